@@ -1,0 +1,29 @@
+package team
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+)
+
+// Each calls do for every part on so many goroutines; 0 means all cores. It suits jobs that take
+// milliseconds or more. Once ctx is cancelled it starts no further part and returns ctx's error.
+func Each(ctx context.Context, threads, parts int, do func(part int)) error {
+	var (
+		next  atomic.Int64
+		group sync.WaitGroup
+	)
+	for range min(count(threads), parts) {
+		group.Go(func() {
+			for ctx.Err() == nil {
+				part := int(next.Add(1)) - 1
+				if part >= parts {
+					return
+				}
+				do(part)
+			}
+		})
+	}
+	group.Wait()
+	return ctx.Err()
+}

@@ -1,0 +1,133 @@
+// Package team spreads the parts of a job over the processor's cores.
+package team
+
+import (
+	"runtime"
+	"sync/atomic"
+	"time"
+)
+
+// patience is how long a goroutine spins before it parks. Waking a parked thread takes about as
+// long as a training step, so it must outlast the serial stretch between two steps.
+const patience = 200 * time.Microsecond
+
+// Job is work in numbered parts, which may run in any order and at the same time.
+type Job interface{ Do(part int) }
+
+// Team is a fork-join pool for jobs that take tens of microseconds.
+// Only one goroutine at a time may call its methods.
+type Team struct {
+	job    Job
+	parts  int
+	caller *sleeper
+	crew   []*sleeper
+	closed atomic.Bool
+
+	// Parts are claimed by counting down, so a worker that arrives late needs nothing from the
+	// job it missed: a claim that succeeds is a claim on the current one.
+	unclaimed  atomic.Int64
+	unfinished atomic.Int64
+}
+
+// New starts a team of so many threads, the caller's included; 0 means all cores.
+func New(threads int) *Team {
+	t := &Team{caller: newSleeper()}
+	for range min(count(threads), runtime.GOMAXPROCS(0)) - 1 {
+		worker := newSleeper()
+		t.crew = append(t.crew, worker)
+		go t.serve(worker)
+	}
+	return t
+}
+
+func count(threads int) int {
+	if threads <= 0 {
+		return runtime.GOMAXPROCS(0)
+	}
+	return threads
+}
+
+// Run does every part of job and returns when all are done. It does not allocate.
+func (t *Team) Run(parts int, job Job) {
+	if parts <= 1 || len(t.crew) == 0 {
+		for part := range parts {
+			job.Do(part)
+		}
+		return
+	}
+	t.job, t.parts = job, parts
+	t.unfinished.Store(int64(parts))
+	t.unclaimed.Store(int64(parts))
+	for _, worker := range t.crew[:min(len(t.crew), parts-1)] {
+		worker.wake()
+	}
+	t.work()
+	t.caller.await(func() bool { return t.unfinished.Load() == 0 })
+	t.job = nil
+}
+
+// Close ends the workers. Later jobs run on the caller alone.
+func (t *Team) Close() {
+	t.closed.Store(true)
+	for _, worker := range t.crew {
+		worker.wake()
+	}
+	t.crew = nil
+}
+
+func (t *Team) serve(worker *sleeper) {
+	for !t.closed.Load() {
+		worker.await(func() bool { return t.unclaimed.Load() > 0 || t.closed.Load() })
+		t.work()
+	}
+}
+
+func (t *Team) work() {
+	for {
+		left := t.unclaimed.Add(-1)
+		if left < 0 {
+			return
+		}
+		t.job.Do(t.parts - 1 - int(left))
+		if t.unfinished.Add(-1) == 0 {
+			t.caller.wake()
+		}
+	}
+}
+
+// sleeper lets one goroutine wait for a condition that others bring about.
+type sleeper struct {
+	parked atomic.Bool
+	bell   chan struct{}
+}
+
+func newSleeper() *sleeper { return &sleeper{bell: make(chan struct{}, 1)} }
+
+func (s *sleeper) await(ready func() bool) {
+	for !spin(ready) {
+		s.parked.Store(true)
+		if ready() && s.parked.CompareAndSwap(true, false) {
+			return
+		}
+		<-s.bell
+	}
+}
+
+func (s *sleeper) wake() {
+	if s.parked.Load() && s.parked.CompareAndSwap(true, false) {
+		s.bell <- struct{}{}
+	}
+}
+
+// spin reports whether ready came true within the team's patience.
+func spin(ready func() bool) bool {
+	if ready() {
+		return true
+	}
+	for start := time.Now(); time.Since(start) < patience; {
+		if ready() {
+			return true
+		}
+	}
+	return false
+}
