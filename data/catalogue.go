@@ -1,0 +1,137 @@
+package data
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Entry describes a data set that can be opened by name.
+type Entry struct {
+	Name     string `json:"name"`     // for Source.Data and Fetch
+	Title    string `json:"title"`    // for people
+	Credit   string `json:"credit"`   // authors and licence
+	Count    int    `json:"count"`    // images
+	Size     Size   `json:"size"`     // of an image, unless Source.Size says otherwise
+	Embedded bool   `json:"embedded"` // part of the program
+	Cached   bool   `json:"cached"`   // fetched already
+}
+
+// listing is an Entry with all that it takes to get and read the data.
+type listing struct {
+	Entry
+	alias    string
+	classes  []string // names for the labels 0, 1, ...; nil keeps those of the files
+	embedded embedded
+	mirrors  []string // addresses of folders that each hold all the files
+	files    []download
+	protocol Source // the papers' size and split, where the user gives none
+}
+
+type download struct{ name, sha256 string }
+
+const (
+	trainImagesFile = "train-images-idx3-ubyte.gz"
+	trainLabelsFile = "train-labels-idx1-ubyte.gz"
+	testImagesFile  = "t10k-images-idx3-ubyte.gz"
+	testLabelsFile  = "t10k-labels-idx1-ubyte.gz"
+
+	fashionCredit = "Xiao, Rasul and Vollgraf, Zalando Research; MIT licence"
+)
+
+var fashionClasses = []string{"T-shirt/top", "Trouser", "Pullover", "Dress", "Coat", "Sandal", "Shirt", "Sneaker", "Bag", "Ankle boot"}
+
+var listings = []listing{
+	{
+		Entry:    Entry{Name: "mnist", Title: "MNIST", Credit: "LeCun, Cortes and Burges; CC BY-SA 3.0", Count: 70000, Size: Size{28, 28}, Embedded: true},
+		classes:  strings.Fields("0 1 2 3 4 5 6 7 8 9"),
+		embedded: embedded{"mnist", 60000, 10000},
+	},
+	{
+		Entry:    Entry{Name: "fashion-sample", Title: "Fashion-MNIST sample", Credit: fashionCredit, Count: 10000, Size: Size{28, 28}, Embedded: true},
+		classes:  fashionClasses,
+		embedded: embedded{"fashion", 8000, 2000},
+	},
+	{
+		Entry:   Entry{Name: "fashion-mnist", Title: "Fashion-MNIST", Credit: fashionCredit, Count: 70000, Size: Size{28, 28}},
+		classes: fashionClasses,
+		mirrors: []string{
+			"https://storage.googleapis.com/tensorflow/tf-keras-datasets/",
+			"http://fashion-mnist.s3-website.eu-central-1.amazonaws.com/",
+		},
+		files: []download{
+			{trainImagesFile, "3aede38d61863908ad78613f6a32ed271626dd12800ba2636569512369268a84"},
+			{trainLabelsFile, "a04f17134ac03560a47e3764e11b92fc97de4d1bfaf8ba1a3aa29af54cc90845"},
+			{testImagesFile, "346e55b948d973a97e58d2351dde16a484bd415d4595297633bb08f03db6a073"},
+			{testLabelsFile, "67da17c76eaffca5446c3361aaab5c3cd6d1c2608764d35dfb1850b086bf8dd5"},
+		},
+	},
+	{
+		Entry:   Entry{Name: "kmnist", Title: "KMNIST", Credit: "Center for Open Data in the Humanities; CC BY-SA 4.0", Count: 70000, Size: Size{28, 28}},
+		classes: strings.Fields("o ki su tsu na ha ma ya re wo"),
+		mirrors: []string{"http://codh.rois.ac.jp/kmnist/dataset/kmnist/"},
+		files: []download{
+			{trainImagesFile, "51467d22d8cc72929e2a028a0428f2086b092bb31cfb79c69cc0a90ce135fde4"},
+			{trainLabelsFile, "e38f9ebcd0f3ebcdec7fc8eabdcdaef93bb0df8ea12bee65224341c8183d8e17"},
+			{testImagesFile, "edd7a857845ad6bb1d0ba43fe7e794d164fe2dce499a1694695a792adfac43c5"},
+			{testLabelsFile, "20bb9a0ef54c7db3efc55a92eef5582c109615df22683c380526788f98e42a1c"},
+		},
+	},
+	{
+		Entry:    Entry{Name: "coil20", Title: "COIL-20", Credit: "Nene, Nayar and Murase, 1996", Count: 1440, Size: Size{32, 32}},
+		alias:    "coil-20",
+		mirrors:  []string{"https://www.cs.columbia.edu/CAVE/databases/SLAM_coil-20_coil-100/coil-20/"},
+		files:    []download{{"coil-20-proc.zip", "517c5594820eb40066ba0ff6842e7f09392bf7fde849bf9cb9c28445b0f29e88"}},
+		protocol: Source{Size: Size{32, 32}, TrainPerClass: 36},
+	},
+	{
+		Entry:    Entry{Name: "eth80", Title: "ETH-80", Credit: "Leibe and Schiele, 2003", Count: 3280, Size: Size{32, 32}},
+		alias:    "eth-80",
+		mirrors:  []string{"https://datasets.d2.mpi-inf.mpg.de/eth80/"},
+		files:    []download{{"eth80-cropped256.tgz", "3552a8199bbf011bcc795364496430dbf936816f89b96ddb7a28af67cc6e6c95"}},
+		protocol: Source{Size: Size{32, 32}, TrainPerGroup: 21},
+	},
+}
+
+// Catalogue lists the embedded data sets, then those that Fetch downloads.
+func Catalogue() []Entry {
+	entries := make([]Entry, len(listings))
+	for i, l := range listings {
+		entries[i] = l.Entry
+		entries[i].Cached = !l.Embedded && l.cached()
+	}
+	return entries
+}
+
+func lookUp(name string) (listing, bool) {
+	i := slices.IndexFunc(listings, func(l listing) bool {
+		return strings.EqualFold(name, l.Name) || l.alias != "" && strings.EqualFold(name, l.alias)
+	})
+	if i < 0 {
+		return listing{}, false
+	}
+	return listings[i], true
+}
+
+// folder is where the listing's files are kept once fetched.
+func (l listing) folder() (string, error) {
+	cache, err := os.UserCacheDir()
+	return filepath.Join(cache, "kronoscope", l.Name), err
+}
+
+func (l listing) cached() bool {
+	folder, err := l.folder()
+	return err == nil && !slices.ContainsFunc(l.files, func(file download) bool {
+		_, err := os.Stat(filepath.Join(folder, file.name))
+		return err != nil
+	})
+}
+
+func catalogueNames() string {
+	names := make([]string, len(listings))
+	for i, l := range listings {
+		names[i] = l.Name
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,94 @@
+package data
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"math"
+	"sync"
+)
+
+// Dataset is a set of images with its origin and its rule for splitting.
+type Dataset struct {
+	Name   string // for people: "MNIST", "ORL_32x32.mat"
+	Source Source // with absolute paths, so that it opens again from anywhere
+	All    *Set   // every image in file order, the training part first where there are two
+	Layers int    // each image is this many equal matrices stacked vertically; 0 means 1
+
+	Guesses  []string // what was worked out
+	Warnings []string // what could not be used, or calls for care
+
+	ownTrain int // how many images the data's own training part has; 0 if it has no split
+
+	fingerprintOnce sync.Once
+	fingerprint     string
+}
+
+// NewDataset makes a data set of images in memory. If test is nil, Split draws one.
+func NewDataset(name string, train, test *Set) (*Dataset, error) {
+	if train == nil || train.Len() == 0 {
+		return nil, errors.New("there are no training images")
+	}
+	d := &Dataset{Name: name, All: train}
+	if test != nil {
+		if err := d.addTest(test); err != nil {
+			return nil, err
+		}
+	}
+	if err := d.checkSplit(); err != nil {
+		return nil, err
+	}
+	return d, nil
+}
+
+// addTest makes All the training part and appends test to it.
+func (d *Dataset) addTest(test *Set) error {
+	train := d.All
+	switch {
+	case test.Len() == 0:
+		return errors.New("there are no test images")
+	case train.size() != test.size():
+		return fmt.Errorf("the training images are %v but the test images %v", train.size(), test.size())
+	case train.Classes != nil && test.Classes == nil:
+		return errors.New("the training images have labels but the test images have none")
+	case train.Classes == nil && test.Classes != nil:
+		return errors.New("the test images have labels but the training images have none")
+	}
+	d.All, d.ownTrain = join(train, test), train.Len()
+	return nil
+}
+
+func (d *Dataset) warn(format string, args ...any) {
+	d.Warnings = append(d.Warnings, fmt.Sprintf(format, args...))
+}
+
+// Fingerprint identifies the pixels, the labels and the data's own split. It
+// tells whether data has changed by accident; it is no defence against forgery.
+func (d *Dataset) Fingerprint() string {
+	d.fingerprintOnce.Do(func() {
+		// Two CRCs with coprime polynomials make 64 bits, and processors compute both at memory speed.
+		castagnoli := crc32.MakeTable(crc32.Castagnoli)
+		var high, low uint32
+		add := func(b []byte) {
+			high, low = crc32.Update(high, crc32.IEEETable, b), crc32.Update(low, castagnoli, b)
+		}
+		s := d.All
+		add(fmt.Appendf(nil, "%d %v %d\n", s.Len(), s.size(), d.ownTrain))
+		image := make([]float32, s.size().area())
+		var record []byte
+		for i := range s.Len() {
+			record = binary.LittleEndian.AppendUint32(record[:0], uint32(s.Label(i)))
+			record = append(record, s.Bytes(i)...)
+			if s.bytes == nil {
+				s.Image(i, image)
+				for _, v := range image {
+					record = binary.LittleEndian.AppendUint32(record, math.Float32bits(v))
+				}
+			}
+			add(record)
+		}
+		d.fingerprint = fmt.Sprintf("%08x%08x", high, low)
+	})
+	return d.fingerprint
+}

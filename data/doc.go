@@ -1,0 +1,11 @@
+// Package data opens sets of grey images and splits them for training.
+//
+// [Open] takes a [Source], which is a name from the [Catalogue] or a path, and
+// returns a [Dataset]. Formats are told by content. Whatever had to be worked
+// out is listed in the data set's Guesses, whatever could not be used in its
+// Warnings, and a file that can be read in two ways gives an [AmbiguousError].
+//
+// Images are row-major, with 0 for black and 1 for white. Sets are immutable,
+// so any number of goroutines may read one. A split depends on the data and the
+// seed alone, and is the same in every release.
+package data

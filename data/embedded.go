@@ -1,0 +1,55 @@
+package data
+
+import (
+	"fmt"
+	"io"
+	"path"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/sync/errgroup"
+
+	"kronoscope/assets"
+)
+
+// embedded describes a folder of assets.Datasets. Its counts are known, so both
+// parts unpack at once, straight into their final place.
+type embedded struct {
+	folder      string
+	train, test int
+}
+
+func (e embedded) read(classes []string) (*Dataset, error) {
+	const side, imagesHeader, labelsHeader = 28, 16, 8
+	pixels := make([]uint8, (e.train+e.test)*side*side)
+	labels := make([]uint8, e.train+e.test)
+	var files errgroup.Group
+	files.Go(func() error { return e.unpack(trainImagesFile, imagesHeader, pixels[:e.train*side*side]) })
+	files.Go(func() error { return e.unpack(testImagesFile, imagesHeader, pixels[e.train*side*side:]) })
+	files.Go(func() error { return e.unpack(trainLabelsFile, labelsHeader, labels[:e.train]) })
+	files.Go(func() error { return e.unpack(testLabelsFile, labelsHeader, labels[e.train:]) })
+	if err := files.Wait(); err != nil {
+		return nil, fmt.Errorf("the embedded data is damaged: %w", err)
+	}
+	all := &Set{Rows: side, Cols: side, Classes: classes, bytes: pixels, labels: make([]int, len(labels))}
+	for i, label := range labels {
+		all.labels[i] = int(label)
+	}
+	return &Dataset{All: all, ownTrain: e.train}, nil
+}
+
+func (e embedded) unpack(name string, header int64, dst []uint8) error {
+	file, err := assets.Datasets.Open(path.Join(e.folder, name))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	unpacked, err := gzip.NewReader(file)
+	if err != nil {
+		return err
+	}
+	if _, err := io.CopyN(io.Discard, unpacked, header); err != nil {
+		return err
+	}
+	_, err = io.ReadFull(unpacked, dst)
+	return err
+}

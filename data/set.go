@@ -1,0 +1,178 @@
+package data
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+)
+
+// Set is a list of equally sized grey images. It is immutable: do not write to
+// its fields, nor to the slices that it hands out.
+type Set struct {
+	Rows, Cols int
+	Classes    []string // nil when unlabelled
+
+	// Subsets share these with their parent. One of bytes and floats is nil.
+	bytes  []uint8
+	floats []float32
+	labels []int // nil when unlabelled
+	groups []int // nil where the class is the group
+
+	view []int // positions in the slices above; nil means all of them, in order
+}
+
+// NewSet makes a set of the images that lie one after another in pixels, which
+// it keeps without a copy. Finite values outside [0, 1] stay as they are.
+// Labels are indices into classes; both are nil for unlabelled images.
+func NewSet(size Size, pixels []float32, labels []int, classes []string) (*Set, error) {
+	if !size.valid() {
+		return nil, fmt.Errorf("images cannot be %dx%d", size.Rows, size.Cols)
+	}
+	n := len(pixels) / size.area()
+	if n == 0 || len(pixels)%size.area() != 0 {
+		return nil, fmt.Errorf("%d pixels do not make one or more whole %v images", len(pixels), size)
+	}
+	if i := slices.IndexFunc(pixels, notFinite); i >= 0 {
+		return nil, fmt.Errorf("image %d has a pixel that is %v", i/size.area(), pixels[i])
+	}
+	set := &Set{Rows: size.Rows, Cols: size.Cols, floats: pixels}
+	if len(labels) == 0 {
+		if len(classes) > 0 {
+			return nil, errors.New("there are classes but no labels")
+		}
+		return set, nil
+	}
+	if len(labels) != n {
+		return nil, fmt.Errorf("there are %d labels for %d images", len(labels), n)
+	}
+	for i, label := range labels {
+		if label < 0 || label >= len(classes) {
+			return nil, fmt.Errorf("image %d has label %d, but there are %d classes", i, label, len(classes))
+		}
+	}
+	set.labels, set.Classes = slices.Clone(labels), slices.Clone(classes)
+	return set, nil
+}
+
+func notFinite(v float32) bool { return !(v >= -math.MaxFloat32 && v <= math.MaxFloat32) }
+
+// Len returns the number of images.
+func (s *Set) Len() int {
+	if s.view != nil || s.Rows == 0 {
+		return len(s.view)
+	}
+	return (len(s.bytes) + len(s.floats)) / (s.Rows * s.Cols)
+}
+
+// Label returns the class of image i as an index into Classes, or -1 if the set is unlabelled.
+func (s *Set) Label(i int) int {
+	if s.labels == nil {
+		return -1
+	}
+	return s.labels[s.position(i)]
+}
+
+// Bytes returns image i without a copy, 255 being white, or nil if the set is not 8-bit.
+func (s *Set) Bytes(i int) []uint8 {
+	if s.bytes == nil {
+		return nil
+	}
+	area := s.Rows * s.Cols
+	start := s.position(i) * area
+	return s.bytes[start : start+area : start+area]
+}
+
+// byteLevels[b] is b/255: a look-up is quicker than the division, and exact, unlike a product.
+var byteLevels = func() (levels [256]float32) {
+	for b := range levels {
+		levels[b] = float32(b) / 255
+	}
+	return levels
+}()
+
+// Image writes image i to the first Rows*Cols elements of dst.
+func (s *Set) Image(i int, dst []float32) {
+	area := s.Rows * s.Cols
+	if s.bytes == nil {
+		copy(dst[:area], s.floats[s.position(i)*area:])
+		return
+	}
+	src := s.Bytes(i)
+	dst = dst[:len(src)]
+	for j, b := range src {
+		dst[j] = byteLevels[b]
+	}
+}
+
+// Subset returns the images at indices, in that order. It copies no pixels.
+func (s *Set) Subset(indices []int) *Set {
+	sub := *s
+	sub.view = make([]int, len(indices))
+	for k, i := range indices {
+		sub.view[k] = s.position(i)
+	}
+	return &sub
+}
+
+// span returns images from, from+1, ... to-1.
+func (s *Set) span(from, to int) *Set {
+	indices := make([]int, to-from)
+	for k := range indices {
+		indices[k] = from + k
+	}
+	return s.Subset(indices)
+}
+
+func (s *Set) position(i int) int {
+	if s.view == nil {
+		return i
+	}
+	return s.view[i]
+}
+
+func (s *Set) group(i int) int {
+	if s.groups == nil {
+		return s.Label(i)
+	}
+	return s.groups[s.position(i)]
+}
+
+func (s *Set) size() Size { return Size{s.Rows, s.Cols} }
+
+// join copies the images of a and then b, which have one size, into one set.
+// Classes are matched by name; those that only b has come last.
+func join(a, b *Set) *Set {
+	n, area := a.Len()+b.Len(), a.size().area()
+	all := &Set{Rows: a.Rows, Cols: a.Cols}
+	if a.bytes != nil && b.bytes != nil {
+		all.bytes = make([]uint8, n*area)
+	} else {
+		all.floats = make([]float32, n*area)
+	}
+	classIndex := map[string]int{}
+	next := 0
+	for _, part := range []*Set{a, b} {
+		for _, class := range part.Classes {
+			if _, known := classIndex[class]; !known {
+				classIndex[class] = len(all.Classes)
+				all.Classes = append(all.Classes, class)
+			}
+		}
+		for i := range part.Len() {
+			if all.bytes != nil {
+				copy(all.bytes[next*area:], part.Bytes(i))
+			} else {
+				part.Image(i, all.floats[next*area:])
+			}
+			if part.labels != nil {
+				all.labels = append(all.labels, classIndex[part.Classes[part.Label(i)]])
+			}
+			if a.groups != nil {
+				all.groups = append(all.groups, part.group(i))
+			}
+			next++
+		}
+	}
+	return all
+}
