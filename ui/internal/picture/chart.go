@@ -1,0 +1,224 @@
+package picture
+
+import (
+	"math"
+	"slices"
+)
+
+// A Chart is lines over shared axes. Points that are not finite, or not
+// positive on a log scale, are left out.
+type Chart struct {
+	Series         []Series
+	Limits         []Limit
+	Marks          []Mark
+	XLabel, YLabel string
+	LogY           bool
+	XMax           float64 // the x axis reaches at least this far
+	Bare           bool    // the lines alone, for a thumbnail
+}
+
+// A Series is one line. X must not decrease.
+type Series struct {
+	Name   string // for the legend and the pointer; may be empty
+	X, Y   []float64
+	Spread []float64 // if set, a band of Y ± Spread
+	Colour int       // see [Ink.Series]
+	Ghost  bool      // faint, as of an earlier run
+	Dashed bool
+}
+
+// A Limit is a level to compare the lines with.
+type Limit struct {
+	Name string
+	Y    float64
+}
+
+// A Mark is an event at some X. Marks must be in order.
+type Mark struct {
+	Label string
+	X     float64
+}
+
+func (ch Chart) shows(y float64) bool {
+	return !math.IsNaN(y) && !math.IsInf(y, 0) && (y > 0 || !ch.LogY)
+}
+
+// Draw implements [Picture].
+func (ch Chart) Draw(c *Canvas, box Rect) {
+	if !ch.Bare {
+		box = box.Inset(0, ch.drawLegend(c, box), 0, 0)
+	}
+	a, ok := ch.drawAxes(c, box)
+	if !ok {
+		return
+	}
+	for _, limit := range ch.Limits {
+		if ch.shows(limit.Y) {
+			c.Line(limitPen(c), Point{a.area.X, a.y(limit.Y)}, Point{a.area.Right(), a.y(limit.Y)})
+		}
+	}
+	ch.drawMarks(c, a)
+	for _, ghosts := range []bool{true, false} {
+		for _, s := range ch.Series {
+			if s.Ghost == ghosts {
+				ch.drawSeries(c, a, s)
+			}
+		}
+	}
+	if p, ok := c.Pointer(a.area); ok && !ch.Bare {
+		ch.drawReadout(c, a, p)
+	}
+}
+
+func limitPen(c *Canvas) Pen { return Pen{c.Ink.Muted, c.Em(0.1), c.Em(0.4)} }
+
+func (s Series) pen(c *Canvas) Pen {
+	pen := Pen{Colour: c.Ink.Series(s.Colour), Width: c.Em(0.16)}
+	if s.Ghost {
+		pen.Colour, pen.Width = Fade(pen.Colour, 0.35), c.Em(0.12)
+	}
+	if s.Dashed {
+		pen.Dash = c.Em(0.45)
+	}
+	return pen
+}
+
+// drawLegend writes the names along the top, and returns the height that they take.
+func (ch Chart) drawLegend(c *Canvas, box Rect) float64 {
+	const maxLines = 3
+	f, swatch := c.Small(), c.Em(1.5)
+	f.Colour = c.Ink.Text
+	at, lines := Point{box.X, box.Y + f.Size/2}, 0
+	add := func(name string, pen Pen) {
+		if name == "" {
+			return
+		}
+		name = f.Shorten(name, box.W-2*swatch)
+		width := swatch + c.Em(0.4) + f.Width(name)
+		if lines == 0 {
+			lines++
+		} else if at.X+width > box.Right() {
+			at, lines = Point{box.X, at.Y + f.Size*lineHeight}, lines+1
+		}
+		if lines <= maxLines {
+			c.Line(pen, at, Point{at.X + swatch, at.Y})
+			c.Text(Point{at.X + width, at.Y}, Right, f, name)
+		}
+		at.X += width + c.Em(1.3)
+	}
+	for _, s := range ch.Series {
+		add(s.Name, s.pen(c))
+	}
+	for _, limit := range ch.Limits {
+		add(limit.Name, limitPen(c))
+	}
+	return float64(min(lines, maxLines))*f.Size*lineHeight + c.Em(0.5)
+}
+
+func (ch Chart) drawSeries(c *Canvas, a axes, s Series) {
+	pen := s.pen(c)
+	if s.Spread != nil {
+		edge := func(sign float64) []Point {
+			return ch.trace(c, a, s, func(i int) float64 { return s.Y[i] + sign*s.Spread[i] })
+		}
+		lower := edge(-1)
+		slices.Reverse(lower)
+		c.Polygon(Fade(pen.Colour, 0.18), append(edge(1), lower...)...)
+	}
+	pts := ch.trace(c, a, s, func(i int) float64 { return s.Y[i] })
+	c.Line(pen, pts...)
+	if len(pts) > 0 && !s.Ghost {
+		c.Dot(pts[len(pts)-1], 1.6*pen.Width, pen.Colour)
+	}
+}
+
+// trace places a series' points, keeping only the highest and lowest of each
+// column of pixels: a million points then draw as quickly as a thousand.
+func (ch Chart) trace(c *Canvas, a axes, s Series, y func(i int) float64) []Point {
+	var pts []Point
+	column, lo, hi := math.NaN(), -1, -1
+	flush := func() {
+		if lo < 0 {
+			return
+		}
+		for _, i := range slices.Compact([]int{min(lo, hi), max(lo, hi)}) {
+			pts = append(pts, Point{a.x(s.X[i]), a.y(y(i))})
+		}
+	}
+	for i, x := range s.X {
+		if !ch.shows(s.Y[i]) {
+			continue
+		}
+		switch at := math.Floor(a.x(x) * c.scale); {
+		case at != column:
+			flush()
+			column, lo, hi = at, i, i
+		case y(i) < y(lo):
+			lo = i
+		case y(i) > y(hi):
+			hi = i
+		}
+	}
+	flush()
+	return pts
+}
+
+// drawMarks rules every mark, and labels as many as fit, the latest first.
+func (ch Chart) drawMarks(c *Canvas, a axes) {
+	const lanes = 3
+	f := Font{Size: c.Em(0.85), Colour: c.Ink.Text}
+	var taken []Rect
+	var labels []string
+	ruled := math.Inf(1)
+	for _, m := range slices.Backward(ch.Marks) {
+		x := a.x(m.X)
+		if ruled-x >= 3 {
+			c.Line(Pen{Colour: Fade(c.Ink.Muted, 0.45), Width: 1}, Point{x, a.area.Y}, Point{x, a.area.Bottom()})
+			ruled = x
+		}
+		r := Rect{x + 1, a.area.Y, f.Width(m.Label) + c.Em(0.6), f.Size * 1.5}
+		if r.Right() > a.area.Right() {
+			r.X = x - 1 - r.W
+		}
+		for lane := 0; lane < lanes && !ch.Bare && m.Label != "" && r.X >= a.area.X; lane++ {
+			if !slices.ContainsFunc(taken, func(t Rect) bool { return t.Y == r.Y && t.X < r.Right()+2 && r.X < t.Right()+2 }) {
+				taken, labels = append(taken, r), append(labels, m.Label)
+				break
+			}
+			r.Y += r.H + 2
+		}
+	}
+	for i, r := range taken {
+		c.Fill(r, c.Ink.Raised)
+		c.Text(r.Centre(), Centre, f, labels[i])
+	}
+}
+
+// drawReadout gives the values at the pointer's x.
+func (ch Chart) drawReadout(c *Canvas, a axes, p Point) {
+	const maxLines = 12
+	x := a.plot.X.Min + (p.X-a.area.X)/a.area.W*(a.plot.X.Max-a.plot.X.Min)
+	c.Line(Pen{Colour: c.Ink.Muted, Width: 1}, Point{p.X, a.area.Y}, Point{p.X, a.area.Bottom()})
+	lines := []string{ch.XLabel + " " + Number(x, 3)}
+	for _, s := range ch.Series {
+		i, _ := slices.BinarySearch(s.X, x)
+		if i == len(s.X) || i > 0 && x-s.X[i-1] < s.X[i]-x {
+			i--
+		}
+		if i < 0 || s.Name == "" || !ch.shows(s.Y[i]) || p.X > a.x(s.X[len(s.X)-1])+c.Em(1) {
+			continue
+		}
+		c.Dot(Point{a.x(s.X[i]), a.y(s.Y[i])}, c.Em(0.32), c.Ink.Series(s.Colour))
+		line := s.Name + "  " + Number(s.Y[i], 4)
+		if s.Spread != nil {
+			line += " ± " + Number(s.Spread[i], 2)
+		}
+		lines = append(lines, line)
+	}
+	for _, m := range ch.Marks {
+		if math.Abs(a.x(m.X)-p.X) < c.Em(0.5) {
+			lines = append(lines, m.Label)
+		}
+	}
+	c.Tip(lines[:min(len(lines), maxLines)]...)
+}

@@ -1,0 +1,56 @@
+package picture
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+)
+
+// Confusion shows how often each class was taken for each other.
+type Confusion struct {
+	Classes []string
+	Counts  []int // true classes down, predicted ones across, row-major
+	Shares  bool  // write percentages of each true class, not counts
+}
+
+// Draw implements [Picture]. The spot is the cell.
+func (m Confusion) Draw(c *Canvas, box Rect) {
+	n := len(m.Classes)
+	totals := make([]int, n)
+	for i, count := range m.Counts {
+		totals[i/n] += count
+	}
+	share := func(row, col int) float64 { return float64(m.Counts[row*n+col]) / float64(max(1, totals[row])) }
+	// Colour goes with the square root of the share, so that rare mistakes show.
+	shades := Matrix{n, n, make([]float32, n*n)}
+	for i := range shades.Data {
+		shades.Data[i] = float32(math.Sqrt(share(i/n, i%n)))
+	}
+	palette := c.Style.Palette
+	if palette == Diverging {
+		palette = Blues
+	}
+	HeatMap{
+		Values: shades, Scale: Scale{0, 1, palette}, BarLabels: []string{"0", "25%", "100%"},
+		RowNames: m.Classes, ColNames: m.Classes, RowTitle: "true class", ColTitle: "predicted",
+		Stretch: true,
+		Text: func(row, col int) string {
+			switch percent := 100 * share(row, col); {
+			case percent == 0:
+				return ""
+			case !m.Shares:
+				return strconv.Itoa(m.Counts[row*n+col])
+			case percent < 9.95:
+				return fmt.Sprintf("%.1f", percent)
+			default:
+				return fmt.Sprintf("%.0f", percent)
+			}
+		},
+		Tip: func(row, col int) []string {
+			return []string{
+				m.Classes[row] + " taken for " + m.Classes[col],
+				fmt.Sprintf("%d of %d images, %.1f%%", m.Counts[row*n+col], totals[row], 100*share(row, col)),
+			}
+		},
+	}.Draw(c, c.centred(box, min(box.W, 1.35*box.H+c.Em(9)), min(box.H, box.W)))
+}

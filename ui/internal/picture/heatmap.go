@@ -1,0 +1,172 @@
+package picture
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+)
+
+// A HeatMap shows a matrix with a colour bar. NaN leaves a cell empty.
+type HeatMap struct {
+	Values Matrix
+	// Scale is the colours. The zero value centres on zero in the style's palette.
+	Scale Scale
+	// Stretch fills the box. Otherwise cells are square.
+	Stretch bool
+	// RowNames and ColNames label the cells, and may be nil.
+	RowNames, ColNames []string
+	// RowTitle and ColTitle name the axes.
+	RowTitle, ColTitle string
+	// BarLabels, from the foot to the top, replace the colour bar's numbers.
+	BarLabels []string
+	// Text, if set, gives what is written in a cell where there is room.
+	Text func(row, col int) string
+	// Tip, if set, gives the lines under the pointer, in place of the value.
+	Tip func(row, col int) []string
+	// Inset, if set, gives a picture to draw in a cell, or nil.
+	Inset func(row, col int) Picture
+}
+
+// Draw implements [Picture]. The spot is the cell.
+func (m HeatMap) Draw(c *Canvas, box Rect) {
+	rows, cols := m.Values.Rows, m.Values.Cols
+	if rows == 0 || cols == 0 {
+		return
+	}
+	if m.Scale == (Scale{}) {
+		m.Scale = c.Signed(Extreme(m.Values.Data))
+	}
+	axes := m.layout(c, box)
+	grid := axes.grid
+	if grid.W <= 0 || grid.H <= 0 {
+		return
+	}
+	m.drawCells(c, grid)
+	m.drawAxes(c, axes)
+	if m.BarLabels == nil {
+		m.BarLabels = m.Scale.labels()
+	}
+	c.colourBar(grid, m.Scale.Palette, m.BarLabels...)
+	if row, col, ok := c.PointedCell(grid, rows, cols); ok {
+		c.Frame(m.cell(grid, row, col), c.Ink.Text, 1.5)
+		if m.Tip != nil {
+			c.Tip(m.Tip(row, col)...)
+		} else {
+			c.Tip(Number(float64(m.Values.Row(row)[col]), 4), fmt.Sprintf("%s, %s",
+				cellName(m.RowTitle, "row", m.RowNames, row), cellName(m.ColTitle, "column", m.ColNames, col)))
+		}
+	}
+}
+
+func cellName(title, untitled string, names []string, i int) string {
+	if title == "" {
+		title = untitled
+	}
+	if names == nil {
+		return title + " " + strconv.Itoa(i+1)
+	}
+	return title + " " + names[i]
+}
+
+func (m HeatMap) cell(grid Rect, row, col int) Rect {
+	w, h := grid.W/float64(m.Values.Cols), grid.H/float64(m.Values.Rows)
+	return Rect{grid.X + float64(col)*w, grid.Y + float64(row)*h, w, h}
+}
+
+// heatAxes is the room that a heat map's cells and names have.
+type heatAxes struct {
+	grid        Rect
+	left, below float64 // for the names of rows and columns
+	font        Font
+	upwards     bool // the columns' names are turned
+}
+
+func (m HeatMap) layout(c *Canvas, box Rect) heatAxes {
+	rows, cols := float64(m.Values.Rows), float64(m.Values.Cols)
+	box = box.Inset(0, 0, c.Em(colourBarWidth), 0)
+	if m.RowTitle != "" {
+		box = box.Inset(c.Em(1.4), 0, 0, 0)
+	}
+	if m.ColTitle != "" {
+		box.H -= c.Em(1.4)
+	}
+	a := heatAxes{font: c.Small()}
+	a.font.Size = max(c.Em(0.68), min(a.font.Size, box.H*0.85/rows))
+	place := func() {
+		room := box.Inset(a.left, 0, 0, a.below)
+		w, h := room.W, room.H
+		if !m.Stretch {
+			w, h = c.fitTile(w, h, m.Values.Rows, m.Values.Cols)
+		}
+		a.grid = c.centred(room, w, h)
+	}
+	if m.RowNames != nil {
+		a.left = min(a.font.widest(m.RowNames), box.W/4) + c.Em(0.5)
+	}
+	if m.ColNames != nil {
+		a.below = c.Em(1.4)
+	}
+	place()
+	if widest := a.font.widest(m.ColNames); widest > max(a.grid.W/cols-2, c.Em(1.3)) {
+		a.upwards, a.below = true, min(widest, box.H/5)+c.Em(0.5)
+		place()
+	}
+	return a
+}
+
+func (m HeatMap) drawAxes(c *Canvas, a heatAxes) {
+	f, grid, pad := a.font, a.grid, c.Em(0.4)
+	// Where names would collide, every n-th is written.
+	every := func(need, pitch float64) int { return max(1, int(math.Ceil(need/pitch))) }
+	first := m.cell(grid, 0, 0)
+	for i := 0; i < len(m.RowNames); i += every(f.Size*0.95, first.H) {
+		c.Text(Point{grid.X - pad, m.cell(grid, i, 0).Centre().Y}, Right, f, f.Shorten(m.RowNames[i], a.left-pad))
+	}
+	if f.Upwards = a.upwards; f.Upwards {
+		for i := 0; i < len(m.ColNames); i += every(f.Size*0.95, first.W) {
+			c.Text(Point{m.cell(grid, 0, i).Centre().X, grid.Bottom() + pad}, Right, f, f.Shorten(m.ColNames[i], a.below-pad))
+		}
+	} else {
+		for i, step := 0, every(f.widest(m.ColNames)+2, first.W); i < len(m.ColNames); i += step {
+			c.Text(Point{m.cell(grid, 0, i).Centre().X, grid.Bottom() + c.Em(0.8)}, Centre, f, m.ColNames[i])
+		}
+	}
+	f = c.Small()
+	c.Text(Point{grid.Centre().X, grid.Bottom() + a.below + c.Em(0.8)}, Centre, f, m.ColTitle)
+	f.Upwards = true
+	c.Text(Point{grid.X - a.left - c.Em(0.9), grid.Centre().Y}, Centre, f, m.RowTitle)
+}
+
+func (m HeatMap) drawCells(c *Canvas, grid Rect) {
+	first := m.cell(grid, 0, 0)
+	if m.Text == nil && m.Inset == nil && m.RowNames == nil || min(first.W, first.H) < 6 {
+		c.Tile(grid, m.Values, m.Scale)
+		return
+	}
+	f := Font{Size: min(c.Em(1.1), first.H*0.5)}
+	texts := make([]string, len(m.Values.Data))
+	if m.Text != nil && f.Size >= minCellText {
+		for i := range texts {
+			texts[i] = m.Text(i/m.Values.Cols, i%m.Values.Cols)
+		}
+		f.Size *= min(1, (first.W-3)/f.widest(texts))
+	}
+	gap := min(c.gap(first.W), 1)
+	for i, v := range m.Values.Data {
+		row, col := i/m.Values.Cols, i%m.Values.Cols
+		cell, colour := m.cell(grid, row, col).Inset(0, 0, gap, gap), c.Ink.Raised
+		if !math.IsNaN(float64(v)) {
+			colour = c.Colour(m.Scale, v)
+		}
+		c.Fill(cell, colour)
+		if m.Inset != nil {
+			drawIfRoom(c, m.Inset(row, col), cell.Grow(-2))
+		}
+		if f.Colour = legible(colour); f.Size >= minCellText {
+			c.Text(cell.Centre(), Centre, f, texts[i])
+		}
+	}
+}
+
+// minCellText is the size in points below which a cell's text cannot be read.
+const minCellText = 5.5

@@ -1,0 +1,104 @@
+package picture
+
+import (
+	"image"
+	"math"
+)
+
+// A Matrix is values in row-major order.
+type Matrix struct {
+	Rows, Cols int
+	Data       []float32
+}
+
+// Row is row i, not a copy of it.
+func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Cols : (i+1)*m.Cols] }
+
+// tileBuffers is scratch space that lasts from tile to tile.
+type tileBuffers struct {
+	wide, values []float32
+	img          image.RGBA
+}
+
+// Tile fills r with a matrix, each value a sharp block of colour.
+func (c *Canvas) Tile(r Rect, m Matrix, s Scale) {
+	if r.W <= 0 || r.H <= 0 || len(m.Data) == 0 {
+		return
+	}
+	h, w := c.out.resolution(r, m.Rows, m.Cols)
+	c.paint(r, c.resample(m, h, w), s)
+}
+
+// paint fills r with a matrix that has the surface's resolution.
+func (c *Canvas) paint(r Rect, m Matrix, s Scale) {
+	img := &c.tiles.img
+	*img = image.RGBA{Pix: resize(img.Pix, 4*len(m.Data)), Stride: 4 * m.Cols, Rect: image.Rect(0, 0, m.Cols, m.Rows)}
+	colours, gain := c.ramp(s.Palette), 1/(s.Hi-s.Lo)
+	for i, v := range m.Data {
+		col, px := colours.at((v-s.Lo)*gain), img.Pix[4*i:4*i+4:4*i+4]
+		px[0], px[1], px[2], px[3] = col.R, col.G, col.B, 0xff
+	}
+	c.out.image(r, img)
+}
+
+// resample gives m at h×w. Each pixel is the mean of the area that it covers,
+// so blocks keep their edges when enlarged and do not shimmer when reduced.
+// The result is good until the next call.
+func (c *Canvas) resample(m Matrix, h, w int) Matrix {
+	if m.Rows == h && m.Cols == w {
+		return m
+	}
+	t := &c.tiles
+	t.wide, t.values = resize(t.wide, m.Rows*w), resize(t.values, h*w)
+	wide, out := Matrix{m.Rows, w, t.wide}, Matrix{h, w, t.values}
+	stretchRows(wide, m)
+	clear(out.Data)
+	for _, o := range overlaps(m.Rows, h) {
+		to := out.Row(o.to)
+		for x, v := range wide.Row(o.from) {
+			to[x] += o.share * v
+		}
+	}
+	return out
+}
+
+// stretchRows resamples each row of src to the width of dst.
+func stretchRows(dst, src Matrix) {
+	clear(dst.Data)
+	parts := overlaps(src.Cols, dst.Cols)
+	for i := range src.Rows {
+		from, to := src.Row(i), dst.Row(i)
+		for _, o := range parts {
+			to[o.to] += o.share * from[o.from]
+		}
+	}
+}
+
+// An overlap is the share of pixel to that value from covers.
+type overlap struct {
+	from, to int
+	share    float32
+}
+
+// overlaps lays n values over the same length as so many pixels.
+func overlaps(n, pixels int) []overlap {
+	parts := make([]overlap, 0, n+pixels)
+	for at := 0; at < n*pixels; {
+		from, to := at/pixels, at/n
+		end := min((from+1)*pixels, (to+1)*n)
+		parts = append(parts, overlap{from, to, float32(end-at) / float32(n)})
+		at = end
+	}
+	return parts
+}
+
+// fitTile is the size of the largest tile of rows×cols square values within
+// w×h. It takes a whole number of pixels a value where that costs little.
+func (c *Canvas) fitTile(w, h float64, rows, cols int) (tileW, tileH float64) {
+	zoom := min(w/float64(cols), h/float64(rows))
+	if whole := c.snap(zoom); whole > 0.9*zoom {
+		zoom = whole
+	}
+	pixel := 1 / c.scale
+	return math.Max(pixel, c.snap(zoom*float64(cols))), math.Max(pixel, c.snap(zoom*float64(rows)))
+}
