@@ -106,7 +106,7 @@ func (b Bank) drawFilters(c *Canvas, tile func(k, l int) Rect, scale Scale) {
 			if h, w := c.out.resolution(r, b.I, b.J); b.W != nil {
 				m = c.resample(b.filter(k, l), h, w)
 			} else {
-				m = outer(m.Data, us.to(h).Row(k), vs.to(w).Row(l))
+				m = outer(m.Data, us.to(c, h).Row(k), vs.to(c, w).Row(l))
 			}
 			if c.Style.PerFilter {
 				scale = c.Signed(Extreme(m.Data))
@@ -122,11 +122,11 @@ type stretched struct {
 	byWidth map[int]Matrix
 }
 
-func (s stretched) to(width int) Matrix {
+func (s stretched) to(c *Canvas, width int) Matrix {
 	m, ok := s.byWidth[width]
 	if !ok {
 		m = Matrix{s.source.Rows, width, make([]float32, s.source.Rows*width)}
-		stretchRows(m, s.source)
+		c.tiles.stretchRows(m, s.source)
 		s.byWidth[width] = m
 	}
 	return m

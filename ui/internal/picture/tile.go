@@ -18,6 +18,7 @@ func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Cols : (i+1)*m.Cols] }
 type tileBuffers struct {
 	wide, values []float32
 	img          image.RGBA
+	overlapped   map[[2]int][]overlap
 }
 
 // Tile fills r with a matrix, each value a sharp block of colour.
@@ -51,9 +52,9 @@ func (c *Canvas) resample(m Matrix, h, w int) Matrix {
 	t := &c.tiles
 	t.wide, t.values = resize(t.wide, m.Rows*w), resize(t.values, h*w)
 	wide, out := Matrix{m.Rows, w, t.wide}, Matrix{h, w, t.values}
-	stretchRows(wide, m)
+	t.stretchRows(wide, m)
 	clear(out.Data)
-	for _, o := range overlaps(m.Rows, h) {
+	for _, o := range t.overlaps(m.Rows, h) {
 		to := out.Row(o.to)
 		for x, v := range wide.Row(o.from) {
 			to[x] += o.share * v
@@ -63,9 +64,9 @@ func (c *Canvas) resample(m Matrix, h, w int) Matrix {
 }
 
 // stretchRows resamples each row of src to the width of dst.
-func stretchRows(dst, src Matrix) {
+func (t *tileBuffers) stretchRows(dst, src Matrix) {
 	clear(dst.Data)
-	parts := overlaps(src.Cols, dst.Cols)
+	parts := t.overlaps(src.Cols, dst.Cols)
 	for i := range src.Rows {
 		from, to := src.Row(i), dst.Row(i)
 		for _, o := range parts {
@@ -81,14 +82,22 @@ type overlap struct {
 }
 
 // overlaps lays n values over the same length as so many pixels.
-func overlaps(n, pixels int) []overlap {
-	parts := make([]overlap, 0, n+pixels)
+func (t *tileBuffers) overlaps(n, pixels int) []overlap {
+	const maxKept = 64
+	parts, ok := t.overlapped[[2]int{n, pixels}]
+	if ok {
+		return parts
+	}
 	for at := 0; at < n*pixels; {
 		from, to := at/pixels, at/n
 		end := min((from+1)*pixels, (to+1)*n)
 		parts = append(parts, overlap{from, to, float32(end-at) / float32(n)})
 		at = end
 	}
+	if t.overlapped == nil || len(t.overlapped) == maxKept {
+		t.overlapped = map[[2]int][]overlap{}
+	}
+	t.overlapped[[2]int{n, pixels}] = parts
 	return parts
 }
 
