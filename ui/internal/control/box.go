@@ -1,0 +1,84 @@
+package control
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+)
+
+// Gutter is the space between cards.
+const Gutter = 8
+
+// A Card is content on a rounded, coloured ground.
+type Card struct {
+	widget.BaseWidget
+	Colour  fyne.ThemeColorName
+	Outline bool
+	content fyne.CanvasObject
+}
+
+// NewCard puts content on the colour of a panel.
+func NewCard(content fyne.CanvasObject) *Card {
+	c := &Card{Colour: ColourCard, content: content}
+	c.ExtendBaseWidget(c)
+	return c
+}
+
+// CreateRenderer implements [fyne.Widget].
+func (c *Card) CreateRenderer() fyne.WidgetRenderer {
+	ground := &canvas.Rectangle{CornerRadius: 7}
+	r := &renderer{objects: []fyne.CanvasObject{ground, c.content}, minSize: c.content.MinSize}
+	r.layout = func(size fyne.Size) {
+		ground.FillColor = theme.Color(c.Colour)
+		if c.Outline {
+			ground.StrokeColor, ground.StrokeWidth = theme.Color(theme.ColorNameDisabled), 1
+		}
+		ground.Resize(size)
+		c.content.Resize(size)
+	}
+	return r.of(c)
+}
+
+// Pad leaves x at the sides of content, and y above and below.
+func Pad(x, y float32, content fyne.CanvasObject) *fyne.Container {
+	return container.New(layout.NewCustomPaddedLayout(y, y, x, x), content)
+}
+
+// Wide gives content a width in ems, whatever it asks for.
+func Wide(ems float32, content fyne.CanvasObject) *fyne.Container {
+	return container.New(wide(ems), content)
+}
+
+type wide float32
+
+func (wide) Layout(objects []fyne.CanvasObject, size fyne.Size) { objects[0].Resize(size) }
+
+func (w wide) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	return fyne.NewSize(float32(w)*theme.TextSize(), objects[0].MinSize().Height)
+}
+
+// SetVisible shows or hides an object, and reports whether that was a change.
+// Fyne's own Show repaints the window even when it was not.
+func SetVisible(o fyne.CanvasObject, visible bool) bool {
+	switch {
+	case o.Visible() == visible:
+		return false
+	case visible:
+		o.Show()
+	default:
+		o.Hide()
+	}
+	return true
+}
+
+// SetEnabled enables or disables a widget, and repaints only if that is a change.
+func SetEnabled(w fyne.Disableable, enabled bool) {
+	if enabled && w.Disabled() {
+		w.Enable()
+	} else if !enabled && !w.Disabled() {
+		w.Disable()
+	}
+}

@@ -1,0 +1,114 @@
+package control
+
+import (
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"kronoscope/ui/internal/picture"
+)
+
+const helpDelay = 550 * time.Millisecond
+
+// Help explains a control when the pointer rests on it. A window has one.
+type Help struct {
+	// Layer goes over the window's content. Unlike a pop-up, it takes no clicks.
+	Layer *fyne.Container
+
+	label *widget.Label
+	card  *Card
+	over  *helped
+	since time.Time
+}
+
+// NewHelp makes a window's help.
+func NewHelp() *Help {
+	h := &Help{label: widget.NewLabel("")}
+	h.card = NewCard(Pad(3, 1, h.label))
+	h.card.Colour, h.card.Outline = ColourRaised, true
+	h.card.Hide()
+	h.Layer = container.NewWithoutLayout(h.card)
+	return h
+}
+
+// On gives content with an explanation.
+func (h *Help) On(content fyne.CanvasObject, text string) fyne.CanvasObject {
+	area := &helped{help: h, content: content, text: text}
+	area.ExtendBaseWidget(area)
+	return container.NewStack(content, area)
+}
+
+// Button makes a flat button that is an icon alone, with its explanation.
+func (h *Help) Button(icon fyne.Resource, text string, tapped func()) (*widget.Button, fyne.CanvasObject) {
+	b := widget.NewButtonWithIcon("", icon, func() {
+		h.Dismiss()
+		tapped()
+	})
+	b.Importance = widget.LowImportance
+	return b, h.On(b, text)
+}
+
+// Dismiss hides the explanation until the pointer comes to another control.
+func (h *Help) Dismiss() {
+	h.over = nil
+	SetVisible(h.card, false)
+}
+
+// Tick shows the explanation once it is due. Call it every frame.
+func (h *Help) Tick(now time.Time) {
+	if h.over == nil || h.card.Visible() || now.Sub(h.since) < helpDelay {
+		return
+	}
+	f := picture.Font{Size: float64(theme.TextSize())}
+	h.label.SetText(strings.Join(f.Wrap(h.over.text, 26*f.Size), "\n"))
+	size, room, driver := h.card.MinSize(), h.Layer.Size(), fyne.CurrentApp().Driver()
+	corner := driver.AbsolutePositionForObject(h.over).Subtract(driver.AbsolutePositionForObject(h.Layer))
+	at := corner.AddXY(0, h.over.Size().Height+4)
+	if at.Y+size.Height > room.Height {
+		at.Y = corner.Y - size.Height - 4
+	}
+	at.X = max(0, min(at.X, room.Width-size.Width-Gutter))
+	h.card.Resize(size)
+	h.card.Move(at)
+	h.card.Show()
+	h.Layer.Refresh()
+}
+
+// helped lies over a control to notice the pointer, and passes the news on.
+type helped struct {
+	widget.BaseWidget
+	help    *Help
+	content fyne.CanvasObject
+	text    string
+}
+
+func (a *helped) CreateRenderer() fyne.WidgetRenderer {
+	return widget.NewSimpleRenderer(container.NewWithoutLayout())
+}
+
+func (a *helped) MouseIn(e *desktop.MouseEvent) {
+	if e.Button == 0 {
+		a.help.over, a.help.since = a, time.Now()
+	}
+	if h, ok := a.content.(desktop.Hoverable); ok {
+		h.MouseIn(e)
+	}
+}
+
+func (a *helped) MouseMoved(e *desktop.MouseEvent) {
+	if e.Button != 0 {
+		a.help.Dismiss()
+	}
+}
+
+func (a *helped) MouseOut() {
+	a.help.Dismiss()
+	if h, ok := a.content.(desktop.Hoverable); ok {
+		h.MouseOut()
+	}
+}

@@ -1,0 +1,101 @@
+package control
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+)
+
+// A Panel is a card that holds a picture under its title and options, with
+// buttons to export it and to let it fill the window.
+type Panel struct {
+	*View
+	Title *Text
+	// Card is the whole panel, to put in a container.
+	Card fyne.CanvasObject
+	// OnExport and OnFill answer the two buttons.
+	OnExport, OnFill func()
+
+	fill *widget.Button
+}
+
+// NewPanel makes a panel. The explanation shows when the pointer rests on its title.
+func NewPanel(help *Help, explanation string, options ...fyne.CanvasObject) *Panel {
+	p := &Panel{View: NewView(), Title: NewText("")}
+	p.Title.Bold, p.Title.Ems = true, 4
+	_, export := help.Button(theme.DownloadIcon(), "Export this panel as a figure.", func() { p.OnExport() })
+	var fill fyne.CanvasObject
+	p.fill, fill = help.Button(theme.ViewFullScreenIcon(), "Let this panel fill the window, or put it back.", func() { p.OnFill() })
+	buttons := container.NewHBox(append(options, export, fill)...)
+	header := container.NewBorder(nil, nil, nil, buttons, Pad(8, 0, help.On(p.Title, explanation)))
+	p.Card = NewCard(Pad(4, 3, container.NewBorder(header, nil, nil, nil, p.View)))
+	return p
+}
+
+// Panels lays panels out in two columns, or one of them alone.
+type Panels struct {
+	*fyne.Container
+	panels  []*Panel
+	heights []float32
+	filling *Panel
+}
+
+// NewPanels makes a grid of panels, given in reading order. The rows share the
+// height in the given proportions, or equally if there are none.
+func NewPanels(heights []float32, panels ...*Panel) *Panels {
+	g := &Panels{panels: panels, heights: heights}
+	for len(g.heights) < (len(panels)+1)/2 {
+		g.heights = append(g.heights, 1)
+	}
+	g.Container = container.New(panelLayout{g})
+	for _, p := range panels {
+		g.Add(p.Card)
+		p.OnFill = func() { g.Toggle(p) }
+	}
+	return g
+}
+
+// Toggle lets p fill the grid, or puts it back if it does. With nil it shows all.
+func (g *Panels) Toggle(p *Panel) {
+	if g.filling == p {
+		p = nil
+	}
+	g.filling = p
+	for _, each := range g.panels {
+		SetVisible(each.Card, p == nil || each == p)
+		if each == p {
+			each.fill.SetIcon(theme.ViewRestoreIcon())
+		} else {
+			each.fill.SetIcon(theme.ViewFullScreenIcon())
+		}
+	}
+	g.Refresh()
+}
+
+type panelLayout struct{ *Panels }
+
+func (g panelLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(600, 360) }
+
+func (g panelLayout) Layout(cards []fyne.CanvasObject, size fyne.Size) {
+	if g.filling != nil {
+		g.filling.Card.Move(fyne.Position{})
+		g.filling.Card.Resize(size)
+		return
+	}
+	var total, y float32
+	for _, h := range g.heights {
+		total += h
+	}
+	// Whole numbers keep the pictures on the screen's pixels.
+	w := float32(int((size.Width + Gutter) / 2))
+	for i, card := range cards {
+		h := float32(int((size.Height + Gutter) * g.heights[i/2] / total))
+		card.Move(fyne.NewPos(float32(i%2)*w, y))
+		if i%2 == 0 && i == len(cards)-1 {
+			w = size.Width + Gutter
+		}
+		card.Resize(fyne.NewSize(w-Gutter, h-Gutter))
+		y += float32(i%2) * h
+	}
+}

@@ -1,0 +1,129 @@
+package control
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/storage"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+)
+
+// Files asks for paths, and starts each time in the folder last used.
+type Files struct {
+	Window fyne.Window
+	Folder string
+}
+
+// AskSave asks where to write a file, and for leave to replace one that is
+// there. A name that ends in none of the extensions gets the first. It touches
+// no file, whereas Fyne's own dialog empties the one that is chosen.
+func (f *Files) AskSave(title, name string, extensions []string, chosen func(path string)) {
+	nameEntry, folderEntry := widget.NewEntry(), widget.NewEntry()
+	nameEntry.SetText(name + extensions[0])
+	nameEntry.Validator = func(s string) error {
+		if strings.TrimSpace(s) == "" {
+			return errors.New("the file needs a name")
+		}
+		return nil
+	}
+	folderEntry.SetText(f.Folder)
+	browse := widget.NewButtonWithIcon("", theme.FolderOpenIcon(), func() { f.AskFolder(folderEntry.SetText) })
+	nameItem := widget.NewFormItem("Name", nameEntry)
+	nameItem.HintText = "Ending in " + strings.Join(extensions, ", ")
+	items := []*widget.FormItem{nameItem, widget.NewFormItem("Folder", container.NewBorder(nil, nil, nil, browse, folderEntry))}
+	form := dialog.NewForm(title, "Save", "Cancel", items, func(ok bool) {
+		if !ok {
+			return
+		}
+		path := savePath(folderEntry.Text, nameEntry.Text, extensions)
+		f.confirmReplace(path, func() {
+			f.Folder = filepath.Dir(path)
+			chosen(path)
+		})
+	}, f.Window)
+	nameEntry.OnSubmitted = func(string) { form.Submit() }
+	folderEntry.OnSubmitted = nameEntry.OnSubmitted
+	form.Resize(fyne.NewSize(560, 0))
+	form.Show()
+	f.Window.Canvas().Focus(nameEntry)
+	nameEntry.TypedShortcut(&fyne.ShortcutSelectAll{})
+}
+
+func savePath(folder, name string, extensions []string) string {
+	path := expandHome(strings.TrimSpace(name))
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(expandHome(folder), path)
+	}
+	if !slices.Contains(extensions, strings.ToLower(filepath.Ext(path))) {
+		path += extensions[0]
+	}
+	return path
+}
+
+func expandHome(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+		return home + path[1:]
+	}
+	return path
+}
+
+func (f *Files) confirmReplace(path string, proceed func()) {
+	if _, err := os.Stat(path); err != nil {
+		proceed()
+		return
+	}
+	question := fmt.Sprintf("%s is already in %s.", filepath.Base(path), filepath.Dir(path))
+	confirm := dialog.NewConfirm("Replace the file?", question, func(ok bool) {
+		if ok {
+			proceed()
+		}
+	}, f.Window)
+	confirm.SetConfirmText("Replace")
+	confirm.SetDismissText("Cancel")
+	confirm.Show()
+}
+
+// AskOpen asks for a file with one of the extensions, or with any if none is given.
+func (f *Files) AskOpen(chosen func(path string), extensions ...string) {
+	d := dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
+		if err != nil {
+			dialog.ShowError(err, f.Window)
+		} else if file != nil {
+			file.Close()
+			f.Folder = filepath.Dir(file.URI().Path())
+			chosen(file.URI().Path())
+		}
+	}, f.Window)
+	if len(extensions) > 0 {
+		d.SetFilter(storage.NewExtensionFileFilter(extensions))
+	}
+	f.show(d)
+}
+
+// AskFolder asks for a folder.
+func (f *Files) AskFolder(chosen func(path string)) {
+	f.show(dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
+		if err != nil {
+			dialog.ShowError(err, f.Window)
+		} else if folder != nil {
+			chosen(folder.Path())
+		}
+	}, f.Window))
+}
+
+func (f *Files) show(d *dialog.FileDialog) {
+	if start, err := storage.ListerForURI(storage.NewFileURI(f.Folder)); err == nil {
+		d.SetLocation(start)
+	}
+	d.Show()
+	size := f.Window.Canvas().Size()
+	d.Resize(fyne.NewSize(size.Width*0.7, size.Height*0.8))
+}

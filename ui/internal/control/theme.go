@@ -1,0 +1,118 @@
+// Package control holds the window's theme and its small widgets. They know
+// nothing of models or runs, and belong to Fyne's goroutine.
+package control
+
+import (
+	"image/color"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+
+	"kronoscope/assets"
+	"kronoscope/ui/internal/picture"
+)
+
+// Theme is the window's look. It takes its colours from the pictures' ink.
+type Theme struct {
+	Dark      bool
+	TextScale float32 // 0 is 1
+}
+
+// Colours beyond Fyne's own.
+const (
+	ColourCard   fyne.ThemeColorName = "card"   // a panel, the toolbar
+	ColourRaised fyne.ThemeColorName = "raised" // what floats above a card
+	ColourMuted  fyne.ThemeColorName = "muted"  // secondary text
+	ColourAlert  fyne.ThemeColorName = "alert"  // behind bad news
+	ColourNotice fyne.ThemeColorName = "notice" // behind other news
+)
+
+var (
+	regularFont = fyne.NewStaticResource("DejaVuSans.ttf", assets.Font)
+	boldFont    = fyne.NewStaticResource("DejaVuSans-Bold.ttf", assets.BoldFont)
+)
+
+// Style is the style of pictures under the current theme.
+func Style() picture.Style {
+	t, _ := fyne.CurrentApp().Settings().Theme().(Theme)
+	return picture.Style{Dark: t.Dark, TextScale: float64(t.TextScale)}
+}
+
+// Color implements [fyne.Theme].
+func (t Theme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color {
+	ink := picture.Style{Dark: t.Dark}.Ink()
+	variant, window := theme.VariantLight, color.NRGBA{0xee, 0xf0, 0xf4, 0xff}
+	if t.Dark {
+		variant, window = theme.VariantDark, color.NRGBA{0x12, 0x15, 0x1c, 0xff}
+	}
+	switch name {
+	case theme.ColorNameBackground:
+		return window
+	case ColourCard, theme.ColorNameOverlayBackground, theme.ColorNameMenuBackground, theme.ColorNameForegroundOnPrimary:
+		return ink.Ground
+	case ColourRaised, theme.ColorNameHeaderBackground:
+		return ink.Raised
+	case theme.ColorNameButton, theme.ColorNameInputBackground:
+		return picture.Fade(ink.Muted, 0.16)
+	case theme.ColorNameDisabledButton:
+		return picture.Fade(ink.Muted, 0.08)
+	case theme.ColorNameForeground:
+		return ink.Text
+	case ColourMuted, theme.ColorNamePlaceHolder:
+		return ink.Muted
+	case theme.ColorNameDisabled:
+		return picture.Fade(ink.Muted, 0.6)
+	case theme.ColorNameSeparator, theme.ColorNameInputBorder:
+		return ink.Rule
+	case theme.ColorNamePrimary, theme.ColorNameHyperlink:
+		return ink.Accent
+	case theme.ColorNameFocus, theme.ColorNameSelection:
+		return picture.Fade(ink.Accent, 0.25)
+	case ColourNotice:
+		return picture.Fade(ink.Accent, 0.14)
+	case ColourAlert:
+		return picture.Fade(ink.Bad, 0.16)
+	case theme.ColorNameSuccess:
+		return ink.Good
+	case theme.ColorNameError, theme.ColorNameWarning:
+		return ink.Bad
+	}
+	return theme.DefaultTheme().Color(name, variant)
+}
+
+// Font implements [fyne.Theme].
+func (Theme) Font(style fyne.TextStyle) fyne.Resource {
+	switch {
+	case style.Monospace || style.Symbol:
+		return theme.DefaultTheme().Font(style)
+	case style.Bold:
+		return boldFont
+	}
+	return regularFont
+}
+
+// Icon implements [fyne.Theme].
+func (Theme) Icon(name fyne.ThemeIconName) fyne.Resource { return theme.DefaultTheme().Icon(name) }
+
+// Size implements [fyne.Theme].
+func (t Theme) Size(name fyne.ThemeSizeName) float32 {
+	scale := t.TextScale
+	if scale == 0 {
+		scale = 1
+	}
+	switch name {
+	case theme.SizeNameText:
+		return 12 * scale
+	case theme.SizeNameCaptionText:
+		return 10 * scale
+	case theme.SizeNameSubHeadingText:
+		return 14 * scale
+	case theme.SizeNameInlineIcon:
+		return 17 * scale
+	case theme.SizeNameInnerPadding:
+		return 6
+	case theme.SizeNameScrollBar:
+		return 8
+	}
+	return theme.DefaultTheme().Size(name)
+}

@@ -1,0 +1,93 @@
+package control
+
+import (
+	"image"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"kronoscope/ui/internal/picture"
+)
+
+// A View shows a picture at device pixels, and tells it where the pointer is.
+type View struct {
+	widget.BaseWidget
+	// Restyle, if set, adjusts the theme's style for this picture.
+	Restyle func(*picture.Style)
+	// OnTapped, if set, is told of a click, and of the cell under it if there is one.
+	OnTapped func(spot picture.Spot, onCell bool)
+
+	picture picture.Picture
+	screen  picture.Screen
+	raster  *canvas.Raster
+}
+
+// NewView makes an empty view.
+func NewView() *View {
+	v := &View{picture: picture.Message("")}
+	v.raster = canvas.NewRaster(v.draw)
+	v.raster.ScaleMode = canvas.ImageScalePixels
+	v.raster.SetMinSize(fyne.NewSize(120, 80))
+	v.ExtendBaseWidget(v)
+	return v
+}
+
+// Picture is what the view shows.
+func (v *View) Picture() picture.Picture { return v.picture }
+
+// SetPicture shows p from the next frame on. p must not change after that.
+func (v *View) SetPicture(p picture.Picture) {
+	v.picture = p
+	v.raster.Refresh()
+}
+
+// Style is the style that the view draws in.
+func (v *View) Style() picture.Style {
+	style := Style()
+	if v.Restyle != nil {
+		v.Restyle(&style)
+	}
+	return style
+}
+
+func (v *View) draw(w, h int) image.Image {
+	v.screen.Style = v.Style()
+	scale := 1.0
+	if size := v.Size(); size.Width > 0 && w > 0 {
+		// Fyne rounds the size up to whole pixels; the screen's scale is in tenths.
+		scale = max(0.1, float64(int(float32(w)/size.Width*10+0.5))/10)
+	}
+	return v.screen.Draw(v.picture, max(w, 1), max(h, 1), scale)
+}
+
+// CreateRenderer implements [fyne.Widget].
+func (v *View) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(v.raster) }
+
+// MouseIn implements [desktop.Hoverable].
+func (v *View) MouseIn(e *desktop.MouseEvent) { v.MouseMoved(e) }
+
+// MouseMoved implements [desktop.Hoverable].
+func (v *View) MouseMoved(e *desktop.MouseEvent) {
+	v.screen.Pointer = &picture.Point{X: float64(e.Position.X), Y: float64(e.Position.Y)}
+	v.raster.Refresh()
+}
+
+// MouseOut implements [desktop.Hoverable].
+func (v *View) MouseOut() {
+	v.screen.Pointer = nil
+	v.raster.Refresh()
+}
+
+// Tapped implements [fyne.Tappable].
+func (v *View) Tapped(e *fyne.PointEvent) {
+	if v.OnTapped == nil {
+		return
+	}
+	// The click may have come before the frame that would have found its cell.
+	probe := picture.Screen{Style: v.Style(), Pointer: &picture.Point{X: float64(e.Position.X), Y: float64(e.Position.Y)}}
+	scale := fyne.CurrentApp().Driver().CanvasForObject(v).Scale()
+	probe.Draw(v.picture, int(v.Size().Width*scale), int(v.Size().Height*scale), float64(scale))
+	v.OnTapped(probe.Spot())
+}
