@@ -47,6 +47,9 @@ func (s Source) validate() error {
 		return errors.New("give only one of --train-per-class, --train-per-group and --test-share")
 	case s.TestShare > 0 && s.Test != "":
 		return errors.New("give only one of --test and --test-share")
+	case s.Range != "":
+		_, err := parseRange(s.Range)
+		return err
 	}
 	return nil
 }

@@ -1,0 +1,113 @@
+package data
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"kronoscope/data/internal/limit"
+	"kronoscope/data/internal/picture"
+	"kronoscope/data/internal/tree"
+)
+
+// sighting is what a first look at a file shows.
+type sighting struct {
+	image     imageFile // of size zero unless it is an image
+	morePages bool
+	format    *format // nil unless it is a file of data
+	err       error
+}
+
+var imageExtensions = strings.Fields(".png .jpg .jpeg .bmp .tif .tiff .gif .webp .pgm .ppm .pbm .pnm .heic .avif .jp2 .jxl .dcm .svg")
+
+func (r *reader) sight(file tree.File) sighting {
+	content, err := file.Open(r.ctx, nil)
+	if err != nil {
+		return sighting{err: err}
+	}
+	defer content.Close()
+	head, err := content.Head()
+	if !picture.Is(head) && !slices.Contains(imageExtensions, strings.ToLower(path.Ext(file.Path))) {
+		return sighting{format: formatOf(head), err: err}
+	}
+	header, err := picture.Read(content)
+	if err != nil {
+		return sighting{err: err}
+	}
+	return sighting{image: imageFile{File: file, size: Size{header.Rows, header.Cols}, deep: header.Deep}, morePages: header.MorePages}
+}
+
+// readTree reads a folder or an archive: its image files, or else the files of data in it.
+func (r *reader) readTree(files []tree.File) ([]stack, error) {
+	sightings := make([]sighting, len(files))
+	if err := r.each("Looking at files", len(files), func(i int) { sightings[i] = r.sight(files[i]) }); err != nil {
+		return nil, err
+	}
+	var images []imageFile
+	var dataFiles []tree.File
+	var others []string
+	var imageBytes, dataBytes int64
+	for i, s := range sightings {
+		switch {
+		case s.err != nil:
+			r.drop(files[i].Path, s.err.Error())
+		case s.image.size != Size{}:
+			images, imageBytes = append(images, s.image), imageBytes+files[i].Size
+			if s.morePages {
+				r.warn("%s has several pages or frames; only the first is used", files[i].Path)
+			}
+		case s.format != nil && s.format.holdsImages(r, files[i]):
+			dataFiles, dataBytes = append(dataFiles, files[i]), dataBytes+files[i].Size
+			fallthrough
+		default:
+			others = append(others, files[i].Path)
+		}
+	}
+	// A few pictures beside a larger file of data only illustrate it.
+	const illustrations = 3
+	switch {
+	case len(dataFiles) > 0 && (len(images) == 0 || r.src.Variable != "" || len(images) <= illustrations && dataBytes > imageBytes):
+		for _, image := range images[:min(len(images), illustrations)] {
+			r.guess("the picture %s is passed over", image.Path)
+		}
+		return r.readDataFiles(dataFiles, files)
+	case len(images) == 0 && r.dropped == 0 && len(others) > 0:
+		return nil, fmt.Errorf("it holds no images, only %s", some(others, 10, ", "))
+	case len(images) == 0:
+		return nil, r.nothingUsable()
+	}
+	if len(others) > 0 {
+		r.guess("passed over, as they are not image files: %s", some(others, 5, ", "))
+	}
+	images, err := r.labelPictures(images, files)
+	if err != nil {
+		return nil, err
+	}
+	return r.readPictures(images)
+}
+
+func (r *reader) readArchive(in input) ([]stack, error) {
+	if r.archiveDepth++; r.archiveDepth > limit.ArchiveDepth {
+		return nil, fmt.Errorf("its archives nest deeper than the limit of %d", limit.ArchiveDepth)
+	}
+	defer func() { r.archiveDepth-- }()
+	members, release, err := tree.Archive(in.file, in.content)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	has := func(name string) bool {
+		return slices.ContainsFunc(members, func(f tree.File) bool { return f.Path == name })
+	}
+	switch {
+	case has("run.json"):
+		return nil, errors.New("it is a saved run, not a data set")
+	case has("[Content_Types].xml") || has("content.xml"):
+		return nil, errors.New("it is a spreadsheet or another office document: save it as CSV")
+	case isNPZ(members):
+		return r.readNPZ(members, in)
+	}
+	return r.readTree(members)
+}

@@ -1,0 +1,50 @@
+// Package limit states how large an input may be. Readers check these before they take memory.
+package limit
+
+import "fmt"
+
+// The limits lie above the largest sets that people bring: EMNIST has 814,255 images and 638 million pixels.
+const (
+	Values        = 1 << 30 // numbers in one file, and pixels in one data set
+	Items         = 2 << 20 // images, files, rows, cells or strings
+	Classes       = 100_000
+	PicturePixels = 1 << 27 // in one image file
+	PictureBytes  = 1 << 29
+	LineBytes     = 16 << 20 // in one line of text
+	Depth         = 32       // of folders, cells and structs
+	ArchiveDepth  = 3        // of archives in archives
+	UnpackedBytes = 16 << 30
+
+	// Past freeBytes, no real data unpacks to more than ratio times its size.
+	freeBytes = 128 << 20
+	ratio     = 500
+)
+
+// Unpacked refuses a file of packed bytes that unpacks to too many.
+func Unpacked(unpacked, packed int64) error {
+	switch {
+	case unpacked > UnpackedBytes:
+		return fmt.Errorf("it unpacks to more than the limit of %d GiB", UnpackedBytes>>30)
+	case unpacked > freeBytes && unpacked/ratio > packed:
+		return fmt.Errorf("it unpacks to more than %d times its size, which is the limit; if it is real data, save it uncompressed", ratio)
+	}
+	return nil
+}
+
+// Count returns the number of elements in an array of the given dimensions.
+func Count(dims []int) (int, error) {
+	if len(dims) > Depth {
+		return 0, fmt.Errorf("an array has %d dimensions; the limit is %d", len(dims), Depth)
+	}
+	count := 1
+	for _, d := range dims {
+		if d < 0 {
+			return 0, fmt.Errorf("the header gives the impossible dimensions %v", dims)
+		}
+		if d > Values || d > 0 && count > Values/d {
+			return 0, fmt.Errorf("the header gives the dimensions %v, above the limit of %d values", dims, Values)
+		}
+		count *= d
+	}
+	return count, nil
+}

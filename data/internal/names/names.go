@@ -1,0 +1,133 @@
+// Package names reads what people mean by the names of files, folders, variables and columns.
+package names
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Compare orders names naturally: s2 comes before s10, and a folder's files stay together.
+func Compare(a, b string) int {
+	for x, y := a, b; x != "" || y != ""; {
+		if x == "" || y == "" {
+			return len(x) - len(y)
+		}
+		i, j := leadingDigits(x), leadingDigits(y)
+		var order int
+		if i > 0 && j > 0 {
+			m, n := strings.TrimLeft(x[:i], "0"), strings.TrimLeft(y[:j], "0")
+			order = cmp.Or(len(m)-len(n), strings.Compare(m, n))
+		} else {
+			i, j = 1, 1
+			order = rank(x[0]) - rank(y[0])
+		}
+		if order != 0 {
+			return order
+		}
+		x, y = x[i:], y[j:]
+	}
+	return strings.Compare(a, b)
+}
+
+func rank(c byte) int {
+	if c == '/' {
+		return -1
+	}
+	return int(c)
+}
+
+func leadingDigits(s string) int { return len(s) - len(strings.TrimLeft(s, "0123456789")) }
+
+var (
+	wordPattern = regexp.MustCompile(`t10k|idx\d|\p{Lu}?\p{Ll}+|\p{Lu}+|\pL+|\d+`)
+	// Xtrain, ytest, trainx, testlabels, trainingset and the like.
+	joinedPattern = regexp.MustCompile(`^(x|y|fea|gnd|data|labels?)?(train|training|test|testing|val|valid|tr|te)(x|y|set|data|images|labels?|fea|gnd)?$`)
+	capitalPrefix = regexp.MustCompile(`\b([XY])(\p{Lu}\p{Ll})`)
+)
+
+// words splits a name into lower-case words.
+func words(name string) []string {
+	var all []string
+	for _, word := range wordPattern.FindAllString(capitalPrefix.ReplaceAllString(name, "${1}_$2"), -1) {
+		word = strings.ToLower(word)
+		if parts := joinedPattern.FindStringSubmatch(word); parts != nil {
+			all = append(all, slices.DeleteFunc(parts[1:], func(part string) bool { return part == "" })...)
+		} else {
+			all = append(all, word)
+		}
+	}
+	return all
+}
+
+// Part is a part of a data set's own split.
+type Part int
+
+// The parts. Whole is data that says nothing of a split.
+const (
+	Whole Part = iota
+	Train
+	Validation
+	Test
+)
+
+var (
+	partWords = map[string]Part{
+		"train": Train, "training": Train, "tr": Train, "tra": Train, "trn": Train,
+		"val": Validation, "valid": Validation, "validation": Validation, "dev": Validation,
+		"test": Test, "testing": Test, "te": Test, "tes": Test, "tst": Test, "t10k": Test,
+	}
+	imageWords  = strings.Fields("x image images img imgs fea features data dat faces pixels inputs samples")
+	labelWords  = strings.Fields("y label labels lab labs lbl lbls gnd gt truth target targets class classes category categories digit")
+	formatWords = strings.Fields("idx1 idx2 idx3 idx4 ubyte idx gz bz npy npz csv tsv txt mat")
+)
+
+// PartOf tells which part a name such as x_train or t10k-images stands for.
+func PartOf(name string) Part {
+	for _, word := range slices.Backward(words(name)) {
+		if part := partWords[word]; part != Whole {
+			return part
+		}
+	}
+	return Whole
+}
+
+func hasWord(name string, among []string) bool {
+	return slices.ContainsFunc(words(name), func(word string) bool { return slices.Contains(among, word) })
+}
+
+// lastKind finds the last word that says what something holds: data.labels holds labels, digit_images images.
+func lastKind(name string) string {
+	for _, word := range slices.Backward(words(name)) {
+		if slices.Contains(imageWords, word) || slices.Contains(labelWords, word) {
+			return word
+		}
+	}
+	return ""
+}
+
+// OfImages tells a name that is usual for images.
+func OfImages(name string) bool { return slices.Contains(imageWords, lastKind(name)) }
+
+// OfLabels tells a name that is usual for labels.
+func OfLabels(name string) bool { return slices.Contains(labelWords, lastKind(name)) }
+
+// OfClassNames tells a name that is usual for the list of the classes' names.
+func OfClassNames(name string) bool {
+	return OfLabels(name) || hasWord(name, []string{"names", "classnames", "classlabels", "labelnames"})
+}
+
+// OfIndex tells the heading of a column that numbers or names the rows.
+func OfIndex(name string) bool {
+	return name == "" || name == "#" || !OfLabels(name) &&
+		hasWord(name, strings.Fields("unnamed id imageid index idx row no nr file filename path"))
+}
+
+// Family is what the names of a data set's files share: all but the part, the content and the format.
+func Family(name string) string {
+	return strings.Join(slices.DeleteFunc(words(name), func(word string) bool {
+		return partWords[word] != Whole || slices.Contains(imageWords, word) ||
+			slices.Contains(labelWords, word) || slices.Contains(formatWords, word)
+	}), " ")
+}

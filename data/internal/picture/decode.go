@@ -1,0 +1,130 @@
+// Package picture decodes image files, turns them grey and resizes them.
+package picture
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/color"
+	"image/gif"
+	"image/jpeg"
+	"image/png"
+	"io"
+	"regexp"
+	"slices"
+
+	"golang.org/x/image/bmp"
+	"golang.org/x/image/tiff"
+	"golang.org/x/image/webp"
+
+	"kronoscope/data/internal/limit"
+)
+
+type format struct {
+	name   string
+	magic  *regexp.Regexp // matches the first bytes, with those above 127 shown as "?"
+	config func(io.Reader) (image.Config, error)
+	decode func(io.Reader) (image.Image, error)
+	exif   func(file []byte) []byte // nil where the format has none
+}
+
+var formats = []format{
+	{"PNG", regexp.MustCompile(`^\?PNG\r\n`), png.DecodeConfig, png.Decode, nil},
+	{"JPEG", regexp.MustCompile(`^\?\?\?`), jpeg.DecodeConfig, jpeg.Decode, jpegExif},
+	{"GIF", regexp.MustCompile(`^GIF8[79]a`), gif.DecodeConfig, gif.Decode, nil},
+	{"BMP", regexp.MustCompile(`(?s)^BM.{12}[\x0c-\x7c]\x00\x00\x00`), bmp.DecodeConfig, bmp.Decode, nil},
+	{"TIFF", regexp.MustCompile(`^(II\*\x00|MM\x00\*)`), tiff.DecodeConfig, tiff.Decode, func(file []byte) []byte { return file }},
+	{"WebP", regexp.MustCompile(`(?s)^RIFF.{4}WEBP`), webp.DecodeConfig, webp.Decode, nil},
+	{"PNM", regexp.MustCompile(`^P[1-6]\s*(#|\s\d)`), pnmConfig, decodePNM, nil},
+}
+
+func formatOf(head []byte) (format, bool) {
+	ascii := bytes.Clone(head[:min(len(head), 32)])
+	for i, c := range ascii {
+		if c > 127 {
+			ascii[i] = '?'
+		}
+	}
+	i := slices.IndexFunc(formats, func(f format) bool { return f.magic.Match(ascii) })
+	if i < 0 || formats[i].name == "JPEG" && !bytes.HasPrefix(head, []byte("\xff\xd8\xff")) {
+		return format{}, false
+	}
+	return formats[i], true
+}
+
+// Is tells an image file by its first bytes.
+func Is(head []byte) bool {
+	_, known := formatOf(head)
+	return known
+}
+
+// File is an image file whose header has been checked.
+type File struct {
+	Rows, Cols int  // once upright
+	Deep       bool // more than 8 bits a sample
+	MorePages  bool // only the first page or frame is decoded
+
+	content     []byte
+	format      format
+	orientation int
+}
+
+// Read takes in an image file and checks its header against the limits.
+func Read(r io.Reader) (*File, error) {
+	content, err := io.ReadAll(io.LimitReader(r, limit.PictureBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(content) > limit.PictureBytes {
+		return nil, fmt.Errorf("the image file is larger than the limit of %d MiB", limit.PictureBytes>>20)
+	}
+	format, known := formatOf(content)
+	if !known {
+		return nil, errors.New("it is not a PNG, JPEG, BMP, TIFF, GIF, WebP or PGM/PPM image")
+	}
+	config, err := format.config(bytes.NewReader(content))
+	if err != nil {
+		return nil, format.explain(err)
+	}
+	// No codec packs a large real picture tighter than this.
+	const smallPicture, pixelsPerByte = 1 << 22, 10_000
+	switch rows, cols := config.Height, config.Width; {
+	case rows < 1 || cols < 1:
+		return nil, errors.New("the image has no pixels")
+	case rows > limit.PicturePixels/cols:
+		return nil, fmt.Errorf("the image is %dx%d, above the limit of %d pixels", rows, cols, limit.PicturePixels)
+	case rows*cols > smallPicture && rows*cols/pixelsPerByte > len(content):
+		return nil, fmt.Errorf("the header claims %dx%d pixels, but the file has only %d bytes", rows, cols, len(content))
+	}
+	f := &File{Rows: config.Height, Cols: config.Width, content: content, format: format}
+	f.Deep = config.ColorModel == color.Gray16Model || config.ColorModel == color.RGBA64Model || config.ColorModel == color.NRGBA64Model
+	if format.exif != nil {
+		f.orientation, f.MorePages = readDirectory(format.exif(content))
+	}
+	// In a JPEG, the second directory is only a thumbnail.
+	f.MorePages = format.name == "TIFF" && f.MorePages || format.name == "GIF" && bytes.Contains(content, []byte("NETSCAPE2.0"))
+	if f.orientation >= firstSideways {
+		f.Rows, f.Cols = f.Cols, f.Rows
+	}
+	return f, nil
+}
+
+// Decode returns the image, upright.
+func (f *File) Decode() (image.Image, error) {
+	img, err := f.format.decode(bytes.NewReader(f.content))
+	if err != nil {
+		return nil, f.format.explain(err)
+	}
+	if img.Bounds().Empty() {
+		return nil, errors.New("the image has no pixels")
+	}
+	return upright(img, f.orientation), nil
+}
+
+func (f format) explain(err error) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("the %s image is cut short", f.name)
+	}
+	return fmt.Errorf("the %s image cannot be decoded: %w", f.name, err)
+}

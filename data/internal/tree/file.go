@@ -1,0 +1,121 @@
+// Package tree presents folders, zip files and tar files alike, as lists of files.
+package tree
+
+import (
+	"bufio"
+	"bytes"
+	"compress/bzip2"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+
+	"github.com/klauspost/compress/gzip"
+
+	"kronoscope/data/internal/limit"
+)
+
+// File is a file on disk or in an archive.
+type File struct {
+	Path string // with slashes, from the root of its tree
+	Size int64  // as stored, which may be gzipped
+
+	open   func() (io.ReadCloser, error)
+	packed int64 // the size of the file on disk that it comes from
+}
+
+// OnDisk returns the file at name, whose details are info.
+func OnDisk(name string, info fs.FileInfo) File {
+	open := func() (io.ReadCloser, error) { return os.Open(name) }
+	return File{Path: filepath.Base(name), Size: info.Size(), open: open, packed: info.Size()}
+}
+
+// Name returns the last element of the path.
+func (f File) Name() string { return path.Base(f.Path) }
+
+// Reader reads a file's content, unpacked if it was stored with gzip or bzip2.
+type Reader struct {
+	*bufio.Reader
+	stored     io.ReadCloser
+	compressed bool
+}
+
+// Close releases the file.
+func (r *Reader) Close() error { return r.stored.Close() }
+
+// HeadBytes is how much of a file Head returns.
+const HeadBytes = 4096
+
+// Head returns the start of the content, without consuming it.
+func (r *Reader) Head() ([]byte, error) {
+	head, err := r.Peek(HeadBytes)
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return head, err
+}
+
+// Open starts to read the file, until ctx ends. If report is not nil, it is told how many stored bytes have been read.
+func (f File) Open(ctx context.Context, report func(done int64)) (*Reader, error) {
+	stored, err := f.open()
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{stored: stored}
+	r.Reader = bufio.NewReaderSize(&watched{Reader: stored, check: func(done int64) error {
+		if report != nil {
+			report(done)
+		}
+		return ctx.Err()
+	}}, HeadBytes)
+	// Browsers sometimes gzip a .gz file again.
+	for range limit.ArchiveDepth {
+		var unpacked io.Reader
+		switch magic, _ := r.Peek(10); {
+		case bytes.HasPrefix(magic, []byte("\x1f\x8b\x08")):
+			if unpacked, err = gzip.NewReader(r.Reader); err != nil {
+				return nil, errors.Join(fmt.Errorf("damaged gzip data: %w", err), stored.Close())
+			}
+		case bytes.HasPrefix(magic, []byte("BZh")) && bytes.HasSuffix(magic, []byte("1AY&SY")):
+			unpacked = bzip2.NewReader(r.Reader)
+		default:
+			return r, nil
+		}
+		r.compressed = true
+		r.Reader = bufio.NewReaderSize(Guard(ctx, unpacked, f.packed), HeadBytes)
+	}
+	return nil, errors.Join(fmt.Errorf("it is compressed %d times over, which is the limit", limit.ArchiveDepth), stored.Close())
+}
+
+// Guard stops r when ctx ends, or when it has given too much for packed bytes of input.
+func Guard(ctx context.Context, r io.Reader, packed int64) io.Reader {
+	return &watched{Reader: r, check: func(done int64) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return limit.Unpacked(done, packed)
+	}}
+}
+
+// watched is a reader that asks check before each read. Its first error stays.
+type watched struct {
+	io.Reader
+	check func(done int64) error
+	done  int64
+	err   error
+}
+
+func (w *watched) Read(p []byte) (n int, _ error) {
+	if w.err == nil {
+		w.err = w.check(w.done)
+	}
+	if w.err == nil {
+		n, w.err = w.Reader.Read(p)
+		w.done += int64(n)
+	}
+	return n, w.err
+}

@@ -1,0 +1,169 @@
+package data
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"kronoscope/data/internal/names"
+)
+
+// placed is an image file with those of its folders that have not been explained yet.
+type placed struct {
+	imageFile
+	folders []string
+}
+
+// arrange finds the part, class and group of each image from its folders or its name.
+func (r *reader) arrange(files []imageFile) []imageFile {
+	images := make([]placed, len(files))
+	for i, file := range files {
+		folders := strings.Split(file.Path, "/")
+		images[i] = placed{file, folders[:len(folders)-1]}
+	}
+	images = r.findParts(r.withoutMasks(images))
+	var arranged []imageFile
+	for _, part := range []names.Part{names.Whole, names.Train, names.Validation, names.Test} {
+		members := slices.DeleteFunc(slices.Clone(images), func(p placed) bool { return p.part != part })
+		if len(members) == 0 {
+			continue
+		}
+		for _, p := range r.findClasses(members, sharedFolders(images)) {
+			arranged = append(arranged, p.imageFile)
+		}
+	}
+	return arranged
+}
+
+// withoutMasks passes over ETH-80's masks: a folder "maps" beside the images that they belong to.
+func (r *reader) withoutMasks(images []placed) []placed {
+	occupied := map[string]bool{}
+	for _, p := range images {
+		occupied[path.Dir(p.Path)] = true
+	}
+	shared := sharedFolders(images)
+	return slices.DeleteFunc(images, func(p placed) bool {
+		folder := path.Dir(p.Path)
+		mask := path.Base(folder) == "maps" && occupied[path.Dir(folder)] &&
+			(len(p.folders) > shared+1 || strings.HasSuffix(p.Path, "-map.png"))
+		if mask {
+			r.guess("the masks in maps/ are passed over")
+		}
+		return mask
+	})
+}
+
+// sharedFolders counts the leading folders that wrap all the images.
+func sharedFolders(images []placed) int {
+	shared := images[0].folders
+	for _, p := range images {
+		depth := 0
+		for depth < min(len(shared), len(p.folders)) && shared[depth] == p.folders[depth] {
+			depth++
+		}
+		shared = shared[:depth]
+	}
+	return len(shared)
+}
+
+// findParts looks for the first level that has both a training and a test folder. "train" alone may be a class.
+func (r *reader) findParts(images []placed) []placed {
+	parts := map[string]names.Part{}
+	partAt := func(p placed, depth int) names.Part {
+		if depth >= len(p.folders) {
+			return names.Whole
+		}
+		if _, known := parts[p.folders[depth]]; !known {
+			parts[p.folders[depth]] = names.PartOf(p.folders[depth])
+		}
+		return parts[p.folders[depth]]
+	}
+	for depth := 0; slices.ContainsFunc(images, func(p placed) bool { return len(p.folders) > depth }); depth++ {
+		found := map[names.Part]int{}
+		for _, p := range images {
+			found[partAt(p, depth)]++
+		}
+		if found[names.Train] == 0 || found[names.Test]+found[names.Validation] == 0 || 2*found[names.Whole] > len(images) {
+			continue
+		}
+		r.guess("the folders give the training and test parts")
+		// Unpacking often leaves train/train/ and test/test/.
+		doubled := !slices.ContainsFunc(images, func(p placed) bool {
+			return partAt(p, depth) != names.Whole && partAt(p, depth+1) != partAt(p, depth)
+		})
+		end := depth + 1
+		if doubled {
+			end++
+		}
+		var kept []placed
+		for _, p := range images {
+			if p.part = partAt(p, depth); p.part == names.Whole {
+				r.drop(p.Path, "it is in neither the training nor the test folder")
+				continue
+			}
+			p.folders = slices.Delete(p.folders, depth, end)
+			kept = append(kept, p)
+		}
+		return kept
+	}
+	return images
+}
+
+// ethObject is the name of a folder in ETH-80's own archive, which has no level for the class.
+var ethObject = regexp.MustCompile(`^(apple|car|cow|cup|dog|horse|pear|tomato)\d+$`)
+
+// findClasses labels the images of one part, whose first depth folders only wrap them.
+func (r *reader) findClasses(images []placed, depth int) []placed {
+	loose := func(p placed) bool { return len(p.folders) == depth }
+	filed := slices.DeleteFunc(slices.Clone(images), loose)
+	if 2*len(filed) < len(images) {
+		for _, p := range filed {
+			r.drop(p.Path, "it is in a sub-folder, unlike most of the images")
+		}
+		return r.findClassesInNames(slices.DeleteFunc(images, func(p placed) bool { return !loose(p) }))
+	}
+	for _, p := range images {
+		if loose(p) {
+			r.drop(p.Path, "it is in no class's folder")
+		}
+	}
+	// A stray picture at the top, now left out, may have hidden a wrapping folder.
+	if inner := sharedFolders(filed); len(filed) < len(images) && inner > depth {
+		return r.findClasses(filed, inner)
+	}
+	categories := map[string]bool{}
+	eth := !slices.ContainsFunc(filed, func(p placed) bool {
+		categories[strings.TrimRight(p.folders[depth], "0123456789")] = true
+		return len(p.folders) != depth+1 || !ethObject.MatchString(p.folders[depth])
+	}) && len(categories) > 1
+	r.guess("the classes come from the folders' names")
+	for i, p := range filed {
+		filed[i].label = p.folders[depth]
+		switch {
+		case eth:
+			filed[i].label, filed[i].group = strings.TrimRight(p.folders[depth], "0123456789"), p.folders[depth]
+			r.guess("the folders are ETH-80's objects: apple1 is a group in the class apple")
+		case len(p.folders) > depth+1:
+			filed[i].group = p.folders[depth+1]
+			r.guess("the second level of folders gives the groups")
+		}
+	}
+	return filed
+}
+
+func (r *reader) findClassesInNames(images []placed) []placed {
+	files := make([]string, len(images))
+	for i, p := range images {
+		files[i] = p.Name()
+	}
+	classes := names.FileClasses(files)
+	if classes == nil || r.src.Labels == "none" {
+		return images
+	}
+	r.guess("the classes come from the files' names: %s is in %q (--labels none ignores them)", files[0], classes[0])
+	for i := range images {
+		images[i].label = classes[i]
+	}
+	return images
+}

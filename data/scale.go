@@ -1,0 +1,201 @@
+package data
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kronoscope/data/internal/guess"
+	"kronoscope/data/internal/names"
+	"kronoscope/data/internal/picture"
+)
+
+// parseRange reads "0..16". Black may be the greater value, which inverts the images.
+func parseRange(text string) (guess.Span, error) {
+	black, white, _ := strings.Cut(text, "..")
+	low, lowErr := strconv.ParseFloat(strings.TrimSpace(black), 32)
+	high, highErr := strconv.ParseFloat(strings.TrimSpace(white), 32)
+	if lowErr != nil || highErr != nil || low == high || notFinite(float32(high-low)) {
+		return guess.Span{}, fmt.Errorf("--range %s: give the values of black and white, such as 0..16 or -1..1", text)
+	}
+	return guess.Span{Low: low, High: high}, nil
+}
+
+// scale is how a stack's stored values become pixels.
+type scale struct {
+	guess.Span
+	eightBit bool // bytes hold the pixels exactly
+}
+
+// settleScales drops from the stacks the images that cannot be used, and returns a scale for each stack.
+func (r *reader) settleScales(stacks []stack) ([]scale, error) {
+	var free []guess.Span // of each image whose range the format leaves open
+	var freeStacks []stack
+	train, test, whole := guess.Empty, guess.Empty, true
+	for k := range stacks {
+		spans, integers := r.dropUnusable(&stacks[k])
+		if stacks[k].white != 0 {
+			continue
+		}
+		free, freeStacks, whole = append(free, spans...), append(freeStacks, stacks[k]), whole && integers
+		for _, span := range spans {
+			if stacks[k].part == names.Test {
+				test = test.Join(span)
+			} else {
+				train = train.Join(span)
+			}
+		}
+	}
+	if countImages(stacks) == 0 {
+		return nil, r.nothingUsable()
+	}
+	seen := train.Join(test)
+	trainRange, testRange := guess.Range(seen), guess.Range(seen)
+	given, err := parseRange(r.src.Range)
+	switch {
+	case err == nil:
+		trainRange, testRange = given, given
+		if seen.Low < min(given.Low, given.High) || seen.High > max(given.Low, given.High) {
+			r.warn("the values span %v; those outside --range %v are clipped", seen, given)
+		}
+	case len(free) == 0:
+	case train != guess.Empty && test != guess.Empty && differ(train, test):
+		trainRange, testRange = guess.Range(train), guess.Range(test)
+		r.warn("the training values are read as %v but the test values as %v (--range sets one range for both)", trainRange, testRange)
+	default:
+		if i, rest := guess.Outlier(free); i >= 0 {
+			reason := fmt.Sprintf("%s has values in %v, while nearly all others lie in %v", nameAt(freeStacks, i), free[i], rest)
+			return nil, &AmbiguousError{reason, "range", []string{guess.Range(rest).String(), trainRange.String()}}
+		}
+		r.guess("values span %v and are read as %v from black to white (--range sets another)", seen, trainRange)
+	}
+	scales := make([]scale, len(stacks))
+	for k, s := range stacks {
+		span, integers := trainRange, whole
+		if s.part == names.Test {
+			span = testRange
+		}
+		if s.white != 0 {
+			if integers = s.values.Bytes() != nil; err != nil {
+				span = guess.Span{High: s.white}
+			}
+		}
+		scales[k] = scale{span, integers && span.Low == math.Trunc(span.Low) && math.Mod(255, span.Width()) == 0}
+	}
+	return scales, nil
+}
+
+// differ tells parts that were saved on different scales, such as 0..255 and 0..1.
+func differ(a, b guess.Span) bool {
+	ratio := guess.Range(a).Width() / guess.Range(b).Width()
+	return a.Width() > 0 && b.Width() > 0 && (ratio > 8 || ratio < 1.0/8)
+}
+
+func nameAt(stacks []stack, i int) string {
+	for i >= len(stacks[0].starts) {
+		i, stacks = i-len(stacks[0].starts), stacks[1:]
+	}
+	return stacks[0].name(i)
+}
+
+// dropUnusable keeps the images that have finite pixels and, in a labelled stack, a label.
+// It returns their spans, and whether all their values are integers.
+func (r *reader) dropUnusable(s *stack) (spans []guess.Span, whole bool) {
+	var kept []int
+	whole = true
+	for i := range s.starts {
+		switch span, integers := s.span(i); {
+		case notFinite(float32(span.Low)) || notFinite(float32(span.High)):
+			r.drop(s.name(i), "it has a pixel that is NaN or infinite")
+		case s.labels != nil && s.labels[i] == "":
+			r.drop(s.name(i), "it has no label")
+		default:
+			kept, spans, whole = append(kept, i), append(spans, span), whole && integers
+		}
+	}
+	*s = s.only(kept)
+	return spans, whole
+}
+
+// render scales, resizes and transposes every image into a new set.
+func (r *reader) render(stacks []stack, scales []scale) (*Set, error) {
+	size, total := r.size, countImages(stacks)
+	if r.src.Transpose {
+		size = size.transposed()
+	}
+	set := &Set{Rows: size.Rows, Cols: size.Cols}
+	if slices.ContainsFunc(scales, func(s scale) bool { return !s.eightBit }) {
+		set.floats = make([]float32, 0, total*size.area())
+	} else {
+		set.bytes = make([]uint8, 0, total*size.area())
+	}
+	done := 0
+	for k, s := range stacks {
+		if r.src.Transpose {
+			s = s.transposed()
+		}
+		plane := picture.Plane{Rows: s.size.Rows, Cols: s.size.Cols, Pixels: make([]float32, s.size.area())}
+		black, width := float32(scales[k].Low), float32(scales[k].Width())
+		for i := range s.starts {
+			if done%256 == 0 {
+				if err := r.ctx.Err(); err != nil {
+					return nil, err
+				}
+				r.progress.report("Preparing images", int64(done), int64(total))
+			}
+			done++
+			s.image(i, plane.Pixels)
+			for j, v := range plane.Pixels {
+				plane.Pixels[j] = clip((v - black) / width)
+			}
+			set.add(plane.Resize(size.Rows, size.Cols).Pixels)
+		}
+	}
+	r.warnOfSameness(set)
+	return set, nil
+}
+
+func clip(v float32) float32 {
+	switch {
+	case v > 1:
+		return 1
+	case v > 0:
+		return v
+	}
+	return 0
+}
+
+func toByte(v float32) uint8 { return uint8(float32(v*255) + 0.5) }
+
+// add appends an image to a set that is being built.
+func (s *Set) add(image []float32) {
+	if s.bytes == nil {
+		s.floats = append(s.floats, image...)
+		return
+	}
+	start := len(s.bytes)
+	s.bytes = s.bytes[:start+len(image)]
+	for j, v := range image {
+		s.bytes[start+j] = toByte(v)
+	}
+}
+
+// warnOfSameness says when the images hold nothing to learn.
+func (r *reader) warnOfSameness(set *Set) {
+	first, image := make([]float32, set.size().area()), make([]float32, set.size().area())
+	set.Image(0, first)
+	identical, constant := set.Len() > 1, true
+	for i := 0; i < set.Len() && (identical || constant); i++ {
+		set.Image(i, image)
+		identical = identical && slices.Equal(image, first)
+		constant = constant && slices.Min(image) == slices.Max(image)
+	}
+	switch {
+	case constant:
+		r.warn("every image is constant, one flat grey, so there is no pattern to learn")
+	case identical:
+		r.warn("all %d images are identical, so there is nothing to learn", set.Len())
+	}
+}
