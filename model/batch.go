@@ -1,0 +1,188 @@
+package model
+
+import (
+	"kronoscope/data"
+	"kronoscope/model/internal/kernel"
+)
+
+// batch holds the state of every layer for a few images. One goroutine uses it
+// at a time, and none of its methods allocates.
+type batch struct {
+	m       *Model
+	n       int
+	visible []visibleState
+	y       []float32 // hidden means, or a draw from them
+	yRoom   []float32
+	weights []float32 // one number for each image
+	image   []float32 // one image, all layers
+	shifted []float32
+	classes classState
+	noise   kernel.Noise
+}
+
+type visibleState struct {
+	x, next []float32
+	bar     []float32 // X̄, as of the last pass up
+	barRoom []float32
+	half    halfway
+}
+
+// newBatch returns a batch with room for n images.
+func newBatch(m *Model, n int) *batch {
+	s := m.shape
+	room := func(each int) []float32 { return make([]float32, n*each) }
+	b := &batch{
+		m: m, n: n, y: room(m.hidden.size), yRoom: room(m.hidden.size), weights: room(1),
+		image: make([]float32, s.pixels()), shifted: make([]float32, s.pixels()),
+	}
+	for _, v := range m.visible {
+		state := visibleState{x: room(v.size), next: room(v.size)}
+		if v.gaussian() {
+			state.barRoom = room(v.size)
+		}
+		if !s.Kind.Dense() {
+			state.half = halfway{room(s.Image.Rows * s.Hidden.Cols), room(s.Image.Rows * s.Hidden.Cols)}
+		}
+		b.visible = append(b.visible, state)
+	}
+	if m.labels != nil {
+		b.classes = newClassState(s)
+	}
+	return b
+}
+
+// use makes the batch n images long, within the room that it was made with.
+func (b *batch) use(n int) {
+	b.n = n
+	b.y, b.yRoom, b.weights = b.y[:n*b.m.hidden.size], b.yRoom[:n*b.m.hidden.size], b.weights[:n]
+	for i, v := range b.m.visible {
+		s := &b.visible[i]
+		s.x, s.next = s.x[:n*v.size], s.next[:n*v.size]
+	}
+}
+
+// put standardises pixels into the given slot.
+func (b *batch) put(slot int, pixels []float32) {
+	for i, v := range b.m.visible {
+		x := nth(b.visible[i].x, slot, v.size)
+		kernel.Scale(x, 1/v.scale, nth(pixels, i, v.size))
+		kernel.Add(x, x, v.offset)
+		if len(b.visible) > 1 && !v.gaussian() {
+			for u := range x { // the tails of signed features overflow a probability
+				x[u] = min(max(x[u], 0), 1)
+			}
+		}
+	}
+}
+
+// get is the inverse of put.
+func (b *batch) get(pixels []float32, slot int) {
+	for i, v := range b.m.visible {
+		out := nth(pixels, i, v.size)
+		kernel.Scale(out, v.scale, nth(b.visible[i].x, slot, v.size))
+		kernel.Add(out, out, v.mean)
+	}
+}
+
+// load puts an image of the set in the given slot, moved down and right.
+func (b *batch) load(slot int, set *data.Set, index, down, right int) {
+	moved := down != 0 || right != 0
+	if raw := set.Bytes(index); raw != nil && !moved && len(b.visible) == 1 {
+		v := b.m.visible[0]
+		kernel.Widen(nth(b.visible[0].x, slot, v.size), raw, 1/(255*v.scale), v.offset)
+		return
+	}
+	readImage(b.image, set, index)
+	if !moved {
+		b.put(slot, b.image)
+		return
+	}
+	size := b.m.shape.Image
+	for i := range b.visible {
+		shift(nth(b.shifted, i, area(size)), nth(b.image, i, area(size)), size, down, right)
+	}
+	b.put(slot, b.shifted)
+}
+
+// readImage is set.Image, by way of the vector kernel where the set is 8-bit.
+func readImage(dst []float32, set *data.Set, index int) {
+	raw := set.Bytes(index)
+	if raw == nil {
+		set.Image(index, dst)
+		return
+	}
+	clear(dst)
+	kernel.Widen(dst, raw, 1.0/255, dst)
+}
+
+// shift moves an image, repeating its edge: that suits a background of any shade.
+func shift(dst, src []float32, size data.Size, down, right int) {
+	J := size.Cols
+	right = min(max(right, 1-J), J-1)
+	for r := range size.Rows {
+		from, to := nth(src, min(max(r-down, 0), size.Rows-1), J), nth(dst, r, J)
+		if right >= 0 {
+			copy(to[right:], from)
+			fill(to[:right], from[0])
+		} else {
+			copy(to, from[-right:])
+			fill(to[J+right:], from[J-1])
+		}
+	}
+}
+
+// sendUp sets y to A = C + Σ U X̄ Vᵀ, summed over the visible layers.
+func (b *batch) sendUp() {
+	for i, v := range b.m.visible {
+		s := &b.visible[i]
+		s.bar = v.bar(s.barRoom, s.x)
+		if i == 0 {
+			v.up(b.y, s.bar, &s.half)
+		} else {
+			v.up(b.yRoom, s.bar, &s.half)
+			kernel.Add(b.y, b.y, b.yRoom)
+		}
+	}
+	b.m.hidden.addBias(b.y)
+}
+
+// up sets y to the mean of Y given X (G 6).
+func (b *batch) up() {
+	b.sendUp()
+	b.m.hidden.activate(b.y)
+}
+
+// down sets x to the mean of X given Y (G 7), and leaves the former x in next.
+func (b *batch) down() {
+	yBar := b.m.hidden.bar(b.yRoom, b.y)
+	for i, v := range b.m.visible {
+		s := &b.visible[i]
+		s.x, s.next = s.next, s.x
+		v.down(s.x, yBar, &s.half)
+		v.addBias(s.x)
+		v.activate(s.x)
+	}
+}
+
+func (b *batch) sampleHidden() { b.m.hidden.sample(b.y, &b.noise) }
+
+func (b *batch) sampleVisible() {
+	for i, v := range b.m.visible {
+		v.sample(b.visible[i].x, &b.noise)
+	}
+}
+
+// addSum adds w times the sum over the batch of states to dst.
+func (b *batch) addSum(dst []float32, w float32, states []float32) {
+	fill(b.weights, w)
+	kernel.MulAdd(stack(dst, len(dst)), stack(b.weights, b.n), stack(states, len(dst)))
+}
+
+// nth returns the i-th run of size values.
+func nth(flat []float32, i, size int) []float32 { return flat[i*size : (i+1)*size] }
+
+func fill(dst []float32, v float32) {
+	for i := range dst {
+		dst[i] = v
+	}
+}

@@ -1,0 +1,85 @@
+package model
+
+import "kronoscope/model/internal/kernel"
+
+// contrast adds the CD-k gradient of the batch's images to grad: the statistics
+// at the data less those after k Gibbs steps (G 11, and Algorithm 1). Samples
+// drive the chain, and hidden means go into the statistics.
+//
+// With persistent CD the chain starts from chains unless they are fresh, and
+// ends there. The result is the squared distance that its first step covers.
+func (b *batch) contrast(grad []float32, h *Hyper, chains []float32, fresh bool) (moved float64) {
+	b.up()
+	b.addStatistics(grad, +1, h.LearnVariances)
+	if chains != nil && !fresh {
+		b.exchange(chains, func(x, kept []float32) { copy(x, kept) })
+		b.up()
+	}
+	for k := range h.CD {
+		b.sampleHidden()
+		b.down()
+		if k == 0 {
+			for _, s := range b.visible {
+				moved += float64(kernel.Distance(s.x, s.next))
+			}
+		}
+		b.sampleVisible()
+		b.up()
+	}
+	b.addStatistics(grad, -1, h.LearnVariances)
+	if chains != nil {
+		b.exchange(chains, func(x, kept []float32) { copy(kept, x) })
+	}
+	return moved
+}
+
+// addStatistics adds w times one phase of G 12 to 17 to grad, summed over the
+// batch. It follows a pass up, and leaves x and y as they are.
+func (b *batch) addStatistics(grad []float32, w float32, variances bool) {
+	hidden := b.m.hidden
+	if variances {
+		b.addVarianceStatistics(grad, w)
+	}
+	yBar := hidden.bar(b.yRoom, b.y)
+	if w != 1 {
+		kernel.Scale(b.yRoom, w, yBar)
+		yBar = b.yRoom
+	}
+	b.addSum(hidden.bias.in(grad), 1, yBar) // G 12
+	for i, v := range b.m.visible {
+		s := &b.visible[i]
+		b.addSum(v.bias.in(grad), w, s.bar)     // G 13
+		v.correlate(grad, s.bar, yBar, &s.half) // G 14 and 15
+	}
+}
+
+func (b *batch) addVarianceStatistics(grad []float32, w float32) {
+	hidden := b.m.hidden
+	yBar := hidden.bar(b.yRoom, b.y)
+	for i, v := range b.m.visible {
+		if s := &b.visible[i]; v.gaussian() {
+			v.down(s.next, yBar, &s.half)
+			v.addVarianceGradient(grad, w, s.x, s.next) // G 16
+		}
+	}
+	if hidden.gaussian() {
+		// The mean of (Y − C)² exceeds its value at the mean by Γ², in both
+		// phases alike, so the means serve here too.
+		input := b.yRoom
+		copy(input, b.y)
+		for i := range b.n {
+			kernel.AddScaled(nth(input, i, hidden.size), -1, hidden.bias.values)
+		}
+		hidden.addVarianceGradient(grad, w, b.y, input) // G 17
+	}
+}
+
+// exchange pairs each layer of each image with its place in chains.
+func (b *batch) exchange(chains []float32, move func(x, kept []float32)) {
+	for slot := range b.n {
+		image := nth(chains, slot, b.m.shape.pixels())
+		for i, v := range b.m.visible {
+			move(nth(b.visible[i].x, slot, v.size), nth(image, i, v.size))
+		}
+	}
+}

@@ -1,0 +1,223 @@
+package model
+
+import (
+	"fmt"
+	"math"
+
+	"kronoscope/model/internal/kernel"
+)
+
+// inferenceBatch images at a time keep the working set within the cache.
+const inferenceBatch = 24
+
+// count returns how many runs of size values flat holds.
+func count(flat []float32, size int) int {
+	if len(flat)%size != 0 {
+		panic(fmt.Sprintf("model: %d values are not whole matrices of %d", len(flat), size))
+	}
+	return len(flat) / size
+}
+
+// inBatches covers n items with one batch; do is told where each stretch starts.
+func (m *Model) inBatches(n int, do func(b *batch, first int)) {
+	b := newBatch(m, min(n, inferenceBatch))
+	for first := 0; first < n; first += inferenceBatch {
+		b.use(min(inferenceBatch, n-first))
+		do(b, first)
+	}
+}
+
+// mapImages feeds images through do, which writes width results for each.
+func mapImages[T float32 | float64](m *Model, images []float32, width int, do func(b *batch, out []T)) []T {
+	n := count(images, m.shape.pixels())
+	out := make([]T, n*width)
+	m.inBatches(n, func(b *batch, first int) {
+		for slot := range b.n {
+			b.put(slot, nth(images, first+slot, m.shape.pixels()))
+		}
+		do(b, out[first*width:(first+b.n)*width])
+	})
+	return out
+}
+
+func (b *batch) getAll(pixels []float32) {
+	for slot := range b.n {
+		b.get(nth(pixels, slot, b.m.shape.pixels()), slot)
+	}
+}
+
+// Hidden returns the mean of the hidden layer for each image: its features.
+func (m *Model) Hidden(images []float32) []float32 {
+	return mapImages(m, images, m.hidden.size, func(b *batch, out []float32) {
+		if m.labels != nil {
+			b.expectHidden()
+		} else {
+			b.up()
+		}
+		copy(out, b.y)
+	})
+}
+
+// Visible returns the mean image for each hidden matrix, or nil for a classifier.
+func (m *Model) Visible(hidden []float32) []float32 {
+	if m.labels != nil {
+		return nil
+	}
+	n := count(hidden, m.hidden.size)
+	out := make([]float32, n*m.shape.pixels())
+	m.inBatches(n, func(b *batch, first int) {
+		copy(b.y, hidden[first*m.hidden.size:])
+		b.down()
+		b.getAll(out[first*m.shape.pixels():])
+	})
+	return out
+}
+
+// Reconstruct takes each image to the hidden means and back, without clamping.
+// It returns nil for a classifier.
+func (m *Model) Reconstruct(images []float32) []float32 {
+	if m.labels != nil {
+		return nil
+	}
+	return mapImages(m, images, m.shape.pixels(), func(b *batch, out []float32) {
+		b.up()
+		b.down()
+		b.getAll(out)
+	})
+}
+
+// Gibbs takes one step of a Markov chain from each image, drawing both layers.
+// It returns nil for a classifier.
+func (m *Model) Gibbs(images []float32, seed uint64) []float32 {
+	if m.labels != nil {
+		return nil
+	}
+	var stream uint64
+	return mapImages(m, images, m.shape.pixels(), func(b *batch, out []float32) {
+		b.noise.Seed(seed, 0, stream)
+		stream++
+		b.up()
+		b.sampleHidden()
+		b.down()
+		b.sampleVisible()
+		b.getAll(out)
+	})
+}
+
+// Classify returns the probability of each class for each image, or nil if the
+// model is no classifier.
+func (m *Model) Classify(images []float32) []float32 {
+	if m.labels == nil {
+		return nil
+	}
+	T := m.shape.Classes
+	return mapImages(m, images, T, func(b *batch, out []float32) {
+		b.startClassifying()
+		for slot := range b.n {
+			b.classify(slot)
+			for t, p := range b.classes.p {
+				out[slot*T+t] = float32(p)
+			}
+		}
+	})
+}
+
+// Evidence returns ∂ log p(class | X)/∂X for one image: how much each pixel,
+// made brighter, would speak for the class. It is nil if the model is no classifier.
+func (m *Model) Evidence(image []float32, class int) []float32 {
+	if m.labels == nil {
+		return nil
+	}
+	v, units := m.visible[0], m.hidden.size
+	return mapImages(m, image[:v.size], v.size, func(b *batch, out []float32) {
+		b.startClassifying()
+		b.classify(0)
+		// H as Σ p_t·(sigmoid of the class − sigmoid of t), which keeps its
+		// pattern where the model is so sure that 1 − p rounds to nothing.
+		c, H := &b.classes, b.y
+		clear(H)
+		for t, p := range c.p {
+			if t != class {
+				kernel.AddScaled(H, float32(p), nth(c.sigmoid, class, units))
+				kernel.AddScaled(H, -float32(p), nth(c.sigmoid, t, units))
+			}
+		}
+		v.down(out, H, &b.visible[0].half)
+		kernel.Scale(out, 1/v.scale, out)
+	})
+}
+
+// FreeEnergy returns −log p(X) for each image, up to a constant of the model.
+func (m *Model) FreeEnergy(images []float32) []float64 {
+	return mapImages(m, images, 1, func(b *batch, out []float64) {
+		if m.labels != nil {
+			b.startClassifying()
+			for slot := range out {
+				out[slot] = -b.classify(slot)
+			}
+			return
+		}
+		b.sendUp()
+		for slot := range out {
+			out[slot] = b.freeEnergy(slot)
+		}
+	})
+}
+
+// freeEnergy sums or integrates the hidden layer out of G 2 or G 4. It follows sendUp.
+func (b *batch) freeEnergy(slot int) float64 {
+	var F float32
+	for i, v := range b.m.visible {
+		x := nth(b.visible[i].x, slot, v.size)
+		bar := nth(b.visible[i].bar, slot, v.size)
+		F -= kernel.Dot(bar, v.bias.values)
+		if v.gaussian() {
+			F += kernel.Dot(bar, x) / 2
+		}
+	}
+	hidden := b.m.hidden
+	A := nth(b.y, slot, hidden.size)
+	if hidden.gaussian() {
+		return float64(F - kernel.Dot(hidden.bar(b.yRoom, A), A)/2)
+	}
+	return float64(F - kernel.Softplus(A, A))
+}
+
+// LoopGain returns ρ, the largest singular value of Γ⁻¹(U⊗V)Σ⁻¹, or 0 unless
+// both layers are Gaussian. The model has a density, and its Gibbs chain a
+// stable distribution, only while ρ < 1. Healthy CD-1 runs sit close to 1.
+func (m *Model) LoopGain() float64 {
+	if !m.hidden.gaussian() {
+		return 0
+	}
+	// Power iteration on the trip up and down, whose largest eigenvalue is ρ².
+	// Healthy singular values crowd together, so it takes many rounds.
+	const rounds = 100
+	b := newBatch(m, 1)
+	for i, v := range m.visible {
+		v.sample(b.visible[i].x, b.seeded(uint64(i)))
+	}
+	var gain float64
+	for range rounds {
+		b.sendUp()
+		kernel.AddScaled(b.y, -1, m.hidden.bias.values)
+		yBar := m.hidden.bar(b.yRoom, b.y)
+		var norm float64
+		for _, s := range b.visible {
+			norm += float64(kernel.Dot(s.x, s.bar))
+		}
+		if gain = math.Sqrt(float64(kernel.Dot(b.y, yBar)) / norm); !(gain > 0) {
+			return 0
+		}
+		kernel.Scale(yBar, float32(1/(gain*gain*math.Sqrt(norm))), yBar)
+		for i, v := range m.visible {
+			v.down(b.visible[i].x, yBar, &b.visible[i].half)
+		}
+	}
+	return gain
+}
+
+func (b *batch) seeded(stream uint64) *kernel.Noise {
+	b.noise.Seed(0, 0, stream)
+	return &b.noise
+}

@@ -1,0 +1,175 @@
+package model
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"kronoscope/data"
+	"kronoscope/model/internal/team"
+)
+
+// Hyper holds the hyperparameters of one step.
+type Hyper struct {
+	Rate, Momentum, Decay float64 // α, λ and β of G 18
+	Batch                 int     // a shorter batch, at an epoch's end, takes a shorter step
+	CD                    int     // Gibbs steps
+	Shift                 int     // images move by up to this many pixels
+	Noise                 float64 // the σ that gradients are scaled for
+	Persistent            bool
+	LearnVariances        bool
+	Plain                 bool // the papers' update, with none of our stabilisers
+}
+
+// Report describes one step.
+type Report struct {
+	// Loss is the batch's squared error after a step of the chain, or a
+	// classifier's log loss, scaled so that knowing nothing scores about 1.
+	Loss float64
+	// UpdateRatio is the size of the weights' step beside that of the weights.
+	UpdateRatio float64
+	// Capped is the share of the weights whose step had to be shortened.
+	Capped float64
+	// Overflow says that a parameter has left the range of usable numbers.
+	Overflow bool
+	// Collapse says that a standard deviation has fallen to almost nothing.
+	Collapse bool
+}
+
+// Learner improves its own copy of a model, a batch at a time. Its results
+// depend on the seed, the steps' numbers and what it is given, never on the
+// number of threads. It is not safe for concurrent use.
+type Learner struct {
+	m        *Model
+	set      *data.Set
+	seed     uint64
+	spectrum spectrum
+	team     *team.Team
+	shards   []*shard
+	pieces   []piece
+
+	// The step in hand.
+	hyper       Hyper
+	step        uint64
+	indices     []int
+	parts       int
+	freshChains bool
+}
+
+// shard works out the gradient of one part of a batch. A batch is always cut
+// the same way and the parts summed in order, whichever threads do the work.
+type shard struct {
+	*batch
+	grad   []float32
+	labels []int
+	loss   float64
+	shifts rand.PCG
+}
+
+// NewLearner returns a learner that goes on from m. Threads 0 means every
+// core. Close it after use.
+func NewLearner(m *Model, train *data.Set, seed uint64, threads int) (*Learner, error) {
+	if err := m.shape.fits(train); err != nil {
+		return nil, err
+	}
+	l := &Learner{set: train, seed: seed, spectrum: m.spectrumOf(sampleOf(train, momentSample)), team: team.New(threads)}
+	l.Restore(m)
+	return l, nil
+}
+
+// Close stops the learner's threads.
+func (l *Learner) Close() { l.team.Close() }
+
+// Snapshot returns the model as it is now. It overwrites reuse, unless that is
+// nil, so nothing else may hold reuse.
+func (l *Learner) Snapshot(reuse *Model) *Model { return l.m.copyTo(reuse) }
+
+// Restore goes on from m, an earlier snapshot.
+func (l *Learner) Restore(m *Model) { l.adopt(m.copyTo(nil)) }
+
+func (l *Learner) adopt(m *Model) {
+	m.refresh()
+	l.m, l.shards, l.pieces = m, nil, cutIntoPieces(m)
+}
+
+// Step learns from the training images with the given indices. The step's
+// number picks its random numbers.
+func (l *Learner) Step(step uint64, indices []int, h Hyper) Report {
+	l.hyper, l.step, l.indices = h, step, indices
+	l.prepareShards()
+	l.prepareChains()
+	l.team.Run(l.parts, (*gradientJob)(l))
+
+	report := l.update()
+	for _, s := range l.shards[:l.parts] {
+		report.Loss += s.loss / float64(len(indices))
+	}
+	if l.m.labels != nil {
+		report.Loss /= math.Log(float64(l.m.shape.Classes))
+	} else {
+		report.Loss /= l.spectrum.power
+	}
+	return report
+}
+
+func (l *Learner) prepareShards() {
+	// Each shard has a gradient of its own to clear and sum, which for a dense W
+	// takes more images to pay for.
+	each, most := 13, 32
+	if l.m.shape.Kind.Dense() {
+		each, most = 50, 8
+	}
+	n := len(l.indices)
+	l.parts = min((n+each-1)/each, most)
+	room := (n + l.parts - 1) / l.parts
+	if len(l.shards) > 0 && len(l.shards[0].labels) < room {
+		l.shards = nil
+	}
+	if len(l.shards) > 0 {
+		room = len(l.shards[0].labels)
+	}
+	for len(l.shards) < l.parts {
+		l.shards = append(l.shards, &shard{batch: newBatch(l.m, room), grad: make([]float32, len(l.m.theta)), labels: make([]int, room)})
+	}
+}
+
+// prepareChains makes room for persistent chains. New ones start at the data.
+func (l *Learner) prepareChains() {
+	size := 0
+	if l.hyper.Persistent && l.m.labels == nil {
+		size = max(l.hyper.Batch, len(l.indices)) * l.m.shape.pixels()
+	}
+	if l.freshChains = len(l.m.chains) != size; l.freshChains {
+		l.m.chains = make([]float32, size)
+	}
+}
+
+type gradientJob Learner
+
+func (l *gradientJob) Do(part int) {
+	s, h := l.shards[part], &l.hyper
+	from, to := part*len(l.indices)/l.parts, (part+1)*len(l.indices)/l.parts
+	s.use(to - from)
+	s.shifts.Seed(l.seed, l.step<<8|uint64(part))
+	for slot, index := range l.indices[from:to] {
+		s.load(slot, l.set, index, s.drawShift(h.Shift), s.drawShift(h.Shift))
+		s.labels[slot] = l.set.Label(index)
+	}
+	clear(s.grad)
+	if l.m.labels != nil {
+		s.loss = s.discriminate(s.grad, s.labels[:s.n])
+		return
+	}
+	var chains []float32
+	if h.Persistent {
+		chains = l.m.chains[from*l.m.shape.pixels():]
+	}
+	s.noise.Seed(l.seed, l.step, uint64(part))
+	s.loss = s.contrast(s.grad, h, chains, l.freshChains)
+}
+
+func (s *shard) drawShift(most int) int {
+	if most == 0 {
+		return 0
+	}
+	return int(s.shifts.Uint64()%uint64(2*most+1)) - most
+}

@@ -1,0 +1,89 @@
+package metric
+
+import (
+	"context"
+	"slices"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/internal/kernel"
+	"kronoscope/model/internal/nearest"
+)
+
+// Confusion records how the images of a labelled set were classified.
+type Confusion struct {
+	Classes   []string
+	Counts    [][]int // by true class, then by predicted class
+	Predicted []int   // for each image
+}
+
+func newConfusion(test *data.Set, predicted []int) *Confusion {
+	c := &Confusion{Classes: test.Classes, Counts: make([][]int, len(test.Classes)), Predicted: predicted}
+	for t := range c.Counts {
+		c.Counts[t] = make([]int, len(test.Classes))
+	}
+	for i, guess := range predicted {
+		c.Counts[test.Label(i)][guess]++
+	}
+	return c
+}
+
+// Accuracy is the share of images given their own class.
+func (c *Confusion) Accuracy() float64 {
+	right := 0
+	for t, row := range c.Counts {
+		right += row[t]
+	}
+	return float64(right) / float64(max(len(c.Predicted), 1))
+}
+
+// Classify labels the test images as the papers do. A classifier takes its most
+// probable class, and needs no training images. Any other model takes the class
+// of the training image whose hidden means are nearest (1-NN).
+// The result is nil if the images are unlabelled.
+func Classify(ctx context.Context, m *model.Model, train, test *data.Set, threads int) (*Confusion, error) {
+	shape := m.Shape()
+	if !shape.Kind.Classifier() {
+		return nearestNeighbour(ctx, train, test, threads, shape.Hidden.Rows*shape.Hidden.Cols, m.Hidden)
+	}
+	if test.Classes == nil {
+		return nil, nil
+	}
+	predicted := make([]int, test.Len())
+	err := eachChunk(ctx, test, threads, func(from int, images []float32) {
+		for p := range slices.Chunk(m.Classify(images), shape.Classes) {
+			predicted[from] = max(slices.Index(p, slices.Max(p)), 0)
+			from++
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return newConfusion(test, predicted), nil
+}
+
+// ClassifyPixels is the baseline for [Classify]: 1-NN on raw pixels.
+func ClassifyPixels(ctx context.Context, train, test *data.Set, threads int) (*Confusion, error) {
+	return nearestNeighbour(ctx, train, test, threads, train.Rows*train.Cols, func(images []float32) []float32 { return images })
+}
+
+func nearestNeighbour(ctx context.Context, train, test *data.Set, threads, width int, features func([]float32) []float32) (*Confusion, error) {
+	if train.Classes == nil || test.Classes == nil {
+		return nil, nil
+	}
+	rows := func(set *data.Set) nearest.Rows {
+		return nearest.Rows{Count: set.Len(), Width: width, Fill: func(dst kernel.Matrix, from int) {
+			for done := 0; done < dst.Rows; done += chunk {
+				copy(dst.Data[done*width:], features(pixels(set, from+done, from+min(done+chunk, dst.Rows))))
+			}
+		}}
+	}
+	predicted, err := nearest.FindRows(ctx, rows(train), rows(test), threads, nil)
+	if err != nil {
+		return nil, err
+	}
+	for i, neighbour := range predicted {
+		predicted[i] = train.Label(neighbour)
+	}
+	return newConfusion(test, predicted), nil
+}

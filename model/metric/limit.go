@@ -1,0 +1,136 @@
+package metric
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/internal/kernel"
+)
+
+// limitSample training images are enough to find the projection.
+const limitSample = 4000
+
+// LinearLimit returns the reconstruction error on the test images of the best
+// linear projection that has the given shape, fitted to the training images:
+// two-sided PCA to K×L for a matrix model, and PCA to K·L numbers for a dense
+// one. MVGRBM is linear, so it can do little or no better.
+func LinearLimit(ctx context.Context, shape model.Shape, train, test *data.Set, threads int) (float64, error) {
+	sample := Sample(train, limitSample)
+	size, images := sample.Rows*sample.Cols, pixels(sample, 0, sample.Len())
+	mean := make([]float32, size)
+	for x := range slices.Chunk(images, size) {
+		kernel.AddScaled(mean, 1/float32(sample.Len()), x)
+	}
+	addToEach(images, -1, mean)
+
+	// To PCA an image is a single row.
+	I, J, K, L := sample.Rows, sample.Cols, shape.Hidden.Rows, shape.Hidden.Cols
+	if shape.Kind.Dense() {
+		I, J, K, L = 1, size, 1, K*L
+	}
+	p := newProjection(I, J, min(K, I), min(L, J, sample.Len()*I))
+	if err := p.fit(ctx, images); err != nil {
+		return 0, err
+	}
+	return relativeError(ctx, test, threads, func(images []float32) []float32 {
+		centred := slices.Clone(images)
+		addToEach(centred, -1, mean)
+		again := p.apply(centred)
+		addToEach(again, 1, mean)
+		return again
+	})
+}
+
+func addToEach(images []float32, s float32, image []float32) {
+	for x := range slices.Chunk(images, len(image)) {
+		kernel.AddScaled(x, s, image)
+	}
+}
+
+// projection is X → UᵀU X VᵀV, where U and V have orthonormal rows.
+type projection struct{ U, V kernel.Matrix }
+
+func newProjection(I, J, K, L int) projection {
+	rng := rand.New(rand.NewPCG(1, 1))
+	p := projection{blank(K, I), blank(L, J)}
+	for _, m := range []kernel.Matrix{p.U, p.V} {
+		for i := range m.Data {
+			m.Data[i] = float32(rng.NormFloat64())
+		}
+		orthonormalise(m)
+	}
+	return p
+}
+
+func blank(rows, cols int) kernel.Matrix { return kernel.Dense(rows, cols, make([]float32, rows*cols)) }
+
+// encode returns X Vᵀ and Y = U X Vᵀ for a stack of images.
+func (p projection) encode(X kernel.Matrix) (XV, Y kernel.Matrix) {
+	XV, Y = blank(X.Rows, p.V.Rows), blank(X.Rows/p.U.Cols*p.U.Rows, p.V.Rows)
+	kernel.MulAddPairs(XV, X, p.V)
+	kernel.MulEach(Y, p.U, XV)
+	return XV, Y
+}
+
+func (p projection) stack(images []float32) kernel.Matrix {
+	return kernel.Dense(len(images)/p.V.Cols, p.V.Cols, images)
+}
+
+// fit runs orthogonal iteration on both sides at once: U ← Σ Y V Xᵀ and
+// V ← Σ Yᵀ U X, each made orthonormal again.
+func (p projection) fit(ctx context.Context, images []float32) error {
+	rounds := 20
+	if p.U.Cols == 1 {
+		rounds = 8 // dense rounds are dear, and have no second side to wait for
+	}
+	for range rounds {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		U, V := blank(p.U.Rows, p.U.Cols), blank(p.V.Rows, p.V.Cols)
+		for some := range slices.Chunk(images, chunk*p.U.Cols*p.V.Cols) {
+			X := p.stack(some)
+			XV, Y := p.encode(X)
+			kernel.MulAddPairs(U, Y, XV)
+			UY := XV
+			kernel.MulEach(UY, p.U.T(), Y)
+			kernel.MulAdd(V, UY.T(), X)
+		}
+		copy(p.U.Data, orthonormalise(U).Data)
+		copy(p.V.Data, orthonormalise(V).Data)
+	}
+	return nil
+}
+
+// apply projects the images in place.
+func (p projection) apply(images []float32) []float32 {
+	X := p.stack(images)
+	UY, Y := p.encode(X)
+	kernel.MulEach(UY, p.U.T(), Y)
+	kernel.Mul(X, UY, p.V)
+	return images
+}
+
+// orthonormalise applies Gram-Schmidt to the rows of m, twice for accuracy. A
+// row that those above span becomes zero.
+func orthonormalise(m kernel.Matrix) kernel.Matrix {
+	for r := range m.Rows {
+		row := m.Data[r*m.Cols:][:m.Cols]
+		before := kernel.Dot(row, row)
+		for range 2 {
+			for earlier := range slices.Chunk(m.Data[:r*m.Cols], m.Cols) {
+				kernel.AddScaled(row, -kernel.Dot(row, earlier), earlier)
+			}
+		}
+		if after := kernel.Dot(row, row); after > 1e-12*before {
+			kernel.Scale(row, float32(1/math.Sqrt(float64(after))), row)
+		} else {
+			clear(row)
+		}
+	}
+	return m
+}

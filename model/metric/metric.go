@@ -1,0 +1,92 @@
+// Package metric measures models: reconstruction error, accuracy, and the
+// baselines and limits that those stand beside.
+//
+// Results do not depend on the number of threads; 0 threads means every core.
+// The only error is the context's.
+package metric
+
+import (
+	"context"
+	"math"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/internal/kernel"
+	"kronoscope/model/internal/team"
+)
+
+// chunk is how many images one thread takes at a time.
+const chunk = 128
+
+// pixels returns images [from, to) of the set, end to end.
+func pixels(set *data.Set, from, to int) []float32 {
+	size := set.Rows * set.Cols
+	images := make([]float32, (to-from)*size)
+	for i := from; i < to; i++ {
+		dst := images[(i-from)*size:][:size]
+		if raw := set.Bytes(i); raw != nil {
+			kernel.Widen(dst, raw, 1.0/255, dst)
+		} else {
+			set.Image(i, dst)
+		}
+	}
+	return images
+}
+
+// eachChunk calls do with the set's images, a few at a time and concurrently.
+func eachChunk(ctx context.Context, set *data.Set, threads int, do func(from int, images []float32)) error {
+	return team.Each(ctx, threads, (set.Len()+chunk-1)/chunk, func(part int) {
+		do(part*chunk, pixels(set, part*chunk, min((part+1)*chunk, set.Len())))
+	})
+}
+
+// Sample returns up to n of the set's images, evenly spread through it.
+func Sample(set *data.Set, n int) *data.Set {
+	if n >= set.Len() {
+		return set
+	}
+	indices := make([]int, n)
+	for i := range indices {
+		indices[i] = i * set.Len() / n
+	}
+	return set.Subset(indices)
+}
+
+// ReconstructionError returns the mean of ‖X − X′‖/‖X‖ over the set, leaving out
+// all-black images. X′ is not clamped. The model must not be a classifier.
+func ReconstructionError(ctx context.Context, m *model.Model, set *data.Set, threads int) (float64, error) {
+	return relativeError(ctx, set, threads, m.Reconstruct)
+}
+
+func relativeError(ctx context.Context, set *data.Set, threads int, reconstruct func([]float32) []float32) (float64, error) {
+	const black = -1
+	size, each := set.Rows*set.Cols, make([]float64, set.Len())
+	err := eachChunk(ctx, set, threads, func(from int, images []float32) {
+		again := reconstruct(images)
+		for i := range len(images) / size {
+			x := images[i*size:][:size]
+			each[from+i] = black
+			if energy := kernel.Dot(x, x); energy > 0 {
+				each[from+i] = math.Sqrt(float64(kernel.Distance(x, again[i*size:][:size])) / float64(energy))
+			}
+		}
+	})
+	var sum, n float64
+	for _, e := range each {
+		if e != black {
+			sum, n = sum+e, n+1
+		}
+	}
+	return sum / max(n, 1), err
+}
+
+// FreeEnergy returns the mean free energy of the set's images.
+func FreeEnergy(ctx context.Context, m *model.Model, set *data.Set, threads int) (float64, error) {
+	each := make([]float64, set.Len())
+	err := eachChunk(ctx, set, threads, func(from int, images []float32) { copy(each[from:], m.FreeEnergy(images)) })
+	var sum float64
+	for _, f := range each {
+		sum += f
+	}
+	return sum / float64(max(len(each), 1)), err
+}

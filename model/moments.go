@@ -1,0 +1,122 @@
+package model
+
+import (
+	"math"
+
+	"kronoscope/data"
+	"kronoscope/model/internal/kernel"
+)
+
+// moments is what a visible layer knows of its training data. It never changes.
+type moments struct {
+	mean   []float32 // the layer sees (X − mean)/scale
+	scale  float32
+	offset []float32 // −mean/scale
+
+	// The covariances between rows (I×I) and between columns (J×J) of centred
+	// images. They give principal axes even where the data is not at hand.
+	rowCov, colCov []float32
+}
+
+func (mo *moments) standardise(mean []float32, scale float32) {
+	mo.mean, mo.scale, mo.offset = mean, scale, make([]float32, len(mean))
+	kernel.Scale(mo.offset, -1/scale, mean)
+}
+
+// These many images are enough for second moments, and for ranking hidden units.
+const (
+	momentSample = 2000
+	resizeSample = 300
+)
+
+// sampleOf returns up to n images, evenly spread through the set.
+func sampleOf(set *data.Set, n int) []float32 {
+	n, size := min(set.Len(), n), set.Rows*set.Cols
+	images := make([]float32, n*size)
+	for i := range n {
+		readImage(nth(images, i, size), set, i*set.Len()/n)
+	}
+	return images
+}
+
+// meanImage averages the whole set.
+func meanImage(set *data.Set) []float32 {
+	const block = 256 // short float32 sums lose nothing that matters
+	size := set.Rows * set.Cols
+	image, partial, total := make([]float32, size), make([]float32, size), make([]float64, size)
+	for first := 0; first < set.Len(); first += block {
+		clear(partial)
+		for i := first; i < min(first+block, set.Len()); i++ {
+			readImage(image, set, i)
+			kernel.Add(partial, partial, image)
+		}
+		for u, v := range partial {
+			total[u] += float64(v)
+		}
+	}
+	for u, v := range total {
+		image[u] = float32(v / float64(set.Len()))
+	}
+	return image
+}
+
+// measure returns the covariances of one layer of the sample, and its overall
+// standard deviation about the mean image.
+func measure(s Shape, layer int, sample, mean []float32) (*moments, float32) {
+	I, J := s.Image.Rows, s.Image.Cols
+	n := count(sample, s.pixels())
+	mo := &moments{rowCov: make([]float32, I*I), colCov: make([]float32, J*J)}
+	x := make([]float32, I*J)
+	X := stack(x, J)
+	for i := range n {
+		copy(x, nth(nth(sample, i, s.pixels()), layer, I*J))
+		kernel.AddScaled(x, -1, mean)
+		kernel.MulAddPairs(stack(mo.rowCov, I), X, X)
+		kernel.MulAdd(stack(mo.colCov, J), X.T(), X)
+	}
+	kernel.Scale(mo.rowCov, 1/float32(n*J), mo.rowCov)
+	kernel.Scale(mo.colCov, 1/float32(n*I), mo.colCov)
+	var variance float64
+	for i := range I {
+		variance += float64(mo.rowCov[i*I+i]) / float64(I)
+	}
+	if variance < 1e-10 { // identical images
+		return mo, 1
+	}
+	return mo, float32(math.Sqrt(variance))
+}
+
+// spectrum describes the images as the model sees them.
+type spectrum struct {
+	power float64 // the mean square of an image, summed over its pixels
+	top   float64 // λ₁, the largest eigenvalue of their second moment
+}
+
+func (m *Model) spectrumOf(sample []float32) spectrum {
+	size := m.shape.pixels()
+	seen := mapImages(m, sample, size, func(b *batch, out []float32) {
+		b.exchange(out, func(x, kept []float32) { copy(kept, x) })
+	})
+	X := stack(seen, size)
+	var s spectrum
+	for i := range X.Rows {
+		s.power += float64(kernel.Dot(nth(seen, i, size), nth(seen, i, size))) / float64(X.Rows)
+	}
+	if s.power < 1e-6 {
+		return spectrum{power: 1, top: 1}
+	}
+
+	const rounds = 20 // of power iteration
+	axis, scores := make([]float32, size), make([]float32, X.Rows)
+	fillNormal(axis, 1, newRand(0, 0))
+	for range rounds {
+		kernel.Scale(axis, 1/norm(axis), axis)
+		clear(scores)
+		kernel.MulAddPairs(stack(scores, 1), X, stack(axis, size))
+		kernel.Mul(stack(axis, size), stack(scores, X.Rows), X)
+	}
+	s.top = float64(norm(axis)) / float64(X.Rows)
+	return s
+}
+
+func norm(x []float32) float32 { return float32(math.Sqrt(float64(kernel.Dot(x, x)))) }

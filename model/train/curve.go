@@ -1,0 +1,135 @@
+package train
+
+import (
+	"context"
+	"math"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/metric"
+)
+
+// Point is one measurement along a run. Every figure in it is finite.
+type Point struct {
+	Step    int64   `json:"step"`
+	Epoch   float64 `json:"epoch"`
+	Seconds float64 `json:"seconds"`
+	// Train and Test are the reconstruction error, or the share that a classifier
+	// gets wrong, on the [Probe] of the training and of the held-out images.
+	Train float64 `json:"train"`
+	Test  float64 `json:"test"`
+	Rate  float64 `json:"lr"` // in effect
+
+	// Means over the steps since the last point; see [model.Report].
+	UpdateRatio float64 `json:"update_ratio"`
+	Capped      float64 `json:"capped"`
+
+	LoopGain float64 `json:"loop_gain,omitzero"`
+	// EnergyGap is the mean free energy of held-out images less that of training
+	// images. It grows as a generative model overfits. Classifiers leave it 0.
+	EnergyGap float64 `json:"energy_gap,omitzero"`
+}
+
+// Probe returns the images of a set that a model's curve is measured on. An
+// error rate takes more of them than a mean error does.
+func Probe(set *data.Set, kind model.Kind) *data.Set {
+	if kind.Classifier() {
+		return metric.Sample(set, 1000)
+	}
+	return metric.Sample(set, 500)
+}
+
+const (
+	pointsPerRun = 60   // once the first quick changes are over
+	maxPoints    = 1200 // a curve is thinned to half of this when it gets there
+	ruinousError = 100
+)
+
+// recorder decides when the curve gets a point, and gathers what goes into it.
+type recorder struct {
+	train, heldOut *data.Set
+	fresh          bool // the last point is of the model as it is now
+	steps          int  // since then
+	ratio, capped  float64
+}
+
+func newRecorder(p Parts, kind model.Kind) recorder {
+	return recorder{train: Probe(p.Train, kind), heldOut: Probe(p.HeldOut(), kind)}
+}
+
+func (c *recorder) note(report model.Report) {
+	c.fresh = false
+	c.steps++
+	c.ratio += report.UpdateRatio
+	c.capped += report.Capped
+}
+
+func (c *recorder) restart(r *Run) {
+	c.steps, c.ratio, c.capped = 0, 0, 0
+	c.fresh = len(r.Curve) > 0 && r.Curve[len(r.Curve)-1].Step == r.Step
+}
+
+func (c *recorder) due(r *Run) bool {
+	steps := r.total() / int64(min(r.Settings.Batch, r.Data.Train))
+	return int64(c.steps) >= max(1, min(r.Step/4, steps/pointsPerRun))
+}
+
+// measure adds a point to the curve, unless it has one for this state. A model
+// that proves to be ruined is rolled back.
+func (t *Trainer) measure() {
+	r, c := &t.run, &t.curve
+	if c.fresh || t.options.NoCurve {
+		return
+	}
+	p := Point{Step: r.Step, Epoch: r.Epoch(), Seconds: r.Seconds, Rate: r.Rate()}
+	if c.steps > 0 {
+		p.UpdateRatio, p.Capped = c.ratio/float64(c.steps), c.capped/float64(c.steps)
+	} else if n := len(r.Curve); n > 0 {
+		p.UpdateRatio, p.Capped = r.Curve[n-1].UpdateRatio, r.Curve[n-1].Capped
+	}
+	c.fill(&p, t.learner.Snapshot(nil), t.options.Threads)
+
+	finite := !math.IsNaN(0 * (p.Train + p.Test + p.LoopGain + p.EnergyGap))
+	if ruined := !finite || p.Train > ruinousError; ruined && r.Step > t.guard.good.step {
+		t.rollBack(false)
+		return
+	}
+	if finite {
+		r.Curve = append(r.Curve, p)
+	}
+	if len(r.Curve) >= maxPoints {
+		r.Curve = thin(r.Curve, maxPoints/2, func(p Point) int64 { return p.Step })
+	}
+	c.restart(r)
+}
+
+func (c *recorder) fill(p *Point, m *model.Model, threads int) {
+	ctx := context.Background() // so nothing below can fail
+	if m.Shape().Kind.Classifier() {
+		train, _ := metric.Classify(ctx, m, nil, c.train, threads)
+		test, _ := metric.Classify(ctx, m, nil, c.heldOut, threads)
+		p.Train, p.Test = 1-train.Accuracy(), 1-test.Accuracy()
+		return
+	}
+	p.Train, _ = metric.ReconstructionError(ctx, m, c.train, threads)
+	p.Test, _ = metric.ReconstructionError(ctx, m, c.heldOut, threads)
+	train, _ := metric.FreeEnergy(ctx, m, c.train, threads)
+	test, _ := metric.FreeEnergy(ctx, m, c.heldOut, threads)
+	p.EnergyGap, p.LoopGain = test-train, m.LoopGain()
+}
+
+// thin returns a new list of at most n+1 of the items, the first and last among
+// them. They are spread evenly in the square root of the step, since runs
+// change fastest at the start.
+func thin[T any](items []T, n int, step func(T) int64) []T {
+	at := func(i int) float64 { return math.Sqrt(float64(step(items[i]))) }
+	last := len(items) - 1
+	width := max((at(last)-at(0))/float64(n), 1e-9)
+	kept, next := make([]T, 0, 2*n), 0.0
+	for i := range last {
+		if cell := math.Floor((at(i) - at(0)) / width); cell >= next && cell < float64(n) {
+			kept, next = append(kept, items[i]), cell+1
+		}
+	}
+	return append(kept, items[last])
+}

@@ -1,0 +1,106 @@
+package train
+
+import (
+	"math"
+
+	"kronoscope/data"
+	"kronoscope/model"
+)
+
+// Choice gives a setting a value, as a flag or a knob does.
+type Choice struct {
+	Name  string `json:"name"`
+	Value string `json:"value"`
+}
+
+// Resolve returns the default settings for the data, with the choices applied
+// in order. Defaults follow the chosen model and preset, and the number, size
+// and classes of the images.
+func Resolve(d *data.Dataset, choices ...Choice) (Settings, error) {
+	s := Settings{Model: model.MVGRBM, Preset: presetDefault, Seed: 1}
+	if err := s.choose(choices); err != nil {
+		return Settings{}, err
+	}
+	train, _ := d.Split(s.Seed)
+	info := describe(d, train.Len())
+	s = defaults(s, info)
+	if err := s.choose(choices); err != nil {
+		return Settings{}, err
+	}
+	if err := info.shape(s).Check(); err != nil {
+		return Settings{}, refuse("%v", err)
+	}
+	return s, nil
+}
+
+func (s *Settings) choose(choices []Choice) error {
+	for _, c := range choices {
+		row, err := Lookup(c.Name)
+		if err != nil {
+			return err
+		}
+		if err := row.Set(s, c.Value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// defaults returns the recipe for the model, preset and seed of chosen.
+func defaults(chosen Settings, d Data) Settings {
+	s := Settings{
+		Model: chosen.Model, Preset: chosen.Preset, Seed: chosen.Seed,
+		// The MVGRBM paper's 15×15 for 28×28 images, in proportion.
+		Hidden: scaled(d.Image, 15.0/28), Rate: 0.05, Momentum: 0.9, Decay: 1e-4, Batch: min(100, d.Train),
+		CD: 1, Noise: 0.3, Variances: variancesFixed, Schedule: scheduleConstant,
+	}
+	s.Epochs = epochsFor(6000, s.Batch, d.Train)
+
+	switch s.Model {
+	case model.MVRBM:
+		s.Hidden, s.Rate = scaled(d.Image, 25.0/28), 0.01
+	case model.RBM:
+		s.Rate = 0.01
+	case model.IGBRBM:
+		s.Noise, s.Variances = 1, variancesLearned
+	case model.ClassMVRBM, model.ClassRBM:
+		s.Hidden = data.Size{Rows: 28, Cols: 28}
+		if s.Model.Dense() {
+			s.Hidden = data.Size{Rows: 20, Cols: 20}
+		}
+		s.Rate, s.Decay, s.Schedule = 0.02, 1e-3, scheduleCosine
+		s.Batch = min(max(2*len(d.Classes), 2), 10000)
+		s.Epochs = max(20, epochsFor(10000, s.Batch, d.Train))
+	}
+	if d.Layers > 1 {
+		s.Hidden, s.Noise, s.Rate, s.Schedule, s.Epochs = scaled(d.Image, 2), 0.5, 0.08, scheduleCosine, 30
+	}
+	if s.Preset == presetPaper {
+		s.asPublished()
+	}
+	return s
+}
+
+// asPublished takes the defaults of each paper's Algorithm 1. The baselines
+// follow the paper that they appear in.
+func (s *Settings) asPublished() {
+	s.Momentum, s.Schedule = 0.5, scheduleConstant
+	if s.Model.Classifier() {
+		s.Rate, s.Decay, s.Epochs = 0.01, 1e-3, 100
+		return
+	}
+	s.Rate, s.Decay, s.Batch, s.Epochs = 1e-4, 0.01, 100, 1000
+	s.Noise, s.Variances = 1, variancesLearned
+}
+
+func scaled(image data.Size, by float64) data.Size {
+	side := func(n int) int { return min(max(int(math.Round(float64(n)*by)), 1), 128) }
+	return data.Size{Rows: side(image.Rows), Cols: side(image.Cols)}
+}
+
+// epochsFor returns a round number of epochs that gives about so many steps.
+func epochsFor(steps, batch, images int) int {
+	epochs := max(float64(steps)/math.Ceil(float64(images)/float64(batch)), 1)
+	unit := math.Pow(10, math.Floor(math.Log10(epochs)))
+	return int(math.Round(epochs/unit) * unit)
+}

@@ -1,0 +1,175 @@
+package train
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/natefinch/atomic"
+
+	"kronoscope/model"
+	"kronoscope/model/internal/npz"
+)
+
+// formatVersion is that of the run files that Save writes. Open reads every
+// version up to it; testdata holds a file of each.
+const formatVersion = 1
+
+const (
+	recordName  = "run.json"
+	recordLimit = 256 << 20
+	arrayLimit  = 1 << 30
+)
+
+// record is the run.json member of a run file.
+type record struct {
+	Format int `json:"format"`
+	*Run
+}
+
+// ErrNotRun is in the error for a file that is something else than a run file,
+// as opposed to a damaged one.
+var ErrNotRun = errors.New("not a Kronoscope run file")
+
+// Save writes the run to a .npz file that NumPy opens as it is. The file is
+// replaced in one step, so a failure leaves what was there.
+func (r *Run) Save(path string) error {
+	var content bytes.Buffer
+	err := r.encode(&content)
+	if err == nil {
+		_, missing := os.Stat(path)
+		if err = atomic.WriteFile(path, &content); err == nil && missing != nil {
+			err = os.Chmod(path, 0o644) // the temporary file was private
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("cannot save the run as %s: %w", path, err)
+	}
+	return nil
+}
+
+func (r *Run) encode(content *bytes.Buffer) error {
+	archive := zip.NewWriter(content)
+	w, err := archive.Create(recordName)
+	if err != nil {
+		return err
+	}
+	whole := *r // with empty lists, not nulls
+	whole.Changes, whole.Curve = append([]Change{}, r.Changes...), append([]Point{}, r.Curve...)
+	if err := json.NewEncoder(w).Encode(record{formatVersion, &whole}); err != nil {
+		return err
+	}
+	for _, a := range r.Model.Arrays() {
+		if err := npz.WriteArray(archive, a); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}
+
+// Open reads a run file. It needs no data.
+func Open(path string) (*Run, error) { return open(path, true) }
+
+// OpenRecord is [Open] without the arrays, so the run's Model is nil. It is the
+// quick way to list many runs.
+func OpenRecord(path string) (*Run, error) { return open(path, false) }
+
+func open(path string, arrays bool) (*Run, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the run: %w", err)
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the run: %w", err)
+	}
+	archive, err := zip.NewReader(file, info.Size())
+	if err != nil {
+		if !beginsAsRun(file, info) {
+			return nil, fmt.Errorf("%s is %w", path, ErrNotRun)
+		}
+		return nil, fmt.Errorf("%s is damaged, and may have been cut short: %w", path, err)
+	}
+	r, err := decode(archive, arrays)
+	if err != nil {
+		return nil, fmt.Errorf("%s %w", path, err)
+	}
+	return r, nil
+}
+
+// beginsAsRun reports whether the file's first zip member is the record.
+func beginsAsRun(file *os.File, info fs.FileInfo) bool {
+	const nameOffset = 30
+	name := make([]byte, len(recordName))
+	_, err := file.ReadAt(name, nameOffset)
+	return !info.IsDir() && err == nil && string(name) == recordName
+}
+
+// decode reads a run from an archive. Its errors read on from the file's name.
+func decode(archive *zip.Reader, arrays bool) (*Run, error) {
+	i := slices.IndexFunc(archive.File, func(f *zip.File) bool { return f.Name == recordName })
+	if i < 0 {
+		return nil, fmt.Errorf("is %w: it has no %s", ErrNotRun, recordName)
+	}
+	damaged := func(err error) (*Run, error) { return nil, fmt.Errorf("is damaged: %w", err) }
+	text, err := npz.ReadMember(archive.File[i], recordLimit)
+	if err != nil {
+		return damaged(err)
+	}
+	// A newer format may give other fields other types, so its version is
+	// looked at before any complaint about those.
+	rec := record{Run: &Run{}}
+	err = json.Unmarshal(text, &rec)
+	if err != nil && rec.Format == 0 {
+		var version struct{ Format int }
+		_ = json.Unmarshal(text, &version)
+		rec.Format = version.Format
+	}
+	switch {
+	case rec.Format > formatVersion:
+		return nil, fmt.Errorf("was written by a newer Kronoscope (format %d; this one reads up to %d): upgrade to open it", rec.Format, formatVersion)
+	case err != nil:
+		return damaged(fmt.Errorf("%s: %w", recordName, err))
+	case rec.Format < 1:
+		return damaged(fmt.Errorf("%s has no format version", recordName))
+	}
+	r := rec.Run
+	if err := r.checkRecord(); err != nil {
+		return damaged(fmt.Errorf("%s: %s", recordName, err.Error())) // no SettingError: the caller chose nothing
+	}
+	if arrays {
+		all, err := npz.ReadArrays(archive, arrayLimit)
+		if err != nil {
+			return damaged(err)
+		}
+		if r.Model, err = model.FromArrays(r.Data.shape(r.Settings), all); err != nil {
+			return damaged(err)
+		}
+	}
+	return r, nil
+}
+
+func (r *Run) checkRecord() error {
+	if err := errors.Join(r.Start.check(), r.Settings.check(), r.Data.shape(r.Settings).Check()); err != nil {
+		return err
+	}
+	if r.Data.Train < 1 || r.Step < 0 || r.Seen < r.Step || r.Seen > r.total() {
+		return fmt.Errorf("step %d, after %d images, is no place in a run of %d epochs of %d", r.Step, r.Seen, r.Settings.Epochs, r.Data.Train)
+	}
+	if !slices.Contains([]Status{Interrupted, Finished, Diverged}, r.Status) || (r.Status == Diverged) != (r.Trouble != nil) {
+		return fmt.Errorf("its status %q is unknown or unexplained", r.Status)
+	}
+	s := r.Start
+	for _, c := range slices.Concat(r.Changes, r.Planned) {
+		if err := s.choose([]Choice{c.Choice}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

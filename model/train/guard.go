@@ -1,0 +1,142 @@
+package train
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"kronoscope/model"
+)
+
+// Trouble explains a divergence.
+type Trouble struct {
+	Epoch  float64  `json:"epoch"`  // when it happened; the run has gone back a little
+	Cause  string   `json:"cause"`  // a sentence
+	Advice string   `json:"advice"` // a sentence that proposes the remedy
+	Remedy []Choice `json:"remedy"`
+}
+
+const (
+	probation = 20  // steps that a state must survive to count as good
+	calmLoss  = 3   // their mean loss must stay below this, plus the noise's share
+	ruinous   = 1e3 // a loss above this is divergence
+)
+
+// guard keeps a state to go back to. A blow-up takes some steps to show, so a
+// state counts as good only once calm steps have followed it.
+type guard struct {
+	good, candidate checkpoint
+	steps           int     // since the candidate was taken
+	loss            float64 // their sum
+	calm            bool    // as the last probation ended
+}
+
+type checkpoint struct {
+	model      *model.Model
+	step, seen int64
+	settings   Settings
+	changes    int
+}
+
+func (c *checkpoint) take(t *Trainer) {
+	r := &t.run
+	*c = checkpoint{t.learner.Snapshot(c.model), r.Step, r.Seen, r.Settings, len(r.Changes)}
+}
+
+// reset trusts the present state.
+func (g *guard) reset(t *Trainer) {
+	g.good.take(t)
+	g.candidate.take(t)
+	g.steps, g.loss, g.calm = 0, 0, true
+}
+
+func (g *guard) quiet(s *Settings) bool {
+	return g.calm && g.loss <= float64(g.steps)*(calmLoss+s.Noise*s.Noise)
+}
+
+// watch takes note of a step, and reports whether the run may go on.
+func (g *guard) watch(t *Trainer, report model.Report) bool {
+	if report.Overflow || !(report.Loss < ruinous) {
+		return false
+	}
+	g.steps++
+	if g.loss += report.Loss; g.steps < probation {
+		return true
+	}
+	if g.quiet(&t.run.Settings) {
+		g.good, g.candidate = g.candidate, g.good
+	}
+	g.calm = true
+	g.calm = g.quiet(&t.run.Settings)
+	g.candidate.take(t)
+	g.steps, g.loss = 0, 0
+	return true
+}
+
+// beforeChange trusts the present state if it was reached calmly under settings
+// that have proved themselves. A bad change then costs no steps at all.
+func (g *guard) beforeChange(t *Trainer) {
+	r := &t.run
+	proved := len(r.Changes) == 0 || r.Changes[len(r.Changes)-1].Step <= g.good.step && g.good.step < g.candidate.step
+	if proved && r.Step >= probation && g.quiet(&r.Settings) {
+		g.reset(t)
+	}
+}
+
+// rollBack returns to the last good state. Changes made since then are made
+// again there, so that the knobs stay where the user put them and the record
+// still replays.
+func (t *Trainer) rollBack(collapse bool) {
+	r, good := &t.run, t.guard.good
+	trouble := explain(r, collapse)
+	later := r.Changes[good.changes:]
+	t.learner.Restore(good.model)
+	r.Step, r.Seen, r.Settings, r.Changes = good.step, good.seen, good.settings, slices.Clip(r.Changes[:good.changes])
+	if i := slices.IndexFunc(r.Curve, func(p Point) bool { return p.Step > good.step }); i >= 0 {
+		r.Curve = slices.Clip(r.Curve[:i])
+	}
+	for _, c := range later {
+		_ = t.apply(c.Choice) // it was accepted at a later point of this same run
+	}
+	r.Trouble = trouble
+	t.guard.reset(t)
+	t.curve.restart(r)
+	t.measure()
+	t.settle()
+}
+
+func explain(r *Run, collapse bool) *Trouble {
+	s, usual := r.Settings, defaults(r.Settings, r.Data)
+	t := &Trouble{Epoch: r.Epoch()}
+	tooHigh := s.Rate*(1-usual.Momentum) > 3*usual.Rate*(1-s.Momentum)
+	switch {
+	case s.Preset == presetPaper && s.Variances == variancesLearned && s.Model.GaussianVisible() && (collapse || !tooHigh):
+		t.Cause = "The σ of a pixel that never varies fell towards zero, as nothing in the published algorithm stops it, and dividing by σ² blew the weights up."
+		t.Advice = "Fix the variances and lower the rate, or start again from the default preset."
+		t.Remedy = []Choice{{"variances", variancesFixed}, {"lr", rounded(s.Rate / 100)}}
+	case s.Momentum > 0.95 && s.Rate <= 3*usual.Rate:
+		t.Cause = fmt.Sprintf("With momentum %v the steps piled up until the weights blew up.", s.Momentum)
+		t.Advice = fmt.Sprintf("Lower the momentum to %v.", usual.Momentum)
+		t.Remedy = []Choice{{"momentum", formatNumber(usual.Momentum)}}
+	case s.Persistent && !tooHigh && s.Model.GaussianHidden():
+		t.Cause = "The loop gain passed 1, so the persistent chains grew without end."
+		t.Advice = "Turn persistent CD off."
+		t.Remedy = []Choice{{"persistent", "false"}}
+	default:
+		lower := rounded(min(s.Rate/10, usual.Rate))
+		t.Cause = fmt.Sprintf("At learning rate %v each step overshot by more than the last, until the weights blew up.", s.Rate)
+		t.Advice = "Lower the rate to " + lower + "."
+		t.Remedy = []Choice{{"lr", lower}}
+		if s.Momentum > 0.95 {
+			t.Advice = fmt.Sprintf("Lower the rate to %s and the momentum to %v.", lower, usual.Momentum)
+			t.Remedy = append(t.Remedy, Choice{"momentum", formatNumber(usual.Momentum)})
+		}
+	}
+	return t
+}
+
+// rounded gives a rate two digits, within the setting's range.
+func rounded(rate float64) string {
+	row, _ := Lookup("lr")
+	return strconv.FormatFloat(max(rate, row.Min), 'g', 2, 64)
+}

@@ -1,0 +1,284 @@
+package train
+
+import (
+	"math"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// Live runs a trainer in a goroutine of its own. Commands are queued and applied
+// between batches, and [Live.Latest] returns what was last published, so neither
+// side waits for the other. All methods are safe for concurrent use.
+type Live struct {
+	mu      sync.Mutex
+	pending []command
+	wake    chan struct{}
+	done    chan struct{}
+	latest  atomic.Pointer[Frame]
+
+	// Only the goroutine touches these.
+	t                   *Trainer
+	playing, closed     bool
+	pace                time.Duration
+	due                 time.Time // of the next step, at this pace
+	published, measured time.Time
+	measuring           time.Duration // what the last point of the curve cost
+	history             []*Run
+	speed               speedometer
+}
+
+// Frame is what a live trainer publishes. It is immutable.
+type Frame struct {
+	Run     *Run
+	Playing bool
+	Speed   float64 // images a second of wall time, lately; 0 when paused
+	// History holds snapshots from along the run, oldest first, to look at or to
+	// resume. It is thinned as it grows, to a bounded size in memory.
+	History []*Run
+}
+
+type command struct {
+	key string // a later command with the same key replaces this one; "" for none
+	do  func()
+}
+
+const (
+	publishEvery = 20 * time.Millisecond
+	measureEvery = 80 * time.Millisecond
+	longestWait  = 500 * time.Millisecond // between steps, at the slowest pace
+
+	historyBytes = 40 << 20
+	historyMost  = 240
+)
+
+// Start hands the trainer to a new goroutine, paused and at full pace. Close the
+// result after use, not the trainer.
+func Start(t *Trainer) *Live {
+	l := &Live{t: t, wake: make(chan struct{}, 1), done: make(chan struct{})}
+	l.publish()
+	go l.loop()
+	return l
+}
+
+// Latest returns the newest frame. The pointer changes whenever anything has.
+func (l *Live) Latest() *Frame { return l.latest.Load() }
+
+// Play trains until the run finishes or diverges.
+func (l *Live) Play() { l.send("", func() { l.playing, l.due = true, time.Now() }) }
+
+// Pause stops after the batch in hand.
+func (l *Live) Pause() { l.send("", func() { l.playing = false }) }
+
+// Step pauses, and learns from one batch.
+func (l *Live) Step() {
+	l.send("", func() {
+		l.playing = false
+		l.t.Step()
+	})
+}
+
+// SetPace slows training so that the whole run would take about so long. Early
+// steps, where most is learned, get more of the time. 0 is full speed.
+func (l *Live) SetPace(whole time.Duration) {
+	l.send("pace", func() { l.pace, l.due = whole, time.Now() })
+}
+
+// Set checks a change of a live setting, and queues it.
+func (l *Live) Set(name, value string) error {
+	c := Choice{name, value}
+	if _, err := l.Latest().Run.with(c); err != nil {
+		return err
+	}
+	l.send("set "+name, func() {
+		// Only an end that the run has passed since the check can be refused now.
+		if l.t.Set(name, value) != nil {
+			l.playing = false
+		}
+	})
+	return nil
+}
+
+// Sync waits until the commands sent so far have taken effect, and returns the
+// frame that shows them.
+func (l *Live) Sync() *Frame {
+	applied := make(chan struct{})
+	l.send("", func() {
+		l.publish()
+		close(applied)
+	})
+	select {
+	case <-applied:
+	case <-l.done:
+	}
+	return l.Latest()
+}
+
+// Close applies what is queued, ends the goroutine, and returns the run as it
+// then stands.
+func (l *Live) Close() *Run {
+	l.send("", func() { l.playing, l.closed = false, true })
+	<-l.done
+	return l.Latest().Run
+}
+
+func (l *Live) send(key string, do func()) {
+	l.mu.Lock()
+	if last := len(l.pending) - 1; key != "" && last >= 0 && l.pending[last].key == key {
+		l.pending = l.pending[:last] // a dragged slider outruns a resize
+	}
+	l.pending = append(l.pending, command{key, do})
+	l.mu.Unlock()
+	select {
+	case l.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (l *Live) loop() {
+	defer close(l.done)
+	defer l.t.Close()
+	timer := time.NewTimer(time.Hour)
+	defer timer.Stop()
+	for !l.closed {
+		if l.wait(timer) {
+			l.obey()
+		} else {
+			l.advance()
+		}
+	}
+}
+
+// wait returns true when commands have come, and false when a step is due.
+func (l *Live) wait(timer *time.Timer) bool {
+	if !l.playing {
+		<-l.wake
+		return true
+	}
+	if early := time.Until(l.due); l.pace > 0 && early > time.Millisecond {
+		timer.Reset(early)
+		select {
+		case <-l.wake:
+			return true
+		case <-timer.C:
+			return false
+		}
+	}
+	select {
+	case <-l.wake:
+		return true
+	default:
+		return false
+	}
+}
+
+func (l *Live) obey() {
+	l.mu.Lock()
+	commands := l.pending
+	l.pending = nil
+	l.mu.Unlock()
+	for _, c := range commands {
+		c.do()
+	}
+	if l.playing && !l.closed {
+		l.playing = l.t.run.Status != Finished
+		if l.playing && l.t.run.Trouble != nil {
+			l.t.run.Trouble = nil // it is being tried again
+			l.t.settle()
+		}
+	} else {
+		l.playing = false
+		l.t.measure()
+	}
+	l.publish()
+}
+
+func (l *Live) advance() {
+	before := l.t.run.Seen
+	l.playing = l.t.Step()
+	now, r := time.Now(), &l.t.run
+	if l.pace > 0 && r.Seen > before {
+		// Progress goes as the square of time.
+		total := float64(r.total())
+		wait := float64(l.pace) * (math.Sqrt(float64(r.Seen)/total) - math.Sqrt(float64(before)/total))
+		if behind := now.Add(-50 * time.Millisecond); l.due.Before(behind) {
+			l.due = behind
+		}
+		l.due = l.due.Add(min(time.Duration(wait), longestWait))
+	}
+	if l.playing && now.Sub(l.published) < publishEvery {
+		return
+	}
+	// Extra points keep the curve moving, for a tenth of the time at most.
+	if now.Sub(l.measured) >= max(measureEvery, 10*l.measuring) {
+		l.t.measure()
+		l.measured, l.measuring = time.Now(), time.Since(now)
+		l.playing = r.Status == Interrupted
+	}
+	l.publish()
+}
+
+func (l *Live) publish() {
+	r, now := l.t.Snapshot(), time.Now()
+	l.remember(r)
+	l.latest.Store(&Frame{Run: r, Playing: l.playing, Speed: l.speed.read(now, r.Seen, l.playing), History: slices.Clip(l.history)})
+	l.published = now
+}
+
+// remember adds r to the history if the curve has a point for it.
+func (l *Live) remember(r *Run) {
+	// What a rollback undid, or a change at this same step outdates, is forgotten.
+	keep := len(l.history)
+	for keep > 0 && (l.history[keep-1].Step > r.Step || l.history[keep-1].Step == r.Step && keep > 1) {
+		keep--
+	}
+	measured := len(r.Curve) == 0 || r.Curve[len(r.Curve)-1].Step == r.Step
+	if keep < len(l.history) {
+		l.history = slices.Clone(l.history[:keep])
+	} else if !measured {
+		return
+	}
+	if keep == 1 && l.history[0].Step == r.Step {
+		l.history = nil
+	}
+	l.history = append(l.history, r)
+
+	for len(l.history) > 2 && (len(l.history) > historyMost || weigh(l.history) > historyBytes) {
+		l.history = thin(l.history, max(len(l.history)*2/3-1, 1), func(r *Run) int64 { return r.Step })
+	}
+}
+
+// weigh estimates the memory that snapshots hold: parameters, their last steps
+// and persistent chains, in float32.
+func weigh(runs []*Run) int {
+	values := 0
+	for _, r := range runs {
+		shape := r.Model.Shape()
+		pixels := max(shape.Layers, 1) * shape.Image.Rows * shape.Image.Cols
+		values += 2*shape.Parameters() + 3*(pixels+shape.Hidden.Rows*shape.Hidden.Cols)
+		if r.Settings.Persistent {
+			values += r.Settings.Batch * pixels
+		}
+	}
+	return 4 * values
+}
+
+// speedometer averages the rate of progress over half a second or so.
+type speedometer struct {
+	since time.Time
+	seen  int64
+	speed float64
+}
+
+func (s *speedometer) read(now time.Time, seen int64, playing bool) float64 {
+	switch elapsed := now.Sub(s.since); {
+	case !playing:
+		*s = speedometer{}
+	case s.since.IsZero() || seen < s.seen:
+		s.since, s.seen = now, seen
+	case elapsed >= 500*time.Millisecond:
+		*s = speedometer{now, seen, float64(seen-s.seen) / elapsed.Seconds()}
+	}
+	return s.speed
+}

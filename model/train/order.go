@@ -1,0 +1,75 @@
+package train
+
+import (
+	"math/rand/v2"
+
+	"kronoscope/data"
+)
+
+// order deals out training images. Each epoch's order follows from the seed and
+// the epoch's number alone, so a resumed run has no generator to restore.
+type order struct {
+	seed    uint64
+	epoch   int64
+	indices []int
+	classes [][]int // the images of each class, if batches are balanced
+	piles   [][]int // the same, as shuffled
+	rng     rand.PCG
+}
+
+func newOrder(set *data.Set, s Settings) order {
+	o := order{seed: s.Seed, epoch: -1, indices: make([]int, set.Len())}
+	if !s.Model.Classifier() {
+		return o
+	}
+	members := make([][]int, len(set.Classes))
+	for i := range set.Len() {
+		members[set.Label(i)] = append(members[set.Label(i)], i)
+	}
+	for _, class := range members {
+		if len(class) > 0 {
+			o.classes, o.piles = append(o.classes, class), append(o.piles, make([]int, len(class)))
+		}
+	}
+	return o
+}
+
+// next returns the batch that follows seen images. It stops at the epoch's end.
+func (o *order) next(seen int64, batch int) []int {
+	n := int64(len(o.indices))
+	if epoch := seen / n; epoch != o.epoch {
+		o.deal(epoch)
+	}
+	return o.indices[seen%n : min(seen%n+int64(batch), n)]
+}
+
+func (o *order) deal(epoch int64) {
+	o.epoch = epoch
+	o.rng.Seed(o.seed, ^uint64(epoch))
+	if o.classes == nil {
+		for i := range o.indices {
+			o.indices[i] = i
+		}
+		o.shuffle(o.indices)
+		return
+	}
+	// The classes take turns, so a batch of 2T holds two images of each. A class
+	// that runs out is shuffled and dealt again.
+	for i := range o.indices {
+		turn, class := i/len(o.piles), i%len(o.piles)
+		pile := o.piles[class]
+		if turn%len(pile) == 0 {
+			copy(pile, o.classes[class])
+			o.shuffle(pile)
+		}
+		o.indices[i] = pile[turn%len(pile)]
+	}
+}
+
+// shuffle is Fisher-Yates, written out so that no Go release can change a replay.
+func (o *order) shuffle(indices []int) {
+	for i := len(indices) - 1; i > 0; i-- {
+		j := o.rng.Uint64() >> 32 * uint64(i+1) >> 32
+		indices[i], indices[j] = indices[j], indices[i]
+	}
+}

@@ -1,0 +1,115 @@
+package train
+
+import (
+	"slices"
+
+	"kronoscope/data"
+	"kronoscope/model"
+)
+
+// Status says where a run stands.
+type Status string
+
+// A snapshot of a run that has steps left is Interrupted, whether or not its
+// trainer goes on.
+const (
+	Interrupted Status = "interrupted"
+	Finished    Status = "finished"
+	Diverged    Status = "diverged"
+)
+
+// Run is a snapshot of a training run. It is immutable, slices included: to
+// rename one, change a copy of the struct.
+type Run struct {
+	Name     string       `json:"name,omitzero"` // the user's own
+	Data     Data         `json:"data"`
+	Start    Settings     `json:"start"`    // at step 0
+	Settings Settings     `json:"settings"` // now
+	Changes  []Change     `json:"changes"`  // made so far, in order
+	Planned  []Change     `json:"planned,omitempty"`
+	Model    *model.Model `json:"-"`
+
+	Step    int64   `json:"step"`
+	Seen    int64   `json:"seen"`          // training images so far, repeats included
+	Seconds float64 `json:"train_seconds"` // spent on shuffling and updates
+	Status  Status  `json:"status"`
+	// Trouble is set while Status is Diverged. The model is the last good one.
+	Trouble *Trouble `json:"trouble,omitzero"`
+	Curve   []Point  `json:"curve"`
+	// Result is the model's measurement on the whole test set, if one was made.
+	Result *Result `json:"result,omitzero"`
+}
+
+// Data says what a run was trained on.
+type Data struct {
+	Name        string      `json:"name"`
+	Source      data.Source `json:"source"`
+	Fingerprint string      `json:"fingerprint"`
+	Image       data.Size   `json:"image"` // of one layer
+	Layers      int         `json:"layers,omitzero"`
+	Classes     []string    `json:"classes"`
+	Train       int         `json:"train"` // images in an epoch
+}
+
+func describe(d *data.Dataset, train int) Data {
+	return Data{
+		Name: d.Name, Source: d.Source, Classes: d.All.Classes, Train: train, Layers: d.Layers,
+		Image: data.Size{Rows: d.All.Rows / max(d.Layers, 1), Cols: d.All.Cols},
+	}
+}
+
+func (d Data) shape(s Settings) model.Shape {
+	shape := model.Shape{Kind: s.Model, Image: d.Image, Layers: d.Layers, Hidden: s.Hidden}
+	if s.Model.Classifier() {
+		shape.Classes = len(d.Classes)
+	}
+	return shape
+}
+
+// Change is a choice made during a run, once Seen images had been trained on.
+type Change struct {
+	Choice
+	Seen  int64   `json:"seen"`
+	Epoch float64 `json:"epoch"`
+	Step  int64   `json:"step"` // 0 while it is only planned
+}
+
+// Epoch returns how many passes through the training images have been made.
+func (r *Run) Epoch() float64 { return float64(r.Seen) / float64(r.Data.Train) }
+
+// total is the value of Seen at which the run is finished.
+func (r *Run) total() int64 { return int64(r.Settings.Epochs) * int64(r.Data.Train) }
+
+// Rate returns the learning rate in effect: the setting, scaled by the schedule.
+func (r *Run) Rate() float64 { return r.Settings.Rate * r.Settings.schedule(r.Seen, r.total()) }
+
+// Rewound returns an earlier snapshot of this run, with the changes that were
+// made since then as its plan. Resumed, it repeats r bit for bit.
+func (r *Run) Rewound(earlier *Run) *Run {
+	again := *earlier
+	again.Planned = slices.Concat(r.Changes[min(len(earlier.Changes), len(r.Changes)):], r.Planned)
+	return &again
+}
+
+// Parts are the images of a data set, as some settings divide them.
+type Parts struct {
+	Train, Test *data.Set
+	Validation  *data.Set // nil unless the holdout setting asks for it
+}
+
+// Split divides the data as a run with these settings does.
+func (s Settings) Split(d *data.Dataset) Parts {
+	var p Parts
+	if p.Train, p.Test = d.Split(s.Seed); s.Holdout > 0 && p.Train.Len() > 1 {
+		p.Train, p.Validation = p.Train.Holdout(s.Holdout, s.Seed)
+	}
+	return p
+}
+
+// HeldOut returns the validation images if there are any, or else the test images.
+func (p Parts) HeldOut() *data.Set {
+	if p.Validation != nil {
+		return p.Validation
+	}
+	return p.Test
+}

@@ -1,0 +1,202 @@
+package train
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"kronoscope/data"
+	"kronoscope/model"
+)
+
+// Settings are all that shapes a run, apart from its data. [Table] explains
+// each, under the name of its JSON key. Start from [Resolve], not from a zero value.
+type Settings struct {
+	Model      model.Kind `json:"model"`
+	Preset     string     `json:"preset"`
+	Hidden     data.Size  `json:"hidden"`
+	Rate       float64    `json:"lr"`
+	Momentum   float64    `json:"momentum"`
+	Decay      float64    `json:"decay"`
+	Batch      int        `json:"batch"`
+	CD         int        `json:"cd"`
+	Persistent bool       `json:"persistent"`
+	Noise      float64    `json:"noise"`
+	Variances  string     `json:"variances"`
+	Shift      int        `json:"shift"`
+	Schedule   string     `json:"schedule"`
+	Epochs     int        `json:"epochs"`
+	Seed       uint64     `json:"seed"`
+	Holdout    float64    `json:"holdout"`
+}
+
+const (
+	presetDefault = "default"
+	presetPaper   = "paper"
+
+	variancesFixed   = "fixed"
+	variancesLearned = "learned"
+
+	scheduleConstant = "constant"
+	scheduleCosine   = "cosine"
+)
+
+// Setting describes one field of [Settings]. Flags, controls, validation and
+// sweep axes are all made from these.
+type Setting struct {
+	Name   string // of the flag, and in the run file
+	Label  string // for a control
+	Symbol string // in the papers; may be empty
+	Help   string
+	Live   bool // it can change during a run
+
+	Choices  []string // the values that it takes, unless it is a number or a size
+	Min, Max float64  // the range of a number, or of a size's sides
+	Whole    bool     // no fractions
+	Log      bool     // best explored by factors
+
+	only  func(model.Kind) bool // the models that use it; nil for all
+	value func(*Settings) value
+}
+
+func generative(k model.Kind) bool { return !k.Classifier() }
+
+var table = []Setting{
+	{
+		Name: "model", Label: "Model", Help: "which machine to train", Choices: kindNames(),
+		value: func(s *Settings) value { return word[model.Kind]{&s.Model} },
+	},
+	{
+		Name: "preset", Label: "Preset", Choices: []string{presetDefault, presetPaper},
+		Help:  "our recipe, or the paper's Algorithm 1 with its defaults and no stabilisers",
+		value: func(s *Settings) value { return word[string]{&s.Preset} },
+	},
+	{
+		Name: "hidden", Label: "Hidden size", Symbol: "K×L", Live: true, Min: 1, Max: 128, Whole: true,
+		Help:  "rows and columns of the hidden layer; a change keeps what was learned",
+		value: func(s *Settings) value { return size{&s.Hidden} },
+	},
+	{
+		Name: "lr", Label: "Learning rate", Symbol: "α", Live: true, Min: 1e-7, Max: 1000, Log: true,
+		Help:  "how far each step follows the gradient",
+		value: func(s *Settings) value { return number[float64]{&s.Rate} },
+	},
+	{
+		Name: "momentum", Label: "Momentum", Symbol: "λ", Live: true, Max: 0.999,
+		Help:  "the share of each step that carries over to the next",
+		value: func(s *Settings) value { return number[float64]{&s.Momentum} },
+	},
+	{
+		Name: "decay", Label: "Weight decay", Symbol: "β", Live: true, Max: 1, Log: true,
+		Help:  "how hard the weights are pulled towards zero",
+		value: func(s *Settings) value { return number[float64]{&s.Decay} },
+	},
+	{
+		Name: "batch", Label: "Batch", Symbol: "b", Live: true, Min: 1, Max: 10000, Whole: true, Log: true,
+		Help:  "images in each step",
+		value: func(s *Settings) value { return number[int]{&s.Batch} },
+	},
+	{
+		Name: "cd", Label: "CD steps", Symbol: "k", Live: true, Min: 1, Max: 100, Whole: true, only: generative,
+		Help:  "Gibbs steps of contrastive divergence",
+		value: func(s *Settings) value { return number[int]{&s.CD} },
+	},
+	{
+		Name: "persistent", Label: "Persistent CD", Live: true, Choices: []string{"false", "true"}, only: generative,
+		Help:  "carry the Gibbs chains from step to step, and do not restart them at the data",
+		value: func(s *Settings) value { return toggle{&s.Persistent} },
+	},
+	{
+		Name: "noise", Label: "Noise", Symbol: "σ", Live: true, Min: 0.05, Max: 3, Log: true, only: model.Kind.GaussianVisible,
+		Help:  "standard deviation of the visible units; detail fainter than this is ignored",
+		value: func(s *Settings) value { return number[float64]{&s.Noise} },
+	},
+	{
+		Name: "variances", Label: "Variances", Symbol: "Σ, Γ", Live: true, only: model.Kind.GaussianVisible,
+		Choices: []string{variancesFixed, variancesLearned},
+		Help:    "whether each Gaussian unit learns its own standard deviation",
+		value:   func(s *Settings) value { return word[string]{&s.Variances} },
+	},
+	{
+		Name: "shift", Label: "Shift", Live: true, Max: 16, Whole: true,
+		Help:  "move each training image at random by up to this many pixels",
+		value: func(s *Settings) value { return number[int]{&s.Shift} },
+	},
+	{
+		Name: "schedule", Label: "Schedule", Live: true, Choices: []string{scheduleConstant, scheduleCosine},
+		Help:  "keep the rate, or let it fall to zero by the last epoch",
+		value: func(s *Settings) value { return word[string]{&s.Schedule} },
+	},
+	{
+		Name: "epochs", Label: "Epochs", Symbol: "T", Live: true, Max: 1e6, Whole: true, Log: true,
+		Help:  "passes through the training images, in all",
+		value: func(s *Settings) value { return number[int]{&s.Epochs} },
+	},
+	{
+		Name: "seed", Label: "Seed", Max: 1 << 53, Whole: true,
+		Help:  "picks the split, the first weights, the order of images and the noise",
+		value: func(s *Settings) value { return number[uint64]{&s.Seed} },
+	},
+	{
+		Name: "holdout", Label: "Hold out", Max: 0.5,
+		Help:  "share of the training images to keep back for validation",
+		value: func(s *Settings) value { return number[float64]{&s.Holdout} },
+	},
+}
+
+func kindNames() []string {
+	var names []string
+	for _, k := range model.Kinds() {
+		names = append(names, string(k))
+	}
+	return names
+}
+
+// Table lists every setting.
+func Table() []Setting { return slices.Clone(table) }
+
+// Lookup finds a setting by name.
+func Lookup(name string) (Setting, error) {
+	var names []string
+	for _, s := range table {
+		if s.Name == name {
+			return s, nil
+		}
+		names = append(names, s.Name)
+	}
+	return Setting{}, refuse("there is no setting %q; there are %s", name, strings.Join(names, ", "))
+}
+
+// Applies reports whether the setting has any effect on a model.
+func (s Setting) Applies(k model.Kind) bool { return s.only == nil || s.only(k) }
+
+// Get returns the setting's value as text that Set reads back exactly.
+func (s Setting) Get(from Settings) string { return s.value(&from).format() }
+
+// Set reads text into the setting's field, or says what the setting takes.
+func (s Setting) Set(in *Settings, text string) error {
+	if !s.value(in).parse(strings.TrimSpace(text), s) {
+		return refuse("%s must be %s, not %q", s.Name, s.Range(), text)
+	}
+	return nil
+}
+
+// Range says in words what values the setting takes.
+func (s Setting) Range() string { return s.value(&Settings{}).describe(s) }
+
+// check refuses settings that the table would not have let through.
+func (s Settings) check() error {
+	for _, row := range table {
+		if err := row.Set(&s, row.Get(s)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// SettingError is a refused setting or value: the caller's mistake, not a failure.
+type SettingError struct{ reason string }
+
+func (e *SettingError) Error() string { return e.reason }
+
+func refuse(format string, args ...any) error { return &SettingError{fmt.Sprintf(format, args...)} }

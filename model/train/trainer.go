@@ -1,0 +1,184 @@
+package train
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"kronoscope/data"
+	"kronoscope/model"
+)
+
+// Options say how a trainer works. They never alter the weights.
+type Options struct {
+	Threads int  // 0 means every core
+	NoCurve bool // skip the measurements that make Run.Curve
+}
+
+// Trainer advances one run. It is not safe for concurrent use; see [Live].
+type Trainer struct {
+	run     Run // its Model is nil: the learner has that
+	parts   Parts
+	options Options
+	learner *model.Learner
+	order   order
+	curve   recorder
+	guard   guard
+	stopAt  int64 // a replay ends here; otherwise −1
+}
+
+// New starts a run. Close the trainer after use.
+func New(d *data.Dataset, s Settings, o Options) (*Trainer, error) {
+	if err := s.check(); err != nil {
+		return nil, err
+	}
+	parts := s.Split(d)
+	info := describe(d, parts.Train.Len())
+	info.Fingerprint = d.Fingerprint()
+	m, err := model.New(info.shape(s), parts.Train, model.Start{Seed: s.Seed, Noise: s.Noise, Plain: s.Preset == presetPaper})
+	if err != nil {
+		return nil, refuse("%v", err)
+	}
+	return Resume(d, &Run{Data: info, Start: s, Settings: s, Model: m}, o)
+}
+
+// Resume goes on from a snapshot, exactly as its own trainer would have.
+func Resume(d *data.Dataset, r *Run, o Options) (*Trainer, error) {
+	if err := r.Check(d); err != nil {
+		return nil, err
+	}
+	t := &Trainer{run: *r, parts: r.Settings.Split(d), options: o, stopAt: -1}
+	var err error
+	if t.learner, err = model.NewLearner(r.Model, t.parts.Train, r.Settings.Seed, o.Threads); err != nil {
+		return nil, err
+	}
+	t.run.Model, t.run.Data.Source = nil, d.Source
+	t.run.Changes, t.run.Curve = slices.Clip(r.Changes), slices.Clip(r.Curve)
+	t.order = newOrder(t.parts.Train, r.Settings)
+	t.curve = newRecorder(t.parts, r.Settings.Model)
+	t.guard.reset(t)
+	t.settle()
+	if len(t.run.Curve) == 0 {
+		t.measure()
+	}
+	t.applyPlanned()
+	return t, nil
+}
+
+// Replay starts r again from its first step, with its changes planned. The
+// trainer finishes where r stands, unless it is given a new number of epochs.
+func Replay(d *data.Dataset, r *Run, o Options) (*Trainer, error) {
+	if err := r.Check(d); err != nil {
+		return nil, err
+	}
+	t, err := New(d, r.Start, o)
+	if err != nil {
+		return nil, err
+	}
+	t.run.Name, t.run.Planned, t.stopAt = r.Name, slices.Concat(r.Changes, r.Planned), r.Seen
+	t.applyPlanned()
+	return t, nil
+}
+
+// Check says why d is not the data that the run was trained on, if so.
+func (r *Run) Check(d *data.Dataset) error {
+	if d.Fingerprint() != r.Data.Fingerprint {
+		return fmt.Errorf("%s is not the data that this run was trained on (%s): its images or labels differ", d.Name, r.Data.Name)
+	}
+	if n := r.Settings.Split(d).Train.Len(); n != r.Data.Train {
+		return fmt.Errorf("this run was trained on %d images of %s, and this split has %d", r.Data.Train, r.Data.Name, n)
+	}
+	return nil
+}
+
+// Close stops the trainer's threads.
+func (t *Trainer) Close() { t.learner.Close() }
+
+// Snapshot returns the run as it is now.
+func (t *Trainer) Snapshot() *Run {
+	r := t.run
+	r.Changes, r.Curve = slices.Clip(r.Changes), slices.Clip(r.Curve)
+	r.Model = t.learner.Snapshot(nil)
+	return &r
+}
+
+// Train steps until the run finishes or diverges, or the context ends. Unless
+// progress is nil, it is shown a snapshot about ten times a second.
+func (t *Trainer) Train(ctx context.Context, progress func(*Run)) *Run {
+	shown := time.Now()
+	for ctx.Err() == nil && t.Step() {
+		if progress != nil && time.Since(shown) > 100*time.Millisecond {
+			progress(t.Snapshot())
+			shown = time.Now()
+		}
+	}
+	t.measure()
+	return t.Snapshot()
+}
+
+// Step learns from one batch, and reports whether the run has more to do. After
+// a divergence it tries again from the last good state.
+func (t *Trainer) Step() bool {
+	r := &t.run
+	if r.Seen >= t.end() {
+		return false
+	}
+	r.Trouble, r.Result = nil, nil
+
+	began := time.Now()
+	batch := t.order.next(r.Seen, r.Settings.Batch)
+	report := t.learner.Step(uint64(r.Step), batch, t.hyper())
+	r.Step++
+	r.Seen += int64(len(batch))
+	r.Seconds += time.Since(began).Seconds()
+
+	if !t.guard.watch(t, report) {
+		t.rollBack(report.Collapse)
+		return false
+	}
+	t.curve.note(report)
+	if r.Seen >= t.end() || t.curve.due(r) {
+		t.measure()
+	}
+	t.applyPlanned()
+	return r.Status == Interrupted
+}
+
+func (t *Trainer) end() int64 {
+	if t.stopAt >= 0 {
+		return min(t.stopAt, t.run.total())
+	}
+	return t.run.total()
+}
+
+// settle brings the status up to date.
+func (t *Trainer) settle() {
+	switch r := &t.run; {
+	case r.Trouble != nil:
+		r.Status = Diverged
+	case r.Seen >= t.end():
+		r.Status = Finished
+	default:
+		r.Status = Interrupted
+	}
+}
+
+func (t *Trainer) hyper() model.Hyper {
+	s := &t.run.Settings
+	return model.Hyper{
+		Rate: t.run.Rate(), Momentum: s.Momentum, Decay: s.Decay, Batch: min(s.Batch, t.run.Data.Train),
+		CD: s.CD, Shift: s.Shift, Noise: s.Noise, Persistent: s.Persistent,
+		LearnVariances: s.Variances == variancesLearned && s.Model.GaussianVisible(),
+		Plain:          s.Preset == presetPaper,
+	}
+}
+
+// schedule returns the share of the rate that is in effect.
+func (s *Settings) schedule(seen, total int64) float64 {
+	if s.Schedule != scheduleCosine || total == 0 {
+		return 1
+	}
+	return (1 + math.Cos(math.Pi*float64(min(seen, total))/float64(total))) / 2
+}

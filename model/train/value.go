@@ -1,0 +1,93 @@
+package train
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kronoscope/data"
+)
+
+// value is a field of Settings as text.
+type value interface {
+	// parse sets the field, unless the text is not in the setting's range.
+	parse(text string, s Setting) bool
+	format() string
+	describe(s Setting) string
+}
+
+type number[T int | uint64 | float64] struct{ field *T }
+
+func (n number[T]) parse(text string, s Setting) bool {
+	v, err := strconv.ParseFloat(text, 64)
+	if err != nil || !(v >= s.Min && v <= s.Max) || s.Whole && v != math.Trunc(v) {
+		return false
+	}
+	*n.field = T(math.Abs(v)) // −0 is 0
+	return true
+}
+
+func (n number[T]) format() string { return formatNumber(float64(*n.field)) }
+
+func (n number[T]) describe(s Setting) string {
+	if s.Whole {
+		return "a whole number " + span(s)
+	}
+	return "a number " + span(s)
+}
+
+func formatNumber(v float64) string {
+	if v == math.Trunc(v) {
+		return strconv.FormatFloat(v, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(v, 'g', -1, 64)
+}
+
+func span(s Setting) string { return "from " + formatNumber(s.Min) + " to " + formatNumber(s.Max) }
+
+type size struct{ field *data.Size }
+
+func (z size) parse(text string, s Setting) bool {
+	v, err := data.ParseSize(text)
+	if err != nil || float64(min(v.Rows, v.Cols)) < s.Min || float64(max(v.Rows, v.Cols)) > s.Max {
+		return false
+	}
+	*z.field = v
+	return true
+}
+
+func (z size) format() string { return z.field.String() }
+
+func (z size) describe(s Setting) string { return "KxL, each " + span(s) }
+
+type word[T ~string] struct{ field *T }
+
+func (w word[T]) parse(text string, s Setting) bool {
+	if text = strings.ToLower(text); !slices.Contains(s.Choices, text) {
+		return false
+	}
+	*w.field = T(text)
+	return true
+}
+
+func (w word[T]) format() string { return string(*w.field) }
+
+func (w word[T]) describe(s Setting) string {
+	last := len(s.Choices) - 1
+	return strings.Join(s.Choices[:last], ", ") + " or " + s.Choices[last]
+}
+
+type toggle struct{ field *bool }
+
+func (t toggle) parse(text string, _ Setting) bool {
+	v, err := strconv.ParseBool(text)
+	if err == nil {
+		*t.field = v
+	}
+	return err == nil
+}
+
+func (t toggle) format() string { return strconv.FormatBool(*t.field) }
+
+func (t toggle) describe(Setting) string { return "true or false" }
