@@ -3,7 +3,15 @@
 // A batch is image-major: n images of I×J are one contiguous (n·I)×J matrix, which is also
 // n×(I·J). No operation allocates or keeps its arguments, and each gives the same result on
 // every call with the same kernel. Shapes that do not fit are a programming error, and panic.
+//
+// In a product a may have any strides that are not negative, b and c have ColStep 1, and c
+// overlaps neither. Vectors have equal lengths, and dst may be one of the inputs. Denormal
+// numbers may count as zero.
+//
+// Each operation has a portable form here, and a vector form, named simd…, that gen describes.
 package kernel
+
+//go:generate go run -C gen .
 
 // Matrix is a view of Data in which element (i, j) is Data[i·RowStep + j·ColStep].
 type Matrix struct {
@@ -37,4 +45,22 @@ func (m Matrix) Slice(from, to int) Matrix {
 		m.Data = m.Data[from*m.RowStep:]
 	}
 	return m
+}
+
+// from returns the address of element (i, j).
+func (m *Matrix) from(i, j int) *float32 { return &m.Data[i*m.RowStep+j*m.ColStep] }
+
+// inBounds reports whether every element lies in Data. The assembly checks nothing itself.
+func (m *Matrix) inBounds() bool {
+	return m.Rows|m.Cols|m.RowStep|m.ColStep >= 0 &&
+		(m.Rows == 0 || m.Cols == 0 || (m.Rows-1)*m.RowStep+(m.Cols-1)*m.ColStep < len(m.Data))
+}
+
+// inRows reports whether m is in bounds and its rows are contiguous.
+func (m *Matrix) inRows() bool { return m.inBounds() && (m.ColStep == 1 || m.Cols <= 1) }
+
+func require(fits bool) {
+	if !fits {
+		panic("kernel: the operands' shapes do not fit")
+	}
 }

@@ -1,48 +1,164 @@
 package kernel
 
-import "gonum.org/v1/gonum/blas/gonum"
+// A block of b, depthBlock rows of one panel, stays in the first-level cache while rowBlock rows
+// of a pass over it.
+const (
+	panelVectors = 4
+	depthBlock   = 128
+	rowBlock     = 96
+)
 
-// Mul sets c = a·b. In every product a may have any strides; b and c have ColStep 1.
+// Mul sets c = a·b.
 func Mul(c, a, b Matrix) {
-	for i := range c.Rows {
-		clear(c.Row(i))
-	}
-	MulAdd(c, a, b)
+	requireProduct(&c, &a, &b, 1)
+	product(&c, &a, &b, 1, false)
 }
 
 // MulAdd adds a·b to c.
 func MulAdd(c, a, b Matrix) {
-	if c.Rows != a.Rows || a.Cols != b.Rows || b.Cols != c.Cols {
-		panic("kernel: shapes do not fit")
-	}
-	for i := range c.Rows {
-		for k := range a.Cols {
-			AddScaled(c.Row(i), a.Data[i*a.RowStep+k*a.ColStep], b.Row(k))
-		}
-	}
+	requireProduct(&c, &a, &b, 1)
+	product(&c, &a, &b, 1, true)
 }
 
 // MulEach sets cᵢ = a·bᵢ, where b and c are stacks of matrices.
 func MulEach(c, a, b Matrix) {
-	for i := 0; i*a.Rows < c.Rows; i++ {
-		Mul(c.Slice(i*a.Rows, (i+1)*a.Rows), a, b.Slice(i*a.Cols, (i+1)*a.Cols))
+	if a.Rows == 0 {
+		return
 	}
+	stacks := c.Rows / a.Rows
+	requireProduct(&c, &a, &b, stacks)
+	product(&c, &a, &b, stacks, false)
 }
 
-// MulAddPairs adds Σ aᵢ·bᵢᵀ to c, where a and b are stacks of matrices with ColStep 1.
-func MulAddPairs(c, a, b Matrix) {
-	for r := range a.Rows {
-		row := c.Row(r % c.Rows)
-		for j := range row {
-			row[j] += Dot(a.Row(r), b.Row(r/c.Rows*c.Cols+j))
+func requireProduct(c, a, b *Matrix, stacks int) {
+	require(c.Rows == stacks*a.Rows && b.Rows == stacks*a.Cols && c.Cols == b.Cols && a.inBounds() && b.inRows() && c.inRows())
+}
+
+// product multiplies a into each matrix of the stack b, and adds to c if keep is set.
+func product(c, a, b *Matrix, stacks int, keep bool) {
+	switch {
+	case c.Rows == 0 || c.Cols == 0:
+	case lanes == 0 || a.Cols == 0:
+		portableProduct(c, a, b, keep)
+	case stacks > 1 && c.Cols <= panelVectors*lanes:
+		simdProduct(c.from(0, 0), a.from(0, 0), b.from(0, 0), a.Rows, c.Cols, a.Cols, stacks, c.RowStep, a.RowStep, a.ColStep, b.RowStep, bit(keep))
+	default:
+		for s := range stacks {
+			cs, bs := c.Slice(s*a.Rows, (s+1)*a.Rows), b.Slice(s*a.Cols, (s+1)*a.Cols)
+			blockedProduct(&cs, a, &bs, keep)
 		}
 	}
 }
 
-// MulAddSparse is MulAdd for an a that may be mostly zeros.
-func MulAddSparse(c, a, b Matrix) { MulAdd(c, a, b) }
+func blockedProduct(c, a, b *Matrix, keep bool) {
+	height := rowBlock
+	if c.Cols <= panelVectors*lanes {
+		height = c.Rows
+	}
+	for i := 0; i < c.Rows; i += height {
+		for k, depth := 0, 0; k < a.Cols; k += depth {
+			depth = piece(a.Cols-k, depthBlock, 1)
+			for j, width := 0, 0; j < c.Cols; j += width {
+				width = piece(c.Cols-j, panelVectors*lanes, lanes)
+				simdProduct(c.from(i, j), a.from(i, k), b.from(k, j), min(height, c.Rows-i), width, depth, 1,
+					c.RowStep, a.RowStep, a.ColStep, b.RowStep, bit(keep || k > 0))
+			}
+		}
+	}
+}
 
-// AddScaled adds s·x to dst.
-func AddScaled(dst []float32, s float32, x []float32) {
-	gonum.Implementation{}.Saxpy(len(dst), s, x, 1, dst, 1)
+// piece returns how much to take of what is left: at most most, and a multiple of unit, a power
+// of two, unless it is all. The last two pieces are about equal, so that neither is a sliver.
+func piece(left, most, unit int) int {
+	if left <= most {
+		return left
+	}
+	return min(most, (left+unit)/2&-unit)
+}
+
+func bit(set bool) int {
+	if set {
+		return 1
+	}
+	return 0
+}
+
+// portableProduct passes over zeros of a, and takes the other terms four at a time.
+func portableProduct(c, a, b *Matrix, keep bool) {
+	for r := range c.Rows {
+		sum := c.Row(r)
+		if !keep {
+			clear(sum)
+		}
+		var (
+			factors [4]float32
+			rows    [4][]float32
+			held    int
+		)
+		i, first := r%a.Rows, r/a.Rows*a.Cols
+		for k := range a.Cols {
+			if factors[held] = *a.from(i, k); factors[held] == 0 {
+				continue
+			}
+			rows[held] = b.Row(first + k)
+			if held++; held == 4 {
+				addFour(sum, &factors, &rows)
+				held = 0
+			}
+		}
+		for k := range held {
+			AddScaled(sum, factors[k], rows[k])
+		}
+	}
+}
+
+func addFour(sum []float32, factors *[4]float32, rows *[4][]float32) {
+	p, q, r, s := factors[0], factors[1], factors[2], factors[3]
+	w, x, y, z := rows[0][:len(sum)], rows[1][:len(sum)], rows[2][:len(sum)], rows[3][:len(sum)]
+	for j := range sum {
+		sum[j] += p*w[j] + q*x[j] + r*y[j] + s*z[j]
+	}
+}
+
+// leadMasks[16−n:] starts with n lanes of ones, followed by zeros.
+var leadMasks = [32]int32{-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1}
+
+// MulAddPairs adds Σ aᵢ·bᵢᵀ to c, where a and b are stacks of matrices with ColStep 1.
+func MulAddPairs(c, a, b Matrix) {
+	if c.Rows == 0 || c.Cols == 0 {
+		return
+	}
+	stacks, depth := a.Rows/c.Rows, a.Cols
+	require(a.Rows == stacks*c.Rows && b.Rows == stacks*c.Cols && b.Cols == depth && a.inRows() && b.inRows() && c.inRows())
+	if stacks == 0 || depth == 0 {
+		return
+	}
+	if lanes == 0 {
+		for r := range a.Rows {
+			sum, row, first := c.Row(r%c.Rows), a.Row(r), r/c.Rows*c.Cols
+			for j := range sum {
+				sum[j] += Dot(row, b.Row(first+j))
+			}
+		}
+		return
+	}
+	vectors := (depth - 1) / lanes
+	lead := depth - vectors*lanes
+	for j, cols := 0, 4; j < c.Cols; j += cols {
+		if c.Cols-j < 4 {
+			cols = 1
+		}
+		simdPairs(c.from(0, j), a.from(0, 0), b.from(j, 0), &leadMasks[16-lead], c.Rows, cols, lead, vectors, stacks,
+			c.RowStep, a.RowStep, b.RowStep, c.Rows*a.RowStep-depth, c.Cols*b.RowStep-depth)
+	}
+}
+
+// Saturate keeps one core's multipliers as busy as they can be, for a time that grows with
+// rounds, and returns the floating-point operations done. The portable kernel does none.
+func Saturate(rounds int) int {
+	if lanes == 0 || rounds <= 0 {
+		return 0
+	}
+	simdSaturate(rounds)
+	return rounds * 24 * 2 * lanes
 }

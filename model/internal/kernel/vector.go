@@ -2,18 +2,26 @@ package kernel
 
 import "math"
 
-// FactorLimit bounds |A|+|P| in SoftplusFactored.
-const FactorLimit = 60
-
 // Widen sets dst = src·scale + offset.
 func Widen(dst []float32, src []uint8, scale float32, offset []float32) {
-	for i := range dst {
+	require(len(src) == len(dst) && len(offset) == len(dst))
+	done := 0
+	if lanes > 0 && len(dst) >= 16 {
+		done = len(dst) &^ 15
+		simdWiden(dst[:done], offset, src, scale)
+	}
+	for i := done; i < len(dst); i++ {
 		dst[i] = float32(src[i])*scale + offset[i]
 	}
 }
 
 // Add sets dst = a + b.
 func Add(dst, a, b []float32) {
+	require(len(a) == len(dst) && len(b) == len(dst))
+	if lanes > 0 {
+		simdAdd(dst, a, b)
+		return
+	}
 	for i := range dst {
 		dst[i] = a[i] + b[i]
 	}
@@ -21,6 +29,11 @@ func Add(dst, a, b []float32) {
 
 // Times sets dst = a∘b.
 func Times(dst, a, b []float32) {
+	require(len(a) == len(dst) && len(b) == len(dst))
+	if lanes > 0 {
+		simdTimes(dst, a, b)
+		return
+	}
 	for i := range dst {
 		dst[i] = a[i] * b[i]
 	}
@@ -28,6 +41,11 @@ func Times(dst, a, b []float32) {
 
 // TimesAdd adds a∘b to dst.
 func TimesAdd(dst, a, b []float32) {
+	require(len(a) == len(dst) && len(b) == len(dst))
+	if lanes > 0 {
+		simdTimesAdd(dst, a, b)
+		return
+	}
 	for i := range dst {
 		dst[i] += a[i] * b[i]
 	}
@@ -35,21 +53,51 @@ func TimesAdd(dst, a, b []float32) {
 
 // Scale sets dst = s·x.
 func Scale(dst []float32, s float32, x []float32) {
+	require(len(x) == len(dst))
+	if lanes > 0 {
+		simdScale(dst, x, s)
+		return
+	}
 	for i := range dst {
 		dst[i] = s * x[i]
 	}
 }
 
-// Dot returns Σ a∘b.
-func Dot(a, b []float32) (sum float32) {
-	for i := range a {
-		sum += a[i] * b[i]
+// AddScaled adds s·x to dst.
+func AddScaled(dst []float32, s float32, x []float32) {
+	require(len(x) == len(dst))
+	if lanes > 0 {
+		simdAddScaled(dst, x, s)
+		return
 	}
-	return sum
+	for i := range dst {
+		dst[i] += s * x[i]
+	}
+}
+
+// Dot returns Σ a∘b.
+func Dot(a, b []float32) float32 {
+	require(len(a) == len(b))
+	if lanes > 0 {
+		return simdDot(a, b)
+	}
+	var even, odd float32
+	for i := 1; i < len(a); i += 2 {
+		even += a[i-1] * b[i-1]
+		odd += a[i] * b[i]
+	}
+	if n := len(a); n%2 == 1 {
+		even += a[n-1] * b[n-1]
+	}
+	return even + odd
 }
 
 // Distance returns Σ(a−b)².
 func Distance(a, b []float32) (sum float32) {
+	require(len(a) == len(b))
+	if lanes > 0 {
+		return simdDistance(a, b)
+	}
 	for i := range a {
 		d := a[i] - b[i]
 		sum += d * d
@@ -59,57 +107,31 @@ func Distance(a, b []float32) (sum float32) {
 
 // MaxAbs returns the largest magnitude in x, or NaN if x holds one.
 func MaxAbs(x []float32) float32 {
+	if lanes > 0 {
+		return simdMaxAbs(x)
+	}
 	var top uint32
 	for _, v := range x {
-		top = max(top, math.Float32bits(v)&^(1<<31))
+		top = max(top, math.Float32bits(v)&math.MaxInt32)
 	}
 	return math.Float32frombits(top)
 }
 
+// leastVelocity keeps a velocity that only decays from sinking into the denormal numbers.
+const leastVelocity = 1e-20
+
 // Accelerate sets v = momentum·v + rate·g − decay·w. A result below 1e-20 in magnitude becomes 0.
 func Accelerate(v, g, w []float32, momentum, rate, decay float32) {
+	require(len(g) == len(v) && len(w) == len(v))
+	if lanes > 0 {
+		simdAccelerate(v, g, w, momentum, rate, -decay, leastVelocity)
+		return
+	}
 	for i := range v {
 		next := momentum*v[i] + rate*g[i] - decay*w[i]
-		if next > -1e-20 && next < 1e-20 {
+		if math.Abs(float64(next)) < leastVelocity {
 			next = 0
 		}
 		v[i] = next
 	}
-}
-
-// Sigmoid sets dst = 1/(1+exp(−x)).
-func Sigmoid(dst, x []float32) {
-	for i := range dst {
-		dst[i] = float32(1 / (1 + math.Exp(-float64(x[i]))))
-	}
-}
-
-// Exp sets dst = exp(x).
-func Exp(dst, x []float32) {
-	for i := range dst {
-		dst[i] = float32(math.Exp(float64(x[i])))
-	}
-}
-
-// Softplus writes sigmoid(x) and returns Σ log(1+exp(x)).
-func Softplus(sigmoid, x []float32) float32 {
-	var sum float64
-	for _, v := range x {
-		sum += max(float64(v), 0) + math.Log1p(math.Exp(-math.Abs(float64(v))))
-	}
-	Sigmoid(sigmoid, x)
-	return float32(sum)
-}
-
-// SoftplusFactored is Softplus of A+P, given exp(A) and exp(P).
-func SoftplusFactored(sigmoid, expA, expP []float32) float32 {
-	sum, product := 0.0, 1.0
-	for i := range sigmoid {
-		e := float64(expA[i]) * float64(expP[i])
-		sigmoid[i] = float32(e / (1 + e))
-		if product *= 1 + e; product > 1e200 {
-			sum, product = sum+math.Log(product), 1
-		}
-	}
-	return float32(sum + math.Log(product))
 }

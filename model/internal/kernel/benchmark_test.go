@@ -1,0 +1,81 @@
+package kernel
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+)
+
+func random(rows, cols int, density float64) Matrix {
+	m := Dense(rows, cols, make([]float32, rows*cols))
+	for i := range m.Data {
+		m.Data[i] = rand.Float32() * float32(bit(rand.Float64() < density))
+	}
+	return m
+}
+
+func measure(b *testing.B, name string, flops int, operation func()) {
+	b.Run(name, func(b *testing.B) {
+		for b.Loop() {
+			operation()
+		}
+		if flops > 0 {
+			b.ReportMetric(float64(flops)*float64(b.N)/float64(b.Elapsed()), "GFLOP/s")
+		}
+	})
+}
+
+func BenchmarkPeak(b *testing.B) {
+	measure(b, Name(), Saturate(1000), func() { Saturate(1000) })
+}
+
+func BenchmarkMatrixCoupling(b *testing.B) {
+	const n = 20
+	for _, size := range [][2]int{{28, 15}, {28, 28}, {32, 10}, {28, 5}, {8, 8}, {64, 64}} {
+		I, K := size[0], size[1]
+		X, XV, Y := random(n*I, I, 1), random(n*I, K, 1), random(n*K, K, 1)
+		U, Vt := random(K, I, 1), random(I, K, 1)
+		shape := fmt.Sprintf("%d-%d/", I, K)
+		measure(b, shape+"XVt", 2*n*I*I*K, func() { Mul(XV, X, Vt) })
+		measure(b, shape+"UX", 2*n*K*I*K, func() { MulEach(Y, U, XV) })
+		dU, back, image := random(K, I, 1), random(n*I, K, 1), random(n*I, I, 1)
+		measure(b, shape+"UtY", 2*n*K*I*K, func() { MulEach(back, U.T(), Y) })
+		measure(b, shape+"YV", 2*n*I*I*K, func() { Mul(image, XV, U) })
+		measure(b, shape+"dV", 2*n*I*I*K, func() { MulAdd(dU, XV.T(), X) })
+		measure(b, shape+"dU", 2*n*K*I*K, func() { MulAddPairs(dU, Y, XV) })
+	}
+}
+
+// The sparse products count their zeros as work done, to compare with the dense ones.
+func BenchmarkDenseCoupling(b *testing.B) {
+	const n, D, H = 50, 784, 225
+	W, dW, hidden, out, visible := random(D, H, 1), random(D, H, 1), random(n, H, 1), random(n, H, 1), random(n, D, 1)
+	for _, density := range []float64{0.17, 0.4, 1} {
+		X := random(n, D, density)
+		measure(b, fmt.Sprint("up/", density), 2*n*D*H, func() { MulAddSparse(out, X, W) })
+		measure(b, fmt.Sprint("dW/", density), 2*n*D*H, func() { MulAddSparse(dW, X.T(), hidden) })
+	}
+	measure(b, "down", 2*n*D*H, func() { MulAddPairs(visible, hidden, W) })
+}
+
+func BenchmarkVectors(b *testing.B) {
+	var noise Noise
+	for _, n := range []int{225, 784} {
+		dst, x, y, pixels := random(1, n, 1).Data, random(1, n, 1).Data, random(1, n, 1).Data, make([]uint8, n)
+		size := fmt.Sprint(n, "/")
+		measure(b, size+"Widen", 0, func() { Widen(dst, pixels, 1, x) })
+		measure(b, size+"Add", 0, func() { Add(dst, x, y) })
+		measure(b, size+"AddScaled", 0, func() { AddScaled(dst, 1e-3, x) })
+		measure(b, size+"Distance", 0, func() { Distance(x, y) })
+		measure(b, size+"Sigmoid", 0, func() { Sigmoid(dst, x) })
+		measure(b, size+"Softplus", 0, func() { Softplus(dst, x) })
+		measure(b, size+"SoftplusFactored", 0, func() { SoftplusFactored(dst, x, y) })
+		measure(b, size+"AddGaussian", 0, func() { noise.AddGaussian(dst, x) })
+		measure(b, size+"Bernoulli", 0, func() { noise.Bernoulli(dst, x) })
+	}
+}
+
+func BenchmarkSelfCheck(b *testing.B) {
+	k, _ := find(Name())
+	measure(b, k.name, 0, func() { agreesWithPortable(k) })
+}

@@ -1,0 +1,3 @@
+module kronoscope/model/internal/kernel/gen
+
+go 1.26.0

@@ -1,0 +1,100 @@
+package main
+
+var pairRoutines = []routine{
+	{"simdPairs", "(c, a, b *float32, mask *int32, rows, cols, lead, vectors, stacks, cRow, aRow, bRow, aSkip, bSkip int)", pairs},
+}
+
+// pairs adds Σ aᵢ·bᵢᵀ to one or four columns of c. Every element is a dot product with a vector of
+// sums to itself, whose lanes are added once, after the whole stack.
+//
+// A row is lead floats, from 1 to a vector's worth, and then whole vectors. mask has ones in the
+// lead's lanes. The skips go from the end of a row to that row of the next matrix.
+func pairs(g *gen) {
+	t := pairTile{lead: g.arg("lead"), aRow: g.strided("aRow"), bRow: g.strided("bRow")}
+	depth, cols := g.arg("vectors"), g.reg()
+	g.multiplyByLanes(depth)
+	g.advance(depth, t.lead)
+	g.regs -= 2 // both are dead once their branches are taken
+	g.wholeOrPartial(depth, func(partial bool) {
+		if t.partial = partial; partial {
+			g.setPartial(t.lead)
+		}
+		g.loadInt(cols, g.args["cols"])
+		g.choose(cols, 1, 2, func(kind int) {
+			t.first = g.arg("a")
+			g.tiles(min(4, (g.registers(partial)-1)/5), func(height int) {
+				sums := g.zeros(height, []int{1: 1, 2: 4}[kind])
+				g.scope(func() { g.dotTile(sums, t) })
+				g.addTile(sums)
+				g.address(t.first, t.aRow.row(t.first, height-1))
+				g.advance(t.first, t.aRow.step)
+			})
+		})
+	})
+}
+
+func (g *gen) multiplyByLanes(r reg) { g.shiftInt(r, map[int]int{4: 2, 8: 3, 16: 4}[g.lanes()]) }
+
+type pairTile struct {
+	first, lead reg
+	aRow, bRow  strided
+	partial     bool
+}
+
+func (g *gen) dotTile(sums [][]vec, t pairTile) {
+	a, b, stacks := g.copyOf(t.first), g.arg("b"), g.arg("stacks")
+	held, passing := g.vectors(len(sums)), g.vec()
+	multiply := func(lead bool) {
+		load := func(dst vec, from mem) {
+			from.partial = lead && t.partial
+			g.load(dst, from)
+		}
+		for i, v := range held {
+			load(v, t.aRow.row(a, i))
+		}
+		if lead && !t.partial {
+			g.load(passing, at(g.arg("mask"), 0))
+			for _, v := range held {
+				g.op(and, v, v, passing)
+			}
+		}
+		for j := range sums[0] {
+			load(passing, t.bRow.row(b, j))
+			for i, v := range held {
+				g.op(mulAdd, sums[i][j], v, passing)
+			}
+		}
+	}
+	g.repeat(stacks, func() {
+		g.scope(func() { multiply(true) })
+		g.address(a, indexed(a, t.lead, 4))
+		g.address(b, indexed(b, t.lead, 4))
+		vectors := g.arg("vectors")
+		g.unless(vectors, equal, 0, func() {
+			g.repeat(vectors, func() {
+				multiply(false)
+				g.increase(a, g.bytes())
+				g.increase(b, g.bytes())
+			})
+		})
+		g.address(a, indexed(a, g.arg("aSkip"), 4))
+		g.address(b, indexed(b, g.arg("bSkip"), 4))
+	})
+}
+
+// addTile adds each vector's sum to its element, and moves c past the tile.
+func (g *gen) addTile(sums [][]vec) {
+	c, cRow, temp := g.arg("c"), g.step("cRow"), g.vec()
+	for _, row := range sums {
+		if len(row) == 4 {
+			g.addSums(at(c, 0), row, temp)
+		} else {
+			g.fold(add, row[0], temp)
+			g.loadFactor(temp, at(c, 0))
+			g.op(add, temp, temp, row[0])
+			g.storeFirst(at(c, 0), temp)
+		}
+		g.advance(c, cRow)
+	}
+	g.storeInt(g.args["c"], c)
+}

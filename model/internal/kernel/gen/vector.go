@@ -1,0 +1,117 @@
+package main
+
+var magnitude = integer(1<<31 - 1)
+
+var vectorRoutines = []routine{
+	{"simdAdd", "(dst, a, b []float32)", func(g *gen) {
+		g.elementwise([]string{"a", "b"}, 0, func(v []vec) { g.op(add, v[0], v[0], v[1]) })
+	}},
+	{"simdTimes", "(dst, a, b []float32)", func(g *gen) {
+		g.elementwise([]string{"a", "b"}, 0, func(v []vec) { g.op(mul, v[0], v[0], v[1]) })
+	}},
+	{"simdTimesAdd", "(dst, a, b []float32)", func(g *gen) {
+		g.elementwise([]string{"dst", "a", "b"}, 0, func(v []vec) { g.op(mulAdd, v[0], v[1], v[2]) })
+	}},
+	{"simdScale", "(dst, x []float32, s float32)", func(g *gen) {
+		s := g.spread("s")
+		g.elementwise([]string{"x"}, 0, func(v []vec) { g.op(mul, v[0], v[0], s) })
+	}},
+	{"simdAddScaled", "(dst, x []float32, s float32)", func(g *gen) {
+		s := g.spread("s")
+		g.elementwise([]string{"dst", "x"}, 0, func(v []vec) { g.op(mulAdd, v[0], v[1], s) })
+	}},
+	{"simdAccelerate", "(dst, gradient, weight []float32, momentum, rate, growth, least float32)", func(g *gen) {
+		momentum, rate, growth, least := g.spread("momentum"), g.spread("rate"), g.spread("growth"), g.spread("least")
+		g.elementwise([]string{"dst", "gradient", "weight"}, 0, func(v []vec) {
+			g.op(mul, v[0], v[0], momentum)
+			g.op(mulAdd, v[0], v[1], rate)
+			g.op(mulAdd, v[0], v[2], growth)
+			g.op(and, v[1], v[0], magnitude)
+			g.op(less, v[1], v[1], least)
+			g.op(notAnd, v[0], v[1], v[0])
+		})
+	}},
+	{"simdWiden", "(dst, offset []float32, src []uint8, scale float32)", widen},
+	{"simdDot", "(a, b []float32) (result float32)", func(g *gen) {
+		g.reduce(add, []string{"a", "b"}, func(total vec, v []vec) { g.op(mulAdd, total, v[0], v[1]) })
+	}},
+	{"simdDistance", "(a, b []float32) (result float32)", func(g *gen) {
+		g.reduce(add, []string{"a", "b"}, func(total vec, v []vec) {
+			g.op(sub, v[0], v[0], v[1])
+			g.op(mulAdd, total, v[0], v[0])
+		})
+	}},
+	{"simdMaxAbs", "(x []float32) (result float32)", func(g *gen) {
+		// Magnitudes order as their bits do, with NaN above all.
+		g.reduce(maxInt, []string{"x"}, func(total vec, v []vec) {
+			g.op(and, v[0], v[0], magnitude)
+			g.op(maxInt, total, total, v[0])
+		})
+	}},
+	{"simdSaturate", "(rounds int)", func(g *gen) {
+		// 12 chains fill two pipes of latency 6, and 24 fill Apple's four.
+		rounds, v := g.arg("rounds"), g.zeros(1, g.registers(false))[0]
+		g.repeat(rounds, func() {
+			for i := range 24 {
+				g.op(mulAdd, v[2+i%(len(v)/15*12)], v[0], v[1])
+			}
+		})
+	}},
+}
+
+func (g *gen) pointers(names []string) []reg {
+	all := make([]reg, len(names))
+	for i, name := range names {
+		all[i] = g.arg(name)
+	}
+	return all
+}
+
+// elementwise loads the inputs into v, which has so many spare registers after them, and stores
+// what body leaves in v[0] to dst.
+func (g *gen) elementwise(inputs []string, spare int, body func(v []vec)) {
+	n, dst, from := g.arg("dst_len"), g.arg("dst"), g.pointers(inputs)
+	g.sweep(n, append(from, dst), g.slots(len(inputs)+spare), func(s slot) {
+		for i, p := range from {
+			g.load(s.v[i], s.of(p))
+		}
+		body(s.v)
+		g.store(s.of(dst), s.v[0])
+	})
+}
+
+// reduce returns the totals that body keeps, combined by code. Zeros must not change them.
+func (g *gen) reduce(code opcode, inputs []string, body func(total vec, v []vec)) {
+	n, from, slots := g.arg(inputs[0]+"_len"), g.pointers(inputs), g.slots(1+len(inputs))
+	for _, s := range slots {
+		g.op(xor, s.v[0], s.v[0], s.v[0])
+	}
+	g.sweep(n, from, slots, func(s slot) {
+		for i, p := range from {
+			g.load(s.v[1+i], s.of(p))
+		}
+		body(s.v[0], s.v[1:])
+	})
+	total := g.gather(code, slots, 0)
+	g.fold(code, total, slots[0].v[1])
+	g.storeFirst(g.args["result"], total)
+}
+
+// widen takes a positive multiple of 16 pixels.
+func widen(g *gen) {
+	n, dst, offset, src := g.arg("dst_len"), g.arg("dst"), g.arg("offset"), g.arg("src")
+	scale, pixel, sum := g.spread("scale"), g.vec(), g.vec()
+	g.shiftInt(n, -4)
+	g.repeat(n, func() {
+		for i := 0; i < 16; i += g.lanes() {
+			g.loadBytes(pixel, at(src, i))
+			g.apply(intToFloat, pixel, pixel)
+			g.load(sum, at(offset, 4*i))
+			g.op(mulAdd, sum, pixel, scale)
+			g.store(at(dst, 4*i), sum)
+		}
+		g.increase(src, 16)
+		g.increase(offset, 64)
+		g.increase(dst, 64)
+	})
+}

@@ -1,0 +1,55 @@
+package kernel
+
+import (
+	"math"
+	"slices"
+)
+
+// agreesWithPortable tries every routine of k on a small problem. It guards against a processor
+// or emulator on which a kernel was never tested. It changes the kernel in use.
+func agreesWithPortable(k kernel) bool {
+	kernels[0].use()
+	want := exercise()
+	k.use()
+	return slices.EqualFunc(exercise(), want, func(got, want float32) bool {
+		return math.Abs(float64(got-want)) <= 1e-3*(1+math.Abs(float64(want)))
+	})
+}
+
+// exercise returns the results of every operation, on sizes that leave part of a vector over.
+func exercise() []float32 {
+	const n = 83
+	input, sparse, pixels := make([]float32, n*n), make([]float32, n*n), make([]uint8, n)
+	var noise Noise
+	for i := range input {
+		word := noise.word()
+		input[i], pixels[i%n] = float32(word>>8)/(1<<23)-1, uint8(word)
+		sparse[i] = input[i] * float32(bit(word%8 == 0))
+	}
+	a, b := input[:n], input[n:2*n]
+
+	var results []float32
+	try := func(operation func(dst []float32)) {
+		dst := slices.Clone(input[2*n : 3*n])
+		operation(dst)
+		results = append(results, dst...)
+	}
+	try(func(dst []float32) { Widen(dst, pixels, 0.5, a) })
+	try(func(dst []float32) { Add(dst, dst, a); Times(dst, dst, b); TimesAdd(dst, a, b) })
+	try(func(dst []float32) { Scale(dst, 3, dst); AddScaled(dst, 2, a); Accelerate(dst, a, b, 0.9, 0.5, 0.1) })
+	try(func(dst []float32) { dst[0], dst[1], dst[2] = Dot(a, b), Distance(a, b), MaxAbs(a) })
+	try(func(dst []float32) { Sigmoid(dst, a); Exp(dst, dst); dst[0] = SoftplusFactored(dst, dst, dst) })
+	try(func(dst []float32) { dst[0] = Softplus(dst, a) })
+	try(func(dst []float32) { noise.AddGaussian(dst, a) })
+	try(func(dst []float32) { noise.Bernoulli(dst, a) })
+
+	for _, width := range []int{3, 15, 28, n} {
+		c, right := Dense(18, width, make([]float32, 18*width)), Dense(n, width, input)
+		MulEach(c, Dense(5, 9, input).T(), right.Slice(0, 10))
+		MulAddSparse(c, Dense(18, n, sparse), right)
+		MulAddSparse(c, Dense(n, 18, sparse).T(), right)
+		MulAddPairs(c, Dense(36, width, input), Matrix{2 * width, width, 1, 1, input})
+		results = append(results, c.Data...)
+	}
+	return results
+}
