@@ -9,6 +9,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/internal/kernel"
 )
 
 // Options say how a trainer works. They never alter the weights.
@@ -182,3 +183,7 @@ func (s *Settings) schedule(seen, total int64) float64 {
 	}
 	return (1 + math.Cos(math.Pi*float64(min(seen, total))/float64(total))) / 2
 }
+
+// CheckKernel says what is wrong with KRONOSCOPE_KERNEL, if it names vector code
+// that this processor cannot run. Training would then use the best that it can.
+func CheckKernel() error { return kernel.Check() }

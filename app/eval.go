@@ -1,0 +1,79 @@
+package app
+
+import (
+	"github.com/spf13/cobra"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+)
+
+type evalFlags struct {
+	data    *dataFlags
+	threads int
+	json    *bool
+}
+
+func evalCommand() *cobra.Command {
+	var f evalFlags
+	cmd := &cobra.Command{
+		Use:   "eval RUN.npz",
+		Short: "Measure a saved run",
+		Long: `Measure a saved run on its whole test set, or on all the images of --test.
+
+Those are resized to fit the model, and their classes are matched by name. The
+flags that say how to read data apply to them. Give --data if the run's own data
+has moved.`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
+	}
+	f.json, f.data = addJSONFlag(cmd), addDataFlags(cmd)
+	addThreadsFlag(cmd, &f.threads)
+	return cmd
+}
+
+func (f *evalFlags) run(cmd *cobra.Command, path string) error {
+	r, err := train.Open(path)
+	if err != nil {
+		return err
+	}
+	parts, err := f.images(cmd, r)
+	if err != nil {
+		return err
+	}
+	if r.Result, err = r.Evaluate(cmd.Context(), parts.Train, parts.Test, f.threads); err != nil {
+		return err
+	}
+	return summarise(r).print(cmd, *f.json)
+}
+
+// images returns the test images, and the training images if they can be had.
+func (f *evalFlags) images(cmd *cobra.Command, r *train.Run) (train.Parts, error) {
+	own, other := r.Data.Source, f.data.source
+	if other.Data != "" {
+		own.Data = other.Data
+	}
+	var parts train.Parts
+	if other.Test == "" || !r.Settings.Model.Classifier() {
+		d, err := openRunData(cmd, r, own)
+		switch {
+		case err == nil:
+			parts = r.Settings.Split(d)
+		case other.Test == "" || other.Data != "" || cmd.Context().Err() != nil:
+			return parts, err
+		default:
+			warn(cmd, "1-NN needs the training images, so there is no accuracy: %v", err)
+		}
+	}
+	if other.Test == "" {
+		return parts, nil
+	}
+	d, err := openData(cmd, data.Source{
+		Data: other.Test, Size: r.Data.Image, Shape: other.Shape, Transpose: other.Transpose,
+		Labels: other.Labels, Variable: other.Variable, Range: other.Range,
+	})
+	if err != nil {
+		return parts, err
+	}
+	parts.Test = d.All
+	return parts, nil
+}

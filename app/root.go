@@ -1,0 +1,116 @@
+// Package app is Kronoscope's command line, and the start of its window.
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/BurntSushi/toml"
+	"github.com/spf13/cobra"
+
+	"kronoscope/model/train"
+)
+
+// Exit statuses, which scripts depend on.
+const (
+	exitDone        = 0
+	exitFailed      = 1
+	exitUsage       = 2
+	exitDiverged    = 3
+	exitInterrupted = 130
+)
+
+// identity is the program's own part of FyneApp.toml.
+type identity struct {
+	Name, ID, Version string
+	Build             int
+}
+
+// Main runs a command line, without the program's name, and returns the exit
+// status. The manifest is the text of FyneApp.toml.
+func Main(manifest string, args []string) int {
+	var file struct{ Details identity }
+	if _, err := toml.Decode(manifest, &file); err != nil {
+		fmt.Fprintln(os.Stderr, "kronoscope: FyneApp.toml:", err)
+		return exitFailed
+	}
+
+	// The first signal asks for an orderly stop, and a second one ends the process.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+
+	root := rootCommand(file.Details)
+	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
+	started := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), train.CheckKernel()); err != nil {
+			return err
+		}
+		started = true
+		return nil
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !started {
+		err = usageError{err} // cobra refused the flags or arguments
+	}
+	return conclude(cmd, err)
+}
+
+func rootCommand(self identity) *cobra.Command {
+	root := windowCommand(self)
+	root.Version = self.Version
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.AddCommand(
+		trainCommand(),
+		evalCommand(),
+		figureCommand(),
+		screenshotCommand(),
+		inspectCommand(),
+		fetchCommand(),
+		sweepCommand(),
+		tuneCommand(),
+		reproduceCommand(),
+		upscaleCommand(),
+		benchCommand(),
+	)
+	return root
+}
+
+// usageError is a mistake in the command line.
+type usageError struct{ error }
+
+func (e usageError) Unwrap() error { return e.error }
+
+func misuse(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// divergedError ends a command whose run has diverged.
+type divergedError struct{ *train.Trouble }
+
+func (e divergedError) Error() string {
+	return fmt.Sprintf("diverged in epoch %.4g. %s %s", e.Epoch, e.Cause, e.Advice)
+}
+
+// conclude reports a command's error, and returns its exit status.
+func conclude(cmd *cobra.Command, err error) int {
+	if err == nil {
+		return exitDone
+	}
+	if errors.Is(err, context.Canceled) {
+		cmd.PrintErrln("kronoscope: interrupted")
+		return exitInterrupted
+	}
+	cmd.PrintErrln("kronoscope:", err)
+	switch {
+	case errors.As(err, new(usageError)), errors.As(err, new(*train.SettingError)):
+		cmd.PrintErrf("See '%s --help'.\n", cmd.CommandPath())
+		return exitUsage
+	case errors.As(err, new(divergedError)):
+		return exitDiverged
+	}
+	return exitFailed
+}

@@ -1,0 +1,23 @@
+package app
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+)
+
+// openRunData opens the data that a run was trained on, from source: the run's
+// own, or that with a new path.
+func openRunData(cmd *cobra.Command, r *train.Run, source data.Source) (*data.Dataset, error) {
+	d, err := openData(cmd, source)
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the run's data (if it has moved, give --data): %w", err)
+	}
+	if err := r.Check(d); err != nil {
+		return nil, err
+	}
+	return d, nil
+}

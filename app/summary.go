@@ -1,0 +1,105 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/train"
+)
+
+// summary is what train, eval and tune print. Its JSON keys are a contract.
+type summary struct {
+	Status       train.Status   `json:"status"`
+	Model        model.Kind     `json:"model"`
+	Data         string         `json:"data"`
+	Epochs       float64        `json:"epochs"`
+	Steps        int64          `json:"steps"`
+	Parameters   int            `json:"parameters"`
+	TestImages   int            `json:"test_images"`
+	Accuracy     *float64       `json:"accuracy,omitzero"`
+	ReconError   *float64       `json:"recon_error,omitzero"`
+	TrainSeconds float64        `json:"train_seconds"`
+	EvalSeconds  float64        `json:"eval_seconds"`
+	Validation   *train.Result  `json:"validation,omitzero"`
+	Trouble      *train.Trouble `json:"trouble,omitzero"`
+	Settings     train.Settings `json:"settings"`
+}
+
+// summarise describes a run that has its Result.
+func summarise(r *train.Run) summary {
+	return summary{
+		Status: r.Status, Model: r.Settings.Model, Data: r.Data.Name, Epochs: r.Epoch(), Steps: r.Step,
+		Parameters: r.Model.Shape().Parameters(), TestImages: r.Result.Images,
+		Accuracy: r.Result.Accuracy, ReconError: r.Result.ReconError,
+		TrainSeconds: r.Seconds, EvalSeconds: r.Result.Seconds, Trouble: r.Trouble, Settings: r.Settings,
+	}
+}
+
+// measureAndSave measures a run that has stopped, and saves it unless out is
+// empty. Both happen after an interruption too; the run is saved beforehand as
+// well, so that a second Ctrl-C loses nothing.
+func measureAndSave(ctx context.Context, r *train.Run, d *data.Dataset, out string, threads int) (summary, error) {
+	save := func(r *train.Run) error {
+		if out == "" {
+			return nil
+		}
+		return r.Save(out)
+	}
+	if err := save(r); err != nil {
+		return summary{}, err
+	}
+	ctx = context.WithoutCancel(ctx)
+	parts, measured := r.Settings.Split(d), *r
+	var err error
+	if measured.Result, err = r.Evaluate(ctx, parts.Train, parts.Test, threads); err != nil {
+		return summary{}, err
+	}
+	s := summarise(&measured)
+	if parts.Validation != nil {
+		if s.Validation, err = r.Evaluate(ctx, parts.Train, parts.Validation, threads); err != nil {
+			return summary{}, err
+		}
+	}
+	return s, save(&measured)
+}
+
+// outcome is the error, if any, that a training command ends with.
+func (s summary) outcome() error {
+	switch s.Status {
+	case train.Diverged:
+		return divergedError{s.Trouble}
+	case train.Interrupted:
+		return context.Canceled
+	}
+	return nil
+}
+
+func (s summary) print(cmd *cobra.Command, asJSON bool) error {
+	if asJSON {
+		return printJSON(cmd, s)
+	}
+	w := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	fmt.Fprintf(w, "%s %v on %s, %d parameters\n", s.Model.Title(), s.Settings.Hidden, s.Data, s.Parameters)
+	fmt.Fprintf(w, "%s\tat epoch %v of %d, after %.3g s of training\n", s.Status, math.Round(s.Epochs*100)/100, s.Settings.Epochs, s.TrainSeconds)
+	figures := func(accuracy, reconError *float64, on string) {
+		if reconError != nil {
+			fmt.Fprintf(w, "error\t%.4f  reconstruction, on %s\n", *reconError, on)
+		}
+		if accuracy != nil && s.Model.Classifier() {
+			fmt.Fprintf(w, "accuracy\t%.4f  on %s\n", *accuracy, on)
+		} else if accuracy != nil {
+			fmt.Fprintf(w, "accuracy\t%.4f  1-NN on hidden means, on %s\n", *accuracy, on)
+		}
+	}
+	figures(s.Accuracy, s.ReconError, fmt.Sprintf("%d test images", s.TestImages))
+	if v := s.Validation; v != nil {
+		figures(v.Accuracy, v.ReconError, fmt.Sprintf("%d validation images", v.Images))
+	}
+	return w.Flush()
+}

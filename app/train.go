@@ -1,0 +1,124 @@
+package app
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+)
+
+type trainFlags struct {
+	settings            *settingFlags
+	data                *dataFlags
+	out, resume, replay string
+	json                *bool
+}
+
+func trainCommand() *cobra.Command {
+	var f trainFlags
+	cmd := &cobra.Command{
+		Use:   "train",
+		Short: "Train a model without a window",
+		Long: `Train a model without a window, and measure it on the whole test set.
+
+Settings that are not given suit themselves to the model and the data.
+After Ctrl-C or a divergence, --out holds the last good state.`,
+		Example: `  kronoscope train --model mvgrbm --hidden 15x15 --epochs 10 --out run.npz
+  kronoscope train --resume run.npz --epochs 20 --at 15:lr=0.01 --out run.npz`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
+	}
+	cmd.Flags().StringVar(&f.out, "out", "", "save the run as `RUN.npz`")
+	cmd.Flags().StringVar(&f.resume, "resume", "", "go on from `RUN.npz`; settings given change there")
+	cmd.Flags().StringVar(&f.replay, "replay", "", "train `RUN.npz` again from its first step, with all its changes")
+	cmd.MarkFlagsMutuallyExclusive("resume", "replay")
+	f.json, f.settings, f.data = addJSONFlag(cmd), addSettingFlags(cmd), addDataFlags(cmd)
+	return cmd
+}
+
+func (f *trainFlags) run(cmd *cobra.Command) error {
+	d, t, err := f.start(cmd)
+	if err != nil {
+		return err
+	}
+	defer t.Close()
+	if f.out != "" {
+		if err := checkOutput(f.out, d.Source.Data, d.Source.Test); err != nil {
+			return err
+		}
+	}
+	if f.replay != "" {
+		// Settings given with --replay take effect where the record ends.
+		trainWithProgress(cmd, t)
+	}
+	if cmd.Context().Err() == nil {
+		if err := f.steer(cmd, t); err != nil {
+			return err
+		}
+	}
+	s, err := measureAndSave(cmd.Context(), trainWithProgress(cmd, t), d, f.out, f.settings.threads)
+	if err != nil {
+		return err
+	}
+	if err := s.print(cmd, *f.json); err != nil {
+		return err
+	}
+	return s.outcome()
+}
+
+// start returns the trainer of a new run, a resumed one or a replay.
+func (f *trainFlags) start(cmd *cobra.Command) (*data.Dataset, *train.Trainer, error) {
+	path, begin := f.resume, train.Resume
+	if f.replay != "" {
+		path, begin = f.replay, train.Replay
+	}
+	if path == "" {
+		d, err := f.data.open()
+		if err != nil {
+			return nil, nil, err
+		}
+		s, err := train.Resolve(d, f.settings.choices...)
+		if err != nil {
+			return nil, nil, err
+		}
+		t, err := train.New(d, s, f.settings.options())
+		return d, t, err
+	}
+	r, err := train.Open(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	d, err := openRunData(cmd, r, f.data.relocate(r.Data.Source))
+	if err != nil {
+		return nil, nil, err
+	}
+	t, err := begin(d, r, f.settings.options())
+	return d, t, err
+}
+
+// steer applies the given settings, which a new run has already, and the plan.
+func (f *trainFlags) steer(cmd *cobra.Command, t *train.Trainer) error {
+	f.settings.warnUnused(cmd, t.Snapshot().Settings.Model)
+	if f.resume != "" || f.replay != "" {
+		for _, c := range f.settings.choices {
+			if err := t.Set(c.Name, c.Value); err != nil {
+				return err
+			}
+		}
+	}
+	return f.settings.arrange(t)
+}
+
+func trainWithProgress(cmd *cobra.Command, t *train.Trainer) *train.Run {
+	bar := newProgress(cmd)
+	defer bar.close()
+	return t.Train(cmd.Context(), func(r *train.Run) {
+		stage := fmt.Sprintf("epoch %.1f of %d", r.Epoch(), r.Settings.Epochs)
+		if n := len(r.Curve); n > 0 {
+			stage += fmt.Sprintf(", error %.4f", r.Curve[n-1].Test)
+		}
+		bar.show(stage, r.Seen, int64(r.Settings.Epochs)*int64(r.Data.Train))
+	})
+}
