@@ -10,7 +10,8 @@ import (
 	"golang.org/x/sys/cpu"
 )
 
-const variable = "KRONOSCOPE_KERNEL"
+// Variable is the environment variable that forces a kernel.
+const Variable = "KRONOSCOPE_KERNEL"
 
 type kernel struct {
 	name      string
@@ -36,7 +37,7 @@ var (
 )
 
 func init() {
-	if Use(os.Getenv(variable)) != nil {
+	if Use(os.Getenv(Variable)) != nil {
 		useFastest(agreesWithPortable)
 	}
 }
@@ -78,9 +79,9 @@ func Use(name string) error {
 
 // Check reports a KRONOSCOPE_KERNEL that cannot be honoured.
 func Check() error {
-	if name := os.Getenv(variable); name != "" {
+	if name := os.Getenv(Variable); name != "" {
 		if _, err := find(name); err != nil {
-			return fmt.Errorf("%s: %w", variable, err)
+			return fmt.Errorf("%s: %w", Variable, err)
 		}
 	}
 	return nil

@@ -34,7 +34,7 @@ func TestCheckNamesTheCause(t *testing.T) {
 		"sse9":  `KRONOSCOPE_KERNEL: there is no kernel "sse9"; choose one of go`,
 		foreign: "KRONOSCOPE_KERNEL: this processor cannot run the " + foreign + " kernel",
 	} {
-		t.Setenv(variable, setting)
+		t.Setenv(Variable, setting)
 		if err := Check(); (err == nil) != (want == "") || err != nil && !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", setting, err, want)
 		}

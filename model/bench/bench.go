@@ -1,0 +1,188 @@
+// Package bench measures how fast this machine trains each model, under each kernel.
+package bench
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime"
+	"sync/atomic"
+	"time"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/internal/kernel"
+	"kronoscope/model/internal/team"
+	"kronoscope/model/metric"
+	"kronoscope/model/train"
+)
+
+// Options say how to measure.
+type Options struct {
+	Threads  int           // 0 means every core
+	Each     time.Duration // how long to train each model; at least one step is taken
+	Progress data.Progress
+}
+
+// Report holds the measurements of one machine.
+type Report struct {
+	Data    string `json:"data"`
+	Threads int    `json:"threads"`
+	Kernel  string `json:"kernel"` // the one that training uses
+	// PeakGFLOPS is the rate of bare multiply-adds on all the threads, under the best kernel. It
+	// is 0 if no vector kernel was measured.
+	PeakGFLOPS float64  `json:"peak_gflops,omitzero"`
+	Results    []Result `json:"results"`
+}
+
+// Result is one workload's speed under one kernel.
+type Result struct {
+	// Workload is a model, trained on its default settings, or "1nn": the search for each test
+	// image's nearest training image, on the features of the MVGRBM just trained.
+	Workload        string    `json:"workload"`
+	Kernel          string    `json:"kernel"`
+	Hidden          data.Size `json:"hidden"`
+	Batch           int       `json:"batch,omitzero"`
+	ImagesPerSecond float64   `json:"images_per_second"`
+	// PassSeconds is the time of one epoch at this speed, or of the whole search.
+	PassSeconds float64 `json:"pass_seconds"`
+	// GFLOPS counts the matrix products alone, as if none passed over zeros. So a dense model on
+	// mostly black images can beat the peak. It is 0 for the search, which prunes.
+	GFLOPS float64 `json:"gflops,omitzero"`
+}
+
+// Run measures every kernel that the processor has, or the one that KRONOSCOPE_KERNEL forces. It
+// switches the whole process between them, so nothing else may use a model meanwhile.
+func Run(ctx context.Context, d *data.Dataset, o Options) (*Report, error) {
+	report := &Report{Data: d.Name, Threads: runtime.GOMAXPROCS(0), Kernel: kernel.Name()}
+	if o.Threads > 0 {
+		report.Threads = min(o.Threads, report.Threads)
+	}
+	names := kernel.Available()
+	if os.Getenv(kernel.Variable) != "" {
+		names = []string{report.Kernel}
+	}
+	defer kernel.Use(report.Kernel) //nolint:errcheck // it is in use now
+
+	b := bench{ctx: ctx, data: d, options: o, report: report, total: len(names) * (len(model.Kinds()) + 1)}
+	for _, name := range names {
+		if err := kernel.Use(name); err != nil {
+			return nil, err
+		}
+		if err := b.measureKernel(); err != nil {
+			return nil, err
+		}
+	}
+	return report, nil
+}
+
+type bench struct {
+	ctx     context.Context
+	data    *data.Dataset
+	options Options
+	report  *Report
+	total   int // of results, for the progress bar
+}
+
+func (b *bench) measureKernel() error {
+	if err := b.measurePeak(); err != nil {
+		return err
+	}
+	var features *train.Run
+	for _, kind := range model.Kinds() {
+		if kind.Classifier() && len(b.data.All.Classes) < 2 {
+			continue
+		}
+		run, err := b.measureTraining(kind)
+		if err != nil {
+			return fmt.Errorf("%s: %w", kind.Title(), err)
+		}
+		if kind == model.MVGRBM {
+			features = run
+		}
+	}
+	if b.data.All.Classes == nil {
+		return nil
+	}
+	return b.measureSearch(features)
+}
+
+func (b *bench) announce(workload string) {
+	if b.options.Progress != nil {
+		b.options.Progress(workload+" under "+kernel.Name(), int64(len(b.report.Results)), int64(b.total))
+	}
+}
+
+// measurePeak takes the best of several short bursts, since anything else can only slow one down.
+func (b *bench) measurePeak() error {
+	for range 8 {
+		var flops atomic.Int64
+		start := time.Now()
+		err := team.Each(b.ctx, b.report.Threads, 200*b.report.Threads, func(int) { flops.Add(int64(kernel.Saturate(20_000))) })
+		if err != nil || flops.Load() == 0 {
+			return err
+		}
+		b.report.PeakGFLOPS = max(b.report.PeakGFLOPS, float64(flops.Load())/time.Since(start).Seconds()/1e9)
+	}
+	return nil
+}
+
+func (b *bench) measureTraining(kind model.Kind) (*train.Run, error) {
+	b.announce(string(kind))
+	settings, err := train.Resolve(b.data, train.Choice{Name: "model", Value: string(kind)})
+	if err != nil {
+		return nil, err
+	}
+	trainer, err := train.New(b.data, settings, train.Options{Threads: b.report.Threads, NoCurve: true})
+	if err != nil {
+		return nil, err
+	}
+	defer trainer.Close()
+
+	start := time.Now()
+	for more := true; more; {
+		more = trainer.Step() && time.Since(start) < b.options.Each && b.ctx.Err() == nil
+	}
+	run := trainer.Snapshot()
+	if run.Trouble != nil {
+		return nil, fmt.Errorf("it diverged. %s", run.Trouble.Cause)
+	}
+	speed := float64(run.Seen) / measurable(run.Seconds)
+	b.report.Results = append(b.report.Results, Result{
+		Workload: string(kind), Kernel: kernel.Name(), Hidden: settings.Hidden, Batch: settings.Batch,
+		ImagesPerSecond: speed, PassSeconds: float64(run.Data.Train) / speed,
+		GFLOPS: speed * float64(flopsPerImage(run.Model.Shape(), settings.CD)) / 1e9,
+	})
+	return run, b.ctx.Err()
+}
+
+func (b *bench) measureSearch(run *train.Run) error {
+	b.announce("1nn")
+	parts, start := run.Settings.Split(b.data), time.Now()
+	if _, err := metric.Classify(b.ctx, run.Model, parts.Train, parts.Test, b.report.Threads); err != nil {
+		return err
+	}
+	seconds := measurable(time.Since(start).Seconds())
+	b.report.Results = append(b.report.Results, Result{
+		Workload: "1nn", Kernel: kernel.Name(), Hidden: run.Settings.Hidden,
+		ImagesPerSecond: float64(parts.Test.Len()) / seconds, PassSeconds: seconds,
+	})
+	return nil
+}
+
+// measurable keeps a speed finite where the clock is too coarse to have ticked.
+func measurable(seconds float64) float64 { return max(seconds, 1e-6) }
+
+// flopsPerImage counts the multiplications and additions in the products of one step.
+func flopsPerImage(s model.Shape, cd int) int {
+	I, J, K, L := s.Image.Rows, s.Image.Cols, s.Hidden.Rows, s.Hidden.Cols
+	pass, gradient := I*J*L+K*I*L, I*J*L+2*K*I*L // U X Vᵀ; Y V Xᵀ and Yᵀ U X
+	if s.Kind.Dense() {
+		pass, gradient = I*J*K*L, I*J*K*L
+	}
+	passes, gradients := 1+2*cd, 2
+	if s.Kind.Classifier() {
+		passes, gradients = 1, 1
+	}
+	return 2 * max(s.Layers, 1) * (passes*pass + gradients*gradient)
+}
