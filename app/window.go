@@ -1,5 +1,122 @@
 package app
 
-import "github.com/spf13/cobra"
+import (
+	"os"
+	"slices"
+	"strings"
 
-func windowCommand(identity) *cobra.Command { return &cobra.Command{Use: "kronoscope"} }
+	"github.com/spf13/cobra"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+	"kronoscope/ui"
+)
+
+const withoutWindow = "Use 'kronoscope train' to train without one, and 'kronoscope figure' or 'kronoscope screenshot' to see the result."
+
+// windowFlags say what a window opens with, on a display or in a screenshot.
+type windowFlags struct {
+	settings *settingFlags
+	data     *dataFlags
+	options  ui.Options
+}
+
+func windowCommand(self identity) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "kronoscope [DATA | RUN.npz]",
+		Short: "Watch matrix-variate RBMs learn, and steer them",
+		Long: `Watch matrix-variate Restricted Boltzmann Machines learn, and steer them.
+
+With no command this opens the window, already training: on MNIST, on the
+images at DATA, or paused at a saved run.`,
+		Example: `  kronoscope
+  kronoscope faces/ --model classmvrbm
+  kronoscope run.npz`,
+		Args:                       cobra.MaximumNArgs(1),
+		SuggestionsMinimumDistance: 2,
+	}
+	f := addWindowFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := f.check(cmd, args); err != nil {
+			return err
+		}
+		if err := checkDisplay(); err != nil {
+			return err
+		}
+		if err := f.open(cmd, args, false); err != nil {
+			return err
+		}
+		return showWindow(cmd.Context(), self, f.options)
+	}
+	return cmd
+}
+
+func addWindowFlags(cmd *cobra.Command) *windowFlags {
+	f := &windowFlags{}
+	cmd.Flags().StringVar(&f.options.Tab, "tab", "", "open at the tab of this `NAME`")
+	cmd.Flags().StringVar(&f.options.Theme, "theme", "", "the colours: `light|dark`")
+	_ = cmd.RegisterFlagCompletionFunc("tab", cobra.FixedCompletions(ui.Tabs(), cobra.ShellCompDirectiveNoFileComp))
+	f.settings, f.data = addSettingFlags(cmd), addDataFlags(cmd)
+	return f
+}
+
+// check refuses a bad command line before any slow work.
+func (f *windowFlags) check(cmd *cobra.Command, args []string) error {
+	if err := f.options.Check(); err != nil {
+		return usageError{err}
+	}
+	if len(args) == 0 || ui.IsRun(args[0]) {
+		return nil
+	}
+	if cmd.Flags().Changed("data") {
+		return misuse("give the data as an argument or with --data, not both")
+	}
+	if similar := cmd.SuggestionsFor(args[0]); len(similar) > 0 && !namesData(args[0]) {
+		return misuse("there is no command, file or data set %q; did you mean %s?", args[0], similar[0])
+	} else if !namesData(args[0]) {
+		return misuse("there is no command, file or data set %q", args[0])
+	}
+	f.data.source.Data = args[0]
+	return nil
+}
+
+func namesData(arg string) bool {
+	_, err := os.Stat(arg)
+	return err == nil || slices.ContainsFunc(data.Catalogue(), func(e data.Entry) bool { return strings.EqualFold(e.Name, arg) })
+}
+
+// open finds the window's first run: a saved one, or a new one, which may be trained to its end.
+func (f *windowFlags) open(cmd *cobra.Command, args []string, finishNew bool) (err error) {
+	o := &f.options
+	o.Threads = f.settings.threads
+	steering := trainFlags{settings: f.settings, data: f.data}
+	var t *train.Trainer
+	if len(args) == 0 || !ui.IsRun(args[0]) {
+		o.Data, t, err = steering.start(cmd)
+	} else {
+		o.Path, steering.resume = args[0], args[0]
+		if o.Run, err = train.Open(o.Path); err != nil {
+			return err
+		}
+		if o.Data, o.DataError = openRunData(cmd, o.Run, f.data.relocate(o.Run.Data.Source)); o.DataError != nil {
+			warn(cmd, "%v", o.DataError)
+			return cmd.Context().Err()
+		}
+		t, err = train.Resume(o.Data, o.Run, f.settings.options())
+	}
+	if err != nil {
+		return err
+	}
+	defer t.Close()
+	if err := steering.steer(cmd, t); err != nil {
+		return err
+	}
+	if finishNew && o.Path == "" {
+		trainWithProgress(cmd, t)
+	}
+	if len(f.settings.choices) > 0 {
+		o.Path = "" // the file no longer holds this run
+	}
+	o.Run = t.Snapshot()
+	return cmd.Context().Err()
+}

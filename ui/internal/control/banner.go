@@ -45,7 +45,6 @@ func (b *Banner) Show(text, button string, action func()) {
 	SetVisible(b.Button, action != nil)
 	b.Box.Show()
 	b.relayout()
-	b.relayout() // wrapped text knows its height only once it has a width
 }
 
 // Hide takes the banner away.

@@ -60,6 +60,22 @@ func (w wide) MinSize(objects []fyne.CanvasObject) fyne.Size {
 	return fyne.NewSize(float32(w)*theme.TextSize(), objects[0].MinSize().Height)
 }
 
+// Above lays out two objects: the first as high as it needs, even if that is
+// nothing, and the second in the rest.
+type Above struct{}
+
+// Layout implements [fyne.Layout].
+func (Above) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	objects[0].Resize(fyne.NewSize(size.Width, objects[0].Size().Height)) // wrapped text needs its width first
+	h := float32(int(objects[0].MinSize().Height))
+	objects[0].Resize(fyne.NewSize(size.Width, h))
+	objects[1].Move(fyne.NewPos(0, h))
+	objects[1].Resize(size.SubtractWidthHeight(0, h))
+}
+
+// MinSize implements [fyne.Layout]. It leaves the first object out, so that a banner never resizes the window.
+func (Above) MinSize(objects []fyne.CanvasObject) fyne.Size { return objects[1].MinSize() }
+
 // SetVisible shows or hides an object, and reports whether that was a change.
 // Fyne's own Show repaints the window even when it was not.
 func SetVisible(o fyne.CanvasObject, visible bool) bool {

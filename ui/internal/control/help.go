@@ -53,6 +53,13 @@ func (h *Help) Button(icon fyne.Resource, text string, tapped func()) (*widget.B
 	return b, h.On(b, text)
 }
 
+// Slider gives a slider with its explanation. Its track runs to the edges of
+// its place, in line with what is above it.
+func (h *Help) Slider(s *Slider, text string) fyne.CanvasObject {
+	const slack = 8
+	return Pad(-slack, 0, Accented(h.On(s, text)))
+}
+
 // Dismiss hides the explanation until the pointer comes to another control.
 func (h *Help) Dismiss() {
 	h.over = nil

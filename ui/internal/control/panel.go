@@ -12,6 +12,8 @@ import (
 type Panel struct {
 	*View
 	Title *Text
+	// Options is the place in the header for the panel's own controls.
+	Options *fyne.Container
 	// Card is the whole panel, to put in a container.
 	Card fyne.CanvasObject
 	// OnExport and OnFill answer the two buttons.
@@ -21,13 +23,13 @@ type Panel struct {
 }
 
 // NewPanel makes a panel. The explanation shows when the pointer rests on its title.
-func NewPanel(help *Help, explanation string, options ...fyne.CanvasObject) *Panel {
-	p := &Panel{View: NewView(), Title: NewText("")}
+func NewPanel(help *Help, explanation string) *Panel {
+	p := &Panel{View: NewView(), Title: NewText(""), Options: container.NewHBox()}
 	p.Title.Bold, p.Title.Ems = true, 4
 	_, export := help.Button(theme.DownloadIcon(), "Export this panel as a figure.", func() { p.OnExport() })
 	var fill fyne.CanvasObject
 	p.fill, fill = help.Button(theme.ViewFullScreenIcon(), "Let this panel fill the window, or put it back.", func() { p.OnFill() })
-	buttons := container.NewHBox(append(options, export, fill)...)
+	buttons := container.NewHBox(p.Options, export, fill)
 	header := container.NewBorder(nil, nil, nil, buttons, Pad(8, 0, help.On(p.Title, explanation)))
 	p.Card = NewCard(Pad(4, 3, container.NewBorder(header, nil, nil, nil, p.View)))
 	return p
@@ -41,11 +43,11 @@ type Panels struct {
 	filling *Panel
 }
 
-// NewPanels makes a grid of panels, given in reading order. The rows share the
-// height in the given proportions, or equally if there are none.
+// NewPanels makes a grid of panels, given in reading order. The panels of a
+// column share its height in the proportions of their heights, which are 1 if not given.
 func NewPanels(heights []float32, panels ...*Panel) *Panels {
 	g := &Panels{panels: panels, heights: heights}
-	for len(g.heights) < (len(panels)+1)/2 {
+	for len(g.heights) < len(panels) {
 		g.heights = append(g.heights, 1)
 	}
 	g.Container = container.New(panelLayout{g})
@@ -73,6 +75,15 @@ func (g *Panels) Toggle(p *Panel) {
 	g.Refresh()
 }
 
+// ToggleNth is Toggle for the panel at an index. If there is none, it shows all.
+func (g *Panels) ToggleNth(i int) {
+	if i >= 0 && i < len(g.panels) {
+		g.Toggle(g.panels[i])
+	} else {
+		g.Toggle(nil)
+	}
+}
+
 type panelLayout struct{ *Panels }
 
 func (g panelLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(600, 360) }
@@ -83,19 +94,19 @@ func (g panelLayout) Layout(cards []fyne.CanvasObject, size fyne.Size) {
 		g.filling.Card.Resize(size)
 		return
 	}
-	var total, y float32
-	for _, h := range g.heights {
-		total += h
+	var total, y [2]float32
+	for i, h := range g.heights {
+		total[i%2] += h
 	}
 	// Whole numbers keep the pictures on the screen's pixels.
-	w := float32(int((size.Width + Gutter) / 2))
+	w := float32(int((size.Width + Gutter) / float32(min(2, len(cards)))))
+	var used [2]float32
 	for i, card := range cards {
-		h := float32(int((size.Height + Gutter) * g.heights[i/2] / total))
-		card.Move(fyne.NewPos(float32(i%2)*w, y))
-		if i%2 == 0 && i == len(cards)-1 {
-			w = size.Width + Gutter
-		}
-		card.Resize(fyne.NewSize(w-Gutter, h-Gutter))
-		y += float32(i%2) * h
+		column := i % 2
+		used[column] += g.heights[i]
+		foot := float32(int((size.Height + Gutter) * used[column] / total[column]))
+		card.Move(fyne.NewPos(float32(column)*w, y[column]))
+		card.Resize(fyne.NewSize(w-Gutter, foot-y[column]-Gutter))
+		y[column] = foot
 	}
 }

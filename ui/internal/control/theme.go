@@ -6,6 +6,7 @@ import (
 	"image/color"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
 	"kronoscope/assets"
@@ -31,6 +32,23 @@ var (
 	regularFont = fyne.NewStaticResource("DejaVuSans.ttf", assets.Font)
 	boldFont    = fyne.NewStaticResource("DejaVuSans-Bold.ttf", assets.BoldFont)
 )
+
+// Accented draws content in the accent colour where it would use that of text.
+func Accented(content fyne.CanvasObject) fyne.CanvasObject {
+	return container.NewThemeOverride(content, accented{})
+}
+
+// accented follows the current theme.
+type accented struct{ Theme }
+
+func (accented) Size(name fyne.ThemeSizeName) float32 { return theme.Current().Size(name) }
+
+func (accented) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
+	if name == theme.ColorNameForeground {
+		name = theme.ColorNamePrimary
+	}
+	return theme.Current().Color(name, variant)
+}
 
 // Style is the style of pictures under the current theme.
 func Style() picture.Style {

@@ -2,6 +2,7 @@ package control
 
 import (
 	"image"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
@@ -22,6 +23,7 @@ type View struct {
 	picture picture.Picture
 	screen  picture.Screen
 	raster  *canvas.Raster
+	cost    time.Duration
 }
 
 // NewView makes an empty view.
@@ -52,7 +54,11 @@ func (v *View) Style() picture.Style {
 	return style
 }
 
+// Cost is how long the last picture took to draw.
+func (v *View) Cost() time.Duration { return v.cost }
+
 func (v *View) draw(w, h int) image.Image {
+	defer func(began time.Time) { v.cost = time.Since(began) }(time.Now())
 	v.screen.Style = v.Style()
 	scale := 1.0
 	if size := v.Size(); size.Width > 0 && w > 0 {

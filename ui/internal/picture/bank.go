@@ -37,33 +37,35 @@ func outer(buffer, u, v []float32) Matrix {
 	return m
 }
 
-// extreme is the end of the shared scale: the peak of a strong filter, but
-// not of the few strongest, which would leave the others pale.
-func (b Bank) extreme() float32 {
-	peaks := func(m Matrix) []float32 {
-		all := make([]float32, m.Rows)
-		for i := range all {
-			all[i] = Extreme(m.Row(i))
-		}
-		return all
-	}
-	var all []float32
+// extreme is the end of the shared scale, for filters of h×w pixels: the peak of a typical one.
+func (b Bank) extreme(c *Canvas, h, w int) float32 {
 	if b.W != nil {
-		all = peaks(Matrix{b.K * b.L, b.I * b.J, b.W})
-	} else {
-		all = outer(nil, peaks(b.u()), peaks(b.v())).Data
+		return typical(peaks(Matrix{b.K * b.L, b.I * b.J, b.W}))
 	}
-	slices.Sort(all)
-	return all[len(all)*4/5]
+	return typical(outer(nil, peaks(c.stretched(b.u(), h)), peaks(c.stretched(b.v(), w))).Data)
+}
+
+func peaks(m Matrix) []float32 {
+	all := make([]float32, m.Rows)
+	for i := range all {
+		all[i] = Extreme(m.Row(i))
+	}
+	return all
+}
+
+// typical is a peak from the upper half. The very highest would leave most filters pale.
+func typical(peaks []float32) float32 {
+	slices.Sort(peaks)
+	return peaks[len(peaks)*3/5]
 }
 
 // Draw implements [Picture]. The spot is the filter (k, l).
 func (b Bank) Draw(c *Canvas, box Rect) {
 	var margin float64
 	if b.W == nil {
-		margin = c.snap(c.Em(1.2) + min(box.W, box.H)/40)
+		margin = c.snap(c.Em(0.5) + min(box.W, box.H)/50)
 	}
-	room := box.Inset(margin, margin, c.Em(colourBarWidth), 0)
+	room := box.Inset(margin+c.Em(1.2), margin, c.Em(colourBarWidth), 0)
 	w, h := room.W/float64(b.L), room.H/float64(b.K)
 	gap := c.gap(min(w, h))
 	tileW, tileH := c.fitTile(w-gap, h-gap, b.I, b.J)
@@ -79,15 +81,16 @@ func (b Bank) Draw(c *Canvas, box Rect) {
 		return
 	}
 
-	shared := c.Signed(b.extreme())
+	down, across := c.out.resolution(tile(0, 0), b.I, b.J)
+	shared := c.Signed(b.extreme(c, down, across))
 	b.drawFilters(c, tile, shared)
 	if b.W == nil {
 		b.drawMargins(c, tile, margin)
 	}
-	if c.Style.PerFilter {
-		c.colourBar(grid, shared.Palette, "−peak", "0", "peak")
+	if bar := grid.Inset(0, margin/2, 0, margin/2); c.Style.PerFilter {
+		c.colourBar(bar, shared.Palette, "−peak", "0", "peak")
 	} else {
-		c.colourBar(grid, shared.Palette, shared.labels()...)
+		c.colourBar(bar, shared.Palette, shared.labels()...)
 	}
 	if k, l, ok := c.PointedCell(grid, b.K, b.L); ok {
 		c.Frame(tile(k, l), c.Ink.Text, 1.5)
@@ -98,7 +101,13 @@ func (b Bank) Draw(c *Canvas, box Rect) {
 func (b Bank) drawFilters(c *Canvas, tile func(k, l int) Rect, scale Scale) {
 	// The resampled outer product is the outer product of the resampled rows,
 	// so a bank costs no more than the pixels that it covers.
-	us, vs := stretched{b.u(), map[int]Matrix{}}, stretched{b.v(), map[int]Matrix{}}
+	us, vs := map[int]Matrix{}, map[int]Matrix{}
+	row := func(byWidth map[int]Matrix, m Matrix, i, width int) []float32 {
+		if _, ok := byWidth[width]; !ok {
+			byWidth[width] = c.stretched(m, width)
+		}
+		return byWidth[width].Row(i)
+	}
 	var m Matrix
 	for k := range b.K {
 		for l := range b.L {
@@ -106,7 +115,7 @@ func (b Bank) drawFilters(c *Canvas, tile func(k, l int) Rect, scale Scale) {
 			if h, w := c.out.resolution(r, b.I, b.J); b.W != nil {
 				m = c.resample(b.filter(k, l), h, w)
 			} else {
-				m = outer(m.Data, us.to(c, h).Row(k), vs.to(c, w).Row(l))
+				m = outer(m.Data, row(us, b.u(), k, h), row(vs, b.v(), l, w))
 			}
 			if c.Style.PerFilter {
 				scale = c.Signed(Extreme(m.Data))
@@ -116,26 +125,17 @@ func (b Bank) drawFilters(c *Canvas, tile func(k, l int) Rect, scale Scale) {
 	}
 }
 
-// stretched keeps a matrix's rows at each width that was asked for.
-type stretched struct {
-	source  Matrix
-	byWidth map[int]Matrix
-}
-
-func (s stretched) to(c *Canvas, width int) Matrix {
-	m, ok := s.byWidth[width]
-	if !ok {
-		m = Matrix{s.source.Rows, width, make([]float32, s.source.Rows*width)}
-		c.tiles.stretchRows(m, s.source)
-		s.byWidth[width] = m
-	}
-	return m
+// stretched is a copy of m with its rows resampled to a width.
+func (c *Canvas) stretched(m Matrix, width int) Matrix {
+	wide := Matrix{m.Rows, width, make([]float32, m.Rows*width)}
+	c.tiles.stretchRows(wide, m)
+	return wide
 }
 
 func (b Bank) drawMargins(c *Canvas, tile func(k, l int) Rect, margin float64) {
-	thick := c.snap(margin - c.Em(1.2))
-	away := thick + c.snap(c.Em(0.35))
-	scaleU, scaleV := c.Signed(Extreme(b.U)), c.Signed(Extreme(b.V))
+	thick := c.snap(margin - c.Em(0.4))
+	away := margin
+	scaleU, scaleV := c.Signed(typical(peaks(b.u()))), c.Signed(typical(peaks(b.v())))
 	for k := range b.K {
 		r := tile(k, 0)
 		c.Tile(Rect{r.X - away, r.Y, thick, r.H}, Matrix{b.I, 1, b.u().Row(k)}, scaleU)
@@ -145,7 +145,7 @@ func (b Bank) drawMargins(c *Canvas, tile func(k, l int) Rect, margin float64) {
 		c.Tile(Rect{r.X, r.Y - away, r.W, thick}, Matrix{1, b.J, b.v().Row(l)}, scaleV)
 	}
 	first, last, f := tile(0, 0), tile(b.K-1, b.L-1), c.Small()
-	c.Text(Point{(first.X + last.Right()) / 2, first.Y - away - c.Em(0.75)}, Centre, f, "rows of V")
+	c.Text(Point{last.Right() + c.Em(0.6), first.Y - away + thick/2}, Left, f, "rows of V")
 	f.Upwards = true
 	c.Text(Point{first.X - away - c.Em(0.75), (first.Y + last.Bottom()) / 2}, Centre, f, "rows of U")
 }

@@ -105,7 +105,7 @@ func (t *tileBuffers) overlaps(n, pixels int) []overlap {
 // w×h. It takes a whole number of pixels a value where that costs little.
 func (c *Canvas) fitTile(w, h float64, rows, cols int) (tileW, tileH float64) {
 	zoom := min(w/float64(cols), h/float64(rows))
-	if whole := c.snap(zoom); whole > 0.9*zoom {
+	if whole := c.snap(zoom); whole > 0.93*zoom {
 		zoom = whole
 	}
 	pixel := 1 / c.scale

@@ -25,14 +25,26 @@ func (p Page) Pixels() (w, h int) {
 const (
 	minPagePoints = 72
 	maxPagePoints = 14400 // the limit of PDF
+	minDPI        = 18
 	maxPagePixels = 200e6
 	vectorGrid    = 4 // steps a point in the layout of a vector picture, and least pixels a point in its images
 )
 
+// Check says why nothing can be drawn on the page, if so.
+func (p Page) Check() error {
+	if !(min(p.Width, p.Height) >= minPagePoints && max(p.Width, p.Height) <= maxPagePoints) {
+		return fmt.Errorf("width and height must be from %d to %d inches, not %g and %g", minPagePoints/72, maxPagePoints/72, p.Width/72, p.Height/72)
+	}
+	if !(p.DPI >= minDPI && p.Width*p.Height*p.DPI*p.DPI/(72*72) <= maxPagePixels) {
+		return fmt.Errorf("dpi must be at least %d and give at most %g megapixels, which %g does not", minDPI, maxPagePixels/1e6, p.DPI)
+	}
+	return nil
+}
+
 // Write draws p as a file in the format "png", "svg" or "pdf".
 func Write(w io.Writer, format string, p Picture, page Page, style Style) error {
-	if !(min(page.Width, page.Height) >= minPagePoints && max(page.Width, page.Height) <= maxPagePoints) {
-		return fmt.Errorf("a figure of %g×%g points: each side must be from %d to %d", page.Width, page.Height, minPagePoints, maxPagePoints)
+	if err := page.Check(); err != nil {
+		return err
 	}
 	c := Canvas{Style: style, scale: vectorGrid, bounds: Rect{W: page.Width, H: page.Height}}
 	switch format {
@@ -53,9 +65,6 @@ func Write(w io.Writer, format string, p Picture, page Page, style Style) error 
 }
 
 func writePNG(w io.Writer, p Picture, page Page, style Style) error {
-	if !(page.DPI >= 18 && page.Width*page.Height*page.DPI*page.DPI/(72*72) <= maxPagePixels) {
-		return fmt.Errorf("%g DPI: it must be at least 18, and give no more than %g megapixels", page.DPI, maxPagePixels/1e6)
-	}
 	width, height := page.Pixels()
 	screen := Screen{Style: style}
 	var file bytes.Buffer

@@ -1,0 +1,72 @@
+package ui
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+)
+
+const runExtension = ".npz"
+
+func (w *window) askOpenRun()    { w.files.AskOpen(w.session.Open, runExtension) }
+func (w *window) askDataFile()   { w.files.AskOpen(w.openPath) }
+func (w *window) askDataFolder() { w.files.AskFolder(w.openPath) }
+
+// openPath opens whatever the user has dropped or picked: a run, or data.
+func (w *window) openPath(path string) {
+	if IsRun(path) {
+		w.session.Open(path)
+	} else {
+		w.session.Load(data.Source{Data: path})
+	}
+}
+
+// IsRun tells a run file, even a damaged one, from data.
+func IsRun(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	_, err := train.OpenRecord(path)
+	return err == nil || !errors.Is(err, train.ErrNotRun) && strings.EqualFold(filepath.Ext(path), runExtension)
+}
+
+// fileName suggests a name for a file made from a run, without its extension.
+func fileName(r *train.Run) string {
+	name := cmp.Or(r.Name, fmt.Sprintf("%s-%s", r.Settings.Model, strings.TrimSuffix(r.Data.Name, filepath.Ext(r.Data.Name))))
+	return strings.ToLower(strings.Join(strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(` /\:`, r) }), "-"))
+}
+
+func (w *window) askSaveRun() { w.askSave(w.session.Run(), w.session.Latest()) }
+
+// askSave saves the run that latest gives once the user has chosen a file.
+func (w *window) askSave(named *train.Run, latest func() *train.Run) {
+	w.files.AskSave("Save the run", fileName(named), []string{runExtension}, func(path string) {
+		w.write(path, func() error { return latest().Save(path) })
+	})
+}
+
+// write saves a file in the background, and says how that went.
+func (w *window) write(path string, save func() error) {
+	w.session.Write(save, func(err error) {
+		if w.report(err); err == nil {
+			w.status.say("Saved " + path)
+		}
+	})
+}
+
+// offerLastRun offers the run that was open when the window last closed.
+func (w *window) offerLastRun() {
+	path := w.prefs.LastRun
+	r, err := train.OpenRecord(path)
+	if err != nil || w.session.Run().Step > 0 {
+		return
+	}
+	w.notices.offer(fmt.Sprintf("Last time you left %s on %s at epoch %.1f.", r.Settings.Model.Title(), r.Data.Name, r.Epoch()),
+		"Open that run", func() { w.session.Open(path) })
+}

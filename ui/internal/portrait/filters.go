@@ -1,0 +1,47 @@
+package portrait
+
+import (
+	"fmt"
+
+	"kronoscope/model"
+	"kronoscope/ui/internal/picture"
+)
+
+// Filters shows what each hidden unit looks for.
+var Filters = Kind{Name: "filters", Draw: drawFilters, Aspect: 0.95}
+
+func drawFilters(s Subject, o Options) picture.Titled {
+	m := s.Run.Model
+	shape := m.Shape()
+	t := picture.Titled{Title: "Filter bank U⊗V", Caption: fmt.Sprintf("%d×%d filters of %d×%d pixels from %s weights",
+		shape.Hidden.Rows, shape.Hidden.Cols, shape.Image.Rows, shape.Image.Cols, Count(shape.Weights()))}
+	if shape.Kind.Dense() {
+		t.Title = "Filter bank W"
+	}
+	if shape.Kind.GaussianHidden() && !o.RawAxes {
+		m = m.OnPrincipalAxes()
+		t.Caption += ", on principal axes"
+	}
+	t.Picture = bank(m, "")
+	if shape.Layers > 1 {
+		layers := picture.Grid{Pictures: []picture.Picture{picture.Titled{Title: "Layer 1", Picture: t.Picture}}}
+		for layer := 2; layer <= shape.Layers; layer++ {
+			layers.Pictures = append(layers.Pictures, picture.Titled{Title: fmt.Sprint("Layer ", layer), Picture: bank(m, fmt.Sprint("_", layer))})
+		}
+		t.Picture = layers
+	}
+	return t
+}
+
+// bank gives the filters of the visible layer whose arrays have that suffix.
+func bank(m *model.Model, suffix string) picture.Bank {
+	values := func(name string) []float32 {
+		a, _ := m.Array(name + suffix)
+		return a.Values
+	}
+	shape := m.Shape()
+	return picture.Bank{
+		K: shape.Hidden.Rows, L: shape.Hidden.Cols, I: shape.Image.Rows, J: shape.Image.Cols,
+		U: values("U"), V: values("V"), W: values("W"),
+	}
+}

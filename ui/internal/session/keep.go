@@ -1,0 +1,75 @@
+package session
+
+import (
+	"crypto/rand"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"kronoscope/model/train"
+)
+
+// stored says which file holds a run, and how far the run had got by then.
+type stored struct {
+	path    string
+	step    int64
+	changes int
+}
+
+func storedAs(path string, r *train.Run) stored {
+	if absolute, err := filepath.Abs(path); path != "" && err == nil {
+		path = absolute
+	}
+	return stored{path, r.Step, len(r.Changes)}
+}
+
+func (s stored) holds(r *train.Run) bool {
+	_, err := os.Stat(s.path)
+	return err == nil && s == storedAs(s.path, r)
+}
+
+// A KeepError holds a run that was replaced and could not be kept, so that the
+// user can still save it elsewhere.
+type KeepError struct {
+	Run   *train.Run
+	Cause error
+}
+
+func (e *KeepError) Error() string { return "the last run could not be kept: " + e.Cause.Error() }
+func (e *KeepError) Unwrap() error { return e.Cause }
+
+// keep sees to it that a file holds a run that is leaving the window, and
+// returns its path. A run that has taken no step is not worth one.
+func keep(folder string, r *train.Run, origin stored) (string, error) {
+	switch {
+	case origin.holds(r):
+		return origin.path, nil
+	case folder == "" || r.Step == 0:
+		return "", nil
+	}
+	// The random part keeps two windows from choosing one name.
+	name := fmt.Sprintf("%s-%s-%s.npz", time.Now().Format("20060102-150405"), r.Settings.Model, strings.ToLower(rand.Text()[:6]))
+	path := filepath.Join(folder, "runs", name)
+	err := os.MkdirAll(filepath.Dir(path), 0o755)
+	if err == nil {
+		err = r.Save(path)
+	}
+	if err != nil {
+		return "", &KeepError{r, err}
+	}
+	return path, nil
+}
+
+// Latest is the live run with every change made so far, to be saved. It waits
+// for the trainer, so call what it returns in the background.
+func (s *Session) Latest() func() *train.Run {
+	live, r := s.live, s.frame.Run
+	return func() *train.Run {
+		if live != nil {
+			return live.Sync().Run
+		}
+		return r
+	}
+}

@@ -1,0 +1,169 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/train"
+)
+
+// Adopt makes r the current run, paused. d is its data, or nil. path is the
+// file that it came from, or "".
+func (s *Session) Adopt(r *train.Run, d *data.Dataset, path string) error {
+	next, err := s.resume(r, d, path)
+	if err == nil {
+		s.replace(next, false)
+	}
+	return err
+}
+
+// Start begins a new run on d, with the defaults that suit it and the choices.
+func (s *Session) Start(d *data.Dataset, choices ...train.Choice) error {
+	settings, err := train.Resolve(d, choices...)
+	if err == nil {
+		s.prepare("Starting "+settings.Model.Title(), true, func(context.Context, data.Progress) (current, error) { return s.begin(d, settings) })
+	}
+	return err
+}
+
+// Restart begins a new run on the same data with the knobs as they stand,
+// changed by the choices. A new model or preset brings its own defaults.
+func (s *Session) Restart(choices ...train.Choice) error {
+	if s.data == nil {
+		return ErrNoData
+	}
+	afresh := slices.ContainsFunc(choices, func(c train.Choice) bool { return c.Name == "model" || c.Name == "preset" })
+	var kept []train.Choice
+	for _, setting := range train.Table() {
+		if !afresh || !setting.Live {
+			kept = append(kept, train.Choice{Name: setting.Name, Value: setting.Get(s.frame.Run.Settings)})
+		}
+	}
+	return s.Start(s.data, append(kept, choices...)...)
+}
+
+// Reseed restarts from the next seed.
+func (s *Session) Reseed() error {
+	return s.Restart(train.Choice{Name: "seed", Value: strconv.FormatUint(s.frame.Run.Settings.Seed+1, 10)})
+}
+
+// Load opens other data and trains the same kind of model on it, or MVGRBM
+// where that kind cannot be.
+func (s *Session) Load(src data.Source) {
+	kind := s.frame.Run.Settings.Model
+	s.prepare("Opening "+filepath.Base(src.Data), true, func(ctx context.Context, progress data.Progress) (current, error) {
+		d, err := data.Open(ctx, src, progress)
+		if err != nil {
+			return current{}, err
+		}
+		settings, err := train.Resolve(d, train.Choice{Name: "model", Value: string(kind)})
+		if err != nil && kind != model.MVGRBM {
+			settings, err = train.Resolve(d)
+		}
+		if err != nil {
+			return current{}, err
+		}
+		return s.begin(d, settings)
+	})
+}
+
+// Open makes the run in a file the current one, paused. If its data cannot be
+// found it opens without, and that is reported.
+func (s *Session) Open(path string) {
+	atHand := s.data
+	s.prepare("Opening "+filepath.Base(path), false, func(ctx context.Context, progress data.Progress) (current, error) {
+		r, err := train.Open(path)
+		if err != nil {
+			return current{}, err
+		}
+		d := atHand
+		if d == nil || r.Check(d) != nil {
+			if d, err = data.Open(ctx, r.Data.Source, progress); err == nil {
+				err = r.Check(d)
+			}
+		}
+		if err != nil && ctx.Err() == nil {
+			s.post(func() { s.Report(WithoutData(err)) })
+			d = nil
+		} else if err != nil {
+			return current{}, err
+		}
+		return s.resume(r, d, path)
+	})
+}
+
+// WithoutData words the reason why a run lacks its data.
+func WithoutData(cause error) error {
+	return fmt.Errorf("the run is open without its data, so it shows only filters and curves: %w", cause)
+}
+
+// prepare makes the next run in the background. The current one goes on until
+// that has succeeded.
+func (s *Session) prepare(label string, play bool, build func(context.Context, data.Progress) (current, error)) {
+	s.Do(label, func(ctx context.Context, progress data.Progress) (func(), error) {
+		next, err := build(ctx, progress)
+		if err != nil {
+			return nil, err
+		}
+		return func() {
+			if ctx.Err() != nil {
+				next.stop()
+			} else {
+				s.replace(next, play)
+			}
+		}, nil
+	})
+}
+
+func (s *Session) begin(d *data.Dataset, settings train.Settings) (current, error) {
+	t, err := train.New(d, settings, train.Options{Threads: s.threads})
+	if err != nil {
+		return current{}, err
+	}
+	return running(t, d), nil
+}
+
+func (s *Session) resume(r *train.Run, d *data.Dataset, path string) (current, error) {
+	next := current{frame: &train.Frame{Run: r}}
+	if d != nil {
+		t, err := train.Resume(d, r, train.Options{Threads: s.threads})
+		if err != nil {
+			return current{}, err
+		}
+		next = running(t, d)
+	}
+	next.stored = storedAs(path, r)
+	return next, nil
+}
+
+func running(t *train.Trainer, d *data.Dataset) current {
+	live := train.Start(t)
+	frame := live.Latest()
+	return current{data: d, parts: new(frame.Run.Settings.Split(d)), live: live, frame: frame}
+}
+
+// replace is the one way by which a run gives place to another. The old one is kept.
+func (s *Session) replace(next current, play bool) {
+	if old := s.current; old.frame != nil {
+		s.background(func() func() {
+			if _, err := keep(s.folder, old.stop(), old.stored); err != nil {
+				return func() { s.Report(err) }
+			}
+			return nil
+		})
+	}
+	s.current, s.shown = next, nil
+	s.runs++
+	s.resetFigures()
+	if s.live != nil {
+		s.live.SetPace(s.pace)
+		if play {
+			s.live.Play()
+		}
+	}
+}

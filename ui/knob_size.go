@@ -1,0 +1,65 @@
+package ui
+
+import (
+	"fmt"
+	"math"
+
+	"fyne.io/fyne/v2/container"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/control"
+)
+
+const largestSlidHidden = 64
+
+// addSizeSliders gives the hidden size a slider for K and one for L. They act
+// only when let go, because passing through a small size would lose rows.
+func (k *knob) addSizeSliders(help string) {
+	track := control.Track{Min: 1, Max: largestSlidHidden, Whole: true}
+	K, L := control.NewSlider(track), control.NewSlider(track)
+	link := control.NewToggle("link", true, func(bool) {})
+	k.sliders = []*control.Slider{K, L}
+	k.display = func(s train.Settings) {
+		if !K.Held() && !L.Held() {
+			K.Display(float64(s.Hidden.Rows))
+			L.Display(float64(s.Hidden.Cols))
+		}
+	}
+	rows := column(0)
+	for _, slider := range k.sliders {
+		size := func(side float64) data.Size {
+			return resized(k.w.session.Run().Settings.Hidden, int(side), slider == K, link.On())
+		}
+		slider.OnMoved = func(side float64) {
+			to := size(side)
+			K.Display(float64(to.Rows))
+			L.Display(float64(to.Cols))
+			k.field.Display(fmt.Sprintf("%d×%d", to.Rows, to.Cols))
+		}
+		slider.OnSettled = func(side float64) { k.set(size(side).String()) }
+		name := control.NewText("L")
+		if slider == K {
+			name.Set("K")
+		}
+		name.Colour, name.Ems = control.ColourMuted, 0.8
+		rows.Add(container.NewBorder(nil, nil, name, nil, control.Pad(4, 0, k.w.help.Slider(slider, help))))
+	}
+	linked := container.NewCenter(k.w.help.On(link, "Move K and L together, keeping their proportion."))
+	k.content.Add(container.NewBorder(nil, nil, nil, linked, rows))
+}
+
+// resized is a size with a new number of rows, or else of columns. If they are
+// linked, the other side follows in proportion.
+func resized(from data.Size, side int, rows, linked bool) data.Size {
+	moved, other := &from.Cols, &from.Rows
+	if rows {
+		moved, other = other, moved
+	}
+	if linked {
+		inProportion := math.Round(float64(*other) * float64(side) / float64(*moved))
+		*other = max(1, min(int(inProportion), largestSlidHidden))
+	}
+	*moved = side
+	return from
+}

@@ -1,0 +1,80 @@
+package ui
+
+import (
+	"strconv"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+)
+
+func (w *window) mainMenu() *fyne.MainMenu {
+	line := fyne.NewMenuItemSeparator
+	quit := item("Quit", fyne.KeyQ, w.app.Quit)
+	quit.IsQuit = true
+	view := fyne.NewMenu("View",
+		item("Light or dark", fyne.KeyD, w.switchTheme),
+		item("Full screen", fyne.KeyF, func() { w.SetFullScreen(!w.FullScreen()) }),
+		line(),
+	)
+	for i, k := range tabKinds {
+		view.Items = append(view.Items, item(k.title, fyne.KeyName(strconv.Itoa(i+1)), func() { w.tabs.show(k.title) }))
+	}
+	return fyne.NewMainMenu(
+		fyne.NewMenu("File",
+			item("Open run…", fyne.KeyO, w.askOpenRun),
+			item("Save run…", fyne.KeyS, w.askSaveRun),
+			line(),
+			item("Open data file…", fyne.KeyI, w.askDataFile),
+			item("Open data folder…", "", w.askDataFolder),
+			line(),
+			quit,
+		),
+		fyne.NewMenu("Run",
+			item("Play or pause", fyne.KeyP, w.playOrPause),
+			item("Single step", fyne.KeyPeriod, w.try(w.session.Step)),
+			item("Train further", fyne.KeyT, w.try(w.session.Further)),
+			line(),
+			item("Restart", fyne.KeyR, w.restart),
+			item("Restart with a new seed", fyne.KeyN, w.try(w.session.Reseed)),
+		),
+		view,
+	)
+}
+
+// item makes a menu item. With Ctrl, or ⌘ on a Mac, the key is its shortcut, unless it is "".
+func item(label string, key fyne.KeyName, action func()) *fyne.MenuItem {
+	entry := fyne.NewMenuItem(label, action)
+	if key != "" {
+		entry.Shortcut = &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}
+	}
+	return entry
+}
+
+// typedKey answers the plain keys, while no field or dialog has the keyboard.
+func (w *window) typedKey(e *fyne.KeyEvent) {
+	if w.Canvas().Overlays().Top() != nil {
+		return
+	}
+	panels := w.tabs.current.panels
+	switch n, notDigit := strconv.Atoi(string(e.Name)); {
+	case e.Name == fyne.KeySpace:
+		w.playOrPause()
+	case e.Name == fyne.KeyPeriod:
+		w.report(w.session.Step())
+	case panels != nil && (e.Name == fyne.KeyEscape || notDigit == nil):
+		panels.ToggleNth(n - 1)
+	}
+}
+
+// try makes an action of something that can fail.
+func (w *window) try(do func() error) func() { return func() { w.report(do()) } }
+
+func (w *window) restart() { w.report(w.session.Restart()) }
+
+func (w *window) playOrPause() {
+	if w.session.Frame().Playing {
+		w.session.Pause()
+	} else {
+		w.report(w.session.Play())
+	}
+}

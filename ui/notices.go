@@ -1,0 +1,101 @@
+package ui
+
+import (
+	"errors"
+	"fmt"
+	"unicode"
+	"unicode/utf8"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/session"
+)
+
+// notices are the banners above the tabs. None of them blocks the window.
+type notices struct {
+	w                       *window
+	content                 *fyne.Container
+	news, failure, diverged *control.Banner
+	trouble                 *train.Trouble // that the banner is about
+	serial                  int            // the run that the news is about
+}
+
+func newNotices(w *window) *notices {
+	n := &notices{w: w, content: container.NewStack()}
+	n.news = control.NewBanner(control.ColourNotice, n.content.Refresh)
+	n.failure = control.NewBanner(control.ColourAlert, n.content.Refresh)
+	n.diverged = control.NewBanner(control.ColourAlert, n.content.Refresh)
+	return n
+}
+
+// above puts the banners over content, which makes room for them.
+func (n *notices) above(content fyne.CanvasObject) fyne.CanvasObject {
+	banners := container.New(layout.NewCustomPaddedVBoxLayout(0), n.news.Box, n.failure.Box, n.diverged.Box)
+	n.content.Layout, n.content.Objects = control.Above{}, []fyne.CanvasObject{banners, content}
+	return n.content
+}
+
+// offer shows news with a button, until the user answers or the run is replaced.
+func (n *notices) offer(text, button string, action func()) {
+	n.serial = n.w.session.Serial()
+	n.news.Show(text, button, action)
+}
+
+func (n *notices) update() {
+	s := n.w.session
+	if s.Serial() != n.serial {
+		n.news.Hide()
+	}
+	trouble := s.Frame().Run.Trouble
+	if trouble == n.trouble {
+		return
+	}
+	if n.trouble = trouble; trouble == nil {
+		n.diverged.Hide()
+		return
+	}
+	text := fmt.Sprintf("Training diverged in epoch %.3g, and is paused at its last good state. %s %s", trouble.Epoch, trouble.Cause, trouble.Advice)
+	n.diverged.Show(text, "Do that and go on", n.w.try(func() error {
+		if err := s.Set(trouble.Remedy...); err != nil {
+			return err
+		}
+		return s.Play()
+	}))
+}
+
+// report tells the user of a failure, unless err is nil.
+func (w *window) report(err error) {
+	if err == nil {
+		return
+	}
+	var unkept *session.KeepError
+	if errors.As(err, &unkept) {
+		w.notices.failure.Show(sentence(err.Error()), "Save it elsewhere…", func() {
+			w.askSave(unkept.Run, func() *train.Run { return unkept.Run })
+		})
+		return
+	}
+	w.notices.failure.Show(sentence(err.Error()), "", nil)
+}
+
+// sentence gives a phrase a capital and a full stop. A first word that is not
+// all letters, such as a path, is left as it is.
+func sentence(phrase string) string {
+	for _, r := range phrase {
+		if r == ' ' {
+			first, size := utf8.DecodeRuneInString(phrase)
+			phrase = string(unicode.ToUpper(first)) + phrase[size:]
+		}
+		if !unicode.IsLetter(r) {
+			break
+		}
+	}
+	if last, _ := utf8.DecodeLastRuneInString(phrase); last != '.' && last != '…' {
+		phrase += "."
+	}
+	return phrase
+}

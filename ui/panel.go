@@ -1,0 +1,62 @@
+package ui
+
+import (
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/portrait"
+)
+
+// A runPanel shows one kind of figure of the snapshot on show.
+type runPanel struct {
+	*control.Panel
+	w       *window
+	kind    portrait.Kind
+	options portrait.Options
+	// hint, if set, gives words to add to the caption in the window alone.
+	hint func() string
+	// prepare, if set, is called every frame, before the picture is looked at.
+	prepare func(portrait.Subject)
+
+	drawn        portrait.Subject
+	drawnOptions portrait.Options
+	rested       time.Time
+}
+
+func newRunPanel(w *window, kind portrait.Kind, help string) *runPanel {
+	p := &runPanel{Panel: control.NewPanel(w.help, help), w: w, kind: kind}
+	p.OnExport = p.export
+	return p
+}
+
+// toggle adds to the panel's header a chip that turns something on and off.
+func (p *runPanel) toggle(label, help string, on *bool) fyne.CanvasObject {
+	chip := p.w.help.On(control.NewToggle(label, *on, func(now bool) {
+		*on = now
+		p.drawn = portrait.Subject{}
+	}), help)
+	p.Options.Add(chip)
+	return chip
+}
+
+func (p *runPanel) update() {
+	subject := p.w.session.Subject()
+	if p.prepare != nil {
+		p.prepare(subject)
+	}
+	if !p.Card.Visible() || subject == p.drawn && p.options == p.drawnOptions || p.w.now.Before(p.rested) {
+		return
+	}
+	began := time.Now()
+	t := p.kind.Draw(subject, p.options)
+	p.Title.Set(t.Title)
+	if t.Title = ""; p.hint != nil {
+		t.Caption += p.hint()
+	}
+	p.SetPicture(t)
+	p.drawn, p.drawnOptions = subject, p.options
+	// A picture of a very large model is made less often, so that the controls stay quick.
+	p.rested = p.w.now.Add(4 * (time.Since(began) + p.Cost()))
+}

@@ -1,0 +1,123 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/portrait"
+)
+
+// pickers choose the data and the model. A change of either starts a new run.
+type pickers struct {
+	w       *window
+	content fyne.CanvasObject
+
+	data, model         *widget.Select
+	dataNote, modelNote *control.Text
+	dataActions         []func() // for each option of the data picker
+
+	serial int // of the run that the options were made for
+	shape  model.Shape
+}
+
+func newPickers(w *window) *pickers {
+	p := &pickers{w: w, dataNote: control.NewCaption(""), modelNote: control.NewCaption("")}
+	p.dataNote.Ems, p.modelNote.Ems = 8, 8
+	p.data = widget.NewSelect(nil, func(string) { p.dataActions[p.data.SelectedIndex()]() })
+	p.model = widget.NewSelect(nil, func(string) {
+		if kind := model.Kinds()[p.model.SelectedIndex()]; kind != p.shape.Kind {
+			w.report(w.session.Restart(train.Choice{Name: "model", Value: string(kind)}))
+		}
+	})
+	p.content = column(10,
+		column(4, control.NewText("Data"), w.help.On(p.data, "The images to learn from. You can also drop a file or a folder on the window. A change starts a new run, and this one is kept."), p.dataNote),
+		column(4, control.NewText("Model"), w.help.On(p.model, "The machine to train, with its number of parameters. A change starts a new run, and this one is kept."), p.modelNote),
+	)
+	return p
+}
+
+func (p *pickers) update() {
+	s := p.w.session
+	r := s.Run()
+	if shape := r.Model.Shape(); s.Serial() != p.serial {
+		p.serial, p.shape = s.Serial(), shape
+		p.listData(r)
+		p.listModels()
+		p.describeModel()
+	} else if shape != p.shape {
+		p.shape = shape
+		p.describeModel()
+	}
+	control.SetEnabled(p.model, s.Data() != nil)
+	if s.Task() == nil { // meanwhile they show what is on its way
+		showSelected(p.data, r.Data.Name)
+		showSelected(p.model, modelOption(p.shape))
+	}
+}
+
+func (p *pickers) listData(r *train.Run) {
+	p.data.Options, p.dataActions = nil, nil
+	add := func(title string, action func()) {
+		p.data.Options, p.dataActions = append(p.data.Options, title), append(p.dataActions, action)
+	}
+	s := p.w.session
+	for _, entry := range data.Catalogue() {
+		if entry.Embedded || entry.Cached {
+			add(entry.Title, func() {
+				if entry.Title != r.Data.Name || s.Data() == nil {
+					s.Load(data.Source{Data: entry.Name})
+				}
+			})
+		}
+	}
+	if !slices.Contains(p.data.Options, r.Data.Name) {
+		add(r.Data.Name, func() {})
+	}
+	add("A file…", p.w.askDataFile)
+	add("A folder…", p.w.askDataFolder)
+
+	classes := "no labels"
+	if n := len(r.Data.Classes); n == 1 {
+		classes = "1 class"
+	} else if n > 1 {
+		classes = fmt.Sprint(n, " classes")
+	}
+	p.dataNote.Set(fmt.Sprintf("%s to train on · %d×%d · %s", portrait.Count(r.Data.Train), r.Data.Image.Rows, r.Data.Image.Cols, classes))
+}
+
+// listModels gives each model with the size that it would start at.
+func (p *pickers) listModels() {
+	p.model.Options = nil
+	d := p.w.session.Data()
+	for _, kind := range model.Kinds() {
+		option := kind.Title() + " · not for this data"
+		if d != nil {
+			if settings, err := train.Resolve(d, train.Choice{Name: "model", Value: string(kind)}); err == nil {
+				shape := p.shape
+				shape.Kind, shape.Hidden, shape.Classes = kind, settings.Hidden, len(d.All.Classes)
+				option = modelOption(shape)
+			}
+		}
+		p.model.Options = append(p.model.Options, option)
+	}
+}
+
+func (p *pickers) describeModel() {
+	p.model.Options[slices.Index(model.Kinds(), p.shape.Kind)] = modelOption(p.shape)
+	other, form := p.shape, "a dense W"
+	if other.Kind = model.RBM; p.shape.Kind.Dense() {
+		other.Kind, form = model.MVRBM, "U and V"
+	}
+	p.modelNote.Set(fmt.Sprintf("%s weights; %s as %s", portrait.Count(p.shape.Weights()), portrait.Count(other.Weights()), form))
+}
+
+func modelOption(shape model.Shape) string {
+	return fmt.Sprintf("%s · %s params", shape.Kind.Title(), portrait.Count(shape.Parameters()))
+}

@@ -1,0 +1,93 @@
+package ui
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"fyne.io/fyne/v2/theme"
+
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/portrait"
+)
+
+// preferences are what the window remembers. A later format may add keys, and
+// never changes one; testdata holds a file of each format.
+type preferences struct {
+	Format  int    `json:"format"`
+	Theme   string `json:"theme,omitzero"` // "" follows the system
+	Width   int    `json:"width"`
+	Height  int    `json:"height"`
+	LastRun string `json:"last_run,omitzero"`
+}
+
+const (
+	preferencesFormat = 1
+	preferencesFile   = "preferences.json"
+
+	themeLight = "light"
+	themeDark  = "dark"
+)
+
+// userFolder is where runs and preferences are kept.
+func userFolder() (string, error) {
+	base := os.Getenv("XDG_DATA_HOME")
+	var err error
+	switch {
+	case filepath.IsAbs(base):
+	case runtime.GOOS == "windows" || runtime.GOOS == "darwin":
+		base, err = os.UserConfigDir()
+	default:
+		base, err = os.UserHomeDir()
+		base = filepath.Join(base, ".local", "share")
+	}
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(base, "kronoscope"), nil
+}
+
+// loadPreferences falls back on the defaults: a damaged file is not worth an error.
+func loadPreferences(folder string) preferences {
+	usual := preferences{Format: preferencesFormat, Width: 1280, Height: 720}
+	if folder == "" {
+		return usual
+	}
+	p := usual
+	text, err := os.ReadFile(filepath.Join(folder, preferencesFile))
+	if err != nil || json.Unmarshal(text, &p) != nil {
+		return usual
+	}
+	p.Format = preferencesFormat
+	p.Width, p.Height = min(max(p.Width, leastWidth), mostSide), min(max(p.Height, leastHeight), mostSide)
+	return p
+}
+
+func (p preferences) save(folder string) error {
+	if folder == "" {
+		return nil
+	}
+	var text bytes.Buffer
+	if err := json.NewEncoder(&text).Encode(p); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return err
+	}
+	return portrait.WriteFile(filepath.Join(folder, preferencesFile), &text)
+}
+
+func (w *window) applyTheme(name string) {
+	dark := name == themeDark || name != themeLight && w.app.Settings().ThemeVariant() == theme.VariantDark
+	w.app.Settings().SetTheme(control.Theme{Dark: dark})
+}
+
+func (w *window) switchTheme() {
+	w.prefs.Theme = themeDark
+	if control.Style().Dark {
+		w.prefs.Theme = themeLight
+	}
+	w.applyTheme(w.prefs.Theme)
+}

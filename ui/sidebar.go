@@ -1,0 +1,86 @@
+package ui
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/control"
+)
+
+// mainKnobs are always in view. The other settings are under "More".
+var mainKnobs = []string{"lr", "momentum", "hidden"}
+
+// sidebar holds the pickers, and a knob for each row of the table of settings.
+type sidebar struct {
+	content *fyne.Container
+	column  *fyne.Container
+	scroll  *container.Scroll
+	pickers *pickers
+	knobs   map[string]*knob
+	more    *fyne.Container
+}
+
+func newSidebar(w *window) *sidebar {
+	s := &sidebar{pickers: newPickers(w), knobs: map[string]*knob{}, more: column(4)}
+	main := column(4)
+	main.Objects = make([]fyne.CanvasObject, len(mainKnobs))
+	var newRun []fyne.CanvasObject
+	for _, setting := range train.Table() {
+		if setting.Name == "model" {
+			continue
+		}
+		k := newKnob(w, setting)
+		s.knobs[setting.Name] = k
+		if i := slices.Index(mainKnobs, setting.Name); i >= 0 {
+			main.Objects[i] = k.content
+		} else if setting.Live {
+			s.more.Add(k.content)
+		} else {
+			newRun = append(newRun, k.content)
+		}
+	}
+	s.more.Add(control.Pad(0, 4, control.NewCaption("These start a new run")))
+	s.more.Objects = append(s.more.Objects, newRun...)
+	s.more.Hide()
+
+	s.column = column(8, s.pickers.content, widget.NewSeparator(), main, widget.NewSeparator(), s.newMoreButton(), s.more)
+	s.scroll = container.NewVScroll(control.Pad(12, 10, s.column))
+	s.content = control.Wide(sidebarEms, control.NewCard(s.scroll))
+	return s
+}
+
+func column(gap float32, objects ...fyne.CanvasObject) *fyne.Container {
+	return container.New(layout.NewCustomPaddedVBoxLayout(gap), objects...)
+}
+
+func (s *sidebar) newMoreButton() *widget.Button {
+	button := widget.NewButtonWithIcon("More", theme.MenuExpandIcon(), nil)
+	button.Importance, button.Alignment = widget.LowImportance, widget.ButtonAlignLeading
+	button.OnTapped = func() {
+		control.SetVisible(s.more, !s.more.Visible())
+		if s.more.Visible() {
+			button.SetIcon(theme.MenuDropDownIcon())
+		} else {
+			button.SetIcon(theme.MenuExpandIcon())
+		}
+		s.scroll.Refresh()
+	}
+	return button
+}
+
+func (s *sidebar) update() {
+	s.pickers.update()
+	moved := false
+	for _, k := range s.knobs {
+		moved = k.update() || moved
+	}
+	if moved {
+		s.scroll.Refresh()
+	}
+}

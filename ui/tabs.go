@@ -1,0 +1,91 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+
+	"kronoscope/ui/internal/control"
+)
+
+// tabKinds lists the tabs, in order.
+var tabKinds = []tabKind{
+	{"Train", "Watch the model learn.", newTrainTab},
+}
+
+type tabKind struct {
+	title, help string
+	build       func(*window) tab // called when the tab is first shown
+}
+
+// A tab is one page of the window.
+type tab struct {
+	content fyne.CanvasObject
+	// update is called every frame while the tab is shown.
+	update func()
+	// panels, if the tab has any, lets the keyboard fill the window with one.
+	panels *control.Panels
+}
+
+// Tabs lists the names of the window's tabs.
+func Tabs() []string {
+	var names []string
+	for _, k := range tabKinds {
+		names = append(names, tabName(k.title))
+	}
+	return names
+}
+
+// tabName is a title as the command line spells it: "Try it" is "try-it".
+func tabName(title string) string { return strings.ReplaceAll(strings.ToLower(title), " ", "-") }
+
+func findTab(name string) (int, error) {
+	for i, known := range Tabs() {
+		if name == "" || tabName(name) == known {
+			return i, nil
+		}
+	}
+	return 0, fmt.Errorf("tab must be one of %s, not %q", strings.Join(Tabs(), ", "), name)
+}
+
+// tabSet shows one tab at a time.
+type tabSet struct {
+	w            *window
+	bar, content *fyne.Container
+	chips        []*control.Chip
+	built        []*tab
+	current      *tab
+}
+
+func newTabSet(w *window) *tabSet {
+	t := &tabSet{w: w, bar: container.NewHBox(), content: container.NewStack(), built: make([]*tab, len(tabKinds))}
+	for i, k := range tabKinds {
+		t.chips = append(t.chips, control.NewChip(k.title, theme.SizeNameText, func() { t.choose(i) }))
+		t.bar.Add(w.help.On(t.chips[i], k.help))
+	}
+	return t
+}
+
+// show turns to the tab with that title.
+func (t *tabSet) show(title string) {
+	if i, err := findTab(title); err == nil {
+		t.choose(i)
+	}
+}
+
+func (t *tabSet) choose(index int) {
+	if t.built[index] == nil {
+		t.built[index] = new(tabKinds[index].build(t.w))
+	}
+	t.current = t.built[index]
+	for i, chip := range t.chips {
+		chip.SetOn(i == index)
+	}
+	t.content.Objects = []fyne.CanvasObject{t.current.content}
+	t.content.Refresh()
+}
+
+func (t *tabSet) update() { t.current.update() }

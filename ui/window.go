@@ -1,0 +1,120 @@
+package ui
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+
+	"kronoscope/assets"
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/session"
+)
+
+// window holds the parts together, and is what each of them is given.
+type window struct {
+	fyne.Window
+	app     fyne.App
+	session *session.Session
+	folder  string // the user's data folder; "" to store nothing
+	prefs   preferences
+
+	help  *control.Help
+	files *control.Files
+
+	toolbar *toolbar
+	sidebar *sidebar
+	tabs    *tabSet
+	notices *notices
+	status  *statusBar
+
+	now time.Time // of this frame
+	// reading is true in the few frames a second in which running figures may
+	// change. More could not be read, and each new text costs Fyne a texture.
+	reading  bool
+	lastRead time.Time
+}
+
+const (
+	sidebarEms = 21
+	readEvery  = 250 * time.Millisecond
+)
+
+func newWindow(app fyne.App, o Options, folder string) (*window, error) {
+	if err := o.Check(); err != nil {
+		return nil, err
+	}
+	w := &window{app: app, folder: folder, session: session.New(o.Threads, folder), prefs: loadPreferences(folder), now: time.Now()}
+	w.applyTheme(cmp.Or(o.Theme, w.prefs.Theme))
+	w.Window = app.NewWindow("Kronoscope")
+	w.SetIcon(fyne.NewStaticResource("icon.png", assets.Icon))
+	w.help, w.notices = control.NewHelp(), newNotices(w)
+	w.files = &control.Files{Window: w.Window}
+	w.files.Folder, _ = os.Getwd() // without it, the user types a folder
+	w.session.Report = w.report
+	if err := w.adopt(o); err != nil {
+		return nil, err
+	}
+
+	w.tabs = newTabSet(w)
+	w.toolbar, w.sidebar, w.status = newToolbar(w), newSidebar(w), newStatusBar(w)
+	first, _ := findTab(o.Tab)
+	w.tabs.choose(first)
+	w.SetPadded(false)
+	w.SetContent(container.NewStack(w.arrange(), w.help.Layer))
+	w.SetMainMenu(w.mainMenu())
+	w.Canvas().SetOnTypedKey(w.typedKey)
+	w.SetOnDropped(func(_ fyne.Position, dropped []fyne.URI) {
+		if len(dropped) > 0 {
+			w.openPath(dropped[0].Path())
+		}
+	})
+	w.Resize(fyne.NewSize(float32(cmp.Or(o.Width, w.prefs.Width)), float32(cmp.Or(o.Height, w.prefs.Height))))
+	w.tick(w.now)
+	return w, nil
+}
+
+func (w *window) arrange() fyne.CanvasObject {
+	const gutter = control.Gutter
+	// A border layout leaves half a gutter of its own.
+	beside := container.New(layout.NewCustomPaddedLayout(0, 0, 0, gutter/2), w.sidebar.content)
+	middle := container.NewBorder(nil, nil, beside, nil, w.notices.above(w.tabs.content))
+	return control.Pad(gutter, gutter/2, container.NewBorder(w.toolbar.content, w.status.content, nil, nil, middle))
+}
+
+// tick brings the window up to date. Nothing else reads the session's changes.
+func (w *window) tick(now time.Time) {
+	w.now = now
+	if w.reading = now.Sub(w.lastRead) >= readEvery; w.reading {
+		w.lastRead = now
+	}
+	w.session.Tick()
+	w.toolbar.update()
+	w.sidebar.update()
+	w.notices.update()
+	w.tabs.update()
+	w.status.update()
+	w.help.Tick(now)
+	if title := w.runTitle() + " – Kronoscope"; title != w.Title() {
+		w.SetTitle(title)
+	}
+}
+
+func (w *window) runTitle() string {
+	r := w.session.Run()
+	return cmp.Or(r.Name, r.Settings.Model.Title()+" on "+r.Data.Name)
+}
+
+// finish keeps the run and the preferences, once the window has closed.
+func (w *window) finish() error {
+	path, err := w.session.Close()
+	w.prefs.LastRun = cmp.Or(path, w.prefs.LastRun)
+	if size := w.Canvas().Size(); !w.FullScreen() {
+		w.prefs.Width, w.prefs.Height = int(size.Width), int(size.Height)
+	}
+	return errors.Join(err, w.prefs.save(w.folder))
+}
