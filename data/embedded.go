@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"io"
 	"path"
+	"sync"
 
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/sync/errgroup"
 
 	"kronoscope/assets"
+	"kronoscope/data/internal/picture"
 )
 
 // embedded describes a folder of assets.Datasets. Its counts are known, so both
@@ -18,8 +20,10 @@ type embedded struct {
 	train, test int
 }
 
+// The side of an embedded image, and the bytes before the values in an IDX file.
+const side, imagesHeader, labelsHeader = 28, 16, 8
+
 func (e embedded) read(classes []string) (*Dataset, error) {
-	const side, imagesHeader, labelsHeader = 28, 16, 8
 	pixels := make([]uint8, (e.train+e.test)*side*side)
 	labels := make([]uint8, e.train+e.test)
 	var files errgroup.Group
@@ -53,3 +57,18 @@ func (e embedded) unpack(name string, header int64, dst []uint8) error {
 	_, err = io.ReadFull(unpacked, dst)
 	return err
 }
+
+// exampleDigits returns a few hundred upright digits, to hold others against.
+var exampleDigits = sync.OnceValue(func() []picture.Plane {
+	const count = 300
+	set := Set{Rows: side, Cols: side, bytes: make([]uint8, count*side*side)}
+	if (embedded{folder: "mnist"}).unpack(trainImagesFile, imagesHeader, set.bytes) != nil {
+		return nil
+	}
+	digits := make([]picture.Plane, count)
+	for i := range digits {
+		digits[i] = picture.Plane{Rows: side, Cols: side, Pixels: make([]float32, side*side)}
+		set.Image(i, digits[i].Pixels)
+	}
+	return digits
+})

@@ -1,37 +1,257 @@
 package data
 
 import (
+	"bytes"
 	"errors"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
 
+	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/idx"
+	"kronoscope/data/internal/mat"
+	"kronoscope/data/internal/names"
+	"kronoscope/data/internal/npy"
+	"kronoscope/data/internal/picture"
+	"kronoscope/data/internal/table"
 	"kronoscope/data/internal/tree"
 )
 
-type flatLayout struct{}
-type format struct{}
+// format is a kind of file, told by its first bytes.
+type format struct {
+	is func(head []byte) bool
+
+	// One of these says what to do with it.
+	arrays func(io.Reader) ([]array.Array, error)
+	read   func(*reader, input) ([]stack, error)
+	advice string // for a format that we know but do not read
+
+	matlab   bool // by custom the last axis counts the images, and flat images are column-major
+	oneArray bool // so the test images are in another file
+	text     bool
+}
+
+// formats lists them in the order in which they are tried. It is a function because archives hold files.
+func formats() []format {
+	return []format{
+		{is: picture.Is, read: func(r *reader, in input) ([]stack, error) { return r.readTree([]tree.File{in.file}) }},
+		{is: tree.IsArchive, read: (*reader).readArchive},
+		{is: npy.Is, arrays: npy.Read, oneArray: true},
+		{is: idx.Is, arrays: idx.Read, oneArray: true},
+		{is: mat.Is, arrays: mat.Read, matlab: true},
+		{is: mat.IsV73, advice: "it is a MAT file of version 7.3, which is HDF5; convert it in MATLAB with: s = load('FILE'); save('converted.mat', '-struct', 's', '-v7')"},
+		{is: starts("MATLAB 5.0"), advice: "the MAT file is cut short or damaged"},
+		{is: starts("# Created by Octave"), advice: "it is in Octave's text format; convert it in Octave with: s = load('FILE'); save('-v7', 'converted.mat', '-struct', 's')"},
+		{is: starts("\x89HDF"), advice: "it is an HDF5 file: save its arrays with numpy.savez"},
+		{is: starts("\x80\x02", "\x80\x03", "\x80\x04", "\x80\x05"), advice: "it is a Python pickle, which is not safe to open: save its arrays with numpy.savez"},
+		{is: starts("PAR1", "ARROW1", "\xd0\xcf\x11\xe0"), advice: "it is a Parquet, Arrow or Excel file: save it as CSV"},
+		{is: starts("\xfd7zXZ", "7z\xbc\xaf", "Rar!", "\x28\xb5\x2f\xfd", "\x1f\x9d"), advice: "it is compressed with something other than zip, gzip or bzip2: unpack it first"},
+		{is: table.Is, read: (*reader).readTable, text: true},
+	}
+}
+
+func starts(magics ...string) func(head []byte) bool {
+	return func(head []byte) bool {
+		return slices.ContainsFunc(magics, func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) })
+	}
+}
+
+func formatOf(head []byte) *format {
+	for _, f := range formats() {
+		if f.is(head) {
+			return &f
+		}
+	}
+	return nil
+}
+
+// input is a file that is open for reading.
 type input struct {
 	file    tree.File
 	content *tree.Reader
+	format  *format
+	beside  []tree.File // where its labels may be
 }
 
-func formatOf([]byte) *format                                   { return nil }
-func (*format) holdsImages(*reader, tree.File) bool             { return false }
-func isNPZ([]tree.File) bool                                    { return false }
-func (*reader) readNPZ([]tree.File, input) ([]stack, error)     { return nil, errNotYet }
-func (*reader) readDataFiles(_, _ []tree.File) ([]stack, error) { return nil, errNotYet }
-func (r *reader) labelPictures(images []imageFile, _ []tree.File) ([]imageFile, error) {
-	return r.arrange(images), nil
+// openFile opens a file in a format that can be read. The caller closes its content.
+func (r *reader) openFile(file tree.File) (input, error) {
+	const reportEvery = 1 << 20
+	var reported int64
+	content, err := file.Open(r.ctx, func(done int64) {
+		if done >= reported+reportEvery {
+			reported = done
+			r.progress.report("Reading "+file.Name(), done, file.Size)
+		}
+	})
+	if err != nil {
+		return input{}, err
+	}
+	head, err := content.Head()
+	in := input{file: file, content: content, format: formatOf(head)}
+	switch {
+	case err != nil:
+	case len(head) == 0:
+		err = errors.New("the file is empty")
+	case in.format == nil:
+		err = errors.New("it is in no format that can be read: those are image files, zip and tar archives, IDX, npy, npz, MAT and delimited text")
+	case in.format.advice != "":
+		err = errors.New(strings.ReplaceAll(in.format.advice, "FILE", strings.ReplaceAll(file.Name(), "'", "''")))
+	default:
+		return in, nil
+	}
+	return input{}, errors.Join(err, content.Close())
 }
 
-var errNotYet = errors.New("only folders and archives of images can be opened")
+// readFile reads the images of one file, and reports whether its format keeps test images in another.
+func (r *reader) readFile(file tree.File, beside []tree.File) (stacks []stack, oneArray bool, err error) {
+	in, err := r.openFile(file)
+	if err != nil {
+		return nil, false, err
+	}
+	defer in.content.Close()
+	in.beside = beside
+	if in.format.arrays == nil {
+		stacks, err = in.format.read(r, in)
+		return stacks, false, err
+	}
+	arrays, err := in.arrays()
+	if err == nil {
+		stacks, err = r.readArrays(arrays, in)
+	}
+	return stacks, in.format.oneArray, err
+}
 
-func (r *reader) readWithTestFile(file tree.File, _ []tree.File) ([]stack, error) {
+// arrays reads the file's arrays. A lone one goes by the name of its file.
+func (in input) arrays() ([]array.Array, error) {
+	arrays, err := in.format.arrays(in.content)
+	if err == nil && in.format.oneArray {
+		arrays[0].Name = in.file.Name()
+	}
+	return arrays, err
+}
+
+// readWithTestFile reads a file and, if it is the training part of an IDX or npy set, the test part beside it.
+func (r *reader) readWithTestFile(file tree.File, beside []tree.File) ([]stack, error) {
+	stacks, oneArray, err := r.readFile(file, beside)
+	if err != nil || !oneArray || r.src.Test != "" || isFile(r.src.Labels) || names.PartOf(file.Name()) != names.Train {
+		return stacks, err
+	}
+	for _, other := range beside {
+		if name := other.Name(); names.PartOf(name) != names.Test || names.OfLabels(name) || names.Family(name) != names.Family(file.Name()) {
+			continue
+		}
+		if f := r.sight(other).format; f == nil || !f.oneArray {
+			continue
+		}
+		test, _, err := r.readFile(other, beside)
+		if err != nil {
+			return nil, about(other.Path, err)
+		}
+		r.guess("the test images come from %s", other.Path)
+		return append(asPart(stacks, names.Train), asPart(test, names.Test)...), nil
+	}
+	return stacks, nil
+}
+
+// holdsImages tells a file of data from a read-me or a list of labels.
+func (f *format) holdsImages(r *reader, file tree.File) bool {
+	if !f.text {
+		return true
+	}
 	content, err := file.Open(r.ctx, nil)
 	if err != nil {
-		return nil, err
+		return false
 	}
 	defer content.Close()
-	if head, _ := content.Head(); tree.IsArchive(head) {
-		return r.readArchive(input{file, content})
+	return table.Width(content) >= minFlatPixels
+}
+
+// readDataFiles reads the one set of images, in up to three parts, that the candidates among files hold.
+func (r *reader) readDataFiles(candidates, files []tree.File) ([]stack, error) {
+	candidates = prefer(candidates, func(f tree.File) bool { return !names.OfLabels(f.Name()) })
+	if chosen := filter(candidates, func(f tree.File) bool { return f.Path == r.src.Variable || f.Name() == r.src.Variable }); chosen != nil {
+		candidates, r.src.Variable = chosen[:1], ""
 	}
-	return r.readTree([]tree.File{file})
+	// A file is often there twice, gzipped and not.
+	seen := map[string]bool{}
+	candidates = filter(candidates, func(f tree.File) bool {
+		name := strings.TrimSuffix(f.Path, ".gz")
+		defer func() { seen[name] = true }()
+		return !seen[name]
+	})
+	parts, paths := make([]names.Part, len(candidates)), make([]string, len(candidates))
+	for i, file := range candidates {
+		parts[i], paths[i] = names.PartOf(file.Path), file.Path
+	}
+	if len(candidates) > 1 && !oneSplit(parts) {
+		return nil, &AmbiguousError{"it holds several files of data, " + some(paths, 10, ", "), "variable", paths[:min(len(paths), 4)]}
+	}
+	var all []stack
+	for _, i := range trainFirst(parts) {
+		file := candidates[i]
+		stacks, _, err := r.readFile(file, filter(files, func(f tree.File) bool { return path.Dir(f.Path) == path.Dir(file.Path) }))
+		if err != nil {
+			return nil, about(file.Path, err)
+		}
+		if len(candidates) > 1 {
+			stacks = asPart(stacks, parts[i])
+		}
+		all = append(all, stacks...)
+	}
+	r.guess("the images come from %s", strings.Join(paths, " and "))
+	return all, nil
+}
+
+// oneSplit tells whether the parts are a training part and at most one of each other kind.
+func oneSplit(parts []names.Part) bool {
+	distinct := slices.Compact(slices.Sorted(slices.Values(parts)))
+	return len(distinct) == len(parts) && distinct[0] == names.Train
+}
+
+func trainFirst(parts []names.Part) []int {
+	order := steps(len(parts), 1)
+	slices.SortStableFunc(order, func(a, b int) int { return int(parts[a] - parts[b]) })
+	return order
+}
+
+// filter returns the items that pass, or nil.
+func filter[T any](items []T, passes func(T) bool) []T {
+	var passed []T
+	for _, item := range items {
+		if passes(item) {
+			passed = append(passed, item)
+		}
+	}
+	return passed
+}
+
+// prefer returns the items that pass, or all of them if none does.
+func prefer[T any](items []T, passes func(T) bool) []T {
+	if passed := filter(items, passes); passed != nil {
+		return passed
+	}
+	return items
+}
+
+func isNPZ(members []tree.File) bool {
+	return len(members) > 0 && !slices.ContainsFunc(members, func(f tree.File) bool { return path.Ext(f.Path) != ".npy" })
+}
+
+func (r *reader) readNPZ(members []tree.File, in input) ([]stack, error) {
+	var all []array.Array
+	for _, member := range members {
+		content, err := r.openFile(member)
+		if err != nil {
+			return nil, about(member.Path, err)
+		}
+		arrays, err := npy.Read(content.content)
+		if err := errors.Join(err, content.content.Close()); err != nil {
+			return nil, fmt.Errorf("%s: %w", member.Path, err)
+		}
+		arrays[0].Name = strings.TrimSuffix(member.Path, ".npy")
+		all = append(all, arrays[0])
+	}
+	return r.readArrays(all, in)
 }

@@ -79,7 +79,7 @@ var (
 		"test": Test, "testing": Test, "te": Test, "tes": Test, "tst": Test, "t10k": Test,
 	}
 	imageWords  = strings.Fields("x image images img imgs fea features data dat faces pixels inputs samples")
-	labelWords  = strings.Fields("y label labels lab labs lbl lbls gnd gt truth target targets class classes category categories digit")
+	labelWords  = strings.Fields("y label labels lab labs lbl lbls gnd gt truth target targets class classes category categories digit idx1")
 	formatWords = strings.Fields("idx1 idx2 idx3 idx4 ubyte idx gz bz npy npz csv tsv txt mat")
 )
 

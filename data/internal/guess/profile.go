@@ -1,0 +1,154 @@
+package guess
+
+import (
+	"math"
+	"slices"
+)
+
+// Profile measures how values that lie some distance apart in flattened images
+// differ. A pixel is like the one below it, so the difference dips at the length of a line.
+type Profile struct {
+	rows  [][]float64
+	width int
+	known map[int]float64
+}
+
+// NewProfile samples a matrix with an image in each row. Stray columns at the ends do it no harm.
+func NewProfile(rows, width int, at func(row, col int) float64) *Profile {
+	const budget = 1 << 16
+	p := &Profile{width: width, known: map[int]float64{}}
+	from, to := 0, width
+	if width >= 16 {
+		from, to = 2, width-1
+	}
+	if width > budget {
+		from, to = (width-budget)/2, (width+budget)/2
+	}
+	count := min(rows, max(4, budget/max(width, 1)))
+	for k := range count {
+		row := make([]float64, to-from)
+		for j := range row {
+			row[j] = at(k*rows/count, from+j)
+		}
+		if !slices.ContainsFunc(row, func(v float64) bool { return math.IsNaN(v - v) }) {
+			p.rows = append(p.rows, row)
+		}
+	}
+	return p
+}
+
+// Difference returns the mean squared difference between values that are lag apart.
+func (p *Profile) Difference(lag int) float64 {
+	if _, found := p.known[lag]; !found {
+		p.known[lag] = p.difference(lag, 0, 1)
+	}
+	return p.known[lag]
+}
+
+func (p *Profile) difference(lag, start, step int) float64 {
+	sum, count := 0.0, 0
+	for _, row := range p.rows {
+		for j := start; j+lag < len(row); j += step {
+			d := row[j] - row[j+lag]
+			sum, count = sum+d*d, count+1
+		}
+	}
+	if count == 0 {
+		return math.Inf(1)
+	}
+	return sum / float64(count)
+}
+
+// Dips tells whether the values repeat as they would with lines of this length.
+func (p *Profile) Dips(line int) bool {
+	const depth = 0.75
+	d := p.Difference(line)
+	beside := max(p.Difference(line/2), p.Difference(line-1))
+	return line >= 3 && d < p.Difference(line-1) && d < p.Difference(line+1) && d < depth*beside
+}
+
+// Smooth tells whether neighbouring values are alike, as pixels are.
+func (p *Profile) Smooth(line int) bool {
+	return min(p.Difference(1), p.Difference(3)) < 0.9*p.Difference(max(2, line/2))
+}
+
+// line returns the likeliest length of a line, or 0.
+func (p *Profile) line() int {
+	const longestAspect = 8
+	best := 0
+	for line := 4; line*line <= longestAspect*p.width && 2*line <= p.width && line < 1<<12; line++ {
+		if p.Dips(line) && (best == 0 || p.Difference(line) < p.Difference(best)) {
+			best = line
+		}
+	}
+	return best
+}
+
+// Colour is how a flat row holds its channels.
+type Colour int
+
+// Planar is all the red, then all the green, then all the blue; Interleaved is red, green and blue for each pixel in turn.
+const (
+	Grey Colour = iota
+	Planar
+	Interleaved
+)
+
+// Layout is how an image lies in a flat row: so many lines of so many pixels.
+type Layout struct {
+	Lines, Line int
+	Colour      Colour
+	Evident     bool // the values bear it out; if not, it is only that their number is a square
+}
+
+// Width returns the number of values in an image.
+func (l Layout) Width() int {
+	if l.Colour == Grey {
+		return l.Lines * l.Line
+	}
+	return 3 * l.Lines * l.Line
+}
+
+// Side returns the square root of n, or 0 if that is no integer.
+func Side(n int) int {
+	if side := int(math.Round(math.Sqrt(float64(max(n, 0))))); side*side == n {
+		return side
+	}
+	return 0
+}
+
+// Layout finds how images of one of the given widths lie. It returns the zero Layout if it cannot tell.
+func (p *Profile) Layout(widths ...int) Layout {
+	const nearlyAsGood = 1.25
+	line := p.line()
+	var square Layout
+	for _, width := range widths {
+		if side := Side(width); side >= 3 {
+			square = Layout{Lines: side, Line: side, Evident: p.Dips(side) || line > 0}
+			if line == 0 || p.Difference(side) <= nearlyAsGood*p.Difference(line) {
+				return square
+			}
+		}
+	}
+	for _, width := range widths {
+		if line == 0 || width%line != 0 || width < 2*line {
+			continue
+		}
+		switch lines := width / line; {
+		case line%3 == 0 && p.Interleaved():
+			return Layout{lines, line / 3, Interleaved, true}
+		case lines == 3*line && p.Difference(width/3) < 0.75*p.Difference(width/6):
+			return Layout{line, line, Planar, true}
+		default:
+			return Layout{lines, line, Grey, true}
+		}
+	}
+	square.Evident = false
+	return square
+}
+
+// Interleaved tells whether the step from one value to the next depends on its place in a group of three.
+func (p *Profile) Interleaved() bool {
+	phases := []float64{p.difference(1, 0, 3), p.difference(1, 1, 3), p.difference(1, 2, 3)}
+	return slices.Max(phases) > 2*slices.Min(phases) || p.Difference(3) < 0.8*min(p.Difference(1), p.Difference(2))
+}

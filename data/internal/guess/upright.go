@@ -1,0 +1,99 @@
+package guess
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"kronoscope/data/internal/picture"
+)
+
+const glyphSide = 10
+
+// glyph crops an image to its ink, and returns it small, with mean 0 and norm 1; or nil if it is blank.
+func glyph(image picture.Plane) []float64 {
+	low, high := slices.Min(image.Pixels), slices.Max(image.Pixels)
+	if !(high > low) {
+		return nil
+	}
+	paper := low
+	if last := len(image.Pixels) - 1; image.Pixels[0]+image.Pixels[last] > low+high {
+		paper = high
+	}
+	ink := func(row, col int) float32 {
+		return float32(math.Abs(float64(image.Pixels[row*image.Cols+col]-paper))) / (high - low)
+	}
+	top, bottom, left, right := image.Rows, 0, image.Cols, 0
+	for i := range image.Pixels {
+		if row, col := i/image.Cols, i%image.Cols; ink(row, col) > 0.5 {
+			top, bottom, left, right = min(top, row), max(bottom, row+1), min(left, col), max(right, col+1)
+		}
+	}
+	if bottom == 0 {
+		return nil
+	}
+	// A square frame keeps a 1 thin.
+	side := max(bottom-top, right-left)
+	top, left = (top+bottom-side)/2, (left+right-side)/2
+	frame := picture.Plane{Rows: side, Cols: side, Pixels: make([]float32, side*side)}
+	for i := range frame.Pixels {
+		if row, col := top+i/side, left+i%side; row >= 0 && row < image.Rows && col >= 0 && col < image.Cols {
+			frame.Pixels[i] = ink(row, col)
+		}
+	}
+	var small []float64
+	for _, v := range frame.Resize(glyphSide, glyphSide).Pixels {
+		small = append(small, float64(v))
+	}
+	floats.AddConst(-stat.Mean(small, nil), small)
+	floats.Scale(1/max(floats.Norm(small, 2), 1e-9), small)
+	return small
+}
+
+// Likeness returns how well the images match the nearest of the examples, as a
+// mean correlation: as they are, and with rows and columns swapped.
+func Likeness(images, examples []picture.Plane) (upright, transposed float64) {
+	var known [][]float64
+	for _, example := range examples {
+		if g := glyph(example); g != nil {
+			known = append(known, g)
+		}
+	}
+	nearest := func(g []float64) (best float64) {
+		for _, k := range known {
+			best = max(best, floats.Dot(g, k))
+		}
+		return best / float64(len(images))
+	}
+	swapped := make([]float64, glyphSide*glyphSide)
+	for _, image := range images {
+		if g := glyph(image); g != nil {
+			for i, v := range g {
+				swapped[i%glyphSide*glyphSide+i/glyphSide] = v
+			}
+			upright, transposed = upright+nearest(g), transposed+nearest(swapped)
+		}
+	}
+	return upright, transposed
+}
+
+// Lopsided tells whether the mean image is far more symmetric from top to
+// bottom than from side to side. Upright faces and objects are the other way round.
+func Lopsided(images []picture.Plane) bool {
+	rows, cols := images[0].Rows, images[0].Cols
+	mean := make([]float64, rows*cols)
+	for _, image := range images {
+		for i, v := range image.Pixels {
+			mean[i] += float64(v)
+		}
+	}
+	var sideToSide, topToBottom float64
+	for i, v := range mean {
+		row, col := i/cols, i%cols
+		across, down := v-mean[row*cols+cols-1-col], v-mean[(rows-1-row)*cols+col]
+		sideToSide, topToBottom = sideToSide+across*across, topToBottom+down*down
+	}
+	return sideToSide > 4*topToBottom
+}

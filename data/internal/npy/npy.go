@@ -1,0 +1,145 @@
+// Package npy reads NumPy's array files. Unlike npyio it converts every numeric
+// type, survives any header, and takes memory only for values that are there.
+package npy
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/limit"
+)
+
+const magic = "\x93NUMPY"
+
+// Is tells an npy file by its first bytes.
+func Is(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }
+
+var (
+	typeField  = regexp.MustCompile(`['"]descr['"]\s*:\s*['"]([<>|=]?)(\w)(\d{0,6})['"]`)
+	orderField = regexp.MustCompile(`['"]fortran_order['"]\s*:\s*(True|False)`)
+	shapeField = regexp.MustCompile(`['"]shape['"]\s*:\s*\(([^)]*)\)`)
+
+	errHeader = errors.New("its npy header is damaged")
+)
+
+// Read returns the file's one array, which has no name.
+func Read(r io.Reader) ([]array.Array, error) {
+	header, err := readHeader(r)
+	if err != nil {
+		return nil, err
+	}
+	order, shape := orderField.FindStringSubmatch(header), shapeField.FindStringSubmatch(header)
+	if order == nil || shape == nil {
+		return nil, errHeader
+	}
+	a := array.Array{ColumnMajor: order[1] == "True"}
+	// Python 2 wrote (10L, 28L).
+	for _, field := range strings.FieldsFunc(shape[1], func(c rune) bool { return c == ',' || c == ' ' || c == 'L' }) {
+		length, err := strconv.Atoi(field)
+		if err != nil {
+			return nil, errHeader
+		}
+		a.Dims = append(a.Dims, length)
+	}
+	count, err := limit.Count(a.Dims)
+	if err != nil {
+		return nil, err
+	}
+	t := parseType(header)
+	switch {
+	case t.Valid():
+		a.Values, err = array.Read(r, t, count)
+	case t.Kind == 'U' || t.Kind == 'S':
+		a.Text, err = readStrings(r, t, count)
+	default:
+		a.Other = describe(t)
+		return []array.Array{a}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	return []array.Array{a}, array.End(r)
+}
+
+func readHeader(r io.Reader) (string, error) {
+	const longest = 1 << 20
+	var start [len(magic) + 2]byte
+	if _, err := io.ReadFull(r, start[:]); err != nil || !Is(start[:]) {
+		return "", errHeader
+	}
+	length := make([]byte, 4)
+	width := 4
+	if version := start[len(magic)]; version == 1 {
+		width = 2
+	}
+	if _, err := io.ReadFull(r, length[:width]); err != nil || binary.LittleEndian.Uint32(length) > longest {
+		return "", errHeader
+	}
+	header := make([]byte, binary.LittleEndian.Uint32(length))
+	if _, err := io.ReadFull(r, header); err != nil {
+		return "", io.ErrUnexpectedEOF
+	}
+	return string(header), nil
+}
+
+func parseType(header string) array.Type {
+	descr := typeField.FindStringSubmatch(header)
+	if descr == nil {
+		return array.Type{}
+	}
+	t := array.Type{Kind: descr[2][0], Order: binary.LittleEndian}
+	t.Bytes, _ = strconv.Atoi(descr[3])
+	if descr[1] == ">" {
+		t.Order = binary.BigEndian
+	}
+	if t.Kind == 'b' {
+		t.Kind = 'u'
+	}
+	return t
+}
+
+func describe(t array.Type) string {
+	switch t.Kind {
+	case 'O':
+		return "pickled Python objects; save them with .astype(float) or .astype(str)"
+	case 'c':
+		return "complex numbers"
+	case 'f':
+		return "long doubles; save them with .astype(float)"
+	}
+	return "records or dates"
+}
+
+// readStrings reads fixed-width strings of bytes ('S') or UTF-32 ('U'), whose width in characters is t.Bytes.
+func readStrings(r io.Reader, t array.Type, count int) ([]string, error) {
+	if count > limit.Items {
+		return nil, fmt.Errorf("it has %d strings; the limit is %d", count, limit.Items)
+	}
+	raw := make([]byte, t.Bytes)
+	if t.Kind == 'U' {
+		raw = make([]byte, 4*t.Bytes)
+	}
+	texts := []string{}
+	for range count {
+		if _, err := io.ReadFull(r, raw); err != nil {
+			return nil, io.ErrUnexpectedEOF
+		}
+		text := raw
+		if t.Kind == 'U' {
+			text = nil
+			for i := range t.Bytes {
+				text = utf8.AppendRune(text, rune(t.Order.Uint32(raw[4*i:])))
+			}
+		}
+		texts = append(texts, strings.ToValidUTF8(string(bytes.TrimRight(text, "\x00")), "?"))
+	}
+	return texts, nil
+}

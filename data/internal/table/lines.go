@@ -1,0 +1,132 @@
+package table
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+
+	"kronoscope/data/internal/limit"
+)
+
+const byteOrderMark = "\ufeff"
+
+// utf16Order recognises UTF-16 by its mark, or else by the zero in each of its first characters.
+func utf16Order(head []byte) (order unicode.Endianness, found bool) {
+	if len(head) < 4 {
+		return order, false
+	}
+	little := string(head[:2]) == "\xff\xfe" || head[0] != 0 && head[1] == 0 && head[2] != 0 && head[3] == 0
+	big := string(head[:2]) == "\xfe\xff" || head[0] == 0 && head[1] != 0 && head[2] == 0 && head[3] != 0
+	if little {
+		return unicode.LittleEndian, true
+	}
+	return unicode.BigEndian, big
+}
+
+// Is tells text by its first bytes.
+func Is(head []byte) bool {
+	if order, found := utf16Order(head); found {
+		head, _ = unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Bytes(head)
+	}
+	// 0x1a ends a DOS text file.
+	return len(head) > 0 && !bytes.ContainsFunc(head, func(c rune) bool { return c < '\t' || c > '\r' && c < ' ' && c != 0x1a })
+}
+
+// line is a line that is not blank, with its number from 1.
+type line struct {
+	text   []byte
+	number int
+}
+
+// lines reads text in any usual encoding, with any line ends.
+type lines struct {
+	scanner *bufio.Scanner
+	number  int
+	ahead   []line // read by peek and not yet by next
+}
+
+func newLines(r io.Reader) *lines {
+	in := bufio.NewReader(r)
+	head, _ := in.Peek(4)
+	r = in
+	if order, found := utf16Order(head); found {
+		r = unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Reader(in)
+	}
+	l := &lines{scanner: bufio.NewScanner(r)}
+	l.scanner.Buffer(make([]byte, 1<<16), limit.LineBytes)
+	l.scanner.Split(splitLine)
+	return l
+}
+
+func splitLine(data []byte, atEOF bool) (advance int, token []byte, err error) {
+	end := bytes.IndexByte(data, '\n')
+	if end < 0 {
+		end = len(data)
+	}
+	if cr := bytes.IndexByte(data[:end], '\r'); cr >= 0 {
+		end = cr
+	}
+	switch rest := data[end:]; {
+	case len(data) == 0, len(rest) < 2 && !atEOF:
+		return 0, nil, nil
+	case bytes.HasPrefix(rest, []byte("\r\n")):
+		return end + 2, data[:end], nil
+	}
+	return min(end+1, len(data)), data[:end], nil
+}
+
+func (l *lines) scan() (line, bool) {
+	for l.scanner.Scan() {
+		l.number++
+		// Files that were joined have a mark in the middle too.
+		text := bytes.TrimPrefix(l.scanner.Bytes(), []byte(byteOrderMark))
+		if len(bytes.TrimLeft(text, " \t,;|\"\x1a")) > 0 {
+			return line{text, l.number}, true
+		}
+	}
+	return line{}, false
+}
+
+// next returns a line whose text is valid until the next call.
+func (l *lines) next() (line, bool) {
+	if len(l.ahead) == 0 {
+		return l.scan()
+	}
+	first := l.ahead[0]
+	l.ahead = l.ahead[1:]
+	return first, true
+}
+
+// peek returns enough of the first lines to get past any preamble, such as ARFF's line for each column.
+func (l *lines) peek() []line {
+	const enoughBytes, enoughLines, fewestLines = 1 << 19, 20_000, 5
+	for size := 0; size < enoughBytes && len(l.ahead) < enoughLines || len(l.ahead) < fewestLines; {
+		next, more := l.scan()
+		if !more {
+			break
+		}
+		l.ahead, size = append(l.ahead, line{bytes.Clone(next.text), next.number}), size+len(next.text)
+	}
+	return l.ahead
+}
+
+func (l *lines) err() error {
+	if errors.Is(l.scanner.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("line %d is longer than the limit of %d MiB", l.number+1, limit.LineBytes>>20)
+	}
+	return l.scanner.Err()
+}
+
+// decode returns a field as a string. What is not UTF-8 is taken for Windows' Western encoding.
+func decode(field []byte) string {
+	if !utf8.Valid(field) {
+		field, _ = charmap.Windows1252.NewDecoder().Bytes(field)
+	}
+	return string(bytes.TrimSpace(field))
+}

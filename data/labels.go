@@ -1,0 +1,276 @@
+package data
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/limit"
+	"kronoscope/data/internal/names"
+	"kronoscope/data/internal/table"
+	"kronoscope/data/internal/tree"
+)
+
+// labelList is labels that are kept apart from their images. The zero value is none.
+type labelList struct {
+	from   string
+	labels []string
+	headed bool // the first may be a heading
+}
+
+// fit returns the labels if there are count of them, or else nil.
+func (l labelList) fit(count int) []string {
+	switch {
+	case len(l.labels) == count:
+		return l.labels
+	case len(l.labels) == count+1 && l.headed:
+		return l.labels[1:]
+	}
+	return nil
+}
+
+func (l labelList) mismatch(images string) error {
+	return fmt.Errorf("the %d labels in %s do not match %s (--labels none opens the images without them)", len(l.labels), l.from, images)
+}
+
+// numberLabel spells a label so that 7, 7.0 and 07 are one class. NaN is no label.
+func numberLabel(v float64) string {
+	switch {
+	case math.IsNaN(v):
+		return ""
+	case v == math.Trunc(v):
+		return strconv.FormatFloat(v+0, 'f', -1, 64)
+	}
+	return strconv.FormatFloat(v, 'g', -1, 32)
+}
+
+func isText(a array.Array) bool {
+	return a.Text != nil || len(a.Cells) > 0 && a.Cells[0].Text != nil
+}
+
+// labelsIn returns the labels that a vector of numbers, strings or cells, or a one-hot matrix, gives; or else nil.
+func labelsIn(a array.Array) []string {
+	if len(a.Squeezed().Dims) > 1 {
+		return oneHotRows(a)
+	}
+	var labels []string
+	for _, text := range a.Text {
+		labels = append(labels, strings.TrimSpace(text))
+	}
+	for _, cell := range a.Cells {
+		inner := labelsIn(cell)
+		if len(inner) > 1 || inner == nil && cell.Values == nil && cell.Text == nil {
+			return nil
+		}
+		labels = append(labels, strings.Join(inner, ""))
+	}
+	for i := 0; a.Values != nil && i < a.Values.Len() && a.Values.Len() <= limit.Items; i++ {
+		labels = append(labels, numberLabel(a.Values.At(i)))
+	}
+	return labels
+}
+
+// oneHotRows decodes a matrix with a single 1 in each row, or else in each column; or returns nil.
+func oneHotRows(a array.Array) []string {
+	if a = a.Squeezed(); a.Values == nil || len(a.Dims) != 2 {
+		return nil
+	}
+	m := matrixOf(a)
+	for _, m := range []matrix{m, m.transposed()} {
+		if hot := m.hotColumns(steps(m.width, 1)); hot != nil {
+			return pick(numberNames(m.width, 0), hot)
+		}
+	}
+	return nil
+}
+
+// numberNames returns count numbers from first, as text.
+func numberNames(count, first int) []string {
+	texts := make([]string, count)
+	for i := range texts {
+		texts[i] = strconv.Itoa(first + i)
+	}
+	return texts
+}
+
+func countDistinct(labels []string) int {
+	seen := map[string]bool{}
+	for _, label := range labels {
+		seen[label] = true
+	}
+	return len(seen)
+}
+
+// findLabels looks for the labels of images among the file's other arrays, and then beside the file.
+func (r *reader) findLabels(images array.Array, arrays []array.Array, in input) (labelList, error) {
+	if slices.Contains([]string{"none", "first", "last"}, r.src.Labels) {
+		return labelList{}, nil
+	}
+	if isFile(r.src.Labels) || in.format.oneArray {
+		return r.labelsBeside(in)
+	}
+	wanted := strings.Split(r.src.Labels, ",")
+	others := filter(arrays, func(a array.Array) bool {
+		part := names.PartOf(a.Name)
+		return a.Name != images.Name && (r.src.Labels == "" || slices.Contains(wanted, a.Name)) &&
+			(part == names.PartOf(images.Name) || part == names.Whole || len(wanted) == 1 && wanted[0] == a.Name)
+	})
+	if _, err := strconv.Atoi(r.src.Labels); others == nil && r.src.Labels != "" && err != nil {
+		return labelList{}, fmt.Errorf("--labels %s names no file, nor a variable to go with %s; the file holds %s", r.src.Labels, images.Name, describe(arrays))
+	}
+	others = prefer(others, func(a array.Array) bool { return names.PartOf(a.Name) == names.PartOf(images.Name) })
+	var fitting []labelList
+	for _, a := range others {
+		labels := labelsIn(a)
+		counted := slices.Contains(images.Dims, len(labels)) || len(images.Cells) == len(labels)
+		// A vector with no telling name must at least repeat itself, and hold no measurements.
+		plausible := r.src.Labels != "" || names.OfLabels(a.Name) ||
+			2*countDistinct(labels) <= len(labels) && (isText(a) || !strings.Contains(strings.Join(labels, ""), "."))
+		if len(labels) > 1 && counted && plausible || len(labels) == 1 && counted && names.OfLabels(a.Name) {
+			fitting = append(fitting, labelList{from: a.Name, labels: labels})
+		}
+	}
+	fitting = prefer(fitting, func(l labelList) bool { return names.OfLabels(l.from) })
+	if len(fitting) > 1 && slices.ContainsFunc(fitting[1:], func(l labelList) bool { return !sameClasses(l.labels, fitting[0].labels) }) {
+		var choices []string
+		for _, l := range fitting {
+			choices = append(choices, l.from)
+		}
+		return labelList{}, &AmbiguousError{"several arrays could be the labels of " + images.Name, "labels", choices}
+	}
+	if len(fitting) > 0 {
+		return fitting[0], nil
+	}
+	// What is called labels but cannot serve must not pass for unlabelled data.
+	for _, a := range others {
+		if r.src.Labels != "" || names.OfLabels(a.Name) && images.Cells == nil && (!isText(a) || !strings.Contains(a.Name, "name")) {
+			return labelList{}, fmt.Errorf("the labels in %v do not match the images in %v (--labels none opens the images without them)", a, images)
+		}
+	}
+	return labelList{}, nil
+}
+
+// sameClasses tells whether two lists of labels differ only in what they call the classes.
+func sameClasses(a, b []string) bool {
+	if len(a) != len(b) {
+		return false
+	}
+	pairs := make([]string, len(a))
+	for i := range a {
+		pairs[i] = a[i] + "\x00" + b[i]
+	}
+	return countDistinct(pairs) == countDistinct(a) && countDistinct(a) == countDistinct(b)
+}
+
+// labelsBeside reads the file that Source.Labels names, or else one whose name pairs it with the input.
+func (r *reader) labelsBeside(in input) (labelList, error) {
+	name := in.file.Name()
+	paired := filter(in.beside, func(f tree.File) bool {
+		family := names.Family(f.Name())
+		return f.Name() != name && names.OfLabels(f.Name()) && names.PartOf(f.Name()) == names.PartOf(name) &&
+			(family == names.Family(name) || family == "" && in.format.oneArray)
+	})
+	paired = prefer(paired, func(f tree.File) bool { return names.Family(f.Name()) == names.Family(name) })
+	paired = prefer(paired, func(f tree.File) bool { return !strings.Contains(f.Name(), "classes") })
+	paired = prefer(paired, func(f tree.File) bool { return path.Ext(f.Name()) == path.Ext(name) })
+	if r.src.Labels != "" {
+		var err error
+		if paired, err = r.namedLabelFile(in.beside); err != nil {
+			return labelList{}, err
+		}
+	}
+	if paired == nil {
+		return labelList{}, nil
+	}
+	list, err := r.readLabelFile(paired[0])
+	return list, about(paired[0].Path, err)
+}
+
+// namedLabelFile finds the file that Source.Labels names, on disk or among files. A column's number names none.
+func (r *reader) namedLabelFile(files []tree.File) ([]tree.File, error) {
+	if info, err := os.Stat(r.src.Labels); err == nil && info.Mode().IsRegular() {
+		return []tree.File{tree.OnDisk(r.src.Labels, info)}, nil
+	}
+	found := filter(files, func(f tree.File) bool { return f.Name() == r.src.Labels || f.Path == r.src.Labels })
+	if _, err := strconv.Atoi(r.src.Labels); found == nil && err != nil {
+		return nil, fmt.Errorf("--labels %s: there is no such file", r.src.Labels)
+	}
+	return found, nil
+}
+
+func (r *reader) readLabelFile(file tree.File) (labelList, error) {
+	in, err := r.openFile(file)
+	if err != nil {
+		return labelList{}, err
+	}
+	defer in.content.Close()
+	list := labelList{from: file.Name()}
+	switch {
+	case in.format.text:
+		records, err := table.Records(in.content)
+		if err != nil {
+			return labelList{}, err
+		}
+		list.labels, list.headed = labelsInRecords(records), true
+	case in.format.arrays != nil:
+		arrays, err := in.arrays()
+		if err != nil {
+			return labelList{}, err
+		}
+		if len(arrays) == 1 {
+			list.labels = labelsIn(arrays[0])
+		}
+		if list.labels == nil {
+			return labelList{}, fmt.Errorf("it holds no list of labels, but %s (--labels none opens the images without it)", describe(arrays))
+		}
+	}
+	if list.labels == nil {
+		return labelList{}, errors.New("it holds no list of labels (--labels none opens the images without it)")
+	}
+	return list, nil
+}
+
+// labelsInRecords reads one label a line, after an index if there is one; or all in one line; or one-hot rows.
+func labelsInRecords(records [][]string) []string {
+	if len(records) == 0 {
+		return nil
+	}
+	var labels []string
+	if len(records) == 1 {
+		labels = slices.Clone(records[0])
+	}
+	oneHot := len(records) > 1 && !slices.ContainsFunc(records[1:], func(record []string) bool {
+		ones := filter(record, func(field string) bool { return textLabel(field) != "0" })
+		return len(record) < 2 || len(ones) != 1 || textLabel(ones[0]) != "1"
+	})
+	for i := 0; i < len(records) && len(records) > 1; i++ {
+		switch record := records[i]; {
+		case oneHot:
+			labels = append(labels, strconv.Itoa(slices.IndexFunc(record, func(field string) bool { return textLabel(field) == "1" })))
+		case len(record) > 2:
+			return nil
+		default:
+			labels = append(labels, record[len(record)-1])
+		}
+	}
+	for i, label := range labels {
+		labels[i] = textLabel(label)
+	}
+	return labels
+}
+
+func textLabel(text string) string {
+	if v, err := strconv.ParseFloat(text, 64); err == nil {
+		return numberLabel(v)
+	}
+	if table.Missing(text) {
+		return ""
+	}
+	return text
+}
