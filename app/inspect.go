@@ -1,5 +1,130 @@
 package app
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
 
-func inspectCommand() *cobra.Command { return &cobra.Command{Use: "inspect", Hidden: true} }
+	"github.com/natefinch/atomic"
+	"github.com/spf13/cobra"
+
+	"kronoscope/data"
+)
+
+type inspectFlags struct {
+	data   *dataFlags
+	export string
+	json   *bool
+}
+
+func inspectCommand() *cobra.Command {
+	var f inspectFlags
+	cmd := &cobra.Command{
+		Use:   "inspect DATA",
+		Short: "Show how data is read, and export it clean",
+		Long: `Show how a file, a folder or a set of the catalogue is read: its images, its
+classes, what had to be guessed and what could not be used.
+
+--export writes every image, in file order, for numpy.load: X (N x rows x cols,
+float32 from 0 to 1) and, where there are labels, y and classes.`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
+	}
+	f.json, f.data = addJSONFlag(cmd), addReadingFlags(cmd)
+	cmd.Flags().StringVar(&f.export, "export", "", "write the images as read to `CLEAN.npz`")
+	return cmd
+}
+
+// inspection is what inspect reports. Its lists are never null.
+type inspection struct {
+	Name        string   `json:"name"`
+	Count       int      `json:"count"`
+	Rows        int      `json:"rows"`
+	Cols        int      `json:"cols"`
+	Classes     []string `json:"classes"`
+	ClassCounts []int    `json:"class_counts"`
+	TrainCount  int      `json:"train_count"`
+	TestCount   int      `json:"test_count"`
+	Fingerprint string   `json:"fingerprint"`
+	Guesses     []string `json:"guesses"`
+	Warnings    []string `json:"warnings"`
+}
+
+func (f *inspectFlags) run(cmd *cobra.Command, name string) error {
+	if name == "" {
+		return misuse("DATA is empty: give a path, or a name such as mnist")
+	}
+	f.data.source.Data = name
+	if f.export != "" {
+		if err := checkOutput(f.export, name, f.data.source.Test, f.data.source.Labels); err != nil {
+			return err
+		}
+	}
+	d, err := f.data.open()
+	if err != nil {
+		return err
+	}
+	if f.export != "" {
+		if err := exportImages(cmd.Context(), d.All, f.export); err != nil {
+			return err
+		}
+	}
+	if *f.json {
+		return printJSON(cmd, inspect(d))
+	}
+	return inspect(d).print(cmd.OutOrStdout())
+}
+
+func inspect(d *data.Dataset) inspection {
+	all := d.All
+	train, test := d.Split(0) // the seed changes which images, not how many
+	counts := make([]int, len(all.Classes))
+	for i := 0; all.Classes != nil && i < all.Len(); i++ {
+		counts[all.Label(i)]++
+	}
+	return inspection{
+		Name: d.Name, Count: all.Len(), Rows: all.Rows, Cols: all.Cols,
+		Classes: append([]string{}, all.Classes...), ClassCounts: counts,
+		TrainCount: train.Len(), TestCount: test.Len(), Fingerprint: d.Fingerprint(),
+		Guesses: append([]string{}, d.Guesses...), Warnings: append([]string{}, d.Warnings...),
+	}
+}
+
+func (in inspection) print(out io.Writer) error {
+	const listed = 12
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(w, "data\t%s\n", in.Name)
+	fmt.Fprintf(w, "images\t%d of %dx%d\n", in.Count, in.Rows, in.Cols)
+	fmt.Fprintf(w, "split\t%d for training, %d for testing\n", in.TrainCount, in.TestCount)
+	var classes []string
+	for i, class := range in.Classes[:min(len(in.Classes), listed)] {
+		classes = append(classes, fmt.Sprintf("%q (%d)", class, in.ClassCounts[i]))
+	}
+	if more := len(in.Classes) - listed; more > 0 {
+		classes = append(classes, fmt.Sprintf("and %d more", more))
+	}
+	if classes == nil {
+		fmt.Fprintln(w, "classes\tnone")
+	} else {
+		fmt.Fprintf(w, "classes\t%d: %s\n", len(in.Classes), strings.Join(classes, ", "))
+	}
+	for _, guess := range in.Guesses {
+		fmt.Fprintf(w, "guess\t%s\n", guess)
+	}
+	return w.Flush()
+}
+
+// exportImages streams the set into a file that appears whole or not at all.
+func exportImages(ctx context.Context, set *data.Set, path string) error {
+	content, sink := io.Pipe()
+	defer content.Close()
+	defer context.AfterFunc(ctx, func() { sink.CloseWithError(ctx.Err()) })()
+	go func() { sink.CloseWithError(set.WriteNPZ(sink)) }()
+	if err := atomic.WriteFile(path, content); err != nil {
+		return cmp.Or(ctx.Err(), fmt.Errorf("cannot write %s: %w", path, err))
+	}
+	return nil
+}

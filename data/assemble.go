@@ -126,9 +126,9 @@ func (r *reader) label(d *Dataset, stacks []stack) error {
 	var labels, groups []string
 	index := map[string]int{}
 	for _, s := range stacks {
-		labels = append(labels, s.labels...)
 		for i, label := range s.labels {
-			index[label] = 0
+			label = names.Tidy(label)
+			labels, index[label] = append(labels, label), 0
 			if s.groups != nil {
 				label += "/" + s.groups[i]
 			}
@@ -143,7 +143,7 @@ func (r *reader) label(d *Dataset, stacks []stack) error {
 	names.SortClasses(all.Classes)
 	listed := map[string]int{}
 	for i, class := range r.classOrder {
-		listed[class] = i - len(r.classOrder)
+		listed[names.Tidy(class)] = i - len(r.classOrder)
 	}
 	slices.SortStableFunc(all.Classes, func(a, b string) int { return listed[a] - listed[b] })
 	for i, class := range all.Classes {
@@ -161,17 +161,24 @@ func (r *reader) label(d *Dataset, stacks []stack) error {
 	if len(groupIndex) == len(all.Classes) {
 		all.groups = nil
 	}
+	r.warnOfClasses(all.Classes, trained)
+	return nil
+}
+
+func (r *reader) warnOfClasses(classes []string, trained []bool) {
 	var unseen []string
-	for i, class := range all.Classes {
+	for i, class := range classes {
 		if !trained[i] {
 			unseen = append(unseen, class)
 		}
 	}
+	if a, b, found := names.NearTwins(classes); found {
+		r.warn("%q and %q are kept as two classes; if they are one, spell them alike", a, b)
+	}
 	if unseen != nil {
 		r.warn("these classes have test images but no training image: %s", some(unseen, 10, ", "))
 	}
-	if len(all.Classes) == 1 {
-		r.warn("there is only one class, %q, so a classifier has nothing to learn and accuracy means nothing", all.Classes[0])
+	if len(classes) == 1 {
+		r.warn("there is only one class, %q, so a classifier has nothing to learn and accuracy means nothing", classes[0])
 	}
-	return nil
 }

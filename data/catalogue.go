@@ -1,6 +1,7 @@
 package data
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -98,10 +99,27 @@ var listings = []listing{
 func Catalogue() []Entry {
 	entries := make([]Entry, len(listings))
 	for i, l := range listings {
-		entries[i] = l.Entry
-		entries[i].Cached = !l.Embedded && l.cached()
+		entries[i] = l.entry()
 	}
 	return entries
+}
+
+// Find returns the Catalogue's entry of that name, in any case, or an error that lists the names.
+func Find(name string) (Entry, error) {
+	l, listed := lookUp(name)
+	if !listed {
+		return Entry{}, errNotListed(name)
+	}
+	return l.entry(), nil
+}
+
+func errNotListed(name string) error {
+	return fmt.Errorf("%q is not in the catalogue, which has %s", name, catalogueNames())
+}
+
+func (l listing) entry() Entry {
+	l.Cached = !l.Embedded && l.cached()
+	return l.Entry
 }
 
 func lookUp(name string) (listing, bool) {

@@ -22,7 +22,7 @@ import (
 func Fetch(ctx context.Context, name string, progress Progress) error {
 	l, listed := lookUp(name)
 	if !listed {
-		return fmt.Errorf("%q is not in the catalogue, which has %s", name, catalogueNames())
+		return errNotListed(name)
 	}
 	if l.Embedded {
 		return nil

@@ -3,7 +3,6 @@ package data
 import (
 	"fmt"
 	"math"
-	"os"
 	"slices"
 
 	"kronoscope/data/internal/guess"
@@ -23,6 +22,7 @@ func (r *reader) unflatten(m matrix, labels []string, in input) ([]stack, error)
 	if err := c.takeDescribed(); err != nil {
 		return nil, err
 	}
+	c.sortByHeading()
 	if c.labels == nil {
 		c.takeOneHot()
 	}
@@ -41,6 +41,10 @@ func (r *reader) unflatten(m matrix, labels []string, in input) ([]stack, error)
 	if err := c.takeSpare(flat); err != nil {
 		return nil, err
 	}
+	if !flat.Evident && !settled && c.labels == nil && m.rows == m.width {
+		reason := m.title + " shows no sign of holding an image in each row, and could be a single one"
+		return nil, &AmbiguousError{reason, "shape", []string{Size{flat.Lines, flat.Line}.String(), Size{m.rows, m.width}.String()}}
+	}
 	s := flat.fold(m, c.pixels)
 	s.labels = c.labels
 	members := c.usableRows()
@@ -50,7 +54,7 @@ func (r *reader) unflatten(m matrix, labels []string, in input) ([]stack, error)
 			s = s.transposed()
 		}
 		r.flat = flat
-		r.describeLayout(flat, s.size, profile)
+		r.describeLayout(flat, s, profile)
 	}
 	return s.divide(members), nil
 }
@@ -119,7 +123,7 @@ func likelyShapes(areas []int) []string {
 	return slices.Compact(shapes)
 }
 
-func (r *reader) describeLayout(flat flatLayout, size Size, profile *guess.Profile) {
+func (r *reader) describeLayout(flat flatLayout, s stack, profile *guess.Profile) {
 	order := "row by row"
 	if flat.columnMajor {
 		order = "column by column"
@@ -127,10 +131,16 @@ func (r *reader) describeLayout(flat flatLayout, size Size, profile *guess.Profi
 	if flat.Colour != guess.Grey {
 		order += ", in red, green and blue"
 	}
-	r.guess("each image is %v, stored %s (--shape and --transpose change that)", size, order)
-	if !flat.Evident && !profile.Smooth(flat.Line) && profile.Difference(1) > 0 {
-		r.warn("neighbouring values are unrelated, so these may not be images; %v is a guess from their number alone", size)
+	r.guess("each image is %v, stored %s (--shape and --transpose change that)", s.size, order)
+	if flat.Evident || profile.Difference(1) == 0 {
+		return
 	}
+	const enoughToTell = 100
+	note := r.guess
+	if len(s.starts) >= enoughToTell {
+		note = r.warn
+	}
+	note("the values show no rows of pixels, so these may not be images; %v is a guess from their number alone", s.size)
 }
 
 // turnUpright reports whether flat images should be transposed. It overrules
@@ -147,10 +157,7 @@ func (r *reader) turnUpright(s stack, matlab bool) bool {
 		s.image(k*len(s.starts)/len(images), images[k].Pixels)
 	}
 	upright, transposed := guess.Likeness(images, exampleDigits())
-	if os.Getenv("DBG") != "" {
-		fmt.Println("likeness", upright, transposed, guess.Lopsided(images))
-	}
-	const likeDigits, margin = 0.75, 0.07
+	const likeDigits, margin = 0.7, 0.12
 	digits := max(upright, transposed) > likeDigits && math.Abs(upright-transposed) > margin
 	sideways := digits && transposed > upright
 	switch {

@@ -47,7 +47,7 @@ func (r *reader) readTree(files []tree.File) ([]stack, error) {
 	}
 	var images []imageFile
 	var dataFiles []tree.File
-	var others []string
+	var others, paged []string
 	var imageBytes, dataBytes int64
 	for i, s := range sightings {
 		switch {
@@ -56,19 +56,21 @@ func (r *reader) readTree(files []tree.File) ([]stack, error) {
 		case s.image.size != Size{}:
 			images, imageBytes = append(images, s.image), imageBytes+files[i].Size
 			if s.morePages {
-				r.warn("%s has several pages or frames; only the first is used", files[i].Path)
+				paged = append(paged, files[i].Path)
 			}
-		case s.format != nil && s.format.holdsImages(r, files[i]):
-			dataFiles, dataBytes = append(dataFiles, files[i]), dataBytes+files[i].Size
-			fallthrough
 		default:
 			others = append(others, files[i].Path)
 		}
 	}
 	// A few pictures beside a larger file of data only illustrate it.
 	const illustrations = 3
+	for i := 0; i < len(files) && (len(images) <= illustrations || r.src.Variable != ""); i++ {
+		if f := sightings[i].format; f != nil && f.holdsImages(r, files[i]) {
+			dataFiles, dataBytes = append(dataFiles, files[i]), dataBytes+files[i].Size
+		}
+	}
 	switch {
-	case len(dataFiles) > 0 && (len(images) == 0 || r.src.Variable != "" || len(images) <= illustrations && dataBytes > imageBytes):
+	case len(dataFiles) > 0 && (r.src.Variable != "" || dataBytes > imageBytes):
 		for _, image := range images[:min(len(images), illustrations)] {
 			r.guess("the picture %s is passed over", image.Path)
 		}
@@ -80,6 +82,12 @@ func (r *reader) readTree(files []tree.File) ([]stack, error) {
 	}
 	if len(others) > 0 {
 		r.guess("passed over, as they are not image files: %s", some(others, 5, ", "))
+	}
+	if len(paged) > 0 {
+		r.warn("only the first page or frame is used of %s", some(paged, 10, ", "))
+	}
+	if r.src.Shape != (Size{}) && r.src.Test == "" {
+		r.warn("--shape does nothing to image files; --size resizes them")
 	}
 	images, err := r.labelPictures(images, files)
 	if err != nil {

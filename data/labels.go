@@ -1,11 +1,8 @@
 package data
 
 import (
-	"errors"
 	"fmt"
 	"math"
-	"os"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,8 +10,6 @@ import (
 	"kronoscope/data/internal/array"
 	"kronoscope/data/internal/limit"
 	"kronoscope/data/internal/names"
-	"kronoscope/data/internal/table"
-	"kronoscope/data/internal/tree"
 )
 
 // labelList is labels that are kept apart from their images. The zero value is none.
@@ -113,7 +108,7 @@ func (r *reader) findLabels(images array.Array, arrays []array.Array, in input) 
 		return labelList{}, nil
 	}
 	if isFile(r.src.Labels) || in.format.oneArray {
-		return r.labelsBeside(in)
+		return r.labelsBeside(in, images.Dims)
 	}
 	wanted := strings.Split(r.src.Labels, ",")
 	others := filter(arrays, func(a array.Array) bool {
@@ -131,7 +126,8 @@ func (r *reader) findLabels(images array.Array, arrays []array.Array, in input) 
 		counted := slices.Contains(images.Dims, len(labels)) || len(images.Cells) == len(labels)
 		// A vector with no telling name must at least repeat itself, and hold no measurements.
 		plausible := r.src.Labels != "" || names.OfLabels(a.Name) ||
-			2*countDistinct(labels) <= len(labels) && (isText(a) || !strings.Contains(strings.Join(labels, ""), "."))
+			images.Cells != nil && isText(a) && names.OfClassNames(a.Name) || !names.OfCounts(a.Name) && repeats(labels) &&
+			(isText(a) || !strings.Contains(strings.Join(labels, ""), "."))
 		if len(labels) > 1 && counted && plausible || len(labels) == 1 && counted && names.OfLabels(a.Name) {
 			fitting = append(fitting, labelList{from: a.Name, labels: labels})
 		}
@@ -149,11 +145,17 @@ func (r *reader) findLabels(images array.Array, arrays []array.Array, in input) 
 	}
 	// What is called labels but cannot serve must not pass for unlabelled data.
 	for _, a := range others {
-		if r.src.Labels != "" || names.OfLabels(a.Name) && images.Cells == nil && (!isText(a) || !strings.Contains(a.Name, "name")) {
+		if r.src.Labels != "" || names.OfLabels(a.Name) && len(a.Squeezed().Dims) > 0 && images.Cells == nil && (!isText(a) || !strings.Contains(a.Name, "name")) {
 			return labelList{}, fmt.Errorf("the labels in %v do not match the images in %v (--labels none opens the images without them)", a, images)
 		}
 	}
 	return labelList{}, nil
+}
+
+// repeats tells a list with several values, most of which occur more than once.
+func repeats(labels []string) bool {
+	distinct := countDistinct(labels)
+	return distinct > 1 && 2*distinct <= len(labels)
 }
 
 // sameClasses tells whether two lists of labels differ only in what they call the classes.
@@ -166,111 +168,4 @@ func sameClasses(a, b []string) bool {
 		pairs[i] = a[i] + "\x00" + b[i]
 	}
 	return countDistinct(pairs) == countDistinct(a) && countDistinct(a) == countDistinct(b)
-}
-
-// labelsBeside reads the file that Source.Labels names, or else one whose name pairs it with the input.
-func (r *reader) labelsBeside(in input) (labelList, error) {
-	name := in.file.Name()
-	paired := filter(in.beside, func(f tree.File) bool {
-		family := names.Family(f.Name())
-		return f.Name() != name && names.OfLabels(f.Name()) && names.PartOf(f.Name()) == names.PartOf(name) &&
-			(family == names.Family(name) || family == "" && in.format.oneArray)
-	})
-	paired = prefer(paired, func(f tree.File) bool { return names.Family(f.Name()) == names.Family(name) })
-	paired = prefer(paired, func(f tree.File) bool { return !strings.Contains(f.Name(), "classes") })
-	paired = prefer(paired, func(f tree.File) bool { return path.Ext(f.Name()) == path.Ext(name) })
-	if r.src.Labels != "" {
-		var err error
-		if paired, err = r.namedLabelFile(in.beside); err != nil {
-			return labelList{}, err
-		}
-	}
-	if paired == nil {
-		return labelList{}, nil
-	}
-	list, err := r.readLabelFile(paired[0])
-	return list, about(paired[0].Path, err)
-}
-
-// namedLabelFile finds the file that Source.Labels names, on disk or among files. A column's number names none.
-func (r *reader) namedLabelFile(files []tree.File) ([]tree.File, error) {
-	if info, err := os.Stat(r.src.Labels); err == nil && info.Mode().IsRegular() {
-		return []tree.File{tree.OnDisk(r.src.Labels, info)}, nil
-	}
-	found := filter(files, func(f tree.File) bool { return f.Name() == r.src.Labels || f.Path == r.src.Labels })
-	if _, err := strconv.Atoi(r.src.Labels); found == nil && err != nil {
-		return nil, fmt.Errorf("--labels %s: there is no such file", r.src.Labels)
-	}
-	return found, nil
-}
-
-func (r *reader) readLabelFile(file tree.File) (labelList, error) {
-	in, err := r.openFile(file)
-	if err != nil {
-		return labelList{}, err
-	}
-	defer in.content.Close()
-	list := labelList{from: file.Name()}
-	switch {
-	case in.format.text:
-		records, err := table.Records(in.content)
-		if err != nil {
-			return labelList{}, err
-		}
-		list.labels, list.headed = labelsInRecords(records), true
-	case in.format.arrays != nil:
-		arrays, err := in.arrays()
-		if err != nil {
-			return labelList{}, err
-		}
-		if len(arrays) == 1 {
-			list.labels = labelsIn(arrays[0])
-		}
-		if list.labels == nil {
-			return labelList{}, fmt.Errorf("it holds no list of labels, but %s (--labels none opens the images without it)", describe(arrays))
-		}
-	}
-	if list.labels == nil {
-		return labelList{}, errors.New("it holds no list of labels (--labels none opens the images without it)")
-	}
-	return list, nil
-}
-
-// labelsInRecords reads one label a line, after an index if there is one; or all in one line; or one-hot rows.
-func labelsInRecords(records [][]string) []string {
-	if len(records) == 0 {
-		return nil
-	}
-	var labels []string
-	if len(records) == 1 {
-		labels = slices.Clone(records[0])
-	}
-	oneHot := len(records) > 1 && !slices.ContainsFunc(records[1:], func(record []string) bool {
-		ones := filter(record, func(field string) bool { return textLabel(field) != "0" })
-		return len(record) < 2 || len(ones) != 1 || textLabel(ones[0]) != "1"
-	})
-	for i := 0; i < len(records) && len(records) > 1; i++ {
-		switch record := records[i]; {
-		case oneHot:
-			labels = append(labels, strconv.Itoa(slices.IndexFunc(record, func(field string) bool { return textLabel(field) == "1" })))
-		case len(record) > 2:
-			return nil
-		default:
-			labels = append(labels, record[len(record)-1])
-		}
-	}
-	for i, label := range labels {
-		labels[i] = textLabel(label)
-	}
-	return labels
-}
-
-func textLabel(text string) string {
-	if v, err := strconv.ParseFloat(text, 64); err == nil {
-		return numberLabel(v)
-	}
-	if table.Missing(text) {
-		return ""
-	}
-	return text
 }

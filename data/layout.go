@@ -158,10 +158,17 @@ func (r *reader) findClassesInNames(images []placed) []placed {
 		files[i] = p.Name()
 	}
 	classes := names.FileClasses(files)
-	if classes == nil || r.src.Labels == "none" {
+	switch p := images[0]; {
+	case r.src.Labels == "none":
+		return images
+	case classes != nil:
+		r.guess("the classes come from the files' names: %s is in %q (--labels none ignores them)", files[0], classes[0])
+	// An archive's one folder only wraps its files, but a folder's one sub-folder is a class.
+	case len(p.folders) == 1 && r.archiveDepth == 0 && p.part == names.Whole && !names.OfImages(p.folders[0]) && names.PartOf(p.folders[0]) == names.Whole:
+		classes = slices.Repeat(p.folders, len(images))
+	default:
 		return images
 	}
-	r.guess("the classes come from the files' names: %s is in %q (--labels none ignores them)", files[0], classes[0])
 	for i := range images {
 		images[i].label = classes[i]
 	}

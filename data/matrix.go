@@ -56,6 +56,9 @@ func (r *reader) readTable(in input) ([]stack, error) {
 	for _, rejected := range t.Rejected {
 		r.drop(name(rejected.Line), rejected.Reason)
 	}
+	for _, heading := range t.Empty {
+		r.warn("the column %q of %s has no values", heading, in.file.Name())
+	}
 	if t.Preamble > 0 {
 		r.guess("the text above the table in %s is passed over (%d lines)", in.file.Name(), t.Preamble)
 	}
@@ -64,18 +67,15 @@ func (r *reader) readTable(in input) ([]stack, error) {
 		title: fmt.Sprintf("the table of %d rows and %d columns", len(t.Lines), t.Width),
 		name:  func(row int) string { return name(t.Lines[row]) },
 	}
-	var labels labelList
-	if isFile(r.src.Labels) {
-		labels, err = r.labelsBeside(in)
-	} else if r.src.Labels == "" && (guess.Side(m.width) > 0 || m.width == r.src.Shape.area()) {
-		// Only a table with no room for labels looks for them elsewhere; and a list that does not fit belongs to other data.
-		if labels, _ = r.labelsBeside(in); labels.labels != nil && labels.fit(m.rows) == nil {
-			r.warn("%v", labels.mismatch(m.title))
-			labels = labelList{}
-		}
+	if shape := r.src.Shape; shape == (Size{m.rows, m.width}) && len(m.words) == 0 && m.rows > 1 {
+		m.rows, m.width, m.header = 1, shape.area(), nil // the whole table is one image
 	}
-	if err != nil {
-		return nil, err
+	var labels labelList
+	// Unasked, only a table with no room for labels looks for them elsewhere.
+	if isFile(r.src.Labels) || r.src.Labels == "" && (guess.Side(m.width) > 0 || m.width == r.src.Shape.area()) {
+		if labels, err = r.labelsBeside(in, []int{m.rows}); err != nil {
+			return nil, err
+		}
 	}
 	if labels.labels != nil {
 		r.guess("the labels come from %s", labels.from)

@@ -3,6 +3,7 @@ package data
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -56,7 +57,7 @@ func (r *reader) drop(name, reason string) {
 // nothingUsable is the error for data of which every image was dropped.
 func (r *reader) nothingUsable() error {
 	if len(r.warnings) == 0 {
-		return fmt.Errorf("it holds no images")
+		return errors.New("it holds no images")
 	}
 	return fmt.Errorf("it holds no usable image: %s", some(r.warnings, 3, "; "))
 }

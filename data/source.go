@@ -30,11 +30,14 @@ type Source struct {
 	TestShare     float64 `json:"test_share,omitzero"`
 }
 
+// maxResized is the longest side that images are resized to.
+const maxResized = 4096
+
 // validate refuses settings that are wrong whatever the data.
 func (s Source) validate() error {
 	switch {
-	case s.Size != Size{} && !s.Size.valid():
-		return fmt.Errorf("--size %v: each side must be from 1 to %d", s.Size, maxSide)
+	case s.Size != Size{} && (!s.Size.valid() || max(s.Size.Rows, s.Size.Cols) > maxResized):
+		return fmt.Errorf("--size %v: each side must be from 1 to %d", s.Size, maxResized)
 	case s.Shape != Size{} && !s.Shape.valid():
 		return fmt.Errorf("--shape %v: each side must be from 1 to %d", s.Shape, maxSide)
 	case s.TrainPerClass < 0:

@@ -26,15 +26,6 @@ type stack struct {
 	name   func(i int) string
 }
 
-// steps returns 0, step, 2·step, ...
-func steps(count, step int) []int {
-	positions := make([]int, count)
-	for i := range positions {
-		positions[i] = i * step
-	}
-	return positions
-}
-
 // grid returns the offsets of an image whose rows and columns lie the given steps apart.
 func grid(size Size, rowStep, colStep int) []int {
 	offsets := make([]int, 0, size.area())
@@ -44,17 +35,6 @@ func grid(size Size, rowStep, colStep int) []int {
 		}
 	}
 	return offsets
-}
-
-func pick[T any](items []T, indices []int) []T {
-	if items == nil {
-		return nil
-	}
-	picked := make([]T, len(indices))
-	for k, i := range indices {
-		picked[k] = items[i]
-	}
-	return picked
 }
 
 func (s Size) transposed() Size { return Size{s.Cols, s.Rows} }

@@ -69,7 +69,8 @@ func (p *Profile) Dips(line int) bool {
 
 // Smooth tells whether neighbouring values are alike, as pixels are.
 func (p *Profile) Smooth(line int) bool {
-	return min(p.Difference(1), p.Difference(3)) < 0.9*p.Difference(max(2, line/2))
+	far := max(p.Difference(2), p.Difference(line/3), p.Difference(line/2))
+	return p.Difference(1) < 0.8*far || line >= 12 && p.Difference(3) < 0.5*far // channels may be interleaved
 }
 
 // line returns the likeliest length of a line, or 0.

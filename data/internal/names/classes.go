@@ -5,6 +5,10 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // classPatterns find a class in a file's name, the surest first.
@@ -34,6 +38,27 @@ patterns:
 		}
 	}
 	return nil
+}
+
+// Tidy removes the differences between names that cannot be seen: kinds of space, and macOS's way with accents.
+func Tidy(name string) string {
+	if tidy := strings.Join(strings.Fields(norm.NFC.String(strings.ToValidUTF8(name, "?"))), " "); tidy != "" {
+		return tidy
+	}
+	return name
+}
+
+// NearTwins finds two classes that differ only in case, width or final punctuation. Single letters may do so.
+func NearTwins(classes []string) (a, b string, found bool) {
+	seen := map[string]string{}
+	for _, class := range classes {
+		key := strings.TrimRight(strings.ToLower(norm.NFKC.String(class)), ".,;")
+		if twin, found := seen[key]; found && utf8.RuneCountInString(key) > 1 {
+			return twin, class, true
+		}
+		seen[key] = class
+	}
+	return "", "", false
 }
 
 // SortClasses sorts class names: by value if all are numbers, or else naturally.

@@ -111,7 +111,14 @@ func lastKind(name string) string {
 func OfImages(name string) bool { return slices.Contains(imageWords, lastKind(name)) }
 
 // OfLabels tells a name that is usual for labels.
-func OfLabels(name string) bool { return slices.Contains(labelWords, lastKind(name)) }
+func OfLabels(name string) bool {
+	return slices.Contains(labelWords, lastKind(name)) && !OfCounts(name)
+}
+
+// OfCounts tells a name such as nClass or classcounts.
+func OfCounts(name string) bool {
+	return hasWord(name, strings.Fields("n num count counts classcounts sizes weights"))
+}
 
 // OfClassNames tells a name that is usual for the list of the classes' names.
 func OfClassNames(name string) bool {

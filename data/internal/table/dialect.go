@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // dialect is what separates fields: that byte, or one of the two below.
@@ -75,7 +77,8 @@ func sniff(sample []line) dialect {
 	}
 	best, bestScore := dialect(','), 0
 	for _, d := range []dialect{'\t', ';', ',', '|', spaces} {
-		if s := score(d); s > bestScore {
+		// Spaces also find the number in a label such as "class 3".
+		if s := score(d); s > bestScore && (d != spaces || s > 2*bestScore) {
 			best, bestScore = d, s
 		}
 	}
@@ -120,7 +123,7 @@ func parseAnyNumber(field []byte) (float64, bool) {
 	}
 	value, err := strconv.ParseFloat(string(field), 64)
 	if err != nil {
-		text := spellings.Replace(decode(field))
+		text := norm.NFKC.String(spellings.Replace(decode(field)))
 		switch {
 		case strings.EqualFold(text, "true"):
 			return 1, true

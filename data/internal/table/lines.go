@@ -86,7 +86,7 @@ func (l *lines) scan() (line, bool) {
 		l.number++
 		// Files that were joined have a mark in the middle too.
 		text := bytes.TrimPrefix(l.scanner.Bytes(), []byte(byteOrderMark))
-		if len(bytes.TrimLeft(text, " \t,;|\"\x1a")) > 0 {
+		if len(bytes.TrimLeft(text, " \t,;|\"\x1a`")) > 0 {
 			return line{text, l.number}, true
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	"kronoscope/data/internal/array"
 	"kronoscope/data/internal/limit"
@@ -18,6 +17,7 @@ import (
 // Table is the rows of a file that have the usual number of fields.
 type Table struct {
 	Header   []string // nil if there is none
+	Empty    []string // the headings past the last column that has values
 	Width    int
 	Values   *array.Values  // row by row, with 0 for a word
 	Words    map[int][]Word // by column: the fields that are not numbers, empty ones too
@@ -67,7 +67,7 @@ func survey(sample []line) (d dialect, width int, err error) {
 	case sparsePair.Match(sample[len(sample)-1].text):
 		return 0, 0, errors.New("it is in LIBSVM's sparse format: save it as CSV or npz")
 	}
-	return 0, 0, fmt.Errorf("it is text with no rows of pixel values; line %d reads %q", sample[0].number, shorten(decode(sample[0].text)))
+	return 0, 0, fmt.Errorf("it is text with no rows of pixel values below any header; line %d reads %q", sample[0].number, shorten(decode(sample[0].text)))
 }
 
 func numeric(fields [][]byte) bool {
@@ -157,24 +157,23 @@ func (t *Table) add(fields [][]byte, row []float64) (reason string) {
 // header's line, which files that were joined repeat, and the lines left.
 func (t *Table) readHeader(d dialect, sample []line) (heading []byte, rest []line) {
 	for i, l := range sample {
-		fields := d.split(nil, l.text)
+		// numpy.savetxt writes the header as a comment.
+		fields := d.split(nil, bytes.TrimPrefix(l.text, []byte("# ")))
 		// R gives the row names no heading.
-		fits := len(fields) == t.Width || len(fields) == t.Width-1
+		fits := len(fields) >= t.Width-1 && len(fields) <= t.Width+maxWords && len(fields) >= minNumbers
 		switch {
 		case fits && t.Header == nil && numbered(fields) && (i+1 == len(sample) || !numbered(d.split(nil, sample[i+1].text))):
 		case numeric(fields) && (l.text[0] != '#' || fits) && 2*len(fields) > t.Width, mostlyMissing(fields):
 			return heading, sample[i:]
-		case !fits || t.Header != nil:
+		case !fits || t.Header != nil && len(fields) != t.Width:
 			t.Preamble++
 			continue
 		}
-		heading, t.Header = l.text, make([]string, t.Width-len(fields), t.Width)
+		heading, t.Header = l.text, make([]string, max(0, t.Width-len(fields)))
 		for _, field := range fields {
 			t.Header = append(t.Header, decode(field))
 		}
-		if len(t.Header[0]) > 1 { // numpy.savetxt writes the header as a comment
-			t.Header[0] = strings.TrimLeft(t.Header[0], "# ")
-		}
+		t.Header, t.Empty = t.Header[:t.Width], t.Header[t.Width:]
 	}
 	return heading, nil
 }
