@@ -82,7 +82,7 @@ func (m *Model) inherit(old *Model, importance []float32, rng *rand.Rand) {
 		}
 		switch c := v.coupling.(type) {
 		case *dense:
-			fillNormal(c.W.values, 0.01, rng)
+			fillNormal(c.W.values, 0.005*math.Sqrt(min(1, float64(area(from))/float64(area(to)))), rng)
 			gather(c.W.values, was.coupling.(*dense).W.values, area(from), units)
 		case *bilinear:
 			inheritRows(c.U.values, was.coupling.(*bilinear).U.values, c.I, rows, rng)

@@ -27,6 +27,7 @@ type Live struct {
 	measuring           time.Duration // what the last point of the curve cost
 	history             []*Run
 	speed               speedometer
+	waiting             []chan struct{} // calls of Sync
 }
 
 // Frame is what a live trainer publishes. It is immutable.
@@ -104,10 +105,7 @@ func (l *Live) Set(name, value string) error {
 // frame that shows them.
 func (l *Live) Sync() *Frame {
 	applied := make(chan struct{})
-	l.send("", func() {
-		l.publish()
-		close(applied)
-	})
+	l.send("", func() { l.waiting = append(l.waiting, applied) })
 	select {
 	case <-applied:
 	case <-l.done:
@@ -192,6 +190,10 @@ func (l *Live) obey() {
 		l.t.measure()
 	}
 	l.publish()
+	for _, applied := range l.waiting {
+		close(applied)
+	}
+	l.waiting = nil
 }
 
 func (l *Live) advance() {

@@ -101,7 +101,7 @@ func parse(content []byte) (a model.Array, err error) {
 		return a, err
 	}
 	header := r.Header.Descr
-	if header.Type != "<f4" || header.Fortran {
+	if strings.Trim(header.Type, "'") != "<f4" || header.Fortran {
 		return a, fmt.Errorf("it holds %s, and should hold float32 in C order", header.Type)
 	}
 	n := 1

@@ -1,0 +1,58 @@
+# make run opens the window and make test runs the tests. Each first installs the
+# system packages that it lacks, or prints the line that would.
+
+GO ?= go
+LINT_VERSION := v2.15.0
+NEED := sh packaging/need.sh
+
+.PHONY: run build static test test-quick test-race test-window test-neon test-long lint bench clean
+
+run: build
+	./kronoscope $(ARGS)
+
+build:
+	@$(NEED) build run
+	$(GO) build -o kronoscope .
+
+# One file with no OpenGL and no C library: every command but the window.
+static:
+	CGO_ENABLED=0 $(GO) build -tags ci -ldflags '-s -w' -o dist/kronoscope-headless .
+
+test: test-quick test-race test-window
+
+test-quick:
+	@$(NEED) build test
+	$(GO) test ./...
+
+# Tests that share work between goroutines have Race in their names.
+test-race:
+	@$(NEED) build
+	$(GO) test -race -run Race ./...
+
+# The real window, on an X server of the test's own.
+test-window:
+	@$(NEED) build run window
+	$(GO) test -tags e2e -run E2E ./...
+
+test-neon:
+	@$(NEED) arm
+	GOARCH=arm64 CGO_ENABLED=0 $(GO) test -exec qemu-aarch64 ./model/internal/kernel
+
+# Full-size runs that check the published figures. Those on ETH-80, COIL-20 and the
+# super-resolution photographs need KRONOSCOPE_TEST_DATA.
+test-long:
+	@$(NEED) build test
+	$(GO) test -tags long -run Long -p 1 -timeout 3h -v ./...
+
+bench:
+	$(GO) test -run '^$$' -bench . -p 1 ./...
+
+lint:
+	@$(NEED) build
+	@unformatted=$$(gofmt -l .); test -z "$$unformatted" || { echo "gofmt would change: $$unformatted"; exit 1; }
+	$(GO) build ./...
+	$(GO) vet -tags e2e,long ./...
+	$(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION) run
+
+clean:
+	rm -rf kronoscope dist

@@ -1,0 +1,292 @@
+package model
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"kronoscope/data"
+)
+
+// oracle computes a tiny model's probabilities in float64, from its energy alone.
+// It shares no code with the package: it enumerates Bernoulli layers, and
+// integrates Gaussian ones with one Cholesky factorisation.
+type oracle struct {
+	shape  Shape
+	arrays map[string][]float64
+
+	// The arrays unit by unit, as unpack last found them.
+	b, sigma, c, gamma []float64
+	w                  *mat.Dense // by pixel and hidden unit, over both their variances
+}
+
+func oracleOf(m *Model) oracle {
+	o := oracle{shape: m.shape, arrays: map[string][]float64{}}
+	for _, a := range m.Arrays() {
+		o.arrays[a.Name] = widen(a.Values)
+	}
+	return o.unpack()
+}
+
+func widen(x []float32) []float64 {
+	wide := make([]float64, len(x))
+	for i, v := range x {
+		wide[i] = float64(v)
+	}
+	return wide
+}
+
+func narrow(x []float64) []float32 {
+	small := make([]float32, len(x))
+	for i, v := range x {
+		small[i] = float32(v)
+	}
+	return small
+}
+
+func (o oracle) sizes() (pixels, units int) { return o.shape.pixels(), area(o.shape.Hidden) }
+
+// joined strings together an array of each visible layer, or n times otherwise
+// where the model has none.
+func (o oracle) joined(name string, n int, otherwise float64) []float64 {
+	var all []float64
+	for layer := range o.shape.layers() {
+		all = append(all, o.arrays[name+suffix(layer)]...)
+	}
+	if all == nil {
+		return slices.Repeat([]float64{otherwise}, n)
+	}
+	return all
+}
+
+func (o oracle) unpack() oracle {
+	pixels, units := o.sizes()
+	o.b, o.sigma = o.joined("B", pixels, 0), o.joined("Sigma", pixels, 1)
+	o.c, o.gamma = o.arrays["C"], o.joined("Gamma", units, 1)
+	I, J, L := o.shape.Image.Rows, o.shape.Image.Cols, o.shape.Hidden.Cols
+	o.w = mat.NewDense(pixels, units, nil)
+	o.w.Apply(func(p, unit int, _ float64) float64 {
+		variances := square(o.sigma[p] * o.gamma[unit])
+		if W, ok := o.arrays["W"]; ok {
+			return W[unit*I*J+p] / variances
+		}
+		n, i, j := suffix(p/(I*J)), p%(I*J)/J, p%J
+		return o.arrays["U"+n][unit/L*I+i] * o.arrays["V"+n][unit%L*J+j] / variances
+	}, o.w)
+	return o
+}
+
+func square(v float64) float64 { return v * v }
+
+// energy is G 2 or G 4, or for a classifier with the given label C 5.
+func (o oracle) energy(x, y []float64, label int) float64 {
+	is := o.shape.Kind.parts()
+	var E float64
+	for p, v := range x {
+		if is.gaussianVisible {
+			E += square((v-o.b[p])/o.sigma[p]) / 2
+		} else {
+			E -= o.b[p] * v
+		}
+		E -= v * floats.Dot(o.w.RawRowView(p), y)
+	}
+	for unit, h := range y {
+		if is.gaussianHidden {
+			E += square((h-o.c[unit])/o.gamma[unit]) / 2
+		} else {
+			E -= o.c[unit] * h
+		}
+	}
+	if is.classifier {
+		E -= o.arrays["d"][label] + floats.Dot(o.arrays["P"][label*len(y):][:len(y)], y)
+	}
+	return E
+}
+
+// states lists every binary vector of length n.
+func states(n int) [][]float64 {
+	all := make([][]float64, 1<<n)
+	for s := range all {
+		for bit := range n {
+			all[s] = append(all[s], float64(s>>bit&1))
+		}
+	}
+	return all
+}
+
+// quadratic recovers the Gaussian exp(−E) from values of an exactly quadratic E.
+// It returns the mean, the covariance's Cholesky factor, and log ∫ exp(−E).
+func quadratic(n int, E func([]float64) float64) (mean []float64, root *mat.TriDense, logZ float64) {
+	at := func(signs map[int]float64) float64 {
+		z := make([]float64, n)
+		for i, s := range signs {
+			z[i] = s
+		}
+		return E(z)
+	}
+	origin, precision, slope := at(nil), mat.NewSymDense(n, nil), mat.NewVecDense(n, nil)
+	for i := range n {
+		plus, minus := at(map[int]float64{i: 1}), at(map[int]float64{i: -1})
+		slope.SetVec(i, (minus-plus)/2)
+		precision.SetSym(i, i, plus+minus-2*origin)
+		for j := range i {
+			precision.SetSym(i, j, at(map[int]float64{i: 1, j: 1})-plus-at(map[int]float64{j: 1})+origin)
+		}
+	}
+	var chol, covChol mat.Cholesky
+	if !chol.Factorize(precision) {
+		panic("the model has no density")
+	}
+	var mu mat.VecDense
+	var cov mat.SymDense
+	if chol.SolveVecTo(&mu, slope) != nil || chol.InverseTo(&cov) != nil || !covChol.Factorize(&cov) {
+		panic("the precision is singular")
+	}
+	root = new(mat.TriDense)
+	covChol.LTo(root)
+	return mu.RawVector().Data, root, -E(mu.RawVector().Data) + (float64(n)*math.Log(2*math.Pi)-chol.LogDet())/2
+}
+
+// weighted is a point of a rule that gives exact expectations.
+type weighted struct {
+	at     []float64
+	weight float64
+}
+
+// marginalise sums or integrates exp(−E) over n units. It returns the log of the
+// total, and points whose weighted sum of any quadratic is its expectation.
+func marginalise(n int, gaussian bool, E func([]float64) float64) (logZ float64, points []weighted) {
+	if gaussian {
+		mean, root, logZ := quadratic(n, E)
+		for i := range 2 * n {
+			step := math.Sqrt(float64(n)) * float64(1-i%2*2)
+			at := floats.AddScaledTo(make([]float64, n), mean, step, mat.Col(nil, i/2, root))
+			points = append(points, weighted{at, 1 / float64(2*n)})
+		}
+		return logZ, points
+	}
+	var logs []float64
+	for _, s := range states(n) {
+		logs = append(logs, -E(s))
+	}
+	logZ = floats.LogSumExp(logs)
+	for i, s := range states(n) {
+		points = append(points, weighted{s, math.Exp(logs[i] - logZ)})
+	}
+	return logZ, points
+}
+
+func expectation(points []weighted) []float64 {
+	mean := make([]float64, len(points[0].at))
+	for _, p := range points {
+		floats.AddScaled(mean, p.weight, p.at)
+	}
+	return mean
+}
+
+func (o oracle) hiddenGiven(x []float64, label int) (float64, []weighted) {
+	_, units := o.sizes()
+	return marginalise(units, o.shape.Kind.GaussianHidden(), func(y []float64) float64 { return o.energy(x, y, label) })
+}
+
+func (o oracle) visibleGiven(y []float64) (float64, []weighted) {
+	pixels, _ := o.sizes()
+	return marginalise(pixels, o.shape.Kind.GaussianVisible(), func(x []float64) float64 { return o.energy(x, y, 0) })
+}
+
+func (o oracle) freeEnergy(x []float64, label int) float64 {
+	logZ, _ := o.hiddenGiven(x, label)
+	return -logZ
+}
+
+// partition returns log Z of a generative model.
+func (o oracle) partition() float64 {
+	_, units := o.sizes()
+	logZ, _ := marginalise(units, o.shape.Kind.GaussianHidden(), func(y []float64) float64 {
+		logZ, _ := o.visibleGiven(y)
+		return -logZ
+	})
+	return logZ
+}
+
+// logLikelihood is log p(x), or for a classifier log p(label | x).
+func (o oracle) logLikelihood(x []float64, label int) float64 {
+	if o = o.unpack(); !o.shape.Kind.Classifier() {
+		return -o.freeEnergy(x, 0) - o.partition()
+	}
+	scores := make([]float64, o.shape.Classes)
+	for t := range scores {
+		scores[t] = -o.freeEnergy(x, t)
+	}
+	return scores[label] - floats.LogSumExp(scores)
+}
+
+// derivative differentiates f by central differences in one entry of an array.
+func derivative(array []float64, i int, f func() float64) float64 {
+	const h = 1e-5
+	was := array[i]
+	defer func() { array[i] = was }()
+	array[i] = was + h
+	above := f()
+	array[i] = was - h
+	return (above - f()) / (2 * h)
+}
+
+// tinyShapes has every kind of model, with no two sides alike.
+func tinyShapes() map[string]Shape {
+	shapes := map[string]Shape{}
+	for _, k := range Kinds() {
+		s := Shape{Kind: k, Image: data.Size{Rows: 2, Cols: 3}, Hidden: data.Size{Rows: 3, Cols: 2}}
+		if k.Classifier() {
+			s.Classes = 3
+		}
+		shapes[string(k)] = s
+		if !k.Dense() && !k.Classifier() {
+			s.Layers, s.Image, s.Hidden = 2, data.Size{Rows: 2, Cols: 2}, data.Size{Rows: 1, Cols: 3}
+			shapes["multimodal "+string(k)] = s
+		}
+	}
+	return shapes
+}
+
+// randomModel has every parameter away from its usual value, and sees pixels as they are.
+func randomModel(s Shape, rng *rand.Rand) *Model {
+	m := allocate(s)
+	for _, p := range m.params {
+		fillNormal(p.values, 0.7, rng)
+		if p.role == weight && s.Kind.GaussianHidden() {
+			fillNormal(p.values, 0.3, rng) // keeps the loop gain below 1
+		}
+		if p.role == deviation {
+			for i := range p.values {
+				p.values[i] = 0.8 + 0.5*rng.Float32()
+			}
+		}
+	}
+	I, J := s.Image.Rows, s.Image.Cols
+	for _, v := range m.visible {
+		v.moments = &moments{rowCov: make([]float32, I*I), colCov: make([]float32, J*J)}
+		v.standardise(make([]float32, I*J), 1)
+	}
+	m.refresh()
+	return m
+}
+
+func randomImage(s Shape, rng *rand.Rand) []float64 {
+	x := make([]float64, s.pixels())
+	for i := range x {
+		x[i] = float64(rng.Float32())
+	}
+	return x
+}
+
+func checkClose(t *testing.T, what string, got []float32, want []float64, tolerance float64) {
+	t.Helper()
+	if len(got) != len(want) || !(floats.Distance(widen(got), want, math.Inf(1)) <= tolerance) {
+		t.Errorf("%s:\n got %.5f\nwant %.5f", what, got, want)
+	}
+}

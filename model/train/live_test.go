@@ -1,0 +1,90 @@
+package train
+
+import (
+	"math/rand/v2"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"kronoscope/data"
+	"kronoscope/model"
+)
+
+func live(t *testing.T, d *data.Dataset, settings string) *Live {
+	t.Helper()
+	s, err := Resolve(d, choices(settings)...)
+	must(t, err)
+	trainer, err := New(d, s, Options{Threads: 1})
+	must(t, err)
+	return Start(trainer)
+}
+
+func TestRaceARunSteeredAtRandomReplays(t *testing.T) {
+	d := spots(t)
+	knobs := choices("lr=0.001 lr=0.03 lr=1000 momentum=0 momentum=0.9 hidden=2x3 hidden=6x6 hidden=12x3 batch=7 batch=64 " +
+		"cd=1 cd=3 noise=0.2 noise=1 decay=0.01 persistent=true persistent=false variances=learned variances=fixed shift=1 schedule=cosine")
+	for seed, kind := range model.Kinds() {
+		l, rng := live(t, d, "epochs=1000 hidden=4x4 model="+string(kind)), rand.New(rand.NewPCG(uint64(seed), 0))
+		for range 100 {
+			c := knobs[rng.IntN(len(knobs))]
+			must(t, l.Set(c.Name, c.Value))
+			[]func(){l.Play, l.Play, l.Pause, l.Step, func() { l.SetPace(time.Duration(rng.IntN(2)) * time.Second) }}[rng.IntN(5)]()
+			if rng.IntN(3) == 0 {
+				l.Sync().Run.Model.Hidden(make([]float32, 72)) // a snapshot is read while training goes on
+			}
+		}
+		r := l.Close()
+		checkSame(t, string(kind), opened(t)(Replay(d, throughFile(t, r), Options{})).Train(t.Context(), nil), r)
+	}
+}
+
+func TestPaceAndPausesSetTheTimeAlone(t *testing.T) {
+	d := spots(t)
+	want := begin(t, d, "epochs=400").Train(t.Context(), nil)
+	synctest.Test(t, func(t *testing.T) { // on a simulated clock
+		l := live(t, d, "epochs=400")
+		l.Step()
+		if f := l.Sync(); f.Playing || f.Run.Step != 1 {
+			t.Errorf("a single step led to step %d, playing: %v", f.Run.Step, f.Playing)
+		}
+		l.SetPace(20 * time.Second)
+		l.Play()
+		time.Sleep(10 * time.Second)
+		l.Pause()
+		paused := l.Sync()
+		if epoch := paused.Run.Epoch(); epoch < 95 || epoch > 125 {
+			t.Errorf("half the time covered %v epochs, not a quarter of 400", epoch)
+		}
+		if time.Sleep(time.Minute); l.Latest().Run.Step != paused.Run.Step {
+			t.Error("it trained while paused")
+		}
+		l.Play()
+		time.Sleep(11 * time.Second)
+		end := l.Latest()
+		l.Close()
+		if end.Playing || end.Run.Status != Finished {
+			t.Fatalf("after 21 s of play it is %s", end.Run.Status)
+		}
+		checkSame(t, "paced", end.Run, want)
+
+		if n := len(end.History); n < 50 || n > historyMost || end.History[0].Step != 0 {
+			t.Fatalf("the history has %d snapshots, from step %d", n, end.History[0].Step)
+		}
+		branch, err := Resume(d, end.Run.Rewound(end.History[30]), Options{Threads: 1})
+		must(t, err)
+		defer branch.Close()
+		checkSame(t, "branch", branch.Train(t.Context(), nil), want)
+	})
+}
+
+func TestHistoryIsBoundedInBytes(t *testing.T) {
+	l := live(t, spots(t), "model=rbm hidden=100x100 batch=2 lr=0.001")
+	defer l.Close()
+	for range 15 {
+		l.Step()
+		l.Sync()
+	}
+	if history := l.Latest().History; weigh(history) > historyBytes || len(history) < 3 || history[len(history)-1].Step != 15 {
+		t.Errorf("%d snapshots weigh %d bytes", len(history), weigh(history))
+	}
+}
