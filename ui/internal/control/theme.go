@@ -38,16 +38,16 @@ func Accented(content fyne.CanvasObject) fyne.CanvasObject {
 	return container.NewThemeOverride(content, accented{})
 }
 
-// accented follows the current theme.
+// accented follows the application's theme. It cannot ask theme.Current, which would give accented itself.
 type accented struct{ Theme }
 
-func (accented) Size(name fyne.ThemeSizeName) float32 { return theme.Current().Size(name) }
+func (accented) Size(name fyne.ThemeSizeName) float32 { return fyne.CurrentApp().Settings().Theme().Size(name) }
 
 func (accented) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
 	if name == theme.ColorNameForeground {
 		name = theme.ColorNamePrimary
 	}
-	return theme.Current().Color(name, variant)
+	return fyne.CurrentApp().Settings().Theme().Color(name, variant)
 }
 
 // Style is the style of pictures under the current theme.
