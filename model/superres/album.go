@@ -1,0 +1,106 @@
+package superres
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"kronoscope/assets"
+	"kronoscope/data"
+)
+
+// embedded stands for the embedded photographs in a run file.
+const embedded = "embedded:photographs"
+
+// mostPhotographs bounds the time that a large folder takes. Each still gives
+// over fifty patches.
+const mostPhotographs = 200
+
+var readable = []string{".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".gif", ".webp", ".pbm", ".pgm", ".ppm", ".pnm"}
+
+// album is a list of photographs to learn from.
+type album struct {
+	name, source string
+	files        []string
+	read         func(file string) (image.Image, error)
+}
+
+func openAlbum(ctx context.Context, path string) (album, error) {
+	if path == "" || path == embedded {
+		files, err := fs.Glob(assets.Photos, "photos/train/*")
+		return album{"embedded photographs", embedded, files, readEmbedded}, err
+	}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return album{}, err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return album{}, err
+	}
+	a := album{filepath.Base(path), path, []string{path}, data.ReadImage}
+	if info.IsDir() {
+		a.files, err = listPhotographs(ctx, path)
+	}
+	return a, err
+}
+
+// listPhotographs finds the image files in and below a folder, hidden ones aside.
+func listPhotographs(ctx context.Context, folder string) ([]string, error) {
+	var files []string
+	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s: %w", folder, err)
+		case name != "." && strings.HasPrefix(entry.Name(), "."):
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case !entry.IsDir() && slices.Contains(readable, strings.ToLower(filepath.Ext(name))):
+			files = append(files, filepath.Join(folder, name))
+		}
+		return ctx.Err()
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(files) == 0 {
+		return nil, fmt.Errorf("there is no photograph to learn from in %s: no file ends in %s", folder, strings.Join(readable, ", "))
+	}
+	spread := make([]string, min(len(files), mostPhotographs))
+	for i := range spread {
+		spread[i] = files[i*len(files)/len(spread)]
+	}
+	return spread, nil
+}
+
+// luma reads one photograph as the model learns from it.
+func (a album) luma(file string) (plane, error) {
+	img, err := a.read(file)
+	if err != nil {
+		return plane{}, err
+	}
+	if size := img.Bounds().Size(); min(size.X, size.Y) < leastSide {
+		return plane{}, fmt.Errorf("%s: it is %d×%d, and a patch needs %d×%[4]d", file, size.X, size.Y, leastSide)
+	}
+	return lumaOf(img).even().quantise(), nil
+}
+
+func readEmbedded(file string) (image.Image, error) {
+	content, err := assets.Photos.Open(file)
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	img, _, err := image.Decode(content)
+	return img, err
+}
+
+// Photograph returns an embedded photograph to show a model on. [Patches] never
+// draws from it.
+func Photograph() (image.Image, error) { return readEmbedded("photos/astronaut.png") }

@@ -1,0 +1,12 @@
+// Package superres doubles the resolution of photographs with a multimodal
+// MVGRBM or MVRBM, after sections III.A and IV.C of Liu, Sun, Hu, Gao and Yin,
+// "Matrix Variate RBM Model with Gaussian Distributions".
+//
+// Five visible layers of 10×10 share one hidden layer. The first is the residual:
+// what a bicubic enlargement lacks. The others are derivatives of that
+// enlargement. [Patches] makes such data, and package train learns from it as
+// from any other. An [Upscaler] then infers the first layer from the other four.
+//
+// The model sees BT.601 luma, from 16 to 235. Resizing follows MATLAB's imresize,
+// as published figures do: cubic with a = −0.5, antialiased, with mirrored edges.
+package superres

@@ -1,0 +1,192 @@
+package superres
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"sync"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/internal/team"
+)
+
+const (
+	side        = 10 // of a patch
+	area        = side * side
+	layers      = 5
+	patchValues = layers * area
+	features    = patchValues - area
+
+	featureReach = 2 // pixels beyond a patch that its derivatives read
+	leastSide    = side + 2*featureReach
+
+	// A run file holds only where its patches came from, so whatever changes
+	// which are drawn stops old runs from resuming.
+	trainPatches = 10_000
+	testPatches  = 1_000
+
+	mostReaders = 4 // each holds a whole photograph
+)
+
+// LayerNames says what each visible layer holds, in the order of the model's
+// arrays: U, U_2, U_3….
+func LayerNames() []string {
+	return []string{"Residual", "Slope across", "Slope down", "Curvature across", "Curvature down"}
+}
+
+// Fits reports whether m has the shape of a super-resolution model.
+func Fits(m *model.Model) bool {
+	s := m.Shape()
+	return s.Layers == layers && s.Image == data.Size{Rows: side, Cols: side}
+}
+
+// putFeatures fills the last four layers of a patch whose corner is (x, y) in
+// the bicubic enlargement: [−1 0 1] and [1 0 −2 0 1], across and down.
+func putFeatures(patch []float32, bicubic plane, x, y int) {
+	for i := range side {
+		at := func(dx, dy int) *[side]float32 { return (*[side]float32)(bicubic.pix[(y+i+dy)*bicubic.w+x+dx:]) }
+		layer := func(n int) *[side]float32 { return (*[side]float32)(patch[n*area+i*side:]) }
+		difference(layer(1), at(-1, 0), at(1, 0))
+		difference(layer(2), at(0, -1), at(0, 1))
+		secondDifference(layer(3), at(-2, 0), at(0, 0), at(2, 0))
+		secondDifference(layer(4), at(0, -2), at(0, 0), at(0, 2))
+	}
+}
+
+func difference(dst, before, after *[side]float32) {
+	for j := range dst {
+		dst[j] = after[j] - before[j]
+	}
+}
+
+func secondDifference(dst, before, here, after *[side]float32) {
+	for j := range dst {
+		dst[j] = (after[j] - here[j]) - (here[j] - before[j])
+	}
+}
+
+// drawPatches takes n patches from a photograph, at random even offsets.
+//
+// The half-size image is rounded, as a file would be. That also leaves every
+// later sum exact in float32, so all processors make the same patches.
+func drawPatches(truth plane, n int, rng *rand.Rand) []float32 {
+	bicubic := truth.shrink().quantise().enlarge()
+	patches := make([]float32, n*patchValues)
+	for k := range n {
+		x := featureReach + 2*rng.IntN((truth.w-leastSide)/2+1)
+		y := featureReach + 2*rng.IntN((truth.h-leastSide)/2+1)
+		patch := patches[k*patchValues:][:patchValues]
+		for i := range side {
+			difference((*[side]float32)(patch[i*side:]), (*[side]float32)(bicubic.row(y + i)[x:]), (*[side]float32)(truth.row(y + i)[x:]))
+		}
+		putFeatures(patch, bicubic, x, y)
+	}
+	return patches
+}
+
+// Patches draws 10,000 training patches and 1,000 test patches from the
+// photographs in and below a folder, or from one file, or from the embedded
+// photographs if path is empty. Each is the five layers, one above another.
+//
+// The same photographs always give the same patches, and the result's
+// Source.Data is a path that gives them again.
+func Patches(ctx context.Context, path string, progress data.Progress) (*data.Dataset, error) {
+	a, err := openAlbum(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	drawn, warnings, err := a.draw(ctx, progress)
+	if err != nil {
+		return nil, err
+	}
+	if len(drawn) == 0 {
+		return nil, fmt.Errorf("there is no photograph to learn from in %s: %s", path, warnings[0])
+	}
+
+	// The photographs take turns, so that any stretch of the set is a fair sample.
+	pixels := make([]float32, 0, (trainPatches+testPatches)*patchValues)
+	for i := range trainPatches + testPatches {
+		pixels = append(pixels, drawn[i%len(drawn)][i/len(drawn)*patchValues:][:patchValues]...)
+	}
+	d, err := newDataset(a.name, pixels)
+	if err != nil {
+		return nil, err
+	}
+	d.Source, d.Warnings = data.Source{Data: a.source}, warnings
+	return d, nil
+}
+
+func newDataset(name string, pixels []float32) (*data.Dataset, error) {
+	size, cut := data.Size{Rows: layers * side, Cols: side}, trainPatches*patchValues
+	train, err := data.NewSet(size, pixels[:cut], nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	test, err := data.NewSet(size, pixels[cut:], nil, nil)
+	if err != nil {
+		return nil, err
+	}
+	d, err := data.NewDataset(name, train, test)
+	if err != nil {
+		return nil, err
+	}
+	d.Layers = layers
+	return d, nil
+}
+
+// draw returns an equal share of the patches from each photograph that can be
+// used, and says why the others cannot.
+func (a album) draw(ctx context.Context, progress data.Progress) (drawn [][]float32, warnings []string, err error) {
+	share := (trainPatches + testPatches + len(a.files) - 1) / len(a.files)
+	patches, failures := make([][]float32, len(a.files)), make([]error, len(a.files))
+	done := newTally(progress, "reading photographs", len(a.files))
+	err = team.Each(ctx, min(runtime.GOMAXPROCS(0), mostReaders), len(a.files), func(i int) {
+		defer done.add()
+		var truth plane
+		if truth, failures[i] = a.luma(a.files[i]); failures[i] == nil {
+			patches[i] = drawPatches(truth, share, rand.New(rand.NewPCG(1, uint64(i))))
+		}
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	var usable []string
+	for i, failure := range failures {
+		if failure != nil {
+			warnings = append(warnings, "left out "+failure.Error())
+		} else {
+			usable = append(usable, a.files[i])
+		}
+	}
+	switch len(usable) {
+	case len(a.files):
+		return patches, nil, nil
+	case 0:
+		return nil, warnings, nil
+	}
+	a.files = usable // which now owe larger shares
+	drawn, more, err := a.draw(ctx, progress)
+	return drawn, append(warnings, more...), err
+}
+
+// tally reports the progress of work that several goroutines share.
+type tally struct {
+	mu          sync.Mutex
+	progress    data.Progress
+	stage       string
+	done, total int64
+}
+
+func newTally(progress data.Progress, stage string, total int) *tally {
+	return &tally{progress: progress, stage: stage, total: int64(total)}
+}
+
+func (t *tally) add() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.done++; t.progress != nil {
+		t.progress(t.stage, t.done, t.total)
+	}
+}
