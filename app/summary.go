@@ -37,7 +37,8 @@ func summarise(r *train.Run) summary {
 		Status: r.Status, Model: r.Settings.Model, Data: r.Data.Name, Epochs: r.Epoch(), Steps: r.Step,
 		Parameters: r.Model.Shape().Parameters(), TestImages: r.Result.Images,
 		Accuracy: r.Result.Accuracy, ReconError: r.Result.ReconError,
-		TrainSeconds: r.Seconds, EvalSeconds: r.Result.Seconds, Trouble: r.Trouble, Settings: r.Settings,
+		TrainSeconds: r.Seconds, EvalSeconds: r.Result.Seconds,
+		Validation: r.Validation, Trouble: r.Trouble, Settings: r.Settings,
 	}
 }
 
@@ -60,13 +61,12 @@ func measureAndSave(ctx context.Context, r *train.Run, d *data.Dataset, out stri
 	if measured.Result, err = r.Evaluate(ctx, parts.Train, parts.Test, threads); err != nil {
 		return summary{}, err
 	}
-	s := summarise(&measured)
 	if parts.Validation != nil {
-		if s.Validation, err = r.Evaluate(ctx, parts.Train, parts.Validation, threads); err != nil {
+		if measured.Validation, err = r.Evaluate(ctx, parts.Train, parts.Validation, threads); err != nil {
 			return summary{}, err
 		}
 	}
-	return s, save(&measured)
+	return summarise(&measured), save(&measured)
 }
 
 // outcome is the error, if any, that a training command ends with.

@@ -13,6 +13,7 @@ type trainFlags struct {
 	settings            *settingFlags
 	data                *dataFlags
 	out, resume, replay string
+	until               float64
 	json                *bool
 }
 
@@ -33,6 +34,7 @@ After Ctrl-C or a divergence, --out holds the last good state.`,
 	cmd.Flags().StringVar(&f.out, "out", "", "save the run as `RUN.npz`")
 	cmd.Flags().StringVar(&f.resume, "resume", "", "go on from `RUN.npz`; settings given change there")
 	cmd.Flags().StringVar(&f.replay, "replay", "", "train `RUN.npz` again from its first step, with all its changes")
+	cmd.Flags().Float64Var(&f.until, "until", 0, "stop at this `EPOCH`, which may be a fraction, without altering the schedule")
 	cmd.MarkFlagsMutuallyExclusive("resume", "replay")
 	f.json, f.settings, f.data = addJSONFlag(cmd), addSettingFlags(cmd), addDataFlags(cmd)
 	return cmd
@@ -106,6 +108,11 @@ func (f *trainFlags) steer(cmd *cobra.Command, t *train.Trainer) error {
 			if err := t.Set(c.Name, c.Value); err != nil {
 				return err
 			}
+		}
+	}
+	if cmd.Flags().Changed("until") {
+		if err := t.StopAt(f.until); err != nil {
+			return err
 		}
 	}
 	return f.settings.arrange(t)

@@ -23,7 +23,9 @@ func (b *batch) contrast(grad []float32, h *Hyper, chains []float32, fresh bool)
 				moved += float64(kernel.Distance(s.x, s.next))
 			}
 		}
-		b.sampleVisible()
+		if !h.MeanVisible {
+			b.sampleVisible()
+		}
 		b.up()
 	}
 	b.addStatistics(grad, -1, h.LearnVariances)

@@ -16,6 +16,7 @@ type Hyper struct {
 	Shift                 int     // images move by up to this many pixels
 	Noise                 float64 // the σ that gradients are scaled for
 	Persistent            bool
+	MeanVisible           bool // the chain takes the visible means, not a draw from them
 	LearnVariances        bool
 	Plain                 bool // the papers' update, with none of our stabilisers
 }

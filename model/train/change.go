@@ -116,11 +116,11 @@ func (t *Trainer) apply(c Choice) error {
 		if err := t.learner.Resize(s.Hidden, uint64(r.Step)); err != nil {
 			return err
 		}
-		r.Result, t.curve.fresh = nil, false
+		r.Result, r.Validation, t.curve.fresh = nil, nil, false
 	}
 	if s.Noise != r.Settings.Noise {
 		t.learner.ScaleNoise(s.Noise / r.Settings.Noise)
-		r.Result, t.curve.fresh = nil, false
+		r.Result, r.Validation, t.curve.fresh = nil, nil, false
 	}
 	row, _ := Lookup(c.Name)
 	r.Settings = s

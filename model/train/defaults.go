@@ -5,6 +5,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/metric"
 )
 
 // Choice gives a setting a value, as a flag or a knob does.
@@ -23,7 +24,9 @@ func Resolve(d *data.Dataset, choices ...Choice) (Settings, error) {
 	}
 	train, _ := d.Split(s.Seed)
 	info := describe(d, train.Len())
-	s = defaults(s, info)
+	if s = defaults(s, info); s.Preset == presetDefault && !s.Model.GaussianVisible() && generative(s.Model) && d.Layers <= 1 && grey(train) {
+		s.Visible = visibleMean
+	}
 	if err := s.choose(choices); err != nil {
 		return Settings{}, err
 	}
@@ -52,17 +55,17 @@ func defaults(chosen Settings, d Data) Settings {
 		Model: chosen.Model, Preset: chosen.Preset, Seed: chosen.Seed,
 		// The MVGRBM paper's 15×15 for 28×28 images, in proportion.
 		Hidden: scaled(d.Image, 15.0/28), Rate: 0.05, Momentum: 0.9, Decay: 1e-4, Batch: min(100, d.Train),
-		CD: 1, Noise: 0.3, Variances: variancesFixed, Schedule: scheduleConstant,
+		CD: 1, Visible: visibleSampled, Noise: 0.3, Variances: variancesFixed, Schedule: scheduleConstant,
 	}
 	s.Epochs = epochsFor(6000, s.Batch, d.Train)
 
 	switch s.Model {
 	case model.MVRBM:
-		s.Hidden, s.Rate = scaled(d.Image, 25.0/28), 0.01
+		s.Hidden, s.Rate = scaled(d.Image, 25.0/28), 0.005
 	case model.RBM:
-		s.Rate = 0.01
+		s.Rate = 0.02
 	case model.IGBRBM:
-		s.Noise, s.Variances = 1, variancesLearned
+		s.Rate, s.Noise, s.Variances = 0.02, 1, variancesLearned
 	case model.ClassMVRBM, model.ClassRBM:
 		s.Hidden = data.Size{Rows: 28, Cols: 28}
 		if s.Model.Dense() {
@@ -91,6 +94,21 @@ func (s *Settings) asPublished() {
 	}
 	s.Rate, s.Decay, s.Batch, s.Epochs = 1e-4, 0.01, 100, 1000
 	s.Noise, s.Variances = 1, variancesLearned
+}
+
+// grey reports whether the images have so many mid-tones that drawing them as
+// black or white would add much noise. That noise has variance x(1 − x): 0.02
+// on average for handwriting, and 0.08 or more for photographs.
+func grey(set *data.Set) bool {
+	sample, image := metric.Sample(set, 100), make([]float32, set.Rows*set.Cols)
+	var noise float64
+	for i := range sample.Len() {
+		sample.Image(i, image)
+		for _, x := range image {
+			noise += float64(x * (1 - x))
+		}
+	}
+	return noise > 0.04*float64(sample.Len()*len(image))
 }
 
 func scaled(image data.Size, by float64) data.Size {

@@ -38,6 +38,9 @@ type Run struct {
 	Curve   []Point  `json:"curve"`
 	// Result is the model's measurement on the whole test set, if one was made.
 	Result *Result `json:"result,omitzero"`
+	// Validation is a measurement on training images that were held back: of this
+	// model if its settings hold some out, or else of a twin run that did.
+	Validation *Result `json:"validation,omitzero"`
 }
 
 // Data says what a run was trained on.

@@ -21,6 +21,7 @@ type Settings struct {
 	Batch      int        `json:"batch"`
 	CD         int        `json:"cd"`
 	Persistent bool       `json:"persistent"`
+	Visible    string     `json:"visible"`
 	Noise      float64    `json:"noise"`
 	Variances  string     `json:"variances"`
 	Shift      int        `json:"shift"`
@@ -33,6 +34,9 @@ type Settings struct {
 const (
 	presetDefault = "default"
 	presetPaper   = "paper"
+
+	visibleSampled = "sampled"
+	visibleMean    = "mean"
 
 	variancesFixed   = "fixed"
 	variancesLearned = "learned"
@@ -105,6 +109,11 @@ var table = []Setting{
 		Name: "persistent", Label: "Persistent CD", Live: true, Choices: []string{"false", "true"}, only: generative,
 		Help:  "carry the Gibbs chains from step to step, and do not restart them at the data",
 		value: func(s *Settings) value { return toggle{&s.Persistent} },
+	},
+	{
+		Name: "visible", Label: "Visible units", Live: true, Choices: []string{visibleSampled, visibleMean}, only: generative,
+		Help:  "whether the chain draws them or takes their means; binary draws drown the detail of grey images",
+		value: func(s *Settings) value { return word[string]{&s.Visible} },
 	},
 	{
 		Name: "noise", Label: "Noise", Symbol: "σ", Live: true, Min: 0.05, Max: 3, Log: true, only: model.Kind.GaussianVisible,

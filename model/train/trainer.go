@@ -27,7 +27,7 @@ type Trainer struct {
 	order   order
 	curve   recorder
 	guard   guard
-	stopAt  int64 // a replay ends here; otherwise −1
+	stopAt  int64 // the value of Seen at which to stop early; otherwise −1
 }
 
 // New starts a run. Close the trainer after use.
@@ -126,7 +126,7 @@ func (t *Trainer) Step() bool {
 	if r.Seen >= t.end() {
 		return false
 	}
-	r.Trouble, r.Result = nil, nil
+	r.Trouble, r.Result, r.Validation = nil, nil, nil
 
 	began := time.Now()
 	batch := t.order.next(r.Seen, r.Settings.Batch)
@@ -145,6 +145,17 @@ func (t *Trainer) Step() bool {
 	}
 	t.applyPlanned()
 	return r.Status == Interrupted
+}
+
+// StopAt makes the trainer finish once the run has done so many epochs, which may
+// be a fraction. The schedule still follows the epochs setting.
+func (t *Trainer) StopAt(epoch float64) error {
+	if !(epoch >= t.run.Epoch() && epoch <= 1e6) {
+		return refuse("until must be an epoch from %.4g on, not %v", t.run.Epoch(), epoch)
+	}
+	t.stopAt = int64(math.Round(epoch * float64(t.run.Data.Train)))
+	t.settle()
+	return nil
 }
 
 func (t *Trainer) end() int64 {
@@ -170,7 +181,7 @@ func (t *Trainer) hyper() model.Hyper {
 	s := &t.run.Settings
 	return model.Hyper{
 		Rate: t.run.Rate(), Momentum: s.Momentum, Decay: s.Decay, Batch: min(s.Batch, t.run.Data.Train),
-		CD: s.CD, Shift: s.Shift, Noise: s.Noise, Persistent: s.Persistent,
+		CD: s.CD, Shift: s.Shift, Noise: s.Noise, Persistent: s.Persistent, MeanVisible: s.Visible == visibleMean,
 		LearnVariances: s.Variances == variancesLearned && s.Model.GaussianVisible(),
 		Plain:          s.Preset == presetPaper,
 	}
