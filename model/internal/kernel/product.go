@@ -40,6 +40,9 @@ func product(c, a, b *Matrix, stacks int, keep bool) {
 	case c.Rows == 0 || c.Cols == 0:
 	case lanes == 0 || a.Cols == 0:
 		portableProduct(c, a, b, keep)
+	case keep && c.Rows == 1 && a.Cols <= markBits && c.Cols > panelVectors*lanes:
+		// A lone row, as in a sum over the batch, suits the sparse routine's low, wide tile.
+		addMarked([]uint64{1<<a.Cols - 1}, c, a, b, 0, 0)
 	case stacks > 1 && c.Cols <= panelVectors*lanes:
 		simdProduct(c.from(0, 0), a.from(0, 0), b.from(0, 0), a.Rows, c.Cols, a.Cols, stacks, c.RowStep, a.RowStep, a.ColStep, b.RowStep, bit(keep))
 	default:
@@ -148,7 +151,7 @@ func MulAddPairs(c, a, b Matrix) {
 		if c.Cols-j < 4 {
 			cols = 1
 		}
-		simdPairs(c.from(0, j), a.from(0, 0), b.from(j, 0), &leadMasks[16-lead], c.Rows, cols, lead, vectors, stacks,
+		simdPairs(c.from(0, j), a.from(0, 0), b.from(j, 0), &leadMasks[16-lead], c.Rows, cols, depth, lead, vectors, stacks,
 			c.RowStep, a.RowStep, b.RowStep, c.Rows*a.RowStep-depth, c.Cols*b.RowStep-depth)
 	}
 }

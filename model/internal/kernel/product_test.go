@@ -72,6 +72,13 @@ func TestMulAcrossBlocks(t *testing.T) {
 	})
 }
 
+func TestMulAddOfOneRow(t *testing.T) {
+	trials(t, markBits+2, func(t *trial, depth int) {
+		cols := 65 + t.IntN(300)
+		t.expectProduct(t.matrix(1, cols, t.normal), t.left(1, depth, t.normal), t.matrix(depth, cols, t.normal), true, MulAdd)
+	})
+}
+
 func TestMulEach(t *testing.T) {
 	trials(t, 200, func(t *trial, _ int) {
 		n, rows, cols, depth := t.IntN(5), t.size(30), t.size(80), t.size(33)
@@ -93,8 +100,8 @@ func TestMulAddPairs(t *testing.T) {
 func TestMulAddSparse(t *testing.T) {
 	trials(t, 260, func(t *trial, seed int) {
 		rows, cols, depth := t.size(20), 1+seed, t.size(200)
-		if seed%20 == 0 {
-			rows += sparseRows
+		if seed%20 == 1 { // as for a gradient
+			rows, depth = rows+2*sparseRows, t.size(markBits+1)
 		}
 		density := []float64{0, 0.02, 0.2, 0.2, 0.45, 1}[t.IntN(6)]
 		a := t.left(rows, depth, func() float32 { return t.normal() * float32(bit(t.Float64() < density)) })

@@ -8,7 +8,7 @@ package kernel
 func simdProduct(c, a, b *float32, rows, width, depth, stacks, cRow, aRow, aCol, bRow, keep int)
 
 //go:noescape
-func simdPairs(c, a, b *float32, mask *int32, rows, cols, lead, vectors, stacks, cRow, aRow, bRow, aSkip, bSkip int)
+func simdPairs(c, a, b *float32, mask *int32, rows, cols, depth, lead, vectors, stacks, cRow, aRow, bRow, aSkip, bSkip int)
 
 //go:noescape
 func simdSparse(marks []uint64, c, a, b *float32, width, cRow, aRow, aCol, bRow int)
@@ -39,6 +39,9 @@ func simdAccelerate(dst, gradient, weight []float32, momentum, rate, growth, lea
 
 //go:noescape
 func simdWiden(dst, offset []float32, src []uint8, scale float32)
+
+//go:noescape
+func simdPrefetch(first *uint8, lines int)
 
 //go:noescape
 func simdDot(a, b []float32) (result float32)

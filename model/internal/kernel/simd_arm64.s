@@ -4135,23 +4135,21 @@ chosen109:
 done1:
 	RET
 
-// func simdPairs(c, a, b *float32, mask *int32, rows, cols, lead, vectors, stacks, cRow, aRow, bRow, aSkip, bSkip int)
-TEXT ·simdPairs(SB), NOSPLIT, $0-112
+// func simdPairs(c, a, b *float32, mask *int32, rows, cols, depth, lead, vectors, stacks, cRow, aRow, bRow, aSkip, bSkip int)
+TEXT ·simdPairs(SB), NOSPLIT, $0-120
 	MOVD $pool<>(SB), R20
-	MOVD lead+48(FP), R1
-	MOVD aRow+80(FP), R2
+	MOVD lead+56(FP), R1
+	MOVD aRow+88(FP), R2
 	LSL $2, R2
 	ADD R2<<1, R2, R3
-	MOVD bRow+88(FP), R4
+	MOVD bRow+96(FP), R4
 	LSL $2, R4
 	ADD R4<<1, R4, R5
-	MOVD vectors+56(FP), R6
-	LSL $2, R6
-	ADD R1<<0, R6, R6
+	MOVD depth+48(FP), R6
 	CMP $4, R6
 	BLT skip2
-	MOVD cols+40(FP), R7
-	CMP $1, R7
+	MOVD cols+40(FP), R6
+	CMP $1, R6
 	BLE skip4
 	MOVD a+8(FP), R6
 	MOVD rows+32(FP), R7
@@ -4182,7 +4180,7 @@ skip6:
 	WORD $0x6e2f1def // eor v15, v15, v15
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
-	MOVD stacks+64(FP), R10
+	MOVD stacks+72(FP), R10
 loop9:
 	FMOVQ 0(R8), F16
 	ADD R2<<0, R8, R19
@@ -4222,7 +4220,7 @@ loop9:
 	WORD $0x4e34ce6f // fmla v15, v19, v20
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+56(FP), R11
+	MOVD vectors+64(FP), R11
 	CMP $0, R11
 	BEQ skip10
 loop11:
@@ -4261,14 +4259,14 @@ loop11:
 	SUBS $1, R11
 	BNE loop11
 skip10:
-	MOVD aSkip+96(FP), R12
+	MOVD aSkip+104(FP), R12
 	ADD R12<<2, R8, R8
-	MOVD bSkip+104(FP), R13
+	MOVD bSkip+112(FP), R13
 	ADD R13<<2, R9, R9
 	SUBS $1, R10
 	BNE loop9
 	MOVD c+0(FP), R8
-	MOVD cRow+72(FP), R9
+	MOVD cRow+80(FP), R9
 	LSL $2, R9
 	WORD $0x6e21d400 // faddp v0, v0, v1
 	WORD $0x6e23d442 // faddp v2, v2, v3
@@ -4320,7 +4318,7 @@ skip8:
 	WORD $0x6e2b1d6b // eor v11, v11, v11
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
-	MOVD stacks+64(FP), R10
+	MOVD stacks+72(FP), R10
 loop13:
 	FMOVQ 0(R8), F12
 	ADD R2<<0, R8, R19
@@ -4353,7 +4351,7 @@ loop13:
 	WORD $0x4e2fcdcb // fmla v11, v14, v15
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+56(FP), R11
+	MOVD vectors+64(FP), R11
 	CMP $0, R11
 	BEQ skip14
 loop15:
@@ -4386,14 +4384,14 @@ loop15:
 	SUBS $1, R11
 	BNE loop15
 skip14:
-	MOVD aSkip+96(FP), R12
+	MOVD aSkip+104(FP), R12
 	ADD R12<<2, R8, R8
-	MOVD bSkip+104(FP), R13
+	MOVD bSkip+112(FP), R13
 	ADD R13<<2, R9, R9
 	SUBS $1, R10
 	BNE loop13
 	MOVD c+0(FP), R8
-	MOVD cRow+72(FP), R9
+	MOVD cRow+80(FP), R9
 	LSL $2, R9
 	WORD $0x6e21d400 // faddp v0, v0, v1
 	WORD $0x6e23d442 // faddp v2, v2, v3
@@ -4434,7 +4432,7 @@ skip12:
 	WORD $0x6e271ce7 // eor v7, v7, v7
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
-	MOVD stacks+64(FP), R10
+	MOVD stacks+72(FP), R10
 loop17:
 	FMOVQ 0(R8), F8
 	ADD R2<<0, R8, R19
@@ -4460,7 +4458,7 @@ loop17:
 	WORD $0x4e2acd27 // fmla v7, v9, v10
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+56(FP), R11
+	MOVD vectors+64(FP), R11
 	CMP $0, R11
 	BEQ skip18
 loop19:
@@ -4487,14 +4485,14 @@ loop19:
 	SUBS $1, R11
 	BNE loop19
 skip18:
-	MOVD aSkip+96(FP), R12
+	MOVD aSkip+104(FP), R12
 	ADD R12<<2, R8, R8
-	MOVD bSkip+104(FP), R13
+	MOVD bSkip+112(FP), R13
 	ADD R13<<2, R9, R9
 	SUBS $1, R10
 	BNE loop17
 	MOVD c+0(FP), R8
-	MOVD cRow+72(FP), R9
+	MOVD cRow+80(FP), R9
 	LSL $2, R9
 	WORD $0x6e21d400 // faddp v0, v0, v1
 	WORD $0x6e23d442 // faddp v2, v2, v3
@@ -4522,7 +4520,7 @@ skip16:
 	WORD $0x6e231c63 // eor v3, v3, v3
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
-	MOVD stacks+64(FP), R10
+	MOVD stacks+72(FP), R10
 loop20:
 	FMOVQ 0(R8), F4
 	MOVD mask+24(FP), R11
@@ -4541,7 +4539,7 @@ loop20:
 	WORD $0x4e25cc83 // fmla v3, v4, v5
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+56(FP), R11
+	MOVD vectors+64(FP), R11
 	CMP $0, R11
 	BEQ skip21
 loop22:
@@ -4562,14 +4560,14 @@ loop22:
 	SUBS $1, R11
 	BNE loop22
 skip21:
-	MOVD aSkip+96(FP), R12
+	MOVD aSkip+104(FP), R12
 	ADD R12<<2, R8, R8
-	MOVD bSkip+104(FP), R13
+	MOVD bSkip+112(FP), R13
 	ADD R13<<2, R9, R9
 	SUBS $1, R10
 	BNE loop20
 	MOVD c+0(FP), R8
-	MOVD cRow+72(FP), R9
+	MOVD cRow+80(FP), R9
 	LSL $2, R9
 	WORD $0x6e21d400 // faddp v0, v0, v1
 	WORD $0x6e23d442 // faddp v2, v2, v3
@@ -4603,7 +4601,7 @@ skip24:
 	WORD $0x6e231c63 // eor v3, v3, v3
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
-	MOVD stacks+64(FP), R10
+	MOVD stacks+72(FP), R10
 loop27:
 	FMOVQ 0(R8), F4
 	ADD R2<<0, R8, R19
@@ -4625,7 +4623,7 @@ loop27:
 	WORD $0x4e28cce3 // fmla v3, v7, v8
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+56(FP), R11
+	MOVD vectors+64(FP), R11
 	CMP $0, R11
 	BEQ skip28
 loop29:
@@ -4646,14 +4644,14 @@ loop29:
 	SUBS $1, R11
 	BNE loop29
 skip28:
-	MOVD aSkip+96(FP), R12
+	MOVD aSkip+104(FP), R12
 	ADD R12<<2, R8, R8
-	MOVD bSkip+104(FP), R13
+	MOVD bSkip+112(FP), R13
 	ADD R13<<2, R9, R9
 	SUBS $1, R10
 	BNE loop27
 	MOVD c+0(FP), R8
-	MOVD cRow+72(FP), R9
+	MOVD cRow+80(FP), R9
 	LSL $2, R9
 	VEXT $8, V0.B16, V0.B16, V4.B16
 	WORD $0x4e24d400 // fadd v0, v0, v4
@@ -4700,7 +4698,7 @@ skip26:
 	WORD $0x6e221c42 // eor v2, v2, v2
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
-	MOVD stacks+64(FP), R10
+	MOVD stacks+72(FP), R10
 loop31:
 	FMOVQ 0(R8), F3
 	ADD R2<<0, R8, R19
@@ -4718,7 +4716,7 @@ loop31:
 	WORD $0x4e26cca2 // fmla v2, v5, v6
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+56(FP), R11
+	MOVD vectors+64(FP), R11
 	CMP $0, R11
 	BEQ skip32
 loop33:
@@ -4736,14 +4734,14 @@ loop33:
 	SUBS $1, R11
 	BNE loop33
 skip32:
-	MOVD aSkip+96(FP), R12
+	MOVD aSkip+104(FP), R12
 	ADD R12<<2, R8, R8
-	MOVD bSkip+104(FP), R13
+	MOVD bSkip+112(FP), R13
 	ADD R13<<2, R9, R9
 	SUBS $1, R10
 	BNE loop31
 	MOVD c+0(FP), R8
-	MOVD cRow+72(FP), R9
+	MOVD cRow+80(FP), R9
 	LSL $2, R9
 	VEXT $8, V0.B16, V0.B16, V3.B16
 	WORD $0x4e23d400 // fadd v0, v0, v3
@@ -4781,7 +4779,7 @@ skip30:
 	WORD $0x6e211c21 // eor v1, v1, v1
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
-	MOVD stacks+64(FP), R10
+	MOVD stacks+72(FP), R10
 loop35:
 	FMOVQ 0(R8), F2
 	ADD R2<<0, R8, R19
@@ -4795,7 +4793,7 @@ loop35:
 	WORD $0x4e24cc61 // fmla v1, v3, v4
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+56(FP), R11
+	MOVD vectors+64(FP), R11
 	CMP $0, R11
 	BEQ skip36
 loop37:
@@ -4810,14 +4808,14 @@ loop37:
 	SUBS $1, R11
 	BNE loop37
 skip36:
-	MOVD aSkip+96(FP), R12
+	MOVD aSkip+104(FP), R12
 	ADD R12<<2, R8, R8
-	MOVD bSkip+104(FP), R13
+	MOVD bSkip+112(FP), R13
 	ADD R13<<2, R9, R9
 	SUBS $1, R10
 	BNE loop35
 	MOVD c+0(FP), R8
-	MOVD cRow+72(FP), R9
+	MOVD cRow+80(FP), R9
 	LSL $2, R9
 	VEXT $8, V0.B16, V0.B16, V2.B16
 	WORD $0x4e22d400 // fadd v0, v0, v2
@@ -4844,7 +4842,7 @@ skip34:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
-	MOVD stacks+64(FP), R10
+	MOVD stacks+72(FP), R10
 loop38:
 	FMOVQ 0(R8), F1
 	MOVD mask+24(FP), R11
@@ -4854,7 +4852,7 @@ loop38:
 	WORD $0x4e22cc20 // fmla v0, v1, v2
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+56(FP), R11
+	MOVD vectors+64(FP), R11
 	CMP $0, R11
 	BEQ skip39
 loop40:
@@ -4866,14 +4864,14 @@ loop40:
 	SUBS $1, R11
 	BNE loop40
 skip39:
-	MOVD aSkip+96(FP), R12
+	MOVD aSkip+104(FP), R12
 	ADD R12<<2, R8, R8
-	MOVD bSkip+104(FP), R13
+	MOVD bSkip+112(FP), R13
 	ADD R13<<2, R9, R9
 	SUBS $1, R10
 	BNE loop38
 	MOVD c+0(FP), R8
-	MOVD cRow+72(FP), R9
+	MOVD cRow+80(FP), R9
 	LSL $2, R9
 	VEXT $8, V0.B16, V0.B16, V1.B16
 	WORD $0x4e21d400 // fadd v0, v0, v1
@@ -4892,8 +4890,8 @@ chosen25:
 chosen3:
 	B done1
 skip2:
-	MOVD cols+40(FP), R7
-	CMP $1, R7
+	MOVD cols+40(FP), R6
+	CMP $1, R6
 	BLE skip42
 	MOVD a+8(FP), R6
 	MOVD rows+32(FP), R7
@@ -4924,7 +4922,7 @@ skip44:
 	WORD $0x6e2f1def // eor v15, v15, v15
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
-	MOVD stacks+64(FP), R10
+	MOVD stacks+72(FP), R10
 loop47:
 	ADD $0, R8, R19
 	FMOVS (R19), F16
@@ -5006,7 +5004,7 @@ loop47:
 	WORD $0x4e34ce6f // fmla v15, v19, v20
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+56(FP), R11
+	MOVD vectors+64(FP), R11
 	CMP $0, R11
 	BEQ skip48
 loop49:
@@ -5045,14 +5043,14 @@ loop49:
 	SUBS $1, R11
 	BNE loop49
 skip48:
-	MOVD aSkip+96(FP), R12
+	MOVD aSkip+104(FP), R12
 	ADD R12<<2, R8, R8
-	MOVD bSkip+104(FP), R13
+	MOVD bSkip+112(FP), R13
 	ADD R13<<2, R9, R9
 	SUBS $1, R10
 	BNE loop47
 	MOVD c+0(FP), R8
-	MOVD cRow+72(FP), R9
+	MOVD cRow+80(FP), R9
 	LSL $2, R9
 	WORD $0x6e21d400 // faddp v0, v0, v1
 	WORD $0x6e23d442 // faddp v2, v2, v3
@@ -5104,7 +5102,7 @@ skip46:
 	WORD $0x6e2b1d6b // eor v11, v11, v11
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
-	MOVD stacks+64(FP), R10
+	MOVD stacks+72(FP), R10
 loop51:
 	ADD $0, R8, R19
 	FMOVS (R19), F12
@@ -5174,7 +5172,7 @@ loop51:
 	WORD $0x4e2fcdcb // fmla v11, v14, v15
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+56(FP), R11
+	MOVD vectors+64(FP), R11
 	CMP $0, R11
 	BEQ skip52
 loop53:
@@ -5207,14 +5205,14 @@ loop53:
 	SUBS $1, R11
 	BNE loop53
 skip52:
-	MOVD aSkip+96(FP), R12
+	MOVD aSkip+104(FP), R12
 	ADD R12<<2, R8, R8
-	MOVD bSkip+104(FP), R13
+	MOVD bSkip+112(FP), R13
 	ADD R13<<2, R9, R9
 	SUBS $1, R10
 	BNE loop51
 	MOVD c+0(FP), R8
-	MOVD cRow+72(FP), R9
+	MOVD cRow+80(FP), R9
 	LSL $2, R9
 	WORD $0x6e21d400 // faddp v0, v0, v1
 	WORD $0x6e23d442 // faddp v2, v2, v3
@@ -5255,7 +5253,7 @@ skip50:
 	WORD $0x6e271ce7 // eor v7, v7, v7
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
-	MOVD stacks+64(FP), R10
+	MOVD stacks+72(FP), R10
 loop55:
 	ADD $0, R8, R19
 	FMOVS (R19), F8
@@ -5313,7 +5311,7 @@ loop55:
 	WORD $0x4e2acd27 // fmla v7, v9, v10
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+56(FP), R11
+	MOVD vectors+64(FP), R11
 	CMP $0, R11
 	BEQ skip56
 loop57:
@@ -5340,14 +5338,14 @@ loop57:
 	SUBS $1, R11
 	BNE loop57
 skip56:
-	MOVD aSkip+96(FP), R12
+	MOVD aSkip+104(FP), R12
 	ADD R12<<2, R8, R8
-	MOVD bSkip+104(FP), R13
+	MOVD bSkip+112(FP), R13
 	ADD R13<<2, R9, R9
 	SUBS $1, R10
 	BNE loop55
 	MOVD c+0(FP), R8
-	MOVD cRow+72(FP), R9
+	MOVD cRow+80(FP), R9
 	LSL $2, R9
 	WORD $0x6e21d400 // faddp v0, v0, v1
 	WORD $0x6e23d442 // faddp v2, v2, v3
@@ -5375,7 +5373,7 @@ skip54:
 	WORD $0x6e231c63 // eor v3, v3, v3
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
-	MOVD stacks+64(FP), R10
+	MOVD stacks+72(FP), R10
 loop58:
 	ADD $0, R8, R19
 	FMOVS (R19), F4
@@ -5421,7 +5419,7 @@ loop58:
 	WORD $0x4e25cc83 // fmla v3, v4, v5
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+56(FP), R11
+	MOVD vectors+64(FP), R11
 	CMP $0, R11
 	BEQ skip59
 loop60:
@@ -5442,14 +5440,14 @@ loop60:
 	SUBS $1, R11
 	BNE loop60
 skip59:
-	MOVD aSkip+96(FP), R12
+	MOVD aSkip+104(FP), R12
 	ADD R12<<2, R8, R8
-	MOVD bSkip+104(FP), R13
+	MOVD bSkip+112(FP), R13
 	ADD R13<<2, R9, R9
 	SUBS $1, R10
 	BNE loop58
 	MOVD c+0(FP), R8
-	MOVD cRow+72(FP), R9
+	MOVD cRow+80(FP), R9
 	LSL $2, R9
 	WORD $0x6e21d400 // faddp v0, v0, v1
 	WORD $0x6e23d442 // faddp v2, v2, v3
@@ -5483,7 +5481,7 @@ skip62:
 	WORD $0x6e231c63 // eor v3, v3, v3
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
-	MOVD stacks+64(FP), R10
+	MOVD stacks+72(FP), R10
 loop65:
 	ADD $0, R8, R19
 	FMOVS (R19), F4
@@ -5529,7 +5527,7 @@ loop65:
 	WORD $0x4e28cce3 // fmla v3, v7, v8
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+56(FP), R11
+	MOVD vectors+64(FP), R11
 	CMP $0, R11
 	BEQ skip66
 loop67:
@@ -5550,14 +5548,14 @@ loop67:
 	SUBS $1, R11
 	BNE loop67
 skip66:
-	MOVD aSkip+96(FP), R12
+	MOVD aSkip+104(FP), R12
 	ADD R12<<2, R8, R8
-	MOVD bSkip+104(FP), R13
+	MOVD bSkip+112(FP), R13
 	ADD R13<<2, R9, R9
 	SUBS $1, R10
 	BNE loop65
 	MOVD c+0(FP), R8
-	MOVD cRow+72(FP), R9
+	MOVD cRow+80(FP), R9
 	LSL $2, R9
 	VEXT $8, V0.B16, V0.B16, V4.B16
 	WORD $0x4e24d400 // fadd v0, v0, v4
@@ -5604,7 +5602,7 @@ skip64:
 	WORD $0x6e221c42 // eor v2, v2, v2
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
-	MOVD stacks+64(FP), R10
+	MOVD stacks+72(FP), R10
 loop69:
 	ADD $0, R8, R19
 	FMOVS (R19), F3
@@ -5641,7 +5639,7 @@ loop69:
 	WORD $0x4e26cca2 // fmla v2, v5, v6
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+56(FP), R11
+	MOVD vectors+64(FP), R11
 	CMP $0, R11
 	BEQ skip70
 loop71:
@@ -5659,14 +5657,14 @@ loop71:
 	SUBS $1, R11
 	BNE loop71
 skip70:
-	MOVD aSkip+96(FP), R12
+	MOVD aSkip+104(FP), R12
 	ADD R12<<2, R8, R8
-	MOVD bSkip+104(FP), R13
+	MOVD bSkip+112(FP), R13
 	ADD R13<<2, R9, R9
 	SUBS $1, R10
 	BNE loop69
 	MOVD c+0(FP), R8
-	MOVD cRow+72(FP), R9
+	MOVD cRow+80(FP), R9
 	LSL $2, R9
 	VEXT $8, V0.B16, V0.B16, V3.B16
 	WORD $0x4e23d400 // fadd v0, v0, v3
@@ -5704,7 +5702,7 @@ skip68:
 	WORD $0x6e211c21 // eor v1, v1, v1
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
-	MOVD stacks+64(FP), R10
+	MOVD stacks+72(FP), R10
 loop73:
 	ADD $0, R8, R19
 	FMOVS (R19), F2
@@ -5732,7 +5730,7 @@ loop73:
 	WORD $0x4e24cc61 // fmla v1, v3, v4
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+56(FP), R11
+	MOVD vectors+64(FP), R11
 	CMP $0, R11
 	BEQ skip74
 loop75:
@@ -5747,14 +5745,14 @@ loop75:
 	SUBS $1, R11
 	BNE loop75
 skip74:
-	MOVD aSkip+96(FP), R12
+	MOVD aSkip+104(FP), R12
 	ADD R12<<2, R8, R8
-	MOVD bSkip+104(FP), R13
+	MOVD bSkip+112(FP), R13
 	ADD R13<<2, R9, R9
 	SUBS $1, R10
 	BNE loop73
 	MOVD c+0(FP), R8
-	MOVD cRow+72(FP), R9
+	MOVD cRow+80(FP), R9
 	LSL $2, R9
 	VEXT $8, V0.B16, V0.B16, V2.B16
 	WORD $0x4e22d400 // fadd v0, v0, v2
@@ -5781,7 +5779,7 @@ skip72:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
-	MOVD stacks+64(FP), R10
+	MOVD stacks+72(FP), R10
 loop76:
 	ADD $0, R8, R19
 	FMOVS (R19), F1
@@ -5800,7 +5798,7 @@ loop76:
 	WORD $0x4e22cc20 // fmla v0, v1, v2
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+56(FP), R11
+	MOVD vectors+64(FP), R11
 	CMP $0, R11
 	BEQ skip77
 loop78:
@@ -5812,14 +5810,14 @@ loop78:
 	SUBS $1, R11
 	BNE loop78
 skip77:
-	MOVD aSkip+96(FP), R12
+	MOVD aSkip+104(FP), R12
 	ADD R12<<2, R8, R8
-	MOVD bSkip+104(FP), R13
+	MOVD bSkip+112(FP), R13
 	ADD R13<<2, R9, R9
 	SUBS $1, R10
 	BNE loop76
 	MOVD c+0(FP), R8
-	MOVD cRow+72(FP), R9
+	MOVD cRow+80(FP), R9
 	LSL $2, R9
 	VEXT $8, V0.B16, V0.B16, V1.B16
 	WORD $0x4e21d400 // fadd v0, v0, v1
@@ -7636,6 +7634,18 @@ loop1:
 	BNE loop1
 	RET
 
+// func simdPrefetch(first *uint8, lines int)
+TEXT ·simdPrefetch(SB), NOSPLIT, $0-16
+	MOVD $pool<>(SB), R20
+	MOVD first+0(FP), R1
+	MOVD lines+8(FP), R2
+loop1:
+	PRFM 0(R1), PLDL1KEEP
+	ADD $64, R1, R1
+	SUBS $1, R2
+	BNE loop1
+	RET
+
 // func simdDot(a, b []float32) (result float32)
 TEXT ·simdDot(SB), NOSPLIT, $0-52
 	MOVD $pool<>(SB), R20
@@ -8823,73 +8833,74 @@ TEXT ·simdSoftplusFactored(SB), NOSPLIT, $0-76
 	MOVD a_base+24(FP), R3
 	MOVD b_base+48(FP), R4
 	FMOVQ 160(R20), F0
-	FMOVQ 160(R20), F1
-	FMOVQ 176(R20), F2
-	FMOVQ 160(R20), F3
-	FMOVQ 176(R20), F4
+	FMOVQ 176(R20), F1
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V7.B16
+	VMOV V0.B16, V10.B16
+	VMOV V0.B16, V13.B16
 	CMP $16, R1
 	BLT skip1
 sweep2:
-	FMOVQ 0(R3), F5
-	FMOVQ 16(R3), F7
-	FMOVQ 32(R3), F9
+	FMOVQ 0(R3), F2
+	FMOVQ 16(R3), F5
+	FMOVQ 32(R3), F8
 	FMOVQ 48(R3), F11
-	FMOVQ 0(R4), F6
-	FMOVQ 16(R4), F8
-	FMOVQ 32(R4), F10
+	FMOVQ 0(R4), F3
+	FMOVQ 16(R4), F6
+	FMOVQ 32(R4), F9
 	FMOVQ 48(R4), F12
+	WORD $0x6e23dc42 // fmul v2, v2, v3
 	WORD $0x6e26dca5 // fmul v5, v5, v6
-	WORD $0x6e28dce7 // fmul v7, v7, v8
-	WORD $0x6e2add29 // fmul v9, v9, v10
+	WORD $0x6e29dd08 // fmul v8, v8, v9
 	WORD $0x6e2cdd6b // fmul v11, v11, v12
+	WORD $0x4e20d443 // fadd v3, v2, v0
 	WORD $0x4e20d4a6 // fadd v6, v5, v0
-	WORD $0x4e20d4e8 // fadd v8, v7, v0
-	WORD $0x4e20d52a // fadd v10, v9, v0
+	WORD $0x4e20d509 // fadd v9, v8, v0
 	WORD $0x4e20d56c // fadd v12, v11, v0
+	WORD $0x6e23fc42 // fdiv v2, v2, v3
 	WORD $0x6e26fca5 // fdiv v5, v5, v6
-	WORD $0x6e28fce7 // fdiv v7, v7, v8
-	WORD $0x6e2afd29 // fdiv v9, v9, v10
+	WORD $0x6e29fd08 // fdiv v8, v8, v9
 	WORD $0x6e2cfd6b // fdiv v11, v11, v12
-	FMOVQ F5, 0(R2)
-	FMOVQ F7, 16(R2)
-	FMOVQ F9, 32(R2)
+	FMOVQ F2, 0(R2)
+	FMOVQ F5, 16(R2)
+	FMOVQ F8, 32(R2)
 	FMOVQ F11, 48(R2)
-	WORD $0x6e21dcc6 // fmul v6, v6, v1
+	WORD $0x6e24dc63 // fmul v3, v3, v4
 	FMOVQ 192(R20), F31
-	WORD $0x4e3f1cc1 // and v1, v6, v31
+	WORD $0x4e3f1c64 // and v4, v3, v31
 	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c21 // orr v1, v1, v31
+	WORD $0x4ebf1c84 // orr v4, v4, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8463 // sub v3, v3, v31
+	WORD $0x6f290463 // ushr v3, v3, #23
+	WORD $0x4ea38421 // add v1, v1, v3
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1cc7 // and v7, v6, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1ce7 // orr v7, v7, v31
 	FMOVQ 160(R20), F31
 	WORD $0x6ebf84c6 // sub v6, v6, v31
 	WORD $0x6f2904c6 // ushr v6, v6, #23
-	WORD $0x4ea68442 // add v2, v2, v6
-	WORD $0x6e23dd08 // fmul v8, v8, v3
+	WORD $0x4ea68421 // add v1, v1, v6
+	WORD $0x6e2add29 // fmul v9, v9, v10
 	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d03 // and v3, v8, v31
+	WORD $0x4e3f1d2a // and v10, v9, v31
 	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c63 // orr v3, v3, v31
+	WORD $0x4ebf1d4a // orr v10, v10, v31
 	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
-	WORD $0x6f290508 // ushr v8, v8, #23
-	WORD $0x4ea88484 // add v4, v4, v8
-	WORD $0x6e21dd4a // fmul v10, v10, v1
+	WORD $0x6ebf8529 // sub v9, v9, v31
+	WORD $0x6f290529 // ushr v9, v9, #23
+	WORD $0x4ea98421 // add v1, v1, v9
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
 	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d41 // and v1, v10, v31
+	WORD $0x4e3f1d8d // and v13, v12, v31
 	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c21 // orr v1, v1, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf854a // sub v10, v10, v31
-	WORD $0x6f29054a // ushr v10, v10, #23
-	WORD $0x4eaa8442 // add v2, v2, v10
-	WORD $0x6e23dd8c // fmul v12, v12, v3
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d83 // and v3, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c63 // orr v3, v3, v31
+	WORD $0x4ebf1dad // orr v13, v13, v31
 	FMOVQ 160(R20), F31
 	WORD $0x6ebf858c // sub v12, v12, v31
 	WORD $0x6f29058c // ushr v12, v12, #23
-	WORD $0x4eac8484 // add v4, v4, v12
+	WORD $0x4eac8421 // add v1, v1, v12
 	ADD $64, R2, R2
 	ADD $64, R3, R3
 	ADD $64, R4, R4
@@ -8900,21 +8911,21 @@ skip1:
 	CMP $4, R1
 	BLT skip3
 sweep4:
-	FMOVQ 0(R3), F5
-	FMOVQ 0(R4), F6
-	WORD $0x6e26dca5 // fmul v5, v5, v6
-	WORD $0x4e20d4a6 // fadd v6, v5, v0
-	WORD $0x6e26fca5 // fdiv v5, v5, v6
-	FMOVQ F5, 0(R2)
-	WORD $0x6e21dcc6 // fmul v6, v6, v1
+	FMOVQ 0(R3), F2
+	FMOVQ 0(R4), F3
+	WORD $0x6e23dc42 // fmul v2, v2, v3
+	WORD $0x4e20d443 // fadd v3, v2, v0
+	WORD $0x6e23fc42 // fdiv v2, v2, v3
+	FMOVQ F2, 0(R2)
+	WORD $0x6e24dc63 // fmul v3, v3, v4
 	FMOVQ 192(R20), F31
-	WORD $0x4e3f1cc1 // and v1, v6, v31
+	WORD $0x4e3f1c64 // and v4, v3, v31
 	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c21 // orr v1, v1, v31
+	WORD $0x4ebf1c84 // orr v4, v4, v31
 	FMOVQ 160(R20), F31
-	WORD $0x6ebf84c6 // sub v6, v6, v31
-	WORD $0x6f2904c6 // ushr v6, v6, #23
-	WORD $0x4ea68442 // add v2, v2, v6
+	WORD $0x6ebf8463 // sub v3, v3, v31
+	WORD $0x6f290463 // ushr v3, v3, #23
+	WORD $0x4ea38421 // add v1, v1, v3
 	ADD $16, R2, R2
 	ADD $16, R3, R3
 	ADD $16, R4, R4
@@ -8925,89 +8936,90 @@ skip3:
 	CMP $0, R1
 	BEQ skip5
 	ADD $0, R3, R19
-	FMOVS (R19), F5
+	FMOVS (R19), F2
 	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F5
+	FMOVD (R19), F2
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V5.S[2]
+	VLD1 (R19), V2.S[2]
 	ADD $0, R4, R19
-	FMOVS (R19), F6
+	FMOVS (R19), F3
 	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F6
+	FMOVD (R19), F3
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V6.S[2]
-	WORD $0x6e26dca5 // fmul v5, v5, v6
-	WORD $0x4e20d4a6 // fadd v6, v5, v0
-	WORD $0x6e26fca5 // fdiv v5, v5, v6
+	VLD1 (R19), V3.S[2]
+	WORD $0x6e23dc42 // fmul v2, v2, v3
+	WORD $0x4e20d443 // fadd v3, v2, v0
+	WORD $0x6e23fc42 // fdiv v2, v2, v3
 	ADD $0, R2, R19
-	FMOVS F5, (R19)
+	FMOVS F2, (R19)
 	TBZ $1, R1, 5(PC)
-	FMOVD F5, (R19)
+	FMOVD F2, (R19)
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VST1 V5.S[2], (R19)
-	WORD $0x6e21dcc6 // fmul v6, v6, v1
+	VST1 V2.S[2], (R19)
+	WORD $0x6e24dc63 // fmul v3, v3, v4
 	FMOVQ 192(R20), F31
-	WORD $0x4e3f1cc1 // and v1, v6, v31
+	WORD $0x4e3f1c64 // and v4, v3, v31
 	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c21 // orr v1, v1, v31
+	WORD $0x4ebf1c84 // orr v4, v4, v31
 	FMOVQ 160(R20), F31
-	WORD $0x6ebf84c6 // sub v6, v6, v31
-	WORD $0x6f2904c6 // ushr v6, v6, #23
-	WORD $0x4ea68442 // add v2, v2, v6
+	WORD $0x6ebf8463 // sub v3, v3, v31
+	WORD $0x6f290463 // ushr v3, v3, #23
+	WORD $0x4ea38421 // add v1, v1, v3
 skip5:
-	WORD $0x6e23dc21 // fmul v1, v1, v3
-	WORD $0x4ea48442 // add v2, v2, v4
-	FMOVQ 176(R20), F5
-	WORD $0x4e21d842 // scvtf v2, v2
+	FMOVQ 176(R20), F2
+	WORD $0x6e27dc84 // fmul v4, v4, v7
+	WORD $0x6e2adc84 // fmul v4, v4, v10
+	WORD $0x6e2ddc84 // fmul v4, v4, v13
+	WORD $0x4e21d821 // scvtf v1, v1
 	FMOVQ 208(R20), F31
-	WORD $0x4e3fcc45 // fmla v5, v2, v31
+	WORD $0x4e3fcc22 // fmla v2, v1, v31
 	FMOVQ 224(R20), F31
-	WORD $0x6ebf8421 // sub v1, v1, v31
-	WORD $0x4f290422 // sshr v2, v1, #23
+	WORD $0x6ebf8484 // sub v4, v4, v31
+	WORD $0x4f290481 // sshr v1, v4, #23
 	FMOVQ 192(R20), F31
-	WORD $0x4e3f1c21 // and v1, v1, v31
+	WORD $0x4e3f1c84 // and v4, v4, v31
 	FMOVQ 224(R20), F31
-	WORD $0x4ebf8421 // add v1, v1, v31
+	WORD $0x4ebf8484 // add v4, v4, v31
 	FMOVQ 160(R20), F31
-	WORD $0x4ebfd421 // fsub v1, v1, v31
-	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x4ebfd484 // fsub v4, v4, v31
+	WORD $0x4e21d821 // scvtf v1, v1
 	FMOVQ 240(R20), F0
 	FMOVQ 256(R20), F31
-	WORD $0x4e21cc1f // fmla v31, v0, v1
+	WORD $0x4e24cc1f // fmla v31, v0, v4
 	VMOV V31.B16, V0.B16
 	FMOVQ 272(R20), F31
-	WORD $0x4e21cc1f // fmla v31, v0, v1
+	WORD $0x4e24cc1f // fmla v31, v0, v4
 	VMOV V31.B16, V0.B16
 	FMOVQ 288(R20), F31
-	WORD $0x4e21cc1f // fmla v31, v0, v1
+	WORD $0x4e24cc1f // fmla v31, v0, v4
 	VMOV V31.B16, V0.B16
 	FMOVQ 304(R20), F31
-	WORD $0x4e21cc1f // fmla v31, v0, v1
+	WORD $0x4e24cc1f // fmla v31, v0, v4
 	VMOV V31.B16, V0.B16
 	FMOVQ 320(R20), F31
-	WORD $0x4e21cc1f // fmla v31, v0, v1
+	WORD $0x4e24cc1f // fmla v31, v0, v4
 	VMOV V31.B16, V0.B16
 	FMOVQ 336(R20), F31
-	WORD $0x4e21cc1f // fmla v31, v0, v1
+	WORD $0x4e24cc1f // fmla v31, v0, v4
 	VMOV V31.B16, V0.B16
 	FMOVQ 352(R20), F31
-	WORD $0x4e21cc1f // fmla v31, v0, v1
+	WORD $0x4e24cc1f // fmla v31, v0, v4
 	VMOV V31.B16, V0.B16
 	FMOVQ 160(R20), F31
-	WORD $0x4e21cc1f // fmla v31, v0, v1
+	WORD $0x4e24cc1f // fmla v31, v0, v4
 	VMOV V31.B16, V0.B16
-	WORD $0x6e21dc00 // fmul v0, v0, v1
+	WORD $0x6e24dc00 // fmul v0, v0, v4
 	FMOVQ 208(R20), F31
-	WORD $0x4e3fcc40 // fmla v0, v2, v31
-	WORD $0x4e20d4a5 // fadd v5, v5, v0
-	VEXT $8, V5.B16, V5.B16, V0.B16
-	WORD $0x4e20d4a5 // fadd v5, v5, v0
-	VREV64 V5.S4, V0.S4
-	WORD $0x4e20d4a5 // fadd v5, v5, v0
-	FMOVS F5, result+72(FP)
+	WORD $0x4e3fcc20 // fmla v0, v1, v31
+	WORD $0x4e20d442 // fadd v2, v2, v0
+	VEXT $8, V2.B16, V2.B16, V0.B16
+	WORD $0x4e20d442 // fadd v2, v2, v0
+	VREV64 V2.S4, V0.S4
+	WORD $0x4e20d442 // fadd v2, v2, v0
+	FMOVS F2, result+72(FP)
 	RET
 
 // func simdBernoulli(dst, p []float32, counter, key uint32)

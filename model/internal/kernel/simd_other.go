@@ -8,7 +8,7 @@ func simdProduct(c, a, b *float32, rows, width, depth, stacks, cRow, aRow, aCol,
 	panic("unreachable")
 }
 
-func simdPairs(c, a, b *float32, mask *int32, rows, cols, lead, vectors, stacks, cRow, aRow, bRow, aSkip, bSkip int) {
+func simdPairs(c, a, b *float32, mask *int32, rows, cols, depth, lead, vectors, stacks, cRow, aRow, bRow, aSkip, bSkip int) {
 	panic("unreachable")
 }
 
@@ -49,6 +49,10 @@ func simdAccelerate(dst, gradient, weight []float32, momentum, rate, growth, lea
 }
 
 func simdWiden(dst, offset []float32, src []uint8, scale float32) {
+	panic("unreachable")
+}
+
+func simdPrefetch(first *uint8, lines int) {
 	panic("unreachable")
 }
 

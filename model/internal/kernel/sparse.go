@@ -3,6 +3,7 @@ package kernel
 import (
 	"math"
 	"math/bits"
+	"unsafe"
 )
 
 const (
@@ -26,23 +27,52 @@ func MulAddSparse(c, a, b Matrix) {
 		product(&c, &a, &b, 1, true)
 		return
 	}
+	if a.Rows > 2*sparseRows && a.Cols <= markBits && b.RowStep*4%cacheLine != 0 {
+		realignedProduct(&c, &a, &b)
+	} else {
+		sparseProduct(&c, &a, &b)
+	}
+}
+
+// realignedProduct works on a copy of a short b, in which no vector straddles two cache lines.
+// A sparse product makes one load for each multiplication, so those set its pace.
+func realignedProduct(c, a, b *Matrix) {
+	const step = 240
+	var buffer [markBits*step + cacheLine/4]float32
+	aligned := buffer[-uintptr(unsafe.Pointer(&buffer))%cacheLine/4:]
+	for j, width := 0, 0; j < c.Cols; j += width {
+		width = piece(c.Cols-j, step, lanes)
+		cs, bs := Matrix{c.Rows, width, c.RowStep, 1, c.Data[j:]}, Matrix{b.Rows, width, step, 1, aligned}
+		for k := range b.Rows {
+			copy(bs.Row(k), b.Row(k)[j:])
+		}
+		sparseProduct(&cs, a, &bs)
+	}
+}
+
+func sparseProduct(c, a, b *Matrix) {
 	var buffer [sparseRows]uint64
 	for i := 0; i < a.Rows; i += sparseRows {
 		marks := buffer[:min(sparseRows, a.Rows-i)]
 		for k := 0; k < a.Cols; k += markBits {
 			depth := min(markBits, a.Cols-k)
-			switch count := markNonZeros(marks, &a, i, k, depth); {
+			switch count := markNonZeros(marks, a, i, k, depth); {
 			case 100*count > densePercent*len(marks)*depth:
 				block := Matrix{len(marks), depth, a.RowStep, a.ColStep, a.Data[i*a.RowStep+k*a.ColStep:]}
 				cs, bs := c.Slice(i, i+len(marks)), b.Slice(k, k+depth)
 				blockedProduct(&cs, &block, &bs, true)
 			case count > 0:
-				for j, width := 0, 0; j < c.Cols; j += width {
-					width = piece(c.Cols-j, sparseVectors*lanes, lanes)
-					simdSparse(marks, c.from(i, j), a.from(i, k), b.from(k, j), width, c.RowStep, a.RowStep, a.ColStep, b.RowStep)
-				}
+				addMarked(marks, c, a, b, i, k)
 			}
 		}
+	}
+}
+
+// addMarked adds the terms of a·b that are marked in a block of a that starts at (i, k).
+func addMarked(marks []uint64, c, a, b *Matrix, i, k int) {
+	for j, width := 0, 0; j < c.Cols; j += width {
+		width = piece(c.Cols-j, sparseVectors*lanes, lanes)
+		simdSparse(marks, c.from(i, j), a.from(i, k), b.from(k, j), width, c.RowStep, a.RowStep, a.ColStep, b.RowStep)
 	}
 }
 

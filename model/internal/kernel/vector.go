@@ -2,6 +2,8 @@ package kernel
 
 import "math"
 
+const cacheLine = 64 // bytes
+
 // Widen sets dst = src·scale + offset.
 func Widen(dst []float32, src []uint8, scale float32, offset []float32) {
 	require(len(src) == len(dst) && len(offset) == len(dst))
@@ -12,6 +14,14 @@ func Widen(dst []float32, src []uint8, scale float32, offset []float32) {
 	}
 	for i := done; i < len(dst); i++ {
 		dst[i] = float32(src[i])*scale + offset[i]
+	}
+}
+
+// Prefetch starts to bring src into the cache, and does not wait. Asking for all of a batch's
+// images before widening the first lets their journeys from memory overlap.
+func Prefetch(src []uint8) {
+	if lanes > 0 && len(src) > 0 {
+		simdPrefetch(&src[0], 1+len(src)/cacheLine)
 	}
 }
 

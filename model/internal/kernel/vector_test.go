@@ -69,6 +69,7 @@ func TestWiden(t *testing.T) {
 		for i := range src {
 			src[i] = uint8(t.Uint32())
 		}
+		Prefetch(src)
 		Widen(dst, src, 1.0/255, offset)
 		for i, got := range dst {
 			if want := float64(src[i])/255 + float64(offset[i]); !near(got, want, 1e-6) {

@@ -53,6 +53,12 @@ func (g *gen) arg(name string) reg {
 	return r
 }
 
+// briefly loads an argument to branch on. Its register is the next to be handed out.
+func (g *gen) briefly(name string) (r reg) {
+	g.scope(func() { r = g.arg(name) })
+	return r
+}
+
 // step loads a stride that is given in floats, as bytes.
 func (g *gen) step(name string) reg {
 	r := g.arg(name)

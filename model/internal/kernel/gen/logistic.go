@@ -28,13 +28,9 @@ var logisticRoutines = []routine{
 // logProduct is Σ ln d for factors d ≥ 1, kept in each lane as mantissa·2^exponent.
 type logProduct struct{ mantissa, exponent vec }
 
-func (g *gen) newLogProduct() logProduct {
-	return logProduct{g.hold(float(1)), g.hold(integer(0))}
-}
-
 // include multiplies p by d, which it destroys.
 func (g *gen) include(p logProduct, d vec) {
-	g.out.together(func() { // the slots share p
+	g.out.together(func() { // slots may share p
 		g.op(mul, d, d, p.mantissa)
 		g.op(and, p.mantissa, d, integer(1<<23-1))
 		g.op(or, p.mantissa, p.mantissa, float(1))
@@ -56,7 +52,7 @@ func (g *gen) addLog(total vec, p logProduct, temp vec) {
 // vector that lies past the end adds softplus(0).
 func softplus(g *gen) {
 	n, dst, x := g.arg("dst_len"), g.arg("dst"), g.arg("x")
-	low, high, total, product := g.spread("low"), g.spread("high"), g.hold(float(0)), g.newLogProduct()
+	low, high, total, product := g.spread("low"), g.spread("high"), g.hold(float(0)), logProduct{g.hold(float(1)), g.hold(integer(0))}
 	g.sweep(n, []reg{dst, x}, g.slots(3), func(s slot) {
 		e, d := s.v[0], s.v[1]
 		g.load(d, s.of(x))
@@ -77,9 +73,11 @@ func softplus(g *gen) {
 
 func softplusFactored(g *gen) {
 	n, dst, a, b := g.arg("dst_len"), g.arg("dst"), g.arg("a"), g.arg("b")
-	// Two products take turns, since one would hold up the divisions.
-	one, products := g.hold(float(1)), []logProduct{g.newLogProduct(), g.newLogProduct()}
-	slots := g.slots(2)
+	// Each slot has a mantissa of its own, since one for all would hold up the divisions.
+	one, exponent, slots := g.hold(float(1)), g.hold(integer(0)), g.slots(3)
+	for _, s := range slots {
+		g.move(s.v[2], one)
+	}
 	g.sweep(n, []reg{dst, a, b}, slots, func(s slot) {
 		e, d := s.v[0], s.v[1]
 		g.load(e, s.of(a))
@@ -88,13 +86,11 @@ func softplusFactored(g *gen) {
 		g.op(add, d, e, one)
 		g.op(div, e, e, d)
 		g.store(s.of(dst), e)
-		g.include(products[s.offset/g.bytes()%2], d)
+		g.include(logProduct{s.v[2], exponent}, d)
 	})
-	total, product := slots[0].v[0], products[0]
-	g.op(mul, product.mantissa, product.mantissa, products[1].mantissa)
-	g.op(addInt, product.exponent, product.exponent, products[1].exponent)
+	total := slots[0].v[0]
 	g.move(total, float(0))
-	g.addLog(total, product, one)
+	g.addLog(total, logProduct{g.gather(mul, slots, 2), exponent}, one)
 	g.fold(add, total, one)
 	g.storeFirst(g.args["result"], total)
 }

@@ -44,6 +44,7 @@ func (n *neon) loadInt(dst reg, from mem) { n.access("MOVD %s, R%d", from, int(d
 func (n *neon) storeInt(to mem, src reg)  { n.access("MOVD R%[2]d, %[1]s", to, int(src)) }
 func (n *neon) subtract(dst, src reg)     { n.emitf("SUB R%d, R%d", src, dst) }
 func (n *neon) multiply(dst, src reg)     { n.emitf("MUL R%d, R%d", src, dst) }
+func (n *neon) prefetch(from mem)         { n.emitf("PRFM %s, PLDL1KEEP", n.m(from)) }
 func (n *neon) jump(to label)             { n.emitf("B %s", to) }
 func (n *neon) countDown(r reg, to label) { n.emitf("SUBS $1, R%d\n\tBNE %s", r, to) }
 

@@ -1,7 +1,7 @@
 package main
 
 var pairRoutines = []routine{
-	{"simdPairs", "(c, a, b *float32, mask *int32, rows, cols, lead, vectors, stacks, cRow, aRow, bRow, aSkip, bSkip int)", pairs},
+	{"simdPairs", "(c, a, b *float32, mask *int32, rows, cols, depth, lead, vectors, stacks, cRow, aRow, bRow, aSkip, bSkip int)", pairs},
 }
 
 // pairs adds Σ aᵢ·bᵢᵀ to one or four columns of c. Every element is a dot product with a vector of
@@ -11,16 +11,11 @@ var pairRoutines = []routine{
 // lead's lanes. The skips go from the end of a row to that row of the next matrix.
 func pairs(g *gen) {
 	t := pairTile{lead: g.arg("lead"), aRow: g.strided("aRow"), bRow: g.strided("bRow")}
-	depth, cols := g.arg("vectors"), g.reg()
-	g.multiplyByLanes(depth)
-	g.advance(depth, t.lead)
-	g.regs -= 2 // both are dead once their branches are taken
-	g.wholeOrPartial(depth, func(partial bool) {
+	g.wholeOrPartial(g.briefly("depth"), func(partial bool) {
 		if t.partial = partial; partial {
 			g.setPartial(t.lead)
 		}
-		g.loadInt(cols, g.args["cols"])
-		g.choose(cols, 1, 2, func(kind int) {
+		g.choose(g.briefly("cols"), 1, 2, func(kind int) {
 			t.first = g.arg("a")
 			g.tiles(min(4, (g.registers(partial)-1)/5), func(height int) {
 				sums := g.zeros(height, []int{1: 1, 2: 4}[kind])
@@ -32,8 +27,6 @@ func pairs(g *gen) {
 		})
 	})
 }
-
-func (g *gen) multiplyByLanes(r reg) { g.shiftInt(r, map[int]int{4: 2, 8: 3, 16: 4}[g.lanes()]) }
 
 type pairTile struct {
 	first, lead reg

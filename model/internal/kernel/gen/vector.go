@@ -32,6 +32,13 @@ var vectorRoutines = []routine{
 		})
 	}},
 	{"simdWiden", "(dst, offset []float32, src []uint8, scale float32)", widen},
+	{"simdPrefetch", "(first *uint8, lines int)", func(g *gen) {
+		line := g.arg("first")
+		g.repeat(g.arg("lines"), func() {
+			g.prefetch(at(line, 0))
+			g.increase(line, 64)
+		})
+	}},
 	{"simdDot", "(a, b []float32) (result float32)", func(g *gen) {
 		g.reduce(add, []string{"a", "b"}, func(total vec, v []vec) { g.op(mulAdd, total, v[0], v[1]) })
 	}},

@@ -49,6 +49,7 @@ func (x *x86) loadInt(dst reg, from mem) { x.emitf("MOVQ %s, %s", x.m(from), x.r
 func (x *x86) storeInt(to mem, src reg)  { x.emitf("MOVQ %s, %s", x.r(src), x.m(to)) }
 func (x *x86) subtract(dst, src reg)     { x.emitf("SUBQ %s, %s", x.r(src), x.r(dst)) }
 func (x *x86) multiply(dst, src reg)     { x.emitf("IMULQ %s, %s", x.r(src), x.r(dst)) }
+func (x *x86) prefetch(from mem)         { x.emitf("PREFETCHT0 %s", x.m(from)) }
 func (x *x86) jump(to label)             { x.emitf("JMP %s", to) }
 func (x *x86) countDown(r reg, to label) { x.emitf("SUBQ $1, %s\n\tJNE %s", x.r(r), to) }
 
