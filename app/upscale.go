@@ -1,5 +1,238 @@
 package app
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
 
-func upscaleCommand() *cobra.Command { return &cobra.Command{Use: "upscale", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/superres"
+	"kronoscope/model/train"
+)
+
+type upscaleFlags struct {
+	settings                     *settingFlags
+	run, photos, truth, savedRun string
+	border                       int
+	json                         *bool
+}
+
+func upscaleCommand() *cobra.Command {
+	var f upscaleFlags
+	cmd := &cobra.Command{
+		Use:   "upscale IN OUT",
+		Short: "Double a photograph's resolution",
+		Long: `Double a photograph's width and height with a multimodal MVGRBM or MVRBM.
+
+With neither --run nor --train, it first trains on the embedded photographs.
+The ending of OUT picks the format; .png and .tif keep alpha and 16 bits.`,
+		Example: `  kronoscope upscale small.jpg large.png
+  kronoscope upscale small.png large.png --train photos/ --save-run sharp.npz
+  kronoscope upscale small.png large.png --run sharp.npz --compare original.png`,
+		Args: cobra.ExactArgs(2),
+		RunE: func(cmd *cobra.Command, args []string) error { return f.upscale(cmd, args[0], args[1]) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&f.run, "run", "", "use the trained model in `RUN.npz`")
+	flags.StringVar(&f.photos, "train", "", "train on the photographs in and below `DIR`")
+	flags.StringVar(&f.savedRun, "save-run", "", "save the run that is trained as `RUN.npz`")
+	flags.StringVar(&f.truth, "compare", "", "score bicubic and the model against `TRUTH`, an image twice the size of IN")
+	flags.IntVar(&f.border, "border", 2, "leave `N` pixels along each edge out of the scores")
+	cmd.MarkFlagsMutuallyExclusive("run", "train")
+	cmd.MarkFlagsMutuallyExclusive("run", "save-run")
+	f.json, f.settings = addJSONFlag(cmd), addSettingFlags(cmd)
+	return cmd
+}
+
+// upscaled is what upscale prints. Its JSON keys are a contract.
+type upscaled struct {
+	Out            string      `json:"out"`
+	Width          int         `json:"width"`
+	Height         int         `json:"height"`
+	Model          model.Kind  `json:"model"`
+	Data           string      `json:"data"`
+	Epochs         float64     `json:"epochs"`
+	TrainSeconds   float64     `json:"train_seconds"`
+	UpscaleSeconds float64     `json:"upscale_seconds"`
+	Compare        *comparison `json:"compare,omitzero"`
+}
+
+type comparison struct {
+	Border  int            `json:"border"`
+	Bicubic superres.Score `json:"bicubic"`
+	Model   superres.Score `json:"model"`
+}
+
+func (f *upscaleFlags) upscale(cmd *cobra.Command, in, out string) error {
+	if err := f.check(in, out); err != nil {
+		return err
+	}
+	small, err := data.ReadImage(in)
+	if err != nil {
+		return err
+	}
+	// Bicubic goes first, so that a truth of the wrong size wastes no training.
+	truth, scores, err := f.scoreBicubic(cmd, small)
+	if err != nil {
+		return err
+	}
+	r, err := f.trained(cmd)
+	if err != nil {
+		return err
+	}
+	began := time.Now()
+	u, err := superres.New(r.Model)
+	if err != nil {
+		return fmt.Errorf("cannot upscale with %s: %w", cmp.Or(f.run, "this run"), err)
+	}
+	u.Threads = f.settings.threads
+	bar := newProgress(cmd)
+	defer bar.close()
+	large, err := u.Double(cmd.Context(), small, bar.show)
+	if err != nil {
+		return err
+	}
+	result := upscaled{
+		Out: out, Width: large.Bounds().Dx(), Height: large.Bounds().Dy(), Model: r.Settings.Model, Data: r.Data.Name,
+		Epochs: r.Epoch(), TrainSeconds: r.Seconds, UpscaleSeconds: time.Since(began).Seconds(), Compare: scores,
+	}
+	bar.show("writing "+out, 0, 0)
+	if err := superres.Save(cmd.Context(), out, large); err != nil {
+		return err
+	}
+	if scores != nil {
+		if scores.Model, err = superres.Compare(large, truth, f.border); err != nil {
+			return err
+		}
+	}
+	bar.close()
+	warnIfFlattened(cmd, out, large)
+	return result.print(cmd, *f.json)
+}
+
+// check refuses a bad command line before any slow work.
+func (f *upscaleFlags) check(in, out string) error {
+	switch {
+	case !slices.Contains(superres.Extensions(), strings.ToLower(filepath.Ext(out))):
+		return misuse("OUT must end in one of %s, and %s does not", strings.Join(superres.Extensions(), ", "), out)
+	case f.border < 0:
+		return misuse("border must be a whole number from 0 up, not %d", f.border)
+	case f.run != "" && len(f.settings.choices)+len(f.settings.plan) > 0:
+		return misuse("--run uses a model as it is, so it takes no settings; to train it further, use 'kronoscope train --resume'")
+	case f.savedRun != "" && resolved(f.savedRun) == resolved(out):
+		return misuse("%s cannot hold both the image and the run", out)
+	}
+	for _, path := range []string{out, f.savedRun} {
+		if path == "" {
+			continue
+		}
+		if err := checkOutput(path, in, f.truth, f.run, f.photos); err != nil {
+			return err
+		}
+	}
+	if _, err := os.Stat(out); err == nil && f.photos != "" {
+		if within, err := filepath.Rel(resolved(f.photos), resolved(out)); err == nil && filepath.IsLocal(within) {
+			return misuse("%s is one of the photographs to train on, and would be overwritten", out)
+		}
+	}
+	return nil
+}
+
+// resolved spells a path, which need not exist, from the root and without links.
+func resolved(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if direct, err := filepath.EvalSymlinks(path); err == nil {
+		return direct
+	}
+	if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		return filepath.Join(folder, filepath.Base(path))
+	}
+	return path
+}
+
+// scoreBicubic reads the truth and starts the comparison, if one is asked for.
+func (f *upscaleFlags) scoreBicubic(cmd *cobra.Command, small image.Image) (image.Image, *comparison, error) {
+	if f.truth == "" {
+		return nil, nil, nil
+	}
+	truth, err := data.ReadImage(f.truth)
+	if err != nil {
+		return nil, nil, err
+	}
+	bicubic, err := superres.Upscaler{Threads: f.settings.threads}.Double(cmd.Context(), small, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	scores := &comparison{Border: f.border}
+	if size := truth.Bounds().Size(); !cmd.Flags().Changed("border") && min(size.X, size.Y) <= 2*f.border+1 {
+		f.border, scores.Border = 0, 0 // the usual border would leave nothing
+	}
+	if scores.Bicubic, err = superres.Compare(bicubic, truth, f.border); err != nil {
+		return nil, nil, fmt.Errorf("cannot compare with %s: %w", f.truth, err)
+	}
+	return truth, scores, nil
+}
+
+// trained returns the run in --run, or trains one.
+func (f *upscaleFlags) trained(cmd *cobra.Command) (*train.Run, error) {
+	if f.run != "" {
+		return train.Open(f.run)
+	}
+	d, err := openPatches(cmd, data.Source{Data: f.photos})
+	if err != nil {
+		return nil, err
+	}
+	s, err := train.Resolve(d, f.settings.choices...)
+	if err != nil {
+		return nil, err
+	}
+	options := f.settings.options()
+	options.NoCurve = f.savedRun == ""
+	t, err := train.New(d, s, options)
+	if err != nil {
+		return nil, err
+	}
+	defer t.Close()
+	f.settings.warnUnused(cmd, s.Model)
+	if err := f.settings.arrange(t); err != nil {
+		return nil, err
+	}
+	r := trainWithProgress(cmd, t)
+	measured, err := measureAndSave(cmd.Context(), r, d, f.savedRun, f.settings.threads)
+	if err != nil {
+		return nil, err
+	}
+	return r, measured.outcome()
+}
+
+func warnIfFlattened(cmd *cobra.Command, out string, img image.Image) {
+	keepsAlpha := slices.Contains([]string{".png", ".tif", ".tiff"}, strings.ToLower(filepath.Ext(out)))
+	if img, ok := img.(interface{ Opaque() bool }); ok && !keepsAlpha && !img.Opaque() {
+		warn(cmd, "%s is written without transparency, on white; .png and .tif keep it", out)
+	}
+}
+
+func (u upscaled) print(cmd *cobra.Command, asJSON bool) error {
+	if asJSON {
+		return printJSON(cmd, u)
+	}
+	w := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+	fmt.Fprintf(w, "%s: %d×%d in %.2g s, by %s trained on %s\n", u.Out, u.Width, u.Height, u.UpscaleSeconds, u.Model.Title(), u.Data)
+	if c := u.Compare; c != nil {
+		fmt.Fprintf(w, "bicubic\tPSNR %.2f dB\tSSIM %.4f\n", c.Bicubic.PSNR, c.Bicubic.SSIM)
+		fmt.Fprintf(w, "%s\tPSNR %.2f dB\tSSIM %.4f\n", u.Model.Title(), c.Model.PSNR, c.Model.SSIM)
+		fmt.Fprintf(w, "%+.2f dB over bicubic, on luma, with a border of %d pixels left out\n", c.Model.PSNR-c.Bicubic.PSNR, c.Border)
+	}
+	return w.Flush()
+}

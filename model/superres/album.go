@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"image/png"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -97,8 +98,7 @@ func readEmbedded(file string) (image.Image, error) {
 		return nil, err
 	}
 	defer content.Close()
-	img, _, err := image.Decode(content)
-	return img, err
+	return png.Decode(content)
 }
 
 // Photograph returns an embedded photograph to show a model on. [Patches] never

@@ -3,6 +3,7 @@ package superres
 import (
 	"image"
 	"image/color"
+	"slices"
 )
 
 // BT.601 luma is black + lumaRange·(0.299 R + 0.587 G + 0.114 B), for channels in [0, 1].
@@ -96,9 +97,14 @@ func channelsOf(img image.Image, from, to int) channels {
 }
 
 func isGrey(img image.Image) bool {
-	switch img.(type) {
+	switch img := img.(type) {
 	case *image.Gray, *image.Gray16:
 		return true
+	case *image.Paletted: // as BMP and GIF hold grey
+		return !slices.ContainsFunc(img.Palette, func(c color.Color) bool {
+			r, g, b, a := c.RGBA()
+			return r != g || g != b || a != 0xffff
+		})
 	}
 	return false
 }
