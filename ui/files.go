@@ -60,13 +60,14 @@ func (w *window) write(path string, save func() error) {
 	})
 }
 
+func (w *window) openLastRun() { w.session.Open(w.prefs.LastRun) }
+
 // offerLastRun offers the run that was open when the window last closed.
 func (w *window) offerLastRun() {
-	path := w.prefs.LastRun
-	r, err := train.OpenRecord(path)
+	r, err := train.OpenRecord(w.prefs.LastRun)
 	if err != nil || w.session.Run().Step > 0 {
 		return
 	}
 	w.notices.offer(fmt.Sprintf("Last time you left %s on %s at epoch %.1f.", r.Settings.Model.Title(), r.Data.Name, r.Epoch()),
-		"Open that run", func() { w.session.Open(path) })
+		"Open that run", w.openLastRun)
 }

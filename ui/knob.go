@@ -57,10 +57,11 @@ func newKnob(w *window, setting train.Setting) *knob {
 	}
 	symbol := control.NewText(setting.Symbol)
 	symbol.Colour = control.ColourMuted
-	help := sentence(setting.Help) + "\nIt takes " + setting.Range() + "."
+	help := sentence(setting.Help)
 	if setting.Symbol != "" {
-		help = setting.Symbol + " in the papers. " + help
+		help += " The papers write " + setting.Symbol + "."
 	}
+	help += "\nIt takes " + setting.Range() + "."
 	label := w.help.On(container.NewHBox(control.NewText(setting.Label), symbol, layout.NewSpacer()), help)
 	k.content = column(0, container.NewBorder(nil, nil, nil, input, label))
 	if track, ok := tracks[setting.Name]; ok {

@@ -11,6 +11,8 @@ func (w *window) mainMenu() *fyne.MainMenu {
 	line := fyne.NewMenuItemSeparator
 	quit := item("Quit", fyne.KeyQ, w.app.Quit)
 	quit.IsQuit = true
+	lastRun := item("Open the last run", "", w.openLastRun)
+	lastRun.Disabled = w.prefs.LastRun == ""
 	view := fyne.NewMenu("View",
 		item("Light or dark", fyne.KeyD, w.switchTheme),
 		item("Full screen", fyne.KeyF, func() { w.SetFullScreen(!w.FullScreen()) }),
@@ -22,6 +24,7 @@ func (w *window) mainMenu() *fyne.MainMenu {
 	return fyne.NewMainMenu(
 		fyne.NewMenu("File",
 			item("Open run…", fyne.KeyO, w.askOpenRun),
+			lastRun,
 			item("Save run…", fyne.KeyS, w.askSaveRun),
 			line(),
 			item("Open data file…", fyne.KeyI, w.askDataFile),

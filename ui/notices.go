@@ -3,6 +3,7 @@ package ui
 import (
 	"errors"
 	"fmt"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -22,6 +23,7 @@ type notices struct {
 	news, failure, diverged *control.Banner
 	trouble                 *train.Trouble // that the banner is about
 	serial                  int            // the run that the news is about
+	newsUntil               time.Time
 }
 
 func newNotices(w *window) *notices {
@@ -39,15 +41,15 @@ func (n *notices) above(content fyne.CanvasObject) fyne.CanvasObject {
 	return n.content
 }
 
-// offer shows news with a button, until the user answers or the run is replaced.
+// offer shows news with a button, for half a minute or until the run is replaced.
 func (n *notices) offer(text, button string, action func()) {
-	n.serial = n.w.session.Serial()
+	n.serial, n.newsUntil = n.w.session.Serial(), n.w.now.Add(30*time.Second)
 	n.news.Show(text, button, action)
 }
 
 func (n *notices) update() {
 	s := n.w.session
-	if s.Serial() != n.serial {
+	if s.Serial() != n.serial || n.w.now.After(n.newsUntil) {
 		n.news.Hide()
 	}
 	trouble := s.Frame().Run.Trouble

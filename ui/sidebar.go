@@ -19,7 +19,6 @@ var mainKnobs = []string{"lr", "momentum", "hidden"}
 // sidebar holds the pickers, and a knob for each row of the table of settings.
 type sidebar struct {
 	content *fyne.Container
-	column  *fyne.Container
 	scroll  *container.Scroll
 	pickers *pickers
 	knobs   map[string]*knob
@@ -49,8 +48,8 @@ func newSidebar(w *window) *sidebar {
 	s.more.Objects = append(s.more.Objects, newRun...)
 	s.more.Hide()
 
-	s.column = column(8, s.pickers.content, widget.NewSeparator(), main, widget.NewSeparator(), s.newMoreButton(), s.more)
-	s.scroll = container.NewVScroll(control.Pad(12, 10, s.column))
+	all := column(8, s.pickers.content, widget.NewSeparator(), main, widget.NewSeparator(), s.newMoreButton(), s.more)
+	s.scroll = container.NewVScroll(control.Pad(12, 10, all))
 	s.content = control.Wide(sidebarEms, control.NewCard(s.scroll))
 	return s
 }

@@ -10,7 +10,7 @@ import (
 func newTrainTab(w *window) tab {
 	panels := []*runPanel{newReconstructionPanel(w), newFilterPanel(w), newConfusionPanel(w), newCurvePanel(w)}
 	// The filters and the confusion matrix are square, so each has the larger share of a column.
-	grid := control.NewPanels([]float32{48, 61, 52, 39}, panels[0].Panel, panels[1].Panel, panels[2].Panel, panels[3].Panel)
+	grid := control.NewPanels([]float32{48, 59, 52, 41}, panels[0].Panel, panels[1].Panel, panels[2].Panel, panels[3].Panel)
 	return tab{content: grid.Container, panels: grid, update: func() {
 		for _, p := range panels {
 			p.update()

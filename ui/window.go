@@ -62,6 +62,7 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 
 	w.tabs = newTabSet(w)
 	w.toolbar, w.sidebar, w.status = newToolbar(w), newSidebar(w), newStatusBar(w)
+	w.help.Aside = w.sidebar.content
 	first, _ := findTab(o.Tab)
 	w.tabs.choose(first)
 	w.SetPadded(false)

@@ -19,6 +19,8 @@ const helpDelay = 550 * time.Millisecond
 type Help struct {
 	// Layer goes over the window's content. Unlike a pop-up, it takes no clicks.
 	Layer *fyne.Container
+	// Aside, if set, is a column of controls whose explanations show to its right, where they cover none.
+	Aside fyne.CanvasObject
 
 	label *widget.Label
 	card  *Card
@@ -73,17 +75,30 @@ func (h *Help) Tick(now time.Time) {
 	}
 	f := picture.Font{Size: float64(theme.TextSize())}
 	h.label.SetText(strings.Join(f.Wrap(h.over.text, 26*f.Size), "\n"))
-	size, room, driver := h.card.MinSize(), h.Layer.Size(), fyne.CurrentApp().Driver()
-	corner := driver.AbsolutePositionForObject(h.over).Subtract(driver.AbsolutePositionForObject(h.Layer))
-	at := corner.AddXY(0, h.over.Size().Height+4)
-	if at.Y+size.Height > room.Height {
-		at.Y = corner.Y - size.Height - 4
-	}
-	at.X = max(0, min(at.X, room.Width-size.Width-Gutter))
-	h.card.Resize(size)
-	h.card.Move(at)
+	h.card.Resize(h.card.MinSize())
+	h.card.Move(h.place(h.card.Size()))
 	h.card.Show()
 	h.Layer.Refresh()
+}
+
+// place finds room for an explanation, near the control that it is about.
+func (h *Help) place(size fyne.Size) fyne.Position {
+	driver, room := fyne.CurrentApp().Driver(), h.Layer.Size()
+	corner := func(o fyne.CanvasObject) fyne.Position {
+		return driver.AbsolutePositionForObject(o).Subtract(driver.AbsolutePositionForObject(h.Layer))
+	}
+	control := corner(h.over)
+	at := control.AddXY(0, h.over.Size().Height+4)
+	if h.Aside != nil {
+		if column := corner(h.Aside).AddXY(h.Aside.Size().Width, 0); control.X < column.X && control.Y >= column.Y {
+			at = fyne.NewPos(column.X+4, control.Y)
+		}
+	}
+	if at.Y+size.Height > room.Height {
+		at.Y = control.Y - size.Height - 4
+	}
+	at.X = max(0, min(at.X, room.Width-size.Width-Gutter))
+	return at
 }
 
 // helped lies over a control to notice the pointer, and passes the news on.

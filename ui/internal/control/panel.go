@@ -58,6 +58,9 @@ func NewPanels(heights []float32, panels ...*Panel) *Panels {
 	return g
 }
 
+// All lists the panels in reading order.
+func (g *Panels) All() []*Panel { return g.panels }
+
 // Toggle lets p fill the grid, or puts it back if it does. With nil it shows all.
 func (g *Panels) Toggle(p *Panel) {
 	if g.filling == p {

@@ -41,7 +41,9 @@ func Accented(content fyne.CanvasObject) fyne.CanvasObject {
 // accented follows the application's theme. It cannot ask theme.Current, which would give accented itself.
 type accented struct{ Theme }
 
-func (accented) Size(name fyne.ThemeSizeName) float32 { return fyne.CurrentApp().Settings().Theme().Size(name) }
+func (accented) Size(name fyne.ThemeSizeName) float32 {
+	return fyne.CurrentApp().Settings().Theme().Size(name)
+}
 
 func (accented) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
 	if name == theme.ColorNameForeground {
@@ -78,6 +80,8 @@ func (t Theme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color 
 		return ink.Text
 	case ColourMuted, theme.ColorNamePlaceHolder:
 		return ink.Muted
+	case theme.ColorNameScrollBar:
+		return picture.Fade(ink.Muted, 0.4)
 	case theme.ColorNameDisabled:
 		return picture.Fade(ink.Muted, 0.6)
 	case theme.ColorNameSeparator, theme.ColorNameInputBorder:

@@ -151,7 +151,7 @@ func (b Bank) drawMargins(c *Canvas, tile func(k, l int) Rect, margin float64) {
 }
 
 func (b Bank) enlarge(c *Canvas, k, l int) {
-	side, pad := min(c.Em(15), c.bounds.H*0.55), c.snap(c.Em(0.7))
+	side, pad := min(c.Em(15), c.bounds.H*0.45), c.snap(c.Em(0.7))
 	w, h := c.fitTile(side, side, b.I, b.J)
 	m, f := b.filter(k, l), c.Small()
 	peak := Extreme(m.Data)

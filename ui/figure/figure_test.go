@@ -1,0 +1,107 @@
+package figure_test
+
+import (
+	"encoding/csv"
+	"errors"
+	"image/png"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"kronoscope/model"
+	"kronoscope/ui/figure"
+	"kronoscope/ui/internal/runtest"
+)
+
+func open(t *testing.T, path string) *os.File {
+	t.Helper()
+	file, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { file.Close() })
+	return file
+}
+
+func TestEveryKindOfEveryModel(t *testing.T) {
+	d, path := runtest.Bars(t, true), filepath.Join(t.TempDir(), "f.png")
+	for _, machine := range model.Kinds() {
+		r := runtest.Trained(t, d, "model="+string(machine), "hidden=4x3")
+		for _, kind := range figure.Kinds() {
+			if err := (figure.Figure{Kind: kind, Width: 5, Height: 4, DPI: 50}).Save(t.Context(), path, r, d); err != nil {
+				t.Fatalf("%s of %s: %v", kind, machine, err)
+			}
+			if got, err := png.DecodeConfig(open(t, path)); err != nil || got.Width != 250 || got.Height != 200 {
+				t.Errorf("%s of %s is %d×%d: %v", kind, machine, got.Width, got.Height, err)
+			}
+		}
+	}
+}
+
+func TestConfusionCSVAgreesWithEvaluateAndHoldsNoFormula(t *testing.T) {
+	d, path := runtest.Bars(t, true), filepath.Join(t.TempDir(), "f.csv")
+	r := runtest.Trained(t, d, "hidden=1x1", "epochs=0")
+	if err := (figure.Figure{Kind: "confusion"}).Save(t.Context(), path, r, d); err != nil {
+		t.Fatal(err)
+	}
+	rows, err := csv.NewReader(open(t, path)).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	if rows[0][1] != "'=top" || rows[1][0] != "'=top" {
+		t.Errorf("the first class is %q and %q", rows[0][1], rows[1][0])
+	}
+	right := 0
+	for i := 1; i < len(rows); i++ {
+		n, _ := strconv.Atoi(rows[i][i])
+		right += n
+	}
+	parts := r.Settings.Split(d)
+	want, err := r.Evaluate(t.Context(), parts.Train, parts.Test, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := float64(right) / float64(want.Images); got != *want.Accuracy {
+		t.Errorf("the diagonal gives %g, and Evaluate %g", got, *want.Accuracy)
+	}
+}
+
+func TestWithoutData(t *testing.T) {
+	r, path := runtest.Trained(t, runtest.Bars(t, true)), filepath.Join(t.TempDir(), "f.csv")
+	if err := (figure.Figure{Kind: "confusion"}).Save(t.Context(), path, r, nil); !errors.Is(err, figure.ErrNoData) {
+		t.Errorf("confusion: %v", err)
+	}
+	if err := (figure.Figure{Kind: "curves"}).Save(t.Context(), path, r, nil); err != nil {
+		t.Fatal(err)
+	}
+	if rows, err := csv.NewReader(open(t, path)).ReadAll(); err != nil || len(rows) != 1+len(r.Curve) {
+		t.Errorf("%d rows for %d points: %v", len(rows), len(r.Curve), err)
+	}
+}
+
+func TestConfusionWithoutLabelsSaysWhy(t *testing.T) {
+	d := runtest.Bars(t, false)
+	err := figure.Figure{Kind: "confusion"}.Save(t.Context(), filepath.Join(t.TempDir(), "f.csv"), runtest.Trained(t, d), d)
+	if err == nil || !strings.Contains(err.Error(), "no labels") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestCheckNamesTheMistake(t *testing.T) {
+	for _, c := range []struct {
+		figure     figure.Figure
+		path, want string
+	}{
+		{figure.Figure{Kind: "pie"}, "f.png", "filters"},
+		{figure.Figure{Kind: "filters"}, "f.csv", ".pdf"},
+		{figure.Figure{Kind: "filters", Palette: "jet"}, "f.png", "viridis"},
+		{figure.Figure{Kind: "filters", Width: -1}, "f.svg", "inches"},
+		{figure.Figure{Kind: "filters", DPI: 1e6}, "f.png", "dpi"},
+	} {
+		if err := c.figure.Check(c.path); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%+v as %s: %v", c.figure, c.path, err)
+		}
+	}
+}

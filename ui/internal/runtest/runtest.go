@@ -1,0 +1,72 @@
+// Package runtest makes small data sets and runs for tests.
+package runtest
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+)
+
+// Classes are the names in Bars. They are awkward for SVG and for spreadsheets.
+var Classes = []string{"=top", "<middle>", "foot"}
+
+// Bars gives 120 noisy images of 8×6, each with a bright row that depends on its class.
+func Bars(t testing.TB, labelled bool) *data.Dataset {
+	t.Helper()
+	const count, rows, cols = 120, 8, 6
+	rng := rand.New(rand.NewPCG(1, 1))
+	pixels, labels, classes := make([]float32, count*rows*cols), make([]int, count), Classes
+	for i := range pixels {
+		image, row := i/(rows*cols), i/cols%rows
+		labels[image] = image % len(classes)
+		if pixels[i] = 0.3 * rng.Float32(); row == 3*labels[image] {
+			pixels[i] += 0.7
+		}
+	}
+	if !labelled {
+		labels, classes = nil, nil
+	}
+	set, err := data.NewSet(data.Size{Rows: rows, Cols: cols}, pixels, labels, classes)
+	if err != nil {
+		t.Fatal(err)
+	}
+	d, err := data.NewDataset("bars", set, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d
+}
+
+func trainer(t testing.TB, d *data.Dataset, choices []string) *train.Trainer {
+	t.Helper()
+	all := []train.Choice{{Name: "epochs", Value: "5"}, {Name: "batch", Value: "10"}}
+	for _, choice := range choices {
+		name, value, _ := strings.Cut(choice, "=")
+		all = append(all, train.Choice{Name: name, Value: value})
+	}
+	settings, err := train.Resolve(d, all...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	trainer, err := train.New(d, settings, train.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(trainer.Close)
+	return trainer
+}
+
+// Untrained gives a short run at its start. Choices are written "lr=0.1".
+func Untrained(t testing.TB, d *data.Dataset, choices ...string) *train.Run {
+	t.Helper()
+	return trainer(t, d, choices).Snapshot()
+}
+
+// Trained gives the same run at its end.
+func Trained(t testing.TB, d *data.Dataset, choices ...string) *train.Run {
+	t.Helper()
+	return trainer(t, d, choices).Train(t.Context(), nil)
+}
