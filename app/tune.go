@@ -1,5 +1,153 @@
 package app
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
+	"io"
+	"math"
+	"text/tabwriter"
+	"time"
 
-func tuneCommand() *cobra.Command { return &cobra.Command{Use: "tune", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"kronoscope/model/explore"
+	"kronoscope/model/train"
+)
+
+type tuneFlags struct {
+	settings *settingFlags
+	data     *dataFlags
+	budget   time.Duration
+	out      string
+	json     *bool
+}
+
+func tuneCommand() *cobra.Command {
+	var f tuneFlags
+	cmd := &cobra.Command{
+		Use:   "tune",
+		Short: "Find good settings within a time budget",
+		Long: `Find good settings with a rate range test and successive halving, on validation
+images. Then train the winner on all the training images, for as many of its epochs
+as fit, and measure it on the test set. The budget covers all of that.
+
+--lr is only a first guess. Other settings that are given are kept; of those that
+are not, the hidden size, decay, noise and shift are searched.`,
+		Example: `  kronoscope tune --data faces.mat --budget 1m --out best.npz
+  kronoscope tune --model classmvrbm --hidden 20x20`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
+	}
+	cmd.Flags().DurationVar(&f.budget, "budget", 30*time.Second, "take at most this `TIME`, such as 45s or 10m")
+	cmd.Flags().StringVar(&f.out, "out", "", "save the winner's run as `RUN.npz`")
+	f.json, f.settings, f.data = addJSONFlag(cmd), addSettingFlags(cmd), addDataFlags(cmd)
+	return cmd
+}
+
+// tuneSummary is what tune prints. Its JSON keys are a contract.
+type tuneSummary struct {
+	summary
+	Tuning explore.Tuning `json:"tuning"`
+}
+
+func (f *tuneFlags) run(cmd *cobra.Command) error {
+	began := time.Now()
+	if f.budget <= 0 {
+		return misuse("budget must be a time above zero, such as 30s, not %v", f.budget)
+	}
+	d, err := f.data.open()
+	if err != nil {
+		return err
+	}
+	if f.out != "" {
+		if err := checkOutput(f.out, d.Source.Data, d.Source.Test); err != nil {
+			return err
+		}
+	}
+	stop := showClock(cmd, began, f.budget)
+	options := explore.TuneOptions{Budget: f.budget - time.Since(began), Threads: f.settings.threads}
+	tuning, r, err := explore.Tune(cmd.Context(), d, f.settings.recipe(), options)
+	stop()
+	if err != nil {
+		return err
+	}
+	f.settings.warnUnused(cmd, r.Settings.Model)
+	s, err := measureAndSave(cmd.Context(), r, d, f.out, f.settings.threads)
+	if err != nil {
+		return err
+	}
+	if wanted := tuning.Winner.Epochs; r.Status == train.Finished && r.Epoch() < float64(wanted) && len(f.settings.plan) == 0 {
+		warn(cmd, "the budget allowed %.6g of the winner's %d epochs", math.Round(r.Epoch()*100)/100, wanted)
+	}
+	if took := time.Since(began); took > f.budget {
+		warn(cmd, "this took %.1f s, which is over the budget: the data must be read and the model measured, whatever else is cut", took.Seconds())
+	}
+
+	if *f.json {
+		err = printJSON(cmd, tuneSummary{s, tuning})
+	} else if err = printTuning(cmd.OutOrStdout(), tuning); err == nil {
+		err = s.print(cmd, false)
+	}
+	if err != nil {
+		return err
+	}
+	return s.outcome()
+}
+
+// showClock moves a progress bar through the budget, until it is stopped.
+func showClock(cmd *cobra.Command, began time.Time, budget time.Duration) (stop func()) {
+	bar, stopping := newProgress(cmd), make(chan struct{})
+	go func() {
+		for tick := time.Tick(200 * time.Millisecond); ; {
+			select {
+			case <-tick:
+				bar.show("tuning", min(time.Since(began), budget).Milliseconds(), budget.Milliseconds()+1)
+			case <-stopping:
+				return
+			}
+		}
+	}()
+	return func() {
+		stopping <- struct{}{}
+		bar.close()
+	}
+}
+
+func printTuning(out io.Writer, t explore.Tuning) error {
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	table := func(title string, trials []explore.Trial, settings int) {
+		fmt.Fprintln(w, title)
+		for _, c := range trials[0].Choices[:settings] {
+			fmt.Fprintf(w, "%s\t", c.Name)
+		}
+		fmt.Fprintln(w, "steps\taccuracy\terror")
+		for _, trial := range trials {
+			for _, c := range trial.Choices[:settings] {
+				fmt.Fprintf(w, "%s\t", c.Value)
+			}
+			note := ""
+			if trial.Default {
+				note = "  (defaults)"
+			}
+			if trial.Diverged {
+				fmt.Fprintf(w, "%d\tdiverged\t%s\n", trial.Steps, note)
+			} else {
+				fmt.Fprintf(w, "%d\t%s%s\n", trial.Steps, scoreColumns(trial.Score), note)
+			}
+		}
+		fmt.Fprintln(w)
+	}
+	if len(t.Rates) > 0 {
+		table("Rate range test:", t.Rates, 1)
+	}
+	if len(t.Trials) > 0 {
+		table(fmt.Sprintf("Successive halving, on %d validation images:", t.Images), t.Trials, len(t.Trials[0].Choices))
+		fmt.Fprint(w, "Chosen:")
+		for _, c := range t.Trials[0].Choices {
+			setting, _ := train.Lookup(c.Name)
+			fmt.Fprintf(w, " --%s %s", c.Name, setting.Get(t.Winner))
+		}
+		fmt.Fprintln(w)
+	}
+	fmt.Fprintf(w, "%s\n\n", t.Reason)
+	return w.Flush()
+}

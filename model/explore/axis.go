@@ -1,0 +1,128 @@
+package explore
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+)
+
+// Axis is a setting, and the values that a sweep gives it.
+type Axis struct {
+	Name   string   `json:"name"`
+	Values []string `json:"values"`
+}
+
+// String gives the axis as [ParseAxis] reads it.
+func (a Axis) String() string { return a.Name + "=" + strings.Join(a.Values, ",") }
+
+// ParseAxis reads NAME=VALUES. Commas part the values, and FROM..TO/N stands for
+// N of them: in equal ratios if the setting is best explored by factors and
+// neither end is 0, and otherwise in equal steps. A repeated value counts once.
+func ParseAxis(text string) (Axis, error) {
+	name, list, ok := strings.Cut(text, "=")
+	if !ok {
+		return Axis{}, fmt.Errorf("write NAME=VALUES, such as lr=0.01,0.1 or lr=0.001..1/4, not %q", text)
+	}
+	setting, err := train.Lookup(strings.TrimSpace(name))
+	if err != nil {
+		return Axis{}, err
+	}
+	a := Axis{Name: setting.Name}
+	for item := range strings.SplitSeq(list, ",") {
+		values := []string{item}
+		if strings.Contains(item, "..") && setting.Choices == nil {
+			if values, err = spread(setting, item); err != nil {
+				return Axis{}, err
+			}
+		}
+		a.Values = append(a.Values, values...)
+	}
+	return a.canonical()
+}
+
+// canonical spells each value as its setting does, and drops repeats.
+func (a Axis) canonical() (Axis, error) {
+	setting, err := train.Lookup(a.Name)
+	if err != nil {
+		return Axis{}, err
+	}
+	if len(a.Values) == 0 || len(a.Values) > maxCells {
+		return Axis{}, fmt.Errorf("%s has %d values, and an axis takes from 1 to %d", a.Name, len(a.Values), maxCells)
+	}
+	clean := Axis{Name: a.Name}
+	for _, text := range a.Values {
+		var s train.Settings
+		if err := setting.Set(&s, text); err != nil {
+			return Axis{}, err
+		}
+		if v := setting.Get(s); !slices.Contains(clean.Values, v) {
+			clean.Values = append(clean.Values, v)
+		}
+	}
+	return clean, nil
+}
+
+func spread(setting train.Setting, item string) ([]string, error) {
+	ends, count, _ := strings.Cut(item, "/")
+	n, err := strconv.Atoi(strings.TrimSpace(count))
+	if err != nil || n < 2 || n > maxCells {
+		return nil, fmt.Errorf("write a range as FROM..TO/N, with N from 2 to %d, not %q", maxCells, item)
+	}
+	first, last, _ := strings.Cut(ends, "..")
+	var limits [2]train.Settings
+	if err := cmp.Or(setting.Set(&limits[0], first), setting.Set(&limits[1], last)); err != nil {
+		return nil, err
+	}
+	from, to := numbers(setting.Get(limits[0])), numbers(setting.Get(limits[1]))
+	values := []string{first}
+	for i := 1; i < n-1; i++ {
+		sides := make([]string, len(from))
+		for k := range sides {
+			sides[k] = between(setting, from[k], to[k], float64(i)/float64(n-1))
+		}
+		values = append(values, strings.Join(sides, "x"))
+	}
+	return append(values, last), nil
+}
+
+func between(setting train.Setting, from, to, share float64) string {
+	v := from + share*(to-from)
+	if setting.Log && from > 0 && to > 0 {
+		v = from * math.Pow(to/from, share)
+	}
+	if setting.Whole {
+		return strconv.FormatFloat(v, 'f', 0, 64)
+	}
+	return strconv.FormatFloat(v, 'g', 3, 64)
+}
+
+// numbers returns the number in a value, the two of a size, or none for a word.
+func numbers(value string) []float64 {
+	if v, err := strconv.ParseFloat(value, 64); err == nil {
+		return []float64{v}
+	}
+	if size, err := data.ParseSize(value); err == nil {
+		return []float64{float64(size.Rows), float64(size.Cols)}
+	}
+	return nil
+}
+
+// joined returns the axis with the values of another, in rising order if any are new.
+func (a Axis) joined(other Axis) Axis {
+	values := slices.Clone(a.Values)
+	for _, v := range other.Values {
+		if !slices.Contains(values, v) {
+			values = append(values, v)
+		}
+	}
+	if len(values) > len(a.Values) {
+		slices.SortStableFunc(values, func(x, y string) int { return slices.Compare(numbers(x), numbers(y)) })
+	}
+	return Axis{a.Name, values}
+}

@@ -1,0 +1,182 @@
+package explore
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"time"
+
+	"kronoscope/data"
+	"kronoscope/model/internal/team"
+	"kronoscope/model/train"
+)
+
+// candidate is a trial in progress.
+type candidate struct {
+	Trial
+	settings train.Settings
+	run      *train.Run // nil until it has started
+	pace     pace
+}
+
+func (s *search) newCandidate(settings train.Settings) *candidate {
+	c := &candidate{settings: settings, pace: s.pace, Trial: Trial{Default: settings == s.usual}}
+	for _, setting := range s.searched {
+		c.Choices = append(c.Choices, train.Choice{Name: setting.Name, Value: setting.Get(settings)})
+	}
+	return c
+}
+
+// openSettings lists what is searched, the rate first.
+func (s *search) openSettings() []train.Setting {
+	labelled := s.validation.Classes != nil
+	var open []train.Setting
+	for _, name := range []string{"lr", "hidden", "decay", "noise", "shift"} {
+		setting, _ := train.Lookup(name)
+		switch {
+		case s.gives(name), !setting.Applies(s.usual.Model):
+		case name == "hidden" && !labelled: // by error alone, the largest always wins
+		case name == "shift" && !s.usual.Model.Classifier():
+		default:
+			open = append(open, setting)
+		}
+	}
+	return open
+}
+
+// candidates returns as many as the time allows: the defaults, the same with the
+// best rates of the range test, and random variations on those.
+func (s *search) candidates(rates []float64, allowance time.Duration) []*candidate {
+	const fewest, most, firstSteps = 4, 32, 150
+	rates = rates[:min(len(rates), 3)]
+	chosen := []train.Settings{s.usual}
+	add := func(settings train.Settings) {
+		if !slices.Contains(chosen, settings) {
+			chosen = append(chosen, settings)
+		}
+	}
+	for _, rate := range rates {
+		settings := s.usual
+		settings.Rate = rate
+		add(settings)
+	}
+	// A short run favours a higher rate than a long one, so the default stays in the draw.
+	rates = append(rates, s.usual.Rate)
+	random := rand.New(rand.NewPCG(s.usual.Seed, 0))
+	for range 10 * most {
+		add(s.vary(rates, random))
+	}
+
+	var all []*candidate
+	for _, settings := range chosen[:min(len(chosen), most)] {
+		all = append(all, s.newCandidate(settings))
+	}
+	for len(all) > fewest && s.affordable(all, scale(allowance, 1/math.Log2(float64(len(all))))) < firstSteps {
+		all = all[:max(len(all)/2, fewest)]
+	}
+	return all
+}
+
+func (s *search) vary(rates []float64, random *rand.Rand) train.Settings {
+	pick := func(values ...float64) float64 { return values[random.IntN(len(values))] }
+	v := s.usual
+	for _, setting := range s.searched {
+		var value string
+		switch setting.Name {
+		case "lr":
+			value = format(pick(rates...))
+		case "hidden":
+			by := pick(0.4, 0.6, 1, 1, 1.4)
+			side := func(n int) int { return max(int(math.Round(float64(n)*by)), 1) }
+			value = data.Size{Rows: side(v.Hidden.Rows), Cols: side(v.Hidden.Cols)}.String()
+		case "decay":
+			value = format(twoDigits(v.Decay * pick(0.1, 1, 1, 10)))
+		case "noise":
+			value = format(twoDigits(v.Noise * pick(0.5, 1, 1, 2, 3)))
+		case "shift":
+			value = format(pick(0, 0, 1, 2))
+		}
+		_ = setting.Set(&v, value) // a value out of range leaves the default
+	}
+	return v
+}
+
+func format(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
+
+func twoDigits(v float64) float64 {
+	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', 2, 64), 64)
+	return v
+}
+
+// affordable returns how many more steps each candidate can take, and then be measured, in so long.
+func (s *search) affordable(all []*candidate, allowance time.Duration) int64 {
+	var fixed, step, slowest time.Duration
+	for _, c := range all {
+		fixed, step, slowest = fixed+c.pace.start+c.pace.measure, step+c.pace.step, max(slowest, c.pace.step)
+	}
+	workers := time.Duration(min(s.options.Threads, len(all)))
+	return max(int64((allowance-fixed/workers)/max(step/workers, slowest, 1)), 1)
+}
+
+func (s *search) each(all []*candidate, do func(*candidate)) {
+	_ = team.Each(context.Background(), s.options.Threads, len(all), func(i int) { do(all[i]) })
+}
+
+// advance trains a candidate up to a step, or to its end. It reports whether it got there in time.
+func (s *search) advance(ctx context.Context, c *candidate, step int64) bool {
+	if ctx.Err() != nil {
+		return false
+	}
+	began := time.Now()
+	t, err := s.trainer(c)
+	if err != nil { // a hidden layer too large for these images, or a rate out of range
+		c.Diverged = true
+		return true
+	}
+	defer t.Close()
+	c.pace.start, began = time.Since(began), time.Now()
+	taken, more := int64(0), true
+	for more && c.Steps+taken < step && (taken == 0 || ctx.Err() == nil) {
+		more = t.Step()
+		taken++
+	}
+	c.pace.step = time.Since(began) / time.Duration(max(taken, 1))
+	c.run = t.Snapshot()
+	c.Steps, c.Diverged = c.run.Step, c.run.Status == train.Diverged
+	return ctx.Err() == nil
+}
+
+func (s *search) trainer(c *candidate) (*train.Trainer, error) {
+	options := train.Options{Threads: 1, NoCurve: true}
+	if c.run != nil {
+		return train.Resume(s.data, c.run, options)
+	}
+	settings := c.settings
+	settings.Holdout = s.holdout
+	return s.start(s.data, settings, options)
+}
+
+// score measures a candidate, and reports whether there was time to.
+func (s *search) score(ctx context.Context, c *candidate, gallery, validation *data.Set) bool {
+	if c.Score = (Score{}); c.Diverged {
+		return true
+	}
+	began := time.Now()
+	result, err := c.run.Evaluate(ctx, gallery, validation, 1)
+	if ctx.Err() != nil {
+		return false
+	}
+	if c.pace.measure, c.Diverged = time.Since(began), err != nil; err == nil {
+		c.Score = Score{result.Accuracy, result.ReconError}
+	}
+	return true
+}
+
+// standings returns the candidates that have a score, the best first.
+func standings(all []*candidate) []*candidate {
+	scored := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.Score == Score{} })
+	slices.SortStableFunc(scored, func(a, b *candidate) int { return a.compare(b.Score) })
+	return scored
+}

@@ -1,0 +1,9 @@
+// Package explore searches for good settings.
+//
+// A [Sweep] trains every combination of some values, each exactly as package
+// train would alone, and keeps the runs in a folder that [OpenFolder] reads.
+// [Tune] finds settings by itself, within a time budget.
+//
+// Both rank on validation images, which they hold back from the training
+// images. Nothing is ever chosen by a figure from the test set.
+package explore

@@ -1,0 +1,226 @@
+package explore
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/natefinch/atomic"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+)
+
+// formatVersion is that of sweep.json. Every version up to it can be read, and
+// testdata holds a folder of each.
+const formatVersion = 1
+
+const (
+	manifestName = "sweep.json"
+	lockName     = ".sweep.lock"
+)
+
+type manifest struct {
+	Format int `json:"format"`
+	*Sweep
+}
+
+// ErrNotSweep is in the error for a folder that holds no sweep.
+var ErrNotSweep = errors.New("not the folder of a sweep")
+
+// Folder is what a sweep's folder held at one moment. It is immutable.
+type Folder struct {
+	Dir string
+	// Sweep has the values of every grid that has been run here.
+	Sweep *Sweep
+	Cells []Cell
+	// Warnings name the files that could not be used. Their cells have no run.
+	Warnings []string
+
+	seen map[string]sighting // by file name
+}
+
+// sighting is what a cell's file held when it had this size and time.
+type sighting struct {
+	size     int64
+	modified time.Time
+	run      *train.Run
+	err      error
+}
+
+// OpenFolder reads a sweep's folder, which may still be filling. It needs no data.
+func OpenFolder(dir string) (*Folder, error) { return (&Folder{Dir: dir}).Refresh() }
+
+// Refresh returns what the folder holds now. It reads only the files that have changed.
+func (f *Folder) Refresh() (*Folder, error) {
+	s, err := readManifest(f.Dir)
+	if err != nil {
+		return nil, err
+	}
+	now := &Folder{Dir: f.Dir, Sweep: s, Cells: s.Cells(), seen: map[string]sighting{}}
+	for i, c := range now.Cells {
+		name := c.File()
+		path := filepath.Join(f.Dir, name)
+		info, err := os.Stat(path)
+		if err != nil {
+			continue
+		}
+		file, known := f.seen[name]
+		if !known || file.size != info.Size() || !file.modified.Equal(info.ModTime()) {
+			file = sighting{size: info.Size(), modified: info.ModTime()}
+			file.run, file.err = s.readCell(path, c)
+		}
+		now.seen[name], now.Cells[i].Run = file, file.run
+		if file.err != nil {
+			now.Warnings = append(now.Warnings, file.err.Error())
+		}
+	}
+	return now, nil
+}
+
+// readCell reads the weights too, so that damage to them shows, but does not keep them.
+func (s *Sweep) readCell(path string, c Cell) (*train.Run, error) {
+	r, err := train.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	belongs := r.Data.Fingerprint == s.Fingerprint && splitting(r.Data.Source) == splitting(s.Source) && r.Status != train.Interrupted
+	for _, choice := range slices.Concat(s.Choices, c.Choices) {
+		setting, _ := train.Lookup(choice.Name)
+		belongs = belongs && setting.Get(r.Start) == choice.Value
+	}
+	for _, change := range r.Changes {
+		belongs = belongs && slices.ContainsFunc(s.Plan, func(p train.Change) bool { return p.Choice == change.Choice })
+	}
+	if !belongs {
+		return nil, fmt.Errorf("%s holds another run than this sweep's cell", path)
+	}
+	r.Model = nil
+	return r, nil
+}
+
+// splitting keeps what the fingerprint does not cover. Paths may differ from machine to machine.
+func splitting(s data.Source) data.Source {
+	return data.Source{TrainPerClass: s.TrainPerClass, TrainPerGroup: s.TrainPerGroup, TestShare: s.TestShare}
+}
+
+func readManifest(dir string) (*Sweep, error) {
+	path := filepath.Join(dir, manifestName)
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s is %w: it has no %s", dir, ErrNotSweep, manifestName)
+	} else if err != nil {
+		return nil, err
+	}
+	var version struct{ Format int }
+	if json.Unmarshal(text, &version) == nil && version.Format > formatVersion {
+		return nil, fmt.Errorf("%s was written by a newer Kronoscope (format %d; this one reads up to %d): upgrade to open it", path, version.Format, formatVersion)
+	}
+	m := manifest{Sweep: &Sweep{}}
+	if err = json.Unmarshal(text, &m); err == nil {
+		err = m.check()
+	}
+	if err != nil {
+		// Flattened, since a refused value in here is no mistake in the command line.
+		return nil, fmt.Errorf("%s is damaged (%s): delete it and run the sweep again, which keeps the finished cells", path, err.Error())
+	}
+	return m.Sweep, nil
+}
+
+func (m manifest) check() (err error) {
+	if m.Format < 1 || len(m.Axes) == 0 || m.axis(seedAxis) != len(m.Axes)-1 {
+		return errors.New("it lacks its format version or its seeds")
+	}
+	if m.Recipe, err = m.canonical(); err != nil {
+		return err
+	}
+	for i, a := range m.Axes {
+		if m.Axes[i], err = a.canonical(); err != nil {
+			return err
+		}
+	}
+	return m.checkSize()
+}
+
+// claim makes dir the folder of this sweep, or adds the sweep's values to those
+// that it has. It returns the sweep with its axes in the folder's order.
+func (s *Sweep) claim(dir string) (*Sweep, error) {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, fmt.Errorf("cannot make the sweep's folder: %w", err)
+	}
+	// Some clusters' file systems have no locks. Shards of one sweep need none,
+	// since they all write the same.
+	if lock := flock.New(filepath.Join(dir, lockName)); lock.Lock() == nil {
+		defer lock.Close()
+	}
+	old, err := readManifest(dir)
+	if errors.Is(err, ErrNotSweep) {
+		old, err = s, checkReplaceable(filepath.Join(dir, resultsName))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if difference := s.differsFrom(old); difference != "" {
+		return nil, fmt.Errorf("%s holds a different sweep, %s: choose another folder", dir, difference)
+	}
+	ordered, whole := *s, *s
+	ordered.Axes, whole.Axes = nil, nil
+	for _, a := range old.Axes {
+		own := s.Axes[s.axis(a.Name)]
+		ordered.Axes, whole.Axes = append(ordered.Axes, own), append(whole.Axes, a.joined(own))
+	}
+	if err := whole.checkSize(); err != nil {
+		return nil, fmt.Errorf("with the values that %s has already, %w", dir, err)
+	}
+	text, err := json.MarshalIndent(manifest{formatVersion, &whole}, "", "  ")
+	if err != nil {
+		return nil, err
+	}
+	return &ordered, replace(filepath.Join(dir, manifestName), append(text, '\n'))
+}
+
+// differsFrom says what old has that keeps s from sharing its folder, if anything.
+func (s *Sweep) differsFrom(old *Sweep) string {
+	names := func(s *Sweep) string {
+		var all []string
+		for _, a := range s.Axes {
+			all = append(all, a.Name)
+		}
+		slices.Sort(all[:len(all)-1])
+		return strings.Join(all, ", ")
+	}
+	switch {
+	case s.Fingerprint != old.Fingerprint:
+		return "of other images (" + old.Data + ")"
+	case splitting(s.Source) != splitting(old.Source):
+		return "with another split into training and test images"
+	case names(s) != names(old):
+		return "over " + names(old)
+	case s.flags() != old.flags():
+		return "with " + old.flags() + ", not " + s.flags()
+	}
+	return ""
+}
+
+// replace gives a file its content in one step, unless it has it already.
+func replace(path string, content []byte) error {
+	old, missing := os.ReadFile(path)
+	if missing == nil && bytes.Equal(old, content) {
+		return nil
+	}
+	if err := atomic.WriteFile(path, bytes.NewReader(content)); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
+	if missing != nil {
+		return os.Chmod(path, 0o644) // the temporary file was private
+	}
+	return nil
+}

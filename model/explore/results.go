@@ -1,0 +1,85 @@
+package explore
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"kronoscope/model/train"
+)
+
+const resultsName = "results.csv"
+
+// resultColumns follow those of the axes.
+var resultColumns = []string{
+	"status", "accuracy", "recon_error", "validation_accuracy", "validation_recon_error", "epochs_done", "train_seconds", "file",
+}
+
+// CSV returns the text of results.csv: a row for each cell that has been trained.
+func (f *Folder) CSV() []byte {
+	var header []string
+	for _, a := range f.Sweep.Axes {
+		header = append(header, a.Name)
+	}
+	rows := [][]string{append(header, resultColumns...)}
+	for _, c := range f.Cells {
+		if c.Run == nil {
+			continue
+		}
+		var row []string
+		for _, choice := range c.Choices {
+			row = append(row, choice.Value)
+		}
+		test, validation := cmp.Or(c.Run.Result, &train.Result{}), cmp.Or(c.Run.Validation, &train.Result{})
+		rows = append(rows, append(row, string(c.Run.Status),
+			figure(test.Accuracy), figure(test.ReconError), figure(validation.Accuracy), figure(validation.ReconError),
+			figure(new(c.Run.Epoch())), strconv.FormatFloat(c.Run.Seconds, 'f', 3, 64), c.File()))
+	}
+	var text bytes.Buffer
+	_ = csv.NewWriter(&text).WriteAll(rows) // a buffer takes everything
+	return text.Bytes()
+}
+
+func figure(v *float64) string {
+	if v == nil {
+		return ""
+	}
+	return strconv.FormatFloat(*v, 'g', -1, 64)
+}
+
+// publish brings results.csv up to date, and returns what the folder holds.
+//
+// Shards need no lock for this. Each looks at the cells again after it has
+// written, and writes again if they have changed. So the last to write has seen
+// every cell, or the owner of one that it missed would write after it.
+func (f *Folder) publish() (*Folder, error) {
+	var written []byte
+	for {
+		var err error
+		if f, err = f.Refresh(); err != nil {
+			return nil, err
+		}
+		text := f.CSV()
+		if bytes.Equal(text, written) {
+			return f, nil
+		}
+		if err := replace(filepath.Join(f.Dir, resultsName), text); err != nil {
+			return nil, err
+		}
+		written = text
+	}
+}
+
+// checkReplaceable refuses a results file that no sweep wrote.
+func checkReplaceable(path string) error {
+	text, err := os.ReadFile(path)
+	if err == nil && !bytes.Contains(text, []byte(strings.Join(resultColumns, ","))) {
+		return fmt.Errorf("%s is not a sweep's, and would be overwritten: choose another folder", path)
+	}
+	return nil
+}

@@ -1,0 +1,170 @@
+package explore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+)
+
+// SweepOptions say how a sweep is run. They never alter a cell.
+type SweepOptions struct {
+	Threads int // 0 means every core
+	// Of Shards equal parts of the cells, only number Shard is trained. It counts
+	// from 1. Zeros mean all cells.
+	Shard, Shards int
+
+	// The rest may be nil, and are called by one goroutine at a time.
+
+	// Progress is told how many of this shard's cells are done, and what the folder holds.
+	Progress func(done, total int, f *Folder)
+	// Training is shown a cell about ten times a second while it trains.
+	Training func(Cell)
+	// Warn is told of a file that was set aside.
+	Warn func(text string)
+}
+
+// Run trains the cells that dir lacks, several at once, and keeps its results.csv
+// up to date. Any number of processes may do so in one folder. If the context
+// ends, Run returns the folder together with the context's error, and a later
+// Run goes on from there.
+func (s *Sweep) Run(ctx context.Context, d *data.Dataset, dir string, o SweepOptions) (*Folder, error) {
+	if d.Fingerprint() != s.Fingerprint {
+		return nil, fmt.Errorf("%s is not the data that this sweep was made for (%s): its images or labels differ", d.Name, s.Data)
+	}
+	s, err := s.claim(dir)
+	if err != nil {
+		return nil, err
+	}
+	w := &sweeper{Sweep: s, data: d, dir: dir, options: o}
+	pending, err := w.survey()
+	if err != nil {
+		return nil, err
+	}
+	if err := w.publish(0); err != nil {
+		return nil, err
+	}
+
+	threads := cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
+	group, working := errgroup.WithContext(ctx)
+	group.SetLimit(threads)
+	for _, c := range pending {
+		group.Go(func() error {
+			if err := w.complete(working, c, max(threads/len(pending), 1)); err != nil {
+				return fmt.Errorf("%s: %w", c, err)
+			}
+			return w.publish(1)
+		})
+	}
+	err = group.Wait()
+	w.rest = time.Time{}
+	err = errors.Join(err, w.publish(0))
+	return w.folder, err
+}
+
+// sweeper is one call of [Sweep.Run].
+type sweeper struct {
+	*Sweep
+	data    *data.Dataset
+	dir     string
+	options SweepOptions
+
+	mu          sync.Mutex // guards the rest, and the options' functions
+	folder      *Folder
+	done, total int
+	rest        time.Time // results.csv is left alone until then
+}
+
+// survey returns the shard's cells that are still to be trained, and clears the way for them.
+func (w *sweeper) survey() (pending []Cell, err error) {
+	if w.folder, err = OpenFolder(w.dir); err != nil {
+		return nil, err
+	}
+	wanted := map[string]bool{}
+	for i, c := range w.Cells() {
+		if w.options.Shards > 0 && i%w.options.Shards != w.options.Shard-1 {
+			continue
+		}
+		w.total++
+		file, exists := w.folder.seen[c.File()]
+		if file.run != nil {
+			if settings, _ := w.settings(w.data, c); file.run.Start == settings {
+				w.done++
+				continue
+			}
+			file.err = fmt.Errorf("%s was trained with other defaults than this release has", w.path(c))
+		}
+		if exists {
+			if err := w.setAside(w.path(c), file.err); err != nil {
+				return nil, err
+			}
+		}
+		pending, wanted[c.File()] = append(pending, c), true
+	}
+	// A process that was killed while it saved leaves the cell's name and some digits.
+	entries, err := os.ReadDir(w.dir)
+	for _, e := range entries {
+		if name := strings.TrimRight(e.Name(), "0123456789"); name != e.Name() && wanted[name] {
+			_ = os.Remove(filepath.Join(w.dir, e.Name())) // it is only litter
+		}
+	}
+	return pending, err
+}
+
+func (w *sweeper) path(c Cell) string { return filepath.Join(w.dir, c.File()) }
+
+// setAside renames a file that is in a cell's way, since it may be someone's work.
+func (w *sweeper) setAside(path string, reason error) error {
+	aside := path + ".old"
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(aside); err != nil {
+			break
+		}
+		aside = fmt.Sprintf("%s.%d.old", path, n)
+	}
+	if err := os.Rename(path, aside); err != nil {
+		return err
+	}
+	if w.options.Warn != nil {
+		w.options.Warn(fmt.Sprintf("%v; it is kept as %s, and the cell is trained again", reason, filepath.Base(aside)))
+	}
+	return nil
+}
+
+// publish counts finished cells, and reports. In a large sweep of quick cells it
+// skips some updates, so that they take a tenth of one thread's time at most.
+func (w *sweeper) publish(finished int) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.done += finished
+	if began := time.Now(); began.After(w.rest) {
+		f, err := w.folder.publish()
+		if err != nil {
+			return err
+		}
+		w.folder, w.rest = f, began.Add(10*time.Since(began))
+	}
+	if w.options.Progress != nil {
+		w.options.Progress(w.done, w.total, w.folder)
+	}
+	return nil
+}
+
+func (w *sweeper) show(c Cell, r *train.Run) {
+	if w.options.Training != nil {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.options.Training(Cell{c.Choices, r})
+	}
+}

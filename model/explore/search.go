@@ -1,0 +1,277 @@
+package explore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"kronoscope/data"
+	"kronoscope/model/metric"
+	"kronoscope/model/train"
+)
+
+// TuneOptions say how settings are searched for.
+type TuneOptions struct {
+	Budget  time.Duration // of wall time
+	Threads int           // 0 means every core
+	// Progress, unless it is nil, is shown what has been found so far, by one
+	// goroutine at a time.
+	Progress func(Tuning)
+}
+
+// Tuning is what a search tried, and what it found. It is immutable.
+type Tuning struct {
+	// Rates is the range test, from the lowest rate up: a short run with each.
+	Rates []Trial `json:"rates"`
+	// Trials are the candidates of successive halving, those that went furthest first.
+	Trials []Trial `json:"trials"`
+	// Images is how many validation images the trials were measured on.
+	Images int `json:"validation_images"`
+	// Winner is set once the search is over, with a sentence that says why it won.
+	Winner train.Settings `json:"winner"`
+	Reason string         `json:"reason"`
+}
+
+// Trial is one choice of settings, as it was last measured.
+type Trial struct {
+	Choices  []train.Choice `json:"choices"` // of the settings that were searched
+	Default  bool           `json:"default,omitzero"`
+	Rounds   int            `json:"rounds,omitzero"` // of halving that it took part in
+	Steps    int64          `json:"steps"`
+	Diverged bool           `json:"diverged,omitzero"`
+	Score
+}
+
+// Search looks for good settings with a rate range test and successive halving.
+// It ends early if more time would not help.
+//
+// The recipe's rate is only a first guess. Its other choices are kept, and of
+// those that it leaves open, decay, noise, shift and the hidden size are searched.
+// How far the search gets depends on the machine's speed, so it is not repeatable.
+func Search(ctx context.Context, d *data.Dataset, recipe Recipe, o TuneOptions) (Tuning, error) {
+	end := time.Now().Add(o.Budget)
+	s, err := newSearch(d, recipe, o)
+	if err != nil {
+		return Tuning{}, err
+	}
+	s.run(ctx, func() time.Time { return end })
+	return s.found, ctx.Err()
+}
+
+type search struct {
+	Recipe
+	data     *data.Dataset
+	options  TuneOptions
+	usual    train.Settings // the recipe's, with the default rate
+	guess    float64        // the recipe's rate
+	searched []train.Setting
+
+	holdout             float64
+	gallery, validation *data.Set
+	pace                pace // of the usual settings
+
+	mu    sync.Mutex
+	found Tuning
+}
+
+// pace is the wall time that a trial takes on one thread.
+type pace struct{ step, start, measure time.Duration }
+
+func newSearch(d *data.Dataset, recipe Recipe, o TuneOptions) (*search, error) {
+	recipe, err := recipe.canonical()
+	if err != nil {
+		return nil, err
+	}
+	given, err := train.Resolve(d, recipe.Choices...)
+	if err != nil {
+		return nil, err
+	}
+	recipe.Choices = slices.DeleteFunc(recipe.Choices, func(c train.Choice) bool { return c.Name == "lr" })
+	o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
+	s := &search{Recipe: recipe, data: d, options: o, guess: given.Rate, holdout: validationShare(d, given)}
+	if s.usual, err = train.Resolve(d, recipe.Choices...); err != nil {
+		return nil, err
+	}
+	given.Holdout = s.holdout
+	parts := given.Split(d)
+	if parts.Validation == nil {
+		return nil, errors.New("tuning needs two training images or more, so that some can be held back")
+	}
+	const gallery, queries = 10_000, 4000
+	s.gallery, s.validation = metric.Sample(parts.Train, gallery), metric.Sample(parts.Validation, queries)
+	s.searched = s.openSettings()
+	t, err := s.start(d, s.usual, train.Options{Threads: 1, NoCurve: true}) // so that a bad plan is refused now
+	if err == nil {
+		t.Close()
+	}
+	return s, err
+}
+
+// run searches until the time that end gives once the pace is known.
+func (s *search) run(ctx context.Context, end func() time.Time) {
+	const rateShare = 0.2
+	s.found = Tuning{Rates: []Trial{}, Trials: []Trial{}}
+	s.calibrate(ctx)
+	deadline := end()
+	ctx, cancel := context.WithDeadline(ctx, deadline)
+	defer cancel()
+	rates := s.testRates(ctx, scale(time.Until(deadline), rateShare))
+	winner, reason := s.decide(s.halve(ctx, s.candidates(rates, time.Until(deadline)), deadline))
+	s.report(func(t *Tuning) { t.Winner, t.Reason = winner, reason })
+}
+
+// calibrate times the usual settings, and measures on fewer images if need be.
+func (s *search) calibrate(ctx context.Context) {
+	const steps, fewest = 30, 200
+	allowance := s.options.Budget / 100
+	stepping, cancel := context.WithTimeout(ctx, 3*allowance)
+	defer cancel()
+	c := s.newCandidate(s.usual)
+	s.advance(stepping, c, steps)
+	s.pace = c.pace
+	if c.run == nil {
+		return
+	}
+	gallery, validation := s.gallery, s.validation
+	for n := fewest; ctx.Err() == nil; n *= 2 {
+		s.gallery, s.validation = metric.Sample(gallery, 3*n), metric.Sample(validation, n)
+		s.score(ctx, c, s.gallery, s.validation)
+		if s.pace = c.pace; c.pace.measure > allowance/3 || 3*n >= gallery.Len() && n >= validation.Len() {
+			break
+		}
+	}
+	s.found.Images = s.validation.Len()
+}
+
+// testRates runs briefly at rates from far below the default to far above it, and
+// returns those that did not diverge, the best first.
+func (s *search) testRates(ctx context.Context, allowance time.Duration) []float64 {
+	const mostSteps, probe = 200, 500
+	rates := []float64{s.guess, s.usual.Rate}
+	for _, factor := range []float64{0.3, 3, 0.1, 10, 30, 0.01, 100} { // the likeliest first, in case time runs out
+		rates = append(rates, twoDigits(s.usual.Rate*factor))
+	}
+	var all []*candidate
+	for i, rate := range rates {
+		settings := s.usual
+		if settings.Rate = rate; !slices.Contains(rates[:i], rate) {
+			all = append(all, s.newCandidate(settings))
+		}
+	}
+	ctx, cancel := context.WithTimeout(ctx, 2*allowance)
+	defer cancel()
+	steps := min(s.affordable(all, allowance), mostSteps)
+	s.each(all, func(c *candidate) {
+		// So short a run says little about 1-NN, so a generative model is judged by its error.
+		if s.advance(ctx, c, steps) && s.score(ctx, c, nil, metric.Sample(s.validation, probe)) {
+			s.report(func(t *Tuning) {
+				t.Rates = append(slices.Clone(t.Rates), c.Trial)
+				slices.SortFunc(t.Rates, func(a, b Trial) int {
+					return slices.Compare(numbers(a.Choices[0].Value), numbers(b.Choices[0].Value))
+				})
+			})
+		}
+	})
+	rates = nil
+	for _, c := range standings(all) {
+		rates = append(rates, c.settings.Rate)
+	}
+	return rates
+}
+
+// halve trains the candidates in rounds of equal time, and drops the worse half
+// after each. It returns those of the last whole round, the best first.
+func (s *search) halve(ctx context.Context, all []*candidate, deadline time.Time) (finalists []*candidate) {
+	const spare = 0.85 // of a round's time, since the pace varies
+	alive, trials, steps := all, map[*candidate]Trial{}, int64(0)
+	for round := 1; len(alive) > 0; round++ {
+		left := max(math.Ceil(math.Log2(float64(len(alive)))), 1)
+		steps += s.affordable(alive, scale(time.Until(deadline), spare/left))
+		s.each(alive, func(c *candidate) {
+			if s.advance(ctx, c, steps) && s.score(ctx, c, s.gallery, s.validation) {
+				c.Rounds = round
+				s.report(func(t *Tuning) {
+					trials[c] = c.Trial
+					t.Trials = furthestFirst(all, trials)
+				})
+			}
+		})
+		whole := !slices.ContainsFunc(alive, func(c *candidate) bool { return c.Rounds < round })
+		if !whole && round > 1 {
+			break
+		}
+		finalists = nil
+		ranked := standings(alive)
+		for _, c := range ranked {
+			finalists = append(finalists, new(*c)) // as it is now, whatever a later round does to it
+		}
+		if !whole || len(ranked) <= 2 {
+			break
+		}
+		// The defaults stay to the end, for the winner to be held against.
+		keep := (len(ranked) + 1) / 2
+		if i := slices.IndexFunc(ranked, func(c *candidate) bool { return c.Default }); i >= keep {
+			ranked[keep-1] = ranked[i]
+		}
+		alive = ranked[:keep]
+	}
+	return finalists
+}
+
+func furthestFirst(all []*candidate, measured map[*candidate]Trial) []Trial {
+	var trials []Trial
+	for _, c := range all {
+		if trial, ok := measured[c]; ok {
+			trials = append(trials, trial)
+		}
+	}
+	slices.SortStableFunc(trials, func(a, b Trial) int { return cmp.Or(b.Rounds-a.Rounds, a.compare(b.Score)) })
+	return trials
+}
+
+// decide picks the winner. The best of many noisy figures flatters, so the
+// defaults lose only by a clear margin.
+func (s *search) decide(finalists []*candidate) (train.Settings, string) {
+	if len(finalists) == 0 {
+		if len(s.found.Trials) > 0 {
+			return s.usual, "Every trial diverged, so these are the defaults."
+		}
+		return s.usual, "The budget was too short to try anything, so these are the defaults."
+	}
+	best := finalists[0]
+	i := slices.IndexFunc(finalists, func(c *candidate) bool { return c.Default })
+	switch {
+	case i == 0:
+		return s.usual, "The defaults did best."
+	case i < 0:
+		return best.settings, "These did best, and the defaults did not stay the course."
+	case best.clearlyBeats(finalists[i].Score, s.found.Images):
+		return best.settings, "These did best, and clearly better than the defaults."
+	}
+	return s.usual, "Nothing beat the defaults by more than chance would."
+}
+
+// clearlyBeats asks for a standard error of accuracy, and two images at least.
+// Without labels it asks for 2% less error.
+func (s Score) clearlyBeats(other Score, images int) bool {
+	if s.Accuracy == nil {
+		return *s.ReconError < 0.98**other.ReconError
+	}
+	p, n := *other.Accuracy, float64(images)
+	return *s.Accuracy-p > max(math.Sqrt(p*(1-p)/n), 1.5/n)
+}
+
+func (s *search) report(update func(*Tuning)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if update(&s.found); s.options.Progress != nil {
+		s.options.Progress(s.found)
+	}
+}
+
+func scale(d time.Duration, by float64) time.Duration { return time.Duration(float64(d) * by) }
