@@ -1,0 +1,94 @@
+// Package command writes the command line that makes a run again.
+package command
+
+import (
+	"errors"
+	"math"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+)
+
+// For returns the line that trains r again, bit for bit on the same kind of
+// processor, quoted for this system's shell. It spells out every setting, since
+// defaults may change from one release to the next.
+func For(r *train.Run) (string, error) {
+	args, err := arguments(r)
+	if err != nil {
+		return "", err
+	}
+	for i, arg := range args {
+		args[i] = quote(arg, runtime.GOOS == "windows")
+	}
+	return "kronoscope " + strings.Join(args, " "), nil
+}
+
+func arguments(r *train.Run) ([]string, error) {
+	if r.Data.Layers > 1 || r.Data.Source.Data == "" {
+		return nil, errors.New("this run's images were made in memory, so no command line can name them")
+	}
+	args := append([]string{"train"}, dataFlags(r.Data.Source)...)
+	for _, s := range train.Table() {
+		switch value := s.Get(r.Start); {
+		case !s.Applies(r.Start.Model), s.Name == "holdout" && r.Start.Holdout == 0:
+		case value == "true" || value == "false":
+			args = append(args, "--"+s.Name+"="+value)
+		default:
+			args = append(args, "--"+s.Name, value)
+		}
+	}
+	for _, c := range slices.Concat(r.Changes, r.Planned) {
+		args = append(args, "--at", epoch(c.Seen, r.Data.Train)+":"+c.Name+"="+c.Value)
+	}
+	// Left alone, a run that diverged by itself does so again.
+	stoppedShort := r.Seen < int64(r.Settings.Epochs)*int64(r.Data.Train)
+	if stoppedShort && (r.Status != train.Diverged || len(r.Changes) > 0) {
+		args = append(args, "--until", epoch(r.Seen, r.Data.Train))
+	}
+	return args, nil
+}
+
+func dataFlags(s data.Source) []string {
+	args := []string{"--data", s.Data}
+	add := func(given bool, flag ...string) {
+		if given {
+			args = append(args, flag...)
+		}
+	}
+	add(s.Test != "", "--test", s.Test)
+	add(s.Size != data.Size{}, "--size", s.Size.String())
+	add(s.Shape != data.Size{}, "--shape", s.Shape.String())
+	add(s.Transpose, "--transpose")
+	add(s.Labels != "", "--labels", s.Labels)
+	add(s.Variable != "", "--variable", s.Variable)
+	add(s.Range != "", "--range", s.Range)
+	add(s.TrainPerClass != 0, "--train-per-class", strconv.Itoa(s.TrainPerClass))
+	add(s.TrainPerGroup != 0, "--train-per-group", strconv.Itoa(s.TrainPerGroup))
+	add(s.TestShare != 0, "--test-share", strconv.FormatFloat(s.TestShare, 'g', -1, 64))
+	return args
+}
+
+// epoch returns the shortest number of epochs that comes to exactly so many images.
+func epoch(seen int64, images int) string {
+	for digits := 0; ; digits++ {
+		text := strconv.FormatFloat(float64(seen)/float64(images), 'f', digits, 64)
+		if v, _ := strconv.ParseFloat(text, 64); int64(math.Round(v*float64(images))) == seen {
+			return text
+		}
+	}
+}
+
+func quote(word string, windows bool) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:=+"
+	switch {
+	case word != "" && strings.Trim(word, plain) == "":
+		return word
+	case windows: // where no path holds a double quote
+		return `"` + word + `"`
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

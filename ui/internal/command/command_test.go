@@ -1,0 +1,99 @@
+package command_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"kronoscope/app"
+	"kronoscope/data"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/command"
+)
+
+// TestMain puts this test binary on PATH as kronoscope.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){"kronoscope": func() { os.Exit(app.Main("", os.Args[1:])) }})
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// awkwardData is a table of 4×6 images, at a path that a shell would mangle.
+func awkwardData(t *testing.T) *data.Dataset {
+	var table strings.Builder
+	for i := range 70 {
+		fmt.Fprint(&table, i%2)
+		for p := range 24 {
+			fmt.Fprintf(&table, ",%d", (p*p*(1+i%2)+i*p%7)%17)
+		}
+		table.WriteString("\n")
+	}
+	path := filepath.Join(t.TempDir(), `it's "$HOME" & *.csv`)
+	check(t, os.WriteFile(path, []byte(table.String()), 0o644))
+	source := data.Source{Data: path, Shape: data.Size{Rows: 4, Cols: 6}, Transpose: true, Labels: "first", Range: "-1..16", TestShare: 0.3}
+	d, err := data.Open(t.Context(), source, nil)
+	check(t, err)
+	return d
+}
+
+func TestTheCommandMakesTheRunAgain(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("this test needs sh")
+	}
+	d := awkwardData(t)
+	// A script's words are changes, or numbers of steps to take.
+	for name, script := range map[string]string{
+		"finished":        "999",
+		"not begun":       "",
+		"left part way":   "lr=0.02 11 hidden=3x5 momentum=0.3 2 batch=5 schedule=cosine 9 persistent=true 3 noise=0.7",
+		"extended":        "999 epochs=12 lr=0.01 999",
+		"cut short":       "10 epochs=3 999",
+		"diverged":        "45 lr=1000 999",
+		"diverged, fixed": "45 lr=1000 999 lr=0.01 999",
+	} {
+		t.Run(name, func(t *testing.T) {
+			s, err := train.Resolve(d, train.Choice{Name: "epochs", Value: "9"}, train.Choice{Name: "batch", Value: "6"}, train.Choice{Name: "seed", Value: "7"})
+			check(t, err)
+			trainer, err := train.New(d, s, train.Options{})
+			check(t, err)
+			defer trainer.Close()
+			for word := range strings.FieldsSeq(script) {
+				steps := 0
+				if setting, value, ok := strings.Cut(word, "="); ok {
+					check(t, trainer.Set(setting, value))
+				} else {
+					_, _ = fmt.Sscan(word, &steps)
+				}
+				for steps > 0 && trainer.Step() {
+					steps--
+				}
+			}
+			r, out := trainer.Snapshot(), filepath.Join(t.TempDir(), "again.npz")
+			line, err := command.For(r)
+			check(t, err)
+			printed, _ := exec.Command("sh", "-c", line+` --out "$0"`, out).CombinedOutput()
+			again, err := train.Open(out)
+			if err != nil || again.Step != r.Step || !reflect.DeepEqual(again.Model.Arrays(), r.Model.Arrays()) {
+				t.Errorf("%s\nmakes another run (%v):\n%s", line, err, printed)
+			}
+		})
+	}
+}
+
+func TestImagesInMemoryHaveNoCommand(t *testing.T) {
+	if line, err := command.For(&train.Run{Data: train.Data{Name: "patches", Train: 1}}); err == nil {
+		t.Errorf("got %s", line)
+	}
+}
