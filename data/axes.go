@@ -108,7 +108,7 @@ func (r *reader) chooseAxes(a array.Array, labels labelList, matlab bool) (axes,
 		contrast := roughness(a, rival.image) / roughness(a, best.image)
 		bestSquare, rivalSquare := dims[best.row] == dims[best.col], dims[rival.row] == dims[rival.col]
 		switch {
-		case rivalSquare && !bestSquare && !(contrast < 0.5):
+		case rivalSquare && !bestSquare && (!(contrast < 0.5) || max(dims[best.row], dims[best.col]) > 2*min(dims[best.row], dims[best.col])):
 			best = rival
 		case bestSquare && !rivalSquare:
 		case contrast > 2 || contrast > 1.2 && dims[rival.image] > dims[best.image]:

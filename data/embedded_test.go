@@ -13,15 +13,6 @@ func classCounts(s *Set) []int {
 	return counts
 }
 
-func mustOpen(t testing.TB, src Source) *Dataset {
-	t.Helper()
-	d, err := Open(t.Context(), src, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return d
-}
-
 func TestMNISTHasItsPublishedCountsAndMean(t *testing.T) {
 	train, test := mustOpen(t, Source{}).Split(1)
 	want := []int{980, 1135, 1032, 1010, 982, 892, 958, 1028, 974, 1009}
@@ -49,5 +40,12 @@ func TestFashionSampleIsBalanced(t *testing.T) {
 func BenchmarkOpenMNIST(b *testing.B) {
 	for b.Loop() {
 		mustOpen(b, Source{}).Fingerprint()
+	}
+}
+
+func TestEmbeddedDataTakesSettings(t *testing.T) {
+	d := mustOpen(t, Source{Data: "Fashion-Sample", Size: Size{14, 10}, TrainPerClass: 5})
+	if wantSplit(t, d, 50, 2000); d.All.size() != (Size{14, 10}) || d.All.Bytes(0) == nil || !slices.Equal(d.All.Classes, fashionClasses) {
+		t.Errorf("got %v images in %q", d.All.size(), d.All.Classes)
 	}
 }

@@ -94,7 +94,7 @@ func (r *reader) findLayout(m matrix, profile *guess.Profile, widths []int, matl
 		if flat.Colour = guess.Planar; !slices.Contains(widths, flat.Width()) {
 			return flat, fmt.Errorf("--shape %v needs %d values for each image, but %s has %d", shape, shape.area(), m.title, widths[0])
 		}
-		if profile.Interleaved() {
+		if profile.Interleaved(true) {
 			flat.Colour, step = guess.Interleaved, 3
 		}
 	}

@@ -114,7 +114,9 @@ func (r *reader) readMatrix(m matrix, labels labelList, in input) ([]stack, erro
 // How much the rows of a matrix look like images.
 const (
 	unlikeImages = iota
+	periodic     // as samples are when their classes take turns
 	squareWidth
+	periodicSquare
 	evidentShape
 	evidentSquare
 	knownWidth
@@ -129,6 +131,10 @@ func (r *reader) likeImages(m matrix) int {
 		rank = evidentSquare
 	case smooth:
 		rank = evidentShape
+	case layout.Evident && layout.Line == layout.Lines:
+		rank = periodicSquare
+	case layout.Evident:
+		rank = periodic
 	case layout.Line > 0:
 		rank = squareWidth
 	}

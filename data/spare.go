@@ -36,7 +36,7 @@ func (c *columns) takeSpare(flat flatLayout) error {
 	}
 	const enoughToTell, veryStrange = 10, 2.5
 	if c.labels == nil && c.header == nil && c.rows >= enoughToTell && flat.Lines > 1 && flat.Line > 1 && repeats(c.texts(c.pixels[0])) &&
-		c.strangeness(c.pixels[0], c.pixels[1], c.pixels[flat.Line]) > veryStrange {
+		c.strangeness(c.pixels[0], c.pixels[1], c.pixels[flat.Line]).distance > veryStrange {
 		c.warn("%s is read as a pixel but looks like labels; if it is, a column of pixels is missing", c.heading(c.pixels[0]))
 	}
 	return nil
@@ -47,18 +47,17 @@ func (c *columns) spareEnd(flat flatLayout) (int, error) {
 	n, line := len(c.pixels), min(flat.Line, len(c.pixels)-1)
 	first, last := c.pixels[0], c.pixels[n-1]
 	// Were it a pixel, it would be a corner, and like the pixels beside and below it.
-	firstScore := c.strangeness(first, c.pixels[1], c.pixels[line])
-	lastScore := c.strangeness(last, c.pixels[n-2], c.pixels[n-1-line])
-	const clearly, unlike = 1.3, 0.9
+	firstEnd := c.strangeness(first, c.pixels[1], c.pixels[line])
+	lastEnd := c.strangeness(last, c.pixels[n-2], c.pixels[n-1-line])
 	switch {
 	case c.labels == nil && c.labelsEnd == "first", c.labels != nil && c.isIndex(first):
 		return first, nil
 	case c.labels == nil && c.labelsEnd == "last":
 		return last, nil
-	case firstScore > max(clearly*lastScore, unlike), lastScore < 0 && firstScore >= 0:
+	case firstEnd.exceeds(lastEnd) && !lastEnd.exceeds(firstEnd):
 		c.labelsEnd = "first"
 		return first, nil
-	case lastScore > max(clearly*firstScore, unlike), firstScore < 0 && lastScore >= 0:
+	case lastEnd.exceeds(firstEnd) && !firstEnd.exceeds(lastEnd):
 		c.labelsEnd = "last"
 		return last, nil
 	}
@@ -66,12 +65,27 @@ func (c *columns) spareEnd(flat flatLayout) (int, error) {
 	return 0, &AmbiguousError{reason, "labels", []string{"first", "last"}}
 }
 
-// strangeness says how unlike its neighbours a column is: 0 for the same, about 1 for unrelated
-// pixels, and more for values of another kind. It is -1 if the column cannot be labels.
-func (c *columns) strangeness(col int, neighbours ...int) float64 {
-	rows := filter(steps(min(c.rows, 5000), max(1, c.rows/5000)), func(row int) bool {
+// strangeness is how unlike the nearer of its neighbours a column is.
+type strangeness struct {
+	whole    bool    // it holds integers, and so could be labels
+	distance float64 // 0 for the same values, about 1 for unrelated pixels, and more for values of another kind
+	often    float64 // the share of rows in which it differs
+}
+
+// exceeds tells whether s is clearly more like labels than t is.
+func (s strangeness) exceeds(t strangeness) bool {
+	const unrelated = 0.9
+	return s.whole && (!t.whole || s.distance > unrelated && (s.distance > 1.3*t.distance || s.often > 0.3 && s.often > 3*t.often))
+}
+
+func (c *columns) strangeness(col int, neighbours ...int) strangeness {
+	const sampled, tiny = 5000, 1e-9
+	rows := filter(steps(min(c.rows, sampled), max(1, c.rows/sampled)), func(row int) bool {
 		return !math.IsNaN(0 * (c.at(row, col) + c.at(row, neighbours[0]) + c.at(row, neighbours[1])))
 	})
+	if rows == nil {
+		return strangeness{}
+	}
 	column := func(col int) []float64 {
 		values := make([]float64, len(rows))
 		for k, row := range rows {
@@ -79,16 +93,14 @@ func (c *columns) strangeness(col int, neighbours ...int) float64 {
 		}
 		return values
 	}
-	own := column(col)
-	if len(own) == 0 || slices.ContainsFunc(own, func(v float64) bool { return v != math.Trunc(v) }) {
-		return -1
-	}
-	const tiny = 1e-9
-	score := math.Inf(1)
+	own, count := column(col), float64(len(rows))
+	s := strangeness{!slices.ContainsFunc(own, func(v float64) bool { return v != math.Trunc(v) }), math.Inf(1), 1}
 	for _, neighbour := range neighbours {
 		other := column(neighbour)
-		distance := floats.Distance(own, other, 2)
-		score = min(score, distance*distance/float64(len(rows))/(stat.PopVariance(own, nil)+stat.PopVariance(other, nil)+tiny))
+		differences := floats.SubTo(make([]float64, len(own)), own, other)
+		spread := stat.PopVariance(own, nil) + stat.PopVariance(other, nil) + tiny
+		s.distance = min(s.distance, floats.Dot(differences, differences)/count/spread)
+		s.often = min(s.often, float64(floats.Count(func(d float64) bool { return d != 0 }, differences))/count)
 	}
-	return score
+	return s
 }

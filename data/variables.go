@@ -40,7 +40,7 @@ func (r *reader) readArrays(arrays []array.Array, in input) ([]stack, error) {
 		}
 		stacks, err := r.readImages(a, labels, in)
 		if err != nil && len(arrays) > 1 {
-			return nil, fmt.Errorf("of %s: %w", describe(arrays), err)
+			return nil, fmt.Errorf("%w; the file holds %s", err, describe(arrays))
 		}
 		if err != nil {
 			return nil, err
@@ -82,7 +82,9 @@ func (r *reader) mayHoldImages(a array.Array) bool {
 	}
 	switch dims := a.Squeezed().Dims; {
 	case len(dims) < 2:
-		return a.Values.Len() == r.src.Shape.area() && !names.OfLabels(a.Name)
+		// One flat image looks like any vector, so only its name or Source.Shape can tell.
+		named := names.OfImages(a.Name) && names.PartOf(a.Name) != names.Whole && a.Values.Len() >= minFlatPixels
+		return named || a.Values.Len() == r.src.Shape.area() && !names.OfLabels(a.Name)
 	case len(dims) == 2:
 		large := slices.Max(dims) >= minFlatPixels || r.src.Shape != Size{} || len(a.Dims) > 2
 		return large && (names.OfImages(a.Name) || oneHotRows(a) == nil)

@@ -136,7 +136,7 @@ func (p *Profile) Layout(widths ...int) Layout {
 			continue
 		}
 		switch lines := width / line; {
-		case line%3 == 0 && p.Interleaved():
+		case line%3 == 0 && p.Interleaved(3*lines == line):
 			return Layout{lines, line / 3, Interleaved, true}
 		case lines == 3*line && p.Difference(width/3) < 0.75*p.Difference(width/6):
 			return Layout{line, line, Planar, true}
@@ -149,7 +149,12 @@ func (p *Profile) Layout(widths ...int) Layout {
 }
 
 // Interleaved tells whether the step from one value to the next depends on its place in a group of three.
-func (p *Profile) Interleaved() bool {
+// Less evidence will do where colour is expected anyway.
+func (p *Profile) Interleaved(expected bool) bool {
+	uneven := 4.0
+	if expected {
+		uneven = 1.5
+	}
 	phases := []float64{p.difference(1, 0, 3), p.difference(1, 1, 3), p.difference(1, 2, 3)}
-	return slices.Max(phases) > 2*slices.Min(phases) || p.Difference(3) < 0.8*min(p.Difference(1), p.Difference(2))
+	return slices.Max(phases) > uneven*slices.Min(phases) || p.Difference(3) < 0.8*min(p.Difference(1), p.Difference(2))
 }

@@ -14,7 +14,7 @@ const firstSideways = 5
 // jpegExif returns the TIFF structure in a JPEG's APP1 segment, or nil.
 func jpegExif(file []byte) []byte {
 	const app1, startOfScan = 0xe1, 0xda
-	for rest := file[2:]; len(rest) >= 4 && rest[0] == 0xff && rest[1] != startOfScan; {
+	for rest := file[min(2, len(file)):]; len(rest) >= 4 && rest[0] == 0xff && rest[1] != startOfScan; {
 		end := 2 + int(binary.BigEndian.Uint16(rest[2:]))
 		if end < 4 || end > len(rest) {
 			break
