@@ -54,6 +54,9 @@ func (f *dataFlags) check() error {
 	case given("test-share") && !(s.TestShare > 0 && s.TestShare < 1):
 		return misuse("test-share must be a number between 0 and 1, not %v", s.TestShare)
 	}
+	if err := s.Validate(); err != nil {
+		return usageError{err}
+	}
 	return nil
 }
 

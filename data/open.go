@@ -22,7 +22,7 @@ import (
 // A catalogue name wins over a file or folder of that name, unless it has yet
 // to be fetched; write ./mnist for the folder.
 func Open(ctx context.Context, src Source, progress Progress) (*Dataset, error) {
-	if err := cmp.Or(ctx.Err(), src.validate()); err != nil {
+	if err := cmp.Or(ctx.Err(), src.Validate()); err != nil {
 		return nil, err
 	}
 	src.Data = resolve(cmp.Or(src.Data, "mnist"))

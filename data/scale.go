@@ -138,6 +138,7 @@ func (r *reader) render(stacks []stack, scales []scale) (*Set, error) {
 		}
 		plane := picture.Plane{Rows: s.size.Rows, Cols: s.size.Cols, Pixels: make([]float32, s.size.area())}
 		black, width := float32(scales[k].Low), float32(scales[k].Width())
+		asStored := set.bytes != nil && black == 0 && width == 255 && s.size == size && s.channelStep == 0
 		for i := range s.starts {
 			if done%256 == 0 {
 				if err := r.ctx.Err(); err != nil {
@@ -146,6 +147,12 @@ func (r *reader) render(stacks []stack, scales []scale) (*Set, error) {
 				r.progress.report("Preparing images", int64(done), int64(total))
 			}
 			done++
+			if bytes := s.values.Bytes(); asStored && bytes != nil {
+				for _, offset := range s.offsets {
+					set.bytes = append(set.bytes, bytes[s.starts[i]+offset])
+				}
+				continue
+			}
 			s.image(i, plane.Pixels)
 			for j, v := range plane.Pixels {
 				plane.Pixels[j] = clip((v - black) / width)

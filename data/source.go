@@ -33,8 +33,8 @@ type Source struct {
 // maxResized is the longest side that images are resized to.
 const maxResized = 4096
 
-// validate refuses settings that are wrong whatever the data.
-func (s Source) validate() error {
+// Validate refuses settings that are wrong whatever the data.
+func (s Source) Validate() error {
 	switch {
 	case s.Size != Size{} && (!s.Size.valid() || max(s.Size.Rows, s.Size.Cols) > maxResized):
 		return fmt.Errorf("--size %v: each side must be from 1 to %d", s.Size, maxResized)

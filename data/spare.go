@@ -74,8 +74,9 @@ type strangeness struct {
 
 // exceeds tells whether s is clearly more like labels than t is.
 func (s strangeness) exceeds(t strangeness) bool {
-	const unrelated = 0.9
-	return s.whole && (!t.whole || s.distance > unrelated && (s.distance > 1.3*t.distance || s.often > 0.3 && s.often > 3*t.often))
+	// A little ink in a blank neighbour swamps the distance, but not how often they differ.
+	further, oftener := s.distance > max(0.9, 1.3*t.distance), s.distance > 0.5 && s.often > max(0.3, 3*t.often)
+	return s.whole && (!t.whole || further || oftener)
 }
 
 func (c *columns) strangeness(col int, neighbours ...int) strangeness {

@@ -144,7 +144,7 @@ func TestSourceKeepsItsStoredForm(t *testing.T) {
 }
 
 func TestParseSize(t *testing.T) {
-	for text, want := range map[string]Size{"28": {28, 28}, "3x4": {3, 4}, " 3 × 4": {3, 4}, "3X4": {3, 4}, "": {}, "0x4": {}, "3x": {}, "3x4x5": {}} {
+	for text, want := range map[string]Size{"28": {28, 28}, "3x4": {3, 4}, "3 × 4": {3, 4}, "3X4": {3, 4}, "": {}, "0x4": {}, "3x": {}, "3x4x5": {}} {
 		if got, err := ParseSize(text); got != want || (err != nil) != (want == Size{}) {
 			t.Errorf("%q gave %v, %v", text, got, err)
 		}

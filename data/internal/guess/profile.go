@@ -15,16 +15,16 @@ type Profile struct {
 
 // NewProfile samples a matrix with an image in each row. Stray columns at the ends do it no harm.
 func NewProfile(rows, width int, at func(row, col int) float64) *Profile {
-	const budget = 1 << 16
+	const budget, longest = 1 << 16, 1 << 14
 	p := &Profile{width: width, known: map[int]float64{}}
 	from, to := 0, width
 	if width >= 16 {
 		from, to = 2, width-1
 	}
-	if width > budget {
-		from, to = (width-budget)/2, (width+budget)/2
+	if width > longest {
+		from, to = (width-longest)/2, (width+longest)/2
 	}
-	count := min(rows, max(4, budget/max(width, 1)))
+	count := min(rows, budget/max(to-from, 1))
 	for k := range count {
 		row := make([]float64, to-from)
 		for j := range row {

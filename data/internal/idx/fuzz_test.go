@@ -2,7 +2,6 @@ package idx
 
 import (
 	"bytes"
-
 	"testing"
 
 	"kronoscope/data/internal/array/arraytest"

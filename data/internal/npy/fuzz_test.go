@@ -2,7 +2,6 @@ package npy
 
 import (
 	"bytes"
-
 	"testing"
 
 	"kronoscope/data/internal/array/arraytest"

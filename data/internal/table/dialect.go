@@ -41,6 +41,24 @@ func (d dialect) split(fields [][]byte, text []byte) [][]byte {
 	return fields
 }
 
+// parseIntegers fills row in one pass, if text is just that many short integers, as most lines are.
+func (d dialect) parseIntegers(row []float64, text []byte) bool {
+	col, n, digits := 0, 0, 0
+	for _, c := range text {
+		switch {
+		case c-'0' <= 9 && digits < 9:
+			n, digits = n*10+int(c-'0'), digits+1
+		case c == byte(d) && d != mixed && digits > 0 && col < len(row)-1:
+			row[col] = float64(n)
+			col, n, digits = col+1, 0, 0
+		default:
+			return false
+		}
+	}
+	row[col] = float64(n)
+	return digits > 0 && col == len(row)-1
+}
+
 func (d dialect) splitQuoted(fields [][]byte, text []byte) [][]byte {
 	separates := func(c byte) bool { return c == byte(d) || d == spaces && c == '\t' }
 	for i := 0; i < len(text); i++ {

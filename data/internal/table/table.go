@@ -105,10 +105,19 @@ func Read(r io.Reader) (*Table, error) {
 	var fields [][]byte
 	row := make([]float64, width)
 	for l, more := in.next(); more; l, more = in.next() {
-		if fields = d.split(fields[:0], l.text); bytes.Equal(l.text, heading) || l.text[0] == '#' && len(fields) != width {
+		var reason string
+		switch {
+		case bytes.Equal(l.text, heading):
 			continue
+		case d.parseIntegers(row, l.text):
+			t.Values.Append(row)
+		case l.text[0] == '#' && len(d.split(fields[:0], l.text)) != width:
+			continue
+		default:
+			fields = d.split(fields[:0], l.text)
+			reason = t.add(fields, row)
 		}
-		if reason := t.add(fields, row); reason != "" {
+		if reason != "" {
 			t.Rejected = append(t.Rejected, Rejection{l.number, reason})
 		} else {
 			t.Lines = append(t.Lines, l.number)
