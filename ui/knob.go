@@ -50,10 +50,10 @@ func newKnob(w *window, setting train.Setting) *knob {
 	var input fyne.CanvasObject
 	if setting.Choices != nil {
 		k.picker = widget.NewSelect(setting.Choices, k.set)
-		input = control.Wide(8, k.picker)
+		input = control.Wide(7.5, k.picker)
 	} else {
 		k.field = control.NewField(k.set)
-		input = control.Wide(6, k.field)
+		input = control.Wide(5.5, k.field)
 	}
 	symbol := control.NewText(setting.Symbol)
 	symbol.Colour = control.ColourMuted

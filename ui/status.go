@@ -82,8 +82,9 @@ func summary(s portrait.Subject) string {
 		return text
 	}
 	latest := r.Curve[len(r.Curve)-1].Test
+	text += fmt.Sprintf(" On %s held-out images", portrait.Count(train.Probe(s.Parts.HeldOut(), r.Settings.Model).Len()))
 	if r.Settings.Model.Classifier() {
-		return fmt.Sprintf("%s It gets %.1f%% wrong, where 1-NN on raw pixels gets %.1f%%.", text, 100*latest, 100**s.Limit)
+		return fmt.Sprintf("%s it gets %.1f%% wrong, where 1-NN on raw pixels gets %.1f%%.", text, 100*latest, 100**s.Limit)
 	}
-	return fmt.Sprintf("%s The error is %.3f, where the best linear projection of this size has %.3f.", text, latest, *s.Limit)
+	return fmt.Sprintf("%s the error is %.3f, where the best linear projection of this size has %.3f.", text, latest, *s.Limit)
 }

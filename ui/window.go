@@ -40,7 +40,7 @@ type window struct {
 }
 
 const (
-	sidebarEms = 21
+	sidebarEms = 19
 	readEvery  = 250 * time.Millisecond
 )
 

@@ -124,7 +124,7 @@ func (t Theme) Size(name fyne.ThemeSizeName) float32 {
 	}
 	switch name {
 	case theme.SizeNameText:
-		return 12 * scale
+		return 13 * scale // at 12 Fyne cuts off DejaVu's underscore, and at a fraction it spaces letters out
 	case theme.SizeNameCaptionText:
 		return 10 * scale
 	case theme.SizeNameSubHeadingText:

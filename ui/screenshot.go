@@ -1,0 +1,65 @@
+package ui
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"image/png"
+	"time"
+
+	"fyne.io/fyne/v2/driver/software"
+	"fyne.io/fyne/v2/test"
+
+	"kronoscope/ui/internal/portrait"
+)
+
+// Screenshot draws the window to a PNG file with no display, scale pixels to
+// the point, once its measurements are in. The run is paused, and the user's
+// data folder is left alone. It replaces Fyne's current application.
+func Screenshot(ctx context.Context, path string, o Options, scale float64) error {
+	// Fyne's off-screen driver complains if it is used from the main goroutine.
+	done := make(chan error)
+	go func() { done <- screenshot(ctx, path, o, scale) }()
+	return <-done
+}
+
+func screenshot(ctx context.Context, path string, o Options, scale float64) error {
+	const mostPixels = 100e6
+	o.Theme = cmp.Or(o.Theme, themeLight)
+	w, err := newWindow(test.NewApp(), o, "")
+	if err != nil {
+		return err
+	}
+	size := w.Canvas().Size()
+	if !(scale >= 0.5 && float64(size.Width*size.Height)*scale*scale <= mostPixels) {
+		err = fmt.Errorf("scale must be at least 0.5 and give at most %g megapixels, which %g does not", mostPixels/1e6, scale)
+		return errors.Join(err, w.finish())
+	}
+	canvas := software.NewCanvas()
+	canvas.SetPadded(false)
+	canvas.SetScale(float32(scale))
+	canvas.SetContent(w.Content())
+	canvas.Resize(size)
+	if err := errors.Join(w.settle(ctx), w.finish()); err != nil {
+		return err
+	}
+	var file bytes.Buffer
+	if err := png.Encode(&file, canvas.Capture()); err != nil {
+		return err
+	}
+	return portrait.WriteFile(path, &file)
+}
+
+// settle ticks until the background is idle, and all that it found is on show.
+func (w *window) settle(ctx context.Context) error {
+	for ctx.Err() == nil {
+		// Each tick is a second after the last, so that no part waits for its turn.
+		if w.tick(w.now.Add(time.Second)); !w.session.Busy() {
+			return nil
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+	return ctx.Err()
+}
