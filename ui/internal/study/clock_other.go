@@ -1,0 +1,8 @@
+//go:build !(linux || darwin || freebsd)
+
+package study
+
+import "time"
+
+// threadTime is not known here, so seconds go by the wall.
+func threadTime() time.Duration { return 0 }
