@@ -18,7 +18,7 @@ func TestEveryKernelPassesTheSelfCheck(t *testing.T) {
 func TestAKernelThatFailsTheSelfCheckIsPassedOver(t *testing.T) {
 	defer Use(Name()) //nolint:errcheck // it is in use now
 	names := Available()
-	for distrusted := range len(names) {
+	for distrusted := range names {
 		useFastest(func(k kernel) bool { return slices.Index(names, k.name) < len(names)-distrusted })
 		if want := names[len(names)-1-distrusted]; Name() != want {
 			t.Errorf("with the %d fastest distrusted, chose %s, want %s", distrusted, Name(), want)

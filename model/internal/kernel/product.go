@@ -36,19 +36,22 @@ func requireProduct(c, a, b *Matrix, stacks int) {
 
 // product multiplies a into each matrix of the stack b, and adds to c if keep is set.
 func product(c, a, b *Matrix, stacks int, keep bool) {
+	vector, narrow := lanes > 0 && a.Cols > 0, c.Cols <= panelVectors*lanes
 	switch {
 	case c.Rows == 0 || c.Cols == 0:
-	case lanes == 0 || a.Cols == 0:
-		portableProduct(c, a, b, keep)
-	case keep && c.Rows == 1 && a.Cols <= markBits && c.Cols > panelVectors*lanes:
+	case vector && narrow && stacks > 1:
+		simdProduct(c.from(0, 0), a.from(0, 0), b.from(0, 0), a.Rows, c.Cols, a.Cols, stacks, c.RowStep, a.RowStep, a.ColStep, b.RowStep, bit(keep))
+	case vector && !narrow && keep && c.Rows == 1 && a.Cols <= markBits:
 		// A lone row, as in a sum over the batch, suits the sparse routine's low, wide tile.
 		addMarked([]uint64{1<<a.Cols - 1}, c, a, b, 0, 0)
-	case stacks > 1 && c.Cols <= panelVectors*lanes:
-		simdProduct(c.from(0, 0), a.from(0, 0), b.from(0, 0), a.Rows, c.Cols, a.Cols, stacks, c.RowStep, a.RowStep, a.ColStep, b.RowStep, bit(keep))
 	default:
 		for s := range stacks {
 			cs, bs := c.Slice(s*a.Rows, (s+1)*a.Rows), b.Slice(s*a.Cols, (s+1)*a.Cols)
-			blockedProduct(&cs, a, &bs, keep)
+			if vector {
+				blockedProduct(&cs, a, &bs, keep)
+			} else {
+				portableProduct(&cs, a, &bs, keep)
+			}
 		}
 	}
 }
@@ -86,43 +89,6 @@ func bit(set bool) int {
 	return 0
 }
 
-// portableProduct passes over zeros of a, and takes the other terms four at a time.
-func portableProduct(c, a, b *Matrix, keep bool) {
-	for r := range c.Rows {
-		sum := c.Row(r)
-		if !keep {
-			clear(sum)
-		}
-		var (
-			factors [4]float32
-			rows    [4][]float32
-			held    int
-		)
-		i, first := r%a.Rows, r/a.Rows*a.Cols
-		for k := range a.Cols {
-			if factors[held] = *a.from(i, k); factors[held] == 0 {
-				continue
-			}
-			rows[held] = b.Row(first + k)
-			if held++; held == 4 {
-				addFour(sum, &factors, &rows)
-				held = 0
-			}
-		}
-		for k := range held {
-			AddScaled(sum, factors[k], rows[k])
-		}
-	}
-}
-
-func addFour(sum []float32, factors *[4]float32, rows *[4][]float32) {
-	p, q, r, s := factors[0], factors[1], factors[2], factors[3]
-	w, x, y, z := rows[0][:len(sum)], rows[1][:len(sum)], rows[2][:len(sum)], rows[3][:len(sum)]
-	for j := range sum {
-		sum[j] += p*w[j] + q*x[j] + r*y[j] + s*z[j]
-	}
-}
-
 // leadMasks[16−n:] starts with n lanes of ones, followed by zeros.
 var leadMasks = [32]int32{-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1}
 
@@ -137,12 +103,7 @@ func MulAddPairs(c, a, b Matrix) {
 		return
 	}
 	if lanes == 0 {
-		for r := range a.Rows {
-			sum, row, first := c.Row(r%c.Rows), a.Row(r), r/c.Rows*c.Cols
-			for j := range sum {
-				sum[j] += Dot(row, b.Row(first+j))
-			}
-		}
+		portablePairs(&c, &a, &b)
 		return
 	}
 	vectors := (depth - 1) / lanes

@@ -23,7 +23,7 @@ const (
 func MulAddSparse(c, a, b Matrix) {
 	requireProduct(&c, &a, &b, 1)
 	markable := a.RowStep == 1 || a.ColStep == 1 && a.Cols >= markBits
-	if lanes == 0 || c.Cols < 4*lanes || !markable {
+	if lanes == 0 || c.Cols < panelVectors*lanes || !markable {
 		product(&c, &a, &b, 1, true)
 		return
 	}
