@@ -26,7 +26,7 @@ type Rows struct {
 	Fill func(dst kernel.Matrix, from int)
 }
 
-// budget is how many floats are held at a time.
+// budget is how many floats are held at a time. The gallery is made afresh for each helping of queries.
 type budget struct{ gallery, queries int }
 
 const (
@@ -38,7 +38,7 @@ const (
 // distance; of equals, the first. The result does not depend on threads, where 0 means all cores.
 // progress, which may be nil, is called on the caller's goroutine, in queries' worth of work.
 func FindRows(ctx context.Context, gallery, queries Rows, threads int, progress func(done, total int)) ([]int, error) {
-	return find(ctx, gallery, queries, threads, progress, budget{gallery: 2 << 20, queries: 9 << 20})
+	return find(ctx, gallery, queries, threads, progress, budget{gallery: 1_500_000, queries: 4_500_000})
 }
 
 func find(ctx context.Context, gallery, queries Rows, threads int, progress func(done, total int), room budget) ([]int, error) {
