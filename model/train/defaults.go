@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"math"
 
 	"kronoscope/data"
@@ -49,7 +50,7 @@ func (s *Settings) choose(choices []Choice) error {
 	return nil
 }
 
-// defaults returns the recipe for the model, preset and seed of chosen.
+// defaults returns the recipe for the model, preset, seed and any hidden size of chosen.
 func defaults(chosen Settings, d Data) Settings {
 	s := Settings{
 		Model: chosen.Model, Preset: chosen.Preset, Seed: chosen.Seed,
@@ -60,20 +61,21 @@ func defaults(chosen Settings, d Data) Settings {
 	s.Epochs = epochsFor(6000, s.Batch, d.Train)
 
 	switch s.Model {
+	case model.MVGRBM:
+		s.Noise = noiseFor(cmp.Or(chosen.Hidden, s.Hidden), d.Image)
 	case model.MVRBM:
-		s.Hidden, s.Rate = scaled(d.Image, 25.0/28), 0.005
+		s.Hidden, s.Rate = scaled(d.Image, 25.0/28), 0.01
 	case model.RBM:
-		s.Rate = 0.02
+		s.Rate, s.Epochs = 0.02, max(10, epochsFor(3000, s.Batch, d.Train))
 	case model.IGBRBM:
-		s.Rate, s.Noise, s.Variances = 0.02, 1, variancesLearned
-	case model.ClassMVRBM, model.ClassRBM:
-		s.Hidden = data.Size{Rows: 28, Cols: 28}
-		if s.Model.Dense() {
-			s.Hidden = data.Size{Rows: 20, Cols: 20}
-		}
-		s.Rate, s.Decay, s.Schedule = 0.02, 1e-3, scheduleCosine
-		s.Batch = min(max(2*len(d.Classes), 2), 10000)
-		s.Epochs = max(20, epochsFor(10000, s.Batch, d.Train))
+		s.Rate, s.Epochs = 0.02, max(10, epochsFor(3000, s.Batch, d.Train))
+		s.Noise, s.Variances = 1, variancesLearned
+	case model.ClassMVRBM:
+		s.asClassifier(d)
+		s.Hidden, s.Rate, s.Epochs = data.Size{Rows: 28, Cols: 28}, 0.04, max(40, epochsFor(300_000, 1, d.Train))
+	case model.ClassRBM:
+		s.asClassifier(d)
+		s.Hidden, s.Rate, s.Epochs = data.Size{Rows: 20, Cols: 20}, 0.02, max(20, epochsFor(150_000, 1, d.Train))
 	}
 	if d.Layers > 1 {
 		s.Hidden, s.Noise, s.Rate, s.Schedule, s.Epochs = scaled(d.Image, 2), 0.5, 0.08, scheduleCosine, 30
@@ -82,6 +84,28 @@ func defaults(chosen Settings, d Data) Settings {
 		s.asPublished()
 	}
 	return s
+}
+
+// noiseFor raises σ for a hidden layer of under a quarter of the image. Faint
+// directions then count for less in its features, which helps 1-NN more than it
+// harms reconstructions.
+func noiseFor(hidden, image data.Size) float64 {
+	share := float64(hidden.Rows*hidden.Cols) / float64(image.Rows*image.Cols)
+	return min(max(math.Floor(0.75/share)/10, 0.3), 0.7)
+}
+
+// asClassifier takes two images of each class in a batch, and more decay where
+// there are few images to learn from.
+func (s *Settings) asClassifier(d Data) {
+	s.Batch, s.Schedule = min(max(2*len(d.Classes), 2), 10000), scheduleCosine
+	switch {
+	case d.Train < 5000:
+		s.Decay = 4e-3
+	case d.Train < 20000:
+		s.Decay = 2e-3
+	default:
+		s.Decay = 1e-3
+	}
 }
 
 // asPublished takes the defaults of each paper's Algorithm 1. The baselines
