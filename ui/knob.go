@@ -49,7 +49,7 @@ func newKnob(w *window, setting train.Setting) *knob {
 	k := &knob{w: w, setting: setting, note: control.NewCaption(""), display: func(train.Settings) {}}
 	var input fyne.CanvasObject
 	if setting.Choices != nil {
-		k.picker = widget.NewSelect(setting.Choices, k.set)
+		k.picker = w.newPicker(setting.Choices, k.set)
 		input = control.Wide(7.5, k.picker)
 	} else {
 		k.field = control.NewField(k.set)
@@ -132,6 +132,14 @@ func (k *knob) update() bool {
 		}
 	}
 	return moved
+}
+
+// newPicker makes a picker that gives the keyboard back once it has been used, so that space still pauses.
+func (w *window) newPicker(options []string, picked func(string)) *widget.Select {
+	return widget.NewSelect(options, func(option string) {
+		picked(option)
+		w.unfocus = true
+	})
 }
 
 // showSelected changes what a picker shows, and calls nothing.

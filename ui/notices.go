@@ -22,8 +22,17 @@ type notices struct {
 	content                 *fyne.Container
 	news, failure, diverged *control.Banner
 	trouble                 *train.Trouble // that the banner is about
-	serial                  int            // the run that the news is about
-	newsUntil               time.Time
+	newsLife, failureLife   life
+}
+
+// A life says when a banner goes away by itself. Zero fields set no end.
+type life struct {
+	serial int // of the run that it is about
+	until  time.Time
+}
+
+func (l life) over(w *window) bool {
+	return l.serial != 0 && l.serial != w.session.Serial() || !l.until.IsZero() && w.now.After(l.until)
 }
 
 func newNotices(w *window) *notices {
@@ -43,14 +52,17 @@ func (n *notices) above(content fyne.CanvasObject) fyne.CanvasObject {
 
 // offer shows news with a button, for half a minute or until the run is replaced.
 func (n *notices) offer(text, button string, action func()) {
-	n.serial, n.newsUntil = n.w.session.Serial(), n.w.now.Add(30*time.Second)
+	n.newsLife = life{n.w.session.Serial(), n.w.now.Add(30 * time.Second)}
 	n.news.Show(text, button, action)
 }
 
 func (n *notices) update() {
 	s := n.w.session
-	if s.Serial() != n.serial || n.w.now.After(n.newsUntil) {
+	if n.newsLife.over(n.w) {
 		n.news.Hide()
+	}
+	if n.failureLife.over(n.w) {
+		n.failure.Hide()
 	}
 	trouble := s.Frame().Run.Trouble
 	if trouble == n.trouble {
@@ -76,10 +88,15 @@ func (w *window) report(err error) {
 	}
 	var unkept *session.KeepError
 	if errors.As(err, &unkept) {
+		w.notices.failureLife = life{}
 		w.notices.failure.Show(sentence(err.Error()), "Save it elsewhere…", func() {
 			w.askSave(unkept.Run, func() *train.Run { return unkept.Run })
 		})
 		return
+	}
+	w.notices.failureLife = life{serial: w.session.Serial()}
+	if errors.As(err, new(*train.SettingError)) {
+		w.notices.failureLife.until = w.now.Add(10 * time.Second)
 	}
 	w.notices.failure.Show(sentence(err.Error()), "", nil)
 }

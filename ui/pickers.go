@@ -30,8 +30,8 @@ type pickers struct {
 func newPickers(w *window) *pickers {
 	p := &pickers{w: w, dataNote: control.NewCaption(""), modelNote: control.NewCaption("")}
 	p.dataNote.Ems, p.modelNote.Ems = 8, 8
-	p.data = widget.NewSelect(nil, func(string) { p.dataActions[p.data.SelectedIndex()]() })
-	p.model = widget.NewSelect(nil, func(string) {
+	p.data = w.newPicker(nil, func(string) { p.dataActions[p.data.SelectedIndex()]() })
+	p.model = w.newPicker(nil, func(string) {
 		if kind := model.Kinds()[p.model.SelectedIndex()]; kind != p.shape.Kind {
 			w.report(w.session.Restart(train.Choice{Name: "model", Value: string(kind)}))
 		}

@@ -22,7 +22,8 @@ var paces = []time.Duration{
 }
 
 var diceIcon = theme.NewThemedResource(fyne.NewStaticResource("dice.svg", []byte(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">
-<path d="M4 4h16v2H4zM4 18h16v2H4zM4 4h2v16H4zM18 4h2v16h-2z"/><circle cx="8.8" cy="8.8" r="1.5"/><circle cx="12" cy="12" r="1.5"/><circle cx="15.2" cy="15.2" r="1.5"/></svg>`)))
+<path d="M4 4h16v2H4zM4 18h16v2H4zM4 4h2v16H4zM18 4h2v16h-2z"/>
+<circle cx="9.2" cy="9.2" r="1.6"/><circle cx="14.8" cy="9.2" r="1.6"/><circle cx="9.2" cy="14.8" r="1.6"/><circle cx="14.8" cy="14.8" r="1.6"/></svg>`)))
 
 // toolbar holds the transport buttons, the tabs, the pace and the running figures.
 type toolbar struct {
@@ -38,7 +39,7 @@ type toolbar struct {
 }
 
 func newToolbar(w *window) *toolbar {
-	t := &toolbar{w: w, epoch: newFigure(7), speed: newFigure(4.6), testError: newFigure(4.2), accuracy: newFigure(4.2), paceLabel: newFigure(6.5)}
+	t := &toolbar{w: w, epoch: newFigure(7.6), speed: newFigure(4.6), testError: newFigure(4.2), accuracy: newFigure(4.2), paceLabel: newFigure(5.6)}
 	figures := container.NewHBox(t.newPace(),
 		w.help.On(captioned("epoch", t.epoch), "Passes through the training images so far, and in all."),
 		w.help.On(captioned("images/s", t.speed), "Training images a second, at this pace."),
@@ -110,8 +111,10 @@ func (t *toolbar) update() {
 func (t *toolbar) updateFigures(s portrait.Subject, speed float64) {
 	const none = "–"
 	epoch, speedText, testError, accuracy := fmt.Sprintf("%.2f", s.Run.Epoch()), none, none, none
-	if s.Run.Settings.Epochs >= 100 {
+	if epochs := s.Run.Settings.Epochs; epochs >= 10000 || s.Run.Epoch() >= 100 {
 		epoch = fmt.Sprint(int(s.Run.Epoch()))
+	} else if epochs >= 100 {
+		epoch = fmt.Sprintf("%.1f", s.Run.Epoch())
 	}
 	switch {
 	case speed >= 1e6:

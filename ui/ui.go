@@ -8,6 +8,7 @@ package ui
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -75,9 +76,16 @@ func Show(ctx context.Context, app fyne.App, o Options) error {
 	}
 	w.offerLastRun()
 
+	// Each long call into OpenGL costs the window its place in Go's scheduler.
+	// With none to spare, it would queue behind the training several times a frame.
+	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
+
 	open, closed := context.WithCancel(context.Background())
 	go w.animate(open)
 	defer context.AfterFunc(ctx, func() { fyne.Do(app.Quit) })()
+	// On its way out Fyne rewrites its own preferences, and may log that it read them half written.
+	app.Lifecycle().SetOnStopped(hush.Begin)
+	defer hush.End()
 	w.SetMaster()
 	w.ShowAndRun()
 	closed()

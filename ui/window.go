@@ -32,6 +32,8 @@ type window struct {
 	notices *notices
 	status  *statusBar
 
+	unfocus bool // at the next frame, once a picker's menu has closed
+
 	now time.Time // of this frame
 	// reading is true in the few frames a second in which running figures may
 	// change. More could not be read, and each new text costs Fyne a texture.
@@ -99,6 +101,12 @@ func (w *window) tick(now time.Time) {
 	w.notices.update()
 	w.tabs.update()
 	w.status.update()
+	if w.Canvas().Overlays().Top() != nil {
+		w.help.Dismiss()
+	} else if w.unfocus {
+		w.unfocus = false
+		w.Canvas().Unfocus()
+	}
 	w.help.Tick(now)
 	if title := w.runTitle() + " – Kronoscope"; title != w.Title() {
 		w.SetTitle(title)

@@ -24,7 +24,7 @@ import (
 
 const (
 	screenWidth, screenHeight = 1400, 900
-	menuHeight                = 22
+	menuHeight                = 25
 )
 
 // An xServer is an X server of the test's own, with the real program to run on it.

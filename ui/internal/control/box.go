@@ -12,12 +12,15 @@ import (
 // Gutter is the space between cards.
 const Gutter = 8
 
+const cardRadius = 7
+
 // A Card is content on a rounded, coloured ground.
 type Card struct {
 	widget.BaseWidget
 	Colour  fyne.ThemeColorName
 	Outline bool
 	content fyne.CanvasObject
+	opaque  fyne.CanvasObject // if set, it spans the content's foot and needs no ground
 }
 
 // NewCard puts content on the colour of a panel.
@@ -29,15 +32,30 @@ func NewCard(content fyne.CanvasObject) *Card {
 
 // CreateRenderer implements [fyne.Widget].
 func (c *Card) CreateRenderer() fyne.WidgetRenderer {
-	ground := &canvas.Rectangle{CornerRadius: 7}
-	r := &renderer{objects: []fyne.CanvasObject{ground, c.content}, minSize: c.content.MinSize}
+	head, body, foot := &canvas.Rectangle{CornerRadius: cardRadius}, &canvas.Rectangle{}, &canvas.Rectangle{CornerRadius: cardRadius}
+	r := &renderer{objects: []fyne.CanvasObject{head, foot, body, c.content}, minSize: c.content.MinSize}
 	r.layout = func(size fyne.Size) {
-		ground.FillColor = theme.Color(c.Colour)
-		if c.Outline {
-			ground.StrokeColor, ground.StrokeWidth = theme.Color(theme.ColorNameDisabled), 1
-		}
-		ground.Resize(size)
 		c.content.Resize(size)
+		head.FillColor = theme.Color(c.Colour)
+		if c.Outline {
+			head.StrokeColor, head.StrokeWidth = theme.Color(theme.ColorNameDisabled), 1
+		}
+		if c.Colour != ColourCard || c.Outline {
+			head.Resize(size)
+			return
+		}
+		// Software OpenGL pays for rounded corners on every pixel of a shape,
+		// so a large card has them only on a strip at each end.
+		body.FillColor, foot.FillColor = head.FillColor, head.FillColor
+		head.Resize(fyne.NewSize(size.Width, 2*cardRadius))
+		foot.Resize(head.Size())
+		foot.Move(fyne.NewPos(0, size.Height-2*cardRadius))
+		size.Height -= 2 * cardRadius
+		if c.opaque != nil {
+			size.Height -= c.opaque.Size().Height - 1
+		}
+		body.Resize(size)
+		body.Move(fyne.NewPos(0, cardRadius))
 	}
 	return r.of(c)
 }

@@ -3,6 +3,7 @@ package control
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
@@ -31,7 +32,9 @@ func NewPanel(help *Help, explanation string) *Panel {
 	p.fill, fill = help.Button(theme.ViewFullScreenIcon(), "Let this panel fill the window, or put it back.", func() { p.OnFill() })
 	buttons := container.NewHBox(p.Options, export, fill)
 	header := container.NewBorder(nil, nil, nil, buttons, Pad(8, 0, help.On(p.Title, explanation)))
-	p.Card = NewCard(Pad(4, 3, container.NewBorder(header, nil, nil, nil, p.View)))
+	content := container.New(Above{}, container.New(layout.NewCustomPaddedLayout(4, 0, 3, 4), header), p.View)
+	card := NewCard(container.New(layout.NewCustomPaddedLayout(0, cardRadius, 0, 0), content))
+	card.opaque, p.Card = p.View, card
 	return p
 }
 

@@ -26,7 +26,9 @@ type Files struct {
 // there. A name that ends in none of the extensions gets the first. It touches
 // no file, whereas Fyne's own dialog empties the one that is chosen.
 func (f *Files) AskSave(title, name string, extensions []string, chosen func(path string)) {
-	nameEntry, folderEntry := widget.NewEntry(), widget.NewEntry()
+	var form *dialog.FormDialog
+	cancel := func() { form.Hide() }
+	nameEntry, folderEntry := newDialogEntry(cancel), newDialogEntry(cancel)
 	nameEntry.SetText(name + extensions[0])
 	nameEntry.Validator = func(s string) error {
 		if strings.TrimSpace(s) == "" {
@@ -39,7 +41,7 @@ func (f *Files) AskSave(title, name string, extensions []string, chosen func(pat
 	nameItem := widget.NewFormItem("Name", nameEntry)
 	nameItem.HintText = "Ending in " + strings.Join(extensions, ", ")
 	items := []*widget.FormItem{nameItem, widget.NewFormItem("Folder", container.NewBorder(nil, nil, nil, browse, folderEntry))}
-	form := dialog.NewForm(title, "Save", "Cancel", items, func(ok bool) {
+	form = dialog.NewForm(title, "Save", "Cancel", items, func(ok bool) {
 		if !ok {
 			return
 		}
@@ -55,6 +57,26 @@ func (f *Files) AskSave(title, name string, extensions []string, chosen func(pat
 	form.Show()
 	f.Window.Canvas().Focus(nameEntry)
 	nameEntry.TypedShortcut(&fyne.ShortcutSelectAll{})
+}
+
+// dialogEntry is an entry in which Escape closes the dialog.
+type dialogEntry struct {
+	widget.Entry
+	cancel func()
+}
+
+func newDialogEntry(cancel func()) *dialogEntry {
+	e := &dialogEntry{cancel: cancel}
+	e.ExtendBaseWidget(e)
+	return e
+}
+
+func (e *dialogEntry) TypedKey(key *fyne.KeyEvent) {
+	if key.Name == fyne.KeyEscape {
+		e.cancel()
+	} else {
+		e.Entry.TypedKey(key)
+	}
 }
 
 func savePath(folder, name string, extensions []string) string {

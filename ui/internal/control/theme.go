@@ -3,6 +3,8 @@
 package control
 
 import (
+	"bytes"
+	"encoding/binary"
 	"image/color"
 
 	"fyne.io/fyne/v2"
@@ -29,9 +31,21 @@ const (
 )
 
 var (
-	regularFont = fyne.NewStaticResource("DejaVuSans.ttf", assets.Font)
-	boldFont    = fyne.NewStaticResource("DejaVuSans-Bold.ttf", assets.BoldFont)
+	regularFont = fyne.NewStaticResource("DejaVuSans.ttf", withHeadroom(assets.Font))
+	boldFont    = fyne.NewStaticResource("DejaVuSans-Bold.ttf", withHeadroom(assets.BoldFont))
 )
+
+// withHeadroom is DejaVu with taller lines. Its own are so tight that Fyne,
+// rounding to pixels, cuts off underscores and the tails of letters.
+func withHeadroom(ttf []byte) []byte {
+	ttf = bytes.Clone(ttf)
+	// An entry in the file's list of tables has a tag, a checksum and an offset.
+	header := ttf[binary.BigEndian.Uint32(ttf[bytes.Index(ttf, []byte("hhea"))+8:]):]
+	ascent, descent := int16(2016), int16(-680) // of 2,048 to the em
+	binary.BigEndian.PutUint16(header[4:], uint16(ascent))
+	binary.BigEndian.PutUint16(header[6:], uint16(descent))
+	return ttf
+}
 
 // Accented draws content in the accent colour where it would use that of text.
 func Accented(content fyne.CanvasObject) fyne.CanvasObject {
@@ -124,7 +138,7 @@ func (t Theme) Size(name fyne.ThemeSizeName) float32 {
 	}
 	switch name {
 	case theme.SizeNameText:
-		return 13 * scale // at 12 Fyne cuts off DejaVu's underscore, and at a fraction it spaces letters out
+		return 13 * scale
 	case theme.SizeNameCaptionText:
 		return 10 * scale
 	case theme.SizeNameSubHeadingText:

@@ -57,7 +57,7 @@ func (ch Chart) Draw(c *Canvas, box Rect) {
 			c.Line(limitPen(c), Point{a.area.X, a.y(limit.Y)}, Point{a.area.Right(), a.y(limit.Y)})
 		}
 	}
-	ch.drawMarks(c, a)
+	labels := ch.ruleMarks(c, a)
 	for _, ghosts := range []bool{true, false} {
 		for _, s := range ch.Series {
 			if s.Ghost == ghosts {
@@ -65,6 +65,7 @@ func (ch Chart) Draw(c *Canvas, box Rect) {
 			}
 		}
 	}
+	labels()
 	if p, ok := c.Pointer(a.area); ok && !ch.Bare {
 		ch.drawReadout(c, a, p)
 	}
@@ -163,8 +164,9 @@ func (ch Chart) trace(c *Canvas, a axes, s Series, y func(i int) float64) []Poin
 	return pts
 }
 
-// drawMarks rules every mark, and labels as many as fit, the latest first.
-func (ch Chart) drawMarks(c *Canvas, a axes) {
+// ruleMarks rules every mark. What it returns goes over the lines, and labels
+// as many as fit, the latest first.
+func (ch Chart) ruleMarks(c *Canvas, a axes) (label func()) {
 	const lanes = 3
 	f := Font{Size: c.Em(0.85), Colour: c.Ink.Text}
 	var taken []Rect
@@ -188,9 +190,11 @@ func (ch Chart) drawMarks(c *Canvas, a axes) {
 			r.Y += r.H + 2
 		}
 	}
-	for i, r := range taken {
-		c.Fill(r, c.Ink.Raised)
-		c.Text(r.Centre(), Centre, f, labels[i])
+	return func() {
+		for i, r := range taken {
+			c.Fill(r, Fade(c.Ink.Raised, 0.85))
+			c.Text(r.Centre(), Centre, f, labels[i])
+		}
 	}
 }
 

@@ -96,7 +96,7 @@ func (c *Canvas) render(p Picture) {
 	if c.Ink.Ground.A > 0 {
 		c.Fill(c.bounds, c.Ink.Ground)
 	}
-	p.Draw(c, c.bounds.Grow(-c.Em(0.7)))
+	p.Draw(c, c.bounds.Inset(c.Em(1), c.Em(0.7), c.Em(1), c.Em(0.4)))
 	for _, draw := range c.overlays {
 		draw()
 	}

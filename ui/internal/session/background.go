@@ -14,18 +14,10 @@ func (s *Session) background(work func() (apply func())) {
 	s.working++
 	s.work.Go(func() {
 		apply := work()
-		s.post(func() {
-			if s.working--; apply != nil {
-				apply()
-			}
-		})
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.results = append(s.results, apply)
 	})
-}
-
-func (s *Session) post(apply func()) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.results = append(s.results, apply)
 }
 
 func (s *Session) applyResults() {
@@ -34,7 +26,9 @@ func (s *Session) applyResults() {
 	s.results = nil
 	s.mu.Unlock()
 	for _, apply := range results {
-		apply()
+		if s.working--; apply != nil {
+			apply()
+		}
 	}
 }
 

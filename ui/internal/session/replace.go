@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"kronoscope/data"
 	"kronoscope/model"
@@ -68,8 +69,23 @@ func (s *Session) Load(src data.Source) {
 		if err != nil {
 			return current{}, err
 		}
-		return s.begin(d, settings)
+		next, err := s.begin(d, settings)
+		next.caveat = warning(d)
+		return next, err
 	})
+}
+
+// warning words what could not be used of some data, if anything.
+func warning(d *data.Dataset) error {
+	const most = 3
+	if len(d.Warnings) == 0 {
+		return nil
+	}
+	text := strings.Join(d.Warnings[:min(most, len(d.Warnings))], "; ")
+	if more := len(d.Warnings) - most; more > 0 {
+		text += fmt.Sprintf("; and %d more, which 'kronoscope inspect' lists", more)
+	}
+	return fmt.Errorf("opened %s, with warnings: %s", d.Name, text)
 }
 
 // Open makes the run in a file the current one, paused. If its data cannot be
@@ -87,11 +103,8 @@ func (s *Session) Open(path string) {
 				err = r.Check(d)
 			}
 		}
-		if err != nil && ctx.Err() == nil {
-			s.post(func() { s.Report(WithoutData(err)) })
-			d = nil
-		} else if err != nil {
-			return current{}, err
+		if err != nil {
+			return current{frame: &train.Frame{Run: r}, stored: storedAs(path, r), caveat: WithoutData(err)}, nil
 		}
 		return s.resume(r, d, path)
 	})
@@ -121,7 +134,7 @@ func (s *Session) prepare(label string, play bool, build func(context.Context, d
 }
 
 func (s *Session) begin(d *data.Dataset, settings train.Settings) (current, error) {
-	t, err := train.New(d, settings, train.Options{Threads: s.threads})
+	t, err := train.New(d, settings, s.trainer)
 	if err != nil {
 		return current{}, err
 	}
@@ -131,7 +144,7 @@ func (s *Session) begin(d *data.Dataset, settings train.Settings) (current, erro
 func (s *Session) resume(r *train.Run, d *data.Dataset, path string) (current, error) {
 	next := current{frame: &train.Frame{Run: r}}
 	if d != nil {
-		t, err := train.Resume(d, r, train.Options{Threads: s.threads})
+		t, err := train.Resume(d, r, s.trainer)
 		if err != nil {
 			return current{}, err
 		}
@@ -160,6 +173,9 @@ func (s *Session) replace(next current, play bool) {
 	s.current, s.shown = next, nil
 	s.runs++
 	s.resetFigures()
+	if next.caveat != nil {
+		s.Report(next.caveat)
+	}
 	if s.live != nil {
 		s.live.SetPace(s.pace)
 		if play {

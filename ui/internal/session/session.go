@@ -10,6 +10,7 @@ package session
 import (
 	"context"
 	"errors"
+	"runtime"
 	"strconv"
 	"sync"
 	"time"
@@ -28,6 +29,7 @@ type Session struct {
 	Report func(error)
 
 	threads int
+	trainer train.Options
 	folder  string
 	pace    time.Duration
 
@@ -54,12 +56,18 @@ type current struct {
 	live   *train.Live
 	frame  *train.Frame
 	stored stored
+	caveat error // to report when it becomes current
 }
 
-// New makes a session that trains on so many threads (0 for every core), and
-// keeps its runs in folder ("" for nowhere).
+// New makes a session that works on so many threads, and keeps its runs in
+// folder ("" for nowhere). With 0 threads it uses every core, but the live run
+// leaves one to the window.
 func New(threads int, folder string) *Session {
 	s := &Session{Report: func(error) {}, threads: threads, folder: folder, pace: DefaultPace}
+	if s.trainer.Threads = threads; threads == 0 {
+		s.threads = runtime.GOMAXPROCS(0)
+		s.trainer.Threads = max(1, s.threads-1)
+	}
 	s.ctx, s.end = context.WithCancel(context.Background())
 	return s
 }
@@ -96,7 +104,7 @@ func (s *Session) Data() *data.Dataset { return s.data }
 // Serial counts the runs so far. It changes when the run is replaced.
 func (s *Session) Serial() int { return s.runs }
 
-// Threads is how many threads work may use; 0 is every core.
+// Threads is how many threads work may use.
 func (s *Session) Threads() int { return s.threads }
 
 // ErrNoData refuses to train a run that was opened without its data.
