@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"image"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -138,13 +137,21 @@ func (f *upscaleFlags) check(in, out string) error {
 		if err := checkOutput(path, in, f.truth, f.run, f.photos); err != nil {
 			return err
 		}
-	}
-	if _, err := os.Stat(out); err == nil && f.photos != "" {
-		if within, err := filepath.Rel(resolved(f.photos), resolved(out)); err == nil && filepath.IsLocal(within) {
-			return misuse("%s is one of the photographs to train on, and would be overwritten", out)
+		if f.trainsOn(path) {
+			return misuse("%s is one of the photographs to train on, and would be overwritten", path)
 		}
 	}
 	return nil
+}
+
+// trainsOn reports whether path is an image file in the training folder.
+func (f *upscaleFlags) trainsOn(path string) bool {
+	within, err := filepath.Rel(resolved(f.photos), resolved(path))
+	if f.photos == "" || err != nil || !filepath.IsLocal(within) {
+		return false
+	}
+	_, err = data.ReadImage(path)
+	return err == nil
 }
 
 // resolved spells a path, which need not exist, from the root and without links.
@@ -189,22 +196,14 @@ func (f *upscaleFlags) trained(cmd *cobra.Command) (*train.Run, error) {
 	if f.run != "" {
 		return train.Open(f.run)
 	}
-	d, err := openPatches(cmd, data.Source{Data: f.photos})
-	if err != nil {
-		return nil, err
-	}
-	s, err := train.Resolve(d, f.settings.choices...)
-	if err != nil {
-		return nil, err
-	}
 	options := f.settings.options()
 	options.NoCurve = f.savedRun == ""
-	t, err := train.New(d, s, options)
+	d, t, err := startOnPatches(cmd, f.photos, f.settings, options)
 	if err != nil {
 		return nil, err
 	}
 	defer t.Close()
-	f.settings.warnUnused(cmd, s.Model)
+	f.settings.warnUnused(cmd, t.Snapshot().Settings.Model)
 	if err := f.settings.arrange(t); err != nil {
 		return nil, err
 	}
@@ -214,6 +213,20 @@ func (f *upscaleFlags) trained(cmd *cobra.Command) (*train.Run, error) {
 		return nil, err
 	}
 	return r, measured.outcome()
+}
+
+// startOnPatches begins a run on the photographs at path, or on the embedded ones.
+func startOnPatches(cmd *cobra.Command, path string, f *settingFlags, o train.Options) (*data.Dataset, *train.Trainer, error) {
+	d, err := openPatches(cmd, data.Source{Data: path})
+	if err != nil {
+		return nil, nil, err
+	}
+	s, err := train.Resolve(d, f.choices...)
+	if err != nil {
+		return nil, nil, err
+	}
+	t, err := train.New(d, s, o)
+	return d, t, err
 }
 
 func warnIfFlattened(cmd *cobra.Command, out string, img image.Image) {

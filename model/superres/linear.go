@@ -10,6 +10,10 @@ import (
 	"kronoscope/model/internal/kernel"
 )
 
+// damping keeps (I − A)⁻¹ bounded while the loop gain wanders about 1, as it does
+// early in training. On held-out photographs it costs a trained model nothing.
+const damping = 0.03
+
 // conditionalMean returns the features×area matrix that takes a patch's
 // features f, as a row, to the mean of its residual r under a Gaussian model.
 //
@@ -31,11 +35,17 @@ func conditionalMean(m *model.Model) (mat.Matrix, error) {
 	for i := range area {
 		loop.Set(i, i, 1+loop.At(i, i))
 	}
-	var transposed mat.Dense
-	if err := transposed.Solve(loop.T(), trip.Slice(area, patchValues, 0, area).T()); err != nil {
+	// The damped inverse of M = I − A is (MᵀM + damping²)⁻¹Mᵀ.
+	var normal, inverse, operator mat.Dense
+	normal.Mul(loop.T(), loop)
+	for i := range area {
+		normal.Set(i, i, normal.At(i, i)+damping*damping)
+	}
+	if err := inverse.Solve(&normal, loop.T()); err != nil {
 		return nil, errors.New("the model gives the residual no mean: its training has gone wrong, so try a lower learning rate")
 	}
-	return transposed.T(), nil
+	operator.Mul(trip.Slice(area, patchValues, 0, area), &inverse)
+	return &operator, nil
 }
 
 // regression returns the like matrix with the least squared error on the patches.

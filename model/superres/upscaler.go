@@ -16,6 +16,9 @@ import (
 // number of goroutines may use one.
 type Upscaler struct {
 	Threads int // 0 means every core; results do not depend on it
+	// NoBackProjection shows the model's work alone. Otherwise the result is
+	// corrected until, halved, it gives the input again.
+	NoBackProjection bool
 
 	estimate estimator
 }
@@ -103,8 +106,8 @@ func (u Upscaler) detail(ctx context.Context, low plane, progress data.Progress)
 			copy(detail.row(2*r.Min.Y + y)[2*r.Min.X:], residual.row(y))
 		}
 	})
-	if err != nil {
-		return plane{}, err
+	if err != nil || u.NoBackProjection {
+		return detail, err
 	}
 	return detail, backProject(ctx, detail, low, progress)
 }

@@ -1,0 +1,53 @@
+//go:build long
+
+package superres
+
+import (
+	"path/filepath"
+	"testing"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+)
+
+// tableIII logs the PSNR of the paper's six images, and returns the mean of the
+// four that edge handling does not decide.
+func tableIII(t *testing.T, u Upscaler) (mean float64) {
+	for i, name := range []string{"safari04", "safari16", "lena", "ivytree", "avion", "house"} {
+		s := must(u.Measure(t.Context(), must(data.ReadImage(filepath.Join(published(t, "table3"), name+".ppm"))), 0))
+		if t.Logf("%-9s %.2f dB", name, s.PSNR); i < 4 {
+			mean += s.PSNR / 4
+		}
+	}
+	return mean
+}
+
+func TestLongPublishedFigures(t *testing.T) {
+	d := must(Patches(t.Context(), published(t, "train69"), nil))
+	trained := func(d *data.Dataset, choices ...train.Choice) Upscaler { return must(New(trainOn(d, choices...).Model)) }
+	alone := func(u Upscaler) Upscaler { return Upscaler{NoBackProjection: true, estimate: u.estimate} }
+	mvgrbm, mvrbm := trained(d), trained(d, train.Choice{Name: "model", Value: "mvrbm"})
+	bicubicSet5 := set5(t, Upscaler{}).PSNR
+	for _, c := range []struct {
+		name       string
+		u          Upscaler
+		set5, four float64 // at least
+	}{
+		{"bicubic", Upscaler{}, 33.63, 34.2},
+		{"back-projection alone", Upscaler{estimate: inference(func([]float32) {}).blend}, bicubicSet5, 34.2},
+		{"MVRBM alone", alone(mvrbm), bicubicSet5 + 0.1, 34.3},
+		{"MVRBM", mvrbm, bicubicSet5 + 1, 35.2},
+		{"MVGRBM alone", alone(mvgrbm), bicubicSet5 + 1, 35.2},
+		{"MVGRBM", mvgrbm, 35.10, 35.85},
+		{"MVGRBM on the embedded photographs", trained(embeddedPatches()), bicubicSet5 + 1, 35.2},
+		{"least squares", must(LeastSquares(d)), 35.10, 35.85},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			five, four := set5(t, c.u), tableIII(t, c.u)
+			t.Logf("mean of four %.2f dB; Set5 %.2f dB, %+.2f over bicubic, SSIM %.4f", four, five.PSNR, five.PSNR-bicubicSet5, five.SSIM)
+			if five.PSNR < c.set5 || four < c.four {
+				t.Errorf("want %.2f dB on Set5 and %.2f on the four", c.set5, c.four)
+			}
+		})
+	}
+}
