@@ -14,6 +14,7 @@ import (
 type flatLayout struct {
 	guess.Layout
 	columnMajor bool // the lines are the image's columns
+	matlab      bool // it was found in a MAT file
 }
 
 // unflatten separates the pixels of a matrix from its other columns, and folds them into images.
@@ -31,7 +32,7 @@ func (r *reader) unflatten(m matrix, labels []string, in input) ([]stack, error)
 	if len(c.pixels) > 2 && c.isIndex(c.pixels[0]) {
 		widths = append(widths, len(c.pixels)-2)
 	}
-	flat, settled := r.flat, slices.Contains(widths, r.flat.Width()) && r.flat.Width() > 0
+	flat, settled := r.flat, slices.Contains(widths, r.flat.Width()) && r.flat.Width() > 0 && r.flat.matlab == in.format.matlab
 	if !settled {
 		var err error
 		if flat, err = r.findLayout(m, profile, widths, in.format.matlab); err != nil {
@@ -41,7 +42,7 @@ func (r *reader) unflatten(m matrix, labels []string, in input) ([]stack, error)
 	if err := c.takeSpare(flat); err != nil {
 		return nil, err
 	}
-	if !flat.Evident && !settled && c.labels == nil && m.rows == m.width {
+	if !flat.Evident && !settled && c.labels == nil && (m.rows == m.width || flat.Line >= 8 && m.rows >= 64 && profile.Smooth(flat.Line)) {
 		reason := m.title + " shows no sign of holding an image in each row, and could be a single one"
 		return nil, &AmbiguousError{reason, "shape", []string{Size{flat.Lines, flat.Line}.String(), Size{m.rows, m.width}.String()}}
 	}
@@ -83,18 +84,17 @@ func (r *reader) findLayout(m matrix, profile *guess.Profile, widths []int, matl
 	if shape == (Size{}) {
 		layout := profile.Layout(widths...)
 		if !(Size{layout.Lines, layout.Line}).valid() {
-			reason := fmt.Sprintf("%s has %d values for each image, which make no square, and they do not show the shape", m.title, widths[0])
-			return flatLayout{}, &AmbiguousError{reason, "shape", likelyShapes(widths)}
+			return flatLayout{}, shapeUnknown(m, profile, widths)
 		}
-		return flatLayout{layout, matlab}, nil
+		return flatLayout{layout, matlab, matlab}, nil
 	}
-	flat := flatLayout{guess.Layout{Lines: shape.Rows, Line: shape.Cols, Evident: true}, matlab}
+	flat := flatLayout{guess.Layout{Lines: shape.Rows, Line: shape.Cols, Evident: true}, matlab, matlab}
 	step := 1
 	if !slices.Contains(widths, shape.area()) {
 		if flat.Colour = guess.Planar; !slices.Contains(widths, flat.Width()) {
 			return flat, fmt.Errorf("--shape %v needs %d values for each image, but %s has %d", shape, shape.area(), m.title, widths[0])
 		}
-		if profile.Interleaved(true) {
+		if profile.Interleaved(3 * shape.Cols) {
 			flat.Colour, step = guess.Interleaved, 3
 		}
 	}
@@ -107,6 +107,19 @@ func (r *reader) findLayout(m matrix, profile *guess.Profile, widths []int, matl
 		flat.Lines, flat.Line = flat.Line, flat.Lines
 	}
 	return flat, nil
+}
+
+func shapeUnknown(m matrix, profile *guess.Profile, widths []int) error {
+	if inner := profile.Layout(widths[0] - 2); inner.Evident {
+		reason := fmt.Sprintf("%s has two columns besides the %d pixels of an image, and either could be the labels", m.title, inner.Width())
+		return &AmbiguousError{reason, "labels", []string{"first", "last"}}
+	}
+	shapes := likelyShapes(widths)
+	if m.rows > 1 && max(m.rows, m.width) <= 2*min(m.rows, m.width) {
+		shapes = append(shapes, Size{m.rows, m.width}.String()) // the whole of it may be one image
+	}
+	reason := fmt.Sprintf("%s has %d values for each image, and neither their number nor they themselves show the shape", m.title, widths[0])
+	return &AmbiguousError{reason, "shape", shapes}
 }
 
 // likelyShapes returns the squarest shapes that have one of the first two areas.

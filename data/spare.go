@@ -50,15 +50,17 @@ func (c *columns) spareEnd(flat flatLayout) (int, error) {
 	firstEnd := c.strangeness(first, c.pixels[1], c.pixels[line])
 	lastEnd := c.strangeness(last, c.pixels[n-2], c.pixels[n-1-line])
 	switch {
-	case c.labels == nil && c.labelsEnd == "first", c.labels != nil && c.isIndex(first):
+	case c.labels != nil && c.isIndex(first):
 		return first, nil
-	case c.labels == nil && c.labelsEnd == "last":
-		return last, nil
 	case firstEnd.exceeds(lastEnd) && !lastEnd.exceeds(firstEnd):
 		c.labelsEnd = "first"
 		return first, nil
 	case lastEnd.exceeds(firstEnd) && !firstEnd.exceeds(lastEnd):
 		c.labelsEnd = "last"
+		return last, nil
+	case c.labelsEnd == "first":
+		return first, nil
+	case c.labelsEnd == "last":
 		return last, nil
 	}
 	reason := fmt.Sprintf("%s has one column more than the %d pixels of an image, and it could be the first or the last", c.title, flat.Width())

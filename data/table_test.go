@@ -109,6 +109,20 @@ func TestAmbiguousTablesNameTheirSetting(t *testing.T) {
 	wantWarnings(t, d, "clipped")
 }
 
+func TestTwoColumnsOfLabelsAreSettledByNamingOne(t *testing.T) {
+	want := digits(20, Size{28, 28})
+	src := Source{Data: saved(t, want.lines("{label},3,{pixels}\n", ",", plain))}
+	src.Labels = wantAmbiguous(t, src, "labels")[0]
+	want.check(t, mustOpen(t, src).All, 0)
+}
+
+func TestATestFileKeepsItsOwnOrderOfPixels(t *testing.T) {
+	want := digits(12, cropped)
+	d := mustOpen(t, Source{Data: "testdata/labelled/fea-gnd.mat", Test: saved(t, want.csv())})
+	_, test := d.Split(1)
+	want.check(t, test, 0)
+}
+
 func TestShapeAloneUndoesColumnMajorOrder(t *testing.T) {
 	want := digits(20, cropped)
 	path := saved(t, want.transposed().csv())

@@ -118,10 +118,11 @@ func (r *reader) chooseImages(candidates []array.Array) ([]array.Array, error) {
 			continue
 		}
 		// Means, masks and lists of indices are far smaller than the images.
-		largest := valueCount(slices.MaxFunc(candidates, func(a, b array.Array) int { return valueCount(a) - valueCount(b) }))
+		largest := slices.MaxFunc(candidates, func(a, b array.Array) int { return valueCount(a) - valueCount(b) })
 		if rivals = prefer(rivals, func(a array.Array) bool { return names.OfImages(a.Name) }); len(rivals) > 1 || part == names.Whole {
 			rivals = filter(rivals, func(a array.Array) bool {
-				return 5*valueCount(a) > largest || len(rivals) == 1 && names.OfImages(a.Name)
+				alike := len(a.Dims) > 1 && len(largest.Dims) > 1 && a.Dims[0] > 1 && slices.Equal(a.Dims[1:], largest.Dims[1:])
+				return 5*valueCount(a) > valueCount(largest) || alike || len(rivals) == 1 && names.OfImages(a.Name)
 			})
 		}
 		// scikit-learn keeps the same images both flat and shaped.

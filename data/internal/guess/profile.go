@@ -62,9 +62,12 @@ func (p *Profile) difference(lag, start, step int) float64 {
 // Dips tells whether the values repeat as they would with lines of this length.
 func (p *Profile) Dips(line int) bool {
 	const depth = 0.75
-	d := p.Difference(line)
-	beside := max(p.Difference(line/2), p.Difference(line-1))
-	return line >= 3 && d < p.Difference(line-1) && d < p.Difference(line+1) && d < depth*beside
+	return line >= 3 && p.least(line) && p.Difference(line) < depth*max(p.Difference(line/2), p.Difference(line-1))
+}
+
+// least tells a local minimum, however shallow.
+func (p *Profile) least(lag int) bool {
+	return p.Difference(lag) < min(p.Difference(lag-1), p.Difference(lag+1))
 }
 
 // Smooth tells whether neighbouring values are alike, as pixels are.
@@ -125,10 +128,19 @@ func (p *Profile) Layout(widths ...int) Layout {
 	var square Layout
 	for _, width := range widths {
 		if side := Side(width); side >= 3 {
-			square = Layout{Lines: side, Line: side, Evident: p.Dips(side) || line > 0}
+			square = Layout{Lines: side, Line: side, Evident: line > 0 || p.Dips(side) || p.least(side) && p.Smooth(side)}
 			if line == 0 || p.Difference(side) <= nearlyAsGood*p.Difference(line) {
 				return square
 			}
+		}
+	}
+	// Slanted strokes can move the dip by one.
+	fits := func(line int) bool {
+		return slices.ContainsFunc(widths, func(width int) bool { return width%line == 0 })
+	}
+	for _, near := range []int{line + 1, line - 1} {
+		if line > 0 && !fits(line) && fits(near) && p.Difference(near) <= nearlyAsGood*p.Difference(line) {
+			line = near
 		}
 	}
 	for _, width := range widths {
@@ -136,7 +148,7 @@ func (p *Profile) Layout(widths ...int) Layout {
 			continue
 		}
 		switch lines := width / line; {
-		case line%3 == 0 && p.Interleaved(3*lines == line):
+		case line%3 == 0 && line >= 12 && p.Interleaved(line):
 			return Layout{lines, line / 3, Interleaved, true}
 		case lines == 3*line && p.Difference(width/3) < 0.75*p.Difference(width/6):
 			return Layout{line, line, Planar, true}
@@ -148,13 +160,21 @@ func (p *Profile) Layout(widths ...int) Layout {
 	return square
 }
 
-// Interleaved tells whether the step from one value to the next depends on its place in a group of three.
-// Less evidence will do where colour is expected anyway.
-func (p *Profile) Interleaved(expected bool) bool {
-	uneven := 4.0
-	if expected {
-		uneven = 1.5
+// Interleaved tells whether the step from one value to the next depends on its
+// place in a group of three, given the number of values in a line.
+func (p *Profile) Interleaved(line int) bool {
+	steps := make([]float64, line)
+	for k := range steps {
+		steps[k] = p.difference(1, k, line)
 	}
-	phases := []float64{p.difference(1, 0, 3), p.difference(1, 1, 3), p.difference(1, 2, 3)}
-	return slices.Max(phases) > uneven*slices.Min(phases) || p.Difference(3) < 0.8*min(p.Difference(1), p.Difference(2))
+	// The largest is the step from one line to the next, which says nothing of colour.
+	wrap := slices.Index(steps, slices.Max(steps))
+	var sums, counts [3]float64
+	for k, step := range steps {
+		if k != wrap {
+			sums[k%3], counts[k%3] = sums[k%3]+step, counts[k%3]+1
+		}
+	}
+	phases := []float64{sums[0] / counts[0], sums[1] / counts[1], sums[2] / counts[2]}
+	return slices.Max(phases) > 3*slices.Min(phases) || p.Difference(3) < min(p.Difference(1), p.Difference(2))
 }
