@@ -79,6 +79,9 @@ func defaults(chosen Settings, d Data) Settings {
 	}
 	if d.Layers > 1 {
 		s.Hidden, s.Noise, s.Rate, s.Schedule, s.Epochs = scaled(d.Image, 2), 0.5, 0.08, scheduleCosine, 30
+		if s.Model == model.MVRBM {
+			s.Rate, s.Visible = 0.4, visibleMean
+		}
 	}
 	if s.Preset == presetPaper {
 		s.asPublished()
@@ -111,7 +114,7 @@ func (s *Settings) asClassifier(d Data) {
 // asPublished takes the defaults of each paper's Algorithm 1. The baselines
 // follow the paper that they appear in.
 func (s *Settings) asPublished() {
-	s.Momentum, s.Schedule = 0.5, scheduleConstant
+	s.Momentum, s.Schedule, s.Visible = 0.5, scheduleConstant, visibleSampled
 	if s.Model.Classifier() {
 		s.Rate, s.Decay, s.Epochs = 0.01, 1e-3, 100
 		return
