@@ -105,8 +105,12 @@ func (o Options) open(ctx context.Context, c *Corpus, progress data.Progress) (*
 	return data.Open(ctx, source, progress)
 }
 
-func patches(ctx context.Context, path string, progress data.Progress) (*data.Dataset, error) {
-	return superres.Patches(ctx, path, progress)
+func patches(ctx context.Context, path string, progress data.Progress) (d *data.Dataset, err error) {
+	err = unpacked(path, func(folder string) error {
+		d, err = superres.Patches(ctx, folder, progress)
+		return err
+	})
+	return d, err
 }
 
 // locate returns the absolute path of the folder, or else the file, that has one

@@ -32,7 +32,6 @@ type Experiment struct {
 	Aliases []string // the papers' own numbers
 	Title   string
 	Cells   []Cell
-	Photos  []*Album // to test on
 }
 
 // The experiments. G is the MVGRBM paper, and C the ClassMVRBM paper.
@@ -47,7 +46,7 @@ var (
 	}
 	SuperResolution = &Experiment{
 		Name: "superres", Aliases: []string{"tableIII", "figure3", "figure4"}, Title: "MVGRBM paper, Table III and Figures 3 and 4",
-		Cells: kept(Train69, data.Size{}, model.MVGRBM, model.MVRBM), Photos: []*Album{TableIIIPhotos, Set5},
+		Cells: kept(Train69, data.Size{}, model.MVGRBM, model.MVRBM),
 	}
 	Classification = &Experiment{
 		Name: "classification", Aliases: []string{"table1", "table2"}, Title: "ClassMVRBM paper, Tables 1 and 2",

@@ -44,12 +44,6 @@ func (s *Study) jobs() (left []*job, spent float64) {
 	return left, spent
 }
 
-// Left is the number of jobs that [Study.Run] has yet to finish.
-func (s *Study) Left() int {
-	left, _ := s.jobs()
-	return len(left)
-}
-
 // Run measures all that is missing, on one thread a job. Threads 0 means every
 // core. Progress counts thousandths of the whole study's estimated work.
 func (s *Study) Run(ctx context.Context, threads int, progress data.Progress) error {

@@ -80,13 +80,16 @@ func (s *Study) Supply(c *Corpus) *Supply {
 	return nil
 }
 
+// Splits is how many splits of a corpus are measured: seeds 1 to that.
+func (s *Study) Splits(c *Corpus) int { return min(c.Splits, cmp.Or(s.Scale.Splits, c.Splits)) }
+
 // plan resolves the settings of a trial, and of its baseline, for each split.
 func (s *Study) plan(t Trial) error {
 	supply := s.Supply(t.Corpus)
 	if supply.Data == nil || s.keys[t] != nil {
 		return nil
 	}
-	for split := range min(t.Corpus.Splits, cmp.Or(s.Scale.Splits, t.Corpus.Splits)) {
+	for split := range s.Splits(t.Corpus) {
 		settings, err := s.resolve(t, supply.Data, uint64(split+1))
 		if err != nil {
 			return fmt.Errorf("%s on %s: %w", t.Model.Title(), t.Corpus.Title, err)
@@ -119,6 +122,14 @@ func (s *Study) resolve(t Trial, d *data.Dataset, seed uint64) (train.Settings, 
 		settings.Epochs = (settings.Epochs + by - 1) / by
 	}
 	return settings, err
+}
+
+// Planned returns a trial's settings for its first split, unless its data is missing.
+func (s *Study) Planned(t Trial) (train.Settings, bool) {
+	if len(s.keys[t]) == 0 {
+		return train.Settings{}, false
+	}
+	return s.keys[t][0].Settings, true
 }
 
 // Records returns a trial's results, one for each split, or nil unless all are in.
