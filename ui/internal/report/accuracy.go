@@ -29,7 +29,7 @@ func (w *writer) accuracies(table, subject string, cells []study.Cell) [][]Row {
 	corpora := groups(rows, func(r Row) string { return r.Data })
 	for _, corpus := range corpora {
 		if r := corpus[0]; r.Status == NotRun {
-			w.paragraph("%s was not run. Its data: %s.", r.Data, r.Note)
+			w.paragraph("%s was not run: %s.", r.Data, r.Note)
 		}
 	}
 	return corpora
@@ -148,6 +148,6 @@ func (w *writer) trends(figure, title, xLabel string, x func(Row) float64, lines
 		chart.Series = append(chart.Series, ours, paper)
 	}
 	if chart.Series != nil {
-		w.figure(figure, 0.55, picture.Titled{Title: title, Picture: chart, Caption: "Solid: ours, with a band of one standard deviation. Dashed: the paper's."})
+		w.figure(figure, inches(7, 4), picture.Titled{Title: title, Picture: chart, Caption: "Solid: ours, with a band of one standard deviation. Dashed: the paper's."})
 	}
 }

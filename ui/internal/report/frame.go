@@ -110,22 +110,25 @@ func (w *writer) data() {
 // settings lists what the tables do not show of each run, as flags of train.
 func (w *writer) settings() {
 	w.paragraph("## Settings")
-	var rows [][]string
+	sizes := map[[3]string][]string{} // the hidden sizes that share the rest of a row
 	for _, r := range w.Rows {
 		for _, record := range w.study.Records(r.trial) {
-			row := []string{r.trial.Corpus.Title, r.trial.Model.Title(), "`" + flags(record.Settings) + "`"}
-			if !slices.ContainsFunc(rows, func(other []string) bool { return slices.Equal(row, other) }) {
-				rows = append(rows, row)
-			}
+			row := [3]string{r.trial.Corpus.Title, r.trial.Model.Title(), "`" + flags(record.Settings) + "`"}
+			sizes[row] = appendNew(sizes[row], times(r.Hidden))
 		}
+	}
+	var rows [][]string
+	for row, hidden := range sizes {
+		slices.Sort(hidden)
+		rows = append(rows, []string{row[0], row[1], strings.Join(hidden, ", "), row[2]})
 	}
 	if rows == nil {
 		w.paragraph("Nothing has been trained.")
 		return
 	}
 	slices.SortFunc(rows, slices.Compare)
-	w.paragraph("These are the defaults, which follow the model and the images. The tables above give the hidden size, epochs and shifts.")
-	w.table(3, []string{"Data", "Model", "Settings"}, rows)
+	w.paragraph("These are the defaults, which follow the model, its size and the images, and were chosen on validation data. The tables above give epochs and shifts.")
+	w.table(4, []string{"Data", "Model", "Hidden", "Settings"}, rows)
 }
 
 func flags(s train.Settings) string {

@@ -29,13 +29,14 @@ func (w *writer) patchesAndFilters(r *train.Run) {
 		}
 		g.Cases = append(g.Cases, layers)
 	}
-	w.figure("figure-3a", 0.4, picture.Titled{
+	w.figure("figure-3a", inches(7, 2.8), picture.Titled{
 		Title: "Figure 3a: training patches", Picture: g, Caption: "Each column is the five visible layers of one patch, each on its own scale.",
 	})
 
 	t := portrait.Filters.Draw(portrait.Subject{Run: r}, portrait.Options{})
 	t.Title = "Figure 3b: MVGRBM's filters"
-	w.figure("figure-3b", 1.3, t)
+	t.Caption += ". The layers are in the order of Figure 3a."
+	w.figure("figure-3b", inches(10, 13), t)
 }
 
 // comparison draws the paper's Figure 4: of the house, or else of the first
@@ -65,7 +66,7 @@ func (w *writer) comparison(photos []scored, methods [methodCount]method) {
 	for i, v := range versions {
 		g.Cases = append(g.Cases, picture.Case{Images: []picture.Matrix{v, crop(v, detail), crop(minus(truth, v), detail)}, Caption: captions[i]})
 	}
-	w.figure("figure-4", 0.85, picture.Titled{
+	w.figure("figure-4", inches(7, 6), picture.Titled{
 		Title: "Figure 4: " + photo.Name + ", halved and doubled", Picture: g,
 		Caption: "Luma. The detail is where bicubic does worst, and its error is on a scale of ±0.2.",
 	})

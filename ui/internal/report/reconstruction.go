@@ -34,7 +34,7 @@ func (w *writer) reconstruction() {
 	parts := runs[0].Settings.Split(w.study.Supply(study.MNIST).Data)
 	t := portrait.Reconstructions.Draw(portrait.Subject{Run: runs[0], Parts: &parts}, portrait.Options{})
 	t.Title = "Figure 1: reconstructions by MVGRBM"
-	w.figure("figure-1", portrait.Reconstructions.Aspect, t)
+	w.figure("figure-1", inches(7, 4.8), t)
 
 	chart := picture.Chart{XLabel: "epoch", YLabel: "‖X − X′‖ / ‖X‖"}
 	for i, r := range runs {
@@ -49,7 +49,7 @@ func (w *writer) reconstruction() {
 		return
 	}
 	chart.Limits = []picture.Limit{{Name: fmt.Sprintf("best linear 15×15 projection, %.3f", *limit), Y: *limit}}
-	w.figure("figure-2", 0.55, picture.Titled{
+	w.figure("figure-2", inches(7, 4), picture.Titled{
 		Title: "Figure 2: reconstruction error on MNIST", Picture: chart,
 		Caption: fmt.Sprintf("On %d of the test images. Each model has 15×15 hidden units.", train.Probe(parts.Test, runs[0].Settings.Model).Len()),
 	})

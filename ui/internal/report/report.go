@@ -141,13 +141,18 @@ func (w *writer) table(words int, header []string, rows [][]string) {
 	w.body.WriteString("\n")
 }
 
-// figure saves a picture as name.png, 7 inches wide and aspect times as high, and shows it.
-func (w *writer) figure(name string, aspect float64, t picture.Titled) {
+// inches is the page of a figure.
+func inches(width, height float64) picture.Page {
+	return picture.Page{Width: 72 * width, Height: 72 * height, DPI: 200}
+}
+
+// figure saves a picture as name.png, and shows it.
+func (w *writer) figure(name string, page picture.Page, t picture.Titled) {
 	if w.Quick {
 		t.Title += " (quick run: not comparable)"
 	}
 	var file bytes.Buffer
-	w.fail(picture.Write(&file, "png", t, picture.Page{Width: 504, Height: 504 * aspect, DPI: 200}, picture.Style{Ground: picture.White}))
+	w.fail(picture.Write(&file, "png", t, page, picture.Style{Ground: picture.White}))
 	path := filepath.Join(w.study.Out, name+".png")
 	w.save(path, &file)
 	w.Figures = append(w.Figures, path)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"kronoscope/data"
+	"kronoscope/model/metric"
 	"kronoscope/model/superres"
 	"kronoscope/ui/internal/portrait"
 	"kronoscope/ui/internal/study"
@@ -20,6 +22,7 @@ type method struct {
 // The places of the methods.
 const (
 	bicubic = iota
+	backProjected
 	sparseCoding
 	mvrbm
 	mvgrbm
@@ -35,7 +38,8 @@ type scored struct {
 
 func (w *writer) superResolution() {
 	w.paragraph(`Each photograph is halved, doubled again, and scored by PSNR on its luma, in dB. The models' results are back-projected
-on to the half-size image, which the paper does not mention. The least-squares map is about the limit of MVGRBM, which is linear.
+on to the half-size image, which the paper does not mention; "back-projection" shows what that gives with no model.
+The least-squares map is about the limit of MVGRBM, which is linear.
 **The sparse-coding column is quoted from the paper: we do not run it.**`)
 	methods := w.methods()
 	w.paragraph("### Table III: super-resolution")
@@ -56,22 +60,51 @@ on to the half-size image, which the paper does not mention. The least-squares m
 }
 
 func (w *writer) methods() (m [methodCount]method) {
-	none := func(study.PSNR) float64 { return 0 }
 	m[bicubic] = method{Row{Model: "Bicubic", Status: Finished}, new(superres.Upscaler), func(p study.PSNR) float64 { return p.Bicubic }}
 	m[sparseCoding] = method{Row{Model: "Sparse coding", Status: Quoted}, nil, func(p study.PSNR) float64 { return p.SparseCoding }}
 	m[mvgrbm] = w.trained(study.SuperResolution.Cells[0], func(p study.PSNR) float64 { return p.MVGRBM })
 	m[mvrbm] = w.trained(study.SuperResolution.Cells[1], func(p study.PSNR) float64 { return p.MVRBM })
 
 	patches := w.study.Supply(study.Train69)
-	m[leastSquares] = method{Row{Model: "Least squares", Status: NotRun, Note: patches.Problem}, nil, none}
 	if patches.Data == nil {
-		w.paragraph("The models were not run. Their training photographs: %s.", patches.Problem)
-	} else if u, err := superres.LeastSquares(patches.Data); err != nil {
-		m[leastSquares].Note = err.Error()
+		w.paragraph("The models were not trained: %s.", patches.Problem)
+	}
+	m[backProjected] = fitted("Back-projection", patches, backProjection)
+	m[leastSquares] = fitted("Least squares", patches, superres.LeastSquares)
+	return m
+}
+
+// fitted is a method of our own, which is found from the patches in one step.
+func fitted(name string, patches *study.Supply, fit func(*data.Dataset) (superres.Upscaler, error)) method {
+	m := method{Row{Model: name, Status: NotRun, Note: patches.Problem}, nil, func(study.PSNR) float64 { return 0 }}
+	if patches.Data == nil {
+		return m
+	}
+	if u, err := fit(patches.Data); err != nil {
+		m.Note = err.Error()
 	} else {
-		m[leastSquares].Status, m[leastSquares].upscaler = Finished, &u
+		m.Status, m.upscaler = Finished, &u
 	}
 	return m
+}
+
+// backProjection returns the upscaler that infers no detail, and only back-projects:
+// the best map for patches whose residuals are all zero.
+func backProjection(patches *data.Dataset) (superres.Upscaler, error) {
+	sample := metric.Sample(patches.All, 1000)
+	pixels := portrait.Images(sample)
+	for patch := range slices.Chunk(pixels, sample.Rows*sample.Cols) {
+		clear(patch[:len(patch)/patches.Layers])
+	}
+	set, err := data.NewSet(data.Size{Rows: sample.Rows, Cols: sample.Cols}, pixels, nil, nil)
+	if err != nil {
+		return superres.Upscaler{}, err
+	}
+	d, err := data.NewDataset(patches.Name, set, set)
+	if err != nil {
+		return superres.Upscaler{}, err
+	}
+	return superres.LeastSquares(d)
 }
 
 func (w *writer) trained(cell study.Cell, paper func(study.PSNR) float64) method {
@@ -115,32 +148,36 @@ func (w *writer) album(a *study.Album, methods [methodCount]method) []scored {
 	own := len(a.Photos)
 	mean := scored{Photo: study.Photo{Name: "**Mean**"}}
 	for i := range methods {
-		mean.rows[i] = meanOf(results[:own], i)
+		if mean.rows[i] = meanOf(results[:own], i); mean.rows[i].measured() {
+			w.Rows = append(w.Rows, mean.rows[i])
+		}
 	}
 	w.scores(slices.Insert(slices.Clone(results), own, mean))
 	if a.Border > 0 {
 		w.paragraph("A border of %d pixels is left out, as is usual for this set.", a.Border)
 	}
 	if problem != "" {
-		w.paragraph("Some photographs were not run. They were %s.", problem)
-		w.Warnings = append(w.Warnings, a.Title+" photographs: "+problem)
+		w.paragraph("Not run: %s.", problem)
+		w.Warnings = append(w.Warnings, a.Title+": "+problem)
 	}
 	return results
 }
 
 // meanOf averages a method over photographs. It has no result unless they all have.
 func meanOf(photos []scored, method int) Row {
-	mean, n := Row{Measure: psnr, Status: Finished}, float64(len(photos))
+	mean, n := photos[0].rows[method], float64(len(photos))
+	mean.Data, mean.Paper, mean.Mean, mean.Splits = "mean", 0, nil, nil
+	complete := true
 	var ours float64
 	for _, p := range photos {
 		r := p.rows[method]
 		if mean.Paper += r.Paper / n; r.measured() {
 			ours += *r.Mean / n
 		} else {
-			mean.Status = r.Status
+			mean.Status, complete = r.Status, false
 		}
 	}
-	if mean.Status == Finished {
+	if complete {
 		mean.set(ours)
 	}
 	return mean
@@ -173,12 +210,15 @@ func (w *writer) scores(photos []scored) {
 
 // judgePhotographs judges the paper's claims about those of its photographs that have results.
 func judgePhotographs(photos []scored) []Verdict {
-	photos = slices.DeleteFunc(slices.Clone(photos), func(p scored) bool { return !p.rows[mvgrbm].measured() || !p.rows[mvrbm].measured() })
+	photos = slices.DeleteFunc(slices.Clone(photos), func(p scored) bool {
+		return !p.rows[mvgrbm].measured() || !p.rows[mvrbm].measured() || !p.rows[backProjected].measured()
+	})
 	ours := func(method int) func(scored) float64 { return func(p scored) float64 { return *p.rows[method].Mean } }
 	quoted := func(p scored) float64 { return p.Paper.SparseCoding }
 	won := slices.DeleteFunc(slices.Clone(photos), func(p scored) bool { return p.Paper.MVGRBM < p.Paper.SparseCoding })
 	return []Verdict{
 		ahead("MVRBM beats bicubic", photos, ours(mvrbm), ours(bicubic)),
+		ahead("MVRBM beats back-projection alone (our check)", photos, ours(mvrbm), ours(backProjected)),
 		ahead("MVGRBM beats bicubic", photos, ours(mvgrbm), ours(bicubic)),
 		ahead("MVGRBM beats MVRBM", photos, ours(mvgrbm), ours(mvrbm)),
 		ahead("MVGRBM beats sparse coding (quoted) on avion, house, safari04 and safari16", won, ours(mvgrbm), quoted),

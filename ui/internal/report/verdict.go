@@ -97,7 +97,9 @@ func (w *writer) baselines() {
 func judgeBaselines(rows []Row, c *study.Corpus) (v Verdict, tested bool) {
 	var low []string
 	for _, kind := range []model.Kind{model.RBM, model.IGBRBM, model.MVRBM, model.ClassRBM} {
-		printed := only(rows, func(r Row) bool { return r.trial.Corpus == c && r.trial.Model == kind && r.Paper > 0 && r.measured() })
+		printed := only(rows, func(r Row) bool {
+			return r.Measure == accuracy && r.trial.Corpus == c && r.trial.Model == kind && r.Paper > 0 && r.measured()
+		})
 		if len(printed) == 0 {
 			continue
 		}

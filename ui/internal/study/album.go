@@ -86,7 +86,7 @@ func (a *Album) Find(ctx context.Context, dataDir string) (photos []Photo, probl
 	case !slices.ContainsFunc(photos, func(p Photo) bool { return p.Image == nil }):
 		return photos, ""
 	case err == nil || errors.Is(err, errAbsent):
-		return photos, "not found: " + a.howToGet
+		return photos, "some photographs were not found; " + a.howToGet
 	}
 	return photos, err.Error()
 }

@@ -42,7 +42,7 @@ var (
 	Ballet = &Corpus{
 		Name: "ballet", Title: "Ballet", Protocol: "200 random frames of each action for training; 32×32, grey", Splits: 5,
 		spellings: []string{"ballet", "ballet-frames"}, source: data.Source{Size: square(32), TrainPerClass: 200}, classes: 8,
-		howToGet: "we know of no public copy; ask its authors (Wang and Mori, 2009), and put a folder of frames for each of the 8 actions in the data folder under `ballet`",
+		howToGet: "get the videos of Wang and Mori (2009), and put a folder of frames for each of their 8 actions in the data folder under `ballet`",
 	}
 	Train69 = &Corpus{
 		Name: "train69", Title: "Training photographs", Protocol: "random patches of 10×10", Splits: 1,
@@ -73,7 +73,7 @@ func (o Options) supply(ctx context.Context, c *Corpus, progress data.Progress) 
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, errAbsent):
-		s.Problem = "not found: " + c.howToGet
+		s.Problem = "the data was not found; " + c.howToGet
 	case err != nil:
 		s.Problem = err.Error()
 	case len(d.All.Classes) != c.classes:

@@ -17,8 +17,8 @@ import (
 // formatVersion is that of the records that are written; testdata holds one.
 const formatVersion = 1
 
-// Folder is where a study keeps its results, inside its own folder.
-const Folder = "jobs"
+// folder is where a study keeps its results, inside its own folder.
+const folder = "jobs"
 
 // The endings of the files that a key can have.
 const (
@@ -55,7 +55,7 @@ type store struct {
 }
 
 func openStore(out string) (*store, error) {
-	s := &store{dir: filepath.Join(out, Folder), records: map[Key]Record{}}
+	s := &store{dir: filepath.Join(out, folder), records: map[Key]Record{}}
 	if err := os.MkdirAll(s.dir, 0o755); err != nil {
 		return nil, fmt.Errorf("cannot keep results in %s: %w", out, err)
 	}
