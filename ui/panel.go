@@ -22,6 +22,7 @@ type runPanel struct {
 
 	drawn        portrait.Subject
 	drawnOptions portrait.Options
+	cost         time.Duration // of the last picture
 	rested       time.Time
 }
 
@@ -58,5 +59,7 @@ func (p *runPanel) update() {
 	p.SetPicture(t)
 	p.drawn, p.drawnOptions = subject, p.options
 	// A picture of a very large model is made less often, so that the controls stay quick.
-	p.rested = p.w.now.Add(4 * (time.Since(began) + p.Cost()))
+	// One slow picture alone is more likely a busy machine.
+	cost := time.Since(began) + p.Cost()
+	p.rested, p.cost = p.w.now.Add(3*min(cost, p.cost)), cost
 }

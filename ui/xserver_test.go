@@ -38,7 +38,7 @@ type xServer struct {
 func newXServer(t testing.TB) *xServer {
 	d := &xServer{TB: t, folder: t.TempDir()}
 	d.program = filepath.Join(d.folder, "program")
-	if out, err := exec.Command("go", "build", "-o", d.program, "kronoscope").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-ldflags=-w", "-o", d.program, "kronoscope").CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
 	d.startServer()
