@@ -12,7 +12,7 @@ import (
 	"kronoscope/ui"
 )
 
-const withoutWindow = "Use 'kronoscope train' to train without one, and 'kronoscope figure' or 'kronoscope screenshot' to see the result."
+const withoutWindow = "Use 'kronoscope train' to train without one, and 'kronoscope figure' or 'kronoscope screenshot' to see the result"
 
 // windowFlags say what a window opens with, on a display or in a screenshot.
 type windowFlags struct {

@@ -200,12 +200,13 @@ func TestEveryPanelExports(t *testing.T) {
 	w := openWindow(t, runtest.Bars(t, true), "")
 	w.files.Folder = t.TempDir()
 	trainToEnd(t, w)
-	for _, p := range w.tabs.current.panels.All() {
+	for i, p := range w.tabs.current.panels.All() {
 		p.OnExport()
+		test.Type(w.Canvas().Focused(), []string{"a.svg", "b.svg", "c.csv", "d"}[i]) // the last is a PNG
 		w.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
 	}
 	until(t, w, "written", func() bool { return !w.session.Busy() })
-	if files, _ := filepath.Glob(filepath.Join(w.files.Folder, "*.png")); len(files) != 4 {
+	if files, _ := filepath.Glob(filepath.Join(w.files.Folder, "*")); len(files) != 4 || filepath.Base(files[3]) != "d.png" {
 		t.Errorf("wrote %q", files)
 	}
 }

@@ -87,10 +87,10 @@ func (b Bank) Draw(c *Canvas, box Rect) {
 	if b.W == nil {
 		b.drawMargins(c, tile, margin)
 	}
-	if bar := grid.Inset(0, margin/2, 0, margin/2); c.Style.PerFilter {
+	if bar := grid.Inset(0, c.Em(1), 0, c.Em(1)); c.Style.PerFilter {
 		c.colourBar(bar, shared.Palette, "−peak", "0", "peak")
 	} else {
-		c.colourBar(bar, shared.Palette, shared.labels()...)
+		c.pointEnds(c.colourBar(bar, shared.Palette, shared.labels()...), shared)
 	}
 	if k, l, ok := c.PointedCell(grid, b.K, b.L); ok {
 		c.Frame(tile(k, l), c.Ink.Text, 1.5)

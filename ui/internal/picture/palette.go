@@ -117,8 +117,8 @@ func legible(on color.NRGBA) color.NRGBA {
 // the picture beside it keeps still while the numbers change.
 const colourBarWidth = 5.4
 
-// colourBar draws a scale to the right of a block, with labels from its foot to its top.
-func (c *Canvas) colourBar(beside Rect, p Palette, labels ...string) {
+// colourBar draws a scale to the right of a block, with labels from its foot to its top, and returns the bar.
+func (c *Canvas) colourBar(beside Rect, p Palette, labels ...string) Rect {
 	h := c.snap(min(beside.H, c.Em(20)))
 	bar := c.centred(Rect{beside.Right() + c.Em(1), beside.Y, c.Em(0.8), beside.H}, c.snap(c.Em(0.8)), h)
 	steps := Matrix{Rows: 128, Cols: 1, Data: make([]float32, 128)}
@@ -132,6 +132,14 @@ func (c *Canvas) colourBar(beside Rect, p Palette, labels ...string) {
 		y := bar.Bottom() - f.Size/3 - (bar.H-f.Size*2/3)*float64(i)/float64(len(labels)-1)
 		c.Text(Point{bar.Right() + c.Em(0.4), y}, Left, f, label)
 	}
+	return bar
+}
+
+// pointEnds marks a colour bar as one that some values go beyond.
+func (c *Canvas) pointEnds(bar Rect, s Scale) {
+	x, top, foot := bar.Centre().X, bar.Y-1, bar.Bottom()+1
+	c.Polygon(c.Colour(s, s.Hi), Point{bar.X, top}, Point{x, top - 0.7*bar.W}, Point{bar.Right(), top})
+	c.Polygon(c.Colour(s, s.Lo), Point{bar.X, foot}, Point{x, foot + 0.7*bar.W}, Point{bar.Right(), foot})
 }
 
 func (s Scale) labels() []string {

@@ -203,7 +203,7 @@ func (s *Session) Close() (path string, err error) {
 	s.work.Wait()
 	s.Report = func(late error) { err = errors.Join(err, late) }
 	s.applyResults()
-	path, failure := keep(s.folder, s.current.stop(), s.stored)
+	path, failure := keep(s.folder, s.stop(), s.stored)
 	return path, errors.Join(err, failure)
 }
 
