@@ -46,8 +46,9 @@ func (w *writer) verdicts() {
 	}
 	if rows != nil {
 		w.table(5, []string{"Where", "Data", "Claim", "Verdict", "Evidence"}, rows)
-		w.paragraph(`A lead comes with its 95%% interval: Student's t on the paired splits, or binomial where there is one split. A claim is
-"%s" where that interval includes zero. Of several rivals, the one that does the claim most harm is given.`, NotShown)
+		w.paragraph(`A lead comes with its 95%% interval: Student's t on the paired splits, or binomial where there is one split. A claim holds
+where that interval is above zero. It does not hold where the interval is below zero, or includes zero and rules out the paper's lead.
+Otherwise it is "%s". Of several rivals, the one that does the claim most harm is given.`, NotShown)
 	}
 	if untested != nil {
 		w.paragraph("Not tested, for want of results: %s.", strings.Join(untested, "; "))

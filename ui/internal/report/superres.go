@@ -149,10 +149,16 @@ func (w *writer) album(a *study.Album, methods [methodCount]method) []scored {
 	mean := scored{Photo: study.Photo{Name: "**Mean**"}}
 	for i := range methods {
 		if mean.rows[i] = meanOf(results[:own], i); mean.rows[i].measured() {
-			w.Rows = append(w.Rows, mean.rows[i])
+			r := mean.rows[i]
+			r.Paper = 0 // it prints no mean
+			w.Rows = append(w.Rows, r)
 		}
 	}
 	w.scores(slices.Insert(slices.Clone(results), own, mean))
+	if m := mean.rows; m[mvgrbm].measured() && m[mvrbm].measured() && m[backProjected].measured() {
+		gain := func(method int) string { return signed(decimals(*m[method].Mean-*m[bicubic].Mean, 2)) }
+		w.paragraph("Over bicubic, MVGRBM gains %s dB and MVRBM %s dB. Back-projection alone gains %s dB.", gain(mvgrbm), gain(mvrbm), gain(backProjected))
+	}
 	if a.Border > 0 {
 		w.paragraph("A border of %d pixels is left out, as is usual for this set.", a.Border)
 	}
@@ -220,8 +226,9 @@ func judgePhotographs(photos []scored) []Verdict {
 		ahead("MVRBM beats bicubic", photos, ours(mvrbm), ours(bicubic)),
 		ahead("MVRBM beats back-projection alone (our check)", photos, ours(mvrbm), ours(backProjected)),
 		ahead("MVGRBM beats bicubic", photos, ours(mvgrbm), ours(bicubic)),
+		ahead("MVGRBM beats back-projection alone (our check)", photos, ours(mvgrbm), ours(backProjected)),
 		ahead("MVGRBM beats MVRBM", photos, ours(mvgrbm), ours(mvrbm)),
-		ahead("MVGRBM beats sparse coding (quoted) on avion, house, safari04 and safari16", won, ours(mvgrbm), quoted),
+		ahead("MVGRBM, back-projected, beats sparse coding (quoted) on avion, house, safari04 and safari16", won, ours(mvgrbm), quoted),
 	}
 }
 

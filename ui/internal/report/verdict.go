@@ -55,6 +55,18 @@ func lead(a, b Row) (by, margin float64) {
 	return by, distuv.StudentsT{Sigma: 1, Nu: float64(n - 1)}.Quantile(0.975) * stat.StdErr(spread, float64(n))
 }
 
+// finding says whether a leads b. It does not if it is clearly behind, or if it
+// has no clear lead and the paper's is more than the interval allows.
+func finding(a, b Row) Finding {
+	switch by, margin := lead(a, b); {
+	case by > margin:
+		return Holds
+	case by < -margin, a.Paper > b.Paper && a.Paper-b.Paper > by+margin:
+		return Fails
+	}
+	return NotShown
+}
+
 // beats judges a claim that one row is more accurate than all its rivals, by
 // the rival against which it does worst.
 func beats(claim string, name func(Row) string, one Row, rivals ...Row) Verdict {
@@ -66,16 +78,14 @@ func beats(claim string, name func(Row) string, one Row, rivals ...Row) Verdict 
 		}
 	}
 	worstFirst := []Finding{Fails, NotShown, Holds}
-	against := func(rival Row) int {
-		if by, margin := lead(one, rival); math.Abs(by) > margin {
-			return slices.Index(worstFirst, holdsIf(by > 0))
-		}
-		return slices.Index(worstFirst, NotShown)
-	}
+	against := func(rival Row) int { return slices.Index(worstFirst, finding(one, rival)) }
 	rival := slices.MinFunc(rivals, func(a, b Row) int { return cmp.Or(against(a)-against(b), cmp.Compare(*b.Mean, *a.Mean)) })
 	by, margin := lead(one, rival)
 	v.Finding = worstFirst[against(rival)]
 	v.Evidence = fmt.Sprintf("%s %.4f, %s %.4f: a lead of %s ± %.4f", name(one), *one.Mean, name(rival), *rival.Mean, signed(one.number(by)), margin)
+	if one.Paper > 0 {
+		v.Evidence += " (the paper's is " + signed(one.number(one.Paper-rival.Paper)) + ")"
+	}
 	return v
 }
 

@@ -48,6 +48,15 @@ func TestAClaimIsJudgedByItsWorstRival(t *testing.T) {
 	}
 }
 
+func TestATieRefutesOnlyALeadThatItRulesOut(t *testing.T) {
+	ours := measured(model.ClassMVRBM, 0.9, 0.90, 0.91, 0.90)
+	for paper, want := range map[float64]Finding{0.5: Fails, 0.899: NotShown} {
+		if got := finding(ours, measured(model.ClassRBM, paper, 0.91, 0.90, 0.90)); got != want {
+			t.Errorf("beside a printed %v: %s", paper, got)
+		}
+	}
+}
+
 func TestBaselinesAreCalledTooLowOnlyWhereOursShowIt(t *testing.T) {
 	fair := []Row{measured(model.IGBRBM, 0.875, 0.88), measured(model.MVGRBM, 0.5, 0.9), measured(model.RBM, 0.4, 0.85), measured(model.RBM, 0.8, 0.86)}
 	if v, _ := judgeBaselines(fair, study.ETH80); v.Finding != Holds {

@@ -18,7 +18,7 @@ func Frames(t testing.TB, dir string, actions, each int, seed uint64) {
 		for frame := range each {
 			x, y := float64(2+action%4*4)+math.Sin(float64(frame)), float64(3+action/4*5)
 			writePGM(t, filepath.Join(dir, fmt.Sprint("action", action+1), fmt.Sprintf("%03d.pgm", frame)), 16, 12, func(col, row float64) float64 {
-				return 0.3*rng.Float64() + 0.7*math.Exp(-(math.Pow(col-x, 2)+math.Pow(row-y, 2))/4)
+				return 0.3*rng.Float64() + 0.7*math.Exp(-((col-x)*(col-x)+(row-y)*(row-y))/4)
 			})
 		}
 	}
