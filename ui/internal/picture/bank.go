@@ -53,10 +53,15 @@ func peaks(m Matrix) []float32 {
 	return all
 }
 
-// typical is a peak from the upper half. The very highest would leave most filters pale.
+// negligible is the share of a strong filter's peak below which another counts as empty.
+const negligible = 1e-3
+
+// typical is a peak from the upper half of those that are not empty. The very
+// highest would leave most filters pale.
 func typical(peaks []float32) float32 {
 	slices.Sort(peaks)
-	return peaks[len(peaks)*3/5]
+	empty, _ := slices.BinarySearch(peaks, negligible*peaks[len(peaks)-1])
+	return peaks[empty+(len(peaks)-empty)*3/5]
 }
 
 // Draw implements [Picture]. The spot is the filter (k, l).
@@ -109,6 +114,7 @@ func (b Bank) drawFilters(c *Canvas, tile func(k, l int) Rect, scale Scale) {
 		return byWidth[width].Row(i)
 	}
 	var m Matrix
+	faintest := negligible * scale.Hi
 	for k := range b.K {
 		for l := range b.L {
 			r := tile(k, l)
@@ -118,7 +124,7 @@ func (b Bank) drawFilters(c *Canvas, tile func(k, l int) Rect, scale Scale) {
 				m = outer(m.Data, row(us, b.u(), k, h), row(vs, b.v(), l, w))
 			}
 			if c.Style.PerFilter {
-				scale = c.Signed(Extreme(m.Data))
+				scale = c.Signed(max(Extreme(m.Data), faintest))
 			}
 			c.paint(r, m, scale)
 		}

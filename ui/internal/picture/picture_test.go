@@ -50,6 +50,12 @@ func TestFactoredBankLooksLikeItsDenseFilters(t *testing.T) {
 	}
 }
 
+func TestEmptyFiltersDoNotSetTheScale(t *testing.T) {
+	if got := typical([]float32{1e-20, 0, 2, 1e-9, 1e-12, 0}); got != 2 {
+		t.Errorf("the scale ends at %g", got)
+	}
+}
+
 func TestSpotIsTheCellThatIsPainted(t *testing.T) {
 	m := Confusion{Classes: []string{"a", "b", "c"}, Counts: []int{0, 0, 0, 0, 0, 9, 0, 0, 0}}
 	var s Screen

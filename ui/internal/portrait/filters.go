@@ -21,6 +21,9 @@ func drawFilters(s Subject, o Options) picture.Titled {
 	if shape.Kind.GaussianHidden() && !o.RawAxes {
 		m = m.OnPrincipalAxes()
 		t.Caption += ", on principal axes"
+		if K, L := min(shape.Hidden.Rows, shape.Image.Rows), min(shape.Hidden.Cols, shape.Image.Cols); shape.Layers <= 1 && K*L < shape.Hidden.Rows*shape.Hidden.Cols {
+			t.Caption += fmt.Sprintf(". The first %d×%d span every image, so the rest are empty", K, L)
+		}
 	}
 	t.Picture = bank(m, "")
 	if shape.Layers > 1 {
