@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"kronoscope/model/metric"
 	"kronoscope/model/train"
 )
 
@@ -82,6 +83,7 @@ func (w *sweeper) measure(ctx context.Context, r *train.Run, threads int) error 
 		}
 		defer twin.Close()
 		validated, parts = twin.Train(ctx, nil), s.Split(w.data)
+		parts.Train = metric.Sample(parts.Train, galleryImages)
 	}
 	if validated.Status == train.Finished && parts.Validation != nil {
 		r.Validation, _ = validated.Evaluate(ctx, parts.Train, parts.Validation, threads)

@@ -9,14 +9,19 @@ import (
 	"kronoscope/model/train"
 )
 
+// A ranking needs no more images than these: to validate on, and for 1-NN to search.
+const (
+	validationImages = 4000
+	galleryImages    = 10_000
+)
+
 // validationShare is how much of the training images to hold back: a fifth of a
 // small set, and no more of a large one than a ranking needs.
 func validationShare(d *data.Dataset, s train.Settings) float64 {
-	const enough = 4000
 	if s.Holdout > 0 {
 		return s.Holdout
 	}
-	return min(0.2, enough/float64(s.Split(d).Train.Len()))
+	return min(0.2, validationImages/float64(s.Split(d).Train.Len()))
 }
 
 // Score is a measurement on validation images. A figure is nil where the model

@@ -102,8 +102,7 @@ func newSearch(d *data.Dataset, recipe Recipe, o TuneOptions) (*search, error) {
 	if parts.Validation == nil {
 		return nil, errors.New("tuning needs two training images or more, so that some can be held back")
 	}
-	const gallery, queries = 10_000, 4000
-	s.gallery, s.validation = metric.Sample(parts.Train, gallery), metric.Sample(parts.Validation, queries)
+	s.gallery, s.validation = metric.Sample(parts.Train, galleryImages), metric.Sample(parts.Validation, validationImages)
 	s.searched = s.openSettings()
 	t, err := s.start(d, s.usual, train.Options{Threads: 1, NoCurve: true}) // so that a bad plan is refused now
 	if err == nil {
