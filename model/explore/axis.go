@@ -35,7 +35,7 @@ func ParseAxis(text string) (Axis, error) {
 	}
 	a := Axis{Name: setting.Name}
 	for item := range strings.SplitSeq(list, ",") {
-		values := []string{item}
+		values := []string{strings.TrimSpace(item)}
 		if strings.Contains(item, "..") && setting.Choices == nil {
 			if values, err = spread(setting, item); err != nil {
 				return Axis{}, err

@@ -65,8 +65,9 @@ func (s *search) candidates(rates []float64, allowance time.Duration) []*candida
 	// A short run favours a higher rate than a long one, so the default stays in the draw.
 	rates = append(rates, s.usual.Rate)
 	random := rand.New(rand.NewPCG(s.usual.Seed, 0))
+	sizes := s.sizes()
 	for range 10 * most {
-		add(s.vary(rates, random))
+		add(s.vary(sizes[random.IntN(len(sizes))], rates, random))
 	}
 
 	var all []*candidate
@@ -79,18 +80,29 @@ func (s *search) candidates(rates []float64, allowance time.Duration) []*candida
 	return all
 }
 
-func (s *search) vary(rates []float64, random *rand.Rand) train.Settings {
+// sizes returns the usual settings for each hidden size that is searched. Other defaults may follow the size.
+func (s *search) sizes() []train.Settings {
+	all := []train.Settings{s.usual, s.usual} // twice as likely as any other
+	if !slices.ContainsFunc(s.searched, func(setting train.Setting) bool { return setting.Name == "hidden" }) {
+		return all
+	}
+	for _, by := range []float64{0.4, 0.6, 1.4} {
+		side := func(n int) int { return max(int(math.Round(float64(n)*by)), 1) }
+		hidden := train.Choice{Name: "hidden", Value: data.Size{Rows: side(s.usual.Hidden.Rows), Cols: side(s.usual.Hidden.Cols)}.String()}
+		if settings, err := train.Resolve(s.data, append(slices.Clip(s.Choices), hidden)...); err == nil {
+			all = append(all, settings)
+		}
+	}
+	return all
+}
+
+func (s *search) vary(v train.Settings, rates []float64, random *rand.Rand) train.Settings {
 	pick := func(values ...float64) float64 { return values[random.IntN(len(values))] }
-	v := s.usual
 	for _, setting := range s.searched {
-		var value string
+		value := setting.Get(v)
 		switch setting.Name {
 		case "lr":
 			value = format(pick(rates...))
-		case "hidden":
-			by := pick(0.4, 0.6, 1, 1, 1.4)
-			side := func(n int) int { return max(int(math.Round(float64(n)*by)), 1) }
-			value = data.Size{Rows: side(v.Hidden.Rows), Cols: side(v.Hidden.Cols)}.String()
 		case "decay":
 			value = format(twoDigits(v.Decay * pick(0.1, 1, 1, 10)))
 		case "noise":
@@ -131,7 +143,7 @@ func (s *search) advance(ctx context.Context, c *candidate, step int64) bool {
 	}
 	began := time.Now()
 	t, err := s.trainer(c)
-	if err != nil { // a hidden layer too large for these images, or a rate out of range
+	if err != nil { // a rate beyond its range
 		c.Diverged = true
 		return true
 	}

@@ -31,7 +31,6 @@ func (w *sweeper) complete(ctx context.Context, c Cell, threads int) error {
 	} else if err != nil {
 		return err
 	}
-	r.Name = c.String()
 	if err := r.Save(w.path(c)); err != nil {
 		return err
 	}

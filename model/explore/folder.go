@@ -33,8 +33,13 @@ type manifest struct {
 	*Sweep
 }
 
-// ErrNotSweep is in the error for a folder that holds no sweep.
-var ErrNotSweep = errors.New("not the folder of a sweep")
+var errNotSweep = errors.New("not the folder of a sweep")
+
+// IsFolder reports whether path is the folder of a sweep, even a damaged one.
+func IsFolder(path string) bool {
+	_, err := os.Stat(filepath.Join(path, manifestName))
+	return err == nil
+}
 
 // Folder is what a sweep's folder held at one moment. It is immutable.
 type Folder struct {
@@ -116,7 +121,7 @@ func readManifest(dir string) (*Sweep, error) {
 	path := filepath.Join(dir, manifestName)
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s is %w: it has no %s", dir, ErrNotSweep, manifestName)
+		return nil, fmt.Errorf("%s is %w: it has no %s", dir, errNotSweep, manifestName)
 	} else if err != nil {
 		return nil, err
 	}
@@ -162,7 +167,7 @@ func (s *Sweep) claim(dir string) (*Sweep, error) {
 		defer lock.Close()
 	}
 	old, err := readManifest(dir)
-	if errors.Is(err, ErrNotSweep) {
+	if errors.Is(err, errNotSweep) {
 		old, err = s, checkReplaceable(filepath.Join(dir, resultsName))
 	}
 	if err != nil {

@@ -218,7 +218,7 @@ func TestABadManifestIsExplained(t *testing.T) {
 			t.Errorf("%s gives %v", text, err)
 		}
 	}
-	if _, err := OpenFolder(t.TempDir()); !errors.Is(err, ErrNotSweep) {
+	if _, err := OpenFolder(t.TempDir()); err == nil || IsFolder("testdata") || !IsFolder("testdata/format1") {
 		t.Errorf("an empty folder gives %v", err)
 	}
 }
