@@ -117,10 +117,10 @@ func (d *xServer) place(o fyne.CanvasObject) image.Rectangle {
 	return image.Rect(0, 0, int(o.Size().Width), int(o.Size().Height)).Add(image.Pt(int(at.X), int(at.Y)+menuHeight))
 }
 
-// filters is a patch in the middle of the filter bank.
+// filters is a patch towards the top left of the filter bank, where the strong filters are.
 func (d *xServer) filters() image.Rectangle {
 	bank := d.place(d.plan.tabs.current.panels.All()[1].View)
-	return image.Rect(-80, -80, 40, 0).Add(bank.Min.Add(bank.Max).Div(2))
+	return image.Rect(-170, -170, -50, -90).Add(bank.Min.Add(bank.Max).Div(2))
 }
 
 // point puts the pointer a share of the way along a control.

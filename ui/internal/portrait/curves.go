@@ -27,6 +27,9 @@ func Limit(ctx context.Context, shape model.Shape, parts *train.Parts, threads i
 	probe := train.Probe(parts.HeldOut(), shape.Kind)
 	if !shape.Kind.Classifier() {
 		limit, err := metric.LinearLimit(ctx, shape, parts.Train, probe, threads)
+		if limit < 1e-4 {
+			limit = 0 // a projection that loses nothing; its rounding error would stretch a log scale
+		}
 		return &limit, err
 	}
 	accuracy, err := Sample{parts.Train, probe}.Baseline(ctx, threads)
