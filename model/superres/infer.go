@@ -54,7 +54,7 @@ func (infer inference) blend(tile plane) plane {
 	return sum.crop(sum.bounds().Inset(2 * reach))
 }
 
-// More passes than these gain under 0.001 dB on held-out photographs.
+// On held-out photographs one pass loses 0.08 dB, and five gain 0.03.
 const meanFieldPasses = 2
 
 // meanField infers by going up and down with the features held fixed.

@@ -39,7 +39,7 @@ func briefly(choices ...train.Choice) func() *model.Model {
 var (
 	embeddedPatches = sync.OnceValue(func() *data.Dataset { return must(Patches(context.Background(), "", nil)) })
 	gaussianModel   = briefly()
-	bernoulliModel  = briefly(train.Choice{Name: "model", Value: "mvrbm"}, train.Choice{Name: "lr", Value: "0.4"}, train.Choice{Name: "visible", Value: "mean"})
+	bernoulliModel  = briefly(train.Choice{Name: "model", Value: "mvrbm"})
 	gaussian        = sync.OnceValue(func() Upscaler { return must(New(gaussianModel())) })
 	bernoulli       = sync.OnceValue(func() Upscaler { return must(New(bernoulliModel())) })
 )

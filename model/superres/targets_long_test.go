@@ -24,7 +24,9 @@ func tableIII(t *testing.T, u Upscaler) (mean float64) {
 
 func TestLongPublishedFigures(t *testing.T) {
 	d := must(Patches(t.Context(), published(t, "train69"), nil))
-	trained := func(d *data.Dataset, choices ...train.Choice) Upscaler { return must(New(trainOn(d, choices...).Model)) }
+	trained := func(d *data.Dataset, choices ...train.Choice) Upscaler {
+		return must(New(trainOn(d, choices...).Model))
+	}
 	alone := func(u Upscaler) Upscaler { return Upscaler{NoBackProjection: true, estimate: u.estimate} }
 	mvgrbm, mvrbm := trained(d), trained(d, train.Choice{Name: "model", Value: "mvrbm"})
 	bicubicSet5 := set5(t, Upscaler{}).PSNR
