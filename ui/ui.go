@@ -8,7 +8,9 @@ package ui
 import (
 	"context"
 	"fmt"
+	"os"
 	"runtime"
+	"runtime/debug"
 	"sync/atomic"
 	"time"
 
@@ -79,6 +81,9 @@ func Show(ctx context.Context, app fyne.App, o Options) error {
 	// Each long call into OpenGL costs the window its place in Go's scheduler.
 	// With none to spare, it would queue behind the training several times a frame.
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(40) // the heap is mostly pixels and weights, which cost nothing to scan
+	}
 
 	open, closed := context.WithCancel(context.Background())
 	go w.animate(open)
