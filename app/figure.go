@@ -20,7 +20,9 @@ func figureCommand() *cobra.Command {
 		Use:   "figure RUN.npz --kind KIND --out FILE",
 		Short: "Draw a figure of a run, with no display",
 		Long: `Draw a figure of a run as PNG, SVG or PDF, as --out ends. Curves and confusion
-can also be CSV. Filters and curves need only the run file; the others need its data.`,
+can also be CSV, and filters, reconstructions and overview a GIF of them forming.
+With --kind all, --out is a folder for everything. Still figures of filters and
+curves need only the run file; the others need its data.`,
 		Example: `  kronoscope figure run.npz --kind filters --palette grey --out filters.pdf
   kronoscope figure run.npz --kind confusion --out confusion.csv`,
 		Args: cobra.ExactArgs(1),
@@ -32,7 +34,7 @@ can also be CSV. Filters and curves need only the run file; the others need its 
 	flags.StringVar(&out, "out", "", "write the figure to `FILE`")
 	flags.Float64Var(&f.Width, "width", 7, "the width in `INCHES`")
 	flags.Float64Var(&f.Height, "height", 0, "the height in `INCHES` (default: what suits the kind)")
-	flags.Float64Var(&f.DPI, "dpi", 300, "draw a PNG at `N` pixels to the inch")
+	flags.Float64Var(&f.DPI, "dpi", 0, "draw `N` pixels to the inch (default: 300 for PNG, 130 for GIF)")
 	flags.StringVar(&f.Palette, "palette", "diverging", "the `NAME` of the colours: diverging, grey or viridis")
 	flags.BoolVar(&f.Dark, "dark", false, "draw light on dark")
 	flags.BoolVar(&f.Transparent, "transparent", false, "leave the ground clear")
@@ -58,14 +60,19 @@ func saveFigure(cmd *cobra.Command, f figure.Figure, runPath, out string, moved 
 		return err
 	}
 	source := moved.relocate(r.Data.Source)
-	if err := checkOutput(out, runPath, source.Data, source.Test); err != nil {
-		return err
+	if f.Kind != "all" {
+		if err := checkOutput(out, runPath, source.Data, source.Test); err != nil {
+			return err
+		}
 	}
 	d, missing := openRunData(cmd, r, source)
 	if err := cmd.Context().Err(); err != nil {
 		return err
 	}
+	bar := newProgress(cmd)
+	f.Progress = bar.show
 	err = f.Save(cmd.Context(), out, r, d)
+	bar.close()
 	switch {
 	case errors.Is(err, figure.ErrNoData):
 		return missing

@@ -14,17 +14,22 @@ import (
 
 const runExtension = ".npz"
 
-func (w *window) askOpenRun()    { w.files.AskOpen(w.session.Open, runExtension) }
+func (w *window) askOpenRun()    { w.files.AskOpen(w.openRun, runExtension) }
 func (w *window) askDataFile()   { w.files.AskOpen(w.openPath) }
 func (w *window) askDataFolder() { w.files.AskFolder(w.openPath) }
 
 // openPath opens whatever the user has dropped or picked: a run, or data.
 func (w *window) openPath(path string) {
 	if IsRun(path) {
-		w.session.Open(path)
+		w.openRun(path)
 	} else {
-		w.session.Load(data.Source{Data: path})
+		w.askImport(data.Source{Data: path})
 	}
+}
+
+func (w *window) openRun(path string) {
+	w.remember(data.Source{Data: path})
+	w.session.Open(path)
 }
 
 // IsRun tells a run file, even a damaged one, from data.
@@ -48,6 +53,7 @@ func (w *window) askSaveRun() { w.askSave(w.session.Run(), w.session.Latest()) }
 func (w *window) askSave(named *train.Run, latest func() *train.Run) {
 	w.files.AskSave("Save the run", fileName(named), []string{runExtension}, func(path string) {
 		w.write(path, func() error { return latest().Save(path) })
+		w.remember(data.Source{Data: path})
 	})
 }
 

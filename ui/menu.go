@@ -25,13 +25,15 @@ func (w *window) mainMenu() *fyne.MainMenu {
 		fyne.NewMenu("File",
 			item("Open run…", fyne.KeyO, w.askOpenRun),
 			lastRun,
+			w.recentItem(),
 			item("Save run…", fyne.KeyS, w.askSaveRun),
 			line(),
-			item("Open data file…", fyne.KeyI, w.askDataFile),
-			item("Open data folder…", "", w.askDataFolder),
+			item("Export an animation…", "", w.askExportAnimation),
+			item("Export all…", fyne.KeyE, w.askExportAll),
 			line(),
 			quit,
 		),
+		w.dataMenu(),
 		fyne.NewMenu("Run",
 			item("Play or pause", fyne.KeyP, w.playOrPause),
 			item("Single step", fyne.KeyPeriod, w.try(w.session.Step)),
@@ -41,6 +43,9 @@ func (w *window) mainMenu() *fyne.MainMenu {
 			item("Restart with a new seed", fyne.KeyN, w.try(w.session.Reseed)),
 		),
 		view,
+		fyne.NewMenu("Help",
+			item("About Kronoscope", "", w.showAbout),
+		),
 	)
 }
 
@@ -55,7 +60,10 @@ func item(label string, key fyne.KeyName, action func()) *fyne.MenuItem {
 
 // typedKey answers the plain keys, while no field or dialog has the keyboard.
 func (w *window) typedKey(e *fyne.KeyEvent) {
-	if w.Canvas().Overlays().Top() != nil {
+	if overlays := len(w.Canvas().Overlays().List()); overlays > 0 {
+		if overlays == 1 && w.sheet != nil {
+			w.sheet.typedKey(e)
+		}
 		return
 	}
 	panels := w.tabs.current.panels

@@ -83,13 +83,7 @@ func (p *pickers) listData(r *train.Run) {
 	add("A file…", p.w.askDataFile)
 	add("A folder…", p.w.askDataFolder)
 
-	classes := "no labels"
-	if n := len(r.Data.Classes); n == 1 {
-		classes = "1 class"
-	} else if n > 1 {
-		classes = fmt.Sprint(n, " classes")
-	}
-	p.dataNote.Set(fmt.Sprintf("%s to train on · %d×%d · %s", portrait.Count(r.Data.Train), r.Data.Image.Rows, r.Data.Image.Cols, classes))
+	p.dataNote.Set(fmt.Sprintf("%s to train on · %d×%d · %s", portrait.Count(r.Data.Train), r.Data.Image.Rows, r.Data.Image.Cols, classesOf(r.Data.Classes)))
 }
 
 // listModels gives each model with the size that it would start at.

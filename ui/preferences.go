@@ -9,6 +9,7 @@ import (
 
 	"fyne.io/fyne/v2/theme"
 
+	"kronoscope/data"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/portrait"
 )
@@ -21,6 +22,8 @@ type preferences struct {
 	Width   int    `json:"width"`
 	Height  int    `json:"height"`
 	LastRun string `json:"last_run,omitzero"`
+	// Recent holds data and run files, the latest first.
+	Recent []data.Source `json:"recent,omitempty"`
 }
 
 const (

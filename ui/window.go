@@ -2,6 +2,7 @@ package ui
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"os"
 	"time"
@@ -11,7 +12,9 @@ import (
 	"fyne.io/fyne/v2/layout"
 
 	"kronoscope/assets"
+	"kronoscope/data"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/session"
 )
 
@@ -31,8 +34,15 @@ type window struct {
 	tabs    *tabSet
 	notices *notices
 	status  *statusBar
+	sheet   *sheet // nil unless one is open
 
-	unfocus bool // at the next frame, once a picker's menu has closed
+	exportStyle picture.Style // as last chosen
+	remembered  int           // the serial of the last run whose data went among the recent files
+	// fetch downloads a data set; tests give it another place to come from.
+	fetch func(ctx context.Context, name string, progress data.Progress) error
+
+	menuStale bool // the main menu is made again at the next frame
+	unfocus   bool // at the next frame, once a picker's menu has closed
 
 	now time.Time // of this frame
 	// reading is true in the few frames a second in which running figures may
@@ -51,6 +61,7 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 		return nil, err
 	}
 	w := &window{app: app, folder: folder, session: session.New(o.Threads, folder), prefs: loadPreferences(folder), now: time.Now()}
+	w.exportStyle, w.fetch = picture.Style{Ground: picture.White}, data.Fetch
 	w.applyTheme(cmp.Or(o.Theme, w.prefs.Theme))
 	w.Window = app.NewWindow("Kronoscope")
 	w.SetIcon(fyne.NewStaticResource("icon.png", assets.Icon))
@@ -69,7 +80,7 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 	w.tabs.choose(first)
 	w.SetPadded(false)
 	w.SetContent(container.NewStack(w.arrange(), w.help.Layer))
-	w.SetMainMenu(w.mainMenu())
+	w.menuStale = true
 	w.Canvas().SetOnTypedKey(w.typedKey)
 	w.SetOnDropped(func(_ fyne.Position, dropped []fyne.URI) {
 		if len(dropped) > 0 {
@@ -101,6 +112,18 @@ func (w *window) tick(now time.Time) {
 	w.notices.update()
 	w.tabs.update()
 	w.status.update()
+	if w.sheet != nil && w.sheet.update != nil {
+		w.sheet.update()
+	}
+	if serial := w.session.Serial(); serial != w.remembered {
+		if w.remembered = serial; w.session.Data() != nil && w.session.Data().Layers <= 1 {
+			w.remember(w.session.Data().Source)
+		}
+	}
+	if w.menuStale {
+		w.menuStale = false
+		w.SetMainMenu(w.mainMenu())
+	}
 	if w.Canvas().Overlays().Top() != nil {
 		w.help.Dismiss()
 	} else if w.unfocus {

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -202,6 +203,7 @@ func TestEveryPanelExports(t *testing.T) {
 	trainToEnd(t, w)
 	for i, p := range w.tabs.current.panels.All() {
 		p.OnExport()
+		test.Tap(w.sheet.confirm)
 		test.Type(w.Canvas().Focused(), []string{"a.svg", "b.svg", "c.csv", "d"}[i]) // the last is a PNG
 		w.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
 	}
@@ -260,7 +262,8 @@ func TestItFitsASmallScreen(t *testing.T) {
 
 func TestPreferencesOfFormat1(t *testing.T) {
 	want := preferences{Format: 1, Theme: "dark", Width: 1400, Height: 900, LastRun: "runs/last.npz"}
-	if got := loadPreferences("testdata"); got != want {
+	want.Recent = []data.Source{{Data: "/faces", Size: data.Size{Rows: 32, Cols: 32}}}
+	if got := loadPreferences("testdata"); !reflect.DeepEqual(got, want) {
 		t.Errorf("read %+v", got)
 	}
 }

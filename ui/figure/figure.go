@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"kronoscope/data"
 	"kronoscope/model/train"
@@ -17,15 +18,18 @@ import (
 // ErrNoData refuses a figure that cannot be drawn from the run alone.
 var ErrNoData = errors.New("this kind of figure needs the run's data")
 
-// Kinds lists the kinds of figure.
-func Kinds() []string { return portrait.Names() }
+// all is the kind that stands for every other.
+const all = "all"
+
+// Kinds lists the kinds of figure. The last, "all", makes a folder of the others.
+func Kinds() []string { return append(portrait.Names(), all) }
 
 // A Figure says what to draw, and how. Zero fields take their defaults.
 type Figure struct {
 	Kind string // one of [Kinds]
 
 	Width, Height float64 // in inches; 7, and a height that suits the kind
-	DPI           float64 // of a PNG; 300
+	DPI           float64 // 300 for a PNG, and 130 for a GIF
 
 	Palette     string  // "diverging", "grey" or "viridis"
 	Dark        bool    // light ink on a dark ground, in place of dark on white
@@ -37,47 +41,71 @@ type Figure struct {
 	Log     bool // curves on a log scale
 	Shares  bool // confusion as shares of each true class
 
-	Threads int // for measurements; 0 means every core
+	Threads  int           // for measurements; 0 means every core
+	Progress data.Progress // told how long work is going; may be nil
 }
 
 // Check says why the figure cannot be saved at path, whatever the run.
 func (f Figure) Check(path string) error {
+	_, badStyle := f.style()
+	if f.Kind == all {
+		return cmp.Or(badStyle, f.page(portrait.Overview).Check())
+	}
 	kind, err := portrait.Lookup(f.Kind)
 	if err != nil {
-		return err
+		return fmt.Errorf("kind must be one of %s, not %q", strings.Join(Kinds(), ", "), f.Kind)
 	}
-	_, badFormat := kind.Format(path)
-	_, badStyle := f.style()
+	format, badFormat := kind.Format(path)
+	if format == "gif" {
+		return cmp.Or(badStyle, f.filmPage(kind).CheckFilm())
+	}
 	return cmp.Or(badFormat, badStyle, f.page(kind).Check())
 }
 
 // Save draws the figure of a run in the format that path ends in: .png, .svg,
-// .pdf, or .csv for the numbers behind curves and confusion. The file is
-// replaced in one step.
+// .pdf, .csv for the numbers behind curves and confusion, or .gif for filters and
+// reconstructions as they form. The file is replaced in one step.
 //
 // d is the run's data. It may be nil for filters, and for curves, which then lack their limit line.
 func (f Figure) Save(ctx context.Context, path string, r *train.Run, d *data.Dataset) error {
 	if err := f.Check(path); err != nil {
 		return err
 	}
-	kind, _ := portrait.Lookup(f.Kind)
-	style, _ := f.style()
 	subject := portrait.Subject{Run: r}
-	switch {
-	case d != nil:
+	if d != nil {
 		if err := r.Check(d); err != nil {
 			return err
 		}
 		subject.Parts = new(r.Settings.Split(d))
-	case kind.NeedsData:
-		return ErrNoData
 	}
-	if d != nil && kind.Measure != nil {
+	style, _ := f.style()
+	options := portrait.Options{RawAxes: f.RawAxes, LogY: f.Log, Shares: f.Shares}
+	if f.Kind == all {
+		return portrait.Folio{Run: r, Data: d, Options: options, Style: style, Page: f.page, Threads: f.Threads, Progress: f.Progress}.Save(ctx, path)
+	}
+
+	kind, _ := portrait.Lookup(f.Kind)
+	format, _ := kind.Format(path)
+	switch {
+	case d == nil && (kind.NeedsData || format == "gif"):
+		return ErrNoData
+	case format == "gif":
+		film, err := portrait.Shoot(ctx, r, d, f.Threads, f.Progress)
+		if err != nil {
+			return err
+		}
+		return kind.SaveFilm(path, film, subject, options, f.filmPage(kind), style)
+	case d != nil && kind.Measure != nil:
 		if err := kind.Measure(ctx, &subject, f.Threads); err != nil {
 			return err
 		}
 	}
-	return kind.Save(path, subject, portrait.Options{RawAxes: f.RawAxes, LogY: f.Log, Shares: f.Shares}, f.page(kind), style)
+	return kind.Save(path, subject, options, f.page(kind), style)
+}
+
+func (f Figure) filmPage(kind portrait.Kind) picture.Page {
+	f.DPI = cmp.Or(f.DPI, portrait.FilmDPI)
+	return f.page(kind)
 }
 
 func (f Figure) page(kind portrait.Kind) picture.Page {

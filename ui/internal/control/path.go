@@ -39,7 +39,9 @@ func (f *Files) AskSave(title, name string, extensions []string, chosen func(pat
 	folderEntry.SetText(f.Folder)
 	browse := widget.NewButtonWithIcon("", theme.FolderOpenIcon(), func() { f.AskFolder(folderEntry.SetText) })
 	nameItem := widget.NewFormItem("Name", nameEntry)
-	nameItem.HintText = "Ending in " + strings.Join(extensions, ", ")
+	if extensions[0] != "" {
+		nameItem.HintText = "Ending in " + strings.Join(extensions, ", ")
+	}
 	items := []*widget.FormItem{nameItem, widget.NewFormItem("Folder", container.NewBorder(nil, nil, nil, browse, folderEntry))}
 	form = dialog.NewForm(title, "Save", "Cancel", items, func(ok bool) {
 		if !ok {

@@ -8,7 +8,7 @@ import (
 )
 
 // Filters shows what each hidden unit looks for.
-var Filters = Kind{Name: "filters", Draw: drawFilters, Aspect: 0.95}
+var Filters = Kind{Name: "filters", Draw: drawFilters, Animated: true, Aspect: 0.95}
 
 func drawFilters(s Subject, o Options) picture.Titled {
 	m := s.Run.Model

@@ -46,6 +46,8 @@ type Kind struct {
 	Table func(Subject, Options) [][]string
 	// NeedsData says that there is nothing to show without the run's data.
 	NeedsData bool
+	// Animated says that it can be a GIF of the run forming; see [Kind.SaveFilm].
+	Animated bool
 	// Aspect is the height that suits a figure of width 1.
 	Aspect float64
 }
@@ -54,6 +56,7 @@ type Kind struct {
 var Kinds = []Kind{
 	Filters,
 	Reconstructions,
+	Overview,
 	Curves,
 	Confusion,
 }

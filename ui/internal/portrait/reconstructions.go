@@ -12,7 +12,7 @@ import (
 
 // Reconstructions shows what the model makes of some test images: their
 // reconstructions or, from a classifier, its predictions and their evidence.
-var Reconstructions = Kind{Name: "reconstructions", Draw: drawReconstructions, NeedsData: true, Aspect: 0.68}
+var Reconstructions = Kind{Name: "reconstructions", Draw: drawReconstructions, NeedsData: true, Animated: true, Aspect: 0.68}
 
 const (
 	leastCases = 14

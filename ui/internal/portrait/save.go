@@ -17,10 +17,14 @@ import (
 
 // Extensions lists the endings of the files that a kind can be saved as.
 func (k Kind) Extensions() []string {
+	extensions := []string{".png", ".svg", ".pdf"}
 	if k.Table != nil {
-		return []string{".png", ".svg", ".pdf", ".csv"}
+		extensions = append(extensions, ".csv")
 	}
-	return []string{".png", ".svg", ".pdf"}
+	if k.Animated {
+		extensions = append(extensions, ".gif")
+	}
+	return extensions
 }
 
 // Format is the format that a path's ending asks for, if the kind has it.

@@ -1,0 +1,32 @@
+package ui
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"kronoscope/assets"
+)
+
+const citations = `Liu, Sun, Hu, Gao and Yin, “Matrix Variate RBM Model with Gaussian Distributions”.
+
+Li, Tian, Kong, Wang, Wang and Yin, “Matrix-Variate Restricted Boltzmann Machine Classification Model”.`
+
+const about = `Watch matrix-variate Restricted Boltzmann Machines learn, and steer them.
+Free software under the BSD 3-Clause licence, made with Fyne, gonum and gonum/plot.
+
+## The papers
+
+If you publish results from these models, please cite:
+
+` + citations + "\n\n"
+
+func (w *window) showAbout() {
+	text := widget.NewRichTextFromMarkdown(about + assets.Credits())
+	text.Wrapping = fyne.TextWrapWord
+	cite := widget.NewButton("Copy the citations", func() { w.app.Clipboard().SetContent(citations) })
+	content := container.NewBorder(nil, container.NewHBox(cite), nil, nil, container.NewVScroll(text))
+	newSheet(w, strings.TrimSpace("Kronoscope "+w.app.Metadata().Version), "Close", content, nil).show()
+}

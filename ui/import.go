@@ -1,0 +1,147 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/session"
+)
+
+// importer previews data, and lets the user correct how it is read before
+// training on it.
+type importer struct {
+	*sheet
+	source data.Source
+	found  *data.Dataset // nil while it is being read, or if it cannot be
+	task   *session.Task
+
+	form           *sourceForm
+	images, counts *control.View
+	summary        *control.Text
+	notes          *widget.Label
+	choices        *fyne.Container // buttons that settle an ambiguity
+}
+
+// askImport opens the preview of some data.
+func (w *window) askImport(source data.Source) *importer {
+	im := &importer{
+		source: source, images: control.NewView(), counts: control.NewView(),
+		summary: control.NewText(""), notes: widget.NewLabel(""), choices: container.NewHBox(),
+	}
+	im.summary.Bold, im.summary.Ems = true, 10
+	im.notes.Wrapping, im.notes.Selectable = fyne.TextWrapWord, true
+	im.form = newSourceForm(&im.source, im.read, im.fail)
+
+	notes := container.NewBorder(nil, container.NewHScroll(im.choices), nil, nil, container.NewVScroll(im.notes))
+	left := container.NewBorder(im.summary, nil, nil, nil, container.NewGridWithRows(2, im.images, container.NewGridWithRows(2, im.counts, notes)))
+	im.sheet = newSheet(w, "Open "+filepath.Base(source.Data), "Train", withSide(left, im.form.content), im.train)
+	im.update, im.closed = im.showProgress, im.abandon
+	im.show()
+	im.read()
+	return im
+}
+
+// read opens the data as the form now describes it.
+func (im *importer) read() {
+	im.found = nil
+	im.confirm.Disable()
+	im.choices.RemoveAll()
+	im.form.display()
+	source := im.source
+	im.w.session.Do("Reading", func(ctx context.Context, progress data.Progress) (func(), error) {
+		d, err := data.Open(ctx, source, progress)
+		return func() {
+			switch {
+			case ctx.Err() != nil: // the dialog has closed, or asked for another reading
+			case err != nil:
+				im.fail(err)
+			default:
+				im.preview(d)
+			}
+		}, nil
+	})
+	im.task = im.w.session.Task()
+}
+
+func (im *importer) showProgress() {
+	if im.task != nil && im.w.reading {
+		im.summary.Set(im.task.Status())
+	}
+}
+
+func (im *importer) abandon() {
+	if im.task != nil {
+		im.task.Cancel()
+		im.task = nil
+	}
+}
+
+func (im *importer) preview(d *data.Dataset) {
+	im.found, im.task = d, nil
+	trainSet, testSet := d.Split(1)
+	im.summary.Set(fmt.Sprintf("%s images of %d×%d, %s: %s to train on and %s to test", portrait.Count(d.All.Len()), d.All.Rows, d.All.Cols,
+		classesOf(d.All.Classes), portrait.Count(trainSet.Len()), portrait.Count(testSet.Len())))
+	im.images.SetPicture(portrait.Thumbnails(d.All))
+	im.counts.SetPicture(portrait.ClassCounts(trainSet, testSet))
+	var lines []string
+	for _, warning := range d.Warnings {
+		lines = append(lines, "Warning: "+warning)
+	}
+	for _, guess := range d.Guesses {
+		lines = append(lines, sentence(guess))
+	}
+	im.notes.SetText(strings.Join(lines, "\n"))
+	im.confirm.Enable()
+}
+
+// fail says why there is nothing to train on, and offers what would settle it.
+func (im *importer) fail(err error) {
+	im.abandon()
+	im.found = nil
+	im.confirm.Disable()
+	im.summary.Set("The images cannot be read like this")
+	im.images.SetPicture(picture.Message(sentence(err.Error())))
+	im.counts.SetPicture(picture.Message(""))
+	im.notes.SetText("")
+	im.choices.RemoveAll()
+	ambiguous, ok := errors.AsType[*data.AmbiguousError](err)
+	if !ok {
+		return
+	}
+	im.summary.Set("The images can be read in more than one way")
+	im.images.SetPicture(picture.Message(sentence(ambiguous.Reason)))
+	im.notes.SetText("Say which under “" + findField(ambiguous.Setting).label + "”.")
+	for _, choice := range ambiguous.Choices {
+		im.choices.Add(widget.NewButton(choice, func() { im.form.enter(ambiguous.Setting, choice) }))
+	}
+}
+
+// train starts the same kind of model on the data, or MVGRBM where that kind cannot be.
+func (im *importer) train() {
+	s := im.w.session
+	if s.Start(im.found, train.Choice{Name: "model", Value: string(s.Run().Settings.Model)}) != nil {
+		im.w.report(s.Start(im.found))
+	}
+}
+
+func classesOf(classes []string) string {
+	switch len(classes) {
+	case 0:
+		return "no labels"
+	case 1:
+		return "1 class"
+	}
+	return fmt.Sprint(len(classes), " classes")
+}
