@@ -22,6 +22,7 @@ type Live struct {
 	t                   *Trainer
 	playing, closed     bool
 	pace                time.Duration
+	pauseAt             int64     // the value of Seen at which to pause; 0 for none
 	due                 time.Time // of the next step, at this pace
 	published, measured time.Time
 	measuring           time.Duration // what the last point of the curve cost
@@ -49,9 +50,6 @@ const (
 	publishEvery = 20 * time.Millisecond
 	measureEvery = 80 * time.Millisecond
 	longestWait  = 500 * time.Millisecond // between steps, at the slowest pace
-
-	historyBytes = 40 << 20
-	historyMost  = 240
 )
 
 // Start hands the trainer to a new goroutine, paused and at full pace. Close the
@@ -71,6 +69,12 @@ func (l *Live) Play() { l.send("", func() { l.playing, l.due = true, time.Now() 
 
 // Pause stops after the batch in hand.
 func (l *Live) Pause() { l.send("", func() { l.playing = false }) }
+
+// PauseAt arranges for one pause, after the batch that completes so many epochs,
+// which may be a fraction.
+func (l *Live) PauseAt(epoch float64) {
+	l.send("", func() { l.pauseAt = int64(math.Round(epoch * float64(l.t.run.Data.Train))) })
+}
 
 // Step pauses, and learns from one batch.
 func (l *Live) Step() {
@@ -111,6 +115,18 @@ func (l *Live) Sync() *Frame {
 	case <-l.done:
 	}
 	return l.Latest()
+}
+
+// Remember adds to the history those of the snapshots that are older than all of
+// it. They must be from this same run, oldest first.
+func (l *Live) Remember(earlier []*Run) {
+	l.send("", func() {
+		older := slices.DeleteFunc(slices.Clone(earlier), func(r *Run) bool {
+			return len(l.history) > 0 && r.Step >= l.history[0].Step
+		})
+		l.history = append(older, l.history...)
+		l.bound()
+	})
 }
 
 // Close applies what is queued, ends the goroutine, and returns the run as it
@@ -200,6 +216,12 @@ func (l *Live) advance() {
 	before := l.t.run.Seen
 	l.playing = l.t.Step()
 	now, r := time.Now(), &l.t.run
+	if before < l.pauseAt && r.Seen >= l.pauseAt {
+		l.playing, l.pauseAt = false, 0
+		l.t.measure()
+		l.publish()
+		return
+	}
 	if l.pace > 0 && r.Seen > before {
 		// Progress goes as the square of time.
 		total := float64(r.total())
@@ -210,6 +232,9 @@ func (l *Live) advance() {
 		l.due = l.due.Add(min(time.Duration(wait), longestWait))
 	}
 	if l.playing && now.Sub(l.published) < publishEvery {
+		if l.t.curve.fresh {
+			l.remember(l.t.Snapshot())
+		}
 		return
 	}
 	// Extra points keep the curve moving, for a tenth of the time at most.
@@ -226,44 +251,6 @@ func (l *Live) publish() {
 	l.remember(r)
 	l.latest.Store(&Frame{Run: r, Playing: l.playing, Speed: l.speed.read(now, r.Seen, l.playing), History: slices.Clip(l.history)})
 	l.published = now
-}
-
-// remember adds r to the history if the curve has a point for it.
-func (l *Live) remember(r *Run) {
-	// What a rollback undid, or a change at this same step outdates, is forgotten.
-	keep := len(l.history)
-	for keep > 0 && (l.history[keep-1].Step > r.Step || l.history[keep-1].Step == r.Step && keep > 1) {
-		keep--
-	}
-	measured := len(r.Curve) == 0 || r.Curve[len(r.Curve)-1].Step == r.Step
-	if keep < len(l.history) {
-		l.history = slices.Clone(l.history[:keep])
-	} else if !measured {
-		return
-	}
-	if keep == 1 && l.history[0].Step == r.Step {
-		l.history = nil
-	}
-	l.history = append(l.history, r)
-
-	for len(l.history) > 2 && (len(l.history) > historyMost || weigh(l.history) > historyBytes) {
-		l.history = thin(l.history, max(len(l.history)*2/3-1, 1), func(r *Run) int64 { return r.Step })
-	}
-}
-
-// weigh estimates the memory that snapshots hold: parameters, their last steps
-// and persistent chains, in float32.
-func weigh(runs []*Run) int {
-	values := 0
-	for _, r := range runs {
-		shape := r.Model.Shape()
-		pixels := max(shape.Layers, 1) * shape.Image.Rows * shape.Image.Cols
-		values += 2*shape.Parameters() + 3*(pixels+shape.Hidden.Rows*shape.Hidden.Cols)
-		if r.Settings.Persistent {
-			values += r.Settings.Batch * pixels
-		}
-	}
-	return 4 * values
 }
 
 // speedometer averages the rate of progress over half a second or so.

@@ -1,0 +1,51 @@
+package train
+
+import "slices"
+
+// The bounds of a live run's history.
+const (
+	historyBytes = 40 << 20
+	historyMost  = 240
+)
+
+// remember adds r to the history if the curve has a point for it.
+func (l *Live) remember(r *Run) {
+	// What a rollback undid, or a change at this same step outdates, is forgotten.
+	keep := len(l.history)
+	for keep > 0 && (l.history[keep-1].Step > r.Step || l.history[keep-1].Step == r.Step && keep > 1) {
+		keep--
+	}
+	measured := len(r.Curve) == 0 || r.Curve[len(r.Curve)-1].Step == r.Step
+	if keep < len(l.history) {
+		l.history = slices.Clone(l.history[:keep])
+	} else if !measured {
+		return
+	}
+	if keep == 1 && l.history[0].Step == r.Step {
+		l.history = nil
+	}
+	l.history = append(l.history, r)
+	l.bound()
+}
+
+// bound thins the history to what memory allows.
+func (l *Live) bound() {
+	for len(l.history) > 2 && (len(l.history) > historyMost || weigh(l.history) > historyBytes) {
+		l.history = thin(l.history, max(len(l.history)*2/3-1, 1), func(r *Run) int64 { return r.Step })
+	}
+}
+
+// weigh estimates the memory that snapshots hold: parameters, their last steps
+// and persistent chains, in float32.
+func weigh(runs []*Run) int {
+	values := 0
+	for _, r := range runs {
+		shape := r.Model.Shape()
+		pixels := max(shape.Layers, 1) * shape.Image.Rows * shape.Image.Cols
+		values += 2*shape.Parameters() + 3*(pixels+shape.Hidden.Rows*shape.Hidden.Cols)
+		if r.Settings.Persistent {
+			values += r.Settings.Batch * pixels
+		}
+	}
+	return 4 * values
+}
