@@ -91,9 +91,12 @@ func (f *windowFlags) open(cmd *cobra.Command, args []string, finishNew bool) (e
 	o.Threads = f.settings.threads
 	steering := trainFlags{settings: f.settings, data: f.data}
 	var t *train.Trainer
-	if len(args) == 0 || !ui.IsRun(args[0]) {
+	switch isNew := len(args) == 0 || !ui.IsRun(args[0]); {
+	case isNew && strings.EqualFold(o.Tab, "upscale"):
+		o.Data, t, err = startOnPatches(cmd, f.data.source.Data, f.settings, f.settings.options())
+	case isNew:
 		o.Data, t, err = steering.start(cmd)
-	} else {
+	default:
 		o.Path, steering.resume = args[0], args[0]
 		if o.Run, err = train.Open(o.Path); err != nil {
 			return err

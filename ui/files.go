@@ -20,6 +20,10 @@ func (w *window) askDataFolder() { w.files.AskFolder(w.openPath) }
 
 // openPath opens whatever the user has dropped or picked: a run, or data.
 func (w *window) openPath(path string) {
+	if w.session.Upscaling() && !IsRun(path) {
+		w.openPhotographs(path)
+		return
+	}
 	if IsRun(path) {
 		w.openRun(path)
 	} else {

@@ -68,6 +68,10 @@ func (p *pickers) listData(r *train.Run) {
 		p.data.Options, p.dataActions = append(p.data.Options, title), append(p.dataActions, action)
 	}
 	s := p.w.session
+	if s.Upscaling() {
+		p.listPhotographs(r, add)
+		return
+	}
 	for _, entry := range data.Catalogue() {
 		if entry.Embedded || entry.Cached {
 			add(entry.Title, func() {

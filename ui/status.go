@@ -69,6 +69,8 @@ func (b *statusBar) update() {
 		b.sentence.Set(task.Status())
 	case b.w.now.Before(b.saidUntil):
 		b.sentence.Set(b.said)
+	case s.Upscaling():
+		b.sentence.Set(summary(s.Subject()) + " " + b.w.upscale.psnr.summary())
 	default:
 		b.sentence.Set(summary(s.Subject()))
 	}

@@ -14,6 +14,7 @@ import (
 // tabKinds lists the tabs, in order.
 var tabKinds = []tabKind{
 	{"Train", "Watch the model learn.", newTrainTab},
+	{upscaleTitle, "Watch a multimodal model learn to sharpen a photograph. It has a run of its own, and the other run waits.", newUpscaleTab},
 }
 
 type tabKind struct {
@@ -58,6 +59,7 @@ type tabSet struct {
 	chips        []*control.Chip
 	built        []*tab
 	current      *tab
+	awaited      int // the tab that was chosen before there was a run for it
 }
 
 func newTabSet(w *window) *tabSet {
@@ -76,7 +78,7 @@ func (t *tabSet) show(title string) {
 	}
 }
 
-func (t *tabSet) choose(index int) {
+func (t *tabSet) turnTo(index int) {
 	if t.built[index] == nil {
 		t.built[index] = new(tabKinds[index].build(t.w))
 	}
@@ -88,4 +90,7 @@ func (t *tabSet) choose(index int) {
 	t.content.Refresh()
 }
 
-func (t *tabSet) update() { t.current.update() }
+func (t *tabSet) update() {
+	t.followRun()
+	t.current.update()
+}

@@ -34,6 +34,7 @@ type window struct {
 	tabs    *tabSet
 	notices *notices
 	status  *statusBar
+	upscale *upscaleTab // nil until it has been shown
 	sheet   *sheet // nil unless one is open
 
 	exportStyle picture.Style // as last chosen
@@ -76,8 +77,10 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 	w.tabs = newTabSet(w)
 	w.toolbar, w.sidebar, w.status = newToolbar(w), newSidebar(w), newStatusBar(w)
 	w.help.Aside = w.sidebar.content
-	first, _ := findTab(o.Tab)
-	w.tabs.choose(first)
+	if o.Tab != "" {
+		w.tabs.show(o.Tab)
+	}
+	w.tabs.followRun()
 	w.SetPadded(false)
 	w.SetContent(container.NewStack(w.arrange(), w.help.Layer))
 	w.menuStale = true

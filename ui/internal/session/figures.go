@@ -83,7 +83,7 @@ func (s *Session) resetFigures() {
 func (s *Session) measure() portrait.Subject {
 	r, parts := s.Run(), s.parts
 	subject := portrait.Subject{Run: r, Parts: parts}
-	if parts == nil {
+	if parts == nil || s.Upscaling() {
 		return subject
 	}
 	images := split{s.data, r.Settings.Seed, r.Settings.Holdout}

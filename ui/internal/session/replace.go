@@ -99,7 +99,7 @@ func (s *Session) Open(path string) {
 		}
 		d := atHand
 		if d == nil || r.Check(d) != nil {
-			if d, err = data.Open(ctx, r.Data.Source, progress); err == nil {
+			if d, err = dataOf(ctx, r, progress); err == nil {
 				err = r.Check(d)
 			}
 		}
@@ -162,6 +162,9 @@ func running(t *train.Trainer, d *data.Dataset) current {
 
 // replace is the one way by which a run gives place to another. The old one is kept.
 func (s *Session) replace(next current, play bool) {
+	if next.upscales() != s.Upscaling() {
+		s.swap()
+	}
 	if old := s.current; old.frame != nil {
 		s.background(func() func() {
 			if _, err := keep(s.folder, old.stop(), old.stored); err != nil {
@@ -171,11 +174,17 @@ func (s *Session) replace(next current, play bool) {
 		})
 	}
 	s.current, s.shown = next, nil
-	s.runs++
-	s.resetFigures()
+	s.begun++
+	s.runs = s.begun
 	if next.caveat != nil {
 		s.Report(next.caveat)
 	}
+	s.takeUp(play)
+}
+
+// takeUp sets the run that has become current going.
+func (s *Session) takeUp(play bool) {
+	s.resetFigures()
 	if s.live != nil {
 		s.live.SetPace(s.pace)
 		if play {

@@ -34,7 +34,9 @@ type Session struct {
 	pace    time.Duration
 
 	current
-	runs  int // how many there have been, the current one included
+	runs  int // the serial of the current one
+	begun int // how many there have been
+	aside aside
 	shown *train.Run
 
 	figures
@@ -101,7 +103,7 @@ func (s *Session) Subject() portrait.Subject { return s.subject }
 // Data is the run's data, or nil if it was opened without.
 func (s *Session) Data() *data.Dataset { return s.data }
 
-// Serial counts the runs so far. It changes when the run is replaced.
+// Serial tells the session's runs apart. It changes when the run is replaced.
 func (s *Session) Serial() int { return s.runs }
 
 // Threads is how many threads work may use.
@@ -204,7 +206,7 @@ func (s *Session) Close() (path string, err error) {
 	s.Report = func(late error) { err = errors.Join(err, late) }
 	s.applyResults()
 	path, failure := keep(s.folder, s.stop(), s.stored)
-	return path, errors.Join(err, failure)
+	return path, errors.Join(err, failure, s.keepAside())
 }
 
 // stop ends the trainer, and gives the run as it then stands.

@@ -1,0 +1,143 @@
+package ui
+
+import (
+	"context"
+	"slices"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/session"
+	"kronoscope/ui/internal/sharpen"
+)
+
+// psnrPanel measures the run's snapshots on the photograph, one after another.
+type psnrPanel struct {
+	*control.Panel
+	w *window
+
+	earlier session.Measurement[int, []*train.Run] // by the run's serial
+	curve   session.Measurement[curveKey, *sharpen.Curve]
+	limit   session.Measurement[psnrLimitKey, float64]
+	wanted  curveSubject
+
+	drawn      *sharpen.Curve
+	drawnLimit float64
+}
+
+type psnrLimitKey struct {
+	photograph *sharpen.Photograph
+	patches    *data.Dataset
+}
+
+type curveSubject struct {
+	serial     int
+	photograph *sharpen.Photograph
+}
+
+type curveKey struct {
+	curveSubject
+	next *train.Run // the first snapshot to add
+}
+
+func newPSNRPanel(w *window) *psnrPanel {
+	p := &psnrPanel{w: w, Panel: control.NewPanel(w.help, "How close the doubled photograph is to the original; higher is better. Back-projection "+
+		"corrects a result until, halved, it gives the input again, which helps even an untrained model. The dashed lines are bicubic, "+
+		"and the linear map that fits the patches best, back-projected. That is about an MVGRBM's limit, though on one photograph it may be passed.\nPoint at the curves to read them.")}
+	p.Title.Set("PSNR")
+	p.OnExport = func() {
+		if c := p.known(); c != nil {
+			w.exportPicture("psnr", c.Draw(w.session.Frame().Run, p.drawnLimit), c.Table(), 0.6)
+		}
+	}
+	return p
+}
+
+// known is the curve of this run and photograph, or nil if it has no point yet.
+func (p *psnrPanel) known() *sharpen.Curve {
+	if p.curve.Of.curveSubject != p.wanted {
+		return nil
+	}
+	return p.curve.Value
+}
+
+func (p *psnrPanel) update(photograph *sharpen.Photograph) {
+	s := p.w.session
+	if subject := (curveSubject{s.Serial(), photograph}); subject != p.wanted {
+		if subject.serial != p.wanted.serial {
+			p.earlier.Cancel()
+		}
+		p.curve.Cancel()
+		p.wanted, p.drawn = subject, nil
+		p.SetPicture(picture.Message("Measuring…"))
+	}
+	if snapshots := p.snapshots(); snapshots != nil && photograph != nil {
+		p.extend(snapshots)
+	}
+	c := p.known()
+	if c == nil {
+		return
+	}
+	if limit := p.level(c); c != p.drawn || limit != p.drawnLimit {
+		p.drawn, p.drawnLimit = c, limit
+		figure := c.Draw(s.Frame().Run, limit)
+		figure.Title = ""
+		p.SetPicture(figure)
+	}
+}
+
+// snapshots lists the run's, oldest first, or none while those from before it was opened are being made.
+func (p *psnrPanel) snapshots() []*train.Run {
+	s := p.w.session
+	seen, patches := append(slices.Clip(s.Frame().History), s.Frame().Run), s.Data()
+	p.earlier.Follow(s, s.Serial(), func(ctx context.Context, threads int) ([]*train.Run, error) {
+		return sharpen.Earlier(ctx, seen[0], patches, threads)
+	})
+	if !p.earlier.Has(s.Serial()) {
+		return nil
+	}
+	return slices.Concat(p.earlier.Value, seen)
+}
+
+// extend measures what is due, a few snapshots at a time so that the curve keeps up.
+func (p *psnrPanel) extend(snapshots []*train.Run) {
+	const few = 4
+	s := p.w.session
+	c, next, subject, stopped := p.known(), snapshots[0], p.wanted, !s.Frame().Playing
+	if c != nil {
+		if next = c.Due(snapshots, stopped); next == nil {
+			return
+		}
+	}
+	p.curve.Follow(s, curveKey{subject, next}, func(ctx context.Context, threads int) (*sharpen.Curve, error) {
+		if c == nil {
+			return sharpen.NewCurve(ctx, subject.photograph).Extend(ctx, next, threads), nil
+		}
+		for n := 0; n < few && next != nil; n++ {
+			c = c.Extend(ctx, next, threads)
+			next = c.Due(snapshots, stopped)
+		}
+		return c, nil
+	})
+}
+
+// level follows the least-squares limit, and gives it, or 0 while it is not known.
+func (p *psnrPanel) level(c *sharpen.Curve) float64 {
+	key := psnrLimitKey{p.wanted.photograph, p.w.session.Data()}
+	if key.patches != nil {
+		p.limit.Follow(p.w.session, key, func(ctx context.Context, _ int) (float64, error) { return c.Limit(ctx, key.patches) })
+	}
+	if !p.limit.Has(key) {
+		return 0
+	}
+	return p.limit.Value
+}
+
+// summary is the status bar's sentence, or "".
+func (p *psnrPanel) summary() string {
+	if c := p.known(); c != nil {
+		return c.Summary()
+	}
+	return ""
+}
