@@ -3,9 +3,10 @@
 
 GO ?= go
 LINT_VERSION := v2.15.0
+FYNE_VERSION := v1.7.4
 NEED := sh packaging/need.sh
 
-.PHONY: run build static test test-quick test-race test-window test-neon test-long lint bench clean
+.PHONY: run build static package windows test test-quick test-race test-window test-neon test-long lint bench clean
 
 run: build
 	./kronoscope $(ARGS)
@@ -17,6 +18,21 @@ build:
 # One file with no OpenGL and no C library: every command but the window.
 static:
 	CGO_ENABLED=0 $(GO) build -tags ci -ldflags '-s -w' -o dist/kronoscope-headless .
+
+# The package for this system, and the static binary, in dist. fyne rewrites
+# FyneApp.toml, so it is put back afterwards.
+package: static
+	@$(NEED) build package
+	$(GO) build -ldflags '-s -w' -o dist/kronoscope .
+	cp FyneApp.toml dist/FyneApp.toml
+	$(GO) run fyne.io/tools/cmd/fyne@$(FYNE_VERSION) package --executable dist/kronoscope; \
+		status=$$?; mv dist/FyneApp.toml FyneApp.toml; exit $$status
+	for made in Kronoscope.tar.* Kronoscope.app; do if [ -e "$$made" ]; then rm -rf "dist/$$made"; mv "$$made" dist; fi; done
+
+# A console program, so that the commands can print.
+windows:
+	@$(NEED) windows
+	GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc $(GO) build -ldflags '-s -w' -o dist/kronoscope.exe .
 
 test: test-quick test-race test-window
 

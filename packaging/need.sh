@@ -19,6 +19,7 @@ packages() {
 	window-apt) echo xvfb xauth xdotool x11-apps netpbm ;;
 	window-dnf) echo xorg-x11-server-Xvfb xdotool xwd netpbm-progs mesa-dri-drivers ;;
 	window-pacman) echo xorg-server-xvfb xdotool xorg-xwd netpbm mesa ;;
+	package-apt) echo xz-utils ;;
 	arm-apt | arm-dnf | arm-pacman) echo qemu-user ;;
 	windows-apt) echo gcc-mingw-w64-x86-64 ;;
 	windows-dnf) echo mingw64-gcc ;;

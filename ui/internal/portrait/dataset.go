@@ -2,6 +2,7 @@ package portrait
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"kronoscope/data"
@@ -52,11 +53,7 @@ type classBars struct {
 
 func (b classBars) Draw(c *picture.Canvas, box picture.Rect) {
 	font, width := c.Small(), box.W/float64(len(b.names))
-	named := width >= c.Em(1.3)
-	plot := box
-	if named {
-		plot = box.Inset(0, 0, 0, c.Em(1.4))
-	}
+	plot, every := box.Inset(0, 0, 0, c.Em(1.4)), int(math.Ceil(c.Em(3)/width)) // bars to a name
 	unit := plot.H / float64(slices.Max(b.all))
 	for t, name := range b.names {
 		bar := func(n int) picture.Rect {
@@ -64,8 +61,8 @@ func (b classBars) Draw(c *picture.Canvas, box picture.Rect) {
 		}
 		c.Fill(bar(b.all[t]), picture.Fade(c.Ink.Accent, 0.35))
 		c.Fill(bar(b.train[t]), c.Ink.Accent)
-		if named {
-			c.Text(picture.Point{X: bar(0).Centre().X, Y: plot.Bottom() + c.Em(0.8)}, picture.Centre, font, font.Shorten(name, width))
+		if t%every == 0 {
+			c.Text(picture.Point{X: bar(0).Centre().X, Y: plot.Bottom() + c.Em(0.8)}, picture.Centre, font, font.Shorten(name, 0.9*float64(every)*width))
 		}
 	}
 	if _, t, ok := c.PointedCell(box, 1, len(b.names)); ok {
