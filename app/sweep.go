@@ -204,3 +204,15 @@ func scoreColumns(s explore.Score) string {
 	}
 	return column(s.Accuracy) + "\t" + column(s.ReconError)
 }
+
+// bestCell returns the arguments that open the best run of a sweep: none if it has none yet.
+func bestCell(dir string) ([]string, error) {
+	folder, err := explore.OpenFolder(dir)
+	if err != nil {
+		return nil, err
+	}
+	if best := summariseSweep(folder).Best; best != nil {
+		return []string{best.File}, nil
+	}
+	return nil, nil
+}

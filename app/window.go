@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kronoscope/data"
+	"kronoscope/model/explore"
 	"kronoscope/model/train"
 	"kronoscope/ui"
 )
@@ -23,12 +24,12 @@ type windowFlags struct {
 
 func windowCommand(self identity) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "kronoscope [DATA | RUN.npz]",
+		Use:   "kronoscope [DATA | RUN.npz | SWEEP]",
 		Short: "Watch matrix-variate RBMs learn, and steer them",
 		Long: `Watch matrix-variate Restricted Boltzmann Machines learn, and steer them.
 
 With no command this opens the window, already training: on MNIST, on the
-images at DATA, or paused at a saved run.`,
+images at DATA, or paused at a saved run. Given the folder of a sweep, it shows that.`,
 		Example: `  kronoscope
   kronoscope faces/ --model classmvrbm
   kronoscope run.npz`,
@@ -65,7 +66,7 @@ func (f *windowFlags) check(cmd *cobra.Command, args []string) error {
 	if err := f.options.Check(); err != nil {
 		return usageError{err}
 	}
-	if len(args) == 0 || ui.IsRun(args[0]) {
+	if len(args) == 0 || ui.IsRun(args[0]) || explore.IsFolder(args[0]) {
 		return nil
 	}
 	if cmd.Flags().Changed("data") {
@@ -89,6 +90,12 @@ func namesData(arg string) bool {
 func (f *windowFlags) open(cmd *cobra.Command, args []string, finishNew bool) (err error) {
 	o := &f.options
 	o.Threads = f.settings.threads
+	if len(args) > 0 && explore.IsFolder(args[0]) {
+		o.Sweep = args[0]
+		if args, err = bestCell(o.Sweep); err != nil {
+			return err
+		}
+	}
 	steering := trainFlags{settings: f.settings, data: f.data}
 	var t *train.Trainer
 	switch isNew := len(args) == 0 || !ui.IsRun(args[0]); {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"kronoscope/data"
+	"kronoscope/model/explore"
 	"kronoscope/model/train"
 )
 
@@ -18,7 +19,7 @@ func (w *window) askOpenRun()    { w.files.AskOpen(w.openRun, runExtension) }
 func (w *window) askDataFile()   { w.files.AskOpen(w.openPath) }
 func (w *window) askDataFolder() { w.files.AskFolder(w.openPath) }
 
-// openPath opens whatever the user has dropped or picked: a run, or data.
+// openPath opens whatever the user has dropped or picked: a run, a sweep, or data.
 func (w *window) openPath(path string) {
 	if w.session.Upscaling() && !IsRun(path) {
 		w.openPhotographs(path)
@@ -26,6 +27,8 @@ func (w *window) openPath(path string) {
 	}
 	if IsRun(path) {
 		w.openRun(path)
+	} else if explore.IsFolder(path) {
+		w.showSweep(path)
 	} else {
 		w.askImport(data.Source{Data: path})
 	}

@@ -48,7 +48,7 @@ func newSidebar(w *window) *sidebar {
 	s.more.Objects = append(s.more.Objects, newRun...)
 	s.more.Hide()
 
-	all := column(8, s.pickers.content, widget.NewSeparator(), main, widget.NewSeparator(), s.newMoreButton(), s.more)
+	all := column(8, s.pickers.content, widget.NewSeparator(), main, newTuneButton(w), widget.NewSeparator(), s.newMoreButton(), s.more)
 	s.scroll = container.NewVScroll(control.Pad(12, 10, all))
 	s.content = control.Wide(sidebarEms, control.NewCard(s.scroll))
 	return s

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -14,6 +15,8 @@ import (
 // tabKinds lists the tabs, in order.
 var tabKinds = []tabKind{
 	{"Train", "Watch the model learn.", newTrainTab},
+	{"Compare", "Set the runs that were kept beside each other.", newCompareTab},
+	{"Sweep", "Train every combination of some settings, and see which does best.", newSweepTab},
 	{upscaleTitle, "Watch a multimodal model learn to sharpen a photograph. It has a run of its own, and the other run waits.", newUpscaleTab},
 }
 
@@ -55,6 +58,7 @@ func findTab(name string) (int, error) {
 // tabSet shows one tab at a time.
 type tabSet struct {
 	w            *window
+	kinds        []tabKind // tabKinds itself would be an initialisation cycle, since tabs turn to each other
 	bar, content *fyne.Container
 	chips        []*control.Chip
 	built        []*tab
@@ -63,7 +67,7 @@ type tabSet struct {
 }
 
 func newTabSet(w *window) *tabSet {
-	t := &tabSet{w: w, bar: container.NewHBox(), content: container.NewStack(), built: make([]*tab, len(tabKinds))}
+	t := &tabSet{w: w, kinds: tabKinds, bar: container.NewHBox(), content: container.NewStack(), built: make([]*tab, len(tabKinds))}
 	for i, k := range tabKinds {
 		t.chips = append(t.chips, control.NewChip(k.title, theme.SizeNameText, func() { t.choose(i) }))
 		t.bar.Add(w.help.On(t.chips[i], k.help))
@@ -73,14 +77,14 @@ func newTabSet(w *window) *tabSet {
 
 // show turns to the tab with that title.
 func (t *tabSet) show(title string) {
-	if i, err := findTab(title); err == nil {
+	if i := slices.IndexFunc(t.kinds, func(k tabKind) bool { return tabName(k.title) == tabName(title) }); i >= 0 {
 		t.choose(i)
 	}
 }
 
 func (t *tabSet) turnTo(index int) {
 	if t.built[index] == nil {
-		t.built[index] = new(tabKinds[index].build(t.w))
+		t.built[index] = new(t.kinds[index].build(t.w))
 	}
 	t.current = t.built[index]
 	for i, chip := range t.chips {

@@ -33,6 +33,8 @@ type Options struct {
 	// Data is the run's data. If it is nil, DataError says why.
 	Data      *data.Dataset
 	DataError error
+	// Sweep, unless it is "", is the folder of a sweep to show.
+	Sweep string
 
 	Threads       int    // 0 means every core
 	Tab           string // one of [Tabs]; "" is the first

@@ -13,7 +13,7 @@ import (
 // the one that is current, which the sidebar and the toolbar steer.
 
 func (t *tabSet) suits(index int) bool {
-	return (tabKinds[index].title == upscaleTitle) == t.w.session.Upscaling()
+	return (t.kinds[index].title == upscaleTitle) == t.w.session.Upscaling()
 }
 
 // choose turns to a tab, as soon as the session has a run for it.

@@ -34,8 +34,10 @@ type window struct {
 	tabs    *tabSet
 	notices *notices
 	status  *statusBar
+	compare *compareTab // nil until its tab is first shown
+	sweeps  *sweepTab   // nil until it is first needed
 	upscale *upscaleTab // nil until it has been shown
-	sheet   *sheet // nil unless one is open
+	sheet   *sheet      // nil unless one is open
 
 	exportStyle picture.Style // as last chosen
 	remembered  int           // the serial of the last run whose data went among the recent files
@@ -77,8 +79,14 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 	w.tabs = newTabSet(w)
 	w.toolbar, w.sidebar, w.status = newToolbar(w), newSidebar(w), newStatusBar(w)
 	w.help.Aside = w.sidebar.content
+	if o.Sweep != "" {
+		w.showSweep(o.Sweep)
+	}
 	if o.Tab != "" {
 		w.tabs.show(o.Tab)
+	}
+	if o.Sweep != "" && w.compare != nil {
+		w.compare.list(w.sweeps.dir)
 	}
 	w.tabs.followRun()
 	w.SetPadded(false)

@@ -53,11 +53,11 @@ func TestTheTableShowsWhatDiffersAndSortsByValue(t *testing.T) {
 func TestSeedsMakeOneLineWithItsSpread(t *testing.T) {
 	rows := []Row{row("", 0.1, 1, 1, 0, 4, 10), row("", 0.2, 1, 5, 0, 10), row("", 0.1, 2, 3, 0, 5)}
 	series := Overlay{OverSeeds: true}.series(rows)
-	if len(series) != 2 || series[0].Name != "lr 0.1 (2 runs)" || series[1].Name != "lr 0.2" || series[1].Spread != nil {
+	if len(series) != 2 || series[0].Name != "lr 0.1 (2 seeds)" || series[1].Name != "lr 0.2" || series[1].Spread != nil {
 		t.Fatalf("got %+v", series)
 	}
-	// At epoch 5 the two runs have 0.5 and 1.5.
-	if s := series[0]; !slices.Equal(s.X, []float64{0, 5}) || math.Abs(s.Y[1]-1) > 1e-12 || math.Abs(s.Spread[1]-math.Sqrt(0.5)) > 1e-12 {
+	// At epoch 4 the two runs have 0.6 and 1.8, and only one reaches epoch 10.
+	if s := series[0]; !slices.Equal(s.X, []float64{0, 4, 10}) || s.Spread[2] != 0 || math.Abs(s.Y[1]-1.2) > 1e-12 || math.Abs(s.Spread[1]-math.Sqrt(0.72)) > 1e-12 {
 		t.Errorf("got %+v", s)
 	}
 	if apart := (Overlay{}).series(rows); len(apart) != 3 || apart[2].Name != "lr 0.1 · seed 2" {

@@ -28,14 +28,17 @@ type Overlay struct {
 
 // Lines gives each of some readable rows the number of its line, which picks its colour.
 func (o Overlay) Lines(rows []Row) []int {
-	lines, next := make([]int, len(rows)), 0
+	lines := make([]int, len(rows))
+	var groups [][]*train.Run
 	for i, r := range rows {
-		j := slices.IndexFunc(rows[:i], func(earlier Row) bool { return o.OverSeeds && repeats(earlier.Run, r.Run) })
-		if j >= 0 {
-			lines[i] = lines[j]
-		} else {
-			lines[i], next = next, next+1
+		lines[i] = slices.IndexFunc(groups, func(group []*train.Run) bool {
+			sameSeed := func(other *train.Run) bool { return other.Start.Seed == r.Run.Start.Seed }
+			return o.OverSeeds && repeats(group[0], r.Run) && !slices.ContainsFunc(group, sameSeed)
+		})
+		if lines[i] < 0 {
+			lines[i], groups = len(groups), append(groups, nil)
 		}
+		groups[lines[i]] = append(groups[lines[i]], r.Run)
 	}
 	return lines
 }
@@ -65,7 +68,7 @@ func (o Overlay) Draw(rows []Row) picture.Titled {
 		t.Caption += "; dashed, of its training images"
 	}
 	if slices.ContainsFunc(chart.Series, func(s picture.Series) bool { return s.Spread != nil }) {
-		t.Caption += ". Bands are the mean ± one standard deviation over seeds"
+		t.Caption += ". Bands are the mean ± one standard deviation, over the seeds that got so far"
 	}
 	if o.Smoothing > 0 {
 		t.Caption += ". Smoothed"
@@ -108,7 +111,7 @@ func (o Overlay) series(rows []Row) []picture.Series {
 	for line, label := range Labels(firsts, ignore...) {
 		s := o.mean(groups[line], func(p train.Point) float64 { return p.Test })
 		if s.Name, s.Colour = label, line; len(groups[line]) > 1 {
-			s.Name += fmt.Sprintf(" (%d runs)", len(groups[line]))
+			s.Name += fmt.Sprintf(" (%d seeds)", len(groups[line]))
 		}
 		if all = append(all, s); o.Training {
 			s = o.mean(groups[line], func(p train.Point) float64 { return p.Train })
@@ -118,7 +121,7 @@ func (o Overlay) series(rows []Row) []picture.Series {
 	return all
 }
 
-// mean averages curves at the points of the shortest, so that every run counts all along it.
+// mean averages curves at the points of the longest, over the runs that get so far.
 func (o Overlay) mean(runs []*train.Run, value func(train.Point) float64) picture.Series {
 	var curves []picture.Series
 	for _, r := range runs {
@@ -133,13 +136,18 @@ func (o Overlay) mean(runs []*train.Run, value func(train.Point) float64) pictur
 	if len(curves) < 2 {
 		return append(curves, picture.Series{})[0]
 	}
-	s := picture.Series{X: slices.MinFunc(curves, func(a, b picture.Series) int { return cmp.Compare(a.X[len(a.X)-1], b.X[len(b.X)-1]) }).X}
-	values := make([]float64, len(curves))
+	s := picture.Series{X: slices.MaxFunc(curves, func(a, b picture.Series) int { return cmp.Compare(a.X[len(a.X)-1], b.X[len(b.X)-1]) }).X}
 	for _, x := range s.X {
-		for i, c := range curves {
-			values[i] = interpolate(c, x)
+		var values []float64
+		for _, c := range curves {
+			if x <= c.X[len(c.X)-1] {
+				values = append(values, interpolate(c, x))
+			}
 		}
 		mean, deviation := stat.MeanStdDev(values, nil)
+		if len(values) == 1 {
+			deviation = 0
+		}
 		s.Y, s.Spread = append(s.Y, mean), append(s.Spread, deviation)
 	}
 	return s

@@ -181,6 +181,9 @@ func Columns(rows []Row) []Column {
 
 // Sort orders rows by the column of that name. Rows without a value come last either way.
 func Sort(rows []Row, name string, falling bool) {
+	if prefix, ok := strings.CutSuffix(name, "accuracy"); ok {
+		Sort(rows, prefix+"recon_error", !falling) // to settle ties
+	}
 	column := allColumns[slices.IndexFunc(allColumns, func(c Column) bool { return c.Name == name })]
 	cells := make(map[Row]Cell, len(rows))
 	for _, r := range rows {

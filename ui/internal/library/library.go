@@ -154,6 +154,6 @@ func Bytes(n int64) string {
 	case v >= 1e6:
 		return fmt.Sprintf("%.1f MB", v/1e6)
 	default:
-		return fmt.Sprintf("%.0f kB", v/1e3)
+		return fmt.Sprintf("%d kB", (n+999)/1000)
 	}
 }

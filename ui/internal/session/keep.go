@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"kronoscope/model/train"
+	"kronoscope/ui/internal/library"
 )
 
 // stored says which file holds a run, and how far the run had got by then.
@@ -50,7 +51,7 @@ func keep(folder string, r *train.Run, origin stored) (string, error) {
 		return "", nil
 	}
 	// The random part keeps two windows from choosing one name.
-	name := fmt.Sprintf("%s-%s-%s.npz", time.Now().Format("20060102-150405"), r.Settings.Model, strings.ToLower(rand.Text()[:6]))
+	name := fmt.Sprintf("%s-%s-%s.npz", time.Now().Format(library.Stamp), r.Settings.Model, strings.ToLower(rand.Text()[:6]))
 	path := filepath.Join(folder, "runs", name)
 	err := os.MkdirAll(filepath.Dir(path), 0o755)
 	if err == nil {

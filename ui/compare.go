@@ -1,0 +1,229 @@
+package ui
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/compare"
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/library"
+	"kronoscope/ui/internal/session"
+)
+
+// compareTab lists the kept runs, or those of a sweep, above a picture of the ticked ones.
+type compareTab struct {
+	w       *window
+	table   *runTable
+	actions *runActions
+	panel   *comparePanel
+
+	sweep   string // the folder that is listed in place of the library, if any
+	listing session.Measurement[listingKey, []*library.Entry]
+	edits   int // made from here, so that the listing follows at once
+
+	// Runs come into the library without their figures on the whole test set.
+	measuring session.Measurement[*library.Entry, bool]
+	tried     map[string]bool
+	live      session.Measurement[session.Moment, *train.Run]
+
+	tabled tabled
+	rested time.Time
+	fresh  bool // nothing has been ticked yet, for this folder
+}
+
+type listingKey struct {
+	dir         string
+	edits, turn int
+}
+
+// tabled is what the table was last made from.
+type tabled struct {
+	entries        []*library.Entry
+	live, measured *train.Run
+	file           string
+}
+
+// lookEvery is how often folders are searched for what other processes have written.
+const lookEvery = 2 * time.Second
+
+func turn() int { return int(time.Now().UnixMilli() / lookEvery.Milliseconds()) }
+
+func newCompareTab(w *window) tab {
+	c := &compareTab{w: w, tried: map[string]bool{}, fresh: true}
+	c.table = newRunTable(w, func(rows []compare.Row) []int { return c.panel.overlay.Lines(rows) })
+	c.actions, c.panel = newRunActions(c), newComparePanel(w, c.table)
+	top := control.NewCard(control.Pad(4, 3, container.NewBorder(c.actions.content, nil, nil, nil, c.table.widget)))
+	content := container.New(stacked{share: 0.42}, top, c.panel.grid.Container)
+	c.panel.hideOnFill(top, content)
+	w.compare = c
+	return tab{content: content, update: c.update}
+}
+
+// dir is the folder that is listed, or "" if the window stores nothing.
+func (c *compareTab) dir() string {
+	if c.sweep != "" || c.w.folder == "" {
+		return c.sweep
+	}
+	return filepath.Join(c.w.folder, "runs")
+}
+
+// list turns to the runs of a sweep's folder, or with "" to the library.
+func (c *compareTab) list(sweep string) {
+	c.sweep, c.fresh = sweep, true
+	c.listing.Cancel()
+	c.table.sortedBy = ""
+	c.table.tick(nil)
+}
+
+func (c *compareTab) update() {
+	s, dir, known := c.w.session, c.dir(), c.listing.Value
+	if dir != "" {
+		c.listing.Follow(s, listingKey{dir, c.edits, turn()}, func(context.Context, int) ([]*library.Entry, error) {
+			entries, err := library.List(dir, known)
+			if err != nil { // shown as a row, and not as a banner at every turn
+				entries = []*library.Entry{{Path: dir, Err: err}}
+			}
+			return entries, nil
+		})
+	}
+	listed := c.listing.Of.dir == dir
+	now := tabled{live: s.Frame().Run, file: s.File()}
+	if listed {
+		now.entries = c.listing.Value
+	}
+	if c.live.Has(s.Moment()) {
+		now.measured = c.live.Value
+	}
+	// A run in training changes with every frame, and the table follows once a second.
+	moved := now.live != c.tabled.live && (!s.Frame().Playing || c.w.now.After(c.rested))
+	if moved || !slices.Equal(now.entries, c.tabled.entries) || now.measured != c.tabled.measured || now.file != c.tabled.file || c.fresh && listed {
+		c.tabled, c.rested = now, c.w.now.Add(time.Second)
+		c.table.setRows(c.rows())
+		if c.fresh && listed {
+			c.fresh = false
+			c.tickFirst()
+		}
+	}
+	c.measure()
+	c.actions.update()
+	c.panel.update()
+}
+
+func (c *compareTab) rows() []compare.Row {
+	var rows []compare.Row
+	for _, e := range c.tabled.entries {
+		rows = append(rows, compare.Row{Entry: e, Open: e.Path == c.tabled.file && e.Run != nil})
+	}
+	if c.sweep != "" || slices.ContainsFunc(rows, func(r compare.Row) bool { return r.Open }) {
+		return rows
+	}
+	live := *c.tabled.live
+	if m := c.tabled.measured; m != nil {
+		live.Result, live.Validation = m.Result, m.Validation
+	}
+	return slices.Insert(rows, 0, compare.Row{Entry: &library.Entry{Run: &live}, Open: true})
+}
+
+// tickFirst ticks the first few runs of one data set, so that the tab never opens empty.
+func (c *compareTab) tickFirst() {
+	const few = 4
+	if c.sweep != "" {
+		c.table.sortBy("validation_accuracy", true)
+	}
+	var first []compare.Row
+	for _, r := range c.table.rows {
+		if r.Run != nil && len(first) < few && (first == nil || r.Run.Data.Fingerprint == first[0].Run.Data.Fingerprint) {
+			first = append(first, r)
+		}
+	}
+	c.table.tick(first)
+}
+
+// measure finds the missing figures of runs whose data is at hand, one at a
+// time, and writes them into the library's files.
+func (c *compareTab) measure() {
+	s, d := c.w.session, c.w.session.Data()
+	if d == nil || c.sweep != "" {
+		return
+	}
+	evaluate := func(ctx context.Context, r train.Run, threads int) *train.Run {
+		parts := r.Settings.Split(d)
+		r.Result, _ = r.Evaluate(ctx, parts.Train, parts.Test, threads) // a model that overflows has no figures
+		if parts.Validation != nil {
+			r.Validation, _ = r.Evaluate(ctx, parts.Train, parts.Validation, threads)
+		}
+		return &r
+	}
+	if r := s.Run(); !s.Frame().Playing && r == s.Frame().Run && r.Result == nil {
+		c.live.Follow(s, s.Moment(), func(ctx context.Context, threads int) (*train.Run, error) { return evaluate(ctx, *r, threads), nil })
+	}
+
+	if done := c.measuring.Of; done != nil && !c.tried[done.Path] {
+		c.tried[done.Path] = true
+		c.edits++
+	}
+	wanting := func(r compare.Row) bool {
+		return r.Path != "" && r.Run != nil && r.Run.Result == nil && !c.tried[r.Path] && r.Run.Data.Fingerprint == s.Frame().Run.Data.Fingerprint
+	}
+	i := slices.IndexFunc(c.table.rows, wanting)
+	if i < 0 {
+		return
+	}
+	e := c.table.rows[i].Entry
+	c.measuring.Follow(s, e, func(ctx context.Context, threads int) (bool, error) {
+		r, err := train.Open(e.Path)
+		if err != nil || r.Check(d) != nil {
+			return false, nil // its row goes without figures
+		}
+		r = evaluate(ctx, *r, threads)
+		return ctx.Err() == nil && library.Edit(e.Path, func(kept *train.Run) { kept.Result, kept.Validation = r.Result, r.Validation }) == nil, nil
+	})
+}
+
+// summary says what is listed, and the disk that it takes.
+func (c *compareTab) summary() string {
+	var size int64
+	for _, e := range c.tabled.entries {
+		size += e.Size
+	}
+	switch runs := counted(len(c.tabled.entries), "run"); {
+	case c.sweep != "":
+		return fmt.Sprintf("%s of a sweep · %s", runs, library.Bytes(size))
+	case c.listing.Of.dir != c.dir():
+		return "Reading the kept runs…"
+	case len(c.tabled.entries) == 0:
+		return "Runs are kept here as they are replaced"
+	default:
+		return fmt.Sprintf("%s kept · %s", runs, library.Bytes(size))
+	}
+}
+
+func counted(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// stacked lays one card above another. The first has its share of the height, or
+// with none as much as it needs.
+type stacked struct{ share float32 }
+
+func (stacked) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(600, 360) }
+
+func (l stacked) Layout(cards []fyne.CanvasObject, size fyne.Size) {
+	var y float32
+	if top := cards[0]; top.Visible() {
+		top.Resize(fyne.NewSize(size.Width, float32(int(max(l.share*size.Height, top.MinSize().Height)))))
+		y = top.Size().Height + control.Gutter
+	}
+	cards[1].Move(fyne.NewPos(0, y))
+	cards[1].Resize(size.SubtractWidthHeight(0, y))
+}

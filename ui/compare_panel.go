@@ -1,0 +1,165 @@
+package ui
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/compare"
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/library"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/session"
+)
+
+// comparedKinds are what can be compared: the curves of any number of runs, and the rest of two.
+var comparedKinds = []portrait.Kind{portrait.Curves, portrait.Filters, portrait.Reconstructions, portrait.Confusion}
+
+// comparePanel pictures the ticked runs.
+type comparePanel struct {
+	*widePanel
+	table *runTable
+
+	kind         int // an index into comparedKinds
+	overlay      compare.Overlay
+	curveOptions *fyne.Container
+	sides        [2]side
+	drawn        comparison
+}
+
+// comparison is all that the picture depends on.
+type comparison struct {
+	version, kind int
+	overlay       compare.Overlay
+	subjects      [2]portrait.Subject
+}
+
+func newComparePanel(w *window, table *runTable) *comparePanel {
+	p := &comparePanel{table: table, overlay: compare.Overlay{OverSeeds: true}, drawn: comparison{version: -1}, curveOptions: container.NewHBox()}
+	p.widePanel = newWidePanel(w, "comparison", "The curves of all the ticked runs, or the first two side by side.")
+	smoothing := control.NewSlider(control.Track{Max: 1})
+	smoothing.OnMoved = func(v float64) { p.overlay.Smoothing = v }
+	smoothing.OnSettled = smoothing.OnMoved
+	toggle := func(label, help string, on *bool) fyne.CanvasObject {
+		return w.help.On(control.NewToggle(label, *on, func(now bool) {
+			*on = now
+			table.refresh() // the lines' colours may have changed
+		}), help)
+	}
+	p.curveOptions.Objects = []fyne.CanvasObject{
+		control.NewCaption("smooth"), w.help.On(control.Wide(6, smoothing), "Average each curve over neighbouring points."),
+		toggle("± seeds", "Draw runs that differ only in their seed as one line: the mean, and one standard deviation either side.", &p.overlay.OverSeeds),
+		toggle("train", "Add the error on training images, dashed.", &p.overlay.Training),
+		toggle("log", "Put the error on a logarithmic scale.", &p.overlay.LogY),
+		w.chipChoice("What to draw the curves against. Seconds are those spent training.", &p.overlay.Clock, compare.Clocks...),
+	}
+	var names []string
+	for _, k := range comparedKinds {
+		names = append(names, k.Name)
+	}
+	p.Options.Add(p.curveOptions)
+	p.Options.Add(w.chipChoice("Curves are of all the ticked runs. The rest show the first two side by side.", &p.kind, names...))
+	return p
+}
+
+func (p *comparePanel) update() {
+	now := comparison{version: p.table.version, kind: p.kind, overlay: p.overlay}
+	kind, rows := comparedKinds[p.kind], p.table.readable()
+	for i := 0; p.kind > 0 && i < min(len(rows), len(p.sides)); i++ {
+		now.subjects[i] = p.sides[i].subject(p.w.session, rows[i], kind)
+	}
+	if now == p.drawn || now.version == p.drawn.version && now.kind == p.drawn.kind && p.kind > 0 && !p.w.reading {
+		return
+	}
+	p.drawn = now
+	if control.SetVisible(p.curveOptions, p.kind == 0) {
+		p.Card.Refresh()
+	}
+	switch {
+	case len(rows) == 0 && len(p.table.ticked) > 0:
+		p.show(picture.Titled{Title: "Unreadable", Picture: picture.Message(sentence(p.table.ticked[0].Err.Error()))}, nil)
+	case p.kind == 0 || len(rows) == 0:
+		p.show(now.overlay.Draw(rows), func() [][]string { return now.overlay.Records(rows) })
+	default:
+		p.show(sideBySide(kind, rows[:min(len(rows), len(p.sides))], now.subjects), nil)
+	}
+}
+
+func sideBySide(kind portrait.Kind, rows []compare.Row, subjects [2]portrait.Subject) picture.Titled {
+	title, pair := "Side by side", picture.Grid{Cols: 2}
+	for i, label := range compare.Labels(rows) {
+		t := picture.Titled{Picture: picture.Message("Measuring…")}
+		if subjects[i].Run != nil {
+			t = kind.Draw(subjects[i], portrait.Options{})
+		}
+		t.Title = label
+		pair.Pictures = append(pair.Pictures, t)
+	}
+	if len(rows) == 1 {
+		pair.Pictures = append(pair.Pictures, picture.Message("Tick the box of a second run to see it here."))
+	}
+	return picture.Titled{Title: title, Picture: pair}
+}
+
+// side is one of the two runs that are shown side by side.
+type side struct {
+	loading session.Measurement[sideKey, loadedSide]
+	wanted  sideKey
+}
+
+type sideKey struct {
+	entry *library.Entry
+	kind  string
+}
+
+type loadedSide struct {
+	subject portrait.Subject
+	data    *data.Dataset
+}
+
+// subject gives the row's run with what its picture needs, or nothing until that is known.
+func (d *side) subject(s *session.Session, r compare.Row, kind portrait.Kind) portrait.Subject {
+	if r.Open {
+		return s.Subject()
+	}
+	key, atHand := sideKey{r.Entry, kind.Name}, []*data.Dataset{s.Data(), d.loading.Value.data}
+	if key != d.wanted {
+		d.wanted = key
+		d.loading.Cancel()
+	}
+	d.loading.Follow(s, key, func(ctx context.Context, threads int) (loadedSide, error) {
+		run, err := train.Open(r.Path)
+		loaded := loadedSide{subject: portrait.Subject{Run: run}}
+		if err != nil || !kind.NeedsData {
+			return loaded, err
+		}
+		if loaded.data = dataOf(ctx, run, atHand); loaded.data == nil {
+			return loaded, nil // the picture says so
+		}
+		if loaded.subject.Parts = new(run.Settings.Split(loaded.data)); kind.Measure != nil {
+			err = kind.Measure(ctx, &loaded.subject, threads)
+		}
+		return loaded, err
+	})
+	if !d.loading.Has(key) {
+		return portrait.Subject{}
+	}
+	return d.loading.Value.subject
+}
+
+// dataOf finds a run's data among what is open already, or opens it. It is nil if that fails.
+func dataOf(ctx context.Context, r *train.Run, atHand []*data.Dataset) *data.Dataset {
+	for _, d := range atHand {
+		if d != nil && r.Check(d) == nil {
+			return d
+		}
+	}
+	if d, err := data.Open(ctx, r.Data.Source, nil); err == nil && r.Check(d) == nil {
+		return d
+	}
+	return nil
+}
