@@ -47,7 +47,7 @@ func (w *writer) verdicts() {
 	if rows != nil {
 		w.table(5, []string{"Where", "Data", "Claim", "Verdict", "Evidence"}, rows)
 		w.paragraph(`A lead comes with its 95%% interval: Student's t on the paired splits, or binomial where there is one split. A claim holds
-where that interval is above zero. It does not hold where the interval is below zero, or includes zero and rules out the paper's lead.
+where that interval is above zero. It does not hold where the interval is below zero, or where we find no lead at all and the interval rules out the paper's.
 Otherwise it is "%s". Of several rivals, the one that does the claim most harm is given.`, NotShown)
 	}
 	if untested != nil {
@@ -128,7 +128,7 @@ func (w *writer) settings() {
 		return
 	}
 	slices.SortFunc(rows, slices.Compare)
-	w.paragraph("These are the defaults, which follow the model, its size and the images, and were chosen on validation data. The tables above give epochs and shifts.")
+	w.paragraph("These are the defaults, which follow the model, its size and the images. The tables above give epochs and shifts.")
 	w.table(4, []string{"Data", "Model", "Hidden", "Settings"}, rows)
 }
 

@@ -149,7 +149,7 @@ func inches(width, height float64) picture.Page {
 // figure saves a picture as name.png, and shows it.
 func (w *writer) figure(name string, page picture.Page, t picture.Titled) {
 	if w.Quick {
-		t.Title += " (quick run: not comparable)"
+		t.Caption = "From a quick run, so not comparable with the paper. " + t.Caption
 	}
 	var file bytes.Buffer
 	w.fail(picture.Write(&file, "png", t, page, picture.Style{Ground: picture.White}))

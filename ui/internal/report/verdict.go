@@ -56,12 +56,12 @@ func lead(a, b Row) (by, margin float64) {
 }
 
 // finding says whether a leads b. It does not if it is clearly behind, or if it
-// has no clear lead and the paper's is more than the interval allows.
+// has no lead at all and the paper's is more than the interval allows.
 func finding(a, b Row) Finding {
 	switch by, margin := lead(a, b); {
 	case by > margin:
 		return Holds
-	case by < -margin, a.Paper > b.Paper && a.Paper-b.Paper > by+margin:
+	case by < -margin, by <= 0 && a.Paper > b.Paper && a.Paper-b.Paper > by+margin:
 		return Fails
 	}
 	return NotShown

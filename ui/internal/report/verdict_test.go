@@ -51,9 +51,12 @@ func TestAClaimIsJudgedByItsWorstRival(t *testing.T) {
 func TestATieRefutesOnlyALeadThatItRulesOut(t *testing.T) {
 	ours := measured(model.ClassMVRBM, 0.9, 0.90, 0.91, 0.90)
 	for paper, want := range map[float64]Finding{0.5: Fails, 0.899: NotShown} {
-		if got := finding(ours, measured(model.ClassRBM, paper, 0.91, 0.90, 0.90)); got != want {
+		if got := finding(ours, measured(model.ClassRBM, paper, 0.91, 0.90, 0.901)); got != want {
 			t.Errorf("beside a printed %v: %s", paper, got)
 		}
+	}
+	if got := finding(ours, measured(model.ClassRBM, 0.5, 0.91, 0.90, 0.89)); got != NotShown {
+		t.Errorf("a small and doubtful lead: %s", got)
 	}
 }
 
