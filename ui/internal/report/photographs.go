@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"kronoscope/model/metric"
 	"kronoscope/model/superres"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/picture"
@@ -16,27 +15,14 @@ import (
 
 // patchesAndFilters draws the paper's Figure 3.
 func (w *writer) patchesAndFilters(r *train.Run) {
-	var g picture.Gallery
-	for _, name := range superres.LayerNames() {
-		g.Rows = append(g.Rows, picture.GalleryRow{Label: name, Signed: true})
-	}
-	size := r.Data.Image
-	sample := metric.Sample(r.Settings.Split(w.study.Supply(study.Train69).Data).Train, 14)
-	for patch := range slices.Chunk(portrait.Images(sample), sample.Rows*sample.Cols) {
-		var layers picture.Case
-		for layer := range slices.Chunk(patch, size.Rows*size.Cols) {
-			layers.Images = append(layers.Images, picture.Matrix{Rows: size.Rows, Cols: size.Cols, Data: layer})
-		}
-		g.Cases = append(g.Cases, layers)
-	}
-	w.figure("figure-3a", inches(7, 2.8), picture.Titled{
-		Title: "Figure 3a: training patches", Picture: g, Caption: "Each column is the five visible layers of one patch, each on its own scale.",
-	})
+	subject := portrait.Subject{Run: r, Parts: new(r.Settings.Split(w.study.Supply(study.Train69).Data))}
+	patches := portrait.Patches.Draw(subject, portrait.Options{})
+	patches.Title = "Figure 3a: training patches, one to a column"
+	w.figure("figure-3a", inches(7, 2.8), patches)
 
-	t := portrait.Filters.Draw(portrait.Subject{Run: r}, portrait.Options{})
-	t.Title = "Figure 3b: MVGRBM's filters"
-	t.Caption += ". The layers are in the order of Figure 3a."
-	w.figure("figure-3b", inches(10, 13), t)
+	filters := portrait.LayerFilters.Draw(subject, portrait.Options{Page: len(superres.LayerNames())})
+	filters.Title = "Figure 3b: MVGRBM's filters"
+	w.figure("figure-3b", inches(10, 13), filters)
 }
 
 // comparison draws the paper's Figure 4: of the house, or else of the first
