@@ -42,6 +42,8 @@ func (w *window) mainMenu() *fyne.MainMenu {
 			item("Restart", fyne.KeyR, w.restart),
 			item("Restart with a new seed", fyne.KeyN, w.try(w.session.Reseed)),
 			line(),
+			item("Reproduce the papers…", "", w.showReproduce),
+			line(),
 			item("Find good settings", "", func() { w.findGoodSettings() }),
 			item("Copy as command", "", func() { w.copyCommands(w.session.Run()) }),
 		),

@@ -24,6 +24,8 @@ type preferences struct {
 	LastRun string `json:"last_run,omitzero"`
 	// Recent holds data and run files, the latest first.
 	Recent []data.Source `json:"recent,omitempty"`
+
+	Reproduce reproduction `json:"reproduce,omitzero"`
 }
 
 const (

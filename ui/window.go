@@ -39,6 +39,8 @@ type window struct {
 	upscale *upscaleTab // nil until it has been shown
 	sheet   *sheet      // nil unless one is open
 
+	reproducer *reproducer // nil until it is first asked for
+
 	exportStyle picture.Style // as last chosen
 	remembered  int           // the serial of the last run whose data went among the recent files
 	// fetch downloads a data set; tests give it another place to come from.
@@ -122,6 +124,7 @@ func (w *window) tick(now time.Time) {
 	w.sidebar.update()
 	w.notices.update()
 	w.tabs.update()
+	w.reproducer.update()
 	w.status.update()
 	if w.sheet != nil && w.sheet.update != nil {
 		w.sheet.update()
@@ -154,6 +157,7 @@ func (w *window) runTitle() string {
 
 // finish keeps the run and the preferences, once the window has closed.
 func (w *window) finish() error {
+	w.reproducer.stop()
 	path, err := w.session.Close()
 	w.prefs.LastRun = cmp.Or(path, w.prefs.LastRun)
 	if size := w.Canvas().Size(); !w.FullScreen() {
