@@ -44,6 +44,7 @@ test-quick:
 test-race:
 	@$(NEED) build
 	$(GO) test -race -run Race ./...
+	$(GO) test -race ./model/internal/team
 
 # The real window, on an X server of the test's own.
 test-window:
@@ -69,6 +70,7 @@ lint:
 	$(GO) build ./...
 	$(GO) vet -tags e2e,long ./...
 	$(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION) run
+	cd model/internal/kernel/gen && $(GO) run github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION) run
 
 clean:
 	rm -rf kronoscope dist

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"kronoscope/data"
+	"kronoscope/model/internal/kernel"
 	"kronoscope/model/internal/team"
 )
 
@@ -45,6 +46,7 @@ type Learner struct {
 	seed     uint64
 	spectrum spectrum
 	team     *team.Team
+	desks    []*desk
 	shards   []*shard
 	pieces   []piece
 
@@ -56,13 +58,18 @@ type Learner struct {
 	freshChains bool
 }
 
-// shard works out the gradient of one part of a batch. A batch is always cut
+// shard holds the gradient of one part of a batch. A batch is always cut
 // the same way and the parts summed in order, whichever threads do the work.
 type shard struct {
+	grad []float32
+	loss float64
+}
+
+// desk is where one thread works out its shards. It stays in that core's cache,
+// as a desk for each shard would not.
+type desk struct {
 	*batch
-	grad   []float32
 	labels []int
-	loss   float64
 	shifts rand.PCG
 }
 
@@ -89,7 +96,7 @@ func (l *Learner) Restore(m *Model) { l.adopt(m.copyTo(nil)) }
 
 func (l *Learner) adopt(m *Model) {
 	m.refresh()
-	l.m, l.shards, l.pieces = m, nil, cutIntoPieces(m)
+	l.m, l.desks, l.shards, l.pieces = m, nil, nil, cutIntoPieces(m)
 }
 
 // Step learns from the training images with the given indices. The step's
@@ -122,14 +129,14 @@ func (l *Learner) prepareShards() {
 	n := len(l.indices)
 	l.parts = min((n+each-1)/each, most)
 	room := (n + l.parts - 1) / l.parts
-	if len(l.shards) > 0 && len(l.shards[0].labels) < room {
-		l.shards = nil
-	}
-	if len(l.shards) > 0 {
-		room = len(l.shards[0].labels)
+	if len(l.desks) == 0 || len(l.desks[0].labels) < room {
+		l.desks = make([]*desk, l.team.Size())
+		for i := range l.desks {
+			l.desks[i] = &desk{batch: newBatch(l.m, room), labels: make([]int, room)}
+		}
 	}
 	for len(l.shards) < l.parts {
-		l.shards = append(l.shards, &shard{batch: newBatch(l.m, room), grad: make([]float32, len(l.m.theta)), labels: make([]int, room)})
+		l.shards = append(l.shards, &shard{grad: make([]float32, len(l.m.theta))})
 	}
 }
 
@@ -146,18 +153,21 @@ func (l *Learner) prepareChains() {
 
 type gradientJob Learner
 
-func (l *gradientJob) Do(part int) {
-	s, h := l.shards[part], &l.hyper
+func (l *gradientJob) Do(part, thread int) {
+	s, out, h := l.desks[thread], l.shards[part], &l.hyper
 	from, to := part*len(l.indices)/l.parts, (part+1)*len(l.indices)/l.parts
 	s.use(to - from)
 	s.shifts.Seed(l.seed, l.step<<8|uint64(part))
+	for _, index := range l.indices[from:to] {
+		kernel.Prefetch(l.set.Bytes(index))
+	}
 	for slot, index := range l.indices[from:to] {
 		s.load(slot, l.set, index, s.drawShift(h.Shift), s.drawShift(h.Shift))
 		s.labels[slot] = l.set.Label(index)
 	}
-	clear(s.grad)
+	clear(out.grad)
 	if l.m.labels != nil {
-		s.loss = s.discriminate(s.grad, s.labels[:s.n])
+		out.loss = s.discriminate(out.grad, s.labels[:s.n])
 		return
 	}
 	var chains []float32
@@ -165,10 +175,10 @@ func (l *gradientJob) Do(part int) {
 		chains = l.m.chains[from*l.m.shape.pixels():]
 	}
 	s.noise.Seed(l.seed, l.step, uint64(part))
-	s.loss = s.contrast(s.grad, h, chains, l.freshChains)
+	out.loss = s.contrast(out.grad, h, chains, l.freshChains)
 }
 
-func (s *shard) drawShift(most int) int {
+func (s *desk) drawShift(most int) int {
 	if most == 0 {
 		return 0
 	}

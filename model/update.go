@@ -72,7 +72,7 @@ func (l *Learner) update() Report {
 		l.team.Run(len(l.pieces), job)
 	} else {
 		for i := range l.pieces {
-			job.Do(i)
+			job.Do(i, 0)
 		}
 	}
 	for _, v := range l.m.visible {
@@ -109,7 +109,7 @@ func (l *Learner) update() Report {
 type updateJob Learner
 
 // Do applies G 18, or C 21, to one piece: Δθ = λ·Δθ + α·(∂θ − β·θ), then θ += Δθ.
-func (j *updateJob) Do(i int) {
+func (j *updateJob) Do(i, _ int) {
 	l := (*Learner)(j)
 	p, h := &l.pieces[i], &l.hyper
 	if p.role == deviation && !h.LearnVariances {

@@ -2,7 +2,7 @@
 // baselines and limits that those stand beside.
 //
 // Results do not depend on the number of threads; 0 threads means every core.
-// The only error is the context's.
+// They fail only when the context ends, or on features that overflow.
 package metric
 
 import (

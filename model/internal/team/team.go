@@ -11,8 +11,10 @@ import (
 // long as a training step, so it must outlast the serial stretch between two steps.
 const patience = 200 * time.Microsecond
 
-// Job is work in numbered parts, which may run in any order and at the same time.
-type Job interface{ Do(part int) }
+// Job is work in numbered parts, which may run in any order and at the same time. Two parts
+// that overlap have different threads, from 0 to below [Team.Size], so each thread can keep working
+// memory of its own in its cache.
+type Job interface{ Do(part, thread int) }
 
 // Team is a fork-join pool for jobs that take tens of microseconds.
 // Only one goroutine at a time may call its methods.
@@ -32,10 +34,10 @@ type Team struct {
 // New starts a team of so many threads, the caller's included; 0 means all cores.
 func New(threads int) *Team {
 	t := &Team{caller: newSleeper()}
-	for range min(count(threads), runtime.GOMAXPROCS(0)) - 1 {
+	for i := range min(count(threads), runtime.GOMAXPROCS(0)) - 1 {
 		worker := newSleeper()
 		t.crew = append(t.crew, worker)
-		go t.serve(worker)
+		go t.serve(worker, 1+i)
 	}
 	return t
 }
@@ -47,11 +49,14 @@ func count(threads int) int {
 	return threads
 }
 
+// Size counts the threads.
+func (t *Team) Size() int { return 1 + len(t.crew) }
+
 // Run does every part of job and returns when all are done. It does not allocate.
 func (t *Team) Run(parts int, job Job) {
 	if parts <= 1 || len(t.crew) == 0 {
 		for part := range parts {
-			job.Do(part)
+			job.Do(part, 0)
 		}
 		return
 	}
@@ -61,7 +66,7 @@ func (t *Team) Run(parts int, job Job) {
 	for _, worker := range t.crew[:min(len(t.crew), parts-1)] {
 		worker.wake()
 	}
-	t.work()
+	t.work(0)
 	t.caller.await(func() bool { return t.unfinished.Load() == 0 })
 	t.job = nil
 }
@@ -75,20 +80,20 @@ func (t *Team) Close() {
 	t.crew = nil
 }
 
-func (t *Team) serve(worker *sleeper) {
+func (t *Team) serve(worker *sleeper, thread int) {
 	for !t.closed.Load() {
 		worker.await(func() bool { return t.unclaimed.Load() > 0 || t.closed.Load() })
-		t.work()
+		t.work(thread)
 	}
 }
 
-func (t *Team) work() {
+func (t *Team) work(thread int) {
 	for {
 		left := t.unclaimed.Add(-1)
 		if left < 0 {
 			return
 		}
-		t.job.Do(t.parts - 1 - int(left))
+		t.job.Do(t.parts-1-int(left), thread)
 		if t.unfinished.Add(-1) == 0 {
 			t.caller.wake()
 		}

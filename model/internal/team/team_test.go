@@ -14,11 +14,11 @@ import (
 // tally has no synchronisation of its own, so the race detector sees any that a team lacks.
 type tally []int
 
-func (t *tally) Do(part int) { (*t)[part]++ }
+func (t *tally) Do(part, _ int) { (*t)[part]++ }
 
-type jobFunc func(part int)
+type jobFunc func(part, thread int)
 
-func (f jobFunc) Do(part int) { f(part) }
+func (f jobFunc) Do(part, thread int) { f(part, thread) }
 
 func withCores(t *testing.T, cores int) {
 	before := runtime.GOMAXPROCS(cores)
@@ -52,16 +52,16 @@ func TestParkedThreadsWake(t *testing.T) {
 	for range 20 {
 		time.Sleep(2 * patience)
 		var meeting sync.WaitGroup
-		var ended atomic.Int64
+		ended := make(tally, team.Size())
 		meeting.Add(3)
-		team.Run(3, jobFunc(func(part int) {
+		team.Run(3, jobFunc(func(part, thread int) {
 			meeting.Done()
 			meeting.Wait()
 			time.Sleep(time.Duration(part) * 2 * patience)
-			ended.Add(1)
+			ended[thread]++
 		}))
-		if ended.Load() != 3 {
-			t.Fatal("Run returned before its parts had ended")
+		if !slices.Equal(ended, tally{1, 1, 1}) {
+			t.Fatalf("when Run returned, its threads had ended %v parts", ended)
 		}
 	}
 }
@@ -94,7 +94,7 @@ func TestRunDoesNotAllocate(t *testing.T) {
 
 func TestEach(t *testing.T) {
 	done := make(tally, 100)
-	if err := Each(t.Context(), 3, len(done), done.Do); err != nil || !slices.Equal(done, slices.Repeat(tally{1}, 100)) {
+	if err := Each(t.Context(), 3, len(done), func(part int) { done[part]++ }); err != nil || !slices.Equal(done, slices.Repeat(tally{1}, 100)) {
 		t.Errorf("parts ran %v times, error %v", done, err)
 	}
 
@@ -114,6 +114,6 @@ func BenchmarkRun(b *testing.B) {
 	team := New(0)
 	defer team.Close()
 	for b.Loop() {
-		team.Run(4, jobFunc(func(int) {}))
+		team.Run(4, jobFunc(func(int, int) {}))
 	}
 }
