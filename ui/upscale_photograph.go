@@ -56,7 +56,9 @@ func newPhotographPanel(w *window) *photographPanel {
 	p.gestures.OnGrabbed, p.gestures.OnWheel = p.grab, p.wheel
 	p.OnExport = func() {
 		if p.shown != nil {
-			w.exportPicture("photograph", p.figure(nil), nil, 0.45)
+			wipe, caption := p.wipe()
+			wipe.Span = p.pane.W / p.lens.Within(wipe.Size, p.pane).Zoom
+			w.exportPicture("photograph", picture.Titled{Picture: wipe, Caption: caption}, nil, 0.4)
 		}
 	}
 	p.halve = control.NewToggle("halve first", false, func(on bool) { p.view.Halved = on })
@@ -123,17 +125,17 @@ func (p *photographPanel) update() {
 	}
 }
 
-func (p *photographPanel) figure(placed func(picture.Rect)) picture.Titled {
-	wipe, caption := p.shown.Wipe()
-	wipe.Lens, wipe.Divider, wipe.Placed = p.lens, p.divider, placed
-	return picture.Titled{Picture: wipe, Caption: caption}
+func (p *photographPanel) wipe() (wipe picture.Wipe, caption string) {
+	wipe, caption = p.shown.Wipe()
+	wipe.Lens, wipe.Divider = p.lens, p.divider
+	return wipe, caption
 }
 
 func (p *photographPanel) redraw() {
 	if p.shown != nil {
-		figure := p.figure(func(pane picture.Rect) { p.pane = pane })
-		figure.Caption += ". Drag the divider; drag to pan, scroll to zoom"
-		p.SetPicture(figure)
+		wipe, caption := p.wipe()
+		wipe.Placed = func(pane picture.Rect) { p.pane = pane }
+		p.SetPicture(picture.Titled{Picture: wipe, Caption: caption + ". Drag the divider; drag to pan, scroll to zoom"})
 	}
 }
 

@@ -3,8 +3,10 @@ package ui
 import (
 	"context"
 	"slices"
+	"time"
 
 	"kronoscope/data"
+	"kronoscope/model"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/picture"
@@ -29,6 +31,7 @@ type psnrPanel struct {
 type psnrLimitKey struct {
 	photograph *sharpen.Photograph
 	patches    *data.Dataset
+	kind       model.Kind // which decides how much of the photograph is measured
 }
 
 type curveSubject struct {
@@ -100,9 +103,9 @@ func (p *psnrPanel) snapshots() []*train.Run {
 	return slices.Concat(p.earlier.Value, seen)
 }
 
-// extend measures what is due, a few snapshots at a time so that the curve keeps up.
+// extend measures what is due, for a short spell at a time.
 func (p *psnrPanel) extend(snapshots []*train.Run) {
-	const few = 4
+	const spell = 150 * time.Millisecond
 	s := p.w.session
 	c, next, subject, stopped := p.known(), snapshots[0], p.wanted, !s.Frame().Playing
 	if c != nil {
@@ -112,9 +115,9 @@ func (p *psnrPanel) extend(snapshots []*train.Run) {
 	}
 	p.curve.Follow(s, curveKey{subject, next}, func(ctx context.Context, threads int) (*sharpen.Curve, error) {
 		if c == nil {
-			return sharpen.NewCurve(ctx, subject.photograph).Extend(ctx, next, threads), nil
+			return sharpen.NewCurve(ctx, subject.photograph, next.Settings.Model).Extend(ctx, next, threads), nil
 		}
-		for n := 0; n < few && next != nil; n++ {
+		for began := time.Now(); next != nil && time.Since(began) < spell; {
 			c = c.Extend(ctx, next, threads)
 			next = c.Due(snapshots, stopped)
 		}
@@ -124,7 +127,7 @@ func (p *psnrPanel) extend(snapshots []*train.Run) {
 
 // level follows the least-squares limit, and gives it, or 0 while it is not known.
 func (p *psnrPanel) level(c *sharpen.Curve) float64 {
-	key := psnrLimitKey{p.wanted.photograph, p.w.session.Data()}
+	key := psnrLimitKey{p.wanted.photograph, p.w.session.Data(), p.w.session.Run().Settings.Model}
 	if key.patches != nil {
 		p.limit.Follow(p.w.session, key, func(ctx context.Context, _ int) (float64, error) { return c.Limit(ctx, key.patches) })
 	}

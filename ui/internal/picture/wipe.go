@@ -13,8 +13,11 @@ type Wipe struct {
 	Size                image.Point // of the photograph, in the pixels that the lens counts
 	Lens                Lens
 	Divider             float64 // the share of the first pane that Left has
-	// Placed, if set, is told where the first pane lies whenever it is drawn.
+	// Placed, if set, is told where the first pane lies whenever it is
+	// drawn, and the divider gets a grip.
 	Placed func(pane Rect)
+	// Span, if set, is how many pixels a pane shows across, whatever the lens's zoom.
+	Span float64
 }
 
 // A Version is one rendering of a photograph.
@@ -71,6 +74,9 @@ func (w Wipe) Draw(c *Canvas, box Rect) {
 	if w.Placed != nil {
 		w.Placed(first)
 	}
+	if w.Span > 0 {
+		w.Lens.Zoom = first.W / w.Span
+	}
 	w.Lens = w.Lens.Within(w.Size, first)
 	c.out.image(first, w.render(c, first, w.Left, w.Right))
 	c.out.image(second, w.render(c, second, w.Beside, w.Beside))
@@ -83,6 +89,9 @@ func (w Wipe) Draw(c *Canvas, box Rect) {
 	white, shade, grip := rgb(0xffffff), Fade(rgb(0), 0.45), Point{x, first.Centre().Y}
 	c.Fill(Rect{x - 2, first.Y, 4, first.H}, Fade(shade, 0.25))
 	c.Fill(Rect{x - 1, first.Y, 2, first.H}, white)
+	if w.Placed == nil {
+		return
+	}
 	c.Dot(grip, c.Em(1.15), shade)
 	c.Dot(grip, c.Em(1.05), white)
 	for _, way := range []float64{-1, 1} {

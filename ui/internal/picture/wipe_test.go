@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"bytes"
 	"image"
 	"image/color"
 	"testing"
@@ -24,6 +25,10 @@ func TestAWipeShowsEachVersionThroughOneLens(t *testing.T) {
 		Size:  all.Size(), Lens: lens, Divider: 0.5, Placed: func(r Rect) { pane = r },
 	}
 	img := new(Screen).Draw(w, 600, 200, 1)
+	w.Span, w.Lens.Zoom = pane.W/4, 9
+	if again := new(Screen).Draw(w, 600, 200, 1); !bytes.Equal(again.Pix, img.Pix) {
+		t.Error("the span of that lens shows something else")
+	}
 	middle := pane.Centre()
 	for _, c := range []struct {
 		x, y float64

@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"kronoscope/data"
+	"kronoscope/model"
 	"kronoscope/model/superres"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/picture"
@@ -45,10 +46,16 @@ func (s stage) after(other stage) bool {
 	return s.step > other.step || s.step == other.step && s.changes > other.changes
 }
 
+// slow reports whether a model infers patch by patch, and not by convolution.
+func slow(kind model.Kind) bool { return !kind.GaussianHidden() }
+
 // NewCurve starts a curve, with bicubic's level and no point.
-func NewCurve(ctx context.Context, p *Photograph) *Curve {
-	size := p.Whole.Bounds().Size()
-	c := &Curve{name: p.Name, cropped: max(size.X, size.Y) > mostSide, truth: part(p.Whole, around(p.Whole, size.Div(2)))}
+func NewCurve(ctx context.Context, p *Photograph, kind model.Kind) *Curve {
+	size, side := p.Whole.Bounds().Size(), mostSide
+	if slow(kind) {
+		side /= 2
+	}
+	c := &Curve{name: p.Name, cropped: max(size.X, size.Y) > side, truth: part(p.Whole, around(p.Whole, side, size.Div(2)))}
 	c.bicubic = c.psnr(ctx, superres.Upscaler{})
 	return c
 }
@@ -75,8 +82,8 @@ func (c *Curve) psnr(ctx context.Context, u superres.Upscaler) float64 {
 // crowd at the start, where most is learned.
 func apart(step int64, r *train.Run) bool {
 	points := 40.0
-	if !r.Settings.Model.GaussianHidden() {
-		points = 10 // it infers patch by patch, which is slow
+	if slow(r.Settings.Model) {
+		points = 15
 	}
 	steps := float64(r.Settings.Epochs) * float64(r.Data.Train) / float64(min(r.Settings.Batch, r.Data.Train))
 	return math.Sqrt(float64(r.Step))-math.Sqrt(float64(step)) >= math.Sqrt(steps)/points

@@ -78,16 +78,16 @@ func (v View) Size() image.Point { return v.input().Bounds().Size().Mul(2) }
 // small one. It moves in strides, so that a slight pan needs no new work.
 func (v View) Region(lens picture.Lens) image.Rectangle {
 	const stride = 64
-	return around(v.input(), image.Pt(int(lens.Centre.X)/2/stride*stride+stride/2, int(lens.Centre.Y)/2/stride*stride+stride/2))
+	return around(v.input(), mostSide, image.Pt(int(lens.Centre.X)/2/stride*stride+stride/2, int(lens.Centre.Y)/2/stride*stride+stride/2))
 }
 
 // mostSide bounds the work that one look at a large photograph takes.
 const mostSide = 512
 
-// around returns up to mostSide×mostSide of an image, as near a centre as fits.
-func around(img image.Image, centre image.Point) image.Rectangle {
+// around returns up to side×side of an image, as near a centre as fits.
+func around(img image.Image, side int, centre image.Point) image.Rectangle {
 	all := img.Bounds().Size()
-	size := image.Pt(min(all.X, mostSide), min(all.Y, mostSide))
+	size := image.Pt(min(all.X, side), min(all.Y, side))
 	corner := image.Pt(min(max(centre.X-size.X/2, 0), all.X-size.X), min(max(centre.Y-size.Y/2, 0), all.Y-size.Y))
 	return image.Rectangle{corner, corner.Add(size)}
 }
