@@ -103,7 +103,7 @@ func (w *writer) classification() {
 		}
 		w.judge(v)
 	}
-	w.paragraph("The paper gives the two classifiers equally many hidden units. Here each has its default size; Table 3 has ClassMVRBM at others.")
+	w.paragraph("The paper gives the two classifiers equally many hidden units. Here each has its default size and length; Table 3 has ClassMVRBM at others.")
 }
 
 func (w *writer) hiddenSize() {
