@@ -13,8 +13,9 @@ type Chart struct {
 	Marks          []Mark
 	XLabel, YLabel string
 	LogY           bool
-	XMax           float64 // the x axis reaches at least this far
-	Bare           bool    // the lines alone, for a thumbnail
+	XMax           float64  // the x axis reaches at least this far
+	Cursor         *float64 // an X to point at
+	Bare           bool     // the lines alone, for a thumbnail
 }
 
 // A Series is one line. X must not decrease.
@@ -66,9 +67,17 @@ func (ch Chart) Draw(c *Canvas, box Rect) {
 		}
 	}
 	labels()
+	if ch.Cursor != nil {
+		drawCursor(c, a.area, a.x(*ch.Cursor))
+	}
 	if p, ok := c.Pointer(a.area); ok && !ch.Bare {
 		ch.drawReadout(c, a, p)
 	}
+}
+
+func drawCursor(c *Canvas, area Rect, x float64) {
+	c.Line(Pen{Colour: c.Ink.Text, Width: c.Em(0.12)}, Point{x, area.Y}, Point{x, area.Bottom()})
+	c.Polygon(c.Ink.Text, Point{x - c.Em(0.4), area.Y}, Point{x + c.Em(0.4), area.Y}, Point{x, area.Y + c.Em(0.6)})
 }
 
 func limitPen(c *Canvas) Pen { return Pen{c.Ink.Muted, c.Em(0.1), c.Em(0.4)} }

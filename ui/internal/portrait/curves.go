@@ -48,15 +48,13 @@ func heldOutName(r *train.Run) string {
 
 func drawCurves(s Subject, o Options) picture.Titled {
 	r := s.Run
-	seen, unseen := picture.Series{Name: "train"}, picture.Series{Name: heldOutName(r), Colour: 1}
-	for _, p := range r.Curve {
-		seen.X, seen.Y, unseen.Y = append(seen.X, p.Epoch), append(seen.Y, p.Train), append(unseen.Y, p.Test)
-	}
-	unseen.X = seen.X
+	onTrain, onHeldOut := func(p train.Point) float64 { return p.Train }, func(p train.Point) float64 { return p.Test }
+	seen, unseen := along(r.Curve, onTrain), along(r.Curve, onHeldOut)
+	seen.Name, unseen.Name, unseen.Colour = "train", heldOutName(r), 1
 	chart := picture.Chart{
 		Series: []picture.Series{seen, unseen}, XLabel: "epoch", YLabel: "‖X − X′‖ / ‖X‖", LogY: o.LogY,
-		XMax: r.Epoch(), Marks: Marks(r),
 	}
+	s.placeInTime(&chart, onTrain, onHeldOut)
 	t, limit := picture.Titled{Title: "Reconstruction error"}, "best linear projection"
 	if r.Settings.Model.Classifier() {
 		t.Title, chart.YLabel, limit = "Classification error", "share wrong", "1-NN on raw pixels"

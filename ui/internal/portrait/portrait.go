@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"kronoscope/model"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/picture"
 )
@@ -24,6 +25,11 @@ type Subject struct {
 	Limit    *float64 // see [Limit]
 	Score    *Score
 	Baseline *float64 // of the Score's sample
+	Census   *Census
+	Plane    *Plane
+
+	Whole   *train.Run // the run as far as it got, if Run is an earlier moment of it
+	Lineage *Lineage   // nil unless the run is a branch
 }
 
 // Options are the choices that change what a picture holds. The zero value is the default.
@@ -33,6 +39,8 @@ type Options struct {
 	Shares  bool  // confusion in percentages
 	Page    int   // which handful of test images to reconstruct
 	Cell    *Cell // show the images of this cell in place of the confusion matrix
+	Image   int   // which test image to show the hidden matrix of
+	Ringed  bool  // mark that image in the projection
 }
 
 // A Kind is one way to picture a run.
@@ -44,6 +52,8 @@ type Kind struct {
 	Measure func(ctx context.Context, s *Subject, threads int) error
 	// Table, if set, gives the picture's numbers under a header row, or nil if there are none.
 	Table func(Subject, Options) [][]string
+	// Only, if set, says which models have anything to show.
+	Only func(model.Kind) bool
 	// NeedsData says that there is nothing to show without the run's data.
 	NeedsData bool
 	// Animated says that it can be a GIF of the run forming; see [Kind.SaveFilm].
@@ -52,6 +62,9 @@ type Kind struct {
 	Aspect float64
 }
 
+// Suits reports whether a model has anything for this kind to show.
+func (k Kind) Suits(m model.Kind) bool { return k.Only == nil || k.Only(m) }
+
 // Kinds lists the kinds of figure.
 var Kinds = []Kind{
 	Filters,
@@ -59,6 +72,9 @@ var Kinds = []Kind{
 	Overview,
 	Curves,
 	Confusion,
+	Hidden, Units, Projection,
+	Weights, Biases, Deviations, Labels, Histograms,
+	UpdateRatio, Capped, LoopGain, EnergyGap, ErrorGap,
 }
 
 // Names lists the names of the kinds.

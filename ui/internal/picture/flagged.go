@@ -1,0 +1,37 @@
+package picture
+
+// Flagged is a heat map with a strip above it that singles out some columns.
+type Flagged struct {
+	Map   HeatMap
+	Flags []Flag
+}
+
+// A Flag is a set of columns that have something in common.
+type Flag struct {
+	Name    string // for the legend
+	Columns []int
+	Colour  int // see [Ink.Series]
+}
+
+// Draw implements [Picture]. The spot is the cell.
+func (f Flagged) Draw(c *Canvas, box Rect) {
+	var legend Chart
+	for _, flag := range f.Flags {
+		legend.Series = append(legend.Series, Series{Name: flag.Name, Colour: flag.Colour})
+	}
+	height := c.snap(c.Em(0.6))
+	box = box.Inset(0, legend.drawLegend(c, box)+height, 0, 0)
+	grid := f.Map.layout(c, box).grid
+	if grid.W <= 0 || grid.H <= 0 {
+		return
+	}
+	strip := Rect{grid.X, grid.Y - height - 2, grid.W, height}
+	c.Fill(strip, c.Ink.Rule)
+	for _, flag := range f.Flags {
+		for _, col := range flag.Columns {
+			cell := f.Map.cell(grid, 0, col)
+			c.Fill(Rect{cell.X, strip.Y, cell.W, strip.H}, c.Ink.Series(flag.Colour))
+		}
+	}
+	f.Map.Draw(c, box)
+}

@@ -1,0 +1,74 @@
+package picture
+
+import "math"
+
+// A Histogram shows how some sets of signed values are spread, over shared bins
+// that are centred on zero.
+type Histogram struct {
+	XLabel  string
+	extreme float64
+	series  []Series // Y holds the percentage in each bin
+}
+
+// A Sample is a named set of values.
+type Sample struct {
+	Name   string
+	Values []float32
+}
+
+// histogramBins is odd, so that zero lies in the middle of a bin.
+const histogramBins = 41
+
+// NewHistogram counts the samples' finite values.
+func NewHistogram(xLabel string, samples ...Sample) Histogram {
+	h := Histogram{XLabel: xLabel, extreme: 1e-9}
+	for _, s := range samples {
+		h.extreme = max(h.extreme, float64(Extreme(s.Values)))
+	}
+	// A round end gives the axis its ticks, and keeps the bins still from step to step.
+	unit := math.Pow(10, math.Floor(math.Log10(h.extreme)))
+	for _, times := range []float64{1, 2, 5, 10} {
+		if unit*times >= h.extreme {
+			h.extreme = unit * times
+			break
+		}
+	}
+	for i, s := range samples {
+		shares := make([]float64, histogramBins)
+		for _, v := range s.Values {
+			if at := float64(v) / h.extreme; math.Abs(at) <= 1 {
+				shares[min(int((at+1)/2*histogramBins), histogramBins-1)] += 100 / float64(len(s.Values))
+			}
+		}
+		h.series = append(h.series, Series{Name: s.Name, Y: shares, Colour: i})
+	}
+	return h
+}
+
+func (h Histogram) edge(bin int) float64 { return h.extreme * (2*float64(bin)/histogramBins - 1) }
+
+// Draw implements [Picture].
+func (h Histogram) Draw(c *Canvas, box Rect) {
+	frame := Chart{XLabel: h.XLabel, YLabel: "% of values", Series: append([]Series{{X: []float64{-1.001 * h.extreme, 1.001 * h.extreme}, Y: []float64{0}}}, h.series...)}
+	a, ok := frame.drawAxes(c, box.Inset(0, frame.drawLegend(c, box), 0, 0))
+	if !ok {
+		return
+	}
+	for _, s := range h.series {
+		outline := []Point{{a.area.X, a.area.Bottom()}}
+		for bin, share := range s.Y {
+			outline = append(outline, Point{a.x(h.edge(bin)), a.y(share)}, Point{a.x(h.edge(bin + 1)), a.y(share)})
+		}
+		outline = append(outline, Point{a.area.Right(), a.area.Bottom()})
+		c.Polygon(Fade(c.Ink.Series(s.Colour), 0.25), outline...)
+		c.Line(Pen{Colour: c.Ink.Series(s.Colour), Width: c.Em(0.12)}, outline...)
+	}
+	if _, bin, ok := c.PointedCell(a.area, 1, histogramBins); ok {
+		c.Fill(Rect{a.x(h.edge(bin)), a.area.Y, a.area.W / histogramBins, a.area.H}, Fade(c.Ink.Muted, 0.2))
+		lines := []string{Number(h.edge(bin), 2) + " to " + Number(h.edge(bin+1), 2)}
+		for _, s := range h.series {
+			lines = append(lines, s.Name+"  "+Number(s.Y[bin], 3)+"%")
+		}
+		c.Tip(lines...)
+	}
+}
