@@ -1,0 +1,131 @@
+// Package advice reads a run's signals and says in one sentence what is wrong
+// with it, on what evidence, and what would help.
+package advice
+
+import (
+	"math"
+	"strconv"
+	"time"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/portrait"
+)
+
+// A Topic is what a piece of advice is about.
+type Topic string
+
+// The topics. The zero Topic is no advice.
+const (
+	RateTooHigh Topic = "rate too high"
+	RateTooLow  Topic = "rate too low"
+	DeadUnits   Topic = "dead units"
+	Overfitting Topic = "overfitting"
+	AtLimit     Topic = "at the limit"
+)
+
+// Warns tells a fault from mere news.
+func (t Topic) Warns() bool { return t != "" && t != AtLimit }
+
+// Advice is a finding with its remedy.
+type Advice struct {
+	Topic    Topic
+	Sentence string // the finding and its evidence
+	Action   string // the remedy in a few words, for a button; "" if no setting would help
+	Remedy   []train.Choice
+	Afresh   bool // the remedy is for a new run, not for this one
+}
+
+// rules are in order of urgency: a wrong rate causes or hides the rest.
+var rules = []struct {
+	topic Topic
+	// check gives advice without its topic, if it has any. slack is 1, or more
+	// while its advice stands, and loosens its thresholds by that factor.
+	check func(e evidence, slack float64) (Advice, bool)
+}{
+	{RateTooHigh, rateTooHigh},
+	{RateTooLow, rateTooLow},
+	{DeadUnits, deadUnits},
+	{Overfitting, overfitting},
+	{AtLimit, atLimit},
+}
+
+const (
+	// leastStay is how long a sentence stands while the run goes on, so that it can be read.
+	leastStay = 3 * time.Second
+	// standingSlack keeps a signal that hovers at a threshold from turning its advice on and off.
+	standingSlack = 1.4
+)
+
+// An Adviser follows a run, and changes its mind slowly. The zero value is ready.
+type Adviser struct {
+	standing Advice
+	since    time.Time
+
+	about scope
+	usual train.Settings
+}
+
+// scope is what standing advice cannot outlast.
+type scope struct {
+	data       *data.Dataset
+	start, now train.Settings
+}
+
+// Advise gives the advice for a subject trained on d, or the zero Advice. A run
+// without its data gets none, since nothing could be done about it.
+func (a *Adviser) Advise(s portrait.Subject, d *data.Dataset, playing bool, now time.Time) Advice {
+	if d == nil || s.Run.Trouble != nil {
+		a.standing = Advice{}
+		return a.standing
+	}
+	if about := (scope{d, s.Run.Start, s.Run.Settings}); about != a.about {
+		if about.data != a.about.data || about.start != a.about.start {
+			a.usual = usualFor(d, s.Run.Start)
+		}
+		a.about, a.standing = about, Advice{}
+	}
+	e, ripe := gather(s, a.usual)
+	switch {
+	case !ripe:
+		a.standing = Advice{}
+	case !playing || a.standing.Topic == "" || now.Sub(a.since) >= leastStay:
+		a.standing, a.since = assess(e, a.standing.Topic), now
+	}
+	return a.standing
+}
+
+// usualFor gives the defaults for a run's model and preset.
+func usualFor(d *data.Dataset, start train.Settings) train.Settings {
+	usual, err := train.Resolve(d, train.Choice{Name: "model", Value: string(start.Model)}, train.Choice{Name: "preset", Value: start.Preset})
+	if err != nil {
+		return start // the default hidden size is too large for these images
+	}
+	return usual
+}
+
+func assess(e evidence, standing Topic) Advice {
+	for _, rule := range rules {
+		slack := 1.0
+		if rule.topic == standing {
+			slack = standingSlack
+		}
+		if advice, found := rule.check(e, slack); found {
+			if advice.Topic = rule.topic; advice.Remedy != nil && !advice.Afresh {
+				advice.Remedy = append(advice.Remedy, timeToWork(e.Run)...)
+			}
+			return advice
+		}
+	}
+	return Advice{}
+}
+
+// timeToWork lengthens a run that is too near its end for a remedy to show.
+func timeToWork(r *train.Run) []train.Choice {
+	const mostEpochs = 1e6
+	length := float64(max(r.Start.Epochs, 1))
+	if float64(r.Settings.Epochs)-r.Epoch() >= length/2 {
+		return nil
+	}
+	return []train.Choice{{Name: "epochs", Value: strconv.Itoa(int(min(math.Ceil(r.Epoch())+length, mostEpochs)))}}
+}

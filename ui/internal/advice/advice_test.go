@@ -1,0 +1,199 @@
+package advice
+
+import (
+	"context"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/portrait"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+var mnist = sync.OnceValues(func() (*data.Dataset, error) { return data.Open(context.Background(), data.Source{}, nil) })
+
+// digits is a little of MNIST: so many training images of each digit, and 50 to
+// test on. With a stride of 2 they are 14×14.
+func digits(t *testing.T, each, stride int) *data.Dataset {
+	t.Helper()
+	all, err := mnist()
+	must(t, err)
+	side := 28 / stride
+	some := func(from, each int) *data.Set {
+		var pixels []float32
+		var labels []int
+		image, taken := make([]float32, 28*28), map[int]int{}
+		for i := from; len(labels) < 10*each; i++ {
+			label := all.All.Label(i)
+			if taken[label]++; taken[label] > each {
+				continue
+			}
+			all.All.Image(i, image)
+			labels = append(labels, label)
+			for p := range side * side {
+				pixels = append(pixels, image[stride*(p/side*28+p%side)])
+			}
+		}
+		set, err := data.NewSet(data.Size{Rows: side, Cols: side}, pixels, labels, all.All.Classes)
+		must(t, err)
+		return set
+	}
+	d, err := data.NewDataset("digits", some(0, each), some(60000, 50))
+	must(t, err)
+	return d
+}
+
+// watched is a real run with an adviser beside it.
+type watched struct {
+	t       *testing.T
+	data    *data.Dataset
+	trainer *train.Trainer
+	adviser Adviser
+	subject portrait.Subject
+	limitOf data.Size
+}
+
+func watch(t *testing.T, d *data.Dataset, choices ...train.Choice) *watched {
+	t.Helper()
+	settings, err := train.Resolve(d, choices...)
+	must(t, err)
+	trainer, err := train.New(d, settings, train.Options{Threads: 1})
+	must(t, err)
+	t.Cleanup(trainer.Close)
+	return &watched{t: t, data: d, trainer: trainer, subject: portrait.Subject{Parts: new(settings.Split(d))}}
+}
+
+func parse(choices string) []train.Choice {
+	var all []train.Choice
+	for choice := range strings.FieldsSeq(choices) {
+		name, value, _ := strings.Cut(choice, "=")
+		all = append(all, train.Choice{Name: name, Value: value})
+	}
+	return all
+}
+
+// after trains for so many steps, or to the end, and asks for advice.
+func (w *watched) after(steps int) Advice {
+	for range steps {
+		if !w.trainer.Step() {
+			break
+		}
+	}
+	// Training that is cancelled at once brings the curve up to date, as a live run's is.
+	ctx, cancel := context.WithCancel(w.t.Context())
+	cancel()
+	s := &w.subject
+	s.Run = w.trainer.Train(ctx, nil)
+	s.Census = portrait.TakeCensus(s.Run.Model, s.Parts.Train)
+	if shape := s.Run.Model.Shape(); shape.Hidden != w.limitOf && !shape.Kind.Classifier() {
+		w.limitOf = shape.Hidden
+		must(w.t, portrait.Curves.Measure(w.t.Context(), s, 1))
+	}
+	return w.adviser.Advise(*s, w.data, false, time.Time{})
+}
+
+func (w *watched) heldOutError() float64 {
+	curve := w.subject.Run.Curve
+	return curve[len(curve)-1].Test
+}
+
+func (w *watched) remedied(a Advice, choices []train.Choice) *watched {
+	if a.Afresh {
+		return watch(w.t, w.data, append(choices, a.Remedy...)...)
+	}
+	for _, c := range a.Remedy {
+		must(w.t, w.trainer.Set(c.Name, c.Value))
+	}
+	return w
+}
+
+func TestEachAdviceIsProvokedAndItsRemedyHelps(t *testing.T) {
+	for _, c := range []struct {
+		want         Topic
+		each, stride int
+		choices      string
+		steps        int
+	}{
+		{RateTooHigh, 100, 2, "model=mvgrbm lr=5", 200},
+		{RateTooHigh, 100, 2, "model=classmvrbm hidden=12x12 lr=0.6", 200},
+		{RateTooLow, 100, 2, "model=mvgrbm lr=0.0005", 200},
+		{RateTooLow, 100, 2, "model=classmvrbm hidden=12x12 lr=0.0004", 200},
+		{RateTooLow, 100, 2, "model=rbm lr=0.0002", 200},
+		{AtLimit, 100, 2, "model=mvgrbm hidden=5x5", 1200},
+		{AtLimit, 100, 2, "model=classrbm hidden=1x2", 2000},
+		{Overfitting, 5, 1, "model=rbm hidden=10x10", 600},
+		{Overfitting, 10, 1, "model=classmvrbm hidden=12x12 epochs=600", 300},
+		{DeadUnits, 100, 2, "model=classmvrbm hidden=12x12 decay=0.9", 400},
+		{DeadUnits, 100, 2, "model=mvgrbm decay=0.1", 400},
+	} {
+		t.Run(string(c.want)+" "+c.choices, func(t *testing.T) {
+			const trial = 900
+			d, choices := digits(t, c.each, c.stride), parse(c.choices)
+			left, helped := watch(t, d, choices...), watch(t, d, choices...)
+			a := helped.after(c.steps)
+			if t.Log(a.Sentence, a.Action); a.Topic != c.want || a.Action == "" {
+				t.Fatalf("the advice is %+v", a)
+			}
+			helped = helped.remedied(a, choices)
+			later := helped.after(trial)
+			left.after(c.steps + trial)
+			if t.Logf("%.3f against %.3f", helped.heldOutError(), left.heldOutError()); helped.heldOutError() > 0.95*left.heldOutError() {
+				t.Errorf("%q gives an error of %.3f, and doing nothing %.3f", a.Action, helped.heldOutError(), left.heldOutError())
+			}
+			if later.Topic == c.want && c.want != AtLimit && c.want != Overfitting {
+				t.Errorf("it still says %q", later.Sentence)
+			}
+		})
+	}
+}
+
+func TestUnitsThatAHighRateKilledStayDead(t *testing.T) {
+	choices := parse("model=classmvrbm hidden=12x12 lr=8")
+	w := watch(t, digits(t, 100, 2), choices...)
+	a := w.after(200)
+	if a.Topic != RateTooHigh {
+		t.Fatalf("at first: %+v", a)
+	}
+	if a = w.remedied(a, choices).after(300); a.Topic != DeadUnits {
+		t.Fatalf("at the usual rate: %+v", a)
+	}
+	again := w.remedied(a, choices)
+	if a = again.after(500); a.Topic != "" || again.heldOutError() > w.heldOutError() {
+		t.Errorf("after the restart: error %.3f against %.3f, and %+v", again.heldOutError(), w.heldOutError(), a)
+	}
+}
+
+func TestASentenceStandsUntilReadOrAnswered(t *testing.T) {
+	w := watch(t, digits(t, 100, 2), parse("lr=0.0005")...)
+	w.after(200)
+	var adviser Adviser
+	say := func(seconds time.Duration) string {
+		return adviser.Advise(w.subject, w.data, true, time.Time{}.Add(seconds*time.Second)).Sentence
+	}
+	first := say(0)
+	w.after(100)
+	if soon, later := say(1), say(4); first == "" || soon != first || later == first || later == "" {
+		t.Errorf("it said %q, %q and %q", first, soon, later)
+	}
+	must(t, w.trainer.Set("lr", "0.05"))
+	if w.after(1); say(5) != "" {
+		t.Errorf("after the change it says %q", say(5))
+	}
+}
+
+func TestARemedyGetsTimeToWork(t *testing.T) {
+	w := watch(t, digits(t, 100, 2), parse("lr=0.0005 epochs=20")...)
+	w.remedied(w.after(1000), nil)
+	if r := w.trainer.Snapshot(); r.Status == train.Finished || r.Settings.Epochs != 40 {
+		t.Errorf("the run is %s, with %d epochs", r.Status, r.Settings.Epochs)
+	}
+}

@@ -1,0 +1,144 @@
+package advice
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/portrait"
+)
+
+func rateTooHigh(e evidence, slack float64) (Advice, bool) {
+	// Healthy runs stay under 0.02, and the cap is 0.05.
+	const longStep, oftenCapped = 0.035, 0.5
+	if e.lately.UpdateRatio < longStep/slack && e.lately.Capped < oftenCapped/slack || e.decayRules() {
+		return Advice{}, false
+	}
+	s := e.Run.Settings
+	a := Advice{Sentence: "The rate is too high: each step moves the weights by " + percent(e.lately.UpdateRatio)}
+	if e.lately.Capped >= 0.01 {
+		a.Sentence += ", and " + percent(e.lately.Capped) + " of steps hit the cap"
+	}
+	a.Sentence += "."
+	rate := e.usual.Rate
+	if pace(s) < 3*pace(e.usual) {
+		rate = min(rate, s.Rate/5) // the usual rate is too much here, as with a small batch
+	}
+	a.setRate("Lower", min(rate, s.Rate), s)
+	if s.Momentum > e.usual.Momentum {
+		a.Remedy = append(a.Remedy, number("momentum", e.usual.Momentum))
+		if a.Action += fmt.Sprint(", momentum to ", e.usual.Momentum); len(a.Remedy) == 1 {
+			a.Action = fmt.Sprint("Lower the momentum to ", e.usual.Momentum)
+		}
+	}
+	return a, len(a.Remedy) > 0
+}
+
+func rateTooLow(e evidence, slack float64) (Advice, bool) {
+	const shortStep = 0.002
+	s, far := e.Run.Settings, 0.1
+	if !s.Model.Classifier() && !s.Model.GaussianHidden() {
+		far = 0.5 // binary units never come near the linear limit
+	}
+	// A schedule's tail is meant to be slow. At the usual pace, slowness has some other cause.
+	unscheduled := e.lately.UpdateRatio * s.Rate / e.lately.Rate
+	toGo, known := e.toGo()
+	if !known || toGo < far/slack || !(unscheduled < shortStep*slack*slack) || pace(s) > pace(e.usual)/2 {
+		return Advice{}, false
+	}
+	a := Advice{Sentence: fmt.Sprintf("The rate is too low: each step moves the weights by only %s, and the error is still %.3f after %s steps.",
+		percent(e.lately.UpdateRatio), e.latest().Test, portrait.Count(int(e.latest().Step)))}
+	a.setRate("Raise", pace(e.usual)*(1-s.Momentum), s)
+	return a, true
+}
+
+func (a *Advice) setRate(verb string, rate float64, s train.Settings) {
+	if c := number("lr", rate); c != number("lr", s.Rate) {
+		a.Action, a.Remedy = verb+" the rate to "+c.Value, []train.Choice{c}
+	}
+}
+
+func deadUnits(e evidence, slack float64) (Advice, bool) {
+	const many = 0.2
+	s, c := e.Run.Settings, e.Census
+	if c == nil || c.Units != area(s.Hidden) || float64(c.Idle()) < many/slack*float64(c.Units) {
+		return Advice{}, false
+	}
+	// No gradient reaches such units, so they stay as they are whatever the knobs say.
+	a := Advice{Afresh: true, Action: "Restart with the usual rate and decay", Sentence: fmt.Sprintf(
+		"Units are dead: %s of %s give the same answer to each of %s training images.", portrait.Count(c.Idle()), portrait.Count(c.Units), portrait.Count(c.Images))}
+	if e.decayRules() {
+		a.Sentence = fmt.Sprintf("%s, with a decay of %v.", strings.TrimSuffix(a.Sentence, "."), s.Decay)
+	}
+	a.Remedy = []train.Choice{number("lr", e.usual.Rate), number("momentum", e.usual.Momentum), number("decay", e.usual.Decay)}
+	if start := e.Run.Start; len(e.Run.Changes) == 0 && pace(start) == pace(e.usual) && start.Decay == e.usual.Decay {
+		a.Action, a.Remedy = "Restart at a fifth of the rate", []train.Choice{number("lr", s.Rate/5)}
+	}
+	return a, true
+}
+
+func overfitting(e evidence, slack float64) (Advice, bool) {
+	// A healthy classifier learns a small training set by heart too, so a gap must be wide to count.
+	const wideGap, widened = 0.18, 0.25
+	s, now := e.Run.Settings, e.latest()
+	var a Advice
+	if s.Model.Classifier() {
+		if e.lately.Test-e.lately.Train < wideGap/slack || e.lately.Test < 3*e.lately.Train {
+			return a, false
+		}
+		a.Sentence = fmt.Sprintf("It overfits: it gets %.1f%% of training images wrong, but %.1f%% of held-out ones.", 100*now.Train, 100*now.Test)
+	} else {
+		// The two samples differ even to an untrained model.
+		if e.lately.Test*e.first.Train <= (1+widened/slack)*e.lately.Train*e.first.Test || e.lately.EnergyGap <= e.first.EnergyGap {
+			return a, false
+		}
+		a.Sentence = fmt.Sprintf("It overfits: the error is %.3f on training images but %.3f on held-out ones, and the gap in free energy is %s.",
+			now.Train, now.Test, picture.Number(now.EnergyGap, 2))
+	}
+	// In a smaller image, a shift of one pixel does harm. More weight decay would barely help.
+	const leastSide = 20
+	if image := e.Run.Data.Image; s.Shift == 0 && min(image.Rows, image.Cols) >= leastSide {
+		a.Action, a.Remedy = "Shift images by up to 1 pixel", []train.Choice{{Name: "shift", Value: "1"}}
+	} else {
+		a.Sentence += " It needs more images."
+	}
+	return a, true
+}
+
+func atLimit(e evidence, slack float64) (Advice, bool) {
+	const level, near = 0.04, 0.05
+	s, shape := e.Run.Settings, e.Run.Model.Shape()
+	toGo, known := e.toGo()
+	if !known || e.steps < 2*leastSteps || !(e.earlier.Train-e.lately.Train < level*slack*e.lately.Train) {
+		return Advice{}, false
+	}
+	var a Advice
+	switch {
+	case s.Model.GaussianHidden() && toGo < near*slack:
+		larger := func(side, most int) int { return max(side, min((4*side+2)/3, most, 128)) }
+		shape.Hidden = data.Size{Rows: larger(s.Hidden.Rows, shape.Image.Rows), Cols: larger(s.Hidden.Cols, shape.Image.Cols)}
+		a.Sentence = fmt.Sprintf("This is the limit of %s: the error has levelled off at %.3f, and the best linear projection has %.3f.",
+			size(s.Hidden), e.latest().Test, *e.Limit)
+	case !s.Model.GaussianHidden() && toGo > 2*near/slack && 4*area(s.Hidden) <= area(e.usual.Hidden):
+		// These models have no limit that can be worked out, so only a layer far below the usual is blamed.
+		shape.Hidden = e.usual.Hidden
+		a.Sentence = fmt.Sprintf("This looks like the limit of %s: even on training images, the error has levelled off at %.3f.", size(s.Hidden), e.lately.Train)
+	}
+	a.Action, a.Remedy = "Grow to "+size(shape.Hidden), []train.Choice{{Name: "hidden", Value: shape.Hidden.String()}}
+	return a, shape.Hidden != s.Hidden && shape.Check() == nil
+}
+
+func area(s data.Size) int { return s.Rows * s.Cols }
+
+func size(s data.Size) string { return fmt.Sprintf("%d×%d", s.Rows, s.Cols) }
+
+func percent(share float64) string { return picture.Number(100*share, 2) + "%" }
+
+// number chooses a value of two digits, within the setting's range.
+func number(name string, v float64) train.Choice {
+	setting, _ := train.Lookup(name)
+	return train.Choice{Name: name, Value: strconv.FormatFloat(min(max(v, setting.Min), setting.Max), 'g', 2, 64)}
+}
