@@ -38,6 +38,8 @@ func (w *window) mainMenu() *fyne.MainMenu {
 			item("Play or pause", fyne.KeyP, w.playOrPause),
 			item("Single step", fyne.KeyPeriod, w.try(w.session.Step)),
 			item("Train further", fyne.KeyT, w.try(w.session.Further)),
+			item("Rewind a moment", fyne.KeyLeftBracket, func() { w.report(w.session.Skip(-1)) }),
+			item("Forward a moment", fyne.KeyRightBracket, func() { w.report(w.session.Skip(1)) }),
 			line(),
 			item("Restart", fyne.KeyR, w.restart),
 			item("Restart with a new seed", fyne.KeyN, w.try(w.session.Reseed)),
@@ -77,6 +79,10 @@ func (w *window) typedKey(e *fyne.KeyEvent) {
 		w.playOrPause()
 	case e.Name == fyne.KeyPeriod:
 		w.report(w.session.Step())
+	case e.Name == fyne.KeyLeft:
+		w.report(w.session.Skip(-1))
+	case e.Name == fyne.KeyRight:
+		w.report(w.session.Skip(1))
 	case panels != nil && (e.Name == fyne.KeyEscape || notDigit == nil):
 		panels.ToggleNth(n - 1)
 	}

@@ -9,35 +9,52 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"kronoscope/model/train"
+	"kronoscope/ui/internal/advice"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/portrait"
 )
 
-// statusBar shows the run's state, how far it has come, and one sentence.
+// statusBar holds the timeline, the run's state, and one sentence.
 type statusBar struct {
 	w       *window
 	content *fyne.Container
 
-	state    *control.Text
-	progress *control.Meter
-	sentence *control.Text
-	cancel   *control.Chip
+	timeline       *control.Timeline
+	state          *control.Text
+	sentence       *control.Text
+	cancel, remedy *control.Chip
+
+	adviser advice.Adviser
+	advice  advice.Advice // that the sentence gives
+	lineage *portrait.Lineage
 
 	said      string
 	saidUntil time.Time
 }
 
 func newStatusBar(w *window) *statusBar {
-	b := &statusBar{w: w, state: control.NewText(""), progress: control.NewMeter(), sentence: control.NewText("")}
-	b.state.Ems, b.sentence.Ems, b.sentence.Colour = 6.5, 10, control.ColourMuted
+	b := &statusBar{w: w, state: control.NewText(""), sentence: control.NewText("")}
+	b.state.Ems, b.sentence.Ems = 6.5, 10
+	b.timeline = control.NewTimeline(func(share float64) { w.report(w.session.Rewind(share * w.session.Timeline().End)) })
 	b.cancel = control.NewChip("Cancel", theme.SizeNameCaptionText, func() {
 		if task := w.session.Task(); task != nil {
 			task.Cancel()
 		}
 	})
+	b.remedy = control.NewChip("", theme.SizeNameText, func() {
+		if b.advice.Action != "" {
+			w.report(w.session.Remedy(b.advice))
+			b.offer(advice.Advice{})
+		}
+	})
 	b.cancel.SetOn(true)
-	left := container.NewBorder(nil, nil, control.Pad(4, 3, b.state), nil, b.progress)
-	b.content = container.NewBorder(nil, nil, control.Wide(sidebarEms, left), b.cancel, control.Pad(control.Gutter, 0, b.sentence))
+	b.remedy.SetOn(true)
+	b.remedy.Hide()
+	timeline := w.help.On(b.timeline, "Drag to see the run as it was. Play then repeats it exactly. Change a knob first, "+
+		"and a new run branches from that moment; this one is kept. Keys: left and right.")
+	// The row is always as high as a button, so that nothing moves when advice comes.
+	words := control.Pad(4, (b.remedy.MinSize().Height-b.state.MinSize().Height)/2, b.state)
+	b.content = column(0, timeline, container.NewBorder(nil, nil, words, container.NewHBox(b.remedy, b.cancel), b.sentence))
 	return b
 }
 
@@ -49,30 +66,73 @@ func (b *statusBar) update() {
 	switch frame := s.Frame(); {
 	case frame.Playing:
 		b.state.SetColoured("● training", theme.ColorNameSuccess)
-	case frame.Run.Status == train.Diverged:
+	case s.Rewound():
+		b.state.SetColoured("◂ rewound", theme.ColorNamePrimary)
+	case s.Run().Status == train.Diverged:
 		b.state.SetColoured("▲ diverged", theme.ColorNameError)
-	case frame.Run.Status == train.Finished:
+	case s.Finished():
 		b.state.SetColoured("✓ finished", theme.ColorNamePrimary)
 	default:
 		b.state.SetColoured("○ paused", control.ColourMuted)
 	}
-	r := s.Run()
-	b.progress.Set(r.Epoch() / float64(max(1, r.Settings.Epochs)))
-
-	task := s.Task()
-	if control.SetVisible(b.cancel, task != nil) {
+	b.updateTimeline()
+	if lineage := s.Subject().Lineage; lineage != b.lineage {
+		if b.lineage = lineage; lineage != nil {
+			b.say(fmt.Sprintf("A new run branches from epoch %.3g. Its parent is kept, and is the grey curve.", s.Run().Epoch()))
+		}
+	}
+	if control.SetVisible(b.cancel, s.Task() != nil) {
 		b.content.Refresh()
 	}
+	if b.w.reading {
+		b.updateSentence()
+	}
+}
+
+func (b *statusBar) updateTimeline() {
+	t := b.w.session.Timeline()
+	end := max(t.End, 1)
+	var ticks []float32
+	for _, mark := range portrait.Marks(b.w.session.Whole()) {
+		ticks = append(ticks, float32(mark.X/end))
+	}
+	b.timeline.Display(t.Shown/end, t.Reached/end, ticks)
+}
+
+func (b *statusBar) updateSentence() {
+	s := b.w.session
+	found := b.adviser.Advise(s.Subject(), s.Data(), s.Frame().Playing, b.w.now)
+	text, colour, offered := "", control.ColourMuted, advice.Advice{}
 	switch {
-	case !b.w.reading:
-	case task != nil:
-		b.sentence.Set(task.Status())
+	case s.Task() != nil:
+		text = s.Task().Status()
 	case b.w.now.Before(b.saidUntil):
-		b.sentence.Set(b.said)
+		text = b.said
+	case found.Topic.Warns():
+		text, colour, offered = found.Sentence, theme.ColorNameWarning, found
+	case s.Rewound() && s.Frame().Playing:
+		text = fmt.Sprintf("Repeating the run, which got to epoch %.3g. Change a knob to branch from it.", s.Whole().Epoch())
+	case s.Rewound():
+		text = fmt.Sprintf("This is step %s, in epoch %.3g. Play repeats the run from here; change a knob first, and a new run branches off.",
+			portrait.Count(int(s.Run().Step)), s.Run().Epoch())
+	case found.Topic != "":
+		text, colour, offered = found.Sentence, theme.ColorNameForeground, found
 	case s.Upscaling():
-		b.sentence.Set(summary(s.Subject()) + " " + b.w.upscale.psnr.summary())
+		text = summary(s.Subject()) + " " + b.w.upscale.psnr.summary()
 	default:
-		b.sentence.Set(summary(s.Subject()))
+		text = summary(s.Subject())
+	}
+	b.sentence.SetColoured(text, colour)
+	b.offer(offered)
+}
+
+// offer shows the button for some advice's remedy, or none for the zero Advice.
+func (b *statusBar) offer(a advice.Advice) {
+	changed := a.Action != b.advice.Action
+	if b.advice = a; changed {
+		b.remedy.SetLabel(a.Action)
+		control.SetVisible(b.remedy, a.Action != "")
+		b.content.Refresh()
 	}
 }
 

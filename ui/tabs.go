@@ -15,6 +15,7 @@ import (
 // tabKinds lists the tabs, in order.
 var tabKinds = []tabKind{
 	{"Train", "Watch the model learn.", newTrainTab},
+	{"Inspect", "Look inside the model.", newInspectTab},
 	{"Compare", "Set the runs that were kept beside each other.", newCompareTab},
 	{"Sweep", "Train every combination of some settings, and see which does best.", newSweepTab},
 	{upscaleTitle, "Watch a multimodal model learn to sharpen a photograph. It has a run of its own, and the other run waits.", newUpscaleTab},

@@ -38,6 +38,9 @@ func NewToggle(label string, on bool, changed func(on bool)) *Chip {
 	return c
 }
 
+// SetLabel changes the chip's word. Its container must then be laid out again.
+func (c *Chip) SetLabel(label string) { c.label.Set(label) }
+
 // On reports whether the chip is lit.
 func (c *Chip) On() bool { return c.on }
 

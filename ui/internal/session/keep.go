@@ -66,11 +66,11 @@ func keep(folder string, r *train.Run, origin stored) (string, error) {
 // Latest is the live run with every change made so far, to be saved. It waits
 // for the trainer, so call what it returns in the background.
 func (s *Session) Latest() func() *train.Run {
-	live, r := s.live, s.frame.Run
+	c := s.current
 	return func() *train.Run {
-		if live != nil {
-			return live.Sync().Run
+		if c.live != nil {
+			return c.furthest(c.live.Sync().Run)
 		}
-		return r
+		return c.frame.Run
 	}
 }

@@ -42,7 +42,7 @@ func (s *Session) Restart(choices ...train.Choice) error {
 	var kept []train.Choice
 	for _, setting := range train.Table() {
 		if !afresh || !setting.Live {
-			kept = append(kept, train.Choice{Name: setting.Name, Value: setting.Get(s.frame.Run.Settings)})
+			kept = append(kept, train.Choice{Name: setting.Name, Value: setting.Get(s.Run().Settings)})
 		}
 	}
 	return s.Start(s.data, append(kept, choices...)...)

@@ -39,7 +39,11 @@ type Session struct {
 	aside aside
 	shown *train.Run
 
+	rebuilding   *Task // the last replay for the sake of history
+	afterRebuild func()
+
 	figures
+	inspection
 	subject portrait.Subject
 
 	task    *Task
@@ -58,7 +62,10 @@ type current struct {
 	live   *train.Live
 	frame  *train.Frame
 	stored stored
-	caveat error // to report when it becomes current
+	// ahead is the run as far as it once got, with the moments on the way, while live repeats it.
+	ahead   *train.Frame
+	lineage *portrait.Lineage
+	caveat  error // to report when it becomes current
 }
 
 // New makes a session that works on so many threads, and keeps its runs in
@@ -79,8 +86,10 @@ func (s *Session) Tick() {
 	s.applyResults()
 	if s.live != nil {
 		s.frame = s.live.Latest()
+		s.catchUp()
 	}
 	s.subject = s.measure()
+	s.inspect(&s.subject)
 }
 
 // Frame is the live run as of the last tick.
@@ -112,12 +121,15 @@ func (s *Session) Threads() int { return s.threads }
 // ErrNoData refuses to train a run that was opened without its data.
 var ErrNoData = errors.New("this run was opened without its data, so it cannot be trained")
 
-// steer sends a command to the trainer, and puts the live run on show.
+// steer sends a command to the trainer, which first goes to the snapshot on show.
 func (s *Session) steer(command func(*train.Live) error) error {
 	if s.live == nil {
 		return ErrNoData
 	}
-	s.shown = nil
+	if err := s.repeat(); err != nil {
+		return err
+	}
+	s.shown, s.afterRebuild = nil, nil
 	return command(s.live)
 }
 
@@ -146,28 +158,30 @@ func (s *Session) Pause() {
 
 // Further lengthens the run by as many epochs as it began with, and plays.
 func (s *Session) Further() error {
-	return s.steer(func(l *train.Live) error {
-		defer l.Play()
-		return s.extend()
-	})
+	if err := s.Set(s.extension()); err != nil {
+		return err
+	}
+	s.live.Play()
+	return nil
 }
 
-// Finished reports whether the live run has reached its last epoch.
-func (s *Session) Finished() bool { return s.frame.Run.Status == train.Finished }
+// Finished reports whether the run on show has reached its last epoch.
+func (s *Session) Finished() bool { return s.Run().Status == train.Finished && !s.Rewound() }
 
 func (s *Session) extendIfFinished() error {
 	if !s.Finished() {
 		return nil
 	}
-	return s.extend()
+	return s.Set(s.extension())
 }
 
-func (s *Session) extend() error {
-	r := s.frame.Run
-	return s.live.Set("epochs", strconv.Itoa(r.Settings.Epochs+max(1, r.Start.Epochs)))
+func (s *Session) extension() train.Choice {
+	r := s.Run()
+	return train.Choice{Name: "epochs", Value: strconv.Itoa(r.Settings.Epochs + max(1, r.Start.Epochs))}
 }
 
 // Set changes settings. Live ones keep what was learned; any other starts a new run.
+// A run that is rewound is left as it is, and a branch of it takes the change.
 func (s *Session) Set(choices ...train.Choice) error {
 	for _, c := range choices {
 		setting, err := train.Lookup(c.Name)
@@ -177,6 +191,9 @@ func (s *Session) Set(choices ...train.Choice) error {
 		if !setting.Live {
 			return s.Restart(choices...)
 		}
+	}
+	if s.live != nil && s.Rewound() {
+		return s.branch(choices)
 	}
 	return s.steer(func(l *train.Live) error {
 		for _, c := range choices {
@@ -209,10 +226,10 @@ func (s *Session) Close() (path string, err error) {
 	return path, errors.Join(err, failure, s.keepAside())
 }
 
-// stop ends the trainer, and gives the run as it then stands.
+// stop ends the trainer, and gives the run as far as it has got.
 func (c current) stop() *train.Run {
 	if c.live != nil {
-		return c.live.Close()
+		return c.furthest(c.live.Close())
 	}
 	return c.frame.Run
 }

@@ -1,0 +1,226 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/portrait"
+)
+
+// mostGhosts is how many ancestors' curves a branch shows.
+const mostGhosts = 4
+
+// A Timeline says where a run stands, in epochs.
+type Timeline struct {
+	Shown, Reached, End float64
+}
+
+// Timeline is that of the run on show.
+func (s *Session) Timeline() Timeline {
+	whole := s.Whole()
+	return Timeline{Shown: s.Run().Epoch(), Reached: whole.Epoch(), End: float64(whole.Settings.Epochs)}
+}
+
+// Whole is the run as far as it has ever got.
+func (s *Session) Whole() *train.Run { return s.furthest(s.frame.Run) }
+
+// furthest is a snapshot of the trainer, or the run that it has yet to catch up with.
+func (c current) furthest(live *train.Run) *train.Run {
+	if c.ahead != nil && c.ahead.Run.Step > live.Step {
+		return c.ahead.Run
+	}
+	return live
+}
+
+// Rewound reports whether the snapshot on show is from before the end of the
+// whole run. Playing then repeats the run, and a change branches from it.
+func (s *Session) Rewound() bool { return s.Run().Step < s.Whole().Step }
+
+// moments lists the snapshots that can be shown, oldest first. The last is the whole run.
+func (s *Session) moments() []*train.Run {
+	all, whole := slices.Clone(s.frame.History), s.Whole()
+	if s.ahead != nil {
+		all = append(all, s.frame.Run)
+		all = append(all, s.ahead.History...)
+	}
+	all = slices.DeleteFunc(all, func(r *train.Run) bool { return r.Step >= whole.Step })
+	slices.SortStableFunc(all, func(a, b *train.Run) int { return cmp.Compare(a.Step, b.Step) })
+	return append(slices.CompactFunc(all, func(a, b *train.Run) bool { return a.Step == b.Step }), whole)
+}
+
+// ErrNoHistory refuses to rewind a run that was opened without its data.
+var ErrNoHistory = errors.New("this run was opened without its data, so its earlier moments cannot be rebuilt")
+
+// Rewind pauses, and shows the moment nearest to an epoch. A file holds only a
+// run's last moment, so the earlier ones are first rebuilt by a replay, as a task.
+func (s *Session) Rewind(epoch float64) error {
+	moments := s.moments()
+	s.visit(slices.MinFunc(moments, func(a, b *train.Run) int {
+		return cmp.Compare(math.Abs(a.Epoch()-epoch), math.Abs(b.Epoch()-epoch))
+	}))
+	if oldest := moments[0]; oldest.Step > 0 && epoch < oldest.Epoch() {
+		return s.rebuild(oldest, func() { _ = s.Rewind(epoch) })
+	}
+	return nil
+}
+
+// Skip pauses, and moves so many moments on, or back if n is negative.
+func (s *Session) Skip(n int) error {
+	moments := s.moments()
+	at, exact := slices.BinarySearchFunc(moments, s.Run().Step, func(r *train.Run, step int64) int { return cmp.Compare(r.Step, step) })
+	if !exact && n > 0 {
+		at--
+	}
+	s.visit(moments[min(max(at+n, 0), len(moments)-1)])
+	if oldest := moments[0]; oldest.Step > 0 && at+n < 0 {
+		return s.rebuild(oldest, func() { _ = s.Skip(at + n) })
+	}
+	return nil
+}
+
+func (s *Session) visit(r *train.Run) {
+	s.Pause()
+	if s.shown, s.afterRebuild = r, nil; r == s.frame.Run {
+		s.shown = nil
+	}
+}
+
+// catchUp lets go of the run that is being repeated, once the repeat has come as far.
+func (s *Session) catchUp() {
+	if s.ahead != nil && s.frame.Run.Step >= s.ahead.Run.Step {
+		s.ahead = nil
+	}
+}
+
+// repeat moves the trainer to the snapshot on show, with the run's later changes as its plan.
+func (s *Session) repeat() error {
+	if s.shown == nil || s.shown.Step == s.frame.Run.Step {
+		return nil
+	}
+	s.frame = s.live.Sync()
+	ahead := &train.Frame{Run: s.Whole(), History: s.moments()}
+	from := ahead.Run.Rewound(s.shown)
+	from.Name = ahead.Run.Name
+	live, err := s.trainerAt(from, nil)
+	if err != nil {
+		return err
+	}
+	s.live.Close()
+	// Only what lies ahead is held here, so that repeats do not pile up snapshots.
+	ahead.History = slices.DeleteFunc(ahead.History, func(r *train.Run) bool { return r.Step <= from.Step })
+	s.live, s.frame, s.ahead = live, live.Latest(), ahead
+	s.live.SetPace(s.pace)
+	s.catchUp()
+	return nil
+}
+
+// branch starts a new run from the snapshot on show, with the choices made and
+// the parent's later changes left out. Choices that change nothing start none.
+func (s *Session) branch(choices []train.Choice) error {
+	from, parent := *s.Run(), s.Whole()
+	from.Planned, from.Result, from.Validation, from.Name = nil, nil, nil, ""
+	if parent.Name != "" {
+		from.Name = parent.Name + ", branched"
+	}
+	live, err := s.trainerAt(&from, choices)
+	if err != nil {
+		return err
+	}
+	if live.Latest().Run.Settings == from.Settings {
+		live.Close()
+		return nil
+	}
+	lineage := &portrait.Lineage{Curves: [][]train.Point{parent.Curve}}
+	if s.lineage != nil {
+		lineage.Curves = append(lineage.Curves, s.lineage.Curves[:min(len(s.lineage.Curves), mostGhosts-1)]...)
+	}
+	play := s.frame.Playing && s.shown == nil
+	s.replace(current{data: s.data, parts: s.parts, live: live, frame: live.Latest(), lineage: lineage}, play)
+	return nil
+}
+
+// trainerAt makes a paused trainer at a moment of this run, with the history that led to it.
+func (s *Session) trainerAt(moment *train.Run, choices []train.Choice) (*train.Live, error) {
+	moment.Trouble = nil // the run got past it
+	t, err := train.Resume(s.data, moment, s.trainer)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range choices {
+		if err := t.Set(c.Name, c.Value); err != nil {
+			t.Close()
+			return nil, err
+		}
+	}
+	live := train.Start(t)
+	live.Remember(s.moments())
+	live.Sync()
+	return live, nil
+}
+
+// rebuild replays the run as far as its oldest moment at hand, and then calls
+// arrive, unless the user has turned to something else.
+func (s *Session) rebuild(oldest *train.Run, arrive func()) error {
+	if s.live == nil {
+		return ErrNoHistory
+	}
+	if s.afterRebuild = arrive; s.rebuilding != nil && s.rebuilding == s.task {
+		return nil
+	}
+	d, serial, options := s.data, s.runs, train.Options{Threads: s.threads}
+	s.Do("Rebuilding the run's history", func(ctx context.Context, progress data.Progress) (func(), error) {
+		replayed, err := replay(ctx, d, oldest, options, progress)
+		if err != nil {
+			return nil, err
+		}
+		return func() {
+			if serial != s.runs || ctx.Err() != nil {
+				return
+			}
+			if !sameWeights(replayed.Run.Model, oldest.Model) {
+				s.Report(errors.New("the replay did not end on exactly the saved weights, as happens on another kind of processor, so the earlier moments are only like the run's own"))
+			}
+			s.live.Remember(replayed.History)
+			if s.frame = s.live.Sync(); s.afterRebuild != nil {
+				s.afterRebuild()
+			}
+		}, nil
+	})
+	s.rebuilding = s.task
+	return nil
+}
+
+func replay(ctx context.Context, d *data.Dataset, r *train.Run, o train.Options, progress data.Progress) (*train.Frame, error) {
+	t, err := train.Replay(d, r, o)
+	if err != nil {
+		return nil, err
+	}
+	live := train.Start(t)
+	defer live.Close()
+	live.Play()
+	frame := live.Sync()
+	for ; frame.Playing; frame = live.Latest() {
+		progress("replaying", frame.Run.Seen, r.Seen)
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+	if frame.Run.Seen < r.Seen {
+		return nil, fmt.Errorf("the run's history cannot be rebuilt: its replay diverged in epoch %.3g", frame.Run.Epoch())
+	}
+	return frame, nil
+}
+
+func sameWeights(a, b *model.Model) bool {
+	return slices.EqualFunc(a.Arrays(), b.Arrays(), func(x, y model.Array) bool { return slices.Equal(x.Values, y.Values) })
+}

@@ -1,0 +1,198 @@
+package session
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"kronoscope/model"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/runtest"
+)
+
+func must(t *testing.T, errs ...error) {
+	t.Helper()
+	if err := errors.Join(errs...); err != nil {
+		t.Fatal(err)
+	}
+}
+
+// finish plays until the trainer stops.
+func finish(t *testing.T, s *Session) *train.Run {
+	t.Helper()
+	must(t, s.Play())
+	for s.live.Sync().Playing {
+		time.Sleep(time.Millisecond)
+	}
+	settle(s)
+	return s.Run()
+}
+
+func steps(t *testing.T, s *Session, n int) {
+	t.Helper()
+	for range n {
+		must(t, s.Step())
+	}
+	s.live.Sync()
+	s.Tick()
+}
+
+// steered gives a session on a run that was changed by hand in epochs 2 and 3,
+// finished at epoch 5, and trained further to epoch 10.
+func steered(t *testing.T, folder string, choices ...string) *Session {
+	t.Helper()
+	d, s := runtest.Bars(t, true), New(0, folder)
+	s.Report = func(err error) { t.Error(err) }
+	must(t, s.Adopt(runtest.Untrained(t, d, choices...), d, ""))
+	t.Cleanup(func() { _, _ = s.Close() })
+	s.SetPace(0)
+	steps(t, s, 23)
+	must(t, s.Set(train.Choice{Name: "lr", Value: "0.03"}, train.Choice{Name: "batch", Value: "7"}))
+	steps(t, s, 11)
+	must(t, s.Set(train.Choice{Name: "hidden", Value: "5x4"}))
+	finish(t, s)
+	finish(t, s)
+	return s
+}
+
+func same(a, b *train.Run) bool {
+	return a.Step == b.Step && a.Settings == b.Settings && slices.Equal(a.Changes, b.Changes) && sameWeights(a.Model, b.Model)
+}
+
+func TestPlayingFromAnyMomentRepeatsTheParentRace(t *testing.T) {
+	for _, kind := range model.Kinds() {
+		folder := t.TempDir()
+		s := steered(t, folder, "model="+string(kind), "hidden=3x3", "persistent=true")
+		parent := s.Run()
+		for _, epoch := range []float64{0, 1, 2.4, 3.2, 5, 7} {
+			must(t, s.Rewind(epoch))
+			if r := s.Run(); !s.Rewound() || s.Finished() || r.Epoch() < epoch-0.5 || r.Epoch() > epoch+0.5 {
+				t.Fatalf("%s: rewinding to epoch %v shows epoch %v", kind, epoch, r.Epoch())
+			}
+			if again := finish(t, s); again == parent || !same(again, parent) || s.Rewound() {
+				t.Errorf("%s: from epoch %v it ends at step %d with %v, and its parent at %d with %v",
+					kind, epoch, again.Step, again.Changes, parent.Step, parent.Changes)
+			}
+		}
+		if s.Serial() != 1 || len(kept(folder)) != 0 {
+			t.Errorf("%s: repeats made %d runs, and kept %q", kind, s.Serial(), kept(folder))
+		}
+	}
+}
+
+func TestAChangeBranchesAndTheParentIsKept(t *testing.T) {
+	folder := t.TempDir()
+	s := steered(t, folder)
+	parent := s.Run()
+	must(t, s.Rewind(1))
+	steps(t, s, 2) // part of the way through a repeat
+	fork := s.Run()
+	must(t, s.Set(train.Choice{Name: "momentum", Value: "0.5"}))
+	branch := finish(t, s)
+
+	// The oracle is the command line's way to the same run.
+	direct, err := train.New(s.Data(), parent.Start, train.Options{})
+	must(t, err)
+	defer direct.Close()
+	must(t, direct.Plan(fork.Epoch(), "momentum", "0.5"))
+	if want := direct.Train(t.Context(), nil); !same(branch, want) {
+		t.Errorf("the branch has changes %v, and should equal a run with %v", branch.Changes, want.Changes)
+	}
+	if ghosts := s.Subject().Lineage; ghosts == nil || !slices.Equal(ghosts.Curves[0], parent.Curve) {
+		t.Error("the parent's curve is not the ghost")
+	}
+	paths := kept(folder)
+	if len(paths) != 1 {
+		t.Fatalf("kept %q", paths)
+	}
+	saved, err := train.Open(paths[0])
+	if must(t, err); !same(saved, parent) {
+		t.Errorf("the parent was kept at step %d of %d", saved.Step, parent.Step)
+	}
+	if must(t, s.Rewind(0)); s.Run().Step != 0 || s.Task() != nil {
+		t.Errorf("the branch goes back only to step %d", s.Run().Step)
+	}
+}
+
+func TestARefusedOrEmptyChangeMakesNoBranch(t *testing.T) {
+	s := steered(t, "")
+	must(t, s.Rewind(4))
+	shown := s.Run()
+	must(t, s.Set(train.Choice{Name: "lr", Value: "0.03"}))
+	if err := s.Set(train.Choice{Name: "epochs", Value: "1"}); err == nil || s.Serial() != 1 || s.Run() != shown {
+		t.Errorf("run %d is at epoch %v: %v", s.Serial(), s.Run().Epoch(), err)
+	}
+}
+
+func TestClosingDuringARepeatKeepsTheWholeRun(t *testing.T) {
+	s := steered(t, t.TempDir())
+	parent := s.Run()
+	must(t, s.Rewind(1))
+	steps(t, s, 1)
+	if must(t, s.Rewind(8)); s.Run().Epoch() < 7 || !same(s.Latest()(), parent) {
+		t.Errorf("what lay ahead is lost: epoch %v is on show", s.Run().Epoch())
+	}
+	path, err := s.Close()
+	must(t, err)
+	saved, err := train.Open(path)
+	if must(t, err); !same(saved, parent) {
+		t.Errorf("kept step %d of %d", saved.Step, parent.Step)
+	}
+}
+
+func TestSkipWalksThroughTheMoments(t *testing.T) {
+	s := steered(t, "")
+	end := s.Run().Step
+	must(t, s.Skip(-1))
+	one := s.Run().Step
+	must(t, s.Skip(-1))
+	two := s.Run().Step
+	if must(t, s.Skip(5)); two >= one || one >= end || s.Rewound() {
+		t.Errorf("steps %d, %d, %d, then %d", end, one, two, s.Run().Step)
+	}
+}
+
+func TestBranchesHoldABoundedHistory(t *testing.T) {
+	s := steered(t, "")
+	for i := range 12 {
+		must(t, s.Skip(-1), s.Set(train.Choice{Name: "decay", Value: []string{"0", "0.001"}[i%2]}), s.Further())
+		steps(t, s, 40)
+	}
+	if n, ghosts := len(s.moments()), len(s.lineage.Curves); n > 241 || ghosts != mostGhosts || s.moments()[0].Step != 0 {
+		t.Errorf("%d moments from step %d, and %d ghosts", n, s.moments()[0].Step, ghosts)
+	}
+}
+
+func TestAFileIsRewoundByReplayRace(t *testing.T) {
+	s, path := steered(t, ""), filepath.Join(t.TempDir(), "run.npz")
+	parent := s.Run()
+	must(t, parent.Save(path))
+	s.Open(path)
+	settle(s)
+
+	must(t, s.Rewind(1))
+	s.Task().Cancel()
+	if settle(s); s.Rewound() {
+		t.Error("a cancelled replay rewound the run")
+	}
+	must(t, s.Rewind(4), s.Rewind(1))
+	if settle(s); s.Run().Epoch() < 0.7 || s.Run().Epoch() > 1.3 || len(s.Run().Changes) != 0 {
+		t.Fatalf("epoch %v is on show, after %v", s.Run().Epoch(), s.Run().Changes)
+	}
+	if !same(finish(t, s), parent) {
+		t.Error("the repeat differs from the file")
+	}
+	if got, err := s.Close(); got != path || err != nil {
+		t.Errorf("closed on %q: %v", got, err)
+	}
+}
+
+func TestWithoutDataThereIsNoRewinding(t *testing.T) {
+	s := New(0, "")
+	must(t, s.Adopt(runtest.Trained(t, runtest.Bars(t, true)), nil, ""))
+	if err := s.Rewind(1); !errors.Is(err, ErrNoHistory) || s.Rewound() {
+		t.Errorf("got %v", err)
+	}
+}
