@@ -21,15 +21,14 @@ func (w *window) askDataFolder() { w.files.AskFolder(w.openPath) }
 
 // openPath opens whatever the user has dropped or picked: a run, a sweep, or data.
 func (w *window) openPath(path string) {
-	if w.session.Upscaling() && !IsRun(path) {
-		w.openPhotographs(path)
-		return
-	}
-	if IsRun(path) {
+	switch {
+	case IsRun(path):
 		w.openRun(path)
-	} else if explore.IsFolder(path) {
+	case w.session.Upscaling():
+		w.openPhotographs(path)
+	case explore.IsFolder(path):
 		w.showSweep(path)
-	} else {
+	default:
 		w.askImport(data.Source{Data: path})
 	}
 }
