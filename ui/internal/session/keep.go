@@ -17,13 +17,14 @@ type stored struct {
 	path    string
 	step    int64
 	changes int
+	cued    bool // a lesson made the run, and can make it again
 }
 
 func storedAs(path string, r *train.Run) stored {
 	if absolute, err := filepath.Abs(path); path != "" && err == nil {
 		path = absolute
 	}
-	return stored{path, r.Step, len(r.Changes)}
+	return stored{path: path, step: r.Step, changes: len(r.Changes)}
 }
 
 func (s stored) holds(r *train.Run) bool {
@@ -47,7 +48,7 @@ func keep(folder string, r *train.Run, origin stored) (string, error) {
 	switch {
 	case origin.holds(r):
 		return origin.path, nil
-	case folder == "" || r.Step == 0:
+	case folder == "" || r.Step == 0 || origin.cued && len(r.Changes) == origin.changes:
 		return "", nil
 	}
 	// The random part keeps two windows from choosing one name.

@@ -38,6 +38,7 @@ type Session struct {
 	begun int // how many there have been
 	aside aside
 	shown *train.Run
+	own   *waiting // nil unless a lesson has the window
 
 	rebuilding   *Task // the last replay for the sake of history
 	afterRebuild func()
@@ -218,6 +219,7 @@ func (s *Session) SetPace(whole time.Duration) {
 // Close stops all work and keeps the run. It returns the file that holds the
 // run, or "" if there was nothing to keep.
 func (s *Session) Close() (path string, err error) {
+	s.Uncue()
 	s.end()
 	s.work.Wait()
 	s.Report = func(late error) { err = errors.Join(err, late) }

@@ -1,0 +1,111 @@
+// Package lesson reads lessons from plain text, and gives them on a session,
+// step by step. It knows nothing of Fyne. docs/teaching.md describes the format.
+package lesson
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"kronoscope/assets"
+	"kronoscope/data"
+	"kronoscope/model/train"
+)
+
+// A Lesson is a title and its steps. It does not change once it has been read.
+type Lesson struct {
+	Title string
+	Steps []Step
+	// File is the name of the file, and Text all that it holds.
+	File string
+	Text []byte
+}
+
+// A Step says something, and sets the app up to show it.
+type Step struct {
+	Heading    string
+	Paragraphs []string
+	Line       int // of the heading
+
+	// Fresh says that the step begins a new run on Data, with the Start
+	// settings. Any other goes on from where the step before it paused.
+	Fresh bool
+	Data  data.Source
+	Start []train.Choice
+	// Changes are made as the step begins. It then trains up to the epoch Until,
+	// unless that is 0, and takes about so long as Pace over it.
+	Changes []train.Choice
+	Until   float64
+	Pace    time.Duration
+
+	Tab    string   // as the command line spells it
+	Panel  int      // the one that fills the tab, from 1; 0 for all
+	Hidden []string // controls
+	Tries  []Try
+
+	Expectations []Expectation
+}
+
+// An Error is a fault at a line of a lesson.
+type Error struct {
+	File  string
+	Line  int
+	Cause error
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s, line %d: %v", e.File, e.Line, e.Cause) }
+func (e *Error) Unwrap() error { return e.Cause }
+
+// BuiltIn lists the lessons that come with the program, in order.
+var BuiltIn = sync.OnceValue(func() []*Lesson {
+	var lessons []*Lesson
+	paths, _ := fs.Glob(assets.Lessons, "lessons/*.txt")
+	for _, path := range paths {
+		text, _ := assets.Lessons.ReadFile(path)
+		l, err := Parse(filepath.Base(path), text, nil)
+		if err != nil {
+			panic("lesson: an embedded lesson is damaged: " + err.Error())
+		}
+		lessons = append(lessons, l)
+	}
+	return lessons
+})
+
+const mostBytes = 1 << 20
+
+// Open reads a lesson from a file. Its steps may turn to any of the tabs.
+func Open(path string, tabs []string) (*Lesson, error) {
+	text, err := readHead(path, mostBytes+1)
+	if err != nil {
+		return nil, err
+	}
+	if len(text) > mostBytes {
+		return nil, fmt.Errorf("%s is too large to be a lesson", path)
+	}
+	return Parse(path, text, tabs)
+}
+
+// Is tells a lesson, even a faulty one, from other files.
+func Is(path string) bool {
+	head, err := readHead(path, 4096)
+	return err == nil && header.MatchString(decode(head))
+}
+
+func readHead(path string, n int64) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a file", path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var head bytes.Buffer
+	_, err = head.ReadFrom(io.LimitReader(file, n))
+	return head.Bytes(), err
+}
