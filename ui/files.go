@@ -11,6 +11,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
+	"kronoscope/ui/internal/lesson"
 )
 
 const runExtension = ".npz"
@@ -19,9 +20,11 @@ func (w *window) askOpenRun()    { w.files.AskOpen(w.openRun, runExtension) }
 func (w *window) askDataFile()   { w.files.AskOpen(w.openPath) }
 func (w *window) askDataFolder() { w.files.AskFolder(w.openPath) }
 
-// openPath opens whatever the user has dropped or picked: a run, a sweep, or data.
+// openPath opens whatever the user has dropped or picked: a lesson, a run, a sweep, or data.
 func (w *window) openPath(path string) {
 	switch {
+	case lesson.Is(path):
+		w.lessons.open(path)
 	case IsRun(path):
 		w.openRun(path)
 	case w.session.Upscaling():

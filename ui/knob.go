@@ -103,7 +103,7 @@ func (k *knob) set(value string) {
 // update reports whether the knob's height has changed.
 func (k *knob) update() bool {
 	r, trainable := k.w.session.Run(), k.w.session.Data() != nil
-	moved := control.SetVisible(k.content, k.setting.Applies(r.Settings.Model))
+	moved := control.SetVisible(k.content, k.setting.Applies(r.Settings.Model) && !k.w.lessons.Hides(k.setting.Name))
 	value := k.setting.Get(r.Settings)
 	if value == k.wanted || k.w.now.After(k.wantedUntil) {
 		k.wanted = ""

@@ -16,6 +16,7 @@ func (w *window) mainMenu() *fyne.MainMenu {
 	view := fyne.NewMenu("View",
 		item("Light or dark", fyne.KeyD, w.switchTheme),
 		item("Full screen", fyne.KeyF, func() { w.SetFullScreen(!w.FullScreen()) }),
+		item("Presenter mode", fyne.KeyB, w.presenter.toggle),
 		line(),
 	)
 	for i, k := range tabKinds {
@@ -50,7 +51,9 @@ func (w *window) mainMenu() *fyne.MainMenu {
 			item("Copy as command", "", func() { w.copyCommands(w.session.Run()) }),
 		),
 		view,
+		w.lessons.menu(),
 		fyne.NewMenu("Help",
+			item("Keyboard shortcuts", fyne.KeyK, w.showShortcuts),
 			item("About Kronoscope", "", w.showAbout),
 		),
 	)
@@ -63,29 +66,6 @@ func item(label string, key fyne.KeyName, action func()) *fyne.MenuItem {
 		entry.Shortcut = &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}
 	}
 	return entry
-}
-
-// typedKey answers the plain keys, while no field or dialog has the keyboard.
-func (w *window) typedKey(e *fyne.KeyEvent) {
-	if overlays := len(w.Canvas().Overlays().List()); overlays > 0 {
-		if overlays == 1 && w.sheet != nil {
-			w.sheet.typedKey(e)
-		}
-		return
-	}
-	panels := w.tabs.current.panels
-	switch n, notDigit := strconv.Atoi(string(e.Name)); {
-	case e.Name == fyne.KeySpace:
-		w.playOrPause()
-	case e.Name == fyne.KeyPeriod:
-		w.report(w.session.Step())
-	case e.Name == fyne.KeyLeft:
-		w.report(w.session.Skip(-1))
-	case e.Name == fyne.KeyRight:
-		w.report(w.session.Skip(1))
-	case panels != nil && (e.Name == fyne.KeyEscape || notDigit == nil):
-		panels.ToggleNth(n - 1)
-	}
 }
 
 // try makes an action of something that can fail.

@@ -11,6 +11,7 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/lesson"
 	"kronoscope/ui/internal/portrait"
 )
 
@@ -37,8 +38,8 @@ func newPickers(w *window) *pickers {
 		}
 	})
 	p.content = column(10,
-		column(4, control.NewText("Data"), w.help.On(p.data, "The images to learn from. You can also drop a file or a folder on the window. A change starts a new run, and this one is kept."), p.dataNote),
-		column(4, control.NewText("Model"), w.help.On(p.model, "The machine to train, with its number of parameters. A change starts a new run, and this one is kept."), p.modelNote),
+		w.lessons.mayHide(column(4, control.NewText("Data"), w.help.On(p.data, "The images to learn from. You can also drop a file or a folder on the window. A change starts a new run, and this one is kept."), p.dataNote), lesson.Data),
+		w.lessons.mayHide(column(4, control.NewText("Model"), w.help.On(p.model, "The machine to train, with its number of parameters. A change starts a new run, and this one is kept."), p.modelNote), "model"),
 	)
 	return p
 }

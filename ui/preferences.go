@@ -86,7 +86,7 @@ func (p preferences) save(folder string) error {
 
 func (w *window) applyTheme(name string) {
 	dark := name == themeDark || name != themeLight && w.app.Settings().ThemeVariant() == theme.VariantDark
-	w.app.Settings().SetTheme(control.Theme{Dark: dark})
+	w.app.Settings().SetTheme(control.Theme{Dark: dark, TextScale: float32(control.Style().TextScale)})
 }
 
 func (w *window) switchTheme() {

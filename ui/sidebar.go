@@ -11,6 +11,7 @@ import (
 
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/lesson"
 )
 
 // mainKnobs are always in view. The other settings are under "More".
@@ -19,6 +20,7 @@ var mainKnobs = []string{"lr", "momentum", "hidden"}
 // sidebar holds the pickers, and a knob for each row of the table of settings.
 type sidebar struct {
 	content *fyne.Container
+	place   *fyne.Container // the content with its gutter
 	scroll  *container.Scroll
 	pickers *pickers
 	knobs   map[string]*knob
@@ -48,9 +50,13 @@ func newSidebar(w *window) *sidebar {
 	s.more.Objects = append(s.more.Objects, newRun...)
 	s.more.Hide()
 
-	all := column(8, s.pickers.content, widget.NewSeparator(), main, newTuneButton(w), widget.NewSeparator(), s.newMoreButton(), s.more)
+	more := w.lessons.mayHide(column(8, newTuneButton(w), widget.NewSeparator(), s.newMoreButton(), s.more), lesson.More)
+	pickers := w.lessons.mayHide(column(8, s.pickers.content, widget.NewSeparator()), lesson.Data, "model")
+	all := column(8, pickers, main, more)
 	s.scroll = container.NewVScroll(control.Pad(12, 10, all))
 	s.content = control.Wide(sidebarEms, control.NewCard(s.scroll))
+	// A border layout leaves half a gutter of its own.
+	s.place = container.New(layout.NewCustomPaddedLayout(0, 0, 0, control.Gutter/2), s.content)
 	return s
 }
 

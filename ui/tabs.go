@@ -18,6 +18,7 @@ var tabKinds = []tabKind{
 	{"Inspect", "Look inside the model.", newInspectTab},
 	{"Compare", "Set the runs that were kept beside each other.", newCompareTab},
 	{"Sweep", "Train every combination of some settings, and see which does best.", newSweepTab},
+	{tryTitle, "Draw an image or pick one, and follow it through the model.", newTryTab},
 	{upscaleTitle, "Watch a multimodal model learn to sharpen a photograph. It has a run of its own, and the other run waits.", newUpscaleTab},
 }
 
@@ -33,6 +34,8 @@ type tab struct {
 	update func()
 	// panels, if the tab has any, lets the keyboard fill the window with one.
 	panels *control.Panels
+	// keys work only while the tab is shown.
+	keys []hotkey
 }
 
 // Tabs lists the names of the window's tabs.

@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/lesson"
 	"kronoscope/ui/internal/portrait"
 )
 
@@ -40,13 +41,13 @@ type toolbar struct {
 
 func newToolbar(w *window) *toolbar {
 	t := &toolbar{w: w, epoch: newFigure(7.6), speed: newFigure(4.6), testError: newFigure(4.2), accuracy: newFigure(4.2), paceLabel: newFigure(5.6)}
-	figures := container.NewHBox(t.newPace(),
+	figures := container.NewHBox(w.lessons.mayHide(t.newPace(), lesson.Pace),
 		w.help.On(captioned("epoch", t.epoch), "Passes through the training images so far, and in all."),
 		w.help.On(captioned("images/s", t.speed), "Training images a second, at this pace."),
 		w.help.On(captioned("error", t.testError), "The latest point of the held-out curve in the error panel."),
 		w.help.On(captioned("accuracy", t.accuracy), "The share of test images classified rightly, as in the confusion panel."),
 	)
-	bar := container.NewBorder(nil, nil, control.Wide(sidebarEms, t.newTransport()), figures, control.Pad(control.Gutter/2, 0, w.tabs.bar))
+	bar := container.NewBorder(nil, nil, control.Wide(sidebarEms, w.lessons.mayHide(t.newTransport(), lesson.Training)), figures, control.Pad(control.Gutter/2, 0, w.lessons.mayHide(w.tabs.bar, lesson.Tabs)))
 	t.content = container.New(layout.NewCustomPaddedLayout(0, 2, 0, 0), bar)
 	return t
 }
@@ -101,7 +102,7 @@ func (t *toolbar) update() {
 	for _, button := range t.transport {
 		control.SetEnabled(button, s.Data() != nil)
 	}
-	t.pace.Display(float64(slices.Index(paces, s.Pace())))
+	t.pace.Display(float64(slices.IndexFunc(paces, func(stop time.Duration) bool { return stop <= s.Pace() }))) // a lesson's lies between stops
 	t.paceLabel.Set(paceText(s.Pace()))
 	if t.w.reading {
 		t.updateFigures(s.Subject(), s.Frame().Speed)

@@ -9,13 +9,13 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/layout"
 
 	"kronoscope/assets"
 	"kronoscope/data"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/session"
+	"kronoscope/ui/internal/trial"
 )
 
 // window holds the parts together, and is what each of them is given.
@@ -40,6 +40,10 @@ type window struct {
 	sheet   *sheet      // nil unless one is open
 
 	reproducer *reproducer // nil until it is first asked for
+
+	trial     trial.Trial // the image on the Try it tab, which lessons set up too
+	lessons   *lessonCard
+	presenter *presenter
 
 	exportStyle picture.Style // as last chosen
 	remembered  int           // the serial of the last run whose data went among the recent files
@@ -78,8 +82,9 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 		return nil, err
 	}
 
-	w.tabs = newTabSet(w)
+	w.tabs, w.lessons = newTabSet(w), newLessonCard(w)
 	w.toolbar, w.sidebar, w.status = newToolbar(w), newSidebar(w), newStatusBar(w)
+	w.presenter = newPresenter(w)
 	w.help.Aside = w.sidebar.content
 	if o.Sweep != "" {
 		w.showSweep(o.Sweep)
@@ -107,10 +112,8 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 
 func (w *window) arrange() fyne.CanvasObject {
 	const gutter = control.Gutter
-	// A border layout leaves half a gutter of its own.
-	beside := container.New(layout.NewCustomPaddedLayout(0, 0, 0, gutter/2), w.sidebar.content)
-	middle := container.NewBorder(nil, nil, beside, nil, w.notices.above(w.tabs.content))
-	return control.Pad(gutter, gutter/2, container.NewBorder(w.toolbar.content, w.status.content, nil, nil, middle))
+	middle := container.NewBorder(nil, nil, w.sidebar.place, w.lessons.content, w.notices.above(w.tabs.content))
+	return control.Pad(gutter, gutter/2, container.NewBorder(container.NewStack(w.toolbar.content, w.presenter.content), w.status.content, nil, nil, middle))
 }
 
 // tick brings the window up to date. Nothing else reads the session's changes.
@@ -120,8 +123,10 @@ func (w *window) tick(now time.Time) {
 		w.lastRead = now
 	}
 	w.session.Tick()
+	w.lessons.update()
 	w.toolbar.update()
 	w.sidebar.update()
+	w.presenter.update()
 	w.notices.update()
 	w.tabs.update()
 	w.reproducer.update()

@@ -105,5 +105,7 @@ func (*Chip) TypedRune(rune) {}
 func (c *Chip) TypedKey(e *fyne.KeyEvent) {
 	if e.Name == fyne.KeySpace || e.Name == fyne.KeyReturn {
 		c.OnTapped()
+	} else {
+		passOn(c, e)
 	}
 }

@@ -47,12 +47,12 @@ func (h *Help) On(content fyne.CanvasObject, text string) fyne.CanvasObject {
 
 // Button makes a flat button that is an icon alone, with its explanation.
 func (h *Help) Button(icon fyne.Resource, text string, tapped func()) (*widget.Button, fyne.CanvasObject) {
-	b := widget.NewButtonWithIcon("", icon, func() {
+	b := NewButton("", icon, func() {
 		h.Dismiss()
 		tapped()
 	})
 	b.Importance = widget.LowImportance
-	return b, h.On(b, text)
+	return &b.Button, h.On(b, text)
 }
 
 // Slider gives a slider with its explanation. Its track runs to the edges of

@@ -94,8 +94,8 @@ func (s *Slider) Display(v float64) {
 func (s *Slider) TypedKey(e *fyne.KeyEvent) {
 	if e.Name == fyne.KeyLeft || e.Name == fyne.KeyRight {
 		s.Slider.TypedKey(e)
-	} else if handle := fyne.CurrentApp().Driver().CanvasForObject(s).OnTypedKey(); handle != nil {
-		handle(e)
+	} else {
+		passOn(s, e)
 	}
 }
 

@@ -4,6 +4,7 @@ package control
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"image/color"
 
@@ -132,19 +133,17 @@ func (Theme) Icon(name fyne.ThemeIconName) fyne.Resource { return theme.DefaultT
 
 // Size implements [fyne.Theme].
 func (t Theme) Size(name fyne.ThemeSizeName) float32 {
-	scale := t.TextScale
-	if scale == 0 {
-		scale = 1
-	}
+	// At a fraction of a point, Fyne sets text wider than it measures.
+	scaled := func(size float32) float32 { return float32(int(size*cmp.Or(t.TextScale, 1) + 0.5)) }
 	switch name {
 	case theme.SizeNameText:
-		return 13 * scale
+		return scaled(13)
 	case theme.SizeNameCaptionText:
-		return 10 * scale
+		return scaled(10)
 	case theme.SizeNameSubHeadingText:
-		return 14 * scale
+		return scaled(14)
 	case theme.SizeNameInlineIcon:
-		return 17 * scale
+		return scaled(17)
 	case theme.SizeNameInnerPadding:
 		return 6
 	case theme.SizeNameScrollBar:

@@ -88,12 +88,13 @@ func (v *View) MouseOut() {
 
 // Tapped implements [fyne.Tappable].
 func (v *View) Tapped(e *fyne.PointEvent) {
-	if v.OnTapped == nil {
-		return
+	if v.OnTapped != nil {
+		v.OnTapped(v.SpotAt(picture.Point{X: float64(e.Position.X), Y: float64(e.Position.Y)}))
 	}
-	// The click may have come before the frame that would have found its cell.
-	probe := picture.Screen{Style: v.Style(), Pointer: &picture.Point{X: float64(e.Position.X), Y: float64(e.Position.Y)}}
+}
+
+// SpotAt gives the cell at a point of the view, if there is one. It does not wait for a frame to find it.
+func (v *View) SpotAt(at picture.Point) (picture.Spot, bool) {
 	scale := fyne.CurrentApp().Driver().CanvasForObject(v).Scale()
-	probe.Draw(v.picture, int(v.Size().Width*scale), int(v.Size().Height*scale), float64(scale))
-	v.OnTapped(probe.Spot())
+	return picture.Locate(v.picture, v.Style(), float64(v.Size().Width), float64(v.Size().Height), float64(scale), at)
 }

@@ -1,6 +1,9 @@
 package picture
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // A Stage is one step of a calculation: a matrix under a heading. A [Grid] of one row makes them a chain.
 type Stage struct {
@@ -11,7 +14,8 @@ type Stage struct {
 	Scale  Scale // the zero value centres on zero, in the style's palette
 	// Extreme is the end of that centred scale; 0 is the largest value.
 	Extreme float32
-	// Room is the rows and columns that would fill the box, so that stages can share a size of cell.
+	// Room is the rows and columns of the space that the matrix is fitted in, so
+	// that stages of other shapes line up. Zero is the matrix's own.
 	Room [2]int
 	// Marked is the index of the cell to outline, plus one.
 	Marked int
@@ -27,7 +31,7 @@ func (s Stage) Draw(c *Canvas, box Rect) {
 	heading, note := c.Plain(), c.Small()
 	heading.Bold = true
 	above, below := c.Em(1.8), c.Em(1.8)
-	rows, cols := max(s.Room[0], s.Values.Rows, 1), max(s.Room[1], s.Values.Cols, 1)
+	rows, cols := cmp.Or(s.Room[0], s.Values.Rows), cmp.Or(s.Room[1], s.Values.Cols)
 	body := box.Inset(c.Em(0.4), above, c.Em(0.4), below)
 	if body.W <= 0 || body.H <= 0 {
 		return
@@ -44,7 +48,8 @@ func (s Stage) Draw(c *Canvas, box Rect) {
 		drawIfRoom(c, s.Instead, Rect{body.X, room.Y, body.W, room.H})
 		return
 	}
-	s.drawValues(c, c.centred(room, c.snap(w*float64(s.Values.Cols)/float64(cols)), c.snap(h*float64(s.Values.Rows)/float64(rows))))
+	w, h = c.fitTile(w, h, s.Values.Rows, s.Values.Cols)
+	s.drawValues(c, c.centred(room, w, h))
 }
 
 func (s Stage) drawValues(c *Canvas, tile Rect) {

@@ -53,7 +53,7 @@ func (p *Pass) Stages() picture.Titled {
 	}
 	grid := picture.Grid{Cols: len(stages)}
 	for i, s := range stages {
-		s.Follows, s.Room = i > 0, [2]int{max(shape.Image.Rows, shape.Hidden.Rows), max(shape.Image.Cols, shape.Hidden.Cols)}
+		s.Follows, s.Room = i > 0, [2]int{shape.Image.Rows, shape.Image.Cols}
 		grid.Pictures = append(grid.Pictures, s)
 	}
 	t.Picture = grid
@@ -73,7 +73,7 @@ func (p *Pass) input() picture.Stage {
 	case damage > 0:
 		s.Note = fmt.Sprintf("%.2f from the original", damage)
 	case t.class != "":
-		s.Note = fmt.Sprintf("test image %s: %s", portrait.Count(t.index+1), t.class)
+		s.Note = fmt.Sprintf("test image %s (%s)", portrait.Count(t.index+1), t.class)
 	case norm(t.x) == 0:
 		s.Note = "draw here"
 	}
@@ -128,11 +128,14 @@ func (p *Pass) verdict() picture.Stage {
 func (p *Pass) Filter() picture.Titled {
 	t := &p.trial
 	L := t.shape.Hidden.Cols
-	titled := picture.Titled{Title: fmt.Sprintf("Unit (%d, %d)", t.Unit/L+1, t.Unit%L+1), Picture: severalLayers}
+	titled := picture.Titled{Title: "Unit", Picture: severalLayers}
 	if p.hidden == nil {
 		return titled
 	}
-	filter := picture.Stage{Heading: "Its filter", Values: t.image(p.filter), Note: "value " + picture.Number(float64(p.hidden[t.Unit]), 2)}
+	filter := picture.Stage{
+		Heading: fmt.Sprintf("Filter (%d, %d)", t.Unit/L+1, t.Unit%L+1), Values: t.image(p.filter),
+		Note: "value " + picture.Number(float64(p.hidden[t.Unit]), 2),
+	}
 	if _, held := t.held[t.Unit]; held {
 		filter.Note = fmt.Sprintf("held at %s, from %s", picture.Number(float64(p.hidden[t.Unit]), 2), picture.Number(float64(p.free[t.Unit]), 2))
 	}

@@ -1,0 +1,148 @@
+package ui
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/lesson"
+)
+
+// presenter fills the screen with the panels, in large type. One slim bar takes
+// the place of the toolbar and the sidebar.
+type presenter struct {
+	w       *window
+	content *fyne.Container
+
+	on, allKnobs  bool
+	wasFullScreen bool
+
+	play    *control.Button
+	knobs   []slimKnob
+	figures map[*control.Text]*control.Text // each of the bar's, and the toolbar's that it repeats
+	sidebar *control.Chip
+}
+
+// A slimKnob is a slider under its name and value.
+type slimKnob struct {
+	*knob
+	label   *control.Text
+	slider  *control.Slider
+	content fyne.CanvasObject
+}
+
+func newPresenter(w *window) *presenter {
+	p := &presenter{w: w, figures: map[*control.Text]*control.Text{}}
+	p.play = control.NewButton("", theme.MediaPlayIcon(), w.playOrPause)
+	p.play.Importance = widget.HighImportance
+	play := w.lessons.mayHide(container.NewCenter(control.Wide(3.5, w.help.On(p.play, "Train, or pause. Key: space."))), lesson.Training)
+
+	knobs := container.NewGridWithRows(1)
+	for _, name := range mainKnobs {
+		k := newSlimKnob(w.sidebar.knobs[name])
+		p.knobs = append(p.knobs, k)
+		knobs.Add(container.NewStack(k.content)) // which keeps its place while it is hidden
+	}
+
+	right := container.NewHBox()
+	repeat := func(caption string, of *control.Text) {
+		figure := newFigure(of.Ems)
+		p.figures[figure] = of
+		right.Add(captioned(caption, figure))
+	}
+	repeat("epoch", w.toolbar.epoch)
+	repeat("error", w.toolbar.testError)
+	repeat("accuracy", w.toolbar.accuracy)
+	p.sidebar = control.NewChip("knobs", theme.SizeNameCaptionText, p.toggleKnobs)
+	right.Add(w.help.On(p.sidebar, "Show all the knobs, and the data and model. Key: K."))
+	right.Add(w.help.On(control.NewChip("keys", theme.SizeNameCaptionText, w.showShortcuts), "List the keyboard's shortcuts. Key: F1."))
+	right.Add(w.help.On(control.NewChip("leave", theme.SizeNameCaptionText, p.toggle), "Stop presenting. Key: Esc."))
+
+	p.content = control.Pad(0, 2, container.NewBorder(nil, nil, play, right, knobs))
+	p.content.Hide()
+	return p
+}
+
+func newSlimKnob(k *knob) slimKnob {
+	s := slimKnob{knob: k, label: control.NewCaption("")}
+	s.label.Ems = 8
+	if track, ok := tracks[k.setting.Name]; ok {
+		s.slider = control.NewSlider(track)
+		s.slider.OnMoved = k.sliders[0].OnMoved
+	} else { // the hidden size, by its rows
+		s.slider = control.NewSlider(control.Track{Min: 1, Max: largestSlidHidden, Whole: true})
+		s.slider.OnMoved, s.slider.OnSettled = k.sliders[0].OnMoved, k.sliders[0].OnSettled
+	}
+	s.content = control.Pad(14, 0, column(-4, s.label, k.w.help.Slider(s.slider, sentence(k.setting.Help))))
+	return s
+}
+
+func (s slimKnob) update() {
+	control.SetVisible(s.content, !s.w.lessons.Hides(s.setting.Name))
+	control.SetEnabled(s.slider, s.w.session.Data() != nil)
+	s.label.Set(fmt.Sprintf("%s %s = %s", s.setting.Label, s.setting.Symbol, s.field.Text))
+	settings := s.w.session.Run().Settings
+	value, err := strconv.ParseFloat(s.setting.Get(settings), 64)
+	if err != nil {
+		value = float64(settings.Hidden.Rows)
+	}
+	if s.wanted == "" {
+		s.slider.Display(value)
+	}
+}
+
+func (p *presenter) toggle() {
+	if p.on = !p.on; p.on {
+		p.wasFullScreen, p.allKnobs = p.w.FullScreen(), false
+	}
+	p.w.Canvas().Unfocus()
+	p.update() // the type must be small again before the window is
+	p.w.SetFullScreen(p.on || p.wasFullScreen)
+}
+
+func (p *presenter) toggleKnobs() { p.allKnobs = !p.allKnobs }
+
+// textScale suits the type to the screen, so that a slide looks the same at any resolution.
+func (p *presenter) textScale() float32 {
+	const at720p = 1.35
+	if !p.on {
+		return 0
+	}
+	size := p.w.Canvas().Size()
+	// In steps, since each new size of type is laid out afresh.
+	return max(1, float32(math.Floor(float64(20*at720p*min(size.Width/1280, size.Height/690))))/20)
+}
+
+func (p *presenter) update() {
+	w := p.w
+	moved := control.SetVisible(p.content, p.on)
+	moved = control.SetVisible(w.toolbar.content, !p.on) || moved
+	moved = control.SetVisible(w.sidebar.place, (!p.on || p.allKnobs) && !w.lessons.Hides(lesson.Sidebar)) || moved
+	if look, _ := w.app.Settings().Theme().(control.Theme); look.TextScale != p.textScale() {
+		look.TextScale, moved = p.textScale(), true
+		w.app.Settings().SetTheme(look)
+	}
+	if moved {
+		w.Content().Refresh()
+	}
+	if !p.on {
+		return
+	}
+	if icon := w.toolbar.play.Icon; p.play.Icon != icon {
+		p.play.SetIcon(icon)
+	}
+	control.SetEnabled(p.play, w.session.Data() != nil)
+	p.sidebar.SetOn(p.allKnobs)
+	for _, k := range p.knobs {
+		k.update()
+	}
+	for figure, of := range p.figures {
+		figure.Set(of.String())
+	}
+}

@@ -1,0 +1,154 @@
+package ui
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/theme"
+
+	"kronoscope/model"
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/lesson"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/runtest"
+)
+
+// pressKeys types plain keys as the driver does, with a frame after each.
+func pressKeys(w *window, keys ...fyne.KeyName) {
+	for _, key := range keys {
+		if e, focused := (&fyne.KeyEvent{Name: key}), w.Canvas().Focused(); focused != nil {
+			focused.TypedKey(e)
+		} else {
+			w.typedKey(e)
+		}
+		w.tick(w.now.Add(time.Second))
+	}
+}
+
+func stageOf(w *window, panel, nth int) picture.Stage {
+	return w.tabs.current.panels.All()[panel].Picture().(picture.Titled).Picture.(picture.Grid).Pictures[nth].(picture.Stage)
+}
+
+func TestTryItFollowsEveryModelAndAnswersEveryKey(t *testing.T) {
+	for _, kind := range model.Kinds() {
+		w := openWindow(t, runtest.Bars(t, true), "", "model="+string(kind))
+		w.tabs.show(tryTitle)
+		w.tick(w.now.Add(time.Second))
+		filter := stageOf(w, 1, 0).Values.Data
+		trainToEnd(t, w)
+		if w.tick(w.now.Add(time.Minute)); slices.Equal(filter, stageOf(w, 1, 0).Values.Data) {
+			t.Errorf("%s: the filter did not follow the training", kind)
+		}
+		for _, h := range w.tabs.current.keys {
+			pressKeys(w, h.keys...)
+		}
+		if note := stageOf(w, 1, 0).Note; !strings.HasPrefix(note, "held") || messages(w) != 0 {
+			t.Errorf("%s: the unit is %q, and %d panels are empty", kind, note, messages(w))
+		}
+	}
+}
+
+func TestDraggingDrawsOnXAndMovesAUnitOfY(t *testing.T) {
+	w := openWith(t, Options{Run: runtest.Trained(t, runtest.Bars(t, true)), DataError: os.ErrNotExist, Tab: "try-it"}, "")
+	stages := w.tabs.current.panels.All()[0]
+	drag := func(share, up float32) {
+		size, gestures := stages.Card.Size(), stages.Card.(*control.Gestures)
+		gestures.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(size.Width*share, size.Height/2-up)}, Dragged: fyne.NewDelta(0, -up)})
+		gestures.DragEnd()
+		w.tick(w.now.Add(time.Second))
+	}
+	if drag(1.0/8+0.01, 40); slices.Max(stageOf(w, 0, 0).Values.Data) < 0.5 || stageOf(w, 0, 0).Values.Data[0] != 0 {
+		t.Errorf("after a stroke X is %v", stageOf(w, 0, 0).Values.Data)
+	}
+	before := stageOf(w, 0, 2).Values.Data
+	if drag(5.0/8, 40); !(stageOf(w, 0, 2).Values.Data[w.trial.Unit] > before[w.trial.Unit]) {
+		t.Errorf("Y went from %v to %v", before, stageOf(w, 0, 2).Values.Data)
+	}
+}
+
+func TestADroppedLessonSetsTheWindowUpAndPutsItBack(t *testing.T) {
+	w := openWindow(t, runtest.Bars(t, true), "")
+	w.lessons.Hurry = true
+	path := filepath.Join(t.TempDir(), "mine.txt")
+	drop := func(steps string) {
+		if err := os.WriteFile(path, []byte("Kronoscope lesson, format 1\n"+steps), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		w.openPath(path)
+	}
+	if drop("## a\n@tab nowhere"); !strings.Contains(w.notices.failure.Label.Text, "mine.txt, line 3") || w.lessons.Lesson() != nil {
+		t.Errorf("the banner says %q", w.notices.failure.Label.Text)
+	}
+	drop("@data fashion-sample train-per-class=5\n## a\nWords.\n@until 2\n@hide lr data\n@panel filters\n@expect epoch > 5\n## b\n@show lr\n@try noise")
+	over := func() bool { return w.lessons.Begun() && !w.session.Busy() && !w.session.Frame().Playing }
+	until(t, w, "broke its promise", func() bool { return strings.Contains(w.lessons.note.Text, "line 8") })
+	pressKeys(w, fyne.KeyUp)
+	if panels := w.tabs.current.panels.All(); panels[0].Card.Visible() || !panels[1].Card.Visible() || w.sidebar.knobs["lr"].content.Visible() ||
+		w.lessons.text.Text != "Words." || len(w.session.Latest()().Changes) != 0 {
+		t.Error("the first step should show its words and the filters alone, and keep the rate out of reach")
+	}
+	pressKeys(w, fyne.KeyPageDown)
+	until(t, w, "reached the second step", over)
+	if !(w.trial.Damage() > 0) || w.tabs.current.keys == nil || !w.sidebar.knobs["lr"].content.Visible() || w.session.Run().Epoch() != 2 {
+		t.Error("the second step should try a noisy image at epoch 2, and show the rate")
+	}
+	test.Tap(w.lessons.next)
+	w.tick(w.now)
+	if w.session.Run().Data.Name != "bars" || w.lessons.content.Visible() || slices.ContainsFunc(w.lessons.hideable, func(h hideable) bool { return !h.content.Visible() }) {
+		t.Error("the window is not as it was before the lesson")
+	}
+}
+
+func TestACopyOfALessonOpens(t *testing.T) {
+	w := openWindow(t, runtest.Bars(t, true), "")
+	w.files.Folder = t.TempDir()
+	for _, l := range lesson.BuiltIn() {
+		w.lessons.askSaveCopy(l)
+		pressKeys(w, fyne.KeyReturn)
+		until(t, w, "saved", func() bool { return !w.session.Busy() })
+		if again, err := lesson.Open(filepath.Join(w.files.Folder, l.File), Tabs()); err != nil || len(again.Steps) != len(l.Steps) {
+			t.Errorf("%s: %v", l.File, err)
+		}
+	}
+}
+
+func TestPresentingEnlargesTheTypeAndKeepsTheKnobs(t *testing.T) {
+	w := openWindow(t, runtest.Bars(t, true), "")
+	usual, rate := theme.TextSize(), w.session.Run().Settings.Rate
+	pressKeys(w, fyne.KeyF5, fyne.KeyUp, fyne.Key2)
+	w.presenter.knobs[1].slider.SetValue(0)
+	if s := w.session.Latest()().Settings; s.Rate != 2*rate || s.Momentum != 0 {
+		t.Errorf("the settings are %+v", s)
+	}
+	if size := w.Content().MinSize(); !w.FullScreen() || theme.TextSize() < 1.3*usual || size.Width > 1280 || w.sidebar.place.Visible() {
+		t.Errorf("the type is %g, in a window that needs %v", theme.TextSize(), size)
+	}
+	w.Canvas().Focus(w.presenter.play)
+	if pressKeys(w, fyne.KeyEscape); w.FullScreen() || theme.TextSize() != usual || !w.sidebar.place.Visible() {
+		t.Error("Esc did not leave")
+	}
+}
+
+func TestNoKeyIsBoundTwice(t *testing.T) {
+	w := openWindow(t, runtest.Bars(t, true), "")
+	bound := map[string]string{}
+	for _, group := range w.shortcuts() {
+		for _, row := range group.rows {
+			for key := range strings.FieldsSeq(row[0]) {
+				if other, taken := bound[key]; taken {
+					t.Errorf("%s is both %q and %q", key, other, row[1])
+				}
+				bound[key] = row[1]
+			}
+		}
+	}
+	if bound["Space"] == "" || bound["N"] == "" || bound["Ctrl+S"]+bound["⌘S"] == "" {
+		t.Errorf("the sheet has only %v", bound)
+	}
+}
