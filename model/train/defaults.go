@@ -25,8 +25,8 @@ func Resolve(d *data.Dataset, choices ...Choice) (Settings, error) {
 	}
 	train, _ := d.Split(s.Seed)
 	info := describe(d, train.Len())
-	if s = defaults(s, info); s.Preset == presetDefault && !s.Model.GaussianVisible() && generative(s.Model) && d.Layers <= 1 && grey(train) {
-		s.Visible = visibleMean
+	if s = defaults(s, info); s.Preset == presetDefault && s.Model == model.RBM && grey(train) {
+		s.Visible = visibleMean // otherwise draws do well, and their zeros save work
 	}
 	if err := s.choose(choices); err != nil {
 		return Settings{}, err
@@ -64,7 +64,7 @@ func defaults(chosen Settings, d Data) Settings {
 	case model.MVGRBM:
 		s.Noise = noiseFor(cmp.Or(chosen.Hidden, s.Hidden), d.Image)
 	case model.MVRBM:
-		s.Hidden, s.Rate = scaled(d.Image, 25.0/28), 0.01
+		s.Hidden, s.Rate, s.Visible = scaled(d.Image, 25.0/28), 0.01, visibleMean
 	case model.RBM:
 		s.Rate, s.Epochs = 0.02, max(10, epochsFor(3000, s.Batch, d.Train))
 	case model.IGBRBM:
@@ -80,7 +80,7 @@ func defaults(chosen Settings, d Data) Settings {
 	if d.Layers > 1 {
 		s.Hidden, s.Noise, s.Rate, s.Schedule, s.Epochs = scaled(d.Image, 2), 0.5, 0.08, scheduleCosine, 30
 		if s.Model == model.MVRBM {
-			s.Rate, s.Visible = 0.4, visibleMean
+			s.Rate = 0.4
 		}
 	}
 	if s.Preset == presetPaper {
