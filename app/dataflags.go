@@ -71,10 +71,14 @@ func (f *dataFlags) relocate(source data.Source) data.Source {
 	return source
 }
 
-// openData reads data with a progress bar, and passes its warnings on.
 func openData(cmd *cobra.Command, source data.Source) (*data.Dataset, error) {
+	return load(cmd, func(progress data.Progress) (*data.Dataset, error) { return data.Open(cmd.Context(), source, progress) })
+}
+
+// load reads data with a progress bar, and passes its warnings on.
+func load(cmd *cobra.Command, open func(data.Progress) (*data.Dataset, error)) (*data.Dataset, error) {
 	bar := newProgress(cmd)
-	d, err := data.Open(cmd.Context(), source, bar.show)
+	d, err := open(bar.show)
 	bar.close()
 	if err != nil {
 		return nil, err

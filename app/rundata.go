@@ -29,14 +29,7 @@ func openRunData(cmd *cobra.Command, r *train.Run, source data.Source) (*data.Da
 
 // openPatches is openData for super-resolution, whose source names photographs.
 func openPatches(cmd *cobra.Command, source data.Source) (*data.Dataset, error) {
-	bar := newProgress(cmd)
-	d, err := superres.Patches(cmd.Context(), source.Data, bar.show)
-	bar.close()
-	if err != nil {
-		return nil, err
-	}
-	for _, warning := range d.Warnings {
-		warn(cmd, "%s", warning)
-	}
-	return d, nil
+	return load(cmd, func(progress data.Progress) (*data.Dataset, error) {
+		return superres.Patches(cmd.Context(), source.Data, progress)
+	})
 }
