@@ -13,7 +13,7 @@ import (
 )
 
 func smallSweep(dir string) []string {
-	return append(strings.Fields("sweep --data fashion-sample --train-per-class 10 --model classmvrbm --hidden 6x6 --epochs 20 --grid lr=0.001..0.1/4 --seeds 3 --threads 1 --out"), dir)
+	return append(strings.Fields("sweep --data fashion-sample --size 6x6 --train-per-class 10 --hidden 3x3 --epochs 10 --grid lr=0.001..0.1/4 --seeds 3 --threads 1 --out"), dir)
 }
 
 // sweepFigures returns results.csv without its times.

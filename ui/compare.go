@@ -131,16 +131,21 @@ func (c *compareTab) rows() []compare.Row {
 	return slices.Insert(rows, 0, compare.Row{Entry: &library.Entry{Run: &live}, Open: true})
 }
 
-// tickFirst ticks the first few runs of one data set, so that the tab never opens empty.
+// tickFirst ticks the first few runs of one data set with their other seeds, so that the tab never opens empty.
 func (c *compareTab) tickFirst() {
 	const few = 4
 	if c.sweep != "" {
 		c.table.sortBy("validation_accuracy", true)
 	}
-	var first []compare.Row
+	var alike, first []compare.Row
 	for _, r := range c.table.rows {
-		if r.Run != nil && len(first) < few && (first == nil || r.Run.Data.Fingerprint == first[0].Run.Data.Fingerprint) {
-			first = append(first, r)
+		if r.Run != nil && (alike == nil || r.Run.Data.Fingerprint == alike[0].Run.Data.Fingerprint) {
+			alike = append(alike, r)
+		}
+	}
+	for i, line := range c.panel.overlay.Lines(alike) {
+		if line < few {
+			first = append(first, alike[i])
 		}
 	}
 	c.table.tick(first)

@@ -117,10 +117,13 @@ func (s *search) run(ctx context.Context, end func() time.Time) {
 	s.found = Tuning{Rates: []Trial{}, Trials: []Trial{}}
 	s.calibrate(ctx)
 	deadline := end()
-	ctx, cancel := context.WithDeadline(ctx, deadline)
+	timed, cancel := context.WithDeadline(ctx, deadline)
 	defer cancel()
-	rates := s.testRates(ctx, scale(time.Until(deadline), rateShare))
-	winner, reason := s.decide(s.halve(ctx, s.candidates(rates, time.Until(deadline)), deadline))
+	rates := s.testRates(timed, scale(time.Until(deadline), rateShare))
+	winner, reason := s.decide(s.halve(timed, s.candidates(rates, time.Until(deadline)), deadline))
+	if ctx.Err() != nil {
+		reason = "The search was interrupted."
+	}
 	s.report(func(t *Tuning) { t.Winner, t.Reason = winner, reason })
 }
 
