@@ -130,13 +130,12 @@ func (t *runTable) fitColumns() {
 	em := theme.TextSize()
 	widths := []float32{2 * em}
 	for _, c := range t.columns {
-		longest := ""
+		width, longest := cellFont(true).Width(c.Title+" ▾"), 0
 		for _, r := range t.rows {
-			if text := c.Cell(r).Text; len(text) > len(longest) {
-				longest = text
+			if text := c.Cell(r).Text; len(text) >= longest {
+				width, longest = max(width, 1.04*cellFont(false).Width(text)), len(text)
 			}
 		}
-		width := max(1.04*cellFont(false).Width(longest), cellFont(true).Width(c.Title+" ▾"))
 		if c.Name == "name" {
 			width += 2 * float64(em) // for the open run, which is bold
 		}

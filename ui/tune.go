@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -54,6 +55,10 @@ func newTuneButton(w *window) fyne.CanvasObject {
 func (w *window) findGoodSettings() *tuner {
 	if w.session.Data() == nil {
 		w.report(session.ErrNoData)
+		return nil
+	}
+	if w.session.Upscaling() {
+		w.report(errors.New("the search ranks by accuracy or reconstruction error, and neither says how sharp a photograph will be: use the knobs here"))
 		return nil
 	}
 	t := &tuner{view: control.NewView(), progress: control.NewMeter(), verdict: widget.NewLabel("")}

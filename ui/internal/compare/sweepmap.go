@@ -219,7 +219,14 @@ func (m SweepMap) caption(best *explore.Group) string {
 	}
 	if best != nil {
 		c, _ := FirstDone(*best)
-		text = fmt.Sprintf("★ Best: %s. On %s validation images of %s", describe(*best), portrait.Count(c.Run.Validation.Images), text)
+		images := c.Run.Validation.Images
+		text = fmt.Sprintf("★ Best: %s. On %s validation images of %s", describe(*best), portrait.Count(images), text)
+		if p := best.Accuracy; p != nil && !m.ByError {
+			text += fmt.Sprintf("; standard error %.1f%%", 100*math.Sqrt(*p*(1-*p)/float64(images*best.Done)))
+		}
+	}
+	if left := len(slices.DeleteFunc(slices.Clone(m.Folder.Cells), func(c explore.Cell) bool { return c.Run != nil })); left > 0 {
+		text = fmt.Sprintf("%d of %d runs are still to be trained. %s", left, len(m.Folder.Cells), text)
 	}
 	if seeds := len(s.Axes[len(s.Axes)-1].Values); seeds > 1 {
 		text += fmt.Sprintf("; means over %d seeds", seeds)
