@@ -96,7 +96,7 @@ func TestTwoWindowsKeepAndSeeEachOthersRuns(t *testing.T) {
 	}
 }
 
-func TestASweepIsStoppedResumedAndPickedFrom(t *testing.T) {
+func TestRaceASweepIsStoppedResumedAndPickedFrom(t *testing.T) {
 	w := openWindow(t, runtest.Bars(t, true), t.TempDir())
 	w.tabs.show("Sweep")
 	w.tick(w.now)
