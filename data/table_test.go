@@ -30,6 +30,7 @@ func TestATableReadsAlikeHoweverItIsSaved(t *testing.T) {
 			"BOM and blanks":   "\ufeff" + strings.ReplaceAll(header+want.csv(), "\n", "\r\n,,,\r\n\r\n"),
 			"UTF-16":           utf16,
 			"title":            "Digits, 2024,,,\n\nsep=,\n" + header + want.csv(),
+			"units":            header + strings.Repeat(",-", strings.Count(header, ",")) + "\n" + want.csv(),
 			"joined files":     header + want.only(steps(20, 1)...).csv() + header + want.only(steps(30, 1)[20:]...).csv(),
 			"index":            want.lines("{i},{label},{pixels}\n", ",", plain),
 			"pandas":           "," + headings("%d", ",", n+1) + "\n" + want.lines("{i},{pixels},{label}\n", ",", plain),

@@ -174,7 +174,7 @@ func (t *Table) readHeader(d dialect, sample []line) (heading []byte, rest []lin
 		case fits && t.Header == nil && numbered(fields) && (i+1 == len(sample) || !numbered(d.split(nil, sample[i+1].text))):
 		case numeric(fields) && (l.text[0] != '#' || fits) && 2*len(fields) > t.Width, mostlyMissing(fields):
 			return heading, sample[i:]
-		case !fits || t.Header != nil && len(fields) != t.Width:
+		case !fits || t.Header != nil && (len(fields) != t.Width || variety(fields) < variety(d.split(nil, heading))):
 			t.Preamble++
 			continue
 		}
@@ -185,6 +185,12 @@ func (t *Table) readHeader(d dialect, sample []line) (heading []byte, rest []lin
 		t.Header, t.Empty = t.Header[:t.Width], t.Header[t.Width:]
 	}
 	return heading, nil
+}
+
+// variety counts different fields. A header has more than a row of units below it.
+func variety(fields [][]byte) int {
+	sorted := slices.SortedFunc(slices.Values(fields), bytes.Compare)
+	return len(slices.CompactFunc(sorted, bytes.Equal))
 }
 
 // mostlyMissing tells a row of NaNs, which is no header.
