@@ -12,8 +12,8 @@ import (
 )
 
 func rateTooHigh(e evidence, slack float64) (Advice, bool) {
-	// Healthy runs stay under 0.02, and the cap is 0.05.
-	const longStep, oftenCapped = 0.035, 0.5
+	// Healthy steps stay near 0.02 or under, and the cap is 0.05. If only one of U and V is always capped, the share is a half.
+	const longStep, oftenCapped = 0.035, 1.0 / 3
 	if e.lately.UpdateRatio < longStep/slack && e.lately.Capped < oftenCapped/slack || e.decayRules() {
 		return Advice{}, false
 	}
@@ -27,13 +27,7 @@ func rateTooHigh(e evidence, slack float64) (Advice, bool) {
 	if pace(s) < 3*pace(e.usual) {
 		rate = min(rate, s.Rate/5) // the usual rate is too much here, as with a small batch
 	}
-	a.setRate("Lower", min(rate, s.Rate), s)
-	if s.Momentum > e.usual.Momentum {
-		a.Remedy = append(a.Remedy, number("momentum", e.usual.Momentum))
-		if a.Action += fmt.Sprint(", momentum to ", e.usual.Momentum); len(a.Remedy) == 1 {
-			a.Action = fmt.Sprint("Lower the momentum to ", e.usual.Momentum)
-		}
-	}
+	a.setPace("Lower", s, min(rate, s.Rate), min(e.usual.Momentum, s.Momentum))
 	return a, len(a.Remedy) > 0
 }
 
@@ -51,14 +45,22 @@ func rateTooLow(e evidence, slack float64) (Advice, bool) {
 	}
 	a := Advice{Sentence: fmt.Sprintf("The rate is too low: each step moves the weights by only %s, and the error is still %.3f after %s steps.",
 		percent(e.lately.UpdateRatio), e.latest().Test, portrait.Count(int(e.latest().Step)))}
-	a.setRate("Raise", pace(e.usual)*(1-s.Momentum), s)
-	return a, true
+	momentum := max(e.usual.Momentum, s.Momentum)
+	a.setPace("Raise", s, max(pace(e.usual)*(1-momentum), s.Rate), momentum)
+	return a, len(a.Remedy) > 0
 }
 
-func (a *Advice) setRate(verb string, rate float64, s train.Settings) {
+// setPace makes the remedy of whichever of the rate and the momentum differ from those of s.
+func (a *Advice) setPace(verb string, s train.Settings, rate, momentum float64) {
+	var parts []string
 	if c := number("lr", rate); c != number("lr", s.Rate) {
-		a.Action, a.Remedy = verb+" the rate to "+c.Value, []train.Choice{c}
+		parts, a.Remedy = append(parts, "rate to "+c.Value), append(a.Remedy, c)
 	}
+	if momentum != s.Momentum {
+		c := number("momentum", momentum)
+		parts, a.Remedy = append(parts, "momentum to "+c.Value), append(a.Remedy, c)
+	}
+	a.Action = verb + " the " + strings.Join(parts, ", ")
 }
 
 func deadUnits(e evidence, slack float64) (Advice, bool) {

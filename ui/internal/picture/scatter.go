@@ -89,7 +89,7 @@ func (c *Canvas) marker(at Point, radius float64, class int, col color.NRGBA) {
 	c.Polygon(col, rim...)
 }
 
-// drawNames labels each class at its median, or just above or below, where there is room.
+// drawNames labels each class beside its median, where there is room.
 func (s Scatter) drawNames(c *Canvas, area Rect, pts []Point) {
 	xs, ys := make([][]float64, len(s.Names)), make([][]float64, len(s.Names))
 	for i, class := range s.Class {
@@ -104,9 +104,9 @@ func (s Scatter) drawNames(c *Canvas, area Rect, pts []Point) {
 		}
 		name = f.Shorten(name, c.Em(8))
 		r := Rect{W: f.Width(name) + c.Em(1.7), H: c.Em(1.4)}
-		r.X = max(area.X, min(median(xs[class])-r.W/2, area.Right()-r.W))
-		for _, lift := range []float64{1.2, 0, 2.4, -1.2} {
-			r.Y = median(ys[class]) - lift*r.H
+		middle := Point{median(xs[class]), median(ys[class])}
+		for _, off := range []Point{{-0.5, -1.2}, {-0.5, 0.2}, {-1.2, -0.5}, {0.2, -0.5}, {-1.6, -1.2}, {0.6, -1.2}, {-1.6, 0.2}, {0.6, 0.2}, {-0.5, -2.4}, {-0.5, 1.4}} {
+			r.X, r.Y = max(area.X, min(middle.X+off.X*r.W, area.Right()-r.W)), middle.Y+off.Y*r.H
 			hits := func(t Rect) bool { return t.X < r.Right() && r.X < t.Right() && t.Y < r.Bottom() && r.Y < t.Bottom() }
 			if r.Y < area.Y || r.Bottom() > area.Bottom() || slices.ContainsFunc(taken, hits) {
 				continue

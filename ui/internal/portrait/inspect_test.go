@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
+	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/runtest"
@@ -80,6 +81,28 @@ func TestInspectPicturesSurviveTheSmallestModelAndAPointer(t *testing.T) {
 			for _, width := range []int{60, 400} {
 				(&picture.Screen{Pointer: &picture.Point{X: 120, Y: 100}}).Draw(drawn, width, 220, 1)
 			}
+		}
+	}
+}
+
+// BenchmarkPanel times one picture of each kind at the size of a panel, for a model of MNIST.
+func BenchmarkPanel(b *testing.B) {
+	d, err := data.Open(b.Context(), data.Source{}, nil)
+	if err != nil {
+		b.Fatal(err)
+	}
+	for _, machine := range []model.Kind{model.MVGRBM, model.ClassMVRBM, model.RBM} {
+		r := runtest.Untrained(b, d, "model="+string(machine))
+		s := Subject{Run: r, Parts: new(r.Settings.Split(d))}
+		s.Census = TakeCensus(r.Model, s.Parts.Train)
+		s.Plane, _ = Project(b.Context(), r.Model, s.Parts.Test, nil)
+		for _, kind := range Kinds {
+			var screen picture.Screen
+			b.Run(string(machine)+"/"+kind.Name, func(b *testing.B) {
+				for b.Loop() {
+					screen.Draw(kind.Draw(s, Options{}), 560, 340, 1)
+				}
+			})
 		}
 	}
 }
