@@ -127,8 +127,9 @@ func TestEachAdviceIsProvokedAndItsRemedyHelps(t *testing.T) {
 		{RateTooHigh, 100, 2, "model=mvgrbm lr=5", 200},
 		{RateTooHigh, 100, 2, "model=classmvrbm hidden=12x12 lr=0.6", 200},
 		{RateTooHigh, 100, 2, "model=mvgrbm lr=1 momentum=0.99", 200},
+		{RateTooHigh, 100, 2, "model=classmvrbm hidden=12x12 batch=1", 1200},
 		{RateTooLow, 100, 2, "model=mvgrbm lr=0.0005", 200},
-		{RateTooLow, 100, 2, "model=mvgrbm momentum=0", 160},
+		{RateTooLow, 100, 2, "model=mvgrbm lr=0.01 momentum=0", 200},
 		{RateTooLow, 100, 2, "model=classmvrbm hidden=12x12 lr=0.0004", 200},
 		{RateTooLow, 100, 2, "model=rbm lr=0.0002", 200},
 		{AtLimit, 100, 2, "model=mvgrbm hidden=5x5", 1200},
@@ -163,8 +164,8 @@ func TestNoModelIsWarnedOfItsFirstSteps(t *testing.T) {
 	d := digits(t, 200, 2)
 	for _, kind := range model.Kinds() {
 		w := watch(t, d, parse("model="+string(kind))...)
-		for range 12 {
-			if a := w.after(25); a.Topic.Warns() {
+		for range 13 {
+			if a := w.after(50); a.Topic.Warns() {
 				t.Errorf("%s at step %d: %s", kind, w.subject.Run.Step, a.Sentence)
 			}
 		}

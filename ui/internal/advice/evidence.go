@@ -75,8 +75,10 @@ func (e evidence) toGo() (share float64, known bool) {
 // decayRules reports whether weight decay alone, at a fair rate, accounts for long steps.
 func (e evidence) decayRules() bool {
 	s := e.Run.Settings
-	return s.Decay > e.usual.Decay && pace(s)*s.Decay > 0.01 && pace(s) < 3*pace(e.usual)
+	return s.Decay > e.usual.Decay && pace(s)*s.Decay > 0.01 && e.nearUsualPace()
 }
+
+func (e evidence) nearUsualPace() bool { return pace(e.Run.Settings) < 3*pace(e.usual) }
 
 // pace is how far a steady gradient moves the weights in a step, momentum included.
 func pace(s train.Settings) float64 { return s.Rate / (1 - s.Momentum) }

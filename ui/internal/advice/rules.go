@@ -24,7 +24,10 @@ func rateTooHigh(e evidence, slack float64) (Advice, bool) {
 	}
 	a.Sentence += "."
 	rate := e.usual.Rate
-	if pace(s) < 3*pace(e.usual) {
+	if e.nearUsualPace() {
+		if e.latest().Step < 4*leastSteps {
+			return Advice{}, false // a dense W starts so small that sound steps are long beside it for a while
+		}
 		rate = min(rate, s.Rate/5) // the usual rate is too much here, as with a small batch
 	}
 	a.setPace("Lower", s, min(rate, s.Rate), min(e.usual.Momentum, s.Momentum))
