@@ -127,7 +127,7 @@ func TestEachAdviceIsProvokedAndItsRemedyHelps(t *testing.T) {
 		{RateTooHigh, 100, 2, "model=mvgrbm lr=5", 200},
 		{RateTooHigh, 100, 2, "model=classmvrbm hidden=12x12 lr=0.6", 200},
 		{RateTooHigh, 100, 2, "model=mvgrbm lr=1 momentum=0.99", 200},
-		{RateTooHigh, 100, 2, "model=classmvrbm hidden=12x12 batch=1", 1200},
+		{RateTooHigh, 100, 2, "model=mvrbm batch=1", 800},
 		{RateTooLow, 100, 2, "model=mvgrbm lr=0.0005", 200},
 		{RateTooLow, 100, 2, "model=mvgrbm lr=0.01 momentum=0", 200},
 		{RateTooLow, 100, 2, "model=classmvrbm hidden=12x12 lr=0.0004", 200},
