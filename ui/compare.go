@@ -94,7 +94,7 @@ func (c *compareTab) update() {
 		})
 	}
 	listed := c.listing.Of.dir == dir
-	now := tabled{live: s.Frame().Run, file: s.File()}
+	now := tabled{live: s.Whole(), file: s.File()}
 	if listed {
 		now.entries = c.listing.Value
 	}
@@ -166,7 +166,7 @@ func (c *compareTab) measure() {
 		}
 		return &r
 	}
-	if r := s.Run(); !s.Frame().Playing && r == s.Frame().Run && r.Result == nil {
+	if r := s.Run(); !s.Frame().Playing && r == s.Whole() && r.Result == nil {
 		c.live.Follow(s, s.Moment(), func(ctx context.Context, threads int) (*train.Run, error) { return evaluate(ctx, *r, threads), nil })
 	}
 

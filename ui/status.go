@@ -35,7 +35,10 @@ type statusBar struct {
 func newStatusBar(w *window) *statusBar {
 	b := &statusBar{w: w, state: control.NewText(""), sentence: control.NewText("")}
 	b.state.Ems, b.sentence.Ems = 6.5, 10
-	b.timeline = control.NewTimeline(func(share float64) { w.report(w.session.Rewind(share * w.session.Timeline().End)) })
+	b.timeline = control.NewTimeline(func(share float64) {
+		w.help.Dismiss()
+		w.report(w.session.Rewind(share * w.session.Timeline().End))
+	})
 	b.cancel = control.NewChip("Cancel", theme.SizeNameCaptionText, func() {
 		if task := w.session.Task(); task != nil {
 			task.Cancel()

@@ -85,7 +85,7 @@ func (f *sweepForm) suggest(a *axisRow) {
 		a.values.SetText("")
 		return
 	}
-	a.values.SetText(strings.Join(compare.Around(setting, f.t.w.session.Frame().Run), ", "))
+	a.values.SetText(strings.Join(compare.Around(setting, f.t.w.session.Run()), ", "))
 }
 
 // reset suits the form to other data or another model.
@@ -130,7 +130,7 @@ func (f *sweepForm) read() (shared explore.Recipe, axes []explore.Axis, seeds in
 	if seeds, err = strconv.Atoi(strings.TrimSpace(f.seeds.Text)); err != nil || seeds < 1 {
 		return shared, nil, 0, fmt.Errorf("seeds must be a whole number from 1 up, not %q", f.seeds.Text)
 	}
-	knobs := s.Frame().Run.Settings
+	knobs := s.Run().Settings
 	epochs, _ := train.Lookup("epochs")
 	if err := epochs.Set(&knobs, f.epochs.Text); err != nil {
 		return shared, nil, 0, err

@@ -80,7 +80,7 @@ func (w *window) findGoodSettings() *tuner {
 
 func (t *tuner) search(budget time.Duration) {
 	s := t.w.session
-	d, knobs := s.Data(), s.Frame().Run.Settings
+	d, knobs := s.Data(), s.Run().Settings
 	recipe := explore.Recipe{Choices: choicesOf(knobs, func(s train.Setting) bool { return slices.Contains(searchKeeps, s.Name) })}
 	options := explore.TuneOptions{Budget: budget, Threads: s.Threads(), Progress: func(found explore.Tuning) { t.found.Store(&found) }}
 	t.paused = s.Frame().Playing

@@ -26,6 +26,7 @@ type psnrPanel struct {
 
 	drawn      *sharpen.Curve
 	drawnLimit float64
+	drawnAt    float64 // the epoch of the cursor; −1 for none
 }
 
 type psnrLimitKey struct {
@@ -51,7 +52,7 @@ func newPSNRPanel(w *window) *psnrPanel {
 	p.Title.Set("PSNR")
 	p.OnExport = func() {
 		if c := p.known(); c != nil {
-			w.exportPicture("psnr", c.Draw(w.session.Frame().Run, p.drawnLimit), c.Table(), 0.6)
+			w.exportPicture("psnr", c.Draw(w.session.Whole(), p.drawnLimit), c.Table(), 0.6)
 		}
 	}
 	return p
@@ -82,9 +83,17 @@ func (p *psnrPanel) update(photograph *sharpen.Photograph) {
 	if c == nil {
 		return
 	}
-	if limit := p.level(c); c != p.drawn || limit != p.drawnLimit {
-		p.drawn, p.drawnLimit = c, limit
-		figure := c.Draw(s.Frame().Run, limit)
+	at := -1.0
+	if s.Rewound() {
+		at = s.Run().Epoch()
+	}
+	if limit := p.level(c); c != p.drawn || limit != p.drawnLimit || at != p.drawnAt {
+		p.drawn, p.drawnLimit, p.drawnAt = c, limit, at
+		figure := c.Draw(s.Whole(), limit)
+		if chart, ok := figure.Picture.(picture.Chart); ok && at >= 0 {
+			chart.Cursor = &at
+			figure.Picture = chart
+		}
 		figure.Title = ""
 		p.SetPicture(figure)
 	}

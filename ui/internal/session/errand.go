@@ -23,7 +23,7 @@ func (s *Session) Errand(work func(context.Context) (apply func())) context.Canc
 
 // File is the path of the file that holds the live run as it now stands, or "".
 func (s *Session) File() string {
-	if r := s.frame.Run; s.stored.step != r.Step || s.stored.changes != len(r.Changes) {
+	if r := s.Whole(); s.stored.step != r.Step || s.stored.changes != len(r.Changes) {
 		return ""
 	}
 	return s.stored.path

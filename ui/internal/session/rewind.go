@@ -2,15 +2,9 @@ package session
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"fmt"
 	"math"
 	"slices"
-	"time"
 
-	"kronoscope/data"
-	"kronoscope/model"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/portrait"
 )
@@ -56,9 +50,6 @@ func (s *Session) moments() []*train.Run {
 	return append(slices.CompactFunc(all, func(a, b *train.Run) bool { return a.Step == b.Step }), whole)
 }
 
-// ErrNoHistory refuses to rewind a run that was opened without its data.
-var ErrNoHistory = errors.New("this run was opened without its data, so its earlier moments cannot be rebuilt")
-
 // Rewind pauses, and shows the moment nearest to an epoch. A file holds only a
 // run's last moment, so the earlier ones are first rebuilt by a replay, as a task.
 func (s *Session) Rewind(epoch float64) error {
@@ -88,7 +79,7 @@ func (s *Session) Skip(n int) error {
 
 func (s *Session) visit(r *train.Run) {
 	s.Pause()
-	if s.shown, s.afterRebuild = r, nil; r == s.frame.Run {
+	if s.shown, s.rebuilding.arrive = r, nil; r == s.frame.Run {
 		s.shown = nil
 	}
 }
@@ -164,63 +155,4 @@ func (s *Session) trainerAt(moment *train.Run, choices []train.Choice) (*train.L
 	live.Remember(s.moments())
 	live.Sync()
 	return live, nil
-}
-
-// rebuild replays the run as far as its oldest moment at hand, and then calls
-// arrive, unless the user has turned to something else.
-func (s *Session) rebuild(oldest *train.Run, arrive func()) error {
-	if s.live == nil {
-		return ErrNoHistory
-	}
-	if s.afterRebuild = arrive; s.rebuilding != nil && s.rebuilding == s.task {
-		return nil
-	}
-	d, serial, options := s.data, s.runs, train.Options{Threads: s.threads}
-	s.Do("Rebuilding the run's history", func(ctx context.Context, progress data.Progress) (func(), error) {
-		replayed, err := replay(ctx, d, oldest, options, progress)
-		if err != nil {
-			return nil, err
-		}
-		return func() {
-			if serial != s.runs || ctx.Err() != nil {
-				return
-			}
-			if !sameWeights(replayed.Run.Model, oldest.Model) {
-				s.Report(errors.New("the replay did not end on exactly the saved weights, as happens on another kind of processor, so the earlier moments are only like the run's own"))
-			}
-			s.live.Remember(replayed.History)
-			if s.frame = s.live.Sync(); s.afterRebuild != nil {
-				s.afterRebuild()
-			}
-		}, nil
-	})
-	s.rebuilding = s.task
-	return nil
-}
-
-func replay(ctx context.Context, d *data.Dataset, r *train.Run, o train.Options, progress data.Progress) (*train.Frame, error) {
-	t, err := train.Replay(d, r, o)
-	if err != nil {
-		return nil, err
-	}
-	live := train.Start(t)
-	defer live.Close()
-	live.Play()
-	frame := live.Sync()
-	for ; frame.Playing; frame = live.Latest() {
-		progress("replaying", frame.Run.Seen, r.Seen)
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(20 * time.Millisecond):
-		}
-	}
-	if frame.Run.Seen < r.Seen {
-		return nil, fmt.Errorf("the run's history cannot be rebuilt: its replay diverged in epoch %.3g", frame.Run.Epoch())
-	}
-	return frame, nil
-}
-
-func sameWeights(a, b *model.Model) bool {
-	return slices.EqualFunc(a.Arrays(), b.Arrays(), func(x, y model.Array) bool { return slices.Equal(x.Values, y.Values) })
 }

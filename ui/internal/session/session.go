@@ -40,8 +40,7 @@ type Session struct {
 	shown *train.Run
 	own   *waiting // nil unless a lesson has the window
 
-	rebuilding   *Task // the last replay for the sake of history
-	afterRebuild func()
+	rebuilding rebuilding
 
 	figures
 	inspection
@@ -130,7 +129,7 @@ func (s *Session) steer(command func(*train.Live) error) error {
 	if err := s.repeat(); err != nil {
 		return err
 	}
-	s.shown, s.afterRebuild = nil, nil
+	s.shown, s.rebuilding.arrive = nil, nil
 	return command(s.live)
 }
 

@@ -1,0 +1,82 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/train"
+)
+
+// ErrNoHistory refuses to rewind a run that was opened without its data.
+var ErrNoHistory = errors.New("this run was opened without its data, so its earlier moments cannot be rebuilt")
+
+// rebuilding is the last replay that was started for the sake of a run's history.
+type rebuilding struct {
+	task   *Task
+	serial int    // of the run
+	arrive func() // shows the moment that the user asked for; nil if they have moved on
+}
+
+// rebuild replays the run as far as its oldest moment at hand, and then calls
+// arrive, unless the user has turned to something else.
+func (s *Session) rebuild(oldest *train.Run, arrive func()) error {
+	if s.live == nil {
+		return ErrNoHistory
+	}
+	if s.rebuilding.arrive = arrive; s.task != nil && s.rebuilding.task == s.task && s.rebuilding.serial == s.runs {
+		return nil
+	}
+	d, serial, options := s.data, s.runs, train.Options{Threads: s.threads}
+	s.Do("Rebuilding the run's history", func(ctx context.Context, progress data.Progress) (func(), error) {
+		replayed, err := replay(ctx, d, oldest, options, progress)
+		if err != nil {
+			return nil, err
+		}
+		return func() {
+			if serial != s.runs || ctx.Err() != nil {
+				return
+			}
+			if !sameWeights(replayed.Run.Model, oldest.Model) {
+				s.Report(errors.New("the replay did not end on exactly the saved weights, as happens on another kind of processor, so the earlier moments are only like the run's own"))
+			}
+			s.live.Remember(replayed.History)
+			if s.frame = s.live.Sync(); s.rebuilding.arrive != nil {
+				s.rebuilding.arrive()
+			}
+		}, nil
+	})
+	s.rebuilding.task, s.rebuilding.serial = s.task, serial
+	return nil
+}
+
+func replay(ctx context.Context, d *data.Dataset, r *train.Run, o train.Options, progress data.Progress) (*train.Frame, error) {
+	t, err := train.Replay(d, r, o)
+	if err != nil {
+		return nil, err
+	}
+	live := train.Start(t)
+	defer live.Close()
+	live.Play()
+	frame := live.Sync()
+	for ; frame.Playing; frame = live.Latest() {
+		progress("replaying", frame.Run.Seen, r.Seen)
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+	if frame.Run.Seen < r.Seen {
+		return nil, fmt.Errorf("the run's history cannot be rebuilt: its replay diverged in epoch %.3g", frame.Run.Epoch())
+	}
+	return frame, nil
+}
+
+func sameWeights(a, b *model.Model) bool {
+	return slices.EqualFunc(a.Arrays(), b.Arrays(), func(x, y model.Array) bool { return slices.Equal(x.Values, y.Values) })
+}
