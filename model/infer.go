@@ -8,7 +8,7 @@ import (
 )
 
 // inferenceBatch images at a time keep the working set within the cache.
-const inferenceBatch = 24
+const inferenceBatch = 8
 
 // count returns how many runs of size values flat holds.
 func count(flat []float32, size int) int {

@@ -74,7 +74,9 @@ func nearestNeighbour(ctx context.Context, train, test *data.Set, threads, width
 	rows := func(set *data.Set) nearest.Rows {
 		return nearest.Rows{Count: set.Len(), Width: width, Fill: func(dst kernel.Matrix, from int) {
 			for done := 0; done < dst.Rows; done += chunk {
-				copy(dst.Data[done*width:], features(pixels(set, from+done, from+min(done+chunk, dst.Rows))))
+				withPixels(set, from+done, from+min(done+chunk, dst.Rows), func(images []float32) {
+					copy(dst.Data[done*width:], features(images))
+				})
 			}
 		}}
 	}

@@ -20,7 +20,7 @@ const limitSample = 4000
 // one. MVGRBM is linear, so it can do little or no better.
 func LinearLimit(ctx context.Context, shape model.Shape, train, test *data.Set, threads int) (float64, error) {
 	sample := Sample(train, limitSample)
-	size, images := sample.Rows*sample.Cols, pixels(sample, 0, sample.Len())
+	size, images := sample.Rows*sample.Cols, pixels(nil, sample, 0, sample.Len())
 	mean := make([]float32, size)
 	for x := range slices.Chunk(images, size) {
 		kernel.AddScaled(mean, 1/float32(sample.Len()), x)

@@ -8,6 +8,8 @@ package metric
 import (
 	"context"
 	"math"
+	"slices"
+	"sync"
 
 	"kronoscope/data"
 	"kronoscope/model"
@@ -18,14 +20,14 @@ import (
 // chunk is how many images one thread takes at a time.
 const chunk = 128
 
-// pixels returns images [from, to) of the set, end to end.
-func pixels(set *data.Set, from, to int) []float32 {
+// pixels returns images [from, to) of the set, end to end, in room if that is large enough.
+func pixels(room []float32, set *data.Set, from, to int) []float32 {
 	size := set.Rows * set.Cols
-	images := make([]float32, (to-from)*size)
+	images, zeros := slices.Grow(room[:0], (to-from)*size)[:(to-from)*size], make([]float32, size)
 	for i := from; i < to; i++ {
 		dst := images[(i-from)*size:][:size]
 		if raw := set.Bytes(i); raw != nil {
-			kernel.Widen(dst, raw, 1.0/255, dst)
+			kernel.Widen(dst, raw, 1.0/255, zeros)
 		} else {
 			set.Image(i, dst)
 		}
@@ -33,10 +35,21 @@ func pixels(set *data.Set, from, to int) []float32 {
 	return images
 }
 
+var chunks = sync.Pool{New: func() any { return new([]float32) }}
+
+// withPixels lends do the images [from, to) of the set.
+func withPixels(set *data.Set, from, to int, do func(images []float32)) {
+	room := chunks.Get().(*[]float32)
+	defer chunks.Put(room)
+	*room = pixels(*room, set, from, to)
+	do(*room)
+}
+
 // eachChunk calls do with the set's images, a few at a time and concurrently.
 func eachChunk(ctx context.Context, set *data.Set, threads int, do func(from int, images []float32)) error {
 	return team.Each(ctx, threads, (set.Len()+chunk-1)/chunk, func(part int) {
-		do(part*chunk, pixels(set, part*chunk, min((part+1)*chunk, set.Len())))
+		from := part * chunk
+		withPixels(set, from, min(from+chunk, set.Len()), func(images []float32) { do(from, images) })
 	})
 }
 

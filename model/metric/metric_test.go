@@ -47,7 +47,7 @@ func rows(flat []float32, width int) [][]float64 {
 	return all
 }
 
-func all(set *data.Set) []float32 { return pixels(set, 0, set.Len()) }
+func all(set *data.Set) []float32 { return pixels(nil, set, 0, set.Len()) }
 
 func meanRelative(truth, again [][]float64) float64 {
 	var each []float64

@@ -40,8 +40,9 @@ func Probe(set *data.Set, kind model.Kind) *data.Set {
 }
 
 const (
-	pointsPerRun = 60   // once the first quick changes are over
-	maxPoints    = 1200 // a curve is thinned to half of this when it gets there
+	pointsPerRun = 60    // once the first quick changes are over
+	leastBetween = 10000 // images between two of those, or an epoch, so that measuring stays cheap
+	maxPoints    = 1200  // a curve is thinned to half of this when it gets there
 	ruinousError = 100
 )
 
@@ -70,8 +71,8 @@ func (c *recorder) restart(r *Run) {
 }
 
 func (c *recorder) due(r *Run) bool {
-	steps := r.total() / int64(min(r.Settings.Batch, r.Data.Train))
-	return int64(c.steps) >= max(1, min(r.Step/4, steps/pointsPerRun))
+	images := max(r.total()/pointsPerRun, int64(min(leastBetween, r.Data.Train)))
+	return int64(c.steps) >= max(1, min(r.Step/3, images/int64(min(r.Settings.Batch, r.Data.Train))))
 }
 
 // measure adds a point to the curve, unless it has one for this state. A model
