@@ -99,13 +99,12 @@ func newUnitPanels(w *window) []*runPanel {
 	units := newRunPanel(w, portrait.Units, "Each row is an image and each column a hidden unit. A column of one colour is a unit that tells "+
 		"nothing about the image: saturated if it is always on, and dead otherwise.")
 
-	choose := func(image int) { hidden.options.Image, plane.options.Image = image, image }
+	choose := func(image int) { hidden.options.Image, plane.options.Image, plane.options.Ringed = image, image, true }
 	hidden.offerRawAxes()
 	for i, label := range []string{"‹ previous", "next ›"} {
 		hidden.Options.Add(control.NewChip(label, theme.SizeNameCaptionText, func() { choose(hidden.options.Image + 2*i - 1) }))
 	}
 	hidden.OnTapped = func(picture.Spot, bool) { choose(hidden.options.Image + 1) }
-	plane.options.Ringed = true
 	plane.prepare = func(portrait.Subject) { w.session.Project() }
 	plane.OnTapped = func(spot picture.Spot, onPoint bool) {
 		if onPoint && plane.drawn.Plane != nil {

@@ -103,8 +103,13 @@ func (s Scatter) drawNames(c *Canvas, area Rect, pts []Point) {
 			continue
 		}
 		name = f.Shorten(name, c.Em(8))
-		r := Rect{W: f.Width(name) + c.Em(1.7), H: c.Em(1.4)}
+		// Among a class's few points, a plate would hide them and a marker pass for one.
+		const few = 5
+		r, bare := Rect{W: f.Width(name) + c.Em(1.7), H: c.Em(1.4)}, len(xs[class]) < few
 		middle := Point{median(xs[class]), median(ys[class])}
+		if bare {
+			r.W, middle = f.Width(name), Point{xs[class][0], ys[class][0]}
+		}
 		for _, off := range []Point{{-0.5, -1.2}, {-0.5, 0.2}, {-1.2, -0.5}, {0.2, -0.5}, {-1.6, -1.2}, {0.6, -1.2}, {-1.6, 0.2}, {0.6, 0.2}, {-0.5, -2.4}, {-0.5, 1.4}} {
 			r.X, r.Y = max(area.X, min(middle.X+off.X*r.W, area.Right()-r.W)), middle.Y+off.Y*r.H
 			hits := func(t Rect) bool { return t.X < r.Right() && r.X < t.Right() && t.Y < r.Bottom() && r.Y < t.Bottom() }
@@ -112,6 +117,10 @@ func (s Scatter) drawNames(c *Canvas, area Rect, pts []Point) {
 				continue
 			}
 			taken = append(taken, r.Grow(1))
+			if bare {
+				c.Text(r.Centre(), Centre, Font{Size: f.Size, Colour: c.Ink.Series(class), Bold: true}, name)
+				break
+			}
 			c.Fill(r, Fade(c.Ink.Raised, 0.85))
 			c.marker(Point{r.X + c.Em(0.7), r.Centre().Y}, c.Em(0.3), class, c.Ink.Series(class))
 			c.Text(Point{r.X + c.Em(1.3), r.Centre().Y}, Left, f, name)

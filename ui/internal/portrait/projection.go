@@ -120,6 +120,9 @@ func drawProjection(s Subject, o Options) picture.Titled {
 		scatter.Chosen = slices.Index(p.Indices, o.chosen(test.Len()))
 	}
 	t.Caption = "Principal components of the hidden means of " + someOf(len(p.Indices), test.Len()) + " test images"
+	if scatter.Chosen >= 0 {
+		t.Caption += "; number " + Count(p.Indices[scatter.Chosen]+1) + " is framed"
+	}
 	if test.Classes != nil {
 		for _, i := range p.Indices {
 			scatter.Class = append(scatter.Class, test.Label(i))

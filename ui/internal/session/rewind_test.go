@@ -189,6 +189,18 @@ func TestAFileIsRewoundByReplayRace(t *testing.T) {
 	}
 }
 
+func TestARunThatWasTrainedOnRewindsToBeforeItWasOpened(t *testing.T) {
+	s, reports := trained(t, "")
+	whole := finish(t, s)
+	must(t, s.Rewind(1))
+	if settle(s); s.Run().Epoch() > 1.3 || len(*reports) > 0 {
+		t.Fatalf("epoch %v is on show; reported %v", s.Run().Epoch(), *reports)
+	}
+	if !same(finish(t, s), whole) {
+		t.Error("the repeat differs")
+	}
+}
+
 func TestWithoutDataThereIsNoRewinding(t *testing.T) {
 	s := New(0, "")
 	must(t, s.Adopt(runtest.Trained(t, runtest.Bars(t, true)), nil, ""))
