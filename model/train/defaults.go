@@ -50,6 +50,9 @@ func (s *Settings) choose(choices []Choice) error {
 	return nil
 }
 
+// fewImages is the size of a training set below which models are held back more.
+const fewImages = 5000
+
 // defaults returns the recipe for the model, preset, seed and any hidden size of chosen.
 func defaults(chosen Settings, d Data) Settings {
 	s := Settings{
@@ -62,7 +65,9 @@ func defaults(chosen Settings, d Data) Settings {
 
 	switch s.Model {
 	case model.MVGRBM:
-		s.Noise = noiseFor(cmp.Or(chosen.Hidden, s.Hidden), d.Image)
+		if d.Train < fewImages {
+			s.Noise = noiseFor(cmp.Or(chosen.Hidden, s.Hidden), d.Image)
+		}
 	case model.MVRBM:
 		s.Hidden, s.Rate, s.Visible = scaled(d.Image, 25.0/28), 0.01, visibleMean
 	case model.RBM:
@@ -89,9 +94,9 @@ func defaults(chosen Settings, d Data) Settings {
 	return s
 }
 
-// noiseFor raises σ for a hidden layer of under a quarter of the image. Faint
-// directions then count for less in its features, which helps 1-NN more than it
-// harms reconstructions.
+// noiseFor raises σ for a hidden layer of under a fifth of the image. Faint
+// directions then count for less in its features, which with few images helps
+// 1-NN more than it harms reconstructions.
 func noiseFor(hidden, image data.Size) float64 {
 	share := float64(hidden.Rows*hidden.Cols) / float64(image.Rows*image.Cols)
 	return min(max(math.Floor(0.75/share)/10, 0.3), 0.7)
@@ -102,9 +107,9 @@ func noiseFor(hidden, image data.Size) float64 {
 func (s *Settings) asClassifier(d Data) {
 	s.Batch, s.Schedule = min(max(2*len(d.Classes), 2), 10000), scheduleCosine
 	switch {
-	case d.Train < 5000:
+	case d.Train < fewImages:
 		s.Decay = 4e-3
-	case d.Train < 20000:
+	case d.Train < 4*fewImages:
 		s.Decay = 2e-3
 	default:
 		s.Decay = 1e-3
