@@ -26,12 +26,12 @@ type runActions struct {
 	content *fyne.Container
 	summary *control.Text
 
-	back, open, name, copy, remove *widget.Button
+	back, open, name, copy, remove *control.Button
 }
 
 // flatButton adds a button with its explanation to a bar.
-func (w *window) flatButton(bar *fyne.Container, label, help string, tapped func()) *widget.Button {
-	button := widget.NewButton(label, func() {
+func (w *window) flatButton(bar *fyne.Container, label, help string, tapped func()) *control.Button {
+	button := control.NewButton(label, nil, func() {
 		w.help.Dismiss() // the button may be about to leave the window
 		tapped()
 	})

@@ -43,7 +43,7 @@ func newInspectTab(w *window) tab {
 		bar.Add(w.help.On(t.chips[i], page.help))
 	}
 	t.show(0)
-	return tab{content: container.New(control.Above{}, control.Pad(0, 2, bar), t.body), update: t.update}
+	return tab{content: container.New(control.Above{}, control.Pad(0, 2, bar), t.body), update: t.update, turnPage: t.show}
 }
 
 func (t *inspectTab) show(page int) {

@@ -8,7 +8,6 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
-	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
@@ -34,7 +33,7 @@ type knob struct {
 	content *fyne.Container
 
 	field   *control.Field // nil, with picker set, for a setting with choices
-	picker  *widget.Select
+	picker  *control.Picker
 	sliders []*control.Slider
 	note    *control.Text
 
@@ -135,15 +134,15 @@ func (k *knob) update() bool {
 }
 
 // newPicker makes a picker that gives the keyboard back once it has been used, so that space still pauses.
-func (w *window) newPicker(options []string, picked func(string)) *widget.Select {
-	return widget.NewSelect(options, func(option string) {
+func (w *window) newPicker(options []string, picked func(string)) *control.Picker {
+	return control.NewPicker(options, func(option string) {
 		picked(option)
 		w.unfocus = true
 	})
 }
 
 // showSelected changes what a picker shows, and calls nothing.
-func showSelected(picker *widget.Select, text string) {
+func showSelected(picker *control.Picker, text string) {
 	if picker.Selected != text {
 		picker.Selected = text
 		picker.Refresh()

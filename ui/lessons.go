@@ -98,7 +98,7 @@ func (c *lessonCard) begin(l *lesson.Lesson) {
 }
 
 func (c *lessonCard) open(path string) {
-	l, err := lesson.Open(path, Tabs())
+	l, err := lesson.Open(path, lessonTabs())
 	if c.w.report(err); err == nil {
 		c.w.notices.failure.Hide()
 		c.begin(l)
@@ -142,10 +142,7 @@ func (c *lessonCard) update() {
 	}
 	if c.Begun() && !c.turned {
 		c.turned = true
-		c.w.togglePanel(-1)
-		c.w.tabs.show(step.Tab)
-		c.w.togglePanel(-1)
-		c.w.togglePanel(step.Panel - 1)
+		c.turnTo(step)
 	}
 	note := ""
 	if _, broken := c.Outcome(); broken != nil {
@@ -179,4 +176,27 @@ func (c *lessonCard) show(step *lesson.Step) {
 		}
 	}
 	c.w.Content().Refresh()
+}
+
+// lessonTabs lists where a step may turn: to a page of Inspect, in their order, or to any tab.
+func lessonTabs() []string {
+	var names []string
+	for _, page := range inspectPages {
+		names = append(names, tabName("Inspect "+page.title))
+	}
+	return append(names, Tabs()...)
+}
+
+func (c *lessonCard) turnTo(step *lesson.Step) {
+	w := c.w
+	w.togglePanel(-1)
+	if page := slices.Index(lessonTabs(), step.Tab); page < len(inspectPages) {
+		w.tabs.show("Inspect")
+		w.tabs.current.turnPage(page)
+		w.tabs.update() // which finds the page's panels
+	} else {
+		w.tabs.show(step.Tab)
+	}
+	w.togglePanel(-1)
+	w.togglePanel(step.Panel - 1)
 }

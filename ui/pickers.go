@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/data"
 	"kronoscope/model"
@@ -20,7 +19,7 @@ type pickers struct {
 	w       *window
 	content fyne.CanvasObject
 
-	data, model         *widget.Select
+	data, model         *control.Picker
 	dataNote, modelNote *control.Text
 	dataActions         []func() // for each option of the data picker
 

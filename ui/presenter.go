@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
@@ -25,7 +26,7 @@ type presenter struct {
 
 	play    *control.Button
 	knobs   []slimKnob
-	figures map[*control.Text]*control.Text // each of the bar's, and the toolbar's that it repeats
+	figures [][2]*control.Text // each of the bar's, and the toolbar's that it repeats
 	sidebar *control.Chip
 }
 
@@ -38,7 +39,7 @@ type slimKnob struct {
 }
 
 func newPresenter(w *window) *presenter {
-	p := &presenter{w: w, figures: map[*control.Text]*control.Text{}}
+	p := &presenter{w: w}
 	p.play = control.NewButton("", theme.MediaPlayIcon(), w.playOrPause)
 	p.play.Importance = widget.HighImportance
 	play := w.lessons.mayHide(container.NewCenter(control.Wide(3.5, w.help.On(p.play, "Train, or pause. Key: space."))), lesson.Training)
@@ -53,7 +54,7 @@ func newPresenter(w *window) *presenter {
 	right := container.NewHBox()
 	repeat := func(caption string, of *control.Text) {
 		figure := newFigure(of.Ems)
-		p.figures[figure] = of
+		p.figures = append(p.figures, [2]*control.Text{figure, of})
 		right.Add(captioned(caption, figure))
 	}
 	repeat("epoch", w.toolbar.epoch)
@@ -100,10 +101,24 @@ func (s slimKnob) update() {
 func (p *presenter) toggle() {
 	if p.on = !p.on; p.on {
 		p.wasFullScreen, p.allKnobs = p.w.FullScreen(), false
+		p.w.notices.news.Hide()
 	}
 	p.w.Canvas().Unfocus()
 	p.update() // the type must be small again before the window is
 	p.w.SetFullScreen(p.on || p.wasFullScreen)
+}
+
+// Layout implements [fyne.Layout] for the whole window, as a stack.
+func (*presenter) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	layout.NewStackLayout().Layout(objects, size)
+}
+
+// MinSize implements [fyne.Layout]. Large type must not push the window beyond the screen.
+func (p *presenter) MinSize(objects []fyne.CanvasObject) fyne.Size {
+	if p.on {
+		return fyne.Size{}
+	}
+	return layout.NewStackLayout().MinSize(objects)
 }
 
 func (p *presenter) toggleKnobs() { p.allKnobs = !p.allKnobs }
@@ -127,6 +142,7 @@ func (p *presenter) update() {
 	if look, _ := w.app.Settings().Theme().(control.Theme); look.TextScale != p.textScale() {
 		look.TextScale, moved = p.textScale(), true
 		w.app.Settings().SetTheme(look)
+		w.menuStale = true // Fyne makes room for a taller menu bar only when it is set anew
 	}
 	if moved {
 		w.Content().Refresh()
@@ -142,7 +158,7 @@ func (p *presenter) update() {
 	for _, k := range p.knobs {
 		k.update()
 	}
-	for figure, of := range p.figures {
-		figure.Set(of.String())
+	for _, pair := range p.figures {
+		pair[0].Set(pair[1].String())
 	}
 }

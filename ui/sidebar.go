@@ -64,8 +64,8 @@ func column(gap float32, objects ...fyne.CanvasObject) *fyne.Container {
 	return container.New(layout.NewCustomPaddedVBoxLayout(gap), objects...)
 }
 
-func (s *sidebar) newMoreButton() *widget.Button {
-	button := widget.NewButtonWithIcon("More", theme.MenuExpandIcon(), nil)
+func (s *sidebar) newMoreButton() *control.Button {
+	button := control.NewButton("More", theme.MenuExpandIcon(), nil)
 	button.Importance, button.Alignment = widget.LowImportance, widget.ButtonAlignLeading
 	button.OnTapped = func() {
 		control.SetVisible(s.more, !s.more.Visible())

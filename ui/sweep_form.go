@@ -27,14 +27,14 @@ type sweepForm struct {
 
 	axes          [2]axisRow
 	epochs, seeds *widget.Entry
-	button        *widget.Button
+	button        *control.Button
 	note          *control.Text
 	progress      *control.Meter
 	suggestedFor  string // the data and the model
 }
 
 type axisRow struct {
-	setting *widget.Select
+	setting *control.Picker
 	values  *widget.Entry
 }
 
@@ -45,7 +45,7 @@ func newSweepForm(t *sweepTab) *sweepForm {
 	f := &sweepForm{t: t, epochs: widget.NewEntry(), seeds: widget.NewEntry(), note: control.NewCaption(""), progress: control.NewMeter()}
 	f.note.Ems = 10
 	f.seeds.SetText("1")
-	f.button = widget.NewButtonWithIcon("Start", theme.MediaPlayIcon(), f.startOrStop)
+	f.button = control.NewButton("Start", theme.MediaPlayIcon(), f.startOrStop)
 	f.button.Importance = widget.HighImportance
 	label := func(text string) fyne.CanvasObject { return control.Wide(4, control.NewText(text)) }
 	counts := []fyne.CanvasObject{

@@ -21,8 +21,8 @@ type sweepShelf struct {
 	t       *sweepTab
 	content fyne.CanvasObject
 
-	picker                *widget.Select
-	resume, table, remove *widget.Button
+	picker                *control.Picker
+	resume, table, remove *control.Button
 	listing               session.Measurement[listingKey, []library.Shelf]
 	kept                  []library.Shelf // for the first options of the picker
 }

@@ -34,6 +34,8 @@ type tab struct {
 	update func()
 	// panels, if the tab has any, lets the keyboard fill the window with one.
 	panels *control.Panels
+	// turnPage, if the tab has pages, shows one.
+	turnPage func(index int)
 	// keys work only while the tab is shown.
 	keys []hotkey
 }

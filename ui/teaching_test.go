@@ -37,9 +37,11 @@ func stageOf(w *window, panel, nth int) picture.Stage {
 
 func TestTryItFollowsEveryModelAndAnswersEveryKey(t *testing.T) {
 	for _, kind := range model.Kinds() {
-		w := openWindow(t, runtest.Bars(t, true), "", "model="+string(kind))
-		w.tabs.show(tryTitle)
-		w.tick(w.now.Add(time.Second))
+		d := runtest.Bars(t, true)
+		w := openWith(t, Options{Run: runtest.Untrained(t, d, "model="+string(kind)), Data: d, Tab: "try-it"}, "")
+		if note := stageOf(w, 0, 0).Note; !strings.HasPrefix(note, "test image 1") {
+			t.Errorf("%s: the tab opens on %q", kind, note)
+		}
 		filter := stageOf(w, 1, 0).Values.Data
 		trainToEnd(t, w)
 		if w.tick(w.now.Add(time.Minute)); slices.Equal(filter, stageOf(w, 1, 0).Values.Data) {
@@ -112,7 +114,7 @@ func TestACopyOfALessonOpens(t *testing.T) {
 		w.lessons.askSaveCopy(l)
 		pressKeys(w, fyne.KeyReturn)
 		until(t, w, "saved", func() bool { return !w.session.Busy() })
-		if again, err := lesson.Open(filepath.Join(w.files.Folder, l.File), Tabs()); err != nil || len(again.Steps) != len(l.Steps) {
+		if again, err := lesson.Open(filepath.Join(w.files.Folder, l.File), lessonTabs()); err != nil || len(again.Steps) != len(l.Steps) {
 			t.Errorf("%s: %v", l.File, err)
 		}
 	}
@@ -126,7 +128,7 @@ func TestPresentingEnlargesTheTypeAndKeepsTheKnobs(t *testing.T) {
 	if s := w.session.Latest()().Settings; s.Rate != 2*rate || s.Momentum != 0 {
 		t.Errorf("the settings are %+v", s)
 	}
-	if size := w.Content().MinSize(); !w.FullScreen() || theme.TextSize() < 1.3*usual || size.Width > 1280 || w.sidebar.place.Visible() {
+	if size := w.presenter.content.MinSize(); !w.FullScreen() || theme.TextSize() < 1.3*usual || size.Width > 1280 || w.sidebar.place.Visible() {
 		t.Errorf("the type is %g, in a window that needs %v", theme.TextSize(), size)
 	}
 	w.Canvas().Focus(w.presenter.play)

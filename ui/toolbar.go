@@ -31,7 +31,7 @@ type toolbar struct {
 	w       *window
 	content fyne.CanvasObject
 
-	play      *widget.Button
+	play      *control.Button
 	transport []*widget.Button
 	pace      *control.Slider
 	paceLabel *control.Text
@@ -54,9 +54,9 @@ func newToolbar(w *window) *toolbar {
 
 func (t *toolbar) newTransport() fyne.CanvasObject {
 	w := t.w
-	t.play = widget.NewButtonWithIcon("Play", theme.MediaPlayIcon(), w.playOrPause)
+	t.play = control.NewButton("Play", theme.MediaPlayIcon(), w.playOrPause)
 	t.play.Importance = widget.HighImportance
-	t.transport = []*widget.Button{t.play}
+	t.transport = []*widget.Button{&t.play.Button}
 	others := container.NewHBox()
 	add := func(icon fyne.Resource, help string, action func()) {
 		button, explained := w.help.Button(icon, help, action)

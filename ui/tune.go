@@ -47,7 +47,7 @@ type tuner struct {
 }
 
 func newTuneButton(w *window) fyne.CanvasObject {
-	return w.help.On(widget.NewButtonWithIcon("Find good settings", theme.SearchIcon(), func() { w.findGoodSettings() }),
+	return w.help.On(control.NewButton("Find good settings", theme.SearchIcon(), func() { w.findGoodSettings() }),
 		fmt.Sprintf("Spend up to %.0f s trying settings for this model and hidden size on validation images, then start a run with the best. "+
 			"The present run is kept.", firstSearch.Seconds()))
 }

@@ -97,7 +97,7 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 	}
 	w.tabs.followRun()
 	w.SetPadded(false)
-	w.SetContent(container.NewStack(w.arrange(), w.help.Layer))
+	w.SetContent(container.New(w.presenter, w.arrange(), w.help.Layer))
 	w.menuStale = true
 	w.Canvas().SetOnTypedKey(w.typedKey)
 	w.SetOnDropped(func(_ fyne.Position, dropped []fyne.URI) {

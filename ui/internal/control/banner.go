@@ -14,17 +14,17 @@ type Banner struct {
 	Box *fyne.Container
 	// Label says what happened, and Button offers what to do about it.
 	Label  *widget.Label
-	Button *widget.Button
+	Button *Button
 
 	relayout func()
 }
 
 // NewBanner makes a hidden banner. It calls relayout when it comes or goes.
 func NewBanner(colour fyne.ThemeColorName, relayout func()) *Banner {
-	b := &Banner{Label: widget.NewLabel(""), Button: widget.NewButton("", nil), relayout: relayout}
+	b := &Banner{Label: widget.NewLabel(""), Button: NewButton("", nil, nil), relayout: relayout}
 	b.Label.Wrapping = fyne.TextWrapWord
 	b.Button.Importance = widget.HighImportance
-	dismiss := widget.NewButtonWithIcon("", theme.CancelIcon(), b.Hide)
+	dismiss := NewButton("", theme.CancelIcon(), b.Hide)
 	dismiss.Importance = widget.LowImportance
 	buttons := container.NewCenter(container.NewHBox(b.Button, dismiss))
 	card := NewCard(Pad(6, 4, container.NewBorder(nil, nil, nil, buttons, b.Label)))

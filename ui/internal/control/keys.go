@@ -30,3 +30,23 @@ func (b *Button) TypedKey(e *fyne.KeyEvent) {
 		passOn(b, e)
 	}
 }
+
+// A Picker is a drop-down list that leaves to the window the keys that it has no use for.
+type Picker struct{ widget.Select }
+
+// NewPicker makes a picker.
+func NewPicker(options []string, picked func(string)) *Picker {
+	p := &Picker{widget.Select{Options: options, OnChanged: picked}}
+	p.ExtendBaseWidget(p)
+	return p
+}
+
+// TypedKey implements [fyne.Focusable].
+func (p *Picker) TypedKey(e *fyne.KeyEvent) {
+	switch e.Name {
+	case fyne.KeySpace, fyne.KeyUp, fyne.KeyDown, fyne.KeyLeft, fyne.KeyRight:
+		p.Select.TypedKey(e)
+	default:
+		passOn(p, e)
+	}
+}

@@ -188,7 +188,7 @@ func (r *Runner) Strayed() bool {
 	if r.cued == nil {
 		return false
 	}
-	run := r.session.Frame().Run
+	run := r.session.Whole()
 	end := max(r.cued.Seen, r.target()+int64(run.Settings.Batch)-1)
 	return r.session.Serial() != r.serial || len(run.Changes) != len(r.cued.Changes) || run.Seen > end
 }

@@ -118,7 +118,7 @@ func barsLesson(t *testing.T, steps string) *Lesson {
 
 const threeSteps = "## a\n@start batch=10\n@until 1.5\n## b\n@set lr=0.2 hidden=3x3\n@until 4\n## c\n@until 6\n"
 
-func TestAStepIsTheSameHoweverItIsReached(t *testing.T) {
+func TestAStepIsTheSameHoweverItIsReachedWithoutARace(t *testing.T) {
 	l, c := barsLesson(t, threeSteps), newClassroom(t)
 	c.Begin(l)
 	inOrder := [][]float32{c.weights(0), c.weights(1), c.weights(2)}

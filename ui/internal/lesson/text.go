@@ -5,7 +5,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -15,7 +14,7 @@ import (
 // decode reads text as editors save it: UTF-8 or UTF-16, with or without a byte
 // order mark, or else Windows-1252, and with any kind of line end.
 func decode(raw []byte) string {
-	var guess encoding.Encoding = unicode.UTF8
+	guess := unicode.UTF8
 	// A lesson starts in ASCII, so UTF-16 has a zero in its first two bytes.
 	switch zero := bytes.IndexByte(raw, 0); {
 	case zero == 0:

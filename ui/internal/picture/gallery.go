@@ -1,5 +1,7 @@
 package picture
 
+import "strings"
+
 // A Gallery shows cases side by side, each a column of images under one
 // another, such as an input, its reconstruction and their difference. The
 // columns wrap into bands to fill the box.
@@ -101,6 +103,9 @@ func (g Gallery) drawCase(c *Canvas, column Rect, l galleryLayout, i int) {
 	f := c.Small()
 	if one.Wrong {
 		f.Colour, f.Bold = c.Ink.Bad, true
+	}
+	if f.Width(one.Caption) > l.tileW { // half a figure would mislead
+		one.Caption, _, _ = strings.Cut(one.Caption, " · ")
 	}
 	c.Text(Point{column.Centre().X, column.Bottom() - l.caption*0.45}, Centre, f, f.Shorten(one.Caption, l.tileW))
 	if _, ok := c.Pointer(column); ok {

@@ -21,7 +21,7 @@ func (s *Session) Cue(r *train.Run, d *data.Dataset, until float64, pace time.Du
 	if err != nil {
 		return err
 	}
-	next.stored.cued = true
+	next.stored.cued, next.until = true, until
 	if s.own == nil {
 		s.setAside()
 	}

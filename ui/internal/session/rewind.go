@@ -109,6 +109,7 @@ func (s *Session) repeat() error {
 	ahead.History = slices.DeleteFunc(ahead.History, func(r *train.Run) bool { return r.Step <= from.Step })
 	s.live, s.frame, s.ahead = live, live.Latest(), ahead
 	s.live.SetPace(s.pace)
+	s.live.PauseAt(s.until)
 	s.catchUp()
 	return nil
 }

@@ -62,6 +62,7 @@ type current struct {
 	live   *train.Live
 	frame  *train.Frame
 	stored stored
+	until  float64 // the epoch at which a lesson pauses it, if one does
 	// ahead is the run as far as it once got, with the moments on the way, while live repeats it.
 	ahead   *train.Frame
 	lineage *portrait.Lineage

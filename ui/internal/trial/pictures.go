@@ -139,7 +139,7 @@ func (p *Pass) Filter() picture.Titled {
 	if _, held := t.held[t.Unit]; held {
 		filter.Note = fmt.Sprintf("held at %s, from %s", picture.Number(float64(p.hidden[t.Unit]), 2), picture.Number(float64(p.free[t.Unit]), 2))
 	}
-	effect := picture.Stage{Heading: "Change in X′", Room: [2]int{filter.Values.Rows, filter.Values.Cols}, Instead: picture.Message("Hold a unit to see it.")}
+	effect := picture.Stage{Heading: "Change in X′", Room: [2]int{filter.Values.Rows, filter.Values.Cols}, Instead: picture.Message("Drag a unit of Y to see it.")}
 	if t.shape.Kind.Classifier() {
 		effect = p.votes(effect)
 	} else if len(t.held) > 0 {

@@ -49,7 +49,8 @@ func (t *Trial) Fit(shape model.Shape, images *data.Set) {
 		t.Unit = min(1, shape.Hidden.Rows-1)*shape.Hidden.Cols + min(1, shape.Hidden.Cols-1)
 	}
 	resized, other := shape.Image != t.shape.Image || shape.Layers != t.shape.Layers, images != t.images
-	if t.shape, t.images = shape, images; resized || other && t.class != "" && !t.stillPicked() {
+	arrived := t.images == nil && other && norm(t.x) == 0
+	if t.shape, t.images = shape, images; resized || arrived || other && t.class != "" && !t.stillPicked() {
 		t.Pick(t.index)
 	}
 }
