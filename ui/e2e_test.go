@@ -10,7 +10,7 @@ import (
 	"kronoscope/model/train"
 )
 
-func TestRealWindowSavesWhatItsKnobsDid(t *testing.T) {
+func TestE2ERealWindowSavesWhatItsKnobsDid(t *testing.T) {
 	d := newXServer(t)
 	program := d.launch("--epochs", "1000")
 

@@ -43,7 +43,7 @@ type Options struct {
 }
 
 const (
-	leastWidth, leastHeight = 1024, 600
+	leastWidth, leastHeight = 1280, 600
 	mostSide                = 8192
 )
 

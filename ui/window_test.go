@@ -105,7 +105,7 @@ func TestUnlabelledDataTrainsButRefusesAClassifier(t *testing.T) {
 	}
 }
 
-func TestKnobsChangeAtRandomWhileItTrains(t *testing.T) {
+func TestRaceKnobsChangeAtRandomWhileItTrains(t *testing.T) {
 	d := runtest.Bars(t, true)
 	w := openWindow(t, d, "", "epochs=100000")
 	test.Tap(w.toolbar.play)

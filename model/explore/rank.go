@@ -72,10 +72,28 @@ func (f *Folder) Groups() []Group {
 	return groups
 }
 
-// Ranking lists the groups that have a score, best first.
+// Ranking lists the groups that have a score, best first. Those within a standard
+// error of the best accuracy count as tied, and go by their reconstruction error:
+// 1-NN can hardly tell a well-trained model from a ruined one.
 func (f *Folder) Ranking() []Group {
 	groups := slices.DeleteFunc(f.Groups(), func(g Group) bool { return g.Score == Score{} })
 	slices.SortStableFunc(groups, func(a, b Group) int { return a.compare(b.Score) })
+	if len(groups) == 0 || groups[0].Accuracy == nil {
+		return groups
+	}
+	best, images := *groups[0].Accuracy, 0
+	for _, c := range groups[0].Cells {
+		if c.Run != nil {
+			images += c.Run.Validation.Images
+		}
+	}
+	least, tied := best-math.Sqrt(best*(1-best)/float64(images)), 0
+	for ; tied < len(groups) && groups[tied].Accuracy != nil && *groups[tied].Accuracy >= least; tied++ {
+		if groups[tied].ReconError == nil {
+			return groups // a classifier has no error to go by
+		}
+	}
+	slices.SortStableFunc(groups[:tied], func(a, b Group) int { return cmp.Compare(*a.ReconError, *b.ReconError) })
 	return groups
 }
 

@@ -1,0 +1,23 @@
+package explore
+
+import (
+	"slices"
+	"testing"
+
+	"kronoscope/model/train"
+)
+
+func TestAccuraciesWithinTheirNoiseAreRankedByError(t *testing.T) {
+	// On 900 images, an accuracy of 0.9 has a standard error of 0.01.
+	f := Folder{Sweep: &Sweep{Axes: []Axis{{Values: []string{"1"}}}}}
+	for _, score := range [][2]float64{{0.88, 0.1}, {0.9, 0.5}, {0.895, 0.2}} {
+		f.Cells = append(f.Cells, Cell{Run: &train.Run{Validation: &train.Result{Images: 900, Accuracy: &score[0], ReconError: &score[1]}}})
+	}
+	var got []float64
+	for _, g := range f.Ranking() {
+		got = append(got, *g.Accuracy)
+	}
+	if want := []float64{0.895, 0.9, 0.88}; !slices.Equal(got, want) {
+		t.Errorf("ranked %v, want %v", got, want)
+	}
+}
