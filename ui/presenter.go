@@ -23,6 +23,7 @@ type presenter struct {
 
 	on, allKnobs  bool
 	wasFullScreen bool
+	wasSize       fyne.Size
 
 	play    *control.Button
 	knobs   []slimKnob
@@ -100,12 +101,14 @@ func (s slimKnob) update() {
 
 func (p *presenter) toggle() {
 	if p.on = !p.on; p.on {
-		p.wasFullScreen, p.allKnobs = p.w.FullScreen(), false
+		p.wasFullScreen, p.wasSize, p.allKnobs = p.w.FullScreen(), p.w.Canvas().Size(), false
 		p.w.notices.news.Hide()
 	}
 	p.w.Canvas().Unfocus()
 	p.update() // the type must be small again before the window is
-	p.w.SetFullScreen(p.on || p.wasFullScreen)
+	if p.w.SetFullScreen(p.on || p.wasFullScreen); !p.w.FullScreen() {
+		p.w.Resize(p.wasSize)
+	}
 }
 
 // Layout implements [fyne.Layout] for the whole window, as a stack.
