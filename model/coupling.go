@@ -15,8 +15,11 @@ type coupling interface {
 	refreshWeights()
 }
 
-// halfway holds a bilinear map's products between its two factors: I×L an image.
-type halfway struct{ xv, uy []float32 }
+// halfway holds what a coupling has yet to multiply out.
+type halfway struct {
+	xv, uy []float32 // a bilinear map's products between its two factors: I×L an image
+	ledger *ledger   // if set, a dense coupling's gradient goes here and not to grad
+}
 
 // bilinear is the matrix-variate coupling, w_ijkl = u_ki·v_lj (G 4).
 type bilinear struct {
@@ -77,7 +80,11 @@ func (d *dense) down(x, y []float32, _ *halfway) {
 }
 
 // correlate is ∂W = y xᵀ.
-func (d *dense) correlate(grad, x, y []float32, _ *halfway) {
+func (d *dense) correlate(grad, x, y []float32, half *halfway) {
+	if half.ledger != nil {
+		half.ledger.record(x, y)
+		return
+	}
 	kernel.MulAddSparse(d.wt(d.W.in(grad)), stack(x, d.pixels).T(), stack(y, d.units))
 }
 

@@ -61,8 +61,32 @@ type Learner struct {
 // shard holds the gradient of one part of a batch. A batch is always cut
 // the same way and the parts summed in order, whichever threads do the work.
 type shard struct {
-	grad []float32
-	loss float64
+	grad    []float32
+	ledgers []*ledger // for each visible layer's W, which then has no part in grad
+	loss    float64
+}
+
+func newShard(m *Model) *shard {
+	s := &shard{grad: make([]float32, len(m.theta))}
+	if m.shape.Kind.Dense() {
+		for _, v := range m.visible {
+			s.ledgers = append(s.ledgers, newLedger(v.size, m.hidden.size))
+		}
+	}
+	return s
+}
+
+// open empties the shard for the gradient that b is about to work out.
+func (s *shard) open(b *batch) {
+	for i, ledger := range s.ledgers {
+		ledger.reset()
+		b.visible[i].half.ledger = ledger
+	}
+	for _, p := range b.m.params {
+		if p.role != weight || s.ledgers == nil {
+			clear(p.in(s.grad))
+		}
+	}
 }
 
 // desk is where one thread works out its shards. It stays in that core's cache,
@@ -120,13 +144,11 @@ func (l *Learner) Step(step uint64, indices []int, h Hyper) Report {
 }
 
 func (l *Learner) prepareShards() {
-	// Each shard has a gradient of its own to clear and sum, which for a dense W
-	// takes more images to pay for.
-	each, most := 13, 32
+	each, most, n := 13, 32, len(l.indices)
 	if l.m.shape.Kind.Dense() {
-		each, most = 50, 8
+		// Each shard reads the whole of W, which takes more images to pay for.
+		each, most = min(max((n+1)/2, 8), 50), 8
 	}
-	n := len(l.indices)
 	l.parts = min((n+each-1)/each, most)
 	room := (n + l.parts - 1) / l.parts
 	if len(l.desks) == 0 || len(l.desks[0].labels) < room {
@@ -136,7 +158,7 @@ func (l *Learner) prepareShards() {
 		}
 	}
 	for len(l.shards) < l.parts {
-		l.shards = append(l.shards, &shard{grad: make([]float32, len(l.m.theta))})
+		l.shards = append(l.shards, newShard(l.m))
 	}
 }
 
@@ -165,7 +187,7 @@ func (l *gradientJob) Do(part, thread int) {
 		s.load(slot, l.set, index, s.drawShift(h.Shift), s.drawShift(h.Shift))
 		s.labels[slot] = l.set.Label(index)
 	}
-	clear(out.grad)
+	out.open(s.batch)
 	if l.m.labels != nil {
 		out.loss = s.discriminate(out.grad, s.labels[:s.n])
 		return

@@ -19,12 +19,14 @@ const (
 	usable     = 1e3  // a root mean square beyond this counts as overflow
 	collapsed  = 0.02 // a standard deviation below this counts as collapse
 	pieceSize  = 4096 // values that one thread updates at a time
+	pieceRows  = 56   // or rows, of a dense Wᵀ
 )
 
 // piece is a stretch of one parameter, and what the last update did to it.
 type piece struct {
 	*param
 	from, to         int // in theta
+	layer            int // of a dense W
 	squares, stepped float64
 	capped           bool
 	least            float32 // of a standard deviation
@@ -32,13 +34,22 @@ type piece struct {
 
 func cutIntoPieces(m *Model) []piece {
 	var pieces []piece
+	layer := 0
 	for _, p := range m.params {
-		n := (len(p.values) + pieceSize - 1) / pieceSize
-		if p.role == weight && !m.shape.Kind.Dense() {
+		unit, n := 1, (len(p.values)+pieceSize-1)/pieceSize
+		switch {
+		case p.role == weight && m.shape.Kind.Dense():
+			unit = m.hidden.size
+			n = (len(p.values)/unit + pieceRows - 1) / pieceRows
+		case p.role == weight:
 			n = 1 // U and V are capped whole
 		}
+		edge := func(i int) int { return p.from + i*(len(p.values)/unit)/n*unit }
 		for i := range n {
-			pieces = append(pieces, piece{param: p, from: p.from + i*len(p.values)/n, to: p.from + (i+1)*len(p.values)/n})
+			pieces = append(pieces, piece{param: p, from: edge(i), to: edge(i + 1), layer: layer})
+		}
+		if p.role == weight {
+			layer++
 		}
 	}
 	return pieces
@@ -106,6 +117,22 @@ func (l *Learner) update() Report {
 	return r
 }
 
+// sumShards returns the batch's gradient for one piece.
+func (l *Learner) sumShards(p *piece) []float32 {
+	grad := l.shards[0].grad[p.from:p.to]
+	if p.role == weight && l.m.shape.Kind.Dense() {
+		clear(grad)
+		for _, s := range l.shards[:l.parts] {
+			s.ledgers[p.layer].addTo(grad, p.from-p.param.from)
+		}
+		return grad
+	}
+	for _, s := range l.shards[1:l.parts] {
+		kernel.Add(grad, grad, s.grad[p.from:p.to])
+	}
+	return grad
+}
+
 type updateJob Learner
 
 // Do applies G 18, or C 21, to one piece: Δθ = λ·Δθ + α·(∂θ − β·θ), then θ += Δθ.
@@ -115,10 +142,7 @@ func (j *updateJob) Do(i, _ int) {
 	if p.role == deviation && !h.LearnVariances {
 		return
 	}
-	theta, delta, grad := l.m.theta[p.from:p.to], l.m.delta[p.from:p.to], l.shards[0].grad[p.from:p.to]
-	for _, s := range l.shards[1:l.parts] {
-		kernel.Add(grad, grad, s.grad[p.from:p.to])
-	}
+	theta, delta, grad := l.m.theta[p.from:p.to], l.m.delta[p.from:p.to], l.sumShards(p)
 
 	var decay float64
 	switch {
