@@ -6,7 +6,7 @@ LINT_VERSION := v2.15.0
 FYNE_VERSION := v1.7.4
 NEED := sh packaging/need.sh
 
-.PHONY: run build static package windows test test-quick test-race test-window test-neon test-long lint bench clean
+.PHONY: run build static package windows test test-quick test-race test-window test-neon test-long lint bench screenshots clean
 
 run: build
 	./kronoscope $(ARGS)
@@ -63,6 +63,9 @@ test-long:
 
 bench:
 	$(GO) test -run '^$$' -bench . -p 1 ./...
+
+screenshots: build
+	docs/images/make.sh ./kronoscope
 
 lint:
 	@$(NEED) build

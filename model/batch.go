@@ -21,7 +21,7 @@ type batch struct {
 }
 
 type visibleState struct {
-	x, next []float32
+	x, room []float32
 	bar     []float32 // X̄, as of the last pass up
 	barRoom []float32
 	half    halfway
@@ -36,7 +36,7 @@ func newBatch(m *Model, n int) *batch {
 		image: make([]float32, s.pixels()), shifted: make([]float32, s.pixels()),
 	}
 	for _, v := range m.visible {
-		state := visibleState{x: room(v.size), next: room(v.size)}
+		state := visibleState{x: room(v.size), room: room(v.size)}
 		if v.gaussian() {
 			state.barRoom = room(v.size)
 		}
@@ -57,7 +57,7 @@ func (b *batch) use(n int) {
 	b.y, b.yRoom, b.weights = b.y[:n*b.m.hidden.size], b.yRoom[:n*b.m.hidden.size], b.weights[:n]
 	for i, v := range b.m.visible {
 		s := &b.visible[i]
-		s.x, s.next = s.x[:n*v.size], s.next[:n*v.size]
+		s.x, s.room = s.x[:n*v.size], s.room[:n*v.size]
 	}
 }
 
@@ -152,12 +152,11 @@ func (b *batch) up() {
 	b.m.hidden.activate(b.y)
 }
 
-// down sets x to the mean of X given Y (G 7), and leaves the former x in next.
+// down sets x to the mean of X given Y (G 7).
 func (b *batch) down() {
 	yBar := b.m.hidden.bar(b.yRoom, b.y)
 	for i, v := range b.m.visible {
 		s := &b.visible[i]
-		s.x, s.next = s.next, s.x
 		v.down(s.x, yBar, &s.half)
 		v.addBias(s.x)
 		v.activate(s.x)

@@ -12,8 +12,10 @@ import (
 //	r_t = [t is the label] − p_t      S_t = r_t·sigmoid(A + P_t)      H = Σ_t S_t
 //	∂U = H V Xᵀ      ∂V = Hᵀ U X      ∂P_t = S_t      ∂C = H      ∂d_t = r_t
 
-// negligible is an r_t too small to register beside the others in float32.
-const negligible = 1e-8
+const (
+	negligible = 1e-8 // an r_t too small to register beside the others in float32
+	saturated  = 20   // beyond this input, a sigmoid is 0 or 1 in float32
+)
 
 // classState is a classifier's working room for one image.
 type classState struct {
@@ -46,8 +48,10 @@ func (b *batch) startClassifying() {
 func (b *batch) classify(slot int) float64 {
 	c, labels, units := &b.classes, b.m.labels, b.m.hidden.size
 	A := nth(b.y, slot, units)
-	factored := kernel.MaxAbs(A)+c.largestP <= kernel.FactorLimit
+	reach, excess := kernel.FactorLimit-c.largestP, 0.0
+	factored := reach-c.largestP >= saturated
 	if factored {
+		excess = clamp(A, reach)
 		kernel.Exp(c.expA, A)
 	}
 	best := math.Inf(-1)
@@ -59,7 +63,7 @@ func (b *batch) classify(slot int) float64 {
 			kernel.Add(sigmoid, A, nth(labels.P.values, t, units))
 			softplus = kernel.Softplus(sigmoid, sigmoid)
 		}
-		c.f[t] = float64(labels.d.values[t]) + float64(softplus)
+		c.f[t] = float64(labels.d.values[t]) + float64(softplus) + excess
 		best = max(best, c.f[t])
 	}
 	var total float64
@@ -71,6 +75,23 @@ func (b *batch) classify(slot int) float64 {
 		c.p[t] /= total
 	}
 	return best + math.Log(total)
+}
+
+// clamp brings A within ±reach, and returns the sum of what it took off the top.
+// A unit that far out is saturated for every class, so its sigmoid stays as it
+// was, and its softplus loses just that.
+func clamp(A []float32, reach float32) (excess float64) {
+	if kernel.MaxAbs(A) <= reach {
+		return 0
+	}
+	for i, a := range A {
+		if a > reach {
+			A[i], excess = reach, excess+float64(a-reach)
+		} else if a < -reach {
+			A[i] = -reach
+		}
+	}
+	return excess
 }
 
 // residual replaces the A of the image just classified by its H. Unless grad is

@@ -7,7 +7,7 @@ import "kronoscope/model/internal/kernel"
 // drive the chain, and hidden means go into the statistics.
 //
 // With persistent CD the chain starts from chains unless they are fresh, and
-// ends there. The result is the squared distance that its first step covers.
+// ends there. The result estimates the squared distance that its first step covers.
 func (b *batch) contrast(grad []float32, h *Hyper, chains []float32, fresh bool) (moved float64) {
 	b.up()
 	b.addStatistics(grad, +1, h.LearnVariances)
@@ -17,11 +17,10 @@ func (b *batch) contrast(grad []float32, h *Hyper, chains []float32, fresh bool)
 	}
 	for k := range h.CD {
 		b.sampleHidden()
-		b.down()
 		if k == 0 {
-			for _, s := range b.visible {
-				moved += float64(kernel.Distance(s.x, s.next))
-			}
+			moved = b.downAndCompare()
+		} else {
+			b.down()
 		}
 		if !h.MeanVisible {
 			b.sampleVisible()
@@ -33,6 +32,19 @@ func (b *batch) contrast(grad []float32, h *Hyper, chains []float32, fresh bool)
 		b.exchange(chains, func(x, kept []float32) { copy(kept, x) })
 	}
 	return moved
+}
+
+// downAndCompare is down, and returns how far that moves the batch, judging by
+// its first image: enough to notice a blow-up.
+func (b *batch) downAndCompare() (moved float64) {
+	for i, v := range b.m.visible {
+		copy(b.visible[i].room, b.visible[i].x[:v.size])
+	}
+	b.down()
+	for i, v := range b.m.visible {
+		moved += float64(kernel.Distance(b.visible[i].room[:v.size], b.visible[i].x[:v.size]))
+	}
+	return moved * float64(b.n)
 }
 
 // addStatistics adds w times one phase of G 12 to 17 to grad, summed over the
@@ -60,8 +72,8 @@ func (b *batch) addVarianceStatistics(grad []float32, w float32) {
 	yBar := hidden.bar(b.yRoom, b.y)
 	for i, v := range b.m.visible {
 		if s := &b.visible[i]; v.gaussian() {
-			v.down(s.next, yBar, &s.half)
-			v.addVarianceGradient(grad, w, s.x, s.next) // G 16
+			v.down(s.room, yBar, &s.half)
+			v.addVarianceGradient(grad, w, s.x, s.room) // G 16
 		}
 	}
 	if hidden.gaussian() {

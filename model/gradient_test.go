@@ -140,11 +140,14 @@ func TestClassifiersMatchTheEnergy(t *testing.T) {
 		if !shape.Kind.Classifier() {
 			continue
 		}
-		// The larger bias is beyond the reach of the factored softplus.
-		for _, bias := range []float32{0, 200} {
+		// A large A is clamped for the factored softplus, and a large P rules that out.
+		for _, large := range []struct{ A, P float32 }{{0, 0}, {200, 0}, {-200, 0}, {-60, 60}} {
 			rng := newRand(10, 11)
 			m, x := randomModel(shape, rng), randomImage(shape, rng)
-			m.hidden.bias.values[0] += bias
+			m.hidden.bias.values[0] += large.A
+			for class := range shape.Classes {
+				m.labels.P.values[class*m.hidden.size] += large.P
+			}
 			o := oracleOf(m)
 			p, hidden := make([]float64, shape.Classes), make([]float64, area(shape.Hidden))
 			for class := range p {
@@ -156,6 +159,8 @@ func TestClassifiersMatchTheEnergy(t *testing.T) {
 			for i := range x {
 				evidence[i] = derivative(x, i, func() float64 { return o.logLikelihood(x, 2) })
 			}
+			F := m.FreeEnergy(narrow(x))[0]
+			checkClose(t, name+" free energy", []float32{float32(F)}, []float64{o.freeEnergy(x, 0) + o.logLikelihood(x, 0)}, 1e-3)
 			checkClose(t, name+" probabilities", m.Classify(narrow(x)), p, 1e-4)
 			checkClose(t, name+" hidden means", m.Hidden(narrow(x)), hidden, 1e-4)
 			checkClose(t, name+" evidence", m.Evidence(narrow(x), 2), evidence, 1e-4)

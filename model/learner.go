@@ -24,7 +24,7 @@ type Hyper struct {
 
 // Report describes one step.
 type Report struct {
-	// Loss is the batch's squared error after a step of the chain, or a
+	// Loss is the squared error of some of the batch after a step of the chain, or a
 	// classifier's log loss, scaled so that knowing nothing scores about 1.
 	Loss float64
 	// UpdateRatio is the size of the weights' step beside that of the weights.
