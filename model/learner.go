@@ -144,11 +144,15 @@ func (l *Learner) Step(step uint64, indices []int, h Hyper) Report {
 }
 
 func (l *Learner) prepareShards() {
-	each, most, n := 13, 32, len(l.indices)
+	// Each shard reads all the weights and has a gradient of its own, which takes
+	// some images to pay for. Even so, a small batch is worth sharing between two.
+	n, each, most := len(l.indices), 25, 32
 	if l.m.shape.Kind.Dense() {
-		// Each shard reads the whole of W, which takes more images to pay for.
-		each, most = min(max((n+1)/2, 8), 50), 8
+		each, most = 50, 8
+	} else if l.m.labels != nil {
+		each = 13 // an image is more work
 	}
+	each = min(each, max((n+1)/2, 8))
 	l.parts = min((n+each-1)/each, most)
 	room := (n + l.parts - 1) / l.parts
 	if len(l.desks) == 0 || len(l.desks[0].labels) < room {
