@@ -4,7 +4,7 @@
 //
 // A Session belongs to one goroutine, which calls [Session.Tick] every frame
 // and then reads what it needs. Nothing here calls that goroutine at any other
-// time, and nothing but [Session.Close] makes it wait.
+// time, and nothing but [Session.Close] makes it wait for long.
 package session
 
 import (
@@ -204,6 +204,18 @@ func (s *Session) Set(choices ...train.Choice) error {
 		}
 		return nil
 	})
+}
+
+// Glance takes in a change that was just set, if the trainer makes it within a
+// few milliseconds. It then shows in the repaint that is due anyway, a frame sooner.
+func (s *Session) Glance() {
+	const patience = 10 * time.Millisecond
+	for began := time.Now(); s.live != nil && time.Since(began) < patience; time.Sleep(patience / 50) {
+		if latest := s.live.Latest(); latest.Run.Settings != s.frame.Run.Settings {
+			s.frame = latest
+			return
+		}
+	}
 }
 
 // Pace is about how long a whole run takes; 0 is full speed.
