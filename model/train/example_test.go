@@ -25,8 +25,8 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer trainer.Close()
 	run := trainer.Train(ctx, nil)
+	trainer.Close()
 
 	parts := settings.Split(digits)
 	result, err := run.Evaluate(ctx, parts.Train, parts.Test, 0)
