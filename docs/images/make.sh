@@ -1,0 +1,28 @@
+#!/bin/sh
+# usage: make.sh KRONOSCOPE
+#
+# Draws every picture in this folder again, with no display.
+set -eu
+k=$(realpath "$1")
+cd "$(dirname "$0")"
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+
+shot() {
+	name=$1
+	shift
+	"$k" screenshot "$@" --width 1400 --height 900 --out "$name.png"
+}
+
+"$k" train --out "$work/plain.npz"
+"$k" train --hidden 8x8 --at 4:hidden=15x15 --at 8:lr=0.02 --out "$work/steered.npz"
+"$k" train --data fashion-sample --model classmvrbm --hidden 14x14 --out "$work/classifier.npz"
+"$k" sweep --data fashion-sample --epochs 5 --grid lr=0.001..100/6 --grid hidden=4x4..16x16/4 --out "$work/sweep"
+
+"$k" figure "$work/plain.npz" --kind overview --width 8 --dpi 105 --out forming.gif
+shot train "$work/steered.npz" --theme dark
+shot classifier "$work/classifier.npz"
+shot inspect "$work/plain.npz" --tab inspect
+shot try-it "$work/plain.npz" --tab try-it
+shot sweep "$work/sweep"
+shot upscale --tab upscale
