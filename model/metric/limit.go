@@ -2,7 +2,6 @@ package metric
 
 import (
 	"context"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -61,7 +60,7 @@ func newProjection(I, J, K, L int) projection {
 		for i := range m.Data {
 			m.Data[i] = float32(rng.NormFloat64())
 		}
-		orthonormalise(m)
+		kernel.Orthonormalise(m)
 	}
 	return p
 }
@@ -100,8 +99,10 @@ func (p projection) fit(ctx context.Context, images []float32) error {
 			kernel.MulEach(UY, p.U.T(), Y)
 			kernel.MulAdd(V, UY.T(), X)
 		}
-		copy(p.U.Data, orthonormalise(U).Data)
-		copy(p.V.Data, orthonormalise(V).Data)
+		kernel.Orthonormalise(U)
+		kernel.Orthonormalise(V)
+		copy(p.U.Data, U.Data)
+		copy(p.V.Data, V.Data)
 	}
 	return nil
 }
@@ -113,24 +114,4 @@ func (p projection) apply(images []float32) []float32 {
 	kernel.MulEach(UY, p.U.T(), Y)
 	kernel.Mul(X, UY, p.V)
 	return images
-}
-
-// orthonormalise applies Gram-Schmidt to the rows of m, twice for accuracy. A
-// row that those above span becomes zero.
-func orthonormalise(m kernel.Matrix) kernel.Matrix {
-	for r := range m.Rows {
-		row := m.Data[r*m.Cols:][:m.Cols]
-		before := kernel.Dot(row, row)
-		for range 2 {
-			for earlier := range slices.Chunk(m.Data[:r*m.Cols], m.Cols) {
-				kernel.AddScaled(row, -kernel.Dot(row, earlier), earlier)
-			}
-		}
-		if after := kernel.Dot(row, row); after > 1e-12*before {
-			kernel.Scale(row, float32(1/math.Sqrt(float64(after))), row)
-		} else {
-			clear(row)
-		}
-	}
-	return m
 }

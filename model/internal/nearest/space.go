@@ -114,10 +114,10 @@ func principalAxes(rows kernel.Matrix, n int) kernel.Matrix {
 	for i := range n {
 		copy(axes.Row(i), rows.Row(i*rows.Rows/n))
 	}
-	orthonormalise(axes)
+	kernel.Orthonormalise(axes)
 	for range 3 {
 		kernel.Mul(axes, along(rows, axes).T(), rows)
-		orthonormalise(axes)
+		kernel.Orthonormalise(axes)
 	}
 	return axes
 }
@@ -127,26 +127,6 @@ func along(rows, axes kernel.Matrix) kernel.Matrix {
 	z := resized(kernel.Matrix{}, rows.Rows, axes.Rows)
 	kernel.Mul(z, rows, transposed(axes))
 	return z
-}
-
-// orthonormalise is Gram–Schmidt, done twice over for accuracy. A row that depends on the earlier
-// ones becomes zero, which keeps the bounds true.
-func orthonormalise(m kernel.Matrix) {
-	for i := range m.Rows {
-		row := m.Row(i)
-		kernel.Scale(row, 1/kernel.MaxAbs(row), row)
-		var length float32
-		for range 2 {
-			for j := range i {
-				kernel.AddScaled(row, -kernel.Dot(row, m.Row(j)), m.Row(j))
-			}
-			length = float32(math.Sqrt(float64(squared(row))))
-			kernel.Scale(row, 1/length, row)
-		}
-		if !(length > 0.5 && length < 2) {
-			clear(row)
-		}
-	}
 }
 
 // cheapestDepth searches the sample with each number of axes, and returns the one whose cost,
