@@ -1,6 +1,8 @@
 package app
 
 import (
+	"cmp"
+
 	"github.com/spf13/cobra"
 
 	"kronoscope/data"
@@ -60,6 +62,21 @@ func (f *dataFlags) check() error {
 	return nil
 }
 
+// checkKept refuses flags that would read a saved run's data in another way than it was.
+func (f *dataFlags) checkKept(kept data.Source) error {
+	given := f.source
+	asked := data.Source{
+		Data: kept.Data, Test: kept.Test, Size: cmp.Or(given.Size, kept.Size), Shape: cmp.Or(given.Shape, kept.Shape),
+		Transpose: given.Transpose || kept.Transpose, Labels: kept.Labels, Variable: cmp.Or(given.Variable, kept.Variable),
+		Range: cmp.Or(given.Range, kept.Range), TrainPerClass: cmp.Or(given.TrainPerClass, kept.TrainPerClass),
+		TrainPerGroup: cmp.Or(given.TrainPerGroup, kept.TrainPerGroup), TestShare: cmp.Or(given.TestShare, kept.TestShare),
+	}
+	if asked != kept {
+		return misuse("a saved run reads and splits its images as it first did: to change that, start a new run")
+	}
+	return nil
+}
+
 // relocate returns a run's source, with the paths given for data that has moved.
 func (f *dataFlags) relocate(source data.Source) data.Source {
 	if f.source.Data != "" {
@@ -68,6 +85,7 @@ func (f *dataFlags) relocate(source data.Source) data.Source {
 	if f.source.Test != "" {
 		source.Test = f.source.Test
 	}
+	source.Labels = cmp.Or(f.source.Labels, source.Labels) // it may be a file
 	return source
 }
 

@@ -92,6 +92,9 @@ func (f *trainFlags) start(cmd *cobra.Command) (*data.Dataset, *train.Trainer, e
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := f.data.checkKept(r.Data.Source); err != nil {
+		return nil, nil, err
+	}
 	d, err := openRunData(cmd, r, f.data.relocate(r.Data.Source))
 	if err != nil {
 		return nil, nil, err
