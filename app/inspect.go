@@ -8,7 +8,6 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
 	"kronoscope/data"
@@ -123,8 +122,8 @@ func exportImages(ctx context.Context, set *data.Set, path string) error {
 	defer content.Close()
 	defer context.AfterFunc(ctx, func() { sink.CloseWithError(ctx.Err()) })()
 	go func() { sink.CloseWithError(set.WriteNPZ(sink)) }()
-	if err := atomic.WriteFile(path, content); err != nil {
-		return cmp.Or(ctx.Err(), fmt.Errorf("cannot write %s: %w", path, err))
+	if err := data.ReplaceFile(path, content); err != nil {
+		return cmp.Or(ctx.Err(), err)
 	}
 	return nil
 }

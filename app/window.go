@@ -24,12 +24,13 @@ type windowFlags struct {
 
 func windowCommand(self identity) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "kronoscope [DATA | RUN.npz | SWEEP]",
+		Use:   "kronoscope [DATA | RUN.npz | SWEEP | LESSON]",
 		Short: "Watch matrix-variate RBMs learn, and steer them",
 		Long: `Watch matrix-variate Restricted Boltzmann Machines learn, and steer them.
 
 With no command this opens the window, already training: on MNIST, on the
-images at DATA, or paused at a saved run. Given the folder of a sweep, it shows that.`,
+images at DATA, or paused at a saved run. Given the folder of a sweep it shows
+that, and given a lesson's file it begins the lesson.`,
 		Example: `  kronoscope
   kronoscope faces/ --model classmvrbm
   kronoscope run.npz`,
@@ -38,6 +39,9 @@ images at DATA, or paused at a saved run. Given the folder of a sweep, it shows 
 	}
 	f := addWindowFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 0 && ui.IsLesson(args[0]) {
+			f.options.Lesson, args = args[0], nil
+		}
 		if err := f.check(cmd, args); err != nil {
 			return err
 		}
@@ -106,6 +110,9 @@ func (f *windowFlags) open(cmd *cobra.Command, args []string, finishNew bool) (e
 	default:
 		o.Path, steering.resume = args[0], args[0]
 		if o.Run, err = train.Open(o.Path); err != nil {
+			return err
+		}
+		if err := f.data.checkKept(o.Run.Data.Source); err != nil {
 			return err
 		}
 		if o.Data, o.DataError = openRunData(cmd, o.Run, f.data.relocate(o.Run.Data.Source)); o.DataError != nil {

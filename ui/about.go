@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/assets"
+	"kronoscope/ui/internal/control"
 )
 
 const citations = `Liu, Sun, Hu, Gao and Yin, “Matrix Variate RBM Model with Gaussian Distributions”.
@@ -26,7 +27,7 @@ If you publish results from these models, please cite:
 func (w *window) showAbout() {
 	text := widget.NewRichTextFromMarkdown(about + assets.Credits())
 	text.Wrapping = fyne.TextWrapWord
-	cite := widget.NewButton("Copy the citations", func() { w.app.Clipboard().SetContent(citations) })
+	cite := control.NewButton("Copy the citations", nil, func() { w.app.Clipboard().SetContent(citations) })
 	content := container.NewBorder(nil, container.NewHBox(cite), nil, nil, container.NewVScroll(text))
 	newSheet(w, strings.TrimSpace("Kronoscope "+w.app.Metadata().Version), "Close", content, nil).show()
 }

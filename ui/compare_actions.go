@@ -11,12 +11,12 @@ import (
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/widget"
 
+	"kronoscope/data"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/command"
 	"kronoscope/ui/internal/compare"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/library"
-	"kronoscope/ui/internal/portrait"
 )
 
 // runActions is the bar above the table of runs.
@@ -163,7 +163,7 @@ func (a *runActions) askCSV() {
 			if err := csv.NewWriter(&file).WriteAll(records); err != nil {
 				return err
 			}
-			return portrait.WriteFile(path, &file)
+			return data.ReplaceFile(path, &file)
 		})
 	})
 }

@@ -137,7 +137,7 @@ func (d *side) subject(s *session.Session, r compare.Row, kind portrait.Kind) po
 		if err != nil || !kind.NeedsData {
 			return loaded, err
 		}
-		if loaded.data = dataOf(ctx, run, atHand); loaded.data == nil {
+		if loaded.data, _ = session.DataOf(ctx, run, nil, atHand...); loaded.data == nil {
 			return loaded, nil // the picture says so
 		}
 		if loaded.subject.Parts = new(run.Settings.Split(loaded.data)); kind.Measure != nil {
@@ -149,17 +149,4 @@ func (d *side) subject(s *session.Session, r compare.Row, kind portrait.Kind) po
 		return portrait.Subject{}
 	}
 	return d.loading.Value.subject
-}
-
-// dataOf finds a run's data among what is open already, or opens it. It is nil if that fails.
-func dataOf(ctx context.Context, r *train.Run, atHand []*data.Dataset) *data.Dataset {
-	for _, d := range atHand {
-		if d != nil && r.Check(d) == nil {
-			return d
-		}
-	}
-	if d, err := data.Open(ctx, r.Data.Source, nil); err == nil && r.Check(d) == nil {
-		return d
-	}
-	return nil
 }

@@ -48,7 +48,7 @@ type exporter struct {
 	figure    picture.Titled
 	preview   *canvas.Image
 	note      *widget.Label
-	format    *widget.Select
+	format    *control.Picker
 	dpi       *control.Field
 }
 
@@ -107,8 +107,8 @@ func (e *exporter) addControls(form rows) {
 		func(i int) { style.Ground, style.Dark = grounds[i].ground, grounds[i].dark }))
 }
 
-func (e *exporter) choice(options []string, first int, chosen func(int)) *widget.Select {
-	picker := widget.NewSelect(options, nil)
+func (e *exporter) choice(options []string, first int, chosen func(int)) *control.Picker {
+	picker := control.NewPicker(options, nil)
 	picker.SetSelectedIndex(first)
 	picker.OnChanged = func(string) {
 		chosen(picker.SelectedIndex())

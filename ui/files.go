@@ -23,7 +23,7 @@ func (w *window) askDataFolder() { w.files.AskFolder(w.openPath) }
 // openPath opens whatever the user has dropped or picked: a lesson, a run, a sweep, or data.
 func (w *window) openPath(path string) {
 	switch {
-	case lesson.Is(path):
+	case IsLesson(path):
 		w.lessons.open(path)
 	case IsRun(path):
 		w.openRun(path)
@@ -40,6 +40,9 @@ func (w *window) openRun(path string) {
 	w.remember(data.Source{Data: path})
 	w.session.Open(path)
 }
+
+// IsLesson tells a lesson, even a faulty one, from data.
+func IsLesson(path string) bool { return lesson.Is(path) }
 
 // IsRun tells a run file, even a damaged one, from data.
 func IsRun(path string) bool {

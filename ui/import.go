@@ -124,7 +124,7 @@ func (im *importer) fail(err error) {
 	im.images.SetPicture(picture.Message(sentence(ambiguous.Reason)))
 	im.notes.SetText("Say which under “" + findField(ambiguous.Setting).label + "”.")
 	for _, choice := range ambiguous.Choices {
-		im.choices.Add(widget.NewButton(choice, func() { im.form.enter(ambiguous.Setting, choice) }))
+		im.choices.Add(control.NewButton(choice, nil, func() { im.form.enter(ambiguous.Setting, choice) }))
 	}
 }
 

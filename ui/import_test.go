@@ -11,9 +11,9 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
-	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/data"
+	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/runtest"
 )
 
@@ -69,7 +69,7 @@ func TestImportOffersWhatSettlesAnAmbiguity(t *testing.T) {
 	if read(t, im); !im.confirm.Disabled() || len(im.choices.Objects) == 0 {
 		t.Fatalf("the preview says %q, and offers nothing", im.summary)
 	}
-	choice := im.choices.Objects[0].(*widget.Button)
+	choice := im.choices.Objects[0].(*control.Button)
 	test.Tap(choice)
 	if read(t, im); im.found == nil || im.source.Shape.String() != choice.Text {
 		t.Fatalf("after choosing %s the preview says %q", choice.Text, im.summary)

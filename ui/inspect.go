@@ -81,16 +81,6 @@ func (t *inspectTab) update() {
 	}
 }
 
-// offerRawAxes adds the toggle for principal axes, which shows only for a model that has them.
-func (p *runPanel) offerRawAxes() {
-	raw := p.toggle("raw", "Show the hidden layer as trained, not turned to its principal axes.", &p.options.RawAxes)
-	p.prepare = func(s portrait.Subject) {
-		if control.SetVisible(raw, s.Run.Settings.Model.GaussianHidden()) {
-			p.Card.Refresh()
-		}
-	}
-}
-
 func newUnitPanels(w *window) []*runPanel {
 	hidden := newRunPanel(w, portrait.Hidden, "The mean of each hidden unit for one test image: the features that stand for it.\n"+
 		"Click for the next image, or click a point among the features.")

@@ -13,9 +13,9 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"kronoscope/data"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/lesson"
-	"kronoscope/ui/internal/portrait"
 )
 
 const lessonEms = 22
@@ -107,7 +107,7 @@ func (c *lessonCard) open(path string) {
 
 func (c *lessonCard) askSaveCopy(l *lesson.Lesson) {
 	c.w.files.AskSave("Save a copy of the lesson", strings.TrimSuffix(l.File, filepath.Ext(l.File)), []string{".txt", ".md"}, func(path string) {
-		c.w.write(path, func() error { return portrait.WriteFile(path, bytes.NewBuffer(l.Text)) })
+		c.w.write(path, func() error { return data.ReplaceFile(path, bytes.NewBuffer(l.Text)) })
 	})
 }
 

@@ -42,6 +42,17 @@ func (p *runPanel) toggle(label, help string, on *bool) fyne.CanvasObject {
 	return chip
 }
 
+// offerRawAxes adds the toggle for principal axes, which shows only for a model that has them.
+func (p *runPanel) offerRawAxes() {
+	raw := p.toggle("raw", "Show the hidden layer as trained. Turning a Gaussian one changes nothing that the model computes, "+
+		"so its filters look like noise until it is turned to its principal axes.", &p.options.RawAxes)
+	p.prepare = func(s portrait.Subject) {
+		if control.SetVisible(raw, s.Run.Settings.Model.GaussianHidden()) {
+			p.Card.Refresh()
+		}
+	}
+}
+
 func (p *runPanel) update() {
 	subject := p.w.session.Subject()
 	if p.prepare != nil {

@@ -11,7 +11,6 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/portrait"
 )
 
 // preferences are what the window remembers. A later format may add keys, and
@@ -81,7 +80,7 @@ func (p preferences) save(folder string) error {
 	if err := os.MkdirAll(folder, 0o755); err != nil {
 		return err
 	}
-	return portrait.WriteFile(filepath.Join(folder, preferencesFile), &text)
+	return data.ReplaceFile(filepath.Join(folder, preferencesFile), &text)
 }
 
 func (w *window) applyTheme(name string) {

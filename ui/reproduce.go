@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync/atomic"
 
@@ -43,7 +42,7 @@ type reproducer struct {
 	meter       *control.Meter
 	stage       *control.Text
 	news        *widget.Label
-	run, reveal *widget.Button
+	run, reveal *control.Button
 
 	experiments []string           // none means all
 	cancel      context.CancelFunc // nil unless it is running
@@ -83,10 +82,10 @@ func newReproducer(w *window) *reproducer {
 	)
 	top := container.NewVBox(form, control.Pad(control.Gutter, 4, container.NewVBox(r.meter, r.stage)))
 	r.sheet = newSheet(w, "Reproduce the papers", "", container.NewBorder(top, nil, nil, nil, container.NewVScroll(r.news)), nil)
-	r.run, r.reveal = r.sheet.confirm, widget.NewButton("Open the folder", r.openFolder)
+	r.run, r.reveal = r.sheet.confirm, control.NewButton("Open the folder", nil, r.openFolder)
 	r.run.OnTapped = r.startOrStop // and the sheet stays open
 	r.reveal.Disable()
-	r.sheet.dialog.SetButtons([]fyne.CanvasObject{widget.NewButton("Close", hide), r.reveal, r.run})
+	r.sheet.dialog.SetButtons([]fyne.CanvasObject{control.NewButton("Close", nil, hide), r.reveal, r.run})
 
 	if last.Unfinished {
 		r.rest("The last run did not finish. It goes on from the results that the folder holds.")
@@ -128,7 +127,7 @@ func (r *reproducer) startOrStop() {
 	publish := func() { r.progress.Store(new(now)) }
 	publish()
 	options := reproduce.Options{
-		Experiments: r.experiments, Out: chosen.Out, DataDir: chosen.DataDir, Quick: !chosen.Full, Threads: runtime.NumCPU(),
+		Experiments: r.experiments, Out: chosen.Out, DataDir: chosen.DataDir, Quick: !chosen.Full, Threads: w.session.Threads(),
 		Warn: func(warning string) {
 			now.warnings += "\n\n" + sentence(strings.ReplaceAll(warning, "`", ""))
 			publish()

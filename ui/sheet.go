@@ -15,7 +15,7 @@ import (
 type sheet struct {
 	w       *window
 	dialog  *dialog.CustomDialog
-	confirm *widget.Button
+	confirm *control.Button
 	// update, if set, is called every frame, and closed once the sheet has gone.
 	update, closed func()
 }
@@ -23,7 +23,7 @@ type sheet struct {
 // newSheet makes a sheet whose button does the action. Without one it only closes.
 func newSheet(w *window, title, button string, content fyne.CanvasObject, action func()) *sheet {
 	s := &sheet{w: w, dialog: dialog.NewCustomWithoutButtons(title, content, w.Window)}
-	s.confirm = widget.NewButton(button, func() {
+	s.confirm = control.NewButton(button, nil, func() {
 		if s.close(); action != nil {
 			action()
 		}
@@ -32,7 +32,7 @@ func newSheet(w *window, title, button string, content fyne.CanvasObject, action
 	if action == nil {
 		s.dialog.SetButtons([]fyne.CanvasObject{s.confirm})
 	} else {
-		s.dialog.SetButtons([]fyne.CanvasObject{widget.NewButton("Cancel", s.close), s.confirm})
+		s.dialog.SetButtons([]fyne.CanvasObject{control.NewButton("Cancel", nil, s.close), s.confirm})
 	}
 	return s
 }

@@ -75,9 +75,11 @@ func (s *sweepShelf) update() {
 		}
 		s.picker.Options = append(s.picker.Options, otherFolder)
 	}
-	title, i := t.dir, s.shown()
+	title, i := "", s.shown()
 	if i >= 0 {
 		title = s.picker.Options[i]
+	} else if t.dir != "" {
+		title = "The folder " + filepath.Base(t.dir)
 	}
 	showSelected(s.picker, title)
 

@@ -29,16 +29,10 @@ func newReconstructionPanel(w *window) *runPanel {
 func newFilterPanel(w *window) *runPanel {
 	p := newRunPanel(w, portrait.Filters, "What each hidden unit looks for. In a matrix model, filter (k, l) is the outer product of "+
 		"row k of U and row l of V, which lie along the margins.\nPoint at a filter to enlarge it.")
-	raw := p.toggle("raw", "Show the filters as trained. Turning a Gaussian hidden layer changes nothing that the model computes, "+
-		"so they look like noise until it is turned to its principal axes.", &p.options.RawAxes)
+	p.offerRawAxes()
 	var perFilter bool
 	p.toggle("own scale", "Scale each filter to its own peak, so that faint ones show.", &perFilter)
 	p.Restyle = func(style *picture.Style) { style.PerFilter = perFilter }
-	p.prepare = func(s portrait.Subject) {
-		if control.SetVisible(raw, s.Run.Settings.Model.GaussianHidden()) {
-			p.Card.Refresh()
-		}
-	}
 	return p
 }
 

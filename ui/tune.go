@@ -36,7 +36,7 @@ type tuner struct {
 	view     *control.View
 	progress *control.Meter
 	verdict  *widget.Label
-	longer   *widget.Button
+	longer   *control.Button
 
 	cancel context.CancelFunc // nil unless it is searching
 	paused bool               // a run that was playing
@@ -64,7 +64,7 @@ func (w *window) findGoodSettings() *tuner {
 	t := &tuner{view: control.NewView(), progress: control.NewMeter(), verdict: widget.NewLabel("")}
 	t.view.Restyle = func(style *picture.Style) { style.TextScale = 1.15 * max(style.TextScale, 1) }
 	t.verdict.Wrapping = fyne.TextWrapWord
-	t.longer = widget.NewButton("", func() { t.search(longerSearch * t.budget) })
+	t.longer = control.NewButton("", nil, func() { t.search(longerSearch * t.budget) })
 	t.sheet = newSheet(w, "Find good settings", "", container.NewBorder(nil, column(2, t.progress, t.verdict), nil, nil, t.view), nil)
 	t.dialog.SetButtons([]fyne.CanvasObject{t.longer, t.confirm})
 	t.update, t.closed = t.follow, func() {

@@ -19,6 +19,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/hush"
+	"kronoscope/ui/internal/lesson"
 	"kronoscope/ui/internal/session"
 )
 
@@ -35,6 +36,8 @@ type Options struct {
 	DataError error
 	// Sweep, unless it is "", is the folder of a sweep to show.
 	Sweep string
+	// Lesson, unless it is "", is the file of a lesson to give.
+	Lesson string
 
 	Threads       int    // 0 means every core
 	Tab           string // one of [Tabs]; "" is the first
@@ -47,8 +50,13 @@ const (
 	mostSide                = 8192
 )
 
-// Check says what is wrong with the tab, the theme or the size.
+// Check says what is wrong with the lesson, the tab, the theme or the size.
 func (o Options) Check() error {
+	if o.Lesson != "" {
+		if _, err := lesson.Open(o.Lesson, lessonTabs()); err != nil {
+			return err
+		}
+	}
 	if _, err := findTab(o.Tab); err != nil {
 		return err
 	}
@@ -75,10 +83,14 @@ func Show(ctx context.Context, app fyne.App, o Options) error {
 	if lost != nil {
 		w.report(fmt.Errorf("runs will be lost unless you save them: %w", lost))
 	}
-	if o.Run.Step == 0 && o.Data != nil {
+	if o.Run.Step == 0 && o.Data != nil && o.Lesson == "" {
 		w.report(w.session.Play())
 	}
-	w.offerLastRun()
+	if o.Lesson == "" {
+		w.offerLastRun()
+	} else {
+		w.lessons.open(o.Lesson)
+	}
 
 	// Each long call into OpenGL costs the window its place in Go's scheduler.
 	// With none to spare, it would queue behind the training several times a frame.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"time"
 
@@ -103,6 +104,9 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 	w.SetOnDropped(func(_ fyne.Position, dropped []fyne.URI) {
 		if len(dropped) > 0 {
 			w.openPath(dropped[0].Path())
+		}
+		if len(dropped) > 1 {
+			w.report(fmt.Errorf("only %s is opened, of the %d that were dropped: to open images together, drop their folder", dropped[0].Name(), len(dropped)))
 		}
 	})
 	w.Resize(fyne.NewSize(float32(cmp.Or(o.Width, w.prefs.Width)), float32(cmp.Or(o.Height, w.prefs.Height))))

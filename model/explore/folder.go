@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
 
 	"kronoscope/data"
 	"kronoscope/model/train"
@@ -217,15 +216,8 @@ func (s *Sweep) differsFrom(old *Sweep) string {
 
 // replace gives a file its content in one step, unless it has it already.
 func replace(path string, content []byte) error {
-	old, missing := os.ReadFile(path)
-	if missing == nil && bytes.Equal(old, content) {
+	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, content) {
 		return nil
 	}
-	if err := atomic.WriteFile(path, bytes.NewReader(content)); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	if missing != nil {
-		return os.Chmod(path, 0o644) // the temporary file was private
-	}
-	return nil
+	return data.ReplaceFile(path, bytes.NewReader(content))
 }

@@ -12,13 +12,13 @@ import (
 	"image/jpeg"
 	"image/png"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"golang.org/x/image/bmp"
 	"golang.org/x/image/tiff"
+
+	"kronoscope/data"
 )
 
 // Extensions lists the endings of the files that [Save] writes. PNG and TIFF
@@ -30,7 +30,6 @@ func Extensions() []string {
 // Save writes an image in the format that path ends in. It replaces the file in
 // one step, so that a failure leaves what was there.
 func Save(ctx context.Context, path string, img image.Image) error {
-	_, missing := os.Stat(path)
 	r, w := io.Pipe()
 	defer r.Close()
 	defer context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })()
@@ -38,12 +37,8 @@ func Save(ctx context.Context, path string, img image.Image) error {
 		out := bufio.NewWriterSize(w, 1<<16)
 		w.CloseWithError(cmp.Or(encode(out, strings.ToLower(filepath.Ext(path)), img), out.Flush(), ctx.Err()))
 	}()
-	err := atomic.WriteFile(path, r)
-	if err == nil && missing != nil {
-		err = os.Chmod(path, 0o644) // the temporary file was private
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, cmp.Or(ctx.Err(), err))
+	if err := data.ReplaceFile(path, r); err != nil {
+		return cmp.Or(ctx.Err(), err)
 	}
 	return nil
 }

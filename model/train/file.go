@@ -10,8 +10,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/natefinch/atomic"
-
+	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/internal/npz"
 )
@@ -40,17 +39,10 @@ var ErrNotRun = errors.New("not a Kronoscope run file")
 // replaced in one step, so a failure leaves what was there.
 func (r *Run) Save(path string) error {
 	var content bytes.Buffer
-	err := r.encode(&content)
-	if err == nil {
-		_, missing := os.Stat(path)
-		if err = atomic.WriteFile(path, &content); err == nil && missing != nil {
-			err = os.Chmod(path, 0o644) // the temporary file was private
-		}
-	}
-	if err != nil {
+	if err := r.encode(&content); err != nil {
 		return fmt.Errorf("cannot save the run as %s: %w", path, err)
 	}
-	return nil
+	return data.ReplaceFile(path, &content)
 }
 
 func (r *Run) encode(content *bytes.Buffer) error {

@@ -50,8 +50,9 @@ func (g *guard) reset(t *Trainer) {
 	g.steps, g.loss, g.calm = 0, 0, true
 }
 
-func (g *guard) quiet(s *Settings) bool {
-	return g.calm && g.loss <= float64(g.steps)*(calmLoss+s.Noise*s.Noise)
+// lossIsLow judges the steps since the candidate was taken.
+func (g *guard) lossIsLow(s *Settings) bool {
+	return g.loss <= float64(g.steps)*(calmLoss+s.Noise*s.Noise)
 }
 
 // watch takes note of a step, and reports whether the run may go on.
@@ -63,11 +64,11 @@ func (g *guard) watch(t *Trainer, report model.Report) bool {
 	if g.loss += report.Loss; g.steps < probation {
 		return true
 	}
-	if g.quiet(&t.run.Settings) {
+	low := g.lossIsLow(&t.run.Settings)
+	if g.calm && low {
 		g.good, g.candidate = g.candidate, g.good
 	}
-	g.calm = true
-	g.calm = g.quiet(&t.run.Settings)
+	g.calm = low
 	g.candidate.take(t)
 	g.steps, g.loss = 0, 0
 	return true
@@ -78,7 +79,7 @@ func (g *guard) watch(t *Trainer, report model.Report) bool {
 func (g *guard) beforeChange(t *Trainer) {
 	r := &t.run
 	proved := len(r.Changes) == 0 || r.Changes[len(r.Changes)-1].Step <= g.good.step && g.good.step < g.candidate.step
-	if proved && r.Step >= probation && g.quiet(&r.Settings) {
+	if proved && r.Step >= probation && g.calm && g.lossIsLow(&r.Settings) {
 		g.reset(t)
 	}
 }

@@ -126,19 +126,17 @@ func atLimit(e evidence, slack float64) (Advice, bool) {
 		larger := func(side, most int) int { return max(side, min((4*side+2)/3, most, 128)) }
 		shape.Hidden = data.Size{Rows: larger(s.Hidden.Rows, shape.Image.Rows), Cols: larger(s.Hidden.Cols, shape.Image.Cols)}
 		a.Sentence = fmt.Sprintf("This is the limit of %s: the error has levelled off at %.3f, and the best linear projection has %.3f.",
-			size(s.Hidden), e.latest().Test, *e.Limit)
+			portrait.Size(s.Hidden), e.latest().Test, *e.Limit)
 	case !s.Model.GaussianHidden() && toGo > 2*near/slack && 4*area(s.Hidden) <= area(e.usual.Hidden):
 		// These models have no limit that can be worked out, so only a layer far below the usual is blamed.
 		shape.Hidden = e.usual.Hidden
-		a.Sentence = fmt.Sprintf("This looks like the limit of %s: even on training images, the error has levelled off at %.3f.", size(s.Hidden), e.lately.Train)
+		a.Sentence = fmt.Sprintf("This looks like the limit of %s: even on training images, the error has levelled off at %.3f.", portrait.Size(s.Hidden), e.lately.Train)
 	}
-	a.Action, a.Remedy = "Grow to "+size(shape.Hidden), []train.Choice{{Name: "hidden", Value: shape.Hidden.String()}}
+	a.Action, a.Remedy = "Grow to "+portrait.Size(shape.Hidden), []train.Choice{{Name: "hidden", Value: shape.Hidden.String()}}
 	return a, shape.Hidden != s.Hidden && shape.Check() == nil
 }
 
 func area(s data.Size) int { return s.Rows * s.Cols }
-
-func size(s data.Size) string { return fmt.Sprintf("%d×%d", s.Rows, s.Cols) }
 
 func percent(share float64) string { return picture.Number(100*share, 2) + "%" }
 

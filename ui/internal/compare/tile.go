@@ -5,11 +5,13 @@ import (
 	"image/color"
 	"math"
 	"path/filepath"
+	"slices"
 
 	"kronoscope/model"
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/portrait"
 )
 
 // tile is what is drawn in one cell of a sweep's map.
@@ -100,22 +102,10 @@ func (t Thumbnails) For(ctx context.Context, f *explore.Folder) Thumbnails {
 }
 
 func someFilters(m *model.Model) []picture.Matrix {
-	shape := m.Shape()
-	I, J := shape.Image.Rows, shape.Image.Cols
-	U, _ := m.Array("U")
-	V, _ := m.Array("V")
-	W, dense := m.Array("W")
-	filters := make([]picture.Matrix, thumbnailRows*thumbnailCols)
+	bank, filters := portrait.Bank(m, 0), make([]picture.Matrix, thumbnailRows*thumbnailCols)
 	for n := range filters {
-		k, l := n/thumbnailCols%shape.Hidden.Rows, n%thumbnailCols%shape.Hidden.Cols
-		filters[n] = picture.Matrix{Rows: I, Cols: J, Data: make([]float32, I*J)}
-		for p := range I * J {
-			if dense {
-				filters[n].Data[p] = W.Values[(k*shape.Hidden.Cols+l)*I*J+p]
-			} else {
-				filters[n].Data[p] = U.Values[k*I+p/J] * V.Values[l*J+p%J]
-			}
-		}
+		filters[n] = bank.Filter(n/thumbnailCols%bank.K, n%thumbnailCols%bank.L)
+		filters[n].Data = slices.Clone(filters[n].Data) // or a row of W would keep all of W
 	}
 	return filters
 }

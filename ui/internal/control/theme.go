@@ -98,7 +98,7 @@ func (t Theme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color 
 	case theme.ColorNameScrollBar:
 		return picture.Fade(ink.Muted, 0.4)
 	case theme.ColorNameDisabled:
-		return picture.Fade(ink.Muted, 0.6)
+		return picture.Fade(ink.Muted, 0.75)
 	case theme.ColorNameSeparator, theme.ColorNameInputBorder:
 		return ink.Rule
 	case theme.ColorNamePrimary, theme.ColorNameHyperlink:

@@ -18,8 +18,8 @@ type Bank struct {
 func (b Bank) u() Matrix { return Matrix{b.K, b.I, b.U} }
 func (b Bank) v() Matrix { return Matrix{b.L, b.J, b.V} }
 
-// filter is filter (k, l) at its own size.
-func (b Bank) filter(k, l int) Matrix {
+// Filter is filter (k, l) at its own size.
+func (b Bank) Filter(k, l int) Matrix {
 	if b.W != nil {
 		return Matrix{b.I, b.J, Matrix{b.K * b.L, b.I * b.J, b.W}.Row(k*b.L + l)}
 	}
@@ -119,7 +119,7 @@ func (b Bank) drawFilters(c *Canvas, tile func(k, l int) Rect, scale Scale) {
 		for l := range b.L {
 			r := tile(k, l)
 			if h, w := c.out.resolution(r, b.I, b.J); b.W != nil {
-				m = c.resample(b.filter(k, l), h, w)
+				m = c.resample(b.Filter(k, l), h, w)
 			} else {
 				m = outer(m.Data, row(us, b.u(), k, h), row(vs, b.v(), l, w))
 			}
@@ -159,7 +159,7 @@ func (b Bank) drawMargins(c *Canvas, tile func(k, l int) Rect, margin float64) {
 func (b Bank) enlarge(c *Canvas, k, l int) {
 	side, pad := min(c.Em(15), c.bounds.H*0.45), c.snap(c.Em(0.7))
 	w, h := c.fitTile(side, side, b.I, b.J)
-	m, f := b.filter(k, l), c.Small()
+	m, f := b.Filter(k, l), c.Small()
 	peak := Extreme(m.Data)
 	caption := fmt.Sprintf("k %d, l %d · peak %s", k+1, l+1, Number(float64(peak), 2))
 	var margin float64

@@ -22,7 +22,7 @@ func denseBank(n int) Bank {
 	b := sampleBank(n)
 	var w []float32
 	for i := range n * n {
-		w = append(w, b.filter(i/n, i%n).Data...)
+		w = append(w, b.Filter(i/n, i%n).Data...)
 	}
 	return Bank{K: n, L: n, I: 28, J: 28, W: w}
 }
@@ -54,7 +54,7 @@ func sampleConfusion(n int) Confusion {
 func sampleGallery() Gallery {
 	g := Gallery{Rows: []GalleryRow{{Label: "input"}, {Label: "difference", Signed: true}}, Least: 10}
 	for i := range 25 {
-		m := sampleBank(5).filter(i/5, i%5)
+		m := sampleBank(5).Filter(i/5, i%5)
 		g.Cases = append(g.Cases, Case{Images: []Matrix{m, m}, Caption: fmt.Sprint(i), Wrong: i == 3, Tip: []string{"tip"}})
 	}
 	return g

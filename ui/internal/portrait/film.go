@@ -73,5 +73,5 @@ func (k Kind) SaveFilm(path string, film Film, s Subject, o Options, page pictur
 	if err := picture.WriteGIF(&file, frames, page, style); err != nil {
 		return err
 	}
-	return WriteFile(path, &file)
+	return data.ReplaceFile(path, &file)
 }

@@ -25,19 +25,23 @@ func drawFilters(s Subject, o Options) picture.Titled {
 			t.Caption += fmt.Sprintf(". The first %d×%d span every image, so the rest are empty", K, L)
 		}
 	}
-	t.Picture = bank(m, "")
+	t.Picture = Bank(m, 0)
 	if shape.Layers > 1 {
-		layers := picture.Grid{Pictures: []picture.Picture{picture.Titled{Title: "Layer 1", Picture: t.Picture}}}
-		for layer := 2; layer <= shape.Layers; layer++ {
-			layers.Pictures = append(layers.Pictures, picture.Titled{Title: fmt.Sprint("Layer ", layer), Picture: bank(m, fmt.Sprint("_", layer))})
+		var layers picture.Grid
+		for layer := range shape.Layers {
+			layers.Pictures = append(layers.Pictures, picture.Titled{Title: fmt.Sprint("Layer ", layer+1), Picture: Bank(m, layer)})
 		}
 		t.Picture = layers
 	}
 	return t
 }
 
-// bank gives the filters of the visible layer whose arrays have that suffix.
-func bank(m *model.Model, suffix string) picture.Bank {
+// Bank gives the filters of a visible layer, counting from 0.
+func Bank(m *model.Model, layer int) picture.Bank {
+	suffix := ""
+	if layer > 0 {
+		suffix = fmt.Sprint("_", layer+1)
+	}
 	values := func(name string) []float32 {
 		a, _ := m.Array(name + suffix)
 		return a.Values

@@ -67,7 +67,7 @@ func (f Folio) Save(ctx context.Context, folder string) error {
 			return err
 		}
 	}
-	return WriteFile(filepath.Join(folder, "command.txt"), &notes)
+	return data.ReplaceFile(filepath.Join(folder, "command.txt"), &notes)
 }
 
 func (f Folio) saveKind(ctx context.Context, folder string, kind Kind, s *Subject, notes *bytes.Buffer) error {

@@ -43,14 +43,10 @@ func drawLayerFilters(s Subject, o Options) picture.Titled {
 	}
 	var layers allBanks
 	for i, name := range names {
-		suffix := fmt.Sprint("_", i+1)
-		if i == 0 {
-			suffix = ""
-		}
 		if o.Page == i {
-			return picture.Titled{Title: "Filters", Picture: layerBank{bank(m, suffix), name, how}}
+			return picture.Titled{Title: "Filters", Picture: layerBank{Bank(m, i), name, how}}
 		}
-		layers.Pictures = append(layers.Pictures, picture.Titled{Title: name, Picture: bank(m, suffix)})
+		layers.Pictures = append(layers.Pictures, picture.Titled{Title: name, Picture: Bank(m, i)})
 	}
 	return picture.Titled{Title: "Filters", Picture: layers, Caption: "Each layer's filters" + how}
 }

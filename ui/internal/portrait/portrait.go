@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/picture"
@@ -111,6 +112,9 @@ func someOf(some, all int) string {
 	}
 	return Count(some) + " of " + Count(all)
 }
+
+// Size writes a size for people to read, or nothing if it is not set.
+func Size(s data.Size) string { return strings.Replace(s.String(), "x", "×", 1) }
 
 // Value writes a setting's value for people to read.
 func Value(c train.Choice) string {

@@ -5,13 +5,11 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/natefinch/atomic"
-
+	"kronoscope/data"
 	"kronoscope/ui/internal/picture"
 )
 
@@ -61,20 +59,7 @@ func (k Kind) Save(path string, s Subject, o Options, page picture.Page, style p
 	if err != nil {
 		return err
 	}
-	return WriteFile(path, &file)
-}
-
-// WriteFile replaces a file in one step, so that a failure leaves what was there.
-func WriteFile(path string, content *bytes.Buffer) error {
-	_, missing := os.Stat(path)
-	err := atomic.WriteFile(path, content)
-	if err == nil && missing != nil {
-		err = os.Chmod(path, 0o644) // the temporary file was private
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	return nil
+	return data.ReplaceFile(path, &file)
 }
 
 // TextCell keeps a spreadsheet from taking a name for a formula.

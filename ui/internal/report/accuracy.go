@@ -20,7 +20,7 @@ func (w *writer) accuracies(table, subject string, cells []study.Cell) [][]Row {
 		r := w.row(table, accuracy, cell)
 		rows = append(rows, r)
 		lines = append(lines, []string{
-			r.Data, r.title(), times(r.Hidden), known(r.Epochs, portrait.Count), known(r.Paper, r.number), r.ours(), r.difference(),
+			r.Data, r.title(), portrait.Size(r.Hidden), known(r.Epochs, portrait.Count), known(r.Paper, r.number), r.ours(), r.difference(),
 			known(r.RawPixels, r.number), known(r.Parameters, portrait.Count), known(r.Seconds, seconds),
 		})
 	}
@@ -55,7 +55,7 @@ func pick(rows []Row, wanted func(study.Trial) bool) (Row, []Row) {
 
 func is(k model.Kind) func(study.Trial) bool { return func(t study.Trial) bool { return t.Model == k } }
 
-func bySize(r Row) string { return times(r.Hidden) }
+func bySize(r Row) string { return portrait.Size(r.Hidden) }
 
 func byEpochs(r Row) string { return portrait.Count(r.Epochs) + " epochs" }
 

@@ -77,7 +77,7 @@ func (w *writer) shortfalls() {
 	w.paragraph("Of the %d figures that we can set beside the papers', ours is the lower in %d.", len(compared), len(short))
 	var rows [][]string
 	for _, r := range short {
-		rows = append(rows, []string{r.Table, r.Data, r.title(), times(r.Hidden), known(r.Epochs, portrait.Count), r.number(r.Paper), r.ours(), r.difference()})
+		rows = append(rows, []string{r.Table, r.Data, r.title(), portrait.Size(r.Hidden), known(r.Epochs, portrait.Count), r.number(r.Paper), r.ours(), r.difference()})
 	}
 	if rows != nil {
 		w.table(3, []string{"Where", "Data", "Model", "Hidden", "Epochs", "Paper", "Ours", "Difference"}, rows)
@@ -115,7 +115,7 @@ func (w *writer) settings() {
 	for _, r := range w.Rows {
 		for _, record := range w.study.Records(r.trial) {
 			row := [3]string{r.trial.Corpus.Title, r.trial.Model.Title(), "`" + flags(record.Settings) + "`"}
-			sizes[row] = appendNew(sizes[row], times(r.Hidden))
+			sizes[row] = appendNew(sizes[row], portrait.Size(r.Hidden))
 		}
 	}
 	var rows [][]string

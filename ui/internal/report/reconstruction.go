@@ -23,7 +23,7 @@ func (w *writer) reconstruction() {
 			r.Status = Unfinished // its figures have lost their run file
 		}
 		w.Rows = append(w.Rows, r)
-		lines = append(lines, []string{r.Model, times(r.Hidden), known(r.Epochs, portrait.Count), r.ours(), known(r.Parameters, portrait.Count), known(r.Seconds, seconds)})
+		lines = append(lines, []string{r.Model, portrait.Size(r.Hidden), known(r.Epochs, portrait.Count), r.ours(), known(r.Parameters, portrait.Count), known(r.Seconds, seconds)})
 	}
 	w.table(1, []string{"Model", "Hidden", "Epochs", "Error", "Parameters", "Seconds"}, lines)
 	if len(runs) < len(lines) {

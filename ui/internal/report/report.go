@@ -13,7 +13,6 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/portrait"
 	"kronoscope/ui/internal/study"
 )
 
@@ -121,7 +120,7 @@ func (w *writer) fail(err error) {
 
 func (w *writer) save(path string, content *bytes.Buffer) {
 	if w.err == nil {
-		w.err = portrait.WriteFile(path, content)
+		w.err = data.ReplaceFile(path, content)
 	}
 }
 

@@ -146,8 +146,6 @@ func signed(number string) string {
 	return "+" + strings.TrimPrefix(number, "-")
 }
 
-func times(s data.Size) string { return strings.Replace(s.String(), "x", "×", 1) }
-
 // known writes a number, or nothing for zero.
 func known[T int | float64](v T, write func(T) string) string {
 	if v == 0 {

@@ -49,7 +49,7 @@ The least-squares map is about the limit of MVGRBM, which is linear.
 
 	var lines [][]string
 	for _, m := range methods[mvrbm : mvgrbm+1] {
-		lines = append(lines, []string{m.Model, times(m.Hidden), known(m.Epochs, portrait.Count), known(m.Parameters, portrait.Count), known(m.Seconds, seconds)})
+		lines = append(lines, []string{m.Model, portrait.Size(m.Hidden), known(m.Epochs, portrait.Count), known(m.Parameters, portrait.Count), known(m.Seconds, seconds)})
 	}
 	if methods[mvgrbm].upscaler != nil {
 		w.table(1, []string{"Model", "Hidden", "Epochs", "Parameters", "Seconds"}, lines)

@@ -72,14 +72,6 @@ func (s *Session) LoadPhotographs(path string) {
 	})
 }
 
-// dataOf opens the data that a run names.
-func dataOf(ctx context.Context, r *train.Run, progress data.Progress) (*data.Dataset, error) {
-	if superres.Fits(r.Model) {
-		return superres.Patches(ctx, r.Data.Source.Data, progress)
-	}
-	return data.Open(ctx, r.Data.Source, progress)
-}
-
 // keepAside ends the run that waits, and keeps it.
 func (s *Session) keepAside() error {
 	if s.aside.frame == nil {

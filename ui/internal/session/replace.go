@@ -10,6 +10,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/superres"
 	"kronoscope/model/train"
 )
 
@@ -97,17 +98,33 @@ func (s *Session) Open(path string) {
 		if err != nil {
 			return current{}, err
 		}
-		d := atHand
-		if d == nil || r.Check(d) != nil {
-			if d, err = dataOf(ctx, r, progress); err == nil {
-				err = r.Check(d)
-			}
-		}
+		d, err := DataOf(ctx, r, progress, atHand)
 		if err != nil {
 			return current{frame: &train.Frame{Run: r}, stored: storedAs(path, r), caveat: WithoutData(err)}, nil
 		}
 		return s.resume(r, d, path)
 	})
+}
+
+// DataOf finds a run's data among what is at hand, where any may be nil, or else opens it.
+func DataOf(ctx context.Context, r *train.Run, progress data.Progress, atHand ...*data.Dataset) (d *data.Dataset, err error) {
+	for _, d := range atHand {
+		if d != nil && r.Check(d) == nil {
+			return d, nil
+		}
+	}
+	if superres.Fits(r.Model) {
+		d, err = superres.Patches(ctx, r.Data.Source.Data, progress)
+	} else {
+		d, err = data.Open(ctx, r.Data.Source, progress)
+	}
+	if err == nil {
+		err = r.Check(d)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return d, nil
 }
 
 // WithoutData words the reason why a run lacks its data.

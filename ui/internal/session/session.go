@@ -96,16 +96,13 @@ func (s *Session) Tick() {
 // Frame is the live run as of the last tick.
 func (s *Session) Frame() *train.Frame { return s.frame }
 
-// Run is the snapshot on show: the live one, unless [Session.Show] chose another.
+// Run is the snapshot on show: the live one, unless [Session.Rewind] chose another.
 func (s *Session) Run() *train.Run {
 	if s.shown != nil {
 		return s.shown
 	}
 	return s.frame.Run
 }
-
-// Show puts an earlier snapshot of this run on show, or the live one if r is nil.
-func (s *Session) Show(r *train.Run) { s.shown = r }
 
 // Subject is the snapshot on show, with what has been measured of it.
 func (s *Session) Subject() portrait.Subject { return s.subject }

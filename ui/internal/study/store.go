@@ -10,8 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"kronoscope/data"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/portrait"
 )
 
 // formatVersion is that of the records that are written; testdata holds one.
@@ -103,7 +103,7 @@ func (s *store) put(r Record) error {
 	if err != nil {
 		return err
 	}
-	if err := portrait.WriteFile(s.path(r.Key, recordFile), bytes.NewBuffer(append(text, '\n'))); err != nil {
+	if err := data.ReplaceFile(s.path(r.Key, recordFile), bytes.NewBuffer(append(text, '\n'))); err != nil {
 		return err
 	}
 	s.mu.Lock()

@@ -6,6 +6,7 @@ import (
 
 	"kronoscope/model"
 	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/portrait"
 )
 
 // A Pass is a trial's image on its way through a model, stage by stage.
@@ -53,16 +54,8 @@ func (p *Pass) array(name string) []float32 {
 }
 
 func (p *Pass) filterOf(unit int) []float32 {
-	shape, pixels := p.trial.shape, len(p.seen)
-	if shape.Kind.Dense() {
-		return p.array("W")[unit*pixels:][:pixels]
-	}
-	I, J, L := shape.Image.Rows, shape.Image.Cols, shape.Hidden.Cols
-	u, v, filter := p.array("U")[unit/L*I:], p.array("V")[unit%L*J:], make([]float32, pixels)
-	for i := range filter {
-		filter[i] = u[i/J] * v[i%J]
-	}
-	return filter
+	bank := portrait.Bank(p.model, 0)
+	return bank.Filter(unit/bank.L, unit%bank.L).Data
 }
 
 // half is UX.
