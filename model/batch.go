@@ -41,7 +41,7 @@ func newBatch(m *Model, n int) *batch {
 			state.barRoom = room(v.size)
 		}
 		if !s.Kind.Dense() {
-			state.half = halfway{xv: room(s.Image.Rows * s.Hidden.Cols), uy: room(s.Image.Rows * s.Hidden.Cols)}
+			state.half = halfway{ux: room(s.Hidden.Rows * s.Image.Cols), yv: room(s.Hidden.Rows * s.Image.Cols)}
 		}
 		b.visible = append(b.visible, state)
 	}

@@ -51,7 +51,9 @@ func (b *batch) classify(slot int) float64 {
 	reach, excess := kernel.FactorLimit-c.largestP, 0.0
 	factored := reach-c.largestP >= saturated
 	if factored {
-		excess = clamp(A, reach)
+		// A unit beyond the reach is saturated for every class, so its sigmoid stays
+		// as it was, and its softplus loses just the excess.
+		excess = float64(kernel.Clamp(A, reach))
 		kernel.Exp(c.expA, A)
 	}
 	best := math.Inf(-1)
@@ -75,23 +77,6 @@ func (b *batch) classify(slot int) float64 {
 		c.p[t] /= total
 	}
 	return best + math.Log(total)
-}
-
-// clamp brings A within ±reach, and returns the sum of what it took off the top.
-// A unit that far out is saturated for every class, so its sigmoid stays as it
-// was, and its softplus loses just that.
-func clamp(A []float32, reach float32) (excess float64) {
-	if kernel.MaxAbs(A) <= reach {
-		return 0
-	}
-	for i, a := range A {
-		if a > reach {
-			A[i], excess = reach, excess+float64(a-reach)
-		} else if a < -reach {
-			A[i] = -reach
-		}
-	}
-	return excess
 }
 
 // residual replaces the A of the image just classified by its H. Unless grad is

@@ -17,7 +17,7 @@ type coupling interface {
 
 // halfway holds what a coupling has yet to multiply out.
 type halfway struct {
-	xv, uy []float32 // a bilinear map's products between its two factors: I×L an image
+	ux, yv []float32 // a bilinear map's products between its two factors: K×J an image
 	ledger *ledger   // if set, a dense coupling's gradient goes here and not to grad
 }
 
@@ -34,26 +34,26 @@ func (b *bilinear) v(flat []float32) kernel.Matrix { return kernel.Dense(b.L, b.
 // up is U X Vᵀ.
 func (b *bilinear) up(y, x []float32, half *halfway) {
 	X, Y := stack(x, b.J), stack(y, b.L)
-	XV := kernel.Dense(X.Rows, b.L, half.xv)
-	kernel.Mul(XV, X, kernel.Dense(b.J, b.L, b.Vt))
-	kernel.MulEach(Y, b.u(b.U.values), XV)
+	UX := kernel.Dense(Y.Rows, b.J, half.ux)
+	kernel.MulEach(UX, b.u(b.U.values), X)
+	kernel.Mul(Y, UX, kernel.Dense(b.J, b.L, b.Vt))
 }
 
 // down is Uᵀ Y V.
 func (b *bilinear) down(x, y []float32, half *halfway) {
 	X, Y := stack(x, b.J), stack(y, b.L)
-	UY := kernel.Dense(X.Rows, b.L, half.uy)
-	kernel.MulEach(UY, b.u(b.U.values).T(), Y)
-	kernel.Mul(X, UY, b.v(b.V.values))
+	YV := kernel.Dense(Y.Rows, b.J, half.yv)
+	kernel.Mul(YV, Y, b.v(b.V.values))
+	kernel.MulEach(X, b.u(b.U.values).T(), YV)
 }
 
 // correlate is ∂U = Y V Xᵀ (G 14) and ∂V = Yᵀ U X (G 15).
 func (b *bilinear) correlate(grad, x, y []float32, half *halfway) {
 	X, Y := stack(x, b.J), stack(y, b.L)
-	XV, UY := kernel.Dense(X.Rows, b.L, half.xv), kernel.Dense(X.Rows, b.L, half.uy)
-	kernel.MulAddPairs(b.u(b.U.in(grad)), Y, XV)
-	kernel.MulEach(UY, b.u(b.U.values).T(), Y)
-	kernel.MulAdd(b.v(b.V.in(grad)), UY.T(), X)
+	UX, YV := kernel.Dense(Y.Rows, b.J, half.ux), kernel.Dense(Y.Rows, b.J, half.yv)
+	kernel.Mul(YV, Y, b.v(b.V.values))
+	kernel.MulAddPairs(b.u(b.U.in(grad)), YV, X)
+	kernel.MulAdd(b.v(b.V.in(grad)), Y.T(), UX)
 }
 
 func (b *bilinear) refreshWeights() { transpose(b.Vt, b.V.values, b.L, b.J) }

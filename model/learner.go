@@ -189,10 +189,12 @@ func (l *gradientJob) Do(part, thread int) {
 	}
 	for slot, index := range l.indices[from:to] {
 		s.load(slot, l.set, index, s.drawShift(h.Shift), s.drawShift(h.Shift))
-		s.labels[slot] = l.set.Label(index)
 	}
 	out.open(s.batch)
 	if l.m.labels != nil {
+		for slot, index := range l.indices[from:to] {
+			s.labels[slot] = l.set.Label(index)
+		}
 		out.loss = s.discriminate(out.grad, s.labels[:s.n])
 		return
 	}

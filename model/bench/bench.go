@@ -176,7 +176,7 @@ func measurable(seconds float64) float64 { return max(seconds, 1e-6) }
 // flopsPerImage counts the multiplications and additions in the products of one step.
 func flopsPerImage(s model.Shape, cd int) int {
 	I, J, K, L := s.Image.Rows, s.Image.Cols, s.Hidden.Rows, s.Hidden.Cols
-	pass, gradient := I*J*L+K*I*L, I*J*L+2*K*I*L // U X Vᵀ; Y V Xᵀ and Yᵀ U X
+	pass, gradient := K*I*J+K*J*L, K*I*J+2*K*J*L // U X Vᵀ; Y V Xᵀ and Yᵀ U X
 	if s.Kind.Dense() {
 		pass, gradient = I*J*K*L, I*J*K*L
 	}

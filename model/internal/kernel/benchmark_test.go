@@ -33,16 +33,16 @@ func BenchmarkMatrixCoupling(b *testing.B) {
 	const n = 20
 	for _, size := range [][2]int{{28, 15}, {28, 28}, {32, 10}, {28, 5}, {8, 8}, {64, 64}} {
 		I, K := size[0], size[1]
-		X, XV, Y := random(n*I, I, 1), random(n*I, K, 1), random(n*K, K, 1)
-		U, Vt := random(K, I, 1), random(I, K, 1)
+		X, UX, Y := random(n*I, I, 1), random(n*K, I, 1), random(n*K, K, 1)
+		U, Vt, gradient := random(K, I, 1), random(I, K, 1), random(K, I, 1)
+		input, YV, image := random(n*K, K, 1), random(n*K, I, 1), random(n*I, I, 1)
 		shape := fmt.Sprintf("%d-%d/", I, K)
-		measure(b, shape+"XVt", 2*n*I*I*K, func() { Mul(XV, X, Vt) })
-		measure(b, shape+"UX", 2*n*K*I*K, func() { MulEach(Y, U, XV) })
-		dU, back, image := random(K, I, 1), random(n*I, K, 1), random(n*I, I, 1)
-		measure(b, shape+"UtY", 2*n*K*I*K, func() { MulEach(back, U.T(), Y) })
-		measure(b, shape+"YV", 2*n*I*I*K, func() { Mul(image, XV, U) })
-		measure(b, shape+"dV", 2*n*I*I*K, func() { MulAdd(dU, XV.T(), X) })
-		measure(b, shape+"dU", 2*n*K*I*K, func() { MulAddPairs(dU, Y, XV) })
+		measure(b, shape+"UX", 2*n*K*I*I, func() { MulEach(UX, U, X) })
+		measure(b, shape+"UXVt", 2*n*K*I*K, func() { Mul(input, UX, Vt) })
+		measure(b, shape+"YV", 2*n*K*I*K, func() { Mul(YV, Y, U) })
+		measure(b, shape+"UtYV", 2*n*K*I*I, func() { MulEach(image, U.T(), YV) })
+		measure(b, shape+"dU", 2*n*K*I*I, func() { MulAddPairs(gradient, YV, X) })
+		measure(b, shape+"dV", 2*n*K*I*K, func() { MulAdd(gradient, Y.T(), UX) })
 	}
 }
 

@@ -53,6 +53,9 @@ func simdDistance(a, b []float32) (result float32)
 func simdMaxAbs(x []float32) (result float32)
 
 //go:noescape
+func simdClamp(x []float32, limit float32) (result float32)
+
+//go:noescape
 func simdSaturate(rounds int)
 
 //go:noescape

@@ -7862,6 +7862,96 @@ skip5:
 	FMOVS F0, result+24(FP)
 	RET
 
+// func simdClamp(x []float32, limit float32) (result float32)
+TEXT ·simdClamp(SB), NOSPLIT, $0-36
+	MOVD $pool<>(SB), R20
+	MOVD x_len+8(FP), R1
+	MOVD x_base+0(FP), R2
+	FMOVS limit+24(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 16(R20), F31
+	WORD $0x6e3f1c01 // eor v1, v0, v31
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e2b1d6b // eor v11, v11, v11
+	CMP $16, R1
+	BLT skip1
+sweep2:
+	FMOVQ 0(R2), F3
+	FMOVQ 16(R2), F6
+	FMOVQ 32(R2), F9
+	FMOVQ 48(R2), F12
+	WORD $0x4e23f423 // fmax v3, v1, v3
+	WORD $0x4e26f426 // fmax v6, v1, v6
+	WORD $0x4e29f429 // fmax v9, v1, v9
+	WORD $0x4e2cf42c // fmax v12, v1, v12
+	WORD $0x4ea3f404 // fmin v4, v0, v3
+	WORD $0x4ea6f407 // fmin v7, v0, v6
+	WORD $0x4ea9f40a // fmin v10, v0, v9
+	WORD $0x4eacf40d // fmin v13, v0, v12
+	WORD $0x4ea4d463 // fsub v3, v3, v4
+	WORD $0x4ea7d4c6 // fsub v6, v6, v7
+	WORD $0x4eaad529 // fsub v9, v9, v10
+	WORD $0x4eadd58c // fsub v12, v12, v13
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x4e2cd56b // fadd v11, v11, v12
+	FMOVQ F4, 0(R2)
+	FMOVQ F7, 16(R2)
+	FMOVQ F10, 32(R2)
+	FMOVQ F13, 48(R2)
+	ADD $64, R2, R2
+	ADD $-16, R1, R1
+	CMP $15, R1
+	BGT sweep2
+skip1:
+	CMP $4, R1
+	BLT skip3
+sweep4:
+	FMOVQ 0(R2), F3
+	WORD $0x4e23f423 // fmax v3, v1, v3
+	WORD $0x4ea3f404 // fmin v4, v0, v3
+	WORD $0x4ea4d463 // fsub v3, v3, v4
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	FMOVQ F4, 0(R2)
+	ADD $16, R2, R2
+	ADD $-4, R1, R1
+	CMP $3, R1
+	BGT sweep4
+skip3:
+	CMP $0, R1
+	BEQ skip5
+	ADD $0, R2, R19
+	FMOVS (R19), F3
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	WORD $0x4e23f423 // fmax v3, v1, v3
+	WORD $0x4ea3f404 // fmin v4, v0, v3
+	WORD $0x4ea4d463 // fsub v3, v3, v4
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	ADD $0, R2, R19
+	FMOVS F4, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F4, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V4.S[2], (R19)
+skip5:
+	WORD $0x4e25d442 // fadd v2, v2, v5
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	WORD $0x4e2bd442 // fadd v2, v2, v11
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	VREV64 V2.S4, V3.S4
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	FMOVS F2, result+32(FP)
+	RET
+
 // func simdSaturate(rounds int)
 TEXT ·simdSaturate(SB), NOSPLIT, $0-8
 	MOVD $pool<>(SB), R20
@@ -7951,34 +8041,26 @@ sweep2:
 	WORD $0x4ea5f425 // fmin v5, v1, v5
 	WORD $0x4ea8f428 // fmin v8, v1, v8
 	WORD $0x4eabf42b // fmin v11, v1, v11
-	FMOVQ 16(R20), F3
-	FMOVQ 16(R20), F6
-	FMOVQ 16(R20), F9
-	FMOVQ 16(R20), F12
-	FMOVQ 32(R20), F31
+	FMOVQ 32(R20), F3
+	FMOVQ 32(R20), F6
+	FMOVQ 32(R20), F9
+	FMOVQ 32(R20), F12
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcc43 // fmla v3, v2, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcd09 // fmla v9, v8, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcd6c // fmla v12, v11, v31
-	FMOVQ 16(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4ebfd464 // fsub v4, v3, v31
-	FMOVQ 16(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4ebfd4c7 // fsub v7, v6, v31
-	FMOVQ 16(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4ebfd52a // fsub v10, v9, v31
-	FMOVQ 16(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4ebfd58d // fsub v13, v12, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcdab // fmla v11, v13, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
 	FMOVQ 64(R20), F31
@@ -7987,22 +8069,18 @@ sweep2:
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 80(R20), F4
-	FMOVQ 80(R20), F7
-	FMOVQ 80(R20), F10
-	FMOVQ 80(R20), F13
-	FMOVQ 96(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
+	FMOVQ 80(R20), F31
+	WORD $0x4e3fcc82 // fmla v2, v4, v31
+	FMOVQ 80(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
+	FMOVQ 80(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
+	FMOVQ 80(R20), F31
+	WORD $0x4e3fcdab // fmla v11, v13, v31
+	FMOVQ 96(R20), F4
+	FMOVQ 96(R20), F7
+	FMOVQ 96(R20), F10
+	FMOVQ 96(R20), F13
 	FMOVQ 112(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
@@ -8051,16 +8129,28 @@ sweep2:
 	FMOVQ 160(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 176(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 176(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 176(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 176(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	WORD $0x4f375463 // shl v3, v3, #23
@@ -8087,19 +8177,16 @@ sweep4:
 	FMOVQ 0(R3), F2
 	WORD $0x4e22f402 // fmax v2, v0, v2
 	WORD $0x4ea2f422 // fmin v2, v1, v2
-	FMOVQ 16(R20), F3
-	FMOVQ 32(R20), F31
-	WORD $0x4e3fcc43 // fmla v3, v2, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd464 // fsub v4, v3, v31
+	FMOVQ 32(R20), F3
 	FMOVQ 48(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
+	WORD $0x4e3fcc43 // fmla v3, v2, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4ebfd464 // fsub v4, v3, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 80(R20), F4
-	FMOVQ 96(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
+	FMOVQ 80(R20), F31
+	WORD $0x4e3fcc82 // fmla v2, v4, v31
+	FMOVQ 96(R20), F4
 	FMOVQ 112(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
@@ -8112,7 +8199,10 @@ sweep4:
 	FMOVQ 160(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 176(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
 	WORD $0x4f375463 // shl v3, v3, #23
@@ -8135,19 +8225,16 @@ skip3:
 	VLD1 (R19), V2.S[2]
 	WORD $0x4e22f402 // fmax v2, v0, v2
 	WORD $0x4ea2f422 // fmin v2, v1, v2
-	FMOVQ 16(R20), F3
-	FMOVQ 32(R20), F31
-	WORD $0x4e3fcc43 // fmla v3, v2, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd464 // fsub v4, v3, v31
+	FMOVQ 32(R20), F3
 	FMOVQ 48(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
+	WORD $0x4e3fcc43 // fmla v3, v2, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4ebfd464 // fsub v4, v3, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 80(R20), F4
-	FMOVQ 96(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
+	FMOVQ 80(R20), F31
+	WORD $0x4e3fcc82 // fmla v2, v4, v31
+	FMOVQ 96(R20), F4
 	FMOVQ 112(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
@@ -8160,7 +8247,10 @@ skip3:
 	FMOVQ 160(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 176(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
 	WORD $0x4f375463 // shl v3, v3, #23
@@ -8200,34 +8290,26 @@ sweep2:
 	WORD $0x4ea5f425 // fmin v5, v1, v5
 	WORD $0x4ea8f428 // fmin v8, v1, v8
 	WORD $0x4eabf42b // fmin v11, v1, v11
-	FMOVQ 16(R20), F3
-	FMOVQ 16(R20), F6
-	FMOVQ 16(R20), F9
-	FMOVQ 16(R20), F12
-	FMOVQ 32(R20), F31
+	FMOVQ 32(R20), F3
+	FMOVQ 32(R20), F6
+	FMOVQ 32(R20), F9
+	FMOVQ 32(R20), F12
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcc43 // fmla v3, v2, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcd09 // fmla v9, v8, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcd6c // fmla v12, v11, v31
-	FMOVQ 16(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4ebfd464 // fsub v4, v3, v31
-	FMOVQ 16(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4ebfd4c7 // fsub v7, v6, v31
-	FMOVQ 16(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4ebfd52a // fsub v10, v9, v31
-	FMOVQ 16(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4ebfd58d // fsub v13, v12, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcdab // fmla v11, v13, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
 	FMOVQ 64(R20), F31
@@ -8236,22 +8318,18 @@ sweep2:
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 80(R20), F4
-	FMOVQ 80(R20), F7
-	FMOVQ 80(R20), F10
-	FMOVQ 80(R20), F13
-	FMOVQ 96(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
+	FMOVQ 80(R20), F31
+	WORD $0x4e3fcc82 // fmla v2, v4, v31
+	FMOVQ 80(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
+	FMOVQ 80(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
+	FMOVQ 80(R20), F31
+	WORD $0x4e3fcdab // fmla v11, v13, v31
+	FMOVQ 96(R20), F4
+	FMOVQ 96(R20), F7
+	FMOVQ 96(R20), F10
+	FMOVQ 96(R20), F13
 	FMOVQ 112(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
@@ -8300,16 +8378,28 @@ sweep2:
 	FMOVQ 160(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 176(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 176(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 176(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 176(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	WORD $0x4f375463 // shl v3, v3, #23
@@ -8320,13 +8410,13 @@ sweep2:
 	WORD $0x6e26dce5 // fmul v5, v7, v6
 	WORD $0x6e29dd48 // fmul v8, v10, v9
 	WORD $0x6e2cddab // fmul v11, v13, v12
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e3fd443 // fadd v3, v2, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e3fd4a6 // fadd v6, v5, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e3fd509 // fadd v9, v8, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e3fd56c // fadd v12, v11, v31
 	WORD $0x6e23fc42 // fdiv v2, v2, v3
 	WORD $0x6e26fca5 // fdiv v5, v5, v6
@@ -8348,19 +8438,16 @@ sweep4:
 	FMOVQ 0(R3), F2
 	WORD $0x4e22f402 // fmax v2, v0, v2
 	WORD $0x4ea2f422 // fmin v2, v1, v2
-	FMOVQ 16(R20), F3
-	FMOVQ 32(R20), F31
-	WORD $0x4e3fcc43 // fmla v3, v2, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd464 // fsub v4, v3, v31
+	FMOVQ 32(R20), F3
 	FMOVQ 48(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
+	WORD $0x4e3fcc43 // fmla v3, v2, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4ebfd464 // fsub v4, v3, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 80(R20), F4
-	FMOVQ 96(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
+	FMOVQ 80(R20), F31
+	WORD $0x4e3fcc82 // fmla v2, v4, v31
+	FMOVQ 96(R20), F4
 	FMOVQ 112(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
@@ -8373,12 +8460,15 @@ sweep4:
 	FMOVQ 160(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 176(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
 	WORD $0x4f375463 // shl v3, v3, #23
 	WORD $0x6e23dc82 // fmul v2, v4, v3
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e3fd443 // fadd v3, v2, v31
 	WORD $0x6e23fc42 // fdiv v2, v2, v3
 	FMOVQ F2, 0(R2)
@@ -8399,19 +8489,16 @@ skip3:
 	VLD1 (R19), V2.S[2]
 	WORD $0x4e22f402 // fmax v2, v0, v2
 	WORD $0x4ea2f422 // fmin v2, v1, v2
-	FMOVQ 16(R20), F3
-	FMOVQ 32(R20), F31
-	WORD $0x4e3fcc43 // fmla v3, v2, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd464 // fsub v4, v3, v31
+	FMOVQ 32(R20), F3
 	FMOVQ 48(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
+	WORD $0x4e3fcc43 // fmla v3, v2, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4ebfd464 // fsub v4, v3, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 80(R20), F4
-	FMOVQ 96(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
+	FMOVQ 80(R20), F31
+	WORD $0x4e3fcc82 // fmla v2, v4, v31
+	FMOVQ 96(R20), F4
 	FMOVQ 112(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
@@ -8424,12 +8511,15 @@ skip3:
 	FMOVQ 160(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 176(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
 	WORD $0x4f375463 // shl v3, v3, #23
 	WORD $0x6e23dc82 // fmul v2, v4, v3
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e3fd443 // fadd v3, v2, v31
 	WORD $0x6e23fc42 // fdiv v2, v2, v3
 	ADD $0, R2, R19
@@ -8452,9 +8542,9 @@ TEXT ·simdSoftplus(SB), NOSPLIT, $0-60
 	VDUP V0.S[0], V0.S4
 	FMOVS high+52(FP), F1
 	VDUP V1.S[0], V1.S4
-	FMOVQ 176(R20), F2
-	FMOVQ 160(R20), F3
-	FMOVQ 176(R20), F4
+	FMOVQ 192(R20), F2
+	FMOVQ 176(R20), F3
+	FMOVQ 192(R20), F4
 	CMP $16, R1
 	BLT skip1
 sweep2:
@@ -8478,34 +8568,26 @@ sweep2:
 	WORD $0x4e29d442 // fadd v2, v2, v9
 	WORD $0x4e2cd442 // fadd v2, v2, v12
 	WORD $0x4e2fd442 // fadd v2, v2, v15
-	FMOVQ 16(R20), F6
-	FMOVQ 16(R20), F9
-	FMOVQ 16(R20), F12
-	FMOVQ 16(R20), F15
-	FMOVQ 32(R20), F31
+	FMOVQ 32(R20), F6
+	FMOVQ 32(R20), F9
+	FMOVQ 32(R20), F12
+	FMOVQ 32(R20), F15
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcd09 // fmla v9, v8, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcd6c // fmla v12, v11, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcdcf // fmla v15, v14, v31
-	FMOVQ 16(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4ebfd4c7 // fsub v7, v6, v31
-	FMOVQ 16(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4ebfd52a // fsub v10, v9, v31
-	FMOVQ 16(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4ebfd58d // fsub v13, v12, v31
-	FMOVQ 16(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4ebfd5f0 // fsub v16, v15, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fce0e // fmla v14, v16, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcce5 // fmla v5, v7, v31
 	FMOVQ 64(R20), F31
@@ -8514,22 +8596,18 @@ sweep2:
 	WORD $0x4e3fcdab // fmla v11, v13, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fce0e // fmla v14, v16, v31
-	FMOVQ 80(R20), F7
-	FMOVQ 80(R20), F10
-	FMOVQ 80(R20), F13
-	FMOVQ 80(R20), F16
-	FMOVQ 96(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e2ece1f // fmla v31, v16, v14
-	VMOV V31.B16, V16.B16
+	FMOVQ 80(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
+	FMOVQ 80(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
+	FMOVQ 80(R20), F31
+	WORD $0x4e3fcdab // fmla v11, v13, v31
+	FMOVQ 80(R20), F31
+	WORD $0x4e3fce0e // fmla v14, v16, v31
+	FMOVQ 96(R20), F7
+	FMOVQ 96(R20), F10
+	FMOVQ 96(R20), F13
+	FMOVQ 96(R20), F16
 	FMOVQ 112(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
@@ -8578,16 +8656,28 @@ sweep2:
 	FMOVQ 160(R20), F31
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 176(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 176(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 176(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 176(R20), F31
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
 	WORD $0x4f3754c6 // shl v6, v6, #23
@@ -8598,13 +8688,13 @@ sweep2:
 	WORD $0x6e29dd48 // fmul v8, v10, v9
 	WORD $0x6e2cddab // fmul v11, v13, v12
 	WORD $0x6e2fde0e // fmul v14, v16, v15
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e3fd4a6 // fadd v6, v5, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e3fd509 // fadd v9, v8, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e3fd56c // fadd v12, v11, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e3fd5cf // fadd v15, v14, v31
 	WORD $0x6e26fca5 // fdiv v5, v5, v6
 	WORD $0x6e29fd08 // fdiv v8, v8, v9
@@ -8615,38 +8705,38 @@ sweep2:
 	FMOVQ F11, 32(R2)
 	FMOVQ F14, 48(R2)
 	WORD $0x6e23dcc6 // fmul v6, v6, v3
-	FMOVQ 192(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3f1cc3 // and v3, v6, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x6ebf84c6 // sub v6, v6, v31
 	WORD $0x6f2904c6 // ushr v6, v6, #23
 	WORD $0x4ea68484 // add v4, v4, v6
 	WORD $0x6e23dd29 // fmul v9, v9, v3
-	FMOVQ 192(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3f1d23 // and v3, v9, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x6ebf8529 // sub v9, v9, v31
 	WORD $0x6f290529 // ushr v9, v9, #23
 	WORD $0x4ea98484 // add v4, v4, v9
 	WORD $0x6e23dd8c // fmul v12, v12, v3
-	FMOVQ 192(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3f1d83 // and v3, v12, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x6ebf858c // sub v12, v12, v31
 	WORD $0x6f29058c // ushr v12, v12, #23
 	WORD $0x4eac8484 // add v4, v4, v12
 	WORD $0x6e23ddef // fmul v15, v15, v3
-	FMOVQ 192(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3f1de3 // and v3, v15, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x6ebf85ef // sub v15, v15, v31
 	WORD $0x6f2905ef // ushr v15, v15, #23
 	WORD $0x4eaf8484 // add v4, v4, v15
@@ -8664,19 +8754,16 @@ sweep4:
 	WORD $0x4ea6f425 // fmin v5, v1, v6
 	WORD $0x4ea5d4c6 // fsub v6, v6, v5
 	WORD $0x4e26d442 // fadd v2, v2, v6
-	FMOVQ 16(R20), F6
-	FMOVQ 32(R20), F31
-	WORD $0x4e3fcca6 // fmla v6, v5, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd4c7 // fsub v7, v6, v31
+	FMOVQ 32(R20), F6
 	FMOVQ 48(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
+	WORD $0x4e3fcca6 // fmla v6, v5, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4ebfd4c7 // fsub v7, v6, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 80(R20), F7
-	FMOVQ 96(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
+	FMOVQ 80(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
+	FMOVQ 96(R20), F7
 	FMOVQ 112(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
@@ -8689,21 +8776,24 @@ sweep4:
 	FMOVQ 160(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 176(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	WORD $0x4f3754c6 // shl v6, v6, #23
 	WORD $0x6e26dce5 // fmul v5, v7, v6
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e3fd4a6 // fadd v6, v5, v31
 	WORD $0x6e26fca5 // fdiv v5, v5, v6
 	FMOVQ F5, 0(R2)
 	WORD $0x6e23dcc6 // fmul v6, v6, v3
-	FMOVQ 192(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3f1cc3 // and v3, v6, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x6ebf84c6 // sub v6, v6, v31
 	WORD $0x6f2904c6 // ushr v6, v6, #23
 	WORD $0x4ea68484 // add v4, v4, v6
@@ -8726,19 +8816,16 @@ skip3:
 	WORD $0x4ea6f425 // fmin v5, v1, v6
 	WORD $0x4ea5d4c6 // fsub v6, v6, v5
 	WORD $0x4e26d442 // fadd v2, v2, v6
-	FMOVQ 16(R20), F6
-	FMOVQ 32(R20), F31
-	WORD $0x4e3fcca6 // fmla v6, v5, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd4c7 // fsub v7, v6, v31
+	FMOVQ 32(R20), F6
 	FMOVQ 48(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
+	WORD $0x4e3fcca6 // fmla v6, v5, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4ebfd4c7 // fsub v7, v6, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 80(R20), F7
-	FMOVQ 96(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
+	FMOVQ 80(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
+	FMOVQ 96(R20), F7
 	FMOVQ 112(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
@@ -8751,12 +8838,15 @@ skip3:
 	FMOVQ 160(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 176(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	WORD $0x4f3754c6 // shl v6, v6, #23
 	WORD $0x6e26dce5 // fmul v5, v7, v6
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e3fd4a6 // fadd v6, v5, v31
 	WORD $0x6e26fca5 // fdiv v5, v5, v6
 	ADD $0, R2, R19
@@ -8767,32 +8857,29 @@ skip3:
 	ADD $8, R19
 	VST1 V5.S[2], (R19)
 	WORD $0x6e23dcc6 // fmul v6, v6, v3
-	FMOVQ 192(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3f1cc3 // and v3, v6, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x6ebf84c6 // sub v6, v6, v31
 	WORD $0x6f2904c6 // ushr v6, v6, #23
 	WORD $0x4ea68484 // add v4, v4, v6
 skip5:
 	WORD $0x4e21d884 // scvtf v4, v4
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
 	FMOVQ 224(R20), F31
+	WORD $0x4e3fcc82 // fmla v2, v4, v31
+	FMOVQ 240(R20), F31
 	WORD $0x6ebf8463 // sub v3, v3, v31
 	WORD $0x4f290464 // sshr v4, v3, #23
-	FMOVQ 192(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3f1c63 // and v3, v3, v31
-	FMOVQ 224(R20), F31
+	FMOVQ 240(R20), F31
 	WORD $0x4ebf8463 // add v3, v3, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebfd463 // fsub v3, v3, v31
 	WORD $0x4e21d884 // scvtf v4, v4
-	FMOVQ 240(R20), F0
-	FMOVQ 256(R20), F31
-	WORD $0x4e23cc1f // fmla v31, v0, v3
-	VMOV V31.B16, V0.B16
+	FMOVQ 256(R20), F0
 	FMOVQ 272(R20), F31
 	WORD $0x4e23cc1f // fmla v31, v0, v3
 	VMOV V31.B16, V0.B16
@@ -8811,11 +8898,14 @@ skip5:
 	FMOVQ 352(R20), F31
 	WORD $0x4e23cc1f // fmla v31, v0, v3
 	VMOV V31.B16, V0.B16
-	FMOVQ 160(R20), F31
+	FMOVQ 368(R20), F31
+	WORD $0x4e23cc1f // fmla v31, v0, v3
+	VMOV V31.B16, V0.B16
+	FMOVQ 176(R20), F31
 	WORD $0x4e23cc1f // fmla v31, v0, v3
 	VMOV V31.B16, V0.B16
 	WORD $0x6e23dc00 // fmul v0, v0, v3
-	FMOVQ 208(R20), F31
+	FMOVQ 224(R20), F31
 	WORD $0x4e3fcc80 // fmla v0, v4, v31
 	WORD $0x4e20d442 // fadd v2, v2, v0
 	VEXT $8, V2.B16, V2.B16, V0.B16
@@ -8832,8 +8922,8 @@ TEXT ·simdSoftplusFactored(SB), NOSPLIT, $0-76
 	MOVD dst_base+0(FP), R2
 	MOVD a_base+24(FP), R3
 	MOVD b_base+48(FP), R4
-	FMOVQ 160(R20), F0
-	FMOVQ 176(R20), F1
+	FMOVQ 176(R20), F0
+	FMOVQ 192(R20), F1
 	VMOV V0.B16, V4.B16
 	VMOV V0.B16, V7.B16
 	VMOV V0.B16, V10.B16
@@ -8866,38 +8956,38 @@ sweep2:
 	FMOVQ F8, 32(R2)
 	FMOVQ F11, 48(R2)
 	WORD $0x6e24dc63 // fmul v3, v3, v4
-	FMOVQ 192(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3f1c64 // and v4, v3, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebf1c84 // orr v4, v4, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x6ebf8463 // sub v3, v3, v31
 	WORD $0x6f290463 // ushr v3, v3, #23
 	WORD $0x4ea38421 // add v1, v1, v3
 	WORD $0x6e27dcc6 // fmul v6, v6, v7
-	FMOVQ 192(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3f1cc7 // and v7, v6, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebf1ce7 // orr v7, v7, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x6ebf84c6 // sub v6, v6, v31
 	WORD $0x6f2904c6 // ushr v6, v6, #23
 	WORD $0x4ea68421 // add v1, v1, v6
 	WORD $0x6e2add29 // fmul v9, v9, v10
-	FMOVQ 192(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3f1d2a // and v10, v9, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebf1d4a // orr v10, v10, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x6ebf8529 // sub v9, v9, v31
 	WORD $0x6f290529 // ushr v9, v9, #23
 	WORD $0x4ea98421 // add v1, v1, v9
 	WORD $0x6e2ddd8c // fmul v12, v12, v13
-	FMOVQ 192(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3f1d8d // and v13, v12, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebf1dad // orr v13, v13, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x6ebf858c // sub v12, v12, v31
 	WORD $0x6f29058c // ushr v12, v12, #23
 	WORD $0x4eac8421 // add v1, v1, v12
@@ -8918,11 +9008,11 @@ sweep4:
 	WORD $0x6e23fc42 // fdiv v2, v2, v3
 	FMOVQ F2, 0(R2)
 	WORD $0x6e24dc63 // fmul v3, v3, v4
-	FMOVQ 192(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3f1c64 // and v4, v3, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebf1c84 // orr v4, v4, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x6ebf8463 // sub v3, v3, v31
 	WORD $0x6f290463 // ushr v3, v3, #23
 	WORD $0x4ea38421 // add v1, v1, v3
@@ -8960,36 +9050,33 @@ skip3:
 	ADD $8, R19
 	VST1 V2.S[2], (R19)
 	WORD $0x6e24dc63 // fmul v3, v3, v4
-	FMOVQ 192(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3f1c64 // and v4, v3, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebf1c84 // orr v4, v4, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x6ebf8463 // sub v3, v3, v31
 	WORD $0x6f290463 // ushr v3, v3, #23
 	WORD $0x4ea38421 // add v1, v1, v3
 skip5:
-	FMOVQ 176(R20), F2
+	FMOVQ 192(R20), F2
 	WORD $0x6e27dc84 // fmul v4, v4, v7
 	WORD $0x6e2adc84 // fmul v4, v4, v10
 	WORD $0x6e2ddc84 // fmul v4, v4, v13
 	WORD $0x4e21d821 // scvtf v1, v1
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcc22 // fmla v2, v1, v31
 	FMOVQ 224(R20), F31
+	WORD $0x4e3fcc22 // fmla v2, v1, v31
+	FMOVQ 240(R20), F31
 	WORD $0x6ebf8484 // sub v4, v4, v31
 	WORD $0x4f290481 // sshr v1, v4, #23
-	FMOVQ 192(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3f1c84 // and v4, v4, v31
-	FMOVQ 224(R20), F31
+	FMOVQ 240(R20), F31
 	WORD $0x4ebf8484 // add v4, v4, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebfd484 // fsub v4, v4, v31
 	WORD $0x4e21d821 // scvtf v1, v1
-	FMOVQ 240(R20), F0
-	FMOVQ 256(R20), F31
-	WORD $0x4e24cc1f // fmla v31, v0, v4
-	VMOV V31.B16, V0.B16
+	FMOVQ 256(R20), F0
 	FMOVQ 272(R20), F31
 	WORD $0x4e24cc1f // fmla v31, v0, v4
 	VMOV V31.B16, V0.B16
@@ -9008,11 +9095,14 @@ skip5:
 	FMOVQ 352(R20), F31
 	WORD $0x4e24cc1f // fmla v31, v0, v4
 	VMOV V31.B16, V0.B16
-	FMOVQ 160(R20), F31
+	FMOVQ 368(R20), F31
+	WORD $0x4e24cc1f // fmla v31, v0, v4
+	VMOV V31.B16, V0.B16
+	FMOVQ 176(R20), F31
 	WORD $0x4e24cc1f // fmla v31, v0, v4
 	VMOV V31.B16, V0.B16
 	WORD $0x6e24dc00 // fmul v0, v0, v4
-	FMOVQ 208(R20), F31
+	FMOVQ 224(R20), F31
 	WORD $0x4e3fcc20 // fmla v0, v1, v31
 	WORD $0x4e20d442 // fadd v2, v2, v0
 	VEXT $8, V2.B16, V2.B16, V0.B16
@@ -9043,16 +9133,16 @@ sweep2:
 	FMOVQ 32(R3), F8
 	FMOVQ 48(R3), F11
 	VMOV V0.B16, V3.B16
-	FMOVQ 368(R20), F31
+	FMOVQ 384(R20), F31
 	WORD $0x4ebf8400 // add v0, v0, v31
 	VMOV V0.B16, V6.B16
-	FMOVQ 368(R20), F31
+	FMOVQ 384(R20), F31
 	WORD $0x4ebf8400 // add v0, v0, v31
 	VMOV V0.B16, V9.B16
-	FMOVQ 368(R20), F31
+	FMOVQ 384(R20), F31
 	WORD $0x4ebf8400 // add v0, v0, v31
 	VMOV V0.B16, V12.B16
-	FMOVQ 368(R20), F31
+	FMOVQ 384(R20), F31
 	WORD $0x4ebf8400 // add v0, v0, v31
 	WORD $0x6f2f0464 // ushr v4, v3, #17
 	WORD $0x6f2f04c7 // ushr v7, v6, #17
@@ -9062,13 +9152,13 @@ sweep2:
 	WORD $0x6e271cc6 // eor v6, v6, v7
 	WORD $0x6e2a1d29 // eor v9, v9, v10
 	WORD $0x6e2d1d8c // eor v12, v12, v13
-	FMOVQ 384(R20), F31
+	FMOVQ 400(R20), F31
 	WORD $0x4ebf9c63 // mul v3, v3, v31
-	FMOVQ 384(R20), F31
+	FMOVQ 400(R20), F31
 	WORD $0x4ebf9cc6 // mul v6, v6, v31
-	FMOVQ 384(R20), F31
+	FMOVQ 400(R20), F31
 	WORD $0x4ebf9d29 // mul v9, v9, v31
-	FMOVQ 384(R20), F31
+	FMOVQ 400(R20), F31
 	WORD $0x4ebf9d8c // mul v12, v12, v31
 	WORD $0x6e211c63 // eor v3, v3, v1
 	WORD $0x6e211cc6 // eor v6, v6, v1
@@ -9082,13 +9172,13 @@ sweep2:
 	WORD $0x6e271cc6 // eor v6, v6, v7
 	WORD $0x6e2a1d29 // eor v9, v9, v10
 	WORD $0x6e2d1d8c // eor v12, v12, v13
-	FMOVQ 400(R20), F31
+	FMOVQ 416(R20), F31
 	WORD $0x4ebf9c63 // mul v3, v3, v31
-	FMOVQ 400(R20), F31
+	FMOVQ 416(R20), F31
 	WORD $0x4ebf9cc6 // mul v6, v6, v31
-	FMOVQ 400(R20), F31
+	FMOVQ 416(R20), F31
 	WORD $0x4ebf9d29 // mul v9, v9, v31
-	FMOVQ 400(R20), F31
+	FMOVQ 416(R20), F31
 	WORD $0x4ebf9d8c // mul v12, v12, v31
 	WORD $0x6f310464 // ushr v4, v3, #15
 	WORD $0x6f3104c7 // ushr v7, v6, #15
@@ -9098,13 +9188,13 @@ sweep2:
 	WORD $0x6e271cc6 // eor v6, v6, v7
 	WORD $0x6e2a1d29 // eor v9, v9, v10
 	WORD $0x6e2d1d8c // eor v12, v12, v13
-	FMOVQ 416(R20), F31
+	FMOVQ 432(R20), F31
 	WORD $0x4ebf9c63 // mul v3, v3, v31
-	FMOVQ 416(R20), F31
+	FMOVQ 432(R20), F31
 	WORD $0x4ebf9cc6 // mul v6, v6, v31
-	FMOVQ 416(R20), F31
+	FMOVQ 432(R20), F31
 	WORD $0x4ebf9d29 // mul v9, v9, v31
-	FMOVQ 416(R20), F31
+	FMOVQ 432(R20), F31
 	WORD $0x4ebf9d8c // mul v12, v12, v31
 	WORD $0x6f320464 // ushr v4, v3, #14
 	WORD $0x6f3204c7 // ushr v7, v6, #14
@@ -9122,25 +9212,25 @@ sweep2:
 	WORD $0x4e21d8c6 // scvtf v6, v6
 	WORD $0x4e21d929 // scvtf v9, v9
 	WORD $0x4e21d98c // scvtf v12, v12
-	FMOVQ 432(R20), F31
+	FMOVQ 448(R20), F31
 	WORD $0x6e3fdc42 // fmul v2, v2, v31
-	FMOVQ 432(R20), F31
+	FMOVQ 448(R20), F31
 	WORD $0x6e3fdca5 // fmul v5, v5, v31
-	FMOVQ 432(R20), F31
+	FMOVQ 448(R20), F31
 	WORD $0x6e3fdd08 // fmul v8, v8, v31
-	FMOVQ 432(R20), F31
+	FMOVQ 448(R20), F31
 	WORD $0x6e3fdd6b // fmul v11, v11, v31
 	WORD $0x6ea3e442 // fcmgt v2, v2, v3
 	WORD $0x6ea6e4a5 // fcmgt v5, v5, v6
 	WORD $0x6ea9e508 // fcmgt v8, v8, v9
 	WORD $0x6eace56b // fcmgt v11, v11, v12
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e3f1c42 // and v2, v2, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e3f1ca5 // and v5, v5, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e3f1d08 // and v8, v8, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e3f1d6b // and v11, v11, v31
 	FMOVQ F2, 0(R2)
 	FMOVQ F5, 16(R2)
@@ -9157,29 +9247,29 @@ skip1:
 sweep4:
 	FMOVQ 0(R3), F2
 	VMOV V0.B16, V3.B16
-	FMOVQ 368(R20), F31
+	FMOVQ 384(R20), F31
 	WORD $0x4ebf8400 // add v0, v0, v31
 	WORD $0x6f2f0464 // ushr v4, v3, #17
 	WORD $0x6e241c63 // eor v3, v3, v4
-	FMOVQ 384(R20), F31
+	FMOVQ 400(R20), F31
 	WORD $0x4ebf9c63 // mul v3, v3, v31
 	WORD $0x6e211c63 // eor v3, v3, v1
 	WORD $0x6f350464 // ushr v4, v3, #11
 	WORD $0x6e241c63 // eor v3, v3, v4
-	FMOVQ 400(R20), F31
+	FMOVQ 416(R20), F31
 	WORD $0x4ebf9c63 // mul v3, v3, v31
 	WORD $0x6f310464 // ushr v4, v3, #15
 	WORD $0x6e241c63 // eor v3, v3, v4
-	FMOVQ 416(R20), F31
+	FMOVQ 432(R20), F31
 	WORD $0x4ebf9c63 // mul v3, v3, v31
 	WORD $0x6f320464 // ushr v4, v3, #14
 	WORD $0x6e241c63 // eor v3, v3, v4
 	WORD $0x6f380463 // ushr v3, v3, #8
 	WORD $0x4e21d863 // scvtf v3, v3
-	FMOVQ 432(R20), F31
+	FMOVQ 448(R20), F31
 	WORD $0x6e3fdc42 // fmul v2, v2, v31
 	WORD $0x6ea3e442 // fcmgt v2, v2, v3
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e3f1c42 // and v2, v2, v31
 	FMOVQ F2, 0(R2)
 	ADD $16, R3, R3
@@ -9198,29 +9288,29 @@ skip3:
 	ADD $8, R19
 	VLD1 (R19), V2.S[2]
 	VMOV V0.B16, V3.B16
-	FMOVQ 368(R20), F31
+	FMOVQ 384(R20), F31
 	WORD $0x4ebf8400 // add v0, v0, v31
 	WORD $0x6f2f0464 // ushr v4, v3, #17
 	WORD $0x6e241c63 // eor v3, v3, v4
-	FMOVQ 384(R20), F31
+	FMOVQ 400(R20), F31
 	WORD $0x4ebf9c63 // mul v3, v3, v31
 	WORD $0x6e211c63 // eor v3, v3, v1
 	WORD $0x6f350464 // ushr v4, v3, #11
 	WORD $0x6e241c63 // eor v3, v3, v4
-	FMOVQ 400(R20), F31
+	FMOVQ 416(R20), F31
 	WORD $0x4ebf9c63 // mul v3, v3, v31
 	WORD $0x6f310464 // ushr v4, v3, #15
 	WORD $0x6e241c63 // eor v3, v3, v4
-	FMOVQ 416(R20), F31
+	FMOVQ 432(R20), F31
 	WORD $0x4ebf9c63 // mul v3, v3, v31
 	WORD $0x6f320464 // ushr v4, v3, #14
 	WORD $0x6e241c63 // eor v3, v3, v4
 	WORD $0x6f380463 // ushr v3, v3, #8
 	WORD $0x4e21d863 // scvtf v3, v3
-	FMOVQ 432(R20), F31
+	FMOVQ 448(R20), F31
 	WORD $0x6e3fdc42 // fmul v2, v2, v31
 	WORD $0x6ea3e442 // fcmgt v2, v2, v3
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4e3f1c42 // and v2, v2, v31
 	ADD $0, R2, R19
 	FMOVS F2, (R19)
@@ -9252,16 +9342,16 @@ TEXT ·simdGaussian(SB), NOSPLIT, $0-56
 	BLT skip1
 sweep2:
 	VMOV V0.B16, V2.B16
-	FMOVQ 368(R20), F31
+	FMOVQ 384(R20), F31
 	WORD $0x4ebf8400 // add v0, v0, v31
 	VMOV V0.B16, V6.B16
-	FMOVQ 368(R20), F31
+	FMOVQ 384(R20), F31
 	WORD $0x4ebf8400 // add v0, v0, v31
 	VMOV V0.B16, V10.B16
-	FMOVQ 368(R20), F31
+	FMOVQ 384(R20), F31
 	WORD $0x4ebf8400 // add v0, v0, v31
 	VMOV V0.B16, V14.B16
-	FMOVQ 368(R20), F31
+	FMOVQ 384(R20), F31
 	WORD $0x4ebf8400 // add v0, v0, v31
 	WORD $0x6f2f0444 // ushr v4, v2, #17
 	WORD $0x6f2f04c8 // ushr v8, v6, #17
@@ -9271,13 +9361,13 @@ sweep2:
 	WORD $0x6e281cc6 // eor v6, v6, v8
 	WORD $0x6e2c1d4a // eor v10, v10, v12
 	WORD $0x6e301dce // eor v14, v14, v16
-	FMOVQ 384(R20), F31
+	FMOVQ 400(R20), F31
 	WORD $0x4ebf9c42 // mul v2, v2, v31
-	FMOVQ 384(R20), F31
+	FMOVQ 400(R20), F31
 	WORD $0x4ebf9cc6 // mul v6, v6, v31
-	FMOVQ 384(R20), F31
+	FMOVQ 400(R20), F31
 	WORD $0x4ebf9d4a // mul v10, v10, v31
-	FMOVQ 384(R20), F31
+	FMOVQ 400(R20), F31
 	WORD $0x4ebf9dce // mul v14, v14, v31
 	WORD $0x6e211c42 // eor v2, v2, v1
 	WORD $0x6e211cc6 // eor v6, v6, v1
@@ -9291,13 +9381,13 @@ sweep2:
 	WORD $0x6e281cc6 // eor v6, v6, v8
 	WORD $0x6e2c1d4a // eor v10, v10, v12
 	WORD $0x6e301dce // eor v14, v14, v16
-	FMOVQ 400(R20), F31
+	FMOVQ 416(R20), F31
 	WORD $0x4ebf9c42 // mul v2, v2, v31
-	FMOVQ 400(R20), F31
+	FMOVQ 416(R20), F31
 	WORD $0x4ebf9cc6 // mul v6, v6, v31
-	FMOVQ 400(R20), F31
+	FMOVQ 416(R20), F31
 	WORD $0x4ebf9d4a // mul v10, v10, v31
-	FMOVQ 400(R20), F31
+	FMOVQ 416(R20), F31
 	WORD $0x4ebf9dce // mul v14, v14, v31
 	WORD $0x6f310444 // ushr v4, v2, #15
 	WORD $0x6f3104c8 // ushr v8, v6, #15
@@ -9307,13 +9397,13 @@ sweep2:
 	WORD $0x6e281cc6 // eor v6, v6, v8
 	WORD $0x6e2c1d4a // eor v10, v10, v12
 	WORD $0x6e301dce // eor v14, v14, v16
-	FMOVQ 416(R20), F31
+	FMOVQ 432(R20), F31
 	WORD $0x4ebf9c42 // mul v2, v2, v31
-	FMOVQ 416(R20), F31
+	FMOVQ 432(R20), F31
 	WORD $0x4ebf9cc6 // mul v6, v6, v31
-	FMOVQ 416(R20), F31
+	FMOVQ 432(R20), F31
 	WORD $0x4ebf9d4a // mul v10, v10, v31
-	FMOVQ 416(R20), F31
+	FMOVQ 432(R20), F31
 	WORD $0x4ebf9dce // mul v14, v14, v31
 	WORD $0x6f320444 // ushr v4, v2, #14
 	WORD $0x6f3204c8 // ushr v8, v6, #14
@@ -9327,86 +9417,74 @@ sweep2:
 	WORD $0x6f3704c8 // ushr v8, v6, #9
 	WORD $0x6f37054c // ushr v12, v10, #9
 	WORD $0x6f3705d0 // ushr v16, v14, #9
-	FMOVQ 448(R20), F31
+	FMOVQ 464(R20), F31
 	WORD $0x4e3f1c84 // and v4, v4, v31
-	FMOVQ 448(R20), F31
+	FMOVQ 464(R20), F31
 	WORD $0x4e3f1d08 // and v8, v8, v31
-	FMOVQ 448(R20), F31
+	FMOVQ 464(R20), F31
 	WORD $0x4e3f1d8c // and v12, v12, v31
-	FMOVQ 448(R20), F31
+	FMOVQ 464(R20), F31
 	WORD $0x4e3f1e10 // and v16, v16, v31
-	FMOVQ 464(R20), F31
+	FMOVQ 480(R20), F31
 	WORD $0x4ebf1c84 // orr v4, v4, v31
-	FMOVQ 464(R20), F31
+	FMOVQ 480(R20), F31
 	WORD $0x4ebf1d08 // orr v8, v8, v31
-	FMOVQ 464(R20), F31
+	FMOVQ 480(R20), F31
 	WORD $0x4ebf1d8c // orr v12, v12, v31
-	FMOVQ 464(R20), F31
+	FMOVQ 480(R20), F31
 	WORD $0x4ebf1e10 // orr v16, v16, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebfd484 // fsub v4, v4, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebfd508 // fsub v8, v8, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebfd58c // fsub v12, v12, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebfd610 // fsub v16, v16, v31
-	FMOVQ 224(R20), F31
+	FMOVQ 240(R20), F31
 	WORD $0x6ebf8484 // sub v4, v4, v31
-	FMOVQ 224(R20), F31
+	FMOVQ 240(R20), F31
 	WORD $0x6ebf8508 // sub v8, v8, v31
-	FMOVQ 224(R20), F31
+	FMOVQ 240(R20), F31
 	WORD $0x6ebf858c // sub v12, v12, v31
-	FMOVQ 224(R20), F31
+	FMOVQ 240(R20), F31
 	WORD $0x6ebf8610 // sub v16, v16, v31
 	WORD $0x4f290485 // sshr v5, v4, #23
 	WORD $0x4f290509 // sshr v9, v8, #23
 	WORD $0x4f29058d // sshr v13, v12, #23
 	WORD $0x4f290611 // sshr v17, v16, #23
-	FMOVQ 192(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3f1c84 // and v4, v4, v31
-	FMOVQ 192(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3f1d08 // and v8, v8, v31
-	FMOVQ 192(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3f1d8c // and v12, v12, v31
-	FMOVQ 192(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3f1e10 // and v16, v16, v31
-	FMOVQ 224(R20), F31
+	FMOVQ 240(R20), F31
 	WORD $0x4ebf8484 // add v4, v4, v31
-	FMOVQ 224(R20), F31
+	FMOVQ 240(R20), F31
 	WORD $0x4ebf8508 // add v8, v8, v31
-	FMOVQ 224(R20), F31
+	FMOVQ 240(R20), F31
 	WORD $0x4ebf858c // add v12, v12, v31
-	FMOVQ 224(R20), F31
+	FMOVQ 240(R20), F31
 	WORD $0x4ebf8610 // add v16, v16, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebfd484 // fsub v4, v4, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebfd508 // fsub v8, v8, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebfd58c // fsub v12, v12, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebfd610 // fsub v16, v16, v31
 	WORD $0x4e21d8a5 // scvtf v5, v5
 	WORD $0x4e21d929 // scvtf v9, v9
 	WORD $0x4e21d9ad // scvtf v13, v13
 	WORD $0x4e21da31 // scvtf v17, v17
-	FMOVQ 480(R20), F3
-	FMOVQ 480(R20), F7
-	FMOVQ 480(R20), F11
-	FMOVQ 480(R20), F15
-	FMOVQ 496(R20), F31
-	WORD $0x4e24cc7f // fmla v31, v3, v4
-	VMOV V31.B16, V3.B16
-	FMOVQ 496(R20), F31
-	WORD $0x4e28ccff // fmla v31, v7, v8
-	VMOV V31.B16, V7.B16
-	FMOVQ 496(R20), F31
-	WORD $0x4e2ccd7f // fmla v31, v11, v12
-	VMOV V31.B16, V11.B16
-	FMOVQ 496(R20), F31
-	WORD $0x4e30cdff // fmla v31, v15, v16
-	VMOV V31.B16, V15.B16
+	FMOVQ 496(R20), F3
+	FMOVQ 496(R20), F7
+	FMOVQ 496(R20), F11
+	FMOVQ 496(R20), F15
 	FMOVQ 512(R20), F31
 	WORD $0x4e24cc7f // fmla v31, v3, v4
 	VMOV V31.B16, V3.B16
@@ -9453,19 +9531,31 @@ sweep2:
 	WORD $0x4e2ccd7f // fmla v31, v11, v12
 	VMOV V31.B16, V11.B16
 	FMOVQ 560(R20), F31
+	WORD $0x4e30cdff // fmla v31, v15, v16
+	VMOV V31.B16, V15.B16
+	FMOVQ 576(R20), F31
+	WORD $0x4e24cc7f // fmla v31, v3, v4
+	VMOV V31.B16, V3.B16
+	FMOVQ 576(R20), F31
+	WORD $0x4e28ccff // fmla v31, v7, v8
+	VMOV V31.B16, V7.B16
+	FMOVQ 576(R20), F31
+	WORD $0x4e2ccd7f // fmla v31, v11, v12
+	VMOV V31.B16, V11.B16
+	FMOVQ 576(R20), F31
 	WORD $0x4e30cdff // fmla v31, v15, v16
 	VMOV V31.B16, V15.B16
 	WORD $0x6e24dc63 // fmul v3, v3, v4
 	WORD $0x6e28dce7 // fmul v7, v7, v8
 	WORD $0x6e2cdd6b // fmul v11, v11, v12
 	WORD $0x6e30ddef // fmul v15, v15, v16
-	FMOVQ 576(R20), F31
+	FMOVQ 592(R20), F31
 	WORD $0x4e3fcca3 // fmla v3, v5, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 592(R20), F31
 	WORD $0x4e3fcd27 // fmla v7, v9, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 592(R20), F31
 	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 592(R20), F31
 	WORD $0x4e3fce2f // fmla v15, v17, v31
 	WORD $0x6ea1f863 // fsqrt v3, v3
 	WORD $0x6ea1f8e7 // fsqrt v7, v7
@@ -9479,29 +9569,29 @@ sweep2:
 	WORD $0x4f2b54c8 // shl v8, v6, #11
 	WORD $0x4f2b554c // shl v12, v10, #11
 	WORD $0x4f2b55d0 // shl v16, v14, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 608(R20), F31
 	WORD $0x4e3f1c84 // and v4, v4, v31
-	FMOVQ 592(R20), F31
+	FMOVQ 608(R20), F31
 	WORD $0x4e3f1d08 // and v8, v8, v31
-	FMOVQ 592(R20), F31
+	FMOVQ 608(R20), F31
 	WORD $0x4e3f1d8c // and v12, v12, v31
-	FMOVQ 592(R20), F31
+	FMOVQ 608(R20), F31
 	WORD $0x4e3f1e10 // and v16, v16, v31
-	FMOVQ 608(R20), F31
+	FMOVQ 624(R20), F31
 	WORD $0x4ebf1c84 // orr v4, v4, v31
-	FMOVQ 608(R20), F31
+	FMOVQ 624(R20), F31
 	WORD $0x4ebf1d08 // orr v8, v8, v31
-	FMOVQ 608(R20), F31
+	FMOVQ 624(R20), F31
 	WORD $0x4ebf1d8c // orr v12, v12, v31
-	FMOVQ 608(R20), F31
+	FMOVQ 624(R20), F31
 	WORD $0x4ebf1e10 // orr v16, v16, v31
-	FMOVQ 624(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebfd484 // fsub v4, v4, v31
-	FMOVQ 624(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebfd508 // fsub v8, v8, v31
-	FMOVQ 624(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebfd58c // fsub v12, v12, v31
-	FMOVQ 624(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebfd610 // fsub v16, v16, v31
 	WORD $0x6e251c63 // eor v3, v3, v5
 	WORD $0x6e291ce7 // eor v7, v7, v9
@@ -9511,22 +9601,10 @@ sweep2:
 	WORD $0x6e28dd06 // fmul v6, v8, v8
 	WORD $0x6e2cdd8a // fmul v10, v12, v12
 	WORD $0x6e30de0e // fmul v14, v16, v16
-	FMOVQ 640(R20), F5
-	FMOVQ 640(R20), F9
-	FMOVQ 640(R20), F13
-	FMOVQ 640(R20), F17
-	FMOVQ 656(R20), F31
-	WORD $0x4e22ccbf // fmla v31, v5, v2
-	VMOV V31.B16, V5.B16
-	FMOVQ 656(R20), F31
-	WORD $0x4e26cd3f // fmla v31, v9, v6
-	VMOV V31.B16, V9.B16
-	FMOVQ 656(R20), F31
-	WORD $0x4e2acdbf // fmla v31, v13, v10
-	VMOV V31.B16, V13.B16
-	FMOVQ 656(R20), F31
-	WORD $0x4e2ece3f // fmla v31, v17, v14
-	VMOV V31.B16, V17.B16
+	FMOVQ 656(R20), F5
+	FMOVQ 656(R20), F9
+	FMOVQ 656(R20), F13
+	FMOVQ 656(R20), F17
 	FMOVQ 672(R20), F31
 	WORD $0x4e22ccbf // fmla v31, v5, v2
 	VMOV V31.B16, V5.B16
@@ -9549,28 +9627,28 @@ sweep2:
 	WORD $0x4e2acdbf // fmla v31, v13, v10
 	VMOV V31.B16, V13.B16
 	FMOVQ 688(R20), F31
+	WORD $0x4e2ece3f // fmla v31, v17, v14
+	VMOV V31.B16, V17.B16
+	FMOVQ 704(R20), F31
+	WORD $0x4e22ccbf // fmla v31, v5, v2
+	VMOV V31.B16, V5.B16
+	FMOVQ 704(R20), F31
+	WORD $0x4e26cd3f // fmla v31, v9, v6
+	VMOV V31.B16, V9.B16
+	FMOVQ 704(R20), F31
+	WORD $0x4e2acdbf // fmla v31, v13, v10
+	VMOV V31.B16, V13.B16
+	FMOVQ 704(R20), F31
 	WORD $0x4e2ece3f // fmla v31, v17, v14
 	VMOV V31.B16, V17.B16
 	WORD $0x6e24dca5 // fmul v5, v5, v4
 	WORD $0x6e28dd29 // fmul v9, v9, v8
 	WORD $0x6e2cddad // fmul v13, v13, v12
 	WORD $0x6e30de31 // fmul v17, v17, v16
-	FMOVQ 704(R20), F4
-	FMOVQ 704(R20), F8
-	FMOVQ 704(R20), F12
-	FMOVQ 704(R20), F16
-	FMOVQ 720(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 720(R20), F31
-	WORD $0x4e26cd1f // fmla v31, v8, v6
-	VMOV V31.B16, V8.B16
-	FMOVQ 720(R20), F31
-	WORD $0x4e2acd9f // fmla v31, v12, v10
-	VMOV V31.B16, V12.B16
-	FMOVQ 720(R20), F31
-	WORD $0x4e2ece1f // fmla v31, v16, v14
-	VMOV V31.B16, V16.B16
+	FMOVQ 720(R20), F4
+	FMOVQ 720(R20), F8
+	FMOVQ 720(R20), F12
+	FMOVQ 720(R20), F16
 	FMOVQ 736(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
@@ -9593,6 +9671,18 @@ sweep2:
 	WORD $0x4e2acd9f // fmla v31, v12, v10
 	VMOV V31.B16, V12.B16
 	FMOVQ 752(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 768(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 768(R20), F31
+	WORD $0x4e26cd1f // fmla v31, v8, v6
+	VMOV V31.B16, V8.B16
+	FMOVQ 768(R20), F31
+	WORD $0x4e2acd9f // fmla v31, v12, v10
+	VMOV V31.B16, V12.B16
+	FMOVQ 768(R20), F31
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
 	FMOVQ 0(R3), F2
@@ -9647,44 +9737,41 @@ skip1:
 	BLT skip3
 sweep4:
 	VMOV V0.B16, V2.B16
-	FMOVQ 368(R20), F31
+	FMOVQ 384(R20), F31
 	WORD $0x4ebf8400 // add v0, v0, v31
 	WORD $0x6f2f0444 // ushr v4, v2, #17
 	WORD $0x6e241c42 // eor v2, v2, v4
-	FMOVQ 384(R20), F31
+	FMOVQ 400(R20), F31
 	WORD $0x4ebf9c42 // mul v2, v2, v31
 	WORD $0x6e211c42 // eor v2, v2, v1
 	WORD $0x6f350444 // ushr v4, v2, #11
 	WORD $0x6e241c42 // eor v2, v2, v4
-	FMOVQ 400(R20), F31
+	FMOVQ 416(R20), F31
 	WORD $0x4ebf9c42 // mul v2, v2, v31
 	WORD $0x6f310444 // ushr v4, v2, #15
 	WORD $0x6e241c42 // eor v2, v2, v4
-	FMOVQ 416(R20), F31
+	FMOVQ 432(R20), F31
 	WORD $0x4ebf9c42 // mul v2, v2, v31
 	WORD $0x6f320444 // ushr v4, v2, #14
 	WORD $0x6e241c42 // eor v2, v2, v4
 	WORD $0x6f370444 // ushr v4, v2, #9
-	FMOVQ 448(R20), F31
-	WORD $0x4e3f1c84 // and v4, v4, v31
 	FMOVQ 464(R20), F31
+	WORD $0x4e3f1c84 // and v4, v4, v31
+	FMOVQ 480(R20), F31
 	WORD $0x4ebf1c84 // orr v4, v4, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebfd484 // fsub v4, v4, v31
-	FMOVQ 224(R20), F31
+	FMOVQ 240(R20), F31
 	WORD $0x6ebf8484 // sub v4, v4, v31
 	WORD $0x4f290485 // sshr v5, v4, #23
-	FMOVQ 192(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3f1c84 // and v4, v4, v31
-	FMOVQ 224(R20), F31
+	FMOVQ 240(R20), F31
 	WORD $0x4ebf8484 // add v4, v4, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebfd484 // fsub v4, v4, v31
 	WORD $0x4e21d8a5 // scvtf v5, v5
-	FMOVQ 480(R20), F3
-	FMOVQ 496(R20), F31
-	WORD $0x4e24cc7f // fmla v31, v3, v4
-	VMOV V31.B16, V3.B16
+	FMOVQ 496(R20), F3
 	FMOVQ 512(R20), F31
 	WORD $0x4e24cc7f // fmla v31, v3, v4
 	VMOV V31.B16, V3.B16
@@ -9697,39 +9784,42 @@ sweep4:
 	FMOVQ 560(R20), F31
 	WORD $0x4e24cc7f // fmla v31, v3, v4
 	VMOV V31.B16, V3.B16
-	WORD $0x6e24dc63 // fmul v3, v3, v4
 	FMOVQ 576(R20), F31
+	WORD $0x4e24cc7f // fmla v31, v3, v4
+	VMOV V31.B16, V3.B16
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	FMOVQ 592(R20), F31
 	WORD $0x4e3fcca3 // fmla v3, v5, v31
 	WORD $0x6ea1f863 // fsqrt v3, v3
 	WORD $0x4f3f5445 // shl v5, v2, #31
 	WORD $0x4f2b5444 // shl v4, v2, #11
-	FMOVQ 592(R20), F31
-	WORD $0x4e3f1c84 // and v4, v4, v31
 	FMOVQ 608(R20), F31
-	WORD $0x4ebf1c84 // orr v4, v4, v31
+	WORD $0x4e3f1c84 // and v4, v4, v31
 	FMOVQ 624(R20), F31
+	WORD $0x4ebf1c84 // orr v4, v4, v31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebfd484 // fsub v4, v4, v31
 	WORD $0x6e251c63 // eor v3, v3, v5
 	WORD $0x6e24dc82 // fmul v2, v4, v4
-	FMOVQ 640(R20), F5
-	FMOVQ 656(R20), F31
-	WORD $0x4e22ccbf // fmla v31, v5, v2
-	VMOV V31.B16, V5.B16
+	FMOVQ 656(R20), F5
 	FMOVQ 672(R20), F31
 	WORD $0x4e22ccbf // fmla v31, v5, v2
 	VMOV V31.B16, V5.B16
 	FMOVQ 688(R20), F31
 	WORD $0x4e22ccbf // fmla v31, v5, v2
 	VMOV V31.B16, V5.B16
+	FMOVQ 704(R20), F31
+	WORD $0x4e22ccbf // fmla v31, v5, v2
+	VMOV V31.B16, V5.B16
 	WORD $0x6e24dca5 // fmul v5, v5, v4
-	FMOVQ 704(R20), F4
-	FMOVQ 720(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
+	FMOVQ 720(R20), F4
 	FMOVQ 736(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
 	FMOVQ 752(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 768(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
 	FMOVQ 0(R3), F2
@@ -9753,44 +9843,41 @@ skip3:
 	CMP $0, R1
 	BEQ skip5
 	VMOV V0.B16, V2.B16
-	FMOVQ 368(R20), F31
+	FMOVQ 384(R20), F31
 	WORD $0x4ebf8400 // add v0, v0, v31
 	WORD $0x6f2f0444 // ushr v4, v2, #17
 	WORD $0x6e241c42 // eor v2, v2, v4
-	FMOVQ 384(R20), F31
+	FMOVQ 400(R20), F31
 	WORD $0x4ebf9c42 // mul v2, v2, v31
 	WORD $0x6e211c42 // eor v2, v2, v1
 	WORD $0x6f350444 // ushr v4, v2, #11
 	WORD $0x6e241c42 // eor v2, v2, v4
-	FMOVQ 400(R20), F31
+	FMOVQ 416(R20), F31
 	WORD $0x4ebf9c42 // mul v2, v2, v31
 	WORD $0x6f310444 // ushr v4, v2, #15
 	WORD $0x6e241c42 // eor v2, v2, v4
-	FMOVQ 416(R20), F31
+	FMOVQ 432(R20), F31
 	WORD $0x4ebf9c42 // mul v2, v2, v31
 	WORD $0x6f320444 // ushr v4, v2, #14
 	WORD $0x6e241c42 // eor v2, v2, v4
 	WORD $0x6f370444 // ushr v4, v2, #9
-	FMOVQ 448(R20), F31
-	WORD $0x4e3f1c84 // and v4, v4, v31
 	FMOVQ 464(R20), F31
+	WORD $0x4e3f1c84 // and v4, v4, v31
+	FMOVQ 480(R20), F31
 	WORD $0x4ebf1c84 // orr v4, v4, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebfd484 // fsub v4, v4, v31
-	FMOVQ 224(R20), F31
+	FMOVQ 240(R20), F31
 	WORD $0x6ebf8484 // sub v4, v4, v31
 	WORD $0x4f290485 // sshr v5, v4, #23
-	FMOVQ 192(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3f1c84 // and v4, v4, v31
-	FMOVQ 224(R20), F31
+	FMOVQ 240(R20), F31
 	WORD $0x4ebf8484 // add v4, v4, v31
-	FMOVQ 160(R20), F31
+	FMOVQ 176(R20), F31
 	WORD $0x4ebfd484 // fsub v4, v4, v31
 	WORD $0x4e21d8a5 // scvtf v5, v5
-	FMOVQ 480(R20), F3
-	FMOVQ 496(R20), F31
-	WORD $0x4e24cc7f // fmla v31, v3, v4
-	VMOV V31.B16, V3.B16
+	FMOVQ 496(R20), F3
 	FMOVQ 512(R20), F31
 	WORD $0x4e24cc7f // fmla v31, v3, v4
 	VMOV V31.B16, V3.B16
@@ -9803,39 +9890,42 @@ skip3:
 	FMOVQ 560(R20), F31
 	WORD $0x4e24cc7f // fmla v31, v3, v4
 	VMOV V31.B16, V3.B16
-	WORD $0x6e24dc63 // fmul v3, v3, v4
 	FMOVQ 576(R20), F31
+	WORD $0x4e24cc7f // fmla v31, v3, v4
+	VMOV V31.B16, V3.B16
+	WORD $0x6e24dc63 // fmul v3, v3, v4
+	FMOVQ 592(R20), F31
 	WORD $0x4e3fcca3 // fmla v3, v5, v31
 	WORD $0x6ea1f863 // fsqrt v3, v3
 	WORD $0x4f3f5445 // shl v5, v2, #31
 	WORD $0x4f2b5444 // shl v4, v2, #11
-	FMOVQ 592(R20), F31
-	WORD $0x4e3f1c84 // and v4, v4, v31
 	FMOVQ 608(R20), F31
-	WORD $0x4ebf1c84 // orr v4, v4, v31
+	WORD $0x4e3f1c84 // and v4, v4, v31
 	FMOVQ 624(R20), F31
+	WORD $0x4ebf1c84 // orr v4, v4, v31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebfd484 // fsub v4, v4, v31
 	WORD $0x6e251c63 // eor v3, v3, v5
 	WORD $0x6e24dc82 // fmul v2, v4, v4
-	FMOVQ 640(R20), F5
-	FMOVQ 656(R20), F31
-	WORD $0x4e22ccbf // fmla v31, v5, v2
-	VMOV V31.B16, V5.B16
+	FMOVQ 656(R20), F5
 	FMOVQ 672(R20), F31
 	WORD $0x4e22ccbf // fmla v31, v5, v2
 	VMOV V31.B16, V5.B16
 	FMOVQ 688(R20), F31
 	WORD $0x4e22ccbf // fmla v31, v5, v2
 	VMOV V31.B16, V5.B16
+	FMOVQ 704(R20), F31
+	WORD $0x4e22ccbf // fmla v31, v5, v2
+	VMOV V31.B16, V5.B16
 	WORD $0x6e24dca5 // fmul v5, v5, v4
-	FMOVQ 704(R20), F4
-	FMOVQ 720(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
+	FMOVQ 720(R20), F4
 	FMOVQ 736(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
 	FMOVQ 752(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 768(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
 	ADD $0, R3, R19
@@ -9889,101 +9979,103 @@ skip5:
 
 DATA pool<>+0(SB)/8, $0x7fffffff7fffffff
 DATA pool<>+8(SB)/8, $0x7fffffff7fffffff
-DATA pool<>+16(SB)/8, $0x4b40007f4b40007f
-DATA pool<>+24(SB)/8, $0x4b40007f4b40007f
-DATA pool<>+32(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA pool<>+40(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA pool<>+48(SB)/8, $0xbf318000bf318000
-DATA pool<>+56(SB)/8, $0xbf318000bf318000
-DATA pool<>+64(SB)/8, $0x395e8083395e8083
-DATA pool<>+72(SB)/8, $0x395e8083395e8083
-DATA pool<>+80(SB)/8, $0x3ab6a18b3ab6a18b
-DATA pool<>+88(SB)/8, $0x3ab6a18b3ab6a18b
-DATA pool<>+96(SB)/8, $0x3c091ec13c091ec1
-DATA pool<>+104(SB)/8, $0x3c091ec13c091ec1
-DATA pool<>+112(SB)/8, $0x3d2aaa753d2aaa75
-DATA pool<>+120(SB)/8, $0x3d2aaa753d2aaa75
-DATA pool<>+128(SB)/8, $0x3e2aaa3e3e2aaa3e
-DATA pool<>+136(SB)/8, $0x3e2aaa3e3e2aaa3e
-DATA pool<>+144(SB)/8, $0x3f0000003f000000
-DATA pool<>+152(SB)/8, $0x3f0000003f000000
-DATA pool<>+160(SB)/8, $0x3f8000003f800000
-DATA pool<>+168(SB)/8, $0x3f8000003f800000
-DATA pool<>+176(SB)/8, $0x0000000000000000
-DATA pool<>+184(SB)/8, $0x0000000000000000
-DATA pool<>+192(SB)/8, $0x007fffff007fffff
-DATA pool<>+200(SB)/8, $0x007fffff007fffff
-DATA pool<>+208(SB)/8, $0x3f3172183f317218
-DATA pool<>+216(SB)/8, $0x3f3172183f317218
-DATA pool<>+224(SB)/8, $0x3f3504f33f3504f3
-DATA pool<>+232(SB)/8, $0x3f3504f33f3504f3
-DATA pool<>+240(SB)/8, $0x3daec3233daec323
-DATA pool<>+248(SB)/8, $0x3daec3233daec323
-DATA pool<>+256(SB)/8, $0xbe121e01be121e01
-DATA pool<>+264(SB)/8, $0xbe121e01be121e01
-DATA pool<>+272(SB)/8, $0x3e195e5c3e195e5c
-DATA pool<>+280(SB)/8, $0x3e195e5c3e195e5c
-DATA pool<>+288(SB)/8, $0xbe29c237be29c237
-DATA pool<>+296(SB)/8, $0xbe29c237be29c237
-DATA pool<>+304(SB)/8, $0x3e4c59483e4c5948
-DATA pool<>+312(SB)/8, $0x3e4c59483e4c5948
-DATA pool<>+320(SB)/8, $0xbe8001c6be8001c6
-DATA pool<>+328(SB)/8, $0xbe8001c6be8001c6
-DATA pool<>+336(SB)/8, $0x3eaaabcb3eaaabcb
-DATA pool<>+344(SB)/8, $0x3eaaabcb3eaaabcb
-DATA pool<>+352(SB)/8, $0xbeffffffbeffffff
-DATA pool<>+360(SB)/8, $0xbeffffffbeffffff
-DATA pool<>+368(SB)/8, $0x0000000400000004
-DATA pool<>+376(SB)/8, $0x0000000400000004
-DATA pool<>+384(SB)/8, $0xed5ad4bbed5ad4bb
-DATA pool<>+392(SB)/8, $0xed5ad4bbed5ad4bb
-DATA pool<>+400(SB)/8, $0xac4c1b51ac4c1b51
-DATA pool<>+408(SB)/8, $0xac4c1b51ac4c1b51
-DATA pool<>+416(SB)/8, $0x31848bab31848bab
-DATA pool<>+424(SB)/8, $0x31848bab31848bab
-DATA pool<>+432(SB)/8, $0x4b8000004b800000
-DATA pool<>+440(SB)/8, $0x4b8000004b800000
-DATA pool<>+448(SB)/8, $0x007ffff8007ffff8
-DATA pool<>+456(SB)/8, $0x007ffff8007ffff8
-DATA pool<>+464(SB)/8, $0x3f8000043f800004
-DATA pool<>+472(SB)/8, $0x3f8000043f800004
-DATA pool<>+480(SB)/8, $0x3e8f94d83e8f94d8
-DATA pool<>+488(SB)/8, $0x3e8f94d83e8f94d8
-DATA pool<>+496(SB)/8, $0xbee0edc9bee0edc9
-DATA pool<>+504(SB)/8, $0xbee0edc9bee0edc9
-DATA pool<>+512(SB)/8, $0x3f0238023f023802
-DATA pool<>+520(SB)/8, $0x3f0238023f023802
-DATA pool<>+528(SB)/8, $0xbf2a524abf2a524a
-DATA pool<>+536(SB)/8, $0xbf2a524abf2a524a
-DATA pool<>+544(SB)/8, $0x3f7ff2363f7ff236
-DATA pool<>+552(SB)/8, $0x3f7ff2363f7ff236
-DATA pool<>+560(SB)/8, $0xc000001fc000001f
-DATA pool<>+568(SB)/8, $0xc000001fc000001f
-DATA pool<>+576(SB)/8, $0xbfb17218bfb17218
-DATA pool<>+584(SB)/8, $0xbfb17218bfb17218
-DATA pool<>+592(SB)/8, $0x007ff000007ff000
-DATA pool<>+600(SB)/8, $0x007ff000007ff000
-DATA pool<>+608(SB)/8, $0x3f8008003f800800
-DATA pool<>+616(SB)/8, $0x3f8008003f800800
-DATA pool<>+624(SB)/8, $0x3fc000003fc00000
-DATA pool<>+632(SB)/8, $0x3fc000003fc00000
-DATA pool<>+640(SB)/8, $0xbf0f3722bf0f3722
-DATA pool<>+648(SB)/8, $0xbf0f3722bf0f3722
-DATA pool<>+656(SB)/8, $0x4022d0e64022d0e6
-DATA pool<>+664(SB)/8, $0x4022d0e64022d0e6
-DATA pool<>+672(SB)/8, $0xc0a55b63c0a55b63
-DATA pool<>+680(SB)/8, $0xc0a55b63c0a55b63
-DATA pool<>+688(SB)/8, $0x40490fd140490fd1
-DATA pool<>+696(SB)/8, $0x40490fd140490fd1
-DATA pool<>+704(SB)/8, $0xbf9c686abf9c686a
-DATA pool<>+712(SB)/8, $0xbf9c686abf9c686a
-DATA pool<>+720(SB)/8, $0x4081519d4081519d
-DATA pool<>+728(SB)/8, $0x4081519d4081519d
-DATA pool<>+736(SB)/8, $0xc09de2c4c09de2c4
-DATA pool<>+744(SB)/8, $0xc09de2c4c09de2c4
-DATA pool<>+752(SB)/8, $0x3f7fff8e3f7fff8e
-DATA pool<>+760(SB)/8, $0x3f7fff8e3f7fff8e
-GLOBL pool<>(SB), RODATA|NOPTR, $768
+DATA pool<>+16(SB)/8, $0x8000000080000000
+DATA pool<>+24(SB)/8, $0x8000000080000000
+DATA pool<>+32(SB)/8, $0x4b40007f4b40007f
+DATA pool<>+40(SB)/8, $0x4b40007f4b40007f
+DATA pool<>+48(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA pool<>+56(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA pool<>+64(SB)/8, $0xbf318000bf318000
+DATA pool<>+72(SB)/8, $0xbf318000bf318000
+DATA pool<>+80(SB)/8, $0x395e8083395e8083
+DATA pool<>+88(SB)/8, $0x395e8083395e8083
+DATA pool<>+96(SB)/8, $0x3ab6a18b3ab6a18b
+DATA pool<>+104(SB)/8, $0x3ab6a18b3ab6a18b
+DATA pool<>+112(SB)/8, $0x3c091ec13c091ec1
+DATA pool<>+120(SB)/8, $0x3c091ec13c091ec1
+DATA pool<>+128(SB)/8, $0x3d2aaa753d2aaa75
+DATA pool<>+136(SB)/8, $0x3d2aaa753d2aaa75
+DATA pool<>+144(SB)/8, $0x3e2aaa3e3e2aaa3e
+DATA pool<>+152(SB)/8, $0x3e2aaa3e3e2aaa3e
+DATA pool<>+160(SB)/8, $0x3f0000003f000000
+DATA pool<>+168(SB)/8, $0x3f0000003f000000
+DATA pool<>+176(SB)/8, $0x3f8000003f800000
+DATA pool<>+184(SB)/8, $0x3f8000003f800000
+DATA pool<>+192(SB)/8, $0x0000000000000000
+DATA pool<>+200(SB)/8, $0x0000000000000000
+DATA pool<>+208(SB)/8, $0x007fffff007fffff
+DATA pool<>+216(SB)/8, $0x007fffff007fffff
+DATA pool<>+224(SB)/8, $0x3f3172183f317218
+DATA pool<>+232(SB)/8, $0x3f3172183f317218
+DATA pool<>+240(SB)/8, $0x3f3504f33f3504f3
+DATA pool<>+248(SB)/8, $0x3f3504f33f3504f3
+DATA pool<>+256(SB)/8, $0x3daec3233daec323
+DATA pool<>+264(SB)/8, $0x3daec3233daec323
+DATA pool<>+272(SB)/8, $0xbe121e01be121e01
+DATA pool<>+280(SB)/8, $0xbe121e01be121e01
+DATA pool<>+288(SB)/8, $0x3e195e5c3e195e5c
+DATA pool<>+296(SB)/8, $0x3e195e5c3e195e5c
+DATA pool<>+304(SB)/8, $0xbe29c237be29c237
+DATA pool<>+312(SB)/8, $0xbe29c237be29c237
+DATA pool<>+320(SB)/8, $0x3e4c59483e4c5948
+DATA pool<>+328(SB)/8, $0x3e4c59483e4c5948
+DATA pool<>+336(SB)/8, $0xbe8001c6be8001c6
+DATA pool<>+344(SB)/8, $0xbe8001c6be8001c6
+DATA pool<>+352(SB)/8, $0x3eaaabcb3eaaabcb
+DATA pool<>+360(SB)/8, $0x3eaaabcb3eaaabcb
+DATA pool<>+368(SB)/8, $0xbeffffffbeffffff
+DATA pool<>+376(SB)/8, $0xbeffffffbeffffff
+DATA pool<>+384(SB)/8, $0x0000000400000004
+DATA pool<>+392(SB)/8, $0x0000000400000004
+DATA pool<>+400(SB)/8, $0xed5ad4bbed5ad4bb
+DATA pool<>+408(SB)/8, $0xed5ad4bbed5ad4bb
+DATA pool<>+416(SB)/8, $0xac4c1b51ac4c1b51
+DATA pool<>+424(SB)/8, $0xac4c1b51ac4c1b51
+DATA pool<>+432(SB)/8, $0x31848bab31848bab
+DATA pool<>+440(SB)/8, $0x31848bab31848bab
+DATA pool<>+448(SB)/8, $0x4b8000004b800000
+DATA pool<>+456(SB)/8, $0x4b8000004b800000
+DATA pool<>+464(SB)/8, $0x007ffff8007ffff8
+DATA pool<>+472(SB)/8, $0x007ffff8007ffff8
+DATA pool<>+480(SB)/8, $0x3f8000043f800004
+DATA pool<>+488(SB)/8, $0x3f8000043f800004
+DATA pool<>+496(SB)/8, $0x3e8f94d83e8f94d8
+DATA pool<>+504(SB)/8, $0x3e8f94d83e8f94d8
+DATA pool<>+512(SB)/8, $0xbee0edc9bee0edc9
+DATA pool<>+520(SB)/8, $0xbee0edc9bee0edc9
+DATA pool<>+528(SB)/8, $0x3f0238023f023802
+DATA pool<>+536(SB)/8, $0x3f0238023f023802
+DATA pool<>+544(SB)/8, $0xbf2a524abf2a524a
+DATA pool<>+552(SB)/8, $0xbf2a524abf2a524a
+DATA pool<>+560(SB)/8, $0x3f7ff2363f7ff236
+DATA pool<>+568(SB)/8, $0x3f7ff2363f7ff236
+DATA pool<>+576(SB)/8, $0xc000001fc000001f
+DATA pool<>+584(SB)/8, $0xc000001fc000001f
+DATA pool<>+592(SB)/8, $0xbfb17218bfb17218
+DATA pool<>+600(SB)/8, $0xbfb17218bfb17218
+DATA pool<>+608(SB)/8, $0x007ff000007ff000
+DATA pool<>+616(SB)/8, $0x007ff000007ff000
+DATA pool<>+624(SB)/8, $0x3f8008003f800800
+DATA pool<>+632(SB)/8, $0x3f8008003f800800
+DATA pool<>+640(SB)/8, $0x3fc000003fc00000
+DATA pool<>+648(SB)/8, $0x3fc000003fc00000
+DATA pool<>+656(SB)/8, $0xbf0f3722bf0f3722
+DATA pool<>+664(SB)/8, $0xbf0f3722bf0f3722
+DATA pool<>+672(SB)/8, $0x4022d0e64022d0e6
+DATA pool<>+680(SB)/8, $0x4022d0e64022d0e6
+DATA pool<>+688(SB)/8, $0xc0a55b63c0a55b63
+DATA pool<>+696(SB)/8, $0xc0a55b63c0a55b63
+DATA pool<>+704(SB)/8, $0x40490fd140490fd1
+DATA pool<>+712(SB)/8, $0x40490fd140490fd1
+DATA pool<>+720(SB)/8, $0xbf9c686abf9c686a
+DATA pool<>+728(SB)/8, $0xbf9c686abf9c686a
+DATA pool<>+736(SB)/8, $0x4081519d4081519d
+DATA pool<>+744(SB)/8, $0x4081519d4081519d
+DATA pool<>+752(SB)/8, $0xc09de2c4c09de2c4
+DATA pool<>+760(SB)/8, $0xc09de2c4c09de2c4
+DATA pool<>+768(SB)/8, $0x3f7fff8e3f7fff8e
+DATA pool<>+776(SB)/8, $0x3f7fff8e3f7fff8e
+GLOBL pool<>(SB), RODATA|NOPTR, $784
 
 DATA laneNumbers<>+0(SB)/8, $0x0000000100000000
 DATA laneNumbers<>+8(SB)/8, $0x0000000300000002

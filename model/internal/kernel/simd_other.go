@@ -68,6 +68,10 @@ func simdMaxAbs(x []float32) (result float32) {
 	panic("unreachable")
 }
 
+func simdClamp(x []float32, limit float32) (result float32) {
+	panic("unreachable")
+}
+
 func simdSaturate(rounds int) {
 	panic("unreachable")
 }

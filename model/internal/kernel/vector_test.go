@@ -97,6 +97,29 @@ func TestReductions(t *testing.T) {
 	})
 }
 
+func TestClamp(t *testing.T) {
+	trials(t, 150, func(t *trial, n int) {
+		x, limit := t.floats(n, t.normal), float32(t.IntN(4))/2
+		if n%5 == 4 {
+			x[t.IntN(n)] = []float32{nan, infinity, -infinity}[t.IntN(3)]
+		}
+		var excess float64
+		want := make([]float64, n)
+		for i, v := range x {
+			want[i] = min(max(float64(v), -float64(limit)), float64(limit))
+			excess += max(float64(v)-float64(limit), 0)
+		}
+		if got := Clamp(x, limit); !near(got, excess, 2e-6*float64(n)) {
+			t.Fatalf("length %d: the excess is %g, want %g", n, got, excess)
+		}
+		for i, v := range x {
+			if !near(v, want[i], 0) {
+				t.Fatalf("element %d of %d is %g, want %g", i, n, v, want[i])
+			}
+		}
+	})
+}
+
 func TestMarkBelow(t *testing.T) {
 	trials(t, 10, func(t *trial, n int) {
 		x, marks := t.floats(64*n, t.extreme), make([]uint64, n)
@@ -194,6 +217,7 @@ func TestNothingAllocates(t *testing.T) {
 			Scale(a, Dot(a, b), b)
 			AddScaled(a, Distance(a, b), b)
 			Accelerate(a, b, b, MaxAbs(a), Softplus(a, b), SoftplusFactored(a, b, b))
+			Clamp(a, 1)
 			Sigmoid(a, b)
 			Exp(a, b)
 			noise.Seed(1, 2, 3)
