@@ -130,3 +130,20 @@ func TestTheMapPutsEachGroupInItsPlace(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestTheStarPassesOverARuinedModelThatTiesInAccuracy(t *testing.T) {
+	d := runtest.Bars(t, true)
+	s, err := explore.NewSweep(d, explore.Recipe{}, []explore.Axis{{Name: "lr", Values: []string{"0.01", "0.05"}}}, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	f, err := s.Run(t.Context(), d, t.TempDir(), explore.SweepOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	f.Cells[0].Run.Validation = &train.Result{Images: 100, Accuracy: new(0.80), ReconError: new(0.2)}
+	f.Cells[1].Run.Validation = &train.Result{Images: 100, Accuracy: new(0.81), ReconError: new(0.6)}
+	if caption := (SweepMap{Folder: f}).Draw().Caption; !strings.HasPrefix(caption, "★ Best: lr 0.01, with the least error") {
+		t.Errorf("the caption is %q", caption)
+	}
+}

@@ -97,9 +97,9 @@ func (m SweepMap) Draw() picture.Titled {
 	rows, cols := heat.Values.Rows, heat.Values.Cols
 	var merits []float64
 	var best *explore.Group
-	for i, g := range ranking { // whose order settles ties
+	for i, g := range ranking { // the best is the ranking's first, unless the map is of errors
 		if v := merit(g); v != nil {
-			if merits = append(merits, *v); best == nil || *v > *merit(*best) {
+			if merits = append(merits, *v); best == nil || byError && *v > *merit(*best) {
 				best = &ranking[i]
 			}
 		}
@@ -118,7 +118,8 @@ func (m SweepMap) Draw() picture.Titled {
 	}
 	heat.Inset = func(row, col int) picture.Picture { return tiles[col*rows+row] }
 	heat.Tip = func(row, col int) []string { return tip(groups[col*rows+row]) }
-	return picture.Titled{Title: title, Picture: heat, Caption: m.caption(best)}
+	tied := best != nil && *merit(*best) < slices.Max(merits)
+	return picture.Titled{Title: title, Picture: heat, Caption: m.caption(best, tied)}
 }
 
 // frame is the heat map with its axes, and room for its values.
@@ -211,7 +212,8 @@ func tip(g explore.Group) []string {
 	return append(lines, "Click to go on training it")
 }
 
-func (m SweepMap) caption(best *explore.Group) string {
+// caption explains the map. If tied, another group is a little more accurate than the best.
+func (m SweepMap) caption(best *explore.Group, tied bool) string {
 	s := m.Folder.Sweep
 	text := s.Data
 	if len(s.Choices) > 0 {
@@ -220,7 +222,11 @@ func (m SweepMap) caption(best *explore.Group) string {
 	if best != nil {
 		c, _ := FirstDone(*best)
 		images := c.Run.Validation.Images
-		text = fmt.Sprintf("★ Best: %s. On %s validation images of %s", describe(*best), portrait.Count(images), text)
+		name := describe(*best)
+		if tied {
+			name += ", with the least error of those that tie in accuracy"
+		}
+		text = fmt.Sprintf("★ Best: %s. On %s validation images of %s", name, portrait.Count(images), text)
 		if p := best.Accuracy; p != nil && !m.ByError {
 			text += fmt.Sprintf("; standard error %.1f%%", 100*math.Sqrt(*p*(1-*p)/float64(images*best.Done)))
 		}
