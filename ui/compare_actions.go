@@ -8,7 +8,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/data"
@@ -77,17 +76,8 @@ func (a *runActions) openTicked() {
 }
 
 func (a *runActions) askName() {
-	r, entry := a.c.table.ticked[0], widget.NewEntry()
-	entry.SetText(r.Run.Name)
-	form := dialog.NewForm("Name the run", "Save", "Cancel", []*widget.FormItem{{Text: "Name", Widget: control.Wide(24, entry)}}, func(yes bool) {
-		if yes {
-			a.rename(r, strings.TrimSpace(entry.Text))
-		}
-	}, a.w)
-	entry.OnSubmitted = func(string) { form.Submit() }
-	form.Show()
-	a.w.Canvas().Focus(entry)
-	entry.TypedShortcut(&fyne.ShortcutSelectAll{})
+	r := a.c.table.ticked[0]
+	a.w.dialogs.AskName("Name the run", r.Run.Name, func(name string) { a.rename(r, strings.TrimSpace(name)) })
 }
 
 func (a *runActions) rename(r compare.Row, name string) {
@@ -144,15 +134,7 @@ func (a *runActions) askDelete() {
 }
 
 func (w *window) confirmDeletion(what string, size int64, remove func()) {
-	confirm := dialog.NewConfirm("Delete "+what+"?", "This frees "+library.Bytes(size)+", and cannot be undone.", func(yes bool) {
-		if yes {
-			remove()
-		}
-	}, w)
-	confirm.SetConfirmText("Delete")
-	confirm.SetDismissText("Keep")
-	confirm.SetConfirmImportance(widget.DangerImportance)
-	confirm.Show()
+	w.dialogs.Confirm("Delete "+what+"?", "This frees "+library.Bytes(size)+", and cannot be undone.", "Delete", remove)
 }
 
 func (a *runActions) askCSV() {

@@ -49,6 +49,8 @@ func (w *window) typedKey(e *fyne.KeyEvent) {
 	if overlays := len(w.Canvas().Overlays().List()); overlays > 0 {
 		if overlays == 1 && w.sheet != nil {
 			w.sheet.typedKey(e)
+		} else if e.Name == fyne.KeyEscape {
+			w.dialogs.Cancel()
 		}
 		return
 	}

@@ -154,3 +154,17 @@ func TestNoKeyIsBoundTwice(t *testing.T) {
 		t.Errorf("the sheet has only %v", bound)
 	}
 }
+
+func TestEscapeCancelsOneDialogAtATime(t *testing.T) {
+	w := openWindow(t, runtest.Bars(t, true), "")
+	proceed := func() { t.Error("a cancelled dialog went ahead") }
+	w.files.AskSave("Save", "run", []string{".npz"}, func(string) { proceed() })
+	w.files.AskFolder(func(string) { proceed() })
+	w.confirmDeletion("a run", 1, proceed)
+	for left := 2; left >= 0; left-- {
+		w.typedKey(&fyne.KeyEvent{Name: fyne.KeyEscape})
+		if open := len(w.Canvas().Overlays().List()); open != left {
+			t.Fatalf("%d dialogs are open, want %d", open, left)
+		}
+	}
+}

@@ -27,8 +27,9 @@ type window struct {
 	folder  string // the user's data folder; "" to store nothing
 	prefs   preferences
 
-	help  *control.Help
-	files *control.Files
+	help    *control.Help
+	dialogs *control.Dialogs
+	files   *control.Files
 
 	toolbar *toolbar
 	sidebar *sidebar
@@ -76,7 +77,8 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 	w.Window = app.NewWindow("Kronoscope")
 	w.SetIcon(fyne.NewStaticResource("icon.png", assets.Icon))
 	w.help, w.notices = control.NewHelp(), newNotices(w)
-	w.files = &control.Files{Window: w.Window}
+	w.dialogs = &control.Dialogs{Window: w.Window}
+	w.files = &control.Files{Dialogs: w.dialogs}
 	w.files.Folder, _ = os.Getwd() // without it, the user types a folder
 	w.session.Report = w.report
 	if err := w.adopt(o); err != nil {

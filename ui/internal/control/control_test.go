@@ -80,7 +80,7 @@ func TestHelpWaitsForThePointerToRest(t *testing.T) {
 
 func TestAskSaveAsksBeforeReplacing(t *testing.T) {
 	w := newWindow(t, widget.NewLabel(""))
-	files := Files{Window: w, Folder: t.TempDir()}
+	files := Files{Dialogs: &Dialogs{Window: w}, Folder: t.TempDir()}
 	var chosen []string
 	ask := func() {
 		files.AskSave("Save", "run", []string{".npz"}, func(path string) { chosen = append(chosen, path) })

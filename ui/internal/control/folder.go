@@ -21,8 +21,7 @@ type FolderField struct {
 
 // NewFolderField makes a field that holds path. Escape in it calls cancel.
 func (f *Files) NewFolderField(path string, cancel func()) *FolderField {
-	entry := newDialogEntry(cancel)
-	entry.SetText(path)
+	entry := newDialogEntry(path, cancel)
 	browse := widget.NewButtonWithIcon("", theme.FolderOpenIcon(), func() { f.AskFolder(entry.SetText) })
 	return &FolderField{container.NewBorder(nil, nil, nil, browse, entry), &entry.Entry, f, browse}
 }

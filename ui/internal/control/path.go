@@ -18,7 +18,7 @@ import (
 
 // Files asks for paths, and starts each time in the folder last used.
 type Files struct {
-	Window fyne.Window
+	*Dialogs
 	Folder string
 }
 
@@ -26,59 +26,26 @@ type Files struct {
 // there. A name that ends in none of the extensions gets the first. It touches
 // no file, whereas Fyne's own dialog empties the one that is chosen.
 func (f *Files) AskSave(title, name string, extensions []string, chosen func(path string)) {
-	var form *dialog.FormDialog
-	cancel := func() { form.Hide() }
-	nameEntry, folderEntry := newDialogEntry(cancel), newDialogEntry(cancel)
-	nameEntry.SetText(name + extensions[0])
+	nameEntry, folderEntry := f.newEntry(name+extensions[0]), f.newEntry(f.Folder)
 	nameEntry.Validator = func(s string) error {
 		if strings.TrimSpace(s) == "" {
 			return errors.New("the file needs a name")
 		}
 		return nil
 	}
-	folderEntry.SetText(f.Folder)
 	browse := widget.NewButtonWithIcon("", theme.FolderOpenIcon(), func() { f.AskFolder(folderEntry.SetText) })
 	nameItem := widget.NewFormItem("Name", nameEntry)
 	if extensions[0] != "" {
 		nameItem.HintText = "Ending in " + strings.Join(extensions, ", ")
 	}
 	items := []*widget.FormItem{nameItem, widget.NewFormItem("Folder", container.NewBorder(nil, nil, nil, browse, folderEntry))}
-	form = dialog.NewForm(title, "Save", "Cancel", items, func(ok bool) {
-		if !ok {
-			return
-		}
+	f.askForm(title, items, func() {
 		path := savePath(folderEntry.Text, nameEntry.Text, extensions)
 		f.confirmReplace(path, func() {
 			f.Folder = filepath.Dir(path)
 			chosen(path)
 		})
-	}, f.Window)
-	nameEntry.OnSubmitted = func(string) { form.Submit() }
-	folderEntry.OnSubmitted = nameEntry.OnSubmitted
-	form.Resize(fyne.NewSize(560, 0))
-	form.Show()
-	f.Window.Canvas().Focus(nameEntry)
-	nameEntry.TypedShortcut(&fyne.ShortcutSelectAll{})
-}
-
-// dialogEntry is an entry in which Escape closes the dialog.
-type dialogEntry struct {
-	widget.Entry
-	cancel func()
-}
-
-func newDialogEntry(cancel func()) *dialogEntry {
-	e := &dialogEntry{cancel: cancel}
-	e.ExtendBaseWidget(e)
-	return e
-}
-
-func (e *dialogEntry) TypedKey(key *fyne.KeyEvent) {
-	if key.Name == fyne.KeyEscape {
-		e.cancel()
-	} else {
-		e.Entry.TypedKey(key)
-	}
+	}, nameEntry, folderEntry)
 }
 
 func savePath(folder, name string, extensions []string) string {
@@ -104,22 +71,14 @@ func (f *Files) confirmReplace(path string, proceed func()) {
 		proceed()
 		return
 	}
-	question := fmt.Sprintf("%s is already in %s.", filepath.Base(path), filepath.Dir(path))
-	confirm := dialog.NewConfirm("Replace the file?", question, func(ok bool) {
-		if ok {
-			proceed()
-		}
-	}, f.Window)
-	confirm.SetConfirmText("Replace")
-	confirm.SetDismissText("Cancel")
-	confirm.Show()
+	f.Confirm("Replace the file?", fmt.Sprintf("%s is already in %s.", filepath.Base(path), filepath.Dir(path)), "Replace", proceed)
 }
 
 // AskOpen asks for a file with one of the extensions, or with any if none is given.
 func (f *Files) AskOpen(chosen func(path string), extensions ...string) {
 	d := dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
 		if err != nil {
-			dialog.ShowError(err, f.Window)
+			f.show(dialog.NewError(err, f.Window))
 		} else if file != nil {
 			file.Close()
 			f.Folder = filepath.Dir(file.URI().Path())
@@ -129,25 +88,25 @@ func (f *Files) AskOpen(chosen func(path string), extensions ...string) {
 	if len(extensions) > 0 {
 		d.SetFilter(storage.NewExtensionFileFilter(extensions))
 	}
-	f.show(d)
+	f.browse(d)
 }
 
 // AskFolder asks for a folder.
 func (f *Files) AskFolder(chosen func(path string)) {
-	f.show(dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
+	f.browse(dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
 		if err != nil {
-			dialog.ShowError(err, f.Window)
+			f.show(dialog.NewError(err, f.Window))
 		} else if folder != nil {
 			chosen(folder.Path())
 		}
 	}, f.Window))
 }
 
-func (f *Files) show(d *dialog.FileDialog) {
+func (f *Files) browse(d *dialog.FileDialog) {
 	if start, err := storage.ListerForURI(storage.NewFileURI(f.Folder)); err == nil {
 		d.SetLocation(start)
 	}
-	d.Show()
+	f.show(d)
 	size := f.Window.Canvas().Size()
 	d.Resize(fyne.NewSize(size.Width*0.7, size.Height*0.8))
 }
