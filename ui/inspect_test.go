@@ -82,6 +82,17 @@ func TestDraggingTheTimelineThenAKnobBranches(t *testing.T) {
 	if r := w.session.Run(); r.Epoch() > 2.2 || r.Settings.Rate != 0.01 || !ghost.Ghost || ghost.X[len(ghost.X)-1] != 5 {
 		t.Errorf("the branch is at epoch %v with rate %v; its last series is %+v", r.Epoch(), r.Settings.Rate, ghost)
 	}
+
+	if !strings.Contains(w.status.said, "branches") {
+		t.Errorf("the status bar says %q", w.status.said)
+	}
+	w.tabs.show(upscaleTitle)
+	until(t, w, "upscaled", func() bool { return onUpscale(w) })
+	w.status.said = ""
+	w.tabs.show("Train")
+	if until(t, w, "returned", func() bool { return !onUpscale(w) }); w.status.said != "" {
+		t.Errorf("back from Upscale, the status bar says %q", w.status.said)
+	}
 }
 
 func TestAdviceOffersItsRemedy(t *testing.T) {

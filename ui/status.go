@@ -24,9 +24,10 @@ type statusBar struct {
 	sentence       *control.Text
 	cancel, remedy *control.Chip
 
-	adviser advice.Adviser
-	advice  advice.Advice // that the sentence gives
-	lineage *portrait.Lineage
+	adviser   advice.Adviser
+	advice    advice.Advice // that the sentence gives
+	lineage   *portrait.Lineage
+	upscaling bool // the lineage is of the Upscale tab's run
 
 	said      string
 	saidUntil time.Time
@@ -79,11 +80,11 @@ func (b *statusBar) update() {
 		b.state.SetColoured("○ paused", control.ColourMuted)
 	}
 	b.updateTimeline()
-	if lineage := s.Subject().Lineage; lineage != b.lineage {
-		if b.lineage = lineage; lineage != nil {
-			b.say(fmt.Sprintf("A new run branches from epoch %.3g. Its parent is kept, and is the grey curve.", s.Run().Epoch()))
-		}
+	lineage := s.Subject().Lineage
+	if lineage != nil && lineage != b.lineage && s.Upscaling() == b.upscaling {
+		b.say(fmt.Sprintf("A new run branches from epoch %.3g. Its parent is kept, and is the grey curve.", s.Run().Epoch()))
 	}
+	b.lineage, b.upscaling = lineage, s.Upscaling()
 	if control.SetVisible(b.cancel, s.Task() != nil) {
 		b.content.Refresh()
 	}
