@@ -77,7 +77,7 @@ func (f *Folder) Groups() []Group {
 // 1-NN can hardly tell a well-trained model from a ruined one.
 func (f *Folder) Ranking() []Group {
 	groups := slices.DeleteFunc(f.Groups(), func(g Group) bool { return g.Score == Score{} })
-	slices.SortStableFunc(groups, func(a, b Group) int { return a.compare(b.Score) })
+	slices.SortStableFunc(groups, func(a, b Group) int { return a.expected().compare(b.expected()) })
 	if len(groups) == 0 || groups[0].Accuracy == nil {
 		return groups
 	}
@@ -93,8 +93,23 @@ func (f *Folder) Ranking() []Group {
 			return groups // a classifier has no error to go by
 		}
 	}
-	slices.SortStableFunc(groups[:tied], func(a, b Group) int { return cmp.Compare(*a.ReconError, *b.ReconError) })
+	slices.SortStableFunc(groups[:tied], func(a, b Group) int { return cmp.Compare(*a.expected().ReconError, *b.expected().ReconError) })
 	return groups
+}
+
+// expected is the group's score, unless a cell's own training error is far above the
+// validation error. A rate on the edge of stability can spare the twin and not the cell.
+func (g Group) expected() Score {
+	const far = 1.25
+	s := g.Score
+	for _, c := range g.Cells {
+		if s.ReconError != nil && c.Run != nil && len(c.Run.Curve) > 0 {
+			if own := c.Run.Curve[len(c.Run.Curve)-1].Train; own > far**g.ReconError {
+				s.ReconError = new(max(own, *s.ReconError))
+			}
+		}
+	}
+	return s
 }
 
 func mean(values []*float64) *float64 {

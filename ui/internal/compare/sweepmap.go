@@ -238,7 +238,7 @@ func (m SweepMap) caption(best *explore.Group, tied bool) string {
 		text += fmt.Sprintf("; means over %d seeds", seeds)
 	}
 	if m.Inset == CurveInset {
-		text += ". The curves are training errors, on one scale from 0"
+		text += ". Curves: training error, on one scale from 0"
 	}
 	return text
 }
