@@ -19,8 +19,9 @@ func reproduceCommand() *cobra.Command {
 		Short: "Run the papers' experiments, and write a report",
 		Long: `Run the papers' experiments, and write report.md, its figures and results.csv.
 
-All of them take about an hour. Results are kept in --out as they come, so the
-same command goes on after an interruption. The experiments are:
+All of them take about 40 minutes of processor time, shared among the cores.
+Results are kept in --out as they come, so the same command goes on after an
+interruption. The experiments are:
 
 ` + reproduce.Experiments() + `
 
@@ -77,7 +78,7 @@ func runReproduce(cmd *cobra.Command, o reproduce.Options, asJSON bool) error {
 	return err
 }
 
-// logStages writes a line as each stage begins, for the log of an hour's work.
+// logStages writes a line as each stage begins, for the log of a long run.
 func logStages(cmd *cobra.Command) data.Progress {
 	var last string
 	return func(stage string, _, _ int64) {

@@ -28,7 +28,7 @@ type reproduction struct {
 
 const (
 	quickLength = "Quick: about a minute; its figures are not comparable with the papers'"
-	fullLength  = "Full: about an hour"
+	fullLength  = "Full: about 20 minutes on two cores"
 )
 
 // reproducer is the dialog that runs the papers' experiments. They go on while
