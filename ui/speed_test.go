@@ -5,11 +5,14 @@ package ui
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
+
+	"fyne.io/fyne/v2/widget"
 )
 
 // BenchmarkWindow watches the real window from outside, through the X server's
@@ -27,6 +30,45 @@ func BenchmarkWindow(b *testing.B) {
 		d.must(d.command(d.program, "train", "--batch", "1", "--lr", "0.001", "--epochs", "17", "--out", "long.npz").Run())
 		measureWindow(b, d, "long.npz", "--batch", "100", "--lr", "0.05")
 	})
+	b.Run("sweep", measureSweep)
+}
+
+// measureSweep turns a knob throughout a sweep of 6×6 cells, which takes every core.
+func measureSweep(b *testing.B) {
+	d := newXServer(b)
+	d.launch()
+	d.xdotool("key ctrl+4")
+	d.plan.tabs.show("Sweep")
+	form := d.plan.sweeps.form
+	for entry, text := range map[*widget.Entry]string{form.axes[0].values: "0.003..1/6", form.axes[1].values: "5x5..20x20/6", form.epochs: "3"} {
+		d.point(entry, 0.5)
+		d.xdotool("click 1 sleep 0.3 key ctrl+a type %s", text)
+	}
+	d.point(form.button, 0.5)
+	d.xdotool("click 1")
+
+	cells := func() int {
+		files, err := filepath.Glob(filepath.Join(d.folder, "kronoscope", "sweeps", "*", "*.npz"))
+		d.must(err)
+		return len(files)
+	}
+	began := time.Now()
+	var delays []time.Duration
+	for cells() < 36 {
+		if delays = append(delays, d.knobDelays(2)...); time.Since(began) > 10*time.Minute {
+			b.Fatalf("only %d cells were trained", cells())
+		}
+		time.Sleep(2 * time.Second)
+	}
+	slices.Sort(delays)
+	b.ReportMetric(time.Since(began).Seconds(), "sweep-s")
+	reportKnob(b, delays)
+	b.ReportMetric(0, "ns/op")
+}
+
+func reportKnob(b *testing.B, sorted []time.Duration) {
+	b.ReportMetric(milliseconds(sorted[len(sorted)/2]), "knob-median-ms")
+	b.ReportMetric(milliseconds(sorted[len(sorted)-1]), "knob-worst-ms")
 }
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
@@ -55,9 +97,7 @@ func measureWindow(b *testing.B, d *xServer, args ...string) {
 	b.ReportMetric(float64(frames+more)/watch.Seconds(), "frames/s")
 	b.ReportMetric(milliseconds(max(stall, laterStall)), "longest-stall-ms")
 
-	delays := d.knobDelays(9)
-	b.ReportMetric(milliseconds(delays[len(delays)/2]), "knob-median-ms")
-	b.ReportMetric(milliseconds(delays[len(delays)-1]), "knob-worst-ms")
+	reportKnob(b, d.knobDelays(9))
 
 	d.xdotool("key ctrl+p")
 	d.point(d.plan.status.sentence, 0.9)
