@@ -124,6 +124,7 @@ type vectorISA interface {
 	loadFactor(dst vec, from mem)
 	mulAddFactor(dst, x, factor vec)
 	mulAddFactorFrom(dst vec, x mem, factor vec)
+	mulAddEach(dst, x []vec, factor mem, temp vec) // dst[j] += x[j]·factor
 
 	swap(dst, src vec, distance int)      // exchanges lanes that lie so far apart
 	addSums(to mem, four []vec, temp vec) // adds each vector's sum to a float; destroys them

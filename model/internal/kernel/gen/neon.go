@@ -198,6 +198,13 @@ func (n *neon) mulAddFactorFrom(dst vec, x mem, factor vec) {
 	})
 }
 
+func (n *neon) mulAddEach(dst, by []vec, factor mem, temp vec) {
+	n.loadFactor(temp, factor)
+	for j, v := range by {
+		n.mulAddFactor(dst[j], v, temp)
+	}
+}
+
 func (n *neon) swap(dst, src vec, distance int) {
 	n.emitf(map[int]string{1: "VREV64 V%d.S4, V%d.S4", 2: "VEXT $8, V%d.B16, V%[1]d.B16, V%d.B16"}[distance], src.number, dst.number)
 }

@@ -130,11 +130,11 @@ func (g *gen) multiplyTile(sums [][]vec, p panel, first reg, aRow strided, aCol,
 		g.address(a[1], indexed(first, aRow.step, 4))
 	}
 	held, passing := g.vectors(min(len(sums), p.vectors)), g.vec()
-	factor := func(dst vec, i int) { g.loadFactor(dst, aRow.row(a[i/4], i%4)) }
+	factor := func(i int) mem { return aRow.row(a[i/4], i%4) }
 	g.repeat(depth, func() {
 		if len(sums) < p.vectors {
 			for i, v := range held {
-				factor(v, i)
+				g.loadFactor(v, factor(i))
 			}
 			for j := range p.vectors {
 				g.load(passing, p.of(b, j))
@@ -147,10 +147,7 @@ func (g *gen) multiplyTile(sums [][]vec, p panel, first reg, aRow strided, aCol,
 				g.load(v, p.of(b, j))
 			}
 			for i := range sums {
-				factor(passing, i)
-				for j, v := range held {
-					g.mulAddFactor(sums[i][j], v, passing)
-				}
+				g.mulAddEach(sums[i], held, factor(i), passing)
 			}
 		}
 		for _, rows := range a {

@@ -49,7 +49,7 @@ func (x *x86) loadInt(dst reg, from mem) { x.emitf("MOVQ %s, %s", x.m(from), x.r
 func (x *x86) storeInt(to mem, src reg)  { x.emitf("MOVQ %s, %s", x.r(src), x.m(to)) }
 func (x *x86) subtract(dst, src reg)     { x.emitf("SUBQ %s, %s", x.r(src), x.r(dst)) }
 func (x *x86) multiply(dst, src reg)     { x.emitf("IMULQ %s, %s", x.r(src), x.r(dst)) }
-func (x *x86) prefetch(from mem)         { x.emitf("PREFETCHT0 %s", x.m(from)) }
+func (x *x86) prefetch(from mem)         { x.emitf("PREFETCHT1 %s", x.m(from)) }
 func (x *x86) jump(to label)             { x.emitf("JMP %s", to) }
 func (x *x86) countDown(r reg, to label) { x.emitf("SUBQ $1, %s\n\tJNE %s", x.r(r), to) }
 
@@ -189,6 +189,17 @@ func (x *x86) mulAddFactorFrom(dst vec, a mem, factor vec) {
 		mask = "K1, "
 	}
 	x.emitf("VFMADD231PS %s, %s, %s%s", x.m(a), x.v(factor), mask, x.v(dst))
+}
+
+func (x *x86) mulAddEach(dst, by []vec, factor mem, temp vec) {
+	if x.wide && len(by) == 1 { // a broadcast of its own would cost as much as the multiplication
+		x.emitf("VFMADD231PS.BCST %s, %s, %s", x.m(factor), x.v(by[0]), x.v(dst[0]))
+		return
+	}
+	x.loadFactor(temp, factor)
+	for j, v := range by {
+		x.mulAddFactor(dst[j], v, temp)
+	}
 }
 
 func (x *x86) swap(dst, src vec, distance int) {
