@@ -8,21 +8,22 @@ import (
 // batch holds the state of every layer for a few images. One goroutine uses it
 // at a time, and none of its methods allocates.
 type batch struct {
-	m       *Model
-	n       int
-	visible []visibleState
-	y       []float32 // hidden means, or a draw from them
-	yRoom   []float32
-	weights []float32 // one number for each image
-	image   []float32 // one image, all layers
-	shifted []float32
-	classes classState
-	noise   kernel.Noise
+	m         *Model
+	n         int
+	visible   []visibleState
+	y         []float32 // hidden means, or a draw from them
+	yRoom     []float32
+	yWeighted []float32
+	weights   []float32 // one number for each image
+	image     []float32 // one image, all layers
+	shifted   []float32
+	classes   classState
+	noise     kernel.Noise
 }
 
 type visibleState struct {
 	x, room []float32
-	bar     []float32 // X̄, as of the last pass up
+	bar     scaled // X̄, as of the last pass up
 	barRoom []float32
 	half    halfway
 }
@@ -32,7 +33,7 @@ func newBatch(m *Model, n int) *batch {
 	s := m.shape
 	room := func(each int) []float32 { return make([]float32, n*each) }
 	b := &batch{
-		m: m, n: n, y: room(m.hidden.size), yRoom: room(m.hidden.size), weights: room(1),
+		m: m, n: n, y: room(m.hidden.size), yRoom: room(m.hidden.size), yWeighted: room(m.hidden.size), weights: room(1),
 		image: make([]float32, s.pixels()), shifted: make([]float32, s.pixels()),
 	}
 	for _, v := range m.visible {
@@ -135,12 +136,13 @@ func shift(dst, src []float32, size data.Size, down, right int) {
 func (b *batch) sendUp() {
 	for i, v := range b.m.visible {
 		s := &b.visible[i]
-		s.bar = v.bar(s.barRoom, s.x)
+		s.bar = v.scaledBar(s.barRoom, s.x)
 		if i == 0 {
-			v.up(b.y, s.bar, &s.half)
+			v.up(b.y, s.bar.states, &s.half)
+			scaled{b.y, s.bar.factor}.times(b.y, 1)
 		} else {
-			v.up(b.yRoom, s.bar, &s.half)
-			kernel.Add(b.y, b.y, b.yRoom)
+			v.up(b.yRoom, s.bar.states, &s.half)
+			kernel.AddScaled(b.y, s.bar.factor, b.yRoom)
 		}
 	}
 	b.m.hidden.addBias(b.y)

@@ -54,16 +54,13 @@ func (b *batch) addStatistics(grad []float32, w float32, variances bool) {
 	if variances {
 		b.addVarianceStatistics(grad, w)
 	}
-	yBar := hidden.bar(b.yRoom, b.y)
-	if w != 1 {
-		kernel.Scale(b.yRoom, w, yBar)
-		yBar = b.yRoom
-	}
-	b.addSum(hidden.bias.in(grad), 1, yBar) // G 12
+	yBar := hidden.scaledBar(b.yRoom, b.y)
+	b.addSum(hidden.bias.in(grad), w*yBar.factor, yBar.states) // G 12
 	for i, v := range b.m.visible {
 		s := &b.visible[i]
-		b.addSum(v.bias.in(grad), w, s.bar)     // G 13
-		v.correlate(grad, s.bar, yBar, &s.half) // G 14 and 15
+		xBar, weight := s.bar.states, w*s.bar.factor
+		b.addSum(v.bias.in(grad), weight, xBar)                           // G 13
+		v.correlate(grad, xBar, yBar.times(b.yWeighted, weight), &s.half) // G 14 and 15
 	}
 }
 

@@ -77,13 +77,15 @@ func TestGradientsMatchTheExactLikelihood(t *testing.T) {
 			}
 			rng := newRand(1, 2)
 			m, x := randomModel(shape, rng), randomImage(shape, rng)
-			got, want := exactGradient(m, x, 1), likelihoodGradient(m, x, 1)
-			for _, p := range m.params {
-				if floats.Norm(want[p.from:p.to], 2) < 1e-3 {
-					t.Errorf("∂%s vanishes, so this case proves nothing", p.name)
+			eachNoise(t, m, func(t *testing.T) {
+				got, want := exactGradient(m, x, 1), likelihoodGradient(m, x, 1)
+				for _, p := range m.params {
+					if floats.Norm(want[p.from:p.to], 2) < 1e-3 {
+						t.Errorf("∂%s vanishes, so this case proves nothing", p.name)
+					}
+					checkClose(t, "∂"+p.name, p.in(got), want[p.from:p.to], 1e-4)
 				}
-				checkClose(t, "∂"+p.name, p.in(got), want[p.from:p.to], 1e-4)
-			}
+			})
 		})
 	}
 }
@@ -121,16 +123,18 @@ func TestConditionalsMatchTheEnergy(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			rng := newRand(8, 9)
 			m, x, other := randomModel(shape, rng), randomImage(shape, rng), randomImage(shape, rng)
-			o := oracleOf(m)
-			_, hidden := o.hiddenGiven(x, 0)
-			y := expectation(hidden)
-			checkClose(t, "hidden means", m.Hidden(narrow(x)), y, 1e-5)
-			_, visible := o.visibleGiven(y)
-			checkClose(t, "visible means", m.Visible(narrow(y)), expectation(visible), 1e-5)
-			checkClose(t, "reconstruction", m.Reconstruct(narrow(x)), expectation(visible), 1e-5)
+			eachNoise(t, m, func(t *testing.T) {
+				o := oracleOf(m)
+				_, hidden := o.hiddenGiven(x, 0)
+				y := expectation(hidden)
+				checkClose(t, "hidden means", m.Hidden(narrow(x)), y, 1e-5)
+				_, visible := o.visibleGiven(y)
+				checkClose(t, "visible means", m.Visible(narrow(y)), expectation(visible), 1e-5)
+				checkClose(t, "reconstruction", m.Reconstruct(narrow(x)), expectation(visible), 1e-5)
 
-			F := m.FreeEnergy(append(narrow(x), narrow(other)...))
-			checkClose(t, "free energy gap", []float32{float32(F[0] - F[1])}, []float64{o.freeEnergy(x, 0) - o.freeEnergy(other, 0)}, 1e-4)
+				F := m.FreeEnergy(append(narrow(x), narrow(other)...))
+				checkClose(t, "free energy gap", []float32{float32(F[0] - F[1])}, []float64{o.freeEnergy(x, 0) - o.freeEnergy(other, 0)}, 1e-4)
+			})
 		})
 	}
 }
@@ -171,12 +175,14 @@ func TestClassifiersMatchTheEnergy(t *testing.T) {
 func TestLoopGainIsTheLargestSingularValue(t *testing.T) {
 	for _, name := range []string{"mvgrbm", "multimodal mvgrbm"} {
 		m := randomModel(tinyShapes()[name], newRand(12, 13))
-		o := oracleOf(m)
-		pixels, units := o.sizes()
-		loop := mat.NewDense(units, pixels, nil)
-		loop.Apply(func(unit, p int, _ float64) float64 { return o.w.At(p, unit) * o.gamma[unit] * o.sigma[p] }, loop)
-		var svd mat.SVD
-		svd.Factorize(loop, mat.SVDNone)
-		checkClose(t, name, []float32{float32(m.LoopGain())}, svd.Values(nil)[:1], 1e-4)
+		eachNoise(t, m, func(t *testing.T) {
+			o := oracleOf(m)
+			pixels, units := o.sizes()
+			loop := mat.NewDense(units, pixels, nil)
+			loop.Apply(func(unit, p int, _ float64) float64 { return o.w.At(p, unit) * o.gamma[unit] * o.sigma[p] }, loop)
+			var svd mat.SVD
+			svd.Factorize(loop, mat.SVDNone)
+			checkClose(t, name, []float32{float32(m.LoopGain())}, svd.Values(nil)[:1], 1e-4)
+		})
 	}
 }

@@ -168,11 +168,11 @@ func (m *Model) FreeEnergy(images []float32) []float64 {
 func (b *batch) freeEnergy(slot int) float64 {
 	var F float32
 	for i, v := range b.m.visible {
-		x := nth(b.visible[i].x, slot, v.size)
-		bar := nth(b.visible[i].bar, slot, v.size)
-		F -= kernel.Dot(bar, v.bias.values)
+		s := &b.visible[i]
+		x, bar := nth(s.x, slot, v.size), nth(s.bar.states, slot, v.size)
+		F -= s.bar.factor * kernel.Dot(bar, v.bias.values)
 		if v.gaussian() {
-			F += kernel.Dot(bar, x) / 2
+			F += s.bar.factor * kernel.Dot(bar, x) / 2
 		}
 	}
 	hidden := b.m.hidden
@@ -204,7 +204,7 @@ func (m *Model) LoopGain() float64 {
 		yBar := m.hidden.bar(b.yRoom, b.y)
 		var norm float64
 		for _, s := range b.visible {
-			norm += float64(kernel.Dot(s.x, s.bar))
+			norm += float64(s.bar.factor * kernel.Dot(s.x, s.bar.states))
 		}
 		if gain = math.Sqrt(float64(kernel.Dot(b.y, yBar)) / norm); !(gain > 0) {
 			return 0

@@ -9,27 +9,51 @@ type layer struct {
 	bias      *param    // B or C
 	sd        *param    // Σ or Γ
 	precision []float32 // 1/sd²
+	uniform   bool      // every unit has the same sd
 }
 
 func (l *layer) gaussian() bool { return l.sd != nil }
 
 func (l *layer) refreshPrecision() {
+	l.uniform = true
 	for i := range l.precision {
 		sd := l.sd.values[i]
 		l.precision[i] = 1 / (sd * sd)
+		l.uniform = l.uniform && sd == l.sd.values[0]
 	}
 }
 
-// bar returns X̄ = X/Σ². It is x itself on a Bernoulli layer, and otherwise in room.
-func (l *layer) bar(room, x []float32) []float32 {
-	if !l.gaussian() {
-		return x
+// scaled is some states times a factor, which is left to be applied where that is cheapest.
+type scaled struct {
+	states []float32
+	factor float32
+}
+
+// times returns w times the scaled states: in room, unless they need no change.
+func (s scaled) times(room []float32, w float32) []float32 {
+	if w*s.factor == 1 {
+		return s.states
+	}
+	kernel.Scale(room[:len(s.states)], w*s.factor, s.states)
+	return room[:len(s.states)]
+}
+
+// scaledBar returns X̄ = X/Σ². It needs room only where Σ differs from unit to unit.
+func (l *layer) scaledBar(room, x []float32) scaled {
+	switch {
+	case !l.gaussian():
+		return scaled{x, 1}
+	case l.uniform:
+		return scaled{x, l.precision[0]}
 	}
 	for i := 0; i < len(x); i += l.size {
 		kernel.Times(room[i:i+l.size], x[i:i+l.size], l.precision)
 	}
-	return room[:len(x)]
+	return scaled{room[:len(x)], 1}
 }
+
+// bar returns X̄ multiplied out, which may be x itself.
+func (l *layer) bar(room, x []float32) []float32 { return l.scaledBar(room, x).times(room, 1) }
 
 // addBias completes the input that the other layer sends.
 func (l *layer) addBias(input []float32) {

@@ -276,6 +276,22 @@ func randomModel(s Shape, rng *rand.Rand) *Model {
 	return m
 }
 
+// eachNoise checks m, and again with one deviation for all units of each Gaussian
+// layer, as the defaults have it: that takes a shorter path.
+func eachNoise(t *testing.T, m *Model, check func(t *testing.T)) {
+	check(t)
+	if !m.shape.Kind.GaussianVisible() {
+		return
+	}
+	for _, p := range m.params {
+		if p.role == deviation {
+			fill(p.values, p.values[0])
+		}
+	}
+	m.refresh()
+	t.Run("uniform", check)
+}
+
 func randomImage(s Shape, rng *rand.Rand) []float64 {
 	x := make([]float64, s.pixels())
 	for i := range x {
