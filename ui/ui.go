@@ -11,6 +11,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -99,16 +100,26 @@ func Show(ctx context.Context, app fyne.App, o Options) error {
 		debug.SetGCPercent(40) // the heap is mostly pixels and weights, which cost nothing to scan
 	}
 
-	open, closed := context.WithCancel(context.Background())
-	go w.animate(open)
-	defer context.AfterFunc(ctx, func() { fyne.Do(app.Quit) })()
-	// On its way out Fyne rewrites its own preferences, and may log that it read them half written.
-	app.Lifecycle().SetOnStopped(hush.Begin)
-	defer hush.End()
+	open, closed := context.WithCancel(ctx)
+	var frames sync.WaitGroup
+	frames.Go(func() { w.animate(open) })
+	stopFrames := func() { closed(); frames.Wait() }
+	w.SetOnClosed(stopFrames)
+	defer context.AfterFunc(ctx, func() { fyne.Do(app.Driver().Quit) })()
+	dropExitHook(app)
 	w.SetMaster()
 	w.ShowAndRun()
-	closed()
+	stopFrames()
 	return w.finish()
+}
+
+// dropExitHook stops Fyne from saving its own preferences on the way out; ours are
+// elsewhere. Fyne 2.7 queues that call while it shuts the queue down, and can then
+// wait for it for ever, with the run not yet kept.
+func dropExitHook(app fyne.App) {
+	if lifecycle, ok := app.Lifecycle().(interface{ SetOnStoppedHookExecuted(func()) }); ok {
+		lifecycle.SetOnStoppedHookExecuted(nil)
+	}
 }
 
 // animate asks for a frame at each tick, unless the last has yet to be served.
@@ -116,9 +127,11 @@ func (w *window) animate(ctx context.Context) {
 	ticker := time.NewTicker(frameTime)
 	defer ticker.Stop()
 	var waiting atomic.Bool
-	for range ticker.C {
-		if ctx.Err() != nil {
+	for {
+		select {
+		case <-ctx.Done():
 			return
+		case <-ticker.C:
 		}
 		if waiting.CompareAndSwap(false, true) {
 			fyne.Do(func() {

@@ -267,3 +267,15 @@ func TestPreferencesOfFormat1(t *testing.T) {
 		t.Errorf("read %+v", got)
 	}
 }
+
+func TestFyneIsLeftNothingToQueueOnTheWayOut(t *testing.T) {
+	app := test.NewTempApp(t)
+	lifecycle := app.Lifecycle().(interface {
+		SetOnStoppedHookExecuted(func())
+		OnStopped() func()
+	})
+	lifecycle.SetOnStoppedHookExecuted(func() {})
+	if dropExitHook(app); lifecycle.OnStopped() != nil {
+		t.Error("the hook is still there")
+	}
+}

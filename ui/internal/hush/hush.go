@@ -12,10 +12,7 @@ import (
 	"os"
 )
 
-func init() { Begin() }
-
-// Begin silences the logger.
-func Begin() { log.SetOutput(io.Discard) }
+func init() { log.SetOutput(io.Discard) }
 
 // End lets the logger speak again. Call it from the init of a package that imports Fyne.
 func End() { log.SetOutput(os.Stderr) }
