@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -37,9 +38,13 @@ type sweepTab struct {
 
 	measure, inset int // the chips chosen
 	drawn          drawnSweep
+	drawnAt        time.Time
 	heatMap        compare.SweepMap
 	opening        string // the file of a cell that was clicked
 }
+
+// sweepFrame is how often a running sweep is drawn. Each picture takes its time from the cells.
+const sweepFrame = 750 * time.Millisecond
 
 type readFolder struct {
 	folder *explore.Folder
@@ -113,8 +118,9 @@ func (t *sweepTab) update() {
 		t.filters.Follow(s, folder, func(ctx context.Context, _ int) (compare.Thumbnails, error) { return known.For(ctx, folder), nil })
 	}
 	heatMap.Folder, heatMap.Filters = t.folder, t.filters.Value
-	if now := (drawnSweep{t.folder, t.filters.Of, t.failure, t.measure, t.inset, version}); now != t.drawn && (t.running == nil || t.w.reading) {
-		t.drawn, t.heatMap = now, heatMap
+	due := t.running == nil || t.w.now.Sub(t.drawnAt) >= sweepFrame || t.measure != t.drawn.measure || t.inset != t.drawn.inset
+	if now := (drawnSweep{t.folder, t.filters.Of, t.failure, t.measure, t.inset, version}); now != t.drawn && due {
+		t.drawn, t.drawnAt, t.heatMap = now, t.w.now, heatMap
 		t.draw()
 	}
 	t.form.update()
