@@ -124,8 +124,8 @@ func TestEachAdviceIsProvokedAndItsRemedyHelps(t *testing.T) {
 		choices      string
 		steps        int
 	}{
-		{RateTooHigh, 100, 2, "model=mvgrbm lr=5", 200},
-		{RateTooHigh, 100, 2, "model=classmvrbm hidden=12x12 lr=0.6", 200},
+		{RateTooHigh, 100, 2, "model=mvgrbm lr=12", 200},
+		{RateTooHigh, 100, 2, "model=classmvrbm hidden=12x12 lr=2", 200},
 		{RateTooHigh, 100, 2, "model=mvgrbm lr=1 momentum=0.99", 200},
 		{RateTooHigh, 100, 2, "model=mvrbm batch=1", 800},
 		{RateTooLow, 100, 2, "model=mvgrbm lr=0.0005", 200},

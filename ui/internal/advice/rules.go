@@ -31,6 +31,10 @@ func rateTooHigh(e evidence, slack float64) (Advice, bool) {
 		rate = min(rate, s.Rate/5) // the usual rate is too much here, as with a small batch
 	}
 	a.setPace("Lower", s, min(rate, s.Rate), min(e.usual.Momentum, s.Momentum))
+	if s.Model.Classifier() && !e.nearUsualPace() {
+		// Its weights have swollen and its units saturated, which a lower rate does not undo.
+		a.Afresh, a.Action = true, a.Action+", and restart"
+	}
 	return a, len(a.Remedy) > 0
 }
 
