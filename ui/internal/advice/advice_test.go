@@ -176,9 +176,10 @@ func TestUnitsThatAHighRateKilledStayDead(t *testing.T) {
 	choices := parse("model=classmvrbm hidden=12x12 lr=8")
 	w := watch(t, digits(t, 100, 2), choices...)
 	a := w.after(200)
-	if a.Topic != RateTooHigh {
+	if a.Topic != RateTooHigh || !a.Afresh {
 		t.Fatalf("at first: %+v", a)
 	}
+	a.Afresh = false // the user only turns the knob
 	if a = w.remedied(a, choices).after(300); a.Topic != DeadUnits {
 		t.Fatalf("at the usual rate: %+v", a)
 	}
