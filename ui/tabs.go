@@ -91,12 +91,15 @@ func (t *tabSet) show(title string) {
 func (t *tabSet) turnTo(index int) {
 	if t.built[index] == nil {
 		t.built[index] = new(t.kinds[index].build(t.w))
+		t.content.Add(t.built[index].content) // it stays, hidden, so that a new theme reaches it
 	}
 	t.current = t.built[index]
+	for _, content := range t.content.Objects {
+		control.SetVisible(content, content == t.current.content)
+	}
 	for i, chip := range t.chips {
 		chip.SetOn(i == index)
 	}
-	t.content.Objects = []fyne.CanvasObject{t.current.content}
 	t.content.Refresh()
 }
 
