@@ -13,7 +13,7 @@ type batch struct {
 	visible   []visibleState
 	y         []float32 // hidden means, or a draw from them
 	yRoom     []float32
-	yWeighted []float32
+	yWeighted []float32 // Ȳ times the weight of its statistic
 	weights   []float32 // one number for each image
 	image     []float32 // one image, all layers
 	shifted   []float32
@@ -139,7 +139,9 @@ func (b *batch) sendUp() {
 		s.bar = v.scaledBar(s.barRoom, s.x)
 		if i == 0 {
 			v.up(b.y, s.bar.states, &s.half)
-			scaled{b.y, s.bar.factor}.times(b.y, 1)
+			if s.bar.factor != 1 {
+				kernel.Scale(b.y, s.bar.factor, b.y)
+			}
 		} else {
 			v.up(b.yRoom, s.bar.states, &s.half)
 			kernel.AddScaled(b.y, s.bar.factor, b.yRoom)

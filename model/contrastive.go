@@ -58,9 +58,9 @@ func (b *batch) addStatistics(grad []float32, w float32, variances bool) {
 	b.addSum(hidden.bias.in(grad), w*yBar.factor, yBar.states) // G 12
 	for i, v := range b.m.visible {
 		s := &b.visible[i]
-		xBar, weight := s.bar.states, w*s.bar.factor
-		b.addSum(v.bias.in(grad), weight, xBar)                           // G 13
-		v.correlate(grad, xBar, yBar.times(b.yWeighted, weight), &s.half) // G 14 and 15
+		x, weight := s.bar.states, w*s.bar.factor                      // w·X̄ = weight·x
+		b.addSum(v.bias.in(grad), weight, x)                           // G 13
+		v.correlate(grad, x, yBar.times(b.yWeighted, weight), &s.half) // G 14 and 15
 	}
 }
 

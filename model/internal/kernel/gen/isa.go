@@ -130,3 +130,11 @@ type vectorISA interface {
 	addSums(to mem, four []vec, temp vec) // adds each vector's sum to a float; destroys them
 	markLess(dst reg, a, b vec)           // sets bit i where lane i of a < b; destroys a
 }
+
+// loadThenMulAdd is mulAddEach by way of a register.
+func loadThenMulAdd(v vectorISA, dst, by []vec, factor mem, temp vec) {
+	v.loadFactor(temp, factor)
+	for j, x := range by {
+		v.mulAddFactor(dst[j], x, temp)
+	}
+}

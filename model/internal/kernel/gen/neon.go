@@ -199,10 +199,7 @@ func (n *neon) mulAddFactorFrom(dst vec, x mem, factor vec) {
 }
 
 func (n *neon) mulAddEach(dst, by []vec, factor mem, temp vec) {
-	n.loadFactor(temp, factor)
-	for j, v := range by {
-		n.mulAddFactor(dst[j], v, temp)
-	}
+	loadThenMulAdd(n, dst, by, factor, temp)
 }
 
 func (n *neon) swap(dst, src vec, distance int) {

@@ -196,10 +196,7 @@ func (x *x86) mulAddEach(dst, by []vec, factor mem, temp vec) {
 		x.emitf("VFMADD231PS.BCST %s, %s, %s", x.m(factor), x.v(by[0]), x.v(dst[0]))
 		return
 	}
-	x.loadFactor(temp, factor)
-	for j, v := range by {
-		x.mulAddFactor(dst[j], v, temp)
-	}
+	loadThenMulAdd(x, dst, by, factor, temp)
 }
 
 func (x *x86) swap(dst, src vec, distance int) {
