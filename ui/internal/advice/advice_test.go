@@ -124,6 +124,7 @@ func TestEachAdviceIsProvokedAndItsRemedyHelps(t *testing.T) {
 		choices      string
 		steps        int
 	}{
+		{RateTooHigh, 100, 2, "model=mvgrbm lr=5", 200},
 		{RateTooHigh, 100, 2, "model=mvgrbm lr=12", 200},
 		{RateTooHigh, 100, 2, "model=classmvrbm hidden=12x12 lr=2", 200},
 		{RateTooHigh, 100, 2, "model=mvgrbm lr=1 momentum=0.99", 200},
@@ -157,6 +158,29 @@ func TestEachAdviceIsProvokedAndItsRemedyHelps(t *testing.T) {
 				t.Errorf("it still says %q", later.Sentence)
 			}
 		})
+	}
+}
+
+// At this rate one run's error is chaotic, and turns on the kernel's rounding.
+func TestTheRemedyForASomewhatHighRateHelpsOnAverage(t *testing.T) {
+	d := digits(t, 100, 2)
+	var helpedError, leftError float64
+	for _, seed := range strings.Fields("1 2 3 4 5 6") {
+		choices := parse("model=classmvrbm hidden=12x12 lr=0.6 seed=" + seed)
+		left := watch(t, d, choices...)
+		a := left.after(200)
+		if a.Topic != RateTooHigh || !a.Afresh {
+			t.Fatalf("seed %s: the advice is %+v", seed, a)
+		}
+		helped := left.remedied(a, choices)
+		if later := helped.after(900); later.Topic == RateTooHigh {
+			t.Errorf("seed %s: it still says %q", seed, later.Sentence)
+		}
+		left.after(900)
+		helpedError, leftError = helpedError+helped.heldOutError(), leftError+left.heldOutError()
+	}
+	if t.Logf("%.2f times the error", helpedError/leftError); helpedError > 0.95*leftError {
+		t.Fail()
 	}
 }
 
