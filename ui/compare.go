@@ -11,9 +11,9 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/compare"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/library"
+	"kronoscope/ui/internal/plot/compare"
 	"kronoscope/ui/internal/session"
 )
 

@@ -13,9 +13,9 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/command"
-	"kronoscope/ui/internal/compare"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/library"
+	"kronoscope/ui/internal/plot/compare"
 )
 
 // runActions is the bar above the table of runs.

@@ -8,16 +8,16 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/compare"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/library"
-	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/compare"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
 	"kronoscope/ui/internal/session"
 )
 
 // comparedKinds are what can be compared: the curves of any number of runs, and the rest of two.
-var comparedKinds = []portrait.Kind{portrait.Curves, portrait.Filters, portrait.Reconstructions, portrait.Confusion}
+var comparedKinds = []runplot.Kind{runplot.Curves, runplot.Filters, runplot.Reconstructions, runplot.Confusion}
 
 // comparePanel pictures the ticked runs.
 type comparePanel struct {
@@ -35,7 +35,7 @@ type comparePanel struct {
 type comparison struct {
 	version, kind int
 	overlay       compare.Overlay
-	subjects      [2]portrait.Subject
+	subjects      [2]runplot.Input
 }
 
 func newComparePanel(w *window, table *runTable) *comparePanel {
@@ -55,7 +55,7 @@ func newComparePanel(w *window, table *runTable) *comparePanel {
 		toggle("± seeds", "Draw runs that differ only in their seed as one line: the mean, and one standard deviation either side.", &p.overlay.OverSeeds),
 		toggle("train", "Add the error on training images, dashed.", &p.overlay.Training),
 		toggle("log", "Put the error on a logarithmic scale.", &p.overlay.LogY),
-		w.chipChoice("What to draw the curves against. Seconds are those spent training.", &p.overlay.Clock, compare.Clocks...),
+		w.chipChoice("What to draw the curves against. Seconds are those spent training.", &p.overlay.Clock, compare.XAxes...),
 	}
 	var names []string
 	for _, k := range comparedKinds {
@@ -89,12 +89,12 @@ func (p *comparePanel) update() {
 	}
 }
 
-func sideBySide(kind portrait.Kind, rows []compare.Row, subjects [2]portrait.Subject) picture.Titled {
+func sideBySide(kind runplot.Kind, rows []compare.Row, subjects [2]runplot.Input) picture.Titled {
 	title, pair := "Side by side", picture.Grid{Cols: 2}
 	for i, label := range compare.Labels(rows) {
 		t := picture.Titled{Picture: picture.Message("Measuring…")}
 		if subjects[i].Run != nil {
-			t = kind.Draw(subjects[i], portrait.Options{})
+			t = kind.Draw(subjects[i], runplot.Options{})
 		}
 		t.Title = label
 		pair.Pictures = append(pair.Pictures, t)
@@ -117,12 +117,12 @@ type sideKey struct {
 }
 
 type loadedSide struct {
-	subject portrait.Subject
+	subject runplot.Input
 	data    *data.Dataset
 }
 
 // subject gives the row's run with what its picture needs, or nothing until that is known.
-func (d *side) subject(s *session.Session, r compare.Row, kind portrait.Kind) portrait.Subject {
+func (d *side) subject(s *session.Session, r compare.Row, kind runplot.Kind) runplot.Input {
 	if r.Open {
 		return s.Subject()
 	}
@@ -133,7 +133,7 @@ func (d *side) subject(s *session.Session, r compare.Row, kind portrait.Kind) po
 	}
 	d.loading.Follow(s, key, func(ctx context.Context, threads int) (loadedSide, error) {
 		run, err := train.Open(r.Path)
-		loaded := loadedSide{subject: portrait.Subject{Run: run}}
+		loaded := loadedSide{subject: runplot.Input{Run: run}}
 		if err != nil || !kind.NeedsData {
 			return loaded, err
 		}
@@ -146,7 +146,7 @@ func (d *side) subject(s *session.Session, r compare.Row, kind portrait.Kind) po
 		return loaded, err
 	})
 	if !d.loading.Has(key) {
-		return portrait.Subject{}
+		return runplot.Input{}
 	}
 	return d.loading.Value.subject
 }

@@ -10,9 +10,9 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"kronoscope/ui/internal/compare"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot/compare"
+	"kronoscope/ui/internal/plot/picture"
 )
 
 // runTable is a sortable table of runs, some of which are ticked. Its first
@@ -132,7 +132,7 @@ func (t *runTable) fitColumns() {
 	for _, c := range t.columns {
 		width, longest := cellFont(true).Width(c.Title+" ▾"), 0
 		for _, r := range t.rows {
-			if text := c.Cell(r).Text; len(text) >= longest {
+			if text := c.Value(r).Text; len(text) >= longest {
 				width, longest = max(width, 1.04*cellFont(false).Width(text)), len(text)
 			}
 		}
@@ -215,11 +215,11 @@ func (t *runTable) updateCell(id widget.TableCellID, o fyne.CanvasObject) {
 	text, colour, ground, bold := "☐", ink.Muted, color.NRGBA{}, false
 	if id.Col > 0 {
 		c := t.columns[id.Col-1]
-		text, bold = c.Cell(r).Text, r.Open && id.Col == 1
+		text, bold = c.Value(r).Text, r.Open && id.Col == 1
 		if ticked || len(t.ticked) == 0 {
 			colour = ink.Text
 		}
-		if len(t.ticked) > 0 && t.ticked[0].Run != nil && c.Setting && text != "" && text != c.Cell(t.ticked[0]).Text {
+		if len(t.ticked) > 0 && t.ticked[0].Run != nil && c.Setting && text != "" && text != c.Value(t.ticked[0]).Text {
 			ground = picture.Fade(ink.Series(1), 0.2)
 		}
 		if c.Name == "status" && (r.Run == nil || r.Run.Trouble != nil) {

@@ -9,7 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"kronoscope/data"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/runplot"
 )
 
 const mostRecent = 8
@@ -25,7 +25,7 @@ func (w *window) dataMenu() *fyne.Menu {
 		if entry.Embedded || entry.Cached {
 			menu.Items = append(menu.Items, item(entry.Title, "", func() { w.session.Load(data.Source{Data: entry.Name}) }))
 		} else {
-			label := fmt.Sprintf("Download %s (%s images)", entry.Title, portrait.Count(entry.Count))
+			label := fmt.Sprintf("Download %s (%s images)", entry.Title, runplot.Count(entry.Count))
 			menu.Items = append(menu.Items, item(label, "", func() { w.download(entry) }))
 		}
 	}

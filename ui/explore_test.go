@@ -14,8 +14,8 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/compare"
-	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot/compare"
+	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/runtest"
 )
 

@@ -15,8 +15,8 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
 )
 
 // export offers to save a panel's figure, as it is at this moment.
@@ -27,20 +27,20 @@ func (p *runPanel) export() {
 
 // exportPicture offers to save a picture that is no figure of a run. Its table may be nil.
 func (w *window) exportPicture(name string, t picture.Titled, table [][]string, aspect float64) {
-	kind := portrait.Kind{Name: name, Aspect: aspect, Draw: func(portrait.Subject, portrait.Options) picture.Titled { return t }}
+	kind := runplot.Kind{Name: name, Aspect: aspect, Draw: func(runplot.Input, runplot.Options) picture.Titled { return t }}
 	if table != nil {
-		kind.Table = func(portrait.Subject, portrait.Options) [][]string { return table }
+		kind.Table = func(runplot.Input, runplot.Options) [][]string { return table }
 	}
-	w.askExport(name, kind, portrait.Subject{}, portrait.Options{}, false)
+	w.askExport(name, kind, runplot.Input{}, runplot.Options{}, false)
 }
 
 // exporter previews a figure while the user chooses its size, look and format.
 type exporter struct {
 	*sheet
 	name    string
-	kind    portrait.Kind
-	subject portrait.Subject
-	options portrait.Options
+	kind    runplot.Kind
+	subject runplot.Input
+	options runplot.Options
 	data    *data.Dataset
 
 	page      picture.Page
@@ -52,7 +52,7 @@ type exporter struct {
 	dpi       *control.Field
 }
 
-func (w *window) askExport(name string, kind portrait.Kind, s portrait.Subject, o portrait.Options, perFilter bool) *exporter {
+func (w *window) askExport(name string, kind runplot.Kind, s runplot.Input, o runplot.Options, perFilter bool) *exporter {
 	e := &exporter{
 		name: name, kind: kind, subject: s, options: o, data: w.session.Data(), page: kind.Page(), extension: ".png",
 		figure: kind.Draw(s, o), preview: &canvas.Image{FillMode: canvas.ImageFillContain}, note: widget.NewLabel(""),
@@ -80,7 +80,7 @@ func (e *exporter) addControls(form rows) {
 	e.format = e.choice(formats, 0, func(i int) {
 		was := e.extension
 		if e.extension = e.kind.Extensions()[i]; e.extension == ".gif" {
-			e.page.DPI = portrait.FilmDPI
+			e.page.DPI = runplot.AnimationDPI
 		} else if was == ".gif" {
 			e.page.DPI = e.kind.Page().DPI
 		}
@@ -140,7 +140,7 @@ func (e *exporter) number(value *float64, unit float64) *control.Field {
 func (e *exporter) redraw() {
 	err := e.page.Check()
 	if e.extension == ".gif" {
-		err = e.page.CheckFilm()
+		err = e.page.CheckAnimation()
 	}
 	if control.SetEnabled(e.confirm, err == nil); err != nil {
 		e.note.SetText(sentence(err.Error()))
@@ -194,28 +194,28 @@ func (e *exporter) save(path string) {
 		return
 	}
 	e.w.writeSlowly("Filming", path, func(ctx context.Context, progress data.Progress) error {
-		film, err := portrait.Shoot(ctx, e.subject.Run, e.data, threads, progress)
+		film, err := runplot.RecordFrames(ctx, e.subject.Run, e.data, threads, progress)
 		if err != nil {
 			return err
 		}
-		return e.kind.SaveFilm(path, film, e.subject, e.options, e.page, style)
+		return e.kind.SaveAnimation(path, film, e.subject, e.options, e.page, style)
 	})
 }
 
 func (w *window) askExportAnimation() {
 	subject := w.session.Subject()
-	if e := w.askExport(fileName(subject.Run), portrait.Overview, subject, portrait.Options{}, false); e != nil {
+	if e := w.askExport(fileName(subject.Run), runplot.Overview, subject, runplot.Options{}, false); e != nil {
 		e.format.SetSelected("GIF")
 	}
 }
 
 // askExportAll saves every figure of the run on show, in the look last chosen.
 func (w *window) askExportAll() {
-	folio := portrait.Folio{Run: w.session.Run(), Data: w.session.Data(), Style: w.exportStyle, Page: portrait.Kind.Page, Threads: w.session.Threads()}
+	folio := runplot.Exporter{Run: w.session.Run(), Data: w.session.Data(), Style: w.exportStyle, Page: runplot.Kind.Page, Threads: w.session.Threads()}
 	w.files.AskSave("Export all to a new folder", fileName(folio.Run)+"-figures", []string{""}, func(path string) {
 		w.writeSlowly("Exporting", path, func(ctx context.Context, progress data.Progress) error {
 			folio.Progress = progress
-			return folio.Save(ctx, path)
+			return folio.ExportAll(ctx, path)
 		})
 	})
 }

@@ -8,15 +8,15 @@ import (
 	"slices"
 	"testing"
 
-	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
 	"kronoscope/ui/internal/runtest"
 )
 
 func TestExportFollowsTheDialogAndNotTheWindow(t *testing.T) {
 	d := runtest.Bars(t, true)
 	w := openWith(t, Options{Run: runtest.Trained(t, d), Data: d}, "")
-	e := w.askExport("filters", portrait.Filters, w.session.Subject(), portrait.Options{}, false)
+	e := w.askExport("filters", runplot.Filters, w.session.Subject(), runplot.Options{}, false)
 	saved := func(name string) *os.File {
 		path := filepath.Join(t.TempDir(), name)
 		e.save(path)
@@ -47,7 +47,7 @@ func TestExportFollowsTheDialogAndNotTheWindow(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if n := len(film.Image); n < 5 || film.Config.Width != 3*portrait.FilmDPI || slices.Equal(film.Image[0].Pix, film.Image[n-1].Pix) {
+	if n := len(film.Image); n < 5 || film.Config.Width != 3*runplot.AnimationDPI || slices.Equal(film.Image[0].Pix, film.Image[n-1].Pix) {
 		t.Errorf("the GIF has %d frames %d wide, which may not move", n, film.Config.Width)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/lesson"
+	"kronoscope/ui/internal/teach/lesson"
 )
 
 const runExtension = ".npz"

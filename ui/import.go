@@ -14,8 +14,8 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
 	"kronoscope/ui/internal/session"
 )
 
@@ -91,10 +91,10 @@ func (im *importer) abandon() {
 func (im *importer) preview(d *data.Dataset) {
 	im.found, im.task = d, nil
 	trainSet, testSet := d.Split(1)
-	im.summary.Set(fmt.Sprintf("%s images of %d×%d, %s: %s to train on and %s to test", portrait.Count(d.All.Len()), d.All.Rows, d.All.Cols,
-		classesOf(d.All.Classes), portrait.Count(trainSet.Len()), portrait.Count(testSet.Len())))
-	im.images.SetPicture(portrait.Thumbnails(d.All))
-	im.counts.SetPicture(portrait.ClassCounts(trainSet, testSet))
+	im.summary.Set(fmt.Sprintf("%s images of %d×%d, %s: %s to train on and %s to test", runplot.Count(d.All.Len()), d.All.Rows, d.All.Cols,
+		classesOf(d.All.Classes), runplot.Count(trainSet.Len()), runplot.Count(testSet.Len())))
+	im.images.SetPicture(runplot.Thumbnails(d.All))
+	im.counts.SetPicture(runplot.ClassCounts(trainSet, testSet))
 	var lines []string
 	for _, warning := range d.Warnings {
 		lines = append(lines, "Warning: "+warning)

@@ -7,8 +7,8 @@ import (
 
 	"kronoscope/model"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
 )
 
 // inspectPages divides the Inspect tab, so that no page has more than four panels.
@@ -82,11 +82,11 @@ func (t *inspectTab) update() {
 }
 
 func newUnitPanels(w *window) []*runPanel {
-	hidden := newRunPanel(w, portrait.Hidden, "The mean of each hidden unit for one test image: the features that stand for it.\n"+
+	hidden := newRunPanel(w, runplot.Hidden, "The mean of each hidden unit for one test image: the features that stand for it.\n"+
 		"Click for the next image, or click a point among the features.")
-	plane := newRunPanel(w, portrait.Projection, "Each point is a test image, placed by the two directions in which the hidden means vary most. "+
+	plane := newRunPanel(w, runplot.Projection, "Each point is a test image, placed by the two directions in which the hidden means vary most. "+
 		"Classes that lie apart here are easy to tell apart.\nPoint at one to see it, and click to see its hidden matrix.")
-	units := newRunPanel(w, portrait.Units, "Each row is an image and each column a hidden unit. A column of one colour is a unit that tells "+
+	units := newRunPanel(w, runplot.Units, "Each row is an image and each column a hidden unit. A column of one colour is a unit that tells "+
 		"nothing about the image: saturated if it is always on, and dead otherwise.")
 
 	choose := func(image int) { hidden.options.Image, plane.options.Image, plane.options.Ringed = image, image, true }
@@ -95,7 +95,7 @@ func newUnitPanels(w *window) []*runPanel {
 		hidden.Options.Add(control.NewChip(label, theme.SizeNameCaptionText, func() { choose(hidden.options.Image + 2*i - 1) }))
 	}
 	hidden.OnTapped = func(picture.Spot, bool) { choose(hidden.options.Image + 1) }
-	plane.prepare = func(portrait.Subject) { w.session.Project() }
+	plane.prepare = func(runplot.Input) { w.session.Project() }
 	plane.OnTapped = func(spot picture.Spot, onPoint bool) {
 		if onPoint && plane.drawn.Plane != nil {
 			choose(plane.drawn.Plane.Indices[spot.Col])
@@ -105,28 +105,28 @@ func newUnitPanels(w *window) []*runPanel {
 }
 
 func newParameterPanels(w *window) []*runPanel {
-	weights := newRunPanel(w, portrait.Weights, "What couples the pixels to the hidden units. A matrix model computes U X Vᵀ, and a dense one W x.")
+	weights := newRunPanel(w, runplot.Weights, "What couples the pixels to the hidden units. A matrix model computes U X Vᵀ, and a dense one W x.")
 	weights.offerRawAxes()
 	return []*runPanel{
 		weights,
-		newRunPanel(w, portrait.Histograms, "How the weights are spread, and how the last step changed them, both as trained. "+
+		newRunPanel(w, runplot.Histograms, "How the weights are spread, and how the last step changed them, both as trained. "+
 			"In a healthy run the updates are a hundredth to a thousandth of the weights."),
-		newRunPanel(w, portrait.Biases, "What each unit tends to with no input, as trained."),
-		newRunPanel(w, portrait.Deviations, "The noise of each Gaussian unit. They all stay at one value unless the variances are learned."),
-		newRunPanel(w, portrait.Labels, "Each class adds its own matrix to the hidden units' input. The class that raises the active units most is predicted."),
+		newRunPanel(w, runplot.Biases, "What each unit tends to with no input, as trained."),
+		newRunPanel(w, runplot.Deviations, "The noise of each Gaussian unit. They all stay at one value unless the variances are learned."),
+		newRunPanel(w, runplot.Labels, "Each class adds its own matrix to the hidden units' input. The class that raises the active units most is predicted."),
 	}
 }
 
 func newSignalPanels(w *window) []*runPanel {
 	return []*runPanel{
-		newRunPanel(w, portrait.UpdateRatio, "How far each step moves the weights. Staying at the cap means that the rate is too high. "+
+		newRunPanel(w, runplot.UpdateRatio, "How far each step moves the weights. Staying at the cap means that the rate is too high. "+
 			"Far below 0.001 while the error is still large, it is too low."),
-		newRunPanel(w, portrait.Capped, "A step may move a weight matrix by 5% at most. If most steps are cut short, the rate is too high. "+
+		newRunPanel(w, runplot.Capped, "A step may move a weight matrix by 5% at most. If most steps are cut short, the rate is too high. "+
 			"The paper preset has no cap."),
-		newRunPanel(w, portrait.LoopGain, "How much a trip up to the hidden layer and down again magnifies its strongest pattern. "+
+		newRunPanel(w, runplot.LoopGain, "How much a trip up to the hidden layer and down again magnifies its strongest pattern. "+
 			"Well above 1, the model's own samples grow without end."),
-		newRunPanel(w, portrait.EnergyGap, "How much less likely the model finds held-out images than those it trains on. "+
+		newRunPanel(w, runplot.EnergyGap, "How much less likely the model finds held-out images than those it trains on. "+
 			"The two samples differ by chance, so watch the trend and not the level."),
-		newRunPanel(w, portrait.ErrorGap, "How much worse the model does on held-out images than on those it trains on."),
+		newRunPanel(w, runplot.ErrorGap, "How much worse the model does on held-out images than on those it trains on."),
 	}
 }

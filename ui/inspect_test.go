@@ -10,7 +10,7 @@ import (
 
 	"kronoscope/model"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/runtest"
 )
 

@@ -13,7 +13,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/lesson"
+	"kronoscope/ui/internal/teach/lesson"
 )
 
 // A hotkey binds some plain keys. The sheet of shortcuts is made from these and from the menus.

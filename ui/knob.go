@@ -11,8 +11,8 @@ import (
 
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
 )
 
 // tracks are the useful parts of the settings' ranges, for those that have a
@@ -125,7 +125,7 @@ func (k *knob) update() bool {
 	} else {
 		control.SetEnabled(k.field, trainable)
 		if !held || k.setting.Name != "hidden" { // whose sliders show their own value on the way
-			k.field.Display(portrait.Value(train.Choice{Name: k.setting.Name, Value: value}))
+			k.field.Display(runplot.Value(train.Choice{Name: k.setting.Name, Value: value}))
 		}
 	}
 	if k.setting.Name == "lr" {

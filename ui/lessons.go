@@ -15,7 +15,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/lesson"
+	"kronoscope/ui/internal/teach/lesson"
 )
 
 const lessonEms = 22

@@ -6,27 +6,27 @@ import (
 	"fyne.io/fyne/v2"
 
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/runplot"
 )
 
 // A runPanel shows one kind of figure of the snapshot on show.
 type runPanel struct {
 	*control.Panel
 	w       *window
-	kind    portrait.Kind
-	options portrait.Options
+	kind    runplot.Kind
+	options runplot.Options
 	// hint, if set, gives words to add to the caption in the window alone.
 	hint func() string
 	// prepare, if set, is called every frame, before the picture is looked at.
-	prepare func(portrait.Subject)
+	prepare func(runplot.Input)
 
-	drawn        portrait.Subject
-	drawnOptions portrait.Options
+	drawn        runplot.Input
+	drawnOptions runplot.Options
 	cost         time.Duration // of the last picture
 	rested       time.Time
 }
 
-func newRunPanel(w *window, kind portrait.Kind, help string) *runPanel {
+func newRunPanel(w *window, kind runplot.Kind, help string) *runPanel {
 	p := &runPanel{Panel: control.NewPanel(w.help, help), w: w, kind: kind}
 	p.OnExport = p.export
 	return p
@@ -36,7 +36,7 @@ func newRunPanel(w *window, kind portrait.Kind, help string) *runPanel {
 func (p *runPanel) toggle(label, help string, on *bool) fyne.CanvasObject {
 	chip := p.w.help.On(control.NewToggle(label, *on, func(now bool) {
 		*on = now
-		p.drawn = portrait.Subject{}
+		p.drawn = runplot.Input{}
 	}), help)
 	p.Options.Add(chip)
 	return chip
@@ -46,7 +46,7 @@ func (p *runPanel) toggle(label, help string, on *bool) fyne.CanvasObject {
 func (p *runPanel) offerRawAxes() {
 	raw := p.toggle("raw", "Show the hidden layer as trained. Turning a Gaussian one changes nothing that the model computes, "+
 		"so its filters look like noise until it is turned to its principal axes.", &p.options.RawAxes)
-	p.prepare = func(s portrait.Subject) {
+	p.prepare = func(s runplot.Input) {
 		if control.SetVisible(raw, s.Run.Settings.Model.GaussianHidden()) {
 			p.Card.Refresh()
 		}

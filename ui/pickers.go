@@ -10,8 +10,8 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/lesson"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/teach/lesson"
 )
 
 // pickers choose the data and the model. A change of either starts a new run.
@@ -87,7 +87,7 @@ func (p *pickers) listData(r *train.Run) {
 	add("A file…", p.w.askDataFile)
 	add("A folder…", p.w.askDataFolder)
 
-	p.dataNote.Set(fmt.Sprintf("%s to train on · %d×%d · %s", portrait.Count(r.Data.Train), r.Data.Image.Rows, r.Data.Image.Cols, classesOf(r.Data.Classes)))
+	p.dataNote.Set(fmt.Sprintf("%s to train on · %d×%d · %s", runplot.Count(r.Data.Train), r.Data.Image.Rows, r.Data.Image.Cols, classesOf(r.Data.Classes)))
 }
 
 // listModels gives each model with the size that it would start at.
@@ -113,9 +113,9 @@ func (p *pickers) describeModel() {
 	if other.Kind = model.RBM; p.shape.Kind.Dense() {
 		other.Kind, form = model.MVRBM, "U and V"
 	}
-	p.modelNote.Set(fmt.Sprintf("%s weights; %s as %s", portrait.Count(p.shape.Weights()), portrait.Count(other.Weights()), form))
+	p.modelNote.Set(fmt.Sprintf("%s weights; %s as %s", runplot.Count(p.shape.Weights()), runplot.Count(other.Weights()), form))
 }
 
 func modelOption(shape model.Shape) string {
-	return fmt.Sprintf("%s · %s params", shape.Kind.Title(), portrait.Count(shape.Parameters()))
+	return fmt.Sprintf("%s · %s params", shape.Kind.Title(), runplot.Count(shape.Parameters()))
 }

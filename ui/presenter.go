@@ -12,7 +12,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/lesson"
+	"kronoscope/ui/internal/teach/lesson"
 )
 
 // presenter fills the screen with the panels, in large type. One slim bar takes

@@ -11,7 +11,7 @@ import (
 
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/lesson"
+	"kronoscope/ui/internal/teach/lesson"
 )
 
 // mainKnobs are always in view. The other settings are under "More".

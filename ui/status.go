@@ -11,7 +11,7 @@ import (
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/advice"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/runplot"
 )
 
 // statusBar holds the timeline, the run's state, and one sentence.
@@ -26,7 +26,7 @@ type statusBar struct {
 
 	adviser   advice.Adviser
 	advice    advice.Advice // that the sentence gives
-	lineage   *portrait.Lineage
+	lineage   *runplot.Lineage
 	upscaling bool // the lineage is of the Upscale tab's run
 
 	said      string
@@ -97,7 +97,7 @@ func (b *statusBar) updateTimeline() {
 	t := b.w.session.Timeline()
 	end := max(t.End, 1)
 	var ticks []float32
-	for _, mark := range portrait.Marks(b.w.session.Whole()) {
+	for _, mark := range runplot.Marks(b.w.session.Whole()) {
 		ticks = append(ticks, float32(mark.X/end))
 	}
 	b.timeline.Display(t.Shown/end, t.Reached/end, ticks)
@@ -118,7 +118,7 @@ func (b *statusBar) updateSentence() {
 		text = fmt.Sprintf("Repeating the run, which got to epoch %.3g. Change a knob to branch from it.", s.Whole().Epoch())
 	case s.Rewound():
 		text = fmt.Sprintf("This is step %s, in epoch %.3g. Play repeats the run from here; change a knob first, and a new run branches off.",
-			portrait.Count(int(s.Run().Step)), s.Run().Epoch())
+			runplot.Count(int(s.Run().Step)), s.Run().Epoch())
 	case found.Topic != "":
 		text, colour, offered = found.Sentence, theme.ColorNameForeground, found
 	case s.Upscaling():
@@ -141,14 +141,14 @@ func (b *statusBar) offer(a advice.Advice) {
 }
 
 // summary says in a sentence how the run stands beside its limit.
-func summary(s portrait.Subject) string {
+func summary(s runplot.Input) string {
 	r := s.Run
-	text := fmt.Sprintf("Step %s.", portrait.Count(int(r.Step)))
+	text := fmt.Sprintf("Step %s.", runplot.Count(int(r.Step)))
 	if len(r.Curve) == 0 || s.Limit == nil {
 		return text
 	}
 	latest := r.Curve[len(r.Curve)-1].Test
-	text += fmt.Sprintf(" On %s held-out images", portrait.Count(train.Probe(s.Parts.HeldOut(), r.Settings.Model).Len()))
+	text += fmt.Sprintf(" On %s held-out images", runplot.Count(train.Probe(s.Parts.HeldOut(), r.Settings.Model).Len()))
 	if r.Settings.Model.Classifier() {
 		return fmt.Sprintf("%s it gets %.1f%% wrong, where 1-NN on raw pixels gets %.1f%%.", text, 100*latest, 100**s.Limit)
 	}

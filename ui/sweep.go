@@ -14,9 +14,9 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"kronoscope/model/explore"
-	"kronoscope/ui/internal/compare"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot/compare"
+	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/session"
 )
 

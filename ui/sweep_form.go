@@ -15,8 +15,8 @@ import (
 
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/compare"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/plot/compare"
 	"kronoscope/ui/internal/session"
 )
 

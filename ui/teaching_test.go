@@ -14,9 +14,9 @@ import (
 
 	"kronoscope/model"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/lesson"
-	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/runtest"
+	"kronoscope/ui/internal/teach/lesson"
 )
 
 // pressKeys types plain keys as the driver does, with a frame after each.
@@ -31,8 +31,8 @@ func pressKeys(w *window, keys ...fyne.KeyName) {
 	}
 }
 
-func stageOf(w *window, panel, nth int) picture.Stage {
-	return w.tabs.current.panels.All()[panel].Picture().(picture.Titled).Picture.(picture.Grid).Pictures[nth].(picture.Stage)
+func stageOf(w *window, panel, nth int) picture.LabelledMatrix {
+	return w.tabs.current.panels.All()[panel].Picture().(picture.Titled).Picture.(picture.Grid).Pictures[nth].(picture.LabelledMatrix)
 }
 
 func TestTryItFollowsEveryModelAndAnswersEveryKey(t *testing.T) {
@@ -97,7 +97,7 @@ func TestADroppedLessonSetsTheWindowUpAndPutsItBack(t *testing.T) {
 	}
 	pressKeys(w, fyne.KeyPageDown)
 	until(t, w, "reached the second step", over)
-	if !(w.trial.Damage() > 0) || w.tabs.current.keys == nil || !w.sidebar.knobs["lr"].content.Visible() || w.session.Run().Epoch() != 2 {
+	if !(w.trial.ImageError() > 0) || w.tabs.current.keys == nil || !w.sidebar.knobs["lr"].content.Visible() || w.session.Run().Epoch() != 2 {
 		t.Error("the second step should try a noisy image at epoch 2, and show the rate")
 	}
 	test.Tap(w.lessons.next)

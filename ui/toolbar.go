@@ -12,8 +12,8 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/lesson"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/teach/lesson"
 )
 
 // paces are the stops of the pace slider: how long a whole run takes.
@@ -109,7 +109,7 @@ func (t *toolbar) update() {
 	}
 }
 
-func (t *toolbar) updateFigures(s portrait.Subject, speed float64) {
+func (t *toolbar) updateFigures(s runplot.Input, speed float64) {
 	const none = "–"
 	epoch, speedText, testError, accuracy := fmt.Sprintf("%.2f", s.Run.Epoch()), none, none, none
 	if epochs := s.Run.Settings.Epochs; epochs >= 10000 || s.Run.Epoch() >= 100 {
@@ -123,13 +123,13 @@ func (t *toolbar) updateFigures(s portrait.Subject, speed float64) {
 	case speed >= 1e4:
 		speedText = fmt.Sprintf("%.0fk", speed/1e3)
 	case speed > 0:
-		speedText = portrait.Count(int(speed))
+		speedText = runplot.Count(int(speed))
 	}
 	if n := len(s.Run.Curve); n > 0 {
 		testError = fmt.Sprintf("%.3f", s.Run.Curve[n-1].Test)
 	}
 	if s.Score != nil {
-		accuracy = portrait.Percent(s.Score.Accuracy())
+		accuracy = runplot.Percent(s.Score.Accuracy())
 	}
 	t.epoch.Set(fmt.Sprintf("%s / %d", epoch, s.Run.Settings.Epochs))
 	t.speed.Set(speedText)

@@ -2,8 +2,8 @@ package ui
 
 import (
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
 )
 
 // newTrainTab makes the four live panels.
@@ -19,7 +19,7 @@ func newTrainTab(w *window) tab {
 }
 
 func newReconstructionPanel(w *window) *runPanel {
-	p := newRunPanel(w, portrait.Reconstructions, "Test images, which the model never trains on. A generative model squeezes each through its "+
+	p := newRunPanel(w, runplot.Reconstructions, "Test images, which the model never trains on. A generative model squeezes each through its "+
 		"hidden layer and back. A classifier shows its prediction, and the pixels that would speak for it (orange) or against it (blue) if they were brighter.\n"+
 		"Click for other images.")
 	p.OnTapped = func(picture.Spot, bool) { p.options.Page++ }
@@ -27,7 +27,7 @@ func newReconstructionPanel(w *window) *runPanel {
 }
 
 func newFilterPanel(w *window) *runPanel {
-	p := newRunPanel(w, portrait.Filters, "What each hidden unit looks for. In a matrix model, filter (k, l) is the outer product of "+
+	p := newRunPanel(w, runplot.Filters, "What each hidden unit looks for. In a matrix model, filter (k, l) is the outer product of "+
 		"row k of U and row l of V, which lie along the margins.\nPoint at a filter to enlarge it.")
 	p.offerRawAxes()
 	var perFilter bool
@@ -37,31 +37,31 @@ func newFilterPanel(w *window) *runPanel {
 }
 
 func newCurvePanel(w *window) *runPanel {
-	p := newRunPanel(w, portrait.Curves, "The error on training images and on images that were held out. The dashed line is the level to "+
+	p := newRunPanel(w, runplot.Curves, "The error on training images and on images that were held out. The dashed line is the level to "+
 		"compare it with, and each upright line is a change of a knob.\nPoint at the curves to read them.")
 	p.toggle("log", "Put the error on a logarithmic scale.", &p.options.LogY)
 	return p
 }
 
 func newConfusionPanel(w *window) *runPanel {
-	p := newRunPanel(w, portrait.Confusion, "Which class each test image is taken for. A model that is no classifier gives an image the class of "+
+	p := newRunPanel(w, runplot.Confusion, "Which class each test image is taken for. A model that is no classifier gives an image the class of "+
 		"the training image whose hidden means are nearest (1-NN).\nClick a cell to see its images.")
 	p.toggle("shares", "Write percentages of each true class in place of counts.", &p.options.Shares)
 	p.toggle("all images", "Measure on every image whenever the run is paused. Otherwise that waits until it has finished.", &w.session.Thorough)
 	p.OnTapped = func(spot picture.Spot, onCell bool) {
-		if p.options.Cell != nil {
-			p.options.Cell = nil
+		if p.options.Pair != nil {
+			p.options.Pair = nil
 		} else if onCell {
-			p.options.Cell = &portrait.Cell{True: spot.Row, Predicted: spot.Col}
+			p.options.Pair = &runplot.ClassPair{True: spot.Row, Predicted: spot.Col}
 		}
 	}
-	p.prepare = func(s portrait.Subject) {
+	p.prepare = func(s runplot.Input) {
 		if s.Score == nil {
-			p.options.Cell = nil
+			p.options.Pair = nil
 		}
 	}
 	p.hint = func() string {
-		if p.options.Cell == nil {
+		if p.options.Pair == nil {
 			return ""
 		}
 		return "\nClick to go back to the matrix"

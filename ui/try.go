@@ -9,8 +9,8 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/trial"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/teach/tryit"
 )
 
 const (
@@ -22,8 +22,8 @@ const (
 // tryTab takes one image through the model on show, and lets the user meddle at each stage.
 type tryTab struct {
 	w     *window
-	trial *trial.Trial
-	pass  *trial.Pass
+	trial *tryit.State
+	pass  *tryit.Pass
 
 	stages, unit, sequel *control.Panel
 	value                *control.Slider
@@ -42,11 +42,11 @@ type tryState struct {
 
 func newTryTab(w *window) tab {
 	t := &tryTab{w: w, trial: &w.trial}
-	t.stages = t.newPanel("stages", 0.36, (*trial.Pass).Stages, "One image on its way through the model, which goes on learning meanwhile.\n"+
+	t.stages = t.newPanel("stages", 0.36, (*tryit.Pass).DrawSteps, "One image on its way through the model, which goes on learning meanwhile.\n"+
 		"Draw on X. Click a unit of Y to take it in hand, or drag it up or down to change its value.")
-	t.unit = t.newPanel("unit", 0.6, (*trial.Pass).Filter, "The hidden unit in hand. Hold it at another value, and its filter comes through in the "+
+	t.unit = t.newPanel("unit", 0.6, (*tryit.Pass).DrawFilter, "The hidden unit in hand. Hold it at another value, and its filter comes through in the "+
 		"reconstruction, or its vote in the probabilities.")
-	t.sequel = t.newPanel("chain", 0.5, (*trial.Pass).Sequel, "A Gibbs chain starts at X, and draws each layer in turn given the other. A classifier "+
+	t.sequel = t.newPanel("chain", 0.5, (*tryit.Pass).DrawChainOrEvidence, "A Gibbs chain starts at X, and draws each layer in turn given the other. A classifier "+
 		"has no chain, and shows which pixels sway it.")
 	t.addValueSlider()
 	t.addTools()
@@ -66,7 +66,7 @@ func newTryTab(w *window) tab {
 	return tab{content: grid.Container, panels: grid, update: t.update, keys: t.hotkeys()}
 }
 
-func (t *tryTab) newPanel(name string, aspect float64, draw func(*trial.Pass) picture.Titled, help string) *control.Panel {
+func (t *tryTab) newPanel(name string, aspect float64, draw func(*tryit.Pass) picture.Titled, help string) *control.Panel {
 	p := control.NewPanel(t.w.help, help)
 	p.OnExport = func() { t.w.exportPicture(fileName(t.w.session.Run())+"-"+name, draw(t.pass), nil, aspect) }
 	return p
@@ -124,7 +124,7 @@ func (t *tryTab) grab(at picture.Point) func(picture.Point) {
 }
 
 // follow takes the image through the model on show.
-func (t *tryTab) follow() *trial.Pass {
+func (t *tryTab) follow() *tryit.Pass {
 	t.pass = t.trial.Through(t.fit(), t.w.session.Run().Data.Classes)
 	return t.pass
 }
@@ -152,9 +152,9 @@ func (t *tryTab) update() {
 		return
 	}
 	began, pass := time.Now(), t.follow()
-	showTitled(t.stages, pass.Stages())
-	showTitled(t.unit, pass.Filter())
-	showTitled(t.sequel, pass.Sequel())
+	showTitled(t.stages, pass.DrawSteps())
+	showTitled(t.unit, pass.DrawFilter())
+	showTitled(t.sequel, pass.DrawChainOrEvidence())
 	value, least, most := pass.Unit()
 	t.value.Display(float64((value - least) / (most - least)))
 	t.drawn, t.rested = state, now.Add(3*time.Since(began))

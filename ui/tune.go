@@ -15,9 +15,9 @@ import (
 
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/compare"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot/compare"
+	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/session"
 )
 

@@ -20,8 +20,8 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/hush"
-	"kronoscope/ui/internal/lesson"
 	"kronoscope/ui/internal/session"
+	"kronoscope/ui/internal/teach/lesson"
 )
 
 func init() { hush.End() }

@@ -9,8 +9,8 @@ import (
 
 	"kronoscope/model/superres"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
 )
 
 const upscaleTitle = "Upscale"
@@ -59,7 +59,7 @@ func (l upscaleLayout) Layout(cards []fyne.CanvasObject, size fyne.Size) {
 }
 
 func newPatchPanel(w *window) *runPanel {
-	p := newRunPanel(w, portrait.Patches, "What the model learns from. Each column is one patch of a photograph, as five visible layers that share "+
+	p := newRunPanel(w, runplot.Patches, "What the model learns from. Each column is one patch of a photograph, as five visible layers that share "+
 		"the hidden one: the residual, which is what bicubic misses, and four derivatives of the bicubic image. To upscale, the model infers the "+
 		"first from the others.\nClick for other patches.")
 	p.OnTapped = func(picture.Spot, bool) { p.options.Page++ }
@@ -67,7 +67,7 @@ func newPatchPanel(w *window) *runPanel {
 }
 
 func newLayerPanel(w *window) *runPanel {
-	p := newRunPanel(w, portrait.LayerFilters, "Each visible layer has its own U and V, and so its own bank of filters. The same place in "+
+	p := newRunPanel(w, runplot.LayerFilters, "Each visible layer has its own U and V, and so its own bank of filters. The same place in "+
 		"every bank is the same hidden unit.\nPoint at a filter to enlarge it.")
 	// A layer leans on few of the hidden units, so one scale would drown some filters and hide the rest.
 	p.Restyle = func(style *picture.Style) { style.PerFilter = true }
@@ -83,7 +83,7 @@ func newLayerPanel(w *window) *runPanel {
 	}
 	add("all", "Every layer's bank, side by side.")
 	p.Options.Layout = layout.NewCustomPaddedHBoxLayout(0)
-	p.prepare = func(portrait.Subject) {
+	p.prepare = func(runplot.Input) {
 		for page, chip := range chips {
 			chip.SetOn(page == p.options.Page)
 		}

@@ -17,9 +17,9 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/superres"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot/photoplot"
+	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/session"
-	"kronoscope/ui/internal/sharpen"
 )
 
 // photographPanel shows bicubic and the model either side of a divider, and the original beside them.
@@ -29,17 +29,17 @@ type photographPanel struct {
 	gestures *control.Gestures
 	halve    *control.Chip
 
-	view    sharpen.View // its Photograph is nil until one has been read
-	preview session.Measurement[previewKey, *sharpen.Preview]
-	shown   *sharpen.Preview
+	view    photoplot.View // its Photograph is nil until one has been read
+	preview session.Measurement[previewKey, *photoplot.Preview]
+	shown   *photoplot.Preview
 
-	lens    picture.Lens // in the pixels of shown
+	lens    picture.Viewport // in the pixels of shown
 	divider float64
 	pane    picture.Rect // the divider's, as last drawn
 }
 
 type previewKey struct {
-	sharpen.View
+	photoplot.View
 	region image.Rectangle
 	moment session.Moment
 }
@@ -73,7 +73,7 @@ func newPhotographPanel(w *window) *photographPanel {
 	button(theme.ZoomInIcon(), "Zoom in.", func() { p.zoom(p.pane.Centre(), math.Sqrt2) })
 	button(theme.FolderOpenIcon(), "Open a photograph of your own. You can also drop one on the window.", func() { w.files.AskOpen(p.open) })
 	button(theme.DocumentSaveIcon(), "Save the whole photograph at twice its size, by the model as it is now, back-projected.", p.askSave)
-	embedded, err := sharpen.Open("")
+	embedded, err := photoplot.Open("")
 	if w.report(err); err == nil {
 		p.take(embedded)
 	}
@@ -82,32 +82,32 @@ func newPhotographPanel(w *window) *photographPanel {
 
 func (p *photographPanel) open(path string) {
 	p.w.session.Do("Opening "+filepath.Base(path), func(ctx context.Context, _ data.Progress) (func(), error) {
-		photograph, err := sharpen.Open(path)
+		photograph, err := photoplot.Open(path)
 		return func() { p.take(photograph) }, cmp.Or(ctx.Err(), err)
 	})
 }
 
 // take shows a photograph. The embedded one is there as a test, and the user's own to be enlarged.
-func (p *photographPanel) take(photograph *sharpen.Photograph) {
+func (p *photographPanel) take(photograph *photoplot.Photograph) {
 	p.view.Photograph, p.view.Halved = photograph, photograph.Path == ""
 	p.halve.SetOn(p.view.Halved)
 	size := p.view.Size()
-	p.lens = picture.Lens{Centre: picture.Point{X: float64(size.X) / 2, Y: float64(size.Y) / 2}, Zoom: firstZoom}
+	p.lens = picture.Viewport{Centre: picture.Point{X: float64(size.X) / 2, Y: float64(size.Y) / 2}, Zoom: firstZoom}
 	if photograph.Path == "" {
 		p.lens.Centre = picture.Point{X: 226, Y: 120} // the face
 	}
 	p.preview.Cancel()
-	p.shown, p.preview = nil, session.Measurement[previewKey, *sharpen.Preview]{}
+	p.shown, p.preview = nil, session.Measurement[previewKey, *photoplot.Preview]{}
 	p.SetPicture(picture.Message("Doubling " + photograph.Name + "…"))
 }
 
 // lensOn is the lens that shows the same in a view of another size.
-func (p *photographPanel) lensOn(v sharpen.View) picture.Lens {
+func (p *photographPanel) lensOn(v photoplot.View) picture.Viewport {
 	if p.shown == nil {
 		return p.lens
 	}
 	by := float64(v.Size().X) / float64(p.shown.Size().X)
-	return picture.Lens{Centre: picture.Point{X: p.lens.Centre.X * by, Y: p.lens.Centre.Y * by}, Zoom: p.lens.Zoom / by}
+	return picture.Viewport{Centre: picture.Point{X: p.lens.Centre.X * by, Y: p.lens.Centre.Y * by}, Zoom: p.lens.Zoom / by}
 }
 
 func (p *photographPanel) update() {
@@ -116,7 +116,7 @@ func (p *photographPanel) update() {
 	}
 	s := p.w.session
 	key, r := previewKey{p.view, p.view.Region(p.lensOn(p.view)), s.Moment()}, s.Run()
-	p.preview.Follow(s, key, func(ctx context.Context, threads int) (*sharpen.Preview, error) {
+	p.preview.Follow(s, key, func(ctx context.Context, threads int) (*photoplot.Preview, error) {
 		return key.Preview(ctx, key.region, r, threads)
 	})
 	if latest := p.preview.Value; latest != nil && latest != p.shown {
@@ -125,9 +125,9 @@ func (p *photographPanel) update() {
 	}
 }
 
-func (p *photographPanel) wipe() (wipe picture.Wipe, caption string) {
-	wipe, caption = p.shown.Wipe()
-	wipe.Lens, wipe.Divider = p.lens, p.divider
+func (p *photographPanel) wipe() (wipe picture.SplitView, caption string) {
+	wipe, caption = p.shown.SplitView()
+	wipe.Viewport, wipe.Divider = p.lens, p.divider
 	return wipe, caption
 }
 
@@ -140,7 +140,7 @@ func (p *photographPanel) redraw() {
 }
 
 // look changes the lens, starting from what is on the screen.
-func (p *photographPanel) look(change func(picture.Lens) picture.Lens) {
+func (p *photographPanel) look(change func(picture.Viewport) picture.Viewport) {
 	if p.shown != nil && p.pane.W > 0 {
 		p.lens = change(p.lens.Within(p.shown.Size(), p.pane)).Within(p.shown.Size(), p.pane)
 		p.redraw()
@@ -156,7 +156,7 @@ func (p *photographPanel) grab(at picture.Point) func(picture.Point) {
 		}
 	}
 	return func(to picture.Point) {
-		p.look(func(l picture.Lens) picture.Lens { return l.Placing(l.Under(at, p.pane), to, p.pane) })
+		p.look(func(l picture.Viewport) picture.Viewport { return l.Placing(l.Under(at, p.pane), to, p.pane) })
 		at = to
 	}
 }
@@ -171,7 +171,7 @@ func (p *photographPanel) wheel(at picture.Point, distance float64) {
 
 // zoom keeps what lies under a point where it is.
 func (p *photographPanel) zoom(at picture.Point, factor float64) {
-	p.look(func(l picture.Lens) picture.Lens {
+	p.look(func(l picture.Viewport) picture.Viewport {
 		place := l.Under(at, p.pane)
 		l.Zoom *= factor
 		return l.Within(p.shown.Size(), p.pane).Placing(place, at, p.pane)
@@ -185,7 +185,7 @@ func (p *photographPanel) askSave() {
 	}
 }
 
-func (p *photographPanel) save(photograph *sharpen.Photograph, path string) {
+func (p *photographPanel) save(photograph *photoplot.Photograph, path string) {
 	s := p.w.session
 	m, threads := s.Run().Model, s.Threads()
 	s.Do("Doubling "+photograph.Name, func(ctx context.Context, progress data.Progress) (func(), error) {
@@ -197,7 +197,7 @@ func (p *photographPanel) save(photograph *sharpen.Photograph, path string) {
 	})
 }
 
-func saveDoubled(ctx context.Context, path string, photograph *sharpen.Photograph, m *model.Model, threads int, progress data.Progress) error {
+func saveDoubled(ctx context.Context, path string, photograph *photoplot.Photograph, m *model.Model, threads int, progress data.Progress) error {
 	if sameFile(path, photograph.Path) {
 		return fmt.Errorf("%s is the photograph itself, so save the result under another name", path)
 	}

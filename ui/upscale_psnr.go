@@ -9,9 +9,9 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot/photoplot"
+	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/session"
-	"kronoscope/ui/internal/sharpen"
 )
 
 // psnrPanel measures the run's snapshots on the photograph, one after another.
@@ -20,24 +20,24 @@ type psnrPanel struct {
 	w *window
 
 	earlier session.Measurement[int, []*train.Run] // by the run's serial
-	curve   session.Measurement[curveKey, *sharpen.Curve]
+	curve   session.Measurement[curveKey, *photoplot.Curve]
 	limit   session.Measurement[psnrLimitKey, float64]
 	wanted  curveSubject
 
-	drawn      *sharpen.Curve
+	drawn      *photoplot.Curve
 	drawnLimit float64
 	drawnAt    float64 // the epoch of the cursor; −1 for none
 }
 
 type psnrLimitKey struct {
-	photograph *sharpen.Photograph
+	photograph *photoplot.Photograph
 	patches    *data.Dataset
 	kind       model.Kind // which decides how much of the photograph is measured
 }
 
 type curveSubject struct {
 	serial     int
-	photograph *sharpen.Photograph
+	photograph *photoplot.Photograph
 }
 
 type curveKey struct {
@@ -59,14 +59,14 @@ func newPSNRPanel(w *window) *psnrPanel {
 }
 
 // known is the curve of this run and photograph, or nil if it has no point yet.
-func (p *psnrPanel) known() *sharpen.Curve {
+func (p *psnrPanel) known() *photoplot.Curve {
 	if p.curve.Of.curveSubject != p.wanted {
 		return nil
 	}
 	return p.curve.Value
 }
 
-func (p *psnrPanel) update(photograph *sharpen.Photograph) {
+func (p *psnrPanel) update(photograph *photoplot.Photograph) {
 	s := p.w.session
 	if subject := (curveSubject{s.Serial(), photograph}); subject != p.wanted {
 		if subject.serial != p.wanted.serial {
@@ -104,7 +104,7 @@ func (p *psnrPanel) snapshots() []*train.Run {
 	s := p.w.session
 	seen, patches := append(slices.Clip(s.Frame().History), s.Frame().Run), s.Data()
 	p.earlier.Follow(s, s.Serial(), func(ctx context.Context, threads int) ([]*train.Run, error) {
-		return sharpen.Earlier(ctx, seen[0], patches, threads)
+		return photoplot.Earlier(ctx, seen[0], patches, threads)
 	})
 	if !p.earlier.Has(s.Serial()) {
 		return nil
@@ -122,9 +122,9 @@ func (p *psnrPanel) extend(snapshots []*train.Run) {
 			return
 		}
 	}
-	p.curve.Follow(s, curveKey{subject, next}, func(ctx context.Context, threads int) (*sharpen.Curve, error) {
+	p.curve.Follow(s, curveKey{subject, next}, func(ctx context.Context, threads int) (*photoplot.Curve, error) {
 		if c == nil {
-			return sharpen.NewCurve(ctx, subject.photograph, next.Settings.Model).Extend(ctx, next, threads), nil
+			return photoplot.NewCurve(ctx, subject.photograph, next.Settings.Model).Extend(ctx, next, threads), nil
 		}
 		for began := time.Now(); next != nil && time.Since(began) < spell; {
 			c = c.Extend(ctx, next, threads)
@@ -135,7 +135,7 @@ func (p *psnrPanel) extend(snapshots []*train.Run) {
 }
 
 // level follows the least-squares limit, and gives it, or 0 while it is not known.
-func (p *psnrPanel) level(c *sharpen.Curve) float64 {
+func (p *psnrPanel) level(c *photoplot.Curve) float64 {
 	key := psnrLimitKey{p.wanted.photograph, p.w.session.Data(), p.w.session.Run().Settings.Model}
 	if key.patches != nil {
 		p.limit.Follow(p.w.session, key, func(ctx context.Context, _ int) (float64, error) { return c.Limit(ctx, key.patches) })

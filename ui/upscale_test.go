@@ -15,7 +15,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/superres"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/runtest"
 )
 

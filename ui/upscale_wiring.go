@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/runplot"
 )
 
 // The Upscale tab shows runs of super-resolution, and the other tabs all other
@@ -59,5 +59,5 @@ func (p *pickers) listPhotographs(r *train.Run, add func(title string, action fu
 		add(r.Data.Name, func() {})
 	}
 	add("A folder of photographs…", func() { p.w.files.AskFolder(s.LoadPhotographs) })
-	p.dataNote.Set(portrait.Count(r.Data.Train) + " patches · five layers of 10×10")
+	p.dataNote.Set(runplot.Count(r.Data.Train) + " patches · five layers of 10×10")
 }

@@ -14,9 +14,9 @@ import (
 	"kronoscope/assets"
 	"kronoscope/data"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/session"
-	"kronoscope/ui/internal/trial"
+	"kronoscope/ui/internal/teach/tryit"
 )
 
 // window holds the parts together, and is what each of them is given.
@@ -43,7 +43,7 @@ type window struct {
 
 	reproducer *reproducer // nil until it is first asked for
 
-	trial     trial.Trial // the image on the Try it tab, which lessons set up too
+	trial     tryit.State // the image on the Try it tab, which lessons set up too
 	lessons   *lessonCard
 	presenter *presenter
 

@@ -16,7 +16,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/runtest"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
 )
 
 // ErrNoData refuses a figure that cannot be drawn from the run alone.
@@ -22,7 +22,7 @@ var ErrNoData = errors.New("this kind of figure needs the run's data")
 const all = "all"
 
 // Kinds lists the kinds of figure. The last, "all", makes a folder of the others.
-func Kinds() []string { return append(portrait.Names(), all) }
+func Kinds() []string { return append(runplot.Names(), all) }
 
 // A Figure says what to draw, and how. Zero fields take their defaults.
 type Figure struct {
@@ -49,15 +49,15 @@ type Figure struct {
 func (f Figure) Check(path string) error {
 	_, badStyle := f.style()
 	if f.Kind == all {
-		return cmp.Or(badStyle, f.page(portrait.Overview).Check())
+		return cmp.Or(badStyle, f.page(runplot.Overview).Check())
 	}
-	kind, err := portrait.Lookup(f.Kind)
+	kind, err := runplot.Lookup(f.Kind)
 	if err != nil {
 		return fmt.Errorf("kind must be one of %s, not %q", strings.Join(Kinds(), ", "), f.Kind)
 	}
 	format, badFormat := kind.Format(path)
 	if format == "gif" {
-		return cmp.Or(badStyle, f.filmPage(kind).CheckFilm())
+		return cmp.Or(badStyle, f.filmPage(kind).CheckAnimation())
 	}
 	return cmp.Or(badFormat, badStyle, f.page(kind).Check())
 }
@@ -71,7 +71,7 @@ func (f Figure) Save(ctx context.Context, path string, r *train.Run, d *data.Dat
 	if err := f.Check(path); err != nil {
 		return err
 	}
-	subject := portrait.Subject{Run: r}
+	subject := runplot.Input{Run: r}
 	if d != nil {
 		if err := r.Check(d); err != nil {
 			return err
@@ -79,22 +79,22 @@ func (f Figure) Save(ctx context.Context, path string, r *train.Run, d *data.Dat
 		subject.Parts = new(r.Settings.Split(d))
 	}
 	style, _ := f.style()
-	options := portrait.Options{RawAxes: f.RawAxes, LogY: f.Log, Shares: f.Shares}
+	options := runplot.Options{RawAxes: f.RawAxes, LogY: f.Log, Shares: f.Shares}
 	if f.Kind == all {
-		return portrait.Folio{Run: r, Data: d, Options: options, Style: style, Page: f.page, Threads: f.Threads, Progress: f.Progress}.Save(ctx, path)
+		return runplot.Exporter{Run: r, Data: d, Options: options, Style: style, Page: f.page, Threads: f.Threads, Progress: f.Progress}.ExportAll(ctx, path)
 	}
 
-	kind, _ := portrait.Lookup(f.Kind)
+	kind, _ := runplot.Lookup(f.Kind)
 	format, _ := kind.Format(path)
 	switch {
 	case d == nil && (kind.NeedsData || format == "gif"):
 		return ErrNoData
 	case format == "gif":
-		film, err := portrait.Shoot(ctx, r, d, f.Threads, f.Progress)
+		film, err := runplot.RecordFrames(ctx, r, d, f.Threads, f.Progress)
 		if err != nil {
 			return err
 		}
-		return kind.SaveFilm(path, film, subject, options, f.filmPage(kind), style)
+		return kind.SaveAnimation(path, film, subject, options, f.filmPage(kind), style)
 	case d != nil && kind.Measure != nil:
 		if err := kind.Measure(ctx, &subject, f.Threads); err != nil {
 			return err
@@ -103,12 +103,12 @@ func (f Figure) Save(ctx context.Context, path string, r *train.Run, d *data.Dat
 	return kind.Save(path, subject, options, f.page(kind), style)
 }
 
-func (f Figure) filmPage(kind portrait.Kind) picture.Page {
-	f.DPI = cmp.Or(f.DPI, portrait.FilmDPI)
+func (f Figure) filmPage(kind runplot.Kind) picture.Page {
+	f.DPI = cmp.Or(f.DPI, runplot.AnimationDPI)
 	return f.page(kind)
 }
 
-func (f Figure) page(kind portrait.Kind) picture.Page {
+func (f Figure) page(kind runplot.Kind) picture.Page {
 	usual := kind.Page()
 	width := cmp.Or(72*f.Width, usual.Width)
 	return picture.Page{Width: width, Height: cmp.Or(72*f.Height, width*kind.Aspect), DPI: cmp.Or(f.DPI, usual.DPI)}

@@ -12,7 +12,7 @@ import (
 
 	"kronoscope/model"
 	"kronoscope/ui/figure"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/runplot"
 	"kronoscope/ui/internal/runtest"
 )
 
@@ -30,9 +30,9 @@ func TestEveryKindOfEveryModel(t *testing.T) {
 	d, path := runtest.Bars(t, true), filepath.Join(t.TempDir(), "f.png")
 	for _, machine := range model.Kinds() {
 		r := runtest.Trained(t, d, "model="+string(machine), "hidden=4x3")
-		for _, kind := range portrait.Names() {
+		for _, kind := range runplot.Names() {
 			err := figure.Figure{Kind: kind, Width: 5, Height: 4, DPI: 50}.Save(t.Context(), path, r, d)
-			if k, _ := portrait.Lookup(kind); !k.Suits(machine) {
+			if k, _ := runplot.Lookup(kind); !k.Suits(machine) {
 				if err == nil || !strings.Contains(err.Error(), machine.Title()+" has no") {
 					t.Errorf("%s of %s: %v", kind, machine, err)
 				}

@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"kronoscope/data"
-	"kronoscope/ui/internal/report"
-	"kronoscope/ui/internal/study"
+	"kronoscope/ui/internal/papers/report"
+	"kronoscope/ui/internal/papers/study"
 )
 
 // Options say what to run, and where.

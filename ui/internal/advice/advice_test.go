@@ -10,7 +10,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/runplot"
 )
 
 func must(t *testing.T, err error) {
@@ -59,7 +59,7 @@ type watched struct {
 	data    *data.Dataset
 	trainer *train.Trainer
 	adviser Adviser
-	subject portrait.Subject
+	subject runplot.Input
 	limitOf data.Size
 }
 
@@ -70,7 +70,7 @@ func watch(t *testing.T, d *data.Dataset, choices ...train.Choice) *watched {
 	trainer, err := train.New(d, settings, train.Options{Threads: 1})
 	must(t, err)
 	t.Cleanup(trainer.Close)
-	return &watched{t: t, data: d, trainer: trainer, subject: portrait.Subject{Parts: new(settings.Split(d))}}
+	return &watched{t: t, data: d, trainer: trainer, subject: runplot.Input{Parts: new(settings.Split(d))}}
 }
 
 func parse(choices string) []train.Choice {
@@ -94,10 +94,10 @@ func (w *watched) after(steps int) Advice {
 	cancel()
 	s := &w.subject
 	s.Run = w.trainer.Train(ctx, nil)
-	s.Census = portrait.TakeCensus(s.Run.Model, s.Parts.Train)
+	s.UnitStats = runplot.NewUnitStats(s.Run.Model, s.Parts.Train)
 	if shape := s.Run.Model.Shape(); shape.Hidden != w.limitOf && !shape.Kind.Classifier() {
 		w.limitOf = shape.Hidden
-		must(w.t, portrait.Curves.Measure(w.t.Context(), s, 1))
+		must(w.t, runplot.Curves.Measure(w.t.Context(), s, 1))
 	}
 	return w.adviser.Advise(*s, w.data, false, time.Time{})
 }

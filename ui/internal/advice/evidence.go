@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/runplot"
 )
 
 // leastSteps must pass under the present settings before they are judged.
@@ -13,7 +13,7 @@ const leastSteps = 150
 
 // evidence is what the rules go by.
 type evidence struct {
-	portrait.Subject
+	runplot.Input
 	usual train.Settings // the defaults for this model and data
 
 	steps int64 // measured since the settings last changed
@@ -23,7 +23,7 @@ type evidence struct {
 }
 
 // gather reports false while it is too soon to judge.
-func gather(s portrait.Subject, usual train.Settings) (evidence, bool) {
+func gather(s runplot.Input, usual train.Settings) (evidence, bool) {
 	var changed int64
 	for _, c := range s.Run.Changes {
 		if c.Name != "epochs" {
@@ -37,7 +37,7 @@ func gather(s portrait.Subject, usual train.Settings) (evidence, bool) {
 		return evidence{}, false
 	}
 	last := curve[len(curve)-1].Step
-	e := evidence{Subject: s, usual: usual, steps: last - changed, first: curve[0]}
+	e := evidence{Input: s, usual: usual, steps: last - changed, first: curve[0]}
 	e.lately = mean(curve[start:], last-e.steps/2, last)
 	e.earlier = mean(curve[start:], last-3*e.steps/4, last-e.steps/2)
 	return e, e.steps >= leastSteps

@@ -7,8 +7,8 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
 )
 
 func rateTooHigh(e evidence, slack float64) (Advice, bool) {
@@ -51,7 +51,7 @@ func rateTooLow(e evidence, slack float64) (Advice, bool) {
 		return Advice{}, false
 	}
 	a := Advice{Sentence: fmt.Sprintf("The rate is too low: each step moves the weights by only %s, and the error is still %.3f after %s steps.",
-		percent(e.lately.UpdateRatio), e.latest().Test, portrait.Count(int(e.latest().Step)))}
+		percent(e.lately.UpdateRatio), e.latest().Test, runplot.Count(int(e.latest().Step)))}
 	momentum := max(e.usual.Momentum, s.Momentum)
 	a.setPace("Raise", s, max(pace(e.usual)*(1-momentum), s.Rate), momentum)
 	return a, len(a.Remedy) > 0
@@ -72,13 +72,13 @@ func (a *Advice) setPace(verb string, s train.Settings, rate, momentum float64) 
 
 func deadUnits(e evidence, slack float64) (Advice, bool) {
 	const many = 0.2
-	s, c := e.Run.Settings, e.Census
+	s, c := e.Run.Settings, e.UnitStats
 	if c == nil || c.Units != area(s.Hidden) || float64(c.Idle()) < many/slack*float64(c.Units) {
 		return Advice{}, false
 	}
 	// No gradient reaches such units, so they stay as they are whatever the knobs say.
 	a := Advice{Afresh: true, Action: "Restart with the usual rate and decay", Sentence: fmt.Sprintf(
-		"Units are dead: %s of %s give the same answer to each of %s training images.", portrait.Count(c.Idle()), portrait.Count(c.Units), portrait.Count(c.Images))}
+		"Units are dead: %s of %s give the same answer to each of %s training images.", runplot.Count(c.Idle()), runplot.Count(c.Units), runplot.Count(c.Images))}
 	if e.decayRules() {
 		a.Sentence = fmt.Sprintf("%s, with a decay of %v.", strings.TrimSuffix(a.Sentence, "."), s.Decay)
 	}
@@ -130,13 +130,13 @@ func atLimit(e evidence, slack float64) (Advice, bool) {
 		larger := func(side, most int) int { return max(side, min((4*side+2)/3, most, 128)) }
 		shape.Hidden = data.Size{Rows: larger(s.Hidden.Rows, shape.Image.Rows), Cols: larger(s.Hidden.Cols, shape.Image.Cols)}
 		a.Sentence = fmt.Sprintf("This is the limit of %s: the error has levelled off at %.3f, and the best linear projection has %.3f.",
-			portrait.Size(s.Hidden), e.latest().Test, *e.Limit)
+			runplot.Size(s.Hidden), e.latest().Test, *e.Limit)
 	case !s.Model.GaussianHidden() && toGo > 2*near/slack && 4*area(s.Hidden) <= area(e.usual.Hidden):
 		// These models have no limit that can be worked out, so only a layer far below the usual is blamed.
 		shape.Hidden = e.usual.Hidden
-		a.Sentence = fmt.Sprintf("This looks like the limit of %s: even on training images, the error has levelled off at %.3f.", portrait.Size(s.Hidden), e.lately.Train)
+		a.Sentence = fmt.Sprintf("This looks like the limit of %s: even on training images, the error has levelled off at %.3f.", runplot.Size(s.Hidden), e.lately.Train)
 	}
-	a.Action, a.Remedy = "Grow to "+portrait.Size(shape.Hidden), []train.Choice{{Name: "hidden", Value: shape.Hidden.String()}}
+	a.Action, a.Remedy = "Grow to "+runplot.Size(shape.Hidden), []train.Choice{{Name: "hidden", Value: shape.Hidden.String()}}
 	return a, shape.Hidden != s.Hidden && shape.Check() == nil
 }
 

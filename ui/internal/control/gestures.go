@@ -4,7 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
-	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot/picture"
 )
 
 // Gestures wraps a panel's card, and reports drags and the wheel in the points

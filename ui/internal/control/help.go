@@ -10,7 +10,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot/picture"
 )
 
 const helpDelay = 550 * time.Millisecond

@@ -7,7 +7,7 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/metric"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/runplot"
 )
 
 // While a run goes on, accuracy is measured on no more images than these.
@@ -55,8 +55,8 @@ type limitKey struct {
 
 // scoring measures accuracy on one sample.
 type scoring struct {
-	sample   portrait.Sample
-	score    Measurement[Moment, *portrait.Score]
+	sample   runplot.Sample
+	score    Measurement[Moment, *runplot.Score]
 	baseline Measurement[baselineKey, *float64]
 }
 
@@ -72,17 +72,17 @@ func (s *Session) resetFigures() {
 	if s.parts == nil {
 		return
 	}
-	s.whole.sample = portrait.Sample{Gallery: s.parts.Train, Test: s.parts.Test}
-	s.quick.sample = portrait.Sample{Gallery: s.parts.Train, Test: metric.Sample(s.parts.Test, quickTest)}
+	s.whole.sample = runplot.Sample{Gallery: s.parts.Train, Test: s.parts.Test}
+	s.quick.sample = runplot.Sample{Gallery: s.parts.Train, Test: metric.Sample(s.parts.Test, quickTest)}
 	if !s.Run().Settings.Model.Classifier() {
 		s.quick.sample.Gallery = metric.Sample(s.parts.Train, quickGallery)
 	}
 }
 
 // measure keeps the slow figures coming, and gives those that are known.
-func (s *Session) measure() portrait.Subject {
+func (s *Session) measure() runplot.Input {
 	r, parts := s.Run(), s.parts
-	subject := portrait.Subject{Run: r, Parts: parts}
+	subject := runplot.Input{Run: r, Parts: parts}
 	if parts == nil || s.Upscaling() {
 		return subject
 	}
@@ -97,7 +97,7 @@ func (s *Session) measure() portrait.Subject {
 		s.limit.Cancel()
 	}
 	s.limit.Follow(s, key, func(ctx context.Context, threads int) (*float64, error) {
-		return portrait.Limit(ctx, key.shape, parts, threads)
+		return runplot.Limit(ctx, key.shape, parts, threads)
 	})
 	if s.limit.Has(key) {
 		subject.Limit = s.limit.Value
@@ -114,9 +114,9 @@ func (s *Session) measure() portrait.Subject {
 }
 
 // follow gives the latest score of this run, and its baseline, as far as they are known.
-func (c *scoring) follow(s *Session, images split) (*portrait.Score, *float64) {
+func (c *scoring) follow(s *Session, images split) (*runplot.Score, *float64) {
 	r, sample, key := s.Run(), c.sample, baselineKey{images, c.sample.Gallery.Len()}
-	c.score.Follow(s, s.Moment(), func(ctx context.Context, threads int) (*portrait.Score, error) {
+	c.score.Follow(s, s.Moment(), func(ctx context.Context, threads int) (*runplot.Score, error) {
 		return sample.Score(ctx, r, threads)
 	})
 	if c.score.Of.Serial != s.runs {

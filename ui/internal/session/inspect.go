@@ -4,17 +4,17 @@ import (
 	"context"
 
 	"kronoscope/ui/internal/advice"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/runplot"
 )
 
 // inspection is the measurements of the hidden layer.
 type inspection struct {
-	census Measurement[Moment, *portrait.Census]
-	plane  Measurement[Moment, *portrait.Plane]
+	census Measurement[Moment, *runplot.UnitStats]
+	plane  Measurement[Moment, *runplot.Plane]
 }
 
 // inspect adds to the subject its place in time and what is known of its hidden layer.
-func (s *Session) inspect(subject *portrait.Subject) {
+func (s *Session) inspect(subject *runplot.Input) {
 	if subject.Lineage = s.lineage; s.Rewound() {
 		subject.Whole = s.Whole()
 	}
@@ -22,9 +22,9 @@ func (s *Session) inspect(subject *portrait.Subject) {
 		return
 	}
 	m, images := subject.Run.Model, s.parts.Train
-	s.census.Follow(s, s.Moment(), func(context.Context, int) (*portrait.Census, error) { return portrait.TakeCensus(m, images), nil })
+	s.census.Follow(s, s.Moment(), func(context.Context, int) (*runplot.UnitStats, error) { return runplot.NewUnitStats(m, images), nil })
 	if s.census.Of.Serial == s.runs {
-		subject.Census = s.census.Value
+		subject.UnitStats = s.census.Value
 	}
 	if s.plane.Of.Serial == s.runs {
 		subject.Plane = s.plane.Value
@@ -37,8 +37,8 @@ func (s *Session) Project() {
 		return
 	}
 	m, images, last := s.Run().Model, s.parts.Test, s.plane.Value
-	s.plane.Follow(s, s.Moment(), func(ctx context.Context, _ int) (*portrait.Plane, error) {
-		return portrait.Project(ctx, m, images, last)
+	s.plane.Follow(s, s.Moment(), func(ctx context.Context, _ int) (*runplot.Plane, error) {
+		return runplot.Project(ctx, m, images, last)
 	})
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/runplot"
 )
 
 // mostGhosts is how many ancestors' curves a branch shows.
@@ -130,7 +130,7 @@ func (s *Session) branch(choices []train.Choice) error {
 		live.Close()
 		return nil
 	}
-	lineage := &portrait.Lineage{Curves: [][]train.Point{parent.Curve}}
+	lineage := &runplot.Lineage{Curves: [][]train.Point{parent.Curve}}
 	if s.lineage != nil {
 		lineage.Curves = append(lineage.Curves, s.lineage.Curves[:min(len(s.lineage.Curves), mostGhosts-1)]...)
 	}

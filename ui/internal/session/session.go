@@ -17,7 +17,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/portrait"
+	"kronoscope/ui/internal/plot/runplot"
 )
 
 // DefaultPace is how long a run takes unless the user says otherwise.
@@ -44,7 +44,7 @@ type Session struct {
 
 	figures
 	inspection
-	subject portrait.Subject
+	subject runplot.Input
 
 	task    *Task
 	work    sync.WaitGroup
@@ -65,7 +65,7 @@ type current struct {
 	until  float64 // the epoch at which a lesson pauses it, if one does
 	// ahead is the run as far as it once got, with the moments on the way, while live repeats it.
 	ahead   *train.Frame
-	lineage *portrait.Lineage
+	lineage *runplot.Lineage
 	caveat  error // to report when it becomes current
 }
 
@@ -105,7 +105,7 @@ func (s *Session) Run() *train.Run {
 }
 
 // Subject is the snapshot on show, with what has been measured of it.
-func (s *Session) Subject() portrait.Subject { return s.subject }
+func (s *Session) Subject() runplot.Input { return s.subject }
 
 // Data is the run's data, or nil if it was opened without.
 func (s *Session) Data() *data.Dataset { return s.data }

@@ -1,0 +1,109 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"kronoscope/data"
+)
+
+// jobs lists the work that is left, cheapest first. Trials with equal keys are
+// measured once. So are the first epochs of runs that differ only in length,
+// where the rate does not depend on that.
+func (s *Study) jobs() (left []*job, spent float64) {
+	var all []*job
+	byKey := map[Key]*job{}
+	for _, t := range s.order {
+		for _, key := range s.keys[t] {
+			shared := key
+			if key.Settings.Schedule == "constant" {
+				shared.Settings.Epochs = 0
+			}
+			if byKey[shared] == nil {
+				byKey[shared] = &job{supply: s.Loaded(t.Benchmark), store: s.store}
+				all = append(all, byKey[shared])
+			}
+			byKey[shared].add(stop{key, t.Keep})
+		}
+	}
+	for _, j := range all {
+		j.cost = j.estimate()
+		if j.stops = slices.DeleteFunc(j.stops, j.reached); len(j.stops) == 0 {
+			spent += j.cost
+		} else {
+			left = append(left, j)
+		}
+	}
+	slices.SortStableFunc(left, func(a, b *job) int { return cmp.Compare(a.cost, b.cost) })
+	return left, spent
+}
+
+// Run measures all that is missing, on one thread a job. Threads 0 means every
+// core. Progress counts thousandths of the whole study's estimated work.
+func (s *Study) Run(ctx context.Context, threads int, progress data.Progress) error {
+	jobs, spent := s.jobs()
+	m := &meter{progress: progress, left: len(jobs), spent: spent, total: spent}
+	for _, j := range jobs {
+		m.total += j.cost
+	}
+	workers, working := errgroup.WithContext(ctx)
+	workers.SetLimit(cmp.Or(threads, runtime.GOMAXPROCS(0)))
+	for _, j := range jobs {
+		workers.Go(func() error {
+			if working.Err() != nil {
+				return working.Err()
+			}
+			m.begin(j)
+			if err := j.do(working, func(share float64) { m.advance(j, share) }); err != nil {
+				return fmt.Errorf("%v: %w", j, err)
+			}
+			m.finish(j)
+			return nil
+		})
+	}
+	return workers.Wait()
+}
+
+// meter adds up the progress of jobs that run side by side.
+type meter struct {
+	progress     data.Progress
+	mu           sync.Mutex
+	running      []*job
+	left         int
+	spent, total float64
+}
+
+func (m *meter) begin(j *job) {
+	m.update(func() { m.running = append(m.running, j) })
+}
+
+func (m *meter) advance(j *job, share float64) {
+	m.update(func() { j.share = share })
+}
+
+func (m *meter) finish(j *job) {
+	m.update(func() {
+		m.running = slices.DeleteFunc(m.running, func(other *job) bool { return other == j })
+		m.left--
+		m.spent += j.cost
+	})
+}
+
+func (m *meter) update(change func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if change(); m.progress == nil || len(m.running) == 0 {
+		return
+	}
+	done := m.spent
+	for _, j := range m.running {
+		done += j.share * j.cost
+	}
+	m.progress(fmt.Sprintf("%v (%d to go)", m.running[0], m.left), int64(1000*done/m.total), 1000)
+}

@@ -1,0 +1,174 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"gonum.org/v1/gonum/stat"
+
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
+)
+
+// XAxes are what curves can be drawn against.
+var XAxes = []string{"epoch", "step", "seconds"}
+
+// An Overlay says how the curves of several runs are drawn together.
+type Overlay struct {
+	Clock     int     // an index into XAxes
+	Smoothing float64 // from 0, for none, to 1
+	OverSeeds bool    // one line, with its spread, for runs that differ only in their seed
+	Training  bool    // add the error on training images
+	LogY      bool
+}
+
+// Lines gives each of some readable rows the number of its line, which picks its colour.
+func (o Overlay) Lines(rows []Row) []int {
+	lines := make([]int, len(rows))
+	var groups [][]*train.Run
+	for i, r := range rows {
+		lines[i] = slices.IndexFunc(groups, func(group []*train.Run) bool {
+			sameSeed := func(other *train.Run) bool { return other.Start.Seed == r.Run.Start.Seed }
+			return o.OverSeeds && repeats(group[0], r.Run) && !slices.ContainsFunc(group, sameSeed)
+		})
+		if lines[i] < 0 {
+			lines[i], groups = len(groups), append(groups, nil)
+		}
+		groups[lines[i]] = append(groups[lines[i]], r.Run)
+	}
+	return lines
+}
+
+// repeats reports whether two runs differ in nothing but their seeds.
+func repeats(a, b *train.Run) bool {
+	start := b.Start
+	start.Seed = a.Start.Seed
+	return a.Start == start && a.Data.Fingerprint == b.Data.Fingerprint && a.Data.Train == b.Data.Train &&
+		slices.Equal(a.Changes, b.Changes)
+}
+
+// Draw pictures the curves of some readable rows.
+func (o Overlay) Draw(rows []Row) picture.Titled {
+	t := picture.Titled{Title: "Error", Caption: "On a sample of each run's held-out images"}
+	if len(rows) == 0 {
+		return picture.Titled{Title: t.Title, Picture: picture.Message("Tick some runs to see their curves together.")}
+	}
+	chart := picture.Chart{Series: o.series(rows), XLabel: XAxes[o.Clock], LogY: o.LogY, YLabel: "‖X − X′‖ / ‖X‖, or share wrong"}
+	classifies := func(r Row) bool { return r.Run.Settings.Model.Classifier() }
+	if !slices.ContainsFunc(rows, classifies) {
+		t.Title, chart.YLabel = "Reconstruction error", "‖X − X′‖ / ‖X‖"
+	} else if !slices.ContainsFunc(rows, func(r Row) bool { return !classifies(r) }) {
+		t.Title, chart.YLabel = "Classification error", "share wrong"
+	}
+	if o.Training {
+		t.Caption += "; dashed, of its training images"
+	}
+	if slices.ContainsFunc(chart.Series, func(s picture.Series) bool { return s.Spread != nil }) {
+		t.Caption += ". Bands are the mean ± one standard deviation, over the seeds that got so far"
+	}
+	if o.Smoothing > 0 {
+		t.Caption += ". Smoothed"
+	}
+	t.Picture = chart
+	return t
+}
+
+// Records gives the points of the named lines, under a header.
+func (o Overlay) Records(rows []Row) [][]string {
+	records := [][]string{{"run", XAxes[o.Clock], "error", "spread"}}
+	number := func(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
+	o.Training = false
+	for _, s := range o.series(rows) {
+		for i, x := range s.X {
+			record := []string{runplot.SpreadsheetText(s.Name), number(x), number(s.Y[i]), ""}
+			if s.Spread != nil {
+				record[3] = number(s.Spread[i])
+			}
+			records = append(records, record)
+		}
+	}
+	return records
+}
+
+func (o Overlay) series(rows []Row) []picture.Series {
+	var groups [][]*train.Run
+	var firsts []Row
+	for i, line := range o.Lines(rows) {
+		if line == len(groups) {
+			groups, firsts = append(groups, nil), append(firsts, rows[i])
+		}
+		groups[line] = append(groups[line], rows[i].Run)
+	}
+	var ignore []string
+	if len(groups) < len(rows) {
+		ignore = []string{"seed"}
+	}
+	var all []picture.Series
+	for line, label := range Labels(firsts, ignore...) {
+		s := o.mean(groups[line], func(p train.Point) float64 { return p.Test })
+		if s.Name, s.Colour = label, line; len(groups[line]) > 1 {
+			s.Name += fmt.Sprintf(" (%d seeds)", len(groups[line]))
+		}
+		if all = append(all, s); o.Training {
+			s = o.mean(groups[line], func(p train.Point) float64 { return p.Train })
+			all = append(all, picture.Series{X: s.X, Y: s.Y, Colour: line, Dashed: true})
+		}
+	}
+	return all
+}
+
+// mean averages curves at the points of the longest, over the runs that get so far.
+func (o Overlay) mean(runs []*train.Run, value func(train.Point) float64) picture.Series {
+	var curves []picture.Series
+	for _, r := range runs {
+		var s picture.Series
+		for _, p := range r.Curve {
+			s.X, s.Y = append(s.X, []float64{p.Epoch, float64(p.Step), p.Seconds}[o.Clock]), append(s.Y, value(p))
+		}
+		if s.Y = smooth(s.Y, o.Smoothing); len(s.X) > 0 {
+			curves = append(curves, s)
+		}
+	}
+	if len(curves) < 2 {
+		return append(curves, picture.Series{})[0]
+	}
+	s := picture.Series{X: slices.MaxFunc(curves, func(a, b picture.Series) int { return cmp.Compare(a.X[len(a.X)-1], b.X[len(b.X)-1]) }).X}
+	for _, x := range s.X {
+		var values []float64
+		for _, c := range curves {
+			if x <= c.X[len(c.X)-1] {
+				values = append(values, interpolate(c, x))
+			}
+		}
+		mean, deviation := stat.MeanStdDev(values, nil)
+		if len(values) == 1 {
+			deviation = 0
+		}
+		s.Y, s.Spread = append(s.Y, mean), append(s.Spread, deviation)
+	}
+	return s
+}
+
+func interpolate(s picture.Series, x float64) float64 {
+	i, exact := slices.BinarySearch(s.X, x)
+	if exact || i == 0 {
+		return s.Y[i]
+	}
+	return s.Y[i-1] + (s.Y[i]-s.Y[i-1])*(x-s.X[i-1])/(s.X[i]-s.X[i-1])
+}
+
+// smooth takes means over a window centred on each point, so that the line does
+// not lag. The window narrows towards the ends, and spans a quarter of the points at most.
+func smooth(y []float64, amount float64) []float64 {
+	reach := int(math.Ceil(amount * float64(len(y)) / 8))
+	smoothed := make([]float64, len(y))
+	for i := range y {
+		half := min(reach, i, len(y)-1-i)
+		smoothed[i] = stat.Mean(y[i-half:i+half+1], nil)
+	}
+	return smoothed
+}

@@ -1,0 +1,244 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"kronoscope/model"
+	"kronoscope/model/explore"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
+)
+
+// An Inset is what a sweep's cell shows beside its figure.
+type Inset int
+
+// The insets.
+const (
+	CurveInset Inset = iota
+	FilterInset
+)
+
+// A SweepMap is a sweep as a heat map of its validation figures. The first axis
+// runs across, and all the others down.
+type SweepMap struct {
+	Folder   *explore.Folder
+	Training map[string]*train.Run // cells in progress, by file name
+	Filters  Thumbnails
+	ByError  bool // and not by accuracy
+	Inset    Inset
+}
+
+// axes parts the sweep's axes, leaving the seeds out.
+func (m SweepMap) axes() (across explore.Axis, down []explore.Axis) {
+	axes := m.Folder.Sweep.Axes
+	if len(axes) == 1 {
+		return explore.Axis{Values: []string{"all seeds"}}, nil
+	}
+	return axes[0], axes[1 : len(axes)-1]
+}
+
+// At gives the group in a cell of the map.
+func (m SweepMap) At(row, col int) explore.Group {
+	across, _ := m.axes()
+	groups := m.Folder.Groups()
+	return groups[col*len(groups)/len(across.Values)+row]
+}
+
+// FirstDone is the group's first cell that has a run, if any has.
+func FirstDone(g explore.Group) (explore.Cell, bool) {
+	i := slices.IndexFunc(g.Cells, func(c explore.Cell) bool { return c.Run != nil })
+	return g.Cells[max(i, 0)], i >= 0
+}
+
+func choiceText(c train.Choice) string {
+	if c.Name == "model" {
+		return model.Kind(c.Value).Title()
+	}
+	return runplot.Value(c)
+}
+
+// describe names a group by its settings.
+func describe(g explore.Group) string {
+	choices := g.Cells[0].Choices
+	return cmp.Or(Words(choices[:len(choices)-1]), "all seeds")
+}
+
+// Words writes some choices for people to read.
+func Words(choices []train.Choice) string {
+	var words []string
+	for _, c := range choices {
+		words = append(words, strings.TrimPrefix(c.Name+" "+choiceText(c), "model "))
+	}
+	return strings.Join(words, " · ")
+}
+
+// Draw pictures the sweep.
+func (m SweepMap) Draw() picture.Titled {
+	groups, ranking := m.Folder.Groups(), m.Folder.Ranking()
+	byError := m.ByError || len(ranking) > 0 && ranking[0].Accuracy == nil
+	title, write := "Validation accuracy", runplot.Percent
+	merit := func(g explore.Group) *float64 { return g.Accuracy } // more is better
+	if byError {
+		title, write = "Validation error", func(v float64) string { return fourPlaces(-v) }
+		merit = func(g explore.Group) *float64 {
+			if g.ReconError == nil {
+				return nil
+			}
+			return new(-*g.ReconError)
+		}
+	}
+
+	heat := m.frame(groups)
+	rows, cols := heat.Values.Rows, heat.Values.Cols
+	var merits []float64
+	var best *explore.Group
+	for i, g := range ranking { // the best is the ranking's first, unless the map is of errors
+		if v := merit(g); v != nil {
+			if merits = append(merits, *v); best == nil || byError && *v > *merit(*best) {
+				best = &ranking[i]
+			}
+		}
+	}
+	heat.Scale, heat.BarLabels = meritScale(merits, write)
+	tiles, top := make([]tile, len(groups)), m.highestStart()
+	for i, g := range groups {
+		t := m.tile(g)
+		t.top, t.scale, t.value = top, heat.Scale, float32(math.NaN())
+		if v := merit(g); v != nil {
+			if t.value, t.text = float32(*v), write(*v); g.Cells[0].File() == best.Cells[0].File() {
+				t.text, t.best = "★ "+t.text, true
+			}
+		}
+		tiles[i], heat.Values.Data[i%rows*cols+i/rows] = t, t.value
+	}
+	heat.Inset = func(row, col int) picture.Picture { return tiles[col*rows+row] }
+	heat.Tip = func(row, col int) []string { return tip(groups[col*rows+row]) }
+	tied := best != nil && *merit(*best) < slices.Max(merits)
+	return picture.Titled{Title: title, Picture: heat, Caption: m.caption(best, tied)}
+}
+
+// frame is the heat map with its axes, and room for its values.
+func (m SweepMap) frame(groups []explore.Group) picture.HeatMap {
+	across, down := m.axes()
+	cols := len(across.Values)
+	rows := len(groups) / cols
+	heat := picture.HeatMap{Values: picture.Matrix{Rows: rows, Cols: cols, Data: make([]float32, len(groups))}, Stretch: true, ColTitle: across.Name}
+	for _, v := range across.Values {
+		heat.ColNames = append(heat.ColNames, choiceText(train.Choice{Name: across.Name, Value: v}))
+	}
+	heat.RowNames = make([]string, rows)
+	for i, a := range down {
+		heat.RowTitle = strings.TrimPrefix(heat.RowTitle+", "+a.Name, ", ")
+		for row, name := range heat.RowNames {
+			heat.RowNames[row] = strings.TrimPrefix(name+", "+choiceText(groups[row].Cells[0].Choices[i+1]), ", ")
+		}
+	}
+	return heat
+}
+
+// meritScale spends the colours on the better cells, which a few failures would otherwise make all alike.
+func meritScale(merits []float64, write func(float64) string) (picture.Scale, []string) {
+	if len(merits) == 0 {
+		return picture.Scale{Hi: 1, Palette: picture.Viridis}, []string{"worse", "better"}
+	}
+	slices.Sort(merits)
+	lo, hi := merits[0], merits[len(merits)-1]
+	if floor := hi - 3*(hi-merits[len(merits)/4]); floor < hi {
+		lo = max(lo, floor)
+	}
+	lo = min(lo, hi-1e-4)
+	return picture.Scale{Lo: float32(lo), Hi: float32(hi), Palette: picture.Viridis}, []string{write(lo), write(hi)}
+}
+
+func (m SweepMap) tile(g explore.Group) tile {
+	var t tile
+	if c, ok := FirstDone(g); ok {
+		if t.text, t.curve = "no figure", c.Run.Curve; m.Inset == FilterInset {
+			t.filters, t.curve = m.Filters[c.Run], nil
+		}
+	}
+	for _, c := range g.Cells {
+		if r := m.Training[c.File()]; r != nil && g.Done == 0 {
+			t.text, t.curve, t.epochs = fmt.Sprintf("training, %.0f%%", 100*r.Epoch()/float64(max(r.Settings.Epochs, 1))), r.Curve, float64(r.Settings.Epochs)
+			if r.Status != train.Interrupted {
+				t.text = "validating"
+			}
+		}
+	}
+	if g.Diverged > 0 {
+		t = tile{text: "▲ diverged", diverged: true}
+	} else if g.Done > 0 && g.Score == (explore.Score{}) {
+		t = tile{text: "▲ twin diverged", diverged: true}
+	}
+	return t
+}
+
+// highestStart is the top of the scale that all the small curves share.
+func (m SweepMap) highestStart() (top float64) {
+	for _, c := range m.Folder.Cells {
+		if r := cmp.Or(c.Run, m.Training[c.File()]); r != nil && len(r.Curve) > 0 {
+			top = max(top, r.Curve[0].Train)
+		}
+	}
+	return top
+}
+
+func tip(g explore.Group) []string {
+	lines := []string{describe(g)}
+	c, done := FirstDone(g)
+	if !done {
+		return append(lines, "Not trained yet")
+	}
+	if g.Accuracy != nil {
+		lines = append(lines, "Validation accuracy "+runplot.Percent(*g.Accuracy))
+	}
+	if g.ReconError != nil {
+		lines = append(lines, "Validation error "+fourPlaces(*g.ReconError))
+	}
+	if g.Diverged == 0 && g.Score == (explore.Score{}) {
+		lines = append(lines, "The run that was to validate it diverged")
+	}
+	if len(g.Cells) > 1 {
+		lines = append(lines, fmt.Sprintf("%d of %d seeds done, %d diverged", g.Done, len(g.Cells), g.Diverged))
+	}
+	if c.Run.Trouble != nil {
+		return append(lines, fmt.Sprintf("Diverged in epoch %.3g", c.Run.Trouble.Epoch), "Click to open it")
+	}
+	return append(lines, "Click to go on training it")
+}
+
+// caption explains the map. If tied, another group is a little more accurate than the best.
+func (m SweepMap) caption(best *explore.Group, tied bool) string {
+	s := m.Folder.Sweep
+	text := s.Data
+	if len(s.Choices) > 0 {
+		text += ", with " + Words(s.Choices)
+	}
+	if best != nil {
+		c, _ := FirstDone(*best)
+		images := c.Run.Validation.Images
+		name := describe(*best)
+		if tied {
+			name += ", with the least error of those that tie in accuracy"
+		}
+		text = fmt.Sprintf("★ Best: %s. On %s validation images of %s", name, runplot.Count(images), text)
+		if p := best.Accuracy; p != nil && !m.ByError {
+			text += fmt.Sprintf("; standard error %.1f%%", 100*math.Sqrt(*p*(1-*p)/float64(images*best.Done)))
+		}
+	}
+	if left := len(slices.DeleteFunc(slices.Clone(m.Folder.Cells), func(c explore.Cell) bool { return c.Run != nil })); left > 0 {
+		text = fmt.Sprintf("%d of %d runs are still to be trained. %s", left, len(m.Folder.Cells), text)
+	}
+	if seeds := len(s.Axes[len(s.Axes)-1].Values); seeds > 1 {
+		text += fmt.Sprintf("; means over %d seeds", seeds)
+	}
+	if m.Inset == CurveInset {
+		text += ". Curves: training error, on one scale from 0"
+	}
+	return text
+}

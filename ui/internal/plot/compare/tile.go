@@ -1,0 +1,111 @@
+package compare
+
+import (
+	"context"
+	"image/color"
+	"math"
+	"path/filepath"
+	"slices"
+
+	"kronoscope/model"
+	"kronoscope/model/explore"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
+)
+
+// tile is what is drawn in one cell of a sweep's map.
+type tile struct {
+	text           string
+	best, diverged bool
+	value          float32 // NaN if the cell has no colour
+	scale          picture.Scale
+
+	curve   []train.Point
+	top     float64 // the error at the top
+	epochs  float64 // across; 0 is as many as the curve has
+	filters []picture.Matrix
+}
+
+// Draw implements [picture.Picture].
+func (t tile) Draw(c *picture.Canvas, box picture.Rect) {
+	f := picture.Font{Size: c.Em(0.95), Colour: c.Ink.Muted, Bold: t.best}
+	if !math.IsNaN(float64(t.value)) {
+		f.Colour = contrasting(c.Colour(t.scale, t.value))
+	}
+	f.Size *= min(1, box.W/max(f.Width(t.text)+c.Em(0.5), 1))
+	if t.diverged {
+		f.Colour = c.Ink.Bad
+	}
+	if t.diverged || box.H < c.Em(2.8) {
+		c.Text(box.Centre(), picture.Centre, f, t.text)
+		return
+	}
+	c.Text(picture.Point{X: box.Right() - c.Em(0.3), Y: box.Y + c.Em(0.7)}, picture.Right, f, t.text)
+	room := box.Inset(c.Em(0.3), c.Em(1.4), c.Em(0.3), c.Em(0.2))
+	if t.filters != nil {
+		drawFilters(c, t.filters, room)
+	}
+	if n := len(t.curve); n > 1 && t.top > 0 {
+		line := make([]picture.Point, n)
+		for i, p := range t.curve {
+			height := min(p.Train/t.top, 1)
+			line[i] = picture.Point{X: room.X + room.W*p.Epoch/max(t.epochs, t.curve[n-1].Epoch, 1e-9), Y: room.Bottom() - room.H*height}
+		}
+		c.Line(picture.Pen{Colour: f.Colour, Width: c.Em(0.11)}, line...)
+	}
+}
+
+func contrasting(ground color.NRGBA) color.NRGBA {
+	if color.GrayModel.Convert(ground).(color.Gray).Y > 125 {
+		return color.NRGBA{A: 255}
+	}
+	return color.NRGBA{255, 255, 255, 255}
+}
+
+// A thumbnail is the top left corner of a bank.
+const thumbnailRows, thumbnailCols = 2, 4
+
+// drawFilters draws as much of a thumbnail as fits.
+func drawFilters(c *picture.Canvas, filters []picture.Matrix, room picture.Rect) {
+	rows := min(max(int(room.H/c.Em(2)), 1), thumbnailRows)
+	aspect := float64(filters[0].Cols) / float64(filters[0].Rows)
+	h := min(room.H/float64(rows), room.W/aspect)
+	cols := min(max(int(math.Round(room.W/(h*aspect))), 1), thumbnailCols)
+	w := min(h*aspect, room.W/float64(cols))
+	h = w / aspect
+	for i := range rows * cols {
+		m := filters[i/cols*thumbnailCols+i%cols]
+		at := picture.Rect{X: room.X + float64(i%cols)*w, Y: room.Y + float64(i/cols)*h, W: w - 1, H: h - 1}
+		c.Tile(at, m, c.Signed(picture.Extreme(m.Data)))
+	}
+}
+
+// Thumbnails holds a few filters of each run.
+type Thumbnails map[*train.Run][]picture.Matrix
+
+// For returns thumbnails of the runs that a folder's map shows. It reads only those that t lacks.
+func (t Thumbnails) For(ctx context.Context, f *explore.Folder) Thumbnails {
+	all := Thumbnails{}
+	for _, g := range f.Groups() {
+		c, done := FirstDone(g)
+		if !done || ctx.Err() != nil {
+			continue
+		}
+		if known, ok := t[c.Run]; ok {
+			all[c.Run] = known
+		} else if r, err := train.Open(filepath.Join(f.Dir, c.File())); err == nil {
+			all[c.Run] = someFilters(r.Model.OnPrincipalAxes())
+		}
+	}
+	return all
+}
+
+func someFilters(m *model.Model) []picture.Matrix {
+	bank, filters := runplot.FilterBank(m, 0), make([]picture.Matrix, thumbnailRows*thumbnailCols)
+	for n := range filters {
+		filters[n] = bank.Filter(n/thumbnailCols%bank.K, n%thumbnailCols%bank.L)
+		filters[n].Data = slices.Clone(filters[n].Data) // or a row of W would keep all of W
+	}
+	return filters
+}

@@ -1,0 +1,143 @@
+// Package photoplot follows a super-resolution run on one photograph: how it
+// looks, and its PSNR as the run goes on. It knows nothing of Fyne.
+package photoplot
+
+import (
+	"context"
+	"image"
+	"image/draw"
+	"path/filepath"
+
+	"kronoscope/data"
+	"kronoscope/model/superres"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/plot/picture"
+)
+
+// A Photograph is what the model is shown on. It never changes.
+type Photograph struct {
+	Name  string
+	Path  string // "" for the embedded one
+	Whole image.RGBA64Image
+	half  image.RGBA64Image
+}
+
+// Open reads a photograph, or takes the embedded one if path is empty.
+func Open(path string) (*Photograph, error) {
+	name, read := "astronaut", superres.Photograph
+	if path != "" {
+		name, read = filepath.Base(path), func() (image.Image, error) { return data.ReadImage(path) }
+	}
+	img, err := read()
+	if err != nil {
+		return nil, err
+	}
+	return &Photograph{Name: name, Path: path, Whole: direct(img), half: direct(superres.Halve(img))}, nil
+}
+
+// direct gives an image the quick accessor that all the decoders' images have.
+func direct(img image.Image) image.RGBA64Image {
+	if img, ok := img.(image.RGBA64Image); ok {
+		return img
+	}
+	return part(img, img.Bounds().Sub(img.Bounds().Min))
+}
+
+// part returns a rectangle of an image, counted from its corner.
+func part(img image.Image, r image.Rectangle) image.RGBA64Image {
+	r = r.Add(img.Bounds().Min)
+	if img, ok := img.(interface {
+		SubImage(image.Rectangle) image.Image
+	}); ok {
+		return direct(img.SubImage(r))
+	}
+	copied := image.NewRGBA64(r)
+	draw.Draw(copied, r, img, r.Min, draw.Src)
+	return copied
+}
+
+// A View says what to double, and how.
+type View struct {
+	*Photograph
+	// Halved doubles the photograph's half-size copy, so that it is itself the truth.
+	Halved    bool
+	Projected bool // with back-projection
+}
+
+func (v View) input() image.RGBA64Image {
+	if v.Halved && !v.half.Bounds().Empty() {
+		return v.half
+	}
+	return v.Whole
+}
+
+// Size is that of the doubled image.
+func (v View) Size() image.Point { return v.input().Bounds().Size().Mul(2) }
+
+// Region is the part of the input that is worth doubling for a lens: all of a
+// small one. It moves in strides, so that a slight pan needs no new work.
+func (v View) Region(lens picture.Viewport) image.Rectangle {
+	const stride = 64
+	return around(v.input(), mostSide, image.Pt(int(lens.Centre.X)/2/stride*stride+stride/2, int(lens.Centre.Y)/2/stride*stride+stride/2))
+}
+
+// mostSide bounds the work that one look at a large photograph takes.
+const mostSide = 512
+
+// around returns up to side×side of an image, as near a centre as fits.
+func around(img image.Image, side int, centre image.Point) image.Rectangle {
+	all := img.Bounds().Size()
+	size := image.Pt(min(all.X, side), min(all.Y, side))
+	corner := image.Pt(min(max(centre.X-size.X/2, 0), all.X-size.X), min(max(centre.Y-size.Y/2, 0), all.Y-size.Y))
+	return image.Rectangle{corner, corner.Add(size)}
+}
+
+// A Preview is a region of a view, doubled both ways. It never changes.
+type Preview struct {
+	View
+	bicubic, model picture.Piece
+	title          string // the model's
+	failure        error  // why there is no model piece
+}
+
+// Preview doubles a region with a run's model.
+func (v View) Preview(ctx context.Context, region image.Rectangle, r *train.Run, threads int) (*Preview, error) {
+	double := func(u superres.Upscaler) (picture.Piece, error) {
+		u.Threads, u.NoBackProjection = threads, !v.Projected
+		img, err := u.Double(ctx, part(v.input(), region), nil)
+		if err != nil {
+			return picture.Piece{}, err
+		}
+		return picture.Piece{Image: direct(img), Over: image.Rectangle{region.Min.Mul(2), region.Max.Mul(2)}}, nil
+	}
+	p := &Preview{View: v, title: r.Settings.Model.Title()}
+	u, err := superres.New(r.Model)
+	if p.failure = err; err == nil {
+		p.model, p.failure = double(u)
+	}
+	p.bicubic, err = double(superres.Upscaler{})
+	return p, err
+}
+
+// SplitView shows the preview. Outside its region the input's own pixels stand in.
+func (p *Preview) SplitView() (w picture.SplitView, caption string) {
+	input := picture.Piece{Image: p.input(), Over: image.Rectangle{Max: p.Size()}}
+	w = picture.SplitView{
+		Size:   p.Size(),
+		Left:   picture.Version{Label: "Bicubic", Pieces: []picture.Piece{p.bicubic, input}},
+		Right:  picture.Version{Label: p.title, Pieces: []picture.Piece{p.model, input}},
+		Beside: picture.Version{Label: "Original", Pieces: []picture.Piece{input}},
+	}
+	caption = p.Name + ", doubled to " + dimensions(w.Size)
+	if p.input() != p.Whole {
+		w.Beside.Pieces = []picture.Piece{{Image: p.Whole, Over: image.Rectangle{Max: p.Whole.Bounds().Size()}}}
+		caption = p.Name + ", halved and doubled again to " + dimensions(w.Size)
+	}
+	if p.Projected {
+		w.Right.Label += ", back-projected"
+	}
+	if p.failure != nil {
+		w.Right.Label, caption = "No result", p.failure.Error()
+	}
+	return w, caption
+}

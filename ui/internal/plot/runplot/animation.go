@@ -1,0 +1,77 @@
+package runplot
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/plot/picture"
+)
+
+// Overview sets the reconstructions beside the filters.
+var Overview = Kind{Name: "overview", NeedsData: true, Animated: true, Aspect: 0.46, Draw: func(s Input, o Options) picture.Titled {
+	left, right := Reconstructions.Draw(s, o), Filters.Draw(s, o)
+	if s.Parts == nil {
+		return left
+	}
+	left.Caption, right.Caption = "", ""
+	return picture.Titled{Picture: picture.Grid{Cols: 2, Pictures: []picture.Picture{left, right}}}
+}}
+
+// AnimationDPI is the usual resolution of an animation, which is for the screen.
+const AnimationDPI = 130
+
+const animationFrames = 40
+
+// A Frames is a run from its first step to its present one.
+type Frames []*train.Run
+
+// RecordFrames trains a run again from its record, and keeps snapshots along the way.
+// They crowd at the start, where most changes.
+func RecordFrames(ctx context.Context, r *train.Run, d *data.Dataset, threads int, progress data.Progress) (Frames, error) {
+	if d == nil {
+		return nil, errors.New("an animation trains the run again, and so needs its data")
+	}
+	t, err := train.Replay(d, r, train.Options{Threads: threads, NoCurve: true})
+	if err != nil {
+		return nil, err
+	}
+	defer t.Close()
+	frames := Frames{t.Snapshot()}
+	for i := 1.0; i < animationFrames; i++ {
+		epoch := r.Epoch() * math.Pow(i/animationFrames, 2.5)
+		if epoch <= frames[len(frames)-1].Epoch() {
+			continue
+		}
+		if err := t.StopAt(epoch); err != nil {
+			return nil, err
+		}
+		frame := t.Train(ctx, nil)
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if frames = append(frames, frame); progress != nil {
+			progress("training again", frame.Seen, r.Seen)
+		}
+	}
+	return append(frames, r), nil
+}
+
+// SaveAnimation writes an animated GIF of the subject, whose run the film ends with.
+func (k Kind) SaveAnimation(path string, frames Frames, s Input, o Options, page picture.Page, style picture.Style) error {
+	var pictures []picture.Picture
+	for _, s.Run = range frames {
+		t := k.Draw(s, o)
+		t.Caption = fmt.Sprintf("%s on %s, step %s (epoch %.2f)", s.Run.Settings.Model.Title(), s.Run.Data.Name, Count(int(s.Run.Step)), s.Run.Epoch())
+		pictures = append(pictures, t)
+	}
+	var file bytes.Buffer
+	if err := picture.WriteGIF(&file, pictures, page, style); err != nil {
+		return err
+	}
+	return data.ReplaceFile(path, &file)
+}

@@ -1,0 +1,139 @@
+package runplot
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"kronoscope/data"
+	"kronoscope/model/metric"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/plot/picture"
+)
+
+// Confusion shows which test images the model takes for which class.
+var Confusion = Kind{
+	Name: "confusion", Draw: drawConfusion, Table: confusionTable, NeedsData: true, Aspect: 0.85,
+	Measure: func(ctx context.Context, s *Input, threads int) (err error) {
+		whole := Sample{s.Parts.Train, s.Parts.Test}
+		if s.Score, err = whole.Score(ctx, s.Run, threads); err == nil {
+			s.Baseline, err = whole.Baseline(ctx, threads)
+		}
+		return err
+	},
+}
+
+// A Sample is the images that accuracy is measured on.
+type Sample struct {
+	Gallery *data.Set // the training images that 1-NN searches
+	Test    *data.Set
+}
+
+// A Score is how a model classified a sample.
+type Score struct {
+	Sample
+	*metric.Confusion
+}
+
+// A ClassPair is a place in a confusion matrix.
+type ClassPair struct{ True, Predicted int }
+
+// Score classifies the sample with a run's model. It gives nil for unlabelled images.
+func (s Sample) Score(ctx context.Context, r *train.Run, threads int) (*Score, error) {
+	c, err := metric.Classify(ctx, r.Model, s.Gallery, s.Test, threads)
+	if c == nil {
+		return nil, err
+	}
+	return &Score{s, c}, nil
+}
+
+// Baseline is the accuracy of 1-NN on raw pixels, or nil for unlabelled images.
+func (s Sample) Baseline(ctx context.Context, threads int) (*float64, error) {
+	c, err := metric.ClassifyPixels(ctx, s.Gallery, s.Test, threads)
+	if c == nil {
+		return nil, err
+	}
+	return new(c.Accuracy()), nil
+}
+
+func drawConfusion(s Input, o Options) picture.Titled {
+	t := picture.Titled{Title: "Confusion"}
+	switch {
+	case s.Run.Data.Classes == nil || s.Parts != nil && s.Parts.Test.Classes == nil:
+		t.Picture = picture.Message("These images have no labels, so there are no classes to confuse. The model learns without them.")
+	case s.Parts == nil:
+		return withoutData(t.Title, s.Run)
+	case s.Score == nil:
+		t.Picture = picture.Message("Classifying the test images…")
+	case o.Pair != nil && max(o.Pair.True, o.Pair.Predicted) < len(s.Score.Classes):
+		return drawPair(s.Score, *o.Pair)
+	default:
+		t.Caption = scoreCaption(s)
+		t.Picture = picture.Confusion{Classes: s.Score.Classes, Counts: slices.Concat(s.Score.Counts...), Shares: o.Shares}
+	}
+	return t
+}
+
+// scoreCaption has two lines whatever is known, so that the matrix keeps its size.
+func scoreCaption(s Input) string {
+	method, baseline := "Accuracy", "…"
+	if !s.Run.Settings.Model.Classifier() {
+		method = "Accuracy of 1-NN on hidden means"
+	}
+	if s.Baseline != nil {
+		baseline = Percent(*s.Baseline)
+	}
+	return fmt.Sprintf("%s %s; of 1-NN on raw pixels %s\nOn %s test images; 1-NN searches %s training images",
+		method, Percent(s.Score.Accuracy()), baseline,
+		someOf(s.Score.Test.Len(), s.Parts.Test.Len()), someOf(s.Score.Gallery.Len(), s.Parts.Train.Len()))
+}
+
+// Percent writes an accuracy.
+func Percent(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) }
+
+func drawPair(score *Score, cell ClassPair) picture.Titled {
+	const most = 120
+	var found []int
+	for i, guess := range score.Predicted {
+		if guess == cell.Predicted && score.Test.Label(i) == cell.True {
+			found = append(found, i)
+		}
+	}
+	t := picture.Titled{Title: score.Classes[cell.True] + " taken for " + score.Classes[cell.Predicted]}
+	if len(found) == 0 {
+		t.Picture = picture.Message("No image is in this cell.")
+		return t
+	}
+	set := score.Test.Subset(found[:min(len(found), most)])
+	pixels, g := Images(set), picture.Gallery{Rows: make([]picture.GalleryRow, 1)}
+	for i := range set.Len() {
+		g.Columns = append(g.Columns, picture.GalleryColumn{Images: []picture.Matrix{nth(set, pixels, i)}})
+	}
+	t.Picture, t.Caption = g, fmt.Sprintf("Showing %s in this cell", someOf(set.Len(), len(found)))
+	return t
+}
+
+func confusionTable(s Input, o Options) [][]string {
+	if s.Score == nil {
+		return nil
+	}
+	rows := [][]string{{"true class"}}
+	for i, counts := range s.Score.Counts {
+		name, total := SpreadsheetText(s.Score.Classes[i]), 0
+		for _, n := range counts {
+			total += n
+		}
+		row := []string{name}
+		for _, n := range counts {
+			if o.Shares {
+				row = append(row, strconv.FormatFloat(float64(n)/float64(max(total, 1)), 'g', 6, 64))
+			} else {
+				row = append(row, strconv.Itoa(n))
+			}
+		}
+		rows[0] = append(rows[0], name)
+		rows = append(rows, row)
+	}
+	return rows
+}

@@ -1,0 +1,98 @@
+package runplot
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/command"
+	"kronoscope/ui/internal/plot/picture"
+)
+
+// A Exporter is everything that can be exported of a run.
+type Exporter struct {
+	Run      *train.Run
+	Data     *data.Dataset // nil if it is not at hand
+	Options  Options
+	Style    picture.Style
+	Page     func(Kind) picture.Page
+	Threads  int
+	Progress data.Progress // may be nil
+}
+
+// ExportAll writes to a folder every kind of figure in every format, the animation,
+// the run, and the command that reproduces it. Figures that the run has no use
+// or no data for are listed as left out. Other files in the folder stay.
+func (f Exporter) ExportAll(ctx context.Context, folder string) error {
+	if err := os.MkdirAll(folder, 0o755); err != nil {
+		return err
+	}
+	if err := f.Run.Save(filepath.Join(folder, "run.npz")); err != nil {
+		return err
+	}
+	var notes bytes.Buffer
+	fmt.Fprintf(&notes, "# %s on %s, at epoch %.4g.\n", f.Run.Settings.Model.Title(), oneLine(f.Run.Data.Name), f.Run.Epoch())
+	if line, err := command.For(f.Run); err == nil {
+		fmt.Fprintf(&notes, "# The first command trains it again, and the second draws these figures.\n%s --out again.npz\n", line)
+	} else {
+		fmt.Fprint(&notes, "# The first command trains it again from its record, and the second draws these figures.\nkronoscope train --replay run.npz --out again.npz\n")
+	}
+	fmt.Fprintln(&notes, "kronoscope figure again.npz --kind all --out again")
+
+	s := Input{Run: f.Run}
+	if f.Data != nil {
+		s.Parts = new(f.Run.Settings.Split(f.Data))
+	}
+	for i, kind := range Kinds {
+		if f.Progress != nil {
+			f.Progress(kind.Name, int64(i), int64(len(Kinds)))
+		}
+		if err := f.saveKind(ctx, folder, kind, &s, &notes); err != nil {
+			return err
+		}
+	}
+	if f.Data != nil {
+		frames, err := RecordFrames(ctx, f.Run, f.Data, f.Threads, f.Progress)
+		if err != nil {
+			return err
+		}
+		page := Overview.Page()
+		page.DPI = AnimationDPI
+		if err := Overview.SaveAnimation(filepath.Join(folder, "overview.gif"), frames, s, f.Options, page, f.Style); err != nil {
+			return err
+		}
+	}
+	return data.ReplaceFile(filepath.Join(folder, "command.txt"), &notes)
+}
+
+func (f Exporter) saveKind(ctx context.Context, folder string, kind Kind, s *Input, notes *bytes.Buffer) error {
+	if kind.Measure != nil && s.Parts != nil {
+		if err := kind.Measure(ctx, s, f.Threads); err != nil {
+			return err
+		}
+	}
+	if why, empty := kind.Draw(*s, f.Options).Picture.(picture.Message); empty {
+		fmt.Fprintf(notes, "# Left out: %s. %s\n", kind.Name, oneLine(string(why)))
+		return nil
+	}
+	for _, extension := range kind.Extensions() {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if extension == ".gif" {
+			continue
+		}
+		if err := kind.Save(filepath.Join(folder, kind.Name+extension), *s, f.Options, f.Page(kind), f.Style); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// oneLine keeps a name from breaking out of a comment.
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }

@@ -1,0 +1,137 @@
+package runplot
+
+import (
+	"fmt"
+	"slices"
+
+	"kronoscope/model"
+	"kronoscope/ui/internal/plot/picture"
+)
+
+// These show the model's arrays, and need only the run.
+var (
+	Weights    = Kind{Name: "weights", Draw: drawWeights, Aspect: 0.45}
+	Biases     = Kind{Name: "biases", Draw: drawBiases, Aspect: 0.5}
+	Deviations = Kind{Name: "deviations", Draw: drawDeviations, Only: model.Kind.GaussianVisible, Aspect: 0.5}
+	Labels     = Kind{Name: "label-weights", Draw: drawLabels, Only: model.Kind.Classifier, Aspect: 0.6}
+	Histograms = Kind{Name: "histograms", Draw: drawHistograms, Aspect: 0.45}
+)
+
+// matrix gives an array with its first dimension as the rows. It is empty if the model has no such array.
+func matrix(m *model.Model, name string) picture.Matrix {
+	a, ok := m.Array(name)
+	if !ok {
+		return picture.Matrix{}
+	}
+	return picture.Matrix{Rows: a.Shape[0], Cols: len(a.Values) / a.Shape[0], Data: a.Values}
+}
+
+// firstLayer is words for the caption of a multimodal model, whose other layers are left out.
+func firstLayer(m *model.Model) string {
+	if layers := m.Shape().Layers; layers > 1 {
+		return fmt.Sprintf("; the first of %d visible layers", layers)
+	}
+	return ""
+}
+
+func sideBySide(pictures ...picture.Picture) picture.Grid {
+	return picture.Grid{Cols: len(pictures), Pictures: pictures}
+}
+
+// named gives a heat map of an array under its letter and its shape.
+func named(letter string, heat picture.HeatMap) picture.Titled {
+	return picture.Titled{Title: fmt.Sprintf("%s, %d×%d", letter, heat.Values.Rows, heat.Values.Cols), Picture: heat}
+}
+
+func drawWeights(s Input, o Options) picture.Titled {
+	m, axes := o.turned(s.Run.Model)
+	if m.Shape().Kind.Dense() {
+		W := matrix(m, "W")
+		return picture.Titled{
+			Title: "Weights", Caption: fmt.Sprintf("W, %d×%d: each row is one unit's filter, laid out flat", W.Rows, W.Cols),
+			Picture: picture.HeatMap{Values: W, Stretch: true, RowTitle: "hidden unit", ColTitle: "pixel"},
+		}
+	}
+	return picture.Titled{
+		Title: "Weights", Caption: "U mixes an image's rows and V its columns" + axes + firstLayer(m),
+		Picture: sideBySide(
+			named("U", picture.HeatMap{Values: matrix(m, "U"), Stretch: true}),
+			named("V", picture.HeatMap{Values: matrix(m, "V"), Stretch: true})),
+	}
+}
+
+func drawBiases(s Input, _ Options) picture.Titled {
+	m := s.Run.Model
+	t, C := picture.Titled{Title: "Biases"}, named("C", picture.HeatMap{Values: matrix(m, "C")})
+	if m.Shape().Kind.Classifier() {
+		t.Caption = "C has a bias for each hidden unit, and d one for each class"
+		t.Picture = sideBySide(C, picture.Titled{Title: "d", Picture: picture.HeatMap{Values: matrix(m, "d"), RowNames: s.Run.Data.Classes, Stretch: true}})
+		return t
+	}
+	t.Caption = "B has a bias for each pixel, and C one for each hidden unit" + firstLayer(m)
+	t.Picture = sideBySide(named("B", picture.HeatMap{Values: matrix(m, "B")}), C)
+	return t
+}
+
+func drawDeviations(s Input, _ Options) picture.Titled {
+	m := s.Run.Model
+	t := picture.Titled{Title: "Standard deviations", Caption: "The noise of each pixel"}
+	if !m.Shape().Kind.GaussianVisible() {
+		return unsuited(t.Title, s, "no Gaussian units")
+	}
+	positive := func(letter, name string) picture.Picture {
+		values := matrix(m, name)
+		lo, hi := slices.Min(values.Data), slices.Max(values.Data)
+		if lo == hi {
+			lo, hi = 0, 2*hi
+		}
+		return named(letter, picture.HeatMap{Values: values, Scale: picture.Scale{Lo: lo, Hi: hi, Palette: picture.Viridis}})
+	}
+	t.Picture = positive("Σ", "Sigma")
+	if m.Shape().Kind.GaussianHidden() {
+		t.Picture, t.Caption = sideBySide(t.Picture, positive("Γ", "Gamma")), t.Caption+" and hidden unit"
+	}
+	t.Caption += ", with variances " + s.Run.Settings.Variances + firstLayer(m)
+	return t
+}
+
+func drawLabels(s Input, _ Options) picture.Titled {
+	t, shape := picture.Titled{Title: "Label weights P"}, s.Run.Model.Shape()
+	if !shape.Kind.Classifier() {
+		return unsuited(t.Title, s, "no label units")
+	}
+	P, sheet := matrix(s.Run.Model, "P"), picture.NamedTiles{Names: s.Run.Data.Classes}
+	for class := range P.Rows {
+		sheet.Tiles = append(sheet.Tiles, picture.Matrix{Rows: shape.Hidden.Rows, Cols: shape.Hidden.Cols, Data: P.Row(class)})
+	}
+	t.Picture, t.Caption = sheet, fmt.Sprintf("How each of the %d×%d hidden units speaks for each class", shape.Hidden.Rows, shape.Hidden.Cols)
+	return t
+}
+
+func drawHistograms(s Input, _ Options) picture.Titled {
+	m, names := s.Run.Model, []string{"U", "V"}
+	if m.Shape().Kind.Dense() {
+		names = []string{"W"}
+	}
+	var weights, steps []picture.Sample
+	count := 0
+	for _, name := range names {
+		values := matrix(m, name).Data
+		count += len(values)
+		weights = append(weights, picture.Sample{Name: name, Values: values})
+		steps = append(steps, picture.Sample{Name: "Δ" + name, Values: matrix(m, "delta_"+name).Data})
+	}
+	var updates picture.Picture = picture.NewHistogram("update", steps...)
+	if picture.Extreme(steps[0].Values) == 0 {
+		updates = picture.Message("These weights have yet to take a step.")
+	}
+	return picture.Titled{
+		Title: "Weights and updates", Picture: sideBySide(picture.NewHistogram("weight", weights...), updates),
+		Caption: fmt.Sprintf("All %s weights, and their changes in step %s%s", Count(count), Count(int(s.Run.Step)), firstLayer(m)),
+	}
+}
+
+// unsuited stands in for a picture of something that the model lacks.
+func unsuited(title string, s Input, lack string) picture.Titled {
+	return picture.Titled{Title: title, Picture: picture.Message(s.Run.Settings.Model.Title() + " has " + lack + ".")}
+}

@@ -1,0 +1,126 @@
+package runplot
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/ui/internal/plot/picture"
+)
+
+// Reconstructions shows what the model makes of some test images: their
+// reconstructions or, from a classifier, its predictions and their evidence.
+var Reconstructions = Kind{Name: "reconstructions", Draw: drawReconstructions, NeedsData: true, Animated: true, Aspect: 0.68}
+
+const (
+	leastCases = 14
+	mostCases  = 30
+)
+
+func drawReconstructions(s Input, o Options) picture.Titled {
+	t := picture.Titled{Title: "Reconstructions"}
+	m := s.Run.Model
+	if m.Shape().Kind.Classifier() {
+		t.Title = "Predictions"
+	}
+	if s.Parts == nil {
+		return withoutData(t.Title, s.Run)
+	}
+	cases := s.Parts.Test.Subset(variety(s.Parts.Test, o.Page*leastCases, mostCases))
+	if m.Shape().Kind.Classifier() {
+		t.Picture = predictions(m, cases)
+		t.Caption = "Test images, and the evidence ∂ log p/∂X for the class predicted"
+	} else {
+		t.Picture = reconstructions(m, cases)
+		t.Caption = "Test images X, their reconstructions X′, and X − X′ on a scale of ±0.5"
+	}
+	return t
+}
+
+// variety picks up to n images, taking the classes in turn, after skipping some.
+func variety(set *data.Set, skip, n int) []int {
+	skip %= set.Len()
+	byClass := make([][]int, len(set.Classes)+1)
+	for i := range set.Len() {
+		if class := &byClass[set.Label(i)+1]; len(*class) < skip+n {
+			*class = append(*class, i)
+		}
+	}
+	var order []int
+	for round := 0; len(order) < min(skip+n, set.Len()); round++ {
+		for _, class := range byClass {
+			if round < len(class) {
+				order = append(order, class[round])
+			}
+		}
+	}
+	return slices.Concat(order[skip:], order[:skip])[:min(n, len(order))]
+}
+
+// Images gives every image of a small set, end to end.
+func Images(set *data.Set) []float32 {
+	size := set.Rows * set.Cols
+	pixels := make([]float32, set.Len()*size)
+	for i := range set.Len() {
+		set.Image(i, pixels[i*size:])
+	}
+	return pixels
+}
+
+// nth is image i of some that have the set's shape.
+func nth(set *data.Set, pixels []float32, i int) picture.Matrix {
+	size := set.Rows * set.Cols
+	return picture.Matrix{Rows: set.Rows, Cols: set.Cols, Data: pixels[i*size : (i+1)*size]}
+}
+
+func reconstructions(m *model.Model, set *data.Set) picture.Gallery {
+	g := picture.Gallery{Least: leastCases, Rows: []picture.GalleryRow{{Label: "input"}, {Label: "model"}, {Label: "error", Signed: true, Extreme: 0.5}}}
+	inputs := Images(set)
+	outputs := m.Reconstruct(inputs)
+	differences := make([]float32, len(inputs))
+	for i := range inputs {
+		differences[i] = inputs[i] - outputs[i]
+	}
+	for i := range set.Len() {
+		x, difference := nth(set, inputs, i), nth(set, differences, i)
+		tip := []string{"error " + picture.Number(norm(difference.Data)/norm(x.Data), 3)}
+		if set.Classes != nil {
+			tip = append(tip, "class "+set.Classes[set.Label(i)])
+		}
+		g.Columns = append(g.Columns, picture.GalleryColumn{Images: []picture.Matrix{x, nth(set, outputs, i), difference}, Tip: tip})
+	}
+	return g
+}
+
+func norm(values []float32) float64 {
+	var sum float32
+	for _, v := range values {
+		sum += v * v
+	}
+	return math.Sqrt(float64(sum))
+}
+
+func predictions(m *model.Model, set *data.Set) picture.Gallery {
+	g := picture.Gallery{Least: leastCases, Rows: []picture.GalleryRow{{Label: "input"}, {Label: "evidence", Signed: true}}}
+	inputs := Images(set)
+	probabilities := picture.Matrix{Rows: set.Len(), Cols: len(set.Classes), Data: m.Classify(inputs)}
+	for i := range set.Len() {
+		x, p, truth := nth(set, inputs, i), probabilities.Row(i), set.Label(i)
+		guess := max(0, slices.Index(p, slices.Max(p)))
+		one := picture.GalleryColumn{
+			Images:  []picture.Matrix{x, nth(set, m.Evidence(x.Data, guess), 0)},
+			Caption: set.Classes[guess], Wrong: guess != truth,
+			Tip: []string{fmt.Sprintf("predicted %s, p = %.3f", set.Classes[guess], p[guess])},
+		}
+		if one.Wrong {
+			one.Caption = "✗ " + one.Caption
+			one.Tip = append(one.Tip, fmt.Sprintf("really %s, p = %.3f", set.Classes[truth], p[truth]))
+		} else if len(one.Caption) <= 2 {
+			one.Caption += fmt.Sprintf(" · %.0f%%", 100*p[guess])
+		}
+		g.Columns = append(g.Columns, one)
+	}
+	return g
+}

@@ -1,0 +1,50 @@
+package runplot
+
+import (
+	"slices"
+	"testing"
+
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/runtest"
+)
+
+func TestADraggedSliderLeavesOneMark(t *testing.T) {
+	change := func(name, value string, epoch float64) train.Change {
+		return train.Change{Choice: train.Choice{Name: name, Value: value}, Epoch: epoch}
+	}
+	r := &train.Run{Seen: 100, Data: train.Data{Train: 10}, Changes: []train.Change{
+		change("lr", "0.1", 1), change("lr", "0.2", 1.1), change("hidden", "4x4", 1.1), change("lr", "0.3", 2), change("lr", "0.4", 5),
+	}}
+	want := []picture.Mark{{Label: "rate → 0.2", X: 1.1}, {Label: "hidden → 4×4", X: 1.1}, {Label: "rate → 0.3", X: 2}, {Label: "rate → 0.4", X: 5}}
+	if got := Marks(r); !slices.Equal(got, want) {
+		t.Errorf("marks are %v", got)
+	}
+}
+
+func TestVarietyTakesTheClassesInTurn(t *testing.T) {
+	sorted := runtest.Bars(t, true).All.Subset([]int{0, 3, 6, 1, 4, 2}) // classes 0 0 0 1 1 2
+	if got := variety(sorted, 0, 4); !slices.Equal(got, []int{0, 3, 5, 1}) {
+		t.Errorf("the first page is %v", got)
+	}
+	if got := variety(sorted, 10, 30); !slices.Equal(got, []int{4, 2, 0, 3, 5, 1}) {
+		t.Errorf("a page past the end is %v", got)
+	}
+}
+
+func TestACellHoldsAsManyImagesAsItsCount(t *testing.T) {
+	d := runtest.Bars(t, true)
+	r := runtest.Untrained(t, d, "hidden=1x1")
+	s := Input{Run: r, Parts: new(r.Settings.Split(d))}
+	if err := Confusion.Measure(t.Context(), &s, 0); err != nil {
+		t.Fatal(err)
+	}
+	for truth, row := range s.Score.Counts {
+		for guess, count := range row {
+			g, _ := Confusion.Draw(s, Options{Pair: &ClassPair{truth, guess}}).Picture.(picture.Gallery)
+			if len(g.Columns) != count {
+				t.Errorf("cell (%d, %d) counts %d and shows %d", truth, guess, count, len(g.Columns))
+			}
+		}
+	}
+}

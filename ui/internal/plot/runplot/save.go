@@ -1,0 +1,71 @@
+package runplot
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"kronoscope/data"
+	"kronoscope/ui/internal/plot/picture"
+)
+
+// Extensions lists the endings of the files that a kind can be saved as.
+func (k Kind) Extensions() []string {
+	extensions := []string{".png", ".svg", ".pdf"}
+	if k.Table != nil {
+		extensions = append(extensions, ".csv")
+	}
+	if k.Animated {
+		extensions = append(extensions, ".gif")
+	}
+	return extensions
+}
+
+// Format is the format that a path's ending asks for, if the kind has it.
+func (k Kind) Format(path string) (string, error) {
+	extension := strings.ToLower(filepath.Ext(path))
+	if !slices.Contains(k.Extensions(), extension) {
+		return "", fmt.Errorf("a figure of %s must end in one of %s, and %s does not", k.Name, strings.Join(k.Extensions(), ", "), path)
+	}
+	return extension[1:], nil
+}
+
+// Page is the kind's usual page: two columns of a journal wide, at 300 DPI.
+func (k Kind) Page() picture.Page {
+	const width = 7 * 72
+	return picture.Page{Width: width, Height: width * k.Aspect, DPI: 300}
+}
+
+// Save writes the subject's picture, or its table, in the format that path ends in.
+func (k Kind) Save(path string, s Input, o Options, page picture.Page, style picture.Style) error {
+	format, err := k.Format(path)
+	if err != nil {
+		return err
+	}
+	var file bytes.Buffer
+	t := k.Draw(s, o)
+	if why, empty := t.Picture.(picture.Message); empty {
+		return errors.New("there is no figure to save. " + string(why))
+	}
+	if format == "csv" {
+		err = csv.NewWriter(&file).WriteAll(k.Table(s, o))
+	} else {
+		err = picture.Write(&file, format, t, page, style)
+	}
+	if err != nil {
+		return err
+	}
+	return data.ReplaceFile(path, &file)
+}
+
+// SpreadsheetText keeps a spreadsheet from taking a name for a formula.
+func SpreadsheetText(name string) string {
+	if trimmed := strings.TrimSpace(name); trimmed != "" && strings.ContainsRune("=+-@", rune(trimmed[0])) {
+		return "'" + name
+	}
+	return name
+}

@@ -1,0 +1,157 @@
+package lesson
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/teach/tryit"
+)
+
+// An Expectation is a promise about the figures on show once a step has paused.
+type Expectation struct {
+	Line        int
+	Text        string
+	Left, Right Operand
+	Relation    string  // <, > or =
+	Within      float64 // for =
+}
+
+// An Operand is a figure's name, or else a number.
+type Operand struct {
+	Figure string
+	Number float64
+}
+
+// scene is what figures are read from.
+type scene struct {
+	runplot.Input
+	trial *tryit.State
+}
+
+func (s scene) point() train.Point {
+	if len(s.Run.Curve) == 0 {
+		return train.Point{Test: math.NaN()}
+	}
+	return s.Run.Curve[len(s.Run.Curve)-1]
+}
+
+// A figure is NaN where the run does not have it.
+type figure struct {
+	name string
+	slow bool // it is measured in the background
+	of   func(scene) float64
+}
+
+const diverged = "diverged"
+
+var figures = []figure{
+	{"error", false, func(s scene) float64 { return s.point().Test }},
+	{"train-error", false, func(s scene) float64 { return s.point().Train }},
+	{"limit", true, func(s scene) float64 { return known(s.Limit) }},
+	{"accuracy", true, func(s scene) float64 {
+		if s.Score == nil {
+			return math.NaN()
+		}
+		return s.Score.Accuracy()
+	}},
+	{"baseline", true, func(s scene) float64 { return known(s.Baseline) }},
+	{"epoch", false, func(s scene) float64 { return s.Run.Epoch() }},
+	{"weights", false, func(s scene) float64 { return float64(s.Run.Model.Shape().Weights()) }},
+	{"parameters", false, func(s scene) float64 { return float64(s.Run.Model.Shape().Parameters()) }},
+	{"capped", false, func(s scene) float64 { return s.point().Capped }},
+	{"loop-gain", false, func(s scene) float64 { return s.Run.Model.LoopGain() }},
+	{"least-sigma", false, func(s scene) float64 {
+		if Sigma, ok := s.Run.Model.Array("Sigma"); ok {
+			return float64(slices.Min(Sigma.Values))
+		}
+		return math.NaN()
+	}},
+	{"damage", false, func(s scene) float64 { return s.trial.ImageError() }},
+	{"residue", false, func(s scene) float64 { return s.trial.ReconstructionError(s.Run.Model) }},
+	{diverged, false, func(s scene) float64 {
+		if s.Run.Trouble != nil {
+			return 1
+		}
+		return 0
+	}},
+}
+
+func known(v *float64) float64 { return *cmp.Or(v, new(math.NaN())) }
+
+func findFigure(name string) (figure, error) {
+	return find("figure", name, figures, func(f figure) string { return f.name })
+}
+
+var comparison = regexp.MustCompile(`^([^<>=]+)([<>=])([^<>=±]+)(?:±(.+))?$`)
+
+func (p *parser) expect(rest string) error {
+	e := Expectation{Line: p.line, Text: tidy(rest)}
+	text := strings.NewReplacer(" ", "", "+/-", "±", "+-", "±").Replace(strings.ToLower(e.Text))
+	if text == diverged {
+		text += "=1"
+	}
+	parts := comparison.FindStringSubmatch(text)
+	if parts == nil || parts[4] != "" && parts[2] != "=" {
+		return fmt.Errorf(`write an expectation as "error < 0.2", "error = limit ± 0.02" or "diverged", not %q`, rest)
+	}
+	var left, right, within error
+	e.Relation = parts[2]
+	e.Left, left = operand(parts[1])
+	e.Right, right = operand(parts[3])
+	e.Within, within = number(cmp.Or(parts[4], "0"))
+	p.step.Expectations = append(p.step.Expectations, e)
+	return cmp.Or(left, right, within)
+}
+
+func operand(text string) (o Operand, err error) {
+	if text[0] < 'a' || text[0] > 'z' {
+		o.Number, err = number(text)
+		return o, err
+	}
+	_, err = findFigure(text)
+	return Operand{Figure: text}, err
+}
+
+func number(text string) (float64, error) {
+	digits, percent := strings.CutSuffix(text, "%")
+	v, err := strconv.ParseFloat(numeral.Replace(digits), 64)
+	if err != nil || thousands.MatchString(digits) {
+		return 0, fmt.Errorf("%q is not a number such as 0.25, 95%% or 176400", text)
+	}
+	if percent {
+		v /= 100
+	}
+	return v, nil
+}
+
+func (o Operand) figure() figure {
+	if f, err := findFigure(o.Figure); err == nil {
+		return f
+	}
+	return figure{of: func(scene) float64 { return o.Number }}
+}
+
+func (e Expectation) slow() bool { return e.Left.figure().slow || e.Right.figure().slow }
+
+// check says how the scene breaks the promise, if it does.
+func (e Expectation) check(s scene) error {
+	left, right := e.Left.figure().of(s), e.Right.figure().of(s)
+	if e.Relation == "<" && left < right || e.Relation == ">" && left > right || e.Relation == "=" && math.Abs(left-right) <= e.Within {
+		return nil
+	}
+	var found []string
+	for _, o := range []Operand{e.Left, e.Right} {
+		if o.Figure != "" {
+			found = append(found, o.Figure+" is "+picture.Number(o.figure().of(s), 4))
+		}
+	}
+	return fmt.Errorf("expected %s, but %s", e.Text, cmp.Or(strings.Join(found, " and "), "it is not so"))
+}

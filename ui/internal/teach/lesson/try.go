@@ -1,0 +1,63 @@
+package lesson
+
+import (
+	"fmt"
+	"strconv"
+
+	"kronoscope/ui/internal/teach/tryit"
+)
+
+// A Try is something that a step does on the Try it tab.
+type Try struct {
+	Action string
+	Image  int // which test image to pick, from 1
+}
+
+type action struct {
+	name string
+	do   func(t *tryit.State, image int)
+}
+
+var actions = []action{
+	{"image", func(t *tryit.State, image int) { t.Pick(image - 1) }},
+	{"clear", func(t *tryit.State, _ int) { t.Clear() }},
+	{"noise", func(t *tryit.State, _ int) { t.AddNoise() }},
+	{"cut", func(t *tryit.State, _ int) { t.Cut() }},
+	{"restore", func(t *tryit.State, _ int) { t.Restore() }},
+	{"chain", func(t *tryit.State, _ int) { t.Running = true }},
+}
+
+func findAction(name string) (action, error) {
+	return find("action", name, actions, func(a action) string { return a.name })
+}
+
+func (p *parser) try(rest string) error {
+	p.step.Tab = tryTab
+	for list := words(rest); len(list) > 0; list = list[1:] {
+		try := Try{Action: list[0]}
+		if _, err := findAction(try.Action); err != nil {
+			return err
+		}
+		if try.Action == "image" {
+			if list = list[1:]; len(list) > 0 {
+				try.Image, _ = strconv.Atoi(list[0])
+			}
+			if try.Image < 1 {
+				return fmt.Errorf(`image takes the number of a test image, as in "image 1", and %q has none`, rest)
+			}
+		}
+		p.step.Tries = append(p.step.Tries, try)
+	}
+	return nil
+}
+
+// setUp does a step's tries, starting each time from the first test image.
+func (s *Step) setUp(t *tryit.State) {
+	t.Release()
+	t.ResetChain()
+	t.Pick(0)
+	for _, try := range s.Tries {
+		a, _ := findAction(try.Action) // the parser has found it before
+		a.do(t, try.Image)
+	}
+}

@@ -1,0 +1,74 @@
+package tryit
+
+import (
+	"fmt"
+	"slices"
+
+	"kronoscope/model"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
+)
+
+// A link is one state of the Gibbs chain.
+type link struct {
+	step int
+	x    []float32
+}
+
+const (
+	shownLinks = 5
+	runaway    = 1e4 // a pixel this bright ends the chain, well before it overflows
+)
+
+// StepChain draws the hidden layer given the chain's image, and then a new image.
+func (t *State) StepChain(m *model.Model) {
+	if m.Shape().Kind.Classifier() || t.ranAway() {
+		t.Running = false
+		return
+	}
+	links := t.links()
+	last := links[len(links)-1]
+	next := link{last.step + 1, m.Gibbs(last.x, uint64(last.step))}
+	t.chain = slices.Concat(links[max(0, len(links)-shownLinks+1):], []link{next})
+	t.edits++
+}
+
+// ResetChain stops the chain, and puts it back at the image.
+func (t *State) ResetChain() {
+	t.chain, t.Running = nil, false
+	t.edits++
+}
+
+func (t *State) links() []link {
+	if t.chain == nil {
+		return []link{{0, t.x}}
+	}
+	return t.chain
+}
+
+func (t *State) ranAway() bool {
+	return t.chain != nil && !(norm(t.chain[len(t.chain)-1].x) < runaway)
+}
+
+func (t *State) drawChain(m *model.Model) picture.Titled {
+	g := picture.Gallery{Rows: []picture.GalleryRow{{Label: "drawn"}, {Label: "its X′"}}}
+	for _, l := range t.links() {
+		g.Columns = append(g.Columns, picture.GalleryColumn{
+			Images: []picture.Matrix{t.image(l.x), t.image(m.Reconstruct(l.x))}, Caption: runplot.Count(l.step),
+		})
+	}
+	return picture.Titled{Title: "Gibbs chain", Picture: g, Caption: t.stability(m)}
+}
+
+// stability says whether the chain has anything to settle to.
+func (t *State) stability(m *model.Model) string {
+	switch gain := m.LoopGain(); {
+	case t.ranAway():
+		return fmt.Sprintf("The chain has run away, and was stopped. At loop gain %.3f it has no stable distribution.", gain)
+	case gain >= 1:
+		return fmt.Sprintf("Loop gain %.3f is not below 1, so this chain has no stable distribution: it grows without end.", gain)
+	case gain > 0:
+		return fmt.Sprintf("Loop gain %.3f is below 1, so the chain settles to one Gaussian, and forgets the image.", gain)
+	}
+	return "Each step draws Y given X, then X given Y. With binary hidden units the chain has a stable distribution."
+}

@@ -1,0 +1,119 @@
+package tryit
+
+import (
+	"math"
+	"slices"
+
+	"kronoscope/model"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
+)
+
+// A Pass is a trial's image on its way through a model, stage by stage.
+type Pass struct {
+	trial   State
+	model   *model.Model
+	classes []string
+	turned  bool // the model is on its principal axes
+
+	seen   []float32 // the image as U and V get it
+	free   []float32 // the hidden means
+	hidden []float32 // the same, with the held units
+	filter []float32 // of the unit in hand
+}
+
+// Through takes the image through a model that the trial has been fitted to.
+func (t *State) Through(m *model.Model, classes []string) *Pass {
+	p := &Pass{trial: *t, model: m, classes: classes}
+	if t.shape.Layers > 1 {
+		return p
+	}
+	// These are the axes of the filter bank. Under a learned Γ the turn would alter the reconstruction.
+	if Gamma := p.array("Gamma"); Gamma != nil && slices.Min(Gamma) == slices.Max(Gamma) {
+		p.model, p.turned = m.OnPrincipalAxes(), true
+	}
+	p.seen = difference(t.x, p.array("mean"))
+	scale, Sigma := p.array("scale")[0], p.array("Sigma")
+	for i := range p.seen {
+		if p.seen[i] /= scale; Sigma != nil {
+			p.seen[i] /= Sigma[i] * Sigma[i]
+		}
+	}
+	p.free = p.model.Hidden(t.x)
+	p.hidden = slices.Clone(p.free)
+	for unit, value := range t.held {
+		p.hidden[unit] = value
+	}
+	p.filter = p.filterOf(t.Unit)
+	return p
+}
+
+func (p *Pass) array(name string) []float32 {
+	a, _ := p.model.Array(name)
+	return a.Values
+}
+
+func (p *Pass) filterOf(unit int) []float32 {
+	bank := runplot.FilterBank(p.model, 0)
+	return bank.Filter(unit/bank.L, unit%bank.L).Data
+}
+
+// half is UX.
+func (p *Pass) half() picture.Matrix {
+	shape := p.trial.shape
+	K, I, J := shape.Hidden.Rows, shape.Image.Rows, shape.Image.Cols
+	UX := picture.Matrix{Rows: K, Cols: J, Data: make([]float32, K*J)}
+	for at, u := range p.array("U") {
+		row := UX.Row(at / I)
+		for j, x := range p.seen[at%I*J:][:J] {
+			row[j] += u * x
+		}
+	}
+	return UX
+}
+
+// Unit gives the value of the unit in hand, and the range worth dragging it
+// over. At either end of that, a Gaussian unit's filter is as strong as the image.
+func (p *Pass) Unit() (value, least, most float32) {
+	switch {
+	case p.hidden == nil:
+		return 0, 0, 1
+	case !p.trial.shape.Kind.GaussianHidden():
+		return p.hidden[p.trial.Unit], 0, 1
+	}
+	gamma := p.array("Gamma")[p.trial.Unit]
+	reach := gamma * gamma / max(1e-6, p.array("scale")[0]*picture.Extreme(p.filter))
+	return p.hidden[p.trial.Unit], -reach, reach
+}
+
+// probabilities is p(class | X), and given the held units too.
+func (p *Pass) probabilities() []float32 {
+	odds := p.model.Classify(p.trial.x)
+	if len(p.trial.held) == 0 {
+		return odds
+	}
+	// Holding a unit at y puts y·a in the place of its softplus(a) in f_t.
+	f, C, P := make([]float64, len(odds)), p.array("C"), p.array("P")
+	for unit, y := range p.trial.held {
+		A := C[unit]
+		for i, w := range p.filterOf(unit) {
+			A += w * p.seen[i]
+		}
+		for t := range f {
+			a := float64(A + P[t*len(C)+unit])
+			f[t] += float64(y)*a - max(a, 0) - math.Log1p(math.Exp(-math.Abs(a)))
+		}
+	}
+	for t := range f {
+		f[t] += math.Log(float64(odds[t]))
+	}
+	top, sum := slices.Max(f), 0.0
+	for t := range f {
+		f[t] = math.Exp(f[t] - top)
+		sum += f[t]
+	}
+	for t := range f {
+		odds[t] = float32(f[t] / sum)
+	}
+	return odds
+}

@@ -1,0 +1,187 @@
+package tryit
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
+)
+
+// fine is how many places the pointer can take across one pixel of the image.
+const fine = 8
+
+const severalLayers = picture.Message("This model has several visible layers, so no single image can be tried on it.")
+
+func (t *State) image(pixels []float32) picture.Matrix {
+	return picture.Matrix{Rows: t.shape.Image.Rows, Cols: t.shape.Image.Cols, Data: pixels}
+}
+
+// PlaceAt gives the place in the image, in pixels, that a spot of [Pass.Stages] is on, if it is.
+func (*State) PlaceAt(spot picture.Spot) (picture.Point, bool) {
+	return picture.Point{X: (float64(spot.Col) + 0.5) / fine, Y: (float64(spot.Row) + 0.5) / fine}, spot.Part == 0
+}
+
+// UnitAt gives the hidden unit that a spot of [Pass.Stages] is on, if it is.
+func (t *State) UnitAt(spot picture.Spot) (int, bool) {
+	part := 2
+	if t.shape.Kind.Dense() {
+		part = 1
+	}
+	return spot.Row*t.shape.Hidden.Cols + spot.Col, spot.Part == part
+}
+
+// DrawSteps pictures the image's way from X to the reconstruction, or to the classes.
+func (p *Pass) DrawSteps() picture.Titled {
+	t := picture.Titled{Title: "Stages", Picture: severalLayers}
+	if p.hidden == nil {
+		return t
+	}
+	shape := p.trial.shape
+	stages := []picture.LabelledMatrix{p.input()}
+	if !shape.Kind.Dense() {
+		UX := p.half()
+		stages = append(stages, picture.LabelledMatrix{Heading: "UX", Values: UX, Note: fmt.Sprintf("%d rows mixed into %d", shape.Image.Rows, UX.Rows)})
+	}
+	stages = append(stages, p.hiddenStage())
+	if shape.Kind.Classifier() {
+		stages = append(stages, p.verdict())
+	} else {
+		stages = append(stages, p.output())
+	}
+	grid := picture.Grid{Cols: len(stages)}
+	for i, s := range stages {
+		s.Follows, s.Room = i > 0, [2]int{shape.Image.Rows, shape.Image.Cols}
+		grid.Pictures = append(grid.Pictures, s)
+	}
+	t.Picture = grid
+	if p.turned {
+		t.Caption = "U and V are on their principal axes, as in the filter bank. "
+	}
+	if shape.Kind.GaussianVisible() {
+		t.Caption += "X is standardised and divided by σ² on its way in."
+	}
+	return t
+}
+
+func (p *Pass) input() picture.LabelledMatrix {
+	t := &p.trial
+	s := picture.LabelledMatrix{Heading: "X", Values: t.image(t.x), Scale: picture.Pixels, Fine: fine, Note: "your drawing"}
+	switch damage := t.ImageError(); {
+	case damage > 0:
+		s.Note = fmt.Sprintf("%.2f from the original", damage)
+	case t.class != "":
+		s.Note = fmt.Sprintf("test image %s (%s)", runplot.Count(t.index+1), t.class)
+	case norm(t.x) == 0:
+		s.Note = "draw here"
+	}
+	return s
+}
+
+func (p *Pass) hiddenStage() picture.LabelledMatrix {
+	shape := p.trial.shape
+	K, L := shape.Hidden.Rows, shape.Hidden.Cols
+	s := picture.LabelledMatrix{
+		Heading: "Y from UXVᵀ", Values: picture.Matrix{Rows: K, Cols: L, Data: p.hidden}, Marked: p.trial.Unit + 1,
+		Note: fmt.Sprintf("%d×%d chances of being on", K, L), Scale: picture.Scale{Hi: 1, Palette: picture.Blues},
+	}
+	if shape.Kind.Dense() {
+		s.Heading = "Y from Wx"
+	}
+	if shape.Kind.GaussianHidden() {
+		s.Heading, s.Note, s.Scale, s.Extreme = "Y = C + UXVᵀ", fmt.Sprintf("%d×%d numbers", K, L), picture.Scale{}, picture.Extreme(p.free)
+	}
+	if n := len(p.trial.held); n > 0 {
+		s.Note = fmt.Sprintf("%d×%d, with %d held", K, L, n)
+	}
+	return s
+}
+
+func (p *Pass) output() picture.LabelledMatrix {
+	t, again := &p.trial, p.model.Visible(p.hidden)
+	s := picture.LabelledMatrix{Heading: "X′", Values: t.image(again), Scale: picture.Pixels, Note: "reconstruction"}
+	if e := t.errorOf(again); t.ImageError() > 0 {
+		s.Note = fmt.Sprintf("%.2f from the original", e)
+	} else if !math.IsNaN(e) {
+		s.Note = fmt.Sprintf("reconstruction, error %.2f", e)
+	}
+	return s
+}
+
+func ranked(classes []string, P []float32) picture.Probabilities {
+	o := picture.Probabilities{Names: classes, P: P}
+	for class := range o.P {
+		o.Order = append(o.Order, class)
+	}
+	slices.SortStableFunc(o.Order, func(a, b int) int { return cmp.Compare(o.P[b], o.P[a]) })
+	return o
+}
+
+func (p *Pass) verdict() picture.LabelledMatrix {
+	o := ranked(p.classes, p.probabilities())
+	return picture.LabelledMatrix{Heading: "p(class | X)", Instead: o, Note: "most likely: " + p.classes[o.Order[0]]}
+}
+
+// DrawFilter pictures the hidden unit in hand: its filter, and what it does.
+func (p *Pass) DrawFilter() picture.Titled {
+	t := &p.trial
+	L := t.shape.Hidden.Cols
+	titled := picture.Titled{Title: "Unit", Picture: severalLayers}
+	if p.hidden == nil {
+		return titled
+	}
+	filter := picture.LabelledMatrix{
+		Heading: fmt.Sprintf("Filter (%d, %d)", t.Unit/L+1, t.Unit%L+1), Values: t.image(p.filter),
+		Note: "value " + picture.Number(float64(p.hidden[t.Unit]), 2),
+	}
+	if _, held := t.held[t.Unit]; held {
+		filter.Note = fmt.Sprintf("held at %s, from %s", picture.Number(float64(p.hidden[t.Unit]), 2), picture.Number(float64(p.free[t.Unit]), 2))
+	}
+	effect := picture.LabelledMatrix{Heading: "Change in X′", Room: [2]int{filter.Values.Rows, filter.Values.Cols}, Instead: picture.Message("Drag a unit of Y to see it.")}
+	if t.shape.Kind.Classifier() {
+		effect = p.votes(effect)
+	} else if len(t.held) > 0 {
+		change := difference(p.model.Visible(p.hidden), p.model.Visible(p.free))
+		effect.Instead, effect.Values = nil, t.image(change)
+		effect.Note = "up to ±" + picture.Number(float64(picture.Extreme(change)), 2)
+		if t.shape.Kind.GaussianHidden() { // a binary unit moves too little for a fixed scale
+			effect.Extreme = 1
+		}
+	}
+	titled.Picture = picture.Grid{Cols: 2, Pictures: []picture.Picture{filter, effect}}
+	return titled
+}
+
+// votes shows softmax(P) at the unit in hand: which classes gain when it turns on.
+func (p *Pass) votes(s picture.LabelledMatrix) picture.LabelledMatrix {
+	P, votes, sum := p.array("P"), make([]float32, len(p.classes)), float32(0)
+	for class := range votes {
+		votes[class] = float32(math.Exp(float64(min(80, P[class*len(p.hidden)+p.trial.Unit]))))
+		sum += votes[class]
+	}
+	for class := range votes {
+		votes[class] /= sum
+	}
+	s.Heading, s.Note, s.Instead = "Its vote when on", "softmax of its P", ranked(p.classes, votes)
+	return s
+}
+
+// DrawChainOrEvidence pictures the Gibbs chain or, as a classifier has none, the evidence for its likeliest classes.
+func (p *Pass) DrawChainOrEvidence() picture.Titled {
+	switch {
+	case p.hidden == nil:
+		return picture.Titled{Title: "Gibbs chain", Picture: severalLayers}
+	case !p.trial.shape.Kind.Classifier():
+		return p.trial.drawChain(p.model)
+	}
+	odds := ranked(p.classes, p.model.Classify(p.trial.x))
+	grid := picture.Grid{Cols: 2}
+	for _, class := range odds.Order[:2] {
+		grid.Pictures = append(grid.Pictures, picture.LabelledMatrix{
+			Heading: "For " + p.classes[class], Note: fmt.Sprintf("p = %.3f", odds.P[class]), Values: p.trial.image(p.model.Evidence(p.trial.x, class)),
+		})
+	}
+	return picture.Titled{Title: "Evidence", Picture: grid, Caption: "∂ log p/∂X: more ink would speak for the class where it is orange, and against it where blue."}
+}
