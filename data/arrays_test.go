@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"kronoscope/data/internal/npy"
+	"kronoscope/data/internal/format/npy"
 )
 
 func TestEveryArrangementOfArraysReadsAlike(t *testing.T) {

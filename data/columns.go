@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"kronoscope/data/internal/format/table"
 	"kronoscope/data/internal/names"
-	"kronoscope/data/internal/table"
 )
 
 // columns takes from a matrix, step by step, the columns that are not pixels.

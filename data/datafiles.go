@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/format/npy"
+	"kronoscope/data/internal/format/table"
 	"kronoscope/data/internal/limit"
 	"kronoscope/data/internal/names"
-	"kronoscope/data/internal/npy"
-	"kronoscope/data/internal/table"
 	"kronoscope/data/internal/tree"
 )
 

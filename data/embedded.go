@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"kronoscope/assets"
-	"kronoscope/data/internal/picture"
+	"kronoscope/data/internal/format/picture"
 )
 
 // embedded describes a folder of assets.Datasets. Its counts are known, so both

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"kronoscope/data/internal/format/picture"
 	"kronoscope/data/internal/guess"
 	"kronoscope/data/internal/names"
-	"kronoscope/data/internal/picture"
 )
 
 // flatLayout is how a flat row folds into an upright image.

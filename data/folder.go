@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"kronoscope/data/internal/format/picture"
 	"kronoscope/data/internal/limit"
-	"kronoscope/data/internal/picture"
 	"kronoscope/data/internal/tree"
 )
 

@@ -8,11 +8,11 @@ import (
 	"strings"
 
 	"kronoscope/data/internal/array"
-	"kronoscope/data/internal/idx"
-	"kronoscope/data/internal/mat"
-	"kronoscope/data/internal/npy"
-	"kronoscope/data/internal/picture"
-	"kronoscope/data/internal/table"
+	"kronoscope/data/internal/format/idx"
+	"kronoscope/data/internal/format/mat"
+	"kronoscope/data/internal/format/npy"
+	"kronoscope/data/internal/format/picture"
+	"kronoscope/data/internal/format/table"
 	"kronoscope/data/internal/tree"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"kronoscope/data/internal/format/table"
 	"kronoscope/data/internal/names"
-	"kronoscope/data/internal/table"
 	"kronoscope/data/internal/tree"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"kronoscope/data/internal/format/table"
 	"kronoscope/data/internal/names"
-	"kronoscope/data/internal/table"
 	"kronoscope/data/internal/tree"
 )
 

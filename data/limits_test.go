@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"kronoscope/data/internal/npy"
+	"kronoscope/data/internal/format/npy"
 )
 
 func TestBrokenFilesGetAClearAnswer(t *testing.T) {

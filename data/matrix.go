@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/format/table"
 	"kronoscope/data/internal/guess"
 	"kronoscope/data/internal/limit"
-	"kronoscope/data/internal/table"
 )
 
 // matrix is a table with a flat image in each row, and perhaps labels and indices beside the pixels.

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/format/picture"
 	"kronoscope/data/internal/names"
-	"kronoscope/data/internal/picture"
 	"kronoscope/data/internal/tree"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"kronoscope/data/internal/format/picture"
 	"kronoscope/data/internal/guess"
 	"kronoscope/data/internal/names"
-	"kronoscope/data/internal/picture"
 )
 
 // parseRange reads "0..16". Black may be the greater value, which inverts the images.

@@ -4,9 +4,9 @@ import (
 	"math"
 
 	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/format/picture"
 	"kronoscope/data/internal/guess"
 	"kronoscope/data/internal/names"
-	"kronoscope/data/internal/picture"
 )
 
 // stack is images of one size as a file stores them. Every format's reader

@@ -92,7 +92,7 @@ Image.fromarray(X[0].astype("f4")).resize((7, 9), Image.Resampling.BICUBIC).poin
 
 # Seeds for the MAT parser's fuzzing: tiny, with every kind of variable.
 kinds = {"a": np.arange(6.0).reshape(2, 3) - 1, "t": "text", "s": sparse.csc_matrix([[0, 2.0], [3, 0]]), "z": 1j}
-io.savemat("../internal/mat/testdata/v4.mat", kinds, format="4")
+io.savemat("../internal/format/mat/testdata/v4.mat", kinds, format="4")
 kinds |= {"c": cells([np.int16(-5), "ü"]), "r": {"f": True}, "ra": np.array([(1,), (2,)], dtype=[("g", object)])}
-io.savemat("../internal/mat/testdata/v6.mat", kinds)
-io.savemat("../internal/mat/testdata/v7.mat", kinds, do_compression=True)
+io.savemat("../internal/format/mat/testdata/v6.mat", kinds)
+io.savemat("../internal/format/mat/testdata/v7.mat", kinds, do_compression=True)

@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"kronoscope/data"
+	"kronoscope/data/npz"
 	"kronoscope/model"
-	"kronoscope/model/internal/npz"
 )
 
 // formatVersion is that of the run files that Save writes. Open reads every
@@ -57,7 +57,7 @@ func (r *Run) encode(content *bytes.Buffer) error {
 		return err
 	}
 	for _, a := range r.Model.Arrays() {
-		if err := npz.WriteArray(archive, a); err != nil {
+		if err := npz.Write(archive, a.Name, a.Shape, a.Values); err != nil {
 			return err
 		}
 	}
@@ -136,7 +136,7 @@ func decode(archive *zip.Reader, arrays bool) (*Run, error) {
 		return damaged(fmt.Errorf("%s: %s", recordName, err.Error())) // no SettingError: the caller chose nothing
 	}
 	if arrays {
-		all, err := npz.ReadArrays(archive, arrayLimit)
+		all, err := readArrays(archive)
 		if err != nil {
 			return damaged(err)
 		}
@@ -145,6 +145,15 @@ func decode(archive *zip.Reader, arrays bool) (*Run, error) {
 		}
 	}
 	return r, nil
+}
+
+func readArrays(archive *zip.Reader) ([]model.Array, error) {
+	stored, err := npz.ReadArrays(archive, arrayLimit)
+	arrays := make([]model.Array, len(stored))
+	for i, a := range stored {
+		arrays[i] = model.Array(a)
+	}
+	return arrays, err
 }
 
 func (r *Run) checkRecord() error {

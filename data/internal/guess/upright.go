@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"kronoscope/data/internal/picture"
+	"kronoscope/data/internal/format/picture"
 )
 
 const glyphSide = 10

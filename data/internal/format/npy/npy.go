@@ -1,4 +1,4 @@
-// Package npy reads NumPy's array files. Unlike npyio it converts every numeric
+// Package npy reads and writes NumPy's array files. It converts every numeric
 // type, survives any header, and takes memory only for values that are there.
 package npy
 
@@ -30,30 +30,48 @@ var (
 	errHeader = errors.New("its npy header is damaged")
 )
 
-// Read returns the file's one array, which has no name.
-func Read(r io.Reader) ([]array.Array, error) {
+// Layout is what a file's header says of its array.
+type Layout struct {
+	Descr       string // NumPy's name for the type, such as "<f4"; empty for records and dates
+	Type        array.Type
+	Dims        []int
+	ColumnMajor bool
+}
+
+// ReadLayout reads a file's header, and leaves r at the first value.
+func ReadLayout(r io.Reader) (Layout, error) {
 	header, err := readHeader(r)
 	if err != nil {
-		return nil, err
+		return Layout{}, err
 	}
 	order, shape := orderField.FindStringSubmatch(header), shapeField.FindStringSubmatch(header)
 	if order == nil || shape == nil {
-		return nil, errHeader
+		return Layout{}, errHeader
 	}
-	a := array.Array{ColumnMajor: order[1] == "True"}
+	layout := Layout{ColumnMajor: order[1] == "True"}
+	layout.Descr, layout.Type = parseType(header)
 	// Python 2 wrote (10L, 28L).
 	for _, field := range strings.FieldsFunc(shape[1], func(c rune) bool { return c == ',' || c == ' ' || c == 'L' }) {
 		length, err := strconv.Atoi(field)
 		if err != nil {
-			return nil, errHeader
+			return Layout{}, errHeader
 		}
-		a.Dims = append(a.Dims, length)
+		layout.Dims = append(layout.Dims, length)
 	}
+	return layout, nil
+}
+
+// Read returns the file's one array, which has no name.
+func Read(r io.Reader) ([]array.Array, error) {
+	layout, err := ReadLayout(r)
+	if err != nil {
+		return nil, err
+	}
+	a, t := array.Array{Dims: layout.Dims, ColumnMajor: layout.ColumnMajor}, layout.Type
 	count, err := limit.Count(a.Dims)
 	if err != nil {
 		return nil, err
 	}
-	t := parseType(header)
 	switch {
 	case t.Valid():
 		a.Values, err = array.Read(r, t, count)
@@ -90,10 +108,10 @@ func readHeader(r io.Reader) (string, error) {
 	return string(header), nil
 }
 
-func parseType(header string) array.Type {
+func parseType(header string) (string, array.Type) {
 	descr := typeField.FindStringSubmatch(header)
 	if descr == nil {
-		return array.Type{}
+		return "", array.Type{}
 	}
 	t := array.Type{Kind: descr[2][0], Order: binary.LittleEndian}
 	t.Bytes, _ = strconv.Atoi(descr[3])
@@ -103,7 +121,7 @@ func parseType(header string) array.Type {
 	if t.Kind == 'b' {
 		t.Kind = 'u'
 	}
-	return t
+	return strings.Join(descr[1:], ""), t
 }
 
 func describe(t array.Type) string {
