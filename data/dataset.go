@@ -9,11 +9,21 @@ import (
 	"sync"
 )
 
+// Kind says what a data set's images are. Run files store it.
+type Kind string
+
+// The kinds of data.
+const (
+	Images          Kind = "images"           // what [Open] and [NewDataset] give
+	SuperResolution Kind = "super-resolution" // patches of photographs with their features, a layer each
+)
+
 // Dataset is a set of images with its origin and its rule for splitting.
 type Dataset struct {
 	Name   string // for people: "MNIST", "ORL_32x32.mat"
 	Source Source // with absolute paths, so that it opens again from anywhere
 	All    *Set   // every image in file order, the training part first where there are two
+	Kind   Kind   // "" means Images
 	Layers int    // each image is this many equal matrices stacked vertically; 0 means 1
 
 	Guesses  []string // what was worked out

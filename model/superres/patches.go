@@ -132,7 +132,7 @@ func newDataset(name string, pixels []float32) (*data.Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.Layers = layers
+	d.Kind, d.Layers = data.SuperResolution, layers
 	return d, nil
 }
 

@@ -3,6 +3,7 @@ package train
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -132,6 +133,7 @@ func decode(archive *zip.Reader, arrays bool) (*Run, error) {
 		return damaged(fmt.Errorf("%s has no format version", recordName))
 	}
 	r := rec.Run
+	r.Data.Kind = cmp.Or(r.Data.Kind, r.Data.unrecordedKind())
 	if err := r.checkRecord(); err != nil {
 		return damaged(fmt.Errorf("%s: %s", recordName, err.Error())) // no SettingError: the caller chose nothing
 	}
@@ -154,6 +156,15 @@ func readArrays(archive *zip.Reader) ([]model.Array, error) {
 		arrays[i] = model.Array(a)
 	}
 	return arrays, err
+}
+
+// unrecordedKind is the kind of data of a file that does not say. The releases
+// that wrote those told super-resolution by its five layers of 10×10.
+func (d Data) unrecordedKind() data.Kind {
+	if d.Layers == 5 && d.Image == (data.Size{Rows: 10, Cols: 10}) {
+		return data.SuperResolution
+	}
+	return data.Images
 }
 
 func (r *Run) checkRecord() error {

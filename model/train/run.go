@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"slices"
 
 	"kronoscope/data"
@@ -46,6 +47,7 @@ type Run struct {
 // Data says what a run was trained on.
 type Data struct {
 	Name        string      `json:"name"`
+	Kind        data.Kind   `json:"kind"`
 	Source      data.Source `json:"source"`
 	Fingerprint string      `json:"fingerprint"`
 	Image       data.Size   `json:"image"` // of one layer
@@ -56,7 +58,7 @@ type Data struct {
 
 func describe(d *data.Dataset, train int) Data {
 	return Data{
-		Name: d.Name, Source: d.Source, Classes: d.All.Classes, Train: train, Layers: d.Layers,
+		Name: d.Name, Kind: cmp.Or(d.Kind, data.Images), Source: d.Source, Classes: d.All.Classes, Train: train, Layers: d.Layers,
 		Image: data.Size{Rows: d.All.Rows / max(d.Layers, 1), Cols: d.All.Cols},
 	}
 }
@@ -76,6 +78,10 @@ type Change struct {
 	Epoch float64 `json:"epoch"`
 	Step  int64   `json:"step"` // 0 while it is only planned
 }
+
+// Shape returns that of the run's model, which says what it can do. It serves
+// for a run from [OpenRecord] too.
+func (r *Run) Shape() model.Shape { return r.Data.shape(r.Settings) }
 
 // Epoch returns how many passes through the training images have been made.
 func (r *Run) Epoch() float64 { return float64(r.Seen) / float64(r.Data.Train) }
