@@ -198,21 +198,26 @@ func (m *Model) LoopGain() float64 {
 		v.sample(b.visible[i].x, b.seeded(uint64(i)))
 	}
 	var gain float64
-	for range rounds {
+	up := func() bool {
 		b.sendUp()
 		kernel.AddScaled(b.y, -1, m.hidden.bias.values)
-		yBar := m.hidden.bar(b.yRoom, b.y)
-		var norm float64
+		var below float64
 		for _, s := range b.visible {
-			norm += float64(s.bar.factor * kernel.Dot(s.x, s.bar.states))
+			below += float64(s.bar.factor * kernel.Dot(s.x, s.bar.states))
 		}
-		if gain = math.Sqrt(float64(kernel.Dot(b.y, yBar)) / norm); !(gain > 0) {
-			return 0
-		}
-		kernel.Scale(yBar, float32(1/(gain*gain*math.Sqrt(norm))), yBar)
+		gain = math.Sqrt(float64(kernel.Dot(b.y, m.hidden.bar(b.yRoom, b.y))) / below)
+		return gain > 0
+	}
+	up()
+	kernel.PowerIteration(rounds-1, func() bool {
+		yBar := m.hidden.bar(b.yRoom, b.y)
 		for i, v := range m.visible {
 			v.down(b.visible[i].x, yBar, &b.visible[i].half)
 		}
+		return up()
+	}, stack(b.y, len(b.y)))
+	if math.IsNaN(gain) {
+		return 0
 	}
 	return gain
 }

@@ -109,13 +109,13 @@ func (m *Model) spectrumOf(sample []float32) spectrum {
 	const rounds = 20 // of power iteration
 	axis, scores := make([]float32, size), make([]float32, X.Rows)
 	fillNormal(axis, 1, newRand(0, 0))
-	for range rounds {
-		kernel.Scale(axis, 1/norm(axis), axis)
+	top := kernel.PowerIteration(rounds, func() bool {
 		clear(scores)
 		kernel.MulAddPairs(stack(scores, 1), X, stack(axis, size))
 		kernel.Mul(stack(axis, size), stack(scores, X.Rows), X)
-	}
-	s.top = float64(norm(axis)) / float64(X.Rows)
+		return true
+	}, stack(axis, size))
+	s.top = float64(top) / float64(X.Rows)
 	return s
 }
 

@@ -53,6 +53,7 @@ func addToEach(images []float32, s float32, image []float32) {
 // projection is X → UᵀU X VᵀV, where U and V have orthonormal rows.
 type projection struct{ U, V kernel.Matrix }
 
+// newProjection returns a random start for fit.
 func newProjection(I, J, K, L int) projection {
 	rng := rand.New(rand.NewPCG(1, 1))
 	p := projection{blank(K, I), blank(L, J)}
@@ -60,7 +61,6 @@ func newProjection(I, J, K, L int) projection {
 		for i := range m.Data {
 			m.Data[i] = float32(rng.NormFloat64())
 		}
-		kernel.Orthonormalise(m)
 	}
 	return p
 }
@@ -86,10 +86,7 @@ func (p projection) fit(ctx context.Context, images []float32) error {
 	if p.U.Cols == 1 {
 		rounds = 8 // dense rounds are dear, and have no second side to wait for
 	}
-	for range rounds {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
+	kernel.PowerIteration(rounds, func() bool {
 		U, V := blank(p.U.Rows, p.U.Cols), blank(p.V.Rows, p.V.Cols)
 		for some := range slices.Chunk(images, chunk*p.U.Cols*p.V.Cols) {
 			X := p.stack(some)
@@ -99,12 +96,11 @@ func (p projection) fit(ctx context.Context, images []float32) error {
 			kernel.MulEach(UY, p.U.T(), Y)
 			kernel.MulAdd(V, UY.T(), X)
 		}
-		kernel.Orthonormalise(U)
-		kernel.Orthonormalise(V)
 		copy(p.U.Data, U.Data)
 		copy(p.V.Data, V.Data)
-	}
-	return nil
+		return ctx.Err() == nil
+	}, p.U, p.V)
+	return ctx.Err()
 }
 
 // apply projects the images in place.

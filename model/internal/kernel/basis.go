@@ -1,7 +1,5 @@
 package kernel
 
-import "math"
-
 // Orthonormalise applies Gram–Schmidt to the rows of m, twice over for accuracy. A row that
 // depends on the earlier ones becomes zero, or some other direction that is orthogonal to them.
 func Orthonormalise(m Matrix) {
@@ -13,7 +11,7 @@ func Orthonormalise(m Matrix) {
 			for j := range i {
 				AddScaled(row, -Dot(row, m.Row(j)), m.Row(j))
 			}
-			length = float32(math.Sqrt(float64(Dot(row, row))))
+			length = Norm(row)
 			Scale(row, 1/length, row)
 		}
 		if !(length > 0.5 && length < 2) {

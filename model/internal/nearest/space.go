@@ -114,11 +114,10 @@ func principalAxes(rows kernel.Matrix, n int) kernel.Matrix {
 	for i := range n {
 		copy(axes.Row(i), rows.Row(i*rows.Rows/n))
 	}
-	kernel.Orthonormalise(axes)
-	for range 3 {
+	kernel.PowerIteration(3, func() bool {
 		kernel.Mul(axes, along(rows, axes).T(), rows)
-		kernel.Orthonormalise(axes)
-	}
+		return true
+	}, axes)
 	return axes
 }
 
