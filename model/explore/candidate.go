@@ -141,20 +141,20 @@ func (s *search) advance(ctx context.Context, c *candidate, step int64) bool {
 	if ctx.Err() != nil {
 		return false
 	}
-	began := time.Now()
+	began := s.clock.now()
 	t, err := s.trainer(c)
 	if err != nil { // a rate beyond its range
 		c.Diverged = true
 		return true
 	}
 	defer t.Close()
-	c.pace.start, began = time.Since(began), time.Now()
+	c.pace.start, began = s.clock.since(began), s.clock.now()
 	taken, more := int64(0), true
 	for more && c.Steps+taken < step && (taken == 0 || ctx.Err() == nil) {
 		more = t.Step()
 		taken++
 	}
-	c.pace.step = time.Since(began) / time.Duration(max(taken, 1))
+	c.pace.step = s.clock.since(began) / time.Duration(max(taken, 1))
 	c.run = t.Snapshot()
 	c.Steps, c.Diverged = c.run.Step, c.run.Status == train.Diverged
 	return ctx.Err() == nil
@@ -172,15 +172,17 @@ func (s *search) trainer(c *candidate) (*train.Trainer, error) {
 
 // score measures a candidate, and reports whether there was time to.
 func (s *search) score(ctx context.Context, c *candidate, gallery, validation *data.Set) bool {
-	if c.Score = (Score{}); c.Diverged {
+	c.Score = Score{}
+	if c.Diverged {
 		return true
 	}
-	began := time.Now()
+	began := s.clock.now()
 	result, err := c.run.Evaluate(ctx, gallery, validation, 1)
 	if ctx.Err() != nil {
 		return false
 	}
-	if c.pace.measure, c.Diverged = time.Since(began), err != nil; err == nil {
+	c.pace.measure, c.Diverged = s.clock.since(began), err != nil
+	if err == nil {
 		c.Score = Score{result.Accuracy, result.ReconError}
 	}
 	return true

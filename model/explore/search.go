@@ -22,6 +22,9 @@ type TuneOptions struct {
 	// Progress, unless it is nil, is shown what has been found so far, by one
 	// goroutine at a time.
 	Progress func(Tuning)
+	// Now, unless it is nil, stands in for [time.Now], so that a test can say how
+	// the budget is spent. It is called often, and concurrently.
+	Now func() time.Time
 }
 
 // Tuning is what a search tried, and what it found. It is immutable.
@@ -54,7 +57,7 @@ type Trial struct {
 // those that it leaves open, decay, noise, shift and the hidden size are searched.
 // How far the search gets depends on the machine's speed, so it is not repeatable.
 func Search(ctx context.Context, d *data.Dataset, recipe Recipe, o TuneOptions) (Tuning, error) {
-	end := time.Now().Add(o.Budget)
+	end := clock(o.Now).now().Add(o.Budget)
 	s, err := newSearch(d, recipe, o)
 	if err != nil {
 		return Tuning{}, err
@@ -67,6 +70,7 @@ type search struct {
 	Recipe
 	data     *data.Dataset
 	options  TuneOptions
+	clock    clock
 	usual    train.Settings // the recipe's, with the default rate
 	guess    float64        // the recipe's rate
 	searched []train.Setting
@@ -93,7 +97,7 @@ func newSearch(d *data.Dataset, recipe Recipe, o TuneOptions) (*search, error) {
 	}
 	recipe.Choices = slices.DeleteFunc(recipe.Choices, func(c train.Choice) bool { return c.Name == "lr" })
 	o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
-	s := &search{Recipe: recipe, data: d, options: o, guess: given.Rate, holdout: validationShare(d, given)}
+	s := &search{Recipe: recipe, data: d, options: o, clock: o.Now, guess: given.Rate, holdout: validationShare(d, given)}
 	if s.usual, err = train.Resolve(d, recipe.Choices...); err != nil {
 		return nil, err
 	}
@@ -117,10 +121,10 @@ func (s *search) run(ctx context.Context, end func() time.Time) {
 	s.found = Tuning{Rates: []Trial{}, Trials: []Trial{}}
 	s.calibrate(ctx)
 	deadline := end()
-	timed, cancel := context.WithDeadline(ctx, deadline)
+	timed, cancel := s.clock.withDeadline(ctx, deadline)
 	defer cancel()
-	rates := s.testRates(timed, scale(time.Until(deadline), rateShare))
-	winner, reason := s.decide(s.halve(timed, s.candidates(rates, time.Until(deadline)), deadline))
+	rates := s.testRates(timed, scale(s.clock.until(deadline), rateShare))
+	winner, reason := s.decide(s.halve(timed, s.candidates(rates, s.clock.until(deadline)), deadline))
 	if ctx.Err() != nil {
 		reason = "The search was interrupted."
 	}
@@ -131,7 +135,7 @@ func (s *search) run(ctx context.Context, end func() time.Time) {
 func (s *search) calibrate(ctx context.Context) {
 	const steps, fewest = 30, 200
 	allowance := s.options.Budget / 100
-	stepping, cancel := context.WithTimeout(ctx, 3*allowance)
+	stepping, cancel := s.clock.withTimeout(ctx, 3*allowance)
 	defer cancel()
 	c := s.newCandidate(s.usual)
 	s.advance(stepping, c, steps)
@@ -143,7 +147,8 @@ func (s *search) calibrate(ctx context.Context) {
 	for n := fewest; ctx.Err() == nil; n *= 2 {
 		s.gallery, s.validation = metric.Sample(gallery, 3*n), metric.Sample(validation, n)
 		s.score(ctx, c, s.gallery, s.validation)
-		if s.pace = c.pace; c.pace.measure > allowance/3 || 3*n >= gallery.Len() && n >= validation.Len() {
+		s.pace = c.pace
+		if c.pace.measure > allowance/3 || 3*n >= gallery.Len() && n >= validation.Len() {
 			break
 		}
 	}
@@ -161,11 +166,12 @@ func (s *search) testRates(ctx context.Context, allowance time.Duration) []float
 	var all []*candidate
 	for i, rate := range rates {
 		settings := s.usual
-		if settings.Rate = rate; !slices.Contains(rates[:i], rate) {
+		settings.Rate = rate
+		if !slices.Contains(rates[:i], rate) {
 			all = append(all, s.newCandidate(settings))
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, 2*allowance)
+	ctx, cancel := s.clock.withTimeout(ctx, 2*allowance)
 	defer cancel()
 	steps := min(s.affordable(all, allowance), mostSteps)
 	s.each(all, func(c *candidate) {
@@ -193,7 +199,7 @@ func (s *search) halve(ctx context.Context, all []*candidate, deadline time.Time
 	alive, trials, steps := all, map[*candidate]Trial{}, int64(0)
 	for round := 1; len(alive) > 0; round++ {
 		left := max(math.Ceil(math.Log2(float64(len(alive)))), 1)
-		steps += s.affordable(alive, scale(time.Until(deadline), spare/left))
+		steps += s.affordable(alive, scale(s.clock.until(deadline), spare/left))
 		s.each(alive, func(c *candidate) {
 			if s.advance(ctx, c, steps) && s.score(ctx, c, s.gallery, s.validation) {
 				c.Rounds = round
@@ -271,7 +277,8 @@ func (s Score) clearlyBeats(other Score, images int) bool {
 func (s *search) report(update func(*Tuning)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if update(&s.found); s.options.Progress != nil {
+	update(&s.found)
+	if s.options.Progress != nil {
 		s.options.Progress(s.found)
 	}
 }

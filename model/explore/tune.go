@@ -18,7 +18,7 @@ import (
 //
 // If the context ends, the run is returned as it stands, with no error.
 func Tune(ctx context.Context, d *data.Dataset, recipe Recipe, o TuneOptions) (Tuning, *train.Run, error) {
-	end := time.Now().Add(scale(o.Budget, 0.96) - 100*time.Millisecond)
+	end := clock(o.Now).now().Add(scale(o.Budget, 0.96) - 100*time.Millisecond)
 	s, err := newSearch(d, recipe, o)
 	if err != nil {
 		return Tuning{}, nil, err
@@ -27,9 +27,9 @@ func Tune(ctx context.Context, d *data.Dataset, recipe Recipe, o TuneOptions) (T
 		// The search gets what the winner will not need, within reason.
 		images := s.usual.Split(d).Train.Len()
 		steps := float64(s.usual.Epochs) * math.Ceil(float64(images)/float64(s.usual.Batch))
-		left := time.Until(end).Seconds()
+		left := s.clock.until(end).Seconds()
 		spare := 0.9*left - 1.2*steps*s.pace.step.Seconds()
-		return time.Now().Add(scale(time.Second, min(max(spare, 0.35*left), 0.6*left)))
+		return s.clock.now().Add(scale(time.Second, min(max(spare, 0.35*left), 0.6*left)))
 	})
 	t, err := s.start(d, s.found.Winner, train.Options{Threads: o.Threads})
 	if err != nil {
@@ -43,19 +43,19 @@ func Tune(ctx context.Context, d *data.Dataset, recipe Recipe, o TuneOptions) (T
 func (s *search) finish(ctx context.Context, t *train.Trainer, end time.Time) *train.Run {
 	const retries = 3
 	// How long 1-NN takes depends on the features, so it is timed on some that have been learned.
-	warming, cancel := context.WithTimeout(ctx, time.Until(end)/10)
+	warming, cancel := s.clock.withTimeout(ctx, s.clock.until(end)/10)
 	defer cancel()
 	r := t.Train(warming, nil)
 	if r.Status != train.Finished {
-		end = end.Add(-s.measuringTime(ctx, r, time.Until(end)/3))
+		end = end.Add(-s.measuringTime(ctx, r, s.clock.until(end)/3))
 	}
-	timed, cancel := context.WithDeadline(ctx, end)
+	timed, cancel := s.clock.withDeadline(ctx, end)
 	defer cancel()
 	for range retries {
 		if r.Status == train.Diverged && !s.mend(t, r.Trouble) {
 			break
 		}
-		r = t.Train(timed, fitter{t, time.Now(), end, r.Epoch()}.fit)
+		r = fitter{t, s.clock, s.clock.now(), end, r.Epoch()}.train(timed)
 	}
 	if r.Status == train.Interrupted && ctx.Err() == nil {
 		r.Status = train.Finished // as a replay of it would be
@@ -76,12 +76,12 @@ func (s *search) mend(t *train.Trainer, trouble *train.Trouble) bool {
 func (s *search) measuringTime(ctx context.Context, r *train.Run, limit time.Duration) time.Duration {
 	const margin = 1.5
 	parts := r.Settings.Split(s.data)
-	ctx, cancel := context.WithTimeout(ctx, limit)
+	ctx, cancel := s.clock.withTimeout(ctx, limit)
 	defer cancel()
 	timed := func(queries *data.Set) time.Duration {
-		began := time.Now()
+		began := s.clock.now()
 		_, _ = r.Evaluate(ctx, parts.Train, queries, s.options.Threads)
-		return time.Since(began)
+		return s.clock.since(began)
 	}
 	some := metric.Sample(s.validation, max(parts.Test.Len()/8, 1))
 	fixed, part := timed(metric.Sample(some, 1)), timed(some)
@@ -99,13 +99,29 @@ func (s *search) measuringTime(ctx context.Context, r *train.Run, limit time.Dur
 // fitter lowers a run's number of epochs to what there is time for.
 type fitter struct {
 	t          *train.Trainer
+	clock      clock
 	began, end time.Time
 	first      float64 // the epoch when it began
 }
 
+// train is [train.Trainer.Train], with a look at the time ten times a second.
+func (f fitter) train(ctx context.Context) *train.Run {
+	looked := f.began
+	for ctx.Err() == nil && f.t.Step() {
+		if f.clock.since(looked) > 100*time.Millisecond {
+			f.fit(f.t.Snapshot())
+			looked = f.clock.now()
+		}
+	}
+	// With a context that has ended, Train only completes the curve.
+	ended, cancel := context.WithCancel(ctx)
+	cancel()
+	return f.t.Train(ended, nil)
+}
+
 func (f fitter) fit(r *train.Run) {
 	const lastMoment = 300 * time.Millisecond
-	spent, left := time.Since(f.began), time.Until(f.end)
+	spent, left := f.clock.since(f.began), f.clock.until(f.end)
 	perSecond := (r.Epoch() - f.first) / spent.Seconds()
 	reach := r.Epoch() + perSecond*left.Seconds()
 	if reach >= float64(r.Settings.Epochs) {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -17,12 +19,22 @@ func replays(t *testing.T, d *data.Dataset, r *train.Run) bool {
 	return sameWeights(again.Train(t.Context(), nil), r)
 }
 
-// The budget is ample, so the search ends because its runs do.
+// stopped is a clock by which all work takes no time.
+func stopped() time.Time { return time.Time{} }
+
+// ticking returns a clock that goes on by a tick whenever it is read. A search
+// reads it at every step, so it counts work, whatever the machine's speed.
+func ticking(tick time.Duration) func() time.Time {
+	var readings atomic.Int64
+	return func() time.Time { return time.Time{}.Add(time.Duration(readings.Add(1)) * tick) }
+}
+
+// No time passes, so the search ends because its runs do.
 func TestRaceTuneRecoversFromABadRate(t *testing.T) {
 	d := barData(t)
 	for _, rate := range []string{"1000", "1e-07"} {
 		reports := 0
-		o := TuneOptions{Budget: time.Hour, Progress: func(Tuning) { reports++ }}
+		o := TuneOptions{Budget: time.Minute, Now: stopped, Progress: func(Tuning) { reports++ }}
 		tuning, r, err := Tune(t.Context(), d, recipe("epochs=20 hidden=5x5 decay=0.001 lr="+rate), o)
 		if err != nil {
 			t.Fatal(err)
@@ -44,10 +56,26 @@ func TestRaceTuneRecoversFromABadRate(t *testing.T) {
 func TestTuneShortensARunThatCannotFit(t *testing.T) {
 	d := barData(t)
 	for _, schedule := range []string{"constant", "cosine"} {
-		_, r, err := Tune(t.Context(), d, recipe("epochs=1000000 schedule="+schedule), TuneOptions{Budget: 700 * time.Millisecond})
-		if err != nil || r.Status != train.Finished || r.Epoch() >= 1e6 || !replays(t, d, r) {
-			t.Errorf("%s: %v, %s at epoch %v", schedule, err, r.Status, r.Epoch())
+		o := TuneOptions{Budget: 5 * time.Second, Threads: 1, Now: ticking(time.Millisecond)}
+		began := o.Now()
+		_, r, err := Tune(t.Context(), d, recipe("epochs=1000000 schedule="+schedule), o)
+		if err != nil {
+			t.Fatal(err)
 		}
+		if spent := o.Now().Sub(began); spent > o.Budget || spent < o.Budget/2 {
+			t.Errorf("%s: spent %v of %v", schedule, spent, o.Budget)
+		}
+		if r.Status != train.Finished || r.Epoch() != float64(r.Settings.Epochs) || r.Epoch() >= 1e6 || !replays(t, d, r) {
+			t.Errorf("%s: %s at epoch %v of %d", schedule, r.Status, r.Epoch(), r.Settings.Epochs)
+		}
+	}
+}
+
+func TestABudgetTooShortForAnyTrialGivesTheDefaults(t *testing.T) {
+	d := barData(t)
+	tuning := must(Search(t.Context(), d, Recipe{}, TuneOptions{Budget: time.Second, Now: ticking(time.Second)}))(t)
+	if len(tuning.Trials) > 0 || tuning.Winner != must(train.Resolve(d))(t) || !strings.Contains(tuning.Reason, "too short") {
+		t.Errorf("got %+v", tuning)
 	}
 }
 
@@ -77,7 +105,7 @@ func TestSearchWithoutLabelsKeepsTheHiddenSize(t *testing.T) {
 		labelled.Image(i, pixels[i*64:])
 	}
 	d := must(data.NewDataset("bare", must(data.NewSet(data.Size{Rows: 8, Cols: 8}, pixels, nil, nil))(t), nil))(t)
-	tuning := must(Search(t.Context(), d, recipe("epochs=30"), TuneOptions{Budget: time.Hour}))(t)
+	tuning := must(Search(t.Context(), d, recipe("epochs=30"), TuneOptions{Budget: time.Minute, Now: stopped}))(t)
 	usual := must(train.Resolve(d))(t)
 	if best := tuning.Trials[0]; best.Accuracy != nil || best.ReconError == nil || tuning.Winner.Hidden != usual.Hidden {
 		t.Errorf("got %+v", tuning)
@@ -86,7 +114,7 @@ func TestSearchWithoutLabelsKeepsTheHiddenSize(t *testing.T) {
 
 func TestAnInterruptedSearchSaysSo(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	o := TuneOptions{Budget: time.Hour, Progress: func(Tuning) { cancel() }}
+	o := TuneOptions{Budget: time.Minute, Now: stopped, Progress: func(Tuning) { cancel() }}
 	if _, err := Search(ctx, barData(t), Recipe{}, o); !errors.Is(err, context.Canceled) {
 		t.Errorf("Search gives %v", err)
 	}
