@@ -55,18 +55,11 @@ func measureAndSave(ctx context.Context, r *train.Run, d *data.Dataset, out stri
 	if err := save(r); err != nil {
 		return summary{}, err
 	}
-	ctx = context.WithoutCancel(ctx)
-	parts, measured := r.Settings.Split(d), *r
-	var err error
-	if measured.Result, err = r.Evaluate(ctx, parts.Train, parts.Test, threads); err != nil {
+	measured, err := r.Measure(context.WithoutCancel(ctx), r.Settings.Split(d), threads)
+	if err != nil {
 		return summary{}, err
 	}
-	if parts.Validation != nil {
-		if measured.Validation, err = r.Evaluate(ctx, parts.Train, parts.Validation, threads); err != nil {
-			return summary{}, err
-		}
-	}
-	return summarise(&measured), save(&measured)
+	return summarise(measured), save(measured)
 }
 
 // outcome is the error, if any, that a training command ends with.

@@ -25,10 +25,11 @@ func (w *sweeper) complete(ctx context.Context, c Cell, threads int) error {
 	if err != nil {
 		return err
 	}
-	r := *trained
-	if err := w.measure(ctx, &r, threads); ctx.Err() != nil {
+	r, err := w.measure(ctx, trained, threads)
+	if ctx.Err() != nil {
 		return errors.Join(ctx.Err(), trained.Save(unfinished))
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	if err := r.Save(w.path(c)); err != nil {
@@ -61,31 +62,40 @@ func (w *sweeper) train(ctx context.Context, c Cell, s train.Settings, unfinishe
 	return finish(t), nil
 }
 
-// measure gives a run its figures on the test set and on validation images. A run
-// that has learned from all the training images cannot be validated on any of
-// them, so a twin that holds some back stands in for it.
-func (w *sweeper) measure(ctx context.Context, r *train.Run, threads int) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	// Apart from the context's end, which the caller sees, Evaluate fails only for
-	// a model that overflows. That one goes without figures.
+// measure returns a run with its figures on the test set and, if it finished, on
+// validation images. A model that overflows goes without figures.
+func (w *sweeper) measure(ctx context.Context, r *train.Run, threads int) (*train.Run, error) {
 	parts := r.Start.Split(w.data)
-	r.Result, _ = r.Evaluate(ctx, parts.Train, parts.Test, threads)
-	validated := r
+	if r.Status != train.Finished {
+		parts.Validation = nil
+	}
+	measured, err := r.Measure(ctx, parts, threads)
+	if err != nil {
+		measured = new(*r)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	if r.Start.Holdout == 0 && r.Status == train.Finished {
-		s := r.Start
-		s.Holdout = validationShare(w.data, s)
-		twin, err := w.start(w.data, s, train.Options{Threads: threads, NoCurve: true})
-		if err != nil {
-			return err
-		}
-		defer twin.Close()
-		validated, parts = twin.Train(ctx, nil), s.Split(w.data)
-		parts.Train = metric.Sample(parts.Train, galleryImages)
+		measured.Validation, err = w.validate(ctx, r.Start, threads)
+		return measured, err
 	}
-	if validated.Status == train.Finished && parts.Validation != nil {
-		r.Validation, _ = validated.Evaluate(ctx, parts.Train, parts.Validation, threads)
+	return measured, nil
+}
+
+// validate scores settings that hold no images back, by a second run that does.
+// The result is nil if that run diverges or overflows.
+func (w *sweeper) validate(ctx context.Context, s train.Settings, threads int) (*train.Result, error) {
+	s.Holdout = validationShare(w.data, s)
+	t, err := w.start(w.data, s, train.Options{Threads: threads, NoCurve: true})
+	if err != nil {
+		return nil, err
 	}
-	return nil
+	defer t.Close()
+	r, parts := t.Train(ctx, nil), s.Split(w.data)
+	if r.Status != train.Finished || parts.Validation == nil {
+		return nil, ctx.Err()
+	}
+	result, _ := r.Evaluate(ctx, metric.Sample(parts.Train, galleryImages), parts.Validation, threads)
+	return result, ctx.Err()
 }

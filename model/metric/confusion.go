@@ -2,6 +2,7 @@ package metric
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"kronoscope/data"
@@ -40,14 +41,24 @@ func (c *Confusion) Accuracy() float64 {
 // Classify labels the test images as the papers do. A classifier takes its most
 // probable class, and needs no training images. Any other model takes the class
 // of the training image whose hidden means are nearest (1-NN).
-// The result is nil if the images are unlabelled.
+// The result is nil if the images are unlabelled. Labelled ones must number their
+// classes as the training images do.
 func Classify(ctx context.Context, m *model.Model, train, test *data.Set, threads int) (*Confusion, error) {
-	shape := m.Shape()
-	if !shape.Kind.Classifier() {
-		return nearestNeighbour(ctx, train, test, threads, shape.Hidden.Rows*shape.Hidden.Cols, m.Hidden)
+	if err := checkInput(m, "test images", test); err != nil {
+		return nil, err
 	}
 	if test.Classes == nil {
 		return nil, nil
+	}
+	shape := m.Shape()
+	if !shape.Predicts() {
+		if err := checkInput(m, "training images", train); err != nil {
+			return nil, err
+		}
+		return nearestNeighbour(ctx, train, test, threads, shape.Hidden.Rows*shape.Hidden.Cols, m.Hidden)
+	}
+	if len(test.Classes) != shape.Classes {
+		return nil, fmt.Errorf("the model knows %d classes, and the test images have %d", shape.Classes, len(test.Classes))
 	}
 	predicted := make([]int, test.Len())
 	err := eachChunk(ctx, test, threads, func(from int, images []float32) {
@@ -64,12 +75,18 @@ func Classify(ctx context.Context, m *model.Model, train, test *data.Set, thread
 
 // ClassifyPixels is the baseline for [Classify]: 1-NN on raw pixels.
 func ClassifyPixels(ctx context.Context, train, test *data.Set, threads int) (*Confusion, error) {
+	if err := checkPair(train, test); err != nil {
+		return nil, err
+	}
 	return nearestNeighbour(ctx, train, test, threads, train.Rows*train.Cols, func(images []float32) []float32 { return images })
 }
 
 func nearestNeighbour(ctx context.Context, train, test *data.Set, threads, width int, features func([]float32) []float32) (*Confusion, error) {
 	if train.Classes == nil || test.Classes == nil {
 		return nil, nil
+	}
+	if !slices.Equal(train.Classes, test.Classes) {
+		return nil, fmt.Errorf("the training images have the classes %q, and the test images %q", train.Classes, test.Classes)
 	}
 	rows := func(set *data.Set) nearest.Rows {
 		return nearest.Rows{Count: set.Len(), Width: width, Fill: func(dst kernel.Matrix, from int) {

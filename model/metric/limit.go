@@ -2,6 +2,7 @@ package metric
 
 import (
 	"context"
+	"fmt"
 	"math/rand/v2"
 	"slices"
 
@@ -18,6 +19,12 @@ const limitSample = 4000
 // two-sided PCA to K×L for a matrix model, and PCA to K·L numbers for a dense
 // one. MVGRBM is linear, so it can do little or no better.
 func LinearLimit(ctx context.Context, shape model.Shape, train, test *data.Set, threads int) (float64, error) {
+	if err := checkPair(train, test); err != nil {
+		return 0, err
+	}
+	if min(shape.Hidden.Rows, shape.Hidden.Cols) < 1 {
+		return 0, fmt.Errorf("a hidden layer of %v has no units", shape.Hidden)
+	}
 	sample := Sample(train, limitSample)
 	size, images := sample.Rows*sample.Cols, pixels(nil, sample, 0, sample.Len())
 	mean := make([]float32, size)

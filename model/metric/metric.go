@@ -2,11 +2,13 @@
 // baselines and limits that those stand beside.
 //
 // Results do not depend on the number of threads; 0 threads means every core.
-// They fail only when the context ends, or on features that overflow.
+// Every measure fails when its context ends, and on input that it cannot read:
+// no model, no images, or images of another size.
 package metric
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"slices"
 	"sync"
@@ -55,10 +57,10 @@ func eachChunk(ctx context.Context, set *data.Set, threads int, do func(from int
 
 // Sample returns up to n of the set's images, evenly spread through it.
 func Sample(set *data.Set, n int) *data.Set {
-	if n >= set.Len() {
+	if set == nil || n >= set.Len() {
 		return set
 	}
-	indices := make([]int, n)
+	indices := make([]int, max(n, 0))
 	for i := range indices {
 		indices[i] = i * set.Len() / n
 	}
@@ -66,8 +68,14 @@ func Sample(set *data.Set, n int) *data.Set {
 }
 
 // ReconstructionError returns the mean of ‖X − X′‖/‖X‖ over the set, leaving out
-// all-black images. X′ is not clamped. The model must not be a classifier.
+// all-black images. X′ is not clamped. It fails for a model that reconstructs nothing.
 func ReconstructionError(ctx context.Context, m *model.Model, set *data.Set, threads int) (float64, error) {
+	if err := checkInput(m, "images", set); err != nil {
+		return 0, err
+	}
+	if shape := m.Shape(); !shape.Reconstructs() {
+		return 0, fmt.Errorf("%s reconstructs nothing, so it has no reconstruction error", shape.Kind.Title())
+	}
 	return relativeError(ctx, set, threads, m.Reconstruct)
 }
 
@@ -95,11 +103,14 @@ func relativeError(ctx context.Context, set *data.Set, threads int, reconstruct 
 
 // FreeEnergy returns the mean free energy of the set's images.
 func FreeEnergy(ctx context.Context, m *model.Model, set *data.Set, threads int) (float64, error) {
+	if err := checkInput(m, "images", set); err != nil {
+		return 0, err
+	}
 	each := make([]float64, set.Len())
 	err := eachChunk(ctx, set, threads, func(from int, images []float32) { copy(each[from:], m.FreeEnergy(images)) })
 	var sum float64
 	for _, f := range each {
 		sum += f
 	}
-	return sum / float64(max(len(each), 1)), err
+	return sum / float64(len(each)), err
 }

@@ -23,16 +23,34 @@ type Result struct {
 	Seconds    float64  `json:"eval_seconds"`
 }
 
+// Measure returns a copy of the run with its Result on parts.Test and, if there
+// are validation images, its Validation on those. See [Run.Evaluate].
+func (r *Run) Measure(ctx context.Context, parts Parts, threads int) (*Run, error) {
+	result, err := r.Evaluate(ctx, parts.Train, parts.Test, threads)
+	if err != nil {
+		return nil, err
+	}
+	measured := *r
+	measured.Result = result
+	if parts.Validation != nil {
+		measured.Validation, err = r.Evaluate(ctx, parts.Train, parts.Validation, threads)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return &measured, nil
+}
+
 // Evaluate measures the run's model on test. The training images are the gallery
-// for 1-NN; where they are nil, only a classifier gets an accuracy.
-// Threads 0 means every core.
+// for 1-NN; where they are nil, only a classifier gets an accuracy. Classes are
+// matched by name. Threads 0 means every core.
 func (r *Run) Evaluate(ctx context.Context, train, test *data.Set, threads int) (*Result, error) {
 	began := time.Now()
-	if rows := max(r.Data.Layers, 1) * r.Data.Image.Rows; test.Rows != rows || test.Cols != r.Data.Image.Cols {
-		return nil, fmt.Errorf("the model takes images of %dx%d, and these are %dx%d", rows, r.Data.Image.Cols, test.Rows, test.Cols)
+	if err := r.checkMeasurable(test); err != nil {
+		return nil, err
 	}
-	result, classifier := &Result{Images: test.Len()}, r.Settings.Model.Classifier()
-	if !classifier {
+	result := &Result{Images: test.Len()}
+	if r.Model.Shape().Reconstructs() {
 		e, err := metric.ReconstructionError(ctx, r.Model, test, threads)
 		if err != nil {
 			return nil, err
@@ -42,24 +60,49 @@ func (r *Run) Evaluate(ctx context.Context, train, test *data.Set, threads int) 
 		}
 		result.ReconError = &e
 	}
-	if test.Classes != nil && r.Data.Classes != nil && (classifier || train != nil) {
-		named, err := withClasses(test, r.Data.Classes)
-		if err != nil {
-			return nil, err
-		}
-		confusion, err := metric.Classify(ctx, r.Model, train, named, threads)
-		if err != nil {
-			return nil, err
-		}
+	confusion, err := r.confusion(ctx, train, test, threads)
+	if err != nil {
+		return nil, err
+	}
+	if confusion != nil {
 		result.Accuracy = new(confusion.Accuracy())
 	}
 	result.Seconds = time.Since(began).Seconds()
 	return result, nil
 }
 
+func (r *Run) checkMeasurable(test *data.Set) error {
+	if r == nil || r.Model == nil {
+		return errors.New("the run has no model to measure: read it with Open, since OpenRecord leaves the weights out")
+	}
+	if test == nil || test.Len() == 0 {
+		return errors.New("there are no images to measure the run on")
+	}
+	if rows := max(r.Data.Layers, 1) * r.Data.Image.Rows; test.Rows != rows || test.Cols != r.Data.Image.Cols {
+		return fmt.Errorf("the model takes images of %dx%d, and these are %dx%d", rows, r.Data.Image.Cols, test.Rows, test.Cols)
+	}
+	return nil
+}
+
+// confusion classifies the test images. It is nil where labels or a gallery are lacking.
+func (r *Run) confusion(ctx context.Context, train, test *data.Set, threads int) (*metric.Confusion, error) {
+	needsGallery := !r.Model.Shape().Predicts()
+	if test.Classes == nil || r.Data.Classes == nil || needsGallery && (train == nil || train.Classes == nil) {
+		return nil, nil
+	}
+	test, err := withClasses("test", test, r.Data.Classes)
+	if err == nil && needsGallery {
+		train, err = withClasses("training", train, r.Data.Classes)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return metric.Classify(ctx, r.Model, train, test, threads)
+}
+
 // withClasses numbers a set's classes as the run does, matching them by name:
 // a test set may lack some.
-func withClasses(set *data.Set, classes []string) (*data.Set, error) {
+func withClasses(role string, set *data.Set, classes []string) (*data.Set, error) {
 	if slices.Equal(set.Classes, classes) {
 		return set, nil
 	}
@@ -67,8 +110,9 @@ func withClasses(set *data.Set, classes []string) (*data.Set, error) {
 	pixels, labels := make([]float32, set.Len()*size), make([]int, set.Len())
 	for i := range labels {
 		name := set.Classes[set.Label(i)]
-		if labels[i] = slices.Index(classes, name); labels[i] < 0 {
-			return nil, fmt.Errorf("the test images have a class %q, which the run was not trained on; it knows %q", name, classes)
+		labels[i] = slices.Index(classes, name)
+		if labels[i] < 0 {
+			return nil, fmt.Errorf("the %s images have a class %q, which the run was not trained on; it knows %q", role, name, classes)
 		}
 		set.Image(i, pixels[i*size:])
 	}
