@@ -57,7 +57,7 @@ func (f Figure) Check(path string) error {
 	}
 	format, badFormat := kind.Format(path)
 	if format == "gif" {
-		return cmp.Or(badStyle, f.filmPage(kind).CheckAnimation())
+		return cmp.Or(badStyle, f.animationPage(kind).CheckAnimation())
 	}
 	return cmp.Or(badFormat, badStyle, f.page(kind).Check())
 }
@@ -71,12 +71,12 @@ func (f Figure) Save(ctx context.Context, path string, r *train.Run, d *data.Dat
 	if err := f.Check(path); err != nil {
 		return err
 	}
-	subject := runplot.Input{Run: r}
+	input := runplot.Input{Run: r}
 	if d != nil {
 		if err := r.Check(d); err != nil {
 			return err
 		}
-		subject.Parts = new(r.Settings.Split(d))
+		input.Parts = new(r.Settings.Split(d))
 	}
 	style, _ := f.style()
 	options := runplot.Options{RawAxes: f.RawAxes, LogY: f.Log, Shares: f.Shares}
@@ -90,20 +90,20 @@ func (f Figure) Save(ctx context.Context, path string, r *train.Run, d *data.Dat
 	case d == nil && (kind.NeedsData || format == "gif"):
 		return ErrNoData
 	case format == "gif":
-		film, err := runplot.RecordFrames(ctx, r, d, f.Threads, f.Progress)
+		frames, err := runplot.RecordFrames(ctx, r, d, f.Threads, f.Progress)
 		if err != nil {
 			return err
 		}
-		return kind.SaveAnimation(path, film, subject, options, f.filmPage(kind), style)
+		return kind.SaveAnimation(path, frames, input, options, f.animationPage(kind), style)
 	case d != nil && kind.Measure != nil:
-		if err := kind.Measure(ctx, &subject, f.Threads); err != nil {
+		if err := kind.Measure(ctx, &input, f.Threads); err != nil {
 			return err
 		}
 	}
-	return kind.Save(path, subject, options, f.page(kind), style)
+	return kind.Save(path, input, options, f.page(kind), style)
 }
 
-func (f Figure) filmPage(kind runplot.Kind) picture.Page {
+func (f Figure) animationPage(kind runplot.Kind) picture.Page {
 	f.DPI = cmp.Or(f.DPI, runplot.AnimationDPI)
 	return f.page(kind)
 }

@@ -72,7 +72,7 @@ type scope struct {
 	start, now train.Settings
 }
 
-// Advise gives the advice for a subject trained on d, or the zero Advice. A run
+// Advise gives the advice for an input trained on d, or the zero Advice. A run
 // without its data gets none, since nothing could be done about it.
 func (a *Adviser) Advise(s runplot.Input, d *data.Dataset, playing bool, now time.Time) Advice {
 	if d == nil || s.Run.Trouble != nil {
@@ -85,9 +85,9 @@ func (a *Adviser) Advise(s runplot.Input, d *data.Dataset, playing bool, now tim
 		}
 		a.about, a.standing = about, Advice{}
 	}
-	e, ripe := gather(s, a.usual)
+	e, enough := gather(s, a.usual)
 	switch {
-	case !ripe:
+	case !enough:
 		a.standing = Advice{}
 	case !playing || a.standing.Topic == "" || now.Sub(a.since) >= leastStay:
 		a.standing, a.since = assess(e, a.standing.Topic), now
@@ -111,7 +111,8 @@ func assess(e evidence, standing Topic) Advice {
 			slack = standingSlack
 		}
 		if advice, found := rule.check(e, slack); found {
-			if advice.Topic = rule.topic; advice.Remedy != nil && !advice.Afresh {
+			advice.Topic = rule.topic
+			if advice.Remedy != nil && !advice.Afresh {
 				advice.Remedy = append(advice.Remedy, timeToWork(e.Run)...)
 			}
 			return advice

@@ -35,7 +35,8 @@ func digits(t *testing.T, each, stride int) *data.Dataset {
 		image, taken := make([]float32, 28*28), map[int]int{}
 		for i := from; len(labels) < 10*each; i++ {
 			label := all.All.Label(i)
-			if taken[label]++; taken[label] > each {
+			taken[label]++
+			if taken[label] > each {
 				continue
 			}
 			all.All.Image(i, image)
@@ -59,7 +60,7 @@ type watched struct {
 	data    *data.Dataset
 	trainer *train.Trainer
 	adviser Adviser
-	subject runplot.Input
+	input   runplot.Input
 	limitOf data.Size
 }
 
@@ -70,7 +71,7 @@ func watch(t *testing.T, d *data.Dataset, choices ...train.Choice) *watched {
 	trainer, err := train.New(d, settings, train.Options{Threads: 1})
 	must(t, err)
 	t.Cleanup(trainer.Close)
-	return &watched{t: t, data: d, trainer: trainer, subject: runplot.Input{Parts: new(settings.Split(d))}}
+	return &watched{t: t, data: d, trainer: trainer, input: runplot.Input{Parts: new(settings.Split(d))}}
 }
 
 func parse(choices string) []train.Choice {
@@ -92,7 +93,7 @@ func (w *watched) after(steps int) Advice {
 	// Training that is cancelled at once brings the curve up to date, as a live run's is.
 	ctx, cancel := context.WithCancel(w.t.Context())
 	cancel()
-	s := &w.subject
+	s := &w.input
 	s.Run = w.trainer.Train(ctx, nil)
 	s.UnitStats = runplot.NewUnitStats(s.Run.Model, s.Parts.Train)
 	if shape := s.Run.Model.Shape(); shape.Hidden != w.limitOf && !shape.Kind.Classifier() {
@@ -103,7 +104,7 @@ func (w *watched) after(steps int) Advice {
 }
 
 func (w *watched) heldOutError() float64 {
-	curve := w.subject.Run.Curve
+	curve := w.input.Run.Curve
 	return curve[len(curve)-1].Test
 }
 
@@ -141,17 +142,19 @@ func TestEachAdviceIsProvokedAndItsRemedyHelps(t *testing.T) {
 		{DeadUnits, 100, 2, "model=mvgrbm decay=0.1", 400},
 	} {
 		t.Run(string(c.want)+" "+c.choices, func(t *testing.T) {
-			const trial = 900
+			const steps = 900
 			d, choices := digits(t, c.each, c.stride), parse(c.choices)
 			left, helped := watch(t, d, choices...), watch(t, d, choices...)
 			a := helped.after(c.steps)
-			if t.Log(a.Sentence, a.Action); a.Topic != c.want || a.Action == "" {
+			t.Log(a.Sentence, a.Action)
+			if a.Topic != c.want || a.Action == "" {
 				t.Fatalf("the advice is %+v", a)
 			}
 			helped = helped.remedied(a, choices)
-			later := helped.after(trial)
-			left.after(c.steps + trial)
-			if t.Logf("%.3f against %.3f", helped.heldOutError(), left.heldOutError()); helped.heldOutError() > 0.95*left.heldOutError() {
+			later := helped.after(steps)
+			left.after(c.steps + steps)
+			t.Logf("%.3f against %.3f", helped.heldOutError(), left.heldOutError())
+			if helped.heldOutError() > 0.95*left.heldOutError() {
 				t.Errorf("%q gives an error of %.3f, and doing nothing %.3f", a.Action, helped.heldOutError(), left.heldOutError())
 			}
 			if later.Topic == c.want && c.want != AtLimit && c.want != Overfitting {
@@ -173,13 +176,15 @@ func TestTheRemedyForASomewhatHighRateHelpsOnAverage(t *testing.T) {
 			t.Fatalf("seed %s: the advice is %+v", seed, a)
 		}
 		helped := left.remedied(a, choices)
-		if later := helped.after(900); later.Topic == RateTooHigh {
+		later := helped.after(900)
+		if later.Topic == RateTooHigh {
 			t.Errorf("seed %s: it still says %q", seed, later.Sentence)
 		}
 		left.after(900)
 		helpedError, leftError = helpedError+helped.heldOutError(), leftError+left.heldOutError()
 	}
-	if t.Logf("%.2f times the error", helpedError/leftError); helpedError > 0.95*leftError {
+	t.Logf("%.2f times the error", helpedError/leftError)
+	if helpedError > 0.95*leftError {
 		t.Fail()
 	}
 }
@@ -189,8 +194,9 @@ func TestNoModelIsWarnedOfItsFirstSteps(t *testing.T) {
 	for _, kind := range model.Kinds() {
 		w := watch(t, d, parse("model="+string(kind))...)
 		for range 13 {
-			if a := w.after(50); a.Topic.Warns() {
-				t.Errorf("%s at step %d: %s", kind, w.subject.Run.Step, a.Sentence)
+			a := w.after(50)
+			if a.Topic.Warns() {
+				t.Errorf("%s at step %d: %s", kind, w.input.Run.Step, a.Sentence)
 			}
 		}
 	}
@@ -204,11 +210,13 @@ func TestUnitsThatAHighRateKilledStayDead(t *testing.T) {
 		t.Fatalf("at first: %+v", a)
 	}
 	a.Afresh = false // the user only turns the knob
-	if a = w.remedied(a, choices).after(300); a.Topic != DeadUnits {
+	a = w.remedied(a, choices).after(300)
+	if a.Topic != DeadUnits {
 		t.Fatalf("at the usual rate: %+v", a)
 	}
 	again := w.remedied(a, choices)
-	if a = again.after(500); a.Topic != "" || again.heldOutError() > w.heldOutError() {
+	a = again.after(500)
+	if a.Topic != "" || again.heldOutError() > w.heldOutError() {
 		t.Errorf("after the restart: error %.3f against %.3f, and %+v", again.heldOutError(), w.heldOutError(), a)
 	}
 }
@@ -218,15 +226,17 @@ func TestASentenceStandsUntilReadOrAnswered(t *testing.T) {
 	w.after(200)
 	var adviser Adviser
 	say := func(seconds time.Duration) string {
-		return adviser.Advise(w.subject, w.data, true, time.Time{}.Add(seconds*time.Second)).Sentence
+		return adviser.Advise(w.input, w.data, true, time.Time{}.Add(seconds*time.Second)).Sentence
 	}
 	first := say(0)
 	w.after(100)
-	if soon, later := say(1), say(4); first == "" || soon != first || later == first || later == "" {
+	soon, later := say(1), say(4)
+	if first == "" || soon != first || later == first || later == "" {
 		t.Errorf("it said %q, %q and %q", first, soon, later)
 	}
 	must(t, w.trainer.Set("lr", "0.05"))
-	if w.after(1); say(5) != "" {
+	w.after(1)
+	if say(5) != "" {
 		t.Errorf("after the change it says %q", say(5))
 	}
 }

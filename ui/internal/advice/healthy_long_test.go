@@ -28,15 +28,16 @@ func TestLongHealthyRunsDrawNoWarning(t *testing.T) {
 				w := watch(t, d, train.Choice{Name: "model", Value: kind})
 				var said Topic
 				// It asks every few steps at first, and later at each fortieth of the run so far.
-				for a := w.after(0); ; a = w.after(5 + int(w.subject.Run.Step/40)) {
-					r := w.subject.Run
+				for a := w.after(0); ; a = w.after(5 + int(w.input.Run.Step/40)) {
+					r := w.input.Run
 					if a.Topic.Warns() || said != "" && a.Topic != said {
 						t.Fatalf("at step %d, after %q: %+v", r.Step, said, a)
 					}
 					if a.Topic != said {
 						t.Logf("from step %d: %s", r.Step, a.Sentence)
 					}
-					if said = a.Topic; r.Status == train.Finished {
+					said = a.Topic
+					if r.Status == train.Finished {
 						return
 					}
 					if r.Trouble != nil {

@@ -11,13 +11,13 @@ import (
 	"kronoscope/ui/internal/plot/runplot"
 )
 
-// accuracies writes a table of accuracy, and returns its rows for each corpus.
-func (w *writer) accuracies(table, subject string, cells []study.Entry) [][]Row {
-	w.paragraph("### %s: %s", table, subject)
+// accuracies writes a table of accuracy, and returns its rows for each benchmark.
+func (w *writer) accuracies(table, topic string, entries []study.Entry) [][]Row {
+	w.paragraph("### %s: %s", table, topic)
 	var rows []Row
 	var lines [][]string
-	for _, cell := range cells {
-		r := w.row(table, accuracy, cell)
+	for _, entry := range entries {
+		r := w.row(table, accuracy, entry)
 		rows = append(rows, r)
 		lines = append(lines, []string{
 			r.Data, r.title(), runplot.Size(r.Hidden), known(r.Epochs, runplot.Count), known(r.Paper, r.number), r.ours(), r.difference(),
@@ -26,13 +26,13 @@ func (w *writer) accuracies(table, subject string, cells []study.Entry) [][]Row 
 	}
 	w.table(2, []string{"Data", "Model", "Hidden", "Epochs", "Paper", "Ours", "Difference", "Raw pixels", "Parameters", "Seconds"}, lines)
 	w.Rows = append(w.Rows, rows...)
-	corpora := groups(rows, func(r Row) string { return r.Data })
-	for _, corpus := range corpora {
-		if r := corpus[0]; r.Status == NotRun {
+	benchmarks := groups(rows, func(r Row) string { return r.Data })
+	for _, benchmark := range benchmarks {
+		if r := benchmark[0]; r.Status == NotRun {
 			w.paragraph("%s was not run: %s.", r.Data, r.Note)
 		}
 	}
-	return corpora
+	return benchmarks
 }
 
 // groups sorts rows by a name, in the order that the names first appear.
@@ -47,9 +47,9 @@ func groups(rows []Row, name func(Row) string) (grouped [][]Row) {
 	return grouped
 }
 
-// pick returns the first row whose trial is as wanted, and the others.
+// pick returns the first row whose setup is as wanted, and the others.
 func pick(rows []Row, wanted func(study.Setup) bool) (Row, []Row) {
-	i := slices.IndexFunc(rows, func(r Row) bool { return wanted(r.trial) })
+	i := slices.IndexFunc(rows, func(r Row) bool { return wanted(r.setup) })
 	return rows[i], slices.Concat(rows[:i], rows[i+1:])
 }
 
@@ -66,11 +66,11 @@ Our IGBRBM learns its variances by contrastive divergence, without parallel temp
 	w.overTime("Table II", "Ballet", "table-ii", study.TableII)
 }
 
-func (w *writer) overTime(table, subject, figure string, cells []study.Entry) {
-	rows := w.accuracies(table, subject, cells)[0]
-	w.trends(figure, table+": accuracy on "+subject, "epochs", epochsOf, groups(rows, Row.title), Row.title)
+func (w *writer) overTime(table, topic, figure string, entries []study.Entry) {
+	rows := w.accuracies(table, topic, entries)[0]
+	w.trends(figure, table+": accuracy on "+topic, "epochs", epochsOf, groups(rows, Row.title), Row.title)
 
-	lengths := groups(rows, func(r Row) string { return fmt.Sprint(r.trial.Epochs) })
+	lengths := groups(rows, func(r Row) string { return fmt.Sprint(r.setup.Epochs) })
 	for _, length := range lengths {
 		ours, rivals := pick(length, is(model.MVGRBM))
 		w.judge(beats("MVGRBM is the most accurate after "+byEpochs(ours), Row.title, ours, rivals...))
@@ -107,21 +107,21 @@ func (w *writer) classification() {
 }
 
 func (w *writer) hiddenSize() {
-	corpora := w.accuracies("Table 3", "ClassMVRBM by hidden size", study.Table3)
+	benchmarks := w.accuracies("Table 3", "ClassMVRBM by hidden size", study.Table3)
 	side := func(r Row) float64 { return float64(r.Hidden.Rows) }
-	w.trends("table-3", "Table 3: accuracy of ClassMVRBM by hidden size", "side of the hidden layer", side, corpora, dataOf)
-	for _, rows := range corpora {
+	w.trends("table-3", "Table 3: accuracy of ClassMVRBM by hidden size", "side of the hidden layer", side, benchmarks, dataOf)
+	for _, rows := range benchmarks {
 		best, rivals := pick(rows, func(t study.Setup) bool { return t.Hidden == data.Size{Rows: 28, Cols: 28} })
 		w.judge(beats("28×28 is the best hidden size", bySize, best, rivals...))
 	}
 }
 
 func (w *writer) epochs() {
-	corpora := w.accuracies("Table 4", "ClassMVRBM by length of training", study.Table4)
+	benchmarks := w.accuracies("Table 4", "ClassMVRBM by length of training", study.Table4)
 	w.paragraph("A cosine schedule lowers the rate to zero by the last epoch, so with it each length is a run of its own.")
-	w.trends("table-4", "Table 4: accuracy of ClassMVRBM by length of training", "epochs", epochsOf, corpora, dataOf)
-	for _, rows := range corpora {
-		peak, later := pick(only(rows, func(r Row) bool { return r.trial.Epochs >= 100 }), func(t study.Setup) bool { return t.Epochs == 100 })
+	w.trends("table-4", "Table 4: accuracy of ClassMVRBM by length of training", "epochs", epochsOf, benchmarks, dataOf)
+	for _, rows := range benchmarks {
+		peak, later := pick(only(rows, func(r Row) bool { return r.setup.Epochs >= 100 }), func(t study.Setup) bool { return t.Epochs == 100 })
 		w.judge(beats("Accuracy falls after 100 epochs", byEpochs, peak, later...))
 	}
 }

@@ -113,8 +113,8 @@ func (w *writer) settings() {
 	w.paragraph("## Settings")
 	sizes := map[[3]string][]string{} // the hidden sizes that share the rest of a row
 	for _, r := range w.Rows {
-		for _, record := range w.study.Records(r.trial) {
-			row := [3]string{r.trial.Benchmark.Title, r.trial.Model.Title(), "`" + flags(record.Settings) + "`"}
+		for _, record := range w.study.Records(r.setup) {
+			row := [3]string{r.setup.Benchmark.Title, r.setup.Model.Title(), "`" + flags(record.Settings) + "`"}
 			sizes[row] = appendNew(sizes[row], runplot.Size(r.Hidden))
 		}
 	}

@@ -15,12 +15,12 @@ import (
 
 // patchesAndFilters draws the paper's Figure 3.
 func (w *writer) patchesAndFilters(r *train.Run) {
-	subject := runplot.Input{Run: r, Parts: new(r.Settings.Split(w.study.Loaded(study.Train69).Data))}
-	patches := runplot.Patches.Draw(subject, runplot.Options{})
+	input := runplot.Input{Run: r, Parts: new(r.Settings.Split(w.study.Loaded(study.Train69).Data))}
+	patches := runplot.Patches.Draw(input, runplot.Options{})
 	patches.Title = "Figure 3a: training patches, one to a column"
 	w.figure("figure-3a", inches(7, 2.8), patches)
 
-	filters := runplot.LayerFilters.Draw(subject, runplot.Options{Page: len(superres.LayerNames())})
+	filters := runplot.LayerFilters.Draw(input, runplot.Options{Page: len(superres.LayerNames())})
 	filters.Title = "Figure 3b: MVGRBM's filters"
 	w.figure("figure-3b", inches(10, 13), filters)
 }
@@ -39,7 +39,8 @@ func (w *writer) comparison(photos []scored, methods [methodCount]method) {
 	for _, i := range []int{bicubic, mvrbm, mvgrbm} {
 		if u := methods[i].upscaler; u != nil {
 			doubled, err := u.Double(w.ctx, half, nil)
-			if w.fail(err); err != nil {
+			w.fail(err)
+			if err != nil {
 				return
 			}
 			versions = append(versions, luma(doubled, doubled.Bounds().Size()))

@@ -15,9 +15,9 @@ func (w *writer) reconstruction() {
 	w.paragraph("The error is the mean of ‖X − X′‖/‖X‖ over MNIST's test images. The paper plots it, and prints no number.")
 	var lines [][]string
 	var runs []*train.Run // MVGRBM's first
-	for _, cell := range study.Reconstruction.Entries {
-		r := w.row("Figure 2", reconError, cell)
-		if run := w.study.Kept(cell.Setup); run != nil {
+	for _, entry := range study.Reconstruction.Entries {
+		r := w.row("Figure 2", reconError, entry)
+		if run := w.study.Kept(entry.Setup); run != nil {
 			runs = append(runs, run)
 		} else if r.measured() {
 			r.Status = Unfinished // its figures have lost their run file
@@ -45,7 +45,8 @@ func (w *writer) reconstruction() {
 		chart.Series = append(chart.Series, curve)
 	}
 	limit, err := runplot.Limit(w.ctx, runs[0].Model.Shape(), &parts, 0)
-	if w.fail(err); err != nil {
+	w.fail(err)
+	if err != nil {
 		return
 	}
 	chart.Limits = []picture.Limit{{Name: fmt.Sprintf("best linear 15×15 projection, %.3f", *limit), Y: *limit}}

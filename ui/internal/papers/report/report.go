@@ -101,12 +101,12 @@ func Write(ctx context.Context, s *study.Study, progress data.Progress) (*Summar
 // Warnings says what is missing from a study's data, or amiss with it.
 func Warnings(s *study.Study) []string {
 	warnings := []string{}
-	for _, supply := range s.Benchmarks {
-		if supply.Problem != "" {
-			warnings = append(warnings, supply.Title+": "+supply.Problem)
+	for _, loaded := range s.Benchmarks {
+		if loaded.Problem != "" {
+			warnings = append(warnings, loaded.Title+": "+loaded.Problem)
 		}
-		for _, warning := range supply.Warnings {
-			warnings = append(warnings, supply.Title+": "+warning)
+		for _, warning := range loaded.Warnings {
+			warnings = append(warnings, loaded.Title+": "+warning)
 		}
 	}
 	return warnings
@@ -132,8 +132,8 @@ var inCell = strings.NewReplacer("|", `\|`, "\n", " ", "\r", " ", "<", "&lt;")
 func (w *writer) table(words int, header []string, rows [][]string) {
 	rule := slices.Concat(slices.Repeat([]string{"---"}, words), slices.Repeat([]string{"--:"}, len(header)-words))
 	for _, row := range slices.Concat([][]string{header, rule}, rows) {
-		for _, cell := range row {
-			w.body.WriteString("| " + inCell.Replace(cell) + " ")
+		for _, entry := range row {
+			w.body.WriteString("| " + inCell.Replace(entry) + " ")
 		}
 		w.body.WriteString("|\n")
 	}

@@ -51,7 +51,7 @@ type Row struct {
 	Seconds    float64   `json:"seconds,omitzero"` // to train one split
 	Note       string    `json:"note,omitzero"`
 
-	trial  study.Setup
+	setup  study.Setup
 	tested int // images in a split
 }
 
@@ -59,14 +59,15 @@ func (r Row) measured() bool { return r.Mean != nil }
 
 func (r *Row) set(splits ...float64) {
 	mean, spread := stat.MeanStdDev(splits, nil)
-	if r.Splits, r.Mean = splits, &mean; len(splits) > 1 {
+	r.Splits, r.Mean = splits, &mean
+	if len(splits) > 1 {
 		r.Spread = &spread
 	}
 }
 
-// row gathers the results of a cell.
+// row gathers the results of an entry.
 func (w *writer) row(table, measure string, c study.Entry) Row {
-	r := Row{Table: table, Data: c.Benchmark.Title, Model: c.Model.Title(), Measure: measure, Paper: c.Paper, Shift: c.Shift, trial: c.Setup}
+	r := Row{Table: table, Data: c.Benchmark.Title, Model: c.Model.Title(), Measure: measure, Paper: c.Paper, Shift: c.Shift, setup: c.Setup}
 	settings, planned := w.study.Planned(c.Setup)
 	if !planned {
 		r.Status, r.Note, r.Hidden, r.Epochs = NotRun, w.study.Loaded(c.Benchmark).Problem, c.Hidden, c.Epochs
@@ -99,7 +100,7 @@ func (w *writer) row(table, measure string, c study.Entry) Row {
 	return r
 }
 
-// pixels is the baseline of a corpus.
+// pixels is the baseline of a benchmark.
 func (w *writer) pixels(c *study.Benchmark) Row {
 	r := w.row("", accuracy, study.Entry{Setup: study.Setup{Benchmark: c}})
 	r.Model = "1-NN on raw pixels"

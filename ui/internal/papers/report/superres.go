@@ -43,9 +43,9 @@ The least-squares map is about the limit of MVGRBM, which is linear.
 **The sparse-coding column is quoted from the paper: we do not run it.**`)
 	methods := w.methods()
 	w.paragraph("### Table III: super-resolution")
-	table := w.album(study.TableIII, methods)
+	table := w.photoSet(study.TableIII, methods)
 	w.paragraph("### Set5, which the paper does not use")
-	set5 := w.album(study.Set5, methods)
+	set5 := w.photoSet(study.Set5, methods)
 
 	var lines [][]string
 	for _, m := range methods[mvrbm : mvgrbm+1] {
@@ -53,7 +53,7 @@ The least-squares map is about the limit of MVGRBM, which is linear.
 	}
 	if methods[mvgrbm].upscaler != nil {
 		w.table(1, []string{"Model", "Hidden", "Epochs", "Parameters", "Seconds"}, lines)
-		w.patchesAndFilters(w.study.Kept(methods[mvgrbm].trial))
+		w.patchesAndFilters(w.study.Kept(methods[mvgrbm].setup))
 		w.comparison(slices.Concat(table, set5), methods)
 	}
 	w.judge(judgePhotographs(table[:len(study.TableIII.Photos)])...)
@@ -107,10 +107,10 @@ func backProjection(patches *data.Dataset) (superres.Upscaler, error) {
 	return superres.LeastSquares(d)
 }
 
-func (w *writer) trained(cell study.Entry, paper func(study.PSNR) float64) method {
-	m := method{Row: w.row("", psnr, cell), paper: paper}
+func (w *writer) trained(entry study.Entry, paper func(study.PSNR) float64) method {
+	m := method{Row: w.row("", psnr, entry), paper: paper}
 	m.Mean, m.Splits = nil, nil
-	if run := w.study.Kept(cell.Setup); run == nil && m.Status != NotRun {
+	if run := w.study.Kept(entry.Setup); run == nil && m.Status != NotRun {
 		m.Status = Unfinished
 	} else if run != nil {
 		if u, err := superres.New(run.Model); err != nil {
@@ -122,8 +122,8 @@ func (w *writer) trained(cell study.Entry, paper func(study.PSNR) float64) metho
 	return m
 }
 
-// album scores the photographs of an album, and writes their table.
-func (w *writer) album(a *study.PhotoSet, methods [methodCount]method) []scored {
+// photoSet scores the photographs of a set, and writes their table.
+func (w *writer) photoSet(a *study.PhotoSet, methods [methodCount]method) []scored {
 	photos, problem := a.Find(w.ctx, w.study.DataDir)
 	var results []scored
 	for _, photo := range photos {
@@ -138,7 +138,8 @@ func (w *writer) album(a *study.PhotoSet, methods [methodCount]method) []scored 
 				w.fail(err)
 				r.set(score.PSNR)
 			}
-			if s.rows[i] = r; r.Status != Quoted || r.Paper > 0 {
+			s.rows[i] = r
+			if r.Status != Quoted || r.Paper > 0 {
 				w.Rows = append(w.Rows, r)
 			}
 		}
@@ -148,7 +149,8 @@ func (w *writer) album(a *study.PhotoSet, methods [methodCount]method) []scored 
 	own := len(a.Photos)
 	mean := scored{Photo: study.Photo{Name: "**Mean**"}}
 	for i := range methods {
-		if mean.rows[i] = meanOf(results[:own], i); mean.rows[i].measured() {
+		mean.rows[i] = meanOf(results[:own], i)
+		if mean.rows[i].measured() {
 			r := mean.rows[i]
 			r.Paper = 0 // it prints no mean
 			w.Rows = append(w.Rows, r)
@@ -177,7 +179,8 @@ func meanOf(photos []scored, method int) Row {
 	var ours float64
 	for _, p := range photos {
 		r := p.rows[method]
-		if mean.Paper += r.Paper / n; r.measured() {
+		mean.Paper += r.Paper / n
+		if r.measured() {
 			ours += *r.Mean / n
 		} else {
 			mean.Status, complete = r.Status, false
@@ -192,10 +195,10 @@ func meanOf(photos []scored, method int) Row {
 // scores writes a column for each figure that the paper prints, and for each of ours.
 func (w *writer) scores(photos []scored) {
 	lines := make([][]string, 1+len(photos))
-	column := func(title string, cell func(scored) string) {
+	column := func(title string, entry func(scored) string) {
 		lines[0] = append(lines[0], title)
 		for i, p := range photos {
-			lines[i+1] = append(lines[i+1], cell(p))
+			lines[i+1] = append(lines[i+1], entry(p))
 		}
 	}
 	column("Image", func(p scored) string { return p.Name })
@@ -242,7 +245,8 @@ func ahead(claim string, photos []scored, a, b func(scored) float64) Verdict {
 	var behind []string
 	for _, p := range photos {
 		by := a(p) - b(p)
-		if mean += by / float64(len(photos)); by <= 0 {
+		mean += by / float64(len(photos))
+		if by <= 0 {
 			behind = append(behind, fmt.Sprintf("%s (%s dB)", p.Name, signed(decimals(by, 2))))
 		}
 	}

@@ -95,10 +95,10 @@ func (w *writer) judge(v ...Verdict) { w.Verdicts = append(w.Verdicts, v...) }
 // many times the spread of any set of splits.
 const farTooLow = 0.1
 
-// baselines judges, for each corpus, whether the papers gave their rivals a fair chance.
+// baselines judges, for each benchmark, whether the papers gave their rivals a fair chance.
 func (w *writer) baselines() {
-	for _, supply := range w.study.Benchmarks {
-		if v, tested := judgeBaselines(w.Rows, supply.Benchmark); tested {
+	for _, loaded := range w.study.Benchmarks {
+		if v, tested := judgeBaselines(w.Rows, loaded.Benchmark); tested {
 			w.judge(v)
 		}
 	}
@@ -108,7 +108,7 @@ func judgeBaselines(rows []Row, c *study.Benchmark) (v Verdict, tested bool) {
 	var low []string
 	for _, kind := range []model.Kind{model.RBM, model.IGBRBM, model.MVRBM, model.ClassRBM} {
 		printed := only(rows, func(r Row) bool {
-			return r.Measure == accuracy && r.trial.Benchmark == c && r.trial.Model == kind && r.Paper > 0 && r.measured()
+			return r.Measure == accuracy && r.setup.Benchmark == c && r.setup.Model == kind && r.Paper > 0 && r.measured()
 		})
 		if len(printed) == 0 {
 			continue
@@ -122,7 +122,8 @@ func judgeBaselines(rows []Row, c *study.Benchmark) (v Verdict, tested bool) {
 		}
 	}
 	v = Verdict{Table: "Both papers", Data: c.Title, Claim: "The baselines are fairly represented", Finding: holdsIf(low == nil)}
-	if v.Evidence = fmt.Sprintf("None of ours is more than %v above its printed figure", farTooLow); low != nil {
+	v.Evidence = fmt.Sprintf("None of ours is more than %v above its printed figure", farTooLow)
+	if low != nil {
 		v.Evidence = "The papers' " + c.Title + " baselines are far too low. " + strings.Join(low, "; ")
 	}
 	return v, tested

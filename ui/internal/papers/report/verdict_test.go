@@ -11,7 +11,7 @@ import (
 )
 
 func measured(kind model.Kind, paper float64, splits ...float64) Row {
-	r := Row{Model: kind.Title(), Measure: accuracy, Status: Finished, Paper: paper, tested: 10000, trial: study.Setup{Benchmark: study.ETH80, Model: kind}}
+	r := Row{Model: kind.Title(), Measure: accuracy, Status: Finished, Paper: paper, tested: 10000, setup: study.Setup{Benchmark: study.ETH80, Model: kind}}
 	r.set(splits...)
 	return r
 }

@@ -26,7 +26,7 @@ type Benchmark struct {
 	howToGet    string
 }
 
-// The corpora.
+// The benchmarks.
 var (
 	MNIST = &Benchmark{Name: "mnist", Title: "MNIST", Protocol: "its own split", Splits: 1, classes: 10}
 	ETH80 = &Benchmark{
@@ -51,7 +51,7 @@ var (
 	}
 )
 
-// Loaded is a corpus as it was found.
+// Loaded is a benchmark as it was found.
 type Loaded struct {
 	*Benchmark
 	Data        *data.Dataset // nil if it cannot be used
@@ -64,9 +64,9 @@ type Loaded struct {
 
 var errAbsent = errors.New("not found")
 
-// supply opens a corpus. Only the context's end is an error: the other
+// load opens a benchmark. Only the context's end is an error: the other
 // experiments go on without data that is missing or unfit.
-func (o Options) supply(ctx context.Context, c *Benchmark, progress data.Progress) (*Loaded, error) {
+func (o Options) load(ctx context.Context, c *Benchmark, progress data.Progress) (*Loaded, error) {
 	s := &Loaded{Benchmark: c}
 	d, err := o.open(ctx, c, progress)
 	switch {
@@ -81,7 +81,8 @@ func (o Options) supply(ctx context.Context, c *Benchmark, progress data.Progres
 	default:
 		s.Data, s.Warnings, s.fingerprint = d, d.Warnings, d.Fingerprint()
 		train, test := d.Split(1)
-		if s.Train, s.Test = train.Len(), test.Len(); c.train > 0 && (s.Train != c.train || s.Test != c.test) {
+		s.Train, s.Test = train.Len(), test.Len()
+		if c.train > 0 && (s.Train != c.train || s.Test != c.test) {
 			s.Warnings = append(s.Warnings, fmt.Sprintf("this copy gives %d training and %d test images, and the papers have %d and %d, so the figures may not be comparable", s.Train, s.Test, c.train, c.test))
 		}
 	}

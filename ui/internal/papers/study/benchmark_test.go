@@ -24,9 +24,9 @@ func zipped(t *testing.T, path, dir string) {
 	}
 }
 
-func supplied(t *testing.T, dir string, c *Benchmark) *Loaded {
+func loadedFrom(t *testing.T, dir string, c *Benchmark) *Loaded {
 	t.Helper()
-	s, err := Options{DataDir: dir}.supply(t.Context(), c, nil)
+	s, err := Options{DataDir: dir}.load(t.Context(), c, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -36,7 +36,7 @@ func supplied(t *testing.T, dir string, c *Benchmark) *Loaded {
 func TestBalletTrainsOn200FramesOfEachAction(t *testing.T) {
 	dir := t.TempDir()
 	runtest.Frames(t, filepath.Join(dir, "Ballet"), 8, 203, 1)
-	s := supplied(t, dir, Ballet)
+	s := loadedFrom(t, dir, Ballet)
 	if s.Data == nil {
 		t.Fatal(s.Problem)
 	}
@@ -62,7 +62,7 @@ func TestOtherDataIsNeverTakenForBallet(t *testing.T) {
 	} {
 		dir := t.TempDir()
 		runtest.Frames(t, filepath.Join(dir, c.folder), c.actions, c.each, 1)
-		if s := supplied(t, dir, Ballet); s.Data != nil || !strings.Contains(s.Problem, c.problem) {
+		if s := loadedFrom(t, dir, Ballet); s.Data != nil || !strings.Contains(s.Problem, c.problem) {
 			t.Errorf("%+v: %q", c, s.Problem)
 		}
 	}
@@ -72,12 +72,12 @@ func TestAnArchiveOfAnotherSizeRunsWithAWarning(t *testing.T) {
 	dir, frames := t.TempDir(), t.TempDir()
 	runtest.Frames(t, frames, 8, 22, 1)
 	zipped(t, filepath.Join(dir, "ETH-80.zip"), frames)
-	if s := supplied(t, dir, ETH80); s.Data == nil || !strings.Contains(strings.Join(s.Warnings, ""), "1680 and 1600") {
+	if s := loadedFrom(t, dir, ETH80); s.Data == nil || !strings.Contains(strings.Join(s.Warnings, ""), "1680 and 1600") {
 		t.Errorf("%q, %q", s.Problem, s.Warnings)
 	}
 }
 
-func TestAlbumsAreFoundByTheNamesOfTheirPhotographs(t *testing.T) {
+func TestPhotoSetsAreFoundByTheNamesOfTheirPhotographs(t *testing.T) {
 	dir, photos := t.TempDir(), t.TempDir()
 	runtest.Photographs(t, filepath.Join(photos, "Set5"), "Bird_GT", "baby", "mine")
 	if err := os.Mkdir(filepath.Join(dir, "SR"), 0o755); err != nil {

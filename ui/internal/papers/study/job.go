@@ -18,7 +18,7 @@ const checkpointEvery = 30 * time.Second
 
 // A job is one run, measured at each of its stops.
 type job struct {
-	supply *Loaded
+	loaded *Loaded
 	store  *store
 	stops  []stop // by rising number of epochs
 
@@ -50,16 +50,16 @@ func (j *job) String() string {
 	if s.Model != "" {
 		what = s.Model.Title()
 	}
-	if j.supply.Splits == 1 {
-		return what + " on " + j.supply.Title
+	if j.loaded.Splits == 1 {
+		return what + " on " + j.loaded.Title
 	}
-	return fmt.Sprintf("%s on %s, split %d", what, j.supply.Title, s.Seed)
+	return fmt.Sprintf("%s on %s, split %d", what, j.loaded.Title, s.Seed)
 }
 
 // estimate is the job's work, very roughly, in multiplications.
 func (j *job) estimate() float64 {
 	s := j.last().Settings
-	parts := s.Split(j.supply.Data)
+	parts := s.Split(j.loaded.Data)
 	images, pixels := float64(parts.Train.Len()), float64(parts.Train.Rows*parts.Train.Cols)
 	search := 50 * images * float64(parts.Test.Len())
 	if s.Model == "" {
@@ -92,7 +92,8 @@ func (j *job) do(ctx context.Context, advance func(share float64)) error {
 	clock, saved, unfinished := startClock(t.Snapshot()), time.Now(), j.store.path(j.last(), checkpoint)
 	watch := func(r *train.Run) {
 		advance(r.Epoch() / float64(r.Settings.Epochs))
-		if r = clock.retime(r); time.Since(saved) > checkpointEvery {
+		r = clock.retime(r)
+		if time.Since(saved) > checkpointEvery {
 			_ = r.Save(unfinished) // if the folder is at fault, the next record will say so
 			saved = time.Now()
 		}
@@ -123,18 +124,18 @@ func (j *job) trainer() (*train.Trainer, error) {
 	options := train.Options{Threads: 1, NoCurve: !slices.ContainsFunc(j.stops, func(s stop) bool { return s.keep })}
 	r := j.store.run(j.last(), checkpoint)
 	if r != nil && r.Settings == j.last().Settings && r.Epoch() <= float64(j.stops[0].Settings.Epochs) && (options.NoCurve || len(r.Curve) > 0) {
-		if t, err := train.Resume(j.supply.Data, r, options); err == nil {
+		if t, err := train.Resume(j.loaded.Data, r, options); err == nil {
 			return t, nil
 		}
 	}
-	return train.New(j.supply.Data, j.last().Settings, options)
+	return train.New(j.loaded.Data, j.last().Settings, options)
 }
 
 func (j *job) measure(ctx context.Context, s stop, r *train.Run) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	parts := s.Settings.Split(j.supply.Data)
+	parts := s.Settings.Split(j.loaded.Data)
 	result, err := r.Evaluate(ctx, parts.Train, parts.Test, 1)
 	if err != nil {
 		return err
@@ -150,7 +151,7 @@ func (j *job) measure(ctx context.Context, s stop, r *train.Run) error {
 }
 
 func (j *job) baseline(ctx context.Context) error {
-	began, parts := time.Now(), j.last().Settings.Split(j.supply.Data)
+	began, parts := time.Now(), j.last().Settings.Split(j.loaded.Data)
 	confusion, err := metric.ClassifyPixels(ctx, parts.Train, parts.Test, 1)
 	if err != nil {
 		return err

@@ -9,7 +9,7 @@ import (
 	"kronoscope/model"
 )
 
-// A Setup is one model on one corpus, run once for each split. Zero fields, and
+// A Setup is one model on one benchmark, run once for each split. Zero fields, and
 // all other settings, take the model's defaults.
 type Setup struct {
 	Benchmark *Benchmark
@@ -20,7 +20,7 @@ type Setup struct {
 	Keep      bool // a figure needs the model and its curve
 }
 
-// A Entry is a trial with the accuracy that a paper prints for it, or 0 if it prints none.
+// An Entry is a setup with the accuracy that a paper prints for it, or 0 if it prints none.
 type Entry struct {
 	Setup
 	Paper float64
@@ -74,7 +74,7 @@ var (
 	)
 )
 
-// The tables of C. Cells with no figure of the paper's are our additions.
+// The tables of C. Entries with no figure of the paper's are our additions.
 var (
 	Table1 = slices.Concat(
 		fiveModels(MNIST, 0.9515, 0.9398, 0.9670, 0.9700, 0.9725),
@@ -106,13 +106,13 @@ var (
 
 func square(side int) data.Size { return data.Size{Rows: side, Cols: side} }
 
-// row makes a cell for each of the values, which go with the paper's figures.
-func row[T any](values []T, paper []float64, trial func(T) Setup) []Entry {
-	cells := make([]Entry, len(values))
+// row makes an entry for each of the values, which go with the paper's figures.
+func row[T any](values []T, paper []float64, setup func(T) Setup) []Entry {
+	entries := make([]Entry, len(values))
 	for i, v := range values {
-		cells[i] = Entry{trial(v), paper[i]}
+		entries[i] = Entry{setup(v), paper[i]}
 	}
-	return cells
+	return entries
 }
 
 func kept(c *Benchmark, hidden data.Size, kinds ...model.Kind) []Entry {

@@ -16,7 +16,7 @@ import (
 	"kronoscope/data"
 )
 
-// An PhotoSet is photographs to test super-resolution on.
+// A PhotoSet is photographs to test super-resolution on.
 type PhotoSet struct {
 	Title  string
 	Border int // pixels that the score leaves out
@@ -26,7 +26,7 @@ type PhotoSet struct {
 	howToGet  string
 }
 
-// A Photo is one of an album's, with what the paper prints for it.
+// A Photo is one of a set's, with what the paper prints for it.
 type Photo struct {
 	Name  string
 	Paper PSNR
@@ -36,7 +36,7 @@ type Photo struct {
 // PSNR is a row of the MVGRBM paper's Table III, in dB. It is zero for other photographs.
 type PSNR struct{ Bicubic, SparseCoding, MVRBM, MVGRBM float64 }
 
-// The albums.
+// The sets of photographs.
 var (
 	TableIII = &PhotoSet{
 		Title: "Table III", spellings: []string{"table3", "tableIII"},
@@ -57,7 +57,7 @@ var (
 	}
 )
 
-// Find reads the album's photographs from the data folder. Any others that lie
+// Find reads the set's photographs from the data folder. Any others that lie
 // with them come last. The problem says why some have no image, and what to do.
 func (a *PhotoSet) Find(ctx context.Context, dataDir string) (photos []Photo, problem string) {
 	photos = slices.Clone(a.Photos)
@@ -82,7 +82,8 @@ func (a *PhotoSet) Find(ctx context.Context, dataDir string) (photos []Photo, pr
 			return ctx.Err()
 		})
 	})
-	switch err = cmp.Or(err, unreadable); {
+	err = cmp.Or(err, unreadable)
+	switch {
 	case !slices.ContainsFunc(photos, func(p Photo) bool { return p.Image == nil }):
 		return photos, ""
 	case err == nil || errors.Is(err, errAbsent):
@@ -113,7 +114,8 @@ func unpacked(path string, use func(folder string) error) error {
 	defer archive.Close()
 	var size uint64
 	for _, file := range archive.File {
-		if size += min(file.UncompressedSize64, mostUnpacked); size >= mostUnpacked {
+		size += min(file.UncompressedSize64, mostUnpacked)
+		if size >= mostUnpacked {
 			return fmt.Errorf("%s holds over a gigabyte: unpack it", path)
 		}
 	}

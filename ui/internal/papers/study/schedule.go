@@ -13,7 +13,7 @@ import (
 	"kronoscope/data"
 )
 
-// jobs lists the work that is left, cheapest first. Trials with equal keys are
+// jobs lists the work that is left, cheapest first. Setups with equal keys are
 // measured once. So are the first epochs of runs that differ only in length,
 // where the rate does not depend on that.
 func (s *Study) jobs() (left []*job, spent float64) {
@@ -26,7 +26,7 @@ func (s *Study) jobs() (left []*job, spent float64) {
 				shared.Settings.Epochs = 0
 			}
 			if byKey[shared] == nil {
-				byKey[shared] = &job{supply: s.Loaded(t.Benchmark), store: s.store}
+				byKey[shared] = &job{loaded: s.Loaded(t.Benchmark), store: s.store}
 				all = append(all, byKey[shared])
 			}
 			byKey[shared].add(stop{key, t.Keep})
@@ -34,7 +34,8 @@ func (s *Study) jobs() (left []*job, spent float64) {
 	}
 	for _, j := range all {
 		j.cost = j.estimate()
-		if j.stops = slices.DeleteFunc(j.stops, j.reached); len(j.stops) == 0 {
+		j.stops = slices.DeleteFunc(j.stops, j.reached)
+		if len(j.stops) == 0 {
 			spent += j.cost
 		} else {
 			left = append(left, j)
@@ -98,7 +99,8 @@ func (m *meter) finish(j *job) {
 func (m *meter) update(change func()) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if change(); m.progress == nil || len(m.running) == 0 {
+	change()
+	if m.progress == nil || len(m.running) == 0 {
 		return
 	}
 	done := m.spent

@@ -31,7 +31,7 @@ const (
 type Key struct {
 	Benchmark   string         `json:"corpus"`
 	Fingerprint string         `json:"fingerprint"`
-	Train       int            `json:"train"`    // images; with the corpus and the seed, it fixes the split
+	Train       int            `json:"train"`    // images; with the benchmark and the seed, it fixes the split
 	Settings    train.Settings `json:"settings"` // only the seed, for 1-NN on raw pixels
 }
 

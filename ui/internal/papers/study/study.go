@@ -54,15 +54,15 @@ func Open(ctx context.Context, o Options, progress data.Progress) (*Study, error
 	}
 	s := &Study{Options: o, store: store, keys: map[Setup][]Key{}}
 	for _, e := range o.Experiments {
-		for _, cell := range e.Entries {
-			if s.Loaded(cell.Benchmark) == nil {
-				supply, err := o.supply(ctx, cell.Benchmark, progress)
+		for _, entry := range e.Entries {
+			if s.Loaded(entry.Benchmark) == nil {
+				loaded, err := o.load(ctx, entry.Benchmark, progress)
 				if err != nil {
 					return nil, err
 				}
-				s.Benchmarks = append(s.Benchmarks, supply)
+				s.Benchmarks = append(s.Benchmarks, loaded)
 			}
-			if err := s.plan(cell.Setup); err != nil {
+			if err := s.plan(entry.Setup); err != nil {
 				return nil, err
 			}
 		}
@@ -70,31 +70,31 @@ func Open(ctx context.Context, o Options, progress data.Progress) (*Study, error
 	return s, nil
 }
 
-// Loaded returns a corpus as it was found, or nil if no experiment asked for it.
+// Loaded returns a benchmark as it was found, or nil if no experiment asked for it.
 func (s *Study) Loaded(c *Benchmark) *Loaded {
-	for _, supply := range s.Benchmarks {
-		if supply.Benchmark == c {
-			return supply
+	for _, loaded := range s.Benchmarks {
+		if loaded.Benchmark == c {
+			return loaded
 		}
 	}
 	return nil
 }
 
-// Splits is how many splits of a corpus are measured: seeds 1 to that.
+// Splits is how many splits of a benchmark are measured: seeds 1 to that.
 func (s *Study) Splits(c *Benchmark) int { return min(c.Splits, cmp.Or(s.Scale.Splits, c.Splits)) }
 
-// plan resolves the settings of a trial, and of its baseline, for each split.
+// plan resolves the settings of a setup, and of its baseline, for each split.
 func (s *Study) plan(t Setup) error {
-	supply := s.Loaded(t.Benchmark)
-	if supply.Data == nil || s.keys[t] != nil {
+	loaded := s.Loaded(t.Benchmark)
+	if loaded.Data == nil || s.keys[t] != nil {
 		return nil
 	}
 	for split := range s.Splits(t.Benchmark) {
-		settings, err := s.resolve(t, supply.Data, uint64(split+1))
+		settings, err := s.resolve(t, loaded.Data, uint64(split+1))
 		if err != nil {
 			return fmt.Errorf("%s on %s: %w", t.Model.Title(), t.Benchmark.Title, err)
 		}
-		s.keys[t] = append(s.keys[t], Key{t.Benchmark.Name, supply.fingerprint, supply.Train, settings})
+		s.keys[t] = append(s.keys[t], Key{t.Benchmark.Name, loaded.fingerprint, loaded.Train, settings})
 	}
 	s.order = append(s.order, t)
 	if t.Keep {
@@ -124,7 +124,7 @@ func (s *Study) resolve(t Setup, d *data.Dataset, seed uint64) (train.Settings, 
 	return settings, err
 }
 
-// Planned returns a trial's settings for its first split, unless its data is missing.
+// Planned returns a setup's settings for its first split, unless its data is missing.
 func (s *Study) Planned(t Setup) (train.Settings, bool) {
 	if len(s.keys[t]) == 0 {
 		return train.Settings{}, false
@@ -132,7 +132,7 @@ func (s *Study) Planned(t Setup) (train.Settings, bool) {
 	return s.keys[t][0].Settings, true
 }
 
-// Records returns a trial's results, one for each split, or nil unless all are in.
+// Records returns a setup's results, one for each split, or nil unless all are in.
 func (s *Study) Records(t Setup) []Record {
 	var records []Record
 	for _, key := range s.keys[t] {
@@ -145,7 +145,7 @@ func (s *Study) Records(t Setup) []Record {
 	return records
 }
 
-// Kept returns the run of a trial that asks to keep it, or nil if that is yet to finish.
+// Kept returns the run of a setup that asks to keep it, or nil if that is yet to finish.
 func (s *Study) Kept(t Setup) *train.Run {
 	if s.Records(t) == nil {
 		return nil

@@ -20,18 +20,18 @@ import (
 // toy is Ballet's protocol at a size that takes no time.
 var toy = &Benchmark{Name: "toy", Title: "Toy", Splits: 2, spellings: []string{"toy"}, source: data.Source{TrainPerClass: 10}, classes: 8}
 
-func toyOptions(t *testing.T, trials ...Setup) Options {
+func toyOptions(t *testing.T, setups ...Setup) Options {
 	t.Helper()
 	e := &Experiment{}
-	for _, trial := range trials {
-		e.Entries = append(e.Entries, Entry{Setup: trial})
+	for _, setup := range setups {
+		e.Entries = append(e.Entries, Entry{Setup: setup})
 	}
 	o := Options{Experiments: []*Experiment{e}, DataDir: t.TempDir(), Out: t.TempDir()}
 	runtest.Frames(t, filepath.Join(o.DataDir, "toy"), 8, 15, 1)
 	return o
 }
 
-func toyTrial(k model.Kind, epochs int) Setup {
+func toySetup(k model.Kind, epochs int) Setup {
 	return Setup{Benchmark: toy, Model: k, Hidden: square(3), Epochs: epochs}
 }
 
@@ -57,16 +57,16 @@ func left(s *Study) int {
 	return len(jobs)
 }
 
-// checkAgainstTrain compares a trial's records with runs made as the train command makes them.
-func checkAgainstTrain(t *testing.T, s *Study, trial Setup) {
+// checkAgainstTrain compares a setup's records with runs made as the train command makes them.
+func checkAgainstTrain(t *testing.T, s *Study, setup Setup) {
 	t.Helper()
-	d, records := s.Loaded(toy).Data, s.Records(trial)
+	d, records := s.Loaded(toy).Data, s.Records(setup)
 	if len(records) != toy.Splits {
-		t.Fatalf("%d records of %+v", len(records), trial)
+		t.Fatalf("%d records of %+v", len(records), setup)
 	}
 	for i, got := range records {
-		settings, err := train.Resolve(d, train.Choice{Name: "model", Value: string(trial.Model)}, train.Choice{Name: "hidden", Value: "3x3"},
-			train.Choice{Name: "epochs", Value: strconv.Itoa(trial.Epochs)}, train.Choice{Name: "seed", Value: strconv.Itoa(i + 1)})
+		settings, err := train.Resolve(d, train.Choice{Name: "model", Value: string(setup.Model)}, train.Choice{Name: "hidden", Value: "3x3"},
+			train.Choice{Name: "epochs", Value: strconv.Itoa(setup.Epochs)}, train.Choice{Name: "seed", Value: strconv.Itoa(i + 1)})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -78,21 +78,21 @@ func checkAgainstTrain(t *testing.T, s *Study, trial Setup) {
 		want, err := trainer.Train(t.Context(), nil).Evaluate(t.Context(), gallery, test, 1)
 		trainer.Close()
 		if err != nil || *got.Accuracy != *want.Accuracy || !reflect.DeepEqual(got.ReconError, want.ReconError) || got.TrainSeconds <= 0 {
-			t.Errorf("%s for %d epochs, split %d: got %+v, want %+v (%v)", trial.Model, trial.Epochs, i+1, got, want, err)
+			t.Errorf("%s for %d epochs, split %d: got %+v, want %+v (%v)", setup.Model, setup.Epochs, i+1, got, want, err)
 		}
 	}
 }
 
 func TestSharedJobsGiveTheFiguresOfSeparateRunsRace(t *testing.T) {
-	trials := []Setup{toyTrial(model.MVGRBM, 9), toyTrial(model.MVGRBM, 2), toyTrial(model.ClassMVRBM, 2), toyTrial(model.ClassMVRBM, 4), toyTrial(model.MVGRBM, 2)}
-	o := toyOptions(t, trials...)
+	setups := []Setup{toySetup(model.MVGRBM, 9), toySetup(model.MVGRBM, 2), toySetup(model.ClassMVRBM, 2), toySetup(model.ClassMVRBM, 4), toySetup(model.MVGRBM, 2)}
+	o := toyOptions(t, setups...)
 	// For each split: one constant run, two cosine runs and the baseline.
 	if jobs, _ := mustOpen(t, o).jobs(); len(jobs) != 8 || jobs[0].cost >= jobs[7].cost {
 		t.Fatalf("the jobs are %v", jobs)
 	}
 	s := mustRun(t, o)
-	for _, trial := range trials {
-		checkAgainstTrain(t, s, trial)
+	for _, setup := range setups {
+		checkAgainstTrain(t, s, setup)
 	}
 	if left(s) != 0 || s.Records(Setup{Benchmark: toy}) == nil {
 		t.Errorf("%d jobs are left", left(s))
@@ -106,14 +106,15 @@ type impatient struct {
 }
 
 func (c *impatient) Err() error {
-	if c.left--; c.left < 0 {
+	c.left--
+	if c.left < 0 {
 		return context.Canceled
 	}
 	return nil
 }
 
 func TestAnInterruptedJobGoesOnFromWhereItWas(t *testing.T) {
-	short, long := toyTrial(model.RBM, 2), toyTrial(model.RBM, 60)
+	short, long := toySetup(model.RBM, 2), toySetup(model.RBM, 60)
 	o := toyOptions(t, short, long)
 	jobs, _ := mustOpen(t, o).jobs()
 	j := jobs[slices.IndexFunc(jobs, func(j *job) bool { return len(j.stops) == 2 })]
@@ -145,37 +146,37 @@ func TestAnInterruptedJobGoesOnFromWhereItWas(t *testing.T) {
 }
 
 func TestStaleOrDamagedResultsAreNeverUsed(t *testing.T) {
-	trial := toyTrial(model.MVGRBM, 4)
-	trial.Keep = true
-	o := toyOptions(t, trial)
+	setup := toySetup(model.MVGRBM, 4)
+	setup.Keep = true
+	o := toyOptions(t, setup)
 	s := mustRun(t, o)
-	if r := s.Kept(trial); r == nil || len(r.Curve) < 2 {
+	if r := s.Kept(setup); r == nil || len(r.Curve) < 2 {
 		t.Fatalf("the kept run is %+v", r)
 	}
 	shorter := o
 	shorter.Scale.Shorten = 2
-	if mustOpen(t, shorter).Records(trial) != nil {
+	if mustOpen(t, shorter).Records(setup) != nil {
 		t.Error("results were used for other settings")
 	}
 
 	for _, ending := range []string{recordFile, keptRun} {
-		if err := os.Truncate(s.store.path(s.keys[trial][0], ending), 40); err != nil {
+		if err := os.Truncate(s.store.path(s.keys[setup][0], ending), 40); err != nil {
 			t.Fatal(err)
 		}
-		if damaged := mustOpen(t, o); left(damaged) != 1 || damaged.Kept(trial) != nil {
+		if damaged := mustOpen(t, o); left(damaged) != 1 || damaged.Kept(setup) != nil {
 			t.Errorf("with a damaged %s, %d jobs are left", ending, left(damaged))
 		}
-		checkAgainstTrain(t, mustRun(t, o), trial)
+		checkAgainstTrain(t, mustRun(t, o), setup)
 	}
 
 	runtest.Frames(t, filepath.Join(o.DataDir, "toy"), 1, 1, 2)
-	if mustOpen(t, o).Records(trial) != nil {
+	if mustOpen(t, o).Records(setup) != nil {
 		t.Error("results were used after an image had changed")
 	}
 }
 
 func TestADivergedRunIsRecordedAsSuch(t *testing.T) {
-	s := mustOpen(t, toyOptions(t, toyTrial(model.MVGRBM, 200), toyTrial(model.MVGRBM, 400)))
+	s := mustOpen(t, toyOptions(t, toySetup(model.MVGRBM, 200), toySetup(model.MVGRBM, 400)))
 	jobs, _ := s.jobs()
 	j := jobs[len(jobs)-1]
 	for i := range j.stops {

@@ -110,10 +110,12 @@ func (o Overlay) series(rows []Row) []picture.Series {
 	var all []picture.Series
 	for line, label := range Labels(firsts, ignore...) {
 		s := o.mean(groups[line], func(p train.Point) float64 { return p.Test })
-		if s.Name, s.Colour = label, line; len(groups[line]) > 1 {
+		s.Name, s.Colour = label, line
+		if len(groups[line]) > 1 {
 			s.Name += fmt.Sprintf(" (%d seeds)", len(groups[line]))
 		}
-		if all = append(all, s); o.Training {
+		all = append(all, s)
+		if o.Training {
 			s = o.mean(groups[line], func(p train.Point) float64 { return p.Train })
 			all = append(all, picture.Series{X: s.X, Y: s.Y, Colour: line, Dashed: true})
 		}
@@ -129,7 +131,8 @@ func (o Overlay) mean(runs []*train.Run, value func(train.Point) float64) pictur
 		for _, p := range r.Curve {
 			s.X, s.Y = append(s.X, []float64{p.Epoch, float64(p.Step), p.Seconds}[o.Clock]), append(s.Y, value(p))
 		}
-		if s.Y = smooth(s.Y, o.Smoothing); len(s.X) > 0 {
+		s.Y = smooth(s.Y, o.Smoothing)
+		if len(s.X) > 0 {
 			curves = append(curves, s)
 		}
 	}

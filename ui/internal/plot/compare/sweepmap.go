@@ -99,7 +99,8 @@ func (m SweepMap) Draw() picture.Titled {
 	var best *explore.Group
 	for i, g := range ranking { // the best is the ranking's first, unless the map is of errors
 		if v := merit(g); v != nil {
-			if merits = append(merits, *v); best == nil || byError && *v > *merit(*best) {
+			merits = append(merits, *v)
+			if best == nil || byError && *v > *merit(*best) {
 				best = &ranking[i]
 			}
 		}
@@ -110,7 +111,8 @@ func (m SweepMap) Draw() picture.Titled {
 		t := m.tile(g)
 		t.top, t.scale, t.value = top, heat.Scale, float32(math.NaN())
 		if v := merit(g); v != nil {
-			if t.value, t.text = float32(*v), write(*v); g.Cells[0].File() == best.Cells[0].File() {
+			t.value, t.text = float32(*v), write(*v)
+			if g.Cells[0].File() == best.Cells[0].File() {
 				t.text, t.best = "★ "+t.text, true
 			}
 		}
@@ -158,7 +160,8 @@ func meritScale(merits []float64, write func(float64) string) (picture.Scale, []
 func (m SweepMap) tile(g explore.Group) tile {
 	var t tile
 	if c, ok := FirstDone(g); ok {
-		if t.text, t.curve = "no figure", c.Run.Curve; m.Inset == FilterInset {
+		t.text, t.curve = "no figure", c.Run.Curve
+		if m.Inset == FilterInset {
 			t.filters, t.curve = m.Filters[c.Run], nil
 		}
 	}

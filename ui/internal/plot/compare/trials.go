@@ -100,7 +100,8 @@ func (list bars) Draw(c *picture.Canvas, box picture.Rect) {
 	room := max(box.W-labels-texts-2*gap, 0)
 	for i, b := range list {
 		y, colour := box.Y+(float64(i)+0.5)*pitch, picture.Fade(c.Ink.Accent, 0.45)
-		if f.Bold, f.Colour = b.strong, c.Ink.Text; b.strong {
+		f.Bold, f.Colour = b.strong, c.Ink.Text
+		if b.strong {
 			colour = c.Ink.Accent
 		}
 		c.Text(picture.Point{X: box.X, Y: y}, picture.Left, f, b.label)

@@ -29,20 +29,20 @@ type Curve struct {
 }
 
 type point struct {
-	stage
+	position
 	epoch            float64
 	alone, projected float64 // NaN where the model gives no result
 }
 
-// A stage orders a run's snapshots. A knob can change the model between two steps.
-type stage struct {
+// A position orders a run's snapshots. A knob can change the model between two steps.
+type position struct {
 	step    int64
 	changes int
 }
 
-func stageOf(r *train.Run) stage { return stage{r.Step, len(r.Changes)} }
+func positionOf(r *train.Run) position { return position{r.Step, len(r.Changes)} }
 
-func (s stage) after(other stage) bool {
+func (s position) after(other position) bool {
 	return s.step > other.step || s.step == other.step && s.changes > other.changes
 }
 
@@ -93,13 +93,13 @@ func apart(step int64, r *train.Run) bool {
 // nil. The last always needs one if the run has stopped there.
 func (c *Curve) Due(snapshots []*train.Run, stopped bool) *train.Run {
 	newest := snapshots[len(snapshots)-1]
-	points := c.upTo(stageOf(newest))
+	points := c.upTo(positionOf(newest))
 	if len(points) == 0 {
 		return snapshots[0]
 	}
-	last := points[len(points)-1].stage
+	last := points[len(points)-1].position
 	for _, r := range snapshots {
-		if stageOf(r).after(last) && (apart(last.step, r) || stopped && r == newest) {
+		if positionOf(r).after(last) && (apart(last.step, r) || stopped && r == newest) {
 			return r
 		}
 	}
@@ -107,7 +107,7 @@ func (c *Curve) Due(snapshots []*train.Run, stopped bool) *train.Run {
 }
 
 // upTo leaves out the points that a divergence has undone.
-func (c *Curve) upTo(s stage) []point {
+func (c *Curve) upTo(s position) []point {
 	if i := slices.IndexFunc(c.points, func(p point) bool { return p.after(s) }); i >= 0 {
 		return c.points[:i]
 	}
@@ -116,7 +116,7 @@ func (c *Curve) upTo(s stage) []point {
 
 // Extend returns the curve with r as its last point.
 func (c *Curve) Extend(ctx context.Context, r *train.Run, threads int) *Curve {
-	p := point{stageOf(r), r.Epoch(), math.NaN(), math.NaN()}
+	p := point{positionOf(r), r.Epoch(), math.NaN(), math.NaN()}
 	if u, err := superres.New(r.Model); err == nil {
 		u.Threads = threads
 		p.projected = c.psnr(ctx, u)
@@ -124,7 +124,7 @@ func (c *Curve) Extend(ctx context.Context, r *train.Run, threads int) *Curve {
 		p.alone = c.psnr(ctx, u)
 	}
 	longer := *c
-	longer.points = append(slices.Clip(c.upTo(p.stage)), p)
+	longer.points = append(slices.Clip(c.upTo(p.position)), p)
 	return &longer
 }
 
@@ -159,7 +159,7 @@ func (c *Curve) Draw(r *train.Run, limit float64) picture.Titled {
 		t.Caption += "; its middle " + dimensions(c.truth.Bounds().Size())
 	}
 	alone, projected := picture.Series{Name: r.Settings.Model.Title()}, picture.Series{Name: "back-projected", Colour: 1}
-	for _, p := range c.upTo(stageOf(r)) {
+	for _, p := range c.upTo(positionOf(r)) {
 		alone.X, alone.Y, projected.Y = append(alone.X, p.epoch), append(alone.Y, p.alone), append(projected.Y, p.projected)
 	}
 	projected.X = alone.X

@@ -74,11 +74,11 @@ func (v View) input() image.RGBA64Image {
 // Size is that of the doubled image.
 func (v View) Size() image.Point { return v.input().Bounds().Size().Mul(2) }
 
-// Region is the part of the input that is worth doubling for a lens: all of a
+// Region is the part of the input that is worth doubling for a viewport: all of a
 // small one. It moves in strides, so that a slight pan needs no new work.
-func (v View) Region(lens picture.Viewport) image.Rectangle {
+func (v View) Region(viewport picture.Viewport) image.Rectangle {
 	const stride = 64
-	return around(v.input(), mostSide, image.Pt(int(lens.Centre.X)/2/stride*stride+stride/2, int(lens.Centre.Y)/2/stride*stride+stride/2))
+	return around(v.input(), mostSide, image.Pt(int(viewport.Centre.X)/2/stride*stride+stride/2, int(viewport.Centre.Y)/2/stride*stride+stride/2))
 }
 
 // mostSide bounds the work that one look at a large photograph takes.
@@ -112,7 +112,8 @@ func (v View) Preview(ctx context.Context, region image.Rectangle, r *train.Run,
 	}
 	p := &Preview{View: v, title: r.Settings.Model.Title()}
 	u, err := superres.New(r.Model)
-	if p.failure = err; err == nil {
+	p.failure = err
+	if err == nil {
 		p.model, p.failure = double(u)
 	}
 	p.bicubic, err = double(superres.Upscaler{})

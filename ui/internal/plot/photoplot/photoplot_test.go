@@ -10,7 +10,7 @@ import (
 	"kronoscope/ui/internal/plot/picture"
 )
 
-func TestALargePhotographIsDoubledOnlyAroundTheLens(t *testing.T) {
+func TestALargePhotographIsDoubledOnlyAroundTheViewport(t *testing.T) {
 	v := View{Photograph: &Photograph{Whole: image.NewGray(image.Rect(0, 0, 3000, 300))}}
 	for _, x := range []int{0, 700, 3001, 5999} {
 		r := v.Region(picture.Viewport{Centre: picture.Point{X: float64(x), Y: 10}})
@@ -32,7 +32,7 @@ func TestACurveTakesSpacedSnapshotsAndTheLast(t *testing.T) {
 		t.Helper()
 		var got []int64
 		for r := c.Due(snapshots, stopped); r != nil; r = c.Due(snapshots, stopped) {
-			c.points, got = append(c.upTo(stageOf(r)), point{stage: stageOf(r)}), append(got, r.Step)
+			c.points, got = append(c.upTo(positionOf(r)), point{position: positionOf(r)}), append(got, r.Step)
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("measured steps %v, want %v", got, want)

@@ -94,7 +94,8 @@ func (ch Chart) setRanges(p *plot.Plot) {
 	if x.Min > x.Max {
 		x.Min, x.Max = 0, 0
 	}
-	if x.Max = max(x.Max, ch.XMax); x.Max == x.Min {
+	x.Max = max(x.Max, ch.XMax)
+	if x.Max == x.Min {
 		x.Max++
 	}
 	if y.Min > y.Max {

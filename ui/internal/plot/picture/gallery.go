@@ -54,7 +54,8 @@ func (g Gallery) layout(c *Canvas, box Rect) galleryLayout {
 	for bands := 1; bands <= least; bands++ {
 		w := (box.W+l.gap)/float64(ceilDiv(least, bands)) - l.gap
 		h := ((box.H+l.apart)/float64(bands)-l.apart-l.caption+l.gap)/float64(rows) - l.gap
-		if w, h = c.fitTile(min(w, box.W/3), h, shape.Rows, shape.Cols); w > l.tileW {
+		w, h = c.fitTile(min(w, box.W/3), h, shape.Rows, shape.Cols)
+		if w > l.tileW {
 			l.bands, l.tileW, l.tileH = bands, w, h
 		}
 	}
@@ -85,11 +86,11 @@ func (g Gallery) Draw(c *Canvas, box Rect) {
 				c.Text(Point{column.X - c.Em(0.6), column.Y + float64(r)*(l.tileH+l.gap) + l.tileH/2}, Right, f, row.Label)
 			}
 		}
-		g.drawCase(c, column, l, i)
+		g.drawColumn(c, column, l, i)
 	}
 }
 
-func (g Gallery) drawCase(c *Canvas, column Rect, l galleryLayout, i int) {
+func (g Gallery) drawColumn(c *Canvas, column Rect, l galleryLayout, i int) {
 	one := g.Columns[i]
 	for r, row := range g.Rows {
 		scale := Pixels

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	frameDelay    = 12  // hundredths of a second
-	lastDelay     = 250 // before it starts again
-	maxFilmPixels = 4e6 // of one frame
+	frameDelay         = 12  // hundredths of a second
+	lastDelay          = 250 // before it starts again
+	maxAnimationPixels = 4e6 // of one frame
 )
 
 // CheckAnimation is [Page.Check] for an animation, all of whose frames are held in memory.
@@ -22,8 +22,8 @@ func (p Page) CheckAnimation() error {
 	if err := p.Check(); err != nil {
 		return err
 	}
-	if w, h := p.Pixels(); w*h > maxFilmPixels {
-		return fmt.Errorf("a GIF may have up to %g megapixels, and this would be %d×%d: lower the dpi or the size", maxFilmPixels/1e6, w, h)
+	if w, h := p.Pixels(); w*h > maxAnimationPixels {
+		return fmt.Errorf("a GIF may have up to %g megapixels, and this would be %d×%d: lower the dpi or the size", maxAnimationPixels/1e6, w, h)
 	}
 	return nil
 }
@@ -48,7 +48,7 @@ func WriteGIF(w io.Writer, frames []Picture, page Page, style Style) error {
 		}
 	}
 	palette, nearest := choosePalette(uses), map[color.RGBA]uint8{}
-	film := gif.GIF{Config: image.Config{ColorModel: palette, Width: width, Height: height}}
+	animation := gif.GIF{Config: image.Config{ColorModel: palette, Width: width, Height: height}}
 	for i := range frames {
 		frame := image.NewPaletted(image.Rect(0, 0, width, height), palette)
 		var last color.RGBA
@@ -56,7 +56,8 @@ func WriteGIF(w io.Writer, frames []Picture, page Page, style Style) error {
 		for p, pix := 0, draw(i).Pix; p < len(frame.Pix); p++ {
 			if col := opaque(pix[4*p:]); col != last {
 				var known bool
-				if index, known = nearest[col]; !known {
+				index, known = nearest[col]
+				if !known {
 					index = uint8(palette.Index(col))
 					nearest[col] = index
 				}
@@ -64,10 +65,10 @@ func WriteGIF(w io.Writer, frames []Picture, page Page, style Style) error {
 			}
 			frame.Pix[p] = index
 		}
-		film.Image, film.Delay = append(film.Image, frame), append(film.Delay, frameDelay)
+		animation.Image, animation.Delay = append(animation.Image, frame), append(animation.Delay, frameDelay)
 	}
-	film.Delay[len(frames)-1] = lastDelay
-	return gif.EncodeAll(w, &film)
+	animation.Delay[len(frames)-1] = lastDelay
+	return gif.EncodeAll(w, &animation)
 }
 
 func opaque(pixel []uint8) color.RGBA { return color.RGBA{pixel[0], pixel[1], pixel[2], 255} }

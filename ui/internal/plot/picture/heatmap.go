@@ -122,7 +122,8 @@ func (m HeatMap) drawAxes(c *Canvas, a heatAxes) {
 	for i := 0; i < len(m.RowNames); i += every(f.Size*0.95, first.H) {
 		c.Text(Point{grid.X - pad, m.cell(grid, i, 0).Centre().Y}, Right, f, f.Shorten(m.RowNames[i], a.left-pad))
 	}
-	if f.Upwards = a.upwards; f.Upwards {
+	f.Upwards = a.upwards
+	if f.Upwards {
 		for i := 0; i < len(m.ColNames); i += every(f.Size*0.95, first.W) {
 			c.Text(Point{m.cell(grid, 0, i).Centre().X, grid.Bottom() + pad}, Right, f, f.Shorten(m.ColNames[i], a.below-pad))
 		}
@@ -162,7 +163,8 @@ func (m HeatMap) drawCells(c *Canvas, grid Rect) {
 		if m.Inset != nil {
 			drawIfRoom(c, m.Inset(row, col), cell.Grow(-2))
 		}
-		if f.Colour = legible(colour); f.Size >= minCellText {
+		f.Colour = legible(colour)
+		if f.Size >= minCellText {
 			c.Text(cell.Centre(), Centre, f, texts[i])
 		}
 	}

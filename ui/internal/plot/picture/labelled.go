@@ -8,14 +8,14 @@ import (
 // A LabelledMatrix is one step of a calculation: a matrix under a heading. A [Grid] of one row makes them a chain.
 type LabelledMatrix struct {
 	Heading, Note string
-	Follows       bool // an arrow leads to it from the stage on its left
+	Follows       bool // an arrow leads to it from the step on its left
 
 	Values Matrix
 	Scale  Scale // the zero value centres on zero, in the style's palette
 	// Extreme is the end of that centred scale; 0 is the largest value.
 	Extreme float32
 	// Room is the rows and columns of the space that the matrix is fitted in, so
-	// that stages of other shapes line up. Zero is the matrix's own.
+	// that matrices of other shapes line up. Zero is the matrix's own.
 	Room [2]int
 	// Marked is the index of the cell to outline, plus one.
 	Marked int

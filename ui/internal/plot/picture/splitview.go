@@ -7,16 +7,16 @@ import (
 )
 
 // A SplitView compares versions of one photograph. Two share a pane, either side of a
-// divider, and a third has a pane of its own. All are seen through one lens.
+// divider, and a third has a pane of its own. All are seen through one viewport.
 type SplitView struct {
 	Left, Right, Beside Version
-	Size                image.Point // of the photograph, in the pixels that the lens counts
+	Size                image.Point // of the photograph, in the pixels that the viewport counts
 	Viewport            Viewport
 	Divider             float64 // the share of the first pane that Left has
 	// Placed, if set, is told where the first pane lies whenever it is
 	// drawn, and the divider gets a grip.
 	Placed func(pane Rect)
-	// Span, if set, is how many pixels a pane shows across, whatever the lens's zoom.
+	// Span, if set, is how many pixels a pane shows across, whatever the viewport's zoom.
 	Span float64
 }
 
@@ -40,7 +40,7 @@ type Viewport struct {
 
 const mostZoom = 48
 
-// Within returns the nearest lens that wastes no more of the pane than it must.
+// Within returns the nearest viewport that wastes no more of the pane than it must.
 func (l Viewport) Within(size image.Point, pane Rect) Viewport {
 	w, h := float64(size.X), float64(size.Y)
 	l.Zoom = min(max(l.Zoom, min(pane.W/w, pane.H/h)), mostZoom)
@@ -58,7 +58,7 @@ func (l Viewport) Under(p Point, pane Rect) Point {
 	return Point{l.Centre.X + (p.X-middle.X)/l.Zoom, l.Centre.Y + (p.Y-middle.Y)/l.Zoom}
 }
 
-// Placing returns the lens of this zoom that shows a place in the photograph at p.
+// Placing returns the viewport of this zoom that shows a place in the photograph at p.
 func (l Viewport) Placing(place, p Point, pane Rect) Viewport {
 	now := l.Under(p, pane)
 	l.Centre = Point{l.Centre.X + place.X - now.X, l.Centre.Y + place.Y - now.Y}

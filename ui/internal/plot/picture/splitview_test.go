@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-func TestAWipeShowsEachVersionThroughOneLens(t *testing.T) {
+func TestASplitViewShowsEachVersionThroughOneViewport(t *testing.T) {
 	// Each version has its own blue, and red and green give a pixel's place.
 	version := func(blue uint8, r image.Rectangle) Piece {
 		img := image.NewRGBA(r)
@@ -17,17 +17,17 @@ func TestAWipeShowsEachVersionThroughOneLens(t *testing.T) {
 		}
 		return Piece{img, r}
 	}
-	all, lens := image.Rect(0, 0, 200, 200), Viewport{Point{100, 80}, 4}
+	all, viewport := image.Rect(0, 0, 200, 200), Viewport{Point{100, 80}, 4}
 	var pane Rect
 	w := SplitView{
 		Left: Version{Pieces: []Piece{version(1, all)}}, Beside: Version{Pieces: []Piece{version(4, all)}},
 		Right: Version{Pieces: []Piece{version(2, image.Rect(0, 0, 200, 90)), version(3, all)}},
-		Size:  all.Size(), Viewport: lens, Divider: 0.5, Placed: func(r Rect) { pane = r },
+		Size:  all.Size(), Viewport: viewport, Divider: 0.5, Placed: func(r Rect) { pane = r },
 	}
 	img := new(Screen).Draw(w, 600, 200, 1)
 	w.Span, w.Viewport.Zoom = pane.W/4, 9
 	if again := new(Screen).Draw(w, 600, 200, 1); !bytes.Equal(again.Pix, img.Pix) {
-		t.Error("the span of that lens shows something else")
+		t.Error("the span of that viewport shows something else")
 	}
 	middle := pane.Centre()
 	for _, c := range []struct {
@@ -45,15 +45,15 @@ func TestAWipeShowsEachVersionThroughOneLens(t *testing.T) {
 	}
 }
 
-func TestALensStaysOnThePhotograph(t *testing.T) {
+func TestAViewportStaysOnThePhotograph(t *testing.T) {
 	size, pane := image.Pt(100, 50), Rect{10, 10, 400, 400}
-	for lens, want := range map[Viewport]Viewport{
+	for viewport, want := range map[Viewport]Viewport{
 		{Point{-9, 900}, 20}:  {Point{10, 40}, 20},
 		{Point{3, 3}, 0.01}:   {Point{50, 25}, 4},
 		{Point{50, 25}, 5000}: {Point{50, 25}, mostZoom},
 	} {
-		if got := lens.Within(size, pane); got != want {
-			t.Errorf("%v became %v, want %v", lens, got, want)
+		if got := viewport.Within(size, pane); got != want {
+			t.Errorf("%v became %v, want %v", viewport, got, want)
 		}
 	}
 }

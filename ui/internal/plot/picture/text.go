@@ -84,7 +84,8 @@ func (f Font) Shorten(s string, width float64) string {
 	}
 	width -= f.Width("…")
 	for i, r := range s {
-		if width -= f.Width(string(r)); width < 0 {
+		width -= f.Width(string(r))
+		if width < 0 {
 			if i == 0 {
 				return ""
 			}

@@ -54,14 +54,15 @@ func RecordFrames(ctx context.Context, r *train.Run, d *data.Dataset, threads in
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if frames = append(frames, frame); progress != nil {
+		frames = append(frames, frame)
+		if progress != nil {
 			progress("training again", frame.Seen, r.Seen)
 		}
 	}
 	return append(frames, r), nil
 }
 
-// SaveAnimation writes an animated GIF of the subject, whose run the film ends with.
+// SaveAnimation writes an animated GIF of the input, whose run the frames end with.
 func (k Kind) SaveAnimation(path string, frames Frames, s Input, o Options, page picture.Page, style picture.Style) error {
 	var pictures []picture.Picture
 	for _, s.Run = range frames {

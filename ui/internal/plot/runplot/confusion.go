@@ -17,7 +17,8 @@ var Confusion = Kind{
 	Name: "confusion", Draw: drawConfusion, Table: confusionTable, NeedsData: true, Aspect: 0.85,
 	Measure: func(ctx context.Context, s *Input, threads int) (err error) {
 		whole := Sample{s.Parts.Train, s.Parts.Test}
-		if s.Score, err = whole.Score(ctx, s.Run, threads); err == nil {
+		s.Score, err = whole.Score(ctx, s.Run, threads)
+		if err == nil {
 			s.Baseline, err = whole.Baseline(ctx, threads)
 		}
 		return err
@@ -92,15 +93,15 @@ func scoreCaption(s Input) string {
 // Percent writes an accuracy.
 func Percent(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) }
 
-func drawPair(score *Score, cell ClassPair) picture.Titled {
+func drawPair(score *Score, pair ClassPair) picture.Titled {
 	const most = 120
 	var found []int
 	for i, guess := range score.Predicted {
-		if guess == cell.Predicted && score.Test.Label(i) == cell.True {
+		if guess == pair.Predicted && score.Test.Label(i) == pair.True {
 			found = append(found, i)
 		}
 	}
-	t := picture.Titled{Title: score.Classes[cell.True] + " taken for " + score.Classes[cell.Predicted]}
+	t := picture.Titled{Title: score.Classes[pair.True] + " taken for " + score.Classes[pair.Predicted]}
 	if len(found) == 0 {
 		t.Picture = picture.Message("No image is in this cell.")
 		return t

@@ -14,7 +14,7 @@ import (
 	"kronoscope/ui/internal/plot/picture"
 )
 
-// A Exporter is everything that can be exported of a run.
+// An Exporter is everything that can be exported of a run.
 type Exporter struct {
 	Run      *train.Run
 	Data     *data.Dataset // nil if it is not at hand

@@ -13,8 +13,8 @@ var Hidden = Kind{Name: "hidden", Draw: drawHidden, NeedsData: true, Aspect: 0.5
 // chosen is the index of the test image that the options ask for. Any number stands for one.
 func (o Options) chosen(images int) int { return (o.Image%images + images) % images }
 
-// turned gives the model on the axes that the options ask for, and words for a caption if that is a change.
-func (o Options) turned(m *model.Model) (*model.Model, string) {
+// onAxes gives the model on the axes that the options ask for, and words for a caption if that is a change.
+func (o Options) onAxes(m *model.Model) (*model.Model, string) {
 	if o.RawAxes || !m.Shape().Kind.GaussianHidden() {
 		return m, ""
 	}
@@ -26,7 +26,7 @@ func drawHidden(s Input, o Options) picture.Titled {
 	if s.Parts == nil {
 		return withoutData(t.Title, s.Run)
 	}
-	m, axes := o.turned(s.Run.Model)
+	m, axes := o.onAxes(s.Run.Model)
 	shape, index := m.Shape(), o.chosen(s.Parts.Test.Len())
 	image := s.Parts.Test.Subset([]int{index})
 	x := nth(image, Images(image), 0)

@@ -15,7 +15,7 @@ import (
 	"kronoscope/ui/internal/runtest"
 )
 
-func TestTheCensusFindsUnitsThatWereSwitchedOffOrOn(t *testing.T) {
+func TestUnitStatsFindUnitsThatWereSwitchedOffOrOn(t *testing.T) {
 	d := runtest.Bars(t, true)
 	m := runtest.Trained(t, d, "model=mvrbm", "hidden=3x4").Model
 	arrays := m.Arrays()

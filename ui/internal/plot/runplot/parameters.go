@@ -44,7 +44,7 @@ func named(letter string, heat picture.HeatMap) picture.Titled {
 }
 
 func drawWeights(s Input, o Options) picture.Titled {
-	m, axes := o.turned(s.Run.Model)
+	m, axes := o.onAxes(s.Run.Model)
 	if m.Shape().Kind.Dense() {
 		W := matrix(m, "W")
 		return picture.Titled{
@@ -100,11 +100,11 @@ func drawLabels(s Input, _ Options) picture.Titled {
 	if !shape.Kind.Classifier() {
 		return unsuited(t.Title, s, "no label units")
 	}
-	P, sheet := matrix(s.Run.Model, "P"), picture.NamedTiles{Names: s.Run.Data.Classes}
+	P, tiles := matrix(s.Run.Model, "P"), picture.NamedTiles{Names: s.Run.Data.Classes}
 	for class := range P.Rows {
-		sheet.Tiles = append(sheet.Tiles, picture.Matrix{Rows: shape.Hidden.Rows, Cols: shape.Hidden.Cols, Data: P.Row(class)})
+		tiles.Tiles = append(tiles.Tiles, picture.Matrix{Rows: shape.Hidden.Rows, Cols: shape.Hidden.Cols, Data: P.Row(class)})
 	}
-	t.Picture, t.Caption = sheet, fmt.Sprintf("How each of the %d×%d hidden units speaks for each class", shape.Hidden.Rows, shape.Hidden.Cols)
+	t.Picture, t.Caption = tiles, fmt.Sprintf("How each of the %d×%d hidden units speaks for each class", shape.Hidden.Rows, shape.Hidden.Cols)
 	return t
 }
 

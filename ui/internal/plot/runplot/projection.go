@@ -57,7 +57,8 @@ func Project(ctx context.Context, m *model.Model, test *data.Set, last *Plane) (
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if p.scores[k] = takeComponent(H, start); total > 0 {
+		p.scores[k] = takeComponent(H, start)
+		if total > 0 {
 			p.shares[k] = floats.Dot(p.scores[k], p.scores[k]) / total
 		}
 	}
@@ -93,7 +94,8 @@ func takeComponent(H *mat.Dense, start []float64) []float64 {
 		axis.ScaleVec(1/length, axis)
 		scores.MulVec(H, axis)
 		before := variance
-		if variance = mat.Dot(scores, scores); math.Abs(variance-before) <= settled*variance {
+		variance = mat.Dot(scores, scores)
+		if math.Abs(variance-before) <= settled*variance {
 			break
 		}
 	}

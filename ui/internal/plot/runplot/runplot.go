@@ -16,8 +16,8 @@ import (
 	"kronoscope/ui/internal/plot/picture"
 )
 
-// A Input is a snapshot of a run, with what has been measured of it. All
-// that it points to is immutable, so equal subjects give equal pictures.
+// An Input is a snapshot of a run, with what has been measured of it. All
+// that it points to is immutable, so equal inputs give equal pictures.
 type Input struct {
 	Run   *train.Run
 	Parts *train.Parts // nil if the run's data is not at hand
@@ -39,7 +39,7 @@ type Options struct {
 	LogY    bool
 	Shares  bool       // confusion in percentages
 	Page    int        // which handful of test images to reconstruct
-	Pair    *ClassPair // show the images of this cell in place of the confusion matrix
+	Pair    *ClassPair // show the images of this pair in place of the confusion matrix
 	Image   int        // which test image to show the hidden matrix of
 	Ringed  bool       // mark that image in the projection
 }
@@ -47,9 +47,9 @@ type Options struct {
 // A Kind is one way to picture a run.
 type Kind struct {
 	Name string
-	// Draw is quick, and makes do with what the subject has.
+	// Draw is quick, and makes do with what the input has.
 	Draw func(Input, Options) picture.Titled
-	// Measure, if set, adds to a subject with data the slow figures that Draw shows.
+	// Measure, if set, adds to an input with data the slow figures that Draw shows.
 	Measure func(ctx context.Context, s *Input, threads int) error
 	// Table, if set, gives the picture's numbers under a header row, or nil if there are none.
 	Table func(Input, Options) [][]string
@@ -57,7 +57,7 @@ type Kind struct {
 	Only func(model.Kind) bool
 	// NeedsData says that there is nothing to show without the run's data.
 	NeedsData bool
-	// Animated says that it can be a GIF of the run forming; see [Kind.SaveFilm].
+	// Animated says that it can be a GIF of the run forming; see [Kind.SaveAnimation].
 	Animated bool
 	// Aspect is the height that suits a figure of width 1.
 	Aspect float64

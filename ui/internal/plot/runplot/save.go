@@ -40,7 +40,7 @@ func (k Kind) Page() picture.Page {
 	return picture.Page{Width: width, Height: width * k.Aspect, DPI: 300}
 }
 
-// Save writes the subject's picture, or its table, in the format that path ends in.
+// Save writes the input's picture, or its table, in the format that path ends in.
 func (k Kind) Save(path string, s Input, o Options, page picture.Page, style picture.Style) error {
 	format, err := k.Format(path)
 	if err != nil {

@@ -42,7 +42,8 @@ func (p *parser) direct(line string) error {
 		return err
 	}
 	rest, _, _ := strings.Cut(parts[2], " //")
-	if rest = strings.TrimSpace(rest); rest == "" && d.name != "start" {
+	rest = strings.TrimSpace(rest)
+	if rest == "" && d.name != "start" {
 		return fmt.Errorf("@%s needs something after it", d.name)
 	}
 	return d.read(p, rest)
@@ -84,7 +85,8 @@ func (p *parser) data(rest string) error {
 		var err error
 		switch o.Name {
 		case "train-per-class":
-			if src.TrainPerClass, err = strconv.Atoi(o.Value); err != nil {
+			src.TrainPerClass, err = strconv.Atoi(o.Value)
+			if err != nil {
 				err = fmt.Errorf("%s must be a whole number, in digits alone, not %q", o.Name, o.Value)
 			}
 		case "size":
@@ -187,7 +189,8 @@ const (
 )
 
 func (p *parser) tab(rest string) error {
-	if p.step.Tab = strings.Join(words(rest), "-"); p.tabs == nil {
+	p.step.Tab = strings.Join(words(rest), "-")
+	if p.tabs == nil {
 		return nil
 	}
 	return among("tab", p.step.Tab, p.tabs)
@@ -201,7 +204,8 @@ func (p *parser) panel(rest string) error {
 	if err != nil {
 		n = slices.Index(trainPanels, strings.ToLower(rest)) + 1
 	}
-	if p.step.Panel = n; n < 1 || n > 9 {
+	p.step.Panel = n
+	if n < 1 || n > 9 {
 		return fmt.Errorf("@panel takes a panel's number, or one of %s, not %q", strings.Join(trainPanels, ", "), rest)
 	}
 	return nil

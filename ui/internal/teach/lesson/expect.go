@@ -30,13 +30,13 @@ type Operand struct {
 	Number float64
 }
 
-// scene is what figures are read from.
-type scene struct {
+// observed is what figures are read from.
+type observed struct {
 	runplot.Input
-	trial *tryit.State
+	tryIt *tryit.State
 }
 
-func (s scene) point() train.Point {
+func (s observed) point() train.Point {
 	if len(s.Run.Curve) == 0 {
 		return train.Point{Test: math.NaN()}
 	}
@@ -47,36 +47,36 @@ func (s scene) point() train.Point {
 type figure struct {
 	name string
 	slow bool // it is measured in the background
-	of   func(scene) float64
+	of   func(observed) float64
 }
 
 const diverged = "diverged"
 
 var figures = []figure{
-	{"error", false, func(s scene) float64 { return s.point().Test }},
-	{"train-error", false, func(s scene) float64 { return s.point().Train }},
-	{"limit", true, func(s scene) float64 { return known(s.Limit) }},
-	{"accuracy", true, func(s scene) float64 {
+	{"error", false, func(s observed) float64 { return s.point().Test }},
+	{"train-error", false, func(s observed) float64 { return s.point().Train }},
+	{"limit", true, func(s observed) float64 { return known(s.Limit) }},
+	{"accuracy", true, func(s observed) float64 {
 		if s.Score == nil {
 			return math.NaN()
 		}
 		return s.Score.Accuracy()
 	}},
-	{"baseline", true, func(s scene) float64 { return known(s.Baseline) }},
-	{"epoch", false, func(s scene) float64 { return s.Run.Epoch() }},
-	{"weights", false, func(s scene) float64 { return float64(s.Run.Model.Shape().Weights()) }},
-	{"parameters", false, func(s scene) float64 { return float64(s.Run.Model.Shape().Parameters()) }},
-	{"capped", false, func(s scene) float64 { return s.point().Capped }},
-	{"loop-gain", false, func(s scene) float64 { return s.Run.Model.LoopGain() }},
-	{"least-sigma", false, func(s scene) float64 {
+	{"baseline", true, func(s observed) float64 { return known(s.Baseline) }},
+	{"epoch", false, func(s observed) float64 { return s.Run.Epoch() }},
+	{"weights", false, func(s observed) float64 { return float64(s.Run.Model.Shape().Weights()) }},
+	{"parameters", false, func(s observed) float64 { return float64(s.Run.Model.Shape().Parameters()) }},
+	{"capped", false, func(s observed) float64 { return s.point().Capped }},
+	{"loop-gain", false, func(s observed) float64 { return s.Run.Model.LoopGain() }},
+	{"least-sigma", false, func(s observed) float64 {
 		if Sigma, ok := s.Run.Model.Array("Sigma"); ok {
 			return float64(slices.Min(Sigma.Values))
 		}
 		return math.NaN()
 	}},
-	{"damage", false, func(s scene) float64 { return s.trial.ImageError() }},
-	{"residue", false, func(s scene) float64 { return s.trial.ReconstructionError(s.Run.Model) }},
-	{diverged, false, func(s scene) float64 {
+	{"damage", false, func(s observed) float64 { return s.tryIt.ImageError() }},
+	{"residue", false, func(s observed) float64 { return s.tryIt.ReconstructionError(s.Run.Model) }},
+	{diverged, false, func(s observed) float64 {
 		if s.Run.Trouble != nil {
 			return 1
 		}
@@ -136,13 +136,13 @@ func (o Operand) figure() figure {
 	if f, err := findFigure(o.Figure); err == nil {
 		return f
 	}
-	return figure{of: func(scene) float64 { return o.Number }}
+	return figure{of: func(observed) float64 { return o.Number }}
 }
 
 func (e Expectation) slow() bool { return e.Left.figure().slow || e.Right.figure().slow }
 
 // check says how the scene breaks the promise, if it does.
-func (e Expectation) check(s scene) error {
+func (e Expectation) check(s observed) error {
 	left, right := e.Left.figure().of(s), e.Right.figure().of(s)
 	if e.Relation == "<" && left < right || e.Relation == ">" && left > right || e.Relation == "=" && math.Abs(left-right) <= e.Within {
 		return nil

@@ -65,7 +65,8 @@ func (p *parser) read(line string) error {
 	switch version := header.FindStringSubmatch(line); {
 	case line == "":
 	case !p.declared && version != nil:
-		if p.declared = true; version[1] != strconv.Itoa(format) {
+		p.declared = true
+		if version[1] != strconv.Itoa(format) {
 			return fmt.Errorf("this lesson is in format %s, and this release of Kronoscope reads format %d", version[1], format)
 		}
 	case strings.HasPrefix(line, "//"):
@@ -122,7 +123,8 @@ func (p *parser) reached() float64 {
 func fitEpochs(steps []Step) {
 	var last float64
 	for i, s := range slices.Backward(steps) {
-		if last = max(last, s.Until); !s.Fresh {
+		last = max(last, s.Until)
+		if !s.Fresh {
 			continue
 		}
 		if last > 0 {

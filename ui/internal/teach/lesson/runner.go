@@ -25,7 +25,7 @@ type Runner struct {
 	Hurry bool
 
 	session *session.Session
-	trial   *tryit.State
+	tryIt   *tryit.State
 
 	lesson *Lesson
 	index  int
@@ -33,14 +33,14 @@ type Runner struct {
 	source data.Source        // of data, which is kept from step to step
 	data   *data.Dataset
 
-	cued    *train.Run // the step's run as it began; nil until then
+	begun   *train.Run // the step's run as it began; nil until then
 	serial  int        // of that run in the session
 	checked bool
 	broken  error
 }
 
 // NewRunner makes a runner that is giving no lesson yet.
-func NewRunner(s *session.Session, t *tryit.State) *Runner { return &Runner{session: s, trial: t} }
+func NewRunner(s *session.Session, t *tryit.State) *Runner { return &Runner{session: s, tryIt: t} }
 
 // Lesson is the one being given, or nil.
 func (r *Runner) Lesson() *Lesson { return r.lesson }
@@ -69,10 +69,10 @@ func (r *Runner) Begin(l *Lesson) {
 
 // End leaves the lesson, and brings the user's own run back.
 func (r *Runner) End() {
-	if task := r.session.Task(); task != nil && r.cued == nil && r.lesson != nil {
+	if task := r.session.Task(); task != nil && r.begun == nil && r.lesson != nil {
 		task.Cancel()
 	}
-	r.lesson, r.ends, r.cued, r.data = nil, nil, nil, nil
+	r.lesson, r.ends, r.begun, r.data = nil, nil, nil, nil
 	r.session.Uncue()
 }
 
@@ -81,7 +81,7 @@ func (r *Runner) Go(index int) {
 	if r.lesson == nil || index < 0 || index >= len(r.lesson.Steps) {
 		return
 	}
-	r.index, r.cued, r.checked, r.broken = index, nil, false, nil
+	r.index, r.begun, r.checked, r.broken = index, nil, false, nil
 	l, step, ends, d := r.lesson, r.Step(), maps.Clone(r.ends), r.data
 	if step.Data != r.source {
 		d = nil
@@ -89,30 +89,32 @@ func (r *Runner) Go(index int) {
 	options := train.Options{Threads: r.session.Threads()}
 	r.session.Do("Setting up the step", func(ctx context.Context, progress data.Progress) (apply func(), err error) {
 		if d == nil {
-			if d, err = data.Open(ctx, step.Data, progress); err != nil {
+			d, err = data.Open(ctx, step.Data, progress)
+			if err != nil {
 				return nil, &Error{l.File, step.Line, err}
 			}
 		}
-		run, err := l.rehearse(ctx, index, d, ends, options)
+		run, err := l.runAtStart(ctx, index, d, ends, options)
 		return func() {
 			if ctx.Err() == nil {
 				r.ends, r.source, r.data = ends, step.Data, d
-				r.cue(run)
+				r.handOver(run)
 			}
 		}, err
 	})
 }
 
-// rehearse gives the run as a step begins. It trains through any steps before
+// runAtStart gives the run as a step begins. It trains through any steps before
 // it whose ends are not known, and adds those.
-func (l *Lesson) rehearse(ctx context.Context, index int, d *data.Dataset, ends map[int]*train.Run, o train.Options) (*train.Run, error) {
+func (l *Lesson) runAtStart(ctx context.Context, index int, d *data.Dataset, ends map[int]*train.Run, o train.Options) (*train.Run, error) {
 	first := index
 	for !l.Steps[first].Fresh && ends[first-1] == nil {
 		first--
 	}
 	for i := first; ; i++ {
 		run, err := l.Steps[i].play(ctx, d, ends[i-1], o, i < index)
-		if err = cmp.Or(ctx.Err(), err); err != nil {
+		err = cmp.Or(ctx.Err(), err)
+		if err != nil {
 			return nil, &Error{l.File, l.Steps[i].Line, err}
 		}
 		if i == index {
@@ -156,15 +158,15 @@ func (s *Step) trainer(d *data.Dataset, before *train.Run, o train.Options) (*tr
 	return train.New(d, settings, o)
 }
 
-func (r *Runner) cue(run *train.Run) {
+func (r *Runner) handOver(run *train.Run) {
 	s, step := r.session, r.Step()
 	if err := s.Cue(run, r.data, step.Until, r.pace(run)); err != nil {
 		s.Report(err)
 		return
 	}
-	r.cued, r.serial = run, s.Serial()
-	r.trial.Fit(run.Model.Shape(), run.Settings.Split(r.data).Test)
-	step.setUp(r.trial)
+	r.begun, r.serial = run, s.Serial()
+	r.tryIt.Fit(run.Model.Shape(), run.Settings.Split(r.data).Test)
+	step.setUp(r.tryIt)
 }
 
 // pace turns the time that the step should take into that of a whole run, over which progress goes as the square of time.
@@ -181,42 +183,42 @@ func (r *Runner) pace(run *train.Run) time.Duration {
 }
 
 // Begun reports whether the step has been set up.
-func (r *Runner) Begun() bool { return r.cued != nil }
+func (r *Runner) Begun() bool { return r.begun != nil }
 
 // Strayed reports whether the user has taken the run off the lesson's path.
 func (r *Runner) Strayed() bool {
-	if r.cued == nil {
+	if r.begun == nil {
 		return false
 	}
 	run := r.session.Whole()
-	end := max(r.cued.Seen, r.target()+int64(run.Settings.Batch)-1)
-	return r.session.Serial() != r.serial || len(run.Changes) != len(r.cued.Changes) || run.Seen > end
+	end := max(r.begun.Seen, r.target()+int64(run.Settings.Batch)-1)
+	return r.session.Serial() != r.serial || len(run.Changes) != len(r.begun.Changes) || run.Seen > end
 }
 
 // target is how many images the run will have seen when the step pauses, to within a batch.
 func (r *Runner) target() int64 {
-	return int64(math.Round(r.Step().Until * float64(r.cued.Data.Train)))
+	return int64(math.Round(r.Step().Until * float64(r.begun.Data.Train)))
 }
 
 // Tick notices the end of a step, and checks its promises. Call it after the session's own.
 func (r *Runner) Tick() {
-	if r.cued == nil || r.checked || r.Strayed() {
+	if r.begun == nil || r.checked || r.Strayed() {
 		return
 	}
 	s, step := r.session, r.Step()
 	run := s.Frame().Run
-	failed := run.Trouble != nil && run.Trouble != r.cued.Trouble
+	failed := run.Trouble != nil && run.Trouble != r.begun.Trouble
 	if s.Frame().Playing || run.Seen < r.target() && !failed {
 		return
 	}
 	r.ends[r.index] = run
-	if s.Run() != run || r.trial.Restoring() || s.Busy() && slices.ContainsFunc(step.Expectations, Expectation.slow) {
+	if s.Run() != run || r.tryIt.Restoring() || s.Busy() && slices.ContainsFunc(step.Expectations, Expectation.slow) {
 		return
 	}
 	r.checked = true
 	for _, e := range step.Expectations {
 		failed = failed && e.Left.Figure != diverged
-		if err := e.check(scene{s.Subject(), r.trial}); err != nil {
+		if err := e.check(observed{s.Subject(), r.tryIt}); err != nil {
 			r.broken = errors.Join(r.broken, &Error{r.lesson.File, e.Line, err})
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"kronoscope/ui/internal/teach/tryit"
 )
 
-// A classroom stands in for the window: it ticks a session, a trial and a runner.
+// A classroom stands in for the window: it ticks a session, Try it and a runner.
 type classroom struct {
 	*Runner
 	t       *testing.T
@@ -43,10 +43,11 @@ func (c *classroom) until(done func() bool) {
 	c.t.Helper()
 	for deadline := time.Now().Add(5 * time.Minute); c.reports == nil; time.Sleep(2 * time.Millisecond) {
 		c.session.Tick()
-		if c.cued != nil && !c.Strayed() {
-			c.trial.Advance(c.session.Run().Model)
+		if c.begun != nil && !c.Strayed() {
+			c.tryIt.Advance(c.session.Run().Model)
 		}
-		if c.Tick(); done() {
+		c.Tick()
+		if done() {
 			return
 		}
 		if time.Now().After(deadline) {
@@ -89,7 +90,7 @@ func TestEveryLessonKeepsItsPromises(t *testing.T) {
 					t.Error(err)
 				}
 				for _, e := range step.Expectations {
-					now := scene{c.session.Subject(), c.trial}
+					now := observed{c.session.Subject(), c.tryIt}
 					t.Logf("line %d: %s (%.4g, %.4g)", e.Line, e.Text, e.Left.figure().of(now), e.Right.figure().of(now))
 				}
 				c.Go(i + 1)

@@ -39,7 +39,8 @@ func (p *parser) try(rest string) error {
 			return err
 		}
 		if try.Action == "image" {
-			if list = list[1:]; len(list) > 0 {
+			list = list[1:]
+			if len(list) > 0 {
 				try.Image, _ = strconv.Atoi(list[0])
 			}
 			if try.Image < 1 {

@@ -9,15 +9,15 @@ import (
 	"kronoscope/ui/internal/plot/runplot"
 )
 
-// A link is one state of the Gibbs chain.
-type link struct {
+// A chainState is one state of the Gibbs chain.
+type chainState struct {
 	step int
 	x    []float32
 }
 
 const (
-	shownLinks = 5
-	runaway    = 1e4 // a pixel this bright ends the chain, well before it overflows
+	shownStates = 5
+	runaway     = 1e4 // a pixel this bright ends the chain, well before it overflows
 )
 
 // StepChain draws the hidden layer given the chain's image, and then a new image.
@@ -26,10 +26,10 @@ func (t *State) StepChain(m *model.Model) {
 		t.Running = false
 		return
 	}
-	links := t.links()
-	last := links[len(links)-1]
-	next := link{last.step + 1, m.Gibbs(last.x, uint64(last.step))}
-	t.chain = slices.Concat(links[max(0, len(links)-shownLinks+1):], []link{next})
+	recent := t.recent()
+	last := recent[len(recent)-1]
+	next := chainState{last.step + 1, m.Gibbs(last.x, uint64(last.step))}
+	t.chain = slices.Concat(recent[max(0, len(recent)-shownStates+1):], []chainState{next})
 	t.edits++
 }
 
@@ -39,9 +39,9 @@ func (t *State) ResetChain() {
 	t.edits++
 }
 
-func (t *State) links() []link {
+func (t *State) recent() []chainState {
 	if t.chain == nil {
-		return []link{{0, t.x}}
+		return []chainState{{0, t.x}}
 	}
 	return t.chain
 }
@@ -52,7 +52,7 @@ func (t *State) ranAway() bool {
 
 func (t *State) drawChain(m *model.Model) picture.Titled {
 	g := picture.Gallery{Rows: []picture.GalleryRow{{Label: "drawn"}, {Label: "its X′"}}}
-	for _, l := range t.links() {
+	for _, l := range t.recent() {
 		g.Columns = append(g.Columns, picture.GalleryColumn{
 			Images: []picture.Matrix{t.image(l.x), t.image(m.Reconstruct(l.x))}, Caption: runplot.Count(l.step),
 		})

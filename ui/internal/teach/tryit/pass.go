@@ -9,12 +9,12 @@ import (
 	"kronoscope/ui/internal/plot/runplot"
 )
 
-// A Pass is a trial's image on its way through a model, stage by stage.
+// A Pass is the image on its way through a model, step by step.
 type Pass struct {
-	trial   State
-	model   *model.Model
-	classes []string
-	turned  bool // the model is on its principal axes
+	state           State
+	model           *model.Model
+	classes         []string
+	onPrincipalAxes bool // the model is on its principal axes
 
 	seen   []float32 // the image as U and V get it
 	free   []float32 // the hidden means
@@ -22,20 +22,21 @@ type Pass struct {
 	filter []float32 // of the unit in hand
 }
 
-// Through takes the image through a model that the trial has been fitted to.
+// Through takes the image through a model that the state has been fitted to.
 func (t *State) Through(m *model.Model, classes []string) *Pass {
-	p := &Pass{trial: *t, model: m, classes: classes}
+	p := &Pass{state: *t, model: m, classes: classes}
 	if t.shape.Layers > 1 {
 		return p
 	}
 	// These are the axes of the filter bank. Under a learned Γ the turn would alter the reconstruction.
 	if Gamma := p.array("Gamma"); Gamma != nil && slices.Min(Gamma) == slices.Max(Gamma) {
-		p.model, p.turned = m.OnPrincipalAxes(), true
+		p.model, p.onPrincipalAxes = m.OnPrincipalAxes(), true
 	}
 	p.seen = difference(t.x, p.array("mean"))
 	scale, Sigma := p.array("scale")[0], p.array("Sigma")
 	for i := range p.seen {
-		if p.seen[i] /= scale; Sigma != nil {
+		p.seen[i] /= scale
+		if Sigma != nil {
 			p.seen[i] /= Sigma[i] * Sigma[i]
 		}
 	}
@@ -58,9 +59,9 @@ func (p *Pass) filterOf(unit int) []float32 {
 	return bank.Filter(unit/bank.L, unit%bank.L).Data
 }
 
-// half is UX.
-func (p *Pass) half() picture.Matrix {
-	shape := p.trial.shape
+// rowsMixed is UX.
+func (p *Pass) rowsMixed() picture.Matrix {
+	shape := p.state.shape
 	K, I, J := shape.Hidden.Rows, shape.Image.Rows, shape.Image.Cols
 	UX := picture.Matrix{Rows: K, Cols: J, Data: make([]float32, K*J)}
 	for at, u := range p.array("U") {
@@ -78,23 +79,23 @@ func (p *Pass) Unit() (value, least, most float32) {
 	switch {
 	case p.hidden == nil:
 		return 0, 0, 1
-	case !p.trial.shape.Kind.GaussianHidden():
-		return p.hidden[p.trial.Unit], 0, 1
+	case !p.state.shape.Kind.GaussianHidden():
+		return p.hidden[p.state.Unit], 0, 1
 	}
-	gamma := p.array("Gamma")[p.trial.Unit]
+	gamma := p.array("Gamma")[p.state.Unit]
 	reach := gamma * gamma / max(1e-6, p.array("scale")[0]*picture.Extreme(p.filter))
-	return p.hidden[p.trial.Unit], -reach, reach
+	return p.hidden[p.state.Unit], -reach, reach
 }
 
 // probabilities is p(class | X), and given the held units too.
 func (p *Pass) probabilities() []float32 {
-	odds := p.model.Classify(p.trial.x)
-	if len(p.trial.held) == 0 {
-		return odds
+	chances := p.model.Classify(p.state.x)
+	if len(p.state.held) == 0 {
+		return chances
 	}
 	// Holding a unit at y puts y·a in the place of its softplus(a) in f_t.
-	f, C, P := make([]float64, len(odds)), p.array("C"), p.array("P")
-	for unit, y := range p.trial.held {
+	f, C, P := make([]float64, len(chances)), p.array("C"), p.array("P")
+	for unit, y := range p.state.held {
 		A := C[unit]
 		for i, w := range p.filterOf(unit) {
 			A += w * p.seen[i]
@@ -105,7 +106,7 @@ func (p *Pass) probabilities() []float32 {
 		}
 	}
 	for t := range f {
-		f[t] += math.Log(float64(odds[t]))
+		f[t] += math.Log(float64(chances[t]))
 	}
 	top, sum := slices.Max(f), 0.0
 	for t := range f {
@@ -113,7 +114,7 @@ func (p *Pass) probabilities() []float32 {
 		sum += f[t]
 	}
 	for t := range f {
-		odds[t] = float32(f[t] / sum)
+		chances[t] = float32(f[t] / sum)
 	}
-	return odds
+	return chances
 }

@@ -19,12 +19,12 @@ func (t *State) image(pixels []float32) picture.Matrix {
 	return picture.Matrix{Rows: t.shape.Image.Rows, Cols: t.shape.Image.Cols, Data: pixels}
 }
 
-// PlaceAt gives the place in the image, in pixels, that a spot of [Pass.Stages] is on, if it is.
+// PlaceAt gives the place in the image, in pixels, that a spot of [Pass.DrawSteps] is on, if it is.
 func (*State) PlaceAt(spot picture.Spot) (picture.Point, bool) {
 	return picture.Point{X: (float64(spot.Col) + 0.5) / fine, Y: (float64(spot.Row) + 0.5) / fine}, spot.Part == 0
 }
 
-// UnitAt gives the hidden unit that a spot of [Pass.Stages] is on, if it is.
+// UnitAt gives the hidden unit that a spot of [Pass.DrawSteps] is on, if it is.
 func (t *State) UnitAt(spot picture.Spot) (int, bool) {
 	part := 2
 	if t.shape.Kind.Dense() {
@@ -39,25 +39,25 @@ func (p *Pass) DrawSteps() picture.Titled {
 	if p.hidden == nil {
 		return t
 	}
-	shape := p.trial.shape
-	stages := []picture.LabelledMatrix{p.input()}
+	shape := p.state.shape
+	steps := []picture.LabelledMatrix{p.inputStep()}
 	if !shape.Kind.Dense() {
-		UX := p.half()
-		stages = append(stages, picture.LabelledMatrix{Heading: "UX", Values: UX, Note: fmt.Sprintf("%d rows mixed into %d", shape.Image.Rows, UX.Rows)})
+		UX := p.rowsMixed()
+		steps = append(steps, picture.LabelledMatrix{Heading: "UX", Values: UX, Note: fmt.Sprintf("%d rows mixed into %d", shape.Image.Rows, UX.Rows)})
 	}
-	stages = append(stages, p.hiddenStage())
+	steps = append(steps, p.hiddenStep())
 	if shape.Kind.Classifier() {
-		stages = append(stages, p.verdict())
+		steps = append(steps, p.classStep())
 	} else {
-		stages = append(stages, p.output())
+		steps = append(steps, p.outputStep())
 	}
-	grid := picture.Grid{Cols: len(stages)}
-	for i, s := range stages {
+	grid := picture.Grid{Cols: len(steps)}
+	for i, s := range steps {
 		s.Follows, s.Room = i > 0, [2]int{shape.Image.Rows, shape.Image.Cols}
 		grid.Pictures = append(grid.Pictures, s)
 	}
 	t.Picture = grid
-	if p.turned {
+	if p.onPrincipalAxes {
 		t.Caption = "U and V are on their principal axes, as in the filter bank. "
 	}
 	if shape.Kind.GaussianVisible() {
@@ -66,8 +66,8 @@ func (p *Pass) DrawSteps() picture.Titled {
 	return t
 }
 
-func (p *Pass) input() picture.LabelledMatrix {
-	t := &p.trial
+func (p *Pass) inputStep() picture.LabelledMatrix {
+	t := &p.state
 	s := picture.LabelledMatrix{Heading: "X", Values: t.image(t.x), Scale: picture.Pixels, Fine: fine, Note: "your drawing"}
 	switch damage := t.ImageError(); {
 	case damage > 0:
@@ -80,11 +80,11 @@ func (p *Pass) input() picture.LabelledMatrix {
 	return s
 }
 
-func (p *Pass) hiddenStage() picture.LabelledMatrix {
-	shape := p.trial.shape
+func (p *Pass) hiddenStep() picture.LabelledMatrix {
+	shape := p.state.shape
 	K, L := shape.Hidden.Rows, shape.Hidden.Cols
 	s := picture.LabelledMatrix{
-		Heading: "Y from UXVᵀ", Values: picture.Matrix{Rows: K, Cols: L, Data: p.hidden}, Marked: p.trial.Unit + 1,
+		Heading: "Y from UXVᵀ", Values: picture.Matrix{Rows: K, Cols: L, Data: p.hidden}, Marked: p.state.Unit + 1,
 		Note: fmt.Sprintf("%d×%d chances of being on", K, L), Scale: picture.Scale{Hi: 1, Palette: picture.Blues},
 	}
 	if shape.Kind.Dense() {
@@ -93,14 +93,14 @@ func (p *Pass) hiddenStage() picture.LabelledMatrix {
 	if shape.Kind.GaussianHidden() {
 		s.Heading, s.Note, s.Scale, s.Extreme = "Y = C + UXVᵀ", fmt.Sprintf("%d×%d numbers", K, L), picture.Scale{}, picture.Extreme(p.free)
 	}
-	if n := len(p.trial.held); n > 0 {
+	if n := len(p.state.held); n > 0 {
 		s.Note = fmt.Sprintf("%d×%d, with %d held", K, L, n)
 	}
 	return s
 }
 
-func (p *Pass) output() picture.LabelledMatrix {
-	t, again := &p.trial, p.model.Visible(p.hidden)
+func (p *Pass) outputStep() picture.LabelledMatrix {
+	t, again := &p.state, p.model.Visible(p.hidden)
 	s := picture.LabelledMatrix{Heading: "X′", Values: t.image(again), Scale: picture.Pixels, Note: "reconstruction"}
 	if e := t.errorOf(again); t.ImageError() > 0 {
 		s.Note = fmt.Sprintf("%.2f from the original", e)
@@ -119,14 +119,14 @@ func ranked(classes []string, P []float32) picture.Probabilities {
 	return o
 }
 
-func (p *Pass) verdict() picture.LabelledMatrix {
+func (p *Pass) classStep() picture.LabelledMatrix {
 	o := ranked(p.classes, p.probabilities())
 	return picture.LabelledMatrix{Heading: "p(class | X)", Instead: o, Note: "most likely: " + p.classes[o.Order[0]]}
 }
 
 // DrawFilter pictures the hidden unit in hand: its filter, and what it does.
 func (p *Pass) DrawFilter() picture.Titled {
-	t := &p.trial
+	t := &p.state
 	L := t.shape.Hidden.Cols
 	titled := picture.Titled{Title: "Unit", Picture: severalLayers}
 	if p.hidden == nil {
@@ -158,7 +158,7 @@ func (p *Pass) DrawFilter() picture.Titled {
 func (p *Pass) votes(s picture.LabelledMatrix) picture.LabelledMatrix {
 	P, votes, sum := p.array("P"), make([]float32, len(p.classes)), float32(0)
 	for class := range votes {
-		votes[class] = float32(math.Exp(float64(min(80, P[class*len(p.hidden)+p.trial.Unit]))))
+		votes[class] = float32(math.Exp(float64(min(80, P[class*len(p.hidden)+p.state.Unit]))))
 		sum += votes[class]
 	}
 	for class := range votes {
@@ -173,14 +173,14 @@ func (p *Pass) DrawChainOrEvidence() picture.Titled {
 	switch {
 	case p.hidden == nil:
 		return picture.Titled{Title: "Gibbs chain", Picture: severalLayers}
-	case !p.trial.shape.Kind.Classifier():
-		return p.trial.drawChain(p.model)
+	case !p.state.shape.Kind.Classifier():
+		return p.state.drawChain(p.model)
 	}
-	odds := ranked(p.classes, p.model.Classify(p.trial.x))
+	chances := ranked(p.classes, p.model.Classify(p.state.x))
 	grid := picture.Grid{Cols: 2}
-	for _, class := range odds.Order[:2] {
+	for _, class := range chances.Order[:2] {
 		grid.Pictures = append(grid.Pictures, picture.LabelledMatrix{
-			Heading: "For " + p.classes[class], Note: fmt.Sprintf("p = %.3f", odds.P[class]), Values: p.trial.image(p.model.Evidence(p.trial.x, class)),
+			Heading: "For " + p.classes[class], Note: fmt.Sprintf("p = %.3f", chances.P[class]), Values: p.state.image(p.model.Evidence(p.state.x, class)),
 		})
 	}
 	return picture.Titled{Title: "Evidence", Picture: grid, Caption: "∂ log p/∂X: more ink would speak for the class where it is orange, and against it where blue."}

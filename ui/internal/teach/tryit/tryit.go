@@ -33,14 +33,14 @@ type State struct {
 	rounds int // of filling in, still to do
 
 	held  map[int]float32 // hidden units that the user has set
-	chain []link          // its latest states, oldest first
+	chain []chainState    // its latest states, oldest first
 	edits int
 }
 
-// Edits changes whenever the trial does, but for its exported fields.
+// Edits changes whenever the state does, but for its exported fields.
 func (t *State) Edits() int { return t.edits }
 
-// Fit suits the trial to a model and its test images, which may be nil. A
+// Fit suits the state to a model and its test images, which may be nil. A
 // drawing stays as long as the images keep their size.
 func (t *State) Fit(shape model.Shape, images *data.Set) {
 	if shape != t.shape {
@@ -50,7 +50,8 @@ func (t *State) Fit(shape model.Shape, images *data.Set) {
 	}
 	resized, other := shape.Image != t.shape.Image || shape.Layers != t.shape.Layers, images != t.images
 	arrived := t.images == nil && other && norm(t.x) == 0
-	if t.shape, t.images = shape, images; resized || arrived || other && t.class != "" && !t.stillPicked() {
+	t.shape, t.images = shape, images
+	if resized || arrived || other && t.class != "" && !t.stillPicked() {
 		t.Pick(t.index)
 	}
 }
@@ -90,7 +91,7 @@ func (t *State) Clear() {
 	t.edit()
 }
 
-// edit makes the image the trial's own to write to.
+// edit makes the image the state's own to write to.
 func (t *State) edit() {
 	t.x, t.erased, t.rounds, t.chain = slices.Clone(t.x), slices.Clone(t.erased), 0, nil
 	t.edits++

@@ -14,9 +14,9 @@ import (
 func tried(t *testing.T, choices ...string) (*State, *model.Model) {
 	t.Helper()
 	d := runtest.Bars(t, true)
-	r, trial := runtest.Trained(t, d, choices...), new(State)
-	trial.Fit(r.Model.Shape(), r.Settings.Split(d).Test)
-	return trial, r.Model
+	r, state := runtest.Trained(t, d, choices...), new(State)
+	state.Fit(r.Model.Shape(), r.Settings.Split(d).Test)
+	return state, r.Model
 }
 
 // with is the model with one array altered.
@@ -35,46 +35,46 @@ func near(a, b []float32) bool { return norm(difference(a, b)) <= 1e-3*norm(b) }
 
 func TestEveryModelIsPicturedAndPointedAt(t *testing.T) {
 	for _, kind := range model.Kinds() {
-		trial, m := tried(t, "model="+string(kind))
-		trial.Hold(1)
-		trial.StepChain(m)
-		pass := trial.Through(m, runtest.Classes)
+		state, m := tried(t, "model="+string(kind))
+		state.Hold(1)
+		state.StepChain(m)
+		pass := state.Through(m, runtest.Classes)
 		for _, p := range []picture.Picture{pass.DrawSteps(), pass.DrawFilter(), pass.DrawChainOrEvidence()} {
 			new(picture.Screen).Draw(p, 400, 200, 1)
 		}
-		stages := pass.DrawSteps().Picture.(picture.Grid).Pictures
-		if hasUX := stages[1].(picture.LabelledMatrix).Heading == "UX"; hasUX == kind.Dense() {
+		steps := pass.DrawSteps().Picture.(picture.Grid).Pictures
+		if hasUX := steps[1].(picture.LabelledMatrix).Heading == "UX"; hasUX == kind.Dense() {
 			t.Errorf("%s has a stage UX: %v", kind, hasUX)
 		}
-		centre := picture.Point{X: 800 * (float64(len(stages)) - 1.5) / float64(len(stages)), Y: 140}
+		centre := picture.Point{X: 800 * (float64(len(steps)) - 1.5) / float64(len(steps)), Y: 140}
 		spot, _ := picture.Locate(pass.DrawSteps(), picture.Style{}, 800, 300, 1, centre)
-		if _, ok := trial.UnitAt(spot); !ok {
+		if _, ok := state.UnitAt(spot); !ok {
 			t.Errorf("%s: the last stage but one is not the hidden layer: %+v", kind, spot)
 		}
 	}
 }
 
-func TestTheStagesAreTheModelsOwn(t *testing.T) {
-	trial, m := tried(t)
-	pass := trial.Through(m, nil)
-	UX, V, Y := pass.half(), pass.array("V"), pass.array("C")
-	L := trial.shape.Hidden.Cols
+func TestTheStepsAreTheModelsOwn(t *testing.T) {
+	state, m := tried(t)
+	pass := state.Through(m, nil)
+	UX, V, Y := pass.rowsMixed(), pass.array("V"), pass.array("C")
+	L := state.shape.Hidden.Cols
 	for unit := range Y {
 		for j, v := range UX.Row(unit / L) {
 			Y[unit] += v * V[unit%L*UX.Cols+j]
 		}
 	}
-	if !near(Y, pass.hidden) || !near(pass.output().Values.Data, m.Reconstruct(trial.x)) {
+	if !near(Y, pass.hidden) || !near(pass.outputStep().Values.Data, m.Reconstruct(state.x)) {
 		t.Error("C + (UX)Vᵀ is not the hidden layer, or X′ not the reconstruction")
 	}
 }
 
 func TestAHeldUnitsFilterComesThrough(t *testing.T) {
-	trial, m := tried(t)
-	before := trial.Through(m, nil)
+	state, m := tried(t)
+	before := state.Through(m, nil)
 	value, _, reach := before.Unit()
-	trial.Hold(value + reach)
-	change, filter := difference(trial.Through(m, nil).output().Values.Data, before.output().Values.Data), slices.Clone(before.filter)
+	state.Hold(value + reach)
+	change, filter := difference(state.Through(m, nil).outputStep().Values.Data, before.outputStep().Values.Data), slices.Clone(before.filter)
 	for i := range filter {
 		filter[i] /= picture.Extreme(before.filter)
 	}
@@ -85,27 +85,27 @@ func TestAHeldUnitsFilterComesThrough(t *testing.T) {
 
 func TestHoldingAClassifiersUnitOnIsAHugeBias(t *testing.T) {
 	for _, kind := range []string{"classmvrbm", "classrbm"} {
-		trial, m := tried(t, "model="+kind, "hidden=2x2", "epochs=1")
-		trial.Hold(1)
-		want := with(t, m, "C", func(C []float32) { C[trial.Unit] += 25 }).Classify(trial.x)
-		if got := trial.Through(m, runtest.Classes).probabilities(); !near(got, want) || near(got, m.Classify(trial.x)) {
-			t.Errorf("%s gives %v; want %v, from %v", kind, got, want, m.Classify(trial.x))
+		state, m := tried(t, "model="+kind, "hidden=2x2", "epochs=1")
+		state.Hold(1)
+		want := with(t, m, "C", func(C []float32) { C[state.Unit] += 25 }).Classify(state.x)
+		if got := state.Through(m, runtest.Classes).probabilities(); !near(got, want) || near(got, m.Classify(state.x)) {
+			t.Errorf("%s gives %v; want %v, from %v", kind, got, want, m.Classify(state.x))
 		}
 	}
 }
 
 func TestRestoringFillsOnlyWhatWasErased(t *testing.T) {
-	trial, m := tried(t, "hidden=3x1", "epochs=60")
-	original := *trial
-	trial.Stroke(picture.Point{X: 0.5}, picture.Point{X: 0.5, Y: 8}, true)
-	damage := trial.ImageError()
-	for trial.Restore(); trial.Restoring(); {
-		trial.Advance(m)
+	state, m := tried(t, "hidden=3x1", "epochs=60")
+	original := *state
+	state.Stroke(picture.Point{X: 0.5}, picture.Point{X: 0.5, Y: 8}, true)
+	damage := state.ImageError()
+	for state.Restore(); state.Restoring(); {
+		state.Advance(m)
 	}
-	if !(trial.ImageError() < damage/2) || original.ImageError() != 0 {
-		t.Errorf("the damage went from %g to %g", damage, trial.ImageError())
+	if !(state.ImageError() < damage/2) || original.ImageError() != 0 {
+		t.Errorf("the damage went from %g to %g", damage, state.ImageError())
 	}
-	for i, x := range trial.x {
+	for i, x := range state.x {
 		if i%6 != 0 && x != original.x[i] {
 			t.Fatalf("pixel %d was not erased, and has changed", i)
 		}
@@ -113,21 +113,21 @@ func TestRestoringFillsOnlyWhatWasErased(t *testing.T) {
 }
 
 func TestAChainWithoutAStableDistributionSaysSoAndStops(t *testing.T) {
-	trial, m := tried(t)
+	state, m := tried(t)
 	for gain, want := range map[float64]string{0.5: "settles", 1.5: "no stable distribution"} {
 		scaled := with(t, m, "U", func(U []float32) {
 			for i := range U {
 				U[i] *= float32(gain / m.LoopGain())
 			}
 		})
-		trial.ResetChain()
-		trial.Running = true
-		said := trial.stability(scaled)
+		state.ResetChain()
+		state.Running = true
+		said := state.stability(scaled)
 		for range 200 {
-			trial.Advance(scaled)
+			state.Advance(scaled)
 		}
-		last := trial.chain[len(trial.chain)-1]
-		if !strings.Contains(said, want) || trial.Running != (gain < 1) || math.IsNaN(0*norm(last.x)) {
+		last := state.chain[len(state.chain)-1]
+		if !strings.Contains(said, want) || state.Running != (gain < 1) || math.IsNaN(0*norm(last.x)) {
 			t.Errorf("at gain %g it said %q, and reached step %d", gain, said, last.step)
 		}
 	}
