@@ -6,7 +6,7 @@ LINT_VERSION := v2.15.0
 FYNE_VERSION := v1.7.4
 NEED := sh packaging/need.sh
 
-.PHONY: run build static package windows test test-quick test-race test-window test-neon test-long lint bench screenshots clean
+.PHONY: run build static package windows test test-quick test-race test-window test-neon test-long api lint bench screenshots clean
 
 run: build
 	./kronoscope $(ARGS)
@@ -34,22 +34,27 @@ windows:
 	@$(NEED) windows
 	GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc $(GO) build -ldflags '-s -w' -o dist/kronoscope.exe .
 
+# $(call testsNamed,WORD) lists the folders that have a test with WORD in its name.
+testsNamed = $(sort $(dir $(shell grep -rlE '^func Test[[:alnum:]_]*$(1)' --include='*_test.go' .)))
+
 test: test-quick test-race test-window
 
 test-quick:
 	@$(NEED) build test
 	$(GO) test ./...
 
-# Tests that share work between goroutines have Race in their names.
+# Tests that share work between goroutines have Race in their names. Only their
+# packages are built, and the ci tag leaves out Fyne's OpenGL driver, whose C would
+# otherwise be compiled a second time for the race detector.
 test-race:
 	@$(NEED) build
-	$(GO) test -race -run Race ./...
+	$(GO) test -race -tags ci -run Race $(call testsNamed,Race)
 	$(GO) test -race ./model/internal/team
 
 # The real window, on an X server of the test's own.
 test-window:
 	@$(NEED) build run window
-	$(GO) test -tags e2e -run E2E ./...
+	$(GO) test -tags e2e -run E2E $(call testsNamed,E2E)
 
 test-neon:
 	@$(NEED) arm
@@ -60,6 +65,12 @@ test-neon:
 test-long:
 	@$(NEED) build test
 	$(GO) test -tags long -run Long -p 1 -timeout 3h -v ./...
+
+# Checks that every release's Go names, commands and flags still stand. On the commit
+# of a new release, make api RELEASE=NAME adds its listing to app/testdata/api.
+api:
+	@$(NEED) build
+	$(GO) test ./app -count 1 -run TestAPI -release '$(RELEASE)'
 
 bench:
 	$(GO) test -run '^$$' -bench . -p 1 ./...
