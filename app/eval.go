@@ -40,7 +40,8 @@ func (f *evalFlags) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	if r.Result, err = r.Evaluate(cmd.Context(), parts.Train, parts.Test, f.threads); err != nil {
+	r.Result, err = r.Evaluate(cmd.Context(), parts.Train, parts.Test, f.threads)
+	if err != nil {
 		return err
 	}
 	return summarise(r).print(cmd, *f.json)
@@ -53,7 +54,7 @@ func (f *evalFlags) images(cmd *cobra.Command, r *train.Run) (train.Parts, error
 		own.Data = other.Data
 	}
 	var parts train.Parts
-	if other.Test == "" || !r.Settings.Model.Classifier() {
+	if other.Test == "" || !r.Shape().Predicts() {
 		d, err := openRunData(cmd, r, own)
 		switch {
 		case err == nil:

@@ -14,7 +14,7 @@ import (
 // own, or that with a new path.
 func openRunData(cmd *cobra.Command, r *train.Run, source data.Source) (*data.Dataset, error) {
 	open := openData
-	if superres.Fits(r.Model) {
+	if r.Data.Kind == data.SuperResolution {
 		open = openPatches
 	}
 	d, err := open(cmd, source)

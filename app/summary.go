@@ -29,16 +29,18 @@ type summary struct {
 	Validation   *train.Result  `json:"validation,omitzero"`
 	Trouble      *train.Trouble `json:"trouble,omitzero"`
 	Settings     train.Settings `json:"settings"`
+
+	predicts bool // the accuracy is the model's own, not that of 1-NN
 }
 
 // summarise describes a run that has its Result.
 func summarise(r *train.Run) summary {
 	return summary{
 		Status: r.Status, Model: r.Settings.Model, Data: r.Data.Name, Epochs: r.Epoch(), Steps: r.Step,
-		Parameters: r.Model.Shape().Parameters(), TestImages: r.Result.Images,
+		Parameters: r.Shape().Parameters(), TestImages: r.Result.Images,
 		Accuracy: r.Result.Accuracy, ReconError: r.Result.ReconError,
 		TrainSeconds: r.Seconds, EvalSeconds: r.Result.Seconds,
-		Validation: r.Validation, Trouble: r.Trouble, Settings: r.Settings,
+		Validation: r.Validation, Trouble: r.Trouble, Settings: r.Settings, predicts: r.Shape().Predicts(),
 	}
 }
 
@@ -84,7 +86,7 @@ func (s summary) print(cmd *cobra.Command, asJSON bool) error {
 		if reconError != nil {
 			fmt.Fprintf(w, "error\t%.4f  reconstruction, on %s\n", *reconError, on)
 		}
-		if accuracy != nil && s.Model.Classifier() {
+		if accuracy != nil && s.predicts {
 			fmt.Fprintf(w, "accuracy\t%.4f  on %s\n", *accuracy, on)
 		} else if accuracy != nil {
 			fmt.Fprintf(w, "accuracy\t%.4f  1-NN on hidden means, on %s\n", *accuracy, on)

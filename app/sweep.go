@@ -101,7 +101,8 @@ func (f *sweepFlags) run(cmd *cobra.Command) error {
 	f.options.Threads = f.settings.threads
 	f.options.Warn = func(text string) { warn(cmd, "%s", text) }
 	f.options.Progress = func(now, total int, _ *explore.Folder) {
-		if done = now; skipped < 0 {
+		done = now
+		if skipped < 0 {
 			skipped = now
 		}
 		bar.show(fmt.Sprintf("%d of %d cells", now, total), int64(now), int64(total))
@@ -115,7 +116,8 @@ func (f *sweepFlags) run(cmd *cobra.Command) error {
 		warn(cmd, "%s", text)
 	}
 	s := summariseSweep(folder)
-	if s.Trained, s.Skipped = done-skipped, skipped; err != nil {
+	s.Trained, s.Skipped = done-skipped, skipped
+	if err != nil {
 		s.Status = train.Interrupted
 	}
 	if *f.json {

@@ -75,7 +75,8 @@ func TestLongDefaultsReachTheirAccuracy(t *testing.T) {
 					s, _ := trainUntil(t.Context(), t, append(strings.Fields(flags+" --seed "+strconv.Itoa(split+1)), set.flags...)...)
 					mean += *s.Accuracy / float64(set.splits)
 				}
-				if t.Logf("accuracy %.4f", mean); mean < targets[i] {
+				t.Logf("accuracy %.4f", mean)
+				if mean < targets[i] {
 					t.Errorf("the target is %.4f", targets[i])
 				}
 			})

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -84,8 +85,8 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 
 	if *f.json {
 		err = printJSON(cmd, tuneSummary{s, tuning})
-	} else if err = printTuning(cmd.OutOrStdout(), tuning); err == nil {
-		err = s.print(cmd, false)
+	} else {
+		err = cmp.Or(printTuning(cmd.OutOrStdout(), tuning), s.print(cmd, false))
 	}
 	if err != nil {
 		return err

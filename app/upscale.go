@@ -109,7 +109,8 @@ func (f *upscaleFlags) upscale(cmd *cobra.Command, in, out string) error {
 		return err
 	}
 	if scores != nil {
-		if scores.Model, err = superres.Compare(large, truth, f.border); err != nil {
+		scores.Model, err = superres.Compare(large, truth, f.border)
+		if err != nil {
 			return err
 		}
 	}
@@ -185,7 +186,8 @@ func (f *upscaleFlags) scoreBicubic(cmd *cobra.Command, small image.Image) (imag
 	if size := truth.Bounds().Size(); !cmd.Flags().Changed("border") && min(size.X, size.Y) <= 2*f.border+1 {
 		f.border, scores.Border = 0, 0 // the usual border would leave nothing
 	}
-	if scores.Bicubic, err = superres.Compare(bicubic, truth, f.border); err != nil {
+	scores.Bicubic, err = superres.Compare(bicubic, truth, f.border)
+	if err != nil {
 		return nil, nil, fmt.Errorf("cannot compare with %s: %w", f.truth, err)
 	}
 	return truth, scores, nil

@@ -90,7 +90,7 @@ func (b *bench) measureKernel() error {
 	}
 	var features *train.Run
 	for _, kind := range model.Kinds() {
-		if kind.Classifier() && len(b.data.All.Classes) < 2 {
+		if (model.Shape{Kind: kind}).Predicts() && len(b.data.All.Classes) < 2 {
 			continue
 		}
 		run, err := b.measureTraining(kind)
@@ -177,11 +177,11 @@ func measurable(seconds float64) float64 { return max(seconds, 1e-6) }
 func flopsPerImage(s model.Shape, cd int) int {
 	I, J, K, L := s.Image.Rows, s.Image.Cols, s.Hidden.Rows, s.Hidden.Cols
 	pass, gradient := K*I*J+K*J*L, K*I*J+2*K*J*L // U X Vᵀ; Y V Xᵀ and Yᵀ U X
-	if s.Kind.Dense() {
+	if s.Has("W") {
 		pass, gradient = I*J*K*L, I*J*K*L
 	}
 	passes, gradients := 1+2*cd, 2
-	if s.Kind.Classifier() {
+	if !s.Generates() {
 		passes, gradients = 1, 1
 	}
 	return 2 * max(s.Layers, 1) * (passes*pass + gradients*gradient)

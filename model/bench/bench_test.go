@@ -64,7 +64,7 @@ func TestForcedKernelOnUnlabelledImages(t *testing.T) {
 		t.Fatal(report, err)
 	}
 	for _, r := range report.Results {
-		if r.Kernel != kernel.Name() || r.Workload == "1nn" || model.Kind(r.Workload).Classifier() {
+		if r.Kernel != kernel.Name() || r.Workload == "1nn" || (model.Shape{Kind: model.Kind(r.Workload)}).Predicts() {
 			t.Errorf("measured %s under %s", r.Workload, r.Kernel)
 		}
 	}

@@ -37,7 +37,8 @@ func ParseAxis(text string) (Axis, error) {
 	for item := range strings.SplitSeq(list, ",") {
 		values := []string{strings.TrimSpace(item)}
 		if strings.Contains(item, "..") && setting.Choices == nil {
-			if values, err = spread(setting, item); err != nil {
+			values, err = spread(setting, item)
+			if err != nil {
 				return Axis{}, err
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"kronoscope/data"
+	"kronoscope/model"
 	"kronoscope/model/internal/team"
 	"kronoscope/model/train"
 )
@@ -30,7 +31,7 @@ func (s *search) newCandidate(settings train.Settings) *candidate {
 }
 
 // openSettings lists what is searched, the rate first.
-func (s *search) openSettings() []train.Setting {
+func (s *search) openSettings(shape model.Shape) []train.Setting {
 	labelled := s.validation.Classes != nil
 	var open []train.Setting
 	for _, name := range []string{"lr", "hidden", "decay", "noise", "shift"} {
@@ -38,7 +39,7 @@ func (s *search) openSettings() []train.Setting {
 		switch {
 		case s.gives(name), !setting.Applies(s.usual.Model):
 		case name == "hidden" && !labelled: // by error alone, the largest always wins
-		case name == "shift" && !s.usual.Model.Classifier():
+		case name == "shift" && !shape.Predicts():
 		default:
 			open = append(open, setting)
 		}
@@ -188,8 +189,8 @@ func (s *search) score(ctx context.Context, c *candidate, gallery, validation *d
 	return true
 }
 
-// standings returns the candidates that have a score, the best first.
-func standings(all []*candidate) []*candidate {
+// bestFirst returns the candidates that have a score, the best first.
+func bestFirst(all []*candidate) []*candidate {
 	scored := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.Score == Score{} })
 	slices.SortStableFunc(scored, func(a, b *candidate) int { return a.compare(b.Score) })
 	return scored

@@ -49,11 +49,11 @@ type Folder struct {
 	// Warnings name the files that could not be used. Their cells have no run.
 	Warnings []string
 
-	seen map[string]sighting // by file name
+	seen map[string]cellFile // by file name
 }
 
-// sighting is what a cell's file held when it had this size and time.
-type sighting struct {
+// cellFile is what a cell's file held when it had this size and time.
+type cellFile struct {
 	size     int64
 	modified time.Time
 	run      *train.Run
@@ -69,7 +69,7 @@ func (f *Folder) Refresh() (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	now := &Folder{Dir: f.Dir, Sweep: s, Cells: s.Cells(), seen: map[string]sighting{}}
+	now := &Folder{Dir: f.Dir, Sweep: s, Cells: s.Cells(), seen: map[string]cellFile{}}
 	for i, c := range now.Cells {
 		name := c.File()
 		path := filepath.Join(f.Dir, name)
@@ -79,7 +79,7 @@ func (f *Folder) Refresh() (*Folder, error) {
 		}
 		file, known := f.seen[name]
 		if !known || file.size != info.Size() || !file.modified.Equal(info.ModTime()) {
-			file = sighting{size: info.Size(), modified: info.ModTime()}
+			file = cellFile{size: info.Size(), modified: info.ModTime()}
 			file.run, file.err = s.readCell(path, c)
 		}
 		now.seen[name], now.Cells[i].Run = file, file.run
@@ -129,7 +129,8 @@ func readManifest(dir string) (*Sweep, error) {
 		return nil, fmt.Errorf("%s was written by a newer Kronoscope (format %d; this one reads up to %d): upgrade to open it", path, version.Format, formatVersion)
 	}
 	m := manifest{Sweep: &Sweep{}}
-	if err = json.Unmarshal(text, &m); err == nil {
+	err = json.Unmarshal(text, &m)
+	if err == nil {
 		err = m.check()
 	}
 	if err != nil {
@@ -143,11 +144,13 @@ func (m manifest) check() (err error) {
 	if m.Format < 1 || len(m.Axes) == 0 || m.axis(seedAxis) != len(m.Axes)-1 {
 		return errors.New("it lacks its format version or its seeds")
 	}
-	if m.Recipe, err = m.canonical(); err != nil {
+	m.Recipe, err = m.canonical()
+	if err != nil {
 		return err
 	}
 	for i, a := range m.Axes {
-		if m.Axes[i], err = a.canonical(); err != nil {
+		m.Axes[i], err = a.canonical()
+		if err != nil {
 			return err
 		}
 	}

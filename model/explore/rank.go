@@ -44,7 +44,7 @@ type Group struct {
 	Cells          []Cell
 	Done, Diverged int
 	// Score is the mean over the cells that are done. It is empty if any of them,
-	// or the twin that was to measure it, diverged.
+	// or the run that was to validate it, diverged.
 	Score
 }
 
@@ -58,7 +58,8 @@ func (f *Folder) Groups() []Group {
 			if c.Run == nil {
 				continue
 			}
-			if g.Done++; c.Run.Status == train.Diverged {
+			g.Done++
+			if c.Run.Status == train.Diverged {
 				g.Diverged++
 			}
 			v := cmp.Or(c.Run.Validation, &train.Result{})
@@ -98,7 +99,8 @@ func (f *Folder) Ranking() []Group {
 }
 
 // expected is the group's score, unless a cell's own training error is far above the
-// validation error. A rate on the edge of stability can spare the twin and not the cell.
+// validation error. A rate on the edge of stability can spare the validation run
+// and not the cell.
 func (g Group) expected() Score {
 	const far = 1.25
 	s := g.Score

@@ -22,11 +22,11 @@ func TestAccuraciesWithinTheirNoiseAreRankedByError(t *testing.T) {
 	}
 }
 
-func TestACellThatDidFarWorseThanItsTwinRanksByItsOwnError(t *testing.T) {
+func TestACellThatDidFarWorseThanItsValidationRunRanksByItsOwnError(t *testing.T) {
 	for _, accuracy := range []*float64{nil, new(0.9)} {
 		f := Folder{Sweep: &Sweep{Axes: []Axis{{Values: []string{"1"}}}}}
-		for _, e := range []struct{ twin, own float64 }{{0.05, 0.12}, {0.07, 0.06}, {0.06, 0.074}} {
-			validation := &train.Result{Images: 900, Accuracy: accuracy, ReconError: &e.twin}
+		for _, e := range []struct{ validation, own float64 }{{0.05, 0.12}, {0.07, 0.06}, {0.06, 0.074}} {
+			validation := &train.Result{Images: 900, Accuracy: accuracy, ReconError: &e.validation}
 			f.Cells = append(f.Cells, Cell{Run: &train.Run{Validation: validation, Curve: []train.Point{{Train: e.own}}}})
 		}
 		var got []float64

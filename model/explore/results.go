@@ -61,7 +61,8 @@ func (f *Folder) publish() (*Folder, error) {
 	var written []byte
 	for {
 		var err error
-		if f, err = f.Refresh(); err != nil {
+		f, err = f.Refresh()
+		if err != nil {
 			return nil, err
 		}
 		text := f.CSV()

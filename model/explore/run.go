@@ -48,7 +48,7 @@ func (s *Sweep) Run(ctx context.Context, d *data.Dataset, dir string, o SweepOpt
 		return nil, err
 	}
 	w := &sweeper{Sweep: s, data: d, dir: dir, options: o}
-	pending, err := w.survey()
+	pending, err := w.pendingCells()
 	if err != nil {
 		return nil, err
 	}
@@ -86,9 +86,11 @@ type sweeper struct {
 	rest        time.Time // results.csv is left alone until then
 }
 
-// survey returns the shard's cells that are still to be trained, and clears the way for them.
-func (w *sweeper) survey() (pending []Cell, err error) {
-	if w.folder, err = OpenFolder(w.dir); err != nil {
+// pendingCells returns the shard's cells that are still to be trained, and clears
+// the way for them.
+func (w *sweeper) pendingCells() (pending []Cell, err error) {
+	w.folder, err = OpenFolder(w.dir)
+	if err != nil {
 		return nil, err
 	}
 	wanted := map[string]bool{}
@@ -116,7 +118,7 @@ func (w *sweeper) survey() (pending []Cell, err error) {
 	entries, err := os.ReadDir(w.dir)
 	for _, e := range entries {
 		if name := strings.TrimRight(e.Name(), "0123456789"); name != e.Name() && wanted[name] {
-			_ = os.Remove(filepath.Join(w.dir, e.Name())) // it is only litter
+			_ = os.Remove(filepath.Join(w.dir, e.Name())) // it is only a leftover
 		}
 	}
 	return pending, err

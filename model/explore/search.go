@@ -98,7 +98,8 @@ func newSearch(d *data.Dataset, recipe Recipe, o TuneOptions) (*search, error) {
 	recipe.Choices = slices.DeleteFunc(recipe.Choices, func(c train.Choice) bool { return c.Name == "lr" })
 	o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
 	s := &search{Recipe: recipe, data: d, options: o, clock: o.Now, guess: given.Rate, holdout: validationShare(d, given)}
-	if s.usual, err = train.Resolve(d, recipe.Choices...); err != nil {
+	s.usual, err = train.Resolve(d, recipe.Choices...)
+	if err != nil {
 		return nil, err
 	}
 	given.Holdout = s.holdout
@@ -107,12 +108,13 @@ func newSearch(d *data.Dataset, recipe Recipe, o TuneOptions) (*search, error) {
 		return nil, errors.New("tuning needs two training images or more, so that some can be held back")
 	}
 	s.gallery, s.validation = metric.Sample(parts.Train, galleryImages), metric.Sample(parts.Validation, validationImages)
-	s.searched = s.openSettings()
 	t, err := s.start(d, s.usual, train.Options{Threads: 1, NoCurve: true}) // so that a bad plan is refused now
-	if err == nil {
-		t.Close()
+	if err != nil {
+		return nil, err
 	}
-	return s, err
+	defer t.Close()
+	s.searched = s.openSettings(t.Snapshot().Shape())
+	return s, nil
 }
 
 // run searches until the time that end gives once the pace is known.
@@ -186,7 +188,7 @@ func (s *search) testRates(ctx context.Context, allowance time.Duration) []float
 		}
 	})
 	rates = nil
-	for _, c := range standings(all) {
+	for _, c := range bestFirst(all) {
 		rates = append(rates, c.settings.Rate)
 	}
 	return rates
@@ -214,7 +216,7 @@ func (s *search) halve(ctx context.Context, all []*candidate, deadline time.Time
 			break
 		}
 		finalists = nil
-		ranked := standings(alive)
+		ranked := bestFirst(alive)
 		for _, c := range ranked {
 			finalists = append(finalists, new(*c)) // as it is now, whatever a later round does to it
 		}

@@ -108,7 +108,8 @@ func NewSweep(d *data.Dataset, shared Recipe, axes []Axis, seeds int) (*Sweep, e
 	}
 	s := &Sweep{Data: d.Name, Source: d.Source, Fingerprint: d.Fingerprint(), Recipe: recipe}
 	for _, a := range axes {
-		if a, err = a.canonical(); err != nil {
+		a, err = a.canonical()
+		if err != nil {
 			return nil, err
 		}
 		if s.axis(a.Name) >= 0 {
@@ -181,7 +182,8 @@ func (s *Sweep) checkCells(d *data.Dataset) error {
 		settings, err := s.settings(d, c)
 		if key := (course{settings.Model, settings.Epochs}); err == nil && len(s.Plan) > 0 && !planned[key] {
 			var t *train.Trainer
-			if t, err = s.start(d, settings, train.Options{Threads: 1, NoCurve: true}); err == nil {
+			t, err = s.start(d, settings, train.Options{Threads: 1, NoCurve: true})
+			if err == nil {
 				t.Close()
 			}
 			planned[key] = true

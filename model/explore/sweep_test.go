@@ -58,7 +58,7 @@ func TestNewSweepRefusesWhatCouldNotFinish(t *testing.T) {
 	}
 }
 
-func TestACellIsItsOwnRunAndIsValidatedByATwin(t *testing.T) {
+func TestACellIsItsOwnRunAndIsValidatedByASecond(t *testing.T) {
 	d, dir := barData(t), t.TempDir()
 	f := runSweep(t, d, dir, "epochs=8 seed=4", "model=mvgrbm,classrbm", 2)
 	if len(f.Cells) != 4 || f.Cells[3].String() != "model=classrbm seed=5" {
@@ -69,10 +69,11 @@ func TestACellIsItsOwnRunAndIsValidatedByATwin(t *testing.T) {
 		if !sameWeights(saved, trained(t, d, "epochs=8 "+c.String())) {
 			t.Errorf("%s differs from the same run alone", c)
 		}
-		twin := trained(t, d, "epochs=8 holdout=0.2 "+c.String())
-		parts := twin.Settings.Split(d)
-		want := must(twin.Evaluate(t.Context(), parts.Train, parts.Validation, 0))(t)
-		if want.Seconds = saved.Validation.Seconds; !reflect.DeepEqual(saved.Validation, want) || saved.Result.Images != 30 {
+		second := trained(t, d, "epochs=8 holdout=0.2 "+c.String())
+		parts := second.Settings.Split(d)
+		want := must(second.Evaluate(t.Context(), parts.Train, parts.Validation, 0))(t)
+		want.Seconds = saved.Validation.Seconds
+		if !reflect.DeepEqual(saved.Validation, want) || saved.Result.Images != 30 {
 			t.Errorf("%s is validated as %+v, want %+v", c, saved.Validation, want)
 		}
 	}
@@ -122,7 +123,8 @@ func TestRunningAgainTrainsOnlyWhatIsMissingOrDamaged(t *testing.T) {
 	if others := must(filepath.Glob(filepath.Join(dir, "*.npz?*")))(t); !reflect.DeepEqual(others, []string{path(1) + ".old", path(2) + ".old"}) {
 		t.Errorf("beside the cells there are %q", others)
 	}
-	if runSweep(t, d, dir, "epochs=2", "lr=0.5 cd=1", 0); len(results(t, dir)) != 10 {
+	runSweep(t, d, dir, "epochs=2", "lr=0.5 cd=1", 0)
+	if len(results(t, dir)) != 10 {
 		t.Error("a smaller grid dropped rows of the larger")
 	}
 }

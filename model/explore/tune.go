@@ -52,7 +52,7 @@ func (s *search) finish(ctx context.Context, t *train.Trainer, end time.Time) *t
 	timed, cancel := s.clock.withDeadline(ctx, end)
 	defer cancel()
 	for range retries {
-		if r.Status == train.Diverged && !s.mend(t, r.Trouble) {
+		if r.Status == train.Diverged && !s.applyRemedy(t, r.Trouble) {
 			break
 		}
 		r = fitter{t, s.clock, s.clock.now(), end, r.Epoch()}.train(timed)
@@ -63,8 +63,8 @@ func (s *search) finish(ctx context.Context, t *train.Trainer, end time.Time) *t
 	return r
 }
 
-// mend applies the remedy for a divergence, unless that would undo a choice of the user's.
-func (s *search) mend(t *train.Trainer, trouble *train.Trouble) bool {
+// applyRemedy applies the remedy for a divergence, unless that would undo a choice of the user's.
+func (s *search) applyRemedy(t *train.Trainer, trouble *train.Trouble) bool {
 	if slices.ContainsFunc(trouble.Remedy, func(c train.Choice) bool { return s.gives(c.Name) }) {
 		return false
 	}

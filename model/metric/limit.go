@@ -35,7 +35,7 @@ func LinearLimit(ctx context.Context, shape model.Shape, train, test *data.Set, 
 
 	// To PCA an image is a single row.
 	I, J, K, L := sample.Rows, sample.Cols, shape.Hidden.Rows, shape.Hidden.Cols
-	if shape.Kind.Dense() {
+	if shape.Has("W") {
 		I, J, K, L = 1, size, 1, K*L
 	}
 	p := newProjection(I, J, min(K, I), min(L, J, sample.Len()*I))

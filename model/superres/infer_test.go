@@ -26,7 +26,8 @@ func TestTheGaussianModelStaysAboveBicubicEarlyInTraining(t *testing.T) {
 	defer trainer.Close()
 	bicubic := must(Upscaler{}.Measure(t.Context(), truth, 2)).PSNR
 	for step := range 240 {
-		if trainer.Step(); step >= 90 && step%10 == 0 {
+		trainer.Step()
+		if step >= 90 && step%10 == 0 {
 			if got := must(must(New(trainer.Snapshot().Model)).Measure(t.Context(), truth, 2)).PSNR; got < bicubic {
 				t.Errorf("step %d has %.2f dB, and bicubic %.2f", step, got, bicubic)
 			}

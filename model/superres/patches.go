@@ -93,11 +93,11 @@ func drawPatches(truth plane, n int, rng *rand.Rand) []float32 {
 // The same photographs always give the same patches, and the result's
 // Source.Data is a path that gives them again.
 func Patches(ctx context.Context, path string, progress data.Progress) (*data.Dataset, error) {
-	a, err := openAlbum(ctx, path)
+	p, err := findPhotographs(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	drawn, warnings, err := a.draw(ctx, progress)
+	drawn, warnings, err := p.draw(ctx, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -110,11 +110,11 @@ func Patches(ctx context.Context, path string, progress data.Progress) (*data.Da
 	for i := range trainPatches + testPatches {
 		pixels = append(pixels, drawn[i%len(drawn)][i/len(drawn)*patchValues:][:patchValues]...)
 	}
-	d, err := newDataset(a.name, pixels)
+	d, err := newDataset(p.name, pixels)
 	if err != nil {
 		return nil, err
 	}
-	d.Source, d.Warnings = data.Source{Data: a.source}, warnings
+	d.Source, d.Warnings = data.Source{Data: p.source}, warnings
 	return d, nil
 }
 
@@ -138,16 +138,18 @@ func newDataset(name string, pixels []float32) (*data.Dataset, error) {
 
 // draw returns an equal share of the patches from each photograph that can be
 // used, and says why the others cannot.
-func (a album) draw(ctx context.Context, progress data.Progress) (drawn [][]float32, warnings []string, err error) {
-	share := (trainPatches + testPatches + len(a.files) - 1) / len(a.files)
-	patches, failures := make([][]float32, len(a.files)), make([]error, len(a.files))
-	done := newTally(progress, "reading photographs", len(a.files))
-	err = team.Each(ctx, min(runtime.GOMAXPROCS(0), mostReaders), len(a.files), func(i int) {
+func (p photographs) draw(ctx context.Context, progress data.Progress) (drawn [][]float32, warnings []string, err error) {
+	share := (trainPatches + testPatches + len(p.files) - 1) / len(p.files)
+	patches, failures := make([][]float32, len(p.files)), make([]error, len(p.files))
+	done := newCounter(progress, "reading photographs", len(p.files))
+	err = team.Each(ctx, min(runtime.GOMAXPROCS(0), mostReaders), len(p.files), func(i int) {
 		defer done.add()
-		var truth plane
-		if truth, failures[i] = a.luma(a.files[i]); failures[i] == nil {
-			patches[i] = drawPatches(truth, share, rand.New(rand.NewPCG(1, uint64(i))))
+		truth, err := p.luma(p.files[i])
+		if err != nil {
+			failures[i] = err
+			return
 		}
+		patches[i] = drawPatches(truth, share, rand.New(rand.NewPCG(1, uint64(i))))
 	})
 	if err != nil {
 		return nil, nil, err
@@ -157,36 +159,37 @@ func (a album) draw(ctx context.Context, progress data.Progress) (drawn [][]floa
 		if failure != nil {
 			warnings = append(warnings, "left out "+failure.Error())
 		} else {
-			usable = append(usable, a.files[i])
+			usable = append(usable, p.files[i])
 		}
 	}
 	switch len(usable) {
-	case len(a.files):
+	case len(p.files):
 		return patches, nil, nil
 	case 0:
 		return nil, warnings, nil
 	}
-	a.files = usable // which now owe larger shares
-	drawn, more, err := a.draw(ctx, progress)
+	p.files = usable // which now owe larger shares
+	drawn, more, err := p.draw(ctx, progress)
 	return drawn, append(warnings, more...), err
 }
 
-// tally reports the progress of work that several goroutines share.
-type tally struct {
+// counter reports the progress of work that several goroutines share.
+type counter struct {
 	mu          sync.Mutex
 	progress    data.Progress
 	stage       string
 	done, total int64
 }
 
-func newTally(progress data.Progress, stage string, total int) *tally {
-	return &tally{progress: progress, stage: stage, total: int64(total)}
+func newCounter(progress data.Progress, stage string, total int) *counter {
+	return &counter{progress: progress, stage: stage, total: int64(total)}
 }
 
-func (t *tally) add() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.done++; t.progress != nil {
-		t.progress(t.stage, t.done, t.total)
+func (c *counter) add() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.done++
+	if c.progress != nil {
+		c.progress(c.stage, c.done, c.total)
 	}
 }

@@ -7,7 +7,8 @@ import (
 )
 
 func keys(x float64) float64 {
-	switch x = math.Abs(x); {
+	x = math.Abs(x)
+	switch {
 	case x <= 1:
 		return 1.5*x*x*x - 2.5*x*x + 1
 	case x < 2:
@@ -20,7 +21,8 @@ func keys(x float64) float64 {
 func resized(p plane, scale float64) plane {
 	reflect := func(i, n int) int {
 		for i < 0 || i >= n {
-			if i = -1 - i; i < 0 {
+			i = -1 - i
+			if i < 0 {
 				i += 2 * n
 			}
 		}
@@ -47,7 +49,8 @@ func TestResizingFollowsItsDefinitionExactly(t *testing.T) {
 		if !slices.Equal(p.enlarge().pix, resized(p, 2).pix) {
 			t.Errorf("enlarging %v differs", size)
 		}
-		if p = p.even(); len(p.pix) > 0 && !slices.Equal(p.shrink().pix, resized(p, 0.5).pix) {
+		p = p.even()
+		if len(p.pix) > 0 && !slices.Equal(p.shrink().pix, resized(p, 0.5).pix) {
 			t.Errorf("shrinking %v differs", size)
 		}
 	}

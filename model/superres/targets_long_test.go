@@ -15,7 +15,8 @@ import (
 func tableIII(t *testing.T, u Upscaler) (mean float64) {
 	for i, name := range []string{"safari04", "safari16", "lena", "ivytree", "avion", "house"} {
 		s := must(u.Measure(t.Context(), must(data.ReadImage(filepath.Join(published(t, "table3"), name+".ppm"))), 0))
-		if t.Logf("%-9s %.2f dB", name, s.PSNR); i < 4 {
+		t.Logf("%-9s %.2f dB", name, s.PSNR)
+		if i < 4 {
 			mean += s.PSNR / 4
 		}
 	}

@@ -28,7 +28,7 @@ func New(m *model.Model) (Upscaler, error) {
 	switch s := m.Shape(); {
 	case !Fits(m):
 		return Upscaler{}, fmt.Errorf("this %s learned from images of %v, not from the patches of super-resolution", s.Kind.Title(), s.Image)
-	case !s.Kind.GaussianHidden():
+	case !s.Linear():
 		return Upscaler{estimate: meanField(m).blend}, nil
 	}
 	operator, err := conditionalMean(m)
@@ -69,7 +69,7 @@ func (u Upscaler) Double(ctx context.Context, img image.Image, progress data.Pro
 		return nil, err
 	}
 	out, bands := newCanvas(img, detail.w, detail.h), (detail.h/2+bandRows-1)/bandRows
-	done := newTally(progress, "colouring", bands)
+	done := newCounter(progress, "colouring", bands)
 	err = team.Each(ctx, u.Threads, bands, func(band int) {
 		defer done.add()
 		const margin = 2 // of the bicubic kernel
@@ -97,7 +97,7 @@ func (u Upscaler) detail(ctx context.Context, low plane, progress data.Progress)
 		return detail, nil
 	}
 	across, down := (low.w+tileSide-1)/tileSide, (low.h+tileSide-1)/tileSide
-	done := newTally(progress, "inferring detail", across*down)
+	done := newCounter(progress, "inferring detail", across*down)
 	err := team.Each(ctx, u.Threads, across*down, func(n int) {
 		defer done.add()
 		r := image.Rect(0, 0, tileSide, tileSide).Add(image.Pt(n%across, n/across).Mul(tileSide)).Intersect(low.bounds())
@@ -127,7 +127,7 @@ var roundTrip = func() []float32 {
 // Each round adds the enlargement of what the shrunk result misses. That is
 // linear, so the rounds run at low resolution and only their sum is enlarged.
 func backProject(ctx context.Context, detail, low plane, progress data.Progress) error {
-	done := newTally(progress, "back-projecting", projections)
+	done := newCounter(progress, "back-projecting", projections)
 	missed, gained, sum := detail.shrink(), newPlane(low.w, low.h), newPlane(low.w, low.h)
 	kernel.Scale(missed.pix, -1, missed.pix)
 	kernel.Add(missed.pix, missed.pix, low.pix)

@@ -70,7 +70,8 @@ type logSum struct{ logs, product float64 }
 
 // include adds ln(1+e) and returns e/(1+e).
 func (s *logSum) include(e float64) float32 {
-	if s.product *= 1 + e; s.product > 1e200 {
+	s.product *= 1 + e
+	if s.product > 1e200 {
 		s.logs, s.product = s.logs+math.Log(s.product), 1
 	}
 	return float32(e / (1 + e))

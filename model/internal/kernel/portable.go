@@ -16,11 +16,13 @@ func portableProduct(c, a, b *Matrix, keep bool) {
 			held    int
 		)
 		for k := range a.Cols {
-			if factors[held] = *a.from(i, k); factors[held] == 0 {
+			factors[held] = *a.from(i, k)
+			if factors[held] == 0 {
 				continue
 			}
 			rows[held] = b.Row(k)
-			if held++; held == 4 {
+			held++
+			if held == 4 {
 				addFour(sum, &factors, &rows)
 				held = 0
 			}

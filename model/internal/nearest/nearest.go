@@ -26,7 +26,7 @@ type Rows struct {
 	Fill func(dst kernel.Matrix, from int)
 }
 
-// budget is how many floats are held at a time. The gallery is made afresh for each helping of queries.
+// budget is how many floats are held at a time. The gallery is made afresh for each block of queries.
 type budget struct{ gallery, queries int }
 
 const (
@@ -72,7 +72,8 @@ func find(ctx context.Context, gallery, queries Rows, threads int, progress func
 			if err := s.visit(groups, tiles[:count(rows, tileRows)], gallery, seen, tileRows); err != nil {
 				return nil, err
 			}
-			if seen += rows; progress != nil {
+			seen += rows
+			if progress != nil {
 				progress(done+asking*seen/gallery.Count, queries.Count)
 			}
 		}
@@ -92,13 +93,13 @@ type search struct {
 
 // load runs parts that each report whether their rows are finite.
 func (s search) load(parts int, load func(i int) bool) error {
-	var spoilt atomic.Bool
+	var notFinite atomic.Bool
 	err := team.Each(s.ctx, s.threads, parts, func(i int) {
 		if !load(i) {
-			spoilt.Store(true)
+			notFinite.Store(true)
 		}
 	})
-	if err == nil && spoilt.Load() {
+	if err == nil && notFinite.Load() {
 		return ErrNotFinite
 	}
 	return err

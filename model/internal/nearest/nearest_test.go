@@ -111,9 +111,9 @@ func TestRefusals(t *testing.T) {
 	good := drawn(2100, 20, ramp)
 	for _, bad := range []float64{math.NaN(), math.Inf(-1), 1e30} {
 		for _, at := range []int{0, len(good.Data) - 1} {
-			spoilt := drawn(2100, 20, ramp)
-			spoilt.Data[at] = float32(bad)
-			for _, pair := range [][2]kernel.Matrix{{good, spoilt}, {spoilt, good}} {
+			notFinite := drawn(2100, 20, ramp)
+			notFinite.Data[at] = float32(bad)
+			for _, pair := range [][2]kernel.Matrix{{good, notFinite}, {notFinite, good}} {
 				if _, err := FindRows(t.Context(), held(pair[0]), held(pair[1]), 0, nil); !errors.Is(err, ErrNotFinite) {
 					t.Errorf("%g at %d: error %v", bad, at, err)
 				}

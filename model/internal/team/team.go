@@ -7,9 +7,9 @@ import (
 	"time"
 )
 
-// patience is how long a goroutine spins before it parks. Waking a parked thread takes about as
+// spinTime is how long a goroutine spins before it parks. Waking a parked thread takes about as
 // long as a training step, so it must outlast the serial stretch between two steps.
-const patience = 200 * time.Microsecond
+const spinTime = 200 * time.Microsecond
 
 // Job is work in numbered parts, which may run in any order and at the same time. Two parts
 // that overlap have different threads, from 0 to below [Team.Size], so each thread can keep working
@@ -19,11 +19,11 @@ type Job interface{ Do(part, thread int) }
 // Team is a fork-join pool for jobs that take tens of microseconds.
 // Only one goroutine at a time may call its methods.
 type Team struct {
-	job    Job
-	parts  int
-	caller *sleeper
-	crew   []*sleeper
-	closed atomic.Bool
+	job     Job
+	parts   int
+	caller  *sleeper
+	workers []*sleeper
+	closed  atomic.Bool
 
 	// Parts are claimed by counting down, so a worker that arrives late needs nothing from the
 	// job it missed: a claim that succeeds is a claim on the current one.
@@ -36,7 +36,7 @@ func New(threads int) *Team {
 	t := &Team{caller: newSleeper()}
 	for i := range min(count(threads), runtime.GOMAXPROCS(0)) - 1 {
 		worker := newSleeper()
-		t.crew = append(t.crew, worker)
+		t.workers = append(t.workers, worker)
 		go t.serve(worker, 1+i)
 	}
 	return t
@@ -50,11 +50,11 @@ func count(threads int) int {
 }
 
 // Size counts the threads.
-func (t *Team) Size() int { return 1 + len(t.crew) }
+func (t *Team) Size() int { return 1 + len(t.workers) }
 
 // Run does every part of job and returns when all are done. It does not allocate.
 func (t *Team) Run(parts int, job Job) {
-	if parts <= 1 || len(t.crew) == 0 {
+	if parts <= 1 || len(t.workers) == 0 {
 		for part := range parts {
 			job.Do(part, 0)
 		}
@@ -63,7 +63,7 @@ func (t *Team) Run(parts int, job Job) {
 	t.job, t.parts = job, parts
 	t.unfinished.Store(int64(parts))
 	t.unclaimed.Store(int64(parts))
-	for _, worker := range t.crew[:min(len(t.crew), parts-1)] {
+	for _, worker := range t.workers[:min(len(t.workers), parts-1)] {
 		worker.wake()
 	}
 	t.work(0)
@@ -74,10 +74,10 @@ func (t *Team) Run(parts int, job Job) {
 // Close ends the workers. Later jobs run on the caller alone.
 func (t *Team) Close() {
 	t.closed.Store(true)
-	for _, worker := range t.crew {
+	for _, worker := range t.workers {
 		worker.wake()
 	}
-	t.crew = nil
+	t.workers = nil
 }
 
 func (t *Team) serve(worker *sleeper, thread int) {
@@ -103,10 +103,10 @@ func (t *Team) work(thread int) {
 // sleeper lets one goroutine wait for a condition that others bring about.
 type sleeper struct {
 	parked atomic.Bool
-	bell   chan struct{}
+	wakeup chan struct{}
 }
 
-func newSleeper() *sleeper { return &sleeper{bell: make(chan struct{}, 1)} }
+func newSleeper() *sleeper { return &sleeper{wakeup: make(chan struct{}, 1)} }
 
 func (s *sleeper) await(ready func() bool) {
 	for !spin(ready) {
@@ -114,22 +114,22 @@ func (s *sleeper) await(ready func() bool) {
 		if ready() && s.parked.CompareAndSwap(true, false) {
 			return
 		}
-		<-s.bell
+		<-s.wakeup
 	}
 }
 
 func (s *sleeper) wake() {
 	if s.parked.Load() && s.parked.CompareAndSwap(true, false) {
-		s.bell <- struct{}{}
+		s.wakeup <- struct{}{}
 	}
 }
 
-// spin reports whether ready came true within the team's patience.
+// spin reports whether ready came true within spinTime.
 func spin(ready func() bool) bool {
 	if ready() {
 		return true
 	}
-	for start := time.Now(); time.Since(start) < patience; {
+	for start := time.Now(); time.Since(start) < spinTime; {
 		if ready() {
 			return true
 		}

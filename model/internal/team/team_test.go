@@ -31,7 +31,7 @@ func TestEveryPartRunsOnce(t *testing.T) {
 		team := New(0)
 		for round := range 3000 {
 			if round%300 == 0 {
-				time.Sleep(2 * patience) // the workers park
+				time.Sleep(2 * spinTime) // the workers park
 			}
 			done := make(tally, round%9)
 			team.Run(len(done), &done)
@@ -44,20 +44,20 @@ func TestEveryPartRunsOnce(t *testing.T) {
 }
 
 // Each part waits for all the others, so the job ends only if every thread wakes and takes one.
-// The parts then outlast each other's patience, so the caller parks too.
+// The parts then outlast the spinning, so the caller parks too.
 func TestParkedThreadsWake(t *testing.T) {
 	withCores(t, 3)
 	team := New(3)
 	defer team.Close()
 	for range 20 {
-		time.Sleep(2 * patience)
+		time.Sleep(2 * spinTime)
 		var meeting sync.WaitGroup
 		ended := make(tally, team.Size())
 		meeting.Add(3)
 		team.Run(3, jobFunc(func(part, thread int) {
 			meeting.Done()
 			meeting.Wait()
-			time.Sleep(time.Duration(part) * 2 * patience)
+			time.Sleep(time.Duration(part) * 2 * spinTime)
 			ended[thread]++
 		}))
 		if !slices.Equal(ended, tally{1, 1, 1}) {
@@ -78,7 +78,8 @@ func TestCloseEndsTheWorkers(t *testing.T) {
 		}
 	}
 	done := make(tally, 2)
-	if team.Run(2, &done); !slices.Equal(done, tally{1, 1}) {
+	team.Run(2, &done)
+	if !slices.Equal(done, tally{1, 1}) {
 		t.Errorf("after Close, parts ran %v times", done)
 	}
 }

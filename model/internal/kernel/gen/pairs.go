@@ -12,7 +12,8 @@ var pairRoutines = []routine{
 func pairs(g *gen) {
 	t := pairTile{lead: g.arg("lead"), aRow: g.strided("aRow"), bRow: g.strided("bRow")}
 	g.wholeOrPartial(g.briefly("depth"), func(partial bool) {
-		if t.partial = partial; partial {
+		t.partial = partial
+		if partial {
 			g.setPartial(t.lead)
 		}
 		g.choose(g.briefly("cols"), 1, 2, func(kind int) {

@@ -23,7 +23,8 @@ func main() {
 	tests := exec.Command("/kernel.test", "-test.v", "-test.skip=/^(go|avx2)$|/./^(go|avx2)$")
 	output, _ := tests.StdoutPipe()
 	tests.Stderr = tests.Stdout
-	if err = tests.Start(); err == nil {
+	err = tests.Start()
+	if err == nil {
 		for lines := bufio.NewScanner(output); lines.Scan(); {
 			fmt.Fprintf(console, "<1>%s\n", lines.Text())
 		}

@@ -24,31 +24,31 @@ const mostPhotographs = 200
 
 var readable = []string{".png", ".jpg", ".jpeg", ".bmp", ".tif", ".tiff", ".gif", ".webp", ".pbm", ".pgm", ".ppm", ".pnm"}
 
-// album is a list of photographs to learn from.
-type album struct {
+// photographs lists the image files to learn from.
+type photographs struct {
 	name, source string
 	files        []string
 	read         func(file string) (image.Image, error)
 }
 
-func openAlbum(ctx context.Context, path string) (album, error) {
+func findPhotographs(ctx context.Context, path string) (photographs, error) {
 	if path == "" || path == embedded {
 		files, err := fs.Glob(assets.Photos, "photos/train/*")
-		return album{"embedded photographs", embedded, files, readEmbedded}, err
+		return photographs{"embedded photographs", embedded, files, readEmbedded}, err
 	}
 	path, err := filepath.Abs(path)
 	if err != nil {
-		return album{}, err
+		return photographs{}, err
 	}
 	info, err := os.Stat(path)
 	if err != nil {
-		return album{}, err
+		return photographs{}, err
 	}
-	a := album{filepath.Base(path), path, []string{path}, data.ReadImage}
+	p := photographs{filepath.Base(path), path, []string{path}, data.ReadImage}
 	if info.IsDir() {
-		a.files, err = listPhotographs(ctx, path)
+		p.files, err = listPhotographs(ctx, path)
 	}
-	return a, err
+	return p, err
 }
 
 // listPhotographs finds the image files in and below a folder, hidden ones aside.
@@ -81,8 +81,8 @@ func listPhotographs(ctx context.Context, folder string) ([]string, error) {
 }
 
 // luma reads one photograph as the model learns from it.
-func (a album) luma(file string) (plane, error) {
-	img, err := a.read(file)
+func (p photographs) luma(file string) (plane, error) {
+	img, err := p.read(file)
 	if err != nil {
 		return plane{}, err
 	}
