@@ -45,7 +45,8 @@ func fetch(cmd *cobra.Command, name string, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	if entry.Cached = !entry.Embedded; asJSON {
+	entry.Cached = !entry.Embedded
+	if asJSON {
 		return printJSON(cmd, entry)
 	}
 	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s (%s) is %s: open it with --data %s\n", entry.Title, entry.Credit, availability(entry), entry.Name)

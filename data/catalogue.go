@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"kronoscope/data/internal/embedded"
+	"kronoscope/data/internal/ingest"
 )
 
 // Entry describes a data set that can be opened by name.
@@ -24,7 +27,7 @@ type listing struct {
 	Entry
 	alias    string
 	classes  []string // names for the labels 0, 1, ...; nil keeps those of the files
-	embedded embedded
+	embedded embedded.Set
 	mirrors  []string // addresses of folders that each hold all the files
 	files    []download
 	protocol Source // the papers' size and split, where the user gives none
@@ -32,14 +35,7 @@ type listing struct {
 
 type download struct{ name, sha256 string }
 
-const (
-	trainImagesFile = "train-images-idx3-ubyte.gz"
-	trainLabelsFile = "train-labels-idx1-ubyte.gz"
-	testImagesFile  = "t10k-images-idx3-ubyte.gz"
-	testLabelsFile  = "t10k-labels-idx1-ubyte.gz"
-
-	fashionCredit = "Xiao, Rasul and Vollgraf, Zalando Research; MIT licence"
-)
+const fashionCredit = "Xiao, Rasul and Vollgraf, Zalando Research; MIT licence"
 
 var fashionClasses = []string{"T-shirt/top", "Trouser", "Pullover", "Dress", "Coat", "Sandal", "Shirt", "Sneaker", "Bag", "Ankle boot"}
 
@@ -47,12 +43,12 @@ var listings = []listing{
 	{
 		Entry:    Entry{Name: "mnist", Title: "MNIST", Credit: "LeCun, Cortes and Burges; CC BY-SA 3.0", Count: 70000, Size: Size{28, 28}, Embedded: true},
 		classes:  strings.Fields("0 1 2 3 4 5 6 7 8 9"),
-		embedded: embedded{"mnist", 60000, 10000},
+		embedded: embedded.MNIST,
 	},
 	{
 		Entry:    Entry{Name: "fashion-sample", Title: "Fashion-MNIST sample", Credit: fashionCredit, Count: 10000, Size: Size{28, 28}, Embedded: true},
 		classes:  fashionClasses,
-		embedded: embedded{"fashion", 8000, 2000},
+		embedded: embedded.Fashion,
 	},
 	{
 		Entry:   Entry{Name: "fashion-mnist", Title: "Fashion-MNIST", Credit: fashionCredit, Count: 70000, Size: Size{28, 28}},
@@ -62,10 +58,10 @@ var listings = []listing{
 			"http://fashion-mnist.s3-website.eu-central-1.amazonaws.com/",
 		},
 		files: []download{
-			{trainImagesFile, "3aede38d61863908ad78613f6a32ed271626dd12800ba2636569512369268a84"},
-			{trainLabelsFile, "a04f17134ac03560a47e3764e11b92fc97de4d1bfaf8ba1a3aa29af54cc90845"},
-			{testImagesFile, "346e55b948d973a97e58d2351dde16a484bd415d4595297633bb08f03db6a073"},
-			{testLabelsFile, "67da17c76eaffca5446c3361aaab5c3cd6d1c2608764d35dfb1850b086bf8dd5"},
+			{embedded.TrainImages, "3aede38d61863908ad78613f6a32ed271626dd12800ba2636569512369268a84"},
+			{embedded.TrainLabels, "a04f17134ac03560a47e3764e11b92fc97de4d1bfaf8ba1a3aa29af54cc90845"},
+			{embedded.TestImages, "346e55b948d973a97e58d2351dde16a484bd415d4595297633bb08f03db6a073"},
+			{embedded.TestLabels, "67da17c76eaffca5446c3361aaab5c3cd6d1c2608764d35dfb1850b086bf8dd5"},
 		},
 	},
 	{
@@ -73,10 +69,10 @@ var listings = []listing{
 		classes: strings.Fields("o ki su tsu na ha ma ya re wo"),
 		mirrors: []string{"http://codh.rois.ac.jp/kmnist/dataset/kmnist/"},
 		files: []download{
-			{trainImagesFile, "51467d22d8cc72929e2a028a0428f2086b092bb31cfb79c69cc0a90ce135fde4"},
-			{trainLabelsFile, "e38f9ebcd0f3ebcdec7fc8eabdcdaef93bb0df8ea12bee65224341c8183d8e17"},
-			{testImagesFile, "edd7a857845ad6bb1d0ba43fe7e794d164fe2dce499a1694695a792adfac43c5"},
-			{testLabelsFile, "20bb9a0ef54c7db3efc55a92eef5582c109615df22683c380526788f98e42a1c"},
+			{embedded.TrainImages, "51467d22d8cc72929e2a028a0428f2086b092bb31cfb79c69cc0a90ce135fde4"},
+			{embedded.TrainLabels, "e38f9ebcd0f3ebcdec7fc8eabdcdaef93bb0df8ea12bee65224341c8183d8e17"},
+			{embedded.TestImages, "edd7a857845ad6bb1d0ba43fe7e794d164fe2dce499a1694695a792adfac43c5"},
+			{embedded.TestLabels, "20bb9a0ef54c7db3efc55a92eef5582c109615df22683c380526788f98e42a1c"},
 		},
 	},
 	{
@@ -152,4 +148,29 @@ func catalogueNames() string {
 		names[i] = l.Name
 	}
 	return strings.Join(names, ", ")
+}
+
+// origin says where the importer finds the listing's images.
+func (l listing) origin() (ingest.Origin, error) {
+	if l.Embedded {
+		images, err := l.unpack()
+		return ingest.Origin{Name: l.Name, Images: images}, err
+	}
+	folder, err := l.folder()
+	if err != nil || !l.cached() {
+		return ingest.Origin{}, fmt.Errorf("%s: %s has not been downloaded: run \"kronoscope fetch %[1]s\"", l.Name, l.Title)
+	}
+	return ingest.Origin{
+		Name: l.Name, Path: filepath.Join(folder, l.files[0].name), Classes: l.classes,
+		Advice: fmt.Sprintf("\"kronoscope fetch %s\" mends the copy in %s", l.Name, folder),
+	}, nil
+}
+
+// unpack returns the images of an embedded listing.
+func (l listing) unpack() (*ingest.Images, error) {
+	pixels, labels, err := l.embedded.Unpack()
+	if err != nil {
+		return nil, err
+	}
+	return &ingest.Images{Size: ingest.Size(l.Size), Bytes: pixels, Labels: labels, Classes: l.classes, Train: l.embedded.Train}, nil
 }

@@ -31,7 +31,7 @@ func Fetch(ctx context.Context, name string, progress Progress) error {
 	if err != nil {
 		return fmt.Errorf("there is no cache folder to download into: %w", err)
 	}
-	f := fetcher{transport: http.DefaultTransport, patience: 30 * time.Second, pause: time.Second, progress: progress}
+	f := fetcher{transport: http.DefaultTransport, timeout: 30 * time.Second, pause: time.Second, progress: progress}
 	if testing.Testing() {
 		f.transport, f.pause = offline{}, 0
 	}
@@ -47,7 +47,7 @@ func (offline) RoundTrip(*http.Request) (*http.Response, error) {
 
 type fetcher struct {
 	transport http.RoundTripper
-	patience  time.Duration // the longest wait for the next byte
+	timeout   time.Duration // the longest wait for the next byte
 	pause     time.Duration // before the second attempt; it grows with each
 	progress  Progress
 }
@@ -100,7 +100,8 @@ func (f fetcher) fetchFile(ctx context.Context, mirrors []string, file download,
 		case <-time.After(time.Duration(attempt) * f.pause):
 		}
 		for _, mirror := range mirrors {
-			if err = f.attempt(ctx, mirror+file.name, file, folder); err == nil {
+			err = f.attempt(ctx, mirror+file.name, file, folder)
+			if err == nil {
 				return nil
 			}
 		}
@@ -112,8 +113,8 @@ func (f fetcher) fetchFile(ctx context.Context, mirrors []string, file download,
 func (f fetcher) attempt(ctx context.Context, address string, file download, folder string) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	watchdog := time.AfterFunc(f.patience, func() { cancel(fmt.Errorf("no data for %v", f.patience)) })
-	defer watchdog.Stop()
+	timer := time.AfterFunc(f.timeout, func() { cancel(fmt.Errorf("no data for %v", f.timeout)) })
+	defer timer.Stop()
 
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
@@ -136,11 +137,11 @@ func (f fetcher) attempt(ctx context.Context, address string, file download, fol
 	}
 	defer os.Remove(partial.Name())
 	hash := sha256.New()
-	meter := &meter{report: func(done int64) {
-		watchdog.Reset(f.patience)
+	counter := &byteCounter{report: func(done int64) {
+		timer.Reset(f.timeout)
 		f.progress.report("Downloading "+file.name, done, max(response.ContentLength, 0))
 	}}
-	_, err = io.Copy(io.MultiWriter(partial, hash, meter), io.LimitReader(response.Body, maxDownload))
+	_, err = io.Copy(io.MultiWriter(partial, hash, counter), io.LimitReader(response.Body, maxDownload))
 	if err := errors.Join(err, partial.Close()); err != nil {
 		return fmt.Errorf("%s: %w", address, err)
 	}
@@ -150,14 +151,14 @@ func (f fetcher) attempt(ctx context.Context, address string, file download, fol
 	return atomic.ReplaceFile(partial.Name(), filepath.Join(folder, file.name))
 }
 
-// meter is a writer that only counts.
-type meter struct {
+// byteCounter is a writer that only counts.
+type byteCounter struct {
 	done   int64
 	report func(done int64)
 }
 
-func (m *meter) Write(p []byte) (int, error) {
-	m.done += int64(len(p))
-	m.report(m.done)
+func (c *byteCounter) Write(p []byte) (int, error) {
+	c.done += int64(len(p))
+	c.report(c.done)
 	return len(p), nil
 }

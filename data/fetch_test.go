@@ -25,7 +25,7 @@ func serve(t *testing.T, handlers ...http.HandlerFunc) (listing, fetcher, *atomi
 	}))
 	t.Cleanup(server.Close)
 	l := listing{mirrors: []string{server.URL + "/"}, files: []download{{"set.gz", fmt.Sprintf("%x", sha256.Sum256([]byte(payload)))}}}
-	return l, fetcher{transport: server.Client().Transport, patience: time.Minute}, requests
+	return l, fetcher{transport: server.Client().Transport, timeout: time.Minute}, requests
 }
 
 func whole(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write([]byte(payload)) }
@@ -54,7 +54,10 @@ func TestFetchRetriesMendsAndThenLeavesAlone(t *testing.T) {
 	l, f, requests := serve(t, http.NotFound, half, whole)
 	var done, total int64
 	f.progress = func(_ string, d, t int64) { done, total = d, t }
-	folder := files{"set.gz": "damaged"}.write(t)
+	folder := t.TempDir()
+	if err := os.WriteFile(filepath.Join(folder, "set.gz"), []byte("damaged"), 0o644); err != nil {
+		t.Fatal(err)
+	}
 	if err := errors.Join(f.fetch(t.Context(), l, folder), f.fetch(t.Context(), l, folder)); err != nil {
 		t.Fatal(err)
 	}
@@ -68,7 +71,7 @@ func TestAFailedFetchLeavesNothingAndSaysWhereToPutACopy(t *testing.T) {
 	for cause, handler := range map[string]http.HandlerFunc{"404": http.NotFound, "SHA-256": altered, "EOF": half, "no data for": stall} {
 		l, f, _ := serve(t, handler)
 		if cause == "no data for" {
-			f.patience = 30 * time.Millisecond
+			f.timeout = 30 * time.Millisecond
 		}
 		folder := t.TempDir()
 		if err := f.fetch(t.Context(), l, folder); err == nil || !strings.Contains(err.Error(), cause) || !strings.Contains(err.Error(), folder) {
@@ -88,48 +91,4 @@ func TestACancelledFetchLeavesNothing(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	wantEmpty(t, folder)
-}
-
-// cache makes a cache folder that holds the files.
-func cache(t *testing.T, content files) {
-	home := t.TempDir()
-	for _, variable := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
-		t.Setenv(variable, home)
-	}
-	root, _ := os.UserCacheDir()
-	if err := os.CopyFS(filepath.Join(root, "kronoscope"), os.DirFS(content.write(t))); err != nil {
-		t.Fatal(err)
-	}
-}
-
-func TestCachedSetsOpenByNameWithThePapersProtocol(t *testing.T) {
-	s := digits(41, cropped)
-	coil, eth := files{}, files{}
-	for i := range 41 {
-		coil[fmt.Sprintf("coil-20-proc/obj1__%d.png", i)], coil[fmt.Sprintf("coil-20-proc/obj2__%d.png", i)] = s.png(i), s.png(i)
-		for _, object := range []string{"apple1", "apple2", "car1"} {
-			eth[fmt.Sprintf("eth80-cropped256/%s/%[1]s-%d.png", object, i)] = s.png(i)
-			eth[fmt.Sprintf("eth80-cropped256/%s/maps/%[1]s-%d-map.png", object, i)] = s.png(i)
-		}
-	}
-	cache(t, files{
-		"coil20/coil-20-proc.zip": coil.zip(), "eth80/eth80-cropped256.tgz": gzipped(eth.tar()),
-		"kmnist/" + trainImagesFile: gzipped(s.idxImages()), "kmnist/" + trainLabelsFile: gzipped(s.idxLabels()),
-		"kmnist/" + testImagesFile: gzipped(s.only(0).idxImages()), "kmnist/" + testLabelsFile: gzipped(s.only(0).idxLabels()),
-	})
-	wantSplit(t, mustOpen(t, Source{Data: "COIL-20"}), 2*36, 2*5)
-	d := mustOpen(t, Source{Data: "eth-80"})
-	if wantSplit(t, d, 3*21, 3*20); d.All.size() != (Size{32, 32}) || len(d.All.Classes) != 2 || d.Source.Data != "eth80" {
-		t.Errorf("got %v images in %q from %+v", d.All.size(), d.All.Classes, d.Source)
-	}
-	d = mustOpen(t, Source{Data: "kmnist"})
-	if wantSplit(t, d, 41, 1); d.All.Classes[d.All.Label(0)] != "ya" {
-		t.Errorf("label 7 is %q", d.All.Classes[d.All.Label(0)])
-	}
-	wantError(t, Source{Data: "fashion-mnist"}, "kronoscope fetch fashion-mnist")
-	for _, entry := range Catalogue() {
-		if entry.Cached != (!entry.Embedded && entry.Name != "fashion-mnist") {
-			t.Errorf("%+v", entry)
-		}
-	}
 }

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"kronoscope/data/internal/ingest"
+	"kronoscope/data/internal/limit"
 )
 
 // Size is the height and width of a matrix. The zero Size means "not set".
 type Size struct{ Rows, Cols int }
-
-// maxSide keeps Rows*Cols far from overflow.
-const maxSide = 1 << 15
 
 // ParseSize reads "28x28" (also with X or ×), or "28" for a square.
 func ParseSize(text string) (Size, error) {
@@ -22,7 +22,7 @@ func ParseSize(text string) (Size, error) {
 	cols, colsErr := strconv.Atoi(strings.TrimSpace(second))
 	size := Size{rows, cols}
 	if rowsErr != nil || colsErr != nil || !size.valid() {
-		return Size{}, fmt.Errorf("%q is not a size: write rows x columns, such as 28x28, each from 1 to %d", text, maxSide)
+		return Size{}, fmt.Errorf("%q is not a size: write rows x columns, such as 28x28, each from 1 to %d", text, limit.Side)
 	}
 	return size, nil
 }
@@ -32,7 +32,7 @@ func (s Size) String() string {
 	if s == (Size{}) {
 		return ""
 	}
-	return fmt.Sprintf("%dx%d", s.Rows, s.Cols)
+	return ingest.Size(s).String()
 }
 
 // MarshalText implements [encoding.TextMarshaler].
@@ -51,6 +51,6 @@ func (s *Size) UnmarshalText(text []byte) error {
 	return err
 }
 
-func (s Size) valid() bool { return min(s.Rows, s.Cols) >= 1 && max(s.Rows, s.Cols) <= maxSide }
+func (s Size) valid() bool { return ingest.Size(s).Valid() }
 
 func (s Size) area() int { return s.Rows * s.Cols }

@@ -2,11 +2,13 @@ package data
 
 import (
 	"errors"
-	"fmt"
+
+	"kronoscope/data/internal/ingest"
 )
 
 // Source says which data to open and how. Zero fields are worked out from the
-// data. Run files store it, and it is comparable with ==.
+// data. Run files store it, and it is comparable with ==. [Table] has a row for
+// each field.
 type Source struct {
 	Data string `json:"data,omitzero"` // a catalogue name or a path; "" is mnist
 	Test string `json:"test,omitzero"` // separate test images, read as Data is
@@ -30,33 +32,6 @@ type Source struct {
 	TestShare     float64 `json:"test_share,omitzero"`
 }
 
-// maxResized is the longest side that images are resized to.
-const maxResized = 4096
-
-// Validate refuses settings that are wrong whatever the data.
-func (s Source) Validate() error {
-	switch {
-	case s.Size != Size{} && (!s.Size.valid() || max(s.Size.Rows, s.Size.Cols) > maxResized):
-		return fmt.Errorf("--size %v: each side must be from 1 to %d", s.Size, maxResized)
-	case s.Shape != Size{} && !s.Shape.valid():
-		return fmt.Errorf("--shape %v: each side must be from 1 to %d", s.Shape, maxSide)
-	case s.TrainPerClass < 0:
-		return fmt.Errorf("--train-per-class %d: must be at least 1", s.TrainPerClass)
-	case s.TrainPerGroup < 0:
-		return fmt.Errorf("--train-per-group %d: must be at least 1", s.TrainPerGroup)
-	case !(s.TestShare >= 0 && s.TestShare < 1):
-		return fmt.Errorf("--test-share %v: must be above 0 and below 1", s.TestShare)
-	case s.TrainPerClass > 0 && s.TrainPerGroup > 0, s.TestShare > 0 && s.TrainPerClass+s.TrainPerGroup > 0:
-		return errors.New("give only one of --train-per-class, --train-per-group and --test-share")
-	case s.TestShare > 0 && s.Test != "":
-		return errors.New("give only one of --test and --test-share")
-	case s.Range != "":
-		_, err := parseRange(s.Range)
-		return err
-	}
-	return nil
-}
-
 // Progress is told how far long work has come, by one goroutine at a time.
 // A total of 0 means that it is not known. A nil Progress is allowed.
 type Progress func(stage string, done, total int64)
@@ -74,13 +49,21 @@ type AmbiguousError struct {
 	Choices []string // likely values for it; may be empty
 }
 
-func (e *AmbiguousError) Error() string {
-	advice := "--" + e.Setting
-	for i, choice := range e.Choices {
-		if i > 0 {
-			advice += " or --" + e.Setting
-		}
-		advice += " " + choice
+func (e *AmbiguousError) Error() string { return (*ingest.AmbiguousError)(e).Error() }
+
+// exported returns an error with the text of err, in which callers can find the importer's ambiguity as an [AmbiguousError].
+func exported(err error) error {
+	if ambiguous, ok := errors.AsType[*ingest.AmbiguousError](err); ok {
+		return wrappedError{err.Error(), (*AmbiguousError)(ambiguous)}
 	}
-	return e.Reason + ": settle it with " + advice
+	return err
 }
+
+type wrappedError struct {
+	text  string
+	cause error
+}
+
+func (e wrappedError) Error() string { return e.text }
+
+func (e wrappedError) Unwrap() error { return e.cause }

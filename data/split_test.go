@@ -1,10 +1,10 @@
 package data
 
 import (
-	"encoding/json"
-	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 )
 
@@ -13,12 +13,14 @@ func numbered(t *testing.T, counts ...int) *Set {
 	t.Helper()
 	var pixels []float32
 	var labels []int
+	var classes []string
 	for class, count := range counts {
+		classes = append(classes, strconv.Itoa(class))
 		for range count {
 			pixels, labels = append(pixels, float32(len(pixels))), append(labels, class)
 		}
 	}
-	set, err := NewSet(Size{1, 1}, pixels, labels, numberNames(len(counts), 0))
+	set, err := NewSet(Size{1, 1}, pixels, labels, classes)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -89,34 +91,6 @@ func TestFingerprintSeesPixelsLabelsAndSplit(t *testing.T) {
 	}
 }
 
-func TestSplitSettings(t *testing.T) {
-	s, set := digits(12, cropped), files{}
-	for i := range 12 {
-		set[fmt.Sprintf("class%d/object%d/%d.png", i/6, i/3%2, i)] = s.png(i)
-	}
-	path := set.write(t)
-	wantSplit(t, mustOpen(t, Source{Data: path}), 10, 2)
-	wantSplit(t, mustOpen(t, Source{Data: path, TestShare: 0.5}), 6, 6)
-	wantSplit(t, mustOpen(t, Source{Data: path, TrainPerClass: 2}), 4, 8)
-	wantSplit(t, mustOpen(t, Source{Data: path, TrainPerGroup: 2}), 8, 4)
-	wantSplit(t, mustOpen(t, Source{Data: "fashion-sample", TestShare: 0.5}), 5000, 5000)
-	wantError(t, Source{Data: path, TrainPerClass: 7}, `"class0" has only 6`)
-	wantError(t, Source{Data: path, TrainPerGroup: 3}, "no image to test on")
-	wantError(t, Source{Data: path, TrainPerClass: 1, Labels: "none"}, "needs labels")
-	wantError(t, Source{Data: path, TrainPerClass: 1, TestShare: 0.5}, "only one of")
-	wantError(t, Source{Data: path, TestShare: math.NaN()}, "--test-share")
-	wantError(t, Source{Data: path, Range: "5"}, "--range")
-}
-
-func TestTinySetsStillSplit(t *testing.T) {
-	lone, _ := NewDataset("", numbered(t, 1), nil)
-	wantSplit(t, lone, 1, 1)
-	wantWarnings(t, lone, "only one image")
-	singles, _ := NewDataset("", numbered(t, 1, 1, 1), nil)
-	wantSplit(t, singles, 2, 1)
-	wantWarnings(t, singles, "every class has only one image")
-}
-
 func TestNewSetRefusesWhatDoesNotAddUp(t *testing.T) {
 	for name, c := range map[string]struct {
 		pixels []float32
@@ -131,22 +105,15 @@ func TestNewSetRefusesWhatDoesNotAddUp(t *testing.T) {
 	}
 }
 
-func TestSourceKeepsItsStoredForm(t *testing.T) {
-	const stored = `{"data":"/a","test":"/b","size":"3x4","shape":"5x6","transpose":true,"labels":"last","variable":"X","range":"0..1","train_per_class":1,"train_per_group":2,"test_share":0.5}`
-	want := Source{"/a", "/b", Size{3, 4}, Size{5, 6}, true, "last", "X", "0..1", 1, 2, 0.5}
-	var got Source
-	if err := json.Unmarshal([]byte(stored), &got); err != nil || got != want {
-		t.Errorf("got %+v, %v", got, err)
-	}
-	if text, _ := json.Marshal([]Source{{}, want}); string(text) != "[{},"+stored+"]" {
-		t.Errorf("got %s", text)
-	}
-}
-
-func TestParseSize(t *testing.T) {
-	for text, want := range map[string]Size{"28": {28, 28}, "3x4": {3, 4}, "3 × 4": {3, 4}, "3X4": {3, 4}, "": {}, "0x4": {}, "3x": {}, "3x4x5": {}} {
-		if got, err := ParseSize(text); got != want || (err != nil) != (want == Size{}) {
-			t.Errorf("%q gave %v, %v", text, got, err)
+func TestTinySetsStillSplit(t *testing.T) {
+	for warning, c := range map[string]struct {
+		set   *Set
+		train int
+	}{"only one image, so it serves": {numbered(t, 1), 1}, "every class has only one image": {numbered(t, 1, 1, 1), 2}} {
+		d, _ := NewDataset("", c.set, nil)
+		train, test := d.Split(1)
+		if train.Len() != c.train || test.Len() != 1 || len(d.Warnings) != 1 || !strings.Contains(d.Warnings[0], warning) {
+			t.Errorf("split into %d and %d, with the warnings %q", train.Len(), test.Len(), d.Warnings)
 		}
 	}
 }

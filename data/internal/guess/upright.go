@@ -52,9 +52,9 @@ func glyph(image picture.Plane) []float64 {
 	return small
 }
 
-// Likeness returns how well the images match the nearest of the examples, as a
+// Similarity returns how well the images match the nearest of the examples, as a
 // mean correlation: as they are, and with rows and columns swapped.
-func Likeness(images, examples []picture.Plane) (upright, transposed float64) {
+func Similarity(images, examples []picture.Plane) (upright, transposed float64) {
 	var known [][]float64
 	for _, example := range examples {
 		if g := glyph(example); g != nil {
@@ -79,9 +79,9 @@ func Likeness(images, examples []picture.Plane) (upright, transposed float64) {
 	return upright, transposed
 }
 
-// Lopsided tells whether the mean image is far more symmetric from top to
+// SeemSideways tells whether the mean image is far more symmetric from top to
 // bottom than from side to side. Upright faces and objects are the other way round.
-func Lopsided(images []picture.Plane) bool {
+func SeemSideways(images []picture.Plane) bool {
 	rows, cols := images[0].Rows, images[0].Cols
 	mean := make([]float64, rows*cols)
 	for _, image := range images {

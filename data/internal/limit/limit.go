@@ -7,6 +7,7 @@ import "fmt"
 const (
 	Values        = 1 << 30 // numbers in one file, and pixels in one data set
 	Items         = 2 << 20 // images, files, rows, cells or strings
+	Side          = 1 << 15 // of an image; it keeps rows × columns far from overflow
 	Classes       = 100_000
 	PicturePixels = 1 << 27 // in one image file
 	PictureBytes  = 1 << 29

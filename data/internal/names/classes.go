@@ -48,8 +48,8 @@ func Tidy(name string) string {
 	return name
 }
 
-// NearTwins finds two classes that differ only in case, width or final punctuation. Single letters may do so.
-func NearTwins(classes []string) (a, b string, found bool) {
+// NearDuplicates finds two classes that differ only in case, width or final punctuation. Single letters may do so.
+func NearDuplicates(classes []string) (a, b string, found bool) {
 	seen := map[string]string{}
 	for _, class := range classes {
 		key := strings.TrimRight(strings.ToLower(norm.NFKC.String(class)), ".,;")

@@ -39,7 +39,8 @@ func Archive(f File, r *Reader) (members []File, release func(), err error) {
 	size, release := f.Size, func() {}
 	if !onDisk || r.compressed {
 		// Members are wanted out of order, and may not fit in memory.
-		if content, err = os.CreateTemp("", "kronoscope-*"); err != nil {
+		content, err = os.CreateTemp("", "kronoscope-*")
+		if err != nil {
 			return nil, nil, err
 		}
 		release = func() { _, _ = content.Close(), os.Remove(content.Name()) }

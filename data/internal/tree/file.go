@@ -77,7 +77,8 @@ func (f File) Open(ctx context.Context, report func(done int64)) (*Reader, error
 		var unpacked io.Reader
 		switch magic, _ := r.Peek(10); {
 		case bytes.HasPrefix(magic, []byte("\x1f\x8b\x08")):
-			if unpacked, err = gzip.NewReader(r.Reader); err != nil {
+			unpacked, err = gzip.NewReader(r.Reader)
+			if err != nil {
 				return nil, errors.Join(fmt.Errorf("damaged gzip data: %w", err), stored.Close())
 			}
 		case bytes.HasPrefix(magic, []byte("BZh")) && bytes.HasSuffix(magic, []byte("1AY&SY")):

@@ -40,7 +40,8 @@ func Read(r io.Reader) ([]array.Array, error) {
 	}
 	t := types[magic[2]]
 	t.Order = binary.BigEndian
-	if a.Values, err = array.Read(r, t, count); err != nil {
+	a.Values, err = array.Read(r, t, count)
+	if err != nil {
 		return nil, err
 	}
 	return []array.Array{a}, array.End(r)

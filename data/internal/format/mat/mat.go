@@ -55,7 +55,8 @@ type parser struct {
 var errDamaged = errors.New("the MAT file is damaged")
 
 func (p *parser) take(values, items int) error {
-	if p.values, p.items = p.values+values, p.items+items; p.values > limit.Values || p.items > limit.Items {
+	p.values, p.items = p.values+values, p.items+items
+	if p.values > limit.Values || p.items > limit.Items {
 		return fmt.Errorf("it holds more than the limit of %d values or %d cells", limit.Values, limit.Items)
 	}
 	return nil
@@ -193,14 +194,16 @@ func (p *parser) numbers(r io.Reader) (values *array.Values, kind uint32, err er
 		return nil, 0, err
 	}
 	t := numberTypes[e.kind]
-	if t.Order = p.order; !t.Valid() {
+	t.Order = p.order
+	if !t.Valid() {
 		return nil, 0, errDamaged
 	}
 	count := int(min(e.N/int64(t.Bytes), limit.Values+1))
 	if err := p.take(count, 0); err != nil {
 		return nil, 0, err
 	}
-	if values, err = array.Read(e, t, count); err != nil {
+	values, err = array.Read(e, t, count)
+	if err != nil {
 		return nil, 0, err
 	}
 	return values, e.kind, e.close()

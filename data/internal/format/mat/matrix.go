@@ -57,7 +57,8 @@ func (p *parser) readMatrix(r io.Reader, depth int) ([]array.Array, error) {
 		err = p.readSparse(e, &a)
 	case err != nil:
 	case class >= classDouble && class <= classUint64:
-		if a.Values, _, err = p.numbers(e); err == nil && a.Values.Len() != count {
+		a.Values, _, err = p.numbers(e)
+		if err == nil && a.Values.Len() != count {
 			err = fmt.Errorf("%w: %v has %d values", errDamaged, a, a.Values.Len())
 		}
 	case class == classChar:

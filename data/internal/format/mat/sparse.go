@@ -32,7 +32,8 @@ func (p *parser) readSparse(r io.Reader, a *array.Array) error {
 	if e.N < int64(count*t.Bytes) { // MATLAB tags the bytes of a logical matrix as doubles
 		t = array.Type{Kind: 'u', Bytes: 1}
 	}
-	if t.Order = p.order; !t.Valid() {
+	t.Order = p.order
+	if !t.Valid() {
 		return errDamaged
 	}
 	values, err := array.Read(e, t, count)

@@ -30,7 +30,8 @@ func readPNMHeader(r io.Reader) (*pnm, error) {
 	}
 	for _, field := range fields {
 		var err error
-		if *field, err = p.number(9); err != nil {
+		*field, err = p.number(9)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -136,7 +136,8 @@ var spellings = strings.NewReplacer(",", ".", "\u2212", "-", "\u2013", "-", "\u0
 
 func parseAnyNumber(field []byte) (float64, bool) {
 	const longest = 64
-	if field = bytes.TrimSpace(field); len(field) == 0 || len(field) > longest {
+	field = bytes.TrimSpace(field)
+	if len(field) == 0 || len(field) > longest {
 		return 0, false
 	}
 	value, err := strconv.ParseFloat(string(field), 64)

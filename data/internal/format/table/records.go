@@ -27,7 +27,8 @@ func Records(r io.Reader) ([][]string, error) {
 	total := 0
 	for l, more := in.next(); more; l, more = in.next() {
 		fields := d.split(nil, l.text)
-		if total += len(fields); total > 16*limit.Items {
+		total += len(fields)
+		if total > 16*limit.Items {
 			return nil, fmt.Errorf("it has more than the limit of %d fields", 16*limit.Items)
 		}
 		record := make([]string, len(fields))

@@ -55,8 +55,10 @@ func survey(sample []line) (d dialect, width int, err error) {
 	counts := map[int]int{}
 	var fields [][]byte
 	for _, l := range sample {
-		if fields = d.split(fields[:0], l.text); numeric(fields) {
-			if counts[len(fields)]++; counts[len(fields)] > counts[width] || counts[len(fields)] == counts[width] && len(fields) > width {
+		fields = d.split(fields[:0], l.text)
+		if numeric(fields) {
+			counts[len(fields)]++
+			if counts[len(fields)] > counts[width] || counts[len(fields)] == counts[width] && len(fields) > width {
 				width = len(fields)
 			}
 		}
@@ -147,7 +149,8 @@ func (t *Table) add(fields [][]byte, row []float64) (reason string) {
 	words := make([]int, 0, maxWords)
 	for col, field := range fields {
 		var isNumber bool
-		if row[col], isNumber = parseNumber(field); isNumber {
+		row[col], isNumber = parseNumber(field)
+		if isNumber {
 			continue
 		}
 		if len(words) == maxWords {

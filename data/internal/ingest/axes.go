@@ -1,0 +1,163 @@
+package ingest
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/guess"
+	"kronoscope/data/internal/limit"
+)
+
+// axes says what each axis of an array is for; -1 where there is none.
+type axes struct{ image, row, col, channel int }
+
+// readImages returns the images in an array of any rank.
+func (r *reader) readImages(a array.Array, labels labelList, in input) ([]stack, error) {
+	if labels.labels != nil {
+		r.guess("the labels come from %s", labels.from)
+	}
+	if a.Cells != nil {
+		return r.readCells(a, labels, in)
+	}
+	squeezed := a.Squeezed()
+	dims := squeezed.Dims
+	lone := len(dims) == 2 && (len(a.Dims) > 2 && a.Dims[0] == 1 && a.Dims[1] > 1 || Size{dims[0], dims[1]} == r.options.Shape && !slices.Contains(dims, r.options.Shape.area()))
+	if len(dims) < 3 && !lone {
+		squeezed.Dims = append([]int{1, 1}, dims...)[len(dims):]
+		return r.readMatrix(matrixOf(squeezed), labels, in)
+	}
+	if stacks, found, err := r.readSlicePerClass(squeezed, labels, in); found {
+		return stacks, err
+	}
+	layout, err := r.chooseAxes(squeezed, labels, in.format.MATLAB)
+	if err != nil {
+		return nil, err
+	}
+	s := r.stackOf(squeezed, layout)
+	s.labels = labels.fit(len(s.starts))
+	// EMNIST's IDX files hold its images transposed.
+	if strings.HasPrefix(in.file.Name(), "emnist-") && strings.Contains(in.file.Name(), "idx3") {
+		r.guess("EMNIST stores its images on their side, so they are turned upright (--transpose turns them back)")
+		s = s.transposed()
+	}
+	return []stack{s}, nil
+}
+
+func (r *reader) stackOf(a array.Array, layout axes) stack {
+	strides := a.Strides()
+	s := stack{values: a.Values, starts: []int{0}, size: Size{a.Dims[layout.row], a.Dims[layout.col]}}
+	s.offsets = grid(s.size, strides[layout.row], strides[layout.col])
+	s.name = func(i int) string { return fmt.Sprintf("image %d of %s", i+1, a.Name) }
+	if layout.image >= 0 {
+		s.starts = steps(a.Dims[layout.image], strides[layout.image])
+	}
+	if layout.channel >= 0 {
+		s.channelStep = strides[layout.channel]
+		r.guess("the colour channels are read as red, green and blue, and turned grey")
+	}
+	return s
+}
+
+// chooseAxes rules out what the labels, the channels and Options.Shape forbid, and then asks the values.
+func (r *reader) chooseAxes(a array.Array, labels labelList, matlab bool) (axes, error) {
+	dims := a.Dims
+	var layouts []axes
+	switch len(dims) {
+	case 2:
+		layouts = []axes{{-1, 0, 1, -1}}
+	case 3:
+		layouts = []axes{{0, 1, 2, -1}, {2, 0, 1, -1}}
+		if dims[2] == 3 && min(dims[0], dims[1]) > 4 && !matlab && labels.labels == nil {
+			layouts = []axes{{-1, 0, 1, 2}}
+		}
+	case 4:
+		layouts = []axes{{0, 1, 2, 3}, {0, 2, 3, 1}, {3, 1, 2, 0}, {3, 0, 1, 2}}
+	}
+	if matlab {
+		slices.Reverse(layouts)
+	}
+	sizeOf := func(l axes) Size { return Size{dims[l.row], dims[l.col]} }
+	layouts = filter(layouts, func(l axes) bool {
+		return (l.channel < 0 || dims[l.channel] == 3 || dims[l.channel] == 4) && sizeOf(l).Valid() && (l.image < 0 || dims[l.image] <= limit.Items)
+	})
+	if layouts == nil {
+		return axes{}, fmt.Errorf("%v is not images of 1, 3 or 4 channels within the limits: reshape it to images x rows x columns", a)
+	}
+	if labels.labels != nil {
+		layouts = filter(layouts, func(l axes) bool {
+			return l.image < 0 && len(labels.labels) == 1 || l.image >= 0 && labels.fit(dims[l.image]) != nil
+		})
+		if layouts == nil {
+			return axes{}, labels.mismatch(a.String())
+		}
+	}
+	if r.options.Shape != (Size{}) {
+		layouts = filter(layouts, func(l axes) bool { return sizeOf(l) == r.options.Shape })
+		if layouts == nil {
+			return axes{}, fmt.Errorf("--shape %v does not match %v, whose images are not flat; --size resizes them", r.options.Shape, a)
+		}
+	}
+	layouts = prefer(layouts, func(l axes) bool { return l.channel < 0 || min(dims[l.row], dims[l.col]) > 4 })
+	best := layouts[0]
+	for _, other := range layouts[1:] {
+		if other.image == best.image {
+			continue
+		}
+		// Images differ from one to the next more than their lines do, and are more often square than not.
+		contrast := roughness(a, other.image) / roughness(a, best.image)
+		bestSquare, otherSquare := dims[best.row] == dims[best.col], dims[other.row] == dims[other.col]
+		switch {
+		case otherSquare && !bestSquare && (!(contrast < 0.5) || max(dims[best.row], dims[best.col]) > 2*min(dims[best.row], dims[best.col])):
+			best = other
+		case bestSquare && !otherSquare:
+		case contrast > 2 || contrast > 1.2 && dims[other.image] > dims[best.image]:
+			best = other
+		}
+	}
+	if len(layouts) > 1 {
+		r.guess("axis %d of %v counts the images, which are %v (--shape sets another)", best.image+1, a, sizeOf(best))
+	}
+	return best, nil
+}
+
+// roughness returns the mean squared difference between neighbours along an axis, from a sample.
+func roughness(a array.Array, axis int) float64 {
+	const samples, largePrime = 20_000, 2_654_435_761
+	stride, total := a.Strides()[axis], a.Values.Len()
+	sum, count := 0.0, 0
+	for k := range min(total, samples) {
+		if i := int(int64(k) * largePrime % int64(total)); i/stride%a.Dims[axis]+1 < a.Dims[axis] {
+			if d := a.Values.At(i) - a.Values.At(i+stride); !math.IsNaN(d - d) {
+				sum, count = sum+d*d, count+1
+			}
+		}
+	}
+	return sum / float64(max(count, 1))
+}
+
+// holdsFlatImages tells whether a matrix is plainly a list of flat, square images and not itself a picture.
+func holdsFlatImages(m matrix) bool {
+	layout, smooth := m.layout()
+	return layout.Evident && smooth && layout.Line >= 8 && layout.Line == layout.Lines && guess.Side(m.width) > 0
+}
+
+// readSlicePerClass reads pixels × images × classes, as in Sam Roweis's usps_all.mat.
+func (r *reader) readSlicePerClass(a array.Array, labels labelList, in input) (all []stack, found bool, err error) {
+	if len(a.Dims) != 3 || !in.format.MATLAB || labels.labels != nil || a.Dims[0] == a.Dims[1] || a.Dims[1] == a.Dims[2] {
+		return nil, false, nil
+	}
+	m := matrix{values: a.Values, rows: a.Dims[1] * a.Dims[2], width: a.Dims[0], rowStep: a.Dims[0], colStep: 1, title: a.String()}
+	m.name = func(i int) string { return fmt.Sprintf("%s(:,%d,%d)", a.Name, i%a.Dims[1]+1, i/a.Dims[1]+1) }
+	if m.rows > limit.Items || m.width != r.options.Shape.area() && (r.options.Shape != Size{} || !holdsFlatImages(m)) {
+		return nil, false, nil
+	}
+	r.guess("%v is read as pixels x images x classes", a)
+	for _, class := range numberNames(a.Dims[2], 1) {
+		labels.labels = append(labels.labels, slices.Repeat([]string{class}, a.Dims[1])...)
+	}
+	all, err = r.unflatten(m, labels.labels, in)
+	return all, true, err
+}

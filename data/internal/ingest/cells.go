@@ -1,0 +1,111 @@
+package ingest
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"kronoscope/data/internal/array"
+)
+
+// readCells reads a MATLAB cell array: an image in each cell, with a class in each row if it
+// has both rows and columns; or else a whole class in each cell.
+func (r *reader) readCells(a array.Array, labels labelList, in input) ([]stack, error) {
+	order, classes, err := r.cellClasses(a, labels)
+	if err != nil {
+		return nil, err
+	}
+	sets := r.holdsSets(a.Cells[order[0]])
+	if sets && classes == nil {
+		r.guess("each cell of %s is a class", a.Name)
+		classes = numberNames(len(order), 1)
+	}
+	var all []stack
+	offsets := map[Size][]int{}
+	for k, i := range order {
+		cell := a.Cells[i]
+		cell.Name = fmt.Sprintf("%s{%d}", a.Name, i+1)
+		var stacks []stack
+		switch {
+		case sets && r.mayHoldImages(cell):
+			guesses := len(r.guesses)
+			stacks, err = r.readImages(cell, labelList{}, in)
+			if err != nil {
+				return nil, err
+			}
+			if k > 0 { // the first cell's guesses stand for all
+				r.guesses = r.guesses[:guesses]
+			}
+		case !sets && isPicture(cell) && (len(cell.Dims) == 2 || len(cell.Dims) == 3 && cell.Dims[2] == 3) && (Size{cell.Dims[0], cell.Dims[1]}).Valid():
+			stacks = []stack{r.cellImage(cell, offsets)}
+		case cell.Values != nil && cell.Values.Len() == 0:
+			r.drop(cell.Name, "it is empty")
+		default:
+			r.drop(cell.String(), "it is not an image")
+		}
+		if classes != nil {
+			stacks = asClass(stacks, classes[k])
+		}
+		for j := 0; sets && j < len(stacks); j++ {
+			stacks[j].groups = slices.Repeat([]string{strconv.Itoa(i)}, len(stacks[j].starts))
+		}
+		all = append(all, stacks...)
+	}
+	return all, nil
+}
+
+// cellImage returns a cell's one image. Images of one size share their offsets, which are larger than their pixels.
+func (r *reader) cellImage(cell array.Array, offsets map[Size][]int) stack {
+	layout := axes{-1, 0, 1, -1}
+	if len(cell.Dims) == 3 {
+		layout.channel = 2
+	}
+	s := r.stackOf(cell, layout)
+	if offsets[s.size] == nil {
+		offsets[s.size] = s.offsets
+	}
+	s.offsets, s.name = offsets[s.size], func(int) string { return cell.Name }
+	return s
+}
+
+// holdsSets tells whether a cell holds many images and not one.
+func (r *reader) holdsSets(cell array.Array) bool {
+	switch {
+	case cell.Values == nil:
+		return cell.Cells != nil
+	case len(cell.Dims) != 2:
+		return len(cell.Dims) > 3 || cell.Dims[2] != 3
+	case r.options.Shape != Size{}:
+		return slices.Contains(cell.Dims, r.options.Shape.area())
+	}
+	m := matrixOf(cell)
+	return m.rows != m.width && (holdsFlatImages(m) || holdsFlatImages(m.transposed()))
+}
+
+// cellClasses returns the cells that hold images, in order, and the class of each if it is known.
+func (r *reader) cellClasses(a array.Array, labels labelList) (order []int, classes []string, err error) {
+	dims := a.Squeezed().Dims
+	if fitted := labels.fit(len(a.Cells)); fitted != nil || len(dims) != 2 {
+		if fitted == nil && labels.labels != nil {
+			return nil, nil, labels.mismatch(a.String())
+		}
+		return steps(len(a.Cells), 1), fitted, nil
+	}
+	rows, cols := dims[0], dims[1]
+	if second := labelsIn(array.Array{Cells: a.Cells[rows:]}); cols == 2 && second != nil {
+		r.guess("the second column of %s holds the labels", a.Name)
+		return steps(rows, 1), second, nil
+	}
+	// The grid is walked class by class.
+	size, classStep, imageStep, line := Size{rows, cols}, 1, rows, "row"
+	if labels.fit(rows) == nil && labels.fit(cols) != nil {
+		size, classStep, imageStep, line = Size{cols, rows}, rows, 1, "column"
+	}
+	r.guess("each %s of %v is a class", line, a)
+	classNames := labels.fit(size.Rows)
+	if classNames == nil {
+		classNames = numberNames(size.Rows, 1)
+	}
+	r.classOrder = classNames
+	return grid(size, classStep, imageStep), pick(classNames, grid(size, 1, 0)), nil
+}

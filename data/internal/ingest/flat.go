@@ -1,0 +1,212 @@
+package ingest
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"kronoscope/data/internal/embedded"
+	"kronoscope/data/internal/format/picture"
+	"kronoscope/data/internal/guess"
+	"kronoscope/data/internal/names"
+)
+
+// flatLayout is how a flat row folds into an upright image.
+type flatLayout struct {
+	guess.Layout
+	columnMajor bool // the lines are the image's columns
+	matlab      bool // it was found in a MAT file
+}
+
+// unflatten separates the pixels of a matrix from its other columns, and folds them into images.
+func (r *reader) unflatten(m matrix, labels []string, in input) ([]stack, error) {
+	c := &columns{reader: r, matrix: m, pixels: steps(m.width, 1), labels: labels, given: labels != nil}
+	if err := c.takeDescribed(); err != nil {
+		return nil, err
+	}
+	c.sortByHeading()
+	if c.labels == nil {
+		c.takeOneHot()
+	}
+	profile := m.profile(c.pixels)
+	widths := []int{len(c.pixels), len(c.pixels) - 1}
+	if len(c.pixels) > 2 && c.isIndex(c.pixels[0]) {
+		widths = append(widths, len(c.pixels)-2)
+	}
+	flat, settled := r.flat, slices.Contains(widths, r.flat.Width()) && r.flat.Width() > 0 && r.flat.matlab == in.format.MATLAB
+	if !settled {
+		var err error
+		flat, err = r.findLayout(m, profile, widths, in.format.MATLAB)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := c.takeExtra(flat); err != nil {
+		return nil, err
+	}
+	if !flat.Evident && !settled && c.labels == nil && (m.rows == m.width || flat.Line >= 8 && m.rows >= 64 && profile.Smooth(flat.Line)) {
+		reason := m.title + " shows no sign of holding an image in each row, and could be a single one"
+		return nil, &AmbiguousError{reason, "shape", []string{Size{flat.Lines, flat.Line}.String(), Size{m.rows, m.width}.String()}}
+	}
+	s := flat.fold(m, c.pixels)
+	s.labels = c.labels
+	members := c.usableRows()
+	if !settled {
+		turn := r.needsTranspose(s, in.format.MATLAB)
+		if turn {
+			flat.columnMajor = !flat.columnMajor
+			s = s.transposed()
+		}
+		r.flat = flat
+		r.describeLayout(flat, s, profile)
+	}
+	return s.divide(members), nil
+}
+
+// fold returns the images whose pixels are in the given columns of m.
+func (f flatLayout) fold(m matrix, cols []int) stack {
+	s := stack{values: m.values, starts: steps(m.rows, m.rowStep), size: Size{f.Lines, f.Line}, name: m.name}
+	step := 1
+	switch f.Colour {
+	case guess.Planar:
+		s.channelStep = f.Lines * f.Line * m.colStep
+	case guess.Interleaved:
+		s.channelStep, step = m.colStep, 3
+	}
+	for _, col := range pick(cols, steps(f.Lines*f.Line, step)) {
+		s.offsets = append(s.offsets, col*m.colStep)
+	}
+	if f.columnMajor {
+		return s.transposed()
+	}
+	return s
+}
+
+func (r *reader) findLayout(m matrix, profile *guess.Profile, widths []int, matlab bool) (flatLayout, error) {
+	shape := r.options.Shape
+	if shape == (Size{}) {
+		layout := profile.Layout(widths...)
+		if !(Size{layout.Lines, layout.Line}).Valid() {
+			return flatLayout{}, shapeUnknown(m, profile, widths)
+		}
+		return flatLayout{layout, matlab, matlab}, nil
+	}
+	flat := flatLayout{guess.Layout{Lines: shape.Rows, Line: shape.Cols, Evident: true}, matlab, matlab}
+	step := 1
+	if !slices.Contains(widths, shape.area()) {
+		flat.Colour = guess.Planar
+		if !slices.Contains(widths, flat.Width()) {
+			return flat, fmt.Errorf("--shape %v needs %d values for each image, but %s has %d", shape, shape.area(), m.title, widths[0])
+		}
+		if profile.Interleaved(3 * shape.Cols) {
+			flat.Colour, step = guess.Interleaved, 3
+		}
+	}
+	// Unless the images are square, the length of their lines tells rows from columns.
+	byRows, byColumns := profile.Difference(step*shape.Cols), profile.Difference(step*shape.Rows)
+	if profile.Dips(step*shape.Cols) && byRows < 0.8*byColumns || profile.Dips(step*shape.Rows) && byColumns < 0.8*byRows {
+		flat.columnMajor = byColumns < byRows
+	}
+	if flat.columnMajor {
+		flat.Lines, flat.Line = flat.Line, flat.Lines
+	}
+	return flat, nil
+}
+
+func shapeUnknown(m matrix, profile *guess.Profile, widths []int) error {
+	if inner := profile.Layout(widths[0] - 2); inner.Evident {
+		reason := fmt.Sprintf("%s has two columns besides the %d pixels of an image, and either could be the labels", m.title, inner.Width())
+		return &AmbiguousError{reason, "labels", []string{"first", "last"}}
+	}
+	shapes := likelyShapes(widths)
+	if m.rows > 1 && max(m.rows, m.width) <= 2*min(m.rows, m.width) {
+		shapes = append(shapes, Size{m.rows, m.width}.String()) // the whole of it may be one image
+	}
+	reason := fmt.Sprintf("%s has %d values for each image, and neither their number nor they themselves show the shape", m.title, widths[0])
+	return &AmbiguousError{reason, "shape", shapes}
+}
+
+// likelyShapes returns the squarest shapes that have one of the first two areas.
+func likelyShapes(areas []int) []string {
+	var shapes []string
+	for _, area := range areas[:2] {
+		for cols := int(math.Sqrt(float64(max(area, 0)))); cols > 1 && 4*cols*cols >= area; cols-- {
+			if area%cols == 0 {
+				shapes = append(shapes, Size{area / cols, cols}.String(), Size{cols, area / cols}.String())
+				break
+			}
+		}
+	}
+	return slices.Compact(shapes)
+}
+
+func (r *reader) describeLayout(flat flatLayout, s stack, profile *guess.Profile) {
+	order := "row by row"
+	if flat.columnMajor {
+		order = "column by column"
+	}
+	if flat.Colour != guess.Grey {
+		order += ", in red, green and blue"
+	}
+	r.guess("each image is %v, stored %s (--shape and --transpose change that)", s.size, order)
+	if flat.Evident || profile.Difference(1) == 0 {
+		return
+	}
+	const enoughToTell = 100
+	note := r.guess
+	if len(s.starts) >= enoughToTell {
+		note = r.warn
+	}
+	note("the values show no rows of pixels, so these may not be images; %v is a guess from their number alone", s.size)
+}
+
+// needsTranspose reports whether flat images should be transposed. It overrules
+// only MATLAB's custom, which many MAT files break, and only for handwritten
+// digits, which it can recognise. Any other suspicion becomes a hint.
+func (r *reader) needsTranspose(s stack, matlab bool) bool {
+	const sampled, largest = 100, 128 * 128
+	if len(s.starts) < 5 || s.size.area() > largest || min(s.size.Rows, s.size.Cols) < 8 {
+		return false
+	}
+	images := make([]picture.Plane, min(len(s.starts), sampled))
+	for k := range images {
+		images[k] = picture.Plane{Rows: s.size.Rows, Cols: s.size.Cols, Pixels: make([]float32, s.size.area())}
+		s.image(k*len(s.starts)/len(images), images[k].Pixels)
+	}
+	upright, transposed := guess.Similarity(images, embedded.Digits())
+	const likeDigits, margin = 0.7, 0.12
+	digits := max(upright, transposed) > likeDigits && math.Abs(upright-transposed) > margin
+	sideways := digits && transposed > upright
+	switch {
+	case sideways && matlab && (s.size.Rows == s.size.Cols || r.options.Shape == Size{}):
+		r.guess("in MATLAB's order these digits would lie on their side, so they are read row by row")
+		return true
+	case (sideways || !digits && guess.SeemSideways(images)) && !r.options.Transpose:
+		r.guess("the images may be lying on their side; if so, give --transpose")
+	}
+	return false
+}
+
+// usableRows sorts the rows into the parts that a column gives them, and drops those with a word among their pixels.
+func (c *columns) usableRows() map[names.Part][]int {
+	faults := map[int]string{}
+	for _, col := range c.pixels {
+		for _, word := range c.words[col] {
+			if faults[word.Row] == "" {
+				faults[word.Row] = fmt.Sprintf("column %d holds %q, not a number", col+1, word.Text)
+			}
+		}
+	}
+	members := map[names.Part][]int{}
+	for row := range c.rows {
+		switch {
+		case faults[row] != "":
+			c.drop(c.name(row), faults[row])
+		case c.parts != nil:
+			members[c.parts[row]] = append(members[c.parts[row]], row)
+		default:
+			members[names.Whole] = append(members[names.Whole], row)
+		}
+	}
+	return members
+}

@@ -1,0 +1,123 @@
+package ingest
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"kronoscope/data/internal/format"
+	"kronoscope/data/internal/format/picture"
+	"kronoscope/data/internal/limit"
+	"kronoscope/data/internal/tree"
+)
+
+// preview is what a first look at a file shows.
+type preview struct {
+	image     imageFile // of size zero unless it is an image
+	morePages bool
+	format    *format.Format // nil unless it is a file of data
+	err       error
+}
+
+var imageExtensions = strings.Fields(".png .jpg .jpeg .bmp .tif .tiff .gif .webp .pgm .ppm .pbm .pnm .heic .avif .jp2 .jxl .dcm .svg")
+
+func (r *reader) preview(file tree.File) preview {
+	content, err := file.Open(r.ctx, nil)
+	if err != nil {
+		return preview{err: err}
+	}
+	defer content.Close()
+	head, err := content.Head()
+	if !picture.Is(head) && !slices.Contains(imageExtensions, strings.ToLower(path.Ext(file.Path))) {
+		return preview{format: format.Of(head), err: err}
+	}
+	header, err := picture.Read(content)
+	if err != nil {
+		return preview{err: err}
+	}
+	return preview{image: imageFile{File: file, size: Size{header.Rows, header.Cols}, deep: header.Deep}, morePages: header.MorePages}
+}
+
+// readTree reads a folder or an archive: its image files, or else the files of data in it.
+func (r *reader) readTree(files []tree.File) ([]stack, error) {
+	previews := make([]preview, len(files))
+	if err := r.each("Looking at files", len(files), func(i int) { previews[i] = r.preview(files[i]) }); err != nil {
+		return nil, err
+	}
+	var images []imageFile
+	var dataFiles []tree.File
+	var others, paged []string
+	var imageBytes, dataBytes int64
+	for i, s := range previews {
+		switch {
+		case s.err != nil:
+			r.drop(files[i].Path, s.err.Error())
+		case s.image.size != Size{}:
+			images, imageBytes = append(images, s.image), imageBytes+files[i].Size
+			if s.morePages {
+				paged = append(paged, files[i].Path)
+			}
+		default:
+			others = append(others, files[i].Path)
+		}
+	}
+	// A few pictures beside a larger file of data only illustrate it.
+	const illustrations = 3
+	for i := 0; i < len(files) && (len(images) <= illustrations || r.options.Variable != ""); i++ {
+		if f := previews[i].format; f != nil && r.holdsImages(files[i], f) {
+			dataFiles, dataBytes = append(dataFiles, files[i]), dataBytes+files[i].Size
+		}
+	}
+	switch {
+	case len(dataFiles) > 0 && (r.options.Variable != "" || dataBytes > imageBytes):
+		for _, image := range images[:min(len(images), illustrations)] {
+			r.guess("the picture %s is passed over", image.Path)
+		}
+		return r.readDataFiles(dataFiles, files)
+	case len(images) == 0 && r.dropped == 0 && len(others) > 0:
+		return nil, fmt.Errorf("it holds no images, only %s", listFirst(others, 10, ", "))
+	case len(images) == 0:
+		return nil, r.nothingUsable()
+	}
+	if len(others) > 0 {
+		r.guess("passed over, as they are not image files: %s", listFirst(others, 5, ", "))
+	}
+	if len(paged) > 0 {
+		r.warn("only the first page or frame is used of %s", listFirst(paged, 10, ", "))
+	}
+	if r.options.Shape != (Size{}) && r.options.Test == nil {
+		r.warn("--shape does nothing to image files; --size resizes them")
+	}
+	images, err := r.labelPictures(images, files)
+	if err != nil {
+		return nil, err
+	}
+	return r.readPictures(images)
+}
+
+func (r *reader) readArchive(in input) ([]stack, error) {
+	r.archiveDepth++
+	if r.archiveDepth > limit.ArchiveDepth {
+		return nil, fmt.Errorf("its archives nest deeper than the limit of %d", limit.ArchiveDepth)
+	}
+	defer func() { r.archiveDepth-- }()
+	members, release, err := tree.Archive(in.file, in.content)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	has := func(name string) bool {
+		return slices.ContainsFunc(members, func(f tree.File) bool { return f.Path == name })
+	}
+	switch {
+	case has("run.json"):
+		return nil, errors.New("it is a saved run, not a data set")
+	case has("[Content_Types].xml") || has("content.xml"):
+		return nil, errors.New("it is a spreadsheet or another office document: save it as CSV")
+	case isNPZ(members):
+		return r.readNPZ(members, in)
+	}
+	return r.readTree(members)
+}

@@ -1,0 +1,81 @@
+// Package ingest goes from files to plain arrays, and does all the guessing on the way.
+//
+// [Read] works in three steps. Package format parses each file into pictures,
+// arrays or a table. The images and labels in those are then found, and described
+// as stacks, with no pixel copied:
+//
+//	folders and archives   folder, datafiles, layout, labeltable, pictures
+//	named arrays           variables, labels, labelfile, axes, cells
+//	an image in each row   matrix, columns, onehot, extracolumns, flat
+//
+// Last, assemble and scale turn the stacks of any format into one set of [Images].
+package ingest
+
+import (
+	"context"
+
+	"kronoscope/data/internal/guess"
+)
+
+// Options overrule the guesses. They mean what the fields of data.Source do, and zero ones are worked out.
+type Options struct {
+	Test      *Origin // separate test images
+	Size      Size
+	Shape     Size
+	Transpose bool
+	Labels    string
+	Variable  string
+	Range     guess.Span // from black to white
+}
+
+// Images are equally sized grey images, row-major and one after another.
+type Images struct {
+	Size   Size
+	Bytes  []uint8   // 255 is white
+	Floats []float32 // 1 is white; in place of Bytes, where those would lose something
+
+	Classes []string // nil when unlabelled
+	Labels  []int    // indices into Classes
+	Groups  []int    // nil where the class is the group
+	Train   int      // so many come first, and are the data's own training part; 0 if it has no split
+
+	Guesses, Warnings []string
+}
+
+func (im *Images) len() int { return (len(im.Bytes) + len(im.Floats)) / im.Size.area() }
+
+// Read returns the images of an origin. It calls progress from one goroutine at a time.
+func Read(ctx context.Context, origin Origin, options Options, progress func(stage string, done, total int64)) (*Images, error) {
+	r := &reader{ctx: ctx, options: options, progress: progress}
+	stacks, err := r.read(origin)
+	if err == nil && options.Test != nil {
+		stacks, err = r.replaceTest(stacks)
+	}
+	if err != nil {
+		return nil, err
+	}
+	images, err := r.assemble(stacks)
+	if err != nil {
+		return nil, inFile(origin.Name, err)
+	}
+	images.Guesses, images.Warnings = r.guesses, r.warnings
+	return images, nil
+}
+
+// AmbiguousError reports data that can be read in more than one way.
+type AmbiguousError struct {
+	Reason  string   // what could not be told
+	Setting string   // the name of the data setting that decides it
+	Choices []string // likely values for that; may be empty
+}
+
+func (e *AmbiguousError) Error() string {
+	advice := "--" + e.Setting
+	for i, choice := range e.Choices {
+		if i > 0 {
+			advice += " or --" + e.Setting
+		}
+		advice += " " + choice
+	}
+	return e.Reason + ": settle it with " + advice
+}

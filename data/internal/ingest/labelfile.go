@@ -1,0 +1,130 @@
+package ingest
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kronoscope/data/internal/format"
+	"kronoscope/data/internal/format/table"
+	"kronoscope/data/internal/names"
+	"kronoscope/data/internal/tree"
+)
+
+// labelsBeside reads the file that Options.Labels names, or else one whose name pairs it with the input.
+// A file that is only called "labels" must have as many as one of counts, or it belongs to other data.
+func (r *reader) labelsBeside(in input, counts []int) (labelList, error) {
+	name := in.file.Name()
+	paired := filter(in.beside, func(f tree.File) bool {
+		family := names.Family(f.Name())
+		return f.Name() != name && names.OfLabels(f.Name()) && names.PartOf(f.Name()) == names.PartOf(name) &&
+			(family == names.Family(name) || family == "" && in.format.OneArray)
+	})
+	paired = prefer(paired, func(f tree.File) bool { return names.Family(f.Name()) == names.Family(name) })
+	paired = prefer(paired, func(f tree.File) bool { return !strings.Contains(f.Name(), "classes") })
+	paired = prefer(paired, func(f tree.File) bool { return path.Ext(f.Name()) == path.Ext(name) })
+	if r.options.Labels != "" {
+		var err error
+		paired, err = r.namedLabelFile(in.beside)
+		if err != nil {
+			return labelList{}, err
+		}
+	}
+	if paired == nil {
+		return labelList{}, nil
+	}
+	list, err := r.readLabelFile(paired[0])
+	sure := r.options.Labels != "" || in.format.OneArray && names.Family(paired[0].Name()) == names.Family(name)
+	if !sure && !slices.ContainsFunc(counts, func(count int) bool { return list.fit(count) != nil }) {
+		r.guess("%s does not hold a label for each image, and is passed over", paired[0].Name())
+		return labelList{}, nil
+	}
+	return list, inFile(paired[0].Path, err)
+}
+
+// namedLabelFile finds the file that Options.Labels names, on disk or among files. A column's number names none.
+func (r *reader) namedLabelFile(files []tree.File) ([]tree.File, error) {
+	if info, err := os.Stat(r.options.Labels); err == nil && info.Mode().IsRegular() {
+		return []tree.File{tree.OnDisk(r.options.Labels, info)}, nil
+	}
+	found := filter(files, func(f tree.File) bool { return f.Name() == r.options.Labels || f.Path == r.options.Labels })
+	if _, err := strconv.Atoi(r.options.Labels); found == nil && err != nil {
+		return nil, fmt.Errorf("--labels %s: there is no such file", r.options.Labels)
+	}
+	return found, nil
+}
+
+func (r *reader) readLabelFile(file tree.File) (labelList, error) {
+	in, err := r.openFile(file)
+	if err != nil {
+		return labelList{}, err
+	}
+	defer in.content.Close()
+	list := labelList{from: file.Name()}
+	switch in.format.Holds {
+	case format.Text:
+		records, err := table.Records(in.content)
+		if err != nil {
+			return labelList{}, err
+		}
+		list.labels, list.headed = labelsInRecords(records), true
+	case format.Arrays:
+		arrays, err := in.arrays()
+		if err != nil {
+			return labelList{}, err
+		}
+		if len(arrays) == 1 {
+			list.labels = labelsIn(arrays[0])
+		}
+		if list.labels == nil {
+			return labelList{}, fmt.Errorf("it holds no list of labels, but %s (--labels none opens the images without it)", describe(arrays))
+		}
+	}
+	if list.labels == nil {
+		return labelList{}, errors.New("it holds no list of labels (--labels none opens the images without it)")
+	}
+	return list, nil
+}
+
+// labelsInRecords reads one label a line, after an index if there is one; or all in one line; or one-hot rows.
+func labelsInRecords(records [][]string) []string {
+	if len(records) == 0 {
+		return nil
+	}
+	var labels []string
+	if len(records) == 1 {
+		labels = slices.Clone(records[0])
+	}
+	oneHot := len(records) > 1 && !slices.ContainsFunc(records[1:], func(record []string) bool {
+		ones := filter(record, func(field string) bool { return textLabel(field) != "0" })
+		return len(record) < 2 || len(ones) != 1 || textLabel(ones[0]) != "1"
+	})
+	for i := 0; i < len(records) && len(records) > 1; i++ {
+		switch record := records[i]; {
+		case oneHot:
+			labels = append(labels, strconv.Itoa(slices.IndexFunc(record, func(field string) bool { return textLabel(field) == "1" })))
+		case len(record) > 2:
+			return nil
+		default:
+			labels = append(labels, record[len(record)-1])
+		}
+	}
+	for i, label := range labels {
+		labels[i] = textLabel(label)
+	}
+	return labels
+}
+
+func textLabel(text string) string {
+	if v, err := strconv.ParseFloat(text, 64); err == nil {
+		return numberLabel(v)
+	}
+	if table.Missing(text) {
+		return ""
+	}
+	return text
+}

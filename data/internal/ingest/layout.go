@@ -1,0 +1,177 @@
+package ingest
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"kronoscope/data/internal/names"
+)
+
+// nestedImage is an image file with those of its folders that have not been explained yet.
+type nestedImage struct {
+	imageFile
+	folders []string
+}
+
+// arrange finds the part, class and group of each image from its folders or its name.
+func (r *reader) arrange(files []imageFile) []imageFile {
+	images := make([]nestedImage, len(files))
+	for i, file := range files {
+		folders := strings.Split(file.Path, "/")
+		images[i] = nestedImage{file, folders[:len(folders)-1]}
+	}
+	images = r.findParts(r.withoutMasks(images))
+	var arranged []imageFile
+	for _, part := range []names.Part{names.Whole, names.Train, names.Validation, names.Test} {
+		members := slices.DeleteFunc(slices.Clone(images), func(p nestedImage) bool { return p.part != part })
+		if len(members) == 0 {
+			continue
+		}
+		for _, p := range r.findClasses(members, sharedFolders(images)) {
+			arranged = append(arranged, p.imageFile)
+		}
+	}
+	return arranged
+}
+
+// withoutMasks passes over ETH-80's masks: a folder "maps" beside the images that they belong to.
+func (r *reader) withoutMasks(images []nestedImage) []nestedImage {
+	occupied := map[string]bool{}
+	for _, p := range images {
+		occupied[path.Dir(p.Path)] = true
+	}
+	shared := sharedFolders(images)
+	return slices.DeleteFunc(images, func(p nestedImage) bool {
+		folder := path.Dir(p.Path)
+		mask := path.Base(folder) == "maps" && occupied[path.Dir(folder)] &&
+			(len(p.folders) > shared+1 || strings.HasSuffix(p.Path, "-map.png"))
+		if mask {
+			r.guess("the masks in maps/ are passed over")
+		}
+		return mask
+	})
+}
+
+// sharedFolders counts the leading folders that wrap all the images.
+func sharedFolders(images []nestedImage) int {
+	shared := images[0].folders
+	for _, p := range images {
+		depth := 0
+		for depth < min(len(shared), len(p.folders)) && shared[depth] == p.folders[depth] {
+			depth++
+		}
+		shared = shared[:depth]
+	}
+	return len(shared)
+}
+
+// findParts looks for the first level that has both a training and a test folder. "train" alone may be a class.
+func (r *reader) findParts(images []nestedImage) []nestedImage {
+	parts := map[string]names.Part{}
+	partAt := func(p nestedImage, depth int) names.Part {
+		if depth >= len(p.folders) {
+			return names.Whole
+		}
+		if _, known := parts[p.folders[depth]]; !known {
+			parts[p.folders[depth]] = names.PartOf(p.folders[depth])
+		}
+		return parts[p.folders[depth]]
+	}
+	for depth := 0; slices.ContainsFunc(images, func(p nestedImage) bool { return len(p.folders) > depth }); depth++ {
+		found := map[names.Part]int{}
+		for _, p := range images {
+			found[partAt(p, depth)]++
+		}
+		if found[names.Train] == 0 || found[names.Test]+found[names.Validation] == 0 || 2*found[names.Whole] > len(images) {
+			continue
+		}
+		r.guess("the folders give the training and test parts")
+		// Unpacking often leaves train/train/ and test/test/.
+		doubled := !slices.ContainsFunc(images, func(p nestedImage) bool {
+			return partAt(p, depth) != names.Whole && partAt(p, depth+1) != partAt(p, depth)
+		})
+		end := depth + 1
+		if doubled {
+			end++
+		}
+		var kept []nestedImage
+		for _, p := range images {
+			p.part = partAt(p, depth)
+			if p.part == names.Whole {
+				r.drop(p.Path, "it is in neither the training nor the test folder")
+				continue
+			}
+			p.folders = slices.Delete(p.folders, depth, end)
+			kept = append(kept, p)
+		}
+		return kept
+	}
+	return images
+}
+
+// ethObject is the name of a folder in ETH-80's own archive, which has no level for the class.
+var ethObject = regexp.MustCompile(`^(apple|car|cow|cup|dog|horse|pear|tomato)\d+$`)
+
+// findClasses labels the images of one part, whose first depth folders only wrap them.
+func (r *reader) findClasses(images []nestedImage, depth int) []nestedImage {
+	loose := func(p nestedImage) bool { return len(p.folders) == depth }
+	filed := slices.DeleteFunc(slices.Clone(images), loose)
+	if 2*len(filed) < len(images) {
+		for _, p := range filed {
+			r.drop(p.Path, "it is in a sub-folder, unlike most of the images")
+		}
+		return r.findClassesInNames(slices.DeleteFunc(images, func(p nestedImage) bool { return !loose(p) }))
+	}
+	for _, p := range images {
+		if loose(p) {
+			r.drop(p.Path, "it is in no class's folder")
+		}
+	}
+	// A stray picture at the top, now left out, may have hidden a wrapping folder.
+	if inner := sharedFolders(filed); len(filed) < len(images) && inner > depth {
+		return r.findClasses(filed, inner)
+	}
+	categories := map[string]bool{}
+	eth := !slices.ContainsFunc(filed, func(p nestedImage) bool {
+		categories[strings.TrimRight(p.folders[depth], "0123456789")] = true
+		return len(p.folders) != depth+1 || !ethObject.MatchString(p.folders[depth])
+	}) && len(categories) > 1
+	r.guess("the classes come from the folders' names")
+	for i, p := range filed {
+		filed[i].label = p.folders[depth]
+		switch {
+		case eth:
+			filed[i].label, filed[i].group = strings.TrimRight(p.folders[depth], "0123456789"), p.folders[depth]
+			r.guess("the folders are ETH-80's objects: apple1 is a group in the class apple")
+		case len(p.folders) > depth+1:
+			filed[i].group = p.folders[depth+1]
+			r.guess("the second level of folders gives the groups")
+		}
+	}
+	return filed
+}
+
+func (r *reader) findClassesInNames(images []nestedImage) []nestedImage {
+	files := make([]string, len(images))
+	for i, p := range images {
+		files[i] = p.Name()
+	}
+	classes := names.FileClasses(files)
+	switch p := images[0]; {
+	case r.options.Labels == "none":
+		return images
+	case classes != nil:
+		r.guess("the classes come from the files' names: %s is in %q (--labels none ignores them)", files[0], classes[0])
+	// An archive's one folder only wraps its files, but a folder's one sub-folder is a class.
+	case len(p.folders) == 1 && r.archiveDepth == 0 && p.part == names.Whole && !names.OfImages(p.folders[0]) && names.PartOf(p.folders[0]) == names.Whole:
+		classes = slices.Repeat(p.folders, len(images))
+	default:
+		return images
+	}
+	for i := range images {
+		images[i].label = classes[i]
+	}
+	return images
+}

@@ -1,0 +1,149 @@
+package ingest
+
+import (
+	"fmt"
+	"slices"
+
+	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/format"
+	"kronoscope/data/internal/format/table"
+	"kronoscope/data/internal/guess"
+	"kronoscope/data/internal/limit"
+)
+
+// matrix is a table with a flat image in each row, and perhaps labels and indices beside the pixels.
+type matrix struct {
+	values           *array.Values
+	rows, width      int
+	rowStep, colStep int
+	header           []string             // nil if there is none
+	words            map[int][]table.Word // by column
+	title            string
+	name             func(row int) string
+}
+
+func matrixOf(a array.Array) matrix {
+	strides := a.Strides()
+	return matrix{
+		values: a.Values, rows: a.Dims[0], width: a.Dims[1], rowStep: strides[0], colStep: strides[1], title: a.String(),
+		name: func(i int) string { return fmt.Sprintf("image %d of %s", i+1, a.Name) },
+	}
+}
+
+func (m matrix) at(row, col int) float64 { return m.values.At(row*m.rowStep + col*m.colStep) }
+
+func (m matrix) transposed() matrix {
+	m.rows, m.width, m.rowStep, m.colStep = m.width, m.rows, m.colStep, m.rowStep
+	return m
+}
+
+func (m matrix) profile(cols []int) *guess.Profile {
+	return guess.NewProfile(m.rows, len(cols), func(row, k int) float64 { return m.at(row, cols[k]) })
+}
+
+// layout guesses how the rows are images, allowing for a label, and says whether they are as smooth as images are.
+func (m matrix) layout() (layout guess.Layout, smooth bool) {
+	profile := guess.NewProfile(m.rows, m.width, m.at)
+	layout = profile.Layout(m.width, m.width-1)
+	return layout, layout.Evident && profile.Smooth(layout.Line)
+}
+
+func (r *reader) readTable(in input) ([]stack, error) {
+	t, err := table.Read(in.content)
+	if err != nil {
+		return nil, err
+	}
+	name := func(line int) string { return fmt.Sprintf("line %d of %s", line, in.file.Name()) }
+	for _, rejected := range t.Rejected {
+		r.drop(name(rejected.Line), rejected.Reason)
+	}
+	for _, heading := range t.Empty {
+		r.warn("the column %q of %s has no values", heading, in.file.Name())
+	}
+	if t.Preamble > 0 {
+		r.guess("the text above the table in %s is passed over (%d lines)", in.file.Name(), t.Preamble)
+	}
+	m := matrix{
+		values: t.Values, rows: len(t.Lines), width: t.Width, rowStep: t.Width, colStep: 1, header: t.Header, words: t.Words,
+		title: fmt.Sprintf("the table of %d rows and %d columns", len(t.Lines), t.Width),
+		name:  func(row int) string { return name(t.Lines[row]) },
+	}
+	if shape := r.options.Shape; shape == (Size{m.rows, m.width}) && len(m.words) == 0 && m.rows > 1 {
+		m.rows, m.width, m.header = 1, shape.area(), nil // the whole table is one image
+	}
+	var labels labelList
+	// Unasked, only a table with no room for labels looks for them elsewhere.
+	if IsLabelFile(r.options.Labels) || r.options.Labels == "" && (guess.Side(m.width) > 0 || m.width == r.options.Shape.area()) {
+		labels, err = r.labelsBeside(in, []int{m.rows})
+		if err != nil {
+			return nil, err
+		}
+	}
+	if labels.labels != nil {
+		r.guess("the labels come from %s", labels.from)
+	}
+	return r.readMatrix(m, labels, in)
+}
+
+// readMatrix works out whether the images are in the rows or in the columns, and reads them.
+func (r *reader) readMatrix(m matrix, labels labelList, in input) ([]stack, error) {
+	ways := []matrix{m}
+	if m.header == nil && len(m.words) == 0 {
+		flipped := m.transposed()
+		if in.format.Holds == format.Text {
+			flipped.name = func(i int) string { return fmt.Sprintf("column %d of %s", i+1, in.file.Name()) }
+		}
+		ways = append(ways, flipped)
+	}
+	ways = filter(ways, func(way matrix) bool { return way.rows <= limit.Items })
+	if ways == nil {
+		return nil, fmt.Errorf("%s has more than the limit of %d images", m.title, limit.Items)
+	}
+	if labels.labels != nil {
+		ways = filter(ways, func(way matrix) bool { return labels.fit(way.rows) != nil })
+		if ways == nil {
+			return nil, labels.mismatch(m.title)
+		}
+	}
+	// A table of text is all but always by rows, so only the values themselves can say otherwise.
+	if len(ways) == 2 && r.likeImages(ways[1]) > r.likeImages(ways[0]) && (in.format.Holds != format.Text || r.likeImages(ways[1]) >= evidentSquare) {
+		ways = ways[1:]
+	}
+	if ways[0].rowStep != m.rowStep {
+		r.guess("each column of %s is an image", m.title)
+	}
+	return r.unflatten(ways[0], labels.fit(ways[0].rows), in)
+}
+
+// How much the rows of a matrix look like images.
+const (
+	unlikeImages = iota
+	periodic     // as samples are when their classes take turns
+	squareWidth
+	periodicSquare
+	evidentShape
+	evidentSquare
+	knownWidth
+)
+
+func (r *reader) likeImages(m matrix) int {
+	known := []int{r.options.Shape.area(), 3 * r.options.Shape.area(), r.flat.Width()}
+	layout, smooth := m.layout()
+	rank := unlikeImages
+	switch {
+	case smooth && layout.Line == layout.Lines:
+		rank = evidentSquare
+	case smooth:
+		rank = evidentShape
+	case layout.Evident && layout.Line == layout.Lines:
+		rank = periodicSquare
+	case layout.Evident:
+		rank = periodic
+	case layout.Line > 0:
+		rank = squareWidth
+	}
+	if m.width > 1 && (slices.Contains(known, m.width) || slices.Contains(known, m.width-1)) {
+		rank += knownWidth
+	}
+	return rank
+}

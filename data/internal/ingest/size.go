@@ -1,0 +1,71 @@
+package ingest
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"kronoscope/data/internal/limit"
+)
+
+// Size is the height and width of an image. The zero Size means "not set".
+type Size struct{ Rows, Cols int }
+
+func (s Size) String() string { return fmt.Sprintf("%dx%d", s.Rows, s.Cols) }
+
+// Valid tells whether an image can have the size.
+func (s Size) Valid() bool { return min(s.Rows, s.Cols) >= 1 && max(s.Rows, s.Cols) <= limit.Side }
+
+func (s Size) area() int { return s.Rows * s.Cols }
+
+func (s Size) transposed() Size { return Size{s.Cols, s.Rows} }
+
+// chooseSize fixes the working size, given how many images there are of each size.
+func (r *reader) chooseSize(counts map[Size]int) error {
+	var sizes []Size
+	total := 0
+	for size, count := range counts {
+		sizes, total = append(sizes, size), total+count
+	}
+	slices.SortFunc(sizes, func(a, b Size) int { return cmp.Or(a.area()-b.area(), a.Rows-b.Rows) })
+	// From the middle outwards, so that the median wins where no size is commoner than another.
+	usual := slices.MaxFunc(slices.Concat(sizes[len(sizes)/2:], sizes), func(a, b Size) int { return counts[a] - counts[b] })
+	shown := func(size Size) Size {
+		if r.options.Transpose {
+			return size.transposed()
+		}
+		return size
+	}
+	if r.size == (Size{}) {
+		r.size = cmp.Or(shown(r.options.Size), workingSize(usual))
+		if r.size != usual && r.options.Size == (Size{}) {
+			r.guess("the %v images are shrunk to a working size of %v (--size sets another)", shown(usual), shown(r.size))
+		}
+	}
+	if len(sizes) > 1 {
+		r.guess("the images have %d sizes, from %v to %v; all are stretched to %v (--size sets another)",
+			len(sizes), shown(sizes[0]), shown(sizes[len(sizes)-1]), shown(r.size))
+	}
+	if total > limit.Items {
+		return fmt.Errorf("it has %d images; the limit is %d", total, limit.Items)
+	}
+	if total > limit.Values/r.size.area() {
+		return fmt.Errorf("%d images of %v are above the limit of %d pixels: give a smaller --size", total, shown(r.size), limit.Values)
+	}
+	return nil
+}
+
+// workingSize shrinks a large image to about 64×64 pixels or fewer, keeping its proportions.
+func workingSize(size Size) Size {
+	const largestArea = 64 * 64
+	if size.area() <= largestArea {
+		return size
+	}
+	factor := math.Sqrt(float64(size.area()) / largestArea)
+	if whole := int(math.Ceil(factor)); size.Rows%whole == 0 && size.Cols%whole == 0 && float64(whole) < 1.3*factor {
+		factor = float64(whole)
+	}
+	shrink := func(side int) int { return min(max(1, int(math.Round(float64(side)/factor))), largestArea) }
+	return Size{shrink(size.Rows), shrink(size.Cols)}
+}

@@ -1,0 +1,98 @@
+package ingest
+
+import (
+	"math"
+
+	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/format/picture"
+	"kronoscope/data/internal/guess"
+	"kronoscope/data/internal/names"
+)
+
+// stack is images of one size as a file stores them. Every format's reader
+// returns stacks, and one piece of code scales, resizes and labels them.
+// Pixel j of image i is values[starts[i]+offsets[j]], which covers any order of axes.
+type stack struct {
+	values      *array.Values
+	starts      []int
+	offsets     []int
+	channelStep int // from red to green to blue; 0 for grey
+	size        Size
+
+	white  float64 // the stored value of white where the format fixes it, or else 0
+	part   names.Part
+	labels []string // nil when unlabelled; "" where one is missing
+	groups []string // nil where the class is the group
+	name   func(i int) string
+}
+
+// grid returns the offsets of an image whose rows and columns lie the given steps apart.
+func grid(size Size, rowStep, colStep int) []int {
+	offsets := make([]int, 0, size.area())
+	for row := range size.Rows {
+		for col := range size.Cols {
+			offsets = append(offsets, row*rowStep+col*colStep)
+		}
+	}
+	return offsets
+}
+
+func (s stack) transposed() stack {
+	s.offsets, s.size = pick(s.offsets, grid(s.size.transposed(), 1, s.size.Cols)), s.size.transposed()
+	return s
+}
+
+// only returns the stack of the images at indices.
+func (s stack) only(indices []int) stack {
+	name := s.name
+	s.starts, s.labels, s.groups = pick(s.starts, indices), pick(s.labels, indices), pick(s.groups, indices)
+	s.name = func(i int) string { return name(indices[i]) }
+	return s
+}
+
+// image writes the stored values of image i to dst, colours turned grey.
+func (s stack) image(i int, dst []float32) {
+	start := s.starts[i]
+	if bytes := s.values.Bytes(); bytes != nil && s.channelStep == 0 {
+		for j, offset := range s.offsets {
+			dst[j] = float32(bytes[start+offset])
+		}
+		return
+	}
+	for j, offset := range s.offsets {
+		at := start + offset
+		dst[j] = float32(s.values.At(at))
+		if s.channelStep != 0 {
+			dst[j] = picture.Luma(dst[j], float32(s.values.At(at+s.channelStep)), float32(s.values.At(at+2*s.channelStep)))
+		}
+	}
+}
+
+// span returns the least and greatest stored value of image i, which are NaN if
+// any is, and whether all are integers.
+func (s stack) span(i int) (span guess.Span, whole bool) {
+	channels := 1
+	if s.channelStep != 0 {
+		channels = 3
+	}
+	span, whole = guess.Empty, true
+	for channel := range channels {
+		start := s.starts[i] + channel*s.channelStep
+		if bytes := s.values.Bytes(); bytes != nil {
+			var low, high uint8 = 255, 0
+			for _, offset := range s.offsets {
+				low, high = min(low, bytes[start+offset]), max(high, bytes[start+offset])
+			}
+			span = span.Join(guess.Span{Low: float64(low), High: float64(high)})
+			continue
+		}
+		for _, offset := range s.offsets {
+			v := s.values.At(start + offset)
+			if !(v >= span.Low && v <= span.High) {
+				span = span.Join(guess.Span{Low: v, High: v})
+			}
+			whole = whole && v == math.Trunc(v)
+		}
+	}
+	return span, whole
+}

@@ -1,0 +1,190 @@
+package ingest
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/names"
+)
+
+// minFlatPixels is the least that a flat row is taken to be an image with, unless Options.Shape says so.
+const minFlatPixels = 9
+
+// readArrays finds the images and their labels among a file's variables.
+func (r *reader) readArrays(arrays []array.Array, in input) ([]stack, error) {
+	candidates := filter(arrays, r.mayHoldImages)
+	if r.options.Variable != "" && !in.format.OneArray {
+		wanted := strings.Split(r.options.Variable, ",")
+		candidates = filter(candidates, func(a array.Array) bool { return slices.Contains(wanted, a.Name) })
+		if candidates == nil {
+			return nil, fmt.Errorf("--variable %s names no array of images; the file holds %s", r.options.Variable, describe(arrays))
+		}
+	}
+	if candidates == nil {
+		return nil, fmt.Errorf("it holds no images, only %s", describe(arrays))
+	}
+	if stacks, found, err := r.readVariablePerClass(candidates, in); found {
+		return stacks, err
+	}
+	chosen, err := r.chooseImages(candidates)
+	if err != nil {
+		return nil, err
+	}
+	var all []stack
+	for _, a := range chosen {
+		labels, err := r.findLabels(a, arrays, in)
+		if err != nil {
+			return nil, err
+		}
+		stacks, err := r.readImages(a, labels, in)
+		if err != nil && len(arrays) > 1 {
+			return nil, fmt.Errorf("%w; the file holds %s", err, describe(arrays))
+		}
+		if err != nil {
+			return nil, err
+		}
+		if len(chosen) > 1 {
+			stacks = asPart(stacks, names.PartOf(a.Name))
+		}
+		if !in.format.OneArray {
+			r.guess("the images come from %v", a)
+		}
+		all = append(all, stacks...)
+	}
+	for _, a := range arrays {
+		if !names.OfClassNames(a.Name) || !isText(a) {
+			continue
+		}
+		fitted := r.nameClasses(all, labelsIn(a))
+		if fitted {
+			r.guess("the classes' names come from %s", a.Name)
+			break
+		}
+	}
+	return all, nil
+}
+
+func describe(arrays []array.Array) string {
+	if len(arrays) == 0 {
+		return "a header"
+	}
+	descriptions := make([]string, len(arrays))
+	for i, a := range arrays {
+		descriptions[i] = a.String()
+	}
+	return listFirst(descriptions, 20, ", ")
+}
+
+func (r *reader) mayHoldImages(a array.Array) bool {
+	if a.Cells != nil {
+		return 2*len(filter(a.Cells, func(cell array.Array) bool { return r.mayHoldImages(cell) || isPicture(cell) })) >= max(1, len(a.Cells))
+	}
+	if a.Values == nil || a.Values.Len() == 0 {
+		return false
+	}
+	switch dims := a.Squeezed().Dims; {
+	case len(dims) < 2:
+		// One flat image looks like any vector, so only its name or Options.Shape can tell.
+		named := names.OfImages(a.Name) && names.PartOf(a.Name) != names.Whole && a.Values.Len() >= minFlatPixels
+		return named || a.Values.Len() == r.options.Shape.area() && !names.OfLabels(a.Name)
+	case len(dims) == 2:
+		large := slices.Max(dims) >= minFlatPixels || r.options.Shape != Size{} || len(a.Dims) > 2
+		return large && (names.OfImages(a.Name) || oneHotRows(a) == nil)
+	}
+	return true
+}
+
+// isPicture tells a cell that could be one image.
+func isPicture(a array.Array) bool {
+	return a.Values != nil && len(a.Dims) >= 2 && min(a.Dims[0], a.Dims[1]) >= 4
+}
+
+func valueCount(a array.Array) int {
+	if a.Values != nil {
+		return a.Values.Len()
+	}
+	count := 0
+	for _, cell := range a.Cells {
+		count += valueCount(cell)
+	}
+	return count
+}
+
+// chooseImages picks one array, or one for each part of a split with the training part first.
+func (r *reader) chooseImages(candidates []array.Array) ([]array.Array, error) {
+	var chosen []array.Array
+	var parts []names.Part
+	for _, part := range []names.Part{names.Whole, names.Train, names.Validation, names.Test} {
+		ofPart := filter(candidates, func(a array.Array) bool { return names.PartOf(a.Name) == part })
+		if ofPart == nil {
+			continue
+		}
+		// Means, masks and lists of indices are far smaller than the images.
+		largest := slices.MaxFunc(candidates, func(a, b array.Array) int { return valueCount(a) - valueCount(b) })
+		ofPart = prefer(ofPart, func(a array.Array) bool { return names.OfImages(a.Name) })
+		if len(ofPart) > 1 || part == names.Whole {
+			ofPart = filter(ofPart, func(a array.Array) bool {
+				alike := len(a.Dims) > 1 && len(largest.Dims) > 1 && a.Dims[0] > 1 && slices.Equal(a.Dims[1:], largest.Dims[1:])
+				return 5*valueCount(a) > valueCount(largest) || alike || len(ofPart) == 1 && names.OfImages(a.Name)
+			})
+		}
+		// scikit-learn keeps the same images both flat and shaped.
+		if len(ofPart) == 2 && valueCount(ofPart[0]) == valueCount(ofPart[1]) {
+			ofPart = prefer(ofPart, func(a array.Array) bool { return len(a.Dims) > 2 })
+		}
+		for _, a := range ofPart {
+			chosen, parts = append(chosen, a), append(parts, part)
+		}
+	}
+	if len(chosen) > 1 && parts[0] == names.Whole && names.OfImages(chosen[0].Name) && parts[1] != names.Whole {
+		if len(chosen) == 2 && parts[1] != names.Train && names.OfImages(chosen[1].Name) {
+			return chosen, nil // X and Xtest
+		}
+		if !slices.ContainsFunc(chosen[1:], func(a array.Array) bool { return names.OfImages(a.Name) }) {
+			chosen = chosen[:1] // fea, beside trainIdx and testIdx
+		}
+	}
+	if len(chosen) == 0 {
+		chosen = candidates
+	} else if len(chosen) == 1 || oneSplit(parts) {
+		if rest := filter(candidates, func(a array.Array) bool {
+			return !slices.ContainsFunc(chosen, func(b array.Array) bool { return a.Name == b.Name })
+		}); rest != nil {
+			r.guess("passed over: %s (--variable picks another array)", describe(rest))
+		}
+		return chosen, nil
+	}
+	var choices []string
+	for _, a := range chosen[:min(len(chosen), 4)] {
+		choices = append(choices, a.Name)
+	}
+	return nil, &AmbiguousError{"several arrays could be the images: " + describe(chosen), "variable", choices}
+}
+
+var classVariable = regexp.MustCompile(`^(?:train|test)_?(\d+)$`)
+
+// readVariablePerClass reads train0, train1, ..., test0, ..., as in Sam Roweis's mnist_all.mat.
+func (r *reader) readVariablePerClass(candidates []array.Array, in input) (all []stack, found bool, err error) {
+	if len(candidates) < 4 || slices.ContainsFunc(candidates, func(a array.Array) bool { return !classVariable.MatchString(a.Name) }) {
+		return nil, false, nil
+	}
+	r.guess("each variable is a class, named by its number")
+	for _, a := range candidates {
+		stacks, err := r.readImages(a, labelList{}, in)
+		if err != nil {
+			return nil, true, err
+		}
+		all = append(all, asPart(asClass(stacks, classVariable.FindStringSubmatch(a.Name)[1]), names.PartOf(a.Name))...)
+	}
+	return all, true, nil
+}
+
+func asClass(stacks []stack, class string) []stack {
+	for i, s := range stacks {
+		stacks[i].labels = slices.Repeat([]string{class}, len(s.starts))
+	}
+	return stacks
+}

@@ -1,0 +1,152 @@
+package data
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"kronoscope/data/internal/limit"
+)
+
+// Stage is the step, on the way from files to a split, that a [Setting] is about.
+type Stage int
+
+// The stages, in order.
+const (
+	Locating  Stage = iota // where the files are
+	Reading                // how these files store their images; other files need other values
+	Preparing              // what is done to every image; a model needs the same done to any that it is shown
+	Splitting              // which images are for training; each of these settings excludes the others
+)
+
+// Setting describes one field of [Source]. The flags, the import form,
+// validation and the command that repeats a run are all made from these.
+type Setting struct {
+	Name   string // of the flag; the JSON key has _ for -
+	Help   string // for the flag, with the name of its value in back quotes
+	Stage  Stage
+	Switch bool // it is on or off, and its flag needs no value
+	Path   bool // it may name a file, and so may change when a run's data moves
+
+	Label string // in the import form; empty if it has no place there
+	Hint  string // in its field of the form, while that is empty
+	Order int    // the form's fields are sorted by this
+
+	field func(*Source) field
+}
+
+// maxResized is the longest side that images are resized to.
+const maxResized = 4096
+
+var table = []Setting{
+	{
+		Name: "data", Stage: Locating, Path: true, Help: "the images, by `NAME|PATH` (default mnist)",
+		field: func(s *Source) field { return textField{&s.Data} },
+	},
+	{
+		Name: "test", Stage: Locating, Path: true, Help: "separate test images at `PATH`",
+		Label: "Test images", Hint: "a file or folder", Order: 90,
+		field: func(s *Source) field { return textField{&s.Test} },
+	},
+	{
+		Name: "size", Stage: Preparing, Help: "resize the images to `RxC`",
+		Label: "Resize to", Hint: "rows×columns", Order: 20,
+		field: func(s *Source) field { return sizeField{&s.Size, maxResized} },
+	},
+	{
+		Name: "shape", Stage: Reading, Help: "the shape, `RxC`, of images that are stored flat",
+		Label: "Shape if flat", Hint: "rows×columns", Order: 10,
+		field: func(s *Source) field { return sizeField{&s.Shape, limit.Side} },
+	},
+	{
+		Name: "transpose", Stage: Reading, Switch: true, Help: "swap the images' rows and columns",
+		Label: "Swap rows and columns",
+		field: func(s *Source) field { return switchField{&s.Transpose} },
+	},
+	{
+		Name: "labels", Stage: Reading, Path: true, Help: "`WHERE` the labels are: first, last, none, a column, a variable or a file",
+		Label: "Labels", Hint: "first, last, none…", Order: 30,
+		field: func(s *Source) field { return textField{&s.Labels} },
+	},
+	{
+		Name: "variable", Stage: Reading, Help: "the `NAME` of the images in a MAT or npz file",
+		Label: "Variable", Hint: "in MAT or npz", Order: 40,
+		field: func(s *Source) field { return textField{&s.Variable} },
+	},
+	{
+		Name: "range", Stage: Reading, Help: "the stored values of `BLACK..WHITE`",
+		Label: "Black..white", Hint: "such as 0..16", Order: 50,
+		field: func(s *Source) field { return rangeField{textField{&s.Range}} },
+	},
+	{
+		Name: "train-per-class", Stage: Splitting, Help: "train on `N` images of each class",
+		Label: "Train per class", Hint: "such as 5", Order: 70,
+		field: func(s *Source) field { return countField{&s.TrainPerClass} },
+	},
+	{
+		Name: "train-per-group", Stage: Splitting, Help: "train on `N` images of each group",
+		Label: "Train per group", Hint: "such as 21", Order: 80,
+		field: func(s *Source) field { return countField{&s.TrainPerGroup} },
+	},
+	{
+		Name: "test-share", Stage: Splitting, Help: "test on this `SHARE` of the images",
+		Label: "Test share", Hint: "such as 0.2", Order: 60,
+		field: func(s *Source) field { return shareField{&s.TestShare} },
+	},
+}
+
+// Table lists the data settings.
+func Table() []Setting { return slices.Clone(table) }
+
+// Lookup returns the data setting of that name.
+func Lookup(name string) (Setting, error) {
+	i := slices.IndexFunc(table, func(s Setting) bool { return s.Name == name })
+	if i < 0 {
+		return Setting{}, fmt.Errorf("there is no data setting %q", name)
+	}
+	return table[i], nil
+}
+
+// Get returns the setting's value in src as Set reads it, or "" if it is not set.
+func (s Setting) Get(src Source) string { return s.field(&src).get() }
+
+// Set gives the setting a value in src; empty text unsets it. If the text is
+// not of the setting's type, src stays as it was. [Source.Validate] checks the rest.
+func (s Setting) Set(src *Source, text string) error { return s.field(src).set(s.Name, text) }
+
+// With returns s with the settings of one stage as they are in other, which is valid.
+func (s Source) With(stage Stage, other Source) Source {
+	for _, setting := range table {
+		if setting.Stage == stage {
+			_ = setting.Set(&s, setting.Get(other)) // a valid value is read back exactly
+		}
+	}
+	return s
+}
+
+// Validate refuses settings that are wrong whatever the data.
+func (s Source) Validate() error {
+	var splits []string
+	given := 0
+	for _, setting := range table {
+		value := setting.Get(s)
+		if err := setting.field(&s).check(); value != "" && err != nil {
+			return fmt.Errorf("--%s %s: %w", setting.Name, value, err)
+		}
+		if setting.Stage != Splitting {
+			continue
+		}
+		splits = append(splits, "--"+setting.Name)
+		if value != "" {
+			given++
+		}
+	}
+	switch last := len(splits) - 1; {
+	case given > 1:
+		return fmt.Errorf("give only one of %s and %s", strings.Join(splits[:last], ", "), splits[last])
+	case s.TestShare > 0 && s.Test != "":
+		return errors.New("give only one of --test and --test-share")
+	}
+	return nil
+}
