@@ -3,7 +3,6 @@ package app
 import (
 	"github.com/spf13/cobra"
 
-	"kronoscope/data"
 	"kronoscope/model/train"
 )
 
@@ -68,10 +67,7 @@ func (f *evalFlags) images(cmd *cobra.Command, r *train.Run) (train.Parts, error
 	if other.Test == "" {
 		return parts, nil
 	}
-	d, err := openData(cmd, data.Source{
-		Data: other.Test, Size: r.Data.Image, Shape: other.Shape, Transpose: other.Transpose,
-		Labels: other.Labels, Variable: other.Variable, Range: other.Range,
-	})
+	d, err := openData(cmd, f.data.testSource(own, r.Data.Image))
 	if err != nil {
 		return parts, err
 	}

@@ -5,6 +5,8 @@
 // out is listed in the data set's Guesses, whatever could not be used in its
 // Warnings, and a file that can be read in two ways gives an [AmbiguousError].
 //
+// [Table] describes each field of a Source, for flags and forms.
+//
 // Images are row-major, with 0 for black and 1 for white. Sets are immutable,
 // so any number of goroutines may read one. A split depends on the data and the
 // seed alone, and is the same in every release.

@@ -122,7 +122,7 @@ func (im *importer) fail(err error) {
 	}
 	im.summary.Set("The images can be read in more than one way")
 	im.images.SetPicture(picture.Message(sentence(ambiguous.Reason)))
-	im.notes.SetText("Say which under “" + findField(ambiguous.Setting).label + "”.")
+	im.notes.SetText("Say which under “" + settingLabel(ambiguous.Setting) + "”.")
 	for _, choice := range ambiguous.Choices {
 		im.choices.Add(control.NewButton(choice, nil, func() { im.form.enter(ambiguous.Setting, choice) }))
 	}

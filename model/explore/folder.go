@@ -113,7 +113,7 @@ func (s *Sweep) readCell(path string, c Cell) (*train.Run, error) {
 
 // splitting keeps what the fingerprint does not cover. Paths may differ from machine to machine.
 func splitting(s data.Source) data.Source {
-	return data.Source{TrainPerClass: s.TrainPerClass, TrainPerGroup: s.TrainPerGroup, TestShare: s.TestShare}
+	return data.Source{}.With(data.Splitting, s)
 }
 
 func readManifest(dir string) (*Sweep, error) {

@@ -53,22 +53,16 @@ func arguments(r *train.Run) ([]string, error) {
 }
 
 func dataFlags(s data.Source) []string {
-	args := []string{"--data", s.Data}
-	add := func(given bool, flag ...string) {
-		if given {
-			args = append(args, flag...)
+	var args []string
+	for _, setting := range data.Table() {
+		switch value := setting.Get(s); {
+		case value == "":
+		case setting.Switch:
+			args = append(args, "--"+setting.Name)
+		default:
+			args = append(args, "--"+setting.Name, value)
 		}
 	}
-	add(s.Test != "", "--test", s.Test)
-	add(s.Size != data.Size{}, "--size", s.Size.String())
-	add(s.Shape != data.Size{}, "--shape", s.Shape.String())
-	add(s.Transpose, "--transpose")
-	add(s.Labels != "", "--labels", s.Labels)
-	add(s.Variable != "", "--variable", s.Variable)
-	add(s.Range != "", "--range", s.Range)
-	add(s.TrainPerClass != 0, "--train-per-class", strconv.Itoa(s.TrainPerClass))
-	add(s.TrainPerGroup != 0, "--train-per-group", strconv.Itoa(s.TrainPerGroup))
-	add(s.TestShare != 0, "--test-share", strconv.FormatFloat(s.TestShare, 'g', -1, 64))
 	return args
 }
 
