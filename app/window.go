@@ -96,7 +96,8 @@ func (f *windowFlags) open(cmd *cobra.Command, args []string, finishNew bool) (e
 	o.Threads = f.settings.threads
 	if len(args) > 0 && explore.IsFolder(args[0]) {
 		o.Sweep = args[0]
-		if args, err = bestCell(o.Sweep); err != nil {
+		args, err = bestCell(o.Sweep)
+		if err != nil {
 			return err
 		}
 	}
@@ -109,13 +110,15 @@ func (f *windowFlags) open(cmd *cobra.Command, args []string, finishNew bool) (e
 		o.Data, t, err = steering.start(cmd)
 	default:
 		o.Path, steering.resume = args[0], args[0]
-		if o.Run, err = train.Open(o.Path); err != nil {
+		o.Run, err = train.Open(o.Path)
+		if err != nil {
 			return err
 		}
 		if err := f.data.checkKept(o.Run.Data.Source); err != nil {
 			return err
 		}
-		if o.Data, o.DataError = openRunData(cmd, o.Run, f.data.relocate(o.Run.Data.Source)); o.DataError != nil {
+		o.Data, o.DataError = openRunData(cmd, o.Run, f.data.relocate(o.Run.Data.Source))
+		if o.DataError != nil {
 			warn(cmd, "%v", o.DataError)
 			return cmd.Context().Err()
 		}

@@ -12,6 +12,7 @@ import (
 
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/library"
 	"kronoscope/ui/internal/plot/compare"
 	"kronoscope/ui/internal/session"
@@ -25,13 +26,13 @@ type compareTab struct {
 	panel   *comparePanel
 
 	sweep   string // the folder that is listed in place of the library, if any
-	listing session.Measurement[listingKey, []*library.Entry]
+	listing jobs.Measurement[listingKey, []*library.Entry]
 	edits   int // made from here, so that the listing follows at once
 
 	// Runs come into the library without their figures on the whole test set.
-	measuring session.Measurement[*library.Entry, bool]
+	measuring jobs.Measurement[*library.Entry, bool]
 	tried     map[string]bool
-	live      session.Measurement[session.Moment, *train.Run]
+	live      jobs.Measurement[session.Moment, *train.Run]
 
 	tabled tabled
 	rested time.Time
@@ -85,7 +86,7 @@ func (c *compareTab) list(sweep string) {
 func (c *compareTab) update() {
 	s, dir, known := c.w.session, c.dir(), c.listing.Value
 	if dir != "" {
-		c.listing.Follow(s, listingKey{dir, c.edits, turn()}, func(context.Context, int) ([]*library.Entry, error) {
+		c.listing.Follow(s.Jobs, listingKey{dir, c.edits, turn()}, func(context.Context, int) ([]*library.Entry, error) {
 			entries, err := library.List(dir, known)
 			if err != nil { // shown as a row, and not as a banner at every turn
 				entries = []*library.Entry{{Path: dir, Err: err}}
@@ -167,7 +168,7 @@ func (c *compareTab) measure() {
 		return &r
 	}
 	if r := s.Run(); !s.Frame().Playing && r == s.Whole() && r.Result == nil {
-		c.live.Follow(s, s.Moment(), func(ctx context.Context, threads int) (*train.Run, error) { return evaluate(ctx, *r, threads), nil })
+		c.live.Follow(s.Jobs, s.Moment(), func(ctx context.Context, threads int) (*train.Run, error) { return evaluate(ctx, *r, threads), nil })
 	}
 
 	if done := c.measuring.Of; done != nil && !c.tried[done.Path] {
@@ -182,7 +183,7 @@ func (c *compareTab) measure() {
 		return
 	}
 	e := c.table.rows[i].Entry
-	c.measuring.Follow(s, e, func(ctx context.Context, threads int) (bool, error) {
+	c.measuring.Follow(s.Jobs, e, func(ctx context.Context, threads int) (bool, error) {
 		r, err := train.Open(e.Path)
 		if err != nil || r.Check(d) != nil {
 			return false, nil // its row goes without figures

@@ -85,7 +85,7 @@ func (a *runActions) rename(r compare.Row, name string) {
 		a.w.session.KeepAs(name, a.edited)
 		return
 	}
-	a.w.session.Write(func() error { return library.Edit(r.Path, func(run *train.Run) { run.Name = name }) }, a.edited)
+	a.w.session.Jobs.Write(func() error { return library.Edit(r.Path, func(run *train.Run) { run.Name = name }) }, a.edited)
 }
 
 func (a *runActions) edited(err error) {
@@ -129,7 +129,7 @@ func (a *runActions) askDelete() {
 		what = counted(len(paths), "run")
 	}
 	a.w.confirmDeletion(what, size, func() {
-		a.w.session.Write(func() error { return library.Delete(paths...) }, a.edited)
+		a.w.session.Jobs.Write(func() error { return library.Delete(paths...) }, a.edited)
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/library"
 	"kronoscope/ui/internal/plot/compare"
 	"kronoscope/ui/internal/plot/picture"
@@ -107,7 +108,7 @@ func sideBySide(kind runplot.Kind, rows []compare.Row, subjects [2]runplot.Input
 
 // side is one of the two runs that are shown side by side.
 type side struct {
-	loading session.Measurement[sideKey, loadedSide]
+	loading jobs.Measurement[sideKey, loadedSide]
 	wanted  sideKey
 }
 
@@ -131,7 +132,7 @@ func (d *side) subject(s *session.Session, r compare.Row, kind runplot.Kind) run
 		d.wanted = key
 		d.loading.Cancel()
 	}
-	d.loading.Follow(s, key, func(ctx context.Context, threads int) (loadedSide, error) {
+	d.loading.Follow(s.Jobs, key, func(ctx context.Context, threads int) (loadedSide, error) {
 		run, err := train.Open(r.Path)
 		loaded := loadedSide{subject: runplot.Input{Run: run}}
 		if err != nil || !kind.NeedsData {

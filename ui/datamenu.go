@@ -34,7 +34,7 @@ func (w *window) dataMenu() *fyne.Menu {
 
 // download fetches a data set of the catalogue, and then trains on it.
 func (w *window) download(entry data.Entry) {
-	w.session.Do("Downloading "+entry.Title, func(ctx context.Context, progress data.Progress) (func(), error) {
+	w.session.Jobs.StartTask("Downloading "+entry.Title, func(ctx context.Context, progress data.Progress) (func(), error) {
 		return func() {
 			w.menuStale = true
 			w.session.Load(data.Source{Data: entry.Name})

@@ -188,7 +188,7 @@ func (e *exporter) askWhere() {
 }
 
 func (e *exporter) save(path string) {
-	style, threads := e.w.exportStyle, e.w.session.Threads()
+	style, threads := e.w.exportStyle, e.w.session.Jobs.Threads()
 	if e.extension != ".gif" {
 		e.w.write(path, func() error { return e.kind.Save(path, e.subject, e.options, e.page, style) })
 		return
@@ -211,7 +211,7 @@ func (w *window) askExportAnimation() {
 
 // askExportAll saves every figure of the run on show, in the look last chosen.
 func (w *window) askExportAll() {
-	folio := runplot.Exporter{Run: w.session.Run(), Data: w.session.Data(), Style: w.exportStyle, Page: runplot.Kind.Page, Threads: w.session.Threads()}
+	folio := runplot.Exporter{Run: w.session.Run(), Data: w.session.Data(), Style: w.exportStyle, Page: runplot.Kind.Page, Threads: w.session.Jobs.Threads()}
 	w.files.AskSave("Export all to a new folder", fileName(folio.Run)+"-figures", []string{""}, func(path string) {
 		w.writeSlowly("Exporting", path, func(ctx context.Context, progress data.Progress) error {
 			folio.Progress = progress
@@ -222,7 +222,7 @@ func (w *window) askExportAll() {
 
 // writeSlowly is write for a long job, which shows its progress and can be cancelled.
 func (w *window) writeSlowly(label, path string, save func(context.Context, data.Progress) error) {
-	w.session.Do(label, func(ctx context.Context, progress data.Progress) (func(), error) {
+	w.session.Jobs.StartTask(label, func(ctx context.Context, progress data.Progress) (func(), error) {
 		return func() { w.status.say("Saved " + path) }, save(ctx, progress)
 	})
 }

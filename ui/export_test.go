@@ -20,7 +20,7 @@ func TestExportFollowsTheDialogAndNotTheWindow(t *testing.T) {
 	saved := func(name string) *os.File {
 		path := filepath.Join(t.TempDir(), name)
 		e.save(path)
-		until(t, w, "saved "+name, func() bool { return !w.session.Busy() })
+		until(t, w, "saved "+name, func() bool { return !w.session.Jobs.Busy() })
 		file, err := os.Open(path)
 		if err != nil {
 			t.Fatal(err, w.notices.failure.Label.Text)

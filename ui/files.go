@@ -71,7 +71,7 @@ func (w *window) askSave(named *train.Run, latest func() *train.Run) {
 
 // write saves a file in the background, and says how that went.
 func (w *window) write(path string, save func() error) {
-	w.session.Write(save, func(err error) {
+	w.session.Jobs.Write(save, func(err error) {
 		if w.report(err); err == nil {
 			w.status.say("Saved " + path)
 		}

@@ -14,9 +14,9 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/plot/runplot"
-	"kronoscope/ui/internal/session"
 )
 
 // importer previews data, and lets the user correct how it is read before
@@ -25,7 +25,7 @@ type importer struct {
 	*sheet
 	source data.Source
 	found  *data.Dataset // nil while it is being read, or if it cannot be
-	task   *session.Task
+	task   *jobs.Task
 
 	form           *sourceForm
 	images, counts *control.View
@@ -60,7 +60,7 @@ func (im *importer) read() {
 	im.choices.RemoveAll()
 	im.form.display()
 	source := im.source
-	im.w.session.Do("Reading", func(ctx context.Context, progress data.Progress) (func(), error) {
+	im.w.session.Jobs.StartTask("Reading", func(ctx context.Context, progress data.Progress) (func(), error) {
 		d, err := data.Open(ctx, source, progress)
 		return func() {
 			switch {
@@ -72,7 +72,7 @@ func (im *importer) read() {
 			}
 		}, nil
 	})
-	im.task = im.w.session.Task()
+	im.task = im.w.session.Jobs.Task()
 }
 
 func (im *importer) showProgress() {

@@ -95,7 +95,7 @@ func newUnitPanels(w *window) []*runPanel {
 		hidden.Options.Add(control.NewChip(label, theme.SizeNameCaptionText, func() { choose(hidden.options.Image + 2*i - 1) }))
 	}
 	hidden.OnTapped = func(picture.Spot, bool) { choose(hidden.options.Image + 1) }
-	plane.prepare = func(runplot.Input) { w.session.Project() }
+	plane.prepare = func(runplot.Input) { w.session.Figures.Project() }
 	plane.OnTapped = func(spot picture.Spot, onPoint bool) {
 		if onPoint && plane.drawn.Plane != nil {
 			choose(plane.drawn.Plane.Indices[spot.Col])

@@ -97,7 +97,7 @@ func (k *knob) set(value string) {
 	if k.w.report(err); err == nil {
 		k.wanted, k.wantedUntil = k.setting.Get(settings), k.w.now.Add(2*time.Second)
 		if k.setting.Live && settings != k.w.session.Run().Settings {
-			k.w.session.Glance()
+			k.w.session.AwaitChange()
 			k.update()
 		}
 	}

@@ -56,7 +56,7 @@ func (p *pickers) update() {
 		p.describeModel()
 	}
 	control.SetEnabled(p.model, s.Data() != nil)
-	if s.Task() == nil { // meanwhile they show what is on its way
+	if s.Jobs.Task() == nil { // meanwhile they show what is on its way
 		showSelected(p.data, r.Data.Name)
 		showSelected(p.model, modelOption(p.shape))
 	}

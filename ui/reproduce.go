@@ -127,7 +127,7 @@ func (r *reproducer) startOrStop() {
 	publish := func() { r.progress.Store(new(now)) }
 	publish()
 	options := reproduce.Options{
-		Experiments: r.experiments, Out: chosen.Out, DataDir: chosen.DataDir, Quick: !chosen.Full, Threads: w.session.Threads(),
+		Experiments: r.experiments, Out: chosen.Out, DataDir: chosen.DataDir, Quick: !chosen.Full, Threads: w.session.Jobs.Threads(),
 		Warn: func(warning string) {
 			now.warnings += "\n\n" + sentence(strings.ReplaceAll(warning, "`", ""))
 			publish()
@@ -142,7 +142,7 @@ func (r *reproducer) startOrStop() {
 
 	var result *reproduce.Result
 	var failure error
-	w.session.Write(func() error {
+	w.session.Jobs.Write(func() error {
 		defer cancel()
 		result, failure = reproduce.Run(ctx, options, func(stage string, done, total int64) {
 			now.stage, now.share = stage, float64(done)/float64(max(total, 1))

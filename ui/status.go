@@ -41,7 +41,7 @@ func newStatusBar(w *window) *statusBar {
 		w.report(w.session.Rewind(share * w.session.Timeline().End))
 	})
 	b.cancel = control.NewChip("Cancel", theme.SizeNameCaptionText, func() {
-		if task := w.session.Task(); task != nil {
+		if task := w.session.Jobs.Task(); task != nil {
 			task.Cancel()
 		}
 	})
@@ -85,7 +85,7 @@ func (b *statusBar) update() {
 		b.say(fmt.Sprintf("A new run branches from epoch %.3g. Its parent is kept, and is the grey curve.", s.Run().Epoch()))
 	}
 	b.lineage, b.upscaling = lineage, s.Upscaling()
-	if control.SetVisible(b.cancel, s.Task() != nil) {
+	if control.SetVisible(b.cancel, s.Jobs.Task() != nil) {
 		b.content.Refresh()
 	}
 	if b.w.reading {
@@ -108,8 +108,8 @@ func (b *statusBar) updateSentence() {
 	found := b.adviser.Advise(s.Subject(), s.Data(), s.Frame().Playing, b.w.now)
 	text, colour, offered := "", control.ColourMuted, advice.Advice{}
 	switch {
-	case s.Task() != nil:
-		text = s.Task().Status()
+	case s.Jobs.Task() != nil:
+		text = s.Jobs.Task().Status()
 	case b.w.now.Before(b.saidUntil):
 		text = b.said
 	case found.Topic.Warns():

@@ -15,9 +15,9 @@ import (
 
 	"kronoscope/model/explore"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/plot/compare"
 	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/session"
 )
 
 // sweepTab runs sweeps, and shows one as a heat map. Every sweep is a folder,
@@ -33,8 +33,8 @@ type sweepTab struct {
 	folder  *explore.Folder // nil until it has been read
 	failure error           // why it could not be
 	running *runningSweep
-	reading session.Measurement[listingKey, readFolder]
-	filters session.Measurement[*explore.Folder, compare.Thumbnails]
+	reading jobs.Measurement[listingKey, readFolder]
+	filters jobs.Measurement[*explore.Folder, compare.Thumbnails]
 
 	measure, inset int // the chips chosen
 	drawn          drawnSweep
@@ -100,7 +100,7 @@ func (t *sweepTab) open(dir string) {
 	}
 	t.dir, t.folder, t.failure = dir, nil, nil
 	t.reading.Cancel()
-	t.reading = session.Measurement[listingKey, readFolder]{}
+	t.reading = jobs.Measurement[listingKey, readFolder]{}
 }
 
 func (t *sweepTab) update() {
@@ -115,7 +115,7 @@ func (t *sweepTab) update() {
 		r.mu.Unlock()
 	}
 	if folder, known := t.folder, t.filters.Value; folder != nil && heatMap.Inset == compare.FilterInset {
-		t.filters.Follow(s, folder, func(ctx context.Context, _ int) (compare.Thumbnails, error) { return known.For(ctx, folder), nil })
+		t.filters.Follow(s.Jobs, folder, func(ctx context.Context, _ int) (compare.Thumbnails, error) { return known.For(ctx, folder), nil })
 	}
 	heatMap.Folder, heatMap.Filters = t.folder, t.filters.Value
 	due := t.running == nil || t.w.now.Sub(t.drawnAt) >= sweepFrame || t.measure != t.drawn.measure || t.inset != t.drawn.inset
@@ -138,7 +138,7 @@ func (t *sweepTab) read() {
 		known, t.failure = t.reading.Value.folder, t.reading.Value.err
 		t.folder = known
 	}
-	t.reading.Follow(t.w.session, listingKey{dir: dir, turn: turn()}, func(context.Context, int) (readFolder, error) {
+	t.reading.Follow(t.w.session.Jobs, listingKey{dir: dir, turn: turn()}, func(context.Context, int) (readFolder, error) {
 		if known == nil {
 			known = &explore.Folder{Dir: dir}
 		}
@@ -178,7 +178,7 @@ func (t *sweepTab) openCell(g explore.Group) {
 // goOn turns to the Train tab once a clicked cell has opened, and trains it further.
 func (t *sweepTab) goOn() {
 	s := t.w.session
-	if t.opening == "" || s.Task() != nil {
+	if t.opening == "" || s.Jobs.Task() != nil {
 		return
 	}
 	if s.File() == t.opening {

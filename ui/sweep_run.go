@@ -35,7 +35,7 @@ func (t *sweepTab) start(d *data.Dataset, shared explore.Recipe, axes []explore.
 	}
 	t.launch(d, func() (s *explore.Sweep, dir string, err error) {
 		if s, err = explore.NewSweep(d, shared, axes, seeds); err == nil {
-			dir, err = library.NewShelf(t.shelf.dir(), title)
+			dir, err = library.NewSweepFolder(t.shelf.dir(), title)
 		}
 		return s, dir, err
 	})
@@ -49,10 +49,10 @@ func (t *sweepTab) resume() {
 
 func (t *sweepTab) launch(d *data.Dataset, prepare func() (*explore.Sweep, string, error)) {
 	r := &runningSweep{began: time.Now(), training: map[string]*train.Run{}, skipped: -1}
-	options := explore.SweepOptions{Threads: t.w.session.Threads(), Progress: r.progress, Training: r.train}
+	options := explore.SweepOptions{Threads: t.w.session.Jobs.Threads(), Progress: r.progress, Training: r.train}
 	t.w.session.Pause() // the sweep needs every core
 	t.running = r
-	r.cancel = t.w.session.Errand(func(ctx context.Context) func() {
+	r.cancel = t.w.session.Jobs.StartJob(func(ctx context.Context) func() {
 		var folder *explore.Folder
 		s, dir, err := prepare()
 		if err == nil && (d == nil || d.Source != s.Source) {

@@ -12,8 +12,8 @@ import (
 
 	"kronoscope/model/explore"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/library"
-	"kronoscope/ui/internal/session"
 )
 
 // sweepShelf picks the sweep on show from those that were kept, and acts on it.
@@ -23,8 +23,8 @@ type sweepShelf struct {
 
 	picker                *control.Picker
 	resume, table, remove *control.Button
-	listing               session.Measurement[listingKey, []library.Shelf]
-	kept                  []library.Shelf // for the first options of the picker
+	listing               jobs.Measurement[listingKey, []library.KeptSweep]
+	kept                  []library.KeptSweep // for the first options of the picker
 }
 
 const otherFolder = "Another folder…"
@@ -55,14 +55,14 @@ func (s *sweepShelf) dir() string { return filepath.Join(s.t.w.folder, "sweeps")
 
 // shown is the place among the kept sweeps of the one on show, or −1.
 func (s *sweepShelf) shown() int {
-	return slices.IndexFunc(s.kept, func(shelf library.Shelf) bool { return shelf.Dir == s.t.dir })
+	return slices.IndexFunc(s.kept, func(shelf library.KeptSweep) bool { return shelf.Dir == s.t.dir })
 }
 
 func (s *sweepShelf) update() {
 	t, dir := s.t, s.dir()
 	if t.w.folder != "" {
-		s.listing.Follow(t.w.session, listingKey{dir: t.dir, turn: turn()}, func(context.Context, int) ([]library.Shelf, error) {
-			return library.Shelves(dir), nil
+		s.listing.Follow(t.w.session.Jobs, listingKey{dir: t.dir, turn: turn()}, func(context.Context, int) ([]library.KeptSweep, error) {
+			return library.KeptSweeps(dir), nil
 		})
 	}
 	if listed := s.listing.Value; !slices.Equal(listed, s.kept) && t.w.Canvas().Overlays().Top() == nil {
@@ -94,6 +94,6 @@ func (s *sweepShelf) askDelete() {
 	w, shelf := s.t.w, s.kept[s.shown()]
 	w.confirmDeletion("this sweep", shelf.Size, func() {
 		s.t.open("")
-		w.session.Write(func() error { return os.RemoveAll(shelf.Dir) }, w.report)
+		w.session.Jobs.Write(func() error { return os.RemoveAll(shelf.Dir) }, w.report)
 	})
 }

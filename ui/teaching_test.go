@@ -88,7 +88,7 @@ func TestADroppedLessonSetsTheWindowUpAndPutsItBack(t *testing.T) {
 		t.Errorf("the banner says %q", w.notices.failure.Label.Text)
 	}
 	drop("@data fashion-sample train-per-class=5\n## a\nWords.\n@until 2\n@hide lr data\n@panel filters\n@expect epoch > 5\n## b\n@show lr\n@try noise")
-	over := func() bool { return w.lessons.Begun() && !w.session.Busy() && !w.session.Frame().Playing }
+	over := func() bool { return w.lessons.Begun() && !w.session.Jobs.Busy() && !w.session.Frame().Playing }
 	until(t, w, "broke its promise", func() bool { return strings.Contains(w.lessons.note.Text, "line 8") })
 	pressKeys(w, fyne.KeyUp)
 	if panels := w.tabs.current.panels.All(); panels[0].Card.Visible() || !panels[1].Card.Visible() || w.sidebar.knobs["lr"].content.Visible() ||
@@ -113,7 +113,7 @@ func TestACopyOfALessonOpens(t *testing.T) {
 	for _, l := range lesson.BuiltIn() {
 		w.lessons.askSaveCopy(l)
 		pressKeys(w, fyne.KeyReturn)
-		until(t, w, "saved", func() bool { return !w.session.Busy() })
+		until(t, w, "saved", func() bool { return !w.session.Jobs.Busy() })
 		if again, err := lesson.Open(filepath.Join(w.files.Folder, l.File), lessonTabs()); err != nil || len(again.Steps) != len(l.Steps) {
 			t.Errorf("%s: %v", l.File, err)
 		}

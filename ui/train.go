@@ -47,7 +47,7 @@ func newConfusionPanel(w *window) *runPanel {
 	p := newRunPanel(w, runplot.Confusion, "Which class each test image is taken for. A model that is no classifier gives an image the class of "+
 		"the training image whose hidden means are nearest (1-NN).\nClick a cell to see its images.")
 	p.toggle("shares", "Write percentages of each true class in place of counts.", &p.options.Shares)
-	p.toggle("all images", "Measure on every image whenever the run is paused. Otherwise that waits until it has finished.", &w.session.Thorough)
+	p.toggle("all images", "Measure on every image whenever the run is paused. Otherwise that waits until it has finished.", &w.session.Figures.Thorough)
 	p.OnTapped = func(spot picture.Spot, onCell bool) {
 		if p.options.Pair != nil {
 			p.options.Pair = nil

@@ -82,7 +82,7 @@ func (t *tuner) search(budget time.Duration) {
 	s := t.w.session
 	d, knobs := s.Data(), s.Run().Settings
 	recipe := explore.Recipe{Choices: choicesOf(knobs, func(s train.Setting) bool { return slices.Contains(searchKeeps, s.Name) })}
-	options := explore.TuneOptions{Budget: budget, Threads: s.Threads(), Progress: func(found explore.Tuning) { t.found.Store(&found) }}
+	options := explore.TuneOptions{Budget: budget, Threads: s.Jobs.Threads(), Progress: func(found explore.Tuning) { t.found.Store(&found) }}
 	t.paused = s.Frame().Playing
 	s.Pause() // the search needs every core
 	t.began, t.budget = time.Now(), budget
@@ -90,7 +90,7 @@ func (t *tuner) search(budget time.Duration) {
 	t.say("Trying settings on images held back from training. The test set has no say.", "Cancel")
 	t.longer.SetText(fmt.Sprintf("Search for %.0f s", (longerSearch * budget).Seconds()))
 	t.longer.Disable()
-	t.cancel = s.Errand(func(ctx context.Context) func() {
+	t.cancel = s.Jobs.StartJob(func(ctx context.Context) func() {
 		found, err := explore.Search(ctx, d, recipe, options)
 		return func() {
 			if t.cancel = nil; t.w.sheet != t.sheet {

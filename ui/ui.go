@@ -19,12 +19,12 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/hush"
+	"kronoscope/ui/internal/quietlog"
 	"kronoscope/ui/internal/session"
 	"kronoscope/ui/internal/teach/lesson"
 )
 
-func init() { hush.End() }
+func init() { quietlog.End() }
 
 // Options say what the window opens with.
 type Options struct {

@@ -17,6 +17,7 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/superres"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/plot/photoplot"
 	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/session"
@@ -30,7 +31,7 @@ type photographPanel struct {
 	halve    *control.Chip
 
 	view    photoplot.View // its Photograph is nil until one has been read
-	preview session.Measurement[previewKey, *photoplot.Preview]
+	preview jobs.Measurement[previewKey, *photoplot.Preview]
 	shown   *photoplot.Preview
 
 	lens    picture.Viewport // in the pixels of shown
@@ -81,7 +82,7 @@ func newPhotographPanel(w *window) *photographPanel {
 }
 
 func (p *photographPanel) open(path string) {
-	p.w.session.Do("Opening "+filepath.Base(path), func(ctx context.Context, _ data.Progress) (func(), error) {
+	p.w.session.Jobs.StartTask("Opening "+filepath.Base(path), func(ctx context.Context, _ data.Progress) (func(), error) {
 		photograph, err := photoplot.Open(path)
 		return func() { p.take(photograph) }, cmp.Or(ctx.Err(), err)
 	})
@@ -97,7 +98,7 @@ func (p *photographPanel) take(photograph *photoplot.Photograph) {
 		p.lens.Centre = picture.Point{X: 226, Y: 120} // the face
 	}
 	p.preview.Cancel()
-	p.shown, p.preview = nil, session.Measurement[previewKey, *photoplot.Preview]{}
+	p.shown, p.preview = nil, jobs.Measurement[previewKey, *photoplot.Preview]{}
 	p.SetPicture(picture.Message("Doubling " + photograph.Name + "…"))
 }
 
@@ -116,7 +117,7 @@ func (p *photographPanel) update() {
 	}
 	s := p.w.session
 	key, r := previewKey{p.view, p.view.Region(p.lensOn(p.view)), s.Moment()}, s.Run()
-	p.preview.Follow(s, key, func(ctx context.Context, threads int) (*photoplot.Preview, error) {
+	p.preview.Follow(s.Jobs, key, func(ctx context.Context, threads int) (*photoplot.Preview, error) {
 		return key.Preview(ctx, key.region, r, threads)
 	})
 	if latest := p.preview.Value; latest != nil && latest != p.shown {
@@ -187,8 +188,8 @@ func (p *photographPanel) askSave() {
 
 func (p *photographPanel) save(photograph *photoplot.Photograph, path string) {
 	s := p.w.session
-	m, threads := s.Run().Model, s.Threads()
-	s.Do("Doubling "+photograph.Name, func(ctx context.Context, progress data.Progress) (func(), error) {
+	m, threads := s.Run().Model, s.Jobs.Threads()
+	s.Jobs.StartTask("Doubling "+photograph.Name, func(ctx context.Context, progress data.Progress) (func(), error) {
 		err := saveDoubled(ctx, path, photograph, m, threads, progress)
 		if err != nil && ctx.Err() != nil { // which another task can bring about, too
 			return func() { p.w.report(fmt.Errorf("saving was cancelled, and %s was not written", path)) }, nil

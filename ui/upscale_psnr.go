@@ -9,9 +9,9 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/plot/photoplot"
 	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/session"
 )
 
 // psnrPanel measures the run's snapshots on the photograph, one after another.
@@ -19,9 +19,9 @@ type psnrPanel struct {
 	*control.Panel
 	w *window
 
-	earlier session.Measurement[int, []*train.Run] // by the run's serial
-	curve   session.Measurement[curveKey, *photoplot.Curve]
-	limit   session.Measurement[psnrLimitKey, float64]
+	earlier jobs.Measurement[int, []*train.Run] // by the run's serial
+	curve   jobs.Measurement[curveKey, *photoplot.Curve]
+	limit   jobs.Measurement[psnrLimitKey, float64]
 	wanted  curveSubject
 
 	drawn      *photoplot.Curve
@@ -103,7 +103,7 @@ func (p *psnrPanel) update(photograph *photoplot.Photograph) {
 func (p *psnrPanel) snapshots() []*train.Run {
 	s := p.w.session
 	seen, patches := append(slices.Clip(s.Frame().History), s.Frame().Run), s.Data()
-	p.earlier.Follow(s, s.Serial(), func(ctx context.Context, threads int) ([]*train.Run, error) {
+	p.earlier.Follow(s.Jobs, s.Serial(), func(ctx context.Context, threads int) ([]*train.Run, error) {
 		return photoplot.Earlier(ctx, seen[0], patches, threads)
 	})
 	if !p.earlier.Has(s.Serial()) {
@@ -122,7 +122,7 @@ func (p *psnrPanel) extend(snapshots []*train.Run) {
 			return
 		}
 	}
-	p.curve.Follow(s, curveKey{subject, next}, func(ctx context.Context, threads int) (*photoplot.Curve, error) {
+	p.curve.Follow(s.Jobs, curveKey{subject, next}, func(ctx context.Context, threads int) (*photoplot.Curve, error) {
 		if c == nil {
 			return photoplot.NewCurve(ctx, subject.photograph, next.Settings.Model).Extend(ctx, next, threads), nil
 		}
@@ -138,7 +138,7 @@ func (p *psnrPanel) extend(snapshots []*train.Run) {
 func (p *psnrPanel) level(c *photoplot.Curve) float64 {
 	key := psnrLimitKey{p.wanted.photograph, p.w.session.Data(), p.w.session.Run().Settings.Model}
 	if key.patches != nil {
-		p.limit.Follow(p.w.session, key, func(ctx context.Context, _ int) (float64, error) { return c.Limit(ctx, key.patches) })
+		p.limit.Follow(p.w.session.Jobs, key, func(ctx context.Context, _ int) (float64, error) { return c.Limit(ctx, key.patches) })
 	}
 	if !p.limit.Has(key) {
 		return 0

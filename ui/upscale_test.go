@@ -48,7 +48,7 @@ func cutOut(t *testing.T, path string, r image.Rectangle) {
 
 func idle(t *testing.T, w *window) {
 	t.Helper()
-	until(t, w, "idle", func() bool { return !w.session.Busy() && !w.session.Frame().Playing })
+	until(t, w, "idle", func() bool { return !w.session.Jobs.Busy() && !w.session.Frame().Playing })
 }
 
 func onUpscale(w *window) bool {
@@ -93,7 +93,7 @@ func TestASavedUpscaleRunOpensAtItsTabWithItsCurve(t *testing.T) {
 	}
 	w := openWindow(t, runtest.Bars(t, true), "")
 	w.openPath(path)
-	until(t, w, "opened", func() bool { return onUpscale(w) && !w.session.Busy() })
+	until(t, w, "opened", func() bool { return onUpscale(w) && !w.session.Jobs.Busy() })
 	table := w.upscale.psnr.known().Table()
 	if messages(w) != 0 || w.session.Data() == nil || len(table) < 5 || table[1][0] != "0" || table[len(table)-1][0] != "10" {
 		t.Errorf("%d panels are empty, and the curve is %q", messages(w), table)

@@ -80,7 +80,7 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 	w.dialogs = &control.Dialogs{Window: w.Window}
 	w.files = &control.Files{Dialogs: w.dialogs}
 	w.files.Folder, _ = os.Getwd() // without it, the user types a folder
-	w.session.Report = w.report
+	w.session.Jobs.Report = w.report
 	if err := w.adopt(o); err != nil {
 		return nil, err
 	}

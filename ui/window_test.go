@@ -54,7 +54,7 @@ func trainToEnd(t *testing.T, w *window) {
 	t.Helper()
 	epochs := w.session.Run().Epoch()
 	test.Tap(w.toolbar.play)
-	until(t, w, "finished", func() bool { return w.session.Finished() && w.session.Run().Epoch() > epochs && !w.session.Busy() })
+	until(t, w, "finished", func() bool { return w.session.Finished() && w.session.Run().Epoch() > epochs && !w.session.Jobs.Busy() })
 }
 
 func typeInto(w *window, name, text string) {
@@ -82,7 +82,7 @@ func TestEveryModelFillsEveryPanel(t *testing.T) {
 		until(t, w, "started "+string(kind), func() bool { return w.session.Run().Settings.Model == kind })
 		w.session.Pause()
 		test.Tap(w.toolbar.transport[1])
-		until(t, w, "measured", func() bool { return w.session.Run().Step > 0 && !w.session.Frame().Playing && !w.session.Busy() })
+		until(t, w, "measured", func() bool { return w.session.Run().Step > 0 && !w.session.Frame().Playing && !w.session.Jobs.Busy() })
 		if n := messages(w); n != 0 || w.notices.failure.Box.Visible() {
 			t.Errorf("%s: %d panels are empty; the banner says %q", kind, n, w.notices.failure.Label.Text)
 		}
@@ -207,7 +207,7 @@ func TestEveryPanelExports(t *testing.T) {
 		test.Type(w.Canvas().Focused(), []string{"a.svg", "b.svg", "c.csv", "d"}[i]) // the last is a PNG
 		w.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
 	}
-	until(t, w, "written", func() bool { return !w.session.Busy() })
+	until(t, w, "written", func() bool { return !w.session.Jobs.Busy() })
 	if files, _ := filepath.Glob(filepath.Join(w.files.Folder, "*")); len(files) != 4 || filepath.Base(files[3]) != "d.png" {
 		t.Errorf("wrote %q", files)
 	}

@@ -41,7 +41,8 @@ func TestDisplayCallsNothing(t *testing.T) {
 	s := NewSlider(Track{Max: 1})
 	s.OnMoved = func(float64) { t.Error("Display was taken for the user") }
 	newWindow(t, s)
-	if s.Display(0.25); s.Value != 25 {
+	s.Display(0.25)
+	if s.Value != 25 {
 		t.Errorf("the slider is at %g", s.Value)
 	}
 }
@@ -67,13 +68,16 @@ func TestHelpWaitsForThePointerToRest(t *testing.T) {
 	newWindow(t, container.NewStack(container.NewCenter(content), h.Layer))
 	area := content.Objects[1].(desktop.Hoverable)
 	area.MouseIn(&desktop.MouseEvent{})
-	if h.Tick(h.since); h.card.Visible() {
+	h.Tick(h.since)
+	if h.card.Visible() {
 		t.Error("shown at once")
 	}
-	if h.Tick(h.since.Add(time.Second)); !h.card.Visible() || h.label.Text != "the rate" {
+	h.Tick(h.since.Add(time.Second))
+	if !h.card.Visible() || h.label.Text != "the rate" {
 		t.Error("not shown after a second")
 	}
-	if area.MouseOut(); h.card.Visible() {
+	area.MouseOut()
+	if h.card.Visible() {
 		t.Error("shown after the pointer left")
 	}
 }
@@ -87,13 +91,15 @@ func TestAskSaveAsksBeforeReplacing(t *testing.T) {
 		w.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
 	}
 	want := filepath.Join(files.Folder, "run.npz")
-	if ask(); len(chosen) != 1 || chosen[0] != want {
+	ask()
+	if len(chosen) != 1 || chosen[0] != want {
 		t.Fatalf("chose %q", chosen)
 	}
 	if err := os.WriteFile(want, []byte("old"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if ask(); len(chosen) != 1 || w.Canvas().Overlays().Top() == nil {
+	ask()
+	if len(chosen) != 1 || w.Canvas().Overlays().Top() == nil {
 		t.Errorf("chose %q without asking", chosen)
 	}
 }

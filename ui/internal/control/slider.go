@@ -134,7 +134,8 @@ func (f *Field) FocusGained() {
 func (f *Field) FocusLost() {
 	f.Entry.FocusLost()
 	edited := f.editing && f.Text != f.shown
-	if f.editing = false; edited {
+	f.editing = false
+	if edited {
 		f.commit(f.Text)
 	}
 }

@@ -104,14 +104,14 @@ func lock(path string) (unlock func()) {
 	return func() { _ = l.Close() }
 }
 
-// A Shelf is a folder within the library, such as a sweep's.
-type Shelf struct {
+// A KeptSweep is a folder within the library, such as a sweep's.
+type KeptSweep struct {
 	Dir, Title string
 	Size       int64
 }
 
-// NewShelf returns a path in dir that no window has used, for a folder with that title.
-func NewShelf(dir, title string) (string, error) {
+// NewSweepFolder returns a path in dir that no window has used, for a folder with that title.
+func NewSweepFolder(dir, title string) (string, error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", err
 	}
@@ -123,17 +123,17 @@ func NewShelf(dir, title string) (string, error) {
 	}
 }
 
-// Shelves lists the folders in dir, the newest first.
-func Shelves(dir string) []Shelf {
+// KeptSweeps lists the folders in dir, the newest first.
+func KeptSweeps(dir string) []KeptSweep {
 	folders, _ := os.ReadDir(dir) // there may be none yet
-	var shelves []Shelf
+	var sweeps []KeptSweep
 	for _, folder := range slices.Backward(folders) {
 		info, err := folder.Info()
 		if err != nil || !info.IsDir() {
 			continue
 		}
 		at := keptAt(info)
-		s := Shelf{Dir: filepath.Join(dir, folder.Name())}
+		s := KeptSweep{Dir: filepath.Join(dir, folder.Name())}
 		s.Title = at.Format("2 Jan 15:04:05 ") + strings.TrimPrefix(folder.Name(), at.Format(Stamp)+"-")
 		files, _ := os.ReadDir(s.Dir)
 		for _, file := range files {
@@ -141,9 +141,9 @@ func Shelves(dir string) []Shelf {
 				s.Size += info.Size()
 			}
 		}
-		shelves = append(shelves, s)
+		sweeps = append(sweeps, s)
 	}
-	return shelves
+	return sweeps
 }
 
 // Bytes writes an amount of disk.

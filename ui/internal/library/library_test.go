@@ -67,14 +67,14 @@ func TestRaceEditsFromSeveralWindowsAreAllKept(t *testing.T) {
 	}
 }
 
-func TestShelvesMadeAtOnceAreDistinct(t *testing.T) {
+func TestKeptSweepsMadeAtOnceAreDistinct(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "sweeps")
-	a, errA := NewShelf(dir, "lr")
-	b, errB := NewShelf(dir, "lr")
+	a, errA := NewSweepFolder(dir, "lr")
+	b, errB := NewSweepFolder(dir, "lr")
 	if err := errors.Join(errA, errB, os.WriteFile(filepath.Join(b, "cell"), make([]byte, 1234), 0o644)); err != nil {
 		t.Fatal(err)
 	}
-	if s := Shelves(dir); len(s) != 2 || s[0].Dir != b || s[0].Size != 1234 || s[1].Dir != a {
+	if s := KeptSweeps(dir); len(s) != 2 || s[0].Dir != b || s[0].Size != 1234 || s[1].Dir != a {
 		t.Errorf("got %+v", s)
 	}
 }

@@ -22,7 +22,8 @@ func Bars(t testing.TB, labelled bool) *data.Dataset {
 	for i := range pixels {
 		image, row := i/(rows*cols), i/cols%rows
 		labels[image] = image % len(classes)
-		if pixels[i] = 0.3 * rng.Float32(); row == 3*labels[image] {
+		pixels[i] = 0.3 * rng.Float32()
+		if row == 3*labels[image] {
 			pixels[i] += 0.7
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/metric"
 	"kronoscope/model/train"
+	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/plot/runplot"
 )
 
@@ -16,20 +17,6 @@ const (
 	quickGallery = 10000
 )
 
-// A Moment tells one state of the model on show from another.
-type Moment struct {
-	Serial int // of the run
-	Step   int64
-	hidden data.Size
-	noise  float64
-}
-
-// Moment is that of the snapshot on show.
-func (s *Session) Moment() Moment {
-	r := s.Run()
-	return Moment{s.runs, r.Step, r.Settings.Hidden, r.Settings.Noise}
-}
-
 // split tells one division of the data from another. Figures that depend on it
 // alone outlast a restart.
 type split struct {
@@ -38,9 +25,13 @@ type split struct {
 	holdout float64
 }
 
-// figures is the slow measurements of the Train tab.
-type figures struct {
-	limit        Measurement[limitKey, *float64]
+// Figures keeps the slow measurements of the current run coming.
+type Figures struct {
+	jobs *jobs.Queue
+	run  *openRun
+
+	inspection
+	limit        jobs.Measurement[limitKey, *float64]
 	limitWanted  limitKey
 	quick, whole scoring
 	// Thorough asks for accuracy on every image whenever the run is paused,
@@ -56,8 +47,8 @@ type limitKey struct {
 // scoring measures accuracy on one sample.
 type scoring struct {
 	sample   runplot.Sample
-	score    Measurement[Moment, *runplot.Score]
-	baseline Measurement[baselineKey, *float64]
+	score    jobs.Measurement[Moment, *runplot.Score]
+	baseline jobs.Measurement[baselineKey, *float64]
 }
 
 type baselineKey struct {
@@ -65,64 +56,64 @@ type baselineKey struct {
 	gallery int
 }
 
-func (s *Session) resetFigures() {
-	s.limit.Cancel()
-	s.quick.cancel()
-	s.whole.cancel()
-	if s.parts == nil {
+func (f *Figures) reset() {
+	f.limit.Cancel()
+	f.quick.cancel()
+	f.whole.cancel()
+	if f.run.parts == nil {
 		return
 	}
-	s.whole.sample = runplot.Sample{Gallery: s.parts.Train, Test: s.parts.Test}
-	s.quick.sample = runplot.Sample{Gallery: s.parts.Train, Test: metric.Sample(s.parts.Test, quickTest)}
-	if !s.Run().Settings.Model.Classifier() {
-		s.quick.sample.Gallery = metric.Sample(s.parts.Train, quickGallery)
+	f.whole.sample = runplot.Sample{Gallery: f.run.parts.Train, Test: f.run.parts.Test}
+	f.quick.sample = runplot.Sample{Gallery: f.run.parts.Train, Test: metric.Sample(f.run.parts.Test, quickTest)}
+	if !f.run.Run().Shape().Predicts() {
+		f.quick.sample.Gallery = metric.Sample(f.run.parts.Train, quickGallery)
 	}
 }
 
 // measure keeps the slow figures coming, and gives those that are known.
-func (s *Session) measure() runplot.Input {
-	r, parts := s.Run(), s.parts
+func (f *Figures) measure() runplot.Input {
+	r, parts := f.run.Run(), f.run.parts
 	subject := runplot.Input{Run: r, Parts: parts}
-	if parts == nil || s.Upscaling() {
+	if parts == nil || f.run.Upscaling() {
 		return subject
 	}
-	images := split{s.data, r.Settings.Seed, r.Settings.Holdout}
+	images := split{f.run.data, r.Settings.Seed, r.Settings.Holdout}
 
-	key := limitKey{images, r.Model.Shape()}
-	if key.shape.Kind.Classifier() {
-		key.shape = model.Shape{Kind: model.ClassMVRBM} // all classifiers have one baseline
+	key := limitKey{images, r.Shape()}
+	if key.shape.Predicts() {
+		key.shape = model.Shape{} // all classifiers have one baseline
 	}
-	if key != s.limitWanted {
-		s.limitWanted = key
-		s.limit.Cancel()
+	if key != f.limitWanted {
+		f.limitWanted = key
+		f.limit.Cancel()
 	}
-	s.limit.Follow(s, key, func(ctx context.Context, threads int) (*float64, error) {
-		return runplot.Limit(ctx, key.shape, parts, threads)
+	f.limit.Follow(f.jobs, key, func(ctx context.Context, threads int) (*float64, error) {
+		return runplot.Limit(ctx, r.Shape(), parts, threads)
 	})
-	if s.limit.Has(key) {
-		subject.Limit = s.limit.Value
+	if f.limit.Has(key) {
+		subject.Limit = f.limit.Value
 	}
 
-	subject.Score, subject.Baseline = s.quick.follow(s, images)
-	partial := s.quick.sample.Test.Len() < parts.Test.Len() || s.quick.sample.Gallery.Len() < parts.Train.Len()
-	if !partial || s.frame.Playing || r.Status != train.Finished && !s.Thorough {
-		s.whole.cancel()
-	} else if score, baseline := s.whole.follow(s, images); s.whole.score.Has(s.Moment()) {
+	subject.Score, subject.Baseline = f.quick.follow(f, images)
+	partial := f.quick.sample.Test.Len() < parts.Test.Len() || f.quick.sample.Gallery.Len() < parts.Train.Len()
+	if !partial || f.run.frame.Playing || r.Status != train.Finished && !f.Thorough {
+		f.whole.cancel()
+	} else if score, baseline := f.whole.follow(f, images); f.whole.score.Has(f.run.Moment()) {
 		subject.Score, subject.Baseline = score, baseline
 	}
 	return subject
 }
 
 // follow gives the latest score of this run, and its baseline, as far as they are known.
-func (c *scoring) follow(s *Session, images split) (*runplot.Score, *float64) {
-	r, sample, key := s.Run(), c.sample, baselineKey{images, c.sample.Gallery.Len()}
-	c.score.Follow(s, s.Moment(), func(ctx context.Context, threads int) (*runplot.Score, error) {
+func (c *scoring) follow(f *Figures, images split) (*runplot.Score, *float64) {
+	r, sample, key := f.run.Run(), c.sample, baselineKey{images, c.sample.Gallery.Len()}
+	c.score.Follow(f.jobs, f.run.Moment(), func(ctx context.Context, threads int) (*runplot.Score, error) {
 		return sample.Score(ctx, r, threads)
 	})
-	if c.score.Of.Serial != s.runs {
+	if c.score.Of.Serial != f.run.serial {
 		return nil, nil
 	}
-	c.baseline.Follow(s, key, sample.Baseline)
+	c.baseline.Follow(f.jobs, key, sample.Baseline)
 	if !c.baseline.Has(key) {
 		return c.score.Value, nil
 	}

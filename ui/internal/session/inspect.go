@@ -3,53 +3,42 @@ package session
 import (
 	"context"
 
-	"kronoscope/ui/internal/advice"
+	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/plot/runplot"
 )
 
 // inspection is the measurements of the hidden layer.
 type inspection struct {
-	census Measurement[Moment, *runplot.UnitStats]
-	plane  Measurement[Moment, *runplot.Plane]
+	unitStats jobs.Measurement[Moment, *runplot.UnitStats]
+	plane     jobs.Measurement[Moment, *runplot.Plane]
 }
 
 // inspect adds to the subject its place in time and what is known of its hidden layer.
-func (s *Session) inspect(subject *runplot.Input) {
-	if subject.Lineage = s.lineage; s.Rewound() {
-		subject.Whole = s.Whole()
+func (f *Figures) inspect(subject *runplot.Input) {
+	subject.Lineage = f.run.lineage
+	if f.run.Rewound() {
+		subject.Whole = f.run.Whole()
 	}
-	if s.parts == nil || s.Upscaling() {
+	if f.run.parts == nil || f.run.Upscaling() {
 		return
 	}
-	m, images := subject.Run.Model, s.parts.Train
-	s.census.Follow(s, s.Moment(), func(context.Context, int) (*runplot.UnitStats, error) { return runplot.NewUnitStats(m, images), nil })
-	if s.census.Of.Serial == s.runs {
-		subject.UnitStats = s.census.Value
+	m, images := subject.Run.Model, f.run.parts.Train
+	f.unitStats.Follow(f.jobs, f.run.Moment(), func(context.Context, int) (*runplot.UnitStats, error) { return runplot.NewUnitStats(m, images), nil })
+	if f.unitStats.Of.Serial == f.run.serial {
+		subject.UnitStats = f.unitStats.Value
 	}
-	if s.plane.Of.Serial == s.runs {
-		subject.Plane = s.plane.Value
+	if f.plane.Of.Serial == f.run.serial {
+		subject.Plane = f.plane.Value
 	}
 }
 
 // Project keeps the subject's Plane coming. Call it in every frame that shows it.
-func (s *Session) Project() {
-	if s.parts == nil {
+func (f *Figures) Project() {
+	if f.run.parts == nil {
 		return
 	}
-	m, images, last := s.Run().Model, s.parts.Test, s.plane.Value
-	s.plane.Follow(s, s.Moment(), func(ctx context.Context, _ int) (*runplot.Plane, error) {
+	m, images, last := f.run.Run().Model, f.run.parts.Test, f.plane.Value
+	f.plane.Follow(f.jobs, f.run.Moment(), func(ctx context.Context, _ int) (*runplot.Plane, error) {
 		return runplot.Project(ctx, m, images, last)
 	})
-}
-
-// Remedy does what the advice proposes, and plays.
-func (s *Session) Remedy(a advice.Advice) error {
-	if a.Afresh {
-		return s.Restart(a.Remedy...)
-	}
-	if err := s.Set(a.Remedy...); err != nil {
-		return err
-	}
-	s.live.Play()
-	return nil
 }

@@ -2,6 +2,7 @@ package session
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,10 +15,10 @@ import (
 
 // stored says which file holds a run, and how far the run had got by then.
 type stored struct {
-	path    string
-	step    int64
-	changes int
-	cued    bool // a lesson made the run, and can make it again
+	path     string
+	step     int64
+	changes  int
+	ofLesson bool // a lesson made the run, and can make it again
 }
 
 func storedAs(path string, r *train.Run) stored {
@@ -48,7 +49,7 @@ func keep(folder string, r *train.Run, origin stored) (string, error) {
 	switch {
 	case origin.holds(r):
 		return origin.path, nil
-	case folder == "" || r.Step == 0 || origin.cued && len(r.Changes) == origin.changes:
+	case folder == "" || r.Step == 0 || origin.ofLesson && len(r.Changes) == origin.changes:
 		return "", nil
 	}
 	// The random part keeps two windows from choosing one name.
@@ -64,14 +65,23 @@ func keep(folder string, r *train.Run, origin stored) (string, error) {
 	return path, nil
 }
 
-// Latest is the live run with every change made so far, to be saved. It waits
-// for the trainer, so call what it returns in the background.
-func (s *Session) Latest() func() *train.Run {
-	c := s.current
-	return func() *train.Run {
-		if c.live != nil {
-			return c.furthest(c.live.Sync().Run)
+// KeepAs keeps the live run, as it now stands, under a name. Then done is told how that went.
+func (s *Session) KeepAs(name string, done func(error)) {
+	latest, serial := s.Latest(), s.serial
+	var named train.Run
+	var path string
+	s.Jobs.Write(func() (err error) {
+		named = *latest()
+		named.Name = name
+		path, err = keep(s.folder, &named, stored{})
+		if path == "" && err == nil {
+			err = errors.New("a run can be named once it has taken a step")
 		}
-		return c.frame.Run
-	}
+		return err
+	}, func(err error) {
+		if err == nil && serial == s.serial {
+			s.stored = storedAs(path, &named)
+		}
+		done(err)
+	})
 }

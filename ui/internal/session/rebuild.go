@@ -10,6 +10,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/train"
+	"kronoscope/ui/internal/jobs"
 )
 
 // ErrNoHistory refuses to rewind a run that was opened without its data.
@@ -17,7 +18,7 @@ var ErrNoHistory = errors.New("this run was opened without its data, so its earl
 
 // rebuilding is the last replay that was started for the sake of a run's history.
 type rebuilding struct {
-	task   *Task
+	task   *jobs.Task
 	serial int    // of the run
 	arrive func() // shows the moment that the user asked for; nil if they have moved on
 }
@@ -28,29 +29,31 @@ func (s *Session) rebuild(oldest *train.Run, arrive func()) error {
 	if s.live == nil {
 		return ErrNoHistory
 	}
-	if s.rebuilding.arrive = arrive; s.task != nil && s.rebuilding.task == s.task && s.rebuilding.serial == s.runs {
+	s.rebuilding.arrive = arrive
+	if task := s.Jobs.Task(); task != nil && s.rebuilding.task == task && s.rebuilding.serial == s.serial {
 		return nil
 	}
-	d, serial, options := s.data, s.runs, train.Options{Threads: s.threads}
-	s.Do("Rebuilding the run's history", func(ctx context.Context, progress data.Progress) (func(), error) {
+	d, serial, options := s.data, s.serial, train.Options{Threads: s.Jobs.Threads()}
+	s.Jobs.StartTask("Rebuilding the run's history", func(ctx context.Context, progress data.Progress) (func(), error) {
 		replayed, err := replay(ctx, d, oldest, options, progress)
 		if err != nil {
 			return nil, err
 		}
 		return func() {
-			if serial != s.runs || ctx.Err() != nil {
+			if serial != s.serial || ctx.Err() != nil {
 				return
 			}
 			if !sameWeights(replayed.Run.Model, oldest.Model) {
-				s.Report(errors.New("the replay did not end on exactly the saved weights, as happens on another kind of processor, so the earlier moments are only like the run's own"))
+				s.Jobs.Report(errors.New("the replay did not end on exactly the saved weights, as happens on another kind of processor, so the earlier moments are only like the run's own"))
 			}
 			s.live.Remember(replayed.History)
-			if s.frame = s.live.Sync(); s.rebuilding.arrive != nil {
+			s.frame = s.live.Sync()
+			if s.rebuilding.arrive != nil {
 				s.rebuilding.arrive()
 			}
 		}, nil
 	})
-	s.rebuilding.task, s.rebuilding.serial = s.task, serial
+	s.rebuilding.task, s.rebuilding.serial = s.Jobs.Task(), serial
 	return nil
 }
 

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"kronoscope/data"
-	"kronoscope/model"
 	"kronoscope/model/superres"
 	"kronoscope/model/train"
 )
@@ -17,7 +16,7 @@ import (
 // Adopt makes r the current run, paused. d is its data, or nil. path is the
 // file that it came from, or "".
 func (s *Session) Adopt(r *train.Run, d *data.Dataset, path string) error {
-	next, err := s.resume(r, d, path)
+	next, err := resume(r, d, path, s.trainer)
 	if err == nil {
 		s.replace(next, false)
 	}
@@ -28,7 +27,7 @@ func (s *Session) Adopt(r *train.Run, d *data.Dataset, path string) error {
 func (s *Session) Start(d *data.Dataset, choices ...train.Choice) error {
 	settings, err := train.Resolve(d, choices...)
 	if err == nil {
-		s.prepare("Starting "+settings.Model.Title(), true, func(context.Context, data.Progress) (current, error) { return s.begin(d, settings) })
+		s.prepare("Starting "+settings.Model.Title(), true, func(context.Context, data.Progress) (openRun, error) { return begin(d, settings, s.trainer) })
 	}
 	return err
 }
@@ -58,19 +57,19 @@ func (s *Session) Reseed() error {
 // where that kind cannot be.
 func (s *Session) Load(src data.Source) {
 	kind := s.frame.Run.Settings.Model
-	s.prepare("Opening "+filepath.Base(src.Data), true, func(ctx context.Context, progress data.Progress) (current, error) {
+	s.prepare("Opening "+filepath.Base(src.Data), true, func(ctx context.Context, progress data.Progress) (openRun, error) {
 		d, err := data.Open(ctx, src, progress)
 		if err != nil {
-			return current{}, err
+			return openRun{}, err
 		}
 		settings, err := train.Resolve(d, train.Choice{Name: "model", Value: string(kind)})
-		if err != nil && kind != model.MVGRBM {
+		if err != nil {
 			settings, err = train.Resolve(d)
 		}
 		if err != nil {
-			return current{}, err
+			return openRun{}, err
 		}
-		next, err := s.begin(d, settings)
+		next, err := begin(d, settings, s.trainer)
 		next.caveat = warning(d)
 		return next, err
 	})
@@ -93,16 +92,16 @@ func warning(d *data.Dataset) error {
 // found it opens without, and that is reported.
 func (s *Session) Open(path string) {
 	atHand := s.data
-	s.prepare("Opening "+filepath.Base(path), false, func(ctx context.Context, progress data.Progress) (current, error) {
+	s.prepare("Opening "+filepath.Base(path), false, func(ctx context.Context, progress data.Progress) (openRun, error) {
 		r, err := train.Open(path)
 		if err != nil {
-			return current{}, err
+			return openRun{}, err
 		}
 		d, err := DataOf(ctx, r, progress, atHand)
 		if err != nil {
-			return current{frame: &train.Frame{Run: r}, stored: storedAs(path, r), caveat: WithoutData(err)}, nil
+			return openRun{frame: &train.Frame{Run: r}, stored: storedAs(path, r), caveat: WithoutData(err)}, nil
 		}
-		return s.resume(r, d, path)
+		return resume(r, d, path, s.trainer)
 	})
 }
 
@@ -113,7 +112,7 @@ func DataOf(ctx context.Context, r *train.Run, progress data.Progress, atHand ..
 			return d, nil
 		}
 	}
-	if superres.Fits(r.Model) {
+	if r.Data.Kind == data.SuperResolution {
 		d, err = superres.Patches(ctx, r.Data.Source.Data, progress)
 	} else {
 		d, err = data.Open(ctx, r.Data.Source, progress)
@@ -134,8 +133,8 @@ func WithoutData(cause error) error {
 
 // prepare makes the next run in the background. The current one goes on until
 // that has succeeded.
-func (s *Session) prepare(label string, play bool, build func(context.Context, data.Progress) (current, error)) {
-	s.Do(label, func(ctx context.Context, progress data.Progress) (func(), error) {
+func (s *Session) prepare(label string, play bool, build func(context.Context, data.Progress) (openRun, error)) {
+	s.Jobs.StartTask(label, func(ctx context.Context, progress data.Progress) (func(), error) {
 		next, err := build(ctx, progress)
 		if err != nil {
 			return nil, err
@@ -150,62 +149,62 @@ func (s *Session) prepare(label string, play bool, build func(context.Context, d
 	})
 }
 
-func (s *Session) begin(d *data.Dataset, settings train.Settings) (current, error) {
-	t, err := train.New(d, settings, s.trainer)
-	if err != nil {
-		return current{}, err
-	}
-	return running(t, d), nil
-}
-
-func (s *Session) resume(r *train.Run, d *data.Dataset, path string) (current, error) {
-	next := current{frame: &train.Frame{Run: r}}
-	if d != nil {
-		t, err := train.Resume(d, r, s.trainer)
-		if err != nil {
-			return current{}, err
-		}
-		next = running(t, d)
-	}
-	next.stored = storedAs(path, r)
-	return next, nil
-}
-
-func running(t *train.Trainer, d *data.Dataset) current {
+func running(t *train.Trainer, d *data.Dataset) openRun {
 	live := train.Start(t)
 	frame := live.Latest()
-	return current{data: d, parts: new(frame.Run.Settings.Split(d)), live: live, frame: frame}
+	return openRun{data: d, parts: new(frame.Run.Settings.Split(d)), live: live, frame: frame}
 }
 
 // replace is the one way by which a run gives place to another. The old one is kept.
-func (s *Session) replace(next current, play bool) {
-	if next.upscales() != s.Upscaling() {
+func (s *Session) replace(next openRun, play bool) {
+	if next.Upscaling() != s.Upscaling() {
 		s.swap()
 	}
-	if old := s.current; old.frame != nil {
-		s.background(func() func() {
+	if old := s.openRun; old.frame != nil {
+		s.Jobs.Go(func() func() {
 			if _, err := keep(s.folder, old.stop(), old.stored); err != nil {
-				return func() { s.Report(err) }
+				return func() { s.Jobs.Report(err) }
 			}
 			return nil
 		})
 	}
-	s.current, s.shown = next, nil
+	s.openRun, s.shown = next, nil
 	s.begun++
-	s.runs = s.begun
+	s.serial = s.begun
 	if next.caveat != nil {
-		s.Report(next.caveat)
+		s.Jobs.Report(next.caveat)
 	}
 	s.takeUp(play)
 }
 
 // takeUp sets the run that has become current going.
 func (s *Session) takeUp(play bool) {
-	s.resetFigures()
+	s.Figures.reset()
 	if s.live != nil {
 		s.live.SetPace(s.pace)
 		if play {
 			s.live.Play()
 		}
 	}
+}
+
+func begin(d *data.Dataset, settings train.Settings, options train.Options) (openRun, error) {
+	t, err := train.New(d, settings, options)
+	if err != nil {
+		return openRun{}, err
+	}
+	return running(t, d), nil
+}
+
+func resume(r *train.Run, d *data.Dataset, path string, options train.Options) (openRun, error) {
+	next := openRun{frame: &train.Frame{Run: r}}
+	if d != nil {
+		t, err := train.Resume(d, r, options)
+		if err != nil {
+			return openRun{}, err
+		}
+		next = running(t, d)
+	}
+	next.stored = storedAs(path, r)
+	return next, nil
 }

@@ -9,46 +9,8 @@ import (
 	"kronoscope/ui/internal/plot/runplot"
 )
 
-// mostGhosts is how many ancestors' curves a branch shows.
-const mostGhosts = 4
-
-// A Timeline says where a run stands, in epochs.
-type Timeline struct {
-	Shown, Reached, End float64
-}
-
-// Timeline is that of the run on show.
-func (s *Session) Timeline() Timeline {
-	whole := s.Whole()
-	return Timeline{Shown: s.Run().Epoch(), Reached: whole.Epoch(), End: float64(whole.Settings.Epochs)}
-}
-
-// Whole is the run as far as it has ever got.
-func (s *Session) Whole() *train.Run { return s.furthest(s.frame.Run) }
-
-// furthest is a snapshot of the trainer, or the run that it has yet to catch up with.
-func (c current) furthest(live *train.Run) *train.Run {
-	if c.ahead != nil && c.ahead.Run.Step > live.Step {
-		return c.ahead.Run
-	}
-	return live
-}
-
-// Rewound reports whether the snapshot on show is from before the end of the
-// whole run. Playing then repeats the run, and a change branches from it.
-func (s *Session) Rewound() bool { return s.Run().Step < s.Whole().Step }
-
-// moments lists the snapshots that can be shown, oldest first. The last is the whole run.
-func (s *Session) moments() []*train.Run {
-	all, whole := slices.Clone(s.frame.History), s.Whole()
-	if s.ahead != nil {
-		all = append(all, s.frame.Run)
-		all = append(all, s.ahead.History...)
-	}
-	all = slices.DeleteFunc(all, func(r *train.Run) bool { return r.Step >= whole.Step })
-	slices.SortStableFunc(all, func(a, b *train.Run) int { return cmp.Compare(a.Step, b.Step) })
-	return append(slices.CompactFunc(all, func(a, b *train.Run) bool { return a.Step == b.Step }), whole)
-}
+// mostAncestors is how many ancestors' curves a branch shows.
+const mostAncestors = 4
 
 // Rewind pauses, and shows the moment nearest to an epoch. A file holds only a
 // run's last moment, so the earlier ones are first rebuilt by a replay, as a task.
@@ -79,15 +41,9 @@ func (s *Session) Skip(n int) error {
 
 func (s *Session) visit(r *train.Run) {
 	s.Pause()
-	if s.shown, s.rebuilding.arrive = r, nil; r == s.frame.Run {
+	s.shown, s.rebuilding.arrive = r, nil
+	if r == s.frame.Run {
 		s.shown = nil
-	}
-}
-
-// catchUp lets go of the run that is being repeated, once the repeat has come as far.
-func (s *Session) catchUp() {
-	if s.ahead != nil && s.frame.Run.Step >= s.ahead.Run.Step {
-		s.ahead = nil
 	}
 }
 
@@ -100,7 +56,7 @@ func (s *Session) repeat() error {
 	ahead := &train.Frame{Run: s.Whole(), History: s.moments()}
 	from := ahead.Run.Rewound(s.shown)
 	from.Name = ahead.Run.Name
-	live, err := s.trainerAt(from, nil)
+	live, err := s.trainerAt(from, nil, s.trainer)
 	if err != nil {
 		return err
 	}
@@ -122,7 +78,7 @@ func (s *Session) branch(choices []train.Choice) error {
 	if parent.Name != "" {
 		from.Name = parent.Name + ", branched"
 	}
-	live, err := s.trainerAt(&from, choices)
+	live, err := s.trainerAt(&from, choices, s.trainer)
 	if err != nil {
 		return err
 	}
@@ -132,28 +88,9 @@ func (s *Session) branch(choices []train.Choice) error {
 	}
 	lineage := &runplot.Lineage{Curves: [][]train.Point{parent.Curve}}
 	if s.lineage != nil {
-		lineage.Curves = append(lineage.Curves, s.lineage.Curves[:min(len(s.lineage.Curves), mostGhosts-1)]...)
+		lineage.Curves = append(lineage.Curves, s.lineage.Curves[:min(len(s.lineage.Curves), mostAncestors-1)]...)
 	}
 	play := s.frame.Playing && s.shown == nil
-	s.replace(current{data: s.data, parts: s.parts, live: live, frame: live.Latest(), lineage: lineage}, play)
+	s.replace(openRun{data: s.data, parts: s.parts, live: live, frame: live.Latest(), lineage: lineage}, play)
 	return nil
-}
-
-// trainerAt makes a paused trainer at a moment of this run, with the history that led to it.
-func (s *Session) trainerAt(moment *train.Run, choices []train.Choice) (*train.Live, error) {
-	moment.Trouble = nil // the run got past it
-	t, err := train.Resume(s.data, moment, s.trainer)
-	if err != nil {
-		return nil, err
-	}
-	for _, c := range choices {
-		if err := t.Set(c.Name, c.Value); err != nil {
-			t.Close()
-			return nil, err
-		}
-	}
-	live := train.Start(t)
-	live.Remember(s.moments())
-	live.Sync()
-	return live, nil
 }

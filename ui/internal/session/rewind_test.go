@@ -44,7 +44,7 @@ func steps(t *testing.T, s *Session, n int) {
 func steered(t *testing.T, folder string, choices ...string) *Session {
 	t.Helper()
 	d, s := runtest.Bars(t, true), New(0, folder)
-	s.Report = func(err error) { t.Error(err) }
+	s.Jobs.Report = func(err error) { t.Error(err) }
 	must(t, s.Adopt(runtest.Untrained(t, d, choices...), d, ""))
 	t.Cleanup(func() { _, _ = s.Close() })
 	s.SetPace(0)
@@ -108,10 +108,12 @@ func TestAChangeBranchesAndTheParentIsKept(t *testing.T) {
 		t.Fatalf("kept %q", paths)
 	}
 	saved, err := train.Open(paths[0])
-	if must(t, err); !same(saved, parent) {
+	must(t, err)
+	if !same(saved, parent) {
 		t.Errorf("the parent was kept at step %d of %d", saved.Step, parent.Step)
 	}
-	if must(t, s.Rewind(0)); s.Run().Step != 0 || s.Task() != nil {
+	must(t, s.Rewind(0))
+	if s.Run().Step != 0 || s.Jobs.Task() != nil {
 		t.Errorf("the branch goes back only to step %d", s.Run().Step)
 	}
 }
@@ -131,13 +133,15 @@ func TestClosingDuringARepeatKeepsTheWholeRun(t *testing.T) {
 	parent := s.Run()
 	must(t, s.Rewind(1))
 	steps(t, s, 1)
-	if must(t, s.Rewind(8)); s.Run().Epoch() < 7 || !same(s.Latest()(), parent) {
+	must(t, s.Rewind(8))
+	if s.Run().Epoch() < 7 || !same(s.Latest()(), parent) {
 		t.Errorf("what lay ahead is lost: epoch %v is on show", s.Run().Epoch())
 	}
 	path, err := s.Close()
 	must(t, err)
 	saved, err := train.Open(path)
-	if must(t, err); !same(saved, parent) {
+	must(t, err)
+	if !same(saved, parent) {
 		t.Errorf("kept step %d of %d", saved.Step, parent.Step)
 	}
 }
@@ -149,7 +153,8 @@ func TestSkipWalksThroughTheMoments(t *testing.T) {
 	one := s.Run().Step
 	must(t, s.Skip(-1))
 	two := s.Run().Step
-	if must(t, s.Skip(5)); two >= one || one >= end || s.Rewound() {
+	must(t, s.Skip(5))
+	if two >= one || one >= end || s.Rewound() {
 		t.Errorf("steps %d, %d, %d, then %d", end, one, two, s.Run().Step)
 	}
 }
@@ -160,7 +165,7 @@ func TestBranchesHoldABoundedHistory(t *testing.T) {
 		must(t, s.Skip(-1), s.Set(train.Choice{Name: "decay", Value: []string{"0", "0.001"}[i%2]}), s.Further())
 		steps(t, s, 40)
 	}
-	if n, ghosts := len(s.moments()), len(s.lineage.Curves); n > 241 || ghosts != mostGhosts || s.moments()[0].Step != 0 {
+	if n, ghosts := len(s.moments()), len(s.lineage.Curves); n > 241 || ghosts != mostAncestors || s.moments()[0].Step != 0 {
 		t.Errorf("%d moments from step %d, and %d ghosts", n, s.moments()[0].Step, ghosts)
 	}
 }
@@ -173,12 +178,14 @@ func TestAFileIsRewoundByReplayRace(t *testing.T) {
 	settle(s)
 
 	must(t, s.Rewind(1))
-	s.Task().Cancel()
-	if settle(s); s.Rewound() {
+	s.Jobs.Task().Cancel()
+	settle(s)
+	if s.Rewound() {
 		t.Error("a cancelled replay rewound the run")
 	}
 	must(t, s.Rewind(4), s.Rewind(1))
-	if settle(s); s.Run().Epoch() < 0.7 || s.Run().Epoch() > 1.3 || len(s.Run().Changes) != 0 {
+	settle(s)
+	if s.Run().Epoch() < 0.7 || s.Run().Epoch() > 1.3 || len(s.Run().Changes) != 0 {
 		t.Fatalf("epoch %v is on show, after %v", s.Run().Epoch(), s.Run().Changes)
 	}
 	if !same(finish(t, s), parent) {
@@ -193,7 +200,8 @@ func TestARunThatWasTrainedOnRewindsToBeforeItWasOpened(t *testing.T) {
 	s, reports := trained(t, "")
 	whole := finish(t, s)
 	must(t, s.Rewind(1))
-	if settle(s); s.Run().Epoch() > 1.3 || len(*reports) > 0 {
+	settle(s)
+	if s.Run().Epoch() > 1.3 || len(*reports) > 0 {
 		t.Fatalf("epoch %v is on show; reported %v", s.Run().Epoch(), *reports)
 	}
 	if !same(finish(t, s), whole) {

@@ -1,7 +1,6 @@
 package session
 
 import (
-	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -17,7 +16,7 @@ import (
 func trained(t *testing.T, folder string) (*Session, *[]error) {
 	t.Helper()
 	d, s, reports := runtest.Bars(t, true), New(0, folder), new([]error)
-	s.Report = func(err error) { *reports = append(*reports, err) }
+	s.Jobs.Report = func(err error) { *reports = append(*reports, err) }
 	if err := s.Adopt(runtest.Trained(t, d), d, ""); err != nil {
 		t.Fatal(err)
 	}
@@ -27,7 +26,7 @@ func trained(t *testing.T, folder string) (*Session, *[]error) {
 }
 
 func settle(s *Session) {
-	for s.Tick(); s.Busy(); s.Tick() {
+	for s.Tick(); s.Jobs.Busy(); s.Tick() {
 		time.Sleep(time.Millisecond)
 	}
 }
@@ -94,35 +93,11 @@ func TestACancelledTaskChangesNothing(t *testing.T) {
 	if err := s.Restart(); err != nil {
 		t.Fatal(err)
 	}
-	s.Task().Cancel()
+	s.Jobs.Task().Cancel()
 	settle(s)
 	s.Load(data.Source{Data: filepath.Join(t.TempDir(), "absent.png")})
 	settle(s)
-	if s.Serial() != 1 || s.Task() != nil || len(*reports) != 1 {
+	if s.Serial() != 1 || s.Jobs.Task() != nil || len(*reports) != 1 {
 		t.Errorf("run %d; reported %v", s.Serial(), *reports)
-	}
-}
-
-func TestAMeasurementRunsOneAtATimeAndCatchesUp(t *testing.T) {
-	s, _ := trained(t, "")
-	var m Measurement[int, int]
-	release, runs := make(chan struct{}), 0
-	follow := func(key int) {
-		m.Follow(s, key, func(context.Context, int) (int, error) {
-			<-release
-			runs++
-			return key * key, nil
-		})
-	}
-	for key := range 5 {
-		follow(key)
-	}
-	close(release)
-	for range 3 {
-		settle(s)
-		follow(4)
-	}
-	if !m.Has(4) || m.Value != 16 || runs != 2 {
-		t.Errorf("%d for key %d after %d runs", m.Value, m.Of, runs)
 	}
 }

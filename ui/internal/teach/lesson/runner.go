@@ -69,11 +69,11 @@ func (r *Runner) Begin(l *Lesson) {
 
 // End leaves the lesson, and brings the user's own run back.
 func (r *Runner) End() {
-	if task := r.session.Task(); task != nil && r.begun == nil && r.lesson != nil {
+	if task := r.session.Jobs.Task(); task != nil && r.begun == nil && r.lesson != nil {
 		task.Cancel()
 	}
 	r.lesson, r.ends, r.begun, r.data = nil, nil, nil, nil
-	r.session.Uncue()
+	r.session.EndLesson()
 }
 
 // Go begins a step, or begins it again. There being no such step, it does nothing.
@@ -86,8 +86,8 @@ func (r *Runner) Go(index int) {
 	if step.Data != r.source {
 		d = nil
 	}
-	options := train.Options{Threads: r.session.Threads()}
-	r.session.Do("Setting up the step", func(ctx context.Context, progress data.Progress) (apply func(), err error) {
+	options := train.Options{Threads: r.session.Jobs.Threads()}
+	r.session.Jobs.StartTask("Setting up the step", func(ctx context.Context, progress data.Progress) (apply func(), err error) {
 		if d == nil {
 			d, err = data.Open(ctx, step.Data, progress)
 			if err != nil {
@@ -160,8 +160,8 @@ func (s *Step) trainer(d *data.Dataset, before *train.Run, o train.Options) (*tr
 
 func (r *Runner) handOver(run *train.Run) {
 	s, step := r.session, r.Step()
-	if err := s.Cue(run, r.data, step.Until, r.pace(run)); err != nil {
-		s.Report(err)
+	if err := s.PlayLesson(run, r.data, step.Until, r.pace(run)); err != nil {
+		s.Jobs.Report(err)
 		return
 	}
 	r.begun, r.serial = run, s.Serial()
@@ -212,7 +212,7 @@ func (r *Runner) Tick() {
 		return
 	}
 	r.ends[r.index] = run
-	if s.Run() != run || r.tryIt.Restoring() || s.Busy() && slices.ContainsFunc(step.Expectations, Expectation.slow) {
+	if s.Run() != run || r.tryIt.Restoring() || s.Jobs.Busy() && slices.ContainsFunc(step.Expectations, Expectation.slow) {
 		return
 	}
 	r.checked = true

@@ -29,7 +29,7 @@ func newClassroom(t *testing.T) *classroom {
 	d := runtest.Bars(t, true)
 	c := &classroom{t: t, folder: t.TempDir(), own: runtest.Trained(t, d)}
 	s := session.New(1, c.folder)
-	s.Report = func(err error) { c.reports = errors.Join(c.reports, err) }
+	s.Jobs.Report = func(err error) { c.reports = errors.Join(c.reports, err) }
 	if err := s.Adopt(c.own, d, ""); err != nil {
 		t.Fatal(err)
 	}
@@ -144,7 +144,7 @@ func TestAStepIsTheSameHoweverItIsReachedWithoutARace(t *testing.T) {
 func TestTheUsersOwnRunIsKeptOnceAndComesBack(t *testing.T) {
 	c := newClassroom(t)
 	kept := func() []string {
-		c.until(func() bool { return !c.session.Busy() })
+		c.until(func() bool { return !c.session.Jobs.Busy() })
 		paths, _ := filepath.Glob(filepath.Join(c.folder, "runs", "*.npz"))
 		return paths
 	}

@@ -1,0 +1,111 @@
+// Package jobs does the window's work in the background. It knows nothing of Fyne.
+//
+// Work runs on a goroutine of its own, and returns a function that applies its
+// result. [Queue.Tick] calls that function on the goroutine that owns the queue,
+// so widgets and shared state need no locks. There are four sorts of work:
+//
+//   - a [Task] shows its progress, can be cancelled, and gives way to the next task;
+//   - a job ([Queue.StartJob]) is long, and runs beside any task;
+//   - a write ([Queue.Write]) is never cut short;
+//   - a [Measurement] is made again whenever its key changes.
+package jobs
+
+import (
+	"context"
+	"errors"
+	"sync"
+)
+
+// A Queue belongs to one goroutine, which calls [Queue.Tick] every frame.
+type Queue struct {
+	// Report is told of failures and warnings, during Tick.
+	Report func(error)
+	// Training tells measurements whether to leave most of the machine to a trainer.
+	Training func() bool
+
+	threads int
+	task    *Task
+	pending int             // pieces of work whose results Tick has yet to apply
+	ctx     context.Context // ends when the queue closes
+	end     context.CancelFunc
+
+	running sync.WaitGroup
+	mu      sync.Mutex
+	results []func()
+}
+
+// New makes a queue whose work may use so many threads.
+func New(threads int) *Queue {
+	q := &Queue{Report: func(error) {}, Training: func() bool { return false }, threads: threads}
+	q.ctx, q.end = context.WithCancel(context.Background())
+	return q
+}
+
+// Threads is how many threads work may use.
+func (q *Queue) Threads() int { return q.threads }
+
+// Go runs work in the background; every other sort of work starts here. What it
+// returns, unless nil, is called during a later Tick, or by Close.
+func (q *Queue) Go(work func() (apply func())) {
+	q.pending++
+	q.running.Go(func() {
+		apply := work()
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		q.results = append(q.results, apply)
+	})
+}
+
+// Tick applies the results of the work that has ended.
+func (q *Queue) Tick() {
+	q.mu.Lock()
+	results := q.results
+	q.results = nil
+	q.mu.Unlock()
+	for _, apply := range results {
+		q.pending--
+		if apply != nil {
+			apply()
+		}
+	}
+}
+
+// Busy reports whether any work has yet to show its result.
+func (q *Queue) Busy() bool { return q.pending > 0 }
+
+// Write runs work that must not be cut short, such as saving a file. Then done
+// is told how it went, during Tick. Close waits for it.
+func (q *Queue) Write(work func() error, done func(error)) {
+	q.Go(func() func() {
+		err := work()
+		if err != nil && q.ctx.Err() != nil {
+			return func() { q.Report(err) } // the window has gone
+		}
+		return func() { done(err) }
+	})
+}
+
+// StartJob runs long work that no [Task] displaces, such as a sweep, until it ends,
+// is cancelled, or the queue closes. What it returns is called during Tick.
+func (q *Queue) StartJob(work func(context.Context) (apply func())) context.CancelFunc {
+	ctx, cancel := context.WithCancel(q.ctx)
+	q.Go(func() func() {
+		defer cancel()
+		apply := work(ctx)
+		if q.ctx.Err() != nil {
+			return nil // the window has gone
+		}
+		return apply
+	})
+	return cancel
+}
+
+// Close cancels all work but writes, and waits for it. It returns the failures
+// that there is no longer a window to report.
+func (q *Queue) Close() (err error) {
+	q.end()
+	q.running.Wait()
+	q.Report = func(late error) { err = errors.Join(err, late) }
+	q.Tick()
+	return err
+}

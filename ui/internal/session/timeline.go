@@ -1,0 +1,72 @@
+package session
+
+import (
+	"cmp"
+	"slices"
+
+	"kronoscope/model/train"
+)
+
+// A Timeline says where a run stands, in epochs.
+type Timeline struct {
+	Shown, Reached, End float64
+}
+
+// Timeline is that of the run on show.
+func (o *openRun) Timeline() Timeline {
+	whole := o.Whole()
+	return Timeline{Shown: o.Run().Epoch(), Reached: whole.Epoch(), End: float64(whole.Settings.Epochs)}
+}
+
+// Whole is the run as far as it has ever got.
+func (o *openRun) Whole() *train.Run { return o.furthest(o.frame.Run) }
+
+// furthest is a snapshot of the trainer, or the run that it has yet to catch up with.
+func (o *openRun) furthest(live *train.Run) *train.Run {
+	if o.ahead != nil && o.ahead.Run.Step > live.Step {
+		return o.ahead.Run
+	}
+	return live
+}
+
+// Rewound reports whether the snapshot on show is from before the end of the
+// whole run. Playing then repeats the run, and a change branches from it.
+func (o *openRun) Rewound() bool { return o.Run().Step < o.Whole().Step }
+
+// moments lists the snapshots that can be shown, oldest first. The last is the whole run.
+func (o *openRun) moments() []*train.Run {
+	all, whole := slices.Clone(o.frame.History), o.Whole()
+	if o.ahead != nil {
+		all = append(all, o.frame.Run)
+		all = append(all, o.ahead.History...)
+	}
+	all = slices.DeleteFunc(all, func(r *train.Run) bool { return r.Step >= whole.Step })
+	slices.SortStableFunc(all, func(a, b *train.Run) int { return cmp.Compare(a.Step, b.Step) })
+	return append(slices.CompactFunc(all, func(a, b *train.Run) bool { return a.Step == b.Step }), whole)
+}
+
+// catchUp lets go of the run that is being repeated, once the repeat has come as far.
+func (o *openRun) catchUp() {
+	if o.ahead != nil && o.frame.Run.Step >= o.ahead.Run.Step {
+		o.ahead = nil
+	}
+}
+
+// trainerAt makes a paused trainer at a moment of this run, with the history that led to it.
+func (o *openRun) trainerAt(moment *train.Run, choices []train.Choice, options train.Options) (*train.Live, error) {
+	moment.Trouble = nil // the run got past it
+	t, err := train.Resume(o.data, moment, options)
+	if err != nil {
+		return nil, err
+	}
+	for _, c := range choices {
+		if err := t.Set(c.Name, c.Value); err != nil {
+			t.Close()
+			return nil, err
+		}
+	}
+	live := train.Start(t)
+	live.Remember(o.moments())
+	live.Sync()
+	return live, nil
+}
