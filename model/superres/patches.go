@@ -36,7 +36,8 @@ func LayerNames() []string {
 	return []string{"Residual", "Slope across", "Slope down", "Curvature across", "Curvature down"}
 }
 
-// Fits reports whether m has the shape of a super-resolution model.
+// Fits reports whether m has the shape that [New] needs. To learn what a run was
+// trained on, compare the Kind of its data with [data.SuperResolution].
 func Fits(m *model.Model) bool {
 	s := m.Shape()
 	return s.Layers == layers && s.Image == data.Size{Rows: side, Cols: side}
