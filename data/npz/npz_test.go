@@ -59,7 +59,7 @@ func TestAnotherReaderReadsEveryType(t *testing.T) {
 	wantArray(t, archive, "X", []int{3, 1, 2}, []float32{0, -0.5, 1, -0.5, 2, -0.5})
 	wantArray(t, archive, "y", []int{2}, []int64{-1, 1 << 40})
 	wantArray(t, archive, "is_test", []int{1, 2}, []bool{true, false})
-	if _, err := npz.ReadArrays(archive, 1000); err == nil || !strings.Contains(err.Error(), "array y: it holds <i8") {
+	if _, err := npz.ReadArrays(archive, 1000); err == nil || !strings.Contains(err.Error(), "array y: it holds '<i8'") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -73,7 +73,7 @@ func parse(content []byte) (Array, error) {
 		return Array{}, errors.New("its header is malformed")
 	}
 	if layout.Descr != descr[float32]() || layout.ColumnMajor {
-		return Array{}, fmt.Errorf("it holds %s, and should hold float32 in C order", cmp.Or(layout.Descr, "records or dates"))
+		return Array{}, fmt.Errorf("it holds '%s', and should hold float32 in C order", cmp.Or(layout.Descr, "records or dates"))
 	}
 	errShape := fmt.Errorf("its shape %v does not match its length", layout.Dims)
 	count := 1
