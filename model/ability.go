@@ -10,11 +10,13 @@ import (
 
 // Predicts reports whether the model learns from labels, and gives the
 // probability of each class: see [Model.Classify].
-func (s Shape) Predicts() bool { return s.Kind.parts().classifier }
+func (s Shape) Predicts() bool {
+	return slices.ContainsFunc(s.parts().objectives, func(o weighted) bool { return o.needsLabels() })
+}
 
 // Reconstructs reports whether the model takes features back to images: see
 // [Model.Reconstruct]. A model may both predict and reconstruct.
-func (s Shape) Reconstructs() bool { return !s.Kind.parts().classifier }
+func (s Shape) Reconstructs() bool { return s.parts().visible.modelled() }
 
 // Generates reports whether the model learns a distribution over images, so that
 // it has a Gibbs chain and its free energy means something.
@@ -22,43 +24,24 @@ func (s Shape) Generates() bool { return s.Reconstructs() }
 
 // Linear reports whether features and reconstructions are linear in the image.
 // Such a model has a loop gain and principal axes, and PCA bounds its error.
-func (s Shape) Linear() bool { return s.Kind.parts().gaussianHidden }
+func (s Shape) Linear() bool { return s.parts().visible.linear() && s.parts().hidden.linear() }
 
 // Has reports whether the model has the named parameter: see [Model.Array].
 func (s Shape) Has(parameter string) bool {
-	p := s.Kind.parts()
-	return slices.Contains([]string{"U", "V"}, parameter) && !p.dense || parameter == "W" && p.dense ||
-		parameter == "B" && !p.classifier || parameter == "C" || parameter == "Sigma" && p.gaussianVisible ||
-		parameter == "Gamma" && p.gaussianHidden || slices.Contains([]string{"P", "d"}, parameter) && p.classifier
+	return slices.ContainsFunc(declare(s).params, func(p *param) bool { return p.name == parameter })
 }
 
 // Units describes the units of a layer.
 type Units struct {
-	Name     string  // "Bernoulli" or "Gaussian"
+	Name     string  // "Bernoulli" or "Gaussian"; "given" for the pixels that a classifier only reads
 	Min, Max float64 // the range of their values and means; infinite if there is none
 }
 
 // Bounded reports whether the units have a range, and so can saturate.
 func (u Units) Bounded() bool { return !math.IsInf(u.Max, 1) }
 
-func describeUnits(gaussian bool) Units {
-	if gaussian {
-		return Units{"Gaussian", math.Inf(-1), math.Inf(1)}
-	}
-	return Units{"Bernoulli", 0, 1}
-}
-
 // VisibleUnits describes the units that hold the image.
-func (s Shape) VisibleUnits() Units { return describeUnits(s.Kind.parts().gaussianVisible) }
+func (s Shape) VisibleUnits() Units { return s.parts().visible.describe() }
 
 // HiddenUnits describes the units that hold the features.
-func (s Shape) HiddenUnits() Units { return describeUnits(s.Kind.parts().gaussianHidden) }
-
-// DenseWeights counts the entries of a full W between the layers, and
-// [Shape.FactoredWeights] those of U and V. [Shape.Weights] is one of the two.
-func (s Shape) DenseWeights() int { return s.pixels() * area(s.Hidden) }
-
-// FactoredWeights counts the entries of U and V between the layers.
-func (s Shape) FactoredWeights() int {
-	return s.layers() * (s.Hidden.Rows*s.Image.Rows + s.Hidden.Cols*s.Image.Cols)
-}
+func (s Shape) HiddenUnits() Units { return s.parts().hidden.describe() }

@@ -4,8 +4,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/mat"
-
-	"kronoscope/model/internal/kernel"
 )
 
 // OnPrincipalAxes returns the model with its hidden layer turned so that the
@@ -17,7 +15,7 @@ import (
 // first made uniform. Bernoulli units cannot be turned: such a model is
 // returned as it is.
 func (m *Model) OnPrincipalAxes() *Model {
-	if !m.hidden.gaussian() {
+	if !m.shape.Linear() || !m.shape.Has("U") {
 		return m
 	}
 	turned := m.copyTo(nil)
@@ -120,24 +118,4 @@ func fromDense(dst []float32, src *mat.Dense) {
 			dst[r*cols+c] = float32(src.At(r, c))
 		}
 	}
-}
-
-// filterEnergy returns the squared norm of each hidden unit's filter.
-func (m *Model) filterEnergy() []float32 {
-	energy := make([]float32, m.hidden.size)
-	for _, v := range m.visible {
-		switch c := v.coupling.(type) {
-		case *dense:
-			for pixel := range c.pixels {
-				w := nth(c.W.values, pixel, c.units)
-				kernel.TimesAdd(energy, w, w)
-			}
-		case *bilinear:
-			for unit := range energy {
-				length := norm(nth(c.U.values, unit/c.L, c.I)) * norm(nth(c.V.values, unit%c.L, c.J))
-				energy[unit] += length * length
-			}
-		}
-	}
-	return energy
 }

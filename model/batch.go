@@ -25,7 +25,7 @@ type visibleState struct {
 	x, room []float32
 	bar     scaled // X̄, as of the last pass up
 	barRoom []float32
-	half    halfway
+	scratch scratch
 }
 
 // newBatch returns a batch with room for n images.
@@ -37,12 +37,9 @@ func newBatch(m *Model, n int) *batch {
 		image: make([]float32, s.pixels()), shifted: make([]float32, s.pixels()),
 	}
 	for _, v := range m.visible {
-		state := visibleState{x: room(v.size), room: room(v.size)}
-		if v.gaussian() {
+		state := visibleState{x: room(v.size), room: room(v.size), scratch: v.newScratch(n)}
+		if v.sd != nil {
 			state.barRoom = room(v.size)
-		}
-		if !s.Kind.Dense() {
-			state.half = halfway{ux: room(s.Hidden.Rows * s.Image.Cols), yv: room(s.Hidden.Rows * s.Image.Cols)}
 		}
 		b.visible = append(b.visible, state)
 	}
@@ -68,7 +65,7 @@ func (b *batch) put(slot int, pixels []float32) {
 		x := nth(b.visible[i].x, slot, v.size)
 		kernel.Scale(x, 1/v.scale, nth(pixels, i, v.size))
 		kernel.Add(x, x, v.offset)
-		if len(b.visible) > 1 && !v.gaussian() {
+		if b.m.shape.signed() && v.units.describe().Bounded() {
 			for u := range x { // the tails of signed features overflow a probability
 				x[u] = min(max(x[u], 0), 1)
 			}
@@ -138,12 +135,12 @@ func (b *batch) sendUp() {
 		s := &b.visible[i]
 		s.bar = v.scaledBar(s.barRoom, s.x)
 		if i == 0 {
-			v.up(b.y, s.bar.states, &s.half)
+			v.up(b.y, s.bar.states, &s.scratch)
 			if s.bar.factor != 1 {
 				kernel.Scale(b.y, s.bar.factor, b.y)
 			}
 		} else {
-			v.up(b.yRoom, s.bar.states, &s.half)
+			v.up(b.yRoom, s.bar.states, &s.scratch)
 			kernel.AddScaled(b.y, s.bar.factor, b.yRoom)
 		}
 	}
@@ -153,7 +150,7 @@ func (b *batch) sendUp() {
 // up sets y to the mean of Y given X (G 6).
 func (b *batch) up() {
 	b.sendUp()
-	b.m.hidden.activate(b.y)
+	b.m.hidden.units.mean(b.y)
 }
 
 // down sets x to the mean of X given Y (G 7).
@@ -161,9 +158,9 @@ func (b *batch) down() {
 	yBar := b.m.hidden.bar(b.yRoom, b.y)
 	for i, v := range b.m.visible {
 		s := &b.visible[i]
-		v.down(s.x, yBar, &s.half)
+		v.down(s.x, yBar, &s.scratch)
 		v.addBias(s.x)
-		v.activate(s.x)
+		v.units.mean(s.x)
 	}
 }
 

@@ -13,12 +13,14 @@
 // divides by the variance, entry by entry: X̄ = X/Σ² and Ȳ = Y/Γ². On a
 // Bernoulli layer it does nothing.
 //
-// Every model is a choice of coupling (U X Vᵀ or a dense W), of units for each
-// layer (Gaussian or Bernoulli) and of objective (contrastive divergence, or
-// the exact likelihood of the label).
+// A kind of model is a row in kind.go that names its parts: a coupling, the units
+// of each layer, and its objectives. An optimiser moves its parameters. Each part
+// has a file: coupling_*.go, units_*.go, objective_*.go and optimiser_*.go. Other
+// packages ask a [Shape] what its model can do.
 //
 // Matrices are row-major []float32, and several images or hidden matrices are
 // laid end to end in one slice. Exported methods take and return pixels in
 // [0, 1]; inside, a model sees (X − mean)/scale. A slice that does not hold
-// whole images is a programming error, and panics.
+// whole images is a programming error, and panics. Nor can a slice say how wide its
+// images are: train.Fit and package metric take sets, and check their size.
 package model

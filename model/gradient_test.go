@@ -9,23 +9,23 @@ import (
 )
 
 // modelPoints returns images whose weighted statistics are the model's expectation.
-func modelPoints(o oracle) []weighted {
+func modelPoints(o oracle) []point {
 	pixels, _ := o.sizes()
-	if !o.shape.Kind.GaussianVisible() || o.shape.Kind.GaussianHidden() {
-		_, points := marginalise(pixels, o.shape.Kind.GaussianVisible(), func(x []float64) float64 { return o.freeEnergy(x, 0) })
+	if !o.has("Sigma") || o.has("Gamma") {
+		_, points := marginalise(pixels, o.has("Sigma"), func(x []float64) float64 { return o.freeEnergy(x, 0) })
 		return points
 	}
 	// A mixture of Gaussians, whose statistics are not quadratic: the trapezoid
 	// rule is exact to rounding for such smooth, fast-falling functions.
 	const side, spacing = 61, 0.35
-	var points []weighted
+	var points []point
 	logZ := o.partition()
 	for n := range int(math.Pow(side, float64(pixels))) {
 		x := make([]float64, pixels)
 		for i := range x {
 			x[i], n = float64(n%side-side/2)*spacing, n/side
 		}
-		points = append(points, weighted{x, math.Exp(-o.freeEnergy(x, 0)-logZ) * math.Pow(spacing, float64(pixels))})
+		points = append(points, point{x, math.Exp(-o.freeEnergy(x, 0)-logZ) * math.Pow(spacing, float64(pixels))})
 	}
 	return points
 }
@@ -36,7 +36,7 @@ func exactGradient(m *Model, x []float64, label int) []float32 {
 	b, grad := newBatch(m, 1), make([]float32, len(m.theta))
 	b.put(0, narrow(x))
 	if m.labels != nil {
-		b.discriminate(grad, []int{label})
+		b.addGradient(&task{Hyper: &Hyper{}, grad: grad, labels: []int{label}})
 		return grad
 	}
 	b.up()
@@ -72,8 +72,8 @@ func likelihoodGradient(m *Model, x []float64, label int) []float64 {
 func TestGradientsMatchTheExactLikelihood(t *testing.T) {
 	for name, shape := range tinyShapes() {
 		t.Run(name, func(t *testing.T) {
-			if shape.Kind == IGBRBM {
-				shape.Image.Rows, shape.Image.Cols, shape.Hidden.Rows = 1, 2, 2 // for the quadrature
+			if shape.Has("Sigma") && !shape.Linear() {
+				shape.Image.Rows, shape.Image.Cols, shape.Hidden.Rows = 1, 2/shape.layers(), 2 // for the quadrature
 			}
 			rng := newRand(1, 2)
 			m, x := randomModel(shape, rng), randomImage(shape, rng)
@@ -95,7 +95,7 @@ func TestGradientsMatchTheExactLikelihood(t *testing.T) {
 func TestLongChainsGiveTheLikelihoodGradient(t *testing.T) {
 	const chains = 20000
 	for name, shape := range tinyShapes() {
-		if shape.Kind.Classifier() {
+		if shape.Predicts() {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
@@ -106,7 +106,7 @@ func TestLongChainsGiveTheLikelihoodGradient(t *testing.T) {
 				b.put(slot, narrow(x))
 			}
 			b.noise.Seed(5, 6, 7)
-			b.contrast(grad, &Hyper{CD: 20, LearnVariances: true}, nil, false)
+			b.addGradient(&task{Hyper: &Hyper{CD: 20, LearnVariances: true}, grad: grad})
 			for i := range grad {
 				grad[i] /= chains
 			}
@@ -117,7 +117,7 @@ func TestLongChainsGiveTheLikelihoodGradient(t *testing.T) {
 
 func TestConditionalsMatchTheEnergy(t *testing.T) {
 	for name, shape := range tinyShapes() {
-		if shape.Kind.Classifier() {
+		if shape.Predicts() {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
@@ -141,7 +141,7 @@ func TestConditionalsMatchTheEnergy(t *testing.T) {
 
 func TestClassifiersMatchTheEnergy(t *testing.T) {
 	for name, shape := range tinyShapes() {
-		if !shape.Kind.Classifier() {
+		if !shape.Predicts() {
 			continue
 		}
 		// A large A is clamped for the factored softplus, and a large P rules that out.

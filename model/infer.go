@@ -58,9 +58,10 @@ func (m *Model) Hidden(images []float32) []float32 {
 	})
 }
 
-// Visible returns the mean image for each hidden matrix, or nil for a classifier.
+// Visible returns the mean image for each hidden matrix, or nil if the model
+// reconstructs nothing.
 func (m *Model) Visible(hidden []float32) []float32 {
-	if m.labels != nil {
+	if !m.shape.Reconstructs() {
 		return nil
 	}
 	n := count(hidden, m.hidden.size)
@@ -74,9 +75,9 @@ func (m *Model) Visible(hidden []float32) []float32 {
 }
 
 // Reconstruct takes each image to the hidden means and back, without clamping.
-// It returns nil for a classifier.
+// It returns nil if the model reconstructs nothing.
 func (m *Model) Reconstruct(images []float32) []float32 {
-	if m.labels != nil {
+	if !m.shape.Reconstructs() {
 		return nil
 	}
 	return mapImages(m, images, m.shape.pixels(), func(b *batch, out []float32) {
@@ -87,9 +88,9 @@ func (m *Model) Reconstruct(images []float32) []float32 {
 }
 
 // Gibbs takes one step of a Markov chain from each image, drawing both layers.
-// It returns nil for a classifier.
+// It returns nil if the model generates nothing.
 func (m *Model) Gibbs(images []float32, seed uint64) []float32 {
-	if m.labels != nil {
+	if !m.shape.Generates() {
 		return nil
 	}
 	var stream uint64
@@ -142,7 +143,7 @@ func (m *Model) Evidence(image []float32, class int) []float32 {
 				kernel.AddScaled(H, -float32(p), nth(c.sigmoid, t, units))
 			}
 		}
-		v.down(out, H, &b.visible[0].half)
+		v.down(out, H, &b.visible[0].scratch)
 		kernel.Scale(out, 1/v.scale, out)
 	})
 }
@@ -169,25 +170,17 @@ func (b *batch) freeEnergy(slot int) float64 {
 	var F float32
 	for i, v := range b.m.visible {
 		s := &b.visible[i]
-		x, bar := nth(s.x, slot, v.size), nth(s.bar.states, slot, v.size)
-		F -= s.bar.factor * kernel.Dot(bar, v.bias.values)
-		if v.gaussian() {
-			F += s.bar.factor * kernel.Dot(bar, x) / 2
-		}
+		F += v.units.energy(v.layer, nth(s.x, slot, v.size), scaled{nth(s.bar.states, slot, v.size), s.bar.factor})
 	}
 	hidden := b.m.hidden
-	A := nth(b.y, slot, hidden.size)
-	if hidden.gaussian() {
-		return float64(F - kernel.Dot(hidden.bar(b.yRoom, A), A)/2)
-	}
-	return float64(F - kernel.Softplus(A, A))
+	return float64(F - hidden.units.logPartition(hidden, nth(b.y, slot, hidden.size), b.yRoom))
 }
 
 // LoopGain returns ρ, the largest singular value of Γ⁻¹(U⊗V)Σ⁻¹, or 0 unless
 // both layers are Gaussian. The model has a density, and its Gibbs chain a
 // stable distribution, only while ρ < 1. Healthy CD-1 runs sit close to 1.
 func (m *Model) LoopGain() float64 {
-	if !m.hidden.gaussian() {
+	if !m.shape.Linear() {
 		return 0
 	}
 	// Power iteration on the trip up and down, whose largest eigenvalue is ρ².
@@ -212,7 +205,7 @@ func (m *Model) LoopGain() float64 {
 	kernel.PowerIteration(rounds-1, func() bool {
 		yBar := m.hidden.bar(b.yRoom, b.y)
 		for i, v := range m.visible {
-			v.down(b.visible[i].x, yBar, &b.visible[i].half)
+			v.down(b.visible[i].x, yBar, &b.visible[i].scratch)
 		}
 		return up()
 	}, stack(b.y, len(b.y)))

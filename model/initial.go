@@ -1,9 +1,6 @@
 package model
 
 import (
-	"errors"
-	"fmt"
-	"math"
 	"math/rand/v2"
 
 	"kronoscope/data"
@@ -32,13 +29,12 @@ func New(shape Shape, train *data.Set, start Start) (*Model, error) {
 	rng := newRand(start.Seed, 0)
 	sample, means := sampleOf(train, momentSample), meanImage(train)
 	for i, v := range m.visible {
-		mean := nth(means, i, v.size)
-		var sd float32
-		v.moments, sd = measure(shape, i, sample, mean)
-		m.startVisible(v, mean, sd, start)
-		m.startWeights(v, start, rng)
+		pixels := pixelStats{mean: nth(means, i, v.size), signed: shape.signed()}
+		v.moments, pixels.sd = measureMoments(shape, i, sample, pixels.mean)
+		v.startVisible(pixels, start)
+		v.start(start, shape.Linear(), rng)
 	}
-	if m.hidden.gaussian() {
+	if m.hidden.sd != nil {
 		fill(m.hidden.sd.values, 1)
 	}
 	if m.labels != nil {
@@ -48,66 +44,16 @@ func New(shape Shape, train *data.Set, start Start) (*Model, error) {
 	return m, nil
 }
 
-func (s Shape) fits(set *data.Set) error {
-	switch {
-	case set.Len() == 0:
-		return errors.New("there are no images to train on")
-	case set.Rows != s.layers()*s.Image.Rows || set.Cols != s.Image.Cols:
-		return fmt.Errorf("the model takes images of %dx%d, and these are %dx%d", s.layers()*s.Image.Rows, s.Image.Cols, set.Rows, set.Cols)
-	case s.Kind.Classifier() && len(set.Classes) != s.Classes:
-		return fmt.Errorf("the model knows %d classes, and these images have %d", s.Classes, len(set.Classes))
-	}
-	return nil
-}
-
 // startVisible chooses how the layer sees pixels, and sets B and Σ.
-func (m *Model) startVisible(v *visible, mean []float32, sd float32, start Start) {
-	if v.gaussian() {
+func (v *visible) startVisible(pixels pixelStats, start Start) {
+	if v.sd != nil {
 		fill(v.sd.values, float32(start.Noise))
 	}
-	origin := make([]float32, v.size)
-	switch {
-	case start.Plain && len(m.visible) == 1:
-		v.standardise(origin, 1)
-	case v.gaussian() || m.labels != nil:
-		v.standardise(mean, sd)
-	case len(m.visible) > 1:
-		// Signed features: two standard deviations either way span [0, 1].
-		for u := range origin {
-			origin[u] = mean[u] - 2*sd
-		}
-		v.standardise(origin, 4*sd)
-	default:
-		// Pixels are probabilities already. B starts out drawing the mean image.
-		v.standardise(origin, 1)
-		for u, p := range mean {
-			p := min(max(float64(p), 0.001), 0.999)
-			v.bias.values[u] = float32(math.Log(p / (1 - p)))
-		}
+	if start.Plain && !pixels.signed {
+		v.standardise(make([]float32, v.size), 1)
+		return
 	}
-}
-
-func (m *Model) startWeights(v *visible, start Start, rng *rand.Rand) {
-	switch c := v.coupling.(type) {
-	case *dense:
-		fillNormal(c.W.values, 0.01, rng)
-	case *bilinear:
-		if start.Plain {
-			fillNormal(c.U.values, 0.1, rng)
-			fillNormal(c.V.values, 0.1, rng)
-			return
-		}
-		lengthU, lengthV := 1.0, 1.0
-		if m.hidden.gaussian() {
-			// Rows of length √σ reconstruct at full strength. Starting well
-			// below that keeps the loop gain under 1, however many rows there are.
-			length := 0.3 * math.Sqrt(start.Noise)
-			lengthU = length * math.Sqrt(min(1, float64(c.I)/float64(c.K)))
-			lengthV = length * math.Sqrt(min(1, float64(c.J)/float64(c.L)))
-		}
-		fillOrthogonal(c.U.values, c.I, 0, lengthU, rng)
-		fillOrthogonal(c.V.values, c.J, 0, lengthV, rng)
-	}
+	v.units.startVisible(v, pixels)
 }
 
 func newRand(seed, stream uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, stream)) }
@@ -133,11 +79,11 @@ func fillOrthogonal(matrix []float32, cols, first int, length float64, rng *rand
 		} else {
 			fillNormal(axis, 1, rng)
 		}
-		before := norm(axis)
+		before := kernel.Norm(axis)
 		for _, earlier := range basis {
 			kernel.AddScaled(axis, -kernel.Dot(axis, earlier), earlier)
 		}
-		after := norm(axis)
+		after := kernel.Norm(axis)
 		if after <= 1e-6*before {
 			continue // an old row that the others span
 		}

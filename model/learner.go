@@ -1,11 +1,9 @@
 package model
 
 import (
-	"math"
-	"math/rand/v2"
+	"errors"
 
 	"kronoscope/data"
-	"kronoscope/model/internal/kernel"
 	"kronoscope/model/internal/team"
 )
 
@@ -31,7 +29,8 @@ type Report struct {
 	UpdateRatio float64
 	// Capped is the share of the weights whose step had to be shortened.
 	Capped float64
-	// Overflow says that a parameter has left the range of usable numbers.
+	// Overflow says that a parameter has left the range of usable numbers, or
+	// that the step has left reconstructions absurdly far off.
 	Overflow bool
 	// Collapse says that a standard deviation has fallen to almost nothing.
 	Collapse bool
@@ -46,7 +45,7 @@ type Learner struct {
 	seed     uint64
 	spectrum spectrum
 	team     *team.Team
-	desks    []*desk
+	workers  []*worker
 	shards   []*shard
 	pieces   []piece
 
@@ -58,48 +57,12 @@ type Learner struct {
 	freshChains bool
 }
 
-// shard holds the gradient of one part of a batch. A batch is always cut
-// the same way and the parts summed in order, whichever threads do the work.
-type shard struct {
-	grad    []float32
-	ledgers []*ledger // for each visible layer's W, which then has no part in grad
-	loss    float64
-}
-
-func newShard(m *Model) *shard {
-	s := &shard{grad: make([]float32, len(m.theta))}
-	if m.shape.Kind.Dense() {
-		for _, v := range m.visible {
-			s.ledgers = append(s.ledgers, newLedger(v.size, m.hidden.size))
-		}
-	}
-	return s
-}
-
-// open empties the shard for the gradient that b is about to work out.
-func (s *shard) open(b *batch) {
-	for i, ledger := range s.ledgers {
-		ledger.reset()
-		b.visible[i].half.ledger = ledger
-	}
-	for _, p := range b.m.params {
-		if p.role != weight || s.ledgers == nil {
-			clear(p.in(s.grad))
-		}
-	}
-}
-
-// desk is where one thread works out its shards. It stays in that core's cache,
-// as a desk for each shard would not.
-type desk struct {
-	*batch
-	labels []int
-	shifts rand.PCG
-}
-
 // NewLearner returns a learner that goes on from m. Threads 0 means every
 // core. Close it after use.
 func NewLearner(m *Model, train *data.Set, seed uint64, threads int) (*Learner, error) {
+	if m == nil {
+		return nil, errors.New("there is no model to train")
+	}
 	if err := m.shape.fits(train); err != nil {
 		return nil, err
 	}
@@ -120,7 +83,7 @@ func (l *Learner) Restore(m *Model) { l.adopt(m.copyTo(nil)) }
 
 func (l *Learner) adopt(m *Model) {
 	m.refresh()
-	l.m, l.desks, l.shards, l.pieces = m, nil, nil, cutIntoPieces(m)
+	l.m, l.workers, l.shards, l.pieces = m, nil, nil, cutIntoPieces(m)
 }
 
 // Step learns from the training images with the given indices. The step's
@@ -135,80 +98,39 @@ func (l *Learner) Step(step uint64, indices []int, h Hyper) Report {
 	for _, s := range l.shards[:l.parts] {
 		report.Loss += s.loss / float64(len(indices))
 	}
-	if l.m.labels != nil {
-		report.Loss /= math.Log(float64(l.m.shape.Classes))
-	} else {
-		report.Loss /= l.spectrum.power
+	report.Loss /= l.m.objectives[0].ignorance(l.m.shape, l.spectrum)
+	if report.UpdateRatio > violent || report.Capped > 0 || report.Collapse {
+		report.Overflow = report.Overflow || l.ruined()
 	}
 	return report
 }
 
-func (l *Learner) prepareShards() {
-	// Each shard reads all the weights and has a gradient of its own, which takes
-	// some images to pay for. Even so, a small batch is worth sharing between two.
-	n, each, most := len(l.indices), 25, 32
-	if l.m.shape.Kind.Dense() {
-		each, most = 50, 8
-	} else if l.m.labels != nil {
-		each = 13 // an image is more work
+const (
+	violent  = 0.04 // an update ratio at which one step could ruin a model
+	ruinedAt = 1e4  // a squared error, beside that of knowing nothing
+)
+
+// ruined reports whether an image of the batch now reconstructs absurdly. A step's
+// loss is that of the model before it, and the next step may never come.
+func (l *Learner) ruined() bool {
+	if !l.m.shape.Reconstructs() {
+		return false
 	}
-	each = min(each, max((n+1)/2, 8))
-	l.parts = min((n+each-1)/each, most)
-	room := (n + l.parts - 1) / l.parts
-	if len(l.desks) == 0 || len(l.desks[0].labels) < room {
-		l.desks = make([]*desk, l.team.Size())
-		for i := range l.desks {
-			l.desks[i] = &desk{batch: newBatch(l.m, room), labels: make([]int, room)}
-		}
-	}
-	for len(l.shards) < l.parts {
-		l.shards = append(l.shards, newShard(l.m))
-	}
+	b := l.workers[0].batch
+	b.use(1)
+	b.load(0, l.set, l.indices[0], 0, 0)
+	b.up()
+	return !(b.downAndCompare() < ruinedAt*l.spectrum.power)
 }
 
 // prepareChains makes room for persistent chains. New ones start at the data.
 func (l *Learner) prepareChains() {
 	size := 0
-	if l.hyper.Persistent && l.m.labels == nil {
+	if l.hyper.Persistent && l.m.shape.Generates() {
 		size = max(l.hyper.Batch, len(l.indices)) * l.m.shape.pixels()
 	}
-	if l.freshChains = len(l.m.chains) != size; l.freshChains {
+	l.freshChains = len(l.m.chains) != size
+	if l.freshChains {
 		l.m.chains = make([]float32, size)
 	}
-}
-
-type gradientJob Learner
-
-func (l *gradientJob) Do(part, thread int) {
-	s, out, h := l.desks[thread], l.shards[part], &l.hyper
-	from, to := part*len(l.indices)/l.parts, (part+1)*len(l.indices)/l.parts
-	s.use(to - from)
-	s.shifts.Seed(l.seed, l.step<<8|uint64(part))
-	for _, index := range l.indices[from:to] {
-		kernel.Prefetch(l.set.Bytes(index))
-	}
-	for slot, index := range l.indices[from:to] {
-		s.load(slot, l.set, index, s.drawShift(h.Shift), s.drawShift(h.Shift))
-	}
-	out.open(s.batch)
-	if l.m.labels != nil {
-		for slot, index := range l.indices[from:to] {
-			s.labels[slot] = l.set.Label(index)
-		}
-		out.loss = s.discriminate(out.grad, s.labels[:s.n])
-		return
-	}
-	var chains []float32
-	if h.Persistent {
-		chains = l.m.chains[from*l.m.shape.pixels():]
-	}
-	s.noise.Seed(l.seed, l.step, uint64(part))
-	out.loss = s.contrast(out.grad, h, chains, l.freshChains)
-}
-
-func (s *desk) drawShift(most int) int {
-	if most == 0 {
-		return 0
-	}
-	return int(s.shifts.Uint64()%uint64(2*most+1)) - most
 }

@@ -46,7 +46,7 @@ func firstImages(n int) []int {
 func trained(t testing.TB, kind Kind, set *data.Set, h Hyper, steps, threads int) *Learner {
 	t.Helper()
 	shape := Shape{Kind: kind, Image: data.Size{Rows: set.Rows, Cols: set.Cols}, Hidden: data.Size{Rows: 6, Cols: 7}}
-	if kind.Classifier() {
+	if shape.Predicts() {
 		shape.Classes = len(set.Classes)
 	}
 	m, err := New(shape, set, Start{Seed: 1, Noise: h.Noise, Plain: h.Plain})

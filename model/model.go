@@ -3,21 +3,24 @@ package model
 import (
 	"slices"
 	"strconv"
+
+	"kronoscope/data"
 )
 
 // Model is a machine at one moment of its training. It never changes, so any
 // number of goroutines may use it; a [Learner] makes later ones.
 type Model struct {
-	shape   Shape
-	visible []*visible // one, or several in a multimodal model
-	hidden  *layer
-	labels  *labels // nil unless a classifier
+	shape      Shape
+	visible    []*visible // one, or several in a multimodal model
+	hidden     *layer
+	labels     *labels // nil unless a classifier
+	objectives []weighted
 
 	// theta holds every parameter end to end, and params names its pieces.
 	// Gradients and steps share this layout.
 	theta  []float32
 	params []*param
-	delta  []float32 // the last step, which momentum carries on
+	delta  []float32 // the optimiser's state: the last step, which momentum carries on
 	chains []float32 // the images of persistent CD; empty without it
 }
 
@@ -26,12 +29,6 @@ type visible struct {
 	*layer
 	coupling
 	*moments
-}
-
-// labels couples a classifier's T classes to its hidden layer.
-type labels struct {
-	P *param // T×K×L
-	d *param // T
 }
 
 // role decides how the optimiser treats a parameter.
@@ -53,45 +50,33 @@ type param struct {
 	role     role
 	from, to int
 	values   []float32
-	flipped  bool // a matrix that is held transposed
+	flipped  bool // it is held with its first two axes swapped
 }
 
 // in returns p's piece of a slice laid out like theta.
 func (p *param) in(flat []float32) []float32 { return flat[p.from:p.to] }
 
-// allocate returns a model whose parameters are all zero and which has no moments.
-func allocate(s Shape) *Model {
-	m := &Model{shape: s}
-	I, J, K, L := s.Image.Rows, s.Image.Cols, s.Hidden.Rows, s.Hidden.Cols
+// declare puts a shape's parts together, and lays out their parameters. It gives
+// them no memory.
+func declare(s Shape) *Model {
+	parts := s.parts()
+	m := &Model{shape: s, objectives: parts.objectives}
 	for i := range s.layers() {
 		n := suffix(i)
-		v := &visible{layer: &layer{size: I * J}}
-		if s.Kind.Dense() {
-			W := m.declare("W"+n, weight, K*L, I*J)
-			W.flipped = true
-			v.coupling = &dense{W: W, pixels: I * J, units: K * L}
-		} else {
-			v.coupling = &bilinear{
-				U: m.declare("U"+n, weight, K, I), V: m.declare("V"+n, weight, L, J),
-				I: I, J: J, K: K, L: L, Vt: make([]float32, J*L),
-			}
-		}
-		if !s.Kind.Classifier() { // a classifier's B has no gradient
-			v.bias = m.declare("B"+n, visibleBias, I, J)
-		}
-		if s.Kind.GaussianVisible() {
-			v.sd, v.precision = m.declare("Sigma"+n, deviation, I, J), make([]float32, I*J)
-		}
+		v := &visible{coupling: parts.coupling.declare(m, n)}
+		v.layer = m.declareLayer(parts.visible, s.Image, visibleBias, "B"+n, "Sigma"+n)
 		m.visible = append(m.visible, v)
 	}
-	m.hidden = &layer{size: K * L, bias: m.declare("C", hiddenBias, K, L)}
-	if s.Kind.GaussianHidden() {
-		m.hidden.sd, m.hidden.precision = m.declare("Gamma", deviation, K, L), make([]float32, K*L)
+	m.hidden = m.declareLayer(parts.hidden, s.Hidden, hiddenBias, "C", "Gamma")
+	if s.Predicts() {
+		m.labels = declareLabels(m)
 	}
-	if s.Kind.Classifier() {
-		m.labels = &labels{P: m.declare("P", labelWeight, s.Classes, K, L), d: m.declare("d", labelBias, s.Classes)}
-	}
+	return m
+}
 
+// allocate returns a model whose parameters are all zero and which has no moments.
+func allocate(s Shape) *Model {
+	m := declare(s)
 	size := m.params[len(m.params)-1].to
 	m.theta, m.delta = make([]float32, size), make([]float32, size)
 	for _, p := range m.params {
@@ -108,7 +93,18 @@ func suffix(layer int) string {
 	return "_" + strconv.Itoa(layer+1)
 }
 
-func (m *Model) declare(name string, r role, shape ...int) *param {
+func (m *Model) declareLayer(u units, size data.Size, biasRole role, bias, sd string) *layer {
+	l := &layer{units: u, size: area(size)}
+	if u.modelled() {
+		l.bias = m.declareParam(bias, biasRole, size.Rows, size.Cols)
+	}
+	if u.hasDeviation() {
+		l.sd = m.declareParam(sd, deviation, size.Rows, size.Cols)
+	}
+	return l
+}
+
+func (m *Model) declareParam(name string, r role, shape ...int) *param {
 	p := &param{name: name, shape: shape, role: r}
 	if n := len(m.params); n > 0 {
 		p.from = m.params[n-1].to

@@ -60,9 +60,9 @@ func meanImage(set *data.Set) []float32 {
 	return image
 }
 
-// measure returns the covariances of one layer of the sample, and its overall
+// measureMoments returns the covariances of one layer of the sample, and its overall
 // standard deviation about the mean image.
-func measure(s Shape, layer int, sample, mean []float32) (*moments, float32) {
+func measureMoments(s Shape, layer int, sample, mean []float32) (*moments, float32) {
 	I, J := s.Image.Rows, s.Image.Cols
 	n := count(sample, s.pixels())
 	mo := &moments{rowCov: make([]float32, I*I), colCov: make([]float32, J*J)}
@@ -118,5 +118,3 @@ func (m *Model) spectrumOf(sample []float32) spectrum {
 	s.top = float64(top) / float64(X.Rows)
 	return s
 }
-
-func norm(x []float32) float32 { return float32(math.Sqrt(float64(kernel.Dot(x, x)))) }

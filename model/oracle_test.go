@@ -48,6 +48,8 @@ func narrow(x []float64) []float32 {
 	return small
 }
 
+func (o oracle) has(array string) bool { return o.arrays[array] != nil }
+
 func (o oracle) sizes() (pixels, units int) { return o.shape.pixels(), area(o.shape.Hidden) }
 
 // joined strings together an array of each visible layer, or n times otherwise
@@ -84,10 +86,9 @@ func square(v float64) float64 { return v * v }
 
 // energy is G 2 or G 4, or for a classifier with the given label C 5.
 func (o oracle) energy(x, y []float64, label int) float64 {
-	is := o.shape.Kind.parts()
 	var E float64
 	for p, v := range x {
-		if is.gaussianVisible {
+		if o.has("Sigma") {
 			E += square((v-o.b[p])/o.sigma[p]) / 2
 		} else {
 			E -= o.b[p] * v
@@ -95,13 +96,13 @@ func (o oracle) energy(x, y []float64, label int) float64 {
 		E -= v * floats.Dot(o.w.RawRowView(p), y)
 	}
 	for unit, h := range y {
-		if is.gaussianHidden {
+		if o.has("Gamma") {
 			E += square((h-o.c[unit])/o.gamma[unit]) / 2
 		} else {
 			E -= o.c[unit] * h
 		}
 	}
-	if is.classifier {
+	if o.has("P") {
 		E -= o.arrays["d"][label] + floats.Dot(o.arrays["P"][label*len(y):][:len(y)], y)
 	}
 	return E
@@ -151,21 +152,21 @@ func quadratic(n int, E func([]float64) float64) (mean []float64, root *mat.TriD
 	return mu.RawVector().Data, root, -E(mu.RawVector().Data) + (float64(n)*math.Log(2*math.Pi)-chol.LogDet())/2
 }
 
-// weighted is a point of a rule that gives exact expectations.
-type weighted struct {
+// point is one of a rule that gives exact expectations.
+type point struct {
 	at     []float64
 	weight float64
 }
 
 // marginalise sums or integrates exp(−E) over n units. It returns the log of the
 // total, and points whose weighted sum of any quadratic is its expectation.
-func marginalise(n int, gaussian bool, E func([]float64) float64) (logZ float64, points []weighted) {
+func marginalise(n int, gaussian bool, E func([]float64) float64) (logZ float64, points []point) {
 	if gaussian {
 		mean, root, logZ := quadratic(n, E)
 		for i := range 2 * n {
 			step := math.Sqrt(float64(n)) * float64(1-i%2*2)
 			at := floats.AddScaledTo(make([]float64, n), mean, step, mat.Col(nil, i/2, root))
-			points = append(points, weighted{at, 1 / float64(2*n)})
+			points = append(points, point{at, 1 / float64(2*n)})
 		}
 		return logZ, points
 	}
@@ -175,12 +176,12 @@ func marginalise(n int, gaussian bool, E func([]float64) float64) (logZ float64,
 	}
 	logZ = floats.LogSumExp(logs)
 	for i, s := range states(n) {
-		points = append(points, weighted{s, math.Exp(logs[i] - logZ)})
+		points = append(points, point{s, math.Exp(logs[i] - logZ)})
 	}
 	return logZ, points
 }
 
-func expectation(points []weighted) []float64 {
+func expectation(points []point) []float64 {
 	mean := make([]float64, len(points[0].at))
 	for _, p := range points {
 		floats.AddScaled(mean, p.weight, p.at)
@@ -188,14 +189,14 @@ func expectation(points []weighted) []float64 {
 	return mean
 }
 
-func (o oracle) hiddenGiven(x []float64, label int) (float64, []weighted) {
+func (o oracle) hiddenGiven(x []float64, label int) (float64, []point) {
 	_, units := o.sizes()
-	return marginalise(units, o.shape.Kind.GaussianHidden(), func(y []float64) float64 { return o.energy(x, y, label) })
+	return marginalise(units, o.has("Gamma"), func(y []float64) float64 { return o.energy(x, y, label) })
 }
 
-func (o oracle) visibleGiven(y []float64) (float64, []weighted) {
+func (o oracle) visibleGiven(y []float64) (float64, []point) {
 	pixels, _ := o.sizes()
-	return marginalise(pixels, o.shape.Kind.GaussianVisible(), func(x []float64) float64 { return o.energy(x, y, 0) })
+	return marginalise(pixels, o.has("Sigma"), func(x []float64) float64 { return o.energy(x, y, 0) })
 }
 
 func (o oracle) freeEnergy(x []float64, label int) float64 {
@@ -206,7 +207,7 @@ func (o oracle) freeEnergy(x []float64, label int) float64 {
 // partition returns log Z of a generative model.
 func (o oracle) partition() float64 {
 	_, units := o.sizes()
-	logZ, _ := marginalise(units, o.shape.Kind.GaussianHidden(), func(y []float64) float64 {
+	logZ, _ := marginalise(units, o.has("Gamma"), func(y []float64) float64 {
 		logZ, _ := o.visibleGiven(y)
 		return -logZ
 	})
@@ -215,7 +216,8 @@ func (o oracle) partition() float64 {
 
 // logLikelihood is log p(x), or for a classifier log p(label | x).
 func (o oracle) logLikelihood(x []float64, label int) float64 {
-	if o = o.unpack(); !o.shape.Kind.Classifier() {
+	o = o.unpack()
+	if !o.has("P") {
 		return -o.freeEnergy(x, 0) - o.partition()
 	}
 	scores := make([]float64, o.shape.Classes)
@@ -241,11 +243,11 @@ func tinyShapes() map[string]Shape {
 	shapes := map[string]Shape{}
 	for _, k := range Kinds() {
 		s := Shape{Kind: k, Image: data.Size{Rows: 2, Cols: 3}, Hidden: data.Size{Rows: 3, Cols: 2}}
-		if k.Classifier() {
+		if s.Predicts() {
 			s.Classes = 3
 		}
 		shapes[string(k)] = s
-		if !k.Dense() && !k.Classifier() {
+		if !s.Has("W") && !s.Predicts() {
 			s.Layers, s.Image, s.Hidden = 2, data.Size{Rows: 2, Cols: 2}, data.Size{Rows: 1, Cols: 3}
 			shapes["multimodal "+string(k)] = s
 		}
@@ -258,7 +260,7 @@ func randomModel(s Shape, rng *rand.Rand) *Model {
 	m := allocate(s)
 	for _, p := range m.params {
 		fillNormal(p.values, 0.7, rng)
-		if p.role == weight && s.Kind.GaussianHidden() {
+		if p.role == weight && s.Linear() {
 			fillNormal(p.values, 0.3, rng) // keeps the loop gain below 1
 		}
 		if p.role == deviation {
@@ -280,7 +282,7 @@ func randomModel(s Shape, rng *rand.Rand) *Model {
 // layer, as the defaults have it: that takes a shorter path.
 func eachNoise(t *testing.T, m *Model, check func(t *testing.T)) {
 	check(t)
-	if !m.shape.Kind.GaussianVisible() {
+	if !m.shape.Has("Sigma") {
 		return
 	}
 	for _, p := range m.params {

@@ -2,7 +2,6 @@ package model
 
 import (
 	"cmp"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -12,6 +11,10 @@ import (
 
 // fresh marks a row, column or unit that the old model did not have.
 const fresh = -1
+
+// selection gives, for each row, column and unit of a new hidden layer, its index
+// in the old one.
+type selection struct{ rows, cols, units []int }
 
 // Resize changes the hidden size and keeps what was learned. Shrinking keeps the
 // rows and columns that matter most, on principal axes where the layer can be
@@ -23,16 +26,42 @@ func (l *Learner) Resize(hidden data.Size, step uint64) error {
 	if err := shape.Check(); err != nil {
 		return err
 	}
-	if hidden.Rows < old.shape.Hidden.Rows || hidden.Cols < old.shape.Hidden.Cols {
+	if shrinks(old.shape.Hidden, hidden) {
 		old = old.OnPrincipalAxes()
 	}
 	sample := sampleOf(l.set, resizeSample)
 	m := allocate(shape)
-	m.inherit(old, old.importance(sample), newRand(l.seed, step+1))
+	kept := shape.parts().coupling.choose(old.shape, shape, old.importance(sample))
+	m.inherit(old, kept, newRand(l.seed, step+1))
 	m.refresh()
 	m.matchBiases(old, sample)
 	l.adopt(m)
 	return nil
+}
+
+// ScaleNoise multiplies Σ by ratio. In a linear model the weights and C are
+// rescaled with it, so that reconstructions stay as they were.
+func (l *Learner) ScaleNoise(ratio float64) {
+	m := l.m
+	scale := func(p *param, by float64) {
+		kernel.Scale(p.values, float32(by), p.values)
+		clear(p.in(m.delta))
+	}
+	for _, v := range m.visible {
+		if v.sd != nil {
+			scale(v.sd, ratio)
+		}
+		if m.shape.Linear() {
+			v.rescale(ratio)
+			for _, p := range v.weights() {
+				clear(p.in(m.delta))
+			}
+		}
+	}
+	if m.shape.Linear() {
+		scale(m.hidden.bias, 1/ratio)
+	}
+	m.refresh()
 }
 
 // importance scores each hidden unit by how much its variation moves the
@@ -48,62 +77,66 @@ func (m *Model) importance(sample []float32) []float32 {
 	return score
 }
 
-// inherit fills m with the best of old's rows and columns, and new ones as needed.
-func (m *Model) inherit(old *Model, importance []float32, rng *rand.Rand) {
-	from, to := old.shape.Hidden, m.shape.Hidden
-	rowScore, colScore := make([]float32, from.Rows), make([]float32, from.Cols)
-	for unit, score := range importance {
-		rowScore[unit/from.Cols] += score
-		colScore[unit%from.Cols] += score
+// filterEnergy returns the squared norm of each hidden unit's filter.
+func (m *Model) filterEnergy() []float32 {
+	energy := make([]float32, m.hidden.size)
+	for _, v := range m.visible {
+		v.addFilterEnergy(energy)
 	}
-	rows, cols := choose(rowScore, to.Rows), choose(colScore, to.Cols)
-	units := make([]int, 0, area(to))
-	for _, k := range rows {
-		for _, l := range cols {
-			if k == fresh || l == fresh {
-				units = append(units, fresh)
-			} else {
-				units = append(units, k*from.Cols+l)
-			}
-		}
-	}
-	if m.shape.Kind.Dense() && (to.Rows < from.Rows || to.Cols < from.Cols) {
-		units = choose(importance, area(to)) // no rows or columns bind these units
-	}
+	return energy
+}
 
+// inherit fills m with what is kept of old's hidden units, and new ones as needed.
+func (m *Model) inherit(old *Model, kept selection, rng *rand.Rand) {
 	for i, v := range m.visible {
 		was := old.visible[i]
 		v.moments = was.moments
 		if v.bias != nil {
 			copy(v.bias.values, was.bias.values)
 		}
-		if v.gaussian() {
+		if v.sd != nil {
 			copy(v.sd.values, was.sd.values)
 		}
-		switch c := v.coupling.(type) {
-		case *dense:
-			fillNormal(c.W.values, 0.005*math.Sqrt(min(1, float64(area(from))/float64(area(to)))), rng)
-			gather(c.W.values, was.coupling.(*dense).W.values, area(from), units)
-		case *bilinear:
-			inheritRows(c.U.values, was.coupling.(*bilinear).U.values, c.I, rows, rng)
-			inheritRows(c.V.values, was.coupling.(*bilinear).V.values, c.J, cols, rng)
-		}
+		v.inherit(was.coupling, kept, rng)
 	}
-	gather(m.hidden.bias.values, old.hidden.bias.values, area(from), units)
-	if m.hidden.gaussian() {
+	units := old.hidden.size
+	gather(m.hidden.bias.values, old.hidden.bias.values, units, kept.units)
+	if m.hidden.sd != nil {
 		fill(m.hidden.sd.values, 1)
-		gather(m.hidden.sd.values, old.hidden.sd.values, area(from), units)
+		gather(m.hidden.sd.values, old.hidden.sd.values, units, kept.units)
 	}
 	if m.labels != nil {
-		gather(m.labels.P.values, old.labels.P.values, area(from), units)
+		gather(m.labels.P.values, old.labels.P.values, units, kept.units)
 		copy(m.labels.d.values, old.labels.d.values)
 	}
 	m.chains = slices.Clone(old.chains)
 }
 
-// choose returns the indices of the n highest scores, in their old order, and
+func shrinks(from, to data.Size) bool { return to.Rows < from.Rows || to.Cols < from.Cols }
+
+// chooseRowsAndColumns keeps those whose units are the most important.
+func chooseRowsAndColumns(from, to data.Size, importance []float32) selection {
+	rowScore, colScore := make([]float32, from.Rows), make([]float32, from.Cols)
+	for unit, score := range importance {
+		rowScore[unit/from.Cols] += score
+		colScore[unit%from.Cols] += score
+	}
+	kept := selection{rows: best(rowScore, to.Rows), cols: best(colScore, to.Cols)}
+	for _, k := range kept.rows {
+		for _, l := range kept.cols {
+			if k == fresh || l == fresh {
+				kept.units = append(kept.units, fresh)
+			} else {
+				kept.units = append(kept.units, k*from.Cols+l)
+			}
+		}
+	}
+	return kept
+}
+
+// best returns the indices of the n highest scores, in their old order, and
 // then fresh for any places left.
-func choose(scores []float32, n int) []int {
+func best(scores []float32, n int) []int {
 	chosen := make([]int, len(scores))
 	for i := range chosen {
 		chosen[i] = i
@@ -125,21 +158,6 @@ func gather(dst, src []float32, cols int, chosen []int) {
 				dst[r*len(chosen)+to] = src[r*cols+from]
 			}
 		}
-	}
-}
-
-// inheritRows copies the chosen rows of src to dst, and draws the fresh ones.
-func inheritRows(dst, src []float32, cols int, chosen []int, rng *rand.Rand) {
-	kept := min(len(chosen), count(src, cols))
-	for to, from := range chosen[:kept] {
-		copy(nth(dst, to, cols), nth(src, from, cols))
-	}
-	if added := len(chosen) - kept; added > 0 {
-		// Long enough to start learning at once, and short enough that all of
-		// them together move the output by about one part in a hundred.
-		share := min(0.15, math.Sqrt(0.01*float64(min(cols, 2*kept))/float64(added)))
-		typical := float64(norm(src)) / math.Sqrt(float64(kept))
-		fillOrthogonal(dst, cols, kept, share*typical, rng)
 	}
 }
 
@@ -178,7 +196,7 @@ func (m *Model) meanInput(sample []float32) []float32 {
 	b, input := newBatch(m, 1), make([]float32, m.shape.pixels())
 	yBar := m.hidden.bar(b.yRoom, means(m.Hidden(sample), m.hidden.size))
 	for i, v := range m.visible {
-		v.down(nth(input, i, v.size), yBar, &b.visible[i].half)
+		v.down(nth(input, i, v.size), yBar, &b.visible[i].scratch)
 	}
 	return input
 }

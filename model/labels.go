@@ -6,11 +6,22 @@ import (
 	"kronoscope/model/internal/kernel"
 )
 
-// A classifier sums its hidden layer out exactly (C 19 and 20, corrected):
+// labels couples a classifier's T classes to its hidden layer, which can then be
+// summed out exactly:
 //
 //	A = C + U X Vᵀ      f_t = d_t + Σ softplus(A + P_t)      p = softmax(f)
-//	r_t = [t is the label] − p_t      S_t = r_t·sigmoid(A + P_t)      H = Σ_t S_t
-//	∂U = H V Xᵀ      ∂V = Hᵀ U X      ∂P_t = S_t      ∂C = H      ∂d_t = r_t
+type labels struct {
+	P *param // T×K×L
+	d *param // T
+}
+
+func declareLabels(m *Model) *labels {
+	s := m.shape
+	return &labels{
+		P: m.declareParam("P", labelWeight, s.Classes, s.Hidden.Rows, s.Hidden.Cols),
+		d: m.declareParam("d", labelBias, s.Classes),
+	}
+}
 
 const (
 	negligible = 1e-8 // an r_t too small to register beside the others in float32
@@ -59,7 +70,8 @@ func (b *batch) classify(slot int) float64 {
 	best := math.Inf(-1)
 	for t := range c.f {
 		var softplus float32
-		if sigmoid := nth(c.sigmoid, t, units); factored {
+		sigmoid := nth(c.sigmoid, t, units)
+		if factored {
 			softplus = kernel.SoftplusFactored(sigmoid, c.expA, nth(c.expP, t, units))
 		} else {
 			kernel.Add(sigmoid, A, nth(labels.P.values, t, units))
@@ -77,43 +89,6 @@ func (b *batch) classify(slot int) float64 {
 		c.p[t] /= total
 	}
 	return best + math.Log(total)
-}
-
-// residual replaces the A of the image just classified by its H. Unless grad is
-// nil, it adds ∂P and ∂d there.
-func (b *batch) residual(slot, label int, grad []float32) {
-	c, labels, units := &b.classes, b.m.labels, b.m.hidden.size
-	H := nth(b.y, slot, units)
-	clear(H)
-	for t, p := range c.p {
-		r := -p
-		if t == label {
-			r++
-		}
-		if math.Abs(r) < negligible {
-			continue
-		}
-		sigmoid := nth(c.sigmoid, t, units)
-		kernel.AddScaled(H, float32(r), sigmoid)
-		if grad != nil {
-			kernel.AddScaled(nth(labels.P.in(grad), t, units), float32(r), sigmoid)
-			labels.d.in(grad)[t] += float32(r)
-		}
-	}
-}
-
-// discriminate adds the exact gradient of Σ log p(label | X) to grad, and
-// returns that sum, negated.
-func (b *batch) discriminate(grad []float32, labels []int) (loss float64) {
-	b.startClassifying()
-	for slot, label := range labels {
-		loss += b.classify(slot) - b.classes.f[label]
-		b.residual(slot, label, grad)
-	}
-	b.addSum(b.m.hidden.bias.in(grad), 1, b.y)
-	s := &b.visible[0]
-	b.m.visible[0].correlate(grad, s.x, b.y, &s.half)
-	return loss
 }
 
 // expectHidden sets y to the mean of the hidden layer given X alone,

@@ -2,34 +2,41 @@ package model
 
 import "kronoscope/model/internal/kernel"
 
-// contrast adds the CD-k gradient of the batch's images to grad: the statistics
-// at the data less those after k Gibbs steps (G 11, and Algorithm 1). Samples
-// drive the chain, and hidden means go into the statistics.
+// contrastive is log p(X), followed by contrastive divergence.
+type contrastive struct{}
+
+func (contrastive) needsLabels() bool { return false }
+
+func (contrastive) ignorance(_ Shape, images spectrum) float64 { return images.power }
+
+// addGradient is CD-k: the statistics at the data less those after k Gibbs steps
+// (G 11, and Algorithm 1). Samples drive the chain, and hidden means go into the
+// statistics. With persistent CD the chain starts from the task's chains unless
+// they are fresh, and ends there.
 //
-// With persistent CD the chain starts from chains unless they are fresh, and
-// ends there. The result estimates the squared distance that its first step covers.
-func (b *batch) contrast(grad []float32, h *Hyper, chains []float32, fresh bool) (moved float64) {
+// The loss estimates the squared distance that the chain's first step covers.
+func (contrastive) addGradient(b *batch, t *task, w float32) (moved float64) {
 	b.up()
-	b.addStatistics(grad, +1, h.LearnVariances)
-	if chains != nil && !fresh {
-		b.exchange(chains, func(x, kept []float32) { copy(x, kept) })
+	b.addStatistics(t.grad, +w, t.LearnVariances)
+	if t.chains != nil && !t.fresh {
+		b.exchange(t.chains, func(x, kept []float32) { copy(x, kept) })
 		b.up()
 	}
-	for k := range h.CD {
+	for k := range t.CD {
 		b.sampleHidden()
 		if k == 0 {
 			moved = b.downAndCompare()
 		} else {
 			b.down()
 		}
-		if !h.MeanVisible {
+		if !t.MeanVisible {
 			b.sampleVisible()
 		}
 		b.up()
 	}
-	b.addStatistics(grad, -1, h.LearnVariances)
-	if chains != nil {
-		b.exchange(chains, func(x, kept []float32) { copy(kept, x) })
+	b.addStatistics(t.grad, -w, t.LearnVariances)
+	if t.chains != nil {
+		b.exchange(t.chains, func(x, kept []float32) { copy(kept, x) })
 	}
 	return moved
 }
@@ -58,9 +65,9 @@ func (b *batch) addStatistics(grad []float32, w float32, variances bool) {
 	b.addSum(hidden.bias.in(grad), w*yBar.factor, yBar.states) // G 12
 	for i, v := range b.m.visible {
 		s := &b.visible[i]
-		x, weight := s.bar.states, w*s.bar.factor                      // w·X̄ = weight·x
-		b.addSum(v.bias.in(grad), weight, x)                           // G 13
-		v.correlate(grad, x, yBar.times(b.yWeighted, weight), &s.half) // G 14 and 15
+		x, weight := s.bar.states, w*s.bar.factor                         // w·X̄ = weight·x
+		b.addSum(v.bias.in(grad), weight, x)                              // G 13
+		v.correlate(grad, x, yBar.times(b.yWeighted, weight), &s.scratch) // G 14 and 15
 	}
 }
 
@@ -68,12 +75,12 @@ func (b *batch) addVarianceStatistics(grad []float32, w float32) {
 	hidden := b.m.hidden
 	yBar := hidden.bar(b.yRoom, b.y)
 	for i, v := range b.m.visible {
-		if s := &b.visible[i]; v.gaussian() {
-			v.down(s.room, yBar, &s.half)
+		if s := &b.visible[i]; v.sd != nil {
+			v.down(s.room, yBar, &s.scratch)
 			v.addVarianceGradient(grad, w, s.x, s.room) // G 16
 		}
 	}
-	if hidden.gaussian() {
+	if hidden.sd != nil {
 		// The mean of (Y − C)² exceeds its value at the mean by Γ², in both
 		// phases alike, so the means serve here too.
 		input := b.yRoom

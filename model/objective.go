@@ -1,0 +1,50 @@
+package model
+
+// objective is something that training maximises.
+type objective interface {
+	needsLabels() bool
+	// addGradient adds w times the gradient, summed over the batch's images, to
+	// the task's. It returns their summed loss. It may overwrite the batch.
+	addGradient(b *batch, t *task, w float32) (loss float64)
+	// ignorance is the loss, for one image, of knowing nothing.
+	ignorance(s Shape, images spectrum) float64
+}
+
+// weighted is one of a model's objectives. Their gradients are added in order,
+// so one that overwrites the images comes last. The first gives a step's loss.
+type weighted struct {
+	objective
+	weight func(*Hyper) float64
+}
+
+// What the kinds of model learn.
+var (
+	ofImages = []weighted{{contrastive{}, whole}}
+	ofLabels = []weighted{{discriminative{}, whole}}
+)
+
+func whole(*Hyper) float64 { return 1 }
+
+// task is what the objectives need beside a batch of images.
+type task struct {
+	*Hyper
+	grad   []float32 // laid out like theta
+	labels []int
+	chains []float32 // of persistent CD, one for each image; nil without it
+	fresh  bool      // the chains have yet to start
+}
+
+// addGradient adds that of all the model's objectives, and returns the loss.
+func (b *batch) addGradient(t *task) (loss float64) {
+	for i, o := range b.m.objectives {
+		w := float32(o.weight(t.Hyper))
+		if w == 0 {
+			continue
+		}
+		own := o.addGradient(b, t, w)
+		if i == 0 {
+			loss = own
+		}
+	}
+	return loss
+}

@@ -1,0 +1,137 @@
+package model
+
+import (
+	"math"
+
+	"kronoscope/model/internal/kernel"
+)
+
+// optimiser turns a batch's gradient into a step. It works a piece of a parameter
+// at a time, on any thread. Its state is the model's delta, which the run file stores.
+type optimiser interface {
+	// step moves the piece. The gradient is summed over the batch, and may be overwritten.
+	step(l *Learner, p *piece, grad []float32)
+}
+
+func (h *Hyper) optimiser() optimiser {
+	if h.Plain {
+		return momentum{}
+	}
+	return stabilised{}
+}
+
+const (
+	labelDecay = 0.01 // ξ₂/ξ₁: P decays this much more slowly than U and V (C 21)
+	usable     = 1e3  // a root mean square beyond this counts as overflow
+	collapsed  = 0.02 // a standard deviation below this counts as collapse
+	pieceSize  = 4096 // values that one thread updates at a time
+)
+
+// decay returns the weight decay of a role's parameters.
+func (h *Hyper) decay(r role) float64 {
+	switch r {
+	case weight:
+		return h.Decay
+	case labelWeight:
+		return h.Decay * labelDecay
+	}
+	return 0
+}
+
+// piece is a stretch of one parameter, and what the last update did to it.
+type piece struct {
+	*param
+	from, to         int // in theta
+	layer            int // the visible layer of a weight
+	squares, stepped float64
+	capped           bool
+	least            float32 // of a standard deviation
+}
+
+func (p *piece) in(flat []float32) []float32 { return flat[p.from:p.to] }
+
+func cutIntoPieces(m *Model) []piece {
+	layerOf := map[*param]int{}
+	for i, v := range m.visible {
+		for _, p := range v.weights() {
+			layerOf[p] = i
+		}
+	}
+	var pieces []piece
+	for _, p := range m.params {
+		n, unit := (len(p.values)+pieceSize-1)/pieceSize, 1
+		if p.role == weight {
+			n, unit = m.visible[layerOf[p]].cut(p)
+		}
+		edge := func(i int) int { return p.from + i*(len(p.values)/unit)/n*unit }
+		for i := range n {
+			pieces = append(pieces, piece{param: p, from: edge(i), to: edge(i + 1), layer: layerOf[p]})
+		}
+	}
+	return pieces
+}
+
+// update takes the step that the shards' gradients call for.
+func (l *Learner) update() Report {
+	job := (*updateJob)(l)
+	if len(l.m.theta) > 2*pieceSize {
+		l.team.Run(len(l.pieces), job)
+	} else {
+		for i := range l.pieces {
+			job.Do(i, 0)
+		}
+	}
+	for _, v := range l.m.visible {
+		v.refreshWeights()
+	}
+	if l.hyper.LearnVariances {
+		l.m.refresh()
+	}
+	return l.report()
+}
+
+type updateJob Learner
+
+func (j *updateJob) Do(i, _ int) {
+	l := (*Learner)(j)
+	p := &l.pieces[i]
+	if p.role == deviation && !l.hyper.LearnVariances {
+		return
+	}
+	l.hyper.optimiser().step(l, p, l.sumShards(p))
+
+	theta := p.in(l.m.theta)
+	p.squares = float64(kernel.Dot(theta, theta))
+	if p.role == deviation {
+		p.least = theta[0]
+		for _, sd := range theta {
+			p.least = min(p.least, sd)
+		}
+	}
+}
+
+// report sums up what the update did to the pieces.
+func (l *Learner) report() Report {
+	var r Report
+	var squares, stepped, weights float64
+	for i := range l.pieces {
+		p := &l.pieces[i]
+		size := float64(p.to - p.from)
+		r.Overflow = r.Overflow || !(p.squares <= usable*usable*size)
+		if p.role == deviation && l.hyper.LearnVariances {
+			r.Overflow = r.Overflow || !(p.least > 0)
+			r.Collapse = r.Collapse || !(p.least > collapsed)
+		}
+		if p.role == weight {
+			squares, stepped, weights = squares+p.squares, stepped+p.stepped, weights+size
+			if p.capped {
+				r.Capped += size
+			}
+		}
+	}
+	r.Capped /= weights
+	if squares > 0 {
+		r.UpdateRatio = math.Sqrt(stepped / squares)
+	}
+	return r
+}

@@ -1,0 +1,93 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+
+	"kronoscope/data"
+)
+
+// Shape fixes the size of every array of a model, and says what it can do.
+type Shape struct {
+	Kind    Kind
+	Image   data.Size // I×J, of one visible layer
+	Layers  int       // visible layers that share the hidden one; 0 means 1
+	Hidden  data.Size // K×L
+	Classes int       // T; only classifiers use it
+}
+
+const (
+	maxSide       = 1 << 12
+	maxLayers     = 64
+	maxParameters = 1 << 24
+)
+
+func (s Shape) parts() parts { return s.Kind.parts() }
+
+// Weights counts the entries of U and V, or of W.
+func (s Shape) Weights() int { return s.layers() * s.parts().coupling.count(s) }
+
+// DenseWeights counts the entries that a full W between the layers would have.
+func (s Shape) DenseWeights() int { return s.layers() * denseKind{}.count(s) }
+
+// FactoredWeights counts the entries that U and V between the layers would have.
+func (s Shape) FactoredWeights() int { return s.layers() * bilinearKind{}.count(s) }
+
+// Parameters counts the weights and biases. It leaves out Σ and Γ, which are
+// often fixed.
+func (s Shape) Parameters() int {
+	n := s.Weights() + area(s.Hidden)
+	if s.Reconstructs() {
+		n += s.pixels()
+	}
+	if s.Predicts() {
+		n += s.Classes * (area(s.Hidden) + 1)
+	}
+	return n
+}
+
+// Check says why no model of this shape can be made, if so.
+func (s Shape) Check() error {
+	switch {
+	case s.Kind.Title() == "":
+		return fmt.Errorf("there is no model called %q", s.Kind)
+	case !within(s.Image) || !within(s.Hidden) || s.Layers < 0 || s.Layers > maxLayers || s.Classes > maxParameters:
+		return fmt.Errorf("no model has images of %v and a hidden layer of %v", s.Image, s.Hidden)
+	case s.Predicts() && s.Classes < 2:
+		return errors.New(s.Kind.Title() + " learns from labels, and needs images of two classes or more; mvgrbm needs none")
+	case s.Layers > 1 && (s.Has("W") || s.Predicts()):
+		return errors.New("only models with U and V that learn no labels take several visible layers, not " + string(s.Kind))
+	case s.Parameters() > maxParameters:
+		return fmt.Errorf("%s with hidden %v on images of %v has %d parameters, and the limit is %d: make hidden or size smaller",
+			s.Kind.Title(), s.Hidden, s.Image, s.Parameters(), maxParameters)
+	}
+	return nil
+}
+
+// fits says why a model of this shape cannot learn from the set, if so.
+func (s Shape) fits(set *data.Set) error {
+	switch {
+	case set == nil || set.Len() == 0:
+		return errors.New("there are no images to train on")
+	case set.Rows != s.layers()*s.Image.Rows || set.Cols != s.Image.Cols:
+		return fmt.Errorf("the model takes images of %dx%d, and these are %dx%d", s.layers()*s.Image.Rows, s.Image.Cols, set.Rows, set.Cols)
+	case s.Predicts() && len(set.Classes) != s.Classes:
+		return fmt.Errorf("the model knows %d classes, and these images have %d", s.Classes, len(set.Classes))
+	}
+	return nil
+}
+
+func (s Shape) layers() int { return max(s.Layers, 1) }
+
+// signed reports whether the images are features of either sign, as those of
+// several layers are, and not shades in [0, 1].
+func (s Shape) signed() bool { return s.layers() > 1 }
+
+// pixels is the length of one image, all layers together.
+func (s Shape) pixels() int { return s.layers() * area(s.Image) }
+
+func area(s data.Size) int { return s.Rows * s.Cols }
+
+func within(s data.Size) bool {
+	return min(s.Rows, s.Cols) >= 1 && max(s.Rows, s.Cols) <= maxSide
+}

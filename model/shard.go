@@ -1,0 +1,124 @@
+package model
+
+import (
+	"math/rand/v2"
+
+	"kronoscope/model/internal/kernel"
+)
+
+// shard holds the gradient of one part of a batch. A batch is always cut
+// the same way and the parts summed in order, whichever threads do the work.
+type shard struct {
+	grad  []float32
+	outer []*outerSum // for each visible layer; where not nil, its weights have no part in grad
+	loss  float64
+}
+
+func newShard(m *Model) *shard {
+	s := &shard{grad: make([]float32, len(m.theta))}
+	for _, v := range m.visible {
+		s.outer = append(s.outer, v.newOuterSum())
+	}
+	return s
+}
+
+// open empties the shard for the gradient that b is about to work out.
+func (s *shard) open(b *batch, pieces []piece) {
+	for i, outer := range s.outer {
+		b.visible[i].scratch.outer = outer
+		if outer != nil {
+			outer.reset()
+		}
+	}
+	for i := range pieces {
+		if p := &pieces[i]; s.outerSumOf(p) == nil {
+			clear(s.grad[p.from:p.to])
+		}
+	}
+}
+
+func (s *shard) outerSumOf(p *piece) *outerSum {
+	if p.role != weight {
+		return nil
+	}
+	return s.outer[p.layer]
+}
+
+// sumShards returns the batch's gradient for one piece.
+func (l *Learner) sumShards(p *piece) []float32 {
+	grad := l.shards[0].grad[p.from:p.to]
+	if l.shards[0].outerSumOf(p) != nil {
+		clear(grad)
+		for _, s := range l.shards[:l.parts] {
+			s.outerSumOf(p).addTo(grad, p.from-p.param.from)
+		}
+		return grad
+	}
+	for _, s := range l.shards[1:l.parts] {
+		kernel.Add(grad, grad, s.grad[p.from:p.to])
+	}
+	return grad
+}
+
+// worker is the memory in which one thread works out its shards. It stays in that
+// core's cache, as memory for each shard would not.
+type worker struct {
+	*batch
+	task   task
+	labels []int
+	shifts rand.PCG
+}
+
+func (l *Learner) prepareShards() {
+	// Each shard reads all the weights and has a gradient of its own, which takes
+	// some images to pay for. Even so, a small batch is worth sharing between two.
+	n := len(l.indices)
+	each, most := l.m.shape.parts().coupling.shardSize(l.m.shape)
+	each = min(each, max((n+1)/2, 8))
+	l.parts = min((n+each-1)/each, most)
+	room := (n + l.parts - 1) / l.parts
+	if len(l.workers) == 0 || len(l.workers[0].labels) < room {
+		l.workers = make([]*worker, l.team.Size())
+		for i := range l.workers {
+			l.workers[i] = &worker{batch: newBatch(l.m, room), labels: make([]int, room)}
+		}
+	}
+	for len(l.shards) < l.parts {
+		l.shards = append(l.shards, newShard(l.m))
+	}
+}
+
+type gradientJob Learner
+
+func (l *gradientJob) Do(part, thread int) {
+	w, out, h := l.workers[thread], l.shards[part], &l.hyper
+	from, to := part*len(l.indices)/l.parts, (part+1)*len(l.indices)/l.parts
+	w.use(to - from)
+	w.shifts.Seed(l.seed, l.step<<8|uint64(part))
+	w.noise.Seed(l.seed, l.step, uint64(part))
+	for _, index := range l.indices[from:to] {
+		kernel.Prefetch(l.set.Bytes(index))
+	}
+	for slot, index := range l.indices[from:to] {
+		w.load(slot, l.set, index, w.drawShift(h.Shift), w.drawShift(h.Shift))
+	}
+	w.task = task{Hyper: h, grad: out.grad, fresh: l.freshChains}
+	if l.m.labels != nil {
+		w.task.labels = w.labels[:w.n]
+		for slot, index := range l.indices[from:to] {
+			w.labels[slot] = l.set.Label(index)
+		}
+	}
+	if len(l.m.chains) > 0 {
+		w.task.chains = l.m.chains[from*l.m.shape.pixels():]
+	}
+	out.open(w.batch, l.pieces)
+	out.loss = w.addGradient(&w.task)
+}
+
+func (w *worker) drawShift(most int) int {
+	if most == 0 {
+		return 0
+	}
+	return int(w.shifts.Uint64()%uint64(2*most+1)) - most
+}

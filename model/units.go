@@ -1,0 +1,99 @@
+package model
+
+import "kronoscope/model/internal/kernel"
+
+// units is a kind of unit. Its methods work on any number of a layer's states,
+// laid end to end. An input is all that a unit receives, its bias included.
+type units interface {
+	describe() Units
+	modelled() bool     // the model gives them a distribution, and so a bias
+	hasDeviation() bool // each has a standard deviation
+	linear() bool       // the mean is the input
+
+	// mean turns inputs into the units' means, in place (G 6 and 7).
+	mean(input []float32)
+	// sample replaces means by a draw.
+	sample(l *layer, mean []float32, noise *kernel.Noise)
+	// energy is that of one state of the layer alone, up to a constant.
+	energy(l *layer, x []float32, bar scaled) float32
+	// logPartition sums or integrates the layer out, given one input, up to a
+	// constant. It may overwrite the input and the room.
+	logPartition(l *layer, input, room []float32) float32
+
+	// gain scales the gradients that reach these units, at a noise of that variance.
+	gain(variance float64) float64
+	// startVisible chooses how a visible layer sees pixels, and its first bias.
+	startVisible(v *visible, pixels pixelStats)
+}
+
+// pixelStats describes one layer of the training images.
+type pixelStats struct {
+	mean   []float32
+	sd     float32 // about the mean image, over all pixels
+	signed bool    // they are features, not shades in [0, 1]
+}
+
+// layer is a matrix of units, with their parameters.
+type layer struct {
+	units     units
+	size      int
+	bias      *param    // B or C; nil unless the units are modelled
+	sd        *param    // Σ or Γ; nil unless the units have one
+	precision []float32 // 1/sd²
+	uniform   bool      // every unit has the same sd
+}
+
+func (l *layer) refreshPrecision() {
+	if l.sd == nil {
+		return
+	}
+	if l.precision == nil {
+		l.precision = make([]float32, l.size)
+	}
+	l.uniform = true
+	for i, sd := range l.sd.values {
+		l.precision[i] = 1 / (sd * sd)
+		l.uniform = l.uniform && sd == l.sd.values[0]
+	}
+}
+
+// scaled is some states times a factor, which is left to be applied where that is cheapest.
+type scaled struct {
+	states []float32
+	factor float32
+}
+
+// times returns w times the scaled states: in room, unless they need no change.
+func (s scaled) times(room []float32, w float32) []float32 {
+	if w*s.factor == 1 {
+		return s.states
+	}
+	kernel.Scale(room[:len(s.states)], w*s.factor, s.states)
+	return room[:len(s.states)]
+}
+
+// scaledBar returns X̄ = X/Σ². It needs room only where Σ differs from unit to unit.
+func (l *layer) scaledBar(room, x []float32) scaled {
+	switch {
+	case l.sd == nil:
+		return scaled{x, 1}
+	case l.uniform:
+		return scaled{x, l.precision[0]}
+	}
+	for i := 0; i < len(x); i += l.size {
+		kernel.Times(room[i:i+l.size], x[i:i+l.size], l.precision)
+	}
+	return scaled{room[:len(x)], 1}
+}
+
+// bar returns X̄ multiplied out, which may be x itself.
+func (l *layer) bar(room, x []float32) []float32 { return l.scaledBar(room, x).times(room, 1) }
+
+// addBias completes the input that the other layer sends.
+func (l *layer) addBias(input []float32) {
+	for i := 0; i < len(input); i += l.size {
+		kernel.Add(input[i:i+l.size], input[i:i+l.size], l.bias.values)
+	}
+}
+
+func (l *layer) sample(mean []float32, noise *kernel.Noise) { l.units.sample(l, mean, noise) }
