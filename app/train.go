@@ -99,6 +99,9 @@ func (f *trainFlags) start(cmd *cobra.Command) (*data.Dataset, *train.Trainer, e
 	if err != nil {
 		return nil, nil, err
 	}
+	if warning := r.KernelWarning(); warning != "" && f.replay != "" {
+		warn(cmd, "%s", warning)
+	}
 	t, err := begin(d, r, f.settings.options())
 	return d, t, err
 }

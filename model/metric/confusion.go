@@ -2,6 +2,7 @@ package metric
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -50,19 +51,39 @@ func Classify(ctx context.Context, m *model.Model, train, test *data.Set, thread
 	if test.Classes == nil {
 		return nil, nil
 	}
+	if shape := m.Shape(); shape.Predicts() {
+		if len(test.Classes) != shape.Classes {
+			return nil, fmt.Errorf("the model knows %d classes, and the test images have %d", shape.Classes, len(test.Classes))
+		}
+	} else if labelled, err := sameClasses(train, test); !labelled {
+		return nil, err
+	}
+	predicted, err := Predict(ctx, m, train, test, threads)
+	if err != nil {
+		return nil, err
+	}
+	return newConfusion(test, predicted), nil
+}
+
+// Predict returns the class that [Classify] gives each image, labelled or not, as an
+// index into the classes of the training images.
+func Predict(ctx context.Context, m *model.Model, train, images *data.Set, threads int) ([]int, error) {
+	if err := checkInput(m, "images", images); err != nil {
+		return nil, err
+	}
 	shape := m.Shape()
 	if !shape.Predicts() {
 		if err := checkInput(m, "training images", train); err != nil {
 			return nil, err
 		}
-		return nearestNeighbour(ctx, train, test, threads, shape.Hidden.Rows*shape.Hidden.Cols, m.Hidden)
+		if train.Classes == nil {
+			return nil, errors.New("the training images have no labels to predict")
+		}
+		return nearestClasses(ctx, train, images, threads, shape.Hidden.Rows*shape.Hidden.Cols, m.Hidden)
 	}
-	if len(test.Classes) != shape.Classes {
-		return nil, fmt.Errorf("the model knows %d classes, and the test images have %d", shape.Classes, len(test.Classes))
-	}
-	predicted := make([]int, test.Len())
-	err := eachChunk(ctx, test, threads, func(from int, images []float32) {
-		for p := range slices.Chunk(m.Classify(images), shape.Classes) {
+	predicted := make([]int, images.Len())
+	err := eachChunk(ctx, images, threads, func(from int, some []float32) {
+		for p := range slices.Chunk(m.Classify(some), shape.Classes) {
 			predicted[from] = max(slices.Index(p, slices.Max(p)), 0)
 			from++
 		}
@@ -70,7 +91,7 @@ func Classify(ctx context.Context, m *model.Model, train, test *data.Set, thread
 	if err != nil {
 		return nil, err
 	}
-	return newConfusion(test, predicted), nil
+	return predicted, nil
 }
 
 // ClassifyPixels is the baseline for [Classify]: 1-NN on raw pixels.
@@ -78,16 +99,43 @@ func ClassifyPixels(ctx context.Context, train, test *data.Set, threads int) (*C
 	if err := checkPair(train, test); err != nil {
 		return nil, err
 	}
-	return nearestNeighbour(ctx, train, test, threads, train.Rows*train.Cols, func(images []float32) []float32 { return images })
+	if labelled, err := sameClasses(train, test); !labelled {
+		return nil, err
+	}
+	predicted, err := nearestClasses(ctx, train, test, threads, train.Rows*train.Cols, unchanged)
+	if err != nil {
+		return nil, err
+	}
+	return newConfusion(test, predicted), nil
 }
 
-func nearestNeighbour(ctx context.Context, train, test *data.Set, threads, width int, features func([]float32) []float32) (*Confusion, error) {
-	if train.Classes == nil || test.Classes == nil {
-		return nil, nil
+func unchanged(images []float32) []float32 { return images }
+
+// sameClasses reports whether both sets have labels that can be compared. Labels
+// that cannot are an error.
+func sameClasses(train, test *data.Set) (bool, error) {
+	switch {
+	case train == nil:
+		return false, errors.New("there are no training images")
+	case train.Classes == nil || test.Classes == nil:
+		return false, nil
+	case !slices.Equal(train.Classes, test.Classes):
+		return false, fmt.Errorf("the training images have the classes %q, and the test images %q", train.Classes, test.Classes)
 	}
-	if !slices.Equal(train.Classes, test.Classes) {
-		return nil, fmt.Errorf("the training images have the classes %q, and the test images %q", train.Classes, test.Classes)
+	return true, nil
+}
+
+// nearestClasses returns the class of each image's nearest training image.
+func nearestClasses(ctx context.Context, train, images *data.Set, threads, width int, features func([]float32) []float32) ([]int, error) {
+	found, err := nearestImages(ctx, train, images, threads, width, features)
+	for i, neighbour := range found {
+		found[i] = train.Label(neighbour)
 	}
+	return found, err
+}
+
+// nearestImages returns the index of the training image whose features are nearest to each image's.
+func nearestImages(ctx context.Context, train, images *data.Set, threads, width int, features func([]float32) []float32) ([]int, error) {
 	rows := func(set *data.Set) nearest.Rows {
 		return nearest.Rows{Count: set.Len(), Width: width, Fill: func(dst kernel.Matrix, from int) {
 			for done := 0; done < dst.Rows; done += chunk {
@@ -97,12 +145,9 @@ func nearestNeighbour(ctx context.Context, train, test *data.Set, threads, width
 			}
 		}}
 	}
-	predicted, err := nearest.FindRows(ctx, rows(train), rows(test), threads, nil)
+	found, err := nearest.FindRows(ctx, rows(train), rows(images), threads, nil)
 	if err != nil {
 		return nil, err
 	}
-	for i, neighbour := range predicted {
-		predicted[i] = train.Label(neighbour)
-	}
-	return newConfusion(test, predicted), nil
+	return found, nil
 }

@@ -67,6 +67,21 @@ func Sample(set *data.Set, n int) *data.Set {
 	return set.Subset(indices)
 }
 
+// Features returns the means of the hidden layer for each image of the set.
+func Features(ctx context.Context, m *model.Model, set *data.Set, threads int) ([][]float32, error) {
+	if err := checkInput(m, "images", set); err != nil {
+		return nil, err
+	}
+	hidden, features := m.Shape().Hidden, make([][]float32, set.Len())
+	err := eachChunk(ctx, set, threads, func(from int, images []float32) {
+		copy(features[from:], slices.Collect(slices.Chunk(m.Hidden(images), hidden.Rows*hidden.Cols)))
+	})
+	if err != nil {
+		return nil, err
+	}
+	return features, nil
+}
+
 // ReconstructionError returns the mean of ‖X − X′‖/‖X‖ over the set, leaving out
 // all-black images. X′ is not clamped. It fails for a model that reconstructs nothing.
 func ReconstructionError(ctx context.Context, m *model.Model, set *data.Set, threads int) (float64, error) {

@@ -91,7 +91,7 @@ func (t *Trainer) change(c Choice) error {
 	}
 	moves := s.Hidden != t.run.Settings.Hidden || s.Noise != t.run.Settings.Noise
 	if moves {
-		t.measure()
+		t.record()
 	}
 	t.guard.beforeChange(t)
 	t.run.Trouble = nil
@@ -99,7 +99,7 @@ func (t *Trainer) change(c Choice) error {
 		return err
 	}
 	if moves {
-		t.measure()
+		t.record()
 	}
 	t.settle()
 	return nil

@@ -1,12 +1,10 @@
 package train
 
 import (
-	"context"
 	"math"
+	"slices"
 
-	"kronoscope/data"
 	"kronoscope/model"
-	"kronoscope/model/metric"
 )
 
 // Point is one measurement along a run. Every figure in it is finite.
@@ -26,36 +24,26 @@ type Point struct {
 
 	LoopGain float64 `json:"loop_gain,omitzero"`
 	// EnergyGap is the mean free energy of held-out images less that of training
-	// images. It grows as a generative model overfits. Classifiers leave it 0.
+	// images. It grows as a generative model overfits. Other models leave it 0.
 	EnergyGap float64 `json:"energy_gap,omitzero"`
-}
-
-// Probe returns the images of a set that a model's curve is measured on. An
-// error rate takes more of them than a mean error does.
-func Probe(set *data.Set, kind model.Kind) *data.Set {
-	if kind.Classifier() {
-		return metric.Sample(set, 1000)
-	}
-	return metric.Sample(set, 500)
 }
 
 const (
 	pointsPerRun = 60    // once the first quick changes are over
 	leastBetween = 10000 // images between two of those, or an epoch, so that measuring stays cheap
 	maxPoints    = 1200  // a curve is thinned to half of this when it gets there
-	ruinousError = 100
 )
 
 // recorder decides when the curve gets a point, and gathers what goes into it.
 type recorder struct {
-	train, heldOut *data.Set
-	fresh          bool // the last point is of the model as it is now
-	steps          int  // since then
-	ratio, capped  float64
+	probes        probes
+	fresh         bool // the last point is of the model as it is now
+	steps         int  // since then
+	ratio, capped float64
 }
 
-func newRecorder(p Parts, kind model.Kind) recorder {
-	return recorder{train: Probe(p.Train, kind), heldOut: Probe(p.HeldOut(), kind)}
+func newRecorder(p Parts, kind model.Kind, threads int) recorder {
+	return recorder{probes: probes{Probe(p.Train, kind), Probe(p.HeldOut(), kind), threads}}
 }
 
 func (c *recorder) note(report model.Report) {
@@ -75,48 +63,36 @@ func (c *recorder) due(r *Run) bool {
 	return int64(c.steps) >= max(1, min(r.Step/3, images/int64(min(r.Settings.Batch, r.Data.Train))))
 }
 
-// measure adds a point to the curve, unless it has one for this state. A model
-// that proves to be ruined is rolled back.
-func (t *Trainer) measure() {
-	r, c := &t.run, &t.curve
-	if c.fresh || t.options.NoCurve {
+// record adds a point to the curve, unless it has one for this state.
+func (t *Trainer) record() {
+	if t.curve.fresh || t.options.NoCurve {
 		return
 	}
+	t.run.Curve = t.curve.extended(t.Snapshot())
+	t.curve.restart(&t.run)
+}
+
+// extended returns the snapshot's curve with a point for it, if its figures are finite.
+func (c *recorder) extended(r *Run) []Point {
 	p := Point{Step: r.Step, Epoch: r.Epoch(), Seconds: r.Seconds, Rate: r.Rate()}
 	if c.steps > 0 {
 		p.UpdateRatio, p.Capped = c.ratio/float64(c.steps), c.capped/float64(c.steps)
 	} else if n := len(r.Curve); n > 0 {
 		p.UpdateRatio, p.Capped = r.Curve[n-1].UpdateRatio, r.Curve[n-1].Capped
 	}
-	c.fill(&p, t.learner.Snapshot(nil), t.options.Threads)
-
-	finite := !math.IsNaN(0 * (p.Train + p.Test + p.LoopGain + p.EnergyGap))
-	if ruined := !finite || p.Train > ruinousError; ruined && r.Step > t.guard.good.step {
-		t.rollBack(false)
-		return
+	for _, measure := range measures {
+		if measure.applies(r.Shape()) {
+			measure.take(&p, r.Model, c.probes)
+		}
 	}
-	if finite {
-		r.Curve = append(r.Curve, p)
+	if math.IsNaN(0 * (p.Train + p.Test + p.LoopGain + p.EnergyGap)) {
+		return r.Curve
 	}
-	if len(r.Curve) >= maxPoints {
-		r.Curve = thin(r.Curve, maxPoints/2, func(p Point) int64 { return p.Step })
+	curve := append(slices.Clip(r.Curve), p)
+	if len(curve) >= maxPoints {
+		return thin(curve, maxPoints/2, func(p Point) int64 { return p.Step })
 	}
-	c.restart(r)
-}
-
-func (c *recorder) fill(p *Point, m *model.Model, threads int) {
-	ctx := context.Background() // so nothing below can fail
-	if m.Shape().Kind.Classifier() {
-		train, _ := metric.Classify(ctx, m, nil, c.train, threads)
-		test, _ := metric.Classify(ctx, m, nil, c.heldOut, threads)
-		p.Train, p.Test = 1-train.Accuracy(), 1-test.Accuracy()
-		return
-	}
-	p.Train, _ = metric.ReconstructionError(ctx, m, c.train, threads)
-	p.Test, _ = metric.ReconstructionError(ctx, m, c.heldOut, threads)
-	train, _ := metric.FreeEnergy(ctx, m, c.train, threads)
-	test, _ := metric.FreeEnergy(ctx, m, c.heldOut, threads)
-	p.EnergyGap, p.LoopGain = test-train, m.LoopGain()
+	return curve
 }
 
 // thin returns a new list of at most n+1 of the items, the first and last among

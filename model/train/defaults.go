@@ -19,13 +19,17 @@ type Choice struct {
 // in order. Defaults follow the chosen model and preset, and the number, size
 // and classes of the images.
 func Resolve(d *data.Dataset, choices ...Choice) (Settings, error) {
+	if err := checkData(d); err != nil {
+		return Settings{}, err
+	}
 	s := Settings{Model: model.MVGRBM, Preset: presetDefault, Seed: 1}
 	if err := s.choose(choices); err != nil {
 		return Settings{}, err
 	}
 	train, _ := d.Split(s.Seed)
 	info := describe(d, train.Len())
-	if s = defaults(s, info); s.Preset == presetDefault && s.Model == model.RBM && grey(train) {
+	s = defaults(s, info)
+	if s.Preset == presetDefault && s.Model == model.RBM && grey(train) {
 		s.Visible = visibleMean // otherwise draws do well, and their zeros save work
 	}
 	if err := s.choose(choices); err != nil {
@@ -53,45 +57,61 @@ func (s *Settings) choose(choices []Choice) error {
 // fewImages is the size of a training set below which models are held back more.
 const fewImages = 5000
 
-// defaults returns the recipe for the model, preset, seed and any hidden size of chosen.
-func defaults(chosen Settings, d Data) Settings {
-	s := Settings{
-		Model: chosen.Model, Preset: chosen.Preset, Seed: chosen.Seed,
-		// The MVGRBM paper's 15×15 for 28×28 images, in proportion.
-		Hidden: scaled(d.Image, 15.0/28), Rate: 0.05, Momentum: 0.9, Decay: 1e-4, Batch: min(100, d.Train),
-		CD: 1, Visible: visibleSampled, Noise: 0.3, Variances: variancesFixed, Schedule: scheduleConstant,
-	}
-	s.Epochs = epochsFor(6000, s.Batch, d.Train)
+// recipe changes the common defaults in s to suit one kind of model. Of the chosen
+// settings it may read the hidden size, which is zero unless one was chosen.
+type recipe func(s *Settings, chosen Settings, d Data)
 
-	switch s.Model {
-	case model.MVGRBM:
+var recipes = map[model.Kind]recipe{
+	model.MVGRBM: func(s *Settings, chosen Settings, d Data) {
 		if d.Train < fewImages {
 			s.Noise = noiseFor(cmp.Or(chosen.Hidden, s.Hidden), d.Image)
 		}
-	case model.MVRBM:
+	},
+	model.MVRBM: func(s *Settings, _ Settings, d Data) {
 		s.Hidden, s.Rate, s.Visible = scaled(d.Image, 25.0/28), 0.01, visibleMean
-	case model.RBM:
+	},
+	model.RBM: func(s *Settings, _ Settings, d Data) {
 		s.Rate, s.Epochs = 0.02, max(10, epochsFor(3000, s.Batch, d.Train))
-	case model.IGBRBM:
+	},
+	model.IGBRBM: func(s *Settings, _ Settings, d Data) {
 		s.Rate, s.Epochs = 0.02, max(10, epochsFor(3000, s.Batch, d.Train))
 		s.Noise, s.Variances = 1, variancesLearned
-	case model.ClassMVRBM:
+	},
+	model.ClassMVRBM: func(s *Settings, _ Settings, d Data) {
 		s.asClassifier(d)
 		s.Hidden, s.Rate, s.Epochs = data.Size{Rows: 28, Cols: 28}, 0.04, max(40, epochsFor(300_000, 1, d.Train))
-	case model.ClassRBM:
+	},
+	model.ClassRBM: func(s *Settings, _ Settings, d Data) {
 		s.asClassifier(d)
 		s.Hidden, s.Rate, s.Epochs = data.Size{Rows: 20, Cols: 20}, 0.02, max(20, epochsFor(150_000, 1, d.Train))
+	},
+}
+
+// defaults returns the settings for the model, preset, seed and any hidden size of chosen.
+func defaults(chosen Settings, d Data) Settings {
+	s := absentSettings()
+	s.Model, s.Preset, s.Seed = chosen.Model, chosen.Preset, chosen.Seed
+	s.Hidden = scaled(d.Image, 15.0/28) // the MVGRBM paper's 15×15 for 28×28 images, in proportion
+	s.Rate, s.Momentum, s.Decay, s.Noise, s.Batch = 0.05, 0.9, 1e-4, 0.3, min(100, d.Train)
+	s.Epochs = epochsFor(6000, s.Batch, d.Train)
+	if suit := recipes[s.Model]; suit != nil {
+		suit(&s, chosen, d)
 	}
-	if d.Layers > 1 {
-		s.Hidden, s.Noise, s.Rate, s.Schedule, s.Epochs = scaled(d.Image, 2), 0.5, 0.08, scheduleCosine, 30
-		if s.Model == model.MVRBM {
-			s.Rate = 0.4
-		}
+	if d.multimodal() {
+		s.asMultimodal(d)
 	}
 	if s.Preset == presetPaper {
-		s.asPublished()
+		s.asPublished(d)
 	}
 	return s
+}
+
+// asMultimodal suits layers of signed features, such as those of super-resolution.
+func (s *Settings) asMultimodal(d Data) {
+	s.Hidden, s.Noise, s.Rate, s.Schedule, s.Epochs = scaled(d.Image, 2), 0.5, 0.08, scheduleCosine, 30
+	if d.shape(*s).VisibleUnits().Bounded() {
+		s.Rate = 0.4
+	}
 }
 
 // noiseFor raises σ for a hidden layer of under a fifth of the image. Faint
@@ -118,9 +138,9 @@ func (s *Settings) asClassifier(d Data) {
 
 // asPublished takes the defaults of each paper's Algorithm 1. The baselines
 // follow the paper that they appear in.
-func (s *Settings) asPublished() {
+func (s *Settings) asPublished(d Data) {
 	s.Momentum, s.Schedule, s.Visible = 0.5, scheduleConstant, visibleSampled
-	if s.Model.Classifier() {
+	if d.shape(*s).Predicts() {
 		s.Rate, s.Decay, s.Epochs = 0.01, 1e-3, 100
 		return
 	}

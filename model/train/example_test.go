@@ -9,7 +9,31 @@ import (
 	"kronoscope/model/train"
 )
 
-// Train an MVGRBM on the embedded MNIST, measure it, and read its weights.
+// The README shows this example; a test keeps the two alike.
+func ExampleFit() {
+	ctx := context.Background()
+	digits, err := data.Open(ctx, data.Source{Data: "mnist", TrainPerClass: 500}, nil)
+	check(err)
+	training, test := digits.Split(1)
+	rbm, err := train.Fit(ctx, training, train.Settings{Model: "mvgrbm", Epochs: 20})
+	check(err)
+	features, err := rbm.Features(ctx, test)
+	check(err)
+	predicted, err := rbm.Predict(ctx, test)
+	check(err)
+	result, err := rbm.Evaluate(ctx, test)
+	check(err)
+	fmt.Printf("%d features; the first digit is a %s; accuracy %.1f\n", len(features[0]), predicted[0], *result.Accuracy)
+	// Output: 225 features; the first digit is a 7; accuracy 0.9
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+// Drive a trainer, measure its run, and read the weights.
 func Example() {
 	ctx := context.Background()
 	digits, err := data.Open(ctx, data.Source{Data: "mnist", TrainPerClass: 500}, nil)

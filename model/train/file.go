@@ -47,6 +47,9 @@ func (r *Run) Save(path string) error {
 }
 
 func (r *Run) encode(content *bytes.Buffer) error {
+	if err := r.checkWhole(); err != nil {
+		return err
+	}
 	archive := zip.NewWriter(content)
 	w, err := archive.Create(recordName)
 	if err != nil {
@@ -117,7 +120,7 @@ func decode(archive *zip.Reader, arrays bool) (*Run, error) {
 	}
 	// A newer format may give other fields other types, so its version is
 	// looked at before any complaint about those.
-	rec := record{Run: &Run{}}
+	rec := record{Run: &Run{Start: absentSettings(), Settings: absentSettings()}}
 	err = json.Unmarshal(text, &rec)
 	if err != nil && rec.Format == 0 {
 		var version struct{ Format int }
@@ -142,7 +145,8 @@ func decode(archive *zip.Reader, arrays bool) (*Run, error) {
 		if err != nil {
 			return damaged(err)
 		}
-		if r.Model, err = model.FromArrays(r.Data.shape(r.Settings), all); err != nil {
+		r.Model, err = model.FromArrays(r.Shape(), all)
+		if err != nil {
 			return damaged(err)
 		}
 	}

@@ -11,6 +11,9 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"kronoscope/data"
+	"kronoscope/model/internal/kernel"
 )
 
 func throughFile(t *testing.T, r *Run) *Run {
@@ -29,7 +32,8 @@ func TestARunComesBackWhole(t *testing.T) {
 	r.Name = "first try"
 	again := throughFile(t, r)
 	checkSame(t, "opened", again, r)
-	if again.Model, r.Model, r.Planned = nil, nil, nil; !reflect.DeepEqual(again, r) {
+	again.Model, r.Model, r.Planned = nil, nil, nil
+	if !reflect.DeepEqual(again, r) {
 		t.Errorf("got  %+v\nwant %+v", again, r)
 	}
 }
@@ -112,6 +116,60 @@ func TestBadFilesAreExplained(t *testing.T) {
 		if err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "bad.npz") || errors.As(err, new(*SettingError)) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestAFileMayLackASetting(t *testing.T) {
+	absent := absentSettings()
+	must(t, absent.check())
+	trainer := opened(t)(New(spots(t), absent, Options{}))
+	var whole bytes.Buffer
+	must(t, trainer.Snapshot().encode(&whole))
+	for _, row := range table {
+		if row.Get(absent) != row.absent {
+			t.Errorf("%s is %q where absent, and its row says %q", row.Name, row.Get(absent), row.absent)
+		}
+		content := rewritten(t, whole.Bytes(), recordName, func(b []byte) []byte {
+			return bytes.ReplaceAll(b, []byte(`"`+row.Name+`":`), []byte(`"unknown":`))
+		})
+		path := filepath.Join(t.TempDir(), "old.npz")
+		must(t, os.WriteFile(path, content, 0o600))
+		r, err := Open(path)
+		if err != nil || r.Start != absent || r.Settings != absent {
+			t.Errorf("without %s it opens as %+v, %v", row.Name, r, err)
+		}
+	}
+}
+
+func TestOldFilesGetAKindOfData(t *testing.T) {
+	r, err := OpenRecord(filepath.Join("testdata", "format1-mvgrbm.npz"))
+	must(t, err)
+	patches, err := OpenRecord(filepath.Join("testdata", "super-resolution-1.npz"))
+	must(t, err)
+	if r.Data.Kind != data.Images || patches.Data.Kind != data.SuperResolution {
+		t.Errorf("the kinds are %q and %q", r.Data.Kind, patches.Data.Kind)
+	}
+}
+
+func TestARunKnowsItsKernels(t *testing.T) {
+	names, d := kernel.Available(), spots(t)
+	if len(names) < 2 {
+		t.Skip("this processor has one kernel")
+	}
+	defer kernel.Use(kernel.Name()) //nolint:errcheck // it is in use now
+	must(t, kernel.Use(names[1]))
+	trainer := begin(t, d, "epochs=2")
+	trainer.Step()
+	r := throughFile(t, trainer.Snapshot())
+	if r.Kernel != names[1] || r.KernelWarning() != "" {
+		t.Errorf("its kernel is %q, with the warning %q", r.Kernel, r.KernelWarning())
+	}
+	must(t, kernel.Use("go"))
+	if !strings.Contains(r.KernelWarning(), "KRONOSCOPE_KERNEL="+names[1]) {
+		t.Errorf("under another kernel the warning is %q", r.KernelWarning())
+	}
+	if got := opened(t)(Resume(d, r, Options{})).Train(t.Context(), nil).Kernel; got != names[1]+"+go" {
+		t.Errorf("resumed, its kernel is %q", got)
 	}
 }
 

@@ -61,7 +61,8 @@ func (g *guard) watch(t *Trainer, report model.Report) bool {
 		return false
 	}
 	g.steps++
-	if g.loss += report.Loss; g.steps < probation {
+	g.loss += report.Loss
+	if g.steps < probation {
 		return true
 	}
 	low := g.lossIsLow(&t.run.Settings)
@@ -102,7 +103,7 @@ func (t *Trainer) rollBack(collapse bool) {
 	r.Trouble = trouble
 	t.guard.reset(t)
 	t.curve.restart(r)
-	t.measure()
+	t.record()
 	t.settle()
 }
 
@@ -111,7 +112,7 @@ func explain(r *Run, collapse bool) *Trouble {
 	t := &Trouble{Epoch: r.Epoch()}
 	tooHigh := s.Rate*(1-usual.Momentum) > 3*usual.Rate*(1-s.Momentum)
 	switch {
-	case s.Preset == presetPaper && s.Variances == variancesLearned && s.Model.GaussianVisible() && (collapse || !tooHigh):
+	case s.Preset == presetPaper && s.Variances == variancesLearned && r.Shape().Has("Sigma") && (collapse || !tooHigh):
 		t.Cause = "The σ of a pixel that never varies fell towards zero, as nothing in the published algorithm stops it, and dividing by σ² blew the weights up."
 		t.Advice = "Fix the variances and lower the rate, or start again from the default preset."
 		t.Remedy = []Choice{{"variances", variancesFixed}, {"lr", rounded(s.Rate / 100)}}
@@ -119,7 +120,7 @@ func explain(r *Run, collapse bool) *Trouble {
 		t.Cause = fmt.Sprintf("With momentum %v the steps piled up until the weights blew up.", s.Momentum)
 		t.Advice = fmt.Sprintf("Lower the momentum to %v.", usual.Momentum)
 		t.Remedy = []Choice{{"momentum", formatNumber(usual.Momentum)}}
-	case s.Persistent && !tooHigh && s.Model.GaussianHidden():
+	case s.Persistent && !tooHigh && r.Shape().Linear():
 		t.Cause = "The loop gain passed 1, so the persistent chains grew without end."
 		t.Advice = "Turn persistent CD off."
 		t.Remedy = []Choice{{"persistent", "false"}}

@@ -27,7 +27,7 @@ type Live struct {
 	published, measured time.Time
 	measuring           time.Duration // what the last point of the curve cost
 	history             []*Run
-	speed               speedometer
+	speed               rateMeter
 	waiting             []chan struct{} // calls of Sync
 }
 
@@ -157,7 +157,7 @@ func (l *Live) loop() {
 	defer timer.Stop()
 	for !l.closed {
 		if l.wait(timer) {
-			l.obey()
+			l.runCommands()
 		} else {
 			l.advance()
 		}
@@ -187,7 +187,7 @@ func (l *Live) wait(timer *time.Timer) bool {
 	}
 }
 
-func (l *Live) obey() {
+func (l *Live) runCommands() {
 	l.mu.Lock()
 	commands := l.pending
 	l.pending = nil
@@ -203,7 +203,7 @@ func (l *Live) obey() {
 		}
 	} else {
 		l.playing = false
-		l.t.measure()
+		l.t.record()
 	}
 	l.publish()
 	for _, applied := range l.waiting {
@@ -218,7 +218,7 @@ func (l *Live) advance() {
 	now, r := time.Now(), &l.t.run
 	if before < l.pauseAt && r.Seen >= l.pauseAt {
 		l.playing, l.pauseAt = false, 0
-		l.t.measure()
+		l.t.record()
 		l.publish()
 		return
 	}
@@ -239,7 +239,7 @@ func (l *Live) advance() {
 	}
 	// Extra points keep the curve moving, for a tenth of the time at most.
 	if now.Sub(l.measured) >= max(measureEvery, 10*l.measuring) {
-		l.t.measure()
+		l.t.record()
 		l.measured, l.measuring = time.Now(), time.Since(now)
 		l.playing = r.Status == Interrupted
 	}
@@ -253,21 +253,21 @@ func (l *Live) publish() {
 	l.published = now
 }
 
-// speedometer averages the rate of progress over half a second or so.
-type speedometer struct {
+// rateMeter averages the rate of progress over half a second or so.
+type rateMeter struct {
 	since time.Time
 	seen  int64
 	speed float64
 }
 
-func (s *speedometer) read(now time.Time, seen int64, playing bool) float64 {
+func (s *rateMeter) read(now time.Time, seen int64, playing bool) float64 {
 	switch elapsed := now.Sub(s.since); {
 	case !playing:
-		*s = speedometer{}
+		*s = rateMeter{}
 	case s.since.IsZero() || seen < s.seen:
 		s.since, s.seen = now, seen
 	case elapsed >= 500*time.Millisecond:
-		*s = speedometer{now, seen, float64(seen-s.seen) / elapsed.Seconds()}
+		*s = rateMeter{now, seen, float64(seen-s.seen) / elapsed.Seconds()}
 	}
 	return s.speed
 }

@@ -55,7 +55,8 @@ func TestPaceAndPausesSetTheTimeAlone(t *testing.T) {
 		if epoch := paused.Run.Epoch(); epoch < 95 || epoch > 125 {
 			t.Errorf("half the time covered %v epochs, not a quarter of 400", epoch)
 		}
-		if time.Sleep(time.Minute); l.Latest().Run.Step != paused.Run.Step {
+		time.Sleep(time.Minute)
+		if l.Latest().Run.Step != paused.Run.Step {
 			t.Error("it trained while paused")
 		}
 		l.Play()

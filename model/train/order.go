@@ -4,22 +4,23 @@ import (
 	"math/rand/v2"
 
 	"kronoscope/data"
+	"kronoscope/model"
 )
 
 // order deals out training images. Each epoch's order follows from the seed and
 // the epoch's number alone, so a resumed run has no generator to restore.
 type order struct {
-	seed    uint64
-	epoch   int64
-	indices []int
-	classes [][]int // the images of each class, if batches are balanced
-	piles   [][]int // the same, as shuffled
-	rng     rand.PCG
+	seed     uint64
+	epoch    int64
+	indices  []int
+	classes  [][]int // the images of each class, if batches are balanced
+	shuffled [][]int // the same, in this epoch's order
+	rng      rand.PCG
 }
 
 func newOrder(set *data.Set, s Settings) order {
 	o := order{seed: s.Seed, epoch: -1, indices: make([]int, set.Len())}
-	if !s.Model.Classifier() {
+	if !(model.Shape{Kind: s.Model}).Predicts() {
 		return o
 	}
 	members := make([][]int, len(set.Classes))
@@ -28,7 +29,7 @@ func newOrder(set *data.Set, s Settings) order {
 	}
 	for _, class := range members {
 		if len(class) > 0 {
-			o.classes, o.piles = append(o.classes, class), append(o.piles, make([]int, len(class)))
+			o.classes, o.shuffled = append(o.classes, class), append(o.shuffled, make([]int, len(class)))
 		}
 	}
 	return o
@@ -56,13 +57,13 @@ func (o *order) deal(epoch int64) {
 	// The classes take turns, so a batch of 2T holds two images of each. A class
 	// that runs out is shuffled and dealt again.
 	for i := range o.indices {
-		turn, class := i/len(o.piles), i%len(o.piles)
-		pile := o.piles[class]
-		if turn%len(pile) == 0 {
-			copy(pile, o.classes[class])
-			o.shuffle(pile)
+		turn, class := i/len(o.shuffled), i%len(o.shuffled)
+		queue := o.shuffled[class]
+		if turn%len(queue) == 0 {
+			copy(queue, o.classes[class])
+			o.shuffle(queue)
 		}
-		o.indices[i] = pile[turn%len(pile)]
+		o.indices[i] = queue[turn%len(queue)]
 	}
 }
 

@@ -72,8 +72,8 @@ func (r *Run) Evaluate(ctx context.Context, train, test *data.Set, threads int) 
 }
 
 func (r *Run) checkMeasurable(test *data.Set) error {
-	if r == nil || r.Model == nil {
-		return errors.New("the run has no model to measure: read it with Open, since OpenRecord leaves the weights out")
+	if err := r.checkWhole(); err != nil {
+		return err
 	}
 	if test == nil || test.Len() == 0 {
 		return errors.New("there are no images to measure the run on")

@@ -2,6 +2,7 @@ package train
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"kronoscope/data"
@@ -33,7 +34,10 @@ type Run struct {
 	Step    int64   `json:"step"`
 	Seen    int64   `json:"seen"`          // training images so far, repeats included
 	Seconds float64 `json:"train_seconds"` // spent on shuffling and updates
-	Status  Status  `json:"status"`
+	// Kernel names the vector code that took the steps, or several joined by "+"
+	// if the run was resumed under another. It is empty where that is not known.
+	Kernel string `json:"kernel,omitzero"`
+	Status Status `json:"status"`
 	// Trouble is set while Status is Diverged. The model is the last good one.
 	Trouble *Trouble `json:"trouble,omitzero"`
 	Curve   []Point  `json:"curve"`
@@ -63,9 +67,12 @@ func describe(d *data.Dataset, train int) Data {
 	}
 }
 
+// multimodal reports whether the images are layers of features.
+func (d Data) multimodal() bool { return d.Layers > 1 }
+
 func (d Data) shape(s Settings) model.Shape {
 	shape := model.Shape{Kind: s.Model, Image: d.Image, Layers: d.Layers, Hidden: s.Hidden}
-	if s.Model.Classifier() {
+	if shape.Predicts() {
 		shape.Classes = len(d.Classes)
 	}
 	return shape
@@ -82,6 +89,19 @@ type Change struct {
 // Shape returns that of the run's model, which says what it can do. It serves
 // for a run from [OpenRecord] too.
 func (r *Run) Shape() model.Shape { return r.Data.shape(r.Settings) }
+
+var errNoRun = errors.New("there is no run")
+
+// checkWhole says why the run has no model, if so.
+func (r *Run) checkWhole() error {
+	switch {
+	case r == nil:
+		return errNoRun
+	case r.Model == nil:
+		return errors.New("the run has no model: read it with Open, since OpenRecord leaves the weights out")
+	}
+	return nil
+}
 
 // Epoch returns how many passes through the training images have been made.
 func (r *Run) Epoch() float64 { return float64(r.Seen) / float64(r.Data.Train) }
@@ -109,7 +129,8 @@ type Parts struct {
 // Split divides the data as a run with these settings does.
 func (s Settings) Split(d *data.Dataset) Parts {
 	var p Parts
-	if p.Train, p.Test = d.Split(s.Seed); s.Holdout > 0 && p.Train.Len() > 1 {
+	p.Train, p.Test = d.Split(s.Seed)
+	if s.Holdout > 0 && p.Train.Len() > 1 {
 		p.Train, p.Validation = p.Train.Holdout(s.Holdout, s.Seed)
 	}
 	return p

@@ -59,97 +59,100 @@ type Setting struct {
 	Whole    bool     // no fractions
 	Log      bool     // best explored by factors
 
-	only  func(model.Kind) bool // the models that use it; nil for all
-	value func(*Settings) value
+	// absent is its value in a file that lacks it. For a new setting that must be the
+	// value which gives what runs did before it existed.
+	absent string
+	only   func(model.Shape) bool // the models that use it; nil for all
+	value  func(*Settings) value
 }
 
-func generative(k model.Kind) bool { return !k.Classifier() }
+func hasNoise(s model.Shape) bool { return s.Has("Sigma") }
 
 var table = []Setting{
 	{
 		Name: "model", Label: "Model", Help: "which machine to train", Choices: kindNames(),
-		value: func(s *Settings) value { return word[model.Kind]{&s.Model} },
+		absent: "mvgrbm", value: func(s *Settings) value { return word[model.Kind]{&s.Model} },
 	},
 	{
 		Name: "preset", Label: "Preset", Choices: []string{presetDefault, presetPaper},
-		Help:  "our recipe, or the paper's Algorithm 1 with its defaults and no stabilisers",
-		value: func(s *Settings) value { return word[string]{&s.Preset} },
+		Help:   "our recipe, or the paper's Algorithm 1 with its defaults and no stabilisers",
+		absent: "default", value: func(s *Settings) value { return word[string]{&s.Preset} },
 	},
 	{
 		Name: "hidden", Label: "Hidden size", Symbol: "K×L", Live: true, Min: 1, Max: 128, Whole: true,
-		Help:  "rows and columns of the hidden layer; a change keeps what was learned",
-		value: func(s *Settings) value { return size{&s.Hidden} },
+		Help:   "rows and columns of the hidden layer; a change keeps what was learned",
+		absent: "15x15", value: func(s *Settings) value { return size{&s.Hidden} },
 	},
 	{
 		Name: "lr", Label: "Learning rate", Symbol: "α", Live: true, Min: 1e-7, Max: 1000, Log: true,
-		Help:  "how far each step follows the gradient",
-		value: func(s *Settings) value { return number[float64]{&s.Rate} },
+		Help:   "how far each step follows the gradient",
+		absent: "0.05", value: func(s *Settings) value { return number[float64]{&s.Rate} },
 	},
 	{
 		Name: "momentum", Label: "Momentum", Symbol: "λ", Live: true, Max: 0.999,
-		Help:  "the share of each step that carries over to the next",
-		value: func(s *Settings) value { return number[float64]{&s.Momentum} },
+		Help:   "the share of each step that carries over to the next",
+		absent: "0", value: func(s *Settings) value { return number[float64]{&s.Momentum} },
 	},
 	{
 		Name: "decay", Label: "Weight decay", Symbol: "β", Live: true, Max: 1, Log: true,
-		Help:  "how hard the weights are pulled towards zero",
-		value: func(s *Settings) value { return number[float64]{&s.Decay} },
+		Help:   "how hard the weights are pulled towards zero",
+		absent: "0", value: func(s *Settings) value { return number[float64]{&s.Decay} },
 	},
 	{
 		Name: "batch", Label: "Batch", Symbol: "b", Live: true, Min: 1, Max: 10000, Whole: true, Log: true,
-		Help:  "images in each step",
-		value: func(s *Settings) value { return number[int]{&s.Batch} },
+		Help:   "images in each step",
+		absent: "100", value: func(s *Settings) value { return number[int]{&s.Batch} },
 	},
 	{
-		Name: "cd", Label: "CD steps", Symbol: "k", Live: true, Min: 1, Max: 100, Whole: true, only: generative,
-		Help:  "Gibbs steps of contrastive divergence",
-		value: func(s *Settings) value { return number[int]{&s.CD} },
+		Name: "cd", Label: "CD steps", Symbol: "k", Live: true, Min: 1, Max: 100, Whole: true, only: model.Shape.Generates,
+		Help:   "Gibbs steps of contrastive divergence",
+		absent: "1", value: func(s *Settings) value { return number[int]{&s.CD} },
 	},
 	{
-		Name: "persistent", Label: "Persistent CD", Live: true, Choices: []string{"false", "true"}, only: generative,
-		Help:  "carry the Gibbs chains from step to step, and do not restart them at the data",
-		value: func(s *Settings) value { return toggle{&s.Persistent} },
+		Name: "persistent", Label: "Persistent CD", Live: true, Choices: []string{"false", "true"}, only: model.Shape.Generates,
+		Help:   "carry the Gibbs chains from step to step, and do not restart them at the data",
+		absent: "false", value: func(s *Settings) value { return toggle{&s.Persistent} },
 	},
 	{
-		Name: "visible", Label: "Visible units", Live: true, Choices: []string{visibleSampled, visibleMean}, only: generative,
-		Help:  "whether the chain draws them or takes their means; binary draws drown the detail of grey images",
-		value: func(s *Settings) value { return word[string]{&s.Visible} },
+		Name: "visible", Label: "Visible units", Live: true, Choices: []string{visibleSampled, visibleMean}, only: model.Shape.Generates,
+		Help:   "whether the chain draws them or takes their means; binary draws drown the detail of grey images",
+		absent: "sampled", value: func(s *Settings) value { return word[string]{&s.Visible} },
 	},
 	{
-		Name: "noise", Label: "Noise", Symbol: "σ", Live: true, Min: 0.05, Max: 3, Log: true, only: model.Kind.GaussianVisible,
-		Help:  "standard deviation of the visible units; detail fainter than this is ignored",
-		value: func(s *Settings) value { return number[float64]{&s.Noise} },
+		Name: "noise", Label: "Noise", Symbol: "σ", Live: true, Min: 0.05, Max: 3, Log: true, only: hasNoise,
+		Help:   "standard deviation of the visible units; detail fainter than this is ignored",
+		absent: "0.3", value: func(s *Settings) value { return number[float64]{&s.Noise} },
 	},
 	{
-		Name: "variances", Label: "Variances", Symbol: "Σ, Γ", Live: true, only: model.Kind.GaussianVisible,
+		Name: "variances", Label: "Variances", Symbol: "Σ, Γ", Live: true, only: hasNoise,
 		Choices: []string{variancesFixed, variancesLearned},
 		Help:    "whether each Gaussian unit learns its own standard deviation",
-		value:   func(s *Settings) value { return word[string]{&s.Variances} },
+		absent:  "fixed", value: func(s *Settings) value { return word[string]{&s.Variances} },
 	},
 	{
 		Name: "shift", Label: "Shift", Live: true, Max: 16, Whole: true,
-		Help:  "move each training image at random by up to this many pixels",
-		value: func(s *Settings) value { return number[int]{&s.Shift} },
+		Help:   "move each training image at random by up to this many pixels",
+		absent: "0", value: func(s *Settings) value { return number[int]{&s.Shift} },
 	},
 	{
 		Name: "schedule", Label: "Schedule", Live: true, Choices: []string{scheduleConstant, scheduleCosine},
-		Help:  "keep the rate, or let it fall to zero by the last epoch",
-		value: func(s *Settings) value { return word[string]{&s.Schedule} },
+		Help:   "keep the rate, or let it fall to zero by the last epoch",
+		absent: "constant", value: func(s *Settings) value { return word[string]{&s.Schedule} },
 	},
 	{
 		Name: "epochs", Label: "Epochs", Symbol: "T", Live: true, Max: 1e6, Whole: true, Log: true,
-		Help:  "passes through the training images, in all",
-		value: func(s *Settings) value { return number[int]{&s.Epochs} },
+		Help:   "passes through the training images, in all",
+		absent: "10", value: func(s *Settings) value { return number[int]{&s.Epochs} },
 	},
 	{
 		Name: "seed", Label: "Seed", Max: 1 << 53, Whole: true,
-		Help:  "picks the split, the first weights, the order of images and the noise",
-		value: func(s *Settings) value { return number[uint64]{&s.Seed} },
+		Help:   "picks the split, the first weights, the order of images and the noise",
+		absent: "1", value: func(s *Settings) value { return number[uint64]{&s.Seed} },
 	},
 	{
 		Name: "holdout", Label: "Hold out", Max: 0.5,
-		Help:  "share of the training images to keep back for validation",
-		value: func(s *Settings) value { return number[float64]{&s.Holdout} },
+		Help:   "share of the training images to keep back for validation",
+		absent: "0", value: func(s *Settings) value { return number[float64]{&s.Holdout} },
 	},
 }
 
@@ -177,7 +180,7 @@ func Lookup(name string) (Setting, error) {
 }
 
 // Applies reports whether the setting has any effect on a model.
-func (s Setting) Applies(k model.Kind) bool { return s.only == nil || s.only(k) }
+func (s Setting) Applies(k model.Kind) bool { return s.only == nil || s.only(model.Shape{Kind: k}) }
 
 // Get returns the setting's value as text that Set reads back exactly.
 func (s Setting) Get(from Settings) string { return s.value(&from).format() }
@@ -201,6 +204,26 @@ func (s Settings) check() error {
 		}
 	}
 	return nil
+}
+
+// absentSettings are those of a file that has none.
+func absentSettings() Settings {
+	var s Settings
+	for _, row := range table {
+		_ = row.Set(&s, row.absent) // a test tries each
+	}
+	return s
+}
+
+// nonZero returns the fields that are not zero, as choices.
+func (s Settings) nonZero() []Choice {
+	var choices []Choice
+	for _, row := range table {
+		if value := row.Get(s); value != row.Get(Settings{}) {
+			choices = append(choices, Choice{row.Name, value})
+		}
+	}
+	return choices
 }
 
 // SettingError is a refused setting or value: the caller's mistake, not a failure.

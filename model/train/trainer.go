@@ -1,7 +1,9 @@
 package train
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -9,7 +11,6 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
-	"kronoscope/model/internal/kernel"
 )
 
 // Options say how a trainer works. They never alter the weights.
@@ -20,19 +21,20 @@ type Options struct {
 
 // Trainer advances one run. It is not safe for concurrent use; see [Live].
 type Trainer struct {
-	run     Run // its Model is nil: the learner has that
-	parts   Parts
-	options Options
-	learner *model.Learner
-	order   order
-	curve   recorder
-	guard   guard
-	stopAt  int64 // the value of Seen at which to stop early; otherwise −1
+	run      Run // its Model is nil: the learner has that
+	parts    Parts
+	options  Options
+	learner  *model.Learner
+	order    order
+	curve    recorder
+	guard    guard
+	hasNoise bool  // the model has standard deviations to learn
+	stopAt   int64 // the value of Seen at which to stop early; otherwise −1
 }
 
 // New starts a run. Close the trainer after use.
 func New(d *data.Dataset, s Settings, o Options) (*Trainer, error) {
-	if err := s.check(); err != nil {
+	if err := cmp.Or(checkData(d), s.check()); err != nil {
 		return nil, err
 	}
 	parts := s.Split(d)
@@ -47,22 +49,23 @@ func New(d *data.Dataset, s Settings, o Options) (*Trainer, error) {
 
 // Resume goes on from a snapshot, exactly as its own trainer would have.
 func Resume(d *data.Dataset, r *Run, o Options) (*Trainer, error) {
-	if err := r.Check(d); err != nil {
+	if err := cmp.Or(r.Check(d), r.checkWhole()); err != nil {
 		return nil, err
 	}
-	t := &Trainer{run: *r, parts: r.Settings.Split(d), options: o, stopAt: -1}
-	var err error
-	if t.learner, err = model.NewLearner(r.Model, t.parts.Train, r.Settings.Seed, o.Threads); err != nil {
+	t := &Trainer{run: *r, parts: r.Settings.Split(d), options: o, stopAt: -1, hasNoise: r.Shape().Has("Sigma")}
+	learner, err := model.NewLearner(r.Model, t.parts.Train, r.Settings.Seed, o.Threads)
+	if err != nil {
 		return nil, err
 	}
+	t.learner = learner
 	t.run.Model, t.run.Data.Source = nil, d.Source
 	t.run.Changes, t.run.Curve = slices.Clip(r.Changes), slices.Clip(r.Curve)
 	t.order = newOrder(t.parts.Train, r.Settings)
-	t.curve = newRecorder(t.parts, r.Settings.Model)
+	t.curve = newRecorder(t.parts, r.Settings.Model, o.Threads)
 	t.guard.reset(t)
 	t.settle()
 	if len(t.run.Curve) == 0 {
-		t.measure()
+		t.record()
 	}
 	t.applyPlanned()
 	return t, nil
@@ -85,11 +88,24 @@ func Replay(d *data.Dataset, r *Run, o Options) (*Trainer, error) {
 
 // Check says why d is not the data that the run was trained on, if so.
 func (r *Run) Check(d *data.Dataset) error {
+	if r == nil {
+		return errNoRun
+	}
+	if err := checkData(d); err != nil {
+		return err
+	}
 	if d.Fingerprint() != r.Data.Fingerprint {
 		return fmt.Errorf("%s is not the data that this run was trained on (%s): its images or labels differ", d.Name, r.Data.Name)
 	}
 	if n := r.Settings.Split(d).Train.Len(); n != r.Data.Train {
 		return fmt.Errorf("this run was trained on %d images of %s, and this split has %d", r.Data.Train, r.Data.Name, n)
+	}
+	return nil
+}
+
+func checkData(d *data.Dataset) error {
+	if d == nil || d.All == nil || d.All.Len() == 0 {
+		return errors.New("there is no data: get some from data.Open or data.NewDataset")
 	}
 	return nil
 }
@@ -115,7 +131,7 @@ func (t *Trainer) Train(ctx context.Context, progress func(*Run)) *Run {
 			shown = time.Now()
 		}
 	}
-	t.measure()
+	t.record()
 	return t.Snapshot()
 }
 
@@ -128,6 +144,7 @@ func (t *Trainer) Step() bool {
 	}
 	r.Trouble, r.Result, r.Validation = nil, nil, nil
 
+	r.noteKernel()
 	began := time.Now()
 	batch := t.order.next(r.Seen, r.Settings.Batch)
 	report := t.learner.Step(uint64(r.Step), batch, t.hyper())
@@ -141,7 +158,7 @@ func (t *Trainer) Step() bool {
 	}
 	t.curve.note(report)
 	if r.Seen >= t.end() || t.curve.due(r) {
-		t.measure()
+		t.record()
 	}
 	t.applyPlanned()
 	return r.Status == Interrupted
@@ -182,7 +199,7 @@ func (t *Trainer) hyper() model.Hyper {
 	return model.Hyper{
 		Rate: t.run.Rate(), Momentum: s.Momentum, Decay: s.Decay, Batch: min(s.Batch, t.run.Data.Train),
 		CD: s.CD, Shift: s.Shift, Noise: s.Noise, Persistent: s.Persistent, MeanVisible: s.Visible == visibleMean,
-		LearnVariances: s.Variances == variancesLearned && s.Model.GaussianVisible(),
+		LearnVariances: s.Variances == variancesLearned && t.hasNoise,
 		Plain:          s.Preset == presetPaper,
 	}
 }
@@ -194,7 +211,3 @@ func (s *Settings) schedule(seen, total int64) float64 {
 	}
 	return (1 + math.Cos(math.Pi*float64(min(seen, total))/float64(total))) / 2
 }
-
-// CheckKernel says what is wrong with KRONOSCOPE_KERNEL, if it names vector code
-// that this processor cannot run. Training would then use the best that it can.
-func CheckKernel() error { return kernel.Check() }

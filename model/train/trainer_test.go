@@ -171,7 +171,8 @@ func TestThePublishedAlgorithmDivergesAndIsExplained(t *testing.T) {
 	for _, c := range r.Trouble.Remedy {
 		must(t, trainer.Set(c.Name, c.Value))
 	}
-	if r = trainer.Train(t.Context(), nil); r.Status != Finished {
+	r = trainer.Train(t.Context(), nil)
+	if r.Status != Finished {
 		t.Errorf("after the remedy it ended %s: %+v", r.Status, r.Trouble)
 	}
 }
@@ -182,12 +183,37 @@ func TestWildSettingsLeaveOnlyFiniteNumbers(t *testing.T) {
 		for _, wild := range []string{"lr=1000 momentum=0.999", "lr=1000 preset=paper", "lr=30 noise=0.05 variances=learned persistent=true", "lr=50 decay=1"} {
 			r := begin(t, d, "epochs=10 hidden=4x5 model="+string(kind)+" "+wild).Train(t.Context(), nil)
 			parts := r.Settings.Split(d)
-			var err error
-			if r.Result, err = r.Evaluate(t.Context(), parts.Train, parts.Test, 1); err != nil {
+			result, err := r.Evaluate(t.Context(), parts.Train, parts.Test, 1)
+			r.Result = result
+			if err != nil {
 				t.Errorf("%s with %s: %v", kind, wild, err)
 			}
 			throughFile(t, r)
 		}
+	}
+}
+
+func TestMeasuringAltersNoRun(t *testing.T) {
+	d := spots(t)
+	for _, kind := range model.Kinds() {
+		for _, wild := range []string{"lr=1000", "lr=3 momentum=0.99", "lr=0.3 preset=paper", "lr=30 noise=0.05 variances=learned"} {
+			often := begin(t, d, "epochs=10 hidden=4x5 model="+string(kind)+" "+wild)
+			never := opened(t)(New(d, often.run.Settings, Options{NoCurve: true}))
+			for often.Step() {
+				often.record()
+			}
+			checkSame(t, string(kind)+" with "+wild, never.Train(t.Context(), nil), often.Snapshot())
+		}
+	}
+}
+
+func TestALastStepThatRuinsTheModelIsUndone(t *testing.T) {
+	d := spots(t)
+	s, err := Resolve(d, choices("epochs=1 batch=210 preset=paper variances=fixed lr=100")...)
+	must(t, err)
+	r := opened(t)(New(d, s, Options{NoCurve: true})).Train(t.Context(), nil)
+	if r.Status != Diverged || r.Step != 0 {
+		t.Errorf("it ended %s at step %d", r.Status, r.Step)
 	}
 }
 
@@ -224,7 +250,8 @@ func TestEachEpochShowsEveryImageOnceInANewOrder(t *testing.T) {
 func TestCosineScheduleScalesTheRate(t *testing.T) {
 	r := Run{Settings: Settings{Rate: 0.4, Schedule: "cosine", Epochs: 3}, Data: Data{Train: 10}}
 	for seen, want := range map[int64]float64{0: 0.4, 10: 0.3, 15: 0.2, 30: 0} {
-		if r.Seen = seen; math.Abs(r.Rate()-want) > 1e-12 {
+		r.Seen = seen
+		if math.Abs(r.Rate()-want) > 1e-12 {
 			t.Errorf("after %d images the rate is %v, want %v", seen, r.Rate(), want)
 		}
 	}
@@ -255,7 +282,8 @@ func TestRefusalsNameTheSettingAndItsRange(t *testing.T) {
 func TestThinningIsBoundedAndKeepsBothEnds(t *testing.T) {
 	var steps []int64
 	for step := range int64(1_000_000 / 7) {
-		if steps = append(steps, 7*step); len(steps) >= maxPoints {
+		steps = append(steps, 7*step)
+		if len(steps) >= maxPoints {
 			steps = thin(steps, maxPoints/2, func(s int64) int64 { return s })
 			if len(steps) > maxPoints/2+1 || steps[0] != 0 || steps[len(steps)-1] != 7*step {
 				t.Fatalf("thinned to %d points, from %d to %d", len(steps), steps[0], steps[len(steps)-1])

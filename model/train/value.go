@@ -64,7 +64,8 @@ func (z size) describe(s Setting) string { return "KxL, each " + span(s) }
 type word[T ~string] struct{ field *T }
 
 func (w word[T]) parse(text string, s Setting) bool {
-	if text = strings.ToLower(text); !slices.Contains(s.Choices, text) {
+	text = strings.ToLower(text)
+	if !slices.Contains(s.Choices, text) {
 		return false
 	}
 	*w.field = T(text)

@@ -1,0 +1,68 @@
+package train
+
+import (
+	"context"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/metric"
+)
+
+// measure fills in some figures of a curve's point. It is given a snapshot and
+// never the trainer, so it cannot alter the run.
+type measure struct {
+	applies func(model.Shape) bool
+	take    func(p *Point, m *model.Model, on probes)
+}
+
+// measures are taken at every point, so each costs at most a pass over the probes.
+var measures = []measure{
+	{model.Shape.Predicts, measureMistakes},
+	{func(s model.Shape) bool { return s.Reconstructs() && !s.Predicts() }, measureReconstructions},
+	{model.Shape.Generates, measureEnergyGap},
+	{model.Shape.Linear, measureLoopGain},
+}
+
+// probes are the images that a curve is measured on.
+type probes struct {
+	train, heldOut *data.Set
+	threads        int
+}
+
+// Probe returns the images of a set that a model's curve is measured on. An
+// error rate takes more of them than a mean error does.
+func Probe(set *data.Set, kind model.Kind) *data.Set {
+	if (model.Shape{Kind: kind}).Predicts() {
+		return metric.Sample(set, 1000)
+	}
+	return metric.Sample(set, 500)
+}
+
+// each scores the model on both probes. They fit it, and the context never ends,
+// so no score can fail.
+func (on probes) each(m *model.Model, score func(context.Context, *model.Model, *data.Set, int) (float64, error)) (train, heldOut float64) {
+	train, _ = score(context.Background(), m, on.train, on.threads)
+	heldOut, _ = score(context.Background(), m, on.heldOut, on.threads)
+	return train, heldOut
+}
+
+func measureMistakes(p *Point, m *model.Model, on probes) {
+	p.Train, p.Test = on.each(m, func(ctx context.Context, m *model.Model, set *data.Set, threads int) (float64, error) {
+		confusion, err := metric.Classify(ctx, m, nil, set, threads)
+		if confusion == nil {
+			return 0, err
+		}
+		return 1 - confusion.Accuracy(), nil
+	})
+}
+
+func measureReconstructions(p *Point, m *model.Model, on probes) {
+	p.Train, p.Test = on.each(m, metric.ReconstructionError)
+}
+
+func measureEnergyGap(p *Point, m *model.Model, on probes) {
+	train, heldOut := on.each(m, metric.FreeEnergy)
+	p.EnergyGap = heldOut - train
+}
+
+func measureLoopGain(p *Point, m *model.Model, _ probes) { p.LoopGain = m.LoopGain() }
