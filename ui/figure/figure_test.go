@@ -2,10 +2,13 @@ package figure_test
 
 import (
 	"encoding/csv"
+	"encoding/xml"
 	"errors"
 	"image/png"
+	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -73,6 +76,53 @@ func TestConfusionCSVAgreesWithEvaluateAndHoldsNoFormula(t *testing.T) {
 	}
 	if got := float64(right) / float64(want.Images); got != *want.Accuracy {
 		t.Errorf("the diagonal gives %g, and Evaluate %g", got, *want.Accuracy)
+	}
+}
+
+func TestAConfusionSVGHasItsCSVsCountsInTheSamePlaces(t *testing.T) {
+	d, stem := runtest.Bars(t, true), filepath.Join(t.TempDir(), "f")
+	r := runtest.Trained(t, d, "hidden=1x1", "epochs=0")
+	for _, extension := range []string{".csv", ".svg"} {
+		if err := (figure.Figure{Kind: "confusion"}).Save(t.Context(), stem+extension, r, d); err != nil {
+			t.Fatal(err)
+		}
+	}
+	rows, err := csv.NewReader(open(t, stem+".csv")).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	type text struct {
+		X     float64 `xml:"x,attr"`
+		Y     float64 `xml:"y,attr"`
+		Words string  `xml:",chardata"`
+	}
+	var svg struct {
+		Texts []text `xml:"text"`
+	}
+	if err := xml.NewDecoder(open(t, stem+".svg")).Decode(&svg); err != nil {
+		t.Fatal(err)
+	}
+	// A class is named twice: beside its row, and then under its column.
+	var beside, under []text
+	for _, class := range runtest.Classes {
+		names := slices.DeleteFunc(slices.Clone(svg.Texts), func(w text) bool { return w.Words != class })
+		if len(names) != 2 {
+			t.Fatalf("%s is written at %v", class, names)
+		}
+		beside, under = append(beside, names[0]), append(under, names[1])
+	}
+	for i, row := range beside {
+		for j, column := range under {
+			got := "0"
+			for _, w := range svg.Texts {
+				if math.Abs(w.Y-row.Y) < 3 && math.Abs(w.X-column.X) < 30 {
+					got = w.Words
+				}
+			}
+			if got != rows[i+1][j+1] {
+				t.Errorf("%s taken for %s reads %s, and is %s in the CSV", row.Words, column.Words, got, rows[i+1][j+1])
+			}
+		}
 	}
 }
 

@@ -96,7 +96,7 @@ func (w *watched) after(steps int) Advice {
 	s := &w.input
 	s.Run = w.trainer.Train(ctx, nil)
 	s.UnitStats = runplot.NewUnitStats(s.Run.Model, s.Parts.Train)
-	if shape := s.Run.Model.Shape(); shape.Hidden != w.limitOf && !shape.Kind.Classifier() {
+	if shape := s.Run.Model.Shape(); shape.Hidden != w.limitOf && !shape.Predicts() {
 		w.limitOf = shape.Hidden
 		must(w.t, runplot.Curves.Measure(w.t.Context(), s, 1))
 	}

@@ -61,9 +61,9 @@ func mean(curve []train.Point, from, to int64) train.Point {
 func (e evidence) latest() train.Point { return e.Run.Curve[len(e.Run.Curve)-1] }
 
 // toGo is the share of the way that is left, from the untrained model's error
-// to the linear limit or, for a classifier, to no mistake on training images.
+// to the linear limit or, for a model that predicts, to no mistake on training images.
 func (e evidence) toGo() (share float64, known bool) {
-	if e.Run.Settings.Model.Classifier() {
+	if e.Run.Shape().Predicts() {
 		return e.latest().Train / e.first.Train, e.first.Train > 0
 	}
 	if e.Limit == nil || e.first.Test <= *e.Limit {

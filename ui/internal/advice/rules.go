@@ -31,7 +31,7 @@ func rateTooHigh(e evidence, slack float64) (Advice, bool) {
 		rate = min(rate, s.Rate/5) // the usual rate is too much here, as with a small batch
 	}
 	a.setPace("Lower", s, min(rate, s.Rate), min(e.usual.Momentum, s.Momentum))
-	if s.Model.Classifier() && !e.nearUsualPace() {
+	if e.Run.Shape().Predicts() && !e.nearUsualPace() {
 		// Its weights have swollen and its units saturated, which a lower rate does not undo.
 		a.Afresh, a.Action = true, a.Action+", and restart"
 	}
@@ -41,7 +41,7 @@ func rateTooHigh(e evidence, slack float64) (Advice, bool) {
 func rateTooLow(e evidence, slack float64) (Advice, bool) {
 	const shortStep = 0.002
 	s, far := e.Run.Settings, 0.1
-	if !s.Model.Classifier() && !s.Model.GaussianHidden() {
+	if shape := e.Run.Shape(); !shape.Predicts() && !shape.Linear() {
 		far = 0.5 // binary units never come near the linear limit
 	}
 	// A schedule's tail is meant to be slow. At the usual pace, slowness has some other cause.
@@ -94,7 +94,7 @@ func overfitting(e evidence, slack float64) (Advice, bool) {
 	const wideGap, widened = 0.18, 0.25
 	s, now := e.Run.Settings, e.latest()
 	var a Advice
-	if s.Model.Classifier() {
+	if e.Run.Shape().Predicts() {
 		if e.lately.Test-e.lately.Train < wideGap/slack || e.lately.Test < 3*e.lately.Train {
 			return a, false
 		}
@@ -126,12 +126,12 @@ func atLimit(e evidence, slack float64) (Advice, bool) {
 	}
 	var a Advice
 	switch {
-	case s.Model.GaussianHidden() && toGo < near*slack:
+	case shape.Linear() && toGo < near*slack:
 		larger := func(side, most int) int { return max(side, min((4*side+2)/3, most, 128)) }
 		shape.Hidden = data.Size{Rows: larger(s.Hidden.Rows, shape.Image.Rows), Cols: larger(s.Hidden.Cols, shape.Image.Cols)}
 		a.Sentence = fmt.Sprintf("This is the limit of %s: the error has levelled off at %.3f, and the best linear projection has %.3f.",
 			runplot.Size(s.Hidden), e.latest().Test, *e.Limit)
-	case !s.Model.GaussianHidden() && toGo > 2*near/slack && 4*area(s.Hidden) <= area(e.usual.Hidden):
+	case !shape.Linear() && toGo > 2*near/slack && 4*area(s.Hidden) <= area(e.usual.Hidden):
 		// These models have no limit that can be worked out, so only a layer far below the usual is blamed.
 		shape.Hidden = e.usual.Hidden
 		a.Sentence = fmt.Sprintf("This looks like the limit of %s: even on training images, the error has levelled off at %.3f.", runplot.Size(s.Hidden), e.lately.Train)

@@ -38,10 +38,8 @@ func (w *writer) reconstruction() {
 
 	chart := picture.Chart{XLabel: "epoch", YLabel: "‖X − X′‖ / ‖X‖"}
 	for i, r := range runs {
-		curve := picture.Series{Name: r.Settings.Model.Title(), Colour: i}
-		for _, p := range r.Curve {
-			curve.X, curve.Y = append(curve.X, p.Epoch), append(curve.Y, p.Test)
-		}
+		curve := runplot.Along(r.Curve, func(p train.Point) float64 { return p.Test })
+		curve.Name, curve.Colour = r.Settings.Model.Title(), i
 		chart.Series = append(chart.Series, curve)
 	}
 	limit, err := runplot.Limit(w.ctx, runs[0].Model.Shape(), &parts, 0)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"kronoscope/model"
 	"kronoscope/model/metric"
 	"kronoscope/model/train"
 )
@@ -68,10 +69,11 @@ func (j *job) estimate() float64 {
 	const perUnit = 30 // an activation or a random number
 	hidden := float64(s.Hidden.Rows * s.Hidden.Cols)
 	pass := pixels*float64(s.Hidden.Rows) + hidden*float64(parts.Train.Cols) + perUnit*(pixels+hidden)
-	if s.Model.Dense() {
+	shape := model.Shape{Kind: s.Model}
+	if shape.Has("W") {
 		pass = pixels * hidden * (1 + 10/float64(s.Batch))
 	}
-	if s.Model.Classifier() {
+	if shape.Predicts() {
 		return float64(s.Epochs) * images * (3*pass + perUnit*hidden*float64(len(parts.Train.Classes)))
 	}
 	return float64(s.Epochs)*images*5*pass + search
@@ -135,19 +137,16 @@ func (j *job) measure(ctx context.Context, s stop, r *train.Run) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	parts := s.Settings.Split(j.loaded.Data)
-	result, err := r.Evaluate(ctx, parts.Train, parts.Test, 1)
+	measured, err := r.Measure(ctx, s.Settings.Split(j.loaded.Data), 1)
 	if err != nil {
 		return err
 	}
 	if s.keep {
-		measured := *r
-		measured.Result = result
 		if err := measured.Save(j.store.path(s.Key, keptRun)); err != nil {
 			return err
 		}
 	}
-	return j.store.put(Record{Key: s.Key, Result: *result, Parameters: r.Model.Shape().Parameters(), TrainSeconds: r.Seconds, Trouble: r.Trouble})
+	return j.store.put(Record{Key: s.Key, Result: *measured.Result, Parameters: r.Model.Shape().Parameters(), TrainSeconds: r.Seconds, Trouble: r.Trouble})
 }
 
 func (j *job) baseline(ctx context.Context) error {

@@ -58,11 +58,9 @@ func (o Overlay) Draw(rows []Row) picture.Titled {
 		return picture.Titled{Title: t.Title, Picture: picture.Message("Tick some runs to see their curves together.")}
 	}
 	chart := picture.Chart{Series: o.series(rows), XLabel: XAxes[o.Clock], LogY: o.LogY, YLabel: "‖X − X′‖ / ‖X‖, or share wrong"}
-	classifies := func(r Row) bool { return r.Run.Settings.Model.Classifier() }
-	if !slices.ContainsFunc(rows, classifies) {
-		t.Title, chart.YLabel = "Reconstruction error", "‖X − X′‖ / ‖X‖"
-	} else if !slices.ContainsFunc(rows, func(r Row) bool { return !classifies(r) }) {
-		t.Title, chart.YLabel = "Classification error", "share wrong"
+	names := runplot.CurveNamesOf(rows[0].Run.Shape())
+	if !slices.ContainsFunc(rows, func(r Row) bool { return runplot.CurveNamesOf(r.Run.Shape()) != names }) {
+		t.Title, chart.YLabel = names.Title, names.Axis
 	}
 	if o.Training {
 		t.Caption += "; dashed, of its training images"

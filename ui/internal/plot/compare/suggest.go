@@ -27,7 +27,8 @@ func Around(s train.Setting, r *train.Run) []string {
 	switch s.Name {
 	case "model":
 		for _, kind := range model.Kinds() {
-			if !kind.Classifier() || len(r.Data.Classes) > 1 {
+			needsLabels := model.Shape{Kind: kind}.Predicts()
+			if !needsLabels || len(r.Data.Classes) > 1 {
 				values = append(values, string(kind))
 			}
 		}

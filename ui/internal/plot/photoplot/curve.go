@@ -47,12 +47,12 @@ func (s position) after(other position) bool {
 }
 
 // slow reports whether a model infers patch by patch, and not by convolution.
-func slow(kind model.Kind) bool { return !kind.GaussianHidden() }
+func slow(shape model.Shape) bool { return !shape.Linear() }
 
 // NewCurve starts a curve, with bicubic's level and no point.
 func NewCurve(ctx context.Context, p *Photograph, kind model.Kind) *Curve {
 	size, side := p.Whole.Bounds().Size(), mostSide
-	if slow(kind) {
+	if slow(model.Shape{Kind: kind}) {
 		side /= 2
 	}
 	c := &Curve{name: p.Name, cropped: max(size.X, size.Y) > side, truth: part(p.Whole, around(p.Whole, side, size.Div(2)))}
@@ -82,7 +82,7 @@ func (c *Curve) psnr(ctx context.Context, u superres.Upscaler) float64 {
 // crowd at the start, where most is learned.
 func apart(step int64, r *train.Run) bool {
 	points := 40.0
-	if slow(r.Settings.Model) {
+	if slow(r.Shape()) {
 		points = 15
 	}
 	steps := float64(r.Settings.Epochs) * float64(r.Data.Train) / float64(min(r.Settings.Batch, r.Data.Train))

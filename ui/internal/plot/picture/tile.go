@@ -3,6 +3,7 @@ package picture
 import (
 	"image"
 	"math"
+	"slices"
 )
 
 // A Matrix is values in row-major order.
@@ -13,6 +14,24 @@ type Matrix struct {
 
 // Row is row i, not a copy of it.
 func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Cols : (i+1)*m.Cols] }
+
+// Difference is a − b, value by value.
+func Difference(a, b []float32) []float32 {
+	d := slices.Clone(a)
+	for i := range d {
+		d[i] -= b[i]
+	}
+	return d
+}
+
+// Norm is the Euclidean length of some values.
+func Norm(values []float32) float64 {
+	var sum float64
+	for _, v := range values {
+		sum += float64(v) * float64(v)
+	}
+	return math.Sqrt(sum)
+}
 
 // tileBuffers is scratch space that lasts from tile to tile.
 type tileBuffers struct {

@@ -79,7 +79,7 @@ func drawConfusion(s Input, o Options) picture.Titled {
 // scoreCaption has two lines whatever is known, so that the matrix keeps its size.
 func scoreCaption(s Input) string {
 	method, baseline := "Accuracy", "…"
-	if !s.Run.Settings.Model.Classifier() {
+	if !s.Run.Shape().Predicts() {
 		method = "Accuracy of 1-NN on hidden means"
 	}
 	if s.Baseline != nil {

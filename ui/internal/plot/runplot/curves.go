@@ -22,10 +22,10 @@ var Curves = Kind{
 
 // Limit is the level that a curve is drawn against, on the curve's own
 // held-out images: the error of the best linear projection of this shape or,
-// for a classifier, that of 1-NN on raw pixels.
+// for a model that predicts, that of 1-NN on raw pixels.
 func Limit(ctx context.Context, shape model.Shape, parts *train.Parts, threads int) (*float64, error) {
 	probe := train.Probe(parts.HeldOut(), shape.Kind)
-	if !shape.Kind.Classifier() {
+	if !shape.Predicts() {
 		limit, err := metric.LinearLimit(ctx, shape, parts.Train, probe, threads)
 		if limit < 1e-4 {
 			limit = 0 // a projection that loses nothing; its rounding error would stretch a log scale
@@ -39,6 +39,17 @@ func Limit(ctx context.Context, shape model.Shape, parts *train.Parts, threads i
 	return new(1 - *accuracy), nil
 }
 
+// CurveNames are the words for the error that a run's curve records, and for its [Limit].
+type CurveNames struct{ Title, Axis, Limit string }
+
+// CurveNamesOf gives the words for a model's curve.
+func CurveNamesOf(shape model.Shape) CurveNames {
+	if shape.Predicts() {
+		return CurveNames{"Classification error", "share wrong", "1-NN on raw pixels"}
+	}
+	return CurveNames{"Reconstruction error", "‖X − X′‖ / ‖X‖", "best linear projection"}
+}
+
 func heldOutName(r *train.Run) string {
 	if r.Settings.Holdout > 0 {
 		return "validation"
@@ -49,18 +60,14 @@ func heldOutName(r *train.Run) string {
 func drawCurves(s Input, o Options) picture.Titled {
 	r := s.Run
 	onTrain, onHeldOut := func(p train.Point) float64 { return p.Train }, func(p train.Point) float64 { return p.Test }
-	seen, unseen := along(r.Curve, onTrain), along(r.Curve, onHeldOut)
+	seen, unseen := Along(r.Curve, onTrain), Along(r.Curve, onHeldOut)
 	seen.Name, unseen.Name, unseen.Colour = "train", heldOutName(r), 1
-	chart := picture.Chart{
-		Series: []picture.Series{seen, unseen}, XLabel: "epoch", YLabel: "‖X − X′‖ / ‖X‖", LogY: o.LogY,
-	}
+	names := CurveNamesOf(r.Shape())
+	chart := picture.Chart{Series: []picture.Series{seen, unseen}, XLabel: "epoch", YLabel: names.Axis, LogY: o.LogY}
 	s.placeInTime(&chart, onTrain, onHeldOut)
-	t, limit := picture.Titled{Title: "Reconstruction error"}, "best linear projection"
-	if r.Settings.Model.Classifier() {
-		t.Title, chart.YLabel, limit = "Classification error", "share wrong", "1-NN on raw pixels"
-	}
+	t := picture.Titled{Title: names.Title}
 	if s.Limit != nil {
-		chart.Limits = []picture.Limit{{Name: fmt.Sprintf("%s, %.3f", limit, *s.Limit), Y: *s.Limit}}
+		chart.Limits = []picture.Limit{{Name: fmt.Sprintf("%s, %.3f", names.Limit, *s.Limit), Y: *s.Limit}}
 	}
 	if s.Parts != nil {
 		held := s.Parts.HeldOut()
@@ -92,11 +99,16 @@ func Marks(r *train.Run) []picture.Mark {
 func curveTable(s Input, _ Options) [][]string {
 	rows := [][]string{{"step", "epoch", "seconds", "train_error", heldOutName(s.Run) + "_error", "lr"}}
 	for _, p := range s.Run.Curve {
-		row := []string{strconv.FormatInt(p.Step, 10)}
-		for _, v := range []float64{p.Epoch, p.Seconds, p.Train, p.Test, p.Rate} {
-			row = append(row, strconv.FormatFloat(v, 'g', -1, 64))
-		}
-		rows = append(rows, row)
+		rows = append(rows, pointRow(p, p.Seconds, p.Train, p.Test, p.Rate))
 	}
 	return rows
+}
+
+// pointRow writes a point's step and epoch, and then some of its figures.
+func pointRow(p train.Point, figures ...float64) []string {
+	row := []string{strconv.FormatInt(p.Step, 10)}
+	for _, v := range append([]float64{p.Epoch}, figures...) {
+		row = append(row, strconv.FormatFloat(v, 'g', -1, 64))
+	}
+	return row
 }

@@ -11,19 +11,16 @@ import (
 var Filters = Kind{Name: "filters", Draw: drawFilters, Animated: true, Aspect: 0.95}
 
 func drawFilters(s Input, o Options) picture.Titled {
-	m := s.Run.Model
+	m, axes := o.onAxes(s.Run.Model)
 	shape := m.Shape()
-	t := picture.Titled{Title: "Filter bank U⊗V", Caption: fmt.Sprintf("%d×%d filters of %d×%d pixels from %s weights",
-		shape.Hidden.Rows, shape.Hidden.Cols, shape.Image.Rows, shape.Image.Cols, Count(shape.Weights()))}
-	if shape.Kind.Dense() {
+	t := picture.Titled{Title: "Filter bank U⊗V", Caption: fmt.Sprintf("%d×%d filters of %d×%d pixels from %s weights%s",
+		shape.Hidden.Rows, shape.Hidden.Cols, shape.Image.Rows, shape.Image.Cols, Count(shape.Weights()), axes)}
+	if shape.Has("W") {
 		t.Title = "Filter bank W"
 	}
-	if shape.Kind.GaussianHidden() && !o.RawAxes {
-		m = m.OnPrincipalAxes()
-		t.Caption += ", on principal axes"
-		if K, L := min(shape.Hidden.Rows, shape.Image.Rows), min(shape.Hidden.Cols, shape.Image.Cols); shape.Layers <= 1 && K*L < shape.Hidden.Rows*shape.Hidden.Cols {
-			t.Caption += fmt.Sprintf(". The first %d×%d span every image, so the rest are empty", K, L)
-		}
+	K, L := min(shape.Hidden.Rows, shape.Image.Rows), min(shape.Hidden.Cols, shape.Image.Cols)
+	if axes != "" && shape.Layers <= 1 && K*L < shape.Hidden.Rows*shape.Hidden.Cols {
+		t.Caption += fmt.Sprintf(". The first %d×%d span every image, so the rest are empty", K, L)
 	}
 	t.Picture = FilterBank(m, 0)
 	if shape.Layers > 1 {

@@ -15,7 +15,7 @@ func (o Options) chosen(images int) int { return (o.Image%images + images) % ima
 
 // onAxes gives the model on the axes that the options ask for, and words for a caption if that is a change.
 func (o Options) onAxes(m *model.Model) (*model.Model, string) {
-	if o.RawAxes || !m.Shape().Kind.GaussianHidden() {
+	if o.RawAxes || !m.Shape().Linear() {
 		return m, ""
 	}
 	return m.OnPrincipalAxes(), ", on principal axes"
@@ -32,7 +32,7 @@ func drawHidden(s Input, o Options) picture.Titled {
 	x := nth(image, Images(image), 0)
 	t.Picture = picture.Encoded{Image: x, Map: picture.HeatMap{
 		Values: picture.Matrix{Rows: shape.Hidden.Rows, Cols: shape.Hidden.Cols, Data: m.Hidden(x.Data)},
-		Scale:  hiddenScale(shape.Kind),
+		Scale:  hiddenScale(shape.HiddenUnits()),
 	}}
 	class := ""
 	if image.Classes != nil {

@@ -48,16 +48,16 @@ func TestTheProjectionAgreesWithAnSVDAndKeepsItsOrientation(t *testing.T) {
 	scores.Mul(features, &axes)
 	variances := pc.VarsTo(nil)
 	for k := range 2 {
-		r, share := stat.Correlation(p.scores[k], mat.Col(nil, k, &scores), nil), variances[k]/floats.Sum(variances)
-		if math.Abs(r) < 0.99 || math.Abs(p.shares[k]-share) > 1e-3 {
-			t.Errorf("component %d correlates by %v, with a share of %v for %v", k, r, p.shares[k], share)
+		r, share := stat.Correlation(p.components[k].Scores, mat.Col(nil, k, &scores), nil), variances[k]/floats.Sum(variances)
+		if math.Abs(r) < 0.99 || math.Abs(p.components[k].Share-share) > 1e-3 {
+			t.Errorf("component %d correlates by %v, with a share of %v for %v", k, r, p.components[k].Share, share)
 		}
 	}
 
-	floats.Scale(-1, p.scores[1])
+	floats.Scale(-1, p.components[1].Scores)
 	next, _ := Project(t.Context(), m, d.All, p)
 	for k := range 2 {
-		if r := stat.Correlation(next.scores[k], p.scores[k], nil); r < 0.99 {
+		if r := stat.Correlation(next.components[k].Scores, p.components[k].Scores, nil); r < 0.99 {
 			t.Errorf("component %d correlates with the last by %v", k, r)
 		}
 	}

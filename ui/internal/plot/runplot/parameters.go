@@ -3,6 +3,7 @@ package runplot
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"kronoscope/model"
 	"kronoscope/ui/internal/plot/picture"
@@ -12,8 +13,8 @@ import (
 var (
 	Weights    = Kind{Name: "weights", Draw: drawWeights, Aspect: 0.45}
 	Biases     = Kind{Name: "biases", Draw: drawBiases, Aspect: 0.5}
-	Deviations = Kind{Name: "deviations", Draw: drawDeviations, Only: model.Kind.GaussianVisible, Aspect: 0.5}
-	Labels     = Kind{Name: "label-weights", Draw: drawLabels, Only: model.Kind.Classifier, Aspect: 0.6}
+	Deviations = Kind{Name: "deviations", Draw: drawDeviations, Only: having("Sigma"), Aspect: 0.5}
+	Labels     = Kind{Name: "label-weights", Draw: drawLabels, Only: having("P"), Aspect: 0.6}
 	Histograms = Kind{Name: "histograms", Draw: drawHistograms, Aspect: 0.45}
 )
 
@@ -45,7 +46,7 @@ func named(letter string, heat picture.HeatMap) picture.Titled {
 
 func drawWeights(s Input, o Options) picture.Titled {
 	m, axes := o.onAxes(s.Run.Model)
-	if m.Shape().Kind.Dense() {
+	if m.Shape().Has("W") {
 		W := matrix(m, "W")
 		return picture.Titled{
 			Title: "Weights", Caption: fmt.Sprintf("W, %d×%d: each row is one unit's filter, laid out flat", W.Rows, W.Cols),
@@ -62,21 +63,32 @@ func drawWeights(s Input, o Options) picture.Titled {
 
 func drawBiases(s Input, _ Options) picture.Titled {
 	m := s.Run.Model
-	t, C := picture.Titled{Title: "Biases"}, named("C", picture.HeatMap{Values: matrix(m, "C")})
-	if m.Shape().Kind.Classifier() {
-		t.Caption = "C has a bias for each hidden unit, and d one for each class"
-		t.Picture = sideBySide(C, picture.Titled{Title: "d", Picture: picture.HeatMap{Values: matrix(m, "d"), RowNames: s.Run.Data.Classes, Stretch: true}})
-		return t
+	var pictures []picture.Picture
+	var clauses []string
+	for _, bias := range []struct {
+		name, each string
+		picture    picture.Titled
+	}{
+		{"B", "pixel", named("B", picture.HeatMap{Values: matrix(m, "B")})},
+		{"C", "hidden unit", named("C", picture.HeatMap{Values: matrix(m, "C")})},
+		{"d", "class", picture.Titled{Title: "d", Picture: picture.HeatMap{Values: matrix(m, "d"), RowNames: s.Run.Data.Classes, Stretch: true}}},
+	} {
+		if !m.Shape().Has(bias.name) {
+			continue
+		}
+		clause := bias.name + " one for each " + bias.each
+		if pictures == nil {
+			clause = bias.name + " has a bias for each " + bias.each
+		}
+		pictures, clauses = append(pictures, bias.picture), append(clauses, clause)
 	}
-	t.Caption = "B has a bias for each pixel, and C one for each hidden unit" + firstLayer(m)
-	t.Picture = sideBySide(named("B", picture.HeatMap{Values: matrix(m, "B")}), C)
-	return t
+	return picture.Titled{Title: "Biases", Picture: sideBySide(pictures...), Caption: strings.Join(clauses, ", and ") + firstLayer(m)}
 }
 
 func drawDeviations(s Input, _ Options) picture.Titled {
 	m := s.Run.Model
 	t := picture.Titled{Title: "Standard deviations", Caption: "The noise of each pixel"}
-	if !m.Shape().Kind.GaussianVisible() {
+	if !m.Shape().Has("Sigma") {
 		return unsuited(t.Title, s, "no Gaussian units")
 	}
 	positive := func(letter, name string) picture.Picture {
@@ -88,7 +100,7 @@ func drawDeviations(s Input, _ Options) picture.Titled {
 		return named(letter, picture.HeatMap{Values: values, Scale: picture.Scale{Lo: lo, Hi: hi, Palette: picture.Viridis}})
 	}
 	t.Picture = positive("Σ", "Sigma")
-	if m.Shape().Kind.GaussianHidden() {
+	if m.Shape().Has("Gamma") {
 		t.Picture, t.Caption = sideBySide(t.Picture, positive("Γ", "Gamma")), t.Caption+" and hidden unit"
 	}
 	t.Caption += ", with variances " + s.Run.Settings.Variances + firstLayer(m)
@@ -97,7 +109,7 @@ func drawDeviations(s Input, _ Options) picture.Titled {
 
 func drawLabels(s Input, _ Options) picture.Titled {
 	t, shape := picture.Titled{Title: "Label weights P"}, s.Run.Model.Shape()
-	if !shape.Kind.Classifier() {
+	if !shape.Has("P") {
 		return unsuited(t.Title, s, "no label units")
 	}
 	P, tiles := matrix(s.Run.Model, "P"), picture.NamedTiles{Names: s.Run.Data.Classes}
@@ -109,13 +121,13 @@ func drawLabels(s Input, _ Options) picture.Titled {
 }
 
 func drawHistograms(s Input, _ Options) picture.Titled {
-	m, names := s.Run.Model, []string{"U", "V"}
-	if m.Shape().Kind.Dense() {
-		names = []string{"W"}
-	}
+	m := s.Run.Model
 	var weights, steps []picture.Sample
 	count := 0
-	for _, name := range names {
+	for _, name := range []string{"U", "V", "W"} {
+		if !m.Shape().Has(name) {
+			continue
+		}
 		values := matrix(m, name).Data
 		count += len(values)
 		weights = append(weights, picture.Sample{Name: name, Values: values})

@@ -2,6 +2,7 @@ package runplot
 
 import (
 	"fmt"
+	"strings"
 
 	"kronoscope/model/superres"
 	"kronoscope/ui/internal/plot/picture"
@@ -36,13 +37,10 @@ func drawPatches(s Input, o Options) picture.Titled {
 var LayerFilters = Kind{Name: "filters", Draw: drawLayerFilters, Aspect: 0.95}
 
 func drawLayerFilters(s Input, o Options) picture.Titled {
-	m, names := s.Run.Model.OnPrincipalAxes(), superres.LayerNames()
-	how := ""
-	if s.Run.Settings.Model.GaussianHidden() {
-		how = " on principal axes"
-	}
+	m, axes := Options{}.onAxes(s.Run.Model)
+	how := strings.TrimPrefix(axes, ",")
 	var layers allBanks
-	for i, name := range names {
+	for i, name := range superres.LayerNames() {
 		if o.Page == i {
 			return picture.Titled{Title: "Filters", Picture: layerBank{FilterBank(m, i), name, how}}
 		}

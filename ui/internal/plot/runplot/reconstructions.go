@@ -2,7 +2,6 @@ package runplot
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"kronoscope/data"
@@ -11,7 +10,7 @@ import (
 )
 
 // Reconstructions shows what the model makes of some test images: their
-// reconstructions or, from a classifier, its predictions and their evidence.
+// reconstructions or, if it makes none, its predictions and their evidence.
 var Reconstructions = Kind{Name: "reconstructions", Draw: drawReconstructions, NeedsData: true, Animated: true, Aspect: 0.68}
 
 const (
@@ -20,23 +19,17 @@ const (
 )
 
 func drawReconstructions(s Input, o Options) picture.Titled {
-	t := picture.Titled{Title: "Reconstructions"}
-	m := s.Run.Model
-	if m.Shape().Kind.Classifier() {
-		t.Title = "Predictions"
+	title, draw := "Reconstructions", reconstructions
+	caption := "Test images X, their reconstructions X′, and X − X′ on a scale of ±0.5"
+	if !s.Run.Shape().Reconstructs() {
+		title, draw = "Predictions", predictions
+		caption = "Test images, and the evidence ∂ log p/∂X for the class predicted"
 	}
 	if s.Parts == nil {
-		return withoutData(t.Title, s.Run)
+		return withoutData(title, s.Run)
 	}
 	cases := s.Parts.Test.Subset(variety(s.Parts.Test, o.Page*leastCases, mostCases))
-	if m.Shape().Kind.Classifier() {
-		t.Picture = predictions(m, cases)
-		t.Caption = "Test images, and the evidence ∂ log p/∂X for the class predicted"
-	} else {
-		t.Picture = reconstructions(m, cases)
-		t.Caption = "Test images X, their reconstructions X′, and X − X′ on a scale of ±0.5"
-	}
-	return t
+	return picture.Titled{Title: title, Caption: caption, Picture: draw(s.Run.Model, cases)}
 }
 
 // variety picks up to n images, taking the classes in turn, after skipping some.
@@ -79,27 +72,16 @@ func reconstructions(m *model.Model, set *data.Set) picture.Gallery {
 	g := picture.Gallery{Least: leastCases, Rows: []picture.GalleryRow{{Label: "input"}, {Label: "model"}, {Label: "error", Signed: true, Extreme: 0.5}}}
 	inputs := Images(set)
 	outputs := m.Reconstruct(inputs)
-	differences := make([]float32, len(inputs))
-	for i := range inputs {
-		differences[i] = inputs[i] - outputs[i]
-	}
+	differences := picture.Difference(inputs, outputs)
 	for i := range set.Len() {
 		x, difference := nth(set, inputs, i), nth(set, differences, i)
-		tip := []string{"error " + picture.Number(norm(difference.Data)/norm(x.Data), 3)}
+		tip := []string{"error " + picture.Number(picture.Norm(difference.Data)/picture.Norm(x.Data), 3)}
 		if set.Classes != nil {
 			tip = append(tip, "class "+set.Classes[set.Label(i)])
 		}
 		g.Columns = append(g.Columns, picture.GalleryColumn{Images: []picture.Matrix{x, nth(set, outputs, i), difference}, Tip: tip})
 	}
 	return g
-}
-
-func norm(values []float32) float64 {
-	var sum float32
-	for _, v := range values {
-		sum += v * v
-	}
-	return math.Sqrt(float64(sum))
 }
 
 func predictions(m *model.Model, set *data.Set) picture.Gallery {

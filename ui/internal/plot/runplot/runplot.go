@@ -54,7 +54,7 @@ type Kind struct {
 	// Table, if set, gives the picture's numbers under a header row, or nil if there are none.
 	Table func(Input, Options) [][]string
 	// Only, if set, says which models have anything to show.
-	Only func(model.Kind) bool
+	Only func(model.Shape) bool
 	// NeedsData says that there is nothing to show without the run's data.
 	NeedsData bool
 	// Animated says that it can be a GIF of the run forming; see [Kind.SaveAnimation].
@@ -64,7 +64,7 @@ type Kind struct {
 }
 
 // Suits reports whether a model has anything for this kind to show.
-func (k Kind) Suits(m model.Kind) bool { return k.Only == nil || k.Only(m) }
+func (k Kind) Suits(m model.Kind) bool { return k.Only == nil || k.Only(model.Shape{Kind: m}) }
 
 // Kinds lists the kinds of figure.
 var Kinds = []Kind{
@@ -76,6 +76,11 @@ var Kinds = []Kind{
 	Hidden, Units, Projection,
 	Weights, Biases, Deviations, Labels, Histograms,
 	UpdateRatio, Capped, LoopGain, EnergyGap, ErrorGap,
+}
+
+// having picks out the models that have a parameter.
+func having(parameter string) func(model.Shape) bool {
+	return func(s model.Shape) bool { return s.Has(parameter) }
 }
 
 // Names lists the names of the kinds.

@@ -31,20 +31,3 @@ func TestVarietyTakesTheClassesInTurn(t *testing.T) {
 		t.Errorf("a page past the end is %v", got)
 	}
 }
-
-func TestACellHoldsAsManyImagesAsItsCount(t *testing.T) {
-	d := runtest.Bars(t, true)
-	r := runtest.Untrained(t, d, "hidden=1x1")
-	s := Input{Run: r, Parts: new(r.Settings.Split(d))}
-	if err := Confusion.Measure(t.Context(), &s, 0); err != nil {
-		t.Fatal(err)
-	}
-	for truth, row := range s.Score.Counts {
-		for guess, count := range row {
-			g, _ := Confusion.Draw(s, Options{Pair: &ClassPair{truth, guess}}).Picture.(picture.Gallery)
-			if len(g.Columns) != count {
-				t.Errorf("cell (%d, %d) counts %d and shows %d", truth, guess, count, len(g.Columns))
-			}
-		}
-	}
-}

@@ -1,8 +1,6 @@
 package runplot
 
 import (
-	"strconv"
-
 	"kronoscope/model"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/plot/picture"
@@ -23,13 +21,13 @@ var (
 		limit:   picture.Limit{Name: "every step", Y: 1},
 	}.kind()
 	LoopGain = signal{
-		name: "loop-gain", title: "Loop gain", axis: "ρ", only: model.Kind.GaussianHidden,
+		name: "loop-gain", title: "Loop gain", axis: "ρ", only: model.Shape.Linear,
 		caption: "The largest singular value of Γ⁻¹(U⊗V)Σ⁻¹. Healthy runs settle close to 1.",
 		value:   func(p train.Point) float64 { return p.LoopGain },
 		limit:   picture.Limit{Name: "the edge of stability", Y: 1},
 	}.kind()
 	EnergyGap = signal{
-		name: "energy-gap", title: "Gap in free energy", axis: "held-out − training", only: func(k model.Kind) bool { return !k.Classifier() },
+		name: "energy-gap", title: "Gap in free energy", axis: "held-out − training", only: model.Shape.Generates,
 		caption: "Mean free energy on up to 500 images of each part. Steady growth is overfitting.",
 		value:   func(p train.Point) float64 { return p.EnergyGap },
 		limit:   picture.Limit{Name: "no gap"},
@@ -49,7 +47,7 @@ type signal struct {
 	value func(train.Point) float64
 	limit picture.Limit
 	log   bool
-	only  func(model.Kind) bool
+	only  func(model.Shape) bool
 }
 
 func (g signal) kind() Kind {
@@ -57,11 +55,11 @@ func (g signal) kind() Kind {
 }
 
 func (g signal) draw(s Input, _ Options) picture.Titled {
-	if g.only != nil && !g.only(s.Run.Settings.Model) {
+	if g.only != nil && !g.only(s.Run.Shape()) {
 		return unsuited(g.title, s, "no "+g.name+" to measure")
 	}
 	chart := picture.Chart{
-		Series: []picture.Series{along(s.Run.Curve, g.value)}, Limits: []picture.Limit{g.limit},
+		Series: []picture.Series{Along(s.Run.Curve, g.value)}, Limits: []picture.Limit{g.limit},
 		XLabel: "epoch", YLabel: g.axis, LogY: g.log,
 	}
 	chart.Series[0].Name = g.axis
@@ -72,9 +70,7 @@ func (g signal) draw(s Input, _ Options) picture.Titled {
 func (g signal) table(s Input, _ Options) [][]string {
 	rows := [][]string{{"step", "epoch", g.name}}
 	for _, p := range s.Run.Curve {
-		rows = append(rows, []string{
-			strconv.FormatInt(p.Step, 10), strconv.FormatFloat(p.Epoch, 'g', -1, 64), strconv.FormatFloat(g.value(p), 'g', -1, 64),
-		})
+		rows = append(rows, pointRow(p, g.value(p)))
 	}
 	return rows
 }

@@ -10,8 +10,8 @@ import (
 // A Lineage holds the curves of the runs that a branch descends from, its parent's first.
 type Lineage struct{ Curves [][]train.Point }
 
-// along gives one figure of each point, by epoch.
-func along(curve []train.Point, value func(train.Point) float64) picture.Series {
+// Along gives one figure of each point, by epoch.
+func Along(curve []train.Point, value func(train.Point) float64) picture.Series {
 	s := picture.Series{X: make([]float64, len(curve)), Y: make([]float64, len(curve))}
 	for i, p := range curve {
 		s.X[i], s.Y[i] = p.Epoch, value(p)
@@ -28,7 +28,7 @@ func (s Input) placeInTime(chart *picture.Chart, values ...func(train.Point) flo
 		later := slices.Concat(s.Run.Curve[max(0, len(s.Run.Curve)-1):], slices.DeleteFunc(slices.Clone(whole.Curve),
 			func(p train.Point) bool { return p.Step <= s.Run.Step }))
 		for i, value := range values {
-			future := along(later, value)
+			future := Along(later, value)
 			future.Colour, future.Ghost = chart.Series[i].Colour, true
 			chart.Series = append(chart.Series, future)
 		}
@@ -39,7 +39,7 @@ func (s Input) placeInTime(chart *picture.Chart, values ...func(train.Point) flo
 	}
 	const grey = 6
 	for i, curve := range s.Lineage.Curves {
-		ghost := along(curve, values[len(values)-1])
+		ghost := Along(curve, values[len(values)-1])
 		ghost.Colour, ghost.Ghost = grey, true
 		if i == 0 {
 			ghost.Name = "parent"

@@ -27,7 +27,7 @@ const (
 	// A unit is idle if its mean varies by less than this over the images. A
 	// Bernoulli unit can vary by 1, and a Gaussian one has noise of about 1.
 	idleRange = 0.02
-	fullyOn   = 0.95
+	fullyOn   = 0.95 // of the most that a unit can be
 )
 
 // A UnitStats says which hidden units answer every image alike.
@@ -59,7 +59,7 @@ func NewUnitStats(m *model.Model, images *data.Set) *UnitStats {
 	for unit := range c.Units {
 		switch {
 		case hi[unit]-lo[unit] >= idleRange:
-		case lo[unit] > fullyOn && !shape.Kind.GaussianHidden():
+		case float64(lo[unit]) > fullyOn*shape.HiddenUnits().Max:
 			c.Saturated = append(c.Saturated, unit)
 		default:
 			c.Dead = append(c.Dead, unit)
@@ -78,12 +78,12 @@ func NewUnitStats(m *model.Model, images *data.Set) *UnitStats {
 // Idle counts the units that are dead or saturated.
 func (c *UnitStats) Idle() int { return len(c.Dead) + len(c.Saturated) }
 
-// hiddenScale is the colours of hidden means: probabilities, or else signed values.
-func hiddenScale(kind model.Kind) picture.Scale {
-	if kind.GaussianHidden() {
+// hiddenScale is the colours of hidden means: over their range, or centred on zero if they have none.
+func hiddenScale(units model.Units) picture.Scale {
+	if !units.Bounded() {
 		return picture.Scale{}
 	}
-	return picture.Scale{Hi: 1, Palette: picture.Viridis}
+	return picture.Scale{Lo: float32(units.Min), Hi: float32(units.Max), Palette: picture.Viridis}
 }
 
 func drawUnits(s Input, _ Options) picture.Titled {
@@ -97,7 +97,7 @@ func drawUnits(s Input, _ Options) picture.Titled {
 	}
 	raster := picture.Flagged{
 		Map: picture.HeatMap{
-			Values: c.means, Scale: hiddenScale(c.shape.Kind), Stretch: true, Tip: c.tip,
+			Values: c.means, Scale: hiddenScale(c.shape.HiddenUnits()), Stretch: true, Tip: c.tip,
 			RowTitle: "image", ColTitle: Count(c.Units) + " hidden units",
 		},
 		Flags: []picture.Flag{{Name: Count(len(c.Dead)) + " dead", Columns: c.Dead, Colour: 3}},
@@ -105,7 +105,7 @@ func drawUnits(s Input, _ Options) picture.Titled {
 	if c.batch.Classes != nil {
 		raster.Map.RowTitle = "image, by class"
 	}
-	if !c.shape.Kind.GaussianHidden() {
+	if c.shape.HiddenUnits().Bounded() {
 		raster.Flags = append(raster.Flags, picture.Flag{Name: Count(len(c.Saturated)) + " saturated", Columns: c.Saturated, Colour: 1})
 	}
 	t.Picture = raster

@@ -22,7 +22,7 @@ const (
 
 // StepChain draws the hidden layer given the chain's image, and then a new image.
 func (t *State) StepChain(m *model.Model) {
-	if m.Shape().Kind.Classifier() || t.ranAway() {
+	if !m.Shape().Generates() || t.ranAway() {
 		t.Running = false
 		return
 	}
@@ -47,7 +47,7 @@ func (t *State) recent() []chainState {
 }
 
 func (t *State) ranAway() bool {
-	return t.chain != nil && !(norm(t.chain[len(t.chain)-1].x) < runaway)
+	return t.chain != nil && !(picture.Norm(t.chain[len(t.chain)-1].x) < runaway)
 }
 
 func (t *State) drawChain(m *model.Model) picture.Titled {

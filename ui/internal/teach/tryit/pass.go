@@ -32,7 +32,7 @@ func (t *State) Through(m *model.Model, classes []string) *Pass {
 	if Gamma := p.array("Gamma"); Gamma != nil && slices.Min(Gamma) == slices.Max(Gamma) {
 		p.model, p.onPrincipalAxes = m.OnPrincipalAxes(), true
 	}
-	p.seen = difference(t.x, p.array("mean"))
+	p.seen = picture.Difference(t.x, p.array("mean"))
 	scale, Sigma := p.array("scale")[0], p.array("Sigma")
 	for i := range p.seen {
 		p.seen[i] /= scale
@@ -76,11 +76,11 @@ func (p *Pass) rowsMixed() picture.Matrix {
 // Unit gives the value of the unit in hand, and the range worth dragging it
 // over. At either end of that, a Gaussian unit's filter is as strong as the image.
 func (p *Pass) Unit() (value, least, most float32) {
-	switch {
+	switch units := p.state.shape.HiddenUnits(); {
 	case p.hidden == nil:
 		return 0, 0, 1
-	case !p.state.shape.Kind.GaussianHidden():
-		return p.hidden[p.state.Unit], 0, 1
+	case units.Bounded():
+		return p.hidden[p.state.Unit], float32(units.Min), float32(units.Max)
 	}
 	gamma := p.array("Gamma")[p.state.Unit]
 	reach := gamma * gamma / max(1e-6, p.array("scale")[0]*picture.Extreme(p.filter))

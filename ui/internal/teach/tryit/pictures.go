@@ -26,14 +26,14 @@ func (*State) PlaceAt(spot picture.Spot) (picture.Point, bool) {
 
 // UnitAt gives the hidden unit that a spot of [Pass.DrawSteps] is on, if it is.
 func (t *State) UnitAt(spot picture.Spot) (int, bool) {
-	part := 2
-	if t.shape.Kind.Dense() {
-		part = 1
+	part := 1
+	if t.shape.Has("U") { // UX comes between
+		part++
 	}
 	return spot.Row*t.shape.Hidden.Cols + spot.Col, spot.Part == part
 }
 
-// DrawSteps pictures the image's way from X to the reconstruction, or to the classes.
+// DrawSteps pictures the image's way from X to the reconstruction and the classes, whichever the model has.
 func (p *Pass) DrawSteps() picture.Titled {
 	t := picture.Titled{Title: "Stages", Picture: severalLayers}
 	if p.hidden == nil {
@@ -41,15 +41,16 @@ func (p *Pass) DrawSteps() picture.Titled {
 	}
 	shape := p.state.shape
 	steps := []picture.LabelledMatrix{p.inputStep()}
-	if !shape.Kind.Dense() {
+	if shape.Has("U") {
 		UX := p.rowsMixed()
 		steps = append(steps, picture.LabelledMatrix{Heading: "UX", Values: UX, Note: fmt.Sprintf("%d rows mixed into %d", shape.Image.Rows, UX.Rows)})
 	}
 	steps = append(steps, p.hiddenStep())
-	if shape.Kind.Classifier() {
-		steps = append(steps, p.classStep())
-	} else {
+	if shape.Reconstructs() {
 		steps = append(steps, p.outputStep())
+	}
+	if shape.Predicts() {
+		steps = append(steps, p.classStep())
 	}
 	grid := picture.Grid{Cols: len(steps)}
 	for i, s := range steps {
@@ -60,7 +61,7 @@ func (p *Pass) DrawSteps() picture.Titled {
 	if p.onPrincipalAxes {
 		t.Caption = "U and V are on their principal axes, as in the filter bank. "
 	}
-	if shape.Kind.GaussianVisible() {
+	if shape.Has("Sigma") {
 		t.Caption += "X is standardised and divided by σ² on its way in."
 	}
 	return t
@@ -74,7 +75,7 @@ func (p *Pass) inputStep() picture.LabelledMatrix {
 		s.Note = fmt.Sprintf("%.2f from the original", damage)
 	case t.class != "":
 		s.Note = fmt.Sprintf("test image %s (%s)", runplot.Count(t.index+1), t.class)
-	case norm(t.x) == 0:
+	case picture.Norm(t.x) == 0:
 		s.Note = "draw here"
 	}
 	return s
@@ -83,15 +84,16 @@ func (p *Pass) inputStep() picture.LabelledMatrix {
 func (p *Pass) hiddenStep() picture.LabelledMatrix {
 	shape := p.state.shape
 	K, L := shape.Hidden.Rows, shape.Hidden.Cols
+	product := "UXVᵀ"
+	if shape.Has("W") {
+		product = "Wx"
+	}
 	s := picture.LabelledMatrix{
-		Heading: "Y from UXVᵀ", Values: picture.Matrix{Rows: K, Cols: L, Data: p.hidden}, Marked: p.state.Unit + 1,
+		Heading: "Y from " + product, Values: picture.Matrix{Rows: K, Cols: L, Data: p.hidden}, Marked: p.state.Unit + 1,
 		Note: fmt.Sprintf("%d×%d chances of being on", K, L), Scale: picture.Scale{Hi: 1, Palette: picture.Blues},
 	}
-	if shape.Kind.Dense() {
-		s.Heading = "Y from Wx"
-	}
-	if shape.Kind.GaussianHidden() {
-		s.Heading, s.Note, s.Scale, s.Extreme = "Y = C + UXVᵀ", fmt.Sprintf("%d×%d numbers", K, L), picture.Scale{}, picture.Extreme(p.free)
+	if shape.Linear() {
+		s.Heading, s.Note, s.Scale, s.Extreme = "Y = C + "+product, fmt.Sprintf("%d×%d numbers", K, L), picture.Scale{}, picture.Extreme(p.free)
 	}
 	if n := len(p.state.held); n > 0 {
 		s.Note = fmt.Sprintf("%d×%d, with %d held", K, L, n)
@@ -140,13 +142,13 @@ func (p *Pass) DrawFilter() picture.Titled {
 		filter.Note = fmt.Sprintf("held at %s, from %s", picture.Number(float64(p.hidden[t.Unit]), 2), picture.Number(float64(p.free[t.Unit]), 2))
 	}
 	effect := picture.LabelledMatrix{Heading: "Change in X′", Room: [2]int{filter.Values.Rows, filter.Values.Cols}, Instead: picture.Message("Drag a unit of Y to see it.")}
-	if t.shape.Kind.Classifier() {
+	if !t.shape.Reconstructs() {
 		effect = p.votes(effect)
 	} else if len(t.held) > 0 {
-		change := difference(p.model.Visible(p.hidden), p.model.Visible(p.free))
+		change := picture.Difference(p.model.Visible(p.hidden), p.model.Visible(p.free))
 		effect.Instead, effect.Values = nil, t.image(change)
 		effect.Note = "up to ±" + picture.Number(float64(picture.Extreme(change)), 2)
-		if t.shape.Kind.GaussianHidden() { // a binary unit moves too little for a fixed scale
+		if !t.shape.HiddenUnits().Bounded() { // a binary unit moves too little for a fixed scale
 			effect.Extreme = 1
 		}
 	}
@@ -168,12 +170,12 @@ func (p *Pass) votes(s picture.LabelledMatrix) picture.LabelledMatrix {
 	return s
 }
 
-// DrawChainOrEvidence pictures the Gibbs chain or, as a classifier has none, the evidence for its likeliest classes.
+// DrawChainOrEvidence pictures the Gibbs chain or, for a model that has none, the evidence for its likeliest classes.
 func (p *Pass) DrawChainOrEvidence() picture.Titled {
 	switch {
 	case p.hidden == nil:
 		return picture.Titled{Title: "Gibbs chain", Picture: severalLayers}
-	case !p.state.shape.Kind.Classifier():
+	case p.state.shape.Generates():
 		return p.state.drawChain(p.model)
 	}
 	chances := ranked(p.classes, p.model.Classify(p.state.x))

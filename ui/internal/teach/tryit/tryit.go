@@ -49,7 +49,7 @@ func (t *State) Fit(shape model.Shape, images *data.Set) {
 		t.Unit = min(1, shape.Hidden.Rows-1)*shape.Hidden.Cols + min(1, shape.Hidden.Cols-1)
 	}
 	resized, other := shape.Image != t.shape.Image || shape.Layers != t.shape.Layers, images != t.images
-	arrived := t.images == nil && other && norm(t.x) == 0
+	arrived := t.images == nil && other && picture.Norm(t.x) == 0
 	t.shape, t.images = shape, images
 	if resized || arrived || other && t.class != "" && !t.stillPicked() {
 		t.Pick(t.index)
@@ -136,7 +136,7 @@ func distance(p, a, b picture.Point) float64 {
 // AddNoise adds normal noise to every pixel, within black and white.
 func (t *State) AddNoise() {
 	const deviation = 0.25
-	rng := rand.New(rand.NewPCG(uint64(t.index), math.Float64bits(norm(t.x)))) // so a lesson always gets the same
+	rng := rand.New(rand.NewPCG(uint64(t.index), math.Float64bits(picture.Norm(t.x)))) // so a lesson always gets the same
 	t.damage()
 	for i := range t.x {
 		t.x[i] = clamp(t.x[i] + deviation*float32(rng.NormFloat64()))
@@ -174,7 +174,7 @@ func (t *State) Restoring() bool { return t.rounds > 0 }
 // Advance takes one step of whatever is going on by itself.
 func (t *State) Advance(m *model.Model) {
 	switch {
-	case m.Shape().Kind.Classifier():
+	case !m.Shape().Reconstructs():
 		t.rounds, t.Running = 0, false
 	case t.rounds > 0:
 		left, whole := t.rounds-1, !slices.Contains(t.erased, true)
@@ -214,7 +214,7 @@ func (t *State) Release() {
 // against the image as it was before any noise or erasing.
 func (t *State) ImageError() float64 { return t.errorOf(t.x) }
 
-// ReconstructionError is explained with [State.Damage]. A classifier has none.
+// ReconstructionError is explained with [State.Damage]. It is NaN if the model makes none.
 func (t *State) ReconstructionError(m *model.Model) float64 { return t.errorOf(m.Reconstruct(t.x)) }
 
 func (t *State) errorOf(image []float32) float64 {
@@ -222,26 +222,10 @@ func (t *State) errorOf(image []float32) float64 {
 	if truth == nil {
 		truth = t.x
 	}
-	if image == nil || norm(truth) == 0 {
+	if image == nil || picture.Norm(truth) == 0 {
 		return math.NaN()
 	}
-	return norm(difference(image, truth)) / norm(truth)
-}
-
-func difference(a, b []float32) []float32 {
-	d := slices.Clone(a)
-	for i := range d {
-		d[i] -= b[i]
-	}
-	return d
-}
-
-func norm(values []float32) float64 {
-	var sum float64
-	for _, v := range values {
-		sum += float64(v) * float64(v)
-	}
-	return math.Sqrt(sum)
+	return picture.Norm(picture.Difference(image, truth)) / picture.Norm(truth)
 }
 
 func clamp(v float32) float32 {

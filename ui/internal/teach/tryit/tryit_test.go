@@ -31,7 +31,7 @@ func with(t *testing.T, m *model.Model, name string, alter func([]float32)) *mod
 	return altered
 }
 
-func near(a, b []float32) bool { return norm(difference(a, b)) <= 1e-3*norm(b) }
+func near(a, b []float32) bool { return picture.Norm(picture.Difference(a, b)) <= 1e-3*picture.Norm(b) }
 
 func TestEveryModelIsPicturedAndPointedAt(t *testing.T) {
 	for _, kind := range model.Kinds() {
@@ -43,13 +43,28 @@ func TestEveryModelIsPicturedAndPointedAt(t *testing.T) {
 			new(picture.Screen).Draw(p, 400, 200, 1)
 		}
 		steps := pass.DrawSteps().Picture.(picture.Grid).Pictures
-		if hasUX := steps[1].(picture.LabelledMatrix).Heading == "UX"; hasUX == kind.Dense() {
-			t.Errorf("%s has a stage UX: %v", kind, hasUX)
+		hidden := slices.IndexFunc(steps, func(p picture.Picture) bool { return strings.HasPrefix(p.(picture.LabelledMatrix).Heading, "Y") })
+		shown := map[string]picture.LabelledMatrix{}
+		for _, step := range steps {
+			shown[step.(picture.LabelledMatrix).Heading] = step.(picture.LabelledMatrix)
 		}
-		centre := picture.Point{X: 800 * (float64(len(steps)) - 1.5) / float64(len(steps)), Y: 140}
+		for heading, want := range map[string]bool{"X": true, "UX": m.Shape().Has("U"), "X′": m.Shape().Reconstructs(), "p(class | X)": m.Shape().Predicts()} {
+			if _, got := shown[heading]; got != want {
+				t.Errorf("%s has the step %s: %v", kind, heading, got)
+			}
+		}
+		Y := pass.model.Hidden(state.x)
+		Y[state.Unit] = 1
+		if !slices.Equal(shown["X"].Values.Data, state.x) || !near(steps[hidden].(picture.LabelledMatrix).Values.Data, Y) {
+			t.Errorf("%s: X is not the image, or Y not its hidden means with the unit held", kind)
+		}
+		if again, ok := shown["X′"]; ok && !near(again.Values.Data, pass.model.Visible(Y)) {
+			t.Errorf("%s: X′ is not made from Y", kind)
+		}
+		centre := picture.Point{X: 800 * (float64(hidden) + 0.5) / float64(len(steps)), Y: 140}
 		spot, _ := picture.Locate(pass.DrawSteps(), picture.Style{}, 800, 300, 1, centre)
 		if _, ok := state.UnitAt(spot); !ok {
-			t.Errorf("%s: the last stage but one is not the hidden layer: %+v", kind, spot)
+			t.Errorf("%s: no unit lies in the middle of Y, at %+v", kind, spot)
 		}
 	}
 }
@@ -74,7 +89,7 @@ func TestAHeldUnitsFilterComesThrough(t *testing.T) {
 	before := state.Through(m, nil)
 	value, _, reach := before.Unit()
 	state.Hold(value + reach)
-	change, filter := difference(state.Through(m, nil).outputStep().Values.Data, before.outputStep().Values.Data), slices.Clone(before.filter)
+	change, filter := picture.Difference(state.Through(m, nil).outputStep().Values.Data, before.outputStep().Values.Data), slices.Clone(before.filter)
 	for i := range filter {
 		filter[i] /= picture.Extreme(before.filter)
 	}
@@ -127,7 +142,7 @@ func TestAChainWithoutAStableDistributionSaysSoAndStops(t *testing.T) {
 			state.Advance(scaled)
 		}
 		last := state.chain[len(state.chain)-1]
-		if !strings.Contains(said, want) || state.Running != (gain < 1) || math.IsNaN(0*norm(last.x)) {
+		if !strings.Contains(said, want) || state.Running != (gain < 1) || math.IsNaN(0*picture.Norm(last.x)) {
 			t.Errorf("at gain %g it said %q, and reached step %d", gain, said, last.step)
 		}
 	}
