@@ -1,7 +1,7 @@
 package ui
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -11,34 +11,47 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
+	"kronoscope/ui/internal/dialog/importer"
+	"kronoscope/ui/internal/host"
+	"kronoscope/ui/internal/tab/sweep"
+	"kronoscope/ui/internal/tab/upscale"
 	"kronoscope/ui/internal/teach/lesson"
+	"kronoscope/ui/internal/words"
 )
 
 const runExtension = ".npz"
 
-func (w *window) askOpenRun()    { w.files.AskOpen(w.openRun, runExtension) }
-func (w *window) askDataFile()   { w.files.AskOpen(w.openPath) }
-func (w *window) askDataFolder() { w.files.AskFolder(w.openPath) }
+// fileActions opens and saves runs and data, and remembers the recent ones.
+type fileActions struct {
+	w *window
+	// fetch downloads a data set; tests give it another place to come from.
+	fetch      func(ctx context.Context, name string, progress data.Progress) error
+	remembered int // the serial of the last run whose data went among the recent files
+}
+
+func (f *fileActions) askOpenRun()    { f.w.kit.Files.AskOpen(f.openRun, runExtension) }
+func (f *fileActions) askDataFile()   { f.w.kit.Files.AskOpen(f.openPath) }
+func (f *fileActions) askDataFolder() { f.w.kit.Files.AskFolder(f.openPath) }
 
 // openPath opens whatever the user has dropped or picked: a lesson, a run, a sweep, or data.
-func (w *window) openPath(path string) {
+func (f *fileActions) openPath(path string) {
 	switch {
 	case IsLesson(path):
-		w.lessons.open(path)
+		f.w.lessons.Open(path)
 	case IsRun(path):
-		w.openRun(path)
-	case w.session.Upscaling():
-		w.openPhotographs(path)
+		f.openRun(path)
+	case f.w.session.Upscaling():
+		f.w.tabs.open(upscale.Kind.Title, path)
 	case explore.IsFolder(path):
-		w.showSweep(path)
+		f.w.tabs.open(sweep.Kind.Title, path)
 	default:
-		w.askImport(data.Source{Data: path})
+		importer.Show(f.w.host, data.Source{Data: path})
 	}
 }
 
-func (w *window) openRun(path string) {
-	w.remember(data.Source{Data: path})
-	w.session.Open(path)
+func (f *fileActions) openRun(path string) {
+	f.remember(data.Source{Data: path})
+	f.w.session.Open(path)
 }
 
 // IsLesson tells a lesson, even a faulty one, from data.
@@ -53,39 +66,24 @@ func IsRun(path string) bool {
 	return err == nil || !errors.Is(err, train.ErrNotRun) && strings.EqualFold(filepath.Ext(path), runExtension)
 }
 
-// fileName suggests a name for a file made from a run, without its extension.
-func fileName(r *train.Run) string {
-	name := cmp.Or(r.Name, fmt.Sprintf("%s-%s", r.Settings.Model, strings.TrimSuffix(r.Data.Name, filepath.Ext(r.Data.Name))))
-	return strings.ToLower(strings.Join(strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(` /\:`, r) }), "-"))
-}
-
-func (w *window) askSaveRun() { w.askSave(w.session.Run(), w.session.Latest()) }
+func (f *fileActions) askSaveRun() { f.askSave(f.w.session.Run(), f.w.session.Latest()) }
 
 // askSave saves the run that latest gives once the user has chosen a file.
-func (w *window) askSave(named *train.Run, latest func() *train.Run) {
-	w.files.AskSave("Save the run", fileName(named), []string{runExtension}, func(path string) {
-		w.write(path, func() error { return latest().Save(path) })
-		w.remember(data.Source{Data: path})
+func (f *fileActions) askSave(named *train.Run, latest func() *train.Run) {
+	f.w.kit.Files.AskSave("Save the run", words.FileName(named), []string{runExtension}, func(path string) {
+		host.Save(f.w.host, path, func() error { return latest().Save(path) })
+		f.remember(data.Source{Data: path})
 	})
 }
 
-// write saves a file in the background, and says how that went.
-func (w *window) write(path string, save func() error) {
-	w.session.Jobs.Write(save, func(err error) {
-		if w.report(err); err == nil {
-			w.status.say("Saved " + path)
-		}
-	})
-}
-
-func (w *window) openLastRun() { w.session.Open(w.prefs.LastRun) }
+func (f *fileActions) openLastRun() { f.w.session.Open(f.w.prefs.LastRun) }
 
 // offerLastRun offers the run that was open when the window last closed.
-func (w *window) offerLastRun() {
-	r, err := train.OpenRecord(w.prefs.LastRun)
-	if err != nil || w.session.Run().Step > 0 {
+func (f *fileActions) offerLastRun() {
+	r, err := train.OpenRecord(f.w.prefs.LastRun)
+	if err != nil || f.w.session.Run().Step > 0 {
 		return
 	}
-	w.notices.offer(fmt.Sprintf("Last time you left %s on %s at epoch %.1f.", r.Settings.Model.Title(), r.Data.Name, r.Epoch()),
-		"Open that run", w.openLastRun)
+	f.w.notices.offer(fmt.Sprintf("Last time you left %s on %s at epoch %.1f.", r.Settings.Model.Title(), r.Data.Name, r.Epoch()),
+		"Open that run", f.openLastRun)
 }

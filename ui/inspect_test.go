@@ -10,8 +10,10 @@ import (
 
 	"kronoscope/model"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/runtest"
+	"kronoscope/ui/internal/tab/upscale"
 )
 
 // inspectAll visits every page of the Inspect tab, and lists the titles of the
@@ -19,13 +21,13 @@ import (
 func inspectAll(t *testing.T, w *window) (drawn, empty []string) {
 	t.Helper()
 	w.tabs.show("Inspect")
-	bar := w.tabs.current.content.(*fyne.Container).Objects[0].(*fyne.Container).Objects[0].(*fyne.Container)
+	bar := w.tabs.current.Content.(*fyne.Container).Objects[0].(*fyne.Container).Objects[0].(*fyne.Container)
 	for _, explained := range bar.Objects {
 		test.Tap(explained.(*fyne.Container).Objects[0].(*control.Chip))
 		if err := w.settle(t.Context()); err != nil {
 			t.Fatal(err)
 		}
-		for _, p := range w.tabs.current.panels.All() {
+		for _, p := range w.tabs.current.Panels.All() {
 			titled := p.Picture().(picture.Titled)
 			new(picture.Screen).Draw(titled, 500, 260, 1)
 			if _, words := titled.Picture.(picture.Message); words || titled.Caption == "" {
@@ -46,8 +48,9 @@ func TestInspectFollowsEveryModel(t *testing.T) {
 			t.Fatal(err)
 		}
 		drawn, empty := inspectAll(t, w)
-		if len(empty) > 0 || len(drawn) < 9 || slices.Contains(drawn, "Label weights P") != kind.Classifier() ||
-			slices.Contains(drawn, "Standard deviations") != kind.GaussianVisible() || slices.Contains(drawn, "Loop gain") != kind.GaussianHidden() {
+		shape := w.session.Run().Shape()
+		if len(empty) > 0 || len(drawn) < 9 || slices.Contains(drawn, "Label weights P") != shape.Has("P") ||
+			slices.Contains(drawn, "Standard deviations") != shape.Has("Sigma") || slices.Contains(drawn, "Loop gain") != shape.Linear() {
 			t.Errorf("%s shows %q, and has nothing in %q", kind, drawn, empty)
 		}
 	}
@@ -68,7 +71,7 @@ func TestDraggingTheTimelineThenAKnobBranches(t *testing.T) {
 	w := openWindow(t, runtest.Bars(t, true), "")
 	trainToEnd(t, w)
 	curves := func() picture.Chart {
-		return w.tabs.current.panels.All()[3].Picture().(picture.Titled).Picture.(picture.Chart)
+		return w.tabs.current.Panels.All()[3].Picture().(picture.Titled).Picture.(picture.Chart)
 	}
 	timeline := w.status.timeline
 	timeline.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(0.4*timeline.Size().Width, 5)}})
@@ -86,11 +89,12 @@ func TestDraggingTheTimelineThenAKnobBranches(t *testing.T) {
 	if !strings.Contains(w.status.said, "branches") {
 		t.Errorf("the status bar says %q", w.status.said)
 	}
-	w.tabs.show(upscaleTitle)
+	w.tabs.show(upscale.Kind.Title)
 	until(t, w, "upscaled", func() bool { return onUpscale(w) })
 	w.status.said = ""
-	w.tabs.show("Train")
-	if until(t, w, "returned", func() bool { return !onUpscale(w) }); w.status.said != "" {
+	w.tabs.show(host.TrainTab)
+	until(t, w, "returned", func() bool { return !onUpscale(w) })
+	if w.status.said != "" {
 		t.Errorf("back from Upscale, the status bar says %q", w.status.said)
 	}
 }

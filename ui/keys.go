@@ -13,50 +13,37 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/knob"
+	"kronoscope/ui/internal/tab"
 	"kronoscope/ui/internal/teach/lesson"
 )
 
-// A hotkey binds some plain keys. The sheet of shortcuts is made from these and from the menus.
-type hotkey struct {
-	keys []fyne.KeyName
-	help string
-	do   func(nth int) // is told which of the keys it was
-}
-
-func onKey(key fyne.KeyName, help string, do func()) hotkey {
-	return hotkey{[]fyne.KeyName{key}, help, func(int) { do() }}
-}
-
 // hotkeys lists the plain keys that work on every tab.
-func (w *window) hotkeys() []hotkey {
-	return []hotkey{
-		onKey(fyne.KeySpace, "Play or pause", w.unlessHidden(lesson.Training, w.playOrPause)),
-		onKey(fyne.KeyPeriod, "Single step", w.unlessHidden(lesson.Training, w.try(w.session.Step))),
-		{[]fyne.KeyName{fyne.KeyLeft, fyne.KeyRight}, "Go back or on along the timeline", func(nth int) { w.report(w.session.Skip(2*nth - 1)) }},
-		{[]fyne.KeyName{fyne.KeyDown, fyne.KeyUp}, "Halve or double the rate", w.scaleRate},
-		{[]fyne.KeyName{fyne.KeyMinus, fyne.KeyEqual}, "Shrink or grow the hidden layer", w.stepHidden},
-		{[]fyne.KeyName{fyne.Key1, fyne.Key2, fyne.Key3, fyne.Key4, fyne.Key5, fyne.Key6}, "One panel, or all", w.togglePanel},
-		{[]fyne.KeyName{fyne.KeyPageUp, fyne.KeyPageDown}, "A lesson's previous or next step", func(nth int) { w.lessons.turn(2*nth - 1) }},
-		onKey(fyne.KeyF5, "Presenter mode", w.presenter.toggle),
-		onKey(fyne.KeyK, "All the knobs, when presenting", w.presenter.toggleKnobs),
-		onKey(fyne.KeyEscape, "Stop presenting, or show all panels", w.escape),
-		onKey(fyne.KeyF1, "This sheet", w.showShortcuts),
+func (w *window) hotkeys() []tab.Hotkey {
+	return []tab.Hotkey{
+		tab.OnKey(fyne.KeySpace, "Play or pause", w.unlessHidden(lesson.Training, w.playOrPause)),
+		tab.OnKey(fyne.KeyPeriod, "Single step", w.unlessHidden(lesson.Training, w.try(w.session.Step))),
+		{Keys: []fyne.KeyName{fyne.KeyLeft, fyne.KeyRight}, Help: "Go back or on along the timeline", Do: func(nth int) { w.report(w.session.Skip(2*nth - 1)) }},
+		{Keys: []fyne.KeyName{fyne.KeyDown, fyne.KeyUp}, Help: "Halve or double the rate", Do: w.scaleRate},
+		{Keys: []fyne.KeyName{fyne.KeyMinus, fyne.KeyEqual}, Help: "Shrink or grow the hidden layer", Do: w.stepHidden},
+		{Keys: []fyne.KeyName{fyne.Key1, fyne.Key2, fyne.Key3, fyne.Key4, fyne.Key5, fyne.Key6}, Help: "One panel, or all", Do: w.tabs.togglePanel},
+		{Keys: []fyne.KeyName{fyne.KeyPageUp, fyne.KeyPageDown}, Help: "A lesson's previous or next step", Do: func(nth int) { w.lessons.Turn(2*nth - 1) }},
+		tab.OnKey(fyne.KeyF5, "Presenter mode", w.presenter.toggle),
+		tab.OnKey(fyne.KeyK, "All the knobs, when presenting", w.presenter.toggleKnobs),
+		tab.OnKey(fyne.KeyEscape, "Stop presenting, or show all panels", w.escape),
+		tab.OnKey(fyne.KeyF1, "This sheet", w.showShortcuts),
 	}
 }
 
 // typedKey answers the plain keys, while no field has the keyboard.
 func (w *window) typedKey(e *fyne.KeyEvent) {
-	if overlays := len(w.Canvas().Overlays().List()); overlays > 0 {
-		if overlays == 1 && w.sheet != nil {
-			w.sheet.typedKey(e)
-		} else if e.Name == fyne.KeyEscape {
-			w.dialogs.Cancel()
-		}
+	if w.kit.Covered() {
+		w.kit.TypedKey(e)
 		return
 	}
-	for _, h := range slices.Concat(w.tabs.current.keys, w.hotkeys()) {
-		if nth := slices.Index(h.keys, e.Name); nth >= 0 {
-			h.do(nth)
+	for _, h := range slices.Concat(w.tabs.current.Keys, w.hotkeys()) {
+		if nth := slices.Index(h.Keys, e.Name); nth >= 0 {
+			h.Do(nth)
 			return
 		}
 	}
@@ -70,23 +57,18 @@ func (w *window) unlessHidden(name string, do func()) func() {
 	}
 }
 
-func (w *window) togglePanel(index int) {
-	if panels := w.tabs.current.panels; panels != nil {
-		panels.ToggleNth(index)
-	}
-}
-
 func (w *window) escape() {
-	if w.Canvas().Unfocus(); w.presenter.on {
+	w.Canvas().Unfocus()
+	if w.presenter.on {
 		w.presenter.toggle()
 	} else {
-		w.togglePanel(-1)
+		w.tabs.showAllPanels()
 	}
 }
 
 // turnKnob sets a knob from the keyboard, unless a lesson has hidden it.
 func (w *window) turnKnob(name, value string) {
-	w.unlessHidden(name, func() { w.sidebar.knobs[name].set(value) })()
+	w.unlessHidden(name, func() { w.sidebar.knobs[name].Set(value) })()
 }
 
 func (w *window) scaleRate(up int) {
@@ -96,10 +78,10 @@ func (w *window) scaleRate(up int) {
 
 func (w *window) stepHidden(up int) {
 	hidden := w.session.Run().Settings.Hidden
-	w.turnKnob("hidden", resized(hidden, max(1, hidden.Rows+2*up-1), true, true).String())
+	w.turnKnob("hidden", knob.Resized(hidden, max(1, hidden.Rows+2*up-1), true, true).String())
 }
 
-// A keyGroup is a part of the sheet of shortcuts. Each row is some keys, and what they do.
+// A keyGroup is a part of the list of shortcuts. Each row is some keys, and what they do.
 type keyGroup struct {
 	title string
 	rows  [][2]string
@@ -107,14 +89,14 @@ type keyGroup struct {
 
 var keyLabels = strings.NewReplacer("Prior", "PgUp", "Next", "PgDn", "Escape", "Esc", "Up", "↑", "Down", "↓", "Left", "←", "Right", "→", "1 2 3 4 5 6", "1 to 6")
 
-func describeKeys(title string, keys []hotkey) keyGroup {
+func describeKeys(title string, keys []tab.Hotkey) keyGroup {
 	g := keyGroup{title: title}
 	for _, h := range keys {
 		var names []string
-		for _, key := range h.keys {
+		for _, key := range h.Keys {
 			names = append(names, string(key))
 		}
-		g.rows = append(g.rows, [2]string{keyLabels.Replace(strings.Join(names, " ")), h.help})
+		g.rows = append(g.rows, [2]string{keyLabels.Replace(strings.Join(names, " ")), h.Help})
 	}
 	return g
 }
@@ -129,8 +111,12 @@ func (w *window) shortcuts() []keyGroup {
 	} else {
 		anywhere.rows = append(anywhere.rows, [2]string{"Alt", "Open the menus"})
 	}
-	try := &tryTab{w: w, trial: &w.trial}
-	groups := []keyGroup{anywhere, describeKeys("On "+tryTitle, try.hotkeys())}
+	groups := []keyGroup{anywhere}
+	for _, k := range w.tabs.kinds {
+		if k.Keys != nil {
+			groups = append(groups, describeKeys("On "+k.Title, k.Keys))
+		}
+	}
 	for _, menu := range w.mainMenu().Items {
 		g := keyGroup{title: menu.Label + " menu"}
 		for _, entry := range menu.Items {
@@ -148,24 +134,25 @@ func (w *window) shortcuts() []keyGroup {
 func (w *window) showShortcuts() {
 	text := func(words string, colour fyne.ThemeColorName, bold bool) fyne.CanvasObject {
 		t := control.NewText(words)
-		if t.Colour, t.Bold = colour, bold; w.presenter.on { // whose ordinary type is too large for a whole sheet
+		t.Colour, t.Bold = colour, bold
+		if w.presenter.on { // whose ordinary type is too large for a whole list
 			t.SizeName = theme.SizeNameCaptionText
 		}
 		return t
 	}
-	columns := []*fyne.Container{column(12), column(12), column(12)}
+	columns := []*fyne.Container{control.Column(12), control.Column(12), control.Column(12)}
 	for _, g := range w.shortcuts() {
-		keys, meanings := column(3), column(3)
+		keys, meanings := control.Column(3), control.Column(3)
 		for _, row := range g.rows {
 			keys.Add(text(row[0], theme.ColorNamePrimary, false))
 			meanings.Add(text(row[1], theme.ColorNameForeground, false))
 		}
 		shortest := slices.MinFunc(columns, func(a, b *fyne.Container) int { return cmp.Compare(a.MinSize().Height, b.MinSize().Height) })
-		shortest.Add(column(4, text(g.title, theme.ColorNameForeground, true), container.NewHBox(keys, control.Pad(6, 0, meanings))))
+		shortest.Add(control.Column(4, text(g.title, theme.ColorNameForeground, true), container.NewHBox(keys, control.Pad(6, 0, meanings))))
 	}
 	all := container.New(layout.NewCustomPaddedHBoxLayout(20), columns[0], columns[1], columns[2])
-	s := newSheet(w, "Keyboard shortcuts", "Close", container.NewScroll(container.NewCenter(all)), nil)
-	s.show()
+	s := w.kit.NewModal("Keyboard shortcuts", "Close", container.NewScroll(container.NewCenter(all)), nil)
+	s.Show()
 	frame := fyne.NewSize(4*theme.TextSize(), 9*theme.TextSize())
-	s.dialog.Resize(all.MinSize().Add(frame).Min(w.Canvas().Size()))
+	s.Dialog.Resize(all.MinSize().Add(frame).Min(w.Canvas().Size()))
 }

@@ -4,68 +4,64 @@ import (
 	"strconv"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
+
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/dialog/about"
+	"kronoscope/ui/internal/dialog/reproducer"
+	"kronoscope/ui/internal/dialog/tune"
+	"kronoscope/ui/internal/tab/compare"
 )
 
 func (w *window) mainMenu() *fyne.MainMenu {
 	line := fyne.NewMenuItemSeparator
-	quit := item("Quit", fyne.KeyQ, w.app.Quit)
+	quit := control.MenuItem("Quit", fyne.KeyQ, w.app.Quit)
 	quit.IsQuit = true
-	lastRun := item("Open the last run", "", w.openLastRun)
+	lastRun := control.MenuItem("Open the last run", "", w.files.openLastRun)
 	lastRun.Disabled = w.prefs.LastRun == ""
 	view := fyne.NewMenu("View",
-		item("Light or dark", fyne.KeyD, w.switchTheme),
-		item("Full screen", fyne.KeyF, func() { w.SetFullScreen(!w.FullScreen()) }),
-		item("Presenter mode", fyne.KeyB, w.presenter.toggle),
+		control.MenuItem("Light or dark", fyne.KeyD, w.switchTheme),
+		control.MenuItem("Full screen", fyne.KeyF, func() { w.SetFullScreen(!w.FullScreen()) }),
+		control.MenuItem("Presenter mode", fyne.KeyB, w.presenter.toggle),
 		line(),
 	)
-	for i, k := range tabKinds {
-		view.Items = append(view.Items, item(k.title, fyne.KeyName(strconv.Itoa(i+1)), func() { w.tabs.show(k.title) }))
+	for i, k := range w.tabs.kinds {
+		view.Items = append(view.Items, control.MenuItem(k.Title, fyne.KeyName(strconv.Itoa(i+1)), func() { w.tabs.show(k.Title) }))
 	}
 	return fyne.NewMainMenu(
 		fyne.NewMenu("File",
-			item("Open run…", fyne.KeyO, w.askOpenRun),
+			control.MenuItem("Open run…", fyne.KeyO, w.files.askOpenRun),
 			lastRun,
-			w.recentItem(),
-			item("Save run…", fyne.KeyS, w.askSaveRun),
+			w.files.recentItem(),
+			control.MenuItem("Save run…", fyne.KeyS, w.files.askSaveRun),
 			line(),
-			item("Export an animation…", "", w.askExportAnimation),
-			item("Export all…", fyne.KeyE, w.askExportAll),
+			control.MenuItem("Export an animation…", "", w.exporter.AskAnimation),
+			control.MenuItem("Export all…", fyne.KeyE, w.exporter.AskAll),
 			line(),
 			quit,
 		),
-		w.dataMenu(),
+		w.files.dataMenu(),
 		fyne.NewMenu("Run",
-			item("Play or pause", fyne.KeyP, w.playOrPause),
-			item("Single step", fyne.KeyPeriod, w.try(w.session.Step)),
-			item("Train further", fyne.KeyT, w.try(w.session.Further)),
-			item("Rewind a moment", fyne.KeyLeftBracket, func() { w.report(w.session.Skip(-1)) }),
-			item("Forward a moment", fyne.KeyRightBracket, func() { w.report(w.session.Skip(1)) }),
+			control.MenuItem("Play or pause", fyne.KeyP, w.playOrPause),
+			control.MenuItem("Single step", fyne.KeyPeriod, w.try(w.session.Step)),
+			control.MenuItem("Train further", fyne.KeyT, w.try(w.session.Further)),
+			control.MenuItem("Rewind a moment", fyne.KeyLeftBracket, func() { w.report(w.session.Skip(-1)) }),
+			control.MenuItem("Forward a moment", fyne.KeyRightBracket, func() { w.report(w.session.Skip(1)) }),
 			line(),
-			item("Restart", fyne.KeyR, w.restart),
-			item("Restart with a new seed", fyne.KeyN, w.try(w.session.Reseed)),
+			control.MenuItem("Restart", fyne.KeyR, w.restart),
+			control.MenuItem("Restart with a new seed", fyne.KeyN, w.try(w.session.Reseed)),
 			line(),
-			item("Reproduce the papers…", "", w.showReproduce),
+			control.MenuItem("Reproduce the papers…", "", w.showReproduce),
 			line(),
-			item("Find good settings", "", func() { w.findGoodSettings() }),
-			item("Copy as command", "", func() { w.copyCommands(w.session.Run()) }),
+			control.MenuItem("Find good settings", "", func() { tune.Show(w.host) }),
+			control.MenuItem("Copy as command", "", func() { compare.CopyCommands(w.host, w.session.Run()) }),
 		),
 		view,
-		w.lessons.menu(),
+		w.lessons.Menu(),
 		fyne.NewMenu("Help",
-			item("Keyboard shortcuts", fyne.KeyK, w.showShortcuts),
-			item("About Kronoscope", "", w.showAbout),
+			control.MenuItem("Keyboard shortcuts", fyne.KeyK, w.showShortcuts),
+			control.MenuItem("About Kronoscope", "", func() { about.Show(w.host) }),
 		),
 	)
-}
-
-// item makes a menu item. With Ctrl, or ⌘ on a Mac, the key is its shortcut, unless it is "".
-func item(label string, key fyne.KeyName, action func()) *fyne.MenuItem {
-	entry := fyne.NewMenuItem(label, action)
-	if key != "" {
-		entry.Shortcut = &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}
-	}
-	return entry
 }
 
 // try makes an action of something that can fail.
@@ -79,4 +75,11 @@ func (w *window) playOrPause() {
 	} else {
 		w.report(w.session.Play())
 	}
+}
+
+func (w *window) showReproduce() {
+	if w.reproducer == nil {
+		w.reproducer = reproducer.New(w.host, &w.prefs.Reproduce, func() error { return w.prefs.save(w.folder) })
+	}
+	w.reproducer.Show()
 }

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -14,25 +12,26 @@ import (
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/session"
+	"kronoscope/ui/internal/words"
 )
 
 // notices are the banners above the tabs. None of them blocks the window.
 type notices struct {
-	w                       *window
-	content                 *fyne.Container
-	news, failure, diverged *control.Banner
-	trouble                 *train.Trouble // that the banner is about
-	newsLife, failureLife   life
+	w                         *window
+	content                   *fyne.Container
+	news, failure, diverged   *control.Banner
+	trouble                   *train.Trouble // that the banner is about
+	newsExpiry, failureExpiry expiry
 }
 
-// A life says when a banner goes away by itself. Zero fields set no end.
-type life struct {
+// An expiry says when a banner goes away by itself. Zero fields set no end.
+type expiry struct {
 	serial int // of the run that it is about
 	until  time.Time
 }
 
-func (l life) over(w *window) bool {
-	return l.serial != 0 && l.serial != w.session.Serial() || !l.until.IsZero() && w.now.After(l.until)
+func (e expiry) over(w *window) bool {
+	return e.serial != 0 && e.serial != w.session.Serial() || !e.until.IsZero() && w.kit.Now.After(e.until)
 }
 
 func newNotices(w *window) *notices {
@@ -52,23 +51,24 @@ func (n *notices) above(content fyne.CanvasObject) fyne.CanvasObject {
 
 // offer shows news with a button, for half a minute or until the run is replaced.
 func (n *notices) offer(text, button string, action func()) {
-	n.newsLife = life{n.w.session.Serial(), n.w.now.Add(30 * time.Second)}
+	n.newsExpiry = expiry{n.w.session.Serial(), n.w.kit.Now.Add(30 * time.Second)}
 	n.news.Show(text, button, action)
 }
 
 func (n *notices) update() {
 	s := n.w.session
-	if n.newsLife.over(n.w) {
+	if n.newsExpiry.over(n.w) {
 		n.news.Hide()
 	}
-	if n.failureLife.over(n.w) {
+	if n.failureExpiry.over(n.w) {
 		n.failure.Hide()
 	}
 	trouble := s.Frame().Run.Trouble
 	if trouble == n.trouble {
 		return
 	}
-	if n.trouble = trouble; trouble == nil {
+	n.trouble = trouble
+	if trouble == nil {
 		n.diverged.Hide()
 		return
 	}
@@ -88,33 +88,15 @@ func (w *window) report(err error) {
 	}
 	var unkept *session.KeepError
 	if errors.As(err, &unkept) {
-		w.notices.failureLife = life{}
-		w.notices.failure.Show(sentence(err.Error()), "Save it elsewhere…", func() {
-			w.askSave(unkept.Run, func() *train.Run { return unkept.Run })
+		w.notices.failureExpiry = expiry{}
+		w.notices.failure.Show(words.Sentence(err.Error()), "Save it elsewhere…", func() {
+			w.files.askSave(unkept.Run, func() *train.Run { return unkept.Run })
 		})
 		return
 	}
-	w.notices.failureLife = life{serial: w.session.Serial()}
+	w.notices.failureExpiry = expiry{serial: w.session.Serial()}
 	if errors.As(err, new(*train.SettingError)) {
-		w.notices.failureLife.until = w.now.Add(10 * time.Second)
+		w.notices.failureExpiry.until = w.kit.Now.Add(10 * time.Second)
 	}
-	w.notices.failure.Show(sentence(err.Error()), "", nil)
-}
-
-// sentence gives a phrase a capital and a full stop. A first word that is not
-// all letters, such as a path, is left as it is.
-func sentence(phrase string) string {
-	for _, r := range phrase {
-		if r == ' ' {
-			first, size := utf8.DecodeRuneInString(phrase)
-			phrase = string(unicode.ToUpper(first)) + phrase[size:]
-		}
-		if !unicode.IsLetter(r) {
-			break
-		}
-	}
-	if last, _ := utf8.DecodeLastRuneInString(phrase); last != '.' && last != '…' {
-		phrase += "."
-	}
-	return phrase
+	w.notices.failure.Show(words.Sentence(err.Error()), "", nil)
 }

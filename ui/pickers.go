@@ -12,6 +12,7 @@ import (
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/plot/runplot"
 	"kronoscope/ui/internal/teach/lesson"
+	"kronoscope/ui/internal/words"
 )
 
 // pickers choose the data and the model. A change of either starts a new run.
@@ -30,15 +31,15 @@ type pickers struct {
 func newPickers(w *window) *pickers {
 	p := &pickers{w: w, dataNote: control.NewCaption(""), modelNote: control.NewCaption("")}
 	p.dataNote.Ems, p.modelNote.Ems = 8, 8
-	p.data = w.newPicker(nil, func(string) { p.dataActions[p.data.SelectedIndex()]() })
-	p.model = w.newPicker(nil, func(string) {
+	p.data = w.kit.NewPicker(nil, func(string) { p.dataActions[p.data.SelectedIndex()]() })
+	p.model = w.kit.NewPicker(nil, func(string) {
 		if kind := model.Kinds()[p.model.SelectedIndex()]; kind != p.shape.Kind {
 			w.report(w.session.Restart(train.Choice{Name: "model", Value: string(kind)}))
 		}
 	})
-	p.content = column(10,
-		w.lessons.mayHide(column(4, control.NewText("Data"), w.help.On(p.data, "The images to learn from. You can also drop a file or a folder on the window. A change starts a new run, and this one is kept."), p.dataNote), lesson.Data),
-		w.lessons.mayHide(column(4, control.NewText("Model"), w.help.On(p.model, "The machine to train, with its number of parameters. A change starts a new run, and this one is kept."), p.modelNote), "model"),
+	p.content = control.Column(10,
+		w.lessons.MayHide(control.Column(4, control.NewText("Data"), w.kit.Help.On(p.data, "The images to learn from. You can also drop a file or a folder on the window. A change starts a new run, and this one is kept."), p.dataNote), lesson.Data),
+		w.lessons.MayHide(control.Column(4, control.NewText("Model"), w.kit.Help.On(p.model, "The machine to train, with its number of parameters. A change starts a new run, and this one is kept."), p.modelNote), "model"),
 	)
 	return p
 }
@@ -57,8 +58,8 @@ func (p *pickers) update() {
 	}
 	control.SetEnabled(p.model, s.Data() != nil)
 	if s.Jobs.Task() == nil { // meanwhile they show what is on its way
-		showSelected(p.data, r.Data.Name)
-		showSelected(p.model, modelOption(p.shape))
+		p.data.Display(r.Data.Name)
+		p.model.Display(modelOption(p.shape))
 	}
 }
 
@@ -84,10 +85,10 @@ func (p *pickers) listData(r *train.Run) {
 	if !slices.Contains(p.data.Options, r.Data.Name) {
 		add(r.Data.Name, func() {})
 	}
-	add("A file…", p.w.askDataFile)
-	add("A folder…", p.w.askDataFolder)
+	add("A file…", p.w.files.askDataFile)
+	add("A folder…", p.w.files.askDataFolder)
 
-	p.dataNote.Set(fmt.Sprintf("%s to train on · %d×%d · %s", runplot.Count(r.Data.Train), r.Data.Image.Rows, r.Data.Image.Cols, classesOf(r.Data.Classes)))
+	p.dataNote.Set(fmt.Sprintf("%s to train on · %d×%d · %s", runplot.Count(r.Data.Train), r.Data.Image.Rows, r.Data.Image.Cols, words.Classes(r.Data.Classes)))
 }
 
 // listModels gives each model with the size that it would start at.
@@ -109,13 +110,29 @@ func (p *pickers) listModels() {
 
 func (p *pickers) describeModel() {
 	p.model.Options[slices.Index(model.Kinds(), p.shape.Kind)] = modelOption(p.shape)
-	other, form := p.shape, "a dense W"
-	if other.Kind = model.RBM; p.shape.Kind.Dense() {
-		other.Kind, form = model.MVRBM, "U and V"
+	other, form := p.shape.DenseWeights(), "a dense W"
+	if p.shape.Has("W") {
+		other, form = p.shape.FactoredWeights(), "U and V"
 	}
-	p.modelNote.Set(fmt.Sprintf("%s weights; %s as %s", runplot.Count(p.shape.Weights()), runplot.Count(other.Weights()), form))
+	p.modelNote.Set(fmt.Sprintf("%s weights; %s as %s", runplot.Count(p.shape.Weights()), runplot.Count(other), form))
 }
 
 func modelOption(shape model.Shape) string {
 	return fmt.Sprintf("%s · %s params", shape.Kind.Title(), runplot.Count(shape.Parameters()))
+}
+
+// listPhotographs offers what a run of super-resolution can learn from.
+func (p *pickers) listPhotographs(r *train.Run, add func(title string, action func())) {
+	const embedded = "embedded photographs"
+	s := p.w.session
+	add(embedded, func() {
+		if r.Data.Name != embedded {
+			s.LoadPhotographs("")
+		}
+	})
+	if r.Data.Name != embedded {
+		add(r.Data.Name, func() {})
+	}
+	add("A folder of photographs…", func() { p.w.kit.Files.AskFolder(s.LoadPhotographs) })
+	p.dataNote.Set(runplot.Count(r.Data.Train) + " patches · five layers of 10×10")
 }

@@ -11,6 +11,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/dialog/reproducer"
 )
 
 // preferences are what the window remembers. A later format may add keys, and
@@ -24,7 +25,7 @@ type preferences struct {
 	// Recent holds data and run files, the latest first.
 	Recent []data.Source `json:"recent,omitempty"`
 
-	Reproduce reproduction `json:"reproduce,omitzero"`
+	Reproduce reproducer.Preferences `json:"reproduce,omitzero"`
 }
 
 const (

@@ -1,9 +1,7 @@
 package ui
 
 import (
-	"fmt"
 	"math"
-	"strconv"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -12,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/knob"
 	"kronoscope/ui/internal/teach/lesson"
 )
 
@@ -26,30 +25,22 @@ type presenter struct {
 	wasSize       fyne.Size
 
 	play    *control.Button
-	knobs   []slimKnob
+	knobs   []knob.Slim
 	figures [][2]*control.Text // each of the bar's, and the toolbar's that it repeats
 	sidebar *control.Chip
-}
-
-// A slimKnob is a slider under its name and value.
-type slimKnob struct {
-	*knob
-	label   *control.Text
-	slider  *control.Slider
-	content fyne.CanvasObject
 }
 
 func newPresenter(w *window) *presenter {
 	p := &presenter{w: w}
 	p.play = control.NewButton("", theme.MediaPlayIcon(), w.playOrPause)
 	p.play.Importance = widget.HighImportance
-	play := w.lessons.mayHide(container.NewCenter(control.Wide(3.5, w.help.On(p.play, "Train, or pause. Key: space."))), lesson.Training)
+	play := w.lessons.MayHide(container.NewCenter(control.Wide(3.5, w.kit.Help.On(p.play, "Train, or pause. Key: space."))), lesson.Training)
 
 	knobs := container.NewGridWithRows(1)
 	for _, name := range mainKnobs {
-		k := newSlimKnob(w.sidebar.knobs[name])
+		k := knob.NewSlim(w.sidebar.knobs[name])
 		p.knobs = append(p.knobs, k)
-		knobs.Add(container.NewStack(k.content)) // which keeps its place while it is hidden
+		knobs.Add(container.NewStack(k.Content)) // which keeps its place while it is hidden
 	}
 
 	right := container.NewHBox()
@@ -62,51 +53,25 @@ func newPresenter(w *window) *presenter {
 	repeat("error", w.toolbar.testError)
 	repeat("accuracy", w.toolbar.accuracy)
 	p.sidebar = control.NewChip("knobs", theme.SizeNameCaptionText, p.toggleKnobs)
-	right.Add(w.help.On(p.sidebar, "Show all the knobs, and the data and model. Key: K."))
-	right.Add(w.help.On(control.NewChip("keys", theme.SizeNameCaptionText, w.showShortcuts), "List the keyboard's shortcuts. Key: F1."))
-	right.Add(w.help.On(control.NewChip("leave", theme.SizeNameCaptionText, p.toggle), "Stop presenting. Key: Esc."))
+	right.Add(w.kit.Help.On(p.sidebar, "Show all the knobs, and the data and model. Key: K."))
+	right.Add(w.kit.Help.On(control.NewChip("keys", theme.SizeNameCaptionText, w.showShortcuts), "List the keyboard's shortcuts. Key: F1."))
+	right.Add(w.kit.Help.On(control.NewChip("leave", theme.SizeNameCaptionText, p.toggle), "Stop presenting. Key: Esc."))
 
 	p.content = control.Pad(0, 2, container.NewBorder(nil, nil, play, right, knobs))
 	p.content.Hide()
 	return p
 }
 
-func newSlimKnob(k *knob) slimKnob {
-	s := slimKnob{knob: k, label: control.NewCaption("")}
-	s.label.Ems = 8
-	if track, ok := tracks[k.setting.Name]; ok {
-		s.slider = control.NewSlider(track)
-		s.slider.OnMoved = k.sliders[0].OnMoved
-	} else { // the hidden size, by its rows
-		s.slider = control.NewSlider(control.Track{Min: 1, Max: largestSlidHidden, Whole: true})
-		s.slider.OnMoved, s.slider.OnSettled = k.sliders[0].OnMoved, k.sliders[0].OnSettled
-	}
-	s.content = control.Pad(14, 0, column(-4, s.label, k.w.help.Slider(s.slider, sentence(k.setting.Help))))
-	return s
-}
-
-func (s slimKnob) update() {
-	control.SetVisible(s.content, !s.w.lessons.Hides(s.setting.Name))
-	control.SetEnabled(s.slider, s.w.session.Data() != nil)
-	s.label.Set(fmt.Sprintf("%s %s = %s", s.setting.Label, s.setting.Symbol, s.field.Text))
-	settings := s.w.session.Run().Settings
-	value, err := strconv.ParseFloat(s.setting.Get(settings), 64)
-	if err != nil {
-		value = float64(settings.Hidden.Rows)
-	}
-	if s.wanted == "" {
-		s.slider.Display(value)
-	}
-}
-
 func (p *presenter) toggle() {
-	if p.on = !p.on; p.on {
+	p.on = !p.on
+	if p.on {
 		p.wasFullScreen, p.wasSize, p.allKnobs = p.w.FullScreen(), p.w.Canvas().Size(), false
 		p.w.notices.news.Hide()
 	}
 	p.w.Canvas().Unfocus()
 	p.update() // the type must be small again before the window is
-	if p.w.SetFullScreen(p.on || p.wasFullScreen); !p.w.FullScreen() {
+	p.w.SetFullScreen(p.on || p.wasFullScreen)
+	if !p.w.FullScreen() {
 		p.w.Resize(p.wasSize)
 	}
 }
@@ -159,7 +124,7 @@ func (p *presenter) update() {
 	control.SetEnabled(p.play, w.session.Data() != nil)
 	p.sidebar.SetOn(p.allKnobs)
 	for _, k := range p.knobs {
-		k.update()
+		k.Update()
 	}
 	for _, pair := range p.figures {
 		pair[0].Set(pair[1].String())

@@ -56,7 +56,8 @@ func screenshot(ctx context.Context, path string, o Options, scale float64) erro
 func (w *window) settle(ctx context.Context) error {
 	for ctx.Err() == nil {
 		// Each tick is a second after the last, so that no part waits for its turn.
-		if w.tick(w.now.Add(time.Second)); !w.session.Jobs.Busy() {
+		w.tick(w.kit.Now.Add(time.Second))
+		if !w.session.Jobs.Busy() {
 			return nil
 		}
 		time.Sleep(5 * time.Millisecond)

@@ -11,6 +11,8 @@ import (
 
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/dialog/tune"
+	"kronoscope/ui/internal/knob"
 	"kronoscope/ui/internal/teach/lesson"
 )
 
@@ -23,45 +25,41 @@ type sidebar struct {
 	place   *fyne.Container // the content with its gutter
 	scroll  *container.Scroll
 	pickers *pickers
-	knobs   map[string]*knob
+	knobs   map[string]*knob.Knob
 	more    *fyne.Container
 }
 
 func newSidebar(w *window) *sidebar {
-	s := &sidebar{pickers: newPickers(w), knobs: map[string]*knob{}, more: column(4)}
-	main := column(4)
+	s := &sidebar{pickers: newPickers(w), knobs: map[string]*knob.Knob{}, more: control.Column(4)}
+	main := control.Column(4)
 	main.Objects = make([]fyne.CanvasObject, len(mainKnobs))
 	var newRun []fyne.CanvasObject
 	for _, setting := range train.Table() {
 		if setting.Name == "model" {
 			continue
 		}
-		k := newKnob(w, setting)
+		k := knob.New(w.host, setting, func() bool { return w.lessons.Hides(setting.Name) })
 		s.knobs[setting.Name] = k
 		if i := slices.Index(mainKnobs, setting.Name); i >= 0 {
-			main.Objects[i] = k.content
+			main.Objects[i] = k.Content
 		} else if setting.Live {
-			s.more.Add(k.content)
+			s.more.Add(k.Content)
 		} else {
-			newRun = append(newRun, k.content)
+			newRun = append(newRun, k.Content)
 		}
 	}
 	s.more.Add(control.Pad(0, 4, control.NewCaption("These start a new run")))
 	s.more.Objects = append(s.more.Objects, newRun...)
 	s.more.Hide()
 
-	more := w.lessons.mayHide(column(8, newTuneButton(w), widget.NewSeparator(), s.newMoreButton(), s.more), lesson.More)
-	pickers := w.lessons.mayHide(column(8, s.pickers.content, widget.NewSeparator()), lesson.Data, "model")
-	all := column(8, pickers, main, more)
+	more := w.lessons.MayHide(control.Column(8, tune.NewButton(w.host), widget.NewSeparator(), s.newMoreButton(), s.more), lesson.More)
+	pickers := w.lessons.MayHide(control.Column(8, s.pickers.content, widget.NewSeparator()), lesson.Data, "model")
+	all := control.Column(8, pickers, main, more)
 	s.scroll = container.NewVScroll(control.Pad(12, 10, all))
 	s.content = control.Wide(sidebarEms, control.NewCard(s.scroll))
 	// A border layout leaves half a gutter of its own.
 	s.place = container.New(layout.NewCustomPaddedLayout(0, 0, 0, control.Gutter/2), s.content)
 	return s
-}
-
-func column(gap float32, objects ...fyne.CanvasObject) *fyne.Container {
-	return container.New(layout.NewCustomPaddedVBoxLayout(gap), objects...)
 }
 
 func (s *sidebar) newMoreButton() *control.Button {
@@ -83,7 +81,7 @@ func (s *sidebar) update() {
 	s.pickers.update()
 	moved := false
 	for _, k := range s.knobs {
-		moved = k.update() || moved
+		moved = k.Update() || moved
 	}
 	if moved {
 		s.scroll.Refresh()

@@ -12,7 +12,10 @@ import (
 	"testing"
 	"time"
 
+	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/widget"
+
+	"kronoscope/ui/internal/control"
 )
 
 // BenchmarkWindow watches the real window from outside, through the X server's
@@ -39,12 +42,20 @@ func measureSweep(b *testing.B) {
 	d.launch()
 	d.xdotool("key ctrl+4")
 	d.plan.tabs.show("Sweep")
-	form := d.plan.sweeps.form
-	for entry, text := range map[*widget.Entry]string{form.axes[0].values: "0.003..1/6", form.axes[1].values: "5x5..20x20/6", form.epochs: "3"} {
+	var entries []*widget.Entry // the values across, the epochs, the values down, and the seeds
+	var start *control.Button
+	for _, o := range test.LaidOutObjects(d.plan.tabs.current.Content) {
+		if entry, ok := o.(*widget.Entry); ok {
+			entries = append(entries, entry)
+		} else if button, ok := o.(*control.Button); ok && button.Text == "Start" {
+			start = button
+		}
+	}
+	for entry, text := range map[*widget.Entry]string{entries[0]: "0.003..1/6", entries[2]: "5x5..20x20/6", entries[1]: "3"} {
 		d.point(entry, 0.5)
 		d.xdotool("click 1 sleep 0.3 key ctrl+a type %s", text)
 	}
-	d.point(form.button, 0.5)
+	d.point(start, 0.5)
 	d.xdotool("click 1")
 
 	cells := func() int {
@@ -55,7 +66,8 @@ func measureSweep(b *testing.B) {
 	began := time.Now()
 	var delays []time.Duration
 	for cells() < 36 {
-		if delays = append(delays, d.knobDelays(2)...); time.Since(began) > 10*time.Minute {
+		delays = append(delays, d.knobDelays(2)...)
+		if time.Since(began) > 10*time.Minute {
 			b.Fatalf("only %d cells were trained", cells())
 		}
 		time.Sleep(2 * time.Second)
@@ -133,9 +145,9 @@ func (d *xServer) knobDelays(n int) []time.Duration {
 	k := d.plan.sidebar.knobs["lr"]
 	var delays []time.Duration
 	for i := range n {
-		d.point(k.sliders[0], 0.4+0.1*float64(i%2))
+		d.point(k.Sliders[0], 0.4+0.1*float64(i%2))
 		var clicked time.Time
-		d.awaitChange("the rate", d.place(k.field), func() {
+		d.awaitChange("the rate", d.place(k.Field), func() {
 			d.xdotool("mousedown 1 mouseup 1")
 			clicked = time.Now()
 		})

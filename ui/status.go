@@ -37,7 +37,7 @@ func newStatusBar(w *window) *statusBar {
 	b := &statusBar{w: w, state: control.NewText(""), sentence: control.NewText("")}
 	b.state.Ems, b.sentence.Ems = 6.5, 10
 	b.timeline = control.NewTimeline(func(share float64) {
-		w.help.Dismiss()
+		w.kit.Help.Dismiss()
 		w.report(w.session.Rewind(share * w.session.Timeline().End))
 	})
 	b.cancel = control.NewChip("Cancel", theme.SizeNameCaptionText, func() {
@@ -54,16 +54,16 @@ func newStatusBar(w *window) *statusBar {
 	b.cancel.SetOn(true)
 	b.remedy.SetOn(true)
 	b.remedy.Hide()
-	timeline := w.help.On(b.timeline, "Drag to see the run as it was. Play then repeats it exactly. Change a knob first, "+
+	timeline := w.kit.Help.On(b.timeline, "Drag to see the run as it was. Play then repeats it exactly. Change a knob first, "+
 		"and a new run branches from that moment; this one is kept. Keys: left and right.")
 	// The row is always as high as a button, so that nothing moves when advice comes.
 	words := control.Pad(4, (b.remedy.MinSize().Height-b.state.MinSize().Height)/2, b.state)
-	b.content = column(0, timeline, container.NewBorder(nil, nil, words, container.NewHBox(b.remedy, b.cancel), b.sentence))
+	b.content = control.Column(0, timeline, container.NewBorder(nil, nil, words, container.NewHBox(b.remedy, b.cancel), b.sentence))
 	return b
 }
 
 // say shows a message for a few seconds.
-func (b *statusBar) say(text string) { b.said, b.saidUntil = text, b.w.now.Add(6*time.Second) }
+func (b *statusBar) say(text string) { b.said, b.saidUntil = text, b.w.kit.Now.Add(6*time.Second) }
 
 func (b *statusBar) update() {
 	s := b.w.session
@@ -85,10 +85,8 @@ func (b *statusBar) update() {
 		b.say(fmt.Sprintf("A new run branches from epoch %.3g. Its parent is kept, and is the grey curve.", s.Run().Epoch()))
 	}
 	b.lineage, b.upscaling = lineage, s.Upscaling()
-	if control.SetVisible(b.cancel, s.Jobs.Task() != nil) {
-		b.content.Refresh()
-	}
-	if b.w.reading {
+	control.SetVisibleIn(b.content, b.cancel, s.Jobs.Task() != nil)
+	if b.w.kit.TextDue {
 		b.updateSentence()
 	}
 }
@@ -105,13 +103,15 @@ func (b *statusBar) updateTimeline() {
 
 func (b *statusBar) updateSentence() {
 	s := b.w.session
-	found := b.adviser.Advise(s.Subject(), s.Data(), s.Frame().Playing, b.w.now)
+	found := b.adviser.Advise(s.Subject(), s.Data(), s.Frame().Playing, b.w.kit.Now)
 	text, colour, offered := "", control.ColourMuted, advice.Advice{}
 	switch {
 	case s.Jobs.Task() != nil:
 		text = s.Jobs.Task().Status()
-	case b.w.now.Before(b.saidUntil):
+	case b.w.kit.Now.Before(b.saidUntil):
 		text = b.said
+	case b.w.reproducer.Status() != "":
+		text = b.w.reproducer.Status()
 	case found.Topic.Warns():
 		text, colour, offered = found.Sentence, theme.ColorNameWarning, found
 	case s.Rewound() && s.Frame().Playing:
@@ -121,10 +121,8 @@ func (b *statusBar) updateSentence() {
 			runplot.Count(int(s.Run().Step)), s.Run().Epoch())
 	case found.Topic != "":
 		text, colour, offered = found.Sentence, theme.ColorNameForeground, found
-	case s.Upscaling():
-		text = summary(s.Subject()) + " " + b.w.upscale.psnr.summary()
 	default:
-		text = summary(s.Subject())
+		text = summary(s.Subject()) + b.w.tabs.summary()
 	}
 	b.sentence.SetColoured(text, colour)
 	b.offer(offered)
@@ -133,7 +131,8 @@ func (b *statusBar) updateSentence() {
 // offer shows the button for some advice's remedy, or none for the zero Advice.
 func (b *statusBar) offer(a advice.Advice) {
 	changed := a.Action != b.advice.Action
-	if b.advice = a; changed {
+	b.advice = a
+	if changed {
 		b.remedy.SetLabel(a.Action)
 		control.SetVisible(b.remedy, a.Action != "")
 		b.content.Refresh()
@@ -149,7 +148,7 @@ func summary(s runplot.Input) string {
 	}
 	latest := r.Curve[len(r.Curve)-1].Test
 	text += fmt.Sprintf(" On %s held-out images", runplot.Count(train.Probe(s.Parts.HeldOut(), r.Settings.Model).Len()))
-	if r.Settings.Model.Classifier() {
+	if r.Shape().Predicts() {
 		return fmt.Sprintf("%s it gets %.1f%% wrong, where 1-NN on raw pixels gets %.1f%%.", text, 100*latest, 100**s.Limit)
 	}
 	return fmt.Sprintf("%s the error is %.3f, where the best linear projection of this size has %.3f.", text, latest, *s.Limit)

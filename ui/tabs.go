@@ -10,41 +10,33 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/tab"
+	"kronoscope/ui/internal/tab/compare"
+	"kronoscope/ui/internal/tab/inspect"
+	"kronoscope/ui/internal/tab/sweep"
+	"kronoscope/ui/internal/tab/train"
+	"kronoscope/ui/internal/tab/try"
+	"kronoscope/ui/internal/tab/upscale"
+	"kronoscope/ui/internal/teach/tryit"
 )
 
 // tabKinds lists the tabs, in order.
-var tabKinds = []tabKind{
-	{"Train", "Watch the model learn.", newTrainTab},
-	{"Inspect", "Look inside the model.", newInspectTab},
-	{"Compare", "Set the runs that were kept beside each other.", newCompareTab},
-	{"Sweep", "Train every combination of some settings, and see which does best.", newSweepTab},
-	{tryTitle, "Draw an image or pick one, and follow it through the model.", newTryTab},
-	{upscaleTitle, "Watch a multimodal model learn to sharpen a photograph. It has a run of its own, and the other run waits.", newUpscaleTab},
-}
-
-type tabKind struct {
-	title, help string
-	build       func(*window) tab // called when the tab is first shown
-}
-
-// A tab is one page of the window.
-type tab struct {
-	content fyne.CanvasObject
-	// update is called every frame while the tab is shown.
-	update func()
-	// panels, if the tab has any, lets the keyboard fill the window with one.
-	panels *control.Panels
-	// turnPage, if the tab has pages, shows one.
-	turnPage func(index int)
-	// keys work only while the tab is shown.
-	keys []hotkey
+func tabKinds(tryIt *tryit.State) []tab.Kind {
+	return []tab.Kind{
+		train.Kind,
+		inspect.Kind,
+		compare.Kind,
+		sweep.Kind,
+		try.Kind(tryIt),
+		upscale.Kind,
+	}
 }
 
 // Tabs lists the names of the window's tabs.
 func Tabs() []string {
 	var names []string
-	for _, k := range tabKinds {
-		names = append(names, tabName(k.title))
+	for _, k := range tabKinds(new(tryit.State)) {
+		names = append(names, tabName(k.Title))
 	}
 	return names
 }
@@ -61,41 +53,122 @@ func findTab(name string) (int, error) {
 	return 0, fmt.Errorf("tab must be one of %s, not %q", strings.Join(Tabs(), ", "), name)
 }
 
+// lessonPlaces lists where a lesson's step may turn: to a page of a tab, or to any tab.
+func lessonPlaces() []string {
+	var names []string
+	for _, k := range tabKinds(new(tryit.State)) {
+		for _, page := range k.Pages {
+			names = append(names, pageName(k, page))
+		}
+	}
+	return append(names, Tabs()...)
+}
+
+func pageName(k tab.Kind, page string) string { return tabName(k.Title + " " + page) }
+
 // tabSet shows one tab at a time.
+//
+// The session holds a run of super-resolution and one of any other sort. The tab on
+// show always suits the one that is current, which the sidebar and the toolbar steer.
 type tabSet struct {
-	w            *window
-	kinds        []tabKind // tabKinds itself would be an initialisation cycle, since tabs turn to each other
+	host         tab.Host
+	kinds        []tab.Kind
 	bar, content *fyne.Container
 	chips        []*control.Chip
-	built        []*tab
-	current      *tab
+	built        []*tab.Tab
+	current      *tab.Tab
 	awaited      int // the tab that was chosen before there was a run for it
 }
 
-func newTabSet(w *window) *tabSet {
-	t := &tabSet{w: w, kinds: tabKinds, bar: container.NewHBox(), content: container.NewStack(), built: make([]*tab, len(tabKinds))}
-	for i, k := range tabKinds {
-		t.chips = append(t.chips, control.NewChip(k.title, theme.SizeNameText, func() { t.choose(i) }))
-		t.bar.Add(w.help.On(t.chips[i], k.help))
+func newTabSet(h tab.Host, kinds []tab.Kind) *tabSet {
+	t := &tabSet{host: h, kinds: kinds, bar: container.NewHBox(), content: container.NewStack(), built: make([]*tab.Tab, len(kinds))}
+	for i, k := range kinds {
+		t.chips = append(t.chips, control.NewChip(k.Title, theme.SizeNameText, func() { t.choose(i) }))
+		t.bar.Add(h.Kit().Help.On(t.chips[i], k.Help))
 	}
 	return t
 }
 
+func (t *tabSet) index(title string) int {
+	return slices.IndexFunc(t.kinds, func(k tab.Kind) bool { return tabName(k.Title) == tabName(title) })
+}
+
 // show turns to the tab with that title.
 func (t *tabSet) show(title string) {
-	if i := slices.IndexFunc(t.kinds, func(k tabKind) bool { return tabName(k.title) == tabName(title) }); i >= 0 {
+	if i := t.index(title); i >= 0 {
 		t.choose(i)
 	}
 }
 
-func (t *tabSet) turnTo(index int) {
-	if t.built[index] == nil {
-		t.built[index] = new(t.kinds[index].build(t.w))
-		t.content.Add(t.built[index].content) // it stays, hidden, so that a new theme reaches it
+// open turns to a tab and gives it a path, which may be before it can be shown.
+func (t *tabSet) open(title, path string) {
+	t.show(title)
+	t.build(t.index(title)).Open(path)
+}
+
+// showPlace turns to one of [lessonPlaces], filled by a panel, counted from 1, or with all for 0.
+func (t *tabSet) showPlace(place string, panel int) {
+	t.showAllPanels()
+	t.show(place)
+	for i, k := range t.kinds {
+		if page := slices.IndexFunc(k.Pages, func(page string) bool { return pageName(k, page) == place }); page >= 0 {
+			t.choose(i)
+			t.build(i).TurnPage(page)
+		}
 	}
-	t.current = t.built[index]
+	t.showAllPanels()
+	t.togglePanel(panel - 1)
+}
+
+func (t *tabSet) showAllPanels() { t.togglePanel(-1) }
+
+func (t *tabSet) togglePanel(index int) {
+	if panels := t.current.Panels; panels != nil {
+		panels.ToggleNth(index)
+	}
+}
+
+func (t *tabSet) suits(index int) bool {
+	return t.kinds[index].Upscaling == t.host.Session().Upscaling()
+}
+
+// choose turns to a tab, as soon as the session has a run for it.
+func (t *tabSet) choose(index int) {
+	if !t.suits(index) {
+		t.host.Session().Switch()
+	}
+	if t.suits(index) {
+		t.turnTo(index)
+	} else {
+		t.awaited = index
+	}
+}
+
+// followRun changes tab if a run of the other sort has become current.
+func (t *tabSet) followRun() {
+	if t.current != nil && t.suits(slices.Index(t.built, t.current)) {
+		return
+	}
+	index := t.awaited
+	for i := 0; !t.suits(index); i++ {
+		index = i
+	}
+	t.turnTo(index)
+}
+
+func (t *tabSet) build(index int) *tab.Tab {
+	if t.built[index] == nil {
+		t.built[index] = t.kinds[index].New(t.host)
+		t.built[index].Content.Hide()
+		t.content.Add(t.built[index].Content) // it stays, hidden, so that a new theme reaches it
+	}
+	return t.built[index]
+}
+
+func (t *tabSet) turnTo(index int) {
+	t.current = t.build(index)
 	for _, content := range t.content.Objects {
-		control.SetVisible(content, content == t.current.content)
+		control.SetVisible(content, content == t.current.Content)
 	}
 	for i, chip := range t.chips {
 		chip.SetOn(i == index)
@@ -105,5 +178,13 @@ func (t *tabSet) turnTo(index int) {
 
 func (t *tabSet) update() {
 	t.followRun()
-	t.current.update()
+	t.current.Update()
+}
+
+// summary is what the tab on show adds to the status bar's sentence.
+func (t *tabSet) summary() string {
+	if t.current.Summary == nil {
+		return ""
+	}
+	return " " + t.current.Summary()
 }

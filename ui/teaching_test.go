@@ -27,12 +27,12 @@ func pressKeys(w *window, keys ...fyne.KeyName) {
 		} else {
 			w.typedKey(e)
 		}
-		w.tick(w.now.Add(time.Second))
+		w.tick(w.kit.Now.Add(time.Second))
 	}
 }
 
 func stageOf(w *window, panel, nth int) picture.LabelledMatrix {
-	return w.tabs.current.panels.All()[panel].Picture().(picture.Titled).Picture.(picture.Grid).Pictures[nth].(picture.LabelledMatrix)
+	return w.tabs.current.Panels.All()[panel].Picture().(picture.Titled).Picture.(picture.Grid).Pictures[nth].(picture.LabelledMatrix)
 }
 
 func TestTryItFollowsEveryModelAndAnswersEveryKey(t *testing.T) {
@@ -44,11 +44,12 @@ func TestTryItFollowsEveryModelAndAnswersEveryKey(t *testing.T) {
 		}
 		filter := stageOf(w, 1, 0).Values.Data
 		trainToEnd(t, w)
-		if w.tick(w.now.Add(time.Minute)); slices.Equal(filter, stageOf(w, 1, 0).Values.Data) {
+		w.tick(w.kit.Now.Add(time.Minute))
+		if slices.Equal(filter, stageOf(w, 1, 0).Values.Data) {
 			t.Errorf("%s: the filter did not follow the training", kind)
 		}
-		for _, h := range w.tabs.current.keys {
-			pressKeys(w, h.keys...)
+		for _, h := range w.tabs.current.Keys {
+			pressKeys(w, h.Keys...)
 		}
 		if note := stageOf(w, 1, 0).Note; !strings.HasPrefix(note, "held") || messages(w) != 0 {
 			t.Errorf("%s: the unit is %q, and %d panels are empty", kind, note, messages(w))
@@ -58,18 +59,20 @@ func TestTryItFollowsEveryModelAndAnswersEveryKey(t *testing.T) {
 
 func TestDraggingDrawsOnXAndMovesAUnitOfY(t *testing.T) {
 	w := openWith(t, Options{Run: runtest.Trained(t, runtest.Bars(t, true)), DataError: os.ErrNotExist, Tab: "try-it"}, "")
-	stages := w.tabs.current.panels.All()[0]
+	stages := w.tabs.current.Panels.All()[0]
 	drag := func(share, up float32) {
 		size, gestures := stages.Card.Size(), stages.Card.(*control.Gestures)
 		gestures.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(size.Width*share, size.Height/2-up)}, Dragged: fyne.NewDelta(0, -up)})
 		gestures.DragEnd()
-		w.tick(w.now.Add(time.Second))
+		w.tick(w.kit.Now.Add(time.Second))
 	}
-	if drag(1.0/8+0.01, 40); slices.Max(stageOf(w, 0, 0).Values.Data) < 0.5 || stageOf(w, 0, 0).Values.Data[0] != 0 {
+	drag(1.0/8+0.01, 40)
+	if slices.Max(stageOf(w, 0, 0).Values.Data) < 0.5 || stageOf(w, 0, 0).Values.Data[0] != 0 {
 		t.Errorf("after a stroke X is %v", stageOf(w, 0, 0).Values.Data)
 	}
 	before := stageOf(w, 0, 2).Values.Data
-	if drag(5.0/8, 40); !(stageOf(w, 0, 2).Values.Data[w.trial.Unit] > before[w.trial.Unit]) {
+	drag(5.0/8, 40)
+	if !(stageOf(w, 0, 2).Values.Data[w.tryIt.Unit] > before[w.tryIt.Unit]) {
 		t.Errorf("Y went from %v to %v", before, stageOf(w, 0, 2).Values.Data)
 	}
 }
@@ -82,39 +85,42 @@ func TestADroppedLessonSetsTheWindowUpAndPutsItBack(t *testing.T) {
 		if err := os.WriteFile(path, []byte("Kronoscope lesson, format 1\n"+steps), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		w.openPath(path)
+		w.files.openPath(path)
 	}
-	if drop("## a\n@tab nowhere"); !strings.Contains(w.notices.failure.Label.Text, "mine.txt, line 3") || w.lessons.Lesson() != nil {
+	drop("## a\n@tab nowhere")
+	if !strings.Contains(w.notices.failure.Label.Text, "mine.txt, line 3") || w.lessons.Lesson() != nil {
 		t.Errorf("the banner says %q", w.notices.failure.Label.Text)
 	}
 	drop("@data fashion-sample train-per-class=5\n## a\nWords.\n@until 2\n@hide lr data\n@panel filters\n@expect epoch > 5\n## b\n@show lr\n@try noise")
 	over := func() bool { return w.lessons.Begun() && !w.session.Jobs.Busy() && !w.session.Frame().Playing }
-	until(t, w, "broke its promise", func() bool { return strings.Contains(w.lessons.note.Text, "line 8") })
+	until(t, w, "broke its promise", func() bool { return strings.Contains(w.lessons.Note.Text, "line 8") })
 	pressKeys(w, fyne.KeyUp)
-	if panels := w.tabs.current.panels.All(); panels[0].Card.Visible() || !panels[1].Card.Visible() || w.sidebar.knobs["lr"].content.Visible() ||
-		w.lessons.text.Text != "Words." || len(w.session.Latest()().Changes) != 0 {
+	if panels := w.tabs.current.Panels.All(); panels[0].Card.Visible() || !panels[1].Card.Visible() || w.sidebar.knobs["lr"].Content.Visible() ||
+		w.lessons.Text.Text != "Words." || len(w.session.Latest()().Changes) != 0 {
 		t.Error("the first step should show its words and the filters alone, and keep the rate out of reach")
 	}
 	pressKeys(w, fyne.KeyPageDown)
 	until(t, w, "reached the second step", over)
-	if !(w.trial.ImageError() > 0) || w.tabs.current.keys == nil || !w.sidebar.knobs["lr"].content.Visible() || w.session.Run().Epoch() != 2 {
+	if !(w.tryIt.ImageError() > 0) || w.tabs.current.Keys == nil || !w.sidebar.knobs["lr"].Content.Visible() || w.session.Run().Epoch() != 2 {
 		t.Error("the second step should try a noisy image at epoch 2, and show the rate")
 	}
-	test.Tap(w.lessons.next)
-	w.tick(w.now)
-	if w.session.Run().Data.Name != "bars" || w.lessons.content.Visible() || slices.ContainsFunc(w.lessons.hideable, func(h hideable) bool { return !h.content.Visible() }) {
+	test.Tap(w.lessons.Next)
+	w.tick(w.kit.Now)
+	if w.session.Run().Data.Name != "bars" || w.lessons.Content.Visible() || !w.sidebar.pickers.content.(*fyne.Container).Objects[0].Visible() {
 		t.Error("the window is not as it was before the lesson")
 	}
 }
 
 func TestACopyOfALessonOpens(t *testing.T) {
 	w := openWindow(t, runtest.Bars(t, true), "")
-	w.files.Folder = t.TempDir()
-	for _, l := range lesson.BuiltIn() {
-		w.lessons.askSaveCopy(l)
+	w.kit.Files.Folder = t.TempDir()
+	items := w.lessons.Menu().Items
+	copies := items[len(items)-1].ChildMenu.Items
+	for i, l := range lesson.BuiltIn() {
+		copies[i].Action()
 		pressKeys(w, fyne.KeyReturn)
 		until(t, w, "saved", func() bool { return !w.session.Jobs.Busy() })
-		if again, err := lesson.Open(filepath.Join(w.files.Folder, l.File), lessonTabs()); err != nil || len(again.Steps) != len(l.Steps) {
+		if again, err := lesson.Open(filepath.Join(w.kit.Files.Folder, l.File), lessonPlaces()); err != nil || len(again.Steps) != len(l.Steps) {
 			t.Errorf("%s: %v", l.File, err)
 		}
 	}
@@ -124,7 +130,7 @@ func TestPresentingEnlargesTheTypeAndKeepsTheKnobs(t *testing.T) {
 	w := openWindow(t, runtest.Bars(t, true), "")
 	usual, rate := theme.TextSize(), w.session.Run().Settings.Rate
 	pressKeys(w, fyne.KeyF5, fyne.KeyUp, fyne.Key2)
-	w.presenter.knobs[1].slider.SetValue(0)
+	w.presenter.knobs[1].Slider.SetValue(0)
 	if s := w.session.Latest()().Settings; s.Rate != 2*rate || s.Momentum != 0 {
 		t.Errorf("the settings are %+v", s)
 	}
@@ -132,7 +138,8 @@ func TestPresentingEnlargesTheTypeAndKeepsTheKnobs(t *testing.T) {
 		t.Errorf("the type is %g, in a window that needs %v", theme.TextSize(), size)
 	}
 	w.Canvas().Focus(w.presenter.play)
-	if pressKeys(w, fyne.KeyEscape); w.FullScreen() || theme.TextSize() != usual || !w.sidebar.place.Visible() {
+	pressKeys(w, fyne.KeyEscape)
+	if w.FullScreen() || theme.TextSize() != usual || !w.sidebar.place.Visible() {
 		t.Error("Esc did not leave")
 	}
 }
@@ -151,16 +158,16 @@ func TestNoKeyIsBoundTwice(t *testing.T) {
 		}
 	}
 	if bound["Space"] == "" || bound["N"] == "" || bound["Ctrl+S"]+bound["⌘S"] == "" {
-		t.Errorf("the sheet has only %v", bound)
+		t.Errorf("the list has only %v", bound)
 	}
 }
 
 func TestEscapeCancelsOneDialogAtATime(t *testing.T) {
 	w := openWindow(t, runtest.Bars(t, true), "")
 	proceed := func() { t.Error("a cancelled dialog went ahead") }
-	w.files.AskSave("Save", "run", []string{".npz"}, func(string) { proceed() })
-	w.files.AskFolder(func(string) { proceed() })
-	w.confirmDeletion("a run", 1, proceed)
+	w.kit.Files.AskSave("Save", "run", []string{".npz"}, func(string) { proceed() })
+	w.kit.Files.AskFolder(func(string) { proceed() })
+	w.kit.Dialogs.ConfirmDeletion("a run", "1 B", proceed)
 	for left := 2; left >= 0; left-- {
 		w.typedKey(&fyne.KeyEvent{Name: fyne.KeyEscape})
 		if open := len(w.Canvas().Overlays().List()); open != left {

@@ -41,13 +41,13 @@ type toolbar struct {
 
 func newToolbar(w *window) *toolbar {
 	t := &toolbar{w: w, epoch: newFigure(7.6), speed: newFigure(4.6), testError: newFigure(4.2), accuracy: newFigure(4.2), paceLabel: newFigure(5.6)}
-	figures := container.NewHBox(w.lessons.mayHide(t.newPace(), lesson.Pace),
-		w.help.On(captioned("epoch", t.epoch), "Passes through the training images so far, and in all."),
-		w.help.On(captioned("images/s", t.speed), "Training images a second, at this pace."),
-		w.help.On(captioned("error", t.testError), "The latest point of the held-out curve in the error panel."),
-		w.help.On(captioned("accuracy", t.accuracy), "The share of test images classified rightly, as in the confusion panel."),
+	figures := container.NewHBox(w.lessons.MayHide(t.newPace(), lesson.Pace),
+		w.kit.Help.On(captioned("epoch", t.epoch), "Passes through the training images so far, and in all."),
+		w.kit.Help.On(captioned("images/s", t.speed), "Training images a second, at this pace."),
+		w.kit.Help.On(captioned("error", t.testError), "The latest point of the held-out curve in the error panel."),
+		w.kit.Help.On(captioned("accuracy", t.accuracy), "The share of test images classified rightly, as in the confusion panel."),
 	)
-	bar := container.NewBorder(nil, nil, control.Wide(sidebarEms, w.lessons.mayHide(t.newTransport(), lesson.Training)), figures, control.Pad(control.Gutter/2, 0, w.lessons.mayHide(w.tabs.bar, lesson.Tabs)))
+	bar := container.NewBorder(nil, nil, control.Wide(sidebarEms, w.lessons.MayHide(t.newTransport(), lesson.Training)), figures, control.Pad(control.Gutter/2, 0, w.lessons.MayHide(w.tabs.bar, lesson.Tabs)))
 	t.content = container.New(layout.NewCustomPaddedLayout(0, 2, 0, 0), bar)
 	return t
 }
@@ -59,14 +59,14 @@ func (t *toolbar) newTransport() fyne.CanvasObject {
 	t.transport = []*widget.Button{&t.play.Button}
 	others := container.NewHBox()
 	add := func(icon fyne.Resource, help string, action func()) {
-		button, explained := w.help.Button(icon, help, action)
+		button, explained := w.kit.Help.Button(icon, help, action)
 		t.transport = append(t.transport, button)
 		others.Add(explained)
 	}
 	add(theme.MediaSkipNextIcon(), "Single step: learn from one batch. Key: full stop.", w.try(w.session.Step))
 	add(theme.MediaReplayIcon(), "Restart from the same seed, with the knobs as they stand. This run is kept.", w.restart)
 	add(diceIcon, "Restart from a new seed. This run is kept.", w.try(w.session.Reseed))
-	play := w.help.On(t.play, "Train, or pause. Once the run has finished, train it further. Key: space.")
+	play := w.kit.Help.On(t.play, "Train, or pause. Once the run has finished, train it further. Key: space.")
 	return control.Pad(0, 3, container.NewBorder(nil, nil, nil, others, play))
 }
 
@@ -74,7 +74,7 @@ func (t *toolbar) newPace() fyne.CanvasObject {
 	t.pace = control.NewSlider(control.Track{Max: float64(len(paces) - 1), Whole: true})
 	t.pace.OnMoved = func(stop float64) { t.w.session.SetPace(paces[int(stop)]) }
 	const help = "How long the whole run takes, from slow motion to full speed. It never changes what is learned."
-	return container.NewHBox(control.Wide(9.5, control.Pad(6, 0, t.w.help.Slider(t.pace, help))), t.w.help.On(captioned("pace", t.paceLabel), help))
+	return container.NewHBox(control.Wide(9.5, control.Pad(6, 0, t.w.kit.Help.Slider(t.pace, help))), t.w.kit.Help.On(captioned("pace", t.paceLabel), help))
 }
 
 func newFigure(ems float32) *control.Text {
@@ -104,7 +104,7 @@ func (t *toolbar) update() {
 	}
 	t.pace.Display(float64(slices.IndexFunc(paces, func(stop time.Duration) bool { return stop <= s.Pace() }))) // a lesson's lies between stops
 	t.paceLabel.Set(paceText(s.Pace()))
-	if t.w.reading {
+	if t.w.kit.TextDue {
 		t.updateFigures(s.Subject(), s.Frame().Speed)
 	}
 }

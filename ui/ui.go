@@ -1,6 +1,9 @@
 // Package ui is Kronoscope's window.
 //
-// Its parts share one session, which holds the data, the live run and the
+// This package is the shell: menus, toolbar, sidebar and status bar. Tabs and
+// dialogs are packages under internal, and see the window only as a host.
+//
+// The parts share one session, which holds the data, the live run and the
 // snapshot on show. Every frame each visible part pulls what it needs from the
 // session, and touches its widgets only if something has changed.
 package ui
@@ -54,7 +57,7 @@ const (
 // Check says what is wrong with the lesson, the tab, the theme or the size.
 func (o Options) Check() error {
 	if o.Lesson != "" {
-		if _, err := lesson.Open(o.Lesson, lessonTabs()); err != nil {
+		if _, err := lesson.Open(o.Lesson, lessonPlaces()); err != nil {
 			return err
 		}
 	}
@@ -88,9 +91,9 @@ func Show(ctx context.Context, app fyne.App, o Options) error {
 		w.report(w.session.Play())
 	}
 	if o.Lesson == "" {
-		w.offerLastRun()
+		w.files.offerLastRun()
 	} else {
-		w.lessons.open(o.Lesson)
+		w.lessons.Open(o.Lesson)
 	}
 
 	// Each long call into OpenGL costs the window its place in Go's scheduler.
@@ -135,7 +138,8 @@ func (w *window) animate(ctx context.Context) {
 		}
 		if waiting.CompareAndSwap(false, true) {
 			fyne.Do(func() {
-				if waiting.Store(false); ctx.Err() == nil {
+				waiting.Store(false)
+				if ctx.Err() == nil {
 					w.tick(time.Now())
 				}
 			})

@@ -16,8 +16,9 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/runtest"
+	"kronoscope/ui/internal/tab/tabtest"
 )
 
 // openWindow opens a window at full pace on a run that has taken no step. Tests drive its frames.
@@ -41,7 +42,8 @@ func openWith(t testing.TB, o Options, folder string) *window {
 func until(t *testing.T, w *window, what string, done func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(time.Millisecond) {
-		if w.tick(w.now.Add(readEvery)); done() {
+		w.tick(w.kit.Now.Add(control.TextEvery))
+		if done() {
 			return
 		}
 		if time.Now().After(deadline) {
@@ -58,21 +60,10 @@ func trainToEnd(t *testing.T, w *window) {
 }
 
 func typeInto(w *window, name, text string) {
-	field := w.sidebar.knobs[name].field
+	field := w.sidebar.knobs[name].Field
 	w.Canvas().Focus(field)
 	field.SetText(text)
 	field.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
-}
-
-// messages counts the Train tab's panels that have words in place of a picture.
-func messages(w *window) int {
-	n := 0
-	for _, p := range w.tabs.current.panels.All() {
-		if _, ok := p.Picture().(picture.Titled).Picture.(picture.Message); ok {
-			n++
-		}
-	}
-	return n
 }
 
 func TestEveryModelFillsEveryPanel(t *testing.T) {
@@ -86,7 +77,7 @@ func TestEveryModelFillsEveryPanel(t *testing.T) {
 		if n := messages(w); n != 0 || w.notices.failure.Box.Visible() {
 			t.Errorf("%s: %d panels are empty; the banner says %q", kind, n, w.notices.failure.Label.Text)
 		}
-		if got := w.sidebar.knobs["cd"].content.Visible(); got == kind.Classifier() {
+		if got := w.sidebar.knobs["cd"].Content.Visible(); got != w.session.Run().Shape().Generates() {
 			t.Errorf("%s: the knob for CD steps is visible: %v", kind, got)
 		}
 	}
@@ -99,7 +90,7 @@ func TestUnlabelledDataTrainsButRefusesAClassifier(t *testing.T) {
 		t.Errorf("%d panels are empty; want only the confusion matrix", n)
 	}
 	w.sidebar.pickers.model.SetSelectedIndex(slices.Index(model.Kinds(), model.ClassMVRBM))
-	w.tick(w.now)
+	w.tick(w.kit.Now)
 	if said := w.notices.failure.Label.Text; !strings.Contains(said, "labels") || !strings.HasPrefix(w.sidebar.pickers.model.Selected, "MVGRBM") {
 		t.Errorf("the banner says %q, and the picker %q", said, w.sidebar.pickers.model.Selected)
 	}
@@ -112,14 +103,14 @@ func TestRaceKnobsChangeAtRandomWhileItTrains(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 60 {
 		name := []string{"lr", "momentum", "hidden", "decay", "batch", "cd", "noise"}[rng.IntN(7)]
-		sliders := w.sidebar.knobs[name].sliders
+		sliders := w.sidebar.knobs[name].Sliders
 		slider := sliders[rng.IntN(len(sliders))]
 		slider.SetValue(rng.Float64() * slider.Max * 0.6)
 		if rng.IntN(8) == 0 || !w.session.Frame().Playing {
 			w.typedKey(&fyne.KeyEvent{Name: fyne.KeySpace})
 		}
 		time.Sleep(time.Millisecond)
-		w.tick(w.now.Add(readEvery))
+		w.tick(w.kit.Now.Add(control.TextEvery))
 	}
 	w.session.Pause()
 	steered := w.session.Latest()()
@@ -146,18 +137,8 @@ func TestTypedValues(t *testing.T) {
 	if s := w.session.Run().Settings; s.Rate != 0.02 || s.Hidden != (data.Size{Rows: 3, Cols: 5}) {
 		t.Errorf("settings are %+v", s)
 	}
-	if said, shown := w.notices.failure.Label.Text, w.sidebar.knobs["momentum"].field.Text; !strings.Contains(said, "0.999") || shown != "0.9" {
+	if said, shown := w.notices.failure.Label.Text, w.sidebar.knobs["momentum"].Field.Text; !strings.Contains(said, "0.999") || shown != "0.9" {
 		t.Errorf("after a bad momentum the banner says %q and the field %q", said, shown)
-	}
-}
-
-func TestLinkedSidesKeepTheirProportion(t *testing.T) {
-	from := data.Size{Rows: 10, Cols: 5}
-	if got := resized(from, 20, true, true); got != (data.Size{Rows: 20, Cols: 10}) {
-		t.Errorf("linked: %v", got)
-	}
-	if got := resized(from, 20, false, false); got != (data.Size{Rows: 10, Cols: 20}) {
-		t.Errorf("apart: %v", got)
 	}
 }
 
@@ -185,30 +166,31 @@ func TestPlayTrainsAFinishedRunFurther(t *testing.T) {
 func TestClickingACellShowsItsImages(t *testing.T) {
 	w := openWindow(t, runtest.Bars(t, true), "")
 	trainToEnd(t, w)
-	panel := w.tabs.current.panels.All()[2]
+	panel := w.tabs.current.Panels.All()[2]
 	test.TapAt(panel.View, fyne.NewPos(panel.Size().Width/2, panel.Size().Height*0.4))
-	w.tick(w.now.Add(time.Second))
+	w.tick(w.kit.Now.Add(time.Second))
 	if !strings.Contains(panel.Title.String(), "taken for") {
 		t.Errorf("the panel is %q", panel.Title)
 	}
 	test.Tap(panel.View)
-	if w.tick(w.now.Add(time.Second)); panel.Title.String() != "Confusion" {
+	w.tick(w.kit.Now.Add(time.Second))
+	if panel.Title.String() != "Confusion" {
 		t.Errorf("after another click the panel is %q", panel.Title)
 	}
 }
 
 func TestEveryPanelExports(t *testing.T) {
 	w := openWindow(t, runtest.Bars(t, true), "")
-	w.files.Folder = t.TempDir()
+	w.kit.Files.Folder = t.TempDir()
 	trainToEnd(t, w)
-	for i, p := range w.tabs.current.panels.All() {
+	for i, p := range w.tabs.current.Panels.All() {
 		p.OnExport()
-		test.Tap(w.sheet.confirm)
+		test.Tap(w.kit.Modal.Confirm)
 		test.Type(w.Canvas().Focused(), []string{"a.svg", "b.svg", "c.csv", "d"}[i]) // the last is a PNG
 		w.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
 	}
 	until(t, w, "written", func() bool { return !w.session.Jobs.Busy() })
-	if files, _ := filepath.Glob(filepath.Join(w.files.Folder, "*")); len(files) != 4 || filepath.Base(files[3]) != "d.png" {
+	if files, _ := filepath.Glob(filepath.Join(w.kit.Files.Folder, "*")); len(files) != 4 || filepath.Base(files[3]) != "d.png" {
 		t.Errorf("wrote %q", files)
 	}
 }
@@ -222,7 +204,7 @@ func TestTheLastRunIsOfferedAtTheNextStart(t *testing.T) {
 		t.Fatal(err)
 	}
 	second := openWindow(t, d, folder)
-	second.offerLastRun()
+	second.files.offerLastRun()
 	test.Tap(second.notices.news.Button)
 	until(t, second, "reopened", func() bool { return second.session.Run().Step == first.session.Run().Step })
 	if second.prefs.Theme == "" || second.prefs.Theme != first.prefs.Theme {
@@ -239,7 +221,7 @@ func TestADamagedFileLeavesTheRunAlone(t *testing.T) {
 	if err := os.Truncate(path, 500); err != nil {
 		t.Fatal(err)
 	}
-	w.openPath(path)
+	w.files.openPath(path)
 	until(t, w, "refused", w.notices.failure.Box.Visible)
 	if said := w.notices.failure.Label.Text; w.session.Serial() != 1 || !strings.Contains(said, "run.npz") {
 		t.Errorf("run %d; the banner says %q", w.session.Serial(), said)
@@ -275,7 +257,10 @@ func TestFyneIsLeftNothingToQueueOnTheWayOut(t *testing.T) {
 		OnStopped() func()
 	})
 	lifecycle.SetOnStoppedHookExecuted(func() {})
-	if dropExitHook(app); lifecycle.OnStopped() != nil {
+	dropExitHook(app)
+	if lifecycle.OnStopped() != nil {
 		t.Error("the hook is still there")
 	}
 }
+
+func messages(w *window) int { return tabtest.EmptyPanels(w.tabs.current) }

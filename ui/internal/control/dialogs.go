@@ -47,6 +47,11 @@ func (d *Dialogs) Confirm(title, question, verb string, proceed func()) {
 	d.show(confirm)
 }
 
+// ConfirmDeletion asks before files are deleted. Size says how much disk they take.
+func (d *Dialogs) ConfirmDeletion(what, size string, remove func()) {
+	d.Confirm("Delete "+what+"?", "This frees "+size+", and cannot be undone.", "Delete", remove)
+}
+
 // AskName asks for a name, offering the one given.
 func (d *Dialogs) AskName(title, name string, chosen func(name string)) {
 	entry := d.newEntry(name)

@@ -19,8 +19,8 @@ const helpDelay = 550 * time.Millisecond
 type Help struct {
 	// Layer goes over the window's content. Unlike a pop-up, it takes no clicks.
 	Layer *fyne.Container
-	// Aside, if set, is a column of controls whose explanations show to its right, where they cover none.
-	Aside fyne.CanvasObject
+	// Sidebar, if set, is a column of controls whose explanations show to its right, where they cover none.
+	Sidebar fyne.CanvasObject
 
 	label *widget.Label
 	card  *Card
@@ -89,8 +89,8 @@ func (h *Help) place(size fyne.Size) fyne.Position {
 	}
 	control := corner(h.over)
 	at := control.AddXY(0, h.over.Size().Height+4)
-	if h.Aside != nil {
-		if column := corner(h.Aside).AddXY(h.Aside.Size().Width, 0); control.X < column.X && control.Y >= column.Y {
+	if h.Sidebar != nil {
+		if column := corner(h.Sidebar).AddXY(h.Sidebar.Size().Width, 0); control.X < column.X && control.Y >= column.Y {
 			at = fyne.NewPos(column.X+4, control.Y)
 		}
 	}

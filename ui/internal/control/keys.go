@@ -2,6 +2,7 @@ package control
 
 import (
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 )
 
@@ -49,4 +50,21 @@ func (p *Picker) TypedKey(e *fyne.KeyEvent) {
 	default:
 		passOn(p, e)
 	}
+}
+
+// Display changes what a picker shows, and calls nothing.
+func (p *Picker) Display(text string) {
+	if p.Selected != text {
+		p.Selected = text
+		p.Refresh()
+	}
+}
+
+// MenuItem makes a menu item. With Ctrl, or ⌘ on a Mac, the key is its shortcut, unless it is "".
+func MenuItem(label string, key fyne.KeyName, action func()) *fyne.MenuItem {
+	entry := fyne.NewMenuItem(label, action)
+	if key != "" {
+		entry.Shortcut = &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierShortcutDefault}
+	}
+	return entry
 }

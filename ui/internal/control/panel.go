@@ -6,6 +6,8 @@ import (
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
+
+	"kronoscope/ui/internal/plot/picture"
 )
 
 // A Panel is a card that holds a picture under its title and options, with
@@ -115,4 +117,11 @@ func (g panelLayout) Layout(cards []fyne.CanvasObject, size fyne.Size) {
 		card.Resize(fyne.NewSize(w-Gutter, foot-y[column]-Gutter))
 		y[column] = foot
 	}
+}
+
+// SetTitled shows a picture, with its title in the header.
+func (p *Panel) SetTitled(t picture.Titled) {
+	p.Title.Set(t.Title)
+	t.Title = ""
+	p.SetPicture(t)
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"kronoscope/data"
+	"kronoscope/model/explore"
 	"kronoscope/model/train"
 )
 
@@ -70,4 +71,22 @@ func Untrained(t testing.TB, d *data.Dataset, choices ...string) *train.Run {
 func Trained(t testing.TB, d *data.Dataset, choices ...string) *train.Run {
 	t.Helper()
 	return trainer(t, d, choices).Train(t.Context(), nil)
+}
+
+// Sweep runs a short sweep along an axis, written "lr=0.1,0.2", and returns its folder.
+func Sweep(t testing.TB, d *data.Dataset, along string) string {
+	t.Helper()
+	axis, err := explore.ParseAxis(along)
+	if err != nil {
+		t.Fatal(err)
+	}
+	sweep, err := explore.NewSweep(d, explore.Recipe{Choices: []train.Choice{{Name: "epochs", Value: "2"}}}, []explore.Axis{axis}, 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	if _, err := sweep.Run(t.Context(), d, dir, explore.SweepOptions{}); err != nil {
+		t.Fatal(err)
+	}
+	return dir
 }

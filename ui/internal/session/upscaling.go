@@ -38,20 +38,18 @@ func (s *Session) swap() {
 	s.shown = nil
 }
 
-// Switch makes the run of the other sort current, and returns true. If there
+// Switch makes the run of the other sort current. If there
 // has been none, it starts to prepare one on the embedded data.
-func (s *Session) Switch() bool {
+func (s *Session) Switch() {
 	switch waiting := s.other; {
 	case waiting.frame != nil:
 		s.swap()
 		s.takeUp(waiting.playing)
-		return true
 	case s.Upscaling():
 		s.Load(data.Source{Data: "mnist"})
 	default:
 		s.LoadPhotographs("")
 	}
-	return false
 }
 
 // LoadPhotographs starts a run of super-resolution on a folder, or on the

@@ -1,0 +1,172 @@
+// Package tune is the dialog that searches for good settings.
+package tune
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"kronoscope/model/explore"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/host"
+	"kronoscope/ui/internal/plot/compare"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/session"
+)
+
+const (
+	firstSearch  = 20 * time.Second
+	longerSearch = 4 // times as long as the last
+)
+
+// searchKeeps names the knobs that a search leaves where they stand, or in the
+// case of the rate starts from. They say what is wanted, and not how to get it.
+var searchKeeps = []string{"model", "preset", "hidden", "lr", "epochs", "seed", "holdout"}
+
+// tuner is the dialog that shows a search for good settings.
+type tuner struct {
+	*control.Modal
+	host     host.Host
+	view     *control.View
+	progress *control.Meter
+	verdict  *widget.Label
+	longer   *control.Button
+
+	cancel context.CancelFunc // nil unless it is searching
+	paused bool               // a run that was playing
+	now    func() time.Time   // the search's clock, which a test drives; nil is the wall's
+	began  time.Time
+	budget time.Duration
+	found  atomic.Pointer[explore.Tuning]
+	drawn  *explore.Tuning
+}
+
+// NewButton makes the button that starts a search.
+func NewButton(h host.Host) fyne.CanvasObject {
+	return h.Kit().Help.On(control.NewButton("Find good settings", theme.SearchIcon(), func() { Show(h) }),
+		fmt.Sprintf("Spend up to %.0f s trying settings for this model and hidden size on validation images, then start a run with the best. "+
+			"The present run is kept.", firstSearch.Seconds()))
+}
+
+// Show starts a search, and a run with what it finds.
+func Show(h host.Host) { show(h, nil) }
+
+func show(h host.Host, now func() time.Time) *tuner {
+	if h.Session().Data() == nil {
+		h.Report(session.ErrNoData)
+		return nil
+	}
+	if h.Session().Upscaling() {
+		h.Report(errors.New("the search ranks by accuracy or reconstruction error, and neither says how sharp a photograph will be: use the knobs here"))
+		return nil
+	}
+	t := &tuner{host: h, now: now, view: control.NewView(), progress: control.NewMeter(), verdict: widget.NewLabel("")}
+	t.view.Restyle = func(style *picture.Style) { style.TextScale = 1.15 * max(style.TextScale, 1) }
+	t.verdict.Wrapping = fyne.TextWrapWord
+	t.longer = control.NewButton("", nil, func() { t.search(longerSearch * t.budget) })
+	t.Modal = h.Kit().NewModal("Find good settings", "", container.NewBorder(nil, control.Column(2, t.progress, t.verdict), nil, nil, t.view), nil)
+	t.Dialog.SetButtons([]fyne.CanvasObject{t.longer, t.Confirm})
+	t.Update, t.Closed = t.follow, func() {
+		if t.cancel != nil {
+			t.cancel()
+			h.Report(t.playOn())
+		}
+	}
+	t.search(firstSearch)
+	t.Show()
+	return t
+}
+
+func (t *tuner) search(budget time.Duration) {
+	s := t.host.Session()
+	d, knobs := s.Data(), s.Run().Settings
+	recipe := explore.Recipe{Choices: choicesOf(knobs, func(s train.Setting) bool { return slices.Contains(searchKeeps, s.Name) })}
+	options := explore.TuneOptions{Budget: budget, Now: t.now, Threads: s.Jobs.Threads(), Progress: func(found explore.Tuning) { t.found.Store(&found) }}
+	t.paused = s.Frame().Playing
+	s.Pause() // the search needs every core
+	t.began, t.budget = t.host.Kit().Now, budget
+	t.found.Store(&explore.Tuning{})
+	t.say("Trying settings on images held back from training. The test set has no say.", "Cancel")
+	t.longer.SetText(fmt.Sprintf("Search for %.0f s", (longerSearch * budget).Seconds()))
+	t.longer.Disable()
+	t.cancel = s.Jobs.StartJob(func(ctx context.Context) func() {
+		found, err := explore.Search(ctx, d, recipe, options)
+		return func() {
+			t.cancel = nil
+			if !t.Shown() {
+				return
+			}
+			if err == nil {
+				err = t.apply(found, knobs)
+			}
+			if err != nil {
+				t.Close()
+				t.host.Report(err)
+			}
+		}
+	})
+}
+
+// apply starts a run with the winner, unless the present run is just that.
+func (t *tuner) apply(found explore.Tuning, before train.Settings) error {
+	s := t.host.Session()
+	t.progress.Set(1)
+	t.longer.Enable()
+	if r := s.Frame().Run; r.Start == found.Winner && before == found.Winner && r.Trouble == nil {
+		t.say(found.Reason+" This run has them already.", "Close")
+		return t.playOn()
+	}
+	outcome := " A new run has started"
+	if changed := choicesOf(found.Winner, func(s train.Setting) bool { return s.Get(before) != s.Get(found.Winner) }); changed != nil {
+		outcome += ", with " + compare.Words(changed)
+	}
+	t.say(found.Reason+outcome+".", "Watch it train")
+	t.host.ShowTab(host.TrainTab)
+	return s.Start(s.Data(), choicesOf(found.Winner, func(train.Setting) bool { return true })...)
+}
+
+// playOn undoes the pause that the search began with.
+func (t *tuner) playOn() error {
+	if !t.paused || t.host.Session().Finished() {
+		return nil
+	}
+	return t.host.Session().Play()
+}
+
+func (t *tuner) say(verdict, button string) {
+	t.verdict.SetText(verdict)
+	t.Confirm.Importance = widget.HighImportance
+	if button == "Cancel" {
+		t.Confirm.Importance = widget.MediumImportance
+	}
+	t.Confirm.SetText(button)
+}
+
+func choicesOf(settings train.Settings, wanted func(train.Setting) bool) []train.Choice {
+	var choices []train.Choice
+	for _, s := range train.Table() {
+		if wanted(s) {
+			choices = append(choices, train.Choice{Name: s.Name, Value: s.Get(settings)})
+		}
+	}
+	return choices
+}
+
+func (t *tuner) follow() {
+	if found := t.found.Load(); found != t.drawn {
+		t.drawn = found
+		t.view.SetPicture(compare.Trials(*found))
+	}
+	if t.cancel != nil && t.host.Kit().TextDue {
+		t.progress.Set(t.host.Kit().Now.Sub(t.began).Seconds() / t.budget.Seconds())
+	}
+}

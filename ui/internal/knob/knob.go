@@ -1,0 +1,145 @@
+// Package knob makes a control of a row of the table of settings.
+package knob
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/host"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/words"
+)
+
+// tracks are the useful parts of the settings' ranges, for those that have a
+// slider. A typed value may go beyond.
+var tracks = map[string]control.Track{
+	"lr":       {Min: 1e-5, Max: 100, Log: true},
+	"momentum": {Max: 0.99},
+	"decay":    {Min: 1e-7, Max: 0.1, Log: true},
+	"batch":    {Min: 1, Max: 1000, Log: true, Whole: true},
+	"cd":       {Min: 1, Max: 20, Whole: true},
+	"noise":    {Min: 0.05, Max: 3, Log: true},
+}
+
+// A Knob is the control of one setting. It shows what the run has, whoever changed it.
+type Knob struct {
+	host    host.Host
+	setting train.Setting
+	hidden  func() bool
+	Content *fyne.Container
+
+	Field   *control.Field // nil, with picker set, for a setting with choices
+	picker  *control.Picker
+	Sliders []*control.Slider
+	note    *control.Text
+
+	// display moves the sliders to a value.
+	display func(train.Settings)
+	// After a change the sliders wait for the run to catch up, and do not spring back.
+	wanted      string
+	wantedUntil time.Time
+}
+
+// New makes a knob. Hidden says whether a lesson has taken it away.
+func New(h host.Host, setting train.Setting, hidden func() bool) *Knob {
+	k := &Knob{host: h, hidden: hidden, setting: setting, note: control.NewCaption(""), display: func(train.Settings) {}}
+	var input fyne.CanvasObject
+	if setting.Choices != nil {
+		k.picker = h.Kit().NewPicker(setting.Choices, k.Set)
+		input = control.Wide(7.5, k.picker)
+	} else {
+		k.Field = control.NewField(k.Set)
+		input = control.Wide(5.5, k.Field)
+	}
+	symbol := control.NewText(setting.Symbol)
+	symbol.Colour = control.ColourMuted
+	help := words.Sentence(setting.Help)
+	if setting.Symbol != "" {
+		help += " The papers write " + setting.Symbol + "."
+	}
+	help += "\nIt takes " + setting.Range() + "."
+	label := h.Kit().Help.On(container.NewHBox(control.NewText(setting.Label), symbol, layout.NewSpacer()), help)
+	k.Content = control.Column(0, container.NewBorder(nil, nil, nil, input, label))
+	if track, ok := tracks[setting.Name]; ok {
+		k.addSlider(track, help)
+	} else if setting.Name == "hidden" {
+		k.addSizeSliders(help)
+	}
+	k.note.Ems = 8
+	k.note.Hide()
+	k.Content.Add(k.note)
+	return k
+}
+
+func (k *Knob) addSlider(track control.Track, help string) {
+	slider := control.NewSlider(track)
+	slider.OnMoved = func(v float64) { k.Set(strconv.FormatFloat(v, 'g', -1, 64)) }
+	k.display = func(s train.Settings) {
+		v, _ := strconv.ParseFloat(k.setting.Get(s), 64)
+		slider.Display(v)
+	}
+	k.Sliders = append(k.Sliders, slider)
+	k.Content.Add(k.host.Kit().Help.Slider(slider, help))
+}
+
+// Set changes the setting, as typing the value does.
+func (k *Knob) Set(value string) {
+	if k.setting.Choices == nil && !strings.Contains(value, ".") && !k.setting.Whole {
+		value = strings.Replace(value, ",", ".", 1) // a decimal comma
+	}
+	settings := k.host.Session().Run().Settings
+	err := k.setting.Set(&settings, value)
+	if err == nil && (k.setting.Live || settings != k.host.Session().Run().Settings) {
+		err = k.host.Session().Set(train.Choice{Name: k.setting.Name, Value: value})
+	}
+	k.host.Report(err)
+	if err == nil {
+		k.wanted, k.wantedUntil = k.setting.Get(settings), k.host.Kit().Now.Add(2*time.Second)
+		if k.setting.Live && settings != k.host.Session().Run().Settings {
+			k.host.Session().AwaitChange()
+			k.Update()
+		}
+	}
+}
+
+// Update shows what the run has, and reports whether the knob's height has changed.
+func (k *Knob) Update() bool {
+	r, trainable := k.host.Session().Run(), k.host.Session().Data() != nil
+	moved := control.SetVisible(k.Content, k.setting.Applies(r.Settings.Model) && !k.hidden())
+	value := k.setting.Get(r.Settings)
+	if value == k.wanted || k.host.Kit().Now.After(k.wantedUntil) {
+		k.wanted = ""
+		k.display(r.Settings)
+	}
+	held := false
+	for _, slider := range k.Sliders {
+		control.SetEnabled(slider, trainable)
+		held = held || slider.Held()
+	}
+	if k.picker != nil {
+		control.SetEnabled(k.picker, trainable)
+		if k.wanted == "" {
+			k.picker.Display(value)
+		}
+	} else {
+		control.SetEnabled(k.Field, trainable)
+		if !held || k.setting.Name != "hidden" { // whose sliders show their own value on the way
+			k.Field.Display(runplot.Value(train.Choice{Name: k.setting.Name, Value: value}))
+		}
+	}
+	if k.setting.Name == "lr" {
+		moved = control.SetVisible(k.note, r.Settings.Schedule != "constant") || moved
+		if k.host.Kit().TextDue && k.note.Visible() {
+			k.note.Set(picture.Number(r.Rate(), 2) + " in effect, on the " + r.Settings.Schedule + " schedule")
+		}
+	}
+	return moved
+}

@@ -1,0 +1,49 @@
+package knob
+
+import (
+	"fmt"
+	"strconv"
+
+	"fyne.io/fyne/v2"
+
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/words"
+)
+
+// A Slim is a slider under its name and value.
+type Slim struct {
+	*Knob
+	label   *control.Text
+	Slider  *control.Slider
+	Content fyne.CanvasObject
+}
+
+// NewSlim makes a second control for a knob that has a slider.
+func NewSlim(k *Knob) Slim {
+	s := Slim{Knob: k, label: control.NewCaption("")}
+	s.label.Ems = 8
+	if track, ok := tracks[k.setting.Name]; ok {
+		s.Slider = control.NewSlider(track)
+		s.Slider.OnMoved = k.Sliders[0].OnMoved
+	} else { // the hidden size, by its rows
+		s.Slider = control.NewSlider(control.Track{Min: 1, Max: largestSlidHidden, Whole: true})
+		s.Slider.OnMoved, s.Slider.OnSettled = k.Sliders[0].OnMoved, k.Sliders[0].OnSettled
+	}
+	s.Content = control.Pad(14, 0, control.Column(-4, s.label, k.host.Kit().Help.Slider(s.Slider, words.Sentence(k.setting.Help))))
+	return s
+}
+
+// Update shows what the run has.
+func (s Slim) Update() {
+	control.SetVisible(s.Content, !s.hidden())
+	control.SetEnabled(s.Slider, s.host.Session().Data() != nil)
+	s.label.Set(fmt.Sprintf("%s %s = %s", s.setting.Label, s.setting.Symbol, s.Field.Text))
+	settings := s.host.Session().Run().Settings
+	value, err := strconv.ParseFloat(s.setting.Get(settings), 64)
+	if err != nil {
+		value = float64(settings.Hidden.Rows)
+	}
+	if s.wanted == "" {
+		s.Slider.Display(value)
+	}
+}

@@ -1,0 +1,136 @@
+package compare
+
+import (
+	"bytes"
+	"encoding/csv"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/command"
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/host"
+	"kronoscope/ui/internal/library"
+	"kronoscope/ui/internal/plot/compare"
+	"kronoscope/ui/internal/tab"
+	"kronoscope/ui/internal/words"
+)
+
+// runActions is the bar above the table of runs.
+type runActions struct {
+	c       *compareTab
+	host    tab.Host
+	content *fyne.Container
+	summary *control.Text
+
+	back, open, name, copy, remove *control.Button
+}
+
+func newRunActions(c *compareTab) *runActions {
+	a, h, bar := &runActions{c: c, host: c.host, summary: control.NewText("")}, c.host, container.NewHBox()
+	a.summary.Bold, a.summary.Ems = true, 4
+	a.back = h.Kit().FlatButton(bar, "‹ Kept runs", "Leave this sweep, and list the kept runs.", func() { c.list("") })
+	a.open = h.Kit().FlatButton(bar, "Open", "Open the ticked run in the Train tab. The present one is kept.", a.openTicked)
+	a.name = h.Kit().FlatButton(bar, "Name…", "Give the ticked run a name.", a.askName)
+	a.copy = h.Kit().FlatButton(bar, "Copy as command", "Copy the command line that trains each ticked run again, bit for bit, with every change of a knob.", a.copyCommands)
+	a.remove = h.Kit().FlatButton(bar, "Delete…", "Delete the files of the ticked runs.", a.askDelete)
+	h.Kit().FlatButton(bar, "CSV…", "Save the whole table, with every setting.", a.askCSV)
+	about := h.Kit().Help.On(a.summary, "Click a row to see that run alone, a box to add it to the others, or a heading to sort. "+
+		"Settings in which no runs differ are left out, and those that differ from the first ticked run's are marked.\n"+
+		"Missing figures are measured while their data is open.")
+	a.content = container.NewBorder(nil, nil, nil, bar, control.Pad(8, 0, about))
+	return a
+}
+
+func (a *runActions) update() {
+	ticked, kept := a.c.table.ticked, a.c.sweep == ""
+	one := len(ticked) == 1 && ticked[0].Run != nil
+	a.summary.Set(a.c.summary())
+	control.SetEnabled(a.open, one)
+	control.SetEnabled(a.name, one && kept && a.host.Folder() != "")
+	control.SetEnabled(a.copy, slices.ContainsFunc(ticked, func(r compare.Row) bool { return r.Run != nil }))
+	control.SetEnabled(a.remove, kept && slices.ContainsFunc(ticked, func(r compare.Row) bool { return r.Path != "" }))
+	control.SetVisibleIn(a.content, a.back, !kept)
+}
+
+func (a *runActions) openTicked() {
+	if r := a.c.table.ticked[0]; !r.Open {
+		a.host.Session().Open(r.Path)
+	}
+	a.host.ShowTab(host.TrainTab)
+}
+
+func (a *runActions) askName() {
+	r := a.c.table.ticked[0]
+	a.host.Kit().Dialogs.AskName("Name the run", r.Run.Name, func(name string) { a.rename(r, strings.TrimSpace(name)) })
+}
+
+func (a *runActions) rename(r compare.Row, name string) {
+	if r.Path == "" {
+		a.host.Session().KeepAs(name, a.edited)
+		return
+	}
+	a.host.Jobs().Write(func() error { return library.Edit(r.Path, func(run *train.Run) { run.Name = name }) }, a.edited)
+}
+
+func (a *runActions) edited(err error) {
+	a.c.edits++
+	a.host.Report(err)
+}
+
+func (a *runActions) copyCommands() {
+	var runs []*train.Run
+	for _, r := range a.c.table.readable() {
+		runs = append(runs, r.Run)
+	}
+	CopyCommands(a.host, runs...)
+}
+
+// CopyCommands puts on the clipboard the lines that make some runs again.
+func CopyCommands(h host.Host, runs ...*train.Run) {
+	var lines []string
+	for _, r := range runs {
+		line, err := command.For(r)
+		if err != nil {
+			h.Report(err)
+			return
+		}
+		lines = append(lines, line)
+	}
+	fyne.CurrentApp().Clipboard().SetContent(strings.Join(lines, "\n"))
+	h.Say("Copied " + words.Counted(len(lines), "command") + ": " + lines[0])
+}
+
+func (a *runActions) askDelete() {
+	var paths []string
+	var size int64
+	what := ""
+	for _, r := range a.c.table.ticked {
+		if r.Path != "" {
+			paths, size, what = append(paths, r.Path), size+r.Size, "“"+r.Title()+"”"
+		}
+	}
+	if len(paths) > 1 {
+		what = words.Counted(len(paths), "run")
+	}
+	a.host.Kit().Dialogs.ConfirmDeletion(what, library.Bytes(size), func() {
+		a.host.Jobs().Write(func() error { return library.Delete(paths...) }, a.edited)
+	})
+}
+
+func (a *runActions) askCSV() {
+	records := compare.Records(a.c.table.rows)
+	a.host.Kit().Files.AskSave("Save the table", "runs", []string{".csv"}, func(path string) {
+		host.Save(a.host, path, func() error {
+			var file bytes.Buffer
+			if err := csv.NewWriter(&file).WriteAll(records); err != nil {
+				return err
+			}
+			return data.ReplaceFile(path, &file)
+		})
+	})
+}

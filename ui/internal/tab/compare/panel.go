@@ -1,0 +1,156 @@
+package compare
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/jobs"
+	"kronoscope/ui/internal/library"
+	"kronoscope/ui/internal/plot/compare"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/session"
+	"kronoscope/ui/internal/tab"
+	"kronoscope/ui/internal/words"
+)
+
+// comparedKinds are what can be compared: the curves of any number of runs, and the rest of two.
+var comparedKinds = []runplot.Kind{runplot.Curves, runplot.Filters, runplot.Reconstructions, runplot.Confusion}
+
+// comparePanel pictures the ticked runs.
+type comparePanel struct {
+	host tab.Host
+	*tab.WidePanel
+	table *runTable
+
+	kind         int // an index into comparedKinds
+	overlay      compare.Overlay
+	curveOptions *fyne.Container
+	sides        [2]side
+	drawn        comparison
+}
+
+// comparison is all that the picture depends on.
+type comparison struct {
+	version, kind int
+	overlay       compare.Overlay
+	subjects      [2]runplot.Input
+}
+
+func newComparePanel(h tab.Host, table *runTable) *comparePanel {
+	p := &comparePanel{host: h, table: table, overlay: compare.Overlay{OverSeeds: true}, drawn: comparison{version: -1}, curveOptions: container.NewHBox()}
+	p.WidePanel = tab.NewWidePanel(h, "comparison", "The curves of all the ticked runs, or the first two side by side.")
+	smoothing := control.NewSlider(control.Track{Max: 1})
+	smoothing.OnMoved = func(v float64) { p.overlay.Smoothing = v }
+	smoothing.OnSettled = smoothing.OnMoved
+	toggle := func(label, help string, on *bool) fyne.CanvasObject {
+		return h.Kit().Help.On(control.NewToggle(label, *on, func(now bool) {
+			*on = now
+			table.refresh() // the lines' colours may have changed
+		}), help)
+	}
+	p.curveOptions.Objects = []fyne.CanvasObject{
+		control.NewCaption("smooth"), h.Kit().Help.On(control.Wide(6, smoothing), "Average each curve over neighbouring points."),
+		toggle("± seeds", "Draw runs that differ only in their seed as one line: the mean, and one standard deviation either side.", &p.overlay.OverSeeds),
+		toggle("train", "Add the error on training images, dashed.", &p.overlay.Training),
+		toggle("log", "Put the error on a logarithmic scale.", &p.overlay.LogY),
+		h.Kit().ChipChoice("What to draw the curves against. Seconds are those spent training.", &p.overlay.Clock, compare.XAxes...),
+	}
+	var names []string
+	for _, k := range comparedKinds {
+		names = append(names, k.Name)
+	}
+	p.Options.Add(p.curveOptions)
+	p.Options.Add(h.Kit().ChipChoice("Curves are of all the ticked runs. The rest show the first two side by side.", &p.kind, names...))
+	return p
+}
+
+func (p *comparePanel) update() {
+	now := comparison{version: p.table.version, kind: p.kind, overlay: p.overlay}
+	kind, rows := comparedKinds[p.kind], p.table.readable()
+	for i := 0; p.kind > 0 && i < min(len(rows), len(p.sides)); i++ {
+		now.subjects[i] = p.sides[i].subject(p.host.Session(), rows[i], kind)
+	}
+	if now == p.drawn || now.version == p.drawn.version && now.kind == p.drawn.kind && p.kind > 0 && !p.host.Kit().TextDue {
+		return
+	}
+	p.drawn = now
+	control.SetVisibleIn(p.Card, p.curveOptions, p.kind == 0)
+	switch {
+	case len(rows) == 0 && len(p.table.ticked) > 0:
+		p.SetFigure(picture.Titled{Title: "Unreadable", Picture: picture.Message(words.Sentence(p.table.ticked[0].Err.Error()))}, nil)
+	case p.kind == 0 || len(rows) == 0:
+		p.SetFigure(now.overlay.Draw(rows), func() [][]string { return now.overlay.Records(rows) })
+	default:
+		p.SetFigure(sideBySide(kind, rows[:min(len(rows), len(p.sides))], now.subjects), nil)
+	}
+}
+
+func sideBySide(kind runplot.Kind, rows []compare.Row, subjects [2]runplot.Input) picture.Titled {
+	title, pair := "Side by side", picture.Grid{Cols: 2}
+	for i, label := range compare.Labels(rows) {
+		t := picture.Titled{Picture: picture.Message("Measuring…")}
+		if subjects[i].Run != nil {
+			t = kind.Draw(subjects[i], runplot.Options{})
+		}
+		t.Title = label
+		pair.Pictures = append(pair.Pictures, t)
+	}
+	if len(rows) == 1 {
+		pair.Pictures = append(pair.Pictures, picture.Message("Tick the box of a second run to see it here."))
+	}
+	return picture.Titled{Title: title, Picture: pair}
+}
+
+// side is one of the two runs that are shown side by side.
+type side struct {
+	loading jobs.Measurement[sideKey, loadedSide]
+	wanted  sideKey
+}
+
+type sideKey struct {
+	entry *library.Entry
+	kind  string
+}
+
+type loadedSide struct {
+	subject runplot.Input
+	data    *data.Dataset
+}
+
+// subject gives the row's run with what its picture needs, or nothing until that is known.
+func (d *side) subject(s *session.Session, r compare.Row, kind runplot.Kind) runplot.Input {
+	if r.Open {
+		return s.Subject()
+	}
+	key, atHand := sideKey{r.Entry, kind.Name}, []*data.Dataset{s.Data(), d.loading.Value.data}
+	if key != d.wanted {
+		d.wanted = key
+		d.loading.Cancel()
+	}
+	d.loading.Follow(s.Jobs, key, func(ctx context.Context, threads int) (loadedSide, error) {
+		run, err := train.Open(r.Path)
+		loaded := loadedSide{subject: runplot.Input{Run: run}}
+		if err != nil || !kind.NeedsData {
+			return loaded, err
+		}
+		loaded.data, _ = session.DataOf(ctx, run, nil, atHand...)
+		if loaded.data == nil {
+			return loaded, nil // the picture says so
+		}
+		loaded.subject.Parts = new(run.Settings.Split(loaded.data))
+		if kind.Measure != nil {
+			err = kind.Measure(ctx, &loaded.subject, threads)
+		}
+		return loaded, err
+	})
+	if !d.loading.Has(key) {
+		return runplot.Input{}
+	}
+	return d.loading.Value.subject
+}

@@ -1,0 +1,147 @@
+// Package inspect is the tab that looks inside the model.
+package inspect
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+
+	"kronoscope/model"
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/tab"
+)
+
+// Kind is the tab, for the window's list.
+var Kind = tab.Kind{
+	Title: "Inspect", Help: "Look inside the model.", Pages: pageTitles(),
+	New: func(h tab.Host) *tab.Tab { return &newTab(h).Tab },
+}
+
+// pages divides the Inspect tab, so that no page has more than four panels.
+var pages = []struct {
+	title, help string
+	panels      func(tab.Host) []*tab.RunPanel
+}{
+	{"Units", "What the hidden layer makes of images.", newUnitPanels},
+	{"Parameters", "The model's arrays, and how their values are spread.", newParameterPanels},
+	{"Signals", "How healthy training has been along the run. The advice below goes by these.", newSignalPanels},
+}
+
+func pageTitles() (titles []string) {
+	for _, page := range pages {
+		titles = append(titles, page.title)
+	}
+	return titles
+}
+
+// inspectTab shows one page at a time, with those of its panels that suit the model.
+type inspectTab struct {
+	tab.Tab
+	host  tab.Host
+	chips []*control.Chip
+	body  *fyne.Container
+	built [][]*tab.RunPanel // by page
+
+	page  int
+	model model.Kind // that the page is laid out for
+	shown []*tab.RunPanel
+	turn  int
+}
+
+func newTab(h tab.Host) *inspectTab {
+	t := &inspectTab{host: h, body: container.NewStack(), built: make([][]*tab.RunPanel, len(pages))}
+	bar := container.NewHBox()
+	for i, page := range pages {
+		t.chips = append(t.chips, control.NewChip(page.title, theme.SizeNameText, func() { t.show(i) }))
+		bar.Add(h.Kit().Help.On(t.chips[i], page.help))
+	}
+	t.Tab = tab.Tab{Content: container.New(control.Above{}, control.Pad(0, 2, bar), t.body), Update: t.update, TurnPage: t.show}
+	t.show(0)
+	return t
+}
+
+func (t *inspectTab) show(page int) {
+	if t.built[page] == nil {
+		t.built[page] = pages[page].panels(t.host)
+	}
+	t.page, t.model, t.shown = page, t.host.Session().Run().Settings.Model, nil
+	var panels []*control.Panel
+	for _, p := range t.built[page] {
+		if p.Figure.Suits(t.model) && len(panels) < 4 {
+			t.shown, panels = append(t.shown, p), append(panels, p.Panel)
+		}
+	}
+	for i, chip := range t.chips {
+		chip.SetOn(i == page)
+	}
+	t.Panels = control.NewPanels(nil, panels...)
+	t.Panels.Toggle(nil) // one may have been left filling the page
+	t.body.Objects = []fyne.CanvasObject{t.Panels.Container}
+	t.body.Refresh()
+}
+
+func (t *inspectTab) update() {
+	s := t.host.Session()
+	if s.Run().Settings.Model != t.model {
+		t.show(t.page)
+	}
+	// While the model trains, the panels take turns, so a frame costs one picture.
+	t.turn++
+	for i, p := range t.shown {
+		if !s.Frame().Playing || i == t.turn%len(t.shown) || p.Urgent() {
+			p.Update()
+		}
+	}
+}
+
+func newUnitPanels(h tab.Host) []*tab.RunPanel {
+	hidden := tab.NewRunPanel(h, runplot.Hidden, "The mean of each hidden unit for one test image: the features that stand for it.\n"+
+		"Click for the next image, or click a point among the features.")
+	plane := tab.NewRunPanel(h, runplot.Projection, "Each point is a test image, placed by the two directions in which the hidden means vary most. "+
+		"Classes that lie apart here are easy to tell apart.\nPoint at one to see it, and click to see its hidden matrix.")
+	units := tab.NewRunPanel(h, runplot.Units, "Each row is an image and each column a hidden unit. A column of one colour is a unit that tells "+
+		"nothing about the image: saturated if it is always on, and dead otherwise.")
+
+	choose := func(image int) { hidden.Plot.Image, plane.Plot.Image, plane.Plot.Ringed = image, image, true }
+	hidden.OfferRawAxes()
+	for i, label := range []string{"‹ previous", "next ›"} {
+		hidden.Options.Add(control.NewChip(label, theme.SizeNameCaptionText, func() { choose(hidden.Plot.Image + 2*i - 1) }))
+	}
+	hidden.OnTapped = func(picture.Spot, bool) { choose(hidden.Plot.Image + 1) }
+	plane.Prepare = func(runplot.Input) { h.Session().Figures.Project() }
+	plane.OnTapped = func(spot picture.Spot, onPoint bool) {
+		if onPoint && plane.Drawn.Plane != nil {
+			choose(plane.Drawn.Plane.Indices[spot.Col])
+		}
+	}
+	return []*tab.RunPanel{hidden, plane, units}
+}
+
+func newParameterPanels(h tab.Host) []*tab.RunPanel {
+	weights := tab.NewRunPanel(h, runplot.Weights, "What couples the pixels to the hidden units. A matrix model computes U X Vᵀ, and a dense one W x.")
+	weights.OfferRawAxes()
+	return []*tab.RunPanel{
+		weights,
+		tab.NewRunPanel(h, runplot.Histograms, "How the weights are spread, and how the last step changed them, both as trained. "+
+			"In a healthy run the updates are a hundredth to a thousandth of the weights."),
+		tab.NewRunPanel(h, runplot.Biases, "What each unit tends to with no input, as trained."),
+		tab.NewRunPanel(h, runplot.Deviations, "The noise of each Gaussian unit. They all stay at one value unless the variances are learned."),
+		tab.NewRunPanel(h, runplot.Labels, "Each class adds its own matrix to the hidden units' input. The class that raises the active units most is predicted."),
+	}
+}
+
+func newSignalPanels(h tab.Host) []*tab.RunPanel {
+	return []*tab.RunPanel{
+		tab.NewRunPanel(h, runplot.UpdateRatio, "How far each step moves the weights. Staying at the cap means that the rate is too high. "+
+			"Far below 0.001 while the error is still large, it is too low."),
+		tab.NewRunPanel(h, runplot.Capped, "A step may move a weight matrix by 5% at most. If most steps are cut short, the rate is too high. "+
+			"The paper preset has no cap."),
+		tab.NewRunPanel(h, runplot.LoopGain, "How much a trip up to the hidden layer and down again magnifies its strongest pattern. "+
+			"Well above 1, the model's own samples grow without end."),
+		tab.NewRunPanel(h, runplot.EnergyGap, "How much less likely the model finds held-out images than those it trains on. "+
+			"The two samples differ by chance, so watch the trend and not the level."),
+		tab.NewRunPanel(h, runplot.ErrorGap, "How much worse the model does on held-out images than on those it trains on."),
+	}
+}

@@ -1,0 +1,89 @@
+package tab
+
+import (
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/words"
+)
+
+// A RunPanel shows one kind of figure of the snapshot on show.
+type RunPanel struct {
+	*control.Panel
+	host   Host
+	Figure runplot.Kind
+	// Plot says how the figure is Drawn.
+	Plot runplot.Options
+	// Hint, if set, gives words to add to the caption in the window alone.
+	Hint func() string
+	// Prepare, if set, is called every frame, before the picture is looked at.
+	Prepare func(runplot.Input)
+
+	// Drawn is what the picture on show was made from.
+	Drawn        runplot.Input
+	drawnOptions runplot.Options
+	cost         time.Duration // of the last picture
+	rested       time.Time
+}
+
+// NewRunPanel makes a panel. The help shows when the pointer rests on its title.
+func NewRunPanel(h Host, kind runplot.Kind, help string) *RunPanel {
+	p := &RunPanel{Panel: control.NewPanel(h.Kit().Help, help), host: h, Figure: kind}
+	p.OnExport = p.export
+	return p
+}
+
+// Toggle adds to the panel's header a chip that turns something on and off.
+func (p *RunPanel) Toggle(label, help string, on *bool) fyne.CanvasObject {
+	chip := p.host.Kit().Help.On(control.NewToggle(label, *on, func(now bool) {
+		*on = now
+		p.Drawn = runplot.Input{}
+	}), help)
+	p.Options.Add(chip)
+	return chip
+}
+
+// OfferRawAxes adds the toggle for principal axes, which shows only for a model that has them.
+func (p *RunPanel) OfferRawAxes() {
+	raw := p.Toggle("raw", "Show the hidden layer as trained. Turning a Gaussian one changes nothing that the model computes, "+
+		"so its filters look like noise until it is turned to its principal axes.", &p.Plot.RawAxes)
+	p.Prepare = func(s runplot.Input) {
+		control.SetVisibleIn(p.Card, raw, s.Run.Shape().Linear())
+	}
+}
+
+// Update draws the figure again if that is needed and due. Call it every frame.
+func (p *RunPanel) Update() {
+	subject := p.host.Session().Subject()
+	if p.Prepare != nil {
+		p.Prepare(subject)
+	}
+	if !p.Card.Visible() || subject == p.Drawn && p.Plot == p.drawnOptions || p.host.Kit().Now.Before(p.rested) {
+		return
+	}
+	began := time.Now()
+	t := p.Figure.Draw(subject, p.Plot)
+	p.Title.Set(t.Title)
+	t.Title = ""
+	if p.Hint != nil {
+		t.Caption += p.Hint()
+	}
+	p.SetPicture(t)
+	p.Drawn, p.drawnOptions = subject, p.Plot
+	// A picture of a very large model is made less often, so that the controls stay quick.
+	// One slow picture alone is more likely a busy machine.
+	cost := time.Since(began) + p.Cost()
+	p.rested, p.cost = p.host.Kit().Now.Add(3*min(cost, p.cost)), cost
+}
+
+// export offers to save a panel's figure, as it is at this moment.
+func (p *RunPanel) export() {
+	subject := p.host.Session().Subject()
+	p.host.Exporter().AskFigure(words.FileName(subject.Run)+"-"+p.Figure.Name, p.Figure, subject, p.Plot, p.Style().PerFilter)
+}
+
+// Urgent reports whether the panel is still empty, or the user has changed how it is drawn.
+func (p *RunPanel) Urgent() bool { return p.Plot != p.drawnOptions || p.Drawn.Run == nil }

@@ -1,0 +1,56 @@
+// Package tabtest shows one tab with no window around it.
+package tabtest
+
+import (
+	"testing"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/dialog/export"
+	"kronoscope/ui/internal/host/hosttest"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/tab"
+)
+
+// A Host implements [tab.Host].
+type Host struct {
+	*hosttest.Host
+	// Opened is the latest path that another tab was given.
+	Opened string
+
+	exporter *export.Exporter
+}
+
+// New is [hosttest.New] for a tab.
+func New(t testing.TB, r *train.Run, d *data.Dataset, folder string) *Host {
+	t.Helper()
+	h := hosttest.New(t, r, d, folder)
+	return &Host{Host: h, exporter: export.New(h)}
+}
+
+// Show lays the tab out, and updates it in every frame from now on.
+func (h *Host) Show(t *tab.Tab) {
+	window := h.Kit().Window
+	size := window.Canvas().Size()
+	window.SetContent(t.Content)
+	window.Resize(size)
+	h.OnFrame = t.Update
+	h.Advance(0)
+}
+
+// Exporter implements [tab.Host].
+func (h *Host) Exporter() *export.Exporter { return h.exporter }
+
+// OpenInTab implements [tab.Host].
+func (h *Host) OpenInTab(title, path string) { h.Tab, h.Opened = title, path }
+
+// EmptyPanels counts a tab's panels that have words in place of a picture.
+func EmptyPanels(t *tab.Tab) int {
+	n := 0
+	for _, p := range t.Panels.All() {
+		if _, ok := p.Picture().(picture.Titled).Picture.(picture.Message); ok {
+			n++
+		}
+	}
+	return n
+}

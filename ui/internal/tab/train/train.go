@@ -1,0 +1,79 @@
+// Package train is the tab in which the user watches the model learn.
+package train
+
+import (
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/host"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/tab"
+)
+
+// Kind is the tab, for the window's list.
+var Kind = tab.Kind{
+	Title: host.TrainTab, Help: "Watch the model learn.",
+	New: newTab,
+}
+
+// newTab makes the four live panels.
+func newTab(h tab.Host) *tab.Tab {
+	panels := []*tab.RunPanel{newReconstructionPanel(h), newFilterPanel(h), newConfusionPanel(h), newCurvePanel(h)}
+	// The filters and the confusion matrix are square, so each has the larger share of a column.
+	grid := control.NewPanels([]float32{48, 59, 52, 41}, panels[0].Panel, panels[1].Panel, panels[2].Panel, panels[3].Panel)
+	return &tab.Tab{Content: grid.Container, Panels: grid, Update: func() {
+		for _, p := range panels {
+			p.Update()
+		}
+	}}
+}
+
+func newReconstructionPanel(h tab.Host) *tab.RunPanel {
+	p := tab.NewRunPanel(h, runplot.Reconstructions, "Test images, which the model never trains on. A generative model squeezes each through its "+
+		"hidden layer and back. A classifier shows its prediction, and the pixels that would speak for it (orange) or against it (blue) if they were brighter.\n"+
+		"Click for other images.")
+	p.OnTapped = func(picture.Spot, bool) { p.Plot.Page++ }
+	return p
+}
+
+func newFilterPanel(h tab.Host) *tab.RunPanel {
+	p := tab.NewRunPanel(h, runplot.Filters, "What each hidden unit looks for. In a matrix model, filter (k, l) is the outer product of "+
+		"row k of U and row l of V, which lie along the margins.\nPoint at a filter to enlarge it.")
+	p.OfferRawAxes()
+	var perFilter bool
+	p.Toggle("own scale", "Scale each filter to its own peak, so that faint ones show.", &perFilter)
+	p.Restyle = func(style *picture.Style) { style.PerFilter = perFilter }
+	return p
+}
+
+func newCurvePanel(h tab.Host) *tab.RunPanel {
+	p := tab.NewRunPanel(h, runplot.Curves, "The error on training images and on images that were held out. The dashed line is the level to "+
+		"compare it with, and each upright line is a change of a knob.\nPoint at the curves to read them.")
+	p.Toggle("log", "Put the error on a logarithmic scale.", &p.Plot.LogY)
+	return p
+}
+
+func newConfusionPanel(h tab.Host) *tab.RunPanel {
+	p := tab.NewRunPanel(h, runplot.Confusion, "Which class each test image is taken for. A model that is no classifier gives an image the class of "+
+		"the training image whose hidden means are nearest (1-NN).\nClick a cell to see its images.")
+	p.Toggle("shares", "Write percentages of each true class in place of counts.", &p.Plot.Shares)
+	p.Toggle("all images", "Measure on every image whenever the run is paused. Otherwise that waits until it has finished.", &h.Session().Figures.Thorough)
+	p.OnTapped = func(spot picture.Spot, onCell bool) {
+		if p.Plot.Pair != nil {
+			p.Plot.Pair = nil
+		} else if onCell {
+			p.Plot.Pair = &runplot.ClassPair{True: spot.Row, Predicted: spot.Col}
+		}
+	}
+	p.Prepare = func(s runplot.Input) {
+		if s.Score == nil {
+			p.Plot.Pair = nil
+		}
+	}
+	p.Hint = func() string {
+		if p.Plot.Pair == nil {
+			return ""
+		}
+		return "\nClick to go back to the matrix"
+	}
+	return p
+}

@@ -1,0 +1,224 @@
+package upscale
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/superres"
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/jobs"
+	"kronoscope/ui/internal/plot/photoplot"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/session"
+	"kronoscope/ui/internal/tab"
+)
+
+// photographPanel shows bicubic and the model either side of a divider, and the original beside them.
+type photographPanel struct {
+	*control.Panel
+	host     tab.Host
+	gestures *control.Gestures
+	halve    *control.Chip
+
+	view    photoplot.View // its Photograph is nil until one has been read
+	preview jobs.Measurement[previewKey, *photoplot.Preview]
+	shown   *photoplot.Preview
+
+	viewport picture.Viewport // in the pixels of shown
+	divider  float64
+	pane     picture.Rect // the divider's, as last drawn
+}
+
+type previewKey struct {
+	photoplot.View
+	region image.Rectangle
+	moment session.Moment
+}
+
+// firstZoom makes single pixels plain to see.
+const firstZoom = 3
+
+func newPhotographPanel(h tab.Host) *photographPanel {
+	p := &photographPanel{host: h, divider: 0.5, Panel: control.NewPanel(h.Kit().Help, "A photograph doubled by bicubic interpolation and by the model, which "+
+		"has not trained on the built-in one.\nDrag the divider to compare them. Drag elsewhere to pan, and scroll to zoom. "+
+		"Drop a photograph on the window to see your own, or a folder of them to train on.")}
+	p.Title.Set("Photograph")
+	p.gestures = control.AddGestures(p.Panel)
+	p.gestures.OnGrabbed, p.gestures.OnWheel = p.grab, p.wheel
+	p.OnExport = func() {
+		if p.shown != nil {
+			wipe, caption := p.wipe()
+			wipe.Span = p.pane.W / p.viewport.Within(wipe.Size, p.pane).Zoom
+			h.Exporter().AskPicture("photograph", picture.Titled{Picture: wipe, Caption: caption}, nil, 0.4)
+		}
+	}
+	p.halve = control.NewToggle("halve first", false, func(on bool) { p.view.Halved = on })
+	project := control.NewToggle("back-project", false, func(on bool) { p.view.Projected = on })
+	p.Options.Add(h.Kit().Help.On(p.halve, "Halve the photograph and double that, so that the original shows what a perfect model would give."))
+	p.Options.Add(h.Kit().Help.On(project, "Correct the model's result until, halved, it gives the input again. Without it you see the model's own work."))
+	button := func(icon fyne.Resource, help string, action func()) {
+		_, explained := h.Kit().Help.Button(icon, help, action)
+		p.Options.Add(explained)
+	}
+	button(theme.ZoomOutIcon(), "Zoom out.", func() { p.zoom(p.pane.Centre(), 1/math.Sqrt2) })
+	button(theme.ZoomInIcon(), "Zoom in.", func() { p.zoom(p.pane.Centre(), math.Sqrt2) })
+	button(theme.FolderOpenIcon(), "Open a photograph of your own. You can also drop one on the window.", func() { h.Kit().Files.AskOpen(p.open) })
+	button(theme.DocumentSaveIcon(), "Save the whole photograph at twice its size, by the model as it is now, back-projected.", p.askSave)
+	embedded, err := photoplot.Open("")
+	h.Report(err)
+	if err == nil {
+		p.take(embedded)
+	}
+	return p
+}
+
+func (p *photographPanel) open(path string) {
+	p.host.Jobs().StartTask("Opening "+filepath.Base(path), func(ctx context.Context, _ data.Progress) (func(), error) {
+		photograph, err := photoplot.Open(path)
+		return func() { p.take(photograph) }, cmp.Or(ctx.Err(), err)
+	})
+}
+
+// take shows a photograph. The embedded one is there as a test, and the user's own to be enlarged.
+func (p *photographPanel) take(photograph *photoplot.Photograph) {
+	p.view.Photograph, p.view.Halved = photograph, photograph.Path == ""
+	p.halve.SetOn(p.view.Halved)
+	size := p.view.Size()
+	p.viewport = picture.Viewport{Centre: picture.Point{X: float64(size.X) / 2, Y: float64(size.Y) / 2}, Zoom: firstZoom}
+	if photograph.Path == "" {
+		p.viewport.Centre = picture.Point{X: 226, Y: 120} // the face
+	}
+	p.preview.Cancel()
+	p.shown, p.preview = nil, jobs.Measurement[previewKey, *photoplot.Preview]{}
+	p.SetPicture(picture.Message("Doubling " + photograph.Name + "…"))
+}
+
+// viewportOn is the viewport that shows the same in a view of another size.
+func (p *photographPanel) viewportOn(v photoplot.View) picture.Viewport {
+	if p.shown == nil {
+		return p.viewport
+	}
+	by := float64(v.Size().X) / float64(p.shown.Size().X)
+	return picture.Viewport{Centre: picture.Point{X: p.viewport.Centre.X * by, Y: p.viewport.Centre.Y * by}, Zoom: p.viewport.Zoom / by}
+}
+
+func (p *photographPanel) update() {
+	if p.view.Photograph == nil || !p.Card.Visible() {
+		return
+	}
+	s := p.host.Session()
+	key, r := previewKey{p.view, p.view.Region(p.viewportOn(p.view)), s.Moment()}, s.Run()
+	p.preview.Follow(s.Jobs, key, func(ctx context.Context, threads int) (*photoplot.Preview, error) {
+		return key.Preview(ctx, key.region, r, threads)
+	})
+	if latest := p.preview.Value; latest != nil && latest != p.shown {
+		p.viewport, p.shown = p.viewportOn(latest.View), latest
+		p.redraw()
+	}
+}
+
+func (p *photographPanel) wipe() (wipe picture.SplitView, caption string) {
+	wipe, caption = p.shown.SplitView()
+	wipe.Viewport, wipe.Divider = p.viewport, p.divider
+	return wipe, caption
+}
+
+func (p *photographPanel) redraw() {
+	if p.shown != nil {
+		wipe, caption := p.wipe()
+		wipe.Placed = func(pane picture.Rect) { p.pane = pane }
+		p.SetPicture(picture.Titled{Picture: wipe, Caption: caption + ". Drag the divider; drag to pan, scroll to zoom"})
+	}
+}
+
+// look changes the viewport, starting from what is on the screen.
+func (p *photographPanel) look(change func(picture.Viewport) picture.Viewport) {
+	if p.shown != nil && p.pane.W > 0 {
+		p.viewport = change(p.viewport.Within(p.shown.Size(), p.pane)).Within(p.shown.Size(), p.pane)
+		p.redraw()
+	}
+}
+
+func (p *photographPanel) grab(at picture.Point) func(picture.Point) {
+	const grip = 16
+	if math.Abs(at.X-p.pane.X-p.divider*p.pane.W) <= grip && p.pane.W > 0 {
+		return func(to picture.Point) {
+			p.divider = min(max((to.X-p.pane.X)/p.pane.W, 0), 1)
+			p.redraw()
+		}
+	}
+	return func(to picture.Point) {
+		p.look(func(l picture.Viewport) picture.Viewport { return l.Placing(l.Under(at, p.pane), to, p.pane) })
+		at = to
+	}
+}
+
+func (p *photographPanel) wheel(at picture.Point, distance float64) {
+	const doubling = 80        // points of scrolling
+	if at.X > p.pane.Right() { // the same place in the first pane
+		at.X -= float64(p.Size().Width) - p.pane.X - p.pane.Right()
+	}
+	p.zoom(at, math.Exp2(min(max(distance/doubling, -1), 1)))
+}
+
+// zoom keeps what lies under a point where it is.
+func (p *photographPanel) zoom(at picture.Point, factor float64) {
+	p.look(func(l picture.Viewport) picture.Viewport {
+		place := l.Under(at, p.pane)
+		l.Zoom *= factor
+		return l.Within(p.shown.Size(), p.pane).Placing(place, at, p.pane)
+	})
+}
+
+func (p *photographPanel) askSave() {
+	if photograph := p.view.Photograph; photograph != nil {
+		name := strings.TrimSuffix(photograph.Name, filepath.Ext(photograph.Name)) + "-doubled"
+		p.host.Kit().Files.AskSave("Save the doubled photograph", name, superres.Extensions(), func(path string) { p.save(photograph, path) })
+	}
+}
+
+func (p *photographPanel) save(photograph *photoplot.Photograph, path string) {
+	s := p.host.Session()
+	m, threads := s.Run().Model, s.Jobs.Threads()
+	s.Jobs.StartTask("Doubling "+photograph.Name, func(ctx context.Context, progress data.Progress) (func(), error) {
+		err := saveDoubled(ctx, path, photograph, m, threads, progress)
+		if err != nil && ctx.Err() != nil { // which another task can bring about, too
+			return func() { p.host.Report(fmt.Errorf("saving was cancelled, and %s was not written", path)) }, nil
+		}
+		return func() { p.host.Say("Saved " + path) }, err
+	})
+}
+
+func saveDoubled(ctx context.Context, path string, photograph *photoplot.Photograph, m *model.Model, threads int, progress data.Progress) error {
+	if sameFile(path, photograph.Path) {
+		return fmt.Errorf("%s is the photograph itself, so save the result under another name", path)
+	}
+	u, err := superres.New(m)
+	if err != nil {
+		return err
+	}
+	u.Threads = threads
+	doubled, err := u.Double(ctx, photograph.Whole, progress)
+	if err != nil {
+		return err
+	}
+	progress("writing", 0, 0)
+	return superres.Save(ctx, path, doubled)
+}
+
+func sameFile(a, b string) bool {
+	first, missing := os.Stat(a)
+	second, err := os.Stat(b)
+	return missing == nil && err == nil && os.SameFile(first, second)
+}

@@ -1,0 +1,157 @@
+package upscale
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/jobs"
+	"kronoscope/ui/internal/plot/photoplot"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/tab"
+)
+
+// psnrPanel measures the run's snapshots on the photograph, one after another.
+type psnrPanel struct {
+	*control.Panel
+	host tab.Host
+
+	earlier jobs.Measurement[int, []*train.Run] // by the run's serial
+	curve   jobs.Measurement[curveKey, *photoplot.Curve]
+	limit   jobs.Measurement[psnrLimitKey, float64]
+	wanted  curveSubject
+
+	drawn      *photoplot.Curve
+	drawnLimit float64
+	drawnAt    float64 // the epoch of the cursor; −1 for none
+}
+
+type psnrLimitKey struct {
+	photograph *photoplot.Photograph
+	patches    *data.Dataset
+	kind       model.Kind // which decides how much of the photograph is measured
+}
+
+type curveSubject struct {
+	serial     int
+	photograph *photoplot.Photograph
+}
+
+type curveKey struct {
+	curveSubject
+	next *train.Run // the first snapshot to add
+}
+
+func newPSNRPanel(h tab.Host) *psnrPanel {
+	p := &psnrPanel{host: h, Panel: control.NewPanel(h.Kit().Help, "How close the doubled photograph is to the original; higher is better. Back-projection "+
+		"corrects a result until, halved, it gives the input again, which helps even an untrained model. The dashed lines are bicubic, "+
+		"and the linear map that fits the patches best, back-projected. That is about an MVGRBM's limit, though on one photograph it may be passed.\nPoint at the curves to read them.")}
+	p.Title.Set("PSNR")
+	p.OnExport = func() {
+		if c := p.known(); c != nil {
+			h.Exporter().AskPicture("psnr", c.Draw(h.Session().Whole(), p.drawnLimit), c.Table(), 0.6)
+		}
+	}
+	return p
+}
+
+// known is the curve of this run and photograph, or nil if it has no point yet.
+func (p *psnrPanel) known() *photoplot.Curve {
+	if p.curve.Of.curveSubject != p.wanted {
+		return nil
+	}
+	return p.curve.Value
+}
+
+func (p *psnrPanel) update(photograph *photoplot.Photograph) {
+	s := p.host.Session()
+	if subject := (curveSubject{s.Serial(), photograph}); subject != p.wanted {
+		if subject.serial != p.wanted.serial {
+			p.earlier.Cancel()
+		}
+		p.curve.Cancel()
+		p.wanted, p.drawn = subject, nil
+		p.SetPicture(picture.Message("Measuring…"))
+	}
+	if snapshots := p.snapshots(); snapshots != nil && photograph != nil {
+		p.extend(snapshots)
+	}
+	c := p.known()
+	if c == nil {
+		return
+	}
+	at := -1.0
+	if s.Rewound() {
+		at = s.Run().Epoch()
+	}
+	if limit := p.level(c); c != p.drawn || limit != p.drawnLimit || at != p.drawnAt {
+		p.drawn, p.drawnLimit, p.drawnAt = c, limit, at
+		figure := c.Draw(s.Whole(), limit)
+		if chart, ok := figure.Picture.(picture.Chart); ok && at >= 0 {
+			chart.Cursor = &at
+			figure.Picture = chart
+		}
+		figure.Title = ""
+		p.SetPicture(figure)
+	}
+}
+
+// snapshots lists the run's, oldest first, or none while those from before it was opened are being made.
+func (p *psnrPanel) snapshots() []*train.Run {
+	s := p.host.Session()
+	seen, patches := append(slices.Clip(s.Frame().History), s.Frame().Run), s.Data()
+	p.earlier.Follow(s.Jobs, s.Serial(), func(ctx context.Context, threads int) ([]*train.Run, error) {
+		return photoplot.Earlier(ctx, seen[0], patches, threads)
+	})
+	if !p.earlier.Has(s.Serial()) {
+		return nil
+	}
+	return slices.Concat(p.earlier.Value, seen)
+}
+
+// extend measures what is due, for a short spell at a time.
+func (p *psnrPanel) extend(snapshots []*train.Run) {
+	const spell = 150 * time.Millisecond
+	s := p.host.Session()
+	c, next, subject, stopped := p.known(), snapshots[0], p.wanted, !s.Frame().Playing
+	if c != nil {
+		next = c.Due(snapshots, stopped)
+		if next == nil {
+			return
+		}
+	}
+	p.curve.Follow(s.Jobs, curveKey{subject, next}, func(ctx context.Context, threads int) (*photoplot.Curve, error) {
+		if c == nil {
+			return photoplot.NewCurve(ctx, subject.photograph, next.Settings.Model).Extend(ctx, next, threads), nil
+		}
+		for began := time.Now(); next != nil && time.Since(began) < spell; {
+			c = c.Extend(ctx, next, threads)
+			next = c.Due(snapshots, stopped)
+		}
+		return c, nil
+	})
+}
+
+// level follows the least-squares limit, and gives it, or 0 while it is not known.
+func (p *psnrPanel) level(c *photoplot.Curve) float64 {
+	key := psnrLimitKey{p.wanted.photograph, p.host.Session().Data(), p.host.Session().Run().Settings.Model}
+	if key.patches != nil {
+		p.limit.Follow(p.host.Jobs(), key, func(ctx context.Context, _ int) (float64, error) { return c.Limit(ctx, key.patches) })
+	}
+	if !p.limit.Has(key) {
+		return 0
+	}
+	return p.limit.Value
+}
+
+// summary is the status bar's sentence, or "".
+func (p *psnrPanel) summary() string {
+	if c := p.known(); c != nil {
+		return c.Summary()
+	}
+	return ""
+}
