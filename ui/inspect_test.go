@@ -81,9 +81,9 @@ func TestDraggingTheTimelineThenAKnobBranches(t *testing.T) {
 	}
 	typeInto(w, "lr", "0.01")
 	until(t, w, "branched", func() bool { return curves().Cursor == nil })
-	ghost := curves().Series[len(curves().Series)-1]
-	if r := w.session.Run(); r.Epoch() > 2.2 || r.Settings.Rate != 0.01 || !ghost.Ghost || ghost.X[len(ghost.X)-1] != 5 {
-		t.Errorf("the branch is at epoch %v with rate %v; its last series is %+v", r.Epoch(), r.Settings.Rate, ghost)
+	ancestor := curves().Series[len(curves().Series)-1]
+	if r := w.session.Run(); r.Epoch() > 2.2 || r.Settings.Rate != 0.01 || !ancestor.Ghost || ancestor.X[len(ancestor.X)-1] != 5 {
+		t.Errorf("the branch is at epoch %v with rate %v; its last series is %+v", r.Epoch(), r.Settings.Rate, ancestor)
 	}
 
 	if !strings.Contains(w.status.said, "branches") {

@@ -136,7 +136,8 @@ func (w *window) animate(ctx context.Context) {
 			return
 		case <-ticker.C:
 		}
-		if waiting.CompareAndSwap(false, true) {
+		served := waiting.CompareAndSwap(false, true)
+		if served {
 			fyne.Do(func() {
 				waiting.Store(false)
 				if ctx.Err() == nil {

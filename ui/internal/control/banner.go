@@ -49,7 +49,8 @@ func (b *Banner) Show(text, button string, action func()) {
 
 // Hide takes the banner away.
 func (b *Banner) Hide() {
-	if SetVisible(b.Box, false) {
+	wasShown := SetVisible(b.Box, false)
+	if wasShown {
 		b.relayout()
 	}
 }

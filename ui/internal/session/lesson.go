@@ -51,7 +51,7 @@ func (s *Session) holdOwnRun() {
 	})
 }
 
-// EndLesson brings back the run that [Session.PlayLesson] took the place of, paused.
+// EndLesson brings the user's own run back, paused.
 func (s *Session) EndLesson() {
 	own := s.own
 	if own == nil {

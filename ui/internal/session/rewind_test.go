@@ -100,8 +100,8 @@ func TestAChangeBranchesAndTheParentIsKept(t *testing.T) {
 	if want := direct.Train(t.Context(), nil); !same(branch, want) {
 		t.Errorf("the branch has changes %v, and should equal a run with %v", branch.Changes, want.Changes)
 	}
-	if ghosts := s.Subject().Lineage; ghosts == nil || !slices.Equal(ghosts.Curves[0], parent.Curve) {
-		t.Error("the parent's curve is not the ghost")
+	if ancestors := s.Subject().Lineage; ancestors == nil || !slices.Equal(ancestors.Curves[0], parent.Curve) {
+		t.Error("the parent's curve is not the ancestor")
 	}
 	paths := kept(folder)
 	if len(paths) != 1 {
@@ -165,8 +165,8 @@ func TestBranchesHoldABoundedHistory(t *testing.T) {
 		must(t, s.Skip(-1), s.Set(train.Choice{Name: "decay", Value: []string{"0", "0.001"}[i%2]}), s.Further())
 		steps(t, s, 40)
 	}
-	if n, ghosts := len(s.moments()), len(s.lineage.Curves); n > 241 || ghosts != mostAncestors || s.moments()[0].Step != 0 {
-		t.Errorf("%d moments from step %d, and %d ghosts", n, s.moments()[0].Step, ghosts)
+	if n, ancestors := len(s.moments()), len(s.lineage.Curves); n > 241 || ancestors != mostAncestors || s.moments()[0].Step != 0 {
+		t.Errorf("%d moments from step %d, and %d ancestors", n, s.moments()[0].Step, ancestors)
 	}
 }
 

@@ -38,8 +38,8 @@ func (s *Session) swap() {
 	s.shown = nil
 }
 
-// Switch makes the run of the other sort current. If there
-// has been none, it starts to prepare one on the embedded data.
+// Switch makes the run of the other sort current. If there has been none,
+// it starts to prepare one on the embedded data.
 func (s *Session) Switch() {
 	switch waiting := s.other; {
 	case waiting.frame != nil:

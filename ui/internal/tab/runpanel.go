@@ -15,7 +15,7 @@ type RunPanel struct {
 	*control.Panel
 	host   Host
 	Figure runplot.Kind
-	// Plot says how the figure is Drawn.
+	// Plot says how the figure is drawn.
 	Plot runplot.Options
 	// Hint, if set, gives words to add to the caption in the window alone.
 	Hint func() string
