@@ -3,7 +3,7 @@ package model
 // Kind names a model, as the command line and the run file spell it.
 type Kind string
 
-// The models of the two papers, and their baselines.
+// The models of the two papers, their baselines, and MVIGRBM, which is in neither.
 const (
 	MVGRBM     Kind = "mvgrbm"
 	ClassMVRBM Kind = "classmvrbm"
@@ -11,6 +11,7 @@ const (
 	RBM        Kind = "rbm"
 	IGBRBM     Kind = "igbrbm"
 	ClassRBM   Kind = "classrbm"
+	MVIGRBM    Kind = "mvigrbm"
 )
 
 // parts says what a kind is made of.
@@ -30,6 +31,7 @@ var kinds = []parts{
 	{RBM, "RBM", denseKind{}, bernoulli{}, bernoulli{}, ofImages},
 	{IGBRBM, "IGBRBM", denseKind{}, gaussian{}, bernoulli{}, ofImages},
 	{ClassRBM, "ClassRBM", denseKind{}, given{}, bernoulli{}, ofLabels},
+	{MVIGRBM, "MVIGRBM", bilinearKind{}, gaussian{}, bernoulli{}, ofImages},
 }
 
 // unknownKind answers for a name that is in no row. It can do nothing.

@@ -77,6 +77,9 @@ var recipes = map[model.Kind]recipe{
 		s.Rate, s.Epochs = 0.02, max(10, epochsFor(3000, s.Batch, d.Train))
 		s.Noise, s.Variances = 1, variancesLearned
 	},
+	model.MVIGRBM: func(s *Settings, _ Settings, d Data) {
+		s.Hidden, s.Rate, s.Noise, s.Visible = scaled(d.Image, 25.0/28), 0.02, 1, visibleMean
+	},
 	model.ClassMVRBM: func(s *Settings, _ Settings, d Data) {
 		s.asClassifier(d)
 		s.Hidden, s.Rate, s.Epochs = data.Size{Rows: 28, Cols: 28}, 0.04, max(40, epochsFor(300_000, 1, d.Train))

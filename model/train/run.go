@@ -44,7 +44,7 @@ type Run struct {
 	// Result is the model's measurement on the whole test set, if one was made.
 	Result *Result `json:"result,omitzero"`
 	// Validation is a measurement on training images that were held back: of this
-	// model if its settings hold some out, or else of a twin run that did.
+	// model if its settings hold some out, or else of a like run that did.
 	Validation *Result `json:"validation,omitzero"`
 }
 
