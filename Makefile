@@ -59,6 +59,7 @@ test-window:
 test-neon:
 	@$(NEED) arm
 	GOARCH=arm64 CGO_ENABLED=0 $(GO) test -exec qemu-aarch64 ./model/internal/kernel
+	GOARCH=arm64 CGO_ENABLED=0 $(GO) test -exec qemu-aarch64 ./model/train -run KeepTheirBits/neon
 
 # Full-size runs that check the published figures. Those on ETH-80, COIL-20 and the
 # super-resolution photographs need KRONOSCOPE_TEST_DATA.

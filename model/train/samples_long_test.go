@@ -36,7 +36,8 @@ func TestLongDefaultsComeNearTheLimitOnEverySample(t *testing.T) {
 			must(t, err)
 			limit, err := metric.LinearLimit(t.Context(), r.Model.Shape(), parts.Train, parts.Test, 1)
 			must(t, err)
-			if t.Logf("error %.4f, %.2f times the limit", got, got/limit); got > 1.2*limit {
+			t.Logf("error %.4f, %.2f times the limit", got, got/limit)
+			if got > 1.2*limit {
 				t.Fail()
 			}
 		})

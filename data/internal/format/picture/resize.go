@@ -42,7 +42,8 @@ func (p Plane) resampleRowsAndTranspose(length int) Plane {
 }
 
 func catmullRom(t float64) float64 {
-	switch t = math.Abs(t); {
+	t = math.Abs(t)
+	switch {
 	case t < 1:
 		return math.FMA(math.FMA(1.5, t, -2.5), t*t, 1)
 	case t < 2:

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func eachGoFile(t *testing.T, do func(path string)) {
+	err := filepath.WalkDir(".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case strings.HasPrefix(entry.Name(), "_") && entry.IsDir(): // as the go command does
+			return fs.SkipDir
+		case strings.HasSuffix(path, ".go"):
+			do(path)
+		}
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// The header of an if or a switch may declare, but not assign or act.
+func TestHeadersOnlyDeclare(t *testing.T) {
+	files := token.NewFileSet()
+	eachGoFile(t, func(path string) {
+		file, err := parser.ParseFile(files, path, nil, parser.SkipObjectResolution)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for node := range ast.Preorder(file) {
+			var header ast.Stmt
+			switch node := node.(type) {
+			case *ast.IfStmt:
+				header = node.Init
+			case *ast.SwitchStmt:
+				header = node.Init
+			}
+			if assign, ok := header.(*ast.AssignStmt); header != nil && (!ok || assign.Tok != token.DEFINE) {
+				t.Errorf("%s: give this statement a line of its own", files.Position(header.Pos()))
+			}
+		}
+	})
+}
+
+func TestTheArchitectureListsEveryPackage(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join("docs", "architecture.md"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	missing := map[string]bool{}
+	eachGoFile(t, func(path string) {
+		folder := filepath.Dir(path)
+		if folder != "." && !strings.Contains(folder, "testdata") && !regexp.MustCompile("[`/]"+filepath.Base(folder)+"`").Match(page) {
+			missing[folder] = true
+		}
+	})
+	for folder := range missing {
+		t.Errorf("docs/architecture.md does not list %s", folder)
+	}
+}
