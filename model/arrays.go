@@ -42,7 +42,7 @@ func (m *Model) stored() []stored {
 func (s stored) export() Array {
 	a := Array{s.Name, slices.Clone(s.Shape), slices.Clone(s.Values)}
 	if s.flipped {
-		transpose(a.Values, s.Values, s.Shape[1], s.Shape[0])
+		swapAxes(a.Values, s.Values, s.Shape[1], s.Shape[0])
 	}
 	return a
 }
@@ -50,7 +50,8 @@ func (s stored) export() Array {
 // Array returns one array by name, if the model has it.
 //
 // Parameters have the papers' names and shapes: U, V, B, C, Sigma, Gamma, P
-// (T×K×L), d, and W (K·L × I·J). The model sees (X − mean)/scale. The last step
+// (T×K×L), d, and W (K·L × I·J). With R terms, U is R×K×I and V is R×L×J.
+// The model sees (X − mean)/scale. The last step
 // of U is delta_U, and so on. A multimodal model's later layers have U_2, mean_2….
 func (m *Model) Array(name string) (Array, bool) {
 	for _, s := range m.stored() {
@@ -105,7 +106,7 @@ func FromArrays(shape Shape, arrays []Array) (*Model, error) {
 		case !slices.Equal(a.Shape, s.Shape):
 			return nil, fmt.Errorf("array %s has shape %v, and should have %v", s.Name, a.Shape, s.Shape)
 		case s.flipped:
-			transpose(s.Values, a.Values, s.Shape[0], s.Shape[1])
+			swapAxes(s.Values, a.Values, s.Shape[0], s.Shape[1])
 		default:
 			copy(s.Values, a.Values)
 		}

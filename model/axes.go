@@ -23,8 +23,8 @@ func (m *Model) OnPrincipalAxes() *Model {
 	var us, vs []factor
 	for _, v := range turned.visible {
 		c := v.coupling.(*bilinear)
-		us = append(us, factor{c.U.values, v.rowCov, c.I, v.scale})
-		vs = append(vs, factor{c.V.values, v.colCov, c.J, v.scale})
+		us = append(us, factor{c.U.values, v.rowCov, c.R, c.I, v.scale})
+		vs = append(vs, factor{c.V.values, v.colCov, c.R, c.J, v.scale})
 	}
 	K, L := m.shape.Hidden.Rows, m.shape.Hidden.Cols
 	R1, R2 := turn(us, K), turn(vs, L)
@@ -45,8 +45,13 @@ func (m *Model) OnPrincipalAxes() *Model {
 // factor is U or V of one visible layer, with the covariance of what it acts on.
 type factor struct {
 	weights, cov []float32
-	cols         int
+	terms, cols  int
 	scale        float32
+}
+
+func (f factor) term(r int) mat.Matrix {
+	all := toDense(f.weights, f.terms*f.cols)
+	return all.Slice(0, all.RawMatrix().Rows, r*f.cols, (r+1)*f.cols)
 }
 
 // turn puts the factors, all of n rows, on the principal axes of their summed
@@ -54,11 +59,13 @@ type factor struct {
 func turn(factors []factor, n int) *mat.Dense {
 	output := mat.NewDense(n, n, nil)
 	for _, f := range factors {
-		W := toDense(f.weights, f.cols)
-		var cov mat.Dense
-		cov.Product(W, toDense(f.cov, f.cols), W.T())
-		cov.Scale(1/float64(f.scale*f.scale), &cov)
-		output.Add(output, &cov)
+		for r := range f.terms {
+			W := f.term(r)
+			var cov mat.Dense
+			cov.Product(W, toDense(f.cov, f.cols), W.T())
+			cov.Scale(1/float64(f.scale*f.scale), &cov)
+			output.Add(output, &cov)
+		}
 	}
 	R := eigenRows(output)
 
@@ -66,7 +73,7 @@ func turn(factors []factor, n int) *mat.Dense {
 	// the next. Each row takes that of the data's own axis, which it tends to.
 	first := factors[0]
 	var rows mat.Dense
-	rows.Mul(R, toDense(first.weights, first.cols))
+	rows.Mul(R, first.term(0))
 	reference := eigenRows(toDense(first.cov, first.cols))
 	for k := range n {
 		if mat.Dot(rows.RowView(k), reference.RowView(k%first.cols)) < 0 {
@@ -77,7 +84,7 @@ func turn(factors []factor, n int) *mat.Dense {
 	}
 	for _, f := range factors {
 		rows.Reset()
-		rows.Mul(R, toDense(f.weights, f.cols))
+		rows.Mul(R, toDense(f.weights, f.terms*f.cols))
 		fromDense(f.weights, &rows)
 	}
 	return R
@@ -88,17 +95,9 @@ func turn(factors []factor, n int) *mat.Dense {
 func eigenRows(symmetric *mat.Dense) *mat.Dense {
 	n, _ := symmetric.Dims()
 	rows := mat.NewDense(n, n, nil)
-	var eigen mat.EigenSym
-	if !eigen.Factorize(mat.NewSymDense(n, symmetric.RawMatrix().Data), true) {
-		for k := range n {
-			rows.Set(k, k, 1)
-		}
-		return rows
-	}
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
+	_, vectors := eigen(symmetric)
 	for k := range n {
-		rows.SetRow(k, mat.Col(nil, n-1-k, &vectors))
+		rows.SetRow(k, mat.Col(nil, n-1-k, vectors))
 	}
 	return rows
 }

@@ -18,6 +18,7 @@ type batch struct {
 	image     []float32 // one image, all layers
 	shifted   []float32
 	classes   classState
+	label     []int // a classifier's label for each image, which its hidden layer depends on
 	noise     kernel.Noise
 }
 
@@ -44,7 +45,7 @@ func newBatch(m *Model, n int) *batch {
 		b.visible = append(b.visible, state)
 	}
 	if m.labels != nil {
-		b.classes = newClassState(s)
+		b.classes, b.label = newClassState(s), make([]int, n)
 	}
 	return b
 }
@@ -102,6 +103,14 @@ func (b *batch) load(slot int, set *data.Set, index, down, right int) {
 	b.put(slot, b.shifted)
 }
 
+// loadAll makes the batch n of the set's images, from first on.
+func (b *batch) loadAll(set *data.Set, first, n int) {
+	b.use(n)
+	for slot := range n {
+		b.load(slot, set, first+slot, 0, 0)
+	}
+}
+
 // readImage is set.Image, by way of the vector kernel where the set is 8-bit.
 func readImage(dst []float32, set *data.Set, index int) {
 	raw := set.Bytes(index)
@@ -147,20 +156,44 @@ func (b *batch) sendUp() {
 	b.m.hidden.addBias(b.y)
 }
 
-// up sets y to the mean of Y given X (G 6).
+// up sets y to the mean of Y given X (G 6), and given a classifier's labels.
 func (b *batch) up() {
 	b.sendUp()
-	b.m.hidden.units.mean(b.y)
+	b.sendLabelsUp()
+	b.m.hidden.activate(b.y)
 }
 
-// down sets x to the mean of X given Y (G 7).
-func (b *batch) down() {
+// features sets y to the mean of Y given X alone.
+func (b *batch) features() {
+	if b.m.labels != nil {
+		b.expectHidden()
+	} else {
+		b.up()
+	}
+}
+
+// sendDown sets x to B + Uᵀ Ȳ V.
+func (b *batch) sendDown() {
 	yBar := b.m.hidden.bar(b.yRoom, b.y)
 	for i, v := range b.m.visible {
 		s := &b.visible[i]
 		v.down(s.x, yBar, &s.scratch)
 		v.addBias(s.x)
-		v.units.mean(s.x)
+	}
+}
+
+// down sets x to the mean of X given Y (G 7).
+func (b *batch) down() {
+	b.sendDown()
+	for i, v := range b.m.visible {
+		v.activate(b.visible[i].x)
+	}
+}
+
+// observe replaces the images by values that the visible units can take.
+func (b *batch) observe() {
+	for i, v := range b.m.visible {
+		v.units.observe(v.layer, b.visible[i].x, &b.noise)
 	}
 }
 

@@ -32,6 +32,9 @@ type coupling interface {
 	rescale(by float64)
 	// refreshWeights recomputes what is cached from the weights.
 	refreshWeights()
+	// expectDraws says whether down will mostly be given binary draws, many times
+	// for each change of the weights. That may change how it rounds.
+	expectDraws(bool)
 	// addFilterEnergy adds the squared norm of each hidden unit's filter.
 	addFilterEnergy(energy []float32)
 
@@ -53,18 +56,41 @@ type coupling interface {
 
 // scratch holds what a coupling has yet to multiply out.
 type scratch struct {
-	ux, yv []float32 // a bilinear map's products between its two factors: K×J an image
+	ux, yv []float32 // a bilinear map's products between its two factors: R·K×J an image
 	outer  *outerSum
 }
 
 // stack views flat as a matrix of the given width.
 func stack(flat []float32, cols int) kernel.Matrix { return kernel.Dense(len(flat)/cols, cols, flat) }
 
-// transpose writes the transpose of the rows×cols matrix src to dst.
+// transpose writes the transpose of the rows×cols matrix src to dst. It takes four
+// rows at a time, so that each cache line of dst is visited a quarter as often.
 func transpose(dst, src []float32, rows, cols int) {
-	for r := range rows {
-		for c, v := range src[r*cols : (r+1)*cols] {
-			dst[c*rows+r] = v
+	r := 0
+	for ; r+4 <= rows; r += 4 {
+		a := nth(src, r, cols)
+		b, c, d := nth(src, r+1, cols)[:len(a)], nth(src, r+2, cols)[:len(a)], nth(src, r+3, cols)[:len(a)]
+		for j := range a {
+			*(*[4]float32)(dst[j*rows+r:]) = [4]float32{a[j], b[j], c[j], d[j]}
+		}
+	}
+	for ; r < rows; r++ {
+		for j, v := range nth(src, r, cols) {
+			dst[j*rows+r] = v
+		}
+	}
+}
+
+// swapAxes writes src, whose first two axes have these lengths, to dst with those swapped.
+func swapAxes(dst, src []float32, first, second int) {
+	rest := len(src) / (first * second)
+	if rest == 1 {
+		transpose(dst, src, first, second)
+		return
+	}
+	for i := range first {
+		for j := range second {
+			copy(nth(dst, j*first+i, rest), nth(src, i*second+j, rest))
 		}
 	}
 }

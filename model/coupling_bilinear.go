@@ -7,18 +7,26 @@ import (
 	"kronoscope/model/internal/kernel"
 )
 
-// bilinearKind is the matrix-variate coupling, w_ijkl = u_ki·v_lj (G 4).
+// bilinearKind is the matrix-variate coupling, w_ijkl = u_ki·v_lj (G 4), or a sum
+// of R such terms.
 type bilinearKind struct{}
 
 func (bilinearKind) count(s Shape) int {
-	return s.Hidden.Rows*s.Image.Rows + s.Hidden.Cols*s.Image.Cols
+	return s.terms() * (s.Hidden.Rows*s.Image.Rows + s.Hidden.Cols*s.Image.Cols)
 }
 
 func (bilinearKind) declare(m *Model, suffix string) coupling {
 	s := m.shape
-	b := &bilinear{I: s.Image.Rows, J: s.Image.Cols, K: s.Hidden.Rows, L: s.Hidden.Cols}
-	b.U = m.declareParam("U"+suffix, weight, b.K, b.I)
-	b.V = m.declareParam("V"+suffix, weight, b.L, b.J)
+	b := &bilinear{I: s.Image.Rows, J: s.Image.Cols, K: s.Hidden.Rows, L: s.Hidden.Cols, R: s.terms()}
+	factor := func(name string, rows, cols int) *param {
+		if b.R == 1 {
+			return m.declareParam(name+suffix, weight, rows, cols)
+		}
+		p := m.declareParam(name+suffix, weight, b.R, rows, cols)
+		p.flipped = true
+		return p
+	}
+	b.U, b.V = factor("U", b.K, b.I), factor("V", b.L, b.J)
 	return b
 }
 
@@ -33,59 +41,70 @@ func (bilinearKind) choose(from, to Shape, importance []float32) selection {
 	return chooseRowsAndColumns(from.Hidden, to.Hidden, importance)
 }
 
+// bilinear holds U as K×R×I and V as L×R×J. Read as K·R×I and as L×R·J, they make
+// each pass two products, whatever R is: the second sums over the terms.
 type bilinear struct {
-	U, V       *param
-	I, J, K, L int
-	Vt         []float32 // Vᵀ
+	U, V          *param
+	I, J, K, L, R int
+	Vt            []float32 // Vᵀ
 }
 
-func (b *bilinear) u(flat []float32) kernel.Matrix { return kernel.Dense(b.K, b.I, flat) }
-func (b *bilinear) v(flat []float32) kernel.Matrix { return kernel.Dense(b.L, b.J, flat) }
+func (b *bilinear) u(flat []float32) kernel.Matrix { return kernel.Dense(b.K*b.R, b.I, flat) }
+func (b *bilinear) v(flat []float32) kernel.Matrix { return kernel.Dense(b.L, b.R*b.J, flat) }
 
-// up is U X Vᵀ.
+// between views the products between the factors, for the hidden layers Y: with a
+// row for each term as U meets them, and with the terms side by side as V does.
+func (b *bilinear) between(Y kernel.Matrix, room []float32) (tall, wide kernel.Matrix) {
+	return kernel.Dense(Y.Rows*b.R, b.J, room), kernel.Dense(Y.Rows, b.R*b.J, room)
+}
+
+// up is Σ U X Vᵀ.
 func (b *bilinear) up(y, x []float32, s *scratch) {
 	X, Y := stack(x, b.J), stack(y, b.L)
-	UX := kernel.Dense(Y.Rows, b.J, s.ux)
-	kernel.MulEach(UX, b.u(b.U.values), X)
-	kernel.Mul(Y, UX, kernel.Dense(b.J, b.L, b.Vt))
+	tall, UX := b.between(Y, s.ux)
+	kernel.MulEach(tall, b.u(b.U.values), X)
+	kernel.Mul(Y, UX, stack(b.Vt, b.L))
 }
 
-// down is Uᵀ Y V.
+// down is Σ Uᵀ Y V.
 func (b *bilinear) down(x, y []float32, s *scratch) {
 	X, Y := stack(x, b.J), stack(y, b.L)
-	YV := kernel.Dense(Y.Rows, b.J, s.yv)
-	kernel.Mul(YV, Y, b.v(b.V.values))
+	YV, wide := b.between(Y, s.yv)
+	kernel.Mul(wide, Y, b.v(b.V.values))
 	kernel.MulEach(X, b.u(b.U.values).T(), YV)
 }
 
-// correlate is ∂U = Y V Xᵀ (G 14) and ∂V = Yᵀ U X (G 15).
+// correlate is ∂U = Y V Xᵀ (G 14) and ∂V = Yᵀ U X (G 15), for each term.
 func (b *bilinear) correlate(grad, x, y []float32, s *scratch) {
 	X, Y := stack(x, b.J), stack(y, b.L)
-	UX, YV := kernel.Dense(Y.Rows, b.J, s.ux), kernel.Dense(Y.Rows, b.J, s.yv)
-	kernel.Mul(YV, Y, b.v(b.V.values))
+	_, UX := b.between(Y, s.ux)
+	YV, wide := b.between(Y, s.yv)
+	kernel.Mul(wide, Y, b.v(b.V.values))
 	kernel.MulAddPairs(b.u(b.U.in(grad)), YV, X)
 	kernel.MulAdd(b.v(b.V.in(grad)), Y.T(), UX)
 }
 
+func (b *bilinear) expectDraws(bool)              {}
 func (b *bilinear) weights() []*param             { return []*param{b.U, b.V} }
 func (b *bilinear) newOuterSum() *outerSum        { return nil }
 func (b *bilinear) cut(*param) (pieces, unit int) { return 1, 1 }
 
 func (b *bilinear) newScratch(n int) scratch {
-	return scratch{ux: make([]float32, n*b.K*b.J), yv: make([]float32, n*b.K*b.J)}
+	return scratch{ux: make([]float32, n*b.K*b.R*b.J), yv: make([]float32, n*b.K*b.R*b.J)}
 }
 
 func (b *bilinear) refreshWeights() {
 	if b.Vt == nil {
 		b.Vt = make([]float32, len(b.V.values))
 	}
-	transpose(b.Vt, b.V.values, b.L, b.J)
+	transpose(b.Vt, b.V.values, b.L, b.R*b.J)
 }
 
 func (b *bilinear) start(s Start, linear bool, rng *rand.Rand) {
+	share := 1 / math.Sqrt(math.Sqrt(float64(b.R))) // the sum is then as strong as one term
 	if s.Plain {
-		fillNormal(b.U.values, 0.1, rng)
-		fillNormal(b.V.values, 0.1, rng)
+		fillNormal(b.U.values, 0.1*share, rng)
+		fillNormal(b.V.values, 0.1*share, rng)
 		return
 	}
 	lengthU, lengthV := 1.0, 1.0
@@ -96,8 +115,7 @@ func (b *bilinear) start(s Start, linear bool, rng *rand.Rand) {
 		lengthU = length * math.Sqrt(min(1, float64(b.I)/float64(b.K)))
 		lengthV = length * math.Sqrt(min(1, float64(b.J)/float64(b.L)))
 	}
-	fillOrthogonal(b.U.values, b.I, 0, lengthU, rng)
-	fillOrthogonal(b.V.values, b.J, 0, lengthV, rng)
+	b.setTerms(b.randomTerms(b.R, lengthU*share, lengthV*share, rng))
 }
 
 func (b *bilinear) rescale(by float64) {
@@ -108,8 +126,12 @@ func (b *bilinear) rescale(by float64) {
 
 func (b *bilinear) inherit(old coupling, kept selection, rng *rand.Rand) {
 	was := old.(*bilinear)
-	inheritRows(b.U.values, was.U.values, b.I, kept.rows, rng)
-	inheritRows(b.V.values, was.V.values, b.J, kept.cols, rng)
+	if was.R != b.R {
+		b.inheritTerms(was, rng)
+		return
+	}
+	inheritRows(b.U.values, was.U.values, b.R*b.I, kept.rows, rng)
+	inheritRows(b.V.values, was.V.values, b.R*b.J, kept.cols, rng)
 }
 
 // inheritRows copies the chosen rows of src to dst, and draws the fresh ones.
@@ -128,8 +150,14 @@ func inheritRows(dst, src []float32, cols int, chosen []int, rng *rand.Rand) {
 }
 
 func (b *bilinear) addFilterEnergy(energy []float32) {
+	filter := kernel.Dense(b.I, b.J, make([]float32, b.I*b.J))
 	for unit := range energy {
-		length := kernel.Norm(nth(b.U.values, unit/b.L, b.I)) * kernel.Norm(nth(b.V.values, unit%b.L, b.J))
+		u, v := nth(b.U.values, unit/b.L, b.R*b.I), nth(b.V.values, unit%b.L, b.R*b.J)
+		length := kernel.Norm(u) * kernel.Norm(v)
+		if b.R > 1 {
+			kernel.Mul(filter, stack(u, b.I).T(), stack(v, b.J))
+			length = kernel.Norm(filter.Data)
+		}
 		energy[unit] += length * length
 	}
 }

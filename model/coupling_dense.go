@@ -33,6 +33,7 @@ func (denseKind) choose(from, to Shape, importance []float32) selection {
 type dense struct {
 	W             *param
 	pixels, units int
+	byUnit        []float32 // W itself while draws are expected, so that units that are off cost nothing
 }
 
 func (d *dense) wt(flat []float32) kernel.Matrix { return kernel.Dense(d.pixels, d.units, flat) }
@@ -46,6 +47,10 @@ func (d *dense) up(y, x []float32, _ *scratch) {
 // down is Wᵀ y.
 func (d *dense) down(x, y []float32, _ *scratch) {
 	clear(x)
+	if d.byUnit != nil {
+		kernel.MulAddSparse(stack(x, d.pixels), stack(y, d.units), stack(d.byUnit, d.pixels))
+		return
+	}
 	kernel.MulAddPairs(stack(x, d.pixels), stack(y, d.units), d.wt(d.W.values))
 }
 
@@ -60,7 +65,22 @@ func (d *dense) correlate(grad, x, y []float32, s *scratch) {
 
 func (d *dense) weights() []*param      { return []*param{d.W} }
 func (d *dense) newScratch(int) scratch { return scratch{} }
-func (d *dense) refreshWeights()        {}
+
+func (d *dense) refreshWeights() {
+	if d.byUnit != nil {
+		transpose(d.byUnit, d.W.values, d.pixels, d.units)
+	}
+}
+
+func (d *dense) expectDraws(expect bool) {
+	switch {
+	case !expect:
+		d.byUnit = nil
+	case d.byUnit == nil:
+		d.byUnit = make([]float32, len(d.W.values))
+		d.refreshWeights()
+	}
+}
 
 func (d *dense) cut(*param) (pieces, unit int) {
 	const rows = 56 // of Wᵀ

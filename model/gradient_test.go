@@ -62,7 +62,7 @@ func likelihoodGradient(m *Model, x []float64, label int) []float64 {
 			}
 		}
 		if p.flipped {
-			transpose(want, narrow(widen(want)), p.shape[0], p.shape[1])
+			swapAxes(want, narrow(widen(want)), p.shape[0], p.shape[1])
 		}
 		all = append(all, widen(want)...)
 	}

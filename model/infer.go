@@ -2,7 +2,6 @@ package model
 
 import (
 	"fmt"
-	"math"
 
 	"kronoscope/model/internal/kernel"
 )
@@ -49,11 +48,7 @@ func (b *batch) getAll(pixels []float32) {
 // Hidden returns the mean of the hidden layer for each image: its features.
 func (m *Model) Hidden(images []float32) []float32 {
 	return mapImages(m, images, m.hidden.size, func(b *batch, out []float32) {
-		if m.labels != nil {
-			b.expectHidden()
-		} else {
-			b.up()
-		}
+		b.features()
 		copy(out, b.y)
 	})
 }
@@ -81,7 +76,7 @@ func (m *Model) Reconstruct(images []float32) []float32 {
 		return nil
 	}
 	return mapImages(m, images, m.shape.pixels(), func(b *batch, out []float32) {
-		b.up()
+		b.features()
 		b.down()
 		b.getAll(out)
 	})
@@ -97,7 +92,7 @@ func (m *Model) Gibbs(images []float32, seed uint64) []float32 {
 	return mapImages(m, images, m.shape.pixels(), func(b *batch, out []float32) {
 		b.noise.Seed(seed, 0, stream)
 		stream++
-		b.up()
+		b.upFromImages()
 		b.sampleHidden()
 		b.down()
 		b.sampleVisible()
@@ -129,8 +124,8 @@ func (m *Model) Evidence(image []float32, class int) []float32 {
 	if m.labels == nil {
 		return nil
 	}
-	v, units := m.visible[0], m.hidden.size
-	return mapImages(m, image[:v.size], v.size, func(b *batch, out []float32) {
+	units, size := m.hidden.size, m.shape.pixels()
+	return mapImages(m, image[:size], size, func(b *batch, out []float32) {
 		b.startClassifying()
 		b.classify(0)
 		// H as Σ p_t·(sigmoid of the class − sigmoid of t), which keeps its
@@ -143,79 +138,40 @@ func (m *Model) Evidence(image []float32, class int) []float32 {
 				kernel.AddScaled(H, -float32(p), nth(c.sigmoid, t, units))
 			}
 		}
-		v.down(out, H, &b.visible[0].scratch)
-		kernel.Scale(out, 1/v.scale, out)
+		for i, v := range m.visible {
+			layer := nth(out, i, v.size)
+			v.down(layer, H, &b.visible[i].scratch)
+			kernel.Scale(layer, 1/v.scale, layer)
+		}
 	})
 }
 
 // FreeEnergy returns −log p(X) for each image, up to a constant of the model.
 func (m *Model) FreeEnergy(images []float32) []float64 {
-	return mapImages(m, images, 1, func(b *batch, out []float64) {
-		if m.labels != nil {
-			b.startClassifying()
-			for slot := range out {
-				out[slot] = -b.classify(slot)
-			}
-			return
-		}
-		b.sendUp()
-		for slot := range out {
-			out[slot] = b.freeEnergy(slot)
-		}
-	})
+	return mapImages(m, images, 1, (*batch).freeEnergies)
 }
 
-// freeEnergy sums or integrates the hidden layer out of G 2 or G 4. It follows sendUp.
-func (b *batch) freeEnergy(slot int) float64 {
-	var F float32
+// freeEnergies sums or integrates the hidden layer, and any label, out of G 2, G 4 or C 5.
+func (b *batch) freeEnergies(out []float64) {
+	hidden := b.m.hidden
+	if b.m.labels != nil {
+		b.startClassifying()
+		for slot := range out {
+			out[slot] = float64(b.visibleEnergy(slot)) - b.classify(slot)
+		}
+		return
+	}
+	b.sendUp()
+	for slot := range out {
+		out[slot] = float64(b.visibleEnergy(slot) - hidden.units.logPartition(hidden, nth(b.y, slot, hidden.size), b.yRoom))
+	}
+}
+
+// visibleEnergy is that of one image's layers alone. It follows sendUp.
+func (b *batch) visibleEnergy(slot int) (E float32) {
 	for i, v := range b.m.visible {
 		s := &b.visible[i]
-		F += v.units.energy(v.layer, nth(s.x, slot, v.size), scaled{nth(s.bar.states, slot, v.size), s.bar.factor})
+		E += v.units.energy(v.layer, nth(s.x, slot, v.size), scaled{nth(s.bar.states, slot, v.size), s.bar.factor})
 	}
-	hidden := b.m.hidden
-	return float64(F - hidden.units.logPartition(hidden, nth(b.y, slot, hidden.size), b.yRoom))
-}
-
-// LoopGain returns ρ, the largest singular value of Γ⁻¹(U⊗V)Σ⁻¹, or 0 unless
-// both layers are Gaussian. The model has a density, and its Gibbs chain a
-// stable distribution, only while ρ < 1. Healthy CD-1 runs sit close to 1.
-func (m *Model) LoopGain() float64 {
-	if !m.shape.Linear() {
-		return 0
-	}
-	// Power iteration on the trip up and down, whose largest eigenvalue is ρ².
-	// Healthy singular values crowd together, so it takes many rounds.
-	const rounds = 100
-	b := newBatch(m, 1)
-	for i, v := range m.visible {
-		v.sample(b.visible[i].x, b.seeded(uint64(i)))
-	}
-	var gain float64
-	up := func() bool {
-		b.sendUp()
-		kernel.AddScaled(b.y, -1, m.hidden.bias.values)
-		var below float64
-		for _, s := range b.visible {
-			below += float64(s.bar.factor * kernel.Dot(s.x, s.bar.states))
-		}
-		gain = math.Sqrt(float64(kernel.Dot(b.y, m.hidden.bar(b.yRoom, b.y))) / below)
-		return gain > 0
-	}
-	up()
-	kernel.PowerIteration(rounds-1, func() bool {
-		yBar := m.hidden.bar(b.yRoom, b.y)
-		for i, v := range m.visible {
-			v.down(b.visible[i].x, yBar, &b.visible[i].scratch)
-		}
-		return up()
-	}, stack(b.y, len(b.y)))
-	if math.IsNaN(gain) {
-		return 0
-	}
-	return gain
-}
-
-func (b *batch) seeded(stream uint64) *kernel.Noise {
-	b.noise.Seed(0, 0, stream)
-	return &b.noise
+	return E
 }

@@ -9,8 +9,9 @@ import (
 
 // Start says how a model begins.
 type Start struct {
-	Seed  uint64
-	Noise float64 // σ, for Gaussian visible units
+	Seed     uint64
+	Noise    float64 // σ, for Gaussian visible units
+	Sparsity float64 // the mean that Bernoulli hidden units start at; 0 for a half
 	// Plain follows the papers to the letter: raw pixels, small random weights
 	// and zero biases.
 	Plain bool
@@ -27,7 +28,7 @@ func New(shape Shape, train *data.Set, start Start) (*Model, error) {
 	}
 	m := allocate(shape)
 	rng := newRand(start.Seed, 0)
-	sample, means := sampleOf(train, momentSample), meanImage(train)
+	sample, means := sampleOf(train, momentSample), MeanImage(train)
 	for i, v := range m.visible {
 		pixels := pixelStats{mean: nth(means, i, v.size), signed: shape.signed()}
 		v.moments, pixels.sd = measureMoments(shape, i, sample, pixels.mean)
@@ -36,6 +37,9 @@ func New(shape Shape, train *data.Set, start Start) (*Model, error) {
 	}
 	if m.hidden.sd != nil {
 		fill(m.hidden.sd.values, 1)
+	}
+	if start.Sparsity > 0 && shape.HiddenUnits().Bounded() && !shape.Predicts() {
+		fill(m.hidden.bias.values, logit(float32(start.Sparsity)))
 	}
 	if m.labels != nil {
 		fillNormal(m.labels.P.values, 0.1, rng)
@@ -53,7 +57,7 @@ func (v *visible) startVisible(pixels pixelStats, start Start) {
 		v.standardise(make([]float32, v.size), 1)
 		return
 	}
-	v.units.startVisible(v, pixels)
+	v.units.startVisible(v.layer, pixels)
 }
 
 func newRand(seed, stream uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, stream)) }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"math"
+	"slices"
 
 	"kronoscope/model/internal/kernel"
 )
@@ -67,7 +68,6 @@ func (b *batch) classify(slot int) float64 {
 		excess = float64(kernel.Clamp(A, reach))
 		kernel.Exp(c.expA, A)
 	}
-	best := math.Inf(-1)
 	for t := range c.f {
 		var softplus float32
 		sigmoid := nth(c.sigmoid, t, units)
@@ -78,8 +78,13 @@ func (b *batch) classify(slot int) float64 {
 			softplus = kernel.Softplus(sigmoid, sigmoid)
 		}
 		c.f[t] = float64(labels.d.values[t]) + float64(softplus) + excess
-		best = max(best, c.f[t])
 	}
+	return c.softmax()
+}
+
+// softmax sets p from f, and returns log Σ exp(f).
+func (c *classState) softmax() float64 {
+	best := slices.Max(c.f)
 	var total float64
 	for t, f := range c.f {
 		c.p[t] = math.Exp(f - best)
@@ -106,4 +111,64 @@ func (b *batch) expectHidden() {
 			}
 		}
 	}
+}
+
+// sendLabelsUp adds P_t to the input of each image's hidden layer, t being its label.
+func (b *batch) sendLabelsUp() {
+	if b.m.labels == nil {
+		return
+	}
+	units := b.m.hidden.size
+	for slot, t := range b.label[:b.n] {
+		y := nth(b.y, slot, units)
+		kernel.Add(y, y, nth(b.m.labels.P.values, t, units))
+	}
+}
+
+// scoreLabels sets f_t = sharpness·(d_t + P_t·Y) for one image.
+func (b *batch) scoreLabels(slot int, sharpness float64) []float64 {
+	labels, units := b.m.labels, b.m.hidden.size
+	for t := range b.classes.f {
+		b.classes.f[t] = sharpness * float64(labels.d.values[t]+kernel.Dot(nth(labels.P.values, t, units), nth(b.y, slot, units)))
+	}
+	return b.classes.f
+}
+
+// sampleLabels draws each image's label given its hidden layer, from softmax(f).
+func (b *batch) sampleLabels(sharpness float64) {
+	if b.m.labels == nil {
+		return
+	}
+	for slot := range b.n {
+		b.scoreLabels(slot, sharpness)
+		b.classes.softmax()
+		b.label[slot] = b.drawLabel()
+	}
+}
+
+// upFromImages is up for images whose labels are not known: it draws them from p(label | X).
+func (b *batch) upFromImages() {
+	if b.m.labels == nil {
+		b.up()
+		return
+	}
+	b.startClassifying()
+	units := b.m.hidden.size
+	for slot := range b.n {
+		b.classify(slot)
+		b.label[slot] = b.drawLabel()
+		copy(nth(b.y, slot, units), nth(b.classes.sigmoid, b.label[slot], units))
+	}
+}
+
+// drawLabel draws a class with the probabilities p.
+func (b *batch) drawLabel() int {
+	left := b.noise.Uniform()
+	for t, p := range b.classes.p {
+		left -= p
+		if left < 0 {
+			return t
+		}
+	}
+	return len(b.classes.p) - 1
 }

@@ -14,7 +14,11 @@ type Hyper struct {
 	CD                    int     // Gibbs steps
 	Shift                 int     // images move by up to this many pixels
 	Noise                 float64 // the σ that gradients are scaled for
+	Generative            float64 // the weight of log p(X, label) in a joint classifier
+	Sparsity              float64 // the mean that Bernoulli hidden units are drawn to; 0 for none
+	GainCap               float64 // the highest loop gain of a linear model; 0 for none
 	Persistent            bool
+	Binarise              bool // each shade of an image is drawn as black or white
 	MeanVisible           bool // the chain takes the visible means, not a draw from them
 	LearnVariances        bool
 	Plain                 bool // the papers' update, with none of our stabilisers
@@ -92,13 +96,14 @@ func (l *Learner) Step(step uint64, indices []int, h Hyper) Report {
 	l.hyper, l.step, l.indices = h, step, indices
 	l.prepareShards()
 	l.prepareChains()
+	l.m.expectDraws(h.Binarise && h.CD > 1)
 	l.team.Run(l.parts, (*gradientJob)(l))
 
 	report := l.update()
 	for _, s := range l.shards[:l.parts] {
 		report.Loss += s.loss / float64(len(indices))
 	}
-	report.Loss /= l.m.objectives[0].ignorance(l.m.shape, l.spectrum)
+	report.Loss /= l.m.mainObjective().ignorance(l.m.shape, l.spectrum)
 	if report.UpdateRatio > violent || report.Capped > 0 || report.Collapse {
 		report.Overflow = report.Overflow || l.ruined()
 	}
@@ -119,7 +124,7 @@ func (l *Learner) ruined() bool {
 	b := l.workers[0].batch
 	b.use(1)
 	b.load(0, l.set, l.indices[0], 0, 0)
-	b.up()
+	b.features()
 	return !(b.downAndCompare() < ruinedAt*l.spectrum.power)
 }
 

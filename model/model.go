@@ -24,11 +24,10 @@ type Model struct {
 	chains []float32 // the images of persistent CD; empty without it
 }
 
-// visible is a visible layer, with what ties it to pixels and to the hidden layer.
+// visible is a visible layer, with what ties it to the hidden layer.
 type visible struct {
 	*layer
 	coupling
-	*moments
 }
 
 // role decides how the optimiser treats a parameter.
@@ -132,6 +131,12 @@ func (m *Model) refresh() {
 		v.refreshWeights()
 	}
 	m.hidden.refreshPrecision()
+}
+
+func (m *Model) expectDraws(expect bool) {
+	for _, v := range m.visible {
+		v.expectDraws(expect && m.hidden.units.describe().Bounded())
+	}
 }
 
 // copyTo copies m into dst, which it replaces if nil or of another shape.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"math"
+	"slices"
 
 	"kronoscope/data"
 	"kronoscope/model/internal/kernel"
@@ -39,8 +40,8 @@ func sampleOf(set *data.Set, n int) []float32 {
 	return images
 }
 
-// meanImage averages the whole set.
-func meanImage(set *data.Set) []float32 {
+// MeanImage averages a set of one image or more.
+func MeanImage(set *data.Set) []float32 {
 	const block = 256 // short float32 sums lose nothing that matters
 	size := set.Rows * set.Cols
 	image, partial, total := make([]float32, size), make([]float32, size), make([]float64, size)
@@ -117,4 +118,42 @@ func (m *Model) spectrumOf(sample []float32) spectrum {
 	}, stack(axis, size))
 	s.top = float64(top) / float64(X.Rows)
 	return s
+}
+
+// pixelMoments are those of each pixel of one layer, as the model sees it.
+type pixelMoments struct {
+	mean, variance []float64
+	images         float64
+}
+
+// pixelMomentsOf returns them for each visible layer, over the whole set.
+func (m *Model) pixelMomentsOf(set *data.Set) []pixelMoments {
+	const block = 64 // short float32 sums lose nothing that matters
+	n, size := float64(set.Len()), area(m.shape.Image)
+	all := make([]pixelMoments, len(m.visible))
+	for i := range all {
+		all[i] = pixelMoments{make([]float64, size), make([]float64, size), n}
+	}
+	b, sum, squares := newBatch(m, block), make([]float32, size), make([]float32, size)
+	for first := 0; first < set.Len(); first += block {
+		b.loadAll(set, first, min(block, set.Len()-first))
+		for i, layer := range all {
+			clear(sum)
+			clear(squares)
+			for x := range slices.Chunk(b.visible[i].x, size) {
+				kernel.Add(sum, sum, x)
+				kernel.TimesAdd(squares, x, x)
+			}
+			for u := range sum {
+				layer.mean[u] += float64(sum[u]) / n
+				layer.variance[u] += float64(squares[u]) / n
+			}
+		}
+	}
+	for _, layer := range all {
+		for u, mean := range layer.mean {
+			layer.variance[u] = max(layer.variance[u]-mean*mean, 0)
+		}
+	}
+	return all
 }

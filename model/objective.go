@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // objective is something that training maximises.
 type objective interface {
 	needsLabels() bool
@@ -10,20 +12,27 @@ type objective interface {
 	ignorance(s Shape, images spectrum) float64
 }
 
-// weighted is one of a model's objectives. Their gradients are added in order,
-// so one that overwrites the images comes last. The first gives a step's loss.
+// weighted is one of a model's objectives.
 type weighted struct {
 	objective
 	weight func(*Hyper) float64
+	main   bool // its loss is the step's
 }
 
-// What the kinds of model learn.
+// What the kinds of model learn. Gradients are added in order, so an objective
+// that overwrites the images comes last.
 var (
-	ofImages = []weighted{{contrastive{}, whole}}
-	ofLabels = []weighted{{discriminative{}, whole}}
+	ofImages          = []weighted{{sparse{}, sparseWeight, false}, {contrastive{}, whole, true}}
+	ofLabels          = []weighted{{discriminative{}, whole, true}}
+	ofImagesAndLabels = []weighted{{discriminative{}, whole, true}, {contrastive{}, generativeWeight, false}} // C 8
 )
 
-func whole(*Hyper) float64 { return 1 }
+func whole(*Hyper) float64              { return 1 }
+func generativeWeight(h *Hyper) float64 { return h.Generative }
+
+func (m *Model) mainObjective() objective {
+	return m.objectives[slices.IndexFunc(m.objectives, func(o weighted) bool { return o.main })].objective
+}
 
 // task is what the objectives need beside a batch of images.
 type task struct {
@@ -36,13 +45,13 @@ type task struct {
 
 // addGradient adds that of all the model's objectives, and returns the loss.
 func (b *batch) addGradient(t *task) (loss float64) {
-	for i, o := range b.m.objectives {
+	for _, o := range b.m.objectives {
 		w := float32(o.weight(t.Hyper))
 		if w == 0 {
 			continue
 		}
 		own := o.addGradient(b, t, w)
-		if i == 0 {
+		if o.main {
 			loss = own
 		}
 	}

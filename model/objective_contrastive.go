@@ -2,7 +2,7 @@ package model
 
 import "kronoscope/model/internal/kernel"
 
-// contrastive is log p(X), followed by contrastive divergence.
+// contrastive is log p(X), or a classifier's log p(X, label), followed by contrastive divergence.
 type contrastive struct{}
 
 func (contrastive) needsLabels() bool { return false }
@@ -16,14 +16,16 @@ func (contrastive) ignorance(_ Shape, images spectrum) float64 { return images.p
 //
 // The loss estimates the squared distance that the chain's first step covers.
 func (contrastive) addGradient(b *batch, t *task, w float32) (moved float64) {
+	copy(b.label, t.labels)
 	b.up()
 	b.addStatistics(t.grad, +w, t.LearnVariances)
 	if t.chains != nil && !t.fresh {
 		b.exchange(t.chains, func(x, kept []float32) { copy(x, kept) })
-		b.up()
+		b.upFromImages()
 	}
 	for k := range t.CD {
 		b.sampleHidden()
+		b.sampleLabels(1)
 		if k == 0 {
 			moved = b.downAndCompare()
 		} else {
@@ -68,6 +70,12 @@ func (b *batch) addStatistics(grad []float32, w float32, variances bool) {
 		x, weight := s.bar.states, w*s.bar.factor                         // w·X̄ = weight·x
 		b.addSum(v.bias.in(grad), weight, x)                              // G 13
 		v.correlate(grad, x, yBar.times(b.yWeighted, weight), &s.scratch) // G 14 and 15
+	}
+	if labels := b.m.labels; labels != nil {
+		for slot, t := range b.label[:b.n] {
+			kernel.AddScaled(nth(labels.P.in(grad), t, hidden.size), w, nth(b.y, slot, hidden.size))
+			labels.d.in(grad)[t] += w
+		}
 	}
 }
 

@@ -81,6 +81,9 @@ func (l *Learner) update() Report {
 			job.Do(i, 0)
 		}
 	}
+	if l.hyper.GainCap > 0 && l.m.shape.Linear() {
+		l.m.capLoopGain(l.hyper.GainCap)
+	}
 	for _, v := range l.m.visible {
 		v.refreshWeights()
 	}

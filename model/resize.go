@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"errors"
 	"math/rand/v2"
 	"slices"
 
@@ -21,12 +22,24 @@ type selection struct{ rows, cols, units []int }
 // turned. Growing adds small ones. Either way the biases take up the mean of
 // the difference, and momentum starts again. The step's number picks the new weights.
 func (l *Learner) Resize(hidden data.Size, step uint64) error {
-	old, shape := l.m, l.m.shape
+	shape := l.m.shape
 	shape.Hidden = hidden
+	return l.Reshape(shape, step)
+}
+
+// Reshape is [Learner.Resize] for any one of a shape's Hidden, Terms and Joint. New
+// terms start small, and fewer terms are the nearest such sum to the old one.
+func (l *Learner) Reshape(shape Shape, step uint64) error {
+	old := l.m
 	if err := shape.Check(); err != nil {
 		return err
 	}
-	if shrinks(old.shape.Hidden, hidden) {
+	resized, retermed, rejoined := old.shape, old.shape, old.shape
+	resized.Hidden, retermed.Terms, rejoined.Joint = shape.Hidden, shape.Terms, shape.Joint
+	if shape != resized && shape != retermed && shape != rejoined {
+		return errors.New("only one of the hidden size, the terms and the objective can change at a time")
+	}
+	if shrinks(old.shape.Hidden, shape.Hidden) {
 		old = old.OnPrincipalAxes()
 	}
 	sample := sampleOf(l.set, resizeSample)
@@ -34,6 +47,9 @@ func (l *Learner) Resize(hidden data.Size, step uint64) error {
 	kept := shape.parts().coupling.choose(old.shape, shape, old.importance(sample))
 	m.inherit(old, kept, newRand(l.seed, step+1))
 	m.refresh()
+	if shape != resized {
+		m.matchHiddenBias(old, sample)
+	}
 	m.matchBiases(old, sample)
 	l.adopt(m)
 	return nil
@@ -91,7 +107,7 @@ func (m *Model) inherit(old *Model, kept selection, rng *rand.Rand) {
 	for i, v := range m.visible {
 		was := old.visible[i]
 		v.moments = was.moments
-		if v.bias != nil {
+		if v.bias != nil && was.bias != nil {
 			copy(v.bias.values, was.bias.values)
 		}
 		if v.sd != nil {
@@ -109,7 +125,9 @@ func (m *Model) inherit(old *Model, kept selection, rng *rand.Rand) {
 		gather(m.labels.P.values, old.labels.P.values, units, kept.units)
 		copy(m.labels.d.values, old.labels.d.values)
 	}
-	m.chains = slices.Clone(old.chains)
+	if m.shape.Generates() {
+		m.chains = slices.Clone(old.chains)
+	}
 }
 
 func shrinks(from, to data.Size) bool { return to.Rows < from.Rows || to.Cols < from.Cols }
@@ -159,66 +177,4 @@ func gather(dst, src []float32, cols int, chosen []int) {
 			}
 		}
 	}
-}
-
-// matchBiases moves B, or a classifier's d, so that the mean input there is what
-// it was under the old hidden layer.
-func (m *Model) matchBiases(old *Model, sample []float32) {
-	want, have := old.meanInput(sample), m.meanInput(sample)
-	kernel.AddScaled(want, -1, have)
-	if m.labels != nil {
-		kernel.Add(m.labels.d.values, m.labels.d.values, want)
-		return
-	}
-	for i, v := range m.visible {
-		kernel.Add(v.bias.values, v.bias.values, nth(want, i, v.size))
-	}
-}
-
-// meanInput averages what the hidden layer sends to the visible layers, or the
-// centred scores f of a classifier's classes.
-func (m *Model) meanInput(sample []float32) []float32 {
-	if T := m.shape.Classes; m.labels != nil {
-		return means(mapImages(m, sample, T, func(b *batch, out []float32) {
-			b.startClassifying()
-			for slot := range b.n {
-				b.classify(slot)
-				var centre float64
-				for _, f := range b.classes.f {
-					centre += f / float64(T)
-				}
-				for t, f := range b.classes.f {
-					out[slot*T+t] = float32(f - centre)
-				}
-			}
-		}), T)
-	}
-	b, input := newBatch(m, 1), make([]float32, m.shape.pixels())
-	yBar := m.hidden.bar(b.yRoom, means(m.Hidden(sample), m.hidden.size))
-	for i, v := range m.visible {
-		v.down(nth(input, i, v.size), yBar, &b.visible[i].scratch)
-	}
-	return input
-}
-
-// means averages the rows of a matrix.
-func means(matrix []float32, cols int) []float32 {
-	mean, n := make([]float32, cols), count(matrix, cols)
-	for r := range n {
-		kernel.AddScaled(mean, 1/float32(n), nth(matrix, r, cols))
-	}
-	return mean
-}
-
-// variances returns the variance of each column of a matrix.
-func variances(matrix []float32, cols int) []float32 {
-	mean, n := means(matrix, cols), count(matrix, cols)
-	variance, off := make([]float32, cols), make([]float32, cols)
-	for r := range n {
-		copy(off, nth(matrix, r, cols))
-		kernel.AddScaled(off, -1, mean)
-		kernel.TimesAdd(variance, off, off)
-	}
-	kernel.Scale(variance, 1/float32(n), variance)
-	return variance
 }

@@ -14,15 +14,25 @@ type Shape struct {
 	Layers  int       // visible layers that share the hidden one; 0 means 1
 	Hidden  data.Size // K×L
 	Classes int       // T; only classifiers use it
+	Terms   int       // R, the pairs of U and V whose products add up; 0 means 1
+	Joint   bool      // a classifier models the images too, as well as their labels (C 8)
+	Colour  bool      // the layers are an image's Y, Cb and Cr, and not features
 }
 
 const (
 	maxSide       = 1 << 12
 	maxLayers     = 64
+	maxTerms      = 64
 	maxParameters = 1 << 24
 )
 
-func (s Shape) parts() parts { return s.Kind.parts() }
+func (s Shape) parts() parts {
+	p := s.Kind.parts()
+	if s.Joint && !p.visible.modelled() {
+		p.visible, p.objectives = centred{}, ofImagesAndLabels
+	}
+	return p
+}
 
 // Weights counts the entries of U and V, or of W.
 func (s Shape) Weights() int { return s.layers() * s.parts().coupling.count(s) }
@@ -55,8 +65,10 @@ func (s Shape) Check() error {
 		return fmt.Errorf("no model has images of %v and a hidden layer of %v", s.Image, s.Hidden)
 	case s.Predicts() && s.Classes < 2:
 		return errors.New(s.Kind.Title() + " learns from labels, and needs images of two classes or more; mvgrbm needs none")
-	case s.Layers > 1 && (s.Has("W") || s.Predicts()):
-		return errors.New("only models with U and V that learn no labels take several visible layers, not " + string(s.Kind))
+	case s.Terms < 0 || s.Terms > maxTerms:
+		return fmt.Errorf("a model has from 1 to %d terms, not %d", maxTerms, s.Terms)
+	case s.signed() && (s.Has("W") || s.Predicts()):
+		return errors.New("only mvgrbm and mvrbm, and others with U and V that learn no labels, take several layers of features; not " + string(s.Kind))
 	case s.Parameters() > maxParameters:
 		return fmt.Errorf("%s with hidden %v on images of %v has %d parameters, and the limit is %d: make hidden or size smaller",
 			s.Kind.Title(), s.Hidden, s.Image, s.Parameters(), maxParameters)
@@ -64,14 +76,23 @@ func (s Shape) Check() error {
 	return nil
 }
 
-// fits says why a model of this shape cannot learn from the set, if so.
-func (s Shape) fits(set *data.Set) error {
+// holds says why the set does not hold images of this shape, if so.
+func (s Shape) holds(set *data.Set) error {
 	switch {
 	case set == nil || set.Len() == 0:
-		return errors.New("there are no images to train on")
+		return errors.New("there are no images")
 	case set.Rows != s.layers()*s.Image.Rows || set.Cols != s.Image.Cols:
 		return fmt.Errorf("the model takes images of %dx%d, and these are %dx%d", s.layers()*s.Image.Rows, s.Image.Cols, set.Rows, set.Cols)
-	case s.Predicts() && len(set.Classes) != s.Classes:
+	}
+	return nil
+}
+
+// fits says why a model of this shape cannot learn from the set, if so.
+func (s Shape) fits(set *data.Set) error {
+	if err := s.holds(set); err != nil {
+		return err
+	}
+	if s.Predicts() && len(set.Classes) != s.Classes {
 		return fmt.Errorf("the model knows %d classes, and these images have %d", s.Classes, len(set.Classes))
 	}
 	return nil
@@ -79,9 +100,10 @@ func (s Shape) fits(set *data.Set) error {
 
 func (s Shape) layers() int { return max(s.Layers, 1) }
 
-// signed reports whether the images are features of either sign, as those of
-// several layers are, and not shades in [0, 1].
-func (s Shape) signed() bool { return s.layers() > 1 }
+// signed reports whether the images are features of either sign, and not shades in [0, 1].
+func (s Shape) signed() bool { return s.layers() > 1 && !s.Colour }
+
+func (s Shape) terms() int { return max(s.Terms, 1) }
 
 // pixels is the length of one image, all layers together.
 func (s Shape) pixels() int { return s.layers() * area(s.Image) }

@@ -102,6 +102,9 @@ func (l *gradientJob) Do(part, thread int) {
 	for slot, index := range l.indices[from:to] {
 		w.load(slot, l.set, index, w.drawShift(h.Shift), w.drawShift(h.Shift))
 	}
+	if h.Binarise {
+		w.observe()
+	}
 	w.task = task{Hyper: h, grad: out.grad, fresh: l.freshChains}
 	if l.m.labels != nil {
 		w.task.labels = w.labels[:w.n]

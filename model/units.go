@@ -10,20 +10,30 @@ type units interface {
 	hasDeviation() bool // each has a standard deviation
 	linear() bool       // the mean is the input
 
-	// mean turns inputs into the units' means, in place (G 6 and 7).
-	mean(input []float32)
+	// mean turns inputs into the units' means, in place (G 6 and 7). The temperature
+	// divides the energy; the model's own is 1.
+	mean(l *layer, input []float32, temperature float32)
 	// sample replaces means by a draw.
-	sample(l *layer, mean []float32, noise *kernel.Noise)
+	sample(l *layer, mean []float32, temperature float32, noise *kernel.Noise)
+	// observe replaces standardised pixels by values that the units can take.
+	observe(l *layer, x []float32, noise *kernel.Noise)
+	// inputFor is the inverse of mean, for one state.
+	inputFor(l *layer, mean []float32)
 	// energy is that of one state of the layer alone, up to a constant.
 	energy(l *layer, x []float32, bar scaled) float32
-	// logPartition sums or integrates the layer out, given one input, up to a
-	// constant. It may overwrite the input and the room.
+	// logPartition sums or integrates the layer out, given one input, all but
+	// logConstant. It turns the input into the means, and may overwrite the room.
 	logPartition(l *layer, input, room []float32) float32
+	// logConstant is what a visible layer's log-partition lacks, in units of pixels.
+	logConstant(l *layer) float64
+	// independent returns the mean log-likelihood of the test images, were the
+	// layer's pixels fitted to the training images one by one.
+	independent(l *layer, train, test pixelMoments) float64
 
 	// gain scales the gradients that reach these units, at a noise of that variance.
 	gain(variance float64) float64
 	// startVisible chooses how a visible layer sees pixels, and its first bias.
-	startVisible(v *visible, pixels pixelStats)
+	startVisible(l *layer, pixels pixelStats)
 }
 
 // pixelStats describes one layer of the training images.
@@ -41,6 +51,7 @@ type layer struct {
 	sd        *param    // Σ or Γ; nil unless the units have one
 	precision []float32 // 1/sd²
 	uniform   bool      // every unit has the same sd
+	*moments            // nil for the hidden layer
 }
 
 func (l *layer) refreshPrecision() {
@@ -96,4 +107,6 @@ func (l *layer) addBias(input []float32) {
 	}
 }
 
-func (l *layer) sample(mean []float32, noise *kernel.Noise) { l.units.sample(l, mean, noise) }
+func (l *layer) activate(input []float32) { l.units.mean(l, input, 1) }
+
+func (l *layer) sample(mean []float32, noise *kernel.Noise) { l.units.sample(l, mean, 1, noise) }

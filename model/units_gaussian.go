@@ -2,6 +2,7 @@ package model
 
 import (
 	"math"
+	"slices"
 
 	"kronoscope/model/internal/kernel"
 )
@@ -17,12 +18,40 @@ func (gaussian) linear() bool       { return true }
 // gain undoes the 1/σ² in their gradients, and slows them, since they are unbounded.
 func (gaussian) gain(variance float64) float64 { return 0.1 * variance }
 
-func (gaussian) mean([]float32) {}
+func (gaussian) mean(*layer, []float32, float32)          {}
+func (gaussian) observe(*layer, []float32, *kernel.Noise) {}
+func (gaussian) inputFor(*layer, []float32)               {}
 
-func (gaussian) sample(l *layer, mean []float32, noise *kernel.Noise) {
+// sample multiplies the variance by the temperature.
+func (gaussian) sample(l *layer, mean []float32, temperature float32, noise *kernel.Noise) {
+	if temperature != 1 {
+		wider := float32(math.Sqrt(float64(temperature)))
+		kernel.Scale(mean, 1/wider, mean)
+		defer kernel.Scale(mean, wider, mean)
+	}
 	for i := 0; i < len(mean); i += l.size {
 		noise.AddGaussian(mean[i:i+l.size], l.sd.values)
 	}
+}
+
+// logConstant is Σ log(σ·scale·√2π).
+func (gaussian) logConstant(l *layer) (sum float64) {
+	for _, sd := range l.sd.values {
+		sum += math.Log(float64(sd) * float64(l.scale) * math.Sqrt(2*math.Pi))
+	}
+	return sum
+}
+
+// independent gives no pixel less deviation than the model's least σ. A pixel that
+// never varies would otherwise have an infinite density.
+func (gaussian) independent(l *layer, train, test pixelMoments) (sum float64) {
+	least := float64(slices.Min(l.sd.values))
+	for u, mean := range train.mean {
+		variance := max(train.variance[u], least*least)
+		off := test.mean[u] - mean
+		sum -= (math.Log(2*math.Pi*variance) + (test.variance[u]+off*off)/variance) / 2
+	}
+	return sum - float64(l.size)*math.Log(float64(l.scale))
 }
 
 // energy is Σ (½X² − X·B)/σ².
@@ -35,7 +64,7 @@ func (gaussian) logPartition(l *layer, input, room []float32) float32 {
 	return kernel.Dot(l.bar(room, input), input) / 2
 }
 
-func (gaussian) startVisible(v *visible, pixels pixelStats) { v.standardise(pixels.mean, pixels.sd) }
+func (gaussian) startVisible(l *layer, pixels pixelStats) { l.standardise(pixels.mean, pixels.sd) }
 
 // addVarianceGradient adds w·(½(x − b)² − x·input)/σ² to grad. These are G 16
 // and 17, taken with respect to log σ²: the printed ones times σ/2.

@@ -12,9 +12,13 @@ func (given) hasDeviation() bool   { return false }
 func (given) linear() bool         { return false }
 func (given) gain(float64) float64 { return 1 }
 
-func (given) mean([]float32)                                    {}
-func (given) sample(*layer, []float32, *kernel.Noise)           {}
-func (given) energy(*layer, []float32, scaled) float32          { return 0 }
-func (given) logPartition(*layer, []float32, []float32) float32 { return 0 }
+func (given) mean(*layer, []float32, float32)                        {}
+func (given) sample(*layer, []float32, float32, *kernel.Noise)       {}
+func (given) observe(*layer, []float32, *kernel.Noise)               {}
+func (given) inputFor(*layer, []float32)                             {}
+func (given) energy(*layer, []float32, scaled) float32               { return 0 }
+func (given) logPartition(*layer, []float32, []float32) float32      { return 0 }
+func (given) logConstant(*layer) float64                             { return 0 }
+func (given) independent(*layer, pixelMoments, pixelMoments) float64 { return 0 }
 
-func (given) startVisible(v *visible, pixels pixelStats) { v.standardise(pixels.mean, pixels.sd) }
+func (given) startVisible(l *layer, pixels pixelStats) { l.standardise(pixels.mean, pixels.sd) }

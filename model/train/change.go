@@ -89,7 +89,7 @@ func (t *Trainer) change(c Choice) error {
 		t.settle()
 		return err
 	}
-	moves := s.Hidden != t.run.Settings.Hidden || s.Noise != t.run.Settings.Noise
+	moves := t.run.Data.shape(s) != t.run.Shape() || s.Noise != t.run.Settings.Noise
 	if moves {
 		t.record()
 	}
@@ -112,8 +112,8 @@ func (t *Trainer) apply(c Choice) error {
 	if err != nil {
 		return err
 	}
-	if s.Hidden != r.Settings.Hidden {
-		if err := t.learner.Resize(s.Hidden, uint64(r.Step)); err != nil {
+	if shape := r.Data.shape(s); shape != r.Shape() {
+		if err := t.learner.Reshape(shape, uint64(r.Step)); err != nil {
 			return err
 		}
 		r.Result, r.Validation, t.curve.fresh = nil, nil, false

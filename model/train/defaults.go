@@ -57,8 +57,8 @@ func (s *Settings) choose(choices []Choice) error {
 // fewImages is the size of a training set below which models are held back more.
 const fewImages = 5000
 
-// recipe changes the common defaults in s to suit one kind of model. Of the chosen
-// settings it may read the hidden size, which is zero unless one was chosen.
+// recipe changes the defaults in s, to suit a kind of model or a preset. The chosen
+// settings are zero but for those that were chosen.
 type recipe func(s *Settings, chosen Settings, d Data)
 
 var recipes = map[model.Kind]recipe{
@@ -103,9 +103,7 @@ func defaults(chosen Settings, d Data) Settings {
 	if d.multimodal() {
 		s.asMultimodal(d)
 	}
-	if s.Preset == presetPaper {
-		s.asPublished(d)
-	}
+	s.applyPreset(chosen, d)
 	return s
 }
 
@@ -137,18 +135,6 @@ func (s *Settings) asClassifier(d Data) {
 	default:
 		s.Decay = 1e-3
 	}
-}
-
-// asPublished takes the defaults of each paper's Algorithm 1. The baselines
-// follow the paper that they appear in.
-func (s *Settings) asPublished(d Data) {
-	s.Momentum, s.Schedule, s.Visible = 0.5, scheduleConstant, visibleSampled
-	if d.shape(*s).Predicts() {
-		s.Rate, s.Decay, s.Epochs = 0.01, 1e-3, 100
-		return
-	}
-	s.Rate, s.Decay, s.Batch, s.Epochs = 1e-4, 0.01, 100, 1000
-	s.Noise, s.Variances = 1, variancesLearned
 }
 
 // grey reports whether the images have so many mid-tones that drawing them as

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"kronoscope/data"
+	"kronoscope/model"
 	"kronoscope/model/metric"
 )
 
@@ -21,6 +22,8 @@ type Result struct {
 	// ReconError is nil for a classifier.
 	ReconError *float64 `json:"recon_error,omitzero"`
 	Seconds    float64  `json:"eval_seconds"`
+	// Likelihood is nil unless it was asked for: see [model.Model.Likelihood].
+	Likelihood *model.Likelihood `json:"likelihood,omitzero"`
 }
 
 // Measure returns a copy of the run with its Result on parts.Test and, if there

@@ -58,6 +58,9 @@ type Data struct {
 	Layers      int         `json:"layers,omitzero"`
 	Classes     []string    `json:"classes"`
 	Train       int         `json:"train"` // images in an epoch
+	// MeanImage is that of the training images, with 255 for white. Samples start from
+	// it. Files of the first release have none.
+	MeanImage []byte `json:"mean_image,omitzero"`
 }
 
 func describe(d *data.Dataset, train int) Data {
@@ -73,7 +76,10 @@ func (d Data) multimodal() bool { return d.Layers > 1 }
 func (d Data) shape(s Settings) model.Shape {
 	shape := model.Shape{Kind: s.Model, Image: d.Image, Layers: d.Layers, Hidden: s.Hidden}
 	if shape.Predicts() {
-		shape.Classes = len(d.Classes)
+		shape.Classes, shape.Joint = len(d.Classes), s.Generative > 0
+	}
+	if s.Terms > 1 && hasFactors(shape) {
+		shape.Terms = s.Terms
 	}
 	return shape
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // Settings are all that shapes a run, apart from its data. [Table] explains
-// each, under the name of its JSON key. Start from [Resolve], not from a zero value.
+// each, under the name of its JSON key with - for _. Start from [Resolve], not from a zero value.
 type Settings struct {
 	Model      model.Kind `json:"model"`
 	Preset     string     `json:"preset"`
@@ -29,14 +29,22 @@ type Settings struct {
 	Epochs     int        `json:"epochs"`
 	Seed       uint64     `json:"seed"`
 	Holdout    float64    `json:"holdout"`
+
+	// Zero leaves each of these off, and out of the file.
+	Terms      int     `json:"terms,omitzero"` // 0 means 1
+	Generative float64 `json:"generative,omitzero"`
+	GainCap    float64 `json:"gain_cap,omitzero"`
+	Sparsity   float64 `json:"sparsity,omitzero"`
 }
 
 const (
-	presetDefault = "default"
-	presetPaper   = "paper"
+	presetDefault    = "default"
+	presetPaper      = "paper"
+	presetGenerative = "generative"
 
 	visibleSampled = "sampled"
 	visibleMean    = "mean"
+	visibleBinary  = "binary"
 
 	variancesFixed   = "fixed"
 	variancesLearned = "learned"
@@ -66,7 +74,9 @@ type Setting struct {
 	value  func(*Settings) value
 }
 
-func hasNoise(s model.Shape) bool { return s.Has("Sigma") }
+func hasFactors(s model.Shape) bool    { return s.Has("U") }
+func takesSparsity(s model.Shape) bool { return s.HiddenUnits().Bounded() && !s.Predicts() }
+func hasNoise(s model.Shape) bool      { return s.Has("Sigma") }
 
 var table = []Setting{
 	{
@@ -74,8 +84,8 @@ var table = []Setting{
 		absent: "mvgrbm", value: func(s *Settings) value { return word[model.Kind]{&s.Model} },
 	},
 	{
-		Name: "preset", Label: "Preset", Choices: []string{presetDefault, presetPaper},
-		Help:   "our recipe, or the paper's Algorithm 1 with its defaults and no stabilisers",
+		Name: "preset", Label: "Preset", Choices: presetNames(),
+		Help:   "the defaults: ours for features, the paper's Algorithm 1 with no stabilisers, or ours for samples and likelihood",
 		absent: "default", value: func(s *Settings) value { return word[string]{&s.Preset} },
 	},
 	{
@@ -114,9 +124,29 @@ var table = []Setting{
 		absent: "false", value: func(s *Settings) value { return toggle{&s.Persistent} },
 	},
 	{
-		Name: "visible", Label: "Visible units", Live: true, Choices: []string{visibleSampled, visibleMean}, only: model.Shape.Generates,
-		Help:   "whether the chain draws them or takes their means; binary draws drown the detail of grey images",
+		Name: "visible", Label: "Visible units", Live: true, Choices: []string{visibleSampled, visibleMean, visibleBinary}, only: model.Shape.Generates,
+		Help:   "whether the chain draws them or takes their means; draws drown the detail of grey images. binary draws the training images too",
 		absent: "sampled", value: func(s *Settings) value { return word[string]{&s.Visible} },
+	},
+	{
+		Name: "generative", Label: "Generative weight", Symbol: "w", Live: true, Max: 100, Log: true, only: model.Shape.Predicts,
+		Help:   "how much a classifier also learns the images themselves, so that it can reconstruct and draw them",
+		absent: "0", value: func(s *Settings) value { return number[float64]{&s.Generative} },
+	},
+	{
+		Name: "terms", Label: "Terms", Symbol: "R", Live: true, Min: 1, Max: 64, Whole: true, Log: true, only: hasFactors,
+		Help:   "pairs of U and V that add up to each filter; more are nearer a dense model, and a change keeps what was learned",
+		absent: "1", value: func(s *Settings) value { return oneOrMore{&s.Terms} },
+	},
+	{
+		Name: "sparsity", Label: "Sparsity", Live: true, Max: 0.5, only: takesSparsity,
+		Help:   "the share of images that each hidden unit should be on for; 0 leaves it free",
+		absent: "0", value: func(s *Settings) value { return number[float64]{&s.Sparsity} },
+	},
+	{
+		Name: "gain-cap", Label: "Gain cap", Live: true, Max: 2, only: model.Shape.Linear,
+		Help:   "the highest loop gain allowed; below 1 the model stays a distribution, and 0 sets no cap",
+		absent: "0", value: func(s *Settings) value { return number[float64]{&s.GainCap} },
 	},
 	{
 		Name: "noise", Label: "Noise", Symbol: "σ", Live: true, Min: 0.05, Max: 3, Log: true, only: hasNoise,
@@ -179,8 +209,12 @@ func Lookup(name string) (Setting, error) {
 	return Setting{}, refuse("there is no setting %q; there are %s", name, strings.Join(names, ", "))
 }
 
-// Applies reports whether the setting has any effect on a model.
-func (s Setting) Applies(k model.Kind) bool { return s.only == nil || s.only(model.Shape{Kind: k}) }
+// Applies reports whether the setting has any effect on a kind of model, as the
+// papers define it. [Setting.Affects] knows of joint classifiers too.
+func (s Setting) Applies(k model.Kind) bool { return s.Affects(Settings{Model: k}) }
+
+// Affects reports whether the setting has any effect on a run with these settings.
+func (s Setting) Affects(run Settings) bool { return s.only == nil || s.only(Data{}.shape(run)) }
 
 // Get returns the setting's value as text that Set reads back exactly.
 func (s Setting) Get(from Settings) string { return s.value(&from).format() }
@@ -219,8 +253,8 @@ func absentSettings() Settings {
 func (s Settings) nonZero() []Choice {
 	var choices []Choice
 	for _, row := range table {
-		if value := row.Get(s); value != row.Get(Settings{}) {
-			choices = append(choices, Choice{row.Name, value})
+		if !row.value(&s).zero() {
+			choices = append(choices, Choice{row.Name, row.Get(s)})
 		}
 	}
 	return choices

@@ -40,10 +40,11 @@ func New(d *data.Dataset, s Settings, o Options) (*Trainer, error) {
 	parts := s.Split(d)
 	info := describe(d, parts.Train.Len())
 	info.Fingerprint = d.Fingerprint()
-	m, err := model.New(info.shape(s), parts.Train, model.Start{Seed: s.Seed, Noise: s.Noise, Plain: s.Preset == presetPaper})
+	m, err := model.New(info.shape(s), parts.Train, model.Start{Seed: s.Seed, Noise: s.Noise, Sparsity: s.Sparsity, Plain: s.Preset == presetPaper})
 	if err != nil {
 		return nil, refuse("%v", err)
 	}
+	info.MeanImage = toBytes(model.MeanImage(parts.Train))
 	return Resume(d, &Run{Data: info, Start: s, Settings: s, Model: m}, o)
 }
 
@@ -199,6 +200,7 @@ func (t *Trainer) hyper() model.Hyper {
 	return model.Hyper{
 		Rate: t.run.Rate(), Momentum: s.Momentum, Decay: s.Decay, Batch: min(s.Batch, t.run.Data.Train),
 		CD: s.CD, Shift: s.Shift, Noise: s.Noise, Persistent: s.Persistent, MeanVisible: s.Visible == visibleMean,
+		Binarise: s.Visible == visibleBinary, Generative: s.Generative, GainCap: s.GainCap, Sparsity: s.Sparsity,
 		LearnVariances: s.Variances == variancesLearned && t.hasNoise,
 		Plain:          s.Preset == presetPaper,
 	}

@@ -267,7 +267,7 @@ func TestRefusalsNameTheSettingAndItsRange(t *testing.T) {
 		"momentum must be a number from 0 to 0.999":    resolve("momentum=1"),
 		"batch must be a whole number from 1 to 10000": resolve("batch=2.5"),
 		"hidden must be KxL, each from 1 to 128":       resolve("hidden=0x4"),
-		"preset must be default or paper":              resolve("preset=best"),
+		"preset must be default, paper":                resolve("preset=best"),
 		`no setting "speed"`:                           resolve("speed=1"),
 		"seed cannot change":                           trainer.Set("seed", "2"),
 		"must be at least 3":                           trainer.Set("epochs", "2"),

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -14,6 +15,7 @@ type value interface {
 	// parse sets the field, unless the text is not in the setting's range.
 	parse(text string, s Setting) bool
 	format() string
+	zero() bool
 	describe(s Setting) string
 }
 
@@ -30,12 +32,29 @@ func (n number[T]) parse(text string, s Setting) bool {
 
 func (n number[T]) format() string { return formatNumber(float64(*n.field)) }
 
+func (n number[T]) zero() bool { return *n.field == 0 }
+
 func (n number[T]) describe(s Setting) string {
 	if s.Whole {
 		return "a whole number " + span(s)
 	}
 	return "a number " + span(s)
 }
+
+// oneOrMore is a count that holds 1 as 0, so that its zero value means one.
+type oneOrMore number[int]
+
+func (n oneOrMore) parse(text string, s Setting) bool {
+	ok := number[int](n).parse(text, s)
+	if ok && *n.field == 1 {
+		*n.field = 0
+	}
+	return ok
+}
+
+func (n oneOrMore) format() string            { return strconv.Itoa(cmp.Or(*n.field, 1)) }
+func (n oneOrMore) zero() bool                { return *n.field == 0 }
+func (n oneOrMore) describe(s Setting) string { return number[int](n).describe(s) }
 
 func formatNumber(v float64) string {
 	if v == math.Trunc(v) {
@@ -59,6 +78,8 @@ func (z size) parse(text string, s Setting) bool {
 
 func (z size) format() string { return z.field.String() }
 
+func (z size) zero() bool { return *z.field == data.Size{} }
+
 func (z size) describe(s Setting) string { return "KxL, each " + span(s) }
 
 type word[T ~string] struct{ field *T }
@@ -73,6 +94,8 @@ func (w word[T]) parse(text string, s Setting) bool {
 }
 
 func (w word[T]) format() string { return string(*w.field) }
+
+func (w word[T]) zero() bool { return *w.field == "" }
 
 func (w word[T]) describe(s Setting) string {
 	last := len(s.Choices) - 1
@@ -90,5 +113,7 @@ func (t toggle) parse(text string, _ Setting) bool {
 }
 
 func (t toggle) format() string { return strconv.FormatBool(*t.field) }
+
+func (t toggle) zero() bool { return !*t.field }
 
 func (t toggle) describe(Setting) string { return "true or false" }

@@ -30,6 +30,9 @@ func (n *Noise) word() uint32 {
 	return x ^ x>>14
 }
 
+// Uniform returns one number from [0, 1).
+func (n *Noise) Uniform() float64 { return float64(n.word()) / (1 << 32) }
+
 // Bernoulli sets dst to 1 with probability p, and otherwise to 0.
 func (n *Noise) Bernoulli(dst, p []float32) {
 	require(len(p) == len(dst))

@@ -1,0 +1,163 @@
+package model
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Chains are Markov chains to watch and steer. They only read their model. They are
+// not safe for concurrent use.
+type Chains struct {
+	// Temperature divides the energy: below 1 the chains keep to the most probable
+	// images, and above 1 they wander. 0 means 1.
+	Temperature float64
+
+	w           *walker
+	meanImage   []float32
+	seed, moves uint64
+	drawn       bool      // the hidden layer has been drawn from the present images
+	means       []float32 // of the visible units, as pixels
+	annealed    int       // steps of annealing taken,
+	annealing   int       // of so many
+}
+
+// NewChains starts n chains from noise: independent pixels with the mean image of
+// the training set. That may be nil, as for [Model.Sample].
+func (m *Model) NewChains(n int, meanImage []float32, seed uint64) (*Chains, error) {
+	if err := m.checkChains(n, meanImage); err != nil {
+		return nil, err
+	}
+	c := &Chains{w: newWalker(m, n, m.startingBias(meanImage)), meanImage: meanImage, seed: seed, means: make([]float32, n*m.shape.pixels())}
+	return c, c.Restart(nil)
+}
+
+// Follow moves the chains, as they are, to another model of the same images and
+// classes: a later snapshot of a run.
+func (c *Chains) Follow(m *Model) error {
+	old := c.w
+	if err := m.checkGenerates(); err != nil {
+		return err
+	}
+	if was := old.m.shape; m.shape.Image != was.Image || m.shape.layers() != was.layers() || m.shape.Classes != was.Classes {
+		return errors.New("the chains cannot follow a model of other images")
+	}
+	images := c.Images()
+	c.w = newWalker(m, old.n, m.startingBias(c.meanImage))
+	c.w.held = old.held
+	copy(c.w.label, old.label)
+	c.putAll(images)
+	if m.shape.Hidden == old.m.shape.Hidden {
+		copy(c.w.y, old.y)
+	} else {
+		c.drawn = false
+	}
+	return nil
+}
+
+// Restart starts the chains again from these images, one for each, or from noise if
+// they are nil. It ends any annealing.
+func (c *Chains) Restart(images []float32) error {
+	if images != nil && len(images) != len(c.means) {
+		return fmt.Errorf("%d chains take %d pixels, not %d", c.w.n, len(c.means), len(images))
+	}
+	c.prepare()
+	c.drawn, c.annealed, c.annealing = false, 0, 0
+	if images == nil {
+		c.w.start()
+		c.w.getAll(c.means)
+		return nil
+	}
+	copy(c.means, images)
+	c.putAll(images)
+	if !c.w.held {
+		c.w.upFromImages() // for the labels
+	}
+	clear(c.w.y)
+	return nil
+}
+
+// Anneal starts again from noise, and lets the model's weights in little by little
+// over the next so many steps. The chains then end in its likely images, and not
+// merely in those nearest to their start.
+func (c *Chains) Anneal(steps int) {
+	_ = c.Restart(nil) // noise always fits
+	c.annealing = max(steps, 0)
+}
+
+// Annealed returns the share of the annealing that is done, or 1 if there is none.
+func (c *Chains) Annealed() float64 {
+	if c.annealed >= c.annealing {
+		return 1
+	}
+	return float64(c.annealed) / float64(c.annealing)
+}
+
+// Hold asks a classifier's chains for these classes, one for each. With nil, the
+// chains draw their own.
+func (c *Chains) Hold(classes []int) error {
+	if err := c.w.m.checkClasses(classes, c.w.n); err != nil {
+		return err
+	}
+	c.w.held = classes != nil
+	copy(c.w.label, classes)
+	return nil
+}
+
+// HalfStep draws the hidden layer given the images or, if that was the last thing
+// drawn, the images given the hidden layer. It reports whether it drew the images.
+func (c *Chains) HalfStep() (drewImages bool) {
+	c.prepare()
+	beta := float32(1)
+	if c.annealed < c.annealing {
+		beta = betaAt(c.annealed+1, c.annealing)
+	}
+	c.drawn = !c.drawn
+	if c.drawn {
+		c.w.drawHidden(beta)
+		return false
+	}
+	c.w.expectVisible(beta)
+	c.w.getAll(c.means)
+	c.w.drawVisible()
+	c.annealed++
+	return true
+}
+
+// Step takes half-steps until there are new images.
+func (c *Chains) Step() {
+	if !c.HalfStep() {
+		c.HalfStep()
+	}
+}
+
+// Images returns the visible units as they were drawn, as pixels. Those of a model
+// with no density grow without end.
+func (c *Chains) Images() []float32 {
+	images := make([]float32, len(c.means))
+	c.w.getAll(images)
+	return images
+}
+
+// Means returns the means that [Chains.Images] were drawn from, which show the same
+// without the noise.
+func (c *Chains) Means() []float32 { return slices.Clone(c.means) }
+
+// Hidden returns the last draw of the hidden layers; zeros before the first.
+func (c *Chains) Hidden() []float32 { return slices.Clone(c.w.y) }
+
+// Classes returns each chain's class, or nil if the model predicts none.
+func (c *Chains) Classes() []int { return slices.Clone(c.w.label) }
+
+func (c *Chains) prepare() {
+	c.moves++
+	c.w.noise.Seed(c.seed, c.moves, 0)
+	c.w.temperature = float32(max(cmp.Or(c.Temperature, 1), 1e-3))
+}
+
+func (c *Chains) putAll(images []float32) {
+	for slot := range c.w.n {
+		c.w.put(slot, nth(images, slot, c.w.m.shape.pixels()))
+	}
+}
