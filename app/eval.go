@@ -7,9 +7,10 @@ import (
 )
 
 type evalFlags struct {
-	data    *dataFlags
-	threads int
-	json    *bool
+	data       *dataFlags
+	threads    int
+	json       *bool
+	likelihood likelihoodFlags
 }
 
 func evalCommand() *cobra.Command {
@@ -21,16 +22,23 @@ func evalCommand() *cobra.Command {
 
 Those are resized to fit the model, and their classes are matched by name. The
 flags that say how to read data apply to them. Give --data if the run's own data
-has moved.`,
+has moved.
+
+--likelihood is exact for MVGRBM and for a binary layer of up to 20 units. For the
+rest it is estimated by annealed importance sampling (AIS), which can take a minute.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
 	f.json, f.data = addJSONFlag(cmd), addDataFlags(cmd)
+	f.likelihood.addTo(cmd)
 	addThreadsFlag(cmd, &f.threads)
 	return cmd
 }
 
 func (f *evalFlags) run(cmd *cobra.Command, path string) error {
+	if err := f.likelihood.check(cmd); err != nil {
+		return err
+	}
 	r, err := train.Open(path)
 	if err != nil {
 		return err
@@ -43,7 +51,12 @@ func (f *evalFlags) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	return summarise(r).print(cmd, *f.json)
+	s := summarise(r)
+	s.timedLikelihood, err = f.likelihood.measure(cmd, r, parts, f.threads)
+	if err != nil {
+		return err
+	}
+	return s.print(cmd, *f.json)
 }
 
 // images returns the test images, and the training images if they can be had.
@@ -53,12 +66,12 @@ func (f *evalFlags) images(cmd *cobra.Command, r *train.Run) (train.Parts, error
 		own.Data = other.Data
 	}
 	var parts train.Parts
-	if other.Test == "" || !r.Shape().Predicts() {
+	if other.Test == "" || !r.Shape().Predicts() || f.likelihood.wanted {
 		d, err := openRunData(cmd, r, own)
 		switch {
 		case err == nil:
 			parts = r.Settings.Split(d)
-		case other.Test == "" || other.Data != "" || cmd.Context().Err() != nil:
+		case other.Test == "" || other.Data != "" || f.likelihood.wanted || cmd.Context().Err() != nil:
 			return parts, err
 		default:
 			warn(cmd, "1-NN needs the training images, so there is no accuracy: %v", err)

@@ -68,6 +68,7 @@ func rootCommand(self identity) *cobra.Command {
 	root.AddCommand(
 		trainCommand(),
 		evalCommand(),
+		sampleCommand(),
 		figureCommand(),
 		screenshotCommand(),
 		inspectCommand(),

@@ -15,20 +15,21 @@ import (
 
 // summary is what train, eval and tune print. Its JSON keys are a contract.
 type summary struct {
-	Status       train.Status   `json:"status"`
-	Model        model.Kind     `json:"model"`
-	Data         string         `json:"data"`
-	Epochs       float64        `json:"epochs"`
-	Steps        int64          `json:"steps"`
-	Parameters   int            `json:"parameters"`
-	TestImages   int            `json:"test_images"`
-	Accuracy     *float64       `json:"accuracy,omitzero"`
-	ReconError   *float64       `json:"recon_error,omitzero"`
-	TrainSeconds float64        `json:"train_seconds"`
-	EvalSeconds  float64        `json:"eval_seconds"`
-	Validation   *train.Result  `json:"validation,omitzero"`
-	Trouble      *train.Trouble `json:"trouble,omitzero"`
-	Settings     train.Settings `json:"settings"`
+	Status           train.Status   `json:"status"`
+	Model            model.Kind     `json:"model"`
+	Data             string         `json:"data"`
+	Epochs           float64        `json:"epochs"`
+	Steps            int64          `json:"steps"`
+	Parameters       int            `json:"parameters"`
+	TestImages       int            `json:"test_images"`
+	Accuracy         *float64       `json:"accuracy,omitzero"`
+	ReconError       *float64       `json:"recon_error,omitzero"`
+	TrainSeconds     float64        `json:"train_seconds"`
+	EvalSeconds      float64        `json:"eval_seconds"`
+	Validation       *train.Result  `json:"validation,omitzero"`
+	Trouble          *train.Trouble `json:"trouble,omitzero"`
+	Settings         train.Settings `json:"settings"`
+	*timedLikelihood                // nil unless asked for
 
 	predicts bool // the accuracy is the model's own, not that of 1-NN
 }
@@ -93,6 +94,9 @@ func (s summary) print(cmd *cobra.Command, asJSON bool) error {
 		}
 	}
 	figures(s.Accuracy, s.ReconError, fmt.Sprintf("%d test images", s.TestImages))
+	if s.timedLikelihood != nil {
+		s.printRows(w, fmt.Sprintf("%d test images", s.TestImages))
+	}
 	if v := s.Validation; v != nil {
 		figures(v.Accuracy, v.ReconError, fmt.Sprintf("%d validation images", v.Images))
 	}

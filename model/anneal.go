@@ -14,6 +14,10 @@ import (
 // pixels at β = 0 to the model at β = 1. β multiplies the weights, C, P, d and the
 // difference between B and the bias of the independent pixels (Salakhutdinov and
 // Murray, "On the Quantitative Analysis of Deep Belief Networks").
+//
+// With Gaussian visible units the weights and B take √β instead. They enter log p*(Y)
+// squared, so that is then simply β times the model's. Under β itself, C would keep the
+// hidden units off until the very end, too late for the chains to find the modes.
 type walker struct {
 	*batch
 	base        [][]float32 // the independent pixels' bias, for each visible layer
@@ -29,6 +33,9 @@ func (m *Model) independentBias(meanImage []float32) [][]float32 {
 	for i, v := range m.visible {
 		base[i] = b.visible[i].x
 		v.units.inputFor(v.layer, base[i])
+		if v.units.linear() {
+			clear(base[i]) // the mean image still, unless the preset is the paper's
+		}
 	}
 	return base
 }
@@ -37,12 +44,25 @@ func newWalker(m *Model, n int, base [][]float32) *walker {
 	return &walker{batch: newBatch(m, n), base: base, temperature: 1}
 }
 
+// weightShare returns what multiplies the weights at β.
+func (w *walker) weightShare(beta float32) float32 {
+	if w.m.visible[0].units.linear() {
+		return float32(math.Sqrt(float64(beta)))
+	}
+	return beta
+}
+
 // drawHidden draws Y given X and the labels.
 func (w *walker) drawHidden(beta float32) {
 	w.sendUp()
 	w.sendLabelsUp()
-	hidden := w.m.hidden
-	kernel.Scale(w.y, beta, w.y)
+	hidden, share := w.m.hidden, w.weightShare(beta)
+	kernel.Scale(w.y, share, w.y)
+	if share != beta {
+		for y := range slices.Chunk(w.y, hidden.size) {
+			kernel.AddScaled(y, beta-share, hidden.bias.values)
+		}
+	}
 	hidden.units.mean(hidden, w.y, w.temperature)
 	hidden.units.sample(hidden, w.y, w.temperature, &w.noise)
 }
@@ -50,12 +70,18 @@ func (w *walker) drawHidden(beta float32) {
 // expectVisible sets x to the mean of X given Y, and draws any labels that are free.
 func (w *walker) expectVisible(beta float32) {
 	w.sendDown()
+	w.activateVisible(beta)
+}
+
+// activateVisible is the rest of expectVisible, after sendDown.
+func (w *walker) activateVisible(beta float32) {
+	share := w.weightShare(beta)
 	for i, v := range w.m.visible {
 		x := w.visible[i].x
-		if beta != 1 {
-			kernel.Scale(x, beta, x)
+		if share != 1 {
+			kernel.Scale(x, share, x)
 			for image := range slices.Chunk(x, v.size) {
-				kernel.AddScaled(image, 1-beta, w.base[i])
+				kernel.AddScaled(image, 1-share, w.base[i])
 			}
 		}
 		v.units.mean(v.layer, x, w.temperature)
@@ -79,9 +105,35 @@ func (w *walker) start() {
 	w.drawVisible()
 }
 
-// weighedStep adds log p*_to(X) − log p*_from(X) to each chain's log-weight, and then
-// takes a Gibbs step at β = to.
+// weighedStep moves the chains from one β to the next, and adds to each one's
+// log-weight what that does to its log p*.
 func (w *walker) weighedStep(logWeights []float64, from, to float32) {
+	if w.m.visible[0].units.linear() {
+		w.weighHidden(logWeights, from, to)
+	} else {
+		w.weighVisible(logWeights, from, to)
+	}
+	w.drawVisible()
+}
+
+// weighHidden weighs by p*(Y), with the Gaussian pixels integrated out.
+func (w *walker) weighHidden(logWeights []float64, from, to float32) {
+	hidden := w.m.hidden
+	w.drawHidden(from)
+	w.sendDown()
+	yBar := hidden.bar(w.yRoom, w.y)
+	for slot := range logWeights {
+		slope := kernel.Dot(nth(yBar, slot, hidden.size), hidden.bias.values)
+		for i, v := range w.m.visible {
+			slope += v.units.logPartition(v.layer, nth(w.visible[i].x, slot, v.size), w.visible[i].room)
+		}
+		logWeights[slot] += float64(to-from) * float64(slope)
+	}
+	w.activateVisible(to)
+}
+
+// weighVisible weighs by p*(X, label), with the hidden layer summed out.
+func (w *walker) weighVisible(logWeights []float64, from, to float32) {
 	hidden := w.m.hidden
 	w.sendUp()
 	w.sendLabelsUp()
@@ -94,7 +146,6 @@ func (w *walker) weighedStep(logWeights []float64, from, to float32) {
 	}
 	w.sampleHidden()
 	w.expectVisible(to)
-	w.drawVisible()
 }
 
 // biasSlope is how fast β raises one chain's log p* through B and d. It follows sendUp.

@@ -8,11 +8,16 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// modelPoints returns images whose weighted statistics are the model's expectation.
-func modelPoints(o oracle) []point {
+// modelPoints returns images whose weighted statistics are the model's expectation,
+// given the label.
+func modelPoints(o oracle, label int) []point {
 	pixels, _ := o.sizes()
 	if !o.has("Sigma") || o.has("Gamma") {
-		_, points := marginalise(pixels, o.has("Sigma"), func(x []float64) float64 { return o.freeEnergy(x, 0) })
+		logZ, points := o.overVisible(func(x []float64) float64 { return o.freeEnergy(x, label) })
+		share := math.Exp(logZ - o.partition())
+		for i := range points {
+			points[i].weight *= share
+		}
 		return points
 	}
 	// A mixture of Gaussians, whose statistics are not quadratic: the trapezoid
@@ -33,18 +38,26 @@ func modelPoints(o oracle) []point {
 // exactGradient is the package's gradient with the model's own distribution in
 // place of the chain.
 func exactGradient(m *Model, x []float64, label int) []float32 {
-	b, grad := newBatch(m, 1), make([]float32, len(m.theta))
-	b.put(0, narrow(x))
-	if m.labels != nil {
-		b.addGradient(&task{Hyper: &Hyper{}, grad: grad, labels: []int{label}})
-		return grad
-	}
-	b.up()
-	b.addStatistics(grad, 1, true)
-	for _, p := range modelPoints(oracleOf(m)) {
-		b.put(0, narrow(p.at))
+	b, grad, o := newBatch(m, 1), make([]float32, len(m.theta)), oracleOf(m)
+	add := func(x []float64, label int, w float64) {
+		b.exchange(narrow(x), func(x, given []float32) { copy(x, given) })
+		copy(b.label, []int{label})
 		b.up()
-		b.addStatistics(grad, -float32(p.weight), true)
+		b.addStatistics(grad, float32(w), true)
+	}
+	w := 1.0
+	if m.labels != nil {
+		b.put(0, narrow(x))
+		discriminative{}.addGradient(b, &task{grad: grad, labels: []int{label}}, 1)
+		w = jointWeight
+	}
+	if m.shape.Generates() {
+		add(o.standardised(x), label, w)
+		for t := range o.labels() {
+			for _, p := range modelPoints(o, t) {
+				add(p.at, t, -w*p.weight)
+			}
+		}
 	}
 	return grad
 }
@@ -52,6 +65,7 @@ func exactGradient(m *Model, x []float64, label int) []float32 {
 // likelihoodGradient differentiates the oracle's likelihood, in theta's layout.
 func likelihoodGradient(m *Model, x []float64, label int) []float64 {
 	o := oracleOf(m)
+	x = o.standardised(x)
 	var all []float64
 	for _, p := range m.params {
 		array, want := o.arrays[p.name], make([]float32, len(p.values))
@@ -95,7 +109,7 @@ func TestGradientsMatchTheExactLikelihood(t *testing.T) {
 func TestLongChainsGiveTheLikelihoodGradient(t *testing.T) {
 	const chains = 20000
 	for name, shape := range tinyShapes() {
-		if shape.Predicts() {
+		if !shape.Generates() {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
@@ -106,7 +120,12 @@ func TestLongChainsGiveTheLikelihoodGradient(t *testing.T) {
 				b.put(slot, narrow(x))
 			}
 			b.noise.Seed(5, 6, 7)
-			b.addGradient(&task{Hyper: &Hyper{CD: 20, LearnVariances: true}, grad: grad})
+			// Persistent chains start from images alone, which is the longer path.
+			job := &task{Hyper: &Hyper{CD: 20, LearnVariances: true, Generative: jointWeight}, grad: grad, chains: make([]float32, chains*shape.pixels())}
+			if shape.Predicts() {
+				job.labels = make([]int, chains)
+			}
+			b.addGradient(job)
 			for i := range grad {
 				grad[i] /= chains
 			}
@@ -141,7 +160,7 @@ func TestConditionalsMatchTheEnergy(t *testing.T) {
 
 func TestClassifiersMatchTheEnergy(t *testing.T) {
 	for name, shape := range tinyShapes() {
-		if !shape.Predicts() {
+		if !shape.Predicts() || shape.Joint { // the likelihood's tests cover those
 			continue
 		}
 		// A large A is clamped for the factored softplus, and a large P rules that out.

@@ -49,6 +49,11 @@ func trained(t testing.TB, kind Kind, set *data.Set, h Hyper, steps, threads int
 	if shape.Predicts() {
 		shape.Classes = len(set.Classes)
 	}
+	return trainedAs(t, shape, set, h, steps, threads)
+}
+
+func trainedAs(t testing.TB, shape Shape, set *data.Set, h Hyper, steps, threads int) *Learner {
+	t.Helper()
 	m, err := New(shape, set, Start{Seed: 1, Noise: h.Noise, Plain: h.Plain})
 	if err != nil {
 		t.Fatal(err)

@@ -20,8 +20,11 @@ type oracle struct {
 	arrays map[string][]float64
 
 	// The arrays unit by unit, as unpack last found them.
-	b, sigma, c, gamma []float64
-	w                  *mat.Dense // by pixel and hidden unit, over both their variances
+	b, sigma, c, gamma   []float64
+	origin, scale, d, P  []float64
+	images               [][]float64 // every binary one, standardised
+	gaussianX, gaussianY bool
+	w                    *mat.Dense // by pixel and hidden unit, over both their variances
 }
 
 func oracleOf(m *Model) oracle {
@@ -69,15 +72,29 @@ func (o oracle) unpack() oracle {
 	pixels, units := o.sizes()
 	o.b, o.sigma = o.joined("B", pixels, 0), o.joined("Sigma", pixels, 1)
 	o.c, o.gamma = o.arrays["C"], o.joined("Gamma", units, 1)
-	I, J, L := o.shape.Image.Rows, o.shape.Image.Cols, o.shape.Hidden.Cols
-	o.w = mat.NewDense(pixels, units, nil)
-	o.w.Apply(func(p, unit int, _ float64) float64 {
-		variances := square(o.sigma[p] * o.gamma[unit])
-		if W, ok := o.arrays["W"]; ok {
-			return W[unit*I*J+p] / variances
+	o.origin, o.scale, o.d, o.P = o.joined("mean", 0, 0), nil, o.arrays["d"], o.arrays["P"]
+	for _, scale := range o.joined("scale", 0, 0) {
+		o.scale = append(o.scale, slices.Repeat([]float64{scale}, area(o.shape.Image))...)
+	}
+	o.gaussianX, o.gaussianY = o.has("Sigma"), o.has("Gamma")
+	o.images = nil
+	if !o.gaussianX && pixels <= 8 {
+		for _, image := range states(pixels) {
+			o.images = append(o.images, o.standardised(image))
 		}
+	}
+	I, J, K, L := o.shape.Image.Rows, o.shape.Image.Cols, o.shape.Hidden.Rows, o.shape.Hidden.Cols
+	o.w = mat.NewDense(pixels, units, nil)
+	o.w.Apply(func(p, unit int, _ float64) (w float64) {
 		n, i, j := suffix(p/(I*J)), p%(I*J)/J, p%J
-		return o.arrays["U"+n][unit/L*I+i] * o.arrays["V"+n][unit%L*J+j] / variances
+		variances := square(o.sigma[p] * o.gamma[unit])
+		if W, ok := o.arrays["W"+n]; ok {
+			return W[unit*I*J+p%(I*J)] / variances
+		}
+		for r := range o.shape.terms() {
+			w += o.arrays["U"+n][(r*K+unit/L)*I+i] * o.arrays["V"+n][(r*L+unit%L)*J+j]
+		}
+		return w / variances
 	}, o.w)
 	return o
 }
@@ -85,10 +102,10 @@ func (o oracle) unpack() oracle {
 func square(v float64) float64 { return v * v }
 
 // energy is G 2 or G 4, or for a classifier with the given label C 5.
-func (o oracle) energy(x, y []float64, label int) float64 {
+func (o *oracle) energy(x, y []float64, label int) float64 {
 	var E float64
 	for p, v := range x {
-		if o.has("Sigma") {
+		if o.gaussianX {
 			E += square((v-o.b[p])/o.sigma[p]) / 2
 		} else {
 			E -= o.b[p] * v
@@ -96,14 +113,14 @@ func (o oracle) energy(x, y []float64, label int) float64 {
 		E -= v * floats.Dot(o.w.RawRowView(p), y)
 	}
 	for unit, h := range y {
-		if o.has("Gamma") {
+		if o.gaussianY {
 			E += square((h-o.c[unit])/o.gamma[unit]) / 2
 		} else {
 			E -= o.c[unit] * h
 		}
 	}
-	if o.has("P") {
-		E -= o.arrays["d"][label] + floats.Dot(o.arrays["P"][label*len(y):][:len(y)], y)
+	if o.P != nil {
+		E -= o.d[label] + floats.Dot(o.P[label*len(y):][:len(y)], y)
 	}
 	return E
 }
@@ -170,13 +187,17 @@ func marginalise(n int, gaussian bool, E func([]float64) float64) (logZ float64,
 		}
 		return logZ, points
 	}
-	var logs []float64
-	for _, s := range states(n) {
-		logs = append(logs, -E(s))
+	return enumerate(states(n), E)
+}
+
+func enumerate(all [][]float64, E func([]float64) float64) (logZ float64, points []point) {
+	logs, points := make([]float64, len(all)), make([]point, len(all))
+	for i, s := range all {
+		logs[i] = -E(s)
 	}
 	logZ = floats.LogSumExp(logs)
-	for i, s := range states(n) {
-		points = append(points, point{s, math.Exp(logs[i] - logZ)})
+	for i, s := range all {
+		points[i] = point{s, math.Exp(logs[i] - logZ)}
 	}
 	return logZ, points
 }
@@ -194,9 +215,25 @@ func (o oracle) hiddenGiven(x []float64, label int) (float64, []point) {
 	return marginalise(units, o.has("Gamma"), func(y []float64) float64 { return o.energy(x, y, label) })
 }
 
-func (o oracle) visibleGiven(y []float64) (float64, []point) {
+func (o *oracle) standardised(pixels []float64) []float64 {
+	x := make([]float64, len(pixels))
+	for p, shade := range pixels {
+		x[p] = (shade - o.origin[p]) / o.scale[p]
+	}
+	return x
+}
+
+// overVisible marginalises the visible layer. Binary pixels are 0 or 1 before they are standardised.
+func (o oracle) overVisible(E func(x []float64) float64) (float64, []point) {
 	pixels, _ := o.sizes()
-	return marginalise(pixels, o.has("Sigma"), func(x []float64) float64 { return o.energy(x, y, 0) })
+	if o.has("Sigma") {
+		return marginalise(pixels, true, E)
+	}
+	return enumerate(o.images, E)
+}
+
+func (o oracle) visibleGiven(y []float64) (float64, []point) {
+	return o.overVisible(func(x []float64) float64 { return o.energy(x, y, 0) })
 }
 
 func (o oracle) freeEnergy(x []float64, label int) float64 {
@@ -204,27 +241,48 @@ func (o oracle) freeEnergy(x []float64, label int) float64 {
 	return -logZ
 }
 
-// partition returns log Z of a generative model.
-func (o oracle) partition() float64 {
-	_, units := o.sizes()
-	logZ, _ := marginalise(units, o.has("Gamma"), func(y []float64) float64 {
-		logZ, _ := o.visibleGiven(y)
-		return -logZ
-	})
-	return logZ
-}
+// labels has a place for each class, or one if there are none.
+func (o oracle) labels() []float64 { return make([]float64, max(len(o.arrays["d"]), 1)) }
 
-// logLikelihood is log p(x), or for a classifier log p(label | x).
-func (o oracle) logLikelihood(x []float64, label int) float64 {
-	o = o.unpack()
-	if !o.has("P") {
-		return -o.freeEnergy(x, 0) - o.partition()
-	}
-	scores := make([]float64, o.shape.Classes)
+func (o oracle) marginalFreeEnergy(x []float64) float64 {
+	scores := o.labels()
 	for t := range scores {
 		scores[t] = -o.freeEnergy(x, t)
 	}
-	return scores[label] - floats.LogSumExp(scores)
+	return -floats.LogSumExp(scores)
+}
+
+// partition returns log Z of a model that generates.
+func (o oracle) partition() float64 {
+	_, units := o.sizes()
+	logs := o.labels()
+	for t := range logs {
+		logs[t], _ = marginalise(units, o.has("Gamma"), func(y []float64) float64 {
+			logZ, _ := o.overVisible(func(x []float64) float64 { return o.energy(x, y, t) })
+			return -logZ
+		})
+	}
+	return floats.LogSumExp(logs)
+}
+
+// logPosterior is log p(label | x).
+func (o oracle) logPosterior(x []float64, label int) float64 {
+	return o.marginalFreeEnergy(x) - o.freeEnergy(x, label)
+}
+
+// jointWeight is the generative weight of the tests' joint classifiers.
+const jointWeight = 0.7
+
+// logLikelihood is what training maximises: log p(x), log p(label | x), or C 8.
+func (o oracle) logLikelihood(x []float64, label int) float64 {
+	o = o.unpack()
+	switch {
+	case !o.has("P"):
+		return -o.freeEnergy(x, 0) - o.partition()
+	case !o.has("B"):
+		return o.logPosterior(x, label)
+	}
+	return o.logPosterior(x, label) + jointWeight*(-o.freeEnergy(x, label)-o.partition())
 }
 
 // derivative differentiates f by central differences in one entry of an array.
@@ -247,7 +305,17 @@ func tinyShapes() map[string]Shape {
 			s.Classes = 3
 		}
 		shapes[string(k)] = s
-		if !s.Has("W") && !s.Predicts() {
+		if s.Has("U") {
+			terms := s
+			terms.Terms, terms.Hidden = 2, data.Size{Rows: 2, Cols: 2}
+			shapes[string(k)+" with terms"] = terms
+		}
+		if s.Predicts() {
+			joint, colour := s, s
+			joint.Joint, joint.Image, joint.Hidden = true, data.Size{Rows: 1, Cols: 3}, data.Size{Rows: 2, Cols: 2}
+			colour.Colour, colour.Layers, colour.Image = true, 3, data.Size{Rows: 1, Cols: 2}
+			shapes["joint "+string(k)], shapes[string(k)+" in colour"] = joint, colour
+		} else if s.Has("U") {
 			s.Layers, s.Image, s.Hidden = 2, data.Size{Rows: 2, Cols: 2}, data.Size{Rows: 1, Cols: 3}
 			shapes["multimodal "+string(k)] = s
 		}
@@ -255,7 +323,8 @@ func tinyShapes() map[string]Shape {
 	return shapes
 }
 
-// randomModel has every parameter away from its usual value, and sees pixels as they are.
+// randomModel has every parameter away from its usual value, and unless it is a joint
+// classifier sees pixels as they are.
 func randomModel(s Shape, rng *rand.Rand) *Model {
 	m := allocate(s)
 	for _, p := range m.params {
@@ -274,8 +343,21 @@ func randomModel(s Shape, rng *rand.Rand) *Model {
 		v.moments = &moments{rowCov: make([]float32, I*I), colCov: make([]float32, J*J)}
 		v.standardise(make([]float32, I*J), 1)
 	}
+	if s.Joint && s.Predicts() {
+		offCentre(m)
+	}
 	m.refresh()
 	return m
+}
+
+// offCentre has the model standardise its pixels.
+func offCentre(m *Model) {
+	for _, v := range m.visible {
+		for u := range v.mean {
+			v.mean[u] = 0.2 + 0.1*float32(u)
+		}
+		v.standardise(v.mean, 0.8)
+	}
 }
 
 // eachNoise checks m, and again with one deviation for all units of each Gaussian

@@ -8,6 +8,7 @@ var presets = []struct {
 	{presetDefault, (*Settings).forChosenChains},
 	{presetPaper, (*Settings).asPublished},
 	{presetGenerative, (*Settings).forGenerating},
+	{presetAccurate, (*Settings).forAccuracy},
 }
 
 func presetNames() []string {

@@ -41,6 +41,7 @@ const (
 	presetDefault    = "default"
 	presetPaper      = "paper"
 	presetGenerative = "generative"
+	presetAccurate   = "accurate"
 
 	visibleSampled = "sampled"
 	visibleMean    = "mean"
@@ -85,7 +86,7 @@ var table = []Setting{
 	},
 	{
 		Name: "preset", Label: "Preset", Choices: presetNames(),
-		Help:   "the defaults: ours for features, the paper's Algorithm 1 with no stabilisers, or ours for samples and likelihood",
+		Help:   "which defaults to take: our quick ones, the paper's Algorithm 1 with no stabilisers, those that give good samples, or the most accurate",
 		absent: "default", value: func(s *Settings) value { return word[string]{&s.Preset} },
 	},
 	{

@@ -100,6 +100,9 @@ func TestResumedReplayedAndRewoundRunsEqualAnUnbrokenOne(t *testing.T) {
 				for i, c := range choices("persistent=true hidden=3x6 batch=50 noise=0.5 variances=learned hidden=4x4") {
 					must(t, trainer.Plan(float64(i+1), c.Name, c.Value))
 				}
+				for i, c := range choices("generative=0.1 terms=3 visible=binary cd=2 gain-cap=0.9 sparsity=0.2 terms=2 generative=0 generative=0.05") {
+					must(t, trainer.Plan(0.6*float64(i+1), c.Name, c.Value))
+				}
 				must(t, trainer.Plan(2.3, "lr", "0.005"))
 				return trainer
 			}

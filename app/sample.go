@@ -1,0 +1,134 @@
+package app
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/train"
+)
+
+type sampleFlags struct {
+	options    model.SampleOptions
+	class, out string
+}
+
+// sampleFormat is a kind of file that samples can be saved as.
+type sampleFormat struct {
+	extension string
+	most      int // samples
+	save      func(cmd *cobra.Command, path string, r *train.Run, o model.SampleOptions) error
+}
+
+var sampleFormats = []sampleFormat{
+	{".npz", 100_000, saveSampleArrays},
+}
+
+func sampleCommand() *cobra.Command {
+	var f sampleFlags
+	cmd := &cobra.Command{
+		Use:   "sample RUN.npz --out F.npz|png|gif",
+		Short: "Draw new images from a saved run",
+		Long: `Draw new images from the distribution that a run has learned. It needs no data.
+
+An .npz file holds X, images × rows × columns in [0, 1], and for a classifier y,
+the index of the class that each was asked to have. A PNG is a sheet of them, and
+a GIF shows them forming from noise. Train with --preset generative for good ones.`,
+		Example: `  kronoscope train --model mvrbm --preset generative --out run.npz
+  kronoscope sample run.npz --count 100 --out samples.png`,
+		Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&f.out, "out", "", "write the samples to `FILE`")
+	flags.IntVar(&f.options.Count, "count", 100, "draw `N` images")
+	flags.StringVar(&f.class, "class", "", "ask a classifier for the class of this `NAME` (default: the classes take turns)")
+	flags.Uint64Var(&f.options.Seed, "seed", 1, "the same `S` gives the same images")
+	addThreadsFlag(cmd, &f.options.Threads)
+	_ = cmd.MarkFlagRequired("out")
+	return cmd
+}
+
+func (f *sampleFlags) run(cmd *cobra.Command, path string) error {
+	format, err := f.format()
+	if err != nil {
+		return err
+	}
+	r, err := train.Open(path)
+	if err != nil {
+		return err
+	}
+	if err := checkOutput(f.out, path, r.Data.Source.Data, r.Data.Source.Test); err != nil {
+		return err
+	}
+	o := f.options
+	if cmd.Flags().Changed("class") {
+		class, err := findClass(r, f.class)
+		if err != nil {
+			return err
+		}
+		o.Classes = slices.Repeat([]int{class}, o.Count)
+	}
+	bar := newProgress(cmd)
+	o.Progress = func(done, total int64) { bar.show("sampling", done, total) }
+	err = format.save(cmd, f.out, r, o)
+	bar.close()
+	if errors.Is(err, model.ErrNoDensity) {
+		return fmt.Errorf("%w; train it with --gain-cap 0.999, or --preset generative", err)
+	}
+	if err == nil && !r.Shape().Linear() && !r.Settings.Persistent {
+		warn(cmd, "this run was trained without persistent chains, so its samples may be blank or specks; --preset generative trains for them")
+	}
+	return err
+}
+
+func (f *sampleFlags) format() (sampleFormat, error) {
+	var known []string
+	for _, format := range sampleFormats {
+		known = append(known, format.extension)
+		if !strings.EqualFold(filepath.Ext(f.out), format.extension) {
+			continue
+		}
+		if n := f.options.Count; n < 1 || n > format.most {
+			return format, misuse("--count must be from 1 to %d for a %s file, not %d", format.most, format.extension, n)
+		}
+		return format, nil
+	}
+	return sampleFormat{}, misuse("--out must end in one of %s, and %s does not", strings.Join(known, ", "), f.out)
+}
+
+// findClass takes a name in another letter case too, unless that could mean two classes.
+func findClass(r *train.Run, name string) (int, error) {
+	if !r.Shape().Predicts() {
+		return 0, misuse("--class needs a classifier, and %s learned from no labels", r.Settings.Model.Title())
+	}
+	if i := slices.Index(r.Data.Classes, name); i >= 0 {
+		return i, nil
+	}
+	alike := func(class string) bool { return strings.EqualFold(class, strings.TrimSpace(name)) }
+	i := slices.IndexFunc(r.Data.Classes, alike)
+	if i < 0 || slices.ContainsFunc(r.Data.Classes[i+1:], alike) {
+		return 0, misuse("the run has no class %q; it knows %q", name, r.Data.Classes)
+	}
+	return i, nil
+}
+
+func saveSampleArrays(cmd *cobra.Command, path string, r *train.Run, o model.SampleOptions) error {
+	samples, err := r.Sample(cmd.Context(), o)
+	if err != nil {
+		return err
+	}
+	var content bytes.Buffer
+	if err := samples.WriteNPZ(&content); err != nil {
+		return err
+	}
+	return data.ReplaceFile(path, &content)
+}
