@@ -16,6 +16,7 @@ import (
 type inspectFlags struct {
 	data   *dataFlags
 	export string
+	seed   uint64
 	json   *bool
 }
 
@@ -28,12 +29,14 @@ func inspectCommand() *cobra.Command {
 classes, what had to be guessed and what could not be used.
 
 --export writes every image, in file order, for numpy.load: X (N x rows x cols,
-float32 from 0 to 1) and, where there are labels, y and classes.`,
+float32 from 0 to 1), is_test, groups, files and, where there are labels, y and
+classes. The split is that of a run with the same settings and --seed.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
 	f.json, f.data = addJSONFlag(cmd), addReadingFlags(cmd)
 	cmd.Flags().StringVar(&f.export, "export", "", "write the images as read to `CLEAN.npz`")
+	cmd.Flags().Uint64Var(&f.seed, "seed", 1, "split the images as a run with seed `S` does")
 	return cmd
 }
 
@@ -67,19 +70,19 @@ func (f *inspectFlags) run(cmd *cobra.Command, name string) error {
 		return err
 	}
 	if f.export != "" {
-		if err := exportImages(cmd.Context(), d.All, f.export); err != nil {
+		if err := exportImages(cmd.Context(), d, f.seed, f.export); err != nil {
 			return err
 		}
 	}
 	if *f.json {
-		return printJSON(cmd, inspect(d))
+		return printJSON(cmd, inspect(d, f.seed))
 	}
-	return inspect(d).print(cmd.OutOrStdout())
+	return inspect(d, f.seed).print(cmd.OutOrStdout())
 }
 
-func inspect(d *data.Dataset) inspection {
+func inspect(d *data.Dataset, seed uint64) inspection {
 	all := d.All
-	train, test := d.Split(0) // the seed changes which images, not how many
+	train, test := d.Split(seed)
 	counts := make([]int, len(all.Classes))
 	for i := 0; all.Classes != nil && i < all.Len(); i++ {
 		counts[all.Label(i)]++
@@ -116,12 +119,12 @@ func (in inspection) print(out io.Writer) error {
 	return w.Flush()
 }
 
-// exportImages streams the set into a file that appears whole or not at all.
-func exportImages(ctx context.Context, set *data.Set, path string) error {
+// exportImages streams the data into a file that appears whole or not at all.
+func exportImages(ctx context.Context, d *data.Dataset, seed uint64, path string) error {
 	content, sink := io.Pipe()
 	defer content.Close()
 	defer context.AfterFunc(ctx, func() { sink.CloseWithError(ctx.Err()) })()
-	go func() { sink.CloseWithError(set.WriteNPZ(sink)) }()
+	go func() { sink.CloseWithError(d.WriteNPZ(sink, seed)) }()
 	if err := data.ReplaceFile(path, content); err != nil {
 		return cmp.Or(ctx.Err(), err)
 	}

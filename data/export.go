@@ -2,6 +2,7 @@ package data
 
 import (
 	"archive/zip"
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -15,17 +16,39 @@ import (
 // and, if it is labelled, y (int64, indices into classes) and classes (strings).
 func (s *Set) WriteNPZ(w io.Writer) error {
 	archive := zip.NewWriter(w)
+	if err := s.writeImages(archive); err != nil {
+		return err
+	}
+	return archive.Close()
+}
+
+// WriteNPZ writes what [Set.WriteNPZ] does of all the images, and for each one
+// is_test (in the split of that seed), groups and files.
+func (d *Dataset) WriteNPZ(w io.Writer, seed uint64) error {
+	all := d.All
+	_, test := d.Split(seed)
+	inTest := make(map[int]bool, test.Len())
+	for i := range test.Len() {
+		inTest[test.position(i)] = true
+	}
+	isTest, groups, files := make([]bool, all.Len()), make([]string, all.Len()), make([]string, all.Len())
+	for i := range all.Len() {
+		isTest[i], groups[i], files[i] = inTest[all.position(i)], all.groupName(i), all.File(i)
+	}
+	archive := zip.NewWriter(w)
+	return cmp.Or(all.writeImages(archive), npz.Write(archive, "is_test", []int{len(isTest)}, isTest),
+		npz.WriteStrings(archive, "groups", groups), npz.WriteStrings(archive, "files", files), archive.Close())
+}
+
+func (s *Set) writeImages(archive *zip.Writer) error {
 	err := npz.WriteRows(archive, "X", []int{s.Len(), s.Rows, s.Cols}, func(i int, image []float32) error {
 		s.Image(i, image)
 		return nil
 	})
-	if err == nil && s.Classes != nil {
-		err = s.writeLabels(archive)
-	}
-	if err != nil {
+	if err != nil || s.Classes == nil {
 		return err
 	}
-	return archive.Close()
+	return s.writeLabels(archive)
 }
 
 func (s *Set) writeLabels(archive *zip.Writer) error {

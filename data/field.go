@@ -44,6 +44,36 @@ func parseRange(text string) (guess.Span, error) {
 	return guess.Span{Low: low, High: high}, nil
 }
 
+type foldField struct{ textField }
+
+func (f foldField) check() error {
+	_, _, err := parseFold(*f.value)
+	return err
+}
+
+// set keeps one spelling of each fold, since sources are compared.
+func (f foldField) set(name, text string) error {
+	if text == "" {
+		return f.textField.set(name, text)
+	}
+	index, count, err := parseFold(text)
+	if err != nil {
+		return fmt.Errorf("%s %s: %w", name, text, err)
+	}
+	return f.textField.set(name, fmt.Sprintf("%d/%d", index, count))
+}
+
+// parseFold reads "2/5", the second fold of five.
+func parseFold(text string) (index, count int, err error) {
+	before, after, _ := strings.Cut(text, "/")
+	index, indexErr := strconv.Atoi(strings.TrimSpace(before))
+	count, countErr := strconv.Atoi(strings.TrimSpace(after))
+	if indexErr != nil || countErr != nil || count < 2 || index < 1 || index > count {
+		return 0, 0, errors.New("give I/K, such as 1/5, with K at least 2 and I from 1 to K")
+	}
+	return index, count, nil
+}
+
 type switchField struct{ value *bool }
 
 func (f switchField) check() error { return nil }

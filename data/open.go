@@ -41,6 +41,7 @@ func Open(ctx context.Context, src Source, progress Progress) (*Dataset, error) 
 	all := &Set{
 		Rows: images.Size.Rows, Cols: images.Size.Cols, Classes: images.Classes,
 		bytes: images.Bytes, floats: images.Floats, labels: images.Labels, groups: images.Groups,
+		groupNames: images.GroupNames, files: images.Files,
 	}
 	d := &Dataset{Name: name, Source: src, All: all, Guesses: images.Guesses, Warnings: images.Warnings, ownTrain: images.Train}
 	if err := d.checkSplit(); err != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 )
 
 // Set is a list of equally sized grey images. It is immutable: do not write to
@@ -18,6 +19,11 @@ type Set struct {
 	floats []float32
 	labels []int // nil when unlabelled
 	groups []int // nil where the class is the group
+
+	groupNames []string // one for each value in groups
+	files      []string // nil for images that came from no file
+
+	wholeGroups bool // it was split by groups, and Holdout must not part them either
 
 	view []int // positions in the slices above; nil means all of them, in order
 }
@@ -71,6 +77,15 @@ func (s *Set) Label(i int) int {
 		return -1
 	}
 	return s.labels[s.position(i)]
+}
+
+// File says where image i came from: its path within the data's folder or
+// archive, or else its place in a file of many, such as "line 7".
+func (s *Set) File(i int) string {
+	if s.files == nil {
+		return "image " + strconv.Itoa(s.position(i)+1)
+	}
+	return s.files[s.position(i)]
 }
 
 // Bytes returns image i without a copy, 255 being white, or nil if the set is not 8-bit.
@@ -138,6 +153,17 @@ func (s *Set) group(i int) int {
 	return s.groups[s.position(i)]
 }
 
+// groupName is "apple/apple1" for an image in a group, the class for one in none, and "" for one with no label.
+func (s *Set) groupName(i int) string {
+	switch {
+	case s.groups != nil:
+		return s.groupNames[s.group(i)]
+	case s.labels != nil:
+		return s.Classes[s.Label(i)]
+	}
+	return ""
+}
+
 func (s *Set) size() Size { return Size{s.Rows, s.Cols} }
 
 // join copies the images of a and then b, which have one size, into one set.
@@ -150,7 +176,7 @@ func join(a, b *Set) *Set {
 	} else {
 		all.floats = make([]float32, n*area)
 	}
-	classIndex := map[string]int{}
+	classIndex, groupIndex := map[string]int{}, map[string]int{}
 	next := 0
 	for _, part := range []*Set{a, b} {
 		for _, class := range part.Classes {
@@ -168,8 +194,16 @@ func join(a, b *Set) *Set {
 			if part.labels != nil {
 				all.labels = append(all.labels, classIndex[part.Classes[part.Label(i)]])
 			}
-			if a.groups != nil {
-				all.groups = append(all.groups, part.group(i))
+			if a.groups != nil || b.groups != nil {
+				name := part.groupName(i)
+				if _, known := groupIndex[name]; !known {
+					groupIndex[name] = len(all.groupNames)
+					all.groupNames = append(all.groupNames, name)
+				}
+				all.groups = append(all.groups, groupIndex[name])
+			}
+			if a.files != nil || b.files != nil {
+				all.files = append(all.files, part.File(i))
 			}
 			next++
 		}

@@ -1,7 +1,6 @@
 package data
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -94,6 +93,16 @@ var table = []Setting{
 		Label: "Test share", Hint: "such as 0.2", Order: 60,
 		field: func(s *Source) field { return shareField{&s.TestShare} },
 	},
+	{
+		Name: "test-groups", Stage: Splitting, Help: "test on `N` whole groups (objects or people) of each class",
+		Label: "Test groups", Hint: "of each class", Order: 82,
+		field: func(s *Source) field { return countField{&s.TestGroups} },
+	},
+	{
+		Name: "fold", Stage: Splitting, Help: "cross-validate: test on fold `I/K`, the Ith of K",
+		Label: "Fold", Hint: "such as 1/5", Order: 84,
+		field: func(s *Source) field { return foldField{textField{&s.Fold}} },
+	},
 }
 
 // Table lists the data settings.
@@ -128,25 +137,20 @@ func (s Source) With(stage Stage, other Source) Source {
 // Validate refuses settings that are wrong whatever the data.
 func (s Source) Validate() error {
 	var splits []string
-	given := 0
 	for _, setting := range table {
 		value := setting.Get(s)
 		if err := setting.field(&s).check(); value != "" && err != nil {
 			return fmt.Errorf("--%s %s: %w", setting.Name, value, err)
 		}
-		if setting.Stage != Splitting {
-			continue
-		}
-		splits = append(splits, "--"+setting.Name)
-		if value != "" {
-			given++
+		if setting.Stage == Splitting && value != "" {
+			splits = append(splits, "--"+setting.Name)
 		}
 	}
 	switch last := len(splits) - 1; {
-	case given > 1:
+	case len(splits) > 1:
 		return fmt.Errorf("give only one of %s and %s", strings.Join(splits[:last], ", "), splits[last])
-	case s.TestShare > 0 && s.Test != "":
-		return errors.New("give only one of --test and --test-share")
+	case s.pools() && s.Test != "":
+		return fmt.Errorf("give only one of --test and %s", splits[0])
 	}
 	return nil
 }

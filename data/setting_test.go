@@ -7,7 +7,10 @@ import (
 	"testing"
 )
 
-var everySetting = Source{"/a", "/b", Size{3, 4}, Size{5, 6}, true, "last", "X", "0..1", 1, 2, 0.1}
+var everySetting = Source{
+	Data: "/a", Test: "/b", Size: Size{3, 4}, Shape: Size{5, 6}, Transpose: true, Labels: "last", Variable: "X", Range: "0..1",
+	TrainPerClass: 1, TrainPerGroup: 2, TestShare: 0.1, TestGroups: 3, Fold: "2/5",
+}
 
 func TestEveryFieldHasARowOfItsStoredName(t *testing.T) {
 	var rebuilt Source
@@ -35,7 +38,7 @@ func TestWithTakesOneStage(t *testing.T) {
 		Locating:  {Data: "/a", Test: "/b"},
 		Reading:   {Shape: Size{5, 6}, Transpose: true, Labels: "last", Variable: "X", Range: "0..1"},
 		Preparing: {Size: Size{3, 4}},
-		Splitting: {TrainPerClass: 1, TrainPerGroup: 2, TestShare: 0.1},
+		Splitting: {TrainPerClass: 1, TrainPerGroup: 2, TestShare: 0.1, TestGroups: 3, Fold: "2/5"},
 	} {
 		if got := (Source{}).With(stage, everySetting); got != want || got.With(stage, Source{}) != (Source{}) {
 			t.Errorf("stage %d gave %+v", stage, got)
@@ -46,6 +49,7 @@ func TestWithTakesOneStage(t *testing.T) {
 func TestBadTextChangesNothing(t *testing.T) {
 	for name, texts := range map[string][]string{
 		"size": {"3x"}, "transpose": {"maybe"}, "train-per-class": {"0", "-1", "2.5", "1e30", "NaN", "few"}, "test-share": {"0", "1", "NaN", "half"},
+		"fold": {"0/5", "6/5", "1/1", "3", "1/2/3"},
 	} {
 		setting, _ := Lookup(name)
 		for _, text := range texts {
@@ -59,12 +63,13 @@ func TestBadTextChangesNothing(t *testing.T) {
 
 func TestValidateNamesTheFlag(t *testing.T) {
 	for want, src := range map[string]Source{
-		"--size 5000x1: each side must be from 1 to 4096":                        {Size: Size{5000, 1}},
-		"--shape 0x1: each side must be from 1 to 32768":                         {Shape: Size{0, 1}},
-		"--train-per-group -1: must be at least 1":                               {TrainPerGroup: -1},
-		"--test-share 1: must be above 0 and below 1":                            {TestShare: 1},
-		"give only one of --train-per-class, --train-per-group and --test-share": {TrainPerGroup: 1, TestShare: 0.5},
-		"give only one of --test and --test-share":                               {Test: "a", TestShare: 0.5},
+		"--size 5000x1: each side must be from 1 to 4096":     {Size: Size{5000, 1}},
+		"--shape 0x1: each side must be from 1 to 32768":      {Shape: Size{0, 1}},
+		"--train-per-group -1: must be at least 1":            {TrainPerGroup: -1},
+		"--test-share 1: must be above 0 and below 1":         {TestShare: 1},
+		"give only one of --test and --fold":                  {Test: "a", Fold: "1/2"},
+		"give only one of --train-per-group and --test-share": {TrainPerGroup: 1, TestShare: 0.5},
+		"give only one of --test and --test-share":            {Test: "a", TestShare: 0.5},
 	} {
 		if err := src.Validate(); err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
@@ -74,7 +79,10 @@ func TestValidateNamesTheFlag(t *testing.T) {
 
 func TestSourceKeepsItsStoredForm(t *testing.T) {
 	const stored = `{"data":"/a","test":"/b","size":"3x4","shape":"5x6","transpose":true,"labels":"last","variable":"X","range":"0..1","train_per_class":1,"train_per_group":2,"test_share":0.5}`
-	want := Source{"/a", "/b", Size{3, 4}, Size{5, 6}, true, "last", "X", "0..1", 1, 2, 0.5}
+	want := Source{
+		Data: "/a", Test: "/b", Size: Size{3, 4}, Shape: Size{5, 6}, Transpose: true, Labels: "last", Variable: "X", Range: "0..1",
+		TrainPerClass: 1, TrainPerGroup: 2, TestShare: 0.5,
+	}
 	var got Source
 	if err := json.Unmarshal([]byte(stored), &got); err != nil || got != want {
 		t.Errorf("got %+v, %v", got, err)

@@ -25,11 +25,13 @@ type Source struct {
 	// Range gives the stored values of black and white, such as "0..16".
 	Range string `json:"range,omitzero"`
 
-	// At most one of these three is set. Where the data has a test part, the
-	// first two thin its training part, and TestShare pools both and draws anew.
+	// At most one of these is set. Where the data has a test part, the first two
+	// thin its training part, and the others pool both and draw anew.
 	TrainPerClass int     `json:"train_per_class,omitzero"`
 	TrainPerGroup int     `json:"train_per_group,omitzero"`
 	TestShare     float64 `json:"test_share,omitzero"`
+	TestGroups    int     `json:"test_groups,omitzero"` // so many whole groups of each class are for testing
+	Fold          string  `json:"fold,omitzero"`        // "2/5" tests on the second of five folds
 }
 
 // Progress is told how far long work has come, by one goroutine at a time.

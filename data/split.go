@@ -18,7 +18,7 @@ const defaultTestShare = 0.2
 // other. A lone image is in both.
 func (d *Dataset) Split(seed uint64) (train, test *Set) {
 	src, pool := d.Source, d.All
-	if d.ownTrain > 0 && src.TestShare == 0 {
+	if d.ownTrain > 0 && !src.pools() {
 		pool, test = d.All.span(0, d.ownTrain), d.All.span(d.ownTrain, d.All.Len())
 	}
 	var rest *Set
@@ -27,6 +27,11 @@ func (d *Dataset) Split(seed uint64) (train, test *Set) {
 		train, rest = pool.take(src.TrainPerClass, pool.Label, seed)
 	case src.TrainPerGroup > 0:
 		train, rest = pool.take(src.TrainPerGroup, pool.group, seed)
+	case src.TestGroups > 0:
+		train, rest = pool.holdGroups(func(int) int { return src.TestGroups }, seed)
+	case src.Fold != "":
+		index, count, _ := parseFold(src.Fold) // Open has checked it
+		train, rest = pool.fold(index, count, seed)
 	case test != nil:
 		train = pool
 	case pool.Len() == 1:
@@ -37,8 +42,17 @@ func (d *Dataset) Split(seed uint64) (train, test *Set) {
 	return train, cmp.Or(test, rest)
 }
 
+// pools tells a split that is drawn from all the images, whatever parts the data has.
+func (s Source) pools() bool { return s.TestShare > 0 || s.TestGroups > 0 || s.Fold != "" }
+
 // checkSplit refuses a split that the data cannot give, and warns of one that means little.
 func (d *Dataset) checkSplit() error {
+	switch {
+	case d.Source.TestGroups > 0:
+		return d.checkTestGroups()
+	case d.Source.Fold != "":
+		return d.checkFold()
+	}
 	pool, setting, want := d.All, "class", d.Source.TrainPerClass
 	if d.ownTrain > 0 {
 		pool = d.All.span(0, d.ownTrain)
@@ -79,12 +93,18 @@ func (d *Dataset) checkSplit() error {
 // Holdout sets aside a share of the images, drawn evenly from the classes, and
 // returns both parts in the set's order. Given a positive share and two images,
 // neither part is empty. Each class keeps an image in rest, unless no class has two.
+//
+// A set that was split by groups gives up whole groups, at least one of each
+// class, provided that every class has two.
 func (s *Set) Holdout(share float64, seed uint64) (rest, held *Set) {
 	n := s.Len()
 	isHeld := make([]bool, n)
 	if n < 2 || !(share > 0) {
 		held, rest = s.partition(isHeld)
 		return rest, held
+	}
+	if s.wholeGroups && s.fewestGroups() > 1 {
+		return s.holdGroups(func(groups int) int { return max(1, int(math.Round(min(share, 1)*float64(groups)))) }, seed)
 	}
 	strata := s.strata(s.Label)
 	if len(strata) == n {

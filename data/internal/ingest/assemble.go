@@ -26,9 +26,13 @@ func (r *reader) assemble(stacks []stack) (*Images, error) {
 	if err != nil {
 		return nil, err
 	}
+	all.Files = make([]string, 0, all.len())
 	for _, s := range stacks {
 		if s.part != names.Test {
 			all.Train += len(s.starts)
+		}
+		for i := range s.starts {
+			all.Files = append(all.Files, s.name(i))
 		}
 	}
 	if all.Train == all.len() {
@@ -153,12 +157,13 @@ func (r *reader) label(all *Images, stacks []stack) error {
 	for i, label := range labels {
 		if _, known := groupIndex[groups[i]]; !known {
 			groupIndex[groups[i]] = len(groupIndex)
+			all.GroupNames = append(all.GroupNames, groups[i])
 		}
 		all.Labels, all.Groups = append(all.Labels, index[label]), append(all.Groups, groupIndex[groups[i]])
 		trained[index[label]] = trained[index[label]] || all.Train == 0 || i < all.Train
 	}
 	if len(groupIndex) == len(all.Classes) {
-		all.Groups = nil
+		all.Groups, all.GroupNames = nil, nil
 	}
 	r.warnOfClasses(all.Classes, trained)
 	return nil

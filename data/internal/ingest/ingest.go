@@ -39,6 +39,9 @@ type Images struct {
 	Groups  []int    // nil where the class is the group
 	Train   int      // so many come first, and are the data's own training part; 0 if it has no split
 
+	GroupNames []string // "apple/apple1" for each value in Groups
+	Files      []string // where each image came from: a path within the folder, or its place in a file
+
 	Guesses, Warnings []string
 }
 

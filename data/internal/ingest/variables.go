@@ -15,6 +15,7 @@ const minFlatPixels = 9
 
 // readArrays finds the images and their labels among a file's variables.
 func (r *reader) readArrays(arrays []array.Array, in input) ([]stack, error) {
+	arrays, exported := r.withoutProvenance(arrays)
 	candidates := filter(arrays, r.mayHoldImages)
 	if r.options.Variable != "" && !in.format.OneArray {
 		wanted := strings.Split(r.options.Variable, ",")
@@ -64,6 +65,7 @@ func (r *reader) readArrays(arrays []array.Array, in input) ([]stack, error) {
 			break
 		}
 	}
+	exported.restore(all)
 	return all, nil
 }
 
