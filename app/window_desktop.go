@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"os"
 	"runtime"
 
@@ -48,5 +49,9 @@ func showWindow(ctx context.Context, self identity, o ui.Options) error {
 		ID: self.ID, Name: self.Name, Version: self.Version, Build: self.Build,
 		Icon: fyne.NewStaticResource("icon.png", assets.Icon), Migrations: map[string]bool{"fyneDo": true},
 	})
+	if monitor := glfw.GetPrimaryMonitor(); monitor != nil {
+		mode := monitor.GetVideoMode()
+		o.Screen = image.Pt(mode.Width, mode.Height)
+	}
 	return ui.Show(ctx, fyneapp.NewWithID(self.ID), o)
 }

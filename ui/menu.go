@@ -22,6 +22,7 @@ func (w *window) mainMenu() *fyne.MainMenu {
 		control.MenuItem("Light or dark", fyne.KeyD, w.switchTheme),
 		control.MenuItem("Full screen", fyne.KeyF, func() { w.SetFullScreen(!w.FullScreen()) }),
 		control.MenuItem("Presenter mode", fyne.KeyB, w.presenter.toggle),
+		control.MenuItem("Show or fold the sidebar", "", w.sidebar.toggle),
 		line(),
 	)
 	for i, k := range w.tabs.kinds {

@@ -26,6 +26,8 @@ type preferences struct {
 	Recent []data.Source `json:"recent,omitempty"`
 
 	Reproduce reproducer.Preferences `json:"reproduce,omitzero"`
+
+	firstStart bool // there was no file
 }
 
 const (
@@ -56,7 +58,7 @@ func userFolder() (string, error) {
 
 // loadPreferences falls back on the defaults: a damaged file is not worth an error.
 func loadPreferences(folder string) preferences {
-	usual := preferences{Format: preferencesFormat, Width: 1280, Height: 720}
+	usual := preferences{Format: preferencesFormat, Width: 1280, Height: 720, firstStart: true}
 	if folder == "" {
 		return usual
 	}
@@ -65,7 +67,7 @@ func loadPreferences(folder string) preferences {
 	if err != nil || json.Unmarshal(text, &p) != nil {
 		return usual
 	}
-	p.Format = preferencesFormat
+	p.Format, p.firstStart = preferencesFormat, false
 	p.Width, p.Height = min(max(p.Width, leastWidth), mostSide), min(max(p.Height, leastHeight), mostSide)
 	return p
 }

@@ -20,7 +20,7 @@ type presenter struct {
 	w       *window
 	content *fyne.Container
 
-	on, allKnobs  bool
+	on            bool
 	wasFullScreen bool
 	wasSize       fyne.Size
 
@@ -52,7 +52,7 @@ func newPresenter(w *window) *presenter {
 	repeat("epoch", w.toolbar.epoch)
 	repeat("error", w.toolbar.testError)
 	repeat("accuracy", w.toolbar.accuracy)
-	p.sidebar = control.NewChip("knobs", theme.SizeNameCaptionText, p.toggleKnobs)
+	p.sidebar = control.NewChip("knobs", theme.SizeNameCaptionText, w.sidebar.toggle)
 	right.Add(w.kit.Help.On(p.sidebar, "Show all the knobs, and the data and model. Key: K."))
 	right.Add(w.kit.Help.On(control.NewChip("keys", theme.SizeNameCaptionText, w.showShortcuts), "List the keyboard's shortcuts. Key: F1."))
 	right.Add(w.kit.Help.On(control.NewChip("leave", theme.SizeNameCaptionText, p.toggle), "Stop presenting. Key: Esc."))
@@ -63,9 +63,9 @@ func newPresenter(w *window) *presenter {
 }
 
 func (p *presenter) toggle() {
-	p.on = !p.on
+	p.on, p.w.sidebar.wanted = !p.on, nil
 	if p.on {
-		p.wasFullScreen, p.wasSize, p.allKnobs = p.w.FullScreen(), p.w.Canvas().Size(), false
+		p.wasFullScreen, p.wasSize = p.w.FullScreen(), p.w.Canvas().Size()
 		p.w.notices.news.Hide()
 	}
 	p.w.Canvas().Unfocus()
@@ -81,15 +81,10 @@ func (*presenter) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	layout.NewStackLayout().Layout(objects, size)
 }
 
-// MinSize implements [fyne.Layout]. Large type must not push the window beyond the screen.
-func (p *presenter) MinSize(objects []fyne.CanvasObject) fyne.Size {
-	if p.on {
-		return fyne.Size{}
-	}
-	return layout.NewStackLayout().MinSize(objects)
+// MinSize implements [fyne.Layout]. The parts fold to fit, and none may push the window beyond the screen.
+func (*presenter) MinSize([]fyne.CanvasObject) fyne.Size {
+	return fyne.NewSize(leastWidth, leastHeight-menuBarHeight)
 }
-
-func (p *presenter) toggleKnobs() { p.allKnobs = !p.allKnobs }
 
 // textScale suits the type to the screen, so that a slide looks the same at any resolution.
 func (p *presenter) textScale() float32 {
@@ -106,7 +101,6 @@ func (p *presenter) update() {
 	w := p.w
 	moved := control.SetVisible(p.content, p.on)
 	moved = control.SetVisible(w.toolbar.content, !p.on) || moved
-	moved = control.SetVisible(w.sidebar.place, (!p.on || p.allKnobs) && !w.lessons.Hides(lesson.Sidebar)) || moved
 	if look, _ := w.app.Settings().Theme().(control.Theme); look.TextScale != p.textScale() {
 		look.TextScale, moved = p.textScale(), true
 		w.app.Settings().SetTheme(look)
@@ -122,7 +116,7 @@ func (p *presenter) update() {
 		p.play.SetIcon(icon)
 	}
 	control.SetEnabled(p.play, w.session.Data() != nil)
-	p.sidebar.SetOn(p.allKnobs)
+	p.sidebar.SetOn(w.sidebar.place.Visible())
 	for _, k := range p.knobs {
 		k.Update()
 	}

@@ -21,16 +21,18 @@ var mainKnobs = []string{"lr", "momentum", "hidden"}
 
 // sidebar holds the pickers, and a knob for each row of the table of settings.
 type sidebar struct {
+	w       *window
 	content *fyne.Container
 	place   *fyne.Container // the content with its gutter
 	scroll  *container.Scroll
 	pickers *pickers
 	knobs   map[string]*knob.Knob
 	more    *fyne.Container
+	wanted  *bool // whether the user has opened or folded it; nil leaves that to the room
 }
 
 func newSidebar(w *window) *sidebar {
-	s := &sidebar{pickers: newPickers(w), knobs: map[string]*knob.Knob{}, more: control.Column(4)}
+	s := &sidebar{w: w, pickers: newPickers(w), knobs: map[string]*knob.Knob{}, more: control.Column(4)}
 	main := control.Column(4)
 	main.Objects = make([]fyne.CanvasObject, len(mainKnobs))
 	var newRun []fyne.CanvasObject
@@ -77,7 +79,25 @@ func (s *sidebar) newMoreButton() *control.Button {
 	return button
 }
 
+func (s *sidebar) toggle() { s.wanted = new(!s.place.Visible()) }
+
+// shows reports whether the sidebar should be open. It folds by itself while
+// presenting, and where it and a lesson would crowd the panels.
+func (s *sidebar) shows() bool {
+	const leastPanelEms = 48
+	w := s.w
+	switch {
+	case w.lessons.Hides(lesson.Sidebar):
+		return false
+	case s.wanted != nil:
+		return *s.wanted
+	}
+	left := w.Content().Size().Width - w.lessons.Width() - sidebarEms*theme.TextSize()
+	return !w.presenter.on && left >= leastPanelEms*theme.TextSize()
+}
+
 func (s *sidebar) update() {
+	control.SetVisibleIn(s.w.Content(), s.place, s.shows())
 	s.pickers.update()
 	moved := false
 	for _, k := range s.knobs {

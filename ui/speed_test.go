@@ -90,7 +90,7 @@ func measureWindow(b *testing.B, d *xServer, args ...string) {
 	pid := d.launch(append(args, "--epochs", "100000")...).Process.Pid
 	b.ReportMetric(milliseconds(time.Since(began)), "first-picture-ms")
 
-	d.point(d.plan.toolbar.pace, 0.92)
+	d.point(d.plan.status.pace.slider, 0.92)
 	d.xdotool("click 1")
 	if slices.Contains(args, "long.npz") { // a saved run opens paused
 		d.xdotool("key ctrl+p")

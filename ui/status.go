@@ -14,12 +14,13 @@ import (
 	"kronoscope/ui/internal/plot/runplot"
 )
 
-// statusBar holds the timeline, the run's state, and one sentence.
+// statusBar holds the timeline with the pace, the run's state, and one sentence.
 type statusBar struct {
 	w       *window
 	content *fyne.Container
 
 	timeline       *control.Timeline
+	pace           *paceSlider
 	state          *control.Text
 	sentence       *control.Text
 	cancel, remedy *control.Chip
@@ -34,7 +35,7 @@ type statusBar struct {
 }
 
 func newStatusBar(w *window) *statusBar {
-	b := &statusBar{w: w, state: control.NewText(""), sentence: control.NewText("")}
+	b := &statusBar{w: w, pace: newPaceSlider(w), state: control.NewText(""), sentence: control.NewText("")}
 	b.state.Ems, b.sentence.Ems = 6.5, 10
 	b.timeline = control.NewTimeline(func(share float64) {
 		w.kit.Help.Dismiss()
@@ -58,7 +59,8 @@ func newStatusBar(w *window) *statusBar {
 		"and a new run branches from that moment; this one is kept. Keys: left and right.")
 	// The row is always as high as a button, so that nothing moves when advice comes.
 	words := control.Pad(4, (b.remedy.MinSize().Height-b.state.MinSize().Height)/2, b.state)
-	b.content = control.Column(0, timeline, container.NewBorder(nil, nil, words, container.NewHBox(b.remedy, b.cancel), b.sentence))
+	b.content = control.Column(0, container.NewBorder(nil, nil, nil, b.pace.content, timeline),
+		container.NewBorder(nil, nil, words, container.NewHBox(b.remedy, b.cancel), b.sentence))
 	return b
 }
 
@@ -80,6 +82,7 @@ func (b *statusBar) update() {
 		b.state.SetColoured("○ paused", control.ColourMuted)
 	}
 	b.updateTimeline()
+	b.pace.update()
 	lineage := s.Subject().Lineage
 	if lineage != nil && lineage != b.lineage && s.Upscaling() == b.upscaling {
 		b.say(fmt.Sprintf("A new run branches from epoch %.3g. Its parent is kept, and is the grey curve.", s.Run().Epoch()))

@@ -2,8 +2,6 @@ package ui
 
 import (
 	"fmt"
-	"slices"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -16,40 +14,61 @@ import (
 	"kronoscope/ui/internal/teach/lesson"
 )
 
-// paces are the stops of the pace slider: how long a whole run takes.
-var paces = []time.Duration{
-	time.Hour, 20 * time.Minute, 5 * time.Minute, 2 * time.Minute, time.Minute,
-	20 * time.Second, 10 * time.Second, 5 * time.Second, 0,
-}
-
 var diceIcon = theme.NewThemedResource(fyne.NewStaticResource("dice.svg", []byte(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">
 <path d="M4 4h16v2H4zM4 18h16v2H4zM4 4h2v16H4zM18 4h2v16h-2z"/>
 <circle cx="9.2" cy="9.2" r="1.6"/><circle cx="14.8" cy="9.2" r="1.6"/><circle cx="9.2" cy="14.8" r="1.6"/><circle cx="14.8" cy="14.8" r="1.6"/></svg>`)))
 
-// toolbar holds the transport buttons, the tabs, the pace and the running figures.
+// toolbar holds the transport buttons, the tabs and the running figures.
 type toolbar struct {
 	w       *window
-	content fyne.CanvasObject
+	content *fyne.Container
 
 	play      *control.Button
 	transport []*widget.Button
-	pace      *control.Slider
-	paceLabel *control.Text
 
 	epoch, speed, testError, accuracy *control.Text
+
+	// What folds in a narrow window: the room beside the buttons, the word on Play, and then figures.
+	buttons, spare fyne.CanvasObject
+	figures        []fyne.CanvasObject // the first is the last to go
+	narrow         bool
+	foldedFor      [2]float32 // the width and the size of type
 }
 
 func newToolbar(w *window) *toolbar {
-	t := &toolbar{w: w, epoch: newFigure(7.6), speed: newFigure(4.6), testError: newFigure(4.2), accuracy: newFigure(4.2), paceLabel: newFigure(5.6)}
-	figures := container.NewHBox(w.lessons.MayHide(t.newPace(), lesson.Pace),
-		w.kit.Help.On(captioned("epoch", t.epoch), "Passes through the training images so far, and in all."),
-		w.kit.Help.On(captioned("images/s", t.speed), "Training images a second, at this pace."),
-		w.kit.Help.On(captioned("error", t.testError), "The latest point of the held-out curve in the error panel."),
-		w.kit.Help.On(captioned("accuracy", t.accuracy), "The share of test images classified rightly, as in the confusion panel."),
-	)
-	bar := container.NewBorder(nil, nil, control.Wide(sidebarEms, w.lessons.MayHide(t.newTransport(), lesson.Training)), figures, control.Pad(control.Gutter/2, 0, w.lessons.MayHide(w.tabs.bar, lesson.Tabs)))
+	t := &toolbar{w: w, epoch: newFigure(7.6), speed: newFigure(4.6), testError: newFigure(4.2), accuracy: newFigure(4.2)}
+	epoch := w.kit.Help.On(captioned("epoch", t.epoch), "Passes through the training images so far, and in all.")
+	speed := w.kit.Help.On(captioned("images/s", t.speed), "Training images a second, at this pace.")
+	testError := w.kit.Help.On(captioned("error", t.testError), "The latest point of the held-out curve in the error panel.")
+	accuracy := w.kit.Help.On(captioned("accuracy", t.accuracy), "The share of test images classified rightly, as in the confusion panel.")
+	t.figures = []fyne.CanvasObject{epoch, testError, accuracy, speed}
+
+	_, fold := w.kit.Help.Button(theme.MenuIcon(), "Show or fold the sidebar, with the data, the model and the knobs. Key: K.", w.sidebar.toggle)
+	t.buttons = container.NewBorder(nil, nil, control.Pad(0, 3, fold), nil, w.lessons.MayHide(t.newTransport(), lesson.Training))
+	t.spare = control.Wide(sidebarEms, layout.NewSpacer())
+	tabs := control.Pad(control.Gutter/2, 0, w.lessons.MayHide(w.tabs.bar, lesson.Tabs))
+	bar := container.NewBorder(nil, nil, container.NewStack(t.spare, t.buttons), container.NewHBox(epoch, speed, testError, accuracy), tabs)
 	t.content = container.New(layout.NewCustomPaddedLayout(0, 2, 0, 0), bar)
 	return t
+}
+
+// fold leaves out what the window has no room for.
+func (t *toolbar) fold() {
+	const narrowButtonEms = 14
+	room, em := t.w.Content().Size().Width-2*control.Gutter, theme.TextSize()
+	if t.foldedFor == [2]float32{room, em} {
+		return
+	}
+	t.foldedFor = [2]float32{room, em}
+	room -= t.w.tabs.bar.MinSize().Width + control.Gutter + 2*theme.Padding() + narrowButtonEms*em
+	for _, figure := range t.figures {
+		room -= figure.MinSize().Width + theme.Padding()
+		control.SetVisible(figure, room >= 0)
+	}
+	t.narrow = room < (sidebarEms-narrowButtonEms)*em
+	control.SetVisible(t.spare, !t.narrow)
+	t.updatePlay()
+	t.content.Refresh()
 }
 
 func (t *toolbar) newTransport() fyne.CanvasObject {
@@ -70,13 +89,6 @@ func (t *toolbar) newTransport() fyne.CanvasObject {
 	return control.Pad(0, 3, container.NewBorder(nil, nil, nil, others, play))
 }
 
-func (t *toolbar) newPace() fyne.CanvasObject {
-	t.pace = control.NewSlider(control.Track{Max: float64(len(paces) - 1), Whole: true})
-	t.pace.OnMoved = func(stop float64) { t.w.session.SetPace(paces[int(stop)]) }
-	const help = "How long the whole run takes, from slow motion to full speed. It never changes what is learned."
-	return container.NewHBox(control.Wide(9.5, control.Pad(6, 0, t.w.kit.Help.Slider(t.pace, help))), t.w.kit.Help.On(captioned("pace", t.paceLabel), help))
-}
-
 func newFigure(ems float32) *control.Text {
 	text := control.NewText("")
 	text.SizeName, text.Ems = theme.SizeNameSubHeadingText, ems
@@ -87,23 +99,30 @@ func captioned(caption string, text *control.Text) fyne.CanvasObject {
 	return container.NewCenter(container.New(layout.NewCustomPaddedVBoxLayout(0), control.NewCaption(caption), text))
 }
 
-func (t *toolbar) update() {
+func (t *toolbar) updatePlay() {
 	s := t.w.session
 	label, icon := "Play", theme.MediaPlayIcon()
 	if s.Frame().Playing {
 		label, icon = "Pause", theme.MediaPauseIcon()
 	} else if s.Finished() {
-		label, icon = "Train further", theme.MediaFastForwardIcon()
+		label, icon = "Go on", theme.MediaFastForwardIcon()
 	}
-	if t.play.Text != label {
+	if t.narrow {
+		label = ""
+	}
+	if t.play.Text != label || t.play.Icon.Name() != icon.Name() {
 		t.play.Text = label
 		t.play.SetIcon(icon)
 	}
+}
+
+func (t *toolbar) update() {
+	s := t.w.session
+	t.fold()
+	t.updatePlay()
 	for _, button := range t.transport {
 		control.SetEnabled(button, s.Data() != nil)
 	}
-	t.pace.Display(float64(slices.IndexFunc(paces, func(stop time.Duration) bool { return stop <= s.Pace() }))) // a lesson's lies between stops
-	t.paceLabel.Set(paceText(s.Pace()))
 	if t.w.kit.TextDue {
 		t.updateFigures(s.Subject(), s.Frame().Speed)
 	}
@@ -135,14 +154,4 @@ func (t *toolbar) updateFigures(s runplot.Input, speed float64) {
 	t.speed.Set(speedText)
 	t.testError.Set(testError)
 	t.accuracy.Set(accuracy)
-}
-
-func paceText(whole time.Duration) string {
-	switch {
-	case whole == 0:
-		return "full speed"
-	case whole < time.Minute:
-		return fmt.Sprintf("%.0f s", whole.Seconds())
-	}
-	return fmt.Sprintf("%.0f min", whole.Minutes())
 }

@@ -11,6 +11,7 @@ package ui
 import (
 	"context"
 	"fmt"
+	"image"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -47,12 +48,9 @@ type Options struct {
 	Tab           string // one of [Tabs]; "" is the first
 	Theme         string // "light" or "dark"; "" is the user's last choice
 	Width, Height int    // in points; 0 is the user's last choice
+	// Screen is the size in pixels of the screen that the window must fit, or zero if that is not known.
+	Screen image.Point
 }
-
-const (
-	leastWidth, leastHeight = 1280, 600
-	mostSide                = 8192
-)
 
 // Check says what is wrong with the lesson, the tab, the theme or the size.
 func (o Options) Check() error {
@@ -111,7 +109,9 @@ func Show(ctx context.Context, app fyne.App, o Options) error {
 	defer context.AfterFunc(ctx, func() { fyne.Do(app.Driver().Quit) })()
 	dropExitHook(app)
 	w.SetMaster()
-	w.ShowAndRun()
+	w.Show()
+	w.fitScreen(o.Screen)
+	app.Run()
 	stopFrames()
 	return w.finish()
 }

@@ -68,9 +68,10 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 
 	w.tabs = newTabSet(w.host, tabKinds(&w.tryIt))
 	w.lessons = newLessonCard(w)
-	w.toolbar, w.sidebar, w.status = newToolbar(w), newSidebar(w), newStatusBar(w)
+	w.sidebar = newSidebar(w)
+	w.toolbar, w.status = newToolbar(w), newStatusBar(w)
 	w.presenter = newPresenter(w)
-	w.kit.Help.Sidebar = w.sidebar.content
+	w.kit.Help.Sidebar = w.sidebar.place
 	if o.Sweep != "" {
 		w.tabs.open(sweep.Kind.Title, o.Sweep)
 	}
@@ -110,8 +111,8 @@ func (w *window) tick(now time.Time) {
 	w.session.Tick()
 	w.lessons.Update()
 	w.toolbar.update()
-	w.sidebar.update()
 	w.presenter.update()
+	w.sidebar.update()
 	w.notices.update()
 	w.tabs.update()
 	w.status.update()

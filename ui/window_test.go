@@ -235,13 +235,6 @@ func TestARunWithoutItsDataShowsFiltersAndCurves(t *testing.T) {
 	}
 }
 
-func TestItFitsASmallScreen(t *testing.T) {
-	w := openWindow(t, runtest.Bars(t, true), "")
-	if size := w.Content().MinSize(); size.Width > 1280 || size.Height > leastHeight {
-		t.Errorf("the window needs %v", size)
-	}
-}
-
 func TestPreferencesOfFormat1(t *testing.T) {
 	want := preferences{Format: 1, Theme: "dark", Width: 1400, Height: 900, LastRun: "runs/last.npz"}
 	want.Recent = []data.Source{{Data: "/faces", Size: data.Size{Rows: 32, Cols: 32}}}

@@ -26,6 +26,7 @@ type Help struct {
 	card  *Card
 	over  *helped
 	since time.Time
+	at    fyne.Position // of over, when the pointer came to it
 }
 
 // NewHelp makes a window's help.
@@ -70,6 +71,10 @@ func (h *Help) Dismiss() {
 
 // Tick shows the explanation once it is due. Call it every frame.
 func (h *Help) Tick(now time.Time) {
+	// Fyne tells a control that the pointer has left only when the pointer moves.
+	if h.over != nil && (h.over.position() != h.at || !h.over.content.Visible()) {
+		h.Dismiss()
+	}
 	if h.over == nil || h.card.Visible() || now.Sub(h.since) < helpDelay {
 		return
 	}
@@ -89,7 +94,7 @@ func (h *Help) place(size fyne.Size) fyne.Position {
 	}
 	control := corner(h.over)
 	at := control.AddXY(0, h.over.Size().Height+4)
-	if h.Sidebar != nil {
+	if h.Sidebar != nil && h.Sidebar.Visible() {
 		if column := corner(h.Sidebar).AddXY(h.Sidebar.Size().Width, 0); control.X < column.X && control.Y >= column.Y {
 			at = fyne.NewPos(column.X+4, control.Y)
 		}
@@ -113,9 +118,14 @@ func (a *helped) CreateRenderer() fyne.WidgetRenderer {
 	return widget.NewSimpleRenderer(container.NewWithoutLayout())
 }
 
+// position is in the window, or zero if the control is hidden or gone.
+func (a *helped) position() fyne.Position {
+	return fyne.CurrentApp().Driver().AbsolutePositionForObject(a)
+}
+
 func (a *helped) MouseIn(e *desktop.MouseEvent) {
 	if e.Button == 0 {
-		a.help.over, a.help.since = a, time.Now()
+		a.help.over, a.help.since, a.help.at = a, time.Now(), a.position()
 	}
 	if h, ok := a.content.(desktop.Hoverable); ok {
 		h.MouseIn(e)

@@ -34,7 +34,7 @@ func (r Rows) Append(label string, content fyne.CanvasObject) {
 type Stacked struct{ Share float32 }
 
 // MinSize implements [fyne.Layout].
-func (Stacked) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(600, 360) }
+func (Stacked) MinSize([]fyne.CanvasObject) fyne.Size { return leastPanels }
 
 // Layout implements [fyne.Layout].
 func (l Stacked) Layout(cards []fyne.CanvasObject, size fyne.Size) {

@@ -41,7 +41,7 @@ func (m *Modal) Show() {
 	}
 	m.kit.Modal = m
 	room := m.kit.Window.Canvas().Size()
-	m.Dialog.Resize(fyne.NewSize(min(room.Width-40, 1100), min(room.Height-60, 720)))
+	m.Dialog.Resize(fyne.NewSize(min(room.Width-40, 1100), min(room.Height-40, 720)))
 	m.Dialog.Show()
 	m.kit.Window.Canvas().Unfocus()
 }

@@ -32,13 +32,15 @@ func NewPanel(help *Help, explanation string) *Panel {
 	_, export := help.Button(theme.DownloadIcon(), "Export this panel as a figure.", func() { p.OnExport() })
 	var fill fyne.CanvasObject
 	p.fill, fill = help.Button(theme.ViewFullScreenIcon(), "Let this panel fill the window, or put it back.", func() { p.OnFill() })
-	buttons := container.NewHBox(p.Options, export, fill)
-	header := container.NewBorder(nil, nil, nil, buttons, Pad(8, 0, help.On(p.Title, explanation)))
-	content := container.New(Above{}, container.New(layout.NewCustomPaddedLayout(4, 0, 3, 4), header), p.View)
+	top := container.New(new(header), Pad(8, 0, help.On(p.Title, explanation)), p.Options, container.NewHBox(export, fill))
+	content := container.New(Above{}, container.New(layout.NewCustomPaddedLayout(4, 0, 3, 4), top), p.View)
 	card := NewCard(container.New(layout.NewCustomPaddedLayout(0, cardRadius, 0, 0), content))
 	card.opaque, p.Card = p.View, card
 	return p
 }
+
+// leastPanels is the least room that the panels of a tab ask for.
+var leastPanels = fyne.NewSize(400, 260)
 
 // Panels lays panels out in two columns, or one of them alone.
 type Panels struct {
@@ -94,7 +96,7 @@ func (g *Panels) ToggleNth(i int) {
 
 type panelLayout struct{ *Panels }
 
-func (g panelLayout) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(600, 360) }
+func (g panelLayout) MinSize([]fyne.CanvasObject) fyne.Size { return leastPanels }
 
 func (g panelLayout) Layout(cards []fyne.CanvasObject, size fyne.Size) {
 	if g.filling != nil {

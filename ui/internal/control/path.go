@@ -8,10 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/dialog"
-	"fyne.io/fyne/v2/storage"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
@@ -72,41 +69,4 @@ func (f *Files) confirmReplace(path string, proceed func()) {
 		return
 	}
 	f.Confirm("Replace the file?", fmt.Sprintf("%s is already in %s.", filepath.Base(path), filepath.Dir(path)), "Replace", proceed)
-}
-
-// AskOpen asks for a file with one of the extensions, or with any if none is given.
-func (f *Files) AskOpen(chosen func(path string), extensions ...string) {
-	d := dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
-		if err != nil {
-			f.show(dialog.NewError(err, f.Window))
-		} else if file != nil {
-			file.Close()
-			f.Folder = filepath.Dir(file.URI().Path())
-			chosen(file.URI().Path())
-		}
-	}, f.Window)
-	if len(extensions) > 0 {
-		d.SetFilter(storage.NewExtensionFileFilter(extensions))
-	}
-	f.browse(d)
-}
-
-// AskFolder asks for a folder.
-func (f *Files) AskFolder(chosen func(path string)) {
-	f.browse(dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
-		if err != nil {
-			f.show(dialog.NewError(err, f.Window))
-		} else if folder != nil {
-			chosen(folder.Path())
-		}
-	}, f.Window))
-}
-
-func (f *Files) browse(d *dialog.FileDialog) {
-	if start, err := storage.ListerForURI(storage.NewFileURI(f.Folder)); err == nil {
-		d.SetLocation(start)
-	}
-	f.show(d)
-	size := f.Window.Canvas().Size()
-	d.Resize(fyne.NewSize(size.Width*0.7, size.Height*0.8))
 }

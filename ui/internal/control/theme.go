@@ -92,7 +92,7 @@ func (t Theme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color 
 	case theme.ColorNameDisabledButton:
 		return picture.Fade(ink.Muted, 0.08)
 	case theme.ColorNameForeground:
-		return ink.Text
+		return keptInMenus(ink.Text)
 	case ColourMuted, theme.ColorNamePlaceHolder:
 		return ink.Muted
 	case theme.ColorNameScrollBar:
@@ -115,6 +115,14 @@ func (t Theme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color 
 		return ink.Bad
 	}
 	return theme.DefaultTheme().Color(name, variant)
+}
+
+// keptInMenus gives a colour of text that also suits the shortcuts in menus. Fyne 2.7
+// takes 95% of the 16-bit opacity for them and keeps the low byte, which of a wholly
+// opaque colour leaves a fifth. This one is opaque to the eye, and leaves seven eighths.
+func keptInMenus(c color.NRGBA) color.Color {
+	const opacity = 0xffa9
+	return color.RGBA64{R: uint16(c.R) * 0x101, G: uint16(c.G) * 0x101, B: uint16(c.B) * 0x101, A: opacity}
 }
 
 // Font implements [fyne.Theme].

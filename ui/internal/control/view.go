@@ -31,7 +31,7 @@ func NewView() *View {
 	v := &View{picture: picture.Message("")}
 	v.raster = canvas.NewRaster(v.draw)
 	v.raster.ScaleMode = canvas.ImageScalePixels
-	v.raster.SetMinSize(fyne.NewSize(120, 80))
+	v.raster.SetMinSize(fyne.NewSize(120, 60))
 	v.ExtendBaseWidget(v)
 	return v
 }

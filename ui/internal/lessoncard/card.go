@@ -81,6 +81,14 @@ func New(h host.Host, window Window, state *tryit.State) *Card {
 	return c
 }
 
+// Width is the room that the card takes from the panels.
+func (c *Card) Width() float32 {
+	if !c.Content.Visible() {
+		return 0
+	}
+	return lessonEms * theme.TextSize()
+}
+
 // MayHide gives content that comes and goes as lessons say.
 func (c *Card) MayHide(content fyne.CanvasObject, names ...string) fyne.CanvasObject {
 	c.hideable = append(c.hideable, hideable{names, content})

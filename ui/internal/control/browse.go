@@ -1,0 +1,128 @@
+package control
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/dialog"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/storage"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+)
+
+// AskOpen asks for a file, to be browsed for or typed. It lists those with one of
+// the extensions, or all if none is given.
+func (f *Files) AskOpen(chosen func(path string), extensions ...string) {
+	open := func(path string) {
+		f.Folder = filepath.Dir(path)
+		chosen(path)
+	}
+	d := dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
+		if err != nil {
+			f.show(dialog.NewError(err, f.Window))
+		} else if file != nil {
+			file.Close()
+			open(file.URI().Path())
+		}
+	}, f.Window)
+	if len(extensions) > 0 {
+		d.SetFilter(storage.NewExtensionFileFilter(extensions))
+	}
+	f.browse(d, false, open)
+}
+
+// AskFolder asks for a folder, to be browsed for or typed.
+func (f *Files) AskFolder(chosen func(path string)) {
+	f.browse(dialog.NewFolderOpen(func(folder fyne.ListableURI, err error) {
+		if err != nil {
+			f.show(dialog.NewError(err, f.Window))
+		} else if folder != nil {
+			chosen(folder.Path())
+		}
+	}, f.Window), true, chosen)
+}
+
+// browse shows Fyne's dialog, with a row above it in which to type a path.
+func (f *Files) browse(d *dialog.FileDialog, wantFolder bool, typed func(path string)) {
+	showFolder(d, f.Folder)
+	overlays := f.Window.Canvas().Overlays()
+	below := overlays.Top()
+	f.show(d)
+	popUp, ok := overlays.Top().(*widget.PopUp)
+	if !ok || popUp == below { // the system has shown a dialog of its own
+		return
+	}
+	if content, ok := popUp.Content.(*fyne.Container); ok {
+		row, entry := f.newPathRow(d, wantFolder, typed)
+		content.Objects = []fyne.CanvasObject{container.New(content.Layout, content.Objects...), row}
+		content.Layout = layout.NewBorderLayout(row, nil, nil, nil)
+		content.Refresh()
+		f.Window.Canvas().Focus(entry)
+	}
+	size := f.Window.Canvas().Size()
+	d.Resize(fyne.NewSize(size.Width*0.7, size.Height*0.85))
+}
+
+func showFolder(d *dialog.FileDialog, path string) {
+	if folder, err := storage.ListerForURI(storage.NewFileURI(path)); err == nil {
+		d.SetLocation(folder)
+	}
+}
+
+func (f *Files) newPathRow(d *dialog.FileDialog, wantFolder bool, typed func(path string)) (fyne.CanvasObject, *dialogEntry) {
+	entry, complaint := f.newEntry(""), NewCaption("")
+	entry.PlaceHolder = "Type or paste a path and press Enter, or browse below"
+	complaint.Colour, complaint.Ems = theme.ColorNameError, 8
+	entry.OnChanged = func(text string) {
+		complaint.Set("")
+		showFolder(d, typedPath(f.Folder, text))
+	}
+	entry.OnSubmitted = func(text string) {
+		path := typedPath(f.Folder, text)
+		if err := checkPath(path, wantFolder); err != nil {
+			complaint.Set(err.Error())
+			return
+		}
+		f.Cancel()
+		typed(path)
+	}
+	submit := NewButton("Open this path", nil, func() { entry.OnSubmitted(entry.Text) })
+	return Column(2, container.NewBorder(nil, nil, nil, submit, entry), complaint), entry
+}
+
+// typedPath reads a path as people type it or file managers copy it: from the
+// home folder or from the given one, in quotes, or as a file: address.
+func typedPath(folder, text string) string {
+	path := strings.Trim(strings.TrimSpace(text), `"'`)
+	if address, err := url.Parse(path); err == nil && address.Scheme == "file" {
+		path = address.Path
+	}
+	path = expandHome(path)
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(folder, path)
+}
+
+func checkPath(path string, wantFolder bool) error {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("there is no %s in %s", filepath.Base(path), filepath.Dir(path))
+	case err != nil:
+		return err
+	case wantFolder && !info.IsDir():
+		return fmt.Errorf("%s is a file, and a folder is needed", filepath.Base(path))
+	case !wantFolder && info.IsDir():
+		return fmt.Errorf("%s is a folder: choose one of its files below", filepath.Base(path))
+	}
+	return nil
+}
