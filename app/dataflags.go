@@ -2,6 +2,7 @@ package app
 
 import (
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"kronoscope/data"
 )
@@ -23,12 +24,21 @@ func addDataFlags(cmd *cobra.Command) *dataFlags {
 // addReadingFlags is addDataFlags for a command that takes the data as an argument.
 func addReadingFlags(cmd *cobra.Command) *dataFlags {
 	f := &dataFlags{cmd: cmd}
+	cmd.Flags().SetNormalizeFunc(americanSpelling)
 	for _, setting := range data.Table() {
 		if setting.Name != "data" {
 			f.add(setting)
 		}
 	}
 	return f
+}
+
+// americanSpelling lets --color stand for --colour.
+func americanSpelling(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+	if name == "color" {
+		return "colour"
+	}
+	return pflag.NormalizedName(name)
 }
 
 func (f *dataFlags) add(setting data.Setting) {

@@ -29,8 +29,9 @@ func inspectCommand() *cobra.Command {
 classes, what had to be guessed and what could not be used.
 
 --export writes every image, in file order, for numpy.load: X (N x rows x cols,
-float32 from 0 to 1), is_test, groups, files and, where there are labels, y and
-classes. The split is that of a run with the same settings and --seed.`,
+float32 from 0 to 1; with --colour, x 3 for red, green and blue), is_test, groups,
+files and, where there are labels, y and classes. The split is that of a run with
+the same settings and --seed.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
@@ -46,6 +47,7 @@ type inspection struct {
 	Count       int      `json:"count"`
 	Rows        int      `json:"rows"`
 	Cols        int      `json:"cols"`
+	Colour      bool     `json:"colour"`
 	Classes     []string `json:"classes"`
 	ClassCounts []int    `json:"class_counts"`
 	TrainCount  int      `json:"train_count"`
@@ -88,7 +90,7 @@ func inspect(d *data.Dataset, seed uint64) inspection {
 		counts[all.Label(i)]++
 	}
 	return inspection{
-		Name: d.Name, Count: all.Len(), Rows: all.Rows, Cols: all.Cols,
+		Name: d.Name, Count: all.Len(), Rows: all.ImageSize().Rows, Cols: all.Cols, Colour: all.InColour(),
 		Classes: append([]string{}, all.Classes...), ClassCounts: counts,
 		TrainCount: train.Len(), TestCount: test.Len(), Fingerprint: d.Fingerprint(),
 		Guesses: append([]string{}, d.Guesses...), Warnings: append([]string{}, d.Warnings...),
@@ -99,7 +101,11 @@ func (in inspection) print(out io.Writer) error {
 	const listed = 12
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(w, "data\t%s\n", in.Name)
-	fmt.Fprintf(w, "images\t%d of %dx%d\n", in.Count, in.Rows, in.Cols)
+	kind := ""
+	if in.Colour {
+		kind = ", in colour"
+	}
+	fmt.Fprintf(w, "images\t%d of %dx%d%s\n", in.Count, in.Rows, in.Cols, kind)
 	fmt.Fprintf(w, "split\t%d for training, %d for testing\n", in.TrainCount, in.TestCount)
 	var classes []string
 	for i, class := range in.Classes[:min(len(in.Classes), listed)] {

@@ -14,7 +14,8 @@ type Kind string
 
 // The kinds of data.
 const (
-	Images          Kind = "images"           // what [Open] and [NewDataset] give
+	Images          Kind = "images"           // grey ones
+	Colour          Kind = "colour"           // three layers: Y, Cb and Cr; see [ToRGB]
 	SuperResolution Kind = "super-resolution" // patches of photographs with their features, a layer each
 )
 
@@ -46,6 +47,7 @@ func NewDataset(name string, train, test *Set) (*Dataset, error) {
 			return nil, err
 		}
 	}
+	d.settleKind()
 	if err := d.checkSplit(); err != nil {
 		return nil, err
 	}
@@ -58,6 +60,8 @@ func (d *Dataset) addTest(test *Set) error {
 	switch {
 	case test.Len() == 0:
 		return errors.New("there are no test images")
+	case train.colour != test.colour:
+		return errors.New("of the training and the test images, only one part is in colour")
 	case train.size() != test.size():
 		return fmt.Errorf("the training images are %v but the test images %v", train.size(), test.size())
 	case train.Classes != nil && test.Classes == nil:

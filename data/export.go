@@ -12,8 +12,8 @@ import (
 	"kronoscope/data/npz"
 )
 
-// WriteNPZ writes the set for numpy.load: X (images × rows × columns, float32)
-// and, if it is labelled, y (int64, indices into classes) and classes (strings).
+// WriteNPZ writes the set for numpy.load: X (images × rows × columns, float32; in colour
+// × 3, for red, green and blue) and, if it is labelled, y (int64, indices into classes) and classes (strings).
 func (s *Set) WriteNPZ(w io.Writer) error {
 	archive := zip.NewWriter(w)
 	if err := s.writeImages(archive); err != nil {
@@ -41,8 +41,12 @@ func (d *Dataset) WriteNPZ(w io.Writer, seed uint64) error {
 }
 
 func (s *Set) writeImages(archive *zip.Writer) error {
-	err := npz.WriteRows(archive, "X", []int{s.Len(), s.Rows, s.Cols}, func(i int, image []float32) error {
-		s.Image(i, image)
+	shape, write := []int{s.Len(), s.ImageSize().Rows, s.Cols}, s.Image
+	if s.colour {
+		shape, write = append(shape, colourLayers), s.writeRGB
+	}
+	err := npz.WriteRows(archive, "X", shape, func(i int, image []float32) error {
+		write(i, image)
 		return nil
 	})
 	if err != nil || s.Classes == nil {

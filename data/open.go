@@ -38,12 +38,8 @@ func Open(ctx context.Context, src Source, progress Progress) (*Dataset, error) 
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), exported(err))
 	}
-	all := &Set{
-		Rows: images.Size.Rows, Cols: images.Size.Cols, Classes: images.Classes,
-		bytes: images.Bytes, floats: images.Floats, labels: images.Labels, groups: images.Groups,
-		groupNames: images.GroupNames, files: images.Files,
-	}
-	d := &Dataset{Name: name, Source: src, All: all, Guesses: images.Guesses, Warnings: images.Warnings, ownTrain: images.Train}
+	d := &Dataset{Name: name, Source: src, All: setOf(images), Guesses: images.Guesses, Warnings: images.Warnings, ownTrain: images.Train}
+	d.settleKind()
 	if err := d.checkSplit(); err != nil {
 		return nil, err
 	}
@@ -57,7 +53,7 @@ func read(ctx context.Context, src Source, progress Progress) (*ingest.Images, e
 	}
 	options := ingest.Options{
 		Size: ingest.Size(src.Size), Shape: ingest.Size(src.Shape), Transpose: src.Transpose,
-		Labels: src.Labels, Variable: src.Variable,
+		Labels: src.Labels, Variable: src.Variable, Colour: src.Colour,
 	}
 	options.Range, _ = parseRange(src.Range) // valid, or else empty
 	origin, err := locate(src.Data)

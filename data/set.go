@@ -8,14 +8,15 @@ import (
 	"strconv"
 )
 
-// Set is a list of equally sized grey images. It is immutable: do not write to
+// Set is a list of equally sized images, grey unless [Set.InColour]. It is immutable: do not write to
 // its fields, nor to the slices that it hands out.
 type Set struct {
 	Rows, Cols int
 	Classes    []string // nil when unlabelled
 
-	// Subsets share these with their parent. One of bytes and floats is nil.
+	// Subsets share these with their parent. Only one of bytes, rgb and floats is set.
 	bytes  []uint8
+	rgb    []uint8 // planes of red, green and blue, which become Y, Cb and Cr as they are read
 	floats []float32
 	labels []int // nil when unlabelled
 	groups []int // nil where the class is the group
@@ -23,6 +24,7 @@ type Set struct {
 	groupNames []string // one for each value in groups
 	files      []string // nil for images that came from no file
 
+	colour      bool // each image is the layers Y, Cb and Cr
 	wholeGroups bool // it was split by groups, and Holdout must not part them either
 
 	view []int // positions in the slices above; nil means all of them, in order
@@ -68,7 +70,7 @@ func (s *Set) Len() int {
 	if s.view != nil || s.Rows == 0 {
 		return len(s.view)
 	}
-	return (len(s.bytes) + len(s.floats)) / (s.Rows * s.Cols)
+	return (len(s.bytes) + len(s.rgb) + len(s.floats)) / (s.Rows * s.Cols)
 }
 
 // Label returns the class of image i as an index into Classes, or -1 if the set is unlabelled.
@@ -88,7 +90,7 @@ func (s *Set) File(i int) string {
 	return s.files[s.position(i)]
 }
 
-// Bytes returns image i without a copy, 255 being white, or nil if the set is not 8-bit.
+// Bytes returns image i without a copy, 255 being white, or nil if the set is not 8-bit grey.
 func (s *Set) Bytes(i int) []uint8 {
 	if s.bytes == nil {
 		return nil
@@ -109,13 +111,20 @@ var byteLevels = func() (levels [256]float32) {
 // Image writes image i to the first Rows*Cols elements of dst.
 func (s *Set) Image(i int, dst []float32) {
 	area := s.Rows * s.Cols
-	if s.bytes == nil {
-		copy(dst[:area], s.floats[s.position(i)*area:])
-		return
+	switch start := s.position(i) * area; {
+	case s.bytes != nil:
+		widen(dst[:area], s.bytes[start:])
+	case s.rgb != nil:
+		widen(dst[:area], s.rgb[start:])
+		FromRGB(dst[:area])
+	default:
+		copy(dst[:area], s.floats[start:])
 	}
-	src := s.Bytes(i)
-	dst = dst[:len(src)]
-	for j, b := range src {
+}
+
+// widen fills dst with the first levels of src, as shades.
+func widen(dst []float32, src []uint8) {
+	for j, b := range src[:len(dst)] {
 		dst[j] = byteLevels[b]
 	}
 }
@@ -170,7 +179,7 @@ func (s *Set) size() Size { return Size{s.Rows, s.Cols} }
 // Classes are matched by name; those that only b has come last.
 func join(a, b *Set) *Set {
 	n, area := a.Len()+b.Len(), a.size().area()
-	all := &Set{Rows: a.Rows, Cols: a.Cols}
+	all := &Set{Rows: a.Rows, Cols: a.Cols, colour: a.colour}
 	if a.bytes != nil && b.bytes != nil {
 		all.bytes = make([]uint8, n*area)
 	} else {

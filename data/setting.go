@@ -54,6 +54,11 @@ var table = []Setting{
 		field: func(s *Source) field { return sizeField{&s.Size, maxResized} },
 	},
 	{
+		Name: "colour", Stage: Preparing, Switch: true, Help: "keep the images' colour (also --color)",
+		Label: "Keep colour", Order: 1,
+		field: func(s *Source) field { return switchField{&s.Colour} },
+	},
+	{
 		Name: "shape", Stage: Reading, Help: "the shape, `RxC`, of images that are stored flat",
 		Label: "Shape if flat", Hint: "rows×columns", Order: 10,
 		field: func(s *Source) field { return sizeField{&s.Shape, limit.Side} },

@@ -17,6 +17,8 @@ type Source struct {
 	Shape     Size `json:"shape,omitzero"`     // the upright shape of images that are stored flat
 	Transpose bool `json:"transpose,omitzero"` // swap the rows and columns of what would be read without it
 
+	Colour bool `json:"colour,omitzero"` // keep the images' colour, if they have any
+
 	// Labels says where the labels are: "first", "last", "none", the name or
 	// number (from 1) of a column, the name of a variable, or a file.
 	Labels string `json:"labels,omitzero"`

@@ -83,7 +83,8 @@ func Features(ctx context.Context, m *model.Model, set *data.Set, threads int) (
 }
 
 // ReconstructionError returns the mean of ‖X − X′‖/‖X‖ over the set, leaving out
-// all-black images. X′ is not clamped. It fails for a model that reconstructs nothing.
+// all-black images. X′ is not clamped. Colour images are compared in red, green and blue,
+// where black is 0, so a grey image has the same error in colour as out of it. It fails for a model that reconstructs nothing.
 func ReconstructionError(ctx context.Context, m *model.Model, set *data.Set, threads int) (float64, error) {
 	if err := checkInput(m, "images", set); err != nil {
 		return 0, err
@@ -91,9 +92,26 @@ func ReconstructionError(ctx context.Context, m *model.Model, set *data.Set, thr
 	if shape := m.Shape(); !shape.Reconstructs() {
 		return 0, fmt.Errorf("%s reconstructs nothing, so it has no reconstruction error", shape.Kind.Title())
 	}
-	return relativeError(ctx, set, threads, m.Reconstruct)
+	if !m.Shape().Colour {
+		return relativeError(ctx, set, threads, m.Reconstruct)
+	}
+	size := set.Rows * set.Cols
+	return relativeError(ctx, set, threads, func(images []float32) []float32 {
+		again := m.Reconstruct(images)
+		toRGB(images, size)
+		toRGB(again, size)
+		return again
+	})
 }
 
+// toRGB turns colour images of the given length into their red, green and blue, in place.
+func toRGB(images []float32, size int) {
+	for image := range slices.Chunk(images, size) {
+		data.ToRGB(image)
+	}
+}
+
+// relativeError compares the images, as reconstruct leaves them, with what it returns.
 func relativeError(ctx context.Context, set *data.Set, threads int, reconstruct func([]float32) []float32) (float64, error) {
 	const black = -1
 	size, each := set.Rows*set.Cols, make([]float64, set.Len())

@@ -71,10 +71,10 @@ func describe(d *data.Dataset, train int) Data {
 }
 
 // multimodal reports whether the images are layers of features.
-func (d Data) multimodal() bool { return d.Layers > 1 }
+func (d Data) multimodal() bool { return d.Layers > 1 && d.Kind != data.Colour }
 
 func (d Data) shape(s Settings) model.Shape {
-	shape := model.Shape{Kind: s.Model, Image: d.Image, Layers: d.Layers, Hidden: s.Hidden}
+	shape := model.Shape{Kind: s.Model, Image: d.Image, Layers: d.Layers, Hidden: s.Hidden, Colour: d.Kind == data.Colour}
 	if shape.Predicts() {
 		shape.Classes, shape.Joint = len(d.Classes), s.Generative > 0
 	}

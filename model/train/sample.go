@@ -25,15 +25,14 @@ func (r *Run) Sample(ctx context.Context, o model.SampleOptions) (*data.Set, err
 	for i, shade := range pixels {
 		pixels[i] = min(max(shade, 0), 1)
 	}
-	size := data.Size{Rows: max(r.Data.Layers, 1) * r.Data.Image.Rows, Cols: r.Data.Image.Cols}
 	if !r.Shape().Predicts() {
-		return data.NewSet(size, pixels, nil, nil)
+		return r.Data.newSet(pixels, nil, nil)
 	}
 	labels := o.Classes
 	for i := len(labels); i < o.Count; i++ {
 		labels = append(labels, i%len(r.Data.Classes))
 	}
-	return data.NewSet(size, pixels, labels, r.Data.Classes)
+	return r.Data.newSet(pixels, labels, r.Data.Classes)
 }
 
 // Chains starts n chains of the run's model from noise: see [model.Model.NewChains].
@@ -42,6 +41,14 @@ func (r *Run) Chains(n int, seed uint64) (*model.Chains, error) {
 		return nil, err
 	}
 	return r.Model.NewChains(n, r.Data.meanImage(), seed)
+}
+
+// newSet makes a set of images of the run's own size and kind.
+func (d Data) newSet(pixels []float32, labels []int, classes []string) (*data.Set, error) {
+	if d.Kind == data.Colour {
+		return data.NewColourSet(d.Image, pixels, labels, classes)
+	}
+	return data.NewSet(data.Size{Rows: max(d.Layers, 1) * d.Image.Rows, Cols: d.Image.Cols}, pixels, labels, classes)
 }
 
 // meanImage returns MeanImage as shades, or nil where there is none that helps.

@@ -56,7 +56,11 @@ func (r *reader) stackOf(a array.Array, layout axes) stack {
 	}
 	if layout.channel >= 0 {
 		s.channelStep = strides[layout.channel]
-		r.guess("the colour channels are read as red, green and blue, and turned grey")
+		fate := ", and turned grey (--colour keeps them)"
+		if r.options.Colour {
+			fate = ""
+		}
+		r.guess("the colour channels are read as red, green and blue%s", fate)
 	}
 	return s
 }

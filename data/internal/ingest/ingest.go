@@ -26,11 +26,13 @@ type Options struct {
 	Labels    string
 	Variable  string
 	Range     guess.Span // from black to white
+	Colour    bool
 }
 
-// Images are equally sized grey images, row-major and one after another.
+// Images are equally sized images, row-major and one after another.
 type Images struct {
 	Size   Size
+	Colour bool      // each image is a red, a green and a blue plane, one after another
 	Bytes  []uint8   // 255 is white
 	Floats []float32 // 1 is white; in place of Bytes, where those would lose something
 
@@ -45,7 +47,7 @@ type Images struct {
 	Guesses, Warnings []string
 }
 
-func (im *Images) len() int { return (len(im.Bytes) + len(im.Floats)) / im.Size.area() }
+func (im *Images) len() int { return (len(im.Bytes) + len(im.Floats)) / im.valuesEach() }
 
 // Read returns the images of an origin. It calls progress from one goroutine at a time.
 func Read(ctx context.Context, origin Origin, options Options, progress func(stage string, done, total int64)) (*Images, error) {

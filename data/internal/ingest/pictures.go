@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"context"
 	"runtime"
 	"slices"
 	"sync"
@@ -50,22 +49,27 @@ func (r *reader) each(stage string, count int, do func(i int)) error {
 	return workers.Wait()
 }
 
-func decodeGrey(ctx context.Context, file tree.File) (plane picture.Plane, transparent bool, err error) {
-	content, err := file.Open(ctx, nil)
+// decode returns an image file's luma, or in colour its red, green and blue.
+func (r *reader) decode(file tree.File) (planes []picture.Plane, transparent bool, err error) {
+	content, err := file.Open(r.ctx, nil)
 	if err != nil {
-		return plane, false, err
+		return nil, false, err
 	}
 	defer content.Close()
 	header, err := picture.Read(content)
 	if err != nil {
-		return plane, false, err
+		return nil, false, err
 	}
 	img, err := header.Decode()
 	if err != nil {
-		return plane, false, err
+		return nil, false, err
 	}
-	plane, transparent = picture.Grey(img)
-	return plane, transparent, nil
+	if r.options.Colour {
+		planes, transparent = picture.RGB(img)
+		return planes, transparent, nil
+	}
+	grey, transparent := picture.Grey(img)
+	return []picture.Plane{grey}, transparent, nil
 }
 
 // readPictures decodes image files straight to the working size, so that memory follows that and not theirs.
@@ -78,18 +82,22 @@ func (r *reader) readPictures(files []imageFile) ([]stack, error) {
 		return nil, err
 	}
 	area := r.size.area()
-	all := stack{starts: steps(len(files), area), offsets: steps(area, 1), size: r.size, name: func(i int) string { return files[i].Path }}
+	length := planes(r.options.Colour) * area
+	all := stack{starts: steps(len(files), length), offsets: steps(area, 1), size: r.size, name: func(i int) string { return files[i].Path }}
+	if r.options.Colour {
+		all.channelStep = area
+	}
 	var store func(at int, v float32)
 	if slices.ContainsFunc(files, func(file imageFile) bool { return file.deep }) {
-		pixels := make([]float32, len(files)*area)
+		pixels := make([]float32, len(files)*length)
 		all.values, all.white, store = array.OfFloats(pixels), 0xffff, func(at int, v float32) { pixels[at] = v * 0xffff }
 	} else {
-		pixels := make([]uint8, len(files)*area)
+		pixels := make([]uint8, len(files)*length)
 		all.values, all.white, store = array.OfBytes(pixels), 0xff, func(at int, v float32) { pixels[at] = toByte(v) }
 	}
 	failures, brightest := make([]error, len(files)), make([]float32, len(files))
 	err := r.each("Reading images", len(files), func(i int) {
-		plane, transparent, err := decodeGrey(r.ctx, files[i].File)
+		decoded, transparent, err := r.decode(files[i].File)
 		failures[i] = err
 		if err != nil {
 			return
@@ -97,9 +105,11 @@ func (r *reader) readPictures(files []imageFile) ([]stack, error) {
 		if transparent {
 			r.guess("transparent parts are laid on white, or on black where the drawing itself is white")
 		}
-		brightest[i] = slices.Max(plane.Pixels)
-		for j, v := range plane.Resize(r.size.Rows, r.size.Cols).Pixels {
-			store(i*area+j, v)
+		for channel, plane := range decoded {
+			brightest[i] = max(brightest[i], slices.Max(plane.Pixels))
+			for j, v := range plane.Resize(r.size.Rows, r.size.Cols).Pixels {
+				store(i*length+channel*area+j, v)
+			}
 		}
 	})
 	if err != nil {

@@ -114,11 +114,11 @@ func (r *reader) render(stacks []stack, scales []scale) (*Images, error) {
 	if r.options.Transpose {
 		size = size.transposed()
 	}
-	set := &Images{Size: size}
+	set := &Images{Size: size, Colour: r.options.Colour}
 	if slices.ContainsFunc(scales, func(s scale) bool { return !s.eightBit }) {
-		set.Floats = make([]float32, 0, total*size.area())
+		set.Floats = make([]float32, 0, total*set.valuesEach())
 	} else {
-		set.Bytes = make([]uint8, 0, total*size.area())
+		set.Bytes = make([]uint8, 0, total*set.valuesEach())
 	}
 	done := 0
 	for k, s := range stacks {
@@ -127,7 +127,7 @@ func (r *reader) render(stacks []stack, scales []scale) (*Images, error) {
 		}
 		plane := picture.Plane{Rows: s.size.Rows, Cols: s.size.Cols, Pixels: make([]float32, s.size.area())}
 		black, width := float32(scales[k].Low), float32(scales[k].Width())
-		asStored := set.Bytes != nil && black == 0 && width == 255 && s.size == size && s.channelStep == 0
+		asStored := set.Bytes != nil && black == 0 && width == 255 && s.size == size && (s.channelStep == 0 || set.Colour)
 		for i := range s.starts {
 			if done%256 == 0 {
 				if err := r.ctx.Err(); err != nil {
@@ -136,23 +136,31 @@ func (r *reader) render(stacks []stack, scales []scale) (*Images, error) {
 				r.progress("Preparing images", int64(done), int64(total))
 			}
 			done++
-			if bytes := s.values.Bytes(); asStored && bytes != nil {
-				for _, offset := range s.offsets {
-					set.Bytes = append(set.Bytes, bytes[s.starts[i]+offset])
+			for channel := range planes(set.Colour) {
+				switch bytes := s.values.Bytes(); {
+				case asStored && bytes != nil:
+					bytes = bytes[s.starts[i]+channel*s.channelStep:]
+					for _, offset := range s.offsets {
+						set.Bytes = append(set.Bytes, bytes[offset])
+					}
+					continue
+				case set.Colour:
+					s.channel(i, channel, plane.Pixels)
+				default:
+					s.image(i, plane.Pixels)
 				}
-				continue
+				for j, v := range plane.Pixels {
+					plane.Pixels[j] = clip((v - black) / width)
+				}
+				set.add(plane.Resize(size.Rows, size.Cols).Pixels)
 			}
-			s.image(i, plane.Pixels)
-			for j, v := range plane.Pixels {
-				plane.Pixels[j] = clip((v - black) / width)
-			}
-			set.add(plane.Resize(size.Rows, size.Cols).Pixels)
 		}
 	}
+	set.dropAbsentColour()
 	if set.Bytes != nil {
-		warnOfSameness(r, set.Bytes, size.area())
+		warnOfSameness(r, set.Bytes, set.valuesEach())
 	} else {
-		warnOfSameness(r, set.Floats, size.area())
+		warnOfSameness(r, set.Floats, set.valuesEach())
 	}
 	return set, nil
 }

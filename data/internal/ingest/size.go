@@ -50,7 +50,7 @@ func (r *reader) chooseSize(counts map[Size]int) error {
 	if total > limit.Items {
 		return fmt.Errorf("it has %d images; the limit is %d", total, limit.Items)
 	}
-	if total > limit.Values/r.size.area() {
+	if total > limit.Values/planes(r.options.Colour)/r.size.area() {
 		return fmt.Errorf("%d images of %v are above the limit of %d pixels: give a smaller --size", total, shown(r.size), limit.Values)
 	}
 	return nil

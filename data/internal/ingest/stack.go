@@ -68,6 +68,12 @@ func (s stack) image(i int, dst []float32) {
 	}
 }
 
+// channel writes the stored red (0), green (1) or blue (2) of image i to dst. Those of a grey image are alike.
+func (s stack) channel(i, channel int, dst []float32) {
+	s.starts, s.channelStep = []int{s.starts[i] + channel*s.channelStep}, 0
+	s.image(0, dst)
+}
+
 // span returns the least and greatest stored value of image i, which are NaN if
 // any is, and whether all are integers.
 func (s stack) span(i int) (span guess.Span, whole bool) {

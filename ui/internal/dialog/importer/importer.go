@@ -96,7 +96,11 @@ func (im *importer) abandon() {
 func (im *importer) preview(d *data.Dataset) {
 	im.found, im.task = d, nil
 	trainSet, testSet := d.Split(1)
-	im.summary.Set(fmt.Sprintf("%s images of %d×%d, %s: %s to train on and %s to test", runplot.Count(d.All.Len()), d.All.Rows, d.All.Cols,
+	kind := "images"
+	if d.All.InColour() {
+		kind = "colour images"
+	}
+	im.summary.Set(fmt.Sprintf("%s %s of %s, %s: %s to train on and %s to test", runplot.Count(d.All.Len()), kind, runplot.Size(d.All.ImageSize()),
 		words.Classes(d.All.Classes), runplot.Count(trainSet.Len()), runplot.Count(testSet.Len())))
 	im.images.SetPicture(runplot.Thumbnails(d.All))
 	im.counts.SetPicture(runplot.ClassCounts(trainSet, testSet))

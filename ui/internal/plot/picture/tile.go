@@ -6,7 +6,8 @@ import (
 	"slices"
 )
 
-// A Matrix is values in row-major order.
+// A Matrix is values in row-major order. If there are three times Rows×Cols of them,
+// they are the layers Y, Cb and Cr of a colour image: see [Matrix.InColour].
 type Matrix struct {
 	Rows, Cols int
 	Data       []float32
@@ -36,6 +37,7 @@ func Norm(values []float32) float64 {
 // tileBuffers is scratch space that lasts from tile to tile.
 type tileBuffers struct {
 	wide, values []float32
+	layers       []float32 // of a colour tile
 	img          image.RGBA
 	overlapped   map[[2]int][]overlap
 }
@@ -46,6 +48,10 @@ func (c *Canvas) Tile(r Rect, m Matrix, s Scale) {
 		return
 	}
 	h, w := c.out.resolution(r, m.Rows, m.Cols)
+	if m.InColour() {
+		c.paintColour(r, m, h, w, s)
+		return
+	}
 	c.paint(r, c.resample(m, h, w), s)
 }
 

@@ -65,7 +65,7 @@ func Images(set *data.Set) []float32 {
 // nth is image i of some that have the set's shape.
 func nth(set *data.Set, pixels []float32, i int) picture.Matrix {
 	size := set.Rows * set.Cols
-	return picture.Matrix{Rows: set.Rows, Cols: set.Cols, Data: pixels[i*size : (i+1)*size]}
+	return picture.Matrix{Rows: set.ImageSize().Rows, Cols: set.Cols, Data: pixels[i*size : (i+1)*size]}
 }
 
 func reconstructions(m *model.Model, set *data.Set) picture.Gallery {

@@ -1,0 +1,109 @@
+package data
+
+import (
+	"fmt"
+
+	"kronoscope/data/internal/format/picture"
+	"kronoscope/data/internal/ingest"
+)
+
+// A colour image is three layers, one below another: JPEG's full-range Y, Cb and Cr, each in [0, 1].
+//
+//	Y = 0.299 R + 0.587 G + 0.114 B     Cb = ½ + (B − Y)/1.772     Cr = ½ + (R − Y)/1.402
+const (
+	colourLayers = 3
+	blueSpan     = 1.772
+	redSpan      = 1.402
+)
+
+// ToRGB turns one image's layers Y, Cb and Cr into its red, green and blue, in place. It clamps nothing.
+func ToRGB(image []float32) {
+	first, second, third := thirds(image)
+	for j, y := range first {
+		// The conversions forbid fused multiply-adds, which would make pixels differ between processors.
+		blue, red := float32(blueSpan*(second[j]-0.5)), float32(redSpan*(third[j]-0.5))
+		first[j], second[j], third[j] = y+red, y-float32(0.299/0.587*red)-float32(0.114/0.587*blue), y+blue
+	}
+}
+
+// FromRGB is the inverse of [ToRGB].
+func FromRGB(image []float32) {
+	first, second, third := thirds(image)
+	for j, red := range first {
+		blue := third[j]
+		y := picture.Luma(red, second[j], blue)
+		first[j], second[j], third[j] = y, 0.5+float32((blue-y)*(1/blueSpan)), 0.5+float32((red-y)*(1/redSpan))
+	}
+}
+
+func thirds(image []float32) (first, second, third []float32) {
+	n := len(image) / colourLayers
+	return image[:n], image[n:][:n], image[2*n:][:n]
+}
+
+// InColour reports whether each image is the three layers Y, Cb and Cr, which Rows counts together.
+func (s *Set) InColour() bool { return s.colour }
+
+// ImageSize returns the size of an image as people see it: for colour, that of one layer.
+func (s *Set) ImageSize() Size {
+	if s.colour {
+		return Size{s.Rows / colourLayers, s.Cols}
+	}
+	return s.size()
+}
+
+// NewColourSet is [NewSet] for colour images of the given size, each of which is its layers Y, Cb and Cr.
+func NewColourSet(size Size, pixels []float32, labels []int, classes []string) (*Set, error) {
+	if !size.valid() {
+		return nil, fmt.Errorf("images cannot be %dx%d", size.Rows, size.Cols)
+	}
+	set, err := NewSet(Size{colourLayers * size.Rows, size.Cols}, pixels, labels, classes)
+	if err != nil {
+		return nil, err
+	}
+	set.colour = true
+	return set, nil
+}
+
+// setOf takes over the importer's images.
+func setOf(images *ingest.Images) *Set {
+	s := &Set{
+		Rows: images.Size.Rows, Cols: images.Size.Cols, Classes: images.Classes,
+		bytes: images.Bytes, floats: images.Floats, labels: images.Labels, groups: images.Groups,
+		groupNames: images.GroupNames, files: images.Files,
+	}
+	if !images.Colour {
+		return s
+	}
+	s.Rows, s.colour = colourLayers*s.Rows, true
+	s.rgb, s.bytes = s.bytes, nil
+	for i := 0; i < len(s.floats); i += s.size().area() {
+		FromRGB(s.floats[i:][:s.size().area()])
+	}
+	return s
+}
+
+// settleKind says what the images are, where they know it themselves.
+func (d *Dataset) settleKind() {
+	switch {
+	case d.All.colour:
+		d.Kind, d.Layers = Colour, colourLayers
+	case d.Source.Colour:
+		d.warn("the images are grey, so --colour changes nothing")
+	}
+}
+
+// writeRGB writes image i of a colour set to dst pixel by pixel, each its red, green and blue in [0, 1].
+func (s *Set) writeRGB(i int, dst []float32) {
+	planes := make([]float32, s.size().area())
+	if s.rgb != nil {
+		widen(planes, s.rgb[s.position(i)*len(planes):])
+	} else {
+		s.Image(i, planes)
+		ToRGB(planes)
+	}
+	area := len(planes) / colourLayers
+	for j, v := range planes {
+		dst[j%area*colourLayers+j/area] = min(max(v, 0), 1)
+	}
+}
