@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"kronoscope/model"
 	"kronoscope/model/train"
 )
 
@@ -100,10 +99,15 @@ func (f *settingFlags) arrange(t *train.Trainer) error {
 }
 
 // warnUnused points out given settings that the model has no use for.
-func (f *settingFlags) warnUnused(cmd *cobra.Command, kind model.Kind) {
+func (f *settingFlags) warnUnused(cmd *cobra.Command, settings train.Settings) {
+	for _, c := range f.plan {
+		if c.Name == "generative" {
+			settings.Generative = 1 // a classifier will have chains later
+		}
+	}
 	for _, c := range f.choices {
-		if s, err := train.Lookup(c.Name); err == nil && !s.Applies(kind) {
-			warn(cmd, "--%s has no effect on %s", c.Name, kind)
+		if s, err := train.Lookup(c.Name); err == nil && !s.Affects(settings) {
+			warn(cmd, "--%s has no effect on %s", c.Name, settings.Model)
 		}
 	}
 }

@@ -135,9 +135,18 @@ func warnIdleAxes(cmd *cobra.Command, s *explore.Sweep) {
 	if i := slices.IndexFunc(axes, func(a explore.Axis) bool { return a.Name == "model" }); i >= 0 {
 		models = axes[i].Values
 	}
+	var weight float64 // above 0 if some cell's classifier may have chains
+	for _, a := range axes {
+		if a.Name == "generative" || a.Name == "preset" && slices.Contains(a.Values, "generative") {
+			weight = 1
+		}
+	}
 	for _, a := range axes {
 		setting, _ := train.Lookup(a.Name)
-		if !slices.ContainsFunc(models, func(kind string) bool { return setting.Applies(model.Kind(kind)) }) {
+		affects := func(kind string) bool {
+			return setting.Affects(train.Settings{Model: model.Kind(kind), Generative: weight})
+		}
+		if !slices.ContainsFunc(models, affects) {
 			warn(cmd, "%s has no effect on %s", a.Name, strings.Join(models, " or "))
 		}
 	}

@@ -71,7 +71,7 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	f.settings.warnUnused(cmd, r.Settings.Model)
+	f.settings.warnUnused(cmd, r.Settings)
 	s, err := measureAndSave(cmd.Context(), r, d, f.out, f.settings.threads)
 	if err != nil {
 		return err

@@ -205,7 +205,7 @@ func (f *upscaleFlags) trained(cmd *cobra.Command) (*train.Run, error) {
 		return nil, err
 	}
 	defer t.Close()
-	f.settings.warnUnused(cmd, t.Snapshot().Settings.Model)
+	f.settings.warnUnused(cmd, t.Snapshot().Settings)
 	if err := f.settings.arrange(t); err != nil {
 		return nil, err
 	}

@@ -99,9 +99,8 @@ func (p *pickers) listModels() {
 		option := kind.Title() + " · not for this data"
 		if d != nil {
 			if settings, err := train.Resolve(d, train.Choice{Name: "model", Value: string(kind)}); err == nil {
-				shape := p.shape
-				shape.Kind, shape.Hidden, shape.Classes = kind, settings.Hidden, len(d.All.Classes)
-				option = modelOption(shape)
+				fresh := train.Run{Data: p.w.session.Run().Data, Settings: settings}
+				option = modelOption(fresh.Shape())
 			}
 		}
 		p.model.Options = append(p.model.Options, option)

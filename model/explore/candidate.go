@@ -37,7 +37,7 @@ func (s *search) openSettings(shape model.Shape) []train.Setting {
 	for _, name := range []string{"lr", "hidden", "decay", "noise", "shift"} {
 		setting, _ := train.Lookup(name)
 		switch {
-		case s.gives(name), !setting.Applies(s.usual.Model):
+		case s.gives(name), !setting.Affects(s.usual):
 		case name == "hidden" && !labelled: // by error alone, the largest always wins
 		case name == "shift" && !shape.Predicts():
 		default:

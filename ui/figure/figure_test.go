@@ -35,7 +35,7 @@ func TestEveryKindOfEveryModel(t *testing.T) {
 		r := runtest.Trained(t, d, "model="+string(machine), "hidden=4x3")
 		for _, kind := range runplot.Names() {
 			err := figure.Figure{Kind: kind, Width: 5, Height: 4, DPI: 50}.Save(t.Context(), path, r, d)
-			if k, _ := runplot.Lookup(kind); !k.Suits(machine) {
+			if k, _ := runplot.Lookup(kind); !k.Suits(r.Shape()) {
 				if err == nil || !strings.Contains(err.Error(), machine.Title()+" has no") {
 					t.Errorf("%s of %s: %v", kind, machine, err)
 				}

@@ -34,7 +34,7 @@ func arguments(r *train.Run) ([]string, error) {
 	args := append([]string{"train"}, dataFlags(r.Data.Source)...)
 	for _, s := range train.Table() {
 		switch value := s.Get(r.Start); {
-		case !s.Applies(r.Start.Model), s.Name == "holdout" && r.Start.Holdout == 0:
+		case !Needs(s, r.Start, slices.Concat(r.Changes, r.Planned)...):
 		case value == "true" || value == "false":
 			args = append(args, "--"+s.Name+"="+value)
 		default:
@@ -50,6 +50,26 @@ func arguments(r *train.Run) ([]string, error) {
 		args = append(args, "--until", epoch(r.Seen, r.Data.Train))
 	}
 	return args, nil
+}
+
+// off holds the value that leaves off each setting that most runs do without.
+var off = map[string]string{"holdout": "0", "terms": "1", "generative": "0", "gain-cap": "0", "sparsity": "0"}
+
+// Needs reports whether a command must give a setting, for a run that starts with
+// these settings and makes these changes.
+func Needs(s train.Setting, start train.Settings, changes ...train.Change) bool {
+	plainPreset := start.Preset == "default" || start.Preset == "paper" // these turn none of them on
+	if plainPreset && s.Get(start) == off[s.Name] {
+		return false
+	}
+	settings, affects := start, s.Affects(start)
+	for _, c := range changes {
+		changed, err := train.Lookup(c.Name)
+		if err == nil && changed.Set(&settings, c.Value) == nil {
+			affects = affects || s.Affects(settings)
+		}
+	}
+	return affects
 }
 
 func dataFlags(s data.Source) []string {

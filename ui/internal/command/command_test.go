@@ -16,6 +16,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/command"
+	"kronoscope/ui/internal/runtest"
 )
 
 // TestMain puts this test binary on PATH as kronoscope.
@@ -53,7 +54,7 @@ func TestTheCommandMakesTheRunAgain(t *testing.T) {
 		t.Skip("this test needs sh")
 	}
 	d := awkwardData(t)
-	// A script's words are changes, or numbers of steps to take.
+	// A script's words are changes, or numbers of steps to take. Those before a bar are the first settings.
 	for name, script := range map[string]string{
 		"finished":        "999",
 		"not begun":       "",
@@ -62,10 +63,15 @@ func TestTheCommandMakesTheRunAgain(t *testing.T) {
 		"cut short":       "10 epochs=3 999",
 		"diverged":        "45 lr=1000 999",
 		"diverged, fixed": "45 lr=1000 999 lr=0.01 999",
+		"joint later":     "model=classmvrbm persistent=true cd=2 | 9 generative=0.2 terms=2 9",
+		"cap taken off":   "preset=generative gain-cap=0 | 999",
 	} {
 		t.Run(name, func(t *testing.T) {
-			s, err := train.Resolve(d, train.Choice{Name: "epochs", Value: "9"}, train.Choice{Name: "batch", Value: "6"}, train.Choice{Name: "seed", Value: "7"})
-			check(t, err)
+			first, script, barred := strings.Cut(script, "|")
+			if !barred {
+				first, script = "", first
+			}
+			s := runtest.Untrained(t, d, strings.Fields("epochs=9 batch=6 seed=7 "+first)...).Settings
 			trainer, err := train.New(d, s, train.Options{})
 			check(t, err)
 			defer trainer.Close()
@@ -95,5 +101,15 @@ func TestTheCommandMakesTheRunAgain(t *testing.T) {
 func TestImagesInMemoryHaveNoCommand(t *testing.T) {
 	if line, err := command.For(&train.Run{Data: train.Data{Name: "patches", Train: 1}}); err == nil {
 		t.Errorf("got %s", line)
+	}
+}
+
+func TestSettingsThatAreOffStayOutOfTheCommand(t *testing.T) {
+	line, err := command.For(runtest.Untrained(t, awkwardData(t), "model=classmvrbm"))
+	check(t, err)
+	for _, flag := range []string{"--terms", "--generative", "--gain-cap", "--sparsity", "--cd"} {
+		if strings.Contains(line, flag) {
+			t.Errorf("%s is in %s", flag, line)
+		}
 	}
 }

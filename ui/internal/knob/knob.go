@@ -13,7 +13,6 @@ import (
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host"
-	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/plot/runplot"
 	"kronoscope/ui/internal/words"
 )
@@ -27,7 +26,14 @@ var tracks = map[string]control.Track{
 	"batch":    {Min: 1, Max: 1000, Log: true, Whole: true},
 	"cd":       {Min: 1, Max: 20, Whole: true},
 	"noise":    {Min: 0.05, Max: 3, Log: true},
+
+	"generative": {Max: 1},
+	"terms":      {Min: 1, Max: 16, Whole: true},
+	"sparsity":   {Max: 0.5},
 }
+
+// ownSymbols are the settings whose symbols are ours, and in neither paper.
+var ownSymbols = map[string]bool{"generative": true, "terms": true}
 
 // A Knob is the control of one setting. It shows what the run has, whoever changed it.
 type Knob struct {
@@ -62,7 +68,7 @@ func New(h host.Host, setting train.Setting, hidden func() bool) *Knob {
 	symbol := control.NewText(setting.Symbol)
 	symbol.Colour = control.ColourMuted
 	help := words.Sentence(setting.Help)
-	if setting.Symbol != "" {
+	if setting.Symbol != "" && !ownSymbols[setting.Name] {
 		help += " The papers write " + setting.Symbol + "."
 	}
 	help += "\nIt takes " + setting.Range() + "."
@@ -82,6 +88,10 @@ func New(h host.Host, setting train.Setting, hidden func() bool) *Knob {
 func (k *Knob) addSlider(track control.Track, help string) {
 	slider := control.NewSlider(track)
 	slider.OnMoved = func(v float64) { k.Set(strconv.FormatFloat(v, 'g', -1, 64)) }
+	if k.setting.Name == "terms" { // passing through fewer would lose some
+		slider.OnSettled = slider.OnMoved
+		slider.OnMoved = func(v float64) { k.Field.Display(strconv.Itoa(int(v))) }
+	}
 	k.display = func(s train.Settings) {
 		v, _ := strconv.ParseFloat(k.setting.Get(s), 64)
 		slider.Display(v)
@@ -113,7 +123,7 @@ func (k *Knob) Set(value string) {
 // Update shows what the run has, and reports whether the knob's height has changed.
 func (k *Knob) Update() bool {
 	r, trainable := k.host.Session().Run(), k.host.Session().Data() != nil
-	moved := control.SetVisible(k.Content, k.setting.Applies(r.Settings.Model) && !k.hidden())
+	moved := control.SetVisible(k.Content, k.setting.Affects(r.Settings) && !k.hidden())
 	value := k.setting.Get(r.Settings)
 	if value == k.wanted || k.host.Kit().Now.After(k.wantedUntil) {
 		k.wanted = ""
@@ -131,14 +141,15 @@ func (k *Knob) Update() bool {
 		}
 	} else {
 		control.SetEnabled(k.Field, trainable)
-		if !held || k.setting.Name != "hidden" { // whose sliders show their own value on the way
+		if !held || k.Sliders[0].OnSettled == nil { // sliders that act when let go show their own value on the way
 			k.Field.Display(runplot.Value(train.Choice{Name: k.setting.Name, Value: value}))
 		}
 	}
-	if k.setting.Name == "lr" {
-		moved = control.SetVisible(k.note, r.Settings.Schedule != "constant") || moved
-		if k.host.Kit().TextDue && k.note.Visible() {
-			k.note.Set(picture.Number(r.Rate(), 2) + " in effect, on the " + r.Settings.Schedule + " schedule")
+	if describe := notes[k.setting.Name]; describe != nil {
+		note := describe(r)
+		moved = control.SetVisible(k.note, note != "") || moved
+		if k.host.Kit().TextDue || moved {
+			k.note.Set(note)
 		}
 	}
 	return moved

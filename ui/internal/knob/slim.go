@@ -24,7 +24,7 @@ func NewSlim(k *Knob) Slim {
 	s.label.Ems = 8
 	if track, ok := tracks[k.setting.Name]; ok {
 		s.Slider = control.NewSlider(track)
-		s.Slider.OnMoved = k.Sliders[0].OnMoved
+		s.Slider.OnMoved, s.Slider.OnSettled = k.Sliders[0].OnMoved, k.Sliders[0].OnSettled
 	} else { // the hidden size, by its rows
 		s.Slider = control.NewSlider(control.Track{Min: 1, Max: largestSlidHidden, Whole: true})
 		s.Slider.OnMoved, s.Slider.OnSettled = k.Sliders[0].OnMoved, k.Sliders[0].OnSettled

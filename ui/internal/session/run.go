@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"kronoscope/data"
+	"kronoscope/model"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/plot/runplot"
 )
@@ -51,14 +52,14 @@ func (o *openRun) Upscaling() bool {
 type Moment struct {
 	Serial int // of the run
 	Step   int64
-	hidden data.Size
+	shape  model.Shape
 	noise  float64
 }
 
 // Moment is that of the snapshot on show.
 func (o *openRun) Moment() Moment {
 	r := o.Run()
-	return Moment{o.serial, r.Step, r.Settings.Hidden, r.Settings.Noise}
+	return Moment{o.serial, r.Step, r.Shape(), r.Settings.Noise}
 }
 
 // Finished reports whether the run on show has reached its last epoch.

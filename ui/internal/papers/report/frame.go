@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kronoscope/model/train"
+	"kronoscope/ui/internal/command"
 	"kronoscope/ui/internal/plot/runplot"
 )
 
@@ -136,7 +137,7 @@ func flags(s train.Settings) string {
 	var list []string
 	for _, setting := range train.Table() {
 		shown := slices.Contains([]string{"model", "preset", "hidden", "epochs", "shift", "seed", "holdout"}, setting.Name)
-		if !shown && setting.Applies(s.Model) {
+		if !shown && command.Needs(setting, s) {
 			list = append(list, fmt.Sprintf("--%s=%s", setting.Name, setting.Get(s)))
 		}
 	}

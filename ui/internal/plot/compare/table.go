@@ -128,7 +128,7 @@ func changes(r Row) Value {
 func settingColumn(s train.Setting) Column {
 	return Column{Name: s.Name, Title: s.Name, Setting: true, of: func(r Row) Value {
 		settings := r.Run.Settings
-		if !s.Applies(settings.Model) {
+		if !s.Affects(settings) {
 			return Value{}
 		}
 		value := s.Get(settings)

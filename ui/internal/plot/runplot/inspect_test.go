@@ -75,7 +75,7 @@ func TestInspectPicturesSurviveTheSmallestModelAndAPointer(t *testing.T) {
 				}
 			}
 			drawn := kind.Draw(s, Options{Image: -1, Ringed: true})
-			if _, words := drawn.Picture.(picture.Message); words == kind.Suits(machine) {
+			if _, words := drawn.Picture.(picture.Message); words == kind.Suits(r.Shape()) {
 				t.Errorf("%s of %s is %T", kind.Name, machine, drawn.Picture)
 			}
 			for _, width := range []int{60, 400} {

@@ -64,7 +64,7 @@ type Kind struct {
 }
 
 // Suits reports whether a model has anything for this kind to show.
-func (k Kind) Suits(m model.Kind) bool { return k.Only == nil || k.Only(model.Shape{Kind: m}) }
+func (k Kind) Suits(s model.Shape) bool { return k.Only == nil || k.Only(s) }
 
 // Kinds lists the kinds of figure.
 var Kinds = []Kind{

@@ -2,11 +2,12 @@
 package inspect
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
-	"kronoscope/model"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/plot/runplot"
@@ -45,7 +46,6 @@ type inspectTab struct {
 	built [][]*tab.RunPanel // by page
 
 	page  int
-	model model.Kind // that the page is laid out for
 	shown []*tab.RunPanel
 	turn  int
 }
@@ -66,12 +66,10 @@ func (t *inspectTab) show(page int) {
 	if t.built[page] == nil {
 		t.built[page] = pages[page].panels(t.host)
 	}
-	t.page, t.model, t.shown = page, t.host.Session().Run().Settings.Model, nil
+	t.page, t.shown = page, nil
 	var panels []*control.Panel
-	for _, p := range t.built[page] {
-		if p.Figure.Suits(t.model) && len(panels) < 4 {
-			t.shown, panels = append(t.shown, p), append(panels, p.Panel)
-		}
+	for _, p := range t.suited() {
+		t.shown, panels = append(t.shown, p), append(panels, p.Panel)
 	}
 	for i, chip := range t.chips {
 		chip.SetOn(i == page)
@@ -82,9 +80,21 @@ func (t *inspectTab) show(page int) {
 	t.body.Refresh()
 }
 
+// suited lists the page's first four panels that have anything to show of the model.
+func (t *inspectTab) suited() []*tab.RunPanel {
+	var panels []*tab.RunPanel
+	shape := t.host.Session().Run().Shape()
+	for _, p := range t.built[t.page] {
+		if p.Figure.Suits(shape) && len(panels) < 4 {
+			panels = append(panels, p)
+		}
+	}
+	return panels
+}
+
 func (t *inspectTab) update() {
 	s := t.host.Session()
-	if s.Run().Settings.Model != t.model {
+	if !slices.Equal(t.suited(), t.shown) {
 		t.show(t.page)
 	}
 	// While the model trains, the panels take turns, so a frame costs one picture.

@@ -93,7 +93,7 @@ func (f *sweepForm) suggest(a *axisRow) {
 func (f *sweepForm) reset(r *train.Run) {
 	var labels []string
 	for _, s := range train.Table() {
-		if s.Applies(r.Settings.Model) && s.Name != "seed" && s.Name != "holdout" {
+		if s.Affects(r.Settings) && s.Name != "seed" && s.Name != "holdout" {
 			labels = append(labels, s.Label)
 		}
 	}
@@ -161,7 +161,7 @@ func (f *sweepForm) startOrStop() {
 func (f *sweepForm) update() {
 	h, running := f.t.host, f.t.running
 	r := h.Session().Frame().Run
-	if about := r.Data.Fingerprint + string(r.Settings.Model); about != f.suggestedFor {
+	if about := fmt.Sprint(r.Data.Fingerprint, r.Settings.Model, r.Shape().Generates()); about != f.suggestedFor {
 		f.suggestedFor = about
 		f.reset(r)
 	}
