@@ -41,6 +41,8 @@ type Run struct {
 	// Trouble is set while Status is Diverged. The model is the last good one.
 	Trouble *Trouble `json:"trouble,omitzero"`
 	Curve   []Point  `json:"curve"`
+	// Likelihoods are those that were measured along the run, in order. A trainer only carries them.
+	Likelihoods []LikelihoodPoint `json:"likelihoods,omitempty"`
 	// Result is the model's measurement on the whole test set, if one was made.
 	Result *Result `json:"result,omitzero"`
 	// Validation is a measurement on training images that were held back: of this

@@ -71,7 +71,7 @@ func (f Figure) Save(ctx context.Context, path string, r *train.Run, d *data.Dat
 	if err := f.Check(path); err != nil {
 		return err
 	}
-	input := runplot.Input{Run: r}
+	input := runplot.Input{Run: r, Data: d}
 	if d != nil {
 		if err := r.Check(d); err != nil {
 			return err
@@ -87,6 +87,8 @@ func (f Figure) Save(ctx context.Context, path string, r *train.Run, d *data.Dat
 	kind, _ := runplot.Lookup(f.Kind)
 	format, _ := kind.Format(path)
 	switch {
+	case format == "gif" && kind.Film != nil:
+		return kind.SaveFilm(ctx, path, input, f.animationPage(kind), style, f.Progress)
 	case d == nil && (kind.NeedsData || format == "gif"):
 		return ErrNoData
 	case format == "gif":
@@ -95,7 +97,7 @@ func (f Figure) Save(ctx context.Context, path string, r *train.Run, d *data.Dat
 			return err
 		}
 		return kind.SaveAnimation(path, frames, input, options, f.animationPage(kind), style)
-	case d != nil && kind.Measure != nil:
+	case kind.Measure != nil && (d != nil || kind.MeasuresAlone):
 		if err := kind.Measure(ctx, &input, f.Threads); err != nil {
 			return err
 		}

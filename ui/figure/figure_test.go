@@ -32,7 +32,7 @@ func open(t *testing.T, path string) *os.File {
 func TestEveryKindOfEveryModel(t *testing.T) {
 	d, path := runtest.Bars(t, true), filepath.Join(t.TempDir(), "f.png")
 	for _, machine := range model.Kinds() {
-		r := runtest.Trained(t, d, "model="+string(machine), "hidden=4x3")
+		r := runtest.Trained(t, d, "model="+string(machine), "hidden=4x3", "gain-cap=0.99")
 		for _, kind := range runplot.Names() {
 			err := figure.Figure{Kind: kind, Width: 5, Height: 4, DPI: 50}.Save(t.Context(), path, r, d)
 			if k, _ := runplot.Lookup(kind); !k.Suits(r.Shape()) {

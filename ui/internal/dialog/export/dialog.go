@@ -144,7 +144,11 @@ func (e *figureDialog) redraw() {
 	case ".png":
 		e.note.SetText(fmt.Sprintf("%d×%d pixels.", width, height))
 	case ".gif":
-		e.note.SetText(fmt.Sprintf("%d×%d pixels. The run is trained again from its record, to film it forming.", width, height))
+		how := "The run is trained again from its record, to film it forming."
+		if e.kind.Film != nil {
+			how = "New chains are filmed as they anneal from noise."
+		}
+		e.note.SetText(fmt.Sprintf("%d×%d pixels. %s", width, height, how))
 	case ".csv":
 		e.note.SetText("The numbers behind the figure.")
 	default:
@@ -187,6 +191,9 @@ func (e *figureDialog) save(path string) {
 		return
 	}
 	e.exporter.saveSlowly("Filming", path, func(ctx context.Context, progress data.Progress) error {
+		if e.kind.Film != nil {
+			return e.kind.SaveFilm(ctx, path, e.subject, e.page, style, progress)
+		}
 		frames, err := runplot.RecordFrames(ctx, e.subject.Run, e.data, threads, progress)
 		if err != nil {
 			return err

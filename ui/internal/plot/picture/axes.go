@@ -69,6 +69,9 @@ func (ch Chart) drawAxes(c *Canvas, box Rect) (axes, bool) {
 func (ch Chart) setRanges(p *plot.Plot) {
 	x, y := &p.X, &p.Y // both start empty, from +Inf to -Inf
 	include := func(v float64) {
+		if ch.Floor != nil {
+			v = max(v, *ch.Floor)
+		}
 		if ch.shows(v) {
 			y.Min, y.Max = min(y.Min, v), max(y.Max, v)
 		}

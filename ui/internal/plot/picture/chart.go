@@ -11,6 +11,8 @@ type Chart struct {
 	Series         []Series
 	Limits         []Limit
 	Marks          []Mark
+	Spans          []Span
+	Floor          *float64 // the y axis reaches no lower than about this
 	XLabel, YLabel string
 	LogY           bool
 	XMax           float64  // the x axis reaches at least this far
@@ -20,12 +22,13 @@ type Chart struct {
 
 // A Series is one line. X must not decrease.
 type Series struct {
-	Name   string // for the legend and the pointer; may be empty
-	X, Y   []float64
-	Spread []float64 // if set, a band of Y ± Spread
-	Colour int       // see [Ink.Series]
-	Ghost  bool      // faint, as of an earlier run
-	Dashed bool
+	Name     string // for the legend and the pointer; may be empty
+	X, Y     []float64
+	Spread   []float64 // if set, a band of Y ± Spread
+	Doubtful []bool    // if set, each point is marked, and these hollow
+	Colour   int       // see [Ink.Series]
+	Ghost    bool      // faint, as of an earlier run
+	Dashed   bool
 }
 
 // A Limit is a level to compare the lines with.
@@ -66,6 +69,7 @@ func (ch Chart) Draw(c *Canvas, box Rect) {
 			}
 		}
 	}
+	ch.drawSpans(c, a)
 	labels()
 	if ch.Cursor != nil {
 		drawCursor(c, a.area, a.x(*ch.Cursor))
@@ -137,7 +141,8 @@ func (ch Chart) drawSeries(c *Canvas, a axes, s Series) {
 	}
 	pts := ch.trace(c, a, s, func(i int) float64 { return s.Y[i] })
 	c.Line(pen, pts...)
-	if len(pts) > 0 && !s.Ghost {
+	ch.drawEstimates(c, a, s)
+	if len(pts) > 0 && !s.Ghost && s.Doubtful == nil {
 		c.Dot(pts[len(pts)-1], 1.6*pen.Width, pen.Colour)
 	}
 }

@@ -70,6 +70,23 @@ func (k Kind) SaveAnimation(path string, frames Frames, s Input, o Options, page
 		t.Caption = fmt.Sprintf("%s on %s, step %s (epoch %.2f)", s.Run.Settings.Model.Title(), s.Run.Data.Name, Count(int(s.Run.Step)), s.Run.Epoch())
 		pictures = append(pictures, t)
 	}
+	return SaveGIF(path, pictures, page, style)
+}
+
+// SaveFilm writes the GIF of a kind that has a Film.
+func (k Kind) SaveFilm(ctx context.Context, path string, s Input, page picture.Page, style picture.Style, progress data.Progress) error {
+	if !k.Suits(s.Run.Shape()) {
+		return fmt.Errorf("there is no figure to save. %s", k.Draw(s, Options{}).Picture)
+	}
+	frames, err := k.Film(ctx, s, progress)
+	if err != nil {
+		return err
+	}
+	return SaveGIF(path, frames, page, style)
+}
+
+// SaveGIF writes pictures as an animation.
+func SaveGIF(path string, pictures []picture.Picture, page picture.Page, style picture.Style) error {
 	var file bytes.Buffer
 	if err := picture.WriteGIF(&file, pictures, page, style); err != nil {
 		return err

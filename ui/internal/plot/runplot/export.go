@@ -44,7 +44,7 @@ func (f Exporter) ExportAll(ctx context.Context, folder string) error {
 	}
 	fmt.Fprintln(&notes, "kronoscope figure again.npz --kind all --out again")
 
-	s := Input{Run: f.Run}
+	s := Input{Run: f.Run, Data: f.Data}
 	if f.Data != nil {
 		s.Parts = new(f.Run.Settings.Split(f.Data))
 	}
@@ -71,7 +71,7 @@ func (f Exporter) ExportAll(ctx context.Context, folder string) error {
 }
 
 func (f Exporter) saveKind(ctx context.Context, folder string, kind Kind, s *Input, notes *bytes.Buffer) error {
-	if kind.Measure != nil && s.Parts != nil {
+	if kind.Measure != nil && (s.Parts != nil || kind.MeasuresAlone) {
 		if err := kind.Measure(ctx, s, f.Threads); err != nil {
 			return err
 		}

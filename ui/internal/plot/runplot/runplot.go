@@ -20,14 +20,18 @@ import (
 // that it points to is immutable, so equal inputs give equal pictures.
 type Input struct {
 	Run   *train.Run
-	Parts *train.Parts // nil if the run's data is not at hand
+	Parts *train.Parts  // nil if the run's data is not at hand
+	Data  *data.Dataset // if set, a measure may train the run again
 
 	// These are slow to find, and nil until they are known.
-	Limit     *float64 // see [Limit]
-	Score     *Score
-	Baseline  *float64 // of the Score's sample
-	UnitStats *UnitStats
-	Plane     *Plane
+	Limit       *float64 // see [Limit]
+	Score       *Score
+	Baseline    *float64 // of the Score's sample
+	UnitStats   *UnitStats
+	Plane       *Plane
+	Likelihoods *LikelihoodCurve // if nil, those that the run holds serve
+	Draws       *Draws
+	NoDraws     string // why the model gives none
 
 	Whole   *train.Run // the run as far as it got, if Run is an earlier moment of it
 	Lineage *Lineage   // nil unless the run is a branch
@@ -51,6 +55,10 @@ type Kind struct {
 	Draw func(Input, Options) picture.Titled
 	// Measure, if set, adds to an input with data the slow figures that Draw shows.
 	Measure func(ctx context.Context, s *Input, threads int) error
+	// MeasuresAlone says that Measure needs no data.
+	MeasuresAlone bool
+	// Film, if set, draws the frames of a GIF of the kind's own, and needs no data; see [Kind.SaveFilm].
+	Film func(ctx context.Context, s Input, progress data.Progress) ([]picture.Picture, error)
 	// Table, if set, gives the picture's numbers under a header row, or nil if there are none.
 	Table func(Input, Options) [][]string
 	// Only, if set, says which models have anything to show.
@@ -73,6 +81,7 @@ var Kinds = []Kind{
 	Overview,
 	Curves,
 	Confusion,
+	Samples, Likelihood,
 	Hidden, Units, Projection,
 	Weights, Biases, Deviations, Labels, Histograms,
 	UpdateRatio, Capped, LoopGain, EnergyGap, ErrorGap,

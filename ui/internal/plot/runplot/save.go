@@ -19,7 +19,7 @@ func (k Kind) Extensions() []string {
 	if k.Table != nil {
 		extensions = append(extensions, ".csv")
 	}
-	if k.Animated {
+	if k.Animated || k.Film != nil {
 		extensions = append(extensions, ".gif")
 	}
 	return extensions

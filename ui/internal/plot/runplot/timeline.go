@@ -8,7 +8,13 @@ import (
 )
 
 // A Lineage holds the curves of the runs that a branch descends from, its parent's first.
-type Lineage struct{ Curves [][]train.Point }
+type Lineage struct {
+	Curves      [][]train.Point
+	Likelihoods *LikelihoodCurve // of the parent
+}
+
+// grey is the colour of an ancestor's line.
+const grey = 6
 
 // Along gives one figure of each point, by epoch.
 func Along(curve []train.Point, value func(train.Point) float64) picture.Series {
@@ -37,7 +43,6 @@ func (s Input) placeInTime(chart *picture.Chart, values ...func(train.Point) flo
 	if s.Lineage == nil {
 		return
 	}
-	const grey = 6
 	for i, curve := range s.Lineage.Curves {
 		ghost := Along(curve, values[len(values)-1])
 		ghost.Colour, ghost.Ghost = grey, true

@@ -1,0 +1,66 @@
+package figure
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/plot/runplot"
+)
+
+// MostOnSheet is how many samples one picture may hold.
+const MostOnSheet = 2500
+
+// SaveSamples draws samples of a run as a sheet, with their classes if they have any,
+// in the format that path ends in: .png, .svg or .pdf. The figure's Kind is ignored.
+func (f Figure) SaveSamples(path string, r *train.Run, samples *data.Set) error {
+	kind := sheetOf(r, samples.Len())
+	style, err := f.style()
+	if err := cmp.Or(err, checkSheet(samples.Len())); err != nil {
+		return err
+	}
+	kind.Film = nil
+	draws := &runplot.Draws{Images: samples, Method: runplot.SampleMethod(r)}
+	return kind.Save(path, runplot.Input{Run: r, Draws: draws}, runplot.Options{}, f.page(kind), style)
+}
+
+// SaveAnnealing writes a GIF of a run's chains as they anneal from noise into images. It
+// needs no data, and heeds the options' Count, Classes and Seed. The figure's Kind is ignored.
+func (f Figure) SaveAnnealing(ctx context.Context, path string, r *train.Run, o model.SampleOptions) error {
+	page := f.animationPage(sheetOf(r, o.Count))
+	style, err := f.style()
+	if err := cmp.Or(err, checkSheet(o.Count), page.CheckAnimation()); err != nil {
+		return err
+	}
+	frames, err := runplot.FilmAnnealing(ctx, r, o, f.Progress)
+	if err != nil {
+		return err
+	}
+	return runplot.SaveGIF(path, frames, page, style)
+}
+
+func checkSheet(count int) error {
+	if count < 1 || count > MostOnSheet {
+		return fmt.Errorf("a picture holds from 1 to %d samples, not %d", MostOnSheet, count)
+	}
+	return nil
+}
+
+// sheetOf is the kind of figure, as high as so many samples need in rows of about ten or more.
+func sheetOf(r *train.Run, count int) runplot.Kind {
+	const text, mostInRow = 0.12, 20 // the share of the width that the title, labels and caption take in height; classes
+	count = max(count, 1)
+	cols := max(min(count, 10), int(math.Ceil(math.Sqrt(float64(count)))))
+	if classes := r.Shape().Classes; classes > 0 && classes <= min(mostInRow, count) {
+		cols = max(cols/classes, 1) * classes
+	}
+	rows := math.Ceil(float64(count) / float64(cols))
+	kind := runplot.Samples
+	kind.Aspect = text + min(0.96*rows/float64(max(cols, 4))*float64(r.Data.Image.Rows)/float64(r.Data.Image.Cols), 1.4)
+	kind.Aspect = max(kind.Aspect, 0.2)
+	return kind
+}
