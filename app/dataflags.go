@@ -116,5 +116,5 @@ func load(cmd *cobra.Command, open func(data.Progress) (*data.Dataset, error)) (
 	for _, warning := range d.Warnings {
 		warn(cmd, "%s", warning)
 	}
-	return d, nil
+	return d, guardOf(cmd).addData(d)
 }

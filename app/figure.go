@@ -61,7 +61,7 @@ func saveFigure(cmd *cobra.Command, f figure.Figure, runPath, out string, moved 
 	}
 	source := moved.relocate(r.Data.Source)
 	if f.Kind != "all" {
-		if err := checkOutput(out, runPath, source.Data, source.Test); err != nil {
+		if err := checkOutput(cmd, out, runPath, source.Data, source.Test, source.Labels); err != nil {
 			return err
 		}
 	}

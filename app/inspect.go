@@ -63,7 +63,7 @@ func (f *inspectFlags) run(cmd *cobra.Command, name string) error {
 	}
 	f.data.source.Data = name
 	if f.export != "" {
-		if err := checkOutput(f.export, name, f.data.source.Test, f.data.source.Labels); err != nil {
+		if err := checkOutput(cmd, f.export, name, f.data.source.Test, f.data.source.Labels); err != nil {
 			return err
 		}
 	}

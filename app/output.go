@@ -2,11 +2,7 @@ package app
 
 import (
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -68,26 +64,4 @@ func (p *progress) close() {
 		_ = p.bar.Finish()
 		p.bar = nil
 	}
-}
-
-// checkOutput finds out, before the work is done, whether its result could be
-// written to path, and refuses to write over any of the inputs.
-func checkOutput(path string, inputs ...string) error {
-	if existing, err := os.Stat(path); err == nil {
-		if existing.IsDir() {
-			return fmt.Errorf("cannot write %s: it is a folder", path)
-		}
-		for _, input := range inputs {
-			if other, err := os.Stat(input); err == nil && os.SameFile(existing, other) {
-				return misuse("%s is an input of this command, and would be overwritten", path)
-			}
-		}
-	}
-	probe, err := os.CreateTemp(filepath.Dir(path), ".kronoscope-*")
-	if cause := new(fs.PathError); errors.As(err, &cause) {
-		return fmt.Errorf("cannot write %s: %w", path, cause.Err)
-	} else if err != nil {
-		return err
-	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
 }

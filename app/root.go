@@ -2,6 +2,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -43,6 +44,8 @@ func Main(manifest string, args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop)
+	ctx, cancel := withFileGuard(ctx)
+	defer cancel()
 
 	root := rootCommand(file.Details)
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
@@ -58,7 +61,7 @@ func Main(manifest string, args []string) int {
 	if err != nil && !started {
 		err = usageError{err} // cobra refused the flags or arguments
 	}
-	return conclude(cmd, err)
+	return conclude(cmd, cmp.Or(guardOf(cmd).refusal, err))
 }
 
 func rootCommand(self identity) *cobra.Command {

@@ -66,7 +66,7 @@ func (f *sampleFlags) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	if err := checkOutput(f.out, path, r.Data.Source.Data, r.Data.Source.Test); err != nil {
+	if err := checkOutput(cmd, f.out, path, r.Data.Source.Data, r.Data.Source.Test); err != nil {
 		return err
 	}
 	o := f.options

@@ -41,7 +41,7 @@ With no run, it first trains one to its end with the settings given.`,
 		if err := f.check(cmd, args); err != nil {
 			return err
 		}
-		if err := checkOutput(*out, append(args, f.data.source.Data)...); err != nil {
+		if err := checkOutput(cmd, *out, append(args, f.data.source.Data)...); err != nil {
 			return err
 		}
 		if err := f.open(cmd, args, true); err != nil {

@@ -47,7 +47,7 @@ func (f *trainFlags) run(cmd *cobra.Command) error {
 	}
 	defer t.Close()
 	if f.out != "" {
-		if err := checkOutput(f.out, d.Source.Data, d.Source.Test); err != nil {
+		if err := checkOutput(cmd, f.out); err != nil {
 			return err
 		}
 	}

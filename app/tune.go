@@ -60,7 +60,7 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	if f.out != "" {
-		if err := checkOutput(f.out, d.Source.Data, d.Source.Test); err != nil {
+		if err := checkOutput(cmd, f.out); err != nil {
 			return err
 		}
 	}

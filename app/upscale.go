@@ -72,7 +72,7 @@ type comparison struct {
 }
 
 func (f *upscaleFlags) upscale(cmd *cobra.Command, in, out string) error {
-	if err := f.check(in, out); err != nil {
+	if err := f.check(cmd, in, out); err != nil {
 		return err
 	}
 	small, err := data.ReadImage(in)
@@ -120,7 +120,7 @@ func (f *upscaleFlags) upscale(cmd *cobra.Command, in, out string) error {
 }
 
 // check refuses a bad command line before any slow work.
-func (f *upscaleFlags) check(in, out string) error {
+func (f *upscaleFlags) check(cmd *cobra.Command, in, out string) error {
 	switch {
 	case !slices.Contains(superres.Extensions(), strings.ToLower(filepath.Ext(out))):
 		return misuse("OUT must end in one of %s, and %s does not", strings.Join(superres.Extensions(), ", "), out)
@@ -135,7 +135,7 @@ func (f *upscaleFlags) check(in, out string) error {
 		if path == "" {
 			continue
 		}
-		if err := checkOutput(path, in, f.truth, f.run, f.photos); err != nil {
+		if err := checkOutput(cmd, path, in, f.truth, f.run, f.photos); err != nil {
 			return err
 		}
 		if f.trainsOn(path) {

@@ -29,6 +29,7 @@ type Dataset struct {
 
 	Guesses  []string // what was worked out
 	Warnings []string // what could not be used, or calls for care
+	Inputs   []string // every file on disk that was read for it
 
 	ownTrain int // how many images the data's own training part has; 0 if it has no split
 

@@ -3,11 +3,7 @@ package data
 import (
 	"archive/zip"
 	"cmp"
-	"fmt"
 	"io"
-	"os"
-
-	"github.com/natefinch/atomic"
 
 	"kronoscope/data/npz"
 )
@@ -64,18 +60,4 @@ func (s *Set) writeLabels(archive *zip.Writer) error {
 		return err
 	}
 	return npz.WriteStrings(archive, "classes", s.Classes)
-}
-
-// ReplaceFile gives the file at path its content in one step, so that a failure
-// leaves what was there.
-func ReplaceFile(path string, content io.Reader) error {
-	_, missing := os.Stat(path)
-	err := atomic.WriteFile(path, content)
-	if err == nil && missing != nil {
-		err = os.Chmod(path, 0o644) // the temporary file was private
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
-	}
-	return nil
 }

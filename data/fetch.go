@@ -13,8 +13,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/natefinch/atomic"
 )
 
 // Fetch downloads a data set of the Catalogue into the user's cache. Files that
@@ -148,7 +146,7 @@ func (f fetcher) attempt(ctx context.Context, address string, file download, fol
 	if got := hex.EncodeToString(hash.Sum(nil)); got != file.sha256 {
 		return fmt.Errorf("%s: its SHA-256 is %s, not %s", address, got, file.sha256)
 	}
-	return atomic.ReplaceFile(partial.Name(), filepath.Join(folder, file.name))
+	return rename(partial.Name(), filepath.Join(folder, file.name))
 }
 
 // byteCounter is a writer that only counts.

@@ -12,6 +12,7 @@ import (
 
 	"kronoscope/data/internal/format/picture"
 	"kronoscope/data/internal/ingest"
+	"kronoscope/data/internal/tree"
 )
 
 // Open reads the data that src names. It never downloads anything.
@@ -34,12 +35,14 @@ func Open(ctx context.Context, src Source, progress Progress) (*Dataset, error) 
 	if listed {
 		name, src = l.Title, l.withProtocol(src)
 	}
-	images, err := read(ctx, src, progress)
+	var opened tree.Log
+	images, err := read(tree.WithLog(ctx, &opened), src, progress)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), exported(err))
 	}
 	d := &Dataset{Name: name, Source: src, All: setOf(images), Guesses: images.Guesses, Warnings: images.Warnings, ownTrain: images.Train}
 	d.settleKind()
+	d.Inputs = opened.Names()
 	if err := d.checkSplit(); err != nil {
 		return nil, err
 	}

@@ -62,6 +62,7 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 	w.kit, w.notices = control.NewKit(w.Window), newNotices(w)
 	w.files, w.exporter = &fileActions{w: w, fetch: data.Fetch}, export.New(w.host)
 	w.session.Jobs.Report = w.report
+	w.kit.Files.IsInput = func(path string) bool { return w.session.Data().ReadFrom(path) && !IsRun(path) }
 	if err := w.adopt(o); err != nil {
 		return nil, err
 	}

@@ -70,7 +70,7 @@ func (f *Folder) publish() (*Folder, error) {
 			return f, nil
 		}
 		if err := replace(filepath.Join(f.Dir, resultsName), text); err != nil {
-			return nil, err
+			return f, err
 		}
 		written = text
 	}

@@ -31,7 +31,7 @@ type SweepOptions struct {
 	Progress func(done, total int, f *Folder)
 	// Training is shown a cell about ten times a second while it trains.
 	Training func(Cell)
-	// Warn is told of a file that was set aside.
+	// Warn is told of a file that was set aside, and if results.csv could not be replaced.
 	Warn func(text string)
 }
 
@@ -70,6 +70,9 @@ func (s *Sweep) Run(ctx context.Context, d *data.Dataset, dir string, o SweepOpt
 	err = group.Wait()
 	w.rest = time.Time{}
 	err = errors.Join(err, w.publish(0))
+	if w.stale != nil && o.Warn != nil {
+		o.Warn(fmt.Sprintf("%v; the cells are kept, and running the sweep again brings it up to date", w.stale))
+	}
 	return w.folder, err
 }
 
@@ -84,6 +87,7 @@ type sweeper struct {
 	folder      *Folder
 	done, total int
 	rest        time.Time // results.csv is left alone until then
+	stale       error     // why it could not be replaced, as while Excel has it open
 }
 
 // pendingCells returns the shard's cells that are still to be trained, and clears
@@ -152,9 +156,11 @@ func (w *sweeper) publish(finished int) error {
 	w.done += finished
 	if began := time.Now(); began.After(w.rest) {
 		f, err := w.folder.publish()
-		if err != nil {
+		_, inUse := errors.AsType[*os.LinkError](err)
+		if err != nil && !inUse {
 			return err
 		}
+		w.stale = err
 		w.folder, w.rest = f, began.Add(10*time.Since(began))
 	}
 	if w.options.Progress != nil {

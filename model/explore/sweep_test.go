@@ -233,3 +233,17 @@ func BenchmarkSweep(b *testing.B) {
 		must(s.Run(b.Context(), d, b.TempDir(), SweepOptions{}))(b)
 	}
 }
+
+// A folder in its place refuses the rename, as Excel does on Windows.
+func TestASweepOutlastsResultsThatCannotBeReplaced(t *testing.T) {
+	d, dir := barData(t), t.TempDir()
+	if err := os.Mkdir(filepath.Join(dir, resultsName), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	var warnings []string
+	s := must(NewSweep(d, recipe("epochs=1"), grid(t, "lr=0.01,0.02"), 1))(t)
+	f := must(s.Run(t.Context(), d, dir, SweepOptions{Warn: func(text string) { warnings = append(warnings, text) }}))(t)
+	if len(f.Ranking()) != 2 || len(warnings) != 1 || !strings.Contains(warnings[0], "another program has it open") {
+		t.Errorf("%d cells are ranked, with warnings %q", len(f.Ranking()), warnings)
+	}
+}

@@ -116,6 +116,9 @@ func Patches(ctx context.Context, path string, progress data.Progress) (*data.Da
 		return nil, err
 	}
 	d.Source, d.Warnings = data.Source{Data: p.source}, warnings
+	if p.source != embedded {
+		d.Inputs = p.files
+	}
 	return d, nil
 }
 

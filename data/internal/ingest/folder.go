@@ -24,7 +24,7 @@ type preview struct {
 var imageExtensions = strings.Fields(".png .jpg .jpeg .bmp .tif .tiff .gif .webp .pgm .ppm .pbm .pnm .heic .avif .jp2 .jxl .dcm .svg")
 
 func (r *reader) preview(file tree.File) preview {
-	content, err := file.Open(r.ctx, nil)
+	content, err := file.Open(tree.WithLog(r.ctx, nil), nil) // a glance makes no input
 	if err != nil {
 		return preview{err: err}
 	}

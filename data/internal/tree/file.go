@@ -25,13 +25,14 @@ type File struct {
 	Size int64  // as stored, which may be gzipped
 
 	open   func() (io.ReadCloser, error)
-	packed int64 // the size of the file on disk that it comes from
+	onDisk string // its path there; "" in an archive
+	packed int64  // the size of the file on disk that it comes from
 }
 
 // OnDisk returns the file at name, whose details are info.
 func OnDisk(name string, info fs.FileInfo) File {
 	open := func() (io.ReadCloser, error) { return os.Open(name) }
-	return File{Path: filepath.Base(name), Size: info.Size(), open: open, packed: info.Size()}
+	return File{Path: filepath.Base(name), Size: info.Size(), open: open, onDisk: name, packed: info.Size()}
 }
 
 // Name returns the last element of the path.
@@ -65,6 +66,7 @@ func (f File) Open(ctx context.Context, report func(done int64)) (*Reader, error
 	if err != nil {
 		return nil, err
 	}
+	logOpened(ctx, f.onDisk)
 	r := &Reader{stored: stored}
 	r.Reader = bufio.NewReaderSize(&watched{Reader: stored, check: func(done int64) error {
 		if report != nil {

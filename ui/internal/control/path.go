@@ -9,21 +9,26 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
+
+	"kronoscope/data"
 )
 
 // Files asks for paths, and starts each time in the folder last used.
 type Files struct {
 	*Dialogs
 	Folder string
+	// IsInput, if set, tells a file that must not be replaced, since the work depends on it.
+	IsInput func(path string) bool
 }
 
 // AskSave asks where to write a file, and for leave to replace one that is
 // there. A name that ends in none of the extensions gets the first. It touches
 // no file, whereas Fyne's own dialog empties the one that is chosen.
 func (f *Files) AskSave(title, name string, extensions []string, chosen func(path string)) {
-	nameEntry, folderEntry := f.newEntry(name+extensions[0]), f.newEntry(f.Folder)
+	nameEntry, folderEntry := f.newEntry(data.SafeName(name)+extensions[0]), f.newEntry(f.Folder)
 	nameEntry.Validator = func(s string) error {
 		if strings.TrimSpace(s) == "" {
 			return errors.New("the file needs a name")
@@ -66,6 +71,10 @@ func expandHome(path string) string {
 func (f *Files) confirmReplace(path string, proceed func()) {
 	if _, err := os.Stat(path); err != nil {
 		proceed()
+		return
+	}
+	if f.IsInput != nil && f.IsInput(path) {
+		f.show(dialog.NewInformation("Choose another name", filepath.Base(path)+" is part of the run's data, and is not replaced.", f.Window))
 		return
 	}
 	f.Confirm("Replace the file?", fmt.Sprintf("%s is already in %s.", filepath.Base(path), filepath.Dir(path)), "Replace", proceed)

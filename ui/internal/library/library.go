@@ -16,6 +16,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"kronoscope/data"
 	"kronoscope/model/train"
 )
 
@@ -116,7 +117,7 @@ func NewSweepFolder(dir, title string) (string, error) {
 		return "", err
 	}
 	for at := time.Now(); ; at = at.Add(time.Second) {
-		path := filepath.Join(dir, at.Format(Stamp)+"-"+title)
+		path := filepath.Join(dir, at.Format(Stamp)+"-"+data.SafeName(title))
 		if err := os.Mkdir(path, 0o755); !errors.Is(err, fs.ErrExist) {
 			return path, err
 		}

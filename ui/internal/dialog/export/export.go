@@ -24,6 +24,7 @@ func New(h host.Host) *Exporter {
 
 // AskFigure offers to save a figure of a run under a name.
 func (x *Exporter) AskFigure(name string, kind runplot.Kind, in runplot.Input, o runplot.Options, perFilter bool) {
+	o.ForExcel = true
 	x.ask(name, kind, in, o, perFilter)
 }
 
@@ -33,7 +34,7 @@ func (x *Exporter) AskPicture(name string, t picture.Titled, table [][]string, a
 	if table != nil {
 		kind.Table = func(runplot.Input, runplot.Options) [][]string { return table }
 	}
-	x.ask(name, kind, runplot.Input{}, runplot.Options{}, false)
+	x.ask(name, kind, runplot.Input{}, runplot.Options{ForExcel: true}, false)
 }
 
 // AskAnimation offers to save the run as it forms.
@@ -49,7 +50,7 @@ func (x *Exporter) AskAll() {
 	all := runplot.Exporter{Run: x.host.Session().Run(), Data: x.host.Session().Data(), Style: x.style, Page: runplot.Kind.Page, Threads: x.host.Jobs().Threads()}
 	x.host.Kit().Files.AskSave("Export all to a new folder", words.FileName(all.Run)+"-figures", []string{""}, func(path string) {
 		x.saveSlowly("Exporting", path, func(ctx context.Context, progress data.Progress) error {
-			all.Progress = progress
+			all.Progress, all.Options.ForExcel = progress, true
 			return all.ExportAll(ctx, path)
 		})
 	})

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -29,20 +28,17 @@ type Exporter struct {
 // the run, and the command that reproduces it. Figures that the run has no use
 // or no data for are listed as left out. Other files in the folder stay.
 func (f Exporter) ExportAll(ctx context.Context, folder string) error {
-	if err := os.MkdirAll(folder, 0o755); err != nil {
-		return err
-	}
-	if err := f.Run.Save(filepath.Join(folder, "run.npz")); err != nil {
-		return err
-	}
 	var notes bytes.Buffer
-	fmt.Fprintf(&notes, "# %s on %s, at epoch %.4g.\n", f.Run.Settings.Model.Title(), oneLine(f.Run.Data.Name), f.Run.Epoch())
+	notes.WriteString(notesHeading(f.Run))
 	if line, err := command.For(f.Run); err == nil {
 		fmt.Fprintf(&notes, "# The first command trains it again, and the second draws these figures.\n%s --out again.npz\n", line)
 	} else {
 		fmt.Fprint(&notes, "# The first command trains it again from its record, and the second draws these figures.\nkronoscope train --replay run.npz --out again.npz\n")
 	}
 	fmt.Fprintln(&notes, "kronoscope figure again.npz --kind all --out again")
+	if err := f.claim(folder, notes.Bytes()); err != nil {
+		return err
+	}
 
 	s := Input{Run: f.Run, Data: f.Data}
 	if f.Data != nil {
@@ -67,7 +63,7 @@ func (f Exporter) ExportAll(ctx context.Context, folder string) error {
 			return err
 		}
 	}
-	return data.ReplaceFile(filepath.Join(folder, "command.txt"), &notes)
+	return data.ReplaceFile(filepath.Join(folder, notesFile), &notes)
 }
 
 func (f Exporter) saveKind(ctx context.Context, folder string, kind Kind, s *Input, notes *bytes.Buffer) error {

@@ -46,6 +46,8 @@ type Options struct {
 	Pair    *ClassPair // show the images of this pair in place of the confusion matrix
 	Image   int        // which test image to show the hidden matrix of
 	Ringed  bool       // mark that image in the projection
+
+	ForExcel bool // a CSV file begins with a byte-order mark; see [SaveTable]
 }
 
 // A Kind is one way to picture a run.

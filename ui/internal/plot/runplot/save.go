@@ -46,17 +46,28 @@ func (k Kind) Save(path string, s Input, o Options, page picture.Page, style pic
 	if err != nil {
 		return err
 	}
-	var file bytes.Buffer
 	t := k.Draw(s, o)
 	if why, empty := t.Picture.(picture.Message); empty {
 		return errors.New("there is no figure to save. " + string(why))
 	}
 	if format == "csv" {
-		err = csv.NewWriter(&file).WriteAll(k.Table(s, o))
-	} else {
-		err = picture.Write(&file, format, t, page, style)
+		return SaveTable(path, k.Table(s, o), o.ForExcel)
 	}
-	if err != nil {
+	var file bytes.Buffer
+	if err := picture.Write(&file, format, t, page, style); err != nil {
+		return err
+	}
+	return data.ReplaceFile(path, &file)
+}
+
+// SaveTable writes a CSV file. Excel reads one as UTF-8 only if it begins with a
+// byte-order mark, which trips scripts up. So the window's exports have it, and no others.
+func SaveTable(path string, rows [][]string, forExcel bool) error {
+	var file bytes.Buffer
+	if forExcel {
+		file.WriteRune('\uFEFF')
+	}
+	if err := csv.NewWriter(&file).WriteAll(rows); err != nil {
 		return err
 	}
 	return data.ReplaceFile(path, &file)

@@ -1,21 +1,19 @@
 package compare
 
 import (
-	"bytes"
-	"encoding/csv"
 	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"kronoscope/data"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/command"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/library"
 	"kronoscope/ui/internal/plot/compare"
+	"kronoscope/ui/internal/plot/runplot"
 	"kronoscope/ui/internal/tab"
 	"kronoscope/ui/internal/words"
 )
@@ -125,12 +123,6 @@ func (a *runActions) askDelete() {
 func (a *runActions) askCSV() {
 	records := compare.Records(a.c.table.rows)
 	a.host.Kit().Files.AskSave("Save the table", "runs", []string{".csv"}, func(path string) {
-		host.Save(a.host, path, func() error {
-			var file bytes.Buffer
-			if err := csv.NewWriter(&file).WriteAll(records); err != nil {
-				return err
-			}
-			return data.ReplaceFile(path, &file)
-		})
+		host.Save(a.host, path, func() error { return runplot.SaveTable(path, records, true) })
 	})
 }
