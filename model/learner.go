@@ -1,6 +1,7 @@
 package model
 
 import (
+	"context"
 	"errors"
 
 	"kronoscope/data"
@@ -54,11 +55,13 @@ type Learner struct {
 	pieces   []piece
 
 	// The step in hand.
+	ctx         context.Context
 	hyper       Hyper
 	step        uint64
 	indices     []int
 	parts       int
 	freshChains bool
+	oldChains   []float32 // as they were before it, if it can be cancelled
 }
 
 // NewLearner returns a learner that goes on from m. Threads 0 means every
@@ -93,11 +96,25 @@ func (l *Learner) adopt(m *Model) {
 // Step learns from the training images with the given indices. The step's
 // number picks its random numbers.
 func (l *Learner) Step(step uint64, indices []int, h Hyper) Report {
-	l.hyper, l.step, l.indices = h, step, indices
+	report, _ := l.StepContext(context.Background(), step, indices, h) // that context never ends
+	return report
+}
+
+// StepContext is [Learner.Step], unless the context ends while the gradient is
+// worked out. It then returns the context's error, and the model is as it was.
+func (l *Learner) StepContext(ctx context.Context, step uint64, indices []int, h Hyper) (Report, error) {
+	l.ctx, l.hyper, l.step, l.indices = ctx, h, step, indices
+	if ctx.Done() != nil {
+		l.oldChains = append(l.oldChains[:0], l.m.chains...)
+	}
 	l.prepareShards()
 	l.prepareChains()
 	l.m.expectDraws(h.Binarise && h.CD > 1)
 	l.team.Run(l.parts, (*gradientJob)(l))
+	if err := ctx.Err(); err != nil {
+		l.m.chains = append(l.m.chains[:0], l.oldChains...)
+		return Report{}, err
+	}
 
 	report := l.update()
 	for _, s := range l.shards[:l.parts] {
@@ -107,7 +124,7 @@ func (l *Learner) Step(step uint64, indices []int, h Hyper) Report {
 	if report.UpdateRatio > violent || report.Capped > 0 || report.Collapse {
 		report.Overflow = report.Overflow || l.ruined()
 	}
-	return report
+	return report, nil
 }
 
 const (

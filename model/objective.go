@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"context"
+	"slices"
+)
 
 // objective is something that training maximises.
 type objective interface {
@@ -37,11 +40,15 @@ func (m *Model) mainObjective() objective {
 // task is what the objectives need beside a batch of images.
 type task struct {
 	*Hyper
-	grad   []float32 // laid out like theta
+	ctx    context.Context // may be nil
+	grad   []float32       // laid out like theta
 	labels []int
 	chains []float32 // of persistent CD, one for each image; nil without it
 	fresh  bool      // the chains have yet to start
 }
+
+// cancelled reports that the gradient is no longer wanted, and may be left half done.
+func (t *task) cancelled() bool { return t.ctx != nil && t.ctx.Err() != nil }
 
 // addGradient adds that of all the model's objectives, and returns the loss.
 func (b *batch) addGradient(t *task) (loss float64) {

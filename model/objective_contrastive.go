@@ -24,6 +24,9 @@ func (contrastive) addGradient(b *batch, t *task, w float32) (moved float64) {
 		b.upFromImages()
 	}
 	for k := range t.CD {
+		if t.cancelled() {
+			return 0
+		}
 		b.sampleHidden()
 		b.sampleLabels(1)
 		if k == 0 {

@@ -20,6 +20,9 @@ func (discriminative) ignorance(s Shape, _ spectrum) float64 { return math.Log(f
 func (discriminative) addGradient(b *batch, t *task, w float32) (loss float64) {
 	b.startClassifying()
 	for slot, label := range t.labels {
+		if t.cancelled() {
+			return 0
+		}
 		loss += b.classify(slot) - b.classes.f[label]
 		b.residual(t.grad, w, slot, label)
 	}

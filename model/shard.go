@@ -91,6 +91,9 @@ func (l *Learner) prepareShards() {
 type gradientJob Learner
 
 func (l *gradientJob) Do(part, thread int) {
+	if l.ctx.Err() != nil {
+		return
+	}
 	w, out, h := l.workers[thread], l.shards[part], &l.hyper
 	from, to := part*len(l.indices)/l.parts, (part+1)*len(l.indices)/l.parts
 	w.use(to - from)
@@ -105,7 +108,7 @@ func (l *gradientJob) Do(part, thread int) {
 	if h.Binarise {
 		w.observe()
 	}
-	w.task = task{Hyper: h, grad: out.grad, fresh: l.freshChains}
+	w.task = task{ctx: l.ctx, Hyper: h, grad: out.grad, fresh: l.freshChains}
 	if l.m.labels != nil {
 		w.task.labels = w.labels[:w.n]
 		for slot, index := range l.indices[from:to] {

@@ -12,6 +12,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"kronoscope/data"
 	"kronoscope/model"
@@ -83,8 +84,9 @@ func Features(ctx context.Context, m *model.Model, set *data.Set, threads int) (
 }
 
 // ReconstructionError returns the mean of ‖X − X′‖/‖X‖ over the set, leaving out
-// all-black images. X′ is not clamped. Colour images are compared in red, green and blue,
-// where black is 0, so a grey image has the same error in colour as out of it. It fails for a model that reconstructs nothing.
+// nearly black images: those whose norm is below a tenth of the median. X′ is not clamped.
+// Colour images are compared in red, green and blue, where black is 0, so a grey image has
+// the same error in colour as out of it. It fails for a model that reconstructs nothing.
 func ReconstructionError(ctx context.Context, m *model.Model, set *data.Set, threads int) (float64, error) {
 	if err := checkInput(m, "images", set); err != nil {
 		return 0, err
@@ -113,25 +115,41 @@ func toRGB(images []float32, size int) {
 
 // relativeError compares the images, as reconstruct leaves them, with what it returns.
 func relativeError(ctx context.Context, set *data.Set, threads int, reconstruct func([]float32) []float32) (float64, error) {
-	const black = -1
-	size, each := set.Rows*set.Cols, make([]float64, set.Len())
+	size := set.Rows * set.Cols
+	var signed atomic.Bool
+	energies, distances := make([]float64, set.Len()), make([]float64, set.Len())
 	err := eachChunk(ctx, set, threads, func(from int, images []float32) {
 		again := reconstruct(images)
+		if slices.Min(images[:size]) < -1e-3 {
+			signed.Store(true)
+		}
 		for i := range len(images) / size {
 			x := images[i*size:][:size]
-			each[from+i] = black
-			if energy := kernel.Dot(x, x); energy > 0 {
-				each[from+i] = math.Sqrt(float64(kernel.Distance(x, again[i*size:][:size])) / float64(energy))
-			}
+			energies[from+i], distances[from+i] = float64(kernel.Dot(x, x)), float64(kernel.Distance(x, again[i*size:][:size]))
 		}
 	})
-	var sum, n float64
-	for _, e := range each {
-		if e != black {
-			sum, n = sum+e, n+1
+	var sum, n, black float64
+	if !signed.Load() { // features are no shades: faint ones are common, and all count
+		black = blackBelow(energies)
+	}
+	for i, energy := range energies {
+		if energy > black {
+			sum, n = sum+math.Sqrt(distances[i]/energy), n+1
 		}
 	}
 	return sum / max(n, 1), err
+}
+
+// blackBelow returns the ‖X‖² up to which an image counts as black. Any error is huge
+// beside such a norm, so one dark frame would decide the mean.
+func blackBelow(energies []float64) float64 {
+	const share = 0.1
+	lit := slices.DeleteFunc(slices.Clone(energies), func(energy float64) bool { return energy == 0 })
+	if len(lit) == 0 {
+		return 0
+	}
+	slices.Sort(lit)
+	return share * share * lit[len(lit)/2]
 }
 
 // FreeEnergy returns the mean free energy of the set's images.

@@ -14,9 +14,11 @@ import (
 type Live struct {
 	mu      sync.Mutex
 	pending []command
-	wake    chan struct{}
-	done    chan struct{}
-	latest  atomic.Pointer[Frame]
+	// single is for the steps that Step asks for, and played for all others.
+	single, played stepContext
+	wake           chan struct{}
+	done           chan struct{}
+	latest         atomic.Pointer[Frame]
 
 	// Only the goroutine touches these.
 	t                   *Trainer
@@ -39,6 +41,8 @@ type Frame struct {
 	// History holds snapshots from along the run, oldest first, to look at or to
 	// resume. It is thinned as it grows, to a bounded size in memory.
 	History []*Run
+	// Fault, unless nil, is a panic that has ended the trainer. Run is what it last published.
+	Fault error
 }
 
 type command struct {
@@ -52,23 +56,23 @@ const (
 	longestWait  = 500 * time.Millisecond // between steps, at the slowest pace
 )
 
-// Start hands the trainer to a new goroutine, paused and at full pace. Close the
-// result after use, not the trainer.
-func Start(t *Trainer) *Live {
-	l := &Live{t: t, wake: make(chan struct{}, 1), done: make(chan struct{})}
-	l.publish()
-	go l.loop()
-	return l
-}
-
 // Latest returns the newest frame. The pointer changes whenever anything has.
 func (l *Live) Latest() *Frame { return l.latest.Load() }
 
 // Play trains until the run finishes or diverges.
 func (l *Live) Play() { l.send("", func() { l.playing, l.due = true, time.Now() }) }
 
-// Pause stops after the batch in hand.
-func (l *Live) Pause() { l.send("", func() { l.playing = false }) }
+// Pause stops playing. The batch in hand is abandoned, which leaves no trace.
+func (l *Live) Pause() { l.sendNow("", func() { l.playing = false }) }
+
+// Interrupt pauses, and also abandons the steps that [Live.Step] has asked for.
+func (l *Live) Interrupt() {
+	l.mu.Lock()
+	l.single.abandon()
+	l.single.renew()
+	l.mu.Unlock()
+	l.Pause()
+}
 
 // PauseAt arranges for one pause, after the batch that completes so many epochs,
 // which may be a fraction.
@@ -78,9 +82,12 @@ func (l *Live) PauseAt(epoch float64) {
 
 // Step pauses, and learns from one batch.
 func (l *Live) Step() {
-	l.send("", func() {
+	l.mu.Lock()
+	ctx := l.single.ctx
+	l.mu.Unlock()
+	l.sendNow("", func() {
 		l.playing = false
-		l.t.Step()
+		l.t.step(ctx)
 	})
 }
 
@@ -96,7 +103,7 @@ func (l *Live) Set(name, value string) error {
 	if _, err := l.Latest().Run.with(c); err != nil {
 		return err
 	}
-	l.send("set "+name, func() {
+	l.sendNow("set "+name, func() {
 		// Only an end that the run has passed since the check can be refused now.
 		if l.t.Set(name, value) != nil {
 			l.playing = false
@@ -132,17 +139,25 @@ func (l *Live) Remember(earlier []*Run) {
 // Close applies what is queued, ends the goroutine, and returns the run as it
 // then stands.
 func (l *Live) Close() *Run {
-	l.send("", func() { l.playing, l.closed = false, true })
+	l.sendNow("", func() { l.playing, l.closed = false, true })
 	<-l.done
 	return l.Latest().Run
 }
 
-func (l *Live) send(key string, do func()) {
+func (l *Live) send(key string, do func()) { l.queue(command{key, do}, false) }
+
+// sendNow sends a command that does not wait for the batch that is being played.
+func (l *Live) sendNow(key string, do func()) { l.queue(command{key, do}, true) }
+
+func (l *Live) queue(c command, urgent bool) {
 	l.mu.Lock()
-	if last := len(l.pending) - 1; key != "" && last >= 0 && l.pending[last].key == key {
+	if urgent {
+		l.played.abandon()
+	}
+	if last := len(l.pending) - 1; c.key != "" && last >= 0 && l.pending[last].key == c.key {
 		l.pending = l.pending[:last] // a dragged slider outruns a resize
 	}
-	l.pending = append(l.pending, command{key, do})
+	l.pending = append(l.pending, c)
 	l.mu.Unlock()
 	select {
 	case l.wake <- struct{}{}:
@@ -151,7 +166,6 @@ func (l *Live) send(key string, do func()) {
 }
 
 func (l *Live) loop() {
-	defer close(l.done)
 	defer l.t.Close()
 	timer := time.NewTimer(time.Hour)
 	defer timer.Stop()
@@ -191,6 +205,7 @@ func (l *Live) runCommands() {
 	l.mu.Lock()
 	commands := l.pending
 	l.pending = nil
+	l.played.renew()
 	l.mu.Unlock()
 	for _, c := range commands {
 		c.do()
@@ -214,7 +229,7 @@ func (l *Live) runCommands() {
 
 func (l *Live) advance() {
 	before := l.t.run.Seen
-	l.playing = l.t.Step()
+	l.playing = l.t.step(l.played.ctx)
 	now, r := time.Now(), &l.t.run
 	if before < l.pauseAt && r.Seen >= l.pauseAt {
 		l.playing, l.pauseAt = false, 0

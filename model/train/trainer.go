@@ -122,11 +122,11 @@ func (t *Trainer) Snapshot() *Run {
 	return &r
 }
 
-// Train steps until the run finishes or diverges, or the context ends. Unless
-// progress is nil, it is shown a snapshot about ten times a second.
+// Train steps until the run finishes or diverges, or the context ends, which abandons
+// the step in hand. Unless progress is nil, it is shown a snapshot about ten times a second.
 func (t *Trainer) Train(ctx context.Context, progress func(*Run)) *Run {
 	shown := time.Now()
-	for ctx.Err() == nil && t.Step() {
+	for ctx.Err() == nil && t.step(ctx) {
 		if progress != nil && time.Since(shown) > 100*time.Millisecond {
 			progress(t.Snapshot())
 			shown = time.Now()
@@ -138,17 +138,22 @@ func (t *Trainer) Train(ctx context.Context, progress func(*Run)) *Run {
 
 // Step learns from one batch, and reports whether the run has more to do. After
 // a divergence it tries again from the last good state.
-func (t *Trainer) Step() bool {
+func (t *Trainer) Step() bool { return t.step(context.Background()) }
+
+// step is Step, but leaves the run as it was if the context ends on the way.
+func (t *Trainer) step(ctx context.Context) bool {
 	r := &t.run
 	if r.Seen >= t.end() {
 		return false
 	}
-	r.Trouble, r.Result, r.Validation = nil, nil, nil
-
-	r.noteKernel()
 	began := time.Now()
 	batch := t.order.next(r.Seen, r.Settings.Batch)
-	report := t.learner.Step(uint64(r.Step), batch, t.hyper())
+	report, err := t.learner.StepContext(ctx, uint64(r.Step), batch, t.hyper())
+	if err != nil {
+		return true
+	}
+	r.Trouble, r.Result, r.Validation = nil, nil, nil
+	r.noteKernel()
 	r.Step++
 	r.Seen += int64(len(batch))
 	r.Seconds += time.Since(began).Seconds()

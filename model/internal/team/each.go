@@ -12,9 +12,11 @@ func Each(ctx context.Context, threads, parts int, do func(part int)) error {
 	var (
 		next  atomic.Int64
 		group sync.WaitGroup
+		fault firstPanic
 	)
 	for range min(count(threads), parts) {
 		group.Go(func() {
+			defer fault.catch()
 			for ctx.Err() == nil {
 				part := int(next.Add(1)) - 1
 				if part >= parts {
@@ -25,5 +27,6 @@ func Each(ctx context.Context, threads, parts int, do func(part int)) error {
 		})
 	}
 	group.Wait()
+	fault.raise()
 	return ctx.Err()
 }

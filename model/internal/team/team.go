@@ -24,6 +24,7 @@ type Team struct {
 	caller  *sleeper
 	workers []*sleeper
 	closed  atomic.Bool
+	fault   firstPanic
 
 	// Parts are claimed by counting down, so a worker that arrives late needs nothing from the
 	// job it missed: a claim that succeeds is a claim on the current one.
@@ -69,6 +70,7 @@ func (t *Team) Run(parts int, job Job) {
 	t.work(0)
 	t.caller.await(func() bool { return t.unfinished.Load() == 0 })
 	t.job = nil
+	t.fault.raise()
 }
 
 // Close ends the workers. Later jobs run on the caller alone.
@@ -93,11 +95,16 @@ func (t *Team) work(thread int) {
 		if left < 0 {
 			return
 		}
-		t.job.Do(t.parts-1-int(left), thread)
+		t.do(t.parts-1-int(left), thread)
 		if t.unfinished.Add(-1) == 0 {
 			t.caller.wake()
 		}
 	}
+}
+
+func (t *Team) do(part, thread int) {
+	defer t.fault.catch()
+	t.job.Do(part, thread)
 }
 
 // sleeper lets one goroutine wait for a condition that others bring about.
