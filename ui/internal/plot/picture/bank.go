@@ -11,6 +11,9 @@ type FilterBank struct {
 	// U is K×I and V is L×J. Filter (k, l) is the outer product of their rows
 	// k and l, which show on the margins.
 	U, V []float32
+	// Terms, if above 1, says that U and V each hold so many matrices, and that a
+	// filter is the sum of their outer products.
+	Terms int
 	// W holds dense filters, K·L × I·J, in place of U and V.
 	W []float32
 }
@@ -23,7 +26,28 @@ func (b FilterBank) Filter(k, l int) Matrix {
 	if b.W != nil {
 		return Matrix{b.I, b.J, Matrix{b.K * b.L, b.I * b.J, b.W}.Row(k*b.L + l)}
 	}
-	return outer(nil, b.u().Row(k), b.v().Row(l))
+	sum := outer(nil, b.u().Row(k), b.v().Row(l))
+	for r := 1; r < b.Terms; r++ {
+		for i, w := range b.Term(r).Filter(k, l).Data {
+			sum.Data[i] += w
+		}
+	}
+	return sum
+}
+
+// Term is the bank of one term, counting from 0.
+func (b FilterBank) Term(r int) FilterBank {
+	b.U, b.V, b.Terms = b.U[r*b.K*b.I:][:b.K*b.I], b.V[r*b.L*b.J:][:b.L*b.J], 1
+	return b
+}
+
+// summed is a bank of several terms as a dense one.
+func (b FilterBank) summed() FilterBank {
+	dense := FilterBank{K: b.K, L: b.L, I: b.I, J: b.J}
+	for unit := range b.K * b.L {
+		dense.W = append(dense.W, b.Filter(unit/b.L, unit%b.L).Data...)
+	}
+	return dense
 }
 
 func outer(buffer, u, v []float32) Matrix {
@@ -66,6 +90,9 @@ func typical(peaks []float32) float32 {
 
 // Draw implements [Picture]. The spot is the filter (k, l).
 func (b FilterBank) Draw(c *Canvas, box Rect) {
+	if b.Terms > 1 {
+		b = b.summed()
+	}
 	var margin float64
 	if b.W == nil {
 		margin = c.snap(c.Em(0.5) + min(box.W, box.H)/50)

@@ -17,9 +17,11 @@ func drawFilters(s Input, o Options) picture.Titled {
 		shape.Hidden.Rows, shape.Hidden.Cols, shape.Image.Rows, shape.Image.Cols, Count(shape.Weights()), axes)}
 	if shape.Has("W") {
 		t.Title = "Filter bank W"
+	} else if shape.Terms > 1 {
+		t.Title = fmt.Sprintf("Filter bank, a sum of %d terms U⊗V", shape.Terms)
 	}
 	K, L := min(shape.Hidden.Rows, shape.Image.Rows), min(shape.Hidden.Cols, shape.Image.Cols)
-	if axes != "" && shape.Layers <= 1 && K*L < shape.Hidden.Rows*shape.Hidden.Cols {
+	if axes != "" && shape.Layers <= 1 && shape.Terms <= 1 && K*L < shape.Hidden.Rows*shape.Hidden.Cols {
 		t.Caption += fmt.Sprintf(". The first %d×%d span every image, so the rest are empty", K, L)
 	}
 	t.Picture = FilterBank(m, 0)
@@ -46,6 +48,6 @@ func FilterBank(m *model.Model, layer int) picture.FilterBank {
 	shape := m.Shape()
 	return picture.FilterBank{
 		K: shape.Hidden.Rows, L: shape.Hidden.Cols, I: shape.Image.Rows, J: shape.Image.Cols,
-		U: values("U"), V: values("V"), W: values("W"),
+		U: values("U"), V: values("V"), W: values("W"), Terms: shape.Terms,
 	}
 }

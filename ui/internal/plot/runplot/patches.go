@@ -69,7 +69,7 @@ func (b layerBank) Draw(c *picture.Canvas, box picture.Rect) {
 	const leastEms, marginEms = 1.8, 6
 	room := max(2, int(min(box.W-c.Em(marginEms), box.H-c.Em(marginEms/2))/c.Em(leastEms)))
 	caption := fmt.Sprintf("%d×%d%s", b.K, b.L, b.how)
-	if max(b.K, b.L) > room {
+	if max(b.K, b.L) > room && b.Terms <= 1 {
 		b.K, b.L = min(b.K, room), min(b.L, room)
 		b.U, b.V = b.U[:b.K*b.I], b.V[:b.L*b.J]
 		caption = fmt.Sprintf("the first %d×%d of %s", b.K, b.L, caption)
