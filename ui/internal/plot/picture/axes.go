@@ -30,12 +30,13 @@ func (ch Chart) drawAxes(c *Canvas, box Rect) (axes, bool) {
 	p.BackgroundColor = nil
 	ch.setRanges(p)
 	if ch.Bare {
+		c.MarkData(box)
 		return axes{p, box}, true
 	}
 	if box.W < c.Em(8) || box.H < c.Em(5) {
 		return axes{}, false
 	}
-	p.X.Label.Text, p.Y.Label.Text = ch.XLabel, ch.YLabel
+	p.X.Label.Text, p.Y.Label.Text = c.Small().Shorten(ch.XLabel, box.W-c.Em(4)), c.Small().Shorten(ch.YLabel, box.H-c.Em(2))
 	xTicks := roundTicks(p.X.Min, p.X.Max, box.W/c.Em(7))
 	yTicks := roundTicks(p.Y.Min, p.Y.Max, box.H/c.Em(3.5))
 	if ch.LogY && p.Y.Max > 5*p.Y.Min {
@@ -43,10 +44,13 @@ func (ch Chart) drawAxes(c *Canvas, box Rect) (axes, bool) {
 	}
 	p.X.Tick.Marker, p.Y.Tick.Marker = xTicks, yTicks
 	out := &plotCanvas{to: c}
+	if c.Style.Print { // room for the tails of the x axis's title
+		box.H -= c.Em(0.1)
+	}
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Padding, axis.Label.Padding, axis.Tick.Length = 0, vg.Length(c.Em(0.3)), vg.Length(c.Em(0.3))
 		axis.Color, axis.Tick.Color = Fade(c.Ink.Muted, 0.6), Fade(c.Ink.Muted, 0.6)
-		axis.Width, axis.Tick.Width = 1, 1
+		axis.Width, axis.Tick.Width = vg.Length(c.hairline()), vg.Length(c.hairline())
 		for _, style := range []*text.Style{&axis.Label.TextStyle, &axis.Tick.Label} {
 			style.Handler, style.Color, style.Font.Size = out, c.Ink.Muted, vg.Length(c.Small().Size)
 		}
@@ -60,9 +64,10 @@ func (ch Chart) drawAxes(c *Canvas, box Rect) (axes, bool) {
 	inner := p.DataCanvas(page)
 	a := axes{p, Rect{float64(inner.Min.X), float64(-inner.Max.Y), float64(inner.Size().X), float64(inner.Size().Y)}}
 	for _, tick := range yTicks {
-		c.Line(Pen{Colour: c.Ink.Rule, Width: 1}, Point{a.area.X, a.y(tick.Value)}, Point{a.area.Right(), a.y(tick.Value)})
+		c.Line(Pen{Colour: c.Ink.Rule, Width: c.hairline()}, Point{a.area.X, a.y(tick.Value)}, Point{a.area.Right(), a.y(tick.Value)})
 	}
 	p.Draw(page)
+	c.MarkData(a.area)
 	return a, a.area.W > 0 && a.area.H > 0
 }
 

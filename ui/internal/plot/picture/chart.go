@@ -28,7 +28,7 @@ type Series struct {
 	Doubtful []bool    // if set, each point is marked, and these hollow
 	Colour   int       // see [Ink.Series]
 	Ghost    bool      // faint, as of an earlier run
-	Dashed   bool
+	Dashed   bool      // second to the line of its colour; where lines differ by dash, it is thin
 }
 
 // A Limit is a level to compare the lines with.
@@ -84,49 +84,40 @@ func drawCursor(c *Canvas, area Rect, x float64) {
 	c.Polygon(c.Ink.Text, Point{x - c.Em(0.4), area.Y}, Point{x + c.Em(0.4), area.Y}, Point{x, area.Y + c.Em(0.6)})
 }
 
-func limitPen(c *Canvas) Pen { return Pen{c.Ink.Muted, c.Em(0.1), c.Em(0.4)} }
+func limitPen(c *Canvas) Pen {
+	return Pen{Colour: c.Ink.Muted, Width: c.space(0.1, 0.07), Dash: c.space(0.4, 0.25)}
+}
 
 func (s Series) pen(c *Canvas) Pen {
-	pen := Pen{Colour: c.Ink.Series(s.Colour), Width: c.Em(0.16)}
+	pen := Pen{Colour: c.Ink.Series(s.Colour), Width: c.space(0.16, 0.14)}
+	if c.Style.Palette == Grey {
+		pen.Colour = c.Style.greyed(s.Colour)
+	}
+	switch {
+	case c.Style.dashes():
+		pen = pen.dashed(s.Colour)
+		if s.Dashed { // the dashes are taken
+			pen.Width /= 2.5
+		}
+	case s.Dashed:
+		pen.Dash = c.Em(0.45)
+	}
 	if s.Ghost {
 		pen.Colour, pen.Width = Fade(pen.Colour, 0.35), c.Em(0.12)
-	}
-	if s.Dashed {
-		pen.Dash = c.Em(0.45)
 	}
 	return pen
 }
 
 // drawLegend writes the names along the top, and returns the height that they take.
 func (ch Chart) drawLegend(c *Canvas, box Rect) float64 {
-	const maxLines = 3
-	f, swatch := c.Small(), c.Em(1.5)
-	f.Colour = c.Ink.Text
-	at, lines := Point{box.X, box.Y + f.Size/2}, 0
-	add := func(name string, pen Pen) {
-		if name == "" {
-			return
-		}
-		name = f.Shorten(name, box.W-2*swatch)
-		width := swatch + c.Em(0.4) + f.Width(name)
-		if lines == 0 {
-			lines++
-		} else if at.X+width > box.Right() {
-			at, lines = Point{box.X, at.Y + f.Size*lineHeight}, lines+1
-		}
-		if lines <= maxLines {
-			c.Line(pen, at, Point{at.X + swatch, at.Y})
-			c.Text(Point{at.X + width, at.Y}, Right, f, name)
-		}
-		at.X += width + c.Em(1.3)
-	}
+	var entries []legendEntry
 	for _, s := range ch.Series {
-		add(s.Name, s.pen(c))
+		entries = append(entries, legendEntry{s.Name, s.pen(c)})
 	}
 	for _, limit := range ch.Limits {
-		add(limit.Name, limitPen(c))
+		entries = append(entries, legendEntry{limit.Name, limitPen(c)})
 	}
-	return float64(min(lines, maxLines))*f.Size*lineHeight + c.Em(0.5)
+	return c.legend(box, entries)
 }
 
 func (ch Chart) drawSeries(c *Canvas, a axes, s Series) {
@@ -142,7 +133,7 @@ func (ch Chart) drawSeries(c *Canvas, a axes, s Series) {
 	pts := ch.trace(c, a, s, func(i int) float64 { return s.Y[i] })
 	c.Line(pen, pts...)
 	ch.drawEstimates(c, a, s)
-	if len(pts) > 0 && !s.Ghost && s.Doubtful == nil {
+	if len(pts) > 0 && !s.Ghost && s.Doubtful == nil && (len(pts) == 1 || !c.Style.Print) {
 		c.Dot(pts[len(pts)-1], 1.6*pen.Width, pen.Colour)
 	}
 }
@@ -182,14 +173,14 @@ func (ch Chart) trace(c *Canvas, a axes, s Series, y func(i int) float64) []Poin
 // as many as fit, the latest first.
 func (ch Chart) ruleMarks(c *Canvas, a axes) (label func()) {
 	const lanes = 3
-	f := Font{Size: c.Em(0.85), Colour: c.Ink.Text}
+	f := Font{Size: c.TextSize(0.85), Colour: c.Ink.Text}
 	var taken []Rect
 	var labels []string
 	ruled := math.Inf(1)
 	for _, m := range slices.Backward(ch.Marks) {
 		x := a.x(m.X)
 		if ruled-x >= 3 {
-			c.Line(Pen{Colour: Fade(c.Ink.Muted, 0.45), Width: 1}, Point{x, a.area.Y}, Point{x, a.area.Bottom()})
+			c.Line(Pen{Colour: Fade(c.Ink.Muted, 0.45), Width: c.hairline()}, Point{x, a.area.Y}, Point{x, a.area.Bottom()})
 			ruled = x
 		}
 		r := Rect{x + 1, a.area.Y, f.Width(m.Label) + c.Em(0.6), f.Size * 1.5}

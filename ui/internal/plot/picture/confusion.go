@@ -27,8 +27,12 @@ func (m Confusion) Draw(c *Canvas, box Rect) {
 		shades.Data[i] = float32(math.Sqrt(share(i/n, i%n)))
 	}
 	palette := c.Style.Palette
-	if palette == Diverging {
+	if palette == Diverging || c.Style.colourless() {
 		palette = Blues
+	}
+	width, height := min(box.W, 1.35*box.H+c.Em(9)), min(box.H, box.W)
+	if c.Style.Print { // the colour bar lies underneath
+		width, height = min(box.W, 1.1*box.H), min(box.H, 1.25*box.W)
 	}
 	HeatMap{
 		Values: shades, Scale: Scale{0, 1, palette}, BarLabels: []string{"0", "25%", "100%"},
@@ -52,5 +56,5 @@ func (m Confusion) Draw(c *Canvas, box Rect) {
 				fmt.Sprintf("%d of %d images, %.1f%%", m.Counts[row*n+col], totals[row], 100*share(row, col)),
 			}
 		},
-	}.Draw(c, c.centred(box, min(box.W, 1.35*box.H+c.Em(9)), min(box.H, box.W)))
+	}.Draw(c, c.centred(box, width, height))
 }

@@ -15,12 +15,12 @@ type Flag struct {
 
 // Draw implements [Picture]. The spot is the cell.
 func (f Flagged) Draw(c *Canvas, box Rect) {
-	var legend Chart
+	var entries []legendEntry
 	for _, flag := range f.Flags {
-		legend.Series = append(legend.Series, Series{Name: flag.Name, Colour: flag.Colour})
+		entries = append(entries, legendEntry{flag.Name, Pen{Colour: c.Ink.Series(flag.Colour), Width: c.space(0.16, 0.5)}})
 	}
 	height := c.snap(c.Em(0.6))
-	box = box.Inset(0, legend.drawLegend(c, box)+height, 0, 0)
+	box = box.Inset(0, c.legend(box, entries)+height, 0, 0)
 	grid := f.Map.layout(c, box).grid
 	if grid.W <= 0 || grid.H <= 0 {
 		return

@@ -43,13 +43,16 @@ func (g Gallery) layout(c *Canvas, box Rect) galleryLayout {
 	if g.Least > 0 {
 		least = min(least, g.Least)
 	}
+	if c.Style.Print && g.Least > 0 { // fewer and larger
+		least = min(least, max(2, 2*int(box.W/c.Em(4.8))))
+	}
 	l := galleryLayout{gap: c.gap(c.Em(3.5))}
 	if g.Columns[0].Caption != "" {
-		l.caption = c.snap(c.Em(1.4))
+		l.caption = c.snap(c.space(1.4, 1.25))
 	}
 	l.apart = l.gap
 	if rows > 1 {
-		l.apart = c.snap(c.Em(0.7))
+		l.apart = c.snap(c.space(0.7, 0.5))
 	}
 	for bands := 1; bands <= least; bands++ {
 		w := (box.W+l.gap)/float64(ceilDiv(least, bands)) - l.gap
@@ -69,13 +72,7 @@ func (g Gallery) Draw(c *Canvas, box Rect) {
 	if len(g.Columns) == 0 {
 		return
 	}
-	f := c.Small()
-	var margin float64
-	for _, row := range g.Rows {
-		if row.Label != "" {
-			margin = max(margin, c.snap(f.Width(row.Label)+c.Em(0.7)))
-		}
-	}
+	f, margin := g.labelFont(c, box)
 	l := g.layout(c, box.Inset(margin, 0, 0, 0))
 	band := l.bandHeight(len(g.Rows))
 	block := c.centred(box, margin+float64(l.cols)*(l.tileW+l.gap)-l.gap, float64(l.bands)*(band+l.apart)-l.apart)
@@ -83,10 +80,46 @@ func (g Gallery) Draw(c *Canvas, box Rect) {
 		column := Rect{block.X + margin + float64(i%l.cols)*(l.tileW+l.gap), block.Y + float64(i/l.cols)*(band+l.apart), l.tileW, band}
 		if i%l.cols == 0 {
 			for r, row := range g.Rows {
-				c.Text(Point{column.X - c.Em(0.6), column.Y + float64(r)*(l.tileH+l.gap) + l.tileH/2}, Right, f, row.Label)
+				drawRowLabel(c, Rect{column.X - margin, column.Y + float64(r)*(l.tileH+l.gap), margin, l.tileH}, f, row.Label)
 			}
 		}
 		g.drawColumn(c, column, l, i)
+	}
+}
+
+// labelFont gives the font of the rows' labels, and the margin that they need. In
+// print they are turned, if each then fits beside its row.
+func (g Gallery) labelFont(c *Canvas, box Rect) (Font, float64) {
+	f := c.Small()
+	var widest float64
+	for _, row := range g.Rows {
+		widest = max(widest, f.Width(row.Label))
+	}
+	if widest == 0 {
+		return f, 0
+	}
+	turned := c.snap(c.Em(1.3))
+	if c.Style.Print && widest <= g.layout(c, box.Inset(turned, 0, 0, 0)).tileH {
+		f.Upwards = true
+		return f, turned
+	}
+	return f, c.snap(min(widest, max(box.W/5, c.Em(5))) + c.Em(0.7))
+}
+
+// drawRowLabel writes a label in the margin beside its row, on as many lines as it needs and has room for.
+func drawRowLabel(c *Canvas, margin Rect, f Font, label string) {
+	if f.Upwards {
+		c.Text(Point{margin.X + c.Em(0.5), margin.Centre().Y}, Centre, f, label)
+		return
+	}
+	width, pitch := margin.W-c.Em(0.7)+1/c.scale, 1.15*f.Size
+	lines := f.Wrap(label, width)
+	if most := max(1, int(margin.H/pitch)); len(lines) > most {
+		c.markOmitted(1)
+		lines = append(lines[:most-1], c.shortenName(f, strings.Join(lines[most-1:], " "), width))
+	}
+	for i, line := range lines {
+		c.Text(Point{margin.Right() - c.Em(0.6), margin.Centre().Y + (float64(i)-float64(len(lines)-1)/2)*pitch}, Right, f, line)
 	}
 }
 
@@ -108,7 +141,7 @@ func (g Gallery) drawColumn(c *Canvas, column Rect, l galleryLayout, i int) {
 	if f.Width(one.Caption) > l.tileW { // half a figure would mislead
 		one.Caption, _, _ = strings.Cut(one.Caption, " · ")
 	}
-	c.Text(Point{column.Centre().X, column.Bottom() - l.caption*0.45}, Centre, f, f.Shorten(one.Caption, l.tileW))
+	c.Text(Point{column.Centre().X, column.Bottom() - l.caption*0.45}, Centre, f, c.shortenName(f, one.Caption, l.tileW))
 	if _, ok := c.Pointer(column); ok {
 		c.spot = &Spot{Part: c.part, Col: i}
 		if len(one.Tip) > 0 {

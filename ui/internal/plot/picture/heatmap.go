@@ -41,12 +41,17 @@ func (m HeatMap) Draw(c *Canvas, box Rect) {
 	if grid.W <= 0 || grid.H <= 0 {
 		return
 	}
+	c.MarkData(grid)
 	m.drawCells(c, grid)
 	m.drawAxes(c, axes)
 	if m.BarLabels == nil {
 		m.BarLabels = m.Scale.labels()
 	}
-	c.colourBar(grid, m.Scale.Palette, m.BarLabels...)
+	block := grid
+	if c.Style.Print {
+		block.H += axes.below + axes.title
+	}
+	c.colourBar(block, m.Scale.Palette, m.BarLabels...)
 	if row, col, ok := c.PointedCell(grid, rows, cols); ok {
 		c.Frame(m.cell(grid, row, col), c.Ink.Text, 1.5)
 		if m.Tip != nil {
@@ -77,21 +82,27 @@ func (m HeatMap) cell(grid Rect, row, col int) Rect {
 type heatAxes struct {
 	grid        Rect
 	left, below float64 // for the names of rows and columns
+	title       float64 // for that of the columns
 	font        Font
 	upwards     bool // the columns' names are turned
 }
 
 func (m HeatMap) layout(c *Canvas, box Rect) heatAxes {
 	rows, cols := float64(m.Values.Rows), float64(m.Values.Cols)
-	box = box.Inset(0, 0, c.Em(colourBarWidth), 0)
+	a := heatAxes{font: c.Small()}
+	box = c.lessColourBar(box)
 	if m.RowTitle != "" {
-		box = box.Inset(c.Em(1.4), 0, 0, 0)
+		box = box.Inset(c.space(1.4, 1.3), 0, 0, 0)
 	}
 	if m.ColTitle != "" {
-		box.H -= c.Em(1.4)
+		a.title = c.space(1.4, 1.2)
+		box.H -= a.title
 	}
-	a := heatAxes{font: c.Small()}
-	a.font.Size = max(c.Em(0.68), min(a.font.Size, box.H*0.85/rows))
+	a.font.Size = max(c.Em(0.68), c.Style.LeastText, min(a.font.Size, box.H*0.85/rows))
+	namesW, namesH := box.W/4, box.H/5
+	if c.Style.Print {
+		namesW, namesH = max(box.W/6.5, min(box.W/3, c.Em(3))), min(box.W, box.H)/7.5
+	}
 	place := func() {
 		room := box.Inset(a.left, 0, 0, a.below)
 		w, h := room.W, room.H
@@ -101,14 +112,14 @@ func (m HeatMap) layout(c *Canvas, box Rect) heatAxes {
 		a.grid = c.centred(room, w, h)
 	}
 	if m.RowNames != nil {
-		a.left = min(a.font.widest(m.RowNames), box.W/4) + c.Em(0.5)
+		a.left = min(a.font.widest(m.RowNames), namesW) + c.Em(0.5)
 	}
 	if m.ColNames != nil {
 		a.below = c.Em(1.4)
 	}
 	place()
 	if widest := a.font.widest(m.ColNames); widest > max(a.grid.W/cols-2, c.Em(1.3)) {
-		a.upwards, a.below = true, min(widest, box.H/5)+c.Em(0.5)
+		a.upwards, a.below = true, min(widest, namesH)+c.Em(0.5)
 		place()
 	}
 	return a
@@ -120,12 +131,12 @@ func (m HeatMap) drawAxes(c *Canvas, a heatAxes) {
 	every := func(need, pitch float64) int { return max(1, int(math.Ceil(need/pitch))) }
 	first := m.cell(grid, 0, 0)
 	for i := 0; i < len(m.RowNames); i += every(f.Size*0.95, first.H) {
-		c.Text(Point{grid.X - pad, m.cell(grid, i, 0).Centre().Y}, Right, f, f.Shorten(m.RowNames[i], a.left-pad))
+		c.Text(Point{grid.X - pad, m.cell(grid, i, 0).Centre().Y}, Right, f, c.shortenName(f, m.RowNames[i], a.left-pad))
 	}
 	f.Upwards = a.upwards
 	if f.Upwards {
 		for i := 0; i < len(m.ColNames); i += every(f.Size*0.95, first.W) {
-			c.Text(Point{m.cell(grid, 0, i).Centre().X, grid.Bottom() + pad}, Right, f, f.Shorten(m.ColNames[i], a.below-pad))
+			c.Text(Point{m.cell(grid, 0, i).Centre().X, grid.Bottom() + pad}, Right, f, c.shortenName(f, m.ColNames[i], a.below-pad))
 		}
 	} else {
 		for i, step := 0, every(f.widest(m.ColNames)+2, first.W); i < len(m.ColNames); i += step {
@@ -133,9 +144,9 @@ func (m HeatMap) drawAxes(c *Canvas, a heatAxes) {
 		}
 	}
 	f = c.Small()
-	c.Text(Point{grid.Centre().X, grid.Bottom() + a.below + c.Em(0.8)}, Centre, f, m.ColTitle)
+	c.Text(Point{grid.Centre().X, grid.Bottom() + a.below + c.space(0.8, 0.6)}, Centre, f, f.Shorten(m.ColTitle, grid.W+a.left))
 	f.Upwards = true
-	c.Text(Point{grid.X - a.left - c.Em(0.9), grid.Centre().Y}, Centre, f, m.RowTitle)
+	c.Text(Point{grid.X - a.left - c.space(0.9, 0.8), grid.Centre().Y}, Centre, f, f.Shorten(m.RowTitle, grid.H+c.Em(2)))
 }
 
 func (m HeatMap) drawCells(c *Canvas, grid Rect) {
@@ -144,15 +155,22 @@ func (m HeatMap) drawCells(c *Canvas, grid Rect) {
 		c.Tile(grid, m.Values, m.Scale)
 		return
 	}
-	f := Font{Size: min(c.Em(1.1), first.H*0.5)}
+	f, least := Font{Size: min(c.TextSize(1.1), first.H*0.5)}, max(minCellText, c.Style.LeastText)
+	padding := 3.0
+	if c.Style.LeastText > 0 { // type that may not shrink takes more of its cell
+		f.Size, padding = min(c.TextSize(1.1), first.H*0.8), 1
+	}
 	texts := make([]string, len(m.Values.Data))
-	if m.Text != nil && f.Size >= minCellText {
+	if m.Text != nil && f.Size >= least {
 		for i := range texts {
 			texts[i] = m.Text(i/m.Values.Cols, i%m.Values.Cols)
 		}
-		f.Size *= min(1, (first.W-3)/f.widest(texts))
+		f.Size *= min(1, (first.W-padding)/f.widest(texts))
 	}
-	gap := min(c.gap(first.W), 1)
+	if c.Style.LeastText > 0 && first.H*0.8 >= least {
+		f.Size = max(f.Size, least) // and a number that is then too wide gives way alone
+	}
+	gap := min(c.gap(first.W), c.hairline())
 	for i, v := range m.Values.Data {
 		row, col := i/m.Values.Cols, i%m.Values.Cols
 		cell, colour := m.cell(grid, row, col).Inset(0, 0, gap, gap), c.Ink.Raised
@@ -164,7 +182,7 @@ func (m HeatMap) drawCells(c *Canvas, grid Rect) {
 			drawIfRoom(c, m.Inset(row, col), cell.Grow(-2))
 		}
 		f.Colour = legible(colour)
-		if f.Size >= minCellText {
+		if f.Size >= least && f.Width(texts[i]) <= first.W-padding+1e-6 {
 			c.Text(cell.Centre(), Centre, f, texts[i])
 		}
 	}

@@ -60,8 +60,10 @@ func (h Histogram) Draw(c *Canvas, box Rect) {
 			outline = append(outline, Point{a.x(h.edge(bin)), a.y(share)}, Point{a.x(h.edge(bin + 1)), a.y(share)})
 		}
 		outline = append(outline, Point{a.area.Right(), a.area.Bottom()})
-		c.Polygon(Fade(c.Ink.Series(s.Colour), 0.25), outline...)
-		c.Line(Pen{Colour: c.Ink.Series(s.Colour), Width: c.Em(0.12)}, outline...)
+		pen := s.pen(c)
+		pen.Width = c.Em(0.12)
+		c.Polygon(Fade(pen.Colour, 0.25), outline...)
+		c.Line(pen, outline...)
 	}
 	if _, bin, ok := c.PointedCell(a.area, 1, histogramBins); ok {
 		c.Fill(Rect{a.x(h.edge(bin)), a.area.Y, a.area.W / histogramBins, a.area.H}, Fade(c.Ink.Muted, 0.2))

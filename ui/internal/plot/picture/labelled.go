@@ -42,7 +42,7 @@ func (s LabelledMatrix) Draw(c *Canvas, box Rect) {
 	c.Text(Point{middle.X, room.Y - above*0.55}, Centre, heading, heading.Shorten(s.Heading, box.W))
 	c.Text(Point{middle.X, room.Bottom() + below*0.6}, Centre, note, note.Shorten(s.Note, box.W+c.Em(1)))
 	if s.Follows {
-		c.Text(Point{box.X - c.Em(0.6), middle.Y}, Centre, Font{Size: c.Em(1.5), Colour: c.Ink.Muted}, "→")
+		c.Text(Point{box.X - c.Em(0.6), middle.Y}, Centre, Font{Size: c.TextSize(1.5), Colour: c.Ink.Muted}, "→")
 	}
 	if s.Instead != nil {
 		drawIfRoom(c, s.Instead, Rect{body.X, room.Y, body.W, room.H})

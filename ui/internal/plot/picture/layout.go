@@ -8,7 +8,7 @@ type Message string
 
 // Draw implements [Picture].
 func (m Message) Draw(c *Canvas, box Rect) {
-	f := Font{Size: c.Em(1.1), Colour: c.Ink.Muted}
+	f := Font{Size: c.TextSize(1.1), Colour: c.Ink.Muted}
 	lines := f.Wrap(string(m), min(box.W, c.Em(34)))
 	at := box.Centre()
 	at.Y -= float64(len(lines)-1) * f.Size * lineHeight / 2
@@ -24,16 +24,29 @@ type Titled struct {
 	Picture        Picture
 }
 
-// Draw implements [Picture].
+// Draw implements [Picture]. A caption that would crowd the picture is cut short.
 func (t Titled) Draw(c *Canvas, box Rect) {
+	const captionShare = 0.25 // of the height, at most
+	height := box.H
 	if t.Title != "" {
-		f := Font{Size: c.Em(1.1), Colour: c.Ink.Text, Bold: true}
-		c.Text(Point{box.X, box.Y + f.Size/2}, Left, f, f.Shorten(t.Title, box.W))
-		box = box.Inset(0, c.Em(2), 0, 0)
+		f := Font{Size: c.TextSize(1.1), Colour: c.Ink.Text, Bold: !c.Style.Print}
+		at, align := Point{box.X, box.Y + f.Size/2}, Left
+		if c.Style.Print {
+			at.X, align = box.Centre().X, Centre
+		}
+		c.Text(at, align, f, f.Shorten(t.Title, box.W))
+		box = box.Inset(0, c.space(2, 1.3), 0, 0)
 	}
-	if t.Caption != "" {
-		f := c.Small()
-		lines := f.Wrap(t.Caption, box.W)
+	f := c.Small()
+	lines := f.Wrap(t.Caption, box.W)
+	if most := int(captionShare * height / (f.Size * lineHeight)); len(lines) > most {
+		c.markOmitted(1)
+		lines = lines[:max(most, 0)]
+		if most > 0 {
+			lines[most-1] = f.Shorten(lines[most-1]+" …", box.W)
+		}
+	}
+	if len(lines) > 0 {
 		box.H -= float64(len(lines))*f.Size*lineHeight + c.Em(0.3)
 		for i, line := range lines {
 			c.Text(Point{box.X, box.Bottom() + c.Em(1.1) + float64(i)*f.Size*lineHeight}, Left, f, line)
@@ -46,6 +59,8 @@ func (t Titled) Draw(c *Canvas, box Rect) {
 type Grid struct {
 	Cols     int // 0 chooses the number that makes the parts squarest
 	Pictures []Picture
+	// Reflows lets print, where a column is narrow, choose the number of columns whatever Cols is.
+	Reflows bool
 }
 
 // Draw implements [Picture].
@@ -53,6 +68,9 @@ func (g Grid) Draw(c *Canvas, box Rect) {
 	n, cols := len(g.Pictures), g.Cols
 	if n == 0 {
 		return
+	}
+	if g.Reflows && c.Style.Print {
+		cols = 0
 	}
 	if cols == 0 {
 		side := func(cols int) float64 { return min(box.W/float64(cols), box.H/float64(ceilDiv(n, cols))) }
@@ -62,7 +80,7 @@ func (g Grid) Draw(c *Canvas, box Rect) {
 			}
 		}
 	}
-	gap := c.Em(1.2)
+	gap := c.space(1.2, 0.7)
 	w, h := (box.W+gap)/float64(cols), (box.H+gap)/float64(ceilDiv(n, cols))
 	for i, p := range g.Pictures {
 		c.part = i

@@ -25,6 +25,7 @@ var (
 	divergingLight = newRamp(0x0d3a7a, 0x2f76c0, 0x93c0e4, 0xf4f3f1, 0xf6b585, 0xd9601f, 0x7f2408)
 	divergingDark  = newRamp(0xc4e6ff, 0x4ea3f0, 0x28588f, 0x11141b, 0x8a4520, 0xee8a3c, 0xffe0b8)
 	grey           = newRamp(0x000000, 0xffffff)
+	blackening     = newRamp(0xf7f7f7, 0x000000)
 	bluesLight     = newRamp(0xf4f6fa, 0xa9cbee, 0x4a90d9, 0x14509f)
 	bluesDark      = newRamp(0x222835, 0x25507f, 0x3c86d4, 0x8cc6ff)
 	// Nine samples of van der Walt and Smith's viridis (CC0).
@@ -75,7 +76,9 @@ func Extreme(values []float32) float32 {
 
 func (c *Canvas) ramp(p Palette) *ramp {
 	switch dark := c.Style.dark(); {
-	case p == Grey:
+	case p == Blues && c.Style.colourless() && !dark:
+		return blackening
+	case p == Grey || c.Style.colourless():
 		return grey
 	case p == Viridis:
 		return viridis
@@ -111,39 +114,6 @@ func legible(on color.NRGBA) color.NRGBA {
 		return lightInk.Text
 	}
 	return rgb(0xffffff)
-}
-
-// colourBarWidth is the room that colourBar takes, in ems. It is fixed so that
-// the picture beside it keeps still while the numbers change.
-const colourBarWidth = 5.4
-
-// colourBar draws a scale to the right of a block, with labels from its foot to its top, and returns the bar.
-func (c *Canvas) colourBar(beside Rect, p Palette, labels ...string) Rect {
-	h := c.snap(min(beside.H, c.Em(20)))
-	bar := c.centred(Rect{beside.Right() + c.Em(1), beside.Y, c.Em(0.8), beside.H}, c.snap(c.Em(0.8)), h)
-	steps := Matrix{Rows: 128, Cols: 1, Data: make([]float32, 128)}
-	for i := range steps.Data {
-		steps.Data[i] = 1 - float32(i)/127
-	}
-	c.Tile(bar, steps, Scale{0, 1, p})
-	c.Frame(bar, c.Ink.Rule, 1)
-	f := c.Small()
-	for i, label := range labels {
-		y := bar.Bottom() - f.Size/3 - (bar.H-f.Size*2/3)*float64(i)/float64(len(labels)-1)
-		c.Text(Point{bar.Right() + c.Em(0.4), y}, Left, f, label)
-	}
-	return bar
-}
-
-// pointEnds marks a colour bar as one that some values go beyond.
-func (c *Canvas) pointEnds(bar Rect, s Scale) {
-	x, top, foot := bar.Centre().X, bar.Y-1, bar.Bottom()+1
-	c.Polygon(c.Colour(s, s.Hi), Point{bar.X, top}, Point{x, top - 0.7*bar.W}, Point{bar.Right(), top})
-	c.Polygon(c.Colour(s, s.Lo), Point{bar.X, foot}, Point{x, foot + 0.7*bar.W}, Point{bar.Right(), foot})
-}
-
-func (s Scale) labels() []string {
-	return []string{Number(float64(s.Lo), 2), Number(float64(s.Lo+s.Hi)/2, 2), Number(float64(s.Hi), 2)}
 }
 
 // Number writes v to so many significant digits, with a true minus sign.

@@ -56,11 +56,7 @@ func (p *pdf) polygon(pts []Point, col color.NRGBA) {
 func (p *pdf) stroke(pts []Point, pen Pen) {
 	p.use(p.doc.SetDrawColor, pen.Colour)
 	p.doc.SetLineWidth(pen.Width)
-	var dashes []float64
-	if pen.Dash > 0 {
-		dashes = []float64{pen.Dash}
-	}
-	p.doc.SetDashPattern(dashes, 0)
+	p.doc.SetDashPattern(pen.pattern(), 0)
 	p.trace(pts)
 	p.doc.DrawPath("D")
 }

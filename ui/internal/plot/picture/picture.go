@@ -59,7 +59,9 @@ type Spot struct {
 type Pen struct {
 	Colour color.NRGBA
 	Width  float64
-	Dash   float64 // the length of a dash and of a gap; 0 is solid
+	Dash   float64 // the length of a dash; 0 is solid
+	Gap    float64 // between dashes; 0 is as long as one
+	Dots   int     // after each dash
 }
 
 // A surface is one kind of output.
@@ -88,6 +90,7 @@ type Canvas struct {
 	part     int
 	overlays []func()
 	tiles    tileBuffers
+	boxes    *Boxes // nil unless the picture is being measured
 }
 
 func (c *Canvas) render(p Picture) {
@@ -96,7 +99,7 @@ func (c *Canvas) render(p Picture) {
 	if c.Ink.Ground.A > 0 {
 		c.Fill(c.bounds, c.Ink.Ground)
 	}
-	p.Draw(c, c.bounds.Inset(c.Em(1), c.Em(0.7), c.Em(1), c.Em(0.4)))
+	p.Draw(c, c.body())
 	for _, draw := range c.overlays {
 		draw()
 	}
@@ -105,11 +108,10 @@ func (c *Canvas) render(p Picture) {
 // Em is n times the height of ordinary text. Layouts measure in it, so that
 // they follow the style's text scale.
 func (c *Canvas) Em(n float64) float64 {
-	const ordinary = 11
 	if c.Style.TextScale > 0 {
 		n *= c.Style.TextScale
 	}
-	return n * ordinary
+	return n * OrdinaryText
 }
 
 // Pointer is where the pointer is, if it is in box.

@@ -106,7 +106,7 @@ func TestEveryPictureFillsAnyScreen(t *testing.T) {
 func write(t *testing.T, format string, style Style) *bytes.Buffer {
 	t.Helper()
 	var file bytes.Buffer
-	if err := Write(&file, format, Grid{3, samples()}, Page{900, 720, 144}, style); err != nil {
+	if err := Write(&file, format, Grid{Cols: 3, Pictures: samples()}, Page{900, 720, 144}, style); err != nil {
 		t.Fatal(err)
 	}
 	return &file

@@ -57,7 +57,7 @@ func (r *raster) stroke(pts []Point, pen Pen) {
 	area := r.begin(pts, pen.Width)
 	half := pen.Width / 2
 	var before Point // the offset of the last piece's edge
-	eachDash(pts, pen.Dash, func(a, b Point) {
+	eachDash(pts, pen.pattern(), func(a, b Point) {
 		length := math.Hypot(b.X-a.X, b.Y-a.Y)
 		if length == 0 {
 			return
@@ -78,7 +78,7 @@ func (r *raster) stroke(pts []Point, pen Pen) {
 // rule draws a level or upright line on whole pixels, where it is crisp.
 func (r *raster) rule(from, to Point, pen Pen) {
 	width := float64(max(1, r.pixel(pen.Width))) / r.scale
-	eachDash([]Point{from, to}, pen.Dash, func(a, b Point) {
+	eachDash([]Point{from, to}, pen.pattern(), func(a, b Point) {
 		if from.Y == to.Y {
 			r.fill(Rect{min(a.X, b.X), a.Y - width/2, math.Abs(b.X - a.X), width}, pen.Colour)
 		} else {
@@ -88,18 +88,22 @@ func (r *raster) rule(from, to Point, pen Pen) {
 }
 
 // eachDash visits the straight, inked pieces of a line.
-func eachDash(pts []Point, dash float64, visit func(a, b Point)) {
-	inked, left := true, dash
+func eachDash(pts []Point, pattern []float64, visit func(a, b Point)) {
+	inked, piece, left := true, 0, 0.0
+	if pattern != nil {
+		left = pattern[0]
+	}
 	for i, b := range pts[1:] {
 		a := pts[i]
-		if dash > 0 {
+		if pattern != nil {
 			length := math.Hypot(b.X-a.X, b.Y-a.Y)
 			for length > left {
 				cut := Point{a.X + (b.X-a.X)*left/length, a.Y + (b.Y-a.Y)*left/length}
 				if inked {
 					visit(a, cut)
 				}
-				a, length, left, inked = cut, length-left, dash, !inked
+				piece++
+				a, length, left, inked = cut, length-left, pattern[piece%len(pattern)], !inked
 			}
 			left -= length
 		}

@@ -96,13 +96,13 @@ func (s Scatter) drawNames(c *Canvas, area Rect, pts []Point) {
 		xs[class], ys[class] = append(xs[class], pts[i].X), append(ys[class], pts[i].Y)
 	}
 	median := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
-	f := Font{Size: c.Em(0.92), Colour: c.Ink.Text, Bold: true}
+	f := Font{Size: c.TextSize(0.92), Colour: c.Ink.Text, Bold: !c.Style.Print}
 	var taken []Rect
 	for class, name := range s.Names {
 		if len(xs[class]) == 0 {
 			continue
 		}
-		name = f.Shorten(name, c.Em(8))
+		name = c.shortenName(f, name, c.Em(8))
 		// Among a class's few points, a plate would hide them and a marker pass for one.
 		const few = 5
 		r, bare := Rect{W: f.Width(name) + c.Em(1.7), H: c.Em(1.4)}, len(xs[class]) < few
@@ -118,7 +118,7 @@ func (s Scatter) drawNames(c *Canvas, area Rect, pts []Point) {
 			}
 			taken = append(taken, r.Grow(1))
 			if bare {
-				c.Text(r.Centre(), Centre, Font{Size: f.Size, Colour: c.Ink.Series(class), Bold: true}, name)
+				c.Text(r.Centre(), Centre, Font{Size: f.Size, Colour: c.Ink.Series(class), Bold: f.Bold}, name)
 				break
 			}
 			c.Fill(r, Fade(c.Ink.Raised, 0.85))

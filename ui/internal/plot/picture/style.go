@@ -11,6 +11,11 @@ type Style struct {
 	PerFilter bool    // scale each filter to its own extreme, not to the bank's
 	Gap       float64 // between tiles, in points; 0 suits the tile, and less is none
 	TextScale float64 // 0 is 1
+	// Print sets a figure for a journal: one size of type, dark ink, tight margins,
+	// colour bars underneath, and lines that differ by dash.
+	Print bool
+	// LeastText is the size in points below which type does not shrink to fit; 0 is no limit.
+	LeastText float64
 }
 
 // A Ground is what lies behind a picture.
@@ -51,6 +56,9 @@ func (s Style) Ink() Ink {
 	ink := lightInk
 	if s.dark() {
 		ink = darkInk
+	}
+	if s.Print {
+		ink = s.printInk(ink)
 	}
 	if s.Ground == Transparent {
 		ink.Ground.A = 0

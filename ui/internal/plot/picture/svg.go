@@ -8,6 +8,7 @@ import (
 	"image"
 	"image/color"
 	"io"
+	"strings"
 )
 
 // svg is the surface of an SVG file.
@@ -61,7 +62,7 @@ func (s *svg) polygon(pts []Point, col color.NRGBA) {
 func (s *svg) stroke(pts []Point, pen Pen) {
 	fmt.Fprintf(&s.body, `<polyline points="%s" fill="none" %s stroke-width="%.2f" stroke-linejoin="round"`, svgPoints(pts), svgPaint("stroke", pen.Colour), pen.Width)
 	if pen.Dash > 0 {
-		fmt.Fprintf(&s.body, ` stroke-dasharray="%.2f"`, pen.Dash)
+		fmt.Fprintf(&s.body, ` stroke-dasharray="%s"`, strings.Trim(fmt.Sprintf("%.2f", pen.pattern()), "[]"))
 	}
 	s.body.WriteString("/>\n")
 }

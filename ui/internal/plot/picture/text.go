@@ -25,7 +25,7 @@ type Font struct {
 func (c *Canvas) Plain() Font { return Font{Size: c.Em(1), Colour: c.Ink.Text} }
 
 // Small is the font of ticks and captions.
-func (c *Canvas) Small() Font { return Font{Size: c.Em(0.92), Colour: c.Ink.Muted} }
+func (c *Canvas) Small() Font { return Font{Size: c.TextSize(0.92), Colour: c.Ink.Muted} }
 
 // An Align is the share of a text's width that lies before its anchor.
 type Align float64
@@ -93,6 +93,20 @@ func (f Font) Shorten(s string, width float64) string {
 		}
 	}
 	return s
+}
+
+// shortenName is [Font.Shorten] for a name. On a small page it keeps the end too, where long names often differ.
+func (c *Canvas) shortenName(f Font, s string, width float64) string {
+	if c.Style.LeastText == 0 || f.Width(s) <= width+1e-6 || width < 3*f.Size {
+		return f.Shorten(s, width)
+	}
+	runes := []rune(s)
+	tail := len(runes)
+	for f.Width(string(runes[tail-1:])) <= 0.4*width {
+		tail--
+	}
+	end := strings.TrimSpace(string(runes[tail:]))
+	return strings.TrimSuffix(f.Shorten(s, width-f.Width(end)), "…") + "…" + end
 }
 
 // Wrap breaks s into lines no longer than width, at spaces and line ends.

@@ -29,7 +29,7 @@ func (s NamedTiles) Draw(c *Canvas, box Rect) {
 	if scale.Hi < extreme {
 		labels[0], labels[2] = "≤"+labels[0], "≥"+labels[2]
 	}
-	g.Rows, box = []GalleryRow{{Signed: true, Extreme: scale.Hi}}, box.Inset(0, 0, c.Em(colourBarWidth), 0)
+	g.Rows, box = []GalleryRow{{Signed: true, Extreme: scale.Hi}}, c.lessColourBar(box)
 	g.Draw(c, box)
 	c.colourBar(box, scale.Palette, labels...)
 }
@@ -42,13 +42,13 @@ type Encoded struct {
 
 // Draw implements [Picture]. The spot is the cell of the map.
 func (e Encoded) Draw(c *Canvas, box Rect) {
-	arrow := c.Em(2.4)
-	half := (box.W - arrow - c.Em(colourBarWidth)) / 2
+	arrow, room := c.space(2.4, 1.5), c.lessColourBar(box)
+	half := (room.W - arrow) / 2
 	if half <= 0 {
 		return
 	}
-	w, h := c.fitTile(half, box.H, e.Image.Rows, e.Image.Cols)
-	c.Tile(c.centred(Rect{box.X, box.Y, half, box.H}, w, h), e.Image, Pixels)
-	c.Text(Point{box.X + half + arrow/2, box.Centre().Y}, Centre, Font{Size: c.Em(1.4), Colour: c.Ink.Muted}, "→")
+	w, h := c.fitTile(half, room.H, e.Image.Rows, e.Image.Cols)
+	c.Tile(c.centred(Rect{box.X, box.Y, half, room.H}, w, h), e.Image, Pixels)
+	c.Text(Point{box.X + half + arrow/2, room.Centre().Y}, Centre, Font{Size: c.TextSize(1.4), Colour: c.Ink.Muted}, "→")
 	e.Map.Draw(c, box.Inset(half+arrow, 0, 0, 0))
 }
