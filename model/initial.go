@@ -38,7 +38,7 @@ func New(shape Shape, train *data.Set, start Start) (*Model, error) {
 	if m.hidden.sd != nil {
 		fill(m.hidden.sd.values, 1)
 	}
-	if start.Sparsity > 0 && shape.HiddenUnits().Bounded() && !shape.Predicts() {
+	if start.Sparsity > 0 && shape.HiddenUnits().Bounded() {
 		fill(m.hidden.bias.values, logit(float32(start.Sparsity)))
 	}
 	if m.labels != nil {

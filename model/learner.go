@@ -18,6 +18,7 @@ type Hyper struct {
 	Generative            float64 // the weight of log p(X, label) in a joint classifier
 	Sparsity              float64 // the mean that Bernoulli hidden units are drawn to; 0 for none
 	GainCap               float64 // the highest loop gain of a linear model; 0 for none
+	LabelGain             float64 // how much faster than the rest P learns; below 1 means 1
 	Persistent            bool
 	Binarise              bool // each shade of an image is drawn as black or white
 	MeanVisible           bool // the chain takes the visible means, not a draw from them

@@ -11,7 +11,10 @@ import (
 type stabilised struct{}
 
 const (
-	stepCap      = 0.05  // the longest step of a weight matrix, as a share of its norm
+	stepCap = 0.05 // the longest step of a weight matrix, as a share of its norm
+	// A label gain comes in over so many steps. The first errors are large, and a long
+	// step could turn all of a class's units off, and its gradient with them.
+	labelWarmUp  = 1000
 	varianceGain = 0.002 // log-variances learn at this share of the rate
 	noiseFloor   = 0.15  // learned σ and γ stay above this, or half of σ's setting if that is lower
 )
@@ -47,6 +50,8 @@ func (l *Learner) gain(r role) float64 {
 	visible, hidden := l.m.visible[0].units, l.m.hidden.units
 	variance := l.hyper.Noise * l.hyper.Noise
 	switch {
+	case r == labelWeight:
+		return max(l.hyper.LabelGain*min(float64(l.step)/labelWarmUp, 1), 1)
 	case r == deviation:
 		return varianceGain
 	case r == weight && hidden.linear():

@@ -29,7 +29,7 @@ func Resolve(d *data.Dataset, choices ...Choice) (Settings, error) {
 	train, _ := d.Split(s.Seed)
 	info := describe(d, train.Len())
 	s = defaults(s, info)
-	if s.Preset == presetDefault && s.Model == model.RBM && grey(train) {
+	if s.Preset == presetDefault && s.Model == model.RBM && !s.Persistent && grey(train) {
 		s.Visible = visibleMean // otherwise draws do well, and their zeros save work
 	}
 	if err := s.choose(choices); err != nil {

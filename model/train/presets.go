@@ -1,5 +1,7 @@
 package train
 
+import "kronoscope/data"
+
 // presets lists the recipes that follow a model's own.
 var presets = []struct {
 	name  string
@@ -39,20 +41,14 @@ func (s *Settings) asPublished(_ Settings, d Data) {
 	s.Noise, s.Variances = 1, variancesLearned
 }
 
-// forChosenChains suits the usual defaults to a choice that they would not work with.
-func (s *Settings) forChosenChains(chosen Settings, d Data) {
+// lastFor sets the epochs so that the run takes about as long as showing so many
+// images of 28×28 would, and goes through few images no more than 1,000 times.
+func (s *Settings) lastFor(images int, d Data) {
+	pixels := max(d.Layers, 1) * d.Image.Rows * d.Image.Cols
+	s.Epochs = min(epochsFor(int(int64(images)*784/int64(max(pixels, 784))), 1, d.Train), 1000)
 }
 
-// forGenerating trains for likelihood and samples, not for features.
-func (s *Settings) forGenerating(_ Settings, d Data) {
-	s.Schedule = scheduleCosine
-	if d.shape(*s).Linear() {
-		s.GainCap = 0.999
-		return
-	}
-	s.Persistent, s.Momentum, s.Visible, s.Batch = true, 0.5, visibleBinary, min(100, d.Train)
-	s.Hidden, s.Epochs = scaled(d.Image, 22.0/28), epochsFor(6000, s.Batch, d.Train)
-	if d.shape(*s).Predicts() {
-		s.Generative, s.Decay = 0.2, 1e-4
-	}
+// atMost limits both sides of a size.
+func atMost(size data.Size, side int) data.Size {
+	return data.Size{Rows: min(size.Rows, side), Cols: min(size.Cols, side)}
 }

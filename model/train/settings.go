@@ -33,6 +33,7 @@ type Settings struct {
 	// Zero leaves each of these off, and out of the file.
 	Terms      int     `json:"terms,omitzero"` // 0 means 1
 	Generative float64 `json:"generative,omitzero"`
+	LabelGain  int     `json:"label_gain,omitzero"` // 0 means 1
 	GainCap    float64 `json:"gain_cap,omitzero"`
 	Sparsity   float64 `json:"sparsity,omitzero"`
 }
@@ -133,6 +134,11 @@ var table = []Setting{
 		Name: "generative", Label: "Generative weight", Symbol: "w", Live: true, Max: 100, Log: true, only: model.Shape.Predicts,
 		Help:   "how much a classifier also learns the images themselves, so that it can reconstruct and draw them",
 		absent: "0", value: func(s *Settings) value { return number[float64]{&s.Generative} },
+	},
+	{
+		Name: "label-gain", Label: "Label gain", Live: true, Min: 1, Max: 1000, Whole: true, Log: true, only: model.Shape.Predicts,
+		Help:   "how many times faster than the rest the labels' weights learn",
+		absent: "1", value: func(s *Settings) value { return oneOrMore{&s.LabelGain} },
 	},
 	{
 		Name: "terms", Label: "Terms", Symbol: "R", Live: true, Min: 1, Max: 64, Whole: true, Log: true, only: hasFactors,

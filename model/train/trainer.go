@@ -40,7 +40,7 @@ func New(d *data.Dataset, s Settings, o Options) (*Trainer, error) {
 	parts := s.Split(d)
 	info := describe(d, parts.Train.Len())
 	info.Fingerprint = d.Fingerprint()
-	m, err := model.New(info.shape(s), parts.Train, model.Start{Seed: s.Seed, Noise: s.Noise, Sparsity: s.Sparsity, Plain: s.Preset == presetPaper})
+	m, err := model.New(info.shape(s), parts.Train, model.Start{Seed: s.Seed, Noise: s.Noise, Sparsity: s.firstActivity(info), Plain: s.Preset == presetPaper})
 	if err != nil {
 		return nil, refuse("%v", err)
 	}
@@ -205,10 +205,22 @@ func (t *Trainer) hyper() model.Hyper {
 	return model.Hyper{
 		Rate: t.run.Rate(), Momentum: s.Momentum, Decay: s.Decay, Batch: min(s.Batch, t.run.Data.Train),
 		CD: s.CD, Shift: s.Shift, Noise: s.Noise, Persistent: s.Persistent, MeanVisible: s.Visible == visibleMean,
-		Binarise: s.Visible == visibleBinary, Generative: s.Generative, GainCap: s.GainCap, Sparsity: s.Sparsity,
+		Binarise: s.Visible == visibleBinary, Generative: s.Generative, LabelGain: float64(s.LabelGain), GainCap: s.GainCap, Sparsity: s.Sparsity,
 		LearnVariances: s.Variances == variancesLearned && t.hasNoise,
 		Plain:          s.Preset == presetPaper,
 	}
+}
+
+// firstActivity returns the mean that the hidden units start at, or 0 for a half. P can
+// take long steps only while few are on, since each moves a class's score by their number.
+func (s *Settings) firstActivity(d Data) float64 {
+	switch {
+	case !d.shape(*s).Predicts():
+		return s.Sparsity
+	case s.LabelGain > 1:
+		return 0.02
+	}
+	return 0
 }
 
 // schedule returns the share of the rate that is in effect.

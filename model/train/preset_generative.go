@@ -1,0 +1,80 @@
+package train
+
+import (
+	"cmp"
+	"math"
+
+	"kronoscope/data"
+)
+
+// forGenerating trains for likelihood and samples, not for features.
+func (s *Settings) forGenerating(chosen Settings, d Data) {
+	s.Schedule = scheduleCosine
+	shape := d.shape(*s)
+	switch {
+	case shape.Linear():
+		// Persistent chains would barely move at such a gain, and CD-1 has the same optimum.
+		s.GainCap, s.Noise = 0.999, 0.25
+	case shape.Predicts():
+		s.Generative, s.Hidden = 0.05, data.Size{Rows: 16, Cols: 16}
+		if hasFactors(shape) {
+			s.Terms = 4
+		}
+		s.forJointObjective(chosen, d)
+	default:
+		s.forLongChains(d)
+	}
+}
+
+// forLongChains is for a model with binary hidden units that learns only images.
+func (s *Settings) forLongChains(d Data) {
+	s.withPersistentChains(d)
+	shape := d.shape(*s)
+	s.Hidden, s.CD = atMost(scaled(d.Image, 22.0/28), 32), 5
+	if hasNoise(shape) {
+		s.Noise, s.Variances, s.CD = 0.7, variancesFixed, 3
+	} else {
+		s.Visible, s.Rate = visibleBinary, 2*s.Rate
+	}
+	s.lastFor(2_400_000, d)
+	if hasFactors(shape) {
+		return
+	}
+	s.Hidden = atMost(s.Hidden, 22)
+	if hasNoise(shape) || d.Train < fewImages {
+		s.lastFor(500_000, d) // such images are not sparse, so each costs more
+	}
+}
+
+// withPersistentChains lets the chains keep up with the model. Under the usual
+// momentum and a constant rate it outruns them, and they collapse onto a few images.
+func (s *Settings) withPersistentChains(d Data) {
+	s.Persistent, s.Momentum, s.Schedule, s.Visible, s.Rate = true, 0.5, scheduleCosine, visibleSampled, 0.02
+	if shape := d.shape(*s); !hasFactors(shape) && !hasNoise(shape) {
+		s.Rate = 0.05
+	}
+}
+
+// forJointObjective is for a classifier that learns the images too. A high label gain
+// lets the label decide much of the hidden layer, so that samples have the class asked for.
+func (s *Settings) forJointObjective(chosen Settings, d Data) {
+	s.Persistent, s.Visible, s.Batch, s.Decay = true, visibleBinary, min(max(100, s.Batch), d.Train), 1e-4
+	// The images' gradient is the noisier one, so its weight limits the rate.
+	s.Rate = min(0.03, math.Ceil(300/cmp.Or(chosen.Generative, s.Generative))/1e5)
+	hidden := cmp.Or(chosen.Hidden, s.Hidden)
+	s.LabelGain = min(max(200*256/(hidden.Rows*hidden.Cols), 2), 200)
+	s.lastFor(1_200_000, d)
+	if !hasFactors(d.shape(*s)) {
+		s.Rate, s.LabelGain = s.Rate/2, max(s.LabelGain/2, 2)
+	}
+}
+
+// forChosenChains mends the usual defaults where a choice would not work with them.
+func (s *Settings) forChosenChains(chosen Settings, d Data) {
+	switch shape := d.shape(*s); {
+	case shape.Predicts() && chosen.Generative > 0:
+		s.forJointObjective(chosen, d)
+	case chosen.Persistent && !shape.Predicts() && shape.VisibleUnits().Bounded() && !d.multimodal():
+		s.withPersistentChains(d)
+	}
+}
