@@ -13,6 +13,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/train"
+	"kronoscope/ui/figure"
 )
 
 type sampleFlags struct {
@@ -29,6 +30,10 @@ type sampleFormat struct {
 
 var sampleFormats = []sampleFormat{
 	{".npz", 100_000, saveSampleArrays},
+	{".png", figure.MostOnSheet, saveSampleSheet},
+	{".svg", figure.MostOnSheet, saveSampleSheet},
+	{".pdf", figure.MostOnSheet, saveSampleSheet},
+	{".gif", figure.MostOnSheet, saveSampleAnimation},
 }
 
 func sampleCommand() *cobra.Command {
@@ -39,8 +44,9 @@ func sampleCommand() *cobra.Command {
 		Long: `Draw new images from the distribution that a run has learned. It needs no data.
 
 An .npz file holds X, images × rows × columns in [0, 1], and for a classifier y,
-the index of the class that each was asked to have. A PNG is a sheet of them, and
-a GIF shows them forming from noise. Train with --preset generative for good ones.`,
+the index of the class that each was asked to have. A PNG, SVG or PDF is a sheet of
+them, and a GIF shows them forming from noise. Train with --preset generative
+for good ones.`,
 		Example: `  kronoscope train --model mvrbm --preset generative --out run.npz
   kronoscope sample run.npz --count 100 --out samples.png`,
 		Args: cobra.ExactArgs(1),
@@ -131,4 +137,17 @@ func saveSampleArrays(cmd *cobra.Command, path string, r *train.Run, o model.Sam
 		return err
 	}
 	return data.ReplaceFile(path, &content)
+}
+
+func saveSampleSheet(cmd *cobra.Command, path string, r *train.Run, o model.SampleOptions) error {
+	samples, err := r.Sample(cmd.Context(), o)
+	if err != nil {
+		return err
+	}
+	return figure.Figure{}.SaveSamples(path, r, samples)
+}
+
+func saveSampleAnimation(cmd *cobra.Command, path string, r *train.Run, o model.SampleOptions) error {
+	progress := func(_ string, done, total int64) { o.Progress(done, total) }
+	return figure.Figure{Progress: progress}.SaveAnnealing(cmd.Context(), path, r, o)
 }

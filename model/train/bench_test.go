@@ -33,3 +33,40 @@ func BenchmarkStep(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkPreset times whole runs on MNIST, which take minutes in all.
+func BenchmarkPreset(b *testing.B) {
+	d, err := data.Open(b.Context(), data.Source{}, nil)
+	must(b, err)
+	runs := []string{"preset=generative model=mvrbm terms=4", "preset=accurate model=classmvrbm", "preset=accurate model=classrbm"}
+	for _, kind := range model.Kinds() {
+		runs = append(runs, "preset=generative model="+string(kind))
+	}
+	for _, settings := range runs {
+		b.Run(settings, func(b *testing.B) {
+			s, err := Resolve(d, choices(settings)...)
+			must(b, err)
+			for b.Loop() {
+				opened(b)(New(d, s, Options{})).Train(b.Context(), nil)
+			}
+		})
+	}
+}
+
+// BenchmarkTerms times a batch of MNIST with more and more terms.
+func BenchmarkTerms(b *testing.B) {
+	d, err := data.Open(b.Context(), data.Source{}, nil)
+	must(b, err)
+	for _, kind := range []string{"mvgrbm", "mvrbm", "classmvrbm"} {
+		for _, terms := range []string{"1", "2", "4", "16"} {
+			b.Run(kind+"/"+terms, func(b *testing.B) {
+				s, err := Resolve(d, choices("epochs=1000 model="+kind+" terms="+terms)...)
+				must(b, err)
+				t := opened(b)(New(d, s, Options{NoCurve: true}))
+				for b.Loop() {
+					t.Step()
+				}
+			})
+		}
+	}
+}

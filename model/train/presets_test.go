@@ -1,0 +1,54 @@
+package train
+
+import (
+	"testing"
+
+	"kronoscope/data"
+	"kronoscope/model"
+)
+
+func TestTheGenerativePresetBeatsIndependentPixels(t *testing.T) {
+	d := spots(t)
+	for _, kind := range model.Kinds() {
+		r := begin(t, d, "preset=generative hidden=4x4 model="+string(kind)).Train(t.Context(), nil)
+		parts := r.Settings.Split(d)
+		l, err := r.Model.Likelihood(t.Context(), parts.Train, parts.Test, model.LikelihoodOptions{Chains: 32, Temperatures: 500})
+		must(t, err)
+		if r.Status != Finished || l.Nats == nil || *l.Nats < l.Baseline+2 {
+			t.Errorf("%s ended %s with %+v", kind, r.Status, l)
+		}
+	}
+}
+
+func TestEveryPresetGivesSettingsInRangeOnAnyData(t *testing.T) {
+	for _, d := range []Data{
+		{Image: data.Size{Rows: 1, Cols: 3}, Train: 1, Classes: []string{"a", "b"}},
+		{Image: data.Size{Rows: 1024, Cols: 1024}, Layers: 3, Kind: data.Colour, Train: 40, Classes: []string{"a", "b"}},
+		{Image: data.Size{Rows: 8, Cols: 8}, Train: 50_000_000, Classes: make([]string, 20_000)},
+	} {
+		for _, kind := range model.Kinds() {
+			for _, preset := range presetNames() {
+				for _, w := range []float64{0, 1e-9, 100} {
+					chosen := Settings{Model: kind, Preset: preset, Generative: w, Persistent: true}
+					if s := defaults(chosen, d); s.check() != nil || s.Epochs < 1 {
+						t.Errorf("%s, %s, on %v: %v, with %d epochs", kind, preset, d.Image, s.check(), s.Epochs)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestChainsGetDefaultsThatWorkWithThem(t *testing.T) {
+	d := spots(t)
+	for _, c := range []struct {
+		chosen     string
+		persistent bool
+		momentum   float64
+	}{{"model=rbm", false, 0.9}, {"model=rbm persistent=true", true, 0.5}, {"model=rbm persistent=true momentum=0.7", true, 0.7}, {"model=classrbm generative=0.1", true, 0.9}} {
+		s, err := Resolve(d, choices(c.chosen)...)
+		if err != nil || s.Persistent != c.persistent || s.Momentum != c.momentum {
+			t.Errorf("%s gives %+v, %v", c.chosen, s, err)
+		}
+	}
+}
