@@ -6,7 +6,6 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
-	"kronoscope/model/metric"
 )
 
 // Choice gives a setting a value, as a flag or a knob does.
@@ -28,10 +27,9 @@ func Resolve(d *data.Dataset, choices ...Choice) (Settings, error) {
 	}
 	train, _ := d.Split(s.Seed)
 	info := describe(d, train.Len())
-	s = defaults(s, info)
-	if s.Preset == presetDefault && s.Model == model.RBM && !s.Persistent && grey(train) {
-		s.Visible = visibleMean // otherwise draws do well, and their zeros save work
-	}
+	chosen := s
+	s = defaults(chosen, info)
+	s.suitPixels(chosen, info, train)
 	if err := s.choose(choices); err != nil {
 		return Settings{}, err
 	}
@@ -135,21 +133,6 @@ func (s *Settings) asClassifier(d Data) {
 	default:
 		s.Decay = 1e-3
 	}
-}
-
-// grey reports whether the images have so many mid-tones that drawing them as
-// black or white would add much noise. That noise has variance x(1 − x): 0.02
-// on average for handwriting, and 0.08 or more for photographs.
-func grey(set *data.Set) bool {
-	sample, image := metric.Sample(set, 100), make([]float32, set.Rows*set.Cols)
-	var noise float64
-	for i := range sample.Len() {
-		sample.Image(i, image)
-		for _, x := range image {
-			noise += float64(x * (1 - x))
-		}
-	}
-	return noise > 0.04*float64(sample.Len()*len(image))
 }
 
 func scaled(image data.Size, by float64) data.Size {

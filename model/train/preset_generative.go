@@ -13,8 +13,7 @@ func (s *Settings) forGenerating(chosen Settings, d Data) {
 	shape := d.shape(*s)
 	switch {
 	case shape.Linear():
-		// Persistent chains would barely move at such a gain, and CD-1 has the same optimum.
-		s.GainCap, s.Noise = 0.999, 0.25
+		s.GainCap = 0.999 // persistent chains would barely move at such a gain, so it has none
 	case shape.Predicts():
 		s.Generative, s.Hidden = 0.05, data.Size{Rows: 16, Cols: 16}
 		if hasFactors(shape) {
