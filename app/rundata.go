@@ -12,12 +12,12 @@ import (
 
 // openRunData opens the data that a run was trained on, from source: the run's
 // own, or that with a new path.
-func openRunData(cmd *cobra.Command, r *train.Run, source data.Source) (*data.Dataset, error) {
-	open := openData
-	if r.Data.Kind == data.SuperResolution {
-		open = openPatches
+func openRunData(cmd *cobra.Command, r *train.Run, source data.Source) (d *data.Dataset, err error) {
+	if r.Data.Kind.Upscales() {
+		d, err = openPatches(cmd, r.Data.Kind, source.Data)
+	} else {
+		d, err = openData(cmd, source)
 	}
-	d, err := open(cmd, source)
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the run's data (if it has moved, give --data): %w", err)
 	}
@@ -27,9 +27,9 @@ func openRunData(cmd *cobra.Command, r *train.Run, source data.Source) (*data.Da
 	return d, nil
 }
 
-// openPatches is openData for super-resolution, whose source names photographs.
-func openPatches(cmd *cobra.Command, source data.Source) (*data.Dataset, error) {
+// openPatches is openData for super-resolution, whose path names photographs.
+func openPatches(cmd *cobra.Command, kind data.Kind, path string) (*data.Dataset, error) {
 	return load(cmd, func(progress data.Progress) (*data.Dataset, error) {
-		return superres.Patches(cmd.Context(), source.Data, progress)
+		return superres.PatchesOfKind(cmd.Context(), kind, path, progress)
 	})
 }

@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"fmt"
 	"image"
 	"path/filepath"
@@ -13,14 +12,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"kronoscope/data"
-	"kronoscope/model"
 	"kronoscope/model/superres"
-	"kronoscope/model/train"
 )
 
 type upscaleFlags struct {
 	settings                     *settingFlags
 	run, photos, truth, savedRun string
+	method                       string
 	border                       int
 	json                         *bool
 }
@@ -30,20 +28,25 @@ func upscaleCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "upscale IN OUT",
 		Short: "Double a photograph's resolution",
-		Long: `Double a photograph's width and height with a multimodal MVGRBM or MVRBM.
+		Long: `Double a photograph's width and height with a multimodal MVGRBM or MVRBM,
+or by sparse coding. --preset accurate trains for longer, and is the sharpest.
 
 With neither --run nor --train, it first trains on the embedded photographs.
 The ending of OUT picks the format; .png and .tif keep alpha and 16 bits.`,
 		Example: `  kronoscope upscale small.jpg large.png
+  kronoscope upscale small.jpg large.png --preset accurate
+  kronoscope upscale small.png large.png --method sparse --save-run dictionary.npz
   kronoscope upscale small.png large.png --train photos/ --save-run sharp.npz
   kronoscope upscale small.png large.png --run sharp.npz --compare original.png`,
 		Args: cobra.ExactArgs(2),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.upscale(cmd, args[0], args[1]) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.run, "run", "", "use the trained model in `RUN.npz`")
+	flags.Func("method", "what infers the detail (`WORD`: rbm, which is the default, or sparse for sparse coding)", f.setMethod)
+	_ = cmd.RegisterFlagCompletionFunc("method", cobra.FixedCompletions(methodNames, cobra.ShellCompDirectiveNoFileComp))
+	flags.StringVar(&f.run, "run", "", "use the trained model or the dictionary in `RUN.npz`")
 	flags.StringVar(&f.photos, "train", "", "train on the photographs in and below `DIR`")
-	flags.StringVar(&f.savedRun, "save-run", "", "save the run that is trained as `RUN.npz`")
+	flags.StringVar(&f.savedRun, "save-run", "", "save the run or the dictionary that is trained as `RUN.npz`")
 	flags.StringVar(&f.truth, "compare", "", "score bicubic and the model against `TRUTH`, an image twice the size of IN")
 	flags.IntVar(&f.border, "border", 2, "leave `N` pixels along each edge out of the scores")
 	cmd.MarkFlagsMutuallyExclusive("run", "train")
@@ -57,12 +60,16 @@ type upscaled struct {
 	Out            string      `json:"out"`
 	Width          int         `json:"width"`
 	Height         int         `json:"height"`
-	Model          model.Kind  `json:"model"`
+	Method         string      `json:"method"`
+	Model          string      `json:"model"`
+	Turned         bool        `json:"turned"` // whether each patch is turned to one orientation
 	Data           string      `json:"data"`
 	Epochs         float64     `json:"epochs"`
 	TrainSeconds   float64     `json:"train_seconds"`
 	UpscaleSeconds float64     `json:"upscale_seconds"`
 	Compare        *comparison `json:"compare,omitzero"`
+
+	title string // of the model
 }
 
 type comparison struct {
@@ -75,6 +82,9 @@ func (f *upscaleFlags) upscale(cmd *cobra.Command, in, out string) error {
 	if err := f.check(cmd, in, out); err != nil {
 		return err
 	}
+	if err := f.checkMethod(); err != nil {
+		return err
+	}
 	small, err := data.ReadImage(in)
 	if err != nil {
 		return err
@@ -84,15 +94,11 @@ func (f *upscaleFlags) upscale(cmd *cobra.Command, in, out string) error {
 	if err != nil {
 		return err
 	}
-	r, err := f.trained(cmd)
+	u, result, err := f.upscaler(cmd)
 	if err != nil {
 		return err
 	}
 	began := time.Now()
-	u, err := superres.New(r.Model)
-	if err != nil {
-		return fmt.Errorf("cannot upscale with %s: %w", cmp.Or(f.run, "this run"), err)
-	}
 	u.Threads = f.settings.threads
 	bar := newProgress(cmd)
 	defer bar.close()
@@ -100,10 +106,8 @@ func (f *upscaleFlags) upscale(cmd *cobra.Command, in, out string) error {
 	if err != nil {
 		return err
 	}
-	result := upscaled{
-		Out: out, Width: large.Bounds().Dx(), Height: large.Bounds().Dy(), Model: r.Settings.Model, Data: r.Data.Name,
-		Epochs: r.Epoch(), TrainSeconds: r.Seconds, UpscaleSeconds: time.Since(began).Seconds(), Compare: scores,
-	}
+	result.Out, result.Width, result.Height = out, large.Bounds().Dx(), large.Bounds().Dy()
+	result.UpscaleSeconds, result.Compare = time.Since(began).Seconds(), scores
 	bar.show("writing "+out, 0, 0)
 	if err := superres.Save(cmd.Context(), out, large); err != nil {
 		return err
@@ -193,44 +197,6 @@ func (f *upscaleFlags) scoreBicubic(cmd *cobra.Command, small image.Image) (imag
 	return truth, scores, nil
 }
 
-// trained returns the run in --run, or trains one.
-func (f *upscaleFlags) trained(cmd *cobra.Command) (*train.Run, error) {
-	if f.run != "" {
-		return train.Open(f.run)
-	}
-	options := f.settings.options()
-	options.NoCurve = f.savedRun == ""
-	d, t, err := startOnPatches(cmd, f.photos, f.settings, options)
-	if err != nil {
-		return nil, err
-	}
-	defer t.Close()
-	f.settings.warnUnused(cmd, t.Snapshot().Settings)
-	if err := f.settings.arrange(t); err != nil {
-		return nil, err
-	}
-	r := trainWithProgress(cmd, t)
-	measured, err := measureAndSave(cmd.Context(), r, d, f.savedRun, f.settings.threads)
-	if err != nil {
-		return nil, err
-	}
-	return r, measured.outcome()
-}
-
-// startOnPatches begins a run on the photographs at path, or on the embedded ones.
-func startOnPatches(cmd *cobra.Command, path string, f *settingFlags, o train.Options) (*data.Dataset, *train.Trainer, error) {
-	d, err := openPatches(cmd, data.Source{Data: path})
-	if err != nil {
-		return nil, nil, err
-	}
-	s, err := train.Resolve(d, f.choices...)
-	if err != nil {
-		return nil, nil, err
-	}
-	t, err := train.New(d, s, o)
-	return d, t, err
-}
-
 func warnIfFlattened(cmd *cobra.Command, out string, img image.Image) {
 	keepsAlpha := slices.Contains([]string{".png", ".tif", ".tiff"}, strings.ToLower(filepath.Ext(out)))
 	if img, ok := img.(interface{ Opaque() bool }); ok && !keepsAlpha && !img.Opaque() {
@@ -243,10 +209,10 @@ func (u upscaled) print(cmd *cobra.Command, asJSON bool) error {
 		return printJSON(cmd, u)
 	}
 	w := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "%s: %d×%d in %.2g s, by %s trained on %s\n", u.Out, u.Width, u.Height, u.UpscaleSeconds, u.Model.Title(), u.Data)
+	fmt.Fprintf(w, "%s: %d×%d in %.2g s, by %s trained on %s\n", u.Out, u.Width, u.Height, u.UpscaleSeconds, u.title, u.Data)
 	if c := u.Compare; c != nil {
 		fmt.Fprintf(w, "bicubic\tPSNR %.2f dB\tSSIM %.4f\n", c.Bicubic.PSNR, c.Bicubic.SSIM)
-		fmt.Fprintf(w, "%s\tPSNR %.2f dB\tSSIM %.4f\n", u.Model.Title(), c.Model.PSNR, c.Model.SSIM)
+		fmt.Fprintf(w, "%s\tPSNR %.2f dB\tSSIM %.4f\n", u.title, c.Model.PSNR, c.Model.SSIM)
 		fmt.Fprintf(w, "%+.2f dB over bicubic, on luma, with a border of %d pixels left out\n", c.Model.PSNR-c.Bicubic.PSNR, c.Border)
 	}
 	return w.Flush()

@@ -17,7 +17,12 @@ const (
 	Images          Kind = "images"           // grey ones
 	Colour          Kind = "colour"           // three layers: Y, Cb and Cr; see [ToRGB]
 	SuperResolution Kind = "super-resolution" // patches of photographs with their features, a layer each
+	// TurnedSuperResolution is such patches, each turned to one orientation.
+	TurnedSuperResolution Kind = "super-resolution-turned"
 )
+
+// Upscales reports whether a model of such data is one of super-resolution.
+func (k Kind) Upscales() bool { return k == SuperResolution || k == TurnedSuperResolution }
 
 // Dataset is a set of images with its origin and its rule for splitting.
 type Dataset struct {

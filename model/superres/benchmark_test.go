@@ -6,12 +6,28 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+
+	"kronoscope/data"
 )
 
 // BenchmarkTraining goes from the embedded photographs to an upscaler.
 func BenchmarkTraining(b *testing.B) {
 	for b.Loop() {
 		must(New(trainOn(must(Patches(b.Context(), "", nil))).Model))
+	}
+}
+
+// BenchmarkTrainingAccurate does so with the preset accurate.
+func BenchmarkTrainingAccurate(b *testing.B) {
+	for b.Loop() {
+		trainAccurate(must(PatchesOfKind(b.Context(), data.TurnedSuperResolution, "", nil)))
+	}
+}
+
+// BenchmarkTrainingSparse goes from the embedded photographs to a dictionary.
+func BenchmarkTrainingSparse(b *testing.B) {
+	for b.Loop() {
+		must(LearnDictionary(b.Context(), "", DictionaryOptions{Seed: 1}, nil))
 	}
 }
 
@@ -29,7 +45,7 @@ func mosaic(w, h int) image.Image {
 
 func BenchmarkDouble256(b *testing.B) {
 	img := mosaic(256, 256)
-	for name, u := range map[string]Upscaler{"MVGRBM": gaussian(), "MVRBM": bernoulli()} {
+	for name, u := range map[string]Upscaler{"MVGRBM": gaussian(), "MVRBM": bernoulli(), "accurate": turnedFit(), "sparse": must(LearnDictionary(b.Context(), "", DictionaryOptions{Epochs: 1}, nil)).Upscaler()} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				double(b, u, img)

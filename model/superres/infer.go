@@ -20,35 +20,62 @@ type estimator func(tile plane) plane
 // from the other four.
 type inference func(patches []float32)
 
-// hann weighs a patch's pixels. Patches two pixels apart sum to 1 everywhere.
-var hann = func() (window [area]float32) {
-	taper := func(i int) float64 { return (1 - math.Cos(2*math.Pi*(float64(i)+0.5)/side)) * 2 / side }
-	for i := range window {
-		window[i] = float32(taper(i/side) * taper(i%side))
+// A window weighs a patch's pixels, so that patches two pixels apart sum to 1 everywhere.
+type window [area]float32
+
+// newWindow scales a taper, which serves across and down.
+func newWindow(taper func(i int) float64) *window {
+	var sums [2]float64 // of the even pixels and of the odd
+	for i := range side {
+		sums[i%2] += taper(i)
 	}
-	return window
+	var w window
+	for i := range w {
+		y, x := i/side, i%side
+		w[i] = float32(taper(y) / sums[y%2] * taper(x) / sums[x%2])
+	}
+	return &w
+}
+
+var hann = func() (w window) {
+	taper := func(i int) float64 { return (1 - math.Cos(2*math.Pi*(float64(i)+0.5)/side)) * 2 / side }
+	for i := range w {
+		w[i] = float32(taper(i/side) * taper(i%side))
+	}
+	return w
 }()
 
+// firstCorner is that of the first patch to touch the result, in a tile's enlargement.
+const firstCorner = 2*reach - (side - 2)
+
+// patchesAlong counts the patches that touch the result, along a tile's side.
+func patchesAlong(length int) int { return length - 2*reach + side/2 - 1 }
+
+// addTo adds a weighted residual to the patch of sum whose corner is (x, y).
+func (w *window) addTo(sum plane, x, y int, residual []float32) {
+	for i := range side {
+		dst, src := sum.row(y + i)[x:][:side], residual[i*side:][:side]
+		for j, weight := range w[i*side:][:side] {
+			dst[j] += weight * src[j]
+		}
+	}
+}
+
 // blend is the estimator that infers a patch at every second pixel.
-func (infer inference) blend(tile plane) plane {
-	const first = 2*reach - (side - 2) // the corner of the first patch to touch the result
-	bicubic := tile.enlarge()
-	across, down := tile.w-2*reach+side/2-1, tile.h-2*reach+side/2-1
+func (infer inference) blend(tile plane) plane { return infer.blendBy(&hann, tile) }
+
+func (infer inference) blendBy(w *window, tile plane) plane {
+	bicubic, across := tile.enlarge(), patchesAlong(tile.w)
 	sum, patches := newPlane(bicubic.w, bicubic.h), make([]float32, across*patchValues)
-	for n := range down {
-		y := first + 2*n
+	for n := range patchesAlong(tile.h) {
+		y := firstCorner + 2*n
 		clear(patches)
 		for k := range across {
-			putFeatures(patches[k*patchValues:], bicubic, first+2*k, y)
+			putFeatures(patches[k*patchValues:], bicubic, firstCorner+2*k, y)
 		}
 		infer(patches)
 		for k := range across {
-			for i := range side {
-				dst, src := sum.row(y + i)[first+2*k:][:side], patches[k*patchValues+i*side:][:side]
-				for j, weight := range hann[i*side:][:side] {
-					dst[j] += weight * src[j]
-				}
-			}
+			w.addTo(sum, firstCorner+2*k, y, patches[k*patchValues:])
 		}
 	}
 	return sum.crop(sum.bounds().Inset(2 * reach))

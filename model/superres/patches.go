@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"sync"
 
 	"kronoscope/data"
@@ -24,8 +25,9 @@ const (
 
 	// A run file holds only where its patches came from, so whatever changes
 	// which are drawn stops old runs from resuming.
-	trainPatches = 10_000
-	testPatches  = 1_000
+	trainPatches  = 10_000
+	turnedPatches = 40_000
+	testPatches   = 1_000
 
 	mostReaders = 4 // each holds a whole photograph
 )
@@ -37,7 +39,7 @@ func LayerNames() []string {
 }
 
 // Fits reports whether m has the shape that [New] needs. To learn what a run was
-// trained on, compare the Kind of its data with [data.SuperResolution].
+// trained on, ask the Kind of its data: [data.Kind.Upscales].
 func Fits(m *model.Model) bool {
 	s := m.Shape()
 	return s.Layers == layers && s.Image == data.Size{Rows: side, Cols: side}
@@ -68,21 +70,32 @@ func secondDifference(dst, before, here, after *[side]float32) {
 	}
 }
 
-// drawPatches takes n patches from a photograph, at random even offsets.
+// A sampling says how many patches to draw, and what to keep of each.
+type sampling struct {
+	patches, values int
+	// cut fills a patch's values. Its corner is (x, y) in both planes.
+	cut func(patch []float32, truth, bicubic plane, x, y int)
+}
+
+// cutUpright takes the five layers as they lie in the photograph.
+func cutUpright(patch []float32, truth, bicubic plane, x, y int) {
+	for i := range side {
+		difference((*[side]float32)(patch[i*side:]), (*[side]float32)(bicubic.row(y + i)[x:]), (*[side]float32)(truth.row(y + i)[x:]))
+	}
+	putFeatures(patch, bicubic, x, y)
+}
+
+// drawFrom takes n patches from a photograph, at random even offsets.
 //
 // The half-size image is rounded, as a file would be. That also leaves every
 // later sum exact in float32, so all processors make the same patches.
-func drawPatches(truth plane, n int, rng *rand.Rand) []float32 {
+func (s sampling) drawFrom(truth plane, n int, rng *rand.Rand) []float32 {
 	bicubic := truth.shrink().quantise().enlarge()
-	patches := make([]float32, n*patchValues)
-	for k := range n {
+	patches := make([]float32, n*s.values)
+	for patch := range slices.Chunk(patches, s.values) {
 		x := featureReach + 2*rng.IntN((truth.w-leastSide)/2+1)
 		y := featureReach + 2*rng.IntN((truth.h-leastSide)/2+1)
-		patch := patches[k*patchValues:][:patchValues]
-		for i := range side {
-			difference((*[side]float32)(patch[i*side:]), (*[side]float32)(bicubic.row(y + i)[x:]), (*[side]float32)(truth.row(y + i)[x:]))
-		}
-		putFeatures(patch, bicubic, x, y)
+		s.cut(patch, truth, bicubic, x, y)
 	}
 	return patches
 }
@@ -94,36 +107,62 @@ func drawPatches(truth plane, n int, rng *rand.Rand) []float32 {
 // The same photographs always give the same patches, and the result's
 // Source.Data is a path that gives them again.
 func Patches(ctx context.Context, path string, progress data.Progress) (*data.Dataset, error) {
+	return PatchesOfKind(ctx, data.SuperResolution, path, progress)
+}
+
+// KindFor returns the kind of patches that a preset of package train is meant for.
+func KindFor(preset string) data.Kind {
+	if preset == "accurate" {
+		return data.TurnedSuperResolution
+	}
+	return data.SuperResolution
+}
+
+// PatchesOfKind is [Patches] for either kind of them. Of turned patches it draws
+// 40,000 to train on.
+func PatchesOfKind(ctx context.Context, kind data.Kind, path string, progress data.Progress) (*data.Dataset, error) {
+	s := sampling{trainPatches + testPatches, patchValues, cutUpright}
+	switch {
+	case !kind.Upscales():
+		return nil, fmt.Errorf("%q is no kind of patches", kind)
+	case kind == data.TurnedSuperResolution:
+		s = sampling{turnedPatches + testPatches, patchValues, cutTurned}
+	}
 	p, err := findPhotographs(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	drawn, warnings, err := p.draw(ctx, progress)
+	pixels, warnings, err := p.sample(ctx, s, progress)
 	if err != nil {
 		return nil, err
-	}
-	if len(drawn) == 0 {
-		return nil, fmt.Errorf("there is no photograph to learn from in %s: %s", path, warnings[0])
-	}
-
-	// The photographs take turns, so that any stretch of the set is a fair sample.
-	pixels := make([]float32, 0, (trainPatches+testPatches)*patchValues)
-	for i := range trainPatches + testPatches {
-		pixels = append(pixels, drawn[i%len(drawn)][i/len(drawn)*patchValues:][:patchValues]...)
 	}
 	d, err := newDataset(p.name, pixels)
 	if err != nil {
 		return nil, err
 	}
-	d.Source, d.Warnings = data.Source{Data: p.source}, warnings
-	if p.source != embedded {
-		d.Inputs = p.files
-	}
+	d.Kind, d.Source, d.Warnings, d.Inputs = kind, data.Source{Data: p.source}, warnings, p.inputs()
 	return d, nil
 }
 
+// sample returns the patches end to end, and says which photographs were left out.
+func (p photographs) sample(ctx context.Context, s sampling, progress data.Progress) (values []float32, warnings []string, err error) {
+	drawn, warnings, err := p.draw(ctx, s, progress)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(drawn) == 0 {
+		return nil, nil, fmt.Errorf("there is no photograph to learn from in %s: %s", p.source, warnings[0])
+	}
+	// The photographs take turns, so that any stretch of the set is a fair sample.
+	values = make([]float32, 0, s.patches*s.values)
+	for i := range s.patches {
+		values = append(values, drawn[i%len(drawn)][i/len(drawn)*s.values:][:s.values]...)
+	}
+	return values, warnings, nil
+}
+
 func newDataset(name string, pixels []float32) (*data.Dataset, error) {
-	size, cut := data.Size{Rows: layers * side, Cols: side}, trainPatches*patchValues
+	size, cut := data.Size{Rows: layers * side, Cols: side}, len(pixels)-testPatches*patchValues
 	train, err := data.NewSet(size, pixels[:cut], nil, nil)
 	if err != nil {
 		return nil, err
@@ -136,14 +175,14 @@ func newDataset(name string, pixels []float32) (*data.Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.Kind, d.Layers = data.SuperResolution, layers
+	d.Layers = layers
 	return d, nil
 }
 
 // draw returns an equal share of the patches from each photograph that can be
 // used, and says why the others cannot.
-func (p photographs) draw(ctx context.Context, progress data.Progress) (drawn [][]float32, warnings []string, err error) {
-	share := (trainPatches + testPatches + len(p.files) - 1) / len(p.files)
+func (p photographs) draw(ctx context.Context, s sampling, progress data.Progress) (drawn [][]float32, warnings []string, err error) {
+	share := (s.patches + len(p.files) - 1) / len(p.files)
 	patches, failures := make([][]float32, len(p.files)), make([]error, len(p.files))
 	done := newCounter(progress, "reading photographs", len(p.files))
 	err = team.Each(ctx, min(runtime.GOMAXPROCS(0), mostReaders), len(p.files), func(i int) {
@@ -153,7 +192,7 @@ func (p photographs) draw(ctx context.Context, progress data.Progress) (drawn []
 			failures[i] = err
 			return
 		}
-		patches[i] = drawPatches(truth, share, rand.New(rand.NewPCG(1, uint64(i))))
+		patches[i] = s.drawFrom(truth, share, rand.New(rand.NewPCG(1, uint64(i))))
 	})
 	if err != nil {
 		return nil, nil, err
@@ -173,7 +212,7 @@ func (p photographs) draw(ctx context.Context, progress data.Progress) (drawn []
 		return nil, warnings, nil
 	}
 	p.files = usable // which now owe larger shares
-	drawn, more, err := p.draw(ctx, progress)
+	drawn, more, err := p.draw(ctx, s, progress)
 	return drawn, append(warnings, more...), err
 }
 

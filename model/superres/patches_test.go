@@ -36,7 +36,7 @@ func TestAPatchHoldsTheResidualAndFourDerivatives(t *testing.T) {
 			}[layer])
 		}
 	}
-	if got := drawPatches(truth, 1, rand.New(rand.NewPCG(0, 0))); !slices.Equal(got, want) {
+	if got := (sampling{values: patchValues, cut: cutUpright}).drawFrom(truth, 1, rand.New(rand.NewPCG(0, 0))); !slices.Equal(got, want) {
 		t.Errorf("out by %v", farthest(got, want))
 	}
 }

@@ -80,6 +80,14 @@ func listPhotographs(ctx context.Context, folder string) ([]string, error) {
 	return spread, nil
 }
 
+// inputs lists the photographs that are files on disk.
+func (p photographs) inputs() []string {
+	if p.source == embedded {
+		return nil
+	}
+	return p.files
+}
+
 // luma reads one photograph as the model learns from it.
 func (p photographs) luma(file string) (plane, error) {
 	img, err := p.read(file)

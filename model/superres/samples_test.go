@@ -30,6 +30,11 @@ func trainOn(d *data.Dataset, choices ...train.Choice) *train.Run {
 	return t.Train(context.Background(), nil)
 }
 
+func trainAccurate(d *data.Dataset, choices ...train.Choice) Upscaler {
+	r := trainOn(d, append(choices, train.Choice{Name: "preset", Value: "accurate"})...)
+	return must(NewOfKind(r.Data.Kind, r.Model))
+}
+
 func briefly(choices ...train.Choice) func() *model.Model {
 	return sync.OnceValue(func() *model.Model {
 		return trainOn(embeddedPatches(), append(choices, train.Choice{Name: "epochs", Value: "3"})...).Model
@@ -42,6 +47,14 @@ var (
 	bernoulliModel  = briefly(train.Choice{Name: "model", Value: "mvrbm"})
 	gaussian        = sync.OnceValue(func() Upscaler { return must(New(gaussianModel())) })
 	bernoulli       = sync.OnceValue(func() Upscaler { return must(New(bernoulliModel())) })
+
+	embeddedTurned = sync.OnceValue(func() *data.Dataset {
+		return must(PatchesOfKind(context.Background(), data.TurnedSuperResolution, "", nil))
+	})
+	turnedFit       = sync.OnceValue(func() Upscaler { return must(LeastSquares(embeddedTurned())) })
+	smallDictionary = sync.OnceValue(func() *Dictionary {
+		return must(LearnDictionary(context.Background(), "", DictionaryOptions{Atoms: 32, Epochs: 1, Threads: 3}, nil))
+	})
 )
 
 // face is a part of the photograph that no model here has trained on.

@@ -54,3 +54,28 @@ func TestLongPublishedFigures(t *testing.T) {
 		})
 	}
 }
+
+// reaches logs an upscaler's figures, alone and back-projected, and holds the latter to the targets.
+func reaches(t *testing.T, u Upscaler, leastSet5, leastFour float64) {
+	five, four := set5(t, u), tableIII(t, u)
+	u.NoBackProjection = true
+	t.Logf("mean of four %.2f dB; Set5 %.2f dB, SSIM %.4f; Set5 without back-projection %.2f dB", four, five.PSNR, five.SSIM, set5(t, u).PSNR)
+	if five.PSNR < leastSet5 || four < leastFour {
+		t.Errorf("want %.2f dB on Set5 and %.2f on the four", leastSet5, leastFour)
+	}
+}
+
+func TestLongAccurate(t *testing.T) {
+	d := must(PatchesOfKind(t.Context(), data.TurnedSuperResolution, published(t, "train69"), nil))
+	t.Run("least squares", func(t *testing.T) { reaches(t, must(LeastSquares(d)), 35.60, 35.92) })
+	t.Run("MVGRBM", func(t *testing.T) { reaches(t, trainAccurate(d), 35.60, 35.92) })
+	t.Run("MVGRBM on the embedded photographs", func(t *testing.T) { reaches(t, trainAccurate(embeddedTurned()), 35.60, 35.92) })
+}
+
+func TestLongSparseCoding(t *testing.T) {
+	for name, path := range map[string]string{"69 photographs": published(t, "train69"), "embedded photographs": ""} {
+		t.Run(name, func(t *testing.T) {
+			reaches(t, must(LearnDictionary(t.Context(), path, DictionaryOptions{Seed: 1}, nil)).Upscaler(), 35.22, 35.75)
+		})
+	}
+}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"image"
 
+	"gonum.org/v1/gonum/mat"
+
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/internal/kernel"
@@ -24,10 +26,16 @@ type Upscaler struct {
 }
 
 // New returns the upscaler of a model that was trained on [Patches].
-func New(m *model.Model) (Upscaler, error) {
+func New(m *model.Model) (Upscaler, error) { return NewOfKind(data.SuperResolution, m) }
+
+// NewOfKind returns the upscaler of a model that was trained on [PatchesOfKind].
+// For a run, give the Kind of its Data.
+func NewOfKind(kind data.Kind, m *model.Model) (Upscaler, error) {
 	switch s := m.Shape(); {
 	case !Fits(m):
 		return Upscaler{}, fmt.Errorf("this %s learned from images of %v, not from the patches of super-resolution", s.Kind.Title(), s.Image)
+	case !s.Linear() && kind == data.TurnedSuperResolution:
+		return Upscaler{estimate: meanField(m).turning}, nil
 	case !s.Linear():
 		return Upscaler{estimate: meanField(m).blend}, nil
 	}
@@ -35,11 +43,19 @@ func New(m *model.Model) (Upscaler, error) {
 	if err != nil {
 		return Upscaler{}, err
 	}
-	return Upscaler{estimate: convolution(multiplyBy(operator))}, nil
+	return linearUpscaler(kind, operator), nil
+}
+
+func linearUpscaler(kind data.Kind, operator mat.Matrix) Upscaler {
+	if kind == data.TurnedSuperResolution {
+		return Upscaler{estimate: turningLinear(multiplyBy(operator))}
+	}
+	return Upscaler{estimate: convolution(multiplyBy(operator))}
 }
 
 // LeastSquares returns the upscaler whose linear map fits the training part of
-// some [Patches] best. An MVGRBM's map is linear too, so this is about its limit.
+// some patches best, turned or not. An MVGRBM's map is linear too, so this is
+// about its limit.
 func LeastSquares(patches *data.Dataset) (Upscaler, error) {
 	train, _ := patches.Split(0)
 	if train.Rows != layers*side || train.Cols != side {
@@ -49,7 +65,7 @@ func LeastSquares(patches *data.Dataset) (Upscaler, error) {
 	if err != nil {
 		return Upscaler{}, err
 	}
-	return Upscaler{estimate: convolution(multiplyBy(operator))}, nil
+	return linearUpscaler(patches.Kind, operator), nil
 }
 
 // In low-resolution pixels, the pieces that one thread takes at a time.

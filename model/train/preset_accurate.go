@@ -9,6 +9,10 @@ import (
 // forAccuracy gives the best result that a few minutes of training can. Models that
 // only learn features keep their defaults: longer training does not help 1-NN.
 func (s *Settings) forAccuracy(_ Settings, d Data) {
+	if d.Kind.Upscales() {
+		s.forAccuratePatches(d)
+		return
+	}
 	if d.shape(*s).Predicts() {
 		s.asAccurateClassifier(d)
 	}

@@ -28,7 +28,7 @@ func For(r *train.Run) (string, error) {
 }
 
 func arguments(r *train.Run) ([]string, error) {
-	if r.Data.Kind == data.SuperResolution || r.Data.Source.Data == "" {
+	if r.Data.Kind.Upscales() || r.Data.Source.Data == "" {
 		return nil, errors.New("this run's images were made in memory, so no command line can name them")
 	}
 	args := append([]string{"train"}, dataFlags(r.Data.Source)...)

@@ -112,8 +112,8 @@ func DataOf(ctx context.Context, r *train.Run, progress data.Progress, atHand ..
 			return d, nil
 		}
 	}
-	if r.Data.Kind == data.SuperResolution {
-		d, err = superres.Patches(ctx, r.Data.Source.Data, progress)
+	if r.Data.Kind.Upscales() {
+		d, err = superres.PatchesOfKind(ctx, r.Data.Kind, r.Data.Source.Data, progress)
 	} else {
 		d, err = data.Open(ctx, r.Data.Source, progress)
 	}

@@ -45,7 +45,7 @@ func (o *openRun) Serial() int { return o.serial }
 
 // Upscaling reports whether the run is one of super-resolution.
 func (o *openRun) Upscaling() bool {
-	return o.frame != nil && o.frame.Run.Data.Kind == data.SuperResolution
+	return o.frame != nil && o.frame.Run.Data.Kind.Upscales()
 }
 
 // A Moment tells one state of the model on show from another.

@@ -55,16 +55,25 @@ func (s *Session) Switch() {
 // LoadPhotographs starts a run of super-resolution on a folder, or on the
 // embedded photographs if path is empty.
 func (s *Session) LoadPhotographs(path string) {
+	preset := "default"
+	if s.Upscaling() && s.frame.Run.Data.Kind == data.TurnedSuperResolution {
+		preset = "accurate"
+	}
+	s.LoadPatches(path, preset)
+}
+
+// LoadPatches is LoadPhotographs with a preset, which decides the kind of patches too.
+func (s *Session) LoadPatches(path, preset string) {
 	kind := model.MVGRBM
 	if s.Upscaling() {
 		kind = s.frame.Run.Settings.Model
 	}
 	s.prepare("Drawing patches", true, func(ctx context.Context, progress data.Progress) (openRun, error) {
-		d, err := superres.Patches(ctx, path, progress)
+		d, err := superres.PatchesOfKind(ctx, superres.KindFor(preset), path, progress)
 		if err != nil {
 			return openRun{}, err
 		}
-		settings, err := train.Resolve(d, train.Choice{Name: "model", Value: string(kind)})
+		settings, err := train.Resolve(d, train.Choice{Name: "model", Value: string(kind)}, train.Choice{Name: "preset", Value: preset})
 		if err != nil {
 			return openRun{}, err
 		}

@@ -11,7 +11,7 @@ func (s *Summary) String() string {
 	if s.Quick {
 		lines = append(lines, NotComparable)
 	}
-	statuses := count(s.Rows, func(r Row) Status { return r.Status }, Finished, Diverged, Unfinished, NotRun, Quoted)
+	statuses := count(s.Rows, func(r Row) Status { return r.Status }, Finished, Diverged, Unfinished, NotRun)
 	if short := len(only(s.Rows, Row.short)); short > 0 && !s.Quick {
 		statuses += fmt.Sprintf(". Ours is below the paper's figure in %d", short)
 	}

@@ -36,7 +36,7 @@ func (w *writer) comparison(photos []scored, methods [methodCount]method) {
 	half := superres.Halve(photo.Image)
 	truth := luma(photo.Image, half.Bounds().Size().Mul(2))
 	versions, captions := []picture.Matrix{truth}, []string{"original"}
-	for _, i := range []int{bicubic, mvrbm, mvgrbm} {
+	for _, i := range []int{bicubic, sparseCoding, mvrbm, mvgrbm, accurate} {
 		if u := methods[i].upscaler; u != nil {
 			doubled, err := u.Double(w.ctx, half, nil)
 			w.fail(err)
@@ -53,7 +53,7 @@ func (w *writer) comparison(photos []scored, methods [methodCount]method) {
 	for i, v := range versions {
 		g.Columns = append(g.Columns, picture.GalleryColumn{Images: []picture.Matrix{v, crop(v, detail), crop(minus(truth, v), detail)}, Caption: captions[i]})
 	}
-	w.figure("figure-4", inches(7, 6), picture.Titled{
+	w.figure("figure-4", inches(10.5, 6), picture.Titled{
 		Title: "Figure 4: " + photo.Name + ", halved and doubled", Picture: g,
 		Caption: "Luma. The detail is where bicubic does worst, and its error is on a scale of ±0.2.",
 	})

@@ -74,7 +74,7 @@ func TestWithoutResultsNoFigureOrVerdictIsMadeUp(t *testing.T) {
 			t.Errorf("got %+v", v)
 		}
 	}
-	for _, want := range []string{"kronoscope fetch eth80", "kronoscope fetch coil20", "Ballet was not run", "sr/train69", "Sparse coding (quoted)", "Some runs are unfinished"} {
+	for _, want := range []string{"kronoscope fetch eth80", "kronoscope fetch coil20", "Ballet was not run", "sr/train69", "Sparse coding, paper", "Some runs are unfinished"} {
 		if !strings.Contains(text, want) {
 			t.Errorf("the report lacks %q", want)
 		}
@@ -124,8 +124,11 @@ func TestSuperResolutionScoresLenaAndShowsAnother(t *testing.T) {
 			t.Errorf("got %+v", r)
 		}
 	}
-	if quoted := lena["Sparse coding"]; quoted.Status != Quoted || quoted.measured() || quoted.Paper != 37.3995 {
-		t.Errorf("got %+v", quoted)
+	if sparse := lena["Sparse coding"]; sparse.Status != Finished || *sparse.Mean <= *lena["Back-projection"].Mean || sparse.Paper != 37.3995 {
+		t.Errorf("got %+v", sparse)
+	}
+	if ours := lena[accurateTitle]; !ours.measured() || ours.Paper != 0 {
+		t.Errorf("got %+v", ours)
 	}
 	if low, middle, high := *lena["Bicubic"].Mean, *lena["Back-projection"].Mean, *lena["Least squares"].Mean; low >= middle || middle >= high {
 		t.Errorf("bicubic has %v dB, back-projection %v and least squares %v", low, middle, high)

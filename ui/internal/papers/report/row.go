@@ -22,7 +22,6 @@ const (
 	Diverged   Status = "diverged"   // in some split, whose last good state was measured
 	Unfinished Status = "unfinished" // it has its data, and is yet to be trained
 	NotRun     Status = "not run"    // for want of its data
-	Quoted     Status = "quoted"     // only the paper's figure
 )
 
 // What a row measures.

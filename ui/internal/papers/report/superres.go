@@ -27,6 +27,7 @@ const (
 	mvrbm
 	mvgrbm
 	leastSquares
+	accurate // our extension
 	methodCount
 )
 
@@ -39,8 +40,8 @@ type scored struct {
 func (w *writer) superResolution() {
 	w.paragraph(`Each photograph is halved, doubled again, and scored by PSNR on its luma, in dB. The models' results are back-projected
 on to the half-size image, which the paper does not mention; "back-projection" shows what that gives with no model.
-The least-squares map is about the limit of MVGRBM, which is linear.
-**The sparse-coding column is quoted from the paper: we do not run it.**`)
+The least-squares map is about the limit of MVGRBM, which is linear. Our sparse coding learns from the same photographs.
+**"` + accurateTitle + `" is our extension, and no model of the paper's:** it turns each patch to one orientation, and sums several terms.`)
 	methods := w.methods()
 	w.paragraph("### Table III: super-resolution")
 	table := w.photoSet(study.TableIII, methods)
@@ -48,7 +49,7 @@ The least-squares map is about the limit of MVGRBM, which is linear.
 	set5 := w.photoSet(study.Set5, methods)
 
 	var lines [][]string
-	for _, m := range methods[mvrbm : mvgrbm+1] {
+	for _, m := range []method{methods[sparseCoding], methods[mvrbm], methods[mvgrbm], methods[accurate]} {
 		lines = append(lines, []string{m.Model, runplot.Size(m.Hidden), known(m.Epochs, runplot.Count), known(m.Parameters, runplot.Count), known(m.Seconds, seconds)})
 	}
 	if methods[mvgrbm].upscaler != nil {
@@ -61,9 +62,11 @@ The least-squares map is about the limit of MVGRBM, which is linear.
 
 func (w *writer) methods() (m [methodCount]method) {
 	m[bicubic] = method{Row{Model: "Bicubic", Status: Finished}, new(superres.Upscaler), func(p study.PSNR) float64 { return p.Bicubic }}
-	m[sparseCoding] = method{Row{Model: "Sparse coding", Status: Quoted}, nil, func(p study.PSNR) float64 { return p.SparseCoding }}
+	m[sparseCoding] = w.sparseCoding()
 	m[mvgrbm] = w.trained(study.SuperResolution.Entries[0], func(p study.PSNR) float64 { return p.MVGRBM })
 	m[mvrbm] = w.trained(study.SuperResolution.Entries[1], func(p study.PSNR) float64 { return p.MVRBM })
+	m[accurate] = w.trained(study.SuperResolution.Entries[2], unpublished)
+	m[accurate].Model = accurateTitle
 
 	patches := w.study.Loaded(study.Train69)
 	if patches.Data == nil {
@@ -74,9 +77,25 @@ func (w *writer) methods() (m [methodCount]method) {
 	return m
 }
 
+const accurateTitle = "MVGRBM, accurate"
+
+func unpublished(study.PSNR) float64 { return 0 }
+
+func (w *writer) sparseCoding() method {
+	m := method{Row{Model: "Sparse coding", Status: Unfinished}, nil, func(p study.PSNR) float64 { return p.SparseCoding }}
+	switch patches, d := w.study.Loaded(study.Train69), w.study.Dictionary(); {
+	case patches.Data == nil:
+		m.Status, m.Note = NotRun, patches.Problem
+	case d != nil:
+		m.Status, m.upscaler = Finished, new(d.Upscaler())
+		m.Epochs, m.Parameters, m.Seconds = d.Epochs(), d.Parameters(), d.Seconds()
+	}
+	return m
+}
+
 // fitted is a method of our own, which is found from the patches in one step.
 func fitted(name string, patches *study.Loaded, fit func(*data.Dataset) (superres.Upscaler, error)) method {
-	m := method{Row{Model: name, Status: NotRun, Note: patches.Problem}, nil, func(study.PSNR) float64 { return 0 }}
+	m := method{Row{Model: name, Status: NotRun, Note: patches.Problem}, nil, unpublished}
 	if patches.Data == nil {
 		return m
 	}
@@ -113,7 +132,7 @@ func (w *writer) trained(entry study.Entry, paper func(study.PSNR) float64) meth
 	if run := w.study.Kept(entry.Setup); run == nil && m.Status != NotRun {
 		m.Status = Unfinished
 	} else if run != nil {
-		if u, err := superres.New(run.Model); err != nil {
+		if u, err := superres.NewOfKind(run.Data.Kind, run.Model); err != nil {
 			m.Status, m.Note = NotRun, err.Error()
 		} else {
 			m.upscaler = &u
@@ -131,7 +150,7 @@ func (w *writer) photoSet(a *study.PhotoSet, methods [methodCount]method) []scor
 		for i, m := range methods {
 			r := m.Row
 			r.Table, r.Data, r.Measure, r.Paper = a.Title, photo.Name, psnr, m.paper(photo.Paper)
-			if photo.Image == nil && r.Status != Quoted {
+			if photo.Image == nil {
 				r.Status, r.Note = NotRun, problem
 			} else if m.upscaler != nil {
 				score, err := m.upscaler.Measure(w.ctx, photo.Image, a.Border)
@@ -139,9 +158,7 @@ func (w *writer) photoSet(a *study.PhotoSet, methods [methodCount]method) []scor
 				r.set(score.PSNR)
 			}
 			s.rows[i] = r
-			if r.Status != Quoted || r.Paper > 0 {
-				w.Rows = append(w.Rows, r)
-			}
+			w.Rows = append(w.Rows, r)
 		}
 		results = append(results, s)
 	}
@@ -160,6 +177,9 @@ func (w *writer) photoSet(a *study.PhotoSet, methods [methodCount]method) []scor
 	if m := mean.rows; m[mvgrbm].measured() && m[mvrbm].measured() && m[backProjected].measured() {
 		gain := func(method int) string { return signed(decimals(*m[method].Mean-*m[bicubic].Mean, 2)) }
 		w.paragraph("Over bicubic, MVGRBM gains %s dB and MVRBM %s dB. Back-projection alone gains %s dB.", gain(mvgrbm), gain(mvrbm), gain(backProjected))
+		if m[sparseCoding].measured() && m[accurate].measured() {
+			w.paragraph("Sparse coding gains %s dB, and our extension of MVGRBM %s dB.", gain(sparseCoding), gain(accurate))
+		}
 	}
 	if a.Border > 0 {
 		w.paragraph("A border of %d pixels is left out, as is usual for this set.", a.Border)
@@ -203,16 +223,10 @@ func (w *writer) scores(photos []scored) {
 	}
 	column("Image", func(p scored) string { return p.Name })
 	for i, r := range photos[0].rows {
-		printed := func(p scored) string { return known(p.rows[i].Paper, r.number) }
-		switch {
-		case r.Paper > 0 && r.Status == Quoted:
-			column(r.Model+" (quoted)", printed)
-		case r.Paper > 0:
-			column(r.Model+", paper", printed)
+		if r.Paper > 0 {
+			column(r.Model+", paper", func(p scored) string { return known(p.rows[i].Paper, r.number) })
 		}
-		if r.Status != Quoted {
-			column(r.Model+", ours", func(p scored) string { return p.rows[i].ours() })
-		}
+		column(r.Model+", ours", func(p scored) string { return p.rows[i].ours() })
 	}
 	w.table(1, lines[0], lines[1:])
 }
@@ -225,6 +239,7 @@ func judgePhotographs(photos []scored) []Verdict {
 	ours := func(method int) func(scored) float64 { return func(p scored) float64 { return *p.rows[method].Mean } }
 	quoted := func(p scored) float64 { return p.Paper.SparseCoding }
 	won := slices.DeleteFunc(slices.Clone(photos), func(p scored) bool { return p.Paper.MVGRBM < p.Paper.SparseCoding })
+	coded := slices.DeleteFunc(slices.Clone(won), func(p scored) bool { return !p.rows[sparseCoding].measured() })
 	return []Verdict{
 		ahead("MVRBM beats bicubic", photos, ours(mvrbm), ours(bicubic)),
 		ahead("MVRBM beats back-projection alone (our check)", photos, ours(mvrbm), ours(backProjected)),
@@ -232,6 +247,7 @@ func judgePhotographs(photos []scored) []Verdict {
 		ahead("MVGRBM beats back-projection alone (our check)", photos, ours(mvgrbm), ours(backProjected)),
 		ahead("MVGRBM beats MVRBM", photos, ours(mvgrbm), ours(mvrbm)),
 		ahead("MVGRBM, back-projected, beats sparse coding (quoted) on avion, house, safari04 and safari16", won, ours(mvgrbm), quoted),
+		ahead("MVGRBM beats our sparse coding on those four, both back-projected (our check)", coded, ours(mvgrbm), ours(sparseCoding)),
 	}
 }
 

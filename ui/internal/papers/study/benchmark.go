@@ -21,6 +21,7 @@ type Benchmark struct {
 
 	spellings   []string    // of its folder or archive; none if it is embedded
 	source      data.Source // all but Data
+	patches     data.Kind   // to draw from its photographs, if that is what it holds
 	classes     int
 	train, test int // images; 0 where the papers do not give both
 	howToGet    string
@@ -46,8 +47,12 @@ var (
 	}
 	Train69 = &Benchmark{
 		Name: "train69", Title: "Training photographs", Protocol: "random patches of 10×10", Splits: 1,
-		spellings: []string{"train69", "t69"},
-		howToGet:  "put the 69 training images that come with the code of Yang, Wright, Huang and Ma (2010) in the data folder as `sr/train69`",
+		spellings: []string{"train69", "t69"}, patches: data.SuperResolution,
+		howToGet: "put the 69 training images that come with the code of Yang, Wright, Huang and Ma (2010) in the data folder as `sr/train69`",
+	}
+	Train69Turned = &Benchmark{
+		Name: "train69-turned", Title: "Training photographs, turned", Protocol: "random patches of 10×10, each turned to one orientation", Splits: 1,
+		spellings: Train69.spellings, patches: data.TurnedSuperResolution, howToGet: Train69.howToGet,
 	}
 )
 
@@ -98,17 +103,17 @@ func (o Options) open(ctx context.Context, c *Benchmark, progress data.Progress)
 	switch {
 	case source.Data == "":
 		return nil, errAbsent
-	case c == Train69:
-		return patches(ctx, source.Data, progress)
+	case c.patches != "":
+		return patches(ctx, c.patches, source.Data, progress)
 	case c == MNIST:
 		source.TrainPerClass = o.Scale.DigitsPerClass
 	}
 	return data.Open(ctx, source, progress)
 }
 
-func patches(ctx context.Context, path string, progress data.Progress) (d *data.Dataset, err error) {
+func patches(ctx context.Context, kind data.Kind, path string, progress data.Progress) (d *data.Dataset, err error) {
 	err = unpacked(path, func(folder string) error {
-		d, err = superres.Patches(ctx, folder, progress)
+		d, err = superres.PatchesOfKind(ctx, kind, folder, progress)
 		return err
 	})
 	return d, err

@@ -22,8 +22,6 @@ type job struct {
 	loaded *Loaded
 	store  *store
 	stops  []stop // by rising number of epochs
-
-	cost, share float64
 }
 
 type stop struct {

@@ -14,6 +14,7 @@ import (
 type Setup struct {
 	Benchmark *Benchmark
 	Model     model.Kind // empty for 1-NN on raw pixels
+	Preset    string
 	Hidden    data.Size
 	Epochs    int
 	Shift     int
@@ -46,7 +47,10 @@ var (
 	}
 	SuperResolution = &Experiment{
 		Name: "superres", Aliases: []string{"tableIII", "figure3", "figure4"}, Title: "MVGRBM paper, Table III and Figures 3 and 4",
-		Entries: kept(Train69, data.Size{}, model.MVGRBM, model.MVRBM),
+		Entries: append(
+			kept(Train69, data.Size{}, model.MVGRBM, model.MVRBM),
+			Entry{Setup: Setup{Benchmark: Train69Turned, Model: model.MVGRBM, Preset: "accurate", Keep: true}},
+		),
 	}
 	Classification = &Experiment{
 		Name: "classification", Aliases: []string{"table1", "table2"}, Title: "ClassMVRBM paper, Tables 1 and 2",

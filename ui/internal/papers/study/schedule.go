@@ -13,10 +13,21 @@ import (
 	"kronoscope/data"
 )
 
+// A task is work for one thread: a run to train, or a dictionary to learn.
+type task struct {
+	work
+	cost, share float64 // very roughly in multiplications; how much of it is done
+}
+
+type work interface {
+	fmt.Stringer
+	do(ctx context.Context, advance func(share float64)) error
+}
+
 // jobs lists the work that is left, cheapest first. Setups with equal keys are
 // measured once. So are the first epochs of runs that differ only in length,
 // where the rate does not depend on that.
-func (s *Study) jobs() (left []*job, spent float64) {
+func (s *Study) jobs() (left []*task, spent float64) {
 	var all []*job
 	byKey := map[Key]*job{}
 	for _, t := range s.order {
@@ -33,15 +44,22 @@ func (s *Study) jobs() (left []*job, spent float64) {
 		}
 	}
 	for _, j := range all {
-		j.cost = j.estimate()
+		cost := j.estimate()
 		j.stops = slices.DeleteFunc(j.stops, j.reached)
 		if len(j.stops) == 0 {
-			spent += j.cost
+			spent += cost
 		} else {
-			left = append(left, j)
+			left = append(left, &task{work: j, cost: cost})
 		}
 	}
-	slices.SortStableFunc(left, func(a, b *job) int { return cmp.Compare(a.cost, b.cost) })
+	if j, wanted := s.dictionaryJob(); wanted {
+		if cost := dictionaryCost * float64(j.epochs); s.Dictionary() != nil {
+			spent += cost
+		} else {
+			left = append(left, &task{work: j, cost: cost})
+		}
+	}
+	slices.SortStableFunc(left, func(a, b *task) int { return cmp.Compare(a.cost, b.cost) })
 	return left, spent
 }
 
@@ -75,22 +93,22 @@ func (s *Study) Run(ctx context.Context, threads int, progress data.Progress) er
 type meter struct {
 	progress     data.Progress
 	mu           sync.Mutex
-	running      []*job
+	running      []*task
 	left         int
 	spent, total float64
 }
 
-func (m *meter) begin(j *job) {
+func (m *meter) begin(j *task) {
 	m.update(func() { m.running = append(m.running, j) })
 }
 
-func (m *meter) advance(j *job, share float64) {
+func (m *meter) advance(j *task, share float64) {
 	m.update(func() { j.share = share })
 }
 
-func (m *meter) finish(j *job) {
+func (m *meter) finish(j *task) {
 	m.update(func() {
-		m.running = slices.DeleteFunc(m.running, func(other *job) bool { return other == j })
+		m.running = slices.DeleteFunc(m.running, func(other *task) bool { return other == j })
 		m.left--
 		m.spent += j.cost
 	})

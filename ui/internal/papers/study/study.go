@@ -21,6 +21,11 @@ type Scale struct {
 	DigitsPerClass int // of MNIST, to train on
 }
 
+func (s Scale) shorten(epochs int) int {
+	by := max(s.Shorten, 1)
+	return (epochs + by - 1) / by
+}
+
 // Quick takes about a minute.
 var Quick = Scale{Splits: 2, Shorten: 25, DigitsPerClass: 500}
 
@@ -108,6 +113,9 @@ func (s *Study) resolve(t Setup, d *data.Dataset, seed uint64) (train.Settings, 
 		return train.Settings{Seed: seed}, nil
 	}
 	choices := []train.Choice{{Name: "model", Value: string(t.Model)}, {Name: "seed", Value: strconv.FormatUint(seed, 10)}}
+	if t.Preset != "" {
+		choices = append(choices, train.Choice{Name: "preset", Value: t.Preset})
+	}
 	if t.Hidden != (data.Size{}) {
 		choices = append(choices, train.Choice{Name: "hidden", Value: t.Hidden.String()})
 	}
@@ -118,9 +126,7 @@ func (s *Study) resolve(t Setup, d *data.Dataset, seed uint64) (train.Settings, 
 		choices = append(choices, train.Choice{Name: "epochs", Value: strconv.Itoa(t.Epochs)})
 	}
 	settings, err := train.Resolve(d, choices...)
-	if by := s.Scale.Shorten; by > 1 {
-		settings.Epochs = (settings.Epochs + by - 1) / by
-	}
+	settings.Epochs = s.Scale.shorten(settings.Epochs)
 	return settings, err
 }
 

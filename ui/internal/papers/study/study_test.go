@@ -113,16 +113,24 @@ func (c *impatient) Err() error {
 	return nil
 }
 
+func runsLeft(s *Study) (jobs []*job) {
+	tasks, _ := s.jobs()
+	for _, t := range tasks {
+		jobs = append(jobs, t.work.(*job))
+	}
+	return jobs
+}
+
 func TestAnInterruptedJobGoesOnFromWhereItWas(t *testing.T) {
 	short, long := toySetup(model.RBM, 2), toySetup(model.RBM, 60)
 	o := toyOptions(t, short, long)
-	jobs, _ := mustOpen(t, o).jobs()
+	jobs := runsLeft(mustOpen(t, o))
 	j := jobs[slices.IndexFunc(jobs, func(j *job) bool { return len(j.stops) == 2 })]
 	if err := j.do(&impatient{t.Context(), 40}, func(float64) {}); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
 
-	jobs, _ = mustOpen(t, o).jobs()
+	jobs = runsLeft(mustOpen(t, o))
 	again := jobs[slices.IndexFunc(jobs, func(other *job) bool { return other.last() == j.last() })]
 	trainer, err := again.trainer()
 	if err != nil {
@@ -177,7 +185,7 @@ func TestStaleOrDamagedResultsAreNeverUsed(t *testing.T) {
 
 func TestADivergedRunIsRecordedAsSuch(t *testing.T) {
 	s := mustOpen(t, toyOptions(t, toySetup(model.MVGRBM, 200), toySetup(model.MVGRBM, 400)))
-	jobs, _ := s.jobs()
+	jobs := runsLeft(s)
 	j := jobs[len(jobs)-1]
 	for i := range j.stops {
 		j.stops[i].Settings.Preset, j.stops[i].Settings.Rate = "paper", 100

@@ -69,6 +69,16 @@ func (c *Curve) Limit(ctx context.Context, patches *data.Dataset) (float64, erro
 	return c.psnr(ctx, u), nil
 }
 
+// Baseline is the PSNR of sparse coding, back-projected.
+func (c *Curve) Baseline(ctx context.Context, d *superres.Dictionary, threads int) float64 {
+	u := d.Upscaler()
+	u.Threads = threads
+	return c.psnr(ctx, u)
+}
+
+// Levels are what a curve is drawn against, beside bicubic. Zero is not known.
+type Levels struct{ LeastSquares, SparseCoding float64 }
+
 // psnr is NaN if the photograph is too small to be measured.
 func (c *Curve) psnr(ctx context.Context, u superres.Upscaler) float64 {
 	score, err := u.Measure(ctx, c.truth, border)
@@ -117,7 +127,7 @@ func (c *Curve) upTo(s position) []point {
 // Extend returns the curve with r as its last point.
 func (c *Curve) Extend(ctx context.Context, r *train.Run, threads int) *Curve {
 	p := point{positionOf(r), r.Epoch(), math.NaN(), math.NaN()}
-	if u, err := superres.New(r.Model); err == nil {
+	if u, err := superres.NewOfKind(r.Data.Kind, r.Model); err == nil {
 		u.Threads = threads
 		p.projected = c.psnr(ctx, u)
 		u.NoBackProjection = true
@@ -149,8 +159,8 @@ func Earlier(ctx context.Context, r *train.Run, patches *data.Dataset, threads i
 	return snapshots, ctx.Err()
 }
 
-// Draw shows the curve as far as the live run r has come. A limit of 0 is not known.
-func (c *Curve) Draw(r *train.Run, limit float64) picture.Titled {
+// Draw shows the curve as far as the live run r has come.
+func (c *Curve) Draw(r *train.Run, levels Levels) picture.Titled {
 	t := picture.Titled{Title: "PSNR", Caption: "Luma of " + c.name + ", halved and doubled"}
 	if math.IsNaN(c.bicubic) {
 		return picture.Titled{Title: t.Title, Picture: picture.Message("This photograph is too small to halve and measure.")}
@@ -167,8 +177,10 @@ func (c *Curve) Draw(r *train.Run, limit float64) picture.Titled {
 		Series: []picture.Series{alone, projected}, XLabel: "epoch", YLabel: "dB", XMax: r.Epoch(), Marks: runplot.Marks(r),
 		Limits: []picture.Limit{{Name: fmt.Sprintf("bicubic, %.2f", c.bicubic), Y: c.bicubic}},
 	}
-	if limit > 0 {
-		chart.Limits = append(chart.Limits, picture.Limit{Name: fmt.Sprintf("least squares, %.2f", limit), Y: limit})
+	for _, level := range []picture.Limit{{Name: "least squares", Y: levels.LeastSquares}, {Name: "sparse coding", Y: levels.SparseCoding}} {
+		if level.Y > 0 {
+			chart.Limits = append(chart.Limits, picture.Limit{Name: fmt.Sprintf("%s, %.2f", level.Name, level.Y), Y: level.Y})
+		}
 	}
 	t.Picture = chart
 	return t

@@ -100,42 +100,53 @@ type Preview struct {
 	failure        error  // why there is no model piece
 }
 
+// Double returns a region at twice its size.
+func (v View) Double(ctx context.Context, region image.Rectangle, u superres.Upscaler, threads int) (picture.Piece, error) {
+	u.Threads, u.NoBackProjection = threads, !v.Projected
+	img, err := u.Double(ctx, part(v.input(), region), nil)
+	if err != nil {
+		return picture.Piece{}, err
+	}
+	return picture.Piece{Image: direct(img), Over: image.Rectangle{region.Min.Mul(2), region.Max.Mul(2)}}, nil
+}
+
+// Version labels what a method made of a region. Outside that the input's own pixels stand in.
+func (v View) Version(method string, doubled picture.Piece) picture.Version {
+	if v.Projected {
+		method += ", back-projected"
+	}
+	return picture.Version{Label: method, Pieces: []picture.Piece{doubled, v.enlarged()}}
+}
+
+func (v View) enlarged() picture.Piece {
+	return picture.Piece{Image: v.input(), Over: image.Rectangle{Max: v.Size()}}
+}
+
 // Preview doubles a region with a run's model.
 func (v View) Preview(ctx context.Context, region image.Rectangle, r *train.Run, threads int) (*Preview, error) {
-	double := func(u superres.Upscaler) (picture.Piece, error) {
-		u.Threads, u.NoBackProjection = threads, !v.Projected
-		img, err := u.Double(ctx, part(v.input(), region), nil)
-		if err != nil {
-			return picture.Piece{}, err
-		}
-		return picture.Piece{Image: direct(img), Over: image.Rectangle{region.Min.Mul(2), region.Max.Mul(2)}}, nil
-	}
 	p := &Preview{View: v, title: r.Settings.Model.Title()}
-	u, err := superres.New(r.Model)
+	u, err := superres.NewOfKind(r.Data.Kind, r.Model)
 	p.failure = err
 	if err == nil {
-		p.model, p.failure = double(u)
+		p.model, p.failure = v.Double(ctx, region, u, threads)
 	}
-	p.bicubic, err = double(superres.Upscaler{})
+	p.bicubic, err = v.Double(ctx, region, superres.Upscaler{}, threads)
 	return p, err
 }
 
-// SplitView shows the preview. Outside its region the input's own pixels stand in.
+// SplitView shows the preview.
 func (p *Preview) SplitView() (w picture.SplitView, caption string) {
-	input := picture.Piece{Image: p.input(), Over: image.Rectangle{Max: p.Size()}}
+	input := p.enlarged()
 	w = picture.SplitView{
 		Size:   p.Size(),
 		Left:   picture.Version{Label: "Bicubic", Pieces: []picture.Piece{p.bicubic, input}},
-		Right:  picture.Version{Label: p.title, Pieces: []picture.Piece{p.model, input}},
+		Right:  p.Version(p.title, p.model),
 		Beside: picture.Version{Label: "Original", Pieces: []picture.Piece{input}},
 	}
 	caption = p.Name + ", doubled to " + dimensions(w.Size)
 	if p.input() != p.Whole {
 		w.Beside.Pieces = []picture.Piece{{Image: p.Whole, Over: image.Rectangle{Max: p.Whole.Bounds().Size()}}}
 		caption = p.Name + ", halved and doubled again to " + dimensions(w.Size)
-	}
-	if p.Projected {
-		w.Right.Label += ", back-projected"
 	}
 	if p.failure != nil {
 		w.Right.Label, caption = "No result", p.failure.Error()

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"kronoscope/data"
 	"kronoscope/model/superres"
 	"kronoscope/ui/internal/plot/picture"
 )
@@ -29,7 +30,11 @@ func drawPatches(s Input, o Options) picture.Titled {
 		}
 		gallery.Columns = append(gallery.Columns, one)
 	}
-	return picture.Titled{Title: title, Picture: gallery, Caption: "Some of " + Count(set.Len()) + "; each tile to its own scale"}
+	caption := "Some of " + Count(set.Len())
+	if s.Run.Data.Kind == data.TurnedSuperResolution {
+		caption += ", turned"
+	}
+	return picture.Titled{Title: title, Picture: gallery, Caption: caption + "; each tile to its own scale"}
 }
 
 // LayerFilters shows the filters of a super-resolution model. The page is the

@@ -3,18 +3,15 @@ package upscale
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"image"
 	"math"
-	"os"
 	"path/filepath"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/data"
-	"kronoscope/model"
 	"kronoscope/model/superres"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/jobs"
@@ -27,13 +24,18 @@ import (
 // photographPanel shows bicubic and the model either side of a divider, and the original beside them.
 type photographPanel struct {
 	*control.Panel
-	host     tab.Host
-	gestures *control.Gestures
-	halve    *control.Chip
+	host       tab.Host
+	gestures   *control.Gestures
+	halve      *control.Chip
+	saveButton *widget.Button
 
 	view    photoplot.View // its Photograph is nil until one has been read
 	preview jobs.Measurement[previewKey, *photoplot.Preview]
 	shown   *photoplot.Preview
+
+	sparse *sparseCoding
+	coded  jobs.Measurement[codedKey, picture.Version]
+	left   codedKey // what stands in bicubic's place, if anything
 
 	viewport picture.Viewport // in the pixels of shown
 	divider  float64
@@ -46,11 +48,19 @@ type previewKey struct {
 	moment session.Moment
 }
 
+// codedKey leaves out the run, so sparse coding is not done again as the model learns.
+type codedKey struct {
+	photoplot.View
+	region     image.Rectangle
+	dictionary *superres.Dictionary
+}
+
 // firstZoom makes single pixels plain to see.
 const firstZoom = 3
 
-func newPhotographPanel(h tab.Host) *photographPanel {
-	p := &photographPanel{host: h, divider: 0.5, Panel: control.NewPanel(h.Kit().Help, "A photograph doubled by bicubic interpolation and by the model, which "+
+// newPhotographPanel puts the toggles before its own. Its button for opening calls open.
+func newPhotographPanel(h tab.Host, sparse *sparseCoding, open func(path string), toggles ...fyne.CanvasObject) *photographPanel {
+	p := &photographPanel{host: h, sparse: sparse, divider: 0.5, Panel: control.NewPanel(h.Kit().Help, "A photograph doubled by bicubic interpolation and by the model, which "+
 		"has not trained on the built-in one.\nDrag the divider to compare them. Drag elsewhere to pan, and scroll to zoom. "+
 		"Drop a photograph on the window to see your own, or a folder of them to train on.")}
 	p.Title.Set("Photograph")
@@ -63,18 +73,22 @@ func newPhotographPanel(h tab.Host) *photographPanel {
 			h.Exporter().AskPicture("photograph", picture.Titled{Picture: wipe, Caption: caption}, nil, 0.4)
 		}
 	}
+	for _, toggle := range toggles {
+		p.Options.Add(toggle)
+	}
 	p.halve = control.NewToggle("halve first", false, func(on bool) { p.view.Halved = on })
 	project := control.NewToggle("back-project", false, func(on bool) { p.view.Projected = on })
 	p.Options.Add(h.Kit().Help.On(p.halve, "Halve the photograph and double that, so that the original shows what a perfect model would give."))
 	p.Options.Add(h.Kit().Help.On(project, "Correct the model's result until, halved, it gives the input again. Without it you see the model's own work."))
-	button := func(icon fyne.Resource, help string, action func()) {
-		_, explained := h.Kit().Help.Button(icon, help, action)
+	button := func(icon fyne.Resource, help string, action func()) *widget.Button {
+		b, explained := h.Kit().Help.Button(icon, help, action)
 		p.Options.Add(explained)
+		return b
 	}
 	button(theme.ZoomOutIcon(), "Zoom out.", func() { p.zoom(p.pane.Centre(), 1/math.Sqrt2) })
 	button(theme.ZoomInIcon(), "Zoom in.", func() { p.zoom(p.pane.Centre(), math.Sqrt2) })
-	button(theme.FolderOpenIcon(), "Open a photograph of your own. You can also drop one on the window.", func() { h.Kit().Files.AskOpen(p.open) })
-	button(theme.DocumentSaveIcon(), "Save the whole photograph at twice its size, by the model as it is now, back-projected.", p.askSave)
+	button(theme.FolderOpenIcon(), "Open a photograph of your own, or a dictionary. You can also drop one on the window.", func() { h.Kit().Files.AskOpen(open) })
+	p.saveButton = button(theme.DocumentSaveIcon(), "Save the whole photograph at twice its size, by the model as it is now, back-projected.", p.offerSave)
 	embedded, err := photoplot.Open("")
 	h.Report(err)
 	if err == nil {
@@ -126,10 +140,32 @@ func (p *photographPanel) update() {
 		p.viewport, p.shown = p.viewportOn(latest.View), latest
 		p.redraw()
 	}
+	p.followCoded(codedKey{p.view, key.region, p.sparse.shown()})
+}
+
+// followCoded puts sparse coding in bicubic's place, once there is a result that suits the preview.
+func (p *photographPanel) followCoded(key codedKey) {
+	if key.dictionary != nil {
+		p.coded.Follow(p.host.Jobs(), key, func(ctx context.Context, threads int) (picture.Version, error) {
+			doubled, err := key.Double(ctx, key.region, key.dictionary.Upscaler(), threads)
+			return key.Version("Sparse coding", doubled), err
+		})
+	}
+	left := p.coded.Of
+	if key.dictionary == nil || left.dictionary != key.dictionary || p.shown == nil || left.View != p.shown.View {
+		left = codedKey{}
+	}
+	if left != p.left {
+		p.left = left
+		p.redraw()
+	}
 }
 
 func (p *photographPanel) wipe() (wipe picture.SplitView, caption string) {
 	wipe, caption = p.shown.SplitView()
+	if p.left.dictionary != nil && p.left == p.coded.Of && p.left.View == p.shown.View {
+		wipe.Left = p.coded.Value
+	}
 	wipe.Viewport, wipe.Divider = p.viewport, p.divider
 	return wipe, caption
 }
@@ -179,46 +215,4 @@ func (p *photographPanel) zoom(at picture.Point, factor float64) {
 		l.Zoom *= factor
 		return l.Within(p.shown.Size(), p.pane).Placing(place, at, p.pane)
 	})
-}
-
-func (p *photographPanel) askSave() {
-	if photograph := p.view.Photograph; photograph != nil {
-		name := strings.TrimSuffix(photograph.Name, filepath.Ext(photograph.Name)) + "-doubled"
-		p.host.Kit().Files.AskSave("Save the doubled photograph", name, superres.Extensions(), func(path string) { p.save(photograph, path) })
-	}
-}
-
-func (p *photographPanel) save(photograph *photoplot.Photograph, path string) {
-	s := p.host.Session()
-	m, threads := s.Run().Model, s.Jobs.Threads()
-	s.Jobs.StartTask("Doubling "+photograph.Name, func(ctx context.Context, progress data.Progress) (func(), error) {
-		err := saveDoubled(ctx, path, photograph, m, threads, progress)
-		if err != nil && ctx.Err() != nil { // which another task can bring about, too
-			return func() { p.host.Report(fmt.Errorf("saving was cancelled, and %s was not written", path)) }, nil
-		}
-		return func() { p.host.Say("Saved " + path) }, err
-	})
-}
-
-func saveDoubled(ctx context.Context, path string, photograph *photoplot.Photograph, m *model.Model, threads int, progress data.Progress) error {
-	if sameFile(path, photograph.Path) {
-		return fmt.Errorf("%s is the photograph itself, so save the result under another name", path)
-	}
-	u, err := superres.New(m)
-	if err != nil {
-		return err
-	}
-	u.Threads = threads
-	doubled, err := u.Double(ctx, photograph.Whole, progress)
-	if err != nil {
-		return err
-	}
-	progress("writing", 0, 0)
-	return superres.Save(ctx, path, doubled)
-}
-
-func sameFile(a, b string) bool {
-	first, missing := os.Stat(a)
-	second, err := os.Stat(b)
-	return missing == nil && err == nil && os.SameFile(first, second)
 }

@@ -2,11 +2,13 @@ package upscale
 
 import (
 	"context"
+	"math"
 	"slices"
 	"time"
 
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/superres"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/jobs"
@@ -20,20 +22,27 @@ type psnrPanel struct {
 	*control.Panel
 	host tab.Host
 
-	earlier jobs.Measurement[int, []*train.Run] // by the run's serial
-	curve   jobs.Measurement[curveKey, *photoplot.Curve]
-	limit   jobs.Measurement[psnrLimitKey, float64]
-	wanted  curveSubject
+	earlier  jobs.Measurement[int, []*train.Run] // by the run's serial
+	curve    jobs.Measurement[curveKey, *photoplot.Curve]
+	limit    jobs.Measurement[psnrLimitKey, float64]
+	baseline jobs.Measurement[baselineKey, float64]
+	wanted   curveSubject
 
-	drawn      *photoplot.Curve
-	drawnLimit float64
-	drawnAt    float64 // the epoch of the cursor; −1 for none
+	drawn       *photoplot.Curve
+	drawnLevels photoplot.Levels
+	drawnAt     float64 // the epoch of the cursor; −1 for none
 }
 
 type psnrLimitKey struct {
 	photograph *photoplot.Photograph
 	patches    *data.Dataset
 	kind       model.Kind // which decides how much of the photograph is measured
+}
+
+type baselineKey struct {
+	photograph *photoplot.Photograph
+	dictionary *superres.Dictionary
+	kind       model.Kind
 }
 
 type curveSubject struct {
@@ -53,7 +62,7 @@ func newPSNRPanel(h tab.Host) *psnrPanel {
 	p.Title.Set("PSNR")
 	p.OnExport = func() {
 		if c := p.known(); c != nil {
-			h.Exporter().AskPicture("psnr", c.Draw(h.Session().Whole(), p.drawnLimit), c.Table(), 0.6)
+			h.Exporter().AskPicture("psnr", c.Draw(h.Session().Whole(), p.drawnLevels), c.Table(), 0.6)
 		}
 	}
 	return p
@@ -67,7 +76,7 @@ func (p *psnrPanel) known() *photoplot.Curve {
 	return p.curve.Value
 }
 
-func (p *psnrPanel) update(photograph *photoplot.Photograph) {
+func (p *psnrPanel) update(photograph *photoplot.Photograph, dictionary *superres.Dictionary) {
 	s := p.host.Session()
 	if subject := (curveSubject{s.Serial(), photograph}); subject != p.wanted {
 		if subject.serial != p.wanted.serial {
@@ -88,9 +97,10 @@ func (p *psnrPanel) update(photograph *photoplot.Photograph) {
 	if s.Rewound() {
 		at = s.Run().Epoch()
 	}
-	if limit := p.level(c); c != p.drawn || limit != p.drawnLimit || at != p.drawnAt {
-		p.drawn, p.drawnLimit, p.drawnAt = c, limit, at
-		figure := c.Draw(s.Whole(), limit)
+	levels := photoplot.Levels{LeastSquares: p.level(c), SparseCoding: p.sparseLevel(c, dictionary)}
+	if c != p.drawn || levels != p.drawnLevels || at != p.drawnAt {
+		p.drawn, p.drawnLevels, p.drawnAt = c, levels, at
+		figure := c.Draw(s.Whole(), levels)
 		if chart, ok := figure.Picture.(picture.Chart); ok && at >= 0 {
 			chart.Cursor = &at
 			figure.Picture = chart
@@ -146,6 +156,21 @@ func (p *psnrPanel) level(c *photoplot.Curve) float64 {
 		return 0
 	}
 	return p.limit.Value
+}
+
+// sparseLevel follows the PSNR of a dictionary, and gives it, or 0 while it is not known.
+func (p *psnrPanel) sparseLevel(c *photoplot.Curve, d *superres.Dictionary) float64 {
+	if d == nil {
+		return 0
+	}
+	key := baselineKey{p.wanted.photograph, d, p.host.Session().Run().Settings.Model}
+	p.baseline.Follow(p.host.Jobs(), key, func(ctx context.Context, threads int) (float64, error) {
+		return c.Baseline(ctx, d, threads), ctx.Err()
+	})
+	if !p.baseline.Has(key) || math.IsNaN(p.baseline.Value) {
+		return 0
+	}
+	return p.baseline.Value
 }
 
 // summary is the status bar's sentence, or "".

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 
+	"kronoscope/data"
 	"kronoscope/model/superres"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/plot/picture"
@@ -27,13 +28,21 @@ var Kind = tab.Kind{
 type upscaleTab struct {
 	tab.Tab
 	host             tab.Host
+	sparse           *sparseCoding
+	accurate         *control.Chip
 	photograph       *photographPanel
 	psnr             *psnrPanel
 	patches, filters *tab.RunPanel
 }
 
 func newTab(h tab.Host) *upscaleTab {
-	t := &upscaleTab{host: h, photograph: newPhotographPanel(h), psnr: newPSNRPanel(h), patches: newPatchPanel(h), filters: newLayerPanel(h)}
+	t := &upscaleTab{host: h, sparse: newSparseCoding(h), psnr: newPSNRPanel(h), patches: newPatchPanel(h), filters: newLayerPanel(h)}
+	t.accurate = control.NewToggle("accurate", false, t.restart)
+	t.photograph = newPhotographPanel(h, t.sparse, t.open,
+		h.Kit().Help.On(t.accurate, "Start a new run that turns each patch to one orientation, and has several terms. It takes longer to train, "+
+			"and makes slanted edges sharper. This run is kept."),
+		h.Kit().Help.On(t.sparse.toggle, "Compare the model with sparse coding, the paper's baseline. It first learns a dictionary from the same "+
+			"photographs. The save button keeps that; drop the file on the window to use it again."))
 	grid := control.NewPanels(nil, t.photograph.Panel, t.psnr.Panel, t.patches.Panel, t.filters.Panel)
 	grid.Layout = upscaleLayout{grid.Layout}
 	t.Tab = tab.Tab{Content: grid.Container, Panels: grid, Update: t.update, Open: t.open, Summary: t.psnr.summary}
@@ -41,17 +50,33 @@ func newTab(h tab.Host) *upscaleTab {
 }
 
 func (t *upscaleTab) update() {
+	if s := t.host.Session(); s.Jobs.Task() == nil { // meanwhile it shows what is on its way
+		t.accurate.SetOn(s.Run().Data.Kind == data.TurnedSuperResolution)
+	}
+	t.sparse.update()
 	t.photograph.update()
-	t.psnr.update(t.photograph.view.Photograph)
+	t.psnr.update(t.photograph.view.Photograph, t.sparse.shown())
 	t.patches.Update()
 	t.filters.Update()
 }
 
-// open takes a folder to train on, or a photograph to show.
+// restart begins a new run on the same photographs.
+func (t *upscaleTab) restart(accurate bool) {
+	s, preset := t.host.Session(), "default"
+	if accurate {
+		preset = "accurate"
+	}
+	s.LoadPatches(s.Run().Data.Source.Data, preset)
+}
+
+// open takes a folder to train on, a dictionary to compare with, or a photograph to show.
 func (t *upscaleTab) open(path string) {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+	switch info, err := os.Stat(path); {
+	case err == nil && info.IsDir():
 		t.host.Session().LoadPhotographs(path)
-	} else {
+	case superres.IsDictionary(path):
+		t.sparse.open(path)
+	default:
 		t.photograph.open(path)
 	}
 }

@@ -1,0 +1,80 @@
+package upscale
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"kronoscope/data"
+	"kronoscope/model/superres"
+	"kronoscope/ui/internal/plot/photoplot"
+)
+
+// offerSave asks where to save the model's work or, while sparse coding shows too, first what to save.
+func (p *photographPanel) offerSave() {
+	d := p.sparse.shown()
+	if d == nil {
+		p.askSave(nil)
+		return
+	}
+	menu := fyne.NewMenu("",
+		fyne.NewMenuItem("The photograph, doubled by the model…", func() { p.askSave(nil) }),
+		fyne.NewMenuItem("The photograph, doubled by sparse coding…", func() { p.askSave(d) }),
+		fyne.NewMenuItem("The dictionary…", func() { p.sparse.askSave(d) }),
+	)
+	widget.ShowPopUpMenuAtRelativePosition(menu, p.host.Kit().Window.Canvas(), fyne.NewPos(0, p.saveButton.Size().Height), p.saveButton)
+}
+
+func (p *photographPanel) askSave(d *superres.Dictionary) {
+	if photograph := p.view.Photograph; photograph != nil {
+		name := strings.TrimSuffix(photograph.Name, filepath.Ext(photograph.Name)) + "-doubled"
+		p.host.Kit().Files.AskSave("Save the doubled photograph", name, superres.Extensions(), func(path string) { p.save(photograph, path, d) })
+	}
+}
+
+// save doubles the photograph with d, or with the model if that is nil.
+func (p *photographPanel) save(photograph *photoplot.Photograph, path string, d *superres.Dictionary) {
+	s := p.host.Session()
+	r, threads := s.Run(), s.Jobs.Threads()
+	upscaler := func() (superres.Upscaler, error) {
+		if d != nil {
+			return d.Upscaler(), nil
+		}
+		return superres.NewOfKind(r.Data.Kind, r.Model)
+	}
+	s.Jobs.StartTask("Doubling "+photograph.Name, func(ctx context.Context, progress data.Progress) (func(), error) {
+		err := saveDoubled(ctx, path, photograph, upscaler, threads, progress)
+		if err != nil && ctx.Err() != nil { // which another task can bring about, too
+			return func() { p.host.Report(fmt.Errorf("saving was cancelled, and %s was not written", path)) }, nil
+		}
+		return func() { p.host.Say("Saved " + path) }, err
+	})
+}
+
+func saveDoubled(ctx context.Context, path string, photograph *photoplot.Photograph, upscaler func() (superres.Upscaler, error), threads int, progress data.Progress) error {
+	if sameFile(path, photograph.Path) {
+		return fmt.Errorf("%s is the photograph itself, so save the result under another name", path)
+	}
+	u, err := upscaler()
+	if err != nil {
+		return err
+	}
+	u.Threads = threads
+	doubled, err := u.Double(ctx, photograph.Whole, progress)
+	if err != nil {
+		return err
+	}
+	progress("writing", 0, 0)
+	return superres.Save(ctx, path, doubled)
+}
+
+func sameFile(a, b string) bool {
+	first, missing := os.Stat(a)
+	second, err := os.Stat(b)
+	return missing == nil && err == nil && os.SameFile(first, second)
+}
