@@ -73,6 +73,11 @@ func (f *dataFlags) check() error {
 	return nil
 }
 
+// splits reports whether any flag says which images are for testing.
+func (f *dataFlags) splits() bool {
+	return f.source.Test != "" || data.Source{}.With(data.Splitting, f.source) != data.Source{}
+}
+
 // checkKept refuses flags that would read a saved run's data in another way than it was.
 func (f *dataFlags) checkKept(kept data.Source) error {
 	for _, setting := range data.Table() {

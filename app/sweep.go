@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -23,6 +21,7 @@ type sweepFlags struct {
 	data     *dataFlags
 	axes     []explore.Axis
 	seeds    int
+	rankBy   explore.Criterion
 	options  explore.SweepOptions
 	out      string
 	json     *bool
@@ -38,6 +37,7 @@ train makes with the same flags. DIR gets one run file a cell, and results.csv.
 
 Cells are ranked on validation images, never on the test set. Run again, a sweep
 skips what is finished, so it can be resumed, or extended with more values or seeds.
+--grid fold=1..5/5 cross-validates: folds are averaged, as seeds are.
 A cell that diverges is a result, and leaves the exit status 0.`,
 		Example: `  kronoscope sweep --epochs 3 --grid lr=0.001..1/4 --grid hidden=10x10,15x15 --out rates
   parallel kronoscope sweep --grid model=mvgrbm,rbm --seeds 5 --threads 1 --shard {}/4 --out models ::: 1 2 3 4`,
@@ -51,12 +51,19 @@ A cell that diverges is a result, and leaves the exit status 0.`,
 		return err
 	})
 	flags.IntVar(&f.seeds, "seeds", 0, "repeat each cell with `N` seeds, counting up from --seed")
+	addRankFlag(cmd, &f.rankBy)
 	flags.Func("shard", "train only part `I/N` of the cells, with I from 1", f.setShard)
 	flags.StringVar(&f.out, "out", "", "keep the sweep in `DIR`")
 	_ = cmd.MarkFlagRequired("out")
 	_ = cmd.MarkFlagDirname("out")
 	f.json, f.settings, f.data = addJSONFlag(cmd), addSettingFlags(cmd), addDataFlags(cmd)
 	return cmd
+}
+
+func addRankFlag(cmd *cobra.Command, by *explore.Criterion) {
+	cmd.Flags().Func("rank-by", "choose by this `FIGURE` on validation images: accuracy (the default, given labels), error or likelihood",
+		func(text string) error { return by.UnmarshalText([]byte(text)) })
+	_ = cmd.RegisterFlagCompletionFunc("rank-by", cobra.FixedCompletions([]string{"accuracy", "error", "likelihood"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
 func (f *sweepFlags) setShard(text string) error {
@@ -86,12 +93,17 @@ func (f *sweepFlags) run(cmd *cobra.Command) error {
 		return misuse("there is nothing to sweep: give --grid, such as --grid lr=0.01,0.1, or --seeds")
 	case f.out == "":
 		return misuse("--out must name a folder")
+	case slices.ContainsFunc(f.axes, func(a explore.Axis) bool { return a.Name == "fold" }) && f.data.splits():
+		return misuse("an axis of folds makes its own splits: leave out --test and the other flags that split the data")
 	}
 	d, err := f.data.open()
 	if err != nil {
 		return err
 	}
 	sweep, err := explore.NewSweep(d, f.settings.recipe(), f.axes, f.seeds)
+	if err == nil {
+		sweep, err = sweep.RankedBy(d, f.rankBy)
+	}
 	if err != nil {
 		return usageError{err}
 	}
@@ -116,6 +128,9 @@ func (f *sweepFlags) run(cmd *cobra.Command) error {
 		warn(cmd, "%s", text)
 	}
 	s := summariseSweep(folder)
+	for _, text := range s.Cautions {
+		warn(cmd, "%s", text)
+	}
 	s.Trained, s.Skipped = done-skipped, skipped
 	if err != nil {
 		s.Status = train.Interrupted
@@ -142,88 +157,12 @@ func warnIdleAxes(cmd *cobra.Command, s *explore.Sweep) {
 		}
 	}
 	for _, a := range axes {
-		setting, _ := train.Lookup(a.Name)
+		setting, err := train.Lookup(a.Name) // a fold is no setting of the trainer
 		affects := func(kind string) bool {
 			return setting.Affects(train.Settings{Model: model.Kind(kind), Generative: weight})
 		}
-		if !slices.ContainsFunc(models, affects) {
+		if err == nil && !slices.ContainsFunc(models, affects) {
 			warn(cmd, "%s has no effect on %s", a.Name, strings.Join(models, " or "))
 		}
 	}
-}
-
-// sweepSummary is what sweep prints. Its JSON keys are a contract.
-type sweepSummary struct {
-	Status  train.Status `json:"status"`  // of this command
-	Trained int          `json:"trained"` // by this command
-	Skipped int          `json:"skipped"`
-
-	// These count the whole folder.
-	Cells    int        `json:"cells"`
-	Done     int        `json:"done"`
-	Diverged int        `json:"diverged"`
-	Results  string     `json:"results"`
-	Best     *sweepBest `json:"best,omitzero"`
-}
-
-type sweepBest struct {
-	explore.Score
-	Settings train.Settings `json:"settings"`
-	File     string         `json:"file"` // of its first seed
-}
-
-func summariseSweep(f *explore.Folder) sweepSummary {
-	s := sweepSummary{Status: train.Finished, Cells: len(f.Cells), Results: filepath.Join(f.Dir, "results.csv")}
-	for _, g := range f.Groups() {
-		s.Done, s.Diverged = s.Done+g.Done, s.Diverged+g.Diverged
-	}
-	if ranking := f.Ranking(); len(ranking) > 0 {
-		best := ranking[0]
-		c := best.Cells[slices.IndexFunc(best.Cells, func(c explore.Cell) bool { return c.Run != nil })]
-		s.Best = &sweepBest{best.Score, c.Run.Start, filepath.Join(f.Dir, c.File())}
-	}
-	return s
-}
-
-func (s sweepSummary) print(cmd *cobra.Command, f *explore.Folder) error {
-	const shown = 10
-	w := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "%d of %d cells done (%d just now), %d diverged: %s\n", s.Done, s.Cells, s.Trained, s.Diverged, s.Results)
-	if ranking := f.Ranking(); len(ranking) > 0 {
-		axes := f.Sweep.Axes[:len(f.Sweep.Axes)-1]
-		fmt.Fprintln(w, "\nThe best, on validation images:")
-		for _, a := range axes {
-			fmt.Fprintf(w, "%s\t", a.Name)
-		}
-		fmt.Fprintln(w, "seeds\taccuracy\terror")
-		for _, g := range ranking[:min(shown, len(ranking))] {
-			for i := range axes {
-				fmt.Fprintf(w, "%s\t", g.Cells[0].Choices[i].Value)
-			}
-			fmt.Fprintf(w, "%d\t%s\n", g.Done, scoreColumns(g.Score))
-		}
-	}
-	return w.Flush()
-}
-
-func scoreColumns(s explore.Score) string {
-	column := func(v *float64) string {
-		if v == nil {
-			return "-"
-		}
-		return fmt.Sprintf("%.4f", *v)
-	}
-	return column(s.Accuracy) + "\t" + column(s.ReconError)
-}
-
-// bestCell returns the arguments that open the best run of a sweep: none if it has none yet.
-func bestCell(dir string) ([]string, error) {
-	folder, err := explore.OpenFolder(dir)
-	if err != nil {
-		return nil, err
-	}
-	if best := summariseSweep(folder).Best; best != nil {
-		return []string{best.File}, nil
-	}
-	return nil, nil
 }

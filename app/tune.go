@@ -18,6 +18,7 @@ type tuneFlags struct {
 	settings *settingFlags
 	data     *dataFlags
 	budget   time.Duration
+	rankBy   explore.Criterion
 	out      string
 	json     *bool
 }
@@ -32,13 +33,17 @@ images. Then train the winner on all the training images, for as many of its epo
 as fit, and measure it on the test set. The budget covers all of that.
 
 --lr is only a first guess. Other settings that are given are kept; of those that
-are not, the hidden size, decay, noise and shift are searched.`,
+are not, the hidden size, decay, noise and shift are searched.
+
+--rank-by likelihood starts from --preset generative, and searches the CD steps,
+terms, sparsity and gain cap in place of the shift.`,
 		Example: `  kronoscope tune --data faces.mat --budget 1m --out best.npz
   kronoscope tune --model classmvrbm --hidden 20x20`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	cmd.Flags().DurationVar(&f.budget, "budget", 30*time.Second, "take at most this `TIME`, such as 45s or 10m")
+	addRankFlag(cmd, &f.rankBy)
 	cmd.Flags().StringVar(&f.out, "out", "", "save the winner's run as `RUN.npz`")
 	f.json, f.settings, f.data = addJSONFlag(cmd), addSettingFlags(cmd), addDataFlags(cmd)
 	return cmd
@@ -65,7 +70,7 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 		}
 	}
 	stop := showClock(cmd, began, f.budget)
-	options := explore.TuneOptions{Budget: f.budget - time.Since(began), Threads: f.settings.threads}
+	options := explore.TuneOptions{Budget: f.budget - time.Since(began), Threads: f.settings.threads, RankBy: f.rankBy}
 	tuning, r, err := explore.Tune(cmd.Context(), d, f.settings.recipe(), options)
 	stop()
 	if err != nil {
@@ -75,6 +80,9 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 	s, err := measureAndSave(cmd.Context(), r, d, f.out, f.settings.threads)
 	if err != nil {
 		return err
+	}
+	for _, text := range tuning.Cautions {
+		warn(cmd, "%s", text)
 	}
 	if wanted := tuning.Winner.Epochs; r.Status == train.Finished && r.Epoch() < float64(wanted) && len(f.settings.plan) == 0 {
 		warn(cmd, "the budget allowed %.6g of the winner's %d epochs", math.Round(r.Epoch()*100)/100, wanted)
@@ -120,7 +128,7 @@ func printTuning(out io.Writer, t explore.Tuning) error {
 		for _, c := range trials[0].Choices[:settings] {
 			fmt.Fprintf(w, "%s\t", c.Name)
 		}
-		fmt.Fprintln(w, "steps\taccuracy\terror")
+		fmt.Fprintln(w, "steps\t"+scoreHeadings(t.RankBy))
 		for _, trial := range trials {
 			for _, c := range trial.Choices[:settings] {
 				fmt.Fprintf(w, "%s\t", c.Value)
@@ -132,7 +140,7 @@ func printTuning(out io.Writer, t explore.Tuning) error {
 			if trial.Diverged {
 				fmt.Fprintf(w, "%d\tdiverged\t%s\n", trial.Steps, note)
 			} else {
-				fmt.Fprintf(w, "%d\t%s%s\n", trial.Steps, scoreColumns(trial.Score), note)
+				fmt.Fprintf(w, "%d\t%s%s\n", trial.Steps, scoreColumns(trial.Score, t.RankBy), note)
 			}
 		}
 		fmt.Fprintln(w)
@@ -143,6 +151,9 @@ func printTuning(out io.Writer, t explore.Tuning) error {
 	if len(t.Trials) > 0 {
 		table(fmt.Sprintf("Successive halving, on %d validation images:", t.Images), t.Trials, len(t.Trials[0].Choices))
 		fmt.Fprint(w, "Chosen:")
+		if t.RankBy == explore.ByLikelihood {
+			fmt.Fprint(w, " --preset ", t.Winner.Preset)
+		}
 		for _, c := range t.Trials[0].Choices {
 			setting, _ := train.Lookup(c.Name)
 			fmt.Fprintf(w, " --%s %s", c.Name, setting.Get(t.Winner))

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"hash/crc32"
 	"math"
-	"sync"
+	"sync/atomic"
 )
 
 // Kind says what a data set's images are. Run files store it.
@@ -38,8 +38,7 @@ type Dataset struct {
 
 	ownTrain int // how many images the data's own training part has; 0 if it has no split
 
-	fingerprintOnce sync.Once
-	fingerprint     string
+	fingerprint atomic.Value // a string, once it has been worked out
 }
 
 // NewDataset makes a data set of images in memory. If test is nil, Split draws one.
@@ -86,29 +85,31 @@ func (d *Dataset) warn(format string, args ...any) {
 // Fingerprint identifies the pixels, the labels and the data's own split. It
 // tells whether data has changed by accident; it is no defence against forgery.
 func (d *Dataset) Fingerprint() string {
-	d.fingerprintOnce.Do(func() {
-		// Two CRCs with coprime polynomials make 64 bits, and processors compute both at memory speed.
-		castagnoli := crc32.MakeTable(crc32.Castagnoli)
-		var high, low uint32
-		add := func(b []byte) {
-			high, low = crc32.Update(high, crc32.IEEETable, b), crc32.Update(low, castagnoli, b)
-		}
-		s := d.All
-		add(fmt.Appendf(nil, "%d %v %d\n", s.Len(), s.size(), d.ownTrain))
-		image := make([]float32, s.size().area())
-		var record []byte
-		for i := range s.Len() {
-			record = binary.LittleEndian.AppendUint32(record[:0], uint32(s.Label(i)))
-			record = append(record, s.Bytes(i)...)
-			if s.bytes == nil {
-				s.Image(i, image)
-				for _, v := range image {
-					record = binary.LittleEndian.AppendUint32(record, math.Float32bits(v))
-				}
+	if known, ok := d.fingerprint.Load().(string); ok {
+		return known
+	}
+	// Two CRCs with coprime polynomials make 64 bits, and processors compute both at memory speed.
+	castagnoli := crc32.MakeTable(crc32.Castagnoli)
+	var high, low uint32
+	add := func(b []byte) {
+		high, low = crc32.Update(high, crc32.IEEETable, b), crc32.Update(low, castagnoli, b)
+	}
+	s := d.All
+	add(fmt.Appendf(nil, "%d %v %d\n", s.Len(), s.size(), d.ownTrain))
+	image := make([]float32, s.size().area())
+	var record []byte
+	for i := range s.Len() {
+		record = binary.LittleEndian.AppendUint32(record[:0], uint32(s.Label(i)))
+		record = append(record, s.Bytes(i)...)
+		if s.bytes == nil {
+			s.Image(i, image)
+			for _, v := range image {
+				record = binary.LittleEndian.AppendUint32(record, math.Float32bits(v))
 			}
-			add(record)
 		}
-		d.fingerprint = fmt.Sprintf("%08x%08x", high, low)
-	})
-	return d.fingerprint
+		add(record)
+	}
+	fingerprint := fmt.Sprintf("%08x%08x", high, low)
+	d.fingerprint.CompareAndSwap(nil, fingerprint)
+	return fingerprint
 }

@@ -42,6 +42,21 @@ func (d *Dataset) Split(seed uint64) (train, test *Set) {
 	return train, cmp.Or(test, rest)
 }
 
+// Resplit returns the same images, to be split as the splitting settings of other say.
+func (d *Dataset) Resplit(other Source) (*Dataset, error) {
+	source := d.Source.With(Splitting, other)
+	if source == d.Source {
+		return d, nil
+	}
+	if err := cmp.Or(other.Validate(), source.Validate()); err != nil {
+		return nil, err
+	}
+	d.Fingerprint() // so that no other goroutine stores it while it is copied
+	again := *d
+	again.Source, again.Guesses, again.Warnings = source, slices.Clip(d.Guesses), slices.Clip(d.Warnings)
+	return &again, again.checkSplit()
+}
+
 // pools tells a split that is drawn from all the images, whatever parts the data has.
 func (s Source) pools() bool { return s.TestShare > 0 || s.TestGroups > 0 || s.Fold != "" }
 

@@ -24,47 +24,67 @@ func (a Axis) String() string { return a.Name + "=" + strings.Join(a.Values, ","
 // ParseAxis reads NAME=VALUES. Commas part the values, and FROM..TO/N stands for
 // N of them: in equal ratios if the setting is best explored by factors and
 // neither end is 0, and otherwise in equal steps. A repeated value counts once.
+//
+// NAME is a setting of package train, or "fold": 1..5/5 stands for all five folds.
 func ParseAxis(text string) (Axis, error) {
 	name, list, ok := strings.Cut(text, "=")
 	if !ok {
 		return Axis{}, fmt.Errorf("write NAME=VALUES, such as lr=0.01,0.1 or lr=0.001..1/4, not %q", text)
 	}
-	setting, err := train.Lookup(strings.TrimSpace(name))
-	if err != nil {
-		return Axis{}, err
-	}
-	a := Axis{Name: setting.Name}
+	a := Axis{Name: strings.TrimSpace(name)}
 	for item := range strings.SplitSeq(list, ",") {
-		values := []string{strings.TrimSpace(item)}
-		if strings.Contains(item, "..") && setting.Choices == nil {
-			values, err = spread(setting, item)
-			if err != nil {
-				return Axis{}, err
-			}
+		values, err := a.expand(item)
+		if err != nil {
+			return Axis{}, err
 		}
 		a.Values = append(a.Values, values...)
 	}
 	return a.canonical()
 }
 
-// canonical spells each value as its setting does, and drops repeats.
-func (a Axis) canonical() (Axis, error) {
+// expand returns the values that one item of the axis's list stands for.
+func (a Axis) expand(item string) ([]string, error) {
+	if a.Name == foldAxis {
+		return parseFolds(item)
+	}
+	setting, err := train.Lookup(a.Name)
+	if err == nil && strings.Contains(item, "..") && setting.Choices == nil {
+		return spread(setting, item)
+	}
+	return []string{strings.TrimSpace(item)}, err
+}
+
+// spell writes a value as the axis's setting does.
+func (a Axis) spell(text string) (string, error) {
+	if a.Name == foldAxis {
+		return spellFold(text)
+	}
 	setting, err := train.Lookup(a.Name)
 	if err != nil {
-		return Axis{}, err
+		return "", err
 	}
+	var s train.Settings
+	err = setting.Set(&s, text)
+	return setting.Get(s), err
+}
+
+// canonical spells each value as its setting does, and drops repeats.
+func (a Axis) canonical() (Axis, error) {
 	if len(a.Values) == 0 || len(a.Values) > maxCells {
 		return Axis{}, fmt.Errorf("%s has %d values, and an axis takes from 1 to %d", a.Name, len(a.Values), maxCells)
 	}
 	clean := Axis{Name: a.Name}
 	for _, text := range a.Values {
-		var s train.Settings
-		if err := setting.Set(&s, text); err != nil {
+		v, err := a.spell(text)
+		if err != nil {
 			return Axis{}, err
 		}
-		if v := setting.Get(s); !slices.Contains(clean.Values, v) {
+		if !slices.Contains(clean.Values, v) {
 			clean.Values = append(clean.Values, v)
 		}
+	}
+	if a.Name == foldAxis {
+		return clean, checkFolds(clean.Values)
 	}
 	return clean, nil
 }
@@ -103,8 +123,9 @@ func between(setting train.Setting, from, to, share float64) string {
 	return strconv.FormatFloat(v, 'g', 3, 64)
 }
 
-// numbers returns the number in a value, the two of a size, or none for a word.
+// numbers returns the number in a value, the two of a size, the first of a fold, or none for a word.
 func numbers(value string) []float64 {
+	value, _, _ = strings.Cut(value, "/")
 	if v, err := strconv.ParseFloat(value, 64); err == nil {
 		return []float64{v}
 	}

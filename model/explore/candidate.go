@@ -32,13 +32,17 @@ func (s *search) newCandidate(settings train.Settings) *candidate {
 
 // openSettings lists what is searched, the rate first.
 func (s *search) openSettings(shape model.Shape) []train.Setting {
-	labelled := s.validation.Classes != nil
+	by, names := s.options.RankBy, []string{"lr", "hidden", "decay", "noise", "shift"}
+	if by == ByLikelihood {
+		names = []string{"lr", "hidden", "decay", "noise", "cd", "terms", "sparsity", "gain-cap"}
+	}
+	byError := by == ByError || by == "" && s.validation.Classes == nil
 	var open []train.Setting
-	for _, name := range []string{"lr", "hidden", "decay", "noise", "shift"} {
+	for _, name := range names {
 		setting, _ := train.Lookup(name)
 		switch {
 		case s.gives(name), !setting.Affects(s.usual):
-		case name == "hidden" && !labelled: // by error alone, the largest always wins
+		case name == "hidden" && byError: // by error alone, the largest always wins
 		case name == "shift" && !shape.Predicts():
 		default:
 			open = append(open, setting)
@@ -110,6 +114,14 @@ func (s *search) vary(v train.Settings, rates []float64, random *rand.Rand) trai
 			value = format(twoDigits(v.Noise * pick(0.5, 1, 1, 2, 3)))
 		case "shift":
 			value = format(pick(0, 0, 1, 2))
+		case "cd":
+			value = format(float64(v.CD) * pick(1, 1, 2, 3))
+		case "terms":
+			value = format(float64(max(v.Terms, 1)) * pick(1, 1, 2, 4))
+		case "sparsity":
+			value = format(pick(v.Sparsity, v.Sparsity, 0.1, 0.2))
+		case "gain-cap":
+			value = format(pick(v.GainCap, v.GainCap, 0.99, 0.9999))
 		}
 		_ = setting.Set(&v, value) // a value out of range leaves the default
 	}
@@ -178,20 +190,36 @@ func (s *search) score(ctx context.Context, c *candidate, gallery, validation *d
 		return true
 	}
 	began := s.clock.now()
-	result, err := c.run.Evaluate(ctx, gallery, validation, 1)
+	result, err := s.evaluate(ctx, c.run, gallery, validation)
 	if ctx.Err() != nil {
 		return false
 	}
 	c.pace.measure, c.Diverged = s.clock.since(began), err != nil
-	if err == nil {
-		c.Score = Score{result.Accuracy, result.ReconError}
-	}
+	c.Score = scoreOf(result)
 	return true
 }
 
+// evaluate measures what the ranking needs. With no gallery, 1-NN is left out.
+func (s *search) evaluate(ctx context.Context, r *train.Run, gallery, validation *data.Set) (*train.Result, error) {
+	if s.options.RankBy != ByLikelihood {
+		return r.Evaluate(ctx, gallery, validation, 1)
+	}
+	result, err := r.Evaluate(ctx, nil, validation, 1)
+	if err != nil {
+		return nil, err
+	}
+	options := model.LikelihoodOptions{Chains: rankingChains, Temperatures: s.temperatures, Seed: s.usual.Seed, Threads: 1}
+	result.Likelihood, err = r.Model.Likelihood(ctx, s.gallery, validation, options)
+	return result, err
+}
+
 // bestFirst returns the candidates that have a score, the best first.
-func bestFirst(all []*candidate) []*candidate {
-	scored := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.Score == Score{} })
-	slices.SortStableFunc(scored, func(a, b *candidate) int { return a.compare(b.Score) })
+func (s *search) bestFirst(all []*candidate) []*candidate {
+	by := s.options.RankBy
+	if by == ByAccuracy {
+		by = "" // the range test goes without 1-NN
+	}
+	scored := slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return by.Of(c.Score) == nil })
+	slices.SortStableFunc(scored, func(a, b *candidate) int { return by.compare(a.Score, b.Score) })
 	return scored
 }

@@ -1,11 +1,13 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
 	"strings"
 
+	"kronoscope/data"
 	"kronoscope/model/metric"
 	"kronoscope/model/train"
 )
@@ -16,16 +18,23 @@ func (w *sweeper) complete(ctx context.Context, c Cell, threads int) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	settings, err := w.settings(w.data, c)
+	d, err := w.dataOf(w.data, c)
+	if err != nil {
+		return err
+	}
+	if c.Run != nil {
+		return w.measureAgain(ctx, d, c, threads)
+	}
+	settings, err := w.settings(d, c)
 	if err != nil {
 		return err
 	}
 	unfinished := strings.TrimSuffix(w.path(c), ".npz") + ".partial"
-	trained, err := w.train(ctx, c, settings, unfinished, threads)
+	trained, err := w.train(ctx, d, c, settings, unfinished, threads)
 	if err != nil {
 		return err
 	}
-	r, err := w.measure(ctx, trained, threads)
+	r, err := w.measure(ctx, d, trained, threads)
 	if ctx.Err() != nil {
 		return errors.Join(ctx.Err(), trained.Save(unfinished))
 	}
@@ -39,7 +48,7 @@ func (w *sweeper) complete(ctx context.Context, c Cell, threads int) error {
 	return nil
 }
 
-func (w *sweeper) train(ctx context.Context, c Cell, s train.Settings, unfinished string, threads int) (*train.Run, error) {
+func (w *sweeper) train(ctx context.Context, d *data.Dataset, c Cell, s train.Settings, unfinished string, threads int) (*train.Run, error) {
 	finish := func(t *train.Trainer) *train.Run {
 		defer t.Close()
 		r := t.Train(ctx, func(r *train.Run) { w.show(c, r) })
@@ -48,54 +57,86 @@ func (w *sweeper) train(ctx context.Context, c Cell, s train.Settings, unfinishe
 	}
 	options := train.Options{Threads: threads}
 	if earlier, err := train.Open(unfinished); err == nil && earlier.Start == s && earlier.Status != train.Diverged {
-		if t, err := train.Resume(w.data, earlier, options); err == nil {
+		if t, err := train.Resume(d, earlier, options); err == nil {
 			// Where a divergence is rolled back to depends on where the trainer began.
 			if r := finish(t); r.Status != train.Diverged {
 				return r, nil
 			}
 		}
 	}
-	t, err := w.start(w.data, s, options)
+	t, err := w.start(d, s, options)
 	if err != nil {
 		return nil, err
 	}
 	return finish(t), nil
 }
 
-// measure returns a run with its figures on the test set and, if it finished, on
-// validation images. A model that overflows goes without figures.
-func (w *sweeper) measure(ctx context.Context, r *train.Run, threads int) (*train.Run, error) {
-	parts := r.Start.Split(w.data)
-	if r.Status != train.Finished {
-		parts.Validation = nil
-	}
-	measured, err := r.Measure(ctx, parts, threads)
-	if err != nil {
-		measured = new(*r)
-	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	if r.Start.Holdout == 0 && r.Status == train.Finished {
-		measured.Validation, err = w.validate(ctx, r.Start, threads)
-		return measured, err
-	}
-	return measured, nil
+// lacksLikelihood tells a cell that was measured before the sweep was ranked by likelihood.
+func (s *Sweep) lacksLikelihood(r *train.Run) bool {
+	return s.RankBy == ByLikelihood && r.Shape().Generates() && r.Validation != nil && r.Validation.Likelihood == nil
 }
 
-// validate scores settings that hold no images back, by a second run that does.
+// measureAgain gives a finished cell the figures that it lacks, and keeps its weights.
+func (w *sweeper) measureAgain(ctx context.Context, d *data.Dataset, c Cell, threads int) error {
+	r, err := train.Open(w.path(c))
+	if err != nil {
+		return err
+	}
+	r, err = w.measure(ctx, d, r, threads)
+	if err != nil {
+		return err
+	}
+	return r.Save(w.path(c))
+}
+
+// measure returns a run with its figures on the test set and, if it finished, on
+// validation images. A model that overflows goes without figures.
+func (w *sweeper) measure(ctx context.Context, d *data.Dataset, r *train.Run, threads int) (*train.Run, error) {
+	parts, measured := r.Start.Split(d), *r
+	var err error
+	measured.Result = w.evaluate(ctx, r, parts.Train, parts.Test, threads)
+	switch {
+	case r.Status != train.Finished:
+	case r.Start.Holdout == 0:
+		measured.Validation, err = w.validateTwin(ctx, d, r.Start, threads)
+	case parts.Validation != nil:
+		measured.Validation = w.validate(ctx, r, parts, parts.Train, threads)
+	}
+	return &measured, cmp.Or(ctx.Err(), err)
+}
+
+// evaluate is [train.Run.Evaluate], with the likelihood if the sweep is ranked by
+// that. The result is nil if the model overflows, or the context ends.
+func (w *sweeper) evaluate(ctx context.Context, r *train.Run, gallery, images *data.Set, threads int) *train.Result {
+	result, err := r.Evaluate(ctx, gallery, images, threads)
+	if err == nil && w.RankBy == ByLikelihood && r.Status == train.Finished && r.Shape().Generates() {
+		result.Likelihood, _ = likelihood(ctx, r, gallery, images, threads) // these images fit, so only the context can fail it
+	}
+	return result
+}
+
+// validate measures a run that holds images back on those, beside the untrained model.
+func (w *sweeper) validate(ctx context.Context, r *train.Run, parts train.Parts, gallery *data.Set, threads int) *train.Result {
+	result := w.evaluate(ctx, r, gallery, parts.Validation, threads)
+	untrained, err := r.Untrained(parts.Train)
+	if err == nil && result != nil {
+		result.Untrained = w.evaluate(ctx, untrained, gallery, parts.Validation, threads)
+	}
+	return result
+}
+
+// validateTwin scores settings that hold no images back, by a second run that does.
 // The result is nil if that run diverges or overflows.
-func (w *sweeper) validate(ctx context.Context, s train.Settings, threads int) (*train.Result, error) {
-	s.Holdout = validationShare(w.data, s)
-	t, err := w.start(w.data, s, train.Options{Threads: threads, NoCurve: true})
+func (w *sweeper) validateTwin(ctx context.Context, d *data.Dataset, s train.Settings, threads int) (*train.Result, error) {
+	s.Holdout = validationShare(d, s)
+	t, err := w.start(d, s, train.Options{Threads: threads, NoCurve: true})
 	if err != nil {
 		return nil, err
 	}
 	defer t.Close()
-	r, parts := t.Train(ctx, nil), s.Split(w.data)
+	r, parts := t.Train(ctx, nil), s.Split(d)
 	if r.Status != train.Finished || parts.Validation == nil {
-		return nil, ctx.Err()
+		return nil, nil
 	}
-	result, _ := r.Evaluate(ctx, metric.Sample(parts.Train, galleryImages), parts.Validation, threads)
-	return result, ctx.Err()
+	return w.validate(ctx, r, parts, metric.Sample(parts.Train, galleryImages), threads), nil
 }

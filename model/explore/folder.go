@@ -2,6 +2,7 @@ package explore
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,8 +20,16 @@ import (
 )
 
 // formatVersion is that of sweep.json. Every version up to it can be read, and
-// testdata holds a folder of each.
-const formatVersion = 1
+// testdata holds a folder of each. Version 2 adds folds and the criterion.
+const formatVersion = 2
+
+// format is the oldest version that holds the sweep, so that older releases read what they can.
+func (s *Sweep) format() int {
+	if s.RankBy == "" && s.axis(foldAxis) < 0 {
+		return 1
+	}
+	return formatVersion
+}
 
 const (
 	manifestName = "sweep.json"
@@ -96,8 +105,8 @@ func (s *Sweep) readCell(path string, c Cell) (*train.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	belongs := r.Data.Fingerprint == s.Fingerprint && splitting(r.Data.Source) == splitting(s.Source) && r.Status != train.Interrupted
-	for _, choice := range slices.Concat(s.Choices, c.Choices) {
+	belongs := r.Data.Fingerprint == s.Fingerprint && splitting(r.Data.Source) == s.split(c) && r.Status != train.Interrupted
+	for _, choice := range s.choicesOf(c) {
 		setting, _ := train.Lookup(choice.Name)
 		belongs = belongs && setting.Get(r.Start) == choice.Value
 	}
@@ -144,6 +153,9 @@ func (m manifest) check() (err error) {
 	if m.Format < 1 || len(m.Axes) == 0 || m.axis(seedAxis) != len(m.Axes)-1 {
 		return errors.New("it lacks its format version or its seeds")
 	}
+	if i := m.axis(foldAxis); i >= 0 && i != len(m.Axes)-2 {
+		return errors.New("its folds are out of place")
+	}
 	m.Recipe, err = m.canonical()
 	if err != nil {
 		return err
@@ -158,8 +170,9 @@ func (m manifest) check() (err error) {
 }
 
 // claim makes dir the folder of this sweep, or adds the sweep's values to those
-// that it has. It returns the sweep with its axes in the folder's order.
-func (s *Sweep) claim(dir string) (*Sweep, error) {
+// that it has. It returns the sweep with its axes in the folder's order, and with
+// the folder's criterion unless it has its own.
+func (s *Sweep) claim(d *data.Dataset, dir string) (*Sweep, error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, fmt.Errorf("cannot make the sweep's folder: %w", err)
 	}
@@ -178,20 +191,34 @@ func (s *Sweep) claim(dir string) (*Sweep, error) {
 	if difference := s.differsFrom(old); difference != "" {
 		return nil, fmt.Errorf("%s holds a different sweep, %s: choose another folder", dir, difference)
 	}
-	ordered, whole := *s, *s
+	ordered := *s
+	ordered.RankBy = cmp.Or(s.RankBy, old.RankBy)
+	whole := ordered
 	ordered.Axes, whole.Axes = nil, nil
 	for _, a := range old.Axes {
 		own := s.Axes[s.axis(a.Name)]
 		ordered.Axes, whole.Axes = append(ordered.Axes, own), append(whole.Axes, a.joined(own))
 	}
-	if err := whole.checkSize(); err != nil {
+	if err := whole.checkJoined(d); err != nil {
 		return nil, fmt.Errorf("with the values that %s has already, %w", dir, err)
 	}
-	text, err := json.MarshalIndent(manifest{formatVersion, &whole}, "", "  ")
+	text, err := json.MarshalIndent(manifest{whole.format(), &whole}, "", "  ")
 	if err != nil {
 		return nil, err
 	}
 	return &ordered, replace(filepath.Join(dir, manifestName), append(text, '\n'))
+}
+
+// checkJoined refuses values that are sound alone, but not with those that a folder has.
+func (s *Sweep) checkJoined(d *data.Dataset) error {
+	if err := s.checkSize(); err != nil {
+		return err
+	}
+	if i := s.axis(foldAxis); i >= 0 && checkFolds(s.Axes[i].Values) != nil {
+		return checkFolds(s.Axes[i].Values)
+	}
+	_, err := s.RankedBy(d, s.RankBy)
+	return err
 }
 
 // differsFrom says what old has that keeps s from sharing its folder, if anything.

@@ -24,71 +24,68 @@ func validationShare(d *data.Dataset, s train.Settings) float64 {
 	return min(0.2, validationImages/float64(s.Split(d).Train.Len()))
 }
 
-// Score is a measurement on validation images. A figure is nil where the model
-// or the data has none.
-type Score struct {
-	Accuracy   *float64 `json:"validation_accuracy,omitzero"`
-	ReconError *float64 `json:"validation_recon_error,omitzero"`
-}
-
-// compare puts the better score first: by accuracy, and then by error.
-func (s Score) compare(other Score) int {
-	or := func(v *float64, worst float64) float64 { return *cmp.Or(v, &worst) }
-	return cmp.Or(
-		cmp.Compare(or(other.Accuracy, -1), or(s.Accuracy, -1)),
-		cmp.Compare(or(s.ReconError, math.Inf(1)), or(other.ReconError, math.Inf(1))))
-}
-
-// Group is the cells of a sweep that differ only in their seed.
+// Group is the cells of a sweep that differ only in their seed or fold.
 type Group struct {
 	Cells          []Cell
 	Done, Diverged int
 	// Score is the mean over the cells that are done. It is empty if any of them,
 	// or the run that was to validate it, diverged.
 	Score
+	// Untrained is that of the same models before their first step. It is empty
+	// for cells that the first release measured.
+	Untrained Score
 }
 
-// Groups gathers the folder's cells by all axes but the seed, in the cells' order.
+// Choices returns the group's value on each axis of [Sweep.Varied].
+func (g Group) Choices() []train.Choice {
+	return slices.DeleteFunc(slices.Clone(g.Cells[0].Choices), func(c train.Choice) bool { return c.Name == seedAxis || isFold(c) })
+}
+
+// runs returns those of the cells that are done.
+func (g Group) runs() []*train.Run {
+	var runs []*train.Run
+	for _, c := range g.Cells {
+		if c.Run != nil {
+			runs = append(runs, c.Run)
+		}
+	}
+	return runs
+}
+
+// Groups gathers the folder's cells by all axes but the seed and the fold, in the cells' order.
 func (f *Folder) Groups() []Group {
 	var groups []Group
-	for cells := range slices.Chunk(f.Cells, len(f.Sweep.Axes[len(f.Sweep.Axes)-1].Values)) {
+	for cells := range slices.Chunk(f.Cells, f.Sweep.repeats()) {
 		g := Group{Cells: cells}
-		var accuracies, reconErrors []*float64
-		for _, c := range cells {
-			if c.Run == nil {
-				continue
-			}
+		var scores, untrained []Score
+		for _, r := range g.runs() {
 			g.Done++
-			if c.Run.Status == train.Diverged {
+			if r.Status == train.Diverged {
 				g.Diverged++
 			}
-			v := cmp.Or(c.Run.Validation, &train.Result{})
-			accuracies, reconErrors = append(accuracies, v.Accuracy), append(reconErrors, v.ReconError)
+			scores = append(scores, scoreOf(r.Validation))
+			untrained = append(untrained, scoreOf(cmp.Or(r.Validation, &train.Result{}).Untrained))
 		}
 		if g.Diverged == 0 {
-			g.Score = Score{mean(accuracies), mean(reconErrors)}
+			g.Score, g.Untrained = meanScore(scores), meanScore(untrained)
 		}
 		groups = append(groups, g)
 	}
 	return groups
 }
 
-// Ranking lists the groups that have a score, best first. Those within a standard
-// error of the best accuracy count as tied, and go by their reconstruction error:
-// 1-NN can hardly tell a well-trained model from a ruined one.
+// Ranking lists the groups that have the figure of the sweep's criterion, best first.
+//
+// By accuracy, those within a standard error of the best count as tied, and go by their
+// reconstruction error: 1-NN can hardly tell a well-trained model from a ruined one.
 func (f *Folder) Ranking() []Group {
-	groups := slices.DeleteFunc(f.Groups(), func(g Group) bool { return g.Score == Score{} })
-	slices.SortStableFunc(groups, func(a, b Group) int { return a.expected().compare(b.expected()) })
-	if len(groups) == 0 || groups[0].Accuracy == nil {
+	by := f.Sweep.RankBy
+	groups := slices.DeleteFunc(f.Groups(), func(g Group) bool { return by.Of(g.Score) == nil })
+	slices.SortStableFunc(groups, func(a, b Group) int { return by.compare(a.expected(), b.expected()) })
+	if len(groups) == 0 || by.settled(groups[0].Score) != ByAccuracy {
 		return groups
 	}
-	best, images := *groups[0].Accuracy, 0
-	for _, c := range groups[0].Cells {
-		if c.Run != nil {
-			images += c.Run.Validation.Images
-		}
-	}
-	least, tied := best-math.Sqrt(best*(1-best)/float64(images)), 0
+	least, tied := *groups[0].Accuracy-groups[0].accuracyError(), 0
 	for ; tied < len(groups) && groups[tied].Accuracy != nil && *groups[tied].Accuracy >= least; tied++ {
 		if groups[tied].ReconError == nil {
 			return groups // a classifier has no error to go by
@@ -114,13 +111,34 @@ func (g Group) expected() Score {
 	return s
 }
 
-func mean(values []*float64) *float64 {
-	if len(values) == 0 || slices.Contains(values, nil) {
-		return nil
+// accuracyError is the standard error of the group's accuracy.
+func (g Group) accuracyError() float64 {
+	images := 0
+	for _, r := range g.runs() {
+		images += r.Validation.Images
 	}
-	var sum float64
-	for _, v := range values {
-		sum += *v
+	return math.Sqrt(*g.Accuracy * (1 - *g.Accuracy) / float64(images))
+}
+
+// Derived lists the settings that are no axis and yet differ between groups, since
+// their defaults follow one: a smaller hidden layer gets more noise. See [Group.Value].
+func (f *Folder) Derived() []train.Setting {
+	groups := f.Groups()
+	return slices.DeleteFunc(train.Table(), func(s train.Setting) bool {
+		values := map[string]bool{}
+		for _, g := range groups {
+			values[g.Value(s)] = true
+		}
+		delete(values, "")
+		return f.Sweep.axis(s.Name) >= 0 || len(values) < 2
+	})
+}
+
+// Value returns what a setting was in the group's first run: "" if there is none
+// yet, or if the setting has no effect on it.
+func (g Group) Value(s train.Setting) string {
+	if runs := g.runs(); len(runs) > 0 && s.Affects(runs[0].Start) {
+		return s.Get(runs[0].Start)
 	}
-	return new(sum / float64(len(values)))
+	return ""
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,7 +27,12 @@ func (f *Folder) CSV() []byte {
 	for _, a := range f.Sweep.Axes {
 		header = append(header, a.Name)
 	}
-	rows := [][]string{append(header, resultColumns...)}
+	header = append(header, resultColumns...)
+	later := f.laterColumns()
+	for _, column := range later {
+		header = append(header, column.name)
+	}
+	rows := [][]string{header}
 	for _, c := range f.Cells {
 		if c.Run == nil {
 			continue
@@ -36,13 +42,39 @@ func (f *Folder) CSV() []byte {
 			row = append(row, choice.Value)
 		}
 		test, validation := cmp.Or(c.Run.Result, &train.Result{}), cmp.Or(c.Run.Validation, &train.Result{})
-		rows = append(rows, append(row, string(c.Run.Status),
+		row = append(row, string(c.Run.Status),
 			figure(test.Accuracy), figure(test.ReconError), figure(validation.Accuracy), figure(validation.ReconError),
-			figure(new(c.Run.Epoch())), strconv.FormatFloat(c.Run.Seconds, 'f', 3, 64), c.File()))
+			figure(new(c.Run.Epoch())), strconv.FormatFloat(c.Run.Seconds, 'f', 3, 64), c.File())
+		for _, column := range later {
+			row = append(row, column.of(c.Run))
+		}
+		rows = append(rows, row)
 	}
 	var text bytes.Buffer
 	_ = csv.NewWriter(&text).WriteAll(rows) // a buffer takes everything
 	return text.Bytes()
+}
+
+// column is one that only some sweeps have. Those come last, so that the others keep their places.
+type column struct {
+	name string
+	of   func(*train.Run) string
+}
+
+// laterColumns are the likelihoods, if any were measured, and the derived settings.
+func (f *Folder) laterColumns() []column {
+	var columns []column
+	if slices.ContainsFunc(f.Cells, func(c Cell) bool { return c.Run != nil && scoreOf(c.Run.Validation).trust() > 0 }) || f.Sweep.RankBy == ByLikelihood {
+		columns = []column{
+			{"log_likelihood", func(r *train.Run) string { return figure(scoreOf(r.Result).Likelihood) }},
+			{"validation_log_likelihood", func(r *train.Run) string { return figure(scoreOf(r.Validation).Likelihood) }},
+			{"likelihood_warning", func(r *train.Run) string { return cmp.Or(scoreOf(r.Validation).Doubt, scoreOf(r.Result).Doubt) }},
+		}
+	}
+	for _, s := range f.Derived() {
+		columns = append(columns, column{s.Name, func(r *train.Run) string { return Group{Cells: []Cell{{Run: r}}}.Value(s) }})
+	}
+	return columns
 }
 
 func figure(v *float64) string {

@@ -43,7 +43,7 @@ func (s *Sweep) Run(ctx context.Context, d *data.Dataset, dir string, o SweepOpt
 	if d.Fingerprint() != s.Fingerprint {
 		return nil, fmt.Errorf("%s is not the data that this sweep was made for (%s): its images or labels differ", d.Name, s.Data)
 	}
-	s, err := s.claim(dir)
+	s, err := s.claim(d, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +91,7 @@ type sweeper struct {
 }
 
 // pendingCells returns the shard's cells that are still to be trained, and clears
-// the way for them.
+// the way for them. Those that have their Run are only to be measured again.
 func (w *sweeper) pendingCells() (pending []Cell, err error) {
 	w.folder, err = OpenFolder(w.dir)
 	if err != nil {
@@ -106,7 +106,12 @@ func (w *sweeper) pendingCells() (pending []Cell, err error) {
 		file, exists := w.folder.seen[c.File()]
 		if file.run != nil {
 			if settings, _ := w.settings(w.data, c); file.run.Start == settings {
-				w.done++
+				if w.lacksLikelihood(file.run) {
+					c.Run = file.run
+					pending = append(pending, c)
+				} else {
+					w.done++
+				}
 				continue
 			}
 			file.err = fmt.Errorf("%s was trained with other defaults than this release has", w.path(c))

@@ -19,6 +19,9 @@ import (
 type TuneOptions struct {
 	Budget  time.Duration // of wall time
 	Threads int           // 0 means every core
+	// RankBy says what is best. By likelihood, the search starts from the generative
+	// preset, unless the recipe names another.
+	RankBy Criterion
 	// Progress, unless it is nil, is shown what has been found so far, by one
 	// goroutine at a time.
 	Progress func(Tuning)
@@ -38,6 +41,9 @@ type Tuning struct {
 	// Winner is set once the search is over, with a sentence that says why it won.
 	Winner train.Settings `json:"winner"`
 	Reason string         `json:"reason"`
+	// Cautions say why the winner may be no good, a sentence each.
+	Cautions []string  `json:"cautions,omitempty"`
+	RankBy   Criterion `json:"rank_by,omitzero"`
 }
 
 // Trial is one choice of settings, as it was last measured.
@@ -54,7 +60,8 @@ type Trial struct {
 // It ends early if more time would not help.
 //
 // The recipe's rate is only a first guess. Its other choices are kept, and of
-// those that it leaves open, decay, noise, shift and the hidden size are searched.
+// those that it leaves open, decay, noise, shift and the hidden size are searched;
+// by likelihood also the CD steps, the terms, the sparsity and the gain cap.
 // How far the search gets depends on the machine's speed, so it is not repeatable.
 func Search(ctx context.Context, d *data.Dataset, recipe Recipe, o TuneOptions) (Tuning, error) {
 	end := clock(o.Now).now().Add(o.Budget)
@@ -77,6 +84,7 @@ type search struct {
 
 	holdout             float64
 	gallery, validation *data.Set
+	temperatures        int  // of a likelihood
 	pace                pace // of the usual settings
 
 	mu    sync.Mutex
@@ -87,12 +95,18 @@ type search struct {
 type pace struct{ step, start, measure time.Duration }
 
 func newSearch(d *data.Dataset, recipe Recipe, o TuneOptions) (*search, error) {
+	if o.RankBy == ByLikelihood && !recipe.gives("preset") {
+		recipe.Choices = append(slices.Clip(recipe.Choices), train.Choice{Name: "preset", Value: "generative"})
+	}
 	recipe, err := recipe.canonical()
 	if err != nil {
 		return nil, err
 	}
 	given, err := train.Resolve(d, recipe.Choices...)
 	if err != nil {
+		return nil, err
+	}
+	if err := o.RankBy.check(d.All.Classes != nil, shapeOf(given)); err != nil {
 		return nil, err
 	}
 	recipe.Choices = slices.DeleteFunc(recipe.Choices, func(c train.Choice) bool { return c.Name == "lr" })
@@ -120,17 +134,19 @@ func newSearch(d *data.Dataset, recipe Recipe, o TuneOptions) (*search, error) {
 // run searches until the time that end gives once the pace is known.
 func (s *search) run(ctx context.Context, end func() time.Time) {
 	const rateShare = 0.2
-	s.found = Tuning{Rates: []Trial{}, Trials: []Trial{}}
+	s.found = Tuning{Rates: []Trial{}, Trials: []Trial{}, RankBy: s.options.RankBy}
 	s.calibrate(ctx)
-	deadline := end()
+	deadline := end().Add(-s.pace.measure) // for the untrained model
 	timed, cancel := s.clock.withDeadline(ctx, deadline)
 	defer cancel()
 	rates := s.testRates(timed, scale(s.clock.until(deadline), rateShare))
-	winner, reason := s.decide(s.halve(timed, s.candidates(rates, s.clock.until(deadline)), deadline))
+	finalists := s.halve(timed, s.candidates(rates, s.clock.until(deadline)), deadline)
+	winner, reason := s.decide(finalists)
+	cautions := s.cautions(ctx, finalists, winner)
 	if ctx.Err() != nil {
 		reason = "The search was interrupted."
 	}
-	s.report(func(t *Tuning) { t.Winner, t.Reason = winner, reason })
+	s.report(func(t *Tuning) { t.Winner, t.Reason, t.Cautions = winner, reason, cautions })
 }
 
 // calibrate times the usual settings, and measures on fewer images if need be.
@@ -145,6 +161,10 @@ func (s *search) calibrate(ctx context.Context) {
 	if c.run == nil {
 		return
 	}
+	if s.options.RankBy == ByLikelihood {
+		s.calibrateLikelihood(ctx, c, allowance)
+		return
+	}
 	gallery, validation := s.gallery, s.validation
 	for n := fewest; ctx.Err() == nil; n *= 2 {
 		s.gallery, s.validation = metric.Sample(gallery, 3*n), metric.Sample(validation, n)
@@ -157,19 +177,32 @@ func (s *search) calibrate(ctx context.Context) {
 	s.found.Images = s.validation.Len()
 }
 
+// calibrateLikelihood chooses the effort of an estimate, whose cost hardly depends on the images.
+func (s *search) calibrateLikelihood(ctx context.Context, c *candidate, allowance time.Duration) {
+	const images, fewestTemperatures = 1000, 1000
+	s.gallery, s.validation, s.temperatures = metric.Sample(s.gallery, images), metric.Sample(s.validation, images), fewestTemperatures
+	s.score(ctx, c, s.gallery, s.validation)
+	s.pace, s.found.Images = c.pace, s.validation.Len()
+	if longer := scale(c.pace.measure, rankingTemperatures/fewestTemperatures); longer < allowance {
+		s.temperatures, s.pace.measure = rankingTemperatures, longer
+	}
+}
+
 // testRates runs briefly at rates from far below the default to far above it, and
 // returns those that did not diverge, the best first.
 func (s *search) testRates(ctx context.Context, allowance time.Duration) []float64 {
 	const mostSteps, probe = 200, 500
-	rates := []float64{s.guess, s.usual.Rate}
+	const sameRate = 1.15 // rates nearer than this are one candidate
+	rates := []float64{s.usual.Rate, s.guess}
 	for _, factor := range []float64{0.3, 3, 0.1, 10, 30, 0.01, 100} { // the likeliest first, in case time runs out
 		rates = append(rates, twoDigits(s.usual.Rate*factor))
 	}
 	var all []*candidate
-	for i, rate := range rates {
+	for _, rate := range rates {
 		settings := s.usual
 		settings.Rate = rate
-		if !slices.Contains(rates[:i], rate) {
+		near := func(c *candidate) bool { return math.Abs(math.Log(c.settings.Rate/rate)) < math.Log(sameRate) }
+		if !slices.ContainsFunc(all, near) {
 			all = append(all, s.newCandidate(settings))
 		}
 	}
@@ -177,7 +210,7 @@ func (s *search) testRates(ctx context.Context, allowance time.Duration) []float
 	defer cancel()
 	steps := min(s.affordable(all, allowance), mostSteps)
 	s.each(all, func(c *candidate) {
-		// So short a run says little about 1-NN, so a generative model is judged by its error.
+		// So short a run says little about 1-NN, so a generative model is judged by its error or its likelihood.
 		if s.advance(ctx, c, steps) && s.score(ctx, c, nil, metric.Sample(s.validation, probe)) {
 			s.report(func(t *Tuning) {
 				t.Rates = append(slices.Clone(t.Rates), c.Trial)
@@ -188,7 +221,7 @@ func (s *search) testRates(ctx context.Context, allowance time.Duration) []float
 		}
 	})
 	rates = nil
-	for _, c := range bestFirst(all) {
+	for _, c := range s.bestFirst(all) {
 		rates = append(rates, c.settings.Rate)
 	}
 	return rates
@@ -207,7 +240,7 @@ func (s *search) halve(ctx context.Context, all []*candidate, deadline time.Time
 				c.Rounds = round
 				s.report(func(t *Tuning) {
 					trials[c] = c.Trial
-					t.Trials = furthestFirst(all, trials)
+					t.Trials = s.furthestFirst(all, trials)
 				})
 			}
 		})
@@ -216,7 +249,7 @@ func (s *search) halve(ctx context.Context, all []*candidate, deadline time.Time
 			break
 		}
 		finalists = nil
-		ranked := bestFirst(alive)
+		ranked := s.bestFirst(alive)
 		for _, c := range ranked {
 			finalists = append(finalists, new(*c)) // as it is now, whatever a later round does to it
 		}
@@ -233,47 +266,15 @@ func (s *search) halve(ctx context.Context, all []*candidate, deadline time.Time
 	return finalists
 }
 
-func furthestFirst(all []*candidate, measured map[*candidate]Trial) []Trial {
+func (s *search) furthestFirst(all []*candidate, measured map[*candidate]Trial) []Trial {
 	var trials []Trial
 	for _, c := range all {
 		if trial, ok := measured[c]; ok {
 			trials = append(trials, trial)
 		}
 	}
-	slices.SortStableFunc(trials, func(a, b Trial) int { return cmp.Or(b.Rounds-a.Rounds, a.compare(b.Score)) })
+	slices.SortStableFunc(trials, func(a, b Trial) int { return cmp.Or(b.Rounds-a.Rounds, s.options.RankBy.compare(a.Score, b.Score)) })
 	return trials
-}
-
-// decide picks the winner. The best of many noisy figures flatters, so the
-// defaults lose only by a clear margin.
-func (s *search) decide(finalists []*candidate) (train.Settings, string) {
-	if len(finalists) == 0 {
-		if len(s.found.Trials) > 0 {
-			return s.usual, "Every trial diverged, so these are the defaults."
-		}
-		return s.usual, "The budget was too short to try anything, so these are the defaults."
-	}
-	best := finalists[0]
-	i := slices.IndexFunc(finalists, func(c *candidate) bool { return c.Default })
-	switch {
-	case i == 0:
-		return s.usual, "The defaults did best."
-	case i < 0:
-		return best.settings, "These did best, and the defaults did not stay the course."
-	case best.clearlyBeats(finalists[i].Score, s.found.Images):
-		return best.settings, "These did best, and clearly better than the defaults."
-	}
-	return s.usual, "Nothing beat the defaults by more than chance would."
-}
-
-// clearlyBeats asks for a standard error of accuracy, and two images at least.
-// Without labels it asks for 2% less error.
-func (s Score) clearlyBeats(other Score, images int) bool {
-	if s.Accuracy == nil {
-		return *s.ReconError < 0.98**other.ReconError
-	}
-	p, n := *other.Accuracy, float64(images)
-	return *s.Accuracy-p > max(math.Sqrt(p*(1-p)/n), 1.5/n)
 }
 
 func (s *search) report(update func(*Tuning)) {

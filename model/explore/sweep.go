@@ -47,12 +47,12 @@ func (r Recipe) start(d *data.Dataset, s train.Settings, o train.Options) (*trai
 func (r Recipe) canonical() (Recipe, error) {
 	var s train.Settings
 	spell := func(c train.Choice) (train.Choice, error) {
-		a, err := Axis{c.Name, []string{c.Value}}.canonical()
+		setting, err := train.Lookup(c.Name)
 		if err != nil {
 			return c, err
 		}
-		setting, _ := train.Lookup(c.Name)
-		return train.Choice{Name: c.Name, Value: a.Values[0]}, setting.Set(&s, c.Value)
+		err = setting.Set(&s, c.Value)
+		return train.Choice{Name: c.Name, Value: setting.Get(s)}, err
 	}
 	clean := Recipe{Choices: []train.Choice{}}
 	for _, c := range r.Plan {
@@ -95,12 +95,14 @@ type Sweep struct {
 	Source      data.Source `json:"source"`
 	Fingerprint string      `json:"fingerprint"`
 	Recipe                  // what all cells share
-	Axes        []Axis      `json:"axes"` // the last is the seed
+	Axes        []Axis      `json:"axes"`             // the last is the seed, and any fold comes just before it
+	RankBy      Criterion   `json:"rank_by,omitzero"` // see [Sweep.RankedBy]
 }
 
 // NewSweep checks that every combination of the axes' values can be trained.
 // Each is repeated with so many seeds, counting up from the recipe's. Seeds may
-// be 0 for 1, and must be 0 if the seed is an axis.
+// be 0 for 1, and must be 0 if the seed is an axis. An axis of folds takes the
+// place of the data's split.
 func NewSweep(d *data.Dataset, shared Recipe, axes []Axis, seeds int) (*Sweep, error) {
 	recipe, err := shared.canonical()
 	if err != nil {
@@ -119,6 +121,11 @@ func NewSweep(d *data.Dataset, shared Recipe, axes []Axis, seeds int) (*Sweep, e
 			return nil, fmt.Errorf("%s is both an axis and a fixed setting: leave out --%[1]s", a.Name)
 		}
 		s.Axes = append(s.Axes, a)
+	}
+	if i := s.axis(foldAxis); i >= 0 {
+		folds := s.Axes[i]
+		s.Axes = append(slices.Delete(s.Axes, i, i+1), folds)
+		s.Source = s.Source.With(data.Splitting, data.Source{})
 	}
 	if err := s.addSeeds(seeds); err != nil {
 		return nil, err
@@ -197,7 +204,11 @@ func (s *Sweep) checkCells(d *data.Dataset) error {
 
 // settings resolves the defaults for one cell, since they follow its model.
 func (s *Sweep) settings(d *data.Dataset, c Cell) (train.Settings, error) {
-	return train.Resolve(d, slices.Concat(s.Choices, c.Choices)...)
+	d, err := s.dataOf(d, c)
+	if err != nil {
+		return train.Settings{}, err
+	}
+	return train.Resolve(d, s.choicesOf(c)...)
 }
 
 // Cell is one run of a sweep.
@@ -233,5 +244,7 @@ func (c Cell) String() string {
 }
 
 // File is the name of the cell's run file. Values are spelt as their settings
-// spell them, so it is safe on every file system and in every shell.
-func (c Cell) File() string { return strings.ReplaceAll(c.String(), " ", "_") + ".npz" }
+// spell them, and fold 2/5 as 2of5, so it is safe on every file system and in every shell.
+func (c Cell) File() string { return safeName.Replace(c.String()) + ".npz" }
+
+var safeName = strings.NewReplacer(" ", "_", "/", "of")

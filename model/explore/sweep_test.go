@@ -72,7 +72,8 @@ func TestACellIsItsOwnRunAndIsValidatedByASecond(t *testing.T) {
 		second := trained(t, d, "epochs=8 holdout=0.2 "+c.String())
 		parts := second.Settings.Split(d)
 		want := must(second.Evaluate(t.Context(), parts.Train, parts.Validation, 0))(t)
-		want.Seconds = saved.Validation.Seconds
+		want.Untrained = must(trained(t, d, "epochs=0 holdout=0.2 "+c.String()).Evaluate(t.Context(), parts.Train, parts.Validation, 0))(t)
+		want.Seconds, want.Untrained.Seconds = saved.Validation.Seconds, saved.Validation.Untrained.Seconds
 		if !reflect.DeepEqual(saved.Validation, want) || saved.Result.Images != 30 {
 			t.Errorf("%s is validated as %+v, want %+v", c, saved.Validation, want)
 		}
@@ -208,7 +209,7 @@ func TestAFolderOfFormat1Opens(t *testing.T) {
 
 func TestABadManifestIsExplained(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"format": 2, "axes": 7}`: "upgrade",
+		`{"format": 3, "axes": 7}`: "upgrade",
 		`{"format": 1`:             "is damaged",
 		`{"format": 1, "axes": [{"name": "seed", "values": ["../x"]}]}`: "is damaged",
 	} {

@@ -24,6 +24,10 @@ type Result struct {
 	Seconds    float64  `json:"eval_seconds"`
 	// Likelihood is nil unless it was asked for: see [model.Model.Likelihood].
 	Likelihood *model.Likelihood `json:"likelihood,omitzero"`
+
+	// The baselines, on the same images, are nil unless they were asked for: see [Run.WithBaselines].
+	Untrained   *Result  `json:"untrained,omitzero"`
+	RawAccuracy *float64 `json:"raw_accuracy,omitzero"` // of 1-NN on raw pixels
 }
 
 // Measure returns a copy of the run with its Result on parts.Test and, if there

@@ -40,12 +40,17 @@ func New(d *data.Dataset, s Settings, o Options) (*Trainer, error) {
 	parts := s.Split(d)
 	info := describe(d, parts.Train.Len())
 	info.Fingerprint = d.Fingerprint()
-	m, err := model.New(info.shape(s), parts.Train, model.Start{Seed: s.Seed, Noise: s.Noise, Sparsity: s.firstActivity(info), Plain: s.Preset == presetPaper})
+	m, err := model.New(info.shape(s), parts.Train, s.start(info))
 	if err != nil {
 		return nil, refuse("%v", err)
 	}
 	info.MeanImage = toBytes(model.MeanImage(parts.Train))
 	return Resume(d, &Run{Data: info, Start: s, Settings: s, Model: m}, o)
+}
+
+// start says how a model with these settings begins.
+func (s Settings) start(info Data) model.Start {
+	return model.Start{Seed: s.Seed, Noise: s.Noise, Sparsity: s.firstActivity(info), Plain: s.Preset == presetPaper}
 }
 
 // Resume goes on from a snapshot, exactly as its own trainer would have.
@@ -97,6 +102,9 @@ func (r *Run) Check(d *data.Dataset) error {
 	}
 	if d.Fingerprint() != r.Data.Fingerprint {
 		return fmt.Errorf("%s is not the data that this run was trained on (%s): its images or labels differ", d.Name, r.Data.Name)
+	}
+	if own, other := r.Data.Source, d.Source; own.Fold != other.Fold || own.TestGroups != other.TestGroups {
+		return fmt.Errorf("this run was trained on another fold or other groups of %s", r.Data.Name)
 	}
 	if n := r.Settings.Split(d).Train.Len(); n != r.Data.Train {
 		return fmt.Errorf("this run was trained on %d images of %s, and this split has %d", r.Data.Train, r.Data.Name, n)
