@@ -1,8 +1,13 @@
 package app
 
 import (
+	"errors"
+	"fmt"
+	"hash/maphash"
+
 	"github.com/spf13/cobra"
 
+	"kronoscope/data"
 	"kronoscope/model/train"
 )
 
@@ -11,6 +16,7 @@ type evalFlags struct {
 	threads    int
 	json       *bool
 	likelihood likelihoodFlags
+	baselines  bool
 }
 
 func evalCommand() *cobra.Command {
@@ -31,6 +37,7 @@ rest it is estimated by annealed importance sampling (AIS), which can take a min
 	}
 	f.json, f.data = addJSONFlag(cmd), addDataFlags(cmd)
 	f.likelihood.addTo(cmd)
+	addBaselinesFlag(cmd, &f.baselines)
 	addThreadsFlag(cmd, &f.threads)
 	return cmd
 }
@@ -47,11 +54,19 @@ func (f *evalFlags) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
+	if err := f.checkOtherImages(cmd, r, parts, path); err != nil {
+		return err
+	}
 	r.Result, err = r.Evaluate(cmd.Context(), parts.Train, parts.Test, f.threads)
 	if err != nil {
 		return err
 	}
 	s := summarise(r)
+	if f.baselines {
+		if err := s.measureBaselines(cmd, r, parts, f.threads); err != nil {
+			return err
+		}
+	}
 	s.timedLikelihood, err = f.likelihood.measure(cmd, r, parts, f.threads)
 	if err != nil {
 		return err
@@ -66,16 +81,13 @@ func (f *evalFlags) images(cmd *cobra.Command, r *train.Run) (train.Parts, error
 		own.Data = other.Data
 	}
 	var parts train.Parts
-	if other.Test == "" || !r.Shape().Predicts() || f.likelihood.wanted {
-		d, err := openRunData(cmd, r, own)
-		switch {
-		case err == nil:
-			parts = r.Settings.Split(d)
-		case other.Test == "" || other.Data != "" || f.likelihood.wanted || cmd.Context().Err() != nil:
-			return parts, err
-		default:
-			warn(cmd, "1-NN needs the training images, so there is no accuracy: %v", err)
-		}
+	switch trainedOn, err := openRunData(cmd, r, own); {
+	case err == nil:
+		parts = r.Settings.Split(trainedOn)
+	case other.Test == "" || other.Data != "" || f.likelihood.wanted || f.baselines || cmd.Context().Err() != nil:
+		return parts, err
+	case !r.Shape().Predicts():
+		warn(cmd, "1-NN needs the training images, so there is no accuracy: %v", err)
 	}
 	if other.Test == "" {
 		return parts, nil
@@ -86,4 +98,48 @@ func (f *evalFlags) images(cmd *cobra.Command, r *train.Run) (train.Parts, error
 	}
 	parts.Test = d.All
 	return parts, nil
+}
+
+// checkOtherImages says where the images of --test give no figure, or one that flatters.
+func (f *evalFlags) checkOtherImages(cmd *cobra.Command, r *train.Run, parts train.Parts, path string) error {
+	test := f.data.source.Test
+	if test == "" {
+		return nil
+	}
+	if parts.Test.Classes == nil && r.Data.Classes != nil {
+		text := fmt.Sprintf("%s has no labels, so there is no accuracy; for the class of each image, run: kronoscope apply %s %[1]s --out predictions.csv", test, path)
+		if !r.Shape().Reconstructs() {
+			return errors.New(text)
+		}
+		warn(cmd, "%s", text)
+	}
+	if seen := countShared(parts.Train, parts.Test); seen > 0 {
+		warn(cmd, "%d of these %d images were trained on, so the figures flatter the model; without --test, eval takes the run's own test images", seen, parts.Test.Len())
+	}
+	return nil
+}
+
+// countShared counts the images of test that are in training, which may be nil, to the nearest of 256 shades.
+func countShared(training, test *data.Set) int {
+	if training == nil || training.Rows != test.Rows || training.Cols != test.Cols {
+		return 0
+	}
+	seed, image, shades := maphash.MakeSeed(), make([]float32, test.Rows*test.Cols), make([]byte, test.Rows*test.Cols)
+	hash := func(set *data.Set, i int) uint64 {
+		set.Image(i, image)
+		for j, v := range image {
+			shades[j] = byte(int(255*v + 0.5))
+		}
+		return maphash.Bytes(seed, shades)
+	}
+	known, count := make(map[uint64]bool, training.Len()), 0
+	for i := range training.Len() {
+		known[hash(training, i)] = true
+	}
+	for i := range test.Len() {
+		if known[hash(test, i)] {
+			count++
+		}
+	}
+	return count
 }

@@ -76,7 +76,7 @@ func rootCommand(self identity) *cobra.Command {
 		screenshotCommand(),
 		inspectCommand(),
 		fetchCommand(),
-		sweepCommand(),
+		sweepCommand(), tableCommand(),
 		tuneCommand(),
 		reproduceCommand(),
 		upscaleCommand(),

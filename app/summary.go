@@ -29,9 +29,12 @@ type summary struct {
 	Validation       *train.Result  `json:"validation,omitzero"`
 	Trouble          *train.Trouble `json:"trouble,omitzero"`
 	Settings         train.Settings `json:"settings"`
+	Advice           []string       `json:"advice,omitzero"` // train's alone
+	baselines                       // empty unless asked for
 	*timedLikelihood                // nil unless asked for
 
-	predicts bool // the accuracy is the model's own, not that of 1-NN
+	remedies []string // flags, for each sentence of Advice
+	predicts bool     // the accuracy is the model's own, not that of 1-NN
 }
 
 // summarise describes a run that has its Result.
@@ -94,11 +97,18 @@ func (s summary) print(cmd *cobra.Command, asJSON bool) error {
 		}
 	}
 	figures(s.Accuracy, s.ReconError, fmt.Sprintf("%d test images", s.TestImages))
+	s.baselines.print(w)
 	if s.timedLikelihood != nil {
 		s.printRows(w, fmt.Sprintf("%d test images", s.TestImages))
 	}
 	if v := s.Validation; v != nil {
 		figures(v.Accuracy, v.ReconError, fmt.Sprintf("%d validation images", v.Images))
+	}
+	for i, sentence := range s.Advice {
+		if s.remedies[i] != "" {
+			sentence += " Try " + s.remedies[i]
+		}
+		fmt.Fprintf(w, "advice\t%s\n", sentence)
 	}
 	return w.Flush()
 }

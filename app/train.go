@@ -14,6 +14,7 @@ type trainFlags struct {
 	data                *dataFlags
 	out, resume, replay string
 	until               float64
+	baselines           bool
 	json                *bool
 }
 
@@ -35,6 +36,7 @@ After Ctrl-C or a divergence, --out holds the last good state.`,
 	cmd.Flags().StringVar(&f.resume, "resume", "", "go on from `RUN.npz`; settings given change there")
 	cmd.Flags().StringVar(&f.replay, "replay", "", "train `RUN.npz` again from its first step, with all its changes")
 	cmd.Flags().Float64Var(&f.until, "until", 0, "stop at this `EPOCH`, which may be a fraction, without altering the schedule")
+	addBaselinesFlag(cmd, &f.baselines)
 	cmd.MarkFlagsMutuallyExclusive("resume", "replay")
 	f.json, f.settings, f.data = addJSONFlag(cmd), addSettingFlags(cmd), addDataFlags(cmd)
 	return cmd
@@ -64,10 +66,22 @@ func (f *trainFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
+	if err := f.assess(cmd, &s, t.Snapshot(), d); err != nil {
+		return err
+	}
 	if err := s.print(cmd, *f.json); err != nil {
 		return err
 	}
 	return s.outcome()
+}
+
+// assess adds to a summary the advice and, if they were asked for, the baselines.
+func (f *trainFlags) assess(cmd *cobra.Command, s *summary, r *train.Run, d *data.Dataset) error {
+	err := s.addAdvice(cmd, r, d, f.settings.threads)
+	if err != nil || !f.baselines || cmd.Context().Err() != nil {
+		return err
+	}
+	return s.measureBaselines(cmd, r, r.Settings.Split(d), f.settings.threads)
 }
 
 // start returns the trainer of a new run, a resumed one or a replay.

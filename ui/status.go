@@ -154,5 +154,5 @@ func summary(s runplot.Input) string {
 	if r.Shape().Predicts() {
 		return fmt.Sprintf("%s it gets %.1f%% wrong, where 1-NN on raw pixels gets %.1f%%.", text, 100*latest, 100**s.Limit)
 	}
-	return fmt.Sprintf("%s the error is %.3f, where the best linear projection of this size has %.3f.", text, latest, *s.Limit)
+	return fmt.Sprintf("%s the error is %.3f, where %s of this size has %.3f.", text, latest, runplot.CurveNamesOf(r.Shape()).Limit, *s.Limit)
 }

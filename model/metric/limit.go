@@ -14,16 +14,52 @@ import (
 // limitSample training images are enough to find the projection.
 const limitSample = 4000
 
-// LinearLimit returns the reconstruction error on the test images of the best
-// linear projection that has the given shape, fitted to the training images:
+// LinearLimit returns the reconstruction error on the test images of principal
+// components of the given shape, fitted to the training images:
 // two-sided PCA to K×L for a matrix model, and PCA to K·L numbers for a dense
 // one. MVGRBM is linear, so it can do little or no better.
 func LinearLimit(ctx context.Context, shape model.Shape, train, test *data.Set, threads int) (float64, error) {
-	if err := checkPair(train, test); err != nil {
+	c, err := fitPCA(ctx, shape, train, test)
+	if err != nil {
 		return 0, err
 	}
+	return c.reconstructionError(ctx, test, threads)
+}
+
+// PCA returns the accuracy of 1-NN on the principal components of [LinearLimit],
+// and their error. The accuracy is nil if the images are unlabelled.
+func PCA(ctx context.Context, shape model.Shape, train, test *data.Set, threads int) (accuracy *float64, reconError float64, err error) {
+	c, err := fitPCA(ctx, shape, train, test)
+	if err != nil {
+		return nil, 0, err
+	}
+	reconError, err = c.reconstructionError(ctx, test, threads)
+	if err != nil {
+		return nil, 0, err
+	}
+	if labelled, err := sameClasses(train, test); !labelled {
+		return nil, reconError, err
+	}
+	predicted, err := nearestClasses(ctx, train, test, threads, c.U.Rows*c.V.Rows, c.features)
+	if err != nil {
+		return nil, 0, err
+	}
+	return new(newConfusion(test, predicted).Accuracy()), reconError, nil
+}
+
+// pca is a projection of images about their mean.
+type pca struct {
+	projection
+	mean []float32
+}
+
+// fitPCA fits the training images, and sees that the test images will fit too.
+func fitPCA(ctx context.Context, shape model.Shape, train, test *data.Set) (pca, error) {
+	if err := checkPair(train, test); err != nil {
+		return pca{}, err
+	}
 	if min(shape.Hidden.Rows, shape.Hidden.Cols) < 1 {
-		return 0, fmt.Errorf("a hidden layer of %v has no units", shape.Hidden)
+		return pca{}, fmt.Errorf("a hidden layer of %v has no units", shape.Hidden)
 	}
 	sample := Sample(train, limitSample)
 	size, images := sample.Rows*sample.Cols, pixels(nil, sample, 0, sample.Len())
@@ -39,14 +75,28 @@ func LinearLimit(ctx context.Context, shape model.Shape, train, test *data.Set, 
 		I, J, K, L = 1, size, 1, K*L
 	}
 	p := newProjection(I, J, min(K, I), min(L, J, sample.Len()*I))
-	if err := p.fit(ctx, images); err != nil {
-		return 0, err
-	}
+	return pca{p, mean}, p.fit(ctx, images)
+}
+
+func (c pca) centred(images []float32) []float32 {
+	centred := slices.Clone(images)
+	addToEach(centred, -1, c.mean)
+	return centred
+}
+
+func (c pca) features(images []float32) []float32 {
+	_, Y := c.encode(c.stack(c.centred(images)))
+	return Y.Data
+}
+
+func (c pca) reconstructionError(ctx context.Context, test *data.Set, threads int) (float64, error) {
 	return relativeError(ctx, test, threads, func(images []float32) []float32 {
-		centred := slices.Clone(images)
-		addToEach(centred, -1, mean)
-		again := p.apply(centred)
-		addToEach(again, 1, mean)
+		again := c.apply(c.centred(images))
+		addToEach(again, 1, c.mean)
+		if test.InColour() {
+			toRGB(images, len(c.mean))
+			toRGB(again, len(c.mean))
+		}
 		return again
 	})
 }

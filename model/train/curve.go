@@ -26,6 +26,11 @@ type Point struct {
 	// EnergyGap is the mean free energy of held-out images less that of training
 	// images. It grows as a generative model overfits. Other models leave it 0.
 	EnergyGap float64 `json:"energy_gap,omitzero"`
+	// Accuracy is that of 1-NN on hidden means, from the probe of the held-out images to that
+	// of the training images. Classified says that it was measured: a model that predicts has
+	// its own figure in Test.
+	Accuracy   float64 `json:"accuracy,omitzero"`
+	Classified bool    `json:"classified,omitzero"`
 }
 
 const (

@@ -19,6 +19,7 @@ type measure struct {
 var measures = []measure{
 	{model.Shape.Predicts, measureMistakes},
 	{func(s model.Shape) bool { return s.Reconstructs() && !s.Predicts() }, measureReconstructions},
+	{func(s model.Shape) bool { return !s.Predicts() }, measureNeighbours},
 	{model.Shape.Generates, measureEnergyGap},
 	{model.Shape.Linear, measureLoopGain},
 }
@@ -58,6 +59,14 @@ func measureMistakes(p *Point, m *model.Model, on probes) {
 
 func measureReconstructions(p *Point, m *model.Model, on probes) {
 	p.Train, p.Test = on.each(m, metric.ReconstructionError)
+}
+
+// measureNeighbours leaves the point as it is where there are no labels, or the features overflow.
+func measureNeighbours(p *Point, m *model.Model, on probes) {
+	confusion, _ := metric.Classify(context.Background(), m, on.train, on.heldOut, on.threads)
+	if confusion != nil {
+		p.Accuracy, p.Classified = confusion.Accuracy(), true
+	}
 }
 
 func measureEnergyGap(p *Point, m *model.Model, on probes) {

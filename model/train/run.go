@@ -48,6 +48,16 @@ type Run struct {
 	// Validation is a measurement on training images that were held back: of this
 	// model if its settings hold some out, or else of a like run that did.
 	Validation *Result `json:"validation,omitzero"`
+	// Branch is nil unless the run began as a moment of another.
+	Branch *Branch `json:"branch,omitzero"`
+}
+
+// Branch says where a run left its parent.
+type Branch struct {
+	Parent string  `json:"parent,omitzero"` // its name, if it had one
+	Epoch  float64 `json:"epoch"`
+	// Curves are those of the parent and of a few of its ancestors, as far as they had got.
+	Curves [][]Point `json:"curves"`
 }
 
 // Data says what a run was trained on.

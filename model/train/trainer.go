@@ -87,6 +87,7 @@ func Replay(d *data.Dataset, r *Run, o Options) (*Trainer, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.run.Branch = r.Branch
 	t.run.Name, t.run.Planned, t.stopAt = r.Name, slices.Concat(r.Changes, r.Planned), r.Seen
 	t.applyPlanned()
 	return t, nil

@@ -17,11 +17,12 @@ type Topic string
 
 // The topics. The zero Topic is no advice.
 const (
-	RateTooHigh Topic = "rate too high"
-	RateTooLow  Topic = "rate too low"
-	DeadUnits   Topic = "dead units"
-	Overfitting Topic = "overfitting"
-	AtLimit     Topic = "at the limit"
+	RateTooHigh  Topic = "rate too high"
+	RateTooLow   Topic = "rate too low"
+	DeadUnits    Topic = "dead units"
+	Overfitting  Topic = "overfitting"
+	NoiseTooHigh Topic = "noise too high"
+	AtLimit      Topic = "at the limit"
 )
 
 // Warns tells a fault from mere news.
@@ -47,6 +48,7 @@ var rules = []struct {
 	{RateTooLow, rateTooLow},
 	{DeadUnits, deadUnits},
 	{Overfitting, overfitting},
+	{NoiseTooHigh, noiseTooHigh},
 	{AtLimit, atLimit},
 }
 

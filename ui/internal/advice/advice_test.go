@@ -134,6 +134,7 @@ func TestEachAdviceIsProvokedAndItsRemedyHelps(t *testing.T) {
 		{RateTooLow, 100, 2, "model=mvgrbm lr=0.01 momentum=0", 200},
 		{RateTooLow, 100, 2, "model=classmvrbm hidden=12x12 lr=0.0004", 200},
 		{RateTooLow, 100, 2, "model=rbm lr=0.0002", 200},
+		{NoiseTooHigh, 100, 2, "model=mvgrbm noise=1.5", 1200},
 		{AtLimit, 100, 2, "model=mvgrbm hidden=5x5", 1200},
 		{AtLimit, 100, 2, "model=classrbm hidden=1x2", 2000},
 		{Overfitting, 5, 1, "model=rbm hidden=10x10", 600},

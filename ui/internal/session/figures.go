@@ -46,9 +46,16 @@ type limitKey struct {
 
 // scoring measures accuracy on one sample.
 type scoring struct {
-	sample   runplot.Sample
-	score    jobs.Measurement[Moment, *runplot.Score]
-	baseline jobs.Measurement[baselineKey, *float64]
+	sample    runplot.Sample
+	score     jobs.Measurement[Moment, *runplot.Score]
+	baseline  jobs.Measurement[baselineKey, *float64]
+	untrained jobs.Measurement[untrainedKey, *float64]
+}
+
+type untrainedKey struct {
+	baselineKey
+	start train.Settings
+	shape model.Shape
 }
 
 type baselineKey struct {
@@ -95,11 +102,12 @@ func (f *Figures) measure() runplot.Input {
 	}
 
 	subject.Score, subject.Baseline = f.quick.follow(f, images)
+	subject.Untrained = f.quick.followUntrained(f, images)
 	partial := f.quick.sample.Test.Len() < parts.Test.Len() || f.quick.sample.Gallery.Len() < parts.Train.Len()
 	if !partial || f.run.frame.Playing || r.Status != train.Finished && !f.Thorough {
 		f.whole.cancel()
 	} else if score, baseline := f.whole.follow(f, images); f.whole.score.Has(f.run.Moment()) {
-		subject.Score, subject.Baseline = score, baseline
+		subject.Score, subject.Baseline, subject.Untrained = score, baseline, f.whole.followUntrained(f, images)
 	}
 	return subject
 }
@@ -120,7 +128,23 @@ func (c *scoring) follow(f *Figures, images split) (*runplot.Score, *float64) {
 	return c.score.Value, c.baseline.Value
 }
 
+// followUntrained gives the untrained model's accuracy, which waits its turn after the other baseline.
+func (c *scoring) followUntrained(f *Figures, images split) *float64 {
+	r, sample, training := f.run.Run(), c.sample, f.run.parts.Train
+	key := untrainedKey{baselineKey{images, sample.Gallery.Len()}, r.Start, r.Shape()}
+	if c.baseline.Has(key.baselineKey) {
+		c.untrained.Follow(f.jobs, key, func(ctx context.Context, threads int) (*float64, error) {
+			return sample.Untrained(ctx, r, training, threads)
+		})
+	}
+	if !c.untrained.Has(key) {
+		return nil
+	}
+	return c.untrained.Value
+}
+
 func (c *scoring) cancel() {
+	c.untrained.Cancel()
 	c.score.Cancel()
 	c.baseline.Cancel()
 }

@@ -78,6 +78,10 @@ func (s *Session) branch(choices []train.Choice) error {
 	if parent.Name != "" {
 		from.Name = parent.Name + ", branched"
 	}
+	from.Branch = &train.Branch{Parent: parent.Name, Epoch: from.Epoch(), Curves: [][]train.Point{parent.Curve}}
+	if older := parent.Branch; older != nil {
+		from.Branch.Curves = append(from.Branch.Curves, older.Curves[:min(len(older.Curves), mostAncestors-1)]...)
+	}
 	live, err := s.trainerAt(&from, choices, s.trainer)
 	if err != nil {
 		return err
@@ -86,10 +90,7 @@ func (s *Session) branch(choices []train.Choice) error {
 		live.Close()
 		return nil
 	}
-	lineage := &runplot.Lineage{Curves: [][]train.Point{parent.Curve}}
-	if s.lineage != nil {
-		lineage.Curves = append(lineage.Curves, s.lineage.Curves[:min(len(s.lineage.Curves), mostAncestors-1)]...)
-	}
+	lineage := &runplot.Lineage{}
 	play := s.frame.Playing && s.shown == nil
 	s.replace(openRun{data: s.data, parts: s.parts, live: live, frame: live.Latest(), lineage: lineage}, play)
 	return nil

@@ -100,7 +100,7 @@ func TestAChangeBranchesAndTheParentIsKept(t *testing.T) {
 	if want := direct.Train(t.Context(), nil); !same(branch, want) {
 		t.Errorf("the branch has changes %v, and should equal a run with %v", branch.Changes, want.Changes)
 	}
-	if ancestors := s.Subject().Lineage; ancestors == nil || !slices.Equal(ancestors.Curves[0], parent.Curve) {
+	if ancestors := s.Run().Branch; ancestors == nil || !slices.Equal(ancestors.Curves[0], parent.Curve) {
 		t.Error("the parent's curve is not the ancestor")
 	}
 	paths := kept(folder)
@@ -165,7 +165,7 @@ func TestBranchesHoldABoundedHistory(t *testing.T) {
 		must(t, s.Skip(-1), s.Set(train.Choice{Name: "decay", Value: []string{"0", "0.001"}[i%2]}), s.Further())
 		steps(t, s, 40)
 	}
-	if n, ancestors := len(s.moments()), len(s.lineage.Curves); n > 241 || ancestors != mostAncestors || s.moments()[0].Step != 0 {
+	if n, ancestors := len(s.moments()), len(s.Run().Branch.Curves); n > 241 || ancestors != mostAncestors || s.moments()[0].Step != 0 {
 		t.Errorf("%d moments from step %d, and %d ancestors", n, s.moments()[0].Step, ancestors)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -30,7 +31,38 @@ const (
 
 // searchKeeps names the knobs that a search leaves where they stand, or in the
 // case of the rate starts from. They say what is wanted, and not how to get it.
-var searchKeeps = []string{"model", "preset", "hidden", "lr", "epochs", "seed", "holdout"}
+var searchKeeps = []string{"model", "preset", "lr", "epochs", "seed", "holdout", "generative"}
+
+// recipeFor says what a search is given. The hidden size is searched unless the error
+// alone would judge it, since the largest then wins. A search by likelihood leaves
+// behind the rate and the length that suited another preset.
+func recipeFor(knobs train.Settings, by explore.Criterion) explore.Recipe {
+	keeps := searchKeeps
+	switch {
+	case by == explore.ByError:
+		keeps = append(slices.Clip(keeps), "hidden")
+	case by == explore.ByLikelihood && knobs.Preset != generativePreset:
+		keeps = []string{"model", "seed", "holdout"}
+	}
+	return explore.Recipe{Choices: choicesOf(knobs, func(s train.Setting) bool { return slices.Contains(keeps, s.Name) })}
+}
+
+const generativePreset = "generative"
+
+// criteriaFor lists what a run's settings can be ranked by, the likeliest first.
+func criteriaFor(r *train.Run) []explore.Criterion {
+	var criteria []explore.Criterion
+	if r.Data.Classes != nil {
+		criteria = append(criteria, explore.ByAccuracy)
+	}
+	if r.Shape().Reconstructs() {
+		criteria = append(criteria, explore.ByError)
+	}
+	if r.Settings.Preset == generativePreset && r.Shape().Generates() {
+		return slices.Insert(criteria, 0, explore.ByLikelihood)
+	}
+	return append(criteria, explore.ByLikelihood)
+}
 
 // tuner is the dialog that shows a search for good settings.
 type tuner struct {
@@ -40,20 +72,23 @@ type tuner struct {
 	progress *control.Meter
 	verdict  *widget.Label
 	longer   *control.Button
+	criteria []explore.Criterion
+	rankBy   explore.Criterion
+	searches int // begun so far; only the last one counts
 
 	cancel context.CancelFunc // nil unless it is searching
 	paused bool               // a run that was playing
 	now    func() time.Time   // the search's clock, which a test drives; nil is the wall's
 	began  time.Time
 	budget time.Duration
-	found  atomic.Pointer[explore.Tuning]
+	found  *atomic.Pointer[explore.Tuning]
 	drawn  *explore.Tuning
 }
 
 // NewButton makes the button that starts a search.
 func NewButton(h host.Host) fyne.CanvasObject {
 	return h.Kit().Help.On(control.NewButton("Find good settings", theme.SearchIcon(), func() { Show(h) }),
-		fmt.Sprintf("Spend up to %.0f s trying settings for this model and hidden size on validation images, then start a run with the best. "+
+		fmt.Sprintf("Spend up to %.0f s trying settings for this model, the hidden size among them, on validation images, then start a run with the best. "+
 			"The present run is kept.", firstSearch.Seconds()))
 }
 
@@ -73,7 +108,9 @@ func show(h host.Host, now func() time.Time) *tuner {
 	t.view.Restyle = func(style *picture.Style) { style.TextScale = 1.15 * max(style.TextScale, 1) }
 	t.verdict.Wrapping = fyne.TextWrapWord
 	t.longer = control.NewButton("", nil, func() { t.search(longerSearch * t.budget) })
-	t.Modal = h.Kit().NewModal("Find good settings", "", container.NewBorder(nil, control.Column(2, t.progress, t.verdict), nil, nil, t.view), nil)
+	t.criteria = criteriaFor(h.Session().Run())
+	t.rankBy = t.criteria[0]
+	t.Modal = h.Kit().NewModal("Find good settings", "", container.NewBorder(t.newRankRow(), control.Column(2, t.progress, t.verdict), nil, nil, t.view), nil)
 	t.Dialog.SetButtons([]fyne.CanvasObject{t.longer, t.Confirm})
 	t.Update, t.Closed = t.follow, func() {
 		if t.cancel != nil {
@@ -86,12 +123,35 @@ func show(h host.Host, now func() time.Time) *tuner {
 	return t
 }
 
+// newRankRow offers the criteria. Choosing one starts the search again.
+func (t *tuner) newRankRow() fyne.CanvasObject {
+	var names []string
+	for _, by := range t.criteria {
+		names = append(names, string(by))
+	}
+	picker := t.host.Kit().NewPicker(names, func(name string) {
+		if by := explore.Criterion(name); by != t.rankBy {
+			t.rankBy = by
+			t.search(firstSearch)
+		}
+	})
+	picker.Display(string(t.rankBy))
+	return container.NewHBox(control.NewText("Rank by"), control.Wide(9, picker), control.NewCaption("Likelihood starts from the generative preset."))
+}
+
 func (t *tuner) search(budget time.Duration) {
 	s := t.host.Session()
+	if t.cancel != nil {
+		t.cancel()
+	} else {
+		t.paused = s.Frame().Playing
+	}
+	t.searches++
+	serial, found := t.searches, new(atomic.Pointer[explore.Tuning])
+	t.found = found
 	d, knobs := s.Data(), s.Run().Settings
-	recipe := explore.Recipe{Choices: choicesOf(knobs, func(s train.Setting) bool { return slices.Contains(searchKeeps, s.Name) })}
-	options := explore.TuneOptions{Budget: budget, Now: t.now, Threads: s.Jobs.Threads(), Progress: func(found explore.Tuning) { t.found.Store(&found) }}
-	t.paused = s.Frame().Playing
+	recipe := recipeFor(knobs, t.rankBy)
+	options := explore.TuneOptions{Budget: budget, RankBy: t.rankBy, Now: t.now, Threads: s.Jobs.Threads(), Progress: func(sofar explore.Tuning) { found.Store(&sofar) }}
 	s.Pause() // the search needs every core
 	t.began, t.budget = t.host.Kit().Now, budget
 	t.found.Store(&explore.Tuning{})
@@ -101,6 +161,9 @@ func (t *tuner) search(budget time.Duration) {
 	t.cancel = s.Jobs.StartJob(func(ctx context.Context) func() {
 		found, err := explore.Search(ctx, d, recipe, options)
 		return func() {
+			if serial != t.searches {
+				return
+			}
 			t.cancel = nil
 			if !t.Shown() {
 				return
@@ -121,15 +184,19 @@ func (t *tuner) apply(found explore.Tuning, before train.Settings) error {
 	s := t.host.Session()
 	t.progress.Set(1)
 	t.longer.Enable()
+	cautions := ""
+	if len(found.Cautions) > 0 {
+		cautions = "\n▲ " + strings.Join(found.Cautions, " ")
+	}
 	if r := s.Frame().Run; r.Start == found.Winner && before == found.Winner && r.Trouble == nil {
-		t.say(found.Reason+" This run has them already.", "Close")
+		t.say(found.Reason+" This run has them already."+cautions, "Close")
 		return t.playOn()
 	}
 	outcome := " A new run has started"
 	if changed := choicesOf(found.Winner, func(s train.Setting) bool { return s.Get(before) != s.Get(found.Winner) }); changed != nil {
 		outcome += ", with " + compare.Words(changed)
 	}
-	t.say(found.Reason+outcome+".", "Watch it train")
+	t.say(found.Reason+outcome+"."+cautions, "Watch it train")
 	t.host.ShowTab(host.TrainTab)
 	return s.Start(s.Data(), choicesOf(found.Winner, func(train.Setting) bool { return true })...)
 }

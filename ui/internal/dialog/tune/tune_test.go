@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"kronoscope/ui/internal/host/hosttest"
+	"kronoscope/ui/internal/plot/compare"
 	"kronoscope/ui/internal/runtest"
 )
 
@@ -16,7 +17,7 @@ func TestFindGoodSettingsMendsBadKnobs(t *testing.T) {
 	now := h.Kit().Now
 	tuner := show(h, func() time.Time { return now })
 	h.Until("applied", func() bool { return h.Session().Serial() == 2 && h.Session().Finished() })
-	if s := h.Session().Run().Settings; s.Rate > 10 || s.Momentum == 0.999 || s.Hidden.Rows != 3 || !strings.Contains(tuner.verdict.Text, "lr ") {
+	if s := h.Session().Run().Settings; s.Rate > 10 || s.Momentum == 0.999 || !strings.Contains(compare.Words(tuner.found.Load().Trials[0].Choices), "hidden") || !strings.Contains(tuner.verdict.Text, "lr ") {
 		t.Errorf("%s The run has %+v", tuner.verdict.Text, s)
 	}
 }

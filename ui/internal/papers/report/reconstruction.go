@@ -47,7 +47,7 @@ func (w *writer) reconstruction() {
 	if err != nil {
 		return
 	}
-	chart.Limits = []picture.Limit{{Name: fmt.Sprintf("best linear 15×15 projection, %.3f", *limit), Y: *limit}}
+	chart.Limits = []picture.Limit{{Name: fmt.Sprintf("two-sided PCA to 15×15, %.3f", *limit), Y: *limit}}
 	w.figure("figure-2", inches(7, 4), picture.Titled{
 		Title: "Figure 2: reconstruction error on MNIST", Picture: chart,
 		Caption: fmt.Sprintf("On %d of the test images. Each model has 15×15 hidden units.", train.Probe(parts.Test, runs[0].Settings.Model).Len()),

@@ -117,7 +117,7 @@ func TestTheMapPutsEachGroupInItsPlace(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := SweepMap{Folder: f, ByError: true, Inset: FilterInset, Filters: Thumbnails{}.For(t.Context(), f)}
+	m := SweepMap{Folder: f.RankedBy(explore.ByError), Inset: FilterInset, Filters: Thumbnails{}.For(t.Context(), f)}
 	heat, g := m.Draw().Picture.(picture.HeatMap), m.At(1, 0)
 	if describe(g) != "lr 0.05 · IGBRBM" || heat.RowNames[1] != "IGBRBM" || heat.Values.Row(1)[0] != -float32(*g.ReconError) {
 		t.Errorf("row 1, column 0 is %s, with %v", describe(g), heat.Values)

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"kronoscope/model/table"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/plot/runplot"
@@ -21,9 +22,10 @@ var XAxes = []string{"epoch", "step", "seconds"}
 type Overlay struct {
 	Clock     int     // an index into XAxes
 	Smoothing float64 // from 0, for none, to 1
-	OverSeeds bool    // one line, with its spread, for runs that differ only in their seed
+	OverSeeds bool    // one line, with its spread, for runs that differ only in their seed or fold
 	Training  bool    // add the error on training images
 	LogY      bool
+	Accuracy  bool // draw that in place of the error
 }
 
 // Lines gives each of some readable rows the number of its line, which picks its colour.
@@ -32,8 +34,10 @@ func (o Overlay) Lines(rows []Row) []int {
 	var groups [][]*train.Run
 	for i, r := range rows {
 		lines[i] = slices.IndexFunc(groups, func(group []*train.Run) bool {
-			sameSeed := func(other *train.Run) bool { return other.Start.Seed == r.Run.Start.Seed }
-			return o.OverSeeds && repeats(group[0], r.Run) && !slices.ContainsFunc(group, sameSeed)
+			same := func(other *train.Run) bool {
+				return other.Start.Seed == r.Run.Start.Seed && other.Data.Source.Fold == r.Run.Data.Source.Fold
+			}
+			return o.OverSeeds && table.Repeats(group[0], r.Run) && !slices.ContainsFunc(group, same)
 		})
 		if lines[i] < 0 {
 			lines[i], groups = len(groups), append(groups, nil)
@@ -41,14 +45,6 @@ func (o Overlay) Lines(rows []Row) []int {
 		groups[lines[i]] = append(groups[lines[i]], r.Run)
 	}
 	return lines
-}
-
-// repeats reports whether two runs differ in nothing but their seeds.
-func repeats(a, b *train.Run) bool {
-	start := b.Start
-	start.Seed = a.Start.Seed
-	return a.Start == start && a.Data.Fingerprint == b.Data.Fingerprint && a.Data.Train == b.Data.Train &&
-		slices.Equal(a.Changes, b.Changes)
 }
 
 // Draw pictures the curves of some readable rows.
@@ -59,19 +55,25 @@ func (o Overlay) Draw(rows []Row) picture.Titled {
 	}
 	chart := picture.Chart{Series: o.series(rows), XLabel: XAxes[o.Clock], LogY: o.LogY, YLabel: "‖X − X′‖ / ‖X‖, or share wrong"}
 	names := runplot.CurveNamesOf(rows[0].Run.Shape())
-	if !slices.ContainsFunc(rows, func(r Row) bool { return runplot.CurveNamesOf(r.Run.Shape()) != names }) {
+	if !slices.ContainsFunc(rows, func(r Row) bool { return runplot.CurveNamesOf(r.Run.Shape()).Title != names.Title }) {
 		t.Title, chart.YLabel = names.Title, names.Axis
 	}
-	if o.Training {
+	if o.Accuracy {
+		t.Title, chart.YLabel = "Accuracy", "share right"
+		t.Caption += "; by 1-NN among up to 500 training images, unless the model is a classifier"
+	} else if o.Training {
 		t.Caption += "; dashed, of its training images"
 	}
 	if slices.ContainsFunc(chart.Series, func(s picture.Series) bool { return s.Spread != nil }) {
-		t.Caption += ". Bands are the mean ± one standard deviation, over the seeds that got so far"
+		t.Caption += ". Bands are the mean ± one standard deviation, over the runs that got so far"
 	}
 	if o.Smoothing > 0 {
 		t.Caption += ". Smoothed"
 	}
 	t.Picture = chart
+	if len(chart.Series) == 0 {
+		t.Picture = picture.Message("These runs have no record of their accuracy.")
+	}
 	return t
 }
 
@@ -80,6 +82,9 @@ func (o Overlay) Records(rows []Row) [][]string {
 	records := [][]string{{"run", XAxes[o.Clock], "error", "spread"}}
 	number := func(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
 	o.Training = false
+	if o.Accuracy {
+		records[0][2] = "accuracy"
+	}
 	for _, s := range o.series(rows) {
 		for i, x := range s.X {
 			record := []string{runplot.SpreadsheetText(s.Name), number(x), number(s.Y[i]), ""}
@@ -104,16 +109,26 @@ func (o Overlay) series(rows []Row) []picture.Series {
 	var ignore []string
 	if len(groups) < len(rows) {
 		ignore = []string{"seed"}
+		if !slices.ContainsFunc(firsts, func(r Row) bool { return r.Run.Data.Source.Fold == "" }) {
+			ignore = append(ignore, "split")
+		}
 	}
 	var all []picture.Series
 	for line, label := range Labels(firsts, ignore...) {
-		s := o.mean(groups[line], func(p train.Point) float64 { return p.Test })
+		value := func(p train.Point) float64 { return p.Test }
+		if o.Accuracy {
+			value = runplot.AccuracyOf(groups[line][0])
+		}
+		if value == nil {
+			continue
+		}
+		s := o.mean(groups[line], value)
 		s.Name, s.Colour = label, line
 		if len(groups[line]) > 1 {
-			s.Name += fmt.Sprintf(" (%d seeds)", len(groups[line]))
+			s.Name += fmt.Sprintf(" (%d %s)", len(groups[line]), table.RepeatedOver(groups[line]))
 		}
 		all = append(all, s)
-		if o.Training {
+		if o.Training && !o.Accuracy {
 			s = o.mean(groups[line], func(p train.Point) float64 { return p.Train })
 			all = append(all, picture.Series{X: s.X, Y: s.Y, Colour: line, Dashed: true})
 		}

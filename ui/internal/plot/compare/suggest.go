@@ -45,6 +45,14 @@ func Around(s train.Setting, r *train.Run) []string {
 		times(1, 0, 1e-4, 1e-3, 1e-2, 0.1)
 	case "cd":
 		times(1, 1, 2, 5)
+	case "terms":
+		times(1, 1, 2, 4, 8)
+	case "generative":
+		times(1, 0, 0.05, 0.2, 1)
+	case "sparsity":
+		times(1, 0, 0.05, 0.1, 0.2)
+	case "gain-cap":
+		values = []string{"0.9", "0.99", "0.999"}
 	case "shift":
 		times(1, 0, 1, 2)
 	default:

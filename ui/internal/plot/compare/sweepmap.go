@@ -23,23 +23,23 @@ const (
 	FilterInset
 )
 
-// A SweepMap is a sweep as a heat map of its validation figures. The first axis
+// A SweepMap is a sweep as a heat map of the validation figure that ranks it.
+// The first axis
 // runs across, and all the others down.
 type SweepMap struct {
 	Folder   *explore.Folder
 	Training map[string]*train.Run // cells in progress, by file name
 	Filters  Thumbnails
-	ByError  bool // and not by accuracy
 	Inset    Inset
 }
 
-// axes parts the sweep's axes, leaving the seeds out.
+// axes parts the sweep's axes, leaving the seeds and folds out.
 func (m SweepMap) axes() (across explore.Axis, down []explore.Axis) {
-	axes := m.Folder.Sweep.Axes
-	if len(axes) == 1 {
-		return explore.Axis{Values: []string{"all seeds"}}, nil
+	axes := m.Folder.Sweep.Varied()
+	if len(axes) == 0 {
+		return explore.Axis{Values: []string{"all " + m.Folder.Sweep.RepeatedOver()}}, nil
 	}
-	return axes[0], axes[1 : len(axes)-1]
+	return axes[0], axes[1:]
 }
 
 // At gives the group in a cell of the map.
@@ -64,8 +64,7 @@ func choiceText(c train.Choice) string {
 
 // describe names a group by its settings.
 func describe(g explore.Group) string {
-	choices := g.Cells[0].Choices
-	return cmp.Or(Words(choices[:len(choices)-1]), "all seeds")
+	return cmp.Or(Words(g.Choices()), "all the runs")
 }
 
 // Words writes some choices for people to read.
@@ -80,30 +79,33 @@ func Words(choices []train.Choice) string {
 // Draw pictures the sweep.
 func (m SweepMap) Draw() picture.Titled {
 	groups, ranking := m.Folder.Groups(), m.Folder.Ranking()
-	byError := m.ByError || len(ranking) > 0 && ranking[0].Accuracy == nil
-	title, write := "Validation accuracy", runplot.Percent
-	merit := func(g explore.Group) *float64 { return g.Accuracy } // more is better
-	if byError {
-		title, write = "Validation error", func(v float64) string { return fourPlaces(-v) }
-		merit = func(g explore.Group) *float64 {
-			if g.ReconError == nil {
-				return nil
-			}
-			return new(-*g.ReconError)
+	by := cmp.Or(m.Folder.Sweep.RankBy, explore.ByAccuracy)
+	if len(ranking) > 0 && by.Of(ranking[0].Score) == nil {
+		by = explore.ByError // the images have no labels
+	}
+	title, sign := "Validation "+string(by), 1.0
+	if by == explore.ByError {
+		sign = -1
+	}
+	write := func(merit float64) string { return writeFigure(by, sign*merit) }
+	merit := func(g explore.Group) *float64 { // more is better
+		if v := by.Of(g.Score); v != nil {
+			return new(sign * *v)
 		}
+		return nil
 	}
 
 	heat := m.frame(groups)
 	rows, cols := heat.Values.Rows, heat.Values.Cols
 	var merits []float64
-	var best *explore.Group
-	for i, g := range ranking { // the best is the ranking's first, unless the map is of errors
+	for _, g := range ranking {
 		if v := merit(g); v != nil {
 			merits = append(merits, *v)
-			if best == nil || byError && *v > *merit(*best) {
-				best = &ranking[i]
-			}
 		}
+	}
+	var best *explore.Group
+	if len(ranking) > 0 {
+		best = &ranking[0]
 	}
 	heat.Scale, heat.BarLabels = meritScale(merits, write)
 	tiles, top := make([]tile, len(groups)), m.highestStart()
@@ -112,6 +114,9 @@ func (m SweepMap) Draw() picture.Titled {
 		t.top, t.scale, t.value = top, heat.Scale, float32(math.NaN())
 		if v := merit(g); v != nil {
 			t.value, t.text = float32(*v), write(*v)
+			if g.Doubt != "" && by == explore.ByLikelihood {
+				t.text += " ?"
+			}
 			if g.Cells[0].File() == best.Cells[0].File() {
 				t.text, t.best = "★ "+t.text, true
 			}
@@ -119,9 +124,10 @@ func (m SweepMap) Draw() picture.Titled {
 		tiles[i], heat.Values.Data[i%rows*cols+i/rows] = t, t.value
 	}
 	heat.Inset = func(row, col int) picture.Picture { return tiles[col*rows+row] }
-	heat.Tip = func(row, col int) []string { return tip(groups[col*rows+row]) }
-	tied := best != nil && *merit(*best) < slices.Max(merits)
-	return picture.Titled{Title: title, Picture: heat, Caption: m.caption(best, tied)}
+	derived := m.Folder.Derived()
+	heat.Tip = func(row, col int) []string { return tip(groups[col*rows+row], derived) }
+	tied := best != nil && by == explore.ByAccuracy && *merit(*best) < slices.Max(merits)
+	return picture.Titled{Title: title, Picture: heat, Caption: m.caption(best, by, tied) + m.notes(groups, derived)}
 }
 
 // frame is the heat map with its axes, and room for its values.
@@ -154,7 +160,11 @@ func meritScale(merits []float64, write func(float64) string) (picture.Scale, []
 		lo = max(lo, floor)
 	}
 	lo = min(lo, hi-1e-4)
-	return picture.Scale{Lo: float32(lo), Hi: float32(hi), Palette: picture.Viridis}, []string{write(lo), write(hi)}
+	worst := write(lo)
+	if lo > merits[0] {
+		worst += " or worse"
+	}
+	return picture.Scale{Lo: float32(lo), Hi: float32(hi), Palette: picture.Viridis}, []string{worst, write(hi)}
 }
 
 func (m SweepMap) tile(g explore.Group) tile {
@@ -191,23 +201,23 @@ func (m SweepMap) highestStart() (top float64) {
 	return top
 }
 
-func tip(g explore.Group) []string {
+func tip(g explore.Group, derived []train.Setting) []string {
 	lines := []string{describe(g)}
 	c, done := FirstDone(g)
 	if !done {
 		return append(lines, "Not trained yet")
 	}
-	if g.Accuracy != nil {
-		lines = append(lines, "Validation accuracy "+runplot.Percent(*g.Accuracy))
+	for _, s := range derived {
+		if value := g.Value(s); value != "" {
+			lines = append(lines, "So by default, "+Words([]train.Choice{{Name: s.Name, Value: value}}))
+		}
 	}
-	if g.ReconError != nil {
-		lines = append(lines, "Validation error "+fourPlaces(*g.ReconError))
-	}
+	lines = append(lines, figureLines(g)...)
 	if g.Diverged == 0 && g.Score == (explore.Score{}) {
 		lines = append(lines, "The run that was to validate it diverged")
 	}
 	if len(g.Cells) > 1 {
-		lines = append(lines, fmt.Sprintf("%d of %d seeds done, %d diverged", g.Done, len(g.Cells), g.Diverged))
+		lines = append(lines, fmt.Sprintf("%d of %d runs done, %d diverged", g.Done, len(g.Cells), g.Diverged))
 	}
 	if c.Run.Trouble != nil {
 		return append(lines, fmt.Sprintf("Diverged in epoch %.3g", c.Run.Trouble.Epoch), "Click to open it")
@@ -216,7 +226,7 @@ func tip(g explore.Group) []string {
 }
 
 // caption explains the map. If tied, another group is a little more accurate than the best.
-func (m SweepMap) caption(best *explore.Group, tied bool) string {
+func (m SweepMap) caption(best *explore.Group, by explore.Criterion, tied bool) string {
 	s := m.Folder.Sweep
 	text := s.Data
 	if len(s.Choices) > 0 {
@@ -230,15 +240,18 @@ func (m SweepMap) caption(best *explore.Group, tied bool) string {
 			name += ", with the least error of those that tie in accuracy"
 		}
 		text = fmt.Sprintf("★ Best: %s. On %s validation images of %s", name, runplot.Count(images), text)
-		if p := best.Accuracy; p != nil && !m.ByError {
+		if p := best.Accuracy; p != nil && by == explore.ByAccuracy {
 			text += fmt.Sprintf("; standard error %.1f%%", 100*math.Sqrt(*p*(1-*p)/float64(images*best.Done)))
+		}
+		if v := by.Of(best.Untrained); v != nil {
+			text += "; untrained " + writeFigure(by, *v)
 		}
 	}
 	if left := len(slices.DeleteFunc(slices.Clone(m.Folder.Cells), func(c explore.Cell) bool { return c.Run != nil })); left > 0 {
 		text = fmt.Sprintf("%d of %d runs are still to be trained. %s", left, len(m.Folder.Cells), text)
 	}
-	if seeds := len(s.Axes[len(s.Axes)-1].Values); seeds > 1 {
-		text += fmt.Sprintf("; means over %d seeds", seeds)
+	if repeats := len(m.At(0, 0).Cells); repeats > 1 {
+		text += fmt.Sprintf("; means over %d %s", repeats, strings.Replace(s.RepeatedOver(), "folds and seeds", "runs of folds and seeds", 1))
 	}
 	if m.Inset == CurveInset {
 		text += ". Curves: training error, on one scale from 0"

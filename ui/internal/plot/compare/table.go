@@ -21,7 +21,8 @@ import (
 // A Row is a run in the table. The run in the window has no path unless a file holds it.
 type Row struct {
 	*library.Entry
-	Open bool // it is the run in the window
+	Open   bool   // it is the run in the window
+	Parent string // the title of the row that it branched from: see [FindParents]
 }
 
 // Title is what the row is called.
@@ -79,12 +80,17 @@ func result(r *train.Result) *train.Result { return cmp.Or(r, &train.Result{}) }
 
 var leading = []Column{
 	{Name: "name", Title: "Run", anyFile: true, of: func(r Row) Value { return word(r.Title()) }},
+	{Name: "branched_from", Title: "Branch of", of: branchedFrom},
 	{Name: "status", Title: "State", anyFile: true, of: status},
 	{Name: "accuracy", Title: "Test acc.", HighFirst: true, of: func(r Row) Value { return figure(result(r.Run.Result).Accuracy, runplot.Percent) }},
+	{Name: "untrained_accuracy", Title: "Untrained", HighFirst: true, of: func(r Row) Value { return figure(result(result(r.Run.Result).Untrained).Accuracy, runplot.Percent) }},
+	{Name: "raw_accuracy", Title: "Raw pixels", HighFirst: true, of: func(r Row) Value { return figure(result(r.Run.Result).RawAccuracy, runplot.Percent) }},
 	{Name: "recon_error", Title: "Test error", of: func(r Row) Value { return figure(result(r.Run.Result).ReconError, fourPlaces) }},
 	{Name: "validation_accuracy", Title: "Val. acc.", HighFirst: true, of: func(r Row) Value { return figure(result(r.Run.Validation).Accuracy, runplot.Percent) }},
+	{Name: "validation_untrained_accuracy", Title: "Val. untrained", HighFirst: true, of: func(r Row) Value { return figure(result(result(r.Run.Validation).Untrained).Accuracy, runplot.Percent) }},
 	{Name: "validation_recon_error", Title: "Val. error", of: func(r Row) Value { return figure(result(r.Run.Validation).ReconError, fourPlaces) }},
 	{Name: "data", Title: "Data", Setting: true, of: func(r Row) Value { return word(r.Run.Data.Name) }},
+	{Name: "split", Title: "Split", Setting: true, of: split},
 }
 
 var trailing = []Column{
@@ -181,7 +187,7 @@ func Columns(rows []Row) []Column {
 
 // Sort orders rows by the column of that name. Rows without a value come last either way.
 func Sort(rows []Row, name string, falling bool) {
-	if prefix, ok := strings.CutSuffix(name, "accuracy"); ok {
+	if prefix, ok := strings.CutSuffix(name, "accuracy"); ok && (prefix == "" || prefix == "validation_") {
 		Sort(rows, prefix+"recon_error", !falling) // to settle ties
 	}
 	column := allColumns[slices.IndexFunc(allColumns, func(c Column) bool { return c.Name == name })]
@@ -231,7 +237,7 @@ func Labels(rows []Row, ignore ...string) []string {
 			if text == "" || len(parts[i]) == most {
 				continue
 			}
-			if c.Name != "model" && c.Name != "data" {
+			if c.Name != "model" && c.Name != "data" && c.Name != "split" {
 				text = c.Name + " " + text
 			}
 			parts[i] = append(parts[i], text)

@@ -16,7 +16,9 @@ func Trials(t explore.Tuning) picture.Picture {
 		var list bars
 		for _, trial := range t.Rates {
 			b := bar{label: trial.Choices[0].Value, bad: trial.Diverged, text: "diverged"}
-			if trial.ReconError != nil {
+			if t.RankBy == explore.ByLikelihood && !trial.Diverged {
+				b.length, b.text = shareOfBest(trial, t.Rates), likelihoodText(trial.Score)
+			} else if trial.ReconError != nil {
 				b.length, b.text = min(*trial.ReconError, 1), fourPlaces(*trial.ReconError)
 			} else if trial.Accuracy != nil {
 				b.length, b.text = 1-*trial.Accuracy, runplot.Percent(1-*trial.Accuracy)
@@ -24,6 +26,9 @@ func Trials(t explore.Tuning) picture.Picture {
 			list = append(list, b)
 		}
 		rates.Picture, rates.Caption = list, "Validation error after a short run"
+		if t.RankBy == explore.ByLikelihood {
+			rates.Caption = "Validation log-likelihood after a short run"
+		}
 	}
 	halving := picture.Titled{Title: "2. The better half goes on", Picture: picture.Message("")}
 	if len(t.Trials) > 0 {
@@ -33,7 +38,9 @@ func Trials(t explore.Tuning) picture.Picture {
 		}
 		halving.Picture = list
 		figures := "accuracy and error"
-		if first := t.Trials[0]; first.Accuracy == nil {
+		if first := t.Trials[0]; t.RankBy == explore.ByLikelihood {
+			figures = "log-likelihood (? where it cannot be trusted)"
+		} else if first.Accuracy == nil {
 			figures = "error"
 		} else if first.ReconError == nil {
 			figures = "accuracy"
@@ -47,6 +54,8 @@ func Trials(t explore.Tuning) picture.Picture {
 func trialBar(trial explore.Trial, t explore.Tuning) bar {
 	b := bar{label: Words(trial.Choices), length: float64(trial.Steps), bad: trial.Diverged, text: "diverged", strong: t.Reason != ""}
 	switch {
+	case t.RankBy == explore.ByLikelihood && !trial.Diverged:
+		b.text = likelihoodText(trial.Score)
 	case trial.Accuracy != nil && trial.ReconError != nil:
 		b.text = runplot.Percent(*trial.Accuracy) + " · " + fourPlaces(*trial.ReconError)
 	case trial.Accuracy != nil:
@@ -65,6 +74,30 @@ func trialBar(trial explore.Trial, t explore.Tuning) bar {
 		b.label = "★ " + b.label
 	}
 	return b
+}
+
+func likelihoodText(s explore.Score) string {
+	switch {
+	case s.Likelihood == nil:
+		return "none"
+	case s.Doubt != "":
+		return writeFigure(explore.ByLikelihood, *s.Likelihood) + " ?"
+	}
+	return writeFigure(explore.ByLikelihood, *s.Likelihood)
+}
+
+// shareOfBest places a trial's likelihood between the worst, near 0, and the best, at 1.
+func shareOfBest(trial explore.Trial, all []explore.Trial) float64 {
+	if trial.Likelihood == nil {
+		return 0
+	}
+	low, high := *trial.Likelihood, *trial.Likelihood
+	for _, other := range all {
+		if v := other.Likelihood; v != nil {
+			low, high = min(low, *v), max(high, *v)
+		}
+	}
+	return 0.05 + 0.95*(*trial.Likelihood-low)/max(high-low, 1e-9)
 }
 
 // unequal gives its second picture twice the width of its first.

@@ -21,6 +21,9 @@ var Confusion = Kind{
 		if err == nil {
 			s.Baseline, err = whole.Baseline(ctx, threads)
 		}
+		if err == nil {
+			s.Untrained, err = whole.Untrained(ctx, s.Run, s.Parts.Train, threads)
+		}
 		return err
 	},
 }
@@ -58,7 +61,23 @@ func (s Sample) Baseline(ctx context.Context, threads int) (*float64, error) {
 	return new(c.Accuracy()), nil
 }
 
+// Untrained is the accuracy of the run's model as it would begin on its training images, or nil for unlabelled ones.
+func (s Sample) Untrained(ctx context.Context, r *train.Run, training *data.Set, threads int) (*float64, error) {
+	untrained, err := r.Untrained(training)
+	if err != nil {
+		return nil, err
+	}
+	score, err := s.Score(ctx, untrained, threads)
+	if score == nil {
+		return nil, err
+	}
+	return new(score.Accuracy()), nil
+}
+
 func drawConfusion(s Input, o Options) picture.Titled {
+	if o.OverTime {
+		return drawAccuracy(s, o)
+	}
 	t := picture.Titled{Title: "Confusion"}
 	switch {
 	case s.Run.Data.Classes == nil || s.Parts != nil && s.Parts.Test.Classes == nil:
@@ -78,15 +97,18 @@ func drawConfusion(s Input, o Options) picture.Titled {
 
 // scoreCaption has two lines whatever is known, so that the matrix keeps its size.
 func scoreCaption(s Input) string {
-	method, baseline := "Accuracy", "…"
+	method, baseline, untrained := "Accuracy", "…", "…"
 	if !s.Run.Shape().Predicts() {
-		method = "Accuracy of 1-NN on hidden means"
+		method = "1-NN on hidden means"
 	}
 	if s.Baseline != nil {
 		baseline = Percent(*s.Baseline)
 	}
-	return fmt.Sprintf("%s %s; of 1-NN on raw pixels %s\nOn %s test images; 1-NN searches %s training images",
-		method, Percent(s.Score.Accuracy()), baseline,
+	if s.Untrained != nil {
+		untrained = Percent(*s.Untrained)
+	}
+	return fmt.Sprintf("%s %s; untrained %s; 1-NN on raw pixels %s\nOn %s test images; 1-NN searches %s training images",
+		method, Percent(s.Score.Accuracy()), untrained, baseline,
 		someOf(s.Score.Test.Len(), s.Parts.Test.Len()), someOf(s.Score.Gallery.Len(), s.Parts.Train.Len()))
 }
 
@@ -116,6 +138,9 @@ func drawPair(score *Score, pair ClassPair) picture.Titled {
 }
 
 func confusionTable(s Input, o Options) [][]string {
+	if o.OverTime {
+		return accuracyTable(s, o)
+	}
 	if s.Score == nil {
 		return nil
 	}

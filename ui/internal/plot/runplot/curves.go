@@ -21,7 +21,7 @@ var Curves = Kind{
 }
 
 // Limit is the level that a curve is drawn against, on the curve's own
-// held-out images: the error of the best linear projection of this shape or,
+// held-out images: the error of PCA, two-sided for a matrix model, to this shape or,
 // for a model that predicts, that of 1-NN on raw pixels.
 func Limit(ctx context.Context, shape model.Shape, parts *train.Parts, threads int) (*float64, error) {
 	probe := train.Probe(parts.HeldOut(), shape.Kind)
@@ -47,7 +47,11 @@ func CurveNamesOf(shape model.Shape) CurveNames {
 	if shape.Predicts() {
 		return CurveNames{"Classification error", "share wrong", "1-NN on raw pixels"}
 	}
-	return CurveNames{"Reconstruction error", "‖X − X′‖ / ‖X‖", "best linear projection"}
+	names := CurveNames{"Reconstruction error", "‖X − X′‖ / ‖X‖", "two-sided PCA"}
+	if shape.Has("W") {
+		names.Limit = "PCA"
+	}
+	return names
 }
 
 func heldOutName(r *train.Run) string {

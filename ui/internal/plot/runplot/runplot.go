@@ -27,6 +27,7 @@ type Input struct {
 	Limit       *float64 // see [Limit]
 	Score       *Score
 	Baseline    *float64 // of the Score's sample
+	Untrained   *float64 // the accuracy there of the model before its first step
 	UnitStats   *UnitStats
 	Plane       *Plane
 	Likelihoods *LikelihoodCurve // if nil, those that the run holds serve
@@ -47,6 +48,7 @@ type Options struct {
 	Image   int        // which test image to show the hidden matrix of
 	Ringed  bool       // mark that image in the projection
 
+	OverTime bool // accuracy along the run, in place of the confusion matrix
 	ForExcel bool // a CSV file begins with a byte-order mark; see [SaveTable]
 }
 
@@ -82,7 +84,7 @@ var Kinds = []Kind{
 	Reconstructions,
 	Overview,
 	Curves,
-	Confusion,
+	Confusion, Accuracy,
 	Samples, Likelihood,
 	Hidden, Units, Projection,
 	Weights, Biases, Deviations, Labels, Histograms,

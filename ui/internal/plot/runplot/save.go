@@ -74,9 +74,4 @@ func SaveTable(path string, rows [][]string, forExcel bool) error {
 }
 
 // SpreadsheetText keeps a spreadsheet from taking a name for a formula.
-func SpreadsheetText(name string) string {
-	if trimmed := strings.TrimSpace(name); trimmed != "" && strings.ContainsRune("=+-@", rune(trimmed[0])) {
-		return "'" + name
-	}
-	return name
-}
+func SpreadsheetText(name string) string { return data.SpreadsheetText(name) }

@@ -7,9 +7,8 @@ import (
 	"kronoscope/ui/internal/plot/picture"
 )
 
-// A Lineage holds the curves of the runs that a branch descends from, its parent's first.
+// A Lineage is what the window knows of a new branch's parent, beyond the run's own [train.Branch].
 type Lineage struct {
-	Curves      [][]train.Point
 	Likelihoods *LikelihoodCurve // of the parent
 }
 
@@ -40,10 +39,10 @@ func (s Input) placeInTime(chart *picture.Chart, values ...func(train.Point) flo
 		}
 	}
 	chart.XMax, chart.Marks = whole.Epoch(), Marks(whole)
-	if s.Lineage == nil {
+	if s.Run.Branch == nil {
 		return
 	}
-	for i, curve := range s.Lineage.Curves {
+	for i, curve := range s.Run.Branch.Curves {
 		ghost := Along(curve, values[len(values)-1])
 		ghost.Colour, ghost.Ghost = grey, true
 		if i == 0 {

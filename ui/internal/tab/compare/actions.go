@@ -10,6 +10,7 @@ import (
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/command"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/dialog/papertable"
 	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/library"
 	"kronoscope/ui/internal/plot/compare"
@@ -25,7 +26,7 @@ type runActions struct {
 	content *fyne.Container
 	summary *control.Text
 
-	back, open, name, copy, remove *control.Button
+	back, open, name, copy, remove, paper *control.Button
 }
 
 func newRunActions(c *compareTab) *runActions {
@@ -36,6 +37,7 @@ func newRunActions(c *compareTab) *runActions {
 	a.name = h.Kit().FlatButton(bar, "Name…", "Give the ticked run a name.", a.askName)
 	a.copy = h.Kit().FlatButton(bar, "Copy as command", "Copy the command line that trains each ticked run again, bit for bit, with every change of a knob.", a.copyCommands)
 	a.remove = h.Kit().FlatButton(bar, "Delete…", "Delete the files of the ticked runs.", a.askDelete)
+	a.paper = h.Kit().FlatButton(bar, "Table…", "Save the ticked runs as a table for a paper: "+papertable.Help, func() { papertable.Ask(h, a.tickedRuns()) })
 	h.Kit().FlatButton(bar, "CSV…", "Save the whole table, with every setting.", a.askCSV)
 	about := h.Kit().Help.On(a.summary, "Click a row to see that run alone, a box to add it to the others, or a heading to sort. "+
 		"Settings in which no runs differ are left out, and those that differ from the first ticked run's are marked.\n"+
@@ -51,6 +53,7 @@ func (a *runActions) update() {
 	control.SetEnabled(a.open, one)
 	control.SetEnabled(a.name, one && kept && a.host.Folder() != "")
 	control.SetEnabled(a.copy, slices.ContainsFunc(ticked, func(r compare.Row) bool { return r.Run != nil }))
+	control.SetEnabled(a.paper, !a.copy.Disabled())
 	control.SetEnabled(a.remove, kept && slices.ContainsFunc(ticked, func(r compare.Row) bool { return r.Path != "" }))
 	control.SetVisibleIn(a.content, a.back, !kept)
 }
@@ -78,6 +81,15 @@ func (a *runActions) rename(r compare.Row, name string) {
 func (a *runActions) edited(err error) {
 	a.c.edits++
 	a.host.Report(err)
+}
+
+// tickedRuns lists the runs for a table. Those that have a file are read from it, with their weights.
+func (a *runActions) tickedRuns() []papertable.Run {
+	var runs []papertable.Run
+	for _, r := range a.c.table.readable() {
+		runs = append(runs, papertable.Run{Path: r.Path, Run: r.Run})
+	}
+	return runs
 }
 
 func (a *runActions) copyCommands() {

@@ -114,7 +114,9 @@ func (c *compareTab) update() {
 	moved := now.live != c.tabled.live && (!s.Frame().Playing || c.host.Kit().Now.After(c.rested))
 	if moved || !slices.Equal(now.entries, c.tabled.entries) || now.measured != c.tabled.measured || now.file != c.tabled.file || c.fresh && listed {
 		c.tabled, c.rested = now, c.host.Kit().Now.Add(time.Second)
-		c.table.setRows(c.rows())
+		rows := c.rows()
+		compare.FindParents(rows)
+		c.table.setRows(rows)
 		if c.fresh && listed {
 			c.fresh = false
 			c.tickFirst()
@@ -168,11 +170,7 @@ func (c *compareTab) measure() {
 		return
 	}
 	evaluate := func(ctx context.Context, r train.Run, threads int) *train.Run {
-		measured, err := r.Measure(ctx, r.Settings.Split(d), threads)
-		if err != nil {
-			return &r // a model that overflows has no figures
-		}
-		return measured
+		return withFigures(ctx, &r, d, threads)
 	}
 	if r := s.Run(); !s.Frame().Playing && r == s.Whole() && r.Result == nil {
 		c.live.Follow(s.Jobs, s.Moment(), func(ctx context.Context, threads int) (*train.Run, error) { return evaluate(ctx, *r, threads), nil })
@@ -183,7 +181,7 @@ func (c *compareTab) measure() {
 		c.edits++
 	}
 	wanting := func(r compare.Row) bool {
-		return r.Path != "" && r.Run != nil && r.Run.Result == nil && !c.tried[r.Path] && r.Run.Data.Fingerprint == s.Frame().Run.Data.Fingerprint
+		return r.Path != "" && r.Run != nil && (r.Run.Result == nil || r.Run.Result.Untrained == nil) && !c.tried[r.Path] && r.Run.Data.Fingerprint == s.Frame().Run.Data.Fingerprint
 	}
 	i := slices.IndexFunc(c.table.rows, wanting)
 	if i < 0 {
@@ -192,7 +190,7 @@ func (c *compareTab) measure() {
 	e := c.table.rows[i].Entry
 	c.measuring.Follow(s.Jobs, e, func(ctx context.Context, threads int) (bool, error) {
 		r, err := train.Open(e.Path)
-		if err != nil || r.Check(d) != nil {
+		if err != nil {
 			return false, nil // its row goes without figures
 		}
 		r = evaluate(ctx, *r, threads)

@@ -56,8 +56,9 @@ func newComparePanel(h tab.Host, table *runTable) *comparePanel {
 	}
 	p.curveOptions.Objects = []fyne.CanvasObject{
 		control.NewCaption("smooth"), h.Kit().Help.On(control.Wide(6, smoothing), "Average each curve over neighbouring points."),
-		toggle("± seeds", "Draw runs that differ only in their seed as one line: the mean, and one standard deviation either side.", &p.overlay.OverSeeds),
+		toggle("± seeds", "Draw runs that differ only in their seed or fold as one line: the mean, and one standard deviation either side.", &p.overlay.OverSeeds),
 		toggle("train", "Add the error on training images, dashed.", &p.overlay.Training),
+		toggle("accuracy", "Draw the accuracy in place of the error.", &p.overlay.Accuracy),
 		toggle("log", "Put the error on a logarithmic scale.", &p.overlay.LogY),
 		h.Kit().ChipChoice("What to draw the curves against. Seconds are those spent training.", &p.overlay.Clock, compare.XAxes...),
 	}

@@ -10,8 +10,8 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
-	"kronoscope/model/explore"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/dialog/papertable"
 	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/library"
@@ -23,10 +23,10 @@ type sweepChooser struct {
 	t       *sweepTab
 	content fyne.CanvasObject
 
-	picker                *control.Picker
-	resume, table, remove *control.Button
-	listing               jobs.Measurement[listingKey, []library.KeptSweep]
-	kept                  []library.KeptSweep // for the first options of the picker
+	picker                       *control.Picker
+	resume, table, remove, paper *control.Button
+	listing                      jobs.Measurement[listingKey, []library.KeptSweep]
+	kept                         []library.KeptSweep // for the first options of the picker
 }
 
 const otherFolder = "Another folder…"
@@ -41,10 +41,11 @@ func newSweepChooser(t *sweepTab) *sweepChooser {
 		}
 	})
 	s.picker.PlaceHolder = "No sweep"
-	s.resume = h.Kit().FlatButton(bar, "Resume", "Train the cells that this sweep lacks.", t.resume)
+	s.resume = h.Kit().FlatButton(bar, "Resume", "Train the cells that this sweep lacks, or measure the likelihoods that it lacks.", t.resume)
 	s.table = h.Kit().FlatButton(bar, "Compare", "List this sweep's runs in the Compare tab, with their figures on the test set.", func() {
 		h.OpenInTab(host.CompareTab, t.dir)
 	})
+	s.paper = h.Kit().FlatButton(bar, "Table…", "Save this sweep as a table for a paper: "+papertable.Help, func() { papertable.AskSweep(h, t.folder.RankedBy(t.rankBy)) })
 	s.remove = h.Kit().FlatButton(bar, "Delete…", "Delete this sweep with all its runs.", s.askDelete)
 	picker := h.Kit().Help.On(s.picker, "Every sweep is kept. One from the command line opens too, and fills in as its cells finish.")
 	s.content = control.Column(6, widget.NewSeparator(), container.NewBorder(nil, nil, control.Wide(4, control.NewText("Show")), bar, picker))
@@ -86,8 +87,9 @@ func (s *sweepChooser) update() {
 
 	idle := t.running == nil
 	control.SetEnabled(s.picker, idle)
-	control.SetEnabled(s.resume, idle && t.folder != nil && slices.ContainsFunc(t.folder.Cells, func(c explore.Cell) bool { return c.Run == nil }))
+	control.SetEnabled(s.resume, idle && t.incomplete())
 	control.SetEnabled(s.table, t.folder != nil)
+	control.SetEnabled(s.paper, idle && t.folder != nil)
 	control.SetEnabled(s.remove, idle && i >= 0) // a folder of the user's own is not ours to delete
 }
 

@@ -28,6 +28,8 @@ type sweepForm struct {
 
 	axes          [2]axisRow
 	epochs, seeds *widget.Entry
+	folds         *widget.Entry
+	rankBy        *control.Picker
 	button        *control.Button
 	note          *control.Text
 	progress      *control.Meter
@@ -48,11 +50,18 @@ func newSweepForm(t *sweepTab) *sweepForm {
 	f.seeds.SetText("1")
 	f.button = control.NewButton("Start", theme.MediaPlayIcon(), f.startOrStop)
 	f.button.Importance = widget.HighImportance
+	f.folds = widget.NewEntry()
+	f.folds.PlaceHolder = "none"
+	f.rankBy = newRankPicker(t)
 	label := func(text string) fyne.CanvasObject { return control.Wide(4, control.NewText(text)) }
 	counts := []fyne.CanvasObject{
 		h.Kit().Help.On(container.NewHBox(label(" Epochs"), control.Wide(5, f.epochs)), "How long each cell trains. A short run is often enough to tell good settings from bad."),
 		h.Kit().Help.On(container.NewHBox(label(" Seeds"), control.Wide(5, f.seeds)), "How many times each cell is repeated. The map shows the mean."),
 	}
+	counts[0] = container.NewHBox(counts[0], h.Kit().Help.On(container.NewHBox(label(" Folds"), control.Wide(8, f.folds)),
+		"Cross-validate: each cell is repeated on so many folds, which test every image once. Without folds, the data keeps its split."))
+	counts[1] = container.NewHBox(counts[1], h.Kit().Help.On(container.NewHBox(label(" Rank"), control.Wide(8, f.rankBy)),
+		"The validation figure that colours the cells and picks the best. Likelihoods are slow, and are measured only if you ask: by Start, or by Resume."))
 	rows := control.Column(4)
 	for i, direction := range []string{"Across", "Down"} {
 		a := &f.axes[i]
@@ -61,7 +70,7 @@ func newSweepForm(t *sweepTab) *sweepForm {
 		values := h.Kit().Help.On(a.values, "The values to try, with commas between them. FROM..TO/N stands for N values, as in 0.001..1/7.")
 		rows.Add(container.NewBorder(nil, nil, container.NewHBox(label(direction), control.Wide(11, a.setting)), counts[i], values))
 	}
-	for _, entry := range []*widget.Entry{f.axes[0].values, f.axes[1].values, f.epochs, f.seeds} {
+	for _, entry := range []*widget.Entry{f.axes[0].values, f.axes[1].values, f.epochs, f.seeds, f.folds} {
 		entry.OnSubmitted = func(string) {
 			if t.running == nil {
 				f.startOrStop()
@@ -71,6 +80,19 @@ func newSweepForm(t *sweepTab) *sweepForm {
 	start := control.Pad(0, 0, control.Wide(7, f.button))
 	f.content = control.Column(4, container.NewBorder(nil, nil, nil, start, rows), container.NewBorder(nil, nil, nil, control.Wide(17, f.progress), f.note))
 	return f
+}
+
+func newRankPicker(t *sweepTab) *control.Picker {
+	var names []string
+	for _, by := range explore.Criteria() {
+		names = append(names, string(by))
+	}
+	return t.host.Kit().NewPicker(names, func(name string) {
+		t.rankBy = explore.Criterion(name)
+		if t.rankBy == explore.ByAccuracy {
+			t.rankBy = "" // which serves unlabelled images too
+		}
+	})
 }
 
 // chosen is the row's setting, unless it has none.
@@ -129,6 +151,13 @@ func (f *sweepForm) read() (shared explore.Recipe, axes []explore.Axis, seeds in
 	if len(axes) == 2 && axes[0].Name == axes[1].Name {
 		return shared, nil, 0, errors.New("choose two different settings")
 	}
+	if folds := strings.TrimSpace(f.folds.Text); folds != "" {
+		axis, err := explore.ParseAxis("fold=1.." + folds + "/" + folds)
+		if err != nil {
+			return shared, nil, 0, fmt.Errorf("folds must be a whole number from 2 up, or empty, not %q", folds)
+		}
+		axes = append(axes, axis)
+	}
 	seeds, err = strconv.Atoi(strings.TrimSpace(f.seeds.Text))
 	if err != nil || seeds < 1 {
 		return shared, nil, 0, fmt.Errorf("seeds must be a whole number from 1 up, not %q", f.seeds.Text)
@@ -165,6 +194,7 @@ func (f *sweepForm) update() {
 		f.suggestedFor = about
 		f.reset(r)
 	}
+	f.rankBy.Display(string(cmp.Or(f.t.rankBy, explore.ByAccuracy)))
 	label, icon := "Start", theme.MediaPlayIcon()
 	if running != nil {
 		label, icon = "Stop", theme.MediaStopIcon()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -33,8 +34,12 @@ func (t *sweepTab) start(d *data.Dataset, shared explore.Recipe, axes []explore.
 	for _, a := range axes {
 		title += "-" + a.Name
 	}
+	by := t.rankBy
 	t.launch(d, func() (s *explore.Sweep, dir string, err error) {
 		s, err = explore.NewSweep(d, shared, axes, seeds)
+		if err == nil {
+			s, err = s.RankedBy(d, by)
+		}
 		if err == nil {
 			dir, err = library.NewSweepFolder(t.chooser.dir(), title)
 		}
@@ -42,9 +47,20 @@ func (t *sweepTab) start(d *data.Dataset, shared explore.Recipe, axes []explore.
 	})
 }
 
-// resume trains the cells that the sweep on show lacks.
+// incomplete reports whether the sweep on show lacks cells, or the likelihoods that it is to be ranked by.
+func (t *sweepTab) incomplete() bool {
+	return t.folder != nil && slices.ContainsFunc(t.folder.Cells, func(c explore.Cell) bool {
+		r := c.Run
+		return r == nil || t.rankBy == explore.ByLikelihood && r.Shape().Generates() && r.Validation != nil && r.Validation.Likelihood == nil
+	})
+}
+
+// resume makes what the sweep on show lacks.
 func (t *sweepTab) resume() {
 	s, dir := t.folder.Sweep, t.dir
+	if t.rankBy == explore.ByLikelihood {
+		s = t.folder.RankedBy(t.rankBy).Sweep
+	}
 	t.launch(t.host.Session().Data(), func() (*explore.Sweep, string, error) { return s, dir, nil })
 }
 

@@ -45,11 +45,13 @@ type sweepTab struct {
 	reading jobs.Measurement[listingKey, readFolder]
 	filters jobs.Measurement[*explore.Folder, compare.Thumbnails]
 
-	measure, inset int // the chips chosen
-	drawn          drawnSweep
-	drawnAt        time.Time
-	heatMap        compare.SweepMap
-	opening        string // the file of a cell that was clicked
+	rankBy  explore.Criterion // of the map, and of the next sweep
+	adopted string            // the folder whose own criterion was last taken up
+	inset   int               // the chip chosen
+	drawn   drawnSweep
+	drawnAt time.Time
+	heatMap compare.SweepMap
+	opening string // the file of a cell that was clicked
 }
 
 // sweepFrame is how often a running sweep is drawn. Each picture takes its time from the cells.
@@ -66,16 +68,16 @@ type readFolder struct {
 }
 
 type drawnSweep struct {
-	folder, filters         *explore.Folder
-	failure                 error
-	measure, inset, version int
+	folder, filters *explore.Folder
+	failure         error
+	rankBy          explore.Criterion
+	inset, version  int
 }
 
 func newTab(h tab.Host) *sweepTab {
 	t := &sweepTab{host: h, drawn: drawnSweep{version: -1}}
 	t.panel = tab.NewWidePanel(h, "sweep", "Each cell is a run on all the training images. Its figure comes from a twin run that holds some of "+
 		"them back for validation, so the test set has no say in what you pick.\nClick a cell to go on training it.")
-	t.panel.Options.Add(h.Kit().ChipChoice("What colours the cells. Classifiers have only an accuracy, and unlabelled images only an error.", &t.measure, "accuracy", "error"))
 	t.panel.Options.Add(h.Kit().ChipChoice("What each cell shows: its training error, or a few of its filters.", &t.inset, "curves", "filters"))
 	t.panel.OnTapped = func(spot picture.Spot, onCell bool) {
 		if onCell {
@@ -108,7 +110,7 @@ func (t *sweepTab) open(dir string) {
 }
 
 func (t *sweepTab) update() {
-	s, heatMap, version := t.host.Session(), compare.SweepMap{ByError: t.measure == 1, Inset: compare.Inset(t.inset)}, 0
+	s, heatMap, version := t.host.Session(), compare.SweepMap{Inset: compare.Inset(t.inset)}, 0
 	if r := t.running; r == nil {
 		t.read()
 	} else {
@@ -122,9 +124,14 @@ func (t *sweepTab) update() {
 	if folder, known := t.folder, t.filters.Value; folder != nil && heatMap.Inset == compare.FilterInset {
 		t.filters.Follow(s.Jobs, folder, func(ctx context.Context, _ int) (compare.Thumbnails, error) { return known.For(ctx, folder), nil })
 	}
-	heatMap.Folder, heatMap.Filters = t.folder, t.filters.Value
-	due := t.running == nil || t.host.Kit().Now.Sub(t.drawnAt) >= sweepFrame || t.measure != t.drawn.measure || t.inset != t.drawn.inset
-	if now := (drawnSweep{t.folder, t.filters.Of, t.failure, t.measure, t.inset, version}); now != t.drawn && due {
+	if t.folder != nil {
+		if t.adopted != t.folder.Dir {
+			t.adopted, t.rankBy = t.folder.Dir, t.folder.Sweep.RankBy
+		}
+		heatMap.Folder, heatMap.Filters = t.folder.RankedBy(t.rankBy), t.filters.Value
+	}
+	due := t.running == nil || t.host.Kit().Now.Sub(t.drawnAt) >= sweepFrame || t.rankBy != t.drawn.rankBy || t.inset != t.drawn.inset
+	if now := (drawnSweep{t.folder, t.filters.Of, t.failure, t.rankBy, t.inset, version}); now != t.drawn && due {
 		t.drawn, t.drawnAt, t.heatMap = now, t.host.Kit().Now, heatMap
 		t.draw()
 	}

@@ -55,12 +55,13 @@ func newCurvePanel(h tab.Host) *tab.RunPanel {
 func newConfusionPanel(h tab.Host) *tab.RunPanel {
 	p := tab.NewRunPanel(h, runplot.Confusion, "Which class each test image is taken for. A model that is no classifier gives an image the class of "+
 		"the training image whose hidden means are nearest (1-NN).\nClick a cell to see its images.")
+	p.Toggle("over time", "Show the accuracy along the run, beside that of the untrained model.", &p.Plot.OverTime)
 	p.Toggle("shares", "Write percentages of each true class in place of counts.", &p.Plot.Shares)
 	p.Toggle("all images", "Measure on every image whenever the run is paused. Otherwise that waits until it has finished.", &h.Session().Figures.Thorough)
 	p.OnTapped = func(spot picture.Spot, onCell bool) {
 		if p.Plot.Pair != nil {
 			p.Plot.Pair = nil
-		} else if onCell {
+		} else if onCell && !p.Plot.OverTime {
 			p.Plot.Pair = &runplot.ClassPair{True: spot.Row, Predicted: spot.Col}
 		}
 	}

@@ -1,0 +1,40 @@
+// Package advise gives the command line the advice of the window's status bar.
+package advise
+
+import (
+	"context"
+	"time"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/advice"
+	"kronoscope/ui/internal/plot/runplot"
+)
+
+// A Finding is what is wrong with a run, and what would help.
+type Finding struct {
+	Sentence string
+	Remedy   []train.Choice // nil if no setting would help
+}
+
+// On returns what the status bar would say of a run that was trained on d and has stopped.
+func On(ctx context.Context, r *train.Run, d *data.Dataset, threads int) ([]Finding, error) {
+	if err := r.Check(d); err != nil {
+		return nil, err
+	}
+	if r.Model == nil || r.Data.Kind == data.SuperResolution {
+		return nil, nil
+	}
+	input := runplot.Input{Run: r, Parts: new(r.Settings.Split(d))}
+	input.UnitStats = runplot.NewUnitStats(r.Model, input.Parts.Train)
+	if !r.Shape().Predicts() { // a classifier is judged without its limit, which is slow to find
+		if err := runplot.Curves.Measure(ctx, &input, threads); err != nil {
+			return nil, err
+		}
+	}
+	found := new(advice.Adviser).Advise(input, d, false, time.Time{})
+	if found.Topic == "" {
+		return nil, nil
+	}
+	return []Finding{{found.Sentence, found.Remedy}}, nil
+}

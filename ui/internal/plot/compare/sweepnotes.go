@@ -1,0 +1,68 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"kronoscope/model/explore"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/plot/runplot"
+)
+
+// writeFigure writes the value of a criterion.
+func writeFigure(by explore.Criterion, v float64) string {
+	switch by {
+	case explore.ByError:
+		return fourPlaces(v)
+	case explore.ByLikelihood:
+		return strings.Replace(fmt.Sprintf("%.1f", v), "-", "−", 1)
+	}
+	return runplot.Percent(v)
+}
+
+// figureLines gives each figure of a group beside the untrained model's.
+func figureLines(g explore.Group) []string {
+	var lines []string
+	for _, by := range explore.Criteria() {
+		v := by.Of(g.Score)
+		if v == nil {
+			continue
+		}
+		line := fmt.Sprintf("Validation %s %s", by, writeFigure(by, *v))
+		if untrained := by.Of(g.Untrained); untrained != nil {
+			line += "; untrained " + writeFigure(by, *untrained)
+		}
+		lines = append(lines, line)
+	}
+	switch {
+	case g.Doubt != "" && g.Likelihood != nil:
+		lines = append(lines, "The likelihood cannot be trusted, and is probably too high")
+	case g.Doubt != "":
+		lines = append(lines, "It has no likelihood")
+	}
+	return lines
+}
+
+// notes end the map's caption: the defaults that differ between cells, and the ranking's cautions.
+func (m SweepMap) notes(groups []explore.Group, derived []train.Setting) string {
+	var lists []string
+	for _, s := range derived {
+		var values []string
+		for _, g := range groups {
+			value := runplot.Value(train.Choice{Name: s.Name, Value: g.Value(s)})
+			if value != "" && !slices.Contains(values, value) {
+				values = append(values, value)
+			}
+		}
+		lists = append(lists, s.Name+" "+strings.Join(values, ", "))
+	}
+	text := ""
+	if lists != nil {
+		text = ". Defaults that differ between cells: " + strings.Join(lists, "; ")
+	}
+	if cautions := m.Folder.Cautions(); len(cautions) > 0 {
+		text += ".\n▲ " + strings.TrimSuffix(strings.Join(cautions, " "), ".")
+	}
+	return text
+}
