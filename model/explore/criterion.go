@@ -102,6 +102,9 @@ func (s *Sweep) RankedBy(d *data.Dataset, c Criterion) (*Sweep, error) {
 
 // RankedBy returns the same cells, to be ranked by another criterion.
 func (f *Folder) RankedBy(c Criterion) *Folder {
+	if c == f.Sweep.RankBy {
+		return f
+	}
 	view, sweep := *f, *f.Sweep
 	view.Sweep, sweep.RankBy = &sweep, c
 	return &view
