@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// Array is a variable of a file. One of Values, Text, Cells and Other is set.
+// Array is a variable of a file. One of Values, Text, Cells, Files and Other is set.
 type Array struct {
 	Name        string
 	Dims        []int
@@ -20,7 +20,10 @@ type Array struct {
 	Values *Values
 	Text   []string
 	Cells  []Array
-	Other  string // what it is, if nothing that we can use: "complex numbers"
+	Files  [][]byte // the content of an image file each
+	Other  string   // what it is, if nothing that we can use: "complex numbers"
+
+	Names []string // what the Values 0, 1, ... stand for, where the file says
 }
 
 // Strides returns the distance between neighbouring elements along each axis.
@@ -63,6 +66,8 @@ func (a Array) String() string {
 		kind = "text"
 	case a.Cells != nil:
 		kind = "cells"
+	case a.Files != nil:
+		kind = "image files"
 	}
 	return fmt.Sprintf("%s (%s)", a.Name, strings.TrimSpace(strings.Join(dims, "x")+" "+kind))
 }

@@ -49,3 +49,23 @@ func Count(dims []int) (int, error) {
 	}
 	return count, nil
 }
+
+// Budget counts what one file has been given, since a few bytes can ask for much.
+type Budget struct{ values, items int }
+
+// Take adds so many numbers, and so many cells or strings, and refuses what is past the limits.
+func (b *Budget) Take(values, items int) error {
+	b.values, b.items = b.values+values, b.items+items
+	if b.values > Values || b.items > Items {
+		return fmt.Errorf("it holds more than the limit of %d values or %d cells", Values, Items)
+	}
+	return nil
+}
+
+// TooSparse tells a matrix with too few stated entries to be made dense.
+// Images have more ink; a graph's matrix may not, and would take gigabytes.
+func TooSparse(dims []int, entries int) bool {
+	const small, sparsest = 1 << 12, 200
+	size, err := Count(dims)
+	return err != nil || size > small && size/sparsest > entries
+}

@@ -1,4 +1,4 @@
-// Package mat reads MATLAB's MAT files, versions 4 to 7, after MathWorks' "MAT-File Format".
+// Package mat reads MATLAB's MAT files, versions 4 to 7.3, after MathWorks' "MAT-File Format".
 //
 // A struct's fields become variables named "s.field"; those of a struct array
 // become cell arrays. Sparse matrices are made dense.
@@ -46,21 +46,13 @@ func byteOrder(head []byte) binary.ByteOrder {
 
 // parser keeps count of what a file has been given, since a few bytes can ask for much.
 type parser struct {
-	order         binary.ByteOrder
-	values, items int
-	unpacked      int64
-	packed        int64
+	limit.Budget
+	order    binary.ByteOrder
+	unpacked int64
+	packed   int64
 }
 
 var errDamaged = errors.New("the MAT file is damaged")
-
-func (p *parser) take(values, items int) error {
-	p.values, p.items = p.values+values, p.items+items
-	if p.values > limit.Values || p.items > limit.Items {
-		return fmt.Errorf("it holds more than the limit of %d values or %d cells", limit.Values, limit.Items)
-	}
-	return nil
-}
 
 // Read returns the file's variables.
 func Read(r io.Reader) ([]array.Array, error) {
@@ -199,7 +191,7 @@ func (p *parser) numbers(r io.Reader) (values *array.Values, kind uint32, err er
 		return nil, 0, errDamaged
 	}
 	count := int(min(e.N/int64(t.Bytes), limit.Values+1))
-	if err := p.take(count, 0); err != nil {
+	if err := p.Take(count, 0); err != nil {
 		return nil, 0, err
 	}
 	values, err = array.Read(e, t, count)

@@ -25,12 +25,15 @@ const (
 	complexFlag = 0x800
 )
 
+// Object describes a variable that only MATLAB can read.
+const Object = "MATLAB object: a categorical, string, table, function or the like"
+
 // readMatrix returns one array, or one for each field of a struct.
 func (p *parser) readMatrix(r io.Reader, depth int) ([]array.Array, error) {
 	if depth > limit.Depth {
 		return nil, fmt.Errorf("its cells or structs nest deeper than the limit of %d", limit.Depth)
 	}
-	if err := p.take(0, 1); err != nil {
+	if err := p.Take(0, 1); err != nil {
 		return nil, err
 	}
 	e, err := p.open(r)
@@ -69,7 +72,7 @@ func (p *parser) readMatrix(r io.Reader, depth int) ([]array.Array, error) {
 		a.Other = "empty struct"
 		fields, err = p.readFields(e, a, count, depth)
 	default:
-		a.Other = "MATLAB object: a function, string, table or the like"
+		a.Other = Object
 	}
 	if err != nil {
 		return nil, err
@@ -139,7 +142,7 @@ func (p *parser) readText(r io.Reader, a *array.Array, count int) error {
 // setText makes a string of each row of a matrix of UTF-16 code units.
 func (p *parser) setText(a *array.Array, codes *array.Values, count int) error {
 	rows := a.Dims[0]
-	if err := p.take(0, rows); err != nil {
+	if err := p.Take(0, rows); err != nil {
 		return err
 	}
 	a.Text, a.Dims = make([]string, rows), []int{rows}
@@ -188,7 +191,7 @@ func (p *parser) readFields(r io.Reader, a array.Array, count, depth int) ([]arr
 	if length.Len() != 1 || !(length.At(0) >= 1 && length.At(0) <= float64(len(packed.Bytes()))) {
 		return nil, errDamaged
 	}
-	if err := p.take(0, packed.Len()/int(length.At(0))); err != nil {
+	if err := p.Take(0, packed.Len()/int(length.At(0))); err != nil {
 		return nil, err
 	}
 	var fields []array.Array

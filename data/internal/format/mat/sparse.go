@@ -40,8 +40,12 @@ func (p *parser) readSparse(r io.Reader, a *array.Array) error {
 	if err != nil {
 		return err
 	}
+	return p.densifyColumns(a, rows, starts, values)
+}
+
+func (p *parser) densifyColumns(a *array.Array, rows, starts, values *array.Values) error {
 	col := 0
-	return p.densify(a, count, func(k int) (float64, float64, float64) {
+	return p.densify(a, values.Len(), func(k int) (float64, float64, float64) {
 		for col < a.Dims[1] && starts.At(col+1) <= float64(k) {
 			col++
 		}
@@ -51,16 +55,14 @@ func (p *parser) readSparse(r io.Reader, a *array.Array) error {
 
 // densify fills a matrix from its count entries, which it asks for in order.
 func (p *parser) densify(a *array.Array, count int, entry func(k int) (row, col, value float64)) error {
-	// Images have more ink than this; a graph's matrix may not, and would take gigabytes.
-	const small, sparsest = 1 << 12, 200
-	size, tooLarge := limit.Count(a.Dims)
-	if tooLarge != nil || size > small && size/sparsest > count {
+	if limit.TooSparse(a.Dims, count) {
 		a.Other = "sparse matrix, nearly empty"
 	}
 	if a.Other != "" {
 		return nil
 	}
-	if err := p.take(size, 0); err != nil {
+	size := a.Dims[0] * a.Dims[1]
+	if err := p.Take(size, 0); err != nil {
 		return err
 	}
 	dense := make([]float32, size)

@@ -64,7 +64,7 @@ func (p *parser) readV4(r *bufio.Reader) ([]array.Array, error) {
 	a := array.Array{Name: cleanName(name), Dims: []int{h.rows, h.cols}, ColumnMajor: true}
 	count, err := limit.Count(a.Dims)
 	if err == nil {
-		err = p.take(count, 1)
+		err = p.Take(count, 1)
 	}
 	if err != nil {
 		return nil, err

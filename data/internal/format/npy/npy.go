@@ -67,10 +67,19 @@ func Read(r io.Reader) ([]array.Array, error) {
 	if err != nil {
 		return nil, err
 	}
-	a, t := array.Array{Dims: layout.Dims, ColumnMajor: layout.ColumnMajor}, layout.Type
-	count, err := limit.Count(a.Dims)
+	a, err := layout.Read(r)
 	if err != nil {
 		return nil, err
+	}
+	return []array.Array{a}, nil
+}
+
+// Read decodes the values that follow the header, which must be all that r holds.
+func (l Layout) Read(r io.Reader) (array.Array, error) {
+	a, t := array.Array{Dims: l.Dims, ColumnMajor: l.ColumnMajor}, l.Type
+	count, err := limit.Count(a.Dims)
+	if err != nil {
+		return a, err
 	}
 	switch {
 	case t.Valid():
@@ -79,12 +88,12 @@ func Read(r io.Reader) ([]array.Array, error) {
 		a.Text, err = readStrings(r, t, count)
 	default:
 		a.Other = describe(t)
-		return []array.Array{a}, nil
+		return a, nil
 	}
 	if err != nil {
-		return nil, err
+		return a, err
 	}
-	return []array.Array{a}, array.End(r)
+	return a, array.End(r)
 }
 
 func readHeader(r io.Reader) (string, error) {

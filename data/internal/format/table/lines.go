@@ -130,3 +130,14 @@ func decode(field []byte) string {
 	}
 	return string(bytes.TrimSpace(field))
 }
+
+// EachLine calls do with every line that is not blank, and its number from 1, until that returns an error.
+func EachLine(r io.Reader, do func(number int, text []byte) error) error {
+	in := newLines(r)
+	for l, more := in.next(); more; l, more = in.next() {
+		if err := do(l.number, l.text); err != nil {
+			return err
+		}
+	}
+	return in.err()
+}

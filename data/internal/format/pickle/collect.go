@@ -1,0 +1,225 @@
+package pickle
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/nlpodyssey/gopickle/types"
+
+	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/format/picture"
+	"kronoscope/data/internal/limit"
+)
+
+// collector turns Python's values into arrays. A pickle can name one value many times, so all is counted.
+type collector struct {
+	arrays        []array.Array
+	unnamed       int
+	budget        limit.Budget
+	stored, given int64 // bytes of the pickle, and bytes and numbers made of it
+}
+
+func (c *collector) spend(count int) error {
+	c.given += int64(count)
+	return limit.Unpacked(c.given, c.stored)
+}
+
+// maxParts is how many lists or arrays of unlike shapes are still taken for variables, and not for images.
+const maxParts = 6
+
+func (c *collector) collect(value any, name string, depth int) error {
+	if depth > limit.Depth {
+		return errTooDeep
+	}
+	if err := c.budget.Take(0, 1); err != nil {
+		return err
+	}
+	parts, isDict := entriesOf(value)
+	if !isDict {
+		a, err := c.convert(value, depth)
+		if err == nil {
+			c.add(a, name)
+		}
+		return err
+	}
+	for _, part := range parts {
+		if err := c.collect(part.Value, joined(name, keyText(part.Key)), depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// add keeps an array, or else each part of a tuple such as (X, y) and each column of a list of such pairs.
+func (c *collector) add(a array.Array, name string) {
+	parts := columns(a)
+	if parts == nil && len(a.Cells) <= maxParts && slices.ContainsFunc(a.Cells, isPart) {
+		parts = a.Cells
+	}
+	for i, part := range parts {
+		partName := ""
+		if name != "" {
+			partName = joined(name, strconv.Itoa(i))
+		}
+		c.add(part, partName)
+	}
+	if parts != nil {
+		return
+	}
+	a.Name = name
+	if name == "" {
+		a.Name = "arr_" + strconv.Itoa(c.unnamed)
+		c.unnamed++
+	}
+	c.arrays = append(c.arrays, a)
+}
+
+// isPart tells what cannot be one image in a list of them.
+func isPart(a array.Array) bool { return a.Values == nil || len(a.Dims) != 2 }
+
+// columns returns the firsts and the seconds of a long list of pairs, or else nil.
+func columns(list array.Array) []array.Array {
+	if len(list.Cells) <= maxParts || slices.ContainsFunc(list.Cells, func(pair array.Array) bool { return len(pair.Cells) != 2 }) {
+		return nil
+	}
+	var firsts, seconds []array.Array
+	for _, pair := range list.Cells {
+		firsts, seconds = append(firsts, pair.Cells[0]), append(seconds, pair.Cells[1])
+	}
+	return []array.Array{stacked(firsts), stacked(seconds)}
+}
+
+func joined(outer, inner string) string { return strings.TrimPrefix(outer+"."+inner, ".") }
+
+func keyText(key any) string {
+	if number, ok := key.(int); ok {
+		return strconv.Itoa(number)
+	}
+	return text(bytesOf(key))
+}
+
+func text(b []byte) string {
+	const longest = 255
+	return strings.ToValidUTF8(string(b[:min(len(b), longest)]), "?")
+}
+
+// entriesOf returns the entries of a dictionary.
+func entriesOf(value any) (entries []types.DictEntry, found bool) {
+	switch v := value.(type) {
+	case *types.Dict:
+		return *v, true
+	case *types.OrderedDict:
+		for e := v.List.Front(); e != nil; e = e.Next() {
+			entry := e.Value.(*types.OrderedDictEntry)
+			entries = append(entries, types.DictEntry{Key: entry.Key, Value: entry.Value})
+		}
+		return entries, true
+	}
+	return nil, false
+}
+
+func (c *collector) convert(value any, depth int) (array.Array, error) {
+	if depth > limit.Depth {
+		return array.Array{}, errTooDeep
+	}
+	if err := c.budget.Take(0, 1); err != nil {
+		return array.Array{}, err
+	}
+	switch v := value.(type) {
+	case *types.List:
+		return c.convertList(*v, depth)
+	case *types.Tuple:
+		return c.convertList(*v, depth)
+	case *ndarray:
+		return c.convertNumPy(v, depth)
+	}
+	if number, ok := numberOf(value); ok {
+		a := array.Array{Values: &array.Values{}}
+		a.Values.Append([]float64{number})
+		return a, nil
+	}
+	switch b := bytesOf(value); {
+	case b == nil:
+		return array.Array{Other: "Python object"}, nil
+	case picture.Is(b):
+		return array.Array{Files: [][]byte{b}}, c.spend(len(b))
+	default:
+		return array.Array{Text: []string{text(b)}}, c.spend(len(b))
+	}
+}
+
+func (c *collector) convertNumPy(n *ndarray, depth int) (array.Array, error) {
+	if n.dtype == nil {
+		return array.Array{}, errDamaged
+	}
+	if objects, ok := n.content.(*types.List); ok {
+		a, err := c.convertList(*objects, depth)
+		if count, _ := limit.Count(n.dims); err == nil && count == len(*objects) {
+			a.Dims = slices.Concat(n.dims, a.Dims[1:])
+		}
+		return a, err
+	}
+	a, err := n.decode()
+	if err != nil {
+		return a, err
+	}
+	count, _ := limit.Count(a.Dims) // decode has checked them
+	return a, cmp.Or(c.budget.Take(count, len(a.Text)), c.spend(count))
+}
+
+func (c *collector) convertList(items []any, depth int) (array.Array, error) {
+	if err := c.spend(len(items)); err != nil {
+		return array.Array{}, err
+	}
+	var numbers []float64
+	for _, item := range items {
+		number, ok := numberOf(item)
+		if !ok {
+			break
+		}
+		numbers = append(numbers, number)
+	}
+	if len(numbers) == len(items) {
+		a := array.Array{Dims: []int{len(items)}, Values: &array.Values{}}
+		a.Values.Append(numbers)
+		return a, c.budget.Take(len(items), 0)
+	}
+	var cells []array.Array
+	for _, item := range items {
+		cell, err := c.convert(item, depth+1)
+		if err != nil {
+			return cell, err
+		}
+		cells = append(cells, cell)
+	}
+	return stacked(cells), nil
+}
+
+func numberOf(value any) (float64, bool) {
+	switch v := value.(type) {
+	case int:
+		return float64(v), true
+	case float64:
+		return v, true
+	case bool:
+		if v {
+			return 1, true
+		}
+		return 0, true
+	}
+	return 0, false
+}
+
+// stacked joins arrays of one kind and shape along a new first axis. Any others become cells.
+func stacked(cells []array.Array) array.Array {
+	first := cells[0]
+	unlike := func(a array.Array) bool {
+		return a.Cells != nil || a.Other != "" || !slices.Equal(a.Dims, first.Dims) || (a.Values == nil) != (first.Values == nil) || (a.Text == nil) != (first.Text == nil)
+	}
+	if slices.ContainsFunc(cells, unlike) {
+		return array.Array{Dims: []int{len(cells)}, Cells: cells}
+	}
+	return array.Stack(cells)
+}
