@@ -32,9 +32,10 @@ type Dataset struct {
 	Kind   Kind   // "" means Images
 	Layers int    // each image is this many equal matrices stacked vertically; 0 means 1
 
-	Guesses  []string // what was worked out
-	Warnings []string // what could not be used, or calls for care
-	Inputs   []string // every file on disk that was read for it
+	Guesses  []string         // what was worked out
+	Warnings []string         // what could not be used, or calls for care
+	Doubts   []AmbiguousError // other readings that are plausible too; Guesses has the reason of each
+	Inputs   []string         // every file on disk that was read for it
 
 	ownTrain int // how many images the data's own training part has; 0 if it has no split
 

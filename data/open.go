@@ -41,6 +41,9 @@ func Open(ctx context.Context, src Source, progress Progress) (*Dataset, error) 
 		return nil, cmp.Or(ctx.Err(), exported(err))
 	}
 	d := &Dataset{Name: name, Source: src, All: setOf(images), Guesses: images.Guesses, Warnings: images.Warnings, ownTrain: images.Train}
+	for _, doubt := range images.Doubts {
+		d.Doubts = append(d.Doubts, AmbiguousError(doubt))
+	}
 	d.settleKind()
 	d.Inputs = opened.Names()
 	if err := d.checkSplit(); err != nil {
@@ -56,7 +59,7 @@ func read(ctx context.Context, src Source, progress Progress) (*ingest.Images, e
 	}
 	options := ingest.Options{
 		Size: ingest.Size(src.Size), Shape: ingest.Size(src.Shape), Transpose: src.Transpose,
-		Labels: src.Labels, Variable: src.Variable, Colour: src.Colour,
+		Labels: src.Labels, Variable: src.Variable, Colour: src.Colour, Tiles: ingest.Size(src.Tiles),
 	}
 	options.Range, _ = parseRange(src.Range) // valid, or else empty
 	origin, err := locate(src.Data)

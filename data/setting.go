@@ -64,6 +64,11 @@ var table = []Setting{
 		field: func(s *Source) field { return sizeField{&s.Shape, limit.Side} },
 	},
 	{
+		Name: "tiles", Stage: Reading, Help: "cut each image file, a sheet, into images of `RxC` pixels",
+		Label: "Cut into tiles", Hint: "rows×columns", Order: 15,
+		field: func(s *Source) field { return sizeField{&s.Tiles, limit.Side} },
+	},
+	{
 		Name: "transpose", Stage: Reading, Switch: true, Help: "swap the images' rows and columns",
 		Label: "Swap rows and columns",
 		field: func(s *Source) field { return switchField{&s.Transpose} },
@@ -74,8 +79,8 @@ var table = []Setting{
 		field: func(s *Source) field { return textField{&s.Labels} },
 	},
 	{
-		Name: "variable", Stage: Reading, Help: "the `NAME` of the images in a MAT or npz file",
-		Label: "Variable", Hint: "in MAT or npz", Order: 40,
+		Name: "variable", Stage: Reading, Help: "the `NAME` of the images in a file of several arrays",
+		Label: "Variable", Hint: "an array or a file", Order: 40,
 		field: func(s *Source) field { return textField{&s.Variable} },
 	},
 	{

@@ -10,7 +10,7 @@ import (
 var everySetting = Source{
 	Data: "/a", Test: "/b", Size: Size{3, 4}, Shape: Size{5, 6}, Transpose: true, Labels: "last", Variable: "X", Range: "0..1",
 	TrainPerClass: 1, TrainPerGroup: 2, TestShare: 0.1, TestGroups: 3, Fold: "2/5",
-	Colour: true,
+	Colour: true, Tiles: Size{7, 8},
 }
 
 func TestEveryFieldHasARowOfItsStoredName(t *testing.T) {

@@ -15,6 +15,7 @@ type Source struct {
 
 	Size      Size `json:"size,omitzero"`      // resize every image to this
 	Shape     Size `json:"shape,omitzero"`     // the upright shape of images that are stored flat
+	Tiles     Size `json:"tiles,omitzero"`     // cut each image file into images of this size
 	Transpose bool `json:"transpose,omitzero"` // swap the rows and columns of what would be read without it
 
 	Colour bool `json:"colour,omitzero"` // keep the images' colour, if they have any
@@ -22,7 +23,7 @@ type Source struct {
 	// Labels says where the labels are: "first", "last", "none", the name or
 	// number (from 1) of a column, the name of a variable, or a file.
 	Labels string `json:"labels,omitzero"`
-	// Variable names the array of images in a MAT or npz file.
+	// Variable names the array of images in a file of several.
 	Variable string `json:"variable,omitzero"`
 	// Range gives the stored values of black and white, such as "0..16".
 	Range string `json:"range,omitzero"`
@@ -49,7 +50,7 @@ func (p Progress) report(stage string, done, total int64) {
 // AmbiguousError reports data that can be read in more than one way.
 type AmbiguousError struct {
 	Reason  string   // what could not be told
-	Setting string   // the flag that settles it, which is a field of Source: "shape", "labels", "variable" or "range"
+	Setting string   // the flag that settles it, which is a field of Source: "shape", "labels", "variable", "range" or "transpose"
 	Choices []string // likely values for it; may be empty
 }
 

@@ -6,13 +6,19 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
 	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/format/cifar"
+	"kronoscope/data/internal/format/hdf5"
 	"kronoscope/data/internal/format/idx"
+	"kronoscope/data/internal/format/libsvm"
 	"kronoscope/data/internal/format/mat"
 	"kronoscope/data/internal/format/npy"
+	"kronoscope/data/internal/format/parquet"
+	"kronoscope/data/internal/format/pickle"
 	"kronoscope/data/internal/format/picture"
 	"kronoscope/data/internal/format/table"
 	"kronoscope/data/internal/tree"
@@ -33,32 +39,45 @@ const (
 // Format is a kind of file.
 type Format struct {
 	Holds Content
-	Read  func(io.Reader) ([]array.Array, error) // where it holds Arrays
 
+	// Where it holds Arrays, one of these is set.
+	Read   func(io.Reader) ([]array.Array, error)
+	ReadAt func(*io.SectionReader) ([]array.Array, error)
+
+	Sparse   bool // rows end at the last value that is ever stated, which may be before the image does
 	MATLAB   bool // by custom the last axis counts the images, and flat images are column-major
 	OneArray bool // so the labels and the test images are in other files
 
-	name   string // in the list of what can be read
-	is     func(head []byte) bool
-	advice string // where it is Unreadable; FILE stands for the file's name
+	name     string // in the list of what can be read
+	is       func(head []byte) bool
+	isOfSize func(head []byte, size int64) bool // in place of is, for a format with no mark
+	advice   string                             // where it is Unreadable; FILE stands for the file's name
 }
 
-// formats lists them in the order in which they are tried. Text has no mark of its own, and comes last.
+// formats lists them in the order in which they are tried. Those with no mark of their own come last.
 var formats = []Format{
 	{name: "image files", is: picture.Is, Holds: Picture},
 	{name: "zip and tar archives", is: tree.IsArchive, Holds: Archive},
 	{name: "IDX", is: idx.Is, Holds: Arrays, Read: idx.Read, OneArray: true},
 	{name: "npy, npz", is: npy.Is, Holds: Arrays, Read: npy.Read, OneArray: true},
 	{name: "MAT", is: mat.Is, Holds: Arrays, Read: mat.Read, MATLAB: true},
-	{is: mat.IsV73, advice: "it is a MAT file of version 7.3, which is HDF5; convert it in MATLAB with: s = load('FILE'); save('converted.mat', '-struct', 's', '-v7')"},
+	{is: mat.IsV73, Holds: Arrays, ReadAt: mat.ReadV73, MATLAB: true},
+	{name: "HDF5", is: hdf5.Is, Holds: Arrays, ReadAt: hdf5.Read},
+	{name: "pickles", is: pickle.Is, Holds: Arrays, Read: pickle.Read},
+	{name: "Parquet", is: parquet.Is, Holds: Arrays, ReadAt: parquet.Read},
+	{is: webPage.Match, advice: "it is a web page, not data: the download must have failed, so fetch the file again by its direct or raw link"},
+	{is: starts("version https://git-lfs"), advice: "it only points to a file that Git LFS keeps: run git lfs pull in its repository"},
 	{is: starts("MATLAB 5.0"), advice: "the MAT file is cut short or damaged"},
 	{is: starts("# Created by Octave"), advice: "it is in Octave's text format; convert it in Octave with: s = load('FILE'); save('-v7', 'converted.mat', '-struct', 's')"},
-	{is: starts("\x89HDF"), advice: "it is an HDF5 file: save its arrays with numpy.savez"},
-	{is: starts("\x80\x02", "\x80\x03", "\x80\x04", "\x80\x05"), advice: "it is a Python pickle, which is not safe to open: save its arrays with numpy.savez"},
-	{is: starts("PAR1", "ARROW1", "\xd0\xcf\x11\xe0"), advice: "it is a Parquet, Arrow or Excel file: save it as CSV"},
+	{is: starts("ARROW1"), advice: "it is an Arrow file: save it as Parquet"},
+	{is: starts("\xd0\xcf\x11\xe0"), advice: "it is an Excel or another office file: save it as CSV"},
 	{is: starts("\xfd7zXZ", "7z\xbc\xaf", "Rar!", "\x28\xb5\x2f\xfd", "\x1f\x9d"), advice: "it is compressed with something other than zip, gzip or bzip2: unpack it first"},
+	{name: "LIBSVM", is: libsvm.Is, Holds: Arrays, Read: libsvm.Read, Sparse: true},
 	{name: "delimited text", is: table.Is, Holds: Text},
+	{name: "CIFAR's records", isOfSize: cifar.Is, Holds: Arrays, Read: cifar.Read},
 }
+
+var webPage = regexp.MustCompile(`(?is)^\x{feff}?\s*(<\?xml.*?>\s*|<!--.*?-->\s*)*<(!doctype\s+html|html|head|body|error)\b`)
 
 func starts(magics ...string) func(head []byte) bool {
 	return func(head []byte) bool {
@@ -66,9 +85,9 @@ func starts(magics ...string) func(head []byte) bool {
 	}
 }
 
-// Of returns the format of a file that begins with head, or nil.
-func Of(head []byte) *Format {
-	i := slices.IndexFunc(formats, func(f Format) bool { return f.is(head) })
+// Of returns the format of a file that begins with head, or nil. Its size is 0 if it is not known.
+func Of(head []byte, size int64) *Format {
+	i := slices.IndexFunc(formats, func(f Format) bool { return f.is != nil && f.is(head) || f.isOfSize != nil && f.isOfSize(head, size) })
 	if i < 0 {
 		return nil
 	}
@@ -76,8 +95,8 @@ func Of(head []byte) *Format {
 }
 
 // Readable is Of for a file that has to be read. The error says why it cannot be, and what to do.
-func Readable(head []byte, fileName string) (*Format, error) {
-	f := Of(head)
+func Readable(head []byte, size int64, fileName string) (*Format, error) {
+	f := Of(head, size)
 	switch {
 	case len(head) == 0:
 		return nil, errors.New("the file is empty")
@@ -92,7 +111,7 @@ func Readable(head []byte, fileName string) (*Format, error) {
 func readableNames() string {
 	var names []string
 	for _, f := range formats {
-		if f.Holds != Unreadable {
+		if f.name != "" {
 			names = append(names, f.name)
 		}
 	}

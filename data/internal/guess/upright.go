@@ -79,21 +79,53 @@ func Similarity(images, examples []picture.Plane) (upright, transposed float64) 
 	return upright, transposed
 }
 
-// SeemSideways tells whether the mean image is far more symmetric from top to
-// bottom than from side to side. Upright faces and objects are the other way round.
+// OnPaper tells drawings from photographs: much of all four of their edges is black, or else white.
+func OnPaper(images []picture.Plane) bool {
+	rows, cols := images[0].Rows, images[0].Cols
+	var dark, light [4]float64 // the share of each edge
+	for _, image := range images {
+		low, high := slices.Min(image.Pixels), slices.Max(image.Pixels)
+		for k, edge := range [4]struct{ start, step, count int }{{0, 1, cols}, {(rows - 1) * cols, 1, cols}, {0, cols, rows}, {cols - 1, cols, rows}} {
+			for i := range edge.count {
+				share := 1 / float64(edge.count*len(images))
+				if v := image.Pixels[edge.start+i*edge.step]; v <= low+(high-low)/4 {
+					dark[k] += share
+				} else if v >= high-(high-low)/4 {
+					light[k] += share
+				}
+			}
+		}
+	}
+	return max(slices.Min(dark[:]), slices.Min(light[:])) > 1.0/3
+}
+
+// SeemSideways tells whether the mean image is far more symmetric from top to bottom than from side to side.
+// Upright faces, objects and scenes are the other way round. Where the edges lie counts too, since light from one side leaves that alone.
 func SeemSideways(images []picture.Plane) bool {
 	rows, cols := images[0].Rows, images[0].Cols
-	mean := make([]float64, rows*cols)
+	mean, edges := make([]float64, rows*cols), make([]float64, (rows-1)*(cols-1))
 	for _, image := range images {
 		for i, v := range image.Pixels {
 			mean[i] += float64(v)
 		}
+		for i := range edges {
+			corner := image.Pixels[i+i/(cols-1):]
+			a, b, c, d := float64(corner[0]), float64(corner[1]), float64(corner[cols]), float64(corner[cols+1])
+			edges[i] += math.Abs(a-b) + math.Abs(c-d) + math.Abs(a-c) + math.Abs(b-d)
+		}
 	}
+	lopsided := asymmetry(mean, cols)
+	return lopsided > 4 || lopsided*asymmetry(edges, cols-1) > 6
+}
+
+// asymmetry returns how much more an image differs from its mirror image than from itself upside down.
+func asymmetry(image []float64, cols int) float64 {
+	rows := len(image) / cols
 	var sideToSide, topToBottom float64
-	for i, v := range mean {
+	for i, v := range image {
 		row, col := i/cols, i%cols
-		across, down := v-mean[row*cols+cols-1-col], v-mean[(rows-1-row)*cols+col]
+		across, down := v-image[row*cols+cols-1-col], v-image[(rows-1-row)*cols+col]
 		sideToSide, topToBottom = sideToSide+across*across, topToBottom+down*down
 	}
-	return sideToSide > 4*topToBottom
+	return sideToSide / topToBottom
 }

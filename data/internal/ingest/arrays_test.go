@@ -69,7 +69,7 @@ func TestUnusableArraysAreExplained(t *testing.T) {
 	wantError(t, data.Source{Data: "testdata/arrays/pickled-labels.npz"}, "pickled")
 	wantError(t, data.Source{Data: "testdata/labelled/keras.npz", Variable: "z"}, "x_train (8x24x20 numbers)")
 	wantError(t, data.Source{Data: "testdata/labelled/keras.npz", Shape: data.Size{Rows: 20, Cols: 24}}, "--size")
-	wantError(t, data.Source{Data: saved(t, strings.Repeat(" ", 124)+"\x00\x02IM")}, "save('converted.mat', '-struct', 's', '-v7')")
+	wantError(t, data.Source{Data: saved(t, strings.Repeat(" ", 124)+"\x00\x02IM")}, "the HDF5 file is damaged")
 	digits(12, cropped).with().check(t, mustOpen(t, data.Source{Data: "testdata/arrays/short-labels.npz", Labels: "none"}).All, 0)
 }
 

@@ -60,7 +60,16 @@ func hasPart(stacks []stack, part names.Part) bool {
 }
 
 // assignValidation gives a validation part to the test where there is no other, and else to training.
-func (r *reader) assignValidation(stacks []stack) {
+// A test part with no labels gives way to it.
+func (r *reader) assignValidation(stacks []stack) []stack {
+	labelled := func(part names.Part) bool {
+		return slices.ContainsFunc(stacks, func(s stack) bool { return s.part == part && s.labels != nil })
+	}
+	if hasPart(stacks, names.Test) && !labelled(names.Test) && labelled(names.Validation) && r.options.Labels != "none" {
+		isTest := func(s stack) bool { return s.part == names.Test }
+		r.warn("the %d test images have no labels and are left out", countImages(filter(stacks, isTest)))
+		stacks = slices.DeleteFunc(stacks, isTest)
+	}
 	part, name := names.Test, "test"
 	if hasPart(stacks, names.Test) {
 		part, name = names.Train, "training"
@@ -73,6 +82,7 @@ func (r *reader) assignValidation(stacks []stack) {
 			}
 		}
 	}
+	return stacks
 }
 
 // orderParts puts the training images first, and sees that both parts have labels or neither has.

@@ -22,9 +22,12 @@ func (r *reader) readImages(a array.Array, labels labelList, in input) ([]stack,
 	if a.Cells != nil {
 		return r.readCells(a, labels, in)
 	}
+	if a.Files != nil {
+		return r.readEncoded(a, labels)
+	}
 	squeezed := a.Squeezed()
 	dims := squeezed.Dims
-	lone := len(dims) == 2 && (len(a.Dims) > 2 && a.Dims[0] == 1 && a.Dims[1] > 1 || Size{dims[0], dims[1]} == r.options.Shape && !slices.Contains(dims, r.options.Shape.area()))
+	lone := len(dims) == 2 && (len(a.Dims) > 2 && a.Dims[0] == 1 && a.Dims[1] > 1 && !r.holdsRows(squeezed) || Size{dims[0], dims[1]} == r.options.Shape && !slices.Contains(dims, r.options.Shape.area()))
 	if len(dims) < 3 && !lone {
 		squeezed.Dims = append([]int{1, 1}, dims...)[len(dims):]
 		return r.readMatrix(matrixOf(squeezed), labels, in)
@@ -42,20 +45,34 @@ func (r *reader) readImages(a array.Array, labels labelList, in input) ([]stack,
 	if strings.HasPrefix(in.file.Name(), "emnist-") && strings.Contains(in.file.Name(), "idx3") {
 		r.guess("EMNIST stores its images on their side, so they are turned upright (--transpose turns them back)")
 		s = s.transposed()
+	} else if !r.oriented {
+		r.oriented = true
+		if sideways, _ := s.orientation(); sideways {
+			r.doubtOrientation()
+		}
 	}
 	return []stack{s}, nil
 }
 
-func (r *reader) stackOf(a array.Array, layout axes) stack {
+func (l axes) size(a array.Array) Size { return Size{a.Dims[l.row], a.Dims[l.col]} }
+
+func (l axes) stack(a array.Array) stack {
 	strides := a.Strides()
-	s := stack{values: a.Values, starts: []int{0}, size: Size{a.Dims[layout.row], a.Dims[layout.col]}}
-	s.offsets = grid(s.size, strides[layout.row], strides[layout.col])
+	s := stack{values: a.Values, starts: []int{0}, size: l.size(a)}
+	s.offsets = grid(s.size, strides[l.row], strides[l.col])
 	s.name = func(i int) string { return fmt.Sprintf("image %d of %s", i+1, a.Name) }
-	if layout.image >= 0 {
-		s.starts = steps(a.Dims[layout.image], strides[layout.image])
+	if l.image >= 0 {
+		s.starts = steps(a.Dims[l.image], strides[l.image])
 	}
+	if l.channel >= 0 {
+		s.channelStep = strides[l.channel]
+	}
+	return s
+}
+
+func (r *reader) stackOf(a array.Array, layout axes) stack {
+	s := layout.stack(a)
 	if layout.channel >= 0 {
-		s.channelStep = strides[layout.channel]
 		fate := ", and turned grey (--colour keeps them)"
 		if r.options.Colour {
 			fate = ""
@@ -83,9 +100,8 @@ func (r *reader) chooseAxes(a array.Array, labels labelList, matlab bool) (axes,
 	if matlab {
 		slices.Reverse(layouts)
 	}
-	sizeOf := func(l axes) Size { return Size{dims[l.row], dims[l.col]} }
 	layouts = filter(layouts, func(l axes) bool {
-		return (l.channel < 0 || dims[l.channel] == 3 || dims[l.channel] == 4) && sizeOf(l).Valid() && (l.image < 0 || dims[l.image] <= limit.Items)
+		return (l.channel < 0 || dims[l.channel] == 3 || dims[l.channel] == 4) && l.size(a).Valid() && (l.image < 0 || dims[l.image] <= limit.Items)
 	})
 	if layouts == nil {
 		return axes{}, fmt.Errorf("%v is not images of 1, 3 or 4 channels within the limits: reshape it to images x rows x columns", a)
@@ -99,7 +115,7 @@ func (r *reader) chooseAxes(a array.Array, labels labelList, matlab bool) (axes,
 		}
 	}
 	if r.options.Shape != (Size{}) {
-		layouts = filter(layouts, func(l axes) bool { return sizeOf(l) == r.options.Shape })
+		layouts = filter(layouts, func(l axes) bool { return l.size(a) == r.options.Shape })
 		if layouts == nil {
 			return axes{}, fmt.Errorf("--shape %v does not match %v, whose images are not flat; --size resizes them", r.options.Shape, a)
 		}
@@ -111,7 +127,7 @@ func (r *reader) chooseAxes(a array.Array, labels labelList, matlab bool) (axes,
 			continue
 		}
 		// Images differ from one to the next more than their lines do, and are more often square than not.
-		contrast := roughness(a, other.image) / roughness(a, best.image)
+		contrast := stepAlong(a, other.image) / stepAlong(a, best.image)
 		bestSquare, otherSquare := dims[best.row] == dims[best.col], dims[other.row] == dims[other.col]
 		switch {
 		case otherSquare && !bestSquare && (!(contrast < 0.5) || max(dims[best.row], dims[best.col]) > 2*min(dims[best.row], dims[best.col])):
@@ -122,13 +138,19 @@ func (r *reader) chooseAxes(a array.Array, labels labelList, matlab bool) (axes,
 		}
 	}
 	if len(layouts) > 1 {
-		r.guess("axis %d of %v counts the images, which are %v (--shape sets another)", best.image+1, a, sizeOf(best))
+		r.guess("axis %d of %v counts the images, which are %v (--shape sets another)", best.image+1, a, best.size(a))
+	}
+	for _, other := range layouts {
+		size := other.size(a)
+		if size != best.size(a) && max(size.Rows, size.Cols) <= 4*min(size.Rows, size.Cols) && !best.stack(a).roughness().Beats(other.stack(a).roughness()) && other.stack(a).roughness().Smooth() {
+			r.doubt(fmt.Sprintf("the images could also be %v; if so, give --shape %[1]v", size), "shape", size.String())
+		}
 	}
 	return best, nil
 }
 
-// roughness returns the mean squared difference between neighbours along an axis, from a sample.
-func roughness(a array.Array, axis int) float64 {
+// stepAlong returns the mean squared difference between neighbours along an axis, from a sample.
+func stepAlong(a array.Array, axis int) float64 {
 	const samples, largePrime = 20_000, 2_654_435_761
 	stride, total := a.Strides()[axis], a.Values.Len()
 	sum, count := 0.0, 0

@@ -37,7 +37,11 @@ func (r *reader) readCells(a array.Array, labels labelList, in input) ([]stack, 
 				r.guesses = r.guesses[:guesses]
 			}
 		case !sets && isPicture(cell) && (len(cell.Dims) == 2 || len(cell.Dims) == 3 && cell.Dims[2] == 3) && (Size{cell.Dims[0], cell.Dims[1]}).Valid():
-			stacks = []stack{r.cellImage(cell, offsets)}
+			layout := axes{-1, 0, 1, -1}
+			if len(cell.Dims) == 3 {
+				layout.channel = 2
+			}
+			stacks = []stack{r.oneImage(cell, layout, offsets)}
 		case cell.Values != nil && cell.Values.Len() == 0:
 			r.drop(cell.Name, "it is empty")
 		default:
@@ -54,17 +58,13 @@ func (r *reader) readCells(a array.Array, labels labelList, in input) ([]stack, 
 	return all, nil
 }
 
-// cellImage returns a cell's one image. Images of one size share their offsets, which are larger than their pixels.
-func (r *reader) cellImage(cell array.Array, offsets map[Size][]int) stack {
-	layout := axes{-1, 0, 1, -1}
-	if len(cell.Dims) == 3 {
-		layout.channel = 2
-	}
-	s := r.stackOf(cell, layout)
-	if offsets[s.size] == nil {
+// oneImage returns an array's one image. Images that lie alike share their offsets, which are larger than their pixels.
+func (r *reader) oneImage(a array.Array, layout axes, offsets map[Size][]int) stack {
+	s := r.stackOf(a, layout)
+	if !slices.Equal(offsets[s.size], s.offsets) {
 		offsets[s.size] = s.offsets
 	}
-	s.offsets, s.name = offsets[s.size], func(int) string { return cell.Name }
+	s.offsets, s.name = offsets[s.size], func(int) string { return a.Name }
 	return s
 }
 

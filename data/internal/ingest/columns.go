@@ -74,6 +74,12 @@ func (c *columns) isIndex(col int) bool {
 	return c.rows > 1 && !fraction && countDistinct(texts) == c.rows
 }
 
+// isMeasurement tells a column of fractions that hardly repeat, such as a keypoint's place.
+func (c *columns) isMeasurement(col int) bool {
+	present := filter(c.texts(col), func(text string) bool { return text != "" })
+	return !c.holdsWords(col) && strings.Contains(strings.Join(present, ""), ".") && 2*countDistinct(present) > len(present)
+}
+
 // holdsWords tells a column of words from one of numbers with a few faults.
 func (c *columns) holdsWords(col int) bool {
 	present := filter(c.words[col], func(w table.Word) bool { return !table.Missing(w.Text) })
@@ -126,6 +132,8 @@ func (c *columns) takeDescribed() error {
 			c.parts = partsNamed(texts)
 			c.remove(col)
 			c.guess("%s gives the training and test parts", c.heading(col))
+		case (!labelHeading || c.rows > fewRows) && c.isMeasurement(col):
+			c.skip(col)
 		default:
 			rest = append(rest, col)
 		}

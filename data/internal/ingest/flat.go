@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"kronoscope/data/internal/embedded"
-	"kronoscope/data/internal/format/picture"
 	"kronoscope/data/internal/guess"
 	"kronoscope/data/internal/names"
 )
@@ -149,42 +147,7 @@ func (r *reader) describeLayout(flat flatLayout, s stack, profile *guess.Profile
 		order += ", in red, green and blue"
 	}
 	r.guess("each image is %v, stored %s (--shape and --transpose change that)", s.size, order)
-	if flat.Evident || profile.Difference(1) == 0 {
-		return
-	}
-	const enoughToTell = 100
-	note := r.guess
-	if len(s.starts) >= enoughToTell {
-		note = r.warn
-	}
-	note("the values show no rows of pixels, so these may not be images; %v is a guess from their number alone", s.size)
-}
-
-// needsTranspose reports whether flat images should be transposed. It overrules
-// only MATLAB's custom, which many MAT files break, and only for handwritten
-// digits, which it can recognise. Any other suspicion becomes a hint.
-func (r *reader) needsTranspose(s stack, matlab bool) bool {
-	const sampled, largest = 100, 128 * 128
-	if len(s.starts) < 5 || s.size.area() > largest || min(s.size.Rows, s.size.Cols) < 8 {
-		return false
-	}
-	images := make([]picture.Plane, min(len(s.starts), sampled))
-	for k := range images {
-		images[k] = picture.Plane{Rows: s.size.Rows, Cols: s.size.Cols, Pixels: make([]float32, s.size.area())}
-		s.image(k*len(s.starts)/len(images), images[k].Pixels)
-	}
-	upright, transposed := guess.Similarity(images, embedded.Digits())
-	const likeDigits, margin = 0.7, 0.12
-	digits := max(upright, transposed) > likeDigits && math.Abs(upright-transposed) > margin
-	sideways := digits && transposed > upright
-	switch {
-	case sideways && matlab && (s.size.Rows == s.size.Cols || r.options.Shape == Size{}):
-		r.guess("in MATLAB's order these digits would lie on their side, so they are read row by row")
-		return true
-	case (sideways || !digits && guess.SeemSideways(images)) && !r.options.Transpose:
-		r.guess("the images may be lying on their side; if so, give --transpose")
-	}
-	return false
+	r.warnUnlessImages(s, flat, profile)
 }
 
 // usableRows sorts the rows into the parts that a column gives them, and drops those with a word among their pixels.

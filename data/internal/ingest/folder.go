@@ -31,13 +31,17 @@ func (r *reader) preview(file tree.File) preview {
 	defer content.Close()
 	head, err := content.Head()
 	if !picture.Is(head) && !slices.Contains(imageExtensions, strings.ToLower(path.Ext(file.Path))) {
-		return preview{format: format.Of(head), err: err}
+		return preview{format: format.Of(head, content.Length()), err: err}
+	}
+	if f := format.Of(head, content.Length()); f != nil && f.Holds == format.Unreadable {
+		_, err := format.Readable(head, content.Length(), file.Name())
+		return preview{err: err}
 	}
 	header, err := picture.Read(content)
 	if err != nil {
 		return preview{err: err}
 	}
-	return preview{image: imageFile{File: file, size: Size{header.Rows, header.Cols}, deep: header.Deep}, morePages: header.MorePages}
+	return preview{image: imageFile{File: file, size: Size{header.Rows, header.Cols}, deep: header.Deep, count: header.Pages()}, morePages: header.MorePages}
 }
 
 // readTree reads a folder or an archive: its image files, or else the files of data in it.
@@ -47,7 +51,7 @@ func (r *reader) readTree(files []tree.File) ([]stack, error) {
 		return nil, err
 	}
 	var images []imageFile
-	var dataFiles []tree.File
+	var dataFiles []dataFile
 	var others, paged []string
 	var imageBytes, dataBytes int64
 	for i, s := range previews {
@@ -66,8 +70,8 @@ func (r *reader) readTree(files []tree.File) ([]stack, error) {
 	// A few pictures beside a larger file of data only illustrate it.
 	const illustrations = 3
 	for i := 0; i < len(files) && (len(images) <= illustrations || r.options.Variable != ""); i++ {
-		if f := previews[i].format; f != nil && r.holdsImages(files[i], f) {
-			dataFiles, dataBytes = append(dataFiles, files[i]), dataBytes+files[i].Size
+		if f := previews[i].format; f != nil && (f.Holds != format.Unreadable || len(images) == 0) && r.holdsImages(files[i], f) {
+			dataFiles, dataBytes = append(dataFiles, dataFile{files[i], f}), dataBytes+files[i].Size
 		}
 	}
 	switch {
@@ -90,22 +94,27 @@ func (r *reader) readTree(files []tree.File) ([]stack, error) {
 	if r.options.Shape != (Size{}) && r.options.Test == nil {
 		r.warn("--shape does nothing to image files; --size resizes them")
 	}
-	images, err := r.labelPictures(images, files)
+	images, err := r.cutIntoTiles(images)
 	if err != nil {
 		return nil, err
 	}
-	return r.readPictures(images)
+	images, list, err := r.labelPictures(images, files)
+	if err != nil {
+		return nil, err
+	}
+	return r.readPictures(images, list)
 }
 
-func (r *reader) readArchive(in input) ([]stack, error) {
+// withMembers calls use while the files of an archive can be read.
+func (r *reader) withMembers(in input, use func(members []tree.File) error) error {
 	r.archiveDepth++
-	if r.archiveDepth > limit.ArchiveDepth {
-		return nil, fmt.Errorf("its archives nest deeper than the limit of %d", limit.ArchiveDepth)
-	}
 	defer func() { r.archiveDepth-- }()
+	if r.archiveDepth > limit.ArchiveDepth {
+		return fmt.Errorf("its archives nest deeper than the limit of %d", limit.ArchiveDepth)
+	}
 	members, release, err := tree.Archive(in.file, in.content)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer release()
 	has := func(name string) bool {
@@ -113,11 +122,26 @@ func (r *reader) readArchive(in input) ([]stack, error) {
 	}
 	switch {
 	case has("run.json"):
-		return nil, errors.New("it is a saved run, not a data set")
+		return errors.New("it is a saved run, not a data set")
 	case has("[Content_Types].xml") || has("content.xml"):
-		return nil, errors.New("it is a spreadsheet or another office document: save it as CSV")
-	case isNPZ(members):
-		return r.readNPZ(members, in)
+		return errors.New("it is a spreadsheet or another office document: save it as CSV")
+	case slices.ContainsFunc(members, func(f tree.File) bool { return f.Name() == "data.pkl" }) && slices.ContainsFunc(members, func(f tree.File) bool { return f.Name() == "version" }):
+		return errors.New("it was written by torch.save: save its tensors with numpy.savez")
 	}
-	return r.readTree(members)
+	return use(members)
+}
+
+func (r *reader) readArchive(in input) (stacks []stack, err error) {
+	err = r.withMembers(in, func(members []tree.File) error {
+		if !isNPZ(members) || isArrayFolder(members, in.file) {
+			stacks, err = r.readTree(members)
+			return err
+		}
+		arrays, err := r.npzArrays(members)
+		if err == nil {
+			stacks, err = r.readArrays(arrays, in)
+		}
+		return err
+	})
+	return stacks, err
 }

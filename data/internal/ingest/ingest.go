@@ -4,15 +4,17 @@
 // arrays or a table. The images and labels in those are then found, and described
 // as stacks, with no pixel copied:
 //
-//	folders and archives   folder, datafiles, layout, labeltable, pictures
-//	named arrays           variables, labels, labelfile, axes, cells
+//	folders and archives   folder, datafiles, collection, layout, labeltable, listing, pictures
+//	named arrays           variables, roles, batches, sparse, labels, labelfile, axes, cells
 //	an image in each row   matrix, columns, onehot, extracolumns, flat
 //
+// Where names and sizes leave a choice, weigh asks the pixels.
 // Last, assemble and scale turn the stacks of any format into one set of [Images].
 package ingest
 
 import (
 	"context"
+	"slices"
 
 	"kronoscope/data/internal/guess"
 )
@@ -27,6 +29,7 @@ type Options struct {
 	Variable  string
 	Range     guess.Span // from black to white
 	Colour    bool
+	Tiles     Size
 }
 
 // Images are equally sized images, row-major and one after another.
@@ -45,6 +48,7 @@ type Images struct {
 	Files      []string // where each image came from: a path within the folder, or its place in a file
 
 	Guesses, Warnings []string
+	Doubts            []AmbiguousError // other readings that are plausible
 }
 
 func (im *Images) len() int { return (len(im.Bytes) + len(im.Floats)) / im.valuesEach() }
@@ -59,11 +63,14 @@ func Read(ctx context.Context, origin Origin, options Options, progress func(sta
 	if err != nil {
 		return nil, err
 	}
+	if options.Tiles != (Size{}) && !slices.ContainsFunc(stacks, func(s stack) bool { return s.white != 0 && origin.Images == nil }) {
+		r.warn("--tiles cuts only image files, and does nothing here")
+	}
 	images, err := r.assemble(stacks)
 	if err != nil {
 		return nil, inFile(origin.Name, err)
 	}
-	images.Guesses, images.Warnings = r.guesses, r.warnings
+	images.Guesses, images.Warnings, images.Doubts = r.guesses, r.warnings, r.doubts
 	return images, nil
 }
 

@@ -33,7 +33,7 @@ func (r *reader) openFile(file tree.File) (input, error) {
 	if err != nil {
 		return input{}, errors.Join(err, content.Close())
 	}
-	f, err := format.Readable(head, file.Name())
+	f, err := format.Readable(head, content.Length(), file.Name())
 	if err != nil {
 		return input{}, errors.Join(err, content.Close())
 	}
@@ -70,6 +70,14 @@ func (r *reader) readContent(in input) ([]stack, error) {
 
 // arrays reads the file's arrays. A lone one goes by the name of its file.
 func (in input) arrays() ([]array.Array, error) {
+	if in.format.ReadAt != nil {
+		content, release, err := in.content.Whole()
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+		return in.format.ReadAt(content)
+	}
 	arrays, err := in.format.Read(in.content)
 	if err == nil && in.format.OneArray {
 		arrays[0].Name = in.file.Name()

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"kronoscope/data/internal/array"
 	"kronoscope/data/internal/format"
 	"kronoscope/data/internal/format/table"
 	"kronoscope/data/internal/names"
@@ -17,7 +18,7 @@ import (
 
 // labelsBeside reads the file that Options.Labels names, or else one whose name pairs it with the input.
 // A file that is only called "labels" must have as many as one of counts, or it belongs to other data.
-func (r *reader) labelsBeside(in input, counts []int) (labelList, error) {
+func (r *reader) labelsBeside(in input, part names.Part, counts []int) (labelList, error) {
 	name := in.file.Name()
 	paired := filter(in.beside, func(f tree.File) bool {
 		family := names.Family(f.Name())
@@ -37,7 +38,7 @@ func (r *reader) labelsBeside(in input, counts []int) (labelList, error) {
 	if paired == nil {
 		return labelList{}, nil
 	}
-	list, err := r.readLabelFile(paired[0])
+	list, err := r.readLabelFile(paired[0], part, counts)
 	sure := r.options.Labels != "" || in.format.OneArray && names.Family(paired[0].Name()) == names.Family(name)
 	if !sure && !slices.ContainsFunc(counts, func(count int) bool { return list.fit(count) != nil }) {
 		r.guess("%s does not hold a label for each image, and is passed over", paired[0].Name())
@@ -58,39 +59,76 @@ func (r *reader) namedLabelFile(files []tree.File) ([]tree.File, error) {
 	return found, nil
 }
 
-func (r *reader) readLabelFile(file tree.File) (labelList, error) {
-	in, err := r.openFile(file)
+// readLabelFile reads the labels in a file of any format. If it has several lists, the part and the possible counts choose.
+func (r *reader) readLabelFile(file tree.File, part names.Part, counts []int) (labelList, error) {
+	const advice = "(--labels none opens the images without it)"
+	records, arrays, err := r.readRecordsOrArrays(file)
 	if err != nil {
 		return labelList{}, err
 	}
-	defer in.content.Close()
-	list := labelList{from: file.Name()}
-	switch in.format.Holds {
-	case format.Text:
-		records, err := table.Records(in.content)
-		if err != nil {
-			return labelList{}, err
-		}
-		list.labels, list.headed = labelsInRecords(records), true
-	case format.Arrays:
-		arrays, err := in.arrays()
-		if err != nil {
-			return labelList{}, err
-		}
-		if len(arrays) == 1 {
-			list.labels = labelsIn(arrays[0])
-		}
-		if list.labels == nil {
-			return labelList{}, fmt.Errorf("it holds no list of labels, but %s (--labels none opens the images without it)", describe(arrays))
-		}
+	if labels := labelsInRecords(records); labels != nil {
+		return labelList{from: file.Name(), labels: labels, headed: true}, nil
 	}
-	if list.labels == nil {
-		return labelList{}, errors.New("it holds no list of labels (--labels none opens the images without it)")
+	if arrays == nil {
+		return labelList{}, errors.New("it holds no list of labels " + advice)
 	}
+	lists := filter(arrays, func(a array.Array) bool { return labelsIn(a) != nil })
+	lists = prefer(lists, func(a array.Array) bool { return slices.Contains(counts, len(labelsIn(a))) })
+	lists = prefer(lists, func(a array.Array) bool { return names.PartOf(a.Name) == part })
+	lists = prefer(lists, func(a array.Array) bool { return names.OfLabels(a.Name) })
+	lists = prefer(lists, func(a array.Array) bool { return repeats(labelsIn(a)) })
+	if lists == nil {
+		return labelList{}, fmt.Errorf("it holds no list of labels, but %s %s", describe(arrays), advice)
+	}
+	list := listIn(lists[0])
+	if slices.ContainsFunc(lists[1:], func(a array.Array) bool { return !sameClasses(labelsIn(a), list.labels) }) {
+		return labelList{}, fmt.Errorf("several arrays could be the labels, %s: save one by itself", describe(lists))
+	}
+	list.from = file.Name()
 	return list, nil
 }
 
-// labelsInRecords reads one label a line, after an index if there is one; or all in one line; or one-hot rows.
+// readRecordsOrArrays returns what a file holds: one or the other, or neither.
+func (r *reader) readRecordsOrArrays(file tree.File) (records [][]string, arrays []array.Array, err error) {
+	in, err := r.openFile(file)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer in.content.Close()
+	switch in.format.Holds {
+	case format.Text:
+		records, err = table.Records(in.content)
+	case format.Arrays:
+		arrays, err = in.arrays()
+	case format.Archive:
+		err = r.withMembers(in, func(members []tree.File) error {
+			if isNPZ(members) {
+				arrays, err = r.npzArrays(members)
+			} else if len(members) == 1 {
+				records, arrays, err = r.readRecordsOrArrays(members[0])
+			}
+			return err
+		})
+	}
+	return records, arrays, err
+}
+
+// records returns a file as a table, if it can be one: its vectors of the same length are columns.
+func (r *reader) records(file tree.File) [][]string {
+	records, arrays, _ := r.readRecordsOrArrays(file) // one that cannot be read is no table
+	for _, a := range arrays {
+		column := append([]string{a.Name}, labelsIn(a)...)
+		if len(column) > len(records) {
+			records = make([][]string, len(column))
+		}
+		for i := 0; i < len(column) && len(column) == len(records); i++ {
+			records[i] = append(records[i], column[i])
+		}
+	}
+	return records
+}
+
+// labelsInRecords reads one label a line, below a heading that says so or after any index; or all in one line; or one-hot rows.
 func labelsInRecords(records [][]string) []string {
 	if len(records) == 0 {
 		return nil
@@ -103,10 +141,13 @@ func labelsInRecords(records [][]string) []string {
 		ones := filter(record, func(field string) bool { return textLabel(field) != "0" })
 		return len(record) < 2 || len(ones) != 1 || textLabel(ones[0]) != "1"
 	})
+	headed := slices.IndexFunc(records[0], names.OfLabels)
 	for i := 0; i < len(records) && len(records) > 1; i++ {
 		switch record := records[i]; {
 		case oneHot:
 			labels = append(labels, strconv.Itoa(slices.IndexFunc(record, func(field string) bool { return textLabel(field) == "1" })))
+		case headed >= 0 && headed < len(record):
+			labels = append(labels, record[headed])
 		case len(record) > 2:
 			return nil
 		default:

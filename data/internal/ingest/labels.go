@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/format/mat"
 	"kronoscope/data/internal/limit"
 	"kronoscope/data/internal/names"
 )
@@ -16,7 +18,12 @@ import (
 type labelList struct {
 	from   string
 	labels []string
-	headed bool // the first may be a heading
+	headed bool     // the first may be a heading
+	order  []string // the classes, where the file lists them
+}
+
+func listIn(a array.Array) labelList {
+	return labelList{from: a.Name, labels: labelsIn(a), order: a.Names}
 }
 
 // fit returns the labels if there are count of them, or else nil.
@@ -66,7 +73,14 @@ func labelsIn(a array.Array) []string {
 		labels = append(labels, strings.Join(inner, ""))
 	}
 	for i := 0; a.Values != nil && i < a.Values.Len() && a.Values.Len() <= limit.Items; i++ {
-		labels = append(labels, numberLabel(a.Values.At(i)))
+		switch v := a.Values.At(i); {
+		case a.Names == nil:
+			labels = append(labels, numberLabel(v))
+		case v >= 0 && v < float64(len(a.Names)):
+			labels = append(labels, a.Names[int(v)])
+		default:
+			labels = append(labels, "")
+		}
 	}
 	return labels
 }
@@ -104,12 +118,16 @@ func countDistinct(labels []string) int {
 }
 
 // findLabels looks for the labels of images among the file's other arrays, and then beside the file.
-func (r *reader) findLabels(images array.Array, arrays []array.Array, in input) (labelList, error) {
+func (r *reader) findLabels(role role, arrays []array.Array, in input) (labelList, error) {
+	images := role.images
+	if role.labels != nil {
+		return listIn(*role.labels), nil
+	}
 	if slices.Contains([]string{"none", "first", "last"}, r.options.Labels) {
 		return labelList{}, nil
 	}
 	if IsLabelFile(r.options.Labels) || in.format.OneArray {
-		return r.labelsBeside(in, images.Dims)
+		return r.labelsBeside(in, cmp.Or(role.part, names.PartOf(in.file.Name())), images.Dims)
 	}
 	wanted := strings.Split(r.options.Labels, ",")
 	others := filter(arrays, func(a array.Array) bool {
@@ -130,7 +148,7 @@ func (r *reader) findLabels(images array.Array, arrays []array.Array, in input) 
 			images.Cells != nil && isText(a) && names.OfClassNames(a.Name) || !names.OfCounts(a.Name) && repeats(labels) &&
 			(isText(a) || !strings.Contains(strings.Join(labels, ""), "."))
 		if len(labels) > 1 && counted && plausible || len(labels) == 1 && counted && names.OfLabels(a.Name) {
-			fitting = append(fitting, labelList{from: a.Name, labels: labels})
+			fitting = append(fitting, listIn(a))
 		}
 	}
 	fitting = prefer(fitting, func(l labelList) bool { return names.OfLabels(l.from) })
@@ -146,7 +164,10 @@ func (r *reader) findLabels(images array.Array, arrays []array.Array, in input) 
 	}
 	// What is called labels but cannot serve must not pass for unlabelled data.
 	for _, a := range others {
-		if r.options.Labels != "" || names.OfLabels(a.Name) && len(a.Squeezed().Dims) > 0 && images.Cells == nil && (!isText(a) || !strings.Contains(a.Name, "name")) {
+		if a.Other == mat.Object && r.options.Labels != "" {
+			return labelList{}, fmt.Errorf("%s cannot be read; %s", a.Name, convertAdvice(a, in))
+		}
+		if r.options.Labels != "" || names.OfLabels(a.Name) && a.Other != mat.Object && len(a.Squeezed().Dims) > 0 && images.Cells == nil && (!isText(a) || !strings.Contains(a.Name, "name")) {
 			return labelList{}, fmt.Errorf("the labels in %v do not match the images in %v (--labels none opens the images without them)", a, images)
 		}
 	}

@@ -1,110 +1,181 @@
 package ingest
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
-	"kronoscope/data/internal/format/table"
 	"kronoscope/data/internal/names"
 	"kronoscope/data/internal/tree"
 )
 
+var tableExtensions = strings.Fields(".csv .tsv .txt .jsonl .json .parquet")
+
 // labelPictures labels image files from their folders or names, or from a table of file names and labels.
-func (r *reader) labelPictures(images []imageFile, files []tree.File) ([]imageFile, error) {
-	tables := filter(files, func(f tree.File) bool { return slices.Contains([]string{".csv", ".tsv", ".txt"}, path.Ext(f.Path)) })
-	named := r.options.Labels != "" && r.options.Labels != "none"
-	if named {
-		var err error
-		tables, err = r.namedLabelFile(files)
-		if err != nil {
-			return nil, err
-		}
-	}
+// Where Options.Labels names a plain list of labels, it returns that.
+func (r *reader) labelPictures(images []imageFile, files []tree.File) ([]imageFile, labelList, error) {
 	guesses := len(r.guesses)
 	images = r.arrange(images)
-	const mostTables = 4 // more are annotations of single images
-	if r.options.Labels == "none" || len(tables) > mostTables || !named && slices.ContainsFunc(images, inClassFolder) {
-		return images, nil
+	r.classPerFile(images)
+	if slices.ContainsFunc(images, func(f imageFile) bool { return f.Garbled }) {
+		r.warn("the archive's file names are not in UTF-8, so they may look garbled; unpack it and open the folder to mend that")
 	}
-	listed := make([]string, len(images))
-	var used []string
-	for _, file := range tables {
-		isList := r.readListedLabels(file, images, listed)
-		if isList {
-			used = append(used, file.Path)
-		}
+	if r.options.Labels == "none" {
+		return images, labelList{}, nil
 	}
-	if used == nil && named {
-		return nil, fmt.Errorf("--labels %s: for image files, give a table with their names in one column and their labels in another", r.options.Labels)
+	// A name that is no file's is a column's.
+	tables, noFile := r.namedLabelFile(files)
+	named, column := noFile == nil && tables != nil, ""
+	if !named {
+		tables, column = likelyTables(images, files), r.options.Labels
 	}
-	if used != nil {
+	listed, used, err := r.readListedLabels(tables, images, column)
+	switch {
+	case err != nil:
+		return nil, labelList{}, err
+	case used == nil && named:
+		list, err := r.readLabelFile(tables[0], names.Whole, []int{countPictures(images)})
+		return images, list, inFile(tables[0].Path, err)
+	case used == nil && column != "":
+		return nil, labelList{}, fmt.Errorf("--labels %s: there is no such file, nor such a column in a table of the images' names", column)
+	}
+	changed := r.relabel(images, listed)
+	if changed && !slices.ContainsFunc(images, inClassFolder) {
 		r.guesses = append(r.guesses[:guesses], filter(r.guesses[guesses:], func(g string) bool { return !strings.HasPrefix(g, "the classes") })...)
-		r.guess("the labels come from %s", strings.Join(used, " and "))
-		for i := range images {
-			images[i].label, images[i].group = listed[i], ""
-		}
 	}
-	return images, nil
+	if changed {
+		r.guess("the labels come from %s", strings.Join(used, " and "))
+	}
+	return images, labelList{}, nil
+}
+
+// likelyTables returns the files that may list labels, where some images are in no class's folder.
+func likelyTables(images []imageFile, files []tree.File) []tree.File {
+	const mostTables = 12 // more are annotations of single images
+	classFolders := map[string]bool{}
+	for _, image := range filter(images, inClassFolder) {
+		classFolders[image.label] = true
+	}
+	tables := filter(files, func(f tree.File) bool {
+		return slices.Contains(tableExtensions, strings.ToLower(path.Ext(f.Path))) && !classFolders[path.Base(path.Dir(f.Path))] &&
+			!strings.Contains(strings.ToLower(f.Name()), "submission")
+	})
+	if len(tables) > mostTables {
+		tables = filter(tables, func(f tree.File) bool { return names.OfLabels(f.Name()) || strings.HasPrefix(f.Name(), "metadata") })
+	}
+	if len(tables) > mostTables {
+		return nil
+	}
+	return tables
 }
 
 func inClassFolder(image imageFile) bool {
 	return image.label != "" && slices.Contains(strings.Split(path.Dir(image.Path), "/"), image.label)
 }
 
-// readListedLabels fills in the labels that a table gives by file name, and reports whether it is such a table.
-func (r *reader) readListedLabels(file tree.File, images []imageFile, labels []string) bool {
-	content, err := file.Open(r.ctx, nil)
-	if err != nil {
-		return false
+// relabel gives images their listed labels, and reports whether it did. Unasked, it leaves
+// a part that is in class folders alone, and labels the others only with those classes.
+func (r *reader) relabel(images []imageFile, listed []string) (changed bool) {
+	filed, classes := map[names.Part]bool{}, map[string]bool{}
+	for _, image := range images {
+		if r.options.Labels == "" && inClassFolder(image) {
+			filed[image.part], classes[image.label] = true, true
+		}
 	}
-	defer content.Close()
-	records, err := table.Records(content)
-	if err != nil || len(records) < 2 || strings.Contains(strings.ToLower(file.Name()), "submission") {
-		return false
-	}
-	labelColumn := slices.IndexFunc(records[0], func(heading string) bool { return names.OfLabels(heading) && !strings.Contains(heading, ".") })
-	if labelColumn < 0 && len(records[0]) == 2 {
-		labelColumn = 1
-	}
-	nameColumn := 0
-	if labelColumn == 0 || records[0][0] == "" {
-		nameColumn = 1
-	}
-	// A name may be given with its folder or without, and with its extension or without.
-	const shared = -1
-	byName := map[string]int{}
 	for i, image := range images {
-		if part := names.PartOf(file.Name()); part != names.Whole && image.part != names.Whole && part != image.part {
+		changed = changed || !filed[image.part] && listed[i] != "" && (len(classes) == 0 || classes[listed[i]])
+	}
+	for i := 0; changed && i < len(images); i++ {
+		if !filed[images[i].part] {
+			images[i].label, images[i].group = listed[i], ""
+		}
+	}
+	return changed
+}
+
+// readListedLabels returns the label that the tables give each image by its name, and which tables gave any.
+func (r *reader) readListedLabels(tables []tree.File, images []imageFile, column string) (labels, used []string, err error) {
+	labels = make([]string, len(images))
+	if r.options.Labels == "" && !slices.ContainsFunc(images, func(f imageFile) bool { return !inClassFolder(f) }) {
+		return labels, nil, nil
+	}
+	for _, file := range tables {
+		t, found := matchTable(r.records(file), indexByName(images, file))
+		if !found {
 			continue
 		}
+		given, err := t.labels(column)
+		if err != nil {
+			return nil, nil, inFile(file.Path, err)
+		}
+		if given == nil {
+			r.guess("%s lists the images, but no column of it is plainly their labels (--labels names one)", file.Path)
+			continue
+		}
+		for row, i := range t.images {
+			labels[i] = given[row]
+		}
+		used = append(used, file.Path)
+	}
+	return labels, used, nil
+}
+
+// nameIndex finds an image by its name, with its folder or without, and with its extension or without.
+type nameIndex struct {
+	byName map[string]int
+	count  int
+}
+
+const sharedName = -1
+
+// indexByName covers the images that a table could be about: train.csv is not about test/.
+func indexByName(images []imageFile, table tree.File) nameIndex {
+	index := nameIndex{byName: map[string]int{}}
+	part := cmp.Or(names.PartOf(table.Name()), names.PartOf(path.Base(path.Dir(table.Path))))
+	if !slices.ContainsFunc(images, func(f imageFile) bool { return f.part == part }) && names.PartOf(table.Name()) == names.Whole {
+		part = names.Whole
+	}
+	for i, image := range images {
+		if part != names.Whole && image.part != names.Whole && part != image.part {
+			continue
+		}
+		index.count++
 		parent := path.Base(path.Dir(image.Path))
 		for _, key := range []string{parent + "/" + image.Name(), image.Name(), strings.TrimSuffix(image.Name(), path.Ext(image.Path))} {
-			if other, taken := byName[key]; taken && other != i {
-				byName[key] = shared
+			if other, taken := index.byName[key]; taken && other != i {
+				index.byName[key] = sharedName
 			} else {
-				byName[key] = i
+				index.byName[key] = i
 			}
 		}
 	}
-	found := map[int]string{}
-	for _, record := range records {
-		if labelColumn < 0 || len(record) <= max(labelColumn, nameColumn) {
-			continue
-		}
-		name := strings.ReplaceAll(record[nameColumn], `\`, "/")
-		for _, key := range []string{path.Base(name), path.Base(path.Dir(name)) + "/" + path.Base(name)} {
-			if i, known := byName[key]; known && i != shared {
-				found[i] = textLabel(record[labelColumn])
-			}
+	return index
+}
+
+func (n nameIndex) find(name string) (image int, found bool) {
+	name = strings.ReplaceAll(name, `\`, "/")
+	for _, key := range []string{path.Base(path.Dir(name)) + "/" + path.Base(name), path.Base(name)} {
+		if i, known := n.byName[key]; known && i != sharedName {
+			return i, true
 		}
 	}
-	if 2*len(found) < min(len(records), len(images)) || len(found) == 0 {
-		return false
+	return 0, false
+}
+
+// labelInOrder gives the images of the stacks a plain list of labels, if there is one.
+func (r *reader) labelInOrder(stacks []stack, list labelList) error {
+	if list.labels == nil {
+		return nil
 	}
-	for i, label := range found {
-		labels[i] = label
+	labels := list.fit(countImages(stacks))
+	if labels == nil {
+		return list.mismatch(fmt.Sprintf("the %d images", countImages(stacks)))
 	}
-	return true
+	r.guess("the labels come from %s, in the order of the images", list.from)
+	for i, s := range stacks {
+		stacks[i].labels, stacks[i].groups, labels = labels[:len(s.starts)], nil, labels[len(s.starts):]
+	}
+	return nil
 }

@@ -29,11 +29,31 @@ func (r *reader) arrange(files []imageFile) []imageFile {
 		if len(members) == 0 {
 			continue
 		}
-		for _, p := range r.findClasses(members, sharedFolders(images)) {
+		members = r.findClasses(members, sharedFolders(images))
+		if part > names.Train && onlyWrapped(members, arranged) {
+			r.guess("the folder %s is no class, and only wraps its images", path.Dir(members[0].Path))
+			for i := range members {
+				members[i].label, members[i].group = "", ""
+			}
+			members = r.findClassesInNames(members)
+		}
+		for _, p := range members {
 			arranged = append(arranged, p.imageFile)
 		}
 	}
 	return arranged
+}
+
+// onlyWrapped tells a test part whose one folder, such as "images" or "unknown", is none of several training classes.
+func onlyWrapped(part []nestedImage, before []imageFile) bool {
+	if len(part) == 0 || !inClassFolder(part[0].imageFile) || slices.ContainsFunc(part, func(p nestedImage) bool { return p.label != part[0].label }) {
+		return false
+	}
+	classes := map[string]bool{}
+	for _, f := range before {
+		classes[f.label] = true
+	}
+	return len(classes) > 1 && !classes[part[0].label]
 }
 
 // withoutMasks passes over ETH-80's masks: a folder "maps" beside the images that they belong to.
@@ -145,7 +165,7 @@ func (r *reader) findClasses(images []nestedImage, depth int) []nestedImage {
 		case eth:
 			filed[i].label, filed[i].group = strings.TrimRight(p.folders[depth], "0123456789"), p.folders[depth]
 			r.guess("the folders are ETH-80's objects: apple1 is a group in the class apple")
-		case len(p.folders) > depth+1:
+		case len(p.folders) > depth+1 && p.folders[depth+1] != "images":
 			filed[i].group = p.folders[depth+1]
 			r.guess("the second level of folders gives the groups")
 		}

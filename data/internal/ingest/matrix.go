@@ -9,6 +9,7 @@ import (
 	"kronoscope/data/internal/format/table"
 	"kronoscope/data/internal/guess"
 	"kronoscope/data/internal/limit"
+	"kronoscope/data/internal/names"
 )
 
 // matrix is a table with a flat image in each row, and perhaps labels and indices beside the pixels.
@@ -74,7 +75,7 @@ func (r *reader) readTable(in input) ([]stack, error) {
 	var labels labelList
 	// Unasked, only a table with no room for labels looks for them elsewhere.
 	if IsLabelFile(r.options.Labels) || r.options.Labels == "" && (guess.Side(m.width) > 0 || m.width == r.options.Shape.area()) {
-		labels, err = r.labelsBeside(in, []int{m.rows})
+		labels, err = r.labelsBeside(in, names.PartOf(in.file.Name()), []int{m.rows})
 		if err != nil {
 			return nil, err
 		}
@@ -88,7 +89,7 @@ func (r *reader) readTable(in input) ([]stack, error) {
 // readMatrix works out whether the images are in the rows or in the columns, and reads them.
 func (r *reader) readMatrix(m matrix, labels labelList, in input) ([]stack, error) {
 	ways := []matrix{m}
-	if m.header == nil && len(m.words) == 0 {
+	if m.header == nil && len(m.words) == 0 && !in.format.Sparse {
 		flipped := m.transposed()
 		if in.format.Holds == format.Text {
 			flipped.name = func(i int) string { return fmt.Sprintf("column %d of %s", i+1, in.file.Name()) }
@@ -105,14 +106,42 @@ func (r *reader) readMatrix(m matrix, labels labelList, in input) ([]stack, erro
 			return nil, labels.mismatch(m.title)
 		}
 	}
-	// A table of text is all but always by rows, so only the values themselves can say otherwise.
-	if len(ways) == 2 && r.likeImages(ways[1]) > r.likeImages(ways[0]) && (in.format.Holds != format.Text || r.likeImages(ways[1]) >= evidentSquare) {
-		ways = ways[1:]
+	if len(ways) == 2 {
+		way, err := r.rowsOrColumns(ways[0], ways[1], in)
+		if err != nil {
+			return nil, err
+		}
+		ways = []matrix{way}
 	}
 	if ways[0].rowStep != m.rowStep {
 		r.guess("each column of %s is an image", m.title)
 	}
 	return r.unflatten(ways[0], labels.fit(ways[0].rows), in)
+}
+
+// rowsOrColumns chooses between a matrix and its transpose: by a width that is known, by how
+// smooth the images come out, or failing that by how much each looks like a list of images.
+func (r *reader) rowsOrColumns(rows, columns matrix, in input) (matrix, error) {
+	rowRank, columnRank := r.likeImages(rows), r.likeImages(columns)
+	if max(rowRank, columnRank) < knownWidth {
+		rowSize, byRows := rows.weigh(in.format.MATLAB)
+		columnSize, byColumns := columns.weigh(in.format.MATLAB)
+		switch {
+		case byRows == guess.Unreadable, byColumns == guess.Unreadable:
+		case byRows.Beats(byColumns):
+			return rows, nil
+		case byColumns.Beats(byRows):
+			return columns, nil
+		case byRows.Rivals(byColumns) && rowRank == columnRank && rows.width != columns.width:
+			reason := fmt.Sprintf("%s could be %d images of %v in its rows, or %d of %v in its columns", rows.title, rows.rows, rowSize, columns.rows, columnSize)
+			return rows, &AmbiguousError{reason, "shape", []string{rowSize.String(), columnSize.String()}}
+		}
+	}
+	// A table of text is all but always by rows, so only the values themselves can say otherwise.
+	if columnRank > rowRank && (in.format.Holds != format.Text || columnRank >= evidentSquare) {
+		return columns, nil
+	}
+	return rows, nil
 }
 
 // How much the rows of a matrix look like images.

@@ -66,8 +66,7 @@ func (r *reader) read(origin Origin) ([]stack, error) {
 	if err == nil && countImages(stacks) == 0 {
 		err = r.nothingUsable()
 	}
-	r.assignValidation(stacks)
-	return stacks, inFile(origin.Name, err)
+	return r.assignValidation(stacks), inFile(origin.Name, err)
 }
 
 // inFile says which file an error is about.

@@ -19,12 +19,14 @@ type reader struct {
 	size       Size // the working size, before any transposition
 	flat       flatLayout
 	labelsEnd  string   // "first" or "last": where tables have their labels
+	oriented   bool     // it has been asked whether shaped images lie on their side
 	classOrder []string // where the data lists its classes
 
 	archiveDepth int
 
 	mu                sync.Mutex // image files are decoded concurrently
 	guesses, warnings []string
+	doubts            []AmbiguousError
 	dropped           int
 }
 

@@ -28,6 +28,7 @@ func TestPublicDataOpensWithNoSettings(t *testing.T) {
 		{"eth80", 3280, 8, data.Size{Rows: 64, Cols: 64}},
 		{"samples/att_faces", 400, 40, data.Size{Rows: 56, Cols: 46}},
 		{"samples/ORL_32x32.mat", 400, 40, data.Size{Rows: 32, Cols: 32}},
+		{"samples/ORL_32x32_v73.mat", 400, 40, data.Size{Rows: 32, Cols: 32}},
 		{"samples/COIL20_samples_in_columns.mat", 1440, 20, data.Size{Rows: 32, Cols: 32}},
 		{"samples/usps_2007.mat", 2007, 10, data.Size{Rows: 16, Cols: 16}},
 		{"samples/binaryalphadigs.mat", 1404, 36, data.Size{Rows: 20, Cols: 16}},
@@ -62,8 +63,6 @@ func TestFormatSuitesOpenOrSayWhatTheyHold(t *testing.T) {
 		switch name := filepath.Base(path); {
 		case strings.HasSuffix(name, ".png") || strings.HasPrefix(name, "test3dmatrix"):
 			mustOpen(t, data.Source{Data: path})
-		case strings.Contains(name, "hdf5"):
-			wantError(t, data.Source{Data: path}, "'-v7')")
 		default:
 			wantError(t, data.Source{Data: path}, " holds ")
 		}

@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -16,6 +15,14 @@ const minFlatPixels = 9
 // readArrays finds the images and their labels among a file's variables.
 func (r *reader) readArrays(arrays []array.Array, in input) ([]stack, error) {
 	arrays, exported := r.withoutProvenance(arrays)
+	arrays = r.unbatch(arrays, in.format.MATLAB)
+	if in.format.Sparse {
+		padded, err := r.padRows(arrays[0])
+		if err != nil {
+			return nil, err
+		}
+		arrays[0] = padded
+	}
 	candidates := filter(arrays, r.mayHoldImages)
 	if r.options.Variable != "" && !in.format.OneArray {
 		wanted := strings.Split(r.options.Variable, ",")
@@ -27,18 +34,22 @@ func (r *reader) readArrays(arrays []array.Array, in input) ([]stack, error) {
 	if candidates == nil {
 		return nil, fmt.Errorf("it holds no images, only %s", describe(arrays))
 	}
-	if stacks, found, err := r.readVariablePerClass(candidates, in); found {
+	if stacks, found, err := r.readVariablePerClass(candidates, arrays, in); found {
 		return stacks, err
 	}
-	chosen, err := r.chooseImages(candidates)
+	roles, err := r.findRoles(candidates, arrays)
 	if err != nil {
 		return nil, err
 	}
 	var all []stack
-	for _, a := range chosen {
-		labels, err := r.findLabels(a, arrays, in)
+	for _, role := range roles {
+		a := role.images
+		labels, err := r.findLabels(role, arrays, in)
 		if err != nil {
 			return nil, err
+		}
+		if labels.order != nil {
+			r.classOrder = labels.order
 		}
 		stacks, err := r.readImages(a, labels, in)
 		if err != nil && len(arrays) > 1 {
@@ -47,8 +58,8 @@ func (r *reader) readArrays(arrays []array.Array, in input) ([]stack, error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(chosen) > 1 {
-			stacks = asPart(stacks, names.PartOf(a.Name))
+		if len(roles) > 1 {
+			stacks = asPart(stacks, role.part)
 		}
 		if !in.format.OneArray {
 			r.guess("the images come from %v", a)
@@ -66,6 +77,7 @@ func (r *reader) readArrays(arrays []array.Array, in input) ([]stack, error) {
 		}
 	}
 	exported.restore(all)
+	r.warnOfUnread(arrays, all, in)
 	return all, nil
 }
 
@@ -85,7 +97,7 @@ func (r *reader) mayHoldImages(a array.Array) bool {
 		return 2*len(filter(a.Cells, func(cell array.Array) bool { return r.mayHoldImages(cell) || isPicture(cell) })) >= max(1, len(a.Cells))
 	}
 	if a.Values == nil || a.Values.Len() == 0 {
-		return false
+		return a.Files != nil
 	}
 	switch dims := a.Squeezed().Dims; {
 	case len(dims) < 2:
@@ -109,6 +121,9 @@ func valueCount(a array.Array) int {
 		return a.Values.Len()
 	}
 	count := 0
+	for _, file := range a.Files {
+		count += len(file)
+	}
 	for _, cell := range a.Cells {
 		count += valueCount(cell)
 	}
@@ -163,25 +178,10 @@ func (r *reader) chooseImages(candidates []array.Array) ([]array.Array, error) {
 	for _, a := range chosen[:min(len(chosen), 4)] {
 		choices = append(choices, a.Name)
 	}
+	if len(chosen) == 2 && !slices.Equal(chosen[0].Dims, chosen[1].Dims) {
+		choices = append(choices, strings.Join(choices, ",")) // for training and for testing
+	}
 	return nil, &AmbiguousError{"several arrays could be the images: " + describe(chosen), "variable", choices}
-}
-
-var classVariable = regexp.MustCompile(`^(?:train|test)_?(\d+)$`)
-
-// readVariablePerClass reads train0, train1, ..., test0, ..., as in Sam Roweis's mnist_all.mat.
-func (r *reader) readVariablePerClass(candidates []array.Array, in input) (all []stack, found bool, err error) {
-	if len(candidates) < 4 || slices.ContainsFunc(candidates, func(a array.Array) bool { return !classVariable.MatchString(a.Name) }) {
-		return nil, false, nil
-	}
-	r.guess("each variable is a class, named by its number")
-	for _, a := range candidates {
-		stacks, err := r.readImages(a, labelList{}, in)
-		if err != nil {
-			return nil, true, err
-		}
-		all = append(all, asPart(asClass(stacks, classVariable.FindStringSubmatch(a.Name)[1]), names.PartOf(a.Name))...)
-	}
-	return all, true, nil
 }
 
 func asClass(stacks []stack, class string) []stack {

@@ -50,6 +50,7 @@ var (
 // words splits a name into lower-case words.
 func words(name string) []string {
 	var all []string
+	name = strings.ReplaceAll(name, "batch", "_batch_") // testbatchdata
 	for _, word := range wordPattern.FindAllString(capitalPrefix.ReplaceAllString(name, "${1}_$2"), -1) {
 		word = strings.ToLower(word)
 		if parts := joinedPattern.FindStringSubmatch(word); parts != nil {
@@ -119,6 +120,11 @@ func OfLabels(name string) bool {
 func OfCounts(name string) bool {
 	return hasWord(name, strings.Fields("n num count counts classcounts sizes weights"))
 }
+
+// OfShard tells a name such as data_batch_1 or train-00000-of-00004, which is one piece of many.
+func OfShard(name string) bool { return shardPattern.MatchString(name) }
+
+var shardPattern = regexp.MustCompile(`(?i)(batch|part|shard|chunk|fold|-of)[-_. ]?\d`)
 
 // OfClassNames tells a name that is usual for the list of the classes' names.
 func OfClassNames(name string) bool {

@@ -4,11 +4,13 @@ import (
 	"archive/tar"
 	"archive/zip"
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
-	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -35,20 +37,11 @@ func Archive(f File, r *Reader) (members []File, release func(), err error) {
 	if isZip(head) {
 		list = listZip
 	}
-	content, onDisk := r.stored.(*os.File)
-	size, release := f.Size, func() {}
-	if !onDisk || r.compressed {
-		// Members are wanted out of order, and may not fit in memory.
-		content, err = os.CreateTemp("", "kronoscope-*")
-		if err != nil {
-			return nil, nil, err
-		}
-		release = func() { _, _ = content.Close(), os.Remove(content.Name()) }
-		size, err = io.Copy(content, r.Reader)
+	content, release, err := r.Whole()
+	if err != nil {
+		return nil, nil, err
 	}
-	if err == nil {
-		members, err = list(io.NewSectionReader(content, 0, size), f.packed)
-	}
+	members, err = list(content, f.packed)
 	if err != nil {
 		release()
 		return nil, nil, err
@@ -66,8 +59,10 @@ func listZip(content *io.SectionReader, packed int64) ([]File, error) {
 	}
 	var members []File
 	var total int64
+	backslashed := slices.ContainsFunc(archive.File, func(f *zip.File) bool { return plainBackslash.MatchString(f.Name) })
 	for _, member := range archive.File {
-		name, wanted := memberPath(member.Name)
+		stored := zipName(member)
+		name, wanted := memberPath(stored, backslashed)
 		if !wanted || member.FileInfo().IsDir() {
 			continue
 		}
@@ -80,7 +75,7 @@ func listZip(content *io.SectionReader, packed int64) ([]File, error) {
 		if err := limit.Unpacked(total, packed); err != nil {
 			return nil, err
 		}
-		members = append(members, File{Path: name, Size: size, open: member.Open, packed: packed})
+		members = append(members, File{Path: name, Size: size, Garbled: !utf8.ValidString(stored), open: member.Open, packed: packed})
 	}
 	return members, nil
 }
@@ -97,18 +92,18 @@ func listTar(content *io.SectionReader, packed int64) ([]File, error) {
 		if err != nil && !errors.Is(err, tar.ErrInsecurePath) {
 			return nil, fmt.Errorf("the archive is cut short or damaged: %w", err)
 		}
-		name, wanted := memberPath(header.Name)
+		name, wanted := memberPath(header.Name, false)
 		if !wanted || header.Typeflag == tar.TypeDir || header.Typeflag == tar.TypeXGlobalHeader {
 			continue
 		}
 		member := unreadable(name, errors.New("it is a link or a special file"))
-		link, _ := memberPath(header.Linkname)
+		link, _ := memberPath(header.Linkname, false)
 		if target, found := byPath[link]; found && header.Typeflag == tar.TypeLink {
 			member = target
 			member.Path = name
 		} else if header.Typeflag == tar.TypeReg {
 			start, _ := content.Seek(0, io.SeekCurrent)
-			member = File{Path: name, Size: header.Size, packed: packed, open: func() (io.ReadCloser, error) {
+			member = File{Path: name, Size: header.Size, Garbled: !utf8.ValidString(header.Name), packed: packed, open: func() (io.ReadCloser, error) {
 				return io.NopCloser(io.NewSectionReader(content, start, header.Size)), nil
 			}}
 		}
@@ -118,11 +113,36 @@ func listTar(content *io.SectionReader, packed int64) ([]File, error) {
 	return nil, errTooManyFiles
 }
 
-// memberPath tidies a member's name. It is only ever shown, never used to make a file.
-func memberPath(name string) (clean string, wanted bool) {
-	if !utf8.ValidString(name) {
-		name, _ = charmap.CodePage437.NewDecoder().String(name)
+// zipName returns a member's name from Info-ZIP's Unicode Path field, if it has one that is up to date.
+func zipName(member *zip.File) string {
+	const unicodePath, headerBytes, prefixBytes = 0x7075, 4, 5 // the prefix is a version and the plain name's checksum
+	for rest := member.Extra; len(rest) >= headerBytes; {
+		end := min(len(rest), headerBytes+int(binary.LittleEndian.Uint16(rest[2:])))
+		field := rest[headerBytes:end]
+		if binary.LittleEndian.Uint16(rest) == unicodePath && len(field) > prefixBytes &&
+			binary.LittleEndian.Uint32(field[1:]) == crc32.ChecksumIEEE([]byte(member.Name)) {
+			return string(field[prefixBytes:])
+		}
+		rest = rest[end:]
 	}
-	clean = path.Clean("/" + strings.ReplaceAll(name, `\`, "/"))[1:]
+	return member.Name
+}
+
+// plainBackslash cannot be the second byte of a letter, as a backslash can be in Shift JIS, GBK and Big5.
+var plainBackslash = regexp.MustCompile(`[ -~]{2}\\`)
+
+// memberPath tidies a member's name. It is only ever shown, never used to make a file.
+// In one that is not UTF-8, a backslash parts folders only if the archive is known to be backslashed.
+func memberPath(name string, backslashed bool) (clean string, wanted bool) {
+	if !utf8.ValidString(name) {
+		backslashed = backslashed && !strings.Contains(name, "/")
+		name, _ = charmap.CodePage437.NewDecoder().String(name)
+	} else {
+		backslashed = true
+	}
+	if backslashed {
+		name = strings.ReplaceAll(name, `\`, "/")
+	}
+	clean = path.Clean("/" + name)[1:]
 	return clean, clean != "" && !slices.ContainsFunc(strings.Split(clean, "/"), clutter)
 }

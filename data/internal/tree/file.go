@@ -24,6 +24,8 @@ type File struct {
 	Path string // with slashes, from the root of its tree
 	Size int64  // as stored, which may be gzipped
 
+	Garbled bool // its name was not in UTF-8, and is shown in the IBM PC's letters
+
 	open   func() (io.ReadCloser, error)
 	onDisk string // its path there; "" in an archive
 	packed int64  // the size of the file on disk that it comes from
@@ -35,6 +37,12 @@ func OnDisk(name string, info fs.FileInfo) File {
 	return File{Path: filepath.Base(name), Size: info.Size(), open: open, onDisk: name, packed: info.Size()}
 }
 
+// InMemory returns a file with the given content.
+func InMemory(name string, content []byte) File {
+	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(content)), nil }
+	return File{Path: name, Size: int64(len(content)), open: open, packed: int64(len(content))}
+}
+
 // Name returns the last element of the path.
 func (f File) Name() string { return path.Base(f.Path) }
 
@@ -42,7 +50,35 @@ func (f File) Name() string { return path.Base(f.Path) }
 type Reader struct {
 	*bufio.Reader
 	stored     io.ReadCloser
+	storedSize int64
 	compressed bool
+}
+
+// Length returns the size of the content, or 0 if only unpacking it would tell.
+func (r *Reader) Length() int64 {
+	if r.compressed {
+		return 0
+	}
+	return r.storedSize
+}
+
+// Whole returns the content, none of which has been read, for reading out of order
+// until release is called and r closed. What is packed goes to a temporary file first.
+func (r *Reader) Whole() (content *io.SectionReader, release func(), err error) {
+	if file, onDisk := r.stored.(*os.File); onDisk && !r.compressed {
+		return io.NewSectionReader(file, 0, r.storedSize), func() {}, nil
+	}
+	file, err := os.CreateTemp("", "kronoscope-*")
+	if err != nil {
+		return nil, nil, err
+	}
+	release = func() { _, _ = file.Close(), os.Remove(file.Name()) }
+	size, err := io.Copy(file, r.Reader)
+	if err != nil {
+		release()
+		return nil, nil, err
+	}
+	return io.NewSectionReader(file, 0, size), release, nil
 }
 
 // Close releases the file.
@@ -67,7 +103,7 @@ func (f File) Open(ctx context.Context, report func(done int64)) (*Reader, error
 		return nil, err
 	}
 	logOpened(ctx, f.onDisk)
-	r := &Reader{stored: stored}
+	r := &Reader{stored: stored, storedSize: f.Size}
 	r.Reader = bufio.NewReaderSize(&watched{Reader: stored, check: func(done int64) error {
 		if report != nil {
 			report(done)

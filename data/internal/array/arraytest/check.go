@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -90,6 +91,7 @@ func Compare(t *testing.T, pattern string, read Reader) {
 			if err != nil || len(arrays) != len(want) {
 				t.Fatalf("got %v and %v, want %d arrays", arrays, err, len(want))
 			}
+			survivesDamage(t, Load(t, path), read)
 			for _, a := range arrays {
 				if !want[a.Name].matches(a) {
 					t.Errorf("got %v, want %.200v", a, want[a.Name])
@@ -112,4 +114,17 @@ func (e expected) matches(a array.Array) bool {
 	}
 	return slices.Equal(a.Dims, e.Dims) && slices.Equal(values, e.Values) && slices.Equal(a.Text, e.Text) &&
 		slices.EqualFunc(e.Cells, a.Cells, expected.matches)
+}
+
+// survivesDamage changes bytes of a file, one at a time.
+func survivesDamage(t *testing.T, file []byte, read Reader) {
+	t.Helper()
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 200 {
+		damaged := bytes.Clone(file)
+		damaged[random.IntN(len(file))] ^= 1 << random.IntN(8)
+		if arrays, err := read(damaged); err == nil {
+			Check(t, arrays)
+		}
+	}
 }

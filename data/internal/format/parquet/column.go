@@ -27,13 +27,13 @@ type column struct {
 	given, fileBytes int64
 }
 
-func newColumn(leaf parquet.LeafColumn, fileBytes int64) *column {
+func newColumn(path []string, leaf parquet.LeafColumn, fileBytes int64) *column {
 	// Lists are stored as name.list.element, and images as name.bytes.
-	path := slices.DeleteFunc(slices.Clone(leaf.Path[1:]), func(step string) bool {
+	inner := slices.DeleteFunc(slices.Clone(path[1:]), func(step string) bool {
 		return slices.Contains([]string{"list", "element", "item", "bytes"}, step)
 	})
 	c := &column{place: make([]int, 1+leaf.MaxRepetitionLevel), fileBytes: fileBytes}
-	c.Name, c.Dims = strings.Join(append(leaf.Path[:1:1], path...), "."), make([]int, len(c.place))
+	c.Name, c.Dims = strings.Join(append(path[:1:1], inner...), "."), make([]int, len(c.place))
 	switch leaf.Node.Type().Kind() {
 	case parquet.ByteArray:
 		c.binary = true

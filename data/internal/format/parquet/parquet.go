@@ -38,7 +38,7 @@ func Read(content *io.SectionReader) (arrays []array.Array, err error) {
 	classes := classNames(file)
 	for _, path := range file.Schema().Columns() {
 		leaf, _ := file.Schema().Lookup(path...)
-		c := newColumn(leaf, content.Size())
+		c := newColumn(path, leaf, content.Size())
 		for _, group := range file.RowGroups() {
 			if err := c.read(group.ColumnChunks()[leaf.ColumnIndex]); err != nil {
 				return nil, fmt.Errorf("the column %s: %w", c.Name, err)

@@ -35,7 +35,7 @@ var formats = []format{
 	{"GIF", regexp.MustCompile(`^GIF8[79]a`), gif.DecodeConfig, gif.Decode, nil},
 	{"BMP", regexp.MustCompile(`(?s)^BM.{12}[\x0c-\x7c]\x00\x00\x00`), bmp.DecodeConfig, bmp.Decode, nil},
 	{"TIFF", regexp.MustCompile(`^(II\*\x00|MM\x00\*)`), tiff.DecodeConfig, tiff.Decode, func(file []byte) []byte { return file }},
-	{"WebP", regexp.MustCompile(`(?s)^RIFF.{4}WEBP`), webp.DecodeConfig, webp.Decode, nil},
+	{"WebP", regexp.MustCompile(`(?s)^RIFF.{4}WEBP`), webp.DecodeConfig, decodeWebP, nil},
 	{"PNM", regexp.MustCompile(`^P[1-6]\s*(#|\s\d)`), pnmConfig, decodePNM, nil},
 }
 
@@ -63,12 +63,16 @@ func Is(head []byte) bool {
 type File struct {
 	Rows, Cols int  // once upright
 	Deep       bool // more than 8 bits a sample
-	MorePages  bool // only the first page or frame is decoded
+	MorePages  bool // it has frames, or pages of another size, which are not decoded
 
 	content     []byte
 	format      format
 	orientation int
+	pages       []directory // of a TIFF file
 }
+
+// Pages returns how many images the file gives: one, or each page of a TIFF stack.
+func (f *File) Pages() int { return max(1, len(f.pages)) }
 
 // Read takes in an image file and checks its header against the limits.
 func Read(r io.Reader) (*File, error) {
@@ -83,43 +87,83 @@ func Read(r io.Reader) (*File, error) {
 	if !known {
 		return nil, errors.New("it is not a PNG, JPEG, BMP, TIFF, GIF, WebP or PGM/PPM image")
 	}
+	var directories []directory
+	if format.exif != nil {
+		directories = readDirectories(format.exif(content))
+	}
+	if format.name == "TIFF" && directories != nil && directories[0].wide {
+		return nil, errWideTIFF
+	}
 	config, err := format.config(bytes.NewReader(content))
 	if err != nil {
 		return nil, format.explain(err)
 	}
-	// No codec packs a large real picture tighter than this.
-	const smallPicture, pixelsPerByte = 1 << 22, 10_000
 	switch rows, cols := config.Height, config.Width; {
 	case rows < 1 || cols < 1:
 		return nil, errors.New("the image has no pixels")
 	case rows > limit.PicturePixels/cols:
 		return nil, fmt.Errorf("the image is %dx%d, above the limit of %d pixels", rows, cols, limit.PicturePixels)
-	case rows*cols > smallPicture && rows*cols/pixelsPerByte > len(content):
+	case tooTight(rows*cols, len(content)):
 		return nil, fmt.Errorf("the header claims %dx%d pixels, but the file has only %d bytes", rows, cols, len(content))
 	}
 	f := &File{Rows: config.Height, Cols: config.Width, content: content, format: format}
 	f.Deep = config.ColorModel == color.Gray16Model || config.ColorModel == color.RGBA64Model || config.ColorModel == color.NRGBA64Model
-	if format.exif != nil {
-		f.orientation, f.MorePages = readDirectory(format.exif(content))
+	f.MorePages = format.name == "GIF" && bytes.Contains(content, []byte("NETSCAPE2.0"))
+	if directories != nil {
+		f.orientation = directories[0].orientation
 	}
-	// In a JPEG, the second directory is only a thumbnail.
-	f.MorePages = format.name == "TIFF" && f.MorePages || format.name == "GIF" && bytes.Contains(content, []byte("NETSCAPE2.0"))
+	if format.name == "TIFF" { // in a JPEG, the second directory is only a thumbnail
+		f.keepPages(directories)
+	}
+	if tooTight(f.Pages()*f.Rows*f.Cols, len(content)) {
+		return nil, fmt.Errorf("the header claims %d pages of %dx%d pixels, but the file has only %d bytes", f.Pages(), f.Rows, f.Cols, len(content))
+	}
 	if f.orientation >= firstSideways {
 		f.Rows, f.Cols = f.Cols, f.Rows
 	}
 	return f, nil
 }
 
-// Decode returns the image, upright.
-func (f *File) Decode() (image.Image, error) {
-	img, err := f.format.decode(bytes.NewReader(f.content))
+// tooTight tells more pixels than any codec packs into so many bytes of a real picture.
+func tooTight(pixels, fileBytes int) bool {
+	const smallPicture, pixelsPerByte = 1 << 22, 10_000
+	return pixels > smallPicture && pixels/pixelsPerByte > fileBytes
+}
+
+func (f *File) keepPages(directories []directory) {
+	for i, d := range directories {
+		switch {
+		case i == 0 || !d.thumbnail && d.rows == f.Rows && d.cols == f.Cols:
+			f.pages = append(f.pages, d)
+		case !d.thumbnail:
+			f.MorePages = true
+		}
+	}
+}
+
+// Decode returns the first image, upright.
+func (f *File) Decode() (image.Image, error) { return f.DecodePage(0) }
+
+// DecodePage returns one of the images, upright.
+func (f *File) DecodePage(page int) (image.Image, error) {
+	var content io.Reader = bytes.NewReader(f.content)
+	var about directory
+	if f.pages != nil {
+		about = f.pages[page]
+		content = newPageReader(f.content, about)
+	}
+	img, err := f.format.decode(content)
 	if err != nil {
 		return nil, f.format.explain(err)
 	}
 	if img.Bounds().Empty() {
 		return nil, errors.New("the image has no pixels")
 	}
-	return upright(img, f.orientation), nil
+	about.mend(img)
+	if f.orientation > 1 {
+		return turned{direct(img), f.orientation, f.Deep}, nil
+	}
+	return img, nil
 }
 
 func (f format) explain(err error) error {

@@ -4,8 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"image"
-
-	"github.com/disintegration/imaging"
+	"image/color"
 )
 
 // EXIF orientations from this one up swap rows and columns.
@@ -27,41 +26,55 @@ func jpegExif(file []byte) []byte {
 	return nil
 }
 
-// readDirectory finds the orientation in the first directory of a TIFF structure, and whether another follows.
-func readDirectory(tiff []byte) (orientation int, more bool) {
-	const orientationTag, entryBytes = 0x0112, 12
-	if len(tiff) < 8 {
-		return 0, false
-	}
-	var order binary.ByteOrder = binary.BigEndian
-	if tiff[0] == 'I' {
-		order = binary.LittleEndian
-	}
-	start := int64(order.Uint32(tiff[4:]))
-	if start+2 > int64(len(tiff)) {
-		return 0, false
-	}
-	rest := tiff[start+2:]
-	for range order.Uint16(tiff[start:]) {
-		if len(rest) < entryBytes {
-			return orientation, false
-		}
-		if value := int(order.Uint16(rest[8:])); order.Uint16(rest) == orientationTag && value <= len(turns)+1 {
-			orientation = value
-		}
-		rest = rest[entryBytes:]
-	}
-	return orientation, len(rest) >= 4 && order.Uint32(rest) != 0
+// turned shows an image upright without copying it.
+type turned struct {
+	stored      image.RGBA64Image
+	orientation int  // from 2 to 8
+	deep        bool // or else opaque colours are rounded to 8 bits, on which stored runs' fingerprints rest
 }
 
-// turns undoes the EXIF orientations 2 to 8.
-var turns = []func(image.Image) *image.NRGBA{
-	imaging.FlipH, imaging.Rotate180, imaging.FlipV, imaging.Transpose, imaging.Rotate270, imaging.Transverse, imaging.Rotate90,
+func (t turned) ColorModel() color.Model {
+	if t.deep {
+		return color.RGBA64Model
+	}
+	return color.RGBAModel
 }
 
-func upright(img image.Image, orientation int) image.Image {
-	if orientation < 2 {
-		return img
+func (t turned) Bounds() image.Rectangle {
+	size := t.stored.Bounds().Size()
+	if t.orientation >= firstSideways {
+		return image.Rect(0, 0, size.Y, size.X)
 	}
-	return turns[orientation-2](img)
+	return image.Rectangle{Max: size}
+}
+
+// source returns where an upright pixel is stored.
+func (t turned) source(x, y int) image.Point {
+	if t.orientation >= firstSideways {
+		x, y = y, x
+	}
+	bounds := t.stored.Bounds()
+	switch t.orientation {
+	case 2, 8:
+		x = bounds.Dx() - 1 - x
+	case 3, 7:
+		x, y = bounds.Dx()-1-x, bounds.Dy()-1-y
+	case 4, 6:
+		y = bounds.Dy() - 1 - y
+	}
+	return bounds.Min.Add(image.Pt(x, y))
+}
+
+func (t turned) At(x, y int) color.Color { return t.RGBA64At(x, y) }
+
+func (t turned) RGBA64At(x, y int) color.RGBA64 {
+	at := t.source(x, y)
+	return t.rounded(t.stored.RGBA64At(at.X, at.Y))
+}
+
+func (t turned) rounded(c color.RGBA64) color.RGBA64 {
+	if t.deep || c.A != 0xffff {
+		return c
+	}
+	return color.RGBA64{R: c.R >> 8 * 0x101, G: c.G >> 8 * 0x101, B: c.B >> 8 * 0x101, A: c.A}
 }

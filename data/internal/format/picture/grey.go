@@ -17,30 +17,16 @@ type Plane struct {
 // forbid fused multiply-adds, which would make pixels differ between processors.
 func Luma(r, g, b float32) float32 { return g + float32(0.299*(r-g)) + float32(0.114*(b-g)) }
 
-// Grey returns the image's luma, from 0 to 1. Transparent parts are laid on
-// white, unless all that shows is nearly white itself; then on black.
-func Grey(img image.Image) (plane Plane, transparent bool) {
-	planes, transparent := flatten(img, false)
-	return planes[0], transparent
-}
-
-// RGB returns the image's red, green and blue, on the ground that Grey lays it on.
-func RGB(img image.Image) (planes []Plane, transparent bool) { return flatten(img, true) }
-
+// flatten returns the image's luma, or its red, green and blue, from 0 to 1. Transparent
+// parts are laid on white, unless all that shows is nearly white itself; then on black.
 func flatten(img image.Image, colour bool) (planes []Plane, transparent bool) {
 	bounds := img.Bounds()
 	rows, cols := bounds.Dy(), bounds.Dx()
-	blank := func() Plane { return Plane{rows, cols, make([]float32, rows*cols)} }
-	planes = []Plane{blank()}
+	planes = []Plane{blank(rows, cols)}
 	if colour {
-		planes = append(planes, blank(), blank())
+		planes = append(planes, blank(rows, cols), blank(rows, cols))
 	}
-	source, direct := img.(image.RGBA64Image)
-	if !direct {
-		copied := image.NewRGBA64(bounds)
-		draw.Draw(copied, bounds, img, bounds.Min, draw.Src)
-		source = copied
-	}
+	source := direct(img)
 	premultiplied := func(i int) color.RGBA64 { return source.RGBA64At(bounds.Min.X+i%cols, bounds.Min.Y+i/cols) }
 	var light, cover float64
 	for i := range rows * cols {
@@ -65,4 +51,14 @@ func flatten(img image.Image, colour bool) (planes []Plane, transparent bool) {
 		}
 	}
 	return planes, transparent
+}
+
+// direct returns the image in a form whose pixels can be read without taking memory for each.
+func direct(img image.Image) image.RGBA64Image {
+	if source, ok := img.(image.RGBA64Image); ok {
+		return source
+	}
+	copied := image.NewRGBA64(img.Bounds())
+	draw.Draw(copied, img.Bounds(), img, img.Bounds().Min, draw.Src)
+	return copied
 }

@@ -3,9 +3,12 @@ package picture
 import (
 	"bytes"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"kronoscope/data/internal/array/arraytest"
 )
 
 var netpbm = map[string][]float32{
@@ -29,8 +32,8 @@ func TestNetpbm(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%q: %v", file, err)
 		}
-		if got, _ := Grey(img); !slices.EqualFunc(got.Pixels, want, func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-4 }) {
-			t.Errorf("%q gave %v, want %v", file, got.Pixels, want)
+		if got, _ := flatten(img, false); !slices.EqualFunc(got[0].Pixels, want, func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-4 }) {
+			t.Errorf("%q gave %v, want %v", file, got[0].Pixels, want)
 		}
 	}
 }
@@ -41,17 +44,18 @@ func FuzzDecode(f *testing.F) {
 		f.Add([]byte(file))
 	}
 	f.Add([]byte("\xff\xd8\xff\xe1\x00\x22Exif\x00\x00MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"))
+	paths, _ := filepath.Glob("../../ingest/testdata/*/*.tif")
+	for _, path := range paths {
+		f.Add(arraytest.Load(f, path))
+	}
 	f.Fuzz(func(t *testing.T, content []byte) {
-		if orientation, _ := readDirectory(jpegExif(content)); orientation > 8 {
-			t.Fatalf("orientation %d", orientation)
-		}
+		readDirectories(jpegExif(content))
 		file, err := Read(bytes.NewReader(content))
 		if err != nil || file.Rows*file.Cols > 1<<16 {
 			return
 		}
-		if img, err := file.Decode(); err == nil {
-			plane, _ := Grey(img)
-			if pixels := plane.Resize(3, 2).Pixels; !(slices.Min(pixels) >= 0 && slices.Max(pixels) <= 1) {
+		if img, err := file.DecodePage(file.Pages() - 1); err == nil {
+			if pixels := Shrink(img, img.Bounds(), 3, 2, false).Planes[0].Pixels; !(slices.Min(pixels) >= 0 && slices.Max(pixels) <= 1) {
 				t.Fatalf("pixels %v", pixels)
 			}
 		}

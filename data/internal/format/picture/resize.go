@@ -9,36 +9,74 @@ func (p Plane) Resize(rows, cols int) Plane {
 	if p.Rows == rows && p.Cols == cols {
 		return p
 	}
-	resized := p.resampleRowsAndTranspose(cols).resampleRowsAndTranspose(rows)
-	for i, v := range resized.Pixels {
-		resized.Pixels[i] = min(max(v, 0), 1)
+	return p.resampleRowsAndTranspose(cols).resampleRowsAndTranspose(rows).clipped()
+}
+
+func blank(rows, cols int) Plane { return Plane{rows, cols, make([]float32, rows*cols)} }
+
+func (p Plane) clipped() Plane {
+	for i, v := range p.Pixels {
+		p.Pixels[i] = min(max(v, 0), 1)
 	}
-	return resized
+	return p
 }
 
 func (p Plane) resampleRowsAndTranspose(length int) Plane {
-	out := Plane{length, p.Rows, make([]float32, length*p.Rows)}
-	step := float64(p.Cols) / float64(length)
-	width := max(step, 1)
-	var weights []float64
-	for x := range length {
-		centre := float64((float64(x) + 0.5) * step)
-		from, to := max(0, int(centre-2*width+0.5)), min(p.Cols, int(centre+2*width+0.5))
-		weights = weights[:0]
-		total := 0.0
-		for k := from; k < to; k++ {
-			weight := catmullRom((float64(k) + 0.5 - centre) / width)
-			weights, total = append(weights, weight), total+weight
-		}
-		for y := range p.Rows {
-			sum := 0.0
-			for k, v := range p.Pixels[y*p.Cols+from : y*p.Cols+to] {
-				sum += float64(weights[k] * float64(v))
+	out, f, b := blank(length, p.Rows), newFilter(p.Cols, length), newBand(p.Cols)
+	for top := 0; top < p.Rows; top += bandRows {
+		for y := range min(bandRows, p.Rows-top) {
+			for x, v := range p.Pixels[(top+y)*p.Cols:][:p.Cols] {
+				b[x][y] = float64(v)
 			}
-			out.Pixels[x*p.Rows+y] = float32(sum / total)
 		}
+		f.apply(b, out, top)
 	}
 	return out
+}
+
+// band is a few rows, column by column. Their sums do not wait for each other, as the terms of one sum must.
+type band [][bandRows]float64
+
+const bandRows = 4
+
+func newBand(cols int) band { return make(band, cols) }
+
+// filter has, for each pixel of a resampled row, the weights of the pixels that it is made of.
+type filter []struct {
+	from    int
+	weights []float64
+	total   float64
+}
+
+func newFilter(cols, length int) filter {
+	f := make(filter, length)
+	step := float64(cols) / float64(length)
+	width := max(step, 1)
+	all := make([]float64, 0, length*int(4*width+1))
+	for x := range f {
+		centre := float64((float64(x) + 0.5) * step)
+		from, to := max(0, int(centre-2*width+0.5)), min(cols, int(centre+2*width+0.5))
+		for k := from; k < to; k++ {
+			weight := catmullRom((float64(k) + 0.5 - centre) / width)
+			all, f[x].total = append(all, weight), f[x].total+weight
+		}
+		f[x].from, f[x].weights = from, all[len(all)-(to-from):]
+	}
+	return f
+}
+
+// apply resamples the rows of a band, and writes them as the columns of out from top on.
+func (f filter) apply(b band, out Plane, top int) {
+	for x, taps := range f {
+		var s0, s1, s2, s3 float64
+		source := b[taps.from:][:len(taps.weights)]
+		for k, w := range taps.weights {
+			v := &source[k]
+			s0, s1, s2, s3 = s0+float64(w*v[0]), s1+float64(w*v[1]), s2+float64(w*v[2]), s3+float64(w*v[3])
+		}
+		sums := [bandRows]float32{float32(s0 / taps.total), float32(s1 / taps.total), float32(s2 / taps.total), float32(s3 / taps.total)}
+		copy(out.Pixels[x*out.Cols+top:(x+1)*out.Cols], sums[:])
+	}
 }
 
 func catmullRom(t float64) float64 {

@@ -2,6 +2,7 @@ package table
 
 import (
 	"bytes"
+	"encoding/csv"
 	"math"
 	"slices"
 	"strconv"
@@ -10,33 +11,51 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// dialect is what separates fields: that byte, or one of the two below.
-type dialect byte
+// dialect is how a line is cut into fields.
+type dialect struct {
+	separator byte // a space stands for runs of spaces and tabs
 
-const (
-	spaces dialect = ' ' // runs of spaces and tabs
-	// mixed is for a few fields, of which one lists the pixels: 3,"70 80 82",Training or 3;"[70, 80, 82]".
-	mixed dialect = 0
+	// One field may list the pixels: 3,"70 80 82",Training.
+	packed                    bool
+	packedColumn, packedCount int
+}
+
+var (
+	spaces = dialect{separator: ' '}
+	// mixed cuts at every separator, for lists in brackets that no quotes set apart: 3,[70, 80, 82].
+	mixed = dialect{}
 )
 
-// split appends the fields of text to fields. Empty fields at the end do not count.
+// split returns the fields of text, in the memory of fields. Empty fields at the end do not count.
 func (d dialect) split(fields [][]byte, text []byte) [][]byte {
-	switch {
-	case d == mixed:
-		return append(fields, bytes.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune(" \t,;\"[]", c) })...)
-	case d == spaces || bytes.IndexByte(text, '"') >= 0:
-		fields = d.splitQuoted(fields, text)
-	default:
-		start := 0
-		for i, c := range text {
-			if c == byte(d) {
-				fields, start = append(fields, text[start:i]), i+1
-			}
-		}
-		fields = append(fields, text[start:])
-	}
+	fields = d.spread(d.cut(fields[:0], text))
 	for len(fields) > 0 && len(bytes.TrimSpace(fields[len(fields)-1])) == 0 {
 		fields = fields[:len(fields)-1]
+	}
+	return fields
+}
+
+func (d dialect) cut(fields [][]byte, text []byte) [][]byte {
+	switch {
+	case d == mixed:
+		return append(fields, bytes.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune(" \t\r\n,;\"[]", c) })...)
+	case bytes.IndexByte(text, '"') >= 0:
+		return d.cutQuoted(fields, text)
+	case d == spaces:
+		return append(fields, bytes.FieldsFunc(text, func(c rune) bool { return c == ' ' || c == '\t' })...)
+	}
+	return slices.AppendSeq(fields, bytes.SplitSeq(text, []byte{d.separator}))
+}
+
+func (d dialect) cutQuoted(fields [][]byte, text []byte) [][]byte {
+	if d == spaces {
+		text = bytes.ReplaceAll(text, []byte("\t"), []byte(" "))
+	}
+	in := csv.NewReader(bytes.NewReader(bytes.TrimRight(text, " ")))
+	in.Comma, in.LazyQuotes, in.TrimLeadingSpace = rune(d.separator), true, d.separator != '\t'
+	record, _ := in.Read() // with lazy quotes, any line is a record
+	for _, field := range record {
+		fields = append(fields, []byte(field))
 	}
 	return fields
 }
@@ -48,7 +67,7 @@ func (d dialect) parseIntegers(row []float64, text []byte) bool {
 		switch {
 		case c-'0' <= 9 && digits < 9:
 			n, digits = n*10+int(c-'0'), digits+1
-		case c == byte(d) && d != mixed && digits > 0 && col < len(row)-1:
+		case c == d.separator && d != mixed && !d.packed && digits > 0 && col < len(row)-1:
 			row[col] = float64(n)
 			col, n, digits = col+1, 0, 0
 		default:
@@ -57,29 +76,6 @@ func (d dialect) parseIntegers(row []float64, text []byte) bool {
 	}
 	row[col] = float64(n)
 	return digits > 0 && col == len(row)-1
-}
-
-func (d dialect) splitQuoted(fields [][]byte, text []byte) [][]byte {
-	separates := func(c byte) bool { return c == byte(d) || d == spaces && c == '\t' }
-	for i := 0; i < len(text); i++ {
-		for i < len(text) && (text[i] == ' ' || d == spaces && text[i] == '\t') {
-			i++
-		}
-		start := i
-		quoted := i < len(text) && text[i] == '"'
-		for open := false; i < len(text) && (open || !separates(text[i])); i++ {
-			open = open != (quoted && text[i] == '"')
-		}
-		field := text[start:i]
-		if quoted {
-			field = bytes.TrimSuffix(bytes.TrimRight(field, " ")[1:], []byte(`"`))
-			if bytes.Contains(field, []byte(`""`)) {
-				field = bytes.ReplaceAll(field, []byte(`""`), []byte(`"`))
-			}
-		}
-		fields = append(fields, field)
-	}
-	return fields
 }
 
 // sniff chooses the dialect that finds the most numbers in the last of the lines.
@@ -93,12 +89,17 @@ func sniff(sample []line) dialect {
 		slices.Sort(counts)
 		return counts[len(counts)*3/4]
 	}
-	best, bestScore := dialect(','), 0
-	for _, d := range []dialect{'\t', ';', ',', '|', spaces} {
+	best, bestScore := dialect{separator: ','}, 0
+	for _, separator := range []byte("\t;,| ") {
+		d := dialect{separator: separator}
 		// Spaces also find the number in a label such as "class 3".
 		if s := score(d); s > bestScore && (d != spaces || s > 2*bestScore) {
 			best, bestScore = d, s
 		}
+	}
+	// Spaces find a packed field's numbers too, but lose its ends.
+	if d, count := findPacked(sample[len(sample)/2:]); count >= bestScore/2 && count > 0 {
+		return d
 	}
 	// Splitting at everything would also split decimal commas, but that would find far more.
 	if s := score(mixed); s > bestScore && (s <= bestScore+4 && best == spaces || bytes.ContainsRune(sample[len(sample)-1].text, '[') || bestScore <= 4) {

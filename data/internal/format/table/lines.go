@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -64,14 +65,45 @@ func newLines(r io.Reader) *lines {
 	return l
 }
 
-func splitLine(data []byte, atEOF bool) (advance int, token []byte, err error) {
+func lineEnd(data []byte) int {
 	end := bytes.IndexByte(data, '\n')
 	if end < 0 {
 		end = len(data)
 	}
 	if cr := bytes.IndexByte(data[:end], '\r'); cr >= 0 {
-		end = cr
+		return cr
 	}
+	return end
+}
+
+var (
+	opensField  = regexp.MustCompile(`(^|[,;|\t ])"([^"]|"")*$`)
+	closesField = regexp.MustCompile(`^([^"]|"")*"([,;|\t \r\n]|$)`)
+)
+
+// recordEnd is lineEnd past any line breaks in quoted fields. A quote that is not closed soon and properly is a stray one.
+func recordEnd(data []byte, atEOF bool) int {
+	const longestField = 1 << 20
+	start, end := 0, lineEnd(data)
+	for quotes := bytes.Count(data[:end], []byte(`"`)); quotes%2 == 1 && opensField.Match(data[start:end]); {
+		rest := data[end:min(len(data), end+longestField)]
+		closing := closesField.FindSubmatchIndex(rest)
+		if closing == nil && !atEOF && len(rest) < longestField {
+			return len(data) // which asks for more
+		}
+		if closing == nil {
+			break
+		}
+		start = end + closing[4]
+		end = start + lineEnd(data[start:])
+		quotes = bytes.Count(data[start:end], []byte(`"`))
+	}
+	return end
+}
+
+// splitLine gives one record, which is a line unless a quoted field spans several.
+func splitLine(data []byte, atEOF bool) (advance int, token []byte, err error) {
+	end := recordEnd(data, atEOF)
 	switch rest := data[end:]; {
 	case len(data) == 0, len(rest) < 2 && !atEOF:
 		return 0, nil, nil
@@ -86,8 +118,10 @@ func (l *lines) scan() (line, bool) {
 		l.number++
 		// Files that were joined have a mark in the middle too.
 		text := bytes.TrimPrefix(l.scanner.Bytes(), []byte(byteOrderMark))
+		first := l.number
+		l.number += bytes.Count(text, []byte("\n"))
 		if len(bytes.TrimLeft(text, " \t,;|\"\x1a`")) > 0 {
-			return line{text, l.number}, true
+			return line{text, first}, true
 		}
 	}
 	return line{}, false

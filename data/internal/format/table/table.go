@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 
@@ -44,12 +43,10 @@ const (
 	minNumbers = 4
 )
 
-var sparsePair = regexp.MustCompile(`^\S+\s+\d+:\S+\s+\d+:\S+\s`)
-
 // survey finds the dialect and the width of the table that the sample starts.
 func survey(sample []line) (d dialect, width int, err error) {
 	if len(sample) == 0 {
-		return 0, 0, errors.New("the file is empty")
+		return d, 0, errors.New("the file is empty")
 	}
 	d = sniff(sample)
 	counts := map[int]int{}
@@ -63,13 +60,10 @@ func survey(sample []line) (d dialect, width int, err error) {
 			}
 		}
 	}
-	switch {
-	case width > 0:
+	if width > 0 {
 		return d, width, nil
-	case sparsePair.Match(sample[len(sample)-1].text):
-		return 0, 0, errors.New("it is in LIBSVM's sparse format: save it as CSV or npz")
 	}
-	return 0, 0, fmt.Errorf("it is text with no rows of pixel values below any header; line %d reads %q", sample[0].number, shorten(decode(sample[0].text)))
+	return d, 0, fmt.Errorf("it is text with no rows of pixel values below any header; line %d reads %q", sample[0].number, shorten(decode(sample[0].text)))
 }
 
 func numeric(fields [][]byte) bool {
@@ -117,7 +111,7 @@ func Read(r io.Reader) (*Table, error) {
 			continue
 		default:
 			fields = d.split(fields[:0], l.text)
-			reason = t.add(fields, row)
+			reason = t.add(fields, row, d)
 		}
 		if reason != "" {
 			t.Rejected = append(t.Rejected, Rejection{l.number, reason})
@@ -142,7 +136,7 @@ func Read(r io.Reader) (*Table, error) {
 }
 
 // add appends a row, or returns why it cannot.
-func (t *Table) add(fields [][]byte, row []float64) (reason string) {
+func (t *Table) add(fields [][]byte, row []float64, d dialect) (reason string) {
 	if len(fields) != t.Width {
 		return fmt.Sprintf("it has %d fields, not %d", len(fields), t.Width)
 	}
@@ -153,7 +147,7 @@ func (t *Table) add(fields [][]byte, row []float64) (reason string) {
 		if isNumber {
 			continue
 		}
-		if len(words) == maxWords {
+		if len(words) == maxWords && !d.packed {
 			return fmt.Sprintf("many fields are not numbers, such as %q in column %d", shorten(decode(field)), col+1)
 		}
 		row[col], words = 0, append(words, col)

@@ -1,0 +1,135 @@
+package picture
+
+import (
+	"image"
+	"image/color"
+	"slices"
+)
+
+// Shrunk is part of an image at the size that is worked with.
+type Shrunk struct {
+	Planes      []Plane // luma; or red, green and blue
+	Brightest   float32 // before shrinking
+	Transparent bool
+}
+
+// Shrink gives what flatten and then Resize would give for a region of an image.
+// It takes an opaque image a few rows at a time, so that a photograph is never copied.
+func Shrink(img image.Image, region image.Rectangle, rows, cols int, colour bool) Shrunk {
+	source := direct(img)
+	channels := 1
+	if colour {
+		channels = 3
+	}
+	across := newFilter(region.Dx(), cols)
+	s, bands := Shrunk{Planes: make([]Plane, channels)}, make([]band, channels)
+	for k := range channels {
+		s.Planes[k], bands[k] = blank(cols, region.Dy()), newBand(region.Dx())
+	}
+	line := make([]color.RGBA64, region.Dx())
+	for top := 0; top < region.Dy(); top += bandRows {
+		for y := range min(bandRows, region.Dy()-top) {
+			readRow(source, region.Min.Add(image.Pt(0, top+y)), line)
+			peak, opaque := spread(line, bands, y)
+			if !opaque {
+				return shrinkTransparent(cropped{source, region}, rows, cols, colour)
+			}
+			s.Brightest = max(s.Brightest, peak)
+		}
+		for k, b := range bands {
+			across.apply(b, s.Planes[k], top)
+		}
+	}
+	for k, plane := range s.Planes {
+		s.Planes[k] = plane.resampleRowsAndTranspose(rows).clipped()
+	}
+	return s
+}
+
+// spread writes a line's luma, or its three colours, to row y of the bands.
+func spread(line []color.RGBA64, bands []band, y int) (peak float32, opaque bool) {
+	alpha, top := uint16(0xffff), float32(0)
+	first := bands[0][:len(line)]
+	for x, c := range line {
+		alpha &= c.A
+		r, g, b := float32(c.R), float32(c.G), float32(c.B)
+		v := Luma(r, g, b)
+		if len(bands) == 1 {
+			first[x][y] = float64(v / 0xffff)
+		} else {
+			first[x][y], bands[1][x][y], bands[2][x][y] = float64(r/0xffff), float64(g/0xffff), float64(b/0xffff)
+			v = float32(max(c.R, c.G, c.B))
+		}
+		if v > top {
+			top = v
+		}
+	}
+	return top / 0xffff, alpha == 0xffff
+}
+
+func shrinkTransparent(img image.Image, rows, cols int, colour bool) Shrunk {
+	var s Shrunk
+	s.Planes, s.Transparent = flatten(img, colour)
+	for k, plane := range s.Planes {
+		s.Brightest, s.Planes[k] = max(s.Brightest, slices.Max(plane.Pixels)), plane.Resize(rows, cols)
+	}
+	return s
+}
+
+type cropped struct {
+	image.RGBA64Image
+	region image.Rectangle
+}
+
+func (c cropped) Bounds() image.Rectangle { return c.region }
+
+// readRow fills line with the pixels from a point rightwards.
+func readRow(img image.RGBA64Image, from image.Point, line []color.RGBA64) {
+	t, isTurned := img.(turned)
+	if !isTurned {
+		readLine(img, from, image.Pt(1, 0), line)
+		return
+	}
+	start := t.source(from.X, from.Y)
+	readLine(t.stored, start, t.source(from.X+1, from.Y).Sub(start), line)
+	for x, c := range line {
+		line[x] = t.rounded(c)
+	}
+}
+
+// readLine spares the kinds of image that photographs decode to a call for each pixel.
+func readLine(img image.RGBA64Image, at, step image.Point, line []color.RGBA64) {
+	switch src := img.(type) {
+	case *image.YCbCr:
+		readYCbCr(src, at, step, line)
+	case *image.RGBA:
+		i, stride := src.PixOffset(at.X, at.Y), 4*step.X+src.Stride*step.Y
+		for x := range line {
+			p := src.Pix[i+x*stride:][:4]
+			line[x] = color.RGBA64{R: uint16(p[0]) * 0x101, G: uint16(p[1]) * 0x101, B: uint16(p[2]) * 0x101, A: uint16(p[3]) * 0x101}
+		}
+	default:
+		for x := range line {
+			line[x] = img.RGBA64At(at.X+x*step.X, at.Y+x*step.Y)
+		}
+	}
+}
+
+// chromaShifts says, for each ratio, by what powers of two the chroma is narrower and lower than the luma.
+var chromaShifts = map[image.YCbCrSubsampleRatio][2]uint8{
+	image.YCbCrSubsampleRatio422: {1, 0}, image.YCbCrSubsampleRatio420: {1, 1}, image.YCbCrSubsampleRatio440: {0, 1},
+	image.YCbCrSubsampleRatio411: {2, 0}, image.YCbCrSubsampleRatio410: {2, 1},
+}
+
+// readYCbCr does what color.YCbCr's RGBA method does, for an image whose bounds begin at zero, as decoded ones do.
+func readYCbCr(src *image.YCbCr, at, step image.Point, line []color.RGBA64) {
+	shifts := chromaShifts[src.SubsampleRatio]
+	narrower, lower := shifts[0]&3, shifts[1]&3
+	level := func(scaled int32) uint16 { return uint16(min(max(scaled>>8, 0), 0xffff)) }
+	for i := range line {
+		c := at.Y>>lower*src.CStride + at.X>>narrower
+		y, cb, cr := int32(src.Y[at.Y*src.YStride+at.X])*0x10101, int32(src.Cb[c])-128, int32(src.Cr[c])-128
+		line[i] = color.RGBA64{R: level(y + 91881*cr), G: level(y - 22554*cb - 46802*cr), B: level(y + 116130*cb), A: 0xffff}
+		at = at.Add(step)
+	}
+}

@@ -1,0 +1,57 @@
+package guess
+
+import (
+	"math"
+
+	"kronoscope/data/internal/format/picture"
+)
+
+// Roughness is the evidence by which readings are weighed: how much neighbouring pixels differ, against
+// how much any two of an image do. It is about 1 for unrelated values, under 0.2 for photographs and
+// 28×28 digits, and 0.65 for digits of 8×8. The rougher direction counts, since a wrong reading is often smooth in one.
+type Roughness float64
+
+// Unreadable is the roughness of a reading that gives no images.
+var Unreadable = Roughness(math.Inf(1))
+
+// RoughnessOf measures a sample of images. It is 0 for constant ones.
+func RoughnessOf(images []picture.Plane) Roughness {
+	var across, down, spread float64
+	for _, image := range images {
+		var x, y, sum, squares float64
+		for i, pixel := range image.Pixels {
+			v := float64(pixel - image.Pixels[0])
+			sum, squares = sum+v, squares+v*v
+			if i%image.Cols > 0 {
+				d := float64(pixel - image.Pixels[i-1])
+				x += d * d / float64(image.Rows*(image.Cols-1))
+			}
+			if i >= image.Cols {
+				d := float64(pixel - image.Pixels[i-image.Cols])
+				y += d * d / float64((image.Rows-1)*image.Cols)
+			}
+		}
+		n := float64(len(image.Pixels))
+		if variance := squares/n - sum*sum/n/n; !math.IsNaN(variance - variance) {
+			across, down, spread = across+x, down+y, spread+2*variance
+		}
+	}
+	if spread <= 0 {
+		return 0
+	}
+	return Roughness(max(across, down) / spread)
+}
+
+// Smooth tells a reading that is plainly images.
+func (r Roughness) Smooth() bool { return r < 0.5 }
+
+// Noisy tells a reading in which neighbours have little to do with each other.
+func (r Roughness) Noisy() bool { return r > 0.8 }
+
+// Beats tells whether a reading is plainly images, and clearly more so than another.
+func (r Roughness) Beats(other Roughness) bool { return r.Smooth() && r < 0.6*other }
+
+// Rivals tells whether two readings are both plainly images, and neither clearly more so.
+func (r Roughness) Rivals(other Roughness) bool {
+	return r.Smooth() && other.Smooth() && !r.Beats(other) && !other.Beats(r)
+}

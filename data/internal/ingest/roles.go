@@ -1,0 +1,128 @@
+package ingest
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/format/mat"
+	"kronoscope/data/internal/names"
+)
+
+// role is an array of images, with the part that it is, and its labels if its place among the arrays gives them.
+type role struct {
+	images array.Array
+	part   names.Part
+	labels *array.Array
+}
+
+// partsInOrder lists, by their number, what parts that are not named as such stand for.
+var partsInOrder = map[int][]names.Part{
+	1: {names.Whole}, 2: {names.Train, names.Test}, 3: {names.Train, names.Validation, names.Test},
+}
+
+// unnamed matches what numpy.savez, and a pickle's tuples, call arrays that were given no name.
+var unnamed = regexp.MustCompile(`^arr_\d+$|\.\d$`)
+
+// findRoles picks the arrays of images: by their order where names say nothing, and else by their names.
+func (r *reader) findRoles(candidates, arrays []array.Array) ([]role, error) {
+	images, labels := candidates, filter(arrays, func(a array.Array) bool { return len(labelsIn(a)) > 1 && unnamed.MatchString(a.Name) })
+	if r.options.Variable != "" {
+		images = inOrder(candidates, r.options.Variable)
+	}
+	if r.options.Labels != "" {
+		labels = inOrder(arrays, r.options.Labels)
+	}
+	paired := slices.EqualFunc(images, labels, func(a, l array.Array) bool { return slices.Contains(a.Dims, len(labelsIn(l))) })
+	nameless := !slices.ContainsFunc(images, func(a array.Array) bool { return !unnamed.MatchString(a.Name) })
+	parts := partsOf(images)
+	switch {
+	case len(images) > 1 && oneSplit(parts) && paired && (nameless || r.options.Variable != ""):
+	case partsInOrder[len(images)] != nil && (nameless && paired || len(images) > 1 && r.options.Variable != "" && !oneSplit(parts)):
+		parts = partsInOrder[len(images)]
+		if len(images) > 1 {
+			r.guess("by their order, %s is for training and %s for testing (--variable sets another)", images[0].Name, images[len(images)-1].Name)
+		}
+	default:
+		var err error
+		images, err = r.chooseImages(candidates)
+		if err != nil {
+			return nil, err
+		}
+		parts, paired = partsOf(images), false
+	}
+	roles := make([]role, len(images))
+	for i := range roles {
+		roles[i].images = images[i]
+		if len(images) > 1 {
+			roles[i].part = parts[i]
+		}
+		if paired {
+			roles[i].labels = &labels[i]
+		}
+	}
+	return roles, nil
+}
+
+// inOrder returns the arrays that a list such as "a,b" names.
+func inOrder(arrays []array.Array, list string) []array.Array {
+	var found []array.Array
+	for name := range strings.SplitSeq(list, ",") {
+		found = append(found, filter(arrays, func(a array.Array) bool { return a.Name == name })...)
+	}
+	return found
+}
+
+func partsOf(arrays []array.Array) []names.Part {
+	parts := make([]names.Part, len(arrays))
+	for i, a := range arrays {
+		parts[i] = names.PartOf(a.Name)
+	}
+	return parts
+}
+
+// readVariablePerClass reads variables whose names differ only in the part and the class: train0, train1, ...,
+// test0, ..., as in Sam Roweis's mnist_all.mat.
+func (r *reader) readVariablePerClass(candidates, arrays []array.Array, in input) (all []stack, found bool, err error) {
+	variables := make([]string, len(candidates))
+	for i, a := range candidates {
+		variables[i] = a.Name
+	}
+	classes := names.VariableClasses(variables)
+	hasLabels := slices.ContainsFunc(arrays, func(a array.Array) bool {
+		return !slices.Contains(variables, a.Name) && names.OfLabels(a.Name) && len(labelsIn(a)) > len(candidates)
+	})
+	if classes == nil || hasLabels || slices.ContainsFunc(variables, unnamed.MatchString) {
+		return nil, false, nil
+	}
+	r.guess("each variable is a class: %s is %q", variables[0], classes[0])
+	for i, a := range candidates {
+		stacks, err := r.readImages(a, labelList{}, in)
+		if err != nil {
+			return nil, true, err
+		}
+		all = append(all, asPart(asClass(stacks, classes[i]), names.PartOf(a.Name))...)
+	}
+	return all, true, nil
+}
+
+// warnOfUnread names the variables that could not be read and would have mattered.
+func (r *reader) warnOfUnread(arrays []array.Array, stacks []stack, in input) {
+	unlabelled := r.options.Labels != "none" && !slices.ContainsFunc(stacks, func(s stack) bool { return s.labels != nil })
+	for _, a := range arrays {
+		switch {
+		case a.Other == mat.Object && unlabelled:
+			r.warn("%s cannot be read; %s", a.Name, convertAdvice(a, in))
+		case a.Other != "" && r.options.Variable == "" && (names.OfImages(a.Name) || unlabelled && names.OfLabels(a.Name)):
+			r.warn("%v is passed over", a)
+		}
+	}
+}
+
+// convertAdvice gives the MATLAB line that turns an object into labels that can be read.
+func convertAdvice(object array.Array, in input) string {
+	variable, _, _ := strings.Cut(object.Name, ".")
+	return strings.NewReplacer("FILE", strings.ReplaceAll(in.file.Name(), "'", "''"), "NAME", object.Name, "VARIABLE", variable).Replace(
+		"if it holds the labels as a categorical or string array, convert it in MATLAB with: load('FILE'); NAME = cellstr(NAME); save('FILE', 'VARIABLE', '-append')")
+}
