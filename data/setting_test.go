@@ -37,7 +37,7 @@ func TestEveryFieldHasARowOfItsStoredName(t *testing.T) {
 func TestWithTakesOneStage(t *testing.T) {
 	for stage, want := range map[Stage]Source{
 		Locating:  {Data: "/a", Test: "/b"},
-		Reading:   {Shape: Size{5, 6}, Transpose: true, Labels: "last", Variable: "X", Range: "0..1"},
+		Reading:   {Shape: Size{5, 6}, Tiles: Size{7, 8}, Transpose: true, Labels: "last", Variable: "X", Range: "0..1"},
 		Preparing: {Size: Size{3, 4}, Colour: true},
 		Splitting: {TrainPerClass: 1, TrainPerGroup: 2, TestShare: 0.1, TestGroups: 3, Fold: "2/5"},
 	} {
