@@ -4,9 +4,9 @@
 GO ?= go
 LINT_VERSION := v2.15.0
 FYNE_VERSION := v1.7.4
-NEED := sh packaging/need.sh
+NEED := GO='$(GO)' sh packaging/need.sh
 
-.PHONY: run build static package windows test test-quick test-race test-window test-neon test-long api lint bench screenshots clean
+.PHONY: run build static package windows test test-quick test-race test-window test-monkey test-windows test-neon test-long api lint bench screenshots clean
 
 run: build
 	./kronoscope $(ARGS)
@@ -19,9 +19,9 @@ build:
 static:
 	CGO_ENABLED=0 $(GO) build -tags ci -ldflags '-s -w' -o dist/kronoscope-headless .
 
-# The package for this system, and the static binary, in dist. fyne rewrites
-# FyneApp.toml, so it is put back afterwards.
-package: static
+# The package for this system, in dist, and on Linux the static binary: Fyne does not
+# compile for macOS without cgo. fyne rewrites FyneApp.toml, so it is put back afterwards.
+package: $(if $(filter Linux,$(shell uname -s)),static)
 	@$(NEED) build package
 	$(GO) build -ldflags '-s -w' -o dist/kronoscope .
 	cp FyneApp.toml dist/FyneApp.toml
@@ -29,10 +29,12 @@ package: static
 		status=$$?; mv dist/FyneApp.toml FyneApp.toml; exit $$status
 	for made in Kronoscope.tar.* Kronoscope.app; do if [ -e "$$made" ]; then rm -rf "dist/$$made"; mv "$$made" dist; fi; done
 
+FOR_WINDOWS := GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc
+
 # A console program, so that the commands can print.
 windows:
 	@$(NEED) windows
-	GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc $(GO) build -ldflags '-s -w' -o dist/kronoscope.exe .
+	$(FOR_WINDOWS) $(GO) build -ldflags '-s -w' -o dist/kronoscope.exe .
 
 # $(call testsNamed,WORD) lists the folders that have a test with WORD in its name.
 testsNamed = $(sort $(dir $(shell grep -rlE '^func Test[[:alnum:]_]*$(1)' --include='*_test.go' .)))
@@ -55,6 +57,19 @@ test-race:
 test-window:
 	@$(NEED) build run window
 	$(GO) test -tags e2e -run E2E $(call testsNamed,E2E)
+	$(GO) test -tags e2e -run Monkey ./ui
+
+# Ten minutes of random use. A freeze over a second fails it, so it needs a quiet machine.
+SEED ?= 1
+test-monkey:
+	@$(NEED) build run window
+	$(GO) test -tags e2e -run Monkey -count 1 -timeout 30m -v ./ui -monkey 10m -monkey-seed $(SEED)
+
+# The Windows build under Wine: the command line, the code that keeps files, and the window.
+test-windows: windows
+	@$(NEED) build run window wine
+	$(FOR_WINDOWS) sh packaging/wine.sh $(GO) test -exec wine -p 1 -timeout 30m -skip TestAPI ./app ./data ./ui/internal/library ./ui/internal/session
+	sh packaging/wine.sh $(GO) test -tags e2e -run Wine -count 1 ./ui -windows-program $(CURDIR)/dist/kronoscope.exe
 
 test-neon:
 	@$(NEED) arm

@@ -7,8 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/BurntSushi/toml"
 	"github.com/spf13/cobra"
@@ -40,10 +38,9 @@ func Main(manifest string, args []string) int {
 		return exitFailed
 	}
 
-	// The first signal asks for an orderly stop, and a second one ends the process.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	cobra.MousetrapHelpText = "" // or a double-click on Windows would only print a notice
+	ctx, stop := untilSignalled()
 	defer stop()
-	context.AfterFunc(ctx, stop)
 	ctx, cancel := withFileGuard(ctx)
 	defer cancel()
 

@@ -18,10 +18,16 @@ import (
 	"kronoscope/model/train"
 )
 
+// checkpointAlways names a variable that spares a test the wait for a checkpoint.
+const checkpointAlways = "KRONOSCOPE_TEST_CHECKPOINTS"
+
 // TestMain lets tests run this test binary as kronoscope, which is then on PATH.
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"kronoscope": func() {
+			if os.Getenv(checkpointAlways) != "" {
+				checkpointEvery = 0
+			}
 			os.Exit(Main("[Details]\nName = 'Kronoscope'\nID = 'org.kronoscope.test'\nVersion = '9.8.7'", os.Args[1:]))
 		},
 	})

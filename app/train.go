@@ -26,7 +26,8 @@ func trainCommand() *cobra.Command {
 		Long: `Train a model without a window, and measure it on the whole test set.
 
 Settings that are not given suit themselves to the model and the data.
-After Ctrl-C or a divergence, --out holds the last good state.`,
+After Ctrl-C or a divergence, --out holds the last good state. It is also saved
+every ten seconds, so --resume goes on from it after any other end.`,
 		Example: `  kronoscope train --model mvgrbm --hidden 15x15 --epochs 10 --out run.npz
   kronoscope train --resume run.npz --epochs 20 --at 15:lr=0.01 --out run.npz`,
 		Args: cobra.NoArgs,
@@ -55,14 +56,18 @@ func (f *trainFlags) run(cmd *cobra.Command) error {
 	}
 	if f.replay != "" {
 		// Settings given with --replay take effect where the record ends.
-		trainWithProgress(cmd, t)
+		out := f.out
+		if resolved(out) == resolved(f.replay) {
+			out = "" // a checkpoint would hold less than the file does
+		}
+		trainAndCheckpoint(cmd, t, out)
 	}
 	if cmd.Context().Err() == nil {
 		if err := f.steer(cmd, t); err != nil {
 			return err
 		}
 	}
-	s, err := measureAndSave(cmd.Context(), trainWithProgress(cmd, t), d, f.out, f.settings.threads)
+	s, err := measureAndSave(cmd.Context(), trainAndCheckpoint(cmd, t, f.out), d, f.out, f.settings.threads)
 	if err != nil {
 		return err
 	}
@@ -139,9 +144,15 @@ func (f *trainFlags) steer(cmd *cobra.Command, t *train.Trainer) error {
 }
 
 func trainWithProgress(cmd *cobra.Command, t *train.Trainer) *train.Run {
-	bar := newProgress(cmd)
+	return trainAndCheckpoint(cmd, t, "")
+}
+
+// trainAndCheckpoint shows its progress, and saves the run to out as it goes, unless that is "".
+func trainAndCheckpoint(cmd *cobra.Command, t *train.Trainer, out string) *train.Run {
+	bar, checkpoint := newProgress(cmd), checkpointer(cmd, out)
 	defer bar.close()
 	return t.Train(cmd.Context(), func(r *train.Run) {
+		checkpoint(r)
 		stage := fmt.Sprintf("epoch %.1f of %d", r.Epoch(), r.Settings.Epochs)
 		if n := len(r.Curve); n > 0 {
 			stage += fmt.Sprintf(", error %.4f", r.Curve[n-1].Test)

@@ -136,7 +136,7 @@ func (f *upscaleFlags) trained(cmd *cobra.Command) (*train.Run, error) {
 	if err := f.settings.arrange(t); err != nil {
 		return nil, err
 	}
-	r := trainWithProgress(cmd, t)
+	r := trainAndCheckpoint(cmd, t, f.savedRun)
 	measured, err := measureAndSave(cmd.Context(), r, d, f.savedRun, f.settings.threads)
 	if err != nil {
 		return nil, err

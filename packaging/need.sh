@@ -25,6 +25,8 @@ packages() {
 	windows-dnf) echo mingw64-gcc ;;
 	windows-pacman) echo mingw-w64-gcc ;;
 	windows-brew) echo mingw-w64 ;;
+	wine-apt) echo wine wine64 ;;
+	wine-dnf | wine-pacman) echo wine ;;
 	esac
 }
 
@@ -40,6 +42,7 @@ present() {
 	window-Linux) has Xvfb && has xdotool && has xwd ;;
 	arm-*) has qemu-aarch64 ;;
 	windows-*) has x86_64-w64-mingw32-gcc ;;
+	wine-*) has wine ;;
 	esac
 }
 
@@ -76,10 +79,18 @@ advise() {
 	[ "$1" = test ] || [ "$1" = window ] || exit 1
 }
 
-has go || {
-	echo 'Kronoscope needs Go 1.26 or later: see https://go.dev/doc/install' >&2
+# check_go stops unless Go is as new as go.mod asks. In the module, Go 1.21 and later
+# answer for the toolchain that they would fetch, if they may.
+check_go() {
+	cd "$(dirname "$0")/.."
+	wanted=$(sed -n 's/^go 1\.\([0-9]*\).*/\1/p' go.mod)
+	found=$(${GO:-go} version 2>/dev/null | sed -n 's/.*go1\.\([0-9]*\).*/\1/p')
+	[ "${found:-0}" -ge "$wanted" ] && return 0
+	echo "Kronoscope needs Go 1.$wanted or later${found:+, and this is 1.$found}: see https://go.dev/doc/install" >&2
 	exit 1
 }
+
+check_go
 if has apt-get && has dpkg-query; then
 	install_with_apt "$@"
 else

@@ -36,7 +36,7 @@ func (f *fileActions) dataMenu() *fyne.Menu {
 
 // download fetches a data set of the catalogue, and then trains on it.
 func (f *fileActions) download(entry data.Entry) {
-	f.w.session.Jobs.StartTask("Downloading "+entry.Title, func(ctx context.Context, progress data.Progress) (func(), error) {
+	f.w.session.Jobs.StartSave("Downloading "+entry.Title, func(ctx context.Context, progress data.Progress) (func(), error) {
 		return func() {
 			f.w.menuStale = true
 			f.w.session.Load(data.Source{Data: entry.Name})

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -39,10 +40,29 @@ func (w *window) hotkeys() []tab.Hotkey {
 func (w *window) typedKey(e *fyne.KeyEvent) {
 	if w.kit.Covered() {
 		w.kit.TypedKey(e)
-		return
+	} else if !goesByCharacter(e.Name) {
+		w.press(e.Name)
 	}
+}
+
+// typedRune answers punctuation and digits. Other layouts have them on other keys, and often
+// behind Shift or AltGr, so they go by the character that is typed and not by the key.
+func (w *window) typedRune(r rune) {
+	if r == '+' {
+		r = '=' // the pair of −, and on the same key in the US
+	}
+	if key := fyne.KeyName(r); goesByCharacter(key) && !w.kit.Covered() {
+		w.press(key)
+	}
+}
+
+func goesByCharacter(key fyne.KeyName) bool {
+	return len(key) == 1 && key != " " && !unicode.IsLetter(rune(key[0]))
+}
+
+func (w *window) press(key fyne.KeyName) {
 	for _, h := range slices.Concat(w.tabs.current.Keys, w.hotkeys()) {
-		if nth := slices.Index(h.Keys, e.Name); nth >= 0 {
+		if nth := slices.Index(h.Keys, key); nth >= 0 {
 			h.Do(nth)
 			return
 		}

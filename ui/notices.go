@@ -11,6 +11,7 @@ import (
 
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/session"
 	"kronoscope/ui/internal/words"
 )
@@ -84,6 +85,10 @@ func (n *notices) update() {
 // report tells the user of a failure, unless err is nil.
 func (w *window) report(err error) {
 	if err == nil {
+		return
+	}
+	if fault, ok := errors.AsType[*jobs.Panic](err); ok {
+		w.recovery.survive(fault)
 		return
 	}
 	var unkept *session.KeepError

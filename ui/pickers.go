@@ -57,7 +57,7 @@ func (p *pickers) update() {
 		p.describeModel()
 	}
 	control.SetEnabled(p.model, s.Data() != nil)
-	if s.Jobs.Task() == nil { // meanwhile they show what is on its way
+	if task := s.Jobs.Task(); task == nil || task.Saving { // meanwhile they show what is on its way
 		p.data.Display(r.Data.Name)
 		p.model.Display(modelOption(p.shape))
 	}

@@ -22,6 +22,10 @@ type preferences struct {
 	Width   int    `json:"width"`
 	Height  int    `json:"height"`
 	LastRun string `json:"last_run,omitzero"`
+	// Cut says that LastRun was kept from a window that did not close in order, and Report is
+	// the report of a fault. The next window tells the user, and clears both.
+	Cut    bool   `json:"cut,omitzero"`
+	Report string `json:"report,omitzero"`
 	// Recent holds data and run files, the latest first.
 	Recent []data.Source `json:"recent,omitempty"`
 

@@ -166,6 +166,9 @@ func (t *tabSet) build(index int) *tab.Tab {
 }
 
 func (t *tabSet) turnTo(index int) {
+	if t.current != nil && t.current != t.build(index) {
+		t.host.Kit().Unfocus() // or a field that is hidden would keep the keyboard
+	}
 	t.current = t.build(index)
 	for _, content := range t.content.Objects {
 		control.SetVisible(content, content == t.current.Content)

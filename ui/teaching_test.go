@@ -27,6 +27,9 @@ func pressKeys(w *window, keys ...fyne.KeyName) {
 		} else {
 			w.typedKey(e)
 		}
+		if len(key) == 1 && w.Canvas().Focused() == nil {
+			w.typedRune(rune(key[0]))
+		}
 		w.tick(w.kit.Now.Add(time.Second))
 	}
 }

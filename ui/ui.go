@@ -10,6 +10,7 @@ package ui
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"os"
@@ -23,6 +24,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model/train"
+	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/quietlog"
 	"kronoscope/ui/internal/session"
 	"kronoscope/ui/internal/teach/lesson"
@@ -77,23 +79,38 @@ const frameTime = time.Second / 30
 // Show opens the window and returns once it has closed, or ctx has ended, and
 // the run has been kept in the user's data folder. Call it on the main goroutine.
 func Show(ctx context.Context, app fyne.App, o Options) error {
+	w, err := openFirst(app, o)
+	if err != nil {
+		return err
+	}
+	return w.run(ctx, o.Screen)
+}
+
+// openFirst makes the window as the program starts, with the user's data folder.
+func openFirst(app fyne.App, o Options) (*window, error) {
 	folder, lost := userFolder()
 	w, err := newWindow(app, o, folder)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if lost != nil {
 		w.report(fmt.Errorf("runs will be lost unless you save them: %w", lost))
 	}
 	if o.Run.Step == 0 && o.Data != nil && o.Lesson == "" {
-		w.report(w.session.Play())
+		w.report(w.session.PlayUnasked())
 	}
 	if o.Lesson == "" {
 		w.files.offerLastRun()
 	} else {
 		w.lessons.Open(o.Lesson)
 	}
+	if folder != "" {
+		w.recovery.start()
+	}
+	return w, nil
+}
 
+func (w *window) run(ctx context.Context, screen image.Point) error {
 	// Each long call into OpenGL costs the window its place in Go's scheduler.
 	// With none to spare, it would queue behind the training several times a frame.
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
@@ -106,13 +123,22 @@ func Show(ctx context.Context, app fyne.App, o Options) error {
 	frames.Go(func() { w.animate(open) })
 	stopFrames := func() { closed(); frames.Wait() }
 	w.SetOnClosed(stopFrames)
-	defer context.AfterFunc(ctx, func() { fyne.Do(app.Driver().Quit) })()
-	dropExitHook(app)
+	defer context.AfterFunc(ctx, func() { fyne.Do(w.app.Driver().Quit) })()
+	dropExitHook(w.app)
 	w.SetMaster()
-	w.Show()
-	w.fitScreen(o.Screen)
-	app.Run()
+	err := jobs.Try(func() error {
+		w.Show()
+		w.fitScreen(screen)
+		w.app.Run()
+		return nil
+	})
 	stopFrames()
+	if fault, ok := errors.AsType[*jobs.Panic](err); ok {
+		return w.recovery.abandon(fault)
+	}
+	if ctx.Err() != nil {
+		w.session.KeepUntouched()
+	}
 	return w.finish()
 }
 

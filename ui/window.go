@@ -42,6 +42,7 @@ type window struct {
 	tryIt     tryit.State // the image on the Try it tab, which lessons set up too
 
 	files      *fileActions
+	recovery   *recovery
 	exporter   *export.Exporter
 	reproducer *reproducer.Dialog // nil until it is first asked for
 
@@ -55,7 +56,7 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 		return nil, err
 	}
 	w := &window{app: app, folder: folder, session: session.New(o.Threads, folder), prefs: loadPreferences(folder)}
-	w.host = windowHost{w}
+	w.host, w.recovery = windowHost{w}, &recovery{w: w, faults: map[string]bool{}}
 	w.applyTheme(cmp.Or(o.Theme, w.prefs.Theme))
 	w.Window = app.NewWindow("Kronoscope")
 	w.SetIcon(fyne.NewStaticResource("icon.png", assets.Icon))
@@ -86,7 +87,8 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 	w.SetPadded(false)
 	w.SetContent(container.New(w.presenter, w.arrange(), w.kit.Help.Layer))
 	w.menuStale = true
-	w.Canvas().SetOnTypedKey(w.typedKey)
+	w.Canvas().SetOnTypedKey(func(e *fyne.KeyEvent) { w.session.Jobs.Guard(func() { w.typedKey(e) }) })
+	w.Canvas().SetOnTypedRune(func(r rune) { w.session.Jobs.Guard(func() { w.typedRune(r) }) })
 	w.SetOnDropped(func(_ fyne.Position, dropped []fyne.URI) {
 		if len(dropped) > 0 {
 			w.files.openPath(dropped[0].Path())
@@ -109,6 +111,10 @@ func (w *window) arrange() fyne.CanvasObject {
 // tick brings the window up to date. Nothing else reads the session's changes.
 func (w *window) tick(now time.Time) {
 	w.kit.BeginFrame(now)
+	w.session.Jobs.Guard(w.update)
+}
+
+func (w *window) update() {
 	w.session.Tick()
 	w.lessons.Update()
 	w.toolbar.update()
@@ -118,9 +124,10 @@ func (w *window) tick(now time.Time) {
 	w.tabs.update()
 	w.status.update()
 	w.files.rememberData()
+	w.recovery.update()
 	if w.menuStale {
 		w.menuStale = false
-		w.SetMainMenu(w.mainMenu())
+		w.SetMainMenu(w.guarded(w.mainMenu()))
 	}
 	w.kit.EndFrame()
 	if title := w.runTitle() + " – Kronoscope"; title != w.Title() {
@@ -141,5 +148,5 @@ func (w *window) finish() error {
 	if size := w.Canvas().Size(); !w.FullScreen() {
 		w.prefs.Width, w.prefs.Height = int(size.Width), int(size.Height)
 	}
-	return errors.Join(err, w.prefs.save(w.folder))
+	return errors.Join(w.recovery.outcome, err, w.prefs.save(w.folder))
 }

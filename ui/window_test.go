@@ -33,7 +33,12 @@ func openWith(t testing.TB, o Options, folder string) *window {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { _ = w.finish() })
+	t.Cleanup(func() {
+		_ = w.finish()
+		if w.recovery.outcome != nil {
+			t.Error(w.recovery.outcome)
+		}
+	})
 	w.session.SetPace(0)
 	return w
 }

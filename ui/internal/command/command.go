@@ -21,8 +21,12 @@ func For(r *train.Run) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	quote := quoteForUnix
+	if runtime.GOOS == "windows" {
+		quote = quoteForWindows
+	}
 	for i, arg := range args {
-		args[i] = quote(arg, runtime.GOOS == "windows")
+		args[i] = quote(arg)
 	}
 	return "kronoscope " + strings.Join(args, " "), nil
 }
@@ -94,15 +98,4 @@ func epoch(seen int64, images int) string {
 			return text
 		}
 	}
-}
-
-func quote(word string, windows bool) string {
-	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:=+"
-	switch {
-	case word != "" && strings.Trim(word, plain) == "":
-		return word
-	case windows: // where no path holds a double quote
-		return `"` + word + `"`
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

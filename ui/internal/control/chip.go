@@ -99,7 +99,7 @@ func (c *Chip) FocusGained() { c.mark(&c.focused, true) }
 func (c *Chip) FocusLost() { c.mark(&c.focused, false) }
 
 // TypedRune implements [fyne.Focusable].
-func (*Chip) TypedRune(rune) {}
+func (c *Chip) TypedRune(r rune) { passOnRune(c, r) }
 
 // TypedKey implements [fyne.Focusable].
 func (c *Chip) TypedKey(e *fyne.KeyEvent) {

@@ -13,6 +13,22 @@ func passOn(from fyne.CanvasObject, e *fyne.KeyEvent) {
 	}
 }
 
+// passOnRune does the same for a character.
+func passOnRune(from fyne.CanvasObject, r rune) {
+	if c := fyne.CurrentApp().Driver().CanvasForObject(from); c != nil && c.OnTypedRune() != nil {
+		c.OnTypedRune()(r)
+	}
+}
+
+// TypedRune implements [fyne.Focusable].
+func (b *Button) TypedRune(r rune) { passOnRune(b, r) }
+
+// TypedRune implements [fyne.Focusable].
+func (p *Picker) TypedRune(r rune) { passOnRune(p, r) }
+
+// TypedRune implements [fyne.Focusable].
+func (s *Slider) TypedRune(r rune) { passOnRune(s, r) }
+
 // A Button answers to space and Enter, and leaves other keys to the window.
 type Button struct{ widget.Button }
 

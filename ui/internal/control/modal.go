@@ -12,6 +12,8 @@ type Modal struct {
 	kit     *Kit
 	Dialog  *dialog.CustomDialog
 	Confirm *Button
+	// Waiting says that Confirm was pressed, but a field that was still being edited then disabled it.
+	Waiting bool
 	// Update, if set, is called every frame, and Closed once the modal has gone.
 	Update, Closed func()
 }
@@ -20,6 +22,11 @@ type Modal struct {
 func (k *Kit) NewModal(title, button string, content fyne.CanvasObject, action func()) *Modal {
 	m := &Modal{kit: k, Dialog: dialog.NewCustomWithoutButtons(title, content, k.Window)}
 	m.Confirm = NewButton(button, nil, func() {
+		k.Unfocus() // a field commits now, which may leave nothing to confirm yet
+		m.Waiting = m.Confirm.Disabled()
+		if m.Waiting {
+			return
+		}
 		m.Close()
 		if action != nil {
 			action()

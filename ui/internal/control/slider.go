@@ -115,7 +115,11 @@ func NewField(commit func(text string)) *Field {
 	return f
 }
 
-func (f *Field) unfocus() { fyne.CurrentApp().Driver().CanvasForObject(f).Unfocus() }
+func (f *Field) unfocus() {
+	if c := fyne.CurrentApp().Driver().CanvasForObject(f); c != nil { // nil until it has been painted
+		c.Unfocus()
+	}
+}
 
 // Display shows a value, unless the user is typing.
 func (f *Field) Display(text string) {

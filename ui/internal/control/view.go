@@ -24,11 +24,12 @@ type View struct {
 	screen  picture.Screen
 	raster  *canvas.Raster
 	cost    time.Duration
+	scale   float64 // device pixels to the point, as last drawn; on a Retina screen the canvas's own is 1
 }
 
 // NewView makes an empty view.
 func NewView() *View {
-	v := &View{picture: picture.Message("")}
+	v := &View{picture: picture.Message(""), scale: 1}
 	v.raster = canvas.NewRaster(v.draw)
 	v.raster.ScaleMode = canvas.ImageScalePixels
 	v.raster.SetMinSize(fyne.NewSize(120, 60))
@@ -60,12 +61,11 @@ func (v *View) Cost() time.Duration { return v.cost }
 func (v *View) draw(w, h int) image.Image {
 	defer func(began time.Time) { v.cost = time.Since(began) }(time.Now())
 	v.screen.Style = v.Style()
-	scale := 1.0
 	if size := v.Size(); size.Width > 0 && w > 0 {
 		// Fyne rounds the size up to whole pixels; the screen's scale is in tenths.
-		scale = max(0.1, float64(int(float32(w)/size.Width*10+0.5))/10)
+		v.scale = max(0.1, float64(int(float32(w)/size.Width*10+0.5))/10)
 	}
-	return v.screen.Draw(v.picture, max(w, 1), max(h, 1), scale)
+	return v.screen.Draw(v.picture, max(w, 1), max(h, 1), v.scale)
 }
 
 // CreateRenderer implements [fyne.Widget].
@@ -95,6 +95,5 @@ func (v *View) Tapped(e *fyne.PointEvent) {
 
 // SpotAt gives the cell at a point of the view, if there is one. It does not wait for a frame to find it.
 func (v *View) SpotAt(at picture.Point) (picture.Spot, bool) {
-	scale := fyne.CurrentApp().Driver().CanvasForObject(v).Scale()
-	return picture.Locate(v.picture, v.Style(), float64(v.Size().Width), float64(v.Size().Height), float64(scale), at)
+	return picture.Locate(v.picture, v.Style(), float64(v.Size().Width), float64(v.Size().Height), v.scale, at)
 }

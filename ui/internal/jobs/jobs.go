@@ -2,9 +2,11 @@
 //
 // Work runs on a goroutine of its own, and returns a function that applies its
 // result. [Queue.Tick] calls that function on the goroutine that owns the queue,
-// so widgets and shared state need no locks. There are four sorts of work:
+// so widgets and shared state need no locks. A panic in either is reported as a [Panic].
+// There are five sorts of work:
 //
 //   - a [Task] shows its progress, can be cancelled, and gives way to the next task;
+//   - a save ([Queue.StartSave]) is a task that gives way to none;
 //   - a job ([Queue.StartJob]) is long, and runs beside any task;
 //   - a write ([Queue.Write]) is never cut short;
 //   - a [Measurement] is made again whenever its key changes.
@@ -25,6 +27,7 @@ type Queue struct {
 
 	threads int
 	task    *Task
+	saves   []*Task
 	pending int             // pieces of work whose results Tick has yet to apply
 	ctx     context.Context // ends when the queue closes
 	end     context.CancelFunc
@@ -49,7 +52,14 @@ func (q *Queue) Threads() int { return q.threads }
 func (q *Queue) Go(work func() (apply func())) {
 	q.pending++
 	q.running.Go(func() {
-		apply := work()
+		var apply func()
+		fault := Try(func() error {
+			apply = work()
+			return nil
+		})
+		if fault != nil {
+			apply = func() { q.Report(fault) }
+		}
 		q.mu.Lock()
 		defer q.mu.Unlock()
 		q.results = append(q.results, apply)
@@ -65,7 +75,7 @@ func (q *Queue) Tick() {
 	for _, apply := range results {
 		q.pending--
 		if apply != nil {
-			apply()
+			q.Guard(apply)
 		}
 	}
 }
@@ -77,7 +87,7 @@ func (q *Queue) Busy() bool { return q.pending > 0 }
 // is told how it went, during Tick. Close waits for it.
 func (q *Queue) Write(work func() error, done func(error)) {
 	q.Go(func() func() {
-		err := work()
+		err := Try(work)
 		if err != nil && q.ctx.Err() != nil {
 			return func() { q.Report(err) } // the window has gone
 		}

@@ -2,7 +2,9 @@ package jobs
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"kronoscope/data"
@@ -11,14 +13,20 @@ import (
 // A Task is work that the user waits for, and can cancel.
 type Task struct {
 	Cancel context.CancelFunc
+	Saving bool // it came from [Queue.StartSave]
 	status atomic.Pointer[string]
 }
 
 // Status says what the task is doing.
 func (t *Task) Status() string { return *t.status.Load() }
 
-// Task is the task in hand, or nil.
-func (q *Queue) Task() *Task { return q.task }
+// Task is the task in hand, or else the oldest save, or nil.
+func (q *Queue) Task() *Task {
+	if q.task == nil && len(q.saves) > 0 {
+		return q.saves[0]
+	}
+	return q.task
+}
 
 // StartTask starts a task, in place of any other. Unless work fails, which is
 // reported, what it returns is called during Tick, even if the context has ended by then.
@@ -26,23 +34,42 @@ func (q *Queue) StartTask(label string, work func(context.Context, data.Progress
 	if q.task != nil {
 		q.task.Cancel()
 	}
+	q.task = q.start(label, work)
+	return q.task
+}
+
+// StartSave starts a task that writes files. It displaces no other, and only the
+// user or the queue's closing cuts it short.
+func (q *Queue) StartSave(label string, work func(context.Context, data.Progress) (apply func(), err error)) *Task {
+	save := q.start(label, work)
+	save.Saving = true
+	q.saves = append(q.saves, save)
+	return save
+}
+
+func (q *Queue) start(label string, work func(context.Context, data.Progress) (apply func(), err error)) *Task {
 	ctx, cancel := context.WithCancel(q.ctx)
 	task := &Task{Cancel: cancel}
 	task.status.Store(new(label + "…"))
-	q.task = task
+	progress := func(stage string, done, total int64) {
+		if total > 0 {
+			stage = fmt.Sprintf("%s, %d%%", stage, 100*done/total)
+		}
+		task.status.Store(new(label + ": " + stage))
+	}
 	q.Go(func() func() {
-		apply, err := work(ctx, func(stage string, done, total int64) {
-			if total > 0 {
-				stage = fmt.Sprintf("%s, %d%%", stage, 100*done/total)
-			}
-			task.status.Store(new(label + ": " + stage))
+		var apply func()
+		err := Try(func() (err error) {
+			apply, err = work(ctx, progress)
+			return err
 		})
 		return func() {
 			defer cancel()
 			if q.task == task {
 				q.task = nil
 			}
-			if err != nil && ctx.Err() == nil {
+			q.saves = slices.DeleteFunc(q.saves, func(save *Task) bool { return save == task })
+			if err != nil && ctx.Err() == nil || errors.As(err, new(*Panic)) {
 				q.Report(err)
 			} else if err == nil && apply != nil {
 				apply()

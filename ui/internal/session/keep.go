@@ -1,13 +1,9 @@
 package session
 
 import (
-	"crypto/rand"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
-	"time"
 
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/library"
@@ -19,6 +15,8 @@ type stored struct {
 	step     int64
 	changes  int
 	ofLesson bool // a lesson made the run, and can make it again
+	// untouched says that the user has only watched the run, which began by itself or repeats the one before.
+	untouched bool
 }
 
 func storedAs(path string, r *train.Run) stored {
@@ -30,7 +28,16 @@ func storedAs(path string, r *train.Run) stored {
 
 func (s stored) holds(r *train.Run) bool {
 	_, err := os.Stat(s.path)
-	return err == nil && s == storedAs(s.path, r)
+	return err == nil && s.isAt(r)
+}
+
+func (s stored) isAt(r *train.Run) bool {
+	return s.path != "" && s.step == r.Step && s.changes == len(r.Changes)
+}
+
+// worthKeeping is false for a run that has taken no step, or that a lesson can make again.
+func (s stored) worthKeeping(r *train.Run) bool {
+	return r.Step > 0 && (!s.ofLesson || len(r.Changes) != s.changes)
 }
 
 // A KeepError holds a run that was replaced and could not be kept, so that the
@@ -44,21 +51,15 @@ func (e *KeepError) Error() string { return "the last run could not be kept: " +
 func (e *KeepError) Unwrap() error { return e.Cause }
 
 // keep sees to it that a file holds a run that is leaving the window, and
-// returns its path. A run that has taken no step is not worth one.
+// returns its path.
 func keep(folder string, r *train.Run, origin stored) (string, error) {
 	switch {
 	case origin.holds(r):
 		return origin.path, nil
-	case folder == "" || r.Step == 0 || origin.ofLesson && len(r.Changes) == origin.changes:
+	case folder == "" || !origin.worthKeeping(r):
 		return "", nil
 	}
-	// The random part keeps two windows from choosing one name.
-	name := fmt.Sprintf("%s-%s-%s.npz", time.Now().Format(library.Stamp), r.Settings.Model, strings.ToLower(rand.Text()[:6]))
-	path := filepath.Join(folder, "runs", name)
-	err := os.MkdirAll(filepath.Dir(path), 0o755)
-	if err == nil {
-		err = r.Save(path)
-	}
+	path, err := library.Keep(library.RunsDir(folder), r, origin.untouched)
 	if err != nil {
 		return "", &KeepError{r, err}
 	}
@@ -83,5 +84,72 @@ func (s *Session) KeepAs(name string, done func(error)) {
 			s.stored = storedAs(path, &named)
 		}
 		done(err)
+	})
+}
+
+// KeepCopy keeps the live run as it was last seen, without waiting for the trainer. The
+// path that done is given is "" if there was nothing to keep.
+func (s *Session) KeepCopy(done func(path string, err error)) {
+	r, origin, serial := s.Whole(), s.stored, s.serial
+	var path string
+	s.Jobs.Write(func() (err error) {
+		path, err = keep(s.folder, r, origin)
+		return err
+	}, func(err error) {
+		if path != "" && serial == s.serial {
+			s.stored = storedAs(path, r)
+		}
+		done(path, err)
+	})
+}
+
+// quickSeconds of training are too few to miss.
+const quickSeconds = 30
+
+// keepAtClose ends the run and keeps it, unless it was only watched and is quick to make again.
+func (o *openRun) keepAtClose(folder string) (string, error) {
+	if o.frame == nil {
+		return "", nil
+	}
+	r := o.stop()
+	if o.stored.untouched && !o.wanted && r.Seconds < quickSeconds {
+		return "", nil
+	}
+	return keep(folder, r, o.stored)
+}
+
+// KeepUntouched has [Session.Close] keep even a run that was only watched. It is
+// for an end that the user did not choose.
+func (s *Session) KeepUntouched() {
+	s.wanted, s.other.wanted = true, true
+	if s.own != nil {
+		s.own.wanted = true
+	}
+}
+
+// retire ends a run that has been replaced, and keeps it.
+func (s *Session) retire(old openRun) {
+	s.checkpoints.leaving[old.serial] = true
+	s.Jobs.Write(func() error {
+		_, err := keep(s.folder, old.stop(), old.stored)
+		return err
+	}, func(err error) {
+		if err != nil {
+			s.Jobs.Report(err)
+			return
+		}
+		delete(s.checkpoints.leaving, old.serial)
+	})
+}
+
+// discard ends a trainer that is no longer wanted, without waiting for it.
+func (s *Session) discard(live *train.Live) {
+	if live == nil {
+		return
+	}
+	live.Interrupt()
+	s.Jobs.Go(func() func() {
+		live.Close()
+		return nil
 	})
 }

@@ -47,7 +47,11 @@ func (s *Session) holdOwnRun() {
 	s.Jobs.Go(func() func() {
 		r := latest()
 		path, _ := keep(s.folder, r, origin) // on a failure it is tried again when the run is replaced
-		return func() { own.stored = storedAs(path, r) }
+		return func() {
+			if !origin.untouched {
+				own.stored = storedAs(path, r)
+			}
+		}
 	})
 }
 

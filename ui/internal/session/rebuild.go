@@ -46,15 +46,26 @@ func (s *Session) rebuild(oldest *train.Run, arrive func()) error {
 			if !sameWeights(replayed.Run.Model, oldest.Model) {
 				s.Jobs.Report(errors.New("the replay did not end on exactly the saved weights, as happens on another kind of processor, so the earlier moments are only like the run's own"))
 			}
-			s.live.Remember(replayed.History)
-			s.frame = s.live.Sync()
-			if s.rebuilding.arrive != nil {
-				s.rebuilding.arrive()
-			}
+			s.remember(replayed.History)
 		}, nil
 	})
 	s.rebuilding.task, s.rebuilding.serial = s.Jobs.Task(), serial
 	return nil
+}
+
+// remember gives the trainer the run's earlier moments, and then shows the one that was asked for.
+func (s *Session) remember(history []*train.Run) {
+	live := s.live
+	live.Remember(history)
+	s.Jobs.Go(func() func() {
+		live.Sync()
+		return func() {
+			if live == s.live && s.rebuilding.arrive != nil {
+				s.frame = live.Latest()
+				s.rebuilding.arrive()
+			}
+		}
+	})
 }
 
 func replay(ctx context.Context, d *data.Dataset, r *train.Run, o train.Options, progress data.Progress) (*train.Frame, error) {

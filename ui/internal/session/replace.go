@@ -141,7 +141,7 @@ func (s *Session) prepare(label string, play bool, build func(context.Context, d
 		}
 		return func() {
 			if ctx.Err() != nil {
-				next.stop()
+				s.discard(next.live)
 			} else {
 				s.replace(next, play)
 			}
@@ -160,21 +160,23 @@ func (s *Session) replace(next openRun, play bool) {
 	if next.Upscaling() != s.Upscaling() {
 		s.swap()
 	}
-	if old := s.openRun; old.frame != nil {
-		s.Jobs.Go(func() func() {
-			if _, err := keep(s.folder, old.stop(), old.stored); err != nil {
-				return func() { s.Jobs.Report(err) }
-			}
-			return nil
-		})
+	if s.frame != nil {
+		next.stored.untouched = next.stored.untouched || next.repeats(&s.openRun)
+		s.retire(s.openRun)
 	}
-	s.openRun, s.shown = next, nil
+	s.openRun = next
 	s.begun++
 	s.serial = s.begun
 	if next.caveat != nil {
 		s.Jobs.Report(next.caveat)
 	}
 	s.takeUp(play)
+}
+
+// repeats reports whether this is a new run that starts just as the other did.
+func (o *openRun) repeats(other *openRun) bool {
+	r := o.frame.Run
+	return r.Step == 0 && o.lineage == nil && o.data == other.data && r.Start == other.frame.Run.Start
 }
 
 // takeUp sets the run that has become current going.

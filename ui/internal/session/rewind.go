@@ -40,27 +40,30 @@ func (s *Session) Skip(n int) error {
 }
 
 func (s *Session) visit(r *train.Run) {
-	s.Pause()
-	s.shown, s.rebuilding.arrive = r, nil
+	if s.live != nil {
+		s.live.Interrupt()
+	}
+	s.shown, s.rebuilding.arrive, s.stored.untouched = r, nil, false
 	if r == s.frame.Run {
 		s.shown = nil
 	}
 }
 
 // repeat moves the trainer to the snapshot on show, with the run's later changes as its plan.
+// It also replaces a trainer that a panic has ended.
 func (s *Session) repeat() error {
-	if s.shown == nil || s.shown.Step == s.frame.Run.Step {
+	if s.frame.Fault == nil && (s.shown == nil || s.shown.Step == s.frame.Run.Step) {
 		return nil
 	}
-	s.frame = s.live.Sync()
+	s.frame = settled(s.live)
 	ahead := &train.Frame{Run: s.Whole(), History: s.moments()}
-	from := ahead.Run.Rewound(s.shown)
+	from := ahead.Run.Rewound(s.Run())
 	from.Name = ahead.Run.Name
-	live, err := s.trainerAt(from, nil, s.trainer)
+	live, err := s.trainerAt(from, s.trainer)
 	if err != nil {
 		return err
 	}
-	s.live.Close()
+	s.discard(s.live)
 	// Only what lies ahead is held here, so that repeats do not pile up snapshots.
 	ahead.History = slices.DeleteFunc(ahead.History, func(r *train.Run) bool { return r.Step <= from.Step })
 	s.live, s.frame, s.ahead = live, live.Latest(), ahead
@@ -82,16 +85,21 @@ func (s *Session) branch(choices []train.Choice) error {
 	if older := parent.Branch; older != nil {
 		from.Branch.Curves = append(from.Branch.Curves, older.Curves[:min(len(older.Curves), mostAncestors-1)]...)
 	}
-	live, err := s.trainerAt(&from, choices, s.trainer)
+	live, err := s.trainerAt(&from, s.trainer)
 	if err != nil {
 		return err
 	}
-	if live.Latest().Run.Settings == from.Settings {
-		live.Close()
-		return nil
+	settings := from.Settings
+	for _, c := range choices {
+		setting, _ := train.Lookup(c.Name) // Set has
+		err = cmp.Or(err, live.Set(c.Name, c.Value), setting.Set(&settings, c.Value))
+	}
+	if err != nil || settings == from.Settings {
+		s.discard(live)
+		return err
 	}
 	lineage := &runplot.Lineage{}
 	play := s.frame.Playing && s.shown == nil
-	s.replace(openRun{data: s.data, parts: s.parts, live: live, frame: live.Latest(), lineage: lineage}, play)
+	s.replace(openRun{data: s.data, parts: s.parts, live: live, frame: settled(live), lineage: lineage}, play)
 	return nil
 }

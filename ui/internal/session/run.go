@@ -19,6 +19,7 @@ type openRun struct {
 	shown  *train.Run // the moment that the user has gone back to, if any
 	frame  *train.Frame
 	stored stored
+	wanted bool    // see [Session.KeepUntouched]
 	until  float64 // the epoch at which a lesson pauses it, if one does
 	// ahead is the run as far as it once got, with the moments on the way, while live repeats it.
 	ahead   *train.Frame
@@ -53,13 +54,19 @@ type Moment struct {
 	Serial int // of the run
 	Step   int64
 	shape  model.Shape
-	noise  float64
+	remade int // how often a change has altered the model itself
 }
 
 // Moment is that of the snapshot on show.
 func (o *openRun) Moment() Moment {
 	r := o.Run()
-	return Moment{o.serial, r.Step, r.Shape(), r.Settings.Noise}
+	m := Moment{Serial: o.serial, Step: r.Step, shape: r.Shape()}
+	for _, c := range r.Changes {
+		if c.Name == "hidden" || c.Name == "terms" || c.Name == "noise" {
+			m.remade++
+		}
+	}
+	return m
 }
 
 // Finished reports whether the run on show has reached its last epoch.
@@ -91,7 +98,7 @@ func (o *openRun) AwaitChange() {
 
 // File is the path of the file that holds the live run as it now stands, or "".
 func (o *openRun) File() string {
-	if r := o.Whole(); o.stored.step != r.Step || o.stored.changes != len(r.Changes) {
+	if !o.stored.isAt(o.Whole()) {
 		return ""
 	}
 	return o.stored.path
@@ -109,9 +116,13 @@ func (o *openRun) Latest() func() *train.Run {
 	}
 }
 
+// stepPatience is how long a run that is leaving may spend on single steps that were asked for.
+const stepPatience = time.Second
+
 // stop ends the trainer, and gives the run as far as it has got.
 func (o *openRun) stop() *train.Run {
 	if o.live != nil {
+		defer time.AfterFunc(stepPatience, o.live.Interrupt).Stop()
 		return o.furthest(o.live.Close())
 	}
 	return o.frame.Run

@@ -36,8 +36,10 @@ type Session struct {
 	other otherRun
 	own   *ownRun // nil unless a lesson has the window
 
-	rebuilding rebuilding
-	subject    runplot.Input
+	checkpoints checkpointing
+	fault       error // the trainer's, as last reported
+	rebuilding  rebuilding
+	subject     runplot.Input
 }
 
 // New makes a session that works on so many threads, and keeps its runs in
@@ -49,6 +51,7 @@ func New(threads int, folder string) *Session {
 		threads = runtime.GOMAXPROCS(0)
 		s.trainer.Threads = max(1, threads-1)
 	}
+	s.checkpoints.leaving = map[int]bool{}
 	s.Jobs = jobs.New(threads)
 	s.Jobs.Training = func() bool { return s.frame.Playing }
 	s.Figures = Figures{jobs: s.Jobs, run: &s.openRun}
@@ -62,6 +65,11 @@ func (s *Session) Tick() {
 		s.frame = s.live.Latest()
 		s.catchUp()
 	}
+	if fault := s.frame.Fault; fault != nil && !errors.Is(fault, s.fault) {
+		s.fault = fault
+		s.Jobs.Report(&jobs.Panic{Text: fault.Error()})
+	}
+	s.checkpoint(time.Now())
 	s.subject = s.Figures.measure()
 	s.Figures.inspect(&s.subject)
 }
@@ -80,7 +88,7 @@ func (s *Session) steer(command func(*train.Live) error) error {
 	if err := s.repeat(); err != nil {
 		return err
 	}
-	s.shown, s.rebuilding.arrive = nil, nil
+	s.shown, s.rebuilding.arrive, s.stored.untouched = nil, nil, false
 	return command(s.live)
 }
 
@@ -90,6 +98,13 @@ func (s *Session) Play() error {
 		defer l.Play()
 		return s.extendIfFinished()
 	})
+}
+
+// PlayUnasked plays the run that the window opens with, which the user has yet to take an interest in.
+func (s *Session) PlayUnasked() error {
+	err := s.Play()
+	s.stored.untouched = true
+	return err
 }
 
 // Step pauses, and learns from one batch.
@@ -156,9 +171,19 @@ func (s *Session) SetPace(whole time.Duration) {
 // current one, or "" if there was nothing to keep.
 func (s *Session) Close() (string, error) {
 	s.EndLesson()
+	if s.live != nil {
+		s.live.Pause()
+		defer time.AfterFunc(stepPatience, s.live.Interrupt).Stop() // a save may be waiting for it
+	}
 	late := s.Jobs.Close()
-	path, failure := keep(s.folder, s.stop(), s.stored)
-	return path, errors.Join(late, failure, s.other.keep(s.folder))
+	path, failure := s.keepAtClose(s.folder)
+	_, otherFailure := s.other.keepAtClose(s.folder)
+	err := errors.Join(late, failure, otherFailure)
+	if c := s.checkpoints.folder; c != nil {
+		c.Close(err == nil)
+		s.checkpoints.folder = nil
+	}
+	return path, err
 }
 
 // Remedy does what the advice proposes, and plays.

@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"kronoscope/model/train"
 )
@@ -53,20 +54,21 @@ func (o *openRun) catchUp() {
 }
 
 // trainerAt makes a paused trainer at a moment of this run, with the history that led to it.
-func (o *openRun) trainerAt(moment *train.Run, choices []train.Choice, options train.Options) (*train.Live, error) {
-	moment.Trouble = nil // the run got past it
-	t, err := train.Resume(o.data, moment, options)
-	if err != nil {
-		return nil, err
+func (o *openRun) trainerAt(moment *train.Run, options train.Options) (*train.Live, error) {
+	moment.Trouble, moment.Status = nil, train.Interrupted // the run got past it
+	return train.StartAt(o.data, moment, o.moments(), options)
+}
+
+// settled returns the frame that shows the commands sent so far, if that comes too soon for
+// the user to notice the wait, and otherwise the latest.
+func settled(live *train.Live) *train.Frame {
+	const patience = 50 * time.Millisecond
+	synced := make(chan *train.Frame, 1)
+	go func() { synced <- live.Sync() }()
+	select {
+	case frame := <-synced:
+		return frame
+	case <-time.After(patience):
+		return live.Latest()
 	}
-	for _, c := range choices {
-		if err := t.Set(c.Name, c.Value); err != nil {
-			t.Close()
-			return nil, err
-		}
-	}
-	live := train.Start(t)
-	live.Remember(o.moments())
-	live.Sync()
-	return live, nil
 }

@@ -17,25 +17,15 @@ type otherRun struct {
 	playing bool // when it was last current
 }
 
-// keep ends the run that waits, and keeps it.
-func (o *otherRun) keep(folder string) error {
-	if o.frame == nil {
-		return nil
-	}
-	_, err := keep(folder, o.stop(), o.stored)
-	return err
-}
-
 // swap makes the current run wait, and takes up the other where it was left.
 func (s *Session) swap() {
 	next, playing := s.other, false
 	if s.live != nil {
-		playing = s.live.Latest().Playing
+		playing = s.live.Latest().Playing && s.shown == nil
 		s.live.Pause()
 	}
 	s.other = otherRun{s.openRun, playing}
 	s.openRun = next.openRun
-	s.shown = nil
 }
 
 // Switch makes the run of the other sort current. If there has been none,
@@ -78,7 +68,7 @@ func (s *Session) LoadPatches(path, preset string) {
 			return openRun{}, err
 		}
 		next, err := begin(d, settings, s.trainer)
-		next.caveat = warning(d)
+		next.caveat, next.stored.untouched = warning(d), path == ""
 		return next, err
 	})
 }

@@ -58,7 +58,7 @@ func (x *Exporter) AskAll() {
 
 // saveSlowly is [host.Save] for a long job, which shows its progress and can be cancelled.
 func (x *Exporter) saveSlowly(label, path string, save func(context.Context, data.Progress) error) {
-	x.host.Jobs().StartTask(label, func(ctx context.Context, progress data.Progress) (func(), error) {
+	x.host.Jobs().StartSave(label, func(ctx context.Context, progress data.Progress) (func(), error) {
 		return func() { x.host.Say("Saved " + path) }, save(ctx, progress)
 	})
 }

@@ -61,7 +61,7 @@ func show(h host.Host, source data.Source) *importer {
 
 // read opens the data as the form now describes it.
 func (im *importer) read() {
-	im.found = nil
+	im.found, im.Waiting = nil, false
 	im.Confirm.Disable()
 	im.choices.RemoveAll()
 	im.form.display()
@@ -113,12 +113,15 @@ func (im *importer) preview(d *data.Dataset) {
 	}
 	im.notes.SetText(strings.Join(lines, "\n"))
 	im.Confirm.Enable()
+	if im.Waiting {
+		im.Confirm.OnTapped()
+	}
 }
 
 // fail says why there is nothing to train on, and offers what would settle it.
 func (im *importer) fail(err error) {
 	im.abandon()
-	im.found = nil
+	im.found, im.Waiting = nil, false
 	im.Confirm.Disable()
 	im.summary.Set("The images cannot be read like this")
 	im.images.SetPicture(picture.Message(words.Sentence(err.Error())))

@@ -47,9 +47,9 @@ func (p *photographPanel) save(photograph *photoplot.Photograph, path string, d 
 		}
 		return superres.NewOfKind(r.Data.Kind, r.Model)
 	}
-	s.Jobs.StartTask("Doubling "+photograph.Name, func(ctx context.Context, progress data.Progress) (func(), error) {
+	s.Jobs.StartSave("Doubling "+photograph.Name, func(ctx context.Context, progress data.Progress) (func(), error) {
 		err := saveDoubled(ctx, path, photograph, upscaler, threads, progress)
-		if err != nil && ctx.Err() != nil { // which another task can bring about, too
+		if err != nil && ctx.Err() != nil {
 			return func() { p.host.Report(fmt.Errorf("saving was cancelled, and %s was not written", path)) }, nil
 		}
 		return func() { p.host.Say("Saved " + path) }, err

@@ -1,0 +1,175 @@
+package ui
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/jobs"
+	"kronoscope/ui/internal/library"
+	"kronoscope/ui/internal/words"
+)
+
+// recovery keeps the user's work through faults, and the data folder from filling up.
+type recovery struct {
+	w *window
+
+	faults  map[string]bool // that have been told; one in a frame comes again with every frame
+	outcome error           // the first of them, for the program to end with
+
+	sizeDue time.Time // when the kept runs are next weighed
+	offered bool      // to clear them
+}
+
+// start takes up what earlier windows left, and begins to save this one's runs as they go.
+func (r *recovery) start() {
+	w := r.w
+	found, err := library.Recover(w.folder)
+	if err != nil {
+		w.report(fmt.Errorf("a run from last time could not be recovered: %w", err))
+	}
+	if found.Run != "" {
+		w.prefs.LastRun, w.prefs.Cut = found.Run, true
+	}
+	w.prefs.Report = cmp.Or(found.Report, w.prefs.Report)
+	if w.prefs.Cut || w.prefs.Report != "" {
+		r.tellOfLastTime()
+	}
+
+	checkpoints, err := library.NewCheckpoints(w.folder)
+	if err != nil {
+		w.report(fmt.Errorf("runs will be lost unless you save them: %w", err))
+		return
+	}
+	w.report(checkpoints.CatchCrashes())
+	w.session.CheckpointTo(checkpoints)
+}
+
+// tellOfLastTime shows a banner that stays until it is dismissed.
+func (r *recovery) tellOfLastTime() {
+	w := r.w
+	text, button, action := "Last time Kronoscope was stopped short.", "", (func())(nil)
+	if w.prefs.Report != "" {
+		text = "Last time Kronoscope met a fault, and wrote a report: " + w.prefs.Report + "."
+	}
+	if last, err := train.OpenRecord(w.prefs.LastRun); err == nil && w.prefs.Cut {
+		text += fmt.Sprintf(" %s on %s was kept at epoch %.1f, in %s.", last.Settings.Model.Title(), last.Data.Name, last.Epoch(), w.prefs.LastRun)
+		button, action = "Open that run", w.files.openLastRun
+	}
+	w.notices.newsExpiry = expiry{}
+	w.notices.news.Show(text, button, action)
+	w.prefs.Cut, w.prefs.Report = false, ""
+	w.report(w.prefs.save(w.folder))
+}
+
+// survive keeps the run and writes a report, after a panic that leaves the window open.
+func (r *recovery) survive(fault *jobs.Panic) {
+	w := r.w
+	if r.faults[fault.Error()] {
+		return
+	}
+	r.faults[fault.Error()] = true
+	r.outcome = cmp.Or[error](r.outcome, fault)
+	report := r.writeReport(fault)
+	tell := func(run string) {
+		r.outcome = faultError(fault, run, report)
+		w.notices.failureExpiry = expiry{}
+		w.notices.failure.Show(words.Sentence(r.outcome.Error()), "", nil)
+	}
+	if w.folder == "" {
+		tell("")
+		return
+	}
+	w.session.KeepCopy(func(path string, err error) {
+		tell(path)
+		w.report(err)
+	})
+}
+
+// abandon does the same after one that has broken out of Fyne's loop, which cannot go on.
+func (r *recovery) abandon(fault *jobs.Panic) error {
+	w := r.w
+	w.prefs.Report, w.prefs.LastRun, w.prefs.Cut = r.writeReport(fault), "", true
+	r.outcome = nil
+	w.session.KeepUntouched()
+	err := jobs.Try(w.finish) // should that fail too, the checkpoints stay
+	return errors.Join(faultError(fault, w.prefs.LastRun, w.prefs.Report), err)
+}
+
+// writeReport returns the report's path. If there can be none, it writes to standard error.
+func (r *recovery) writeReport(fault *jobs.Panic) string {
+	if r.w.folder != "" {
+		if path, err := library.WriteReport(r.w.folder, fault.Text); err == nil {
+			return path
+		}
+	}
+	fmt.Fprintln(os.Stderr, fault.Text)
+	return ""
+}
+
+func faultError(fault *jobs.Panic, run, report string) error {
+	where := ""
+	if run != "" {
+		where += ". The run is kept in " + run
+	}
+	if report != "" {
+		where += ". A report is in " + report
+	}
+	return fmt.Errorf("the program met a fault of its own (%w)%s", fault, where)
+}
+
+// update offers, once, to clear the unnamed runs when they pass the limit.
+func (r *recovery) update() {
+	w := r.w
+	if w.folder == "" || r.offered || w.kit.Now.Before(r.sizeDue) || w.notices.news.Box.Visible() {
+		return
+	}
+	r.sizeDue = w.kit.Now.Add(time.Minute)
+	spare := []string{w.prefs.LastRun, w.session.File()}
+	w.session.Jobs.Go(func() func() {
+		paths, size := library.Unnamed(library.RunsDir(w.folder), spare...)
+		if size <= library.UnnamedLimit {
+			return nil
+		}
+		return func() { r.offerToClear(paths, size) }
+	})
+}
+
+func (r *recovery) offerToClear(paths []string, size int64) {
+	w, what := r.w, words.Counted(len(paths), "unnamed run")
+	if w.notices.news.Box.Visible() {
+		return
+	}
+	r.offered = true
+	text := fmt.Sprintf("The kept runs include %s, in %s. Name any that you want in Compare: those are never cleared.", what, library.Bytes(size))
+	w.notices.newsExpiry = expiry{}
+	w.notices.news.Show(text, "Clear unnamed runs…", func() {
+		w.kit.Dialogs.ConfirmDeletion(what, library.Bytes(size), func() {
+			w.session.Jobs.Write(func() error { return library.DeleteUnnamed(paths...) }, w.report)
+		})
+	})
+}
+
+// guarded lets the window survive a panic in any of the menu's actions.
+func (w *window) guarded(main *fyne.MainMenu) *fyne.MainMenu {
+	var guard func(*fyne.Menu)
+	guard = func(menu *fyne.Menu) {
+		for _, item := range menu.Items {
+			if action := item.Action; action != nil {
+				item.Action = func() { w.session.Jobs.Guard(action) }
+			}
+			if item.ChildMenu != nil {
+				guard(item.ChildMenu)
+			}
+		}
+	}
+	for _, menu := range main.Items {
+		guard(menu)
+	}
+	return main
+}

@@ -1,0 +1,89 @@
+package ui
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/jobs"
+	"kronoscope/ui/internal/library"
+	"kronoscope/ui/internal/runtest"
+	"kronoscope/ui/internal/tab"
+)
+
+// only returns the one file in a folder of the user's.
+func only(t *testing.T, folder, pattern string) string {
+	t.Helper()
+	paths, _ := filepath.Glob(filepath.Join(folder, pattern))
+	if len(paths) != 1 {
+		t.Fatalf("%s matches %q", pattern, paths)
+	}
+	return paths[0]
+}
+
+func TestAPanicKeepsTheRunAndSaysWhere(t *testing.T) {
+	for name, provoke := range map[string]func(*window){
+		"job":   func(w *window) { w.session.Jobs.Go(func() func() { panic("broken") }) },
+		"frame": func(w *window) { w.tabs.current.Update = func() { panic("broken") } },
+		"key": func(w *window) {
+			w.tabs.current.Keys = []tab.Hotkey{tab.OnKey(fyne.KeyZ, "", func() { panic("broken") })}
+			w.Canvas().OnTypedKey()(&fyne.KeyEvent{Name: fyne.KeyZ})
+		},
+	} {
+		folder := t.TempDir()
+		w := openWindow(t, runtest.Bars(t, true), folder)
+		trainToEnd(t, w)
+		provoke(w)
+		until(t, w, "told of the "+name, func() bool { return w.notices.failure.Box.Visible() })
+		run, report, said := only(t, folder, "runs/*.npz"), only(t, folder, "reports/*"), w.notices.failure.Label.Text
+		stack, _ := os.ReadFile(report)
+		if !strings.Contains(said, run) || !strings.Contains(said, report) || !strings.Contains(string(stack), "recovery_test.go") {
+			t.Errorf("%s: the banner says %q, and the report %q", name, said, stack)
+		}
+		if err := w.finish(); !errors.As(err, new(*jobs.Panic)) {
+			t.Errorf("%s: the program ends with %v", name, err)
+		}
+		w.recovery.outcome = nil
+	}
+}
+
+func TestAfterAFatalPanicTheNextWindowOffersTheRun(t *testing.T) {
+	folder, bars := t.TempDir(), runtest.Bars(t, true)
+	w := openWindow(t, bars, folder)
+	trainToEnd(t, w)
+	err := w.recovery.abandon(&jobs.Panic{Text: "panic: broken"})
+	run, report := only(t, folder, "runs/*.npz"), only(t, folder, "reports/*")
+
+	next := openWindow(t, bars, folder)
+	next.recovery.start()
+	for _, said := range []string{err.Error(), next.notices.news.Label.Text} {
+		if !strings.Contains(said, run) || !strings.Contains(said, report) {
+			t.Errorf("it said %q", said)
+		}
+	}
+	test.Tap(next.notices.news.Button)
+	until(t, next, "opened the run", next.session.Finished)
+}
+
+func TestClearingSparesNamedRuns(t *testing.T) {
+	folder, bars := t.TempDir(), runtest.Bars(t, true)
+	dir, r := library.RunsDir(folder), *runtest.Trained(t, bars)
+	failures := os.MkdirAll(dir, 0o755)
+	for file, name := range map[string]string{"a": "", "b": "", "named": "mine", "named-later": "", "spared": ""} {
+		r.Name = name
+		failures = errors.Join(failures, r.Save(filepath.Join(dir, file+".npz")))
+	}
+	paths, size := library.Unnamed(dir, filepath.Join(dir, "spared.npz"))
+	failures = errors.Join(failures, library.Edit(filepath.Join(dir, "named-later.npz"), func(r *train.Run) { r.Name = "mine too" }), library.DeleteUnnamed(paths...))
+	left, _ := filepath.Glob(filepath.Join(dir, "[ns]*.npz"))
+	gone, _ := filepath.Glob(filepath.Join(dir, "[ab].npz"))
+	if failures != nil || len(paths) != 3 || size == 0 || len(left) != 3 || len(gone) != 0 {
+		t.Errorf("of %q, %q and %q are left: %v", paths, left, gone, failures)
+	}
+}
