@@ -5,6 +5,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"kronoscope/data"
+	"kronoscope/model/train"
 )
 
 // dataFlags gathers the flags that say which data to open, and how.
@@ -98,12 +99,13 @@ func (f *dataFlags) relocate(source data.Source) data.Source {
 	return source
 }
 
-// testSource returns the source of the images of --test, for a run with the given
-// source and size of image. They are read as the flags say, and prepared as the run's own were.
-func (f *dataFlags) testSource(own data.Source, image data.Size) data.Source {
-	source := data.Source{Data: f.source.Test}.With(data.Reading, f.source).With(data.Preparing, own)
-	source.Size = image
-	return source
+// openOthers opens the images at path for a run's model. They are read as the flags
+// say, and prepared as the run's own were.
+func (f *dataFlags) openOthers(r *train.Run, path string) (*data.Dataset, error) {
+	source := data.Source{Data: path}.With(data.Reading, f.source)
+	return load(f.cmd, func(progress data.Progress) (*data.Dataset, error) {
+		return r.Data.OpenImages(f.cmd.Context(), source, progress)
+	})
 }
 
 func openData(cmd *cobra.Command, source data.Source) (*data.Dataset, error) {

@@ -92,7 +92,7 @@ func (f *evalFlags) images(cmd *cobra.Command, r *train.Run) (train.Parts, error
 	if other.Test == "" {
 		return parts, nil
 	}
-	d, err := openData(cmd, f.data.testSource(own, r.Data.Image))
+	d, err := f.data.openOthers(r, other.Test)
 	if err != nil {
 		return parts, err
 	}

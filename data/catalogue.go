@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"kronoscope/assets"
 	"kronoscope/data/internal/embedded"
 	"kronoscope/data/internal/ingest"
+	"kronoscope/data/internal/tree"
 )
 
 // Entry describes a data set that can be opened by name.
@@ -28,6 +30,7 @@ type listing struct {
 	alias    string
 	classes  []string // names for the labels 0, 1, ...; nil keeps those of the files
 	embedded embedded.Set
+	photos   string   // a folder of assets.Photos, in place of embedded
 	mirrors  []string // addresses of folders that each hold all the files
 	files    []download
 	protocol Source // the papers' size and split, where the user gives none
@@ -49,6 +52,12 @@ var listings = []listing{
 		Entry:    Entry{Name: "fashion-sample", Title: "Fashion-MNIST sample", Credit: fashionCredit, Count: 10000, Size: Size{28, 28}, Embedded: true},
 		classes:  fashionClasses,
 		embedded: embedded.Fashion,
+	},
+	{
+		Entry:    Entry{Name: "photo-patches", Title: "Photograph patches", Credit: "Varshney, van der Walt, Michetti and SpaceX; CC0 and public domain", Count: 60000, Size: Size{12, 12}, Embedded: true},
+		alias:    "photograph-patches",
+		photos:   "photos/train",
+		protocol: Source{Patches: Size{12, 12}, Whiten: true},
 	},
 	{
 		Entry:   Entry{Name: "fashion-mnist", Title: "Fashion-MNIST", Credit: fashionCredit, Count: 70000, Size: Size{28, 28}},
@@ -152,6 +161,10 @@ func catalogueNames() string {
 
 // origin says where the importer finds the listing's images.
 func (l listing) origin() (ingest.Origin, error) {
+	if l.photos != "" {
+		files, err := tree.Embedded(assets.Photos, l.photos)
+		return ingest.Origin{Name: l.Name, Files: files}, err
+	}
 	if l.Embedded {
 		images, err := l.unpack()
 		return ingest.Origin{Name: l.Name, Images: images}, err

@@ -2,6 +2,7 @@ package data
 
 import (
 	"fmt"
+	"slices"
 
 	"kronoscope/data/internal/format/picture"
 	"kronoscope/data/internal/ingest"
@@ -85,11 +86,43 @@ func setOf(images *ingest.Images) *Set {
 
 // settleKind says what the images are, where they know it themselves.
 func (d *Dataset) settleKind() {
-	switch {
-	case d.All.colour:
+	if d.All.colour {
 		d.Kind, d.Layers = Colour, colourLayers
-	case d.Source.Colour:
-		d.warn("the images are grey, so --colour changes nothing")
+	}
+}
+
+// withPixels returns a whole set, with no view, that has other pixels and all else the same.
+func (s *Set) withPixels(pixels []float32) *Set {
+	other := *s
+	other.bytes, other.rgb, other.floats = nil, nil, pixels
+	return &other
+}
+
+// withNeutralColour returns a whole grey set as a colour one.
+func (s *Set) withNeutralColour() *Set {
+	area := s.size().area()
+	pixels := slices.Repeat([]float32{0.5}, s.Len()*colourLayers*area)
+	for i := range s.Len() {
+		s.Image(i, pixels[i*colourLayers*area:])
+	}
+	other := s.withPixels(pixels)
+	other.Rows, other.colour = colourLayers*s.Rows, true
+	return other
+}
+
+// ForError turns images like the set's, laid end to end, into the values in which an error
+// ‖X − X′‖/‖X‖ is measured, in place. Those have no offset that would swell ‖X‖: colour
+// becomes red, green and blue, and whitened images are taken about mid-grey.
+func (s *Set) ForError(images []float32) {
+	if s.colour {
+		for image := range slices.Chunk(images, s.size().area()) {
+			ToRGB(image)
+		}
+	}
+	if s.whitened {
+		for i := range images {
+			images[i] -= 0.5
+		}
 	}
 }
 

@@ -32,6 +32,8 @@ type Dataset struct {
 	Kind   Kind   // "" means Images
 	Layers int    // each image is this many equal matrices stacked vertically; 0 means 1
 
+	Whitening *Whitening // what was done to the images; nil unless Source.Whiten
+
 	Guesses  []string         // what was worked out
 	Warnings []string         // what could not be used, or calls for care
 	Doubts   []AmbiguousError // other readings that are plausible too; Guesses has the reason of each

@@ -20,6 +20,56 @@ import (
 // A catalogue name wins over a file or folder of that name, unless it has yet
 // to be fetched; write ./mnist for the folder.
 func Open(ctx context.Context, src Source, progress Progress) (*Dataset, error) {
+	d, err := openUnwhitened(ctx, src, progress)
+	if err != nil {
+		return nil, err
+	}
+	if d.Source.Colour && !d.All.colour {
+		d.warn("the images are grey, so --colour changes nothing")
+	}
+	if d.Source.Whiten {
+		if err := d.whiten(ctx, progress); err != nil {
+			return nil, err
+		}
+	}
+	return d, nil
+}
+
+// Form is what a model's images are like, beyond what their [Source] says.
+type Form struct {
+	Size      Size // of one layer
+	Colour    bool
+	Whitening *Whitening // nil for none
+}
+
+// OpenAs is [Open] for new images that a model is to be shown. They are given its form: grey
+// ones are put in colour if need be, and they are whitened just as its own were.
+func OpenAs(ctx context.Context, src Source, form Form, progress Progress) (*Dataset, error) {
+	src.Colour, src.Whiten = form.Colour, form.Whitening != nil
+	if src.Patches == (Size{}) {
+		src.Size = form.Size
+	}
+	d, err := openUnwhitened(ctx, src, progress)
+	if err != nil {
+		return nil, err
+	}
+	if got := d.All.ImageSize(); got != form.Size {
+		return nil, fmt.Errorf("%s has patches of %v, and the model takes images of %v", d.Name, got, form.Size)
+	}
+	if form.Colour && !d.All.colour {
+		d.All = d.All.withNeutralColour()
+		d.settleKind()
+		d.warn("the images are grey, and the model learned from colour ones")
+	}
+	if form.Whitening != nil {
+		if err := d.applyWhitening(ctx, form.Whitening, progress); err != nil {
+			return nil, err
+		}
+	}
+	return d, nil
+}
+
+func openUnwhitened(ctx context.Context, src Source, progress Progress) (*Dataset, error) {
 	if err := cmp.Or(ctx.Err(), src.Validate()); err != nil {
 		return nil, err
 	}
@@ -34,6 +84,9 @@ func Open(ctx context.Context, src Source, progress Progress) (*Dataset, error) 
 	l, listed := lookUp(src.Data)
 	if listed {
 		name, src = l.Title, l.withProtocol(src)
+	}
+	if err := src.Validate(); err != nil { // with the protocol's patches
+		return nil, err
 	}
 	var opened tree.Log
 	images, err := read(tree.WithLog(ctx, &opened), src, progress)
@@ -53,7 +106,7 @@ func Open(ctx context.Context, src Source, progress Progress) (*Dataset, error) 
 }
 
 func read(ctx context.Context, src Source, progress Progress) (*ingest.Images, error) {
-	if l, _ := lookUp(src.Data); l.Embedded && src.With(Splitting, Source{}) == (Source{Data: l.Name}) {
+	if l, _ := lookUp(src.Data); l.Embedded && l.photos == "" && src.With(Splitting, Source{}) == (Source{Data: l.Name}) {
 		progress.report("Unpacking "+l.Title, 0, 0)
 		return l.unpack()
 	}
@@ -61,6 +114,7 @@ func read(ctx context.Context, src Source, progress Progress) (*ingest.Images, e
 		Size: ingest.Size(src.Size), Shape: ingest.Size(src.Shape), Transpose: src.Transpose,
 		Labels: src.Labels, Variable: src.Variable, Colour: src.Colour, Tiles: ingest.Size(src.Tiles),
 	}
+	options.Patches = ingest.Patching{Size: ingest.Size(src.Patches), TestShare: cmp.Or(src.TestShare, defaultTestShare)}
 	options.Range, _ = parseRange(src.Range) // valid, or else empty
 	origin, err := locate(src.Data)
 	if err != nil {
@@ -101,7 +155,10 @@ func resolve(name string) string {
 
 func (l listing) withProtocol(src Source) Source {
 	src.Size = cmp.Or(src.Size, l.protocol.Size)
-	if src.Test == "" && src == src.With(Splitting, Source{}) {
+	if src.Patches == (Size{}) && l.protocol.Patches != (Size{}) {
+		src.Patches, src.Whiten = l.protocol.Patches, l.protocol.Whiten
+	}
+	if src.Test == "" && src.Patches == (Size{}) && src == src.With(Splitting, Source{}) {
 		return src.With(Splitting, l.protocol)
 	}
 	return src

@@ -25,6 +25,7 @@ type Set struct {
 	files      []string // nil for images that came from no file
 
 	colour      bool // each image is the layers Y, Cb and Cr
+	whitened    bool // see [Whitening]
 	wholeGroups bool // it was split by groups, and Holdout must not part them either
 
 	view []int // positions in the slices above; nil means all of them, in order
@@ -179,7 +180,7 @@ func (s *Set) size() Size { return Size{s.Rows, s.Cols} }
 // Classes are matched by name; those that only b has come last.
 func join(a, b *Set) *Set {
 	n, area := a.Len()+b.Len(), a.size().area()
-	all := &Set{Rows: a.Rows, Cols: a.Cols, colour: a.colour}
+	all := &Set{Rows: a.Rows, Cols: a.Cols, colour: a.colour, whitened: a.whitened}
 	if a.bytes != nil && b.bytes != nil {
 		all.bytes = make([]uint8, n*area)
 	} else {

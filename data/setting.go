@@ -1,6 +1,7 @@
 package data
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -38,6 +39,9 @@ type Setting struct {
 // maxResized is the longest side that images are resized to.
 const maxResized = 4096
 
+// maxPatch is the longest side of a patch.
+const maxPatch = 256
+
 var table = []Setting{
 	{
 		Name: "data", Stage: Locating, Path: true, Help: "the images, by `NAME|PATH` (default mnist)",
@@ -57,6 +61,16 @@ var table = []Setting{
 		Name: "colour", Stage: Preparing, Switch: true, Help: "keep the images' colour (also --color)",
 		Label: "Keep colour", Order: 1,
 		field: func(s *Source) field { return switchField{&s.Colour} },
+	},
+	{
+		Name: "patches", Stage: Preparing, Help: "train on patches of `RxC` pixels, cut from the images",
+		Label: "Cut patches of", Hint: "such as 12×12", Order: 25,
+		field: func(s *Source) field { return sizeField{&s.Patches, maxPatch} },
+	},
+	{
+		Name: "whiten", Stage: Preparing, Switch: true, Help: "even out the images' contrast, and decorrelate their pixels",
+		Label: "Whiten", Order: 2,
+		field: func(s *Source) field { return switchField{&s.Whiten} },
 	},
 	{
 		Name: "shape", Stage: Reading, Help: "the shape, `RxC`, of images that are stored flat",
@@ -157,6 +171,8 @@ func (s Source) Validate() error {
 		}
 	}
 	switch last := len(splits) - 1; {
+	case len(splits) == 1 && s.TestShare == 0 && s.Patches != Size{}:
+		return errors.New("patches overlap, so only --test-share or --test can split them")
 	case len(splits) > 1:
 		return fmt.Errorf("give only one of %s and %s", strings.Join(splits[:last], ", "), splits[last])
 	case s.pools() && s.Test != "":

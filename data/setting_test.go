@@ -10,7 +10,8 @@ import (
 var everySetting = Source{
 	Data: "/a", Test: "/b", Size: Size{3, 4}, Shape: Size{5, 6}, Transpose: true, Labels: "last", Variable: "X", Range: "0..1",
 	TrainPerClass: 1, TrainPerGroup: 2, TestShare: 0.1, TestGroups: 3, Fold: "2/5",
-	Colour: true, Tiles: Size{7, 8},
+	Tiles:  Size{7, 8},
+	Colour: true, Patches: Size{7, 8}, Whiten: true,
 }
 
 func TestEveryFieldHasARowOfItsStoredName(t *testing.T) {
@@ -38,7 +39,7 @@ func TestWithTakesOneStage(t *testing.T) {
 	for stage, want := range map[Stage]Source{
 		Locating:  {Data: "/a", Test: "/b"},
 		Reading:   {Shape: Size{5, 6}, Tiles: Size{7, 8}, Transpose: true, Labels: "last", Variable: "X", Range: "0..1"},
-		Preparing: {Size: Size{3, 4}, Colour: true},
+		Preparing: {Size: Size{3, 4}, Colour: true, Patches: Size{7, 8}, Whiten: true},
 		Splitting: {TrainPerClass: 1, TrainPerGroup: 2, TestShare: 0.1, TestGroups: 3, Fold: "2/5"},
 	} {
 		if got := (Source{}).With(stage, everySetting); got != want || got.With(stage, Source{}) != (Source{}) {

@@ -19,6 +19,9 @@ type Source struct {
 	Transpose bool `json:"transpose,omitzero"` // swap the rows and columns of what would be read without it
 
 	Colour bool `json:"colour,omitzero"` // keep the images' colour, if they have any
+	// Patches is the size of the patches that take the images' place, cut after any resizing.
+	Patches Size `json:"patches,omitzero"`
+	Whiten  bool `json:"whiten,omitzero"` // see [Whitening]
 
 	// Labels says where the labels are: "first", "last", "none", the name or
 	// number (from 1) of a column, the name of a variable, or a file.

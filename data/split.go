@@ -18,7 +18,7 @@ const defaultTestShare = 0.2
 // other. A lone image is in both.
 func (d *Dataset) Split(seed uint64) (train, test *Set) {
 	src, pool := d.Source, d.All
-	if d.ownTrain > 0 && !src.pools() {
+	if d.ownTrain > 0 && (!src.pools() || src.Patches != Size{}) { // patches were cut to their share
 		pool, test = d.All.span(0, d.ownTrain), d.All.span(d.ownTrain, d.All.Len())
 	}
 	var rest *Set

@@ -17,7 +17,8 @@ const limitSample = 4000
 // LinearLimit returns the reconstruction error on the test images of principal
 // components of the given shape, fitted to the training images:
 // two-sided PCA to K×L for a matrix model, and PCA to K·L numbers for a dense
-// one. MVGRBM is linear, so it can do little or no better.
+// one. MVGRBM is linear, so it can do little or no better. Several terms or colour
+// layers can do better than one U and V, and so are held against dense PCA.
 func LinearLimit(ctx context.Context, shape model.Shape, train, test *data.Set, threads int) (float64, error) {
 	c, err := fitPCA(ctx, shape, train, test)
 	if err != nil {
@@ -51,6 +52,7 @@ func PCA(ctx context.Context, shape model.Shape, train, test *data.Set, threads 
 type pca struct {
 	projection
 	mean []float32
+	like *data.Set // the images are projected as its ForError gives them
 }
 
 // fitPCA fits the training images, and sees that the test images will fit too.
@@ -63,6 +65,7 @@ func fitPCA(ctx context.Context, shape model.Shape, train, test *data.Set) (pca,
 	}
 	sample := Sample(train, limitSample)
 	size, images := sample.Rows*sample.Cols, pixels(nil, sample, 0, sample.Len())
+	train.ForError(images)
 	mean := make([]float32, size)
 	for x := range slices.Chunk(images, size) {
 		kernel.AddScaled(mean, 1/float32(sample.Len()), x)
@@ -71,11 +74,11 @@ func fitPCA(ctx context.Context, shape model.Shape, train, test *data.Set) (pca,
 
 	// To PCA an image is a single row.
 	I, J, K, L := sample.Rows, sample.Cols, shape.Hidden.Rows, shape.Hidden.Cols
-	if shape.Has("W") {
+	if shape.Has("W") || shape.Terms > 1 || shape.Colour {
 		I, J, K, L = 1, size, 1, K*L
 	}
 	p := newProjection(I, J, min(K, I), min(L, J, sample.Len()*I))
-	return pca{p, mean}, p.fit(ctx, images)
+	return pca{p, mean, train}, p.fit(ctx, images)
 }
 
 func (c pca) centred(images []float32) []float32 {
@@ -85,18 +88,17 @@ func (c pca) centred(images []float32) []float32 {
 }
 
 func (c pca) features(images []float32) []float32 {
+	images = slices.Clone(images)
+	c.like.ForError(images)
 	_, Y := c.encode(c.stack(c.centred(images)))
 	return Y.Data
 }
 
 func (c pca) reconstructionError(ctx context.Context, test *data.Set, threads int) (float64, error) {
 	return relativeError(ctx, test, threads, func(images []float32) []float32 {
+		test.ForError(images)
 		again := c.apply(c.centred(images))
 		addToEach(again, 1, c.mean)
-		if test.InColour() {
-			toRGB(images, len(c.mean))
-			toRGB(again, len(c.mean))
-		}
 		return again
 	})
 }

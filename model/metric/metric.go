@@ -85,8 +85,8 @@ func Features(ctx context.Context, m *model.Model, set *data.Set, threads int) (
 
 // ReconstructionError returns the mean of ‖X − X′‖/‖X‖ over the set, leaving out
 // nearly black images: those whose norm is below a tenth of the median. X′ is not clamped.
-// Colour images are compared in red, green and blue, where black is 0, so a grey image has
-// the same error in colour as out of it. It fails for a model that reconstructs nothing.
+// Colour and whitened images are compared as [data.Set.ForError] gives them.
+// It fails for a model that reconstructs nothing.
 func ReconstructionError(ctx context.Context, m *model.Model, set *data.Set, threads int) (float64, error) {
 	if err := checkInput(m, "images", set); err != nil {
 		return 0, err
@@ -94,23 +94,12 @@ func ReconstructionError(ctx context.Context, m *model.Model, set *data.Set, thr
 	if shape := m.Shape(); !shape.Reconstructs() {
 		return 0, fmt.Errorf("%s reconstructs nothing, so it has no reconstruction error", shape.Kind.Title())
 	}
-	if !m.Shape().Colour {
-		return relativeError(ctx, set, threads, m.Reconstruct)
-	}
-	size := set.Rows * set.Cols
 	return relativeError(ctx, set, threads, func(images []float32) []float32 {
 		again := m.Reconstruct(images)
-		toRGB(images, size)
-		toRGB(again, size)
+		set.ForError(images)
+		set.ForError(again)
 		return again
 	})
-}
-
-// toRGB turns colour images of the given length into their red, green and blue, in place.
-func toRGB(images []float32, size int) {
-	for image := range slices.Chunk(images, size) {
-		data.ToRGB(image)
-	}
 }
 
 // relativeError compares the images, as reconstruct leaves them, with what it returns.

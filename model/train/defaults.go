@@ -22,6 +22,9 @@ func Resolve(d *data.Dataset, choices ...Choice) (Settings, error) {
 		return Settings{}, err
 	}
 	s := Settings{Model: model.MVGRBM, Preset: presetDefault, Seed: 1}
+	if d.Whitening != nil {
+		s.Model = model.IGBRBM // whitening leaves a linear model nothing to find
+	}
 	if err := s.choose(choices); err != nil {
 		return Settings{}, err
 	}
@@ -101,6 +104,9 @@ func defaults(chosen Settings, d Data) Settings {
 	if d.multimodal() {
 		s.asMultimodal(d)
 	}
+	if d.Whitening != nil {
+		s.forEdges(d)
+	}
 	s.applyPreset(chosen, d)
 	return s
 }
@@ -111,6 +117,18 @@ func (s *Settings) asMultimodal(d Data) {
 	if d.shape(*s).VisibleUnits().Bounded() {
 		s.Rate = 0.4
 	}
+}
+
+// forEdges suits whitened images. What is left in those is seldom present and then
+// strong, and binary hidden units find it if they are seldom on.
+func (s *Settings) forEdges(d Data) {
+	shape := d.shape(*s)
+	if shape.Predicts() || shape.Linear() || shape.VisibleUnits().Bounded() {
+		return
+	}
+	s.Hidden, s.Sparsity, s.Noise, s.Variances, s.Visible = scaled(d.Image, 2.0/3), 0.03, 0.7, variancesFixed, visibleMean
+	s.Rate, s.Momentum, s.Decay, s.Schedule = 0.5, 0.5, 2e-4, scheduleCosine
+	s.Epochs = epochsFor(12_000, s.Batch, d.Train)
 }
 
 // noiseFor raises σ for a hidden layer of under a fifth of the image. Faint

@@ -60,7 +60,7 @@ func (r *Run) encode(content *bytes.Buffer) error {
 	if err := json.NewEncoder(w).Encode(record{formatVersion, &whole}); err != nil {
 		return err
 	}
-	for _, a := range r.Model.Arrays() {
+	for _, a := range append(r.Model.Arrays(), r.Data.arrays()...) {
 		if err := npz.Write(archive, a.Name, a.Shape, a.Values); err != nil {
 			return err
 		}
@@ -146,6 +146,9 @@ func decode(archive *zip.Reader, arrays bool) (*Run, error) {
 			return damaged(err)
 		}
 		r.Model, err = model.FromArrays(r.Shape(), all)
+		if err == nil {
+			err = r.Data.takeArrays(all)
+		}
 		if err != nil {
 			return damaged(err)
 		}

@@ -73,11 +73,13 @@ type Data struct {
 	// MeanImage is that of the training images, with 255 for white. Samples start from
 	// it. Files of the first release have none.
 	MeanImage []byte `json:"mean_image,omitzero"`
+	// Whitening is what was done to the images, if Source.Whiten. The file keeps it among its arrays.
+	Whitening *data.Whitening `json:"-"`
 }
 
 func describe(d *data.Dataset, train int) Data {
 	return Data{
-		Name: d.Name, Kind: cmp.Or(d.Kind, data.Images), Source: d.Source, Classes: d.All.Classes, Train: train, Layers: d.Layers,
+		Name: d.Name, Kind: cmp.Or(d.Kind, data.Images), Source: d.Source, Classes: d.All.Classes, Train: train, Layers: d.Layers, Whitening: d.Whitening,
 		Image: data.Size{Rows: d.All.Rows / max(d.Layers, 1), Cols: d.All.Cols},
 	}
 }

@@ -30,6 +30,7 @@ type Options struct {
 	Range     guess.Span // from black to white
 	Colour    bool
 	Tiles     Size
+	Patches   Patching
 }
 
 // Images are equally sized images, row-major and one after another.

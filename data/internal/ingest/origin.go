@@ -21,7 +21,8 @@ type Origin struct {
 	Classes []string // names for the labels 0, 1, ... at Path; nil keeps those of the files
 	Advice  string   // added to an error in reading Path
 
-	Images *Images // labelled, of 8 bits, and with a test part; in place of Path
+	Images *Images     // labelled, of 8 bits, and with a test part; in place of Path
+	Files  []tree.File // a folder that is part of the program; in place of Path
 }
 
 // IsLabelFile tells a value of Options.Labels that names a file.
@@ -63,6 +64,9 @@ func asPart(stacks []stack, part names.Part) []stack {
 // read returns the images of an origin: at least one, and none left in a validation part.
 func (r *reader) read(origin Origin) ([]stack, error) {
 	stacks, err := r.readOrigin(origin)
+	if err == nil {
+		stacks, err = r.patchStacks(stacks)
+	}
 	if err == nil && countImages(stacks) == 0 {
 		err = r.nothingUsable()
 	}
@@ -101,6 +105,9 @@ func (r *reader) readOrigin(origin Origin) ([]stack, error) {
 	if origin.Images != nil {
 		r.classOrder = origin.Images.Classes
 		return stacksOf(origin.Images), nil
+	}
+	if origin.Files != nil {
+		return r.readTree(origin.Files)
 	}
 	stacks, err := r.readPath(origin.Path)
 	if err != nil && origin.Advice != "" {

@@ -80,8 +80,8 @@ func (r *reader) cutIntoTiles(files []imageFile) ([]imageFile, error) {
 	return files, nil
 }
 
-// decode calls keep with each image of a file, at the working size: page by page, and tiles row by row.
-func (r *reader) decode(file imageFile, keep func(picture.Shrunk)) error {
+// decode calls keep with each image of a file, at the given size: page by page, and tiles row by row.
+func (r *reader) decode(file imageFile, size Size, keep func(picture.Shrunk)) error {
 	content, err := file.Open(r.ctx, nil)
 	if err != nil {
 		return err
@@ -105,7 +105,7 @@ func (r *reader) decode(file imageFile, keep func(picture.Shrunk)) error {
 			regions = tilesOf(Size{header.Rows, header.Cols}, tile)
 		}
 		for _, region := range regions {
-			keep(picture.Shrink(img, region, r.size.Rows, r.size.Cols, r.options.Colour))
+			keep(picture.Shrink(img, region, size.Rows, size.Cols, r.options.Colour))
 		}
 	}
 	return nil
@@ -153,6 +153,12 @@ func (r *reader) blankStack(files []imageFile) (all stack, store func(at int, v 
 // readPictures decodes image files straight to the working size, so that memory follows that and not theirs.
 // A list of labels, if there is one, takes the place of the files' own.
 func (r *reader) readPictures(files []imageFile, list labelList) ([]stack, error) {
+	if r.patching() {
+		if list.labels == nil && countPictures(files) == len(files) {
+			return r.patchPictures(files)
+		}
+		r.size = cmp.Or(r.stored(r.options.Size), files[0].size) // they are read whole, and cut as arrays are
+	}
 	counts, firsts := map[Size]int{}, []int{0}
 	for i, file := range files {
 		counts[file.size] += file.count
@@ -169,7 +175,7 @@ func (r *reader) readPictures(files []imageFile, list labelList) ([]stack, error
 	failures, brightest := make([]error, len(files)), make([]float32, len(files))
 	err := r.each("Reading images", len(files), func(i int) {
 		at := all.starts[firsts[i]]
-		failures[i] = r.decode(files[i], func(shrunk picture.Shrunk) {
+		failures[i] = r.decode(files[i], r.size, func(shrunk picture.Shrunk) {
 			if shrunk.Transparent {
 				r.guess("transparent parts are laid on white, or on black where the drawing itself is white")
 			}

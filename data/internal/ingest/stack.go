@@ -19,11 +19,12 @@ type stack struct {
 	channelStep int // from red to green to blue; 0 for grey
 	size        Size
 
-	white  float64 // the stored value of white where the format fixes it, or else 0
-	part   names.Part
-	labels []string // nil when unlabelled; "" where one is missing
-	groups []string // nil where the class is the group
-	name   func(i int) string
+	white   float64 // the stored value of white where the format fixes it, or else 0
+	patches bool    // the images have been cut from larger ones
+	part    names.Part
+	labels  []string // nil when unlabelled; "" where one is missing
+	groups  []string // nil where the class is the group
+	name    func(i int) string
 }
 
 // grid returns the offsets of an image whose rows and columns lie the given steps apart.

@@ -43,6 +43,24 @@ func InMemory(name string, content []byte) File {
 	return File{Path: name, Size: int64(len(content)), open: open, packed: int64(len(content))}
 }
 
+// Embedded lists the files of one folder of a file system.
+func Embedded(fsys fs.FS, folder string) ([]File, error) {
+	entries, err := fs.ReadDir(fsys, folder)
+	if err != nil {
+		return nil, err
+	}
+	files := make([]File, len(entries))
+	for i, entry := range entries {
+		info, err := entry.Info()
+		if err != nil {
+			return nil, err
+		}
+		open := func() (io.ReadCloser, error) { return fsys.Open(path.Join(folder, entry.Name())) }
+		files[i] = File{Path: entry.Name(), Size: info.Size(), open: open, packed: info.Size()}
+	}
+	return files, nil
+}
+
 // Name returns the last element of the path.
 func (f File) Name() string { return path.Base(f.Path) }
 

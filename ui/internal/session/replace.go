@@ -56,13 +56,13 @@ func (s *Session) Reseed() error {
 // Load opens other data and trains the same kind of model on it, or MVGRBM
 // where that kind cannot be.
 func (s *Session) Load(src data.Source) {
-	kind := s.frame.Run.Settings.Model
+	last := s.frame.Run
 	s.prepare("Opening "+filepath.Base(src.Data), true, func(ctx context.Context, progress data.Progress) (openRun, error) {
 		d, err := data.Open(ctx, src, progress)
 		if err != nil {
 			return openRun{}, err
 		}
-		settings, err := train.Resolve(d, train.Choice{Name: "model", Value: string(kind)})
+		settings, err := train.Resolve(d, KeepModel(last, d)...)
 		if err != nil {
 			settings, err = train.Resolve(d)
 		}
@@ -73,6 +73,15 @@ func (s *Session) Load(src data.Source) {
 		next.caveat = warning(d)
 		return next, err
 	})
+}
+
+// KeepModel chooses the last run's kind of model for other data. Whitened images
+// need another than plain ones do, so between the two it leaves the choice to the defaults.
+func KeepModel(last *train.Run, d *data.Dataset) []train.Choice {
+	if last.Data.Source.Whiten != d.Source.Whiten {
+		return nil
+	}
+	return []train.Choice{{Name: "model", Value: string(last.Settings.Model)}}
 }
 
 // warning words what could not be used of some data, if anything.

@@ -13,12 +13,12 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/data"
-	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/session"
 	"kronoscope/ui/internal/words"
 )
 
@@ -143,7 +143,7 @@ func (im *importer) fail(err error) {
 // train starts the same kind of model on the data, or MVGRBM where that kind cannot be.
 func (im *importer) train() {
 	s := im.host.Session()
-	if err := s.Start(im.found, train.Choice{Name: "model", Value: string(s.Run().Settings.Model)}); err != nil {
+	if err := s.Start(im.found, session.KeepModel(s.Run(), im.found)...); err != nil {
 		im.host.Report(s.Start(im.found))
 	}
 }

@@ -1,0 +1,267 @@
+package ingest
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+
+	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/format/picture"
+	"kronoscope/data/internal/names"
+)
+
+const (
+	mostPatches     = 60_000  // in all, unless there are more images than that
+	mostPatchValues = 1 << 25 // so large patches are fewer
+	// From this many images on, whole ones are kept for testing, and not a strip of each.
+	manyImages = 20
+)
+
+// Patching says how to cut images into patches.
+type Patching struct {
+	Size      Size    // of a patch; zero for none
+	TestShare float64 // of the images, or of each, where the data has no test part
+}
+
+// uncut is an image that patches are to be cut from.
+type uncut struct {
+	name, label string
+	part        names.Part
+	white       float64 // as in a stack
+
+	planes func() ([]picture.Plane, error) // of stored values; one, or in colour three
+}
+
+// patch is one that has been cut.
+type patch struct {
+	from     *uncut
+	turn     int // among those of its image and part
+	row, col int
+	part     names.Part
+	values   []float32
+}
+
+func (r *reader) patching() bool { return r.options.Patches.Size != Size{} }
+
+// stored gives a size as it is before any transposition.
+func (r *reader) stored(size Size) Size {
+	if r.options.Transpose {
+		return size.transposed()
+	}
+	return size
+}
+
+// patchPictures cuts image files as they are decoded, so that memory follows the patches and not the photographs.
+func (r *reader) patchPictures(files []imageFile) ([]stack, error) {
+	images := make([]uncut, len(files))
+	for i, file := range files {
+		images[i] = uncut{file.Path, file.label, file.part, 0xff, func() ([]picture.Plane, error) {
+			var planes []picture.Plane
+			err := r.decode(file, cmp.Or(r.stored(r.options.Size), file.size), func(shrunk picture.Shrunk) { planes = shrunk.Planes })
+			for _, plane := range planes {
+				for j := range plane.Pixels {
+					plane.Pixels[j] *= 0xff
+				}
+			}
+			return planes, err
+		}}
+	}
+	return r.cutPatches(images)
+}
+
+// patchStacks cuts the images of arrays and tables.
+func (r *reader) patchStacks(stacks []stack) ([]stack, error) {
+	if !r.patching() || slices.ContainsFunc(stacks, func(s stack) bool { return s.patches }) {
+		return stacks, nil
+	}
+	var images []uncut
+	for _, s := range stacks {
+		r.dropUnusable(&s)
+		for i := range s.starts {
+			image := uncut{s.name(i), "", s.part, s.white, func() ([]picture.Plane, error) { return s.planes(i, r.options.Colour), nil }}
+			if s.labels != nil {
+				image.label = s.labels[i]
+			}
+			images = append(images, image)
+		}
+	}
+	return r.cutPatches(images)
+}
+
+// planes returns the stored values of image i.
+func (s stack) planes(i int, colour bool) []picture.Plane {
+	all := make([]picture.Plane, planes(colour))
+	for channel := range all {
+		all[channel] = picture.Plane{Rows: s.size.Rows, Cols: s.size.Cols, Pixels: make([]float32, s.size.area())}
+		if colour {
+			s.channel(i, channel, all[channel].Pixels)
+		} else {
+			s.image(i, all[channel].Pixels)
+		}
+	}
+	return all
+}
+
+// cutPatches takes equally many patches from each image. No test patch shares a pixel with a training patch.
+func (r *reader) cutPatches(images []uncut) ([]stack, error) {
+	if len(images) == 0 {
+		return nil, nil
+	}
+	r.size = r.stored(r.options.Patches.Size)
+	each := max(1, min(mostPatches, mostPatchValues/(planes(r.options.Colour)*r.size.area()))/len(images))
+	strips := r.chooseTestImages(images)
+	cut, failures := make([][]patch, len(images)), make([]error, len(images))
+	err := r.each("Cutting patches", len(images), func(i int) { cut[i], failures[i] = r.cutImage(&images[i], each, strips) })
+	if err != nil {
+		return nil, err
+	}
+	for i, failure := range failures {
+		if failure != nil {
+			r.drop(images[i].name, failure.Error())
+		}
+	}
+	patches := slices.Concat(cut...)
+	slices.SortStableFunc(patches, func(a, b patch) int { return a.turn - b.turn }) // the images take turns
+	return r.stacksOfPatches(patches), nil
+}
+
+// chooseTestImages gives images that have no test part one, or else reports that each must give a strip.
+func (r *reader) chooseTestImages(images []uncut) (strips bool) {
+	share := r.options.Patches.TestShare
+	switch {
+	case r.options.Test != nil, slices.ContainsFunc(images, func(image uncut) bool { return image.part != images[0].part }):
+		return false
+	case len(images) < manyImages:
+		r.guess("the test patches come from a strip at the right or foot of each image, which no training patch touches")
+		return true
+	}
+	r.guess("the test patches come from %.3g%% of the images, which give no training patch", 100*share)
+	held := min(max(int(math.Round(share*float64(len(images)))), 1), len(images)-1)
+	for i := range images {
+		images[i].part = names.Train
+		if (i+1)*held/len(images) > i*held/len(images) {
+			images[i].part = names.Test
+		}
+	}
+	return false
+}
+
+// region is the part of an image from which some patches come.
+type region struct {
+	top, left int
+	size      Size
+	part      names.Part
+	patches   int
+}
+
+func (r *reader) cutImage(image *uncut, count int, strip bool) ([]patch, error) {
+	planes, err := image.planes()
+	if err != nil {
+		return nil, err
+	}
+	if size := r.stored(r.options.Size); size != (Size{}) && size != (Size{planes[0].Rows, planes[0].Cols}) {
+		resizeStored(planes, size)
+	}
+	size := Size{planes[0].Rows, planes[0].Cols}
+	if size.Rows < r.size.Rows || size.Cols < r.size.Cols {
+		return nil, fmt.Errorf("it is %v, smaller than a patch of %v", r.stored(size), r.stored(r.size))
+	}
+	regions := []region{{size: size, part: image.part, patches: count}}
+	if strip {
+		regions = r.withStrip(size, count)
+	}
+	if regions == nil {
+		return nil, fmt.Errorf("at %v it has no room for a training and a test patch of %v side by side", r.stored(size), r.stored(r.size))
+	}
+	var patches []patch
+	for _, from := range regions {
+		across := from.size.Cols - r.size.Cols + 1
+		for turn, place := range scatter(from.patches, across*(from.size.Rows-r.size.Rows+1)) {
+			p := patch{from: image, turn: turn, row: from.top + place/across, col: from.left + place%across, part: from.part}
+			p.values = crop(planes, p.row, p.col, r.size)
+			patches = append(patches, p)
+		}
+	}
+	return patches, nil
+}
+
+// withStrip divides an image into a training region and a test strip. It is nil if there is no room for both.
+func (r *reader) withStrip(size Size, count int) []region {
+	share := r.options.Patches.TestShare
+	tested := min(max(int(math.Round(share*float64(count))), 1), count)
+	train, test := region{size: size, part: names.Train, patches: max(count-tested, 1)}, region{size: size, part: names.Test, patches: tested}
+	strip := func(side, patch int) int { return min(max(int(math.Round(share*float64(side))), patch), side-patch) }
+	switch {
+	case size.Cols >= 2*r.size.Cols:
+		test.size.Cols = strip(size.Cols, r.size.Cols)
+		train.size.Cols -= test.size.Cols
+		test.left = train.size.Cols
+	case size.Rows >= 2*r.size.Rows:
+		test.size.Rows = strip(size.Rows, r.size.Rows)
+		train.size.Rows -= test.size.Rows
+		test.top = train.size.Rows
+	default:
+		return nil
+	}
+	return []region{train, test}
+}
+
+// scatter returns up to count different places below total, of which any first few are
+// well spread: each is the golden share of total beyond the last. Stored runs depend on it.
+func scatter(count, total int) []int {
+	step := max(1, int(int64(total)*618_034/1_000_000))
+	for new(big.Int).GCD(nil, nil, big.NewInt(int64(step)), big.NewInt(int64(total))).Int64() != 1 {
+		step++
+	}
+	places, place := make([]int, min(count, total)), total/2
+	for i := range places {
+		places[i], place = place, (place+step)%total
+	}
+	return places
+}
+
+func crop(planes []picture.Plane, top, left int, size Size) []float32 {
+	values := make([]float32, 0, len(planes)*size.area())
+	for _, plane := range planes {
+		for row := range size.Rows {
+			values = append(values, plane.Pixels[(top+row)*plane.Cols+left:][:size.Cols]...)
+		}
+	}
+	return values
+}
+
+// resizeStored resizes planes whose range is not known yet, and keeps each within its own.
+func resizeStored(planes []picture.Plane, size Size) {
+	for i, plane := range planes {
+		low := slices.Min(plane.Pixels)
+		width := cmp.Or(slices.Max(plane.Pixels)-low, 1)
+		for j, v := range plane.Pixels {
+			plane.Pixels[j] = (v - low) / width
+		}
+		planes[i] = plane.Resize(size.Rows, size.Cols)
+		for j, v := range planes[i].Pixels {
+			planes[i].Pixels[j] = low + float32(v*width)
+		}
+	}
+}
+
+func (r *reader) stacksOfPatches(patches []patch) []stack {
+	if len(patches) == 0 {
+		return nil
+	}
+	length := len(patches[0].values)
+	all := stack{starts: steps(len(patches), length), offsets: steps(r.size.area(), 1), size: r.size, white: patches[0].from.white, patches: true}
+	if r.options.Colour {
+		all.channelStep = r.size.area()
+	}
+	values, origins, members := make([]float32, 0, len(patches)*length), make([]string, len(patches)), map[names.Part][]int{}
+	for i, p := range patches {
+		corner := r.stored(Size{p.row + 1, p.col + 1})
+		origins[i] = fmt.Sprintf("%s, row %d, column %d", p.from.name, corner.Rows, corner.Cols)
+		values, all.labels, members[p.part] = append(values, p.values...), append(all.labels, p.from.label), append(members[p.part], i)
+	}
+	all.values, all.name = array.OfFloats(values), func(i int) string { return origins[i] }
+	return all.divide(members)
+}
