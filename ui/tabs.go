@@ -12,6 +12,7 @@ import (
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/tab"
 	"kronoscope/ui/internal/tab/compare"
+	"kronoscope/ui/internal/tab/generate"
 	"kronoscope/ui/internal/tab/inspect"
 	"kronoscope/ui/internal/tab/sweep"
 	"kronoscope/ui/internal/tab/train"
@@ -24,6 +25,7 @@ import (
 func tabKinds(tryIt *tryit.State) []tab.Kind {
 	return []tab.Kind{
 		train.Kind,
+		generate.Kind,
 		inspect.Kind,
 		compare.Kind,
 		sweep.Kind,

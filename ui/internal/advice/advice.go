@@ -17,12 +17,13 @@ type Topic string
 
 // The topics. The zero Topic is no advice.
 const (
-	RateTooHigh  Topic = "rate too high"
-	RateTooLow   Topic = "rate too low"
-	DeadUnits    Topic = "dead units"
-	Overfitting  Topic = "overfitting"
-	NoiseTooHigh Topic = "noise too high"
-	AtLimit      Topic = "at the limit"
+	ChainsLeftBehind Topic = "chains left behind"
+	RateTooHigh      Topic = "rate too high"
+	RateTooLow       Topic = "rate too low"
+	DeadUnits        Topic = "dead units"
+	Overfitting      Topic = "overfitting"
+	NoiseTooHigh     Topic = "noise too high"
+	AtLimit          Topic = "at the limit"
 )
 
 // Warns tells a fault from mere news.
@@ -44,6 +45,7 @@ var rules = []struct {
 	// while its advice stands, and loosens its thresholds by that factor.
 	check func(e evidence, slack float64) (Advice, bool)
 }{
+	{ChainsLeftBehind, chainsLeftBehind},
 	{RateTooHigh, rateTooHigh},
 	{RateTooLow, rateTooLow},
 	{DeadUnits, deadUnits},
@@ -72,6 +74,7 @@ type Adviser struct {
 type scope struct {
 	data       *data.Dataset
 	start, now train.Settings
+	generating bool
 }
 
 // Advise gives the advice for an input trained on d, or the zero Advice. A run
@@ -81,9 +84,13 @@ func (a *Adviser) Advise(s runplot.Input, d *data.Dataset, playing bool, now tim
 		a.standing = Advice{}
 		return a.standing
 	}
-	if about := (scope{d, s.Run.Start, s.Run.Settings}); about != a.about {
-		if about.data != a.about.data || about.start != a.about.start {
-			a.usual = usualFor(d, s.Run.Start)
+	if about := (scope{d, s.Run.Start, s.Run.Settings, aimsToGenerate(s.Run)}); about != a.about {
+		if about.data != a.about.data || about.start != a.about.start || about.generating != a.about.generating {
+			like := s.Run.Start
+			if about.generating {
+				like.Preset = generativePreset
+			}
+			a.usual = usualFor(d, like)
 		}
 		a.about, a.standing = about, Advice{}
 	}

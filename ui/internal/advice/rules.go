@@ -17,6 +17,9 @@ func rateTooHigh(e evidence, slack float64) (Advice, bool) {
 	if e.lately.UpdateRatio < longStep/slack && e.lately.Capped < oftenCapped/slack || e.decayRules() {
 		return Advice{}, false
 	}
+	if aimsToGenerate(e.Run) && e.nearUsualPace() && e.Run.Settings.Batch >= e.usual.Batch/2 {
+		return Advice{}, false // long steps are what keeps persistent chains mixing
+	}
 	s := e.Run.Settings
 	a := Advice{Sentence: "The rate is too high: each step moves the weights by " + percent(e.lately.UpdateRatio)}
 	if e.lately.Capped >= 0.01 {
@@ -107,9 +110,9 @@ func overfitting(e evidence, slack float64) (Advice, bool) {
 		a.Sentence = fmt.Sprintf("It overfits: the error is %.3f on training images but %.3f on held-out ones, and the gap in free energy is %s.",
 			now.Train, now.Test, picture.Number(now.EnergyGap, 2))
 	}
-	// In a smaller image, a shift of one pixel does harm. More weight decay would barely help.
+	// In a smaller image, a shift of one pixel does harm, as any shift does to a likelihood. More weight decay would barely help.
 	const leastSide = 20
-	if image := e.Run.Data.Image; s.Shift == 0 && min(image.Rows, image.Cols) >= leastSide {
+	if image := e.Run.Data.Image; s.Shift == 0 && min(image.Rows, image.Cols) >= leastSide && !aimsToGenerate(e.Run) {
 		a.Action, a.Remedy = "Shift images by up to 1 pixel", []train.Choice{{Name: "shift", Value: "1"}}
 	} else {
 		a.Sentence += " It needs more images."

@@ -12,6 +12,8 @@ type Measurement[K comparable, V any] struct {
 	// Value is the latest result, and Of the key that it is for.
 	Value V
 	Of    K
+	// Eager shortens the rests to the length of the work, for a figure that the user is watching.
+	Eager bool
 
 	known  bool
 	rested time.Time
@@ -20,7 +22,11 @@ type Measurement[K comparable, V any] struct {
 
 // Follow starts work for the key if that is needed and due. Call it every frame.
 func (m *Measurement[K, V]) Follow(q *Queue, key K, work func(ctx context.Context, threads int) (V, error)) {
-	const restPerWork, leastRest = 4, 150 * time.Millisecond
+	const leastRest = 150 * time.Millisecond
+	restPerWork := time.Duration(4)
+	if m.Eager {
+		restPerWork = 1
+	}
 	training := q.Training()
 	if m.cancel != nil || m.Has(key) || training && time.Now().Before(m.rested) {
 		return

@@ -137,7 +137,7 @@ func DataOf(ctx context.Context, r *train.Run, progress data.Progress, atHand ..
 
 // WithoutData words the reason why a run lacks its data.
 func WithoutData(cause error) error {
-	return fmt.Errorf("the run is open without its data, so it shows only filters and curves: %w", cause)
+	return fmt.Errorf("the run is open without its data, so it shows only filters, curves and samples: %w", cause)
 }
 
 // prepare makes the next run in the background. The current one goes on until

@@ -76,7 +76,7 @@ func (s *Session) repeat() error {
 // branch starts a new run from the snapshot on show, with the choices made and
 // the parent's later changes left out. Choices that change nothing start none.
 func (s *Session) branch(choices []train.Choice) error {
-	from, parent := *s.Run(), s.Whole()
+	from, parent := *s.WithLikelihoods(s.Run()), s.Whole()
 	from.Planned, from.Result, from.Validation, from.Name = nil, nil, nil, ""
 	if parent.Name != "" {
 		from.Name = parent.Name + ", branched"
@@ -98,7 +98,7 @@ func (s *Session) branch(choices []train.Choice) error {
 		s.discard(live)
 		return err
 	}
-	lineage := &runplot.Lineage{}
+	lineage := &runplot.Lineage{Likelihoods: s.likelihoods}
 	play := s.frame.Playing && s.shown == nil
 	s.replace(openRun{data: s.data, parts: s.parts, live: live, frame: settled(live), lineage: lineage}, play)
 	return nil

@@ -22,9 +22,10 @@ type openRun struct {
 	wanted bool    // see [Session.KeepUntouched]
 	until  float64 // the epoch at which a lesson pauses it, if one does
 	// ahead is the run as far as it once got, with the moments on the way, while live repeats it.
-	ahead   *train.Frame
-	lineage *runplot.Lineage
-	caveat  error // to report when it becomes current
+	ahead       *train.Frame
+	lineage     *runplot.Lineage
+	likelihoods *runplot.LikelihoodCurve // measured along the whole run
+	caveat      error                    // to report when it becomes current
 }
 
 // Frame is the live run as of the last tick.
@@ -110,7 +111,7 @@ func (o *openRun) Latest() func() *train.Run {
 	o = new(*o) // the session may hold another run by then
 	return func() *train.Run {
 		if o.live != nil {
-			return o.furthest(o.live.Sync().Run)
+			return o.WithLikelihoods(o.furthest(o.live.Sync().Run))
 		}
 		return o.frame.Run
 	}
@@ -123,7 +124,7 @@ const stepPatience = time.Second
 func (o *openRun) stop() *train.Run {
 	if o.live != nil {
 		defer time.AfterFunc(stepPatience, o.live.Interrupt).Stop()
-		return o.furthest(o.live.Close())
+		return o.WithLikelihoods(o.furthest(o.live.Close()))
 	}
 	return o.frame.Run
 }

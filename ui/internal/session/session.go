@@ -36,10 +36,11 @@ type Session struct {
 	other otherRun
 	own   *ownRun // nil unless a lesson has the window
 
-	checkpoints checkpointing
-	fault       error // the trainer's, as last reported
-	rebuilding  rebuilding
-	subject     runplot.Input
+	checkpoints    checkpointing
+	fault          error // the trainer's, as last reported
+	rebuilding     rebuilding
+	likelihoodWork likelihoodWork
+	subject        runplot.Input
 }
 
 // New makes a session that works on so many threads, and keeps its runs in
@@ -72,6 +73,7 @@ func (s *Session) Tick() {
 	s.checkpoint(time.Now())
 	s.subject = s.Figures.measure()
 	s.Figures.inspect(&s.subject)
+	s.takeLikelihood()
 }
 
 // Subject is the snapshot on show, with what has been measured of it.

@@ -152,7 +152,8 @@ func settingColumn(s train.Setting) Column {
 }
 
 var allColumns = func() []Column {
-	columns := slices.Clone(leading)
+	results := slices.IndexFunc(leading, func(c Column) bool { return c.Setting })
+	columns := slices.Concat(leading[:results], likelihoodColumns, leading[results:])
 	for _, s := range train.Table() {
 		columns = append(columns, settingColumn(s))
 	}

@@ -19,15 +19,15 @@ var Efforts = []model.LikelihoodOptions{
 	{Chains: 256, Temperatures: 10_000},
 }
 
-// mostHeldOut bounds the images that a likelihood curve is measured on.
-const mostHeldOut = 10_000
+// MostHeldOut bounds the images that a likelihood curve is measured on.
+const MostHeldOut = 10_000
 
 // MeasureLikelihood gives a snapshot's point of the curve. It fails only when the context
 // ends; a model that cannot be measured gets a point that says why.
 func MeasureLikelihood(ctx context.Context, r *train.Run, parts *train.Parts, effort model.LikelihoodOptions, threads int) (train.LikelihoodPoint, error) {
 	p := train.LikelihoodPoint{Step: r.Step, Epoch: r.Epoch(), Changes: len(r.Changes)}
 	effort.Threads = threads
-	l, err := r.Model.Likelihood(ctx, parts.Train, metric.Sample(parts.HeldOut(), mostHeldOut), effort)
+	l, err := r.Model.Likelihood(ctx, parts.Train, metric.Sample(parts.HeldOut(), MostHeldOut), effort)
 	if err != nil {
 		p.Warning = err.Error()
 		return p, ctx.Err()

@@ -139,7 +139,7 @@ func likelihoodCaption(s Input, points []train.LikelihoodPoint) string {
 	p, images := points[len(points)-1], heldOutName(s.Run)+" images"
 	if s.Parts != nil {
 		held := s.Parts.HeldOut().Len()
-		images = someOf(min(held, mostHeldOut), held) + " " + images
+		images = someOf(min(held, MostHeldOut), held) + " " + images
 	}
 	switch {
 	case p.Nats == nil:

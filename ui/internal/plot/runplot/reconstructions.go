@@ -29,7 +29,15 @@ func drawReconstructions(s Input, o Options) picture.Titled {
 		return withoutData(title, s.Run)
 	}
 	cases := s.Parts.Test.Subset(variety(s.Parts.Test, o.Page*leastCases, mostCases))
-	return picture.Titled{Title: title, Caption: caption, Picture: draw(s.Run.Model, cases)}
+	gallery := draw(s.Run.Model, cases)
+	if shape := s.Run.Shape(); shape.Predicts() && shape.Reconstructs() {
+		caption += ", above the class predicted"
+		for i, one := range predictions(s.Run.Model, cases).Columns {
+			column := &gallery.Columns[i]
+			column.Caption, column.Wrong, column.Tip = one.Caption, one.Wrong, append(column.Tip, one.Tip[0])
+		}
+	}
+	return picture.Titled{Title: title, Caption: caption, Picture: gallery}
 }
 
 // variety picks up to n images, taking the classes in turn, after skipping some.

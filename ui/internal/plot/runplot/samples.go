@@ -51,7 +51,13 @@ func NewDraws(r *train.Run, pixels []float32, classes []int, method string) (*Dr
 	} else {
 		classes = nil
 	}
-	set, err := data.NewSet(data.Size{Rows: max(r.Data.Layers, 1) * r.Data.Image.Rows, Cols: r.Data.Image.Cols}, pixels, classes, names)
+	newSet, size := data.NewSet, r.Data.Image
+	if r.Shape().Colour {
+		newSet = data.NewColourSet
+	} else {
+		size.Rows *= max(r.Data.Layers, 1)
+	}
+	set, err := newSet(size, pixels, classes, names)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"fyne.io/fyne/v2/container"
 
+	"kronoscope/model"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host"
@@ -40,9 +41,10 @@ type compareTab struct {
 	edits   int // made from here, so that the listing follows at once
 
 	// Runs come into the library without their figures on the whole test set.
-	measuring jobs.Measurement[*library.Entry, bool]
-	tried     map[string]bool
-	live      jobs.Measurement[session.Moment, *train.Run]
+	measuring   jobs.Measurement[*library.Entry, bool]
+	tried       map[string]bool
+	live        jobs.Measurement[session.Moment, *train.Run]
+	likelihoods likelihoods
 
 	tabled tabled
 	rested time.Time
@@ -59,6 +61,7 @@ type tabled struct {
 	entries        []*library.Entry
 	live, measured *train.Run
 	file           string
+	likelihood     *model.Likelihood // of the live run
 }
 
 func newTab(h tab.Host) *compareTab {
@@ -110,9 +113,12 @@ func (c *compareTab) update() {
 	if c.live.Has(s.Moment()) {
 		now.measured = c.live.Value
 	}
+	if c.likelihoods.live.Has(s.Moment()) {
+		now.likelihood = c.likelihoods.live.Value
+	}
 	// A run in training changes with every frame, and the table follows once a second.
 	moved := now.live != c.tabled.live && (!s.Frame().Playing || c.host.Kit().Now.After(c.rested))
-	if moved || !slices.Equal(now.entries, c.tabled.entries) || now.measured != c.tabled.measured || now.file != c.tabled.file || c.fresh && listed {
+	if moved || !slices.Equal(now.entries, c.tabled.entries) || now.measured != c.tabled.measured || now.likelihood != c.tabled.likelihood || now.file != c.tabled.file || c.fresh && listed {
 		c.tabled, c.rested = now, c.host.Kit().Now.Add(time.Second)
 		rows := c.rows()
 		compare.FindParents(rows)
@@ -123,6 +129,7 @@ func (c *compareTab) update() {
 		}
 	}
 	c.measure()
+	c.measureLikelihoods()
 	c.actions.update()
 	c.panel.update()
 }
@@ -139,6 +146,7 @@ func (c *compareTab) rows() []compare.Row {
 	if m := c.tabled.measured; m != nil {
 		live.Result, live.Validation = m.Result, m.Validation
 	}
+	live.Result = withLikelihood(live.Result, c.tabled.likelihood)
 	return slices.Insert(rows, 0, compare.Row{Entry: &library.Entry{Run: &live}, Open: true})
 }
 

@@ -29,7 +29,7 @@ func newTab(h tab.Host) *tab.Tab {
 
 func newReconstructionPanel(h tab.Host) *tab.RunPanel {
 	p := tab.NewRunPanel(h, runplot.Reconstructions, "Test images, which the model never trains on. A generative model squeezes each through its "+
-		"hidden layer and back. A classifier shows its prediction, and the pixels that would speak for it (orange) or against it (blue) if they were brighter.\n"+
+		"hidden layer and back. A classifier shows its prediction and, unless it is generative too, the pixels that would speak for it (orange) or against it (blue) if they were brighter.\n"+
 		"Click for other images.")
 	p.OnTapped = func(picture.Spot, bool) { p.Plot.Page++ }
 	return p

@@ -56,7 +56,7 @@ func newTab(h tab.Host, state *tryit.State) *tab.Tab {
 	t.unit = t.newPanel("unit", 0.6, (*tryit.Pass).DrawFilter, "The hidden unit in hand. Hold it at another value, and its filter comes through in the "+
 		"reconstruction, or its vote in the probabilities.")
 	t.chain = t.newPanel("chain", 0.5, (*tryit.Pass).DrawChainOrEvidence, "A Gibbs chain starts at X, and draws each layer in turn given the other. A classifier "+
-		"has no chain, and shows which pixels sway it.")
+		"with a generative weight of 0 has no chain, and shows which pixels sway it.")
 	t.addValueSlider()
 	t.addTools()
 

@@ -1,0 +1,131 @@
+package advice
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"kronoscope/model"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/plot/runplot"
+)
+
+const generativePreset = "generative"
+
+// aimsToGenerate reports whether a run is trained for its likelihood and samples. Its
+// reconstruction error is then worse by design, and the defaults for features do not suit it.
+func aimsToGenerate(r *train.Run) bool {
+	shape := r.Shape()
+	return shape.Generates() && (r.Settings.Preset == generativePreset || r.Settings.Persistent && !shape.Linear() && r.Settings.Preset != "paper")
+}
+
+// chainsLeftBehind finds persistent chains under settings that were chosen for plain CD.
+func chainsLeftBehind(e evidence, slack float64) (Advice, bool) {
+	s, usual := e.Run.Settings, e.usual
+	const jump = 0.08 // a small model takes such settings in its stride, and its error falls smoothly
+	low, high := e.worstRise()
+	if !s.Persistent || !usual.Persistent || !aimsToGenerate(e.Run) || high <= low*(1+jump/slack) {
+		return Advice{}, false
+	}
+	var a Advice
+	switch {
+	case s.Momentum > usual.Momentum+0.2 && pace(s) > pace(usual):
+		a.Sentence = fmt.Sprintf("Persistent chains cannot keep up with a momentum of %v.", s.Momentum)
+	case s.Visible == "mean" && usual.Visible != "mean":
+		a.Sentence = "Persistent chains that take visible means, and never draw, are no samples."
+	default:
+		return a, false
+	}
+	a.Sentence += fmt.Sprintf(" The error has jumped from %.2f to %.2f.", low, high)
+	a.Action = "Use settings that suit them"
+	a.Remedy = []train.Choice{
+		number("lr", usual.Rate), {Name: "momentum", Value: strconv.FormatFloat(usual.Momentum, 'g', -1, 64)},
+		{Name: "visible", Value: usual.Visible}, {Name: "schedule", Value: usual.Schedule},
+	}
+	return a, true
+}
+
+// worstRise finds where the training error rose by the largest factor, since the settings last changed.
+func (e evidence) worstRise() (from, to float64) {
+	from, to = 1, 1
+	lowest := math.Inf(1)
+	for _, p := range e.Run.Curve {
+		if p.Step < e.latest().Step-e.steps {
+			lowest = p.Train
+			continue
+		}
+		lowest = min(lowest, p.Train)
+		if lowest > 0 && p.Train/lowest > to/from {
+			from, to = lowest, p.Train
+		}
+	}
+	return from, to
+}
+
+// OnGenerating says why a run gives no good samples, and offers a new run that will.
+// Blank says that its samples are. It gives the zero Advice for a run that is on course.
+func OnGenerating(s runplot.Input, blank bool) Advice {
+	r := s.Run
+	a := Advice{
+		Sentence: whyNoSamples(s, blank), Afresh: true,
+		Action: "Use the generative preset", Remedy: []train.Choice{{Name: "preset", Value: generativePreset}},
+	}
+	switch {
+	case a.Sentence == "" && r.Shape().Linear():
+		a.Sentence = "This model is one Gaussian, so its samples are smooth blurs however well it learns. Binary hidden units can draw shapes."
+		a.Action, a.Remedy = "Try "+model.MVRBM.Title(), append(a.Remedy, train.Choice{Name: "model", Value: string(model.MVRBM)})
+	case a.Sentence == "":
+		return Advice{}
+	case r.Settings.Preset == generativePreset && len(r.Changes) > 0:
+		a.Action = "Restart with the preset"
+	}
+	return a
+}
+
+func whyNoSamples(s runplot.Input, blank bool) string {
+	r, shape := s.Run, s.Run.Shape()
+	if !shape.Generates() {
+		return fmt.Sprintf("This %s learns only to classify, so it cannot draw images. With a generative weight above 0 it learns them too.", shape.Kind.Title())
+	}
+	p, measured := s.Likelihoods.Latest(r)
+	if shape.Linear() {
+		return whyNoDensity(r)
+	}
+	cause := ""
+	if !aimsToGenerate(r) {
+		cause = "These settings train for features: the chains start again at the data in each step, and never learn where they would wander."
+	}
+	// Any run begins near the baseline.
+	judged := r.Step >= leastSteps && (cause != "" || r.Epoch() >= float64(r.Settings.Epochs)/2)
+	switch {
+	case judged && blank:
+		return join("The samples are blank.", cause)
+	case judged && measured && p.Step >= leastSteps && p.Nats != nil && *p.Nats < p.Baseline:
+		return join("The likelihood is below that of independent pixels.", cause)
+	case r.Settings.CD >= 10: // such long chains do wander
+		return ""
+	}
+	return cause
+}
+
+// whyNoDensity says why a linear model is no distribution, or will not stay one.
+func whyNoDensity(r *train.Run) string {
+	var gain float64
+	if len(r.Curve) > 0 {
+		gain = r.Curve[len(r.Curve)-1].LoopGain
+	}
+	switch limit := r.Settings.GainCap; {
+	case limit > 0 && limit < 1:
+		return ""
+	case gain >= 1:
+		return fmt.Sprintf("The loop gain is %.3f. From 1 up the model has no density, and its samples grow without end. A gain cap keeps it below.", gain)
+	}
+	return "With no gain cap below 1, training takes the loop gain to about 1. From there up the model has no density, and its samples grow without end."
+}
+
+func join(finding, cause string) string {
+	if cause == "" {
+		return finding
+	}
+	return finding + " " + cause
+}

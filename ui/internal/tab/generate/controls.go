@@ -1,0 +1,121 @@
+package generate
+
+import (
+	"fmt"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
+
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/tab"
+)
+
+// controls are those in the panels' headers.
+type controls struct {
+	tools       []tool
+	temperature *control.Slider
+	degrees     *control.Chip
+	class       *control.Picker
+	classPlace  fyne.CanvasObject
+	classes     []string // that the picker lists
+}
+
+// A tool is a chip, with its key.
+type tool struct {
+	label     string
+	key       fyne.KeyName
+	help      string
+	do        func()
+	on        func() bool // nil unless it is lit by anything
+	needsData bool
+	ofChain   bool // it is above the close view, and not above the sheet
+
+	chip    *control.Chip
+	content fyne.CanvasObject
+}
+
+func (t *generateTab) listTools() []tool {
+	return []tool{
+		{label: "anneal", key: fyne.KeyA, help: "Start from noise, and let the weights in slowly, so that the chains end in likely images",
+			do: func() { t.sampler.restart(byAnnealing) }},
+		{label: "noise", key: fyne.KeyN, help: "Start the chains from noise", do: func() { t.sampler.restart(fromNoise) }},
+		{label: "data", key: fyne.KeyD, help: "Start the chains from held-out images", do: func() { t.sampler.restart(fromData) }, needsData: true},
+		{label: "run", key: fyne.KeyH, help: "Let the chains run, or stop them",
+			do: func() { t.sampler.running = !t.sampler.running }, on: func() bool { return t.sampler.running }},
+		{label: "nearest", key: fyne.KeyC, help: "Put the nearest training image beside each sample, to see whether the model copies",
+			do: func() { t.sampler.nearest = !t.sampler.nearest }, on: func() bool { return t.sampler.nearest }, needsData: true},
+		{label: "half-step", key: fyne.KeyG, help: "Stop the chains, and draw one layer given the other", do: func() { t.sampler.halfStep() }, ofChain: true},
+	}
+}
+
+func (t *generateTab) hotkeys() []tab.Hotkey {
+	var keys []tab.Hotkey
+	for _, each := range t.listTools() {
+		keys = append(keys, tab.OnKey(each.key, each.help, each.do))
+	}
+	return keys
+}
+
+var temperatures = control.Track{Min: 0.25, Max: 4, Log: true}
+
+func (t *generateTab) addControls() {
+	kit := t.host.Kit()
+	t.sheet.Options.Layout = layout.NewCustomPaddedHBoxLayout(1)
+	t.class = kit.NewPicker(nil, func(string) {
+		t.ask([]int{eachInTurn, anyClass, t.class.SelectedIndex() - 2}[min(t.class.SelectedIndex(), 2)])
+	})
+	t.classPlace = container.NewCenter(control.Wide(8, kit.Help.On(t.class, "The class to draw. With \"any class\", each chain draws its own as it goes.")))
+	t.sheet.Options.Add(t.classPlace)
+	for _, each := range t.listTools() {
+		each.chip = control.NewChip(each.label, theme.SizeNameCaptionText, each.do)
+		each.content = kit.Help.On(each.chip, each.help+". Key: "+string(each.key)+".")
+		t.panelOf(each).Options.Add(each.content)
+		t.tools = append(t.tools, each)
+	}
+
+	const help = "The temperature. Below 1 the chains keep to the most probable images, and above 1 they wander."
+	t.temperature = control.NewSlider(temperatures)
+	t.temperature.OnMoved = func(v float64) { t.sampler.temperature = v }
+	t.degrees = control.NewChip("", theme.SizeNameCaptionText, func() { t.sampler.temperature = 1 })
+	t.sheet.Options.Add(control.Wide(4.4, kit.Help.On(t.degrees, help+" Click to put it back to 1, which is the model itself.")))
+	t.sheet.Options.Add(container.NewCenter(control.Wide(6, control.Pad(0, -4, kit.Help.Slider(t.temperature, help)))))
+}
+
+func (t *generateTab) panelOf(each tool) *control.Panel {
+	if each.ofChain {
+		return t.chain
+	}
+	return t.sheet
+}
+
+// ask holds the chains to a class. They anneal again, since one seldom leaves an image of another.
+func (t *generateTab) ask(class int) {
+	t.sampler.class = class
+	if class != anyClass {
+		t.sampler.restart(byAnnealing)
+	}
+}
+
+func (t *generateTab) updateControls() {
+	s := t.host.Session()
+	for _, each := range t.tools {
+		each.chip.SetOn(each.on != nil && each.on())
+		control.SetVisibleIn(t.panelOf(each).Card, each.content, !each.needsData || s.Data() != nil)
+	}
+	t.temperature.Display(t.sampler.temperature)
+	t.degrees.SetLabel(fmt.Sprintf("T = %.2g", t.sampler.temperature))
+	t.degrees.SetOn(t.sampler.temperature != 1)
+
+	shape := s.Run().Shape()
+	if classes := s.Run().Data.Classes; t.class.Options == nil || !slices.Equal(classes, t.classes) {
+		t.classes, t.sampler.class = classes, eachInTurn
+		t.class.Options = append([]string{"each class", "any class"}, classes...)
+		t.class.Display(t.class.Options[0])
+	}
+	control.SetVisibleIn(t.sheet.Card, t.classPlace, shape.Predicts())
+	control.SetVisibleIn(t.sheet.Card, t.sheet.Options, shape.Generates())
+	control.SetVisibleIn(t.chain.Card, t.chain.Options, shape.Generates())
+}

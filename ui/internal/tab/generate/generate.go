@@ -1,0 +1,119 @@
+// Package generate is the tab in which the model draws images of its own, and its
+// likelihood is measured.
+package generate
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/tab"
+	"kronoscope/ui/internal/words"
+)
+
+// Kind is the tab, for the window's list.
+var Kind = tab.Kind{
+	Title: "Generate", Help: "Watch the model draw images of its own, and its likelihood climb.",
+	Keys: new(generateTab).hotkeys(),
+	New:  func(h tab.Host) *tab.Tab { return &newTab(h).Tab },
+}
+
+// generateTab has a sheet of chains above the likelihood curve and a close view of one chain.
+type generateTab struct {
+	tab.Tab
+	host    tab.Host
+	sampler *sampler
+	notice  *notice
+	controls
+
+	sheet, chain *control.Panel
+	likelihood   *tab.RunPanel
+	marked       int // the chain in the close view
+	drawn        shown
+}
+
+// shown is all that the sheet and the close view depend on.
+type shown struct {
+	state  *state
+	why    picture.Message // there is no state
+	marked int
+}
+
+func newTab(h tab.Host) *generateTab {
+	t := &generateTab{host: h, sampler: newSampler(h)}
+	t.sheet = control.NewPanel(h.Kit().Help, "Images that the model makes up. Each is a Gibbs chain, which draws the hidden layer given the image and "+
+		"the image given the hidden layer, over and over, with the weights as they are now.\nClick one to see its layers.")
+	t.chain = control.NewPanel(h.Kit().Help, "Both layers of the outlined chain, as they were drawn. The sheet shows the means that X is drawn from, which lack its noise.")
+	t.likelihood = tab.NewRunPanel(h, runplot.Likelihood, "How probable the model finds images that it never trained on: the log of the probability of one, in nats. "+
+		"Higher is better, and a model that has learned nothing of how pixels go together lies on the dashed line.\n"+
+		"Most models' figures are estimates, by annealed importance sampling (AIS), and the band is their standard error. Pause, and the last is measured with more care.")
+	t.sheet.OnTapped = func(spot picture.Spot, onCell bool) {
+		if onCell {
+			t.marked = spot.Col
+		}
+	}
+	t.sheet.OnExport, t.chain.OnExport = t.exportSheet, t.exportChain
+	t.addControls()
+
+	grid := control.NewPanels(nil, t.sheet, t.likelihood.Panel, t.chain)
+	grid.Layout = control.OneOverTwo{Top: 0.55, Left: 0.63}
+	content := container.New(control.Above{})
+	t.notice = newNotice(h, content.Refresh)
+	content.Objects = []fyne.CanvasObject{container.NewVBox(t.notice.banner.Box), grid.Container}
+	t.Tab = tab.Tab{Content: content, Panels: grid, Update: t.update, Keys: t.hotkeys(), Summary: t.summary}
+	return t
+}
+
+func (t *generateTab) update() {
+	t.updateControls()
+	t.sampler.update()
+	t.host.Session().FollowLikelihood()
+	t.likelihood.Update()
+	now := shown{state: t.sampler.state, marked: t.marked}
+	t.notice.update(now.state != nil && now.state.blank && now.state.temperature == 1)
+	if now.state == nil {
+		now.why, _ = runplot.Samples.Draw(runplot.Input{Run: t.host.Session().Run()}, runplot.Options{}).Picture.(picture.Message)
+	}
+	if t.sampler.failure != nil {
+		now.why = picture.Message(words.Sentence(t.sampler.failure.Error()))
+	}
+	if now == t.drawn {
+		return
+	}
+	t.drawn = now
+	if now.why != "" {
+		t.sheet.SetTitled(picture.Titled{Title: "Samples", Picture: now.why})
+		t.chain.SetTitled(picture.Titled{Title: "Chain", Picture: picture.Message("There are no chains yet.")})
+		return
+	}
+	t.sheet.SetTitled(now.state.drawSheet(t.marked))
+	t.chain.SetTitled(now.state.drawChain(t.marked))
+}
+
+// summary adds the latest likelihood to the status bar.
+func (t *generateTab) summary() string {
+	s := t.host.Session().Subject()
+	p, found := s.Likelihoods.Latest(s.Run)
+	if !found || p.Nats == nil || !s.Run.Shape().Generates() {
+		return ""
+	}
+	return "Likelihood " + runplot.Nats(*p.Nats) + " nats; independent pixels " + runplot.Nats(p.Baseline) + "."
+}
+
+func (t *generateTab) exportSheet() {
+	subject := t.host.Session().Subject()
+	if t.sampler.state != nil {
+		subject.Draws = t.sampler.state.draws
+	}
+	t.host.Exporter().AskFigure(words.FileName(subject.Run)+"-samples", runplot.Samples, subject, runplot.Options{}, false)
+}
+
+func (t *generateTab) exportChain() {
+	figure := picture.Titled{Picture: t.drawn.why}
+	if t.drawn.why == "" {
+		figure = t.drawn.state.drawChain(t.marked)
+	}
+	t.host.Exporter().AskPicture(words.FileName(t.host.Session().Run())+"-chain", figure, nil, 0.55)
+}

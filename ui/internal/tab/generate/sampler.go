@@ -1,0 +1,103 @@
+package generate
+
+import (
+	"context"
+	"time"
+
+	"kronoscope/ui/internal/host"
+)
+
+// A sampler has the chains worked on in the background, one turn at a time. Work starts
+// only in update, so it stops when the tab is hidden.
+type sampler struct {
+	host host.Host
+	wishes
+	running bool
+
+	// What is to be done at the next turn.
+	start     start
+	halfSteps int
+
+	serial  int // of the run that the chains belong to
+	chains  *chains
+	state   *state // nil until the first turn is over
+	failure error  // of the last turn
+
+	cancel context.CancelFunc // of the turn in hand
+	ended  bool               // a turn ended in this frame
+	rested time.Time
+}
+
+func newSampler(h host.Host) *sampler {
+	return &sampler{host: h, wishes: wishes{temperature: 1, class: eachInTurn}, running: true}
+}
+
+func (s *sampler) restart(from start) {
+	s.start, s.halfSteps = from, 0
+	if from == byAnnealing {
+		s.running = true
+	}
+}
+
+func (s *sampler) halfStep() {
+	s.running = false
+	s.halfSteps++
+}
+
+// forget drops the chains, so that new ones start.
+func (s *sampler) forget() {
+	if s.cancel != nil {
+		s.cancel()
+	}
+	s.chains, s.state, s.failure, s.cancel, s.rested = nil, nil, nil, nil, time.Time{}
+	s.start, s.halfSteps, s.running = goOn, 0, true
+}
+
+// update starts a turn if one is needed and due. Call it every frame.
+func (s *sampler) update() {
+	session := s.host.Session()
+	subject := session.Subject()
+	if generates := subject.Run.Shape().Generates(); session.Serial() != s.serial || !generates {
+		s.serial = session.Serial()
+		s.forget()
+		if !generates {
+			return
+		}
+	}
+	asked := s.start != goOn || s.halfSteps > 0 || s.state != nil && s.state.wishes != s.wishes
+	// Chains that have annealed leave the background idle for a frame, which lets a screenshot be taken.
+	resting := s.host.Kit().Now.Before(s.rested) || s.ended && s.state != nil && !s.state.annealing
+	s.ended = false
+	if s.cancel != nil || s.failure != nil || !asked && (!s.running || resting) {
+		return
+	}
+	s.begin(turn{
+		wishes: s.wishes, run: subject.Run, parts: subject.Parts, training: session.Frame().Playing,
+		start: s.start, halfSteps: s.halfSteps, running: s.running,
+	})
+	s.start, s.halfSteps = goOn, 0
+}
+
+func (s *sampler) begin(t turn) {
+	// The chains take at most a third of one core, and change no faster than the eye follows.
+	const timePerWork, leastTime = 3, 65 * time.Millisecond
+	// A start stays on show for long enough to be seen.
+	const timeAtStart = 400 * time.Millisecond
+	if s.chains == nil {
+		s.chains = &chains{}
+	}
+	c, now := s.chains, s.host.Kit().Now
+	s.cancel = s.host.Jobs().StartJob(func(ctx context.Context) func() {
+		began := time.Now()
+		state, err := c.take(ctx, t)
+		pause := max(leastTime, timePerWork*time.Since(began))
+		if t.start != goOn {
+			pause = max(pause, timeAtStart)
+		}
+		return func() {
+			if c == s.chains {
+				s.state, s.failure, s.cancel, s.ended, s.rested = state, err, nil, true, now.Add(pause)
+			}
+		}
+	})
+}
