@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -125,7 +126,7 @@ func (b *statusBar) updateSentence() {
 	case found.Topic != "":
 		text, colour, offered = found.Sentence, theme.ColorNameForeground, found
 	default:
-		text = summary(s.Subject()) + b.w.tabs.summary()
+		text = cmp.Or(b.w.tabs.headline(), summary(s.Subject())+b.w.tabs.summary())
 	}
 	b.sentence.SetColoured(text, colour)
 	b.offer(offered)

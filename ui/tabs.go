@@ -193,3 +193,11 @@ func (t *tabSet) summary() string {
 	}
 	return " " + t.current.Summary()
 }
+
+// headline is what the tab on show says in place of the status bar's sentence, if anything.
+func (t *tabSet) headline() string {
+	if t.current.Headline == nil {
+		return ""
+	}
+	return t.current.Headline()
+}

@@ -87,20 +87,21 @@ func whyNoSamples(s runplot.Input, blank bool) string {
 	if !shape.Generates() {
 		return fmt.Sprintf("This %s learns only to classify, so it cannot draw images. With a generative weight above 0 it learns them too.", shape.Kind.Title())
 	}
-	p, measured := s.Likelihoods.Latest(r)
 	if shape.Linear() {
 		return whyNoDensity(r)
 	}
+	p, measured := s.Likelihoods.Latest(r)
+	measured = measured && p.Nats != nil && p.Epoch >= 0.9*r.Epoch()
 	cause := ""
 	if !aimsToGenerate(r) {
 		cause = "These settings train for features: the chains start again at the data in each step, and never learn where they would wander."
 	}
-	// Any run begins near the baseline.
-	judged := r.Step >= leastSteps && (cause != "" || r.Epoch() >= float64(r.Settings.Epochs)/2)
+	// Until its rate has fallen, a sound run swings about, and may well lie below the baseline.
+	judged := r.Step >= leastSteps && (cause != "" || r.Epoch() >= 0.9*float64(r.Settings.Epochs))
 	switch {
 	case judged && blank:
 		return join("The samples are blank.", cause)
-	case judged && measured && p.Step >= leastSteps && p.Nats != nil && *p.Nats < p.Baseline:
+	case judged && measured && *p.Nats < p.Baseline:
 		return join("The likelihood is below that of independent pixels.", cause)
 	case r.Settings.CD >= 10: // such long chains do wander
 		return ""

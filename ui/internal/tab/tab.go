@@ -50,6 +50,8 @@ type Tab struct {
 	Open func(path string)
 	// Summary gives words to add to the status bar's.
 	Summary func() string
+	// Headline gives words to stand in place of the status bar's own, or "".
+	Headline func() string
 }
 
 // A Hotkey binds some plain keys.

@@ -47,7 +47,7 @@ func (x *Exporter) AskAnimation() {
 
 // AskAll saves every figure of the run on show, in the look last chosen.
 func (x *Exporter) AskAll() {
-	all := runplot.Exporter{Run: x.host.Session().Run(), Data: x.host.Session().Data(), Style: x.style, Page: runplot.Kind.Page, Threads: x.host.Jobs().Threads()}
+	all := runplot.Exporter{Run: x.host.Session().WithLikelihoods(x.host.Session().Run()), Data: x.host.Session().Data(), Style: x.style, Page: runplot.Kind.Page, Threads: x.host.Jobs().Threads()}
 	x.host.Kit().Files.AskSave("Export all to a new folder", words.FileName(all.Run)+"-figures", []string{""}, func(path string) {
 		x.saveSlowly("Exporting", path, func(ctx context.Context, progress data.Progress) error {
 			all.Progress, all.Options.ForExcel = progress, true

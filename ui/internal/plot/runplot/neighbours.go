@@ -49,8 +49,8 @@ func (n *Neighbours) addTo(cells []picture.SheetCell) {
 }
 
 func (n *Neighbours) caption(samples *data.Set) string {
-	text := fmt.Sprintf("Each sample, then its nearest training image: %s apart on average. Held-out images lie %s from theirs, and a copy 0.",
-		picture.Number(n.Mean(), 3), picture.Number(n.Usual, 3))
+	text := fmt.Sprintf("Each sample, then its nearest training image: %.2f apart on average. Held-out images lie %.2f from theirs, and a copy 0.",
+		n.Mean(), n.Usual)
 	if samples.Classes == nil || n.Images.Classes == nil {
 		return text
 	}

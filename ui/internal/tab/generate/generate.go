@@ -3,6 +3,8 @@
 package generate
 
 import (
+	"fmt"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
@@ -62,7 +64,7 @@ func newTab(h tab.Host) *generateTab {
 	content := container.New(control.Above{})
 	t.notice = newNotice(h, content.Refresh)
 	content.Objects = []fyne.CanvasObject{container.NewVBox(t.notice.banner.Box), grid.Container}
-	t.Tab = tab.Tab{Content: content, Panels: grid, Update: t.update, Keys: t.hotkeys(), Summary: t.summary}
+	t.Tab = tab.Tab{Content: content, Panels: grid, Update: t.update, Keys: t.hotkeys(), Headline: t.headline}
 	return t
 }
 
@@ -92,14 +94,15 @@ func (t *generateTab) update() {
 	t.chain.SetTitled(now.state.drawChain(t.marked))
 }
 
-// summary adds the latest likelihood to the status bar.
-func (t *generateTab) summary() string {
+// headline gives the latest likelihood, for the status bar.
+func (t *generateTab) headline() string {
 	s := t.host.Session().Subject()
 	p, found := s.Likelihoods.Latest(s.Run)
 	if !found || p.Nats == nil || !s.Run.Shape().Generates() {
 		return ""
 	}
-	return "Likelihood " + runplot.Nats(*p.Nats) + " nats; independent pixels " + runplot.Nats(p.Baseline) + "."
+	return fmt.Sprintf("Step %s. At epoch %.3g the likelihood of held-out images is %s nats, where independent pixels have %s.",
+		runplot.Count(int(s.Run.Step)), p.Epoch, runplot.Nats(*p.Nats), runplot.Nats(p.Baseline))
 }
 
 func (t *generateTab) exportSheet() {
