@@ -57,13 +57,13 @@ func arguments(r *train.Run) ([]string, error) {
 }
 
 // off holds the value that leaves off each setting that most runs do without.
-var off = map[string]string{"holdout": "0", "terms": "1", "generative": "0", "gain-cap": "0", "sparsity": "0"}
+var off = map[string]string{"holdout": "0", "terms": "1", "generative": "0", "gain-cap": "0", "sparsity": "0", "label-gain": "1"}
 
 // Needs reports whether a command must give a setting, for a run that starts with
 // these settings and makes these changes.
 func Needs(s train.Setting, start train.Settings, changes ...train.Change) bool {
-	plainPreset := start.Preset == "default" || start.Preset == "paper" // these turn none of them on
-	if plainPreset && s.Get(start) == off[s.Name] {
+	plain := (start.Preset == "default" || start.Preset == "paper") && start.Generative == 0 // its defaults turn none of them on
+	if plain && s.Get(start) == off[s.Name] {
 		return false
 	}
 	settings, affects := start, s.Affects(start)

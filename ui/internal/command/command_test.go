@@ -107,7 +107,7 @@ func TestImagesInMemoryHaveNoCommand(t *testing.T) {
 func TestSettingsThatAreOffStayOutOfTheCommand(t *testing.T) {
 	line, err := command.For(runtest.Untrained(t, awkwardData(t), "model=classmvrbm"))
 	check(t, err)
-	for _, flag := range []string{"--terms", "--generative", "--gain-cap", "--sparsity", "--cd"} {
+	for _, flag := range []string{"--terms", "--generative", "--gain-cap", "--sparsity", "--label-gain", "--cd"} {
 		if strings.Contains(line, flag) {
 			t.Errorf("%s is in %s", flag, line)
 		}

@@ -30,6 +30,7 @@ var tracks = map[string]control.Track{
 	"generative": {Max: 1},
 	"terms":      {Min: 1, Max: 16, Whole: true},
 	"sparsity":   {Max: 0.5},
+	"label-gain": {Min: 1, Max: 1000, Log: true, Whole: true},
 }
 
 // ownSymbols are the settings whose symbols are ours, and in neither paper.
