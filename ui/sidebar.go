@@ -44,6 +44,8 @@ func newSidebar(w *window) *sidebar {
 		s.knobs[setting.Name] = k
 		if i := slices.Index(mainKnobs, setting.Name); i >= 0 {
 			main.Objects[i] = k.Content
+		} else if setting.Name == "generative" { // first, so that it stays put as the knobs of its chains come and go
+			s.more.Objects = slices.Insert(s.more.Objects, 0, fyne.CanvasObject(k.Content))
 		} else if setting.Live {
 			s.more.Add(k.Content)
 		} else {

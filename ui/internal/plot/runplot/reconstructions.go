@@ -32,6 +32,7 @@ func drawReconstructions(s Input, o Options) picture.Titled {
 	gallery := draw(s.Run.Model, cases)
 	if shape := s.Run.Shape(); shape.Predicts() && shape.Reconstructs() {
 		caption += ", above the class predicted"
+		gallery.Least = leastCases / 2 // to leave room for the names
 		for i, one := range predictions(s.Run.Model, cases).Columns {
 			column := &gallery.Columns[i]
 			column.Caption, column.Wrong, column.Tip = one.Caption, one.Wrong, append(column.Tip, one.Tip[0])

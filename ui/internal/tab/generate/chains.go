@@ -121,7 +121,7 @@ func (c *chains) follow(t *turn) (err error) {
 	if c.Chains == nil {
 		c.Chains, err = t.run.Chains(chainCount, t.run.Settings.Seed)
 		t.start = byAnnealing
-		if t.training {
+		if t.training || t.run.Step == 0 {
 			t.start = fromNoise
 		}
 	} else if t.run.Model != c.model {
