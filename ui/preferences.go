@@ -11,6 +11,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/dialog/export"
 	"kronoscope/ui/internal/dialog/reproducer"
 )
 
@@ -30,6 +31,7 @@ type preferences struct {
 	Recent []data.Source `json:"recent,omitempty"`
 
 	Reproduce reproducer.Preferences `json:"reproduce,omitzero"`
+	Export    export.Preferences     `json:"export,omitzero"`
 
 	firstStart bool // there was no file
 }

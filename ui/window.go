@@ -61,7 +61,7 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 	w.Window = app.NewWindow("Kronoscope")
 	w.SetIcon(fyne.NewStaticResource("icon.png", assets.Icon))
 	w.kit, w.notices = control.NewKit(w.Window), newNotices(w)
-	w.files, w.exporter = &fileActions{w: w, fetch: data.Fetch}, export.New(w.host)
+	w.files, w.exporter = &fileActions{w: w, fetch: data.Fetch}, export.New(w.host, &w.prefs.Export)
 	w.session.Jobs.Report = w.report
 	w.kit.Files.IsInput = func(path string) bool { return w.session.Data().ReadFrom(path) && !IsRun(path) }
 	if err := w.adopt(o); err != nil {

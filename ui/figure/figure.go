@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"kronoscope/data"
@@ -37,29 +38,60 @@ type Figure struct {
 	PerFilter   bool    // scale each filter to its own peak
 	Gap         float64 // between tiles, in points; negative for none
 
+	// Style is "screen" or "print". Print has no title or caption unless asked for, tight
+	// margins, lines that differ by dash, and a height that fits the picture.
+	Style    string
+	FontSize float64 // in points; 8 in print, and otherwise 11 or, on a narrow page, less
+	Title    string  // in place of the figure's own
+	Caption  bool    // keep the caption in print
+
+	// Units lists the filters to show: "all", or blocks of rows and columns such as
+	// "1-6,1-6+9,2". With neither it nor Top, a bank of over 256 shows its 64 strongest.
+	Units    string
+	Top      int    // show so many of the strongest filters or, in order of use, of the most used
+	Order    string // "grid", "strength", "use" or "likeness"
+	Columns  int    // of filters
+	Contrast string // "auto", "shared" or "each"
+	Term     string // of a model with several: "sum", "each", or its number from 1
+
+	Images int    // how many test images to reconstruct
+	Page   int    // which handful of them, from 1
+	Image  int    // the test image of the hidden matrix, and to mark in the projection, from 1
+	Cell   string // "ROW,COLUMN" from 1: the images in that cell, in place of the confusion matrix
+
+	// These are for the curves of several runs. Against or Smooth draws one run's in that way too.
+	Against  string  // "epoch", "step" or "seconds"
+	Smooth   float64 // from 0 to 1
+	EachSeed bool    // a line for each run, even if they differ only in their seeds
+	Train    bool    // add the error on training images
+
 	RawAxes bool // filters as trained, not on principal axes
 	Log     bool // curves on a log scale
 	Shares  bool // confusion as shares of each true class
 
 	Threads  int           // for measurements; 0 means every core
 	Progress data.Progress // told how long work is going; may be nil
+	// OnCaption, if set, is given as text the caption that print leaves out.
+	OnCaption func(text string)
+	// OnWarning, if set, is told of a flaw in a figure that was saved.
+	OnWarning func(text string)
 }
 
 // Check says why the figure cannot be saved at path, whatever the run.
 func (f Figure) Check(path string) error {
-	_, badStyle := f.style()
+	look, badLook := f.look()
+	_, badOptions := f.options()
+	_, badOverlay := f.overlay()
+	bad := cmp.Or(badLook, badOptions, badOverlay)
 	if f.Kind == all {
-		return cmp.Or(badStyle, f.page(runplot.Overview).Check())
+		return cmp.Or(bad, look.CheckPage(runplot.Overview, false))
 	}
 	kind, err := runplot.Lookup(f.Kind)
 	if err != nil {
 		return fmt.Errorf("kind must be one of %s, not %q", strings.Join(Kinds(), ", "), f.Kind)
 	}
 	format, badFormat := kind.Format(path)
-	if format == "gif" {
-		return cmp.Or(badStyle, f.animationPage(kind).CheckAnimation())
-	}
-	return cmp.Or(badFormat, badStyle, f.page(kind).Check())
+	return cmp.Or(badFormat, bad, look.CheckPage(kind, format == "gif"))
 }
 
 // Save draws the figure of a run in the format that path ends in: .png, .svg,
@@ -68,67 +100,81 @@ func (f Figure) Check(path string) error {
 //
 // d is the run's data. It may be nil for filters, and for curves, which then lack their limit line.
 func (f Figure) Save(ctx context.Context, path string, r *train.Run, d *data.Dataset) error {
-	if err := f.Check(path); err != nil {
-		return err
-	}
-	input := runplot.Input{Run: r, Data: d}
-	if d != nil {
-		if err := r.Check(d); err != nil {
+	return f.SaveSeveral(ctx, path, []Source{{Run: r, Data: d}})
+}
+
+func (f Figure) saveOne(ctx context.Context, path string, source Source) error {
+	look, _ := f.look()
+	options, _ := f.options()
+	if f.Kind == all {
+		if _, err := source.input(); err != nil {
 			return err
 		}
-		input.Parts = new(r.Settings.Split(d))
+		return runplot.Exporter{Run: source.Run, Data: source.Data, Options: options, Look: look, Threads: f.Threads, Progress: f.Progress}.ExportAll(ctx, path)
 	}
-	style, _ := f.style()
-	options := runplot.Options{RawAxes: f.RawAxes, LogY: f.Log, Shares: f.Shares}
-	if f.Kind == all {
-		return runplot.Exporter{Run: r, Data: d, Options: options, Style: style, Page: f.page, Threads: f.Threads, Progress: f.Progress}.ExportAll(ctx, path)
-	}
-
 	kind, _ := runplot.Lookup(f.Kind)
 	format, _ := kind.Format(path)
+	if format == "gif" && kind.Film != nil {
+		kind.Measure = nil // a film makes its own
+	} else if format == "gif" {
+		kind.NeedsData = true
+	}
+	input, err := f.measure(ctx, kind, source)
 	switch {
-	case format == "gif" && kind.Film != nil:
-		return kind.SaveFilm(ctx, path, input, f.animationPage(kind), style, f.Progress)
-	case d == nil && (kind.NeedsData || format == "gif"):
-		return ErrNoData
+	case err != nil:
+		return err
 	case format == "gif":
-		frames, err := runplot.RecordFrames(ctx, r, d, f.Threads, f.Progress)
-		if err != nil {
-			return err
-		}
-		return kind.SaveAnimation(path, frames, input, options, f.animationPage(kind), style)
-	case kind.Measure != nil && (d != nil || kind.MeasuresAlone):
-		if err := kind.Measure(ctx, &input, f.Threads); err != nil {
-			return err
-		}
+		return look.SaveGIF(ctx, kind, path, input, options, source.Data, f.Threads, f.Progress)
 	}
-	return kind.Save(path, input, options, f.page(kind), style)
+	return f.saveStill(path, kind, input)
 }
 
-func (f Figure) animationPage(kind runplot.Kind) picture.Page {
-	f.DPI = cmp.Or(f.DPI, runplot.AnimationDPI)
-	return f.page(kind)
+func (s Source) input() (runplot.Input, error) {
+	input := runplot.Input{Run: s.Run, Data: s.Data}
+	if s.Data == nil {
+		return input, nil
+	}
+	if err := s.Run.Check(s.Data); err != nil {
+		return input, err
+	}
+	input.Parts = new(s.Run.Settings.Split(s.Data))
+	return input, nil
 }
 
-func (f Figure) page(kind runplot.Kind) picture.Page {
-	usual := kind.Page()
-	width := cmp.Or(72*f.Width, usual.Width)
-	return picture.Page{Width: width, Height: cmp.Or(72*f.Height, width*kind.Aspect), DPI: cmp.Or(f.DPI, usual.DPI)}
+// measure gives all that a kind shows of a run.
+func (f Figure) measure(ctx context.Context, kind runplot.Kind, source Source) (runplot.Input, error) {
+	options, _ := f.options()
+	input, err := source.input()
+	classes := len(source.Run.Data.Classes)
+	switch cell := options.Pair; {
+	case err != nil:
+	case source.Data == nil && (kind.NeedsData || kind.Name == runplot.Filters.Name && options.Bank.Order == runplot.ByUse):
+		err = ErrNoData
+	case cell != nil && max(cell.True, cell.Predicted) >= classes:
+		err = fmt.Errorf("the run has %d classes, so it has no cell %s", classes, f.Cell)
+	case source.Data != nil && f.Image > input.Parts.Test.Len():
+		err = fmt.Errorf("the run has %d test images, so it has no image %d", input.Parts.Test.Len(), f.Image)
+	case kind.Measure != nil && (source.Data != nil || kind.MeasuresAlone):
+		err = kind.Measure(ctx, &input, f.Threads)
+	}
+	return input, err
 }
 
-func (f Figure) style() (picture.Style, error) {
-	style := picture.Style{Dark: f.Dark, PerFilter: f.PerFilter, Gap: f.Gap}
-	if f.Transparent {
-		style.Ground = picture.Transparent
+// saveStill writes a picture or a table, and tells of the picture's caption and flaws.
+func (f Figure) saveStill(path string, kind runplot.Kind, input runplot.Input) error {
+	look, _ := f.look()
+	options, _ := f.options()
+	extension := strings.ToLower(filepath.Ext(path))
+	if err := look.Save(kind, path, input, options); err != nil || extension == ".csv" {
+		return err
 	}
-	switch f.Palette {
-	case "", "diverging":
-	case "grey", "gray":
-		style.Palette = picture.Grey
-	case "viridis":
-		style.Palette = picture.Viridis
-	default:
-		return style, fmt.Errorf("palette must be diverging, grey or viridis, not %q", f.Palette)
+	whole := kind.Draw(input, options)
+	if caption := runplot.CaptionText(whole); f.OnCaption != nil && look.Print && !look.Caption && caption != "" {
+		f.OnCaption(caption)
 	}
-	return style, nil
+	warning := runplot.FontWarning(picture.Measure(look.Dress(whole), look.Page(kind), look.Style()), extension)
+	if f.OnWarning != nil && warning != "" {
+		f.OnWarning(warning)
+	}
+	return nil
 }

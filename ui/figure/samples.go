@@ -19,20 +19,20 @@ const MostOnSheet = 2500
 // in the format that path ends in: .png, .svg or .pdf. The figure's Kind is ignored.
 func (f Figure) SaveSamples(path string, r *train.Run, samples *data.Set) error {
 	kind := sheetOf(r, samples.Len())
-	style, err := f.style()
+	look, err := f.look()
 	if err := cmp.Or(err, checkSheet(samples.Len())); err != nil {
 		return err
 	}
 	kind.Film = nil
 	draws := &runplot.Draws{Images: samples, Method: runplot.SampleMethod(r)}
-	return kind.Save(path, runplot.Input{Run: r, Draws: draws}, runplot.Options{}, f.page(kind), style)
+	return look.Save(kind, path, runplot.Input{Run: r, Draws: draws}, runplot.Options{})
 }
 
 // SaveAnnealing writes a GIF of a run's chains as they anneal from noise into images. It
 // needs no data, and heeds the options' Count, Classes and Seed. The figure's Kind is ignored.
 func (f Figure) SaveAnnealing(ctx context.Context, path string, r *train.Run, o model.SampleOptions) error {
-	page := f.animationPage(sheetOf(r, o.Count))
-	style, err := f.style()
+	look, err := f.look()
+	page := look.Animated().Page(sheetOf(r, o.Count))
 	if err := cmp.Or(err, checkSheet(o.Count), page.CheckAnimation()); err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func (f Figure) SaveAnnealing(ctx context.Context, path string, r *train.Run, o 
 	if err != nil {
 		return err
 	}
-	return runplot.SaveGIF(path, frames, page, style)
+	return runplot.SaveGIF(path, frames, page, look.Style())
 }
 
 func checkSheet(count int) error {

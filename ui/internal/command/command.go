@@ -21,14 +21,20 @@ func For(r *train.Run) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	return Line(args), nil
+}
+
+// Line is the command with these arguments, quoted for this system's shell.
+func Line(args []string) string {
 	quote := quoteForUnix
 	if runtime.GOOS == "windows" {
 		quote = quoteForWindows
 	}
-	for i, arg := range args {
-		args[i] = quote(arg)
+	words := []string{"kronoscope"}
+	for _, arg := range args {
+		words = append(words, quote(arg))
 	}
-	return "kronoscope " + strings.Join(args, " "), nil
+	return strings.Join(words, " ")
 }
 
 func arguments(r *train.Run) ([]string, error) {

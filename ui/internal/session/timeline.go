@@ -46,6 +46,9 @@ func (o *openRun) moments() []*train.Run {
 	return append(slices.CompactFunc(all, func(a, b *train.Run) bool { return a.Step == b.Step }), whole)
 }
 
+// Snapshots lists the moments of the run that are held in memory, oldest first. There is at least one.
+func (o *openRun) Snapshots() []*train.Run { return o.moments() }
+
 // catchUp lets go of the run that is being repeated, once the repeat has come as far.
 func (o *openRun) catchUp() {
 	if o.ahead != nil && o.frame.Run.Step >= o.ahead.Run.Step {

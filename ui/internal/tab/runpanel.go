@@ -21,6 +21,8 @@ type RunPanel struct {
 	Hint func() string
 	// Prepare, if set, is called every frame, before the picture is looked at.
 	Prepare func(runplot.Input)
+	// Complete, if set, adds to the session's input what the panel measures for itself.
+	Complete func(runplot.Input) runplot.Input
 
 	// Drawn is what the picture on show was made from.
 	Drawn        runplot.Input
@@ -57,7 +59,7 @@ func (p *RunPanel) OfferRawAxes() {
 
 // Update draws the figure again if that is needed and due. Call it every frame.
 func (p *RunPanel) Update() {
-	subject := p.host.Session().Subject()
+	subject := p.subject()
 	if p.Prepare != nil {
 		p.Prepare(subject)
 	}
@@ -79,9 +81,17 @@ func (p *RunPanel) Update() {
 	p.rested, p.cost = p.host.Kit().Now.Add(3*min(cost, p.cost)), cost
 }
 
+func (p *RunPanel) subject() runplot.Input {
+	subject := p.host.Session().Subject()
+	if p.Complete != nil {
+		return p.Complete(subject)
+	}
+	return subject
+}
+
 // export offers to save a panel's figure, as it is at this moment.
 func (p *RunPanel) export() {
-	subject := p.host.Session().Subject()
+	subject := p.subject()
 	p.host.Exporter().AskFigure(words.FileName(subject.Run)+"-"+p.Figure.Name, p.Figure, subject, p.Plot, p.Style().PerFilter)
 }
 

@@ -3,19 +3,16 @@ package export
 import (
 	"context"
 	"fmt"
-	"image"
 	"slices"
-	"strconv"
-	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/data"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host"
+	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/plot/runplot"
 	"kronoscope/ui/internal/words"
@@ -26,178 +23,152 @@ type figureDialog struct {
 	*control.Modal
 	host     host.Host
 	exporter *Exporter
-	name     string
-	kind     runplot.Kind
-	subject  runplot.Input
-	options  runplot.Options
+	figure   Figure
 	data     *data.Dataset
+	measured jobs.Measurement[bool, Figure]
 
-	page      picture.Page
+	look      runplot.Look
 	extension string
-	figure    picture.Titled
-	preview   *canvas.Image
-	note      *widget.Label
-	format    *control.Picker
-	dpi       *control.Field
+
+	preview       *preview
+	note, caption *widget.Label
+	command       *control.Button
+	format        *control.Picker
+	displays      []func() // each brings a control up to date
 }
 
-func (x *Exporter) ask(name string, kind runplot.Kind, s runplot.Input, o runplot.Options, perFilter bool) *figureDialog {
+func (x *Exporter) ask(f Figure) *figureDialog {
 	h := x.host
-	e := &figureDialog{
-		host: h, exporter: x,
-		name: name, kind: kind, subject: s, options: o, data: h.Session().Data(), page: kind.Page(), extension: ".png",
-		figure: kind.Draw(s, o), preview: &canvas.Image{FillMode: canvas.ImageFillContain}, note: widget.NewLabel(""),
-	}
-	if why, empty := e.figure.Picture.(picture.Message); empty {
+	f.Options.ForExcel = true
+	if why, empty := f.Kind.Draw(f.Input, f.Options).Picture.(picture.Message); empty {
 		h.Report(fmt.Errorf("there is no figure to export. %s", why))
 		return nil
 	}
-	x.style.PerFilter = perFilter
-	e.note.Wrapping = fyne.TextWrapWord
-	form := control.NewRows()
-	e.Modal = h.Kit().NewModal("Export the figure", "Save…", control.WithSide(e.preview, container.NewVBox(form.Container, e.note)), e.askWhere)
-	e.addControls(form)
+	e := &figureDialog{
+		host: h, exporter: x, figure: f, data: h.Session().Data(), look: x.prefs.Look, extension: ".png",
+		preview: newPreview(), note: widget.NewLabel(""), caption: widget.NewLabel(""),
+	}
+	if slices.Contains(stillFormats, x.prefs.Format) {
+		e.extension = x.prefs.Format
+	}
+	e.look.PerFilter = f.perFilter
+	e.note.Wrapping, e.caption.Truncation = fyne.TextWrapWord, fyne.TextTruncateEllipsis
+	e.command = control.NewButton("Copy as command", nil, e.copyCommand)
+	copies := container.NewHBox(control.NewButton("Copy caption", nil, e.copyCaption), e.command)
+	under := container.NewVBox(container.NewBorder(nil, nil, nil, e.preview.controls, e.note), container.NewBorder(nil, nil, nil, copies, e.caption))
+	content := control.WithSide(container.NewBorder(nil, under, nil, nil, e.preview.content), e.newForm())
+	e.Modal = h.Kit().NewModal("Export the figure", "Save…", content, e.askWhere)
+	e.Update, e.Closed = e.update, e.measured.Cancel
 	e.redraw()
 	e.Show()
 	return e
 }
 
-func (e *figureDialog) addControls(form control.Rows) {
-	style := &e.exporter.style
-	var formats []string
-	for _, extension := range e.kind.Extensions() {
-		formats = append(formats, strings.ToUpper(extension[1:]))
-	}
-	e.format = e.choice(formats, 0, func(i int) {
-		was := e.extension
-		e.extension = e.kind.Extensions()[i]
-		if e.extension == ".gif" {
-			e.page.DPI = runplot.AnimationDPI
-		} else if was == ".gif" {
-			e.page.DPI = e.kind.Page().DPI
-		}
-		e.dpi.Display(fmt.Sprint(e.page.DPI))
-	})
-	form.Append("Format", e.format)
-	form.Append("Width, inches", e.number(&e.page.Width, 72))
-	form.Append("Height, inches", e.number(&e.page.Height, 72))
-	e.dpi = e.number(&e.page.DPI, 1)
-	form.Append("DPI", e.dpi)
+var stillFormats = []string{".png", ".svg", ".pdf"}
 
-	palettes := []picture.Palette{picture.Diverging, picture.Grey, picture.Viridis}
-	form.Append("Palette", e.choice([]string{"Diverging", "Grey", "Viridis"}, slices.Index(palettes, style.Palette), func(i int) { style.Palette = palettes[i] }))
-	scales := []bool{false, true}
-	form.Append("Filters' scale", e.choice([]string{"Shared", "Each its own"}, slices.Index(scales, style.PerFilter), func(i int) { style.PerFilter = scales[i] }))
-	gaps := []float64{0, -1, 0.5, 1, 2, 4}
-	form.Append("Gaps", e.choice([]string{"To suit", "None", "½ point", "1 point", "2 points", "4 points"}, slices.Index(gaps, style.Gap), func(i int) { style.Gap = gaps[i] }))
-	type ground struct {
-		ground picture.Ground
-		dark   bool
+func (e *figureDialog) update() {
+	e.preview.update()
+	if e.figure.Measure == nil {
+		return
 	}
-	grounds := []ground{{picture.White, false}, {picture.Transparent, false}, {picture.Themed, true}, {picture.Transparent, true}}
-	form.Append("Ground", e.choice([]string{"White", "Transparent", "Dark", "Transparent, light ink"}, slices.Index(grounds, ground{style.Ground, style.Dark}),
-		func(i int) { style.Ground, style.Dark = grounds[i].ground, grounds[i].dark }))
-}
-
-func (e *figureDialog) choice(options []string, first int, chosen func(int)) *control.Picker {
-	picker := control.NewPicker(options, nil)
-	picker.SetSelectedIndex(first)
-	picker.OnChanged = func(string) {
-		chosen(picker.SelectedIndex())
+	e.measured.Follow(e.host.Jobs(), true, e.figure.Measure)
+	if e.measured.Has(true) {
+		e.figure = e.figure.withMeasurements(e.measured.Value)
 		e.redraw()
 	}
-	return picker
 }
 
-// number edits a value of the page, in units of the given size.
-func (e *figureDialog) number(value *float64, unit float64) *control.Field {
-	var field *control.Field
-	show := func() { field.Display(strconv.FormatFloat(*value/unit, 'g', 4, 64)) }
-	field = control.NewField(func(text string) {
-		typed, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
-		if err != nil {
-			show()
-			e.note.SetText(fmt.Sprintf("%q is not a number.", text))
-			return
-		}
-		*value = typed * unit
-		show()
-		e.redraw()
-	})
-	show()
-	return field
+// withMeasurements keeps the options that the user has chosen meanwhile.
+func (f Figure) withMeasurements(measured Figure) Figure {
+	f.Kind, f.Input, f.Measure = measured.Kind, measured.Input, nil
+	return f
 }
 
-// redraw shows the page as it would be saved, or says why it cannot be.
-func (e *figureDialog) redraw() {
-	err := e.page.Check()
+// finalLook is the look of the chosen format.
+func (e *figureDialog) finalLook() runplot.Look {
 	if e.extension == ".gif" {
-		err = e.page.CheckAnimation()
+		return e.look.Animated()
 	}
+	return e.look
+}
+
+// redraw shows the page as it would be saved and remembers its look, or says why it cannot be saved.
+func (e *figureDialog) redraw() {
+	for _, display := range e.displays {
+		display()
+	}
+	f, look := e.figure, e.finalLook()
+	err := look.CheckPage(f.Kind, e.extension == ".gif")
 	control.SetEnabled(e.Confirm, err == nil)
+	control.SetEnabled(e.command, err == nil && f.Runs != nil)
 	if err != nil {
 		e.note.SetText(words.Sentence(err.Error()))
 		return
 	}
-	width, height := e.page.Pixels()
-	switch e.extension {
-	case ".png":
-		e.note.SetText(fmt.Sprintf("%d×%d pixels.", width, height))
-	case ".gif":
-		how := "The run is trained again from its record, to film it forming."
-		if e.kind.Film != nil {
-			how = "New chains are filmed as they anneal from noise."
-		}
-		e.note.SetText(fmt.Sprintf("%d×%d pixels. %s", width, height, how))
-	case ".csv":
-		e.note.SetText("The numbers behind the figure.")
-	default:
-		e.note.SetText("Real text and lines, sharp at any size.")
+	prefs := e.exporter.prefs
+	prefs.Look = e.look
+	prefs.Title, prefs.PerFilter = "", false // these belong to one figure
+	if slices.Contains(stillFormats, e.extension) {
+		prefs.Format = e.extension
 	}
 
-	const longSide = 1400 // pixels
-	scale, screen := longSide/max(e.page.Width, e.page.Height), picture.Screen{Style: e.exporter.style}
-	e.preview.Image = overChecks(screen.Draw(e.figure, max(int(e.page.Width*scale), 1), max(int(e.page.Height*scale), 1), scale), e.exporter.style.Dark)
-	e.preview.Refresh()
+	whole := f.Kind.Draw(f.Input, f.Options)
+	t := look.Dress(whole)
+	page := look.Fit(f.Kind, t)
+	e.preview.show(t, page, look.Style())
+	e.caption.SetText(runplot.CaptionText(whole))
+	e.note.SetText(e.describe(page, picture.Measure(t, page, look.Style())))
 }
 
-// overChecks lays an image over the usual sign of transparency.
-func overChecks(img *image.RGBA, dark bool) *image.RGBA {
-	const side = 16
-	shades := [2]int{255, 228}
-	if dark {
-		shades = [2]int{40, 64}
+func (e *figureDialog) describe(page picture.Page, boxes *picture.Boxes) string {
+	width, height := page.Pixels()
+	text := fmt.Sprintf("%.3g×%.3g inches", page.Width/72, page.Height/72)
+	switch {
+	case e.extension == ".csv":
+		return "The numbers behind the figure."
+	case e.extension == ".gif" && e.figure.Kind.Film != nil:
+		text = fmt.Sprintf("%d×%d pixels. New chains are filmed as they anneal from noise", width, height)
+	case e.extension == ".gif":
+		text = fmt.Sprintf("%d×%d pixels. The run is trained again from its record, to film it forming", width, height)
+	case e.extension == ".png":
+		text += fmt.Sprintf(", %d×%d pixels", width, height)
 	}
-	for y := range img.Rect.Dy() {
-		for x := range img.Rect.Dx() {
-			pixel := img.Pix[img.PixOffset(x, y):][:4]
-			behind := uint8(shades[(x/side+y/side)%2] * (255 - int(pixel[3])) / 255)
-			pixel[0], pixel[1], pixel[2], pixel[3] = pixel[0]+behind, pixel[1]+behind, pixel[2]+behind, 255
-		}
+	if warning := runplot.FontWarning(boxes, e.extension); warning != "" {
+		text += "; " + warning
 	}
-	return img
+	if e.figure.Measure != nil {
+		text += "; still measuring"
+	}
+	return text + "."
+}
+
+func (e *figureDialog) copyCaption() {
+	fyne.CurrentApp().Clipboard().SetContent(e.caption.Text)
+	e.note.SetText("The caption is on the clipboard.")
 }
 
 func (e *figureDialog) askWhere() {
 	// The chosen format comes first, and a name that ends in another wins.
-	others := slices.DeleteFunc(e.kind.Extensions(), func(x string) bool { return x == e.extension || x == ".gif" || e.extension == ".gif" })
-	e.host.Kit().Files.AskSave("Export the figure", e.name, append([]string{e.extension}, others...), e.save)
+	others := slices.DeleteFunc(e.figure.Kind.Extensions(), func(x string) bool { return x == e.extension || x == ".gif" || e.extension == ".gif" })
+	e.host.Kit().Files.AskSave("Export the figure", e.figure.Name, append([]string{e.extension}, others...), e.save)
 }
 
 func (e *figureDialog) save(path string) {
-	style, threads := e.exporter.style, e.host.Jobs().Threads()
-	if e.extension != ".gif" {
-		host.Save(e.host, path, func() error { return e.kind.Save(path, e.subject, e.options, e.page, style) })
-		return
+	f, look, threads := e.figure, e.finalLook(), e.host.Jobs().Threads()
+	switch {
+	case e.extension == ".gif":
+		e.exporter.saveSlowly("Filming", path, func(ctx context.Context, progress data.Progress) error {
+			return look.SaveGIF(ctx, f.Kind, path, f.Input, f.Options, e.data, threads, progress)
+		})
+	case f.Measure != nil:
+		e.exporter.saveSlowly("Measuring", path, func(ctx context.Context, _ data.Progress) error {
+			measured, err := f.Measure(ctx, threads)
+			if err != nil {
+				return err
+			}
+			return look.Save(measured.Kind, path, measured.Input, f.Options)
+		})
+	default:
+		host.Save(e.host, path, func() error { return look.Save(f.Kind, path, f.Input, f.Options) })
 	}
-	e.exporter.saveSlowly("Filming", path, func(ctx context.Context, progress data.Progress) error {
-		if e.kind.Film != nil {
-			return e.kind.SaveFilm(ctx, path, e.subject, e.page, style, progress)
-		}
-		frames, err := runplot.RecordFrames(ctx, e.subject.Run, e.data, threads, progress)
-		if err != nil {
-			return err
-		}
-		return e.kind.SaveAnimation(path, frames, e.subject, e.options, e.page, style)
-	})
 }

@@ -11,21 +11,80 @@ import (
 	"kronoscope/ui/internal/words"
 )
 
-// An Exporter remembers the look that the user last chose. A window has one.
+// Preferences are the settings that the user last chose.
+type Preferences struct {
+	runplot.Look
+	Format string `json:"format,omitzero"` // the ending of a still picture's file
+}
+
+// An Exporter opens the dialog. A window has one.
 type Exporter struct {
 	host  host.Host
-	style picture.Style
+	prefs *Preferences
 }
 
-// New makes an exporter.
-func New(h host.Host) *Exporter {
-	return &Exporter{host: h, style: picture.Style{Ground: picture.White}}
+// New makes an exporter, which keeps the preferences up to date.
+func New(h host.Host, prefs *Preferences) *Exporter {
+	if prefs.Check() != nil || prefs.Page(runplot.Filters).Check() != nil {
+		*prefs = Preferences{} // a damaged file is not worth an error
+	}
+	return &Exporter{host: h, prefs: prefs}
 }
 
-// AskFigure offers to save a figure of a run under a name.
+// A Figure is something to export.
+type Figure struct {
+	Name    string // for its file
+	Kind    runplot.Kind
+	Input   runplot.Input
+	Options runplot.Options
+
+	// Runs are those that `kronoscope figure` draws it from, with Flags and those of
+	// the options. They are nil if no command can.
+	Runs  []RunFile
+	Flags runplot.Flags
+	// Measure, if set, gives the figure with the measurements that the command
+	// would make, in place of the window's quick ones.
+	Measure func(ctx context.Context, threads int) (Figure, error)
+
+	perFilter bool
+}
+
+// Ask offers to save a figure.
+func (x *Exporter) Ask(f Figure) { x.ask(f) }
+
+// AskFigure offers to save a figure of the run on show under a name.
 func (x *Exporter) AskFigure(name string, kind runplot.Kind, in runplot.Input, o runplot.Options, perFilter bool) {
-	o.ForExcel = true
-	x.ask(name, kind, in, o, perFilter)
+	f := x.figureOf(name, kind, in, o)
+	f.perFilter = perFilter
+	x.ask(f)
+}
+
+func (x *Exporter) figureOf(name string, kind runplot.Kind, in runplot.Input, o runplot.Options) Figure {
+	if o.OverTime && kind.Name == runplot.Confusion.Name {
+		kind = runplot.Accuracy
+	}
+	f := Figure{Name: name, Kind: kind, Input: in, Options: o.Settled(in)}
+	_, unlisted := runplot.Lookup(kind.Name)
+	windowAlone := o.Bank.Detail != nil || kind.Name == runplot.Samples.Name || in.Run.Data.Kind == data.SuperResolution
+	if unlisted != nil || windowAlone {
+		return f
+	}
+	f.Runs = []RunFile{{Run: in.Run}}
+	switch s := x.host.Session(); {
+	case kind.Name == runplot.Likelihood.Name: // the run's file may lack what the window has measured
+		f.Runs[0].Run = s.WithLikelihoods(in.Run)
+	case in.Run == s.Whole():
+		f.Runs[0].Path = s.File()
+	}
+	if kind.Measure != nil && in.Parts != nil && !kind.MeasuresAlone {
+		measured := f
+		f.Measure = func(ctx context.Context, threads int) (Figure, error) {
+			own := measured
+			err := kind.Measure(ctx, &own.Input, threads)
+			return own, err
+		}
+	}
+	return f
 }
 
 // AskPicture offers to save a picture that is no figure of a run. Its table may be nil.
@@ -34,23 +93,24 @@ func (x *Exporter) AskPicture(name string, t picture.Titled, table [][]string, a
 	if table != nil {
 		kind.Table = func(runplot.Input, runplot.Options) [][]string { return table }
 	}
-	x.ask(name, kind, runplot.Input{}, runplot.Options{ForExcel: true}, false)
+	x.ask(Figure{Name: name, Kind: kind})
 }
 
 // AskAnimation offers to save the run as it forms.
 func (x *Exporter) AskAnimation() {
 	subject := x.host.Session().Subject()
-	if e := x.ask(words.FileName(subject.Run), runplot.Overview, subject, runplot.Options{}, false); e != nil {
+	if e := x.ask(x.figureOf(words.FileName(subject.Run), runplot.Overview, subject, runplot.Options{})); e != nil {
 		e.format.SetSelected("GIF")
 	}
 }
 
 // AskAll saves every figure of the run on show, in the look last chosen.
 func (x *Exporter) AskAll() {
-	all := runplot.Exporter{Run: x.host.Session().WithLikelihoods(x.host.Session().Run()), Data: x.host.Session().Data(), Style: x.style, Page: runplot.Kind.Page, Threads: x.host.Jobs().Threads()}
+	all := runplot.Exporter{Run: x.host.Session().WithLikelihoods(x.host.Session().Run()), Data: x.host.Session().Data(), Look: x.prefs.Look, Threads: x.host.Jobs().Threads()}
+	all.Look.Height, all.Options.ForExcel = 0, true // no one height suits every kind
 	x.host.Kit().Files.AskSave("Export all to a new folder", words.FileName(all.Run)+"-figures", []string{""}, func(path string) {
 		x.saveSlowly("Exporting", path, func(ctx context.Context, progress data.Progress) error {
-			all.Progress, all.Options.ForExcel = progress, true
+			all.Progress = progress
 			return all.ExportAll(ctx, path)
 		})
 	})

@@ -1,6 +1,7 @@
 package export
 
 import (
+	"encoding/json"
 	"image/gif"
 	"image/png"
 	"os"
@@ -8,35 +9,43 @@ import (
 	"slices"
 	"testing"
 
+	"fyne.io/fyne/v2"
+
 	"kronoscope/ui/internal/host/hosttest"
-	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/plot/runplot"
 	"kronoscope/ui/internal/runtest"
 )
 
+func open(h *hosttest.Host, prefs *Preferences, kind runplot.Kind, o runplot.Options) *figureDialog {
+	x := New(h, prefs)
+	return x.ask(x.figureOf(kind.Name, kind, h.Session().Subject(), o))
+}
+
+func saved(t *testing.T, h *hosttest.Host, e *figureDialog, name string) *os.File {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	e.save(path)
+	h.Until("saved "+name, func() bool { return h.Said == "Saved "+path || h.Failure != "" })
+	file, err := os.Open(path)
+	if err != nil {
+		t.Fatal(err, h.Failure)
+	}
+	t.Cleanup(func() { file.Close() })
+	return file
+}
+
 func TestExportFollowsTheDialogAndNotTheWindow(t *testing.T) {
 	d := runtest.Bars(t, true)
 	h := hosttest.New(t, runtest.Trained(t, d), d, "")
-	e := New(h).ask("filters", runplot.Filters, h.Session().Subject(), runplot.Options{}, false)
-	saved := func(name string) *os.File {
-		path := filepath.Join(t.TempDir(), name)
-		e.save(path)
-		h.Until("saved "+name, func() bool { return !h.Jobs().Busy() })
-		file, err := os.Open(path)
-		if err != nil {
-			t.Fatal(err, h.Failure)
-		}
-		t.Cleanup(func() { file.Close() })
-		return file
-	}
+	e := open(h, new(Preferences), runplot.Filters, runplot.Options{})
 
-	e.page.Width = 1
+	e.look.Width = 0.1
 	e.redraw()
 	if !e.Confirm.Disabled() {
-		t.Error("a page one point wide can be saved")
+		t.Error("a page a tenth of an inch wide can be saved")
 	}
-	e.page, e.exporter.style.Ground = picture.Page{Width: 3 * 72, Height: 2 * 72, DPI: 100}, picture.Transparent
-	still, err := png.Decode(saved("f.png"))
+	e.look = runplot.Look{Width: 3, Height: 2, DPI: 100, Transparent: true}
+	still, err := png.Decode(saved(t, h, e, "f.png"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,12 +53,39 @@ func TestExportFollowsTheDialogAndNotTheWindow(t *testing.T) {
 		t.Errorf("the PNG is %v, with alpha %d in its corner", still.Bounds(), alpha)
 	}
 
+	e.look.DPI = 0
 	e.format.SetSelected("GIF")
-	animation, err := gif.DecodeAll(saved("f.gif"))
+	animation, err := gif.DecodeAll(saved(t, h, e, "f.gif"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	if n := len(animation.Image); n < 5 || animation.Config.Width != 3*runplot.AnimationDPI || slices.Equal(animation.Image[0].Pix, animation.Image[n-1].Pix) {
 		t.Errorf("the GIF has %d frames %d wide, which may not move", n, animation.Config.Width)
+	}
+}
+
+func TestTheDialogRemembersItsSettingsAndFitsASmallWindow(t *testing.T) {
+	d := runtest.Bars(t, true)
+	h := hosttest.New(t, runtest.Trained(t, d), d, "")
+	h.Kit().Window.Resize(fyne.NewSize(1024, 600))
+	var prefs, reread Preferences
+	e := open(h, &prefs, runplot.Filters, runplot.Options{})
+	want := runplot.Look{Print: true, Width: 3.4, FontSize: 9, Palette: "grey", Caption: true}
+	e.look = want
+	e.look.Title = "of this figure alone"
+	e.format.SetSelected("PDF")
+	e.look.Width = -1 // and what cannot be saved is not remembered
+	e.redraw()
+	if size := e.Dialog.MinSize(); size.Width > 1024 || size.Height > 600 {
+		t.Errorf("the dialog needs %v", size)
+	}
+	e.Close()
+
+	text, err := json.Marshal(prefs)
+	if err != nil || json.Unmarshal(text, &reread) != nil {
+		t.Fatal(err, string(text))
+	}
+	if next := open(h, &reread, runplot.Curves, runplot.Options{}); next.look != want || next.format.Selected != "PDF" {
+		t.Errorf("the next dialog has %+v and %s", next.look, next.format.Selected)
 	}
 }

@@ -62,7 +62,7 @@ func (o Overlay) Draw(rows []Row) picture.Titled {
 		t.Title, chart.YLabel = "Accuracy", "share right"
 		t.Caption += "; by 1-NN among up to 500 training images, unless the model is a classifier"
 	} else if o.Training {
-		t.Caption += "; dashed, of its training images"
+		t.Caption += "; the lighter lines, of its training images"
 	}
 	if slices.ContainsFunc(chart.Series, func(s picture.Series) bool { return s.Spread != nil }) {
 		t.Caption += ". Bands are the mean ± one standard deviation, over the runs that got so far"
@@ -114,7 +114,7 @@ func (o Overlay) series(rows []Row) []picture.Series {
 		}
 	}
 	var all []picture.Series
-	for line, label := range Labels(firsts, ignore...) {
+	for line, label := range briefLabels(firsts, ignore...) {
 		value := func(p train.Point) float64 { return p.Test }
 		if o.Accuracy {
 			value = runplot.AccuracyOf(groups[line][0])

@@ -5,199 +5,187 @@ import (
 	"slices"
 )
 
-// A FilterBank shows K×L filters of I×J weights, with a colour bar. Pointing at one enlarges it.
-type FilterBank struct {
-	K, L, I, J int
-	// U is K×I and V is L×J. Filter (k, l) is the outer product of their rows
-	// k and l, which show on the margins.
-	U, V []float32
-	// Terms, if above 1, says that U and V each hold so many matrices, and that a
-	// filter is the sum of their outer products.
-	Terms int
-	// W holds dense filters, K·L × I·J, in place of U and V.
-	W []float32
+// bankLayout is where a bank's tiles lie.
+type bankLayout struct {
+	grid              Rect
+	rows, cols        int
+	tileW, tileH, gap float64
+	bar               bool    // there is room for a colour bar, and the filters have a use for one
+	margin            float64 // for the rows of U and V; 0 if they do not show
 }
 
-func (b FilterBank) u() Matrix { return Matrix{b.K, b.I, b.U} }
-func (b FilterBank) v() Matrix { return Matrix{b.L, b.J, b.V} }
-
-// Filter is filter (k, l) at its own size.
-func (b FilterBank) Filter(k, l int) Matrix {
-	if b.W != nil {
-		return Matrix{b.I, b.J, Matrix{b.K * b.L, b.I * b.J, b.W}.Row(k*b.L + l)}
-	}
-	sum := outer(nil, b.u().Row(k), b.v().Row(l))
-	for r := 1; r < b.Terms; r++ {
-		for i, w := range b.Term(r).Filter(k, l).Data {
-			sum.Data[i] += w
-		}
-	}
-	return sum
-}
-
-// Term is the bank of one term, counting from 0.
-func (b FilterBank) Term(r int) FilterBank {
-	b.U, b.V, b.Terms = b.U[r*b.K*b.I:][:b.K*b.I], b.V[r*b.L*b.J:][:b.L*b.J], 1
-	return b
-}
-
-// summed is a bank of several terms as a dense one.
-func (b FilterBank) summed() FilterBank {
-	dense := FilterBank{K: b.K, L: b.L, I: b.I, J: b.J}
-	for unit := range b.K * b.L {
-		dense.W = append(dense.W, b.Filter(unit/b.L, unit%b.L).Data...)
-	}
-	return dense
-}
-
-func outer(buffer, u, v []float32) Matrix {
-	m := Matrix{len(u), len(v), resize(buffer, len(u)*len(v))}
-	for i, a := range u {
-		row := m.Row(i)
-		for j, b := range v {
-			row[j] = a * b
-		}
-	}
-	return m
-}
-
-// extreme is the end of the shared scale, for filters of h×w pixels: the peak of a typical one.
-func (b FilterBank) extreme(c *Canvas, h, w int) float32 {
-	if b.W != nil {
-		return typical(peaks(Matrix{b.K * b.L, b.I * b.J, b.W}))
-	}
-	return typical(outer(nil, peaks(c.stretched(b.u(), h)), peaks(c.stretched(b.v(), w))).Data)
-}
-
-func peaks(m Matrix) []float32 {
-	all := make([]float32, m.Rows)
-	for i := range all {
-		all[i] = Extreme(m.Row(i))
-	}
-	return all
-}
-
-// negligible is the share of a strong filter's peak below which another counts as empty.
-const negligible = 1e-3
-
-// typical is a peak from the upper half of those that are not empty. The very
-// highest would leave most filters pale.
-func typical(peaks []float32) float32 {
-	slices.Sort(peaks)
-	empty, _ := slices.BinarySearch(peaks, negligible*peaks[len(peaks)-1])
-	return peaks[empty+(len(peaks)-empty)*3/5]
+func (l bankLayout) tile(i int) Rect {
+	return Rect{l.grid.X + float64(i%l.cols)*(l.tileW+l.gap), l.grid.Y + float64(i/l.cols)*(l.tileH+l.gap), l.tileW, l.tileH}
 }
 
 // Draw implements [Picture]. The spot is the filter (k, l).
 func (b FilterBank) Draw(c *Canvas, box Rect) {
-	if b.Terms > 1 {
-		b = b.summed()
+	if b.Shown == nil {
+		b.Cols = b.L
+		for unit := range b.K * b.L {
+			b.Shown = append(b.Shown, unit)
+		}
 	}
-	var margin float64
-	if b.W == nil {
-		margin = c.snap(c.Em(0.5) + min(box.W, box.H)/50)
-	}
-	room := box.Inset(margin+c.Em(1.2), margin, c.Em(colourBarWidth), 0)
-	w, h := room.W/float64(b.L), room.H/float64(b.K)
-	gap := c.gap(min(w, h))
-	tileW, tileH := c.fitTile(w-gap, h-gap, b.I, b.J)
-	if min(w, h)*c.scale < 8 { // whole pixels would waste much of the box, or overflow it
-		zoom := min((w-gap)/float64(b.J), (h-gap)/float64(b.I))
-		tileW, tileH = zoom*float64(b.J), zoom*float64(b.I)
-	}
-	grid := c.centred(room, float64(b.L)*(tileW+gap), float64(b.K)*(tileH+gap))
-	tile := func(k, l int) Rect {
-		return Rect{grid.X + float64(l)*(tileW+gap), grid.Y + float64(k)*(tileH+gap), tileW, tileH}
-	}
-	if tileW <= 0 || tileH <= 0 {
+	l := b.layout(c, box)
+	if l.tileW <= 0 || l.tileH <= 0 {
 		return
 	}
-
-	down, across := c.out.resolution(tile(0, 0), b.I, b.J)
-	shared := c.Signed(b.extreme(c, down, across))
-	b.drawFilters(c, tile, shared)
-	if b.W == nil {
-		b.drawMargins(c, tile, margin)
+	b.OwnScale = b.OwnScale || c.Style.PerFilter
+	shared := c.Signed(b.sharedContrast(b.Shown))
+	b.drawFilters(c, l, shared)
+	if l.margin > 0 {
+		b.drawMargins(c, l)
 	}
-	if bar := grid.Inset(0, c.Em(1), 0, c.Em(1)); c.Style.PerFilter {
-		c.colourBar(bar, shared.Palette, "−peak", "0", "peak")
-	} else {
-		c.pointEnds(c.colourBar(bar, shared.Palette, shared.labels()...), shared)
+	if l.bar {
+		b.drawBar(c, l.grid, shared)
 	}
-	if k, l, ok := c.PointedCell(grid, b.K, b.L); ok {
-		c.Frame(tile(k, l), c.Ink.Text, 1.5)
-		b.enlarge(c, k, l)
+	for i, unit := range b.Shown {
+		if slices.Contains(b.Picked, unit) {
+			c.Frame(l.tile(i).Grow(-1), c.Ink.Good, 2.5)
+		}
+	}
+	if p, ok := c.Pointer(l.grid); ok && len(b.Shown) > 1 {
+		b.pointAt(c, l, int((p.Y-l.grid.Y)/(l.tileH+l.gap))*l.cols+int((p.X-l.grid.X)/(l.tileW+l.gap)))
 	}
 }
 
-func (b FilterBank) drawFilters(c *Canvas, tile func(k, l int) Rect, scale Scale) {
-	// The resampled outer product is the outer product of the resampled rows,
-	// so a bank costs no more than the pixels that it covers.
-	us, vs := map[int]Matrix{}, map[int]Matrix{}
-	row := func(byWidth map[int]Matrix, m Matrix, i, width int) []float32 {
-		if _, ok := byWidth[width]; !ok {
-			byWidth[width] = c.stretched(m, width)
-		}
-		return byWidth[width].Row(i)
+func (b FilterBank) layout(c *Canvas, box Rect) bankLayout {
+	l := bankLayout{cols: min(b.Cols, len(b.Shown))}
+	l.rows = ceilDiv(len(b.Shown), l.cols)
+	l.bar = b.Chroma == nil && box.W > c.Em(11)
+	if l.bar {
+		box = c.lessColourBar(box)
 	}
+	// In a small bank the margins would take more than they tell.
+	if b.isBlock() && (!c.Style.Print || box.W > c.Em(20)) {
+		l.margin = c.snap(c.space(0.5, 0.3) + min(box.W, box.H)/50)
+		box = box.Inset(l.margin+c.Em(1.2), l.margin+c.Em(1.2), 0, 0)
+	}
+	w, h := box.W/float64(l.cols), box.H/float64(l.rows)
+	l.gap = c.gap(min(w, h))
+	if !c.Style.Print { // a screen needs whole pixels for the frames
+		l.gap = c.gap(1.8 * min(w, h))
+	}
+	zoom := min((w-l.gap)/float64(b.J), (h-l.gap)/float64(b.I))
+	l.tileW, l.tileH = zoom*float64(b.J), zoom*float64(b.I)
+	if min(w, h)*c.scale >= 8 && !c.Style.Print { // in smaller tiles, whole pixels would waste much of the box
+		l.tileW, l.tileH = c.fitTile(w-l.gap, h-l.gap, b.I, b.J)
+	}
+	l.grid = c.centred(box, float64(l.cols)*(l.tileW+l.gap)-l.gap, float64(l.rows)*(l.tileH+l.gap)-l.gap)
+	return l
+}
+
+// isBlock reports whether each row of tiles shares a row of U, and each column a row of V.
+func (b FilterBank) isBlock() bool {
+	cols := min(b.Cols, len(b.Shown))
+	if !b.Separable() || b.Chroma != nil || len(b.Shown)%cols != 0 {
+		return false
+	}
+	for i, unit := range b.Shown {
+		if unit/b.L != b.Shown[i-i%cols]/b.L || unit%b.L != b.Shown[i%cols]%b.L {
+			return false
+		}
+	}
+	return true
+}
+
+func (b FilterBank) drawFilters(c *Canvas, l bankLayout, shared Scale) {
 	var m Matrix
-	faintest := negligible * scale.Hi
-	for k := range b.K {
-		for l := range b.L {
-			r := tile(k, l)
-			if h, w := c.out.resolution(r, b.I, b.J); b.W != nil {
-				m = c.resample(b.Filter(k, l), h, w)
-			} else {
-				m = outer(m.Data, row(us, b.u(), k, h), row(vs, b.v(), l, w))
-			}
-			if c.Style.PerFilter {
-				scale = c.Signed(max(Extreme(m.Data), faintest))
-			}
-			c.paint(r, m, scale)
+	framed := b.W == nil && l.gap > 0 && min(l.tileW, l.tileH) >= c.Em(1)
+	for i, unit := range b.Shown {
+		m = b.filterInto(m.Data, unit)
+		scale := shared
+		if b.OwnScale {
+			scale = c.Signed(max(Contrast(m.Data), negligible*shared.Hi))
+		}
+		c.Tile(l.tile(i), m, scale)
+		// Outer products line up with their neighbours, and without frames would merge into one tartan.
+		if framed {
+			c.Frame(l.tile(i), Fade(c.Ink.Muted, 0.6), min(c.hairline(), l.gap/3))
 		}
 	}
 }
 
-// stretched is a copy of m with its rows resampled to a width.
-func (c *Canvas) stretched(m Matrix, width int) Matrix {
-	wide := Matrix{m.Rows, width, make([]float32, m.Rows*width)}
-	c.tiles.stretchRows(wide, m)
-	return wide
+func (b FilterBank) drawBar(c *Canvas, grid Rect, shared Scale) {
+	labels := shared.labels()
+	if b.OwnScale {
+		labels = []string{"−", "0", "+"}
+	}
+	beside := grid.Inset(0, c.Em(1), 0, c.Em(1))
+	if c.Style.Print {
+		beside = grid.Inset(c.Em(0.6), 0, c.Em(0.6), 0)
+	}
+	c.pointEnds(c.colourBar(beside, shared.Palette, labels...), shared)
 }
 
-func (b FilterBank) drawMargins(c *Canvas, tile func(k, l int) Rect, margin float64) {
-	thick := c.snap(margin - c.Em(0.4))
-	away := margin
-	scaleU, scaleV := c.Signed(typical(peaks(b.u()))), c.Signed(typical(peaks(b.v())))
-	for k := range b.K {
-		r := tile(k, 0)
-		c.Tile(Rect{r.X - away, r.Y, thick, r.H}, Matrix{b.I, 1, b.u().Row(k)}, scaleU)
+func (b FilterBank) drawMargins(c *Canvas, l bankLayout) {
+	thick := c.snap(l.margin - c.space(0.4, 0.3))
+	us, vs := make([][]float32, l.rows), make([][]float32, l.cols)
+	for row := range us {
+		us[row] = b.u(0, b.Shown[row*l.cols]/b.L)
 	}
-	for l := range b.L {
-		r := tile(0, l)
-		c.Tile(Rect{r.X, r.Y - away, r.W, thick}, Matrix{1, b.J, b.v().Row(l)}, scaleV)
+	for col := range vs {
+		vs[col] = b.v(0, b.Shown[col]%b.L)
 	}
-	first, last, f := tile(0, 0), tile(b.K-1, b.L-1), c.Small()
-	c.Text(Point{last.Right() + c.Em(0.6), first.Y - away + thick/2}, Left, f, "rows of V")
+	for row, scale := range b.marginScales(c, us) {
+		r := l.tile(row * l.cols)
+		c.Tile(Rect{r.X - l.margin, r.Y, thick, r.H}, Matrix{b.I, 1, us[row]}, scale)
+	}
+	for col, scale := range b.marginScales(c, vs) {
+		r := l.tile(col)
+		c.Tile(Rect{r.X, r.Y - l.margin, r.W, thick}, Matrix{1, b.J, vs[col]}, scale)
+	}
+	ofU, ofV := "rows of U", "rows of V"
+	if len(b.Shown) == 1 {
+		ofU, ofV = fmt.Sprintf("u, row %d of U", b.Shown[0]/b.L+1), fmt.Sprintf("v, row %d of V", b.Shown[0]%b.L+1)
+	}
+	f, middle, away := c.Small(), l.grid.Centre(), l.margin+c.Em(0.75)
+	if f.Width(ofU) > min(l.grid.W, l.grid.H) {
+		ofU, ofV = "U", "V"
+	}
+	c.Text(Point{middle.X, l.grid.Y - away}, Centre, f, ofV)
 	f.Upwards = true
-	c.Text(Point{first.X - away - c.Em(0.75), (first.Y + last.Bottom()) / 2}, Centre, f, "rows of U")
+	c.Text(Point{l.grid.X - away, middle.Y}, Centre, f, ofU)
 }
 
-func (b FilterBank) enlarge(c *Canvas, k, l int) {
+// marginScales gives rows of U or V their scales, which are shared if the filters' are.
+func (b FilterBank) marginScales(c *Canvas, rows [][]float32) []Scale {
+	peaks, scales := make([]float32, len(rows)), make([]Scale, len(rows))
+	for i, row := range rows {
+		peaks[i] = Extreme(row)
+	}
+	shared := typical(slices.Clone(peaks))
+	for i, peak := range peaks {
+		scales[i] = c.Signed(shared)
+		if b.OwnScale {
+			scales[i] = c.Signed(max(peak, negligible*shared))
+		}
+	}
+	return scales
+}
+
+// pointAt makes the i-th tile the spot, if there is one, and enlarges it.
+func (b FilterBank) pointAt(c *Canvas, layout bankLayout, i int) {
+	if i >= len(b.Shown) {
+		return
+	}
+	k, l := b.Shown[i]/b.L, b.Shown[i]%b.L
+	c.spot = &Spot{c.part, k, l}
+	c.Frame(layout.tile(i), c.Ink.Text, 1.5)
+
 	side, pad := min(c.Em(15), c.bounds.H*0.45), c.snap(c.Em(0.7))
 	w, h := c.fitTile(side, side, b.I, b.J)
 	m, f := b.Filter(k, l), c.Small()
-	peak := Extreme(m.Data)
-	caption := fmt.Sprintf("k %d, l %d · peak %s", k+1, l+1, Number(float64(peak), 2))
+	caption := fmt.Sprintf("k %d, l %d · peak %s", k+1, l+1, Number(float64(Extreme(m.Data)), 2))
 	var margin float64
-	if b.W == nil {
+	if b.Separable() && b.Chroma == nil {
 		margin = 1.5 * pad
 	}
 	c.popUp(max(w+margin, f.Width(caption))+2*pad, h+margin+2*pad+c.Em(1.3), func(card Rect) {
 		r := Rect{card.X + pad + margin, card.Y + pad + margin, w, h}
-		c.Tile(r, m, c.Signed(peak))
-		if b.W == nil {
-			u, v := b.u().Row(k), b.v().Row(l)
+		c.Tile(r, m, c.Signed(Extreme(m.Data)))
+		if margin > 0 {
+			u, v := b.u(0, k), b.v(0, l)
 			c.Tile(Rect{r.X - margin, r.Y, pad, h}, Matrix{b.I, 1, u}, c.Signed(Extreme(u)))
 			c.Tile(Rect{r.X, r.Y - margin, w, pad}, Matrix{1, b.J, v}, c.Signed(Extreme(v)))
 		}

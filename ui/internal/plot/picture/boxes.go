@@ -54,7 +54,7 @@ func (c *Canvas) markOmitted(n int) {
 
 // DataShare is the share of the page that data covers.
 func (b *Boxes) DataShare() float64 {
-	const samples = 400 // each way
+	const samples = 250 // each way
 	covered := make([]bool, samples*samples)
 	index := func(at, length float64) int { return min(max(int(math.Round(at/length*samples)), 0), samples) }
 	count := 0
@@ -106,19 +106,20 @@ func (b *Boxes) inked() Rect {
 // cuts off what stays blank above and below.
 func FitHeight(p Picture, page Page, style Style) Page {
 	const (
-		enough  = 0.63 // of the page, under data
-		spanned = 0.93 // of its width
-		tallest = 1.3  // widths, which is about a journal's page
+		enough  = 0.63   // of the page, under data
+		spanned = 0.93   // of its width
+		tallest = 9 * 72 // points: the text of a journal's page
 		growth  = 1.1
 	)
 	best, bestMerit := page, math.Inf(-1)
-	for height := page.Height; height <= max(page.Height, min(tallest*page.Width, maxPagePoints)); height *= growth {
+	for height := page.Height; height <= max(page.Height, min(tallest, 2.6*page.Width)); height *= growth {
 		try, boxes := trim(p, Page{page.Width, math.Ceil(height), page.DPI}, style)
 		share, span := boxes.DataShare(), boxes.inked().W/page.Width
 		if share >= enough && span >= spanned && boxes.Omitted == 0 {
 			return try
 		}
-		if merit := share - 0.05*float64(min(boxes.Omitted, 2)); merit > bestMerit {
+		merit := share - 0.05*float64(min(boxes.Omitted, 2)) - 0.02*try.Height/try.Width
+		if merit > bestMerit {
 			best, bestMerit = try, merit
 		}
 	}

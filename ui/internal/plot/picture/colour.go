@@ -19,6 +19,10 @@ func (m Matrix) Layer(i int) Matrix {
 // paintColour fills r with a colour image, at h×w pixels.
 func (c *Canvas) paintColour(r Rect, m Matrix, h, w int, s Scale) {
 	t := &c.tiles
+	if c.Style.colourless() {
+		c.paint(r, c.resample(m.Layer(0), h, w), s)
+		return
+	}
 	t.layers = resize(t.layers, len(m.Data))
 	for i, v := range m.Data {
 		t.layers[i] = (v - s.Lo) / (s.Hi - s.Lo)

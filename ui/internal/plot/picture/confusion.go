@@ -11,10 +11,48 @@ type Confusion struct {
 	Classes []string
 	Counts  []int // true classes down, predicted ones across, row-major
 	Shares  bool  // write percentages of each true class, not counts
+
+	among bool // it is one of some [Confusions]
 }
 
 // Draw implements [Picture]. The spot is the cell.
 func (m Confusion) Draw(c *Canvas, box Rect) {
+	heat := m.heatMap(c)
+	width, height := min(box.W, 1.35*box.H+c.Em(9)), min(box.H, box.W)
+	if c.Style.Print { // the colour bar lies underneath
+		width, height = min(box.W, 1.1*box.H), min(box.H, 1.25*box.W)
+	}
+	if m.among && c.Style.Print {
+		heat.noBar, heat.RowTitle, heat.ColTitle = true, "", ""
+		width = min(box.W, 1.35*box.H)
+	}
+	heat.Draw(c, c.centred(box, width, height))
+}
+
+// Confusions are several matrices, each under its name. In print they share one colour bar, and one line says what their axes are.
+type Confusions struct {
+	Names    []string
+	Matrices []Confusion
+	Cols     int
+}
+
+// Draw implements [Picture].
+func (all Confusions) Draw(c *Canvas, box Rect) {
+	grid := Grid{Cols: all.Cols, Reflows: true}
+	for i, m := range all.Matrices {
+		m.among = true
+		grid.Pictures = append(grid.Pictures, Titled{Title: all.Names[i], Picture: m})
+	}
+	if c.Style.Print {
+		box = c.lessColourBar(box)
+		f, heat := c.Small(), all.Matrices[0].heatMap(c)
+		bar := c.colourBar(box.Inset(max(0.65*box.W, box.W-c.Em(16)), 0, 0, 0), heat.Scale.Palette, heat.BarLabels...)
+		c.Text(Point{box.X, box.Bottom() + c.Em(1.1)}, Left, f, f.Shorten("true class down, predicted across", bar.X-box.X-c.Em(0.5)))
+	}
+	grid.Draw(c, box)
+}
+
+func (m Confusion) heatMap(c *Canvas) HeatMap {
 	n := len(m.Classes)
 	totals := make([]int, n)
 	for i, count := range m.Counts {
@@ -30,11 +68,7 @@ func (m Confusion) Draw(c *Canvas, box Rect) {
 	if palette == Diverging || c.Style.colourless() {
 		palette = Blues
 	}
-	width, height := min(box.W, 1.35*box.H+c.Em(9)), min(box.H, box.W)
-	if c.Style.Print { // the colour bar lies underneath
-		width, height = min(box.W, 1.1*box.H), min(box.H, 1.25*box.W)
-	}
-	HeatMap{
+	return HeatMap{
 		Values: shades, Scale: Scale{0, 1, palette}, BarLabels: []string{"0", "25%", "100%"},
 		RowNames: m.Classes, ColNames: m.Classes, RowTitle: "true class", ColTitle: "predicted",
 		Stretch: true,
@@ -56,5 +90,5 @@ func (m Confusion) Draw(c *Canvas, box Rect) {
 				fmt.Sprintf("%d of %d images, %.1f%%", m.Counts[row*n+col], totals[row], 100*share(row, col)),
 			}
 		},
-	}.Draw(c, c.centred(box, width, height))
+	}
 }

@@ -8,7 +8,8 @@ import "strings"
 type Gallery struct {
 	Rows    []GalleryRow
 	Columns []GalleryColumn
-	Least   int // how many cases must show; more do where there is room. 0 is all.
+	Least   int  // how many cases must show; more do where there is room. 0 is all.
+	OneBand bool // the columns do not wrap
 }
 
 // A GalleryRow describes one image of every case.
@@ -43,8 +44,12 @@ func (g Gallery) layout(c *Canvas, box Rect) galleryLayout {
 	if g.Least > 0 {
 		least = min(least, g.Least)
 	}
+	mostBands := len(g.Columns)
+	if g.OneBand {
+		mostBands = 1
+	}
 	if c.Style.Print && g.Least > 0 { // fewer and larger
-		least = min(least, max(2, 2*int(box.W/c.Em(4.8))))
+		least = min(least, max(2, min(mostBands, 2)*int(box.W/c.Em(4.8))))
 	}
 	l := galleryLayout{gap: c.gap(c.Em(3.5))}
 	if g.Columns[0].Caption != "" {
@@ -54,7 +59,7 @@ func (g Gallery) layout(c *Canvas, box Rect) galleryLayout {
 	if rows > 1 {
 		l.apart = c.snap(c.space(0.7, 0.5))
 	}
-	for bands := 1; bands <= least; bands++ {
+	for bands := 1; bands <= min(least, mostBands); bands++ {
 		w := (box.W+l.gap)/float64(ceilDiv(least, bands)) - l.gap
 		h := ((box.H+l.apart)/float64(bands)-l.apart-l.caption+l.gap)/float64(rows) - l.gap
 		w, h = c.fitTile(min(w, box.W/3), h, shape.Rows, shape.Cols)
@@ -63,7 +68,7 @@ func (g Gallery) layout(c *Canvas, box Rect) galleryLayout {
 		}
 	}
 	l.cols = max(1, min(len(g.Columns), int((box.W+l.gap)/(l.tileW+l.gap))))
-	l.bands = max(1, min(ceilDiv(len(g.Columns), l.cols), int((box.H+l.apart)/(l.bandHeight(rows)+l.apart))))
+	l.bands = max(1, min(ceilDiv(len(g.Columns), l.cols), mostBands, int((box.H+l.apart)/(l.bandHeight(rows)+l.apart))))
 	return l
 }
 

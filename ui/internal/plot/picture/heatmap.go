@@ -25,6 +25,8 @@ type HeatMap struct {
 	Tip func(row, col int) []string
 	// Inset, if set, gives a picture to draw in a cell, or nil.
 	Inset func(row, col int) Picture
+
+	noBar bool // it shares one with others
 }
 
 // Draw implements [Picture]. The spot is the cell.
@@ -51,7 +53,9 @@ func (m HeatMap) Draw(c *Canvas, box Rect) {
 	if c.Style.Print {
 		block.H += axes.below + axes.title
 	}
-	c.colourBar(block, m.Scale.Palette, m.BarLabels...)
+	if !m.noBar {
+		c.colourBar(block, m.Scale.Palette, m.BarLabels...)
+	}
 	if row, col, ok := c.PointedCell(grid, rows, cols); ok {
 		c.Frame(m.cell(grid, row, col), c.Ink.Text, 1.5)
 		if m.Tip != nil {
@@ -90,7 +94,9 @@ type heatAxes struct {
 func (m HeatMap) layout(c *Canvas, box Rect) heatAxes {
 	rows, cols := float64(m.Values.Rows), float64(m.Values.Cols)
 	a := heatAxes{font: c.Small()}
-	box = c.lessColourBar(box)
+	if !m.noBar {
+		box = c.lessColourBar(box)
+	}
 	if m.RowTitle != "" {
 		box = box.Inset(c.space(1.4, 1.3), 0, 0, 0)
 	}
@@ -136,7 +142,8 @@ func (m HeatMap) drawAxes(c *Canvas, a heatAxes) {
 	f.Upwards = a.upwards
 	if f.Upwards {
 		for i := 0; i < len(m.ColNames); i += every(f.Size*0.95, first.W) {
-			c.Text(Point{m.cell(grid, 0, i).Centre().X, grid.Bottom() + pad}, Right, f, c.shortenName(f, m.ColNames[i], a.below-pad))
+			x := min(m.cell(grid, 0, i).Centre().X, c.bounds.W-0.6*f.Size)
+			c.Text(Point{x, grid.Bottom() + pad}, Right, f, c.shortenName(f, m.ColNames[i], a.below-pad))
 		}
 	} else {
 		for i, step := 0, every(f.widest(m.ColNames)+2, first.W); i < len(m.ColNames); i += step {

@@ -37,15 +37,23 @@ func TestTileShowsEachValueAsABlock(t *testing.T) {
 }
 
 func TestFactoredBankLooksLikeItsDenseFilters(t *testing.T) {
-	filters := func(b FilterBank) []uint8 {
-		return new(Screen).Draw(drawing(func(c *Canvas, _ Rect) {
-			b.drawFilters(c, func(k, l int) Rect { return Rect{float64(l) * 19, float64(k) * 19, 19, 19} }, c.Signed(1))
-		}), 76, 76, 1).Pix
+	factored, dense := record(sampleBank(4)).tilesOf(28*28), record(denseBank(4)).tilesOf(28*28)
+	if len(dense) != 16 || !slices.EqualFunc(factored, dense, func(a, b tiled) bool { return slices.Equal(a.colours, b.colours) }) {
+		t.Errorf("%d factored tiles differ from %d dense ones", len(factored), len(dense))
 	}
-	dense := filters(denseBank(4))
-	for i, v := range filters(sampleBank(4)) {
-		if math.Abs(float64(v)-float64(dense[i])) > 4 { // one step of the palette
-			t.Fatalf("byte %d is %d, and %d when dense", i, v, dense[i])
+}
+
+func TestOneStrongWeightOrFilterDoesNotBleachTheRest(t *testing.T) {
+	b := FilterBank{K: 1, L: 5, I: 20, J: 20, W: slices.Repeat([]float32{1}, 5*400)}
+	for i := range 400 {
+		b.W[i] = 1000
+	}
+	b.W[400] = 20
+	for _, b.OwnScale = range []bool{false, true} {
+		for i, tile := range record(b).tilesOf(400) {
+			if strings.Count(tile.signs(), "+") != 400 {
+				t.Errorf("own scale %v: tile %d is pale", b.OwnScale, i)
+			}
 		}
 	}
 }

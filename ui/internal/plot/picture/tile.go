@@ -47,6 +47,10 @@ func (c *Canvas) Tile(r Rect, m Matrix, s Scale) {
 	if r.W <= 0 || r.H <= 0 || len(m.Data) == 0 {
 		return
 	}
+	if c.boxes != nil {
+		c.MarkData(r)
+		return
+	}
 	h, w := c.out.resolution(r, m.Rows, m.Cols)
 	if m.InColour() {
 		c.paintColour(r, m, h, w, s)

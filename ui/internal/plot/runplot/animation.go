@@ -13,14 +13,29 @@ import (
 )
 
 // Overview sets the reconstructions beside the filters.
-var Overview = Kind{Name: "overview", NeedsData: true, Animated: true, Aspect: 0.46, Draw: func(s Input, o Options) picture.Titled {
+var Overview = Kind{Name: "overview", Measure: measureUse, NeedsData: true, Animated: true, Aspect: 0.46, Draw: func(s Input, o Options) picture.Titled {
 	left, right := Reconstructions.Draw(s, o), Filters.Draw(s, o)
 	if s.Parts == nil {
 		return left
 	}
-	left.Caption, right.Caption = "", ""
-	return picture.Titled{Picture: picture.Grid{Cols: 2, Pictures: []picture.Picture{left, right}}}
+	if _, empty := right.Picture.(picture.Message); empty {
+		return right
+	}
+	return picture.Titled{Picture: sideBySide(half{left.Title, left.Picture}, half{right.Title, right.Picture})}
 }}
+
+// A half of the overview has its title everywhere but in print.
+type half struct {
+	title   string
+	picture picture.Picture
+}
+
+func (h half) Draw(c *picture.Canvas, box picture.Rect) {
+	if c.Style.Print {
+		h.title = ""
+	}
+	picture.Titled{Title: h.title, Picture: h.picture}.Draw(c, box)
+}
 
 // AnimationDPI is the usual resolution of an animation, which is for the screen.
 const AnimationDPI = 130

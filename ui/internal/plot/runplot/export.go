@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"kronoscope/data"
@@ -18,8 +19,7 @@ type Exporter struct {
 	Run      *train.Run
 	Data     *data.Dataset // nil if it is not at hand
 	Options  Options
-	Style    picture.Style
-	Page     func(Kind) picture.Page
+	Look     Look
 	Threads  int
 	Progress data.Progress // may be nil
 }
@@ -35,7 +35,7 @@ func (f Exporter) ExportAll(ctx context.Context, folder string) error {
 	} else {
 		fmt.Fprint(&notes, "# The first command trains it again from its record, and the second draws these figures.\nkronoscope train --replay run.npz --out again.npz\n")
 	}
-	fmt.Fprintln(&notes, "kronoscope figure again.npz --kind all --out again")
+	fmt.Fprintln(&notes, command.Line(slices.Concat([]string{"figure", "again.npz", "--kind", "all"}, f.Options.Flags(Input{}), f.Look.Flags(), []string{"--out", "again"})))
 	if err := f.claim(folder, notes.Bytes()); err != nil {
 		return err
 	}
@@ -53,13 +53,9 @@ func (f Exporter) ExportAll(ctx context.Context, folder string) error {
 		}
 	}
 	if f.Data != nil {
-		frames, err := RecordFrames(ctx, f.Run, f.Data, f.Threads, f.Progress)
-		if err != nil {
-			return err
-		}
-		page := Overview.Page()
-		page.DPI = AnimationDPI
-		if err := Overview.SaveAnimation(filepath.Join(folder, "overview.gif"), frames, s, f.Options, page, f.Style); err != nil {
+		look := f.Look
+		look.Width, look.Height, look.DPI, look.FontSize = 0, 0, 0, 0
+		if err := look.SaveGIF(ctx, Overview, filepath.Join(folder, "overview.gif"), s, f.Options, f.Data, f.Threads, f.Progress); err != nil {
 			return err
 		}
 	}
@@ -83,7 +79,7 @@ func (f Exporter) saveKind(ctx context.Context, folder string, kind Kind, s *Inp
 		if extension == ".gif" {
 			continue
 		}
-		if err := kind.Save(filepath.Join(folder, kind.Name+extension), *s, f.Options, f.Page(kind), f.Style); err != nil {
+		if err := f.Look.Save(kind, filepath.Join(folder, kind.Name+extension), *s, f.Options); err != nil {
 			return err
 		}
 	}

@@ -36,7 +36,7 @@ func firstLayer(m *model.Model) string {
 }
 
 func sideBySide(pictures ...picture.Picture) picture.Grid {
-	return picture.Grid{Cols: len(pictures), Pictures: pictures}
+	return picture.Grid{Cols: len(pictures), Pictures: pictures, Reflows: true}
 }
 
 // named gives a heat map of an array under its letter and its shape.

@@ -74,10 +74,10 @@ func (b layerBank) Draw(c *picture.Canvas, box picture.Rect) {
 	const leastEms, marginEms = 1.8, 6
 	room := max(2, int(min(box.W-c.Em(marginEms), box.H-c.Em(marginEms/2))/c.Em(leastEms)))
 	caption := fmt.Sprintf("%d×%d%s", b.K, b.L, b.how)
-	if max(b.K, b.L) > room && b.Terms <= 1 {
-		b.K, b.L = min(b.K, room), min(b.L, room)
-		b.U, b.V = b.U[:b.K*b.I], b.V[:b.L*b.J]
-		caption = fmt.Sprintf("the first %d×%d of %s", b.K, b.L, caption)
+	if max(b.K, b.L) > room {
+		corner := Block{Rows: min(b.K, room), Cols: min(b.L, room)}
+		b.Shown, b.Cols = corner.of(b.L), corner.Cols
+		caption = fmt.Sprintf("the first %d×%d of %s", corner.Rows, corner.Cols, caption)
 	}
 	picture.Titled{Picture: b.FilterBank, Caption: b.name + ": " + caption}.Draw(c, box)
 }

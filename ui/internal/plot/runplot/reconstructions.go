@@ -28,11 +28,12 @@ func drawReconstructions(s Input, o Options) picture.Titled {
 	if s.Parts == nil {
 		return withoutData(title, s.Run)
 	}
-	cases := s.Parts.Test.Subset(variety(s.Parts.Test, o.Page*leastCases, mostCases))
+	cases, least := o.cases(s.Parts.Test)
 	gallery := draw(s.Run.Model, cases)
+	gallery.Least = least
 	if shape := s.Run.Shape(); shape.Predicts() && shape.Reconstructs() {
 		caption += ", above the class predicted"
-		gallery.Least = leastCases / 2 // to leave room for the names
+		gallery.Least = least / 2 // to leave room for the names
 		for i, one := range predictions(s.Run.Model, cases).Columns {
 			column := &gallery.Columns[i]
 			column.Caption, column.Wrong, column.Tip = one.Caption, one.Wrong, append(column.Tip, one.Tip[0])
@@ -78,7 +79,7 @@ func nth(set *data.Set, pixels []float32, i int) picture.Matrix {
 }
 
 func reconstructions(m *model.Model, set *data.Set) picture.Gallery {
-	g := picture.Gallery{Least: leastCases, Rows: []picture.GalleryRow{{Label: "input"}, {Label: "model"}, {Label: "error", Signed: true, Extreme: 0.5}}}
+	g := picture.Gallery{Rows: []picture.GalleryRow{{Label: "input"}, {Label: "model"}, {Label: "error", Signed: true, Extreme: 0.5}}}
 	inputs := Images(set)
 	outputs := m.Reconstruct(inputs)
 	differences := picture.Difference(inputs, outputs)
@@ -94,7 +95,7 @@ func reconstructions(m *model.Model, set *data.Set) picture.Gallery {
 }
 
 func predictions(m *model.Model, set *data.Set) picture.Gallery {
-	g := picture.Gallery{Least: leastCases, Rows: []picture.GalleryRow{{Label: "input"}, {Label: "evidence", Signed: true}}}
+	g := picture.Gallery{Rows: []picture.GalleryRow{{Label: "input"}, {Label: "evidence", Signed: true}}}
 	inputs := Images(set)
 	probabilities := picture.Matrix{Rows: set.Len(), Cols: len(set.Classes), Data: m.Classify(inputs)}
 	for i := range set.Len() {

@@ -30,6 +30,8 @@ type Input struct {
 	Untrained   *float64 // the accuracy there of the model before its first step
 	UnitStats   *UnitStats
 	Plane       *Plane
+	Use         *UnitUse
+	Detail      *FilterDetail
 	Likelihoods *LikelihoodCurve // if nil, those that the run holds serve
 	Draws       *Draws
 	NoDraws     string // why the model gives none
@@ -42,7 +44,9 @@ type Input struct {
 type Options struct {
 	RawAxes bool // filters as trained, not on principal axes
 	LogY    bool
-	Shares  bool       // confusion in percentages
+	Shares  bool // confusion in percentages
+	Bank    BankOptions
+	Images  int        // how many test images to reconstruct; 0 suits the room
 	Page    int        // which handful of test images to reconstruct
 	Pair    *ClassPair // show the images of this pair in place of the confusion matrix
 	Image   int        // which test image to show the hidden matrix of

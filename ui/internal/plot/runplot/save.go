@@ -35,10 +35,7 @@ func (k Kind) Format(path string) (string, error) {
 }
 
 // Page is the kind's usual page: two columns of a journal wide, at 300 DPI.
-func (k Kind) Page() picture.Page {
-	const width = 7 * 72
-	return picture.Page{Width: width, Height: width * k.Aspect, DPI: 300}
-}
+func (k Kind) Page() picture.Page { return Look{}.Page(k) }
 
 // Save writes the input's picture, or its table, in the format that path ends in.
 func (k Kind) Save(path string, s Input, o Options, page picture.Page, style picture.Style) error {

@@ -26,13 +26,14 @@ type runActions struct {
 	content *fyne.Container
 	summary *control.Text
 
-	back, open, name, copy, remove, paper *control.Button
+	back, add, open, name, copy, remove, paper *control.Button
 }
 
 func newRunActions(c *compareTab) *runActions {
 	a, h, bar := &runActions{c: c, host: c.host, summary: control.NewText("")}, c.host, container.NewHBox()
 	a.summary.Bold, a.summary.Ems = true, 4
 	a.back = h.Kit().FlatButton(bar, "‹ Kept runs", "Leave this sweep, and list the kept runs.", func() { c.list("") })
+	a.add = h.Kit().FlatButton(bar, "Add…", "Keep a copy of a run file from elsewhere, to compare it with these.", func() { h.Kit().Files.AskOpen(c.add, ".npz") })
 	a.open = h.Kit().FlatButton(bar, "Open", "Open the ticked run in the Train tab. The present one is kept.", a.openTicked)
 	a.name = h.Kit().FlatButton(bar, "Name…", "Give the ticked run a name.", a.askName)
 	a.copy = h.Kit().FlatButton(bar, "Copy as command", "Copy the command line that trains each ticked run again, bit for bit, with every change of a knob.", a.copyCommands)
@@ -50,6 +51,7 @@ func (a *runActions) update() {
 	ticked, kept := a.c.table.ticked, a.c.sweep == ""
 	one := len(ticked) == 1 && ticked[0].Run != nil
 	a.summary.Set(a.c.summary())
+	control.SetEnabled(a.add, kept && a.host.Folder() != "")
 	control.SetEnabled(a.open, one)
 	control.SetEnabled(a.name, one && kept && a.host.Folder() != "")
 	control.SetEnabled(a.copy, slices.ContainsFunc(ticked, func(r compare.Row) bool { return r.Run != nil }))

@@ -46,6 +46,7 @@ type compareTab struct {
 	live        jobs.Measurement[session.Moment, *train.Run]
 	likelihoods likelihoods
 
+	added  string // the file of a run that was added, until it is listed
 	tabled tabled
 	rested time.Time
 	fresh  bool // nothing has been ticked yet, for this folder
@@ -128,6 +129,7 @@ func (c *compareTab) update() {
 			c.tickFirst()
 		}
 	}
+	c.tickAdded()
 	c.measure()
 	c.measureLikelihoods()
 	c.actions.update()

@@ -140,3 +140,19 @@ func BenchmarkCompare(b *testing.B) {
 		})
 	}
 }
+
+func TestARunFromElsewhereIsCopiedInAndTicked(t *testing.T) {
+	d, elsewhere := runtest.Bars(t, true), filepath.Join(t.TempDir(), "theirs.npz")
+	if err := runtest.Trained(t, d, "seed=3").Save(elsewhere); err != nil {
+		t.Fatal(err)
+	}
+	h, c := openTab(t, runtest.Trained(t, d), d, t.TempDir())
+	h.Until("listed", func() bool { return len(c.table.ticked) == 1 })
+	c.add(elsewhere)
+	h.Until("ticked", func() bool { return len(c.table.ticked) == 2 })
+	if added := c.table.ticked[1]; added.Title() != "theirs" || added.Path == elsewhere || added.Run.Settings.Seed != 3 {
+		t.Errorf("the row is %q, at %s", added.Title(), added.Path)
+	}
+	c.add(elsewhere + ".missing")
+	h.Until("refused", func() bool { return h.Failure != "" })
+}

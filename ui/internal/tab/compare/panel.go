@@ -2,6 +2,7 @@ package compare
 
 import (
 	"context"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -9,6 +10,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/dialog/export"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/library"
 	"kronoscope/ui/internal/plot/compare"
@@ -19,8 +21,11 @@ import (
 	"kronoscope/ui/internal/words"
 )
 
-// comparedKinds are what can be compared: the curves of any number of runs, and the rest of two.
+// comparedKinds are what can be compared: first the curves, and then what stands side by side.
 var comparedKinds = []runplot.Kind{runplot.Curves, runplot.Filters, runplot.Reconstructions, runplot.Confusion}
+
+// mostSides is how many runs the panel sets side by side. Curves may be of any number.
+const mostSides = 6
 
 // comparePanel pictures the ticked runs.
 type comparePanel struct {
@@ -31,7 +36,7 @@ type comparePanel struct {
 	kind         int // an index into comparedKinds
 	overlay      compare.Overlay
 	curveOptions *fyne.Container
-	sides        [2]side
+	sides        [mostSides]side
 	drawn        comparison
 }
 
@@ -39,12 +44,12 @@ type comparePanel struct {
 type comparison struct {
 	version, kind int
 	overlay       compare.Overlay
-	subjects      [2]runplot.Input
+	subjects      [mostSides]runplot.Input
 }
 
 func newComparePanel(h tab.Host, table *runTable) *comparePanel {
 	p := &comparePanel{host: h, table: table, overlay: compare.Overlay{OverSeeds: true}, drawn: comparison{version: -1}, curveOptions: container.NewHBox()}
-	p.WidePanel = tab.NewWidePanel(h, "comparison", "The curves of all the ticked runs, or the first two side by side.")
+	p.WidePanel = tab.NewWidePanel(h, "comparison", "The curves of all the ticked runs, or the first six side by side.")
 	smoothing := control.NewSlider(control.Track{Max: 1})
 	smoothing.OnMoved = func(v float64) { p.overlay.Smoothing = v }
 	smoothing.OnSettled = smoothing.OnMoved
@@ -67,7 +72,7 @@ func newComparePanel(h tab.Host, table *runTable) *comparePanel {
 		names = append(names, k.Name)
 	}
 	p.Options.Add(p.curveOptions)
-	p.Options.Add(h.Kit().ChipChoice("Curves are of all the ticked runs. The rest show the first two side by side.", &p.kind, names...))
+	p.Options.Add(h.Kit().ChipChoice("Curves are of all the ticked runs. The rest show the first six side by side.", &p.kind, names...))
 	return p
 }
 
@@ -87,28 +92,62 @@ func (p *comparePanel) update() {
 		p.SetFigure(picture.Titled{Title: "Unreadable", Picture: picture.Message(words.Sentence(p.table.ticked[0].Err.Error()))}, nil)
 	case p.kind == 0 || len(rows) == 0:
 		p.SetFigure(now.overlay.Draw(rows), func() [][]string { return now.overlay.Records(rows) })
+		p.OnExport = func() { p.export(runplot.Curves, rows, nil) }
 	default:
-		p.SetFigure(sideBySide(kind, rows[:min(len(rows), len(p.sides))], now.subjects), nil)
+		shown := min(len(rows), mostSides)
+		p.showSides(kind, rows[:shown], now.subjects[:shown])
 	}
 }
 
-func sideBySide(kind runplot.Kind, rows []compare.Row, subjects [2]runplot.Input) picture.Titled {
-	title, pair := "Side by side", picture.Grid{Cols: 2}
-	for i, label := range compare.Labels(rows) {
-		t := picture.Titled{Picture: picture.Message("Measuring…")}
-		if subjects[i].Run != nil {
-			t = kind.Draw(subjects[i], runplot.Options{})
-		}
-		t.Title = label
-		pair.Pictures = append(pair.Pictures, t)
-	}
+// showSides sets some runs' pictures together.
+func (p *comparePanel) showSides(kind runplot.Kind, rows []compare.Row, inputs []runplot.Input) {
+	t := compare.Together(kind, rows, inputs, p.overlay).Draw(runplot.Input{}, runplot.Options{})
 	if len(rows) == 1 {
-		pair.Pictures = append(pair.Pictures, picture.Message("Tick the box of a second run to see it here."))
+		t.Picture = picture.Grid{Cols: 2, Pictures: []picture.Picture{t.Picture, picture.Message("Tick the box of a second run to see it here.")}}
 	}
-	return picture.Titled{Title: title, Picture: pair}
+	p.SetFigure(t, nil)
+	p.OnExport = func() { p.export(kind, rows, inputs) }
 }
 
-// side is one of the two runs that are shown side by side.
+// export offers to save a figure of some rows. Curves need no inputs.
+func (p *comparePanel) export(kind runplot.Kind, rows []compare.Row, inputs []runplot.Input) {
+	if slices.ContainsFunc(inputs, func(in runplot.Input) bool { return in.Run == nil }) {
+		p.host.Say("The runs are still being measured")
+		return
+	}
+	overlay := p.overlay
+	if inputs == nil && overlay.Accuracy {
+		kind = runplot.Accuracy
+	}
+	figureOf := func(inputs []runplot.Input) export.Figure {
+		if len(inputs) == 1 {
+			return export.Figure{Name: kind.Name, Kind: kind, Input: inputs[0]}
+		}
+		return export.Figure{Name: "comparison", Kind: compare.Together(kind, rows, inputs, overlay)}
+	}
+	f := figureOf(inputs)
+	if inputs == nil {
+		f.Flags = overlay.Flags()
+	}
+	for i, r := range rows {
+		file := export.RunFile{Path: r.Path, Run: r.Run, Name: r.Title()}
+		if r.Open && inputs != nil && inputs[i].Run != p.host.Session().Whole() { // it is rewound, or has trained on
+			file.Path, file.Run = "", inputs[i].Run
+		}
+		f.Runs = append(f.Runs, file)
+	}
+	// The open run has only the window's quick measurements.
+	if open := slices.IndexFunc(rows, func(r compare.Row) bool { return r.Open }); open >= 0 && inputs != nil && kind.Measure != nil && inputs[open].Parts != nil {
+		f.Measure = func(ctx context.Context, threads int) (export.Figure, error) {
+			measured := slices.Clone(inputs)
+			err := kind.Measure(ctx, &measured[open], threads)
+			return figureOf(measured), err
+		}
+	}
+	p.host.Exporter().Ask(f)
+}
+
+// side is one of the runs that are shown side by side.
 type side struct {
 	loading jobs.Measurement[sideKey, loadedSide]
 	wanted  sideKey

@@ -25,7 +25,7 @@ type Host struct {
 func New(t testing.TB, r *train.Run, d *data.Dataset, folder string) *Host {
 	t.Helper()
 	h := hosttest.New(t, r, d, folder)
-	return &Host{Host: h, exporter: export.New(h)}
+	return &Host{Host: h, exporter: export.New(h, new(export.Preferences))}
 }
 
 // Show lays the tab out, and updates it in every frame from now on.

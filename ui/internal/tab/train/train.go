@@ -17,7 +17,7 @@ var Kind = tab.Kind{
 
 // newTab makes the four live panels.
 func newTab(h tab.Host) *tab.Tab {
-	panels := []*tab.RunPanel{newReconstructionPanel(h), newFilterPanel(h), newConfusionPanel(h), newCurvePanel(h)}
+	panels := []*tab.RunPanel{newReconstructionPanel(h), newFilterPanel(h).RunPanel, newConfusionPanel(h), newCurvePanel(h)}
 	// The filters and the confusion matrix are square, so each has the larger share of a column.
 	grid := control.NewPanels([]float32{48, 59, 52, 41}, panels[0].Panel, panels[1].Panel, panels[2].Panel, panels[3].Panel)
 	return &tab.Tab{Content: grid.Container, Panels: grid, Update: func() {
@@ -32,16 +32,6 @@ func newReconstructionPanel(h tab.Host) *tab.RunPanel {
 		"hidden layer and back. A classifier shows its prediction and, unless it is generative too, the pixels that would speak for it (orange) or against it (blue) if they were brighter.\n"+
 		"Click for other images.")
 	p.OnTapped = func(picture.Spot, bool) { p.Plot.Page++ }
-	return p
-}
-
-func newFilterPanel(h tab.Host) *tab.RunPanel {
-	p := tab.NewRunPanel(h, runplot.Filters, "What each hidden unit looks for. In a matrix model, filter (k, l) is the outer product of "+
-		"row k of U and row l of V, which lie along the margins.\nPoint at a filter to enlarge it.")
-	p.OfferRawAxes()
-	var perFilter bool
-	p.Toggle("own scale", "Scale each filter to its own peak, so that faint ones show.", &perFilter)
-	p.Restyle = func(style *picture.Style) { style.PerFilter = perFilter }
 	return p
 }
 

@@ -1,0 +1,116 @@
+package compare
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
+)
+
+// Kinds lists the kinds of figure that can hold several runs.
+var Kinds = []runplot.Kind{runplot.Curves, runplot.Filters, runplot.Reconstructions, runplot.Confusion, runplot.Accuracy}
+
+// Overlaid reports whether the runs share axes in a figure of the named kind.
+func Overlaid(name string) bool { return name == runplot.Curves.Name || name == runplot.Accuracy.Name }
+
+// MostSideBySide is how many runs a figure may hold, unless it is of curves.
+const MostSideBySide = 12
+
+// CheckKind says why so many runs cannot share a figure of the named kind, if so.
+func CheckKind(name string, runs int) error {
+	var names []string
+	for _, k := range Kinds {
+		names = append(names, k.Name)
+	}
+	if !slices.Contains(names, name) {
+		return fmt.Errorf("a figure of several runs must be one of %s, not %q", strings.Join(names, ", "), name)
+	}
+	if !Overlaid(name) && runs > MostSideBySide {
+		return fmt.Errorf("a figure of %s holds up to %d runs, not %d", name, MostSideBySide, runs)
+	}
+	return nil
+}
+
+// Together is one of [Kinds] for some readable rows: its Draw and Table ignore the input that they are
+// given. Curves follow the overlay. The other kinds need an input for each row, which is empty until it is ready.
+func Together(kind runplot.Kind, rows []Row, inputs []runplot.Input, overlay Overlay) runplot.Kind {
+	if Overlaid(kind.Name) {
+		overlay.Accuracy = kind.Name == runplot.Accuracy.Name
+		return runplot.Kind{
+			Name: kind.Name, Aspect: kind.Aspect,
+			Draw:  func(runplot.Input, runplot.Options) picture.Titled { return overlay.Draw(rows) },
+			Table: func(runplot.Input, runplot.Options) [][]string { return overlay.Records(rows) },
+		}
+	}
+	cols := max(1, int(math.Ceil(math.Sqrt(float64(len(rows))))))
+	if len(rows) == 3 {
+		cols = 3
+	}
+	const text = 0.1 // of the width, for titles and captions
+	aspect := text + kind.Aspect*math.Ceil(float64(len(rows))/float64(cols))/float64(cols)
+	if kind.Name == runplot.Reconstructions.Name {
+		aspect = text + 0.1*float64(len(rows)+1)
+	}
+	return runplot.Kind{Name: kind.Name, Aspect: aspect, Draw: func(_ runplot.Input, o runplot.Options) picture.Titled {
+		labels := briefLabels(rows)
+		if kind.Name == runplot.Reconstructions.Name {
+			if t, ok := runplot.SharedReconstructions(inputs, labels, o); ok {
+				return t
+			}
+		}
+		return sideBySide(kind, cols, labels, inputs, o)
+	}}
+}
+
+// briefLabels are [Labels], or the models' names alone where those tell the runs apart:
+// every model has its own defaults, which would fill a legend.
+func briefLabels(rows []Row, ignore ...string) []string {
+	var models []string
+	for _, r := range rows {
+		title := r.Run.Settings.Model.Title()
+		if len(rows) == 1 || r.Run.Name != "" || slices.Contains(models, title) || r.Run.Data.Name != rows[0].Run.Data.Name {
+			return Labels(rows, ignore...)
+		}
+		models = append(models, title)
+	}
+	return models
+}
+
+// sideBySide gives each run's own picture under its label.
+func sideBySide(kind runplot.Kind, cols int, labels []string, inputs []runplot.Input, o runplot.Options) picture.Titled {
+	grid := picture.Grid{Cols: cols, Reflows: true}
+	matrices := picture.Confusions{Names: labels, Cols: cols}
+	var captions []string
+	for i, label := range labels {
+		t := picture.Titled{Picture: picture.Message("Measuring…")}
+		if inputs[i].Run != nil {
+			t = kind.Draw(inputs[i], o)
+		}
+		if t.Caption != "" {
+			captions = append(captions, label+": "+strings.ReplaceAll(t.Caption, "\n", ". "))
+		}
+		grid.Pictures = append(grid.Pictures, picture.Titled{Title: label, Picture: t.Picture})
+		if m, ok := t.Picture.(picture.Confusion); ok {
+			matrices.Matrices = append(matrices.Matrices, m)
+		}
+	}
+	all := picture.Titled{Title: "Side by side", Picture: grid, Caption: strings.Join(captions, "\n")}
+	if len(matrices.Matrices) == len(labels) {
+		all.Picture = matrices
+	}
+	return all
+}
+
+// Flags are those of `kronoscope figure` that give this overlay.
+func (o Overlay) Flags() runplot.Flags {
+	var f runplot.Flags
+	f.Text("against", XAxes[o.Clock])
+	f.Number("smooth", o.Smoothing)
+	f.Switch("each-seed", !o.OverSeeds)
+	f.Switch("train", o.Training)
+	f.Switch("log", o.LogY)
+	return f
+}

@@ -1,0 +1,199 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"kronoscope/data"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/jobs"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/session"
+	"kronoscope/ui/internal/tab"
+	"kronoscope/ui/internal/words"
+)
+
+// filterPanel is the filter bank, which can be zoomed, sorted, picked from and looked into.
+type filterPanel struct {
+	*tab.RunPanel
+	host    tab.Host
+	bank    *runplot.BankOptions
+	menu    *control.Chip
+	picking bool      // a click picks a filter, and does not open it
+	hidden  data.Size // of the layer that the options were made for
+
+	use    jobs.Measurement[session.Moment, *runplot.UnitUse]
+	detail jobs.Measurement[detailKey, *runplot.FilterDetail]
+	// past is the run before it was opened, which the session does not hold.
+	past      jobs.Measurement[*train.Run, runplot.Frames]
+	recalling bool // the past is being found
+}
+
+type detailKey struct {
+	moment session.Moment
+	unit   runplot.Unit
+	raw    bool
+	past   int
+}
+
+func newFilterPanel(h tab.Host) *filterPanel {
+	p := &filterPanel{host: h}
+	p.RunPanel = tab.NewRunPanel(h, runplot.Filters, "What each hidden unit looks for. In a matrix model, filter (k, l) is the outer product of "+
+		"row k of U and row l of V, which lie along the margins.\nClick a filter to study it. The wheel zooms, and a drag pans.")
+	p.bank = &p.Plot.Bank
+	gestures := control.AddGestures(p.Panel)
+	gestures.OnWheel, gestures.OnGrabbed = p.zoom, p.grab
+	p.OfferRawAxes()
+	p.Toggle("pick", "Pick filters by clicking them. An exported figure then holds those alone.", &p.picking)
+	p.menu = control.NewChip("view ▾", captionText, p.showMenu)
+	p.Options.Add(h.Kit().Help.On(p.menu, "Choose which filters show, their order and their contrast."))
+	p.OnTapped, p.Hint, p.Complete = p.tapped, p.hint, p.complete
+	return p
+}
+
+func (p *filterPanel) hint() string {
+	picked, _, _ := p.bank.Picked.In(p.hidden)
+	switch {
+	case p.bank.Detail != nil && p.recalling:
+		return ". Training the run again, to see its past…"
+	case p.bank.Detail != nil:
+		return ". Click to go back"
+	case len(picked) > 0:
+		return ". " + words.Counted(len(picked), "filter") + " picked"
+	}
+	return ""
+}
+
+func (p *filterPanel) tapped(spot picture.Spot, onFilter bool) {
+	switch {
+	case p.bank.Detail != nil:
+		p.bank.Detail = nil
+		p.detail.Cancel()
+		p.past.Cancel()
+	case onFilter && p.picking:
+		p.pick(spot.Row*p.hidden.Cols + spot.Col)
+	case onFilter:
+		p.bank.Detail = &runplot.Unit{K: spot.Row, L: spot.Col}
+	}
+}
+
+// pick adds a unit to the picked ones, or takes it away.
+func (p *filterPanel) pick(unit int) {
+	picked, _, _ := p.bank.Picked.In(p.hidden)
+	if i := slices.Index(picked, unit); i >= 0 {
+		picked = slices.Delete(picked, i, i+1)
+	} else {
+		picked = append(picked, unit)
+	}
+	p.bank.Picked = runplot.ListUnits(picked, p.hidden)
+}
+
+// complete drops the choices that the run has outgrown, and adds to an input the slow figures that the rest need.
+func (p *filterPanel) complete(in runplot.Input) runplot.Input {
+	s, shape := p.host.Session(), in.Run.Shape()
+	if shape.Hidden != p.hidden {
+		p.hidden = shape.Hidden
+		p.bank.Picked, p.bank.Zoom, p.bank.Detail = "", runplot.Block{}, nil
+		if p.bank.Units != runplot.AllUnits {
+			p.bank.Units = ""
+		}
+	}
+	if p.bank.Term > shape.Terms || shape.Terms <= 1 {
+		p.bank.Term = 0
+	}
+	if p.bank.Order == runplot.ByUse && in.Parts != nil {
+		m, images := in.Run.Model, in.Parts.Train
+		p.use.Follow(s.Jobs, s.Moment(), func(context.Context, int) (*runplot.UnitUse, error) { return runplot.NewUnitUse(m, images), nil })
+		if p.use.Of.Serial == s.Moment().Serial {
+			in.Use = p.use.Value
+		}
+	}
+	if p.bank.Detail != nil {
+		in.Detail = p.study(in)
+	}
+	return in
+}
+
+// study gives the latest detail of the filter on show, or nil.
+func (p *filterPanel) study(in runplot.Input) *runplot.FilterDetail {
+	s, o := p.host.Session(), p.Plot
+	earlier := s.Snapshots()
+	oldest, d := earlier[0], s.Data()
+	p.recalling = oldest.Step > 0 && d != nil && !s.Frame().Playing && !p.past.Has(oldest)
+	if p.recalling {
+		p.past.Follow(s.Jobs, oldest, func(ctx context.Context, threads int) (runplot.Frames, error) {
+			return runplot.RecordFrames(ctx, oldest, d, threads, nil)
+		})
+	}
+	if p.past.Has(oldest) {
+		earlier = slices.Concat(p.past.Value, earlier[1:])
+	}
+	key := detailKey{s.Moment(), *o.Bank.Detail, o.RawAxes, len(earlier)}
+	p.detail.Follow(s.Jobs, key, func(ctx context.Context, _ int) (*runplot.FilterDetail, error) {
+		return runplot.NewFilterDetail(ctx, in, o, earlier)
+	})
+	if of := p.detail.Of; of.moment.Serial != key.moment.Serial || of.raw != key.raw {
+		return nil
+	}
+	return p.detail.Value
+}
+
+// inView gives the tiles that the bank has, and the block of them that shows.
+func (p *filterPanel) inView() (all runplot.Arrangement, view runplot.Block, ok bool) {
+	if p.Drawn.Run == nil || p.bank.Detail != nil {
+		return all, view, false
+	}
+	all, err := runplot.ArrangeBank(p.Drawn, p.Plot)
+	if err != nil {
+		return all, view, false
+	}
+	return all, cmp.Or(p.bank.Zoom, runplot.Block{Rows: all.Rows(), Cols: all.Cols}).Within(all), true
+}
+
+// zoom shows fewer tiles or more, and keeps the one under the pointer near it.
+func (p *filterPanel) zoom(at picture.Point, distance float64) {
+	all, view, ok := p.inView()
+	if !ok || distance == 0 {
+		return
+	}
+	size, image := p.View.Size(), p.Drawn.Run.Shape().Image
+	across := 0.9 * float64(size.Width) / float64(size.Height) * float64(image.Rows) / float64(image.Cols) // columns for each row
+	rows := max(view.Rows, int(float64(view.Cols)/across))
+	if distance > 0 {
+		rows = max(1, min(rows-1, rows*4/5))
+	} else {
+		rows = max(rows+1, rows*5/4, int(float64(view.Cols+1)/across)+1)
+	}
+	next := runplot.Block{Rows: rows, Cols: max(2, int(float64(rows)*across))}.Within(all)
+	row, col := view.Row+view.Rows/2, view.Col+view.Cols/2
+	if spot, onFilter := p.SpotAt(at); onFilter {
+		place := max(0, slices.Index(all.Units, spot.Row*p.hidden.Cols+spot.Col))
+		row, col = place/all.Cols, place%all.Cols
+	}
+	next.Row = row - int((float64(row-view.Row)+0.5)*float64(next.Rows)/float64(view.Rows))
+	next.Col = col - int((float64(col-view.Col)+0.5)*float64(next.Cols)/float64(view.Cols))
+	p.bank.Zoom = next.Within(all)
+	if next.Rows == all.Rows() && next.Cols == all.Cols {
+		p.bank.Zoom = runplot.Block{}
+	}
+}
+
+// grab pans a zoomed bank, a tile at a time.
+func (p *filterPanel) grab(from picture.Point) func(picture.Point) {
+	all, view, ok := p.inView()
+	if !ok || p.bank.Zoom == (runplot.Block{}) {
+		return func(picture.Point) {}
+	}
+	const filled = 0.8 // of the panel, by tiles
+	size := p.View.Size()
+	return func(to picture.Point) {
+		moved := view
+		moved.Col -= int(math.Round((to.X - from.X) * float64(view.Cols) / (filled * float64(size.Width))))
+		moved.Row -= int(math.Round((to.Y - from.Y) * float64(view.Rows) / (filled * float64(size.Height))))
+		p.bank.Zoom = moved.Within(all)
+	}
+}
