@@ -3,9 +3,13 @@ package superres
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"time"
+
+	"gonum.org/v1/gonum/mat"
 
 	"kronoscope/data"
 	"kronoscope/model/internal/kernel"
@@ -21,7 +25,7 @@ type DictionaryOptions struct {
 }
 
 // DictionaryEpochs is how often learning usually goes through the patches.
-const DictionaryEpochs = 5
+const DictionaryEpochs = 2
 
 // LearningStage is the stage of progress that follows reading the photographs.
 const LearningStage = "learning the dictionary"
@@ -61,7 +65,7 @@ func LearnDictionary(ctx context.Context, path string, o DictionaryOptions, prog
 		return nil, err
 	}
 	began := time.Now()
-	patches := withContrast(kernel.Dense(dictionaryPatches, atomValues, values))
+	patches, lengths := withContrast(kernel.Dense(dictionaryPatches, atomValues, values))
 	if patches.Rows == 0 {
 		return nil, fmt.Errorf("there is no detail to learn from in %s: the photographs are flat", p.source)
 	}
@@ -69,7 +73,11 @@ func LearnDictionary(ctx context.Context, path string, o DictionaryOptions, prog
 	if err != nil {
 		return nil, err
 	}
-	d := splitAtoms(atoms)
+	d := &Dictionary{features: featuresOf(atoms)}
+	d.residuals, err = fitResiduals(ctx, d.features, patches, lengths, o.Threads, progress)
+	if err != nil {
+		return nil, err
+	}
 	d.inputs = p.inputs()
 	d.about = dictionaryRecord{
 		Data: p.name, Source: p.source, Warnings: warnings,
@@ -85,18 +93,19 @@ func cutForCoding(patch []float32, truth, bicubic plane, x, y int) {
 }
 
 // withContrast drops the faint patches, in place. It weighs the residuals of the
-// others, and gives them length 1.
-func withContrast(patches kernel.Matrix) kernel.Matrix {
+// others, and gives them length 1. It returns the lengths that they had.
+func withContrast(patches kernel.Matrix) (_ kernel.Matrix, lengths []float32) {
 	kept := 0
 	for i := range patches.Rows {
 		patch := patches.Row(i)
 		if contrast(patch[atomArea:]) > faint {
 			kernel.Scale(patch[:atomArea], residualWeight, patch[:atomArea])
-			kernel.Scale(patches.Row(kept), 1/kernel.Norm(patch), patch)
+			lengths = append(lengths, kernel.Norm(patch))
+			kernel.Scale(patches.Row(kept), 1/lengths[kept], patch)
 			kept++
 		}
 	}
-	return kernel.Dense(kept, atomValues, patches.Data[:kept*atomValues])
+	return kernel.Dense(kept, atomValues, patches.Data[:kept*atomValues]), lengths
 }
 
 // learnAtoms codes a batch, moves the atoms to suit the recent codes, and goes on
@@ -112,13 +121,10 @@ func learnAtoms(ctx context.Context, patches kernel.Matrix, o DictionaryOptions,
 	for step := range o.Epochs * batches {
 		first := step % batches * dictionaryBatch
 		batch, l := patches.Slice(first, min(first+dictionaryBatch, patches.Rows)), newLasso(atoms, learningLambda)
-		err := team.Each(ctx, o.Threads, (batch.Rows+codingShard-1)/codingShard, func(shard int) {
-			from := shard * codingShard
-			l.encode(batch.Slice(from, min(from+codingShard, batch.Rows)), func(i int, c *code) { codes[from+i] = *c })
-		})
-		if err != nil {
+		if err := l.encodeAll(ctx, batch, codes, o.Threads); err != nil {
 			return kernel.Matrix{}, err
 		}
+		sums.fade()
 		sums.add(batch, codes)
 		sums.improve(atoms)
 		done.add()
@@ -132,9 +138,12 @@ type codeSums struct {
 	patches kernel.Matrix // Σ αᵀx
 }
 
-func (s codeSums) add(batch kernel.Matrix, codes []code) {
+func (s codeSums) fade() {
 	kernel.Scale(s.pairs.Data, memory, s.pairs.Data)
 	kernel.Scale(s.patches.Data, memory, s.patches.Data)
+}
+
+func (s codeSums) add(batch kernel.Matrix, codes []code) {
 	for n := range batch.Rows {
 		c := &codes[n]
 		for i, atom := range c.atoms[:c.n] {
@@ -163,16 +172,73 @@ func (s codeSums) improve(atoms kernel.Matrix) {
 	}
 }
 
-// splitAtoms parts the features from the residuals, and scales both so that the
-// features have length 1.
-func splitAtoms(atoms kernel.Matrix) *Dictionary {
-	d := &Dictionary{features: newMatrix(atoms.Rows, atomFeatures), residuals: newMatrix(atoms.Rows, atomArea)}
+// encodeAll shares the coding of a batch among the threads.
+func (l lasso) encodeAll(ctx context.Context, batch kernel.Matrix, codes []code, threads int) error {
+	return team.Each(ctx, threads, (batch.Rows+codingShard-1)/codingShard, func(shard int) {
+		from := shard * codingShard
+		l.encode(batch.Slice(from, min(from+codingShard, batch.Rows)), func(i int, c *code) { codes[from+i] = *c })
+	})
+}
+
+// featuresOf returns the atoms' features, each of length 1 or 0.
+func featuresOf(atoms kernel.Matrix) kernel.Matrix {
+	unit := newMatrix(atoms.Rows, atomFeatures)
 	for k := range atoms.Rows {
-		residual, features := atoms.Row(k)[:atomArea], atoms.Row(k)[atomArea:]
-		if length := kernel.Norm(features); length > 0 {
-			kernel.Scale(d.features.Row(k), 1/length, features)
-			kernel.Scale(d.residuals.Row(k), 1/(length*residualWeight), residual)
-		}
+		features := atoms.Row(k)[atomArea:]
+		kernel.Scale(unit.Row(k), 1/max(kernel.Norm(features), 1e-20), features)
 	}
-	return d
+	return unit
+}
+
+// fitResiduals finds, by least squares, the residuals that suit codes of the features
+// alone, which is all that upscaling has. Those of the joint atoms suit codes that saw
+// the answer, and overshoot on fine texture.
+func fitResiduals(ctx context.Context, features, patches kernel.Matrix, lengths []float32, threads int, progress data.Progress) (kernel.Matrix, error) {
+	l, sums := newLasso(features, codingLambda), codeSums{newMatrix(features.Rows, features.Rows), newMatrix(features.Rows, atomArea)}
+	X, residuals, codes := newMatrix(dictionaryBatch, atomFeatures), newMatrix(dictionaryBatch, atomArea), make([]code, dictionaryBatch)
+	done := newCounter(progress, "fitting the residuals", (patches.Rows+dictionaryBatch-1)/dictionaryBatch)
+	for first := 0; first < patches.Rows; first += dictionaryBatch {
+		n := min(dictionaryBatch, patches.Rows-first)
+		for i := range n {
+			residual, features := patches.Row(first + i)[:atomArea], patches.Row(first + i)[atomArea:]
+			length := kernel.Norm(features)
+			kernel.Scale(X.Row(i), 1/length, features)
+			kernel.Scale(residuals.Row(i), 1/(length*residualWeight), residual)
+		}
+		if err := l.encodeAll(ctx, X.Slice(0, n), codes, threads); err != nil {
+			return kernel.Matrix{}, err
+		}
+		for i := range n { // a squared error counts in proportion to its patch's length
+			root := float32(math.Sqrt(float64(lengths[first+i] / faint)))
+			kernel.Scale(residuals.Row(i), root, residuals.Row(i))
+			kernel.Scale(codes[i].weights[:], root, codes[i].weights[:])
+		}
+		sums.add(residuals.Slice(0, n), codes)
+		done.add()
+	}
+	return sums.solve()
+}
+
+// solve returns the rows with the least squared error. A ridge holds back those that few codes use.
+func (s codeSums) solve() (kernel.Matrix, error) {
+	const ridge = 1
+	pairs, patches := mat.NewSymDense(s.pairs.Rows, nil), mat.NewDense(s.patches.Rows, s.patches.Cols, nil)
+	patches.Apply(func(i, j int, _ float64) float64 { return float64(s.patches.Row(i)[j]) }, patches)
+	for i := range s.pairs.Rows {
+		for j, v := range s.pairs.Row(i)[:i] {
+			pairs.SetSym(i, j, float64(v))
+		}
+		pairs.SetSym(i, i, float64(s.pairs.Row(i)[i])+ridge)
+	}
+	var factors mat.Cholesky
+	if !factors.Factorize(pairs) {
+		return kernel.Matrix{}, errors.New("the patches have no least-squares fit")
+	}
+	var fit mat.Dense
+	err := factors.SolveTo(&fit, patches)
+	rows := newMatrix(s.patches.Rows, s.patches.Cols)
+	for i, v := range fit.RawMatrix().Data {
+		rows.Data[i] = float32(v)
+	}
+	return rows, err
 }

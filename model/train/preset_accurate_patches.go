@@ -8,9 +8,9 @@ func (s *Settings) forAccuratePatches(d Data) {
 	if !hasFactors(shape) {
 		return
 	}
-	s.Terms, s.Hidden, s.Batch = 12, scaled(d.Image, 1.2), min(50, d.Train)
-	s.Epochs = epochsFor(6400, s.Batch, d.Train)
+	s.Terms, s.Hidden, s.Batch = 24, d.Image, min(50, d.Train)
+	s.Epochs = epochsFor(2400, s.Batch, d.Train)
 	if shape.Linear() {
-		s.Rate, s.Noise = 0.15, 0.9
+		s.Rate, s.Noise = 0.15, 0.75
 	}
 }
