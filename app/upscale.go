@@ -29,7 +29,7 @@ func upscaleCommand() *cobra.Command {
 		Use:   "upscale IN OUT",
 		Short: "Double a photograph's resolution",
 		Long: `Double a photograph's width and height with a multimodal MVGRBM or MVRBM,
-or by sparse coding. --preset accurate trains for longer, and is the sharpest.
+or by sparse coding. --preset accurate trains for longer, and gives sharper edges.
 
 With neither --run nor --train, it first trains on the embedded photographs.
 The ending of OUT picks the format; .png and .tif keep alpha and 16 bits.`,

@@ -157,8 +157,8 @@ func (infer inference) turning(tile plane) plane {
 	})
 }
 
-// turningLinear returns the estimator that turning is for a linear inference, at a
-// third of the work. A patch's 400 features come from 11×11 low-resolution pixels,
+// turningLinear returns the estimator that turning is for a linear inference, with
+// far less work. A patch's 400 features come from 11×11 low-resolution pixels,
 // so one matrix takes those straight to the residual.
 func turningLinear(linear inference) estimator {
 	const span = firstCorner + side/2
