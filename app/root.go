@@ -7,10 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 
 	"github.com/BurntSushi/toml"
 	"github.com/spf13/cobra"
 
+	"kronoscope/data"
 	"kronoscope/model/train"
 )
 
@@ -38,6 +40,7 @@ func Main(manifest string, args []string) int {
 		return exitFailed
 	}
 
+	limitHeap()
 	cobra.MousetrapHelpText = "" // or a double-click on Windows would only print a notice
 	ctx, stop := untilSignalled()
 	defer stop()
@@ -59,6 +62,14 @@ func Main(manifest string, args []string) int {
 		err = usageError{err} // cobra refused the flags or arguments
 	}
 	return conclude(cmd, cmp.Or(guardOf(cmd).refusal, err))
+}
+
+// limitHeap keeps garbage from doubling a heap that is mostly pixels and weights, which cost nothing to scan.
+func limitHeap() {
+	debug.SetMemoryLimit(data.Memory())
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(40)
+	}
 }
 
 func rootCommand(self identity) *cobra.Command {

@@ -28,10 +28,10 @@ func New(shape Shape, train *data.Set, start Start) (*Model, error) {
 	}
 	m := allocate(shape)
 	rng := newRand(start.Seed, 0)
-	sample, means := sampleOf(train, momentSample), MeanImage(train)
+	means := MeanImage(train)
 	for i, v := range m.visible {
 		pixels := pixelStats{mean: nth(means, i, v.size), signed: shape.signed()}
-		v.moments, pixels.sd = measureMoments(shape, i, sample, pixels.mean)
+		v.moments, pixels.sd = measureMoments(shape, i, train, pixels.mean)
 		v.startVisible(pixels, start)
 		v.start(start, shape.Linear(), rng)
 	}

@@ -61,16 +61,17 @@ func MeanImage(set *data.Set) []float32 {
 	return image
 }
 
-// measureMoments returns the covariances of one layer of the sample, and its overall
+// measureMoments returns the covariances of one layer of a sample of the set, and its overall
 // standard deviation about the mean image.
-func measureMoments(s Shape, layer int, sample, mean []float32) (*moments, float32) {
+func measureMoments(s Shape, layer int, set *data.Set, mean []float32) (*moments, float32) {
 	I, J := s.Image.Rows, s.Image.Cols
-	n := count(sample, s.pixels())
+	n, image := min(set.Len(), momentSample), make([]float32, s.pixels())
 	mo := &moments{rowCov: make([]float32, I*I), colCov: make([]float32, J*J)}
 	x := make([]float32, I*J)
 	X := stack(x, J)
 	for i := range n {
-		copy(x, nth(nth(sample, i, s.pixels()), layer, I*J))
+		readImage(image, set, i*set.Len()/n)
+		copy(x, nth(image, layer, I*J))
 		kernel.AddScaled(x, -1, mean)
 		kernel.MulAddPairs(stack(mo.rowCov, I), X, X)
 		kernel.MulAdd(stack(mo.colCov, J), X.T(), X)
@@ -93,11 +94,14 @@ type spectrum struct {
 	top   float64 // λ₁, the largest eigenvalue of their second moment
 }
 
+// spectrumOf overwrites the sample, which can be large.
 func (m *Model) spectrumOf(sample []float32) spectrum {
 	size := m.shape.pixels()
-	seen := mapImages(m, sample, size, func(b *batch, out []float32) {
-		b.exchange(out, func(x, kept []float32) { copy(kept, x) })
-	})
+	seen, b := sample, newBatch(m, 1)
+	for image := range slices.Chunk(seen, size) {
+		b.put(0, image)
+		b.exchange(image, func(x, kept []float32) { copy(kept, x) })
+	}
 	X := stack(seen, size)
 	var s spectrum
 	for i := range X.Rows {

@@ -13,9 +13,7 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"os"
 	"runtime"
-	"runtime/debug"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -114,9 +112,6 @@ func (w *window) run(ctx context.Context, screen image.Point) error {
 	// Each long call into OpenGL costs the window its place in Go's scheduler.
 	// With none to spare, it would queue behind the training several times a frame.
 	runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 2)
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(40) // the heap is mostly pixels and weights, which cost nothing to scan
-	}
 
 	open, closed := context.WithCancel(ctx)
 	var frames sync.WaitGroup

@@ -19,7 +19,11 @@ type Confusion struct {
 	Predicted []int   // for each image
 }
 
-func newConfusion(test *data.Set, predicted []int) *Confusion {
+func newConfusion(test *data.Set, predicted []int) (*Confusion, error) {
+	classes := int64(len(test.Classes))
+	if err := data.CheckMemory(8 * classes * classes); err != nil {
+		return nil, fmt.Errorf("the confusion of %d classes %w: give --labels none, or labels with fewer classes", classes, err)
+	}
 	c := &Confusion{Classes: test.Classes, Counts: make([][]int, len(test.Classes)), Predicted: predicted}
 	for t := range c.Counts {
 		c.Counts[t] = make([]int, len(test.Classes))
@@ -27,7 +31,7 @@ func newConfusion(test *data.Set, predicted []int) *Confusion {
 	for i, guess := range predicted {
 		c.Counts[test.Label(i)][guess]++
 	}
-	return c
+	return c, nil
 }
 
 // Accuracy is the share of images given their own class.
@@ -62,7 +66,7 @@ func Classify(ctx context.Context, m *model.Model, train, test *data.Set, thread
 	if err != nil {
 		return nil, err
 	}
-	return newConfusion(test, predicted), nil
+	return newConfusion(test, predicted)
 }
 
 // Predict returns the class that [Classify] gives each image, labelled or not, as an
@@ -106,7 +110,7 @@ func ClassifyPixels(ctx context.Context, train, test *data.Set, threads int) (*C
 	if err != nil {
 		return nil, err
 	}
-	return newConfusion(test, predicted), nil
+	return newConfusion(test, predicted)
 }
 
 func unchanged(images []float32) []float32 { return images }
@@ -137,6 +141,7 @@ func nearestClasses(ctx context.Context, train, images *data.Set, threads, width
 // nearestImages returns the index of the training image whose features are nearest to each image's.
 func nearestImages(ctx context.Context, train, images *data.Set, threads, width int, features func([]float32) []float32) ([]int, error) {
 	rows := func(set *data.Set) nearest.Rows {
+		chunk := chunkOf(set.Rows * set.Cols)
 		return nearest.Rows{Count: set.Len(), Width: width, Fill: func(dst kernel.Matrix, from int) {
 			for done := 0; done < dst.Rows; done += chunk {
 				withPixels(set, from+done, from+min(done+chunk, dst.Rows), func(images []float32) {

@@ -11,8 +11,9 @@ import (
 	"kronoscope/model/internal/kernel"
 )
 
-// limitSample training images are enough to find the projection.
-const limitSample = 4000
+// limitSample training images are enough to find the projection. Of large
+// ones it takes as many as have limitPixels.
+const limitSample, limitPixels = 4000, 1 << 26
 
 // LinearLimit returns the reconstruction error on the test images of principal
 // components of the given shape, fitted to the training images:
@@ -45,7 +46,11 @@ func PCA(ctx context.Context, shape model.Shape, train, test *data.Set, threads 
 	if err != nil {
 		return nil, 0, err
 	}
-	return new(newConfusion(test, predicted).Accuracy()), reconError, nil
+	confusion, err := newConfusion(test, predicted)
+	if err != nil {
+		return nil, 0, err
+	}
+	return new(confusion.Accuracy()), reconError, nil
 }
 
 // pca is a projection of images about their mean.
@@ -63,7 +68,7 @@ func fitPCA(ctx context.Context, shape model.Shape, train, test *data.Set) (pca,
 	if min(shape.Hidden.Rows, shape.Hidden.Cols) < 1 {
 		return pca{}, fmt.Errorf("a hidden layer of %v has no units", shape.Hidden)
 	}
-	sample := Sample(train, limitSample)
+	sample := Sample(train, min(limitSample, max(limitPixels/(train.Rows*train.Cols), 2)))
 	size, images := sample.Rows*sample.Cols, pixels(nil, sample, 0, sample.Len())
 	train.ForError(images)
 	mean := make([]float32, size)
@@ -147,7 +152,7 @@ func (p projection) fit(ctx context.Context, images []float32) error {
 	}
 	kernel.PowerIteration(rounds, func() bool {
 		U, V := blank(p.U.Rows, p.U.Cols), blank(p.V.Rows, p.V.Cols)
-		for some := range slices.Chunk(images, chunk*p.U.Cols*p.V.Cols) {
+		for some := range slices.Chunk(images, chunkOf(p.U.Cols*p.V.Cols)*p.U.Cols*p.V.Cols) {
 			X := p.stack(some)
 			XV, Y := p.encode(X)
 			kernel.MulAddPairs(U, Y, XV)

@@ -20,8 +20,8 @@ import (
 	"kronoscope/model/internal/team"
 )
 
-// chunk is how many images one thread takes at a time.
-const chunk = 128
+// chunkOf returns how many images of so many pixels one thread takes at a time.
+func chunkOf(pixels int) int { return min(max(1<<23/pixels, 1), 128) }
 
 // pixels returns images [from, to) of the set, end to end, in room if that is large enough.
 func pixels(room []float32, set *data.Set, from, to int) []float32 {
@@ -50,6 +50,7 @@ func withPixels(set *data.Set, from, to int, do func(images []float32)) {
 
 // eachChunk calls do with the set's images, a few at a time and concurrently.
 func eachChunk(ctx context.Context, set *data.Set, threads int, do func(from int, images []float32)) error {
+	chunk := chunkOf(set.Rows * set.Cols)
 	return team.Each(ctx, threads, (set.Len()+chunk-1)/chunk, func(part int) {
 		from := part * chunk
 		withPixels(set, from, min(from+chunk, set.Len()), func(images []float32) { do(from, images) })

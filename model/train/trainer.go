@@ -40,6 +40,9 @@ func New(d *data.Dataset, s Settings, o Options) (*Trainer, error) {
 	parts := s.Split(d)
 	info := describe(d, parts.Train.Len())
 	info.Fingerprint = d.Fingerprint()
+	if err := checkMemory(d, info, s, o.Threads); err != nil {
+		return nil, err
+	}
 	m, err := model.New(info.shape(s), parts.Train, s.start(info))
 	if err != nil {
 		return nil, refuse("%v", err)
@@ -56,6 +59,9 @@ func (s Settings) start(info Data) model.Start {
 // Resume goes on from a snapshot, exactly as its own trainer would have.
 func Resume(d *data.Dataset, r *Run, o Options) (*Trainer, error) {
 	if err := cmp.Or(r.Check(d), r.checkWhole()); err != nil {
+		return nil, err
+	}
+	if err := checkMemory(d, r.Data, r.Settings, o.Threads); err != nil {
 		return nil, err
 	}
 	t := &Trainer{run: *r, parts: r.Settings.Split(d), options: o, stopAt: -1, hasNoise: r.Shape().Has("Sigma")}

@@ -167,6 +167,15 @@ func (r *reader) readPictures(files []imageFile, list labelList) ([]stack, error
 	if err := r.chooseSize(counts); err != nil {
 		return nil, err
 	}
+	if slices.ContainsFunc(files, func(file imageFile) bool { return file.deep }) {
+		images := 0
+		for _, count := range counts {
+			images += count
+		}
+		if err := r.checkMemory(images, 8); err != nil { // floats as read, and as scaled
+			return nil, err
+		}
+	}
 	all, store := r.blankStack(files)
 	whole := []stack{all}
 	if err := r.labelInOrder(whole, list); err != nil {

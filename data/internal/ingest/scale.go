@@ -110,12 +110,38 @@ func (r *reader) dropUnusable(s *stack) (spans []guess.Span, whole bool) {
 
 // render scales, resizes and transposes every image into a new set.
 func (r *reader) render(stacks []stack, scales []scale) (*Images, error) {
-	size, total := r.size, countImages(stacks)
+	size := r.size
 	if r.options.Transpose {
 		size = size.transposed()
 	}
 	set := &Images{Size: size, Colour: r.options.Colour}
+	unchanged := !r.options.Transpose &&
+		!slices.ContainsFunc(scales, func(s scale) bool { return s != scale{guess.Span{High: 255}, true} }) &&
+		!slices.ContainsFunc(stacks, func(s stack) bool { return s.size != size || (s.channelStep != 0) != set.Colour })
+	if unchanged {
+		set.Bytes = bytesInPlace(stacks, set.valuesEach())
+	}
+	if set.Bytes == nil {
+		if err := r.fill(set, stacks, scales); err != nil {
+			return nil, err
+		}
+	}
+	set.dropAbsentColour()
+	if set.Bytes != nil {
+		warnOfSameness(r, set.Bytes, set.valuesEach())
+	} else {
+		warnOfSameness(r, set.Floats, set.valuesEach())
+	}
+	return set, nil
+}
+
+// fill gives the set pixels of its own.
+func (r *reader) fill(set *Images, stacks []stack, scales []scale) error {
+	size, total := set.Size, countImages(stacks)
 	if slices.ContainsFunc(scales, func(s scale) bool { return !s.eightBit }) {
+		if err := r.checkMemory(total, 4); err != nil {
+			return err
+		}
 		set.Floats = make([]float32, 0, total*set.valuesEach())
 	} else {
 		set.Bytes = make([]uint8, 0, total*set.valuesEach())
@@ -131,7 +157,7 @@ func (r *reader) render(stacks []stack, scales []scale) (*Images, error) {
 		for i := range s.starts {
 			if done%256 == 0 {
 				if err := r.ctx.Err(); err != nil {
-					return nil, err
+					return err
 				}
 				r.progress("Preparing images", int64(done), int64(total))
 			}
@@ -156,13 +182,7 @@ func (r *reader) render(stacks []stack, scales []scale) (*Images, error) {
 			}
 		}
 	}
-	set.dropAbsentColour()
-	if set.Bytes != nil {
-		warnOfSameness(r, set.Bytes, set.valuesEach())
-	} else {
-		warnOfSameness(r, set.Floats, set.valuesEach())
-	}
-	return set, nil
+	return nil
 }
 
 func notFinite(v float32) bool { return math.IsNaN(float64(v)) || math.IsInf(float64(v), 0) }

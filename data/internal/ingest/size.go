@@ -53,6 +53,14 @@ func (r *reader) chooseSize(counts map[Size]int) error {
 	if total > limit.Values/planes(r.options.Colour)/r.size.area() {
 		return fmt.Errorf("%d images of %v are above the limit of %d pixels: give a smaller --size", total, shown(r.size), limit.Values)
 	}
+	return r.checkMemory(total, 1)
+}
+
+// checkMemory refuses so many images of the working size, at so many bytes a pixel, if they would not fit.
+func (r *reader) checkMemory(images, bytes int) error {
+	if err := limit.Fits(int64(images) * int64(planes(r.options.Colour)*r.size.area()) * int64(bytes)); err != nil {
+		return fmt.Errorf("%d images of %v %w: give a smaller --size", images, r.size, err)
+	}
 	return nil
 }
 

@@ -52,7 +52,7 @@ func AskSweep(h host.Host, f *explore.Folder) {
 func ask(h host.Host, build func(context.Context, table.Options) (*table.Table, error)) {
 	h.Kit().Files.AskSave("Save the table", "table", table.Endings(), func(path string) {
 		atHand, threads := h.Session().Data(), h.Jobs().Threads()
-		h.Jobs().StartTask("Making the table", func(ctx context.Context, progress data.Progress) (func(), error) {
+		h.Jobs().StartSave("Making the table", func(ctx context.Context, progress data.Progress) (func(), error) {
 			open := func(r *train.Run) (*data.Dataset, error) { return session.DataOf(ctx, r, progress, atHand) }
 			t, err := build(ctx, table.Options{Open: open, Threads: threads, Progress: progress})
 			if err == nil {

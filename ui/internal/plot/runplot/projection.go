@@ -32,7 +32,7 @@ type Plane struct {
 // Project finds the plane of a sample of the test images. Given the last one, it
 // keeps that one's orientation, so that the picture does not flip as the model learns.
 func Project(ctx context.Context, m *model.Model, test *data.Set, last *Plane) (*Plane, error) {
-	indices := make([]int, min(test.Len(), projectedImages))
+	indices := make([]int, min(test.Len(), atMost(projectedImages, test)))
 	for i := range indices {
 		indices[i] = i * test.Len() / len(indices)
 	}

@@ -43,7 +43,7 @@ type UnitStats struct {
 
 // NewUnitStats tries the model's units on a sample of the training images.
 func NewUnitStats(m *model.Model, images *data.Set) *UnitStats {
-	sample, shape := metric.Sample(images, statsImages), m.Shape()
+	sample, shape := metric.Sample(images, atMost(statsImages, images)), m.Shape()
 	c := &UnitStats{Images: sample.Len(), Units: shape.Hidden.Rows * shape.Hidden.Cols, shape: shape}
 	means := m.Hidden(Images(sample))
 	lo, hi := slices.Clone(means[:c.Units]), slices.Clone(means[:c.Units])
@@ -125,4 +125,10 @@ func (c *UnitStats) tip(row, unit int) []string {
 		lines = append(lines, "class "+c.batch.Classes[c.batch.Label(row)])
 	}
 	return lines
+}
+
+// atMost returns n, or less if so many of the set's images would take much memory as floats.
+func atMost(n int, set *data.Set) int {
+	const mostPixels, fewest = 1 << 25, 8
+	return min(n, max(mostPixels/(set.Rows*set.Cols), fewest))
 }
