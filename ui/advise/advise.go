@@ -22,7 +22,7 @@ func On(ctx context.Context, r *train.Run, d *data.Dataset, threads int) ([]Find
 	if err := r.Check(d); err != nil {
 		return nil, err
 	}
-	if r.Model == nil || r.Data.Kind == data.SuperResolution {
+	if r.Model == nil || r.Data.Kind.Upscales() {
 		return nil, nil
 	}
 	input := runplot.Input{Run: r, Parts: new(r.Settings.Split(d))}

@@ -65,7 +65,7 @@ func (x *Exporter) figureOf(name string, kind runplot.Kind, in runplot.Input, o 
 	}
 	f := Figure{Name: name, Kind: kind, Input: in, Options: o.Settled(in)}
 	_, unlisted := runplot.Lookup(kind.Name)
-	windowAlone := o.Bank.Detail != nil || kind.Name == runplot.Samples.Name || in.Run.Data.Kind == data.SuperResolution
+	windowAlone := o.Bank.Detail != nil || kind.Name == runplot.Samples.Name || in.Run.Data.Kind.Upscales()
 	if unlisted != nil || windowAlone {
 		return f
 	}

@@ -134,7 +134,7 @@ func SampleMethod(r *train.Run) string {
 }
 
 func measureSamples(ctx context.Context, s *Input, threads int) error {
-	if !s.Run.Shape().Generates() || s.Run.Data.Kind == data.SuperResolution {
+	if !s.Run.Shape().Generates() || s.Run.Data.Kind.Upscales() {
 		return nil
 	}
 	o := usualSamples(s.Run)
@@ -157,7 +157,7 @@ func drawSamples(s Input, _ Options) picture.Titled {
 	switch {
 	case !s.Run.Shape().Generates():
 		return unsuited("Samples", s, "no samples to draw while its generative weight is 0")
-	case s.Run.Data.Kind == data.SuperResolution:
+	case s.Run.Data.Kind.Upscales():
 		return picture.Titled{Title: "Samples", Picture: picture.Message("This model learns patches of features, which are no images.")}
 	case s.NoDraws != "":
 		return picture.Titled{Title: "Samples", Picture: picture.Message(s.NoDraws)}

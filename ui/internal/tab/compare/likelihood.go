@@ -23,7 +23,7 @@ type likelihoods struct {
 
 // lacksLikelihood reports whether a run has its other figures, and could have that one.
 func lacksLikelihood(r *train.Run) bool {
-	return r != nil && r.Result != nil && r.Result.Likelihood == nil && r.Shape().Generates() && r.Data.Kind != data.SuperResolution
+	return r != nil && r.Result != nil && r.Result.Likelihood == nil && r.Shape().Generates() && !r.Data.Kind.Upscales()
 }
 
 // measureLikelihoods takes one run at a time whose data is at hand, and writes a kept run's figure into its file.

@@ -9,7 +9,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/data"
 	"kronoscope/model/superres"
@@ -27,7 +26,7 @@ type photographPanel struct {
 	host       tab.Host
 	gestures   *control.Gestures
 	halve      *control.Chip
-	saveButton *widget.Button
+	saveButton fyne.CanvasObject
 
 	view    photoplot.View // its Photograph is nil until one has been read
 	preview jobs.Measurement[previewKey, *photoplot.Preview]
@@ -80,10 +79,10 @@ func newPhotographPanel(h tab.Host, sparse *sparseCoding, open func(path string)
 	project := control.NewToggle("back-project", false, func(on bool) { p.view.Projected = on })
 	p.Options.Add(h.Kit().Help.On(p.halve, "Halve the photograph and double that, so that the original shows what a perfect model would give."))
 	p.Options.Add(h.Kit().Help.On(project, "Correct the model's result until, halved, it gives the input again. Without it you see the model's own work."))
-	button := func(icon fyne.Resource, help string, action func()) *widget.Button {
-		b, explained := h.Kit().Help.Button(icon, help, action)
+	button := func(icon fyne.Resource, help string, action func()) fyne.CanvasObject {
+		_, explained := h.Kit().Help.Button(icon, help, action)
 		p.Options.Add(explained)
-		return b
+		return explained
 	}
 	button(theme.ZoomOutIcon(), "Zoom out.", func() { p.zoom(p.pane.Centre(), 1/math.Sqrt2) })
 	button(theme.ZoomInIcon(), "Zoom in.", func() { p.zoom(p.pane.Centre(), math.Sqrt2) })
