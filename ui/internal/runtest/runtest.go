@@ -90,3 +90,28 @@ func Sweep(t testing.TB, d *data.Dataset, along string) string {
 	}
 	return dir
 }
+
+// ColourBars is labelled [Bars], tinted: its Cb follows the bars, and its Cr is faint noise.
+func ColourBars(t testing.TB) *data.Dataset {
+	t.Helper()
+	grey, rng := Bars(t, true).All, rand.New(rand.NewPCG(2, 2))
+	area := grey.Rows * grey.Cols
+	pixels, labels := make([]float32, 3*area*grey.Len()), make([]int, grey.Len())
+	for i := range labels {
+		image := pixels[3*area*i:]
+		grey.Image(i, image)
+		labels[i] = grey.Label(i)
+		for j, y := range image[:area] {
+			image[area+j], image[2*area+j] = 0.4+0.2*y, 0.45+0.1*rng.Float32()
+		}
+	}
+	set, err := data.NewColourSet(grey.ImageSize(), pixels, labels, Classes)
+	if err != nil {
+		t.Fatal(err)
+	}
+	d, err := data.NewDataset("colour bars", set, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return d
+}

@@ -27,37 +27,27 @@ func matrix(m *model.Model, name string) picture.Matrix {
 	return picture.Matrix{Rows: a.Shape[0], Cols: len(a.Values) / a.Shape[0], Data: a.Values}
 }
 
-// firstLayer is words for the caption of a multimodal model, whose other layers are left out.
-func firstLayer(m *model.Model) string {
-	if layers := m.Shape().Layers; layers > 1 {
-		return fmt.Sprintf("; the first of %d visible layers", layers)
-	}
-	return ""
-}
-
 func sideBySide(pictures ...picture.Picture) picture.Grid {
 	return picture.Grid{Cols: len(pictures), Pictures: pictures, Reflows: true}
-}
-
-// named gives a heat map of an array under its letter and its shape.
-func named(letter string, heat picture.HeatMap) picture.Titled {
-	return picture.Titled{Title: fmt.Sprintf("%s, %d×%d", letter, heat.Values.Rows, heat.Values.Cols), Picture: heat}
 }
 
 func drawWeights(s Input, o Options) picture.Titled {
 	m, axes := o.onAxes(s.Run.Model)
 	if m.Shape().Has("W") {
-		W := matrix(m, "W")
+		W := blocksOf(m, "W")
 		return picture.Titled{
-			Title: "Weights", Caption: fmt.Sprintf("W, %d×%d: each row is one unit's filter, laid out flat", W.Rows, W.Cols),
-			Picture: picture.HeatMap{Values: W, Stretch: true, RowTitle: "hidden unit", ColTitle: "pixel"},
+			Title: "Weights", Caption: fmt.Sprintf("W, %d×%d: each row is one unit's filter, laid out flat%s", W.rows, W.cols, layersShown(m)),
+			Picture: W.heatMap(picture.HeatMap{Stretch: true, RowTitle: "hidden unit", ColTitle: "pixel"}),
 		}
 	}
+	if terms := m.Shape().Terms; terms > 1 {
+		axes += fmt.Sprintf("; the %d terms one below another", terms)
+	}
 	return picture.Titled{
-		Title: "Weights", Caption: "U mixes an image's rows and V its columns" + axes + firstLayer(m),
+		Title: "Weights", Caption: "U mixes an image's rows and V its columns" + axes + layersShown(m),
 		Picture: sideBySide(
-			named("U", picture.HeatMap{Values: matrix(m, "U"), Stretch: true}),
-			named("V", picture.HeatMap{Values: matrix(m, "V"), Stretch: true})),
+			blocksOf(m, "U").named("U", picture.HeatMap{Stretch: true}),
+			blocksOf(m, "V").named("V", picture.HeatMap{Stretch: true})),
 	}
 }
 
@@ -67,11 +57,13 @@ func drawBiases(s Input, _ Options) picture.Titled {
 	var clauses []string
 	for _, bias := range []struct {
 		name, each string
-		picture    picture.Titled
+		picture    func() picture.Titled
 	}{
-		{"B", "pixel", named("B", picture.HeatMap{Values: matrix(m, "B")})},
-		{"C", "hidden unit", named("C", picture.HeatMap{Values: matrix(m, "C")})},
-		{"d", "class", picture.Titled{Title: "d", Picture: picture.HeatMap{Values: matrix(m, "d"), RowNames: s.Run.Data.Classes, Stretch: true}}},
+		{"B", "pixel", func() picture.Titled { return blocksOf(m, "B").named("B", picture.HeatMap{}) }},
+		{"C", "hidden unit", func() picture.Titled { return blocksOf(m, "C").named("C", picture.HeatMap{}) }},
+		{"d", "class", func() picture.Titled {
+			return picture.Titled{Title: "d", Picture: picture.HeatMap{Values: matrix(m, "d"), RowNames: s.Run.Data.Classes, Stretch: true}}
+		}},
 	} {
 		if !m.Shape().Has(bias.name) {
 			continue
@@ -80,9 +72,13 @@ func drawBiases(s Input, _ Options) picture.Titled {
 		if pictures == nil {
 			clause = bias.name + " has a bias for each " + bias.each
 		}
-		pictures, clauses = append(pictures, bias.picture), append(clauses, clause)
+		pictures, clauses = append(pictures, bias.picture()), append(clauses, clause)
 	}
-	return picture.Titled{Title: "Biases", Picture: sideBySide(pictures...), Caption: strings.Join(clauses, ", and ") + firstLayer(m)}
+	t := picture.Titled{Title: "Biases", Picture: sideBySide(pictures...), Caption: strings.Join(clauses, ", and ")}
+	if m.Shape().Has("B") {
+		t.Caption += layersShown(m)
+	}
+	return t
 }
 
 func drawDeviations(s Input, _ Options) picture.Titled {
@@ -92,18 +88,18 @@ func drawDeviations(s Input, _ Options) picture.Titled {
 		return unsuited(t.Title, s, "no Gaussian units")
 	}
 	positive := func(letter, name string) picture.Picture {
-		values := matrix(m, name)
-		lo, hi := slices.Min(values.Data), slices.Max(values.Data)
+		values := ImageValues(m, name)
+		lo, hi := slices.Min(values), slices.Max(values)
 		if lo == hi {
 			lo, hi = 0, 2*hi
 		}
-		return named(letter, picture.HeatMap{Values: values, Scale: picture.Scale{Lo: lo, Hi: hi, Palette: picture.Viridis}})
+		return blocksOf(m, name).named(letter, picture.HeatMap{Scale: picture.Scale{Lo: lo, Hi: hi, Palette: picture.Viridis}})
 	}
 	t.Picture = positive("Σ", "Sigma")
 	if m.Shape().Has("Gamma") {
 		t.Picture, t.Caption = sideBySide(t.Picture, positive("Γ", "Gamma")), t.Caption+" and hidden unit"
 	}
-	t.Caption += ", with variances " + s.Run.Settings.Variances + firstLayer(m)
+	t.Caption += ", with variances " + s.Run.Settings.Variances + layersShown(m)
 	return t
 }
 
@@ -128,18 +124,22 @@ func drawHistograms(s Input, _ Options) picture.Titled {
 		if !m.Shape().Has(name) {
 			continue
 		}
-		values := matrix(m, name).Data
+		values := ImageValues(m, name)
 		count += len(values)
 		weights = append(weights, picture.Sample{Name: name, Values: values})
-		steps = append(steps, picture.Sample{Name: "Δ" + name, Values: matrix(m, "delta_"+name).Data})
+		steps = append(steps, picture.Sample{Name: "Δ" + name, Values: ImageValues(m, "delta_"+name)})
 	}
 	var updates picture.Picture = picture.NewHistogram("update", steps...)
 	if picture.Extreme(steps[0].Values) == 0 {
 		updates = picture.Message("These weights have yet to take a step.")
 	}
+	some := ""
+	if !m.Shape().Colour {
+		some = layersShown(m)
+	}
 	return picture.Titled{
 		Title: "Weights and updates", Picture: sideBySide(picture.NewHistogram("weight", weights...), updates),
-		Caption: fmt.Sprintf("All %s weights, and their changes in step %s%s", Count(count), Count(int(s.Run.Step)), firstLayer(m)),
+		Caption: fmt.Sprintf("All %s weights, and their changes in step %s%s", Count(count), Count(int(s.Run.Step)), some),
 	}
 }
 

@@ -78,6 +78,14 @@ func nth(set *data.Set, pixels []float32, i int) picture.Matrix {
 	return picture.Matrix{Rows: set.ImageSize().Rows, Cols: set.Cols, Data: pixels[i*size : (i+1)*size]}
 }
 
+// RelativeError is ‖X − X′‖/‖X‖ for one image, in the values that convert, such as [data.Set.ForError], makes of both.
+func RelativeError(convert func([]float32), image, again []float32) float64 {
+	image, again = slices.Clone(image), slices.Clone(again)
+	convert(image)
+	convert(again)
+	return picture.Norm(picture.Difference(image, again)) / picture.Norm(image)
+}
+
 func reconstructions(m *model.Model, set *data.Set) picture.Gallery {
 	g := picture.Gallery{Rows: []picture.GalleryRow{{Label: "input"}, {Label: "model"}, {Label: "error", Signed: true, Extreme: 0.5}}}
 	inputs := Images(set)
@@ -85,7 +93,7 @@ func reconstructions(m *model.Model, set *data.Set) picture.Gallery {
 	differences := picture.Difference(inputs, outputs)
 	for i := range set.Len() {
 		x, difference := nth(set, inputs, i), nth(set, differences, i)
-		tip := []string{"error " + picture.Number(picture.Norm(difference.Data)/picture.Norm(x.Data), 3)}
+		tip := []string{"error " + picture.Number(RelativeError(set.ForError, x.Data, nth(set, outputs, i).Data), 3)}
 		if set.Classes != nil {
 			tip = append(tip, "class "+set.Classes[set.Label(i)])
 		}
@@ -102,7 +110,7 @@ func predictions(m *model.Model, set *data.Set) picture.Gallery {
 		x, p, truth := nth(set, inputs, i), probabilities.Row(i), set.Label(i)
 		guess := max(0, slices.Index(p, slices.Max(p)))
 		one := picture.GalleryColumn{
-			Images:  []picture.Matrix{x, nth(set, m.Evidence(x.Data, guess), 0)},
+			Images:  []picture.Matrix{x, nth(set, Evidence(m, x.Data, guess), 0)},
 			Caption: set.Classes[guess], Wrong: guess != truth,
 			Tip: []string{fmt.Sprintf("predicted %s, p = %.3f", set.Classes[guess], p[guess])},
 		}

@@ -25,7 +25,7 @@ type Pass struct {
 // Through takes the image through a model that the state has been fitted to.
 func (t *State) Through(m *model.Model, classes []string) *Pass {
 	p := &Pass{state: *t, model: m, classes: classes}
-	if t.shape.Layers > 1 {
+	if t.shape.Layers > 1 && !t.shape.Colour {
 		return p
 	}
 	// These are the axes of the filter bank. Under a learned Γ the turn would alter the reconstruction.
@@ -33,9 +33,9 @@ func (t *State) Through(m *model.Model, classes []string) *Pass {
 		p.model, p.onPrincipalAxes = m.OnPrincipalAxes(), true
 	}
 	p.seen = picture.Difference(t.x, p.array("mean"))
-	scale, Sigma := p.array("scale")[0], p.array("Sigma")
+	scales, Sigma := p.array("scale"), p.array("Sigma")
 	for i := range p.seen {
-		p.seen[i] /= scale
+		p.seen[i] /= scales[i/t.pixels()]
 		if Sigma != nil {
 			p.seen[i] /= Sigma[i] * Sigma[i]
 		}
@@ -49,22 +49,20 @@ func (t *State) Through(m *model.Model, classes []string) *Pass {
 	return p
 }
 
-func (p *Pass) array(name string) []float32 {
-	a, _ := p.model.Array(name)
-	return a.Values
-}
+func (p *Pass) array(name string) []float32 { return runplot.ImageValues(p.model, name) }
 
+// filterOf is as the filter bank shows it: in colour, each layer is weighed by its scale beside the first's.
 func (p *Pass) filterOf(unit int) []float32 {
 	bank := runplot.FilterBank(p.model, 0)
 	return bank.Filter(unit/bank.L, unit%bank.L).Data
 }
 
-// rowsMixed is UX.
+// rowsMixed is UX, for the first term and the first layer.
 func (p *Pass) rowsMixed() picture.Matrix {
 	shape := p.state.shape
 	K, I, J := shape.Hidden.Rows, shape.Image.Rows, shape.Image.Cols
 	UX := picture.Matrix{Rows: K, Cols: J, Data: make([]float32, K*J)}
-	for at, u := range p.array("U") {
+	for at, u := range p.array("U")[:K*I] {
 		row := UX.Row(at / I)
 		for j, x := range p.seen[at%I*J:][:J] {
 			row[j] += u * x
@@ -95,10 +93,11 @@ func (p *Pass) probabilities() []float32 {
 	}
 	// Holding a unit at y puts y·a in the place of its softplus(a) in f_t.
 	f, C, P := make([]float64, len(chances)), p.array("C"), p.array("P")
+	scales := p.array("scale")
 	for unit, y := range p.state.held {
 		A := C[unit]
 		for i, w := range p.filterOf(unit) {
-			A += w * p.seen[i]
+			A += w * scales[0] / scales[i/p.state.pixels()] * p.seen[i]
 		}
 		for t := range f {
 			a := float64(A + P[t*len(C)+unit])

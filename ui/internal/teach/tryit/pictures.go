@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
+	"kronoscope/model"
 	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/plot/runplot"
 )
@@ -13,7 +15,7 @@ import (
 // fine is how many places the pointer can take across one pixel of the image.
 const fine = 8
 
-const severalLayers = picture.Message("This model has several visible layers, so no single image can be tried on it.")
+const severalLayers = picture.Message("This model has several layers of features, so no single image can be tried on it.")
 
 func (t *State) image(pixels []float32) picture.Matrix {
 	return picture.Matrix{Rows: t.shape.Image.Rows, Cols: t.shape.Image.Cols, Data: pixels}
@@ -42,8 +44,7 @@ func (p *Pass) DrawSteps() picture.Titled {
 	shape := p.state.shape
 	steps := []picture.LabelledMatrix{p.inputStep()}
 	if shape.Has("U") {
-		UX := p.rowsMixed()
-		steps = append(steps, picture.LabelledMatrix{Heading: "UX", Values: UX, Note: fmt.Sprintf("%d rows mixed into %d", shape.Image.Rows, UX.Rows)})
+		steps = append(steps, p.mixedStep())
 	}
 	steps = append(steps, p.hiddenStep())
 	if shape.Reconstructs() {
@@ -61,10 +62,37 @@ func (p *Pass) DrawSteps() picture.Titled {
 	if p.onPrincipalAxes {
 		t.Caption = "U and V are on their principal axes, as in the filter bank. "
 	}
+	if shape.Has("U") && products(shape) > 1 {
+		t.Caption += "Y sums " + summed(shape) + ", each with its own U and V. "
+	}
 	if shape.Has("Sigma") {
 		t.Caption += "X is standardised and divided by σ² on its way in."
 	}
 	return t
+}
+
+// products counts the UXVᵀ that the hidden layer sums.
+func products(shape model.Shape) int { return max(shape.Terms, 1) * max(shape.Layers, 1) }
+
+// summed says what those are.
+func summed(shape model.Shape) string {
+	var parts []string
+	if shape.Terms > 1 {
+		parts = append(parts, fmt.Sprintf("%d terms", shape.Terms))
+	}
+	if shape.Colour {
+		parts = append(parts, "brightness and two layers of colour")
+	}
+	return strings.Join(parts, " for each of ")
+}
+
+func (p *Pass) mixedStep() picture.LabelledMatrix {
+	shape := p.state.shape
+	s := picture.LabelledMatrix{Heading: "UX", Values: p.rowsMixed(), Note: fmt.Sprintf("%d rows mixed into %d", shape.Image.Rows, shape.Hidden.Rows)}
+	if n := products(shape); n > 1 {
+		s.Note = fmt.Sprintf("the first of %d", n)
+	}
+	return s
 }
 
 func (p *Pass) inputStep() picture.LabelledMatrix {
@@ -75,7 +103,7 @@ func (p *Pass) inputStep() picture.LabelledMatrix {
 		s.Note = fmt.Sprintf("%.2f from the original", damage)
 	case t.class != "":
 		s.Note = fmt.Sprintf("test image %s (%s)", runplot.Count(t.index+1), t.class)
-	case picture.Norm(t.x) == 0:
+	case t.blank():
 		s.Note = "draw here"
 	}
 	return s
@@ -87,6 +115,8 @@ func (p *Pass) hiddenStep() picture.LabelledMatrix {
 	product := "UXVᵀ"
 	if shape.Has("W") {
 		product = "Wx"
+	} else if products(shape) > 1 {
+		product = "Σ UXVᵀ"
 	}
 	s := picture.LabelledMatrix{
 		Heading: "Y from " + product, Values: picture.Matrix{Rows: K, Cols: L, Data: p.hidden}, Marked: p.state.Unit + 1,
@@ -182,8 +212,12 @@ func (p *Pass) DrawChainOrEvidence() picture.Titled {
 	grid := picture.Grid{Cols: 2}
 	for _, class := range chances.Order[:2] {
 		grid.Pictures = append(grid.Pictures, picture.LabelledMatrix{
-			Heading: "For " + p.classes[class], Note: fmt.Sprintf("p = %.3f", chances.P[class]), Values: p.state.image(p.model.Evidence(p.state.x, class)),
+			Heading: "For " + p.classes[class], Note: fmt.Sprintf("p = %.3f", chances.P[class]), Values: p.state.image(runplot.Evidence(p.model, p.state.x, class)),
 		})
 	}
-	return picture.Titled{Title: "Evidence", Picture: grid, Caption: "∂ log p/∂X: more ink would speak for the class where it is orange, and against it where blue."}
+	caption := "∂ log p/∂X: more ink would speak for the class where it is orange, and against it where blue."
+	if p.state.shape.Colour {
+		caption = "∂ log p/∂X: the light, shade and colours that would speak for the class. Mid-grey is no change."
+	}
+	return picture.Titled{Title: "Evidence", Picture: grid, Caption: caption}
 }

@@ -11,6 +11,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
 )
 
 // A State is all that the user has done to the image. Its methods replace its
@@ -49,7 +50,7 @@ func (t *State) Fit(shape model.Shape, images *data.Set) {
 		t.Unit = min(1, shape.Hidden.Rows-1)*shape.Hidden.Cols + min(1, shape.Hidden.Cols-1)
 	}
 	resized, other := shape.Image != t.shape.Image || shape.Layers != t.shape.Layers, images != t.images
-	arrived := t.images == nil && other && picture.Norm(t.x) == 0
+	arrived := t.images == nil && other && t.blank()
 	t.shape, t.images = shape, images
 	if resized || arrived || other && t.class != "" && !t.stillPicked() {
 		t.Pick(t.index)
@@ -87,6 +88,9 @@ func (t *State) Pick(index int) {
 // Clear makes the image black.
 func (t *State) Clear() {
 	t.x = make([]float32, max(1, t.shape.Layers)*t.shape.Image.Rows*t.shape.Image.Cols)
+	for i := range t.x {
+		t.x[i] = t.black(i)
+	}
 	t.clean, t.class, t.erased = nil, "", make([]bool, len(t.x))
 	t.edit()
 }
@@ -119,9 +123,9 @@ func (t *State) Stroke(from, to picture.Point, erase bool) {
 		centre := picture.Point{X: float64(i%size.Cols) + 0.5, Y: float64(i/size.Cols) + 0.5}
 		cover := float32(min(1, radius+0.5-distance(centre, from, to)))
 		if erase && cover > 0.5 {
-			t.x[i], t.erased[i] = 0, true
+			t.erase(i)
 		} else if !erase && cover > 0 {
-			t.x[i], t.erased[i] = max(t.x[i], cover), false
+			t.ink(i, cover)
 		}
 	}
 }
@@ -138,6 +142,10 @@ func (t *State) AddNoise() {
 	const deviation = 0.25
 	rng := rand.New(rand.NewPCG(uint64(t.index), math.Float64bits(picture.Norm(t.x)))) // so a lesson always gets the same
 	t.damage()
+	if t.shape.Colour {
+		data.ToRGB(t.x)
+		defer data.FromRGB(t.x)
+	}
 	for i := range t.x {
 		t.x[i] = clamp(t.x[i] + deviation*float32(rng.NormFloat64()))
 	}
@@ -152,7 +160,7 @@ func (t *State) Cut() {
 		if end := first + height*size.Cols; slices.Contains(t.erased[first:end], false) {
 			t.damage()
 			for i := first; i < end; i++ {
-				t.x[i], t.erased[i] = 0, true
+				t.erase(i)
 			}
 			return
 		}
@@ -222,10 +230,10 @@ func (t *State) errorOf(image []float32) float64 {
 	if truth == nil {
 		truth = t.x
 	}
-	if image == nil || picture.Norm(truth) == 0 {
+	if image == nil || picture.Norm(truth[:t.pixels()]) == 0 {
 		return math.NaN()
 	}
-	return picture.Norm(picture.Difference(image, truth)) / picture.Norm(truth)
+	return runplot.RelativeError(t.forError, truth, image)
 }
 
 func clamp(v float32) float32 {
