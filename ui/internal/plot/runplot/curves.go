@@ -48,7 +48,7 @@ func CurveNamesOf(shape model.Shape) CurveNames {
 		return CurveNames{"Classification error", "share wrong", "1-NN on raw pixels"}
 	}
 	names := CurveNames{"Reconstruction error", "‖X − X′‖ / ‖X‖", "two-sided PCA"}
-	if shape.Has("W") {
+	if shape.Has("W") || shape.Terms > 1 || shape.Colour {
 		names.Limit = "PCA"
 	}
 	return names
