@@ -41,7 +41,8 @@ type SweepOptions struct {
 // Run goes on from there.
 func (s *Sweep) Run(ctx context.Context, d *data.Dataset, dir string, o SweepOptions) (*Folder, error) {
 	if d.Fingerprint() != s.Fingerprint {
-		return nil, fmt.Errorf("%s is not the data that this sweep was made for (%s): its images or labels differ", d.Name, s.Data)
+		return nil, fmt.Errorf("%s is not the data that this sweep was made for (%s): its images or labels differ, "+
+			"because the files have changed or because this release reads them differently", d.Name, s.Data)
 	}
 	s, err := s.claim(d, dir)
 	if err != nil {

@@ -108,7 +108,8 @@ func (r *Run) Check(d *data.Dataset) error {
 		return err
 	}
 	if d.Fingerprint() != r.Data.Fingerprint {
-		return fmt.Errorf("%s is not the data that this run was trained on (%s): its images or labels differ", d.Name, r.Data.Name)
+		return fmt.Errorf("%s is not the data that this run was trained on (%s): its images or labels differ, "+
+			"because the files have changed or because this release reads them differently", d.Name, r.Data.Name)
 	}
 	if own, other := r.Data.Source, d.Source; own.Fold != other.Fold || own.TestGroups != other.TestGroups {
 		return fmt.Errorf("this run was trained on another fold or other groups of %s", r.Data.Name)

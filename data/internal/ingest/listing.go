@@ -90,11 +90,11 @@ func (t listing) labels(wanted string) ([]string, error) {
 	case len(others) == 1 && !slices.Contains([]string{"text", "caption"}, strings.ToLower(heading(others[0]))):
 		return t.column(others[0]), nil
 	}
-	// Among boxes and sizes, the one column of words that repeat.
+	// Among boxes and sizes, the one column of words.
 	worded := filter(others, func(col int) bool {
 		labels := t.column(col)
 		_, notNumber := strconv.ParseFloat(labels[0], 64)
-		return notNumber != nil && repeats(labels) && partsNamed(labels) == nil
+		return notNumber != nil && (t.header == nil || repeats(labels)) && partsNamed(labels) == nil
 	})
 	if len(worded) == 1 {
 		return t.column(worded[0]), nil

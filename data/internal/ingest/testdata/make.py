@@ -11,7 +11,7 @@ from scipy import io, sparse
 
 
 def mnist(name, header):
-    return np.frombuffer(gzip.open(f"../../assets/mnist/t10k-{name}-ubyte.gz").read(), np.uint8, offset=header)
+    return np.frombuffer(gzip.open(f"../../../../assets/mnist/t10k-{name}-ubyte.gz").read(), np.uint8, offset=header)
 
 
 square = mnist("images-idx3", 16).reshape(-1, 28, 28)[:12]

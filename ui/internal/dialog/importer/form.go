@@ -17,12 +17,13 @@ type sourceForm struct {
 	content fyne.CanvasObject
 	source  *data.Source
 	fields  map[string]*control.Field // by the setting's name
+	checks  map[string]*widget.Check
 	changed func()
 	refused func(error)
 }
 
 func newSourceForm(source *data.Source, changed func(), refused func(error)) *sourceForm {
-	f := &sourceForm{source: source, fields: map[string]*control.Field{}, changed: changed, refused: refused}
+	f := &sourceForm{source: source, fields: map[string]*control.Field{}, checks: map[string]*widget.Check{}, changed: changed, refused: refused}
 	settings := slices.DeleteFunc(data.Table(), func(s data.Setting) bool { return s.Label == "" })
 	slices.SortStableFunc(settings, func(a, b data.Setting) int { return a.Order - b.Order })
 	parts := []fyne.CanvasObject{control.NewCaption("What you leave empty is worked out.")}
@@ -43,7 +44,7 @@ func newSourceForm(source *data.Source, changed func(), refused func(error)) *so
 
 func (f *sourceForm) newCheck(setting data.Setting) *widget.Check {
 	check := widget.NewCheck(setting.Label, func(on bool) { f.enter(setting.Name, strconv.FormatBool(on)) })
-	check.Checked = setting.Get(*f.source) != ""
+	f.checks[setting.Name] = check
 	return check
 }
 
@@ -81,6 +82,10 @@ func (f *sourceForm) display() {
 	for _, setting := range data.Table() {
 		if field, ok := f.fields[setting.Name]; ok {
 			field.Display(setting.Get(*f.source))
+		}
+		if check, ok := f.checks[setting.Name]; ok {
+			check.Checked = setting.Get(*f.source) != "" // SetChecked would enter it again
+			check.Refresh()
 		}
 	}
 }

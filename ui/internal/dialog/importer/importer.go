@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -31,11 +32,14 @@ type importer struct {
 	found  *data.Dataset // nil while it is being read, or if it cannot be
 	task   *jobs.Task
 
-	form           *sourceForm
-	images, counts *control.View
-	summary        *control.Text
-	notes          *widget.Label
-	choices        *fyne.Container // buttons that settle an ambiguity
+	form               *sourceForm
+	images, counts     *control.View
+	summary            *control.Text
+	notes              *widget.Label
+	readings           *readings
+	progress           *widget.ProgressBar
+	done               *atomic.Int64 // thousandths of the task's present stage
+	left, upper, lower *fyne.Container
 }
 
 // Show opens the preview of some data.
@@ -44,15 +48,19 @@ func Show(h host.Host, source data.Source) { show(h, source) }
 func show(h host.Host, source data.Source) *importer {
 	im := &importer{
 		host: h, source: source, images: control.NewView(), counts: control.NewView(),
-		summary: control.NewText(""), notes: widget.NewLabel(""), choices: container.NewHBox(),
+		summary: control.NewText(""), notes: widget.NewLabel(""), progress: widget.NewProgressBar(),
 	}
 	im.summary.Bold, im.summary.Ems = true, 10
 	im.notes.Wrapping, im.notes.Selectable = fyne.TextWrapWord, true
+	im.progress.Max = 1000
 	im.form = newSourceForm(&im.source, im.read, im.fail)
+	im.readings = newReadings(h.Jobs(), im.form.enter)
 
-	notes := container.NewBorder(nil, container.NewHScroll(im.choices), nil, nil, container.NewVScroll(im.notes))
-	left := container.NewBorder(im.summary, nil, nil, nil, container.NewGridWithRows(2, im.images, container.NewGridWithRows(2, im.counts, notes)))
-	im.Modal = h.Kit().NewModal("Open "+filepath.Base(source.Data), "Train", control.WithSide(left, im.form.content), im.train)
+	im.upper = container.NewGridWithRows(1, im.images, im.readings.content)
+	im.lower = container.NewGridWithRows(1, container.NewVScroll(im.notes), im.counts)
+	body := container.New(shares{}, im.upper, im.lower)
+	im.left = container.NewBorder(container.NewVBox(im.summary, im.progress), nil, nil, nil, body)
+	im.Modal = h.Kit().NewModal("Open "+filepath.Base(source.Data), "Train", control.WithSide(im.left, im.form.content), im.train)
 	im.Update, im.Closed = im.showProgress, im.abandon
 	im.Show()
 	im.read()
@@ -63,11 +71,17 @@ func show(h host.Host, source data.Source) *importer {
 func (im *importer) read() {
 	im.found, im.Waiting = nil, false
 	im.Confirm.Disable()
-	im.choices.RemoveAll()
+	im.readings.clear()
+	im.arrange(true, true)
 	im.form.display()
-	source := im.source
+	source, done := im.source, new(atomic.Int64)
+	im.done = done
+	im.progress.SetValue(0)
 	im.task = im.host.Jobs().StartTask("Reading", func(ctx context.Context, progress data.Progress) (func(), error) {
-		d, err := data.Open(ctx, source, progress)
+		d, err := data.Open(ctx, source, func(stage string, count, total int64) {
+			done.Store(1000 * count / max(total, 1))
+			progress(stage, count, total)
+		})
 		return func() {
 			switch {
 			case ctx.Err() != nil: // the dialog has closed, or asked for another reading
@@ -80,29 +94,49 @@ func (im *importer) read() {
 	})
 }
 
+// arrange shows or hides the images and the counts of their classes, and gives the room to what is left.
+func (im *importer) arrange(images, counts bool) {
+	control.SetVisibleIn(im.upper, im.images, images)
+	control.SetVisibleIn(im.lower, im.counts, counts)
+	im.upper.Refresh()
+}
+
 func (im *importer) showProgress() {
 	if im.task != nil && im.host.Kit().TextDue {
 		im.summary.Set(im.task.Status())
+		im.progress.SetValue(float64(im.done.Load()))
 	}
+	control.SetVisibleIn(im.left, im.progress, im.task != nil && im.progress.Value > 0)
 }
 
 func (im *importer) abandon() {
+	im.readings.clear()
 	if im.task != nil {
 		im.task.Cancel()
 		im.task = nil
 	}
 }
 
+// describe says how many images there are, and of what kind.
+func describe(set *data.Set) string {
+	kind := "images"
+	if set.InColour() {
+		kind = "colour images"
+	}
+	return fmt.Sprintf("%s %s of %s, %s", runplot.Count(set.Len()), kind, runplot.Size(set.ImageSize()), words.Classes(set.Classes))
+}
+
 func (im *importer) preview(d *data.Dataset) {
 	im.found, im.task = d, nil
 	trainSet, testSet := d.Split(1)
-	kind := "images"
-	if d.All.InColour() {
-		kind = "colour images"
+	im.summary.Set(fmt.Sprintf("%s: %s to train on and %s to test", describe(d.All), runplot.Count(trainSet.Len()), runplot.Count(testSet.Len())))
+	thumbnails := runplot.Thumbnails(d.All)
+	if d.Doubts != nil {
+		thumbnails = picture.Titled{Picture: thumbnails, Caption: "As they are read now. If the others look right, click them."}
 	}
-	im.summary.Set(fmt.Sprintf("%s %s of %s, %s: %s to train on and %s to test", runplot.Count(d.All.Len()), kind, runplot.Size(d.All.ImageSize()),
-		words.Classes(d.All.Classes), runplot.Count(trainSet.Len()), runplot.Count(testSet.Len())))
-	im.images.SetPicture(runplot.Thumbnails(d.All))
+	im.images.SetPicture(thumbnails)
+	im.readings.offer(im.source, d.Doubts)
+	im.arrange(true, true)
 	im.counts.SetPicture(runplot.ClassCounts(trainSet, testSet))
 	var lines []string
 	for _, warning := range d.Warnings {
@@ -127,17 +161,31 @@ func (im *importer) fail(err error) {
 	im.images.SetPicture(picture.Message(words.Sentence(err.Error())))
 	im.counts.SetPicture(picture.Message(""))
 	im.notes.SetText("")
-	im.choices.RemoveAll()
 	ambiguous, ok := errors.AsType[*data.AmbiguousError](err)
 	if !ok {
+		im.arrange(true, false)
 		return
 	}
 	im.summary.Set("The images can be read in more than one way")
 	im.images.SetPicture(picture.Message(words.Sentence(ambiguous.Reason)))
 	im.notes.SetText("Say which under “" + settingLabel(ambiguous.Setting) + "”.")
-	for _, choice := range ambiguous.Choices {
-		im.choices.Add(control.NewButton(choice, nil, func() { im.form.enter(ambiguous.Setting, choice) }))
+	if ambiguous.Choices != nil {
+		im.notes.SetText(words.Sentence(ambiguous.Reason) + "\nClick the images that look right, or say how under “" + settingLabel(ambiguous.Setting) + "”.")
 	}
+	im.readings.offer(im.source, []data.AmbiguousError{*ambiguous})
+	im.arrange(ambiguous.Choices == nil, false)
+}
+
+// shares gives the first of two objects the upper two thirds.
+type shares struct{}
+
+func (shares) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(300, 200) }
+
+func (shares) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	split := size.Height * 2 / 3
+	objects[0].Resize(fyne.NewSize(size.Width, split))
+	objects[1].Move(fyne.NewPos(0, split))
+	objects[1].Resize(fyne.NewSize(size.Width, size.Height-split))
 }
 
 // train starts the same kind of model on the data, or MVGRBM where that kind cannot be.

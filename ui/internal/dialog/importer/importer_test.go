@@ -11,8 +11,8 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"kronoscope/data"
-	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host/hosttest"
+	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/runtest"
 )
 
@@ -59,11 +59,16 @@ func TestImportOffersWhatSettlesAnAmbiguity(t *testing.T) {
 	h := hosttest.New(t, runtest.Untrained(t, d), d, "")
 	im := show(h, data.Source{Data: path, Labels: "none"})
 	read(h, im)
-	if !im.Confirm.Disabled() || len(im.choices.Objects) == 0 {
+	if !im.Confirm.Disabled() || len(im.readings.cards) == 0 {
 		t.Fatalf("the preview says %q, and offers nothing", im.summary)
 	}
-	choice := im.choices.Objects[0].(*control.Button)
-	test.Tap(choice)
+	card := im.readings.cards[1]
+	h.Until("drew the second reading", func() bool {
+		titled, ok := card.thumbnails.Picture().(picture.Titled)
+		return ok && strings.HasPrefix(titled.Caption, "20 images of "+strings.Replace(card.value, "x", "×", 1))
+	})
+	choice := card.button
+	test.Tap(card.thumbnails)
 	read(h, im)
 	if im.found == nil || im.source.Shape.String() != choice.Text {
 		t.Fatalf("after choosing %s the preview says %q", choice.Text, im.summary)
@@ -71,5 +76,28 @@ func TestImportOffersWhatSettlesAnAmbiguity(t *testing.T) {
 	h.Kit().TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape})
 	if h.Kit().Modal != nil || h.Session().Serial() != 1 {
 		t.Error("Escape did not leave things as they were")
+	}
+}
+
+func TestImportOffersToTurnImagesThatSeemSideways(t *testing.T) {
+	var table strings.Builder
+	for i := range 10 * 256 { // a sky at the left
+		fmt.Fprint(&table, 250-12*(i%16)-i*i%7, map[bool]string{false: ",", true: "\n"}[i%256 == 255])
+	}
+	path := filepath.Join(t.TempDir(), "skies.csv")
+	if err := os.WriteFile(path, []byte(table.String()), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	d := runtest.Bars(t, true)
+	h := hosttest.New(t, runtest.Untrained(t, d), d, "")
+	im := show(h, data.Source{Data: path})
+	read(h, im)
+	if im.Confirm.Disabled() || len(im.readings.cards) != 1 {
+		t.Fatalf("the preview says %q, with %d other readings", im.summary, len(im.readings.cards))
+	}
+	test.Tap(im.readings.cards[0].button)
+	read(h, im)
+	if !im.found.Source.Transpose || !im.form.checks["transpose"].Checked || im.readings.cards != nil {
+		t.Errorf("after the click it reads %+v", im.found.Source)
 	}
 }

@@ -1,0 +1,111 @@
+package ingest_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"kronoscope/data"
+)
+
+// faces draws ten like pictures of each of some people, lit from the left.
+func faces(people int, size data.Size) sample {
+	random := rand.New(rand.NewPCG(1, 2))
+	s := sample{size: size}
+	for range people {
+		skin, eyes := 90+100*random.Float64(), 0.3+0.1*random.Float64()
+		for range 10 {
+			shift := random.NormFloat64() / 50
+			var pixels []uint8
+			for j := range area(size) {
+				x, y := (float64(j%size.Cols)+0.5)/float64(size.Cols)+shift, (float64(j/size.Cols)+0.5)/float64(size.Rows)
+				spot := func(cx, cy, wide float64) float64 {
+					return math.Exp(-math.Pow((x-cx)/wide, 2) - math.Pow((y-cy)/0.07, 2))
+				}
+				shade := skin*(1-0.7*(spot(0.3, eyes, 0.1)+spot(0.7, eyes, 0.1)+spot(0.5, 0.8, 0.2))) + 30*(1-x) + 2*random.NormFloat64()
+				pixels = append(pixels, uint8(shade))
+			}
+			s.images = append(s.images, pixels)
+		}
+	}
+	return s
+}
+
+// inColumns returns a matrix with an image in each column.
+func (s sample) inColumns() string {
+	var values []byte
+	for j := range area(s.size) {
+		for _, pixels := range s.images {
+			values = append(values, pixels[j])
+		}
+	}
+	return npyOf(values, area(s.size), len(s.images))
+}
+
+func TestTheSmootherReadingWins(t *testing.T) {
+	for _, size := range []data.Size{{Rows: 32, Cols: 32}, {Rows: 28, Cols: 23}} {
+		s := faces(40, size)
+		for _, file := range []string{s.inColumns(), s.npy(area(size)), s.npy(size.Rows, size.Cols)} {
+			d := mustOpen(t, data.Source{Data: saved(t, file)})
+			s.check(t, d.All, 0)
+			wantWarnings(t, d)
+		}
+	}
+}
+
+func TestTwoSmoothReadingsAreAskedAbout(t *testing.T) {
+	var values []byte
+	for i := range 196 * 256 { // smooth along all four of the axes that it can be folded to
+		row, col := i/256, i%256
+		wave := func(at, side int) float64 { return math.Cos(math.Pi * float64(at) / float64(side-1)) }
+		values = append(values, byte(128+30*(wave(row/14, 14)+wave(row%14, 14)+wave(col/16, 16)+wave(col%16, 16))))
+	}
+	src := data.Source{Data: saved(t, npyOf(values, 196, 256))}
+	if choices := wantAmbiguous(t, src, "shape"); !slices.Equal(choices, []string{"16x16", "14x14"}) {
+		t.Errorf("offered %q", choices)
+	}
+	src.Shape = data.Size{Rows: 14, Cols: 14}
+	if d := mustOpen(t, src); d.All.Len() != 256 {
+		t.Errorf("got %d images", d.All.Len())
+	}
+}
+
+func TestImagesOnTheirSideRaiseADoubt(t *testing.T) {
+	s := faces(4, data.Size{Rows: 32, Cols: 32})
+	for path, sideways := range map[string]bool{
+		"testdata/cases/colour-planes-by-rows.mat":            true,
+		saved(t, s.transposed().npy(1024)):                    true,
+		saved(t, s.transposed().npy(32, 32)):                  true,
+		saved(t, digits(40, square).transposed().npy(28, 28)): true,
+		saved(t, s.npy(1024)):                                 false,
+		saved(t, digits(40, square).npy(28, 28)):              false,
+	} {
+		d := mustOpen(t, data.Source{Data: path})
+		doubted := slices.ContainsFunc(d.Doubts, func(doubt data.AmbiguousError) bool { return doubt.Setting == "transpose" })
+		if doubted != sideways || strings.Contains(fmt.Sprint(d.Guesses), "give --transpose") != sideways {
+			t.Errorf("the guesses are %q and the doubts %v", d.Guesses, d.Doubts)
+		}
+	}
+}
+
+func TestFeaturesDoNotPassForImages(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	// Ten measures, three times over, as in the Wisconsin table; and 64 unrelated ones.
+	for _, shape := range []data.Size{{Rows: 3, Cols: 10}, {Rows: 1, Cols: 64}} {
+		var text strings.Builder
+		for range 50 {
+			measures := make([]float64, shape.Cols)
+			for j := range measures {
+				measures[j] = random.NormFloat64()
+			}
+			for j := range area(shape) {
+				fmt.Fprintf(&text, "%.3f,", measures[j%shape.Cols]+random.NormFloat64()/4)
+			}
+			text.WriteString("\n")
+		}
+		wantWarnings(t, mustOpen(t, data.Source{Data: saved(t, text.String())}), "features and not images")
+	}
+}
