@@ -5,6 +5,7 @@ package format
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -100,6 +101,9 @@ func Readable(head []byte, size int64, fileName string) (*Format, error) {
 	switch {
 	case len(head) == 0:
 		return nil, errors.New("the file is empty")
+	case f == nil && table.StrayControl(head) >= 0:
+		at := table.StrayControl(head)
+		return nil, fmt.Errorf("it looks like text, but line %d has the control character %q: remove it", 1+bytes.Count(head[:at], []byte("\n")), head[at])
 	case f == nil:
 		return nil, errors.New("it is in no format that can be read: those are " + readableNames())
 	case f.Holds == Unreadable:

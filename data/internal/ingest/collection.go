@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/guess"
 	"kronoscope/data/internal/limit"
 	"kronoscope/data/internal/names"
 	"kronoscope/data/internal/tree"
@@ -15,27 +16,60 @@ import (
 
 // readArrayFiles reads files of one array each as image files are read: each is an image, or else a stack of them.
 func (r *reader) readArrayFiles(candidates, files []tree.File) ([]stack, error) {
-	inputs, arrays, failures := make([]input, len(candidates)), make([]array.Array, len(candidates)), make([]error, len(candidates))
+	loaded, failures := make([]arrayFile, len(candidates)), make([]error, len(candidates))
 	var budget limit.Budget
 	err := r.each("Reading arrays", len(candidates), func(i int) {
-		inputs[i], arrays[i], failures[i] = r.readLoneArray(candidates[i], &budget)
+		loaded[i].input, loaded[i].array, failures[i] = r.readLoneArray(candidates[i], &budget)
 	})
 	if err := errors.Join(err, budget.Take(0, 0)); err != nil {
 		return nil, err
 	}
-	var images []imageFile
-	byPath := map[string]int{}
+	var usable []arrayFile
 	for i, file := range candidates {
 		if failures[i] != nil {
 			r.drop(file.Path, failures[i].Error())
-			continue
+		} else {
+			usable = append(usable, loaded[i])
 		}
-		images, byPath[file.Path] = append(images, imageFile{File: file, count: 1}), i
 	}
-	if images == nil {
+	if usable == nil {
 		return nil, r.nothingUsable()
 	}
-	sets := r.filesHoldSets(arrays[byPath[images[0].Path]])
+	return r.readCollection(usable, files)
+}
+
+// arrayFile is an array that stands for a file of its own.
+type arrayFile struct {
+	input
+	array array.Array
+}
+
+// imagePerVariable returns the variables as files, named by their paths, if they are many and each is one image.
+func (r *reader) imagePerVariable(candidates []array.Array, in input) []arrayFile {
+	const fewest = 8
+	first := candidates[0]
+	unlike := func(a array.Array) bool { return !isPicture(a) || !slices.Equal(a.Dims, first.Dims) }
+	if len(candidates) < fewest || slices.ContainsFunc(candidates, unlike) || r.filesHoldSets(first) {
+		return nil
+	}
+	if rows, cols := first.Dims[0], first.Dims[1]; max(rows, cols) > 2*min(rows, cols) || rows != cols && guess.Side(cols) >= 8 {
+		return nil // each may be a class of flat images
+	}
+	var all []arrayFile
+	for _, a := range candidates {
+		in.file = tree.File{Path: a.Name}
+		all = append(all, arrayFile{in, a})
+	}
+	return all
+}
+
+func (r *reader) readCollection(collection []arrayFile, files []tree.File) ([]stack, error) {
+	var images []imageFile
+	byPath := map[string]arrayFile{}
+	for _, member := range collection {
+		images, byPath[member.file.Path] = append(images, imageFile{File: member.file, count: 1}), member
+	}
+	sets := r.filesHoldSets(collection[0].array)
 	for i := 0; sets && i < len(images); i++ {
 		images[i].count = 2 // or more
 	}
@@ -49,8 +83,8 @@ func (r *reader) readArrayFiles(candidates, files []tree.File) ([]stack, error) 
 	}
 	var all []stack
 	for k, image := range images {
-		guesses, i := len(r.guesses), byPath[image.Path]
-		stacks, err := read(arrays[i], inputs[i])
+		guesses, member := len(r.guesses), byPath[image.Path]
+		stacks, err := read(member.array, member.input)
 		if err != nil {
 			return nil, inFile(image.Path, err)
 		}

@@ -65,7 +65,7 @@ func TestTablesOfEveryKindLabelImageFiles(t *testing.T) {
 		{"labels.csv", nameLast, "", s},
 		{"labels.csv", nameLast, "ClassId", s},
 		{"labels.csv", "Our digits\n\nfile;ink;kind\n" + rows("p{i};1;{label}"), "kind", s},
-		{"metadata.jsonl", rows(`{"file_name": "p{i}.png", "label": {label}}`), "", s},
+		{"metadata.jsonl", "// digits\n" + rows(`{"file_name": "p{i}.png", "label": {label}}`), "", s},
 		{"sizes.csv", "file,width,height\n" + rows("p{i}.png,20,24"), "", s.with()},
 	} {
 		set := files{c.file: c.content}

@@ -142,6 +142,7 @@ func TestFoldersOfArrays(t *testing.T) {
 		s.check(t, mustOpen(t, data.Source{Data: set.write(t)}).All, 0)
 		s.check(t, mustOpen(t, data.Source{Data: files{"set.zip": set.zip()}.write(t)}).All, 0)
 	}
+	s.check(t, mustOpen(t, data.Source{Data: saved(t, perImage.zip())}).All, 0) // as the variables of an npz file
 }
 
 func TestLabelsFromAFileOfAnyFormat(t *testing.T) {

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -37,6 +38,9 @@ func (r *reader) labelPictures(images []imageFile, files []tree.File) ([]imageFi
 		return nil, labelList{}, err
 	case used == nil && named:
 		list, err := r.readLabelFile(tables[0], names.Whole, []int{countPictures(images)})
+		if _, isListing := matchTable(r.records(tables[0]), indexByName(images, tables[0])); isListing && countPictures(images) == len(images) && !repeats(list.labels) {
+			err = errors.New("it names the images, but no column of it is plainly their labels: head that one \"label\"")
+		}
 		return images, list, inFile(tables[0].Path, err)
 	case used == nil && column != "":
 		return nil, labelList{}, fmt.Errorf("--labels %s: there is no such file, nor such a column in a table of the images' names", column)
@@ -110,7 +114,7 @@ func (r *reader) readListedLabels(tables []tree.File, images []imageFile, column
 		if err != nil {
 			return nil, nil, inFile(file.Path, err)
 		}
-		if given == nil {
+		if !slices.ContainsFunc(given, func(label string) bool { return label != "" }) {
 			r.guess("%s lists the images, but no column of it is plainly their labels (--labels names one)", file.Path)
 			continue
 		}

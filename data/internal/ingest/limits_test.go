@@ -25,6 +25,7 @@ func TestBrokenFilesGetAClearAnswer(t *testing.T) {
 		"no rows of pixel values":    "Dear reader,\nthis is prose.\n",
 		"index:value":                "3 1:0.5 7:0.25 9:1 12:x\n",
 		"the file is cut short":      "\x80\x04\x95",
+		"line 1 has the control":     "\x1b[31m" + s.csv(),
 		"web page":                   "\n<!DOCTYPE html>\n<html></html>",
 		"git lfs pull":               "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 5\n",
 		"a saved run":                files{"run.json": "{}", "U.npy": ""}.zip(),
@@ -84,7 +85,8 @@ func FuzzOpen(f *testing.F) {
 	for _, seed := range []string{
 		s.csv(), "id,y," + headings("p%d", ",", 16) + "\n" + s.lines("{i},c{label},{pixels}\n", ",", plain), s.lines("{pixels} {hot}\n", " ", plain),
 		s.idxImages(), idxFile(make([]byte, 60), 2, 30), idxFile(make([]byte, 96), 2, 4, 4, 3), set.zip(), set.tar(),
-		fixture(f, "labelled/version-6.mat"), fixture(f, "arrays/class-rows.mat"),
+		fixture(f, "labelled/version-6.mat"), fixture(f, "arrays/class-rows.mat"), fixture(f, "cases/minibatches.mat"),
+		files{"a.npy": s.npy(16), "b.npy": s.npy(4, 4)}.zip(), "1 1:3 2:4 9:1\n2 2:1 3:1 4:5\n", "y,x\n" + s.lines("{label},{pixels}\n", " ", plain),
 	} {
 		f.Add([]byte(seed), uint8(0), uint8(0), "")
 		f.Add([]byte(seed), uint8(2), uint8(8), "last")

@@ -87,7 +87,7 @@ func (t listing) labels(wanted string) ([]string, error) {
 		return nil, &AmbiguousError{"the labels could be in " + strings.Join(choices, " or in "), "labels", choices}
 	case headed != nil:
 		return t.column(headed[0]), nil
-	case len(others) == 1 && !slices.Contains([]string{"text", "caption"}, strings.ToLower(heading(others[0]))):
+	case len(others) == 1 && !slices.Contains([]string{"text", "caption", "width", "height", "size"}, strings.ToLower(heading(others[0]))):
 		return t.column(others[0]), nil
 	}
 	// Among boxes and sizes, the one column of words.

@@ -34,6 +34,10 @@ func (r *reader) readArrays(arrays []array.Array, in input) ([]stack, error) {
 	if candidates == nil {
 		return nil, fmt.Errorf("it holds no images, only %s", describe(arrays))
 	}
+	if collection := r.imagePerVariable(candidates, in); collection != nil {
+		r.guess("each variable is an image")
+		return r.readCollection(collection, nil)
+	}
 	if stacks, found, err := r.readVariablePerClass(candidates, arrays, in); found {
 		return stacks, err
 	}

@@ -64,11 +64,13 @@ func (r *reader) warnUnlessImages(s stack, flat flatLayout, profile *guess.Profi
 	roughness := s.roughness()
 	// Any number has factors, so an oblong needs better evidence than a square.
 	rough := roughness.Noisy() || flat.Lines != flat.Line && !roughness.Smooth() && min(flat.Lines, flat.Line) < 8
-	if r.options.Shape != (Size{}) || profile.Difference(1) == 0 || flat.Evident && !rough {
+	// A curve, such as a spectrum, is smooth too, but only grows more unlike itself with distance.
+	curve := flat.Colour == guess.Grey && profile.Difference(flat.Line) > max(1.3*profile.Difference(flat.Line/2), 4*profile.Difference(1))
+	if r.options.Shape != (Size{}) || profile.Difference(1) == 0 || flat.Evident && !rough && !curve {
 		return
 	}
 	note := r.guess
-	if len(s.starts) >= plenty || len(s.starts) >= enoughToTell && !roughness.Smooth() {
+	if len(s.starts) >= plenty || len(s.starts) >= enoughToTell && (curve || !roughness.Smooth()) {
 		note = r.warn
 	}
 	note("the values show no rows of pixels, so these may be features and not images; %v is a guess (--shape sets another)", s.size)

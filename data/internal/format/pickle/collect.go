@@ -33,10 +33,13 @@ func (c *collector) collect(value any, name string, depth int) error {
 	if depth > limit.Depth {
 		return errTooDeep
 	}
-	if err := c.budget.Take(0, 1); err != nil {
+	if err := cmp.Or(c.budget.Take(0, 1), c.spend(len(itemsOf(value)))); err != nil {
 		return err
 	}
 	parts, isDict := entriesOf(value)
+	if !isDict {
+		parts, isDict = entriesOfAll(itemsOf(value))
+	}
 	if !isDict {
 		a, err := c.convert(value, depth)
 		if err == nil {
@@ -120,6 +123,41 @@ func entriesOf(value any) (entries []types.DictEntry, found bool) {
 	return nil, false
 }
 
+// entriesOfAll makes one dictionary of a list of them: a few are numbered, and many give a list under each key.
+func entriesOfAll(items []any) (entries []types.DictEntry, found bool) {
+	for i, item := range items {
+		own, isDict := entriesOf(item)
+		if !isDict || len(own) > limit.Depth {
+			return nil, false
+		}
+		if len(items) <= maxParts {
+			entries = append(entries, types.DictEntry{Key: i, Value: item})
+			continue
+		}
+		for k, entry := range own {
+			if i == 0 {
+				entries = append(entries, types.DictEntry{Key: entry.Key, Value: types.NewList()})
+			}
+			if len(own) != len(entries) && i > 0 || keyText(entry.Key) != keyText(entries[k].Key) {
+				return nil, false
+			}
+			entries[k].Value.(*types.List).Append(entry.Value)
+		}
+	}
+	return entries, entries != nil
+}
+
+// itemsOf returns the items of a list or a tuple, or else nil.
+func itemsOf(value any) []any {
+	switch v := value.(type) {
+	case *types.List:
+		return *v
+	case *types.Tuple:
+		return *v
+	}
+	return nil
+}
+
 func (c *collector) convert(value any, depth int) (array.Array, error) {
 	if depth > limit.Depth {
 		return array.Array{}, errTooDeep
@@ -128,10 +166,8 @@ func (c *collector) convert(value any, depth int) (array.Array, error) {
 		return array.Array{}, err
 	}
 	switch v := value.(type) {
-	case *types.List:
-		return c.convertList(*v, depth)
-	case *types.Tuple:
-		return c.convertList(*v, depth)
+	case *types.List, *types.Tuple:
+		return c.convertList(itemsOf(v), depth)
 	case *ndarray:
 		return c.convertNumPy(v, depth)
 	}

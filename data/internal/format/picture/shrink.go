@@ -26,11 +26,10 @@ func Shrink(img image.Image, region image.Rectangle, rows, cols int, colour bool
 	for k := range channels {
 		s.Planes[k], bands[k] = blank(cols, region.Dy()), newBand(region.Dx())
 	}
-	line := make([]color.RGBA64, region.Dx())
+	fill := rowFiller(source, bands)
 	for top := 0; top < region.Dy(); top += bandRows {
 		for y := range min(bandRows, region.Dy()-top) {
-			readRow(source, region.Min.Add(image.Pt(0, top+y)), line)
-			peak, opaque := spread(line, bands, y)
+			peak, opaque := fill(region.Min.Add(image.Pt(0, top+y)), y)
 			if !opaque {
 				return shrinkTransparent(cropped{source, region}, rows, cols, colour)
 			}
@@ -44,6 +43,31 @@ func Shrink(img image.Image, region image.Rectangle, rows, cols int, colour bool
 		s.Planes[k] = plane.resampleRowsAndTranspose(rows).clipped()
 	}
 	return s
+}
+
+// rowFiller returns a function that writes the pixels from a point rightwards to row y of the bands.
+func rowFiller(img image.RGBA64Image, bands []band) func(from image.Point, y int) (peak float32, opaque bool) {
+	t, isTurned := img.(turned)
+	if !isTurned {
+		t = turned{stored: img, deep: true}
+	}
+	photo, isPhoto := t.stored.(*image.YCbCr)
+	line := make([]color.RGBA64, len(bands[0]))
+	return func(from image.Point, y int) (float32, bool) {
+		start, step := from, image.Pt(1, 0)
+		if isTurned {
+			start = t.source(from.X, from.Y)
+			step = t.source(from.X+1, from.Y).Sub(start)
+		}
+		if isPhoto {
+			return spreadYCbCr(photo, start, step, !t.deep, bands, y), true
+		}
+		readLine(t.stored, start, step, line)
+		for x := 0; !t.deep && x < len(line); x++ {
+			line[x] = t.rounded(line[x])
+		}
+		return spread(line, bands, y)
+	}
 }
 
 // spread writes a line's luma, or its three colours, to row y of the bands.
@@ -83,25 +107,15 @@ type cropped struct {
 
 func (c cropped) Bounds() image.Rectangle { return c.region }
 
-// readRow fills line with the pixels from a point rightwards.
-func readRow(img image.RGBA64Image, from image.Point, line []color.RGBA64) {
-	t, isTurned := img.(turned)
-	if !isTurned {
-		readLine(img, from, image.Pt(1, 0), line)
-		return
-	}
-	start := t.source(from.X, from.Y)
-	readLine(t.stored, start, t.source(from.X+1, from.Y).Sub(start), line)
-	for x, c := range line {
-		line[x] = t.rounded(c)
-	}
-}
-
 // readLine spares the kinds of image that photographs decode to a call for each pixel.
 func readLine(img image.RGBA64Image, at, step image.Point, line []color.RGBA64) {
 	switch src := img.(type) {
-	case *image.YCbCr:
-		readYCbCr(src, at, step, line)
+	case *image.Gray:
+		i, stride := src.PixOffset(at.X, at.Y), step.X+src.Stride*step.Y
+		for x := range line {
+			v := uint16(src.Pix[i+x*stride]) * 0x101
+			line[x] = color.RGBA64{R: v, G: v, B: v, A: 0xffff}
+		}
 	case *image.RGBA:
 		i, stride := src.PixOffset(at.X, at.Y), 4*step.X+src.Stride*step.Y
 		for x := range line {
@@ -121,15 +135,35 @@ var chromaShifts = map[image.YCbCrSubsampleRatio][2]uint8{
 	image.YCbCrSubsampleRatio411: {2, 0}, image.YCbCrSubsampleRatio410: {2, 1},
 }
 
-// readYCbCr does what color.YCbCr's RGBA method does, for an image whose bounds begin at zero, as decoded ones do.
-func readYCbCr(src *image.YCbCr, at, step image.Point, line []color.RGBA64) {
+// spreadYCbCr is readLine and spread in one, with the arithmetic of color.YCbCr's RGBA method.
+// The image's bounds begin at zero, as decoded ones do.
+func spreadYCbCr(src *image.YCbCr, at, step image.Point, eightBits bool, bands []band, row int) (peak float32) {
 	shifts := chromaShifts[src.SubsampleRatio]
 	narrower, lower := shifts[0]&3, shifts[1]&3
-	level := func(scaled int32) uint16 { return uint16(min(max(scaled>>8, 0), 0xffff)) }
-	for i := range line {
+	first, grey := bands[0], len(bands) == 1
+	row %= bandRows
+	for x := range first {
 		c := at.Y>>lower*src.CStride + at.X>>narrower
 		y, cb, cr := int32(src.Y[at.Y*src.YStride+at.X])*0x10101, int32(src.Cb[c])-128, int32(src.Cr[c])-128
-		line[i] = color.RGBA64{R: level(y + 91881*cr), G: level(y - 22554*cb - 46802*cr), B: level(y + 116130*cb), A: 0xffff}
-		at = at.Add(step)
+		at.X, at.Y = at.X+step.X, at.Y+step.Y
+		r, g, b := (y+91881*cr)>>8, (y-22554*cb-46802*cr)>>8, (y+116130*cb)>>8
+		if uint32(r|g|b) > 0xffff {
+			r, g, b = min(max(r, 0), 0xffff), min(max(g, 0), 0xffff), min(max(b, 0), 0xffff)
+		}
+		if eightBits {
+			r, g, b = r>>8*0x101, g>>8*0x101, b>>8*0x101
+		}
+		var v float32
+		if grey {
+			v = Luma(float32(r), float32(g), float32(b))
+			first[x][row] = float64(v / 0xffff)
+		} else {
+			v = float32(max(r, g, b))
+			first[x][row], bands[1][x][row], bands[2][x][row] = float64(float32(r)/0xffff), float64(float32(g)/0xffff), float64(float32(b)/0xffff)
+		}
+		if v > peak {
+			peak = v
+		}
 	}
+	return peak / 0xffff
 }

@@ -16,7 +16,7 @@ func TestShrinkingGivesThePixelsOfTurningFlatteningAndResizing(t *testing.T) {
 	for i := range opaque.Pix {
 		opaque.Pix[i] = uint8(noise.Uint64()) | uint8(i%4/3*0xff)
 	}
-	images := []image.RGBA64Image{opaque}
+	images := []image.RGBA64Image{opaque, &image.Gray{Pix: opaque.Pix, Stride: 40, Rect: bounds}}
 	for ratio := range image.YCbCrSubsampleRatio410 + 1 {
 		photo := image.NewYCbCr(bounds, ratio)
 		for _, plane := range [][]uint8{photo.Y, photo.Cb, photo.Cr} {

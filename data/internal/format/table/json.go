@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"regexp"
 	"slices"
@@ -13,7 +12,10 @@ import (
 	"kronoscope/data/internal/limit"
 )
 
-var jsonStart = regexp.MustCompile(`^\s*(\{|\[\s*(\{|$))`)
+var (
+	jsonStart = regexp.MustCompile(`^\s*(\{|\[\s*(\{|$))`)
+	jsonAside = regexp.MustCompile("^\\s*(#|//|```)") // a comment or a Markdown fence
+)
 
 // object is a JSON object whose values are kept as they are written.
 type object map[string]json.RawMessage
@@ -23,7 +25,9 @@ type object map[string]json.RawMessage
 func jsonRecords(in *lines) ([][]string, error) {
 	var text []byte
 	for l, more := in.next(); more && len(text) <= limit.PictureBytes; l, more = in.next() {
-		text = append(append(text, l.text...), '\n')
+		if !jsonAside.Match(l.text) {
+			text = append(append(text, l.text...), '\n')
+		}
 	}
 	objects, err := decodeObjects(bytes.TrimSpace(text))
 	if err != nil || len(objects) == 0 {
@@ -58,7 +62,7 @@ func decodeObjects(text []byte) ([]object, error) {
 	var objects []object
 	for decoder.More() && len(objects) <= limit.Items {
 		var o object
-		if err := decoder.Decode(&o); err != nil && !errors.Is(err, io.EOF) {
+		if err := decoder.Decode(&o); err != nil {
 			return nil, fmt.Errorf("JSON object %d: %w", len(objects)+1, err)
 		}
 		objects = append(objects, o)

@@ -35,8 +35,25 @@ func Is(head []byte) bool {
 	if order, found := utf16Order(head); found {
 		head, _ = unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Bytes(head)
 	}
-	// 0x1a ends a DOS text file.
-	return len(head) > 0 && !bytes.ContainsFunc(head, func(c rune) bool { return c < '\t' || c > '\r' && c < ' ' && c != 0x1a })
+	return len(head) > 0 && !bytes.ContainsFunc(head, isControl)
+}
+
+// isControl tells what text does not have. 0x1a ends a DOS text file.
+func isControl(c rune) bool { return c < '\t' || c > '\r' && c < ' ' && c != 0x1a }
+
+// StrayControl returns where the first control character is in what is otherwise text, or else -1.
+func StrayControl(head []byte) int {
+	const rare = 25
+	controls := 0
+	for _, b := range head {
+		if isControl(rune(b)) {
+			controls++
+		}
+	}
+	if controls*rare > len(head) {
+		return -1
+	}
+	return bytes.IndexFunc(head, isControl)
 }
 
 // line is a line that is not blank, with its number from 1.

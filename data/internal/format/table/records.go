@@ -20,7 +20,8 @@ var errTooManyFields = fmt.Errorf("it has more than the limit of %d fields", max
 func Records(r io.Reader) ([][]string, error) {
 	in := newLines(r)
 	sample := in.peek()
-	if len(sample) > 0 && jsonStart.Match(sample[0].text) {
+	first := slices.IndexFunc(sample, func(l line) bool { return !jsonAside.Match(l.text) })
+	if first >= 0 && jsonStart.Match(sample[first].text) {
 		return jsonRecords(in)
 	}
 	const unitSeparator = 0x1f             // which text does not have

@@ -115,6 +115,7 @@ def write_pickle():
     for protocol in range(6):
         save(f"protocol{protocol}", arrays, protocol, arrays)
     save("parts", ((x, y), (x[:2], y[:2])), 2, {"arr_0": x, "arr_1": y, "arr_2": x[:2], "arr_3": y[:2]})
+    save("records", [{"x": a, "y": b} for a, b in zip(x, y.tolist())], 4, {"x": x, "y": y})
     save("pairs", {b"set": list(zip(x, y.tolist()))}, 4, {"set.0": x, "set.1": y})
 
 
