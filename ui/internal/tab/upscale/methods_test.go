@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
 	"kronoscope/data"
@@ -43,6 +44,9 @@ func TestSparseCodingIsLearnedShownAndOpenedAgain(t *testing.T) {
 	h.Until("cancelled", func() bool { return !u.sparse.toggle.On() })
 	test.Tap(u.sparse.toggle)
 	h.Until("learned", compared)
+	if at := fyne.CurrentApp().Driver().AbsolutePositionForObject(u.photograph.saveButton); at.IsZero() {
+		t.Error("the save menu has no place on the canvas to open at")
+	}
 	if err := u.sparse.shown().Save(kept); err != nil {
 		t.Fatal(err)
 	}
