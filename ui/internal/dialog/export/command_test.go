@@ -9,6 +9,8 @@ import (
 	"kronoscope/data"
 	"kronoscope/ui/internal/dialog/export"
 	"kronoscope/ui/internal/host/hosttest"
+	"kronoscope/ui/internal/library"
+	"kronoscope/ui/internal/plot/compare"
 	"kronoscope/ui/internal/plot/runplot"
 	"kronoscope/ui/internal/runtest"
 )
@@ -24,6 +26,14 @@ func TestTheCopiedCommandDrawsTheSameFigure(t *testing.T) {
 	h.Until("scored", func() bool { return h.Session().Subject().Score != nil })
 	t.Chdir(t.TempDir())
 	column := runplot.Look{Print: true, Width: 3.4, FontSize: 9, Palette: "grey", Gap: -1, Title: `It's "mine"`, Caption: true}
+	check := func(look runplot.Look, f export.Figure) {
+		want, args := export.SavedAndCopied(t, h, look, f)
+		status := app.Main("", args)
+		got, err := os.ReadFile(args[len(args)-1])
+		if status != 0 || err != nil || !bytes.Equal(got, want) {
+			t.Errorf("%q ends with %d, %v, and draws %d bytes for %d", args, status, err, len(got), len(want))
+		}
+	}
 	for _, c := range []struct {
 		look    runplot.Look
 		kind    runplot.Kind
@@ -38,11 +48,19 @@ func TestTheCopiedCommandDrawsTheSameFigure(t *testing.T) {
 		{column, runplot.Confusion, runplot.Options{Pair: &runplot.ClassPair{True: 1, Predicted: 1}}},
 		{column, runplot.Hidden, runplot.Options{Image: -2}},
 	} {
-		want, args := export.SavedAndCopied(t, h, c.look, c.kind, c.options)
-		status := app.Main("", args)
-		got, err := os.ReadFile(args[len(args)-1])
-		if status != 0 || err != nil || !bytes.Equal(got, want) {
-			t.Errorf("%q ends with %d, %v, and draws %d bytes for %d", args, status, err, len(got), len(want))
-		}
+		check(c.look, export.OnShow(h, c.kind, c.options))
+	}
+
+	var rows []compare.Row
+	var inputs []runplot.Input
+	var files []export.RunFile
+	for _, choice := range []string{"seed=1", "seed=2", "model=rbm"} {
+		r := runtest.Trained(t, d, choice)
+		rows, files = append(rows, compare.Row{Entry: &library.Entry{Run: r}}), append(files, export.RunFile{Run: r, Name: "This run"})
+		inputs = append(inputs, runplot.Input{Run: r, Parts: new(r.Settings.Split(d))})
+	}
+	overlay := compare.Overlay{Clock: 1, Smoothing: 0.4, OverSeeds: true, Training: true, LogY: true}
+	for _, kind := range []runplot.Kind{runplot.Curves, runplot.Filters, runplot.Reconstructions} {
+		check(column, export.Figure{Name: "runs", Kind: compare.Together(kind, rows, inputs, overlay), Runs: files, Flags: overlay.Flags()})
 	}
 }

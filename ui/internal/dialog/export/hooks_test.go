@@ -8,11 +8,16 @@ import (
 	"kronoscope/ui/internal/plot/runplot"
 )
 
+// OnShow is the figure that a panel would export.
+func OnShow(h *hosttest.Host, kind runplot.Kind, o runplot.Options) Figure {
+	return New(h, new(Preferences)).figureOf(kind.Name, kind, h.Session().Subject(), o)
+}
+
 // SavedAndCopied lets the test of the command line, which imports this package, drive the
 // dialog. It gives the SVG that is saved, and the arguments of the command that is copied.
-func SavedAndCopied(t *testing.T, h *hosttest.Host, look runplot.Look, kind runplot.Kind, o runplot.Options) (svg []byte, args []string) {
+func SavedAndCopied(t *testing.T, h *hosttest.Host, look runplot.Look, f Figure) (svg []byte, args []string) {
 	t.Helper()
-	e := open(h, &Preferences{Format: ".svg"}, kind, o)
+	e := New(h, &Preferences{Format: ".svg"}).ask(f)
 	e.look = look
 	svg, err := io.ReadAll(saved(t, h, e, "f.svg"))
 	if err != nil {

@@ -119,16 +119,27 @@ func checkInPrint(t *testing.T, name string, kind runplot.Kind, whole picture.Ti
 	}
 }
 
+// checkNarrow lays a figure out for one column with its title and caption, as on a screen.
+func checkNarrow(t *testing.T, name string, kind runplot.Kind, whole picture.Titled) {
+	t.Helper()
+	look := runplot.Look{Width: 3.4}
+	boxes := picture.Measure(whole, look.Page(kind), look.Style())
+	if found := flaws(boxes, 11); len(found) > 0 || len(boxes.Data) == 0 {
+		t.Errorf("%s, not in print, has %d boxes of data: %q", name, len(boxes.Data), found[:min(len(found), 3)])
+	}
+}
+
 func TestEveryKindOfFigureFitsAJournal(t *testing.T) {
 	drawn := map[string]bool{}
 	for _, d := range []*data.Dataset{runtest.Bars(t, true), manyClasses(t)} {
-		for _, choices := range [][]string{{"model=mvgrbm"}, {"model=classmvrbm"}, {"model=rbm"}, {"model=mvrbm", "terms=2"}} {
+		for _, choices := range [][]string{{"model=mvgrbm"}, {"model=classmvrbm"}, {"model=classmvrbm", "generative=0.1"}, {"model=rbm"}, {"model=mvrbm", "terms=2"}} {
 			r := runtest.Trained(t, d, append(choices, "hidden=4x4")...)
 			for _, kind := range runplot.Kinds {
 				whole := kind.Draw(measured(t, kind, r, d), runplot.Options{})
 				if _, empty := whole.Picture.(picture.Message); !empty {
 					drawn[kind.Name] = true
 					checkInPrint(t, fmt.Sprint(kind.Name, " of ", choices, " on ", d.Name), kind, whole)
+					checkNarrow(t, fmt.Sprint(kind.Name, " of ", choices, " on ", d.Name), kind, whole)
 				}
 			}
 		}

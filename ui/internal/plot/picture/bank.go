@@ -44,7 +44,7 @@ func (b FilterBank) Draw(c *Canvas, box Rect) {
 			c.Frame(l.tile(i).Grow(-1), c.Ink.Good, 2.5)
 		}
 	}
-	if p, ok := c.Pointer(l.grid); ok && len(b.Shown) > 1 {
+	if p, ok := c.Pointer(l.grid); ok {
 		b.pointAt(c, l, int((p.Y-l.grid.Y)/(l.tileH+l.gap))*l.cols+int((p.X-l.grid.X)/(l.tileW+l.gap)))
 	}
 }
@@ -171,6 +171,9 @@ func (b FilterBank) pointAt(c *Canvas, layout bankLayout, i int) {
 	}
 	k, l := b.Shown[i]/b.L, b.Shown[i]%b.L
 	c.spot = &Spot{c.part, k, l}
+	if len(b.Shown) == 1 { // it is large already
+		return
+	}
 	c.Frame(layout.tile(i), c.Ink.Text, 1.5)
 
 	side, pad := min(c.Em(15), c.bounds.H*0.45), c.snap(c.Em(0.7))

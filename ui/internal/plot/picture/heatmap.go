@@ -13,6 +13,8 @@ type HeatMap struct {
 	Scale Scale
 	// Stretch fills the box. Otherwise cells are square.
 	Stretch bool
+	// StretchInPrint does so in print alone, where room is short. It suits a matrix that is no image.
+	StretchInPrint bool
 	// RowNames and ColNames label the cells, and may be nil.
 	RowNames, ColNames []string
 	// RowTitle and ColTitle name the axes.
@@ -112,7 +114,7 @@ func (m HeatMap) layout(c *Canvas, box Rect) heatAxes {
 	place := func() {
 		room := box.Inset(a.left, 0, 0, a.below)
 		w, h := room.W, room.H
-		if !m.Stretch {
+		if stretched := m.Stretch || m.StretchInPrint && c.Style.Print; !stretched {
 			w, h = c.fitTile(w, h, m.Values.Rows, m.Values.Cols)
 		}
 		a.grid = c.centred(room, w, h)

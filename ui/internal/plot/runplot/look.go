@@ -173,7 +173,8 @@ func FontWarning(boxes *picture.Boxes, extension string) string {
 func CaptionText(t picture.Titled) string {
 	var sentences []string
 	for line := range strings.Lines(t.Title + "\n" + t.Caption) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			sentences = append(sentences, strings.TrimSuffix(line, ".")+".")
 		}
 	}

@@ -60,7 +60,7 @@ func drawBiases(s Input, _ Options) picture.Titled {
 		picture    func() picture.Titled
 	}{
 		{"B", "pixel", func() picture.Titled { return blocksOf(m, "B").named("B", picture.HeatMap{}) }},
-		{"C", "hidden unit", func() picture.Titled { return blocksOf(m, "C").named("C", picture.HeatMap{}) }},
+		{"C", "hidden unit", func() picture.Titled { return blocksOf(m, "C").named("C", picture.HeatMap{StretchInPrint: true}) }},
 		{"d", "class", func() picture.Titled {
 			return picture.Titled{Title: "d", Picture: picture.HeatMap{Values: matrix(m, "d"), RowNames: s.Run.Data.Classes, Stretch: true}}
 		}},
