@@ -24,6 +24,9 @@ func Open(ctx context.Context, src Source, progress Progress) (*Dataset, error) 
 	if err != nil {
 		return nil, err
 	}
+	if patch := d.Source.Patches; patch != (Size{}) && d.ownTrain == 0 {
+		return nil, fmt.Errorf("%s has no room for a training and a test patch of %v side by side: give smaller --patches, or --test", d.Name, patch)
+	}
 	if d.Source.Colour && !d.All.colour {
 		d.warn("the images are grey, so --colour changes nothing")
 	}

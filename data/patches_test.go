@@ -63,6 +63,23 @@ func TestPatchesOfArraysKeepTheirSplitAndLabels(t *testing.T) {
 	}
 }
 
+func TestEveryNthPatchMayBeOfAnyImage(t *testing.T) {
+	all, counts := mustOpen(t, Source{Data: numberedImages(t, 4, 60, 60), Patches: Size{4, 4}}).All, map[byte]int{}
+	for i := range 400 {
+		counts[all.File(24 * i)[0]]++
+	}
+	if min(counts['a'], counts['b'], counts['c'], counts['d']) < 70 {
+		t.Errorf("of 400, the four images gave %v", counts)
+	}
+}
+
+func TestANewImageMayBeJustOnePatch(t *testing.T) {
+	d, err := OpenAs(t.Context(), Source{Data: numberedImages(t, 3, 4, 5), Patches: Size{4, 5}}, Form{Size: Size{4, 5}}, nil)
+	if err != nil || d.All.Len() != 3 {
+		t.Errorf("got %v, %v", d, err)
+	}
+}
+
 func TestPreparingRefusesWhatCannotBe(t *testing.T) {
 	dir := numberedImages(t, 2, 50, 50)
 	for want, src := range map[string]Source{

@@ -37,7 +37,8 @@ type uncut struct {
 // patch is one that has been cut.
 type patch struct {
 	from     *uncut
-	turn     int // among those of its image and part
+	turn     int    // among those of its image and part
+	rank     uint32 // within the turn
 	row, col int
 	part     names.Part
 	values   []float32
@@ -122,9 +123,21 @@ func (r *reader) cutPatches(images []uncut) ([]stack, error) {
 			r.drop(images[i].name, failure.Error())
 		}
 	}
+	return r.stacksOfPatches(inTurns(cut)), nil
+}
+
+// inTurns lets the images take turns, and after the first round in a scrambled order:
+// in a fixed one, every n-th patch, which is how samples are taken, could be of one image.
+func inTurns(cut [][]patch) []patch {
+	for i, ofImage := range cut {
+		for k := range ofImage {
+			mixed := uint32(ofImage[k].turn) * uint32(2*i+1) * 0x9e3779b1
+			ofImage[k].rank = (mixed ^ mixed>>15) * 0x85ebca6b
+		}
+	}
 	patches := slices.Concat(cut...)
-	slices.SortStableFunc(patches, func(a, b patch) int { return a.turn - b.turn }) // the images take turns
-	return r.stacksOfPatches(patches), nil
+	slices.SortStableFunc(patches, func(a, b patch) int { return cmp.Or(a.turn-b.turn, cmp.Compare(a.rank, b.rank)) })
+	return patches
 }
 
 // chooseTestImages gives images that have no test part one, or else reports that each must give a strip.
@@ -172,9 +185,6 @@ func (r *reader) cutImage(image *uncut, count int, strip bool) ([]patch, error) 
 	if strip {
 		regions = r.withStrip(size, count)
 	}
-	if regions == nil {
-		return nil, fmt.Errorf("at %v it has no room for a training and a test patch of %v side by side", r.stored(size), r.stored(r.size))
-	}
 	var patches []patch
 	for _, from := range regions {
 		across := from.size.Cols - r.size.Cols + 1
@@ -187,7 +197,7 @@ func (r *reader) cutImage(image *uncut, count int, strip bool) ([]patch, error) 
 	return patches, nil
 }
 
-// withStrip divides an image into a training region and a test strip. It is nil if there is no room for both.
+// withStrip divides an image into a training region and a test strip. With no room for both, all is for training.
 func (r *reader) withStrip(size Size, count int) []region {
 	share := r.options.Patches.TestShare
 	tested := min(max(int(math.Round(share*float64(count))), 1), count)
@@ -203,7 +213,7 @@ func (r *reader) withStrip(size Size, count int) []region {
 		train.size.Rows -= test.size.Rows
 		test.top = train.size.Rows
 	default:
-		return nil
+		return []region{train}
 	}
 	return []region{train, test}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"kronoscope/model/train"
+	"kronoscope/ui/internal/plot/runplot"
 )
 
 // noiseTooHigh finds a linear model that ignores detail which its hidden layer has room for.
@@ -17,8 +18,8 @@ func noiseTooHigh(e evidence, slack float64) (Advice, bool) {
 	}
 	noise := number("noise", e.usual.Noise)
 	return Advice{
-		Sentence: fmt.Sprintf("The noise is too high: the error has levelled off at %.3f, far above the %.3f of two-sided PCA, since detail fainter than σ = %.2g is ignored.",
-			e.latest().Test, *e.Limit, s.Noise),
+		Sentence: fmt.Sprintf("The noise is too high: the error has levelled off at %.3f, far above the %.3f of %s, since detail fainter than σ = %.2g is ignored.",
+			e.latest().Test, *e.Limit, runplot.CurveNamesOf(e.Run.Shape()).Limit, s.Noise),
 		Action: "Lower the noise to " + noise.Value, Remedy: []train.Choice{noise},
 	}, true
 }

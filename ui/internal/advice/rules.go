@@ -132,8 +132,8 @@ func atLimit(e evidence, slack float64) (Advice, bool) {
 	case shape.Linear() && toGo < near*slack:
 		larger := func(side, most int) int { return max(side, min((4*side+2)/3, most, 128)) }
 		shape.Hidden = data.Size{Rows: larger(s.Hidden.Rows, shape.Image.Rows), Cols: larger(s.Hidden.Cols, shape.Image.Cols)}
-		a.Sentence = fmt.Sprintf("This is the limit of %s: the error has levelled off at %.3f, and two-sided PCA has %.3f.",
-			runplot.Size(s.Hidden), e.latest().Test, *e.Limit)
+		a.Sentence = fmt.Sprintf("This is the limit of %s: the error has levelled off at %.3f, and %s has %.3f.",
+			runplot.Size(s.Hidden), e.latest().Test, runplot.CurveNamesOf(shape).Limit, *e.Limit)
 	case !shape.Linear() && toGo > 2*near/slack && 4*area(s.Hidden) <= area(e.usual.Hidden):
 		// These models have no limit that can be worked out, so only a layer far below the usual is blamed.
 		shape.Hidden = e.usual.Hidden
