@@ -28,7 +28,6 @@ func TestPublicDataOpensWithNoSettings(t *testing.T) {
 		{"eth80", 3280, 8, data.Size{Rows: 64, Cols: 64}},
 		{"samples/att_faces", 400, 40, data.Size{Rows: 56, Cols: 46}},
 		{"samples/ORL_32x32.mat", 400, 40, data.Size{Rows: 32, Cols: 32}},
-		{"samples/ORL_32x32_v73.mat", 400, 40, data.Size{Rows: 32, Cols: 32}},
 		{"samples/COIL20_samples_in_columns.mat", 1440, 20, data.Size{Rows: 32, Cols: 32}},
 		{"samples/usps_2007.mat", 2007, 10, data.Size{Rows: 16, Cols: 16}},
 		{"samples/binaryalphadigs.mat", 1404, 36, data.Size{Rows: 20, Cols: 16}},
@@ -45,6 +44,14 @@ func TestPublicDataOpensWithNoSettings(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestMATLABsOwnVersion73(t *testing.T) {
+	d := mustOpen(t, data.Source{Data: sharedPath(t, "samples/ORL_32x32_v73.mat")})
+	if d.All.Len() != 400 || len(d.All.Classes) != 40 || sizeOf(d.All) != (data.Size{Rows: 32, Cols: 32}) {
+		t.Errorf("%d images of %v in %d classes", d.All.Len(), sizeOf(d.All), len(d.All.Classes))
+	}
+	wantWarnings(t, d, "nearly black") // each of its rows has a length of 1
 }
 
 func TestETH80SplitsByObject(t *testing.T) {

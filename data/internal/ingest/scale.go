@@ -58,6 +58,7 @@ func (r *reader) chooseScales(stacks []stack) ([]scale, error) {
 			return nil, &AmbiguousError{reason, "range", []string{guess.Range(rest).String(), trainRange.String()}}
 		}
 		r.guess("values span %v and are read as %v from black to white (--range sets another)", seen, trainRange)
+		r.doubtDarkness(seen, trainRange)
 	}
 	scales := make([]scale, len(stacks))
 	for k, s := range stacks {

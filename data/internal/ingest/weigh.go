@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"fmt"
 	"math"
 
 	"kronoscope/data/internal/array"
@@ -56,6 +57,17 @@ func (r *reader) doubt(reason, setting, choice string) {
 		}
 	}
 	r.doubts = append(r.doubts, AmbiguousError{reason, setting, []string{choice}})
+}
+
+// doubtDarkness offers to brighten values that fill little of their usual range, as rows scaled to a length of 1 do.
+func (r *reader) doubtDarkness(seen, usual guess.Span) {
+	const dim = 1.0 / 8
+	if usual.Low == 0 && seen.Width() > 0 && seen.High < dim*usual.High {
+		const justAbove = 1.005 // so that three digits clip nothing
+		brighter := fmt.Sprintf("0..%.3g", justAbove*seen.High)
+		r.warn("the images are nearly black; --range %s would brighten them", brighter)
+		r.doubt("the brightest value may stand for white; if so, give --range "+brighter, "range", brighter)
+	}
 }
 
 // warnUnlessImages says when flat rows are more likely features, whose number happens to factor.

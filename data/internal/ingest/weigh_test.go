@@ -93,6 +93,15 @@ func TestImagesOnTheirSideRaiseADoubt(t *testing.T) {
 
 func TestFeaturesDoNotPassForImages(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
+	var spectra []byte
+	for range 60 {
+		level := 128.0
+		for range 100 {
+			level += 3 * random.NormFloat64()
+			spectra = append(spectra, byte(level))
+		}
+	}
+	wantWarnings(t, mustOpen(t, data.Source{Data: saved(t, npyOf(spectra, 60, 100))}), "features and not images")
 	// Ten measures, three times over, as in the Wisconsin table; and 64 unrelated ones.
 	for _, shape := range []data.Size{{Rows: 3, Cols: 10}, {Rows: 1, Cols: 64}} {
 		var text strings.Builder
@@ -108,4 +117,15 @@ func TestFeaturesDoNotPassForImages(t *testing.T) {
 		}
 		wantWarnings(t, mustOpen(t, data.Source{Data: saved(t, text.String())}), "features and not images")
 	}
+}
+
+func TestDimValuesRaiseADoubt(t *testing.T) {
+	s := digits(12, square)
+	src := data.Source{Data: saved(t, s.lines("{label},{pixels}\n", ",", func(v uint8) string { return fmt.Sprint(float64(v) / 2550) }))}
+	d := mustOpen(t, src)
+	wantWarnings(t, d, "nearly black; --range 0..0.1")
+	src.Range = d.Doubts[0].Choices[0]
+	d = mustOpen(t, src)
+	s.check(t, d.All, 3)
+	wantWarnings(t, d)
 }
