@@ -2,11 +2,13 @@ package assets
 
 import _ "embed"
 
-// Font and BoldFont are DejaVu Sans as TrueType files. It has the
+// Font, BoldFont and ItalicFont are DejaVu Sans as TrueType files. It has the
 // mathematical signs that the papers use, such as ⊗ and ᵀ.
 var (
 	//go:embed font/DejaVuSans.ttf
 	Font []byte
 	//go:embed font/DejaVuSans-Bold.ttf
 	BoldFont []byte
+	//go:embed font/DejaVuSans-Oblique.ttf
+	ItalicFont []byte
 )

@@ -30,8 +30,9 @@ type listing struct {
 	alias    string
 	classes  []string // names for the labels 0, 1, ...; nil keeps those of the files
 	embedded embedded.Set
-	photos   string   // a folder of assets.Photos, in place of embedded
-	mirrors  []string // addresses of folders that each hold all the files
+	generate func() *ingest.Images // in place of embedded, for images that follow from a rule
+	photos   string                // a folder of assets.Photos, in place of embedded
+	mirrors  []string              // addresses of folders that each hold all the files
 	files    []download
 	protocol Source // the papers' size and split, where the user gives none
 }
@@ -58,6 +59,13 @@ var listings = []listing{
 		alias:    "photograph-patches",
 		photos:   "photos/train",
 		protocol: Source{Patches: Size{12, 12}, Whiten: true},
+	},
+	{
+		Entry: Entry{
+			Name: "bars-and-stripes", Title: "Bars and stripes", Credit: "made by rule, after MacKay",
+			Count: stripesImages * (stripesTrained + stripesTested), Size: Size{stripesSide, stripesSide}, Embedded: true,
+		},
+		generate: barsAndStripes,
 	},
 	{
 		Entry:   Entry{Name: "fashion-mnist", Title: "Fashion-MNIST", Credit: fashionCredit, Count: 70000, Size: Size{28, 28}},
@@ -181,6 +189,9 @@ func (l listing) origin() (ingest.Origin, error) {
 
 // unpack returns the images of an embedded listing.
 func (l listing) unpack() (*ingest.Images, error) {
+	if l.generate != nil {
+		return l.generate(), nil
+	}
 	pixels, labels, err := l.embedded.Unpack()
 	if err != nil {
 		return nil, err

@@ -62,6 +62,7 @@ type Learner struct {
 	indices     []int
 	parts       int
 	freshChains bool
+	tracer      *tracer   // nil unless the step is traced
 	oldChains   []float32 // as they were before it, if it can be cancelled
 }
 
@@ -111,6 +112,7 @@ func (l *Learner) StepContext(ctx context.Context, step uint64, indices []int, h
 	l.prepareShards()
 	l.prepareChains()
 	l.m.expectDraws(h.Binarise && h.CD > 1)
+	l.tracer.begin(l)
 	l.team.Run(l.parts, (*gradientJob)(l))
 	if err := ctx.Err(); err != nil {
 		l.m.chains = append(l.m.chains[:0], l.oldChains...)
@@ -118,6 +120,7 @@ func (l *Learner) StepContext(ctx context.Context, step uint64, indices []int, h
 	}
 
 	report := l.update()
+	l.tracer.finish(l)
 	for _, s := range l.shards[:l.parts] {
 		report.Loss += s.loss / float64(len(indices))
 	}

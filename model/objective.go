@@ -45,6 +45,7 @@ type task struct {
 	labels []int
 	chains []float32 // of persistent CD, one for each image; nil without it
 	fresh  bool      // the chains have yet to start
+	trace  *shardTrace
 }
 
 // cancelled reports that the gradient is no longer wanted, and may be left half done.

@@ -19,15 +19,18 @@ func (contrastive) addGradient(b *batch, t *task, w float32) (moved float64) {
 	copy(b.label, t.labels)
 	b.up()
 	b.addStatistics(t.grad, +w, t.LearnVariances)
+	t.trace.notePositive(b)
 	if t.chains != nil && !t.fresh {
 		b.exchange(t.chains, func(x, kept []float32) { copy(x, kept) })
 		b.upFromImages()
 	}
+	t.trace.noteStart(b)
 	for k := range t.CD {
 		if t.cancelled() {
 			return 0
 		}
 		b.sampleHidden()
+		t.trace.noteDraw(b)
 		b.sampleLabels(1)
 		if k == 0 {
 			moved = b.downAndCompare()
@@ -40,6 +43,7 @@ func (contrastive) addGradient(b *batch, t *task, w float32) (moved float64) {
 		b.up()
 	}
 	b.addStatistics(t.grad, -w, t.LearnVariances)
+	t.trace.noteNegative(b)
 	if t.chains != nil {
 		b.exchange(t.chains, func(x, kept []float32) { copy(kept, x) })
 	}

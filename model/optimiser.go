@@ -101,7 +101,9 @@ func (j *updateJob) Do(i, _ int) {
 	if p.role == deviation && !l.hyper.LearnVariances {
 		return
 	}
-	l.hyper.optimiser().step(l, p, l.sumShards(p))
+	grad := l.sumShards(p)
+	l.tracer.noteGradient(p, grad)
+	l.hyper.optimiser().step(l, p, grad)
 
 	theta := p.in(l.m.theta)
 	p.squares = float64(kernel.Dot(theta, theta))

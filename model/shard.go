@@ -12,6 +12,7 @@ type shard struct {
 	grad  []float32
 	outer []*outerSum // for each visible layer; where not nil, its weights have no part in grad
 	loss  float64
+	trace *shardTrace // nil unless the step is traced
 }
 
 func newShard(m *Model) *shard {
@@ -108,7 +109,8 @@ func (l *gradientJob) Do(part, thread int) {
 	if h.Binarise {
 		w.observe()
 	}
-	w.task = task{ctx: l.ctx, Hyper: h, grad: out.grad, fresh: l.freshChains}
+	w.task = task{ctx: l.ctx, Hyper: h, grad: out.grad, fresh: l.freshChains, trace: out.trace}
+	out.trace.noteImages(w.batch)
 	if l.m.labels != nil {
 		w.task.labels = w.labels[:w.n]
 		for slot, index := range l.indices[from:to] {

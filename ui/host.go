@@ -30,5 +30,5 @@ func newLessonCard(w *window) *lessoncard.Card {
 	return lessoncard.New(w.host, lessoncard.Window{
 		Places: lessonPlaces(), TurnTo: w.tabs.showPlace, ShowAllPanels: w.tabs.showAllPanels,
 		HideNews: w.notices.news.Hide, HideFailure: w.notices.failure.Hide, RebuildMenu: func() { w.menuStale = true },
-	}, &w.tryIt)
+	}, &w.taught)
 }

@@ -33,11 +33,13 @@ func (w *window) hotkeys() []tab.Hotkey {
 		tab.OnKey(fyne.KeyK, "Show or fold the sidebar", w.sidebar.toggle),
 		tab.OnKey(fyne.KeyEscape, "Stop presenting, or show all panels", w.escape),
 		tab.OnKey(fyne.KeyF1, "This sheet", w.showShortcuts),
+		tab.OnKey(fyne.KeyF2, "The glossary", w.showGlossary),
 	}
 }
 
 // typedKey answers the plain keys, while no field has the keyboard.
 func (w *window) typedKey(e *fyne.KeyEvent) {
+	w.kit.Help.Dismiss()
 	if w.kit.Covered() {
 		w.kit.TypedKey(e)
 	} else if !goesByCharacter(e.Name) {
@@ -107,7 +109,7 @@ type keyGroup struct {
 	rows  [][2]string
 }
 
-var keyLabels = strings.NewReplacer("Prior", "PgUp", "Next", "PgDn", "Escape", "Esc", "Up", "↑", "Down", "↓", "Left", "←", "Right", "→", "1 2 3 4 5 6", "1 to 6")
+var keyLabels = strings.NewReplacer("Prior", "PgUp", "Next", "PgDn", "Escape", "Esc", "Return", "Enter", "BackSpace", "⌫", "Up", "↑", "Down", "↓", "Left", "←", "Right", "→", "1 2 3 4 5 6", "1 to 6")
 
 func describeKeys(title string, keys []tab.Hotkey) keyGroup {
 	g := keyGroup{title: title}

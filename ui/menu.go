@@ -42,6 +42,8 @@ func (w *window) mainMenu() *fyne.MainMenu {
 		),
 		w.files.dataMenu(),
 		fyne.NewMenu("Run",
+			w.undoItem(),
+			line(),
 			control.MenuItem("Play or pause", fyne.KeyP, w.playOrPause),
 			control.MenuItem("Single step", fyne.KeyJ, w.try(w.session.Step)),
 			control.MenuItem("Train further", fyne.KeyT, w.try(w.session.Further)),
@@ -60,6 +62,7 @@ func (w *window) mainMenu() *fyne.MainMenu {
 		w.lessons.Menu(),
 		fyne.NewMenu("Help",
 			control.MenuItem("Keyboard shortcuts", fyne.KeyK, w.showShortcuts),
+			control.MenuItem("Glossary", "", w.showGlossary),
 			control.MenuItem("About Kronoscope", "", func() { about.Show(w.host) }),
 		),
 	)

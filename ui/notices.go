@@ -13,6 +13,7 @@ import (
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/session"
+	"kronoscope/ui/internal/tab"
 	"kronoscope/ui/internal/words"
 )
 
@@ -29,10 +30,11 @@ type notices struct {
 type expiry struct {
 	serial int // of the run that it is about
 	until  time.Time
+	tab    *tab.Tab // that it is about
 }
 
 func (e expiry) over(w *window) bool {
-	return e.serial != 0 && e.serial != w.session.Serial() || !e.until.IsZero() && w.kit.Now.After(e.until)
+	return e.serial != 0 && e.serial != w.session.Serial() || e.tab != nil && e.tab != w.tabs.current || !e.until.IsZero() && w.kit.Now.After(e.until)
 }
 
 func newNotices(w *window) *notices {
@@ -52,7 +54,7 @@ func (n *notices) above(content fyne.CanvasObject) fyne.CanvasObject {
 
 // offer shows news with a button, for half a minute or until the run is replaced.
 func (n *notices) offer(text, button string, action func()) {
-	n.newsExpiry = expiry{n.w.session.Serial(), n.w.kit.Now.Add(30 * time.Second)}
+	n.newsExpiry = expiry{serial: n.w.session.Serial(), until: n.w.kit.Now.Add(30 * time.Second)}
 	n.news.Show(text, button, action)
 }
 

@@ -22,6 +22,7 @@ type pickers struct {
 
 	data, model         *control.Picker
 	dataNote, modelNote *control.Text
+	modelName           *control.Text
 	dataActions         []func() // for each option of the data picker
 
 	serial int // of the run that the options were made for
@@ -30,7 +31,8 @@ type pickers struct {
 
 func newPickers(w *window) *pickers {
 	p := &pickers{w: w, dataNote: control.NewCaption(""), modelNote: control.NewCaption("")}
-	p.dataNote.Ems, p.modelNote.Ems = 8, 8
+	p.modelName = control.NewText("")
+	p.dataNote.Ems, p.modelNote.Ems, p.modelName.Ems = 8, 8, 8
 	p.data = w.kit.NewPicker(nil, func(string) { p.dataActions[p.data.SelectedIndex()]() })
 	p.model = w.kit.NewPicker(nil, func(string) {
 		if kind := model.Kinds()[p.model.SelectedIndex()]; kind != p.shape.Kind {
@@ -39,7 +41,7 @@ func newPickers(w *window) *pickers {
 	})
 	p.content = control.Column(10,
 		w.lessons.MayHide(control.Column(4, control.NewText("Data"), w.kit.Help.On(p.data, "The images to learn from. You can also drop a file or a folder on the window. A change starts a new run, and this one is kept."), p.dataNote), lesson.Data),
-		w.lessons.MayHide(control.Column(4, control.NewText("Model"), w.kit.Help.On(p.model, "The machine to train, with its number of parameters. A change starts a new run, and this one is kept."), p.modelNote), "model"),
+		w.lessons.MayHide(control.Column(4, w.kit.Help.Term(p.modelName, p.modelName, "What kind of RBM this is: a dense or a matrix model, with binary or Gaussian units."), w.kit.Help.On(p.model, "The machine to train, with its number of parameters. A change starts a new run, and this one is kept."), p.modelNote), "model"),
 	)
 	return p
 }
@@ -108,12 +110,30 @@ func (p *pickers) listModels() {
 }
 
 func (p *pickers) describeModel() {
+	p.modelName.Set("Model: " + inPlainWords(p.shape))
 	p.model.Options[slices.Index(model.Kinds(), p.shape.Kind)] = modelOption(p.shape)
 	other, form := p.shape.DenseWeights(), "a dense W"
 	if p.shape.Has("W") {
 		other, form = p.shape.FactoredWeights(), "U and V"
 	}
 	p.modelNote.Set(fmt.Sprintf("%s weights; %s as %s", runplot.Count(p.shape.Weights()), runplot.Count(other), form))
+}
+
+// inPlainWords says what a model is, for those who do not know its initials.
+func inPlainWords(shape model.Shape) string {
+	coupling := "matrix"
+	if shape.Has("W") {
+		coupling = "dense"
+	}
+	switch {
+	case shape.Predicts():
+		return coupling + " classifier"
+	case shape.Linear():
+		return coupling + ", Gaussian units"
+	case shape.VisibleUnits().Bounded():
+		return coupling + ", binary units"
+	}
+	return coupling + ", Gaussian pixels"
 }
 
 func modelOption(shape model.Shape) string {

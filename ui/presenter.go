@@ -69,6 +69,7 @@ func (p *presenter) toggle() {
 		p.w.notices.news.Hide()
 	}
 	p.w.Canvas().Unfocus()
+	p.w.sidebar.update()
 	p.update() // the type must be small again before the window is
 	p.w.SetFullScreen(p.on || p.wasFullScreen)
 	if !p.w.FullScreen() {

@@ -27,6 +27,7 @@ type sidebar struct {
 	scroll  *container.Scroll
 	pickers *pickers
 	knobs   map[string]*knob.Knob
+	history knob.History
 	more    *fyne.Container
 	wanted  *bool // whether the user has opened or folded it; nil leaves that to the room
 }
@@ -40,7 +41,7 @@ func newSidebar(w *window) *sidebar {
 		if setting.Name == "model" {
 			continue
 		}
-		k := knob.New(w.host, setting, func() bool { return w.lessons.Hides(setting.Name) })
+		k := knob.New(w.host, setting, &s.history, func() bool { return w.lessons.Hides(setting.Name) })
 		s.knobs[setting.Name] = k
 		if i := slices.Index(mainKnobs, setting.Name); i >= 0 {
 			main.Objects[i] = k.Content

@@ -12,24 +12,26 @@ import (
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/tab"
 	"kronoscope/ui/internal/tab/compare"
+	"kronoscope/ui/internal/tab/explain"
 	"kronoscope/ui/internal/tab/generate"
 	"kronoscope/ui/internal/tab/inspect"
 	"kronoscope/ui/internal/tab/sweep"
 	"kronoscope/ui/internal/tab/train"
 	"kronoscope/ui/internal/tab/try"
 	"kronoscope/ui/internal/tab/upscale"
-	"kronoscope/ui/internal/teach/tryit"
+	"kronoscope/ui/internal/teach/lesson"
 )
 
 // tabKinds lists the tabs, in order.
-func tabKinds(tryIt *tryit.State) []tab.Kind {
+func tabKinds(taught *lesson.Pages) []tab.Kind {
 	return []tab.Kind{
 		train.Kind,
 		generate.Kind,
 		inspect.Kind,
 		compare.Kind,
 		sweep.Kind,
-		try.Kind(tryIt),
+		try.Kind(&taught.TryIt),
+		explain.Kind(&taught.Explain),
 		upscale.Kind,
 	}
 }
@@ -37,7 +39,7 @@ func tabKinds(tryIt *tryit.State) []tab.Kind {
 // Tabs lists the names of the window's tabs.
 func Tabs() []string {
 	var names []string
-	for _, k := range tabKinds(new(tryit.State)) {
+	for _, k := range tabKinds(new(lesson.Pages)) {
 		names = append(names, tabName(k.Title))
 	}
 	return names
@@ -58,7 +60,7 @@ func findTab(name string) (int, error) {
 // lessonPlaces lists where a lesson's step may turn: to a page of a tab, or to any tab.
 func lessonPlaces() []string {
 	var names []string
-	for _, k := range tabKinds(new(tryit.State)) {
+	for _, k := range tabKinds(new(lesson.Pages)) {
 		for _, page := range k.Pages {
 			names = append(names, pageName(k, page))
 		}

@@ -75,7 +75,7 @@ func TestDraggingDrawsOnXAndMovesAUnitOfY(t *testing.T) {
 	}
 	before := stageOf(w, 0, 2).Values.Data
 	drag(5.0/8, 40)
-	if !(stageOf(w, 0, 2).Values.Data[w.tryIt.Unit] > before[w.tryIt.Unit]) {
+	if !(stageOf(w, 0, 2).Values.Data[w.taught.TryIt.Unit] > before[w.taught.TryIt.Unit]) {
 		t.Errorf("Y went from %v to %v", before, stageOf(w, 0, 2).Values.Data)
 	}
 }
@@ -99,12 +99,12 @@ func TestADroppedLessonSetsTheWindowUpAndPutsItBack(t *testing.T) {
 	until(t, w, "broke its promise", func() bool { return strings.Contains(w.lessons.Note.Text, "line 8") })
 	pressKeys(w, fyne.KeyUp)
 	if panels := w.tabs.current.Panels.All(); panels[0].Card.Visible() || !panels[1].Card.Visible() || w.sidebar.knobs["lr"].Content.Visible() ||
-		w.lessons.Text.Text != "Words." || len(w.session.Latest()().Changes) != 0 {
+		w.lessons.Text.String() != "Words." || len(w.session.Latest()().Changes) != 0 {
 		t.Error("the first step should show its words and the filters alone, and keep the rate out of reach")
 	}
 	pressKeys(w, fyne.KeyPageDown)
 	until(t, w, "reached the second step", over)
-	if !(w.tryIt.ImageError() > 0) || w.tabs.current.Keys == nil || !w.sidebar.knobs["lr"].Content.Visible() || w.session.Run().Epoch() != 2 {
+	if !(w.taught.TryIt.ImageError() > 0) || w.tabs.current.Keys == nil || !w.sidebar.knobs["lr"].Content.Visible() || w.session.Run().Epoch() != 2 {
 		t.Error("the second step should try a noisy image at epoch 2, and show the rate")
 	}
 	test.Tap(w.lessons.Next)

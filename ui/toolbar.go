@@ -36,11 +36,14 @@ type toolbar struct {
 }
 
 func newToolbar(w *window) *toolbar {
-	t := &toolbar{w: w, epoch: newFigure(7.6), speed: newFigure(4.6), testError: newFigure(4.2), accuracy: newFigure(4.2)}
-	epoch := w.kit.Help.On(captioned("epoch", t.epoch), "Passes through the training images so far, and in all.")
-	speed := w.kit.Help.On(captioned("images/s", t.speed), "Training images a second, at this pace.")
-	testError := w.kit.Help.On(captioned("error", t.testError), "The latest point of the held-out curve in the error panel.")
-	accuracy := w.kit.Help.On(captioned("accuracy", t.accuracy), "The share of test images classified rightly, as in the confusion panel.")
+	t := &toolbar{w: w, epoch: newFigure(7.6), speed: newFigure(4.6), testError: newFigure(4.2), accuracy: newFigure(4.8)}
+	explained := func(caption string, figure *control.Text, help string) fyne.CanvasObject {
+		return w.kit.Help.Term(captioned(caption, figure), control.NewText(caption), help)
+	}
+	epoch := explained("epoch", t.epoch, "Passes through the training images so far, and in all.")
+	speed := explained("images/s", t.speed, "Training images a second, at this pace.")
+	testError := explained("error", t.testError, "The latest point of the held-out curve in the error panel.")
+	accuracy := explained("accuracy", t.accuracy, "The share of test images classified rightly, as in the confusion panel.")
 	t.figures = []fyne.CanvasObject{epoch, testError, accuracy, speed}
 
 	_, fold := w.kit.Help.Button(theme.MenuIcon(), "Show or fold the sidebar, with the data, the model and the knobs. Key: K.", w.sidebar.toggle)

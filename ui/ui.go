@@ -97,6 +97,7 @@ func openFirst(app fyne.App, o Options) (*window, error) {
 	if o.Run.Step == 0 && o.Data != nil && o.Lesson == "" {
 		w.report(w.session.PlayUnasked())
 	}
+	w.welcomeNewcomer(o)
 	if o.Lesson == "" {
 		w.files.offerLastRun()
 	} else {

@@ -13,13 +13,14 @@ import (
 	"kronoscope/data"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/dialog/export"
+	"kronoscope/ui/internal/dialog/glossary"
 	"kronoscope/ui/internal/dialog/reproducer"
 	"kronoscope/ui/internal/lessoncard"
 	"kronoscope/ui/internal/session"
 	"kronoscope/ui/internal/tab"
 	"kronoscope/ui/internal/tab/compare"
 	"kronoscope/ui/internal/tab/sweep"
-	"kronoscope/ui/internal/teach/tryit"
+	"kronoscope/ui/internal/teach/lesson"
 )
 
 // window holds the parts together. Those in other packages see it only through its host.
@@ -39,7 +40,7 @@ type window struct {
 	status    *statusBar
 	presenter *presenter
 	lessons   *lessoncard.Card
-	tryIt     tryit.State // the image on the Try it tab, which lessons set up too
+	taught    lesson.Pages // the state of the tabs that lessons set up too
 
 	files      *fileActions
 	recovery   *recovery
@@ -62,13 +63,14 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 	w.SetIcon(fyne.NewStaticResource("icon.png", assets.Icon))
 	w.kit, w.notices = control.NewKit(w.Window), newNotices(w)
 	w.files, w.exporter = &fileActions{w: w, fetch: data.Fetch}, export.New(w.host, &w.prefs.Export)
+	w.kit.Help.LookUp = func(text string) { glossary.Show(w.host, text) }
 	w.session.Jobs.Report = w.report
 	w.kit.Files.IsInput = func(path string) bool { return w.session.Data().ReadFrom(path) && !IsRun(path) }
 	if err := w.adopt(o); err != nil {
 		return nil, err
 	}
 
-	w.tabs = newTabSet(w.host, tabKinds(&w.tryIt))
+	w.tabs = newTabSet(w.host, tabKinds(&w.taught))
 	w.lessons = newLessonCard(w)
 	w.sidebar = newSidebar(w)
 	w.toolbar, w.status = newToolbar(w), newStatusBar(w)

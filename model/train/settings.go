@@ -111,17 +111,17 @@ var table = []Setting{
 		absent: "0", value: func(s *Settings) value { return number[float64]{&s.Decay} },
 	},
 	{
-		Name: "batch", Label: "Batch", Symbol: "b", Live: true, Min: 1, Max: 10000, Whole: true, Log: true,
+		Name: "batch", Label: "Batch size", Symbol: "b", Live: true, Min: 1, Max: 10000, Whole: true, Log: true,
 		Help:   "images in each step",
 		absent: "100", value: func(s *Settings) value { return number[int]{&s.Batch} },
 	},
 	{
-		Name: "cd", Label: "CD steps", Symbol: "k", Live: true, Min: 1, Max: 100, Whole: true, only: model.Shape.Generates,
+		Name: "cd", Label: "Chain steps", Symbol: "k", Live: true, Min: 1, Max: 100, Whole: true, only: model.Shape.Generates,
 		Help:   "Gibbs steps of contrastive divergence",
 		absent: "1", value: func(s *Settings) value { return number[int]{&s.CD} },
 	},
 	{
-		Name: "persistent", Label: "Persistent CD", Live: true, Choices: []string{"false", "true"}, only: model.Shape.Generates,
+		Name: "persistent", Label: "Persistent chains", Live: true, Choices: []string{"false", "true"}, only: model.Shape.Generates,
 		Help:   "carry the Gibbs chains from step to step, and do not restart them at the data",
 		absent: "false", value: func(s *Settings) value { return toggle{&s.Persistent} },
 	},

@@ -13,7 +13,8 @@ import (
 	"kronoscope/ui/internal/plot/picture"
 )
 
-const helpDelay = 550 * time.Millisecond
+// An explanation comes after a delay. It goes in the end, since Fyne does not say when the pointer has left the window.
+const helpDelay, helpLasts = 550 * time.Millisecond, 25 * time.Second
 
 // Help explains a control when the pointer rests on it. A window has one.
 type Help struct {
@@ -21,6 +22,8 @@ type Help struct {
 	Layer *fyne.Container
 	// Sidebar, if set, is a column of controls whose explanations show to its right, where they cover none.
 	Sidebar fyne.CanvasObject
+	// LookUp, if set, opens the glossary at the terms of a text.
+	LookUp func(text string)
 
 	label *widget.Label
 	card  *Card
@@ -43,6 +46,16 @@ func NewHelp() *Help {
 func (h *Help) On(content fyne.CanvasObject, text string) fyne.CanvasObject {
 	area := &helped{help: h, content: content, text: text}
 	area.ExtendBaseWidget(area)
+	area.shown = area
+	return container.NewStack(content, area)
+}
+
+// Term is [Help.On] for content that takes no clicks of its own and shows a name.
+// A click looks up the terms of the name and of the explanation.
+func (h *Help) Term(content fyne.CanvasObject, name *Text, text string) fyne.CanvasObject {
+	area := &term{helped: helped{help: h, content: content, text: text + "\nClick the name for the glossary."}, name: name}
+	area.ExtendBaseWidget(area)
+	area.shown = area
 	return container.NewStack(content, area)
 }
 
@@ -72,7 +85,7 @@ func (h *Help) Dismiss() {
 // Tick shows the explanation once it is due. Call it every frame.
 func (h *Help) Tick(now time.Time) {
 	// Fyne tells a control that the pointer has left only when the pointer moves.
-	if h.over != nil && (h.over.position() != h.at || !h.over.content.Visible()) {
+	if h.over != nil && (h.over.position() != h.at || !h.over.content.Visible() || now.Sub(h.since) > helpLasts) {
 		h.Dismiss()
 	}
 	if h.over == nil || h.card.Visible() || now.Sub(h.since) < helpDelay {
@@ -92,7 +105,7 @@ func (h *Help) place(size fyne.Size) fyne.Position {
 	corner := func(o fyne.CanvasObject) fyne.Position {
 		return driver.AbsolutePositionForObject(o).Subtract(driver.AbsolutePositionForObject(h.Layer))
 	}
-	control := corner(h.over)
+	control := corner(h.over.shown)
 	at := control.AddXY(0, h.over.Size().Height+4)
 	if h.Sidebar != nil && h.Sidebar.Visible() {
 		if column := corner(h.Sidebar).AddXY(h.Sidebar.Size().Width, 0); control.X < column.X && control.Y >= column.Y {
@@ -112,6 +125,7 @@ type helped struct {
 	help    *Help
 	content fyne.CanvasObject
 	text    string
+	shown   fyne.CanvasObject // the widget that this is, or is part of
 }
 
 func (a *helped) CreateRenderer() fyne.WidgetRenderer {
@@ -120,7 +134,7 @@ func (a *helped) CreateRenderer() fyne.WidgetRenderer {
 
 // position is in the window, or zero if the control is hidden or gone.
 func (a *helped) position() fyne.Position {
-	return fyne.CurrentApp().Driver().AbsolutePositionForObject(a)
+	return fyne.CurrentApp().Driver().AbsolutePositionForObject(a.shown)
 }
 
 func (a *helped) MouseIn(e *desktop.MouseEvent) {
@@ -142,5 +156,19 @@ func (a *helped) MouseOut() {
 	a.help.Dismiss()
 	if h, ok := a.content.(desktop.Hoverable); ok {
 		h.MouseOut()
+	}
+}
+
+// term is a name that leads to the glossary.
+type term struct {
+	helped
+	name *Text
+}
+
+func (*term) Cursor() desktop.Cursor { return desktop.PointerCursor }
+
+func (t *term) Tapped(*fyne.PointEvent) {
+	if t.help.LookUp != nil {
+		t.help.LookUp(t.name.String() + ". " + t.text)
 	}
 }

@@ -27,12 +27,12 @@ type Panel struct {
 
 // NewPanel makes a panel. The explanation shows when the pointer rests on its title.
 func NewPanel(help *Help, explanation string) *Panel {
-	p := &Panel{View: NewView(), Title: NewText(""), Options: container.NewHBox()}
-	p.Title.Bold, p.Title.Ems = true, 4
+	p := &Panel{View: NewView(), Title: NewText(""), Options: container.New(new(flow))}
+	p.Title.Bold, p.Title.Ems = true, 5.4
 	_, export := help.Button(theme.DownloadIcon(), "Export this panel as a figure.", func() { p.OnExport() })
 	var fill fyne.CanvasObject
 	p.fill, fill = help.Button(theme.ViewFullScreenIcon(), "Let this panel fill the window, or put it back.", func() { p.OnFill() })
-	top := container.New(new(header), Pad(8, 0, help.On(p.Title, explanation)), p.Options, container.NewHBox(export, fill))
+	top := container.New(new(header), Pad(8, 0, help.Term(p.Title, p.Title, explanation)), p.Options, container.NewHBox(export, fill))
 	content := container.New(Above{}, container.New(layout.NewCustomPaddedLayout(4, 0, 3, 4), top), p.View)
 	card := NewCard(container.New(layout.NewCustomPaddedLayout(0, cardRadius, 0, 0), content))
 	card.opaque, p.Card = p.View, card

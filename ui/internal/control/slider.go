@@ -134,10 +134,13 @@ func (f *Field) FocusGained() {
 	f.Entry.FocusGained()
 }
 
+// Edited reports whether the user has typed something that is not yet committed.
+func (f *Field) Edited() bool { return f.editing && f.Text != f.shown }
+
 // FocusLost implements [fyne.Focusable].
 func (f *Field) FocusLost() {
 	f.Entry.FocusLost()
-	edited := f.editing && f.Text != f.shown
+	edited := f.Edited()
 	f.editing = false
 	if edited {
 		f.commit(f.Text)

@@ -34,6 +34,7 @@ const (
 var (
 	regularFont = fyne.NewStaticResource("DejaVuSans.ttf", withHeadroom(assets.Font))
 	boldFont    = fyne.NewStaticResource("DejaVuSans-Bold.ttf", withHeadroom(assets.BoldFont))
+	italicFont  = fyne.NewStaticResource("DejaVuSans-Oblique.ttf", withHeadroom(assets.ItalicFont))
 )
 
 // withHeadroom is DejaVu with taller lines. Its own are so tight that Fyne,
@@ -132,6 +133,8 @@ func (Theme) Font(style fyne.TextStyle) fyne.Resource {
 		return theme.DefaultTheme().Font(style)
 	case style.Bold:
 		return boldFont
+	case style.Italic:
+		return italicFont
 	}
 	return regularFont
 }

@@ -49,6 +49,7 @@ func (v *View) SetPicture(p picture.Picture) {
 // Style is the style that the view draws in.
 func (v *View) Style() picture.Style {
 	style := Style()
+	style.Panel = true
 	if v.Restyle != nil {
 		v.Restyle(&style)
 	}

@@ -41,6 +41,8 @@ type Knob struct {
 	host    host.Host
 	setting train.Setting
 	hidden  func() bool
+	history *History
+	dragged bool // the last change came from a slider that is still held
 	Content *fyne.Container
 
 	Field   *control.Field // nil, with picker set, for a setting with choices
@@ -56,8 +58,8 @@ type Knob struct {
 }
 
 // New makes a knob. Hidden says whether a lesson has taken it away.
-func New(h host.Host, setting train.Setting, hidden func() bool) *Knob {
-	k := &Knob{host: h, hidden: hidden, setting: setting, note: control.NewCaption(""), display: func(train.Settings) {}}
+func New(h host.Host, setting train.Setting, history *History, hidden func() bool) *Knob {
+	k := &Knob{host: h, hidden: hidden, history: history, setting: setting, note: control.NewCaption(""), display: func(train.Settings) {}}
 	var input fyne.CanvasObject
 	if setting.Choices != nil {
 		k.picker = h.Kit().NewPicker(setting.Choices, k.Set)
@@ -73,7 +75,8 @@ func New(h host.Host, setting train.Setting, hidden func() bool) *Knob {
 		help += " The papers write " + setting.Symbol + "."
 	}
 	help += "\nIt takes " + setting.Range() + "."
-	label := h.Kit().Help.On(container.NewHBox(control.NewText(setting.Label), symbol, layout.NewSpacer()), help)
+	name := control.NewText(setting.Label)
+	label := h.Kit().Help.Term(container.NewHBox(name, symbol, layout.NewSpacer()), name, help)
 	k.Content = control.Column(0, container.NewBorder(nil, nil, nil, input, label))
 	if track, ok := tracks[setting.Name]; ok {
 		k.addSlider(track, help)
@@ -101,8 +104,7 @@ func (k *Knob) addSlider(track control.Track, help string) {
 	k.Content.Add(k.host.Kit().Help.Slider(slider, help))
 }
 
-// Set changes the setting, as typing the value does.
-func (k *Knob) Set(value string) {
+func (k *Knob) set(value string) {
 	if k.setting.Choices == nil && !strings.Contains(value, ".") && !k.setting.Whole {
 		value = strings.Replace(value, ",", ".", 1) // a decimal comma
 	}
@@ -130,10 +132,10 @@ func (k *Knob) Update() bool {
 		k.wanted = ""
 		k.display(r.Settings)
 	}
-	held := false
+	held := k.held()
+	k.dragged = k.dragged && held
 	for _, slider := range k.Sliders {
 		control.SetEnabled(slider, trainable)
-		held = held || slider.Held()
 	}
 	if k.picker != nil {
 		control.SetEnabled(k.picker, trainable)

@@ -16,12 +16,12 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/dialog/glossary"
 	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/teach/lesson"
-	"kronoscope/ui/internal/teach/tryit"
 )
 
-const lessonEms = 22
+const lessonEms = 23
 
 // A Window is what lessons do to the window, beyond what a host offers.
 type Window struct {
@@ -39,10 +39,11 @@ type Card struct {
 	window  Window
 	Content *fyne.Container
 
-	title, place        *control.Text
-	heading, Text, Note *widget.Label
-	scroll              *container.Scroll
-	back, Next          *control.Button
+	title, place  *control.Text
+	heading, Note *widget.Label
+	Text          *Prose
+	scroll        *container.Scroll
+	back, Next    *control.Button
 
 	shown    *lesson.Step
 	turned   bool // to its tab and panel
@@ -55,14 +56,15 @@ type hideable struct {
 	content fyne.CanvasObject
 }
 
-// New makes a hidden card. State is that of the Try it tab.
-func New(h host.Host, window Window, state *tryit.State) *Card {
-	c := &Card{Runner: lesson.NewRunner(h.Session(), state), host: h, window: window, title: control.NewCaption(""), place: control.NewCaption("")}
+// New makes a hidden card. Pages are those that lessons set up.
+func New(h host.Host, window Window, pages *lesson.Pages) *Card {
+	c := &Card{Runner: lesson.NewRunner(h.Session(), pages), host: h, window: window, title: control.NewCaption(""), place: control.NewCaption("")}
 	c.title.Ems = 8
 	prose := func(size fyne.ThemeSizeName) *widget.Label {
 		return &widget.Label{Wrapping: fyne.TextWrapWord, SizeName: size}
 	}
-	c.heading, c.Text, c.Note = prose(theme.SizeNameSubHeadingText), prose(theme.SizeNameSubHeadingText), prose(theme.SizeNameCaptionText)
+	c.Text = newProse(func(term string) { glossary.Show(h, term) })
+	c.heading, c.Note = prose(theme.SizeNameSubHeadingText), prose(theme.SizeNameCaptionText)
 	c.heading.TextStyle.Bold, c.Note.Importance = true, widget.WarningImportance
 	c.scroll = container.NewVScroll(control.Column(0, c.heading, c.Text, c.Note))
 
@@ -113,7 +115,8 @@ func (c *Card) advance() {
 	}
 }
 
-func (c *Card) begin(l *lesson.Lesson) {
+// Give begins a lesson, and clears the news away.
+func (c *Card) Give(l *lesson.Lesson) {
 	c.window.HideNews()
 	c.Begin(l)
 	c.shown = nil
@@ -125,7 +128,7 @@ func (c *Card) Open(path string) {
 	c.host.Report(err)
 	if err == nil {
 		c.window.HideFailure()
-		c.begin(l)
+		c.Give(l)
 	}
 }
 
@@ -141,7 +144,7 @@ func (c *Card) Menu() *fyne.Menu {
 	copies.ChildMenu = fyne.NewMenu("")
 	for i, l := range lesson.BuiltIn() {
 		label := fmt.Sprintf("%d. %s", i+1, l.Title)
-		menu.Items = append(menu.Items, control.MenuItem(label, "", func() { c.begin(l) }))
+		menu.Items = append(menu.Items, control.MenuItem(label, "", func() { c.Give(l) }))
 		copies.ChildMenu.Items = append(copies.ChildMenu.Items, control.MenuItem(label+"…", "", func() { c.askSaveCopy(l) }))
 	}
 	during := []*fyne.MenuItem{
@@ -197,7 +200,8 @@ func (c *Card) show(step *lesson.Step) {
 		c.title.Set(c.Lesson().Title)
 		c.place.Set(fmt.Sprintf("%d of %d", c.Index()+1, len(c.Lesson().Steps)))
 		c.heading.SetText(step.Heading)
-		c.Text.SetText(strings.Join(step.Paragraphs, "\n\n"))
+		c.Text.show(c.Lesson(), step)
+		c.scroll.Refresh()
 		c.scroll.ScrollToTop()
 		control.SetEnabled(c.back, c.Index() > 0)
 		c.Next.Text = "Next"

@@ -33,10 +33,14 @@ func (ch Chart) drawAxes(c *Canvas, box Rect) (axes, bool) {
 		c.MarkData(box)
 		return axes{p, box}, true
 	}
-	if box.W < c.Em(8) || box.H < c.Em(5) {
+	low := c.Style.Panel && box.H < c.Em(7.5)
+	if box.W < c.Em(8) || box.H < c.Em(5) && !low || box.H < c.Em(3) {
 		return axes{}, false
 	}
 	p.X.Label.Text, p.Y.Label.Text = c.Small().Shorten(ch.XLabel, box.W-c.Em(4)), c.Small().Shorten(ch.YLabel, box.H-c.Em(2))
+	if low {
+		p.X.Label.Text, p.Y.Label.Text = "", ""
+	}
 	xTicks := roundTicks(p.X.Min, p.X.Max, box.W/c.Em(7))
 	yTicks := roundTicks(p.Y.Min, p.Y.Max, box.H/c.Em(3.5))
 	if ch.LogY && p.Y.Max > 5*p.Y.Min {

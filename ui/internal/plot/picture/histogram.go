@@ -2,12 +2,11 @@ package picture
 
 import "math"
 
-// A Histogram shows how some sets of signed values are spread, over shared bins
-// that are centred on zero.
+// A Histogram shows how some sets of values are spread, over shared bins.
 type Histogram struct {
-	XLabel  string
-	extreme float64
-	series  []Series // Y holds the percentage in each bin
+	XLabel          string
+	centre, extreme float64  // the bins reach this far on either side of the centre
+	series          []Series // Y holds the percentage in each bin
 }
 
 // A Sample is a named set of values.
@@ -19,7 +18,7 @@ type Sample struct {
 // histogramBins is odd, so that zero lies in the middle of a bin.
 const histogramBins = 41
 
-// NewHistogram counts the samples' finite values.
+// NewHistogram counts the samples' finite values, in bins that are centred on zero.
 func NewHistogram(xLabel string, samples ...Sample) Histogram {
 	h := Histogram{XLabel: xLabel, extreme: 1e-9}
 	for _, s := range samples {
@@ -33,23 +32,47 @@ func NewHistogram(xLabel string, samples ...Sample) Histogram {
 			break
 		}
 	}
+	h.count(samples)
+	return h
+}
+
+// NewRangeHistogram is [NewHistogram] with bins that span just the values.
+func NewRangeHistogram(xLabel string, samples ...Sample) Histogram {
+	lo, hi := math.Inf(1), math.Inf(-1)
+	for _, s := range samples {
+		for _, v := range s.Values {
+			if math.Abs(float64(v)) <= math.MaxFloat32 {
+				lo, hi = min(lo, float64(v)), max(hi, float64(v))
+			}
+		}
+	}
+	if lo > hi {
+		lo, hi = 0, 0
+	}
+	h := Histogram{XLabel: xLabel, centre: (lo + hi) / 2, extreme: max(0.52*(hi-lo), 1e-3*(1+math.Abs(hi)))}
+	h.count(samples)
+	return h
+}
+
+func (h *Histogram) count(samples []Sample) {
 	for i, s := range samples {
 		shares := make([]float64, histogramBins)
 		for _, v := range s.Values {
-			if at := float64(v) / h.extreme; math.Abs(at) <= 1 {
+			if at := (float64(v) - h.centre) / h.extreme; math.Abs(at) <= 1 {
 				shares[min(int((at+1)/2*histogramBins), histogramBins-1)] += 100 / float64(len(s.Values))
 			}
 		}
 		h.series = append(h.series, Series{Name: s.Name, Y: shares, Colour: i})
 	}
-	return h
 }
 
-func (h Histogram) edge(bin int) float64 { return h.extreme * (2*float64(bin)/histogramBins - 1) }
+func (h Histogram) edge(bin int) float64 {
+	return h.centre + h.extreme*(2*float64(bin)/histogramBins-1)
+}
 
 // Draw implements [Picture].
 func (h Histogram) Draw(c *Canvas, box Rect) {
-	frame := Chart{XLabel: h.XLabel, YLabel: "% of values", Series: append([]Series{{X: []float64{-1.001 * h.extreme, 1.001 * h.extreme}, Y: []float64{0}}}, h.series...)}
+	frame := Chart{XLabel: h.XLabel, YLabel: "% of values", Series: append([]Series{{X: []float64{h.centre - 1.001*h.extreme, h.centre + 1.001*h.extreme}, Y: []float64{0}}}, h.series...)}
 	a, ok := frame.drawAxes(c, box.Inset(0, frame.drawLegend(c, box), 0, 0))
 	if !ok {
 		return
@@ -67,7 +90,7 @@ func (h Histogram) Draw(c *Canvas, box Rect) {
 	}
 	if _, bin, ok := c.PointedCell(a.area, 1, histogramBins); ok {
 		c.Fill(Rect{a.x(h.edge(bin)), a.area.Y, a.area.W / histogramBins, a.area.H}, Fade(c.Ink.Muted, 0.2))
-		lines := []string{Number(h.edge(bin), 2) + " to " + Number(h.edge(bin+1), 2)}
+		lines := []string{Number(h.edge(bin), 3) + " to " + Number(h.edge(bin+1), 3)}
 		for _, s := range h.series {
 			lines = append(lines, s.Name+"  "+Number(s.Y[bin], 3)+"%")
 		}

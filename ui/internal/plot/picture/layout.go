@@ -39,7 +39,11 @@ func (t Titled) Draw(c *Canvas, box Rect) {
 	}
 	f := c.Small()
 	lines := f.Wrap(t.Caption, box.W)
-	if most := int(captionShare * height / (f.Size * lineHeight)); len(lines) > most {
+	room := captionShare * height
+	if c.Style.Panel {
+		room = min(room, height-c.Em(10))
+	}
+	if most := int(room / (f.Size * lineHeight)); len(lines) > max(most, 0) {
 		c.markOmitted(1)
 		lines = lines[:max(most, 0)]
 		if most > 0 {

@@ -60,7 +60,7 @@ func newTab(h tab.Host) *generateTab {
 	t.addControls()
 
 	grid := control.NewPanels(nil, t.sheet, t.likelihood.Panel, t.chain)
-	grid.Layout = control.OneOverTwo{Top: 0.55, Left: 0.63}
+	grid.Layout = control.PanelRows{{Height: 0.55, Widths: []float32{1}}, {Height: 0.45, Widths: []float32{0.63, 0.37}}}
 	content := container.New(control.Above{})
 	t.notice = newNotice(h, content.Refresh)
 	content.Objects = []fyne.CanvasObject{container.NewVBox(t.notice.banner.Box), grid.Container}

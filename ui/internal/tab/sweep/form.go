@@ -55,12 +55,12 @@ func newSweepForm(t *sweepTab) *sweepForm {
 	f.rankBy = newRankPicker(t)
 	label := func(text string) fyne.CanvasObject { return control.Wide(4, control.NewText(text)) }
 	counts := []fyne.CanvasObject{
-		h.Kit().Help.On(container.NewHBox(label(" Epochs"), control.Wide(5, f.epochs)), "How long each cell trains. A short run is often enough to tell good settings from bad."),
-		h.Kit().Help.On(container.NewHBox(label(" Seeds"), control.Wide(5, f.seeds)), "How many times each cell is repeated. The map shows the mean."),
+		h.Kit().Help.On(container.NewHBox(label(" Epochs"), control.Wide(4, f.epochs)), "How long each cell trains. A short run is often enough to tell good settings from bad."),
+		h.Kit().Help.On(container.NewHBox(label(" Seeds"), control.Wide(4, f.seeds)), "How many times each cell is repeated. The map shows the mean."),
 	}
-	counts[0] = container.NewHBox(counts[0], h.Kit().Help.On(container.NewHBox(label(" Folds"), control.Wide(8, f.folds)),
+	counts[0] = container.NewHBox(counts[0], h.Kit().Help.On(container.NewHBox(label(" Folds"), control.Wide(9.3, f.folds)),
 		"Cross-validate: each cell is repeated on so many folds, which test every image once. Without folds, the data keeps its split."))
-	counts[1] = container.NewHBox(counts[1], h.Kit().Help.On(container.NewHBox(label(" Rank"), control.Wide(8, f.rankBy)),
+	counts[1] = container.NewHBox(counts[1], h.Kit().Help.On(container.NewHBox(label(" Rank"), control.Wide(9.3, f.rankBy)),
 		"The validation figure that colours the cells and picks the best. Likelihoods are slow, and are measured only if you ask: by Start, or by Resume."))
 	rows := control.Column(4)
 	for i, direction := range []string{"Across", "Down"} {
@@ -77,7 +77,7 @@ func newSweepForm(t *sweepTab) *sweepForm {
 			}
 		}
 	}
-	start := control.Pad(0, 0, control.Wide(7, f.button))
+	start := control.Pad(0, 0, control.Wide(6, f.button))
 	f.content = control.Column(4, container.NewBorder(nil, nil, nil, start, rows), container.NewBorder(nil, nil, nil, control.Wide(17, f.progress), f.note))
 	return f
 }

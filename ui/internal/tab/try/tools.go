@@ -17,8 +17,9 @@ type tool struct {
 	help  string
 	do    func()
 
-	on         *bool // what it shows, if it is lit by anything
-	generative bool  // a classifier has no use for it
+	on         *bool       // what it shows, if it is lit by anything
+	generative bool        // a classifier has no use for it
+	onlyIf     func() bool // if set, says whether it has any use
 	chip       *control.Chip
 	content    fyne.CanvasObject
 }
@@ -30,6 +31,7 @@ func (t *tryTab) listTools() []tool {
 		{panel: t.stages, label: "image ▶", key: fyne.KeyI, help: "Take the next test image", do: func() { image.Pick(image.Index() + 1) }},
 		{panel: t.stages, label: "clear", key: fyne.KeyX, help: "Clear X, to draw on it", do: func() { image.Clear(); t.erasing = false }},
 		{panel: t.stages, label: "eraser", key: fyne.KeyZ, help: "Erase with the mouse, or draw", do: func() { t.erasing = !t.erasing }, on: &t.erasing},
+		{panel: t.stages, label: "centre", key: fyne.KeyB, help: "Centre and scale a drawing, or not", do: image.ToggleCentring, on: &t.centring, onlyIf: image.CanCentre},
 		{panel: t.stages, label: "noise", key: fyne.KeyN, help: "Add noise to X", do: image.AddNoise},
 		{panel: t.stages, label: "cut", key: fyne.KeyC, help: "Erase a band of X", do: image.Cut},
 		{panel: t.stages, label: "restore", key: fyne.KeyR, help: "Fill in what was erased, or else put X′ for X", do: image.Restore, generative: true},
@@ -50,9 +52,10 @@ func (t *tryTab) addTools() {
 }
 
 func (t *tryTab) updateTools(shape model.Shape) {
+	t.centring = !t.state.AsDrawn
 	for _, each := range t.tools {
 		each.chip.SetOn(each.on != nil && *each.on)
-		control.SetVisibleIn(each.panel.Card, each.content, !each.generative || shape.Generates())
+		control.SetVisibleIn(each.panel.Card, each.content, (!each.generative || shape.Generates()) && (each.onlyIf == nil || each.onlyIf()))
 	}
 }
 

@@ -34,10 +34,10 @@ type tryTab struct {
 	state *tryit.State
 	pass  *tryit.Pass
 
-	stages, unit, chain *control.Panel
-	value               *control.Slider
-	tools               []tool
-	erasing             bool
+	stages, unit, chain, energy *control.Panel
+	value                       *control.Slider
+	tools                       []tool
+	erasing, centring           bool
 
 	drawn            pictureInputs
 	advanced, rested time.Time
@@ -57,6 +57,8 @@ func newTab(h tab.Host, state *tryit.State) *tab.Tab {
 		"reconstruction, or its vote in the probabilities.")
 	t.chain = t.newPanel("chain", 0.5, (*tryit.Pass).DrawChainOrEvidence, "A Gibbs chain starts at X, and draws each layer in turn given the other. A classifier "+
 		"with a generative weight of 0 has no chain, and shows which pixels sway it.")
+	t.energy = t.newPanel("energy", 0.9, (*tryit.Pass).DrawEnergy, "The free energy of the image, as you draw, beside those of nine in ten test images and of noise. "+
+		"For a classifier it is the energy of the image with each of its likeliest classes, from the lowest.")
 	t.addValueSlider()
 	t.addTools()
 
@@ -69,8 +71,8 @@ func newTab(h tab.Host, state *tryit.State) *tab.Tab {
 	gestures.OnGrabbed = t.grab
 	gestures.OnWheel = func(_ picture.Point, distance float64) { t.nudge(float32(distance) / 200) }
 
-	grid := control.NewPanels(nil, t.stages, t.unit, t.chain)
-	grid.Layout = control.OneOverTwo{Top: 0.54, Left: 0.44}
+	grid := control.NewPanels(nil, t.stages, t.unit, t.chain, t.energy)
+	grid.Layout = control.PanelRows{{Height: 0.54, Widths: []float32{1}}, {Height: 0.46, Widths: []float32{0.36, 0.4, 0.24}}}
 	t.follow()
 	return &tab.Tab{Content: grid.Container, Panels: grid, Update: t.update, Keys: t.hotkeys()}
 }
@@ -90,7 +92,7 @@ func (t *tryTab) addValueSlider() {
 		t.state.Hold(least + float32(place)*(most-least))
 	}
 	slider := t.host.Kit().Help.Slider(t.value, "Hold this unit of Y at a value, whatever the image.")
-	t.unit.Options.Add(container.NewCenter(control.Wide(7, control.Pad(6, -4, slider))))
+	t.unit.Options.Add(container.NewCenter(control.Wide(5.5, control.Pad(6, -4, slider))))
 }
 
 // nudge moves the unit in hand by a share of its range.
@@ -153,7 +155,11 @@ func (t *tryTab) fit() *model.Model {
 
 func (t *tryTab) update() {
 	m, now := t.fit(), t.host.Kit().Now
-	if now.Sub(t.advanced) >= stepEvery {
+	wait := stepEvery
+	if t.state.Lingering() {
+		wait *= 7
+	}
+	if now.Sub(t.advanced) >= wait {
 		t.state.Advance(m)
 		t.advanced = now
 	}
@@ -166,6 +172,7 @@ func (t *tryTab) update() {
 	began, pass := time.Now(), t.follow()
 	t.stages.SetTitled(pass.DrawSteps())
 	t.unit.SetTitled(pass.DrawFilter())
+	t.energy.SetTitled(pass.DrawEnergy())
 	t.chain.SetTitled(pass.DrawChainOrEvidence())
 	value, least, most := pass.Unit()
 	t.value.Display(float64((value - least) / (most - least)))

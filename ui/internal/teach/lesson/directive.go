@@ -30,6 +30,9 @@ var directives = []directive{
 	{"hide", (*parser).hide},
 	{"show", (*parser).show},
 	{"try", (*parser).try},
+	{"weights", (*parser).weights},
+	{"stage", (*parser).stage},
+	{"walk", (*parser).walk},
 	{"expect", (*parser).expect},
 }
 

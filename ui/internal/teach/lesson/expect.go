@@ -12,7 +12,7 @@ import (
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/plot/runplot"
-	"kronoscope/ui/internal/teach/tryit"
+	"kronoscope/ui/internal/session"
 )
 
 // An Expectation is a promise about the figures on show once a step has paused.
@@ -33,7 +33,8 @@ type Operand struct {
 // observed is what figures are read from.
 type observed struct {
 	runplot.Input
-	tryIt *tryit.State
+	*Pages
+	session *session.Session
 }
 
 func (s observed) point() train.Point {
@@ -46,37 +47,41 @@ func (s observed) point() train.Point {
 // A figure is NaN where the run does not have it.
 type figure struct {
 	name string
-	slow bool // it is measured in the background
 	of   func(observed) float64
+	// ready, if set, reports whether a figure that is measured in the background is in.
+	ready func(observed) bool
 }
+
+func idle(s observed) bool { return !s.session.Jobs.Busy() }
 
 const diverged = "diverged"
 
 var figures = []figure{
-	{"error", false, func(s observed) float64 { return s.point().Test }},
-	{"train-error", false, func(s observed) float64 { return s.point().Train }},
-	{"limit", true, func(s observed) float64 { return known(s.Limit) }},
-	{"accuracy", true, func(s observed) float64 {
+	{name: "error", of: func(s observed) float64 { return s.point().Test }},
+	{name: "train-error", of: func(s observed) float64 { return s.point().Train }},
+	{name: "limit", ready: idle, of: func(s observed) float64 { return known(s.Limit) }},
+	{name: "accuracy", ready: idle, of: func(s observed) float64 {
 		if s.Score == nil {
 			return math.NaN()
 		}
 		return s.Score.Accuracy()
 	}},
-	{"baseline", true, func(s observed) float64 { return known(s.Baseline) }},
-	{"epoch", false, func(s observed) float64 { return s.Run.Epoch() }},
-	{"weights", false, func(s observed) float64 { return float64(s.Run.Model.Shape().Weights()) }},
-	{"parameters", false, func(s observed) float64 { return float64(s.Run.Model.Shape().Parameters()) }},
-	{"capped", false, func(s observed) float64 { return s.point().Capped }},
-	{"loop-gain", false, func(s observed) float64 { return s.Run.Model.LoopGain() }},
-	{"least-sigma", false, func(s observed) float64 {
+	{name: "baseline", ready: idle, of: func(s observed) float64 { return known(s.Baseline) }},
+	{name: "epoch", of: func(s observed) float64 { return s.Run.Epoch() }},
+	{name: "weights", of: func(s observed) float64 { return float64(s.Run.Model.Shape().Weights()) }},
+	{name: "parameters", of: func(s observed) float64 { return float64(s.Run.Model.Shape().Parameters()) }},
+	{name: "capped", of: func(s observed) float64 { return s.point().Capped }},
+	{name: "loop-gain", of: func(s observed) float64 { return s.Run.Model.LoopGain() }},
+	{name: "least-sigma", of: func(s observed) float64 {
 		if Sigma, ok := s.Run.Model.Array("Sigma"); ok {
 			return float64(slices.Min(Sigma.Values))
 		}
 		return math.NaN()
 	}},
-	{"damage", false, func(s observed) float64 { return s.tryIt.ImageError() }},
-	{"residue", false, func(s observed) float64 { return s.tryIt.ReconstructionError(s.Run.Model) }},
-	{diverged, false, func(s observed) float64 {
+	{name: "damage", of: func(s observed) float64 { return s.TryIt.ImageError() }},
+	{name: "residue", of: func(s observed) float64 { return s.TryIt.ReconstructionError(s.Run.Model) }},
+	{name: "excess", of: func(s observed) float64 { return s.TryIt.EnergyExcess(s.Run.Model) }},
+	{name: diverged, of: func(s observed) float64 {
 		if s.Run.Trouble != nil {
 			return 1
 		}
@@ -87,7 +92,7 @@ var figures = []figure{
 func known(v *float64) float64 { return *cmp.Or(v, new(math.NaN())) }
 
 func findFigure(name string) (figure, error) {
-	return find("figure", name, figures, func(f figure) string { return f.name })
+	return find("figure", name, slices.Concat(figures, explainedFigures), func(f figure) string { return f.name })
 }
 
 var comparison = regexp.MustCompile(`^([^<>=]+)([<>=])([^<>=±]+)(?:±(.+))?$`)
@@ -139,7 +144,11 @@ func (o Operand) figure() figure {
 	return figure{of: func(observed) float64 { return o.Number }}
 }
 
-func (e Expectation) slow() bool { return e.Left.figure().slow || e.Right.figure().slow }
+// ready reports whether both figures have been measured.
+func (e Expectation) ready(s observed) bool {
+	left, right := e.Left.figure().ready, e.Right.figure().ready
+	return (left == nil || left(s)) && (right == nil || right(s))
+}
 
 // check says how the scene breaks the promise, if it does.
 func (e Expectation) check(s observed) error {

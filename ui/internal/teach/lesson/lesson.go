@@ -5,10 +5,13 @@ package lesson
 import (
 	"bytes"
 	"fmt"
+	"image"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -19,8 +22,9 @@ import (
 
 // A Lesson is a title and its steps. It does not change once it has been read.
 type Lesson struct {
-	Title string
-	Steps []Step
+	Title  string
+	Steps  []Step
+	Format int
 	// File is the name of the file, and Text all that it holds.
 	File string
 	Text []byte
@@ -30,7 +34,8 @@ type Lesson struct {
 type Step struct {
 	Heading    string
 	Paragraphs []string
-	Line       int // of the heading
+	Pictures   map[int]image.Image // by the index of the paragraph that is the caption
+	Line       int                 // of the heading
 
 	// Fresh says that the step begins a new run on Data, with the Start
 	// settings. Any other goes on from where the step before it paused.
@@ -47,6 +52,8 @@ type Step struct {
 	Panel  int      // the one that fills the tab, from 1; 0 for all
 	Hidden []string // controls
 	Tries  []Try
+
+	Explaining Explaining
 
 	Expectations []Expectation
 }
@@ -65,6 +72,7 @@ func (e *Error) Unwrap() error { return e.Cause }
 var BuiltIn = sync.OnceValue(func() []*Lesson {
 	var lessons []*Lesson
 	paths, _ := fs.Glob(assets.Lessons, "lessons/*.txt")
+	slices.SortStableFunc(paths, func(a, b string) int { return strings.Index(a, "-") - strings.Index(b, "-") }) // 10 comes after 9
 	for _, path := range paths {
 		text, _ := assets.Lessons.ReadFile(path)
 		l, err := Parse(filepath.Base(path), text, nil)

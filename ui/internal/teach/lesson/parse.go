@@ -16,7 +16,7 @@ import (
 
 // format is the newest that can be read. A later one may add directives, and
 // never changes one; testdata holds a file of each.
-const format = 1
+const format = 2
 
 const usualPace = 6 * time.Second
 
@@ -29,6 +29,7 @@ type parser struct {
 	tabs   []string // nil allows any
 
 	line     int
+	pixels   int  // of the pictures so far
 	declared bool // the header has been read
 	step     Step
 	joinable bool // the last line was prose, which the next may continue
@@ -66,8 +67,9 @@ func (p *parser) read(line string) error {
 	case line == "":
 	case !p.declared && version != nil:
 		p.declared = true
-		if version[1] != strconv.Itoa(format) {
-			return fmt.Errorf("this lesson is in format %s, and this release of Kronoscope reads format %d", version[1], format)
+		p.lesson.Format, _ = strconv.Atoi(version[1]) // too many digits give the largest number
+		if p.lesson.Format < 1 || p.lesson.Format > format {
+			return fmt.Errorf("this lesson is in format %s, and this release of Kronoscope reads formats 1 to %d", version[1], format)
 		}
 	case strings.HasPrefix(line, "//"):
 		p.joinable = joinable
@@ -79,6 +81,9 @@ func (p *parser) read(line string) error {
 	case line[0] == '#':
 		return p.head(line)
 	case p.step.Line == 0: // a note to whoever reads the file
+	case p.lesson.Format >= 2 && pictureLine.MatchString(line):
+		parts := pictureLine.FindStringSubmatch(line)
+		return p.picture(parts[1], parts[2])
 	case joinable && !strings.HasPrefix(line, "- "):
 		p.step.Paragraphs[len(p.step.Paragraphs)-1] += " " + tidy(line)
 		p.joinable = true

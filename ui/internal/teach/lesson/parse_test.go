@@ -83,7 +83,7 @@ func TestFaultsNameTheirLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                `line 1: a lesson begins with`,
 		"## a\n@until 1":                  `line 2: a lesson begins with`,
-		"Kronoscope lesson, format 2":     `line 1: this lesson is in format 2`,
+		"Kronoscope lesson, format 3":     `line 1: this lesson is in format 3`,
 		"Kronoscope lesson, format 1\n#T": `line 2: the lesson has no steps`,
 		head + "# b":                      `line 3: one # marks the title`,
 		head + "@untill 2":                `line 3: there is no directive "untill"`,

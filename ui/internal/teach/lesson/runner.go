@@ -13,7 +13,6 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/session"
-	"kronoscope/ui/internal/teach/tryit"
 )
 
 // A Runner gives lessons on a session, and belongs to that session's goroutine.
@@ -25,7 +24,7 @@ type Runner struct {
 	Hurry bool
 
 	session *session.Session
-	tryIt   *tryit.State
+	pages   *Pages
 
 	lesson *Lesson
 	index  int
@@ -40,7 +39,7 @@ type Runner struct {
 }
 
 // NewRunner makes a runner that is giving no lesson yet.
-func NewRunner(s *session.Session, t *tryit.State) *Runner { return &Runner{session: s, tryIt: t} }
+func NewRunner(s *session.Session, p *Pages) *Runner { return &Runner{session: s, pages: p} }
 
 // Lesson is the one being given, or nil.
 func (r *Runner) Lesson() *Lesson { return r.lesson }
@@ -165,8 +164,9 @@ func (r *Runner) handOver(run *train.Run) {
 		return
 	}
 	r.begun, r.serial = run, s.Serial()
-	r.tryIt.Fit(run.Model.Shape(), run.Settings.Split(r.data).Test)
-	step.setUp(r.tryIt)
+	r.pages.TryIt.Fit(run.Model.Shape(), run.Settings.Split(r.data).Test)
+	step.setUp(&r.pages.TryIt)
+	step.Explaining.setUp(&r.pages.Explain)
 }
 
 // pace turns the time that the step should take into that of a whole run, over which progress goes as the square of time.
@@ -212,13 +212,13 @@ func (r *Runner) Tick() {
 		return
 	}
 	r.ends[r.index] = run
-	if s.Run() != run || r.tryIt.Restoring() || s.Jobs.Busy() && slices.ContainsFunc(step.Expectations, Expectation.slow) {
+	if s.Run() != run || r.pages.TryIt.Restoring() || slices.ContainsFunc(step.Expectations, func(e Expectation) bool { return !e.ready(r.observe()) }) {
 		return
 	}
 	r.checked = true
 	for _, e := range step.Expectations {
 		failed = failed && e.Left.Figure != diverged
-		if err := e.check(observed{s.Subject(), r.tryIt}); err != nil {
+		if err := e.check(r.observe()); err != nil {
 			r.broken = errors.Join(r.broken, &Error{r.lesson.File, e.Line, err})
 		}
 	}
@@ -226,6 +226,8 @@ func (r *Runner) Tick() {
 		r.broken = errors.Join(r.broken, &Error{r.lesson.File, step.Line, errors.New("the run diverged, which this step does not expect")})
 	}
 }
+
+func (r *Runner) observe() observed { return observed{r.session.Subject(), r.pages, r.session} }
 
 // Outcome reports whether the step has run to its end, and if so which of its promises it broke.
 func (r *Runner) Outcome() (over bool, broken error) { return r.checked, r.broken }

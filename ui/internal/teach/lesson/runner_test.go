@@ -12,7 +12,6 @@ import (
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/runtest"
 	"kronoscope/ui/internal/session"
-	"kronoscope/ui/internal/teach/tryit"
 )
 
 // A classroom stands in for the window: it ticks a session, Try it and a runner.
@@ -34,7 +33,7 @@ func newClassroom(t *testing.T) *classroom {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _, _ = s.Close() })
-	c.Runner = NewRunner(s, new(tryit.State))
+	c.Runner = NewRunner(s, new(Pages))
 	c.Hurry = true
 	return c
 }
@@ -44,7 +43,7 @@ func (c *classroom) until(done func() bool) {
 	for deadline := time.Now().Add(5 * time.Minute); c.reports == nil; time.Sleep(2 * time.Millisecond) {
 		c.session.Tick()
 		if c.begun != nil && !c.Strayed() {
-			c.tryIt.Advance(c.session.Run().Model)
+			c.pages.TryIt.Advance(c.session.Run().Model)
 		}
 		c.Tick()
 		if done() {
@@ -74,7 +73,7 @@ func (c *classroom) weights(step int) []float32 {
 }
 
 func TestEveryLessonKeepsItsPromises(t *testing.T) {
-	if len(BuiltIn()) != 7 {
+	if len(BuiltIn()) != 10 {
 		t.Fatalf("there are %d lessons", len(BuiltIn()))
 	}
 	c := newClassroom(t)
@@ -90,7 +89,7 @@ func TestEveryLessonKeepsItsPromises(t *testing.T) {
 					t.Error(err)
 				}
 				for _, e := range step.Expectations {
-					now := observed{c.session.Subject(), c.tryIt}
+					now := c.observe()
 					t.Logf("line %d: %s (%.4g, %.4g)", e.Line, e.Text, e.Left.figure().of(now), e.Right.figure().of(now))
 				}
 				c.Go(i + 1)

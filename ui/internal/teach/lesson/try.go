@@ -23,6 +23,7 @@ var actions = []action{
 	{"clear", func(t *tryit.State, _ int) { t.Clear() }},
 	{"noise", func(t *tryit.State, _ int) { t.AddNoise() }},
 	{"cut", func(t *tryit.State, _ int) { t.Cut() }},
+	{"scribble", func(t *tryit.State, _ int) { t.Scribble() }},
 	{"restore", func(t *tryit.State, _ int) { t.Restore() }},
 	{"chain", func(t *tryit.State, _ int) { t.Running = true }},
 }
@@ -57,6 +58,7 @@ func (s *Step) setUp(t *tryit.State) {
 	t.Release()
 	t.ResetChain()
 	t.Pick(0)
+	t.AsDrawn = false
 	for _, try := range s.Tries {
 		a, _ := findAction(try.Action) // the parser has found it before
 		a.do(t, try.Image)

@@ -41,7 +41,7 @@ func (t *State) ResetChain() {
 
 func (t *State) recent() []chainState {
 	if t.chain == nil {
-		return []chainState{{0, t.x}}
+		return []chainState{{0, t.centred().x}}
 	}
 	return t.chain
 }
@@ -51,7 +51,7 @@ func (t *State) ranAway() bool {
 }
 
 func (t *State) drawChain(m *model.Model) picture.Titled {
-	g := picture.Gallery{Rows: []picture.GalleryRow{{Label: "drawn"}, {Label: "its X′"}}}
+	g := picture.Gallery{Rows: []picture.GalleryRow{{Label: "drawn"}, {Label: "rebuilt"}}}
 	for _, l := range t.recent() {
 		g.Columns = append(g.Columns, picture.GalleryColumn{
 			Images: []picture.Matrix{t.image(l.x), t.image(m.Reconstruct(l.x))}, Caption: runplot.Count(l.step),

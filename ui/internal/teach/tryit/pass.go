@@ -16,6 +16,7 @@ type Pass struct {
 	classes         []string
 	onPrincipalAxes bool // the model is on its principal axes
 
+	pad    []float32 // the drawing before it was centred, if it was
 	seen   []float32 // the image as U and V get it
 	free   []float32 // the hidden means
 	hidden []float32 // the same, with the held units
@@ -24,7 +25,11 @@ type Pass struct {
 
 // Through takes the image through a model that the state has been fitted to.
 func (t *State) Through(m *model.Model, classes []string) *Pass {
-	p := &Pass{state: *t, model: m, classes: classes}
+	p := &Pass{state: *t.centred(), model: m, classes: classes}
+	if t.centring() {
+		p.pad = t.x
+	}
+	t = &p.state
 	if t.shape.Layers > 1 && !t.shape.Colour {
 		return p
 	}

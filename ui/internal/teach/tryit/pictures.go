@@ -32,6 +32,9 @@ func (t *State) UnitAt(spot picture.Spot) (int, bool) {
 	if t.shape.Has("U") { // UX comes between
 		part++
 	}
+	if t.centring() {
+		part++
+	}
 	return spot.Row*t.shape.Hidden.Cols + spot.Col, spot.Part == part
 }
 
@@ -43,6 +46,12 @@ func (p *Pass) DrawSteps() picture.Titled {
 	}
 	shape := p.state.shape
 	steps := []picture.LabelledMatrix{p.inputStep()}
+	if p.pad != nil {
+		pad := steps[0]
+		pad.Heading, pad.Values = "Pad", p.state.image(p.pad)
+		steps[0].Heading, steps[0].Note = "Centred, X", "placed like the data"
+		steps = []picture.LabelledMatrix{pad, steps[0]}
+	}
 	if shape.Has("U") {
 		steps = append(steps, p.mixedStep())
 	}
@@ -88,7 +97,7 @@ func summed(shape model.Shape) string {
 
 func (p *Pass) mixedStep() picture.LabelledMatrix {
 	shape := p.state.shape
-	s := picture.LabelledMatrix{Heading: "UX", Values: p.rowsMixed(), Note: fmt.Sprintf("%d rows mixed into %d", shape.Image.Rows, shape.Hidden.Rows)}
+	s := picture.LabelledMatrix{Heading: "Rows mixed, UX", Values: p.rowsMixed(), Note: fmt.Sprintf("%d rows mixed into %d", shape.Image.Rows, shape.Hidden.Rows)}
 	if n := products(shape); n > 1 {
 		s.Note = fmt.Sprintf("the first of %d", n)
 	}
@@ -97,7 +106,7 @@ func (p *Pass) mixedStep() picture.LabelledMatrix {
 
 func (p *Pass) inputStep() picture.LabelledMatrix {
 	t := &p.state
-	s := picture.LabelledMatrix{Heading: "X", Values: t.image(t.x), Scale: picture.Pixels, Fine: fine, Note: "your drawing"}
+	s := picture.LabelledMatrix{Heading: "Image, X", Values: t.image(t.x), Scale: picture.Pixels, Fine: fine, Note: "your drawing"}
 	switch damage := t.ImageError(); {
 	case damage > 0:
 		s.Note = fmt.Sprintf("%.2f from the original", damage)
@@ -112,18 +121,12 @@ func (p *Pass) inputStep() picture.LabelledMatrix {
 func (p *Pass) hiddenStep() picture.LabelledMatrix {
 	shape := p.state.shape
 	K, L := shape.Hidden.Rows, shape.Hidden.Cols
-	product := "UXVᵀ"
-	if shape.Has("W") {
-		product = "Wx"
-	} else if products(shape) > 1 {
-		product = "Σ UXVᵀ"
-	}
 	s := picture.LabelledMatrix{
-		Heading: "Y from " + product, Values: picture.Matrix{Rows: K, Cols: L, Data: p.hidden}, Marked: p.state.Unit + 1,
+		Heading: "Hidden, Y", Values: picture.Matrix{Rows: K, Cols: L, Data: p.hidden}, Marked: p.state.Unit + 1,
 		Note: fmt.Sprintf("%d×%d chances of being on", K, L), Scale: picture.Scale{Hi: 1, Palette: picture.Blues},
 	}
 	if shape.Linear() {
-		s.Heading, s.Note, s.Scale, s.Extreme = "Y = C + "+product, fmt.Sprintf("%d×%d numbers", K, L), picture.Scale{}, picture.Extreme(p.free)
+		s.Note, s.Scale, s.Extreme = fmt.Sprintf("%d×%d numbers", K, L), picture.Scale{}, picture.Extreme(p.free)
 	}
 	if n := len(p.state.held); n > 0 {
 		s.Note = fmt.Sprintf("%d×%d, with %d held", K, L, n)
@@ -133,7 +136,7 @@ func (p *Pass) hiddenStep() picture.LabelledMatrix {
 
 func (p *Pass) outputStep() picture.LabelledMatrix {
 	t, again := &p.state, p.model.Visible(p.hidden)
-	s := picture.LabelledMatrix{Heading: "X′", Values: t.image(again), Scale: picture.Pixels, Note: "reconstruction"}
+	s := picture.LabelledMatrix{Heading: "Rebuilt, X′", Values: t.image(again), Scale: picture.Pixels, Note: "reconstruction"}
 	if e := t.errorOf(again); t.ImageError() > 0 {
 		s.Note = fmt.Sprintf("%.2f from the original", e)
 	} else if !math.IsNaN(e) {
@@ -153,7 +156,7 @@ func ranked(classes []string, P []float32) picture.Probabilities {
 
 func (p *Pass) classStep() picture.LabelledMatrix {
 	o := ranked(p.classes, p.probabilities())
-	return picture.LabelledMatrix{Heading: "p(class | X)", Instead: o, Note: "most likely: " + p.classes[o.Order[0]]}
+	return picture.LabelledMatrix{Heading: "Class chances", Instead: o, Note: "most likely: " + p.classes[o.Order[0]]}
 }
 
 // DrawFilter pictures the hidden unit in hand: its filter, and what it does.

@@ -12,6 +12,7 @@ import (
 	"kronoscope/model"
 	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/teach/explain"
 )
 
 // A State is all that the user has done to the image. Its methods replace its
@@ -21,11 +22,17 @@ type State struct {
 	Unit int
 	// Running makes [State.Advance] step the Gibbs chain.
 	Running bool
+	// AsDrawn leaves a drawing where it is, and not centred and scaled as the data was.
+	AsDrawn bool
 
 	shape  model.Shape
 	images *data.Set // to pick from; nil if the run's data is not at hand
 	index  int       // of the image last picked
 	picked []float32 // its pixels
+
+	examples, noise []float32  // to compare energies with
+	usual           *placement // of the examples, if they have one
+	ownDrawing      bool       // the image began as the cleared pad
 
 	x      []float32
 	clean  []float32 // x before any damage; nil if there is none
@@ -52,8 +59,23 @@ func (t *State) Fit(shape model.Shape, images *data.Set) {
 	resized, other := shape.Image != t.shape.Image || shape.Layers != t.shape.Layers, images != t.images
 	arrived := t.images == nil && other && t.blank()
 	t.shape, t.images = shape, images
+	if other || resized {
+		t.study()
+	}
 	if resized || arrived || other && t.class != "" && !t.stillPicked() {
 		t.Pick(t.index)
+	}
+}
+
+// study learns what the test images are like.
+func (t *State) study() {
+	t.examples, t.noise, t.usual = nil, nil, nil
+	if t.images == nil {
+		return
+	}
+	t.examples, t.noise = explain.RealAndNoise(t.shape, t.images, comparedImages, false)
+	if t.shape.Layers <= 1 {
+		t.usual = usualPlacement(t.examples, t.shape.Image)
 	}
 }
 
@@ -79,7 +101,7 @@ func (t *State) Pick(index int) {
 	n := t.images.Len()
 	t.index, t.class = (index%n+n)%n, "unlabelled"
 	t.images.Image(t.index, t.x)
-	t.picked = t.x
+	t.picked, t.ownDrawing = t.x, false
 	if t.images.Classes != nil {
 		t.class = t.images.Classes[t.images.Label(t.index)]
 	}
@@ -91,7 +113,7 @@ func (t *State) Clear() {
 	for i := range t.x {
 		t.x[i] = t.black(i)
 	}
-	t.clean, t.class, t.erased = nil, "", make([]bool, len(t.x))
+	t.clean, t.class, t.erased, t.ownDrawing = nil, "", make([]bool, len(t.x)), true
 	t.edit()
 }
 
@@ -126,6 +148,19 @@ func (t *State) Stroke(from, to picture.Point, erase bool) {
 			t.erase(i)
 		} else if !erase && cover > 0 {
 			t.ink(i, cover)
+		}
+	}
+}
+
+// Scribble clears the pad, and draws something that is in no data set: a square with its diagonals.
+func (t *State) Scribble() {
+	t.Clear()
+	corner := func(n int) picture.Point {
+		return picture.Point{X: float64(t.shape.Image.Cols) * (0.18 + 0.64*float64(n%2)), Y: float64(t.shape.Image.Rows) * (0.18 + 0.64*float64(n/2))}
+	}
+	for from := range 4 {
+		for to := range from {
+			t.Stroke(corner(from), corner(to), false)
 		}
 	}
 }
@@ -167,12 +202,18 @@ func (t *State) Cut() {
 	}
 }
 
+const fillingRounds = 40
+
+// Lingering reports whether the next of [State.Advance]'s steps is one of the first of
+// filling in. Those change the most, and need time to be seen.
+func (t *State) Lingering() bool { return t.rounds > fillingRounds-8 }
+
 // Restore has the model fill in what was erased, over the next calls of
 // [State.Advance]. If nothing was, the reconstruction takes the image's place.
 func (t *State) Restore() {
 	t.rounds = 1
 	if slices.Contains(t.erased, true) {
-		t.rounds = 40
+		t.rounds = fillingRounds
 	}
 }
 
@@ -223,7 +264,10 @@ func (t *State) Release() {
 func (t *State) ImageError() float64 { return t.errorOf(t.x) }
 
 // ReconstructionError is explained with [State.Damage]. It is NaN if the model makes none.
-func (t *State) ReconstructionError(m *model.Model) float64 { return t.errorOf(m.Reconstruct(t.x)) }
+func (t *State) ReconstructionError(m *model.Model) float64 {
+	c := t.centred()
+	return c.errorOf(m.Reconstruct(c.x))
+}
 
 func (t *State) errorOf(image []float32) float64 {
 	truth := t.clean

@@ -39,26 +39,26 @@ func TestEveryModelIsPicturedAndPointedAt(t *testing.T) {
 		state.Hold(1)
 		state.StepChain(m)
 		pass := state.Through(m, runtest.Classes)
-		for _, p := range []picture.Picture{pass.DrawSteps(), pass.DrawFilter(), pass.DrawChainOrEvidence()} {
+		for _, p := range []picture.Picture{pass.DrawSteps(), pass.DrawFilter(), pass.DrawChainOrEvidence(), pass.DrawEnergy()} {
 			new(picture.Screen).Draw(p, 400, 200, 1)
 		}
 		steps := pass.DrawSteps().Picture.(picture.Grid).Pictures
-		hidden := slices.IndexFunc(steps, func(p picture.Picture) bool { return strings.HasPrefix(p.(picture.LabelledMatrix).Heading, "Y") })
+		hidden := slices.IndexFunc(steps, func(p picture.Picture) bool { return strings.HasPrefix(p.(picture.LabelledMatrix).Heading, "Hidden") })
 		shown := map[string]picture.LabelledMatrix{}
 		for _, step := range steps {
 			shown[step.(picture.LabelledMatrix).Heading] = step.(picture.LabelledMatrix)
 		}
-		for heading, want := range map[string]bool{"X": true, "UX": m.Shape().Has("U"), "X′": m.Shape().Reconstructs(), "p(class | X)": m.Shape().Predicts()} {
+		for heading, want := range map[string]bool{"Image, X": true, "Rows mixed, UX": m.Shape().Has("U"), "Rebuilt, X′": m.Shape().Reconstructs(), "Class chances": m.Shape().Predicts()} {
 			if _, got := shown[heading]; got != want {
 				t.Errorf("%s has the step %s: %v", kind, heading, got)
 			}
 		}
 		Y := pass.model.Hidden(state.x)
 		Y[state.Unit] = 1
-		if !slices.Equal(shown["X"].Values.Data, state.x) || !near(steps[hidden].(picture.LabelledMatrix).Values.Data, Y) {
+		if !slices.Equal(shown["Image, X"].Values.Data, state.x) || !near(steps[hidden].(picture.LabelledMatrix).Values.Data, Y) {
 			t.Errorf("%s: X is not the image, or Y not its hidden means with the unit held", kind)
 		}
-		if again, ok := shown["X′"]; ok && !near(again.Values.Data, pass.model.Visible(Y)) {
+		if again, ok := shown["Rebuilt, X′"]; ok && !near(again.Values.Data, pass.model.Visible(Y)) {
 			t.Errorf("%s: X′ is not made from Y", kind)
 		}
 		centre := picture.Point{X: 800 * (float64(hidden) + 0.5) / float64(len(steps)), Y: 140}
