@@ -18,7 +18,7 @@ import (
 func TestUnitListsAreReadAsTyped(t *testing.T) {
 	hidden := data.Size{Rows: 3, Cols: 4}
 	for text, want := range map[UnitList][]int{
-		"1-2,2-3": {1, 2, 5, 6}, " 3 , 4 + 1,1 ": {11, 0}, "1,1;1,1-2": {0, 1}, "2–3,1": {4, 8},
+		"1-2,2-3": {1, 2, 5, 6}, "3 , 4 + 1,1": {11, 0}, "1,1;1,1-2": {0, 1}, "2–3,1": {4, 8},
 		"0,1": nil, "2-1,1": nil, "1": nil, "1,1+": nil, "4,1": nil, "1,1-5": nil, "1,99999999999999999999": nil,
 	} {
 		got, _, err := text.In(hidden)

@@ -160,7 +160,7 @@ func (p *filterPanel) zoom(at picture.Point, distance float64) {
 	if !ok || distance == 0 {
 		return
 	}
-	size, image := p.View.Size(), p.Drawn.Run.Shape().Image
+	size, image := p.Size(), p.Drawn.Run.Shape().Image
 	across := 0.9 * float64(size.Width) / float64(size.Height) * float64(image.Rows) / float64(image.Cols) // columns for each row
 	rows := max(view.Rows, int(float64(view.Cols)/across))
 	if distance > 0 {
@@ -189,7 +189,7 @@ func (p *filterPanel) grab(from picture.Point) func(picture.Point) {
 		return func(picture.Point) {}
 	}
 	const filled = 0.8 // of the panel, by tiles
-	size := p.View.Size()
+	size := p.Size()
 	return func(to picture.Point) {
 		moved := view
 		moved.Col -= int(math.Round((to.X - from.X) * float64(view.Cols) / (filled * float64(size.Width))))
