@@ -23,7 +23,8 @@ func faces(people int, size data.Size) sample {
 			for j := range area(size) {
 				x, y := (float64(j%size.Cols)+0.5)/float64(size.Cols)+shift, (float64(j/size.Cols)+0.5)/float64(size.Rows)
 				spot := func(cx, cy, wide float64) float64 {
-					return math.Exp(-math.Pow((x-cx)/wide, 2) - math.Pow((y-cy)/0.07, 2))
+					across, down := (x-cx)/wide, (y-cy)/0.07
+					return math.Exp(-across*across - down*down)
 				}
 				shade := skin*(1-0.7*(spot(0.3, eyes, 0.1)+spot(0.7, eyes, 0.1)+spot(0.5, 0.8, 0.2))) + 30*(1-x) + 2*random.NormFloat64()
 				pixels = append(pixels, uint8(shade))
