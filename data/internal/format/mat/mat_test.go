@@ -35,3 +35,11 @@ func TestReadsWhatSciPyWrote(t *testing.T) {
 		}
 	}
 }
+
+func TestRowsOfNoTextTakeNoMemory(t *testing.T) {
+	// Version 4: text of 2,000,000 rows and no columns, named "t".
+	arrays, err := Read(strings.NewReader("\x01\x00\x00\x00\x80\x84\x1e\x00\x00\x00\x00\x00\x00\x00\x00\x00\x02\x00\x00\x00t\x00"))
+	if err != nil || len(arrays[0].Text) != 1 {
+		t.Errorf("got %v, %v", arrays, err)
+	}
+}

@@ -141,7 +141,7 @@ func (p *parser) readText(r io.Reader, a *array.Array, count int) error {
 
 // setText makes a string of each row of a matrix of UTF-16 code units.
 func (p *parser) setText(a *array.Array, codes *array.Values, count int) error {
-	rows := a.Dims[0]
+	rows := min(a.Dims[0], max(count, 1)) // a few bytes can claim millions of rows with no columns
 	if err := p.Take(0, rows); err != nil {
 		return err
 	}
