@@ -162,19 +162,33 @@ func (w *window) showShortcuts() {
 		}
 		return t
 	}
-	columns := []*fyne.Container{control.Column(12), control.Column(12), control.Column(12)}
+	var groups []fyne.CanvasObject
 	for _, g := range w.shortcuts() {
 		keys, meanings := control.Column(3), control.Column(3)
 		for _, row := range g.rows {
 			keys.Add(text(row[0], theme.ColorNamePrimary, false))
 			meanings.Add(text(row[1], theme.ColorNameForeground, false))
 		}
-		shortest := slices.MinFunc(columns, func(a, b *fyne.Container) int { return cmp.Compare(a.MinSize().Height, b.MinSize().Height) })
-		shortest.Add(control.Column(4, text(g.title, theme.ColorNameForeground, true), container.NewHBox(keys, control.Pad(6, 0, meanings))))
+		groups = append(groups, control.Column(4, text(g.title, theme.ColorNameForeground, true), container.NewHBox(keys, control.Pad(6, 0, meanings))))
 	}
-	all := container.New(layout.NewCustomPaddedHBoxLayout(20), columns[0], columns[1], columns[2])
+	frame, all := fyne.NewSize(4*theme.TextSize(), 9*theme.TextSize()), inColumns(groups, 3)
+	for n := 2; n > 0 && all.MinSize().Width+frame.Width > w.Canvas().Size().Width; n-- {
+		all = inColumns(groups, n)
+	}
 	s := w.kit.NewModal("Keyboard shortcuts", "Close", container.NewScroll(container.NewCenter(all)), nil)
 	s.Show()
-	frame := fyne.NewSize(4*theme.TextSize(), 9*theme.TextSize())
 	s.Dialog.Resize(all.MinSize().Add(frame).Min(w.Canvas().Size()))
+}
+
+// inColumns deals each group to the shortest of n columns.
+func inColumns(groups []fyne.CanvasObject, n int) *fyne.Container {
+	all := container.New(layout.NewCustomPaddedHBoxLayout(20))
+	for range n {
+		all.Add(control.Column(12))
+	}
+	for _, group := range groups {
+		shortest := slices.MinFunc(all.Objects, func(a, b fyne.CanvasObject) int { return cmp.Compare(a.MinSize().Height, b.MinSize().Height) })
+		shortest.(*fyne.Container).Add(group)
+	}
+	return all
 }

@@ -57,7 +57,7 @@ func (t *State) drawChain(m *model.Model) picture.Titled {
 			Images: []picture.Matrix{t.image(l.x), t.image(m.Reconstruct(l.x))}, Caption: runplot.Count(l.step),
 		})
 	}
-	return picture.Titled{Title: "Gibbs chain", Picture: g, Caption: t.stability(m)}
+	return picture.Titled{Title: "Chain", Picture: g, Caption: t.stability(m)}
 }
 
 // stability says whether the chain has anything to settle to.

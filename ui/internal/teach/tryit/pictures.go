@@ -207,7 +207,7 @@ func (p *Pass) votes(s picture.LabelledMatrix) picture.LabelledMatrix {
 func (p *Pass) DrawChainOrEvidence() picture.Titled {
 	switch {
 	case p.hidden == nil:
-		return picture.Titled{Title: "Gibbs chain", Picture: severalLayers}
+		return picture.Titled{Title: "Chain", Picture: severalLayers}
 	case p.state.shape.Generates():
 		return p.state.drawChain(p.model)
 	}
