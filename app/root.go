@@ -84,7 +84,7 @@ func rootCommand(self identity) *cobra.Command {
 		screenshotCommand(),
 		inspectCommand(),
 		fetchCommand(),
-		sweepCommand(), tableCommand(),
+		sweepCommand(), tableCommand(), applyCommand(),
 		tuneCommand(),
 		reproduceCommand(),
 		upscaleCommand(),

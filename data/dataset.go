@@ -31,6 +31,7 @@ type Dataset struct {
 	All    *Set   // every image in file order, the training part first where there are two
 	Kind   Kind   // "" means Images
 	Layers int    // each image is this many equal matrices stacked vertically; 0 means 1
+	Levels Levels
 
 	Whitening *Whitening // what was done to the images; nil unless Source.Whiten
 

@@ -101,6 +101,7 @@ func openUnwhitened(ctx context.Context, src Source, progress Progress) (*Datase
 		d.Doubts = append(d.Doubts, AmbiguousError(doubt))
 	}
 	d.settleKind()
+	d.Levels = Levels{images.Seen.Low, images.Seen.High, images.Range.Low, images.Range.High}
 	d.Inputs = opened.Names()
 	if err := d.checkSplit(); err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/dialog/about"
+	"kronoscope/ui/internal/dialog/applier"
 	"kronoscope/ui/internal/dialog/reproducer"
 	"kronoscope/ui/internal/dialog/tune"
 	"kronoscope/ui/internal/tab/compare"
@@ -56,6 +57,7 @@ func (w *window) mainMenu() *fyne.MainMenu {
 			control.MenuItem("Reproduce the papers…", "", w.showReproduce),
 			line(),
 			control.MenuItem("Find good settings", "", func() { tune.Show(w.host) }),
+			control.MenuItem("Apply to…", "", func() { applier.Show(w.host) }),
 			control.MenuItem("Copy as command", "", func() { compare.CopyCommands(w.host, w.session.Run()) }),
 		),
 		view,

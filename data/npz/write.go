@@ -53,6 +53,35 @@ func WriteStrings(archive *zip.Writer, name string, texts []string) error {
 	return err
 }
 
+// WriteStringRows is [WriteStrings] for count strings that need not fit in memory.
+// None may have more than longest characters.
+func WriteStringRows(archive *zip.Writer, name string, count, longest int, text func(i int) (string, error)) error {
+	longest = max(longest, 1)
+	member, err := create(archive, name, npy.Header(fmt.Sprintf("<U%d", longest), count))
+	if err != nil {
+		return err
+	}
+	row := make([]byte, 4*longest)
+	for i := range count {
+		s, err := text(i)
+		if err != nil {
+			return err
+		}
+		clear(row)
+		used := row[:0]
+		for _, c := range s {
+			used = binary.LittleEndian.AppendUint32(used, uint32(c))
+		}
+		if len(used) > len(row) {
+			return fmt.Errorf("array %s: %q has more than %d characters", name, s, longest)
+		}
+		if _, err := member.Write(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // create adds a member that begins with start. It is not compressed, as weights and pixels hardly would be.
 func create(archive *zip.Writer, name string, start []byte) (io.Writer, error) {
 	member, err := archive.CreateHeader(&zip.FileHeader{Name: name + extension, Method: zip.Store})

@@ -70,6 +70,8 @@ type Data struct {
 	Layers      int         `json:"layers,omitzero"`
 	Classes     []string    `json:"classes"`
 	Train       int         `json:"train"` // images in an epoch
+	// Levels is zero for pictures, and in files of the first release.
+	Levels data.Levels `json:"levels,omitzero"`
 	// MeanImage is that of the training images, with 255 for white. Samples start from
 	// it. Files of the first release have none.
 	MeanImage []byte `json:"mean_image,omitzero"`
@@ -80,7 +82,7 @@ type Data struct {
 func describe(d *data.Dataset, train int) Data {
 	return Data{
 		Name: d.Name, Kind: cmp.Or(d.Kind, data.Images), Source: d.Source, Classes: d.All.Classes, Train: train, Layers: d.Layers, Whitening: d.Whitening,
-		Image: data.Size{Rows: d.All.Rows / max(d.Layers, 1), Cols: d.All.Cols},
+		Image: data.Size{Rows: d.All.Rows / max(d.Layers, 1), Cols: d.All.Cols}, Levels: d.Levels,
 	}
 }
 

@@ -48,6 +48,8 @@ type Images struct {
 	GroupNames []string // "apple/apple1" for each value in Groups
 	Files      []string // where each image came from: a path within the folder, or its place in a file
 
+	Seen, Range guess.Span // the stored values, and black to white; zero where the format fixes those
+
 	Guesses, Warnings []string
 	Doubts            []AmbiguousError // other readings that are plausible
 }
@@ -72,6 +74,7 @@ func Read(ctx context.Context, origin Origin, options Options, progress func(sta
 		return nil, inFile(origin.Name, err)
 	}
 	images.Guesses, images.Warnings, images.Doubts = r.guesses, r.warnings, r.doubts
+	images.Seen, images.Range = r.seen, r.blackToWhite
 	return images, nil
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"kronoscope/data/internal/guess"
 )
 
 // reader is the state of one call of Read.
@@ -22,7 +24,8 @@ type reader struct {
 	oriented   bool     // it has been asked whether shaped images lie on their side
 	classOrder []string // where the data lists its classes
 
-	archiveDepth int
+	archiveDepth       int
+	seen, blackToWhite guess.Span // of the training part's values, where the format leaves their range open
 
 	mu                sync.Mutex // image files are decoded concurrently
 	guesses, warnings []string

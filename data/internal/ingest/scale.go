@@ -60,6 +60,9 @@ func (r *reader) chooseScales(stacks []stack) ([]scale, error) {
 		r.guess("values span %v and are read as %v from black to white (--range sets another)", seen, trainRange)
 		r.doubtDarkness(seen, trainRange)
 	}
+	if train != guess.Empty {
+		r.seen, r.blackToWhite = train, trainRange
+	}
 	scales := make([]scale, len(stacks))
 	for k, s := range stacks {
 		span, integers := trainRange, whole

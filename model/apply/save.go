@@ -1,0 +1,109 @@
+package apply
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"image/png"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"kronoscope/data"
+)
+
+// Save streams what write writes into a file, which appears whole or not at all.
+// It suits [Job.WriteCSV] and [Job.WriteNPZ].
+func Save(ctx context.Context, path string, write func(context.Context, io.Writer) error) error {
+	content, sink := io.Pipe()
+	written := make(chan error)
+	go func() {
+		err := write(ctx, sink)
+		sink.CloseWithError(err)
+		written <- err
+	}()
+	err := data.ReplaceFile(path, content)
+	content.CloseWithError(err) // so that write ends if the file fails first
+	return cmp.Or(<-written, err)
+}
+
+// SavePictures writes into a folder each image's reconstruction, as a numbered PNG, and
+// results.csv. A model that only classifies sorts the images themselves into a folder for each
+// class. check is asked about every file before any is written, and may refuse to have it replaced.
+func (j Job) SavePictures(ctx context.Context, dir string, check func(path string) error) error {
+	if err := j.Check(); err != nil {
+		return err
+	}
+	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+		if err := j.checkFolder(dir, check); err != nil {
+			return err
+		}
+	}
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	return Save(ctx, filepath.Join(dir, resultsName), func(ctx context.Context, w io.Writer) error {
+		table := j.newTable(w, false)
+		err := j.Each(ctx, func(i int, r Result) error { return cmp.Or(ctx.Err(), j.savePicture(dir, i, r), table.add(i, r)) })
+		return cmp.Or(err, table.flush())
+	})
+}
+
+const resultsName = "results.csv"
+
+// checkFolder looks at one that holds files already.
+func (j Job) checkFolder(dir string, check func(path string) error) error {
+	if !j.Run.Shape().Reconstructs() {
+		return fmt.Errorf("%s is not empty, and what it holds would mix with the images that are sorted into it: choose a new folder", dir)
+	}
+	for i := range j.Images.Len() {
+		if err := check(filepath.Join(dir, j.pictureName(i))); err != nil {
+			return err
+		}
+	}
+	return check(filepath.Join(dir, resultsName))
+}
+
+// pictureName starts with the image's number, so that no two are alike and they list in order.
+func (j Job) pictureName(i int) string {
+	from := j.Images.File(i)
+	return data.SafeName(fmt.Sprintf("%0*d_%s", len(strconv.Itoa(j.Images.Len())), i+1, strings.TrimSuffix(from, path.Ext(from)))) + ".png"
+}
+
+func (j Job) savePicture(dir string, i int, r Result) error {
+	shades := r.Reconstruction
+	if len(shades) == 0 {
+		shades, dir = r.input, filepath.Join(dir, data.SafeName(j.Run.Data.Classes[r.Class]))
+		if err := os.MkdirAll(dir, 0o755); err != nil {
+			return err
+		}
+	}
+	var content bytes.Buffer
+	if err := png.Encode(&content, j.picture(shades)); err != nil {
+		return err
+	}
+	return data.ReplaceFile(filepath.Join(dir, j.pictureName(i)), &content)
+}
+
+func (j Job) picture(shades []float32) image.Image {
+	size := j.Run.Data.Image
+	bounds, area := image.Rect(0, 0, size.Cols, size.Rows), size.Rows*size.Cols
+	level := func(v float32) uint8 { return uint8(255*min(max(v, 0), 1) + 0.5) }
+	if !j.Run.Shape().Colour {
+		grey := image.NewGray(bounds)
+		for at := range grey.Pix {
+			grey.Pix[at] = level(shades[at])
+		}
+		return grey
+	}
+	colour, planes := image.NewNRGBA(bounds), j.shown(shades)
+	for at := range area {
+		copy(colour.Pix[4*at:], []uint8{level(planes[at]), level(planes[area+at]), level(planes[2*area+at]), 255})
+	}
+	return colour
+}

@@ -1,0 +1,37 @@
+package applier
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"kronoscope/data"
+	"kronoscope/model/apply"
+	"kronoscope/ui/internal/host/hosttest"
+	"kronoscope/ui/internal/runtest"
+)
+
+func TestRaceTheOddestImagesComeFirst(t *testing.T) {
+	d := runtest.Bars(t, true)
+	h := hosttest.New(t, runtest.Untrained(t, d, "model=classmvrbm", "generative=0.2", "hidden=3x3"), d, "")
+	a := show(h)
+	h.Until("drawn", func() bool { return a.drawn.found != nil })
+	var doubts, errs []float32
+	err := a.found.job.Each(t.Context(), func(_ int, r apply.Result) error {
+		doubts, errs = append(doubts, 1-slices.Max(r.Probabilities)), append(errs, float32(r.Error))
+		return nil
+	})
+	for i, figures := range [][]float32{doubts, errs} {
+		if first := a.found.page(ordersFor(a.found.job)[i], 0)[0]; err != nil || figures[first] != slices.Max(figures) {
+			t.Errorf("order %d starts with %v of %v (%v)", i, figures[first], figures, err)
+		}
+	}
+
+	a.source = data.Source{Data: filepath.Join(t.TempDir(), "missing.csv")}
+	a.read()
+	h.Until("refused", func() bool { return a.task == nil && a.save.Disabled() })
+	if !strings.Contains(a.summary.String(), "cannot") {
+		t.Errorf("the dialog says %q", a.summary)
+	}
+}
