@@ -110,7 +110,7 @@ func (f *findings) summary() string {
 			wrong++
 		}
 	}
-	return text + "; " + runplot.Count(wrong) + " taken for another class than their label's"
+	return text + "; " + runplot.Count(wrong) + " classified wrongly"
 }
 
 // An order sorts the images by a figure, the greatest first.

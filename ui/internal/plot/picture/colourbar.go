@@ -80,3 +80,14 @@ func (c *Canvas) pointEnds(bar Rect, s Scale) {
 func (s Scale) labels() []string {
 	return []string{Number(float64(s.Lo), 2), Number(float64(s.Lo+s.Hi)/2, 2), Number(float64(s.Hi), 2)}
 }
+
+// labelOverhang is the room that a map's own labels need beyond [colourBarWidth].
+func (m HeatMap) labelOverhang(c *Canvas) (overhang float64) {
+	const labelRoom = 3.3 // ems
+	for _, label := range m.BarLabels {
+		if !c.Style.Print && !m.noBar {
+			overhang = max(overhang, c.Small().Width(label)-c.Em(labelRoom))
+		}
+	}
+	return overhang
+}

@@ -40,6 +40,7 @@ func (m HeatMap) Draw(c *Canvas, box Rect) {
 	if m.Scale == (Scale{}) {
 		m.Scale = c.Signed(Extreme(m.Values.Data))
 	}
+	box = box.Inset(0, 0, m.labelOverhang(c), 0)
 	axes := m.layout(c, box)
 	grid := axes.grid
 	if grid.W <= 0 || grid.H <= 0 {
