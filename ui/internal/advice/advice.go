@@ -46,11 +46,11 @@ var rules = []struct {
 	check func(e evidence, slack float64) (Advice, bool)
 }{
 	{ChainsLeftBehind, chainsLeftBehind},
+	{NoiseTooHigh, noiseTooHigh}, // at a sound rate; it shrinks the weights until every step looks long
 	{RateTooHigh, rateTooHigh},
 	{RateTooLow, rateTooLow},
 	{DeadUnits, deadUnits},
 	{Overfitting, overfitting},
-	{NoiseTooHigh, noiseTooHigh},
 	{AtLimit, atLimit},
 }
 

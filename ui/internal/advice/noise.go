@@ -13,7 +13,8 @@ func noiseTooHigh(e evidence, slack float64) (Advice, bool) {
 	s := e.Run.Settings
 	toGo, known := e.toGo()
 	stalled := e.steps >= 2*leastSteps && e.earlier.Train-e.lately.Train < level*slack*e.lately.Train
-	if !e.Run.Shape().Linear() || !known || !stalled || toGo < far/slack || s.Noise <= e.usual.Noise || e.decayRules() {
+	soundRate := e.nearUsualPace() && pace(s) > pace(e.usual)/2
+	if !e.Run.Shape().Linear() || !known || !soundRate || !stalled || toGo < far/slack || s.Noise <= e.usual.Noise || e.decayRules() {
 		return Advice{}, false
 	}
 	noise := number("noise", e.usual.Noise)
