@@ -68,7 +68,7 @@ test-monkey:
 # The Windows build under Wine: the command line, the code that keeps files, and the window.
 test-windows: windows
 	@$(NEED) build run window wine
-	$(FOR_WINDOWS) sh packaging/wine.sh $(GO) test -exec wine -p 1 -timeout 30m -skip TestAPI ./app ./data ./ui/internal/library ./ui/internal/session
+	$(FOR_WINDOWS) sh packaging/wine.sh $(GO) test -tags wine -ldflags -checklinkname=0 -exec wine -p 1 -timeout 30m -skip TestAPI ./app ./data ./ui/internal/library ./ui/internal/session
 	sh packaging/wine.sh $(GO) test -tags e2e -run Wine -count 1 ./ui -windows-program $(CURDIR)/dist/kronoscope.exe
 
 test-neon:

@@ -17,10 +17,11 @@ type ownRun struct {
 // epoch, if that lies ahead. Such a run is not kept unless the user changes it.
 // The user's own is kept, and waits for [Session.EndLesson].
 func (s *Session) PlayLesson(r *train.Run, d *data.Dataset, until float64, pace time.Duration) error {
-	next, err := resume(r, d, "", s.trainer)
+	live, err := train.StartAt(d, r, nil, s.trainer)
 	if err != nil {
 		return err
 	}
+	next := openRun{data: d, parts: new(r.Settings.Split(d)), live: live, frame: live.Latest(), stored: storedAs("", r)}
 	next.stored.ofLesson, next.until = true, until
 	if s.own == nil {
 		s.holdOwnRun()
