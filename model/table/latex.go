@@ -17,7 +17,7 @@ func (t *Table) writeLaTeX(w *bytes.Buffer) {
 		caption = "Results on " + t.sections[0].title + ". " + caption
 	}
 	fmt.Fprintf(w, "\\begin{table}\n\\centering\n\\caption[Results]{%s}\n", latexText(caption))
-	fmt.Fprintf(w, "\\smallskip\\footnotesize\\setlength{\\tabcolsep}{4pt}\n\\begin{tabular}{l%s}\n\\hline\nMethod", strings.Repeat("r", len(shown)))
+	fmt.Fprintf(w, "\\smallskip\\footnotesize\\setlength{\\tabcolsep}{4pt}\n\\begin{tabular}{p{0.3\\linewidth}%s}\n\\hline\nMethod", strings.Repeat("r", len(shown)))
 	for _, c := range shown {
 		fmt.Fprint(w, " & ", latexText(c.title))
 	}

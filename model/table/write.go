@@ -36,7 +36,7 @@ func (t *Table) Write(w io.Writer, ending string) error {
 
 // column is one after that of the methods.
 type column struct {
-	name, title string // for programs, and for people
+	name, title string // for programs, and for people; with no title it is in the CSV alone
 	of          func(row) figure
 	counts      bool // it has one whole number, and no spread
 	scale       float64
@@ -56,7 +56,7 @@ var columns = []column{
 	{name: "recon_error", title: "Error", scale: 1, places: 4, of: func(r row) figure { return r.reconError }},
 	{name: "log_likelihood", title: "Log-likelihood", scale: 1, places: 1, of: func(r row) figure { return r.likelihood }},
 	{name: "weights", title: "Weights", counts: true, scale: 1, of: func(r row) figure { return count(r.weights) }},
-	{name: "parameters", title: "Parameters", counts: true, scale: 1, of: func(r row) figure { return count(r.parameters) }},
+	{name: "parameters", counts: true, scale: 1, of: func(r row) figure { return count(r.parameters) }},
 	{name: "train_seconds", title: "Seconds", scale: 1, places: 2, of: func(r row) figure { return r.seconds }},
 }
 
@@ -65,7 +65,7 @@ func (s section) rows() []row { return slices.Concat(s.models, s.baselines) }
 // shown lists the columns that some row has a figure in.
 func (t *Table) shown() []column {
 	return slices.DeleteFunc(slices.Clone(columns), func(c column) bool {
-		return !slices.ContainsFunc(t.sections, func(s section) bool {
+		return c.title == "" || !slices.ContainsFunc(t.sections, func(s section) bool {
 			return slices.ContainsFunc(s.rows(), func(r row) bool { return c.of(r) != nil })
 		})
 	})
