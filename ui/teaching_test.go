@@ -147,21 +147,25 @@ func TestPresentingEnlargesTheTypeAndKeepsTheKnobs(t *testing.T) {
 	}
 }
 
+// Two tabs may use one key, since only one of them is ever on show.
 func TestNoKeyIsBoundTwice(t *testing.T) {
 	w := openWindow(t, runtest.Bars(t, true), "")
-	bound := map[string]string{}
-	for _, group := range w.shortcuts() {
-		for _, row := range group.rows {
-			for key := range strings.FieldsSeq(row[0]) {
-				if other, taken := bound[key]; taken {
-					t.Errorf("%s is both %q and %q", key, other, row[1])
+	onTab := func(g keyGroup) bool { return w.tabs.index(strings.TrimPrefix(g.title, "On ")) >= 0 }
+	for _, k := range w.tabs.kinds {
+		bound := map[string]string{}
+		for _, group := range slices.DeleteFunc(w.shortcuts(), func(g keyGroup) bool { return onTab(g) && g.title != "On "+k.Title }) {
+			for _, row := range group.rows {
+				for key := range strings.FieldsSeq(row[0]) {
+					if other, taken := bound[key]; taken {
+						t.Errorf("on %s, %s is both %q and %q", k.Title, key, other, row[1])
+					}
+					bound[key] = row[1]
 				}
-				bound[key] = row[1]
 			}
 		}
-	}
-	if bound["Space"] == "" || bound["N"] == "" || bound["Ctrl+S"]+bound["⌘S"] == "" {
-		t.Errorf("the list has only %v", bound)
+		if bound["Space"] == "" || k.Title == "Try it" && bound["N"] == "" || bound["Ctrl+S"]+bound["⌘S"] == "" {
+			t.Errorf("the list for %s has only %v", k.Title, bound)
+		}
 	}
 }
 

@@ -18,8 +18,14 @@ const mostPixels = 12
 var (
 	SmallData     = data.Source{Data: "bars-and-stripes"}
 	SmallSettings = []train.Choice{
-		{Name: "model", Value: "rbm"}, {Name: "hidden", Value: "4x4"}, {Name: "lr", Value: "0.1"}, {Name: "momentum", Value: "0.9"},
-		{Name: "decay", Value: "0.0008"}, {Name: "cd", Value: "10"}, {Name: "batch", Value: "70"}, {Name: "schedule", Value: "cosine"},
+		{Name: "model", Value: "rbm"},
+		{Name: "hidden", Value: "4x4"},
+		{Name: "lr", Value: "0.1"},
+		{Name: "momentum", Value: "0.9"},
+		{Name: "decay", Value: "0.0008"},
+		{Name: "cd", Value: "10"},
+		{Name: "batch", Value: "70"},
+		{Name: "schedule", Value: "cosine"},
 		{Name: "epochs", Value: "1000"},
 	}
 )

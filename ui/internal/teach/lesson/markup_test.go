@@ -15,9 +15,20 @@ func TestFormat2(t *testing.T) {
 	}
 	first, bold := l.Steps[0], Style{Bold: true}
 	want := []Span{
-		{Text: "A "}, {"bold ", bold}, {"and", Style{Bold: true, Italic: true}}, {" firm", bold}, {Text: " word, "},
-		{"w", Style{Italic: true}}, {"ij", Style{Subscript: true}}, {Text: " and e"}, {"−E", Style{Superscript: true}},
-		{Text: "; 2 * 3 * 4, a_b and "}, {Text: "*"}, {Text: "stars"}, {Text: "*"}, {Text: "."},
+		{Text: "A "},
+		{"bold ", bold},
+		{"and", Style{Bold: true, Italic: true}},
+		{" firm", bold},
+		{Text: " word, "},
+		{"w", Style{Italic: true}},
+		{"ij", Style{Subscript: true}},
+		{Text: " and e"},
+		{"−E", Style{Superscript: true}},
+		{Text: "; 2 * 3 * 4, a_b and "},
+		{Text: "*"},
+		{Text: "stars"},
+		{Text: "*"},
+		{Text: "."},
 	}
 	if got := l.Spans(first.Paragraphs[0]); !slices.Equal(got, want) {
 		t.Errorf("the spans are %+v", got)
