@@ -140,7 +140,7 @@ func (p *Pass) outputStep() picture.LabelledMatrix {
 	if e := t.errorOf(again); t.ImageError() > 0 {
 		s.Note = fmt.Sprintf("%.2f from the original", e)
 	} else if !math.IsNaN(e) {
-		s.Note = fmt.Sprintf("reconstruction, error %.2f", e)
+		s.Note = fmt.Sprintf("error %.2f", e)
 	}
 	return s
 }
