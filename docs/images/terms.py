@@ -1,0 +1,44 @@
+"""Draw terms.png: accuracy and likelihood against the number of weights, on MNIST.
+
+usage: terms.py KRONOSCOPE FOLDER
+
+It needs matplotlib, and about ten minutes. Figures that FOLDER holds are not measured again.
+"""
+import json
+import pathlib
+import subprocess
+import sys
+
+import matplotlib.pyplot as plt
+
+program, folder = sys.argv[1], pathlib.Path(sys.argv[2])
+folder.mkdir(exist_ok=True)
+TERMS = (1, 2, 4, 8)
+WEIGHTS = [terms * 2 * 22 * 28 for terms in TERMS] + [22 * 22 * 28 * 28]
+
+
+def measure(model, terms, flags, key):
+    run, figures = (folder / f"{model}-{terms}.{ending}" for ending in ("npz", "json"))
+    if not figures.exists():
+        subprocess.run([program, "train", "--model", model, "--terms", str(terms), "--hidden", "22x22", "--out", run, *flags.split()], check=True)
+        likelihood = ["--likelihood"] if key == "log_likelihood" else []
+        figures.write_bytes(subprocess.check_output([program, "eval", run, "--json", *likelihood]))
+    return json.loads(figures.read_text())[key]
+
+
+figure, panels = plt.subplots(1, 2, figsize=(9, 3.2), layout="constrained")
+for panel, (matrix, dense, flags, key, label) in zip(panels, (
+    ("ClassMVRBM", "ClassRBM", "--preset accurate --epochs 20", "accuracy", "Test accuracy"),
+    ("MVRBM", "RBM", "--preset generative", "log_likelihood", "Test log-likelihood, nats"),
+)):
+    values = [measure(matrix.lower(), terms, flags, key) for terms in TERMS] + [measure(dense.lower(), 1, flags, key)]
+    print(label, *zip(WEIGHTS, values))
+    panel.semilogx(WEIGHTS[:-1], values[:-1], "o-", color="#2166ac", markerfacecolor="white", label="Our extension: more terms")
+    panel.semilogx(WEIGHTS[::4], values[::4], "s", color="#b2182b", label="The papers' models")
+    for name, x, y in zip([matrix, *(f"{terms} terms" for terms in TERMS[1:]), dense], WEIGHTS, values):
+        panel.annotate(name, (x, y), (-7 if name == dense else 7, -9), textcoords="offset points", ha="right" if name == dense else "left", fontsize=9)
+    panel.set(xlabel="Weights between the layers", ylabel=label)
+    panel.margins(0.06, 0.12)
+    panel.spines[["top", "right"]].set_visible(False)
+panels[0].legend(frameon=False, loc="lower right")
+figure.savefig(pathlib.Path(__file__).with_suffix(".png"), dpi=110)
