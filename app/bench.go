@@ -23,12 +23,12 @@ func benchCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "bench",
 		Short: "Measure this machine's speed",
-		Long: `Train each model briefly on its default settings, and classify the test images
-by 1-NN, under each kernel that this processor can run. If KRONOSCOPE_KERNEL is
-set, only that one is measured.
+		Long: `Train each model briefly on its default settings, draw samples, and classify the
+test images by 1-NN, under each kernel that this processor can run. If
+KRONOSCOPE_KERNEL is set, only that one is measured.
 
-GFLOP/s counts the matrix products alone, as if none passed over zeros. A dense
-model on mostly black images can so exceed the peak.`,
+GFLOP/s counts the matrix products alone, without the zeros that they pass over.
+For sampling, an image is one Gibbs step of one chain.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}

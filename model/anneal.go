@@ -182,16 +182,17 @@ func betaAt(k, n int) float32 {
 	return float32(1 - left*(1+left)/2)
 }
 
-// chainGroup chains share a batch and a stream of random numbers, whatever the threads.
+// Up to chainGroup chains share a batch and a stream of random numbers, whatever the threads.
 const chainGroup = 32
 
 // inGroups gives each group of n chains to do, on a copy of the model that expects draws.
 func (m *Model) inGroups(ctx context.Context, n, threads int, base [][]float32, do func(w *walker, first int)) error {
 	m = m.copyTo(nil)
 	m.expectDraws(true)
-	return team.Each(ctx, threads, (n+chainGroup-1)/chainGroup, func(group int) {
-		first := group * chainGroup
-		do(newWalker(m, min(chainGroup, n-first), base), first)
+	groups := (n + chainGroup - 1) / chainGroup
+	return team.Each(ctx, threads, groups, func(group int) {
+		first := group * n / groups
+		do(newWalker(m, (group+1)*n/groups-first, base), first)
 	})
 }
 

@@ -74,7 +74,15 @@ func (m *Model) Likelihood(ctx context.Context, train, test *data.Set, o Likelih
 	}
 	o.Chains, o.Temperatures = cmp.Or(o.Chains, 256), cmp.Or(o.Temperatures, 10_000)
 	l := &Likelihood{Method: "exact"}
-	fitted, seen := m.pixelMomentsOf(train), m.pixelMomentsOf(test)
+	var fitted, seen []pixelMoments
+	var meanImage []float32
+	passes := []func(){
+		func() { fitted = m.pixelMomentsOf(train) },
+		func() { seen, meanImage = m.pixelMomentsOf(test), MeanImage(train) },
+	}
+	if err := team.Each(ctx, o.Threads, len(passes), func(i int) { passes[i]() }); err != nil {
+		return nil, err
+	}
 	for i, v := range m.visible {
 		l.Baseline += v.units.independent(v.layer, fitted[i], seen[i])
 	}
@@ -87,7 +95,7 @@ func (m *Model) Likelihood(ctx context.Context, train, test *data.Set, o Likelih
 	case m.enumerable():
 		z, err = m.sumStates(ctx, o)
 	default:
-		z, err = m.annealPartition(ctx, MeanImage(train), o)
+		z, err = m.annealPartition(ctx, meanImage, o)
 		l.Method, l.Chains, l.Temperatures = "ais", o.Chains, o.Temperatures
 	}
 	if errors.Is(err, ErrNoDensity) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -39,6 +40,8 @@ type Report struct {
 type Result struct {
 	// Workload is a model, trained on its default settings, or "1nn": the search for each test
 	// image's nearest training image, on the features of the MVGRBM just trained.
+	// "sample-" and a model is Gibbs sampling of it, briefly trained on the generative preset. An
+	// image is then one step of one chain, and a pass is one for each training image.
 	Workload        string    `json:"workload"`
 	Kernel          string    `json:"kernel"`
 	Hidden          data.Size `json:"hidden"`
@@ -46,8 +49,8 @@ type Result struct {
 	ImagesPerSecond float64   `json:"images_per_second"`
 	// PassSeconds is the time of one epoch at this speed, or of the whole search.
 	PassSeconds float64 `json:"pass_seconds"`
-	// GFLOPS counts the matrix products alone, as if none passed over zeros. So a dense model on
-	// mostly black images can beat the peak. It is 0 for the search, which prunes.
+	// GFLOPS counts the matrix products alone, without the zeros that they pass over. It is
+	// 0 for the search, which prunes.
 	GFLOPS float64 `json:"gflops,omitzero"`
 }
 
@@ -64,7 +67,7 @@ func Run(ctx context.Context, d *data.Dataset, o Options) (*Report, error) {
 	}
 	defer kernel.Use(report.Kernel) //nolint:errcheck // it is in use now
 
-	b := bench{ctx: ctx, data: d, options: o, report: report, total: len(names) * (len(model.Kinds()) + 1)}
+	b := bench{ctx: ctx, data: d, options: o, report: report, total: len(names) * (len(model.Kinds()) + len(sampled) + 1)}
 	for _, name := range names {
 		if err := kernel.Use(name); err != nil {
 			return nil, err
@@ -75,6 +78,9 @@ func Run(ctx context.Context, d *data.Dataset, o Options) (*Report, error) {
 	}
 	return report, nil
 }
+
+// sampled are the models whose sampling is measured: one of each coupling.
+var sampled = []model.Kind{model.MVRBM, model.RBM}
 
 type bench struct {
 	ctx     context.Context
@@ -99,6 +105,11 @@ func (b *bench) measureKernel() error {
 		}
 		if kind == model.MVGRBM {
 			features = run
+		}
+	}
+	for _, kind := range sampled {
+		if err := b.measureSampling(kind); err != nil {
+			return fmt.Errorf("sampling %s: %w", kind.Title(), err)
 		}
 	}
 	if b.data.All.Classes == nil {
@@ -127,15 +138,16 @@ func (b *bench) measurePeak() error {
 	return nil
 }
 
-func (b *bench) measureTraining(kind model.Kind) (*train.Run, error) {
-	b.announce(string(kind))
-	settings, err := train.Resolve(b.data, train.Choice{Name: "model", Value: string(kind)})
+// train takes steps for the time allowed. It also returns the operations of the products
+// for each image, as counted in the first step that it did not time.
+func (b *bench) train(choices ...train.Choice) (run *train.Run, flops float64, err error) {
+	settings, err := train.Resolve(b.data, choices...)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	trainer, err := train.New(b.data, settings, train.Options{Threads: b.report.Threads, NoCurve: true})
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	defer trainer.Close()
 
@@ -143,17 +155,60 @@ func (b *bench) measureTraining(kind model.Kind) (*train.Run, error) {
 	for more := true; more; {
 		more = trainer.Step() && time.Since(start) < b.options.Each && b.ctx.Err() == nil
 	}
-	run := trainer.Snapshot()
+	run = trainer.Snapshot()
 	if run.Trouble != nil {
-		return nil, fmt.Errorf("it diverged. %s", run.Trouble.Cause)
+		return nil, 0, fmt.Errorf("it diverged. %s", run.Trouble.Cause)
 	}
-	speed := float64(run.Seen) / measurable(run.Seconds)
+	if err := trainer.Set("epochs", strconv.Itoa(settings.Epochs+1)); err != nil {
+		return nil, 0, err
+	}
+	counted := kernel.CountProducts(func() { trainer.Step() })
+	return run, float64(counted) / float64(max(trainer.Snapshot().Seen-run.Seen, 1)), b.ctx.Err()
+}
+
+func (b *bench) add(workload string, run *train.Run, batch int, imagesPerSecond, flopsPerImage float64) {
 	b.report.Results = append(b.report.Results, Result{
-		Workload: string(kind), Kernel: kernel.Name(), Hidden: settings.Hidden, Batch: settings.Batch,
-		ImagesPerSecond: speed, PassSeconds: float64(run.Data.Train) / speed,
-		GFLOPS: speed * float64(flopsPerImage(run.Model.Shape(), settings.CD)) / 1e9,
+		Workload: workload, Kernel: kernel.Name(), Hidden: run.Settings.Hidden, Batch: batch,
+		ImagesPerSecond: imagesPerSecond, PassSeconds: float64(run.Data.Train) / imagesPerSecond,
+		GFLOPS: imagesPerSecond * flopsPerImage / 1e9,
 	})
-	return run, b.ctx.Err()
+}
+
+func (b *bench) measureTraining(kind model.Kind) (*train.Run, error) {
+	b.announce(string(kind))
+	run, flops, err := b.train(train.Choice{Name: "model", Value: string(kind)})
+	if err != nil {
+		return nil, err
+	}
+	b.add(string(kind), run, run.Settings.Batch, float64(run.Seen)/measurable(run.Seconds), flops)
+	return run, nil
+}
+
+// measureSampling doubles the chains' length until they take a good part of the time allowed.
+func (b *bench) measureSampling(kind model.Kind) error {
+	workload := "sample-" + string(kind)
+	b.announce(workload)
+	run, _, err := b.train(train.Choice{Name: "model", Value: string(kind)}, train.Choice{Name: "preset", Value: "generative"})
+	if err != nil {
+		return err
+	}
+	var steps int64
+	o := model.SampleOptions{Count: 32 * b.report.Threads, Threads: b.report.Threads, Progress: func(_, total int64) { steps = total }}
+	for o.Steps = 1; ; o.Steps *= 2 {
+		var took time.Duration
+		flops := kernel.CountProducts(func() {
+			start := time.Now()
+			_, err = run.Sample(b.ctx, o)
+			took = time.Since(start)
+		})
+		if err != nil {
+			return err
+		}
+		if took >= b.options.Each/3 {
+			b.add(workload, run, o.Count, float64(steps)/measurable(took.Seconds()), float64(flops)/float64(steps))
+			return nil
+		}
+	}
 }
 
 func (b *bench) measureSearch(run *train.Run) error {
@@ -172,17 +227,3 @@ func (b *bench) measureSearch(run *train.Run) error {
 
 // measurable keeps a speed finite where the clock is too coarse to have ticked.
 func measurable(seconds float64) float64 { return max(seconds, 1e-6) }
-
-// flopsPerImage counts the multiplications and additions in the products of one step.
-func flopsPerImage(s model.Shape, cd int) int {
-	I, J, K, L := s.Image.Rows, s.Image.Cols, s.Hidden.Rows, s.Hidden.Cols
-	pass, gradient := K*I*J+K*J*L, K*I*J+2*K*J*L // U X Vᵀ; Y V Xᵀ and Yᵀ U X
-	if s.Has("W") {
-		pass, gradient = I*J*K*L, I*J*K*L
-	}
-	passes, gradients := 1+2*cd, 2
-	if !s.Generates() {
-		passes, gradients = 1, 1
-	}
-	return 2 * max(s.Layers, 1) * (passes*pass + gradients*gradient)
-}

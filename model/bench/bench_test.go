@@ -10,6 +10,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/internal/kernel"
+	"kronoscope/model/train"
 )
 
 func speckles(t *testing.T, classes []string) *data.Dataset {
@@ -52,7 +53,7 @@ func TestEveryWorkloadIsMeasuredUnderEveryKernel(t *testing.T) {
 			t.Errorf("%+v does not describe 40 images", r)
 		}
 	}
-	if want := len(kernel.Available()) * (len(model.Kinds()) + 1); len(seen) != want {
+	if want := len(kernel.Available()) * (len(model.Kinds()) + len(sampled) + 1); len(seen) != want {
 		t.Errorf("%d measurements, want %d", len(seen), want)
 	}
 }
@@ -80,15 +81,28 @@ func TestCancellingRestoresTheKernel(t *testing.T) {
 	}
 }
 
-func TestFlopsOfThePapersModels(t *testing.T) {
-	digit, small := data.Size{Rows: 28, Cols: 28}, data.Size{Rows: 15, Cols: 15}
-	for shape, multiplyAdds := range map[model.Shape]int{
-		{Kind: model.MVGRBM, Image: digit, Hidden: small}:     5*28*28*15 + 7*15*28*15,
-		{Kind: model.ClassMVRBM, Image: digit, Hidden: digit}: 5 * 28 * 28 * 28,
-		{Kind: model.RBM, Image: digit, Hidden: small}:        5 * 784 * 225,
-	} {
-		if got := flopsPerImage(shape, 1); got != 2*multiplyAdds {
-			t.Errorf("%s: %d, want %d", shape.Kind, got, 2*multiplyAdds)
+func TestOnlyWorkThatIsDoneCounts(t *testing.T) {
+	d, err := data.Open(t.Context(), data.Source{TrainPerClass: 50}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	b := bench{ctx: t.Context(), data: d, report: &Report{Threads: 1}}
+	flops := func(kind string) float64 {
+		_, flops, err := b.train(train.Choice{Name: "model", Value: kind})
+		if err != nil {
+			t.Fatal(err)
 		}
+		return flops
+	}
+	// The biases' sums are products too, of one row.
+	for kind, multiplyAdds := range map[string]float64{"mvgrbm": 5*28*28*15 + 7*15*28*15 + 2*(784+225), "classmvrbm": 5*28*28*28 + 784} {
+		if got := flops(kind); got < 2*multiplyAdds || got > 2.02*multiplyAdds {
+			t.Errorf("%s: %v, want %v", kind, got, 2*multiplyAdds)
+		}
+	}
+	// Four of an RBM's five products pass over the black pixels, about five in six.
+	const product = 2 * 784 * 225
+	if got := flops("rbm") / product; kernel.Name() != "go" && (got < 1.4 || got > 2.5) {
+		t.Errorf("an RBM does the work of %.2f whole products", got)
 	}
 }

@@ -36,6 +36,7 @@ func requireProduct(c, a, b *Matrix, stacks int) {
 
 // product multiplies a into each matrix of the stack b, and adds to c if keep is set.
 func product(c, a, b *Matrix, stacks int, keep bool) {
+	countTerms(c.Rows * c.Cols * a.Cols)
 	vector, narrow := lanes > 0 && a.Cols > 0, c.Cols <= panelVectors*lanes
 	switch {
 	case c.Rows == 0 || c.Cols == 0:
@@ -102,6 +103,7 @@ func MulAddPairs(c, a, b Matrix) {
 	if stacks == 0 || depth == 0 {
 		return
 	}
+	countTerms(a.Rows * c.Cols * depth)
 	if lanes == 0 {
 		portablePairs(&c, &a, &b)
 		return

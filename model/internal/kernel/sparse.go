@@ -60,8 +60,10 @@ func sparseProduct(c, a, b *Matrix) {
 			case 100*count > densePercent*len(marks)*depth:
 				block := Matrix{len(marks), depth, a.RowStep, a.ColStep, a.Data[i*a.RowStep+k*a.ColStep:]}
 				cs, bs := c.Slice(i, i+len(marks)), b.Slice(k, k+depth)
+				countTerms(len(marks) * depth * c.Cols)
 				blockedProduct(&cs, &block, &bs, true)
 			case count > 0:
+				countTerms(count * c.Cols)
 				addMarked(marks, c, a, b, i, k)
 			}
 		}
