@@ -103,7 +103,8 @@ func TestFoldsTestEachImageOnce(t *testing.T) {
 				}
 			}
 		}
-		if slices.Sort(tested); !slices.Equal(tested, positions(d.All)) {
+		slices.Sort(tested)
+		if !slices.Equal(tested, positions(d.All)) {
 			t.Fatalf("seed %d tests %v", seed, tested)
 		}
 	}

@@ -87,7 +87,16 @@ func checkSame(t *testing.T, what string, got, want *Run) {
 		t.Fatalf("%s: at step %d with %+v after %v;\nwant step %d with %+v after %v", what, got.Step, got.Settings, got.Changes, want.Step, want.Settings, want.Changes)
 	}
 	if !reflect.DeepEqual(got.Model.Arrays(), want.Model.Arrays()) {
-		t.Fatalf("%s: the arrays differ", what)
+		var differ []string
+		for _, a := range slices.Concat(got.Model.Arrays(), want.Model.Arrays()) {
+			has := func(r *Run) bool {
+				return slices.ContainsFunc(r.Model.Arrays(), func(b model.Array) bool { return reflect.DeepEqual(a, b) })
+			}
+			if has(got) != has(want) {
+				differ = append(differ, a.Name)
+			}
+		}
+		t.Fatalf("%s: the arrays %v differ", what, differ)
 	}
 }
 
@@ -130,6 +139,14 @@ func TestResumedReplayedAndRewoundRunsEqualAnUnbrokenOne(t *testing.T) {
 			checkSame(t, "rewound", opened(t)(Resume(d, unbroken.Rewound(moment), Options{})).Train(t.Context(), nil), unbroken)
 		})
 	}
+}
+
+func TestAResizeIsTheSameStraightAfterAResume(t *testing.T) {
+	d := spots(t)
+	unbroken := begin(t, d, "model=rbm preset=generative hidden=9x9 epochs=20")
+	resumed := opened(t)(Resume(d, unbroken.Train(t.Context(), nil), Options{}))
+	must(t, errors.Join(unbroken.Set("hidden", "5x5"), resumed.Set("hidden", "5x5")))
+	checkSame(t, "resized", resumed.Snapshot(), unbroken.Snapshot())
 }
 
 func TestTrainingFurtherEqualsALongerRun(t *testing.T) {
