@@ -39,8 +39,7 @@ func TestLongLikelihoodsReachTheirTargets(t *testing.T) {
 		{"--model mvgrbm", 695, 0.17},
 		{"--model mvrbm", -103.5, 1},
 		{"--model mvrbm --terms 4", -96.5, 1},
-		{"--model rbm", -92, 1},
-		{"--model rbm --cd 10 --epochs 80", -87.5, 1},
+		{"--model rbm", -87.5, 1},
 	} {
 		t.Run(c.flags, func(t *testing.T) {
 			r, parts := trainOnMNIST(t, "--preset generative "+c.flags)

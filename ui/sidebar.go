@@ -43,13 +43,14 @@ func newSidebar(w *window) *sidebar {
 		}
 		k := knob.New(w.host, setting, &s.history, func() bool { return w.lessons.Hides(setting.Name) })
 		s.knobs[setting.Name] = k
-		if i := slices.Index(mainKnobs, setting.Name); i >= 0 {
+		switch i := slices.Index(mainKnobs, setting.Name); {
+		case i >= 0:
 			main.Objects[i] = k.Content
-		} else if setting.Name == "generative" { // first, so that it stays put as the knobs of its chains come and go
+		case setting.Name == "generative": // first, so that it stays put as the knobs of its chains come and go
 			s.more.Objects = slices.Insert(s.more.Objects, 0, fyne.CanvasObject(k.Content))
-		} else if setting.Live {
+		case setting.Live:
 			s.more.Add(k.Content)
-		} else {
+		default:
 			newRun = append(newRun, k.Content)
 		}
 	}

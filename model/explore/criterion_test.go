@@ -77,8 +77,10 @@ func TestACriterionThatCannotRankIsRefused(t *testing.T) {
 		by   Criterion
 		want string
 	}{
-		{"model=mvgrbm,mvrbm", ByLikelihood, "cannot be compared"}, {"model=classrbm", ByLikelihood, "no likelihood"},
-		{"model=classrbm", ByError, "no reconstruction error"}, {"lr=1", "luck", "must be"},
+		{"model=mvgrbm,mvrbm", ByLikelihood, "cannot be compared"},
+		{"model=classrbm", ByLikelihood, "no likelihood"},
+		{"model=classrbm", ByError, "no reconstruction error"},
+		{"lr=1", "luck", "must be"},
 	} {
 		if _, err := must(NewSweep(d, Recipe{}, grid(t, c.axes), 0))(t).RankedBy(d, c.by); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s by %s gives %v", c.axes, c.by, err)

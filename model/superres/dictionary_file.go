@@ -127,7 +127,8 @@ func decodeDictionary(archive *zip.Reader) (*Dictionary, error) {
 	if err != nil {
 		return damaged(err)
 	}
-	d.residuals, err = atomsIn(arrays, "residuals", func(int) []int { return residualsShape(d.Atoms()) })
+	asManyAtoms := residualsShape(d.Atoms())
+	d.residuals, err = atomsIn(arrays, "residuals", func(int) []int { return asManyAtoms })
 	if err != nil {
 		return damaged(err)
 	}

@@ -52,7 +52,7 @@ func turnAt(bicubic plane, x, y int) turn {
 		t, right = mirrored, -right
 	}
 	if yy > xx {
-		t, right, low = t|transposed, low, right
+		t, right = t|transposed, low
 	}
 	if right < 0 {
 		t ^= mirrored | flipped // a half turn, which leaves the tensor as it is

@@ -39,8 +39,10 @@ func chainsLeftBehind(e evidence, slack float64) (Advice, bool) {
 	a.Sentence += fmt.Sprintf(" The error has jumped from %.2f to %.2f.", low, high)
 	a.Action = "Use settings that suit them"
 	a.Remedy = []train.Choice{
-		number("lr", usual.Rate), {Name: "momentum", Value: strconv.FormatFloat(usual.Momentum, 'g', -1, 64)},
-		{Name: "visible", Value: usual.Visible}, {Name: "schedule", Value: usual.Schedule},
+		number("lr", usual.Rate),
+		{Name: "momentum", Value: strconv.FormatFloat(usual.Momentum, 'g', -1, 64)},
+		{Name: "visible", Value: usual.Visible},
+		{Name: "schedule", Value: usual.Schedule},
 	}
 	return a, true
 }

@@ -16,11 +16,12 @@ func Trials(t explore.Tuning) picture.Picture {
 		var list bars
 		for _, trial := range t.Rates {
 			b := bar{label: trial.Choices[0].Value, bad: trial.Diverged, text: "diverged"}
-			if t.RankBy == explore.ByLikelihood && !trial.Diverged {
+			switch {
+			case t.RankBy == explore.ByLikelihood && !trial.Diverged:
 				b.length, b.text = shareOfBest(trial, t.Rates), likelihoodText(trial.Score)
-			} else if trial.ReconError != nil {
+			case trial.ReconError != nil:
 				b.length, b.text = min(*trial.ReconError, 1), fourPlaces(*trial.ReconError)
-			} else if trial.Accuracy != nil {
+			case trial.Accuracy != nil:
 				b.length, b.text = 1-*trial.Accuracy, runplot.Percent(1-*trial.Accuracy)
 			}
 			list = append(list, b)

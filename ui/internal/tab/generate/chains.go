@@ -110,7 +110,7 @@ func (c *chains) take(ctx context.Context, t turn) (*state, error) {
 		return nil, err
 	}
 	s.blank = c.steps >= annealSteps/10 && !s.annealing && mostlyBlank(means, s.shape.Image)
-	if t.nearest && t.parts != nil && !(s.annealing && t.running) {
+	if t.nearest && t.parts != nil && (!s.annealing || !t.running) {
 		s.draws.Neighbours, err = c.neighbours(ctx, t.parts, s.draws.Images)
 	}
 	return s, err

@@ -137,7 +137,9 @@ func TestTheSmallMachinesProbabilitiesMatchALongChain(t *testing.T) {
 		t.Errorf("the probabilities sum to %g, and are %g from their definition", sum, off)
 	}
 	onData, images := distribution.OnData()
-	for walk.Hurry(400_000); !walk.CatchUp(); {
+	walk.Hurry(400_000)
+	for caughtUp := false; !caughtUp; {
+		caughtUp = walk.CatchUp()
 	}
 	t.Logf("%.3f of the probability is on %d images; the chain is %.4f off", onData, images, walk.Mismatch())
 	if images != 14 || onData < 0.8 || !(walk.Mismatch() < 0.05) {
