@@ -13,8 +13,6 @@ import matplotlib.pyplot as plt
 
 program, folder = sys.argv[1], pathlib.Path(sys.argv[2])
 folder.mkdir(exist_ok=True)
-TERMS = (1, 2, 4, 8)
-WEIGHTS = [terms * 2 * 22 * 28 for terms in TERMS] + [22 * 22 * 28 * 28]
 
 
 def measure(model, terms, flags, key):
@@ -27,15 +25,16 @@ def measure(model, terms, flags, key):
 
 
 figure, panels = plt.subplots(1, 2, figsize=(9, 3.2), layout="constrained")
-for panel, (matrix, dense, flags, key, label) in zip(panels, (
-    ("ClassMVRBM", "ClassRBM", "--preset accurate --epochs 20", "accuracy", "Test accuracy"),
-    ("MVRBM", "RBM", "--preset generative", "log_likelihood", "Test log-likelihood, nats"),
+for panel, (matrix, counts, dense, flags, key, label) in zip(panels, (
+    ("ClassMVRBM", (1, 2, 4, 8), "ClassRBM", "--preset accurate --epochs 20", "accuracy", "Test accuracy"),
+    ("MVRBM", (1, 2, 4), "RBM", "--preset generative", "log_likelihood", "Test log-likelihood, nats"),
 )):
-    values = [measure(matrix.lower(), terms, flags, key) for terms in TERMS] + [measure(dense.lower(), 1, flags, key)]
-    print(label, *zip(WEIGHTS, values))
-    panel.semilogx(WEIGHTS[:-1], values[:-1], "o-", color="#2166ac", markerfacecolor="white", label="Our extension: more terms")
-    panel.semilogx(WEIGHTS[::4], values[::4], "s", color="#b2182b", label="The papers' models")
-    for name, x, y in zip([matrix, *(f"{terms} terms" for terms in TERMS[1:]), dense], WEIGHTS, values):
+    weights = [terms * 2 * 22 * 28 for terms in counts] + [22 * 22 * 28 * 28]
+    values = [measure(matrix.lower(), terms, flags, key) for terms in counts] + [measure(dense.lower(), 1, flags, key)]
+    print(label, *zip(weights, values))
+    panel.semilogx(weights[:-1], values[:-1], "o-", color="#2166ac", markerfacecolor="white", label="Our extension: more terms")
+    panel.semilogx(weights[::len(counts)], values[::len(counts)], "s", color="#b2182b", label="The papers' models")
+    for name, x, y in zip([matrix, *(f"{terms} terms" for terms in counts[1:]), dense], weights, values):
         panel.annotate(name, (x, y), (-7 if name == dense else 7, -9), textcoords="offset points", ha="right" if name == dense else "left", fontsize=9)
     panel.set(xlabel="Weights between the layers", ylabel=label)
     panel.margins(0.06, 0.12)
