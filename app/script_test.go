@@ -39,20 +39,25 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	python := pythonWithNumPy()
+	python, symlinks := pythonWithNumPy(), makesSymlinks(t)
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata/script",
 		Setup: func(env *testscript.Env) error {
-			env.Setenv("HOME", env.WorkDir)
+			for _, name := range []string{"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"} {
+				env.Setenv(name, env.WorkDir)
+			}
 			env.Setenv("TESTDATA", testdata)
 			env.Setenv("PYTHON", python)
 			return nil
 		},
 		Condition: func(name string) (bool, error) {
-			if name != "numpy" {
-				return false, fmt.Errorf("there is no condition %q", name)
+			switch name {
+			case "numpy":
+				return python != "", nil
+			case "realsymlink":
+				return symlinks, nil
 			}
-			return python != "", nil
+			return false, fmt.Errorf("there is no condition %q", name)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": scriptExits, "key": scriptKey, "sameweights": scriptSameWeights, "bars": scriptBars,
@@ -67,6 +72,17 @@ func pythonWithNumPy() string {
 		}
 	}
 	return ""
+}
+
+// makesSymlinks looks for the link that it asks for, as testscript's own condition
+// does not: Wine 8 reports success, and makes none.
+func makesSymlinks(t *testing.T) bool {
+	link := filepath.Join(t.TempDir(), "link")
+	if os.Symlink("target", link) != nil {
+		return false
+	}
+	_, err := os.Lstat(link)
+	return err == nil
 }
 
 // exits STATUS COMMAND… runs a command, and checks its exit status.
