@@ -56,6 +56,9 @@ func (s *Session) holdOwnRun() {
 	})
 }
 
+// InLesson reports whether a lesson has the window.
+func (s *Session) InLesson() bool { return s.own != nil }
+
 // EndLesson brings the user's own run back, paused.
 func (s *Session) EndLesson() {
 	own := s.own

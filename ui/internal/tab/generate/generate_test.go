@@ -126,6 +126,17 @@ func TestTheNoticeOffersThePresetAndTheRunIsKept(t *testing.T) {
 	}
 }
 
+func TestTheNoticeWaitsUntilALessonIsOver(t *testing.T) {
+	d := runtest.Bars(t, true)
+	h, g := show(t, runtest.Trained(t, d, "model=rbm"), d, "")
+	banner := g.notice.banner.Box
+	h.Until("shown", banner.Visible)
+	must(t, h.Session().PlayLesson(runtest.Trained(t, d, "model=mvrbm"), d, 0, 0))
+	h.Until("hidden", func() bool { return !banner.Visible() })
+	h.Session().EndLesson()
+	h.Until("shown again", banner.Visible)
+}
+
 func TestTheCurveOutlastsSavingAndBranchesWithTheRun(t *testing.T) {
 	d, path := runtest.Bars(t, true), filepath.Join(t.TempDir(), "run.npz")
 	h, _ := show(t, runtest.Untrained(t, d, "model=mvrbm", "preset=generative", "hidden=3x3", "epochs=20"), d, "")

@@ -34,6 +34,9 @@ func (n *notice) update(blank bool) {
 	const leastStay = 3 * time.Second // the panels move when a notice comes or goes
 	s, now := n.host.Session(), n.host.Kit().Now
 	found := advice.OnGenerating(s.Subject(), blank)
+	if s.InLesson() { // its text does the explaining, and a new run would derail it
+		found = advice.Advice{}
+	}
 	about := noticeScope{s.Serial(), s.Run().Settings}
 	if about == n.about && (found.Sentence == n.standing.Sentence || now.Sub(n.since) < leastStay) {
 		return
