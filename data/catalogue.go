@@ -10,6 +10,7 @@ import (
 	"kronoscope/assets"
 	"kronoscope/data/internal/embedded"
 	"kronoscope/data/internal/ingest"
+	"kronoscope/data/internal/stripes"
 	"kronoscope/data/internal/tree"
 )
 
@@ -63,9 +64,9 @@ var listings = []listing{
 	{
 		Entry: Entry{
 			Name: "bars-and-stripes", Title: "Bars and stripes", Credit: "made by rule, after MacKay",
-			Count: stripesImages * (stripesTrained + stripesTested), Size: Size{stripesSide, stripesSide}, Embedded: true,
+			Count: stripes.Count, Size: Size{stripes.Side, stripes.Side}, Embedded: true,
 		},
-		generate: barsAndStripes,
+		generate: stripes.Images,
 	},
 	{
 		Entry:   Entry{Name: "fashion-mnist", Title: "Fashion-MNIST", Credit: fashionCredit, Count: 70000, Size: Size{28, 28}},

@@ -12,6 +12,7 @@ import (
 
 	"kronoscope/data/internal/format/picture"
 	"kronoscope/data/internal/ingest"
+	"kronoscope/data/internal/limit"
 	"kronoscope/data/internal/tree"
 )
 
@@ -186,3 +187,11 @@ func ReadImage(path string) (image.Image, error) {
 	}
 	return img, nil
 }
+
+// Memory returns how many bytes the program may count on: nine tenths of the least that the
+// machine, its control group and ulimit allow, or GOMEMLIMIT if that is less.
+func Memory() int64 { return limit.Memory() }
+
+// CheckMemory refuses work that needs more bytes than [Memory]. Its error reads on from a
+// subject: "would need about 9.5 GB of memory, and there is 5.4 GB".
+func CheckMemory(need int64) error { return limit.Fits(need) }

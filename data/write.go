@@ -98,3 +98,11 @@ func (d *Dataset) ReadFrom(path string) bool {
 	}
 	return false
 }
+
+// SpreadsheetText keeps a spreadsheet from taking a name for a formula.
+func SpreadsheetText(name string) string {
+	if trimmed := strings.TrimSpace(name); trimmed != "" && strings.ContainsRune("=+-@", rune(trimmed[0])) {
+		return "'" + name
+	}
+	return name
+}

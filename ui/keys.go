@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -14,7 +13,6 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/knob"
 	"kronoscope/ui/internal/tab"
 	"kronoscope/ui/internal/teach/lesson"
 )
@@ -25,8 +23,8 @@ func (w *window) hotkeys() []tab.Hotkey {
 		tab.OnKey(fyne.KeySpace, "Play or pause", w.unlessHidden(lesson.Training, w.playOrPause)),
 		tab.OnKey(fyne.KeyPeriod, "Single step", w.unlessHidden(lesson.Training, w.try(w.session.Step))),
 		{Keys: []fyne.KeyName{fyne.KeyLeft, fyne.KeyRight}, Help: "Go back or on along the timeline", Do: func(nth int) { w.report(w.session.Skip(2*nth - 1)) }},
-		{Keys: []fyne.KeyName{fyne.KeyDown, fyne.KeyUp}, Help: "Halve or double the rate", Do: w.scaleRate},
-		{Keys: []fyne.KeyName{fyne.KeyMinus, fyne.KeyEqual}, Help: "Shrink or grow the hidden layer", Do: w.stepHidden},
+		{Keys: []fyne.KeyName{fyne.KeyDown, fyne.KeyUp}, Help: "Halve or double the rate", Do: w.sidebar.scaleRate},
+		{Keys: []fyne.KeyName{fyne.KeyMinus, fyne.KeyEqual}, Help: "Shrink or grow the hidden layer", Do: w.sidebar.stepHidden},
 		{Keys: []fyne.KeyName{fyne.Key1, fyne.Key2, fyne.Key3, fyne.Key4, fyne.Key5, fyne.Key6}, Help: "One panel, or all", Do: w.tabs.togglePanel},
 		{Keys: []fyne.KeyName{fyne.KeyPageUp, fyne.KeyPageDown}, Help: "A lesson's previous or next step", Do: func(nth int) { w.lessons.Turn(2*nth - 1) }},
 		tab.OnKey(fyne.KeyF5, "Presenter mode", w.presenter.toggle),
@@ -86,21 +84,6 @@ func (w *window) escape() {
 	} else {
 		w.tabs.showAllPanels()
 	}
-}
-
-// turnKnob sets a knob from the keyboard, unless a lesson has hidden it.
-func (w *window) turnKnob(name, value string) {
-	w.unlessHidden(name, func() { w.sidebar.knobs[name].Set(value) })()
-}
-
-func (w *window) scaleRate(up int) {
-	rate := w.session.Run().Settings.Rate * []float64{0.5, 2}[up]
-	w.turnKnob("lr", strconv.FormatFloat(rate, 'g', 3, 64))
-}
-
-func (w *window) stepHidden(up int) {
-	hidden := w.session.Run().Settings.Hidden
-	w.turnKnob("hidden", knob.Resized(hidden, max(1, hidden.Rows+2*up-1), true, true).String())
 }
 
 // A keyGroup is a part of the list of shortcuts. Each row is some keys, and what they do.

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"strconv"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -110,4 +111,19 @@ func (s *sidebar) update() {
 	if moved {
 		s.scroll.Refresh()
 	}
+}
+
+// turnKnob sets a knob from the keyboard, unless a lesson has hidden it.
+func (s *sidebar) turnKnob(name, value string) {
+	s.w.unlessHidden(name, func() { s.knobs[name].Set(value) })()
+}
+
+func (s *sidebar) scaleRate(up int) {
+	rate := s.w.session.Run().Settings.Rate * []float64{0.5, 2}[up]
+	s.turnKnob("lr", strconv.FormatFloat(rate, 'g', 3, 64))
+}
+
+func (s *sidebar) stepHidden(up int) {
+	hidden := s.w.session.Run().Settings.Hidden
+	s.turnKnob("hidden", knob.Resized(hidden, max(1, hidden.Rows+2*up-1), true, true).String())
 }

@@ -1,4 +1,5 @@
-package data
+// Package stripes makes the data set of bars and stripes.
+package stripes
 
 import "kronoscope/data/internal/ingest"
 
@@ -6,28 +7,30 @@ import "kronoscope/data/internal/ingest"
 // are the images whose rows, or whose columns, are each of one shade. Those of 3×3
 // are 14 of the 512 that there can be, so a machine's whole distribution can be listed.
 const (
-	stripesSide                   = 3
-	stripesImages                 = 2<<stripesSide - 2
-	stripesTrained, stripesTested = 20, 5 // copies of each
+	Side            = 3
+	distinct        = 2<<Side - 2
+	trained, tested = 20, 5 // copies of each
+	Count           = distinct * (trained + tested)
 )
 
-func barsAndStripes() *ingest.Images {
-	const allWhite = 1<<stripesSide - 1
+// Images makes the set.
+func Images() *ingest.Images {
+	const allWhite = 1<<Side - 1
 	images := &ingest.Images{
-		Size: ingest.Size{Rows: stripesSide, Cols: stripesSide}, Classes: []string{"bars", "stripes", "plain"}, Train: stripesImages * stripesTrained,
+		Size: ingest.Size{Rows: Side, Cols: Side}, Classes: []string{"bars", "stripes", "plain"}, Train: distinct * trained,
 	}
 	// Each bit of lines says whether a column, or a row, is white.
 	add := func(lines, class int) {
-		for pixel := range stripesSide * stripesSide {
-			line := pixel % stripesSide
+		for pixel := range Side * Side {
+			line := pixel % Side
 			if class == 1 {
-				line = pixel / stripesSide
+				line = pixel / Side
 			}
 			images.Bytes = append(images.Bytes, byte(255*(lines>>line&1)))
 		}
 		images.Labels = append(images.Labels, class)
 	}
-	for range stripesTrained + stripesTested {
+	for range trained + tested {
 		for lines := 1; lines < allWhite; lines++ {
 			add(lines, 0)
 			add(lines, 1)
