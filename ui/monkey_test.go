@@ -46,7 +46,14 @@ func TestMain(m *testing.M) {
 // TestMonkey clicks, drags and types at random in the real window. Fyne opens one in a
 // process only once, so run this test by itself.
 func TestMonkey(t *testing.T) {
-	server := &xServer{TB: t, folder: t.TempDir()}
+	// Not t.TempDir: Fyne stores its own preferences there after the window has closed,
+	// and would fail the test by racing with the folder's removal.
+	folder, err := os.MkdirTemp("", "monkey")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(folder) })
+	server := &xServer{TB: t, folder: folder}
 	server.startServer()
 	m := &monkey{xServer: server, rng: rand.New(rand.NewPCG(*monkeySeed, 0)), visited: map[string]int{}}
 	o := m.furnish(t)
