@@ -35,9 +35,10 @@ for panel, (matrix, counts, dense, flags, key, label) in zip(panels, (
     panel.semilogx(weights[:-1], values[:-1], "o-", color="#2166ac", markerfacecolor="white", label="Our extension: more terms")
     panel.semilogx(weights[::len(counts)], values[::len(counts)], "s", color="#b2182b", label="The papers' models")
     for name, x, y in zip([matrix, *(f"{terms} terms" for terms in counts[1:]), dense], weights, values):
-        panel.annotate(name, (x, y), (-7 if name == dense else 7, -9), textcoords="offset points", ha="right" if name == dense else "left", fontsize=9)
+        offset, align = {dense: ((-7, -9), "right"), "2 terms": ((-6, 2), "right")}.get(name, ((7, -9), "left"))
+        panel.annotate(name, (x, y), offset, textcoords="offset points", ha=align, fontsize=9)
     panel.set(xlabel="Weights between the layers", ylabel=label)
-    panel.margins(0.06, 0.12)
+    panel.margins(0.1, 0.12)
     panel.spines[["top", "right"]].set_visible(False)
 panels[0].legend(frameon=False, loc="lower right")
 figure.savefig(pathlib.Path(__file__).with_suffix(".png"), dpi=110)

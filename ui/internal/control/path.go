@@ -62,7 +62,7 @@ func savePath(folder, name string, extensions []string) string {
 }
 
 func expandHome(path string) string {
-	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(path, "~/")) {
+	if home, err := os.UserHomeDir(); err == nil && (path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/")) {
 		return home + path[1:]
 	}
 	return path
