@@ -25,7 +25,6 @@ type Team struct {
 	workers []*sleeper
 	closed  atomic.Bool
 	fault   firstPanic
-	stalls  stalls
 
 	// Parts are claimed by counting down, so a worker that arrives late needs nothing from the
 	// job it missed: a claim that succeeds is a claim on the current one.
@@ -57,12 +56,9 @@ func (t *Team) Size() int { return 1 + len(t.workers) }
 // Run does every part of job and returns when all are done. It does not allocate.
 func (t *Team) Run(parts int, job Job) {
 	if parts <= 1 || len(t.workers) == 0 {
-		doAlone(parts, job)
-		return
-	}
-	began := time.Now()
-	if t.stalls.alone(began) {
-		doAlone(parts, job)
+		for part := range parts {
+			job.Do(part, 0)
+		}
 		return
 	}
 	t.job, t.parts = job, parts
@@ -71,21 +67,10 @@ func (t *Team) Run(parts int, job Job) {
 	for _, worker := range t.workers[:min(len(t.workers), parts-1)] {
 		worker.wake()
 	}
-	own := t.work(0)
-	if t.unfinished.Load() > 0 {
-		worked := time.Since(began)
-		t.caller.await(func() bool { return t.unfinished.Load() == 0 })
-		whole := time.Since(began)
-		t.stalls.note(began.Add(whole), whole-worked, worked/time.Duration(max(own, 1)))
-	}
+	t.work(0)
+	t.caller.await(func() bool { return t.unfinished.Load() == 0 })
 	t.job = nil
 	t.fault.raise()
-}
-
-func doAlone(parts int, job Job) {
-	for part := range parts {
-		job.Do(part, 0)
-	}
 }
 
 // Close ends the workers. Later jobs run on the caller alone.
@@ -104,12 +89,11 @@ func (t *Team) serve(worker *sleeper, thread int) {
 	}
 }
 
-// work does parts until none is left, and counts them.
-func (t *Team) work(thread int) (done int) {
-	for ; ; done++ {
+func (t *Team) work(thread int) {
+	for {
 		left := t.unclaimed.Add(-1)
 		if left < 0 {
-			return done
+			return
 		}
 		t.do(t.parts-1-int(left), thread)
 		if t.unfinished.Add(-1) == 0 {

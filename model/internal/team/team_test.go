@@ -49,7 +49,6 @@ func TestParkedThreadsWake(t *testing.T) {
 	withCores(t, 3)
 	team := New(3)
 	defer team.Close()
-	team.stalls.ignored = true
 	for range 20 {
 		time.Sleep(2 * spinTime)
 		var meeting sync.WaitGroup

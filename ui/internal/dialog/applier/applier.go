@@ -132,7 +132,7 @@ func (a *applier) read() {
 		return
 	}
 	job, source, mask := a.base, a.source, a.mask
-	a.task = a.host.Jobs().StartTask("Applying", func(ctx context.Context, progress data.Progress) (func(), error) {
+	a.task = a.host.Jobs().StartTask("Apply", func(ctx context.Context, progress data.Progress) (func(), error) {
 		found, err := find(ctx, job, source, mask, progress)
 		return func() {
 			if ctx.Err() != nil { // the dialog has closed, or asked for other images
