@@ -3,6 +3,7 @@ package model
 import (
 	"context"
 	"errors"
+	"time"
 
 	"kronoscope/data"
 	"kronoscope/model/internal/team"
@@ -113,6 +114,7 @@ func (l *Learner) StepContext(ctx context.Context, step uint64, indices []int, h
 	l.prepareChains()
 	l.m.expectDraws(h.Binarise && h.CD > 1)
 	l.tracer.begin(l)
+	began := time.Now()
 	l.team.Run(l.parts, (*gradientJob)(l))
 	if err := ctx.Err(); err != nil {
 		l.m.chains = append(l.m.chains[:0], l.oldChains...)
@@ -120,6 +122,7 @@ func (l *Learner) StepContext(ctx context.Context, step uint64, indices []int, h
 	}
 
 	report := l.update()
+	l.team.Took(time.Since(began))
 	l.tracer.finish(l)
 	for _, s := range l.shards[:l.parts] {
 		report.Loss += s.loss / float64(len(indices))

@@ -19,26 +19,34 @@ type Job interface{ Do(part, thread int) }
 // Team is a fork-join pool for jobs that take tens of microseconds.
 // Only one goroutine at a time may call its methods.
 type Team struct {
-	job     Job
-	parts   int
-	caller  *sleeper
-	workers []*sleeper
-	closed  atomic.Bool
-	fault   firstPanic
+	job      Job
+	members  []*member // the caller first
+	closed   atomic.Bool
+	fault    firstPanic
+	governor governor
 
+	unfinished atomic.Int64
+}
+
+// member is a thread and its share of a job: its own number, and every Size-th part from there.
+// It thus meets the same memory in job after job, and takes from the others only when it has none left.
+type member struct {
+	sleeper
+	parts int
 	// Parts are claimed by counting down, so a worker that arrives late needs nothing from the
 	// job it missed: a claim that succeeds is a claim on the current one.
-	unclaimed  atomic.Int64
-	unfinished atomic.Int64
+	unclaimed atomic.Int64
+	_         [128]byte // keeps other members out of its cache line
 }
 
 // New starts a team of so many threads, the caller's included; 0 means all cores.
 func New(threads int) *Team {
-	t := &Team{caller: newSleeper()}
-	for i := range min(count(threads), runtime.GOMAXPROCS(0)) - 1 {
-		worker := newSleeper()
-		t.workers = append(t.workers, worker)
-		go t.serve(worker, 1+i)
+	t := &Team{governor: newGovernor()}
+	for range min(count(threads), runtime.GOMAXPROCS(0)) {
+		t.members = append(t.members, &member{sleeper: sleeper{wakeup: make(chan struct{}, 1)}})
+	}
+	for thread := 1; thread < t.Size(); thread++ {
+		go t.serve(thread)
 	}
 	return t
 }
@@ -51,53 +59,60 @@ func count(threads int) int {
 }
 
 // Size counts the threads.
-func (t *Team) Size() int { return 1 + len(t.workers) }
+func (t *Team) Size() int { return len(t.members) }
 
 // Run does every part of job and returns when all are done. It does not allocate.
 func (t *Team) Run(parts int, job Job) {
-	if parts <= 1 || len(t.workers) == 0 {
+	if parts <= 1 || t.Size() == 1 || t.governor.alone || t.closed.Load() {
 		for part := range parts {
 			job.Do(part, 0)
 		}
 		return
 	}
-	t.job, t.parts = job, parts
+	t.job = job
 	t.unfinished.Store(int64(parts))
-	t.unclaimed.Store(int64(parts))
-	for _, worker := range t.workers[:min(len(t.workers), parts-1)] {
-		worker.wake()
+	for thread, m := range t.members[:min(t.Size(), parts)] {
+		m.parts = (parts - thread + t.Size() - 1) / t.Size()
+		m.unclaimed.Store(int64(m.parts))
+		m.wake()
 	}
 	t.work(0)
-	t.caller.await(func() bool { return t.unfinished.Load() == 0 })
+	t.members[0].await(func() bool { return t.unfinished.Load() == 0 })
 	t.job = nil
 	t.fault.raise()
 }
 
+// Took tells the team how long the last of a series of like steps took, with all its jobs. While
+// such steps are quicker on one thread, as beside a busy program, the team leaves them to the caller.
+func (t *Team) Took(step time.Duration) { t.governor.note(step) }
+
 // Close ends the workers. Later jobs run on the caller alone.
 func (t *Team) Close() {
 	t.closed.Store(true)
-	for _, worker := range t.workers {
-		worker.wake()
+	for _, m := range t.members {
+		m.wake()
 	}
-	t.workers = nil
 }
 
-func (t *Team) serve(worker *sleeper, thread int) {
-	for !t.closed.Load() {
-		worker.await(func() bool { return t.unclaimed.Load() > 0 || t.closed.Load() })
+func (t *Team) serve(thread int) {
+	for m := t.members[thread]; !t.closed.Load(); {
+		m.await(func() bool { return m.unclaimed.Load() > 0 || t.closed.Load() })
 		t.work(thread)
 	}
 }
 
 func (t *Team) work(thread int) {
-	for {
-		left := t.unclaimed.Add(-1)
-		if left < 0 {
-			return
-		}
-		t.do(t.parts-1-int(left), thread)
-		if t.unfinished.Add(-1) == 0 {
-			t.caller.wake()
+	for i := range t.members {
+		owner := (thread + i) % t.Size()
+		for m := t.members[owner]; m.unclaimed.Load() > 0; {
+			left := m.unclaimed.Add(-1)
+			if left < 0 {
+				break
+			}
+			t.do(owner+(m.parts-1-int(left))*t.Size(), thread)
+			if t.unfinished.Add(-1) == 0 {
+				t.members[0].wake()
+			}
 		}
 	}
 }
@@ -112,8 +127,6 @@ type sleeper struct {
 	parked atomic.Bool
 	wakeup chan struct{}
 }
-
-func newSleeper() *sleeper { return &sleeper{wakeup: make(chan struct{}, 1)} }
 
 func (s *sleeper) await(ready func() bool) {
 	for !spin(ready) {
