@@ -141,10 +141,15 @@ func (s *Set) Holdout(share float64, seed uint64) (rest, held *Set) {
 			candidates = append(candidates, candidate{float64(2*k+1) / float64(2*len(members)), tie, image})
 		}
 	}
+	count := max(1, int(math.Round(min(share, 1)*float64(n))))
+	// The rest need no sorting if enough rank near the share.
+	low := slices.DeleteFunc(slices.Clone(candidates), func(c candidate) bool { return c.rank > 1.1*share })
+	if len(low) >= count {
+		candidates = low
+	}
 	slices.SortFunc(candidates, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(a.rank, b.rank), cmp.Compare(a.tie, b.tie), a.image-b.image)
 	})
-	count := max(1, int(math.Round(min(share, 1)*float64(n))))
 	for _, c := range candidates[:min(count, len(candidates))] {
 		isHeld[c.image] = true
 	}

@@ -100,7 +100,7 @@ func (w *sweeper) measure(ctx context.Context, d *data.Dataset, r *train.Run, th
 	case r.Start.Holdout == 0:
 		measured.Validation, err = w.validateTwin(ctx, d, r.Start, threads)
 	case parts.Validation != nil:
-		measured.Validation = w.validate(ctx, r, parts, parts.Train, threads)
+		measured.Validation = w.validate(ctx, d, r, parts, parts.Train, threads)
 	}
 	return &measured, cmp.Or(ctx.Err(), err)
 }
@@ -116,12 +116,18 @@ func (w *sweeper) evaluate(ctx context.Context, r *train.Run, gallery, images *d
 }
 
 // validate measures a run that holds images back on those, beside the untrained model.
-func (w *sweeper) validate(ctx context.Context, r *train.Run, parts train.Parts, gallery *data.Set, threads int) *train.Result {
+func (w *sweeper) validate(ctx context.Context, d *data.Dataset, r *train.Run, parts train.Parts, gallery *data.Set, threads int) *train.Result {
 	result := w.evaluate(ctx, r, gallery, parts.Validation, threads)
-	untrained, err := r.Untrained(parts.Train)
-	if err == nil && result != nil {
-		result.Untrained = w.evaluate(ctx, untrained, gallery, parts.Validation, threads)
+	if result == nil {
+		return nil
 	}
+	result.Untrained = w.baselines.of(d, r, gallery, func() *train.Result {
+		untrained, err := r.Untrained(parts.Train)
+		if err != nil {
+			return nil
+		}
+		return w.evaluate(ctx, untrained, gallery, parts.Validation, threads)
+	})
 	return result
 }
 
@@ -138,5 +144,5 @@ func (w *sweeper) validateTwin(ctx context.Context, d *data.Dataset, s train.Set
 	if r.Status != train.Finished || parts.Validation == nil {
 		return nil, nil
 	}
-	return w.validate(ctx, r, parts, metric.Sample(parts.Train, galleryImages), threads), nil
+	return w.validate(ctx, d, r, parts, metric.Sample(parts.Train, galleryImages), threads), nil
 }

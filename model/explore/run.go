@@ -84,6 +84,8 @@ type sweeper struct {
 	dir     string
 	options SweepOptions
 
+	baselines baselines
+
 	mu          sync.Mutex // guards the rest, and the options' functions
 	folder      *Folder
 	done, total int

@@ -230,9 +230,13 @@ func TestABadManifestIsExplained(t *testing.T) {
 func BenchmarkSweep(b *testing.B) {
 	d := must(data.Open(b.Context(), data.Source{}, nil))(b)
 	s := must(NewSweep(d, recipe("epochs=3"), grid(b, "lr=0.003..1/6 hidden=5x5..20x20/6"), 0))(b)
+	var training float64
 	for b.Loop() {
-		must(s.Run(b.Context(), d, b.TempDir(), SweepOptions{}))(b)
+		for _, c := range must(s.Run(b.Context(), d, b.TempDir(), SweepOptions{}))(b).Cells {
+			training += c.Run.Seconds
+		}
 	}
+	b.ReportMetric(b.Elapsed().Seconds()/training, "wall/train")
 }
 
 // A folder in its place refuses the rename, as Excel does on Windows.

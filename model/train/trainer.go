@@ -48,7 +48,7 @@ func New(d *data.Dataset, s Settings, o Options) (*Trainer, error) {
 		return nil, refuse("%v", err)
 	}
 	info.MeanImage = toBytes(model.MeanImage(parts.Train))
-	return Resume(d, &Run{Data: info, Start: s, Settings: s, Model: m}, o)
+	return resume(d, parts, &Run{Data: info, Start: s, Settings: s, Model: m}, o)
 }
 
 // start says how a model with these settings begins.
@@ -64,7 +64,11 @@ func Resume(d *data.Dataset, r *Run, o Options) (*Trainer, error) {
 	if err := checkMemory(d, r.Data, r.Settings, o.Threads); err != nil {
 		return nil, err
 	}
-	t := &Trainer{run: *r, parts: r.Settings.Split(d), options: o, stopAt: -1, hasNoise: r.Shape().Has("Sigma")}
+	return resume(d, r.Settings.Split(d), r, o)
+}
+
+func resume(d *data.Dataset, parts Parts, r *Run, o Options) (*Trainer, error) {
+	t := &Trainer{run: *r, parts: parts, options: o, stopAt: -1, hasNoise: r.Shape().Has("Sigma")}
 	learner, err := model.NewLearner(r.Model, t.parts.Train, r.Settings.Seed, o.Threads)
 	if err != nil {
 		return nil, err
