@@ -44,7 +44,7 @@ func addDifference(bias, want, have []float32) {
 func (m *Model) meanScores(sample []float32) []float32 {
 	T := m.shape.Classes
 	return means(mapImages(m, sample, T, func(b *batch, out []float32) {
-		b.startClassifying()
+		b.sendUp()
 		for slot := range b.n {
 			b.classify(slot)
 			var centre float64

@@ -163,14 +163,15 @@ func TestClassifiersMatchTheEnergy(t *testing.T) {
 		if !shape.Predicts() || shape.Joint { // the likelihood's tests cover those
 			continue
 		}
-		// A large A is clamped for the factored softplus, and a large P rules that out.
-		for _, large := range []struct{ A, P float32 }{{0, 0}, {200, 0}, {-200, 0}, {-60, 60}} {
+		// A large A saturates a blend, and a large P rules blends out.
+		for _, large := range []struct{ A, P float32 }{{0, 0}, {200, 0}, {-200, 0}, {-18, 18}, {18, -18}, {-60, 60}} {
 			rng := newRand(10, 11)
 			m, x := randomModel(shape, rng), randomImage(shape, rng)
 			m.hidden.bias.values[0] += large.A
 			for class := range shape.Classes {
 				m.labels.P.values[class*m.hidden.size] += large.P
 			}
+			m.refresh()
 			o := oracleOf(m)
 			p, hidden := make([]float64, shape.Classes), make([]float64, area(shape.Hidden))
 			for class := range p {

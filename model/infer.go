@@ -2,6 +2,8 @@ package model
 
 import (
 	"fmt"
+	"slices"
+	"sync"
 
 	"kronoscope/model/internal/kernel"
 )
@@ -17,26 +19,52 @@ func count(flat []float32, size int) int {
 	return len(flat) / size
 }
 
+// spareBatch is a full batch that no model holds. Making one costs as much as filling it several times.
+type spareBatch struct {
+	*batch
+	shape Shape
+}
+
+var spareBatches sync.Pool
+
 // inBatches covers n items with one batch; do is told where each stretch starts.
 func (m *Model) inBatches(n int, do func(b *batch, first int)) {
-	b := newBatch(m, min(n, inferenceBatch))
+	if n < inferenceBatch {
+		if n > 0 {
+			do(newBatch(m, n), 0)
+		}
+		return
+	}
+	b, ok := spareBatches.Get().(*spareBatch)
+	if !ok || b.shape != m.shape {
+		b = &spareBatch{newBatch(m, inferenceBatch), m.shape}
+	}
+	b.m = m
 	for first := 0; first < n; first += inferenceBatch {
 		b.use(min(inferenceBatch, n-first))
-		do(b, first)
+		do(b.batch, first)
 	}
+	b.m = nil
+	spareBatches.Put(b)
 }
 
 // mapImages feeds images through do, which writes width results for each.
 func mapImages[T float32 | float64](m *Model, images []float32, width int, do func(b *batch, out []T)) []T {
+	return appendImages([]T{}, m, images, width, do)
+}
+
+// appendImages is mapImages, with the results after those in dst.
+func appendImages[T float32 | float64](dst []T, m *Model, images []float32, width int, do func(b *batch, out []T)) []T {
 	n := count(images, m.shape.pixels())
-	out := make([]T, n*width)
+	all := slices.Grow(dst, n*width)[:len(dst)+n*width]
+	out := all[len(dst):]
 	m.inBatches(n, func(b *batch, first int) {
 		for slot := range b.n {
 			b.put(slot, nth(images, first+slot, m.shape.pixels()))
 		}
 		do(b, out[first*width:(first+b.n)*width])
 	})
-	return out
+	return all
 }
 
 func (b *batch) getAll(pixels []float32) {
@@ -46,8 +74,11 @@ func (b *batch) getAll(pixels []float32) {
 }
 
 // Hidden returns the mean of the hidden layer for each image: its features.
-func (m *Model) Hidden(images []float32) []float32 {
-	return mapImages(m, images, m.hidden.size, func(b *batch, out []float32) {
+func (m *Model) Hidden(images []float32) []float32 { return m.AppendHidden([]float32{}, images) }
+
+// AppendHidden appends what [Model.Hidden] returns to dst, so that memory can be used again.
+func (m *Model) AppendHidden(dst, images []float32) []float32 {
+	return appendImages(dst, m, images, m.hidden.size, func(b *batch, out []float32) {
 		b.features()
 		copy(out, b.y)
 	})
@@ -75,7 +106,15 @@ func (m *Model) Reconstruct(images []float32) []float32 {
 	if !m.shape.Reconstructs() {
 		return nil
 	}
-	return mapImages(m, images, m.shape.pixels(), func(b *batch, out []float32) {
+	return m.AppendReconstruct([]float32{}, images)
+}
+
+// AppendReconstruct appends what [Model.Reconstruct] returns to dst.
+func (m *Model) AppendReconstruct(dst, images []float32) []float32 {
+	if !m.shape.Reconstructs() {
+		return dst
+	}
+	return appendImages(dst, m, images, m.shape.pixels(), func(b *batch, out []float32) {
 		b.features()
 		b.down()
 		b.getAll(out)
@@ -108,7 +147,7 @@ func (m *Model) Classify(images []float32) []float32 {
 	}
 	T := m.shape.Classes
 	return mapImages(m, images, T, func(b *batch, out []float32) {
-		b.startClassifying()
+		b.sendUp()
 		for slot := range b.n {
 			b.classify(slot)
 			for t, p := range b.classes.p {
@@ -124,9 +163,9 @@ func (m *Model) Evidence(image []float32, class int) []float32 {
 	if m.labels == nil {
 		return nil
 	}
-	units, size := m.hidden.size, m.shape.pixels()
+	size := m.shape.pixels()
 	return mapImages(m, image[:size], size, func(b *batch, out []float32) {
-		b.startClassifying()
+		b.sendUp()
 		b.classify(0)
 		// H as Σ p_t·(sigmoid of the class − sigmoid of t), which keeps its
 		// pattern where the model is so sure that 1 − p rounds to nothing.
@@ -134,8 +173,8 @@ func (m *Model) Evidence(image []float32, class int) []float32 {
 		clear(H)
 		for t, p := range c.p {
 			if t != class {
-				kernel.AddScaled(H, float32(p), nth(c.sigmoid, class, units))
-				kernel.AddScaled(H, -float32(p), nth(c.sigmoid, t, units))
+				b.addSigmoid(H, float32(p), class)
+				b.addSigmoid(H, -float32(p), t)
 			}
 		}
 		for i, v := range m.visible {
@@ -154,14 +193,13 @@ func (m *Model) FreeEnergy(images []float32) []float64 {
 // freeEnergies sums or integrates the hidden layer, and any label, out of G 2, G 4 or C 5.
 func (b *batch) freeEnergies(out []float64) {
 	hidden := b.m.hidden
+	b.sendUp()
 	if b.m.labels != nil {
-		b.startClassifying()
 		for slot := range out {
 			out[slot] = float64(b.visibleEnergy(slot)) - b.classify(slot)
 		}
 		return
 	}
-	b.sendUp()
 	for slot := range out {
 		out[slot] = float64(b.visibleEnergy(slot) - hidden.units.logPartition(hidden, nth(b.y, slot, hidden.size), b.yRoom))
 	}

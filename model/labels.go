@@ -2,7 +2,6 @@ package model
 
 import (
 	"math"
-	"slices"
 
 	"kronoscope/model/internal/kernel"
 )
@@ -14,6 +13,9 @@ import (
 type labels struct {
 	P *param // T×K×L
 	d *param // T
+
+	expP    []float32 // saves an exponential for each image, class and unit
+	blended bool      // all of P is small enough to be used by way of expP
 }
 
 func declareLabels(m *Model) *labels {
@@ -24,74 +26,97 @@ func declareLabels(m *Model) *labels {
 	}
 }
 
-const (
-	negligible = 1e-8 // an r_t too small to register beside the others in float32
-	saturated  = 20   // beyond this input, a sigmoid is 0 or 1 in float32
-)
+func (l *labels) refresh() {
+	if l.expP == nil {
+		l.expP = make([]float32, len(l.P.values))
+	}
+	l.blended = l.refreshPart(0, len(l.expP))
+}
+
+// refreshPart recomputes a stretch of expP, and reports whether it may be used.
+func (l *labels) refreshPart(from, to int) (blended bool) {
+	kernel.Exp(l.expP[from:to], l.P.values[from:to])
+	return kernel.MaxAbs(l.P.values[from:to]) <= kernel.BlendLimit
+}
+
+const negligible = 1e-8 // an r_t too small to register beside the others in float32
 
 // classState is a classifier's working room for one image.
 type classState struct {
-	expP     []float32 // exp(P), which saves an exponential for each class and unit
-	largestP float32
-	expA     []float32
-	sigmoid  []float32 // sigmoid(A + P_t), for each class
-	f, p     []float64
+	on, off []float32 // sigmoid(A) and sigmoid(−A), if the labels are blended
+	A       []float32 // if they are not
+	spare   []float32
+	sums    []float32 // one for each class
+	f, p    []float64
 }
 
 func newClassState(s Shape) classState {
-	T, units := s.Classes, area(s.Hidden)
+	T, room := s.Classes, func() []float32 { return make([]float32, area(s.Hidden)) }
 	return classState{
-		expP: make([]float32, T*units), expA: make([]float32, units), sigmoid: make([]float32, T*units),
-		f: make([]float64, T), p: make([]float64, T),
+		on: room(), off: room(), A: room(), spare: room(),
+		sums: make([]float32, T), f: make([]float64, T), p: make([]float64, T),
 	}
 }
 
-// startClassifying sets y to A for the batch's images.
-func (b *batch) startClassifying() {
-	c, P := &b.classes, b.m.labels.P.values
-	c.largestP = kernel.MaxAbs(P)
-	if c.largestP <= kernel.FactorLimit {
-		kernel.Exp(c.expP, P)
-	}
-	b.sendUp()
-}
-
-// classify fills in f, p and the sigmoids of one image, and returns log Σ exp(f).
+// classify fills in f and p for one image, and returns log Σ exp(f). It follows
+// sendUp, and leaves the image's y free for other use.
 func (b *batch) classify(slot int) float64 {
 	c, labels, units := &b.classes, b.m.labels, b.m.hidden.size
 	A := nth(b.y, slot, units)
-	reach, excess := kernel.FactorLimit-c.largestP, 0.0
-	factored := reach-c.largestP >= saturated
-	if factored {
-		// A unit beyond the reach is saturated for every class, so its sigmoid stays
-		// as it was, and its softplus loses just the excess.
-		excess = float64(kernel.Clamp(A, reach))
-		kernel.Exp(c.expA, A)
-	}
-	for t := range c.f {
-		var softplus float32
-		sigmoid := nth(c.sigmoid, t, units)
-		if factored {
-			softplus = kernel.SoftplusFactored(sigmoid, c.expA, nth(c.expP, t, units))
-		} else {
-			kernel.Add(sigmoid, A, nth(labels.P.values, t, units))
-			softplus = kernel.Softplus(sigmoid, sigmoid)
+	var common float64
+	if labels.blended {
+		common = float64(kernel.SoftplusSplit(c.on, c.off, A))
+		kernel.LogBlends(c.sums, c.on, c.off, labels.expP)
+	} else {
+		copy(c.A, A)
+		for t := range c.sums {
+			kernel.Add(c.spare, A, nth(labels.P.values, t, units))
+			c.sums[t] = kernel.Softplus(c.spare, c.spare)
 		}
-		c.f[t] = float64(labels.d.values[t]) + float64(softplus) + excess
+	}
+	for t, sum := range c.sums {
+		c.f[t] = float64(labels.d.values[t]) + float64(sum) + common
 	}
 	return c.softmax()
 }
 
-// softmax sets p from f, and returns log Σ exp(f).
-func (c *classState) softmax() float64 {
-	best := slices.Max(c.f)
-	var total float64
-	for t, f := range c.f {
-		c.p[t] = math.Exp(f - best)
-		total += c.p[t]
+// addSigmoid adds w·sigmoid(A + P_t), of the image just classified, to dst.
+func (b *batch) addSigmoid(dst []float32, w float32, t int) {
+	b.addSigmoidToBoth(dst, b.classes.spare, w, t)
+}
+
+func (b *batch) addSigmoidToBoth(dst, also []float32, w float32, t int) {
+	c, labels := &b.classes, b.m.labels
+	if labels.blended {
+		kernel.AddBlendShare(dst, also, w, c.on, c.off, nth(labels.expP, t, len(dst)))
+		return
 	}
-	for t := range c.p {
-		c.p[t] /= total
+	kernel.Add(c.spare, c.A, nth(labels.P.values, t, len(dst)))
+	kernel.Sigmoid(c.spare, c.spare)
+	kernel.AddScaled(dst, w, c.spare)
+	kernel.AddScaled(also, w, c.spare)
+}
+
+// softmax sets p from f, and returns log Σ exp(f). No p falls below about 1e-35.
+func (c *classState) softmax() float64 {
+	best := c.f[0]
+	for _, f := range c.f {
+		if f > best {
+			best = f
+		}
+	}
+	odds := c.sums
+	for t, f := range c.f {
+		odds[t] = float32(f - best)
+	}
+	kernel.Exp(odds, odds)
+	var total float64
+	for _, o := range odds {
+		total += float64(o)
+	}
+	share := 1 / total
+	for t, o := range odds {
+		c.p[t] = float64(o) * share
 	}
 	return best + math.Log(total)
 }
@@ -99,7 +124,7 @@ func (c *classState) softmax() float64 {
 // expectHidden sets y to the mean of the hidden layer given X alone,
 // Σ p_t·sigmoid(A + P_t).
 func (b *batch) expectHidden() {
-	b.startClassifying()
+	b.sendUp()
 	units := b.m.hidden.size
 	for slot := range b.n {
 		b.classify(slot)
@@ -107,7 +132,7 @@ func (b *batch) expectHidden() {
 		clear(y)
 		for t, p := range b.classes.p {
 			if p >= negligible {
-				kernel.AddScaled(y, float32(p), nth(b.classes.sigmoid, t, units))
+				b.addSigmoid(y, float32(p), t)
 			}
 		}
 	}
@@ -152,12 +177,14 @@ func (b *batch) upFromImages() {
 		b.up()
 		return
 	}
-	b.startClassifying()
+	b.sendUp()
 	units := b.m.hidden.size
 	for slot := range b.n {
 		b.classify(slot)
 		b.label[slot] = b.drawLabel()
-		copy(nth(b.y, slot, units), nth(b.classes.sigmoid, b.label[slot], units))
+		y := nth(b.y, slot, units)
+		clear(y)
+		b.addSigmoid(y, 1, b.label[slot])
 	}
 }
 

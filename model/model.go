@@ -131,6 +131,9 @@ func (m *Model) refresh() {
 		v.refreshWeights()
 	}
 	m.hidden.refreshPrecision()
+	if m.labels != nil {
+		m.labels.refresh()
+	}
 }
 
 func (m *Model) expectDraws(expect bool) {

@@ -1,10 +1,6 @@
 package model
 
-import (
-	"math"
-
-	"kronoscope/model/internal/kernel"
-)
+import "math"
 
 // discriminative is log p(label | X), whose gradient is exact (C 19 and 20, corrected):
 //
@@ -18,7 +14,7 @@ func (discriminative) ignorance(s Shape, _ spectrum) float64 { return math.Log(f
 
 // addGradient leaves the images as they are. The loss is −log p(label | X).
 func (discriminative) addGradient(b *batch, t *task, w float32) (loss float64) {
-	b.startClassifying()
+	b.sendUp()
 	for slot, label := range t.labels {
 		if t.cancelled() {
 			return 0
@@ -47,9 +43,8 @@ func (b *batch) residual(grad []float32, w float32, slot, label int) {
 		if math.Abs(r) < negligible {
 			continue
 		}
-		sigmoid, wr := nth(c.sigmoid, t, units), w*float32(r)
-		kernel.AddScaled(H, wr, sigmoid)
-		kernel.AddScaled(nth(labels.P.in(grad), t, units), wr, sigmoid)
+		wr := w * float32(r)
+		b.addSigmoidToBoth(H, nth(labels.P.in(grad), t, units), wr, t)
 		labels.d.in(grad)[t] += wr
 	}
 }

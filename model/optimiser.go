@@ -2,6 +2,7 @@ package model
 
 import (
 	"math"
+	"slices"
 
 	"kronoscope/model/internal/kernel"
 )
@@ -46,6 +47,7 @@ type piece struct {
 	squares, stepped float64
 	capped           bool
 	least            float32 // of a standard deviation
+	unblended        bool    // see [labels.refreshPart]
 }
 
 func (p *piece) in(flat []float32) []float32 { return flat[p.from:p.to] }
@@ -87,6 +89,9 @@ func (l *Learner) update() Report {
 	for _, v := range l.m.visible {
 		v.refreshWeights()
 	}
+	if l.m.labels != nil {
+		l.m.labels.blended = !slices.ContainsFunc(l.pieces, func(p piece) bool { return p.unblended })
+	}
 	if l.hyper.LearnVariances {
 		l.m.refresh()
 	}
@@ -107,6 +112,9 @@ func (j *updateJob) Do(i, _ int) {
 
 	theta := p.in(l.m.theta)
 	p.squares = float64(kernel.Dot(theta, theta))
+	if p.role == labelWeight {
+		p.unblended = !l.m.labels.refreshPart(p.from-p.param.from, p.to-p.param.from)
+	}
 	if p.role == deviation {
 		p.least = theta[0]
 		for _, sd := range theta {

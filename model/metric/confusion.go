@@ -83,7 +83,7 @@ func Predict(ctx context.Context, m *model.Model, train, images *data.Set, threa
 		if train.Classes == nil {
 			return nil, errors.New("the training images have no labels to predict")
 		}
-		return nearestClasses(ctx, train, images, threads, shape.Hidden.Rows*shape.Hidden.Cols, m.Hidden)
+		return nearestClasses(ctx, train, images, threads, shape.Hidden.Rows*shape.Hidden.Cols, m.AppendHidden)
 	}
 	predicted := make([]int, images.Len())
 	err := eachChunk(ctx, images, threads, func(from int, some []float32) {
@@ -113,7 +113,10 @@ func ClassifyPixels(ctx context.Context, train, test *data.Set, threads int) (*C
 	return newConfusion(test, predicted)
 }
 
-func unchanged(images []float32) []float32 { return images }
+// mapping appends the features of each of the images to dst.
+type mapping func(dst, images []float32) []float32
+
+func unchanged(dst, images []float32) []float32 { return append(dst, images...) }
 
 // sameClasses reports whether both sets have labels that can be compared. Labels
 // that cannot are an error.
@@ -130,7 +133,7 @@ func sameClasses(train, test *data.Set) (bool, error) {
 }
 
 // nearestClasses returns the class of each image's nearest training image.
-func nearestClasses(ctx context.Context, train, images *data.Set, threads, width int, features func([]float32) []float32) ([]int, error) {
+func nearestClasses(ctx context.Context, train, images *data.Set, threads, width int, features mapping) ([]int, error) {
 	found, err := nearestImages(ctx, train, images, threads, width, features)
 	for i, neighbour := range found {
 		found[i] = train.Label(neighbour)
@@ -139,13 +142,13 @@ func nearestClasses(ctx context.Context, train, images *data.Set, threads, width
 }
 
 // nearestImages returns the index of the training image whose features are nearest to each image's.
-func nearestImages(ctx context.Context, train, images *data.Set, threads, width int, features func([]float32) []float32) ([]int, error) {
+func nearestImages(ctx context.Context, train, images *data.Set, threads, width int, features mapping) ([]int, error) {
 	rows := func(set *data.Set) nearest.Rows {
 		chunk := chunkOf(set.Rows * set.Cols)
 		return nearest.Rows{Count: set.Len(), Width: width, Fill: func(dst kernel.Matrix, from int) {
 			for done := 0; done < dst.Rows; done += chunk {
 				withPixels(set, from+done, from+min(done+chunk, dst.Rows), func(images []float32) {
-					copy(dst.Data[done*width:], features(images))
+					features(dst.Data[:done*width], images)
 				})
 			}
 		}}

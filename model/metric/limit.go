@@ -42,7 +42,9 @@ func PCA(ctx context.Context, shape model.Shape, train, test *data.Set, threads 
 	if labelled, err := sameClasses(train, test); !labelled {
 		return nil, reconError, err
 	}
-	predicted, err := nearestClasses(ctx, train, test, threads, c.U.Rows*c.V.Rows, c.features)
+	predicted, err := nearestClasses(ctx, train, test, threads, c.U.Rows*c.V.Rows, func(dst, images []float32) []float32 {
+		return append(dst, c.features(images)...)
+	})
 	if err != nil {
 		return nil, 0, err
 	}
@@ -100,7 +102,7 @@ func (c pca) features(images []float32) []float32 {
 }
 
 func (c pca) reconstructionError(ctx context.Context, test *data.Set, threads int) (float64, error) {
-	return relativeError(ctx, test, threads, func(images []float32) []float32 {
+	return relativeError(ctx, test, threads, func(_, images []float32) []float32 {
 		test.ForError(images)
 		again := c.apply(c.centred(images))
 		addToEach(again, 1, c.mean)

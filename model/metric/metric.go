@@ -21,7 +21,7 @@ import (
 )
 
 // chunkOf returns how many images of so many pixels one thread takes at a time.
-func chunkOf(pixels int) int { return min(max(1<<23/pixels, 1), 128) }
+func chunkOf(pixels int) int { return min(max(1<<23/pixels, 1), 64) }
 
 // pixels returns images [from, to) of the set, end to end, in room if that is large enough.
 func pixels(room []float32, set *data.Set, from, to int) []float32 {
@@ -30,6 +30,7 @@ func pixels(room []float32, set *data.Set, from, to int) []float32 {
 	for i := from; i < to; i++ {
 		dst := images[(i-from)*size:][:size]
 		if raw := set.Bytes(i); raw != nil {
+			kernel.Prefetch(set.Bytes(min(i+2, to-1)))
 			kernel.Widen(dst, raw, 1.0/255, zeros)
 		} else {
 			set.Image(i, dst)
@@ -95,8 +96,8 @@ func ReconstructionError(ctx context.Context, m *model.Model, set *data.Set, thr
 	if shape := m.Shape(); !shape.Reconstructs() {
 		return 0, fmt.Errorf("%s reconstructs nothing, so it has no reconstruction error", shape.Kind.Title())
 	}
-	return relativeError(ctx, set, threads, func(images []float32) []float32 {
-		again := m.Reconstruct(images)
+	return relativeError(ctx, set, threads, func(room, images []float32) []float32 {
+		again := m.AppendReconstruct(room, images)
 		set.ForError(images)
 		set.ForError(again)
 		return again
@@ -104,12 +105,15 @@ func ReconstructionError(ctx context.Context, m *model.Model, set *data.Set, thr
 }
 
 // relativeError compares the images, as reconstruct leaves them, with what it returns.
-func relativeError(ctx context.Context, set *data.Set, threads int, reconstruct func([]float32) []float32) (float64, error) {
+func relativeError(ctx context.Context, set *data.Set, threads int, reconstruct func(room, images []float32) []float32) (float64, error) {
 	size := set.Rows * set.Cols
 	var signed atomic.Bool
 	energies, distances := make([]float64, set.Len()), make([]float64, set.Len())
 	err := eachChunk(ctx, set, threads, func(from int, images []float32) {
-		again := reconstruct(images)
+		room := chunks.Get().(*[]float32)
+		defer chunks.Put(room)
+		again := reconstruct((*room)[:0], images)
+		*room = again
 		if slices.Min(images[:size]) < -1e-3 {
 			signed.Store(true)
 		}

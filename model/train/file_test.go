@@ -173,6 +173,27 @@ func TestARunKnowsItsKernels(t *testing.T) {
 	}
 }
 
+func TestAReplaySaysWhenThisReleaseRoundsDifferently(t *testing.T) {
+	for name, differs := range map[string]bool{"format1-classmvrbm.npz": true, "format1-mvgrbm.npz": false} {
+		r, err := Open(filepath.Join("testdata", name))
+		must(t, err)
+		if warning := r.KernelWarning(); strings.Contains(warning, "last digits") != differs {
+			t.Errorf("the warning for %s is %q", name, warning)
+		}
+	}
+	d := spots(t)
+	trainer := begin(t, d, "model=classmvrbm epochs=2")
+	trainer.Step()
+	r := throughFile(t, trainer.Snapshot())
+	if warning := r.KernelWarning(); warning != "" {
+		t.Errorf("a new run has the warning %q", warning)
+	}
+	r.Arithmetic = 0
+	if opened(t)(Resume(d, r, Options{})).Train(t.Context(), nil).KernelWarning() == "" {
+		t.Error("resuming an earlier release's run made it look like one of this release")
+	}
+}
+
 func TestAFailedSaveLeavesTheOldFile(t *testing.T) {
 	path, r := filepath.Join(t.TempDir(), "run.npz"), begin(t, spots(t), "").Snapshot()
 	must(t, r.Save(path))

@@ -69,7 +69,8 @@ func BenchmarkVectors(b *testing.B) {
 		measure(b, size+"Distance", 0, func() { Distance(x, y) })
 		measure(b, size+"Sigmoid", 0, func() { Sigmoid(dst, x) })
 		measure(b, size+"Softplus", 0, func() { Softplus(dst, x) })
-		measure(b, size+"SoftplusFactored", 0, func() { SoftplusFactored(dst, x, y) })
+		measure(b, size+"LogBlends", 0, func() { LogBlends(dst[:1], x, y, x) })
+		measure(b, size+"AddBlendShare", 0, func() { AddBlendShare(dst, dst, 1e-3, x, y, x) })
 		measure(b, size+"AddGaussian", 0, func() { noise.AddGaussian(dst, x) })
 		measure(b, size+"Bernoulli", 0, func() { noise.Bernoulli(dst, x) })
 	}

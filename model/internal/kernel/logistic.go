@@ -40,41 +40,51 @@ func Sigmoid(dst, x []float32) {
 func Softplus(sigmoid, x []float32) float32 {
 	require(len(x) == len(sigmoid))
 	if lanes > 0 {
-		padding := -len(x) & (lanes - 1)
-		return simdSoftplus(sigmoid, x, -FactorLimit, FactorLimit) - float32(padding)*math.Ln2
+		return simdSoftplus(sigmoid, x, -FactorLimit, FactorLimit) - softplusOfPadding(len(x))
 	}
 	sum := logSum{product: 1}
 	for i, v := range x {
-		sum.logs += float64(max(v-FactorLimit, 0))
-		sigmoid[i] = sum.include(boundedExp(v))
+		e := sum.addSoftplus(v)
+		sigmoid[i] = float32(e / (1 + e))
 	}
 	return sum.total()
 }
 
-// SoftplusFactored is Softplus of A+P, given exp(A) and exp(P). It needs no exponential or
-// logarithm for each element, and holds while |A|+|P| ≤ FactorLimit.
-func SoftplusFactored(sigmoid, expA, expP []float32) float32 {
-	require(len(expA) == len(sigmoid) && len(expP) == len(sigmoid))
+// SoftplusSplit is Softplus, and writes both on = sigmoid(x) and off = sigmoid(−x). Each keeps
+// its digits however small it is, as 1 − on would not.
+func SoftplusSplit(on, off, x []float32) float32 {
+	require(len(on) == len(x) && len(off) == len(x))
 	if lanes > 0 {
-		return simdSoftplusFactored(sigmoid, expA, expP)
+		return simdSoftplusSplit(on, off, x, -FactorLimit, FactorLimit) - softplusOfPadding(len(x))
 	}
 	sum := logSum{product: 1}
-	for i := range sigmoid {
-		sigmoid[i] = sum.include(float64(expA[i]) * float64(expP[i]))
+	for i, v := range x {
+		e := sum.addSoftplus(v)
+		on[i], off[i] = float32(e/(1+e)), float32(1/(1+e))
 	}
 	return sum.total()
 }
+
+// softplusOfPadding is what the lanes past the end of n floats add.
+func softplusOfPadding(n int) float32 { return float32(-n&(lanes-1)) * math.Ln2 }
 
 // logSum is logs + ln(product).
 type logSum struct{ logs, product float64 }
 
-// include adds ln(1+e) and returns e/(1+e).
-func (s *logSum) include(e float64) float32 {
-	s.product *= 1 + e
-	if s.product > 1e200 {
+// include adds the logarithm of a factor.
+func (s *logSum) include(factor float64) {
+	s.product *= factor
+	if s.product > 1e200 || s.product < 1e-200 {
 		s.logs, s.product = s.logs+math.Log(s.product), 1
 	}
-	return float32(e / (1 + e))
+}
+
+// addSoftplus adds ln(1+exp(x)), and returns the bounded exp(x).
+func (s *logSum) addSoftplus(x float32) float64 {
+	e := boundedExp(x)
+	s.logs += float64(max(x-FactorLimit, 0))
+	s.include(1 + e)
+	return e
 }
 
 func (s *logSum) total() float32 { return float32(s.logs + math.Log(s.product)) }

@@ -141,3 +141,43 @@ func TestMisfitsPanic(t *testing.T) {
 		})
 	}
 }
+
+func TestSieveKeepsTheFirstPackThatPassesEveryStage(t *testing.T) {
+	var kept, dropped int
+	trials(t, 200, func(t *trial, seed int) {
+		const stage = SieveRows * SieveDepth
+		width, stages, count := SieveWidth(), 1+seed%4, seed%9
+		small := func() float32 { return float32(t.IntN(7) - 3) } // so that sums are exact
+		packs, strip := t.floats(count*stages*stage, small), t.floats(stages*SieveDepth*width, small)
+		limits, excess := t.floats(width, func() float32 { return -float32(30 + t.IntN(30)) }), t.floats(SieveRows*width, small)
+		if seed%50 == 1 {
+			limits[t.IntN(width)] = infinity
+		}
+		got := Sieve(excess, packs, strip, limits)
+		for p := range count {
+			want, passes := slices.Repeat(limits, SieveRows), true
+			Scale(want, -1, want)
+			for s := range stages {
+				for i := range want {
+					for k := range SieveDepth {
+						want[i] += packs[(p*stages+s)*stage+i/width*SieveDepth+k] * strip[(s*SieveDepth+k)*width+i%width]
+					}
+				}
+				passes = passes && slices.Min(want) < 0
+			}
+			if passes {
+				if kept++; got != p || !slices.Equal(excess, want) {
+					t.Fatalf("kept pack %d with %v, want %d with %v", got, excess, p, want)
+				}
+				return
+			}
+			dropped++
+		}
+		if got != count {
+			t.Fatalf("kept pack %d of %d, and none passes", got, count)
+		}
+	})
+	if kept < 20 || dropped < 20 {
+		t.Errorf("only %d packs were kept and %d dropped", kept, dropped)
+	}
+}

@@ -38,11 +38,27 @@ func exercise() []float32 {
 	try(func(dst []float32) { Add(dst, dst, a); Times(dst, dst, b); TimesAdd(dst, a, b) })
 	try(func(dst []float32) { Scale(dst, 3, dst); AddScaled(dst, 2, a); Accelerate(dst, a, b, 0.9, 0.5, 0.1) })
 	try(func(dst []float32) { dst[0], dst[1], dst[2] = Dot(a, b), Distance(a, b), MaxAbs(a) })
-	try(func(dst []float32) { dst[0] = Clamp(dst, 0.5) })
-	try(func(dst []float32) { Sigmoid(dst, a); Exp(dst, dst); dst[0] = SoftplusFactored(dst, dst, dst) })
+	try(func(dst []float32) { Sigmoid(dst, a); Exp(dst, dst) })
+	try(func(dst []float32) {
+		on, off, factor := make([]float32, n), make([]float32, n), make([]float32, n)
+		Exp(factor, b)
+		dst[0] = SoftplusSplit(on, off, a)
+		LogBlends(dst[1:2], on, off, factor)
+		AddBlendShare(dst, factor, 2, on, off, factor)
+	})
 	try(func(dst []float32) { dst[0] = Softplus(dst, a) })
 	try(func(dst []float32) { noise.AddGaussian(dst, a) })
 	try(func(dst []float32) { noise.Bernoulli(dst, a) })
+	try(func(dst []float32) {
+		// Strips differ in width from kernel to kernel, so the columns are all alike.
+		width := SieveWidth()
+		strip, excess := make([]float32, 2*SieveDepth*width), make([]float32, SieveRows*width)
+		for i := range strip {
+			strip[i] = a[i/width]
+		}
+		dst[0] = float32(Sieve(excess, input[:20*2*SieveRows*SieveDepth], strip, slices.Repeat([]float32{-2.5}, width)))
+		dst[1], dst[2] = excess[0], excess[len(excess)-1]
+	})
 
 	for _, width := range []int{3, 15, 28, n} {
 		c, right := Dense(18, width, make([]float32, 18*width)), Dense(n, width, input)

@@ -20,6 +20,9 @@ func simdMarkRows(marks []uint64, x *float32, step int, keep uint32, limit float
 func simdMarkColumns(marks []uint32, x *float32, step, depth int, limit float32)
 
 //go:noescape
+func simdSieve(sums, packs, strip, limits *float32, count, stages int) (result int)
+
+//go:noescape
 func simdAdd(dst, a, b []float32)
 
 //go:noescape
@@ -53,9 +56,6 @@ func simdDistance(a, b []float32) (result float32)
 func simdMaxAbs(x []float32) (result float32)
 
 //go:noescape
-func simdClamp(x []float32, limit float32) (result float32)
-
-//go:noescape
 func simdSaturate(rounds int)
 
 //go:noescape
@@ -68,7 +68,13 @@ func simdSigmoid(dst, x []float32, low, high float32)
 func simdSoftplus(dst, x []float32, low, high float32) (result float32)
 
 //go:noescape
-func simdSoftplusFactored(dst, a, b []float32) (result float32)
+func simdSoftplusSplit(on, off, x []float32, low, high float32) (result float32)
+
+//go:noescape
+func simdLogBlends(sums, on, off []float32, factors *float32)
+
+//go:noescape
+func simdAddBlendShare(dst, also, on, off, factor []float32, w float32)
 
 //go:noescape
 func simdBernoulli(dst, p []float32, counter, key uint32)

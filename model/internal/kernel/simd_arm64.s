@@ -4146,8 +4146,8 @@ TEXT ·simdPairs(SB), NOSPLIT, $0-120
 	LSL $2, R4
 	ADD R4<<1, R4, R5
 	MOVD depth+48(FP), R6
-	CMP $4, R6
-	BLT skip2
+	CMP $3, R6
+	BGT skip2
 	MOVD cols+40(FP), R6
 	CMP $1, R6
 	BLE skip4
@@ -4182,748 +4182,6 @@ skip6:
 	MOVD b+16(FP), R9
 	MOVD stacks+72(FP), R10
 loop9:
-	FMOVQ 0(R8), F16
-	ADD R2<<0, R8, R19
-	FMOVQ 0(R19), F17
-	ADD R2<<1, R8, R19
-	FMOVQ 0(R19), F18
-	ADD R3<<0, R8, R19
-	FMOVQ 0(R19), F19
-	MOVD mask+24(FP), R11
-	FMOVQ 0(R11), F20
-	WORD $0x4e341e10 // and v16, v16, v20
-	WORD $0x4e341e31 // and v17, v17, v20
-	WORD $0x4e341e52 // and v18, v18, v20
-	WORD $0x4e341e73 // and v19, v19, v20
-	FMOVQ 0(R9), F20
-	WORD $0x4e34ce00 // fmla v0, v16, v20
-	WORD $0x4e34ce24 // fmla v4, v17, v20
-	WORD $0x4e34ce48 // fmla v8, v18, v20
-	WORD $0x4e34ce6c // fmla v12, v19, v20
-	ADD R4<<0, R9, R19
-	FMOVQ 0(R19), F20
-	WORD $0x4e34ce01 // fmla v1, v16, v20
-	WORD $0x4e34ce25 // fmla v5, v17, v20
-	WORD $0x4e34ce49 // fmla v9, v18, v20
-	WORD $0x4e34ce6d // fmla v13, v19, v20
-	ADD R4<<1, R9, R19
-	FMOVQ 0(R19), F20
-	WORD $0x4e34ce02 // fmla v2, v16, v20
-	WORD $0x4e34ce26 // fmla v6, v17, v20
-	WORD $0x4e34ce4a // fmla v10, v18, v20
-	WORD $0x4e34ce6e // fmla v14, v19, v20
-	ADD R5<<0, R9, R19
-	FMOVQ 0(R19), F20
-	WORD $0x4e34ce03 // fmla v3, v16, v20
-	WORD $0x4e34ce27 // fmla v7, v17, v20
-	WORD $0x4e34ce4b // fmla v11, v18, v20
-	WORD $0x4e34ce6f // fmla v15, v19, v20
-	ADD R1<<2, R8, R8
-	ADD R1<<2, R9, R9
-	MOVD vectors+64(FP), R11
-	CMP $0, R11
-	BEQ skip10
-loop11:
-	FMOVQ 0(R8), F16
-	ADD R2<<0, R8, R19
-	FMOVQ 0(R19), F17
-	ADD R2<<1, R8, R19
-	FMOVQ 0(R19), F18
-	ADD R3<<0, R8, R19
-	FMOVQ 0(R19), F19
-	FMOVQ 0(R9), F20
-	WORD $0x4e34ce00 // fmla v0, v16, v20
-	WORD $0x4e34ce24 // fmla v4, v17, v20
-	WORD $0x4e34ce48 // fmla v8, v18, v20
-	WORD $0x4e34ce6c // fmla v12, v19, v20
-	ADD R4<<0, R9, R19
-	FMOVQ 0(R19), F20
-	WORD $0x4e34ce01 // fmla v1, v16, v20
-	WORD $0x4e34ce25 // fmla v5, v17, v20
-	WORD $0x4e34ce49 // fmla v9, v18, v20
-	WORD $0x4e34ce6d // fmla v13, v19, v20
-	ADD R4<<1, R9, R19
-	FMOVQ 0(R19), F20
-	WORD $0x4e34ce02 // fmla v2, v16, v20
-	WORD $0x4e34ce26 // fmla v6, v17, v20
-	WORD $0x4e34ce4a // fmla v10, v18, v20
-	WORD $0x4e34ce6e // fmla v14, v19, v20
-	ADD R5<<0, R9, R19
-	FMOVQ 0(R19), F20
-	WORD $0x4e34ce03 // fmla v3, v16, v20
-	WORD $0x4e34ce27 // fmla v7, v17, v20
-	WORD $0x4e34ce4b // fmla v11, v18, v20
-	WORD $0x4e34ce6f // fmla v15, v19, v20
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	SUBS $1, R11
-	BNE loop11
-skip10:
-	MOVD aSkip+104(FP), R12
-	ADD R12<<2, R8, R8
-	MOVD bSkip+112(FP), R13
-	ADD R13<<2, R9, R9
-	SUBS $1, R10
-	BNE loop9
-	MOVD c+0(FP), R8
-	MOVD cRow+80(FP), R9
-	LSL $2, R9
-	WORD $0x6e21d400 // faddp v0, v0, v1
-	WORD $0x6e23d442 // faddp v2, v2, v3
-	WORD $0x6e22d400 // faddp v0, v0, v2
-	FMOVQ 0(R8), F16
-	WORD $0x4e30d400 // fadd v0, v0, v16
-	FMOVQ F0, 0(R8)
-	ADD R9<<0, R8, R8
-	WORD $0x6e25d484 // faddp v4, v4, v5
-	WORD $0x6e27d4c6 // faddp v6, v6, v7
-	WORD $0x6e26d484 // faddp v4, v4, v6
-	FMOVQ 0(R8), F16
-	WORD $0x4e30d484 // fadd v4, v4, v16
-	FMOVQ F4, 0(R8)
-	ADD R9<<0, R8, R8
-	WORD $0x6e29d508 // faddp v8, v8, v9
-	WORD $0x6e2bd54a // faddp v10, v10, v11
-	WORD $0x6e2ad508 // faddp v8, v8, v10
-	FMOVQ 0(R8), F16
-	WORD $0x4e30d508 // fadd v8, v8, v16
-	FMOVQ F8, 0(R8)
-	ADD R9<<0, R8, R8
-	WORD $0x6e2dd58c // faddp v12, v12, v13
-	WORD $0x6e2fd5ce // faddp v14, v14, v15
-	WORD $0x6e2ed58c // faddp v12, v12, v14
-	FMOVQ 0(R8), F16
-	WORD $0x4e30d58c // fadd v12, v12, v16
-	FMOVQ F12, 0(R8)
-	ADD R9<<0, R8, R8
-	MOVD R8, c+0(FP)
-	ADD R3<<0, R6, R6
-	ADD R2<<0, R6, R6
-	ADD $-4, R7, R7
-	B chosen7
-skip8:
-	CMP $2, R8
-	BLE skip12
-	WORD $0x6e201c00 // eor v0, v0, v0
-	WORD $0x6e211c21 // eor v1, v1, v1
-	WORD $0x6e221c42 // eor v2, v2, v2
-	WORD $0x6e231c63 // eor v3, v3, v3
-	WORD $0x6e241c84 // eor v4, v4, v4
-	WORD $0x6e251ca5 // eor v5, v5, v5
-	WORD $0x6e261cc6 // eor v6, v6, v6
-	WORD $0x6e271ce7 // eor v7, v7, v7
-	WORD $0x6e281d08 // eor v8, v8, v8
-	WORD $0x6e291d29 // eor v9, v9, v9
-	WORD $0x6e2a1d4a // eor v10, v10, v10
-	WORD $0x6e2b1d6b // eor v11, v11, v11
-	ADD $0, R6, R8
-	MOVD b+16(FP), R9
-	MOVD stacks+72(FP), R10
-loop13:
-	FMOVQ 0(R8), F12
-	ADD R2<<0, R8, R19
-	FMOVQ 0(R19), F13
-	ADD R2<<1, R8, R19
-	FMOVQ 0(R19), F14
-	MOVD mask+24(FP), R11
-	FMOVQ 0(R11), F15
-	WORD $0x4e2f1d8c // and v12, v12, v15
-	WORD $0x4e2f1dad // and v13, v13, v15
-	WORD $0x4e2f1dce // and v14, v14, v15
-	FMOVQ 0(R9), F15
-	WORD $0x4e2fcd80 // fmla v0, v12, v15
-	WORD $0x4e2fcda4 // fmla v4, v13, v15
-	WORD $0x4e2fcdc8 // fmla v8, v14, v15
-	ADD R4<<0, R9, R19
-	FMOVQ 0(R19), F15
-	WORD $0x4e2fcd81 // fmla v1, v12, v15
-	WORD $0x4e2fcda5 // fmla v5, v13, v15
-	WORD $0x4e2fcdc9 // fmla v9, v14, v15
-	ADD R4<<1, R9, R19
-	FMOVQ 0(R19), F15
-	WORD $0x4e2fcd82 // fmla v2, v12, v15
-	WORD $0x4e2fcda6 // fmla v6, v13, v15
-	WORD $0x4e2fcdca // fmla v10, v14, v15
-	ADD R5<<0, R9, R19
-	FMOVQ 0(R19), F15
-	WORD $0x4e2fcd83 // fmla v3, v12, v15
-	WORD $0x4e2fcda7 // fmla v7, v13, v15
-	WORD $0x4e2fcdcb // fmla v11, v14, v15
-	ADD R1<<2, R8, R8
-	ADD R1<<2, R9, R9
-	MOVD vectors+64(FP), R11
-	CMP $0, R11
-	BEQ skip14
-loop15:
-	FMOVQ 0(R8), F12
-	ADD R2<<0, R8, R19
-	FMOVQ 0(R19), F13
-	ADD R2<<1, R8, R19
-	FMOVQ 0(R19), F14
-	FMOVQ 0(R9), F15
-	WORD $0x4e2fcd80 // fmla v0, v12, v15
-	WORD $0x4e2fcda4 // fmla v4, v13, v15
-	WORD $0x4e2fcdc8 // fmla v8, v14, v15
-	ADD R4<<0, R9, R19
-	FMOVQ 0(R19), F15
-	WORD $0x4e2fcd81 // fmla v1, v12, v15
-	WORD $0x4e2fcda5 // fmla v5, v13, v15
-	WORD $0x4e2fcdc9 // fmla v9, v14, v15
-	ADD R4<<1, R9, R19
-	FMOVQ 0(R19), F15
-	WORD $0x4e2fcd82 // fmla v2, v12, v15
-	WORD $0x4e2fcda6 // fmla v6, v13, v15
-	WORD $0x4e2fcdca // fmla v10, v14, v15
-	ADD R5<<0, R9, R19
-	FMOVQ 0(R19), F15
-	WORD $0x4e2fcd83 // fmla v3, v12, v15
-	WORD $0x4e2fcda7 // fmla v7, v13, v15
-	WORD $0x4e2fcdcb // fmla v11, v14, v15
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	SUBS $1, R11
-	BNE loop15
-skip14:
-	MOVD aSkip+104(FP), R12
-	ADD R12<<2, R8, R8
-	MOVD bSkip+112(FP), R13
-	ADD R13<<2, R9, R9
-	SUBS $1, R10
-	BNE loop13
-	MOVD c+0(FP), R8
-	MOVD cRow+80(FP), R9
-	LSL $2, R9
-	WORD $0x6e21d400 // faddp v0, v0, v1
-	WORD $0x6e23d442 // faddp v2, v2, v3
-	WORD $0x6e22d400 // faddp v0, v0, v2
-	FMOVQ 0(R8), F12
-	WORD $0x4e2cd400 // fadd v0, v0, v12
-	FMOVQ F0, 0(R8)
-	ADD R9<<0, R8, R8
-	WORD $0x6e25d484 // faddp v4, v4, v5
-	WORD $0x6e27d4c6 // faddp v6, v6, v7
-	WORD $0x6e26d484 // faddp v4, v4, v6
-	FMOVQ 0(R8), F12
-	WORD $0x4e2cd484 // fadd v4, v4, v12
-	FMOVQ F4, 0(R8)
-	ADD R9<<0, R8, R8
-	WORD $0x6e29d508 // faddp v8, v8, v9
-	WORD $0x6e2bd54a // faddp v10, v10, v11
-	WORD $0x6e2ad508 // faddp v8, v8, v10
-	FMOVQ 0(R8), F12
-	WORD $0x4e2cd508 // fadd v8, v8, v12
-	FMOVQ F8, 0(R8)
-	ADD R9<<0, R8, R8
-	MOVD R8, c+0(FP)
-	ADD R2<<1, R6, R6
-	ADD R2<<0, R6, R6
-	ADD $-3, R7, R7
-	B chosen7
-skip12:
-	CMP $1, R8
-	BLE skip16
-	WORD $0x6e201c00 // eor v0, v0, v0
-	WORD $0x6e211c21 // eor v1, v1, v1
-	WORD $0x6e221c42 // eor v2, v2, v2
-	WORD $0x6e231c63 // eor v3, v3, v3
-	WORD $0x6e241c84 // eor v4, v4, v4
-	WORD $0x6e251ca5 // eor v5, v5, v5
-	WORD $0x6e261cc6 // eor v6, v6, v6
-	WORD $0x6e271ce7 // eor v7, v7, v7
-	ADD $0, R6, R8
-	MOVD b+16(FP), R9
-	MOVD stacks+72(FP), R10
-loop17:
-	FMOVQ 0(R8), F8
-	ADD R2<<0, R8, R19
-	FMOVQ 0(R19), F9
-	MOVD mask+24(FP), R11
-	FMOVQ 0(R11), F10
-	WORD $0x4e2a1d08 // and v8, v8, v10
-	WORD $0x4e2a1d29 // and v9, v9, v10
-	FMOVQ 0(R9), F10
-	WORD $0x4e2acd00 // fmla v0, v8, v10
-	WORD $0x4e2acd24 // fmla v4, v9, v10
-	ADD R4<<0, R9, R19
-	FMOVQ 0(R19), F10
-	WORD $0x4e2acd01 // fmla v1, v8, v10
-	WORD $0x4e2acd25 // fmla v5, v9, v10
-	ADD R4<<1, R9, R19
-	FMOVQ 0(R19), F10
-	WORD $0x4e2acd02 // fmla v2, v8, v10
-	WORD $0x4e2acd26 // fmla v6, v9, v10
-	ADD R5<<0, R9, R19
-	FMOVQ 0(R19), F10
-	WORD $0x4e2acd03 // fmla v3, v8, v10
-	WORD $0x4e2acd27 // fmla v7, v9, v10
-	ADD R1<<2, R8, R8
-	ADD R1<<2, R9, R9
-	MOVD vectors+64(FP), R11
-	CMP $0, R11
-	BEQ skip18
-loop19:
-	FMOVQ 0(R8), F8
-	ADD R2<<0, R8, R19
-	FMOVQ 0(R19), F9
-	FMOVQ 0(R9), F10
-	WORD $0x4e2acd00 // fmla v0, v8, v10
-	WORD $0x4e2acd24 // fmla v4, v9, v10
-	ADD R4<<0, R9, R19
-	FMOVQ 0(R19), F10
-	WORD $0x4e2acd01 // fmla v1, v8, v10
-	WORD $0x4e2acd25 // fmla v5, v9, v10
-	ADD R4<<1, R9, R19
-	FMOVQ 0(R19), F10
-	WORD $0x4e2acd02 // fmla v2, v8, v10
-	WORD $0x4e2acd26 // fmla v6, v9, v10
-	ADD R5<<0, R9, R19
-	FMOVQ 0(R19), F10
-	WORD $0x4e2acd03 // fmla v3, v8, v10
-	WORD $0x4e2acd27 // fmla v7, v9, v10
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	SUBS $1, R11
-	BNE loop19
-skip18:
-	MOVD aSkip+104(FP), R12
-	ADD R12<<2, R8, R8
-	MOVD bSkip+112(FP), R13
-	ADD R13<<2, R9, R9
-	SUBS $1, R10
-	BNE loop17
-	MOVD c+0(FP), R8
-	MOVD cRow+80(FP), R9
-	LSL $2, R9
-	WORD $0x6e21d400 // faddp v0, v0, v1
-	WORD $0x6e23d442 // faddp v2, v2, v3
-	WORD $0x6e22d400 // faddp v0, v0, v2
-	FMOVQ 0(R8), F8
-	WORD $0x4e28d400 // fadd v0, v0, v8
-	FMOVQ F0, 0(R8)
-	ADD R9<<0, R8, R8
-	WORD $0x6e25d484 // faddp v4, v4, v5
-	WORD $0x6e27d4c6 // faddp v6, v6, v7
-	WORD $0x6e26d484 // faddp v4, v4, v6
-	FMOVQ 0(R8), F8
-	WORD $0x4e28d484 // fadd v4, v4, v8
-	FMOVQ F4, 0(R8)
-	ADD R9<<0, R8, R8
-	MOVD R8, c+0(FP)
-	ADD R2<<0, R6, R6
-	ADD R2<<0, R6, R6
-	ADD $-2, R7, R7
-	B chosen7
-skip16:
-	WORD $0x6e201c00 // eor v0, v0, v0
-	WORD $0x6e211c21 // eor v1, v1, v1
-	WORD $0x6e221c42 // eor v2, v2, v2
-	WORD $0x6e231c63 // eor v3, v3, v3
-	ADD $0, R6, R8
-	MOVD b+16(FP), R9
-	MOVD stacks+72(FP), R10
-loop20:
-	FMOVQ 0(R8), F4
-	MOVD mask+24(FP), R11
-	FMOVQ 0(R11), F5
-	WORD $0x4e251c84 // and v4, v4, v5
-	FMOVQ 0(R9), F5
-	WORD $0x4e25cc80 // fmla v0, v4, v5
-	ADD R4<<0, R9, R19
-	FMOVQ 0(R19), F5
-	WORD $0x4e25cc81 // fmla v1, v4, v5
-	ADD R4<<1, R9, R19
-	FMOVQ 0(R19), F5
-	WORD $0x4e25cc82 // fmla v2, v4, v5
-	ADD R5<<0, R9, R19
-	FMOVQ 0(R19), F5
-	WORD $0x4e25cc83 // fmla v3, v4, v5
-	ADD R1<<2, R8, R8
-	ADD R1<<2, R9, R9
-	MOVD vectors+64(FP), R11
-	CMP $0, R11
-	BEQ skip21
-loop22:
-	FMOVQ 0(R8), F4
-	FMOVQ 0(R9), F5
-	WORD $0x4e25cc80 // fmla v0, v4, v5
-	ADD R4<<0, R9, R19
-	FMOVQ 0(R19), F5
-	WORD $0x4e25cc81 // fmla v1, v4, v5
-	ADD R4<<1, R9, R19
-	FMOVQ 0(R19), F5
-	WORD $0x4e25cc82 // fmla v2, v4, v5
-	ADD R5<<0, R9, R19
-	FMOVQ 0(R19), F5
-	WORD $0x4e25cc83 // fmla v3, v4, v5
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	SUBS $1, R11
-	BNE loop22
-skip21:
-	MOVD aSkip+104(FP), R12
-	ADD R12<<2, R8, R8
-	MOVD bSkip+112(FP), R13
-	ADD R13<<2, R9, R9
-	SUBS $1, R10
-	BNE loop20
-	MOVD c+0(FP), R8
-	MOVD cRow+80(FP), R9
-	LSL $2, R9
-	WORD $0x6e21d400 // faddp v0, v0, v1
-	WORD $0x6e23d442 // faddp v2, v2, v3
-	WORD $0x6e22d400 // faddp v0, v0, v2
-	FMOVQ 0(R8), F4
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	FMOVQ F0, 0(R8)
-	ADD R9<<0, R8, R8
-	MOVD R8, c+0(FP)
-	ADD R2<<0, R6, R6
-	ADD $-1, R7, R7
-chosen7:
-	CMP $0, R7
-	BGT tile5
-	B chosen3
-skip4:
-	MOVD a+8(FP), R6
-	MOVD rows+32(FP), R7
-tile23:
-	ADD $0, R7, R8
-	CMP $4, R7
-	BLE skip24
-	ADD $1, R8, R8
-	LSR $1, R8
-skip24:
-	CMP $3, R8
-	BLE skip26
-	WORD $0x6e201c00 // eor v0, v0, v0
-	WORD $0x6e211c21 // eor v1, v1, v1
-	WORD $0x6e221c42 // eor v2, v2, v2
-	WORD $0x6e231c63 // eor v3, v3, v3
-	ADD $0, R6, R8
-	MOVD b+16(FP), R9
-	MOVD stacks+72(FP), R10
-loop27:
-	FMOVQ 0(R8), F4
-	ADD R2<<0, R8, R19
-	FMOVQ 0(R19), F5
-	ADD R2<<1, R8, R19
-	FMOVQ 0(R19), F6
-	ADD R3<<0, R8, R19
-	FMOVQ 0(R19), F7
-	MOVD mask+24(FP), R11
-	FMOVQ 0(R11), F8
-	WORD $0x4e281c84 // and v4, v4, v8
-	WORD $0x4e281ca5 // and v5, v5, v8
-	WORD $0x4e281cc6 // and v6, v6, v8
-	WORD $0x4e281ce7 // and v7, v7, v8
-	FMOVQ 0(R9), F8
-	WORD $0x4e28cc80 // fmla v0, v4, v8
-	WORD $0x4e28cca1 // fmla v1, v5, v8
-	WORD $0x4e28ccc2 // fmla v2, v6, v8
-	WORD $0x4e28cce3 // fmla v3, v7, v8
-	ADD R1<<2, R8, R8
-	ADD R1<<2, R9, R9
-	MOVD vectors+64(FP), R11
-	CMP $0, R11
-	BEQ skip28
-loop29:
-	FMOVQ 0(R8), F4
-	ADD R2<<0, R8, R19
-	FMOVQ 0(R19), F5
-	ADD R2<<1, R8, R19
-	FMOVQ 0(R19), F6
-	ADD R3<<0, R8, R19
-	FMOVQ 0(R19), F7
-	FMOVQ 0(R9), F8
-	WORD $0x4e28cc80 // fmla v0, v4, v8
-	WORD $0x4e28cca1 // fmla v1, v5, v8
-	WORD $0x4e28ccc2 // fmla v2, v6, v8
-	WORD $0x4e28cce3 // fmla v3, v7, v8
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	SUBS $1, R11
-	BNE loop29
-skip28:
-	MOVD aSkip+104(FP), R12
-	ADD R12<<2, R8, R8
-	MOVD bSkip+112(FP), R13
-	ADD R13<<2, R9, R9
-	SUBS $1, R10
-	BNE loop27
-	MOVD c+0(FP), R8
-	MOVD cRow+80(FP), R9
-	LSL $2, R9
-	VEXT $8, V0.B16, V0.B16, V4.B16
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	VREV64 V0.S4, V4.S4
-	WORD $0x4e24d400 // fadd v0, v0, v4
-	FMOVS 0(R8), F4
-	WORD $0x4e20d484 // fadd v4, v4, v0
-	FMOVS F4, 0(R8)
-	ADD R9<<0, R8, R8
-	VEXT $8, V1.B16, V1.B16, V4.B16
-	WORD $0x4e24d421 // fadd v1, v1, v4
-	VREV64 V1.S4, V4.S4
-	WORD $0x4e24d421 // fadd v1, v1, v4
-	FMOVS 0(R8), F4
-	WORD $0x4e21d484 // fadd v4, v4, v1
-	FMOVS F4, 0(R8)
-	ADD R9<<0, R8, R8
-	VEXT $8, V2.B16, V2.B16, V4.B16
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	VREV64 V2.S4, V4.S4
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	FMOVS 0(R8), F4
-	WORD $0x4e22d484 // fadd v4, v4, v2
-	FMOVS F4, 0(R8)
-	ADD R9<<0, R8, R8
-	VEXT $8, V3.B16, V3.B16, V4.B16
-	WORD $0x4e24d463 // fadd v3, v3, v4
-	VREV64 V3.S4, V4.S4
-	WORD $0x4e24d463 // fadd v3, v3, v4
-	FMOVS 0(R8), F4
-	WORD $0x4e23d484 // fadd v4, v4, v3
-	FMOVS F4, 0(R8)
-	ADD R9<<0, R8, R8
-	MOVD R8, c+0(FP)
-	ADD R3<<0, R6, R6
-	ADD R2<<0, R6, R6
-	ADD $-4, R7, R7
-	B chosen25
-skip26:
-	CMP $2, R8
-	BLE skip30
-	WORD $0x6e201c00 // eor v0, v0, v0
-	WORD $0x6e211c21 // eor v1, v1, v1
-	WORD $0x6e221c42 // eor v2, v2, v2
-	ADD $0, R6, R8
-	MOVD b+16(FP), R9
-	MOVD stacks+72(FP), R10
-loop31:
-	FMOVQ 0(R8), F3
-	ADD R2<<0, R8, R19
-	FMOVQ 0(R19), F4
-	ADD R2<<1, R8, R19
-	FMOVQ 0(R19), F5
-	MOVD mask+24(FP), R11
-	FMOVQ 0(R11), F6
-	WORD $0x4e261c63 // and v3, v3, v6
-	WORD $0x4e261c84 // and v4, v4, v6
-	WORD $0x4e261ca5 // and v5, v5, v6
-	FMOVQ 0(R9), F6
-	WORD $0x4e26cc60 // fmla v0, v3, v6
-	WORD $0x4e26cc81 // fmla v1, v4, v6
-	WORD $0x4e26cca2 // fmla v2, v5, v6
-	ADD R1<<2, R8, R8
-	ADD R1<<2, R9, R9
-	MOVD vectors+64(FP), R11
-	CMP $0, R11
-	BEQ skip32
-loop33:
-	FMOVQ 0(R8), F3
-	ADD R2<<0, R8, R19
-	FMOVQ 0(R19), F4
-	ADD R2<<1, R8, R19
-	FMOVQ 0(R19), F5
-	FMOVQ 0(R9), F6
-	WORD $0x4e26cc60 // fmla v0, v3, v6
-	WORD $0x4e26cc81 // fmla v1, v4, v6
-	WORD $0x4e26cca2 // fmla v2, v5, v6
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	SUBS $1, R11
-	BNE loop33
-skip32:
-	MOVD aSkip+104(FP), R12
-	ADD R12<<2, R8, R8
-	MOVD bSkip+112(FP), R13
-	ADD R13<<2, R9, R9
-	SUBS $1, R10
-	BNE loop31
-	MOVD c+0(FP), R8
-	MOVD cRow+80(FP), R9
-	LSL $2, R9
-	VEXT $8, V0.B16, V0.B16, V3.B16
-	WORD $0x4e23d400 // fadd v0, v0, v3
-	VREV64 V0.S4, V3.S4
-	WORD $0x4e23d400 // fadd v0, v0, v3
-	FMOVS 0(R8), F3
-	WORD $0x4e20d463 // fadd v3, v3, v0
-	FMOVS F3, 0(R8)
-	ADD R9<<0, R8, R8
-	VEXT $8, V1.B16, V1.B16, V3.B16
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	VREV64 V1.S4, V3.S4
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	FMOVS 0(R8), F3
-	WORD $0x4e21d463 // fadd v3, v3, v1
-	FMOVS F3, 0(R8)
-	ADD R9<<0, R8, R8
-	VEXT $8, V2.B16, V2.B16, V3.B16
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	VREV64 V2.S4, V3.S4
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	FMOVS 0(R8), F3
-	WORD $0x4e22d463 // fadd v3, v3, v2
-	FMOVS F3, 0(R8)
-	ADD R9<<0, R8, R8
-	MOVD R8, c+0(FP)
-	ADD R2<<1, R6, R6
-	ADD R2<<0, R6, R6
-	ADD $-3, R7, R7
-	B chosen25
-skip30:
-	CMP $1, R8
-	BLE skip34
-	WORD $0x6e201c00 // eor v0, v0, v0
-	WORD $0x6e211c21 // eor v1, v1, v1
-	ADD $0, R6, R8
-	MOVD b+16(FP), R9
-	MOVD stacks+72(FP), R10
-loop35:
-	FMOVQ 0(R8), F2
-	ADD R2<<0, R8, R19
-	FMOVQ 0(R19), F3
-	MOVD mask+24(FP), R11
-	FMOVQ 0(R11), F4
-	WORD $0x4e241c42 // and v2, v2, v4
-	WORD $0x4e241c63 // and v3, v3, v4
-	FMOVQ 0(R9), F4
-	WORD $0x4e24cc40 // fmla v0, v2, v4
-	WORD $0x4e24cc61 // fmla v1, v3, v4
-	ADD R1<<2, R8, R8
-	ADD R1<<2, R9, R9
-	MOVD vectors+64(FP), R11
-	CMP $0, R11
-	BEQ skip36
-loop37:
-	FMOVQ 0(R8), F2
-	ADD R2<<0, R8, R19
-	FMOVQ 0(R19), F3
-	FMOVQ 0(R9), F4
-	WORD $0x4e24cc40 // fmla v0, v2, v4
-	WORD $0x4e24cc61 // fmla v1, v3, v4
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	SUBS $1, R11
-	BNE loop37
-skip36:
-	MOVD aSkip+104(FP), R12
-	ADD R12<<2, R8, R8
-	MOVD bSkip+112(FP), R13
-	ADD R13<<2, R9, R9
-	SUBS $1, R10
-	BNE loop35
-	MOVD c+0(FP), R8
-	MOVD cRow+80(FP), R9
-	LSL $2, R9
-	VEXT $8, V0.B16, V0.B16, V2.B16
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	VREV64 V0.S4, V2.S4
-	WORD $0x4e22d400 // fadd v0, v0, v2
-	FMOVS 0(R8), F2
-	WORD $0x4e20d442 // fadd v2, v2, v0
-	FMOVS F2, 0(R8)
-	ADD R9<<0, R8, R8
-	VEXT $8, V1.B16, V1.B16, V2.B16
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	VREV64 V1.S4, V2.S4
-	WORD $0x4e22d421 // fadd v1, v1, v2
-	FMOVS 0(R8), F2
-	WORD $0x4e21d442 // fadd v2, v2, v1
-	FMOVS F2, 0(R8)
-	ADD R9<<0, R8, R8
-	MOVD R8, c+0(FP)
-	ADD R2<<0, R6, R6
-	ADD R2<<0, R6, R6
-	ADD $-2, R7, R7
-	B chosen25
-skip34:
-	WORD $0x6e201c00 // eor v0, v0, v0
-	ADD $0, R6, R8
-	MOVD b+16(FP), R9
-	MOVD stacks+72(FP), R10
-loop38:
-	FMOVQ 0(R8), F1
-	MOVD mask+24(FP), R11
-	FMOVQ 0(R11), F2
-	WORD $0x4e221c21 // and v1, v1, v2
-	FMOVQ 0(R9), F2
-	WORD $0x4e22cc20 // fmla v0, v1, v2
-	ADD R1<<2, R8, R8
-	ADD R1<<2, R9, R9
-	MOVD vectors+64(FP), R11
-	CMP $0, R11
-	BEQ skip39
-loop40:
-	FMOVQ 0(R8), F1
-	FMOVQ 0(R9), F2
-	WORD $0x4e22cc20 // fmla v0, v1, v2
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	SUBS $1, R11
-	BNE loop40
-skip39:
-	MOVD aSkip+104(FP), R12
-	ADD R12<<2, R8, R8
-	MOVD bSkip+112(FP), R13
-	ADD R13<<2, R9, R9
-	SUBS $1, R10
-	BNE loop38
-	MOVD c+0(FP), R8
-	MOVD cRow+80(FP), R9
-	LSL $2, R9
-	VEXT $8, V0.B16, V0.B16, V1.B16
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	VREV64 V0.S4, V1.S4
-	WORD $0x4e21d400 // fadd v0, v0, v1
-	FMOVS 0(R8), F1
-	WORD $0x4e20d421 // fadd v1, v1, v0
-	FMOVS F1, 0(R8)
-	ADD R9<<0, R8, R8
-	MOVD R8, c+0(FP)
-	ADD R2<<0, R6, R6
-	ADD $-1, R7, R7
-chosen25:
-	CMP $0, R7
-	BGT tile23
-chosen3:
-	B done1
-skip2:
-	MOVD cols+40(FP), R6
-	CMP $1, R6
-	BLE skip42
-	MOVD a+8(FP), R6
-	MOVD rows+32(FP), R7
-tile43:
-	ADD $0, R7, R8
-	CMP $4, R7
-	BLE skip44
-	ADD $1, R8, R8
-	LSR $1, R8
-skip44:
-	CMP $3, R8
-	BLE skip46
-	WORD $0x6e201c00 // eor v0, v0, v0
-	WORD $0x6e211c21 // eor v1, v1, v1
-	WORD $0x6e221c42 // eor v2, v2, v2
-	WORD $0x6e231c63 // eor v3, v3, v3
-	WORD $0x6e241c84 // eor v4, v4, v4
-	WORD $0x6e251ca5 // eor v5, v5, v5
-	WORD $0x6e261cc6 // eor v6, v6, v6
-	WORD $0x6e271ce7 // eor v7, v7, v7
-	WORD $0x6e281d08 // eor v8, v8, v8
-	WORD $0x6e291d29 // eor v9, v9, v9
-	WORD $0x6e2a1d4a // eor v10, v10, v10
-	WORD $0x6e2b1d6b // eor v11, v11, v11
-	WORD $0x6e2c1d8c // eor v12, v12, v12
-	WORD $0x6e2d1dad // eor v13, v13, v13
-	WORD $0x6e2e1dce // eor v14, v14, v14
-	WORD $0x6e2f1def // eor v15, v15, v15
-	ADD $0, R6, R8
-	MOVD b+16(FP), R9
-	MOVD stacks+72(FP), R10
-loop47:
 	ADD $0, R8, R19
 	FMOVS (R19), F16
 	TBZ $1, R1, 5(PC)
@@ -5004,51 +4262,12 @@ loop47:
 	WORD $0x4e34ce6f // fmla v15, v19, v20
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+64(FP), R11
-	CMP $0, R11
-	BEQ skip48
-loop49:
-	FMOVQ 0(R8), F16
-	ADD R2<<0, R8, R19
-	FMOVQ 0(R19), F17
-	ADD R2<<1, R8, R19
-	FMOVQ 0(R19), F18
-	ADD R3<<0, R8, R19
-	FMOVQ 0(R19), F19
-	FMOVQ 0(R9), F20
-	WORD $0x4e34ce00 // fmla v0, v16, v20
-	WORD $0x4e34ce24 // fmla v4, v17, v20
-	WORD $0x4e34ce48 // fmla v8, v18, v20
-	WORD $0x4e34ce6c // fmla v12, v19, v20
-	ADD R4<<0, R9, R19
-	FMOVQ 0(R19), F20
-	WORD $0x4e34ce01 // fmla v1, v16, v20
-	WORD $0x4e34ce25 // fmla v5, v17, v20
-	WORD $0x4e34ce49 // fmla v9, v18, v20
-	WORD $0x4e34ce6d // fmla v13, v19, v20
-	ADD R4<<1, R9, R19
-	FMOVQ 0(R19), F20
-	WORD $0x4e34ce02 // fmla v2, v16, v20
-	WORD $0x4e34ce26 // fmla v6, v17, v20
-	WORD $0x4e34ce4a // fmla v10, v18, v20
-	WORD $0x4e34ce6e // fmla v14, v19, v20
-	ADD R5<<0, R9, R19
-	FMOVQ 0(R19), F20
-	WORD $0x4e34ce03 // fmla v3, v16, v20
-	WORD $0x4e34ce27 // fmla v7, v17, v20
-	WORD $0x4e34ce4b // fmla v11, v18, v20
-	WORD $0x4e34ce6f // fmla v15, v19, v20
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	SUBS $1, R11
-	BNE loop49
-skip48:
-	MOVD aSkip+104(FP), R12
-	ADD R12<<2, R8, R8
-	MOVD bSkip+112(FP), R13
-	ADD R13<<2, R9, R9
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop47
+	BNE loop9
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -5084,10 +4303,10 @@ skip48:
 	ADD R3<<0, R6, R6
 	ADD R2<<0, R6, R6
 	ADD $-4, R7, R7
-	B chosen45
-skip46:
+	B chosen7
+skip8:
 	CMP $2, R8
-	BLE skip50
+	BLE skip10
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -5103,7 +4322,7 @@ skip46:
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
 	MOVD stacks+72(FP), R10
-loop51:
+loop11:
 	ADD $0, R8, R19
 	FMOVS (R19), F12
 	TBZ $1, R1, 5(PC)
@@ -5172,45 +4391,12 @@ loop51:
 	WORD $0x4e2fcdcb // fmla v11, v14, v15
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+64(FP), R11
-	CMP $0, R11
-	BEQ skip52
-loop53:
-	FMOVQ 0(R8), F12
-	ADD R2<<0, R8, R19
-	FMOVQ 0(R19), F13
-	ADD R2<<1, R8, R19
-	FMOVQ 0(R19), F14
-	FMOVQ 0(R9), F15
-	WORD $0x4e2fcd80 // fmla v0, v12, v15
-	WORD $0x4e2fcda4 // fmla v4, v13, v15
-	WORD $0x4e2fcdc8 // fmla v8, v14, v15
-	ADD R4<<0, R9, R19
-	FMOVQ 0(R19), F15
-	WORD $0x4e2fcd81 // fmla v1, v12, v15
-	WORD $0x4e2fcda5 // fmla v5, v13, v15
-	WORD $0x4e2fcdc9 // fmla v9, v14, v15
-	ADD R4<<1, R9, R19
-	FMOVQ 0(R19), F15
-	WORD $0x4e2fcd82 // fmla v2, v12, v15
-	WORD $0x4e2fcda6 // fmla v6, v13, v15
-	WORD $0x4e2fcdca // fmla v10, v14, v15
-	ADD R5<<0, R9, R19
-	FMOVQ 0(R19), F15
-	WORD $0x4e2fcd83 // fmla v3, v12, v15
-	WORD $0x4e2fcda7 // fmla v7, v13, v15
-	WORD $0x4e2fcdcb // fmla v11, v14, v15
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	SUBS $1, R11
-	BNE loop53
-skip52:
-	MOVD aSkip+104(FP), R12
-	ADD R12<<2, R8, R8
-	MOVD bSkip+112(FP), R13
-	ADD R13<<2, R9, R9
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop51
+	BNE loop11
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -5239,10 +4425,10 @@ skip52:
 	ADD R2<<1, R6, R6
 	ADD R2<<0, R6, R6
 	ADD $-3, R7, R7
-	B chosen45
-skip50:
+	B chosen7
+skip10:
 	CMP $1, R8
-	BLE skip54
+	BLE skip12
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -5254,7 +4440,7 @@ skip50:
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
 	MOVD stacks+72(FP), R10
-loop55:
+loop13:
 	ADD $0, R8, R19
 	FMOVS (R19), F8
 	TBZ $1, R1, 5(PC)
@@ -5311,39 +4497,12 @@ loop55:
 	WORD $0x4e2acd27 // fmla v7, v9, v10
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+64(FP), R11
-	CMP $0, R11
-	BEQ skip56
-loop57:
-	FMOVQ 0(R8), F8
-	ADD R2<<0, R8, R19
-	FMOVQ 0(R19), F9
-	FMOVQ 0(R9), F10
-	WORD $0x4e2acd00 // fmla v0, v8, v10
-	WORD $0x4e2acd24 // fmla v4, v9, v10
-	ADD R4<<0, R9, R19
-	FMOVQ 0(R19), F10
-	WORD $0x4e2acd01 // fmla v1, v8, v10
-	WORD $0x4e2acd25 // fmla v5, v9, v10
-	ADD R4<<1, R9, R19
-	FMOVQ 0(R19), F10
-	WORD $0x4e2acd02 // fmla v2, v8, v10
-	WORD $0x4e2acd26 // fmla v6, v9, v10
-	ADD R5<<0, R9, R19
-	FMOVQ 0(R19), F10
-	WORD $0x4e2acd03 // fmla v3, v8, v10
-	WORD $0x4e2acd27 // fmla v7, v9, v10
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	SUBS $1, R11
-	BNE loop57
-skip56:
-	MOVD aSkip+104(FP), R12
-	ADD R12<<2, R8, R8
-	MOVD bSkip+112(FP), R13
-	ADD R13<<2, R9, R9
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop55
+	BNE loop13
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -5365,8 +4524,8 @@ skip56:
 	ADD R2<<0, R6, R6
 	ADD R2<<0, R6, R6
 	ADD $-2, R7, R7
-	B chosen45
-skip54:
+	B chosen7
+skip12:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -5374,7 +4533,7 @@ skip54:
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
 	MOVD stacks+72(FP), R10
-loop58:
+loop14:
 	ADD $0, R8, R19
 	FMOVS (R19), F4
 	TBZ $1, R1, 5(PC)
@@ -5419,33 +4578,12 @@ loop58:
 	WORD $0x4e25cc83 // fmla v3, v4, v5
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+64(FP), R11
-	CMP $0, R11
-	BEQ skip59
-loop60:
-	FMOVQ 0(R8), F4
-	FMOVQ 0(R9), F5
-	WORD $0x4e25cc80 // fmla v0, v4, v5
-	ADD R4<<0, R9, R19
-	FMOVQ 0(R19), F5
-	WORD $0x4e25cc81 // fmla v1, v4, v5
-	ADD R4<<1, R9, R19
-	FMOVQ 0(R19), F5
-	WORD $0x4e25cc82 // fmla v2, v4, v5
-	ADD R5<<0, R9, R19
-	FMOVQ 0(R19), F5
-	WORD $0x4e25cc83 // fmla v3, v4, v5
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	SUBS $1, R11
-	BNE loop60
-skip59:
-	MOVD aSkip+104(FP), R12
-	ADD R12<<2, R8, R8
-	MOVD bSkip+112(FP), R13
-	ADD R13<<2, R9, R9
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop58
+	BNE loop14
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -5459,22 +4597,22 @@ skip59:
 	MOVD R8, c+0(FP)
 	ADD R2<<0, R6, R6
 	ADD $-1, R7, R7
-chosen45:
+chosen7:
 	CMP $0, R7
-	BGT tile43
-	B chosen41
-skip42:
+	BGT tile5
+	B chosen3
+skip4:
 	MOVD a+8(FP), R6
 	MOVD rows+32(FP), R7
-tile61:
+tile15:
 	ADD $0, R7, R8
 	CMP $4, R7
-	BLE skip62
+	BLE skip16
 	ADD $1, R8, R8
 	LSR $1, R8
-skip62:
+skip16:
 	CMP $3, R8
-	BLE skip64
+	BLE skip18
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -5482,7 +4620,7 @@ skip62:
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
 	MOVD stacks+72(FP), R10
-loop65:
+loop19:
 	ADD $0, R8, R19
 	FMOVS (R19), F4
 	TBZ $1, R1, 5(PC)
@@ -5527,33 +4665,12 @@ loop65:
 	WORD $0x4e28cce3 // fmla v3, v7, v8
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+64(FP), R11
-	CMP $0, R11
-	BEQ skip66
-loop67:
-	FMOVQ 0(R8), F4
-	ADD R2<<0, R8, R19
-	FMOVQ 0(R19), F5
-	ADD R2<<1, R8, R19
-	FMOVQ 0(R19), F6
-	ADD R3<<0, R8, R19
-	FMOVQ 0(R19), F7
-	FMOVQ 0(R9), F8
-	WORD $0x4e28cc80 // fmla v0, v4, v8
-	WORD $0x4e28cca1 // fmla v1, v5, v8
-	WORD $0x4e28ccc2 // fmla v2, v6, v8
-	WORD $0x4e28cce3 // fmla v3, v7, v8
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	SUBS $1, R11
-	BNE loop67
-skip66:
-	MOVD aSkip+104(FP), R12
-	ADD R12<<2, R8, R8
-	MOVD bSkip+112(FP), R13
-	ADD R13<<2, R9, R9
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop65
+	BNE loop19
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -5593,17 +4710,17 @@ skip66:
 	ADD R3<<0, R6, R6
 	ADD R2<<0, R6, R6
 	ADD $-4, R7, R7
-	B chosen63
-skip64:
+	B chosen17
+skip18:
 	CMP $2, R8
-	BLE skip68
+	BLE skip20
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
 	MOVD stacks+72(FP), R10
-loop69:
+loop21:
 	ADD $0, R8, R19
 	FMOVS (R19), F3
 	TBZ $1, R1, 5(PC)
@@ -5639,30 +4756,12 @@ loop69:
 	WORD $0x4e26cca2 // fmla v2, v5, v6
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+64(FP), R11
-	CMP $0, R11
-	BEQ skip70
-loop71:
-	FMOVQ 0(R8), F3
-	ADD R2<<0, R8, R19
-	FMOVQ 0(R19), F4
-	ADD R2<<1, R8, R19
-	FMOVQ 0(R19), F5
-	FMOVQ 0(R9), F6
-	WORD $0x4e26cc60 // fmla v0, v3, v6
-	WORD $0x4e26cc81 // fmla v1, v4, v6
-	WORD $0x4e26cca2 // fmla v2, v5, v6
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	SUBS $1, R11
-	BNE loop71
-skip70:
-	MOVD aSkip+104(FP), R12
-	ADD R12<<2, R8, R8
-	MOVD bSkip+112(FP), R13
-	ADD R13<<2, R9, R9
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop69
+	BNE loop21
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -5694,16 +4793,16 @@ skip70:
 	ADD R2<<1, R6, R6
 	ADD R2<<0, R6, R6
 	ADD $-3, R7, R7
-	B chosen63
-skip68:
+	B chosen17
+skip20:
 	CMP $1, R8
-	BLE skip72
+	BLE skip22
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
 	MOVD stacks+72(FP), R10
-loop73:
+loop23:
 	ADD $0, R8, R19
 	FMOVS (R19), F2
 	TBZ $1, R1, 5(PC)
@@ -5730,27 +4829,12 @@ loop73:
 	WORD $0x4e24cc61 // fmla v1, v3, v4
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+64(FP), R11
-	CMP $0, R11
-	BEQ skip74
-loop75:
-	FMOVQ 0(R8), F2
-	ADD R2<<0, R8, R19
-	FMOVQ 0(R19), F3
-	FMOVQ 0(R9), F4
-	WORD $0x4e24cc40 // fmla v0, v2, v4
-	WORD $0x4e24cc61 // fmla v1, v3, v4
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	SUBS $1, R11
-	BNE loop75
-skip74:
-	MOVD aSkip+104(FP), R12
-	ADD R12<<2, R8, R8
-	MOVD bSkip+112(FP), R13
-	ADD R13<<2, R9, R9
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop73
+	BNE loop23
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -5774,13 +4858,13 @@ skip74:
 	ADD R2<<0, R6, R6
 	ADD R2<<0, R6, R6
 	ADD $-2, R7, R7
-	B chosen63
-skip72:
+	B chosen17
+skip22:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
 	MOVD stacks+72(FP), R10
-loop76:
+loop24:
 	ADD $0, R8, R19
 	FMOVS (R19), F1
 	TBZ $1, R1, 5(PC)
@@ -5798,24 +4882,12 @@ loop76:
 	WORD $0x4e22cc20 // fmla v0, v1, v2
 	ADD R1<<2, R8, R8
 	ADD R1<<2, R9, R9
-	MOVD vectors+64(FP), R11
-	CMP $0, R11
-	BEQ skip77
-loop78:
-	FMOVQ 0(R8), F1
-	FMOVQ 0(R9), F2
-	WORD $0x4e22cc20 // fmla v0, v1, v2
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	SUBS $1, R11
-	BNE loop78
-skip77:
-	MOVD aSkip+104(FP), R12
-	ADD R12<<2, R8, R8
-	MOVD bSkip+112(FP), R13
-	ADD R13<<2, R9, R9
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop76
+	BNE loop24
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -5830,11 +4902,1837 @@ skip77:
 	MOVD R8, c+0(FP)
 	ADD R2<<0, R6, R6
 	ADD $-1, R7, R7
-chosen63:
+chosen17:
 	CMP $0, R7
-	BGT tile61
-chosen41:
-done1:
+	BGT tile15
+chosen3:
+	B end1
+skip2:
+	MOVD cols+40(FP), R6
+	CMP $1, R6
+	BLE skip26
+	MOVD a+8(FP), R6
+	MOVD rows+32(FP), R7
+tile27:
+	ADD $0, R7, R8
+	CMP $4, R7
+	BLE skip28
+	ADD $1, R8, R8
+	LSR $1, R8
+skip28:
+	CMP $3, R8
+	BLE skip30
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
+	WORD $0x6e2a1d4a // eor v10, v10, v10
+	WORD $0x6e2b1d6b // eor v11, v11, v11
+	WORD $0x6e2c1d8c // eor v12, v12, v12
+	WORD $0x6e2d1dad // eor v13, v13, v13
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	WORD $0x6e2f1def // eor v15, v15, v15
+	ADD $0, R6, R8
+	MOVD b+16(FP), R9
+	MOVD stacks+72(FP), R10
+	MOVD vectors+64(FP), R11
+	CMP $7, R11
+	BNE skip32
+loop33:
+	FMOVQ 0(R8), F16
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F17
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F18
+	ADD R3<<0, R8, R19
+	FMOVQ 0(R19), F19
+	MOVD mask+24(FP), R11
+	FMOVQ 0(R11), F20
+	WORD $0x4e341e10 // and v16, v16, v20
+	WORD $0x4e341e31 // and v17, v17, v20
+	WORD $0x4e341e52 // and v18, v18, v20
+	WORD $0x4e341e73 // and v19, v19, v20
+	FMOVQ 0(R9), F20
+	WORD $0x4e34ce00 // fmla v0, v16, v20
+	WORD $0x4e34ce24 // fmla v4, v17, v20
+	WORD $0x4e34ce48 // fmla v8, v18, v20
+	WORD $0x4e34ce6c // fmla v12, v19, v20
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34ce01 // fmla v1, v16, v20
+	WORD $0x4e34ce25 // fmla v5, v17, v20
+	WORD $0x4e34ce49 // fmla v9, v18, v20
+	WORD $0x4e34ce6d // fmla v13, v19, v20
+	ADD R4<<1, R9, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34ce02 // fmla v2, v16, v20
+	WORD $0x4e34ce26 // fmla v6, v17, v20
+	WORD $0x4e34ce4a // fmla v10, v18, v20
+	WORD $0x4e34ce6e // fmla v14, v19, v20
+	ADD R5<<0, R9, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34ce03 // fmla v3, v16, v20
+	WORD $0x4e34ce27 // fmla v7, v17, v20
+	WORD $0x4e34ce4b // fmla v11, v18, v20
+	WORD $0x4e34ce6f // fmla v15, v19, v20
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	FMOVQ 0(R8), F16
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F17
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F18
+	ADD R3<<0, R8, R19
+	FMOVQ 0(R19), F19
+	FMOVQ 0(R9), F20
+	WORD $0x4e34ce00 // fmla v0, v16, v20
+	WORD $0x4e34ce24 // fmla v4, v17, v20
+	WORD $0x4e34ce48 // fmla v8, v18, v20
+	WORD $0x4e34ce6c // fmla v12, v19, v20
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34ce01 // fmla v1, v16, v20
+	WORD $0x4e34ce25 // fmla v5, v17, v20
+	WORD $0x4e34ce49 // fmla v9, v18, v20
+	WORD $0x4e34ce6d // fmla v13, v19, v20
+	ADD R4<<1, R9, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34ce02 // fmla v2, v16, v20
+	WORD $0x4e34ce26 // fmla v6, v17, v20
+	WORD $0x4e34ce4a // fmla v10, v18, v20
+	WORD $0x4e34ce6e // fmla v14, v19, v20
+	ADD R5<<0, R9, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34ce03 // fmla v3, v16, v20
+	WORD $0x4e34ce27 // fmla v7, v17, v20
+	WORD $0x4e34ce4b // fmla v11, v18, v20
+	WORD $0x4e34ce6f // fmla v15, v19, v20
+	FMOVQ 16(R8), F16
+	ADD R2<<0, R8, R19
+	FMOVQ 16(R19), F17
+	ADD R2<<1, R8, R19
+	FMOVQ 16(R19), F18
+	ADD R3<<0, R8, R19
+	FMOVQ 16(R19), F19
+	FMOVQ 16(R9), F20
+	WORD $0x4e34ce00 // fmla v0, v16, v20
+	WORD $0x4e34ce24 // fmla v4, v17, v20
+	WORD $0x4e34ce48 // fmla v8, v18, v20
+	WORD $0x4e34ce6c // fmla v12, v19, v20
+	ADD R4<<0, R9, R19
+	FMOVQ 16(R19), F20
+	WORD $0x4e34ce01 // fmla v1, v16, v20
+	WORD $0x4e34ce25 // fmla v5, v17, v20
+	WORD $0x4e34ce49 // fmla v9, v18, v20
+	WORD $0x4e34ce6d // fmla v13, v19, v20
+	ADD R4<<1, R9, R19
+	FMOVQ 16(R19), F20
+	WORD $0x4e34ce02 // fmla v2, v16, v20
+	WORD $0x4e34ce26 // fmla v6, v17, v20
+	WORD $0x4e34ce4a // fmla v10, v18, v20
+	WORD $0x4e34ce6e // fmla v14, v19, v20
+	ADD R5<<0, R9, R19
+	FMOVQ 16(R19), F20
+	WORD $0x4e34ce03 // fmla v3, v16, v20
+	WORD $0x4e34ce27 // fmla v7, v17, v20
+	WORD $0x4e34ce4b // fmla v11, v18, v20
+	WORD $0x4e34ce6f // fmla v15, v19, v20
+	FMOVQ 32(R8), F16
+	ADD R2<<0, R8, R19
+	FMOVQ 32(R19), F17
+	ADD R2<<1, R8, R19
+	FMOVQ 32(R19), F18
+	ADD R3<<0, R8, R19
+	FMOVQ 32(R19), F19
+	FMOVQ 32(R9), F20
+	WORD $0x4e34ce00 // fmla v0, v16, v20
+	WORD $0x4e34ce24 // fmla v4, v17, v20
+	WORD $0x4e34ce48 // fmla v8, v18, v20
+	WORD $0x4e34ce6c // fmla v12, v19, v20
+	ADD R4<<0, R9, R19
+	FMOVQ 32(R19), F20
+	WORD $0x4e34ce01 // fmla v1, v16, v20
+	WORD $0x4e34ce25 // fmla v5, v17, v20
+	WORD $0x4e34ce49 // fmla v9, v18, v20
+	WORD $0x4e34ce6d // fmla v13, v19, v20
+	ADD R4<<1, R9, R19
+	FMOVQ 32(R19), F20
+	WORD $0x4e34ce02 // fmla v2, v16, v20
+	WORD $0x4e34ce26 // fmla v6, v17, v20
+	WORD $0x4e34ce4a // fmla v10, v18, v20
+	WORD $0x4e34ce6e // fmla v14, v19, v20
+	ADD R5<<0, R9, R19
+	FMOVQ 32(R19), F20
+	WORD $0x4e34ce03 // fmla v3, v16, v20
+	WORD $0x4e34ce27 // fmla v7, v17, v20
+	WORD $0x4e34ce4b // fmla v11, v18, v20
+	WORD $0x4e34ce6f // fmla v15, v19, v20
+	FMOVQ 48(R8), F16
+	ADD R2<<0, R8, R19
+	FMOVQ 48(R19), F17
+	ADD R2<<1, R8, R19
+	FMOVQ 48(R19), F18
+	ADD R3<<0, R8, R19
+	FMOVQ 48(R19), F19
+	FMOVQ 48(R9), F20
+	WORD $0x4e34ce00 // fmla v0, v16, v20
+	WORD $0x4e34ce24 // fmla v4, v17, v20
+	WORD $0x4e34ce48 // fmla v8, v18, v20
+	WORD $0x4e34ce6c // fmla v12, v19, v20
+	ADD R4<<0, R9, R19
+	FMOVQ 48(R19), F20
+	WORD $0x4e34ce01 // fmla v1, v16, v20
+	WORD $0x4e34ce25 // fmla v5, v17, v20
+	WORD $0x4e34ce49 // fmla v9, v18, v20
+	WORD $0x4e34ce6d // fmla v13, v19, v20
+	ADD R4<<1, R9, R19
+	FMOVQ 48(R19), F20
+	WORD $0x4e34ce02 // fmla v2, v16, v20
+	WORD $0x4e34ce26 // fmla v6, v17, v20
+	WORD $0x4e34ce4a // fmla v10, v18, v20
+	WORD $0x4e34ce6e // fmla v14, v19, v20
+	ADD R5<<0, R9, R19
+	FMOVQ 48(R19), F20
+	WORD $0x4e34ce03 // fmla v3, v16, v20
+	WORD $0x4e34ce27 // fmla v7, v17, v20
+	WORD $0x4e34ce4b // fmla v11, v18, v20
+	WORD $0x4e34ce6f // fmla v15, v19, v20
+	FMOVQ 64(R8), F16
+	ADD R2<<0, R8, R19
+	FMOVQ 64(R19), F17
+	ADD R2<<1, R8, R19
+	FMOVQ 64(R19), F18
+	ADD R3<<0, R8, R19
+	FMOVQ 64(R19), F19
+	FMOVQ 64(R9), F20
+	WORD $0x4e34ce00 // fmla v0, v16, v20
+	WORD $0x4e34ce24 // fmla v4, v17, v20
+	WORD $0x4e34ce48 // fmla v8, v18, v20
+	WORD $0x4e34ce6c // fmla v12, v19, v20
+	ADD R4<<0, R9, R19
+	FMOVQ 64(R19), F20
+	WORD $0x4e34ce01 // fmla v1, v16, v20
+	WORD $0x4e34ce25 // fmla v5, v17, v20
+	WORD $0x4e34ce49 // fmla v9, v18, v20
+	WORD $0x4e34ce6d // fmla v13, v19, v20
+	ADD R4<<1, R9, R19
+	FMOVQ 64(R19), F20
+	WORD $0x4e34ce02 // fmla v2, v16, v20
+	WORD $0x4e34ce26 // fmla v6, v17, v20
+	WORD $0x4e34ce4a // fmla v10, v18, v20
+	WORD $0x4e34ce6e // fmla v14, v19, v20
+	ADD R5<<0, R9, R19
+	FMOVQ 64(R19), F20
+	WORD $0x4e34ce03 // fmla v3, v16, v20
+	WORD $0x4e34ce27 // fmla v7, v17, v20
+	WORD $0x4e34ce4b // fmla v11, v18, v20
+	WORD $0x4e34ce6f // fmla v15, v19, v20
+	FMOVQ 80(R8), F16
+	ADD R2<<0, R8, R19
+	FMOVQ 80(R19), F17
+	ADD R2<<1, R8, R19
+	FMOVQ 80(R19), F18
+	ADD R3<<0, R8, R19
+	FMOVQ 80(R19), F19
+	FMOVQ 80(R9), F20
+	WORD $0x4e34ce00 // fmla v0, v16, v20
+	WORD $0x4e34ce24 // fmla v4, v17, v20
+	WORD $0x4e34ce48 // fmla v8, v18, v20
+	WORD $0x4e34ce6c // fmla v12, v19, v20
+	ADD R4<<0, R9, R19
+	FMOVQ 80(R19), F20
+	WORD $0x4e34ce01 // fmla v1, v16, v20
+	WORD $0x4e34ce25 // fmla v5, v17, v20
+	WORD $0x4e34ce49 // fmla v9, v18, v20
+	WORD $0x4e34ce6d // fmla v13, v19, v20
+	ADD R4<<1, R9, R19
+	FMOVQ 80(R19), F20
+	WORD $0x4e34ce02 // fmla v2, v16, v20
+	WORD $0x4e34ce26 // fmla v6, v17, v20
+	WORD $0x4e34ce4a // fmla v10, v18, v20
+	WORD $0x4e34ce6e // fmla v14, v19, v20
+	ADD R5<<0, R9, R19
+	FMOVQ 80(R19), F20
+	WORD $0x4e34ce03 // fmla v3, v16, v20
+	WORD $0x4e34ce27 // fmla v7, v17, v20
+	WORD $0x4e34ce4b // fmla v11, v18, v20
+	WORD $0x4e34ce6f // fmla v15, v19, v20
+	FMOVQ 96(R8), F16
+	ADD R2<<0, R8, R19
+	FMOVQ 96(R19), F17
+	ADD R2<<1, R8, R19
+	FMOVQ 96(R19), F18
+	ADD R3<<0, R8, R19
+	FMOVQ 96(R19), F19
+	FMOVQ 96(R9), F20
+	WORD $0x4e34ce00 // fmla v0, v16, v20
+	WORD $0x4e34ce24 // fmla v4, v17, v20
+	WORD $0x4e34ce48 // fmla v8, v18, v20
+	WORD $0x4e34ce6c // fmla v12, v19, v20
+	ADD R4<<0, R9, R19
+	FMOVQ 96(R19), F20
+	WORD $0x4e34ce01 // fmla v1, v16, v20
+	WORD $0x4e34ce25 // fmla v5, v17, v20
+	WORD $0x4e34ce49 // fmla v9, v18, v20
+	WORD $0x4e34ce6d // fmla v13, v19, v20
+	ADD R4<<1, R9, R19
+	FMOVQ 96(R19), F20
+	WORD $0x4e34ce02 // fmla v2, v16, v20
+	WORD $0x4e34ce26 // fmla v6, v17, v20
+	WORD $0x4e34ce4a // fmla v10, v18, v20
+	WORD $0x4e34ce6e // fmla v14, v19, v20
+	ADD R5<<0, R9, R19
+	FMOVQ 96(R19), F20
+	WORD $0x4e34ce03 // fmla v3, v16, v20
+	WORD $0x4e34ce27 // fmla v7, v17, v20
+	WORD $0x4e34ce4b // fmla v11, v18, v20
+	WORD $0x4e34ce6f // fmla v15, v19, v20
+	ADD $112, R8, R8
+	ADD $112, R9, R9
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop33
+	B summed31
+skip32:
+loop34:
+	FMOVQ 0(R8), F16
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F17
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F18
+	ADD R3<<0, R8, R19
+	FMOVQ 0(R19), F19
+	MOVD mask+24(FP), R11
+	FMOVQ 0(R11), F20
+	WORD $0x4e341e10 // and v16, v16, v20
+	WORD $0x4e341e31 // and v17, v17, v20
+	WORD $0x4e341e52 // and v18, v18, v20
+	WORD $0x4e341e73 // and v19, v19, v20
+	FMOVQ 0(R9), F20
+	WORD $0x4e34ce00 // fmla v0, v16, v20
+	WORD $0x4e34ce24 // fmla v4, v17, v20
+	WORD $0x4e34ce48 // fmla v8, v18, v20
+	WORD $0x4e34ce6c // fmla v12, v19, v20
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34ce01 // fmla v1, v16, v20
+	WORD $0x4e34ce25 // fmla v5, v17, v20
+	WORD $0x4e34ce49 // fmla v9, v18, v20
+	WORD $0x4e34ce6d // fmla v13, v19, v20
+	ADD R4<<1, R9, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34ce02 // fmla v2, v16, v20
+	WORD $0x4e34ce26 // fmla v6, v17, v20
+	WORD $0x4e34ce4a // fmla v10, v18, v20
+	WORD $0x4e34ce6e // fmla v14, v19, v20
+	ADD R5<<0, R9, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34ce03 // fmla v3, v16, v20
+	WORD $0x4e34ce27 // fmla v7, v17, v20
+	WORD $0x4e34ce4b // fmla v11, v18, v20
+	WORD $0x4e34ce6f // fmla v15, v19, v20
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	MOVD vectors+64(FP), R11
+	CMP $0, R11
+	BEQ skip35
+loop36:
+	FMOVQ 0(R8), F16
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F17
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F18
+	ADD R3<<0, R8, R19
+	FMOVQ 0(R19), F19
+	FMOVQ 0(R9), F20
+	WORD $0x4e34ce00 // fmla v0, v16, v20
+	WORD $0x4e34ce24 // fmla v4, v17, v20
+	WORD $0x4e34ce48 // fmla v8, v18, v20
+	WORD $0x4e34ce6c // fmla v12, v19, v20
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34ce01 // fmla v1, v16, v20
+	WORD $0x4e34ce25 // fmla v5, v17, v20
+	WORD $0x4e34ce49 // fmla v9, v18, v20
+	WORD $0x4e34ce6d // fmla v13, v19, v20
+	ADD R4<<1, R9, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34ce02 // fmla v2, v16, v20
+	WORD $0x4e34ce26 // fmla v6, v17, v20
+	WORD $0x4e34ce4a // fmla v10, v18, v20
+	WORD $0x4e34ce6e // fmla v14, v19, v20
+	ADD R5<<0, R9, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34ce03 // fmla v3, v16, v20
+	WORD $0x4e34ce27 // fmla v7, v17, v20
+	WORD $0x4e34ce4b // fmla v11, v18, v20
+	WORD $0x4e34ce6f // fmla v15, v19, v20
+	ADD $16, R8, R8
+	ADD $16, R9, R9
+	SUBS $1, R11
+	BNE loop36
+skip35:
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop34
+summed31:
+	MOVD c+0(FP), R8
+	MOVD cRow+80(FP), R9
+	LSL $2, R9
+	WORD $0x6e21d400 // faddp v0, v0, v1
+	WORD $0x6e23d442 // faddp v2, v2, v3
+	WORD $0x6e22d400 // faddp v0, v0, v2
+	FMOVQ 0(R8), F16
+	WORD $0x4e30d400 // fadd v0, v0, v16
+	FMOVQ F0, 0(R8)
+	ADD R9<<0, R8, R8
+	WORD $0x6e25d484 // faddp v4, v4, v5
+	WORD $0x6e27d4c6 // faddp v6, v6, v7
+	WORD $0x6e26d484 // faddp v4, v4, v6
+	FMOVQ 0(R8), F16
+	WORD $0x4e30d484 // fadd v4, v4, v16
+	FMOVQ F4, 0(R8)
+	ADD R9<<0, R8, R8
+	WORD $0x6e29d508 // faddp v8, v8, v9
+	WORD $0x6e2bd54a // faddp v10, v10, v11
+	WORD $0x6e2ad508 // faddp v8, v8, v10
+	FMOVQ 0(R8), F16
+	WORD $0x4e30d508 // fadd v8, v8, v16
+	FMOVQ F8, 0(R8)
+	ADD R9<<0, R8, R8
+	WORD $0x6e2dd58c // faddp v12, v12, v13
+	WORD $0x6e2fd5ce // faddp v14, v14, v15
+	WORD $0x6e2ed58c // faddp v12, v12, v14
+	FMOVQ 0(R8), F16
+	WORD $0x4e30d58c // fadd v12, v12, v16
+	FMOVQ F12, 0(R8)
+	ADD R9<<0, R8, R8
+	MOVD R8, c+0(FP)
+	ADD R3<<0, R6, R6
+	ADD R2<<0, R6, R6
+	ADD $-4, R7, R7
+	B chosen29
+skip30:
+	CMP $2, R8
+	BLE skip37
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
+	WORD $0x6e2a1d4a // eor v10, v10, v10
+	WORD $0x6e2b1d6b // eor v11, v11, v11
+	ADD $0, R6, R8
+	MOVD b+16(FP), R9
+	MOVD stacks+72(FP), R10
+	MOVD vectors+64(FP), R11
+	CMP $7, R11
+	BNE skip39
+loop40:
+	FMOVQ 0(R8), F12
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F13
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F14
+	MOVD mask+24(FP), R11
+	FMOVQ 0(R11), F15
+	WORD $0x4e2f1d8c // and v12, v12, v15
+	WORD $0x4e2f1dad // and v13, v13, v15
+	WORD $0x4e2f1dce // and v14, v14, v15
+	FMOVQ 0(R9), F15
+	WORD $0x4e2fcd80 // fmla v0, v12, v15
+	WORD $0x4e2fcda4 // fmla v4, v13, v15
+	WORD $0x4e2fcdc8 // fmla v8, v14, v15
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F15
+	WORD $0x4e2fcd81 // fmla v1, v12, v15
+	WORD $0x4e2fcda5 // fmla v5, v13, v15
+	WORD $0x4e2fcdc9 // fmla v9, v14, v15
+	ADD R4<<1, R9, R19
+	FMOVQ 0(R19), F15
+	WORD $0x4e2fcd82 // fmla v2, v12, v15
+	WORD $0x4e2fcda6 // fmla v6, v13, v15
+	WORD $0x4e2fcdca // fmla v10, v14, v15
+	ADD R5<<0, R9, R19
+	FMOVQ 0(R19), F15
+	WORD $0x4e2fcd83 // fmla v3, v12, v15
+	WORD $0x4e2fcda7 // fmla v7, v13, v15
+	WORD $0x4e2fcdcb // fmla v11, v14, v15
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	FMOVQ 0(R8), F12
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F13
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F14
+	FMOVQ 0(R9), F15
+	WORD $0x4e2fcd80 // fmla v0, v12, v15
+	WORD $0x4e2fcda4 // fmla v4, v13, v15
+	WORD $0x4e2fcdc8 // fmla v8, v14, v15
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F15
+	WORD $0x4e2fcd81 // fmla v1, v12, v15
+	WORD $0x4e2fcda5 // fmla v5, v13, v15
+	WORD $0x4e2fcdc9 // fmla v9, v14, v15
+	ADD R4<<1, R9, R19
+	FMOVQ 0(R19), F15
+	WORD $0x4e2fcd82 // fmla v2, v12, v15
+	WORD $0x4e2fcda6 // fmla v6, v13, v15
+	WORD $0x4e2fcdca // fmla v10, v14, v15
+	ADD R5<<0, R9, R19
+	FMOVQ 0(R19), F15
+	WORD $0x4e2fcd83 // fmla v3, v12, v15
+	WORD $0x4e2fcda7 // fmla v7, v13, v15
+	WORD $0x4e2fcdcb // fmla v11, v14, v15
+	FMOVQ 16(R8), F12
+	ADD R2<<0, R8, R19
+	FMOVQ 16(R19), F13
+	ADD R2<<1, R8, R19
+	FMOVQ 16(R19), F14
+	FMOVQ 16(R9), F15
+	WORD $0x4e2fcd80 // fmla v0, v12, v15
+	WORD $0x4e2fcda4 // fmla v4, v13, v15
+	WORD $0x4e2fcdc8 // fmla v8, v14, v15
+	ADD R4<<0, R9, R19
+	FMOVQ 16(R19), F15
+	WORD $0x4e2fcd81 // fmla v1, v12, v15
+	WORD $0x4e2fcda5 // fmla v5, v13, v15
+	WORD $0x4e2fcdc9 // fmla v9, v14, v15
+	ADD R4<<1, R9, R19
+	FMOVQ 16(R19), F15
+	WORD $0x4e2fcd82 // fmla v2, v12, v15
+	WORD $0x4e2fcda6 // fmla v6, v13, v15
+	WORD $0x4e2fcdca // fmla v10, v14, v15
+	ADD R5<<0, R9, R19
+	FMOVQ 16(R19), F15
+	WORD $0x4e2fcd83 // fmla v3, v12, v15
+	WORD $0x4e2fcda7 // fmla v7, v13, v15
+	WORD $0x4e2fcdcb // fmla v11, v14, v15
+	FMOVQ 32(R8), F12
+	ADD R2<<0, R8, R19
+	FMOVQ 32(R19), F13
+	ADD R2<<1, R8, R19
+	FMOVQ 32(R19), F14
+	FMOVQ 32(R9), F15
+	WORD $0x4e2fcd80 // fmla v0, v12, v15
+	WORD $0x4e2fcda4 // fmla v4, v13, v15
+	WORD $0x4e2fcdc8 // fmla v8, v14, v15
+	ADD R4<<0, R9, R19
+	FMOVQ 32(R19), F15
+	WORD $0x4e2fcd81 // fmla v1, v12, v15
+	WORD $0x4e2fcda5 // fmla v5, v13, v15
+	WORD $0x4e2fcdc9 // fmla v9, v14, v15
+	ADD R4<<1, R9, R19
+	FMOVQ 32(R19), F15
+	WORD $0x4e2fcd82 // fmla v2, v12, v15
+	WORD $0x4e2fcda6 // fmla v6, v13, v15
+	WORD $0x4e2fcdca // fmla v10, v14, v15
+	ADD R5<<0, R9, R19
+	FMOVQ 32(R19), F15
+	WORD $0x4e2fcd83 // fmla v3, v12, v15
+	WORD $0x4e2fcda7 // fmla v7, v13, v15
+	WORD $0x4e2fcdcb // fmla v11, v14, v15
+	FMOVQ 48(R8), F12
+	ADD R2<<0, R8, R19
+	FMOVQ 48(R19), F13
+	ADD R2<<1, R8, R19
+	FMOVQ 48(R19), F14
+	FMOVQ 48(R9), F15
+	WORD $0x4e2fcd80 // fmla v0, v12, v15
+	WORD $0x4e2fcda4 // fmla v4, v13, v15
+	WORD $0x4e2fcdc8 // fmla v8, v14, v15
+	ADD R4<<0, R9, R19
+	FMOVQ 48(R19), F15
+	WORD $0x4e2fcd81 // fmla v1, v12, v15
+	WORD $0x4e2fcda5 // fmla v5, v13, v15
+	WORD $0x4e2fcdc9 // fmla v9, v14, v15
+	ADD R4<<1, R9, R19
+	FMOVQ 48(R19), F15
+	WORD $0x4e2fcd82 // fmla v2, v12, v15
+	WORD $0x4e2fcda6 // fmla v6, v13, v15
+	WORD $0x4e2fcdca // fmla v10, v14, v15
+	ADD R5<<0, R9, R19
+	FMOVQ 48(R19), F15
+	WORD $0x4e2fcd83 // fmla v3, v12, v15
+	WORD $0x4e2fcda7 // fmla v7, v13, v15
+	WORD $0x4e2fcdcb // fmla v11, v14, v15
+	FMOVQ 64(R8), F12
+	ADD R2<<0, R8, R19
+	FMOVQ 64(R19), F13
+	ADD R2<<1, R8, R19
+	FMOVQ 64(R19), F14
+	FMOVQ 64(R9), F15
+	WORD $0x4e2fcd80 // fmla v0, v12, v15
+	WORD $0x4e2fcda4 // fmla v4, v13, v15
+	WORD $0x4e2fcdc8 // fmla v8, v14, v15
+	ADD R4<<0, R9, R19
+	FMOVQ 64(R19), F15
+	WORD $0x4e2fcd81 // fmla v1, v12, v15
+	WORD $0x4e2fcda5 // fmla v5, v13, v15
+	WORD $0x4e2fcdc9 // fmla v9, v14, v15
+	ADD R4<<1, R9, R19
+	FMOVQ 64(R19), F15
+	WORD $0x4e2fcd82 // fmla v2, v12, v15
+	WORD $0x4e2fcda6 // fmla v6, v13, v15
+	WORD $0x4e2fcdca // fmla v10, v14, v15
+	ADD R5<<0, R9, R19
+	FMOVQ 64(R19), F15
+	WORD $0x4e2fcd83 // fmla v3, v12, v15
+	WORD $0x4e2fcda7 // fmla v7, v13, v15
+	WORD $0x4e2fcdcb // fmla v11, v14, v15
+	FMOVQ 80(R8), F12
+	ADD R2<<0, R8, R19
+	FMOVQ 80(R19), F13
+	ADD R2<<1, R8, R19
+	FMOVQ 80(R19), F14
+	FMOVQ 80(R9), F15
+	WORD $0x4e2fcd80 // fmla v0, v12, v15
+	WORD $0x4e2fcda4 // fmla v4, v13, v15
+	WORD $0x4e2fcdc8 // fmla v8, v14, v15
+	ADD R4<<0, R9, R19
+	FMOVQ 80(R19), F15
+	WORD $0x4e2fcd81 // fmla v1, v12, v15
+	WORD $0x4e2fcda5 // fmla v5, v13, v15
+	WORD $0x4e2fcdc9 // fmla v9, v14, v15
+	ADD R4<<1, R9, R19
+	FMOVQ 80(R19), F15
+	WORD $0x4e2fcd82 // fmla v2, v12, v15
+	WORD $0x4e2fcda6 // fmla v6, v13, v15
+	WORD $0x4e2fcdca // fmla v10, v14, v15
+	ADD R5<<0, R9, R19
+	FMOVQ 80(R19), F15
+	WORD $0x4e2fcd83 // fmla v3, v12, v15
+	WORD $0x4e2fcda7 // fmla v7, v13, v15
+	WORD $0x4e2fcdcb // fmla v11, v14, v15
+	FMOVQ 96(R8), F12
+	ADD R2<<0, R8, R19
+	FMOVQ 96(R19), F13
+	ADD R2<<1, R8, R19
+	FMOVQ 96(R19), F14
+	FMOVQ 96(R9), F15
+	WORD $0x4e2fcd80 // fmla v0, v12, v15
+	WORD $0x4e2fcda4 // fmla v4, v13, v15
+	WORD $0x4e2fcdc8 // fmla v8, v14, v15
+	ADD R4<<0, R9, R19
+	FMOVQ 96(R19), F15
+	WORD $0x4e2fcd81 // fmla v1, v12, v15
+	WORD $0x4e2fcda5 // fmla v5, v13, v15
+	WORD $0x4e2fcdc9 // fmla v9, v14, v15
+	ADD R4<<1, R9, R19
+	FMOVQ 96(R19), F15
+	WORD $0x4e2fcd82 // fmla v2, v12, v15
+	WORD $0x4e2fcda6 // fmla v6, v13, v15
+	WORD $0x4e2fcdca // fmla v10, v14, v15
+	ADD R5<<0, R9, R19
+	FMOVQ 96(R19), F15
+	WORD $0x4e2fcd83 // fmla v3, v12, v15
+	WORD $0x4e2fcda7 // fmla v7, v13, v15
+	WORD $0x4e2fcdcb // fmla v11, v14, v15
+	ADD $112, R8, R8
+	ADD $112, R9, R9
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop40
+	B summed38
+skip39:
+loop41:
+	FMOVQ 0(R8), F12
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F13
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F14
+	MOVD mask+24(FP), R11
+	FMOVQ 0(R11), F15
+	WORD $0x4e2f1d8c // and v12, v12, v15
+	WORD $0x4e2f1dad // and v13, v13, v15
+	WORD $0x4e2f1dce // and v14, v14, v15
+	FMOVQ 0(R9), F15
+	WORD $0x4e2fcd80 // fmla v0, v12, v15
+	WORD $0x4e2fcda4 // fmla v4, v13, v15
+	WORD $0x4e2fcdc8 // fmla v8, v14, v15
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F15
+	WORD $0x4e2fcd81 // fmla v1, v12, v15
+	WORD $0x4e2fcda5 // fmla v5, v13, v15
+	WORD $0x4e2fcdc9 // fmla v9, v14, v15
+	ADD R4<<1, R9, R19
+	FMOVQ 0(R19), F15
+	WORD $0x4e2fcd82 // fmla v2, v12, v15
+	WORD $0x4e2fcda6 // fmla v6, v13, v15
+	WORD $0x4e2fcdca // fmla v10, v14, v15
+	ADD R5<<0, R9, R19
+	FMOVQ 0(R19), F15
+	WORD $0x4e2fcd83 // fmla v3, v12, v15
+	WORD $0x4e2fcda7 // fmla v7, v13, v15
+	WORD $0x4e2fcdcb // fmla v11, v14, v15
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	MOVD vectors+64(FP), R11
+	CMP $0, R11
+	BEQ skip42
+loop43:
+	FMOVQ 0(R8), F12
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F13
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F14
+	FMOVQ 0(R9), F15
+	WORD $0x4e2fcd80 // fmla v0, v12, v15
+	WORD $0x4e2fcda4 // fmla v4, v13, v15
+	WORD $0x4e2fcdc8 // fmla v8, v14, v15
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F15
+	WORD $0x4e2fcd81 // fmla v1, v12, v15
+	WORD $0x4e2fcda5 // fmla v5, v13, v15
+	WORD $0x4e2fcdc9 // fmla v9, v14, v15
+	ADD R4<<1, R9, R19
+	FMOVQ 0(R19), F15
+	WORD $0x4e2fcd82 // fmla v2, v12, v15
+	WORD $0x4e2fcda6 // fmla v6, v13, v15
+	WORD $0x4e2fcdca // fmla v10, v14, v15
+	ADD R5<<0, R9, R19
+	FMOVQ 0(R19), F15
+	WORD $0x4e2fcd83 // fmla v3, v12, v15
+	WORD $0x4e2fcda7 // fmla v7, v13, v15
+	WORD $0x4e2fcdcb // fmla v11, v14, v15
+	ADD $16, R8, R8
+	ADD $16, R9, R9
+	SUBS $1, R11
+	BNE loop43
+skip42:
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop41
+summed38:
+	MOVD c+0(FP), R8
+	MOVD cRow+80(FP), R9
+	LSL $2, R9
+	WORD $0x6e21d400 // faddp v0, v0, v1
+	WORD $0x6e23d442 // faddp v2, v2, v3
+	WORD $0x6e22d400 // faddp v0, v0, v2
+	FMOVQ 0(R8), F12
+	WORD $0x4e2cd400 // fadd v0, v0, v12
+	FMOVQ F0, 0(R8)
+	ADD R9<<0, R8, R8
+	WORD $0x6e25d484 // faddp v4, v4, v5
+	WORD $0x6e27d4c6 // faddp v6, v6, v7
+	WORD $0x6e26d484 // faddp v4, v4, v6
+	FMOVQ 0(R8), F12
+	WORD $0x4e2cd484 // fadd v4, v4, v12
+	FMOVQ F4, 0(R8)
+	ADD R9<<0, R8, R8
+	WORD $0x6e29d508 // faddp v8, v8, v9
+	WORD $0x6e2bd54a // faddp v10, v10, v11
+	WORD $0x6e2ad508 // faddp v8, v8, v10
+	FMOVQ 0(R8), F12
+	WORD $0x4e2cd508 // fadd v8, v8, v12
+	FMOVQ F8, 0(R8)
+	ADD R9<<0, R8, R8
+	MOVD R8, c+0(FP)
+	ADD R2<<1, R6, R6
+	ADD R2<<0, R6, R6
+	ADD $-3, R7, R7
+	B chosen29
+skip37:
+	CMP $1, R8
+	BLE skip44
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	ADD $0, R6, R8
+	MOVD b+16(FP), R9
+	MOVD stacks+72(FP), R10
+	MOVD vectors+64(FP), R11
+	CMP $7, R11
+	BNE skip46
+loop47:
+	FMOVQ 0(R8), F8
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F9
+	MOVD mask+24(FP), R11
+	FMOVQ 0(R11), F10
+	WORD $0x4e2a1d08 // and v8, v8, v10
+	WORD $0x4e2a1d29 // and v9, v9, v10
+	FMOVQ 0(R9), F10
+	WORD $0x4e2acd00 // fmla v0, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F10
+	WORD $0x4e2acd01 // fmla v1, v8, v10
+	WORD $0x4e2acd25 // fmla v5, v9, v10
+	ADD R4<<1, R9, R19
+	FMOVQ 0(R19), F10
+	WORD $0x4e2acd02 // fmla v2, v8, v10
+	WORD $0x4e2acd26 // fmla v6, v9, v10
+	ADD R5<<0, R9, R19
+	FMOVQ 0(R19), F10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd27 // fmla v7, v9, v10
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	FMOVQ 0(R8), F8
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F9
+	FMOVQ 0(R9), F10
+	WORD $0x4e2acd00 // fmla v0, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F10
+	WORD $0x4e2acd01 // fmla v1, v8, v10
+	WORD $0x4e2acd25 // fmla v5, v9, v10
+	ADD R4<<1, R9, R19
+	FMOVQ 0(R19), F10
+	WORD $0x4e2acd02 // fmla v2, v8, v10
+	WORD $0x4e2acd26 // fmla v6, v9, v10
+	ADD R5<<0, R9, R19
+	FMOVQ 0(R19), F10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd27 // fmla v7, v9, v10
+	FMOVQ 16(R8), F8
+	ADD R2<<0, R8, R19
+	FMOVQ 16(R19), F9
+	FMOVQ 16(R9), F10
+	WORD $0x4e2acd00 // fmla v0, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	ADD R4<<0, R9, R19
+	FMOVQ 16(R19), F10
+	WORD $0x4e2acd01 // fmla v1, v8, v10
+	WORD $0x4e2acd25 // fmla v5, v9, v10
+	ADD R4<<1, R9, R19
+	FMOVQ 16(R19), F10
+	WORD $0x4e2acd02 // fmla v2, v8, v10
+	WORD $0x4e2acd26 // fmla v6, v9, v10
+	ADD R5<<0, R9, R19
+	FMOVQ 16(R19), F10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd27 // fmla v7, v9, v10
+	FMOVQ 32(R8), F8
+	ADD R2<<0, R8, R19
+	FMOVQ 32(R19), F9
+	FMOVQ 32(R9), F10
+	WORD $0x4e2acd00 // fmla v0, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	ADD R4<<0, R9, R19
+	FMOVQ 32(R19), F10
+	WORD $0x4e2acd01 // fmla v1, v8, v10
+	WORD $0x4e2acd25 // fmla v5, v9, v10
+	ADD R4<<1, R9, R19
+	FMOVQ 32(R19), F10
+	WORD $0x4e2acd02 // fmla v2, v8, v10
+	WORD $0x4e2acd26 // fmla v6, v9, v10
+	ADD R5<<0, R9, R19
+	FMOVQ 32(R19), F10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd27 // fmla v7, v9, v10
+	FMOVQ 48(R8), F8
+	ADD R2<<0, R8, R19
+	FMOVQ 48(R19), F9
+	FMOVQ 48(R9), F10
+	WORD $0x4e2acd00 // fmla v0, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	ADD R4<<0, R9, R19
+	FMOVQ 48(R19), F10
+	WORD $0x4e2acd01 // fmla v1, v8, v10
+	WORD $0x4e2acd25 // fmla v5, v9, v10
+	ADD R4<<1, R9, R19
+	FMOVQ 48(R19), F10
+	WORD $0x4e2acd02 // fmla v2, v8, v10
+	WORD $0x4e2acd26 // fmla v6, v9, v10
+	ADD R5<<0, R9, R19
+	FMOVQ 48(R19), F10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd27 // fmla v7, v9, v10
+	FMOVQ 64(R8), F8
+	ADD R2<<0, R8, R19
+	FMOVQ 64(R19), F9
+	FMOVQ 64(R9), F10
+	WORD $0x4e2acd00 // fmla v0, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	ADD R4<<0, R9, R19
+	FMOVQ 64(R19), F10
+	WORD $0x4e2acd01 // fmla v1, v8, v10
+	WORD $0x4e2acd25 // fmla v5, v9, v10
+	ADD R4<<1, R9, R19
+	FMOVQ 64(R19), F10
+	WORD $0x4e2acd02 // fmla v2, v8, v10
+	WORD $0x4e2acd26 // fmla v6, v9, v10
+	ADD R5<<0, R9, R19
+	FMOVQ 64(R19), F10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd27 // fmla v7, v9, v10
+	FMOVQ 80(R8), F8
+	ADD R2<<0, R8, R19
+	FMOVQ 80(R19), F9
+	FMOVQ 80(R9), F10
+	WORD $0x4e2acd00 // fmla v0, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	ADD R4<<0, R9, R19
+	FMOVQ 80(R19), F10
+	WORD $0x4e2acd01 // fmla v1, v8, v10
+	WORD $0x4e2acd25 // fmla v5, v9, v10
+	ADD R4<<1, R9, R19
+	FMOVQ 80(R19), F10
+	WORD $0x4e2acd02 // fmla v2, v8, v10
+	WORD $0x4e2acd26 // fmla v6, v9, v10
+	ADD R5<<0, R9, R19
+	FMOVQ 80(R19), F10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd27 // fmla v7, v9, v10
+	FMOVQ 96(R8), F8
+	ADD R2<<0, R8, R19
+	FMOVQ 96(R19), F9
+	FMOVQ 96(R9), F10
+	WORD $0x4e2acd00 // fmla v0, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	ADD R4<<0, R9, R19
+	FMOVQ 96(R19), F10
+	WORD $0x4e2acd01 // fmla v1, v8, v10
+	WORD $0x4e2acd25 // fmla v5, v9, v10
+	ADD R4<<1, R9, R19
+	FMOVQ 96(R19), F10
+	WORD $0x4e2acd02 // fmla v2, v8, v10
+	WORD $0x4e2acd26 // fmla v6, v9, v10
+	ADD R5<<0, R9, R19
+	FMOVQ 96(R19), F10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd27 // fmla v7, v9, v10
+	ADD $112, R8, R8
+	ADD $112, R9, R9
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop47
+	B summed45
+skip46:
+loop48:
+	FMOVQ 0(R8), F8
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F9
+	MOVD mask+24(FP), R11
+	FMOVQ 0(R11), F10
+	WORD $0x4e2a1d08 // and v8, v8, v10
+	WORD $0x4e2a1d29 // and v9, v9, v10
+	FMOVQ 0(R9), F10
+	WORD $0x4e2acd00 // fmla v0, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F10
+	WORD $0x4e2acd01 // fmla v1, v8, v10
+	WORD $0x4e2acd25 // fmla v5, v9, v10
+	ADD R4<<1, R9, R19
+	FMOVQ 0(R19), F10
+	WORD $0x4e2acd02 // fmla v2, v8, v10
+	WORD $0x4e2acd26 // fmla v6, v9, v10
+	ADD R5<<0, R9, R19
+	FMOVQ 0(R19), F10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd27 // fmla v7, v9, v10
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	MOVD vectors+64(FP), R11
+	CMP $0, R11
+	BEQ skip49
+loop50:
+	FMOVQ 0(R8), F8
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F9
+	FMOVQ 0(R9), F10
+	WORD $0x4e2acd00 // fmla v0, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F10
+	WORD $0x4e2acd01 // fmla v1, v8, v10
+	WORD $0x4e2acd25 // fmla v5, v9, v10
+	ADD R4<<1, R9, R19
+	FMOVQ 0(R19), F10
+	WORD $0x4e2acd02 // fmla v2, v8, v10
+	WORD $0x4e2acd26 // fmla v6, v9, v10
+	ADD R5<<0, R9, R19
+	FMOVQ 0(R19), F10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd27 // fmla v7, v9, v10
+	ADD $16, R8, R8
+	ADD $16, R9, R9
+	SUBS $1, R11
+	BNE loop50
+skip49:
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop48
+summed45:
+	MOVD c+0(FP), R8
+	MOVD cRow+80(FP), R9
+	LSL $2, R9
+	WORD $0x6e21d400 // faddp v0, v0, v1
+	WORD $0x6e23d442 // faddp v2, v2, v3
+	WORD $0x6e22d400 // faddp v0, v0, v2
+	FMOVQ 0(R8), F8
+	WORD $0x4e28d400 // fadd v0, v0, v8
+	FMOVQ F0, 0(R8)
+	ADD R9<<0, R8, R8
+	WORD $0x6e25d484 // faddp v4, v4, v5
+	WORD $0x6e27d4c6 // faddp v6, v6, v7
+	WORD $0x6e26d484 // faddp v4, v4, v6
+	FMOVQ 0(R8), F8
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	FMOVQ F4, 0(R8)
+	ADD R9<<0, R8, R8
+	MOVD R8, c+0(FP)
+	ADD R2<<0, R6, R6
+	ADD R2<<0, R6, R6
+	ADD $-2, R7, R7
+	B chosen29
+skip44:
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	ADD $0, R6, R8
+	MOVD b+16(FP), R9
+	MOVD stacks+72(FP), R10
+	MOVD vectors+64(FP), R11
+	CMP $7, R11
+	BNE skip52
+loop53:
+	FMOVQ 0(R8), F4
+	MOVD mask+24(FP), R11
+	FMOVQ 0(R11), F5
+	WORD $0x4e251c84 // and v4, v4, v5
+	FMOVQ 0(R9), F5
+	WORD $0x4e25cc80 // fmla v0, v4, v5
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F5
+	WORD $0x4e25cc81 // fmla v1, v4, v5
+	ADD R4<<1, R9, R19
+	FMOVQ 0(R19), F5
+	WORD $0x4e25cc82 // fmla v2, v4, v5
+	ADD R5<<0, R9, R19
+	FMOVQ 0(R19), F5
+	WORD $0x4e25cc83 // fmla v3, v4, v5
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	FMOVQ 0(R8), F4
+	FMOVQ 0(R9), F5
+	WORD $0x4e25cc80 // fmla v0, v4, v5
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F5
+	WORD $0x4e25cc81 // fmla v1, v4, v5
+	ADD R4<<1, R9, R19
+	FMOVQ 0(R19), F5
+	WORD $0x4e25cc82 // fmla v2, v4, v5
+	ADD R5<<0, R9, R19
+	FMOVQ 0(R19), F5
+	WORD $0x4e25cc83 // fmla v3, v4, v5
+	FMOVQ 16(R8), F4
+	FMOVQ 16(R9), F5
+	WORD $0x4e25cc80 // fmla v0, v4, v5
+	ADD R4<<0, R9, R19
+	FMOVQ 16(R19), F5
+	WORD $0x4e25cc81 // fmla v1, v4, v5
+	ADD R4<<1, R9, R19
+	FMOVQ 16(R19), F5
+	WORD $0x4e25cc82 // fmla v2, v4, v5
+	ADD R5<<0, R9, R19
+	FMOVQ 16(R19), F5
+	WORD $0x4e25cc83 // fmla v3, v4, v5
+	FMOVQ 32(R8), F4
+	FMOVQ 32(R9), F5
+	WORD $0x4e25cc80 // fmla v0, v4, v5
+	ADD R4<<0, R9, R19
+	FMOVQ 32(R19), F5
+	WORD $0x4e25cc81 // fmla v1, v4, v5
+	ADD R4<<1, R9, R19
+	FMOVQ 32(R19), F5
+	WORD $0x4e25cc82 // fmla v2, v4, v5
+	ADD R5<<0, R9, R19
+	FMOVQ 32(R19), F5
+	WORD $0x4e25cc83 // fmla v3, v4, v5
+	FMOVQ 48(R8), F4
+	FMOVQ 48(R9), F5
+	WORD $0x4e25cc80 // fmla v0, v4, v5
+	ADD R4<<0, R9, R19
+	FMOVQ 48(R19), F5
+	WORD $0x4e25cc81 // fmla v1, v4, v5
+	ADD R4<<1, R9, R19
+	FMOVQ 48(R19), F5
+	WORD $0x4e25cc82 // fmla v2, v4, v5
+	ADD R5<<0, R9, R19
+	FMOVQ 48(R19), F5
+	WORD $0x4e25cc83 // fmla v3, v4, v5
+	FMOVQ 64(R8), F4
+	FMOVQ 64(R9), F5
+	WORD $0x4e25cc80 // fmla v0, v4, v5
+	ADD R4<<0, R9, R19
+	FMOVQ 64(R19), F5
+	WORD $0x4e25cc81 // fmla v1, v4, v5
+	ADD R4<<1, R9, R19
+	FMOVQ 64(R19), F5
+	WORD $0x4e25cc82 // fmla v2, v4, v5
+	ADD R5<<0, R9, R19
+	FMOVQ 64(R19), F5
+	WORD $0x4e25cc83 // fmla v3, v4, v5
+	FMOVQ 80(R8), F4
+	FMOVQ 80(R9), F5
+	WORD $0x4e25cc80 // fmla v0, v4, v5
+	ADD R4<<0, R9, R19
+	FMOVQ 80(R19), F5
+	WORD $0x4e25cc81 // fmla v1, v4, v5
+	ADD R4<<1, R9, R19
+	FMOVQ 80(R19), F5
+	WORD $0x4e25cc82 // fmla v2, v4, v5
+	ADD R5<<0, R9, R19
+	FMOVQ 80(R19), F5
+	WORD $0x4e25cc83 // fmla v3, v4, v5
+	FMOVQ 96(R8), F4
+	FMOVQ 96(R9), F5
+	WORD $0x4e25cc80 // fmla v0, v4, v5
+	ADD R4<<0, R9, R19
+	FMOVQ 96(R19), F5
+	WORD $0x4e25cc81 // fmla v1, v4, v5
+	ADD R4<<1, R9, R19
+	FMOVQ 96(R19), F5
+	WORD $0x4e25cc82 // fmla v2, v4, v5
+	ADD R5<<0, R9, R19
+	FMOVQ 96(R19), F5
+	WORD $0x4e25cc83 // fmla v3, v4, v5
+	ADD $112, R8, R8
+	ADD $112, R9, R9
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop53
+	B summed51
+skip52:
+loop54:
+	FMOVQ 0(R8), F4
+	MOVD mask+24(FP), R11
+	FMOVQ 0(R11), F5
+	WORD $0x4e251c84 // and v4, v4, v5
+	FMOVQ 0(R9), F5
+	WORD $0x4e25cc80 // fmla v0, v4, v5
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F5
+	WORD $0x4e25cc81 // fmla v1, v4, v5
+	ADD R4<<1, R9, R19
+	FMOVQ 0(R19), F5
+	WORD $0x4e25cc82 // fmla v2, v4, v5
+	ADD R5<<0, R9, R19
+	FMOVQ 0(R19), F5
+	WORD $0x4e25cc83 // fmla v3, v4, v5
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	MOVD vectors+64(FP), R11
+	CMP $0, R11
+	BEQ skip55
+loop56:
+	FMOVQ 0(R8), F4
+	FMOVQ 0(R9), F5
+	WORD $0x4e25cc80 // fmla v0, v4, v5
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F5
+	WORD $0x4e25cc81 // fmla v1, v4, v5
+	ADD R4<<1, R9, R19
+	FMOVQ 0(R19), F5
+	WORD $0x4e25cc82 // fmla v2, v4, v5
+	ADD R5<<0, R9, R19
+	FMOVQ 0(R19), F5
+	WORD $0x4e25cc83 // fmla v3, v4, v5
+	ADD $16, R8, R8
+	ADD $16, R9, R9
+	SUBS $1, R11
+	BNE loop56
+skip55:
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop54
+summed51:
+	MOVD c+0(FP), R8
+	MOVD cRow+80(FP), R9
+	LSL $2, R9
+	WORD $0x6e21d400 // faddp v0, v0, v1
+	WORD $0x6e23d442 // faddp v2, v2, v3
+	WORD $0x6e22d400 // faddp v0, v0, v2
+	FMOVQ 0(R8), F4
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	FMOVQ F0, 0(R8)
+	ADD R9<<0, R8, R8
+	MOVD R8, c+0(FP)
+	ADD R2<<0, R6, R6
+	ADD $-1, R7, R7
+chosen29:
+	CMP $0, R7
+	BGT tile27
+	B chosen25
+skip26:
+	MOVD a+8(FP), R6
+	MOVD rows+32(FP), R7
+tile57:
+	ADD $0, R7, R8
+	CMP $4, R7
+	BLE skip58
+	ADD $1, R8, R8
+	LSR $1, R8
+skip58:
+	CMP $3, R8
+	BLE skip60
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	ADD $0, R6, R8
+	MOVD b+16(FP), R9
+	MOVD stacks+72(FP), R10
+	MOVD vectors+64(FP), R11
+	CMP $7, R11
+	BNE skip62
+loop63:
+	FMOVQ 0(R8), F4
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F5
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F6
+	ADD R3<<0, R8, R19
+	FMOVQ 0(R19), F7
+	MOVD mask+24(FP), R11
+	FMOVQ 0(R11), F8
+	WORD $0x4e281c84 // and v4, v4, v8
+	WORD $0x4e281ca5 // and v5, v5, v8
+	WORD $0x4e281cc6 // and v6, v6, v8
+	WORD $0x4e281ce7 // and v7, v7, v8
+	FMOVQ 0(R9), F8
+	WORD $0x4e28cc80 // fmla v0, v4, v8
+	WORD $0x4e28cca1 // fmla v1, v5, v8
+	WORD $0x4e28ccc2 // fmla v2, v6, v8
+	WORD $0x4e28cce3 // fmla v3, v7, v8
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	FMOVQ 0(R8), F4
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F5
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F6
+	ADD R3<<0, R8, R19
+	FMOVQ 0(R19), F7
+	FMOVQ 0(R9), F8
+	WORD $0x4e28cc80 // fmla v0, v4, v8
+	WORD $0x4e28cca1 // fmla v1, v5, v8
+	WORD $0x4e28ccc2 // fmla v2, v6, v8
+	WORD $0x4e28cce3 // fmla v3, v7, v8
+	FMOVQ 16(R8), F4
+	ADD R2<<0, R8, R19
+	FMOVQ 16(R19), F5
+	ADD R2<<1, R8, R19
+	FMOVQ 16(R19), F6
+	ADD R3<<0, R8, R19
+	FMOVQ 16(R19), F7
+	FMOVQ 16(R9), F8
+	WORD $0x4e28cc80 // fmla v0, v4, v8
+	WORD $0x4e28cca1 // fmla v1, v5, v8
+	WORD $0x4e28ccc2 // fmla v2, v6, v8
+	WORD $0x4e28cce3 // fmla v3, v7, v8
+	FMOVQ 32(R8), F4
+	ADD R2<<0, R8, R19
+	FMOVQ 32(R19), F5
+	ADD R2<<1, R8, R19
+	FMOVQ 32(R19), F6
+	ADD R3<<0, R8, R19
+	FMOVQ 32(R19), F7
+	FMOVQ 32(R9), F8
+	WORD $0x4e28cc80 // fmla v0, v4, v8
+	WORD $0x4e28cca1 // fmla v1, v5, v8
+	WORD $0x4e28ccc2 // fmla v2, v6, v8
+	WORD $0x4e28cce3 // fmla v3, v7, v8
+	FMOVQ 48(R8), F4
+	ADD R2<<0, R8, R19
+	FMOVQ 48(R19), F5
+	ADD R2<<1, R8, R19
+	FMOVQ 48(R19), F6
+	ADD R3<<0, R8, R19
+	FMOVQ 48(R19), F7
+	FMOVQ 48(R9), F8
+	WORD $0x4e28cc80 // fmla v0, v4, v8
+	WORD $0x4e28cca1 // fmla v1, v5, v8
+	WORD $0x4e28ccc2 // fmla v2, v6, v8
+	WORD $0x4e28cce3 // fmla v3, v7, v8
+	FMOVQ 64(R8), F4
+	ADD R2<<0, R8, R19
+	FMOVQ 64(R19), F5
+	ADD R2<<1, R8, R19
+	FMOVQ 64(R19), F6
+	ADD R3<<0, R8, R19
+	FMOVQ 64(R19), F7
+	FMOVQ 64(R9), F8
+	WORD $0x4e28cc80 // fmla v0, v4, v8
+	WORD $0x4e28cca1 // fmla v1, v5, v8
+	WORD $0x4e28ccc2 // fmla v2, v6, v8
+	WORD $0x4e28cce3 // fmla v3, v7, v8
+	FMOVQ 80(R8), F4
+	ADD R2<<0, R8, R19
+	FMOVQ 80(R19), F5
+	ADD R2<<1, R8, R19
+	FMOVQ 80(R19), F6
+	ADD R3<<0, R8, R19
+	FMOVQ 80(R19), F7
+	FMOVQ 80(R9), F8
+	WORD $0x4e28cc80 // fmla v0, v4, v8
+	WORD $0x4e28cca1 // fmla v1, v5, v8
+	WORD $0x4e28ccc2 // fmla v2, v6, v8
+	WORD $0x4e28cce3 // fmla v3, v7, v8
+	FMOVQ 96(R8), F4
+	ADD R2<<0, R8, R19
+	FMOVQ 96(R19), F5
+	ADD R2<<1, R8, R19
+	FMOVQ 96(R19), F6
+	ADD R3<<0, R8, R19
+	FMOVQ 96(R19), F7
+	FMOVQ 96(R9), F8
+	WORD $0x4e28cc80 // fmla v0, v4, v8
+	WORD $0x4e28cca1 // fmla v1, v5, v8
+	WORD $0x4e28ccc2 // fmla v2, v6, v8
+	WORD $0x4e28cce3 // fmla v3, v7, v8
+	ADD $112, R8, R8
+	ADD $112, R9, R9
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop63
+	B summed61
+skip62:
+loop64:
+	FMOVQ 0(R8), F4
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F5
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F6
+	ADD R3<<0, R8, R19
+	FMOVQ 0(R19), F7
+	MOVD mask+24(FP), R11
+	FMOVQ 0(R11), F8
+	WORD $0x4e281c84 // and v4, v4, v8
+	WORD $0x4e281ca5 // and v5, v5, v8
+	WORD $0x4e281cc6 // and v6, v6, v8
+	WORD $0x4e281ce7 // and v7, v7, v8
+	FMOVQ 0(R9), F8
+	WORD $0x4e28cc80 // fmla v0, v4, v8
+	WORD $0x4e28cca1 // fmla v1, v5, v8
+	WORD $0x4e28ccc2 // fmla v2, v6, v8
+	WORD $0x4e28cce3 // fmla v3, v7, v8
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	MOVD vectors+64(FP), R11
+	CMP $0, R11
+	BEQ skip65
+loop66:
+	FMOVQ 0(R8), F4
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F5
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F6
+	ADD R3<<0, R8, R19
+	FMOVQ 0(R19), F7
+	FMOVQ 0(R9), F8
+	WORD $0x4e28cc80 // fmla v0, v4, v8
+	WORD $0x4e28cca1 // fmla v1, v5, v8
+	WORD $0x4e28ccc2 // fmla v2, v6, v8
+	WORD $0x4e28cce3 // fmla v3, v7, v8
+	ADD $16, R8, R8
+	ADD $16, R9, R9
+	SUBS $1, R11
+	BNE loop66
+skip65:
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop64
+summed61:
+	MOVD c+0(FP), R8
+	MOVD cRow+80(FP), R9
+	LSL $2, R9
+	VEXT $8, V0.B16, V0.B16, V4.B16
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	VREV64 V0.S4, V4.S4
+	WORD $0x4e24d400 // fadd v0, v0, v4
+	FMOVS 0(R8), F4
+	WORD $0x4e20d484 // fadd v4, v4, v0
+	FMOVS F4, 0(R8)
+	ADD R9<<0, R8, R8
+	VEXT $8, V1.B16, V1.B16, V4.B16
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	VREV64 V1.S4, V4.S4
+	WORD $0x4e24d421 // fadd v1, v1, v4
+	FMOVS 0(R8), F4
+	WORD $0x4e21d484 // fadd v4, v4, v1
+	FMOVS F4, 0(R8)
+	ADD R9<<0, R8, R8
+	VEXT $8, V2.B16, V2.B16, V4.B16
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	VREV64 V2.S4, V4.S4
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	FMOVS 0(R8), F4
+	WORD $0x4e22d484 // fadd v4, v4, v2
+	FMOVS F4, 0(R8)
+	ADD R9<<0, R8, R8
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	VREV64 V3.S4, V4.S4
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	FMOVS 0(R8), F4
+	WORD $0x4e23d484 // fadd v4, v4, v3
+	FMOVS F4, 0(R8)
+	ADD R9<<0, R8, R8
+	MOVD R8, c+0(FP)
+	ADD R3<<0, R6, R6
+	ADD R2<<0, R6, R6
+	ADD $-4, R7, R7
+	B chosen59
+skip60:
+	CMP $2, R8
+	BLE skip67
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	ADD $0, R6, R8
+	MOVD b+16(FP), R9
+	MOVD stacks+72(FP), R10
+	MOVD vectors+64(FP), R11
+	CMP $7, R11
+	BNE skip69
+loop70:
+	FMOVQ 0(R8), F3
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F4
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F5
+	MOVD mask+24(FP), R11
+	FMOVQ 0(R11), F6
+	WORD $0x4e261c63 // and v3, v3, v6
+	WORD $0x4e261c84 // and v4, v4, v6
+	WORD $0x4e261ca5 // and v5, v5, v6
+	FMOVQ 0(R9), F6
+	WORD $0x4e26cc60 // fmla v0, v3, v6
+	WORD $0x4e26cc81 // fmla v1, v4, v6
+	WORD $0x4e26cca2 // fmla v2, v5, v6
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	FMOVQ 0(R8), F3
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F4
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F5
+	FMOVQ 0(R9), F6
+	WORD $0x4e26cc60 // fmla v0, v3, v6
+	WORD $0x4e26cc81 // fmla v1, v4, v6
+	WORD $0x4e26cca2 // fmla v2, v5, v6
+	FMOVQ 16(R8), F3
+	ADD R2<<0, R8, R19
+	FMOVQ 16(R19), F4
+	ADD R2<<1, R8, R19
+	FMOVQ 16(R19), F5
+	FMOVQ 16(R9), F6
+	WORD $0x4e26cc60 // fmla v0, v3, v6
+	WORD $0x4e26cc81 // fmla v1, v4, v6
+	WORD $0x4e26cca2 // fmla v2, v5, v6
+	FMOVQ 32(R8), F3
+	ADD R2<<0, R8, R19
+	FMOVQ 32(R19), F4
+	ADD R2<<1, R8, R19
+	FMOVQ 32(R19), F5
+	FMOVQ 32(R9), F6
+	WORD $0x4e26cc60 // fmla v0, v3, v6
+	WORD $0x4e26cc81 // fmla v1, v4, v6
+	WORD $0x4e26cca2 // fmla v2, v5, v6
+	FMOVQ 48(R8), F3
+	ADD R2<<0, R8, R19
+	FMOVQ 48(R19), F4
+	ADD R2<<1, R8, R19
+	FMOVQ 48(R19), F5
+	FMOVQ 48(R9), F6
+	WORD $0x4e26cc60 // fmla v0, v3, v6
+	WORD $0x4e26cc81 // fmla v1, v4, v6
+	WORD $0x4e26cca2 // fmla v2, v5, v6
+	FMOVQ 64(R8), F3
+	ADD R2<<0, R8, R19
+	FMOVQ 64(R19), F4
+	ADD R2<<1, R8, R19
+	FMOVQ 64(R19), F5
+	FMOVQ 64(R9), F6
+	WORD $0x4e26cc60 // fmla v0, v3, v6
+	WORD $0x4e26cc81 // fmla v1, v4, v6
+	WORD $0x4e26cca2 // fmla v2, v5, v6
+	FMOVQ 80(R8), F3
+	ADD R2<<0, R8, R19
+	FMOVQ 80(R19), F4
+	ADD R2<<1, R8, R19
+	FMOVQ 80(R19), F5
+	FMOVQ 80(R9), F6
+	WORD $0x4e26cc60 // fmla v0, v3, v6
+	WORD $0x4e26cc81 // fmla v1, v4, v6
+	WORD $0x4e26cca2 // fmla v2, v5, v6
+	FMOVQ 96(R8), F3
+	ADD R2<<0, R8, R19
+	FMOVQ 96(R19), F4
+	ADD R2<<1, R8, R19
+	FMOVQ 96(R19), F5
+	FMOVQ 96(R9), F6
+	WORD $0x4e26cc60 // fmla v0, v3, v6
+	WORD $0x4e26cc81 // fmla v1, v4, v6
+	WORD $0x4e26cca2 // fmla v2, v5, v6
+	ADD $112, R8, R8
+	ADD $112, R9, R9
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop70
+	B summed68
+skip69:
+loop71:
+	FMOVQ 0(R8), F3
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F4
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F5
+	MOVD mask+24(FP), R11
+	FMOVQ 0(R11), F6
+	WORD $0x4e261c63 // and v3, v3, v6
+	WORD $0x4e261c84 // and v4, v4, v6
+	WORD $0x4e261ca5 // and v5, v5, v6
+	FMOVQ 0(R9), F6
+	WORD $0x4e26cc60 // fmla v0, v3, v6
+	WORD $0x4e26cc81 // fmla v1, v4, v6
+	WORD $0x4e26cca2 // fmla v2, v5, v6
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	MOVD vectors+64(FP), R11
+	CMP $0, R11
+	BEQ skip72
+loop73:
+	FMOVQ 0(R8), F3
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F4
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F5
+	FMOVQ 0(R9), F6
+	WORD $0x4e26cc60 // fmla v0, v3, v6
+	WORD $0x4e26cc81 // fmla v1, v4, v6
+	WORD $0x4e26cca2 // fmla v2, v5, v6
+	ADD $16, R8, R8
+	ADD $16, R9, R9
+	SUBS $1, R11
+	BNE loop73
+skip72:
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop71
+summed68:
+	MOVD c+0(FP), R8
+	MOVD cRow+80(FP), R9
+	LSL $2, R9
+	VEXT $8, V0.B16, V0.B16, V3.B16
+	WORD $0x4e23d400 // fadd v0, v0, v3
+	VREV64 V0.S4, V3.S4
+	WORD $0x4e23d400 // fadd v0, v0, v3
+	FMOVS 0(R8), F3
+	WORD $0x4e20d463 // fadd v3, v3, v0
+	FMOVS F3, 0(R8)
+	ADD R9<<0, R8, R8
+	VEXT $8, V1.B16, V1.B16, V3.B16
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	VREV64 V1.S4, V3.S4
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	FMOVS 0(R8), F3
+	WORD $0x4e21d463 // fadd v3, v3, v1
+	FMOVS F3, 0(R8)
+	ADD R9<<0, R8, R8
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	VREV64 V2.S4, V3.S4
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	FMOVS 0(R8), F3
+	WORD $0x4e22d463 // fadd v3, v3, v2
+	FMOVS F3, 0(R8)
+	ADD R9<<0, R8, R8
+	MOVD R8, c+0(FP)
+	ADD R2<<1, R6, R6
+	ADD R2<<0, R6, R6
+	ADD $-3, R7, R7
+	B chosen59
+skip67:
+	CMP $1, R8
+	BLE skip74
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e211c21 // eor v1, v1, v1
+	ADD $0, R6, R8
+	MOVD b+16(FP), R9
+	MOVD stacks+72(FP), R10
+	MOVD vectors+64(FP), R11
+	CMP $7, R11
+	BNE skip76
+loop77:
+	FMOVQ 0(R8), F2
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F3
+	MOVD mask+24(FP), R11
+	FMOVQ 0(R11), F4
+	WORD $0x4e241c42 // and v2, v2, v4
+	WORD $0x4e241c63 // and v3, v3, v4
+	FMOVQ 0(R9), F4
+	WORD $0x4e24cc40 // fmla v0, v2, v4
+	WORD $0x4e24cc61 // fmla v1, v3, v4
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	FMOVQ 0(R8), F2
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F3
+	FMOVQ 0(R9), F4
+	WORD $0x4e24cc40 // fmla v0, v2, v4
+	WORD $0x4e24cc61 // fmla v1, v3, v4
+	FMOVQ 16(R8), F2
+	ADD R2<<0, R8, R19
+	FMOVQ 16(R19), F3
+	FMOVQ 16(R9), F4
+	WORD $0x4e24cc40 // fmla v0, v2, v4
+	WORD $0x4e24cc61 // fmla v1, v3, v4
+	FMOVQ 32(R8), F2
+	ADD R2<<0, R8, R19
+	FMOVQ 32(R19), F3
+	FMOVQ 32(R9), F4
+	WORD $0x4e24cc40 // fmla v0, v2, v4
+	WORD $0x4e24cc61 // fmla v1, v3, v4
+	FMOVQ 48(R8), F2
+	ADD R2<<0, R8, R19
+	FMOVQ 48(R19), F3
+	FMOVQ 48(R9), F4
+	WORD $0x4e24cc40 // fmla v0, v2, v4
+	WORD $0x4e24cc61 // fmla v1, v3, v4
+	FMOVQ 64(R8), F2
+	ADD R2<<0, R8, R19
+	FMOVQ 64(R19), F3
+	FMOVQ 64(R9), F4
+	WORD $0x4e24cc40 // fmla v0, v2, v4
+	WORD $0x4e24cc61 // fmla v1, v3, v4
+	FMOVQ 80(R8), F2
+	ADD R2<<0, R8, R19
+	FMOVQ 80(R19), F3
+	FMOVQ 80(R9), F4
+	WORD $0x4e24cc40 // fmla v0, v2, v4
+	WORD $0x4e24cc61 // fmla v1, v3, v4
+	FMOVQ 96(R8), F2
+	ADD R2<<0, R8, R19
+	FMOVQ 96(R19), F3
+	FMOVQ 96(R9), F4
+	WORD $0x4e24cc40 // fmla v0, v2, v4
+	WORD $0x4e24cc61 // fmla v1, v3, v4
+	ADD $112, R8, R8
+	ADD $112, R9, R9
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop77
+	B summed75
+skip76:
+loop78:
+	FMOVQ 0(R8), F2
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F3
+	MOVD mask+24(FP), R11
+	FMOVQ 0(R11), F4
+	WORD $0x4e241c42 // and v2, v2, v4
+	WORD $0x4e241c63 // and v3, v3, v4
+	FMOVQ 0(R9), F4
+	WORD $0x4e24cc40 // fmla v0, v2, v4
+	WORD $0x4e24cc61 // fmla v1, v3, v4
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	MOVD vectors+64(FP), R11
+	CMP $0, R11
+	BEQ skip79
+loop80:
+	FMOVQ 0(R8), F2
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F3
+	FMOVQ 0(R9), F4
+	WORD $0x4e24cc40 // fmla v0, v2, v4
+	WORD $0x4e24cc61 // fmla v1, v3, v4
+	ADD $16, R8, R8
+	ADD $16, R9, R9
+	SUBS $1, R11
+	BNE loop80
+skip79:
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop78
+summed75:
+	MOVD c+0(FP), R8
+	MOVD cRow+80(FP), R9
+	LSL $2, R9
+	VEXT $8, V0.B16, V0.B16, V2.B16
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	VREV64 V0.S4, V2.S4
+	WORD $0x4e22d400 // fadd v0, v0, v2
+	FMOVS 0(R8), F2
+	WORD $0x4e20d442 // fadd v2, v2, v0
+	FMOVS F2, 0(R8)
+	ADD R9<<0, R8, R8
+	VEXT $8, V1.B16, V1.B16, V2.B16
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	VREV64 V1.S4, V2.S4
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVS 0(R8), F2
+	WORD $0x4e21d442 // fadd v2, v2, v1
+	FMOVS F2, 0(R8)
+	ADD R9<<0, R8, R8
+	MOVD R8, c+0(FP)
+	ADD R2<<0, R6, R6
+	ADD R2<<0, R6, R6
+	ADD $-2, R7, R7
+	B chosen59
+skip74:
+	WORD $0x6e201c00 // eor v0, v0, v0
+	ADD $0, R6, R8
+	MOVD b+16(FP), R9
+	MOVD stacks+72(FP), R10
+	MOVD vectors+64(FP), R11
+	CMP $7, R11
+	BNE skip82
+loop83:
+	FMOVQ 0(R8), F1
+	MOVD mask+24(FP), R11
+	FMOVQ 0(R11), F2
+	WORD $0x4e221c21 // and v1, v1, v2
+	FMOVQ 0(R9), F2
+	WORD $0x4e22cc20 // fmla v0, v1, v2
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F2
+	WORD $0x4e22cc20 // fmla v0, v1, v2
+	FMOVQ 16(R8), F1
+	FMOVQ 16(R9), F2
+	WORD $0x4e22cc20 // fmla v0, v1, v2
+	FMOVQ 32(R8), F1
+	FMOVQ 32(R9), F2
+	WORD $0x4e22cc20 // fmla v0, v1, v2
+	FMOVQ 48(R8), F1
+	FMOVQ 48(R9), F2
+	WORD $0x4e22cc20 // fmla v0, v1, v2
+	FMOVQ 64(R8), F1
+	FMOVQ 64(R9), F2
+	WORD $0x4e22cc20 // fmla v0, v1, v2
+	FMOVQ 80(R8), F1
+	FMOVQ 80(R9), F2
+	WORD $0x4e22cc20 // fmla v0, v1, v2
+	FMOVQ 96(R8), F1
+	FMOVQ 96(R9), F2
+	WORD $0x4e22cc20 // fmla v0, v1, v2
+	ADD $112, R8, R8
+	ADD $112, R9, R9
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop83
+	B summed81
+skip82:
+loop84:
+	FMOVQ 0(R8), F1
+	MOVD mask+24(FP), R11
+	FMOVQ 0(R11), F2
+	WORD $0x4e221c21 // and v1, v1, v2
+	FMOVQ 0(R9), F2
+	WORD $0x4e22cc20 // fmla v0, v1, v2
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	MOVD vectors+64(FP), R11
+	CMP $0, R11
+	BEQ skip85
+loop86:
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F2
+	WORD $0x4e22cc20 // fmla v0, v1, v2
+	ADD $16, R8, R8
+	ADD $16, R9, R9
+	SUBS $1, R11
+	BNE loop86
+skip85:
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop84
+summed81:
+	MOVD c+0(FP), R8
+	MOVD cRow+80(FP), R9
+	LSL $2, R9
+	VEXT $8, V0.B16, V0.B16, V1.B16
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	VREV64 V0.S4, V1.S4
+	WORD $0x4e21d400 // fadd v0, v0, v1
+	FMOVS 0(R8), F1
+	WORD $0x4e20d421 // fadd v1, v1, v0
+	FMOVS F1, 0(R8)
+	ADD R9<<0, R8, R8
+	MOVD R8, c+0(FP)
+	ADD R2<<0, R6, R6
+	ADD $-1, R7, R7
+chosen59:
+	CMP $0, R7
+	BGT tile57
+chosen25:
+end1:
 	RET
 
 // func simdSparse(marks []uint64, c, a, b *float32, width, cRow, aRow, aCol, bRow int)
@@ -7081,6 +7979,423 @@ loop5:
 skip4:
 	RET
 
+// func simdSieve(sums, packs, strip, limits *float32, count, stages int) (result int)
+TEXT ·simdSieve(SB), NOSPLIT, $0-56
+	MOVD $pool<>(SB), R20
+	MOVD count+32(FP), R1
+	MOVD packs+8(FP), R2
+	MOVD stages+40(FP), R3
+	ADD R3<<1, R3, R4
+	LSL $7, R4
+loop2:
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
+	WORD $0x6e2a1d4a // eor v10, v10, v10
+	WORD $0x6e2b1d6b // eor v11, v11, v11
+	ADD $0, R2, R5
+	MOVD strip+16(FP), R6
+	MOVD limits+24(FP), R7
+	ADD R4<<0, R2, R2
+	ADD R4<<0, R2, R8
+	PRFM 0(R8), PLDL1KEEP
+	PRFM 64(R8), PLDL1KEEP
+	PRFM 128(R8), PLDL1KEEP
+	PRFM 192(R8), PLDL1KEEP
+	PRFM 256(R8), PLDL1KEEP
+	PRFM 320(R8), PLDL1KEEP
+	MOVD stages+40(FP), R9
+loop4:
+	FMOVQ 0(R6), F12
+	FMOVQ 16(R6), F13
+	FMOVS 0(R5), F14
+	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
+	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
+	FMOVS 64(R5), F14
+	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
+	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
+	FMOVS 128(R5), F14
+	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
+	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
+	FMOVS 192(R5), F14
+	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
+	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
+	FMOVS 256(R5), F14
+	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
+	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
+	FMOVS 320(R5), F14
+	WORD $0x4f8e118a // fmla v10, v12, v14[0]
+	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
+	FMOVQ 32(R6), F12
+	FMOVQ 48(R6), F13
+	FMOVS 4(R5), F14
+	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
+	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
+	FMOVS 68(R5), F14
+	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
+	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
+	FMOVS 132(R5), F14
+	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
+	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
+	FMOVS 196(R5), F14
+	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
+	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
+	FMOVS 260(R5), F14
+	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
+	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
+	FMOVS 324(R5), F14
+	WORD $0x4f8e118a // fmla v10, v12, v14[0]
+	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
+	FMOVQ 64(R6), F12
+	FMOVQ 80(R6), F13
+	FMOVS 8(R5), F14
+	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
+	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
+	FMOVS 72(R5), F14
+	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
+	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
+	FMOVS 136(R5), F14
+	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
+	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
+	FMOVS 200(R5), F14
+	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
+	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
+	FMOVS 264(R5), F14
+	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
+	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
+	FMOVS 328(R5), F14
+	WORD $0x4f8e118a // fmla v10, v12, v14[0]
+	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
+	FMOVQ 96(R6), F12
+	FMOVQ 112(R6), F13
+	FMOVS 12(R5), F14
+	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
+	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
+	FMOVS 76(R5), F14
+	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
+	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
+	FMOVS 140(R5), F14
+	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
+	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
+	FMOVS 204(R5), F14
+	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
+	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
+	FMOVS 268(R5), F14
+	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
+	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
+	FMOVS 332(R5), F14
+	WORD $0x4f8e118a // fmla v10, v12, v14[0]
+	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
+	FMOVQ 128(R6), F12
+	FMOVQ 144(R6), F13
+	FMOVS 16(R5), F14
+	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
+	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
+	FMOVS 80(R5), F14
+	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
+	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
+	FMOVS 144(R5), F14
+	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
+	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
+	FMOVS 208(R5), F14
+	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
+	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
+	FMOVS 272(R5), F14
+	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
+	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
+	FMOVS 336(R5), F14
+	WORD $0x4f8e118a // fmla v10, v12, v14[0]
+	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
+	FMOVQ 160(R6), F12
+	FMOVQ 176(R6), F13
+	FMOVS 20(R5), F14
+	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
+	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
+	FMOVS 84(R5), F14
+	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
+	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
+	FMOVS 148(R5), F14
+	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
+	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
+	FMOVS 212(R5), F14
+	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
+	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
+	FMOVS 276(R5), F14
+	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
+	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
+	FMOVS 340(R5), F14
+	WORD $0x4f8e118a // fmla v10, v12, v14[0]
+	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
+	FMOVQ 192(R6), F12
+	FMOVQ 208(R6), F13
+	FMOVS 24(R5), F14
+	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
+	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
+	FMOVS 88(R5), F14
+	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
+	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
+	FMOVS 152(R5), F14
+	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
+	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
+	FMOVS 216(R5), F14
+	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
+	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
+	FMOVS 280(R5), F14
+	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
+	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
+	FMOVS 344(R5), F14
+	WORD $0x4f8e118a // fmla v10, v12, v14[0]
+	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
+	FMOVQ 224(R6), F12
+	FMOVQ 240(R6), F13
+	FMOVS 28(R5), F14
+	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
+	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
+	FMOVS 92(R5), F14
+	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
+	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
+	FMOVS 156(R5), F14
+	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
+	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
+	FMOVS 220(R5), F14
+	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
+	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
+	FMOVS 284(R5), F14
+	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
+	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
+	FMOVS 348(R5), F14
+	WORD $0x4f8e118a // fmla v10, v12, v14[0]
+	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
+	FMOVQ 256(R6), F12
+	FMOVQ 272(R6), F13
+	FMOVS 32(R5), F14
+	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
+	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
+	FMOVS 96(R5), F14
+	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
+	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
+	FMOVS 160(R5), F14
+	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
+	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
+	FMOVS 224(R5), F14
+	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
+	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
+	FMOVS 288(R5), F14
+	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
+	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
+	FMOVS 352(R5), F14
+	WORD $0x4f8e118a // fmla v10, v12, v14[0]
+	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
+	FMOVQ 288(R6), F12
+	FMOVQ 304(R6), F13
+	FMOVS 36(R5), F14
+	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
+	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
+	FMOVS 100(R5), F14
+	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
+	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
+	FMOVS 164(R5), F14
+	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
+	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
+	FMOVS 228(R5), F14
+	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
+	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
+	FMOVS 292(R5), F14
+	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
+	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
+	FMOVS 356(R5), F14
+	WORD $0x4f8e118a // fmla v10, v12, v14[0]
+	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
+	FMOVQ 320(R6), F12
+	FMOVQ 336(R6), F13
+	FMOVS 40(R5), F14
+	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
+	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
+	FMOVS 104(R5), F14
+	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
+	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
+	FMOVS 168(R5), F14
+	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
+	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
+	FMOVS 232(R5), F14
+	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
+	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
+	FMOVS 296(R5), F14
+	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
+	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
+	FMOVS 360(R5), F14
+	WORD $0x4f8e118a // fmla v10, v12, v14[0]
+	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
+	FMOVQ 352(R6), F12
+	FMOVQ 368(R6), F13
+	FMOVS 44(R5), F14
+	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
+	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
+	FMOVS 108(R5), F14
+	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
+	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
+	FMOVS 172(R5), F14
+	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
+	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
+	FMOVS 236(R5), F14
+	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
+	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
+	FMOVS 300(R5), F14
+	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
+	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
+	FMOVS 364(R5), F14
+	WORD $0x4f8e118a // fmla v10, v12, v14[0]
+	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
+	FMOVQ 384(R6), F12
+	FMOVQ 400(R6), F13
+	FMOVS 48(R5), F14
+	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
+	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
+	FMOVS 112(R5), F14
+	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
+	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
+	FMOVS 176(R5), F14
+	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
+	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
+	FMOVS 240(R5), F14
+	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
+	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
+	FMOVS 304(R5), F14
+	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
+	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
+	FMOVS 368(R5), F14
+	WORD $0x4f8e118a // fmla v10, v12, v14[0]
+	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
+	FMOVQ 416(R6), F12
+	FMOVQ 432(R6), F13
+	FMOVS 52(R5), F14
+	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
+	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
+	FMOVS 116(R5), F14
+	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
+	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
+	FMOVS 180(R5), F14
+	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
+	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
+	FMOVS 244(R5), F14
+	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
+	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
+	FMOVS 308(R5), F14
+	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
+	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
+	FMOVS 372(R5), F14
+	WORD $0x4f8e118a // fmla v10, v12, v14[0]
+	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
+	FMOVQ 448(R6), F12
+	FMOVQ 464(R6), F13
+	FMOVS 56(R5), F14
+	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
+	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
+	FMOVS 120(R5), F14
+	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
+	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
+	FMOVS 184(R5), F14
+	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
+	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
+	FMOVS 248(R5), F14
+	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
+	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
+	FMOVS 312(R5), F14
+	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
+	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
+	FMOVS 376(R5), F14
+	WORD $0x4f8e118a // fmla v10, v12, v14[0]
+	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
+	FMOVQ 480(R6), F12
+	FMOVQ 496(R6), F13
+	FMOVS 60(R5), F14
+	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
+	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
+	FMOVS 124(R5), F14
+	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
+	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
+	FMOVS 188(R5), F14
+	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
+	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
+	FMOVS 252(R5), F14
+	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
+	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
+	FMOVS 316(R5), F14
+	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
+	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
+	FMOVS 380(R5), F14
+	WORD $0x4f8e118a // fmla v10, v12, v14[0]
+	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
+	ADD $384, R5, R5
+	ADD $512, R6, R6
+	WORD $0x4ea2f40c // fmin v12, v0, v2
+	WORD $0x4ea4f58c // fmin v12, v12, v4
+	WORD $0x4ea6f58c // fmin v12, v12, v6
+	WORD $0x4ea8f58c // fmin v12, v12, v8
+	WORD $0x4eaaf58c // fmin v12, v12, v10
+	FMOVQ 0(R7), F14
+	WORD $0x4eaed58c // fsub v12, v12, v14
+	WORD $0x4ea3f42d // fmin v13, v1, v3
+	WORD $0x4ea5f5ad // fmin v13, v13, v5
+	WORD $0x4ea7f5ad // fmin v13, v13, v7
+	WORD $0x4ea9f5ad // fmin v13, v13, v9
+	WORD $0x4eabf5ad // fmin v13, v13, v11
+	FMOVQ 16(R7), F14
+	WORD $0x4eaed5ad // fsub v13, v13, v14
+	WORD $0x4eadf58c // fmin v12, v12, v13
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	WORD $0x6eace5cc // fcmgt v12, v14, v12
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1d8c // and v12, v12, v31
+	VADDV V12.S4, V12
+	VMOV V12.S[0], R8
+	CMP $0, R8
+	BEQ dropped3
+	SUBS $1, R9
+	BNE loop4
+	MOVD sums+0(FP), R10
+	FMOVQ 0(R7), F14
+	WORD $0x4eaed400 // fsub v0, v0, v14
+	FMOVQ F0, 0(R10)
+	WORD $0x4eaed442 // fsub v2, v2, v14
+	FMOVQ F2, 32(R10)
+	WORD $0x4eaed484 // fsub v4, v4, v14
+	FMOVQ F4, 64(R10)
+	WORD $0x4eaed4c6 // fsub v6, v6, v14
+	FMOVQ F6, 96(R10)
+	WORD $0x4eaed508 // fsub v8, v8, v14
+	FMOVQ F8, 128(R10)
+	WORD $0x4eaed54a // fsub v10, v10, v14
+	FMOVQ F10, 160(R10)
+	FMOVQ 16(R7), F14
+	WORD $0x4eaed421 // fsub v1, v1, v14
+	FMOVQ F1, 16(R10)
+	WORD $0x4eaed463 // fsub v3, v3, v14
+	FMOVQ F3, 48(R10)
+	WORD $0x4eaed4a5 // fsub v5, v5, v14
+	FMOVQ F5, 80(R10)
+	WORD $0x4eaed4e7 // fsub v7, v7, v14
+	FMOVQ F7, 112(R10)
+	WORD $0x4eaed529 // fsub v9, v9, v14
+	FMOVQ F9, 144(R10)
+	WORD $0x4eaed56b // fsub v11, v11, v14
+	FMOVQ F11, 176(R10)
+	B end1
+dropped3:
+	SUBS $1, R1
+	BNE loop2
+end1:
+	MOVD R1, result+48(FP)
+	RET
+
 // func simdAdd(dst, a, b []float32)
 TEXT ·simdAdd(SB), NOSPLIT, $0-72
 	MOVD $pool<>(SB), R20
@@ -7862,96 +9177,6 @@ skip5:
 	FMOVS F0, result+24(FP)
 	RET
 
-// func simdClamp(x []float32, limit float32) (result float32)
-TEXT ·simdClamp(SB), NOSPLIT, $0-36
-	MOVD $pool<>(SB), R20
-	MOVD x_len+8(FP), R1
-	MOVD x_base+0(FP), R2
-	FMOVS limit+24(FP), F0
-	VDUP V0.S[0], V0.S4
-	FMOVQ 16(R20), F31
-	WORD $0x6e3f1c01 // eor v1, v0, v31
-	WORD $0x6e221c42 // eor v2, v2, v2
-	WORD $0x6e251ca5 // eor v5, v5, v5
-	WORD $0x6e281d08 // eor v8, v8, v8
-	WORD $0x6e2b1d6b // eor v11, v11, v11
-	CMP $16, R1
-	BLT skip1
-sweep2:
-	FMOVQ 0(R2), F3
-	FMOVQ 16(R2), F6
-	FMOVQ 32(R2), F9
-	FMOVQ 48(R2), F12
-	WORD $0x4e23f423 // fmax v3, v1, v3
-	WORD $0x4e26f426 // fmax v6, v1, v6
-	WORD $0x4e29f429 // fmax v9, v1, v9
-	WORD $0x4e2cf42c // fmax v12, v1, v12
-	WORD $0x4ea3f404 // fmin v4, v0, v3
-	WORD $0x4ea6f407 // fmin v7, v0, v6
-	WORD $0x4ea9f40a // fmin v10, v0, v9
-	WORD $0x4eacf40d // fmin v13, v0, v12
-	WORD $0x4ea4d463 // fsub v3, v3, v4
-	WORD $0x4ea7d4c6 // fsub v6, v6, v7
-	WORD $0x4eaad529 // fsub v9, v9, v10
-	WORD $0x4eadd58c // fsub v12, v12, v13
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	WORD $0x4e29d508 // fadd v8, v8, v9
-	WORD $0x4e2cd56b // fadd v11, v11, v12
-	FMOVQ F4, 0(R2)
-	FMOVQ F7, 16(R2)
-	FMOVQ F10, 32(R2)
-	FMOVQ F13, 48(R2)
-	ADD $64, R2, R2
-	ADD $-16, R1, R1
-	CMP $15, R1
-	BGT sweep2
-skip1:
-	CMP $4, R1
-	BLT skip3
-sweep4:
-	FMOVQ 0(R2), F3
-	WORD $0x4e23f423 // fmax v3, v1, v3
-	WORD $0x4ea3f404 // fmin v4, v0, v3
-	WORD $0x4ea4d463 // fsub v3, v3, v4
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	FMOVQ F4, 0(R2)
-	ADD $16, R2, R2
-	ADD $-4, R1, R1
-	CMP $3, R1
-	BGT sweep4
-skip3:
-	CMP $0, R1
-	BEQ skip5
-	ADD $0, R2, R19
-	FMOVS (R19), F3
-	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F3
-	TBZ $0, R1, 3(PC)
-	ADD $8, R19
-	VLD1 (R19), V3.S[2]
-	WORD $0x4e23f423 // fmax v3, v1, v3
-	WORD $0x4ea3f404 // fmin v4, v0, v3
-	WORD $0x4ea4d463 // fsub v3, v3, v4
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	ADD $0, R2, R19
-	FMOVS F4, (R19)
-	TBZ $1, R1, 5(PC)
-	FMOVD F4, (R19)
-	TBZ $0, R1, 3(PC)
-	ADD $8, R19
-	VST1 V4.S[2], (R19)
-skip5:
-	WORD $0x4e25d442 // fadd v2, v2, v5
-	WORD $0x4e28d442 // fadd v2, v2, v8
-	WORD $0x4e2bd442 // fadd v2, v2, v11
-	VEXT $8, V2.B16, V2.B16, V3.B16
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	VREV64 V2.S4, V3.S4
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	FMOVS F2, result+32(FP)
-	RET
-
 // func simdSaturate(rounds int)
 TEXT ·simdSaturate(SB), NOSPLIT, $0-8
 	MOVD $pool<>(SB), R20
@@ -8041,26 +9266,34 @@ sweep2:
 	WORD $0x4ea5f425 // fmin v5, v1, v5
 	WORD $0x4ea8f428 // fmin v8, v1, v8
 	WORD $0x4eabf42b // fmin v11, v1, v11
-	FMOVQ 32(R20), F3
-	FMOVQ 32(R20), F6
-	FMOVQ 32(R20), F9
-	FMOVQ 32(R20), F12
-	FMOVQ 48(R20), F31
+	FMOVQ 16(R20), F3
+	FMOVQ 16(R20), F6
+	FMOVQ 16(R20), F9
+	FMOVQ 16(R20), F12
+	FMOVQ 32(R20), F31
 	WORD $0x4e3fcc43 // fmla v3, v2, v31
-	FMOVQ 48(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
-	FMOVQ 48(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4e3fcd09 // fmla v9, v8, v31
-	FMOVQ 48(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4e3fcd6c // fmla v12, v11, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 16(R20), F31
 	WORD $0x4ebfd464 // fsub v4, v3, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 16(R20), F31
 	WORD $0x4ebfd4c7 // fsub v7, v6, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 16(R20), F31
 	WORD $0x4ebfd52a // fsub v10, v9, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 16(R20), F31
 	WORD $0x4ebfd58d // fsub v13, v12, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcc82 // fmla v2, v4, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcdab // fmla v11, v13, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
 	FMOVQ 64(R20), F31
@@ -8069,18 +9302,22 @@ sweep2:
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 80(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 80(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 80(R20), F31
-	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 80(R20), F31
-	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 96(R20), F4
-	FMOVQ 96(R20), F7
-	FMOVQ 96(R20), F10
-	FMOVQ 96(R20), F13
+	FMOVQ 80(R20), F4
+	FMOVQ 80(R20), F7
+	FMOVQ 80(R20), F10
+	FMOVQ 80(R20), F13
+	FMOVQ 96(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
 	FMOVQ 112(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
@@ -8129,28 +9366,16 @@ sweep2:
 	FMOVQ 160(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 176(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 176(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 176(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 176(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	WORD $0x4f375463 // shl v3, v3, #23
@@ -8177,16 +9402,19 @@ sweep4:
 	FMOVQ 0(R3), F2
 	WORD $0x4e22f402 // fmax v2, v0, v2
 	WORD $0x4ea2f422 // fmin v2, v1, v2
-	FMOVQ 32(R20), F3
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcc43 // fmla v3, v2, v31
+	FMOVQ 16(R20), F3
 	FMOVQ 32(R20), F31
+	WORD $0x4e3fcc43 // fmla v3, v2, v31
+	FMOVQ 16(R20), F31
 	WORD $0x4ebfd464 // fsub v4, v3, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcc82 // fmla v2, v4, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 80(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 96(R20), F4
+	FMOVQ 80(R20), F4
+	FMOVQ 96(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
 	FMOVQ 112(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
@@ -8199,10 +9427,7 @@ sweep4:
 	FMOVQ 160(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 176(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
 	WORD $0x4f375463 // shl v3, v3, #23
@@ -8225,16 +9450,19 @@ skip3:
 	VLD1 (R19), V2.S[2]
 	WORD $0x4e22f402 // fmax v2, v0, v2
 	WORD $0x4ea2f422 // fmin v2, v1, v2
-	FMOVQ 32(R20), F3
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcc43 // fmla v3, v2, v31
+	FMOVQ 16(R20), F3
 	FMOVQ 32(R20), F31
+	WORD $0x4e3fcc43 // fmla v3, v2, v31
+	FMOVQ 16(R20), F31
 	WORD $0x4ebfd464 // fsub v4, v3, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcc82 // fmla v2, v4, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 80(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 96(R20), F4
+	FMOVQ 80(R20), F4
+	FMOVQ 96(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
 	FMOVQ 112(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
@@ -8247,10 +9475,7 @@ skip3:
 	FMOVQ 160(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 176(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
 	WORD $0x4f375463 // shl v3, v3, #23
@@ -8290,26 +9515,34 @@ sweep2:
 	WORD $0x4ea5f425 // fmin v5, v1, v5
 	WORD $0x4ea8f428 // fmin v8, v1, v8
 	WORD $0x4eabf42b // fmin v11, v1, v11
-	FMOVQ 32(R20), F3
-	FMOVQ 32(R20), F6
-	FMOVQ 32(R20), F9
-	FMOVQ 32(R20), F12
-	FMOVQ 48(R20), F31
+	FMOVQ 16(R20), F3
+	FMOVQ 16(R20), F6
+	FMOVQ 16(R20), F9
+	FMOVQ 16(R20), F12
+	FMOVQ 32(R20), F31
 	WORD $0x4e3fcc43 // fmla v3, v2, v31
-	FMOVQ 48(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
-	FMOVQ 48(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4e3fcd09 // fmla v9, v8, v31
-	FMOVQ 48(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4e3fcd6c // fmla v12, v11, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 16(R20), F31
 	WORD $0x4ebfd464 // fsub v4, v3, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 16(R20), F31
 	WORD $0x4ebfd4c7 // fsub v7, v6, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 16(R20), F31
 	WORD $0x4ebfd52a // fsub v10, v9, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 16(R20), F31
 	WORD $0x4ebfd58d // fsub v13, v12, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcc82 // fmla v2, v4, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcdab // fmla v11, v13, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
 	FMOVQ 64(R20), F31
@@ -8318,18 +9551,22 @@ sweep2:
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 80(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 80(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 80(R20), F31
-	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 80(R20), F31
-	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 96(R20), F4
-	FMOVQ 96(R20), F7
-	FMOVQ 96(R20), F10
-	FMOVQ 96(R20), F13
+	FMOVQ 80(R20), F4
+	FMOVQ 80(R20), F7
+	FMOVQ 80(R20), F10
+	FMOVQ 80(R20), F13
+	FMOVQ 96(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
 	FMOVQ 112(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
@@ -8378,28 +9615,16 @@ sweep2:
 	FMOVQ 160(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 176(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 176(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 176(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 176(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	WORD $0x4f375463 // shl v3, v3, #23
@@ -8410,13 +9635,13 @@ sweep2:
 	WORD $0x6e26dce5 // fmul v5, v7, v6
 	WORD $0x6e29dd48 // fmul v8, v10, v9
 	WORD $0x6e2cddab // fmul v11, v13, v12
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e3fd443 // fadd v3, v2, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e3fd4a6 // fadd v6, v5, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e3fd509 // fadd v9, v8, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e3fd56c // fadd v12, v11, v31
 	WORD $0x6e23fc42 // fdiv v2, v2, v3
 	WORD $0x6e26fca5 // fdiv v5, v5, v6
@@ -8438,16 +9663,19 @@ sweep4:
 	FMOVQ 0(R3), F2
 	WORD $0x4e22f402 // fmax v2, v0, v2
 	WORD $0x4ea2f422 // fmin v2, v1, v2
-	FMOVQ 32(R20), F3
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcc43 // fmla v3, v2, v31
+	FMOVQ 16(R20), F3
 	FMOVQ 32(R20), F31
+	WORD $0x4e3fcc43 // fmla v3, v2, v31
+	FMOVQ 16(R20), F31
 	WORD $0x4ebfd464 // fsub v4, v3, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcc82 // fmla v2, v4, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 80(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 96(R20), F4
+	FMOVQ 80(R20), F4
+	FMOVQ 96(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
 	FMOVQ 112(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
@@ -8460,15 +9688,12 @@ sweep4:
 	FMOVQ 160(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 176(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
 	WORD $0x4f375463 // shl v3, v3, #23
 	WORD $0x6e23dc82 // fmul v2, v4, v3
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e3fd443 // fadd v3, v2, v31
 	WORD $0x6e23fc42 // fdiv v2, v2, v3
 	FMOVQ F2, 0(R2)
@@ -8489,16 +9714,19 @@ skip3:
 	VLD1 (R19), V2.S[2]
 	WORD $0x4e22f402 // fmax v2, v0, v2
 	WORD $0x4ea2f422 // fmin v2, v1, v2
-	FMOVQ 32(R20), F3
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcc43 // fmla v3, v2, v31
+	FMOVQ 16(R20), F3
 	FMOVQ 32(R20), F31
+	WORD $0x4e3fcc43 // fmla v3, v2, v31
+	FMOVQ 16(R20), F31
 	WORD $0x4ebfd464 // fsub v4, v3, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcc82 // fmla v2, v4, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 80(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 96(R20), F4
+	FMOVQ 80(R20), F4
+	FMOVQ 96(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
 	FMOVQ 112(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
@@ -8511,15 +9739,12 @@ skip3:
 	FMOVQ 160(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 176(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
 	WORD $0x4f375463 // shl v3, v3, #23
 	WORD $0x6e23dc82 // fmul v2, v4, v3
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e3fd443 // fadd v3, v2, v31
 	WORD $0x6e23fc42 // fdiv v2, v2, v3
 	ADD $0, R2, R19
@@ -8535,17 +9760,17 @@ skip5:
 // func simdSoftplus(dst, x []float32, low, high float32) (result float32)
 TEXT ·simdSoftplus(SB), NOSPLIT, $0-60
 	MOVD $pool<>(SB), R20
-	MOVD dst_len+8(FP), R1
-	MOVD dst_base+0(FP), R2
+	MOVD dst_base+0(FP), R1
+	MOVD x_len+32(FP), R2
 	MOVD x_base+24(FP), R3
 	FMOVS low+48(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVS high+52(FP), F1
 	VDUP V1.S[0], V1.S4
-	FMOVQ 192(R20), F2
-	FMOVQ 176(R20), F3
-	FMOVQ 192(R20), F4
-	CMP $16, R1
+	FMOVQ 176(R20), F2
+	FMOVQ 160(R20), F3
+	FMOVQ 176(R20), F4
+	CMP $16, R2
 	BLT skip1
 sweep2:
 	FMOVQ 0(R3), F6
@@ -8568,26 +9793,34 @@ sweep2:
 	WORD $0x4e29d442 // fadd v2, v2, v9
 	WORD $0x4e2cd442 // fadd v2, v2, v12
 	WORD $0x4e2fd442 // fadd v2, v2, v15
-	FMOVQ 32(R20), F6
-	FMOVQ 32(R20), F9
-	FMOVQ 32(R20), F12
-	FMOVQ 32(R20), F15
-	FMOVQ 48(R20), F31
+	FMOVQ 16(R20), F6
+	FMOVQ 16(R20), F9
+	FMOVQ 16(R20), F12
+	FMOVQ 16(R20), F15
+	FMOVQ 32(R20), F31
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
-	FMOVQ 48(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4e3fcd09 // fmla v9, v8, v31
-	FMOVQ 48(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4e3fcd6c // fmla v12, v11, v31
-	FMOVQ 48(R20), F31
+	FMOVQ 32(R20), F31
 	WORD $0x4e3fcdcf // fmla v15, v14, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 16(R20), F31
 	WORD $0x4ebfd4c7 // fsub v7, v6, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 16(R20), F31
 	WORD $0x4ebfd52a // fsub v10, v9, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 16(R20), F31
 	WORD $0x4ebfd58d // fsub v13, v12, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 16(R20), F31
 	WORD $0x4ebfd5f0 // fsub v16, v15, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcdab // fmla v11, v13, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fce0e // fmla v14, v16, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcce5 // fmla v5, v7, v31
 	FMOVQ 64(R20), F31
@@ -8596,18 +9829,22 @@ sweep2:
 	WORD $0x4e3fcdab // fmla v11, v13, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fce0e // fmla v14, v16, v31
-	FMOVQ 80(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 80(R20), F31
-	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 80(R20), F31
-	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 80(R20), F31
-	WORD $0x4e3fce0e // fmla v14, v16, v31
-	FMOVQ 96(R20), F7
-	FMOVQ 96(R20), F10
-	FMOVQ 96(R20), F13
-	FMOVQ 96(R20), F16
+	FMOVQ 80(R20), F7
+	FMOVQ 80(R20), F10
+	FMOVQ 80(R20), F13
+	FMOVQ 80(R20), F16
+	FMOVQ 96(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
 	FMOVQ 112(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
@@ -8656,28 +9893,16 @@ sweep2:
 	FMOVQ 160(R20), F31
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 176(R20), F31
-	WORD $0x4e2ece1f // fmla v31, v16, v14
-	VMOV V31.B16, V16.B16
-	FMOVQ 176(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 176(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 176(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
 	WORD $0x4f3754c6 // shl v6, v6, #23
@@ -8688,65 +9913,65 @@ sweep2:
 	WORD $0x6e29dd48 // fmul v8, v10, v9
 	WORD $0x6e2cddab // fmul v11, v13, v12
 	WORD $0x6e2fde0e // fmul v14, v16, v15
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e3fd4a6 // fadd v6, v5, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e3fd509 // fadd v9, v8, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e3fd56c // fadd v12, v11, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e3fd5cf // fadd v15, v14, v31
 	WORD $0x6e26fca5 // fdiv v5, v5, v6
 	WORD $0x6e29fd08 // fdiv v8, v8, v9
 	WORD $0x6e2cfd6b // fdiv v11, v11, v12
 	WORD $0x6e2ffdce // fdiv v14, v14, v15
-	FMOVQ F5, 0(R2)
-	FMOVQ F8, 16(R2)
-	FMOVQ F11, 32(R2)
-	FMOVQ F14, 48(R2)
+	FMOVQ F5, 0(R1)
+	FMOVQ F8, 16(R1)
+	FMOVQ F11, 32(R1)
+	FMOVQ F14, 48(R1)
 	WORD $0x6e23dcc6 // fmul v6, v6, v3
-	FMOVQ 208(R20), F31
+	FMOVQ 192(R20), F31
 	WORD $0x4e3f1cc3 // and v3, v6, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x6ebf84c6 // sub v6, v6, v31
-	WORD $0x6f2904c6 // ushr v6, v6, #23
+	WORD $0x4f2904c6 // sshr v6, v6, #23
 	WORD $0x4ea68484 // add v4, v4, v6
 	WORD $0x6e23dd29 // fmul v9, v9, v3
-	FMOVQ 208(R20), F31
+	FMOVQ 192(R20), F31
 	WORD $0x4e3f1d23 // and v3, v9, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x6ebf8529 // sub v9, v9, v31
-	WORD $0x6f290529 // ushr v9, v9, #23
+	WORD $0x4f290529 // sshr v9, v9, #23
 	WORD $0x4ea98484 // add v4, v4, v9
 	WORD $0x6e23dd8c // fmul v12, v12, v3
-	FMOVQ 208(R20), F31
+	FMOVQ 192(R20), F31
 	WORD $0x4e3f1d83 // and v3, v12, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x6ebf858c // sub v12, v12, v31
-	WORD $0x6f29058c // ushr v12, v12, #23
+	WORD $0x4f29058c // sshr v12, v12, #23
 	WORD $0x4eac8484 // add v4, v4, v12
 	WORD $0x6e23ddef // fmul v15, v15, v3
-	FMOVQ 208(R20), F31
+	FMOVQ 192(R20), F31
 	WORD $0x4e3f1de3 // and v3, v15, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x6ebf85ef // sub v15, v15, v31
-	WORD $0x6f2905ef // ushr v15, v15, #23
+	WORD $0x4f2905ef // sshr v15, v15, #23
 	WORD $0x4eaf8484 // add v4, v4, v15
-	ADD $64, R2, R2
+	ADD $64, R1, R1
 	ADD $64, R3, R3
-	ADD $-16, R1, R1
-	CMP $15, R1
+	ADD $-16, R2, R2
+	CMP $15, R2
 	BGT sweep2
 skip1:
-	CMP $4, R1
+	CMP $4, R2
 	BLT skip3
 sweep4:
 	FMOVQ 0(R3), F6
@@ -8754,16 +9979,19 @@ sweep4:
 	WORD $0x4ea6f425 // fmin v5, v1, v6
 	WORD $0x4ea5d4c6 // fsub v6, v6, v5
 	WORD $0x4e26d442 // fadd v2, v2, v6
-	FMOVQ 32(R20), F6
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcca6 // fmla v6, v5, v31
+	FMOVQ 16(R20), F6
 	FMOVQ 32(R20), F31
+	WORD $0x4e3fcca6 // fmla v6, v5, v31
+	FMOVQ 16(R20), F31
 	WORD $0x4ebfd4c7 // fsub v7, v6, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 80(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 96(R20), F7
+	FMOVQ 80(R20), F7
+	FMOVQ 96(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
 	FMOVQ 112(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
@@ -8776,56 +10004,56 @@ sweep4:
 	FMOVQ 160(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 176(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	WORD $0x4f3754c6 // shl v6, v6, #23
 	WORD $0x6e26dce5 // fmul v5, v7, v6
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e3fd4a6 // fadd v6, v5, v31
 	WORD $0x6e26fca5 // fdiv v5, v5, v6
-	FMOVQ F5, 0(R2)
+	FMOVQ F5, 0(R1)
 	WORD $0x6e23dcc6 // fmul v6, v6, v3
-	FMOVQ 208(R20), F31
+	FMOVQ 192(R20), F31
 	WORD $0x4e3f1cc3 // and v3, v6, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x6ebf84c6 // sub v6, v6, v31
-	WORD $0x6f2904c6 // ushr v6, v6, #23
+	WORD $0x4f2904c6 // sshr v6, v6, #23
 	WORD $0x4ea68484 // add v4, v4, v6
-	ADD $16, R2, R2
+	ADD $16, R1, R1
 	ADD $16, R3, R3
-	ADD $-4, R1, R1
-	CMP $3, R1
+	ADD $-4, R2, R2
+	CMP $3, R2
 	BGT sweep4
 skip3:
-	CMP $0, R1
+	CMP $0, R2
 	BEQ skip5
 	ADD $0, R3, R19
 	FMOVS (R19), F6
-	TBZ $1, R1, 5(PC)
+	TBZ $1, R2, 5(PC)
 	FMOVD (R19), F6
-	TBZ $0, R1, 3(PC)
+	TBZ $0, R2, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V6.S[2]
 	WORD $0x4e26f406 // fmax v6, v0, v6
 	WORD $0x4ea6f425 // fmin v5, v1, v6
 	WORD $0x4ea5d4c6 // fsub v6, v6, v5
 	WORD $0x4e26d442 // fadd v2, v2, v6
-	FMOVQ 32(R20), F6
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcca6 // fmla v6, v5, v31
+	FMOVQ 16(R20), F6
 	FMOVQ 32(R20), F31
+	WORD $0x4e3fcca6 // fmla v6, v5, v31
+	FMOVQ 16(R20), F31
 	WORD $0x4ebfd4c7 // fsub v7, v6, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
 	FMOVQ 64(R20), F31
 	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 80(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 96(R20), F7
+	FMOVQ 80(R20), F7
+	FMOVQ 96(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
 	FMOVQ 112(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
@@ -8838,48 +10066,48 @@ skip3:
 	FMOVQ 160(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 176(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	WORD $0x4f3754c6 // shl v6, v6, #23
 	WORD $0x6e26dce5 // fmul v5, v7, v6
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e3fd4a6 // fadd v6, v5, v31
 	WORD $0x6e26fca5 // fdiv v5, v5, v6
-	ADD $0, R2, R19
+	ADD $0, R1, R19
 	FMOVS F5, (R19)
-	TBZ $1, R1, 5(PC)
+	TBZ $1, R2, 5(PC)
 	FMOVD F5, (R19)
-	TBZ $0, R1, 3(PC)
+	TBZ $0, R2, 3(PC)
 	ADD $8, R19
 	VST1 V5.S[2], (R19)
 	WORD $0x6e23dcc6 // fmul v6, v6, v3
-	FMOVQ 208(R20), F31
+	FMOVQ 192(R20), F31
 	WORD $0x4e3f1cc3 // and v3, v6, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x6ebf84c6 // sub v6, v6, v31
-	WORD $0x6f2904c6 // ushr v6, v6, #23
+	WORD $0x4f2904c6 // sshr v6, v6, #23
 	WORD $0x4ea68484 // add v4, v4, v6
 skip5:
 	WORD $0x4e21d884 // scvtf v4, v4
-	FMOVQ 224(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 240(R20), F31
+	FMOVQ 224(R20), F31
 	WORD $0x6ebf8463 // sub v3, v3, v31
 	WORD $0x4f290464 // sshr v4, v3, #23
-	FMOVQ 208(R20), F31
+	FMOVQ 192(R20), F31
 	WORD $0x4e3f1c63 // and v3, v3, v31
-	FMOVQ 240(R20), F31
+	FMOVQ 224(R20), F31
 	WORD $0x4ebf8463 // add v3, v3, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4ebfd463 // fsub v3, v3, v31
 	WORD $0x4e21d884 // scvtf v4, v4
-	FMOVQ 256(R20), F0
+	FMOVQ 240(R20), F0
+	FMOVQ 256(R20), F31
+	WORD $0x4e23cc1f // fmla v31, v0, v3
+	VMOV V31.B16, V0.B16
 	FMOVQ 272(R20), F31
 	WORD $0x4e23cc1f // fmla v31, v0, v3
 	VMOV V31.B16, V0.B16
@@ -8898,14 +10126,11 @@ skip5:
 	FMOVQ 352(R20), F31
 	WORD $0x4e23cc1f // fmla v31, v0, v3
 	VMOV V31.B16, V0.B16
-	FMOVQ 368(R20), F31
-	WORD $0x4e23cc1f // fmla v31, v0, v3
-	VMOV V31.B16, V0.B16
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e23cc1f // fmla v31, v0, v3
 	VMOV V31.B16, V0.B16
 	WORD $0x6e23dc00 // fmul v0, v0, v3
-	FMOVQ 224(R20), F31
+	FMOVQ 208(R20), F31
 	WORD $0x4e3fcc80 // fmla v0, v4, v31
 	WORD $0x4e20d442 // fadd v2, v2, v0
 	VEXT $8, V2.B16, V2.B16, V0.B16
@@ -8915,85 +10140,654 @@ skip5:
 	FMOVS F2, result+56(FP)
 	RET
 
-// func simdSoftplusFactored(dst, a, b []float32) (result float32)
-TEXT ·simdSoftplusFactored(SB), NOSPLIT, $0-76
+// func simdSoftplusSplit(on, off, x []float32, low, high float32) (result float32)
+TEXT ·simdSoftplusSplit(SB), NOSPLIT, $0-84
+	MOVD $pool<>(SB), R20
+	MOVD on_base+0(FP), R1
+	MOVD off_base+24(FP), R2
+	MOVD x_len+56(FP), R3
+	MOVD x_base+48(FP), R4
+	FMOVS low+72(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVS high+76(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVQ 176(R20), F2
+	FMOVQ 160(R20), F3
+	FMOVQ 176(R20), F4
+	CMP $16, R3
+	BLT skip1
+sweep2:
+	FMOVQ 0(R4), F6
+	FMOVQ 16(R4), F9
+	FMOVQ 32(R4), F12
+	FMOVQ 48(R4), F15
+	WORD $0x4e26f406 // fmax v6, v0, v6
+	WORD $0x4e29f409 // fmax v9, v0, v9
+	WORD $0x4e2cf40c // fmax v12, v0, v12
+	WORD $0x4e2ff40f // fmax v15, v0, v15
+	WORD $0x4ea6f425 // fmin v5, v1, v6
+	WORD $0x4ea9f428 // fmin v8, v1, v9
+	WORD $0x4eacf42b // fmin v11, v1, v12
+	WORD $0x4eaff42e // fmin v14, v1, v15
+	WORD $0x4ea5d4c6 // fsub v6, v6, v5
+	WORD $0x4ea8d529 // fsub v9, v9, v8
+	WORD $0x4eabd58c // fsub v12, v12, v11
+	WORD $0x4eaed5ef // fsub v15, v15, v14
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	WORD $0x4e29d442 // fadd v2, v2, v9
+	WORD $0x4e2cd442 // fadd v2, v2, v12
+	WORD $0x4e2fd442 // fadd v2, v2, v15
+	FMOVQ 16(R20), F6
+	FMOVQ 16(R20), F9
+	FMOVQ 16(R20), F12
+	FMOVQ 16(R20), F15
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcca6 // fmla v6, v5, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcd09 // fmla v9, v8, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcd6c // fmla v12, v11, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcdcf // fmla v15, v14, v31
+	FMOVQ 16(R20), F31
+	WORD $0x4ebfd4c7 // fsub v7, v6, v31
+	FMOVQ 16(R20), F31
+	WORD $0x4ebfd52a // fsub v10, v9, v31
+	FMOVQ 16(R20), F31
+	WORD $0x4ebfd58d // fsub v13, v12, v31
+	FMOVQ 16(R20), F31
+	WORD $0x4ebfd5f0 // fsub v16, v15, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcdab // fmla v11, v13, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fce0e // fmla v14, v16, v31
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcdab // fmla v11, v13, v31
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fce0e // fmla v14, v16, v31
+	FMOVQ 80(R20), F7
+	FMOVQ 80(R20), F10
+	FMOVQ 80(R20), F13
+	FMOVQ 80(R20), F16
+	FMOVQ 96(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	WORD $0x4f3754c6 // shl v6, v6, #23
+	WORD $0x4f375529 // shl v9, v9, #23
+	WORD $0x4f37558c // shl v12, v12, #23
+	WORD $0x4f3755ef // shl v15, v15, #23
+	WORD $0x6e26dce5 // fmul v5, v7, v6
+	WORD $0x6e29dd48 // fmul v8, v10, v9
+	WORD $0x6e2cddab // fmul v11, v13, v12
+	WORD $0x6e2fde0e // fmul v14, v16, v15
+	FMOVQ 160(R20), F31
+	WORD $0x4e3fd4a6 // fadd v6, v5, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4e3fd509 // fadd v9, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4e3fd56c // fadd v12, v11, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4e3fd5cf // fadd v15, v14, v31
+	FMOVQ 160(R20), F7
+	FMOVQ 160(R20), F10
+	FMOVQ 160(R20), F13
+	FMOVQ 160(R20), F16
+	WORD $0x6e26fce7 // fdiv v7, v7, v6
+	WORD $0x6e29fd4a // fdiv v10, v10, v9
+	WORD $0x6e2cfdad // fdiv v13, v13, v12
+	WORD $0x6e2ffe10 // fdiv v16, v16, v15
+	WORD $0x6e27dca5 // fmul v5, v5, v7
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	WORD $0x6e2ddd6b // fmul v11, v11, v13
+	WORD $0x6e30ddce // fmul v14, v14, v16
+	FMOVQ F5, 0(R1)
+	FMOVQ F8, 16(R1)
+	FMOVQ F11, 32(R1)
+	FMOVQ F14, 48(R1)
+	FMOVQ F7, 0(R2)
+	FMOVQ F10, 16(R2)
+	FMOVQ F13, 32(R2)
+	FMOVQ F16, 48(R2)
+	WORD $0x6e23dcc6 // fmul v6, v6, v3
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1cc3 // and v3, v6, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1c63 // orr v3, v3, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf84c6 // sub v6, v6, v31
+	WORD $0x4f2904c6 // sshr v6, v6, #23
+	WORD $0x4ea68484 // add v4, v4, v6
+	WORD $0x6e23dd29 // fmul v9, v9, v3
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d23 // and v3, v9, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1c63 // orr v3, v3, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8529 // sub v9, v9, v31
+	WORD $0x4f290529 // sshr v9, v9, #23
+	WORD $0x4ea98484 // add v4, v4, v9
+	WORD $0x6e23dd8c // fmul v12, v12, v3
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d83 // and v3, v12, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1c63 // orr v3, v3, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf858c // sub v12, v12, v31
+	WORD $0x4f29058c // sshr v12, v12, #23
+	WORD $0x4eac8484 // add v4, v4, v12
+	WORD $0x6e23ddef // fmul v15, v15, v3
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1de3 // and v3, v15, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1c63 // orr v3, v3, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf85ef // sub v15, v15, v31
+	WORD $0x4f2905ef // sshr v15, v15, #23
+	WORD $0x4eaf8484 // add v4, v4, v15
+	ADD $64, R1, R1
+	ADD $64, R2, R2
+	ADD $64, R4, R4
+	ADD $-16, R3, R3
+	CMP $15, R3
+	BGT sweep2
+skip1:
+	CMP $4, R3
+	BLT skip3
+sweep4:
+	FMOVQ 0(R4), F6
+	WORD $0x4e26f406 // fmax v6, v0, v6
+	WORD $0x4ea6f425 // fmin v5, v1, v6
+	WORD $0x4ea5d4c6 // fsub v6, v6, v5
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	FMOVQ 16(R20), F6
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcca6 // fmla v6, v5, v31
+	FMOVQ 16(R20), F31
+	WORD $0x4ebfd4c7 // fsub v7, v6, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
+	FMOVQ 80(R20), F7
+	FMOVQ 96(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	WORD $0x4f3754c6 // shl v6, v6, #23
+	WORD $0x6e26dce5 // fmul v5, v7, v6
+	FMOVQ 160(R20), F31
+	WORD $0x4e3fd4a6 // fadd v6, v5, v31
+	FMOVQ 160(R20), F7
+	WORD $0x6e26fce7 // fdiv v7, v7, v6
+	WORD $0x6e27dca5 // fmul v5, v5, v7
+	FMOVQ F5, 0(R1)
+	FMOVQ F7, 0(R2)
+	WORD $0x6e23dcc6 // fmul v6, v6, v3
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1cc3 // and v3, v6, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1c63 // orr v3, v3, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf84c6 // sub v6, v6, v31
+	WORD $0x4f2904c6 // sshr v6, v6, #23
+	WORD $0x4ea68484 // add v4, v4, v6
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R4, R4
+	ADD $-4, R3, R3
+	CMP $3, R3
+	BGT sweep4
+skip3:
+	CMP $0, R3
+	BEQ skip5
+	ADD $0, R4, R19
+	FMOVS (R19), F6
+	TBZ $1, R3, 5(PC)
+	FMOVD (R19), F6
+	TBZ $0, R3, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V6.S[2]
+	WORD $0x4e26f406 // fmax v6, v0, v6
+	WORD $0x4ea6f425 // fmin v5, v1, v6
+	WORD $0x4ea5d4c6 // fsub v6, v6, v5
+	WORD $0x4e26d442 // fadd v2, v2, v6
+	FMOVQ 16(R20), F6
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcca6 // fmla v6, v5, v31
+	FMOVQ 16(R20), F31
+	WORD $0x4ebfd4c7 // fsub v7, v6, v31
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
+	FMOVQ 80(R20), F7
+	FMOVQ 96(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	WORD $0x4f3754c6 // shl v6, v6, #23
+	WORD $0x6e26dce5 // fmul v5, v7, v6
+	FMOVQ 160(R20), F31
+	WORD $0x4e3fd4a6 // fadd v6, v5, v31
+	FMOVQ 160(R20), F7
+	WORD $0x6e26fce7 // fdiv v7, v7, v6
+	WORD $0x6e27dca5 // fmul v5, v5, v7
+	ADD $0, R1, R19
+	FMOVS F5, (R19)
+	TBZ $1, R3, 5(PC)
+	FMOVD F5, (R19)
+	TBZ $0, R3, 3(PC)
+	ADD $8, R19
+	VST1 V5.S[2], (R19)
+	ADD $0, R2, R19
+	FMOVS F7, (R19)
+	TBZ $1, R3, 5(PC)
+	FMOVD F7, (R19)
+	TBZ $0, R3, 3(PC)
+	ADD $8, R19
+	VST1 V7.S[2], (R19)
+	WORD $0x6e23dcc6 // fmul v6, v6, v3
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1cc3 // and v3, v6, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1c63 // orr v3, v3, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf84c6 // sub v6, v6, v31
+	WORD $0x4f2904c6 // sshr v6, v6, #23
+	WORD $0x4ea68484 // add v4, v4, v6
+skip5:
+	WORD $0x4e21d884 // scvtf v4, v4
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcc82 // fmla v2, v4, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf8463 // sub v3, v3, v31
+	WORD $0x4f290464 // sshr v4, v3, #23
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1c63 // and v3, v3, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf8463 // add v3, v3, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd463 // fsub v3, v3, v31
+	WORD $0x4e21d884 // scvtf v4, v4
+	FMOVQ 240(R20), F0
+	FMOVQ 256(R20), F31
+	WORD $0x4e23cc1f // fmla v31, v0, v3
+	VMOV V31.B16, V0.B16
+	FMOVQ 272(R20), F31
+	WORD $0x4e23cc1f // fmla v31, v0, v3
+	VMOV V31.B16, V0.B16
+	FMOVQ 288(R20), F31
+	WORD $0x4e23cc1f // fmla v31, v0, v3
+	VMOV V31.B16, V0.B16
+	FMOVQ 304(R20), F31
+	WORD $0x4e23cc1f // fmla v31, v0, v3
+	VMOV V31.B16, V0.B16
+	FMOVQ 320(R20), F31
+	WORD $0x4e23cc1f // fmla v31, v0, v3
+	VMOV V31.B16, V0.B16
+	FMOVQ 336(R20), F31
+	WORD $0x4e23cc1f // fmla v31, v0, v3
+	VMOV V31.B16, V0.B16
+	FMOVQ 352(R20), F31
+	WORD $0x4e23cc1f // fmla v31, v0, v3
+	VMOV V31.B16, V0.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e23cc1f // fmla v31, v0, v3
+	VMOV V31.B16, V0.B16
+	WORD $0x6e23dc00 // fmul v0, v0, v3
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcc80 // fmla v0, v4, v31
+	WORD $0x4e20d442 // fadd v2, v2, v0
+	VEXT $8, V2.B16, V2.B16, V0.B16
+	WORD $0x4e20d442 // fadd v2, v2, v0
+	VREV64 V2.S4, V0.S4
+	WORD $0x4e20d442 // fadd v2, v2, v0
+	FMOVS F2, result+80(FP)
+	RET
+
+// func simdLogBlends(sums, on, off []float32, factors *float32)
+TEXT ·simdLogBlends(SB), NOSPLIT, $0-80
+	MOVD $pool<>(SB), R20
+	MOVD sums_base+0(FP), R1
+	MOVD factors+72(FP), R2
+	MOVD sums_len+8(FP), R3
+loop1:
+	MOVD on_len+32(FP), R4
+	MOVD on_base+24(FP), R5
+	MOVD off_base+48(FP), R6
+	ADD $0, R2, R7
+	ADD R4<<2, R2, R2
+	FMOVQ 160(R20), F0
+	FMOVQ 176(R20), F1
+	CMP $16, R4
+	BLT skip2
+sweep3:
+	FMOVQ 0(R6), F2
+	FMOVQ 16(R6), F5
+	FMOVQ 32(R6), F8
+	FMOVQ 48(R6), F11
+	FMOVQ 0(R5), F3
+	FMOVQ 16(R5), F6
+	FMOVQ 32(R5), F9
+	FMOVQ 48(R5), F12
+	FMOVQ 0(R7), F4
+	FMOVQ 16(R7), F7
+	FMOVQ 32(R7), F10
+	FMOVQ 48(R7), F13
+	WORD $0x4e24cc62 // fmla v2, v3, v4
+	WORD $0x4e27ccc5 // fmla v5, v6, v7
+	WORD $0x4e2acd28 // fmla v8, v9, v10
+	WORD $0x4e2dcd8b // fmla v11, v12, v13
+	WORD $0x6e25dc42 // fmul v2, v2, v5
+	WORD $0x6e28dc42 // fmul v2, v2, v8
+	WORD $0x6e2bdc42 // fmul v2, v2, v11
+	WORD $0x6e20dc42 // fmul v2, v2, v0
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1c40 // and v0, v2, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1c00 // orr v0, v0, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8442 // sub v2, v2, v31
+	WORD $0x4f290442 // sshr v2, v2, #23
+	WORD $0x4ea28421 // add v1, v1, v2
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	ADD $-16, R4, R4
+	CMP $15, R4
+	BGT sweep3
+skip2:
+	CMP $4, R4
+	BLT skip4
+sweep5:
+	FMOVQ 0(R6), F2
+	FMOVQ 0(R5), F3
+	FMOVQ 0(R7), F4
+	WORD $0x4e24cc62 // fmla v2, v3, v4
+	WORD $0x6e20dc42 // fmul v2, v2, v0
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1c40 // and v0, v2, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1c00 // orr v0, v0, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8442 // sub v2, v2, v31
+	WORD $0x4f290442 // sshr v2, v2, #23
+	WORD $0x4ea28421 // add v1, v1, v2
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $16, R7, R7
+	ADD $-4, R4, R4
+	CMP $3, R4
+	BGT sweep5
+skip4:
+	CMP $0, R4
+	BEQ skip6
+	ADD $0, R6, R19
+	FMOVS (R19), F2
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F2
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V2.S[2]
+	ADD $0, R5, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	ADD $0, R7, R19
+	FMOVS (R19), F4
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F4
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V4.S[2]
+	WORD $0x4e24cc62 // fmla v2, v3, v4
+	FMOVQ 368(R20), F31
+	WORD $0x6ea2e7e3 // fcmgt v3, v31, v2
+	FMOVQ 160(R20), F31
+	WORD $0x4e3f1c63 // and v3, v3, v31
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	WORD $0x6e20dc42 // fmul v2, v2, v0
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1c40 // and v0, v2, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1c00 // orr v0, v0, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8442 // sub v2, v2, v31
+	WORD $0x4f290442 // sshr v2, v2, #23
+	WORD $0x4ea28421 // add v1, v1, v2
+skip6:
+	FMOVQ 176(R20), F2
+	WORD $0x4e21d821 // scvtf v1, v1
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcc22 // fmla v2, v1, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf8400 // sub v0, v0, v31
+	WORD $0x4f290401 // sshr v1, v0, #23
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf8400 // add v0, v0, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd400 // fsub v0, v0, v31
+	WORD $0x4e21d821 // scvtf v1, v1
+	FMOVQ 240(R20), F3
+	FMOVQ 256(R20), F31
+	WORD $0x4e20cc7f // fmla v31, v3, v0
+	VMOV V31.B16, V3.B16
+	FMOVQ 272(R20), F31
+	WORD $0x4e20cc7f // fmla v31, v3, v0
+	VMOV V31.B16, V3.B16
+	FMOVQ 288(R20), F31
+	WORD $0x4e20cc7f // fmla v31, v3, v0
+	VMOV V31.B16, V3.B16
+	FMOVQ 304(R20), F31
+	WORD $0x4e20cc7f // fmla v31, v3, v0
+	VMOV V31.B16, V3.B16
+	FMOVQ 320(R20), F31
+	WORD $0x4e20cc7f // fmla v31, v3, v0
+	VMOV V31.B16, V3.B16
+	FMOVQ 336(R20), F31
+	WORD $0x4e20cc7f // fmla v31, v3, v0
+	VMOV V31.B16, V3.B16
+	FMOVQ 352(R20), F31
+	WORD $0x4e20cc7f // fmla v31, v3, v0
+	VMOV V31.B16, V3.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e20cc7f // fmla v31, v3, v0
+	VMOV V31.B16, V3.B16
+	WORD $0x6e20dc63 // fmul v3, v3, v0
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcc23 // fmla v3, v1, v31
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	VEXT $8, V2.B16, V2.B16, V3.B16
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	VREV64 V2.S4, V3.S4
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	FMOVS F2, 0(R1)
+	ADD $4, R1, R1
+	SUBS $1, R3
+	BNE loop1
+	RET
+
+// func simdAddBlendShare(dst, also, on, off, factor []float32, w float32)
+TEXT ·simdAddBlendShare(SB), NOSPLIT, $0-124
 	MOVD $pool<>(SB), R20
 	MOVD dst_len+8(FP), R1
+	FMOVS w+120(FP), F0
+	VDUP V0.S[0], V0.S4
 	MOVD dst_base+0(FP), R2
-	MOVD a_base+24(FP), R3
-	MOVD b_base+48(FP), R4
-	FMOVQ 176(R20), F0
-	FMOVQ 192(R20), F1
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V7.B16
-	VMOV V0.B16, V10.B16
-	VMOV V0.B16, V13.B16
+	MOVD also_base+24(FP), R3
+	MOVD on_base+48(FP), R4
+	MOVD off_base+72(FP), R5
+	MOVD factor_base+96(FP), R6
 	CMP $16, R1
 	BLT skip1
 sweep2:
-	FMOVQ 0(R3), F2
-	FMOVQ 16(R3), F5
-	FMOVQ 32(R3), F8
-	FMOVQ 48(R3), F11
-	FMOVQ 0(R4), F3
-	FMOVQ 16(R4), F6
-	FMOVQ 32(R4), F9
-	FMOVQ 48(R4), F12
-	WORD $0x6e23dc42 // fmul v2, v2, v3
-	WORD $0x6e26dca5 // fmul v5, v5, v6
-	WORD $0x6e29dd08 // fmul v8, v8, v9
-	WORD $0x6e2cdd6b // fmul v11, v11, v12
-	WORD $0x4e20d443 // fadd v3, v2, v0
-	WORD $0x4e20d4a6 // fadd v6, v5, v0
-	WORD $0x4e20d509 // fadd v9, v8, v0
-	WORD $0x4e20d56c // fadd v12, v11, v0
-	WORD $0x6e23fc42 // fdiv v2, v2, v3
-	WORD $0x6e26fca5 // fdiv v5, v5, v6
-	WORD $0x6e29fd08 // fdiv v8, v8, v9
-	WORD $0x6e2cfd6b // fdiv v11, v11, v12
-	FMOVQ F2, 0(R2)
-	FMOVQ F5, 16(R2)
-	FMOVQ F8, 32(R2)
-	FMOVQ F11, 48(R2)
-	WORD $0x6e24dc63 // fmul v3, v3, v4
-	FMOVQ 208(R20), F31
-	WORD $0x4e3f1c64 // and v4, v3, v31
-	FMOVQ 176(R20), F31
-	WORD $0x4ebf1c84 // orr v4, v4, v31
-	FMOVQ 176(R20), F31
-	WORD $0x6ebf8463 // sub v3, v3, v31
-	WORD $0x6f290463 // ushr v3, v3, #23
-	WORD $0x4ea38421 // add v1, v1, v3
-	WORD $0x6e27dcc6 // fmul v6, v6, v7
-	FMOVQ 208(R20), F31
-	WORD $0x4e3f1cc7 // and v7, v6, v31
-	FMOVQ 176(R20), F31
-	WORD $0x4ebf1ce7 // orr v7, v7, v31
-	FMOVQ 176(R20), F31
-	WORD $0x6ebf84c6 // sub v6, v6, v31
-	WORD $0x6f2904c6 // ushr v6, v6, #23
-	WORD $0x4ea68421 // add v1, v1, v6
-	WORD $0x6e2add29 // fmul v9, v9, v10
-	FMOVQ 208(R20), F31
-	WORD $0x4e3f1d2a // and v10, v9, v31
-	FMOVQ 176(R20), F31
-	WORD $0x4ebf1d4a // orr v10, v10, v31
-	FMOVQ 176(R20), F31
-	WORD $0x6ebf8529 // sub v9, v9, v31
-	WORD $0x6f290529 // ushr v9, v9, #23
-	WORD $0x4ea98421 // add v1, v1, v9
-	WORD $0x6e2ddd8c // fmul v12, v12, v13
-	FMOVQ 208(R20), F31
-	WORD $0x4e3f1d8d // and v13, v12, v31
-	FMOVQ 176(R20), F31
-	WORD $0x4ebf1dad // orr v13, v13, v31
-	FMOVQ 176(R20), F31
-	WORD $0x6ebf858c // sub v12, v12, v31
-	WORD $0x6f29058c // ushr v12, v12, #23
-	WORD $0x4eac8421 // add v1, v1, v12
+	FMOVQ 0(R4), F1
+	FMOVQ 16(R4), F4
+	FMOVQ 32(R4), F7
+	FMOVQ 48(R4), F10
+	FMOVQ 0(R6), F3
+	FMOVQ 16(R6), F6
+	FMOVQ 32(R6), F9
+	FMOVQ 48(R6), F12
+	FMOVQ 0(R5), F2
+	FMOVQ 16(R5), F5
+	FMOVQ 32(R5), F8
+	FMOVQ 48(R5), F11
+	WORD $0x6e23dc21 // fmul v1, v1, v3
+	WORD $0x6e26dc84 // fmul v4, v4, v6
+	WORD $0x6e29dce7 // fmul v7, v7, v9
+	WORD $0x6e2cdd4a // fmul v10, v10, v12
+	WORD $0x4e21d442 // fadd v2, v2, v1
+	WORD $0x4e24d4a5 // fadd v5, v5, v4
+	WORD $0x4e27d508 // fadd v8, v8, v7
+	WORD $0x4e2ad56b // fadd v11, v11, v10
+	WORD $0x6e25dc21 // fmul v1, v1, v5
+	WORD $0x6e22dc84 // fmul v4, v4, v2
+	WORD $0x6e25dc42 // fmul v2, v2, v5
+	WORD $0x6e22fc02 // fdiv v2, v0, v2
+	FMOVQ 0(R2), F3
+	WORD $0x4e22cc23 // fmla v3, v1, v2
+	FMOVQ F3, 0(R2)
+	FMOVQ 0(R3), F3
+	WORD $0x4e22cc23 // fmla v3, v1, v2
+	FMOVQ F3, 0(R3)
+	FMOVQ 16(R2), F6
+	WORD $0x4e22cc86 // fmla v6, v4, v2
+	FMOVQ F6, 16(R2)
+	FMOVQ 16(R3), F6
+	WORD $0x4e22cc86 // fmla v6, v4, v2
+	FMOVQ F6, 16(R3)
+	WORD $0x6e2bdce7 // fmul v7, v7, v11
+	WORD $0x6e28dd4a // fmul v10, v10, v8
+	WORD $0x6e2bdd08 // fmul v8, v8, v11
+	WORD $0x6e28fc08 // fdiv v8, v0, v8
+	FMOVQ 32(R2), F9
+	WORD $0x4e28cce9 // fmla v9, v7, v8
+	FMOVQ F9, 32(R2)
+	FMOVQ 32(R3), F9
+	WORD $0x4e28cce9 // fmla v9, v7, v8
+	FMOVQ F9, 32(R3)
+	FMOVQ 48(R2), F12
+	WORD $0x4e28cd4c // fmla v12, v10, v8
+	FMOVQ F12, 48(R2)
+	FMOVQ 48(R3), F12
+	WORD $0x4e28cd4c // fmla v12, v10, v8
+	FMOVQ F12, 48(R3)
 	ADD $64, R2, R2
 	ADD $64, R3, R3
 	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $64, R6, R6
 	ADD $-16, R1, R1
 	CMP $15, R1
 	BGT sweep2
@@ -9001,115 +10795,84 @@ skip1:
 	CMP $4, R1
 	BLT skip3
 sweep4:
-	FMOVQ 0(R3), F2
-	FMOVQ 0(R4), F3
-	WORD $0x6e23dc42 // fmul v2, v2, v3
-	WORD $0x4e20d443 // fadd v3, v2, v0
-	WORD $0x6e23fc42 // fdiv v2, v2, v3
-	FMOVQ F2, 0(R2)
-	WORD $0x6e24dc63 // fmul v3, v3, v4
-	FMOVQ 208(R20), F31
-	WORD $0x4e3f1c64 // and v4, v3, v31
-	FMOVQ 176(R20), F31
-	WORD $0x4ebf1c84 // orr v4, v4, v31
-	FMOVQ 176(R20), F31
-	WORD $0x6ebf8463 // sub v3, v3, v31
-	WORD $0x6f290463 // ushr v3, v3, #23
-	WORD $0x4ea38421 // add v1, v1, v3
+	FMOVQ 0(R4), F1
+	FMOVQ 0(R6), F3
+	FMOVQ 0(R5), F2
+	WORD $0x6e23dc21 // fmul v1, v1, v3
+	WORD $0x4e21d442 // fadd v2, v2, v1
+	WORD $0x6e22fc02 // fdiv v2, v0, v2
+	FMOVQ 0(R2), F3
+	WORD $0x4e22cc23 // fmla v3, v1, v2
+	FMOVQ F3, 0(R2)
+	FMOVQ 0(R3), F3
+	WORD $0x4e22cc23 // fmla v3, v1, v2
+	FMOVQ F3, 0(R3)
 	ADD $16, R2, R2
 	ADD $16, R3, R3
 	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $16, R6, R6
 	ADD $-4, R1, R1
 	CMP $3, R1
 	BGT sweep4
 skip3:
 	CMP $0, R1
 	BEQ skip5
-	ADD $0, R3, R19
-	FMOVS (R19), F2
+	ADD $0, R4, R19
+	FMOVS (R19), F1
 	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F2
+	FMOVD (R19), F1
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V2.S[2]
-	ADD $0, R4, R19
+	VLD1 (R19), V1.S[2]
+	ADD $0, R6, R19
 	FMOVS (R19), F3
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F3
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V3.S[2]
-	WORD $0x6e23dc42 // fmul v2, v2, v3
-	WORD $0x4e20d443 // fadd v3, v2, v0
-	WORD $0x6e23fc42 // fdiv v2, v2, v3
-	ADD $0, R2, R19
-	FMOVS F2, (R19)
+	ADD $0, R5, R19
+	FMOVS (R19), F2
 	TBZ $1, R1, 5(PC)
-	FMOVD F2, (R19)
+	FMOVD (R19), F2
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VST1 V2.S[2], (R19)
-	WORD $0x6e24dc63 // fmul v3, v3, v4
-	FMOVQ 208(R20), F31
-	WORD $0x4e3f1c64 // and v4, v3, v31
-	FMOVQ 176(R20), F31
-	WORD $0x4ebf1c84 // orr v4, v4, v31
-	FMOVQ 176(R20), F31
-	WORD $0x6ebf8463 // sub v3, v3, v31
-	WORD $0x6f290463 // ushr v3, v3, #23
-	WORD $0x4ea38421 // add v1, v1, v3
+	VLD1 (R19), V2.S[2]
+	WORD $0x6e23dc21 // fmul v1, v1, v3
+	WORD $0x4e21d442 // fadd v2, v2, v1
+	WORD $0x6e22fc02 // fdiv v2, v0, v2
+	ADD $0, R2, R19
+	FMOVS (R19), F3
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	WORD $0x4e22cc23 // fmla v3, v1, v2
+	ADD $0, R2, R19
+	FMOVS F3, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F3, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V3.S[2], (R19)
+	ADD $0, R3, R19
+	FMOVS (R19), F3
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	WORD $0x4e22cc23 // fmla v3, v1, v2
+	ADD $0, R3, R19
+	FMOVS F3, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F3, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V3.S[2], (R19)
 skip5:
-	FMOVQ 192(R20), F2
-	WORD $0x6e27dc84 // fmul v4, v4, v7
-	WORD $0x6e2adc84 // fmul v4, v4, v10
-	WORD $0x6e2ddc84 // fmul v4, v4, v13
-	WORD $0x4e21d821 // scvtf v1, v1
-	FMOVQ 224(R20), F31
-	WORD $0x4e3fcc22 // fmla v2, v1, v31
-	FMOVQ 240(R20), F31
-	WORD $0x6ebf8484 // sub v4, v4, v31
-	WORD $0x4f290481 // sshr v1, v4, #23
-	FMOVQ 208(R20), F31
-	WORD $0x4e3f1c84 // and v4, v4, v31
-	FMOVQ 240(R20), F31
-	WORD $0x4ebf8484 // add v4, v4, v31
-	FMOVQ 176(R20), F31
-	WORD $0x4ebfd484 // fsub v4, v4, v31
-	WORD $0x4e21d821 // scvtf v1, v1
-	FMOVQ 256(R20), F0
-	FMOVQ 272(R20), F31
-	WORD $0x4e24cc1f // fmla v31, v0, v4
-	VMOV V31.B16, V0.B16
-	FMOVQ 288(R20), F31
-	WORD $0x4e24cc1f // fmla v31, v0, v4
-	VMOV V31.B16, V0.B16
-	FMOVQ 304(R20), F31
-	WORD $0x4e24cc1f // fmla v31, v0, v4
-	VMOV V31.B16, V0.B16
-	FMOVQ 320(R20), F31
-	WORD $0x4e24cc1f // fmla v31, v0, v4
-	VMOV V31.B16, V0.B16
-	FMOVQ 336(R20), F31
-	WORD $0x4e24cc1f // fmla v31, v0, v4
-	VMOV V31.B16, V0.B16
-	FMOVQ 352(R20), F31
-	WORD $0x4e24cc1f // fmla v31, v0, v4
-	VMOV V31.B16, V0.B16
-	FMOVQ 368(R20), F31
-	WORD $0x4e24cc1f // fmla v31, v0, v4
-	VMOV V31.B16, V0.B16
-	FMOVQ 176(R20), F31
-	WORD $0x4e24cc1f // fmla v31, v0, v4
-	VMOV V31.B16, V0.B16
-	WORD $0x6e24dc00 // fmul v0, v0, v4
-	FMOVQ 224(R20), F31
-	WORD $0x4e3fcc20 // fmla v0, v1, v31
-	WORD $0x4e20d442 // fadd v2, v2, v0
-	VEXT $8, V2.B16, V2.B16, V0.B16
-	WORD $0x4e20d442 // fadd v2, v2, v0
-	VREV64 V2.S4, V0.S4
-	WORD $0x4e20d442 // fadd v2, v2, v0
-	FMOVS F2, result+72(FP)
 	RET
 
 // func simdBernoulli(dst, p []float32, counter, key uint32)
@@ -9224,13 +10987,13 @@ sweep2:
 	WORD $0x6ea6e4a5 // fcmgt v5, v5, v6
 	WORD $0x6ea9e508 // fcmgt v8, v8, v9
 	WORD $0x6eace56b // fcmgt v11, v11, v12
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e3f1c42 // and v2, v2, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e3f1ca5 // and v5, v5, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e3f1d08 // and v8, v8, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e3f1d6b // and v11, v11, v31
 	FMOVQ F2, 0(R2)
 	FMOVQ F5, 16(R2)
@@ -9269,7 +11032,7 @@ sweep4:
 	FMOVQ 448(R20), F31
 	WORD $0x6e3fdc42 // fmul v2, v2, v31
 	WORD $0x6ea3e442 // fcmgt v2, v2, v3
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e3f1c42 // and v2, v2, v31
 	FMOVQ F2, 0(R2)
 	ADD $16, R3, R3
@@ -9310,7 +11073,7 @@ skip3:
 	FMOVQ 448(R20), F31
 	WORD $0x6e3fdc42 // fmul v2, v2, v31
 	WORD $0x6ea3e442 // fcmgt v2, v2, v3
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e3f1c42 // and v2, v2, v31
 	ADD $0, R2, R19
 	FMOVS F2, (R19)
@@ -9433,49 +11196,49 @@ sweep2:
 	WORD $0x4ebf1d8c // orr v12, v12, v31
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1e10 // orr v16, v16, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4ebfd484 // fsub v4, v4, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4ebfd508 // fsub v8, v8, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4ebfd58c // fsub v12, v12, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4ebfd610 // fsub v16, v16, v31
-	FMOVQ 240(R20), F31
+	FMOVQ 224(R20), F31
 	WORD $0x6ebf8484 // sub v4, v4, v31
-	FMOVQ 240(R20), F31
+	FMOVQ 224(R20), F31
 	WORD $0x6ebf8508 // sub v8, v8, v31
-	FMOVQ 240(R20), F31
+	FMOVQ 224(R20), F31
 	WORD $0x6ebf858c // sub v12, v12, v31
-	FMOVQ 240(R20), F31
+	FMOVQ 224(R20), F31
 	WORD $0x6ebf8610 // sub v16, v16, v31
 	WORD $0x4f290485 // sshr v5, v4, #23
 	WORD $0x4f290509 // sshr v9, v8, #23
 	WORD $0x4f29058d // sshr v13, v12, #23
 	WORD $0x4f290611 // sshr v17, v16, #23
-	FMOVQ 208(R20), F31
+	FMOVQ 192(R20), F31
 	WORD $0x4e3f1c84 // and v4, v4, v31
-	FMOVQ 208(R20), F31
+	FMOVQ 192(R20), F31
 	WORD $0x4e3f1d08 // and v8, v8, v31
-	FMOVQ 208(R20), F31
+	FMOVQ 192(R20), F31
 	WORD $0x4e3f1d8c // and v12, v12, v31
-	FMOVQ 208(R20), F31
+	FMOVQ 192(R20), F31
 	WORD $0x4e3f1e10 // and v16, v16, v31
-	FMOVQ 240(R20), F31
+	FMOVQ 224(R20), F31
 	WORD $0x4ebf8484 // add v4, v4, v31
-	FMOVQ 240(R20), F31
+	FMOVQ 224(R20), F31
 	WORD $0x4ebf8508 // add v8, v8, v31
-	FMOVQ 240(R20), F31
+	FMOVQ 224(R20), F31
 	WORD $0x4ebf858c // add v12, v12, v31
-	FMOVQ 240(R20), F31
+	FMOVQ 224(R20), F31
 	WORD $0x4ebf8610 // add v16, v16, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4ebfd484 // fsub v4, v4, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4ebfd508 // fsub v8, v8, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4ebfd58c // fsub v12, v12, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4ebfd610 // fsub v16, v16, v31
 	WORD $0x4e21d8a5 // scvtf v5, v5
 	WORD $0x4e21d929 // scvtf v9, v9
@@ -9759,16 +11522,16 @@ sweep4:
 	WORD $0x4e3f1c84 // and v4, v4, v31
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1c84 // orr v4, v4, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4ebfd484 // fsub v4, v4, v31
-	FMOVQ 240(R20), F31
+	FMOVQ 224(R20), F31
 	WORD $0x6ebf8484 // sub v4, v4, v31
 	WORD $0x4f290485 // sshr v5, v4, #23
-	FMOVQ 208(R20), F31
+	FMOVQ 192(R20), F31
 	WORD $0x4e3f1c84 // and v4, v4, v31
-	FMOVQ 240(R20), F31
+	FMOVQ 224(R20), F31
 	WORD $0x4ebf8484 // add v4, v4, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4ebfd484 // fsub v4, v4, v31
 	WORD $0x4e21d8a5 // scvtf v5, v5
 	FMOVQ 496(R20), F3
@@ -9865,16 +11628,16 @@ skip3:
 	WORD $0x4e3f1c84 // and v4, v4, v31
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1c84 // orr v4, v4, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4ebfd484 // fsub v4, v4, v31
-	FMOVQ 240(R20), F31
+	FMOVQ 224(R20), F31
 	WORD $0x6ebf8484 // sub v4, v4, v31
 	WORD $0x4f290485 // sshr v5, v4, #23
-	FMOVQ 208(R20), F31
+	FMOVQ 192(R20), F31
 	WORD $0x4e3f1c84 // and v4, v4, v31
-	FMOVQ 240(R20), F31
+	FMOVQ 224(R20), F31
 	WORD $0x4ebf8484 // add v4, v4, v31
-	FMOVQ 176(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4ebfd484 // fsub v4, v4, v31
 	WORD $0x4e21d8a5 // scvtf v5, v5
 	FMOVQ 496(R20), F3
@@ -9979,52 +11742,52 @@ skip5:
 
 DATA pool<>+0(SB)/8, $0x7fffffff7fffffff
 DATA pool<>+8(SB)/8, $0x7fffffff7fffffff
-DATA pool<>+16(SB)/8, $0x8000000080000000
-DATA pool<>+24(SB)/8, $0x8000000080000000
-DATA pool<>+32(SB)/8, $0x4b40007f4b40007f
-DATA pool<>+40(SB)/8, $0x4b40007f4b40007f
-DATA pool<>+48(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA pool<>+56(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA pool<>+64(SB)/8, $0xbf318000bf318000
-DATA pool<>+72(SB)/8, $0xbf318000bf318000
-DATA pool<>+80(SB)/8, $0x395e8083395e8083
-DATA pool<>+88(SB)/8, $0x395e8083395e8083
-DATA pool<>+96(SB)/8, $0x3ab6a18b3ab6a18b
-DATA pool<>+104(SB)/8, $0x3ab6a18b3ab6a18b
-DATA pool<>+112(SB)/8, $0x3c091ec13c091ec1
-DATA pool<>+120(SB)/8, $0x3c091ec13c091ec1
-DATA pool<>+128(SB)/8, $0x3d2aaa753d2aaa75
-DATA pool<>+136(SB)/8, $0x3d2aaa753d2aaa75
-DATA pool<>+144(SB)/8, $0x3e2aaa3e3e2aaa3e
-DATA pool<>+152(SB)/8, $0x3e2aaa3e3e2aaa3e
-DATA pool<>+160(SB)/8, $0x3f0000003f000000
-DATA pool<>+168(SB)/8, $0x3f0000003f000000
-DATA pool<>+176(SB)/8, $0x3f8000003f800000
-DATA pool<>+184(SB)/8, $0x3f8000003f800000
-DATA pool<>+192(SB)/8, $0x0000000000000000
-DATA pool<>+200(SB)/8, $0x0000000000000000
-DATA pool<>+208(SB)/8, $0x007fffff007fffff
-DATA pool<>+216(SB)/8, $0x007fffff007fffff
-DATA pool<>+224(SB)/8, $0x3f3172183f317218
-DATA pool<>+232(SB)/8, $0x3f3172183f317218
-DATA pool<>+240(SB)/8, $0x3f3504f33f3504f3
-DATA pool<>+248(SB)/8, $0x3f3504f33f3504f3
-DATA pool<>+256(SB)/8, $0x3daec3233daec323
-DATA pool<>+264(SB)/8, $0x3daec3233daec323
-DATA pool<>+272(SB)/8, $0xbe121e01be121e01
-DATA pool<>+280(SB)/8, $0xbe121e01be121e01
-DATA pool<>+288(SB)/8, $0x3e195e5c3e195e5c
-DATA pool<>+296(SB)/8, $0x3e195e5c3e195e5c
-DATA pool<>+304(SB)/8, $0xbe29c237be29c237
-DATA pool<>+312(SB)/8, $0xbe29c237be29c237
-DATA pool<>+320(SB)/8, $0x3e4c59483e4c5948
-DATA pool<>+328(SB)/8, $0x3e4c59483e4c5948
-DATA pool<>+336(SB)/8, $0xbe8001c6be8001c6
-DATA pool<>+344(SB)/8, $0xbe8001c6be8001c6
-DATA pool<>+352(SB)/8, $0x3eaaabcb3eaaabcb
-DATA pool<>+360(SB)/8, $0x3eaaabcb3eaaabcb
-DATA pool<>+368(SB)/8, $0xbeffffffbeffffff
-DATA pool<>+376(SB)/8, $0xbeffffffbeffffff
+DATA pool<>+16(SB)/8, $0x4b40007f4b40007f
+DATA pool<>+24(SB)/8, $0x4b40007f4b40007f
+DATA pool<>+32(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA pool<>+40(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA pool<>+48(SB)/8, $0xbf318000bf318000
+DATA pool<>+56(SB)/8, $0xbf318000bf318000
+DATA pool<>+64(SB)/8, $0x395e8083395e8083
+DATA pool<>+72(SB)/8, $0x395e8083395e8083
+DATA pool<>+80(SB)/8, $0x3ab6a18b3ab6a18b
+DATA pool<>+88(SB)/8, $0x3ab6a18b3ab6a18b
+DATA pool<>+96(SB)/8, $0x3c091ec13c091ec1
+DATA pool<>+104(SB)/8, $0x3c091ec13c091ec1
+DATA pool<>+112(SB)/8, $0x3d2aaa753d2aaa75
+DATA pool<>+120(SB)/8, $0x3d2aaa753d2aaa75
+DATA pool<>+128(SB)/8, $0x3e2aaa3e3e2aaa3e
+DATA pool<>+136(SB)/8, $0x3e2aaa3e3e2aaa3e
+DATA pool<>+144(SB)/8, $0x3f0000003f000000
+DATA pool<>+152(SB)/8, $0x3f0000003f000000
+DATA pool<>+160(SB)/8, $0x3f8000003f800000
+DATA pool<>+168(SB)/8, $0x3f8000003f800000
+DATA pool<>+176(SB)/8, $0x0000000000000000
+DATA pool<>+184(SB)/8, $0x0000000000000000
+DATA pool<>+192(SB)/8, $0x007fffff007fffff
+DATA pool<>+200(SB)/8, $0x007fffff007fffff
+DATA pool<>+208(SB)/8, $0x3f3172183f317218
+DATA pool<>+216(SB)/8, $0x3f3172183f317218
+DATA pool<>+224(SB)/8, $0x3f3504f33f3504f3
+DATA pool<>+232(SB)/8, $0x3f3504f33f3504f3
+DATA pool<>+240(SB)/8, $0x3daec3233daec323
+DATA pool<>+248(SB)/8, $0x3daec3233daec323
+DATA pool<>+256(SB)/8, $0xbe121e01be121e01
+DATA pool<>+264(SB)/8, $0xbe121e01be121e01
+DATA pool<>+272(SB)/8, $0x3e195e5c3e195e5c
+DATA pool<>+280(SB)/8, $0x3e195e5c3e195e5c
+DATA pool<>+288(SB)/8, $0xbe29c237be29c237
+DATA pool<>+296(SB)/8, $0xbe29c237be29c237
+DATA pool<>+304(SB)/8, $0x3e4c59483e4c5948
+DATA pool<>+312(SB)/8, $0x3e4c59483e4c5948
+DATA pool<>+320(SB)/8, $0xbe8001c6be8001c6
+DATA pool<>+328(SB)/8, $0xbe8001c6be8001c6
+DATA pool<>+336(SB)/8, $0x3eaaabcb3eaaabcb
+DATA pool<>+344(SB)/8, $0x3eaaabcb3eaaabcb
+DATA pool<>+352(SB)/8, $0xbeffffffbeffffff
+DATA pool<>+360(SB)/8, $0xbeffffffbeffffff
+DATA pool<>+368(SB)/8, $0x0080000000800000
+DATA pool<>+376(SB)/8, $0x0080000000800000
 DATA pool<>+384(SB)/8, $0x0000000400000004
 DATA pool<>+392(SB)/8, $0x0000000400000004
 DATA pool<>+400(SB)/8, $0xed5ad4bbed5ad4bb

@@ -24,6 +24,10 @@ func simdMarkColumns(marks []uint32, x *float32, step, depth int, limit float32)
 	panic("unreachable")
 }
 
+func simdSieve(sums, packs, strip, limits *float32, count, stages int) (result int) {
+	panic("unreachable")
+}
+
 func simdAdd(dst, a, b []float32) {
 	panic("unreachable")
 }
@@ -68,10 +72,6 @@ func simdMaxAbs(x []float32) (result float32) {
 	panic("unreachable")
 }
 
-func simdClamp(x []float32, limit float32) (result float32) {
-	panic("unreachable")
-}
-
 func simdSaturate(rounds int) {
 	panic("unreachable")
 }
@@ -88,7 +88,15 @@ func simdSoftplus(dst, x []float32, low, high float32) (result float32) {
 	panic("unreachable")
 }
 
-func simdSoftplusFactored(dst, a, b []float32) (result float32) {
+func simdSoftplusSplit(on, off, x []float32, low, high float32) (result float32) {
+	panic("unreachable")
+}
+
+func simdLogBlends(sums, on, off []float32, factors *float32) {
+	panic("unreachable")
+}
+
+func simdAddBlendShare(dst, also, on, off, factor []float32, w float32) {
 	panic("unreachable")
 }
 

@@ -127,20 +127,6 @@ func MaxAbs(x []float32) float32 {
 	return math.Float32frombits(top)
 }
 
-// Clamp brings x within ±limit, and returns the sum of what it took off the top. A NaN stays.
-func Clamp(x []float32, limit float32) (excess float32) {
-	require(limit >= 0)
-	if lanes > 0 {
-		return simdClamp(x, limit)
-	}
-	for i, v := range x {
-		v = max(v, -limit)
-		x[i] = min(v, limit)
-		excess += v - x[i]
-	}
-	return excess
-}
-
 // leastVelocity keeps a velocity that only decays from sinking into the denormal numbers.
 const leastVelocity = 1e-20
 

@@ -97,29 +97,6 @@ func TestReductions(t *testing.T) {
 	})
 }
 
-func TestClamp(t *testing.T) {
-	trials(t, 150, func(t *trial, n int) {
-		x, limit := t.floats(n, t.normal), float32(t.IntN(4))/2
-		if n%5 == 4 {
-			x[t.IntN(n)] = []float32{nan, infinity, -infinity}[t.IntN(3)]
-		}
-		var excess float64
-		want := make([]float64, n)
-		for i, v := range x {
-			want[i] = min(max(float64(v), -float64(limit)), float64(limit))
-			excess += max(float64(v)-float64(limit), 0)
-		}
-		if got := Clamp(x, limit); !near(got, excess, 2e-6*float64(n)) {
-			t.Fatalf("length %d: the excess is %g, want %g", n, got, excess)
-		}
-		for i, v := range x {
-			if !near(v, want[i], 0) {
-				t.Fatalf("element %d of %d is %g, want %g", i, n, v, want[i])
-			}
-		}
-	})
-}
-
 func TestMarkBelow(t *testing.T) {
 	trials(t, 10, func(t *trial, n int) {
 		x, marks := t.floats(64*n, t.extreme), make([]uint64, n)
@@ -146,29 +123,45 @@ func TestSoftplusSums(t *testing.T) {
 		if got := Softplus(s, x); !near(got, want, tolerance) {
 			t.Fatalf("Softplus of %d within ±%g is %g, want %g", n, reach, got, want)
 		}
-		if reach > FactorLimit {
-			return
+		if got := SoftplusSplit(a, p, x); !near(got, want, tolerance) {
+			t.Fatalf("SoftplusSplit of %d within ±%g is %g, want %g", n, reach, got, want)
 		}
-		Exp(a, a)
-		Exp(p, p)
-		if got := SoftplusFactored(s, a, p); !near(got, want, tolerance) {
-			t.Fatalf("SoftplusFactored of %d within ±%g is %g, want %g", n, reach, got, want)
-		}
-		for i, got := range s {
-			if want := sigmoid(float64(x[i])); !near(got, want, 1e-5*want) {
-				t.Fatalf("sigmoid(%g) is %g, want %g", x[i], got, want)
+		for i, v := range x {
+			if on, off := sigmoid(float64(v)), sigmoid(-float64(v)); !near(a[i], on, 1e-6*on) || !near(p[i], off, 1e-6*off) {
+				t.Fatalf("%g splits into %g and %g, want %g and %g", v, a[i], p[i], on, off)
 			}
 		}
 	})
 }
 
-func TestSoftplusFactoredHoldsAtItsLimit(t *testing.T) {
-	trials(t, 2, func(t *trial, seed int) {
-		x := float32(FactorLimit * (1 - 2*seed))
-		e := t.floats(4099, func() float32 { return x / 2 })
-		Exp(e, e)
-		if got, want := SoftplusFactored(e, e, e), 4099*softplus(float64(x)); !near(got, want, 1e-6*want+1e-6) {
-			t.Fatalf("at %g: got %g, want %g", x, got, want)
+func TestBlendsGiveTheSoftplusAndSigmoidOfASum(t *testing.T) {
+	trials(t, 400, func(t *trial, seed int) {
+		n, rows, reach := seed/4+seed%7/6*4000, seed%3+1, []float32{2, 30, 1000, 1000}[seed%4]
+		drawA, drawP := func() float32 { return reach * (2*t.Float32() - 1) }, func() float32 { return min(reach, BlendLimit) * (2*t.Float32() - 1) }
+		if seed%4 == 3 { // every blend is at the same limit
+			drawA, drawP = func() float32 { return reach }, func() float32 { return BlendLimit * float32(seed&4/2-1) }
+		}
+		A, P := t.floats(n, drawA), t.floats(rows*n, drawP)
+		on, off, factors, sums := t.floats(n, t.normal), t.floats(n, t.normal), t.floats(rows*n, t.normal), t.floats(rows, t.normal)
+		SoftplusSplit(on, off, A)
+		Exp(factors, P)
+		LogBlends(sums, on, off, factors)
+		for row, got := range sums {
+			const w = -0.75
+			dst, also := t.floats(n, func() float32 { return 0 }), t.floats(n, func() float32 { return 1 })
+			AddBlendShare(dst, also, w, on, off, factors[row*n:][:n])
+			var want, size float64
+			for i, a := range A {
+				x := float64(a) + float64(P[row*n+i])
+				term, share := softplus(x)-softplus(float64(a)), w*sigmoid(x)
+				want, size = want+term, size+math.Abs(term)
+				if !near(dst[i], share, -2e-6*share+1e-20) || !near(also[i], 1+share, 1e-6) {
+					t.Fatalf("at %g the shares are %g and 1 + %g, want %g", x, dst[i], also[i]-1, share)
+				}
+			}
+			if !near(got, want, 3e-7*(size+float64(n)+16)) {
+				t.Fatalf("row %d of %d floats within ±%g sums to %g, want %g", row, n, reach, got, want)
+			}
 		}
 	})
 }
@@ -216,8 +209,9 @@ func TestNothingAllocates(t *testing.T) {
 			TimesAdd(a, a, b)
 			Scale(a, Dot(a, b), b)
 			AddScaled(a, Distance(a, b), b)
-			Accelerate(a, b, b, MaxAbs(a), Softplus(a, b), SoftplusFactored(a, b, b))
-			Clamp(a, 1)
+			Accelerate(a, b, b, MaxAbs(a), Softplus(a, b), SoftplusSplit(a, b, b))
+			LogBlends(a[:1], b, b, b)
+			AddBlendShare(a, a, 1, b, b, b)
 			Sigmoid(a, b)
 			Exp(a, b)
 			noise.Seed(1, 2, 3)

@@ -1,14 +1,17 @@
 // Package nearest finds exact nearest neighbours.
 //
-// Distances along a few principal axes are lower bounds of the true ones, and a matrix product
-// gives them in bulk. Only a row whose bound beats the best distance so far is measured in full.
-// The axes decide how long a search takes, never what it finds.
+// Distances along the leading principal axes are lower bounds of the true ones, and a matrix
+// product gives them in bulk. Like rows are put side by side, so that the first few axes rule out
+// most of a product's tiles whole. Only a row whose bound along all the axes beats the best distance
+// so far is measured in full. Axes and order decide how long a search takes, never what it finds.
 package nearest
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 	"sync/atomic"
 
 	"kronoscope/model/internal/kernel"
@@ -30,15 +33,17 @@ type Rows struct {
 type budget struct{ gallery, queries int }
 
 const (
-	groupRows = 192 // queries that one thread takes through the tiles
-	passRows  = 24  // queries whose bounds are computed at once, and stay in cache
+	chunkRows = 192 // that one thread makes at a time
+	// The gallery's blocks start at this size and grow, since bounds rule out little until
+	// each query has met something near.
+	firstRows = 512
 )
 
 // FindRows returns, for each query, the index of the gallery row at the least squared Euclidean
 // distance; of equals, the first. The result does not depend on threads, where 0 means all cores.
 // progress, which may be nil, is called on the caller's goroutine, in queries' worth of work.
 func FindRows(ctx context.Context, gallery, queries Rows, threads int, progress func(done, total int)) ([]int, error) {
-	return find(ctx, gallery, queries, threads, progress, budget{gallery: 1_500_000, queries: 4_500_000})
+	return find(ctx, gallery, queries, threads, progress, budget{gallery: 4_000_000, queries: 6_000_000})
 }
 
 func find(ctx context.Context, gallery, queries Rows, threads int, progress func(done, total int), room budget) ([]int, error) {
@@ -51,33 +56,37 @@ func find(ctx context.Context, gallery, queries Rows, threads int, progress func
 		return make([]int, queries.Count), nil
 	}
 	s := search{ctx: ctx, threads: threads, space: fitSpace(gallery, queries)}
-	perRow := gallery.Width + s.space.depth()
-	tileRows := min(max(room.gallery/8/perRow, 64), 512) &^ 63
-	tiles := make([]tile, count(min(room.gallery/perRow+1, gallery.Count), tileRows))
-	groups := make([]group, count(min(room.queries/perRow+1, queries.Count), groupRows))
+	perRow := gallery.Width + 2*s.space.depth()
+	mostSeen, mostAsked := max(room.gallery/perRow, 64), max(room.queries/perRow, 64)
+	seeing, asking := s.newBlock(min(mostSeen, gallery.Count)), s.newBlock(min(mostAsked, queries.Count))
 
 	found := make([]int, queries.Count)
-	for done := 0; done < queries.Count; {
-		asking := min(len(groups)*groupRows, queries.Count-done)
-		groups = groups[:count(asking, groupRows)]
-		err := s.load(len(groups), func(i int) bool {
-			from := done + i*groupRows
-			return groups[i].load(s.space, queries, from, found[from:min(from+groupRows, done+asking)])
-		})
-		if err != nil {
+	var packs []float32
+	for done := 0; done < queries.Count; done += asking.rows.Rows {
+		if err := s.load(asking, queries, done, mostAsked); err != nil {
 			return nil, err
 		}
-		for seen := 0; seen < gallery.Count; {
-			rows := min(len(tiles)*tileRows, gallery.Count-seen)
-			if err := s.visit(groups, tiles[:count(rows, tileRows)], gallery, seen, tileRows); err != nil {
+		best := slices.Repeat([]float32{float32(math.Inf(1))}, asking.rows.Rows)
+		strips := asking.strips(best, found)
+		for seen := 0; seen < gallery.Count; seen += seeing.rows.Rows {
+			if err := s.load(seeing, gallery, seen, min(max(3*seen, firstRows), mostSeen)); err != nil {
 				return nil, err
 			}
-			seen += rows
+			if s.space.axes.Cols > 0 {
+				if seen == min(firstRows, mostSeen) {
+					asking.arrange(best)
+					strips = asking.strips(best, found)
+				}
+				seeing.arrange(nil)
+			}
+			packs = seeing.packs(packs)
+			if err := team.Each(ctx, threads, len(strips), func(i int) { strips[i].scan(seeing, packs) }); err != nil {
+				return nil, err
+			}
 			if progress != nil {
-				progress(done+asking*seen/gallery.Count, queries.Count)
+				progress(done+asking.rows.Rows*(seen+seeing.rows.Rows)/gallery.Count, queries.Count)
 			}
 		}
-		done += asking
 	}
 	return found, nil
 }
@@ -91,30 +100,45 @@ type search struct {
 	space   space
 }
 
-// load runs parts that each report whether their rows are finite.
-func (s search) load(parts int, load func(i int) bool) error {
+// block is a stretch of the gallery or of the queries.
+type block struct {
+	first        int
+	rows, placed kernel.Matrix
+	order        []int // of the rows, with like ones side by side
+}
+
+func (s search) newBlock(rows int) *block {
+	return &block{rows: newMatrix(rows, len(s.space.minusCentre)), placed: newMatrix(rows, s.space.depth()), order: make([]int, rows)}
+}
+
+// load fills b with at most so many of the rows, from first on.
+func (s search) load(b *block, all Rows, first, most int) error {
+	n := min(most, all.Count-first)
+	b.first, b.rows.Rows, b.placed.Rows, b.order = first, n, n, b.order[:n]
 	var notFinite atomic.Bool
-	err := team.Each(s.ctx, s.threads, parts, func(i int) {
-		if !load(i) {
+	err := team.Each(s.ctx, s.threads, count(n, chunkRows), func(i int) {
+		from, to := i*chunkRows, min((i+1)*chunkRows, n)
+		rows := kernel.Dense(to-from, all.Width, b.rows.Slice(from, to).Data)
+		all.Fill(rows, first+from)
+		if !s.space.place(b.placed.Slice(from, to), rows) {
 			notFinite.Store(true)
 		}
 	})
-	if err == nil && notFinite.Load() {
-		return ErrNotFinite
-	}
-	return err
-}
-
-// visit loads the tiles with the gallery's rows from first on, and shows them to every group.
-func (s search) visit(groups []group, tiles []tile, gallery Rows, first, tileRows int) error {
-	err := s.load(len(tiles), func(i int) bool { return tiles[i].load(s.space, gallery, first+i*tileRows, tileRows) })
 	if err != nil {
 		return err
 	}
-	return team.Each(s.ctx, s.threads, len(groups), func(i int) {
-		bounds := padded(kernel.Matrix{}, passRows, tileRows)
-		for t := range tiles {
-			groups[i].scan(&tiles[t], bounds)
-		}
-	})
+	if notFinite.Load() {
+		return ErrNotFinite
+	}
+	for i := range b.order {
+		b.order[i] = i
+	}
+	return nil
+}
+
+// row returns the index of the row at a place in the order. The last stands for any beyond it.
+func (b *block) row(place int) int { return b.order[min(place, len(b.order)-1)] }
+
+func newMatrix(rows, cols int) kernel.Matrix {
+	return kernel.Dense(rows, cols, make([]float32, rows*cols))
 }

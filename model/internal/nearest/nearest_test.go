@@ -20,7 +20,7 @@ func held(m kernel.Matrix) Rows {
 }
 
 func drawn(rows, cols int, draw func(i, j int) float64) kernel.Matrix {
-	m := resized(kernel.Matrix{}, rows, cols)
+	m := newMatrix(rows, cols)
 	for at := range m.Data {
 		m.Data[at] = float32(draw(at/cols, at%cols))
 	}
@@ -67,7 +67,11 @@ func TestAgreesWithBruteForce(t *testing.T) {
 	}
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
-			gallery, queries := drawn(2500, 41, c.draw), drawn(401, 41, c.draw)
+			width := 41
+			if !c.axes || c.name == "structured" {
+				width = 3 * mostAxes // the axes cannot span it
+			}
+			gallery, queries := drawn(2500, width, c.draw), drawn(401, width, c.draw)
 			if s := fitSpace(held(gallery), held(queries)); (s.axes.Cols > 0) != c.axes {
 				t.Errorf("chose %d axes", s.axes.Cols)
 			}

@@ -155,11 +155,16 @@ func (g *gen) slots(size int) []slot {
 // sweep applies body to n floats, advancing the pointers. The slots' instructions are
 // interleaved, so that each hides the latency of the others.
 func (g *gen) sweep(n reg, pointers []reg, slots []slot, body func(s slot)) {
+	g.sweepGroups(n, pointers, slots, func(group []slot) { g.interleave(group, body) })
+}
+
+// sweepGroups is a sweep whose body is given all the slots at once, or near the end only the first.
+func (g *gen) sweepGroups(n reg, pointers []reg, slots []slot, body func(group []slot)) {
 	whole := func(slots []slot) {
 		floats := len(slots) * g.lanes()
 		g.unless(n, below, floats, func() {
 			top := g.here("sweep")
-			g.interleave(slots, body)
+			body(slots)
 			for _, p := range pointers {
 				g.increase(p, 4*floats)
 			}
@@ -173,7 +178,7 @@ func (g *gen) sweep(n reg, pointers []reg, slots []slot, body func(s slot)) {
 	whole(slots[:1])
 	g.unless(n, equal, 0, func() {
 		g.setPartial(n)
-		body(slot{v: slots[0].v, partial: true})
+		body([]slot{{v: slots[0].v, partial: true}})
 	})
 }
 

@@ -11,69 +11,100 @@ var pairRoutines = []routine{
 // lead's lanes. The skips go from the end of a row to that row of the next matrix.
 func pairs(g *gen) {
 	t := pairTile{lead: g.arg("lead"), aRow: g.strided("aRow"), bRow: g.strided("bRow")}
-	g.wholeOrPartial(g.briefly("depth"), func(partial bool) {
-		t.partial = partial
-		if partial {
-			g.setPartial(t.lead)
-		}
-		g.choose(g.briefly("cols"), 1, 2, func(kind int) {
-			t.first = g.arg("a")
-			g.tiles(min(4, (g.registers(partial)-1)/5), func(height int) {
-				sums := g.zeros(height, []int{1: 1, 2: 4}[kind])
-				g.scope(func() { g.dotTile(sums, t) })
-				g.addTile(sums)
-				g.address(t.first, t.aRow.row(t.first, height-1))
-				g.advance(t.first, t.aRow.step)
-			})
-		})
+	g.setPartial(t.lead)
+	end := g.out.label("end")
+	g.unless(g.briefly("depth"), above, g.lanes()-1, func() {
+		short := t
+		short.partial = true
+		g.pairTiles(short)
+		g.jump(end)
 	})
+	g.pairTiles(t)
+	g.out.place(end)
 }
 
 type pairTile struct {
 	first, lead reg
 	aRow, bRow  strided
-	partial     bool
+	partial     bool // a row is shorter than a vector
+}
+
+func (g *gen) pairTiles(t pairTile) {
+	g.choose(g.briefly("cols"), 1, 2, func(kind int) {
+		t.first = g.arg("a")
+		g.tiles(min(4, (g.registers(t.partial)-1)/5), func(height int) {
+			sums := g.zeros(height, []int{1: 1, 2: 4}[kind])
+			g.scope(func() { g.dotTile(sums, t) })
+			g.addTile(sums)
+			g.address(t.first, t.aRow.row(t.first, height-1))
+			g.advance(t.first, t.aRow.step)
+		})
+	})
 }
 
 func (g *gen) dotTile(sums [][]vec, t pairTile) {
 	a, b, stacks := g.copyOf(t.first), g.arg("b"), g.arg("stacks")
 	held, passing := g.vectors(len(sums)), g.vec()
-	multiply := func(lead bool) {
-		load := func(dst vec, from mem) {
-			from.partial = lead && t.partial
+	multiply := func(lead bool, offset int) {
+		load := func(dst vec, from mem, partial bool) {
+			from.partial, from.offset = partial, offset
 			g.load(dst, from)
 		}
+		// Zeros on one side are enough for the lanes past the lead, if the other may be read.
+		masked := lead && (t.partial || g.masksFreely())
 		for i, v := range held {
-			load(v, t.aRow.row(a, i))
+			load(v, t.aRow.row(a, i), masked)
 		}
-		if lead && !t.partial {
+		if lead && !masked {
 			g.load(passing, at(g.arg("mask"), 0))
 			for _, v := range held {
 				g.op(and, v, v, passing)
 			}
 		}
 		for j := range sums[0] {
-			load(passing, t.bRow.row(b, j))
+			load(passing, t.bRow.row(b, j), lead && t.partial)
 			for i, v := range held {
 				g.op(mulAdd, sums[i][j], v, passing)
 			}
 		}
 	}
-	g.repeat(stacks, func() {
-		g.scope(func() { multiply(true) })
-		g.address(a, indexed(a, t.lead, 4))
-		g.address(b, indexed(b, t.lead, 4))
+	each := func(rest func()) {
+		g.repeat(stacks, func() {
+			g.scope(func() { multiply(true, 0) })
+			g.address(a, indexed(a, t.lead, 4))
+			g.address(b, indexed(b, t.lead, 4))
+			g.scope(rest)
+			g.address(a, indexed(a, g.briefly("aSkip"), 4))
+			g.address(b, indexed(b, g.briefly("bSkip"), 4))
+		})
+	}
+	if t.partial {
+		each(func() {})
+		return
+	}
+	// Rows of 32 floats or a little less are common, and too short for a loop of their own.
+	usual, end := 32/g.lanes()-1, g.out.label("summed")
+	g.unless(g.briefly("vectors"), unequal, usual, func() {
+		each(func() {
+			for i := range usual {
+				multiply(false, i*g.bytes())
+			}
+			g.increase(a, usual*g.bytes())
+			g.increase(b, usual*g.bytes())
+		})
+		g.jump(end)
+	})
+	each(func() {
 		vectors := g.arg("vectors")
 		g.unless(vectors, equal, 0, func() {
 			g.repeat(vectors, func() {
-				multiply(false)
+				multiply(false, 0)
 				g.increase(a, g.bytes())
 				g.increase(b, g.bytes())
 			})
 		})
-		g.address(a, indexed(a, g.arg("aSkip"), 4))
-		g.address(b, indexed(b, g.arg("bSkip"), 4))
 	})
+	g.out.place(end)
 }
 
 // addTile adds each vector's sum to its element, and moves c past the tile.

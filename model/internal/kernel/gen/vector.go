@@ -55,7 +55,6 @@ var vectorRoutines = []routine{
 			g.op(maxInt, total, total, v[0])
 		})
 	}},
-	{"simdClamp", "(x []float32, limit float32) (result float32)", clamp},
 	{"simdSaturate", "(rounds int)", func(g *gen) {
 		// 12 chains fill two pipes of latency 6, and 24 fill Apple's four.
 		rounds, v := g.arg("rounds"), g.zeros(1, g.registers(false))[0]
@@ -91,37 +90,19 @@ func (g *gen) elementwise(inputs []string, spare int, body func(v []vec)) {
 // reduce returns the totals that body keeps, combined by code. Zeros must not change them.
 func (g *gen) reduce(code opcode, inputs []string, body func(total vec, v []vec)) {
 	n, from := g.arg(inputs[0]+"_len"), g.pointers(inputs)
-	g.total(code, n, from, g.slots(1+len(inputs)), func(s slot) {
+	slots := g.slots(1 + len(inputs))
+	for _, s := range slots {
+		g.op(xor, s.v[0], s.v[0], s.v[0])
+	}
+	g.sweep(n, from, slots, func(s slot) {
 		for i, p := range from {
 			g.load(s.v[1+i], s.of(p))
 		}
 		body(s.v[0], s.v[1:])
 	})
-}
-
-// total is a sweep that returns what body gathers in each slot's first register.
-func (g *gen) total(code opcode, n reg, pointers []reg, slots []slot, body func(s slot)) {
-	for _, s := range slots {
-		g.op(xor, s.v[0], s.v[0], s.v[0])
-	}
-	g.sweep(n, pointers, slots, body)
 	total := g.gather(code, slots, 0)
 	g.fold(code, total, slots[0].v[1])
 	g.storeFirst(g.args["result"], total)
-}
-
-func clamp(g *gen) {
-	n, x, top, bottom := g.arg("x_len"), g.arg("x"), g.spread("limit"), g.vec()
-	g.op(xor, bottom, top, integer(1<<31))
-	g.total(add, n, []reg{x}, g.slots(3), func(s slot) {
-		excess, v, lowered := s.v[0], s.v[1], s.v[2]
-		g.load(v, s.of(x))
-		g.op(maximum, v, bottom, v)
-		g.op(minimum, lowered, top, v)
-		g.op(sub, v, v, lowered)
-		g.op(add, excess, excess, v)
-		g.store(s.of(x), lowered)
-	})
 }
 
 // widen takes a positive multiple of 16 pixels.
