@@ -4,6 +4,7 @@ package ui
 
 import (
 	"fmt"
+	"image"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,6 +34,10 @@ func BenchmarkWindow(b *testing.B) {
 		d.must(d.command(d.program, "train", "--batch", "1", "--lr", "0.001", "--epochs", "17", "--out", "long.npz").Run())
 		measureWindow(b, d, "long.npz", "--batch", "100", "--lr", "0.05")
 	})
+	b.Run("generate", func(b *testing.B) {
+		d := newXServer(b)
+		measureTab(b, d, 1, "--model", "mvrbm", "--preset", "generative")
+	})
 	b.Run("sweep", measureSweep)
 }
 
@@ -40,7 +45,7 @@ func BenchmarkWindow(b *testing.B) {
 func measureSweep(b *testing.B) {
 	d := newXServer(b)
 	d.launch()
-	d.xdotool("key ctrl+4")
+	d.xdotool("key ctrl+%d", slices.Index(Tabs(), "sweep")+1)
 	d.plan.tabs.show("Sweep")
 	var entries []*widget.Entry // the values across, the epochs, the values down, and the seeds
 	var start *control.Button
@@ -85,7 +90,10 @@ func reportKnob(b *testing.B, sorted []time.Duration) {
 
 func milliseconds(d time.Duration) float64 { return d.Seconds() * 1000 }
 
-func measureWindow(b *testing.B, d *xServer, args ...string) {
+func measureWindow(b *testing.B, d *xServer, args ...string) { measureTab(b, d, 0, args...) }
+
+// measureTab watches the filter bank in the first tab, or else the middle of the tab's first panel.
+func measureTab(b *testing.B, d *xServer, index int, args ...string) {
 	began := time.Now()
 	pid := d.launch(append(args, "--epochs", "100000")...).Process.Pid
 	b.ReportMetric(milliseconds(time.Since(began)), "first-picture-ms")
@@ -95,6 +103,13 @@ func measureWindow(b *testing.B, d *xServer, args ...string) {
 	if slices.Contains(args, "long.npz") { // a saved run opens paused
 		d.xdotool("key ctrl+p")
 	}
+	patch := d.filters()
+	if index > 0 {
+		d.xdotool("key ctrl+%d sleep 2", index+1)
+		d.plan.tabs.show(Tabs()[index])
+		panel := d.place(d.plan.tabs.current.Panels.All()[0].View)
+		patch = image.Rect(-60, -40, 60, 40).Add(panel.Min.Add(panel.Max).Div(2))
+	}
 	d.point(d.plan.status.sentence, 0.9)
 	time.Sleep(time.Second)
 
@@ -102,9 +117,9 @@ func measureWindow(b *testing.B, d *xServer, args ...string) {
 	if err != nil {
 		watch = 8 * time.Second
 	}
-	frames, stall := d.countFrames(watch / 2)
+	frames, stall := d.countFrames(patch, watch/2)
 	b.ReportMetric(procStatus(d, pid, "VmRSS"), "halfway-MB")
-	more, laterStall := d.countFrames(watch / 2)
+	more, laterStall := d.countFrames(patch, watch/2)
 	b.ReportMetric(procStatus(d, pid, "VmRSS"), "end-MB")
 	b.ReportMetric(float64(frames+more)/watch.Seconds(), "frames/s")
 	b.ReportMetric(milliseconds(max(stall, laterStall)), "longest-stall-ms")
@@ -122,10 +137,10 @@ func measureWindow(b *testing.B, d *xServer, args ...string) {
 	b.ReportMetric(0, "ns/op")
 }
 
-// countFrames counts the different filter banks that reach the screen.
-func (d *xServer) countFrames(watch time.Duration) (frames int, longest time.Duration) {
+// countFrames counts the different pictures that reach a patch of the screen.
+func (d *xServer) countFrames(patch image.Rectangle, watch time.Duration) (frames int, longest time.Duration) {
 	const tearing = 8 * time.Millisecond // changes this close are one frame, seen half drawn
-	patch, began := d.filters(), time.Now()
+	began := time.Now()
 	last, seen := began, d.look(patch)
 	for ; time.Since(began) < watch; time.Sleep(3 * time.Millisecond) {
 		longest = max(longest, time.Since(last))

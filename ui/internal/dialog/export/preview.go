@@ -98,8 +98,12 @@ func overChecks(img *image.RGBA, dark bool) *image.RGBA {
 		shades = [2]int{40, 64}
 	}
 	for y := range img.Rect.Dy() {
+		row := img.Pix[img.PixOffset(0, y):][:4*img.Rect.Dx()]
 		for x := range img.Rect.Dx() {
-			pixel := img.Pix[img.PixOffset(x, y):][:4]
+			pixel := row[4*x:][:4]
+			if pixel[3] == 255 {
+				continue
+			}
 			behind := uint8(shades[(x/side+y/side)%2] * (255 - int(pixel[3])) / 255)
 			pixel[0], pixel[1], pixel[2], pixel[3] = pixel[0]+behind, pixel[1]+behind, pixel[2]+behind, 255
 		}
