@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"kronoscope/data"
 )
 
 // with returns the settings after a live change, or says why it cannot be made.
@@ -30,9 +32,24 @@ func (r *Run) with(c Choice) (Settings, error) {
 	return s, nil
 }
 
+// room is what a run's memory depends on, beside its settings.
+type room struct {
+	all     *data.Set
+	threads int
+}
+
+// allows says why a change cannot be made to r, if so.
+func (m room) allows(r *Run, c Choice) error {
+	s, err := r.with(c)
+	if err != nil {
+		return err
+	}
+	return checkMemory(m.all, r.Data, s, m.threads)
+}
+
 // Set changes a live setting now, as a knob does, and records the change.
 func (t *Trainer) Set(name, value string) error {
-	if _, err := t.run.with(Choice{name, value}); err != nil {
+	if err := t.room.allows(&t.run, Choice{name, value}); err != nil {
 		return err
 	}
 	if name == "epochs" {
@@ -62,7 +79,7 @@ func (t *Trainer) Plan(epoch float64, name, value string) error {
 		return refuse("a change must come at an epoch from %.4g to %d, not at %v", r.Epoch(), then.Settings.Epochs, epoch)
 	}
 	then.Seen = int64(math.Round(epoch * float64(r.Data.Train)))
-	if _, err := then.with(Choice{name, value}); err != nil {
+	if err := t.room.allows(&then, Choice{name, value}); err != nil {
 		return err
 	}
 	r.Planned = append(slices.Clone(r.Planned), Change{Choice: Choice{name, value}, Seen: then.Seen, Epoch: epoch})

@@ -19,6 +19,7 @@ type Live struct {
 	wake           chan struct{}
 	done           chan struct{}
 	latest         atomic.Pointer[Frame]
+	room           room
 
 	// Only the goroutine touches these.
 	t                   *Trainer
@@ -100,7 +101,7 @@ func (l *Live) SetPace(whole time.Duration) {
 // Set checks a change of a live setting, and queues it.
 func (l *Live) Set(name, value string) error {
 	c := Choice{name, value}
-	if _, err := l.Latest().Run.with(c); err != nil {
+	if err := l.room.allows(l.Latest().Run, c); err != nil {
 		return err
 	}
 	l.sendNow("set "+name, func() {

@@ -17,14 +17,14 @@ type memoryUse struct {
 }
 
 // checkMemory refuses a run that could not be trained and measured in the memory that there is.
-func checkMemory(d *data.Dataset, info Data, s Settings, threads int) error {
-	uses, total := memoryUses(d.All, info.shape(s), s, int64(info.Train), int64(cmp.Or(threads, runtime.GOMAXPROCS(0)))), int64(0)
+func checkMemory(all *data.Set, info Data, s Settings, threads int) error {
+	uses, total := memoryUses(all, info.shape(s), s, int64(info.Train), int64(cmp.Or(threads, runtime.GOMAXPROCS(0)))), int64(0)
 	for _, use := range uses {
 		total += use.bytes
 	}
 	if err := data.CheckMemory(total); err != nil {
 		largest := slices.MaxFunc(uses, func(a, b memoryUse) int { return cmp.Compare(a.bytes, b.bytes) })
-		return fmt.Errorf("%s on %d images of %v %w: %s", s.Model.Title(), d.All.Len(), info.Image, err, largest.remedy)
+		return fmt.Errorf("%s on %d images of %v %w: %s", s.Model.Title(), all.Len(), info.Image, err, largest.remedy)
 	}
 	return nil
 }

@@ -26,3 +26,18 @@ func TestTooManyClassesAreRefusedWithTheRemedy(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAChangeThatWouldNotFitIsRefused(t *testing.T) {
+	set, err := data.NewSet(data.Size{Rows: 32, Cols: 32}, make([]float32, 4*32*32), nil, nil)
+	must(t, err)
+	d, err := data.NewDataset("blank", set, set)
+	must(t, err)
+	trainer := begin(t, d, "model=rbm hidden=2x2 epochs=2")
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(5e8))
+	for how, err := range map[string]error{"set": trainer.Set("hidden", "120x120"), "planned": trainer.Plan(1, "hidden", "120x120")} {
+		if err == nil || !strings.Contains(err.Error(), "give a smaller --hidden") {
+			t.Errorf("%s: got %v", how, err)
+		}
+	}
+	must(t, trainer.Set("hidden", "8x8"))
+}

@@ -23,6 +23,7 @@ type Options struct {
 type Trainer struct {
 	run      Run // its Model is nil: the learner has that
 	parts    Parts
+	room     room
 	options  Options
 	learner  *model.Learner
 	order    order
@@ -40,7 +41,7 @@ func New(d *data.Dataset, s Settings, o Options) (*Trainer, error) {
 	parts := s.Split(d)
 	info := describe(d, parts.Train.Len())
 	info.Fingerprint = d.Fingerprint()
-	if err := checkMemory(d, info, s, o.Threads); err != nil {
+	if err := checkMemory(d.All, info, s, o.Threads); err != nil {
 		return nil, err
 	}
 	m, err := model.New(info.shape(s), parts.Train, s.start(info))
@@ -61,14 +62,14 @@ func Resume(d *data.Dataset, r *Run, o Options) (*Trainer, error) {
 	if err := cmp.Or(r.Check(d), r.checkWhole()); err != nil {
 		return nil, err
 	}
-	if err := checkMemory(d, r.Data, r.Settings, o.Threads); err != nil {
+	if err := checkMemory(d.All, r.Data, r.Settings, o.Threads); err != nil {
 		return nil, err
 	}
 	return resume(d, r.Settings.Split(d), r, o)
 }
 
 func resume(d *data.Dataset, parts Parts, r *Run, o Options) (*Trainer, error) {
-	t := &Trainer{run: *r, parts: parts, options: o, stopAt: -1, hasNoise: r.Shape().Has("Sigma")}
+	t := &Trainer{run: *r, parts: parts, room: room{d.All, o.Threads}, options: o, stopAt: -1, hasNoise: r.Shape().Has("Sigma")}
 	learner, err := model.NewLearner(r.Model, t.parts.Train, r.Settings.Seed, o.Threads)
 	if err != nil {
 		return nil, err
