@@ -169,40 +169,6 @@ func (ch Chart) trace(c *Canvas, a axes, s Series, y func(i int) float64) []Poin
 	return pts
 }
 
-// ruleMarks rules every mark. What it returns goes over the lines, and labels
-// as many as fit, the latest first.
-func (ch Chart) ruleMarks(c *Canvas, a axes) (label func()) {
-	const lanes = 3
-	f := Font{Size: c.TextSize(0.85), Colour: c.Ink.Text}
-	var taken []Rect
-	var labels []string
-	ruled := math.Inf(1)
-	for _, m := range slices.Backward(ch.Marks) {
-		x := a.x(m.X)
-		if ruled-x >= 3 {
-			c.Line(Pen{Colour: Fade(c.Ink.Muted, 0.45), Width: c.hairline()}, Point{x, a.area.Y}, Point{x, a.area.Bottom()})
-			ruled = x
-		}
-		r := Rect{x + 1, a.area.Y, f.Width(m.Label) + c.Em(0.6), f.Size * 1.5}
-		if r.Right() > a.area.Right() {
-			r.X = x - 1 - r.W
-		}
-		for lane := 0; lane < lanes && !ch.Bare && m.Label != "" && r.X >= a.area.X; lane++ {
-			if !slices.ContainsFunc(taken, func(t Rect) bool { return t.Y == r.Y && t.X < r.Right()+2 && r.X < t.Right()+2 }) {
-				taken, labels = append(taken, r), append(labels, m.Label)
-				break
-			}
-			r.Y += r.H + 2
-		}
-	}
-	return func() {
-		for i, r := range taken {
-			c.Fill(r, Fade(c.Ink.Raised, 0.85))
-			c.Text(r.Centre(), Centre, f, labels[i])
-		}
-	}
-}
-
 // drawReadout gives the values at the pointer's x.
 func (ch Chart) drawReadout(c *Canvas, a axes, p Point) {
 	const maxLines = 12

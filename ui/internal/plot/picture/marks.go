@@ -1,0 +1,80 @@
+package picture
+
+import (
+	"math"
+	"slices"
+)
+
+// ruleMarks rules every mark. What it returns goes over the lines, and labels
+// as many as fit, the latest first.
+func (ch Chart) ruleMarks(c *Canvas, a axes) (label func()) {
+	f := Font{Size: c.TextSize(0.85), Colour: c.Ink.Text}
+	var taken []Rect
+	var labels []string
+	ruled, lines := math.Inf(1), ch.linesToSpare(c, a)
+	for _, m := range slices.Backward(ch.Marks) {
+		x := a.x(m.X)
+		if ruled-x >= 3 {
+			c.Line(Pen{Colour: Fade(c.Ink.Muted, 0.45), Width: c.hairline()}, Point{x, a.area.Y}, Point{x, a.area.Bottom()})
+			ruled = x
+		}
+		if ch.Bare || m.Label == "" {
+			continue
+		}
+		for _, r := range placesBeside(x, f.Width(m.Label)+c.Em(0.6), f.Size*1.5, a.area) {
+			if !slices.ContainsFunc(taken, r.Grow(1).overlaps) && !slices.ContainsFunc(lines, r.Grow(2).crossedBy) {
+				taken, labels = append(taken, r), append(labels, m.Label)
+				break
+			}
+		}
+	}
+	return func() {
+		for i, r := range taken {
+			c.Fill(r, Fade(c.Ink.Raised, 0.85))
+			c.Text(r.Centre(), Centre, f, labels[i])
+		}
+	}
+}
+
+// linesToSpare are those that no mark's label may cover.
+func (ch Chart) linesToSpare(c *Canvas, a axes) (lines [][]Point) {
+	for _, s := range ch.Series {
+		if !s.Ghost && !ch.Bare && len(ch.Marks) > 0 {
+			lines = append(lines, ch.trace(c, a, s, func(i int) float64 { return s.Y[i] }))
+		}
+	}
+	return lines
+}
+
+// placesBeside lists where a label of w×h can touch an upright rule: from the top down on its right, and then on its left.
+func placesBeside(x, w, h float64, area Rect) (places []Rect) {
+	for _, left := range []float64{x + 1, x - 1 - w} {
+		for r := (Rect{left, area.Y, w, h}); r.X >= area.X && r.Right() <= area.Right() && r.Bottom() <= area.Bottom(); r.Y += h/2 + 1 {
+			places = append(places, r)
+		}
+	}
+	return places
+}
+
+func (r Rect) overlaps(o Rect) bool {
+	return o.X < r.Right() && r.X < o.Right() && o.Y < r.Bottom() && r.Y < o.Bottom()
+}
+
+// crossedBy takes a line whose X does not decrease.
+func (r Rect) crossedBy(line []Point) bool {
+	for i := 1; i < len(line) && line[i-1].X <= r.Right(); i++ {
+		p, q := line[i-1], line[i]
+		if q.X < r.X {
+			continue
+		}
+		from, to := p.Y, q.Y
+		if q.X > p.X {
+			slope := (q.Y - p.Y) / (q.X - p.X)
+			from, to = p.Y+slope*max(0, r.X-p.X), q.Y-slope*max(0, q.X-r.Right())
+		}
+		if min(from, to) <= r.Bottom() && max(from, to) >= r.Y {
+			return true
+		}
+	}
+	return false
+}
