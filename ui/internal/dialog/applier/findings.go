@@ -170,7 +170,10 @@ func (f *findings) draw(ctx context.Context, o order, page int) (picture.Picture
 	})
 	caption := fmt.Sprintf("%s to %s of %s. Point at one for its file and its figures.",
 		runplot.Count(page*pageSize+1), runplot.Count(page*pageSize+len(indices)), runplot.Count(len(f.scores)))
-	if job.Run.Shape().Reconstructs() {
+	switch predicts, reconstructs := f.job.Predicts(), job.Run.Shape().Reconstructs(); {
+	case predicts && reconstructs:
+		caption += " Below it are the class that it is taken for, and then its error."
+	case reconstructs:
 		caption += " The number below it is its error."
 	}
 	return picture.Titled{Picture: g, Caption: caption}, err
@@ -184,13 +187,13 @@ func (f *findings) describe(i int) picture.GalleryColumn {
 		c.Tip = append(c.Tip, "Labelled "+label)
 	}
 	if shape.Predicts() {
-		c.Caption += fmt.Sprintf(" %.0f%%", 100*(1-s.doubt))
+		c.Caption += fmt.Sprintf(" · %.0f%%", 100*(1-s.doubt))
 		c.Tip = append(c.Tip, fmt.Sprintf("Taken for %s, with a probability of %.3f", f.predicted(i), 1-s.doubt))
 	} else if c.Caption != "" {
 		c.Tip = append(c.Tip, "Taken for "+f.predicted(i)+", by 1-NN")
 	}
 	if !math.IsNaN(float64(s.reconError)) {
-		c.Caption += fmt.Sprintf(" %.3f", s.reconError)
+		c.Note = fmt.Sprintf("%.3f", s.reconError)
 		c.Tip = append(c.Tip, fmt.Sprintf("Error %.4f", s.reconError))
 	}
 	if shape.Generates() {

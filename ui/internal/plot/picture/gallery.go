@@ -23,6 +23,7 @@ type GalleryRow struct {
 type GalleryColumn struct {
 	Images  []Matrix // one for each row
 	Caption string
+	Note    string   // a second line, under the caption
 	Wrong   bool     // the caption reports a mistake
 	Tip     []string // shown under the pointer
 }
@@ -32,6 +33,7 @@ type galleryLayout struct {
 	bands, cols         int
 	tileW, tileH        float64
 	gap, caption, apart float64 // between tiles; under a case; between bands
+	note                float64 // the part of caption that is for a second line
 }
 
 func (l galleryLayout) bandHeight(rows int) float64 {
@@ -54,6 +56,10 @@ func (g Gallery) layout(c *Canvas, box Rect) galleryLayout {
 	l := galleryLayout{gap: c.gap(c.Em(3.5))}
 	if g.Columns[0].Caption != "" {
 		l.caption = c.snap(c.space(1.4, 1.25))
+	}
+	if g.Columns[0].Note != "" {
+		l.note = c.snap(c.Em(1.2))
+		l.caption += l.note
 	}
 	l.apart = l.gap
 	if rows > 1 {
@@ -146,7 +152,10 @@ func (g Gallery) drawColumn(c *Canvas, column Rect, l galleryLayout, i int) {
 	if f.Width(one.Caption) > l.tileW { // half a figure would mislead
 		one.Caption, _, _ = strings.Cut(one.Caption, " · ")
 	}
-	c.Text(Point{column.Centre().X, column.Bottom() - l.caption*0.45}, Centre, f, c.shortenName(f, one.Caption, l.tileW))
+	c.Text(Point{column.Centre().X, column.Bottom() - l.note - (l.caption-l.note)*0.45}, Centre, f, c.shortenName(f, one.Caption, l.tileW))
+	if one.Note != "" && c.Small().Width(one.Note) <= l.tileW {
+		c.Text(Point{column.Centre().X, column.Bottom() - l.note/2}, Centre, c.Small(), one.Note)
+	}
 	if _, ok := c.Pointer(column); ok {
 		c.spot = &Spot{Part: c.part, Col: i}
 		if len(one.Tip) > 0 {

@@ -253,6 +253,14 @@ func TestACountStandsInItsTrueRowAndPredictedColumn(t *testing.T) {
 	}
 }
 
+func TestAGallerysNoteHasALineOfItsOwn(t *testing.T) {
+	image := Matrix{Rows: 1, Cols: 1, Data: []float32{1}}
+	r := record(Gallery{Rows: []GalleryRow{{}}, Columns: []GalleryColumn{{Images: []Matrix{image}, Caption: "7", Note: "0.123"}}})
+	if caption, note := r.place(t, "7"), r.place(t, "0.123"); note.Y < caption.Y+10 || note.Y > 400 {
+		t.Errorf("the caption is at %v, and the note at %v", caption, note)
+	}
+}
+
 func TestAGalleryKeepsEachImageWithItsRowAndCaption(t *testing.T) {
 	g := Gallery{Rows: []GalleryRow{{Label: "input"}, {Label: "error", Signed: true}}}
 	for i := range 4 {
