@@ -64,11 +64,11 @@ func (t *State) drawChain(m *model.Model) picture.Titled {
 func (t *State) stability(m *model.Model) string {
 	switch gain := m.LoopGain(); {
 	case t.ranAway():
-		return fmt.Sprintf("The chain has run away, and was stopped. At loop gain %.3f it has no stable distribution.", gain)
+		return fmt.Sprintf("Loop gain %.3f: it ran away, and was stopped.", gain)
 	case gain >= 1:
-		return fmt.Sprintf("Loop gain %.3f is not below 1, so this chain has no stable distribution: it grows without end.", gain)
+		return fmt.Sprintf("Loop gain %.3f ≥ 1: it grows without end.", gain)
 	case gain > 0:
-		return fmt.Sprintf("Loop gain %.3f is below 1, so the chain settles to one Gaussian, and forgets the image.", gain)
+		return fmt.Sprintf("Loop gain %.3f < 1: it settles to one Gaussian.", gain)
 	}
-	return "Each step draws Y given X, then X given Y. With binary hidden units the chain has a stable distribution."
+	return "Each step draws Y given X, then X given Y."
 }

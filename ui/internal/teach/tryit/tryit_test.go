@@ -129,7 +129,7 @@ func TestRestoringFillsOnlyWhatWasErased(t *testing.T) {
 
 func TestAChainWithoutAStableDistributionSaysSoAndStops(t *testing.T) {
 	state, m := tried(t)
-	for gain, want := range map[float64]string{0.5: "settles", 1.5: "no stable distribution"} {
+	for gain, want := range map[float64]string{0.5: "settles", 1.5: "grows without end"} {
 		scaled := with(t, m, "U", func(U []float32) {
 			for i := range U {
 				U[i] *= float32(gain / m.LoopGain())
