@@ -100,6 +100,7 @@ func drawDeviations(s Input, _ Options) picture.Titled {
 		t.Picture, t.Caption = sideBySide(t.Picture, positive("Γ", "Gamma")), t.Caption+" and hidden unit"
 	}
 	t.Caption += ", with variances " + s.Run.Settings.Variances + layersShown(m)
+	t.Caption += fmt.Sprintf(". The least σ is %.3f", slices.Min(ImageValues(m, "Sigma")))
 	return t
 }
 

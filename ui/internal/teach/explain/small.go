@@ -97,6 +97,19 @@ func (d *Distribution) OnData() (probability float64, images int) {
 	return probability, images
 }
 
+// Staying is the chance that a step of a settled chain ends on the image that it began with, from a few tries at each.
+func (d *Distribution) Staying() (chance float64) {
+	const tries = 200
+	pixels := len(d.images) / len(d.P)
+	for try := range tries {
+		next := d.model.Gibbs(d.images, uint64(try))
+		for state, p := range d.P {
+			chance += p * oneIf(numberOf(next[state*pixels:][:pixels]) == state) / tries
+		}
+	}
+	return chance
+}
+
 // A Walk is one Gibbs chain on a small machine, with a count of its visits. The zero value is ready.
 type Walk struct {
 	// Paused stops [Walk.Stroll].

@@ -13,6 +13,8 @@ import (
 	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/plot/runplot"
 	"kronoscope/ui/internal/session"
+	"kronoscope/ui/internal/teach/explain"
+	"kronoscope/ui/internal/teach/tryit"
 )
 
 // An Expectation is a promise about the figures on show once a step has paused.
@@ -70,6 +72,7 @@ var figures = []figure{
 	{name: "epoch", of: func(s observed) float64 { return s.Run.Epoch() }},
 	{name: "weights", of: func(s observed) float64 { return float64(s.Run.Model.Shape().Weights()) }},
 	{name: "parameters", of: func(s observed) float64 { return float64(s.Run.Model.Shape().Parameters()) }},
+	{name: "multiplications", of: func(s observed) float64 { return float64(tryit.Multiplications(s.Run.Shape())) }},
 	{name: "capped", of: func(s observed) float64 { return s.point().Capped }},
 	{name: "loop-gain", of: func(s observed) float64 { return s.Run.Model.LoopGain() }},
 	{name: "least-sigma", of: func(s observed) float64 {
@@ -78,9 +81,8 @@ var figures = []figure{
 		}
 		return math.NaN()
 	}},
-	{name: "damage", of: func(s observed) float64 { return s.TryIt.ImageError() }},
-	{name: "residue", of: func(s observed) float64 { return s.TryIt.ReconstructionError(s.Run.Model) }},
-	{name: "excess", of: func(s observed) float64 { return s.TryIt.EnergyExcess(s.Run.Model) }},
+	{name: "fineness", of: func(s observed) float64 { return explain.Fineness(s.Run.Model) }},
+	{name: "likeness", of: func(s observed) float64 { return explain.Likeness(s.Run.Model, s.Parts.Test) }},
 	{name: diverged, of: func(s observed) float64 {
 		if s.Run.Trouble != nil {
 			return 1
@@ -92,7 +94,7 @@ var figures = []figure{
 func known(v *float64) float64 { return *cmp.Or(v, new(math.NaN())) }
 
 func findFigure(name string) (figure, error) {
-	return find("figure", name, slices.Concat(figures, explainedFigures), func(f figure) string { return f.name })
+	return find("figure", name, slices.Concat(figures, triedFigures, explainedFigures), func(f figure) string { return f.name })
 }
 
 var comparison = regexp.MustCompile(`^([^<>=]+)([<>=])([^<>=±]+)(?:±(.+))?$`)

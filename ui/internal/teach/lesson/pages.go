@@ -59,12 +59,19 @@ func (p *parser) walk(rest string) error {
 var explainedFigures = []figure{
 	ofEnergies("noise-gap", func(e *explain.Energies) float64 { return e.Noise.Mean() - e.Real.Mean() }),
 	ofEnergies("sample-gap", func(e *explain.Energies) float64 { return e.Samples.Mean() - e.Real.Mean() }),
+	ofStep("bits", (*explain.Step).Bits),
+	ofStep("luck", (*explain.Step).Luck),
+	ofStep("nearness", (*explain.Step).Nearness),
+	ofStep("speckle", (*explain.Step).Speckle),
+	ofStep("data-shift", (*explain.Step).DataShift),
+	ofStep("model-shift", (*explain.Step).ModelShift),
 	ofStep("disagreement", (*explain.Step).Disagreement),
 	ofStep("moved", (*explain.Step).Moved),
 	ofWalk("on-data", func(_ *explain.Walk, d *explain.Distribution) float64 {
 		probability, _ := d.OnData()
 		return probability
 	}),
+	ofWalk("staying", func(_ *explain.Walk, d *explain.Distribution) float64 { return d.Staying() }),
 	ofWalk("mismatch", func(w *explain.Walk, _ *explain.Distribution) float64 { return w.Mismatch() }),
 	awaited("likelihood", func(s observed) (float64, bool) {
 		s.session.FollowLikelihood()

@@ -2,6 +2,7 @@ package lesson
 
 import (
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"kronoscope/data"
+	"kronoscope/model"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/runtest"
 	"kronoscope/ui/internal/session"
@@ -72,6 +75,17 @@ func (c *classroom) weights(step int) []float32 {
 	return U.Values
 }
 
+// Every step of a built-in lesson claims something.
+func TestEveryStepHasAnExpectation(t *testing.T) {
+	for _, l := range BuiltIn() {
+		for _, step := range l.Steps {
+			if !slices.ContainsFunc(step.Expectations, func(e Expectation) bool { return e.Left.Figure != "" || e.Right.Figure != "" }) {
+				t.Errorf("%s, line %d: %q measures nothing", l.File, step.Line, step.Heading)
+			}
+		}
+	}
+}
+
 func TestEveryLessonKeepsItsPromises(t *testing.T) {
 	if len(BuiltIn()) != 10 {
 		t.Fatalf("there are %d lessons", len(BuiltIn()))
@@ -82,9 +96,6 @@ func TestEveryLessonKeepsItsPromises(t *testing.T) {
 			c.t, c.reports = t, nil
 			c.Begin(l)
 			for i, step := range l.Steps {
-				if step.Until > 0 && len(step.Expectations) == 0 {
-					t.Errorf("%q trains, and promises nothing", step.Heading)
-				}
 				if err := c.finish(); err != nil {
 					t.Error(err)
 				}
@@ -95,6 +106,44 @@ func TestEveryLessonKeepsItsPromises(t *testing.T) {
 				c.Go(i + 1)
 			}
 		})
+	}
+}
+
+// A lesson may ask any model for any figure. Those that it lacks are NaN.
+func TestEveryFigureCanBeAskedOfEveryModel(t *testing.T) {
+	measured := map[string]bool{}
+	for _, d := range []*data.Dataset{runtest.Bars(t, true), runtest.ColourBars(t)} {
+		for _, kind := range model.Kinds() {
+			c, run := newClassroom(t), runtest.Trained(t, d, "model="+string(kind))
+			if err := c.session.Adopt(run, d, ""); err != nil {
+				t.Fatal(err)
+			}
+			c.pages.TryIt.Fit(run.Shape(), run.Settings.Split(d).Test)
+			for _, f := range slices.Concat(figures, triedFigures, explainedFigures) {
+				if f.name == "likelihood" { // which is slow, and has a lesson to itself
+					continue
+				}
+				c.until(func() bool { return f.ready == nil || f.ready(c.observe()) })
+				measured[f.name] = !math.IsNaN(f.of(c.observe())) || measured[f.name]
+			}
+		}
+	}
+	for name, ever := range measured {
+		if ofSmallMachine := name == "on-data" || name == "staying" || name == "mismatch"; !ever && !ofSmallMachine {
+			t.Errorf("no model has the figure %s", name)
+		}
+	}
+}
+
+func TestTheManualListsEveryFigure(t *testing.T) {
+	manual, err := os.ReadFile("../../../../docs/teaching.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, f := range slices.Concat(figures, triedFigures, explainedFigures) {
+		if !strings.Contains(string(manual), "`"+f.name+"`") {
+			t.Errorf("it lacks %s", f.name)
+		}
 	}
 }
 

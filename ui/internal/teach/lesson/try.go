@@ -64,3 +64,26 @@ func (s *Step) setUp(t *tryit.State) {
 		a.do(t, try.Image)
 	}
 }
+
+// triedFigures are read from the Try it tab.
+var triedFigures = []figure{
+	{name: "damage", of: func(s observed) float64 { return s.TryIt.ImageError() }},
+	{name: "residue", of: func(s observed) float64 { return s.TryIt.ReconstructionError(s.Run.Model) }},
+	{name: "excess", of: func(s observed) float64 { return s.TryIt.EnergyExcess(s.Run.Model) }},
+	ofPass("least-hidden", func(p *tryit.Pass) float64 {
+		least, _ := p.HiddenRange()
+		return least
+	}),
+	ofPass("most-hidden", func(p *tryit.Pass) float64 {
+		_, most := p.HiddenRange()
+		return most
+	}),
+	ofPass("distortion", (*tryit.Pass).Distortion),
+	ofPass("confidence", (*tryit.Pass).Confidence),
+	ofPass("ink-to-sway", (*tryit.Pass).InkToSway),
+	ofPass("drift", (*tryit.Pass).Drift),
+}
+
+func ofPass(name string, of func(*tryit.Pass) float64) figure {
+	return figure{name: name, of: func(s observed) float64 { return of(s.TryIt.Through(s.Run.Model, s.Run.Data.Classes)) }}
+}

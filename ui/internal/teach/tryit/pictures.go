@@ -68,8 +68,9 @@ func (p *Pass) DrawSteps() picture.Titled {
 		grid.Pictures = append(grid.Pictures, s)
 	}
 	t.Picture = grid
+	t.Caption = runplot.Count(Multiplications(shape)) + " multiplications lead from X to Y. "
 	if p.onPrincipalAxes {
-		t.Caption = "U and V are on their principal axes, as in the filter bank. "
+		t.Caption += "U and V are on their principal axes, as in the filter bank. "
 	}
 	if shape.Has("U") && products(shape) > 1 {
 		t.Caption += "Y sums " + summed(shape) + ", each with its own U and V. "
