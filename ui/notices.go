@@ -75,8 +75,12 @@ func (n *notices) update() {
 		n.diverged.Hide()
 		return
 	}
-	text := fmt.Sprintf("Training diverged in epoch %.3g, and is paused at its last good state. %s %s", trouble.Epoch, trouble.Cause, trouble.Advice)
-	n.diverged.Show(text, "Do that and go on", n.w.try(func() error {
+	text := fmt.Sprintf("Training diverged in epoch %.3g, and is paused at its last good state. %s", trouble.Epoch, trouble.Cause)
+	if s.InLesson() { // which has its own way on
+		n.diverged.Show(text, "", nil)
+		return
+	}
+	n.diverged.Show(text+" "+trouble.Advice, "Do that and go on", n.w.try(func() error {
 		if err := s.Set(trouble.Remedy...); err != nil {
 			return err
 		}

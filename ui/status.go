@@ -129,6 +129,9 @@ func (b *statusBar) updateSentence() {
 		text = cmp.Or(b.w.tabs.headline(), summary(s.Subject())+b.w.tabs.summary())
 	}
 	b.sentence.SetColoured(text, colour)
+	if s.InLesson() { // a remedy would take the run off the lesson's path
+		offered = advice.Advice{}
+	}
 	b.offer(offered)
 }
 

@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -111,6 +113,32 @@ func TestADroppedLessonSetsTheWindowUpAndPutsItBack(t *testing.T) {
 	w.tick(w.kit.Now)
 	if w.session.Run().Data.Name != "bars" || w.lessons.Content.Visible() || !w.sidebar.pickers.content.(*fyne.Container).Objects[0].Visible() {
 		t.Error("the window is not as it was before the lesson")
+	}
+}
+
+func TestALessonIsOfferedNoRemedy(t *testing.T) {
+	w := openWindow(t, runtest.Bars(t, true), "")
+	w.lessons.Hurry = true
+	l, err := lesson.Parse("a.txt", []byte("Kronoscope lesson, format 1\n@data fashion-sample train-per-class=20\n## a\n@start preset=paper lr=1\n@until 50"), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	w.lessons.Begin(l)
+	until(t, w, "diverged", w.notices.diverged.Box.Visible)
+	w.tick(w.kit.Now.Add(time.Minute))
+	if w.notices.diverged.Button.Visible() || w.status.remedy.Visible() {
+		t.Error("a button would take the run off the lesson's path")
+	}
+}
+
+func TestAClassifiersErrorAndAccuracyAddUp(t *testing.T) {
+	d := runtest.Bars(t, true)
+	w := openWith(t, Options{Run: runtest.Untrained(t, d, "model=classmvrbm"), Data: d}, "")
+	until(t, w, "scored", func() bool { return strings.HasSuffix(w.toolbar.accuracy.String(), "%") })
+	var wrong, right float64
+	_, err := fmt.Sscanf(w.toolbar.testError.String()+" "+w.toolbar.accuracy.String(), "%f%% %f%%", &wrong, &right)
+	if err != nil || math.Abs(wrong+right-100) > 0.11 {
+		t.Errorf("the error is %s, and the accuracy %s", w.toolbar.testError, w.toolbar.accuracy)
 	}
 }
 

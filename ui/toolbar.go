@@ -36,13 +36,13 @@ type toolbar struct {
 }
 
 func newToolbar(w *window) *toolbar {
-	t := &toolbar{w: w, epoch: newFigure(7.6), speed: newFigure(4.6), testError: newFigure(4.2), accuracy: newFigure(4.8)}
+	t := &toolbar{w: w, epoch: newFigure(7.6), speed: newFigure(4.6), testError: newFigure(4.8), accuracy: newFigure(4.8)}
 	explained := func(caption string, figure *control.Text, help string) fyne.CanvasObject {
 		return w.kit.Help.Term(captioned(caption, figure), control.NewText(caption), help)
 	}
 	epoch := explained("epoch", t.epoch, "Passes through the training images so far, and in all.")
 	speed := explained("images/s", t.speed, "Training images a second, at this pace.")
-	testError := explained("error", t.testError, "The latest point of the held-out curve in the error panel.")
+	testError := explained("error", t.testError, "The latest point of the held-out curve in the error panel. For a classifier, the share of test images that it gets wrong.")
 	accuracy := explained("accuracy", t.accuracy, "The share of test images classified rightly, as in the confusion panel.")
 	t.figures = []fyne.CanvasObject{epoch, testError, accuracy, speed}
 
@@ -152,6 +152,9 @@ func (t *toolbar) updateFigures(s runplot.Input, speed float64) {
 	}
 	if s.Score != nil {
 		accuracy = runplot.Percent(s.Score.Accuracy())
+	}
+	if s.Score != nil && s.Run.Shape().Predicts() { // its curve is of other images, and would not add up with the accuracy
+		testError = runplot.Percent(1 - s.Score.Accuracy())
 	}
 	t.epoch.Set(fmt.Sprintf("%s / %d", epoch, s.Run.Settings.Epochs))
 	t.speed.Set(speedText)
