@@ -24,17 +24,20 @@ func (a axes) y(v float64) float64 {
 	return a.area.Bottom() - a.plot.Y.Norm(max(a.plot.Y.Min, min(v, a.plot.Y.Max)))*a.area.H
 }
 
+// lowestAxes is the least height, in ems, of a panel's chart that has axes.
+const lowestAxes = 3
+
 // drawAxes has gonum/plot lay out and draw the axes, and reports whether they leave room.
 func (ch Chart) drawAxes(c *Canvas, box Rect) (axes, bool) {
 	p := plot.New()
 	p.BackgroundColor = nil
 	ch.setRanges(p)
-	if ch.Bare {
+	if ch.Bare || c.Style.Panel && box.H < c.Em(lowestAxes) {
 		c.MarkData(box)
-		return axes{p, box}, true
+		return axes{p, box}, box.W > 0 && box.H > 0
 	}
 	low := c.Style.Panel && box.H < c.Em(7.5)
-	if box.W < c.Em(8) || box.H < c.Em(5) && !low || box.H < c.Em(3) {
+	if box.W < c.Em(8) || box.H < c.Em(5) && !low {
 		return axes{}, false
 	}
 	p.X.Label.Text, p.Y.Label.Text = c.Small().Shorten(ch.XLabel, box.W-c.Em(4)), c.Small().Shorten(ch.YLabel, box.H-c.Em(2))

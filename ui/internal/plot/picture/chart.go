@@ -109,7 +109,11 @@ func (s Series) pen(c *Canvas) Pen {
 }
 
 // drawLegend writes the names along the top, and returns the height that they take.
+// A panel with no room for both keeps its lines, which the pointer can name.
 func (ch Chart) drawLegend(c *Canvas, box Rect) float64 {
+	if c.Style.Panel && box.H < c.Em(lowestAxes+2) {
+		return 0
+	}
 	var entries []legendEntry
 	for _, s := range ch.Series {
 		entries = append(entries, legendEntry{s.Name, s.pen(c)})

@@ -77,8 +77,15 @@ func (c *Canvas) pointEnds(bar Rect, s Scale) {
 	c.Polygon(c.Colour(s, s.Lo), Point{bar.X, foot}, Point{x, foot + 0.7*bar.W}, Point{bar.Right(), foot})
 }
 
+// labels gives the ends and the middle, to as many digits as tell them apart.
 func (s Scale) labels() []string {
-	return []string{Number(float64(s.Lo), 2), Number(float64(s.Lo+s.Hi)/2, 2), Number(float64(s.Hi), 2)}
+	const mostDigits = 6
+	for digits := 2; ; digits++ {
+		lo, middle, hi := Number(float64(s.Lo), digits), Number(float64(s.Lo+s.Hi)/2, digits), Number(float64(s.Hi), digits)
+		if lo != middle && middle != hi || s.Lo == s.Hi || digits == mostDigits {
+			return []string{lo, middle, hi}
+		}
+	}
 }
 
 // labelOverhang is the room that a map's own labels need beyond [colourBarWidth].

@@ -60,7 +60,9 @@ func (g Gauge) Draw(c *Canvas, box Rect) {
 		c.Text(Point{x - c.Em(0.8), free(y((r.Lo + r.Hi) / 2))}, Right, name, r.Name)
 	}
 	taken, f = nil, c.Plain()
-	for _, n := range slices.SortedFunc(slices.Values(g.Needles), func(a, b Needle) int { return cmp.Compare(a.Value, b.Value) }) {
+	// Labels give way towards the middle, so the outermost go first, to keep their order.
+	outwards := func(n Needle) float64 { return math.Abs(n.Value - (lo+hi)/2) }
+	for _, n := range slices.SortedFunc(slices.Values(g.Needles), func(a, b Needle) int { return cmp.Compare(outwards(b), outwards(a)) }) {
 		at := y(n.Value)
 		c.Polygon(c.Ink.Text, Point{x, at}, Point{x + c.Em(0.9), at - c.Em(0.4)}, Point{x + c.Em(0.9), at + c.Em(0.4)})
 		c.Text(Point{x + c.Em(1.2), free(at)}, Left, f, f.Shorten(n.Label, box.Right()-x-c.Em(0.4)))

@@ -10,7 +10,7 @@ import (
 func (ch Chart) ruleMarks(c *Canvas, a axes) (label func()) {
 	f := Font{Size: c.TextSize(0.85), Colour: c.Ink.Text}
 	var taken []Rect
-	var labels []string
+	var labelled []Mark
 	ruled, lines := math.Inf(1), ch.linesToSpare(c, a)
 	for _, m := range slices.Backward(ch.Marks) {
 		x := a.x(m.X)
@@ -23,7 +23,7 @@ func (ch Chart) ruleMarks(c *Canvas, a axes) (label func()) {
 		}
 		for _, r := range placesBeside(x, f.Width(m.Label)+c.Em(0.6), f.Size*1.5, a.area) {
 			if !slices.ContainsFunc(taken, r.Grow(1).overlaps) && !slices.ContainsFunc(lines, r.Grow(2).crossedBy) {
-				taken, labels = append(taken, r), append(labels, m.Label)
+				taken, labelled = append(taken, r), append(labelled, m)
 				break
 			}
 		}
@@ -31,7 +31,10 @@ func (ch Chart) ruleMarks(c *Canvas, a axes) (label func()) {
 	return func() {
 		for i, r := range taken {
 			c.Fill(r, Fade(c.Ink.Raised, 0.85))
-			c.Text(r.Centre(), Centre, f, labels[i])
+			c.Text(r.Centre(), Centre, f, labelled[i].Label)
+			// A label may reach across other rules, so a bracket ties it to its own.
+			x := a.x(labelled[i].X)
+			c.Line(Pen{Colour: c.Ink.Muted, Width: c.hairline()}, Point{x, r.Y}, Point{x, r.Bottom()}, Point{r.Centre().X, r.Bottom()})
 		}
 	}
 }
@@ -46,9 +49,10 @@ func (ch Chart) linesToSpare(c *Canvas, a axes) (lines [][]Point) {
 	return lines
 }
 
-// placesBeside lists where a label of w×h can touch an upright rule: from the top down on its right, and then on its left.
+// placesBeside lists where a label of w×h can stand by an upright rule: from the top down on its right,
+// then on its left, and then a little further off, past any spike that the change has caused.
 func placesBeside(x, w, h float64, area Rect) (places []Rect) {
-	for _, left := range []float64{x + 1, x - 1 - w} {
+	for _, left := range []float64{x + 1, x - 1 - w, x + h, x - h - w} {
 		for r := (Rect{left, area.Y, w, h}); r.X >= area.X && r.Right() <= area.Right() && r.Bottom() <= area.Bottom(); r.Y += h/2 + 1 {
 			places = append(places, r)
 		}

@@ -22,3 +22,10 @@ func TestLabelsOfMarksKeepOffTheCurveAndEachOther(t *testing.T) {
 		t.Errorf("the curve begins at %v, and the labels are at %v, %v and %v", top, first, second, third)
 	}
 }
+
+func TestAMarkUnderASpikeKeepsItsLabel(t *testing.T) {
+	record(Chart{
+		Series: []Series{{X: []float64{0, 0.5, 0.5, 0.7, 20}, Y: []float64{0.2, 0.2, 0.8, 0.2, 0.2}}},
+		Marks:  []Mark{{"a knob", 0.5}},
+	}).place(t, "a knob")
+}

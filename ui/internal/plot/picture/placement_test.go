@@ -253,6 +253,33 @@ func TestACountStandsInItsTrueRowAndPredictedColumn(t *testing.T) {
 	}
 }
 
+func TestAChartInALowPanelKeepsItsLines(t *testing.T) {
+	ch := Chart{Series: []Series{{Name: "test", X: []float64{0, 1, 2, 3, 4}, Y: []float64{5, 3, 4, 1, 2}}}}
+	for height := 40.0; height < 200; height += 4 {
+		drawn := false
+		for _, line := range recordIn(ch, Style{Panel: true}, 400, height).lines {
+			drawn = drawn || len(line.points) == 5
+		}
+		if !drawn {
+			t.Errorf("there is no curve at a height of %g", height)
+		}
+	}
+}
+
+func TestCloseNeedlesKeepTheirOrder(t *testing.T) {
+	r := record(Gauge{Needles: []Needle{{"a", 0}, {"b", 0.1}, {"c", 7.9}, {"d", 8}}})
+	a, b, c, d := r.place(t, "a").Y, r.place(t, "b").Y, r.place(t, "c").Y, r.place(t, "d").Y
+	if !(a > b && b > c && c > d) {
+		t.Errorf("the labels are at %g, %g, %g and %g", a, b, c, d)
+	}
+}
+
+func TestAColourBarsLabelsDiffer(t *testing.T) {
+	if got := (Scale{Lo: 0.98, Hi: 1.012}).labels(); !slices.Equal(got, []string{"0.98", "0.996", "1.01"}) {
+		t.Errorf("they are %q", got)
+	}
+}
+
 func TestAGallerysNoteHasALineOfItsOwn(t *testing.T) {
 	image := Matrix{Rows: 1, Cols: 1, Data: []float32{1}}
 	r := record(Gallery{Rows: []GalleryRow{{}}, Columns: []GalleryColumn{{Images: []Matrix{image}, Caption: "7", Note: "0.123"}}})
