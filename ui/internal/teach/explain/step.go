@@ -19,6 +19,8 @@ type Step struct {
 	number int64      // counted from 1
 	shape  model.Shape
 	absent string // why there is no trace, if so
+
+	dataShift, modelShift float64
 }
 
 func newStep(from *train.Run, take func() (*model.Trace, *train.Run, error)) *Step {
@@ -29,7 +31,11 @@ func newStep(from *train.Run, take func() (*model.Trace, *train.Run, error)) *St
 	case trace == nil:
 		return &Step{absent: "This run has no step left to take."}
 	}
-	return &Step{Trace: trace, run: after, number: from.Step + 1, shape: trace.Before.Shape()}
+	s := &Step{Trace: trace, run: after, number: from.Step + 1, shape: trace.Before.Shape()}
+	if s.End != nil {
+		s.dataShift, s.modelShift = s.shift(s.Images, s.Positive, 1), s.shift(s.End, s.Negative, -1)
+	}
+	return s
 }
 
 // A Stage is one part of a step.
@@ -143,12 +149,20 @@ func (s *Step) drawReconstruction() described {
 
 func (s *Step) drawPositive() described {
 	return described{"On the data: how strongly each pixel and each hidden unit are on together, averaged over the batch." + s.aboutFactors() +
-		" Adding this would lower the energy of the real images.", s.arrays(s.Positive, s.Negative)}
+		" Adding this would lower the energy of the real images" + byAmount(-s.dataShift), s.arrays(s.Positive, s.Negative)}
 }
 
 func (s *Step) drawNegative() described {
 	return described{"The same averages on the model's own images, on the same scale." + s.aboutFactors() +
-		" Subtracting this raises the energy of what the model made up.", s.arrays(s.Negative, s.Positive)}
+		" Subtracting this raises the energy of what the model made up" + byAmount(s.modelShift), s.arrays(s.Negative, s.Positive)}
+}
+
+// byAmount ends a sentence with how far the energy goes, unless a step at the run's rate would overshoot.
+func byAmount(shift float64) string {
+	if !(shift > 0) {
+		return "."
+	}
+	return ": by " + picture.Number(shift, 3) + " on average, at this rate."
 }
 
 func (s *Step) aboutFactors() string {

@@ -62,18 +62,18 @@ func (s *Step) Speckle() float64 {
 
 // DataShift is what adding the positive statistics, times the rate, would do to the mean free energy of the batch.
 func (s *Step) DataShift() float64 {
-	if s.Trace == nil {
+	if s.Trace == nil || s.End == nil {
 		return math.NaN()
 	}
-	return s.shift(s.Images, s.Positive, 1)
+	return s.dataShift
 }
 
 // ModelShift is what subtracting the negative ones would do to that of the model's own images.
 func (s *Step) ModelShift() float64 {
-	if s.Trace == nil {
+	if s.Trace == nil || s.End == nil {
 		return math.NaN()
 	}
-	return s.shift(s.End, s.Negative, -1)
+	return s.modelShift
 }
 
 func (s *Step) shift(images []float32, statistics []model.Array, sign float32) float64 {
