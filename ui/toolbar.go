@@ -36,7 +36,7 @@ type toolbar struct {
 }
 
 func newToolbar(w *window) *toolbar {
-	t := &toolbar{w: w, epoch: newFigure(7.6), speed: newFigure(4.6), testError: newFigure(4.8), accuracy: newFigure(4.8)}
+	t := &toolbar{w: w, epoch: newFigure(7.6), speed: newFigure(4.6), testError: newFigure(4.4), accuracy: newFigure(4.8)}
 	explained := func(caption string, figure *control.Text, help string) fyne.CanvasObject {
 		return w.kit.Help.Term(captioned(caption, figure), control.NewText(caption), help)
 	}
@@ -57,7 +57,7 @@ func newToolbar(w *window) *toolbar {
 
 // fold leaves out what the window has no room for.
 func (t *toolbar) fold() {
-	const narrowButtonEms = 14
+	const narrowButtonEms = 13.5
 	room, em := t.w.Content().Size().Width-2*control.Gutter, theme.TextSize()
 	if t.foldedFor == [2]float32{room, em} {
 		return

@@ -60,7 +60,7 @@ func newComparePanel(h tab.Host, table *runTable) *comparePanel {
 		}), help)
 	}
 	p.curveOptions.Objects = []fyne.CanvasObject{
-		control.NewCaption("smooth"), h.Kit().Help.On(control.Wide(6, smoothing), "Average each curve over neighbouring points."),
+		control.Pad(6, 0, control.NewCaption("smooth")), h.Kit().Help.On(control.Wide(6, smoothing), "Average each curve over neighbouring points."),
 		toggle("± seeds", "Draw runs that differ only in their seed or fold as one line: the mean, and one standard deviation either side.", &p.overlay.OverSeeds),
 		toggle("train", "Add the error on training images, dashed.", &p.overlay.Training),
 		toggle("accuracy", "Draw the accuracy in place of the error.", &p.overlay.Accuracy),

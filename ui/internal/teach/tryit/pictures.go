@@ -124,7 +124,7 @@ func (p *Pass) hiddenStep() picture.LabelledMatrix {
 	K, L := shape.Hidden.Rows, shape.Hidden.Cols
 	s := picture.LabelledMatrix{
 		Heading: "Hidden, Y", Values: picture.Matrix{Rows: K, Cols: L, Data: p.hidden}, Marked: p.state.Unit + 1,
-		Note: fmt.Sprintf("%d×%d chances of being on", K, L), Scale: picture.Scale{Hi: 1, Palette: picture.Blues},
+		Note: fmt.Sprintf("%d×%d chances", K, L), Scale: picture.Scale{Hi: 1, Palette: picture.Blues},
 	}
 	if shape.Linear() {
 		s.Note, s.Scale, s.Extreme = fmt.Sprintf("%d×%d numbers", K, L), picture.Scale{}, picture.Extreme(p.free)
@@ -200,7 +200,7 @@ func (p *Pass) votes(s picture.LabelledMatrix) picture.LabelledMatrix {
 	for class := range votes {
 		votes[class] /= sum
 	}
-	s.Heading, s.Note, s.Instead = "Its vote when on", "softmax of its P", ranked(p.classes, votes)
+	s.Heading, s.Note, s.Instead = "Its vote", "when it is on", ranked(p.classes, votes)
 	return s
 }
 
