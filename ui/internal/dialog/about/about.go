@@ -26,11 +26,34 @@ If you publish results from these models, please cite:
 
 ` + citations + "\n\n"
 
+// joined makes one segment of each run of plain text, where Markdown gives one to a line. If a segment
+// begins at the very end of a row, Fyne wraps all of it to the room that was left there, a letter to a row.
+func joined(segments []widget.RichTextSegment) (all []widget.RichTextSegment) {
+	var open *widget.TextSegment
+	for _, segment := range segments {
+		text, ok := segment.(*widget.TextSegment)
+		switch {
+		case !ok || text.Style != widget.RichTextStyleInline && text.Style != widget.RichTextStyleCodeInline:
+			all, open = append(all, segment), nil
+		case open == nil:
+			open = &widget.TextSegment{Style: widget.RichTextStyleInline, Text: text.Text}
+			all = append(all, open)
+		default:
+			open.Text += text.Text
+		}
+	}
+	return all
+}
+
+func newText() *widget.RichText {
+	text := widget.NewRichText(joined(widget.NewRichTextFromMarkdown(about + assets.Credits()).Segments)...)
+	text.Wrapping = fyne.TextWrapWord
+	return text
+}
+
 // Show opens the dialog.
 func Show(h host.Host) {
-	text := widget.NewRichTextFromMarkdown(about + assets.Credits())
-	text.Wrapping = fyne.TextWrapWord
 	cite := control.NewButton("Copy the citations", nil, func() { fyne.CurrentApp().Clipboard().SetContent(citations) })
-	content := container.NewBorder(nil, container.NewHBox(cite), nil, nil, container.NewVScroll(text))
+	content := container.NewBorder(nil, container.NewHBox(cite), nil, nil, container.NewVScroll(newText()))
 	h.Kit().NewModal(strings.TrimSpace("Kronoscope "+fyne.CurrentApp().Metadata().Version), "Close", content, nil).Show()
 }
