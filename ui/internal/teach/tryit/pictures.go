@@ -68,8 +68,9 @@ func (p *Pass) DrawSteps() picture.Titled {
 		grid.Pictures = append(grid.Pictures, s)
 	}
 	t.Picture = grid
+	t.Caption = runplot.Count(Multiplications(shape)) + " multiplications lead from X to Y. "
 	if p.onPrincipalAxes {
-		t.Caption = "U and V are on their principal axes, as in the filter bank. "
+		t.Caption += "U and V are on their principal axes, as in the filter bank. "
 	}
 	if shape.Has("U") && products(shape) > 1 {
 		t.Caption += "Y sums " + summed(shape) + ", each with its own U and V. "
@@ -123,7 +124,7 @@ func (p *Pass) hiddenStep() picture.LabelledMatrix {
 	K, L := shape.Hidden.Rows, shape.Hidden.Cols
 	s := picture.LabelledMatrix{
 		Heading: "Hidden, Y", Values: picture.Matrix{Rows: K, Cols: L, Data: p.hidden}, Marked: p.state.Unit + 1,
-		Note: fmt.Sprintf("%d×%d chances of being on", K, L), Scale: picture.Scale{Hi: 1, Palette: picture.Blues},
+		Note: fmt.Sprintf("%d×%d chances", K, L), Scale: picture.Scale{Hi: 1, Palette: picture.Blues},
 	}
 	if shape.Linear() {
 		s.Note, s.Scale, s.Extreme = fmt.Sprintf("%d×%d numbers", K, L), picture.Scale{}, picture.Extreme(p.free)
@@ -199,7 +200,7 @@ func (p *Pass) votes(s picture.LabelledMatrix) picture.LabelledMatrix {
 	for class := range votes {
 		votes[class] /= sum
 	}
-	s.Heading, s.Note, s.Instead = "Its vote when on", "softmax of its P", ranked(p.classes, votes)
+	s.Heading, s.Note, s.Instead = "Its vote", "when it is on", ranked(p.classes, votes)
 	return s
 }
 
