@@ -42,7 +42,8 @@ type Dataset struct {
 
 	ownTrain int // how many images the data's own training part has; 0 if it has no split
 
-	fingerprint atomic.Value // a string, once it has been worked out
+	fingerprint atomic.Value                // a string, once it has been worked out
+	lastSplit   *atomic.Pointer[knownSplit] // shared with its copies; may be nil
 }
 
 // NewDataset makes a data set of images in memory. If test is nil, Split draws one.
@@ -50,7 +51,7 @@ func NewDataset(name string, train, test *Set) (*Dataset, error) {
 	if train == nil || train.Len() == 0 {
 		return nil, errors.New("there are no training images")
 	}
-	d := &Dataset{Name: name, All: train}
+	d := &Dataset{Name: name, All: train, lastSplit: new(atomic.Pointer[knownSplit])}
 	if test != nil {
 		if err := d.addTest(test); err != nil {
 			return nil, err

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 
 	"kronoscope/data/internal/format/picture"
 	"kronoscope/data/internal/ingest"
@@ -97,7 +98,7 @@ func openUnwhitened(ctx context.Context, src Source, progress Progress) (*Datase
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), exported(err))
 	}
-	d := &Dataset{Name: name, Source: src, All: setOf(images), Guesses: images.Guesses, Warnings: images.Warnings, ownTrain: images.Train}
+	d := &Dataset{Name: name, Source: src, All: setOf(images), Guesses: images.Guesses, Warnings: images.Warnings, ownTrain: images.Train, lastSplit: new(atomic.Pointer[knownSplit])}
 	for _, doubt := range images.Doubts {
 		d.Doubts = append(d.Doubts, AmbiguousError(doubt))
 	}

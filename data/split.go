@@ -17,6 +17,33 @@ const defaultTestShare = 0.2
 // empty. It is the data's own split where it has one and the Source asks for no
 // other. A lone image is in both.
 func (d *Dataset) Split(seed uint64) (train, test *Set) {
+	if d.lastSplit == nil {
+		return d.split(seed)
+	}
+	key := splitKey{d.All, d.Source, d.ownTrain, seed}
+	last := d.lastSplit.Load()
+	if last == nil || last.splitKey != key {
+		last = &knownSplit{splitKey: key}
+		last.train, last.test = d.split(seed)
+		d.lastSplit.Store(last)
+	}
+	return last.train, last.test
+}
+
+// knownSplit saves drawing a split again: the window asks for it in every frame.
+type knownSplit struct {
+	splitKey
+	train, test *Set
+}
+
+type splitKey struct {
+	all      *Set
+	source   Source
+	ownTrain int
+	seed     uint64
+}
+
+func (d *Dataset) split(seed uint64) (train, test *Set) {
 	src, pool := d.Source, d.All
 	if d.ownTrain > 0 && (!src.pools() || src.Patches != Size{}) { // patches were cut to their share
 		pool, test = d.All.span(0, d.ownTrain), d.All.span(d.ownTrain, d.All.Len())

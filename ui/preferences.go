@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 
 	"kronoscope/data"
@@ -94,7 +95,23 @@ func (p preferences) save(folder string) error {
 
 func (w *window) applyTheme(name string) {
 	dark := name == themeDark || name != themeLight && w.app.Settings().ThemeVariant() == theme.VariantDark
-	w.app.Settings().SetTheme(control.Theme{Dark: dark, TextScale: float32(control.Style().TextScale)})
+	setTheme(w.app, w.Window, control.Theme{Dark: dark, TextScale: float32(control.Style().TextScale)})
+}
+
+// setTheme changes the look of a window, which may be nil. Fyne would refresh each widget once for every
+// container above it, which can take a second. So the content steps aside, and is then refreshed once.
+func setTheme(app fyne.App, window fyne.Window, look control.Theme) {
+	if window != nil {
+		if root, ok := window.Content().(*fyne.Container); ok {
+			content := root.Objects
+			root.Objects = nil
+			defer func() {
+				root.Objects = content
+				root.Refresh()
+			}()
+		}
+	}
+	app.Settings().SetTheme(look)
 }
 
 func (w *window) switchTheme() {

@@ -103,11 +103,10 @@ func (p *presenter) update() {
 	moved := control.SetVisible(p.content, p.on)
 	moved = control.SetVisible(w.toolbar.content, !p.on) || moved
 	if look, _ := w.app.Settings().Theme().(control.Theme); look.TextScale != p.textScale() {
-		look.TextScale, moved = p.textScale(), true
-		w.app.Settings().SetTheme(look)
+		look.TextScale = p.textScale()
+		setTheme(w.app, w.Window, look)
 		w.menuStale = true // Fyne makes room for a taller menu bar only when it is set anew
-	}
-	if moved {
+	} else if moved {
 		w.Content().Refresh()
 	}
 	if !p.on {

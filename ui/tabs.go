@@ -164,7 +164,6 @@ func (t *tabSet) build(index int) *tab.Tab {
 	if t.built[index] == nil {
 		t.built[index] = t.kinds[index].New(t.host)
 		t.built[index].Content.Hide()
-		t.content.Add(t.built[index].Content) // it stays, hidden, so that a new theme reaches it
 	}
 	return t.built[index]
 }
@@ -174,9 +173,12 @@ func (t *tabSet) turnTo(index int) {
 		t.host.Kit().Unfocus() // or a field that is hidden would keep the keyboard
 	}
 	t.current = t.build(index)
+	// The others leave the window, or every refresh would visit them. The one below brings a new theme to this.
 	for _, content := range t.content.Objects {
 		control.SetVisible(content, content == t.current.Content)
 	}
+	t.content.Objects = []fyne.CanvasObject{t.current.Content}
+	control.SetVisible(t.current.Content, true)
 	for i, chip := range t.chips {
 		chip.SetOn(i == index)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/assets"
 	"kronoscope/data"
@@ -47,10 +48,14 @@ type window struct {
 	exporter   *export.Exporter
 	reproducer *reproducer.Dialog // nil until it is first asked for
 
-	menuStale bool // the main menu is made again at the next frame
+	menuStale bool      // the main menu is made again at the next frame
+	updated   time.Time // when the parts last followed the session
 }
 
-const sidebarEms = 19
+const (
+	sidebarEms  = 19
+	behindEvery = time.Second
+)
 
 func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 	if err := o.Check(); err != nil {
@@ -119,12 +124,17 @@ func (w *window) tick(now time.Time) {
 func (w *window) update() {
 	w.session.Tick()
 	w.lessons.Update()
-	w.toolbar.update()
-	w.presenter.update()
-	w.sidebar.update()
-	w.notices.update()
-	w.tabs.update()
-	w.status.update()
+	// A frame with a dialog in it is slow to paint without a graphics card, so what trains behind one is shown seldom.
+	_, dialog := w.Canvas().Overlays().Top().(*widget.PopUp)
+	if !dialog || !w.session.Frame().Playing || w.kit.Now.Sub(w.updated) >= behindEvery {
+		w.updated = w.kit.Now
+		w.toolbar.update()
+		w.presenter.update()
+		w.sidebar.update()
+		w.notices.update()
+		w.tabs.update()
+		w.status.update()
+	}
 	w.files.rememberData()
 	w.recovery.update()
 	if w.menuStale {

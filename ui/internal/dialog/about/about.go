@@ -46,14 +46,29 @@ func joined(segments []widget.RichTextSegment) (all []widget.RichTextSegment) {
 }
 
 func newText() *widget.RichText {
-	text := widget.NewRichText(joined(widget.NewRichTextFromMarkdown(about + assets.Credits()).Segments)...)
-	text.Wrapping = fyne.TextWrapWord
-	return text
+	return widget.NewRichText(joined(widget.NewRichTextFromMarkdown(about + assets.Credits()).Segments)...)
+}
+
+// wrapped lays a text out only once there is room to read it. A dialog starts at its least
+// size, and wrapping a long text to that takes Fyne seconds.
+type wrapped struct{ text *widget.RichText }
+
+func (w wrapped) MinSize([]fyne.CanvasObject) fyne.Size {
+	return fyne.NewSize(0, w.text.MinSize().Height)
+}
+
+func (w wrapped) Layout(_ []fyne.CanvasObject, room fyne.Size) {
+	const readable = 400
+	if room.Width >= readable {
+		w.text.Wrapping = fyne.TextWrapWord
+		w.text.Resize(room)
+	}
 }
 
 // Show opens the dialog.
 func Show(h host.Host) {
 	cite := control.NewButton("Copy the citations", nil, func() { fyne.CurrentApp().Clipboard().SetContent(citations) })
-	content := container.NewBorder(nil, container.NewHBox(cite), nil, nil, container.NewVScroll(newText()))
+	text := newText()
+	content := container.NewBorder(nil, container.NewHBox(cite), nil, nil, container.NewVScroll(container.New(wrapped{text}, text)))
 	h.Kit().NewModal(strings.TrimSpace("Kronoscope "+fyne.CurrentApp().Metadata().Version), "Close", content, nil).Show()
 }
