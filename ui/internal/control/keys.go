@@ -58,6 +58,29 @@ func NewPicker(options []string, picked func(string)) *Picker {
 	return p
 }
 
+// CreateRenderer implements [fyne.Widget].
+func (p *Picker) CreateRenderer() fyne.WidgetRenderer {
+	return &pickerRenderer{p.Select.CreateRenderer(), Style().Dark}
+}
+
+// pickerRenderer draws the arrow again for a new theme. Refreshing one of Fyne's icons does not.
+type pickerRenderer struct {
+	fyne.WidgetRenderer
+	dark bool
+}
+
+func (r *pickerRenderer) Refresh() {
+	if dark := Style().Dark; dark != r.dark {
+		r.dark = dark
+		for _, o := range r.Objects() {
+			if arrow, ok := o.(*widget.Icon); ok {
+				arrow.SetResource(nil) // the refresh below puts it back
+			}
+		}
+	}
+	r.WidgetRenderer.Refresh()
+}
+
 // TypedKey implements [fyne.Focusable].
 func (p *Picker) TypedKey(e *fyne.KeyEvent) {
 	switch e.Name {
