@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"sync"
 	"testing"
 	"time"
 
@@ -88,6 +89,7 @@ func TestMonkey(t *testing.T) {
 		m.conclude()
 	})
 
+	defer m.watchForFreezes()()
 	for began := time.Now(); time.Since(began) < cmp.Or(*monkeyFor, shortPlay); {
 		m.move()
 	}
@@ -121,7 +123,7 @@ func (m *monkey) furnish(t *testing.T) Options {
 
 // inWindow calls do on the window's goroutine, once that has taken in the events sent so far.
 func (m *monkey) inWindow(do func()) {
-	done, began := make(chan struct{}), time.Now()
+	done := make(chan struct{})
 	// Fyne ticks animations straight after it has handled events.
 	var turn *fyne.Animation
 	ticks := 0
@@ -137,23 +139,47 @@ func (m *monkey) inWindow(do func()) {
 	})
 	fyne.Do(turn.Start)
 
-	var frozenAt []byte
-	for frozen, hung := time.After(time.Second), time.After(hang); ; {
+	select {
+	case <-done:
+	case <-time.After(hang):
+		m.Fatalf("the window hangs at:\n%s", mainStack())
+	case err := <-m.ended:
+		m.ended <- err
+		m.Fatal("the window has closed")
+	}
+}
+
+// watchForFreezes times every gap between two occasions on which the window takes in events, until
+// stop is called. The wait of inWindow would not do: it spans several frames, and each takes events.
+func (m *monkey) watchForFreezes() (stop func()) {
+	turns, stopped := make(chan time.Time, 1000), make(chan struct{})
+	pulse := fyne.NewAnimation(24*time.Hour, func(float32) {
 		select {
-		case <-done:
-			m.longest = max(m.longest, time.Since(began))
-			if frozenAt != nil && *monkeyFor > 0 {
-				m.Errorf("the window froze for %v after %q, at:\n%s", time.Since(began), m.moves[max(len(m.moves)-2, 0):], frozenAt)
-			}
-			return
-		case <-frozen:
-			frozenAt = mainStack()
-		case <-hung:
-			m.Fatalf("the window hangs at:\n%s", mainStack())
-		case err := <-m.ended:
-			m.ended <- err
-			m.Fatal("the window has closed")
+		case turns <- time.Now():
+		default:
 		}
+	})
+	fyne.Do(pulse.Start)
+	var watching sync.WaitGroup
+	watching.Go(func() {
+		for last, frozenAt := time.Now(), []byte(nil); ; {
+			select {
+			case <-stopped:
+				return
+			case <-time.After(time.Second):
+				frozenAt = mainStack()
+			case now := <-turns:
+				gap := now.Sub(last)
+				if gap > time.Second && *monkeyFor > 0 {
+					m.Errorf("the window froze for %v, at:\n%s", gap, frozenAt)
+				}
+				m.longest, last, frozenAt = max(m.longest, gap), now, nil
+			}
+		}
+	})
+	return func() {
+		close(stopped)
+		watching.Wait()
 	}
 }
 
@@ -182,5 +208,5 @@ func (m *monkey) conclude() {
 	if m.Failed() {
 		m.Logf("its last moves: %q", m.moves[max(len(m.moves)-20, 0):])
 	}
-	m.Logf("seed %d: %d moves, the longest wait %v, in %v", *monkeySeed, len(m.moves), m.longest, m.visited)
+	m.Logf("seed %d: %d moves, the longest gap %v, in %v", *monkeySeed, len(m.moves), m.longest, m.visited)
 }
