@@ -47,7 +47,7 @@ func measureSweep(b *testing.B) {
 	d.launch()
 	d.xdotool("key ctrl+%d", slices.Index(Tabs(), "sweep")+1)
 	d.plan.tabs.show("Sweep")
-	var entries []*widget.Entry // the values across, the epochs, the values down, and the seeds
+	var entries []*widget.Entry // the values across, the epochs, the folds, the values down, and the seeds
 	var start *control.Button
 	for _, o := range test.LaidOutObjects(d.plan.tabs.current.Content) {
 		if entry, ok := o.(*widget.Entry); ok {
@@ -56,7 +56,7 @@ func measureSweep(b *testing.B) {
 			start = button
 		}
 	}
-	for entry, text := range map[*widget.Entry]string{entries[0]: "0.003..1/6", entries[2]: "5x5..20x20/6", entries[1]: "3"} {
+	for entry, text := range map[*widget.Entry]string{entries[0]: "0.003..1/6", entries[3]: "5x5..20x20/6", entries[1]: "3"} {
 		d.point(entry, 0.5)
 		d.xdotool("click 1 sleep 0.3 key ctrl+a type %s", text)
 	}

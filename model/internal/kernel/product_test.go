@@ -166,7 +166,8 @@ func TestSieveKeepsTheFirstPackThatPassesEveryStage(t *testing.T) {
 				passes = passes && slices.Min(want) < 0
 			}
 			if passes {
-				if kept++; got != p || !slices.Equal(excess, want) {
+				kept++
+				if got != p || !slices.Equal(excess, want) {
 					t.Fatalf("kept pack %d with %v, want %d with %v", got, excess, p, want)
 				}
 				return
