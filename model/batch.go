@@ -32,7 +32,7 @@ type visibleState struct {
 // newBatch returns a batch with room for n images.
 func newBatch(m *Model, n int) *batch {
 	s := m.shape
-	room := func(each int) []float32 { return make([]float32, n*each) }
+	room := func(each int) []float32 { return make([]float32, n*each, n*each+kernel.Slack) }
 	b := &batch{
 		m: m, n: n, y: room(m.hidden.size), yRoom: room(m.hidden.size), yWeighted: room(m.hidden.size), weights: room(1),
 		image: make([]float32, s.pixels()), shifted: make([]float32, s.pixels()),
@@ -140,20 +140,21 @@ func shift(dst, src []float32, size data.Size, down, right int) {
 
 // sendUp sets y to A = C + Σ U X̄ Vᵀ, summed over the visible layers.
 func (b *batch) sendUp() {
+	var factor float32 // by which y is still to be multiplied
 	for i, v := range b.m.visible {
 		s := &b.visible[i]
 		s.bar = v.scaledBar(s.barRoom, s.x)
 		if i == 0 {
 			v.up(b.y, s.bar.states, &s.scratch)
-			if s.bar.factor != 1 {
-				kernel.Scale(b.y, s.bar.factor, b.y)
-			}
-		} else {
-			v.up(b.yRoom, s.bar.states, &s.scratch)
-			kernel.AddScaled(b.y, s.bar.factor, b.yRoom)
+			factor = s.bar.factor
+			continue
 		}
+		scaled{b.y, factor}.times(b.y, 1)
+		factor = 1
+		v.up(b.yRoom, s.bar.states, &s.scratch)
+		kernel.AddScaled(b.y, s.bar.factor, b.yRoom)
 	}
-	b.m.hidden.addBias(b.y)
+	b.m.hidden.addBias(b.y, factor)
 }
 
 // up sets y to the mean of Y given X (G 6), and given a classifier's labels.
@@ -178,7 +179,7 @@ func (b *batch) sendDown() {
 	for i, v := range b.m.visible {
 		s := &b.visible[i]
 		v.down(s.x, yBar, &s.scratch)
-		v.addBias(s.x)
+		v.addBias(s.x, 1)
 	}
 }
 

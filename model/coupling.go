@@ -63,20 +63,31 @@ type scratch struct {
 // stack views flat as a matrix of the given width.
 func stack(flat []float32, cols int) kernel.Matrix { return kernel.Dense(len(flat)/cols, cols, flat) }
 
-// transpose writes the transpose of the rows×cols matrix src to dst. It takes four
-// rows at a time, so that each cache line of dst is visited a quarter as often.
-func transpose(dst, src []float32, rows, cols int) {
-	r := 0
-	for ; r+4 <= rows; r += 4 {
-		a := nth(src, r, cols)
-		b, c, d := nth(src, r+1, cols)[:len(a)], nth(src, r+2, cols)[:len(a)], nth(src, r+3, cols)[:len(a)]
+// spaced views flat as a matrix whose rows begin step apart.
+func spaced(rows, cols, step int, flat []float32) kernel.Matrix {
+	return kernel.Matrix{Rows: rows, Cols: cols, RowStep: step, ColStep: 1, Data: flat}
+}
+
+// newAligned returns a matrix whose rows a product reads most quickly.
+func newAligned(rows, cols int) kernel.Matrix {
+	step := kernel.RowStepFor(cols)
+	return spaced(rows, cols, step, make([]float32, rows*step, rows*step+kernel.Slack))
+}
+
+// transpose writes the transpose of src to dst. It takes four rows at a time, so
+// that each cache line of dst is visited a quarter as often.
+func transpose(dst, src kernel.Matrix) {
+	r, out, step := 0, dst.Data, dst.RowStep
+	for ; r+4 <= src.Rows; r += 4 {
+		a := src.Row(r)
+		b, c, d := src.Row(r + 1)[:len(a)], src.Row(r + 2)[:len(a)], src.Row(r + 3)[:len(a)]
 		for j := range a {
-			*(*[4]float32)(dst[j*rows+r:]) = [4]float32{a[j], b[j], c[j], d[j]}
+			*(*[4]float32)(out[j*step+r:]) = [4]float32{a[j], b[j], c[j], d[j]}
 		}
 	}
-	for ; r < rows; r++ {
-		for j, v := range nth(src, r, cols) {
-			dst[j*rows+r] = v
+	for ; r < src.Rows; r++ {
+		for j, v := range src.Row(r) {
+			out[j*step+r] = v
 		}
 	}
 }
@@ -85,7 +96,7 @@ func transpose(dst, src []float32, rows, cols int) {
 func swapAxes(dst, src []float32, first, second int) {
 	rest := len(src) / (first * second)
 	if rest == 1 {
-		transpose(dst, src, first, second)
+		transpose(stack(dst, first), stack(src, second))
 		return
 	}
 	for i := range first {

@@ -46,16 +46,23 @@ func (bilinearKind) choose(from, to Shape, importance []float32) selection {
 type bilinear struct {
 	U, V          *param
 	I, J, K, L, R int
-	Vt            []float32 // Vᵀ
+	v, vt         kernel.Matrix // copies of V and Vᵀ, whose rows begin at cache lines
 }
 
 func (b *bilinear) u(flat []float32) kernel.Matrix { return kernel.Dense(b.K*b.R, b.I, flat) }
-func (b *bilinear) v(flat []float32) kernel.Matrix { return kernel.Dense(b.L, b.R*b.J, flat) }
+
+// step is that from row to row of the products between the factors. Several terms' rows must lie end to end.
+func (b *bilinear) step() int {
+	if b.R > 1 {
+		return b.J
+	}
+	return kernel.RowStepFor(b.J)
+}
 
 // between views the products between the factors, for the hidden layers Y: with a
 // row for each term as U meets them, and with the terms side by side as V does.
 func (b *bilinear) between(Y kernel.Matrix, room []float32) (tall, wide kernel.Matrix) {
-	return kernel.Dense(Y.Rows*b.R, b.J, room), kernel.Dense(Y.Rows, b.R*b.J, room)
+	return spaced(Y.Rows*b.R, b.J, b.step(), room), spaced(Y.Rows, b.R*b.J, b.R*b.step(), room)
 }
 
 // up is Σ U X Vᵀ.
@@ -63,14 +70,14 @@ func (b *bilinear) up(y, x []float32, s *scratch) {
 	X, Y := stack(x, b.J), stack(y, b.L)
 	tall, UX := b.between(Y, s.ux)
 	kernel.MulEach(tall, b.u(b.U.values), X)
-	kernel.Mul(Y, UX, stack(b.Vt, b.L))
+	kernel.Mul(Y, UX, b.vt)
 }
 
 // down is Σ Uᵀ Y V.
 func (b *bilinear) down(x, y []float32, s *scratch) {
 	X, Y := stack(x, b.J), stack(y, b.L)
 	YV, wide := b.between(Y, s.yv)
-	kernel.Mul(wide, Y, b.v(b.V.values))
+	kernel.Mul(wide, Y, b.v)
 	kernel.MulEach(X, b.u(b.U.values).T(), YV)
 }
 
@@ -79,9 +86,9 @@ func (b *bilinear) correlate(grad, x, y []float32, s *scratch) {
 	X, Y := stack(x, b.J), stack(y, b.L)
 	_, UX := b.between(Y, s.ux)
 	YV, wide := b.between(Y, s.yv)
-	kernel.Mul(wide, Y, b.v(b.V.values))
+	kernel.Mul(wide, Y, b.v)
 	kernel.MulAddPairs(b.u(b.U.in(grad)), YV, X)
-	kernel.MulAdd(b.v(b.V.in(grad)), Y.T(), UX)
+	kernel.MulAdd(stack(b.V.in(grad), b.R*b.J), Y.T(), UX)
 }
 
 func (b *bilinear) expectDraws(bool)              {}
@@ -90,14 +97,19 @@ func (b *bilinear) newOuterSum() *outerSum        { return nil }
 func (b *bilinear) cut(*param) (pieces, unit int) { return 1, 1 }
 
 func (b *bilinear) newScratch(n int) scratch {
-	return scratch{ux: make([]float32, n*b.K*b.R*b.J), yv: make([]float32, n*b.K*b.R*b.J)}
+	size := n * b.K * b.R * b.step()
+	return scratch{ux: make([]float32, size, size+kernel.Slack), yv: make([]float32, size, size+kernel.Slack)}
 }
 
 func (b *bilinear) refreshWeights() {
-	if b.Vt == nil {
-		b.Vt = make([]float32, len(b.V.values))
+	V := stack(b.V.values, b.R*b.J)
+	if b.v.Data == nil {
+		b.v, b.vt = newAligned(V.Rows, V.Cols), newAligned(V.Cols, V.Rows)
 	}
-	transpose(b.Vt, b.V.values, b.L, b.R*b.J)
+	for l := range V.Rows {
+		copy(b.v.Row(l), V.Row(l))
+	}
+	transpose(b.vt, V)
 }
 
 func (b *bilinear) start(s Start, linear bool, rng *rand.Rand) {

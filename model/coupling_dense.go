@@ -68,7 +68,7 @@ func (d *dense) newScratch(int) scratch { return scratch{} }
 
 func (d *dense) refreshWeights() {
 	if d.byUnit != nil {
-		transpose(d.byUnit, d.W.values, d.pixels, d.units)
+		transpose(stack(d.byUnit, d.pixels), stack(d.W.values, d.units))
 	}
 }
 

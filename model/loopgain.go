@@ -71,10 +71,10 @@ func (m *Model) capLoopGain(limit float64) {
 	clipSingularValues(most, us...)
 	for _, v := range m.visible {
 		c := v.coupling.(*bilinear)
-		Vt := make([]float32, len(c.V.values))
-		transpose(Vt, c.V.values, c.L*c.R, c.J)
-		clipSingularValues(most, stack(Vt, c.L*c.R))
-		transpose(c.V.values, Vt, c.J, c.L*c.R)
+		V, Vt := stack(c.V.values, c.J), stack(make([]float32, len(c.V.values)), c.L*c.R)
+		transpose(Vt, V)
+		clipSingularValues(most, Vt)
+		transpose(V, Vt)
 	}
 }
 

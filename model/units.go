@@ -100,11 +100,9 @@ func (l *layer) scaledBar(room, x []float32) scaled {
 // bar returns X̄ multiplied out, which may be x itself.
 func (l *layer) bar(room, x []float32) []float32 { return l.scaledBar(room, x).times(room, 1) }
 
-// addBias completes the input that the other layer sends.
-func (l *layer) addBias(input []float32) {
-	for i := 0; i < len(input); i += l.size {
-		kernel.Add(input[i:i+l.size], input[i:i+l.size], l.bias.values)
-	}
+// addBias completes the input that the other layer sends, which is first multiplied by factor.
+func (l *layer) addBias(input []float32, factor float32) {
+	kernel.AddToRows(input, factor, l.bias.values)
 }
 
 func (l *layer) activate(input []float32) { l.units.mean(l, input, 1) }

@@ -29,9 +29,7 @@ func (gaussian) sample(l *layer, mean []float32, temperature float32, noise *ker
 		kernel.Scale(mean, 1/wider, mean)
 		defer kernel.Scale(mean, wider, mean)
 	}
-	for i := 0; i < len(mean); i += l.size {
-		noise.AddGaussian(mean[i:i+l.size], l.sd.values)
-	}
+	noise.AddGaussian(mean, l.sd.values)
 }
 
 // logConstant is Σ log(σ·scale·√2π).

@@ -67,11 +67,13 @@ func BenchmarkVectors(b *testing.B) {
 		measure(b, size+"Add", 0, func() { Add(dst, x, y) })
 		measure(b, size+"AddScaled", 0, func() { AddScaled(dst, 1e-3, x) })
 		measure(b, size+"Distance", 0, func() { Distance(x, y) })
+		measure(b, size+"Exp", 0, func() { Exp(dst, x) })
 		measure(b, size+"Sigmoid", 0, func() { Sigmoid(dst, x) })
 		measure(b, size+"Softplus", 0, func() { Softplus(dst, x) })
-		measure(b, size+"LogBlends", 0, func() { LogBlends(dst[:1], x, y, x) })
+		rows, batch := random(10, n, 1).Data, random(25, n, 1).Data
+		measure(b, size+"LogBlends×10", 0, func() { LogBlends(dst[:10], x, y, rows) })
 		measure(b, size+"AddBlendShare", 0, func() { AddBlendShare(dst, dst, 1e-3, x, y, x) })
-		measure(b, size+"AddGaussian", 0, func() { noise.AddGaussian(dst, x) })
+		measure(b, size+"AddGaussian×25", 0, func() { noise.AddGaussian(batch, x) })
 		measure(b, size+"Bernoulli", 0, func() { noise.Bernoulli(dst, x) })
 	}
 }

@@ -14,7 +14,7 @@ const BlendLimit = 20
 func LogBlends(sums, on, off, factors []float32) {
 	require(len(off) == len(on) && len(factors) == len(sums)*len(on))
 	if lanes > 0 && len(factors) > 0 {
-		simdLogBlends(sums, on, off, &factors[0])
+		simdLogBlends(&sums[0], &on[0], &off[0], &factors[0], len(sums), len(on))
 		return
 	}
 	for t := range sums {

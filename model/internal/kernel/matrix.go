@@ -59,6 +59,22 @@ func (m *Matrix) inBounds() bool {
 // inRows reports whether m is in bounds and its rows are contiguous.
 func (m *Matrix) inRows() bool { return m.inBounds() && (m.ColStep == 1 || m.Cols <= 1) }
 
+// roomy reports whether whole vectors may be read from every row of m, within Data's capacity.
+func (m *Matrix) roomy() bool { return (m.Rows-1)*m.RowStep+(m.Cols+lanes-1)&-lanes <= cap(m.Data) }
+
+// Slack is the spare capacity, in floats, with which a product's b is read most quickly. What it
+// holds never reaches a result.
+const Slack = 15
+
+// RowStepFor returns a step at which rows of this width begin at cache lines, unless they are very short.
+func RowStepFor(cols int) int {
+	const line = cacheLine / 4
+	if cols <= line/2 {
+		return cols
+	}
+	return (cols + line - 1) / line * line
+}
+
 func require(fits bool) {
 	if !fits {
 		panic("kernel: the operands' shapes do not fit")

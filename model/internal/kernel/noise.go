@@ -46,33 +46,47 @@ func (n *Noise) Bernoulli(dst, p []float32) {
 	}
 }
 
-// AddGaussian adds sd∘N(0, 1) to dst. No draw lies beyond 5.4 deviations, where one in fifteen
-// million should.
+// AddGaussian adds sd∘N(0, 1) to each of the rows that lie end to end in dst. No draw lies beyond
+// 5.4 deviations, where one in fifteen million should.
+//
+// A word gives two draws, which go to the two halves of a row. An odd last number has a word to itself.
 func (n *Noise) AddGaussian(dst, sd []float32) {
-	require(len(sd) == len(dst))
-	even := len(dst) &^ 1
-	n.addPairs(dst[:even], sd[:even])
-	if even < len(dst) {
-		last, deviation := [2]float32{dst[even]}, [2]float32{sd[even]}
-		n.addPairs(last[:], deviation[:])
-		dst[even] = last[0]
+	rows, size := countRows(dst, sd), len(sd)
+	half, words := size/2, uint32(size+1)/2
+	if lanes == 0 {
+		for r := range rows {
+			n.addPortableGaussian(dst[r*size:][:size], sd)
+		}
+		return
+	}
+	if rows > 0 && half > 0 {
+		simdGaussian(&dst[0], &dst[half], &sd[0], &sd[half], half, rows, size, n.counter, words, n.key)
+	}
+	if rows > 0 && size%2 == 1 {
+		last, unused := &dst[size-1], float32(0)
+		simdGaussian(last, last, &sd[size-1], &unused, 1, rows, size, n.counter+words-1, words, n.key)
+	}
+	n.counter += uint32(rows) * words
+}
+
+func (n *Noise) addPortableGaussian(row, sd []float32) {
+	half := len(row) / 2
+	for i := range half {
+		x, y := n.normalPair()
+		row[i] += sd[i] * x
+		row[half+i] += sd[half+i] * y
+	}
+	if last := len(row) - 1; last == 2*half {
+		x, _ := n.normalPair()
+		row[last] += sd[last] * x
 	}
 }
 
-// addPairs is Box and Muller's method. Of each word, 20 bits give the radius, 11 the angle within
-// half a circle, and one the half. The two coordinates go to the two halves of dst.
-func (n *Noise) addPairs(dst, sd []float32) {
-	half := len(dst) / 2
-	if lanes > 0 {
-		simdGaussian(dst, sd, n.counter, n.key)
-		n.counter += uint32(half)
-		return
-	}
-	for i := range half {
-		word := n.word()
-		radius := math.Sqrt(-2*math.Log((float64(word>>12)+0.5)/(1<<20))) * (1 - 2*float64(word&1))
-		sin, cos := math.Sincos(math.Pi * ((float64(word>>1&0x7ff)+0.5)/(1<<11) - 0.5))
-		dst[i] += sd[i] * float32(radius*cos)
-		dst[half+i] += sd[half+i] * float32(radius*sin)
-	}
+// normalPair is Box and Muller's method. Of a word, 20 bits give the radius, 11 the angle within
+// half a circle, and one the half.
+func (n *Noise) normalPair() (x, y float32) {
+	word := n.word()
+	radius := math.Sqrt(-2*math.Log((float64(word>>12)+0.5)/(1<<20))) * (1 - 2*float64(word&1))
+	sin, cos := math.Sincos(math.Pi * ((float64(word>>1&0x7ff)+0.5)/(1<<11) - 0.5))
+	return float32(radius * cos), float32(radius * sin)
 }

@@ -5,7 +5,7 @@
 package kernel
 
 //go:noescape
-func simdProduct(c, a, b *float32, rows, width, depth, stacks, cRow, aRow, aCol, bRow, keep int)
+func simdProduct(c, a, b *float32, rows, width, depth, stacks, cRow, aRow, aCol, bRow, keep, roomy int)
 
 //go:noescape
 func simdPairs(c, a, b *float32, mask *int32, rows, cols, depth, lead, vectors, stacks, cRow, aRow, bRow, aSkip, bSkip int)
@@ -36,6 +36,9 @@ func simdScale(dst, x []float32, s float32)
 
 //go:noescape
 func simdAddScaled(dst, x []float32, s float32)
+
+//go:noescape
+func simdAddToRows(dst, row *float32, rows, cols int, s float32)
 
 //go:noescape
 func simdAccelerate(dst, gradient, weight []float32, momentum, rate, growth, least float32)
@@ -71,7 +74,7 @@ func simdSoftplus(dst, x []float32, low, high float32) (result float32)
 func simdSoftplusSplit(on, off, x []float32, low, high float32) (result float32)
 
 //go:noescape
-func simdLogBlends(sums, on, off []float32, factors *float32)
+func simdLogBlends(sums, on, off, factors *float32, rows, units int)
 
 //go:noescape
 func simdAddBlendShare(dst, also, on, off, factor []float32, w float32)
@@ -80,4 +83,4 @@ func simdAddBlendShare(dst, also, on, off, factor []float32, w float32)
 func simdBernoulli(dst, p []float32, counter, key uint32)
 
 //go:noescape
-func simdGaussian(dst, sd []float32, counter, key uint32)
+func simdGaussian(cos, sin, cosSD, sinSD *float32, pairs, rows, rowStep int, counter, rowWords, key uint32)

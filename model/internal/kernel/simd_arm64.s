@@ -2,8 +2,8 @@
 
 #include "textflag.h"
 
-// func simdProduct(c, a, b *float32, rows, width, depth, stacks, cRow, aRow, aCol, bRow, keep int)
-TEXT ·simdProduct(SB), NOSPLIT, $0-96
+// func simdProduct(c, a, b *float32, rows, width, depth, stacks, cRow, aRow, aCol, bRow, keep, roomy int)
+TEXT ·simdProduct(SB), NOSPLIT, $0-104
 	MOVD $pool<>(SB), R20
 	MOVD width+32(FP), R1
 	MOVD c+0(FP), R2
@@ -59,8 +59,10 @@ skip7:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-	ADD R3<<2, R7, R12
-loop10:
+	ADD $0, R11, R12
+	ADD R3<<2, R12, R12
+	ADD R3<<0, R12, R12
+loop11:
 	FMOVQ 0(R10), F24
 	FMOVQ 16(R10), F25
 	FMOVQ 32(R10), F26
@@ -89,13 +91,13 @@ loop10:
 	WORD $0x4f9c132d // fmla v13, v25, v28[0]
 	WORD $0x4f9c134e // fmla v14, v26, v28[0]
 	WORD $0x4f9c136f // fmla v15, v27, v28[0]
-	FMOVS 0(R12), F28
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F28
 	WORD $0x4f9c1310 // fmla v16, v24, v28[0]
 	WORD $0x4f9c1331 // fmla v17, v25, v28[0]
 	WORD $0x4f9c1352 // fmla v18, v26, v28[0]
 	WORD $0x4f9c1373 // fmla v19, v27, v28[0]
-	ADD R3<<0, R12, R19
-	FMOVS 0(R19), F28
+	FMOVS 0(R12), F28
 	WORD $0x4f9c1314 // fmla v20, v24, v28[0]
 	WORD $0x4f9c1335 // fmla v21, v25, v28[0]
 	WORD $0x4f9c1356 // fmla v22, v26, v28[0]
@@ -104,12 +106,13 @@ loop10:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop10
+	BNE loop11
+read10:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip11
+	BEQ skip12
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F24
 	WORD $0x4e38d400 // fadd v0, v0, v24
@@ -171,7 +174,7 @@ loop10:
 	FMOVQ 0(R19), F24
 	WORD $0x4e38d6f7 // fadd v23, v23, v24
 	ADD R9<<0, R11, R11
-skip11:
+skip12:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	FMOVQ F2, 32(R2)
@@ -208,13 +211,13 @@ skip11:
 	ADD R1<<0, R2, R19
 	FMOVQ F23, 0(R19)
 	ADD R9<<0, R2, R2
-	ADD R4<<0, R7, R7
-	ADD R4<<0, R7, R7
+	ADD R3<<2, R7, R7
+	ADD R3<<1, R7, R7
 	ADD $-6, R8, R8
 	B chosen8
 skip9:
 	CMP $4, R9
-	BLE skip12
+	BLE skip13
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -238,8 +241,7 @@ skip9:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-	ADD R3<<2, R7, R12
-loop13:
+loop15:
 	FMOVQ 0(R10), F20
 	FMOVQ 16(R10), F21
 	FMOVQ 32(R10), F22
@@ -268,21 +270,22 @@ loop13:
 	WORD $0x4f9812ad // fmla v13, v21, v24[0]
 	WORD $0x4f9812ce // fmla v14, v22, v24[0]
 	WORD $0x4f9812ef // fmla v15, v23, v24[0]
-	FMOVS 0(R12), F24
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F24
 	WORD $0x4f981290 // fmla v16, v20, v24[0]
 	WORD $0x4f9812b1 // fmla v17, v21, v24[0]
 	WORD $0x4f9812d2 // fmla v18, v22, v24[0]
 	WORD $0x4f9812f3 // fmla v19, v23, v24[0]
 	ADD R5<<0, R11, R11
-	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop13
+	BNE loop15
+read14:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip14
+	BEQ skip16
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F20
 	WORD $0x4e34d400 // fadd v0, v0, v20
@@ -334,7 +337,7 @@ loop13:
 	FMOVQ 0(R19), F20
 	WORD $0x4e34d673 // fadd v19, v19, v20
 	ADD R9<<0, R11, R11
-skip14:
+skip16:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	FMOVQ F2, 32(R2)
@@ -365,13 +368,13 @@ skip14:
 	ADD R1<<0, R2, R19
 	FMOVQ F19, 0(R19)
 	ADD R9<<0, R2, R2
-	ADD R4<<0, R7, R7
-	ADD R3<<1, R7, R7
+	ADD R3<<2, R7, R7
+	ADD R3<<0, R7, R7
 	ADD $-5, R8, R8
 	B chosen8
-skip12:
+skip13:
 	CMP $3, R9
-	BLE skip15
+	BLE skip17
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -391,7 +394,7 @@ skip12:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop16:
+loop19:
 	FMOVQ 0(R10), F16
 	FMOVQ 16(R10), F17
 	FMOVQ 32(R10), F18
@@ -423,12 +426,13 @@ loop16:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop16
+	BNE loop19
+read18:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip17
+	BEQ skip20
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F16
 	WORD $0x4e30d400 // fadd v0, v0, v16
@@ -470,7 +474,7 @@ loop16:
 	FMOVQ 0(R19), F16
 	WORD $0x4e30d5ef // fadd v15, v15, v16
 	ADD R9<<0, R11, R11
-skip17:
+skip20:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	FMOVQ F2, 32(R2)
@@ -495,13 +499,12 @@ skip17:
 	ADD R1<<0, R2, R19
 	FMOVQ F15, 0(R19)
 	ADD R9<<0, R2, R2
-	ADD R4<<0, R7, R7
-	ADD R3<<0, R7, R7
+	ADD R3<<2, R7, R7
 	ADD $-4, R8, R8
 	B chosen8
-skip15:
+skip17:
 	CMP $2, R9
-	BLE skip18
+	BLE skip21
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -517,7 +520,7 @@ skip15:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop19:
+loop23:
 	FMOVS 0(R11), F12
 	ADD R3<<0, R11, R19
 	FMOVS 0(R19), F13
@@ -543,12 +546,13 @@ loop19:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop19
+	BNE loop23
+read22:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip20
+	BEQ skip24
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F12
 	WORD $0x4e2cd400 // fadd v0, v0, v12
@@ -580,7 +584,7 @@ loop19:
 	FMOVQ 0(R19), F12
 	WORD $0x4e2cd56b // fadd v11, v11, v12
 	ADD R9<<0, R11, R11
-skip20:
+skip24:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	FMOVQ F2, 32(R2)
@@ -602,9 +606,9 @@ skip20:
 	ADD R4<<0, R7, R7
 	ADD $-3, R8, R8
 	B chosen8
-skip18:
+skip21:
 	CMP $1, R9
-	BLE skip21
+	BLE skip25
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -616,7 +620,7 @@ skip18:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop22:
+loop27:
 	FMOVS 0(R11), F8
 	ADD R3<<0, R11, R19
 	FMOVS 0(R19), F9
@@ -636,12 +640,13 @@ loop22:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop22
+	BNE loop27
+read26:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip23
+	BEQ skip28
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F8
 	WORD $0x4e28d400 // fadd v0, v0, v8
@@ -663,7 +668,7 @@ loop22:
 	FMOVQ 0(R19), F8
 	WORD $0x4e28d4e7 // fadd v7, v7, v8
 	ADD R9<<0, R11, R11
-skip23:
+skip28:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	FMOVQ F2, 32(R2)
@@ -679,7 +684,7 @@ skip23:
 	ADD R3<<1, R7, R7
 	ADD $-2, R8, R8
 	B chosen8
-skip21:
+skip25:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -687,7 +692,7 @@ skip21:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop24:
+loop30:
 	FMOVS 0(R11), F4
 	FMOVQ 0(R10), F5
 	WORD $0x4f8410a0 // fmla v0, v5, v4[0]
@@ -701,12 +706,13 @@ loop24:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop24
+	BNE loop30
+read29:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip25
+	BEQ skip31
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F4
 	WORD $0x4e24d400 // fadd v0, v0, v4
@@ -718,7 +724,7 @@ loop24:
 	FMOVQ 0(R19), F4
 	WORD $0x4e24d463 // fadd v3, v3, v4
 	ADD R9<<0, R11, R11
-skip25:
+skip31:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	FMOVQ F2, 32(R2)
@@ -743,21 +749,240 @@ chosen8:
 	B chosen3
 skip4:
 	CMP $8, R1
-	BLE skip26
+	BLE skip32
 	ADD $-4, R1, R1
 	LSL $2, R1
-stack27:
+stack33:
 	MOVD a+8(FP), R7
 	MOVD rows+24(FP), R8
-tile28:
+tile34:
 	ADD $0, R8, R9
-	CMP $8, R8
-	BLE skip29
+	CMP $9, R8
+	BLE skip35
 	ADD $1, R9, R9
 	LSR $1, R9
-skip29:
+skip35:
+	CMP $8, R9
+	BLE skip37
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
+	WORD $0x6e2a1d4a // eor v10, v10, v10
+	WORD $0x6e2b1d6b // eor v11, v11, v11
+	WORD $0x6e2c1d8c // eor v12, v12, v12
+	WORD $0x6e2d1dad // eor v13, v13, v13
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	WORD $0x6e2f1def // eor v15, v15, v15
+	WORD $0x6e301e10 // eor v16, v16, v16
+	WORD $0x6e311e31 // eor v17, v17, v17
+	WORD $0x6e321e52 // eor v18, v18, v18
+	WORD $0x6e331e73 // eor v19, v19, v19
+	WORD $0x6e341e94 // eor v20, v20, v20
+	WORD $0x6e351eb5 // eor v21, v21, v21
+	WORD $0x6e361ed6 // eor v22, v22, v22
+	WORD $0x6e371ef7 // eor v23, v23, v23
+	WORD $0x6e381f18 // eor v24, v24, v24
+	WORD $0x6e391f39 // eor v25, v25, v25
+	WORD $0x6e3a1f5a // eor v26, v26, v26
+	MOVD depth+40(FP), R9
+	MOVD b+16(FP), R10
+	ADD $0, R7, R11
+	ADD $0, R11, R12
+	ADD R3<<2, R12, R12
+	ADD R3<<0, R12, R12
+loop39:
+	FMOVQ 0(R10), F27
+	FMOVQ 16(R10), F28
+	ADD R1<<0, R10, R19
+	FMOVQ 0(R19), F29
+	FMOVS 0(R11), F30
+	WORD $0x4f9e1360 // fmla v0, v27, v30[0]
+	WORD $0x4f9e1381 // fmla v1, v28, v30[0]
+	WORD $0x4f9e13a2 // fmla v2, v29, v30[0]
+	ADD R3<<0, R11, R19
+	FMOVS 0(R19), F30
+	WORD $0x4f9e1363 // fmla v3, v27, v30[0]
+	WORD $0x4f9e1384 // fmla v4, v28, v30[0]
+	WORD $0x4f9e13a5 // fmla v5, v29, v30[0]
+	ADD R3<<1, R11, R19
+	FMOVS 0(R19), F30
+	WORD $0x4f9e1366 // fmla v6, v27, v30[0]
+	WORD $0x4f9e1387 // fmla v7, v28, v30[0]
+	WORD $0x4f9e13a8 // fmla v8, v29, v30[0]
+	ADD R4<<0, R11, R19
+	FMOVS 0(R19), F30
+	WORD $0x4f9e1369 // fmla v9, v27, v30[0]
+	WORD $0x4f9e138a // fmla v10, v28, v30[0]
+	WORD $0x4f9e13ab // fmla v11, v29, v30[0]
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F30
+	WORD $0x4f9e136c // fmla v12, v27, v30[0]
+	WORD $0x4f9e138d // fmla v13, v28, v30[0]
+	WORD $0x4f9e13ae // fmla v14, v29, v30[0]
+	FMOVS 0(R12), F30
+	WORD $0x4f9e136f // fmla v15, v27, v30[0]
+	WORD $0x4f9e1390 // fmla v16, v28, v30[0]
+	WORD $0x4f9e13b1 // fmla v17, v29, v30[0]
+	ADD R3<<0, R12, R19
+	FMOVS 0(R19), F30
+	WORD $0x4f9e1372 // fmla v18, v27, v30[0]
+	WORD $0x4f9e1393 // fmla v19, v28, v30[0]
+	WORD $0x4f9e13b4 // fmla v20, v29, v30[0]
+	ADD R3<<1, R12, R19
+	FMOVS 0(R19), F30
+	WORD $0x4f9e1375 // fmla v21, v27, v30[0]
+	WORD $0x4f9e1396 // fmla v22, v28, v30[0]
+	WORD $0x4f9e13b7 // fmla v23, v29, v30[0]
+	ADD R4<<0, R12, R19
+	FMOVS 0(R19), F30
+	WORD $0x4f9e1378 // fmla v24, v27, v30[0]
+	WORD $0x4f9e1399 // fmla v25, v28, v30[0]
+	WORD $0x4f9e13ba // fmla v26, v29, v30[0]
+	ADD R5<<0, R11, R11
+	ADD R5<<0, R12, R12
+	ADD R6<<0, R10, R10
+	SUBS $1, R9
+	BNE loop39
+read38:
+	MOVD cRow+56(FP), R9
+	LSL $2, R9
+	MOVD keep+88(FP), R10
+	CMP $0, R10
+	BEQ skip40
+	ADD $0, R2, R11
+	FMOVQ 0(R11), F27
+	WORD $0x4e3bd400 // fadd v0, v0, v27
+	FMOVQ 16(R11), F27
+	WORD $0x4e3bd421 // fadd v1, v1, v27
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F27
+	WORD $0x4e3bd442 // fadd v2, v2, v27
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F27
+	WORD $0x4e3bd463 // fadd v3, v3, v27
+	FMOVQ 16(R11), F27
+	WORD $0x4e3bd484 // fadd v4, v4, v27
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F27
+	WORD $0x4e3bd4a5 // fadd v5, v5, v27
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F27
+	WORD $0x4e3bd4c6 // fadd v6, v6, v27
+	FMOVQ 16(R11), F27
+	WORD $0x4e3bd4e7 // fadd v7, v7, v27
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F27
+	WORD $0x4e3bd508 // fadd v8, v8, v27
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F27
+	WORD $0x4e3bd529 // fadd v9, v9, v27
+	FMOVQ 16(R11), F27
+	WORD $0x4e3bd54a // fadd v10, v10, v27
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F27
+	WORD $0x4e3bd56b // fadd v11, v11, v27
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F27
+	WORD $0x4e3bd58c // fadd v12, v12, v27
+	FMOVQ 16(R11), F27
+	WORD $0x4e3bd5ad // fadd v13, v13, v27
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F27
+	WORD $0x4e3bd5ce // fadd v14, v14, v27
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F27
+	WORD $0x4e3bd5ef // fadd v15, v15, v27
+	FMOVQ 16(R11), F27
+	WORD $0x4e3bd610 // fadd v16, v16, v27
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F27
+	WORD $0x4e3bd631 // fadd v17, v17, v27
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F27
+	WORD $0x4e3bd652 // fadd v18, v18, v27
+	FMOVQ 16(R11), F27
+	WORD $0x4e3bd673 // fadd v19, v19, v27
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F27
+	WORD $0x4e3bd694 // fadd v20, v20, v27
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F27
+	WORD $0x4e3bd6b5 // fadd v21, v21, v27
+	FMOVQ 16(R11), F27
+	WORD $0x4e3bd6d6 // fadd v22, v22, v27
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F27
+	WORD $0x4e3bd6f7 // fadd v23, v23, v27
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F27
+	WORD $0x4e3bd718 // fadd v24, v24, v27
+	FMOVQ 16(R11), F27
+	WORD $0x4e3bd739 // fadd v25, v25, v27
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F27
+	WORD $0x4e3bd75a // fadd v26, v26, v27
+	ADD R9<<0, R11, R11
+skip40:
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F2, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F3, 0(R2)
+	FMOVQ F4, 16(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F5, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F6, 0(R2)
+	FMOVQ F7, 16(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F8, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F9, 0(R2)
+	FMOVQ F10, 16(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F11, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F12, 0(R2)
+	FMOVQ F13, 16(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F14, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F15, 0(R2)
+	FMOVQ F16, 16(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F17, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F18, 0(R2)
+	FMOVQ F19, 16(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F20, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F21, 0(R2)
+	FMOVQ F22, 16(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F23, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F24, 0(R2)
+	FMOVQ F25, 16(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F26, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R3<<2, R7, R7
+	ADD R3<<2, R7, R7
+	ADD R3<<0, R7, R7
+	ADD $-9, R8, R8
+	B chosen36
+skip37:
 	CMP $7, R9
-	BLE skip31
+	BLE skip41
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -785,8 +1010,10 @@ skip29:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-	ADD R3<<2, R7, R12
-loop32:
+	ADD $0, R11, R12
+	ADD R3<<2, R12, R12
+	ADD R3<<0, R12, R12
+loop43:
 	FMOVQ 0(R10), F24
 	FMOVQ 16(R10), F25
 	ADD R1<<0, R10, R19
@@ -810,21 +1037,21 @@ loop32:
 	WORD $0x4f9b1309 // fmla v9, v24, v27[0]
 	WORD $0x4f9b132a // fmla v10, v25, v27[0]
 	WORD $0x4f9b134b // fmla v11, v26, v27[0]
-	FMOVS 0(R12), F27
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F27
 	WORD $0x4f9b130c // fmla v12, v24, v27[0]
 	WORD $0x4f9b132d // fmla v13, v25, v27[0]
 	WORD $0x4f9b134e // fmla v14, v26, v27[0]
-	ADD R3<<0, R12, R19
-	FMOVS 0(R19), F27
+	FMOVS 0(R12), F27
 	WORD $0x4f9b130f // fmla v15, v24, v27[0]
 	WORD $0x4f9b1330 // fmla v16, v25, v27[0]
 	WORD $0x4f9b1351 // fmla v17, v26, v27[0]
-	ADD R3<<1, R12, R19
+	ADD R3<<0, R12, R19
 	FMOVS 0(R19), F27
 	WORD $0x4f9b1312 // fmla v18, v24, v27[0]
 	WORD $0x4f9b1333 // fmla v19, v25, v27[0]
 	WORD $0x4f9b1354 // fmla v20, v26, v27[0]
-	ADD R4<<0, R12, R19
+	ADD R3<<1, R12, R19
 	FMOVS 0(R19), F27
 	WORD $0x4f9b1315 // fmla v21, v24, v27[0]
 	WORD $0x4f9b1336 // fmla v22, v25, v27[0]
@@ -833,12 +1060,13 @@ loop32:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop32
+	BNE loop43
+read42:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip33
+	BEQ skip44
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F24
 	WORD $0x4e38d400 // fadd v0, v0, v24
@@ -904,7 +1132,7 @@ loop32:
 	FMOVQ 0(R19), F24
 	WORD $0x4e38d6f7 // fadd v23, v23, v24
 	ADD R9<<0, R11, R11
-skip33:
+skip44:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -945,14 +1173,13 @@ skip33:
 	ADD R1<<0, R2, R19
 	FMOVQ F23, 0(R19)
 	ADD R9<<0, R2, R2
-	ADD R4<<0, R7, R7
-	ADD R4<<0, R7, R7
-	ADD R3<<1, R7, R7
+	ADD R3<<2, R7, R7
+	ADD R3<<2, R7, R7
 	ADD $-8, R8, R8
-	B chosen30
-skip31:
+	B chosen36
+skip41:
 	CMP $6, R9
-	BLE skip34
+	BLE skip45
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -977,8 +1204,10 @@ skip31:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-	ADD R3<<2, R7, R12
-loop35:
+	ADD $0, R11, R12
+	ADD R3<<2, R12, R12
+	ADD R3<<0, R12, R12
+loop47:
 	FMOVQ 0(R10), F21
 	FMOVQ 16(R10), F22
 	ADD R1<<0, R10, R19
@@ -1002,16 +1231,16 @@ loop35:
 	WORD $0x4f9812a9 // fmla v9, v21, v24[0]
 	WORD $0x4f9812ca // fmla v10, v22, v24[0]
 	WORD $0x4f9812eb // fmla v11, v23, v24[0]
-	FMOVS 0(R12), F24
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F24
 	WORD $0x4f9812ac // fmla v12, v21, v24[0]
 	WORD $0x4f9812cd // fmla v13, v22, v24[0]
 	WORD $0x4f9812ee // fmla v14, v23, v24[0]
-	ADD R3<<0, R12, R19
-	FMOVS 0(R19), F24
+	FMOVS 0(R12), F24
 	WORD $0x4f9812af // fmla v15, v21, v24[0]
 	WORD $0x4f9812d0 // fmla v16, v22, v24[0]
 	WORD $0x4f9812f1 // fmla v17, v23, v24[0]
-	ADD R3<<1, R12, R19
+	ADD R3<<0, R12, R19
 	FMOVS 0(R19), F24
 	WORD $0x4f9812b2 // fmla v18, v21, v24[0]
 	WORD $0x4f9812d3 // fmla v19, v22, v24[0]
@@ -1020,12 +1249,13 @@ loop35:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop35
+	BNE loop47
+read46:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip36
+	BEQ skip48
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F21
 	WORD $0x4e35d400 // fadd v0, v0, v21
@@ -1083,7 +1313,7 @@ loop35:
 	FMOVQ 0(R19), F21
 	WORD $0x4e35d694 // fadd v20, v20, v21
 	ADD R9<<0, R11, R11
-skip36:
+skip48:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1119,14 +1349,13 @@ skip36:
 	ADD R1<<0, R2, R19
 	FMOVQ F20, 0(R19)
 	ADD R9<<0, R2, R2
+	ADD R3<<2, R7, R7
 	ADD R4<<0, R7, R7
-	ADD R4<<0, R7, R7
-	ADD R3<<0, R7, R7
 	ADD $-7, R8, R8
-	B chosen30
-skip34:
+	B chosen36
+skip45:
 	CMP $5, R9
-	BLE skip37
+	BLE skip49
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1148,8 +1377,10 @@ skip34:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-	ADD R3<<2, R7, R12
-loop38:
+	ADD $0, R11, R12
+	ADD R3<<2, R12, R12
+	ADD R3<<0, R12, R12
+loop51:
 	FMOVQ 0(R10), F18
 	FMOVQ 16(R10), F19
 	ADD R1<<0, R10, R19
@@ -1173,12 +1404,12 @@ loop38:
 	WORD $0x4f951249 // fmla v9, v18, v21[0]
 	WORD $0x4f95126a // fmla v10, v19, v21[0]
 	WORD $0x4f95128b // fmla v11, v20, v21[0]
-	FMOVS 0(R12), F21
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F21
 	WORD $0x4f95124c // fmla v12, v18, v21[0]
 	WORD $0x4f95126d // fmla v13, v19, v21[0]
 	WORD $0x4f95128e // fmla v14, v20, v21[0]
-	ADD R3<<0, R12, R19
-	FMOVS 0(R19), F21
+	FMOVS 0(R12), F21
 	WORD $0x4f95124f // fmla v15, v18, v21[0]
 	WORD $0x4f951270 // fmla v16, v19, v21[0]
 	WORD $0x4f951291 // fmla v17, v20, v21[0]
@@ -1186,12 +1417,13 @@ loop38:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop38
+	BNE loop51
+read50:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip39
+	BEQ skip52
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F18
 	WORD $0x4e32d400 // fadd v0, v0, v18
@@ -1241,7 +1473,7 @@ loop38:
 	FMOVQ 0(R19), F18
 	WORD $0x4e32d631 // fadd v17, v17, v18
 	ADD R9<<0, R11, R11
-skip39:
+skip52:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1272,13 +1504,13 @@ skip39:
 	ADD R1<<0, R2, R19
 	FMOVQ F17, 0(R19)
 	ADD R9<<0, R2, R2
-	ADD R4<<0, R7, R7
-	ADD R4<<0, R7, R7
+	ADD R3<<2, R7, R7
+	ADD R3<<1, R7, R7
 	ADD $-6, R8, R8
-	B chosen30
-skip37:
+	B chosen36
+skip49:
 	CMP $4, R9
-	BLE skip40
+	BLE skip53
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1297,8 +1529,7 @@ skip37:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-	ADD R3<<2, R7, R12
-loop41:
+loop55:
 	FMOVQ 0(R10), F15
 	FMOVQ 16(R10), F16
 	ADD R1<<0, R10, R19
@@ -1322,20 +1553,21 @@ loop41:
 	WORD $0x4f9211e9 // fmla v9, v15, v18[0]
 	WORD $0x4f92120a // fmla v10, v16, v18[0]
 	WORD $0x4f92122b // fmla v11, v17, v18[0]
-	FMOVS 0(R12), F18
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F18
 	WORD $0x4f9211ec // fmla v12, v15, v18[0]
 	WORD $0x4f92120d // fmla v13, v16, v18[0]
 	WORD $0x4f92122e // fmla v14, v17, v18[0]
 	ADD R5<<0, R11, R11
-	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop41
+	BNE loop55
+read54:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip42
+	BEQ skip56
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F15
 	WORD $0x4e2fd400 // fadd v0, v0, v15
@@ -1377,7 +1609,7 @@ loop41:
 	FMOVQ 0(R19), F15
 	WORD $0x4e2fd5ce // fadd v14, v14, v15
 	ADD R9<<0, R11, R11
-skip42:
+skip56:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1403,13 +1635,13 @@ skip42:
 	ADD R1<<0, R2, R19
 	FMOVQ F14, 0(R19)
 	ADD R9<<0, R2, R2
-	ADD R4<<0, R7, R7
-	ADD R3<<1, R7, R7
+	ADD R3<<2, R7, R7
+	ADD R3<<0, R7, R7
 	ADD $-5, R8, R8
-	B chosen30
-skip40:
+	B chosen36
+skip53:
 	CMP $3, R9
-	BLE skip43
+	BLE skip57
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1425,7 +1657,7 @@ skip40:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop44:
+loop59:
 	FMOVQ 0(R10), F12
 	FMOVQ 16(R10), F13
 	ADD R1<<0, R10, R19
@@ -1452,12 +1684,13 @@ loop44:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop44
+	BNE loop59
+read58:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip45
+	BEQ skip60
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F12
 	WORD $0x4e2cd400 // fadd v0, v0, v12
@@ -1491,7 +1724,7 @@ loop44:
 	FMOVQ 0(R19), F12
 	WORD $0x4e2cd56b // fadd v11, v11, v12
 	ADD R9<<0, R11, R11
-skip45:
+skip60:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1512,13 +1745,12 @@ skip45:
 	ADD R1<<0, R2, R19
 	FMOVQ F11, 0(R19)
 	ADD R9<<0, R2, R2
-	ADD R4<<0, R7, R7
-	ADD R3<<0, R7, R7
+	ADD R3<<2, R7, R7
 	ADD $-4, R8, R8
-	B chosen30
-skip43:
+	B chosen36
+skip57:
 	CMP $2, R9
-	BLE skip46
+	BLE skip61
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1531,7 +1763,7 @@ skip43:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop47:
+loop63:
 	FMOVQ 0(R10), F9
 	FMOVQ 16(R10), F10
 	ADD R1<<0, R10, R19
@@ -1553,12 +1785,13 @@ loop47:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop47
+	BNE loop63
+read62:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip48
+	BEQ skip64
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F9
 	WORD $0x4e29d400 // fadd v0, v0, v9
@@ -1584,7 +1817,7 @@ loop47:
 	FMOVQ 0(R19), F9
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	ADD R9<<0, R11, R11
-skip48:
+skip64:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1602,10 +1835,10 @@ skip48:
 	ADD R9<<0, R2, R2
 	ADD R4<<0, R7, R7
 	ADD $-3, R8, R8
-	B chosen30
-skip46:
+	B chosen36
+skip61:
 	CMP $1, R9
-	BLE skip49
+	BLE skip65
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1615,7 +1848,7 @@ skip46:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop50:
+loop67:
 	FMOVS 0(R11), F6
 	ADD R3<<0, R11, R19
 	FMOVS 0(R19), F7
@@ -1632,12 +1865,13 @@ loop50:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop50
+	BNE loop67
+read66:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip51
+	BEQ skip68
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F6
 	WORD $0x4e26d400 // fadd v0, v0, v6
@@ -1655,7 +1889,7 @@ loop50:
 	FMOVQ 0(R19), F6
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
 	ADD R9<<0, R11, R11
-skip51:
+skip68:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1668,15 +1902,15 @@ skip51:
 	ADD R9<<0, R2, R2
 	ADD R3<<1, R7, R7
 	ADD $-2, R8, R8
-	B chosen30
-skip49:
+	B chosen36
+skip65:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop52:
+loop70:
 	FMOVS 0(R11), F3
 	FMOVQ 0(R10), F4
 	WORD $0x4f831080 // fmla v0, v4, v3[0]
@@ -1688,12 +1922,13 @@ loop52:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop52
+	BNE loop70
+read69:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip53
+	BEQ skip71
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F3
 	WORD $0x4e23d400 // fadd v0, v0, v3
@@ -1703,7 +1938,7 @@ loop52:
 	FMOVQ 0(R19), F3
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	ADD R9<<0, R11, R11
-skip53:
+skip71:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1711,9 +1946,9 @@ skip53:
 	ADD R9<<0, R2, R2
 	ADD R3<<0, R7, R7
 	ADD $-1, R8, R8
-chosen30:
+chosen36:
 	CMP $0, R8
-	BGT tile28
+	BGT tile34
 	MOVD b+16(FP), R7
 	MOVD depth+40(FP), R8
 	MOVD stacks+48(FP), R9
@@ -1723,25 +1958,387 @@ chosen30:
 	ADD $-1, R9, R9
 	MOVD R9, stacks+48(FP)
 	CMP $0, R9
-	BGT stack27
+	BGT stack33
 	B chosen3
-skip26:
+skip32:
 	CMP $4, R1
-	BLE skip54
+	BLE skip72
 	ADD $-4, R1, R1
 	LSL $2, R1
-stack55:
+stack73:
 	MOVD a+8(FP), R7
 	MOVD rows+24(FP), R8
-tile56:
+tile74:
 	ADD $0, R8, R9
-	CMP $8, R8
-	BLE skip57
+	CMP $10, R8
+	BLE skip75
 	ADD $1, R9, R9
 	LSR $1, R9
-skip57:
+skip75:
+	CMP $9, R9
+	BLE skip77
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
+	WORD $0x6e2a1d4a // eor v10, v10, v10
+	WORD $0x6e2b1d6b // eor v11, v11, v11
+	WORD $0x6e2c1d8c // eor v12, v12, v12
+	WORD $0x6e2d1dad // eor v13, v13, v13
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	WORD $0x6e2f1def // eor v15, v15, v15
+	WORD $0x6e301e10 // eor v16, v16, v16
+	WORD $0x6e311e31 // eor v17, v17, v17
+	WORD $0x6e321e52 // eor v18, v18, v18
+	WORD $0x6e331e73 // eor v19, v19, v19
+	MOVD depth+40(FP), R9
+	MOVD b+16(FP), R10
+	ADD $0, R7, R11
+	ADD $0, R11, R12
+	ADD R3<<2, R12, R12
+	ADD R3<<0, R12, R12
+loop79:
+	FMOVQ 0(R10), F20
+	ADD R1<<0, R10, R19
+	FMOVQ 0(R19), F21
+	FMOVS 0(R11), F22
+	WORD $0x4f961280 // fmla v0, v20, v22[0]
+	WORD $0x4f9612a1 // fmla v1, v21, v22[0]
+	ADD R3<<0, R11, R19
+	FMOVS 0(R19), F22
+	WORD $0x4f961282 // fmla v2, v20, v22[0]
+	WORD $0x4f9612a3 // fmla v3, v21, v22[0]
+	ADD R3<<1, R11, R19
+	FMOVS 0(R19), F22
+	WORD $0x4f961284 // fmla v4, v20, v22[0]
+	WORD $0x4f9612a5 // fmla v5, v21, v22[0]
+	ADD R4<<0, R11, R19
+	FMOVS 0(R19), F22
+	WORD $0x4f961286 // fmla v6, v20, v22[0]
+	WORD $0x4f9612a7 // fmla v7, v21, v22[0]
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F22
+	WORD $0x4f961288 // fmla v8, v20, v22[0]
+	WORD $0x4f9612a9 // fmla v9, v21, v22[0]
+	FMOVS 0(R12), F22
+	WORD $0x4f96128a // fmla v10, v20, v22[0]
+	WORD $0x4f9612ab // fmla v11, v21, v22[0]
+	ADD R3<<0, R12, R19
+	FMOVS 0(R19), F22
+	WORD $0x4f96128c // fmla v12, v20, v22[0]
+	WORD $0x4f9612ad // fmla v13, v21, v22[0]
+	ADD R3<<1, R12, R19
+	FMOVS 0(R19), F22
+	WORD $0x4f96128e // fmla v14, v20, v22[0]
+	WORD $0x4f9612af // fmla v15, v21, v22[0]
+	ADD R4<<0, R12, R19
+	FMOVS 0(R19), F22
+	WORD $0x4f961290 // fmla v16, v20, v22[0]
+	WORD $0x4f9612b1 // fmla v17, v21, v22[0]
+	ADD R3<<2, R12, R19
+	FMOVS 0(R19), F22
+	WORD $0x4f961292 // fmla v18, v20, v22[0]
+	WORD $0x4f9612b3 // fmla v19, v21, v22[0]
+	ADD R5<<0, R11, R11
+	ADD R5<<0, R12, R12
+	ADD R6<<0, R10, R10
+	SUBS $1, R9
+	BNE loop79
+read78:
+	MOVD cRow+56(FP), R9
+	LSL $2, R9
+	MOVD keep+88(FP), R10
+	CMP $0, R10
+	BEQ skip80
+	ADD $0, R2, R11
+	FMOVQ 0(R11), F20
+	WORD $0x4e34d400 // fadd v0, v0, v20
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34d421 // fadd v1, v1, v20
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F20
+	WORD $0x4e34d442 // fadd v2, v2, v20
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34d463 // fadd v3, v3, v20
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F20
+	WORD $0x4e34d484 // fadd v4, v4, v20
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34d4a5 // fadd v5, v5, v20
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F20
+	WORD $0x4e34d4c6 // fadd v6, v6, v20
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34d4e7 // fadd v7, v7, v20
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F20
+	WORD $0x4e34d508 // fadd v8, v8, v20
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34d529 // fadd v9, v9, v20
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F20
+	WORD $0x4e34d54a // fadd v10, v10, v20
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34d56b // fadd v11, v11, v20
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F20
+	WORD $0x4e34d58c // fadd v12, v12, v20
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34d5ad // fadd v13, v13, v20
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F20
+	WORD $0x4e34d5ce // fadd v14, v14, v20
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34d5ef // fadd v15, v15, v20
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F20
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34d631 // fadd v17, v17, v20
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F20
+	WORD $0x4e34d652 // fadd v18, v18, v20
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F20
+	WORD $0x4e34d673 // fadd v19, v19, v20
+	ADD R9<<0, R11, R11
+skip80:
+	FMOVQ F0, 0(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F1, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F2, 0(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F3, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F4, 0(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F5, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F6, 0(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F7, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F8, 0(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F9, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F10, 0(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F11, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F12, 0(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F13, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F14, 0(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F15, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F16, 0(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F17, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F18, 0(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F19, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R3<<2, R7, R7
+	ADD R3<<2, R7, R7
+	ADD R3<<1, R7, R7
+	ADD $-10, R8, R8
+	B chosen76
+skip77:
+	CMP $8, R9
+	BLE skip81
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
+	WORD $0x6e2a1d4a // eor v10, v10, v10
+	WORD $0x6e2b1d6b // eor v11, v11, v11
+	WORD $0x6e2c1d8c // eor v12, v12, v12
+	WORD $0x6e2d1dad // eor v13, v13, v13
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	WORD $0x6e2f1def // eor v15, v15, v15
+	WORD $0x6e301e10 // eor v16, v16, v16
+	WORD $0x6e311e31 // eor v17, v17, v17
+	MOVD depth+40(FP), R9
+	MOVD b+16(FP), R10
+	ADD $0, R7, R11
+	ADD $0, R11, R12
+	ADD R3<<2, R12, R12
+	ADD R3<<0, R12, R12
+loop83:
+	FMOVQ 0(R10), F18
+	ADD R1<<0, R10, R19
+	FMOVQ 0(R19), F19
+	FMOVS 0(R11), F20
+	WORD $0x4f941240 // fmla v0, v18, v20[0]
+	WORD $0x4f941261 // fmla v1, v19, v20[0]
+	ADD R3<<0, R11, R19
+	FMOVS 0(R19), F20
+	WORD $0x4f941242 // fmla v2, v18, v20[0]
+	WORD $0x4f941263 // fmla v3, v19, v20[0]
+	ADD R3<<1, R11, R19
+	FMOVS 0(R19), F20
+	WORD $0x4f941244 // fmla v4, v18, v20[0]
+	WORD $0x4f941265 // fmla v5, v19, v20[0]
+	ADD R4<<0, R11, R19
+	FMOVS 0(R19), F20
+	WORD $0x4f941246 // fmla v6, v18, v20[0]
+	WORD $0x4f941267 // fmla v7, v19, v20[0]
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F20
+	WORD $0x4f941248 // fmla v8, v18, v20[0]
+	WORD $0x4f941269 // fmla v9, v19, v20[0]
+	FMOVS 0(R12), F20
+	WORD $0x4f94124a // fmla v10, v18, v20[0]
+	WORD $0x4f94126b // fmla v11, v19, v20[0]
+	ADD R3<<0, R12, R19
+	FMOVS 0(R19), F20
+	WORD $0x4f94124c // fmla v12, v18, v20[0]
+	WORD $0x4f94126d // fmla v13, v19, v20[0]
+	ADD R3<<1, R12, R19
+	FMOVS 0(R19), F20
+	WORD $0x4f94124e // fmla v14, v18, v20[0]
+	WORD $0x4f94126f // fmla v15, v19, v20[0]
+	ADD R4<<0, R12, R19
+	FMOVS 0(R19), F20
+	WORD $0x4f941250 // fmla v16, v18, v20[0]
+	WORD $0x4f941271 // fmla v17, v19, v20[0]
+	ADD R5<<0, R11, R11
+	ADD R5<<0, R12, R12
+	ADD R6<<0, R10, R10
+	SUBS $1, R9
+	BNE loop83
+read82:
+	MOVD cRow+56(FP), R9
+	LSL $2, R9
+	MOVD keep+88(FP), R10
+	CMP $0, R10
+	BEQ skip84
+	ADD $0, R2, R11
+	FMOVQ 0(R11), F18
+	WORD $0x4e32d400 // fadd v0, v0, v18
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F18
+	WORD $0x4e32d421 // fadd v1, v1, v18
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F18
+	WORD $0x4e32d442 // fadd v2, v2, v18
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F18
+	WORD $0x4e32d463 // fadd v3, v3, v18
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F18
+	WORD $0x4e32d484 // fadd v4, v4, v18
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F18
+	WORD $0x4e32d4a5 // fadd v5, v5, v18
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F18
+	WORD $0x4e32d4c6 // fadd v6, v6, v18
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F18
+	WORD $0x4e32d4e7 // fadd v7, v7, v18
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F18
+	WORD $0x4e32d508 // fadd v8, v8, v18
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F18
+	WORD $0x4e32d529 // fadd v9, v9, v18
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F18
+	WORD $0x4e32d54a // fadd v10, v10, v18
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F18
+	WORD $0x4e32d56b // fadd v11, v11, v18
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F18
+	WORD $0x4e32d58c // fadd v12, v12, v18
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F18
+	WORD $0x4e32d5ad // fadd v13, v13, v18
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F18
+	WORD $0x4e32d5ce // fadd v14, v14, v18
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F18
+	WORD $0x4e32d5ef // fadd v15, v15, v18
+	ADD R9<<0, R11, R11
+	FMOVQ 0(R11), F18
+	WORD $0x4e32d610 // fadd v16, v16, v18
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F18
+	WORD $0x4e32d631 // fadd v17, v17, v18
+	ADD R9<<0, R11, R11
+skip84:
+	FMOVQ F0, 0(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F1, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F2, 0(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F3, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F4, 0(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F5, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F6, 0(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F7, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F8, 0(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F9, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F10, 0(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F11, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F12, 0(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F13, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F14, 0(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F15, 0(R19)
+	ADD R9<<0, R2, R2
+	FMOVQ F16, 0(R2)
+	ADD R1<<0, R2, R19
+	FMOVQ F17, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R3<<2, R7, R7
+	ADD R3<<2, R7, R7
+	ADD R3<<0, R7, R7
+	ADD $-9, R8, R8
+	B chosen76
+skip81:
 	CMP $7, R9
-	BLE skip59
+	BLE skip85
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1761,8 +2358,10 @@ skip57:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-	ADD R3<<2, R7, R12
-loop60:
+	ADD $0, R11, R12
+	ADD R3<<2, R12, R12
+	ADD R3<<0, R12, R12
+loop87:
 	FMOVQ 0(R10), F16
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F17
@@ -1781,18 +2380,18 @@ loop60:
 	FMOVS 0(R19), F18
 	WORD $0x4f921206 // fmla v6, v16, v18[0]
 	WORD $0x4f921227 // fmla v7, v17, v18[0]
-	FMOVS 0(R12), F18
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F18
 	WORD $0x4f921208 // fmla v8, v16, v18[0]
 	WORD $0x4f921229 // fmla v9, v17, v18[0]
-	ADD R3<<0, R12, R19
-	FMOVS 0(R19), F18
+	FMOVS 0(R12), F18
 	WORD $0x4f92120a // fmla v10, v16, v18[0]
 	WORD $0x4f92122b // fmla v11, v17, v18[0]
-	ADD R3<<1, R12, R19
+	ADD R3<<0, R12, R19
 	FMOVS 0(R19), F18
 	WORD $0x4f92120c // fmla v12, v16, v18[0]
 	WORD $0x4f92122d // fmla v13, v17, v18[0]
-	ADD R4<<0, R12, R19
+	ADD R3<<1, R12, R19
 	FMOVS 0(R19), F18
 	WORD $0x4f92120e // fmla v14, v16, v18[0]
 	WORD $0x4f92122f // fmla v15, v17, v18[0]
@@ -1800,12 +2399,13 @@ loop60:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop60
+	BNE loop87
+read86:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip61
+	BEQ skip88
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F16
 	WORD $0x4e30d400 // fadd v0, v0, v16
@@ -1855,7 +2455,7 @@ loop60:
 	FMOVQ 0(R19), F16
 	WORD $0x4e30d5ef // fadd v15, v15, v16
 	ADD R9<<0, R11, R11
-skip61:
+skip88:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -1888,14 +2488,13 @@ skip61:
 	ADD R1<<0, R2, R19
 	FMOVQ F15, 0(R19)
 	ADD R9<<0, R2, R2
-	ADD R4<<0, R7, R7
-	ADD R4<<0, R7, R7
-	ADD R3<<1, R7, R7
+	ADD R3<<2, R7, R7
+	ADD R3<<2, R7, R7
 	ADD $-8, R8, R8
-	B chosen58
-skip59:
+	B chosen76
+skip85:
 	CMP $6, R9
-	BLE skip62
+	BLE skip89
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1913,8 +2512,10 @@ skip59:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-	ADD R3<<2, R7, R12
-loop63:
+	ADD $0, R11, R12
+	ADD R3<<2, R12, R12
+	ADD R3<<0, R12, R12
+loop91:
 	FMOVQ 0(R10), F14
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F15
@@ -1933,14 +2534,14 @@ loop63:
 	FMOVS 0(R19), F16
 	WORD $0x4f9011c6 // fmla v6, v14, v16[0]
 	WORD $0x4f9011e7 // fmla v7, v15, v16[0]
-	FMOVS 0(R12), F16
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F16
 	WORD $0x4f9011c8 // fmla v8, v14, v16[0]
 	WORD $0x4f9011e9 // fmla v9, v15, v16[0]
-	ADD R3<<0, R12, R19
-	FMOVS 0(R19), F16
+	FMOVS 0(R12), F16
 	WORD $0x4f9011ca // fmla v10, v14, v16[0]
 	WORD $0x4f9011eb // fmla v11, v15, v16[0]
-	ADD R3<<1, R12, R19
+	ADD R3<<0, R12, R19
 	FMOVS 0(R19), F16
 	WORD $0x4f9011cc // fmla v12, v14, v16[0]
 	WORD $0x4f9011ed // fmla v13, v15, v16[0]
@@ -1948,12 +2549,13 @@ loop63:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop63
+	BNE loop91
+read90:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip64
+	BEQ skip92
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F14
 	WORD $0x4e2ed400 // fadd v0, v0, v14
@@ -1997,7 +2599,7 @@ loop63:
 	FMOVQ 0(R19), F14
 	WORD $0x4e2ed5ad // fadd v13, v13, v14
 	ADD R9<<0, R11, R11
-skip64:
+skip92:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -2026,14 +2628,13 @@ skip64:
 	ADD R1<<0, R2, R19
 	FMOVQ F13, 0(R19)
 	ADD R9<<0, R2, R2
+	ADD R3<<2, R7, R7
 	ADD R4<<0, R7, R7
-	ADD R4<<0, R7, R7
-	ADD R3<<0, R7, R7
 	ADD $-7, R8, R8
-	B chosen58
-skip62:
+	B chosen76
+skip89:
 	CMP $5, R9
-	BLE skip65
+	BLE skip93
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2049,8 +2650,10 @@ skip62:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-	ADD R3<<2, R7, R12
-loop66:
+	ADD $0, R11, R12
+	ADD R3<<2, R12, R12
+	ADD R3<<0, R12, R12
+loop95:
 	FMOVQ 0(R10), F12
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F13
@@ -2069,23 +2672,24 @@ loop66:
 	FMOVS 0(R19), F14
 	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
 	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
-	FMOVS 0(R12), F14
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F14
 	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
 	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
-	ADD R3<<0, R12, R19
-	FMOVS 0(R19), F14
+	FMOVS 0(R12), F14
 	WORD $0x4f8e118a // fmla v10, v12, v14[0]
 	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
 	ADD R5<<0, R11, R11
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop66
+	BNE loop95
+read94:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip67
+	BEQ skip96
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F12
 	WORD $0x4e2cd400 // fadd v0, v0, v12
@@ -2123,7 +2727,7 @@ loop66:
 	FMOVQ 0(R19), F12
 	WORD $0x4e2cd56b // fadd v11, v11, v12
 	ADD R9<<0, R11, R11
-skip67:
+skip96:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -2148,13 +2752,13 @@ skip67:
 	ADD R1<<0, R2, R19
 	FMOVQ F11, 0(R19)
 	ADD R9<<0, R2, R2
-	ADD R4<<0, R7, R7
-	ADD R4<<0, R7, R7
+	ADD R3<<2, R7, R7
+	ADD R3<<1, R7, R7
 	ADD $-6, R8, R8
-	B chosen58
-skip65:
+	B chosen76
+skip93:
 	CMP $4, R9
-	BLE skip68
+	BLE skip97
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2168,8 +2772,7 @@ skip65:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-	ADD R3<<2, R7, R12
-loop69:
+loop99:
 	FMOVQ 0(R10), F10
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F11
@@ -2188,19 +2791,20 @@ loop69:
 	FMOVS 0(R19), F12
 	WORD $0x4f8c1146 // fmla v6, v10, v12[0]
 	WORD $0x4f8c1167 // fmla v7, v11, v12[0]
-	FMOVS 0(R12), F12
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F12
 	WORD $0x4f8c1148 // fmla v8, v10, v12[0]
 	WORD $0x4f8c1169 // fmla v9, v11, v12[0]
 	ADD R5<<0, R11, R11
-	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop69
+	BNE loop99
+read98:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip70
+	BEQ skip100
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F10
 	WORD $0x4e2ad400 // fadd v0, v0, v10
@@ -2232,7 +2836,7 @@ loop69:
 	FMOVQ 0(R19), F10
 	WORD $0x4e2ad529 // fadd v9, v9, v10
 	ADD R9<<0, R11, R11
-skip70:
+skip100:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -2253,13 +2857,13 @@ skip70:
 	ADD R1<<0, R2, R19
 	FMOVQ F9, 0(R19)
 	ADD R9<<0, R2, R2
-	ADD R4<<0, R7, R7
-	ADD R3<<1, R7, R7
+	ADD R3<<2, R7, R7
+	ADD R3<<0, R7, R7
 	ADD $-5, R8, R8
-	B chosen58
-skip68:
+	B chosen76
+skip97:
 	CMP $3, R9
-	BLE skip71
+	BLE skip101
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2271,7 +2875,7 @@ skip68:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop72:
+loop103:
 	FMOVQ 0(R10), F8
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F9
@@ -2293,12 +2897,13 @@ loop72:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop72
+	BNE loop103
+read102:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip73
+	BEQ skip104
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F8
 	WORD $0x4e28d400 // fadd v0, v0, v8
@@ -2324,7 +2929,7 @@ loop72:
 	FMOVQ 0(R19), F8
 	WORD $0x4e28d4e7 // fadd v7, v7, v8
 	ADD R9<<0, R11, R11
-skip73:
+skip104:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -2341,13 +2946,12 @@ skip73:
 	ADD R1<<0, R2, R19
 	FMOVQ F7, 0(R19)
 	ADD R9<<0, R2, R2
-	ADD R4<<0, R7, R7
-	ADD R3<<0, R7, R7
+	ADD R3<<2, R7, R7
 	ADD $-4, R8, R8
-	B chosen58
-skip71:
+	B chosen76
+skip101:
 	CMP $2, R9
-	BLE skip74
+	BLE skip105
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2357,7 +2961,7 @@ skip71:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop75:
+loop107:
 	FMOVQ 0(R10), F6
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F7
@@ -2375,12 +2979,13 @@ loop75:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop75
+	BNE loop107
+read106:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip76
+	BEQ skip108
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F6
 	WORD $0x4e26d400 // fadd v0, v0, v6
@@ -2400,7 +3005,7 @@ loop75:
 	FMOVQ 0(R19), F6
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
 	ADD R9<<0, R11, R11
-skip76:
+skip108:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -2415,10 +3020,10 @@ skip76:
 	ADD R9<<0, R2, R2
 	ADD R4<<0, R7, R7
 	ADD $-3, R8, R8
-	B chosen58
-skip74:
+	B chosen76
+skip105:
 	CMP $1, R9
-	BLE skip77
+	BLE skip109
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2426,7 +3031,7 @@ skip74:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop78:
+loop111:
 	FMOVQ 0(R10), F4
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F5
@@ -2440,12 +3045,13 @@ loop78:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop78
+	BNE loop111
+read110:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip79
+	BEQ skip112
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F4
 	WORD $0x4e24d400 // fadd v0, v0, v4
@@ -2459,7 +3065,7 @@ loop78:
 	FMOVQ 0(R19), F4
 	WORD $0x4e24d463 // fadd v3, v3, v4
 	ADD R9<<0, R11, R11
-skip79:
+skip112:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -2470,14 +3076,14 @@ skip79:
 	ADD R9<<0, R2, R2
 	ADD R3<<1, R7, R7
 	ADD $-2, R8, R8
-	B chosen58
-skip77:
+	B chosen76
+skip109:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop80:
+loop114:
 	FMOVS 0(R11), F2
 	FMOVQ 0(R10), F3
 	WORD $0x4f821060 // fmla v0, v3, v2[0]
@@ -2487,12 +3093,13 @@ loop80:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop80
+	BNE loop114
+read113:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip81
+	BEQ skip115
 	ADD $0, R2, R11
 	FMOVQ 0(R11), F2
 	WORD $0x4e22d400 // fadd v0, v0, v2
@@ -2500,16 +3107,16 @@ loop80:
 	FMOVQ 0(R19), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
 	ADD R9<<0, R11, R11
-skip81:
+skip115:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
 	ADD R9<<0, R2, R2
 	ADD R3<<0, R7, R7
 	ADD $-1, R8, R8
-chosen58:
+chosen76:
 	CMP $0, R8
-	BGT tile56
+	BGT tile74
 	MOVD b+16(FP), R7
 	MOVD depth+40(FP), R8
 	MOVD stacks+48(FP), R9
@@ -2519,23 +3126,23 @@ chosen58:
 	ADD $-1, R9, R9
 	MOVD R9, stacks+48(FP)
 	CMP $0, R9
-	BGT stack55
+	BGT stack73
 	B chosen3
-skip54:
+skip72:
 	ADD $-4, R1, R1
 	LSL $2, R1
-stack82:
+stack116:
 	MOVD a+8(FP), R7
 	MOVD rows+24(FP), R8
-tile83:
+tile117:
 	ADD $0, R8, R9
-	CMP $8, R8
-	BLE skip84
+	CMP $10, R8
+	BLE skip118
 	ADD $1, R9, R9
 	LSR $1, R9
-skip84:
-	CMP $7, R9
-	BLE skip86
+skip118:
+	CMP $9, R9
+	BLE skip120
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2544,79 +3151,98 @@ skip84:
 	WORD $0x6e251ca5 // eor v5, v5, v5
 	WORD $0x6e261cc6 // eor v6, v6, v6
 	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-	ADD R3<<2, R7, R12
-loop87:
+	ADD $0, R11, R12
+	ADD R3<<2, R12, R12
+	ADD R3<<0, R12, R12
+loop122:
 	ADD R1<<0, R10, R19
-	FMOVQ 0(R19), F8
-	FMOVS 0(R11), F9
-	WORD $0x4f891100 // fmla v0, v8, v9[0]
+	FMOVQ 0(R19), F10
+	FMOVS 0(R11), F11
+	WORD $0x4f8b1140 // fmla v0, v10, v11[0]
 	ADD R3<<0, R11, R19
-	FMOVS 0(R19), F9
-	WORD $0x4f891101 // fmla v1, v8, v9[0]
+	FMOVS 0(R19), F11
+	WORD $0x4f8b1141 // fmla v1, v10, v11[0]
 	ADD R3<<1, R11, R19
-	FMOVS 0(R19), F9
-	WORD $0x4f891102 // fmla v2, v8, v9[0]
+	FMOVS 0(R19), F11
+	WORD $0x4f8b1142 // fmla v2, v10, v11[0]
 	ADD R4<<0, R11, R19
-	FMOVS 0(R19), F9
-	WORD $0x4f891103 // fmla v3, v8, v9[0]
-	FMOVS 0(R12), F9
-	WORD $0x4f891104 // fmla v4, v8, v9[0]
+	FMOVS 0(R19), F11
+	WORD $0x4f8b1143 // fmla v3, v10, v11[0]
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F11
+	WORD $0x4f8b1144 // fmla v4, v10, v11[0]
+	FMOVS 0(R12), F11
+	WORD $0x4f8b1145 // fmla v5, v10, v11[0]
 	ADD R3<<0, R12, R19
-	FMOVS 0(R19), F9
-	WORD $0x4f891105 // fmla v5, v8, v9[0]
+	FMOVS 0(R19), F11
+	WORD $0x4f8b1146 // fmla v6, v10, v11[0]
 	ADD R3<<1, R12, R19
-	FMOVS 0(R19), F9
-	WORD $0x4f891106 // fmla v6, v8, v9[0]
+	FMOVS 0(R19), F11
+	WORD $0x4f8b1147 // fmla v7, v10, v11[0]
 	ADD R4<<0, R12, R19
-	FMOVS 0(R19), F9
-	WORD $0x4f891107 // fmla v7, v8, v9[0]
+	FMOVS 0(R19), F11
+	WORD $0x4f8b1148 // fmla v8, v10, v11[0]
+	ADD R3<<2, R12, R19
+	FMOVS 0(R19), F11
+	WORD $0x4f8b1149 // fmla v9, v10, v11[0]
 	ADD R5<<0, R11, R11
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop87
+	BNE loop122
+read121:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip88
+	BEQ skip123
 	ADD $0, R2, R11
 	ADD R1<<0, R11, R19
-	FMOVQ 0(R19), F8
-	WORD $0x4e28d400 // fadd v0, v0, v8
+	FMOVQ 0(R19), F10
+	WORD $0x4e2ad400 // fadd v0, v0, v10
 	ADD R9<<0, R11, R11
 	ADD R1<<0, R11, R19
-	FMOVQ 0(R19), F8
-	WORD $0x4e28d421 // fadd v1, v1, v8
+	FMOVQ 0(R19), F10
+	WORD $0x4e2ad421 // fadd v1, v1, v10
 	ADD R9<<0, R11, R11
 	ADD R1<<0, R11, R19
-	FMOVQ 0(R19), F8
-	WORD $0x4e28d442 // fadd v2, v2, v8
+	FMOVQ 0(R19), F10
+	WORD $0x4e2ad442 // fadd v2, v2, v10
 	ADD R9<<0, R11, R11
 	ADD R1<<0, R11, R19
-	FMOVQ 0(R19), F8
-	WORD $0x4e28d463 // fadd v3, v3, v8
+	FMOVQ 0(R19), F10
+	WORD $0x4e2ad463 // fadd v3, v3, v10
 	ADD R9<<0, R11, R11
 	ADD R1<<0, R11, R19
-	FMOVQ 0(R19), F8
-	WORD $0x4e28d484 // fadd v4, v4, v8
+	FMOVQ 0(R19), F10
+	WORD $0x4e2ad484 // fadd v4, v4, v10
 	ADD R9<<0, R11, R11
 	ADD R1<<0, R11, R19
-	FMOVQ 0(R19), F8
-	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	FMOVQ 0(R19), F10
+	WORD $0x4e2ad4a5 // fadd v5, v5, v10
 	ADD R9<<0, R11, R11
 	ADD R1<<0, R11, R19
-	FMOVQ 0(R19), F8
-	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	FMOVQ 0(R19), F10
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
 	ADD R9<<0, R11, R11
 	ADD R1<<0, R11, R19
-	FMOVQ 0(R19), F8
-	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	FMOVQ 0(R19), F10
+	WORD $0x4e2ad4e7 // fadd v7, v7, v10
 	ADD R9<<0, R11, R11
-skip88:
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F10
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	ADD R9<<0, R11, R11
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F10
+	WORD $0x4e2ad529 // fadd v9, v9, v10
+	ADD R9<<0, R11, R11
+skip123:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -2641,14 +3267,262 @@ skip88:
 	ADD R1<<0, R2, R19
 	FMOVQ F7, 0(R19)
 	ADD R9<<0, R2, R2
-	ADD R4<<0, R7, R7
-	ADD R4<<0, R7, R7
+	ADD R1<<0, R2, R19
+	FMOVQ F8, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R1<<0, R2, R19
+	FMOVQ F9, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R3<<2, R7, R7
+	ADD R3<<2, R7, R7
 	ADD R3<<1, R7, R7
+	ADD $-10, R8, R8
+	B chosen119
+skip120:
+	CMP $8, R9
+	BLE skip124
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	MOVD depth+40(FP), R9
+	MOVD b+16(FP), R10
+	ADD $0, R7, R11
+	ADD $0, R11, R12
+	ADD R3<<2, R12, R12
+	ADD R3<<0, R12, R12
+loop126:
+	ADD R1<<0, R10, R19
+	FMOVQ 0(R19), F9
+	FMOVS 0(R11), F10
+	WORD $0x4f8a1120 // fmla v0, v9, v10[0]
+	ADD R3<<0, R11, R19
+	FMOVS 0(R19), F10
+	WORD $0x4f8a1121 // fmla v1, v9, v10[0]
+	ADD R3<<1, R11, R19
+	FMOVS 0(R19), F10
+	WORD $0x4f8a1122 // fmla v2, v9, v10[0]
+	ADD R4<<0, R11, R19
+	FMOVS 0(R19), F10
+	WORD $0x4f8a1123 // fmla v3, v9, v10[0]
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F10
+	WORD $0x4f8a1124 // fmla v4, v9, v10[0]
+	FMOVS 0(R12), F10
+	WORD $0x4f8a1125 // fmla v5, v9, v10[0]
+	ADD R3<<0, R12, R19
+	FMOVS 0(R19), F10
+	WORD $0x4f8a1126 // fmla v6, v9, v10[0]
+	ADD R3<<1, R12, R19
+	FMOVS 0(R19), F10
+	WORD $0x4f8a1127 // fmla v7, v9, v10[0]
+	ADD R4<<0, R12, R19
+	FMOVS 0(R19), F10
+	WORD $0x4f8a1128 // fmla v8, v9, v10[0]
+	ADD R5<<0, R11, R11
+	ADD R5<<0, R12, R12
+	ADD R6<<0, R10, R10
+	SUBS $1, R9
+	BNE loop126
+read125:
+	MOVD cRow+56(FP), R9
+	LSL $2, R9
+	MOVD keep+88(FP), R10
+	CMP $0, R10
+	BEQ skip127
+	ADD $0, R2, R11
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F9
+	WORD $0x4e29d400 // fadd v0, v0, v9
+	ADD R9<<0, R11, R11
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F9
+	WORD $0x4e29d421 // fadd v1, v1, v9
+	ADD R9<<0, R11, R11
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F9
+	WORD $0x4e29d442 // fadd v2, v2, v9
+	ADD R9<<0, R11, R11
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F9
+	WORD $0x4e29d463 // fadd v3, v3, v9
+	ADD R9<<0, R11, R11
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F9
+	WORD $0x4e29d484 // fadd v4, v4, v9
+	ADD R9<<0, R11, R11
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F9
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	ADD R9<<0, R11, R11
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F9
+	WORD $0x4e29d4c6 // fadd v6, v6, v9
+	ADD R9<<0, R11, R11
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F9
+	WORD $0x4e29d4e7 // fadd v7, v7, v9
+	ADD R9<<0, R11, R11
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F9
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	ADD R9<<0, R11, R11
+skip127:
+	ADD R1<<0, R2, R19
+	FMOVQ F0, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R1<<0, R2, R19
+	FMOVQ F1, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R1<<0, R2, R19
+	FMOVQ F2, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R1<<0, R2, R19
+	FMOVQ F3, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R1<<0, R2, R19
+	FMOVQ F4, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R1<<0, R2, R19
+	FMOVQ F5, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R1<<0, R2, R19
+	FMOVQ F6, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R1<<0, R2, R19
+	FMOVQ F7, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R1<<0, R2, R19
+	FMOVQ F8, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R3<<2, R7, R7
+	ADD R3<<2, R7, R7
+	ADD R3<<0, R7, R7
+	ADD $-9, R8, R8
+	B chosen119
+skip124:
+	CMP $7, R9
+	BLE skip128
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	MOVD depth+40(FP), R9
+	MOVD b+16(FP), R10
+	ADD $0, R7, R11
+	ADD $0, R11, R12
+	ADD R3<<2, R12, R12
+	ADD R3<<0, R12, R12
+loop130:
+	ADD R1<<0, R10, R19
+	FMOVQ 0(R19), F8
+	FMOVS 0(R11), F9
+	WORD $0x4f891100 // fmla v0, v8, v9[0]
+	ADD R3<<0, R11, R19
+	FMOVS 0(R19), F9
+	WORD $0x4f891101 // fmla v1, v8, v9[0]
+	ADD R3<<1, R11, R19
+	FMOVS 0(R19), F9
+	WORD $0x4f891102 // fmla v2, v8, v9[0]
+	ADD R4<<0, R11, R19
+	FMOVS 0(R19), F9
+	WORD $0x4f891103 // fmla v3, v8, v9[0]
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F9
+	WORD $0x4f891104 // fmla v4, v8, v9[0]
+	FMOVS 0(R12), F9
+	WORD $0x4f891105 // fmla v5, v8, v9[0]
+	ADD R3<<0, R12, R19
+	FMOVS 0(R19), F9
+	WORD $0x4f891106 // fmla v6, v8, v9[0]
+	ADD R3<<1, R12, R19
+	FMOVS 0(R19), F9
+	WORD $0x4f891107 // fmla v7, v8, v9[0]
+	ADD R5<<0, R11, R11
+	ADD R5<<0, R12, R12
+	ADD R6<<0, R10, R10
+	SUBS $1, R9
+	BNE loop130
+read129:
+	MOVD cRow+56(FP), R9
+	LSL $2, R9
+	MOVD keep+88(FP), R10
+	CMP $0, R10
+	BEQ skip131
+	ADD $0, R2, R11
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F8
+	WORD $0x4e28d400 // fadd v0, v0, v8
+	ADD R9<<0, R11, R11
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F8
+	WORD $0x4e28d421 // fadd v1, v1, v8
+	ADD R9<<0, R11, R11
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F8
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	ADD R9<<0, R11, R11
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F8
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	ADD R9<<0, R11, R11
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F8
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	ADD R9<<0, R11, R11
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F8
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	ADD R9<<0, R11, R11
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F8
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	ADD R9<<0, R11, R11
+	ADD R1<<0, R11, R19
+	FMOVQ 0(R19), F8
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	ADD R9<<0, R11, R11
+skip131:
+	ADD R1<<0, R2, R19
+	FMOVQ F0, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R1<<0, R2, R19
+	FMOVQ F1, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R1<<0, R2, R19
+	FMOVQ F2, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R1<<0, R2, R19
+	FMOVQ F3, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R1<<0, R2, R19
+	FMOVQ F4, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R1<<0, R2, R19
+	FMOVQ F5, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R1<<0, R2, R19
+	FMOVQ F6, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R1<<0, R2, R19
+	FMOVQ F7, 0(R19)
+	ADD R9<<0, R2, R2
+	ADD R3<<2, R7, R7
+	ADD R3<<2, R7, R7
 	ADD $-8, R8, R8
-	B chosen85
-skip86:
+	B chosen119
+skip128:
 	CMP $6, R9
-	BLE skip89
+	BLE skip132
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2659,8 +3533,10 @@ skip86:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-	ADD R3<<2, R7, R12
-loop90:
+	ADD $0, R11, R12
+	ADD R3<<2, R12, R12
+	ADD R3<<0, R12, R12
+loop134:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F7
 	FMOVS 0(R11), F8
@@ -2674,24 +3550,25 @@ loop90:
 	ADD R4<<0, R11, R19
 	FMOVS 0(R19), F8
 	WORD $0x4f8810e3 // fmla v3, v7, v8[0]
-	FMOVS 0(R12), F8
-	WORD $0x4f8810e4 // fmla v4, v7, v8[0]
-	ADD R3<<0, R12, R19
+	ADD R3<<2, R11, R19
 	FMOVS 0(R19), F8
+	WORD $0x4f8810e4 // fmla v4, v7, v8[0]
+	FMOVS 0(R12), F8
 	WORD $0x4f8810e5 // fmla v5, v7, v8[0]
-	ADD R3<<1, R12, R19
+	ADD R3<<0, R12, R19
 	FMOVS 0(R19), F8
 	WORD $0x4f8810e6 // fmla v6, v7, v8[0]
 	ADD R5<<0, R11, R11
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop90
+	BNE loop134
+read133:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip91
+	BEQ skip135
 	ADD $0, R2, R11
 	ADD R1<<0, R11, R19
 	FMOVQ 0(R19), F7
@@ -2721,7 +3598,7 @@ loop90:
 	FMOVQ 0(R19), F7
 	WORD $0x4e27d4c6 // fadd v6, v6, v7
 	ADD R9<<0, R11, R11
-skip91:
+skip135:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -2743,14 +3620,13 @@ skip91:
 	ADD R1<<0, R2, R19
 	FMOVQ F6, 0(R19)
 	ADD R9<<0, R2, R2
+	ADD R3<<2, R7, R7
 	ADD R4<<0, R7, R7
-	ADD R4<<0, R7, R7
-	ADD R3<<0, R7, R7
 	ADD $-7, R8, R8
-	B chosen85
-skip89:
+	B chosen119
+skip132:
 	CMP $5, R9
-	BLE skip92
+	BLE skip136
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2760,8 +3636,10 @@ skip89:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-	ADD R3<<2, R7, R12
-loop93:
+	ADD $0, R11, R12
+	ADD R3<<2, R12, R12
+	ADD R3<<0, R12, R12
+loop138:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F6
 	FMOVS 0(R11), F7
@@ -2775,21 +3653,22 @@ loop93:
 	ADD R4<<0, R11, R19
 	FMOVS 0(R19), F7
 	WORD $0x4f8710c3 // fmla v3, v6, v7[0]
-	FMOVS 0(R12), F7
-	WORD $0x4f8710c4 // fmla v4, v6, v7[0]
-	ADD R3<<0, R12, R19
+	ADD R3<<2, R11, R19
 	FMOVS 0(R19), F7
+	WORD $0x4f8710c4 // fmla v4, v6, v7[0]
+	FMOVS 0(R12), F7
 	WORD $0x4f8710c5 // fmla v5, v6, v7[0]
 	ADD R5<<0, R11, R11
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop93
+	BNE loop138
+read137:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip94
+	BEQ skip139
 	ADD $0, R2, R11
 	ADD R1<<0, R11, R19
 	FMOVQ 0(R19), F6
@@ -2815,7 +3694,7 @@ loop93:
 	FMOVQ 0(R19), F6
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
 	ADD R9<<0, R11, R11
-skip94:
+skip139:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -2834,13 +3713,13 @@ skip94:
 	ADD R1<<0, R2, R19
 	FMOVQ F5, 0(R19)
 	ADD R9<<0, R2, R2
-	ADD R4<<0, R7, R7
-	ADD R4<<0, R7, R7
+	ADD R3<<2, R7, R7
+	ADD R3<<1, R7, R7
 	ADD $-6, R8, R8
-	B chosen85
-skip92:
+	B chosen119
+skip136:
 	CMP $4, R9
-	BLE skip95
+	BLE skip140
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2849,8 +3728,7 @@ skip92:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-	ADD R3<<2, R7, R12
-loop96:
+loop142:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F5
 	FMOVS 0(R11), F6
@@ -2864,18 +3742,19 @@ loop96:
 	ADD R4<<0, R11, R19
 	FMOVS 0(R19), F6
 	WORD $0x4f8610a3 // fmla v3, v5, v6[0]
-	FMOVS 0(R12), F6
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F6
 	WORD $0x4f8610a4 // fmla v4, v5, v6[0]
 	ADD R5<<0, R11, R11
-	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop96
+	BNE loop142
+read141:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip97
+	BEQ skip143
 	ADD $0, R2, R11
 	ADD R1<<0, R11, R19
 	FMOVQ 0(R19), F5
@@ -2897,7 +3776,7 @@ loop96:
 	FMOVQ 0(R19), F5
 	WORD $0x4e25d484 // fadd v4, v4, v5
 	ADD R9<<0, R11, R11
-skip97:
+skip143:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -2913,13 +3792,13 @@ skip97:
 	ADD R1<<0, R2, R19
 	FMOVQ F4, 0(R19)
 	ADD R9<<0, R2, R2
-	ADD R4<<0, R7, R7
-	ADD R3<<1, R7, R7
+	ADD R3<<2, R7, R7
+	ADD R3<<0, R7, R7
 	ADD $-5, R8, R8
-	B chosen85
-skip95:
+	B chosen119
+skip140:
 	CMP $3, R9
-	BLE skip98
+	BLE skip144
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2927,7 +3806,7 @@ skip95:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop99:
+loop146:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F4
 	FMOVS 0(R11), F5
@@ -2944,12 +3823,13 @@ loop99:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop99
+	BNE loop146
+read145:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip100
+	BEQ skip147
 	ADD $0, R2, R11
 	ADD R1<<0, R11, R19
 	FMOVQ 0(R19), F4
@@ -2967,7 +3847,7 @@ loop99:
 	FMOVQ 0(R19), F4
 	WORD $0x4e24d463 // fadd v3, v3, v4
 	ADD R9<<0, R11, R11
-skip100:
+skip147:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -2980,20 +3860,19 @@ skip100:
 	ADD R1<<0, R2, R19
 	FMOVQ F3, 0(R19)
 	ADD R9<<0, R2, R2
-	ADD R4<<0, R7, R7
-	ADD R3<<0, R7, R7
+	ADD R3<<2, R7, R7
 	ADD $-4, R8, R8
-	B chosen85
-skip98:
+	B chosen119
+skip144:
 	CMP $2, R9
-	BLE skip101
+	BLE skip148
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop102:
+loop150:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F3
 	FMOVS 0(R11), F4
@@ -3007,12 +3886,13 @@ loop102:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop102
+	BNE loop150
+read149:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip103
+	BEQ skip151
 	ADD $0, R2, R11
 	ADD R1<<0, R11, R19
 	FMOVQ 0(R19), F3
@@ -3026,7 +3906,7 @@ loop102:
 	FMOVQ 0(R19), F3
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	ADD R9<<0, R11, R11
-skip103:
+skip151:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -3038,16 +3918,16 @@ skip103:
 	ADD R9<<0, R2, R2
 	ADD R4<<0, R7, R7
 	ADD $-3, R8, R8
-	B chosen85
-skip101:
+	B chosen119
+skip148:
 	CMP $1, R9
-	BLE skip104
+	BLE skip152
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop105:
+loop154:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F2
 	FMOVS 0(R11), F3
@@ -3058,12 +3938,13 @@ loop105:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop105
+	BNE loop154
+read153:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip106
+	BEQ skip155
 	ADD $0, R2, R11
 	ADD R1<<0, R11, R19
 	FMOVQ 0(R19), F2
@@ -3073,7 +3954,7 @@ loop105:
 	FMOVQ 0(R19), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
 	ADD R9<<0, R11, R11
-skip106:
+skip155:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -3082,13 +3963,13 @@ skip106:
 	ADD R9<<0, R2, R2
 	ADD R3<<1, R7, R7
 	ADD $-2, R8, R8
-	B chosen85
-skip104:
+	B chosen119
+skip152:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop107:
+loop157:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F1
 	FMOVS 0(R11), F2
@@ -3096,26 +3977,27 @@ loop107:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop107
+	BNE loop157
+read156:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip108
+	BEQ skip158
 	ADD $0, R2, R11
 	ADD R1<<0, R11, R19
 	FMOVQ 0(R19), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
 	ADD R9<<0, R11, R11
-skip108:
+skip158:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
 	ADD R3<<0, R7, R7
 	ADD $-1, R8, R8
-chosen85:
+chosen119:
 	CMP $0, R8
-	BGT tile83
+	BGT tile117
 	MOVD b+16(FP), R7
 	MOVD depth+40(FP), R8
 	MOVD stacks+48(FP), R9
@@ -3125,22 +4007,22 @@ chosen85:
 	ADD $-1, R9, R9
 	MOVD R9, stacks+48(FP)
 	CMP $0, R9
-	BGT stack82
+	BGT stack116
 chosen3:
 	B done1
 skip2:
-stack110:
+stack160:
 	MOVD a+8(FP), R7
 	MOVD rows+24(FP), R8
-tile111:
+tile161:
 	ADD $0, R8, R9
-	CMP $8, R8
-	BLE skip112
+	CMP $10, R8
+	BLE skip162
 	ADD $1, R9, R9
 	LSR $1, R9
-skip112:
-	CMP $7, R9
-	BLE skip114
+skip162:
+	CMP $9, R9
+	BLE skip164
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3149,124 +4031,153 @@ skip112:
 	WORD $0x6e251ca5 // eor v5, v5, v5
 	WORD $0x6e261cc6 // eor v6, v6, v6
 	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-	ADD R3<<2, R7, R12
-loop115:
+	ADD $0, R11, R12
+	ADD R3<<2, R12, R12
+	ADD R3<<0, R12, R12
+loop166:
 	ADD $0, R10, R19
-	FMOVS (R19), F8
+	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F8
+	FMOVD (R19), F10
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V8.S[2]
-	FMOVS 0(R11), F9
-	WORD $0x4f891100 // fmla v0, v8, v9[0]
+	VLD1 (R19), V10.S[2]
+	FMOVS 0(R11), F11
+	WORD $0x4f8b1140 // fmla v0, v10, v11[0]
 	ADD R3<<0, R11, R19
-	FMOVS 0(R19), F9
-	WORD $0x4f891101 // fmla v1, v8, v9[0]
+	FMOVS 0(R19), F11
+	WORD $0x4f8b1141 // fmla v1, v10, v11[0]
 	ADD R3<<1, R11, R19
-	FMOVS 0(R19), F9
-	WORD $0x4f891102 // fmla v2, v8, v9[0]
+	FMOVS 0(R19), F11
+	WORD $0x4f8b1142 // fmla v2, v10, v11[0]
 	ADD R4<<0, R11, R19
-	FMOVS 0(R19), F9
-	WORD $0x4f891103 // fmla v3, v8, v9[0]
-	FMOVS 0(R12), F9
-	WORD $0x4f891104 // fmla v4, v8, v9[0]
+	FMOVS 0(R19), F11
+	WORD $0x4f8b1143 // fmla v3, v10, v11[0]
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F11
+	WORD $0x4f8b1144 // fmla v4, v10, v11[0]
+	FMOVS 0(R12), F11
+	WORD $0x4f8b1145 // fmla v5, v10, v11[0]
 	ADD R3<<0, R12, R19
-	FMOVS 0(R19), F9
-	WORD $0x4f891105 // fmla v5, v8, v9[0]
+	FMOVS 0(R19), F11
+	WORD $0x4f8b1146 // fmla v6, v10, v11[0]
 	ADD R3<<1, R12, R19
-	FMOVS 0(R19), F9
-	WORD $0x4f891106 // fmla v6, v8, v9[0]
+	FMOVS 0(R19), F11
+	WORD $0x4f8b1147 // fmla v7, v10, v11[0]
 	ADD R4<<0, R12, R19
-	FMOVS 0(R19), F9
-	WORD $0x4f891107 // fmla v7, v8, v9[0]
+	FMOVS 0(R19), F11
+	WORD $0x4f8b1148 // fmla v8, v10, v11[0]
+	ADD R3<<2, R12, R19
+	FMOVS 0(R19), F11
+	WORD $0x4f8b1149 // fmla v9, v10, v11[0]
 	ADD R5<<0, R11, R11
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop115
+	BNE loop166
+read165:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip116
+	BEQ skip167
 	ADD $0, R2, R11
 	ADD $0, R11, R19
-	FMOVS (R19), F8
+	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F8
+	FMOVD (R19), F10
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V8.S[2]
-	WORD $0x4e28d400 // fadd v0, v0, v8
+	VLD1 (R19), V10.S[2]
+	WORD $0x4e2ad400 // fadd v0, v0, v10
 	ADD R9<<0, R11, R11
 	ADD $0, R11, R19
-	FMOVS (R19), F8
+	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F8
+	FMOVD (R19), F10
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V8.S[2]
-	WORD $0x4e28d421 // fadd v1, v1, v8
+	VLD1 (R19), V10.S[2]
+	WORD $0x4e2ad421 // fadd v1, v1, v10
 	ADD R9<<0, R11, R11
 	ADD $0, R11, R19
-	FMOVS (R19), F8
+	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F8
+	FMOVD (R19), F10
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V8.S[2]
-	WORD $0x4e28d442 // fadd v2, v2, v8
+	VLD1 (R19), V10.S[2]
+	WORD $0x4e2ad442 // fadd v2, v2, v10
 	ADD R9<<0, R11, R11
 	ADD $0, R11, R19
-	FMOVS (R19), F8
+	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F8
+	FMOVD (R19), F10
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V8.S[2]
-	WORD $0x4e28d463 // fadd v3, v3, v8
+	VLD1 (R19), V10.S[2]
+	WORD $0x4e2ad463 // fadd v3, v3, v10
 	ADD R9<<0, R11, R11
 	ADD $0, R11, R19
-	FMOVS (R19), F8
+	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F8
+	FMOVD (R19), F10
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V8.S[2]
-	WORD $0x4e28d484 // fadd v4, v4, v8
+	VLD1 (R19), V10.S[2]
+	WORD $0x4e2ad484 // fadd v4, v4, v10
 	ADD R9<<0, R11, R11
 	ADD $0, R11, R19
-	FMOVS (R19), F8
+	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F8
+	FMOVD (R19), F10
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V8.S[2]
-	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	VLD1 (R19), V10.S[2]
+	WORD $0x4e2ad4a5 // fadd v5, v5, v10
 	ADD R9<<0, R11, R11
 	ADD $0, R11, R19
-	FMOVS (R19), F8
+	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F8
+	FMOVD (R19), F10
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V8.S[2]
-	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	VLD1 (R19), V10.S[2]
+	WORD $0x4e2ad4c6 // fadd v6, v6, v10
 	ADD R9<<0, R11, R11
 	ADD $0, R11, R19
-	FMOVS (R19), F8
+	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F8
+	FMOVD (R19), F10
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V8.S[2]
-	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	VLD1 (R19), V10.S[2]
+	WORD $0x4e2ad4e7 // fadd v7, v7, v10
 	ADD R9<<0, R11, R11
-skip116:
+	ADD $0, R11, R19
+	FMOVS (R19), F10
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F10
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V10.S[2]
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	ADD R9<<0, R11, R11
+	ADD $0, R11, R19
+	FMOVS (R19), F10
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F10
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V10.S[2]
+	WORD $0x4e2ad529 // fadd v9, v9, v10
+	ADD R9<<0, R11, R11
+skip167:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -3331,14 +4242,452 @@ skip116:
 	ADD $8, R19
 	VST1 V7.S[2], (R19)
 	ADD R9<<0, R2, R2
-	ADD R4<<0, R7, R7
-	ADD R4<<0, R7, R7
+	ADD $0, R2, R19
+	FMOVS F8, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F8, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V8.S[2], (R19)
+	ADD R9<<0, R2, R2
+	ADD $0, R2, R19
+	FMOVS F9, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F9, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V9.S[2], (R19)
+	ADD R9<<0, R2, R2
+	ADD R3<<2, R7, R7
+	ADD R3<<2, R7, R7
 	ADD R3<<1, R7, R7
+	ADD $-10, R8, R8
+	B chosen163
+skip164:
+	CMP $8, R9
+	BLE skip168
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	MOVD depth+40(FP), R9
+	MOVD b+16(FP), R10
+	ADD $0, R7, R11
+	ADD $0, R11, R12
+	ADD R3<<2, R12, R12
+	ADD R3<<0, R12, R12
+loop170:
+	ADD $0, R10, R19
+	FMOVS (R19), F9
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F9
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V9.S[2]
+	FMOVS 0(R11), F10
+	WORD $0x4f8a1120 // fmla v0, v9, v10[0]
+	ADD R3<<0, R11, R19
+	FMOVS 0(R19), F10
+	WORD $0x4f8a1121 // fmla v1, v9, v10[0]
+	ADD R3<<1, R11, R19
+	FMOVS 0(R19), F10
+	WORD $0x4f8a1122 // fmla v2, v9, v10[0]
+	ADD R4<<0, R11, R19
+	FMOVS 0(R19), F10
+	WORD $0x4f8a1123 // fmla v3, v9, v10[0]
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F10
+	WORD $0x4f8a1124 // fmla v4, v9, v10[0]
+	FMOVS 0(R12), F10
+	WORD $0x4f8a1125 // fmla v5, v9, v10[0]
+	ADD R3<<0, R12, R19
+	FMOVS 0(R19), F10
+	WORD $0x4f8a1126 // fmla v6, v9, v10[0]
+	ADD R3<<1, R12, R19
+	FMOVS 0(R19), F10
+	WORD $0x4f8a1127 // fmla v7, v9, v10[0]
+	ADD R4<<0, R12, R19
+	FMOVS 0(R19), F10
+	WORD $0x4f8a1128 // fmla v8, v9, v10[0]
+	ADD R5<<0, R11, R11
+	ADD R5<<0, R12, R12
+	ADD R6<<0, R10, R10
+	SUBS $1, R9
+	BNE loop170
+read169:
+	MOVD cRow+56(FP), R9
+	LSL $2, R9
+	MOVD keep+88(FP), R10
+	CMP $0, R10
+	BEQ skip171
+	ADD $0, R2, R11
+	ADD $0, R11, R19
+	FMOVS (R19), F9
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F9
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V9.S[2]
+	WORD $0x4e29d400 // fadd v0, v0, v9
+	ADD R9<<0, R11, R11
+	ADD $0, R11, R19
+	FMOVS (R19), F9
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F9
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V9.S[2]
+	WORD $0x4e29d421 // fadd v1, v1, v9
+	ADD R9<<0, R11, R11
+	ADD $0, R11, R19
+	FMOVS (R19), F9
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F9
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V9.S[2]
+	WORD $0x4e29d442 // fadd v2, v2, v9
+	ADD R9<<0, R11, R11
+	ADD $0, R11, R19
+	FMOVS (R19), F9
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F9
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V9.S[2]
+	WORD $0x4e29d463 // fadd v3, v3, v9
+	ADD R9<<0, R11, R11
+	ADD $0, R11, R19
+	FMOVS (R19), F9
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F9
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V9.S[2]
+	WORD $0x4e29d484 // fadd v4, v4, v9
+	ADD R9<<0, R11, R11
+	ADD $0, R11, R19
+	FMOVS (R19), F9
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F9
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V9.S[2]
+	WORD $0x4e29d4a5 // fadd v5, v5, v9
+	ADD R9<<0, R11, R11
+	ADD $0, R11, R19
+	FMOVS (R19), F9
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F9
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V9.S[2]
+	WORD $0x4e29d4c6 // fadd v6, v6, v9
+	ADD R9<<0, R11, R11
+	ADD $0, R11, R19
+	FMOVS (R19), F9
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F9
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V9.S[2]
+	WORD $0x4e29d4e7 // fadd v7, v7, v9
+	ADD R9<<0, R11, R11
+	ADD $0, R11, R19
+	FMOVS (R19), F9
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F9
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V9.S[2]
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	ADD R9<<0, R11, R11
+skip171:
+	ADD $0, R2, R19
+	FMOVS F0, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F0, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V0.S[2], (R19)
+	ADD R9<<0, R2, R2
+	ADD $0, R2, R19
+	FMOVS F1, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F1, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V1.S[2], (R19)
+	ADD R9<<0, R2, R2
+	ADD $0, R2, R19
+	FMOVS F2, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F2, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V2.S[2], (R19)
+	ADD R9<<0, R2, R2
+	ADD $0, R2, R19
+	FMOVS F3, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F3, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V3.S[2], (R19)
+	ADD R9<<0, R2, R2
+	ADD $0, R2, R19
+	FMOVS F4, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F4, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V4.S[2], (R19)
+	ADD R9<<0, R2, R2
+	ADD $0, R2, R19
+	FMOVS F5, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F5, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V5.S[2], (R19)
+	ADD R9<<0, R2, R2
+	ADD $0, R2, R19
+	FMOVS F6, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F6, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V6.S[2], (R19)
+	ADD R9<<0, R2, R2
+	ADD $0, R2, R19
+	FMOVS F7, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F7, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V7.S[2], (R19)
+	ADD R9<<0, R2, R2
+	ADD $0, R2, R19
+	FMOVS F8, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F8, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V8.S[2], (R19)
+	ADD R9<<0, R2, R2
+	ADD R3<<2, R7, R7
+	ADD R3<<2, R7, R7
+	ADD R3<<0, R7, R7
+	ADD $-9, R8, R8
+	B chosen163
+skip168:
+	CMP $7, R9
+	BLE skip172
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	MOVD depth+40(FP), R9
+	MOVD b+16(FP), R10
+	ADD $0, R7, R11
+	ADD $0, R11, R12
+	ADD R3<<2, R12, R12
+	ADD R3<<0, R12, R12
+loop174:
+	ADD $0, R10, R19
+	FMOVS (R19), F8
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	FMOVS 0(R11), F9
+	WORD $0x4f891100 // fmla v0, v8, v9[0]
+	ADD R3<<0, R11, R19
+	FMOVS 0(R19), F9
+	WORD $0x4f891101 // fmla v1, v8, v9[0]
+	ADD R3<<1, R11, R19
+	FMOVS 0(R19), F9
+	WORD $0x4f891102 // fmla v2, v8, v9[0]
+	ADD R4<<0, R11, R19
+	FMOVS 0(R19), F9
+	WORD $0x4f891103 // fmla v3, v8, v9[0]
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F9
+	WORD $0x4f891104 // fmla v4, v8, v9[0]
+	FMOVS 0(R12), F9
+	WORD $0x4f891105 // fmla v5, v8, v9[0]
+	ADD R3<<0, R12, R19
+	FMOVS 0(R19), F9
+	WORD $0x4f891106 // fmla v6, v8, v9[0]
+	ADD R3<<1, R12, R19
+	FMOVS 0(R19), F9
+	WORD $0x4f891107 // fmla v7, v8, v9[0]
+	ADD R5<<0, R11, R11
+	ADD R5<<0, R12, R12
+	ADD R6<<0, R10, R10
+	SUBS $1, R9
+	BNE loop174
+read173:
+	MOVD cRow+56(FP), R9
+	LSL $2, R9
+	MOVD keep+88(FP), R10
+	CMP $0, R10
+	BEQ skip175
+	ADD $0, R2, R11
+	ADD $0, R11, R19
+	FMOVS (R19), F8
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	WORD $0x4e28d400 // fadd v0, v0, v8
+	ADD R9<<0, R11, R11
+	ADD $0, R11, R19
+	FMOVS (R19), F8
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	WORD $0x4e28d421 // fadd v1, v1, v8
+	ADD R9<<0, R11, R11
+	ADD $0, R11, R19
+	FMOVS (R19), F8
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	WORD $0x4e28d442 // fadd v2, v2, v8
+	ADD R9<<0, R11, R11
+	ADD $0, R11, R19
+	FMOVS (R19), F8
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	ADD R9<<0, R11, R11
+	ADD $0, R11, R19
+	FMOVS (R19), F8
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	WORD $0x4e28d484 // fadd v4, v4, v8
+	ADD R9<<0, R11, R11
+	ADD $0, R11, R19
+	FMOVS (R19), F8
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	WORD $0x4e28d4a5 // fadd v5, v5, v8
+	ADD R9<<0, R11, R11
+	ADD $0, R11, R19
+	FMOVS (R19), F8
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	ADD R9<<0, R11, R11
+	ADD $0, R11, R19
+	FMOVS (R19), F8
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	ADD R9<<0, R11, R11
+skip175:
+	ADD $0, R2, R19
+	FMOVS F0, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F0, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V0.S[2], (R19)
+	ADD R9<<0, R2, R2
+	ADD $0, R2, R19
+	FMOVS F1, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F1, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V1.S[2], (R19)
+	ADD R9<<0, R2, R2
+	ADD $0, R2, R19
+	FMOVS F2, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F2, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V2.S[2], (R19)
+	ADD R9<<0, R2, R2
+	ADD $0, R2, R19
+	FMOVS F3, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F3, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V3.S[2], (R19)
+	ADD R9<<0, R2, R2
+	ADD $0, R2, R19
+	FMOVS F4, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F4, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V4.S[2], (R19)
+	ADD R9<<0, R2, R2
+	ADD $0, R2, R19
+	FMOVS F5, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F5, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V5.S[2], (R19)
+	ADD R9<<0, R2, R2
+	ADD $0, R2, R19
+	FMOVS F6, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F6, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V6.S[2], (R19)
+	ADD R9<<0, R2, R2
+	ADD $0, R2, R19
+	FMOVS F7, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F7, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V7.S[2], (R19)
+	ADD R9<<0, R2, R2
+	ADD R3<<2, R7, R7
+	ADD R3<<2, R7, R7
 	ADD $-8, R8, R8
-	B chosen113
-skip114:
+	B chosen163
+skip172:
 	CMP $6, R9
-	BLE skip117
+	BLE skip176
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3349,8 +4698,10 @@ skip114:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-	ADD R3<<2, R7, R12
-loop118:
+	ADD $0, R11, R12
+	ADD R3<<2, R12, R12
+	ADD R3<<0, R12, R12
+loop178:
 	ADD $0, R10, R19
 	FMOVS (R19), F7
 	TBZ $1, R1, 5(PC)
@@ -3369,24 +4720,25 @@ loop118:
 	ADD R4<<0, R11, R19
 	FMOVS 0(R19), F8
 	WORD $0x4f8810e3 // fmla v3, v7, v8[0]
-	FMOVS 0(R12), F8
-	WORD $0x4f8810e4 // fmla v4, v7, v8[0]
-	ADD R3<<0, R12, R19
+	ADD R3<<2, R11, R19
 	FMOVS 0(R19), F8
+	WORD $0x4f8810e4 // fmla v4, v7, v8[0]
+	FMOVS 0(R12), F8
 	WORD $0x4f8810e5 // fmla v5, v7, v8[0]
-	ADD R3<<1, R12, R19
+	ADD R3<<0, R12, R19
 	FMOVS 0(R19), F8
 	WORD $0x4f8810e6 // fmla v6, v7, v8[0]
 	ADD R5<<0, R11, R11
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop118
+	BNE loop178
+read177:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip119
+	BEQ skip179
 	ADD $0, R2, R11
 	ADD $0, R11, R19
 	FMOVS (R19), F7
@@ -3451,7 +4803,7 @@ loop118:
 	VLD1 (R19), V7.S[2]
 	WORD $0x4e27d4c6 // fadd v6, v6, v7
 	ADD R9<<0, R11, R11
-skip119:
+skip179:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -3508,14 +4860,13 @@ skip119:
 	ADD $8, R19
 	VST1 V6.S[2], (R19)
 	ADD R9<<0, R2, R2
+	ADD R3<<2, R7, R7
 	ADD R4<<0, R7, R7
-	ADD R4<<0, R7, R7
-	ADD R3<<0, R7, R7
 	ADD $-7, R8, R8
-	B chosen113
-skip117:
+	B chosen163
+skip176:
 	CMP $5, R9
-	BLE skip120
+	BLE skip180
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3525,8 +4876,10 @@ skip117:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-	ADD R3<<2, R7, R12
-loop121:
+	ADD $0, R11, R12
+	ADD R3<<2, R12, R12
+	ADD R3<<0, R12, R12
+loop182:
 	ADD $0, R10, R19
 	FMOVS (R19), F6
 	TBZ $1, R1, 5(PC)
@@ -3545,21 +4898,22 @@ loop121:
 	ADD R4<<0, R11, R19
 	FMOVS 0(R19), F7
 	WORD $0x4f8710c3 // fmla v3, v6, v7[0]
-	FMOVS 0(R12), F7
-	WORD $0x4f8710c4 // fmla v4, v6, v7[0]
-	ADD R3<<0, R12, R19
+	ADD R3<<2, R11, R19
 	FMOVS 0(R19), F7
+	WORD $0x4f8710c4 // fmla v4, v6, v7[0]
+	FMOVS 0(R12), F7
 	WORD $0x4f8710c5 // fmla v5, v6, v7[0]
 	ADD R5<<0, R11, R11
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop121
+	BNE loop182
+read181:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip122
+	BEQ skip183
 	ADD $0, R2, R11
 	ADD $0, R11, R19
 	FMOVS (R19), F6
@@ -3615,7 +4969,7 @@ loop121:
 	VLD1 (R19), V6.S[2]
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
 	ADD R9<<0, R11, R11
-skip122:
+skip183:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -3664,13 +5018,13 @@ skip122:
 	ADD $8, R19
 	VST1 V5.S[2], (R19)
 	ADD R9<<0, R2, R2
-	ADD R4<<0, R7, R7
-	ADD R4<<0, R7, R7
+	ADD R3<<2, R7, R7
+	ADD R3<<1, R7, R7
 	ADD $-6, R8, R8
-	B chosen113
-skip120:
+	B chosen163
+skip180:
 	CMP $4, R9
-	BLE skip123
+	BLE skip184
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3679,8 +5033,7 @@ skip120:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-	ADD R3<<2, R7, R12
-loop124:
+loop186:
 	ADD $0, R10, R19
 	FMOVS (R19), F5
 	TBZ $1, R1, 5(PC)
@@ -3699,18 +5052,19 @@ loop124:
 	ADD R4<<0, R11, R19
 	FMOVS 0(R19), F6
 	WORD $0x4f8610a3 // fmla v3, v5, v6[0]
-	FMOVS 0(R12), F6
+	ADD R3<<2, R11, R19
+	FMOVS 0(R19), F6
 	WORD $0x4f8610a4 // fmla v4, v5, v6[0]
 	ADD R5<<0, R11, R11
-	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop124
+	BNE loop186
+read185:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip125
+	BEQ skip187
 	ADD $0, R2, R11
 	ADD $0, R11, R19
 	FMOVS (R19), F5
@@ -3757,7 +5111,7 @@ loop124:
 	VLD1 (R19), V5.S[2]
 	WORD $0x4e25d484 // fadd v4, v4, v5
 	ADD R9<<0, R11, R11
-skip125:
+skip187:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -3798,13 +5152,13 @@ skip125:
 	ADD $8, R19
 	VST1 V4.S[2], (R19)
 	ADD R9<<0, R2, R2
-	ADD R4<<0, R7, R7
-	ADD R3<<1, R7, R7
+	ADD R3<<2, R7, R7
+	ADD R3<<0, R7, R7
 	ADD $-5, R8, R8
-	B chosen113
-skip123:
+	B chosen163
+skip184:
 	CMP $3, R9
-	BLE skip126
+	BLE skip188
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3812,7 +5166,7 @@ skip123:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop127:
+loop190:
 	ADD $0, R10, R19
 	FMOVS (R19), F4
 	TBZ $1, R1, 5(PC)
@@ -3834,12 +5188,13 @@ loop127:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop127
+	BNE loop190
+read189:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip128
+	BEQ skip191
 	ADD $0, R2, R11
 	ADD $0, R11, R19
 	FMOVS (R19), F4
@@ -3877,7 +5232,7 @@ loop127:
 	VLD1 (R19), V4.S[2]
 	WORD $0x4e24d463 // fadd v3, v3, v4
 	ADD R9<<0, R11, R11
-skip128:
+skip191:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -3910,20 +5265,19 @@ skip128:
 	ADD $8, R19
 	VST1 V3.S[2], (R19)
 	ADD R9<<0, R2, R2
-	ADD R4<<0, R7, R7
-	ADD R3<<0, R7, R7
+	ADD R3<<2, R7, R7
 	ADD $-4, R8, R8
-	B chosen113
-skip126:
+	B chosen163
+skip188:
 	CMP $2, R9
-	BLE skip129
+	BLE skip192
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop130:
+loop194:
 	ADD $0, R10, R19
 	FMOVS (R19), F3
 	TBZ $1, R1, 5(PC)
@@ -3942,12 +5296,13 @@ loop130:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop130
+	BNE loop194
+read193:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip131
+	BEQ skip195
 	ADD $0, R2, R11
 	ADD $0, R11, R19
 	FMOVS (R19), F3
@@ -3976,7 +5331,7 @@ loop130:
 	VLD1 (R19), V3.S[2]
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	ADD R9<<0, R11, R11
-skip131:
+skip195:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -4003,16 +5358,16 @@ skip131:
 	ADD R9<<0, R2, R2
 	ADD R4<<0, R7, R7
 	ADD $-3, R8, R8
-	B chosen113
-skip129:
+	B chosen163
+skip192:
 	CMP $1, R9
-	BLE skip132
+	BLE skip196
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop133:
+loop198:
 	ADD $0, R10, R19
 	FMOVS (R19), F2
 	TBZ $1, R1, 5(PC)
@@ -4028,12 +5383,13 @@ loop133:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop133
+	BNE loop198
+read197:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip134
+	BEQ skip199
 	ADD $0, R2, R11
 	ADD $0, R11, R19
 	FMOVS (R19), F2
@@ -4053,7 +5409,7 @@ loop133:
 	VLD1 (R19), V2.S[2]
 	WORD $0x4e22d421 // fadd v1, v1, v2
 	ADD R9<<0, R11, R11
-skip134:
+skip199:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -4072,13 +5428,13 @@ skip134:
 	ADD R9<<0, R2, R2
 	ADD R3<<1, R7, R7
 	ADD $-2, R8, R8
-	B chosen113
-skip132:
+	B chosen163
+skip196:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop135:
+loop201:
 	ADD $0, R10, R19
 	FMOVS (R19), F1
 	TBZ $1, R1, 5(PC)
@@ -4091,12 +5447,13 @@ loop135:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop135
+	BNE loop201
+read200:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip136
+	BEQ skip202
 	ADD $0, R2, R11
 	ADD $0, R11, R19
 	FMOVS (R19), F1
@@ -4107,7 +5464,7 @@ loop135:
 	VLD1 (R19), V1.S[2]
 	WORD $0x4e21d400 // fadd v0, v0, v1
 	ADD R9<<0, R11, R11
-skip136:
+skip202:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -4118,9 +5475,9 @@ skip136:
 	ADD R9<<0, R2, R2
 	ADD R3<<0, R7, R7
 	ADD $-1, R8, R8
-chosen113:
+chosen163:
 	CMP $0, R8
-	BGT tile111
+	BGT tile161
 	MOVD b+16(FP), R7
 	MOVD depth+40(FP), R8
 	MOVD stacks+48(FP), R9
@@ -4130,8 +5487,8 @@ chosen113:
 	ADD $-1, R9, R9
 	MOVD R9, stacks+48(FP)
 	CMP $0, R9
-	BGT stack110
-chosen109:
+	BGT stack160
+chosen159:
 done1:
 	RET
 
@@ -4155,13 +5512,181 @@ TEXT ·simdPairs(SB), NOSPLIT, $0-120
 	MOVD rows+32(FP), R7
 tile5:
 	ADD $0, R7, R8
-	CMP $4, R7
+	CMP $5, R7
 	BLE skip6
 	ADD $1, R8, R8
 	LSR $1, R8
 skip6:
-	CMP $3, R8
+	CMP $4, R8
 	BLE skip8
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
+	WORD $0x6e2a1d4a // eor v10, v10, v10
+	WORD $0x6e2b1d6b // eor v11, v11, v11
+	WORD $0x6e2c1d8c // eor v12, v12, v12
+	WORD $0x6e2d1dad // eor v13, v13, v13
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	WORD $0x6e2f1def // eor v15, v15, v15
+	WORD $0x6e301e10 // eor v16, v16, v16
+	WORD $0x6e311e31 // eor v17, v17, v17
+	WORD $0x6e321e52 // eor v18, v18, v18
+	WORD $0x6e331e73 // eor v19, v19, v19
+	ADD $0, R6, R8
+	MOVD b+16(FP), R9
+	MOVD stacks+72(FP), R10
+loop9:
+	ADD $0, R8, R19
+	FMOVS (R19), F20
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F20
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V20.S[2]
+	ADD R2<<0, R8, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F21
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F21
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V21.S[2]
+	ADD R2<<1, R8, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F22
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F22
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V22.S[2]
+	ADD R3<<0, R8, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F23
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F23
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V23.S[2]
+	ADD R2<<2, R8, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F24
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F24
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V24.S[2]
+	ADD $0, R9, R19
+	FMOVS (R19), F25
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F25
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V25.S[2]
+	WORD $0x4e39ce80 // fmla v0, v20, v25
+	WORD $0x4e39cea4 // fmla v4, v21, v25
+	WORD $0x4e39cec8 // fmla v8, v22, v25
+	WORD $0x4e39ceec // fmla v12, v23, v25
+	WORD $0x4e39cf10 // fmla v16, v24, v25
+	ADD R4<<0, R9, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F25
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F25
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V25.S[2]
+	WORD $0x4e39ce81 // fmla v1, v20, v25
+	WORD $0x4e39cea5 // fmla v5, v21, v25
+	WORD $0x4e39cec9 // fmla v9, v22, v25
+	WORD $0x4e39ceed // fmla v13, v23, v25
+	WORD $0x4e39cf11 // fmla v17, v24, v25
+	ADD R4<<1, R9, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F25
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F25
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V25.S[2]
+	WORD $0x4e39ce82 // fmla v2, v20, v25
+	WORD $0x4e39cea6 // fmla v6, v21, v25
+	WORD $0x4e39ceca // fmla v10, v22, v25
+	WORD $0x4e39ceee // fmla v14, v23, v25
+	WORD $0x4e39cf12 // fmla v18, v24, v25
+	ADD R5<<0, R9, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F25
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F25
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V25.S[2]
+	WORD $0x4e39ce83 // fmla v3, v20, v25
+	WORD $0x4e39cea7 // fmla v7, v21, v25
+	WORD $0x4e39cecb // fmla v11, v22, v25
+	WORD $0x4e39ceef // fmla v15, v23, v25
+	WORD $0x4e39cf13 // fmla v19, v24, v25
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop9
+	MOVD c+0(FP), R8
+	MOVD cRow+80(FP), R9
+	LSL $2, R9
+	WORD $0x6e21d400 // faddp v0, v0, v1
+	WORD $0x6e23d442 // faddp v2, v2, v3
+	WORD $0x6e22d400 // faddp v0, v0, v2
+	FMOVQ 0(R8), F20
+	WORD $0x4e34d400 // fadd v0, v0, v20
+	FMOVQ F0, 0(R8)
+	ADD R9<<0, R8, R8
+	WORD $0x6e25d484 // faddp v4, v4, v5
+	WORD $0x6e27d4c6 // faddp v6, v6, v7
+	WORD $0x6e26d484 // faddp v4, v4, v6
+	FMOVQ 0(R8), F20
+	WORD $0x4e34d484 // fadd v4, v4, v20
+	FMOVQ F4, 0(R8)
+	ADD R9<<0, R8, R8
+	WORD $0x6e29d508 // faddp v8, v8, v9
+	WORD $0x6e2bd54a // faddp v10, v10, v11
+	WORD $0x6e2ad508 // faddp v8, v8, v10
+	FMOVQ 0(R8), F20
+	WORD $0x4e34d508 // fadd v8, v8, v20
+	FMOVQ F8, 0(R8)
+	ADD R9<<0, R8, R8
+	WORD $0x6e2dd58c // faddp v12, v12, v13
+	WORD $0x6e2fd5ce // faddp v14, v14, v15
+	WORD $0x6e2ed58c // faddp v12, v12, v14
+	FMOVQ 0(R8), F20
+	WORD $0x4e34d58c // fadd v12, v12, v20
+	FMOVQ F12, 0(R8)
+	ADD R9<<0, R8, R8
+	WORD $0x6e31d610 // faddp v16, v16, v17
+	WORD $0x6e33d652 // faddp v18, v18, v19
+	WORD $0x6e32d610 // faddp v16, v16, v18
+	FMOVQ 0(R8), F20
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	FMOVQ F16, 0(R8)
+	ADD R9<<0, R8, R8
+	MOVD R8, c+0(FP)
+	ADD R2<<2, R6, R6
+	ADD R2<<0, R6, R6
+	ADD $-5, R7, R7
+	B chosen7
+skip8:
+	CMP $3, R8
+	BLE skip10
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -4181,7 +5706,7 @@ skip6:
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
 	MOVD stacks+72(FP), R10
-loop9:
+loop11:
 	ADD $0, R8, R19
 	FMOVS (R19), F16
 	TBZ $1, R1, 5(PC)
@@ -4267,7 +5792,7 @@ loop9:
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop9
+	BNE loop11
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -4300,13 +5825,12 @@ loop9:
 	FMOVQ F12, 0(R8)
 	ADD R9<<0, R8, R8
 	MOVD R8, c+0(FP)
-	ADD R3<<0, R6, R6
-	ADD R2<<0, R6, R6
+	ADD R2<<2, R6, R6
 	ADD $-4, R7, R7
 	B chosen7
-skip8:
+skip10:
 	CMP $2, R8
-	BLE skip10
+	BLE skip12
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -4322,7 +5846,7 @@ skip8:
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
 	MOVD stacks+72(FP), R10
-loop11:
+loop13:
 	ADD $0, R8, R19
 	FMOVS (R19), F12
 	TBZ $1, R1, 5(PC)
@@ -4396,7 +5920,7 @@ loop11:
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop11
+	BNE loop13
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -4422,13 +5946,12 @@ loop11:
 	FMOVQ F8, 0(R8)
 	ADD R9<<0, R8, R8
 	MOVD R8, c+0(FP)
-	ADD R2<<1, R6, R6
-	ADD R2<<0, R6, R6
+	ADD R3<<0, R6, R6
 	ADD $-3, R7, R7
 	B chosen7
-skip10:
+skip12:
 	CMP $1, R8
-	BLE skip12
+	BLE skip14
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -4440,7 +5963,7 @@ skip10:
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
 	MOVD stacks+72(FP), R10
-loop13:
+loop15:
 	ADD $0, R8, R19
 	FMOVS (R19), F8
 	TBZ $1, R1, 5(PC)
@@ -4502,7 +6025,7 @@ loop13:
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop13
+	BNE loop15
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -4521,11 +6044,10 @@ loop13:
 	FMOVQ F4, 0(R8)
 	ADD R9<<0, R8, R8
 	MOVD R8, c+0(FP)
-	ADD R2<<0, R6, R6
-	ADD R2<<0, R6, R6
+	ADD R2<<1, R6, R6
 	ADD $-2, R7, R7
 	B chosen7
-skip12:
+skip14:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -4533,7 +6055,7 @@ skip12:
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
 	MOVD stacks+72(FP), R10
-loop14:
+loop16:
 	ADD $0, R8, R19
 	FMOVS (R19), F4
 	TBZ $1, R1, 5(PC)
@@ -4583,7 +6105,7 @@ loop14:
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop14
+	BNE loop16
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -4604,15 +6126,134 @@ chosen7:
 skip4:
 	MOVD a+8(FP), R6
 	MOVD rows+32(FP), R7
-tile15:
+tile17:
 	ADD $0, R7, R8
-	CMP $4, R7
-	BLE skip16
+	CMP $5, R7
+	BLE skip18
 	ADD $1, R8, R8
 	LSR $1, R8
-skip16:
+skip18:
+	CMP $4, R8
+	BLE skip20
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	ADD $0, R6, R8
+	MOVD b+16(FP), R9
+	MOVD stacks+72(FP), R10
+loop21:
+	ADD $0, R8, R19
+	FMOVS (R19), F5
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F5
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V5.S[2]
+	ADD R2<<0, R8, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F6
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F6
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V6.S[2]
+	ADD R2<<1, R8, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F7
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F7
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V7.S[2]
+	ADD R3<<0, R8, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F8
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	ADD R2<<2, R8, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F9
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F9
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V9.S[2]
+	ADD $0, R9, R19
+	FMOVS (R19), F10
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F10
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V10.S[2]
+	WORD $0x4e2acca0 // fmla v0, v5, v10
+	WORD $0x4e2accc1 // fmla v1, v6, v10
+	WORD $0x4e2acce2 // fmla v2, v7, v10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop21
+	MOVD c+0(FP), R8
+	MOVD cRow+80(FP), R9
+	LSL $2, R9
+	VEXT $8, V0.B16, V0.B16, V5.B16
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	VREV64 V0.S4, V5.S4
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	FMOVS 0(R8), F5
+	WORD $0x4e20d4a5 // fadd v5, v5, v0
+	FMOVS F5, 0(R8)
+	ADD R9<<0, R8, R8
+	VEXT $8, V1.B16, V1.B16, V5.B16
+	WORD $0x4e25d421 // fadd v1, v1, v5
+	VREV64 V1.S4, V5.S4
+	WORD $0x4e25d421 // fadd v1, v1, v5
+	FMOVS 0(R8), F5
+	WORD $0x4e21d4a5 // fadd v5, v5, v1
+	FMOVS F5, 0(R8)
+	ADD R9<<0, R8, R8
+	VEXT $8, V2.B16, V2.B16, V5.B16
+	WORD $0x4e25d442 // fadd v2, v2, v5
+	VREV64 V2.S4, V5.S4
+	WORD $0x4e25d442 // fadd v2, v2, v5
+	FMOVS 0(R8), F5
+	WORD $0x4e22d4a5 // fadd v5, v5, v2
+	FMOVS F5, 0(R8)
+	ADD R9<<0, R8, R8
+	VEXT $8, V3.B16, V3.B16, V5.B16
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	VREV64 V3.S4, V5.S4
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	FMOVS 0(R8), F5
+	WORD $0x4e23d4a5 // fadd v5, v5, v3
+	FMOVS F5, 0(R8)
+	ADD R9<<0, R8, R8
+	VEXT $8, V4.B16, V4.B16, V5.B16
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	VREV64 V4.S4, V5.S4
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	FMOVS 0(R8), F5
+	WORD $0x4e24d4a5 // fadd v5, v5, v4
+	FMOVS F5, 0(R8)
+	ADD R9<<0, R8, R8
+	MOVD R8, c+0(FP)
+	ADD R2<<2, R6, R6
+	ADD R2<<0, R6, R6
+	ADD $-5, R7, R7
+	B chosen19
+skip20:
 	CMP $3, R8
-	BLE skip18
+	BLE skip22
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -4620,7 +6261,7 @@ skip16:
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
 	MOVD stacks+72(FP), R10
-loop19:
+loop23:
 	ADD $0, R8, R19
 	FMOVS (R19), F4
 	TBZ $1, R1, 5(PC)
@@ -4670,7 +6311,7 @@ loop19:
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop19
+	BNE loop23
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -4707,20 +6348,19 @@ loop19:
 	FMOVS F4, 0(R8)
 	ADD R9<<0, R8, R8
 	MOVD R8, c+0(FP)
-	ADD R3<<0, R6, R6
-	ADD R2<<0, R6, R6
+	ADD R2<<2, R6, R6
 	ADD $-4, R7, R7
-	B chosen17
-skip18:
+	B chosen19
+skip22:
 	CMP $2, R8
-	BLE skip20
+	BLE skip24
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
 	MOVD stacks+72(FP), R10
-loop21:
+loop25:
 	ADD $0, R8, R19
 	FMOVS (R19), F3
 	TBZ $1, R1, 5(PC)
@@ -4761,7 +6401,7 @@ loop21:
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop21
+	BNE loop25
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -4790,19 +6430,18 @@ loop21:
 	FMOVS F3, 0(R8)
 	ADD R9<<0, R8, R8
 	MOVD R8, c+0(FP)
-	ADD R2<<1, R6, R6
-	ADD R2<<0, R6, R6
+	ADD R3<<0, R6, R6
 	ADD $-3, R7, R7
-	B chosen17
-skip20:
+	B chosen19
+skip24:
 	CMP $1, R8
-	BLE skip22
+	BLE skip26
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
 	MOVD stacks+72(FP), R10
-loop23:
+loop27:
 	ADD $0, R8, R19
 	FMOVS (R19), F2
 	TBZ $1, R1, 5(PC)
@@ -4834,7 +6473,7 @@ loop23:
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop23
+	BNE loop27
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -4855,16 +6494,15 @@ loop23:
 	FMOVS F2, 0(R8)
 	ADD R9<<0, R8, R8
 	MOVD R8, c+0(FP)
-	ADD R2<<0, R6, R6
-	ADD R2<<0, R6, R6
+	ADD R2<<1, R6, R6
 	ADD $-2, R7, R7
-	B chosen17
-skip22:
+	B chosen19
+skip26:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
 	MOVD stacks+72(FP), R10
-loop24:
+loop28:
 	ADD $0, R8, R19
 	FMOVS (R19), F1
 	TBZ $1, R1, 5(PC)
@@ -4887,7 +6525,7 @@ loop24:
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop24
+	BNE loop28
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -4902,26 +6540,504 @@ loop24:
 	MOVD R8, c+0(FP)
 	ADD R2<<0, R6, R6
 	ADD $-1, R7, R7
-chosen17:
+chosen19:
 	CMP $0, R7
-	BGT tile15
+	BGT tile17
 chosen3:
 	B end1
 skip2:
 	MOVD cols+40(FP), R6
 	CMP $1, R6
-	BLE skip26
+	BLE skip30
 	MOVD a+8(FP), R6
 	MOVD rows+32(FP), R7
-tile27:
+tile31:
 	ADD $0, R7, R8
-	CMP $4, R7
-	BLE skip28
+	CMP $5, R7
+	BLE skip32
 	ADD $1, R8, R8
 	LSR $1, R8
-skip28:
+skip32:
+	CMP $4, R8
+	BLE skip34
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
+	WORD $0x6e2a1d4a // eor v10, v10, v10
+	WORD $0x6e2b1d6b // eor v11, v11, v11
+	WORD $0x6e2c1d8c // eor v12, v12, v12
+	WORD $0x6e2d1dad // eor v13, v13, v13
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	WORD $0x6e2f1def // eor v15, v15, v15
+	WORD $0x6e301e10 // eor v16, v16, v16
+	WORD $0x6e311e31 // eor v17, v17, v17
+	WORD $0x6e321e52 // eor v18, v18, v18
+	WORD $0x6e331e73 // eor v19, v19, v19
+	ADD $0, R6, R8
+	MOVD b+16(FP), R9
+	MOVD stacks+72(FP), R10
+	MOVD vectors+64(FP), R11
+	CMP $7, R11
+	BNE skip36
+loop37:
+	FMOVQ 0(R8), F20
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F21
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F22
+	ADD R3<<0, R8, R19
+	FMOVQ 0(R19), F23
+	ADD R2<<2, R8, R19
+	FMOVQ 0(R19), F24
+	MOVD mask+24(FP), R11
+	FMOVQ 0(R11), F25
+	WORD $0x4e391e94 // and v20, v20, v25
+	WORD $0x4e391eb5 // and v21, v21, v25
+	WORD $0x4e391ed6 // and v22, v22, v25
+	WORD $0x4e391ef7 // and v23, v23, v25
+	WORD $0x4e391f18 // and v24, v24, v25
+	FMOVQ 0(R9), F25
+	WORD $0x4e39ce80 // fmla v0, v20, v25
+	WORD $0x4e39cea4 // fmla v4, v21, v25
+	WORD $0x4e39cec8 // fmla v8, v22, v25
+	WORD $0x4e39ceec // fmla v12, v23, v25
+	WORD $0x4e39cf10 // fmla v16, v24, v25
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F25
+	WORD $0x4e39ce81 // fmla v1, v20, v25
+	WORD $0x4e39cea5 // fmla v5, v21, v25
+	WORD $0x4e39cec9 // fmla v9, v22, v25
+	WORD $0x4e39ceed // fmla v13, v23, v25
+	WORD $0x4e39cf11 // fmla v17, v24, v25
+	ADD R4<<1, R9, R19
+	FMOVQ 0(R19), F25
+	WORD $0x4e39ce82 // fmla v2, v20, v25
+	WORD $0x4e39cea6 // fmla v6, v21, v25
+	WORD $0x4e39ceca // fmla v10, v22, v25
+	WORD $0x4e39ceee // fmla v14, v23, v25
+	WORD $0x4e39cf12 // fmla v18, v24, v25
+	ADD R5<<0, R9, R19
+	FMOVQ 0(R19), F25
+	WORD $0x4e39ce83 // fmla v3, v20, v25
+	WORD $0x4e39cea7 // fmla v7, v21, v25
+	WORD $0x4e39cecb // fmla v11, v22, v25
+	WORD $0x4e39ceef // fmla v15, v23, v25
+	WORD $0x4e39cf13 // fmla v19, v24, v25
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	FMOVQ 0(R8), F20
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F21
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F22
+	ADD R3<<0, R8, R19
+	FMOVQ 0(R19), F23
+	ADD R2<<2, R8, R19
+	FMOVQ 0(R19), F24
+	FMOVQ 0(R9), F25
+	WORD $0x4e39ce80 // fmla v0, v20, v25
+	WORD $0x4e39cea4 // fmla v4, v21, v25
+	WORD $0x4e39cec8 // fmla v8, v22, v25
+	WORD $0x4e39ceec // fmla v12, v23, v25
+	WORD $0x4e39cf10 // fmla v16, v24, v25
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F25
+	WORD $0x4e39ce81 // fmla v1, v20, v25
+	WORD $0x4e39cea5 // fmla v5, v21, v25
+	WORD $0x4e39cec9 // fmla v9, v22, v25
+	WORD $0x4e39ceed // fmla v13, v23, v25
+	WORD $0x4e39cf11 // fmla v17, v24, v25
+	ADD R4<<1, R9, R19
+	FMOVQ 0(R19), F25
+	WORD $0x4e39ce82 // fmla v2, v20, v25
+	WORD $0x4e39cea6 // fmla v6, v21, v25
+	WORD $0x4e39ceca // fmla v10, v22, v25
+	WORD $0x4e39ceee // fmla v14, v23, v25
+	WORD $0x4e39cf12 // fmla v18, v24, v25
+	ADD R5<<0, R9, R19
+	FMOVQ 0(R19), F25
+	WORD $0x4e39ce83 // fmla v3, v20, v25
+	WORD $0x4e39cea7 // fmla v7, v21, v25
+	WORD $0x4e39cecb // fmla v11, v22, v25
+	WORD $0x4e39ceef // fmla v15, v23, v25
+	WORD $0x4e39cf13 // fmla v19, v24, v25
+	FMOVQ 16(R8), F20
+	ADD R2<<0, R8, R19
+	FMOVQ 16(R19), F21
+	ADD R2<<1, R8, R19
+	FMOVQ 16(R19), F22
+	ADD R3<<0, R8, R19
+	FMOVQ 16(R19), F23
+	ADD R2<<2, R8, R19
+	FMOVQ 16(R19), F24
+	FMOVQ 16(R9), F25
+	WORD $0x4e39ce80 // fmla v0, v20, v25
+	WORD $0x4e39cea4 // fmla v4, v21, v25
+	WORD $0x4e39cec8 // fmla v8, v22, v25
+	WORD $0x4e39ceec // fmla v12, v23, v25
+	WORD $0x4e39cf10 // fmla v16, v24, v25
+	ADD R4<<0, R9, R19
+	FMOVQ 16(R19), F25
+	WORD $0x4e39ce81 // fmla v1, v20, v25
+	WORD $0x4e39cea5 // fmla v5, v21, v25
+	WORD $0x4e39cec9 // fmla v9, v22, v25
+	WORD $0x4e39ceed // fmla v13, v23, v25
+	WORD $0x4e39cf11 // fmla v17, v24, v25
+	ADD R4<<1, R9, R19
+	FMOVQ 16(R19), F25
+	WORD $0x4e39ce82 // fmla v2, v20, v25
+	WORD $0x4e39cea6 // fmla v6, v21, v25
+	WORD $0x4e39ceca // fmla v10, v22, v25
+	WORD $0x4e39ceee // fmla v14, v23, v25
+	WORD $0x4e39cf12 // fmla v18, v24, v25
+	ADD R5<<0, R9, R19
+	FMOVQ 16(R19), F25
+	WORD $0x4e39ce83 // fmla v3, v20, v25
+	WORD $0x4e39cea7 // fmla v7, v21, v25
+	WORD $0x4e39cecb // fmla v11, v22, v25
+	WORD $0x4e39ceef // fmla v15, v23, v25
+	WORD $0x4e39cf13 // fmla v19, v24, v25
+	FMOVQ 32(R8), F20
+	ADD R2<<0, R8, R19
+	FMOVQ 32(R19), F21
+	ADD R2<<1, R8, R19
+	FMOVQ 32(R19), F22
+	ADD R3<<0, R8, R19
+	FMOVQ 32(R19), F23
+	ADD R2<<2, R8, R19
+	FMOVQ 32(R19), F24
+	FMOVQ 32(R9), F25
+	WORD $0x4e39ce80 // fmla v0, v20, v25
+	WORD $0x4e39cea4 // fmla v4, v21, v25
+	WORD $0x4e39cec8 // fmla v8, v22, v25
+	WORD $0x4e39ceec // fmla v12, v23, v25
+	WORD $0x4e39cf10 // fmla v16, v24, v25
+	ADD R4<<0, R9, R19
+	FMOVQ 32(R19), F25
+	WORD $0x4e39ce81 // fmla v1, v20, v25
+	WORD $0x4e39cea5 // fmla v5, v21, v25
+	WORD $0x4e39cec9 // fmla v9, v22, v25
+	WORD $0x4e39ceed // fmla v13, v23, v25
+	WORD $0x4e39cf11 // fmla v17, v24, v25
+	ADD R4<<1, R9, R19
+	FMOVQ 32(R19), F25
+	WORD $0x4e39ce82 // fmla v2, v20, v25
+	WORD $0x4e39cea6 // fmla v6, v21, v25
+	WORD $0x4e39ceca // fmla v10, v22, v25
+	WORD $0x4e39ceee // fmla v14, v23, v25
+	WORD $0x4e39cf12 // fmla v18, v24, v25
+	ADD R5<<0, R9, R19
+	FMOVQ 32(R19), F25
+	WORD $0x4e39ce83 // fmla v3, v20, v25
+	WORD $0x4e39cea7 // fmla v7, v21, v25
+	WORD $0x4e39cecb // fmla v11, v22, v25
+	WORD $0x4e39ceef // fmla v15, v23, v25
+	WORD $0x4e39cf13 // fmla v19, v24, v25
+	FMOVQ 48(R8), F20
+	ADD R2<<0, R8, R19
+	FMOVQ 48(R19), F21
+	ADD R2<<1, R8, R19
+	FMOVQ 48(R19), F22
+	ADD R3<<0, R8, R19
+	FMOVQ 48(R19), F23
+	ADD R2<<2, R8, R19
+	FMOVQ 48(R19), F24
+	FMOVQ 48(R9), F25
+	WORD $0x4e39ce80 // fmla v0, v20, v25
+	WORD $0x4e39cea4 // fmla v4, v21, v25
+	WORD $0x4e39cec8 // fmla v8, v22, v25
+	WORD $0x4e39ceec // fmla v12, v23, v25
+	WORD $0x4e39cf10 // fmla v16, v24, v25
+	ADD R4<<0, R9, R19
+	FMOVQ 48(R19), F25
+	WORD $0x4e39ce81 // fmla v1, v20, v25
+	WORD $0x4e39cea5 // fmla v5, v21, v25
+	WORD $0x4e39cec9 // fmla v9, v22, v25
+	WORD $0x4e39ceed // fmla v13, v23, v25
+	WORD $0x4e39cf11 // fmla v17, v24, v25
+	ADD R4<<1, R9, R19
+	FMOVQ 48(R19), F25
+	WORD $0x4e39ce82 // fmla v2, v20, v25
+	WORD $0x4e39cea6 // fmla v6, v21, v25
+	WORD $0x4e39ceca // fmla v10, v22, v25
+	WORD $0x4e39ceee // fmla v14, v23, v25
+	WORD $0x4e39cf12 // fmla v18, v24, v25
+	ADD R5<<0, R9, R19
+	FMOVQ 48(R19), F25
+	WORD $0x4e39ce83 // fmla v3, v20, v25
+	WORD $0x4e39cea7 // fmla v7, v21, v25
+	WORD $0x4e39cecb // fmla v11, v22, v25
+	WORD $0x4e39ceef // fmla v15, v23, v25
+	WORD $0x4e39cf13 // fmla v19, v24, v25
+	FMOVQ 64(R8), F20
+	ADD R2<<0, R8, R19
+	FMOVQ 64(R19), F21
+	ADD R2<<1, R8, R19
+	FMOVQ 64(R19), F22
+	ADD R3<<0, R8, R19
+	FMOVQ 64(R19), F23
+	ADD R2<<2, R8, R19
+	FMOVQ 64(R19), F24
+	FMOVQ 64(R9), F25
+	WORD $0x4e39ce80 // fmla v0, v20, v25
+	WORD $0x4e39cea4 // fmla v4, v21, v25
+	WORD $0x4e39cec8 // fmla v8, v22, v25
+	WORD $0x4e39ceec // fmla v12, v23, v25
+	WORD $0x4e39cf10 // fmla v16, v24, v25
+	ADD R4<<0, R9, R19
+	FMOVQ 64(R19), F25
+	WORD $0x4e39ce81 // fmla v1, v20, v25
+	WORD $0x4e39cea5 // fmla v5, v21, v25
+	WORD $0x4e39cec9 // fmla v9, v22, v25
+	WORD $0x4e39ceed // fmla v13, v23, v25
+	WORD $0x4e39cf11 // fmla v17, v24, v25
+	ADD R4<<1, R9, R19
+	FMOVQ 64(R19), F25
+	WORD $0x4e39ce82 // fmla v2, v20, v25
+	WORD $0x4e39cea6 // fmla v6, v21, v25
+	WORD $0x4e39ceca // fmla v10, v22, v25
+	WORD $0x4e39ceee // fmla v14, v23, v25
+	WORD $0x4e39cf12 // fmla v18, v24, v25
+	ADD R5<<0, R9, R19
+	FMOVQ 64(R19), F25
+	WORD $0x4e39ce83 // fmla v3, v20, v25
+	WORD $0x4e39cea7 // fmla v7, v21, v25
+	WORD $0x4e39cecb // fmla v11, v22, v25
+	WORD $0x4e39ceef // fmla v15, v23, v25
+	WORD $0x4e39cf13 // fmla v19, v24, v25
+	FMOVQ 80(R8), F20
+	ADD R2<<0, R8, R19
+	FMOVQ 80(R19), F21
+	ADD R2<<1, R8, R19
+	FMOVQ 80(R19), F22
+	ADD R3<<0, R8, R19
+	FMOVQ 80(R19), F23
+	ADD R2<<2, R8, R19
+	FMOVQ 80(R19), F24
+	FMOVQ 80(R9), F25
+	WORD $0x4e39ce80 // fmla v0, v20, v25
+	WORD $0x4e39cea4 // fmla v4, v21, v25
+	WORD $0x4e39cec8 // fmla v8, v22, v25
+	WORD $0x4e39ceec // fmla v12, v23, v25
+	WORD $0x4e39cf10 // fmla v16, v24, v25
+	ADD R4<<0, R9, R19
+	FMOVQ 80(R19), F25
+	WORD $0x4e39ce81 // fmla v1, v20, v25
+	WORD $0x4e39cea5 // fmla v5, v21, v25
+	WORD $0x4e39cec9 // fmla v9, v22, v25
+	WORD $0x4e39ceed // fmla v13, v23, v25
+	WORD $0x4e39cf11 // fmla v17, v24, v25
+	ADD R4<<1, R9, R19
+	FMOVQ 80(R19), F25
+	WORD $0x4e39ce82 // fmla v2, v20, v25
+	WORD $0x4e39cea6 // fmla v6, v21, v25
+	WORD $0x4e39ceca // fmla v10, v22, v25
+	WORD $0x4e39ceee // fmla v14, v23, v25
+	WORD $0x4e39cf12 // fmla v18, v24, v25
+	ADD R5<<0, R9, R19
+	FMOVQ 80(R19), F25
+	WORD $0x4e39ce83 // fmla v3, v20, v25
+	WORD $0x4e39cea7 // fmla v7, v21, v25
+	WORD $0x4e39cecb // fmla v11, v22, v25
+	WORD $0x4e39ceef // fmla v15, v23, v25
+	WORD $0x4e39cf13 // fmla v19, v24, v25
+	FMOVQ 96(R8), F20
+	ADD R2<<0, R8, R19
+	FMOVQ 96(R19), F21
+	ADD R2<<1, R8, R19
+	FMOVQ 96(R19), F22
+	ADD R3<<0, R8, R19
+	FMOVQ 96(R19), F23
+	ADD R2<<2, R8, R19
+	FMOVQ 96(R19), F24
+	FMOVQ 96(R9), F25
+	WORD $0x4e39ce80 // fmla v0, v20, v25
+	WORD $0x4e39cea4 // fmla v4, v21, v25
+	WORD $0x4e39cec8 // fmla v8, v22, v25
+	WORD $0x4e39ceec // fmla v12, v23, v25
+	WORD $0x4e39cf10 // fmla v16, v24, v25
+	ADD R4<<0, R9, R19
+	FMOVQ 96(R19), F25
+	WORD $0x4e39ce81 // fmla v1, v20, v25
+	WORD $0x4e39cea5 // fmla v5, v21, v25
+	WORD $0x4e39cec9 // fmla v9, v22, v25
+	WORD $0x4e39ceed // fmla v13, v23, v25
+	WORD $0x4e39cf11 // fmla v17, v24, v25
+	ADD R4<<1, R9, R19
+	FMOVQ 96(R19), F25
+	WORD $0x4e39ce82 // fmla v2, v20, v25
+	WORD $0x4e39cea6 // fmla v6, v21, v25
+	WORD $0x4e39ceca // fmla v10, v22, v25
+	WORD $0x4e39ceee // fmla v14, v23, v25
+	WORD $0x4e39cf12 // fmla v18, v24, v25
+	ADD R5<<0, R9, R19
+	FMOVQ 96(R19), F25
+	WORD $0x4e39ce83 // fmla v3, v20, v25
+	WORD $0x4e39cea7 // fmla v7, v21, v25
+	WORD $0x4e39cecb // fmla v11, v22, v25
+	WORD $0x4e39ceef // fmla v15, v23, v25
+	WORD $0x4e39cf13 // fmla v19, v24, v25
+	ADD $112, R8, R8
+	ADD $112, R9, R9
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop37
+	B summed35
+skip36:
+loop38:
+	FMOVQ 0(R8), F20
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F21
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F22
+	ADD R3<<0, R8, R19
+	FMOVQ 0(R19), F23
+	ADD R2<<2, R8, R19
+	FMOVQ 0(R19), F24
+	MOVD mask+24(FP), R11
+	FMOVQ 0(R11), F25
+	WORD $0x4e391e94 // and v20, v20, v25
+	WORD $0x4e391eb5 // and v21, v21, v25
+	WORD $0x4e391ed6 // and v22, v22, v25
+	WORD $0x4e391ef7 // and v23, v23, v25
+	WORD $0x4e391f18 // and v24, v24, v25
+	FMOVQ 0(R9), F25
+	WORD $0x4e39ce80 // fmla v0, v20, v25
+	WORD $0x4e39cea4 // fmla v4, v21, v25
+	WORD $0x4e39cec8 // fmla v8, v22, v25
+	WORD $0x4e39ceec // fmla v12, v23, v25
+	WORD $0x4e39cf10 // fmla v16, v24, v25
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F25
+	WORD $0x4e39ce81 // fmla v1, v20, v25
+	WORD $0x4e39cea5 // fmla v5, v21, v25
+	WORD $0x4e39cec9 // fmla v9, v22, v25
+	WORD $0x4e39ceed // fmla v13, v23, v25
+	WORD $0x4e39cf11 // fmla v17, v24, v25
+	ADD R4<<1, R9, R19
+	FMOVQ 0(R19), F25
+	WORD $0x4e39ce82 // fmla v2, v20, v25
+	WORD $0x4e39cea6 // fmla v6, v21, v25
+	WORD $0x4e39ceca // fmla v10, v22, v25
+	WORD $0x4e39ceee // fmla v14, v23, v25
+	WORD $0x4e39cf12 // fmla v18, v24, v25
+	ADD R5<<0, R9, R19
+	FMOVQ 0(R19), F25
+	WORD $0x4e39ce83 // fmla v3, v20, v25
+	WORD $0x4e39cea7 // fmla v7, v21, v25
+	WORD $0x4e39cecb // fmla v11, v22, v25
+	WORD $0x4e39ceef // fmla v15, v23, v25
+	WORD $0x4e39cf13 // fmla v19, v24, v25
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	MOVD vectors+64(FP), R11
+	CMP $0, R11
+	BEQ skip39
+loop40:
+	FMOVQ 0(R8), F20
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F21
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F22
+	ADD R3<<0, R8, R19
+	FMOVQ 0(R19), F23
+	ADD R2<<2, R8, R19
+	FMOVQ 0(R19), F24
+	FMOVQ 0(R9), F25
+	WORD $0x4e39ce80 // fmla v0, v20, v25
+	WORD $0x4e39cea4 // fmla v4, v21, v25
+	WORD $0x4e39cec8 // fmla v8, v22, v25
+	WORD $0x4e39ceec // fmla v12, v23, v25
+	WORD $0x4e39cf10 // fmla v16, v24, v25
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F25
+	WORD $0x4e39ce81 // fmla v1, v20, v25
+	WORD $0x4e39cea5 // fmla v5, v21, v25
+	WORD $0x4e39cec9 // fmla v9, v22, v25
+	WORD $0x4e39ceed // fmla v13, v23, v25
+	WORD $0x4e39cf11 // fmla v17, v24, v25
+	ADD R4<<1, R9, R19
+	FMOVQ 0(R19), F25
+	WORD $0x4e39ce82 // fmla v2, v20, v25
+	WORD $0x4e39cea6 // fmla v6, v21, v25
+	WORD $0x4e39ceca // fmla v10, v22, v25
+	WORD $0x4e39ceee // fmla v14, v23, v25
+	WORD $0x4e39cf12 // fmla v18, v24, v25
+	ADD R5<<0, R9, R19
+	FMOVQ 0(R19), F25
+	WORD $0x4e39ce83 // fmla v3, v20, v25
+	WORD $0x4e39cea7 // fmla v7, v21, v25
+	WORD $0x4e39cecb // fmla v11, v22, v25
+	WORD $0x4e39ceef // fmla v15, v23, v25
+	WORD $0x4e39cf13 // fmla v19, v24, v25
+	ADD $16, R8, R8
+	ADD $16, R9, R9
+	SUBS $1, R11
+	BNE loop40
+skip39:
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop38
+summed35:
+	MOVD c+0(FP), R8
+	MOVD cRow+80(FP), R9
+	LSL $2, R9
+	WORD $0x6e21d400 // faddp v0, v0, v1
+	WORD $0x6e23d442 // faddp v2, v2, v3
+	WORD $0x6e22d400 // faddp v0, v0, v2
+	FMOVQ 0(R8), F20
+	WORD $0x4e34d400 // fadd v0, v0, v20
+	FMOVQ F0, 0(R8)
+	ADD R9<<0, R8, R8
+	WORD $0x6e25d484 // faddp v4, v4, v5
+	WORD $0x6e27d4c6 // faddp v6, v6, v7
+	WORD $0x6e26d484 // faddp v4, v4, v6
+	FMOVQ 0(R8), F20
+	WORD $0x4e34d484 // fadd v4, v4, v20
+	FMOVQ F4, 0(R8)
+	ADD R9<<0, R8, R8
+	WORD $0x6e29d508 // faddp v8, v8, v9
+	WORD $0x6e2bd54a // faddp v10, v10, v11
+	WORD $0x6e2ad508 // faddp v8, v8, v10
+	FMOVQ 0(R8), F20
+	WORD $0x4e34d508 // fadd v8, v8, v20
+	FMOVQ F8, 0(R8)
+	ADD R9<<0, R8, R8
+	WORD $0x6e2dd58c // faddp v12, v12, v13
+	WORD $0x6e2fd5ce // faddp v14, v14, v15
+	WORD $0x6e2ed58c // faddp v12, v12, v14
+	FMOVQ 0(R8), F20
+	WORD $0x4e34d58c // fadd v12, v12, v20
+	FMOVQ F12, 0(R8)
+	ADD R9<<0, R8, R8
+	WORD $0x6e31d610 // faddp v16, v16, v17
+	WORD $0x6e33d652 // faddp v18, v18, v19
+	WORD $0x6e32d610 // faddp v16, v16, v18
+	FMOVQ 0(R8), F20
+	WORD $0x4e34d610 // fadd v16, v16, v20
+	FMOVQ F16, 0(R8)
+	ADD R9<<0, R8, R8
+	MOVD R8, c+0(FP)
+	ADD R2<<2, R6, R6
+	ADD R2<<0, R6, R6
+	ADD $-5, R7, R7
+	B chosen33
+skip34:
 	CMP $3, R8
-	BLE skip30
+	BLE skip41
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -4943,8 +7059,8 @@ skip28:
 	MOVD stacks+72(FP), R10
 	MOVD vectors+64(FP), R11
 	CMP $7, R11
-	BNE skip32
-loop33:
+	BNE skip43
+loop44:
 	FMOVQ 0(R8), F16
 	ADD R2<<0, R8, R19
 	FMOVQ 0(R19), F17
@@ -5200,10 +7316,10 @@ loop33:
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop33
-	B summed31
-skip32:
-loop34:
+	BNE loop44
+	B summed42
+skip43:
+loop45:
 	FMOVQ 0(R8), F16
 	ADD R2<<0, R8, R19
 	FMOVQ 0(R19), F17
@@ -5244,8 +7360,8 @@ loop34:
 	ADD R1<<2, R9, R9
 	MOVD vectors+64(FP), R11
 	CMP $0, R11
-	BEQ skip35
-loop36:
+	BEQ skip46
+loop47:
 	FMOVQ 0(R8), F16
 	ADD R2<<0, R8, R19
 	FMOVQ 0(R19), F17
@@ -5279,15 +7395,15 @@ loop36:
 	ADD $16, R8, R8
 	ADD $16, R9, R9
 	SUBS $1, R11
-	BNE loop36
-skip35:
+	BNE loop47
+skip46:
 	MOVD aSkip+104(FP), R11
 	ADD R11<<2, R8, R8
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop34
-summed31:
+	BNE loop45
+summed42:
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -5320,13 +7436,12 @@ summed31:
 	FMOVQ F12, 0(R8)
 	ADD R9<<0, R8, R8
 	MOVD R8, c+0(FP)
-	ADD R3<<0, R6, R6
-	ADD R2<<0, R6, R6
+	ADD R2<<2, R6, R6
 	ADD $-4, R7, R7
-	B chosen29
-skip30:
+	B chosen33
+skip41:
 	CMP $2, R8
-	BLE skip37
+	BLE skip48
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -5344,8 +7459,8 @@ skip30:
 	MOVD stacks+72(FP), R10
 	MOVD vectors+64(FP), R11
 	CMP $7, R11
-	BNE skip39
-loop40:
+	BNE skip50
+loop51:
 	FMOVQ 0(R8), F12
 	ADD R2<<0, R8, R19
 	FMOVQ 0(R19), F13
@@ -5552,10 +7667,10 @@ loop40:
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop40
-	B summed38
-skip39:
-loop41:
+	BNE loop51
+	B summed49
+skip50:
+loop52:
 	FMOVQ 0(R8), F12
 	ADD R2<<0, R8, R19
 	FMOVQ 0(R19), F13
@@ -5589,8 +7704,8 @@ loop41:
 	ADD R1<<2, R9, R9
 	MOVD vectors+64(FP), R11
 	CMP $0, R11
-	BEQ skip42
-loop43:
+	BEQ skip53
+loop54:
 	FMOVQ 0(R8), F12
 	ADD R2<<0, R8, R19
 	FMOVQ 0(R19), F13
@@ -5618,15 +7733,15 @@ loop43:
 	ADD $16, R8, R8
 	ADD $16, R9, R9
 	SUBS $1, R11
-	BNE loop43
-skip42:
+	BNE loop54
+skip53:
 	MOVD aSkip+104(FP), R11
 	ADD R11<<2, R8, R8
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop41
-summed38:
+	BNE loop52
+summed49:
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -5652,13 +7767,12 @@ summed38:
 	FMOVQ F8, 0(R8)
 	ADD R9<<0, R8, R8
 	MOVD R8, c+0(FP)
-	ADD R2<<1, R6, R6
-	ADD R2<<0, R6, R6
+	ADD R3<<0, R6, R6
 	ADD $-3, R7, R7
-	B chosen29
-skip37:
+	B chosen33
+skip48:
 	CMP $1, R8
-	BLE skip44
+	BLE skip55
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -5672,8 +7786,8 @@ skip37:
 	MOVD stacks+72(FP), R10
 	MOVD vectors+64(FP), R11
 	CMP $7, R11
-	BNE skip46
-loop47:
+	BNE skip57
+loop58:
 	FMOVQ 0(R8), F8
 	ADD R2<<0, R8, R19
 	FMOVQ 0(R19), F9
@@ -5831,10 +7945,10 @@ loop47:
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop47
-	B summed45
-skip46:
-loop48:
+	BNE loop58
+	B summed56
+skip57:
+loop59:
 	FMOVQ 0(R8), F8
 	ADD R2<<0, R8, R19
 	FMOVQ 0(R19), F9
@@ -5861,8 +7975,8 @@ loop48:
 	ADD R1<<2, R9, R9
 	MOVD vectors+64(FP), R11
 	CMP $0, R11
-	BEQ skip49
-loop50:
+	BEQ skip60
+loop61:
 	FMOVQ 0(R8), F8
 	ADD R2<<0, R8, R19
 	FMOVQ 0(R19), F9
@@ -5884,15 +7998,15 @@ loop50:
 	ADD $16, R8, R8
 	ADD $16, R9, R9
 	SUBS $1, R11
-	BNE loop50
-skip49:
+	BNE loop61
+skip60:
 	MOVD aSkip+104(FP), R11
 	ADD R11<<2, R8, R8
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop48
-summed45:
+	BNE loop59
+summed56:
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -5911,11 +8025,10 @@ summed45:
 	FMOVQ F4, 0(R8)
 	ADD R9<<0, R8, R8
 	MOVD R8, c+0(FP)
-	ADD R2<<0, R6, R6
-	ADD R2<<0, R6, R6
+	ADD R2<<1, R6, R6
 	ADD $-2, R7, R7
-	B chosen29
-skip44:
+	B chosen33
+skip55:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -5925,8 +8038,8 @@ skip44:
 	MOVD stacks+72(FP), R10
 	MOVD vectors+64(FP), R11
 	CMP $7, R11
-	BNE skip52
-loop53:
+	BNE skip63
+loop64:
 	FMOVQ 0(R8), F4
 	MOVD mask+24(FP), R11
 	FMOVQ 0(R11), F5
@@ -6035,10 +8148,10 @@ loop53:
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop53
-	B summed51
-skip52:
-loop54:
+	BNE loop64
+	B summed62
+skip63:
+loop65:
 	FMOVQ 0(R8), F4
 	MOVD mask+24(FP), R11
 	FMOVQ 0(R11), F5
@@ -6058,8 +8171,8 @@ loop54:
 	ADD R1<<2, R9, R9
 	MOVD vectors+64(FP), R11
 	CMP $0, R11
-	BEQ skip55
-loop56:
+	BEQ skip66
+loop67:
 	FMOVQ 0(R8), F4
 	FMOVQ 0(R9), F5
 	WORD $0x4e25cc80 // fmla v0, v4, v5
@@ -6075,15 +8188,15 @@ loop56:
 	ADD $16, R8, R8
 	ADD $16, R9, R9
 	SUBS $1, R11
-	BNE loop56
-skip55:
+	BNE loop67
+skip66:
 	MOVD aSkip+104(FP), R11
 	ADD R11<<2, R8, R8
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop54
-summed51:
+	BNE loop65
+summed62:
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -6097,22 +8210,280 @@ summed51:
 	MOVD R8, c+0(FP)
 	ADD R2<<0, R6, R6
 	ADD $-1, R7, R7
-chosen29:
+chosen33:
 	CMP $0, R7
-	BGT tile27
-	B chosen25
-skip26:
+	BGT tile31
+	B chosen29
+skip30:
 	MOVD a+8(FP), R6
 	MOVD rows+32(FP), R7
-tile57:
+tile68:
 	ADD $0, R7, R8
-	CMP $4, R7
-	BLE skip58
+	CMP $5, R7
+	BLE skip69
 	ADD $1, R8, R8
 	LSR $1, R8
-skip58:
+skip69:
+	CMP $4, R8
+	BLE skip71
+	WORD $0x6e201c00 // eor v0, v0, v0
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	ADD $0, R6, R8
+	MOVD b+16(FP), R9
+	MOVD stacks+72(FP), R10
+	MOVD vectors+64(FP), R11
+	CMP $7, R11
+	BNE skip73
+loop74:
+	FMOVQ 0(R8), F5
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F6
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F7
+	ADD R3<<0, R8, R19
+	FMOVQ 0(R19), F8
+	ADD R2<<2, R8, R19
+	FMOVQ 0(R19), F9
+	MOVD mask+24(FP), R11
+	FMOVQ 0(R11), F10
+	WORD $0x4e2a1ca5 // and v5, v5, v10
+	WORD $0x4e2a1cc6 // and v6, v6, v10
+	WORD $0x4e2a1ce7 // and v7, v7, v10
+	WORD $0x4e2a1d08 // and v8, v8, v10
+	WORD $0x4e2a1d29 // and v9, v9, v10
+	FMOVQ 0(R9), F10
+	WORD $0x4e2acca0 // fmla v0, v5, v10
+	WORD $0x4e2accc1 // fmla v1, v6, v10
+	WORD $0x4e2acce2 // fmla v2, v7, v10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	FMOVQ 0(R8), F5
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F6
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F7
+	ADD R3<<0, R8, R19
+	FMOVQ 0(R19), F8
+	ADD R2<<2, R8, R19
+	FMOVQ 0(R19), F9
+	FMOVQ 0(R9), F10
+	WORD $0x4e2acca0 // fmla v0, v5, v10
+	WORD $0x4e2accc1 // fmla v1, v6, v10
+	WORD $0x4e2acce2 // fmla v2, v7, v10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	FMOVQ 16(R8), F5
+	ADD R2<<0, R8, R19
+	FMOVQ 16(R19), F6
+	ADD R2<<1, R8, R19
+	FMOVQ 16(R19), F7
+	ADD R3<<0, R8, R19
+	FMOVQ 16(R19), F8
+	ADD R2<<2, R8, R19
+	FMOVQ 16(R19), F9
+	FMOVQ 16(R9), F10
+	WORD $0x4e2acca0 // fmla v0, v5, v10
+	WORD $0x4e2accc1 // fmla v1, v6, v10
+	WORD $0x4e2acce2 // fmla v2, v7, v10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	FMOVQ 32(R8), F5
+	ADD R2<<0, R8, R19
+	FMOVQ 32(R19), F6
+	ADD R2<<1, R8, R19
+	FMOVQ 32(R19), F7
+	ADD R3<<0, R8, R19
+	FMOVQ 32(R19), F8
+	ADD R2<<2, R8, R19
+	FMOVQ 32(R19), F9
+	FMOVQ 32(R9), F10
+	WORD $0x4e2acca0 // fmla v0, v5, v10
+	WORD $0x4e2accc1 // fmla v1, v6, v10
+	WORD $0x4e2acce2 // fmla v2, v7, v10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	FMOVQ 48(R8), F5
+	ADD R2<<0, R8, R19
+	FMOVQ 48(R19), F6
+	ADD R2<<1, R8, R19
+	FMOVQ 48(R19), F7
+	ADD R3<<0, R8, R19
+	FMOVQ 48(R19), F8
+	ADD R2<<2, R8, R19
+	FMOVQ 48(R19), F9
+	FMOVQ 48(R9), F10
+	WORD $0x4e2acca0 // fmla v0, v5, v10
+	WORD $0x4e2accc1 // fmla v1, v6, v10
+	WORD $0x4e2acce2 // fmla v2, v7, v10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	FMOVQ 64(R8), F5
+	ADD R2<<0, R8, R19
+	FMOVQ 64(R19), F6
+	ADD R2<<1, R8, R19
+	FMOVQ 64(R19), F7
+	ADD R3<<0, R8, R19
+	FMOVQ 64(R19), F8
+	ADD R2<<2, R8, R19
+	FMOVQ 64(R19), F9
+	FMOVQ 64(R9), F10
+	WORD $0x4e2acca0 // fmla v0, v5, v10
+	WORD $0x4e2accc1 // fmla v1, v6, v10
+	WORD $0x4e2acce2 // fmla v2, v7, v10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	FMOVQ 80(R8), F5
+	ADD R2<<0, R8, R19
+	FMOVQ 80(R19), F6
+	ADD R2<<1, R8, R19
+	FMOVQ 80(R19), F7
+	ADD R3<<0, R8, R19
+	FMOVQ 80(R19), F8
+	ADD R2<<2, R8, R19
+	FMOVQ 80(R19), F9
+	FMOVQ 80(R9), F10
+	WORD $0x4e2acca0 // fmla v0, v5, v10
+	WORD $0x4e2accc1 // fmla v1, v6, v10
+	WORD $0x4e2acce2 // fmla v2, v7, v10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	FMOVQ 96(R8), F5
+	ADD R2<<0, R8, R19
+	FMOVQ 96(R19), F6
+	ADD R2<<1, R8, R19
+	FMOVQ 96(R19), F7
+	ADD R3<<0, R8, R19
+	FMOVQ 96(R19), F8
+	ADD R2<<2, R8, R19
+	FMOVQ 96(R19), F9
+	FMOVQ 96(R9), F10
+	WORD $0x4e2acca0 // fmla v0, v5, v10
+	WORD $0x4e2accc1 // fmla v1, v6, v10
+	WORD $0x4e2acce2 // fmla v2, v7, v10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	ADD $112, R8, R8
+	ADD $112, R9, R9
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop74
+	B summed72
+skip73:
+loop75:
+	FMOVQ 0(R8), F5
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F6
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F7
+	ADD R3<<0, R8, R19
+	FMOVQ 0(R19), F8
+	ADD R2<<2, R8, R19
+	FMOVQ 0(R19), F9
+	MOVD mask+24(FP), R11
+	FMOVQ 0(R11), F10
+	WORD $0x4e2a1ca5 // and v5, v5, v10
+	WORD $0x4e2a1cc6 // and v6, v6, v10
+	WORD $0x4e2a1ce7 // and v7, v7, v10
+	WORD $0x4e2a1d08 // and v8, v8, v10
+	WORD $0x4e2a1d29 // and v9, v9, v10
+	FMOVQ 0(R9), F10
+	WORD $0x4e2acca0 // fmla v0, v5, v10
+	WORD $0x4e2accc1 // fmla v1, v6, v10
+	WORD $0x4e2acce2 // fmla v2, v7, v10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	ADD R1<<2, R8, R8
+	ADD R1<<2, R9, R9
+	MOVD vectors+64(FP), R11
+	CMP $0, R11
+	BEQ skip76
+loop77:
+	FMOVQ 0(R8), F5
+	ADD R2<<0, R8, R19
+	FMOVQ 0(R19), F6
+	ADD R2<<1, R8, R19
+	FMOVQ 0(R19), F7
+	ADD R3<<0, R8, R19
+	FMOVQ 0(R19), F8
+	ADD R2<<2, R8, R19
+	FMOVQ 0(R19), F9
+	FMOVQ 0(R9), F10
+	WORD $0x4e2acca0 // fmla v0, v5, v10
+	WORD $0x4e2accc1 // fmla v1, v6, v10
+	WORD $0x4e2acce2 // fmla v2, v7, v10
+	WORD $0x4e2acd03 // fmla v3, v8, v10
+	WORD $0x4e2acd24 // fmla v4, v9, v10
+	ADD $16, R8, R8
+	ADD $16, R9, R9
+	SUBS $1, R11
+	BNE loop77
+skip76:
+	MOVD aSkip+104(FP), R11
+	ADD R11<<2, R8, R8
+	MOVD bSkip+112(FP), R11
+	ADD R11<<2, R9, R9
+	SUBS $1, R10
+	BNE loop75
+summed72:
+	MOVD c+0(FP), R8
+	MOVD cRow+80(FP), R9
+	LSL $2, R9
+	VEXT $8, V0.B16, V0.B16, V5.B16
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	VREV64 V0.S4, V5.S4
+	WORD $0x4e25d400 // fadd v0, v0, v5
+	FMOVS 0(R8), F5
+	WORD $0x4e20d4a5 // fadd v5, v5, v0
+	FMOVS F5, 0(R8)
+	ADD R9<<0, R8, R8
+	VEXT $8, V1.B16, V1.B16, V5.B16
+	WORD $0x4e25d421 // fadd v1, v1, v5
+	VREV64 V1.S4, V5.S4
+	WORD $0x4e25d421 // fadd v1, v1, v5
+	FMOVS 0(R8), F5
+	WORD $0x4e21d4a5 // fadd v5, v5, v1
+	FMOVS F5, 0(R8)
+	ADD R9<<0, R8, R8
+	VEXT $8, V2.B16, V2.B16, V5.B16
+	WORD $0x4e25d442 // fadd v2, v2, v5
+	VREV64 V2.S4, V5.S4
+	WORD $0x4e25d442 // fadd v2, v2, v5
+	FMOVS 0(R8), F5
+	WORD $0x4e22d4a5 // fadd v5, v5, v2
+	FMOVS F5, 0(R8)
+	ADD R9<<0, R8, R8
+	VEXT $8, V3.B16, V3.B16, V5.B16
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	VREV64 V3.S4, V5.S4
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	FMOVS 0(R8), F5
+	WORD $0x4e23d4a5 // fadd v5, v5, v3
+	FMOVS F5, 0(R8)
+	ADD R9<<0, R8, R8
+	VEXT $8, V4.B16, V4.B16, V5.B16
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	VREV64 V4.S4, V5.S4
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	FMOVS 0(R8), F5
+	WORD $0x4e24d4a5 // fadd v5, v5, v4
+	FMOVS F5, 0(R8)
+	ADD R9<<0, R8, R8
+	MOVD R8, c+0(FP)
+	ADD R2<<2, R6, R6
+	ADD R2<<0, R6, R6
+	ADD $-5, R7, R7
+	B chosen70
+skip71:
 	CMP $3, R8
-	BLE skip60
+	BLE skip78
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -6122,8 +8493,8 @@ skip58:
 	MOVD stacks+72(FP), R10
 	MOVD vectors+64(FP), R11
 	CMP $7, R11
-	BNE skip62
-loop63:
+	BNE skip80
+loop81:
 	FMOVQ 0(R8), F4
 	ADD R2<<0, R8, R19
 	FMOVQ 0(R19), F5
@@ -6235,10 +8606,10 @@ loop63:
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop63
-	B summed61
-skip62:
-loop64:
+	BNE loop81
+	B summed79
+skip80:
+loop82:
 	FMOVQ 0(R8), F4
 	ADD R2<<0, R8, R19
 	FMOVQ 0(R19), F5
@@ -6261,8 +8632,8 @@ loop64:
 	ADD R1<<2, R9, R9
 	MOVD vectors+64(FP), R11
 	CMP $0, R11
-	BEQ skip65
-loop66:
+	BEQ skip83
+loop84:
 	FMOVQ 0(R8), F4
 	ADD R2<<0, R8, R19
 	FMOVQ 0(R19), F5
@@ -6278,15 +8649,15 @@ loop66:
 	ADD $16, R8, R8
 	ADD $16, R9, R9
 	SUBS $1, R11
-	BNE loop66
-skip65:
+	BNE loop84
+skip83:
 	MOVD aSkip+104(FP), R11
 	ADD R11<<2, R8, R8
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop64
-summed61:
+	BNE loop82
+summed79:
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -6323,13 +8694,12 @@ summed61:
 	FMOVS F4, 0(R8)
 	ADD R9<<0, R8, R8
 	MOVD R8, c+0(FP)
-	ADD R3<<0, R6, R6
-	ADD R2<<0, R6, R6
+	ADD R2<<2, R6, R6
 	ADD $-4, R7, R7
-	B chosen59
-skip60:
+	B chosen70
+skip78:
 	CMP $2, R8
-	BLE skip67
+	BLE skip85
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -6338,8 +8708,8 @@ skip60:
 	MOVD stacks+72(FP), R10
 	MOVD vectors+64(FP), R11
 	CMP $7, R11
-	BNE skip69
-loop70:
+	BNE skip87
+loop88:
 	FMOVQ 0(R8), F3
 	ADD R2<<0, R8, R19
 	FMOVQ 0(R19), F4
@@ -6426,10 +8796,10 @@ loop70:
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop70
-	B summed68
-skip69:
-loop71:
+	BNE loop88
+	B summed86
+skip87:
+loop89:
 	FMOVQ 0(R8), F3
 	ADD R2<<0, R8, R19
 	FMOVQ 0(R19), F4
@@ -6448,8 +8818,8 @@ loop71:
 	ADD R1<<2, R9, R9
 	MOVD vectors+64(FP), R11
 	CMP $0, R11
-	BEQ skip72
-loop73:
+	BEQ skip90
+loop91:
 	FMOVQ 0(R8), F3
 	ADD R2<<0, R8, R19
 	FMOVQ 0(R19), F4
@@ -6462,15 +8832,15 @@ loop73:
 	ADD $16, R8, R8
 	ADD $16, R9, R9
 	SUBS $1, R11
-	BNE loop73
-skip72:
+	BNE loop91
+skip90:
 	MOVD aSkip+104(FP), R11
 	ADD R11<<2, R8, R8
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop71
-summed68:
+	BNE loop89
+summed86:
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -6499,13 +8869,12 @@ summed68:
 	FMOVS F3, 0(R8)
 	ADD R9<<0, R8, R8
 	MOVD R8, c+0(FP)
-	ADD R2<<1, R6, R6
-	ADD R2<<0, R6, R6
+	ADD R3<<0, R6, R6
 	ADD $-3, R7, R7
-	B chosen59
-skip67:
+	B chosen70
+skip85:
 	CMP $1, R8
-	BLE skip74
+	BLE skip92
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	ADD $0, R6, R8
@@ -6513,8 +8882,8 @@ skip67:
 	MOVD stacks+72(FP), R10
 	MOVD vectors+64(FP), R11
 	CMP $7, R11
-	BNE skip76
-loop77:
+	BNE skip94
+loop95:
 	FMOVQ 0(R8), F2
 	ADD R2<<0, R8, R19
 	FMOVQ 0(R19), F3
@@ -6576,10 +8945,10 @@ loop77:
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop77
-	B summed75
-skip76:
-loop78:
+	BNE loop95
+	B summed93
+skip94:
+loop96:
 	FMOVQ 0(R8), F2
 	ADD R2<<0, R8, R19
 	FMOVQ 0(R19), F3
@@ -6594,8 +8963,8 @@ loop78:
 	ADD R1<<2, R9, R9
 	MOVD vectors+64(FP), R11
 	CMP $0, R11
-	BEQ skip79
-loop80:
+	BEQ skip97
+loop98:
 	FMOVQ 0(R8), F2
 	ADD R2<<0, R8, R19
 	FMOVQ 0(R19), F3
@@ -6605,15 +8974,15 @@ loop80:
 	ADD $16, R8, R8
 	ADD $16, R9, R9
 	SUBS $1, R11
-	BNE loop80
-skip79:
+	BNE loop98
+skip97:
 	MOVD aSkip+104(FP), R11
 	ADD R11<<2, R8, R8
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop78
-summed75:
+	BNE loop96
+summed93:
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -6634,19 +9003,18 @@ summed75:
 	FMOVS F2, 0(R8)
 	ADD R9<<0, R8, R8
 	MOVD R8, c+0(FP)
-	ADD R2<<0, R6, R6
-	ADD R2<<0, R6, R6
+	ADD R2<<1, R6, R6
 	ADD $-2, R7, R7
-	B chosen59
-skip74:
+	B chosen70
+skip92:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	ADD $0, R6, R8
 	MOVD b+16(FP), R9
 	MOVD stacks+72(FP), R10
 	MOVD vectors+64(FP), R11
 	CMP $7, R11
-	BNE skip82
-loop83:
+	BNE skip100
+loop101:
 	FMOVQ 0(R8), F1
 	MOVD mask+24(FP), R11
 	FMOVQ 0(R11), F2
@@ -6683,10 +9051,10 @@ loop83:
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop83
-	B summed81
-skip82:
-loop84:
+	BNE loop101
+	B summed99
+skip100:
+loop102:
 	FMOVQ 0(R8), F1
 	MOVD mask+24(FP), R11
 	FMOVQ 0(R11), F2
@@ -6697,23 +9065,23 @@ loop84:
 	ADD R1<<2, R9, R9
 	MOVD vectors+64(FP), R11
 	CMP $0, R11
-	BEQ skip85
-loop86:
+	BEQ skip103
+loop104:
 	FMOVQ 0(R8), F1
 	FMOVQ 0(R9), F2
 	WORD $0x4e22cc20 // fmla v0, v1, v2
 	ADD $16, R8, R8
 	ADD $16, R9, R9
 	SUBS $1, R11
-	BNE loop86
-skip85:
+	BNE loop104
+skip103:
 	MOVD aSkip+104(FP), R11
 	ADD R11<<2, R8, R8
 	MOVD bSkip+112(FP), R11
 	ADD R11<<2, R9, R9
 	SUBS $1, R10
-	BNE loop84
-summed81:
+	BNE loop102
+summed99:
 	MOVD c+0(FP), R8
 	MOVD cRow+80(FP), R9
 	LSL $2, R9
@@ -6728,10 +9096,10 @@ summed81:
 	MOVD R8, c+0(FP)
 	ADD R2<<0, R6, R6
 	ADD $-1, R7, R7
-chosen59:
+chosen70:
 	CMP $0, R7
-	BGT tile57
-chosen25:
+	BGT tile68
+chosen29:
 end1:
 	RET
 
@@ -8407,20 +10775,20 @@ TEXT ·simdAdd(SB), NOSPLIT, $0-72
 	BLT skip1
 sweep2:
 	FMOVQ 0(R3), F0
-	FMOVQ 16(R3), F2
-	FMOVQ 32(R3), F4
-	FMOVQ 48(R3), F6
 	FMOVQ 0(R4), F1
-	FMOVQ 16(R4), F3
-	FMOVQ 32(R4), F5
-	FMOVQ 48(R4), F7
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x4e25d484 // fadd v4, v4, v5
-	WORD $0x4e27d4c6 // fadd v6, v6, v7
+	FMOVQ 16(R3), F2
 	FMOVQ F0, 0(R2)
+	FMOVQ 16(R4), F3
+	WORD $0x4e23d442 // fadd v2, v2, v3
+	FMOVQ 32(R3), F4
 	FMOVQ F2, 16(R2)
+	FMOVQ 32(R4), F5
+	WORD $0x4e25d484 // fadd v4, v4, v5
+	FMOVQ 48(R3), F6
 	FMOVQ F4, 32(R2)
+	FMOVQ 48(R4), F7
+	WORD $0x4e27d4c6 // fadd v6, v6, v7
 	FMOVQ F6, 48(R2)
 	ADD $64, R3, R3
 	ADD $64, R4, R4
@@ -8481,20 +10849,20 @@ TEXT ·simdTimes(SB), NOSPLIT, $0-72
 	BLT skip1
 sweep2:
 	FMOVQ 0(R3), F0
-	FMOVQ 16(R3), F2
-	FMOVQ 32(R3), F4
-	FMOVQ 48(R3), F6
 	FMOVQ 0(R4), F1
-	FMOVQ 16(R4), F3
-	FMOVQ 32(R4), F5
-	FMOVQ 48(R4), F7
 	WORD $0x6e21dc00 // fmul v0, v0, v1
-	WORD $0x6e23dc42 // fmul v2, v2, v3
-	WORD $0x6e25dc84 // fmul v4, v4, v5
-	WORD $0x6e27dcc6 // fmul v6, v6, v7
+	FMOVQ 16(R3), F2
 	FMOVQ F0, 0(R2)
+	FMOVQ 16(R4), F3
+	WORD $0x6e23dc42 // fmul v2, v2, v3
+	FMOVQ 32(R3), F4
 	FMOVQ F2, 16(R2)
+	FMOVQ 32(R4), F5
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	FMOVQ 48(R3), F6
 	FMOVQ F4, 32(R2)
+	FMOVQ 48(R4), F7
+	WORD $0x6e27dcc6 // fmul v6, v6, v7
 	FMOVQ F6, 48(R2)
 	ADD $64, R3, R3
 	ADD $64, R4, R4
@@ -8556,24 +10924,24 @@ TEXT ·simdTimesAdd(SB), NOSPLIT, $0-72
 	BLT skip1
 sweep2:
 	FMOVQ 0(R3), F0
-	FMOVQ 16(R3), F3
-	FMOVQ 32(R3), F6
-	FMOVQ 48(R3), F9
 	FMOVQ 0(R4), F1
-	FMOVQ 16(R4), F4
-	FMOVQ 32(R4), F7
-	FMOVQ 48(R4), F10
 	FMOVQ 0(R5), F2
-	FMOVQ 16(R5), F5
-	FMOVQ 32(R5), F8
-	FMOVQ 48(R5), F11
+	FMOVQ 16(R3), F3
 	WORD $0x4e22cc20 // fmla v0, v1, v2
-	WORD $0x4e25cc83 // fmla v3, v4, v5
-	WORD $0x4e28cce6 // fmla v6, v7, v8
-	WORD $0x4e2bcd49 // fmla v9, v10, v11
+	FMOVQ 16(R4), F4
 	FMOVQ F0, 0(R2)
+	FMOVQ 16(R5), F5
+	FMOVQ 32(R3), F6
+	WORD $0x4e25cc83 // fmla v3, v4, v5
+	FMOVQ 32(R4), F7
 	FMOVQ F3, 16(R2)
+	FMOVQ 32(R5), F8
+	FMOVQ 48(R3), F9
+	WORD $0x4e28cce6 // fmla v6, v7, v8
+	FMOVQ 48(R4), F10
 	FMOVQ F6, 32(R2)
+	FMOVQ 48(R5), F11
+	WORD $0x4e2bcd49 // fmla v9, v10, v11
 	FMOVQ F9, 48(R2)
 	ADD $64, R3, R3
 	ADD $64, R4, R4
@@ -8645,16 +11013,16 @@ TEXT ·simdScale(SB), NOSPLIT, $0-52
 	BLT skip1
 sweep2:
 	FMOVQ 0(R3), F1
-	FMOVQ 16(R3), F2
-	FMOVQ 32(R3), F3
-	FMOVQ 48(R3), F4
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x6e20dc42 // fmul v2, v2, v0
-	WORD $0x6e20dc63 // fmul v3, v3, v0
-	WORD $0x6e20dc84 // fmul v4, v4, v0
 	FMOVQ F1, 0(R2)
+	FMOVQ 16(R3), F2
+	WORD $0x6e20dc42 // fmul v2, v2, v0
 	FMOVQ F2, 16(R2)
+	FMOVQ 32(R3), F3
+	WORD $0x6e20dc63 // fmul v3, v3, v0
 	FMOVQ F3, 32(R2)
+	FMOVQ 48(R3), F4
+	WORD $0x6e20dc84 // fmul v4, v4, v0
 	FMOVQ F4, 48(R2)
 	ADD $64, R3, R3
 	ADD $64, R2, R2
@@ -8707,20 +11075,20 @@ TEXT ·simdAddScaled(SB), NOSPLIT, $0-52
 	BLT skip1
 sweep2:
 	FMOVQ 0(R3), F1
-	FMOVQ 16(R3), F3
-	FMOVQ 32(R3), F5
-	FMOVQ 48(R3), F7
 	FMOVQ 0(R4), F2
-	FMOVQ 16(R4), F4
-	FMOVQ 32(R4), F6
-	FMOVQ 48(R4), F8
 	WORD $0x4e20cc41 // fmla v1, v2, v0
-	WORD $0x4e20cc83 // fmla v3, v4, v0
-	WORD $0x4e20ccc5 // fmla v5, v6, v0
-	WORD $0x4e20cd07 // fmla v7, v8, v0
+	FMOVQ 16(R3), F3
 	FMOVQ F1, 0(R2)
+	FMOVQ 16(R4), F4
+	WORD $0x4e20cc83 // fmla v3, v4, v0
+	FMOVQ 32(R3), F5
 	FMOVQ F3, 16(R2)
+	FMOVQ 32(R4), F6
+	WORD $0x4e20ccc5 // fmla v5, v6, v0
+	FMOVQ 48(R3), F7
 	FMOVQ F5, 32(R2)
+	FMOVQ 48(R4), F8
+	WORD $0x4e20cd07 // fmla v7, v8, v0
 	FMOVQ F7, 48(R2)
 	ADD $64, R3, R3
 	ADD $64, R4, R4
@@ -8770,6 +11138,91 @@ skip3:
 skip5:
 	RET
 
+// func simdAddToRows(dst, row *float32, rows, cols int, s float32)
+TEXT ·simdAddToRows(SB), NOSPLIT, $0-36
+	MOVD $pool<>(SB), R20
+	MOVD dst+0(FP), R1
+	FMOVS s+32(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD rows+16(FP), R2
+loop1:
+	MOVD cols+24(FP), R3
+	ADD $0, R1, R4
+	MOVD row+8(FP), R5
+	ADD R3<<2, R1, R1
+	CMP $16, R3
+	BLT skip2
+sweep3:
+	FMOVQ 0(R4), F1
+	FMOVQ 0(R5), F2
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	FMOVQ 16(R4), F3
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ 16(R5), F4
+	FMOVQ F1, 0(R4)
+	WORD $0x6e20dc63 // fmul v3, v3, v0
+	FMOVQ 32(R4), F5
+	WORD $0x4e24d463 // fadd v3, v3, v4
+	FMOVQ 32(R5), F6
+	FMOVQ F3, 16(R4)
+	WORD $0x6e20dca5 // fmul v5, v5, v0
+	FMOVQ 48(R4), F7
+	WORD $0x4e26d4a5 // fadd v5, v5, v6
+	FMOVQ 48(R5), F8
+	FMOVQ F5, 32(R4)
+	WORD $0x6e20dce7 // fmul v7, v7, v0
+	WORD $0x4e28d4e7 // fadd v7, v7, v8
+	FMOVQ F7, 48(R4)
+	ADD $64, R4, R4
+	ADD $64, R5, R5
+	ADD $-16, R3, R3
+	CMP $15, R3
+	BGT sweep3
+skip2:
+	CMP $4, R3
+	BLT skip4
+sweep5:
+	FMOVQ 0(R4), F1
+	FMOVQ 0(R5), F2
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	FMOVQ F1, 0(R4)
+	ADD $16, R4, R4
+	ADD $16, R5, R5
+	ADD $-4, R3, R3
+	CMP $3, R3
+	BGT sweep5
+skip4:
+	CMP $0, R3
+	BEQ skip6
+	ADD $0, R4, R19
+	FMOVS (R19), F1
+	TBZ $1, R3, 5(PC)
+	FMOVD (R19), F1
+	TBZ $0, R3, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V1.S[2]
+	ADD $0, R5, R19
+	FMOVS (R19), F2
+	TBZ $1, R3, 5(PC)
+	FMOVD (R19), F2
+	TBZ $0, R3, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V2.S[2]
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	WORD $0x4e22d421 // fadd v1, v1, v2
+	ADD $0, R4, R19
+	FMOVS F1, (R19)
+	TBZ $1, R3, 5(PC)
+	FMOVD F1, (R19)
+	TBZ $0, R3, 3(PC)
+	ADD $8, R19
+	VST1 V1.S[2], (R19)
+skip6:
+	SUBS $1, R2
+	BNE loop1
+	RET
+
 // func simdAccelerate(dst, gradient, weight []float32, momentum, rate, growth, least float32)
 TEXT ·simdAccelerate(SB), NOSPLIT, $0-88
 	MOVD $pool<>(SB), R20
@@ -8790,48 +11243,48 @@ TEXT ·simdAccelerate(SB), NOSPLIT, $0-88
 	BLT skip1
 sweep2:
 	FMOVQ 0(R3), F4
-	FMOVQ 16(R3), F7
-	FMOVQ 32(R3), F10
-	FMOVQ 48(R3), F13
 	FMOVQ 0(R4), F5
-	FMOVQ 16(R4), F8
-	FMOVQ 32(R4), F11
-	FMOVQ 48(R4), F14
 	FMOVQ 0(R5), F6
-	FMOVQ 16(R5), F9
-	FMOVQ 32(R5), F12
-	FMOVQ 48(R5), F15
+	FMOVQ 16(R3), F7
 	WORD $0x6e20dc84 // fmul v4, v4, v0
-	WORD $0x6e20dce7 // fmul v7, v7, v0
-	WORD $0x6e20dd4a // fmul v10, v10, v0
-	WORD $0x6e20ddad // fmul v13, v13, v0
+	FMOVQ 16(R4), F8
 	WORD $0x4e21cca4 // fmla v4, v5, v1
-	WORD $0x4e21cd07 // fmla v7, v8, v1
-	WORD $0x4e21cd6a // fmla v10, v11, v1
-	WORD $0x4e21cdcd // fmla v13, v14, v1
+	FMOVQ 16(R5), F9
+	FMOVQ 32(R3), F10
 	WORD $0x4e22ccc4 // fmla v4, v6, v2
-	WORD $0x4e22cd27 // fmla v7, v9, v2
-	WORD $0x4e22cd8a // fmla v10, v12, v2
-	WORD $0x4e22cded // fmla v13, v15, v2
+	WORD $0x6e20dce7 // fmul v7, v7, v0
+	FMOVQ 32(R4), F11
 	FMOVQ 0(R20), F31
 	WORD $0x4e3f1c85 // and v5, v4, v31
+	WORD $0x4e21cd07 // fmla v7, v8, v1
+	FMOVQ 32(R5), F12
+	FMOVQ 48(R3), F13
+	WORD $0x6ea5e465 // fcmgt v5, v3, v5
+	WORD $0x4e22cd27 // fmla v7, v9, v2
+	WORD $0x6e20dd4a // fmul v10, v10, v0
+	FMOVQ 48(R4), F14
+	WORD $0x4e651c84 // bic v4, v4, v5
 	FMOVQ 0(R20), F31
 	WORD $0x4e3f1ce8 // and v8, v7, v31
+	WORD $0x4e21cd6a // fmla v10, v11, v1
+	FMOVQ 48(R5), F15
+	FMOVQ F4, 0(R2)
+	WORD $0x6ea8e468 // fcmgt v8, v3, v8
+	WORD $0x4e22cd8a // fmla v10, v12, v2
+	WORD $0x6e20ddad // fmul v13, v13, v0
+	WORD $0x4e681ce7 // bic v7, v7, v8
 	FMOVQ 0(R20), F31
 	WORD $0x4e3f1d4b // and v11, v10, v31
+	WORD $0x4e21cdcd // fmla v13, v14, v1
+	FMOVQ F7, 16(R2)
+	WORD $0x6eabe46b // fcmgt v11, v3, v11
+	WORD $0x4e22cded // fmla v13, v15, v2
+	WORD $0x4e6b1d4a // bic v10, v10, v11
 	FMOVQ 0(R20), F31
 	WORD $0x4e3f1dae // and v14, v13, v31
-	WORD $0x6ea5e465 // fcmgt v5, v3, v5
-	WORD $0x6ea8e468 // fcmgt v8, v3, v8
-	WORD $0x6eabe46b // fcmgt v11, v3, v11
-	WORD $0x6eaee46e // fcmgt v14, v3, v14
-	WORD $0x4e651c84 // bic v4, v4, v5
-	WORD $0x4e681ce7 // bic v7, v7, v8
-	WORD $0x4e6b1d4a // bic v10, v10, v11
-	WORD $0x4e6e1dad // bic v13, v13, v14
-	FMOVQ F4, 0(R2)
-	FMOVQ F7, 16(R2)
 	FMOVQ F10, 32(R2)
+	WORD $0x6eaee46e // fcmgt v14, v3, v14
+	WORD $0x4e6e1dad // bic v13, v13, v14
 	FMOVQ F13, 48(R2)
 	ADD $64, R3, R3
 	ADD $64, R4, R4
@@ -8975,16 +11428,16 @@ TEXT ·simdDot(SB), NOSPLIT, $0-52
 	BLT skip1
 sweep2:
 	FMOVQ 0(R2), F1
-	FMOVQ 16(R2), F4
-	FMOVQ 32(R2), F7
-	FMOVQ 48(R2), F10
 	FMOVQ 0(R3), F2
-	FMOVQ 16(R3), F5
-	FMOVQ 32(R3), F8
-	FMOVQ 48(R3), F11
 	WORD $0x4e22cc20 // fmla v0, v1, v2
+	FMOVQ 16(R2), F4
+	FMOVQ 16(R3), F5
 	WORD $0x4e25cc83 // fmla v3, v4, v5
+	FMOVQ 32(R2), F7
+	FMOVQ 32(R3), F8
 	WORD $0x4e28cce6 // fmla v6, v7, v8
+	FMOVQ 48(R2), F10
+	FMOVQ 48(R3), F11
 	WORD $0x4e2bcd49 // fmla v9, v10, v11
 	ADD $64, R2, R2
 	ADD $64, R3, R3
@@ -9046,20 +11499,20 @@ TEXT ·simdDistance(SB), NOSPLIT, $0-52
 	BLT skip1
 sweep2:
 	FMOVQ 0(R2), F1
-	FMOVQ 16(R2), F4
-	FMOVQ 32(R2), F7
-	FMOVQ 48(R2), F10
 	FMOVQ 0(R3), F2
-	FMOVQ 16(R3), F5
-	FMOVQ 32(R3), F8
-	FMOVQ 48(R3), F11
 	WORD $0x4ea2d421 // fsub v1, v1, v2
-	WORD $0x4ea5d484 // fsub v4, v4, v5
-	WORD $0x4ea8d4e7 // fsub v7, v7, v8
-	WORD $0x4eabd54a // fsub v10, v10, v11
+	FMOVQ 16(R2), F4
 	WORD $0x4e21cc20 // fmla v0, v1, v1
+	FMOVQ 16(R3), F5
+	WORD $0x4ea5d484 // fsub v4, v4, v5
+	FMOVQ 32(R2), F7
 	WORD $0x4e24cc83 // fmla v3, v4, v4
+	FMOVQ 32(R3), F8
+	WORD $0x4ea8d4e7 // fsub v7, v7, v8
+	FMOVQ 48(R2), F10
 	WORD $0x4e27cce6 // fmla v6, v7, v7
+	FMOVQ 48(R3), F11
+	WORD $0x4eabd54a // fsub v10, v10, v11
 	WORD $0x4e2acd49 // fmla v9, v10, v10
 	ADD $64, R2, R2
 	ADD $64, R3, R3
@@ -9122,20 +11575,20 @@ TEXT ·simdMaxAbs(SB), NOSPLIT, $0-28
 	BLT skip1
 sweep2:
 	FMOVQ 0(R2), F1
-	FMOVQ 16(R2), F3
-	FMOVQ 32(R2), F5
-	FMOVQ 48(R2), F7
 	FMOVQ 0(R20), F31
 	WORD $0x4e3f1c21 // and v1, v1, v31
+	WORD $0x4ea16400 // smax v0, v0, v1
+	FMOVQ 16(R2), F3
 	FMOVQ 0(R20), F31
 	WORD $0x4e3f1c63 // and v3, v3, v31
+	WORD $0x4ea36442 // smax v2, v2, v3
+	FMOVQ 32(R2), F5
 	FMOVQ 0(R20), F31
 	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4ea56484 // smax v4, v4, v5
+	FMOVQ 48(R2), F7
 	FMOVQ 0(R20), F31
 	WORD $0x4e3f1ce7 // and v7, v7, v31
-	WORD $0x4ea16400 // smax v0, v0, v1
-	WORD $0x4ea36442 // smax v2, v2, v3
-	WORD $0x4ea56484 // smax v4, v4, v5
 	WORD $0x4ea764c6 // smax v6, v6, v7
 	ADD $64, R2, R2
 	ADD $-16, R1, R1
@@ -9251,149 +11704,251 @@ TEXT ·simdExp(SB), NOSPLIT, $0-56
 	MOVD dst_len+8(FP), R1
 	MOVD dst_base+0(FP), R2
 	MOVD x_base+24(FP), R3
-	CMP $16, R1
+	CMP $28, R1
 	BLT skip1
 sweep2:
 	FMOVQ 0(R3), F2
-	FMOVQ 16(R3), F5
-	FMOVQ 32(R3), F8
-	FMOVQ 48(R3), F11
 	WORD $0x4e22f402 // fmax v2, v0, v2
-	WORD $0x4e25f405 // fmax v5, v0, v5
-	WORD $0x4e28f408 // fmax v8, v0, v8
-	WORD $0x4e2bf40b // fmax v11, v0, v11
 	WORD $0x4ea2f422 // fmin v2, v1, v2
-	WORD $0x4ea5f425 // fmin v5, v1, v5
-	WORD $0x4ea8f428 // fmin v8, v1, v8
-	WORD $0x4eabf42b // fmin v11, v1, v11
+	FMOVQ 16(R3), F5
 	FMOVQ 16(R20), F3
-	FMOVQ 16(R20), F6
-	FMOVQ 16(R20), F9
-	FMOVQ 16(R20), F12
+	WORD $0x4e25f405 // fmax v5, v0, v5
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcc43 // fmla v3, v2, v31
-	FMOVQ 32(R20), F31
-	WORD $0x4e3fcca6 // fmla v6, v5, v31
-	FMOVQ 32(R20), F31
-	WORD $0x4e3fcd09 // fmla v9, v8, v31
-	FMOVQ 32(R20), F31
-	WORD $0x4e3fcd6c // fmla v12, v11, v31
+	WORD $0x4ea5f425 // fmin v5, v1, v5
+	FMOVQ 32(R3), F8
 	FMOVQ 16(R20), F31
 	WORD $0x4ebfd464 // fsub v4, v3, v31
+	FMOVQ 16(R20), F6
+	WORD $0x4e28f408 // fmax v8, v0, v8
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcc82 // fmla v2, v4, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcca6 // fmla v6, v5, v31
+	WORD $0x4ea8f428 // fmin v8, v1, v8
+	FMOVQ 48(R3), F11
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcc82 // fmla v2, v4, v31
 	FMOVQ 16(R20), F31
 	WORD $0x4ebfd4c7 // fsub v7, v6, v31
+	FMOVQ 16(R20), F9
+	WORD $0x4e2bf40b // fmax v11, v0, v11
+	FMOVQ 80(R20), F4
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcd09 // fmla v9, v8, v31
+	WORD $0x4eabf42b // fmin v11, v1, v11
+	FMOVQ 64(R3), F14
+	FMOVQ 96(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
 	FMOVQ 16(R20), F31
 	WORD $0x4ebfd52a // fsub v10, v9, v31
+	FMOVQ 16(R20), F12
+	WORD $0x4e2ef40e // fmax v14, v0, v14
+	FMOVQ 112(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 80(R20), F7
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcd6c // fmla v12, v11, v31
+	WORD $0x4eaef42e // fmin v14, v1, v14
+	FMOVQ 80(R3), F17
+	FMOVQ 128(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
 	FMOVQ 16(R20), F31
 	WORD $0x4ebfd58d // fsub v13, v12, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 80(R20), F4
-	FMOVQ 80(R20), F7
+	FMOVQ 16(R20), F15
+	WORD $0x4e31f411 // fmax v17, v0, v17
+	FMOVQ 144(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
 	FMOVQ 80(R20), F10
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcdab // fmla v11, v13, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcdcf // fmla v15, v14, v31
+	WORD $0x4eb1f431 // fmin v17, v1, v17
+	FMOVQ 96(R3), F20
+	FMOVQ 160(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcdab // fmla v11, v13, v31
+	FMOVQ 16(R20), F31
+	WORD $0x4ebfd5f0 // fsub v16, v15, v31
+	FMOVQ 16(R20), F18
+	WORD $0x4e34f414 // fmax v20, v0, v20
+	FMOVQ 160(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
 	FMOVQ 80(R20), F13
-	FMOVQ 96(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 112(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 112(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 112(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 112(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 128(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 128(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 128(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 128(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 144(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 144(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 144(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 144(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fce0e // fmla v14, v16, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fce32 // fmla v18, v17, v31
+	WORD $0x4eb4f434 // fmin v20, v1, v20
 	WORD $0x4f375463 // shl v3, v3, #23
-	WORD $0x4f3754c6 // shl v6, v6, #23
-	WORD $0x4f375529 // shl v9, v9, #23
-	WORD $0x4f37558c // shl v12, v12, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fce0e // fmla v14, v16, v31
+	FMOVQ 16(R20), F31
+	WORD $0x4ebfd653 // fsub v19, v18, v31
+	FMOVQ 16(R20), F21
 	WORD $0x6e23dc82 // fmul v2, v4, v3
-	WORD $0x6e26dce5 // fmul v5, v7, v6
-	WORD $0x6e29dd48 // fmul v8, v10, v9
-	WORD $0x6e2cddab // fmul v11, v13, v12
+	FMOVQ 160(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 80(R20), F16
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fce71 // fmla v17, v19, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fce95 // fmla v21, v20, v31
 	FMOVQ F2, 0(R2)
+	WORD $0x4f3754c6 // shl v6, v6, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fce71 // fmla v17, v19, v31
+	FMOVQ 16(R20), F31
+	WORD $0x4ebfd6b6 // fsub v22, v21, v31
+	WORD $0x6e26dce5 // fmul v5, v7, v6
+	FMOVQ 160(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 80(R20), F19
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fced4 // fmla v20, v22, v31
 	FMOVQ F5, 16(R2)
+	WORD $0x4f375529 // shl v9, v9, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fced4 // fmla v20, v22, v31
+	WORD $0x6e29dd48 // fmul v8, v10, v9
+	FMOVQ 160(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 80(R20), F22
 	FMOVQ F8, 32(R2)
+	WORD $0x4f37558c // shl v12, v12, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	WORD $0x6e2cddab // fmul v11, v13, v12
+	FMOVQ 160(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
 	FMOVQ F11, 48(R2)
-	ADD $64, R3, R3
-	ADD $64, R2, R2
-	ADD $-16, R1, R1
-	CMP $15, R1
+	WORD $0x4f3755ef // shl v15, v15, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	WORD $0x6e2fde0e // fmul v14, v16, v15
+	FMOVQ 160(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	FMOVQ F14, 64(R2)
+	WORD $0x4f375652 // shl v18, v18, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	WORD $0x6e32de71 // fmul v17, v19, v18
+	FMOVQ 160(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	FMOVQ F17, 80(R2)
+	WORD $0x4f3756b5 // shl v21, v21, #23
+	WORD $0x6e35ded4 // fmul v20, v22, v21
+	FMOVQ F20, 96(R2)
+	ADD $112, R3, R3
+	ADD $112, R2, R2
+	ADD $-28, R1, R1
+	CMP $27, R1
 	BGT sweep2
 skip1:
 	CMP $4, R1
@@ -9500,161 +12055,272 @@ TEXT ·simdSigmoid(SB), NOSPLIT, $0-56
 	MOVD dst_len+8(FP), R1
 	MOVD dst_base+0(FP), R2
 	MOVD x_base+24(FP), R3
-	CMP $16, R1
+	CMP $28, R1
 	BLT skip1
 sweep2:
 	FMOVQ 0(R3), F2
-	FMOVQ 16(R3), F5
-	FMOVQ 32(R3), F8
-	FMOVQ 48(R3), F11
 	WORD $0x4e22f402 // fmax v2, v0, v2
-	WORD $0x4e25f405 // fmax v5, v0, v5
-	WORD $0x4e28f408 // fmax v8, v0, v8
-	WORD $0x4e2bf40b // fmax v11, v0, v11
 	WORD $0x4ea2f422 // fmin v2, v1, v2
-	WORD $0x4ea5f425 // fmin v5, v1, v5
-	WORD $0x4ea8f428 // fmin v8, v1, v8
-	WORD $0x4eabf42b // fmin v11, v1, v11
+	FMOVQ 16(R3), F5
 	FMOVQ 16(R20), F3
-	FMOVQ 16(R20), F6
-	FMOVQ 16(R20), F9
-	FMOVQ 16(R20), F12
+	WORD $0x4e25f405 // fmax v5, v0, v5
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcc43 // fmla v3, v2, v31
-	FMOVQ 32(R20), F31
-	WORD $0x4e3fcca6 // fmla v6, v5, v31
-	FMOVQ 32(R20), F31
-	WORD $0x4e3fcd09 // fmla v9, v8, v31
-	FMOVQ 32(R20), F31
-	WORD $0x4e3fcd6c // fmla v12, v11, v31
+	WORD $0x4ea5f425 // fmin v5, v1, v5
+	FMOVQ 32(R3), F8
 	FMOVQ 16(R20), F31
 	WORD $0x4ebfd464 // fsub v4, v3, v31
+	FMOVQ 16(R20), F6
+	WORD $0x4e28f408 // fmax v8, v0, v8
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcc82 // fmla v2, v4, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcca6 // fmla v6, v5, v31
+	WORD $0x4ea8f428 // fmin v8, v1, v8
+	FMOVQ 48(R3), F11
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcc82 // fmla v2, v4, v31
 	FMOVQ 16(R20), F31
 	WORD $0x4ebfd4c7 // fsub v7, v6, v31
+	FMOVQ 16(R20), F9
+	WORD $0x4e2bf40b // fmax v11, v0, v11
+	FMOVQ 80(R20), F4
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcd09 // fmla v9, v8, v31
+	WORD $0x4eabf42b // fmin v11, v1, v11
+	FMOVQ 64(R3), F14
+	FMOVQ 96(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
 	FMOVQ 16(R20), F31
 	WORD $0x4ebfd52a // fsub v10, v9, v31
+	FMOVQ 16(R20), F12
+	WORD $0x4e2ef40e // fmax v14, v0, v14
+	FMOVQ 112(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 80(R20), F7
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcd6c // fmla v12, v11, v31
+	WORD $0x4eaef42e // fmin v14, v1, v14
+	FMOVQ 80(R3), F17
+	FMOVQ 128(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
 	FMOVQ 16(R20), F31
 	WORD $0x4ebfd58d // fsub v13, v12, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 80(R20), F4
-	FMOVQ 80(R20), F7
+	FMOVQ 16(R20), F15
+	WORD $0x4e31f411 // fmax v17, v0, v17
+	FMOVQ 144(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
 	FMOVQ 80(R20), F10
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcdab // fmla v11, v13, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcdcf // fmla v15, v14, v31
+	WORD $0x4eb1f431 // fmin v17, v1, v17
+	FMOVQ 96(R3), F20
+	FMOVQ 160(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcdab // fmla v11, v13, v31
+	FMOVQ 16(R20), F31
+	WORD $0x4ebfd5f0 // fsub v16, v15, v31
+	FMOVQ 16(R20), F18
+	WORD $0x4e34f414 // fmax v20, v0, v20
+	FMOVQ 160(R20), F31
+	WORD $0x4e22cc9f // fmla v31, v4, v2
+	VMOV V31.B16, V4.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
 	FMOVQ 80(R20), F13
-	FMOVQ 96(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 112(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 112(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 112(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 112(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 128(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 128(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 128(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 128(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 144(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 144(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 144(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 144(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fce0e // fmla v14, v16, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fce32 // fmla v18, v17, v31
+	WORD $0x4eb4f434 // fmin v20, v1, v20
 	WORD $0x4f375463 // shl v3, v3, #23
-	WORD $0x4f3754c6 // shl v6, v6, #23
-	WORD $0x4f375529 // shl v9, v9, #23
-	WORD $0x4f37558c // shl v12, v12, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fce0e // fmla v14, v16, v31
+	FMOVQ 16(R20), F31
+	WORD $0x4ebfd653 // fsub v19, v18, v31
+	FMOVQ 16(R20), F21
 	WORD $0x6e23dc82 // fmul v2, v4, v3
-	WORD $0x6e26dce5 // fmul v5, v7, v6
-	WORD $0x6e29dd48 // fmul v8, v10, v9
-	WORD $0x6e2cddab // fmul v11, v13, v12
+	FMOVQ 160(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 80(R20), F16
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fce71 // fmla v17, v19, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fce95 // fmla v21, v20, v31
 	FMOVQ 160(R20), F31
 	WORD $0x4e3fd443 // fadd v3, v2, v31
+	WORD $0x4f3754c6 // shl v6, v6, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fce71 // fmla v17, v19, v31
+	FMOVQ 16(R20), F31
+	WORD $0x4ebfd6b6 // fsub v22, v21, v31
+	WORD $0x6e23fc42 // fdiv v2, v2, v3
+	WORD $0x6e26dce5 // fmul v5, v7, v6
+	FMOVQ 160(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 80(R20), F19
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fced4 // fmla v20, v22, v31
+	FMOVQ F2, 0(R2)
 	FMOVQ 160(R20), F31
 	WORD $0x4e3fd4a6 // fadd v6, v5, v31
+	WORD $0x4f375529 // shl v9, v9, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fced4 // fmla v20, v22, v31
+	WORD $0x6e26fca5 // fdiv v5, v5, v6
+	WORD $0x6e29dd48 // fmul v8, v10, v9
+	FMOVQ 160(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 80(R20), F22
+	FMOVQ F5, 16(R2)
 	FMOVQ 160(R20), F31
 	WORD $0x4e3fd509 // fadd v9, v8, v31
+	WORD $0x4f37558c // shl v12, v12, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	WORD $0x6e29fd08 // fdiv v8, v8, v9
+	WORD $0x6e2cddab // fmul v11, v13, v12
+	FMOVQ 160(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	FMOVQ F8, 32(R2)
 	FMOVQ 160(R20), F31
 	WORD $0x4e3fd56c // fadd v12, v11, v31
-	WORD $0x6e23fc42 // fdiv v2, v2, v3
-	WORD $0x6e26fca5 // fdiv v5, v5, v6
-	WORD $0x6e29fd08 // fdiv v8, v8, v9
+	WORD $0x4f3755ef // shl v15, v15, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
 	WORD $0x6e2cfd6b // fdiv v11, v11, v12
-	FMOVQ F2, 0(R2)
-	FMOVQ F5, 16(R2)
-	FMOVQ F8, 32(R2)
+	WORD $0x6e2fde0e // fmul v14, v16, v15
+	FMOVQ 160(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
 	FMOVQ F11, 48(R2)
-	ADD $64, R3, R3
-	ADD $64, R2, R2
-	ADD $-16, R1, R1
-	CMP $15, R1
+	FMOVQ 160(R20), F31
+	WORD $0x4e3fd5cf // fadd v15, v14, v31
+	WORD $0x4f375652 // shl v18, v18, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	WORD $0x6e2ffdce // fdiv v14, v14, v15
+	WORD $0x6e32de71 // fmul v17, v19, v18
+	FMOVQ 160(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	FMOVQ F14, 64(R2)
+	FMOVQ 160(R20), F31
+	WORD $0x4e3fd632 // fadd v18, v17, v31
+	WORD $0x4f3756b5 // shl v21, v21, #23
+	WORD $0x6e32fe31 // fdiv v17, v17, v18
+	WORD $0x6e35ded4 // fmul v20, v22, v21
+	FMOVQ F17, 80(R2)
+	FMOVQ 160(R20), F31
+	WORD $0x4e3fd695 // fadd v21, v20, v31
+	WORD $0x6e35fe94 // fdiv v20, v20, v21
+	FMOVQ F20, 96(R2)
+	ADD $112, R3, R3
+	ADD $112, R2, R2
+	ADD $-28, R1, R1
+	CMP $27, R1
 	BGT sweep2
 skip1:
 	CMP $4, R1
@@ -9770,165 +12436,205 @@ TEXT ·simdSoftplus(SB), NOSPLIT, $0-60
 	FMOVQ 176(R20), F2
 	FMOVQ 160(R20), F3
 	FMOVQ 176(R20), F4
-	CMP $16, R2
+	CMP $28, R2
 	BLT skip1
 sweep2:
 	FMOVQ 0(R3), F6
-	FMOVQ 16(R3), F9
-	FMOVQ 32(R3), F12
-	FMOVQ 48(R3), F15
 	WORD $0x4e26f406 // fmax v6, v0, v6
-	WORD $0x4e29f409 // fmax v9, v0, v9
-	WORD $0x4e2cf40c // fmax v12, v0, v12
-	WORD $0x4e2ff40f // fmax v15, v0, v15
 	WORD $0x4ea6f425 // fmin v5, v1, v6
-	WORD $0x4ea9f428 // fmin v8, v1, v9
-	WORD $0x4eacf42b // fmin v11, v1, v12
-	WORD $0x4eaff42e // fmin v14, v1, v15
+	FMOVQ 16(R3), F9
 	WORD $0x4ea5d4c6 // fsub v6, v6, v5
-	WORD $0x4ea8d529 // fsub v9, v9, v8
-	WORD $0x4eabd58c // fsub v12, v12, v11
-	WORD $0x4eaed5ef // fsub v15, v15, v14
+	WORD $0x4e29f409 // fmax v9, v0, v9
 	WORD $0x4e26d442 // fadd v2, v2, v6
-	WORD $0x4e29d442 // fadd v2, v2, v9
-	WORD $0x4e2cd442 // fadd v2, v2, v12
-	WORD $0x4e2fd442 // fadd v2, v2, v15
+	WORD $0x4ea9f428 // fmin v8, v1, v9
+	FMOVQ 32(R3), F12
 	FMOVQ 16(R20), F6
-	FMOVQ 16(R20), F9
-	FMOVQ 16(R20), F12
-	FMOVQ 16(R20), F15
+	WORD $0x4ea8d529 // fsub v9, v9, v8
+	WORD $0x4e2cf40c // fmax v12, v0, v12
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
-	FMOVQ 32(R20), F31
-	WORD $0x4e3fcd09 // fmla v9, v8, v31
-	FMOVQ 32(R20), F31
-	WORD $0x4e3fcd6c // fmla v12, v11, v31
-	FMOVQ 32(R20), F31
-	WORD $0x4e3fcdcf // fmla v15, v14, v31
+	WORD $0x4e29d442 // fadd v2, v2, v9
+	WORD $0x4eacf42b // fmin v11, v1, v12
+	FMOVQ 48(R3), F15
 	FMOVQ 16(R20), F31
 	WORD $0x4ebfd4c7 // fsub v7, v6, v31
+	FMOVQ 16(R20), F9
+	WORD $0x4eabd58c // fsub v12, v12, v11
+	WORD $0x4e2ff40f // fmax v15, v0, v15
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcd09 // fmla v9, v8, v31
+	WORD $0x4e2cd442 // fadd v2, v2, v12
+	WORD $0x4eaff42e // fmin v14, v1, v15
+	FMOVQ 64(R3), F18
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
 	FMOVQ 16(R20), F31
 	WORD $0x4ebfd52a // fsub v10, v9, v31
+	FMOVQ 16(R20), F12
+	WORD $0x4eaed5ef // fsub v15, v15, v14
+	WORD $0x4e32f412 // fmax v18, v0, v18
+	FMOVQ 80(R20), F7
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcd6c // fmla v12, v11, v31
+	WORD $0x4e2fd442 // fadd v2, v2, v15
+	WORD $0x4eb2f431 // fmin v17, v1, v18
+	FMOVQ 80(R3), F21
+	FMOVQ 96(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
 	FMOVQ 16(R20), F31
 	WORD $0x4ebfd58d // fsub v13, v12, v31
+	FMOVQ 16(R20), F15
+	WORD $0x4eb1d652 // fsub v18, v18, v17
+	WORD $0x4e35f415 // fmax v21, v0, v21
+	FMOVQ 112(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 80(R20), F10
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcdab // fmla v11, v13, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcdcf // fmla v15, v14, v31
+	WORD $0x4e32d442 // fadd v2, v2, v18
+	WORD $0x4eb5f434 // fmin v20, v1, v21
+	FMOVQ 96(R3), F24
+	FMOVQ 128(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcdab // fmla v11, v13, v31
 	FMOVQ 16(R20), F31
 	WORD $0x4ebfd5f0 // fsub v16, v15, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fce0e // fmla v14, v16, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fce0e // fmla v14, v16, v31
-	FMOVQ 80(R20), F7
-	FMOVQ 80(R20), F10
+	FMOVQ 16(R20), F18
+	WORD $0x4eb4d6b5 // fsub v21, v21, v20
+	WORD $0x4e38f418 // fmax v24, v0, v24
+	FMOVQ 144(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
 	FMOVQ 80(R20), F13
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fce0e // fmla v14, v16, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fce32 // fmla v18, v17, v31
+	WORD $0x4e35d442 // fadd v2, v2, v21
+	WORD $0x4eb8f437 // fmin v23, v1, v24
+	FMOVQ 160(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fce0e // fmla v14, v16, v31
+	FMOVQ 16(R20), F31
+	WORD $0x4ebfd653 // fsub v19, v18, v31
+	FMOVQ 16(R20), F21
+	WORD $0x4eb7d718 // fsub v24, v24, v23
+	FMOVQ 160(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
 	FMOVQ 80(R20), F16
-	FMOVQ 96(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e2ece1f // fmla v31, v16, v14
-	VMOV V31.B16, V16.B16
-	FMOVQ 112(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 112(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 112(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 112(R20), F31
-	WORD $0x4e2ece1f // fmla v31, v16, v14
-	VMOV V31.B16, V16.B16
-	FMOVQ 128(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 128(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 128(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 128(R20), F31
-	WORD $0x4e2ece1f // fmla v31, v16, v14
-	VMOV V31.B16, V16.B16
-	FMOVQ 144(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 144(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 144(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 144(R20), F31
-	WORD $0x4e2ece1f // fmla v31, v16, v14
-	VMOV V31.B16, V16.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e2ece1f // fmla v31, v16, v14
-	VMOV V31.B16, V16.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e2ece1f // fmla v31, v16, v14
-	VMOV V31.B16, V16.B16
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fce71 // fmla v17, v19, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fce95 // fmla v21, v20, v31
+	WORD $0x4e38d442 // fadd v2, v2, v24
 	WORD $0x4f3754c6 // shl v6, v6, #23
-	WORD $0x4f375529 // shl v9, v9, #23
-	WORD $0x4f37558c // shl v12, v12, #23
-	WORD $0x4f3755ef // shl v15, v15, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fce71 // fmla v17, v19, v31
+	FMOVQ 16(R20), F31
+	WORD $0x4ebfd6b6 // fsub v22, v21, v31
+	FMOVQ 16(R20), F24
 	WORD $0x6e26dce5 // fmul v5, v7, v6
-	WORD $0x6e29dd48 // fmul v8, v10, v9
-	WORD $0x6e2cddab // fmul v11, v13, v12
-	WORD $0x6e2fde0e // fmul v14, v16, v15
+	FMOVQ 160(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 80(R20), F19
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fced4 // fmla v20, v22, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcef8 // fmla v24, v23, v31
 	FMOVQ 160(R20), F31
 	WORD $0x4e3fd4a6 // fadd v6, v5, v31
+	WORD $0x4f375529 // shl v9, v9, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fced4 // fmla v20, v22, v31
+	FMOVQ 16(R20), F31
+	WORD $0x4ebfd719 // fsub v25, v24, v31
+	WORD $0x6e26fca5 // fdiv v5, v5, v6
+	WORD $0x6e29dd48 // fmul v8, v10, v9
+	FMOVQ 160(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 80(R20), F22
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcf37 // fmla v23, v25, v31
+	FMOVQ F5, 0(R1)
 	FMOVQ 160(R20), F31
 	WORD $0x4e3fd509 // fadd v9, v8, v31
+	WORD $0x4f37558c // shl v12, v12, #23
 	FMOVQ 160(R20), F31
-	WORD $0x4e3fd56c // fadd v12, v11, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd5cf // fadd v15, v14, v31
-	WORD $0x6e26fca5 // fdiv v5, v5, v6
-	WORD $0x6e29fd08 // fdiv v8, v8, v9
-	WORD $0x6e2cfd6b // fdiv v11, v11, v12
-	WORD $0x6e2ffdce // fdiv v14, v14, v15
-	FMOVQ F5, 0(R1)
-	FMOVQ F8, 16(R1)
-	FMOVQ F11, 32(R1)
-	FMOVQ F14, 48(R1)
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcf37 // fmla v23, v25, v31
 	WORD $0x6e23dcc6 // fmul v6, v6, v3
 	FMOVQ 192(R20), F31
 	WORD $0x4e3f1cc3 // and v3, v6, v31
@@ -9938,6 +12644,31 @@ sweep2:
 	WORD $0x6ebf84c6 // sub v6, v6, v31
 	WORD $0x4f2904c6 // sshr v6, v6, #23
 	WORD $0x4ea68484 // add v4, v4, v6
+	WORD $0x6e29fd08 // fdiv v8, v8, v9
+	WORD $0x6e2cddab // fmul v11, v13, v12
+	FMOVQ 160(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	FMOVQ 80(R20), F25
+	FMOVQ F8, 16(R1)
+	FMOVQ 160(R20), F31
+	WORD $0x4e3fd56c // fadd v12, v11, v31
+	WORD $0x4f3755ef // shl v15, v15, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e37cf3f // fmla v31, v25, v23
+	VMOV V31.B16, V25.B16
 	WORD $0x6e23dd29 // fmul v9, v9, v3
 	FMOVQ 192(R20), F31
 	WORD $0x4e3f1d23 // and v3, v9, v31
@@ -9947,6 +12678,27 @@ sweep2:
 	WORD $0x6ebf8529 // sub v9, v9, v31
 	WORD $0x4f290529 // sshr v9, v9, #23
 	WORD $0x4ea98484 // add v4, v4, v9
+	WORD $0x6e2cfd6b // fdiv v11, v11, v12
+	WORD $0x6e2fde0e // fmul v14, v16, v15
+	FMOVQ 160(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e37cf3f // fmla v31, v25, v23
+	VMOV V31.B16, V25.B16
+	FMOVQ F11, 32(R1)
+	FMOVQ 160(R20), F31
+	WORD $0x4e3fd5cf // fadd v15, v14, v31
+	WORD $0x4f375652 // shl v18, v18, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e37cf3f // fmla v31, v25, v23
+	VMOV V31.B16, V25.B16
 	WORD $0x6e23dd8c // fmul v12, v12, v3
 	FMOVQ 192(R20), F31
 	WORD $0x4e3f1d83 // and v3, v12, v31
@@ -9956,6 +12708,21 @@ sweep2:
 	WORD $0x6ebf858c // sub v12, v12, v31
 	WORD $0x4f29058c // sshr v12, v12, #23
 	WORD $0x4eac8484 // add v4, v4, v12
+	WORD $0x6e2ffdce // fdiv v14, v14, v15
+	WORD $0x6e32de71 // fmul v17, v19, v18
+	FMOVQ 160(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e37cf3f // fmla v31, v25, v23
+	VMOV V31.B16, V25.B16
+	FMOVQ F14, 48(R1)
+	FMOVQ 160(R20), F31
+	WORD $0x4e3fd632 // fadd v18, v17, v31
+	WORD $0x4f3756b5 // shl v21, v21, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e37cf3f // fmla v31, v25, v23
+	VMOV V31.B16, V25.B16
 	WORD $0x6e23ddef // fmul v15, v15, v3
 	FMOVQ 192(R20), F31
 	WORD $0x4e3f1de3 // and v3, v15, v31
@@ -9965,10 +12732,53 @@ sweep2:
 	WORD $0x6ebf85ef // sub v15, v15, v31
 	WORD $0x4f2905ef // sshr v15, v15, #23
 	WORD $0x4eaf8484 // add v4, v4, v15
-	ADD $64, R1, R1
-	ADD $64, R3, R3
-	ADD $-16, R2, R2
-	CMP $15, R2
+	WORD $0x6e32fe31 // fdiv v17, v17, v18
+	WORD $0x6e35ded4 // fmul v20, v22, v21
+	FMOVQ 160(R20), F31
+	WORD $0x4e37cf3f // fmla v31, v25, v23
+	VMOV V31.B16, V25.B16
+	FMOVQ F17, 64(R1)
+	FMOVQ 160(R20), F31
+	WORD $0x4e3fd695 // fadd v21, v20, v31
+	WORD $0x4f375718 // shl v24, v24, #23
+	WORD $0x6e23de52 // fmul v18, v18, v3
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1e43 // and v3, v18, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1c63 // orr v3, v3, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8652 // sub v18, v18, v31
+	WORD $0x4f290652 // sshr v18, v18, #23
+	WORD $0x4eb28484 // add v4, v4, v18
+	WORD $0x6e35fe94 // fdiv v20, v20, v21
+	WORD $0x6e38df37 // fmul v23, v25, v24
+	FMOVQ F20, 80(R1)
+	FMOVQ 160(R20), F31
+	WORD $0x4e3fd6f8 // fadd v24, v23, v31
+	WORD $0x6e23deb5 // fmul v21, v21, v3
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1ea3 // and v3, v21, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1c63 // orr v3, v3, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf86b5 // sub v21, v21, v31
+	WORD $0x4f2906b5 // sshr v21, v21, #23
+	WORD $0x4eb58484 // add v4, v4, v21
+	WORD $0x6e38fef7 // fdiv v23, v23, v24
+	FMOVQ F23, 96(R1)
+	WORD $0x6e23df18 // fmul v24, v24, v3
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1f03 // and v3, v24, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1c63 // orr v3, v3, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8718 // sub v24, v24, v31
+	WORD $0x4f290718 // sshr v24, v24, #23
+	WORD $0x4eb88484 // add v4, v4, v24
+	ADD $112, R1, R1
+	ADD $112, R3, R3
+	ADD $-28, R2, R2
+	CMP $27, R2
 	BGT sweep2
 skip1:
 	CMP $4, R2
@@ -10154,177 +12964,245 @@ TEXT ·simdSoftplusSplit(SB), NOSPLIT, $0-84
 	FMOVQ 176(R20), F2
 	FMOVQ 160(R20), F3
 	FMOVQ 176(R20), F4
-	CMP $16, R3
+	CMP $28, R3
 	BLT skip1
 sweep2:
 	FMOVQ 0(R4), F6
-	FMOVQ 16(R4), F9
-	FMOVQ 32(R4), F12
-	FMOVQ 48(R4), F15
 	WORD $0x4e26f406 // fmax v6, v0, v6
-	WORD $0x4e29f409 // fmax v9, v0, v9
-	WORD $0x4e2cf40c // fmax v12, v0, v12
-	WORD $0x4e2ff40f // fmax v15, v0, v15
 	WORD $0x4ea6f425 // fmin v5, v1, v6
-	WORD $0x4ea9f428 // fmin v8, v1, v9
-	WORD $0x4eacf42b // fmin v11, v1, v12
-	WORD $0x4eaff42e // fmin v14, v1, v15
+	FMOVQ 16(R4), F9
 	WORD $0x4ea5d4c6 // fsub v6, v6, v5
-	WORD $0x4ea8d529 // fsub v9, v9, v8
-	WORD $0x4eabd58c // fsub v12, v12, v11
-	WORD $0x4eaed5ef // fsub v15, v15, v14
+	WORD $0x4e29f409 // fmax v9, v0, v9
 	WORD $0x4e26d442 // fadd v2, v2, v6
-	WORD $0x4e29d442 // fadd v2, v2, v9
-	WORD $0x4e2cd442 // fadd v2, v2, v12
-	WORD $0x4e2fd442 // fadd v2, v2, v15
+	WORD $0x4ea9f428 // fmin v8, v1, v9
+	FMOVQ 32(R4), F12
 	FMOVQ 16(R20), F6
-	FMOVQ 16(R20), F9
-	FMOVQ 16(R20), F12
-	FMOVQ 16(R20), F15
+	WORD $0x4ea8d529 // fsub v9, v9, v8
+	WORD $0x4e2cf40c // fmax v12, v0, v12
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
-	FMOVQ 32(R20), F31
-	WORD $0x4e3fcd09 // fmla v9, v8, v31
-	FMOVQ 32(R20), F31
-	WORD $0x4e3fcd6c // fmla v12, v11, v31
-	FMOVQ 32(R20), F31
-	WORD $0x4e3fcdcf // fmla v15, v14, v31
+	WORD $0x4e29d442 // fadd v2, v2, v9
+	WORD $0x4eacf42b // fmin v11, v1, v12
+	FMOVQ 48(R4), F15
 	FMOVQ 16(R20), F31
 	WORD $0x4ebfd4c7 // fsub v7, v6, v31
+	FMOVQ 16(R20), F9
+	WORD $0x4eabd58c // fsub v12, v12, v11
+	WORD $0x4e2ff40f // fmax v15, v0, v15
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcd09 // fmla v9, v8, v31
+	WORD $0x4e2cd442 // fadd v2, v2, v12
+	WORD $0x4eaff42e // fmin v14, v1, v15
+	FMOVQ 64(R4), F18
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcce5 // fmla v5, v7, v31
 	FMOVQ 16(R20), F31
 	WORD $0x4ebfd52a // fsub v10, v9, v31
+	FMOVQ 16(R20), F12
+	WORD $0x4eaed5ef // fsub v15, v15, v14
+	WORD $0x4e32f412 // fmax v18, v0, v18
+	FMOVQ 80(R20), F7
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcd6c // fmla v12, v11, v31
+	WORD $0x4e2fd442 // fadd v2, v2, v15
+	WORD $0x4eb2f431 // fmin v17, v1, v18
+	FMOVQ 80(R4), F21
+	FMOVQ 96(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
 	FMOVQ 16(R20), F31
 	WORD $0x4ebfd58d // fsub v13, v12, v31
+	FMOVQ 16(R20), F15
+	WORD $0x4eb1d652 // fsub v18, v18, v17
+	WORD $0x4e35f415 // fmax v21, v0, v21
+	FMOVQ 112(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 80(R20), F10
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcdab // fmla v11, v13, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcdcf // fmla v15, v14, v31
+	WORD $0x4e32d442 // fadd v2, v2, v18
+	WORD $0x4eb5f434 // fmin v20, v1, v21
+	FMOVQ 96(R4), F24
+	FMOVQ 128(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcdab // fmla v11, v13, v31
 	FMOVQ 16(R20), F31
 	WORD $0x4ebfd5f0 // fsub v16, v15, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 48(R20), F31
-	WORD $0x4e3fce0e // fmla v14, v16, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fce0e // fmla v14, v16, v31
-	FMOVQ 80(R20), F7
-	FMOVQ 80(R20), F10
+	FMOVQ 16(R20), F18
+	WORD $0x4eb4d6b5 // fsub v21, v21, v20
+	WORD $0x4e38f418 // fmax v24, v0, v24
+	FMOVQ 144(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
 	FMOVQ 80(R20), F13
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fce0e // fmla v14, v16, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fce32 // fmla v18, v17, v31
+	WORD $0x4e35d442 // fadd v2, v2, v21
+	WORD $0x4eb8f437 // fmin v23, v1, v24
+	FMOVQ 160(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fce0e // fmla v14, v16, v31
+	FMOVQ 16(R20), F31
+	WORD $0x4ebfd653 // fsub v19, v18, v31
+	FMOVQ 16(R20), F21
+	WORD $0x4eb7d718 // fsub v24, v24, v23
+	FMOVQ 160(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
 	FMOVQ 80(R20), F16
-	FMOVQ 96(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e2ece1f // fmla v31, v16, v14
-	VMOV V31.B16, V16.B16
-	FMOVQ 112(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 112(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 112(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 112(R20), F31
-	WORD $0x4e2ece1f // fmla v31, v16, v14
-	VMOV V31.B16, V16.B16
-	FMOVQ 128(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 128(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 128(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 128(R20), F31
-	WORD $0x4e2ece1f // fmla v31, v16, v14
-	VMOV V31.B16, V16.B16
-	FMOVQ 144(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 144(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 144(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 144(R20), F31
-	WORD $0x4e2ece1f // fmla v31, v16, v14
-	VMOV V31.B16, V16.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e2ece1f // fmla v31, v16, v14
-	VMOV V31.B16, V16.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e28cd5f // fmla v31, v10, v8
-	VMOV V31.B16, V10.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e2bcdbf // fmla v31, v13, v11
-	VMOV V31.B16, V13.B16
-	FMOVQ 160(R20), F31
-	WORD $0x4e2ece1f // fmla v31, v16, v14
-	VMOV V31.B16, V16.B16
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fce71 // fmla v17, v19, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fce95 // fmla v21, v20, v31
+	WORD $0x4e38d442 // fadd v2, v2, v24
 	WORD $0x4f3754c6 // shl v6, v6, #23
-	WORD $0x4f375529 // shl v9, v9, #23
-	WORD $0x4f37558c // shl v12, v12, #23
-	WORD $0x4f3755ef // shl v15, v15, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fce71 // fmla v17, v19, v31
+	FMOVQ 16(R20), F31
+	WORD $0x4ebfd6b6 // fsub v22, v21, v31
+	FMOVQ 16(R20), F24
 	WORD $0x6e26dce5 // fmul v5, v7, v6
-	WORD $0x6e29dd48 // fmul v8, v10, v9
-	WORD $0x6e2cddab // fmul v11, v13, v12
-	WORD $0x6e2fde0e // fmul v14, v16, v15
+	FMOVQ 160(R20), F31
+	WORD $0x4e28cd5f // fmla v31, v10, v8
+	VMOV V31.B16, V10.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 80(R20), F19
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fced4 // fmla v20, v22, v31
+	FMOVQ 32(R20), F31
+	WORD $0x4e3fcef8 // fmla v24, v23, v31
 	FMOVQ 160(R20), F31
 	WORD $0x4e3fd4a6 // fadd v6, v5, v31
+	WORD $0x4f375529 // shl v9, v9, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fced4 // fmla v20, v22, v31
+	FMOVQ 16(R20), F31
+	WORD $0x4ebfd719 // fsub v25, v24, v31
+	FMOVQ 160(R20), F7
+	WORD $0x6e29dd48 // fmul v8, v10, v9
+	FMOVQ 160(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 80(R20), F22
+	FMOVQ 48(R20), F31
+	WORD $0x4e3fcf37 // fmla v23, v25, v31
+	WORD $0x6e26fce7 // fdiv v7, v7, v6
 	FMOVQ 160(R20), F31
 	WORD $0x4e3fd509 // fadd v9, v8, v31
+	WORD $0x4f37558c // shl v12, v12, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	FMOVQ 64(R20), F31
+	WORD $0x4e3fcf37 // fmla v23, v25, v31
+	WORD $0x6e27dca5 // fmul v5, v5, v7
+	FMOVQ 160(R20), F10
+	WORD $0x6e2cddab // fmul v11, v13, v12
+	FMOVQ 160(R20), F31
+	WORD $0x4e2ece1f // fmla v31, v16, v14
+	VMOV V31.B16, V16.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	FMOVQ 80(R20), F25
+	FMOVQ F5, 0(R1)
+	WORD $0x6e29fd4a // fdiv v10, v10, v9
 	FMOVQ 160(R20), F31
 	WORD $0x4e3fd56c // fadd v12, v11, v31
+	WORD $0x4f3755ef // shl v15, v15, #23
 	FMOVQ 160(R20), F31
-	WORD $0x4e3fd5cf // fadd v15, v14, v31
-	FMOVQ 160(R20), F7
-	FMOVQ 160(R20), F10
-	FMOVQ 160(R20), F13
-	FMOVQ 160(R20), F16
-	WORD $0x6e26fce7 // fdiv v7, v7, v6
-	WORD $0x6e29fd4a // fdiv v10, v10, v9
-	WORD $0x6e2cfdad // fdiv v13, v13, v12
-	WORD $0x6e2ffe10 // fdiv v16, v16, v15
-	WORD $0x6e27dca5 // fmul v5, v5, v7
-	WORD $0x6e2add08 // fmul v8, v8, v10
-	WORD $0x6e2ddd6b // fmul v11, v11, v13
-	WORD $0x6e30ddce // fmul v14, v14, v16
-	FMOVQ F5, 0(R1)
-	FMOVQ F8, 16(R1)
-	FMOVQ F11, 32(R1)
-	FMOVQ F14, 48(R1)
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	FMOVQ 96(R20), F31
+	WORD $0x4e37cf3f // fmla v31, v25, v23
+	VMOV V31.B16, V25.B16
 	FMOVQ F7, 0(R2)
-	FMOVQ F10, 16(R2)
-	FMOVQ F13, 32(R2)
-	FMOVQ F16, 48(R2)
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	FMOVQ 160(R20), F13
+	WORD $0x6e2fde0e // fmul v14, v16, v15
+	FMOVQ 160(R20), F31
+	WORD $0x4e31ce7f // fmla v31, v19, v17
+	VMOV V31.B16, V19.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	FMOVQ 112(R20), F31
+	WORD $0x4e37cf3f // fmla v31, v25, v23
+	VMOV V31.B16, V25.B16
 	WORD $0x6e23dcc6 // fmul v6, v6, v3
 	FMOVQ 192(R20), F31
 	WORD $0x4e3f1cc3 // and v3, v6, v31
@@ -10334,6 +13212,27 @@ sweep2:
 	WORD $0x6ebf84c6 // sub v6, v6, v31
 	WORD $0x4f2904c6 // sshr v6, v6, #23
 	WORD $0x4ea68484 // add v4, v4, v6
+	FMOVQ F8, 16(R1)
+	WORD $0x6e2cfdad // fdiv v13, v13, v12
+	FMOVQ 160(R20), F31
+	WORD $0x4e3fd5cf // fadd v15, v14, v31
+	WORD $0x4f375652 // shl v18, v18, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	FMOVQ 128(R20), F31
+	WORD $0x4e37cf3f // fmla v31, v25, v23
+	VMOV V31.B16, V25.B16
+	FMOVQ F10, 16(R2)
+	WORD $0x6e2ddd6b // fmul v11, v11, v13
+	FMOVQ 160(R20), F16
+	WORD $0x6e32de71 // fmul v17, v19, v18
+	FMOVQ 160(R20), F31
+	WORD $0x4e34cedf // fmla v31, v22, v20
+	VMOV V31.B16, V22.B16
+	FMOVQ 144(R20), F31
+	WORD $0x4e37cf3f // fmla v31, v25, v23
+	VMOV V31.B16, V25.B16
 	WORD $0x6e23dd29 // fmul v9, v9, v3
 	FMOVQ 192(R20), F31
 	WORD $0x4e3f1d23 // and v3, v9, v31
@@ -10343,6 +13242,21 @@ sweep2:
 	WORD $0x6ebf8529 // sub v9, v9, v31
 	WORD $0x4f290529 // sshr v9, v9, #23
 	WORD $0x4ea98484 // add v4, v4, v9
+	FMOVQ F11, 32(R1)
+	WORD $0x6e2ffe10 // fdiv v16, v16, v15
+	FMOVQ 160(R20), F31
+	WORD $0x4e3fd632 // fadd v18, v17, v31
+	WORD $0x4f3756b5 // shl v21, v21, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4e37cf3f // fmla v31, v25, v23
+	VMOV V31.B16, V25.B16
+	FMOVQ F13, 32(R2)
+	WORD $0x6e30ddce // fmul v14, v14, v16
+	FMOVQ 160(R20), F19
+	WORD $0x6e35ded4 // fmul v20, v22, v21
+	FMOVQ 160(R20), F31
+	WORD $0x4e37cf3f // fmla v31, v25, v23
+	VMOV V31.B16, V25.B16
 	WORD $0x6e23dd8c // fmul v12, v12, v3
 	FMOVQ 192(R20), F31
 	WORD $0x4e3f1d83 // and v3, v12, v31
@@ -10352,6 +13266,15 @@ sweep2:
 	WORD $0x6ebf858c // sub v12, v12, v31
 	WORD $0x4f29058c // sshr v12, v12, #23
 	WORD $0x4eac8484 // add v4, v4, v12
+	FMOVQ F14, 48(R1)
+	WORD $0x6e32fe73 // fdiv v19, v19, v18
+	FMOVQ 160(R20), F31
+	WORD $0x4e3fd695 // fadd v21, v20, v31
+	WORD $0x4f375718 // shl v24, v24, #23
+	FMOVQ F16, 48(R2)
+	WORD $0x6e33de31 // fmul v17, v17, v19
+	FMOVQ 160(R20), F22
+	WORD $0x6e38df37 // fmul v23, v25, v24
 	WORD $0x6e23ddef // fmul v15, v15, v3
 	FMOVQ 192(R20), F31
 	WORD $0x4e3f1de3 // and v3, v15, v31
@@ -10361,11 +13284,51 @@ sweep2:
 	WORD $0x6ebf85ef // sub v15, v15, v31
 	WORD $0x4f2905ef // sshr v15, v15, #23
 	WORD $0x4eaf8484 // add v4, v4, v15
-	ADD $64, R1, R1
-	ADD $64, R2, R2
-	ADD $64, R4, R4
-	ADD $-16, R3, R3
-	CMP $15, R3
+	FMOVQ F17, 64(R1)
+	WORD $0x6e35fed6 // fdiv v22, v22, v21
+	FMOVQ 160(R20), F31
+	WORD $0x4e3fd6f8 // fadd v24, v23, v31
+	FMOVQ F19, 64(R2)
+	WORD $0x6e36de94 // fmul v20, v20, v22
+	FMOVQ 160(R20), F25
+	WORD $0x6e23de52 // fmul v18, v18, v3
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1e43 // and v3, v18, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1c63 // orr v3, v3, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8652 // sub v18, v18, v31
+	WORD $0x4f290652 // sshr v18, v18, #23
+	WORD $0x4eb28484 // add v4, v4, v18
+	FMOVQ F20, 80(R1)
+	WORD $0x6e38ff39 // fdiv v25, v25, v24
+	FMOVQ F22, 80(R2)
+	WORD $0x6e39def7 // fmul v23, v23, v25
+	WORD $0x6e23deb5 // fmul v21, v21, v3
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1ea3 // and v3, v21, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1c63 // orr v3, v3, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf86b5 // sub v21, v21, v31
+	WORD $0x4f2906b5 // sshr v21, v21, #23
+	WORD $0x4eb58484 // add v4, v4, v21
+	FMOVQ F23, 96(R1)
+	FMOVQ F25, 96(R2)
+	WORD $0x6e23df18 // fmul v24, v24, v3
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1f03 // and v3, v24, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1c63 // orr v3, v3, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8718 // sub v24, v24, v31
+	WORD $0x4f290718 // sshr v24, v24, #23
+	WORD $0x4eb88484 // add v4, v4, v24
+	ADD $112, R1, R1
+	ADD $112, R2, R2
+	ADD $112, R4, R4
+	ADD $-28, R3, R3
+	CMP $27, R3
 	BGT sweep2
 skip1:
 	CMP $4, R3
@@ -10550,171 +13513,2097 @@ skip5:
 	FMOVS F2, result+80(FP)
 	RET
 
-// func simdLogBlends(sums, on, off []float32, factors *float32)
-TEXT ·simdLogBlends(SB), NOSPLIT, $0-80
+// func simdLogBlends(sums, on, off, factors *float32, rows, units int)
+TEXT ·simdLogBlends(SB), NOSPLIT, $0-48
 	MOVD $pool<>(SB), R20
-	MOVD sums_base+0(FP), R1
-	MOVD factors+72(FP), R2
-	MOVD sums_len+8(FP), R3
-loop1:
-	MOVD on_len+32(FP), R4
-	MOVD on_base+24(FP), R5
-	MOVD off_base+48(FP), R6
-	ADD $0, R2, R7
-	ADD R4<<2, R2, R2
-	FMOVQ 160(R20), F0
-	FMOVQ 176(R20), F1
-	CMP $16, R4
-	BLT skip2
-sweep3:
-	FMOVQ 0(R6), F2
-	FMOVQ 16(R6), F5
-	FMOVQ 32(R6), F8
-	FMOVQ 48(R6), F11
-	FMOVQ 0(R5), F3
-	FMOVQ 16(R5), F6
-	FMOVQ 32(R5), F9
-	FMOVQ 48(R5), F12
-	FMOVQ 0(R7), F4
-	FMOVQ 16(R7), F7
-	FMOVQ 32(R7), F10
-	FMOVQ 48(R7), F13
-	WORD $0x4e24cc62 // fmla v2, v3, v4
-	WORD $0x4e27ccc5 // fmla v5, v6, v7
-	WORD $0x4e2acd28 // fmla v8, v9, v10
-	WORD $0x4e2dcd8b // fmla v11, v12, v13
-	WORD $0x6e25dc42 // fmul v2, v2, v5
-	WORD $0x6e28dc42 // fmul v2, v2, v8
-	WORD $0x6e2bdc42 // fmul v2, v2, v11
-	WORD $0x6e20dc42 // fmul v2, v2, v0
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1c40 // and v0, v2, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c00 // orr v0, v0, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8442 // sub v2, v2, v31
-	WORD $0x4f290442 // sshr v2, v2, #23
-	WORD $0x4ea28421 // add v1, v1, v2
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	ADD $-16, R4, R4
-	CMP $15, R4
-	BGT sweep3
+	MOVD sums+0(FP), R1
+	MOVD factors+24(FP), R2
+	MOVD units+40(FP), R3
+	LSL $2, R3
+	ADD R3<<1, R3, R4
+	MOVD rows+32(FP), R5
+tile1:
+	ADD $0, R5, R6
+	CMP $5, R5
+	BLE skip2
+	ADD $1, R6, R6
+	LSR $1, R6
 skip2:
-	CMP $4, R4
-	BLT skip4
-sweep5:
-	FMOVQ 0(R6), F2
-	FMOVQ 0(R5), F3
-	FMOVQ 0(R7), F4
-	WORD $0x4e24cc62 // fmla v2, v3, v4
-	WORD $0x6e20dc42 // fmul v2, v2, v0
+	CMP $4, R6
+	BLE skip4
+	MOVD units+40(FP), R6
+	MOVD on+8(FP), R7
+	MOVD off+16(FP), R8
+	ADD $0, R2, R9
+	FMOVQ 160(R20), F10
+	FMOVQ 176(R20), F11
+	FMOVQ 160(R20), F12
+	FMOVQ 176(R20), F13
+	FMOVQ 160(R20), F14
+	FMOVQ 176(R20), F15
+	FMOVQ 160(R20), F16
+	FMOVQ 176(R20), F17
+	FMOVQ 160(R20), F18
+	FMOVQ 176(R20), F19
+	CMP $16, R6
+	BLT skip5
+sweep6:
+	FMOVQ 0(R7), F0
+	FMOVQ 0(R8), F1
+	FMOVQ 16(R7), F2
+	FMOVQ 16(R8), F3
+	FMOVQ 32(R7), F4
+	FMOVQ 32(R8), F5
+	FMOVQ 48(R7), F6
+	FMOVQ 48(R8), F7
+	FMOVQ 0(R9), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	FMOVQ 16(R9), F9
+	VMOV V3.B16, V31.B16
+	WORD $0x4e22cd3f // fmla v31, v9, v2
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	FMOVQ 32(R9), F9
+	VMOV V5.B16, V31.B16
+	WORD $0x4e24cd3f // fmla v31, v9, v4
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	FMOVQ 48(R9), F9
+	VMOV V7.B16, V31.B16
+	WORD $0x4e26cd3f // fmla v31, v9, v6
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x6e2add08 // fmul v8, v8, v10
 	FMOVQ 192(R20), F31
-	WORD $0x4e3f1c40 // and v0, v2, v31
+	WORD $0x4e3f1d0a // and v10, v8, v31
 	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c00 // orr v0, v0, v31
+	WORD $0x4ebf1d4a // orr v10, v10, v31
 	FMOVQ 160(R20), F31
-	WORD $0x6ebf8442 // sub v2, v2, v31
-	WORD $0x4f290442 // sshr v2, v2, #23
-	WORD $0x4ea28421 // add v1, v1, v2
-	ADD $16, R5, R5
-	ADD $16, R6, R6
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea8856b // add v11, v11, v8
+	ADD R3<<0, R9, R19
+	FMOVQ 0(R19), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	ADD R3<<0, R9, R19
+	FMOVQ 16(R19), F9
+	VMOV V3.B16, V31.B16
+	WORD $0x4e22cd3f // fmla v31, v9, v2
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	ADD R3<<0, R9, R19
+	FMOVQ 32(R19), F9
+	VMOV V5.B16, V31.B16
+	WORD $0x4e24cd3f // fmla v31, v9, v4
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	ADD R3<<0, R9, R19
+	FMOVQ 48(R19), F9
+	VMOV V7.B16, V31.B16
+	WORD $0x4e26cd3f // fmla v31, v9, v6
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x6e2cdd08 // fmul v8, v8, v12
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0c // and v12, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d8c // orr v12, v12, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ad // add v13, v13, v8
+	ADD R3<<1, R9, R19
+	FMOVQ 0(R19), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	ADD R3<<1, R9, R19
+	FMOVQ 16(R19), F9
+	VMOV V3.B16, V31.B16
+	WORD $0x4e22cd3f // fmla v31, v9, v2
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	ADD R3<<1, R9, R19
+	FMOVQ 32(R19), F9
+	VMOV V5.B16, V31.B16
+	WORD $0x4e24cd3f // fmla v31, v9, v4
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	ADD R3<<1, R9, R19
+	FMOVQ 48(R19), F9
+	VMOV V7.B16, V31.B16
+	WORD $0x4e26cd3f // fmla v31, v9, v6
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x6e2edd08 // fmul v8, v8, v14
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0e // and v14, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1dce // orr v14, v14, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ef // add v15, v15, v8
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	ADD R4<<0, R9, R19
+	FMOVQ 16(R19), F9
+	VMOV V3.B16, V31.B16
+	WORD $0x4e22cd3f // fmla v31, v9, v2
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	ADD R4<<0, R9, R19
+	FMOVQ 32(R19), F9
+	VMOV V5.B16, V31.B16
+	WORD $0x4e24cd3f // fmla v31, v9, v4
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	ADD R4<<0, R9, R19
+	FMOVQ 48(R19), F9
+	VMOV V7.B16, V31.B16
+	WORD $0x4e26cd3f // fmla v31, v9, v6
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x6e30dd08 // fmul v8, v8, v16
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d10 // and v16, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1e10 // orr v16, v16, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea88631 // add v17, v17, v8
+	ADD R3<<2, R9, R19
+	FMOVQ 0(R19), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	ADD R3<<2, R9, R19
+	FMOVQ 16(R19), F9
+	VMOV V3.B16, V31.B16
+	WORD $0x4e22cd3f // fmla v31, v9, v2
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	ADD R3<<2, R9, R19
+	FMOVQ 32(R19), F9
+	VMOV V5.B16, V31.B16
+	WORD $0x4e24cd3f // fmla v31, v9, v4
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	ADD R3<<2, R9, R19
+	FMOVQ 48(R19), F9
+	VMOV V7.B16, V31.B16
+	WORD $0x4e26cd3f // fmla v31, v9, v6
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x6e32dd08 // fmul v8, v8, v18
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d12 // and v18, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1e52 // orr v18, v18, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea88673 // add v19, v19, v8
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	ADD $64, R9, R9
+	ADD $-16, R6, R6
+	CMP $15, R6
+	BGT sweep6
+skip5:
+	CMP $4, R6
+	BLT skip7
+sweep8:
+	FMOVQ 0(R7), F0
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0a // and v10, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d4a // orr v10, v10, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea8856b // add v11, v11, v8
+	ADD R3<<0, R9, R19
+	FMOVQ 0(R19), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	WORD $0x6e2cdd08 // fmul v8, v8, v12
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0c // and v12, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d8c // orr v12, v12, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ad // add v13, v13, v8
+	ADD R3<<1, R9, R19
+	FMOVQ 0(R19), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	WORD $0x6e2edd08 // fmul v8, v8, v14
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0e // and v14, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1dce // orr v14, v14, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ef // add v15, v15, v8
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	WORD $0x6e30dd08 // fmul v8, v8, v16
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d10 // and v16, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1e10 // orr v16, v16, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea88631 // add v17, v17, v8
+	ADD R3<<2, R9, R19
+	FMOVQ 0(R19), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	WORD $0x6e32dd08 // fmul v8, v8, v18
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d12 // and v18, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1e52 // orr v18, v18, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea88673 // add v19, v19, v8
 	ADD $16, R7, R7
-	ADD $-4, R4, R4
-	CMP $3, R4
-	BGT sweep5
-skip4:
-	CMP $0, R4
-	BEQ skip6
-	ADD $0, R6, R19
-	FMOVS (R19), F2
-	TBZ $1, R4, 5(PC)
-	FMOVD (R19), F2
-	TBZ $0, R4, 3(PC)
-	ADD $8, R19
-	VLD1 (R19), V2.S[2]
-	ADD $0, R5, R19
-	FMOVS (R19), F3
-	TBZ $1, R4, 5(PC)
-	FMOVD (R19), F3
-	TBZ $0, R4, 3(PC)
-	ADD $8, R19
-	VLD1 (R19), V3.S[2]
+	ADD $16, R8, R8
+	ADD $16, R9, R9
+	ADD $-4, R6, R6
+	CMP $3, R6
+	BGT sweep8
+skip7:
+	CMP $0, R6
+	BEQ skip9
 	ADD $0, R7, R19
-	FMOVS (R19), F4
-	TBZ $1, R4, 5(PC)
-	FMOVD (R19), F4
-	TBZ $0, R4, 3(PC)
+	FMOVS (R19), F0
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F0
+	TBZ $0, R6, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V4.S[2]
-	WORD $0x4e24cc62 // fmla v2, v3, v4
+	VLD1 (R19), V0.S[2]
+	ADD $0, R8, R19
+	FMOVS (R19), F1
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F1
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V1.S[2]
+	ADD $0, R9, R19
+	FMOVS (R19), F8
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
 	FMOVQ 368(R20), F31
-	WORD $0x6ea2e7e3 // fcmgt v3, v31, v2
+	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
 	FMOVQ 160(R20), F31
-	WORD $0x4e3f1c63 // and v3, v3, v31
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	WORD $0x6e20dc42 // fmul v2, v2, v0
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x6e2add08 // fmul v8, v8, v10
 	FMOVQ 192(R20), F31
-	WORD $0x4e3f1c40 // and v0, v2, v31
+	WORD $0x4e3f1d0a // and v10, v8, v31
 	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c00 // orr v0, v0, v31
+	WORD $0x4ebf1d4a // orr v10, v10, v31
 	FMOVQ 160(R20), F31
-	WORD $0x6ebf8442 // sub v2, v2, v31
-	WORD $0x4f290442 // sshr v2, v2, #23
-	WORD $0x4ea28421 // add v1, v1, v2
-skip6:
-	FMOVQ 176(R20), F2
-	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea8856b // add v11, v11, v8
+	ADD R3<<0, R9, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F8
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	FMOVQ 368(R20), F31
+	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
+	FMOVQ 160(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x6e2cdd08 // fmul v8, v8, v12
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0c // and v12, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d8c // orr v12, v12, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ad // add v13, v13, v8
+	ADD R3<<1, R9, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F8
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	FMOVQ 368(R20), F31
+	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
+	FMOVQ 160(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x6e2edd08 // fmul v8, v8, v14
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0e // and v14, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1dce // orr v14, v14, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ef // add v15, v15, v8
+	ADD R4<<0, R9, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F8
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	FMOVQ 368(R20), F31
+	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
+	FMOVQ 160(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x6e30dd08 // fmul v8, v8, v16
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d10 // and v16, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1e10 // orr v16, v16, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea88631 // add v17, v17, v8
+	ADD R3<<2, R9, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F8
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	FMOVQ 368(R20), F31
+	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
+	FMOVQ 160(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x6e32dd08 // fmul v8, v8, v18
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d12 // and v18, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1e52 // orr v18, v18, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea88673 // add v19, v19, v8
+skip9:
+	FMOVQ 176(R20), F8
+	WORD $0x4e21d96b // scvtf v11, v11
 	FMOVQ 208(R20), F31
-	WORD $0x4e3fcc22 // fmla v2, v1, v31
+	WORD $0x4e3fcd68 // fmla v8, v11, v31
 	FMOVQ 224(R20), F31
-	WORD $0x6ebf8400 // sub v0, v0, v31
-	WORD $0x4f290401 // sshr v1, v0, #23
+	WORD $0x6ebf854a // sub v10, v10, v31
+	WORD $0x4f29054b // sshr v11, v10, #23
 	FMOVQ 192(R20), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
+	WORD $0x4e3f1d4a // and v10, v10, v31
 	FMOVQ 224(R20), F31
-	WORD $0x4ebf8400 // add v0, v0, v31
+	WORD $0x4ebf854a // add v10, v10, v31
 	FMOVQ 160(R20), F31
-	WORD $0x4ebfd400 // fsub v0, v0, v31
-	WORD $0x4e21d821 // scvtf v1, v1
-	FMOVQ 240(R20), F3
+	WORD $0x4ebfd54a // fsub v10, v10, v31
+	WORD $0x4e21d96b // scvtf v11, v11
+	FMOVQ 240(R20), F9
 	FMOVQ 256(R20), F31
-	WORD $0x4e20cc7f // fmla v31, v3, v0
-	VMOV V31.B16, V3.B16
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
 	FMOVQ 272(R20), F31
-	WORD $0x4e20cc7f // fmla v31, v3, v0
-	VMOV V31.B16, V3.B16
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
 	FMOVQ 288(R20), F31
-	WORD $0x4e20cc7f // fmla v31, v3, v0
-	VMOV V31.B16, V3.B16
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
 	FMOVQ 304(R20), F31
-	WORD $0x4e20cc7f // fmla v31, v3, v0
-	VMOV V31.B16, V3.B16
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
 	FMOVQ 320(R20), F31
-	WORD $0x4e20cc7f // fmla v31, v3, v0
-	VMOV V31.B16, V3.B16
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
 	FMOVQ 336(R20), F31
-	WORD $0x4e20cc7f // fmla v31, v3, v0
-	VMOV V31.B16, V3.B16
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
 	FMOVQ 352(R20), F31
-	WORD $0x4e20cc7f // fmla v31, v3, v0
-	VMOV V31.B16, V3.B16
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
 	FMOVQ 160(R20), F31
-	WORD $0x4e20cc7f // fmla v31, v3, v0
-	VMOV V31.B16, V3.B16
-	WORD $0x6e20dc63 // fmul v3, v3, v0
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	WORD $0x6e2add29 // fmul v9, v9, v10
 	FMOVQ 208(R20), F31
-	WORD $0x4e3fcc23 // fmla v3, v1, v31
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	VEXT $8, V2.B16, V2.B16, V3.B16
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	VREV64 V2.S4, V3.S4
-	WORD $0x4e23d442 // fadd v2, v2, v3
-	FMOVS F2, 0(R1)
+	WORD $0x4e3fcd69 // fmla v9, v11, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VEXT $8, V8.B16, V8.B16, V9.B16
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VREV64 V8.S4, V9.S4
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	FMOVS F8, 0(R1)
+	FMOVQ 176(R20), F8
+	WORD $0x4e21d9ad // scvtf v13, v13
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcda8 // fmla v8, v13, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf858c // sub v12, v12, v31
+	WORD $0x4f29058d // sshr v13, v12, #23
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d8c // and v12, v12, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf858c // add v12, v12, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd58c // fsub v12, v12, v31
+	WORD $0x4e21d9ad // scvtf v13, v13
+	FMOVQ 240(R20), F9
+	FMOVQ 256(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 272(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 288(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 304(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 320(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 336(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 352(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	WORD $0x6e2cdd29 // fmul v9, v9, v12
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcda9 // fmla v9, v13, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VEXT $8, V8.B16, V8.B16, V9.B16
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VREV64 V8.S4, V9.S4
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	FMOVS F8, 4(R1)
+	FMOVQ 176(R20), F8
+	WORD $0x4e21d9ef // scvtf v15, v15
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcde8 // fmla v8, v15, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf85ce // sub v14, v14, v31
+	WORD $0x4f2905cf // sshr v15, v14, #23
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1dce // and v14, v14, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf85ce // add v14, v14, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd5ce // fsub v14, v14, v31
+	WORD $0x4e21d9ef // scvtf v15, v15
+	FMOVQ 240(R20), F9
+	FMOVQ 256(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 272(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 288(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 304(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 320(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 336(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 352(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	WORD $0x6e2edd29 // fmul v9, v9, v14
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcde9 // fmla v9, v15, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VEXT $8, V8.B16, V8.B16, V9.B16
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VREV64 V8.S4, V9.S4
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	FMOVS F8, 8(R1)
+	FMOVQ 176(R20), F8
+	WORD $0x4e21da31 // scvtf v17, v17
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fce28 // fmla v8, v17, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf8610 // sub v16, v16, v31
+	WORD $0x4f290611 // sshr v17, v16, #23
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1e10 // and v16, v16, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf8610 // add v16, v16, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd610 // fsub v16, v16, v31
+	WORD $0x4e21da31 // scvtf v17, v17
+	FMOVQ 240(R20), F9
+	FMOVQ 256(R20), F31
+	WORD $0x4e30cd3f // fmla v31, v9, v16
+	VMOV V31.B16, V9.B16
+	FMOVQ 272(R20), F31
+	WORD $0x4e30cd3f // fmla v31, v9, v16
+	VMOV V31.B16, V9.B16
+	FMOVQ 288(R20), F31
+	WORD $0x4e30cd3f // fmla v31, v9, v16
+	VMOV V31.B16, V9.B16
+	FMOVQ 304(R20), F31
+	WORD $0x4e30cd3f // fmla v31, v9, v16
+	VMOV V31.B16, V9.B16
+	FMOVQ 320(R20), F31
+	WORD $0x4e30cd3f // fmla v31, v9, v16
+	VMOV V31.B16, V9.B16
+	FMOVQ 336(R20), F31
+	WORD $0x4e30cd3f // fmla v31, v9, v16
+	VMOV V31.B16, V9.B16
+	FMOVQ 352(R20), F31
+	WORD $0x4e30cd3f // fmla v31, v9, v16
+	VMOV V31.B16, V9.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e30cd3f // fmla v31, v9, v16
+	VMOV V31.B16, V9.B16
+	WORD $0x6e30dd29 // fmul v9, v9, v16
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fce29 // fmla v9, v17, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VEXT $8, V8.B16, V8.B16, V9.B16
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VREV64 V8.S4, V9.S4
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	FMOVS F8, 12(R1)
+	FMOVQ 176(R20), F8
+	WORD $0x4e21da73 // scvtf v19, v19
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fce68 // fmla v8, v19, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf8652 // sub v18, v18, v31
+	WORD $0x4f290653 // sshr v19, v18, #23
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1e52 // and v18, v18, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf8652 // add v18, v18, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd652 // fsub v18, v18, v31
+	WORD $0x4e21da73 // scvtf v19, v19
+	FMOVQ 240(R20), F9
+	FMOVQ 256(R20), F31
+	WORD $0x4e32cd3f // fmla v31, v9, v18
+	VMOV V31.B16, V9.B16
+	FMOVQ 272(R20), F31
+	WORD $0x4e32cd3f // fmla v31, v9, v18
+	VMOV V31.B16, V9.B16
+	FMOVQ 288(R20), F31
+	WORD $0x4e32cd3f // fmla v31, v9, v18
+	VMOV V31.B16, V9.B16
+	FMOVQ 304(R20), F31
+	WORD $0x4e32cd3f // fmla v31, v9, v18
+	VMOV V31.B16, V9.B16
+	FMOVQ 320(R20), F31
+	WORD $0x4e32cd3f // fmla v31, v9, v18
+	VMOV V31.B16, V9.B16
+	FMOVQ 336(R20), F31
+	WORD $0x4e32cd3f // fmla v31, v9, v18
+	VMOV V31.B16, V9.B16
+	FMOVQ 352(R20), F31
+	WORD $0x4e32cd3f // fmla v31, v9, v18
+	VMOV V31.B16, V9.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e32cd3f // fmla v31, v9, v18
+	VMOV V31.B16, V9.B16
+	WORD $0x6e32dd29 // fmul v9, v9, v18
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fce69 // fmla v9, v19, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VEXT $8, V8.B16, V8.B16, V9.B16
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VREV64 V8.S4, V9.S4
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	FMOVS F8, 16(R1)
+	ADD $20, R1, R1
+	ADD R3<<2, R2, R2
+	ADD R3<<0, R2, R2
+	ADD $-5, R5, R5
+	B chosen3
+skip4:
+	CMP $3, R6
+	BLE skip10
+	MOVD units+40(FP), R6
+	MOVD on+8(FP), R7
+	MOVD off+16(FP), R8
+	ADD $0, R2, R9
+	FMOVQ 160(R20), F10
+	FMOVQ 176(R20), F11
+	FMOVQ 160(R20), F12
+	FMOVQ 176(R20), F13
+	FMOVQ 160(R20), F14
+	FMOVQ 176(R20), F15
+	FMOVQ 160(R20), F16
+	FMOVQ 176(R20), F17
+	CMP $16, R6
+	BLT skip11
+sweep12:
+	FMOVQ 0(R7), F0
+	FMOVQ 0(R8), F1
+	FMOVQ 16(R7), F2
+	FMOVQ 16(R8), F3
+	FMOVQ 32(R7), F4
+	FMOVQ 32(R8), F5
+	FMOVQ 48(R7), F6
+	FMOVQ 48(R8), F7
+	FMOVQ 0(R9), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	FMOVQ 16(R9), F9
+	VMOV V3.B16, V31.B16
+	WORD $0x4e22cd3f // fmla v31, v9, v2
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	FMOVQ 32(R9), F9
+	VMOV V5.B16, V31.B16
+	WORD $0x4e24cd3f // fmla v31, v9, v4
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	FMOVQ 48(R9), F9
+	VMOV V7.B16, V31.B16
+	WORD $0x4e26cd3f // fmla v31, v9, v6
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0a // and v10, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d4a // orr v10, v10, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea8856b // add v11, v11, v8
+	ADD R3<<0, R9, R19
+	FMOVQ 0(R19), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	ADD R3<<0, R9, R19
+	FMOVQ 16(R19), F9
+	VMOV V3.B16, V31.B16
+	WORD $0x4e22cd3f // fmla v31, v9, v2
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	ADD R3<<0, R9, R19
+	FMOVQ 32(R19), F9
+	VMOV V5.B16, V31.B16
+	WORD $0x4e24cd3f // fmla v31, v9, v4
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	ADD R3<<0, R9, R19
+	FMOVQ 48(R19), F9
+	VMOV V7.B16, V31.B16
+	WORD $0x4e26cd3f // fmla v31, v9, v6
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x6e2cdd08 // fmul v8, v8, v12
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0c // and v12, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d8c // orr v12, v12, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ad // add v13, v13, v8
+	ADD R3<<1, R9, R19
+	FMOVQ 0(R19), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	ADD R3<<1, R9, R19
+	FMOVQ 16(R19), F9
+	VMOV V3.B16, V31.B16
+	WORD $0x4e22cd3f // fmla v31, v9, v2
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	ADD R3<<1, R9, R19
+	FMOVQ 32(R19), F9
+	VMOV V5.B16, V31.B16
+	WORD $0x4e24cd3f // fmla v31, v9, v4
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	ADD R3<<1, R9, R19
+	FMOVQ 48(R19), F9
+	VMOV V7.B16, V31.B16
+	WORD $0x4e26cd3f // fmla v31, v9, v6
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x6e2edd08 // fmul v8, v8, v14
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0e // and v14, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1dce // orr v14, v14, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ef // add v15, v15, v8
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	ADD R4<<0, R9, R19
+	FMOVQ 16(R19), F9
+	VMOV V3.B16, V31.B16
+	WORD $0x4e22cd3f // fmla v31, v9, v2
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	ADD R4<<0, R9, R19
+	FMOVQ 32(R19), F9
+	VMOV V5.B16, V31.B16
+	WORD $0x4e24cd3f // fmla v31, v9, v4
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	ADD R4<<0, R9, R19
+	FMOVQ 48(R19), F9
+	VMOV V7.B16, V31.B16
+	WORD $0x4e26cd3f // fmla v31, v9, v6
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x6e30dd08 // fmul v8, v8, v16
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d10 // and v16, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1e10 // orr v16, v16, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea88631 // add v17, v17, v8
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	ADD $64, R9, R9
+	ADD $-16, R6, R6
+	CMP $15, R6
+	BGT sweep12
+skip11:
+	CMP $4, R6
+	BLT skip13
+sweep14:
+	FMOVQ 0(R7), F0
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0a // and v10, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d4a // orr v10, v10, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea8856b // add v11, v11, v8
+	ADD R3<<0, R9, R19
+	FMOVQ 0(R19), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	WORD $0x6e2cdd08 // fmul v8, v8, v12
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0c // and v12, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d8c // orr v12, v12, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ad // add v13, v13, v8
+	ADD R3<<1, R9, R19
+	FMOVQ 0(R19), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	WORD $0x6e2edd08 // fmul v8, v8, v14
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0e // and v14, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1dce // orr v14, v14, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ef // add v15, v15, v8
+	ADD R4<<0, R9, R19
+	FMOVQ 0(R19), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	WORD $0x6e30dd08 // fmul v8, v8, v16
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d10 // and v16, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1e10 // orr v16, v16, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea88631 // add v17, v17, v8
+	ADD $16, R7, R7
+	ADD $16, R8, R8
+	ADD $16, R9, R9
+	ADD $-4, R6, R6
+	CMP $3, R6
+	BGT sweep14
+skip13:
+	CMP $0, R6
+	BEQ skip15
+	ADD $0, R7, R19
+	FMOVS (R19), F0
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F0
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V0.S[2]
+	ADD $0, R8, R19
+	FMOVS (R19), F1
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F1
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V1.S[2]
+	ADD $0, R9, R19
+	FMOVS (R19), F8
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	FMOVQ 368(R20), F31
+	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
+	FMOVQ 160(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0a // and v10, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d4a // orr v10, v10, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea8856b // add v11, v11, v8
+	ADD R3<<0, R9, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F8
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	FMOVQ 368(R20), F31
+	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
+	FMOVQ 160(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x6e2cdd08 // fmul v8, v8, v12
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0c // and v12, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d8c // orr v12, v12, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ad // add v13, v13, v8
+	ADD R3<<1, R9, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F8
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	FMOVQ 368(R20), F31
+	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
+	FMOVQ 160(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x6e2edd08 // fmul v8, v8, v14
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0e // and v14, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1dce // orr v14, v14, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ef // add v15, v15, v8
+	ADD R4<<0, R9, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F8
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	FMOVQ 368(R20), F31
+	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
+	FMOVQ 160(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x6e30dd08 // fmul v8, v8, v16
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d10 // and v16, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1e10 // orr v16, v16, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea88631 // add v17, v17, v8
+skip15:
+	FMOVQ 176(R20), F8
+	WORD $0x4e21d96b // scvtf v11, v11
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcd68 // fmla v8, v11, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf854a // sub v10, v10, v31
+	WORD $0x4f29054b // sshr v11, v10, #23
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d4a // and v10, v10, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf854a // add v10, v10, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd54a // fsub v10, v10, v31
+	WORD $0x4e21d96b // scvtf v11, v11
+	FMOVQ 240(R20), F9
+	FMOVQ 256(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 272(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 288(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 304(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 320(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 336(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 352(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcd69 // fmla v9, v11, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VEXT $8, V8.B16, V8.B16, V9.B16
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VREV64 V8.S4, V9.S4
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	FMOVS F8, 0(R1)
+	FMOVQ 176(R20), F8
+	WORD $0x4e21d9ad // scvtf v13, v13
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcda8 // fmla v8, v13, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf858c // sub v12, v12, v31
+	WORD $0x4f29058d // sshr v13, v12, #23
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d8c // and v12, v12, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf858c // add v12, v12, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd58c // fsub v12, v12, v31
+	WORD $0x4e21d9ad // scvtf v13, v13
+	FMOVQ 240(R20), F9
+	FMOVQ 256(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 272(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 288(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 304(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 320(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 336(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 352(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	WORD $0x6e2cdd29 // fmul v9, v9, v12
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcda9 // fmla v9, v13, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VEXT $8, V8.B16, V8.B16, V9.B16
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VREV64 V8.S4, V9.S4
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	FMOVS F8, 4(R1)
+	FMOVQ 176(R20), F8
+	WORD $0x4e21d9ef // scvtf v15, v15
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcde8 // fmla v8, v15, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf85ce // sub v14, v14, v31
+	WORD $0x4f2905cf // sshr v15, v14, #23
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1dce // and v14, v14, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf85ce // add v14, v14, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd5ce // fsub v14, v14, v31
+	WORD $0x4e21d9ef // scvtf v15, v15
+	FMOVQ 240(R20), F9
+	FMOVQ 256(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 272(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 288(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 304(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 320(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 336(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 352(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	WORD $0x6e2edd29 // fmul v9, v9, v14
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcde9 // fmla v9, v15, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VEXT $8, V8.B16, V8.B16, V9.B16
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VREV64 V8.S4, V9.S4
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	FMOVS F8, 8(R1)
+	FMOVQ 176(R20), F8
+	WORD $0x4e21da31 // scvtf v17, v17
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fce28 // fmla v8, v17, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf8610 // sub v16, v16, v31
+	WORD $0x4f290611 // sshr v17, v16, #23
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1e10 // and v16, v16, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf8610 // add v16, v16, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd610 // fsub v16, v16, v31
+	WORD $0x4e21da31 // scvtf v17, v17
+	FMOVQ 240(R20), F9
+	FMOVQ 256(R20), F31
+	WORD $0x4e30cd3f // fmla v31, v9, v16
+	VMOV V31.B16, V9.B16
+	FMOVQ 272(R20), F31
+	WORD $0x4e30cd3f // fmla v31, v9, v16
+	VMOV V31.B16, V9.B16
+	FMOVQ 288(R20), F31
+	WORD $0x4e30cd3f // fmla v31, v9, v16
+	VMOV V31.B16, V9.B16
+	FMOVQ 304(R20), F31
+	WORD $0x4e30cd3f // fmla v31, v9, v16
+	VMOV V31.B16, V9.B16
+	FMOVQ 320(R20), F31
+	WORD $0x4e30cd3f // fmla v31, v9, v16
+	VMOV V31.B16, V9.B16
+	FMOVQ 336(R20), F31
+	WORD $0x4e30cd3f // fmla v31, v9, v16
+	VMOV V31.B16, V9.B16
+	FMOVQ 352(R20), F31
+	WORD $0x4e30cd3f // fmla v31, v9, v16
+	VMOV V31.B16, V9.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e30cd3f // fmla v31, v9, v16
+	VMOV V31.B16, V9.B16
+	WORD $0x6e30dd29 // fmul v9, v9, v16
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fce29 // fmla v9, v17, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VEXT $8, V8.B16, V8.B16, V9.B16
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VREV64 V8.S4, V9.S4
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	FMOVS F8, 12(R1)
+	ADD $16, R1, R1
+	ADD R3<<2, R2, R2
+	ADD $-4, R5, R5
+	B chosen3
+skip10:
+	CMP $2, R6
+	BLE skip16
+	MOVD units+40(FP), R6
+	MOVD on+8(FP), R7
+	MOVD off+16(FP), R8
+	ADD $0, R2, R9
+	FMOVQ 160(R20), F10
+	FMOVQ 176(R20), F11
+	FMOVQ 160(R20), F12
+	FMOVQ 176(R20), F13
+	FMOVQ 160(R20), F14
+	FMOVQ 176(R20), F15
+	CMP $16, R6
+	BLT skip17
+sweep18:
+	FMOVQ 0(R7), F0
+	FMOVQ 0(R8), F1
+	FMOVQ 16(R7), F2
+	FMOVQ 16(R8), F3
+	FMOVQ 32(R7), F4
+	FMOVQ 32(R8), F5
+	FMOVQ 48(R7), F6
+	FMOVQ 48(R8), F7
+	FMOVQ 0(R9), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	FMOVQ 16(R9), F9
+	VMOV V3.B16, V31.B16
+	WORD $0x4e22cd3f // fmla v31, v9, v2
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	FMOVQ 32(R9), F9
+	VMOV V5.B16, V31.B16
+	WORD $0x4e24cd3f // fmla v31, v9, v4
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	FMOVQ 48(R9), F9
+	VMOV V7.B16, V31.B16
+	WORD $0x4e26cd3f // fmla v31, v9, v6
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0a // and v10, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d4a // orr v10, v10, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea8856b // add v11, v11, v8
+	ADD R3<<0, R9, R19
+	FMOVQ 0(R19), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	ADD R3<<0, R9, R19
+	FMOVQ 16(R19), F9
+	VMOV V3.B16, V31.B16
+	WORD $0x4e22cd3f // fmla v31, v9, v2
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	ADD R3<<0, R9, R19
+	FMOVQ 32(R19), F9
+	VMOV V5.B16, V31.B16
+	WORD $0x4e24cd3f // fmla v31, v9, v4
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	ADD R3<<0, R9, R19
+	FMOVQ 48(R19), F9
+	VMOV V7.B16, V31.B16
+	WORD $0x4e26cd3f // fmla v31, v9, v6
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x6e2cdd08 // fmul v8, v8, v12
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0c // and v12, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d8c // orr v12, v12, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ad // add v13, v13, v8
+	ADD R3<<1, R9, R19
+	FMOVQ 0(R19), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	ADD R3<<1, R9, R19
+	FMOVQ 16(R19), F9
+	VMOV V3.B16, V31.B16
+	WORD $0x4e22cd3f // fmla v31, v9, v2
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	ADD R3<<1, R9, R19
+	FMOVQ 32(R19), F9
+	VMOV V5.B16, V31.B16
+	WORD $0x4e24cd3f // fmla v31, v9, v4
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	ADD R3<<1, R9, R19
+	FMOVQ 48(R19), F9
+	VMOV V7.B16, V31.B16
+	WORD $0x4e26cd3f // fmla v31, v9, v6
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x6e2edd08 // fmul v8, v8, v14
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0e // and v14, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1dce // orr v14, v14, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ef // add v15, v15, v8
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	ADD $64, R9, R9
+	ADD $-16, R6, R6
+	CMP $15, R6
+	BGT sweep18
+skip17:
+	CMP $4, R6
+	BLT skip19
+sweep20:
+	FMOVQ 0(R7), F0
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0a // and v10, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d4a // orr v10, v10, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea8856b // add v11, v11, v8
+	ADD R3<<0, R9, R19
+	FMOVQ 0(R19), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	WORD $0x6e2cdd08 // fmul v8, v8, v12
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0c // and v12, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d8c // orr v12, v12, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ad // add v13, v13, v8
+	ADD R3<<1, R9, R19
+	FMOVQ 0(R19), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	WORD $0x6e2edd08 // fmul v8, v8, v14
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0e // and v14, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1dce // orr v14, v14, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ef // add v15, v15, v8
+	ADD $16, R7, R7
+	ADD $16, R8, R8
+	ADD $16, R9, R9
+	ADD $-4, R6, R6
+	CMP $3, R6
+	BGT sweep20
+skip19:
+	CMP $0, R6
+	BEQ skip21
+	ADD $0, R7, R19
+	FMOVS (R19), F0
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F0
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V0.S[2]
+	ADD $0, R8, R19
+	FMOVS (R19), F1
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F1
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V1.S[2]
+	ADD $0, R9, R19
+	FMOVS (R19), F8
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	FMOVQ 368(R20), F31
+	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
+	FMOVQ 160(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0a // and v10, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d4a // orr v10, v10, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea8856b // add v11, v11, v8
+	ADD R3<<0, R9, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F8
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	FMOVQ 368(R20), F31
+	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
+	FMOVQ 160(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x6e2cdd08 // fmul v8, v8, v12
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0c // and v12, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d8c // orr v12, v12, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ad // add v13, v13, v8
+	ADD R3<<1, R9, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F8
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	FMOVQ 368(R20), F31
+	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
+	FMOVQ 160(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x6e2edd08 // fmul v8, v8, v14
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0e // and v14, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1dce // orr v14, v14, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ef // add v15, v15, v8
+skip21:
+	FMOVQ 176(R20), F8
+	WORD $0x4e21d96b // scvtf v11, v11
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcd68 // fmla v8, v11, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf854a // sub v10, v10, v31
+	WORD $0x4f29054b // sshr v11, v10, #23
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d4a // and v10, v10, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf854a // add v10, v10, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd54a // fsub v10, v10, v31
+	WORD $0x4e21d96b // scvtf v11, v11
+	FMOVQ 240(R20), F9
+	FMOVQ 256(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 272(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 288(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 304(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 320(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 336(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 352(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcd69 // fmla v9, v11, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VEXT $8, V8.B16, V8.B16, V9.B16
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VREV64 V8.S4, V9.S4
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	FMOVS F8, 0(R1)
+	FMOVQ 176(R20), F8
+	WORD $0x4e21d9ad // scvtf v13, v13
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcda8 // fmla v8, v13, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf858c // sub v12, v12, v31
+	WORD $0x4f29058d // sshr v13, v12, #23
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d8c // and v12, v12, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf858c // add v12, v12, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd58c // fsub v12, v12, v31
+	WORD $0x4e21d9ad // scvtf v13, v13
+	FMOVQ 240(R20), F9
+	FMOVQ 256(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 272(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 288(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 304(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 320(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 336(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 352(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	WORD $0x6e2cdd29 // fmul v9, v9, v12
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcda9 // fmla v9, v13, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VEXT $8, V8.B16, V8.B16, V9.B16
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VREV64 V8.S4, V9.S4
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	FMOVS F8, 4(R1)
+	FMOVQ 176(R20), F8
+	WORD $0x4e21d9ef // scvtf v15, v15
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcde8 // fmla v8, v15, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf85ce // sub v14, v14, v31
+	WORD $0x4f2905cf // sshr v15, v14, #23
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1dce // and v14, v14, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf85ce // add v14, v14, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd5ce // fsub v14, v14, v31
+	WORD $0x4e21d9ef // scvtf v15, v15
+	FMOVQ 240(R20), F9
+	FMOVQ 256(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 272(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 288(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 304(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 320(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 336(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 352(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e2ecd3f // fmla v31, v9, v14
+	VMOV V31.B16, V9.B16
+	WORD $0x6e2edd29 // fmul v9, v9, v14
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcde9 // fmla v9, v15, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VEXT $8, V8.B16, V8.B16, V9.B16
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VREV64 V8.S4, V9.S4
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	FMOVS F8, 8(R1)
+	ADD $12, R1, R1
+	ADD R4<<0, R2, R2
+	ADD $-3, R5, R5
+	B chosen3
+skip16:
+	CMP $1, R6
+	BLE skip22
+	MOVD units+40(FP), R6
+	MOVD on+8(FP), R7
+	MOVD off+16(FP), R8
+	ADD $0, R2, R9
+	FMOVQ 160(R20), F10
+	FMOVQ 176(R20), F11
+	FMOVQ 160(R20), F12
+	FMOVQ 176(R20), F13
+	CMP $16, R6
+	BLT skip23
+sweep24:
+	FMOVQ 0(R7), F0
+	FMOVQ 0(R8), F1
+	FMOVQ 16(R7), F2
+	FMOVQ 16(R8), F3
+	FMOVQ 32(R7), F4
+	FMOVQ 32(R8), F5
+	FMOVQ 48(R7), F6
+	FMOVQ 48(R8), F7
+	FMOVQ 0(R9), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	FMOVQ 16(R9), F9
+	VMOV V3.B16, V31.B16
+	WORD $0x4e22cd3f // fmla v31, v9, v2
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	FMOVQ 32(R9), F9
+	VMOV V5.B16, V31.B16
+	WORD $0x4e24cd3f // fmla v31, v9, v4
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	FMOVQ 48(R9), F9
+	VMOV V7.B16, V31.B16
+	WORD $0x4e26cd3f // fmla v31, v9, v6
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0a // and v10, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d4a // orr v10, v10, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea8856b // add v11, v11, v8
+	ADD R3<<0, R9, R19
+	FMOVQ 0(R19), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	ADD R3<<0, R9, R19
+	FMOVQ 16(R19), F9
+	VMOV V3.B16, V31.B16
+	WORD $0x4e22cd3f // fmla v31, v9, v2
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	ADD R3<<0, R9, R19
+	FMOVQ 32(R19), F9
+	VMOV V5.B16, V31.B16
+	WORD $0x4e24cd3f // fmla v31, v9, v4
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	ADD R3<<0, R9, R19
+	FMOVQ 48(R19), F9
+	VMOV V7.B16, V31.B16
+	WORD $0x4e26cd3f // fmla v31, v9, v6
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x6e2cdd08 // fmul v8, v8, v12
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0c // and v12, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d8c // orr v12, v12, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ad // add v13, v13, v8
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	ADD $64, R9, R9
+	ADD $-16, R6, R6
+	CMP $15, R6
+	BGT sweep24
+skip23:
+	CMP $4, R6
+	BLT skip25
+sweep26:
+	FMOVQ 0(R7), F0
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0a // and v10, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d4a // orr v10, v10, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea8856b // add v11, v11, v8
+	ADD R3<<0, R9, R19
+	FMOVQ 0(R19), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	WORD $0x6e2cdd08 // fmul v8, v8, v12
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0c // and v12, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d8c // orr v12, v12, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ad // add v13, v13, v8
+	ADD $16, R7, R7
+	ADD $16, R8, R8
+	ADD $16, R9, R9
+	ADD $-4, R6, R6
+	CMP $3, R6
+	BGT sweep26
+skip25:
+	CMP $0, R6
+	BEQ skip27
+	ADD $0, R7, R19
+	FMOVS (R19), F0
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F0
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V0.S[2]
+	ADD $0, R8, R19
+	FMOVS (R19), F1
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F1
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V1.S[2]
+	ADD $0, R9, R19
+	FMOVS (R19), F8
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	FMOVQ 368(R20), F31
+	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
+	FMOVQ 160(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0a // and v10, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d4a // orr v10, v10, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea8856b // add v11, v11, v8
+	ADD R3<<0, R9, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F8
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	FMOVQ 368(R20), F31
+	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
+	FMOVQ 160(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x6e2cdd08 // fmul v8, v8, v12
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0c // and v12, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d8c // orr v12, v12, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea885ad // add v13, v13, v8
+skip27:
+	FMOVQ 176(R20), F8
+	WORD $0x4e21d96b // scvtf v11, v11
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcd68 // fmla v8, v11, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf854a // sub v10, v10, v31
+	WORD $0x4f29054b // sshr v11, v10, #23
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d4a // and v10, v10, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf854a // add v10, v10, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd54a // fsub v10, v10, v31
+	WORD $0x4e21d96b // scvtf v11, v11
+	FMOVQ 240(R20), F9
+	FMOVQ 256(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 272(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 288(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 304(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 320(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 336(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 352(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcd69 // fmla v9, v11, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VEXT $8, V8.B16, V8.B16, V9.B16
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VREV64 V8.S4, V9.S4
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	FMOVS F8, 0(R1)
+	FMOVQ 176(R20), F8
+	WORD $0x4e21d9ad // scvtf v13, v13
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcda8 // fmla v8, v13, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf858c // sub v12, v12, v31
+	WORD $0x4f29058d // sshr v13, v12, #23
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d8c // and v12, v12, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf858c // add v12, v12, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd58c // fsub v12, v12, v31
+	WORD $0x4e21d9ad // scvtf v13, v13
+	FMOVQ 240(R20), F9
+	FMOVQ 256(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 272(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 288(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 304(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 320(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 336(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 352(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e2ccd3f // fmla v31, v9, v12
+	VMOV V31.B16, V9.B16
+	WORD $0x6e2cdd29 // fmul v9, v9, v12
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcda9 // fmla v9, v13, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VEXT $8, V8.B16, V8.B16, V9.B16
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VREV64 V8.S4, V9.S4
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	FMOVS F8, 4(R1)
+	ADD $8, R1, R1
+	ADD R3<<1, R2, R2
+	ADD $-2, R5, R5
+	B chosen3
+skip22:
+	MOVD units+40(FP), R6
+	MOVD on+8(FP), R7
+	MOVD off+16(FP), R8
+	ADD $0, R2, R9
+	FMOVQ 160(R20), F10
+	FMOVQ 176(R20), F11
+	CMP $16, R6
+	BLT skip28
+sweep29:
+	FMOVQ 0(R7), F0
+	FMOVQ 0(R8), F1
+	FMOVQ 16(R7), F2
+	FMOVQ 16(R8), F3
+	FMOVQ 32(R7), F4
+	FMOVQ 32(R8), F5
+	FMOVQ 48(R7), F6
+	FMOVQ 48(R8), F7
+	FMOVQ 0(R9), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	FMOVQ 16(R9), F9
+	VMOV V3.B16, V31.B16
+	WORD $0x4e22cd3f // fmla v31, v9, v2
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	FMOVQ 32(R9), F9
+	VMOV V5.B16, V31.B16
+	WORD $0x4e24cd3f // fmla v31, v9, v4
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	FMOVQ 48(R9), F9
+	VMOV V7.B16, V31.B16
+	WORD $0x4e26cd3f // fmla v31, v9, v6
+	VMOV V31.B16, V9.B16
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0a // and v10, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d4a // orr v10, v10, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea8856b // add v11, v11, v8
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	ADD $64, R9, R9
+	ADD $-16, R6, R6
+	CMP $15, R6
+	BGT sweep29
+skip28:
+	CMP $4, R6
+	BLT skip30
+sweep31:
+	FMOVQ 0(R7), F0
+	FMOVQ 0(R8), F1
+	FMOVQ 0(R9), F8
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0a // and v10, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d4a // orr v10, v10, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea8856b // add v11, v11, v8
+	ADD $16, R7, R7
+	ADD $16, R8, R8
+	ADD $16, R9, R9
+	ADD $-4, R6, R6
+	CMP $3, R6
+	BGT sweep31
+skip30:
+	CMP $0, R6
+	BEQ skip32
+	ADD $0, R7, R19
+	FMOVS (R19), F0
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F0
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V0.S[2]
+	ADD $0, R8, R19
+	FMOVS (R19), F1
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F1
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V1.S[2]
+	ADD $0, R9, R19
+	FMOVS (R19), F8
+	TBZ $1, R6, 5(PC)
+	FMOVD (R19), F8
+	TBZ $0, R6, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V8.S[2]
+	VMOV V1.B16, V31.B16
+	WORD $0x4e20cd1f // fmla v31, v8, v0
+	VMOV V31.B16, V8.B16
+	FMOVQ 368(R20), F31
+	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
+	FMOVQ 160(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	WORD $0x6e2add08 // fmul v8, v8, v10
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d0a // and v10, v8, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebf1d4a // orr v10, v10, v31
+	FMOVQ 160(R20), F31
+	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4f290508 // sshr v8, v8, #23
+	WORD $0x4ea8856b // add v11, v11, v8
+skip32:
+	FMOVQ 176(R20), F8
+	WORD $0x4e21d96b // scvtf v11, v11
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcd68 // fmla v8, v11, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf854a // sub v10, v10, v31
+	WORD $0x4f29054b // sshr v11, v10, #23
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d4a // and v10, v10, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf854a // add v10, v10, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd54a // fsub v10, v10, v31
+	WORD $0x4e21d96b // scvtf v11, v11
+	FMOVQ 240(R20), F9
+	FMOVQ 256(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 272(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 288(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 304(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 320(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 336(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 352(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	FMOVQ 160(R20), F31
+	WORD $0x4e2acd3f // fmla v31, v9, v10
+	VMOV V31.B16, V9.B16
+	WORD $0x6e2add29 // fmul v9, v9, v10
+	FMOVQ 208(R20), F31
+	WORD $0x4e3fcd69 // fmla v9, v11, v31
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VEXT $8, V8.B16, V8.B16, V9.B16
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	VREV64 V8.S4, V9.S4
+	WORD $0x4e29d508 // fadd v8, v8, v9
+	FMOVS F8, 0(R1)
 	ADD $4, R1, R1
-	SUBS $1, R3
-	BNE loop1
+	ADD R3<<0, R2, R2
+	ADD $-1, R5, R5
+chosen3:
+	CMP $0, R5
+	BGT tile1
 	RET
 
 // func simdAddBlendShare(dst, also, on, off, factor []float32, w float32)
@@ -10732,24 +15621,24 @@ TEXT ·simdAddBlendShare(SB), NOSPLIT, $0-124
 	BLT skip1
 sweep2:
 	FMOVQ 0(R4), F1
-	FMOVQ 16(R4), F4
-	FMOVQ 32(R4), F7
-	FMOVQ 48(R4), F10
 	FMOVQ 0(R6), F3
-	FMOVQ 16(R6), F6
-	FMOVQ 32(R6), F9
-	FMOVQ 48(R6), F12
 	FMOVQ 0(R5), F2
-	FMOVQ 16(R5), F5
-	FMOVQ 32(R5), F8
-	FMOVQ 48(R5), F11
+	FMOVQ 16(R4), F4
 	WORD $0x6e23dc21 // fmul v1, v1, v3
-	WORD $0x6e26dc84 // fmul v4, v4, v6
-	WORD $0x6e29dce7 // fmul v7, v7, v9
-	WORD $0x6e2cdd4a // fmul v10, v10, v12
+	FMOVQ 16(R6), F6
 	WORD $0x4e21d442 // fadd v2, v2, v1
+	FMOVQ 16(R5), F5
+	FMOVQ 32(R4), F7
+	WORD $0x6e26dc84 // fmul v4, v4, v6
+	FMOVQ 32(R6), F9
 	WORD $0x4e24d4a5 // fadd v5, v5, v4
+	FMOVQ 32(R5), F8
+	FMOVQ 48(R4), F10
+	WORD $0x6e29dce7 // fmul v7, v7, v9
+	FMOVQ 48(R6), F12
 	WORD $0x4e27d508 // fadd v8, v8, v7
+	FMOVQ 48(R5), F11
+	WORD $0x6e2cdd4a // fmul v10, v10, v12
 	WORD $0x4e2ad56b // fadd v11, v11, v10
 	WORD $0x6e25dc21 // fmul v1, v1, v5
 	WORD $0x6e22dc84 // fmul v4, v4, v2
@@ -10888,121 +15777,202 @@ TEXT ·simdBernoulli(SB), NOSPLIT, $0-56
 	MOVD dst_len+8(FP), R1
 	MOVD dst_base+0(FP), R2
 	MOVD p_base+24(FP), R3
-	CMP $16, R1
+	CMP $28, R1
 	BLT skip1
 sweep2:
 	FMOVQ 0(R3), F2
-	FMOVQ 16(R3), F5
-	FMOVQ 32(R3), F8
-	FMOVQ 48(R3), F11
 	VMOV V0.B16, V3.B16
 	FMOVQ 384(R20), F31
 	WORD $0x4ebf8400 // add v0, v0, v31
+	WORD $0x6f2f0464 // ushr v4, v3, #17
+	FMOVQ 16(R3), F5
+	WORD $0x6e241c63 // eor v3, v3, v4
 	VMOV V0.B16, V6.B16
 	FMOVQ 384(R20), F31
 	WORD $0x4ebf8400 // add v0, v0, v31
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f2f04c7 // ushr v7, v6, #17
+	FMOVQ 32(R3), F8
+	WORD $0x6e211c63 // eor v3, v3, v1
+	WORD $0x6e271cc6 // eor v6, v6, v7
 	VMOV V0.B16, V9.B16
 	FMOVQ 384(R20), F31
 	WORD $0x4ebf8400 // add v0, v0, v31
+	WORD $0x6f350464 // ushr v4, v3, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9cc6 // mul v6, v6, v31
+	WORD $0x6f2f052a // ushr v10, v9, #17
+	FMOVQ 48(R3), F11
+	WORD $0x6e241c63 // eor v3, v3, v4
+	WORD $0x6e211cc6 // eor v6, v6, v1
+	WORD $0x6e2a1d29 // eor v9, v9, v10
 	VMOV V0.B16, V12.B16
 	FMOVQ 384(R20), F31
 	WORD $0x4ebf8400 // add v0, v0, v31
-	WORD $0x6f2f0464 // ushr v4, v3, #17
-	WORD $0x6f2f04c7 // ushr v7, v6, #17
-	WORD $0x6f2f052a // ushr v10, v9, #17
-	WORD $0x6f2f058d // ushr v13, v12, #17
-	WORD $0x6e241c63 // eor v3, v3, v4
-	WORD $0x6e271cc6 // eor v6, v6, v7
-	WORD $0x6e2a1d29 // eor v9, v9, v10
-	WORD $0x6e2d1d8c // eor v12, v12, v13
-	FMOVQ 400(R20), F31
+	FMOVQ 416(R20), F31
 	WORD $0x4ebf9c63 // mul v3, v3, v31
-	FMOVQ 400(R20), F31
-	WORD $0x4ebf9cc6 // mul v6, v6, v31
-	FMOVQ 400(R20), F31
-	WORD $0x4ebf9d29 // mul v9, v9, v31
-	FMOVQ 400(R20), F31
-	WORD $0x4ebf9d8c // mul v12, v12, v31
-	WORD $0x6e211c63 // eor v3, v3, v1
-	WORD $0x6e211cc6 // eor v6, v6, v1
-	WORD $0x6e211d29 // eor v9, v9, v1
-	WORD $0x6e211d8c // eor v12, v12, v1
-	WORD $0x6f350464 // ushr v4, v3, #11
 	WORD $0x6f3504c7 // ushr v7, v6, #11
-	WORD $0x6f35052a // ushr v10, v9, #11
-	WORD $0x6f35058d // ushr v13, v12, #11
-	WORD $0x6e241c63 // eor v3, v3, v4
-	WORD $0x6e271cc6 // eor v6, v6, v7
-	WORD $0x6e2a1d29 // eor v9, v9, v10
-	WORD $0x6e2d1d8c // eor v12, v12, v13
-	FMOVQ 416(R20), F31
-	WORD $0x4ebf9c63 // mul v3, v3, v31
-	FMOVQ 416(R20), F31
-	WORD $0x4ebf9cc6 // mul v6, v6, v31
-	FMOVQ 416(R20), F31
+	FMOVQ 400(R20), F31
 	WORD $0x4ebf9d29 // mul v9, v9, v31
-	FMOVQ 416(R20), F31
-	WORD $0x4ebf9d8c // mul v12, v12, v31
+	WORD $0x6f2f058d // ushr v13, v12, #17
+	FMOVQ 64(R3), F14
 	WORD $0x6f310464 // ushr v4, v3, #15
-	WORD $0x6f3104c7 // ushr v7, v6, #15
-	WORD $0x6f31052a // ushr v10, v9, #15
-	WORD $0x6f31058d // ushr v13, v12, #15
-	WORD $0x6e241c63 // eor v3, v3, v4
 	WORD $0x6e271cc6 // eor v6, v6, v7
-	WORD $0x6e2a1d29 // eor v9, v9, v10
+	WORD $0x6e211d29 // eor v9, v9, v1
 	WORD $0x6e2d1d8c // eor v12, v12, v13
+	VMOV V0.B16, V15.B16
+	FMOVQ 384(R20), F31
+	WORD $0x4ebf8400 // add v0, v0, v31
+	WORD $0x6e241c63 // eor v3, v3, v4
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9cc6 // mul v6, v6, v31
+	WORD $0x6f35052a // ushr v10, v9, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9d8c // mul v12, v12, v31
+	WORD $0x6f2f05f0 // ushr v16, v15, #17
+	FMOVQ 80(R3), F17
 	FMOVQ 432(R20), F31
 	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f3104c7 // ushr v7, v6, #15
+	WORD $0x6e2a1d29 // eor v9, v9, v10
+	WORD $0x6e211d8c // eor v12, v12, v1
+	WORD $0x6e301def // eor v15, v15, v16
+	VMOV V0.B16, V18.B16
+	FMOVQ 384(R20), F31
+	WORD $0x4ebf8400 // add v0, v0, v31
+	WORD $0x6f320464 // ushr v4, v3, #14
+	WORD $0x6e271cc6 // eor v6, v6, v7
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9d29 // mul v9, v9, v31
+	WORD $0x6f35058d // ushr v13, v12, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9def // mul v15, v15, v31
+	WORD $0x6f2f0653 // ushr v19, v18, #17
+	FMOVQ 96(R3), F20
+	WORD $0x6e241c63 // eor v3, v3, v4
 	FMOVQ 432(R20), F31
 	WORD $0x4ebf9cc6 // mul v6, v6, v31
+	WORD $0x6f31052a // ushr v10, v9, #15
+	WORD $0x6e2d1d8c // eor v12, v12, v13
+	WORD $0x6e211def // eor v15, v15, v1
+	WORD $0x6e331e52 // eor v18, v18, v19
+	VMOV V0.B16, V21.B16
+	FMOVQ 384(R20), F31
+	WORD $0x4ebf8400 // add v0, v0, v31
+	WORD $0x6f380463 // ushr v3, v3, #8
+	WORD $0x6f3204c7 // ushr v7, v6, #14
+	WORD $0x6e2a1d29 // eor v9, v9, v10
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9d8c // mul v12, v12, v31
+	WORD $0x6f3505f0 // ushr v16, v15, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9e52 // mul v18, v18, v31
+	WORD $0x6f2f06b6 // ushr v22, v21, #17
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x6e271cc6 // eor v6, v6, v7
 	FMOVQ 432(R20), F31
 	WORD $0x4ebf9d29 // mul v9, v9, v31
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9d8c // mul v12, v12, v31
-	WORD $0x6f320464 // ushr v4, v3, #14
-	WORD $0x6f3204c7 // ushr v7, v6, #14
-	WORD $0x6f32052a // ushr v10, v9, #14
-	WORD $0x6f32058d // ushr v13, v12, #14
-	WORD $0x6e241c63 // eor v3, v3, v4
-	WORD $0x6e271cc6 // eor v6, v6, v7
-	WORD $0x6e2a1d29 // eor v9, v9, v10
-	WORD $0x6e2d1d8c // eor v12, v12, v13
-	WORD $0x6f380463 // ushr v3, v3, #8
-	WORD $0x6f3804c6 // ushr v6, v6, #8
-	WORD $0x6f380529 // ushr v9, v9, #8
-	WORD $0x6f38058c // ushr v12, v12, #8
-	WORD $0x4e21d863 // scvtf v3, v3
-	WORD $0x4e21d8c6 // scvtf v6, v6
-	WORD $0x4e21d929 // scvtf v9, v9
-	WORD $0x4e21d98c // scvtf v12, v12
+	WORD $0x6f31058d // ushr v13, v12, #15
+	WORD $0x6e301def // eor v15, v15, v16
+	WORD $0x6e211e52 // eor v18, v18, v1
+	WORD $0x6e361eb5 // eor v21, v21, v22
 	FMOVQ 448(R20), F31
 	WORD $0x6e3fdc42 // fmul v2, v2, v31
-	FMOVQ 448(R20), F31
-	WORD $0x6e3fdca5 // fmul v5, v5, v31
-	FMOVQ 448(R20), F31
-	WORD $0x6e3fdd08 // fmul v8, v8, v31
-	FMOVQ 448(R20), F31
-	WORD $0x6e3fdd6b // fmul v11, v11, v31
+	WORD $0x6f3804c6 // ushr v6, v6, #8
+	WORD $0x6f32052a // ushr v10, v9, #14
+	WORD $0x6e2d1d8c // eor v12, v12, v13
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9def // mul v15, v15, v31
+	WORD $0x6f350653 // ushr v19, v18, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9eb5 // mul v21, v21, v31
 	WORD $0x6ea3e442 // fcmgt v2, v2, v3
-	WORD $0x6ea6e4a5 // fcmgt v5, v5, v6
-	WORD $0x6ea9e508 // fcmgt v8, v8, v9
-	WORD $0x6eace56b // fcmgt v11, v11, v12
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	WORD $0x6e2a1d29 // eor v9, v9, v10
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9d8c // mul v12, v12, v31
+	WORD $0x6f3105f0 // ushr v16, v15, #15
+	WORD $0x6e331e52 // eor v18, v18, v19
+	WORD $0x6e211eb5 // eor v21, v21, v1
 	FMOVQ 160(R20), F31
 	WORD $0x4e3f1c42 // and v2, v2, v31
+	FMOVQ 448(R20), F31
+	WORD $0x6e3fdca5 // fmul v5, v5, v31
+	WORD $0x6f380529 // ushr v9, v9, #8
+	WORD $0x6f32058d // ushr v13, v12, #14
+	WORD $0x6e301def // eor v15, v15, v16
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9e52 // mul v18, v18, v31
+	WORD $0x6f3506b6 // ushr v22, v21, #11
+	FMOVQ F2, 0(R2)
+	WORD $0x6ea6e4a5 // fcmgt v5, v5, v6
+	WORD $0x4e21d929 // scvtf v9, v9
+	WORD $0x6e2d1d8c // eor v12, v12, v13
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9def // mul v15, v15, v31
+	WORD $0x6f310653 // ushr v19, v18, #15
+	WORD $0x6e361eb5 // eor v21, v21, v22
 	FMOVQ 160(R20), F31
 	WORD $0x4e3f1ca5 // and v5, v5, v31
+	FMOVQ 448(R20), F31
+	WORD $0x6e3fdd08 // fmul v8, v8, v31
+	WORD $0x6f38058c // ushr v12, v12, #8
+	WORD $0x6f3205f0 // ushr v16, v15, #14
+	WORD $0x6e331e52 // eor v18, v18, v19
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9eb5 // mul v21, v21, v31
+	FMOVQ F5, 16(R2)
+	WORD $0x6ea9e508 // fcmgt v8, v8, v9
+	WORD $0x4e21d98c // scvtf v12, v12
+	WORD $0x6e301def // eor v15, v15, v16
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9e52 // mul v18, v18, v31
+	WORD $0x6f3106b6 // ushr v22, v21, #15
 	FMOVQ 160(R20), F31
 	WORD $0x4e3f1d08 // and v8, v8, v31
+	FMOVQ 448(R20), F31
+	WORD $0x6e3fdd6b // fmul v11, v11, v31
+	WORD $0x6f3805ef // ushr v15, v15, #8
+	WORD $0x6f320653 // ushr v19, v18, #14
+	WORD $0x6e361eb5 // eor v21, v21, v22
+	FMOVQ F8, 32(R2)
+	WORD $0x6eace56b // fcmgt v11, v11, v12
+	WORD $0x4e21d9ef // scvtf v15, v15
+	WORD $0x6e331e52 // eor v18, v18, v19
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9eb5 // mul v21, v21, v31
 	FMOVQ 160(R20), F31
 	WORD $0x4e3f1d6b // and v11, v11, v31
-	FMOVQ F2, 0(R2)
-	FMOVQ F5, 16(R2)
-	FMOVQ F8, 32(R2)
+	FMOVQ 448(R20), F31
+	WORD $0x6e3fddce // fmul v14, v14, v31
+	WORD $0x6f380652 // ushr v18, v18, #8
+	WORD $0x6f3206b6 // ushr v22, v21, #14
 	FMOVQ F11, 48(R2)
-	ADD $64, R3, R3
-	ADD $64, R2, R2
-	ADD $-16, R1, R1
-	CMP $15, R1
+	WORD $0x6eafe5ce // fcmgt v14, v14, v15
+	WORD $0x4e21da52 // scvtf v18, v18
+	WORD $0x6e361eb5 // eor v21, v21, v22
+	FMOVQ 160(R20), F31
+	WORD $0x4e3f1dce // and v14, v14, v31
+	FMOVQ 448(R20), F31
+	WORD $0x6e3fde31 // fmul v17, v17, v31
+	WORD $0x6f3806b5 // ushr v21, v21, #8
+	FMOVQ F14, 64(R2)
+	WORD $0x6eb2e631 // fcmgt v17, v17, v18
+	WORD $0x4e21dab5 // scvtf v21, v21
+	FMOVQ 160(R20), F31
+	WORD $0x4e3f1e31 // and v17, v17, v31
+	FMOVQ 448(R20), F31
+	WORD $0x6e3fde94 // fmul v20, v20, v31
+	FMOVQ F17, 80(R2)
+	WORD $0x6eb5e694 // fcmgt v20, v20, v21
+	FMOVQ 160(R20), F31
+	WORD $0x4e3f1e94 // and v20, v20, v31
+	FMOVQ F20, 96(R2)
+	ADD $112, R3, R3
+	ADD $112, R2, R2
+	ADD $-28, R1, R1
+	CMP $27, R1
 	BGT sweep2
 skip1:
 	CMP $4, R1
@@ -11085,659 +16055,3688 @@ skip3:
 skip5:
 	RET
 
-// func simdGaussian(dst, sd []float32, counter, key uint32)
-TEXT ·simdGaussian(SB), NOSPLIT, $0-56
+// func simdGaussian(cos, sin, cosSD, sinSD *float32, pairs, rows, rowStep int, counter, rowWords, key uint32)
+TEXT ·simdGaussian(SB), NOSPLIT, $0-68
 	MOVD $pool<>(SB), R20
-	MOVD dst_len+8(FP), R1
-	MOVD dst_base+0(FP), R2
-	MOVD sd_base+24(FP), R3
-	LSR $1, R1
-	ADD R1<<2, R2, R4
-	ADD R1<<2, R3, R5
-	FMOVS counter+48(FP), F0
+	FMOVS counter+56(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVS key+52(FP), F1
+	FMOVS key+64(FP), F1
 	VDUP V1.S[0], V1.S4
 	MOVD $laneNumbers<>(SB), R19
 	FMOVQ (R19), F2
 	WORD $0x4ea28400 // add v0, v0, v2
-	CMP $16, R1
-	BLT skip1
-sweep2:
+	MOVD rowStep+48(FP), R1
+	LSL $2, R1
+	ADD R1<<1, R1, R2
+	MOVD rows+40(FP), R3
+tile1:
+	ADD $0, R3, R4
+	CMP $5, R3
+	BLE skip2
+	ADD $1, R4, R4
+	LSR $1, R4
+skip2:
+	CMP $4, R4
+	BLE skip4
+	MOVD pairs+32(FP), R4
+	MOVD cos+0(FP), R5
+	MOVD sin+8(FP), R6
+	MOVD cosSD+16(FP), R7
+	MOVD sinSD+24(FP), R8
 	VMOV V0.B16, V2.B16
+	CMP $4, R4
+	BLT skip5
+sweep6:
+	FMOVS rowWords+60(FP), F4
+	VDUP V4.S[0], V4.S4
+	VMOV V2.B16, V3.B16
+	WORD $0x4ea48467 // add v7, v3, v4
+	WORD $0x4ea484eb // add v11, v7, v4
+	WORD $0x4ea4856f // add v15, v11, v4
+	WORD $0x4ea485f3 // add v19, v15, v4
 	FMOVQ 384(R20), F31
-	WORD $0x4ebf8400 // add v0, v0, v31
-	VMOV V0.B16, V6.B16
-	FMOVQ 384(R20), F31
-	WORD $0x4ebf8400 // add v0, v0, v31
-	VMOV V0.B16, V10.B16
-	FMOVQ 384(R20), F31
-	WORD $0x4ebf8400 // add v0, v0, v31
-	VMOV V0.B16, V14.B16
-	FMOVQ 384(R20), F31
-	WORD $0x4ebf8400 // add v0, v0, v31
-	WORD $0x6f2f0444 // ushr v4, v2, #17
-	WORD $0x6f2f04c8 // ushr v8, v6, #17
-	WORD $0x6f2f054c // ushr v12, v10, #17
-	WORD $0x6f2f05d0 // ushr v16, v14, #17
-	WORD $0x6e241c42 // eor v2, v2, v4
-	WORD $0x6e281cc6 // eor v6, v6, v8
-	WORD $0x6e2c1d4a // eor v10, v10, v12
-	WORD $0x6e301dce // eor v14, v14, v16
-	FMOVQ 400(R20), F31
-	WORD $0x4ebf9c42 // mul v2, v2, v31
-	FMOVQ 400(R20), F31
-	WORD $0x4ebf9cc6 // mul v6, v6, v31
-	FMOVQ 400(R20), F31
-	WORD $0x4ebf9d4a // mul v10, v10, v31
-	FMOVQ 400(R20), F31
-	WORD $0x4ebf9dce // mul v14, v14, v31
-	WORD $0x6e211c42 // eor v2, v2, v1
-	WORD $0x6e211cc6 // eor v6, v6, v1
-	WORD $0x6e211d4a // eor v10, v10, v1
-	WORD $0x6e211dce // eor v14, v14, v1
-	WORD $0x6f350444 // ushr v4, v2, #11
-	WORD $0x6f3504c8 // ushr v8, v6, #11
-	WORD $0x6f35054c // ushr v12, v10, #11
-	WORD $0x6f3505d0 // ushr v16, v14, #11
-	WORD $0x6e241c42 // eor v2, v2, v4
-	WORD $0x6e281cc6 // eor v6, v6, v8
-	WORD $0x6e2c1d4a // eor v10, v10, v12
-	WORD $0x6e301dce // eor v14, v14, v16
-	FMOVQ 416(R20), F31
-	WORD $0x4ebf9c42 // mul v2, v2, v31
-	FMOVQ 416(R20), F31
-	WORD $0x4ebf9cc6 // mul v6, v6, v31
-	FMOVQ 416(R20), F31
-	WORD $0x4ebf9d4a // mul v10, v10, v31
-	FMOVQ 416(R20), F31
-	WORD $0x4ebf9dce // mul v14, v14, v31
-	WORD $0x6f310444 // ushr v4, v2, #15
-	WORD $0x6f3104c8 // ushr v8, v6, #15
-	WORD $0x6f31054c // ushr v12, v10, #15
-	WORD $0x6f3105d0 // ushr v16, v14, #15
-	WORD $0x6e241c42 // eor v2, v2, v4
-	WORD $0x6e281cc6 // eor v6, v6, v8
-	WORD $0x6e2c1d4a // eor v10, v10, v12
-	WORD $0x6e301dce // eor v14, v14, v16
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9c42 // mul v2, v2, v31
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9cc6 // mul v6, v6, v31
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9d4a // mul v10, v10, v31
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9dce // mul v14, v14, v31
-	WORD $0x6f320444 // ushr v4, v2, #14
-	WORD $0x6f3204c8 // ushr v8, v6, #14
-	WORD $0x6f32054c // ushr v12, v10, #14
-	WORD $0x6f3205d0 // ushr v16, v14, #14
-	WORD $0x6e241c42 // eor v2, v2, v4
-	WORD $0x6e281cc6 // eor v6, v6, v8
-	WORD $0x6e2c1d4a // eor v10, v10, v12
-	WORD $0x6e301dce // eor v14, v14, v16
-	WORD $0x6f370444 // ushr v4, v2, #9
-	WORD $0x6f3704c8 // ushr v8, v6, #9
-	WORD $0x6f37054c // ushr v12, v10, #9
-	WORD $0x6f3705d0 // ushr v16, v14, #9
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1c84 // and v4, v4, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1d08 // and v8, v8, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1d8c // and v12, v12, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1e10 // and v16, v16, v31
-	FMOVQ 480(R20), F31
-	WORD $0x4ebf1c84 // orr v4, v4, v31
-	FMOVQ 480(R20), F31
-	WORD $0x4ebf1d08 // orr v8, v8, v31
-	FMOVQ 480(R20), F31
-	WORD $0x4ebf1d8c // orr v12, v12, v31
-	FMOVQ 480(R20), F31
-	WORD $0x4ebf1e10 // orr v16, v16, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd484 // fsub v4, v4, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd508 // fsub v8, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd58c // fsub v12, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd610 // fsub v16, v16, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf8484 // sub v4, v4, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf858c // sub v12, v12, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf8610 // sub v16, v16, v31
-	WORD $0x4f290485 // sshr v5, v4, #23
-	WORD $0x4f290509 // sshr v9, v8, #23
-	WORD $0x4f29058d // sshr v13, v12, #23
-	WORD $0x4f290611 // sshr v17, v16, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1c84 // and v4, v4, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d08 // and v8, v8, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d8c // and v12, v12, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1e10 // and v16, v16, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf8484 // add v4, v4, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf8508 // add v8, v8, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf858c // add v12, v12, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf8610 // add v16, v16, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd484 // fsub v4, v4, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd508 // fsub v8, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd58c // fsub v12, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd610 // fsub v16, v16, v31
-	WORD $0x4e21d8a5 // scvtf v5, v5
-	WORD $0x4e21d929 // scvtf v9, v9
-	WORD $0x4e21d9ad // scvtf v13, v13
-	WORD $0x4e21da31 // scvtf v17, v17
-	FMOVQ 496(R20), F3
-	FMOVQ 496(R20), F7
-	FMOVQ 496(R20), F11
-	FMOVQ 496(R20), F15
-	FMOVQ 512(R20), F31
-	WORD $0x4e24cc7f // fmla v31, v3, v4
-	VMOV V31.B16, V3.B16
-	FMOVQ 512(R20), F31
-	WORD $0x4e28ccff // fmla v31, v7, v8
-	VMOV V31.B16, V7.B16
-	FMOVQ 512(R20), F31
-	WORD $0x4e2ccd7f // fmla v31, v11, v12
-	VMOV V31.B16, V11.B16
-	FMOVQ 512(R20), F31
-	WORD $0x4e30cdff // fmla v31, v15, v16
-	VMOV V31.B16, V15.B16
-	FMOVQ 528(R20), F31
-	WORD $0x4e24cc7f // fmla v31, v3, v4
-	VMOV V31.B16, V3.B16
-	FMOVQ 528(R20), F31
-	WORD $0x4e28ccff // fmla v31, v7, v8
-	VMOV V31.B16, V7.B16
-	FMOVQ 528(R20), F31
-	WORD $0x4e2ccd7f // fmla v31, v11, v12
-	VMOV V31.B16, V11.B16
-	FMOVQ 528(R20), F31
-	WORD $0x4e30cdff // fmla v31, v15, v16
-	VMOV V31.B16, V15.B16
-	FMOVQ 544(R20), F31
-	WORD $0x4e24cc7f // fmla v31, v3, v4
-	VMOV V31.B16, V3.B16
-	FMOVQ 544(R20), F31
-	WORD $0x4e28ccff // fmla v31, v7, v8
-	VMOV V31.B16, V7.B16
-	FMOVQ 544(R20), F31
-	WORD $0x4e2ccd7f // fmla v31, v11, v12
-	VMOV V31.B16, V11.B16
-	FMOVQ 544(R20), F31
-	WORD $0x4e30cdff // fmla v31, v15, v16
-	VMOV V31.B16, V15.B16
-	FMOVQ 560(R20), F31
-	WORD $0x4e24cc7f // fmla v31, v3, v4
-	VMOV V31.B16, V3.B16
-	FMOVQ 560(R20), F31
-	WORD $0x4e28ccff // fmla v31, v7, v8
-	VMOV V31.B16, V7.B16
-	FMOVQ 560(R20), F31
-	WORD $0x4e2ccd7f // fmla v31, v11, v12
-	VMOV V31.B16, V11.B16
-	FMOVQ 560(R20), F31
-	WORD $0x4e30cdff // fmla v31, v15, v16
-	VMOV V31.B16, V15.B16
-	FMOVQ 576(R20), F31
-	WORD $0x4e24cc7f // fmla v31, v3, v4
-	VMOV V31.B16, V3.B16
-	FMOVQ 576(R20), F31
-	WORD $0x4e28ccff // fmla v31, v7, v8
-	VMOV V31.B16, V7.B16
-	FMOVQ 576(R20), F31
-	WORD $0x4e2ccd7f // fmla v31, v11, v12
-	VMOV V31.B16, V11.B16
-	FMOVQ 576(R20), F31
-	WORD $0x4e30cdff // fmla v31, v15, v16
-	VMOV V31.B16, V15.B16
-	WORD $0x6e24dc63 // fmul v3, v3, v4
-	WORD $0x6e28dce7 // fmul v7, v7, v8
-	WORD $0x6e2cdd6b // fmul v11, v11, v12
-	WORD $0x6e30ddef // fmul v15, v15, v16
-	FMOVQ 592(R20), F31
-	WORD $0x4e3fcca3 // fmla v3, v5, v31
-	FMOVQ 592(R20), F31
-	WORD $0x4e3fcd27 // fmla v7, v9, v31
-	FMOVQ 592(R20), F31
-	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 592(R20), F31
-	WORD $0x4e3fce2f // fmla v15, v17, v31
-	WORD $0x6ea1f863 // fsqrt v3, v3
-	WORD $0x6ea1f8e7 // fsqrt v7, v7
-	WORD $0x6ea1f96b // fsqrt v11, v11
-	WORD $0x6ea1f9ef // fsqrt v15, v15
-	WORD $0x4f3f5445 // shl v5, v2, #31
-	WORD $0x4f3f54c9 // shl v9, v6, #31
-	WORD $0x4f3f554d // shl v13, v10, #31
-	WORD $0x4f3f55d1 // shl v17, v14, #31
-	WORD $0x4f2b5444 // shl v4, v2, #11
-	WORD $0x4f2b54c8 // shl v8, v6, #11
-	WORD $0x4f2b554c // shl v12, v10, #11
-	WORD $0x4f2b55d0 // shl v16, v14, #11
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1c84 // and v4, v4, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1d08 // and v8, v8, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1d8c // and v12, v12, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1e10 // and v16, v16, v31
-	FMOVQ 624(R20), F31
-	WORD $0x4ebf1c84 // orr v4, v4, v31
-	FMOVQ 624(R20), F31
-	WORD $0x4ebf1d08 // orr v8, v8, v31
-	FMOVQ 624(R20), F31
-	WORD $0x4ebf1d8c // orr v12, v12, v31
-	FMOVQ 624(R20), F31
-	WORD $0x4ebf1e10 // orr v16, v16, v31
-	FMOVQ 640(R20), F31
-	WORD $0x4ebfd484 // fsub v4, v4, v31
-	FMOVQ 640(R20), F31
-	WORD $0x4ebfd508 // fsub v8, v8, v31
-	FMOVQ 640(R20), F31
-	WORD $0x4ebfd58c // fsub v12, v12, v31
-	FMOVQ 640(R20), F31
-	WORD $0x4ebfd610 // fsub v16, v16, v31
+	WORD $0x4ebf8442 // add v2, v2, v31
+	WORD $0x6f2f0465 // ushr v5, v3, #17
 	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f2f04e9 // ushr v9, v7, #17
+	WORD $0x6e211c63 // eor v3, v3, v1
 	WORD $0x6e291ce7 // eor v7, v7, v9
+	WORD $0x6f350465 // ushr v5, v3, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6f2f056d // ushr v13, v11, #17
+	WORD $0x6e251c63 // eor v3, v3, v5
+	WORD $0x6e211ce7 // eor v7, v7, v1
 	WORD $0x6e2d1d6b // eor v11, v11, v13
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f3504e9 // ushr v9, v7, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x6f2f05f1 // ushr v17, v15, #17
+	WORD $0x6f310465 // ushr v5, v3, #15
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	WORD $0x6e211d6b // eor v11, v11, v1
 	WORD $0x6e311def // eor v15, v15, v17
-	WORD $0x6e24dc82 // fmul v2, v4, v4
-	WORD $0x6e28dd06 // fmul v6, v8, v8
-	WORD $0x6e2cdd8a // fmul v10, v12, v12
-	WORD $0x6e30de0e // fmul v14, v16, v16
-	FMOVQ 656(R20), F5
-	FMOVQ 656(R20), F9
-	FMOVQ 656(R20), F13
-	FMOVQ 656(R20), F17
-	FMOVQ 672(R20), F31
-	WORD $0x4e22ccbf // fmla v31, v5, v2
-	VMOV V31.B16, V5.B16
-	FMOVQ 672(R20), F31
-	WORD $0x4e26cd3f // fmla v31, v9, v6
-	VMOV V31.B16, V9.B16
-	FMOVQ 672(R20), F31
-	WORD $0x4e2acdbf // fmla v31, v13, v10
-	VMOV V31.B16, V13.B16
-	FMOVQ 672(R20), F31
-	WORD $0x4e2ece3f // fmla v31, v17, v14
-	VMOV V31.B16, V17.B16
-	FMOVQ 688(R20), F31
-	WORD $0x4e22ccbf // fmla v31, v5, v2
-	VMOV V31.B16, V5.B16
-	FMOVQ 688(R20), F31
-	WORD $0x4e26cd3f // fmla v31, v9, v6
-	VMOV V31.B16, V9.B16
-	FMOVQ 688(R20), F31
-	WORD $0x4e2acdbf // fmla v31, v13, v10
-	VMOV V31.B16, V13.B16
-	FMOVQ 688(R20), F31
-	WORD $0x4e2ece3f // fmla v31, v17, v14
-	VMOV V31.B16, V17.B16
-	FMOVQ 704(R20), F31
-	WORD $0x4e22ccbf // fmla v31, v5, v2
-	VMOV V31.B16, V5.B16
-	FMOVQ 704(R20), F31
-	WORD $0x4e26cd3f // fmla v31, v9, v6
-	VMOV V31.B16, V9.B16
-	FMOVQ 704(R20), F31
-	WORD $0x4e2acdbf // fmla v31, v13, v10
-	VMOV V31.B16, V13.B16
-	FMOVQ 704(R20), F31
-	WORD $0x4e2ece3f // fmla v31, v17, v14
-	VMOV V31.B16, V17.B16
-	WORD $0x6e24dca5 // fmul v5, v5, v4
-	WORD $0x6e28dd29 // fmul v9, v9, v8
-	WORD $0x6e2cddad // fmul v13, v13, v12
-	WORD $0x6e30de31 // fmul v17, v17, v16
-	FMOVQ 720(R20), F4
-	FMOVQ 720(R20), F8
-	FMOVQ 720(R20), F12
-	FMOVQ 720(R20), F16
-	FMOVQ 736(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 736(R20), F31
-	WORD $0x4e26cd1f // fmla v31, v8, v6
-	VMOV V31.B16, V8.B16
-	FMOVQ 736(R20), F31
-	WORD $0x4e2acd9f // fmla v31, v12, v10
-	VMOV V31.B16, V12.B16
-	FMOVQ 736(R20), F31
-	WORD $0x4e2ece1f // fmla v31, v16, v14
-	VMOV V31.B16, V16.B16
-	FMOVQ 752(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 752(R20), F31
-	WORD $0x4e26cd1f // fmla v31, v8, v6
-	VMOV V31.B16, V8.B16
-	FMOVQ 752(R20), F31
-	WORD $0x4e2acd9f // fmla v31, v12, v10
-	VMOV V31.B16, V12.B16
-	FMOVQ 752(R20), F31
-	WORD $0x4e2ece1f // fmla v31, v16, v14
-	VMOV V31.B16, V16.B16
-	FMOVQ 768(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 768(R20), F31
-	WORD $0x4e26cd1f // fmla v31, v8, v6
-	VMOV V31.B16, V8.B16
-	FMOVQ 768(R20), F31
-	WORD $0x4e2acd9f // fmla v31, v12, v10
-	VMOV V31.B16, V12.B16
-	FMOVQ 768(R20), F31
-	WORD $0x4e2ece1f // fmla v31, v16, v14
-	VMOV V31.B16, V16.B16
-	FMOVQ 0(R3), F2
-	FMOVQ 16(R3), F6
-	FMOVQ 32(R3), F10
-	FMOVQ 48(R3), F14
-	WORD $0x6e22dc84 // fmul v4, v4, v2
-	WORD $0x6e26dd08 // fmul v8, v8, v6
-	WORD $0x6e2add8c // fmul v12, v12, v10
-	WORD $0x6e2ede10 // fmul v16, v16, v14
-	FMOVQ 0(R2), F2
-	FMOVQ 16(R2), F6
-	FMOVQ 32(R2), F10
-	FMOVQ 48(R2), F14
-	WORD $0x4e23cc82 // fmla v2, v4, v3
-	WORD $0x4e27cd06 // fmla v6, v8, v7
-	WORD $0x4e2bcd8a // fmla v10, v12, v11
-	WORD $0x4e2fce0e // fmla v14, v16, v15
-	FMOVQ F2, 0(R2)
-	FMOVQ F6, 16(R2)
-	FMOVQ F10, 32(R2)
-	FMOVQ F14, 48(R2)
-	FMOVQ 0(R5), F2
-	FMOVQ 16(R5), F6
-	FMOVQ 32(R5), F10
-	FMOVQ 48(R5), F14
-	WORD $0x6e22dca5 // fmul v5, v5, v2
-	WORD $0x6e26dd29 // fmul v9, v9, v6
-	WORD $0x6e2addad // fmul v13, v13, v10
-	WORD $0x6e2ede31 // fmul v17, v17, v14
-	FMOVQ 0(R4), F2
-	FMOVQ 16(R4), F6
-	FMOVQ 32(R4), F10
-	FMOVQ 48(R4), F14
-	WORD $0x4e23cca2 // fmla v2, v5, v3
-	WORD $0x4e27cd26 // fmla v6, v9, v7
-	WORD $0x4e2bcdaa // fmla v10, v13, v11
-	WORD $0x4e2fce2e // fmla v14, v17, v15
-	FMOVQ F2, 0(R4)
-	FMOVQ F6, 16(R4)
-	FMOVQ F10, 32(R4)
-	FMOVQ F14, 48(R4)
-	ADD $64, R2, R2
-	ADD $64, R3, R3
-	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $-16, R1, R1
-	CMP $15, R1
-	BGT sweep2
-skip1:
-	CMP $4, R1
-	BLT skip3
-sweep4:
-	VMOV V0.B16, V2.B16
-	FMOVQ 384(R20), F31
-	WORD $0x4ebf8400 // add v0, v0, v31
-	WORD $0x6f2f0444 // ushr v4, v2, #17
-	WORD $0x6e241c42 // eor v2, v2, v4
-	FMOVQ 400(R20), F31
-	WORD $0x4ebf9c42 // mul v2, v2, v31
-	WORD $0x6e211c42 // eor v2, v2, v1
-	WORD $0x6f350444 // ushr v4, v2, #11
-	WORD $0x6e241c42 // eor v2, v2, v4
-	FMOVQ 416(R20), F31
-	WORD $0x4ebf9c42 // mul v2, v2, v31
-	WORD $0x6f310444 // ushr v4, v2, #15
-	WORD $0x6e241c42 // eor v2, v2, v4
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9c42 // mul v2, v2, v31
-	WORD $0x6f320444 // ushr v4, v2, #14
-	WORD $0x6e241c42 // eor v2, v2, v4
-	WORD $0x6f370444 // ushr v4, v2, #9
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1c84 // and v4, v4, v31
-	FMOVQ 480(R20), F31
-	WORD $0x4ebf1c84 // orr v4, v4, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd484 // fsub v4, v4, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf8484 // sub v4, v4, v31
-	WORD $0x4f290485 // sshr v5, v4, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1c84 // and v4, v4, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf8484 // add v4, v4, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd484 // fsub v4, v4, v31
-	WORD $0x4e21d8a5 // scvtf v5, v5
-	FMOVQ 496(R20), F3
-	FMOVQ 512(R20), F31
-	WORD $0x4e24cc7f // fmla v31, v3, v4
-	VMOV V31.B16, V3.B16
-	FMOVQ 528(R20), F31
-	WORD $0x4e24cc7f // fmla v31, v3, v4
-	VMOV V31.B16, V3.B16
-	FMOVQ 544(R20), F31
-	WORD $0x4e24cc7f // fmla v31, v3, v4
-	VMOV V31.B16, V3.B16
-	FMOVQ 560(R20), F31
-	WORD $0x4e24cc7f // fmla v31, v3, v4
-	VMOV V31.B16, V3.B16
-	FMOVQ 576(R20), F31
-	WORD $0x4e24cc7f // fmla v31, v3, v4
-	VMOV V31.B16, V3.B16
-	WORD $0x6e24dc63 // fmul v3, v3, v4
-	FMOVQ 592(R20), F31
-	WORD $0x4e3fcca3 // fmla v3, v5, v31
-	WORD $0x6ea1f863 // fsqrt v3, v3
-	WORD $0x4f3f5445 // shl v5, v2, #31
-	WORD $0x4f2b5444 // shl v4, v2, #11
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1c84 // and v4, v4, v31
-	FMOVQ 624(R20), F31
-	WORD $0x4ebf1c84 // orr v4, v4, v31
-	FMOVQ 640(R20), F31
-	WORD $0x4ebfd484 // fsub v4, v4, v31
 	WORD $0x6e251c63 // eor v3, v3, v5
-	WORD $0x6e24dc82 // fmul v2, v4, v4
-	FMOVQ 656(R20), F5
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6f35056d // ushr v13, v11, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9def // mul v15, v15, v31
+	WORD $0x6f2f0675 // ushr v21, v19, #17
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f3104e9 // ushr v9, v7, #15
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	WORD $0x6e211def // eor v15, v15, v1
+	WORD $0x6e351e73 // eor v19, v19, v21
+	WORD $0x6f320465 // ushr v5, v3, #14
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x6f3505f1 // ushr v17, v15, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9e73 // mul v19, v19, v31
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6f31056d // ushr v13, v11, #15
+	WORD $0x6e311def // eor v15, v15, v17
+	WORD $0x6e211e73 // eor v19, v19, v1
+	WORD $0x6f370465 // ushr v5, v3, #9
+	WORD $0x6f3204e9 // ushr v9, v7, #14
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9def // mul v15, v15, v31
+	WORD $0x6f350675 // ushr v21, v19, #11
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x6f3105f1 // ushr v17, v15, #15
+	WORD $0x6e351e73 // eor v19, v19, v21
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1ca5 // orr v5, v5, v31
+	WORD $0x6f3704e9 // ushr v9, v7, #9
+	WORD $0x6f32056d // ushr v13, v11, #14
+	WORD $0x6e311def // eor v15, v15, v17
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9e73 // mul v19, v19, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9def // mul v15, v15, v31
+	WORD $0x6f310675 // ushr v21, v19, #15
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf84a5 // sub v5, v5, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1d29 // orr v9, v9, v31
+	WORD $0x6f37056d // ushr v13, v11, #9
+	WORD $0x6f3205f1 // ushr v17, v15, #14
+	WORD $0x6e351e73 // eor v19, v19, v21
+	WORD $0x4f2904a6 // sshr v6, v5, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1dad // and v13, v13, v31
+	WORD $0x6e311def // eor v15, v15, v17
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9e73 // mul v19, v19, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf8529 // sub v9, v9, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1dad // orr v13, v13, v31
+	WORD $0x6f3705f1 // ushr v17, v15, #9
+	WORD $0x6f320675 // ushr v21, v19, #14
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf84a5 // add v5, v5, v31
+	WORD $0x4f29052a // sshr v10, v9, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd5ad // fsub v13, v13, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1e31 // and v17, v17, v31
+	WORD $0x6e351e73 // eor v19, v19, v21
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf85ad // sub v13, v13, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1e31 // orr v17, v17, v31
+	WORD $0x6f370675 // ushr v21, v19, #9
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf8529 // add v9, v9, v31
+	WORD $0x4f2905ae // sshr v14, v13, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd631 // fsub v17, v17, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1eb5 // and v21, v21, v31
+	FMOVQ 496(R20), F4
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1dad // and v13, v13, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf8631 // sub v17, v17, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1eb5 // orr v21, v21, v31
+	FMOVQ 512(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	WORD $0x4e21d94a // scvtf v10, v10
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf85ad // add v13, v13, v31
+	WORD $0x4f290632 // sshr v18, v17, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd6b5 // fsub v21, v21, v31
+	FMOVQ 528(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 496(R20), F8
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd5ad // fsub v13, v13, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1e31 // and v17, v17, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf86b5 // sub v21, v21, v31
+	FMOVQ 544(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 512(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	WORD $0x4e21d9ce // scvtf v14, v14
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf8631 // add v17, v17, v31
+	WORD $0x4f2906b6 // sshr v22, v21, #23
+	FMOVQ 560(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 496(R20), F12
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd631 // fsub v17, v17, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1eb5 // and v21, v21, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 512(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	WORD $0x4e21da52 // scvtf v18, v18
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf86b5 // add v21, v21, v31
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	FMOVQ 560(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	FMOVQ 496(R20), F16
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd6b5 // fsub v21, v21, v31
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fccc4 // fmla v4, v6, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	FMOVQ 512(R20), F31
+	WORD $0x4e31ce1f // fmla v31, v16, v17
+	VMOV V31.B16, V16.B16
+	WORD $0x4e21dad6 // scvtf v22, v22
+	WORD $0x6ea1f884 // fsqrt v4, v4
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	FMOVQ 560(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e31ce1f // fmla v31, v16, v17
+	VMOV V31.B16, V16.B16
+	FMOVQ 496(R20), F20
+	WORD $0x4f2b5465 // shl v5, v3, #11
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e31ce1f // fmla v31, v16, v17
+	VMOV V31.B16, V16.B16
+	FMOVQ 512(R20), F31
+	WORD $0x4e35ce9f // fmla v31, v20, v21
+	VMOV V31.B16, V20.B16
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x6ea1f908 // fsqrt v8, v8
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	FMOVQ 560(R20), F31
+	WORD $0x4e31ce1f // fmla v31, v16, v17
+	VMOV V31.B16, V16.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e35ce9f // fmla v31, v20, v21
+	VMOV V31.B16, V20.B16
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1ca5 // orr v5, v5, v31
+	WORD $0x4f2b54e9 // shl v9, v7, #11
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fcdcc // fmla v12, v14, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e31ce1f // fmla v31, v16, v17
+	VMOV V31.B16, V16.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e35ce9f // fmla v31, v20, v21
+	VMOV V31.B16, V20.B16
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea1f98c // fsqrt v12, v12
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	FMOVQ 560(R20), F31
+	WORD $0x4e35ce9f // fmla v31, v20, v21
+	VMOV V31.B16, V20.B16
+	WORD $0x4f3f5463 // shl v3, v3, #31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1d29 // orr v9, v9, v31
+	WORD $0x4f2b556d // shl v13, v11, #11
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fce50 // fmla v16, v18, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e35ce9f // fmla v31, v20, v21
+	VMOV V31.B16, V20.B16
+	WORD $0x6e231c84 // eor v4, v4, v3
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1dad // and v13, v13, v31
+	WORD $0x6ea1fa10 // fsqrt v16, v16
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x6e25dca3 // fmul v3, v5, v5
+	WORD $0x4f3f54e7 // shl v7, v7, #31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1dad // orr v13, v13, v31
+	WORD $0x4f2b55f1 // shl v17, v15, #11
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fced4 // fmla v20, v22, v31
+	FMOVQ 656(R20), F6
+	WORD $0x6e271d08 // eor v8, v8, v7
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd5ad // fsub v13, v13, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1e31 // and v17, v17, v31
+	WORD $0x6ea1fa94 // fsqrt v20, v20
 	FMOVQ 672(R20), F31
-	WORD $0x4e22ccbf // fmla v31, v5, v2
-	VMOV V31.B16, V5.B16
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	WORD $0x6e29dd27 // fmul v7, v9, v9
+	WORD $0x4f3f556b // shl v11, v11, #31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1e31 // orr v17, v17, v31
+	WORD $0x4f2b5675 // shl v21, v19, #11
 	FMOVQ 688(R20), F31
-	WORD $0x4e22ccbf // fmla v31, v5, v2
-	VMOV V31.B16, V5.B16
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	FMOVQ 656(R20), F10
+	WORD $0x6e2b1d8c // eor v12, v12, v11
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd631 // fsub v17, v17, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1eb5 // and v21, v21, v31
 	FMOVQ 704(R20), F31
-	WORD $0x4e22ccbf // fmla v31, v5, v2
-	VMOV V31.B16, V5.B16
-	WORD $0x6e24dca5 // fmul v5, v5, v4
-	FMOVQ 720(R20), F4
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	FMOVQ 672(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	WORD $0x6e2dddab // fmul v11, v13, v13
+	WORD $0x4f3f55ef // shl v15, v15, #31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1eb5 // orr v21, v21, v31
+	WORD $0x6e25dcc6 // fmul v6, v6, v5
+	FMOVQ 688(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	FMOVQ 656(R20), F14
+	WORD $0x6e2f1e10 // eor v16, v16, v15
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd6b5 // fsub v21, v21, v31
+	FMOVQ 720(R20), F5
+	FMOVQ 704(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	FMOVQ 672(R20), F31
+	WORD $0x4e2bcddf // fmla v31, v14, v11
+	VMOV V31.B16, V14.B16
+	WORD $0x6e31de2f // fmul v15, v17, v17
+	WORD $0x4f3f5673 // shl v19, v19, #31
 	FMOVQ 736(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	WORD $0x6e29dd4a // fmul v10, v10, v9
+	FMOVQ 688(R20), F31
+	WORD $0x4e2bcddf // fmla v31, v14, v11
+	VMOV V31.B16, V14.B16
+	FMOVQ 656(R20), F18
+	WORD $0x6e331e94 // eor v20, v20, v19
 	FMOVQ 752(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 720(R20), F9
+	FMOVQ 704(R20), F31
+	WORD $0x4e2bcddf // fmla v31, v14, v11
+	VMOV V31.B16, V14.B16
+	FMOVQ 672(R20), F31
+	WORD $0x4e2fce5f // fmla v31, v18, v15
+	VMOV V31.B16, V18.B16
+	WORD $0x6e35deb3 // fmul v19, v21, v21
 	FMOVQ 768(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 0(R3), F2
-	WORD $0x6e22dc84 // fmul v4, v4, v2
-	FMOVQ 0(R2), F2
-	WORD $0x4e23cc82 // fmla v2, v4, v3
-	FMOVQ F2, 0(R2)
-	FMOVQ 0(R5), F2
-	WORD $0x6e22dca5 // fmul v5, v5, v2
-	FMOVQ 0(R4), F2
-	WORD $0x4e23cca2 // fmla v2, v5, v3
-	FMOVQ F2, 0(R4)
-	ADD $16, R2, R2
-	ADD $16, R3, R3
-	ADD $16, R4, R4
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	WORD $0x6e2dddce // fmul v14, v14, v13
+	FMOVQ 688(R20), F31
+	WORD $0x4e2fce5f // fmla v31, v18, v15
+	VMOV V31.B16, V18.B16
+	FMOVQ 656(R20), F22
+	FMOVQ 0(R7), F3
+	FMOVQ 752(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	FMOVQ 720(R20), F13
+	FMOVQ 704(R20), F31
+	WORD $0x4e2fce5f // fmla v31, v18, v15
+	VMOV V31.B16, V18.B16
+	FMOVQ 672(R20), F31
+	WORD $0x4e33cedf // fmla v31, v22, v19
+	VMOV V31.B16, V22.B16
+	WORD $0x6e23dca5 // fmul v5, v5, v3
+	FMOVQ 768(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	WORD $0x6e31de52 // fmul v18, v18, v17
+	FMOVQ 688(R20), F31
+	WORD $0x4e33cedf // fmla v31, v22, v19
+	VMOV V31.B16, V22.B16
+	FMOVQ 0(R5), F3
+	FMOVQ 0(R7), F7
+	FMOVQ 752(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 720(R20), F17
+	FMOVQ 704(R20), F31
+	WORD $0x4e33cedf // fmla v31, v22, v19
+	VMOV V31.B16, V22.B16
+	WORD $0x4e24cca3 // fmla v3, v5, v4
+	WORD $0x6e27dd29 // fmul v9, v9, v7
+	FMOVQ 768(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e2fce3f // fmla v31, v17, v15
+	VMOV V31.B16, V17.B16
+	WORD $0x6e35ded6 // fmul v22, v22, v21
+	FMOVQ F3, 0(R5)
+	ADD R1<<0, R5, R19
+	FMOVQ 0(R19), F7
+	FMOVQ 0(R7), F11
+	FMOVQ 752(R20), F31
+	WORD $0x4e2fce3f // fmla v31, v17, v15
+	VMOV V31.B16, V17.B16
+	FMOVQ 720(R20), F21
+	FMOVQ 0(R8), F3
+	WORD $0x4e28cd27 // fmla v7, v9, v8
+	WORD $0x6e2bddad // fmul v13, v13, v11
+	FMOVQ 768(R20), F31
+	WORD $0x4e2fce3f // fmla v31, v17, v15
+	VMOV V31.B16, V17.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e33cebf // fmla v31, v21, v19
+	VMOV V31.B16, V21.B16
+	WORD $0x6e23dcc6 // fmul v6, v6, v3
+	ADD R1<<0, R5, R19
+	FMOVQ F7, 0(R19)
+	ADD R1<<1, R5, R19
+	FMOVQ 0(R19), F11
+	FMOVQ 0(R7), F15
+	FMOVQ 752(R20), F31
+	WORD $0x4e33cebf // fmla v31, v21, v19
+	VMOV V31.B16, V21.B16
+	FMOVQ 0(R6), F3
+	FMOVQ 0(R8), F7
+	WORD $0x4e2ccdab // fmla v11, v13, v12
+	WORD $0x6e2fde31 // fmul v17, v17, v15
+	FMOVQ 768(R20), F31
+	WORD $0x4e33cebf // fmla v31, v21, v19
+	VMOV V31.B16, V21.B16
+	WORD $0x4e24ccc3 // fmla v3, v6, v4
+	WORD $0x6e27dd4a // fmul v10, v10, v7
+	ADD R1<<1, R5, R19
+	FMOVQ F11, 0(R19)
+	ADD R2<<0, R5, R19
+	FMOVQ 0(R19), F15
+	FMOVQ 0(R7), F19
+	FMOVQ F3, 0(R6)
+	ADD R1<<0, R6, R19
+	FMOVQ 0(R19), F7
+	FMOVQ 0(R8), F11
+	WORD $0x4e30ce2f // fmla v15, v17, v16
+	WORD $0x6e33deb5 // fmul v21, v21, v19
+	WORD $0x4e28cd47 // fmla v7, v10, v8
+	WORD $0x6e2bddce // fmul v14, v14, v11
+	ADD R2<<0, R5, R19
+	FMOVQ F15, 0(R19)
+	ADD R1<<2, R5, R19
+	FMOVQ 0(R19), F19
+	ADD R1<<0, R6, R19
+	FMOVQ F7, 0(R19)
+	ADD R1<<1, R6, R19
+	FMOVQ 0(R19), F11
+	FMOVQ 0(R8), F15
+	WORD $0x4e34ceb3 // fmla v19, v21, v20
+	WORD $0x4e2ccdcb // fmla v11, v14, v12
+	WORD $0x6e2fde52 // fmul v18, v18, v15
+	ADD R1<<2, R5, R19
+	FMOVQ F19, 0(R19)
+	ADD R1<<1, R6, R19
+	FMOVQ F11, 0(R19)
+	ADD R2<<0, R6, R19
+	FMOVQ 0(R19), F15
+	FMOVQ 0(R8), F19
+	WORD $0x4e30ce4f // fmla v15, v18, v16
+	WORD $0x6e33ded6 // fmul v22, v22, v19
+	ADD R2<<0, R6, R19
+	FMOVQ F15, 0(R19)
+	ADD R1<<2, R6, R19
+	FMOVQ 0(R19), F19
+	WORD $0x4e34ced3 // fmla v19, v22, v20
+	ADD R1<<2, R6, R19
+	FMOVQ F19, 0(R19)
 	ADD $16, R5, R5
-	ADD $-4, R1, R1
-	CMP $3, R1
-	BGT sweep4
-skip3:
-	CMP $0, R1
-	BEQ skip5
-	VMOV V0.B16, V2.B16
-	FMOVQ 384(R20), F31
-	WORD $0x4ebf8400 // add v0, v0, v31
-	WORD $0x6f2f0444 // ushr v4, v2, #17
-	WORD $0x6e241c42 // eor v2, v2, v4
-	FMOVQ 400(R20), F31
-	WORD $0x4ebf9c42 // mul v2, v2, v31
-	WORD $0x6e211c42 // eor v2, v2, v1
-	WORD $0x6f350444 // ushr v4, v2, #11
-	WORD $0x6e241c42 // eor v2, v2, v4
-	FMOVQ 416(R20), F31
-	WORD $0x4ebf9c42 // mul v2, v2, v31
-	WORD $0x6f310444 // ushr v4, v2, #15
-	WORD $0x6e241c42 // eor v2, v2, v4
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9c42 // mul v2, v2, v31
-	WORD $0x6f320444 // ushr v4, v2, #14
-	WORD $0x6e241c42 // eor v2, v2, v4
-	WORD $0x6f370444 // ushr v4, v2, #9
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1c84 // and v4, v4, v31
-	FMOVQ 480(R20), F31
-	WORD $0x4ebf1c84 // orr v4, v4, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd484 // fsub v4, v4, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf8484 // sub v4, v4, v31
-	WORD $0x4f290485 // sshr v5, v4, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1c84 // and v4, v4, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf8484 // add v4, v4, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd484 // fsub v4, v4, v31
-	WORD $0x4e21d8a5 // scvtf v5, v5
-	FMOVQ 496(R20), F3
-	FMOVQ 512(R20), F31
-	WORD $0x4e24cc7f // fmla v31, v3, v4
-	VMOV V31.B16, V3.B16
-	FMOVQ 528(R20), F31
-	WORD $0x4e24cc7f // fmla v31, v3, v4
-	VMOV V31.B16, V3.B16
-	FMOVQ 544(R20), F31
-	WORD $0x4e24cc7f // fmla v31, v3, v4
-	VMOV V31.B16, V3.B16
-	FMOVQ 560(R20), F31
-	WORD $0x4e24cc7f // fmla v31, v3, v4
-	VMOV V31.B16, V3.B16
-	FMOVQ 576(R20), F31
-	WORD $0x4e24cc7f // fmla v31, v3, v4
-	VMOV V31.B16, V3.B16
-	WORD $0x6e24dc63 // fmul v3, v3, v4
-	FMOVQ 592(R20), F31
-	WORD $0x4e3fcca3 // fmla v3, v5, v31
-	WORD $0x6ea1f863 // fsqrt v3, v3
-	WORD $0x4f3f5445 // shl v5, v2, #31
-	WORD $0x4f2b5444 // shl v4, v2, #11
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1c84 // and v4, v4, v31
-	FMOVQ 624(R20), F31
-	WORD $0x4ebf1c84 // orr v4, v4, v31
-	FMOVQ 640(R20), F31
-	WORD $0x4ebfd484 // fsub v4, v4, v31
-	WORD $0x6e251c63 // eor v3, v3, v5
-	WORD $0x6e24dc82 // fmul v2, v4, v4
-	FMOVQ 656(R20), F5
-	FMOVQ 672(R20), F31
-	WORD $0x4e22ccbf // fmla v31, v5, v2
-	VMOV V31.B16, V5.B16
-	FMOVQ 688(R20), F31
-	WORD $0x4e22ccbf // fmla v31, v5, v2
-	VMOV V31.B16, V5.B16
-	FMOVQ 704(R20), F31
-	WORD $0x4e22ccbf // fmla v31, v5, v2
-	VMOV V31.B16, V5.B16
-	WORD $0x6e24dca5 // fmul v5, v5, v4
-	FMOVQ 720(R20), F4
-	FMOVQ 736(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 752(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	FMOVQ 768(R20), F31
-	WORD $0x4e22cc9f // fmla v31, v4, v2
-	VMOV V31.B16, V4.B16
-	ADD $0, R3, R19
-	FMOVS (R19), F2
-	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F2
-	TBZ $0, R1, 3(PC)
-	ADD $8, R19
-	VLD1 (R19), V2.S[2]
-	WORD $0x6e22dc84 // fmul v4, v4, v2
-	ADD $0, R2, R19
-	FMOVS (R19), F2
-	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F2
-	TBZ $0, R1, 3(PC)
-	ADD $8, R19
-	VLD1 (R19), V2.S[2]
-	WORD $0x4e23cc82 // fmla v2, v4, v3
-	ADD $0, R2, R19
-	FMOVS F2, (R19)
-	TBZ $1, R1, 5(PC)
-	FMOVD F2, (R19)
-	TBZ $0, R1, 3(PC)
-	ADD $8, R19
-	VST1 V2.S[2], (R19)
-	ADD $0, R5, R19
-	FMOVS (R19), F2
-	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F2
-	TBZ $0, R1, 3(PC)
-	ADD $8, R19
-	VLD1 (R19), V2.S[2]
-	WORD $0x6e22dca5 // fmul v5, v5, v2
-	ADD $0, R4, R19
-	FMOVS (R19), F2
-	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F2
-	TBZ $0, R1, 3(PC)
-	ADD $8, R19
-	VLD1 (R19), V2.S[2]
-	WORD $0x4e23cca2 // fmla v2, v5, v3
-	ADD $0, R4, R19
-	FMOVS F2, (R19)
-	TBZ $1, R1, 5(PC)
-	FMOVD F2, (R19)
-	TBZ $0, R1, 3(PC)
-	ADD $8, R19
-	VST1 V2.S[2], (R19)
+	ADD $16, R6, R6
+	ADD $16, R7, R7
+	ADD $16, R8, R8
+	ADD $-4, R4, R4
+	CMP $3, R4
+	BGT sweep6
 skip5:
+	CMP $0, R4
+	BEQ skip7
+	FMOVS rowWords+60(FP), F4
+	VDUP V4.S[0], V4.S4
+	VMOV V2.B16, V3.B16
+	WORD $0x4ea48467 // add v7, v3, v4
+	WORD $0x4ea484eb // add v11, v7, v4
+	WORD $0x4ea4856f // add v15, v11, v4
+	WORD $0x4ea485f3 // add v19, v15, v4
+	FMOVQ 384(R20), F31
+	WORD $0x4ebf8442 // add v2, v2, v31
+	WORD $0x6f2f0465 // ushr v5, v3, #17
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f2f04e9 // ushr v9, v7, #17
+	WORD $0x6e211c63 // eor v3, v3, v1
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	WORD $0x6f350465 // ushr v5, v3, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6f2f056d // ushr v13, v11, #17
+	WORD $0x6e251c63 // eor v3, v3, v5
+	WORD $0x6e211ce7 // eor v7, v7, v1
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f3504e9 // ushr v9, v7, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x6f2f05f1 // ushr v17, v15, #17
+	WORD $0x6f310465 // ushr v5, v3, #15
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	WORD $0x6e211d6b // eor v11, v11, v1
+	WORD $0x6e311def // eor v15, v15, v17
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6f35056d // ushr v13, v11, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9def // mul v15, v15, v31
+	WORD $0x6f2f0675 // ushr v21, v19, #17
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f3104e9 // ushr v9, v7, #15
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	WORD $0x6e211def // eor v15, v15, v1
+	WORD $0x6e351e73 // eor v19, v19, v21
+	WORD $0x6f320465 // ushr v5, v3, #14
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x6f3505f1 // ushr v17, v15, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9e73 // mul v19, v19, v31
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6f31056d // ushr v13, v11, #15
+	WORD $0x6e311def // eor v15, v15, v17
+	WORD $0x6e211e73 // eor v19, v19, v1
+	WORD $0x6f370465 // ushr v5, v3, #9
+	WORD $0x6f3204e9 // ushr v9, v7, #14
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9def // mul v15, v15, v31
+	WORD $0x6f350675 // ushr v21, v19, #11
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x6f3105f1 // ushr v17, v15, #15
+	WORD $0x6e351e73 // eor v19, v19, v21
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1ca5 // orr v5, v5, v31
+	WORD $0x6f3704e9 // ushr v9, v7, #9
+	WORD $0x6f32056d // ushr v13, v11, #14
+	WORD $0x6e311def // eor v15, v15, v17
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9e73 // mul v19, v19, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9def // mul v15, v15, v31
+	WORD $0x6f310675 // ushr v21, v19, #15
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf84a5 // sub v5, v5, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1d29 // orr v9, v9, v31
+	WORD $0x6f37056d // ushr v13, v11, #9
+	WORD $0x6f3205f1 // ushr v17, v15, #14
+	WORD $0x6e351e73 // eor v19, v19, v21
+	WORD $0x4f2904a6 // sshr v6, v5, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1dad // and v13, v13, v31
+	WORD $0x6e311def // eor v15, v15, v17
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9e73 // mul v19, v19, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf8529 // sub v9, v9, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1dad // orr v13, v13, v31
+	WORD $0x6f3705f1 // ushr v17, v15, #9
+	WORD $0x6f320675 // ushr v21, v19, #14
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf84a5 // add v5, v5, v31
+	WORD $0x4f29052a // sshr v10, v9, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd5ad // fsub v13, v13, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1e31 // and v17, v17, v31
+	WORD $0x6e351e73 // eor v19, v19, v21
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf85ad // sub v13, v13, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1e31 // orr v17, v17, v31
+	WORD $0x6f370675 // ushr v21, v19, #9
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf8529 // add v9, v9, v31
+	WORD $0x4f2905ae // sshr v14, v13, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd631 // fsub v17, v17, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1eb5 // and v21, v21, v31
+	FMOVQ 496(R20), F4
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1dad // and v13, v13, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf8631 // sub v17, v17, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1eb5 // orr v21, v21, v31
+	FMOVQ 512(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	WORD $0x4e21d94a // scvtf v10, v10
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf85ad // add v13, v13, v31
+	WORD $0x4f290632 // sshr v18, v17, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd6b5 // fsub v21, v21, v31
+	FMOVQ 528(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 496(R20), F8
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd5ad // fsub v13, v13, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1e31 // and v17, v17, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf86b5 // sub v21, v21, v31
+	FMOVQ 544(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 512(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	WORD $0x4e21d9ce // scvtf v14, v14
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf8631 // add v17, v17, v31
+	WORD $0x4f2906b6 // sshr v22, v21, #23
+	FMOVQ 560(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 496(R20), F12
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd631 // fsub v17, v17, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1eb5 // and v21, v21, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 512(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	WORD $0x4e21da52 // scvtf v18, v18
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf86b5 // add v21, v21, v31
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	FMOVQ 560(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	FMOVQ 496(R20), F16
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd6b5 // fsub v21, v21, v31
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fccc4 // fmla v4, v6, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	FMOVQ 512(R20), F31
+	WORD $0x4e31ce1f // fmla v31, v16, v17
+	VMOV V31.B16, V16.B16
+	WORD $0x4e21dad6 // scvtf v22, v22
+	WORD $0x6ea1f884 // fsqrt v4, v4
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	FMOVQ 560(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e31ce1f // fmla v31, v16, v17
+	VMOV V31.B16, V16.B16
+	FMOVQ 496(R20), F20
+	WORD $0x4f2b5465 // shl v5, v3, #11
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e31ce1f // fmla v31, v16, v17
+	VMOV V31.B16, V16.B16
+	FMOVQ 512(R20), F31
+	WORD $0x4e35ce9f // fmla v31, v20, v21
+	VMOV V31.B16, V20.B16
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x6ea1f908 // fsqrt v8, v8
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	FMOVQ 560(R20), F31
+	WORD $0x4e31ce1f // fmla v31, v16, v17
+	VMOV V31.B16, V16.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e35ce9f // fmla v31, v20, v21
+	VMOV V31.B16, V20.B16
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1ca5 // orr v5, v5, v31
+	WORD $0x4f2b54e9 // shl v9, v7, #11
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fcdcc // fmla v12, v14, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e31ce1f // fmla v31, v16, v17
+	VMOV V31.B16, V16.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e35ce9f // fmla v31, v20, v21
+	VMOV V31.B16, V20.B16
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea1f98c // fsqrt v12, v12
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	FMOVQ 560(R20), F31
+	WORD $0x4e35ce9f // fmla v31, v20, v21
+	VMOV V31.B16, V20.B16
+	WORD $0x4f3f5463 // shl v3, v3, #31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1d29 // orr v9, v9, v31
+	WORD $0x4f2b556d // shl v13, v11, #11
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fce50 // fmla v16, v18, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e35ce9f // fmla v31, v20, v21
+	VMOV V31.B16, V20.B16
+	WORD $0x6e231c84 // eor v4, v4, v3
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1dad // and v13, v13, v31
+	WORD $0x6ea1fa10 // fsqrt v16, v16
+	WORD $0x6e35de94 // fmul v20, v20, v21
+	WORD $0x6e25dca3 // fmul v3, v5, v5
+	WORD $0x4f3f54e7 // shl v7, v7, #31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1dad // orr v13, v13, v31
+	WORD $0x4f2b55f1 // shl v17, v15, #11
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fced4 // fmla v20, v22, v31
+	FMOVQ 656(R20), F6
+	WORD $0x6e271d08 // eor v8, v8, v7
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd5ad // fsub v13, v13, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1e31 // and v17, v17, v31
+	WORD $0x6ea1fa94 // fsqrt v20, v20
+	FMOVQ 672(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	WORD $0x6e29dd27 // fmul v7, v9, v9
+	WORD $0x4f3f556b // shl v11, v11, #31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1e31 // orr v17, v17, v31
+	WORD $0x4f2b5675 // shl v21, v19, #11
+	FMOVQ 688(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	FMOVQ 656(R20), F10
+	WORD $0x6e2b1d8c // eor v12, v12, v11
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd631 // fsub v17, v17, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1eb5 // and v21, v21, v31
+	FMOVQ 704(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	FMOVQ 672(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	WORD $0x6e2dddab // fmul v11, v13, v13
+	WORD $0x4f3f55ef // shl v15, v15, #31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1eb5 // orr v21, v21, v31
+	WORD $0x6e25dcc6 // fmul v6, v6, v5
+	FMOVQ 688(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	FMOVQ 656(R20), F14
+	WORD $0x6e2f1e10 // eor v16, v16, v15
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd6b5 // fsub v21, v21, v31
+	FMOVQ 720(R20), F5
+	FMOVQ 704(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	FMOVQ 672(R20), F31
+	WORD $0x4e2bcddf // fmla v31, v14, v11
+	VMOV V31.B16, V14.B16
+	WORD $0x6e31de2f // fmul v15, v17, v17
+	WORD $0x4f3f5673 // shl v19, v19, #31
+	FMOVQ 736(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	WORD $0x6e29dd4a // fmul v10, v10, v9
+	FMOVQ 688(R20), F31
+	WORD $0x4e2bcddf // fmla v31, v14, v11
+	VMOV V31.B16, V14.B16
+	FMOVQ 656(R20), F18
+	WORD $0x6e331e94 // eor v20, v20, v19
+	FMOVQ 752(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 720(R20), F9
+	FMOVQ 704(R20), F31
+	WORD $0x4e2bcddf // fmla v31, v14, v11
+	VMOV V31.B16, V14.B16
+	FMOVQ 672(R20), F31
+	WORD $0x4e2fce5f // fmla v31, v18, v15
+	VMOV V31.B16, V18.B16
+	WORD $0x6e35deb3 // fmul v19, v21, v21
+	FMOVQ 768(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	WORD $0x6e2dddce // fmul v14, v14, v13
+	FMOVQ 688(R20), F31
+	WORD $0x4e2fce5f // fmla v31, v18, v15
+	VMOV V31.B16, V18.B16
+	FMOVQ 656(R20), F22
+	ADD $0, R7, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	FMOVQ 752(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	FMOVQ 720(R20), F13
+	FMOVQ 704(R20), F31
+	WORD $0x4e2fce5f // fmla v31, v18, v15
+	VMOV V31.B16, V18.B16
+	FMOVQ 672(R20), F31
+	WORD $0x4e33cedf // fmla v31, v22, v19
+	VMOV V31.B16, V22.B16
+	WORD $0x6e23dca5 // fmul v5, v5, v3
+	FMOVQ 768(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	WORD $0x6e31de52 // fmul v18, v18, v17
+	FMOVQ 688(R20), F31
+	WORD $0x4e33cedf // fmla v31, v22, v19
+	VMOV V31.B16, V22.B16
+	ADD $0, R5, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	ADD $0, R7, R19
+	FMOVS (R19), F7
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F7
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V7.S[2]
+	FMOVQ 752(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 720(R20), F17
+	FMOVQ 704(R20), F31
+	WORD $0x4e33cedf // fmla v31, v22, v19
+	VMOV V31.B16, V22.B16
+	WORD $0x4e24cca3 // fmla v3, v5, v4
+	WORD $0x6e27dd29 // fmul v9, v9, v7
+	FMOVQ 768(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e2fce3f // fmla v31, v17, v15
+	VMOV V31.B16, V17.B16
+	WORD $0x6e35ded6 // fmul v22, v22, v21
+	ADD $0, R5, R19
+	FMOVS F3, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F3, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V3.S[2], (R19)
+	ADD R1<<0, R5, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F7
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F7
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V7.S[2]
+	ADD $0, R7, R19
+	FMOVS (R19), F11
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F11
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V11.S[2]
+	FMOVQ 752(R20), F31
+	WORD $0x4e2fce3f // fmla v31, v17, v15
+	VMOV V31.B16, V17.B16
+	FMOVQ 720(R20), F21
+	ADD $0, R8, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	WORD $0x4e28cd27 // fmla v7, v9, v8
+	WORD $0x6e2bddad // fmul v13, v13, v11
+	FMOVQ 768(R20), F31
+	WORD $0x4e2fce3f // fmla v31, v17, v15
+	VMOV V31.B16, V17.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e33cebf // fmla v31, v21, v19
+	VMOV V31.B16, V21.B16
+	WORD $0x6e23dcc6 // fmul v6, v6, v3
+	ADD R1<<0, R5, R19
+	ADD $0, R19, R19
+	FMOVS F7, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F7, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V7.S[2], (R19)
+	ADD R1<<1, R5, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F11
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F11
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V11.S[2]
+	ADD $0, R7, R19
+	FMOVS (R19), F15
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F15
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V15.S[2]
+	FMOVQ 752(R20), F31
+	WORD $0x4e33cebf // fmla v31, v21, v19
+	VMOV V31.B16, V21.B16
+	ADD $0, R6, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	ADD $0, R8, R19
+	FMOVS (R19), F7
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F7
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V7.S[2]
+	WORD $0x4e2ccdab // fmla v11, v13, v12
+	WORD $0x6e2fde31 // fmul v17, v17, v15
+	FMOVQ 768(R20), F31
+	WORD $0x4e33cebf // fmla v31, v21, v19
+	VMOV V31.B16, V21.B16
+	WORD $0x4e24ccc3 // fmla v3, v6, v4
+	WORD $0x6e27dd4a // fmul v10, v10, v7
+	ADD R1<<1, R5, R19
+	ADD $0, R19, R19
+	FMOVS F11, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F11, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V11.S[2], (R19)
+	ADD R2<<0, R5, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F15
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F15
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V15.S[2]
+	ADD $0, R7, R19
+	FMOVS (R19), F19
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F19
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V19.S[2]
+	ADD $0, R6, R19
+	FMOVS F3, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F3, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V3.S[2], (R19)
+	ADD R1<<0, R6, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F7
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F7
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V7.S[2]
+	ADD $0, R8, R19
+	FMOVS (R19), F11
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F11
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V11.S[2]
+	WORD $0x4e30ce2f // fmla v15, v17, v16
+	WORD $0x6e33deb5 // fmul v21, v21, v19
+	WORD $0x4e28cd47 // fmla v7, v10, v8
+	WORD $0x6e2bddce // fmul v14, v14, v11
+	ADD R2<<0, R5, R19
+	ADD $0, R19, R19
+	FMOVS F15, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F15, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V15.S[2], (R19)
+	ADD R1<<2, R5, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F19
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F19
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V19.S[2]
+	ADD R1<<0, R6, R19
+	ADD $0, R19, R19
+	FMOVS F7, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F7, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V7.S[2], (R19)
+	ADD R1<<1, R6, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F11
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F11
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V11.S[2]
+	ADD $0, R8, R19
+	FMOVS (R19), F15
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F15
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V15.S[2]
+	WORD $0x4e34ceb3 // fmla v19, v21, v20
+	WORD $0x4e2ccdcb // fmla v11, v14, v12
+	WORD $0x6e2fde52 // fmul v18, v18, v15
+	ADD R1<<2, R5, R19
+	ADD $0, R19, R19
+	FMOVS F19, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F19, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V19.S[2], (R19)
+	ADD R1<<1, R6, R19
+	ADD $0, R19, R19
+	FMOVS F11, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F11, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V11.S[2], (R19)
+	ADD R2<<0, R6, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F15
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F15
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V15.S[2]
+	ADD $0, R8, R19
+	FMOVS (R19), F19
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F19
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V19.S[2]
+	WORD $0x4e30ce4f // fmla v15, v18, v16
+	WORD $0x6e33ded6 // fmul v22, v22, v19
+	ADD R2<<0, R6, R19
+	ADD $0, R19, R19
+	FMOVS F15, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F15, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V15.S[2], (R19)
+	ADD R1<<2, R6, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F19
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F19
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V19.S[2]
+	WORD $0x4e34ced3 // fmla v19, v22, v20
+	ADD R1<<2, R6, R19
+	ADD $0, R19, R19
+	FMOVS F19, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F19, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V19.S[2], (R19)
+skip7:
+	FMOVS rowWords+60(FP), F4
+	VDUP V4.S[0], V4.S4
+	WORD $0x4ea48400 // add v0, v0, v4
+	WORD $0x4ea48400 // add v0, v0, v4
+	WORD $0x4ea48400 // add v0, v0, v4
+	WORD $0x4ea48400 // add v0, v0, v4
+	WORD $0x4ea48400 // add v0, v0, v4
+	MOVD cos+0(FP), R4
+	ADD R1<<2, R4, R4
+	ADD R1<<0, R4, R4
+	MOVD R4, cos+0(FP)
+	MOVD sin+8(FP), R4
+	ADD R1<<2, R4, R4
+	ADD R1<<0, R4, R4
+	MOVD R4, sin+8(FP)
+	ADD $-5, R3, R3
+	B chosen3
+skip4:
+	CMP $3, R4
+	BLE skip8
+	MOVD pairs+32(FP), R4
+	MOVD cos+0(FP), R5
+	MOVD sin+8(FP), R6
+	MOVD cosSD+16(FP), R7
+	MOVD sinSD+24(FP), R8
+	VMOV V0.B16, V2.B16
+	CMP $4, R4
+	BLT skip9
+sweep10:
+	FMOVS rowWords+60(FP), F4
+	VDUP V4.S[0], V4.S4
+	VMOV V2.B16, V3.B16
+	WORD $0x4ea48467 // add v7, v3, v4
+	WORD $0x4ea484eb // add v11, v7, v4
+	WORD $0x4ea4856f // add v15, v11, v4
+	FMOVQ 384(R20), F31
+	WORD $0x4ebf8442 // add v2, v2, v31
+	WORD $0x6f2f0465 // ushr v5, v3, #17
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f2f04e9 // ushr v9, v7, #17
+	WORD $0x6e211c63 // eor v3, v3, v1
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	WORD $0x6f350465 // ushr v5, v3, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6f2f056d // ushr v13, v11, #17
+	WORD $0x6e251c63 // eor v3, v3, v5
+	WORD $0x6e211ce7 // eor v7, v7, v1
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f3504e9 // ushr v9, v7, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x6f2f05f1 // ushr v17, v15, #17
+	WORD $0x6f310465 // ushr v5, v3, #15
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	WORD $0x6e211d6b // eor v11, v11, v1
+	WORD $0x6e311def // eor v15, v15, v17
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6f35056d // ushr v13, v11, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9def // mul v15, v15, v31
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f3104e9 // ushr v9, v7, #15
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	WORD $0x6e211def // eor v15, v15, v1
+	WORD $0x6f320465 // ushr v5, v3, #14
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x6f3505f1 // ushr v17, v15, #11
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6f31056d // ushr v13, v11, #15
+	WORD $0x6e311def // eor v15, v15, v17
+	WORD $0x6f370465 // ushr v5, v3, #9
+	WORD $0x6f3204e9 // ushr v9, v7, #14
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9def // mul v15, v15, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x6f3105f1 // ushr v17, v15, #15
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1ca5 // orr v5, v5, v31
+	WORD $0x6f3704e9 // ushr v9, v7, #9
+	WORD $0x6f32056d // ushr v13, v11, #14
+	WORD $0x6e311def // eor v15, v15, v17
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9def // mul v15, v15, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf84a5 // sub v5, v5, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1d29 // orr v9, v9, v31
+	WORD $0x6f37056d // ushr v13, v11, #9
+	WORD $0x6f3205f1 // ushr v17, v15, #14
+	WORD $0x4f2904a6 // sshr v6, v5, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1dad // and v13, v13, v31
+	WORD $0x6e311def // eor v15, v15, v17
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf8529 // sub v9, v9, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1dad // orr v13, v13, v31
+	WORD $0x6f3705f1 // ushr v17, v15, #9
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf84a5 // add v5, v5, v31
+	WORD $0x4f29052a // sshr v10, v9, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd5ad // fsub v13, v13, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1e31 // and v17, v17, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf85ad // sub v13, v13, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1e31 // orr v17, v17, v31
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf8529 // add v9, v9, v31
+	WORD $0x4f2905ae // sshr v14, v13, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd631 // fsub v17, v17, v31
+	FMOVQ 496(R20), F4
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1dad // and v13, v13, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf8631 // sub v17, v17, v31
+	FMOVQ 512(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	WORD $0x4e21d94a // scvtf v10, v10
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf85ad // add v13, v13, v31
+	WORD $0x4f290632 // sshr v18, v17, #23
+	FMOVQ 528(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 496(R20), F8
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd5ad // fsub v13, v13, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1e31 // and v17, v17, v31
+	FMOVQ 544(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 512(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	WORD $0x4e21d9ce // scvtf v14, v14
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf8631 // add v17, v17, v31
+	FMOVQ 560(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 496(R20), F12
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd631 // fsub v17, v17, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 512(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	WORD $0x4e21da52 // scvtf v18, v18
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	FMOVQ 560(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	FMOVQ 496(R20), F16
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fccc4 // fmla v4, v6, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	FMOVQ 512(R20), F31
+	WORD $0x4e31ce1f // fmla v31, v16, v17
+	VMOV V31.B16, V16.B16
+	WORD $0x6ea1f884 // fsqrt v4, v4
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	FMOVQ 560(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e31ce1f // fmla v31, v16, v17
+	VMOV V31.B16, V16.B16
+	WORD $0x4f2b5465 // shl v5, v3, #11
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e31ce1f // fmla v31, v16, v17
+	VMOV V31.B16, V16.B16
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x6ea1f908 // fsqrt v8, v8
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	FMOVQ 560(R20), F31
+	WORD $0x4e31ce1f // fmla v31, v16, v17
+	VMOV V31.B16, V16.B16
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1ca5 // orr v5, v5, v31
+	WORD $0x4f2b54e9 // shl v9, v7, #11
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fcdcc // fmla v12, v14, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e31ce1f // fmla v31, v16, v17
+	VMOV V31.B16, V16.B16
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea1f98c // fsqrt v12, v12
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4f3f5463 // shl v3, v3, #31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1d29 // orr v9, v9, v31
+	WORD $0x4f2b556d // shl v13, v11, #11
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fce50 // fmla v16, v18, v31
+	WORD $0x6e231c84 // eor v4, v4, v3
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1dad // and v13, v13, v31
+	WORD $0x6ea1fa10 // fsqrt v16, v16
+	WORD $0x6e25dca3 // fmul v3, v5, v5
+	WORD $0x4f3f54e7 // shl v7, v7, #31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1dad // orr v13, v13, v31
+	WORD $0x4f2b55f1 // shl v17, v15, #11
+	FMOVQ 656(R20), F6
+	WORD $0x6e271d08 // eor v8, v8, v7
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd5ad // fsub v13, v13, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1e31 // and v17, v17, v31
+	FMOVQ 672(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	WORD $0x6e29dd27 // fmul v7, v9, v9
+	WORD $0x4f3f556b // shl v11, v11, #31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1e31 // orr v17, v17, v31
+	FMOVQ 688(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	FMOVQ 656(R20), F10
+	WORD $0x6e2b1d8c // eor v12, v12, v11
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd631 // fsub v17, v17, v31
+	FMOVQ 704(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	FMOVQ 672(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	WORD $0x6e2dddab // fmul v11, v13, v13
+	WORD $0x4f3f55ef // shl v15, v15, #31
+	WORD $0x6e25dcc6 // fmul v6, v6, v5
+	FMOVQ 688(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	FMOVQ 656(R20), F14
+	WORD $0x6e2f1e10 // eor v16, v16, v15
+	FMOVQ 720(R20), F5
+	FMOVQ 704(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	FMOVQ 672(R20), F31
+	WORD $0x4e2bcddf // fmla v31, v14, v11
+	VMOV V31.B16, V14.B16
+	WORD $0x6e31de2f // fmul v15, v17, v17
+	FMOVQ 736(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	WORD $0x6e29dd4a // fmul v10, v10, v9
+	FMOVQ 688(R20), F31
+	WORD $0x4e2bcddf // fmla v31, v14, v11
+	VMOV V31.B16, V14.B16
+	FMOVQ 656(R20), F18
+	FMOVQ 752(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 720(R20), F9
+	FMOVQ 704(R20), F31
+	WORD $0x4e2bcddf // fmla v31, v14, v11
+	VMOV V31.B16, V14.B16
+	FMOVQ 672(R20), F31
+	WORD $0x4e2fce5f // fmla v31, v18, v15
+	VMOV V31.B16, V18.B16
+	FMOVQ 768(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	WORD $0x6e2dddce // fmul v14, v14, v13
+	FMOVQ 688(R20), F31
+	WORD $0x4e2fce5f // fmla v31, v18, v15
+	VMOV V31.B16, V18.B16
+	FMOVQ 0(R7), F3
+	FMOVQ 752(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	FMOVQ 720(R20), F13
+	FMOVQ 704(R20), F31
+	WORD $0x4e2fce5f // fmla v31, v18, v15
+	VMOV V31.B16, V18.B16
+	WORD $0x6e23dca5 // fmul v5, v5, v3
+	FMOVQ 768(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	WORD $0x6e31de52 // fmul v18, v18, v17
+	FMOVQ 0(R5), F3
+	FMOVQ 0(R7), F7
+	FMOVQ 752(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 720(R20), F17
+	WORD $0x4e24cca3 // fmla v3, v5, v4
+	WORD $0x6e27dd29 // fmul v9, v9, v7
+	FMOVQ 768(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e2fce3f // fmla v31, v17, v15
+	VMOV V31.B16, V17.B16
+	FMOVQ F3, 0(R5)
+	ADD R1<<0, R5, R19
+	FMOVQ 0(R19), F7
+	FMOVQ 0(R7), F11
+	FMOVQ 752(R20), F31
+	WORD $0x4e2fce3f // fmla v31, v17, v15
+	VMOV V31.B16, V17.B16
+	FMOVQ 0(R8), F3
+	WORD $0x4e28cd27 // fmla v7, v9, v8
+	WORD $0x6e2bddad // fmul v13, v13, v11
+	FMOVQ 768(R20), F31
+	WORD $0x4e2fce3f // fmla v31, v17, v15
+	VMOV V31.B16, V17.B16
+	WORD $0x6e23dcc6 // fmul v6, v6, v3
+	ADD R1<<0, R5, R19
+	FMOVQ F7, 0(R19)
+	ADD R1<<1, R5, R19
+	FMOVQ 0(R19), F11
+	FMOVQ 0(R7), F15
+	FMOVQ 0(R6), F3
+	FMOVQ 0(R8), F7
+	WORD $0x4e2ccdab // fmla v11, v13, v12
+	WORD $0x6e2fde31 // fmul v17, v17, v15
+	WORD $0x4e24ccc3 // fmla v3, v6, v4
+	WORD $0x6e27dd4a // fmul v10, v10, v7
+	ADD R1<<1, R5, R19
+	FMOVQ F11, 0(R19)
+	ADD R2<<0, R5, R19
+	FMOVQ 0(R19), F15
+	FMOVQ F3, 0(R6)
+	ADD R1<<0, R6, R19
+	FMOVQ 0(R19), F7
+	FMOVQ 0(R8), F11
+	WORD $0x4e30ce2f // fmla v15, v17, v16
+	WORD $0x4e28cd47 // fmla v7, v10, v8
+	WORD $0x6e2bddce // fmul v14, v14, v11
+	ADD R2<<0, R5, R19
+	FMOVQ F15, 0(R19)
+	ADD R1<<0, R6, R19
+	FMOVQ F7, 0(R19)
+	ADD R1<<1, R6, R19
+	FMOVQ 0(R19), F11
+	FMOVQ 0(R8), F15
+	WORD $0x4e2ccdcb // fmla v11, v14, v12
+	WORD $0x6e2fde52 // fmul v18, v18, v15
+	ADD R1<<1, R6, R19
+	FMOVQ F11, 0(R19)
+	ADD R2<<0, R6, R19
+	FMOVQ 0(R19), F15
+	WORD $0x4e30ce4f // fmla v15, v18, v16
+	ADD R2<<0, R6, R19
+	FMOVQ F15, 0(R19)
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $16, R7, R7
+	ADD $16, R8, R8
+	ADD $-4, R4, R4
+	CMP $3, R4
+	BGT sweep10
+skip9:
+	CMP $0, R4
+	BEQ skip11
+	FMOVS rowWords+60(FP), F4
+	VDUP V4.S[0], V4.S4
+	VMOV V2.B16, V3.B16
+	WORD $0x4ea48467 // add v7, v3, v4
+	WORD $0x4ea484eb // add v11, v7, v4
+	WORD $0x4ea4856f // add v15, v11, v4
+	FMOVQ 384(R20), F31
+	WORD $0x4ebf8442 // add v2, v2, v31
+	WORD $0x6f2f0465 // ushr v5, v3, #17
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f2f04e9 // ushr v9, v7, #17
+	WORD $0x6e211c63 // eor v3, v3, v1
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	WORD $0x6f350465 // ushr v5, v3, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6f2f056d // ushr v13, v11, #17
+	WORD $0x6e251c63 // eor v3, v3, v5
+	WORD $0x6e211ce7 // eor v7, v7, v1
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f3504e9 // ushr v9, v7, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x6f2f05f1 // ushr v17, v15, #17
+	WORD $0x6f310465 // ushr v5, v3, #15
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	WORD $0x6e211d6b // eor v11, v11, v1
+	WORD $0x6e311def // eor v15, v15, v17
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6f35056d // ushr v13, v11, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9def // mul v15, v15, v31
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f3104e9 // ushr v9, v7, #15
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	WORD $0x6e211def // eor v15, v15, v1
+	WORD $0x6f320465 // ushr v5, v3, #14
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x6f3505f1 // ushr v17, v15, #11
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6f31056d // ushr v13, v11, #15
+	WORD $0x6e311def // eor v15, v15, v17
+	WORD $0x6f370465 // ushr v5, v3, #9
+	WORD $0x6f3204e9 // ushr v9, v7, #14
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9def // mul v15, v15, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x6f3105f1 // ushr v17, v15, #15
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1ca5 // orr v5, v5, v31
+	WORD $0x6f3704e9 // ushr v9, v7, #9
+	WORD $0x6f32056d // ushr v13, v11, #14
+	WORD $0x6e311def // eor v15, v15, v17
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9def // mul v15, v15, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf84a5 // sub v5, v5, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1d29 // orr v9, v9, v31
+	WORD $0x6f37056d // ushr v13, v11, #9
+	WORD $0x6f3205f1 // ushr v17, v15, #14
+	WORD $0x4f2904a6 // sshr v6, v5, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1dad // and v13, v13, v31
+	WORD $0x6e311def // eor v15, v15, v17
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf8529 // sub v9, v9, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1dad // orr v13, v13, v31
+	WORD $0x6f3705f1 // ushr v17, v15, #9
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf84a5 // add v5, v5, v31
+	WORD $0x4f29052a // sshr v10, v9, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd5ad // fsub v13, v13, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1e31 // and v17, v17, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf85ad // sub v13, v13, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1e31 // orr v17, v17, v31
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf8529 // add v9, v9, v31
+	WORD $0x4f2905ae // sshr v14, v13, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd631 // fsub v17, v17, v31
+	FMOVQ 496(R20), F4
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1dad // and v13, v13, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf8631 // sub v17, v17, v31
+	FMOVQ 512(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	WORD $0x4e21d94a // scvtf v10, v10
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf85ad // add v13, v13, v31
+	WORD $0x4f290632 // sshr v18, v17, #23
+	FMOVQ 528(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 496(R20), F8
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd5ad // fsub v13, v13, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1e31 // and v17, v17, v31
+	FMOVQ 544(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 512(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	WORD $0x4e21d9ce // scvtf v14, v14
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf8631 // add v17, v17, v31
+	FMOVQ 560(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 496(R20), F12
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd631 // fsub v17, v17, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 512(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	WORD $0x4e21da52 // scvtf v18, v18
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	FMOVQ 560(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	FMOVQ 496(R20), F16
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fccc4 // fmla v4, v6, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	FMOVQ 512(R20), F31
+	WORD $0x4e31ce1f // fmla v31, v16, v17
+	VMOV V31.B16, V16.B16
+	WORD $0x6ea1f884 // fsqrt v4, v4
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	FMOVQ 560(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e31ce1f // fmla v31, v16, v17
+	VMOV V31.B16, V16.B16
+	WORD $0x4f2b5465 // shl v5, v3, #11
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e31ce1f // fmla v31, v16, v17
+	VMOV V31.B16, V16.B16
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x6ea1f908 // fsqrt v8, v8
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	FMOVQ 560(R20), F31
+	WORD $0x4e31ce1f // fmla v31, v16, v17
+	VMOV V31.B16, V16.B16
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1ca5 // orr v5, v5, v31
+	WORD $0x4f2b54e9 // shl v9, v7, #11
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fcdcc // fmla v12, v14, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e31ce1f // fmla v31, v16, v17
+	VMOV V31.B16, V16.B16
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea1f98c // fsqrt v12, v12
+	WORD $0x6e31de10 // fmul v16, v16, v17
+	WORD $0x4f3f5463 // shl v3, v3, #31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1d29 // orr v9, v9, v31
+	WORD $0x4f2b556d // shl v13, v11, #11
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fce50 // fmla v16, v18, v31
+	WORD $0x6e231c84 // eor v4, v4, v3
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1dad // and v13, v13, v31
+	WORD $0x6ea1fa10 // fsqrt v16, v16
+	WORD $0x6e25dca3 // fmul v3, v5, v5
+	WORD $0x4f3f54e7 // shl v7, v7, #31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1dad // orr v13, v13, v31
+	WORD $0x4f2b55f1 // shl v17, v15, #11
+	FMOVQ 656(R20), F6
+	WORD $0x6e271d08 // eor v8, v8, v7
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd5ad // fsub v13, v13, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1e31 // and v17, v17, v31
+	FMOVQ 672(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	WORD $0x6e29dd27 // fmul v7, v9, v9
+	WORD $0x4f3f556b // shl v11, v11, #31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1e31 // orr v17, v17, v31
+	FMOVQ 688(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	FMOVQ 656(R20), F10
+	WORD $0x6e2b1d8c // eor v12, v12, v11
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd631 // fsub v17, v17, v31
+	FMOVQ 704(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	FMOVQ 672(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	WORD $0x6e2dddab // fmul v11, v13, v13
+	WORD $0x4f3f55ef // shl v15, v15, #31
+	WORD $0x6e25dcc6 // fmul v6, v6, v5
+	FMOVQ 688(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	FMOVQ 656(R20), F14
+	WORD $0x6e2f1e10 // eor v16, v16, v15
+	FMOVQ 720(R20), F5
+	FMOVQ 704(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	FMOVQ 672(R20), F31
+	WORD $0x4e2bcddf // fmla v31, v14, v11
+	VMOV V31.B16, V14.B16
+	WORD $0x6e31de2f // fmul v15, v17, v17
+	FMOVQ 736(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	WORD $0x6e29dd4a // fmul v10, v10, v9
+	FMOVQ 688(R20), F31
+	WORD $0x4e2bcddf // fmla v31, v14, v11
+	VMOV V31.B16, V14.B16
+	FMOVQ 656(R20), F18
+	FMOVQ 752(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 720(R20), F9
+	FMOVQ 704(R20), F31
+	WORD $0x4e2bcddf // fmla v31, v14, v11
+	VMOV V31.B16, V14.B16
+	FMOVQ 672(R20), F31
+	WORD $0x4e2fce5f // fmla v31, v18, v15
+	VMOV V31.B16, V18.B16
+	FMOVQ 768(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	WORD $0x6e2dddce // fmul v14, v14, v13
+	FMOVQ 688(R20), F31
+	WORD $0x4e2fce5f // fmla v31, v18, v15
+	VMOV V31.B16, V18.B16
+	ADD $0, R7, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	FMOVQ 752(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	FMOVQ 720(R20), F13
+	FMOVQ 704(R20), F31
+	WORD $0x4e2fce5f // fmla v31, v18, v15
+	VMOV V31.B16, V18.B16
+	WORD $0x6e23dca5 // fmul v5, v5, v3
+	FMOVQ 768(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	WORD $0x6e31de52 // fmul v18, v18, v17
+	ADD $0, R5, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	ADD $0, R7, R19
+	FMOVS (R19), F7
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F7
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V7.S[2]
+	FMOVQ 752(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 720(R20), F17
+	WORD $0x4e24cca3 // fmla v3, v5, v4
+	WORD $0x6e27dd29 // fmul v9, v9, v7
+	FMOVQ 768(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e2fce3f // fmla v31, v17, v15
+	VMOV V31.B16, V17.B16
+	ADD $0, R5, R19
+	FMOVS F3, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F3, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V3.S[2], (R19)
+	ADD R1<<0, R5, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F7
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F7
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V7.S[2]
+	ADD $0, R7, R19
+	FMOVS (R19), F11
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F11
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V11.S[2]
+	FMOVQ 752(R20), F31
+	WORD $0x4e2fce3f // fmla v31, v17, v15
+	VMOV V31.B16, V17.B16
+	ADD $0, R8, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	WORD $0x4e28cd27 // fmla v7, v9, v8
+	WORD $0x6e2bddad // fmul v13, v13, v11
+	FMOVQ 768(R20), F31
+	WORD $0x4e2fce3f // fmla v31, v17, v15
+	VMOV V31.B16, V17.B16
+	WORD $0x6e23dcc6 // fmul v6, v6, v3
+	ADD R1<<0, R5, R19
+	ADD $0, R19, R19
+	FMOVS F7, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F7, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V7.S[2], (R19)
+	ADD R1<<1, R5, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F11
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F11
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V11.S[2]
+	ADD $0, R7, R19
+	FMOVS (R19), F15
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F15
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V15.S[2]
+	ADD $0, R6, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	ADD $0, R8, R19
+	FMOVS (R19), F7
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F7
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V7.S[2]
+	WORD $0x4e2ccdab // fmla v11, v13, v12
+	WORD $0x6e2fde31 // fmul v17, v17, v15
+	WORD $0x4e24ccc3 // fmla v3, v6, v4
+	WORD $0x6e27dd4a // fmul v10, v10, v7
+	ADD R1<<1, R5, R19
+	ADD $0, R19, R19
+	FMOVS F11, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F11, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V11.S[2], (R19)
+	ADD R2<<0, R5, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F15
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F15
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V15.S[2]
+	ADD $0, R6, R19
+	FMOVS F3, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F3, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V3.S[2], (R19)
+	ADD R1<<0, R6, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F7
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F7
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V7.S[2]
+	ADD $0, R8, R19
+	FMOVS (R19), F11
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F11
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V11.S[2]
+	WORD $0x4e30ce2f // fmla v15, v17, v16
+	WORD $0x4e28cd47 // fmla v7, v10, v8
+	WORD $0x6e2bddce // fmul v14, v14, v11
+	ADD R2<<0, R5, R19
+	ADD $0, R19, R19
+	FMOVS F15, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F15, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V15.S[2], (R19)
+	ADD R1<<0, R6, R19
+	ADD $0, R19, R19
+	FMOVS F7, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F7, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V7.S[2], (R19)
+	ADD R1<<1, R6, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F11
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F11
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V11.S[2]
+	ADD $0, R8, R19
+	FMOVS (R19), F15
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F15
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V15.S[2]
+	WORD $0x4e2ccdcb // fmla v11, v14, v12
+	WORD $0x6e2fde52 // fmul v18, v18, v15
+	ADD R1<<1, R6, R19
+	ADD $0, R19, R19
+	FMOVS F11, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F11, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V11.S[2], (R19)
+	ADD R2<<0, R6, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F15
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F15
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V15.S[2]
+	WORD $0x4e30ce4f // fmla v15, v18, v16
+	ADD R2<<0, R6, R19
+	ADD $0, R19, R19
+	FMOVS F15, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F15, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V15.S[2], (R19)
+skip11:
+	FMOVS rowWords+60(FP), F4
+	VDUP V4.S[0], V4.S4
+	WORD $0x4ea48400 // add v0, v0, v4
+	WORD $0x4ea48400 // add v0, v0, v4
+	WORD $0x4ea48400 // add v0, v0, v4
+	WORD $0x4ea48400 // add v0, v0, v4
+	MOVD cos+0(FP), R4
+	ADD R1<<2, R4, R4
+	MOVD R4, cos+0(FP)
+	MOVD sin+8(FP), R4
+	ADD R1<<2, R4, R4
+	MOVD R4, sin+8(FP)
+	ADD $-4, R3, R3
+	B chosen3
+skip8:
+	CMP $2, R4
+	BLE skip12
+	MOVD pairs+32(FP), R4
+	MOVD cos+0(FP), R5
+	MOVD sin+8(FP), R6
+	MOVD cosSD+16(FP), R7
+	MOVD sinSD+24(FP), R8
+	VMOV V0.B16, V2.B16
+	CMP $4, R4
+	BLT skip13
+sweep14:
+	FMOVS rowWords+60(FP), F4
+	VDUP V4.S[0], V4.S4
+	VMOV V2.B16, V3.B16
+	WORD $0x4ea48467 // add v7, v3, v4
+	WORD $0x4ea484eb // add v11, v7, v4
+	FMOVQ 384(R20), F31
+	WORD $0x4ebf8442 // add v2, v2, v31
+	WORD $0x6f2f0465 // ushr v5, v3, #17
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f2f04e9 // ushr v9, v7, #17
+	WORD $0x6e211c63 // eor v3, v3, v1
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	WORD $0x6f350465 // ushr v5, v3, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6f2f056d // ushr v13, v11, #17
+	WORD $0x6e251c63 // eor v3, v3, v5
+	WORD $0x6e211ce7 // eor v7, v7, v1
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f3504e9 // ushr v9, v7, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x6f310465 // ushr v5, v3, #15
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	WORD $0x6e211d6b // eor v11, v11, v1
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6f35056d // ushr v13, v11, #11
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f3104e9 // ushr v9, v7, #15
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	WORD $0x6f320465 // ushr v5, v3, #14
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6f31056d // ushr v13, v11, #15
+	WORD $0x6f370465 // ushr v5, v3, #9
+	WORD $0x6f3204e9 // ushr v9, v7, #14
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9d6b // mul v11, v11, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1ca5 // orr v5, v5, v31
+	WORD $0x6f3704e9 // ushr v9, v7, #9
+	WORD $0x6f32056d // ushr v13, v11, #14
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf84a5 // sub v5, v5, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1d29 // orr v9, v9, v31
+	WORD $0x6f37056d // ushr v13, v11, #9
+	WORD $0x4f2904a6 // sshr v6, v5, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1dad // and v13, v13, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf8529 // sub v9, v9, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1dad // orr v13, v13, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf84a5 // add v5, v5, v31
+	WORD $0x4f29052a // sshr v10, v9, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd5ad // fsub v13, v13, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf85ad // sub v13, v13, v31
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf8529 // add v9, v9, v31
+	WORD $0x4f2905ae // sshr v14, v13, #23
+	FMOVQ 496(R20), F4
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1dad // and v13, v13, v31
+	FMOVQ 512(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	WORD $0x4e21d94a // scvtf v10, v10
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf85ad // add v13, v13, v31
+	FMOVQ 528(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 496(R20), F8
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd5ad // fsub v13, v13, v31
+	FMOVQ 544(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 512(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	WORD $0x4e21d9ce // scvtf v14, v14
+	FMOVQ 560(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 496(R20), F12
+	FMOVQ 576(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 512(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	FMOVQ 560(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fccc4 // fmla v4, v6, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	WORD $0x6ea1f884 // fsqrt v4, v4
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	FMOVQ 560(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	WORD $0x4f2b5465 // shl v5, v3, #11
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x6ea1f908 // fsqrt v8, v8
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1ca5 // orr v5, v5, v31
+	WORD $0x4f2b54e9 // shl v9, v7, #11
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fcdcc // fmla v12, v14, v31
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea1f98c // fsqrt v12, v12
+	WORD $0x4f3f5463 // shl v3, v3, #31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1d29 // orr v9, v9, v31
+	WORD $0x4f2b556d // shl v13, v11, #11
+	WORD $0x6e231c84 // eor v4, v4, v3
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1dad // and v13, v13, v31
+	WORD $0x6e25dca3 // fmul v3, v5, v5
+	WORD $0x4f3f54e7 // shl v7, v7, #31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1dad // orr v13, v13, v31
+	FMOVQ 656(R20), F6
+	WORD $0x6e271d08 // eor v8, v8, v7
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd5ad // fsub v13, v13, v31
+	FMOVQ 672(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	WORD $0x6e29dd27 // fmul v7, v9, v9
+	WORD $0x4f3f556b // shl v11, v11, #31
+	FMOVQ 688(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	FMOVQ 656(R20), F10
+	WORD $0x6e2b1d8c // eor v12, v12, v11
+	FMOVQ 704(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	FMOVQ 672(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	WORD $0x6e2dddab // fmul v11, v13, v13
+	WORD $0x6e25dcc6 // fmul v6, v6, v5
+	FMOVQ 688(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	FMOVQ 656(R20), F14
+	FMOVQ 720(R20), F5
+	FMOVQ 704(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	FMOVQ 672(R20), F31
+	WORD $0x4e2bcddf // fmla v31, v14, v11
+	VMOV V31.B16, V14.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	WORD $0x6e29dd4a // fmul v10, v10, v9
+	FMOVQ 688(R20), F31
+	WORD $0x4e2bcddf // fmla v31, v14, v11
+	VMOV V31.B16, V14.B16
+	FMOVQ 752(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 720(R20), F9
+	FMOVQ 704(R20), F31
+	WORD $0x4e2bcddf // fmla v31, v14, v11
+	VMOV V31.B16, V14.B16
+	FMOVQ 768(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	WORD $0x6e2dddce // fmul v14, v14, v13
+	FMOVQ 0(R7), F3
+	FMOVQ 752(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	FMOVQ 720(R20), F13
+	WORD $0x6e23dca5 // fmul v5, v5, v3
+	FMOVQ 768(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ 0(R5), F3
+	FMOVQ 0(R7), F7
+	FMOVQ 752(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	WORD $0x4e24cca3 // fmla v3, v5, v4
+	WORD $0x6e27dd29 // fmul v9, v9, v7
+	FMOVQ 768(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	FMOVQ F3, 0(R5)
+	ADD R1<<0, R5, R19
+	FMOVQ 0(R19), F7
+	FMOVQ 0(R7), F11
+	FMOVQ 0(R8), F3
+	WORD $0x4e28cd27 // fmla v7, v9, v8
+	WORD $0x6e2bddad // fmul v13, v13, v11
+	WORD $0x6e23dcc6 // fmul v6, v6, v3
+	ADD R1<<0, R5, R19
+	FMOVQ F7, 0(R19)
+	ADD R1<<1, R5, R19
+	FMOVQ 0(R19), F11
+	FMOVQ 0(R6), F3
+	FMOVQ 0(R8), F7
+	WORD $0x4e2ccdab // fmla v11, v13, v12
+	WORD $0x4e24ccc3 // fmla v3, v6, v4
+	WORD $0x6e27dd4a // fmul v10, v10, v7
+	ADD R1<<1, R5, R19
+	FMOVQ F11, 0(R19)
+	FMOVQ F3, 0(R6)
+	ADD R1<<0, R6, R19
+	FMOVQ 0(R19), F7
+	FMOVQ 0(R8), F11
+	WORD $0x4e28cd47 // fmla v7, v10, v8
+	WORD $0x6e2bddce // fmul v14, v14, v11
+	ADD R1<<0, R6, R19
+	FMOVQ F7, 0(R19)
+	ADD R1<<1, R6, R19
+	FMOVQ 0(R19), F11
+	WORD $0x4e2ccdcb // fmla v11, v14, v12
+	ADD R1<<1, R6, R19
+	FMOVQ F11, 0(R19)
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $16, R7, R7
+	ADD $16, R8, R8
+	ADD $-4, R4, R4
+	CMP $3, R4
+	BGT sweep14
+skip13:
+	CMP $0, R4
+	BEQ skip15
+	FMOVS rowWords+60(FP), F4
+	VDUP V4.S[0], V4.S4
+	VMOV V2.B16, V3.B16
+	WORD $0x4ea48467 // add v7, v3, v4
+	WORD $0x4ea484eb // add v11, v7, v4
+	FMOVQ 384(R20), F31
+	WORD $0x4ebf8442 // add v2, v2, v31
+	WORD $0x6f2f0465 // ushr v5, v3, #17
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f2f04e9 // ushr v9, v7, #17
+	WORD $0x6e211c63 // eor v3, v3, v1
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	WORD $0x6f350465 // ushr v5, v3, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6f2f056d // ushr v13, v11, #17
+	WORD $0x6e251c63 // eor v3, v3, v5
+	WORD $0x6e211ce7 // eor v7, v7, v1
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f3504e9 // ushr v9, v7, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x6f310465 // ushr v5, v3, #15
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	WORD $0x6e211d6b // eor v11, v11, v1
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6f35056d // ushr v13, v11, #11
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f3104e9 // ushr v9, v7, #15
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	WORD $0x6f320465 // ushr v5, v3, #14
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6f31056d // ushr v13, v11, #15
+	WORD $0x6f370465 // ushr v5, v3, #9
+	WORD $0x6f3204e9 // ushr v9, v7, #14
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9d6b // mul v11, v11, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1ca5 // orr v5, v5, v31
+	WORD $0x6f3704e9 // ushr v9, v7, #9
+	WORD $0x6f32056d // ushr v13, v11, #14
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6e2d1d6b // eor v11, v11, v13
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf84a5 // sub v5, v5, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1d29 // orr v9, v9, v31
+	WORD $0x6f37056d // ushr v13, v11, #9
+	WORD $0x4f2904a6 // sshr v6, v5, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1dad // and v13, v13, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf8529 // sub v9, v9, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1dad // orr v13, v13, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf84a5 // add v5, v5, v31
+	WORD $0x4f29052a // sshr v10, v9, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd5ad // fsub v13, v13, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf85ad // sub v13, v13, v31
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf8529 // add v9, v9, v31
+	WORD $0x4f2905ae // sshr v14, v13, #23
+	FMOVQ 496(R20), F4
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1dad // and v13, v13, v31
+	FMOVQ 512(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	WORD $0x4e21d94a // scvtf v10, v10
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf85ad // add v13, v13, v31
+	FMOVQ 528(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 496(R20), F8
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd5ad // fsub v13, v13, v31
+	FMOVQ 544(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 512(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	WORD $0x4e21d9ce // scvtf v14, v14
+	FMOVQ 560(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 496(R20), F12
+	FMOVQ 576(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 512(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	FMOVQ 560(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fccc4 // fmla v4, v6, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	WORD $0x6ea1f884 // fsqrt v4, v4
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	FMOVQ 560(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	WORD $0x4f2b5465 // shl v5, v3, #11
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e2dcd9f // fmla v31, v12, v13
+	VMOV V31.B16, V12.B16
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x6ea1f908 // fsqrt v8, v8
+	WORD $0x6e2ddd8c // fmul v12, v12, v13
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1ca5 // orr v5, v5, v31
+	WORD $0x4f2b54e9 // shl v9, v7, #11
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fcdcc // fmla v12, v14, v31
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea1f98c // fsqrt v12, v12
+	WORD $0x4f3f5463 // shl v3, v3, #31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1d29 // orr v9, v9, v31
+	WORD $0x4f2b556d // shl v13, v11, #11
+	WORD $0x6e231c84 // eor v4, v4, v3
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1dad // and v13, v13, v31
+	WORD $0x6e25dca3 // fmul v3, v5, v5
+	WORD $0x4f3f54e7 // shl v7, v7, #31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1dad // orr v13, v13, v31
+	FMOVQ 656(R20), F6
+	WORD $0x6e271d08 // eor v8, v8, v7
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd5ad // fsub v13, v13, v31
+	FMOVQ 672(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	WORD $0x6e29dd27 // fmul v7, v9, v9
+	WORD $0x4f3f556b // shl v11, v11, #31
+	FMOVQ 688(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	FMOVQ 656(R20), F10
+	WORD $0x6e2b1d8c // eor v12, v12, v11
+	FMOVQ 704(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	FMOVQ 672(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	WORD $0x6e2dddab // fmul v11, v13, v13
+	WORD $0x6e25dcc6 // fmul v6, v6, v5
+	FMOVQ 688(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	FMOVQ 656(R20), F14
+	FMOVQ 720(R20), F5
+	FMOVQ 704(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	FMOVQ 672(R20), F31
+	WORD $0x4e2bcddf // fmla v31, v14, v11
+	VMOV V31.B16, V14.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	WORD $0x6e29dd4a // fmul v10, v10, v9
+	FMOVQ 688(R20), F31
+	WORD $0x4e2bcddf // fmla v31, v14, v11
+	VMOV V31.B16, V14.B16
+	FMOVQ 752(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 720(R20), F9
+	FMOVQ 704(R20), F31
+	WORD $0x4e2bcddf // fmla v31, v14, v11
+	VMOV V31.B16, V14.B16
+	FMOVQ 768(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	WORD $0x6e2dddce // fmul v14, v14, v13
+	ADD $0, R7, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	FMOVQ 752(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	FMOVQ 720(R20), F13
+	WORD $0x6e23dca5 // fmul v5, v5, v3
+	FMOVQ 768(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	ADD $0, R5, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	ADD $0, R7, R19
+	FMOVS (R19), F7
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F7
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V7.S[2]
+	FMOVQ 752(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	WORD $0x4e24cca3 // fmla v3, v5, v4
+	WORD $0x6e27dd29 // fmul v9, v9, v7
+	FMOVQ 768(R20), F31
+	WORD $0x4e2bcdbf // fmla v31, v13, v11
+	VMOV V31.B16, V13.B16
+	ADD $0, R5, R19
+	FMOVS F3, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F3, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V3.S[2], (R19)
+	ADD R1<<0, R5, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F7
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F7
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V7.S[2]
+	ADD $0, R7, R19
+	FMOVS (R19), F11
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F11
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V11.S[2]
+	ADD $0, R8, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	WORD $0x4e28cd27 // fmla v7, v9, v8
+	WORD $0x6e2bddad // fmul v13, v13, v11
+	WORD $0x6e23dcc6 // fmul v6, v6, v3
+	ADD R1<<0, R5, R19
+	ADD $0, R19, R19
+	FMOVS F7, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F7, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V7.S[2], (R19)
+	ADD R1<<1, R5, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F11
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F11
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V11.S[2]
+	ADD $0, R6, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	ADD $0, R8, R19
+	FMOVS (R19), F7
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F7
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V7.S[2]
+	WORD $0x4e2ccdab // fmla v11, v13, v12
+	WORD $0x4e24ccc3 // fmla v3, v6, v4
+	WORD $0x6e27dd4a // fmul v10, v10, v7
+	ADD R1<<1, R5, R19
+	ADD $0, R19, R19
+	FMOVS F11, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F11, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V11.S[2], (R19)
+	ADD $0, R6, R19
+	FMOVS F3, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F3, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V3.S[2], (R19)
+	ADD R1<<0, R6, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F7
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F7
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V7.S[2]
+	ADD $0, R8, R19
+	FMOVS (R19), F11
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F11
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V11.S[2]
+	WORD $0x4e28cd47 // fmla v7, v10, v8
+	WORD $0x6e2bddce // fmul v14, v14, v11
+	ADD R1<<0, R6, R19
+	ADD $0, R19, R19
+	FMOVS F7, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F7, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V7.S[2], (R19)
+	ADD R1<<1, R6, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F11
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F11
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V11.S[2]
+	WORD $0x4e2ccdcb // fmla v11, v14, v12
+	ADD R1<<1, R6, R19
+	ADD $0, R19, R19
+	FMOVS F11, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F11, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V11.S[2], (R19)
+skip15:
+	FMOVS rowWords+60(FP), F4
+	VDUP V4.S[0], V4.S4
+	WORD $0x4ea48400 // add v0, v0, v4
+	WORD $0x4ea48400 // add v0, v0, v4
+	WORD $0x4ea48400 // add v0, v0, v4
+	MOVD cos+0(FP), R4
+	ADD R2<<0, R4, R4
+	MOVD R4, cos+0(FP)
+	MOVD sin+8(FP), R4
+	ADD R2<<0, R4, R4
+	MOVD R4, sin+8(FP)
+	ADD $-3, R3, R3
+	B chosen3
+skip12:
+	CMP $1, R4
+	BLE skip16
+	MOVD pairs+32(FP), R4
+	MOVD cos+0(FP), R5
+	MOVD sin+8(FP), R6
+	MOVD cosSD+16(FP), R7
+	MOVD sinSD+24(FP), R8
+	VMOV V0.B16, V2.B16
+	CMP $4, R4
+	BLT skip17
+sweep18:
+	FMOVS rowWords+60(FP), F4
+	VDUP V4.S[0], V4.S4
+	VMOV V2.B16, V3.B16
+	WORD $0x4ea48467 // add v7, v3, v4
+	FMOVQ 384(R20), F31
+	WORD $0x4ebf8442 // add v2, v2, v31
+	WORD $0x6f2f0465 // ushr v5, v3, #17
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f2f04e9 // ushr v9, v7, #17
+	WORD $0x6e211c63 // eor v3, v3, v1
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	WORD $0x6f350465 // ushr v5, v3, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6e251c63 // eor v3, v3, v5
+	WORD $0x6e211ce7 // eor v7, v7, v1
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f3504e9 // ushr v9, v7, #11
+	WORD $0x6f310465 // ushr v5, v3, #15
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f3104e9 // ushr v9, v7, #15
+	WORD $0x6f320465 // ushr v5, v3, #14
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6f370465 // ushr v5, v3, #9
+	WORD $0x6f3204e9 // ushr v9, v7, #14
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1ca5 // orr v5, v5, v31
+	WORD $0x6f3704e9 // ushr v9, v7, #9
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf84a5 // sub v5, v5, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1d29 // orr v9, v9, v31
+	WORD $0x4f2904a6 // sshr v6, v5, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf8529 // sub v9, v9, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf84a5 // add v5, v5, v31
+	WORD $0x4f29052a // sshr v10, v9, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf8529 // add v9, v9, v31
+	FMOVQ 496(R20), F4
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 512(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	WORD $0x4e21d94a // scvtf v10, v10
+	FMOVQ 528(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 496(R20), F8
+	FMOVQ 544(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 512(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 560(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 576(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	FMOVQ 560(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fccc4 // fmla v4, v6, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	WORD $0x6ea1f884 // fsqrt v4, v4
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4f2b5465 // shl v5, v3, #11
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x6ea1f908 // fsqrt v8, v8
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1ca5 // orr v5, v5, v31
+	WORD $0x4f2b54e9 // shl v9, v7, #11
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4f3f5463 // shl v3, v3, #31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1d29 // orr v9, v9, v31
+	WORD $0x6e231c84 // eor v4, v4, v3
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	WORD $0x6e25dca3 // fmul v3, v5, v5
+	WORD $0x4f3f54e7 // shl v7, v7, #31
+	FMOVQ 656(R20), F6
+	WORD $0x6e271d08 // eor v8, v8, v7
+	FMOVQ 672(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	WORD $0x6e29dd27 // fmul v7, v9, v9
+	FMOVQ 688(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	FMOVQ 656(R20), F10
+	FMOVQ 704(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	FMOVQ 672(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	WORD $0x6e25dcc6 // fmul v6, v6, v5
+	FMOVQ 688(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	FMOVQ 720(R20), F5
+	FMOVQ 704(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	WORD $0x6e29dd4a // fmul v10, v10, v9
+	FMOVQ 752(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 720(R20), F9
+	FMOVQ 768(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	FMOVQ 0(R7), F3
+	FMOVQ 752(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	WORD $0x6e23dca5 // fmul v5, v5, v3
+	FMOVQ 768(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	FMOVQ 0(R5), F3
+	FMOVQ 0(R7), F7
+	WORD $0x4e24cca3 // fmla v3, v5, v4
+	WORD $0x6e27dd29 // fmul v9, v9, v7
+	FMOVQ F3, 0(R5)
+	ADD R1<<0, R5, R19
+	FMOVQ 0(R19), F7
+	FMOVQ 0(R8), F3
+	WORD $0x4e28cd27 // fmla v7, v9, v8
+	WORD $0x6e23dcc6 // fmul v6, v6, v3
+	ADD R1<<0, R5, R19
+	FMOVQ F7, 0(R19)
+	FMOVQ 0(R6), F3
+	FMOVQ 0(R8), F7
+	WORD $0x4e24ccc3 // fmla v3, v6, v4
+	WORD $0x6e27dd4a // fmul v10, v10, v7
+	FMOVQ F3, 0(R6)
+	ADD R1<<0, R6, R19
+	FMOVQ 0(R19), F7
+	WORD $0x4e28cd47 // fmla v7, v10, v8
+	ADD R1<<0, R6, R19
+	FMOVQ F7, 0(R19)
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $16, R7, R7
+	ADD $16, R8, R8
+	ADD $-4, R4, R4
+	CMP $3, R4
+	BGT sweep18
+skip17:
+	CMP $0, R4
+	BEQ skip19
+	FMOVS rowWords+60(FP), F4
+	VDUP V4.S[0], V4.S4
+	VMOV V2.B16, V3.B16
+	WORD $0x4ea48467 // add v7, v3, v4
+	FMOVQ 384(R20), F31
+	WORD $0x4ebf8442 // add v2, v2, v31
+	WORD $0x6f2f0465 // ushr v5, v3, #17
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f2f04e9 // ushr v9, v7, #17
+	WORD $0x6e211c63 // eor v3, v3, v1
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	WORD $0x6f350465 // ushr v5, v3, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6e251c63 // eor v3, v3, v5
+	WORD $0x6e211ce7 // eor v7, v7, v1
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f3504e9 // ushr v9, v7, #11
+	WORD $0x6f310465 // ushr v5, v3, #15
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f3104e9 // ushr v9, v7, #15
+	WORD $0x6f320465 // ushr v5, v3, #14
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x6f370465 // ushr v5, v3, #9
+	WORD $0x6f3204e9 // ushr v9, v7, #14
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x6e291ce7 // eor v7, v7, v9
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1ca5 // orr v5, v5, v31
+	WORD $0x6f3704e9 // ushr v9, v7, #9
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf84a5 // sub v5, v5, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1d29 // orr v9, v9, v31
+	WORD $0x4f2904a6 // sshr v6, v5, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf8529 // sub v9, v9, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf84a5 // add v5, v5, v31
+	WORD $0x4f29052a // sshr v10, v9, #23
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf8529 // add v9, v9, v31
+	FMOVQ 496(R20), F4
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	FMOVQ 512(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	WORD $0x4e21d94a // scvtf v10, v10
+	FMOVQ 528(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 496(R20), F8
+	FMOVQ 544(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 512(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 560(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 576(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	FMOVQ 560(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fccc4 // fmla v4, v6, v31
+	FMOVQ 576(R20), F31
+	WORD $0x4e29cd1f // fmla v31, v8, v9
+	VMOV V31.B16, V8.B16
+	WORD $0x6ea1f884 // fsqrt v4, v4
+	WORD $0x6e29dd08 // fmul v8, v8, v9
+	WORD $0x4f2b5465 // shl v5, v3, #11
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fcd48 // fmla v8, v10, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x6ea1f908 // fsqrt v8, v8
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1ca5 // orr v5, v5, v31
+	WORD $0x4f2b54e9 // shl v9, v7, #11
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4f3f5463 // shl v3, v3, #31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1d29 // orr v9, v9, v31
+	WORD $0x6e231c84 // eor v4, v4, v3
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd529 // fsub v9, v9, v31
+	WORD $0x6e25dca3 // fmul v3, v5, v5
+	WORD $0x4f3f54e7 // shl v7, v7, #31
+	FMOVQ 656(R20), F6
+	WORD $0x6e271d08 // eor v8, v8, v7
+	FMOVQ 672(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	WORD $0x6e29dd27 // fmul v7, v9, v9
+	FMOVQ 688(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	FMOVQ 656(R20), F10
+	FMOVQ 704(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	FMOVQ 672(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	WORD $0x6e25dcc6 // fmul v6, v6, v5
+	FMOVQ 688(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	FMOVQ 720(R20), F5
+	FMOVQ 704(R20), F31
+	WORD $0x4e27cd5f // fmla v31, v10, v7
+	VMOV V31.B16, V10.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	WORD $0x6e29dd4a // fmul v10, v10, v9
+	FMOVQ 752(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 720(R20), F9
+	FMOVQ 768(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 736(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	ADD $0, R7, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	FMOVQ 752(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	WORD $0x6e23dca5 // fmul v5, v5, v3
+	FMOVQ 768(R20), F31
+	WORD $0x4e27cd3f // fmla v31, v9, v7
+	VMOV V31.B16, V9.B16
+	ADD $0, R5, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	ADD $0, R7, R19
+	FMOVS (R19), F7
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F7
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V7.S[2]
+	WORD $0x4e24cca3 // fmla v3, v5, v4
+	WORD $0x6e27dd29 // fmul v9, v9, v7
+	ADD $0, R5, R19
+	FMOVS F3, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F3, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V3.S[2], (R19)
+	ADD R1<<0, R5, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F7
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F7
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V7.S[2]
+	ADD $0, R8, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	WORD $0x4e28cd27 // fmla v7, v9, v8
+	WORD $0x6e23dcc6 // fmul v6, v6, v3
+	ADD R1<<0, R5, R19
+	ADD $0, R19, R19
+	FMOVS F7, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F7, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V7.S[2], (R19)
+	ADD $0, R6, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	ADD $0, R8, R19
+	FMOVS (R19), F7
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F7
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V7.S[2]
+	WORD $0x4e24ccc3 // fmla v3, v6, v4
+	WORD $0x6e27dd4a // fmul v10, v10, v7
+	ADD $0, R6, R19
+	FMOVS F3, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F3, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V3.S[2], (R19)
+	ADD R1<<0, R6, R19
+	ADD $0, R19, R19
+	FMOVS (R19), F7
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F7
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V7.S[2]
+	WORD $0x4e28cd47 // fmla v7, v10, v8
+	ADD R1<<0, R6, R19
+	ADD $0, R19, R19
+	FMOVS F7, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F7, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V7.S[2], (R19)
+skip19:
+	FMOVS rowWords+60(FP), F4
+	VDUP V4.S[0], V4.S4
+	WORD $0x4ea48400 // add v0, v0, v4
+	WORD $0x4ea48400 // add v0, v0, v4
+	MOVD cos+0(FP), R4
+	ADD R1<<1, R4, R4
+	MOVD R4, cos+0(FP)
+	MOVD sin+8(FP), R4
+	ADD R1<<1, R4, R4
+	MOVD R4, sin+8(FP)
+	ADD $-2, R3, R3
+	B chosen3
+skip16:
+	MOVD pairs+32(FP), R4
+	MOVD cos+0(FP), R5
+	MOVD sin+8(FP), R6
+	MOVD cosSD+16(FP), R7
+	MOVD sinSD+24(FP), R8
+	VMOV V0.B16, V2.B16
+	CMP $4, R4
+	BLT skip20
+sweep21:
+	FMOVS rowWords+60(FP), F4
+	VDUP V4.S[0], V4.S4
+	VMOV V2.B16, V3.B16
+	FMOVQ 384(R20), F31
+	WORD $0x4ebf8442 // add v2, v2, v31
+	WORD $0x6f2f0465 // ushr v5, v3, #17
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6e211c63 // eor v3, v3, v1
+	WORD $0x6f350465 // ushr v5, v3, #11
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f310465 // ushr v5, v3, #15
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f320465 // ushr v5, v3, #14
+	WORD $0x6e251c63 // eor v3, v3, v5
+	WORD $0x6f370465 // ushr v5, v3, #9
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1ca5 // orr v5, v5, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf84a5 // sub v5, v5, v31
+	WORD $0x4f2904a6 // sshr v6, v5, #23
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf84a5 // add v5, v5, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	FMOVQ 496(R20), F4
+	FMOVQ 512(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 560(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 576(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fccc4 // fmla v4, v6, v31
+	WORD $0x6ea1f884 // fsqrt v4, v4
+	WORD $0x4f2b5465 // shl v5, v3, #11
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1ca5 // orr v5, v5, v31
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	WORD $0x4f3f5463 // shl v3, v3, #31
+	WORD $0x6e231c84 // eor v4, v4, v3
+	WORD $0x6e25dca3 // fmul v3, v5, v5
+	FMOVQ 656(R20), F6
+	FMOVQ 672(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	FMOVQ 688(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	FMOVQ 704(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	WORD $0x6e25dcc6 // fmul v6, v6, v5
+	FMOVQ 720(R20), F5
+	FMOVQ 736(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 752(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 768(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 0(R7), F3
+	WORD $0x6e23dca5 // fmul v5, v5, v3
+	FMOVQ 0(R5), F3
+	WORD $0x4e24cca3 // fmla v3, v5, v4
+	FMOVQ F3, 0(R5)
+	FMOVQ 0(R8), F3
+	WORD $0x6e23dcc6 // fmul v6, v6, v3
+	FMOVQ 0(R6), F3
+	WORD $0x4e24ccc3 // fmla v3, v6, v4
+	FMOVQ F3, 0(R6)
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $16, R7, R7
+	ADD $16, R8, R8
+	ADD $-4, R4, R4
+	CMP $3, R4
+	BGT sweep21
+skip20:
+	CMP $0, R4
+	BEQ skip22
+	FMOVS rowWords+60(FP), F4
+	VDUP V4.S[0], V4.S4
+	VMOV V2.B16, V3.B16
+	FMOVQ 384(R20), F31
+	WORD $0x4ebf8442 // add v2, v2, v31
+	WORD $0x6f2f0465 // ushr v5, v3, #17
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6e211c63 // eor v3, v3, v1
+	WORD $0x6f350465 // ushr v5, v3, #11
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f310465 // ushr v5, v3, #15
+	WORD $0x6e251c63 // eor v3, v3, v5
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x6f320465 // ushr v5, v3, #14
+	WORD $0x6e251c63 // eor v3, v3, v5
+	WORD $0x6f370465 // ushr v5, v3, #9
+	FMOVQ 464(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	FMOVQ 480(R20), F31
+	WORD $0x4ebf1ca5 // orr v5, v5, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	FMOVQ 224(R20), F31
+	WORD $0x6ebf84a5 // sub v5, v5, v31
+	WORD $0x4f2904a6 // sshr v6, v5, #23
+	FMOVQ 192(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	FMOVQ 224(R20), F31
+	WORD $0x4ebf84a5 // add v5, v5, v31
+	FMOVQ 160(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	FMOVQ 496(R20), F4
+	FMOVQ 512(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 528(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 544(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 560(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	FMOVQ 576(R20), F31
+	WORD $0x4e25cc9f // fmla v31, v4, v5
+	VMOV V31.B16, V4.B16
+	WORD $0x6e25dc84 // fmul v4, v4, v5
+	FMOVQ 592(R20), F31
+	WORD $0x4e3fccc4 // fmla v4, v6, v31
+	WORD $0x6ea1f884 // fsqrt v4, v4
+	WORD $0x4f2b5465 // shl v5, v3, #11
+	FMOVQ 608(R20), F31
+	WORD $0x4e3f1ca5 // and v5, v5, v31
+	FMOVQ 624(R20), F31
+	WORD $0x4ebf1ca5 // orr v5, v5, v31
+	FMOVQ 640(R20), F31
+	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	WORD $0x4f3f5463 // shl v3, v3, #31
+	WORD $0x6e231c84 // eor v4, v4, v3
+	WORD $0x6e25dca3 // fmul v3, v5, v5
+	FMOVQ 656(R20), F6
+	FMOVQ 672(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	FMOVQ 688(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	FMOVQ 704(R20), F31
+	WORD $0x4e23ccdf // fmla v31, v6, v3
+	VMOV V31.B16, V6.B16
+	WORD $0x6e25dcc6 // fmul v6, v6, v5
+	FMOVQ 720(R20), F5
+	FMOVQ 736(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 752(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	FMOVQ 768(R20), F31
+	WORD $0x4e23ccbf // fmla v31, v5, v3
+	VMOV V31.B16, V5.B16
+	ADD $0, R7, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	WORD $0x6e23dca5 // fmul v5, v5, v3
+	ADD $0, R5, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	WORD $0x4e24cca3 // fmla v3, v5, v4
+	ADD $0, R5, R19
+	FMOVS F3, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F3, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V3.S[2], (R19)
+	ADD $0, R8, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	WORD $0x6e23dcc6 // fmul v6, v6, v3
+	ADD $0, R6, R19
+	FMOVS (R19), F3
+	TBZ $1, R4, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	WORD $0x4e24ccc3 // fmla v3, v6, v4
+	ADD $0, R6, R19
+	FMOVS F3, (R19)
+	TBZ $1, R4, 5(PC)
+	FMOVD F3, (R19)
+	TBZ $0, R4, 3(PC)
+	ADD $8, R19
+	VST1 V3.S[2], (R19)
+skip22:
+	FMOVS rowWords+60(FP), F4
+	VDUP V4.S[0], V4.S4
+	WORD $0x4ea48400 // add v0, v0, v4
+	MOVD cos+0(FP), R4
+	ADD R1<<0, R4, R4
+	MOVD R4, cos+0(FP)
+	MOVD sin+8(FP), R4
+	ADD R1<<0, R4, R4
+	MOVD R4, sin+8(FP)
+	ADD $-1, R3, R3
+chosen3:
+	CMP $0, R3
+	BGT tile1
 	RET
 
 DATA pool<>+0(SB)/8, $0x7fffffff7fffffff

@@ -4,7 +4,7 @@
 
 package kernel
 
-func simdProduct(c, a, b *float32, rows, width, depth, stacks, cRow, aRow, aCol, bRow, keep int) {
+func simdProduct(c, a, b *float32, rows, width, depth, stacks, cRow, aRow, aCol, bRow, keep, roomy int) {
 	panic("unreachable")
 }
 
@@ -45,6 +45,10 @@ func simdScale(dst, x []float32, s float32) {
 }
 
 func simdAddScaled(dst, x []float32, s float32) {
+	panic("unreachable")
+}
+
+func simdAddToRows(dst, row *float32, rows, cols int, s float32) {
 	panic("unreachable")
 }
 
@@ -92,7 +96,7 @@ func simdSoftplusSplit(on, off, x []float32, low, high float32) (result float32)
 	panic("unreachable")
 }
 
-func simdLogBlends(sums, on, off []float32, factors *float32) {
+func simdLogBlends(sums, on, off, factors *float32, rows, units int) {
 	panic("unreachable")
 }
 
@@ -104,6 +108,6 @@ func simdBernoulli(dst, p []float32, counter, key uint32) {
 	panic("unreachable")
 }
 
-func simdGaussian(dst, sd []float32, counter, key uint32) {
+func simdGaussian(cos, sin, cosSD, sinSD *float32, pairs, rows, rowStep int, counter, rowWords, key uint32) {
 	panic("unreachable")
 }

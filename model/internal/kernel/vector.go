@@ -85,6 +85,27 @@ func AddScaled(dst []float32, s float32, x []float32) {
 	}
 }
 
+// AddToRows multiplies dst by s, and then adds row to each of the rows that lie end to end in it.
+func AddToRows(dst []float32, s float32, row []float32) {
+	rows := countRows(dst, row)
+	if lanes > 0 && rows > 0 {
+		simdAddToRows(&dst[0], &row[0], rows, len(row), s)
+		return
+	}
+	for r := range rows {
+		for i, v := range row {
+			dst[r*len(row)+i] = float32(s*dst[r*len(row)+i]) + v // the conversion keeps the two roundings apart
+		}
+	}
+}
+
+// countRows returns how many times as long as one row all of them are.
+func countRows(all, row []float32) int {
+	rows := len(all) / max(len(row), 1)
+	require(rows*len(row) == len(all))
+	return rows
+}
+
 // Dot returns Σ a∘b.
 func Dot(a, b []float32) float32 {
 	require(len(a) == len(b))

@@ -4,39 +4,58 @@ import "slices"
 
 // These routines follow the portable ones in the kernel package's blend.go, which explains them.
 var blendRoutines = []routine{
-	{"simdLogBlends", "(sums, on, off []float32, factors *float32)", logBlends},
+	{"simdLogBlends", "(sums, on, off, factors *float32, rows, units int)", logBlends},
 	{"simdAddBlendShare", "(dst, also, on, off, factor []float32, w float32)", addBlendShare},
 }
 
-// logBlends takes one row or more. Four blends are multiplied before their exponent is taken off.
+// logBlends takes one row or more, several at a time, which share the loads of on and off. Four
+// blends are multiplied before their exponent is taken off.
 func logBlends(g *gen) {
-	sums, row := g.arg("sums"), g.arg("factors")
-	g.repeat(g.arg("sums_len"), func() {
-		n, on, off, factor := g.arg("on_len"), g.arg("on"), g.arg("off"), g.copyOf(row)
-		g.address(row, indexed(row, n, 4))
-		product, slots := logProduct{g.hold(float(1)), g.hold(integer(0))}, g.slots(3)
-		g.sweepGroups(n, []reg{on, off, factor}, slots, func(group []slot) {
-			g.interleave(group, func(s slot) {
-				g.load(s.v[0], s.of(off))
-				g.load(s.v[1], s.of(on))
-				g.load(s.v[2], s.of(factor))
-				g.op(mulAdd, s.v[0], s.v[1], s.v[2])
-			})
-			blend := g.gather(mul, group, 0)
-			if past := group[0].v[1]; group[0].partial { // lanes past the end hold 0, and must hold 1
-				g.op(less, past, blend, float(0x1p-126))
-				g.op(and, past, past, float(1))
-				g.op(add, blend, blend, past)
+	sums, first, step := g.arg("sums"), g.arg("factors"), g.strided("units")
+	slots, blend, spare := g.slots(2), g.vec(), g.vec()
+	g.tiles(min(5, (g.registers(true)-g.vecs)/2), func(height int) {
+		n, on, off, factors := g.arg("units"), g.arg("on"), g.arg("off"), g.copyOf(first)
+		products := make([]logProduct, height)
+		for i := range products {
+			products[i] = logProduct{g.hold(float(1)), g.hold(integer(0))}
+		}
+		g.sweepGroups(n, []reg{on, off, factors}, slots, func(group []slot) {
+			for _, s := range group {
+				g.load(s.v[0], s.of(on))
+				g.load(s.v[1], s.of(off))
 			}
-			g.include(product, blend)
+			for row, product := range products {
+				g.multiplyBlends(blend, spare, group, step.row(factors, row))
+				g.include(product, blend)
+			}
 		})
-		total, temp := slots[0].v[0], slots[0].v[1]
-		g.move(total, float(0))
-		g.addLog(total, product, temp)
-		g.fold(add, total, temp)
-		g.storeFirst(at(sums, 0), total)
-		g.increase(sums, 4)
+		for row, product := range products {
+			g.move(blend, float(0))
+			g.addLog(blend, product, spare)
+			g.fold(add, blend, spare)
+			g.storeFirst(at(sums, 4*row), blend)
+		}
+		g.increase(sums, 4*height)
+		g.skipRows(first, step, height)
 	})
+}
+
+// multiplyBlends sets dst to the product of a group's blends. Each slot holds on and off.
+func (g *gen) multiplyBlends(dst, spare vec, group []slot, factors mem) {
+	for i, s := range group {
+		blend := []vec{dst, spare}[min(i, 1)]
+		factors.offset, factors.partial = s.offset, s.partial
+		g.load(blend, factors)
+		g.horner(blend, s.v[0], s.v[1])
+		if i > 0 {
+			g.op(mul, dst, dst, blend)
+		}
+	}
+	if group[0].partial { // lanes past the end hold 0, and must hold 1
+		g.op(less, spare, dst, float(0x1p-126))
+		g.op(and, spare, spare, float(1))
+		g.op(add, dst, dst, spare)
+	}
 }
 
 // addBlendShare makes one division serve two vectors: a/b = a·d/(b·d), and c/d = c·b/(b·d).

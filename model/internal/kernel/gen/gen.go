@@ -144,8 +144,13 @@ type slot struct {
 func (s slot) of(p reg) mem { return mem{base: p, offset: s.offset, partial: s.partial} }
 
 // slots shares out the remaining registers, size to a slot.
-func (g *gen) slots(size int) []slot {
-	all := make([]slot, min(4, (g.registers(true)-g.vecs)/size))
+func (g *gen) slots(size int) []slot { return g.slotsUpTo(4, size) }
+
+// manySlots hide the latency of a long function. The order of a sum may depend on their number.
+const manySlots = 7
+
+func (g *gen) slotsUpTo(most, size int) []slot {
+	all := make([]slot, min(most, (g.registers(true)-g.vecs)/size))
 	for i := range all {
 		all[i] = slot{v: g.vectors(size), offset: i * g.bytes()}
 	}
@@ -182,14 +187,19 @@ func (g *gen) sweepGroups(n reg, pointers []reg, slots []slot, body func(group [
 	})
 }
 
+// interleave keeps each slot a little behind the one before, so that their divisions and roots do
+// not all queue at once.
 func (g *gen) interleave(slots []slot, body func(s slot)) {
+	const lag = 2
 	streams := make([][]string, len(slots))
 	for i, s := range slots {
 		streams[i] = g.out.capture(func() { body(s) })
 	}
-	for step := range streams[0] {
-		for _, stream := range streams {
-			g.out.steps = append(g.out.steps, stream[step])
+	for now := range len(streams[0]) + lag*(len(slots)-1) {
+		for i, stream := range streams {
+			if step := now - lag*i; 0 <= step && step < len(stream) {
+				g.out.steps = append(g.out.steps, stream[step])
+			}
 		}
 	}
 }

@@ -70,7 +70,7 @@ func (g *gen) addLog(total vec, p logProduct, temp vec) {
 func (g *gen) softplus(outputs []reg, write func(s slot, e, d vec)) {
 	n, x := g.arg("x_len"), g.arg("x")
 	low, high, total, product := g.spread("low"), g.spread("high"), g.hold(float(0)), logProduct{g.hold(float(1)), g.hold(integer(0))}
-	g.sweep(n, append(outputs, x), g.slots(3), func(s slot) {
+	g.sweep(n, append(outputs, x), g.slotsUpTo(manySlots, 3), func(s slot) {
 		e, d := s.v[0], s.v[1]
 		g.load(d, s.of(x))
 		g.op(maximum, d, low, d)

@@ -32,12 +32,11 @@ type pairTile struct {
 func (g *gen) pairTiles(t pairTile) {
 	g.choose(g.briefly("cols"), 1, 2, func(kind int) {
 		t.first = g.arg("a")
-		g.tiles(min(4, (g.registers(t.partial)-1)/5), func(height int) {
+		g.tiles(min(5, (g.registers(t.partial)-1)/5), func(height int) {
 			sums := g.zeros(height, []int{1: 1, 2: 4}[kind])
 			g.scope(func() { g.dotTile(sums, t) })
 			g.addTile(sums)
-			g.address(t.first, t.aRow.row(t.first, height-1))
-			g.advance(t.first, t.aRow.step)
+			g.skipRows(t.first, t.aRow, height)
 		})
 	})
 }

@@ -1,7 +1,7 @@
 package main
 
 var productRoutines = []routine{
-	{"simdProduct", "(c, a, b *float32, rows, width, depth, stacks, cRow, aRow, aCol, bRow, keep int)", product},
+	{"simdProduct", "(c, a, b *float32, rows, width, depth, stacks, cRow, aRow, aCol, bRow, keep, roomy int)", product},
 }
 
 // panel is a strip of columns, a few vectors wide. Where its width is no whole number of vectors,
@@ -9,7 +9,8 @@ var productRoutines = []routine{
 type panel struct {
 	vectors, bytes int
 	partial        bool
-	last           reg // the last vector's lanes if it is partial, or else its offset
+	roomy          bool // a partial vector may be read whole
+	last           reg  // the last vector's lanes if it is partial, or else its offset
 }
 
 // newPanel takes over the register that holds the width.
@@ -21,7 +22,7 @@ func (g *gen) newPanel(width reg, vectors int, partial bool) panel {
 		g.increase(width, -g.lanes())
 		g.shiftInt(width, 2)
 	}
-	return panel{vectors, g.bytes(), partial, width}
+	return panel{vectors: vectors, bytes: g.bytes(), partial: partial, last: width}
 }
 
 // of returns the place of vector j in a row.
@@ -30,7 +31,7 @@ func (p panel) of(row reg, j int) mem {
 	if isLast && !p.partial {
 		return indexed(row, p.last, 1)
 	}
-	return mem{base: row, offset: j * p.bytes, partial: isLast}
+	return mem{base: row, offset: j * p.bytes, partial: isLast && !p.roomy}
 }
 
 // wholeOrPartial runs body(true) if vectors of n floats need partial accesses.
@@ -48,41 +49,8 @@ func (g *gen) wholeOrPartial(n reg, body func(partial bool)) {
 	g.out.place(end)
 }
 
-// strided addresses four rows from one pointer.
-type strided struct{ step, triple reg }
-
-func (g *gen) strided(name string) strided {
-	s := strided{g.step(name), g.reg()}
-	g.address(s.triple, indexed(s.step, s.step, 2))
-	return s
-}
-
-func (s strided) row(first reg, i int) mem {
-	return []mem{at(first, 0), indexed(first, s.step, 1), indexed(first, s.step, 2), indexed(first, s.triple, 1)}[i]
-}
-
-// tiles covers the rows with tiles of at most tallest rows. The last two share what is left,
-// because a low tile has too few sums to keep the multipliers busy.
-func (g *gen) tiles(tallest int, tile func(height int)) {
-	rows := g.arg("rows")
-	top := g.here("tile")
-	g.scope(func() {
-		height := g.copyOf(rows)
-		g.unless(rows, atMost, tallest, func() {
-			g.increase(height, 1)
-			g.shiftInt(height, -1)
-		})
-		g.regs-- // the tile may reuse it
-		g.choose(height, 1, tallest, func(height int) {
-			tile(height)
-			g.increase(rows, -height)
-		})
-	})
-	g.branch(rows, above, 0, top)
-}
-
 // product sets c, or if keep is 1 adds to it, a times each matrix of the stack b. The width is at
-// most four vectors, and no size is 0.
+// most four vectors, and no size is 0. If roomy is 1, b may be read to the end of its last vector.
 func product(g *gen) {
 	width, c, aRow, aCol, bRow := g.arg("width"), g.arg("c"), g.strided("aRow"), g.step("aCol"), g.step("bRow")
 	g.wholeOrPartial(width, func(partial bool) {
@@ -92,7 +60,7 @@ func product(g *gen) {
 		}
 		g.choose(width, g.lanes(), widest, func(vectors int) {
 			p := g.newPanel(width, vectors, partial)
-			tallest := 8
+			tallest := 10
 			for tallest*vectors+min(tallest, vectors)+1 > g.registers(partial) {
 				tallest--
 			}
@@ -102,11 +70,9 @@ func product(g *gen) {
 				a := g.arg("a")
 				g.tiles(tallest, func(height int) {
 					sums := g.zeros(height, vectors)
-					g.scope(func() { g.multiplyTile(sums, p, a, aRow, aCol, bRow) })
+					g.readingPanel(p, func(p panel) { g.multiplyTile(sums, p, a, aRow, aCol, bRow) })
 					g.storeTile(sums, p, c)
-					for left := height; left > 0; left -= 3 {
-						g.address(a, aRow.row(a, min(left, 3)))
-					}
+					g.skipRows(a, aRow, height)
 				})
 			})
 
@@ -121,20 +87,31 @@ func product(g *gen) {
 	})
 }
 
+// readingPanel gives read the panel as b is to be loaded. A masked load takes a turn from the
+// multipliers, so where b has room for whole vectors the mask is left to the stores.
+func (g *gen) readingPanel(p panel, read func(panel)) {
+	end := g.out.label("read")
+	if g.masksFreely() {
+		g.unless(g.briefly("roomy"), equal, 0, func() {
+			whole := p
+			whole.roomy = true
+			read(whole)
+			g.jump(end)
+		})
+	}
+	g.scope(func() { read(p) })
+	g.out.place(end)
+}
+
 // multiplyTile adds up the outer products of a's columns and b's rows. It holds the shorter of
 // the two in registers while the other passes by.
 func (g *gen) multiplyTile(sums [][]vec, p panel, first reg, aRow strided, aCol, bRow reg) {
-	depth, b, a := g.arg("depth"), g.arg("b"), []reg{g.copyOf(first)}
-	if len(sums) > 4 {
-		a = append(a, g.reg())
-		g.address(a[1], indexed(first, aRow.step, 4))
-	}
+	depth, b, a := g.arg("depth"), g.arg("b"), g.rowsFrom(g.copyOf(first), aRow, len(sums))
 	held, passing := g.vectors(min(len(sums), p.vectors)), g.vec()
-	factor := func(i int) mem { return aRow.row(a[i/4], i%4) }
 	g.repeat(depth, func() {
 		if len(sums) < p.vectors {
 			for i, v := range held {
-				g.loadFactor(v, factor(i))
+				g.loadFactor(v, a.at(i))
 			}
 			for j := range p.vectors {
 				g.load(passing, p.of(b, j))
@@ -147,10 +124,10 @@ func (g *gen) multiplyTile(sums [][]vec, p panel, first reg, aRow strided, aCol,
 				g.load(v, p.of(b, j))
 			}
 			for i := range sums {
-				g.mulAddEach(sums[i], held, factor(i), passing)
+				g.mulAddEach(sums[i], held, a.at(i), passing)
 			}
 		}
-		for _, rows := range a {
+		for _, rows := range a.starts {
 			g.advance(rows, aCol)
 		}
 		g.advance(b, bRow)

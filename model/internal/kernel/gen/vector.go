@@ -20,6 +20,7 @@ var vectorRoutines = []routine{
 		s := g.spread("s")
 		g.elementwise([]string{"dst", "x"}, 0, func(v []vec) { g.op(mulAdd, v[0], v[1], s) })
 	}},
+	{"simdAddToRows", "(dst, row *float32, rows, cols int, s float32)", addToRows},
 	{"simdAccelerate", "(dst, gradient, weight []float32, momentum, rate, growth, least float32)", func(g *gen) {
 		momentum, rate, growth, least := g.spread("momentum"), g.spread("rate"), g.spread("growth"), g.spread("least")
 		g.elementwise([]string{"dst", "gradient", "weight"}, 0, func(v []vec) {
@@ -78,7 +79,11 @@ func (g *gen) pointers(names []string) []reg {
 // what body leaves in v[0] to dst.
 func (g *gen) elementwise(inputs []string, spare int, body func(v []vec)) {
 	n, dst, from := g.arg("dst_len"), g.arg("dst"), g.pointers(inputs)
-	g.sweep(n, append(from, dst), g.slots(len(inputs)+spare), func(s slot) {
+	most := 4
+	if spare > 0 {
+		most = manySlots
+	}
+	g.sweep(n, append(from, dst), g.slotsUpTo(most, len(inputs)+spare), func(s slot) {
 		for i, p := range from {
 			g.load(s.v[i], s.of(p))
 		}
@@ -103,6 +108,22 @@ func (g *gen) reduce(code opcode, inputs []string, body func(total vec, v []vec)
 	total := g.gather(code, slots, 0)
 	g.fold(code, total, slots[0].v[1])
 	g.storeFirst(g.args["result"], total)
+}
+
+// addToRows takes one row or more.
+func addToRows(g *gen) {
+	next, scale := g.arg("dst"), g.spread("s")
+	g.repeat(g.arg("rows"), func() {
+		n, dst, row := g.arg("cols"), g.copyOf(next), g.arg("row")
+		g.address(next, indexed(next, n, 4))
+		g.sweep(n, []reg{dst, row}, g.slots(2), func(s slot) {
+			g.load(s.v[0], s.of(dst))
+			g.load(s.v[1], s.of(row))
+			g.op(mul, s.v[0], s.v[0], scale)
+			g.op(add, s.v[0], s.v[0], s.v[1])
+			g.store(s.of(dst), s.v[0])
+		})
+	})
 }
 
 // widen takes a positive multiple of 16 pixels.
