@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"kronoscope/data/internal/ingest"
 	"kronoscope/data/internal/limit"
@@ -33,6 +34,8 @@ type Set struct {
 	wholeGroups bool // it was split by groups, and Holdout must not part them either
 
 	view []int // positions in the slices above; nil means all of them, in order
+
+	lastHoldout *atomic.Pointer[knownHoldout] // may be nil, or shared with a copy
 }
 
 // NewSet makes a set of the images that lie one after another in pixels, which
@@ -137,7 +140,7 @@ func widen(dst []float32, src []uint8) {
 // Subset returns the images at indices, in that order. It copies no pixels.
 func (s *Set) Subset(indices []int) *Set {
 	sub := *s
-	sub.view = make([]int, len(indices))
+	sub.view, sub.lastHoldout = make([]int, len(indices)), new(atomic.Pointer[knownHoldout])
 	for k, i := range indices {
 		sub.view[k] = s.position(i)
 	}

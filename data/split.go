@@ -139,6 +139,26 @@ func (d *Dataset) checkSplit() error {
 // A set that was split by groups gives up whole groups, at least one of each
 // class, provided that every class has two.
 func (s *Set) Holdout(share float64, seed uint64) (rest, held *Set) {
+	if s.lastHoldout == nil {
+		return s.holdout(share, seed)
+	}
+	last := s.lastHoldout.Load()
+	if last == nil || last.of != s || last.share != share || last.seed != seed {
+		last = &knownHoldout{of: s, share: share, seed: seed}
+		last.rest, last.held = s.holdout(share, seed)
+		s.lastHoldout.Store(last)
+	}
+	return last.rest, last.held
+}
+
+// knownHoldout gives the cells of a sweep the very same sets, and so all that is known of them.
+type knownHoldout struct {
+	of, rest, held *Set
+	share          float64
+	seed           uint64
+}
+
+func (s *Set) holdout(share float64, seed uint64) (rest, held *Set) {
 	n := s.Len()
 	isHeld := make([]bool, n)
 	if n < 2 || !(share > 0) {

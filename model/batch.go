@@ -64,22 +64,22 @@ func (b *batch) use(n int) {
 func (b *batch) put(slot int, pixels []float32) {
 	for i, v := range b.m.visible {
 		x := nth(b.visible[i].x, slot, v.size)
-		kernel.Scale(x, 1/v.scale, nth(pixels, i, v.size))
-		kernel.Add(x, x, v.offset)
-		if b.m.shape.signed() && v.units.describe().Bounded() {
-			for u := range x { // the tails of signed features overflow a probability
+		kernel.AddToRows(x, 1/v.scale, nth(pixels, i, v.size), v.offset)
+		if b.m.clamps(v) {
+			for u := range x {
 				x[u] = min(max(x[u], 0), 1)
 			}
 		}
 	}
 }
 
+// clamps reports whether a layer takes signed features for probabilities, which their tails overflow.
+func (m *Model) clamps(v *visible) bool { return m.shape.signed() && v.units.describe().Bounded() }
+
 // get is the inverse of put.
 func (b *batch) get(pixels []float32, slot int) {
 	for i, v := range b.m.visible {
-		out := nth(pixels, i, v.size)
-		kernel.Scale(out, v.scale, nth(b.visible[i].x, slot, v.size))
-		kernel.Add(out, out, v.mean)
+		kernel.AddToRows(nth(pixels, i, v.size), v.scale, nth(b.visible[i].x, slot, v.size), v.mean)
 	}
 }
 

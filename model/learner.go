@@ -76,7 +76,7 @@ func NewLearner(m *Model, train *data.Set, seed uint64, threads int) (*Learner, 
 	if err := m.shape.fits(train); err != nil {
 		return nil, err
 	}
-	l := &Learner{set: train, seed: seed, spectrum: m.spectrumOf(sampleOf(train, momentSample)), team: team.New(threads)}
+	l := &Learner{set: train, seed: seed, spectrum: m.spectrumOn(train), team: team.New(threads)}
 	l.Restore(m)
 	return l, nil
 }

@@ -40,8 +40,7 @@ func sampleOf(set *data.Set, n int) []float32 {
 	return images
 }
 
-// MeanImage averages a set of one image or more.
-func MeanImage(set *data.Set) []float32 {
+func measureMean(set *data.Set) []float32 {
 	const block = 256 // short float32 sums lose nothing that matters
 	size := set.Rows * set.Cols
 	image, partial, total := make([]float32, size), make([]float32, size), make([]float64, size)

@@ -102,7 +102,7 @@ func (l *layer) bar(room, x []float32) []float32 { return l.scaledBar(room, x).t
 
 // addBias completes the input that the other layer sends, which is first multiplied by factor.
 func (l *layer) addBias(input []float32, factor float32) {
-	kernel.AddToRows(input, factor, l.bias.values)
+	kernel.AddToRows(input, factor, input, l.bias.values)
 }
 
 func (l *layer) activate(input []float32) { l.units.mean(l, input, 1) }

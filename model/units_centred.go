@@ -20,12 +20,12 @@ func (centred) logConstant(*layer) float64 { return 0 }
 
 // fromPixels standardises images, in place.
 func (l *layer) fromPixels(x []float32) {
-	kernel.AddToRows(x, 1/l.scale, l.offset)
+	kernel.AddToRows(x, 1/l.scale, x, l.offset)
 }
 
 // toPixels is the inverse of fromPixels.
 func (l *layer) toPixels(x []float32) {
-	kernel.AddToRows(x, l.scale, l.mean)
+	kernel.AddToRows(x, l.scale, x, l.mean)
 }
 
 func (centred) mean(l *layer, input []float32, temperature float32) {

@@ -109,3 +109,20 @@ func TestEveryKernelDrawsThePortableNumbers(t *testing.T) {
 		}
 	})
 }
+
+func TestRowsGetTheNoiseThatEachWouldAlone(t *testing.T) {
+	trials(t, 260, func(t *trial, seed int) {
+		rows, size := seed%13, 1+seed/3
+		sd, together := t.floats(size, t.normal), t.floats(rows*size, t.normal)
+		apart := slices.Clone(together)
+		once := Noise{counter: math.MaxUint32 - 50, key: uint32(seed)}
+		often := once
+		once.AddGaussian(together, sd)
+		for row := range slices.Chunk(apart, size) {
+			often.AddGaussian(row, sd)
+		}
+		if !slices.Equal(together, apart) || once != often {
+			t.Fatalf("%d rows of %d got %v, want %v", rows, size, together, apart)
+		}
+	})
+}

@@ -64,6 +64,16 @@ func TestEveryTile(t *testing.T) {
 	})
 }
 
+func TestSpareCapacityNeverReachesAProduct(t *testing.T) {
+	trials(t, 400, func(t *trial, seed int) {
+		rows, cols, depth, stacks := 1+t.IntN(22), 1+seed/5, 1+t.IntN(9), 1+seed%5
+		c, a, b := t.matrix(stacks*rows, cols, t.normal), t.left(rows, depth, t.normal), t.matrix(stacks*depth, cols, t.normal)
+		room := t.floats(len(b.Data)+t.IntN(Slack+1), func() float32 { return nan })
+		b.Data = room[:copy(room, b.Data)]
+		t.expectProduct(c, a, b, false, MulEach)
+	})
+}
+
 func TestMulAcrossBlocks(t *testing.T) {
 	trials(t, 60, func(t *trial, seed int) {
 		rows, cols, depth := t.size(130), t.size(130), t.size(300)

@@ -38,7 +38,7 @@ func simdScale(dst, x []float32, s float32)
 func simdAddScaled(dst, x []float32, s float32)
 
 //go:noescape
-func simdAddToRows(dst, row *float32, rows, cols int, s float32)
+func simdAddToRows(dst, x, row *float32, rows, cols int, s float32)
 
 //go:noescape
 func simdAccelerate(dst, gradient, weight []float32, momentum, rate, growth, least float32)

@@ -11138,88 +11138,93 @@ skip3:
 skip5:
 	RET
 
-// func simdAddToRows(dst, row *float32, rows, cols int, s float32)
-TEXT ·simdAddToRows(SB), NOSPLIT, $0-36
+// func simdAddToRows(dst, x, row *float32, rows, cols int, s float32)
+TEXT ·simdAddToRows(SB), NOSPLIT, $0-44
 	MOVD $pool<>(SB), R20
 	MOVD dst+0(FP), R1
-	FMOVS s+32(FP), F0
+	MOVD x+8(FP), R2
+	FMOVS s+40(FP), F0
 	VDUP V0.S[0], V0.S4
-	MOVD rows+16(FP), R2
+	MOVD rows+24(FP), R3
 loop1:
-	MOVD cols+24(FP), R3
-	ADD $0, R1, R4
-	MOVD row+8(FP), R5
-	ADD R3<<2, R1, R1
-	CMP $16, R3
+	MOVD cols+32(FP), R4
+	ADD $0, R1, R5
+	ADD $0, R2, R6
+	MOVD row+16(FP), R7
+	ADD R4<<2, R5, R1
+	ADD R4<<2, R6, R2
+	CMP $16, R4
 	BLT skip2
 sweep3:
-	FMOVQ 0(R4), F1
-	FMOVQ 0(R5), F2
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F2
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	FMOVQ 16(R4), F3
+	FMOVQ 16(R6), F3
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	FMOVQ 16(R5), F4
-	FMOVQ F1, 0(R4)
+	FMOVQ 16(R7), F4
+	FMOVQ F1, 0(R5)
 	WORD $0x6e20dc63 // fmul v3, v3, v0
-	FMOVQ 32(R4), F5
+	FMOVQ 32(R6), F5
 	WORD $0x4e24d463 // fadd v3, v3, v4
-	FMOVQ 32(R5), F6
-	FMOVQ F3, 16(R4)
+	FMOVQ 32(R7), F6
+	FMOVQ F3, 16(R5)
 	WORD $0x6e20dca5 // fmul v5, v5, v0
-	FMOVQ 48(R4), F7
+	FMOVQ 48(R6), F7
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 48(R5), F8
-	FMOVQ F5, 32(R4)
+	FMOVQ 48(R7), F8
+	FMOVQ F5, 32(R5)
 	WORD $0x6e20dce7 // fmul v7, v7, v0
 	WORD $0x4e28d4e7 // fadd v7, v7, v8
-	FMOVQ F7, 48(R4)
-	ADD $64, R4, R4
+	FMOVQ F7, 48(R5)
 	ADD $64, R5, R5
-	ADD $-16, R3, R3
-	CMP $15, R3
+	ADD $64, R6, R6
+	ADD $64, R7, R7
+	ADD $-16, R4, R4
+	CMP $15, R4
 	BGT sweep3
 skip2:
-	CMP $4, R3
+	CMP $4, R4
 	BLT skip4
 sweep5:
-	FMOVQ 0(R4), F1
-	FMOVQ 0(R5), F2
+	FMOVQ 0(R6), F1
+	FMOVQ 0(R7), F2
 	WORD $0x6e20dc21 // fmul v1, v1, v0
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	FMOVQ F1, 0(R4)
-	ADD $16, R4, R4
+	FMOVQ F1, 0(R5)
 	ADD $16, R5, R5
-	ADD $-4, R3, R3
-	CMP $3, R3
+	ADD $16, R6, R6
+	ADD $16, R7, R7
+	ADD $-4, R4, R4
+	CMP $3, R4
 	BGT sweep5
 skip4:
-	CMP $0, R3
+	CMP $0, R4
 	BEQ skip6
-	ADD $0, R4, R19
+	ADD $0, R6, R19
 	FMOVS (R19), F1
-	TBZ $1, R3, 5(PC)
+	TBZ $1, R4, 5(PC)
 	FMOVD (R19), F1
-	TBZ $0, R3, 3(PC)
+	TBZ $0, R4, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V1.S[2]
-	ADD $0, R5, R19
+	ADD $0, R7, R19
 	FMOVS (R19), F2
-	TBZ $1, R3, 5(PC)
+	TBZ $1, R4, 5(PC)
 	FMOVD (R19), F2
-	TBZ $0, R3, 3(PC)
+	TBZ $0, R4, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V2.S[2]
 	WORD $0x6e20dc21 // fmul v1, v1, v0
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD $0, R4, R19
+	ADD $0, R5, R19
 	FMOVS F1, (R19)
-	TBZ $1, R3, 5(PC)
+	TBZ $1, R4, 5(PC)
 	FMOVD F1, (R19)
-	TBZ $0, R3, 3(PC)
+	TBZ $0, R4, 3(PC)
 	ADD $8, R19
 	VST1 V1.S[2], (R19)
 skip6:
-	SUBS $1, R2
+	SUBS $1, R3
 	BNE loop1
 	RET
 

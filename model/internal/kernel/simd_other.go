@@ -48,7 +48,7 @@ func simdAddScaled(dst, x []float32, s float32) {
 	panic("unreachable")
 }
 
-func simdAddToRows(dst, row *float32, rows, cols int, s float32) {
+func simdAddToRows(dst, x, row *float32, rows, cols int, s float32) {
 	panic("unreachable")
 }
 

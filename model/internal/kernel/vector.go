@@ -85,16 +85,18 @@ func AddScaled(dst []float32, s float32, x []float32) {
 	}
 }
 
-// AddToRows multiplies dst by s, and then adds row to each of the rows that lie end to end in it.
-func AddToRows(dst []float32, s float32, row []float32) {
+// AddToRows sets dst = s·x + row, for each of the rows that lie end to end in x. It rounds as
+// [Scale] and then [Add] would.
+func AddToRows(dst []float32, s float32, x, row []float32) {
 	rows := countRows(dst, row)
+	require(len(x) == len(dst))
 	if lanes > 0 && rows > 0 {
-		simdAddToRows(&dst[0], &row[0], rows, len(row), s)
+		simdAddToRows(&dst[0], &x[0], &row[0], rows, len(row), s)
 		return
 	}
 	for r := range rows {
 		for i, v := range row {
-			dst[r*len(row)+i] = float32(s*dst[r*len(row)+i]) + v // the conversion keeps the two roundings apart
+			dst[r*len(row)+i] = float32(s*x[r*len(row)+i]) + v // the conversion keeps the two roundings apart
 		}
 	}
 }

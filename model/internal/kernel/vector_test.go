@@ -63,6 +63,23 @@ func TestElementwise(t *testing.T) {
 	}
 }
 
+func TestAddToRowsRoundsTwice(t *testing.T) {
+	trials(t, 300, func(t *trial, seed int) {
+		rows, cols := seed%4, 1+seed/4
+		dst, x, row := t.floats(rows*cols, t.normal), t.floats(rows*cols, t.normal), t.floats(cols, t.normal)
+		if seed%3 == 0 {
+			dst = x
+		}
+		old := slices.Clone(x)
+		AddToRows(dst, 0.3, x, row)
+		for i, got := range dst {
+			if want := float32(0.3*old[i]) + row[i%cols]; got != want {
+				t.Fatalf("element %d of %d×%d is %g, want %g", i, rows, cols, got, want)
+			}
+		}
+	})
+}
+
 func TestWiden(t *testing.T) {
 	trials(t, 100, func(t *trial, n int) {
 		dst, src, offset := t.floats(n, t.normal), t.bytes(n), t.floats(n, t.normal)
@@ -136,7 +153,7 @@ func TestSoftplusSums(t *testing.T) {
 
 func TestBlendsGiveTheSoftplusAndSigmoidOfASum(t *testing.T) {
 	trials(t, 400, func(t *trial, seed int) {
-		n, rows, reach := seed/4+seed%7/6*4000, seed%3+1, []float32{2, 30, 1000, 1000}[seed%4]
+		n, rows, reach := seed/4+seed%7/6*4000, seed%13+1, []float32{2, 30, 1000, 1000}[seed%4]
 		drawA, drawP := func() float32 { return reach * (2*t.Float32() - 1) }, func() float32 { return min(reach, BlendLimit) * (2*t.Float32() - 1) }
 		if seed%4 == 3 { // every blend is at the same limit
 			drawA, drawP = func() float32 { return reach }, func() float32 { return BlendLimit * float32(seed&4/2-1) }

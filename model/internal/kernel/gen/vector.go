@@ -20,7 +20,7 @@ var vectorRoutines = []routine{
 		s := g.spread("s")
 		g.elementwise([]string{"dst", "x"}, 0, func(v []vec) { g.op(mulAdd, v[0], v[1], s) })
 	}},
-	{"simdAddToRows", "(dst, row *float32, rows, cols int, s float32)", addToRows},
+	{"simdAddToRows", "(dst, x, row *float32, rows, cols int, s float32)", addToRows},
 	{"simdAccelerate", "(dst, gradient, weight []float32, momentum, rate, growth, least float32)", func(g *gen) {
 		momentum, rate, growth, least := g.spread("momentum"), g.spread("rate"), g.spread("growth"), g.spread("least")
 		g.elementwise([]string{"dst", "gradient", "weight"}, 0, func(v []vec) {
@@ -112,12 +112,13 @@ func (g *gen) reduce(code opcode, inputs []string, body func(total vec, v []vec)
 
 // addToRows takes one row or more.
 func addToRows(g *gen) {
-	next, scale := g.arg("dst"), g.spread("s")
+	nextDst, nextX, scale := g.arg("dst"), g.arg("x"), g.spread("s")
 	g.repeat(g.arg("rows"), func() {
-		n, dst, row := g.arg("cols"), g.copyOf(next), g.arg("row")
-		g.address(next, indexed(next, n, 4))
-		g.sweep(n, []reg{dst, row}, g.slots(2), func(s slot) {
-			g.load(s.v[0], s.of(dst))
+		n, dst, x, row := g.arg("cols"), g.copyOf(nextDst), g.copyOf(nextX), g.arg("row")
+		g.address(nextDst, indexed(dst, n, 4))
+		g.address(nextX, indexed(x, n, 4))
+		g.sweep(n, []reg{dst, x, row}, g.slots(2), func(s slot) {
+			g.load(s.v[0], s.of(x))
 			g.load(s.v[1], s.of(row))
 			g.op(mul, s.v[0], s.v[0], scale)
 			g.op(add, s.v[0], s.v[0], s.v[1])
