@@ -53,12 +53,14 @@ func exercise() []float32 {
 	try(func(dst []float32) {
 		// Strips differ in width from kernel to kernel, so the columns are all alike.
 		width := SieveWidth()
-		strip, excess := make([]float32, 2*SieveDepth*width), make([]float32, SieveRows*width)
+		strip := make([]float32, 2*SieveDepth*width)
 		for i := range strip {
 			strip[i] = a[i/width]
 		}
-		dst[0] = float32(Sieve(excess, input[:20*2*SieveRows*SieveDepth], strip, slices.Repeat([]float32{-2.5}, width)))
-		dst[1], dst[2] = excess[0], excess[len(excess)-1]
+		kept, sums := new(Sieve).Sift(Dense(len(dst), 2*SieveDepth, input), strip, slices.Repeat([]float32{0.5}, width))
+		for i, row := range kept {
+			dst[row] = sums[i*width+i%width]
+		}
 	})
 
 	for _, width := range []int{3, 15, 28, n} {

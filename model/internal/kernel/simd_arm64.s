@@ -10347,421 +10347,2759 @@ loop5:
 skip4:
 	RET
 
-// func simdSieve(sums, packs, strip, limits *float32, count, stages int) (result int)
-TEXT ·simdSieve(SB), NOSPLIT, $0-56
+// func simdSieve(sums, oldSums, terms, strip *float32, kept, tried *int, rows, rowStep, oldStep int) (result int)
+TEXT ·simdSieve(SB), NOSPLIT, $0-80
 	MOVD $pool<>(SB), R20
-	MOVD count+32(FP), R1
-	MOVD packs+8(FP), R2
-	MOVD stages+40(FP), R3
-	ADD R3<<1, R3, R4
-	LSL $7, R4
-loop2:
-	WORD $0x6e201c00 // eor v0, v0, v0
-	WORD $0x6e211c21 // eor v1, v1, v1
-	WORD $0x6e221c42 // eor v2, v2, v2
-	WORD $0x6e231c63 // eor v3, v3, v3
+	MOVD tried+40(FP), R1
+	MOVD kept+32(FP), R2
+	MOVD sums+0(FP), R3
+	MOVD rows+48(FP), R4
+tile1:
+	ADD $0, R4, R5
+	CMP $6, R4
+	BLE skip2
+	ADD $1, R5, R5
+	LSR $1, R5
+skip2:
+	CMP $5, R5
+	BLE skip4
+	MOVD terms+16(FP), R5
+	MOVD rowStep+56(FP), R6
+	LSL $2, R6
+	MOVD 0(R1), R7
+	MUL R6, R7
+	ADD R5<<0, R7, R7
+	MOVD 8(R1), R8
+	MUL R6, R8
+	ADD R5<<0, R8, R8
+	MOVD 16(R1), R9
+	MUL R6, R9
+	ADD R5<<0, R9, R9
+	MOVD 24(R1), R10
+	MUL R6, R10
+	ADD R5<<0, R10, R10
+	MOVD 32(R1), R11
+	MUL R6, R11
+	ADD R5<<0, R11, R11
+	MOVD 40(R1), R12
+	MUL R6, R12
+	ADD R5<<0, R12, R12
+	MOVD oldSums+8(FP), R5
+	MOVD oldStep+64(FP), R6
+	FMOVQ 0(R5), F5
+	FMOVQ 16(R5), F6
+	FMOVQ 32(R5), F7
+	FMOVQ 48(R5), F8
+	ADD R6<<2, R5, R5
+	FMOVQ 0(R5), F9
+	FMOVQ 16(R5), F10
+	FMOVQ 32(R5), F11
+	FMOVQ 48(R5), F12
+	ADD R6<<2, R5, R5
+	FMOVQ 0(R5), F13
+	FMOVQ 16(R5), F14
+	FMOVQ 32(R5), F15
+	FMOVQ 48(R5), F16
+	ADD R6<<2, R5, R5
+	FMOVQ 0(R5), F17
+	FMOVQ 16(R5), F18
+	FMOVQ 32(R5), F19
+	FMOVQ 48(R5), F20
+	ADD R6<<2, R5, R5
+	FMOVQ 0(R5), F21
+	FMOVQ 16(R5), F22
+	FMOVQ 32(R5), F23
+	FMOVQ 48(R5), F24
+	ADD R6<<2, R5, R5
+	FMOVQ 0(R5), F25
+	FMOVQ 16(R5), F26
+	FMOVQ 32(R5), F27
+	FMOVQ 48(R5), F28
+	ADD R6<<2, R5, R5
+	MOVD R5, oldSums+8(FP)
+	MOVD strip+24(FP), R6
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	FMOVQ 32(R6), F2
+	FMOVQ 48(R6), F3
+	FMOVS 0(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 0(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 0(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 0(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 0(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVS 0(R12), F4
+	WORD $0x4f841019 // fmla v25, v0, v4[0]
+	WORD $0x4f84103a // fmla v26, v1, v4[0]
+	WORD $0x4f84105b // fmla v27, v2, v4[0]
+	WORD $0x4f84107c // fmla v28, v3, v4[0]
+	FMOVQ 64(R6), F0
+	FMOVQ 80(R6), F1
+	FMOVQ 96(R6), F2
+	FMOVQ 112(R6), F3
+	FMOVS 4(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 4(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 4(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 4(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 4(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVS 4(R12), F4
+	WORD $0x4f841019 // fmla v25, v0, v4[0]
+	WORD $0x4f84103a // fmla v26, v1, v4[0]
+	WORD $0x4f84105b // fmla v27, v2, v4[0]
+	WORD $0x4f84107c // fmla v28, v3, v4[0]
+	FMOVQ 128(R6), F0
+	FMOVQ 144(R6), F1
+	FMOVQ 160(R6), F2
+	FMOVQ 176(R6), F3
+	FMOVS 8(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 8(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 8(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 8(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 8(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVS 8(R12), F4
+	WORD $0x4f841019 // fmla v25, v0, v4[0]
+	WORD $0x4f84103a // fmla v26, v1, v4[0]
+	WORD $0x4f84105b // fmla v27, v2, v4[0]
+	WORD $0x4f84107c // fmla v28, v3, v4[0]
+	FMOVQ 192(R6), F0
+	FMOVQ 208(R6), F1
+	FMOVQ 224(R6), F2
+	FMOVQ 240(R6), F3
+	FMOVS 12(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 12(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 12(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 12(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 12(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVS 12(R12), F4
+	WORD $0x4f841019 // fmla v25, v0, v4[0]
+	WORD $0x4f84103a // fmla v26, v1, v4[0]
+	WORD $0x4f84105b // fmla v27, v2, v4[0]
+	WORD $0x4f84107c // fmla v28, v3, v4[0]
+	FMOVQ 256(R6), F0
+	FMOVQ 272(R6), F1
+	FMOVQ 288(R6), F2
+	FMOVQ 304(R6), F3
+	FMOVS 16(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 16(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 16(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 16(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 16(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVS 16(R12), F4
+	WORD $0x4f841019 // fmla v25, v0, v4[0]
+	WORD $0x4f84103a // fmla v26, v1, v4[0]
+	WORD $0x4f84105b // fmla v27, v2, v4[0]
+	WORD $0x4f84107c // fmla v28, v3, v4[0]
+	FMOVQ 320(R6), F0
+	FMOVQ 336(R6), F1
+	FMOVQ 352(R6), F2
+	FMOVQ 368(R6), F3
+	FMOVS 20(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 20(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 20(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 20(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 20(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVS 20(R12), F4
+	WORD $0x4f841019 // fmla v25, v0, v4[0]
+	WORD $0x4f84103a // fmla v26, v1, v4[0]
+	WORD $0x4f84105b // fmla v27, v2, v4[0]
+	WORD $0x4f84107c // fmla v28, v3, v4[0]
+	FMOVQ 384(R6), F0
+	FMOVQ 400(R6), F1
+	FMOVQ 416(R6), F2
+	FMOVQ 432(R6), F3
+	FMOVS 24(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 24(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 24(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 24(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 24(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVS 24(R12), F4
+	WORD $0x4f841019 // fmla v25, v0, v4[0]
+	WORD $0x4f84103a // fmla v26, v1, v4[0]
+	WORD $0x4f84105b // fmla v27, v2, v4[0]
+	WORD $0x4f84107c // fmla v28, v3, v4[0]
+	FMOVQ 448(R6), F0
+	FMOVQ 464(R6), F1
+	FMOVQ 480(R6), F2
+	FMOVQ 496(R6), F3
+	FMOVS 28(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 28(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 28(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 28(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 28(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVS 28(R12), F4
+	WORD $0x4f841019 // fmla v25, v0, v4[0]
+	WORD $0x4f84103a // fmla v26, v1, v4[0]
+	WORD $0x4f84105b // fmla v27, v2, v4[0]
+	WORD $0x4f84107c // fmla v28, v3, v4[0]
+	FMOVQ 512(R6), F0
+	FMOVQ 528(R6), F1
+	FMOVQ 544(R6), F2
+	FMOVQ 560(R6), F3
+	FMOVS 32(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 32(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 32(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 32(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 32(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVS 32(R12), F4
+	WORD $0x4f841019 // fmla v25, v0, v4[0]
+	WORD $0x4f84103a // fmla v26, v1, v4[0]
+	WORD $0x4f84105b // fmla v27, v2, v4[0]
+	WORD $0x4f84107c // fmla v28, v3, v4[0]
+	FMOVQ 576(R6), F0
+	FMOVQ 592(R6), F1
+	FMOVQ 608(R6), F2
+	FMOVQ 624(R6), F3
+	FMOVS 36(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 36(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 36(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 36(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 36(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVS 36(R12), F4
+	WORD $0x4f841019 // fmla v25, v0, v4[0]
+	WORD $0x4f84103a // fmla v26, v1, v4[0]
+	WORD $0x4f84105b // fmla v27, v2, v4[0]
+	WORD $0x4f84107c // fmla v28, v3, v4[0]
+	FMOVQ 640(R6), F0
+	FMOVQ 656(R6), F1
+	FMOVQ 672(R6), F2
+	FMOVQ 688(R6), F3
+	FMOVS 40(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 40(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 40(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 40(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 40(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVS 40(R12), F4
+	WORD $0x4f841019 // fmla v25, v0, v4[0]
+	WORD $0x4f84103a // fmla v26, v1, v4[0]
+	WORD $0x4f84105b // fmla v27, v2, v4[0]
+	WORD $0x4f84107c // fmla v28, v3, v4[0]
+	FMOVQ 704(R6), F0
+	FMOVQ 720(R6), F1
+	FMOVQ 736(R6), F2
+	FMOVQ 752(R6), F3
+	FMOVS 44(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 44(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 44(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 44(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 44(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVS 44(R12), F4
+	WORD $0x4f841019 // fmla v25, v0, v4[0]
+	WORD $0x4f84103a // fmla v26, v1, v4[0]
+	WORD $0x4f84105b // fmla v27, v2, v4[0]
+	WORD $0x4f84107c // fmla v28, v3, v4[0]
+	FMOVQ 768(R6), F0
+	FMOVQ 784(R6), F1
+	FMOVQ 800(R6), F2
+	FMOVQ 816(R6), F3
+	FMOVS 48(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 48(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 48(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 48(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 48(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVS 48(R12), F4
+	WORD $0x4f841019 // fmla v25, v0, v4[0]
+	WORD $0x4f84103a // fmla v26, v1, v4[0]
+	WORD $0x4f84105b // fmla v27, v2, v4[0]
+	WORD $0x4f84107c // fmla v28, v3, v4[0]
+	FMOVQ 832(R6), F0
+	FMOVQ 848(R6), F1
+	FMOVQ 864(R6), F2
+	FMOVQ 880(R6), F3
+	FMOVS 52(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 52(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 52(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 52(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 52(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVS 52(R12), F4
+	WORD $0x4f841019 // fmla v25, v0, v4[0]
+	WORD $0x4f84103a // fmla v26, v1, v4[0]
+	WORD $0x4f84105b // fmla v27, v2, v4[0]
+	WORD $0x4f84107c // fmla v28, v3, v4[0]
+	FMOVQ 896(R6), F0
+	FMOVQ 912(R6), F1
+	FMOVQ 928(R6), F2
+	FMOVQ 944(R6), F3
+	FMOVS 56(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 56(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 56(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 56(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 56(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVS 56(R12), F4
+	WORD $0x4f841019 // fmla v25, v0, v4[0]
+	WORD $0x4f84103a // fmla v26, v1, v4[0]
+	WORD $0x4f84105b // fmla v27, v2, v4[0]
+	WORD $0x4f84107c // fmla v28, v3, v4[0]
+	FMOVQ 960(R6), F0
+	FMOVQ 976(R6), F1
+	FMOVQ 992(R6), F2
+	FMOVQ 1008(R6), F3
+	FMOVS 60(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 60(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 60(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 60(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 60(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVS 60(R12), F4
+	WORD $0x4f841019 // fmla v25, v0, v4[0]
+	WORD $0x4f84103a // fmla v26, v1, v4[0]
+	WORD $0x4f84105b // fmla v27, v2, v4[0]
+	WORD $0x4f84107c // fmla v28, v3, v4[0]
 	WORD $0x6e241c84 // eor v4, v4, v4
-	WORD $0x6e251ca5 // eor v5, v5, v5
-	WORD $0x6e261cc6 // eor v6, v6, v6
-	WORD $0x6e271ce7 // eor v7, v7, v7
-	WORD $0x6e281d08 // eor v8, v8, v8
-	WORD $0x6e291d29 // eor v9, v9, v9
-	WORD $0x6e2a1d4a // eor v10, v10, v10
-	WORD $0x6e2b1d6b // eor v11, v11, v11
-	ADD $0, R2, R5
-	MOVD strip+16(FP), R6
-	MOVD limits+24(FP), R7
-	ADD R4<<0, R2, R2
-	ADD R4<<0, R2, R8
-	PRFM 0(R8), PLDL1KEEP
-	PRFM 64(R8), PLDL1KEEP
-	PRFM 128(R8), PLDL1KEEP
-	PRFM 192(R8), PLDL1KEEP
-	PRFM 256(R8), PLDL1KEEP
-	PRFM 320(R8), PLDL1KEEP
-	MOVD stages+40(FP), R9
-loop4:
-	FMOVQ 0(R6), F12
-	FMOVQ 16(R6), F13
-	FMOVS 0(R5), F14
-	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
-	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
-	FMOVS 64(R5), F14
-	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
-	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
-	FMOVS 128(R5), F14
-	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
-	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
-	FMOVS 192(R5), F14
-	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
-	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
-	FMOVS 256(R5), F14
-	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
-	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
-	FMOVS 320(R5), F14
-	WORD $0x4f8e118a // fmla v10, v12, v14[0]
-	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
-	FMOVQ 32(R6), F12
-	FMOVQ 48(R6), F13
-	FMOVS 4(R5), F14
-	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
-	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
-	FMOVS 68(R5), F14
-	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
-	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
-	FMOVS 132(R5), F14
-	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
-	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
-	FMOVS 196(R5), F14
-	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
-	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
-	FMOVS 260(R5), F14
-	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
-	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
-	FMOVS 324(R5), F14
-	WORD $0x4f8e118a // fmla v10, v12, v14[0]
-	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
-	FMOVQ 64(R6), F12
-	FMOVQ 80(R6), F13
-	FMOVS 8(R5), F14
-	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
-	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
-	FMOVS 72(R5), F14
-	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
-	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
-	FMOVS 136(R5), F14
-	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
-	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
-	FMOVS 200(R5), F14
-	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
-	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
-	FMOVS 264(R5), F14
-	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
-	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
-	FMOVS 328(R5), F14
-	WORD $0x4f8e118a // fmla v10, v12, v14[0]
-	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
-	FMOVQ 96(R6), F12
-	FMOVQ 112(R6), F13
-	FMOVS 12(R5), F14
-	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
-	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
-	FMOVS 76(R5), F14
-	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
-	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
-	FMOVS 140(R5), F14
-	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
-	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
-	FMOVS 204(R5), F14
-	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
-	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
-	FMOVS 268(R5), F14
-	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
-	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
-	FMOVS 332(R5), F14
-	WORD $0x4f8e118a // fmla v10, v12, v14[0]
-	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
-	FMOVQ 128(R6), F12
-	FMOVQ 144(R6), F13
-	FMOVS 16(R5), F14
-	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
-	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
-	FMOVS 80(R5), F14
-	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
-	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
-	FMOVS 144(R5), F14
-	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
-	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
-	FMOVS 208(R5), F14
-	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
-	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
-	FMOVS 272(R5), F14
-	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
-	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
-	FMOVS 336(R5), F14
-	WORD $0x4f8e118a // fmla v10, v12, v14[0]
-	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
-	FMOVQ 160(R6), F12
-	FMOVQ 176(R6), F13
-	FMOVS 20(R5), F14
-	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
-	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
-	FMOVS 84(R5), F14
-	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
-	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
-	FMOVS 148(R5), F14
-	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
-	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
-	FMOVS 212(R5), F14
-	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
-	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
-	FMOVS 276(R5), F14
-	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
-	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
-	FMOVS 340(R5), F14
-	WORD $0x4f8e118a // fmla v10, v12, v14[0]
-	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
-	FMOVQ 192(R6), F12
-	FMOVQ 208(R6), F13
-	FMOVS 24(R5), F14
-	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
-	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
-	FMOVS 88(R5), F14
-	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
-	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
-	FMOVS 152(R5), F14
-	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
-	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
-	FMOVS 216(R5), F14
-	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
-	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
-	FMOVS 280(R5), F14
-	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
-	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
-	FMOVS 344(R5), F14
-	WORD $0x4f8e118a // fmla v10, v12, v14[0]
-	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
-	FMOVQ 224(R6), F12
-	FMOVQ 240(R6), F13
-	FMOVS 28(R5), F14
-	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
-	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
-	FMOVS 92(R5), F14
-	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
-	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
-	FMOVS 156(R5), F14
-	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
-	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
-	FMOVS 220(R5), F14
-	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
-	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
-	FMOVS 284(R5), F14
-	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
-	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
-	FMOVS 348(R5), F14
-	WORD $0x4f8e118a // fmla v10, v12, v14[0]
-	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
-	FMOVQ 256(R6), F12
-	FMOVQ 272(R6), F13
-	FMOVS 32(R5), F14
-	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
-	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
-	FMOVS 96(R5), F14
-	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
-	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
-	FMOVS 160(R5), F14
-	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
-	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
-	FMOVS 224(R5), F14
-	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
-	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
-	FMOVS 288(R5), F14
-	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
-	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
-	FMOVS 352(R5), F14
-	WORD $0x4f8e118a // fmla v10, v12, v14[0]
-	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
-	FMOVQ 288(R6), F12
-	FMOVQ 304(R6), F13
-	FMOVS 36(R5), F14
-	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
-	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
-	FMOVS 100(R5), F14
-	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
-	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
-	FMOVS 164(R5), F14
-	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
-	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
-	FMOVS 228(R5), F14
-	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
-	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
-	FMOVS 292(R5), F14
-	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
-	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
-	FMOVS 356(R5), F14
-	WORD $0x4f8e118a // fmla v10, v12, v14[0]
-	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
-	FMOVQ 320(R6), F12
-	FMOVQ 336(R6), F13
-	FMOVS 40(R5), F14
-	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
-	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
-	FMOVS 104(R5), F14
-	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
-	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
-	FMOVS 168(R5), F14
-	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
-	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
-	FMOVS 232(R5), F14
-	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
-	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
-	FMOVS 296(R5), F14
-	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
-	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
-	FMOVS 360(R5), F14
-	WORD $0x4f8e118a // fmla v10, v12, v14[0]
-	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
-	FMOVQ 352(R6), F12
-	FMOVQ 368(R6), F13
-	FMOVS 44(R5), F14
-	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
-	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
-	FMOVS 108(R5), F14
-	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
-	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
-	FMOVS 172(R5), F14
-	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
-	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
-	FMOVS 236(R5), F14
-	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
-	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
-	FMOVS 300(R5), F14
-	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
-	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
-	FMOVS 364(R5), F14
-	WORD $0x4f8e118a // fmla v10, v12, v14[0]
-	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
-	FMOVQ 384(R6), F12
-	FMOVQ 400(R6), F13
-	FMOVS 48(R5), F14
-	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
-	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
-	FMOVS 112(R5), F14
-	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
-	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
-	FMOVS 176(R5), F14
-	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
-	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
-	FMOVS 240(R5), F14
-	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
-	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
-	FMOVS 304(R5), F14
-	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
-	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
-	FMOVS 368(R5), F14
-	WORD $0x4f8e118a // fmla v10, v12, v14[0]
-	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
-	FMOVQ 416(R6), F12
-	FMOVQ 432(R6), F13
-	FMOVS 52(R5), F14
-	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
-	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
-	FMOVS 116(R5), F14
-	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
-	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
-	FMOVS 180(R5), F14
-	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
-	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
-	FMOVS 244(R5), F14
-	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
-	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
-	FMOVS 308(R5), F14
-	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
-	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
-	FMOVS 372(R5), F14
-	WORD $0x4f8e118a // fmla v10, v12, v14[0]
-	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
-	FMOVQ 448(R6), F12
-	FMOVQ 464(R6), F13
-	FMOVS 56(R5), F14
-	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
-	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
-	FMOVS 120(R5), F14
-	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
-	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
-	FMOVS 184(R5), F14
-	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
-	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
-	FMOVS 248(R5), F14
-	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
-	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
-	FMOVS 312(R5), F14
-	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
-	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
-	FMOVS 376(R5), F14
-	WORD $0x4f8e118a // fmla v10, v12, v14[0]
-	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
-	FMOVQ 480(R6), F12
-	FMOVQ 496(R6), F13
-	FMOVS 60(R5), F14
-	WORD $0x4f8e1180 // fmla v0, v12, v14[0]
-	WORD $0x4f8e11a1 // fmla v1, v13, v14[0]
-	FMOVS 124(R5), F14
-	WORD $0x4f8e1182 // fmla v2, v12, v14[0]
-	WORD $0x4f8e11a3 // fmla v3, v13, v14[0]
-	FMOVS 188(R5), F14
-	WORD $0x4f8e1184 // fmla v4, v12, v14[0]
-	WORD $0x4f8e11a5 // fmla v5, v13, v14[0]
-	FMOVS 252(R5), F14
-	WORD $0x4f8e1186 // fmla v6, v12, v14[0]
-	WORD $0x4f8e11a7 // fmla v7, v13, v14[0]
-	FMOVS 316(R5), F14
-	WORD $0x4f8e1188 // fmla v8, v12, v14[0]
-	WORD $0x4f8e11a9 // fmla v9, v13, v14[0]
-	FMOVS 380(R5), F14
-	WORD $0x4f8e118a // fmla v10, v12, v14[0]
-	WORD $0x4f8e11ab // fmla v11, v13, v14[0]
-	ADD $384, R5, R5
-	ADD $512, R6, R6
-	WORD $0x4ea2f40c // fmin v12, v0, v2
-	WORD $0x4ea4f58c // fmin v12, v12, v4
-	WORD $0x4ea6f58c // fmin v12, v12, v6
-	WORD $0x4ea8f58c // fmin v12, v12, v8
-	WORD $0x4eaaf58c // fmin v12, v12, v10
-	FMOVQ 0(R7), F14
-	WORD $0x4eaed58c // fsub v12, v12, v14
-	WORD $0x4ea3f42d // fmin v13, v1, v3
-	WORD $0x4ea5f5ad // fmin v13, v13, v5
-	WORD $0x4ea7f5ad // fmin v13, v13, v7
-	WORD $0x4ea9f5ad // fmin v13, v13, v9
-	WORD $0x4eabf5ad // fmin v13, v13, v11
-	FMOVQ 16(R7), F14
-	WORD $0x4eaed5ad // fsub v13, v13, v14
-	WORD $0x4eadf58c // fmin v12, v12, v13
-	WORD $0x6e2e1dce // eor v14, v14, v14
-	WORD $0x6eace5cc // fcmgt v12, v14, v12
+	MOVD 0(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4ea6f4a0 // fmin v0, v5, v6
+	FMOVQ F5, 0(R3)
+	FMOVQ F6, 16(R3)
+	FMOVQ F7, 32(R3)
+	WORD $0x4ea7f400 // fmin v0, v0, v7
+	FMOVQ F8, 48(R3)
+	WORD $0x4ea8f400 // fmin v0, v0, v8
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1d8c // and v12, v12, v31
-	VADDV V12.S4, V12
-	VMOV V12.S[0], R8
-	CMP $0, R8
-	BEQ dropped3
-	SUBS $1, R9
-	BNE loop4
-	MOVD sums+0(FP), R10
-	FMOVQ 0(R7), F14
-	WORD $0x4eaed400 // fsub v0, v0, v14
-	FMOVQ F0, 0(R10)
-	WORD $0x4eaed442 // fsub v2, v2, v14
-	FMOVQ F2, 32(R10)
-	WORD $0x4eaed484 // fsub v4, v4, v14
-	FMOVQ F4, 64(R10)
-	WORD $0x4eaed4c6 // fsub v6, v6, v14
-	FMOVQ F6, 96(R10)
-	WORD $0x4eaed508 // fsub v8, v8, v14
-	FMOVQ F8, 128(R10)
-	WORD $0x4eaed54a // fsub v10, v10, v14
-	FMOVQ F10, 160(R10)
-	FMOVQ 16(R7), F14
-	WORD $0x4eaed421 // fsub v1, v1, v14
-	FMOVQ F1, 16(R10)
-	WORD $0x4eaed463 // fsub v3, v3, v14
-	FMOVQ F3, 48(R10)
-	WORD $0x4eaed4a5 // fsub v5, v5, v14
-	FMOVQ F5, 80(R10)
-	WORD $0x4eaed4e7 // fsub v7, v7, v14
-	FMOVQ F7, 112(R10)
-	WORD $0x4eaed529 // fsub v9, v9, v14
-	FMOVQ F9, 144(R10)
-	WORD $0x4eaed56b // fsub v11, v11, v14
-	FMOVQ F11, 176(R10)
-	B end1
-dropped3:
-	SUBS $1, R1
-	BNE loop2
-end1:
-	MOVD R1, result+48(FP)
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	MOVD 8(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4eaaf520 // fmin v0, v9, v10
+	FMOVQ F9, 0(R3)
+	FMOVQ F10, 16(R3)
+	FMOVQ F11, 32(R3)
+	WORD $0x4eabf400 // fmin v0, v0, v11
+	FMOVQ F12, 48(R3)
+	WORD $0x4eacf400 // fmin v0, v0, v12
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	MOVD 16(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4eaef5a0 // fmin v0, v13, v14
+	FMOVQ F13, 0(R3)
+	FMOVQ F14, 16(R3)
+	FMOVQ F15, 32(R3)
+	WORD $0x4eaff400 // fmin v0, v0, v15
+	FMOVQ F16, 48(R3)
+	WORD $0x4eb0f400 // fmin v0, v0, v16
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	MOVD 24(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4eb2f620 // fmin v0, v17, v18
+	FMOVQ F17, 0(R3)
+	FMOVQ F18, 16(R3)
+	FMOVQ F19, 32(R3)
+	WORD $0x4eb3f400 // fmin v0, v0, v19
+	FMOVQ F20, 48(R3)
+	WORD $0x4eb4f400 // fmin v0, v0, v20
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	MOVD 32(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4eb6f6a0 // fmin v0, v21, v22
+	FMOVQ F21, 0(R3)
+	FMOVQ F22, 16(R3)
+	FMOVQ F23, 32(R3)
+	WORD $0x4eb7f400 // fmin v0, v0, v23
+	FMOVQ F24, 48(R3)
+	WORD $0x4eb8f400 // fmin v0, v0, v24
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	MOVD 40(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4ebaf720 // fmin v0, v25, v26
+	FMOVQ F25, 0(R3)
+	FMOVQ F26, 16(R3)
+	FMOVQ F27, 32(R3)
+	WORD $0x4ebbf400 // fmin v0, v0, v27
+	FMOVQ F28, 48(R3)
+	WORD $0x4ebcf400 // fmin v0, v0, v28
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	ADD $48, R1, R1
+	ADD $-6, R4, R4
+	B chosen3
+skip4:
+	CMP $4, R5
+	BLE skip5
+	MOVD terms+16(FP), R5
+	MOVD rowStep+56(FP), R6
+	LSL $2, R6
+	MOVD 0(R1), R7
+	MUL R6, R7
+	ADD R5<<0, R7, R7
+	MOVD 8(R1), R8
+	MUL R6, R8
+	ADD R5<<0, R8, R8
+	MOVD 16(R1), R9
+	MUL R6, R9
+	ADD R5<<0, R9, R9
+	MOVD 24(R1), R10
+	MUL R6, R10
+	ADD R5<<0, R10, R10
+	MOVD 32(R1), R11
+	MUL R6, R11
+	ADD R5<<0, R11, R11
+	MOVD oldSums+8(FP), R5
+	MOVD oldStep+64(FP), R6
+	FMOVQ 0(R5), F5
+	FMOVQ 16(R5), F6
+	FMOVQ 32(R5), F7
+	FMOVQ 48(R5), F8
+	ADD R6<<2, R5, R5
+	FMOVQ 0(R5), F9
+	FMOVQ 16(R5), F10
+	FMOVQ 32(R5), F11
+	FMOVQ 48(R5), F12
+	ADD R6<<2, R5, R5
+	FMOVQ 0(R5), F13
+	FMOVQ 16(R5), F14
+	FMOVQ 32(R5), F15
+	FMOVQ 48(R5), F16
+	ADD R6<<2, R5, R5
+	FMOVQ 0(R5), F17
+	FMOVQ 16(R5), F18
+	FMOVQ 32(R5), F19
+	FMOVQ 48(R5), F20
+	ADD R6<<2, R5, R5
+	FMOVQ 0(R5), F21
+	FMOVQ 16(R5), F22
+	FMOVQ 32(R5), F23
+	FMOVQ 48(R5), F24
+	ADD R6<<2, R5, R5
+	MOVD R5, oldSums+8(FP)
+	MOVD strip+24(FP), R6
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	FMOVQ 32(R6), F2
+	FMOVQ 48(R6), F3
+	FMOVS 0(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 0(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 0(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 0(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 0(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVQ 64(R6), F0
+	FMOVQ 80(R6), F1
+	FMOVQ 96(R6), F2
+	FMOVQ 112(R6), F3
+	FMOVS 4(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 4(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 4(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 4(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 4(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVQ 128(R6), F0
+	FMOVQ 144(R6), F1
+	FMOVQ 160(R6), F2
+	FMOVQ 176(R6), F3
+	FMOVS 8(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 8(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 8(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 8(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 8(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVQ 192(R6), F0
+	FMOVQ 208(R6), F1
+	FMOVQ 224(R6), F2
+	FMOVQ 240(R6), F3
+	FMOVS 12(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 12(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 12(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 12(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 12(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVQ 256(R6), F0
+	FMOVQ 272(R6), F1
+	FMOVQ 288(R6), F2
+	FMOVQ 304(R6), F3
+	FMOVS 16(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 16(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 16(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 16(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 16(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVQ 320(R6), F0
+	FMOVQ 336(R6), F1
+	FMOVQ 352(R6), F2
+	FMOVQ 368(R6), F3
+	FMOVS 20(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 20(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 20(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 20(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 20(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVQ 384(R6), F0
+	FMOVQ 400(R6), F1
+	FMOVQ 416(R6), F2
+	FMOVQ 432(R6), F3
+	FMOVS 24(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 24(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 24(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 24(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 24(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVQ 448(R6), F0
+	FMOVQ 464(R6), F1
+	FMOVQ 480(R6), F2
+	FMOVQ 496(R6), F3
+	FMOVS 28(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 28(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 28(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 28(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 28(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVQ 512(R6), F0
+	FMOVQ 528(R6), F1
+	FMOVQ 544(R6), F2
+	FMOVQ 560(R6), F3
+	FMOVS 32(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 32(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 32(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 32(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 32(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVQ 576(R6), F0
+	FMOVQ 592(R6), F1
+	FMOVQ 608(R6), F2
+	FMOVQ 624(R6), F3
+	FMOVS 36(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 36(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 36(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 36(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 36(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVQ 640(R6), F0
+	FMOVQ 656(R6), F1
+	FMOVQ 672(R6), F2
+	FMOVQ 688(R6), F3
+	FMOVS 40(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 40(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 40(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 40(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 40(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVQ 704(R6), F0
+	FMOVQ 720(R6), F1
+	FMOVQ 736(R6), F2
+	FMOVQ 752(R6), F3
+	FMOVS 44(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 44(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 44(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 44(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 44(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVQ 768(R6), F0
+	FMOVQ 784(R6), F1
+	FMOVQ 800(R6), F2
+	FMOVQ 816(R6), F3
+	FMOVS 48(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 48(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 48(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 48(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 48(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVQ 832(R6), F0
+	FMOVQ 848(R6), F1
+	FMOVQ 864(R6), F2
+	FMOVQ 880(R6), F3
+	FMOVS 52(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 52(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 52(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 52(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 52(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVQ 896(R6), F0
+	FMOVQ 912(R6), F1
+	FMOVQ 928(R6), F2
+	FMOVQ 944(R6), F3
+	FMOVS 56(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 56(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 56(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 56(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 56(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	FMOVQ 960(R6), F0
+	FMOVQ 976(R6), F1
+	FMOVQ 992(R6), F2
+	FMOVQ 1008(R6), F3
+	FMOVS 60(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 60(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 60(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 60(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVS 60(R11), F4
+	WORD $0x4f841015 // fmla v21, v0, v4[0]
+	WORD $0x4f841036 // fmla v22, v1, v4[0]
+	WORD $0x4f841057 // fmla v23, v2, v4[0]
+	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	WORD $0x6e241c84 // eor v4, v4, v4
+	MOVD 0(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4ea6f4a0 // fmin v0, v5, v6
+	FMOVQ F5, 0(R3)
+	FMOVQ F6, 16(R3)
+	FMOVQ F7, 32(R3)
+	WORD $0x4ea7f400 // fmin v0, v0, v7
+	FMOVQ F8, 48(R3)
+	WORD $0x4ea8f400 // fmin v0, v0, v8
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	MOVD 8(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4eaaf520 // fmin v0, v9, v10
+	FMOVQ F9, 0(R3)
+	FMOVQ F10, 16(R3)
+	FMOVQ F11, 32(R3)
+	WORD $0x4eabf400 // fmin v0, v0, v11
+	FMOVQ F12, 48(R3)
+	WORD $0x4eacf400 // fmin v0, v0, v12
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	MOVD 16(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4eaef5a0 // fmin v0, v13, v14
+	FMOVQ F13, 0(R3)
+	FMOVQ F14, 16(R3)
+	FMOVQ F15, 32(R3)
+	WORD $0x4eaff400 // fmin v0, v0, v15
+	FMOVQ F16, 48(R3)
+	WORD $0x4eb0f400 // fmin v0, v0, v16
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	MOVD 24(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4eb2f620 // fmin v0, v17, v18
+	FMOVQ F17, 0(R3)
+	FMOVQ F18, 16(R3)
+	FMOVQ F19, 32(R3)
+	WORD $0x4eb3f400 // fmin v0, v0, v19
+	FMOVQ F20, 48(R3)
+	WORD $0x4eb4f400 // fmin v0, v0, v20
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	MOVD 32(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4eb6f6a0 // fmin v0, v21, v22
+	FMOVQ F21, 0(R3)
+	FMOVQ F22, 16(R3)
+	FMOVQ F23, 32(R3)
+	WORD $0x4eb7f400 // fmin v0, v0, v23
+	FMOVQ F24, 48(R3)
+	WORD $0x4eb8f400 // fmin v0, v0, v24
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	ADD $40, R1, R1
+	ADD $-5, R4, R4
+	B chosen3
+skip5:
+	CMP $3, R5
+	BLE skip6
+	MOVD terms+16(FP), R5
+	MOVD rowStep+56(FP), R6
+	LSL $2, R6
+	MOVD 0(R1), R7
+	MUL R6, R7
+	ADD R5<<0, R7, R7
+	MOVD 8(R1), R8
+	MUL R6, R8
+	ADD R5<<0, R8, R8
+	MOVD 16(R1), R9
+	MUL R6, R9
+	ADD R5<<0, R9, R9
+	MOVD 24(R1), R10
+	MUL R6, R10
+	ADD R5<<0, R10, R10
+	MOVD oldSums+8(FP), R5
+	MOVD oldStep+64(FP), R6
+	FMOVQ 0(R5), F5
+	FMOVQ 16(R5), F6
+	FMOVQ 32(R5), F7
+	FMOVQ 48(R5), F8
+	ADD R6<<2, R5, R5
+	FMOVQ 0(R5), F9
+	FMOVQ 16(R5), F10
+	FMOVQ 32(R5), F11
+	FMOVQ 48(R5), F12
+	ADD R6<<2, R5, R5
+	FMOVQ 0(R5), F13
+	FMOVQ 16(R5), F14
+	FMOVQ 32(R5), F15
+	FMOVQ 48(R5), F16
+	ADD R6<<2, R5, R5
+	FMOVQ 0(R5), F17
+	FMOVQ 16(R5), F18
+	FMOVQ 32(R5), F19
+	FMOVQ 48(R5), F20
+	ADD R6<<2, R5, R5
+	MOVD R5, oldSums+8(FP)
+	MOVD strip+24(FP), R6
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	FMOVQ 32(R6), F2
+	FMOVQ 48(R6), F3
+	FMOVS 0(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 0(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 0(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 0(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVQ 64(R6), F0
+	FMOVQ 80(R6), F1
+	FMOVQ 96(R6), F2
+	FMOVQ 112(R6), F3
+	FMOVS 4(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 4(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 4(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 4(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVQ 128(R6), F0
+	FMOVQ 144(R6), F1
+	FMOVQ 160(R6), F2
+	FMOVQ 176(R6), F3
+	FMOVS 8(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 8(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 8(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 8(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVQ 192(R6), F0
+	FMOVQ 208(R6), F1
+	FMOVQ 224(R6), F2
+	FMOVQ 240(R6), F3
+	FMOVS 12(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 12(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 12(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 12(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVQ 256(R6), F0
+	FMOVQ 272(R6), F1
+	FMOVQ 288(R6), F2
+	FMOVQ 304(R6), F3
+	FMOVS 16(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 16(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 16(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 16(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVQ 320(R6), F0
+	FMOVQ 336(R6), F1
+	FMOVQ 352(R6), F2
+	FMOVQ 368(R6), F3
+	FMOVS 20(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 20(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 20(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 20(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVQ 384(R6), F0
+	FMOVQ 400(R6), F1
+	FMOVQ 416(R6), F2
+	FMOVQ 432(R6), F3
+	FMOVS 24(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 24(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 24(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 24(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVQ 448(R6), F0
+	FMOVQ 464(R6), F1
+	FMOVQ 480(R6), F2
+	FMOVQ 496(R6), F3
+	FMOVS 28(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 28(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 28(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 28(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVQ 512(R6), F0
+	FMOVQ 528(R6), F1
+	FMOVQ 544(R6), F2
+	FMOVQ 560(R6), F3
+	FMOVS 32(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 32(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 32(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 32(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVQ 576(R6), F0
+	FMOVQ 592(R6), F1
+	FMOVQ 608(R6), F2
+	FMOVQ 624(R6), F3
+	FMOVS 36(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 36(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 36(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 36(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVQ 640(R6), F0
+	FMOVQ 656(R6), F1
+	FMOVQ 672(R6), F2
+	FMOVQ 688(R6), F3
+	FMOVS 40(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 40(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 40(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 40(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVQ 704(R6), F0
+	FMOVQ 720(R6), F1
+	FMOVQ 736(R6), F2
+	FMOVQ 752(R6), F3
+	FMOVS 44(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 44(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 44(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 44(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVQ 768(R6), F0
+	FMOVQ 784(R6), F1
+	FMOVQ 800(R6), F2
+	FMOVQ 816(R6), F3
+	FMOVS 48(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 48(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 48(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 48(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVQ 832(R6), F0
+	FMOVQ 848(R6), F1
+	FMOVQ 864(R6), F2
+	FMOVQ 880(R6), F3
+	FMOVS 52(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 52(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 52(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 52(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVQ 896(R6), F0
+	FMOVQ 912(R6), F1
+	FMOVQ 928(R6), F2
+	FMOVQ 944(R6), F3
+	FMOVS 56(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 56(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 56(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 56(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	FMOVQ 960(R6), F0
+	FMOVQ 976(R6), F1
+	FMOVQ 992(R6), F2
+	FMOVQ 1008(R6), F3
+	FMOVS 60(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 60(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 60(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVS 60(R10), F4
+	WORD $0x4f841011 // fmla v17, v0, v4[0]
+	WORD $0x4f841032 // fmla v18, v1, v4[0]
+	WORD $0x4f841053 // fmla v19, v2, v4[0]
+	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	WORD $0x6e241c84 // eor v4, v4, v4
+	MOVD 0(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4ea6f4a0 // fmin v0, v5, v6
+	FMOVQ F5, 0(R3)
+	FMOVQ F6, 16(R3)
+	FMOVQ F7, 32(R3)
+	WORD $0x4ea7f400 // fmin v0, v0, v7
+	FMOVQ F8, 48(R3)
+	WORD $0x4ea8f400 // fmin v0, v0, v8
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	MOVD 8(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4eaaf520 // fmin v0, v9, v10
+	FMOVQ F9, 0(R3)
+	FMOVQ F10, 16(R3)
+	FMOVQ F11, 32(R3)
+	WORD $0x4eabf400 // fmin v0, v0, v11
+	FMOVQ F12, 48(R3)
+	WORD $0x4eacf400 // fmin v0, v0, v12
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	MOVD 16(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4eaef5a0 // fmin v0, v13, v14
+	FMOVQ F13, 0(R3)
+	FMOVQ F14, 16(R3)
+	FMOVQ F15, 32(R3)
+	WORD $0x4eaff400 // fmin v0, v0, v15
+	FMOVQ F16, 48(R3)
+	WORD $0x4eb0f400 // fmin v0, v0, v16
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	MOVD 24(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4eb2f620 // fmin v0, v17, v18
+	FMOVQ F17, 0(R3)
+	FMOVQ F18, 16(R3)
+	FMOVQ F19, 32(R3)
+	WORD $0x4eb3f400 // fmin v0, v0, v19
+	FMOVQ F20, 48(R3)
+	WORD $0x4eb4f400 // fmin v0, v0, v20
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	ADD $32, R1, R1
+	ADD $-4, R4, R4
+	B chosen3
+skip6:
+	CMP $2, R5
+	BLE skip7
+	MOVD terms+16(FP), R5
+	MOVD rowStep+56(FP), R6
+	LSL $2, R6
+	MOVD 0(R1), R7
+	MUL R6, R7
+	ADD R5<<0, R7, R7
+	MOVD 8(R1), R8
+	MUL R6, R8
+	ADD R5<<0, R8, R8
+	MOVD 16(R1), R9
+	MUL R6, R9
+	ADD R5<<0, R9, R9
+	MOVD oldSums+8(FP), R5
+	MOVD oldStep+64(FP), R6
+	FMOVQ 0(R5), F5
+	FMOVQ 16(R5), F6
+	FMOVQ 32(R5), F7
+	FMOVQ 48(R5), F8
+	ADD R6<<2, R5, R5
+	FMOVQ 0(R5), F9
+	FMOVQ 16(R5), F10
+	FMOVQ 32(R5), F11
+	FMOVQ 48(R5), F12
+	ADD R6<<2, R5, R5
+	FMOVQ 0(R5), F13
+	FMOVQ 16(R5), F14
+	FMOVQ 32(R5), F15
+	FMOVQ 48(R5), F16
+	ADD R6<<2, R5, R5
+	MOVD R5, oldSums+8(FP)
+	MOVD strip+24(FP), R6
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	FMOVQ 32(R6), F2
+	FMOVQ 48(R6), F3
+	FMOVS 0(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 0(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 0(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVQ 64(R6), F0
+	FMOVQ 80(R6), F1
+	FMOVQ 96(R6), F2
+	FMOVQ 112(R6), F3
+	FMOVS 4(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 4(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 4(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVQ 128(R6), F0
+	FMOVQ 144(R6), F1
+	FMOVQ 160(R6), F2
+	FMOVQ 176(R6), F3
+	FMOVS 8(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 8(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 8(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVQ 192(R6), F0
+	FMOVQ 208(R6), F1
+	FMOVQ 224(R6), F2
+	FMOVQ 240(R6), F3
+	FMOVS 12(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 12(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 12(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVQ 256(R6), F0
+	FMOVQ 272(R6), F1
+	FMOVQ 288(R6), F2
+	FMOVQ 304(R6), F3
+	FMOVS 16(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 16(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 16(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVQ 320(R6), F0
+	FMOVQ 336(R6), F1
+	FMOVQ 352(R6), F2
+	FMOVQ 368(R6), F3
+	FMOVS 20(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 20(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 20(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVQ 384(R6), F0
+	FMOVQ 400(R6), F1
+	FMOVQ 416(R6), F2
+	FMOVQ 432(R6), F3
+	FMOVS 24(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 24(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 24(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVQ 448(R6), F0
+	FMOVQ 464(R6), F1
+	FMOVQ 480(R6), F2
+	FMOVQ 496(R6), F3
+	FMOVS 28(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 28(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 28(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVQ 512(R6), F0
+	FMOVQ 528(R6), F1
+	FMOVQ 544(R6), F2
+	FMOVQ 560(R6), F3
+	FMOVS 32(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 32(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 32(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVQ 576(R6), F0
+	FMOVQ 592(R6), F1
+	FMOVQ 608(R6), F2
+	FMOVQ 624(R6), F3
+	FMOVS 36(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 36(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 36(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVQ 640(R6), F0
+	FMOVQ 656(R6), F1
+	FMOVQ 672(R6), F2
+	FMOVQ 688(R6), F3
+	FMOVS 40(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 40(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 40(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVQ 704(R6), F0
+	FMOVQ 720(R6), F1
+	FMOVQ 736(R6), F2
+	FMOVQ 752(R6), F3
+	FMOVS 44(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 44(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 44(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVQ 768(R6), F0
+	FMOVQ 784(R6), F1
+	FMOVQ 800(R6), F2
+	FMOVQ 816(R6), F3
+	FMOVS 48(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 48(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 48(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVQ 832(R6), F0
+	FMOVQ 848(R6), F1
+	FMOVQ 864(R6), F2
+	FMOVQ 880(R6), F3
+	FMOVS 52(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 52(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 52(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVQ 896(R6), F0
+	FMOVQ 912(R6), F1
+	FMOVQ 928(R6), F2
+	FMOVQ 944(R6), F3
+	FMOVS 56(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 56(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 56(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	FMOVQ 960(R6), F0
+	FMOVQ 976(R6), F1
+	FMOVQ 992(R6), F2
+	FMOVQ 1008(R6), F3
+	FMOVS 60(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 60(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVS 60(R9), F4
+	WORD $0x4f84100d // fmla v13, v0, v4[0]
+	WORD $0x4f84102e // fmla v14, v1, v4[0]
+	WORD $0x4f84104f // fmla v15, v2, v4[0]
+	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	WORD $0x6e241c84 // eor v4, v4, v4
+	MOVD 0(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4ea6f4a0 // fmin v0, v5, v6
+	FMOVQ F5, 0(R3)
+	FMOVQ F6, 16(R3)
+	FMOVQ F7, 32(R3)
+	WORD $0x4ea7f400 // fmin v0, v0, v7
+	FMOVQ F8, 48(R3)
+	WORD $0x4ea8f400 // fmin v0, v0, v8
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	MOVD 8(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4eaaf520 // fmin v0, v9, v10
+	FMOVQ F9, 0(R3)
+	FMOVQ F10, 16(R3)
+	FMOVQ F11, 32(R3)
+	WORD $0x4eabf400 // fmin v0, v0, v11
+	FMOVQ F12, 48(R3)
+	WORD $0x4eacf400 // fmin v0, v0, v12
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	MOVD 16(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4eaef5a0 // fmin v0, v13, v14
+	FMOVQ F13, 0(R3)
+	FMOVQ F14, 16(R3)
+	FMOVQ F15, 32(R3)
+	WORD $0x4eaff400 // fmin v0, v0, v15
+	FMOVQ F16, 48(R3)
+	WORD $0x4eb0f400 // fmin v0, v0, v16
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	ADD $24, R1, R1
+	ADD $-3, R4, R4
+	B chosen3
+skip7:
+	CMP $1, R5
+	BLE skip8
+	MOVD terms+16(FP), R5
+	MOVD rowStep+56(FP), R6
+	LSL $2, R6
+	MOVD 0(R1), R7
+	MUL R6, R7
+	ADD R5<<0, R7, R7
+	MOVD 8(R1), R8
+	MUL R6, R8
+	ADD R5<<0, R8, R8
+	MOVD oldSums+8(FP), R5
+	MOVD oldStep+64(FP), R6
+	FMOVQ 0(R5), F5
+	FMOVQ 16(R5), F6
+	FMOVQ 32(R5), F7
+	FMOVQ 48(R5), F8
+	ADD R6<<2, R5, R5
+	FMOVQ 0(R5), F9
+	FMOVQ 16(R5), F10
+	FMOVQ 32(R5), F11
+	FMOVQ 48(R5), F12
+	ADD R6<<2, R5, R5
+	MOVD R5, oldSums+8(FP)
+	MOVD strip+24(FP), R6
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	FMOVQ 32(R6), F2
+	FMOVQ 48(R6), F3
+	FMOVS 0(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 0(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVQ 64(R6), F0
+	FMOVQ 80(R6), F1
+	FMOVQ 96(R6), F2
+	FMOVQ 112(R6), F3
+	FMOVS 4(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 4(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVQ 128(R6), F0
+	FMOVQ 144(R6), F1
+	FMOVQ 160(R6), F2
+	FMOVQ 176(R6), F3
+	FMOVS 8(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 8(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVQ 192(R6), F0
+	FMOVQ 208(R6), F1
+	FMOVQ 224(R6), F2
+	FMOVQ 240(R6), F3
+	FMOVS 12(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 12(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVQ 256(R6), F0
+	FMOVQ 272(R6), F1
+	FMOVQ 288(R6), F2
+	FMOVQ 304(R6), F3
+	FMOVS 16(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 16(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVQ 320(R6), F0
+	FMOVQ 336(R6), F1
+	FMOVQ 352(R6), F2
+	FMOVQ 368(R6), F3
+	FMOVS 20(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 20(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVQ 384(R6), F0
+	FMOVQ 400(R6), F1
+	FMOVQ 416(R6), F2
+	FMOVQ 432(R6), F3
+	FMOVS 24(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 24(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVQ 448(R6), F0
+	FMOVQ 464(R6), F1
+	FMOVQ 480(R6), F2
+	FMOVQ 496(R6), F3
+	FMOVS 28(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 28(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVQ 512(R6), F0
+	FMOVQ 528(R6), F1
+	FMOVQ 544(R6), F2
+	FMOVQ 560(R6), F3
+	FMOVS 32(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 32(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVQ 576(R6), F0
+	FMOVQ 592(R6), F1
+	FMOVQ 608(R6), F2
+	FMOVQ 624(R6), F3
+	FMOVS 36(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 36(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVQ 640(R6), F0
+	FMOVQ 656(R6), F1
+	FMOVQ 672(R6), F2
+	FMOVQ 688(R6), F3
+	FMOVS 40(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 40(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVQ 704(R6), F0
+	FMOVQ 720(R6), F1
+	FMOVQ 736(R6), F2
+	FMOVQ 752(R6), F3
+	FMOVS 44(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 44(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVQ 768(R6), F0
+	FMOVQ 784(R6), F1
+	FMOVQ 800(R6), F2
+	FMOVQ 816(R6), F3
+	FMOVS 48(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 48(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVQ 832(R6), F0
+	FMOVQ 848(R6), F1
+	FMOVQ 864(R6), F2
+	FMOVQ 880(R6), F3
+	FMOVS 52(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 52(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVQ 896(R6), F0
+	FMOVQ 912(R6), F1
+	FMOVQ 928(R6), F2
+	FMOVQ 944(R6), F3
+	FMOVS 56(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 56(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	FMOVQ 960(R6), F0
+	FMOVQ 976(R6), F1
+	FMOVQ 992(R6), F2
+	FMOVQ 1008(R6), F3
+	FMOVS 60(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVS 60(R8), F4
+	WORD $0x4f841009 // fmla v9, v0, v4[0]
+	WORD $0x4f84102a // fmla v10, v1, v4[0]
+	WORD $0x4f84104b // fmla v11, v2, v4[0]
+	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	WORD $0x6e241c84 // eor v4, v4, v4
+	MOVD 0(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4ea6f4a0 // fmin v0, v5, v6
+	FMOVQ F5, 0(R3)
+	FMOVQ F6, 16(R3)
+	FMOVQ F7, 32(R3)
+	WORD $0x4ea7f400 // fmin v0, v0, v7
+	FMOVQ F8, 48(R3)
+	WORD $0x4ea8f400 // fmin v0, v0, v8
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	MOVD 8(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4eaaf520 // fmin v0, v9, v10
+	FMOVQ F9, 0(R3)
+	FMOVQ F10, 16(R3)
+	FMOVQ F11, 32(R3)
+	WORD $0x4eabf400 // fmin v0, v0, v11
+	FMOVQ F12, 48(R3)
+	WORD $0x4eacf400 // fmin v0, v0, v12
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	ADD $16, R1, R1
+	ADD $-2, R4, R4
+	B chosen3
+skip8:
+	MOVD terms+16(FP), R5
+	MOVD rowStep+56(FP), R6
+	LSL $2, R6
+	MOVD 0(R1), R7
+	MUL R6, R7
+	ADD R5<<0, R7, R7
+	MOVD oldSums+8(FP), R5
+	MOVD oldStep+64(FP), R6
+	FMOVQ 0(R5), F5
+	FMOVQ 16(R5), F6
+	FMOVQ 32(R5), F7
+	FMOVQ 48(R5), F8
+	ADD R6<<2, R5, R5
+	MOVD R5, oldSums+8(FP)
+	MOVD strip+24(FP), R6
+	FMOVQ 0(R6), F0
+	FMOVQ 16(R6), F1
+	FMOVQ 32(R6), F2
+	FMOVQ 48(R6), F3
+	FMOVS 0(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVQ 64(R6), F0
+	FMOVQ 80(R6), F1
+	FMOVQ 96(R6), F2
+	FMOVQ 112(R6), F3
+	FMOVS 4(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVQ 128(R6), F0
+	FMOVQ 144(R6), F1
+	FMOVQ 160(R6), F2
+	FMOVQ 176(R6), F3
+	FMOVS 8(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVQ 192(R6), F0
+	FMOVQ 208(R6), F1
+	FMOVQ 224(R6), F2
+	FMOVQ 240(R6), F3
+	FMOVS 12(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVQ 256(R6), F0
+	FMOVQ 272(R6), F1
+	FMOVQ 288(R6), F2
+	FMOVQ 304(R6), F3
+	FMOVS 16(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVQ 320(R6), F0
+	FMOVQ 336(R6), F1
+	FMOVQ 352(R6), F2
+	FMOVQ 368(R6), F3
+	FMOVS 20(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVQ 384(R6), F0
+	FMOVQ 400(R6), F1
+	FMOVQ 416(R6), F2
+	FMOVQ 432(R6), F3
+	FMOVS 24(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVQ 448(R6), F0
+	FMOVQ 464(R6), F1
+	FMOVQ 480(R6), F2
+	FMOVQ 496(R6), F3
+	FMOVS 28(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVQ 512(R6), F0
+	FMOVQ 528(R6), F1
+	FMOVQ 544(R6), F2
+	FMOVQ 560(R6), F3
+	FMOVS 32(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVQ 576(R6), F0
+	FMOVQ 592(R6), F1
+	FMOVQ 608(R6), F2
+	FMOVQ 624(R6), F3
+	FMOVS 36(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVQ 640(R6), F0
+	FMOVQ 656(R6), F1
+	FMOVQ 672(R6), F2
+	FMOVQ 688(R6), F3
+	FMOVS 40(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVQ 704(R6), F0
+	FMOVQ 720(R6), F1
+	FMOVQ 736(R6), F2
+	FMOVQ 752(R6), F3
+	FMOVS 44(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVQ 768(R6), F0
+	FMOVQ 784(R6), F1
+	FMOVQ 800(R6), F2
+	FMOVQ 816(R6), F3
+	FMOVS 48(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVQ 832(R6), F0
+	FMOVQ 848(R6), F1
+	FMOVQ 864(R6), F2
+	FMOVQ 880(R6), F3
+	FMOVS 52(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVQ 896(R6), F0
+	FMOVQ 912(R6), F1
+	FMOVQ 928(R6), F2
+	FMOVQ 944(R6), F3
+	FMOVS 56(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	FMOVQ 960(R6), F0
+	FMOVQ 976(R6), F1
+	FMOVQ 992(R6), F2
+	FMOVQ 1008(R6), F3
+	FMOVS 60(R7), F4
+	WORD $0x4f841005 // fmla v5, v0, v4[0]
+	WORD $0x4f841026 // fmla v6, v1, v4[0]
+	WORD $0x4f841047 // fmla v7, v2, v4[0]
+	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	WORD $0x6e241c84 // eor v4, v4, v4
+	MOVD 0(R1), R5
+	MOVD R5, 0(R2)
+	WORD $0x4ea6f4a0 // fmin v0, v5, v6
+	FMOVQ F5, 0(R3)
+	FMOVQ F6, 16(R3)
+	FMOVQ F7, 32(R3)
+	WORD $0x4ea7f400 // fmin v0, v0, v7
+	FMOVQ F8, 48(R3)
+	WORD $0x4ea8f400 // fmin v0, v0, v8
+	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	ADD $15, R5, R5
+	LSR $4, R5
+	ADD R5<<3, R2, R2
+	LSL $6, R5
+	ADD R5<<0, R3, R3
+	ADD $8, R1, R1
+	ADD $-1, R4, R4
+chosen3:
+	CMP $0, R4
+	BGT tile1
+	MOVD kept+32(FP), R5
+	SUB R5, R2
+	LSR $3, R2
+	MOVD R2, result+72(FP)
 	RET
 
 // func simdAdd(dst, a, b []float32)

@@ -24,7 +24,7 @@ func simdMarkColumns(marks []uint32, x *float32, step, depth int, limit float32)
 	panic("unreachable")
 }
 
-func simdSieve(sums, packs, strip, limits *float32, count, stages int) (result int) {
+func simdSieve(sums, oldSums, terms, strip *float32, kept, tried *int, rows, rowStep, oldStep int) (result int) {
 	panic("unreachable")
 }
 

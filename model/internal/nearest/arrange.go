@@ -2,6 +2,7 @@ package nearest
 
 import (
 	"math"
+	"slices"
 
 	"kronoscope/model/internal/kernel"
 )
@@ -23,45 +24,51 @@ func (p *point) addScaled(by float32, q *point) {
 	}
 }
 
-// arrange puts like rows side by side in the order, by cutting them again and again across the
-// direction in which they spread most. Queries are like only if their best distances are too,
+// arrange puts like queries in the same strip, by cutting them again and again across the
+// direction in which they spread most. They are like only if their best distances are too,
 // since one with nothing near keeps its whole strip from dropping anything.
-func (b *block) arrange(best []float32) {
-	points := make([]point, len(b.order))
-	for i, row := range b.order {
-		points[i] = point(b.placed.Row(row))
-		if best != nil {
-			points[i][stageAxes-1] = 3 * float32(math.Sqrt(float64(best[row])))
-		}
+func (b *block) arrange(order []int, best []float32) {
+	points := make([]point, len(order))
+	for row := range points {
+		points[row] = point(b.placed.Row(row))
+		points[row][stageAxes-1] = 3 * float32(math.Sqrt(float64(best[row])))
 	}
-	cutUp(b.order, points)
+	keys := make([]uint64, len(order)) // a place along the direction, and then the row
+	var cutUp func(order []int)
+	cutUp = func(order []int) {
+		strips := count(len(order), kernel.SieveWidth())
+		if strips < 2 {
+			return
+		}
+		direction, keys := spread(order, points), keys[:len(order)]
+		for i, row := range order {
+			keys[i] = uint64(sortable(points[row].dot(&direction)))<<32 | uint64(row)
+		}
+		slices.Sort(keys)
+		for i, key := range keys {
+			order[i] = int(uint32(key))
+		}
+		cutUp(order[:strips/2*kernel.SieveWidth()])
+		cutUp(order[strips/2*kernel.SieveWidth():])
+	}
+	cutUp(order)
 }
 
-func cutUp(order []int, points []point) {
-	if len(order) <= 2*kernel.SieveRows {
-		return
+// sortable returns an integer that orders as x does.
+func sortable(x float32) uint32 {
+	if x < 0 {
+		return ^math.Float32bits(x)
 	}
-	centre, direction := spread(points)
-	middle, below := centre.dot(&direction), 0
-	for i := range points {
-		if points[i].dot(&direction) < middle {
-			order[i], order[below] = order[below], order[i]
-			points[i], points[below] = points[below], points[i]
-			below++
-		}
-	}
-	if 0 < below && below < len(order) {
-		cutUp(order[:below], points[:below])
-		cutUp(order[below:], points[below:])
-	}
+	return math.Float32bits(x) | 1<<31
 }
 
-// spread estimates the points' centre and principal axis from a few of them.
-func spread(points []point) (centre, direction point) {
-	var room [16]point
-	few := room[:min(len(points), len(room))]
+// spread estimates the principal axis of some rows' points from a few of them.
+func spread(rows []int, points []point) (direction point) {
+	var room [64]point
+	var centre point
+	few := room[:min(len(rows), len(room))]
 	for i := range few {
-		few[i] = points[i*len(points)/len(few)]
+		few[i] = points[rows[i*len(rows)/len(few)]]
 		centre.addScaled(1/float32(len(few)), &few[i])
 	}
 	var farthest float32
@@ -71,9 +78,13 @@ func spread(points []point) (centre, direction point) {
 			farthest, direction = length, few[i]
 		}
 	}
-	var next point // a round of power iteration
-	for i := range few {
-		next.addScaled(few[i].dot(&direction)/farthest/float32(len(few)), &few[i])
+	for range 4 { // rounds of power iteration
+		var next point
+		length := float32(math.Sqrt(float64(direction.dot(&direction))))
+		for i := range few {
+			next.addScaled(few[i].dot(&direction)/length/float32(len(few))/farthest, &few[i])
+		}
+		direction = next
 	}
-	return centre, next
+	return direction
 }

@@ -1,8 +1,8 @@
 // Package nearest finds exact nearest neighbours.
 //
 // Distances along the leading principal axes are lower bounds of the true ones, and a matrix
-// product gives them in bulk. Like rows are put side by side, so that the first few axes rule out
-// most of a product's tiles whole. Only a row whose bound along all the axes beats the best distance
+// product gives them in bulk. Like queries are put side by side, so that the first few axes rule out
+// most rows for all of them. Only a row whose bound along all the axes beats the best distance
 // so far is measured in full. Axes and order decide how long a search takes, never what it finds.
 package nearest
 
@@ -32,12 +32,7 @@ type Rows struct {
 // budget is how many floats are held at a time. The gallery is made afresh for each block of queries.
 type budget struct{ gallery, queries int }
 
-const (
-	chunkRows = 192 // that one thread makes at a time
-	// The gallery's blocks start at this size and grow, since bounds rule out little until
-	// each query has met something near.
-	firstRows = 512
-)
+const chunkRows = 128 // that one thread makes at a time
 
 // FindRows returns, for each query, the index of the gallery row at the least squared Euclidean
 // distance; of equals, the first. The result does not depend on threads, where 0 means all cores.
@@ -56,31 +51,33 @@ func find(ctx context.Context, gallery, queries Rows, threads int, progress func
 		return make([]int, queries.Count), nil
 	}
 	s := search{ctx: ctx, threads: threads, space: fitSpace(gallery, queries)}
-	perRow := gallery.Width + 2*s.space.depth()
-	mostSeen, mostAsked := max(room.gallery/perRow, 64), max(room.queries/perRow, 64)
+	perRow := gallery.Width + s.space.depth()
+	// A block of the gallery stays in the cache while the strips pass over it.
+	mostSeen := min(max(room.gallery/perRow, 64), max(kernel.SieveRows, 2*chunkRows*team.Count(threads)))
+	mostAsked := max(room.queries/(perRow+s.space.depth()), 64)
 	seeing, asking := s.newBlock(min(mostSeen, gallery.Count)), s.newBlock(min(mostAsked, queries.Count))
 
 	found := make([]int, queries.Count)
-	var packs []float32
+	var strips []strip
 	for done := 0; done < queries.Count; done += asking.rows.Rows {
 		if err := s.load(asking, queries, done, mostAsked); err != nil {
 			return nil, err
 		}
 		best := slices.Repeat([]float32{float32(math.Inf(1))}, asking.rows.Rows)
-		strips := asking.strips(best, found)
+		order := make([]int, len(best))
+		for i := range order {
+			order[i] = i
+		}
+		strips = asking.strips(strips, order, best, found)
 		for seen := 0; seen < gallery.Count; seen += seeing.rows.Rows {
-			if err := s.load(seeing, gallery, seen, min(max(3*seen, firstRows), mostSeen)); err != nil {
+			if err := s.load(seeing, gallery, seen, mostSeen); err != nil {
 				return nil, err
 			}
-			if s.space.axes.Cols > 0 {
-				if seen == min(firstRows, mostSeen) {
-					asking.arrange(best)
-					strips = asking.strips(best, found)
-				}
-				seeing.arrange(nil)
+			if seen == mostSeen && s.space.axes.Cols > 0 {
+				asking.arrange(order, best)
+				strips = asking.strips(strips, order, best, found)
 			}
-			packs = seeing.packs(packs)
-			if err := team.Each(ctx, threads, len(strips), func(i int) { strips[i].scan(seeing, packs) }); err != nil {
+			if err := team.Each(ctx, threads, len(strips), func(i int) { strips[i].scan(seeing) }); err != nil {
 				return nil, err
 			}
 			if progress != nil {
@@ -104,17 +101,16 @@ type search struct {
 type block struct {
 	first        int
 	rows, placed kernel.Matrix
-	order        []int // of the rows, with like ones side by side
 }
 
 func (s search) newBlock(rows int) *block {
-	return &block{rows: newMatrix(rows, len(s.space.minusCentre)), placed: newMatrix(rows, s.space.depth()), order: make([]int, rows)}
+	return &block{rows: newMatrix(rows, len(s.space.minusCentre)), placed: newMatrix(rows, s.space.depth())}
 }
 
 // load fills b with at most so many of the rows, from first on.
 func (s search) load(b *block, all Rows, first, most int) error {
 	n := min(most, all.Count-first)
-	b.first, b.rows.Rows, b.placed.Rows, b.order = first, n, n, b.order[:n]
+	b.first, b.rows.Rows, b.placed.Rows = first, n, n
 	var notFinite atomic.Bool
 	err := team.Each(s.ctx, s.threads, count(n, chunkRows), func(i int) {
 		from, to := i*chunkRows, min((i+1)*chunkRows, n)
@@ -130,14 +126,8 @@ func (s search) load(b *block, all Rows, first, most int) error {
 	if notFinite.Load() {
 		return ErrNotFinite
 	}
-	for i := range b.order {
-		b.order[i] = i
-	}
 	return nil
 }
-
-// row returns the index of the row at a place in the order. The last stands for any beyond it.
-func (b *block) row(place int) int { return b.order[min(place, len(b.order)-1)] }
 
 func newMatrix(rows, cols int) kernel.Matrix {
 	return kernel.Dense(rows, cols, make([]float32, rows*cols))

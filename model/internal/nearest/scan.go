@@ -3,100 +3,96 @@ package nearest
 import (
 	"math"
 	"math/bits"
-	"slices"
+	"sync"
 
 	"kronoscope/model/internal/kernel"
 )
 
 // A stage of a placed row is (z, n, 1), and the squared distance along its axes is
-// n(q) + n(g) − 2·z(q)·z(g). So a strip holds a column (−2·z, 1, n) for each query, and a pack
-// holds the gallery's rows as they are.
-
-// packs returns the block as [kernel.Sieve] takes it, in room if that is large enough.
-func (b *block) packs(room []float32) []float32 {
-	packs := slices.Grow(room[:0], (cap(b.order)+kernel.SieveRows)*b.placed.Cols)
-	for first := 0; first < len(b.order); first += kernel.SieveRows {
-		for k := 0; k < b.placed.Cols; k += kernel.SieveDepth {
-			for i := range kernel.SieveRows {
-				packs = append(packs, b.placed.Row(b.row(first + i))[k:k+kernel.SieveDepth]...)
-			}
-		}
-	}
-	return packs
-}
+// n(q) + n(g) − 2·z(q)·z(g). So a strip holds a column (−2·z, 1, n) for each query, and the
+// gallery's rows meet it as they are.
 
 // strip is a few like queries.
 type strip struct {
 	queries *block
-	first   int // in their order
+	members []int // their rows
 	columns []float32
-	limits  []float32 // what a bound must be below, for each
+	starts  []float32 // for each, minus what a bound must be below
 	// For all the block's queries: the least distance that each has met, and to which row.
 	best  []float32
 	found []int
 }
 
-func (b *block) strips(best []float32, found []int) []strip {
-	strips := make([]strip, count(len(b.order), kernel.SieveWidth()))
+// strips cuts the rows up in the given order. They keep the memory of the old ones.
+func (b *block) strips(old []strip, order []int, best []float32, found []int) []strip {
+	width := kernel.SieveWidth()
+	strips := make([]strip, count(len(order), width))
+	copy(strips, old)
 	for i := range strips {
-		strips[i] = strip{queries: b, first: i * kernel.SieveWidth(), best: best, found: found[b.first:]}
+		s := &strips[i]
+		s.queries, s.members, s.best, s.found = b, order[i*width:min((i+1)*width, len(order))], best, found[b.first:]
+		s.starts = s.starts[:0]
 	}
 	return strips
 }
 
 func (s *strip) prepare() {
 	width, placed := kernel.SieveWidth(), s.queries.placed
-	s.columns, s.limits = make([]float32, placed.Cols*width), make([]float32, width)
-	for j := range width {
-		row := placed.Row(s.queries.row(s.first + j))
+	if s.columns == nil {
+		s.columns = make([]float32, placed.Cols*width)
+	}
+	for j, query := range s.members {
+		row := placed.Row(query)
 		for k := 0; k < len(row); k += kernel.SieveDepth {
 			for axis := k; axis < k+stageAxes; axis++ {
 				s.columns[axis*width+j] = -2 * row[axis]
 			}
 			s.columns[(k+stageAxes)*width+j], s.columns[(k+stageAxes+1)*width+j] = 1, row[k+stageAxes]
 		}
+		s.starts = append(s.starts, startFor(s.best[query]))
+	}
+	for len(s.starts) < width {
+		s.starts = append(s.starts, startFor(0))
 	}
 }
 
-// limitFor is a little above the best distance, so that an earlier row at the same distance passes.
-func limitFor(best float32) float32 { return best*(1+0x1p-22) + 0x1p-120 }
+// startFor lets no row pass once later ones could only tie.
+func startFor(best float32) float32 {
+	if best == 0 {
+		return float32(math.Inf(1))
+	}
+	return -best - 0x1p-120
+}
+
+var sieves = sync.Pool{New: func() any { return new(kernel.Sieve) }}
 
 // scan takes the full distance to each row of the gallery that its bound does not rule out.
-func (s *strip) scan(gallery *block, packs []float32) {
-	if s.columns == nil {
+func (s *strip) scan(gallery *block) {
+	if len(s.starts) == 0 {
 		s.prepare()
 	}
-	for j := range s.limits {
-		s.limits[j] = float32(math.Inf(-1)) // no query, or one that later blocks can only tie for
-		if place := s.first + j; place < len(s.queries.order) && s.best[s.queries.row(place)] > 0 {
-			s.limits[j] = limitFor(s.best[s.queries.row(place)])
-		}
-	}
-	var excess [3 * 64]float32
-	var marks [3]uint64
-	width, size := len(s.limits), kernel.SieveRows*gallery.placed.Cols
-	for pack := 0; ; pack++ {
-		pack += kernel.Sieve(excess[:], packs[pack*size:], s.columns, s.limits)
-		if pack*size == len(packs) {
-			return
-		}
-		kernel.MarkBelow(marks[:], excess[:], 0)
+	sieve, width := sieves.Get().(*kernel.Sieve), len(s.starts)
+	defer sieves.Put(sieve)
+	var room [kernel.SieveRows]uint64
+	for from, to := 0, 0; from < gallery.rows.Rows; from = to {
+		// The first stretches are short, since bounds rule out little until each query has met something near.
+		to = min(from+min(1+(gallery.first+from)/2, kernel.SieveRows), gallery.rows.Rows)
+		kept, sums := sieve.Sift(gallery.placed.Slice(from, to), s.columns, s.starts)
+		marks := room[:count(len(sums), 64)]
+		kernel.MarkBelow(marks, sums[:64*len(marks)], 0)
 		for word, mark := range marks {
 			for ; mark != 0; mark &= mark - 1 {
-				at := 64*word + bits.TrailingZeros64(mark)
-				s.measure(at%width, gallery, gallery.row(pack*kernel.SieveRows+at/width))
+				if at := 64*word + bits.TrailingZeros64(mark); at < len(sums) {
+					s.measure(at%width, gallery, from+kept[at/width])
+				}
 			}
 		}
 	}
 }
 
 func (s *strip) measure(j int, gallery *block, row int) {
-	query := s.queries.row(s.first + j)
-	best, earlier := s.best[query], gallery.first+row < s.found[query]
-	if best == 0 && !earlier {
-		return
-	}
-	if d := kernel.Distance(s.queries.rows.Row(query), gallery.rows.Row(row)); d < best || d == best && earlier {
-		s.best[query], s.found[query], s.limits[j] = d, gallery.first+row, limitFor(d)
+	query := s.members[j]
+	if d := kernel.Distance(s.queries.rows.Row(query), gallery.rows.Row(row)); d < s.best[query] {
+		s.best[query], s.found[query], s.starts[j] = d, gallery.first+row, startFor(d)
 	}
 }

@@ -30,7 +30,7 @@ func (s space) depth() int {
 // slack is the share of two rows' squared lengths by which rounding could at worst raise a bound
 // or lower a distance.
 func (s space) slack() float32 {
-	return float32(4*math.Sqrt(float64(s.axes.Cols))+8) * float32(max(len(s.minusCentre), s.depth())+2) * 0x1p-24
+	return float32(4*math.Sqrt(float64(s.axes.Cols))+16) * float32(max(len(s.minusCentre), s.depth())+2) * 0x1p-24
 }
 
 // place writes each row's stages (z, |z|², 1), and takes the slack off the first |z|². It reports

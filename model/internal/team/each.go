@@ -14,7 +14,7 @@ func Each(ctx context.Context, threads, parts int, do func(part int)) error {
 		group sync.WaitGroup
 		fault firstPanic
 	)
-	for range min(count(threads), parts) {
+	for range min(Count(threads), parts) {
 		group.Go(func() {
 			defer fault.catch()
 			for ctx.Err() == nil {

@@ -42,7 +42,7 @@ type member struct {
 // New starts a team of so many threads, the caller's included; 0 means all cores.
 func New(threads int) *Team {
 	t := &Team{governor: newGovernor()}
-	for range min(count(threads), runtime.GOMAXPROCS(0)) {
+	for range min(Count(threads), runtime.GOMAXPROCS(0)) {
 		t.members = append(t.members, &member{sleeper: sleeper{wakeup: make(chan struct{}, 1)}})
 	}
 	for thread := 1; thread < t.Size(); thread++ {
@@ -51,7 +51,8 @@ func New(threads int) *Team {
 	return t
 }
 
-func count(threads int) int {
+// Count returns how many threads a number stands for: 0 means all cores.
+func Count(threads int) int {
 	if threads <= 0 {
 		return runtime.GOMAXPROCS(0)
 	}

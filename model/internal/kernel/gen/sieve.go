@@ -1,63 +1,72 @@
 package main
 
+import "math/bits"
+
 var sieveRoutines = []routine{
-	{"simdSieve", "(sums, packs, strip, limits *float32, count, stages int) (result int)", sieve},
+	{"simdSieve", "(sums, oldSums, terms, strip *float32, kept, tried *int, rows, rowStep, oldStep int) (result int)", sieve},
 }
 
 // As in the kernel package's sieve.go, which explains the routine.
-const sieveRows, sieveDepth = 6, 16
+const sieveDepth = 16
 
-// sieve returns how many packs are left, the one that passed among them. Neither size is 0.
+// sieve takes one row or more through a stage, and returns how many it keeps. Whether a row is kept
+// cannot be predicted, so each is written out, and the next overwrites it if it was not.
 func sieve(g *gen) {
-	const stageBytes = 4 * sieveRows * sieveDepth
-	left, pack, packBytes, size := g.arg("count"), g.arg("packs"), g.arg("stages"), g.reg()
-	g.address(size, indexed(packBytes, packBytes, 2))
-	g.shiftInt(size, 7) // stages·stageBytes
-	end := g.out.label("end")
-	g.repeat(left, func() {
-		sums, held, temp := g.zeros(sieveRows, 2), g.vectors(2), g.vec()
-		a, b, limits, mark := g.copyOf(pack), g.arg("strip"), g.arg("limits"), g.reg()
-		g.advance(pack, size)
-		g.address(mark, indexed(pack, size, 1))
-		for line := 0; line < stageBytes; line += 64 {
-			g.prefetch(at(mark, line))
-		}
-		dropped := g.out.label("dropped")
-		g.repeat(g.arg("stages"), func() {
+	vectors := max(g.lanes()*g.lanes()/4, 16) / g.lanes()
+	tried, kept, out := g.arg("tried"), g.arg("kept"), g.arg("sums")
+	g.tiles(6, func(height int) {
+		sums, held, temp := make([][]vec, height), g.vectors(vectors), g.vec()
+		g.scope(func() {
+			terms, first, step := make([]reg, height), g.arg("terms"), g.step("rowStep")
+			for i := range terms {
+				terms[i] = g.reg()
+				g.loadInt(terms[i], at(tried, 8*i))
+				g.multiply(terms[i], step)
+				g.advance(terms[i], first)
+			}
+			old, strip := first, step
+			g.loadInt(old, g.args["oldSums"])
+			g.loadInt(step, g.args["oldStep"])
+			for i := range sums {
+				sums[i] = g.vectors(vectors)
+				for j, sum := range sums[i] {
+					g.load(sum, at(old, j*g.bytes()))
+				}
+				g.address(old, indexed(old, step, 4))
+			}
+			g.storeInt(g.args["oldSums"], old)
+			g.loadInt(strip, g.args["strip"])
 			for k := range sieveDepth {
 				for j, v := range held {
-					g.load(v, at(b, (2*k+j)*g.bytes()))
+					g.load(v, at(strip, (k*vectors+j)*g.bytes()))
 				}
 				for i := range sums {
-					g.mulAddEach(sums[i], held, at(a, 4*(i*sieveDepth+k)), temp)
+					g.mulAddEach(sums[i], held, at(terms[i], 4*k), temp)
 				}
 			}
-			g.increase(a, stageBytes)
-			g.increase(b, 2*sieveDepth*g.bytes())
-			for j, least := range held {
-				g.op(minimum, least, sums[0][j], sums[1][j])
-				for _, row := range sums[2:] {
-					g.op(minimum, least, least, row[j])
-				}
-				g.load(temp, at(limits, j*g.bytes()))
-				g.op(sub, least, least, temp)
-			}
-			g.op(minimum, held[0], held[0], held[1])
-			g.op(xor, temp, temp, temp)
-			g.markLess(mark, held[0], temp)
-			g.branch(mark, equal, 0, dropped)
 		})
-		out := g.arg("sums")
-		for j := range held {
-			g.load(temp, at(limits, j*g.bytes()))
-			for i := range sums {
-				g.op(sub, sums[i][j], sums[i][j], temp)
-				g.store(at(out, (2*i+j)*g.bytes()), sums[i][j])
+		passed, least := g.reg(), held[0]
+		g.op(xor, temp, temp, temp)
+		for i, row := range sums {
+			g.loadInt(passed, at(tried, 8*i))
+			g.storeInt(at(kept, 0), passed)
+			g.op(minimum, least, row[0], row[1])
+			for j, sum := range row {
+				g.store(at(out, j*g.bytes()), sum)
+				if j > 1 {
+					g.op(minimum, least, least, sum)
+				}
 			}
+			g.markLess(passed, least, temp)
+			g.increase(passed, 1<<g.lanes()-1)
+			g.shiftInt(passed, -g.lanes()) // 1 if any lane is marked
+			g.address(kept, indexed(kept, passed, 8))
+			g.shiftInt(passed, bits.TrailingZeros(uint(vectors*g.bytes())))
+			g.advance(out, passed)
 		}
-		g.jump(end)
-		g.out.place(dropped)
+		g.increase(tried, 8*height)
 	})
-	g.out.place(end)
-	g.storeInt(g.args["result"], left)
+	g.subtract(kept, g.arg("kept"))
+	g.shiftInt(kept, -3)
+	g.storeInt(g.args["result"], kept)
 }
