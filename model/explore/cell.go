@@ -14,7 +14,7 @@ import (
 
 // complete trains, measures and saves one cell. A file under the cell's name is
 // always whole: an interrupted run waits under another.
-func (w *sweeper) complete(ctx context.Context, c Cell, threads int) error {
+func (w *sweeper) complete(ctx context.Context, c Cell) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -23,18 +23,18 @@ func (w *sweeper) complete(ctx context.Context, c Cell, threads int) error {
 		return err
 	}
 	if c.Run != nil {
-		return w.measureAgain(ctx, d, c, threads)
+		return w.measureAgain(ctx, d, c)
 	}
 	settings, err := w.settings(d, c)
 	if err != nil {
 		return err
 	}
 	unfinished := strings.TrimSuffix(w.path(c), ".npz") + ".partial"
-	trained, err := w.train(ctx, d, c, settings, unfinished, threads)
+	trained, err := w.train(ctx, d, c, settings, unfinished)
 	if err != nil {
 		return err
 	}
-	r, err := w.measure(ctx, d, trained, threads)
+	r, err := w.measure(ctx, d, trained)
 	if ctx.Err() != nil {
 		return errors.Join(ctx.Err(), trained.Save(unfinished))
 	}
@@ -48,14 +48,14 @@ func (w *sweeper) complete(ctx context.Context, c Cell, threads int) error {
 	return nil
 }
 
-func (w *sweeper) train(ctx context.Context, d *data.Dataset, c Cell, s train.Settings, unfinished string, threads int) (*train.Run, error) {
+func (w *sweeper) train(ctx context.Context, d *data.Dataset, c Cell, s train.Settings, unfinished string) (*train.Run, error) {
 	finish := func(t *train.Trainer) *train.Run {
 		defer t.Close()
 		r := t.Train(ctx, func(r *train.Run) { w.show(c, r) })
 		w.show(c, r)
 		return r
 	}
-	options := train.Options{Threads: threads}
+	options := train.Options{Threads: w.threads()}
 	if earlier, err := train.Open(unfinished); err == nil && earlier.Start == s && earlier.Status != train.Diverged {
 		if t, err := train.Resume(d, earlier, options); err == nil {
 			// Where a divergence is rolled back to depends on where the trainer began.
@@ -77,12 +77,12 @@ func (s *Sweep) lacksLikelihood(r *train.Run) bool {
 }
 
 // measureAgain gives a finished cell the figures that it lacks, and keeps its weights.
-func (w *sweeper) measureAgain(ctx context.Context, d *data.Dataset, c Cell, threads int) error {
+func (w *sweeper) measureAgain(ctx context.Context, d *data.Dataset, c Cell) error {
 	r, err := train.Open(w.path(c))
 	if err != nil {
 		return err
 	}
-	r, err = w.measure(ctx, d, r, threads)
+	r, err = w.measure(ctx, d, r)
 	if err != nil {
 		return err
 	}
@@ -91,33 +91,33 @@ func (w *sweeper) measureAgain(ctx context.Context, d *data.Dataset, c Cell, thr
 
 // measure returns a run with its figures on the test set and, if it finished, on
 // validation images. A model that overflows goes without figures.
-func (w *sweeper) measure(ctx context.Context, d *data.Dataset, r *train.Run, threads int) (*train.Run, error) {
+func (w *sweeper) measure(ctx context.Context, d *data.Dataset, r *train.Run) (*train.Run, error) {
 	parts, measured := r.Start.Split(d), *r
 	var err error
-	measured.Result = w.evaluate(ctx, r, parts.Train, parts.Test, threads)
+	measured.Result = w.evaluate(ctx, r, parts.Train, parts.Test)
 	switch {
 	case r.Status != train.Finished:
 	case r.Start.Holdout == 0:
-		measured.Validation, err = w.validateTwin(ctx, d, r.Start, threads)
+		measured.Validation, err = w.validateTwin(ctx, d, r.Start)
 	case parts.Validation != nil:
-		measured.Validation = w.validate(ctx, d, r, parts, parts.Train, threads)
+		measured.Validation = w.validate(ctx, d, r, parts, parts.Train)
 	}
 	return &measured, cmp.Or(ctx.Err(), err)
 }
 
 // evaluate is [train.Run.Evaluate], with the likelihood if the sweep is ranked by
 // that. The result is nil if the model overflows, or the context ends.
-func (w *sweeper) evaluate(ctx context.Context, r *train.Run, gallery, images *data.Set, threads int) *train.Result {
-	result, err := r.Evaluate(ctx, gallery, images, threads)
+func (w *sweeper) evaluate(ctx context.Context, r *train.Run, gallery, images *data.Set) *train.Result {
+	result, err := r.Evaluate(ctx, gallery, images, w.threads())
 	if err == nil && w.RankBy == ByLikelihood && r.Status == train.Finished && r.Shape().Generates() {
-		result.Likelihood, _ = likelihood(ctx, r, gallery, images, threads) // these images fit, so only the context can fail it
+		result.Likelihood, _ = likelihood(ctx, r, gallery, images, w.threads()) // these images fit, so only the context can fail it
 	}
 	return result
 }
 
 // validate measures a run that holds images back on those, beside the untrained model.
-func (w *sweeper) validate(ctx context.Context, d *data.Dataset, r *train.Run, parts train.Parts, gallery *data.Set, threads int) *train.Result {
-	result := w.evaluate(ctx, r, gallery, parts.Validation, threads)
+func (w *sweeper) validate(ctx context.Context, d *data.Dataset, r *train.Run, parts train.Parts, gallery *data.Set) *train.Result {
+	result := w.evaluate(ctx, r, gallery, parts.Validation)
 	if result == nil {
 		return nil
 	}
@@ -126,16 +126,16 @@ func (w *sweeper) validate(ctx context.Context, d *data.Dataset, r *train.Run, p
 		if err != nil {
 			return nil
 		}
-		return w.evaluate(ctx, untrained, gallery, parts.Validation, threads)
+		return w.evaluate(ctx, untrained, gallery, parts.Validation)
 	})
 	return result
 }
 
 // validateTwin scores settings that hold no images back, by a second run that does.
 // The result is nil if that run diverges or overflows.
-func (w *sweeper) validateTwin(ctx context.Context, d *data.Dataset, s train.Settings, threads int) (*train.Result, error) {
+func (w *sweeper) validateTwin(ctx context.Context, d *data.Dataset, s train.Settings) (*train.Result, error) {
 	s.Holdout = validationShare(d, s)
-	t, err := w.start(d, s, train.Options{Threads: threads, NoCurve: true})
+	t, err := w.start(d, s, train.Options{Threads: w.threads(), NoCurve: true})
 	if err != nil {
 		return nil, err
 	}
@@ -144,5 +144,5 @@ func (w *sweeper) validateTwin(ctx context.Context, d *data.Dataset, s train.Set
 	if r.Status != train.Finished || parts.Validation == nil {
 		return nil, nil
 	}
-	return w.validate(ctx, d, r, parts, metric.Sample(parts.Train, galleryImages), threads), nil
+	return w.validate(ctx, d, r, parts, metric.Sample(parts.Train, galleryImages)), nil
 }

@@ -1,13 +1,11 @@
 package explore
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -15,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"kronoscope/data"
+	"kronoscope/model/internal/team"
 	"kronoscope/model/train"
 )
 
@@ -57,12 +56,11 @@ func (s *Sweep) Run(ctx context.Context, d *data.Dataset, dir string, o SweepOpt
 		return nil, err
 	}
 
-	threads := cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
 	group, working := errgroup.WithContext(ctx)
-	group.SetLimit(threads)
+	group.SetLimit(team.Count(o.Threads))
 	for _, c := range pending {
 		group.Go(func() error {
-			if err := w.complete(working, c, max(threads/len(pending), 1)); err != nil {
+			if err := w.complete(working, c); err != nil {
 				return fmt.Errorf("%s: %w", c, err)
 			}
 			return w.publish(1)
@@ -134,6 +132,13 @@ func (w *sweeper) pendingCells() (pending []Cell, err error) {
 		}
 	}
 	return pending, err
+}
+
+// threads is how many a cell may use for its next piece of work. The last cells get those that have fallen idle.
+func (w *sweeper) threads() int {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return max(team.Count(w.options.Threads)/(w.total-w.done), 1)
 }
 
 func (w *sweeper) path(c Cell) string { return filepath.Join(w.dir, c.File()) }

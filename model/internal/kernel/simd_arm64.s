@@ -10418,36 +10418,44 @@ skip2:
 	ADD R6<<2, R5, R5
 	MOVD R5, oldSums+8(FP)
 	MOVD strip+24(FP), R6
+	SUB R5, R5
+term5:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
 	FMOVQ 32(R6), F2
 	FMOVQ 48(R6), F3
-	FMOVS 0(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 0(R8), F4
+	ADD R5<<0, R8, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f841009 // fmla v9, v0, v4[0]
 	WORD $0x4f84102a // fmla v10, v1, v4[0]
 	WORD $0x4f84104b // fmla v11, v2, v4[0]
 	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 0(R9), F4
+	ADD R5<<0, R9, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f84100d // fmla v13, v0, v4[0]
 	WORD $0x4f84102e // fmla v14, v1, v4[0]
 	WORD $0x4f84104f // fmla v15, v2, v4[0]
 	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 0(R10), F4
+	ADD R5<<0, R10, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f841011 // fmla v17, v0, v4[0]
 	WORD $0x4f841032 // fmla v18, v1, v4[0]
 	WORD $0x4f841053 // fmla v19, v2, v4[0]
 	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 0(R11), F4
+	ADD R5<<0, R11, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f841015 // fmla v21, v0, v4[0]
 	WORD $0x4f841036 // fmla v22, v1, v4[0]
 	WORD $0x4f841057 // fmla v23, v2, v4[0]
 	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVS 0(R12), F4
+	ADD R5<<0, R12, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f841019 // fmla v25, v0, v4[0]
 	WORD $0x4f84103a // fmla v26, v1, v4[0]
 	WORD $0x4f84105b // fmla v27, v2, v4[0]
@@ -10456,32 +10464,38 @@ skip2:
 	FMOVQ 80(R6), F1
 	FMOVQ 96(R6), F2
 	FMOVQ 112(R6), F3
-	FMOVS 4(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 4(R8), F4
+	ADD R5<<0, R8, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f841009 // fmla v9, v0, v4[0]
 	WORD $0x4f84102a // fmla v10, v1, v4[0]
 	WORD $0x4f84104b // fmla v11, v2, v4[0]
 	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 4(R9), F4
+	ADD R5<<0, R9, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f84100d // fmla v13, v0, v4[0]
 	WORD $0x4f84102e // fmla v14, v1, v4[0]
 	WORD $0x4f84104f // fmla v15, v2, v4[0]
 	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 4(R10), F4
+	ADD R5<<0, R10, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f841011 // fmla v17, v0, v4[0]
 	WORD $0x4f841032 // fmla v18, v1, v4[0]
 	WORD $0x4f841053 // fmla v19, v2, v4[0]
 	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 4(R11), F4
+	ADD R5<<0, R11, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f841015 // fmla v21, v0, v4[0]
 	WORD $0x4f841036 // fmla v22, v1, v4[0]
 	WORD $0x4f841057 // fmla v23, v2, v4[0]
 	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVS 4(R12), F4
+	ADD R5<<0, R12, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f841019 // fmla v25, v0, v4[0]
 	WORD $0x4f84103a // fmla v26, v1, v4[0]
 	WORD $0x4f84105b // fmla v27, v2, v4[0]
@@ -10490,32 +10504,38 @@ skip2:
 	FMOVQ 144(R6), F1
 	FMOVQ 160(R6), F2
 	FMOVQ 176(R6), F3
-	FMOVS 8(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 8(R8), F4
+	ADD R5<<0, R8, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f841009 // fmla v9, v0, v4[0]
 	WORD $0x4f84102a // fmla v10, v1, v4[0]
 	WORD $0x4f84104b // fmla v11, v2, v4[0]
 	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 8(R9), F4
+	ADD R5<<0, R9, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f84100d // fmla v13, v0, v4[0]
 	WORD $0x4f84102e // fmla v14, v1, v4[0]
 	WORD $0x4f84104f // fmla v15, v2, v4[0]
 	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 8(R10), F4
+	ADD R5<<0, R10, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f841011 // fmla v17, v0, v4[0]
 	WORD $0x4f841032 // fmla v18, v1, v4[0]
 	WORD $0x4f841053 // fmla v19, v2, v4[0]
 	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 8(R11), F4
+	ADD R5<<0, R11, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f841015 // fmla v21, v0, v4[0]
 	WORD $0x4f841036 // fmla v22, v1, v4[0]
 	WORD $0x4f841057 // fmla v23, v2, v4[0]
 	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVS 8(R12), F4
+	ADD R5<<0, R12, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f841019 // fmla v25, v0, v4[0]
 	WORD $0x4f84103a // fmla v26, v1, v4[0]
 	WORD $0x4f84105b // fmla v27, v2, v4[0]
@@ -10524,444 +10544,46 @@ skip2:
 	FMOVQ 208(R6), F1
 	FMOVQ 224(R6), F2
 	FMOVQ 240(R6), F3
-	FMOVS 12(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 12(R8), F4
+	ADD R5<<0, R8, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f841009 // fmla v9, v0, v4[0]
 	WORD $0x4f84102a // fmla v10, v1, v4[0]
 	WORD $0x4f84104b // fmla v11, v2, v4[0]
 	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 12(R9), F4
+	ADD R5<<0, R9, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f84100d // fmla v13, v0, v4[0]
 	WORD $0x4f84102e // fmla v14, v1, v4[0]
 	WORD $0x4f84104f // fmla v15, v2, v4[0]
 	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 12(R10), F4
+	ADD R5<<0, R10, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f841011 // fmla v17, v0, v4[0]
 	WORD $0x4f841032 // fmla v18, v1, v4[0]
 	WORD $0x4f841053 // fmla v19, v2, v4[0]
 	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 12(R11), F4
+	ADD R5<<0, R11, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f841015 // fmla v21, v0, v4[0]
 	WORD $0x4f841036 // fmla v22, v1, v4[0]
 	WORD $0x4f841057 // fmla v23, v2, v4[0]
 	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVS 12(R12), F4
+	ADD R5<<0, R12, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f841019 // fmla v25, v0, v4[0]
 	WORD $0x4f84103a // fmla v26, v1, v4[0]
 	WORD $0x4f84105b // fmla v27, v2, v4[0]
 	WORD $0x4f84107c // fmla v28, v3, v4[0]
-	FMOVQ 256(R6), F0
-	FMOVQ 272(R6), F1
-	FMOVQ 288(R6), F2
-	FMOVQ 304(R6), F3
-	FMOVS 16(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 16(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 16(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 16(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 16(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVS 16(R12), F4
-	WORD $0x4f841019 // fmla v25, v0, v4[0]
-	WORD $0x4f84103a // fmla v26, v1, v4[0]
-	WORD $0x4f84105b // fmla v27, v2, v4[0]
-	WORD $0x4f84107c // fmla v28, v3, v4[0]
-	FMOVQ 320(R6), F0
-	FMOVQ 336(R6), F1
-	FMOVQ 352(R6), F2
-	FMOVQ 368(R6), F3
-	FMOVS 20(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 20(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 20(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 20(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 20(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVS 20(R12), F4
-	WORD $0x4f841019 // fmla v25, v0, v4[0]
-	WORD $0x4f84103a // fmla v26, v1, v4[0]
-	WORD $0x4f84105b // fmla v27, v2, v4[0]
-	WORD $0x4f84107c // fmla v28, v3, v4[0]
-	FMOVQ 384(R6), F0
-	FMOVQ 400(R6), F1
-	FMOVQ 416(R6), F2
-	FMOVQ 432(R6), F3
-	FMOVS 24(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 24(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 24(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 24(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 24(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVS 24(R12), F4
-	WORD $0x4f841019 // fmla v25, v0, v4[0]
-	WORD $0x4f84103a // fmla v26, v1, v4[0]
-	WORD $0x4f84105b // fmla v27, v2, v4[0]
-	WORD $0x4f84107c // fmla v28, v3, v4[0]
-	FMOVQ 448(R6), F0
-	FMOVQ 464(R6), F1
-	FMOVQ 480(R6), F2
-	FMOVQ 496(R6), F3
-	FMOVS 28(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 28(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 28(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 28(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 28(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVS 28(R12), F4
-	WORD $0x4f841019 // fmla v25, v0, v4[0]
-	WORD $0x4f84103a // fmla v26, v1, v4[0]
-	WORD $0x4f84105b // fmla v27, v2, v4[0]
-	WORD $0x4f84107c // fmla v28, v3, v4[0]
-	FMOVQ 512(R6), F0
-	FMOVQ 528(R6), F1
-	FMOVQ 544(R6), F2
-	FMOVQ 560(R6), F3
-	FMOVS 32(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 32(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 32(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 32(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 32(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVS 32(R12), F4
-	WORD $0x4f841019 // fmla v25, v0, v4[0]
-	WORD $0x4f84103a // fmla v26, v1, v4[0]
-	WORD $0x4f84105b // fmla v27, v2, v4[0]
-	WORD $0x4f84107c // fmla v28, v3, v4[0]
-	FMOVQ 576(R6), F0
-	FMOVQ 592(R6), F1
-	FMOVQ 608(R6), F2
-	FMOVQ 624(R6), F3
-	FMOVS 36(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 36(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 36(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 36(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 36(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVS 36(R12), F4
-	WORD $0x4f841019 // fmla v25, v0, v4[0]
-	WORD $0x4f84103a // fmla v26, v1, v4[0]
-	WORD $0x4f84105b // fmla v27, v2, v4[0]
-	WORD $0x4f84107c // fmla v28, v3, v4[0]
-	FMOVQ 640(R6), F0
-	FMOVQ 656(R6), F1
-	FMOVQ 672(R6), F2
-	FMOVQ 688(R6), F3
-	FMOVS 40(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 40(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 40(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 40(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 40(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVS 40(R12), F4
-	WORD $0x4f841019 // fmla v25, v0, v4[0]
-	WORD $0x4f84103a // fmla v26, v1, v4[0]
-	WORD $0x4f84105b // fmla v27, v2, v4[0]
-	WORD $0x4f84107c // fmla v28, v3, v4[0]
-	FMOVQ 704(R6), F0
-	FMOVQ 720(R6), F1
-	FMOVQ 736(R6), F2
-	FMOVQ 752(R6), F3
-	FMOVS 44(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 44(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 44(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 44(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 44(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVS 44(R12), F4
-	WORD $0x4f841019 // fmla v25, v0, v4[0]
-	WORD $0x4f84103a // fmla v26, v1, v4[0]
-	WORD $0x4f84105b // fmla v27, v2, v4[0]
-	WORD $0x4f84107c // fmla v28, v3, v4[0]
-	FMOVQ 768(R6), F0
-	FMOVQ 784(R6), F1
-	FMOVQ 800(R6), F2
-	FMOVQ 816(R6), F3
-	FMOVS 48(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 48(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 48(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 48(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 48(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVS 48(R12), F4
-	WORD $0x4f841019 // fmla v25, v0, v4[0]
-	WORD $0x4f84103a // fmla v26, v1, v4[0]
-	WORD $0x4f84105b // fmla v27, v2, v4[0]
-	WORD $0x4f84107c // fmla v28, v3, v4[0]
-	FMOVQ 832(R6), F0
-	FMOVQ 848(R6), F1
-	FMOVQ 864(R6), F2
-	FMOVQ 880(R6), F3
-	FMOVS 52(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 52(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 52(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 52(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 52(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVS 52(R12), F4
-	WORD $0x4f841019 // fmla v25, v0, v4[0]
-	WORD $0x4f84103a // fmla v26, v1, v4[0]
-	WORD $0x4f84105b // fmla v27, v2, v4[0]
-	WORD $0x4f84107c // fmla v28, v3, v4[0]
-	FMOVQ 896(R6), F0
-	FMOVQ 912(R6), F1
-	FMOVQ 928(R6), F2
-	FMOVQ 944(R6), F3
-	FMOVS 56(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 56(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 56(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 56(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 56(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVS 56(R12), F4
-	WORD $0x4f841019 // fmla v25, v0, v4[0]
-	WORD $0x4f84103a // fmla v26, v1, v4[0]
-	WORD $0x4f84105b // fmla v27, v2, v4[0]
-	WORD $0x4f84107c // fmla v28, v3, v4[0]
-	FMOVQ 960(R6), F0
-	FMOVQ 976(R6), F1
-	FMOVQ 992(R6), F2
-	FMOVQ 1008(R6), F3
-	FMOVS 60(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 60(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 60(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 60(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 60(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVS 60(R12), F4
-	WORD $0x4f841019 // fmla v25, v0, v4[0]
-	WORD $0x4f84103a // fmla v26, v1, v4[0]
-	WORD $0x4f84105b // fmla v27, v2, v4[0]
-	WORD $0x4f84107c // fmla v28, v3, v4[0]
+	ADD $256, R6, R6
+	ADD $16, R5, R5
+	CMP $64, R5
+	BLT term5
 	WORD $0x6e241c84 // eor v4, v4, v4
 	MOVD 0(R1), R5
 	MOVD R5, 0(R2)
@@ -11088,7 +10710,7 @@ skip2:
 	B chosen3
 skip4:
 	CMP $4, R5
-	BLE skip5
+	BLE skip6
 	MOVD terms+16(FP), R5
 	MOVD rowStep+56(FP), R6
 	LSL $2, R6
@@ -11136,31 +10758,38 @@ skip4:
 	ADD R6<<2, R5, R5
 	MOVD R5, oldSums+8(FP)
 	MOVD strip+24(FP), R6
+	SUB R5, R5
+term7:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
 	FMOVQ 32(R6), F2
 	FMOVQ 48(R6), F3
-	FMOVS 0(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 0(R8), F4
+	ADD R5<<0, R8, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f841009 // fmla v9, v0, v4[0]
 	WORD $0x4f84102a // fmla v10, v1, v4[0]
 	WORD $0x4f84104b // fmla v11, v2, v4[0]
 	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 0(R9), F4
+	ADD R5<<0, R9, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f84100d // fmla v13, v0, v4[0]
 	WORD $0x4f84102e // fmla v14, v1, v4[0]
 	WORD $0x4f84104f // fmla v15, v2, v4[0]
 	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 0(R10), F4
+	ADD R5<<0, R10, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f841011 // fmla v17, v0, v4[0]
 	WORD $0x4f841032 // fmla v18, v1, v4[0]
 	WORD $0x4f841053 // fmla v19, v2, v4[0]
 	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 0(R11), F4
+	ADD R5<<0, R11, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f841015 // fmla v21, v0, v4[0]
 	WORD $0x4f841036 // fmla v22, v1, v4[0]
 	WORD $0x4f841057 // fmla v23, v2, v4[0]
@@ -11169,27 +10798,32 @@ skip4:
 	FMOVQ 80(R6), F1
 	FMOVQ 96(R6), F2
 	FMOVQ 112(R6), F3
-	FMOVS 4(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 4(R8), F4
+	ADD R5<<0, R8, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f841009 // fmla v9, v0, v4[0]
 	WORD $0x4f84102a // fmla v10, v1, v4[0]
 	WORD $0x4f84104b // fmla v11, v2, v4[0]
 	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 4(R9), F4
+	ADD R5<<0, R9, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f84100d // fmla v13, v0, v4[0]
 	WORD $0x4f84102e // fmla v14, v1, v4[0]
 	WORD $0x4f84104f // fmla v15, v2, v4[0]
 	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 4(R10), F4
+	ADD R5<<0, R10, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f841011 // fmla v17, v0, v4[0]
 	WORD $0x4f841032 // fmla v18, v1, v4[0]
 	WORD $0x4f841053 // fmla v19, v2, v4[0]
 	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 4(R11), F4
+	ADD R5<<0, R11, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f841015 // fmla v21, v0, v4[0]
 	WORD $0x4f841036 // fmla v22, v1, v4[0]
 	WORD $0x4f841057 // fmla v23, v2, v4[0]
@@ -11198,27 +10832,32 @@ skip4:
 	FMOVQ 144(R6), F1
 	FMOVQ 160(R6), F2
 	FMOVQ 176(R6), F3
-	FMOVS 8(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 8(R8), F4
+	ADD R5<<0, R8, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f841009 // fmla v9, v0, v4[0]
 	WORD $0x4f84102a // fmla v10, v1, v4[0]
 	WORD $0x4f84104b // fmla v11, v2, v4[0]
 	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 8(R9), F4
+	ADD R5<<0, R9, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f84100d // fmla v13, v0, v4[0]
 	WORD $0x4f84102e // fmla v14, v1, v4[0]
 	WORD $0x4f84104f // fmla v15, v2, v4[0]
 	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 8(R10), F4
+	ADD R5<<0, R10, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f841011 // fmla v17, v0, v4[0]
 	WORD $0x4f841032 // fmla v18, v1, v4[0]
 	WORD $0x4f841053 // fmla v19, v2, v4[0]
 	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 8(R11), F4
+	ADD R5<<0, R11, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f841015 // fmla v21, v0, v4[0]
 	WORD $0x4f841036 // fmla v22, v1, v4[0]
 	WORD $0x4f841057 // fmla v23, v2, v4[0]
@@ -11227,379 +10866,40 @@ skip4:
 	FMOVQ 208(R6), F1
 	FMOVQ 224(R6), F2
 	FMOVQ 240(R6), F3
-	FMOVS 12(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 12(R8), F4
+	ADD R5<<0, R8, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f841009 // fmla v9, v0, v4[0]
 	WORD $0x4f84102a // fmla v10, v1, v4[0]
 	WORD $0x4f84104b // fmla v11, v2, v4[0]
 	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 12(R9), F4
+	ADD R5<<0, R9, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f84100d // fmla v13, v0, v4[0]
 	WORD $0x4f84102e // fmla v14, v1, v4[0]
 	WORD $0x4f84104f // fmla v15, v2, v4[0]
 	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 12(R10), F4
+	ADD R5<<0, R10, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f841011 // fmla v17, v0, v4[0]
 	WORD $0x4f841032 // fmla v18, v1, v4[0]
 	WORD $0x4f841053 // fmla v19, v2, v4[0]
 	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 12(R11), F4
+	ADD R5<<0, R11, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f841015 // fmla v21, v0, v4[0]
 	WORD $0x4f841036 // fmla v22, v1, v4[0]
 	WORD $0x4f841057 // fmla v23, v2, v4[0]
 	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVQ 256(R6), F0
-	FMOVQ 272(R6), F1
-	FMOVQ 288(R6), F2
-	FMOVQ 304(R6), F3
-	FMOVS 16(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 16(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 16(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 16(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 16(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVQ 320(R6), F0
-	FMOVQ 336(R6), F1
-	FMOVQ 352(R6), F2
-	FMOVQ 368(R6), F3
-	FMOVS 20(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 20(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 20(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 20(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 20(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVQ 384(R6), F0
-	FMOVQ 400(R6), F1
-	FMOVQ 416(R6), F2
-	FMOVQ 432(R6), F3
-	FMOVS 24(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 24(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 24(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 24(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 24(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVQ 448(R6), F0
-	FMOVQ 464(R6), F1
-	FMOVQ 480(R6), F2
-	FMOVQ 496(R6), F3
-	FMOVS 28(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 28(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 28(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 28(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 28(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVQ 512(R6), F0
-	FMOVQ 528(R6), F1
-	FMOVQ 544(R6), F2
-	FMOVQ 560(R6), F3
-	FMOVS 32(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 32(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 32(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 32(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 32(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVQ 576(R6), F0
-	FMOVQ 592(R6), F1
-	FMOVQ 608(R6), F2
-	FMOVQ 624(R6), F3
-	FMOVS 36(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 36(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 36(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 36(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 36(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVQ 640(R6), F0
-	FMOVQ 656(R6), F1
-	FMOVQ 672(R6), F2
-	FMOVQ 688(R6), F3
-	FMOVS 40(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 40(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 40(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 40(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 40(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVQ 704(R6), F0
-	FMOVQ 720(R6), F1
-	FMOVQ 736(R6), F2
-	FMOVQ 752(R6), F3
-	FMOVS 44(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 44(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 44(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 44(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 44(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVQ 768(R6), F0
-	FMOVQ 784(R6), F1
-	FMOVQ 800(R6), F2
-	FMOVQ 816(R6), F3
-	FMOVS 48(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 48(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 48(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 48(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 48(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVQ 832(R6), F0
-	FMOVQ 848(R6), F1
-	FMOVQ 864(R6), F2
-	FMOVQ 880(R6), F3
-	FMOVS 52(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 52(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 52(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 52(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 52(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVQ 896(R6), F0
-	FMOVQ 912(R6), F1
-	FMOVQ 928(R6), F2
-	FMOVQ 944(R6), F3
-	FMOVS 56(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 56(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 56(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 56(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 56(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVQ 960(R6), F0
-	FMOVQ 976(R6), F1
-	FMOVQ 992(R6), F2
-	FMOVQ 1008(R6), F3
-	FMOVS 60(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 60(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 60(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 60(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVS 60(R11), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
+	ADD $256, R6, R6
+	ADD $16, R5, R5
+	CMP $64, R5
+	BLT term7
 	WORD $0x6e241c84 // eor v4, v4, v4
 	MOVD 0(R1), R5
 	MOVD R5, 0(R2)
@@ -11704,9 +11004,9 @@ skip4:
 	ADD $40, R1, R1
 	ADD $-5, R4, R4
 	B chosen3
-skip5:
+skip6:
 	CMP $3, R5
-	BLE skip6
+	BLE skip8
 	MOVD terms+16(FP), R5
 	MOVD rowStep+56(FP), R6
 	LSL $2, R6
@@ -11746,26 +11046,32 @@ skip5:
 	ADD R6<<2, R5, R5
 	MOVD R5, oldSums+8(FP)
 	MOVD strip+24(FP), R6
+	SUB R5, R5
+term9:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
 	FMOVQ 32(R6), F2
 	FMOVQ 48(R6), F3
-	FMOVS 0(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 0(R8), F4
+	ADD R5<<0, R8, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f841009 // fmla v9, v0, v4[0]
 	WORD $0x4f84102a // fmla v10, v1, v4[0]
 	WORD $0x4f84104b // fmla v11, v2, v4[0]
 	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 0(R9), F4
+	ADD R5<<0, R9, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f84100d // fmla v13, v0, v4[0]
 	WORD $0x4f84102e // fmla v14, v1, v4[0]
 	WORD $0x4f84104f // fmla v15, v2, v4[0]
 	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 0(R10), F4
+	ADD R5<<0, R10, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f841011 // fmla v17, v0, v4[0]
 	WORD $0x4f841032 // fmla v18, v1, v4[0]
 	WORD $0x4f841053 // fmla v19, v2, v4[0]
@@ -11774,22 +11080,26 @@ skip5:
 	FMOVQ 80(R6), F1
 	FMOVQ 96(R6), F2
 	FMOVQ 112(R6), F3
-	FMOVS 4(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 4(R8), F4
+	ADD R5<<0, R8, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f841009 // fmla v9, v0, v4[0]
 	WORD $0x4f84102a // fmla v10, v1, v4[0]
 	WORD $0x4f84104b // fmla v11, v2, v4[0]
 	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 4(R9), F4
+	ADD R5<<0, R9, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f84100d // fmla v13, v0, v4[0]
 	WORD $0x4f84102e // fmla v14, v1, v4[0]
 	WORD $0x4f84104f // fmla v15, v2, v4[0]
 	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 4(R10), F4
+	ADD R5<<0, R10, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f841011 // fmla v17, v0, v4[0]
 	WORD $0x4f841032 // fmla v18, v1, v4[0]
 	WORD $0x4f841053 // fmla v19, v2, v4[0]
@@ -11798,22 +11108,26 @@ skip5:
 	FMOVQ 144(R6), F1
 	FMOVQ 160(R6), F2
 	FMOVQ 176(R6), F3
-	FMOVS 8(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 8(R8), F4
+	ADD R5<<0, R8, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f841009 // fmla v9, v0, v4[0]
 	WORD $0x4f84102a // fmla v10, v1, v4[0]
 	WORD $0x4f84104b // fmla v11, v2, v4[0]
 	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 8(R9), F4
+	ADD R5<<0, R9, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f84100d // fmla v13, v0, v4[0]
 	WORD $0x4f84102e // fmla v14, v1, v4[0]
 	WORD $0x4f84104f // fmla v15, v2, v4[0]
 	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 8(R10), F4
+	ADD R5<<0, R10, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f841011 // fmla v17, v0, v4[0]
 	WORD $0x4f841032 // fmla v18, v1, v4[0]
 	WORD $0x4f841053 // fmla v19, v2, v4[0]
@@ -11822,314 +11136,34 @@ skip5:
 	FMOVQ 208(R6), F1
 	FMOVQ 224(R6), F2
 	FMOVQ 240(R6), F3
-	FMOVS 12(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 12(R8), F4
+	ADD R5<<0, R8, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f841009 // fmla v9, v0, v4[0]
 	WORD $0x4f84102a // fmla v10, v1, v4[0]
 	WORD $0x4f84104b // fmla v11, v2, v4[0]
 	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 12(R9), F4
+	ADD R5<<0, R9, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f84100d // fmla v13, v0, v4[0]
 	WORD $0x4f84102e // fmla v14, v1, v4[0]
 	WORD $0x4f84104f // fmla v15, v2, v4[0]
 	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 12(R10), F4
+	ADD R5<<0, R10, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f841011 // fmla v17, v0, v4[0]
 	WORD $0x4f841032 // fmla v18, v1, v4[0]
 	WORD $0x4f841053 // fmla v19, v2, v4[0]
 	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVQ 256(R6), F0
-	FMOVQ 272(R6), F1
-	FMOVQ 288(R6), F2
-	FMOVQ 304(R6), F3
-	FMOVS 16(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 16(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 16(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 16(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVQ 320(R6), F0
-	FMOVQ 336(R6), F1
-	FMOVQ 352(R6), F2
-	FMOVQ 368(R6), F3
-	FMOVS 20(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 20(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 20(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 20(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVQ 384(R6), F0
-	FMOVQ 400(R6), F1
-	FMOVQ 416(R6), F2
-	FMOVQ 432(R6), F3
-	FMOVS 24(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 24(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 24(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 24(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVQ 448(R6), F0
-	FMOVQ 464(R6), F1
-	FMOVQ 480(R6), F2
-	FMOVQ 496(R6), F3
-	FMOVS 28(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 28(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 28(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 28(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVQ 512(R6), F0
-	FMOVQ 528(R6), F1
-	FMOVQ 544(R6), F2
-	FMOVQ 560(R6), F3
-	FMOVS 32(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 32(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 32(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 32(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVQ 576(R6), F0
-	FMOVQ 592(R6), F1
-	FMOVQ 608(R6), F2
-	FMOVQ 624(R6), F3
-	FMOVS 36(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 36(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 36(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 36(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVQ 640(R6), F0
-	FMOVQ 656(R6), F1
-	FMOVQ 672(R6), F2
-	FMOVQ 688(R6), F3
-	FMOVS 40(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 40(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 40(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 40(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVQ 704(R6), F0
-	FMOVQ 720(R6), F1
-	FMOVQ 736(R6), F2
-	FMOVQ 752(R6), F3
-	FMOVS 44(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 44(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 44(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 44(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVQ 768(R6), F0
-	FMOVQ 784(R6), F1
-	FMOVQ 800(R6), F2
-	FMOVQ 816(R6), F3
-	FMOVS 48(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 48(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 48(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 48(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVQ 832(R6), F0
-	FMOVQ 848(R6), F1
-	FMOVQ 864(R6), F2
-	FMOVQ 880(R6), F3
-	FMOVS 52(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 52(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 52(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 52(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVQ 896(R6), F0
-	FMOVQ 912(R6), F1
-	FMOVQ 928(R6), F2
-	FMOVQ 944(R6), F3
-	FMOVS 56(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 56(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 56(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 56(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVQ 960(R6), F0
-	FMOVQ 976(R6), F1
-	FMOVQ 992(R6), F2
-	FMOVQ 1008(R6), F3
-	FMOVS 60(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 60(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 60(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVS 60(R10), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
+	ADD $256, R6, R6
+	ADD $16, R5, R5
+	CMP $64, R5
+	BLT term9
 	WORD $0x6e241c84 // eor v4, v4, v4
 	MOVD 0(R1), R5
 	MOVD R5, 0(R2)
@@ -12214,9 +11248,9 @@ skip5:
 	ADD $32, R1, R1
 	ADD $-4, R4, R4
 	B chosen3
-skip6:
+skip8:
 	CMP $2, R5
-	BLE skip7
+	BLE skip10
 	MOVD terms+16(FP), R5
 	MOVD rowStep+56(FP), R6
 	LSL $2, R6
@@ -12248,21 +11282,26 @@ skip6:
 	ADD R6<<2, R5, R5
 	MOVD R5, oldSums+8(FP)
 	MOVD strip+24(FP), R6
+	SUB R5, R5
+term11:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
 	FMOVQ 32(R6), F2
 	FMOVQ 48(R6), F3
-	FMOVS 0(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 0(R8), F4
+	ADD R5<<0, R8, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f841009 // fmla v9, v0, v4[0]
 	WORD $0x4f84102a // fmla v10, v1, v4[0]
 	WORD $0x4f84104b // fmla v11, v2, v4[0]
 	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 0(R9), F4
+	ADD R5<<0, R9, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f84100d // fmla v13, v0, v4[0]
 	WORD $0x4f84102e // fmla v14, v1, v4[0]
 	WORD $0x4f84104f // fmla v15, v2, v4[0]
@@ -12271,17 +11310,20 @@ skip6:
 	FMOVQ 80(R6), F1
 	FMOVQ 96(R6), F2
 	FMOVQ 112(R6), F3
-	FMOVS 4(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 4(R8), F4
+	ADD R5<<0, R8, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f841009 // fmla v9, v0, v4[0]
 	WORD $0x4f84102a // fmla v10, v1, v4[0]
 	WORD $0x4f84104b // fmla v11, v2, v4[0]
 	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 4(R9), F4
+	ADD R5<<0, R9, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f84100d // fmla v13, v0, v4[0]
 	WORD $0x4f84102e // fmla v14, v1, v4[0]
 	WORD $0x4f84104f // fmla v15, v2, v4[0]
@@ -12290,17 +11332,20 @@ skip6:
 	FMOVQ 144(R6), F1
 	FMOVQ 160(R6), F2
 	FMOVQ 176(R6), F3
-	FMOVS 8(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 8(R8), F4
+	ADD R5<<0, R8, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f841009 // fmla v9, v0, v4[0]
 	WORD $0x4f84102a // fmla v10, v1, v4[0]
 	WORD $0x4f84104b // fmla v11, v2, v4[0]
 	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 8(R9), F4
+	ADD R5<<0, R9, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f84100d // fmla v13, v0, v4[0]
 	WORD $0x4f84102e // fmla v14, v1, v4[0]
 	WORD $0x4f84104f // fmla v15, v2, v4[0]
@@ -12309,249 +11354,28 @@ skip6:
 	FMOVQ 208(R6), F1
 	FMOVQ 224(R6), F2
 	FMOVQ 240(R6), F3
-	FMOVS 12(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 12(R8), F4
+	ADD R5<<0, R8, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f841009 // fmla v9, v0, v4[0]
 	WORD $0x4f84102a // fmla v10, v1, v4[0]
 	WORD $0x4f84104b // fmla v11, v2, v4[0]
 	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 12(R9), F4
+	ADD R5<<0, R9, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f84100d // fmla v13, v0, v4[0]
 	WORD $0x4f84102e // fmla v14, v1, v4[0]
 	WORD $0x4f84104f // fmla v15, v2, v4[0]
 	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVQ 256(R6), F0
-	FMOVQ 272(R6), F1
-	FMOVQ 288(R6), F2
-	FMOVQ 304(R6), F3
-	FMOVS 16(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 16(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 16(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVQ 320(R6), F0
-	FMOVQ 336(R6), F1
-	FMOVQ 352(R6), F2
-	FMOVQ 368(R6), F3
-	FMOVS 20(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 20(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 20(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVQ 384(R6), F0
-	FMOVQ 400(R6), F1
-	FMOVQ 416(R6), F2
-	FMOVQ 432(R6), F3
-	FMOVS 24(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 24(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 24(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVQ 448(R6), F0
-	FMOVQ 464(R6), F1
-	FMOVQ 480(R6), F2
-	FMOVQ 496(R6), F3
-	FMOVS 28(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 28(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 28(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVQ 512(R6), F0
-	FMOVQ 528(R6), F1
-	FMOVQ 544(R6), F2
-	FMOVQ 560(R6), F3
-	FMOVS 32(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 32(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 32(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVQ 576(R6), F0
-	FMOVQ 592(R6), F1
-	FMOVQ 608(R6), F2
-	FMOVQ 624(R6), F3
-	FMOVS 36(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 36(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 36(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVQ 640(R6), F0
-	FMOVQ 656(R6), F1
-	FMOVQ 672(R6), F2
-	FMOVQ 688(R6), F3
-	FMOVS 40(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 40(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 40(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVQ 704(R6), F0
-	FMOVQ 720(R6), F1
-	FMOVQ 736(R6), F2
-	FMOVQ 752(R6), F3
-	FMOVS 44(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 44(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 44(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVQ 768(R6), F0
-	FMOVQ 784(R6), F1
-	FMOVQ 800(R6), F2
-	FMOVQ 816(R6), F3
-	FMOVS 48(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 48(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 48(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVQ 832(R6), F0
-	FMOVQ 848(R6), F1
-	FMOVQ 864(R6), F2
-	FMOVQ 880(R6), F3
-	FMOVS 52(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 52(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 52(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVQ 896(R6), F0
-	FMOVQ 912(R6), F1
-	FMOVQ 928(R6), F2
-	FMOVQ 944(R6), F3
-	FMOVS 56(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 56(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 56(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVQ 960(R6), F0
-	FMOVQ 976(R6), F1
-	FMOVQ 992(R6), F2
-	FMOVQ 1008(R6), F3
-	FMOVS 60(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 60(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVS 60(R9), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
+	ADD $256, R6, R6
+	ADD $16, R5, R5
+	CMP $64, R5
+	BLT term11
 	WORD $0x6e241c84 // eor v4, v4, v4
 	MOVD 0(R1), R5
 	MOVD R5, 0(R2)
@@ -12616,9 +11440,9 @@ skip6:
 	ADD $24, R1, R1
 	ADD $-3, R4, R4
 	B chosen3
-skip7:
+skip10:
 	CMP $1, R5
-	BLE skip8
+	BLE skip12
 	MOVD terms+16(FP), R5
 	MOVD rowStep+56(FP), R6
 	LSL $2, R6
@@ -12642,16 +11466,20 @@ skip7:
 	ADD R6<<2, R5, R5
 	MOVD R5, oldSums+8(FP)
 	MOVD strip+24(FP), R6
+	SUB R5, R5
+term13:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
 	FMOVQ 32(R6), F2
 	FMOVQ 48(R6), F3
-	FMOVS 0(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 0(R8), F4
+	ADD R5<<0, R8, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f841009 // fmla v9, v0, v4[0]
 	WORD $0x4f84102a // fmla v10, v1, v4[0]
 	WORD $0x4f84104b // fmla v11, v2, v4[0]
@@ -12660,12 +11488,14 @@ skip7:
 	FMOVQ 80(R6), F1
 	FMOVQ 96(R6), F2
 	FMOVQ 112(R6), F3
-	FMOVS 4(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 4(R8), F4
+	ADD R5<<0, R8, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f841009 // fmla v9, v0, v4[0]
 	WORD $0x4f84102a // fmla v10, v1, v4[0]
 	WORD $0x4f84104b // fmla v11, v2, v4[0]
@@ -12674,12 +11504,14 @@ skip7:
 	FMOVQ 144(R6), F1
 	FMOVQ 160(R6), F2
 	FMOVQ 176(R6), F3
-	FMOVS 8(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 8(R8), F4
+	ADD R5<<0, R8, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f841009 // fmla v9, v0, v4[0]
 	WORD $0x4f84102a // fmla v10, v1, v4[0]
 	WORD $0x4f84104b // fmla v11, v2, v4[0]
@@ -12688,184 +11520,22 @@ skip7:
 	FMOVQ 208(R6), F1
 	FMOVQ 224(R6), F2
 	FMOVQ 240(R6), F3
-	FMOVS 12(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 12(R8), F4
+	ADD R5<<0, R8, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f841009 // fmla v9, v0, v4[0]
 	WORD $0x4f84102a // fmla v10, v1, v4[0]
 	WORD $0x4f84104b // fmla v11, v2, v4[0]
 	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVQ 256(R6), F0
-	FMOVQ 272(R6), F1
-	FMOVQ 288(R6), F2
-	FMOVQ 304(R6), F3
-	FMOVS 16(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 16(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVQ 320(R6), F0
-	FMOVQ 336(R6), F1
-	FMOVQ 352(R6), F2
-	FMOVQ 368(R6), F3
-	FMOVS 20(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 20(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVQ 384(R6), F0
-	FMOVQ 400(R6), F1
-	FMOVQ 416(R6), F2
-	FMOVQ 432(R6), F3
-	FMOVS 24(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 24(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVQ 448(R6), F0
-	FMOVQ 464(R6), F1
-	FMOVQ 480(R6), F2
-	FMOVQ 496(R6), F3
-	FMOVS 28(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 28(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVQ 512(R6), F0
-	FMOVQ 528(R6), F1
-	FMOVQ 544(R6), F2
-	FMOVQ 560(R6), F3
-	FMOVS 32(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 32(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVQ 576(R6), F0
-	FMOVQ 592(R6), F1
-	FMOVQ 608(R6), F2
-	FMOVQ 624(R6), F3
-	FMOVS 36(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 36(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVQ 640(R6), F0
-	FMOVQ 656(R6), F1
-	FMOVQ 672(R6), F2
-	FMOVQ 688(R6), F3
-	FMOVS 40(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 40(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVQ 704(R6), F0
-	FMOVQ 720(R6), F1
-	FMOVQ 736(R6), F2
-	FMOVQ 752(R6), F3
-	FMOVS 44(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 44(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVQ 768(R6), F0
-	FMOVQ 784(R6), F1
-	FMOVQ 800(R6), F2
-	FMOVQ 816(R6), F3
-	FMOVS 48(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 48(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVQ 832(R6), F0
-	FMOVQ 848(R6), F1
-	FMOVQ 864(R6), F2
-	FMOVQ 880(R6), F3
-	FMOVS 52(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 52(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVQ 896(R6), F0
-	FMOVQ 912(R6), F1
-	FMOVQ 928(R6), F2
-	FMOVQ 944(R6), F3
-	FMOVS 56(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 56(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVQ 960(R6), F0
-	FMOVQ 976(R6), F1
-	FMOVQ 992(R6), F2
-	FMOVQ 1008(R6), F3
-	FMOVS 60(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVS 60(R8), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
+	ADD $256, R6, R6
+	ADD $16, R5, R5
+	CMP $64, R5
+	BLT term13
 	WORD $0x6e241c84 // eor v4, v4, v4
 	MOVD 0(R1), R5
 	MOVD R5, 0(R2)
@@ -12910,7 +11580,7 @@ skip7:
 	ADD $16, R1, R1
 	ADD $-2, R4, R4
 	B chosen3
-skip8:
+skip12:
 	MOVD terms+16(FP), R5
 	MOVD rowStep+56(FP), R6
 	LSL $2, R6
@@ -12926,11 +11596,14 @@ skip8:
 	ADD R6<<2, R5, R5
 	MOVD R5, oldSums+8(FP)
 	MOVD strip+24(FP), R6
+	SUB R5, R5
+term14:
 	FMOVQ 0(R6), F0
 	FMOVQ 16(R6), F1
 	FMOVQ 32(R6), F2
 	FMOVQ 48(R6), F3
-	FMOVS 0(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 0(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
@@ -12939,7 +11612,8 @@ skip8:
 	FMOVQ 80(R6), F1
 	FMOVQ 96(R6), F2
 	FMOVQ 112(R6), F3
-	FMOVS 4(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 4(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
@@ -12948,7 +11622,8 @@ skip8:
 	FMOVQ 144(R6), F1
 	FMOVQ 160(R6), F2
 	FMOVQ 176(R6), F3
-	FMOVS 8(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 8(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
@@ -12957,119 +11632,16 @@ skip8:
 	FMOVQ 208(R6), F1
 	FMOVQ 224(R6), F2
 	FMOVQ 240(R6), F3
-	FMOVS 12(R7), F4
+	ADD R5<<0, R7, R19
+	FMOVS 12(R19), F4
 	WORD $0x4f841005 // fmla v5, v0, v4[0]
 	WORD $0x4f841026 // fmla v6, v1, v4[0]
 	WORD $0x4f841047 // fmla v7, v2, v4[0]
 	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVQ 256(R6), F0
-	FMOVQ 272(R6), F1
-	FMOVQ 288(R6), F2
-	FMOVQ 304(R6), F3
-	FMOVS 16(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVQ 320(R6), F0
-	FMOVQ 336(R6), F1
-	FMOVQ 352(R6), F2
-	FMOVQ 368(R6), F3
-	FMOVS 20(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVQ 384(R6), F0
-	FMOVQ 400(R6), F1
-	FMOVQ 416(R6), F2
-	FMOVQ 432(R6), F3
-	FMOVS 24(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVQ 448(R6), F0
-	FMOVQ 464(R6), F1
-	FMOVQ 480(R6), F2
-	FMOVQ 496(R6), F3
-	FMOVS 28(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVQ 512(R6), F0
-	FMOVQ 528(R6), F1
-	FMOVQ 544(R6), F2
-	FMOVQ 560(R6), F3
-	FMOVS 32(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVQ 576(R6), F0
-	FMOVQ 592(R6), F1
-	FMOVQ 608(R6), F2
-	FMOVQ 624(R6), F3
-	FMOVS 36(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVQ 640(R6), F0
-	FMOVQ 656(R6), F1
-	FMOVQ 672(R6), F2
-	FMOVQ 688(R6), F3
-	FMOVS 40(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVQ 704(R6), F0
-	FMOVQ 720(R6), F1
-	FMOVQ 736(R6), F2
-	FMOVQ 752(R6), F3
-	FMOVS 44(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVQ 768(R6), F0
-	FMOVQ 784(R6), F1
-	FMOVQ 800(R6), F2
-	FMOVQ 816(R6), F3
-	FMOVS 48(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVQ 832(R6), F0
-	FMOVQ 848(R6), F1
-	FMOVQ 864(R6), F2
-	FMOVQ 880(R6), F3
-	FMOVS 52(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVQ 896(R6), F0
-	FMOVQ 912(R6), F1
-	FMOVQ 928(R6), F2
-	FMOVQ 944(R6), F3
-	FMOVS 56(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVQ 960(R6), F0
-	FMOVQ 976(R6), F1
-	FMOVQ 992(R6), F2
-	FMOVQ 1008(R6), F3
-	FMOVS 60(R7), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
+	ADD $256, R6, R6
+	ADD $16, R5, R5
+	CMP $64, R5
+	BLT term14
 	WORD $0x6e241c84 // eor v4, v4, v4
 	MOVD 0(R1), R5
 	MOVD R5, 0(R2)

@@ -36,14 +36,22 @@ func sieve(g *gen) {
 			}
 			g.storeInt(g.args["oldSums"], old)
 			g.loadInt(strip, g.args["strip"])
-			for k := range sieveDepth {
+			// A short loop stays in the cache of decoded instructions, which two threads of a core share.
+			const unrolled = 4
+			along := old
+			g.subtract(along, along)
+			top := g.here("term")
+			for k := range unrolled {
 				for j, v := range held {
 					g.load(v, at(strip, (k*vectors+j)*g.bytes()))
 				}
 				for i := range sums {
-					g.mulAddEach(sums[i], held, at(terms[i], 4*k), temp)
+					g.mulAddEach(sums[i], held, mem{base: terms[i], index: along, scale: 1, offset: 4 * k}, temp)
 				}
 			}
+			g.increase(strip, unrolled*vectors*g.bytes())
+			g.increase(along, 4*unrolled)
+			g.branch(along, below, 4*sieveDepth, top)
 		})
 		passed, least := g.reg(), held[0]
 		g.op(xor, temp, temp, temp)
