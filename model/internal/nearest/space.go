@@ -113,7 +113,7 @@ func fitSpace(gallery, queries Rows) space {
 // sample returns up to size rows, in short runs that are spread evenly.
 func sample(all Rows, size int) kernel.Matrix {
 	m := newMatrix(min(size, all.Count), all.Width)
-	run := count(m.Rows, 64)
+	run := max(count(m.Rows, 64), 8) // a lone row costs as much to make
 	for i := 0; i < m.Rows; i += run {
 		n := min(run, m.Rows-i)
 		all.Fill(kernel.Dense(n, m.Cols, m.Data[i*m.Cols:]), i*all.Count/m.Rows)
