@@ -117,3 +117,25 @@ func TestTinySetsStillSplit(t *testing.T) {
 		}
 	}
 }
+
+func TestAHoldoutIsReusedOnlyForTheSameQuestion(t *testing.T) {
+	fresh := func() *Set {
+		return numbered(t, 20, 20).Subset([]int{0, 1, 2, 3, 4, 5, 6, 7, 20, 21, 22, 23, 24, 25, 26, 27})
+	}
+	set := fresh()
+	for _, ask := range []struct {
+		share float64
+		seed  uint64
+	}{{0.25, 1}, {0.25, 2}, {0.5, 2}, {0.25, 1}} {
+		rest, held := set.Holdout(ask.share, ask.seed)
+		if _, want := fresh().Holdout(ask.share, ask.seed); !slices.Equal(positions(held), positions(want)) {
+			t.Errorf("%v holds %v back, want %v", ask, positions(held), positions(want))
+		}
+		if again, _ := set.Holdout(ask.share, ask.seed); again != rest {
+			t.Errorf("%v was worked out twice", ask)
+		}
+		if inner, _ := rest.Holdout(ask.share, ask.seed); inner.Len() >= rest.Len() {
+			t.Errorf("%v of the rest leaves %d of %d", ask, inner.Len(), rest.Len())
+		}
+	}
+}

@@ -9,7 +9,7 @@ import (
 // at a time, and none of its methods allocates.
 type batch struct {
 	m         *Model
-	n         int
+	n, room   int
 	visible   []visibleState
 	y         []float32 // hidden means, or a draw from them
 	yRoom     []float32
@@ -34,7 +34,7 @@ func newBatch(m *Model, n int) *batch {
 	s := m.shape
 	room := func(each int) []float32 { return make([]float32, n*each, n*each+kernel.Slack) }
 	b := &batch{
-		m: m, n: n, y: room(m.hidden.size), yRoom: room(m.hidden.size), yWeighted: room(m.hidden.size), weights: room(1),
+		m: m, n: n, room: n, y: room(m.hidden.size), yRoom: room(m.hidden.size), yWeighted: room(m.hidden.size), weights: room(1),
 		image: make([]float32, s.pixels()), shifted: make([]float32, s.pixels()),
 	}
 	for _, v := range m.visible {

@@ -44,6 +44,11 @@ func (c *Chains) Follow(m *Model) error {
 		return errors.New("the chains cannot follow a model of other images")
 	}
 	images := c.Images()
+	if m.shape == old.m.shape {
+		old.m, old.base = m, m.startingBias(c.meanImage)
+		c.putAll(images)
+		return nil
+	}
 	c.w = newWalker(m, old.n, m.startingBias(c.meanImage))
 	c.w.held = old.held
 	copy(c.w.label, old.label)

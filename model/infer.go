@@ -19,7 +19,7 @@ func count(flat []float32, size int) int {
 	return len(flat) / size
 }
 
-// spareBatch is a full batch that no model holds. Making one costs as much as filling it several times.
+// spareBatch is a batch that no model holds. Making one costs as much as filling it several times.
 type spareBatch struct {
 	*batch
 	shape Shape
@@ -27,25 +27,27 @@ type spareBatch struct {
 
 var spareBatches sync.Pool
 
-// inBatches covers n items with one batch; do is told where each stretch starts.
-func (m *Model) inBatches(n int, do func(b *batch, first int)) {
-	if n < inferenceBatch {
-		if n > 0 {
-			do(newBatch(m, n), 0)
-		}
-		return
-	}
+// withBatch lends do a batch of n images.
+func (m *Model) withBatch(n int, do func(b *batch)) {
 	b, ok := spareBatches.Get().(*spareBatch)
-	if !ok || b.shape != m.shape {
-		b = &spareBatch{newBatch(m, inferenceBatch), m.shape}
+	if !ok || b.shape != m.shape || b.room < n {
+		b = &spareBatch{newBatch(m, n), m.shape}
 	}
 	b.m = m
-	for first := 0; first < n; first += inferenceBatch {
-		b.use(min(inferenceBatch, n-first))
-		do(b.batch, first)
-	}
+	b.use(n)
+	do(b.batch)
 	b.m = nil
 	spareBatches.Put(b)
+}
+
+// inBatches covers n items with one batch; do is told where each stretch starts.
+func (m *Model) inBatches(n int, do func(b *batch, first int)) {
+	m.withBatch(min(n, inferenceBatch), func(b *batch) {
+		for first := 0; first < n; first += inferenceBatch {
+			b.use(min(inferenceBatch, n-first))
+			do(b, first)
+		}
+	})
 }
 
 // mapImages feeds images through do, which writes width results for each.

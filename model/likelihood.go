@@ -145,11 +145,12 @@ func (m *Model) meanObservedEnergy(ctx context.Context, set *data.Set, threads i
 	F := make([]float64, set.Len())
 	err := team.Each(ctx, threads, (len(F)+each-1)/each, func(part int) {
 		first, n := part*each, min(each, len(F)-part*each)
-		b := newBatch(m, n)
-		b.loadAll(set, first, n)
-		b.noise.Seed(0, 0, uint64(part))
-		b.observe()
-		b.freeEnergies(F[first : first+n])
+		m.withBatch(n, func(b *batch) {
+			b.loadAll(set, first, n)
+			b.noise.Seed(0, 0, uint64(part))
+			b.observe()
+			b.freeEnergies(F[first : first+n])
+		})
 	})
 	return floats.Sum(F) / float64(len(F)), err
 }

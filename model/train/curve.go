@@ -1,6 +1,7 @@
 package train
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -48,7 +49,7 @@ type recorder struct {
 }
 
 func newRecorder(p Parts, kind model.Kind, threads int) recorder {
-	return recorder{probes: probes{Probe(p.Train, kind), Probe(p.HeldOut(), kind), threads}}
+	return recorder{probes: probes{train: Probe(p.Train, kind), heldOut: Probe(p.HeldOut(), kind), threads: threads}}
 }
 
 func (c *recorder) note(report model.Report) {
@@ -69,16 +70,23 @@ func (c *recorder) due(r *Run) bool {
 }
 
 // record adds a point to the curve, unless it has one for this state.
-func (t *Trainer) record() {
+func (t *Trainer) record() { t.recordWithin(context.Background()) }
+
+// recordWithin is record, but gives up when the context ends.
+func (t *Trainer) recordWithin(ctx context.Context) {
 	if t.curve.fresh || t.options.NoCurve {
 		return
 	}
-	t.run.Curve = t.curve.extended(t.Snapshot())
-	t.curve.restart(&t.run)
+	if curve := t.curve.extended(ctx, t.Snapshot()); ctx.Err() == nil {
+		t.run.Curve = curve
+		t.curve.restart(&t.run)
+	}
 }
 
 // extended returns the snapshot's curve with a point for it, if its figures are finite.
-func (c *recorder) extended(r *Run) []Point {
+func (c *recorder) extended(ctx context.Context, r *Run) []Point {
+	on := c.probes
+	on.ctx = ctx
 	p := Point{Step: r.Step, Epoch: r.Epoch(), Seconds: r.Seconds, Rate: r.Rate()}
 	if c.steps > 0 {
 		p.UpdateRatio, p.Capped = c.ratio/float64(c.steps), c.capped/float64(c.steps)
@@ -86,8 +94,8 @@ func (c *recorder) extended(r *Run) []Point {
 		p.UpdateRatio, p.Capped = r.Curve[n-1].UpdateRatio, r.Curve[n-1].Capped
 	}
 	for _, measure := range measures {
-		if measure.applies(r.Shape()) {
-			measure.take(&p, r.Model, c.probes)
+		if measure.applies(r.Shape()) && ctx.Err() == nil {
+			measure.take(&p, r.Model, on)
 		}
 	}
 	if math.IsNaN(0 * (p.Train + p.Test + p.LoopGain + p.EnergyGap)) {

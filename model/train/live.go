@@ -253,13 +253,14 @@ func (l *Live) advance() {
 		}
 		return
 	}
-	// Extra points keep the curve moving, for a tenth of the time at most.
-	if now.Sub(l.measured) >= max(measureEvery, 10*l.measuring) {
-		l.t.record()
-		l.measured, l.measuring = time.Now(), time.Since(now)
-		l.playing = r.Status == Interrupted
-	}
 	l.publish()
+	// Extra points keep the curve moving, for a tenth of the time at most. They give way to a knob, and
+	// follow the publishing, so that the window has new weights to show in the meantime.
+	if l.playing && now.Sub(l.measured) >= max(measureEvery, 10*l.measuring) {
+		l.t.recordWithin(l.played.ctx)
+		l.remember(l.t.Snapshot())
+		l.measured, l.measuring = time.Now(), time.Since(now)
+	}
 }
 
 func (l *Live) publish() {

@@ -26,6 +26,7 @@ var measures = []measure{
 
 // probes are the images that a curve is measured on.
 type probes struct {
+	ctx            context.Context
 	train, heldOut *data.Set
 	threads        int
 }
@@ -39,11 +40,11 @@ func Probe(set *data.Set, kind model.Kind) *data.Set {
 	return metric.Sample(set, 500)
 }
 
-// each scores the model on both probes. They fit it, and the context never ends,
-// so no score can fail.
+// each scores the model on both probes. They fit it, so a score fails only
+// if the context ends, and the point is then dropped.
 func (on probes) each(m *model.Model, score func(context.Context, *model.Model, *data.Set, int) (float64, error)) (train, heldOut float64) {
-	train, _ = score(context.Background(), m, on.train, on.threads)
-	heldOut, _ = score(context.Background(), m, on.heldOut, on.threads)
+	train, _ = score(on.ctx, m, on.train, on.threads)
+	heldOut, _ = score(on.ctx, m, on.heldOut, on.threads)
 	return train, heldOut
 }
 
@@ -63,7 +64,7 @@ func measureReconstructions(p *Point, m *model.Model, on probes) {
 
 // measureNeighbours leaves the point as it is where there are no labels, or the features overflow.
 func measureNeighbours(p *Point, m *model.Model, on probes) {
-	confusion, _ := metric.Classify(context.Background(), m, on.train, on.heldOut, on.threads)
+	confusion, _ := metric.Classify(on.ctx, m, on.train, on.heldOut, on.threads)
 	if confusion != nil {
 		p.Accuracy, p.Classified = confusion.Accuracy(), true
 	}

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"kronoscope/model/internal/kernel"
@@ -56,6 +57,8 @@ func find(ctx context.Context, gallery, queries Rows, threads int, progress func
 	mostSeen := min(max(room.gallery/perRow, 64), max(kernel.SieveRows, 2*chunkRows*team.Count(threads)))
 	mostAsked := max(room.queries/(perRow+s.space.depth()), 64)
 	seeing, asking := s.newBlock(min(mostSeen, gallery.Count)), s.newBlock(min(mostAsked, queries.Count))
+	defer blocks.Put(seeing)
+	defer blocks.Put(asking)
 
 	found := make([]int, queries.Count)
 	var strips []strip
@@ -103,8 +106,16 @@ type block struct {
 	rows, placed kernel.Matrix
 }
 
+// blocks spares the garbage collector, since a run in the window searches several times a second.
+var blocks = sync.Pool{New: func() any { return new(block) }}
+
 func (s search) newBlock(rows int) *block {
-	return &block{rows: newMatrix(rows, len(s.space.minusCentre)), placed: newMatrix(rows, s.space.depth())}
+	b := blocks.Get().(*block)
+	reshaped := func(m kernel.Matrix, cols int) kernel.Matrix {
+		return kernel.Dense(rows, cols, slices.Grow(m.Data[:0], rows*cols))
+	}
+	b.rows, b.placed = reshaped(b.rows, len(s.space.minusCentre)), reshaped(b.placed, s.space.depth())
+	return b
 }
 
 // load fills b with at most so many of the rows, from first on.

@@ -72,6 +72,7 @@ func (s space) project(placed, centred kernel.Matrix) {
 // inStages copies coordinates to their places among the stages.
 func inStages(stages, z []float32) {
 	for stage := range slices.Chunk(stages, kernel.SieveDepth) {
+		clear(stage)
 		z = z[copy(stage[:stageAxes], z):]
 	}
 }
@@ -113,7 +114,7 @@ func fitSpace(gallery, queries Rows) space {
 // sample returns up to size rows, in short runs that are spread evenly.
 func sample(all Rows, size int) kernel.Matrix {
 	m := newMatrix(min(size, all.Count), all.Width)
-	run := max(count(m.Rows, 64), 8) // a lone row costs as much to make
+	run := max(count(m.Rows, 64), 8)
 	for i := 0; i < m.Rows; i += run {
 		n := min(run, m.Rows-i)
 		all.Fill(kernel.Dense(n, m.Cols, m.Data[i*m.Cols:]), i*all.Count/m.Rows)
