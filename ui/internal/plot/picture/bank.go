@@ -93,11 +93,11 @@ func (b FilterBank) drawFilters(c *Canvas, l bankLayout, shared Scale) {
 	var m Matrix
 	framed := b.W == nil && l.gap > 0 && min(l.tileW, l.tileH) >= c.Em(1)
 	for i, unit := range b.Shown {
-		m = b.filterInto(m.Data, unit)
 		scale := shared
 		if b.OwnScale {
-			scale = c.Signed(max(Contrast(m.Data), negligible*shared.Hi))
+			scale = c.Signed(max(b.contrastOf(unit, &m), negligible*shared.Hi))
 		}
+		m = b.filterInto(m.Data, unit)
 		c.Tile(l.tile(i), m, scale)
 		// Outer products line up with their neighbours, and without frames would merge into one tartan.
 		if framed {

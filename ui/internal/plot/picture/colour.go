@@ -20,7 +20,7 @@ func (m Matrix) Layer(i int) Matrix {
 func (c *Canvas) paintColour(r Rect, m Matrix, h, w int, s Scale) {
 	t := &c.tiles
 	if c.Style.colourless() {
-		c.paint(r, c.resample(m.Layer(0), h, w), s)
+		c.paint(r, m.Layer(0), h, w, s)
 		return
 	}
 	t.layers = resize(t.layers, len(m.Data))

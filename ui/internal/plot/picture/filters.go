@@ -93,12 +93,27 @@ func (b FilterBank) Strengths() []float64 {
 // Contrast is the magnitude at which a scale for some values should end: their peak,
 // unless that stands so far above the rest that it would leave them pale.
 func Contrast(values []float32) float32 {
+	return contrast(Extreme(values), rootMeanSquare(values))
+}
+
+func rootMeanSquare(values []float32) float64 { return Norm(values) / math.Sqrt(float64(len(values))) }
+
+func contrast(peak float32, rms float64) float32 {
 	const deviations = 3.5
-	peak, rms := Extreme(values), Norm(values)/math.Sqrt(float64(len(values)))
 	if math.IsNaN(rms) {
 		return peak
 	}
 	return min(peak, float32(deviations*rms))
+}
+
+// contrastOf is the [Contrast] of a unit's filter. It may use the buffer.
+func (b FilterBank) contrastOf(unit int, buffer *Matrix) float32 {
+	if b.Separable() && b.Chroma == nil {
+		u, v := b.u(0, unit/b.L), b.v(0, unit%b.L)
+		return contrast(min(Extreme(u)*Extreme(v), math.MaxFloat32), rootMeanSquare(u)*rootMeanSquare(v))
+	}
+	*buffer = b.filterInto(buffer.Data, unit)
+	return Contrast(buffer.Data)
 }
 
 // sharedContrast is the end of one scale for some units: that of a typical filter among them.
@@ -107,8 +122,7 @@ func (b FilterBank) sharedContrast(units []int) float32 {
 	ends := make([]float32, min(len(units), sampled))
 	var m Matrix
 	for i := range ends {
-		m = b.filterInto(m.Data, units[i*len(units)/len(ends)])
-		ends[i] = Contrast(m.Data)
+		ends[i] = b.contrastOf(units[i*len(units)/len(ends)], &m)
 	}
 	return typical(ends)
 }

@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"encoding/binary"
 	"image/color"
 	"math"
 	"strconv"
@@ -92,15 +93,26 @@ func (c *Canvas) ramp(p Palette) *ramp {
 	return divergingLight
 }
 
+// paint writes the colour of each value, as four bytes.
+func (r *ramp) paint(pixels []uint8, values []float32, s Scale) {
+	gain := 1 / (s.Hi - s.Lo)
+	for i, v := range values {
+		col := &r[r.index((v-s.Lo)*gain)]
+		binary.LittleEndian.PutUint32(pixels[4*i:], uint32(col.R)|uint32(col.G)<<8|uint32(col.B)<<16|uint32(col.A)<<24)
+	}
+}
+
 // at is the colour at t in [0, 1]. NaN counts as 0.
-func (r *ramp) at(t float32) color.NRGBA {
+func (r *ramp) at(t float32) color.NRGBA { return r[r.index(t)] }
+
+func (r *ramp) index(t float32) int {
 	switch {
 	case t >= 1:
-		return r[len(r)-1]
+		return len(r) - 1
 	case t > 0:
-		return r[int(t*float32(len(r)-1)+0.5)]
+		return int(t*float32(len(r)-1) + 0.5)
 	}
-	return r[0]
+	return 0
 }
 
 // Colour is the colour of v on a scale.

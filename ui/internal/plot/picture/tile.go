@@ -36,10 +36,10 @@ func Norm(values []float32) float64 {
 
 // tileBuffers is scratch space that lasts from tile to tile.
 type tileBuffers struct {
-	wide, values []float32
-	layers       []float32 // of a colour tile
-	img          image.RGBA
-	overlapped   map[[2]int][]overlap
+	wide, row, values []float32
+	layers            []float32 // of a colour tile
+	img               image.RGBA
+	overlapped        map[[2]int][]overlap
 }
 
 // Tile fills r with a matrix, each value a sharp block of colour.
@@ -56,40 +56,61 @@ func (c *Canvas) Tile(r Rect, m Matrix, s Scale) {
 		c.paintColour(r, m, h, w, s)
 		return
 	}
-	c.paint(r, c.resample(m, h, w), s)
+	c.paint(r, m, h, w, s)
 }
 
-// paint fills r with a matrix that has the surface's resolution.
-func (c *Canvas) paint(r Rect, m Matrix, s Scale) {
-	img := &c.tiles.img
-	*img = image.RGBA{Pix: resize(img.Pix, 4*len(m.Data)), Stride: 4 * m.Cols, Rect: image.Rect(0, 0, m.Cols, m.Rows)}
-	colours, gain := c.ramp(s.Palette), 1/(s.Hi-s.Lo)
-	for i, v := range m.Data {
-		col, px := colours.at((v-s.Lo)*gain), img.Pix[4*i:4*i+4:4*i+4]
-		px[0], px[1], px[2], px[3] = col.R, col.G, col.B, 0xff
-	}
+// paint fills r with a matrix, at h×w pixels. An enlarged one repeats many rows, which are copied.
+func (c *Canvas) paint(r Rect, m Matrix, h, w int, s Scale) {
+	t := &c.tiles
+	img := &t.img
+	*img = image.RGBA{Pix: resize(img.Pix, 4*h*w), Stride: 4 * w, Rect: image.Rect(0, 0, w, h)}
+	colours, last := c.ramp(s.Palette), -1
+	t.eachRow(m, h, w, func(y int, values []float32, only int) {
+		row := img.Pix[y*img.Stride:][:img.Stride]
+		if only >= 0 && only == last {
+			copy(row, img.Pix[(y-1)*img.Stride:])
+		} else {
+			colours.paint(row, values, s)
+		}
+		last = only
+	})
 	c.out.image(r, img)
 }
 
-// resample gives m at h×w. Each pixel is the mean of the area that it covers,
-// so blocks keep their edges when enlarged and do not shimmer when reduced.
-// The result is good until the next call.
+// resample gives m at h×w. The result is good until the next call.
 func (c *Canvas) resample(m Matrix, h, w int) Matrix {
-	if m.Rows == h && m.Cols == w {
-		return m
-	}
 	t := &c.tiles
-	t.wide, t.values = resize(t.wide, m.Rows*w), resize(t.values, h*w)
-	wide, out := Matrix{m.Rows, w, t.wide}, Matrix{h, w, t.values}
-	t.stretchRows(wide, m)
-	clear(out.Data)
-	for _, o := range t.overlaps(m.Rows, h) {
-		to := out.Row(o.to)
-		for x, v := range wide.Row(o.from) {
-			to[x] += o.share * v
-		}
+	t.values = resize(t.values, h*w)
+	t.eachRow(m, h, w, func(y int, values []float32, _ int) { copy(t.values[y*w:], values) })
+	return Matrix{h, w, t.values}
+}
+
+// eachRow visits the rows of m at h×w, each with the only row of m that it covers, or −1. A pixel is the
+// mean of the area that it covers, so blocks keep their edges when enlarged and do not shimmer when reduced.
+func (t *tileBuffers) eachRow(m Matrix, h, w int, visit func(y int, values []float32, only int)) {
+	if m.Cols != w {
+		t.wide = resize(t.wide, m.Rows*w)
+		t.stretchRows(Matrix{m.Rows, w, t.wide}, m)
+		m = Matrix{m.Rows, w, t.wide}
 	}
-	return out
+	t.row = resize(t.row, w)
+	parts := t.overlaps(m.Rows, h)
+	for y := range h {
+		if first := parts[0]; first.share == 1 {
+			visit(y, m.Row(first.from), first.from)
+			parts = parts[1:]
+			continue
+		}
+		row := t.row
+		clear(row)
+		for ; len(parts) > 0 && parts[0].to == y; parts = parts[1:] {
+			share := parts[0].share
+			for x, v := range m.Row(parts[0].from)[:len(row)] {
+				row[x] += share * v
+			}
+		}
+		visit(y, row, -1)
+	}
 }
 
 // stretchRows resamples each row of src to the width of dst.
