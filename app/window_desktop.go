@@ -86,6 +86,8 @@ func showWindow(ctx context.Context, self identity, o ui.Options) error {
 		mode := monitor.GetVideoMode()
 		o.Screen = image.Pt(mode.Width, mode.Height)
 	}
+	glfw.WindowHint(glfw.DepthBits, 0) // Fyne uses neither, but clears them in every frame
+	glfw.WindowHint(glfw.StencilBits, 0)
 	// The desktop file's StartupWMClass is the name. GLFW would use the window's first title.
 	glfw.WindowHintString(glfw.X11ClassName, self.Name)
 	glfw.WindowHintString(glfw.X11InstanceName, self.Name)

@@ -94,8 +94,9 @@ func (p preferences) save(folder string) error {
 }
 
 func (w *window) applyTheme(name string) {
-	dark := name == themeDark || name != themeLight && w.app.Settings().ThemeVariant() == theme.VariantDark
-	setTheme(w.app, w.Window, control.Theme{Dark: dark, TextScale: float32(control.Style().TextScale)})
+	look := control.CurrentTheme()
+	look.Dark = name == themeDark || name != themeLight && w.app.Settings().ThemeVariant() == theme.VariantDark
+	setTheme(w.app, w.Window, look)
 }
 
 // setTheme changes the look of a window, which may be nil. Fyne would refresh each widget once for every

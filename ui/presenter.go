@@ -102,7 +102,7 @@ func (p *presenter) update() {
 	w := p.w
 	moved := control.SetVisible(p.content, p.on)
 	moved = control.SetVisible(w.toolbar.content, !p.on) || moved
-	if look, _ := w.app.Settings().Theme().(control.Theme); look.TextScale != p.textScale() {
+	if look := control.CurrentTheme(); look.TextScale != p.textScale() {
 		look.TextScale = p.textScale()
 		setTheme(w.app, w.Window, look)
 		w.menuStale = true // Fyne makes room for a taller menu bar only when it is set anew

@@ -8,7 +8,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/theme"
 
+	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/runtest"
 )
 
@@ -57,6 +59,18 @@ func TestANewThemeReachesEveryTab(t *testing.T) {
 			if !slices.Contains(dark, colour) {
 				t.Errorf("%s keeps a %s, which a window that began dark has nowhere", tabs[i], colour)
 			}
+		}
+	}
+}
+
+func TestAFlatWindowStaysFlat(t *testing.T) {
+	d := runtest.Bars(t, true)
+	w := openWith(t, Options{Run: runtest.Untrained(t, d), Data: d, Theme: themeLight}, "")
+	setTheme(w.app, w.Window, control.Theme{Flat: true})
+	for _, change := range []func(){w.switchTheme, w.presenter.toggle, w.presenter.toggle, w.switchTheme} {
+		change()
+		if ground, card := theme.Color(theme.ColorNameBackground), theme.Color(control.ColourCard); ground != card {
+			t.Fatalf("the window is %v, but its pictures lie on %v", ground, card)
 		}
 	}
 }

@@ -22,9 +22,11 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model/train"
+	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/quietlog"
 	"kronoscope/ui/internal/session"
+	"kronoscope/ui/internal/softgl"
 	"kronoscope/ui/internal/teach/lesson"
 )
 
@@ -77,6 +79,10 @@ const frameTime = time.Second / 30
 // Show opens the window and returns once it has closed, or ctx has ended, and
 // the run has been kept in the user's data folder. Call it on the main goroutine.
 func Show(ctx context.Context, app fyne.App, o Options) error {
+	if softgl.InUse() {
+		softgl.FavourDrawing()
+		app.Settings().SetTheme(control.Theme{Flat: true})
+	}
 	w, err := openFirst(app, o)
 	if err != nil {
 		return err
@@ -161,6 +167,7 @@ func (w *window) animate(ctx context.Context) {
 		served := waiting.CompareAndSwap(false, true)
 		if served {
 			fyne.Do(func() {
+				ticker.Reset(frameTime) // or a late frame is followed at once by one that is never painted
 				waiting.Store(false)
 				if ctx.Err() == nil {
 					w.tick(time.Now())

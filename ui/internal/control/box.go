@@ -33,7 +33,8 @@ func NewCard(content fyne.CanvasObject) *Card {
 // CreateRenderer implements [fyne.Widget].
 func (c *Card) CreateRenderer() fyne.WidgetRenderer {
 	head, body, foot := &canvas.Rectangle{CornerRadius: cardRadius}, &canvas.Rectangle{}, &canvas.Rectangle{CornerRadius: cardRadius}
-	r := &renderer{objects: []fyne.CanvasObject{head, foot, body, c.content}, minSize: c.content.MinSize}
+	edges := [4]*canvas.Rectangle{{}, {}, {}, {}}
+	r := &renderer{objects: []fyne.CanvasObject{head, foot, body, c.content, edges[0], edges[1], edges[2], edges[3]}, minSize: c.content.MinSize}
 	r.layout = func(size fyne.Size) {
 		c.content.Resize(size)
 		head.FillColor = theme.Color(c.Colour)
@@ -42,6 +43,10 @@ func (c *Card) CreateRenderer() fyne.WidgetRenderer {
 		}
 		if c.Colour != ColourCard || c.Outline {
 			head.Resize(size)
+			return
+		}
+		if CurrentTheme().Flat {
+			outline(edges, size)
 			return
 		}
 		// Software OpenGL pays for rounded corners on every pixel of a shape,
@@ -58,6 +63,16 @@ func (c *Card) CreateRenderer() fyne.WidgetRenderer {
 		body.Move(fyne.NewPos(0, cardRadius))
 	}
 	return r.of(c)
+}
+
+// outline lays hairlines along the edges. One rectangle with a stroke would cost as much as a filled one.
+func outline(edges [4]*canvas.Rectangle, size fyne.Size) {
+	across, down := fyne.NewSize(size.Width, 1), fyne.NewSize(1, size.Height)
+	for i, edge := range edges {
+		edge.FillColor = theme.Color(theme.ColorNameSeparator)
+		edge.Resize([...]fyne.Size{across, across, down, down}[i])
+		edge.Move([...]fyne.Position{1: {Y: size.Height - 1}, 3: {X: size.Width - 1}}[i])
+	}
 }
 
 // Pad leaves x at the sides of content, and y above and below.

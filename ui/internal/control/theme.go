@@ -20,6 +20,15 @@ import (
 type Theme struct {
 	Dark      bool
 	TextScale float32 // 0 is 1
+	// Flat gives the window the colour of its cards, which then need only an outline. Software
+	// OpenGL clears a pixel many times as quickly as it fills one.
+	Flat bool
+}
+
+// CurrentTheme is the application's, or the zero theme if that is not ours.
+func CurrentTheme() Theme {
+	t, _ := fyne.CurrentApp().Settings().Theme().(Theme)
+	return t
 }
 
 // Colours beyond Fyne's own.
@@ -70,7 +79,7 @@ func (accented) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color
 
 // Style is the style of pictures under the current theme.
 func Style() picture.Style {
-	t, _ := fyne.CurrentApp().Settings().Theme().(Theme)
+	t := CurrentTheme()
 	return picture.Style{Dark: t.Dark, TextScale: float64(t.TextScale)}
 }
 
@@ -83,6 +92,9 @@ func (t Theme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color 
 	}
 	switch name {
 	case theme.ColorNameBackground:
+		if t.Flat {
+			return ink.Ground
+		}
 		return window
 	case ColourCard, theme.ColorNameOverlayBackground, theme.ColorNameMenuBackground, theme.ColorNameForegroundOnPrimary:
 		return ink.Ground

@@ -88,7 +88,7 @@ func (o *openRun) Pause() {
 // AwaitChange takes in a change that was just set, if the trainer makes it within a
 // few milliseconds. It then shows in the repaint that is due anyway, a frame sooner.
 func (o *openRun) AwaitChange() {
-	const patience = 10 * time.Millisecond
+	const patience = 25 * time.Millisecond
 	for began := time.Now(); o.live != nil && time.Since(began) < patience; time.Sleep(patience / 50) {
 		if latest := o.live.Latest(); latest.Run.Settings != o.frame.Run.Settings {
 			o.frame = latest

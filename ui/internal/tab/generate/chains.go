@@ -19,7 +19,7 @@ const (
 	annealSteps = 1000
 
 	// A turn of work takes so many steps, unless it runs out of time.
-	stepsTraining  = 2
+	stepsTraining  = 1
 	stepsRunning   = 6
 	stepsAnnealing = 25
 	longestTurn    = 30 * time.Millisecond

@@ -26,6 +26,7 @@ type sampler struct {
 	cancel context.CancelFunc // of the turn in hand
 	ended  bool               // a turn ended in this frame
 	rested time.Time
+	cost   time.Duration // of a turn, lately
 }
 
 func newSampler(h host.Host) *sampler {
@@ -65,8 +66,8 @@ func (s *sampler) update() {
 		}
 	}
 	asked := s.start != goOn || s.halfSteps > 0 || s.state != nil && s.state.wishes != s.wishes
-	// Chains that have annealed leave the background idle for a frame, which lets a screenshot be taken.
-	resting := s.host.Kit().Now.Before(s.rested) || s.ended && s.state != nil && !s.state.annealing
+	// In a paused run, chains that have annealed leave the background idle for a frame, which lets a screenshot be taken.
+	resting := s.host.Kit().Now.Before(s.rested) || s.ended && s.state != nil && !s.state.annealing && !session.Frame().Playing
 	s.ended = false
 	if s.cancel != nil || s.failure != nil || !asked && (!s.running || resting) {
 		return
@@ -79,8 +80,8 @@ func (s *sampler) update() {
 }
 
 func (s *sampler) begin(t turn) {
-	// The chains take at most a third of one core, and change no faster than the eye follows.
-	const timePerWork, leastTime = 3, 65 * time.Millisecond
+	// The chains take about a third of one core at most.
+	const timePerWork = 3
 	// A start stays on show for long enough to be seen.
 	const timeAtStart = 400 * time.Millisecond
 	if s.chains == nil {
@@ -90,14 +91,17 @@ func (s *sampler) begin(t turn) {
 	s.cancel = s.host.Jobs().StartJob(func(ctx context.Context) func() {
 		began := time.Now()
 		state, err := c.take(ctx, t)
-		pause := max(leastTime, timePerWork*time.Since(began))
-		if t.start != goOn {
-			pause = max(pause, timeAtStart)
-		}
+		cost := time.Since(began)
 		return func() {
-			if c == s.chains {
-				s.state, s.failure, s.cancel, s.ended, s.rested = state, err, nil, true, now.Add(pause)
+			if c != s.chains {
+				return
 			}
+			s.cost = min(cost, s.cost*5/4+time.Millisecond) // a slow turn more often waited for a core than worked
+			pause := timePerWork * s.cost
+			if t.start != goOn {
+				pause = max(pause, timeAtStart)
+			}
+			s.state, s.failure, s.cancel, s.ended, s.rested = state, err, nil, true, now.Add(pause)
 		}
 	})
 }
