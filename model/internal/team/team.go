@@ -7,9 +7,12 @@ import (
 	"time"
 )
 
-// spinTime is how long a goroutine spins before it parks. Waking a parked thread takes about as
-// long as a training step, so it must outlast the serial stretch between two steps.
-const spinTime = 200 * time.Microsecond
+// A goroutine spins for two steps, within these bounds, before it parks. Waking a parked thread takes
+// about as long as a step, so the spin must outlast the wait for a thread that has been slowed.
+const (
+	shortestSpin = 200 * time.Microsecond
+	longestSpin  = 2 * time.Millisecond
+)
 
 // Job is work in numbered parts, which may run in any order and at the same time. Two parts
 // that overlap have different threads, from 0 to below [Team.Size], so each thread can keep working
@@ -24,6 +27,7 @@ type Team struct {
 	closed   atomic.Bool
 	fault    firstPanic
 	governor governor
+	spin     atomic.Int64 // a time.Duration
 
 	unfinished atomic.Int64
 }
@@ -42,6 +46,7 @@ type member struct {
 // New starts a team of so many threads, the caller's included; 0 means all cores.
 func New(threads int) *Team {
 	t := &Team{governor: newGovernor()}
+	t.spin.Store(int64(shortestSpin))
 	for range min(Count(threads), runtime.GOMAXPROCS(0)) {
 		t.members = append(t.members, &member{sleeper: sleeper{wakeup: make(chan struct{}, 1)}})
 	}
@@ -78,14 +83,17 @@ func (t *Team) Run(parts int, job Job) {
 		m.wake()
 	}
 	t.work(0)
-	t.members[0].await(func() bool { return t.unfinished.Load() == 0 })
+	t.members[0].await(time.Duration(t.spin.Load()), func() bool { return t.unfinished.Load() == 0 })
 	t.job = nil
 	t.fault.raise()
 }
 
 // Took tells the team how long the last of a series of like steps took, with all its jobs. While
 // such steps are quicker on one thread, as beside a busy program, the team leaves them to the caller.
-func (t *Team) Took(step time.Duration) { t.governor.note(step) }
+func (t *Team) Took(step time.Duration) {
+	t.governor.note(step)
+	t.spin.Store(int64(min(max(2*step, shortestSpin), longestSpin)))
+}
 
 // Close ends the workers. Later jobs run on the caller alone.
 func (t *Team) Close() {
@@ -97,7 +105,7 @@ func (t *Team) Close() {
 
 func (t *Team) serve(thread int) {
 	for m := t.members[thread]; !t.closed.Load(); {
-		m.await(func() bool { return m.unclaimed.Load() > 0 || t.closed.Load() })
+		m.await(time.Duration(t.spin.Load()), func() bool { return m.unclaimed.Load() > 0 || t.closed.Load() })
 		t.work(thread)
 	}
 }
@@ -129,8 +137,8 @@ type sleeper struct {
 	wakeup chan struct{}
 }
 
-func (s *sleeper) await(ready func() bool) {
-	for !spin(ready) {
+func (s *sleeper) await(limit time.Duration, ready func() bool) {
+	for !spin(limit, ready) {
 		s.parked.Store(true)
 		if ready() && s.parked.CompareAndSwap(true, false) {
 			return
@@ -145,12 +153,12 @@ func (s *sleeper) wake() {
 	}
 }
 
-// spin reports whether ready came true within spinTime.
-func spin(ready func() bool) bool {
+// spin reports whether ready came true in time.
+func spin(limit time.Duration, ready func() bool) bool {
 	if ready() {
 		return true
 	}
-	for start := time.Now(); time.Since(start) < spinTime; {
+	for start := time.Now(); time.Since(start) < limit; {
 		if ready() {
 			return true
 		}

@@ -31,7 +31,7 @@ func TestEveryPartRunsOnce(t *testing.T) {
 		team := New(0)
 		for round := range 3000 {
 			if round%300 == 0 {
-				time.Sleep(2 * spinTime) // the workers park
+				time.Sleep(2 * shortestSpin) // the workers park
 			}
 			done := make(tally, round%9)
 			team.Run(len(done), &done)
@@ -50,14 +50,14 @@ func TestParkedThreadsWake(t *testing.T) {
 	team := New(3)
 	defer team.Close()
 	for range 20 {
-		time.Sleep(2 * spinTime)
+		time.Sleep(2 * shortestSpin)
 		var meeting sync.WaitGroup
 		ended := make(tally, team.Size())
 		meeting.Add(3)
 		team.Run(3, jobFunc(func(part, thread int) {
 			meeting.Done()
 			meeting.Wait()
-			time.Sleep(time.Duration(part) * 2 * spinTime)
+			time.Sleep(time.Duration(part) * 2 * shortestSpin)
 			ended[thread]++
 		}))
 		if !slices.Equal(ended, tally{1, 1, 1}) {
