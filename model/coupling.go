@@ -30,8 +30,8 @@ type coupling interface {
 	inherit(old coupling, kept selection, rng *rand.Rand)
 	// rescale multiplies the map by a positive number.
 	rescale(by float64)
-	// refreshWeights recomputes what is cached from the weights.
-	refreshWeights()
+	// refreshPart recomputes what is cached from one of the weights, or from a piece of it.
+	refreshPart(p *param, from, to int)
 	// expectDraws says whether down will mostly be given binary draws, many times
 	// for each change of the weights. That may change how it rounds.
 	expectDraws(bool)

@@ -101,7 +101,10 @@ func (b *bilinear) newScratch(n int) scratch {
 	return scratch{ux: make([]float32, size, size+kernel.Slack), yv: make([]float32, size, size+kernel.Slack)}
 }
 
-func (b *bilinear) refreshWeights() {
+func (b *bilinear) refreshPart(p *param, _, _ int) {
+	if p != b.V {
+		return
+	}
 	V := stack(b.V.values, b.R*b.J)
 	if b.v.Data == nil {
 		b.v, b.vt = newAligned(V.Rows, V.Cols), newAligned(V.Cols, V.Rows)

@@ -66,9 +66,10 @@ func (d *dense) correlate(grad, x, y []float32, s *scratch) {
 func (d *dense) weights() []*param      { return []*param{d.W} }
 func (d *dense) newScratch(int) scratch { return scratch{} }
 
-func (d *dense) refreshWeights() {
+func (d *dense) refreshPart(_ *param, from, to int) {
 	if d.byUnit != nil {
-		transpose(stack(d.byUnit, d.pixels), stack(d.W.values, d.units))
+		rows := stack(d.W.values[from:to], d.units)
+		transpose(spaced(d.units, rows.Rows, d.pixels, d.byUnit[from/d.units:]), rows)
 	}
 }
 
@@ -78,7 +79,7 @@ func (d *dense) expectDraws(expect bool) {
 		d.byUnit = nil
 	case d.byUnit == nil:
 		d.byUnit = make([]float32, len(d.W.values))
-		d.refreshWeights()
+		d.refreshPart(d.W, 0, len(d.W.values))
 	}
 }
 

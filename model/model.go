@@ -126,13 +126,25 @@ func (m *Model) Shape() Shape { return m.shape }
 
 // refresh recomputes what is cached from theta. Whatever writes theta calls it.
 func (m *Model) refresh() {
-	for _, v := range m.visible {
-		v.refreshPrecision()
-		v.refreshWeights()
-	}
-	m.hidden.refreshPrecision()
+	m.refreshPrecisions()
+	m.refreshWeights()
 	if m.labels != nil {
 		m.labels.refresh()
+	}
+}
+
+func (m *Model) refreshPrecisions() {
+	for _, v := range m.visible {
+		v.refreshPrecision()
+	}
+	m.hidden.refreshPrecision()
+}
+
+func (m *Model) refreshWeights() {
+	for _, v := range m.visible {
+		for _, p := range v.weights() {
+			v.refreshPart(p, 0, len(p.values))
+		}
 	}
 }
 

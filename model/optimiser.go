@@ -83,17 +83,18 @@ func (l *Learner) update() Report {
 			job.Do(i, 0)
 		}
 	}
+	for _, s := range l.shards[:l.parts] {
+		s.stale = false
+	}
 	if l.hyper.GainCap > 0 && l.m.shape.Linear() {
 		l.m.capLoopGain(l.hyper.GainCap)
-	}
-	for _, v := range l.m.visible {
-		v.refreshWeights()
+		l.m.refreshWeights()
 	}
 	if l.m.labels != nil {
 		l.m.labels.blended = !slices.ContainsFunc(l.pieces, func(p piece) bool { return p.unblended })
 	}
 	if l.hyper.LearnVariances {
-		l.m.refresh()
+		l.m.refreshPrecisions()
 	}
 	return l.report()
 }
@@ -109,13 +110,16 @@ func (j *updateJob) Do(i, _ int) {
 	grad := l.sumShards(p)
 	l.tracer.noteGradient(p, grad)
 	l.hyper.optimiser().step(l, p, grad)
+	l.emptyShards(p)
 
 	theta := p.in(l.m.theta)
 	p.squares = float64(kernel.Dot(theta, theta))
-	if p.role == labelWeight {
-		p.unblended = !l.m.labels.refreshPart(p.from-p.param.from, p.to-p.param.from)
-	}
-	if p.role == deviation {
+	switch from, to := p.from-p.param.from, p.to-p.param.from; p.role {
+	case weight:
+		l.m.visible[p.layer].refreshPart(p.param, from, to)
+	case labelWeight:
+		p.unblended = !l.m.labels.refreshPart(from, to)
+	case deviation:
 		p.least = theta[0]
 		for _, sd := range theta {
 			p.least = min(p.least, sd)

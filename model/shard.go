@@ -3,6 +3,7 @@ package model
 import (
 	"math/rand/v2"
 
+	"kronoscope/data"
 	"kronoscope/model/internal/kernel"
 )
 
@@ -11,6 +12,7 @@ import (
 type shard struct {
 	grad  []float32
 	outer []*outerSum // for each visible layer; where not nil, its weights have no part in grad
+	stale bool        // grad holds a gradient that no update has taken, as after a cancelled step
 	loss  float64
 	trace *shardTrace // nil unless the step is traced
 }
@@ -24,18 +26,17 @@ func newShard(m *Model) *shard {
 }
 
 // open empties the shard for the gradient that b is about to work out.
-func (s *shard) open(b *batch, pieces []piece) {
+func (s *shard) open(b *batch) {
 	for i, outer := range s.outer {
 		b.visible[i].scratch.outer = outer
 		if outer != nil {
 			outer.reset()
 		}
 	}
-	for i := range pieces {
-		if p := &pieces[i]; s.outerSumOf(p) == nil {
-			clear(s.grad[p.from:p.to])
-		}
+	if s.stale {
+		clear(s.grad)
 	}
+	s.stale = true
 }
 
 func (s *shard) outerSumOf(p *piece) *outerSum {
@@ -49,7 +50,6 @@ func (s *shard) outerSumOf(p *piece) *outerSum {
 func (l *Learner) sumShards(p *piece) []float32 {
 	grad := l.shards[0].grad[p.from:p.to]
 	if l.shards[0].outerSumOf(p) != nil {
-		clear(grad)
 		for _, s := range l.shards[:l.parts] {
 			s.outerSumOf(p).addTo(grad, p.from-p.param.from)
 		}
@@ -61,6 +61,15 @@ func (l *Learner) sumShards(p *piece) []float32 {
 	return grad
 }
 
+// emptyShards clears a piece's gradient for the next step. That is quickest for the thread that has just read it.
+func (l *Learner) emptyShards(p *piece) {
+	for i, s := range l.shards[:l.parts] {
+		if i == 0 || s.outerSumOf(p) == nil {
+			clear(p.in(s.grad))
+		}
+	}
+}
+
 // worker is the memory in which one thread works out its shards. It stays in that
 // core's cache, as memory for each shard would not.
 type worker struct {
@@ -68,6 +77,7 @@ type worker struct {
 	task   task
 	labels []int
 	shifts rand.PCG
+	peeked uint8 // see fetch
 }
 
 func (l *Learner) prepareShards() {
@@ -100,9 +110,7 @@ func (l *gradientJob) Do(part, thread int) {
 	w.use(to - from)
 	w.shifts.Seed(l.seed, l.step<<8|uint64(part))
 	w.noise.Seed(l.seed, l.step, uint64(part))
-	for _, index := range l.indices[from:to] {
-		kernel.Prefetch(l.set.Bytes(index))
-	}
+	w.fetch(l.set, l.indices[from:to])
 	for slot, index := range l.indices[from:to] {
 		w.load(slot, l.set, index, w.drawShift(h.Shift), w.drawShift(h.Shift))
 	}
@@ -120,8 +128,21 @@ func (l *gradientJob) Do(part, thread int) {
 	if len(l.m.chains) > 0 {
 		w.task.chains = l.m.chains[from*l.m.shape.pixels():]
 	}
-	out.open(w.batch, l.pieces)
+	out.open(w.batch)
 	out.loss = w.addGradient(&w.task)
+}
+
+// fetch starts images on their way from memory. It first reads a byte of each, so that their
+// pages are all looked up at once.
+func (w *worker) fetch(set *data.Set, indices []int) {
+	for _, index := range indices {
+		if raw := set.Bytes(index); raw != nil {
+			w.peeked += raw[0]
+		}
+	}
+	for _, index := range indices {
+		kernel.Prefetch(set.Bytes(index))
+	}
 }
 
 func (w *worker) drawShift(most int) int {
