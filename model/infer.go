@@ -172,13 +172,13 @@ func (m *Model) Evidence(image []float32, class int) []float32 {
 		// H as Σ p_t·(sigmoid of the class − sigmoid of t), which keeps its
 		// pattern where the model is so sure that 1 − p rounds to nothing.
 		c, H := &b.classes, b.y
-		clear(H)
 		for t, p := range c.p {
 			if t != class {
-				b.addSigmoid(H, float32(p), class)
-				b.addSigmoid(H, -float32(p), t)
+				c.weigh(class, float32(p))
+				c.weigh(t, -float32(p))
 			}
 		}
+		b.sumSigmoids(H)
 		for i, v := range m.visible {
 			layer := nth(out, i, v.size)
 			v.down(layer, H, &b.visible[i].scratch)

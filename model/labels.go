@@ -48,13 +48,14 @@ type classState struct {
 	spare   []float32
 	sums    []float32 // one for each class
 	f, p    []float64
+	shares  []kernel.Share
 }
 
 func newClassState(s Shape) classState {
 	T, room := s.Classes, func() []float32 { return make([]float32, area(s.Hidden)) }
 	return classState{
 		on: room(), off: room(), A: room(), spare: room(),
-		sums: make([]float32, T), f: make([]float64, T), p: make([]float64, T),
+		sums: make([]float32, T), f: make([]float64, T), p: make([]float64, T), shares: make([]kernel.Share, 0, T),
 	}
 }
 
@@ -80,21 +81,32 @@ func (b *batch) classify(slot int) float64 {
 	return c.softmax()
 }
 
-// addSigmoid adds w·sigmoid(A + P_t), of the image just classified, to dst.
-func (b *batch) addSigmoid(dst []float32, w float32, t int) {
-	b.addSigmoidToBoth(dst, b.classes.spare, w, t)
+// weigh gives class t a share in the next sum of sigmoids.
+func (c *classState) weigh(t int, w float32) {
+	c.shares = append(c.shares, kernel.Share{Row: t, Weight: w})
 }
 
-func (b *batch) addSigmoidToBoth(dst, also []float32, w float32, t int) {
+// sumSigmoids sets dst to Σ w·sigmoid(A + P_t) of the image just classified, and uses the shares up.
+func (b *batch) sumSigmoids(dst []float32) {
+	b.sumSigmoidsByClass(dst, spaced(len(b.classes.p), len(dst), 0, b.classes.spare))
+}
+
+// sumSigmoidsByClass also adds each term to its class's row.
+func (b *batch) sumSigmoidsByClass(dst []float32, byClass kernel.Matrix) {
 	c, labels := &b.classes, b.m.labels
+	shares := c.shares
+	c.shares = shares[:0]
 	if labels.blended {
-		kernel.AddBlendShare(dst, also, w, c.on, c.off, nth(labels.expP, t, len(dst)))
+		kernel.BlendShares(dst, byClass, shares, c.on, c.off, stack(labels.expP, len(dst)))
 		return
 	}
-	kernel.Add(c.spare, c.A, nth(labels.P.values, t, len(dst)))
-	kernel.Sigmoid(c.spare, c.spare)
-	kernel.AddScaled(dst, w, c.spare)
-	kernel.AddScaled(also, w, c.spare)
+	clear(dst)
+	for _, s := range shares {
+		kernel.Add(c.spare, c.A, nth(labels.P.values, s.Row, len(dst)))
+		kernel.Sigmoid(c.spare, c.spare)
+		kernel.AddScaled(dst, s.Weight, c.spare)
+		kernel.AddScaled(byClass.Row(s.Row), s.Weight, c.spare)
+	}
 }
 
 // softmax sets p from f, and returns log Σ exp(f). No p falls below about 1e-35.
@@ -128,13 +140,12 @@ func (b *batch) expectHidden() {
 	units := b.m.hidden.size
 	for slot := range b.n {
 		b.classify(slot)
-		y := nth(b.y, slot, units)
-		clear(y)
 		for t, p := range b.classes.p {
 			if p >= negligible {
-				b.addSigmoid(y, float32(p), t)
+				b.classes.weigh(t, float32(p))
 			}
 		}
+		b.sumSigmoids(nth(b.y, slot, units))
 	}
 }
 
@@ -182,9 +193,8 @@ func (b *batch) upFromImages() {
 	for slot := range b.n {
 		b.classify(slot)
 		b.label[slot] = b.drawLabel()
-		y := nth(b.y, slot, units)
-		clear(y)
-		b.addSigmoid(y, 1, b.label[slot])
+		b.classes.weigh(b.label[slot], 1)
+		b.sumSigmoids(nth(b.y, slot, units))
 	}
 }
 

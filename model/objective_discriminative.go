@@ -33,8 +33,6 @@ func (discriminative) addGradient(b *batch, t *task, w float32) (loss float64) {
 // residual replaces the A of the image just classified by w·H, and adds w·∂P and w·∂d to grad.
 func (b *batch) residual(grad []float32, w float32, slot, label int) {
 	c, labels, units := &b.classes, b.m.labels, b.m.hidden.size
-	H := nth(b.y, slot, units)
-	clear(H)
 	for t, p := range c.p {
 		r := -p
 		if t == label {
@@ -44,7 +42,8 @@ func (b *batch) residual(grad []float32, w float32, slot, label int) {
 			continue
 		}
 		wr := w * float32(r)
-		b.addSigmoidToBoth(H, nth(labels.P.in(grad), t, units), wr, t)
+		c.weigh(t, wr)
 		labels.d.in(grad)[t] += wr
 	}
+	b.sumSigmoidsByClass(nth(b.y, slot, units), stack(labels.P.in(grad), units))
 }

@@ -72,7 +72,11 @@ func BenchmarkVectors(b *testing.B) {
 		measure(b, size+"Softplus", 0, func() { Softplus(dst, x) })
 		rows, batch := random(10, n, 1).Data, random(25, n, 1).Data
 		measure(b, size+"LogBlends×10", 0, func() { LogBlends(dst[:10], x, y, rows) })
-		measure(b, size+"AddBlendShare", 0, func() { AddBlendShare(dst, dst, 1e-3, x, y, x) })
+		shares := make([]Share, 10)
+		for i := range shares {
+			shares[i] = Share{i, 1e-3}
+		}
+		measure(b, size+"BlendShares×10", 0, func() { BlendShares(dst, Dense(10, n, batch), shares, x, y, Dense(10, n, rows)) })
 		measure(b, size+"AddGaussian×25", 0, func() { noise.AddGaussian(batch, x) })
 		measure(b, size+"Bernoulli", 0, func() { noise.Bernoulli(dst, x) })
 	}

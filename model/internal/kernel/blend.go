@@ -26,17 +26,32 @@ func LogBlends(sums, on, off, factors []float32) {
 	}
 }
 
-// AddBlendShare adds w·on∘factor/(off + on∘factor) to dst and to also. A term below 1e-20·|w| may be lost.
-func AddBlendShare(dst, also []float32, w float32, on, off, factor []float32) {
-	require(len(also) == len(dst) && len(on) == len(dst) && len(off) == len(dst) && len(factor) == len(dst))
-	if lanes > 0 {
-		simdAddBlendShare(dst, also, on, off, factor, w)
+// Share weights a row of factors. The assembly knows its layout.
+type Share struct {
+	Row    int
+	Weight float32
+}
+
+// BlendShares sets dst = Σ weight·on∘factor/(off + on∘factor), and adds each of those terms to its
+// row of also, whose rows may coincide. A term below 1e-20·|weight| may be lost.
+func BlendShares(dst []float32, also Matrix, shares []Share, on, off []float32, factors Matrix) {
+	n := len(dst)
+	require(len(on) == n && len(off) == n && also.Cols == n && factors.Cols == n && also.Rows == factors.Rows && also.inRows() && factors.inRows())
+	for _, s := range shares {
+		require(0 <= s.Row && s.Row < factors.Rows)
+	}
+	if lanes > 0 && n > 0 && len(shares) > 0 {
+		simdBlendShares(dst, on, off, also.from(0, 0), factors.from(0, 0), &shares[0].Row, len(shares), also.RowStep, factors.RowStep)
 		return
 	}
-	for i := range dst {
-		part := on[i] * factor[i]
-		share := w * (part / (off[i] + part))
-		dst[i] += share
-		also[i] += share
+	clear(dst)
+	for _, s := range shares {
+		also := also.Row(s.Row)
+		for i, factor := range factors.Row(s.Row) {
+			part := on[i] * factor
+			share := s.Weight * (part / (off[i] + part))
+			dst[i] += share
+			also[i] += share
+		}
 	}
 }

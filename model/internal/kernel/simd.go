@@ -77,7 +77,7 @@ func simdSoftplusSplit(on, off, x []float32, low, high float32) (result float32)
 func simdLogBlends(sums, on, off, factors *float32, rows, units int)
 
 //go:noescape
-func simdAddBlendShare(dst, also, on, off, factor []float32, w float32)
+func simdBlendShares(dst, on, off []float32, also, factors *float32, row *int, shares, alsoStep, factorStep int)
 
 //go:noescape
 func simdBernoulli(dst, p []float32, counter, key uint32)

@@ -16521,72 +16521,102 @@ chosen3:
 	BGT tile1
 	RET
 
-// func simdAddBlendShare(dst, also, on, off, factor []float32, w float32)
-TEXT ·simdAddBlendShare(SB), NOSPLIT, $0-124
+// func simdBlendShares(dst, on, off []float32, also, factors *float32, row *int, shares, alsoStep, factorStep int)
+TEXT ·simdBlendShares(SB), NOSPLIT, $0-120
 	MOVD $pool<>(SB), R20
 	MOVD dst_len+8(FP), R1
-	FMOVS w+120(FP), F0
-	VDUP V0.S[0], V0.S4
 	MOVD dst_base+0(FP), R2
-	MOVD also_base+24(FP), R3
-	MOVD on_base+48(FP), R4
-	MOVD off_base+72(FP), R5
-	MOVD factor_base+96(FP), R6
+	MOVD on_base+24(FP), R3
+	MOVD off_base+48(FP), R4
+	MOVD also+72(FP), R5
+	MOVD factors+80(FP), R6
+	MOVD alsoStep+104(FP), R7
+	LSL $2, R7
+	MOVD factorStep+112(FP), R8
+	LSL $2, R8
 	CMP $16, R1
 	BLT skip1
 sweep2:
+	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
-	FMOVQ 0(R6), F3
-	FMOVQ 0(R5), F2
-	FMOVQ 16(R4), F4
-	WORD $0x6e23dc21 // fmul v1, v1, v3
-	FMOVQ 16(R6), F6
-	WORD $0x4e21d442 // fadd v2, v2, v1
-	FMOVQ 16(R5), F5
-	FMOVQ 32(R4), F7
-	WORD $0x6e26dc84 // fmul v4, v4, v6
-	FMOVQ 32(R6), F9
-	WORD $0x4e24d4a5 // fadd v5, v5, v4
-	FMOVQ 32(R5), F8
-	FMOVQ 48(R4), F10
-	WORD $0x6e29dce7 // fmul v7, v7, v9
-	FMOVQ 48(R6), F12
-	WORD $0x4e27d508 // fadd v8, v8, v7
-	FMOVQ 48(R5), F11
-	WORD $0x6e2cdd4a // fmul v10, v10, v12
-	WORD $0x4e2ad56b // fadd v11, v11, v10
-	WORD $0x6e25dc21 // fmul v1, v1, v5
-	WORD $0x6e22dc84 // fmul v4, v4, v2
-	WORD $0x6e25dc42 // fmul v2, v2, v5
-	WORD $0x6e22fc02 // fdiv v2, v0, v2
-	FMOVQ 0(R2), F3
-	WORD $0x4e22cc23 // fmla v3, v1, v2
-	FMOVQ F3, 0(R2)
-	FMOVQ 0(R3), F3
-	WORD $0x4e22cc23 // fmla v3, v1, v2
-	FMOVQ F3, 0(R3)
-	FMOVQ 16(R2), F6
-	WORD $0x4e22cc86 // fmla v6, v4, v2
-	FMOVQ F6, 16(R2)
-	FMOVQ 16(R3), F6
-	WORD $0x4e22cc86 // fmla v6, v4, v2
-	FMOVQ F6, 16(R3)
-	WORD $0x6e2bdce7 // fmul v7, v7, v11
-	WORD $0x6e28dd4a // fmul v10, v10, v8
-	WORD $0x6e2bdd08 // fmul v8, v8, v11
-	WORD $0x6e28fc08 // fdiv v8, v0, v8
-	FMOVQ 32(R2), F9
-	WORD $0x4e28cce9 // fmla v9, v7, v8
-	FMOVQ F9, 32(R2)
-	FMOVQ 32(R3), F9
-	WORD $0x4e28cce9 // fmla v9, v7, v8
-	FMOVQ F9, 32(R3)
-	FMOVQ 48(R2), F12
-	WORD $0x4e28cd4c // fmla v12, v10, v8
-	FMOVQ F12, 48(R2)
-	FMOVQ 48(R3), F12
-	WORD $0x4e28cd4c // fmla v12, v10, v8
-	FMOVQ F12, 48(R3)
+	WORD $0x6e221c42 // eor v2, v2, v2
+	FMOVQ 16(R3), F5
+	FMOVQ 16(R4), F6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	MOVD row+88(FP), R9
+	MOVD shares+96(FP), R10
+loop3:
+	MOVD 0(R9), R11
+	MUL R8, R11
+	ADD R6<<0, R11, R11
+	MOVD 0(R9), R12
+	MUL R7, R12
+	ADD R5<<0, R12, R12
+	FMOVQ 0(R11), F3
+	WORD $0x6e23dc03 // fmul v3, v0, v3
+	WORD $0x4e23d424 // fadd v4, v1, v3
+	FMOVQ 16(R11), F8
+	WORD $0x6e28dca8 // fmul v8, v5, v8
+	WORD $0x4e28d4c9 // fadd v9, v6, v8
+	WORD $0x6e29dc63 // fmul v3, v3, v9
+	WORD $0x6e24dd08 // fmul v8, v8, v4
+	WORD $0x6e29dc84 // fmul v4, v4, v9
+	FMOVS 8(R9), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x6e24fd44 // fdiv v4, v10, v4
+	WORD $0x4e24cc62 // fmla v2, v3, v4
+	FMOVQ 0(R12), F10
+	WORD $0x4e24cc6a // fmla v10, v3, v4
+	FMOVQ F10, 0(R12)
+	WORD $0x4e24cd07 // fmla v7, v8, v4
+	FMOVQ 16(R12), F10
+	WORD $0x4e24cd0a // fmla v10, v8, v4
+	FMOVQ F10, 16(R12)
+	ADD $16, R9, R9
+	SUBS $1, R10
+	BNE loop3
+	FMOVQ F2, 0(R2)
+	FMOVQ F7, 16(R2)
+	FMOVQ 32(R3), F0
+	FMOVQ 32(R4), F1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	FMOVQ 48(R3), F5
+	FMOVQ 48(R4), F6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	MOVD row+88(FP), R9
+	MOVD shares+96(FP), R10
+loop4:
+	MOVD 0(R9), R11
+	MUL R8, R11
+	ADD R6<<0, R11, R11
+	MOVD 0(R9), R12
+	MUL R7, R12
+	ADD R5<<0, R12, R12
+	FMOVQ 32(R11), F3
+	WORD $0x6e23dc03 // fmul v3, v0, v3
+	WORD $0x4e23d424 // fadd v4, v1, v3
+	FMOVQ 48(R11), F8
+	WORD $0x6e28dca8 // fmul v8, v5, v8
+	WORD $0x4e28d4c9 // fadd v9, v6, v8
+	WORD $0x6e29dc63 // fmul v3, v3, v9
+	WORD $0x6e24dd08 // fmul v8, v8, v4
+	WORD $0x6e29dc84 // fmul v4, v4, v9
+	FMOVS 8(R9), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x6e24fd44 // fdiv v4, v10, v4
+	WORD $0x4e24cc62 // fmla v2, v3, v4
+	FMOVQ 32(R12), F10
+	WORD $0x4e24cc6a // fmla v10, v3, v4
+	FMOVQ F10, 32(R12)
+	WORD $0x4e24cd07 // fmla v7, v8, v4
+	FMOVQ 48(R12), F10
+	WORD $0x4e24cd0a // fmla v10, v8, v4
+	FMOVQ F10, 48(R12)
+	ADD $16, R9, R9
+	SUBS $1, R10
+	BNE loop4
+	FMOVQ F2, 32(R2)
+	FMOVQ F7, 48(R2)
 	ADD $64, R2, R2
 	ADD $64, R3, R3
 	ADD $64, R4, R4
@@ -16597,20 +16627,34 @@ sweep2:
 	BGT sweep2
 skip1:
 	CMP $4, R1
-	BLT skip3
-sweep4:
+	BLT skip5
+sweep6:
+	FMOVQ 0(R3), F0
 	FMOVQ 0(R4), F1
-	FMOVQ 0(R6), F3
-	FMOVQ 0(R5), F2
-	WORD $0x6e23dc21 // fmul v1, v1, v3
-	WORD $0x4e21d442 // fadd v2, v2, v1
-	WORD $0x6e22fc02 // fdiv v2, v0, v2
-	FMOVQ 0(R2), F3
-	WORD $0x4e22cc23 // fmla v3, v1, v2
-	FMOVQ F3, 0(R2)
-	FMOVQ 0(R3), F3
-	WORD $0x4e22cc23 // fmla v3, v1, v2
-	FMOVQ F3, 0(R3)
+	WORD $0x6e221c42 // eor v2, v2, v2
+	MOVD row+88(FP), R9
+	MOVD shares+96(FP), R10
+loop7:
+	MOVD 0(R9), R11
+	MUL R8, R11
+	ADD R6<<0, R11, R11
+	MOVD 0(R9), R12
+	MUL R7, R12
+	ADD R5<<0, R12, R12
+	FMOVQ 0(R11), F3
+	WORD $0x6e23dc03 // fmul v3, v0, v3
+	WORD $0x4e23d424 // fadd v4, v1, v3
+	FMOVS 8(R9), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x6e24fd44 // fdiv v4, v10, v4
+	WORD $0x4e24cc62 // fmla v2, v3, v4
+	FMOVQ 0(R12), F10
+	WORD $0x4e24cc6a // fmla v10, v3, v4
+	FMOVQ F10, 0(R12)
+	ADD $16, R9, R9
+	SUBS $1, R10
+	BNE loop7
+	FMOVQ F2, 0(R2)
 	ADD $16, R2, R2
 	ADD $16, R3, R3
 	ADD $16, R4, R4
@@ -16618,10 +16662,17 @@ sweep4:
 	ADD $16, R6, R6
 	ADD $-4, R1, R1
 	CMP $3, R1
-	BGT sweep4
-skip3:
+	BGT sweep6
+skip5:
 	CMP $0, R1
-	BEQ skip5
+	BEQ skip8
+	ADD $0, R3, R19
+	FMOVS (R19), F0
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F0
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V0.S[2]
 	ADD $0, R4, R19
 	FMOVS (R19), F1
 	TBZ $1, R1, 5(PC)
@@ -16629,54 +16680,55 @@ skip3:
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V1.S[2]
-	ADD $0, R6, R19
+	WORD $0x6e221c42 // eor v2, v2, v2
+	MOVD row+88(FP), R9
+	MOVD shares+96(FP), R10
+loop9:
+	MOVD 0(R9), R11
+	MUL R8, R11
+	ADD R6<<0, R11, R11
+	MOVD 0(R9), R12
+	MUL R7, R12
+	ADD R5<<0, R12, R12
+	ADD $0, R11, R19
 	FMOVS (R19), F3
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F3
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V3.S[2]
-	ADD $0, R5, R19
-	FMOVS (R19), F2
+	WORD $0x6e23dc03 // fmul v3, v0, v3
+	WORD $0x4e23d424 // fadd v4, v1, v3
+	FMOVS 8(R9), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x6e24fd44 // fdiv v4, v10, v4
+	WORD $0x4e24cc62 // fmla v2, v3, v4
+	ADD $0, R12, R19
+	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F2
+	FMOVD (R19), F10
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V2.S[2]
-	WORD $0x6e23dc21 // fmul v1, v1, v3
-	WORD $0x4e21d442 // fadd v2, v2, v1
-	WORD $0x6e22fc02 // fdiv v2, v0, v2
+	VLD1 (R19), V10.S[2]
+	WORD $0x4e24cc6a // fmla v10, v3, v4
+	ADD $0, R12, R19
+	FMOVS F10, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F10, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V10.S[2], (R19)
+	ADD $16, R9, R9
+	SUBS $1, R10
+	BNE loop9
 	ADD $0, R2, R19
-	FMOVS (R19), F3
+	FMOVS F2, (R19)
 	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F3
+	FMOVD F2, (R19)
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V3.S[2]
-	WORD $0x4e22cc23 // fmla v3, v1, v2
-	ADD $0, R2, R19
-	FMOVS F3, (R19)
-	TBZ $1, R1, 5(PC)
-	FMOVD F3, (R19)
-	TBZ $0, R1, 3(PC)
-	ADD $8, R19
-	VST1 V3.S[2], (R19)
-	ADD $0, R3, R19
-	FMOVS (R19), F3
-	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F3
-	TBZ $0, R1, 3(PC)
-	ADD $8, R19
-	VLD1 (R19), V3.S[2]
-	WORD $0x4e22cc23 // fmla v3, v1, v2
-	ADD $0, R3, R19
-	FMOVS F3, (R19)
-	TBZ $1, R1, 5(PC)
-	FMOVD F3, (R19)
-	TBZ $0, R1, 3(PC)
-	ADD $8, R19
-	VST1 V3.S[2], (R19)
-skip5:
+	VST1 V2.S[2], (R19)
+skip8:
 	RET
 
 // func simdBernoulli(dst, p []float32, counter, key uint32)

@@ -100,7 +100,7 @@ func simdLogBlends(sums, on, off, factors *float32, rows, units int) {
 	panic("unreachable")
 }
 
-func simdAddBlendShare(dst, also, on, off, factor []float32, w float32) {
+func simdBlendShares(dst, on, off []float32, also, factors *float32, row *int, shares, alsoStep, factorStep int) {
 	panic("unreachable")
 }
 

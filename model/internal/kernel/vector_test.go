@@ -164,20 +164,35 @@ func TestBlendsGiveTheSoftplusAndSigmoidOfASum(t *testing.T) {
 		Exp(factors, P)
 		LogBlends(sums, on, off, factors)
 		for row, got := range sums {
-			const w = -0.75
-			dst, also := t.floats(n, func() float32 { return 0 }), t.floats(n, func() float32 { return 1 })
-			AddBlendShare(dst, also, w, on, off, factors[row*n:][:n])
 			var want, size float64
 			for i, a := range A {
-				x := float64(a) + float64(P[row*n+i])
-				term, share := softplus(x)-softplus(float64(a)), w*sigmoid(x)
+				term := softplus(float64(a)+float64(P[row*n+i])) - softplus(float64(a))
 				want, size = want+term, size+math.Abs(term)
-				if !near(dst[i], share, -2e-6*share+1e-20) || !near(also[i], 1+share, 1e-6) {
-					t.Fatalf("at %g the shares are %g and 1 + %g, want %g", x, dst[i], also[i]-1, share)
-				}
 			}
 			if !near(got, want, 3e-7*(size+float64(n)+16)) {
 				t.Fatalf("row %d of %d floats within ±%g sums to %g, want %g", row, n, reach, got, want)
+			}
+		}
+
+		shares := make([]Share, seed%5)
+		for i := range shares {
+			shares[i] = Share{t.IntN(rows), -t.Float32()}
+		}
+		dst, also := t.floats(n, t.normal), t.matrix(rows, n, func() float32 { return 1 })
+		BlendShares(dst, also, shares, on, off, Dense(rows, n, factors))
+		for i, a := range A {
+			sum, byRow := 0.0, make([]float64, rows)
+			for _, s := range shares {
+				term := float64(s.Weight) * sigmoid(float64(a)+float64(P[s.Row*n+i]))
+				sum, byRow[s.Row] = sum+term, byRow[s.Row]+term
+			}
+			if !near(dst[i], sum, -2e-6*sum+1e-19) {
+				t.Fatalf("at %g the shares %v sum to %g, want %g", a, shares, dst[i], sum)
+			}
+			for row, want := range byRow {
+				if got := also.Row(row)[i]; !near(got, 1+want, 2e-6) {
+					t.Fatalf("at %g the shares %v leave %g in row %d, want 1 + %g", a, shares, got, row, want)
+				}
 			}
 		}
 	})
@@ -228,7 +243,7 @@ func TestNothingAllocates(t *testing.T) {
 			AddScaled(a, Distance(a, b), b)
 			Accelerate(a, b, b, MaxAbs(a), Softplus(a, b), SoftplusSplit(a, b, b))
 			LogBlends(a[:1], b, b, b)
-			AddBlendShare(a, a, 1, b, b, b)
+			BlendShares(a[:64], c.Slice(1, 2), []Share{{0, 1}}, b[:64], b[:64], m.Slice(0, 1))
 			Sigmoid(a, b)
 			Exp(a, b)
 			noise.Seed(1, 2, 3)

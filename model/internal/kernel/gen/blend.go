@@ -5,7 +5,7 @@ import "slices"
 // These routines follow the portable ones in the kernel package's blend.go, which explains them.
 var blendRoutines = []routine{
 	{"simdLogBlends", "(sums, on, off, factors *float32, rows, units int)", logBlends},
-	{"simdAddBlendShare", "(dst, also, on, off, factor []float32, w float32)", addBlendShare},
+	{"simdBlendShares", "(dst, on, off []float32, also, factors *float32, row *int, shares, alsoStep, factorStep int)", blendShares},
 }
 
 // logBlends takes one row or more, several at a time, which share the loads of on and off. Four
@@ -58,35 +58,71 @@ func (g *gen) multiplyBlends(dst, spare vec, group []slot, factors mem) {
 	}
 }
 
-// addBlendShare makes one division serve two vectors: a/b = a·d/(b·d), and c/d = c·b/(b·d).
-func addBlendShare(g *gen) {
-	n, w := g.arg("dst_len"), g.spread("w")
-	dst, also, on, off, factor := g.arg("dst"), g.arg("also"), g.arg("on"), g.arg("off"), g.arg("factor")
-	const part, blend, spare = 0, 1, 2
-	g.sweepGroups(n, []reg{dst, also, on, off, factor}, g.slots(3), func(group []slot) {
-		g.interleave(group, func(s slot) {
-			g.load(s.v[part], s.of(on))
-			g.load(s.v[spare], s.of(factor))
-			g.load(s.v[blend], s.of(off))
-			g.op(mul, s.v[part], s.v[part], s.v[spare])
-			g.op(add, s.v[blend], s.v[blend], s.v[part])
-		})
+// blendShares takes one share or more through two vectors at a time, whose sums stay in registers.
+// row points into the first of the kernel package's Shares, 16 bytes each.
+func blendShares(g *gen) {
+	n, dst, on, off, also, factors := g.arg("dst_len"), g.arg("dst"), g.arg("on"), g.arg("off"), g.arg("also"), g.arg("factors")
+	alsoStep, factorStep := g.step("alsoStep"), g.step("factorStep")
+	pair, spare := g.slotsUpTo(2, 5), g.vec()
+	// Which vectors share a division decides the rounding: none of the last three do.
+	four := []slot{pair[0], pair[1], {v: pair[0].v, offset: 2 * g.bytes()}, {v: pair[1].v, offset: 3 * g.bytes()}}
+	g.sweepGroups(n, []reg{dst, on, off, also, factors}, four, func(group []slot) {
 		for pair := range slices.Chunk(group, 2) {
-			first, last := pair[0].v, pair[len(pair)-1].v
-			below := first[blend]
-			if len(pair) == 2 {
-				g.op(mul, first[part], first[part], last[blend])
-				g.op(mul, last[part], last[part], first[blend])
-				g.op(mul, below, below, last[blend])
-			}
-			g.op(div, below, w, below)
 			for _, s := range pair {
-				for _, sum := range []reg{dst, also} {
-					g.load(s.v[spare], s.of(sum))
-					g.op(mulAdd, s.v[spare], s.v[part], below)
-					g.store(s.of(sum), s.v[spare])
+				g.load(s.v[heldOn], s.of(on))
+				g.load(s.v[heldOff], s.of(off))
+				g.op(xor, s.v[heldSum], s.v[heldSum], s.v[heldSum])
+			}
+			g.scope(func() {
+				share := g.arg("row")
+				rowOf := func(first, step reg) reg {
+					row := g.reg()
+					g.loadInt(row, at(share, 0))
+					g.multiply(row, step)
+					g.advance(row, first)
+					return row
 				}
+				g.repeat(g.arg("shares"), func() {
+					g.addShare(pair, rowOf(factors, factorStep), rowOf(also, alsoStep), at(share, 8), spare)
+					g.increase(share, 16)
+				})
+			})
+			for _, s := range pair {
+				g.store(s.of(dst), s.v[heldSum])
 			}
 		}
 	})
+}
+
+// The registers of a slot in blendShares.
+const (
+	heldOn = iota
+	heldOff
+	heldSum
+	sharePart
+	shareBlend
+)
+
+// addShare makes one division serve two vectors: a/b = a·d/(b·d), and c/d = c·b/(b·d).
+func (g *gen) addShare(pair []slot, factor, also reg, weight mem, spare vec) {
+	for _, s := range pair {
+		g.load(s.v[sharePart], s.of(factor))
+		g.op(mul, s.v[sharePart], s.v[heldOn], s.v[sharePart])
+		g.op(add, s.v[shareBlend], s.v[heldOff], s.v[sharePart])
+	}
+	first, last := pair[0].v, pair[len(pair)-1].v
+	below := first[shareBlend]
+	if len(pair) == 2 {
+		g.op(mul, first[sharePart], first[sharePart], last[shareBlend])
+		g.op(mul, last[sharePart], last[sharePart], first[shareBlend])
+		g.op(mul, below, below, last[shareBlend])
+	}
+	g.broadcast(spare, weight)
+	g.op(div, below, spare, below)
+	for _, s := range pair {
+		g.op(mulAdd, s.v[heldSum], s.v[sharePart], below)
+		g.load(spare, s.of(also))
+		g.op(mulAdd, spare, s.v[sharePart], below)
+		g.store(s.of(also), spare)
+	}
 }
