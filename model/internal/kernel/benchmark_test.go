@@ -86,3 +86,10 @@ func BenchmarkSelfCheck(b *testing.B) {
 	k, _ := find(Name())
 	measure(b, k.name, 0, func() { agreesWithPortable(k) })
 }
+
+func BenchmarkSieve(b *testing.B) {
+	var sieve Sieve
+	width := SieveWidth()
+	rows, strip, start := random(SieveRows, 6*SieveDepth, 1), random(6*SieveDepth, width, 1), random(1, width, 1)
+	measure(b, "first stage", 2*SieveRows*SieveDepth*width, func() { sieve.Sift(rows, strip.Data, start.Data) })
+}
