@@ -70,3 +70,24 @@ func BenchmarkTerms(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkPoint times a point of the curve, for which a live run's pictures stand still.
+func BenchmarkPoint(b *testing.B) {
+	d, err := data.Open(b.Context(), data.Source{}, nil)
+	must(b, err)
+	for _, hidden := range []string{"15x15", "32x32", "64x64"} {
+		b.Run(hidden, func(b *testing.B) {
+			s, err := Resolve(d, Choice{"hidden", hidden})
+			must(b, err)
+			t, err := New(d, s, Options{Threads: 1})
+			must(b, err)
+			defer t.Close()
+			for range 300 {
+				t.Step()
+			}
+			for b.Loop() {
+				t.curve.extended(b.Context(), t.Snapshot())
+			}
+		})
+	}
+}

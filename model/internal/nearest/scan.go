@@ -64,6 +64,8 @@ func startFor(best float32) float32 {
 	return -best - 0x1p-120
 }
 
+const stretchFloats = 1 << 16
+
 var sieves = sync.Pool{New: func() any { return new(kernel.Sieve) }}
 
 // scan takes the full distance to each row of the gallery that its bound does not rule out.
@@ -74,9 +76,11 @@ func (s *strip) scan(gallery *block) {
 	sieve, width := sieves.Get().(*kernel.Sieve), len(s.starts)
 	defer sieves.Put(sieve)
 	var room [kernel.SieveRows]uint64
+	// Every stage visits all rows of a stretch, and too many long ones would defeat the cache.
+	longest := min(12*max(stretchFloats/(12*gallery.placed.Cols), 1), kernel.SieveRows)
 	for from, to := 0, 0; from < gallery.rows.Rows; from = to {
 		// The first stretches are short, since bounds rule out little until each query has met something near.
-		to = min(from+min(1+(gallery.first+from)/2, kernel.SieveRows), gallery.rows.Rows)
+		to = min(from+min(1+(gallery.first+from)/2, longest), gallery.rows.Rows)
 		kept, sums := sieve.Sift(gallery.placed.Slice(from, to), s.columns, s.starts)
 		marks := room[:count(len(sums), 64)]
 		kernel.MarkBelow(marks, sums[:64*len(marks)], 0)
