@@ -71,7 +71,7 @@ func BenchmarkTerms(b *testing.B) {
 	}
 }
 
-// BenchmarkPoint times a point of the curve, for which a live run's pictures stand still.
+// BenchmarkPoint times a point of the curve on one thread.
 func BenchmarkPoint(b *testing.B) {
 	d, err := data.Open(b.Context(), data.Source{}, nil)
 	must(b, err)

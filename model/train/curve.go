@@ -61,7 +61,11 @@ func (c *recorder) note(report model.Report) {
 
 func (c *recorder) restart(r *Run) {
 	c.steps, c.ratio, c.capped = 0, 0, 0
-	c.fresh = len(r.Curve) > 0 && r.Curve[len(r.Curve)-1].Step == r.Step
+	c.fresh = endsAt(r.Curve, r.Step)
+}
+
+func endsAt(curve []Point, step int64) bool {
+	return len(curve) > 0 && curve[len(curve)-1].Step == step
 }
 
 func (c *recorder) due(r *Run) bool {
@@ -70,17 +74,13 @@ func (c *recorder) due(r *Run) bool {
 }
 
 // record adds a point to the curve, unless it has one for this state.
-func (t *Trainer) record() { t.recordWithin(context.Background()) }
-
-// recordWithin is record, but gives up when the context ends.
-func (t *Trainer) recordWithin(ctx context.Context) {
+func (t *Trainer) record() {
+	t.collect()
 	if t.curve.fresh || t.options.NoCurve {
 		return
 	}
-	if curve := t.curve.extended(ctx, t.Snapshot()); ctx.Err() == nil {
-		t.run.Curve = curve
-		t.curve.restart(&t.run)
-	}
+	t.run.Curve = t.curve.extended(context.Background(), t.Snapshot())
+	t.curve.restart(&t.run)
 }
 
 // extended returns the snapshot's curve with a point for it, if its figures are finite.

@@ -15,7 +15,7 @@ func (l *Live) remember(r *Run) {
 	for keep > 0 && (l.history[keep-1].Step > r.Step || l.history[keep-1].Step == r.Step && keep > 1) {
 		keep--
 	}
-	measured := len(r.Curve) == 0 || r.Curve[len(r.Curve)-1].Step == r.Step
+	measured := len(r.Curve) == 0 || endsAt(r.Curve, r.Step)
 	if keep < len(l.history) {
 		l.history = slices.Clone(l.history[:keep])
 	} else if !measured {

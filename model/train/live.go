@@ -28,7 +28,6 @@ type Live struct {
 	pauseAt             int64     // the value of Seen at which to pause; 0 for none
 	due                 time.Time // of the next step, at this pace
 	published, measured time.Time
-	measuring           time.Duration // what the last point of the curve cost
 	history             []*Run
 	speed               rateMeter
 	waiting             []chan struct{} // calls of Sync
@@ -168,6 +167,7 @@ func (l *Live) queue(c command, urgent bool) {
 
 func (l *Live) loop() {
 	defer l.t.Close()
+	l.t.aside.measured = l.remember
 	timer := time.NewTimer(time.Hour)
 	defer timer.Stop()
 	for !l.closed {
@@ -247,19 +247,17 @@ func (l *Live) advance() {
 		}
 		l.due = l.due.Add(min(time.Duration(wait), longestWait))
 	}
-	if l.playing && now.Sub(l.published) < publishEvery {
-		if l.t.curve.fresh {
-			l.remember(l.t.Snapshot())
-		}
-		return
+	// Extra points keep the curve moving, for a tenth of the time at most. They give way to a knob.
+	if !l.t.collectReady() {
+		l.measured = now
+	} else if l.playing && now.Sub(l.measured) >= max(measureEvery, 10*l.t.aside.cost) {
+		l.t.recordSoon(l.played.ctx)
+		l.measured = now
 	}
-	l.publish()
-	// Extra points keep the curve moving, for a tenth of the time at most. They give way to a knob, and
-	// follow the publishing, so that the window has new weights to show in the meantime.
-	if l.playing && now.Sub(l.measured) >= max(measureEvery, 10*l.measuring) {
-		l.t.recordWithin(l.played.ctx)
+	if !l.playing || now.Sub(l.published) >= publishEvery {
+		l.publish()
+	} else if l.t.curve.fresh {
 		l.remember(l.t.Snapshot())
-		l.measured, l.measuring = time.Now(), time.Since(now)
 	}
 }
 

@@ -1,7 +1,9 @@
 package train
 
 import (
+	"cmp"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -35,6 +37,9 @@ func TestRaceARunSteeredAtRandomReplays(t *testing.T) {
 			}
 		}
 		r := l.Close()
+		if !slices.IsSortedFunc(r.Curve, func(a, b Point) int { return cmp.Compare(a.Step, b.Step) }) || !endsAt(r.Curve, r.Step) {
+			t.Errorf("%s: the curve does not lead up to step %d: %v", kind, r.Step, r.Curve)
+		}
 		checkSame(t, string(kind), opened(t)(Replay(d, throughFile(t, r), Options{})).Train(t.Context(), nil), r)
 	}
 }
@@ -77,6 +82,27 @@ func TestPaceAndPausesSetTheTimeAlone(t *testing.T) {
 		defer branch.Close()
 		checkSame(t, "branch", branch.Train(t.Context(), nil), want)
 	})
+}
+
+func TestRaceALiveCurveIsThatOfAnUnwatchedRun(t *testing.T) {
+	d := spots(t)
+	for _, settings := range []string{"epochs=40", "epochs=40 model=classmvrbm"} {
+		synctest.Test(t, func(t *testing.T) { // the clock stands still, so there are no extra points
+			plain := begin(t, d, settings)
+			want := plain.Train(t.Context(), nil).Curve
+			plain.Close()
+			l := live(t, d, settings)
+			l.Play()
+			synctest.Wait()
+			if got := l.Close().Curve; len(want) < 20 || !slices.Equal(got, want) {
+				t.Errorf("%s: the curve is\n%v\nand not\n%v", settings, got, want)
+			}
+			history := l.Latest().History
+			if !slices.EqualFunc(history, want, func(r *Run, p Point) bool { return r.Step == p.Step && r.Curve[len(r.Curve)-1] == p }) {
+				t.Errorf("%s: the %d snapshots are not those of the %d points", settings, len(history), len(want))
+			}
+		})
+	}
 }
 
 func TestHistoryIsBoundedInBytes(t *testing.T) {

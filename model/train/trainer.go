@@ -28,6 +28,7 @@ type Trainer struct {
 	learner  *model.Learner
 	order    order
 	curve    recorder
+	aside    aside
 	guard    guard
 	hasNoise bool  // the model has standard deviations to learn
 	stopAt   int64 // the value of Seen at which to stop early; otherwise −1
@@ -180,12 +181,15 @@ func (t *Trainer) step(ctx context.Context) bool {
 	r.Seconds += time.Since(began).Seconds()
 
 	if !t.guard.watch(t, report) {
+		t.collect()
 		t.rollBack(report.Collapse)
 		return false
 	}
 	t.curve.note(report)
-	if r.Seen >= t.end() || t.curve.due(r) {
+	if r.Seen >= t.end() {
 		t.record()
+	} else if t.curve.due(r) {
+		t.recordSoon(context.Background())
 	}
 	t.applyPlanned()
 	return r.Status == Interrupted
