@@ -52,10 +52,22 @@ func (t *Trainer) collect() {
 	}
 }
 
-// collectReady collects a point only if that takes no waiting, and reports whether none is left.
-func (t *Trainer) collectReady() bool {
-	if len(t.aside.arrival) > 0 {
+// pointPatience is how long a step waits for one point when the next is due. Points fall due every few steps
+// at first, so a model whose points take longer gets fewer early ones, and its pictures keep moving.
+const pointPatience = 30 * time.Millisecond
+
+// collectWithin waits at most so long to collect a point, and reports whether none is left.
+func (t *Trainer) collectWithin(patience time.Duration) bool {
+	switch {
+	case t.aside.arrival == nil || len(t.aside.arrival) > 0:
 		t.collect()
+	case patience > 0:
+		select {
+		case add := <-t.aside.arrival:
+			t.aside.arrival = nil
+			add()
+		case <-time.After(patience):
+		}
 	}
 	return t.aside.arrival == nil
 }

@@ -248,7 +248,7 @@ func (l *Live) advance() {
 		l.due = l.due.Add(min(time.Duration(wait), longestWait))
 	}
 	// Extra points keep the curve moving, for a tenth of the time at most. They give way to a knob.
-	if !l.t.collectReady() {
+	if !l.t.collectWithin(0) {
 		l.measured = now
 	} else if l.playing && now.Sub(l.measured) >= max(measureEvery, 10*l.t.aside.cost) {
 		l.t.recordSoon(l.played.ctx)

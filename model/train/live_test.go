@@ -105,6 +105,39 @@ func TestRaceALiveCurveIsThatOfAnUnwatchedRun(t *testing.T) {
 	}
 }
 
+func TestRaceSlowPointsDoNotHoldUpALiveRun(t *testing.T) {
+	d := spots(t)
+	plain := begin(t, d, "epochs=40")
+	defer plain.Close()
+	defer func(usual []measure) { measures = usual }(measures)
+	synctest.Test(t, func(t *testing.T) { // time passes only in sleeps
+		l := live(t, d, "epochs=40")
+		measures = append(slices.Clip(measures), measure{model.Shape.Linear, func(*Point, *model.Model, probes) { time.Sleep(200 * time.Millisecond) }})
+		l.Play()
+		for step := int64(0); step < 30; step = l.Latest().Run.Step {
+			time.Sleep(2 * pointPatience)
+			synctest.Wait()
+			if l.Latest().Run.Step == step {
+				t.Fatalf("the run stands at step %d", step)
+			}
+		}
+		curve := l.Close().Curve
+		if len(curve) < 5 {
+			t.Errorf("the curve has only %d points", len(curve))
+		}
+		for _, p := range curve[1:] {
+			for plain.run.Step < p.Step {
+				plain.options.NoCurve = true
+				plain.Step()
+			}
+			want := plain.curve.extended(t.Context(), plain.Snapshot())[1]
+			if p.Step != want.Step || p.Test != want.Test {
+				t.Errorf("step %d has the error %v, and not %v", p.Step, p.Test, want.Test)
+			}
+		}
+	})
+}
+
 func TestHistoryIsBoundedInBytes(t *testing.T) {
 	l := live(t, spots(t), "model=rbm hidden=100x100 batch=2 lr=0.001")
 	defer l.Close()

@@ -188,7 +188,7 @@ func (t *Trainer) step(ctx context.Context) bool {
 	t.curve.note(report)
 	if r.Seen >= t.end() {
 		t.record()
-	} else if t.curve.due(r) {
+	} else if t.curve.due(r) && t.collectWithin(pointPatience) {
 		t.recordSoon(context.Background())
 	}
 	t.applyPlanned()
