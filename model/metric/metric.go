@@ -26,7 +26,10 @@ func chunkOf(pixels int) int { return min(max(1<<23/pixels, 1), 64) }
 // pixels returns images [from, to) of the set, end to end, in room if that is large enough.
 func pixels(room []float32, set *data.Set, from, to int) []float32 {
 	size := set.Rows * set.Cols
-	images, zeros := slices.Grow(room[:0], (to-from)*size)[:(to-from)*size], make([]float32, size)
+	end := (to - from) * size
+	room = slices.Grow(room[:0], end+size)
+	images, zeros := room[:end], room[end:end+size]
+	clear(zeros)
 	for i := from; i < to; i++ {
 		dst := images[(i-from)*size:][:size]
 		if raw := set.Bytes(i); raw != nil {

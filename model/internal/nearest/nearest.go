@@ -61,7 +61,6 @@ func find(ctx context.Context, gallery, queries Rows, threads int, progress func
 	defer blocks.Put(asking)
 
 	found := make([]int, queries.Count)
-	var strips []strip
 	for done := 0; done < queries.Count; done += asking.rows.Rows {
 		if err := s.load(asking, queries, done, mostAsked); err != nil {
 			return nil, err
@@ -71,16 +70,16 @@ func find(ctx context.Context, gallery, queries Rows, threads int, progress func
 		for i := range order {
 			order[i] = i
 		}
-		strips = asking.strips(strips, order, best, found)
+		asking.cut(order, best, found)
 		for seen := 0; seen < gallery.Count; seen += seeing.rows.Rows {
 			if err := s.load(seeing, gallery, seen, mostSeen); err != nil {
 				return nil, err
 			}
 			if seen == mostSeen && s.space.axes.Cols > 0 {
 				asking.arrange(order, best)
-				strips = asking.strips(strips, order, best, found)
+				asking.cut(order, best, found)
 			}
-			if err := team.Each(ctx, threads, len(strips), func(i int) { strips[i].scan(seeing) }); err != nil {
+			if err := team.Each(ctx, threads, len(asking.strips), func(i int) { asking.strips[i].scan(seeing) }); err != nil {
 				return nil, err
 			}
 			if progress != nil {
@@ -104,6 +103,7 @@ type search struct {
 type block struct {
 	first        int
 	rows, placed kernel.Matrix
+	strips       []strip // of queries
 }
 
 // blocks spares the garbage collector, since a run in the window searches several times a second.

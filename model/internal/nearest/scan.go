@@ -3,6 +3,7 @@ package nearest
 import (
 	"math"
 	"math/bits"
+	"slices"
 	"sync"
 
 	"kronoscope/model/internal/kernel"
@@ -23,32 +24,38 @@ type strip struct {
 	found []int
 }
 
-// strips cuts the rows up in the given order. They keep the memory of the old ones.
-func (b *block) strips(old []strip, order []int, best []float32, found []int) []strip {
+// cut makes strips of the rows, in the given order. They keep the memory of the old ones.
+func (b *block) cut(order []int, best []float32, found []int) {
 	width := kernel.SieveWidth()
-	strips := make([]strip, count(len(order), width))
-	copy(strips, old)
-	for i := range strips {
-		s := &strips[i]
+	n := count(len(order), width)
+	b.strips = slices.Grow(b.strips[:0], n)[:n]
+	for i := range b.strips {
+		s := &b.strips[i]
 		s.queries, s.members, s.best, s.found = b, order[i*width:min((i+1)*width, len(order))], best, found[b.first:]
 		s.starts = s.starts[:0]
 	}
-	return strips
 }
 
 func (s *strip) prepare() {
 	width, placed := kernel.SieveWidth(), s.queries.placed
-	if s.columns == nil {
-		s.columns = make([]float32, placed.Cols*width)
-	}
-	for j, query := range s.members {
-		row := placed.Row(query)
-		for k := 0; k < len(row); k += kernel.SieveDepth {
-			for axis := k; axis < k+stageAxes; axis++ {
-				s.columns[axis*width+j] = -2 * row[axis]
-			}
-			s.columns[(k+stageAxes)*width+j], s.columns[(k+stageAxes+1)*width+j] = 1, row[k+stageAxes]
+	s.columns = slices.Grow(s.columns[:0], placed.Cols*width)[:placed.Cols*width]
+	row := func(j int) []float32 { return placed.Row(s.members[min(j, len(s.members)-1)]) }
+	for j := 0; j < width; j += 4 { // side by side, each cache line of the columns is visited less often
+		a, columns := row(j), s.columns[j:]
+		b, c, d := row(j + 1)[:len(a)], row(j + 2)[:len(a)], row(j + 3)[:len(a)]
+		for k := range a {
+			to := (*[4]float32)(columns[k*width:])
+			to[0], to[1], to[2], to[3] = a[k], b[k], c[k], d[k]
 		}
+	}
+	for stage := range slices.Chunk(s.columns, kernel.SieveDepth*width) {
+		z, n, ones := stage[:stageAxes*width], stage[stageAxes*width:][:width], stage[(stageAxes+1)*width:]
+		kernel.Scale(z, -2, z)
+		for j := range n {
+			n[j], ones[j] = 1, n[j]
+		}
+	}
+	for _, query := range s.members {
 		s.starts = append(s.starts, startFor(s.best[query]))
 	}
 	for len(s.starts) < width {

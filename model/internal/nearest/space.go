@@ -3,6 +3,7 @@ package nearest
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"kronoscope/model/internal/kernel"
 )
@@ -33,11 +34,16 @@ func (s space) slack() float32 {
 	return float32(4*math.Sqrt(float64(s.axes.Cols))+16) * float32(max(len(s.minusCentre), s.depth())+2) * 0x1p-24
 }
 
+var centredRows = sync.Pool{New: func() any { return new([]float32) }}
+
 // place writes each row's stages (z, |z|², 1), and takes the slack off the first |z|². It reports
 // whether all rows are finite.
 func (s space) place(placed, rows kernel.Matrix) bool {
 	const batch = 12
-	centred, slack := newMatrix(min(batch, rows.Rows), rows.Cols), s.slack()
+	room := centredRows.Get().(*[]float32)
+	defer centredRows.Put(room)
+	*room = slices.Grow((*room)[:0], batch*rows.Cols)
+	centred, slack := kernel.Dense(batch, rows.Cols, *room), s.slack()
 	for from := 0; from < rows.Rows; from += batch {
 		centred.Rows = min(batch, rows.Rows-from)
 		for i := range centred.Rows {
