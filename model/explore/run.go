@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"kronoscope/data"
+	"kronoscope/model/internal/nearest"
 	"kronoscope/model/internal/team"
 	"kronoscope/model/train"
 )
@@ -56,7 +57,7 @@ func (s *Sweep) Run(ctx context.Context, d *data.Dataset, dir string, o SweepOpt
 		return nil, err
 	}
 
-	group, working := errgroup.WithContext(ctx)
+	group, working := errgroup.WithContext(nearest.Remembering(ctx))
 	group.SetLimit(team.Count(o.Threads))
 	for _, c := range pending {
 		group.Go(func() error {

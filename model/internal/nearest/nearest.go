@@ -39,10 +39,23 @@ const chunkRows = 128 // that one thread makes at a time
 // distance; of equals, the first. The result does not depend on threads, where 0 means all cores.
 // progress, which may be nil, is called on the caller's goroutine, in queries' worth of work.
 func FindRows(ctx context.Context, gallery, queries Rows, threads int, progress func(done, total int)) ([]int, error) {
-	return find(ctx, gallery, queries, threads, progress, budget{gallery: 4_000_000, queries: 6_000_000})
+	known, _ := ctx.Value(memoryKey{}).(*memory)
+	size, room := sizes{gallery.Count, queries.Count}, budget{gallery: 4_000_000, queries: 6_000_000}
+	found, err := find(ctx, gallery, queries, known.recall(size), threads, progress, room)
+	if slices.Contains(found, none) {
+		found, err = find(ctx, gallery, queries, nil, threads, nil, room)
+	}
+	if err == nil {
+		known.keep(size, found)
+	}
+	return found, err
 }
 
-func find(ctx context.Context, gallery, queries Rows, threads int, progress func(done, total int), room budget) ([]int, error) {
+// none is found for a query whose guess proves too good: a row that is made alone may round differently.
+const none = -1
+
+// find takes a guess for each query, or nil.
+func find(ctx context.Context, gallery, queries Rows, guesses []int, threads int, progress func(done, total int), room budget) ([]int, error) {
 	switch {
 	case gallery.Count == 0:
 		return nil, errors.New("there are no rows to search among")
@@ -60,12 +73,17 @@ func find(ctx context.Context, gallery, queries Rows, threads int, progress func
 	defer blocks.Put(seeing)
 	defer blocks.Put(asking)
 
-	found := make([]int, queries.Count)
+	found := slices.Repeat([]int{none}, queries.Count)
 	for done := 0; done < queries.Count; done += asking.rows.Rows {
 		if err := s.load(asking, queries, done, mostAsked); err != nil {
 			return nil, err
 		}
 		best := slices.Repeat([]float32{float32(math.Inf(1))}, asking.rows.Rows)
+		if guesses != nil && s.space.axes.Cols > 0 {
+			if err := s.bound(best, asking, gallery, guesses); err != nil {
+				return nil, err
+			}
+		}
 		order := make([]int, len(best))
 		for i := range order {
 			order[i] = i

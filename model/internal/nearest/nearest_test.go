@@ -82,7 +82,7 @@ func TestAgreesWithBruteForce(t *testing.T) {
 			expectNearest(t, gallery, queries, found)
 
 			var reports []int
-			again, err := find(t.Context(), held(gallery), held(queries), 3, func(done, _ int) { reports = append(reports, done) }, budget{20000, 9000})
+			again, err := find(t.Context(), held(gallery), held(queries), nil, 3, func(done, _ int) { reports = append(reports, done) }, budget{20000, 9000})
 			if err != nil || !slices.Equal(again, found) {
 				t.Errorf("three threads and little memory found other rows (error %v)", err)
 			}
@@ -91,6 +91,37 @@ func TestAgreesWithBruteForce(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestRememberingChangesNoResult(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	tied := func(_, j int) float64 { return float64(random.IntN(5) * max(0, 1-j/5)) }
+	ctx := Remembering(t.Context())
+	search := func(gallery, queries kernel.Matrix, alone func(row []float32)) (guesses int) {
+		rows := held(gallery)
+		rows.Fill = func(dst kernel.Matrix, from int) {
+			held(gallery).Fill(dst, from)
+			if dst.Rows == 1 {
+				guesses++
+				alone(dst.Data)
+			}
+		}
+		found, err := FindRows(ctx, rows, held(queries), 1, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		expectNearest(t, gallery, queries, found)
+		clear(found) // it is the caller's
+		return guesses
+	}
+	same := func([]float32) {}
+	gallery, queries := drawn(2500, 41, tied), drawn(401, 41, tied)
+	if first, second := search(gallery, queries, same), search(gallery, queries, same); first != 0 || second != queries.Rows {
+		t.Errorf("the searches tried %d and %d guesses", first, second)
+	}
+	search(drawn(2500, 41, tied), queries, same) // every guess is wrong
+	queries.Row(0)[0] = 0.5
+	search(gallery, queries, func(row []float32) { copy(row, queries.Row(0)) }) // a guess is too good
 }
 
 func TestSmallShapesUnderEveryKernel(t *testing.T) {
@@ -130,7 +161,7 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if _, err := find(ctx, held(good), held(good), 0, func(int, int) { cancel() }, budget{9000, 9000}); !errors.Is(err, context.Canceled) {
+	if _, err := find(ctx, held(good), held(good), nil, 0, func(int, int) { cancel() }, budget{9000, 9000}); !errors.Is(err, context.Canceled) {
 		t.Errorf("after cancelling: error %v", err)
 	}
 	cancel()
