@@ -10286,6 +10286,7 @@ loop1:
 // func simdMarkColumns(marks []uint32, x *float32, step, depth int, limit float32)
 TEXT ·simdMarkColumns(SB), NOSPLIT, $0-52
 	MOVD $pool<>(SB), R20
+	FMOVQ 0(R20), F9
 	MOVD marks_len+8(FP), R1
 	MOVD marks_base+0(FP), R2
 	MOVD x+24(FP), R3
@@ -10301,8 +10302,7 @@ sweep2:
 	WORD $0x6e211c21 // eor v1, v1, v1
 loop3:
 	FMOVQ 0(R6), F2
-	FMOVQ 0(R20), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
+	WORD $0x4e291c42 // and v2, v2, v9
 	WORD $0x6ea2e402 // fcmgt v2, v0, v2
 	WORD $0x4ea18421 // add v1, v1, v1
 	WORD $0x6ea28421 // sub v1, v1, v2
@@ -10329,8 +10329,7 @@ loop5:
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V2.S[2]
-	FMOVQ 0(R20), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
+	WORD $0x4e291c42 // and v2, v2, v9
 	WORD $0x6ea2e402 // fcmgt v2, v0, v2
 	WORD $0x4ea18421 // add v1, v1, v1
 	WORD $0x6ea28421 // sub v1, v1, v2
@@ -12141,6 +12140,7 @@ skip6:
 // func simdAccelerate(dst, gradient, weight []float32, momentum, rate, growth, least float32)
 TEXT ·simdAccelerate(SB), NOSPLIT, $0-88
 	MOVD $pool<>(SB), R20
+	FMOVQ 0(R20), F16
 	FMOVS momentum+72(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVS rate+76(FP), F1
@@ -12169,8 +12169,7 @@ sweep2:
 	WORD $0x4e22ccc4 // fmla v4, v6, v2
 	WORD $0x6e20dce7 // fmul v7, v7, v0
 	FMOVQ 32(R4), F11
-	FMOVQ 0(R20), F31
-	WORD $0x4e3f1c85 // and v5, v4, v31
+	WORD $0x4e301c85 // and v5, v4, v16
 	WORD $0x4e21cd07 // fmla v7, v8, v1
 	FMOVQ 32(R5), F12
 	FMOVQ 48(R3), F13
@@ -12179,8 +12178,7 @@ sweep2:
 	WORD $0x6e20dd4a // fmul v10, v10, v0
 	FMOVQ 48(R4), F14
 	WORD $0x4e651c84 // bic v4, v4, v5
-	FMOVQ 0(R20), F31
-	WORD $0x4e3f1ce8 // and v8, v7, v31
+	WORD $0x4e301ce8 // and v8, v7, v16
 	WORD $0x4e21cd6a // fmla v10, v11, v1
 	FMOVQ 48(R5), F15
 	FMOVQ F4, 0(R2)
@@ -12188,15 +12186,13 @@ sweep2:
 	WORD $0x4e22cd8a // fmla v10, v12, v2
 	WORD $0x6e20ddad // fmul v13, v13, v0
 	WORD $0x4e681ce7 // bic v7, v7, v8
-	FMOVQ 0(R20), F31
-	WORD $0x4e3f1d4b // and v11, v10, v31
+	WORD $0x4e301d4b // and v11, v10, v16
 	WORD $0x4e21cdcd // fmla v13, v14, v1
 	FMOVQ F7, 16(R2)
 	WORD $0x6eabe46b // fcmgt v11, v3, v11
 	WORD $0x4e22cded // fmla v13, v15, v2
 	WORD $0x4e6b1d4a // bic v10, v10, v11
-	FMOVQ 0(R20), F31
-	WORD $0x4e3f1dae // and v14, v13, v31
+	WORD $0x4e301dae // and v14, v13, v16
 	FMOVQ F10, 32(R2)
 	WORD $0x6eaee46e // fcmgt v14, v3, v14
 	WORD $0x4e6e1dad // bic v13, v13, v14
@@ -12218,8 +12214,7 @@ sweep4:
 	WORD $0x6e20dc84 // fmul v4, v4, v0
 	WORD $0x4e21cca4 // fmla v4, v5, v1
 	WORD $0x4e22ccc4 // fmla v4, v6, v2
-	FMOVQ 0(R20), F31
-	WORD $0x4e3f1c85 // and v5, v4, v31
+	WORD $0x4e301c85 // and v5, v4, v16
 	WORD $0x6ea5e465 // fcmgt v5, v3, v5
 	WORD $0x4e651c84 // bic v4, v4, v5
 	FMOVQ F4, 0(R2)
@@ -12257,8 +12252,7 @@ skip3:
 	WORD $0x6e20dc84 // fmul v4, v4, v0
 	WORD $0x4e21cca4 // fmla v4, v5, v1
 	WORD $0x4e22ccc4 // fmla v4, v6, v2
-	FMOVQ 0(R20), F31
-	WORD $0x4e3f1c85 // and v5, v4, v31
+	WORD $0x4e301c85 // and v5, v4, v16
 	WORD $0x6ea5e465 // fcmgt v5, v3, v5
 	WORD $0x4e651c84 // bic v4, v4, v5
 	ADD $0, R2, R19
@@ -12480,6 +12474,7 @@ skip5:
 // func simdMaxAbs(x []float32) (result float32)
 TEXT ·simdMaxAbs(SB), NOSPLIT, $0-28
 	MOVD $pool<>(SB), R20
+	FMOVQ 0(R20), F8
 	MOVD x_len+8(FP), R1
 	MOVD x_base+0(FP), R2
 	WORD $0x6e201c00 // eor v0, v0, v0
@@ -12490,20 +12485,16 @@ TEXT ·simdMaxAbs(SB), NOSPLIT, $0-28
 	BLT skip1
 sweep2:
 	FMOVQ 0(R2), F1
-	FMOVQ 0(R20), F31
-	WORD $0x4e3f1c21 // and v1, v1, v31
+	WORD $0x4e281c21 // and v1, v1, v8
 	WORD $0x4ea16400 // smax v0, v0, v1
 	FMOVQ 16(R2), F3
-	FMOVQ 0(R20), F31
-	WORD $0x4e3f1c63 // and v3, v3, v31
+	WORD $0x4e281c63 // and v3, v3, v8
 	WORD $0x4ea36442 // smax v2, v2, v3
 	FMOVQ 32(R2), F5
-	FMOVQ 0(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e281ca5 // and v5, v5, v8
 	WORD $0x4ea56484 // smax v4, v4, v5
 	FMOVQ 48(R2), F7
-	FMOVQ 0(R20), F31
-	WORD $0x4e3f1ce7 // and v7, v7, v31
+	WORD $0x4e281ce7 // and v7, v7, v8
 	WORD $0x4ea764c6 // smax v6, v6, v7
 	ADD $64, R2, R2
 	ADD $-16, R1, R1
@@ -12514,8 +12505,7 @@ skip1:
 	BLT skip3
 sweep4:
 	FMOVQ 0(R2), F1
-	FMOVQ 0(R20), F31
-	WORD $0x4e3f1c21 // and v1, v1, v31
+	WORD $0x4e281c21 // and v1, v1, v8
 	WORD $0x4ea16400 // smax v0, v0, v1
 	ADD $16, R2, R2
 	ADD $-4, R1, R1
@@ -12531,8 +12521,7 @@ skip3:
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V1.S[2]
-	FMOVQ 0(R20), F31
-	WORD $0x4e3f1c21 // and v1, v1, v31
+	WORD $0x4e281c21 // and v1, v1, v8
 	WORD $0x4ea16400 // smax v0, v0, v1
 skip5:
 	WORD $0x4ea26400 // smax v0, v0, v2
@@ -12612,6 +12601,14 @@ loop1:
 // func simdExp(dst, x []float32, low, high float32)
 TEXT ·simdExp(SB), NOSPLIT, $0-56
 	MOVD $pool<>(SB), R20
+	FMOVQ 160(R20), F23
+	FMOVQ 16(R20), F24
+	FMOVQ 64(R20), F25
+	FMOVQ 80(R20), F26
+	FMOVQ 96(R20), F27
+	FMOVQ 112(R20), F28
+	FMOVQ 128(R20), F29
+	FMOVQ 144(R20), F30
 	FMOVS low+48(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVS high+52(FP), F1
@@ -12626,15 +12623,14 @@ sweep2:
 	WORD $0x4e22f402 // fmax v2, v0, v2
 	WORD $0x4ea2f422 // fmin v2, v1, v2
 	FMOVQ 16(R3), F5
-	FMOVQ 16(R20), F3
+	VMOV V24.B16, V3.B16
 	WORD $0x4e25f405 // fmax v5, v0, v5
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcc43 // fmla v3, v2, v31
 	WORD $0x4ea5f425 // fmin v5, v1, v5
 	FMOVQ 32(R3), F8
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd464 // fsub v4, v3, v31
-	FMOVQ 16(R20), F6
+	WORD $0x4eb8d464 // fsub v4, v3, v24
+	VMOV V24.B16, V6.B16
 	WORD $0x4e28f408 // fmax v8, v0, v8
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
@@ -12642,218 +12638,205 @@ sweep2:
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
 	WORD $0x4ea8f428 // fmin v8, v1, v8
 	FMOVQ 48(R3), F11
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd4c7 // fsub v7, v6, v31
-	FMOVQ 16(R20), F9
+	WORD $0x4e39cc82 // fmla v2, v4, v25
+	WORD $0x4eb8d4c7 // fsub v7, v6, v24
+	VMOV V24.B16, V9.B16
 	WORD $0x4e2bf40b // fmax v11, v0, v11
-	FMOVQ 80(R20), F4
+	VMOV V26.B16, V4.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcce5 // fmla v5, v7, v31
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcd09 // fmla v9, v8, v31
 	WORD $0x4eabf42b // fmin v11, v1, v11
 	FMOVQ 64(R3), F14
-	FMOVQ 96(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd52a // fsub v10, v9, v31
-	FMOVQ 16(R20), F12
+	WORD $0x4e39cce5 // fmla v5, v7, v25
+	WORD $0x4eb8d52a // fsub v10, v9, v24
+	VMOV V24.B16, V12.B16
 	WORD $0x4e2ef40e // fmax v14, v0, v14
-	FMOVQ 112(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 80(R20), F7
+	VMOV V26.B16, V7.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcd6c // fmla v12, v11, v31
 	WORD $0x4eaef42e // fmin v14, v1, v14
 	FMOVQ 80(R3), F17
-	FMOVQ 128(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 96(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd58d // fsub v13, v12, v31
-	FMOVQ 16(R20), F15
+	WORD $0x4e39cd48 // fmla v8, v10, v25
+	WORD $0x4eb8d58d // fsub v13, v12, v24
+	VMOV V24.B16, V15.B16
 	WORD $0x4e31f411 // fmax v17, v0, v17
-	FMOVQ 144(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 112(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 80(R20), F10
+	VMOV V26.B16, V10.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcdab // fmla v11, v13, v31
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcdcf // fmla v15, v14, v31
 	WORD $0x4eb1f431 // fmin v17, v1, v17
 	FMOVQ 96(R3), F20
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 128(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 96(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd5f0 // fsub v16, v15, v31
-	FMOVQ 16(R20), F18
+	WORD $0x4e39cdab // fmla v11, v13, v25
+	WORD $0x4eb8d5f0 // fsub v16, v15, v24
+	VMOV V24.B16, V18.B16
 	WORD $0x4e34f414 // fmax v20, v0, v20
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 144(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 112(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 80(R20), F13
+	VMOV V26.B16, V13.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fce0e // fmla v14, v16, v31
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fce32 // fmla v18, v17, v31
 	WORD $0x4eb4f434 // fmin v20, v1, v20
 	WORD $0x4f375463 // shl v3, v3, #23
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 128(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 96(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fce0e // fmla v14, v16, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd653 // fsub v19, v18, v31
-	FMOVQ 16(R20), F21
+	WORD $0x4e39ce0e // fmla v14, v16, v25
+	WORD $0x4eb8d653 // fsub v19, v18, v24
+	VMOV V24.B16, V21.B16
 	WORD $0x6e23dc82 // fmul v2, v4, v3
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 144(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 112(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 80(R20), F16
+	VMOV V26.B16, V16.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fce71 // fmla v17, v19, v31
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fce95 // fmla v21, v20, v31
 	FMOVQ F2, 0(R2)
 	WORD $0x4f3754c6 // shl v6, v6, #23
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 128(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 96(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fce71 // fmla v17, v19, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd6b6 // fsub v22, v21, v31
+	WORD $0x4e39ce71 // fmla v17, v19, v25
+	WORD $0x4eb8d6b6 // fsub v22, v21, v24
 	WORD $0x6e26dce5 // fmul v5, v7, v6
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 144(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 112(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 80(R20), F19
+	VMOV V26.B16, V19.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fced4 // fmla v20, v22, v31
 	FMOVQ F5, 16(R2)
 	WORD $0x4f375529 // shl v9, v9, #23
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 128(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 96(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fced4 // fmla v20, v22, v31
+	WORD $0x4e39ced4 // fmla v20, v22, v25
 	WORD $0x6e29dd48 // fmul v8, v10, v9
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 144(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 112(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 80(R20), F22
+	VMOV V26.B16, V22.B16
 	FMOVQ F8, 32(R2)
 	WORD $0x4f37558c // shl v12, v12, #23
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 128(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 96(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
 	WORD $0x6e2cddab // fmul v11, v13, v12
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 144(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 112(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
 	FMOVQ F11, 48(R2)
 	WORD $0x4f3755ef // shl v15, v15, #23
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 128(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
 	WORD $0x6e2fde0e // fmul v14, v16, v15
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 144(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
 	FMOVQ F14, 64(R2)
 	WORD $0x4f375652 // shl v18, v18, #23
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
 	WORD $0x6e32de71 // fmul v17, v19, v18
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
 	FMOVQ F17, 80(R2)
@@ -12872,32 +12855,30 @@ sweep4:
 	FMOVQ 0(R3), F2
 	WORD $0x4e22f402 // fmax v2, v0, v2
 	WORD $0x4ea2f422 // fmin v2, v1, v2
-	FMOVQ 16(R20), F3
+	VMOV V24.B16, V3.B16
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcc43 // fmla v3, v2, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd464 // fsub v4, v3, v31
+	WORD $0x4eb8d464 // fsub v4, v3, v24
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 80(R20), F4
-	FMOVQ 96(R20), F31
+	WORD $0x4e39cc82 // fmla v2, v4, v25
+	VMOV V26.B16, V4.B16
+	VMOV V27.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 112(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 128(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 144(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
 	WORD $0x4f375463 // shl v3, v3, #23
@@ -12920,32 +12901,30 @@ skip3:
 	VLD1 (R19), V2.S[2]
 	WORD $0x4e22f402 // fmax v2, v0, v2
 	WORD $0x4ea2f422 // fmin v2, v1, v2
-	FMOVQ 16(R20), F3
+	VMOV V24.B16, V3.B16
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcc43 // fmla v3, v2, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd464 // fsub v4, v3, v31
+	WORD $0x4eb8d464 // fsub v4, v3, v24
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 80(R20), F4
-	FMOVQ 96(R20), F31
+	WORD $0x4e39cc82 // fmla v2, v4, v25
+	VMOV V26.B16, V4.B16
+	VMOV V27.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 112(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 128(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 144(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
 	WORD $0x4f375463 // shl v3, v3, #23
@@ -12963,6 +12942,14 @@ skip5:
 // func simdSigmoid(dst, x []float32, low, high float32)
 TEXT ·simdSigmoid(SB), NOSPLIT, $0-56
 	MOVD $pool<>(SB), R20
+	FMOVQ 160(R20), F23
+	FMOVQ 16(R20), F24
+	FMOVQ 64(R20), F25
+	FMOVQ 80(R20), F26
+	FMOVQ 96(R20), F27
+	FMOVQ 112(R20), F28
+	FMOVQ 128(R20), F29
+	FMOVQ 144(R20), F30
 	FMOVS low+48(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVS high+52(FP), F1
@@ -12977,15 +12964,14 @@ sweep2:
 	WORD $0x4e22f402 // fmax v2, v0, v2
 	WORD $0x4ea2f422 // fmin v2, v1, v2
 	FMOVQ 16(R3), F5
-	FMOVQ 16(R20), F3
+	VMOV V24.B16, V3.B16
 	WORD $0x4e25f405 // fmax v5, v0, v5
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcc43 // fmla v3, v2, v31
 	WORD $0x4ea5f425 // fmin v5, v1, v5
 	FMOVQ 32(R3), F8
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd464 // fsub v4, v3, v31
-	FMOVQ 16(R20), F6
+	WORD $0x4eb8d464 // fsub v4, v3, v24
+	VMOV V24.B16, V6.B16
 	WORD $0x4e28f408 // fmax v8, v0, v8
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
@@ -12993,243 +12979,223 @@ sweep2:
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
 	WORD $0x4ea8f428 // fmin v8, v1, v8
 	FMOVQ 48(R3), F11
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd4c7 // fsub v7, v6, v31
-	FMOVQ 16(R20), F9
+	WORD $0x4e39cc82 // fmla v2, v4, v25
+	WORD $0x4eb8d4c7 // fsub v7, v6, v24
+	VMOV V24.B16, V9.B16
 	WORD $0x4e2bf40b // fmax v11, v0, v11
-	FMOVQ 80(R20), F4
+	VMOV V26.B16, V4.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcce5 // fmla v5, v7, v31
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcd09 // fmla v9, v8, v31
 	WORD $0x4eabf42b // fmin v11, v1, v11
 	FMOVQ 64(R3), F14
-	FMOVQ 96(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd52a // fsub v10, v9, v31
-	FMOVQ 16(R20), F12
+	WORD $0x4e39cce5 // fmla v5, v7, v25
+	WORD $0x4eb8d52a // fsub v10, v9, v24
+	VMOV V24.B16, V12.B16
 	WORD $0x4e2ef40e // fmax v14, v0, v14
-	FMOVQ 112(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 80(R20), F7
+	VMOV V26.B16, V7.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcd6c // fmla v12, v11, v31
 	WORD $0x4eaef42e // fmin v14, v1, v14
 	FMOVQ 80(R3), F17
-	FMOVQ 128(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 96(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd58d // fsub v13, v12, v31
-	FMOVQ 16(R20), F15
+	WORD $0x4e39cd48 // fmla v8, v10, v25
+	WORD $0x4eb8d58d // fsub v13, v12, v24
+	VMOV V24.B16, V15.B16
 	WORD $0x4e31f411 // fmax v17, v0, v17
-	FMOVQ 144(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 112(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 80(R20), F10
+	VMOV V26.B16, V10.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcdab // fmla v11, v13, v31
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcdcf // fmla v15, v14, v31
 	WORD $0x4eb1f431 // fmin v17, v1, v17
 	FMOVQ 96(R3), F20
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 128(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 96(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd5f0 // fsub v16, v15, v31
-	FMOVQ 16(R20), F18
+	WORD $0x4e39cdab // fmla v11, v13, v25
+	WORD $0x4eb8d5f0 // fsub v16, v15, v24
+	VMOV V24.B16, V18.B16
 	WORD $0x4e34f414 // fmax v20, v0, v20
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 144(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 112(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 80(R20), F13
+	VMOV V26.B16, V13.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fce0e // fmla v14, v16, v31
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fce32 // fmla v18, v17, v31
 	WORD $0x4eb4f434 // fmin v20, v1, v20
 	WORD $0x4f375463 // shl v3, v3, #23
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 128(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 96(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fce0e // fmla v14, v16, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd653 // fsub v19, v18, v31
-	FMOVQ 16(R20), F21
+	WORD $0x4e39ce0e // fmla v14, v16, v25
+	WORD $0x4eb8d653 // fsub v19, v18, v24
+	VMOV V24.B16, V21.B16
 	WORD $0x6e23dc82 // fmul v2, v4, v3
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 144(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 112(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 80(R20), F16
+	VMOV V26.B16, V16.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fce71 // fmla v17, v19, v31
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fce95 // fmla v21, v20, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd443 // fadd v3, v2, v31
+	WORD $0x4e37d443 // fadd v3, v2, v23
 	WORD $0x4f3754c6 // shl v6, v6, #23
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 128(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 96(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fce71 // fmla v17, v19, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd6b6 // fsub v22, v21, v31
+	WORD $0x4e39ce71 // fmla v17, v19, v25
+	WORD $0x4eb8d6b6 // fsub v22, v21, v24
 	WORD $0x6e23fc42 // fdiv v2, v2, v3
 	WORD $0x6e26dce5 // fmul v5, v7, v6
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 144(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 112(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 80(R20), F19
+	VMOV V26.B16, V19.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fced4 // fmla v20, v22, v31
 	FMOVQ F2, 0(R2)
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd4a6 // fadd v6, v5, v31
+	WORD $0x4e37d4a6 // fadd v6, v5, v23
 	WORD $0x4f375529 // shl v9, v9, #23
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 128(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 96(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fced4 // fmla v20, v22, v31
+	WORD $0x4e39ced4 // fmla v20, v22, v25
 	WORD $0x6e26fca5 // fdiv v5, v5, v6
 	WORD $0x6e29dd48 // fmul v8, v10, v9
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 144(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 112(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 80(R20), F22
+	VMOV V26.B16, V22.B16
 	FMOVQ F5, 16(R2)
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd509 // fadd v9, v8, v31
+	WORD $0x4e37d509 // fadd v9, v8, v23
 	WORD $0x4f37558c // shl v12, v12, #23
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 128(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 96(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
 	WORD $0x6e29fd08 // fdiv v8, v8, v9
 	WORD $0x6e2cddab // fmul v11, v13, v12
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 144(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 112(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
 	FMOVQ F8, 32(R2)
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd56c // fadd v12, v11, v31
+	WORD $0x4e37d56c // fadd v12, v11, v23
 	WORD $0x4f3755ef // shl v15, v15, #23
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 128(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
 	WORD $0x6e2cfd6b // fdiv v11, v11, v12
 	WORD $0x6e2fde0e // fmul v14, v16, v15
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 144(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
 	FMOVQ F11, 48(R2)
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd5cf // fadd v15, v14, v31
+	WORD $0x4e37d5cf // fadd v15, v14, v23
 	WORD $0x4f375652 // shl v18, v18, #23
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
 	WORD $0x6e2ffdce // fdiv v14, v14, v15
 	WORD $0x6e32de71 // fmul v17, v19, v18
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
 	FMOVQ F14, 64(R2)
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd632 // fadd v18, v17, v31
+	WORD $0x4e37d632 // fadd v18, v17, v23
 	WORD $0x4f3756b5 // shl v21, v21, #23
 	WORD $0x6e32fe31 // fdiv v17, v17, v18
 	WORD $0x6e35ded4 // fmul v20, v22, v21
 	FMOVQ F17, 80(R2)
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd695 // fadd v21, v20, v31
+	WORD $0x4e37d695 // fadd v21, v20, v23
 	WORD $0x6e35fe94 // fdiv v20, v20, v21
 	FMOVQ F20, 96(R2)
 	ADD $112, R3, R3
@@ -13244,38 +13210,35 @@ sweep4:
 	FMOVQ 0(R3), F2
 	WORD $0x4e22f402 // fmax v2, v0, v2
 	WORD $0x4ea2f422 // fmin v2, v1, v2
-	FMOVQ 16(R20), F3
+	VMOV V24.B16, V3.B16
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcc43 // fmla v3, v2, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd464 // fsub v4, v3, v31
+	WORD $0x4eb8d464 // fsub v4, v3, v24
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 80(R20), F4
-	FMOVQ 96(R20), F31
+	WORD $0x4e39cc82 // fmla v2, v4, v25
+	VMOV V26.B16, V4.B16
+	VMOV V27.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 112(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 128(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 144(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
 	WORD $0x4f375463 // shl v3, v3, #23
 	WORD $0x6e23dc82 // fmul v2, v4, v3
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd443 // fadd v3, v2, v31
+	WORD $0x4e37d443 // fadd v3, v2, v23
 	WORD $0x6e23fc42 // fdiv v2, v2, v3
 	FMOVQ F2, 0(R2)
 	ADD $16, R3, R3
@@ -13295,38 +13258,35 @@ skip3:
 	VLD1 (R19), V2.S[2]
 	WORD $0x4e22f402 // fmax v2, v0, v2
 	WORD $0x4ea2f422 // fmin v2, v1, v2
-	FMOVQ 16(R20), F3
+	VMOV V24.B16, V3.B16
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcc43 // fmla v3, v2, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd464 // fsub v4, v3, v31
+	WORD $0x4eb8d464 // fsub v4, v3, v24
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 80(R20), F4
-	FMOVQ 96(R20), F31
+	WORD $0x4e39cc82 // fmla v2, v4, v25
+	VMOV V26.B16, V4.B16
+	VMOV V27.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 112(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 128(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 144(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
-	FMOVQ 160(R20), F31
+	VMOV V23.B16, V31.B16
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
 	WORD $0x4f375463 // shl v3, v3, #23
 	WORD $0x6e23dc82 // fmul v2, v4, v3
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd443 // fadd v3, v2, v31
+	WORD $0x4e37d443 // fadd v3, v2, v23
 	WORD $0x6e23fc42 // fdiv v2, v2, v3
 	ADD $0, R2, R19
 	FMOVS F2, (R19)
@@ -13341,6 +13301,11 @@ skip5:
 // func simdSoftplus(dst, x []float32, low, high float32) (result float32)
 TEXT ·simdSoftplus(SB), NOSPLIT, $0-60
 	MOVD $pool<>(SB), R20
+	FMOVQ 160(R20), F26
+	FMOVQ 16(R20), F27
+	FMOVQ 192(R20), F28
+	FMOVQ 64(R20), F29
+	FMOVQ 80(R20), F30
 	MOVD dst_base+0(FP), R1
 	MOVD x_len+32(FP), R2
 	MOVD x_base+24(FP), R3
@@ -13349,7 +13314,7 @@ TEXT ·simdSoftplus(SB), NOSPLIT, $0-60
 	FMOVS high+52(FP), F1
 	VDUP V1.S[0], V1.S4
 	FMOVQ 176(R20), F2
-	FMOVQ 160(R20), F3
+	VMOV V26.B16, V3.B16
 	FMOVQ 176(R20), F4
 	CMP $28, R2
 	BLT skip1
@@ -13363,7 +13328,7 @@ sweep2:
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	WORD $0x4ea9f428 // fmin v8, v1, v9
 	FMOVQ 32(R3), F12
-	FMOVQ 16(R20), F6
+	VMOV V27.B16, V6.B16
 	WORD $0x4ea8d529 // fsub v9, v9, v8
 	WORD $0x4e2cf40c // fmax v12, v0, v12
 	FMOVQ 32(R20), F31
@@ -13371,9 +13336,8 @@ sweep2:
 	WORD $0x4e29d442 // fadd v2, v2, v9
 	WORD $0x4eacf42b // fmin v11, v1, v12
 	FMOVQ 48(R3), F15
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd4c7 // fsub v7, v6, v31
-	FMOVQ 16(R20), F9
+	WORD $0x4ebbd4c7 // fsub v7, v6, v27
+	VMOV V27.B16, V9.B16
 	WORD $0x4eabd58c // fsub v12, v12, v11
 	WORD $0x4e2ff40f // fmax v15, v0, v15
 	FMOVQ 48(R20), F31
@@ -13383,14 +13347,12 @@ sweep2:
 	WORD $0x4e2cd442 // fadd v2, v2, v12
 	WORD $0x4eaff42e // fmin v14, v1, v15
 	FMOVQ 64(R3), F18
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd52a // fsub v10, v9, v31
-	FMOVQ 16(R20), F12
+	WORD $0x4e3dcce5 // fmla v5, v7, v29
+	WORD $0x4ebbd52a // fsub v10, v9, v27
+	VMOV V27.B16, V12.B16
 	WORD $0x4eaed5ef // fsub v15, v15, v14
 	WORD $0x4e32f412 // fmax v18, v0, v18
-	FMOVQ 80(R20), F7
+	VMOV V30.B16, V7.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
 	FMOVQ 32(R20), F31
@@ -13401,17 +13363,15 @@ sweep2:
 	FMOVQ 96(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd58d // fsub v13, v12, v31
-	FMOVQ 16(R20), F15
+	WORD $0x4e3dcd48 // fmla v8, v10, v29
+	WORD $0x4ebbd58d // fsub v13, v12, v27
+	VMOV V27.B16, V15.B16
 	WORD $0x4eb1d652 // fsub v18, v18, v17
 	WORD $0x4e35f415 // fmax v21, v0, v21
 	FMOVQ 112(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 80(R20), F10
+	VMOV V30.B16, V10.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcdab // fmla v11, v13, v31
 	FMOVQ 32(R20), F31
@@ -13425,11 +13385,9 @@ sweep2:
 	FMOVQ 96(R20), F31
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd5f0 // fsub v16, v15, v31
-	FMOVQ 16(R20), F18
+	WORD $0x4e3dcdab // fmla v11, v13, v29
+	WORD $0x4ebbd5f0 // fsub v16, v15, v27
+	VMOV V27.B16, V18.B16
 	WORD $0x4eb4d6b5 // fsub v21, v21, v20
 	WORD $0x4e38f418 // fmax v24, v0, v24
 	FMOVQ 144(R20), F31
@@ -13438,14 +13396,14 @@ sweep2:
 	FMOVQ 112(R20), F31
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 80(R20), F13
+	VMOV V30.B16, V13.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fce0e // fmla v14, v16, v31
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fce32 // fmla v18, v17, v31
 	WORD $0x4e35d442 // fadd v2, v2, v21
 	WORD $0x4eb8f437 // fmin v23, v1, v24
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	FMOVQ 128(R20), F31
@@ -13454,13 +13412,11 @@ sweep2:
 	FMOVQ 96(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fce0e // fmla v14, v16, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd653 // fsub v19, v18, v31
-	FMOVQ 16(R20), F21
+	WORD $0x4e3dce0e // fmla v14, v16, v29
+	WORD $0x4ebbd653 // fsub v19, v18, v27
+	VMOV V27.B16, V21.B16
 	WORD $0x4eb7d718 // fsub v24, v24, v23
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	FMOVQ 144(R20), F31
@@ -13469,14 +13425,14 @@ sweep2:
 	FMOVQ 112(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 80(R20), F16
+	VMOV V30.B16, V16.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fce71 // fmla v17, v19, v31
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fce95 // fmla v21, v20, v31
 	WORD $0x4e38d442 // fadd v2, v2, v24
 	WORD $0x4f3754c6 // shl v6, v6, #23
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
 	FMOVQ 128(R20), F31
@@ -13485,13 +13441,11 @@ sweep2:
 	FMOVQ 96(R20), F31
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fce71 // fmla v17, v19, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd6b6 // fsub v22, v21, v31
-	FMOVQ 16(R20), F24
+	WORD $0x4e3dce71 // fmla v17, v19, v29
+	WORD $0x4ebbd6b6 // fsub v22, v21, v27
+	VMOV V27.B16, V24.B16
 	WORD $0x6e26dce5 // fmul v5, v7, v6
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
 	FMOVQ 144(R20), F31
@@ -13500,15 +13454,14 @@ sweep2:
 	FMOVQ 112(R20), F31
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 80(R20), F19
+	VMOV V30.B16, V19.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fced4 // fmla v20, v22, v31
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcef8 // fmla v24, v23, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd4a6 // fadd v6, v5, v31
+	WORD $0x4e3ad4a6 // fadd v6, v5, v26
 	WORD $0x4f375529 // shl v9, v9, #23
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	FMOVQ 128(R20), F31
@@ -13517,13 +13470,11 @@ sweep2:
 	FMOVQ 96(R20), F31
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fced4 // fmla v20, v22, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd719 // fsub v25, v24, v31
+	WORD $0x4e3dced4 // fmla v20, v22, v29
+	WORD $0x4ebbd719 // fsub v25, v24, v27
 	WORD $0x6e26fca5 // fdiv v5, v5, v6
 	WORD $0x6e29dd48 // fmul v8, v10, v9
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	FMOVQ 144(R20), F31
@@ -13532,14 +13483,13 @@ sweep2:
 	FMOVQ 112(R20), F31
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 80(R20), F22
+	VMOV V30.B16, V22.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcf37 // fmla v23, v25, v31
 	FMOVQ F5, 0(R1)
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd509 // fadd v9, v8, v31
+	WORD $0x4e3ad509 // fadd v9, v8, v26
 	WORD $0x4f37558c // shl v12, v12, #23
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
 	FMOVQ 128(R20), F31
@@ -13548,20 +13498,16 @@ sweep2:
 	FMOVQ 96(R20), F31
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcf37 // fmla v23, v25, v31
+	WORD $0x4e3dcf37 // fmla v23, v25, v29
 	WORD $0x6e23dcc6 // fmul v6, v6, v3
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1cc3 // and v3, v6, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf84c6 // sub v6, v6, v31
+	WORD $0x4e3c1cc3 // and v3, v6, v28
+	WORD $0x4eba1c63 // orr v3, v3, v26
+	WORD $0x6eba84c6 // sub v6, v6, v26
 	WORD $0x4f2904c6 // sshr v6, v6, #23
 	WORD $0x4ea68484 // add v4, v4, v6
 	WORD $0x6e29fd08 // fdiv v8, v8, v9
 	WORD $0x6e2cddab // fmul v11, v13, v12
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
 	FMOVQ 144(R20), F31
@@ -13570,12 +13516,11 @@ sweep2:
 	FMOVQ 112(R20), F31
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
-	FMOVQ 80(R20), F25
+	VMOV V30.B16, V25.B16
 	FMOVQ F8, 16(R1)
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd56c // fadd v12, v11, v31
+	WORD $0x4e3ad56c // fadd v12, v11, v26
 	WORD $0x4f3755ef // shl v15, v15, #23
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
 	FMOVQ 128(R20), F31
@@ -13585,17 +13530,14 @@ sweep2:
 	WORD $0x4e37cf3f // fmla v31, v25, v23
 	VMOV V31.B16, V25.B16
 	WORD $0x6e23dd29 // fmul v9, v9, v3
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d23 // and v3, v9, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8529 // sub v9, v9, v31
+	WORD $0x4e3c1d23 // and v3, v9, v28
+	WORD $0x4eba1c63 // orr v3, v3, v26
+	WORD $0x6eba8529 // sub v9, v9, v26
 	WORD $0x4f290529 // sshr v9, v9, #23
 	WORD $0x4ea98484 // add v4, v4, v9
 	WORD $0x6e2cfd6b // fdiv v11, v11, v12
 	WORD $0x6e2fde0e // fmul v14, v16, v15
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
 	FMOVQ 144(R20), F31
@@ -13605,89 +13547,70 @@ sweep2:
 	WORD $0x4e37cf3f // fmla v31, v25, v23
 	VMOV V31.B16, V25.B16
 	FMOVQ F11, 32(R1)
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd5cf // fadd v15, v14, v31
+	WORD $0x4e3ad5cf // fadd v15, v14, v26
 	WORD $0x4f375652 // shl v18, v18, #23
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
 	FMOVQ 128(R20), F31
 	WORD $0x4e37cf3f // fmla v31, v25, v23
 	VMOV V31.B16, V25.B16
 	WORD $0x6e23dd8c // fmul v12, v12, v3
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d83 // and v3, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf858c // sub v12, v12, v31
+	WORD $0x4e3c1d83 // and v3, v12, v28
+	WORD $0x4eba1c63 // orr v3, v3, v26
+	WORD $0x6eba858c // sub v12, v12, v26
 	WORD $0x4f29058c // sshr v12, v12, #23
 	WORD $0x4eac8484 // add v4, v4, v12
 	WORD $0x6e2ffdce // fdiv v14, v14, v15
 	WORD $0x6e32de71 // fmul v17, v19, v18
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
 	FMOVQ 144(R20), F31
 	WORD $0x4e37cf3f // fmla v31, v25, v23
 	VMOV V31.B16, V25.B16
 	FMOVQ F14, 48(R1)
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd632 // fadd v18, v17, v31
+	WORD $0x4e3ad632 // fadd v18, v17, v26
 	WORD $0x4f3756b5 // shl v21, v21, #23
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e37cf3f // fmla v31, v25, v23
 	VMOV V31.B16, V25.B16
 	WORD $0x6e23ddef // fmul v15, v15, v3
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1de3 // and v3, v15, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf85ef // sub v15, v15, v31
+	WORD $0x4e3c1de3 // and v3, v15, v28
+	WORD $0x4eba1c63 // orr v3, v3, v26
+	WORD $0x6eba85ef // sub v15, v15, v26
 	WORD $0x4f2905ef // sshr v15, v15, #23
 	WORD $0x4eaf8484 // add v4, v4, v15
 	WORD $0x6e32fe31 // fdiv v17, v17, v18
 	WORD $0x6e35ded4 // fmul v20, v22, v21
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e37cf3f // fmla v31, v25, v23
 	VMOV V31.B16, V25.B16
 	FMOVQ F17, 64(R1)
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd695 // fadd v21, v20, v31
+	WORD $0x4e3ad695 // fadd v21, v20, v26
 	WORD $0x4f375718 // shl v24, v24, #23
 	WORD $0x6e23de52 // fmul v18, v18, v3
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1e43 // and v3, v18, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8652 // sub v18, v18, v31
+	WORD $0x4e3c1e43 // and v3, v18, v28
+	WORD $0x4eba1c63 // orr v3, v3, v26
+	WORD $0x6eba8652 // sub v18, v18, v26
 	WORD $0x4f290652 // sshr v18, v18, #23
 	WORD $0x4eb28484 // add v4, v4, v18
 	WORD $0x6e35fe94 // fdiv v20, v20, v21
 	WORD $0x6e38df37 // fmul v23, v25, v24
 	FMOVQ F20, 80(R1)
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd6f8 // fadd v24, v23, v31
+	WORD $0x4e3ad6f8 // fadd v24, v23, v26
 	WORD $0x6e23deb5 // fmul v21, v21, v3
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1ea3 // and v3, v21, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf86b5 // sub v21, v21, v31
+	WORD $0x4e3c1ea3 // and v3, v21, v28
+	WORD $0x4eba1c63 // orr v3, v3, v26
+	WORD $0x6eba86b5 // sub v21, v21, v26
 	WORD $0x4f2906b5 // sshr v21, v21, #23
 	WORD $0x4eb58484 // add v4, v4, v21
 	WORD $0x6e38fef7 // fdiv v23, v23, v24
 	FMOVQ F23, 96(R1)
 	WORD $0x6e23df18 // fmul v24, v24, v3
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1f03 // and v3, v24, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8718 // sub v24, v24, v31
+	WORD $0x4e3c1f03 // and v3, v24, v28
+	WORD $0x4eba1c63 // orr v3, v3, v26
+	WORD $0x6eba8718 // sub v24, v24, v26
 	WORD $0x4f290718 // sshr v24, v24, #23
 	WORD $0x4eb88484 // add v4, v4, v24
 	ADD $112, R1, R1
@@ -13704,16 +13627,14 @@ sweep4:
 	WORD $0x4ea6f425 // fmin v5, v1, v6
 	WORD $0x4ea5d4c6 // fsub v6, v6, v5
 	WORD $0x4e26d442 // fadd v2, v2, v6
-	FMOVQ 16(R20), F6
+	VMOV V27.B16, V6.B16
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd4c7 // fsub v7, v6, v31
+	WORD $0x4ebbd4c7 // fsub v7, v6, v27
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 80(R20), F7
+	WORD $0x4e3dcce5 // fmla v5, v7, v29
+	VMOV V30.B16, V7.B16
 	FMOVQ 96(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
@@ -13726,25 +13647,21 @@ sweep4:
 	FMOVQ 144(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	WORD $0x4f3754c6 // shl v6, v6, #23
 	WORD $0x6e26dce5 // fmul v5, v7, v6
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd4a6 // fadd v6, v5, v31
+	WORD $0x4e3ad4a6 // fadd v6, v5, v26
 	WORD $0x6e26fca5 // fdiv v5, v5, v6
 	FMOVQ F5, 0(R1)
 	WORD $0x6e23dcc6 // fmul v6, v6, v3
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1cc3 // and v3, v6, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf84c6 // sub v6, v6, v31
+	WORD $0x4e3c1cc3 // and v3, v6, v28
+	WORD $0x4eba1c63 // orr v3, v3, v26
+	WORD $0x6eba84c6 // sub v6, v6, v26
 	WORD $0x4f2904c6 // sshr v6, v6, #23
 	WORD $0x4ea68484 // add v4, v4, v6
 	ADD $16, R1, R1
@@ -13766,16 +13683,14 @@ skip3:
 	WORD $0x4ea6f425 // fmin v5, v1, v6
 	WORD $0x4ea5d4c6 // fsub v6, v6, v5
 	WORD $0x4e26d442 // fadd v2, v2, v6
-	FMOVQ 16(R20), F6
+	VMOV V27.B16, V6.B16
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd4c7 // fsub v7, v6, v31
+	WORD $0x4ebbd4c7 // fsub v7, v6, v27
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 80(R20), F7
+	WORD $0x4e3dcce5 // fmla v5, v7, v29
+	VMOV V30.B16, V7.B16
 	FMOVQ 96(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
@@ -13788,16 +13703,15 @@ skip3:
 	FMOVQ 144(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	WORD $0x4f3754c6 // shl v6, v6, #23
 	WORD $0x6e26dce5 // fmul v5, v7, v6
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd4a6 // fadd v6, v5, v31
+	WORD $0x4e3ad4a6 // fadd v6, v5, v26
 	WORD $0x6e26fca5 // fdiv v5, v5, v6
 	ADD $0, R1, R19
 	FMOVS F5, (R19)
@@ -13807,12 +13721,9 @@ skip3:
 	ADD $8, R19
 	VST1 V5.S[2], (R19)
 	WORD $0x6e23dcc6 // fmul v6, v6, v3
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1cc3 // and v3, v6, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf84c6 // sub v6, v6, v31
+	WORD $0x4e3c1cc3 // and v3, v6, v28
+	WORD $0x4eba1c63 // orr v3, v3, v26
+	WORD $0x6eba84c6 // sub v6, v6, v26
 	WORD $0x4f2904c6 // sshr v6, v6, #23
 	WORD $0x4ea68484 // add v4, v4, v6
 skip5:
@@ -13822,12 +13733,10 @@ skip5:
 	FMOVQ 224(R20), F31
 	WORD $0x6ebf8463 // sub v3, v3, v31
 	WORD $0x4f290464 // sshr v4, v3, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1c63 // and v3, v3, v31
+	WORD $0x4e3c1c63 // and v3, v3, v28
 	FMOVQ 224(R20), F31
 	WORD $0x4ebf8463 // add v3, v3, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd463 // fsub v3, v3, v31
+	WORD $0x4ebad463 // fsub v3, v3, v26
 	WORD $0x4e21d884 // scvtf v4, v4
 	FMOVQ 240(R20), F0
 	FMOVQ 256(R20), F31
@@ -13851,7 +13760,7 @@ skip5:
 	FMOVQ 352(R20), F31
 	WORD $0x4e23cc1f // fmla v31, v0, v3
 	VMOV V31.B16, V0.B16
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e23cc1f // fmla v31, v0, v3
 	VMOV V31.B16, V0.B16
 	WORD $0x6e23dc00 // fmul v0, v0, v3
@@ -13868,6 +13777,11 @@ skip5:
 // func simdSoftplusSplit(on, off, x []float32, low, high float32) (result float32)
 TEXT ·simdSoftplusSplit(SB), NOSPLIT, $0-84
 	MOVD $pool<>(SB), R20
+	FMOVQ 160(R20), F26
+	FMOVQ 16(R20), F27
+	FMOVQ 192(R20), F28
+	FMOVQ 64(R20), F29
+	FMOVQ 80(R20), F30
 	MOVD on_base+0(FP), R1
 	MOVD off_base+24(FP), R2
 	MOVD x_len+56(FP), R3
@@ -13877,7 +13791,7 @@ TEXT ·simdSoftplusSplit(SB), NOSPLIT, $0-84
 	FMOVS high+76(FP), F1
 	VDUP V1.S[0], V1.S4
 	FMOVQ 176(R20), F2
-	FMOVQ 160(R20), F3
+	VMOV V26.B16, V3.B16
 	FMOVQ 176(R20), F4
 	CMP $28, R3
 	BLT skip1
@@ -13891,7 +13805,7 @@ sweep2:
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	WORD $0x4ea9f428 // fmin v8, v1, v9
 	FMOVQ 32(R4), F12
-	FMOVQ 16(R20), F6
+	VMOV V27.B16, V6.B16
 	WORD $0x4ea8d529 // fsub v9, v9, v8
 	WORD $0x4e2cf40c // fmax v12, v0, v12
 	FMOVQ 32(R20), F31
@@ -13899,9 +13813,8 @@ sweep2:
 	WORD $0x4e29d442 // fadd v2, v2, v9
 	WORD $0x4eacf42b // fmin v11, v1, v12
 	FMOVQ 48(R4), F15
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd4c7 // fsub v7, v6, v31
-	FMOVQ 16(R20), F9
+	WORD $0x4ebbd4c7 // fsub v7, v6, v27
+	VMOV V27.B16, V9.B16
 	WORD $0x4eabd58c // fsub v12, v12, v11
 	WORD $0x4e2ff40f // fmax v15, v0, v15
 	FMOVQ 48(R20), F31
@@ -13911,14 +13824,12 @@ sweep2:
 	WORD $0x4e2cd442 // fadd v2, v2, v12
 	WORD $0x4eaff42e // fmin v14, v1, v15
 	FMOVQ 64(R4), F18
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd52a // fsub v10, v9, v31
-	FMOVQ 16(R20), F12
+	WORD $0x4e3dcce5 // fmla v5, v7, v29
+	WORD $0x4ebbd52a // fsub v10, v9, v27
+	VMOV V27.B16, V12.B16
 	WORD $0x4eaed5ef // fsub v15, v15, v14
 	WORD $0x4e32f412 // fmax v18, v0, v18
-	FMOVQ 80(R20), F7
+	VMOV V30.B16, V7.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
 	FMOVQ 32(R20), F31
@@ -13929,17 +13840,15 @@ sweep2:
 	FMOVQ 96(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd58d // fsub v13, v12, v31
-	FMOVQ 16(R20), F15
+	WORD $0x4e3dcd48 // fmla v8, v10, v29
+	WORD $0x4ebbd58d // fsub v13, v12, v27
+	VMOV V27.B16, V15.B16
 	WORD $0x4eb1d652 // fsub v18, v18, v17
 	WORD $0x4e35f415 // fmax v21, v0, v21
 	FMOVQ 112(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 80(R20), F10
+	VMOV V30.B16, V10.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcdab // fmla v11, v13, v31
 	FMOVQ 32(R20), F31
@@ -13953,11 +13862,9 @@ sweep2:
 	FMOVQ 96(R20), F31
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd5f0 // fsub v16, v15, v31
-	FMOVQ 16(R20), F18
+	WORD $0x4e3dcdab // fmla v11, v13, v29
+	WORD $0x4ebbd5f0 // fsub v16, v15, v27
+	VMOV V27.B16, V18.B16
 	WORD $0x4eb4d6b5 // fsub v21, v21, v20
 	WORD $0x4e38f418 // fmax v24, v0, v24
 	FMOVQ 144(R20), F31
@@ -13966,14 +13873,14 @@ sweep2:
 	FMOVQ 112(R20), F31
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 80(R20), F13
+	VMOV V30.B16, V13.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fce0e // fmla v14, v16, v31
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fce32 // fmla v18, v17, v31
 	WORD $0x4e35d442 // fadd v2, v2, v21
 	WORD $0x4eb8f437 // fmin v23, v1, v24
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	FMOVQ 128(R20), F31
@@ -13982,13 +13889,11 @@ sweep2:
 	FMOVQ 96(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fce0e // fmla v14, v16, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd653 // fsub v19, v18, v31
-	FMOVQ 16(R20), F21
+	WORD $0x4e3dce0e // fmla v14, v16, v29
+	WORD $0x4ebbd653 // fsub v19, v18, v27
+	VMOV V27.B16, V21.B16
 	WORD $0x4eb7d718 // fsub v24, v24, v23
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	FMOVQ 144(R20), F31
@@ -13997,14 +13902,14 @@ sweep2:
 	FMOVQ 112(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 80(R20), F16
+	VMOV V30.B16, V16.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fce71 // fmla v17, v19, v31
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fce95 // fmla v21, v20, v31
 	WORD $0x4e38d442 // fadd v2, v2, v24
 	WORD $0x4f3754c6 // shl v6, v6, #23
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
 	FMOVQ 128(R20), F31
@@ -14013,13 +13918,11 @@ sweep2:
 	FMOVQ 96(R20), F31
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fce71 // fmla v17, v19, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd6b6 // fsub v22, v21, v31
-	FMOVQ 16(R20), F24
+	WORD $0x4e3dce71 // fmla v17, v19, v29
+	WORD $0x4ebbd6b6 // fsub v22, v21, v27
+	VMOV V27.B16, V24.B16
 	WORD $0x6e26dce5 // fmul v5, v7, v6
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
 	FMOVQ 144(R20), F31
@@ -14028,15 +13931,14 @@ sweep2:
 	FMOVQ 112(R20), F31
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 80(R20), F19
+	VMOV V30.B16, V19.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fced4 // fmla v20, v22, v31
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcef8 // fmla v24, v23, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd4a6 // fadd v6, v5, v31
+	WORD $0x4e3ad4a6 // fadd v6, v5, v26
 	WORD $0x4f375529 // shl v9, v9, #23
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	FMOVQ 128(R20), F31
@@ -14045,13 +13947,11 @@ sweep2:
 	FMOVQ 96(R20), F31
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fced4 // fmla v20, v22, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd719 // fsub v25, v24, v31
-	FMOVQ 160(R20), F7
+	WORD $0x4e3dced4 // fmla v20, v22, v29
+	WORD $0x4ebbd719 // fsub v25, v24, v27
+	VMOV V26.B16, V7.B16
 	WORD $0x6e29dd48 // fmul v8, v10, v9
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	FMOVQ 144(R20), F31
@@ -14060,14 +13960,13 @@ sweep2:
 	FMOVQ 112(R20), F31
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 80(R20), F22
+	VMOV V30.B16, V22.B16
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcf37 // fmla v23, v25, v31
 	WORD $0x6e26fce7 // fdiv v7, v7, v6
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd509 // fadd v9, v8, v31
+	WORD $0x4e3ad509 // fadd v9, v8, v26
 	WORD $0x4f37558c // shl v12, v12, #23
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
 	FMOVQ 128(R20), F31
@@ -14076,12 +13975,11 @@ sweep2:
 	FMOVQ 96(R20), F31
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcf37 // fmla v23, v25, v31
+	WORD $0x4e3dcf37 // fmla v23, v25, v29
 	WORD $0x6e27dca5 // fmul v5, v5, v7
-	FMOVQ 160(R20), F10
+	VMOV V26.B16, V10.B16
 	WORD $0x6e2cddab // fmul v11, v13, v12
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
 	FMOVQ 144(R20), F31
@@ -14090,13 +13988,12 @@ sweep2:
 	FMOVQ 112(R20), F31
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
-	FMOVQ 80(R20), F25
+	VMOV V30.B16, V25.B16
 	FMOVQ F5, 0(R1)
 	WORD $0x6e29fd4a // fdiv v10, v10, v9
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd56c // fadd v12, v11, v31
+	WORD $0x4e3ad56c // fadd v12, v11, v26
 	WORD $0x4f3755ef // shl v15, v15, #23
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
 	FMOVQ 128(R20), F31
@@ -14107,9 +14004,9 @@ sweep2:
 	VMOV V31.B16, V25.B16
 	FMOVQ F7, 0(R2)
 	WORD $0x6e2add08 // fmul v8, v8, v10
-	FMOVQ 160(R20), F13
+	VMOV V26.B16, V13.B16
 	WORD $0x6e2fde0e // fmul v14, v16, v15
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
 	FMOVQ 144(R20), F31
@@ -14119,20 +14016,16 @@ sweep2:
 	WORD $0x4e37cf3f // fmla v31, v25, v23
 	VMOV V31.B16, V25.B16
 	WORD $0x6e23dcc6 // fmul v6, v6, v3
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1cc3 // and v3, v6, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf84c6 // sub v6, v6, v31
+	WORD $0x4e3c1cc3 // and v3, v6, v28
+	WORD $0x4eba1c63 // orr v3, v3, v26
+	WORD $0x6eba84c6 // sub v6, v6, v26
 	WORD $0x4f2904c6 // sshr v6, v6, #23
 	WORD $0x4ea68484 // add v4, v4, v6
 	FMOVQ F8, 16(R1)
 	WORD $0x6e2cfdad // fdiv v13, v13, v12
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd5cf // fadd v15, v14, v31
+	WORD $0x4e3ad5cf // fadd v15, v14, v26
 	WORD $0x4f375652 // shl v18, v18, #23
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
 	FMOVQ 128(R20), F31
@@ -14140,79 +14033,64 @@ sweep2:
 	VMOV V31.B16, V25.B16
 	FMOVQ F10, 16(R2)
 	WORD $0x6e2ddd6b // fmul v11, v11, v13
-	FMOVQ 160(R20), F16
+	VMOV V26.B16, V16.B16
 	WORD $0x6e32de71 // fmul v17, v19, v18
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
 	FMOVQ 144(R20), F31
 	WORD $0x4e37cf3f // fmla v31, v25, v23
 	VMOV V31.B16, V25.B16
 	WORD $0x6e23dd29 // fmul v9, v9, v3
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d23 // and v3, v9, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8529 // sub v9, v9, v31
+	WORD $0x4e3c1d23 // and v3, v9, v28
+	WORD $0x4eba1c63 // orr v3, v3, v26
+	WORD $0x6eba8529 // sub v9, v9, v26
 	WORD $0x4f290529 // sshr v9, v9, #23
 	WORD $0x4ea98484 // add v4, v4, v9
 	FMOVQ F11, 32(R1)
 	WORD $0x6e2ffe10 // fdiv v16, v16, v15
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd632 // fadd v18, v17, v31
+	WORD $0x4e3ad632 // fadd v18, v17, v26
 	WORD $0x4f3756b5 // shl v21, v21, #23
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e37cf3f // fmla v31, v25, v23
 	VMOV V31.B16, V25.B16
 	FMOVQ F13, 32(R2)
 	WORD $0x6e30ddce // fmul v14, v14, v16
-	FMOVQ 160(R20), F19
+	VMOV V26.B16, V19.B16
 	WORD $0x6e35ded4 // fmul v20, v22, v21
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e37cf3f // fmla v31, v25, v23
 	VMOV V31.B16, V25.B16
 	WORD $0x6e23dd8c // fmul v12, v12, v3
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d83 // and v3, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf858c // sub v12, v12, v31
+	WORD $0x4e3c1d83 // and v3, v12, v28
+	WORD $0x4eba1c63 // orr v3, v3, v26
+	WORD $0x6eba858c // sub v12, v12, v26
 	WORD $0x4f29058c // sshr v12, v12, #23
 	WORD $0x4eac8484 // add v4, v4, v12
 	FMOVQ F14, 48(R1)
 	WORD $0x6e32fe73 // fdiv v19, v19, v18
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd695 // fadd v21, v20, v31
+	WORD $0x4e3ad695 // fadd v21, v20, v26
 	WORD $0x4f375718 // shl v24, v24, #23
 	FMOVQ F16, 48(R2)
 	WORD $0x6e33de31 // fmul v17, v17, v19
-	FMOVQ 160(R20), F22
+	VMOV V26.B16, V22.B16
 	WORD $0x6e38df37 // fmul v23, v25, v24
 	WORD $0x6e23ddef // fmul v15, v15, v3
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1de3 // and v3, v15, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf85ef // sub v15, v15, v31
+	WORD $0x4e3c1de3 // and v3, v15, v28
+	WORD $0x4eba1c63 // orr v3, v3, v26
+	WORD $0x6eba85ef // sub v15, v15, v26
 	WORD $0x4f2905ef // sshr v15, v15, #23
 	WORD $0x4eaf8484 // add v4, v4, v15
 	FMOVQ F17, 64(R1)
 	WORD $0x6e35fed6 // fdiv v22, v22, v21
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd6f8 // fadd v24, v23, v31
+	WORD $0x4e3ad6f8 // fadd v24, v23, v26
 	FMOVQ F19, 64(R2)
 	WORD $0x6e36de94 // fmul v20, v20, v22
-	FMOVQ 160(R20), F25
+	VMOV V26.B16, V25.B16
 	WORD $0x6e23de52 // fmul v18, v18, v3
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1e43 // and v3, v18, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8652 // sub v18, v18, v31
+	WORD $0x4e3c1e43 // and v3, v18, v28
+	WORD $0x4eba1c63 // orr v3, v3, v26
+	WORD $0x6eba8652 // sub v18, v18, v26
 	WORD $0x4f290652 // sshr v18, v18, #23
 	WORD $0x4eb28484 // add v4, v4, v18
 	FMOVQ F20, 80(R1)
@@ -14220,23 +14098,17 @@ sweep2:
 	FMOVQ F22, 80(R2)
 	WORD $0x6e39def7 // fmul v23, v23, v25
 	WORD $0x6e23deb5 // fmul v21, v21, v3
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1ea3 // and v3, v21, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf86b5 // sub v21, v21, v31
+	WORD $0x4e3c1ea3 // and v3, v21, v28
+	WORD $0x4eba1c63 // orr v3, v3, v26
+	WORD $0x6eba86b5 // sub v21, v21, v26
 	WORD $0x4f2906b5 // sshr v21, v21, #23
 	WORD $0x4eb58484 // add v4, v4, v21
 	FMOVQ F23, 96(R1)
 	FMOVQ F25, 96(R2)
 	WORD $0x6e23df18 // fmul v24, v24, v3
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1f03 // and v3, v24, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8718 // sub v24, v24, v31
+	WORD $0x4e3c1f03 // and v3, v24, v28
+	WORD $0x4eba1c63 // orr v3, v3, v26
+	WORD $0x6eba8718 // sub v24, v24, v26
 	WORD $0x4f290718 // sshr v24, v24, #23
 	WORD $0x4eb88484 // add v4, v4, v24
 	ADD $112, R1, R1
@@ -14254,16 +14126,14 @@ sweep4:
 	WORD $0x4ea6f425 // fmin v5, v1, v6
 	WORD $0x4ea5d4c6 // fsub v6, v6, v5
 	WORD $0x4e26d442 // fadd v2, v2, v6
-	FMOVQ 16(R20), F6
+	VMOV V27.B16, V6.B16
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd4c7 // fsub v7, v6, v31
+	WORD $0x4ebbd4c7 // fsub v7, v6, v27
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 80(R20), F7
+	WORD $0x4e3dcce5 // fmla v5, v7, v29
+	VMOV V30.B16, V7.B16
 	FMOVQ 96(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
@@ -14276,28 +14146,24 @@ sweep4:
 	FMOVQ 144(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	WORD $0x4f3754c6 // shl v6, v6, #23
 	WORD $0x6e26dce5 // fmul v5, v7, v6
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd4a6 // fadd v6, v5, v31
-	FMOVQ 160(R20), F7
+	WORD $0x4e3ad4a6 // fadd v6, v5, v26
+	VMOV V26.B16, V7.B16
 	WORD $0x6e26fce7 // fdiv v7, v7, v6
 	WORD $0x6e27dca5 // fmul v5, v5, v7
 	FMOVQ F5, 0(R1)
 	FMOVQ F7, 0(R2)
 	WORD $0x6e23dcc6 // fmul v6, v6, v3
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1cc3 // and v3, v6, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf84c6 // sub v6, v6, v31
+	WORD $0x4e3c1cc3 // and v3, v6, v28
+	WORD $0x4eba1c63 // orr v3, v3, v26
+	WORD $0x6eba84c6 // sub v6, v6, v26
 	WORD $0x4f2904c6 // sshr v6, v6, #23
 	WORD $0x4ea68484 // add v4, v4, v6
 	ADD $16, R1, R1
@@ -14320,16 +14186,14 @@ skip3:
 	WORD $0x4ea6f425 // fmin v5, v1, v6
 	WORD $0x4ea5d4c6 // fsub v6, v6, v5
 	WORD $0x4e26d442 // fadd v2, v2, v6
-	FMOVQ 16(R20), F6
+	VMOV V27.B16, V6.B16
 	FMOVQ 32(R20), F31
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
-	FMOVQ 16(R20), F31
-	WORD $0x4ebfd4c7 // fsub v7, v6, v31
+	WORD $0x4ebbd4c7 // fsub v7, v6, v27
 	FMOVQ 48(R20), F31
 	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 64(R20), F31
-	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 80(R20), F7
+	WORD $0x4e3dcce5 // fmla v5, v7, v29
+	VMOV V30.B16, V7.B16
 	FMOVQ 96(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
@@ -14342,17 +14206,16 @@ skip3:
 	FMOVQ 144(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	WORD $0x4f3754c6 // shl v6, v6, #23
 	WORD $0x6e26dce5 // fmul v5, v7, v6
-	FMOVQ 160(R20), F31
-	WORD $0x4e3fd4a6 // fadd v6, v5, v31
-	FMOVQ 160(R20), F7
+	WORD $0x4e3ad4a6 // fadd v6, v5, v26
+	VMOV V26.B16, V7.B16
 	WORD $0x6e26fce7 // fdiv v7, v7, v6
 	WORD $0x6e27dca5 // fmul v5, v5, v7
 	ADD $0, R1, R19
@@ -14370,12 +14233,9 @@ skip3:
 	ADD $8, R19
 	VST1 V7.S[2], (R19)
 	WORD $0x6e23dcc6 // fmul v6, v6, v3
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1cc3 // and v3, v6, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1c63 // orr v3, v3, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf84c6 // sub v6, v6, v31
+	WORD $0x4e3c1cc3 // and v3, v6, v28
+	WORD $0x4eba1c63 // orr v3, v3, v26
+	WORD $0x6eba84c6 // sub v6, v6, v26
 	WORD $0x4f2904c6 // sshr v6, v6, #23
 	WORD $0x4ea68484 // add v4, v4, v6
 skip5:
@@ -14385,12 +14245,10 @@ skip5:
 	FMOVQ 224(R20), F31
 	WORD $0x6ebf8463 // sub v3, v3, v31
 	WORD $0x4f290464 // sshr v4, v3, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1c63 // and v3, v3, v31
+	WORD $0x4e3c1c63 // and v3, v3, v28
 	FMOVQ 224(R20), F31
 	WORD $0x4ebf8463 // add v3, v3, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd463 // fsub v3, v3, v31
+	WORD $0x4ebad463 // fsub v3, v3, v26
 	WORD $0x4e21d884 // scvtf v4, v4
 	FMOVQ 240(R20), F0
 	FMOVQ 256(R20), F31
@@ -14414,7 +14272,7 @@ skip5:
 	FMOVQ 352(R20), F31
 	WORD $0x4e23cc1f // fmla v31, v0, v3
 	VMOV V31.B16, V0.B16
-	FMOVQ 160(R20), F31
+	VMOV V26.B16, V31.B16
 	WORD $0x4e23cc1f // fmla v31, v0, v3
 	VMOV V31.B16, V0.B16
 	WORD $0x6e23dc00 // fmul v0, v0, v3
@@ -14431,6 +14289,17 @@ skip5:
 // func simdLogBlends(sums, on, off, factors *float32, rows, units int)
 TEXT ·simdLogBlends(SB), NOSPLIT, $0-48
 	MOVD $pool<>(SB), R20
+	FMOVQ 160(R20), F20
+	FMOVQ 192(R20), F21
+	FMOVQ 176(R20), F22
+	FMOVQ 208(R20), F23
+	FMOVQ 224(R20), F24
+	FMOVQ 368(R20), F25
+	FMOVQ 240(R20), F26
+	FMOVQ 272(R20), F27
+	FMOVQ 304(R20), F28
+	FMOVQ 336(R20), F29
+	FMOVQ 256(R20), F30
 	MOVD sums+0(FP), R1
 	MOVD factors+24(FP), R2
 	MOVD units+40(FP), R3
@@ -14450,16 +14319,16 @@ skip2:
 	MOVD on+8(FP), R7
 	MOVD off+16(FP), R8
 	ADD $0, R2, R9
-	FMOVQ 160(R20), F10
-	FMOVQ 176(R20), F11
-	FMOVQ 160(R20), F12
-	FMOVQ 176(R20), F13
-	FMOVQ 160(R20), F14
-	FMOVQ 176(R20), F15
-	FMOVQ 160(R20), F16
-	FMOVQ 176(R20), F17
-	FMOVQ 160(R20), F18
-	FMOVQ 176(R20), F19
+	VMOV V20.B16, V10.B16
+	VMOV V22.B16, V11.B16
+	VMOV V20.B16, V12.B16
+	VMOV V22.B16, V13.B16
+	VMOV V20.B16, V14.B16
+	VMOV V22.B16, V15.B16
+	VMOV V20.B16, V16.B16
+	VMOV V22.B16, V17.B16
+	VMOV V20.B16, V18.B16
+	VMOV V22.B16, V19.B16
 	CMP $16, R6
 	BLT skip5
 sweep6:
@@ -14491,12 +14360,9 @@ sweep6:
 	VMOV V31.B16, V9.B16
 	WORD $0x6e29dd08 // fmul v8, v8, v9
 	WORD $0x6e2add08 // fmul v8, v8, v10
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0a // and v10, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d4a // orr v10, v10, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0a // and v10, v8, v21
+	WORD $0x4eb41d4a // orr v10, v10, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea8856b // add v11, v11, v8
 	ADD R3<<0, R9, R19
@@ -14523,12 +14389,9 @@ sweep6:
 	VMOV V31.B16, V9.B16
 	WORD $0x6e29dd08 // fmul v8, v8, v9
 	WORD $0x6e2cdd08 // fmul v8, v8, v12
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0c // and v12, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d8c // orr v12, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0c // and v12, v8, v21
+	WORD $0x4eb41d8c // orr v12, v12, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ad // add v13, v13, v8
 	ADD R3<<1, R9, R19
@@ -14555,12 +14418,9 @@ sweep6:
 	VMOV V31.B16, V9.B16
 	WORD $0x6e29dd08 // fmul v8, v8, v9
 	WORD $0x6e2edd08 // fmul v8, v8, v14
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0e // and v14, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1dce // orr v14, v14, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0e // and v14, v8, v21
+	WORD $0x4eb41dce // orr v14, v14, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ef // add v15, v15, v8
 	ADD R4<<0, R9, R19
@@ -14587,12 +14447,9 @@ sweep6:
 	VMOV V31.B16, V9.B16
 	WORD $0x6e29dd08 // fmul v8, v8, v9
 	WORD $0x6e30dd08 // fmul v8, v8, v16
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d10 // and v16, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1e10 // orr v16, v16, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d10 // and v16, v8, v21
+	WORD $0x4eb41e10 // orr v16, v16, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea88631 // add v17, v17, v8
 	ADD R3<<2, R9, R19
@@ -14619,12 +14476,9 @@ sweep6:
 	VMOV V31.B16, V9.B16
 	WORD $0x6e29dd08 // fmul v8, v8, v9
 	WORD $0x6e32dd08 // fmul v8, v8, v18
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d12 // and v18, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1e52 // orr v18, v18, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d12 // and v18, v8, v21
+	WORD $0x4eb41e52 // orr v18, v18, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea88673 // add v19, v19, v8
 	ADD $64, R7, R7
@@ -14644,12 +14498,9 @@ sweep8:
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
 	WORD $0x6e2add08 // fmul v8, v8, v10
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0a // and v10, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d4a // orr v10, v10, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0a // and v10, v8, v21
+	WORD $0x4eb41d4a // orr v10, v10, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea8856b // add v11, v11, v8
 	ADD R3<<0, R9, R19
@@ -14658,12 +14509,9 @@ sweep8:
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
 	WORD $0x6e2cdd08 // fmul v8, v8, v12
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0c // and v12, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d8c // orr v12, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0c // and v12, v8, v21
+	WORD $0x4eb41d8c // orr v12, v12, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ad // add v13, v13, v8
 	ADD R3<<1, R9, R19
@@ -14672,12 +14520,9 @@ sweep8:
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
 	WORD $0x6e2edd08 // fmul v8, v8, v14
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0e // and v14, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1dce // orr v14, v14, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0e // and v14, v8, v21
+	WORD $0x4eb41dce // orr v14, v14, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ef // add v15, v15, v8
 	ADD R4<<0, R9, R19
@@ -14686,12 +14531,9 @@ sweep8:
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
 	WORD $0x6e30dd08 // fmul v8, v8, v16
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d10 // and v16, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1e10 // orr v16, v16, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d10 // and v16, v8, v21
+	WORD $0x4eb41e10 // orr v16, v16, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea88631 // add v17, v17, v8
 	ADD R3<<2, R9, R19
@@ -14700,12 +14542,9 @@ sweep8:
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
 	WORD $0x6e32dd08 // fmul v8, v8, v18
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d12 // and v18, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1e52 // orr v18, v18, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d12 // and v18, v8, v21
+	WORD $0x4eb41e52 // orr v18, v18, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea88673 // add v19, v19, v8
 	ADD $16, R7, R7
@@ -14741,18 +14580,13 @@ skip7:
 	VMOV V1.B16, V31.B16
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
-	FMOVQ 368(R20), F31
-	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea8e729 // fcmgt v9, v25, v8
+	WORD $0x4e341d29 // and v9, v9, v20
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	WORD $0x6e2add08 // fmul v8, v8, v10
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0a // and v10, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d4a // orr v10, v10, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0a // and v10, v8, v21
+	WORD $0x4eb41d4a // orr v10, v10, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea8856b // add v11, v11, v8
 	ADD R3<<0, R9, R19
@@ -14766,18 +14600,13 @@ skip7:
 	VMOV V1.B16, V31.B16
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
-	FMOVQ 368(R20), F31
-	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea8e729 // fcmgt v9, v25, v8
+	WORD $0x4e341d29 // and v9, v9, v20
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	WORD $0x6e2cdd08 // fmul v8, v8, v12
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0c // and v12, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d8c // orr v12, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0c // and v12, v8, v21
+	WORD $0x4eb41d8c // orr v12, v12, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ad // add v13, v13, v8
 	ADD R3<<1, R9, R19
@@ -14791,18 +14620,13 @@ skip7:
 	VMOV V1.B16, V31.B16
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
-	FMOVQ 368(R20), F31
-	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea8e729 // fcmgt v9, v25, v8
+	WORD $0x4e341d29 // and v9, v9, v20
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	WORD $0x6e2edd08 // fmul v8, v8, v14
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0e // and v14, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1dce // orr v14, v14, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0e // and v14, v8, v21
+	WORD $0x4eb41dce // orr v14, v14, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ef // add v15, v15, v8
 	ADD R4<<0, R9, R19
@@ -14816,18 +14640,13 @@ skip7:
 	VMOV V1.B16, V31.B16
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
-	FMOVQ 368(R20), F31
-	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea8e729 // fcmgt v9, v25, v8
+	WORD $0x4e341d29 // and v9, v9, v20
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	WORD $0x6e30dd08 // fmul v8, v8, v16
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d10 // and v16, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1e10 // orr v16, v16, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d10 // and v16, v8, v21
+	WORD $0x4eb41e10 // orr v16, v16, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea88631 // add v17, v17, v8
 	ADD R3<<2, R9, R19
@@ -14841,255 +14660,220 @@ skip7:
 	VMOV V1.B16, V31.B16
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
-	FMOVQ 368(R20), F31
-	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea8e729 // fcmgt v9, v25, v8
+	WORD $0x4e341d29 // and v9, v9, v20
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	WORD $0x6e32dd08 // fmul v8, v8, v18
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d12 // and v18, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1e52 // orr v18, v18, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d12 // and v18, v8, v21
+	WORD $0x4eb41e52 // orr v18, v18, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea88673 // add v19, v19, v8
 skip9:
-	FMOVQ 176(R20), F8
+	VMOV V22.B16, V8.B16
 	WORD $0x4e21d96b // scvtf v11, v11
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcd68 // fmla v8, v11, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf854a // sub v10, v10, v31
+	WORD $0x4e37cd68 // fmla v8, v11, v23
+	WORD $0x6eb8854a // sub v10, v10, v24
 	WORD $0x4f29054b // sshr v11, v10, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d4a // and v10, v10, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf854a // add v10, v10, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd54a // fsub v10, v10, v31
+	WORD $0x4e351d4a // and v10, v10, v21
+	WORD $0x4eb8854a // add v10, v10, v24
+	WORD $0x4eb4d54a // fsub v10, v10, v20
 	WORD $0x4e21d96b // scvtf v11, v11
-	FMOVQ 240(R20), F9
-	FMOVQ 256(R20), F31
+	VMOV V26.B16, V9.B16
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
-	FMOVQ 272(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
 	FMOVQ 288(R20), F31
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
-	FMOVQ 304(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
 	FMOVQ 320(R20), F31
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
-	FMOVQ 336(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
 	FMOVQ 352(R20), F31
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
-	FMOVQ 160(R20), F31
+	VMOV V20.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
 	WORD $0x6e2add29 // fmul v9, v9, v10
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcd69 // fmla v9, v11, v31
+	WORD $0x4e37cd69 // fmla v9, v11, v23
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VEXT $8, V8.B16, V8.B16, V9.B16
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VREV64 V8.S4, V9.S4
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	FMOVS F8, 0(R1)
-	FMOVQ 176(R20), F8
+	VMOV V22.B16, V8.B16
 	WORD $0x4e21d9ad // scvtf v13, v13
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcda8 // fmla v8, v13, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf858c // sub v12, v12, v31
+	WORD $0x4e37cda8 // fmla v8, v13, v23
+	WORD $0x6eb8858c // sub v12, v12, v24
 	WORD $0x4f29058d // sshr v13, v12, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d8c // and v12, v12, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf858c // add v12, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd58c // fsub v12, v12, v31
+	WORD $0x4e351d8c // and v12, v12, v21
+	WORD $0x4eb8858c // add v12, v12, v24
+	WORD $0x4eb4d58c // fsub v12, v12, v20
 	WORD $0x4e21d9ad // scvtf v13, v13
-	FMOVQ 240(R20), F9
-	FMOVQ 256(R20), F31
+	VMOV V26.B16, V9.B16
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
-	FMOVQ 272(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
 	FMOVQ 288(R20), F31
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
-	FMOVQ 304(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
 	FMOVQ 320(R20), F31
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
-	FMOVQ 336(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
 	FMOVQ 352(R20), F31
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
-	FMOVQ 160(R20), F31
+	VMOV V20.B16, V31.B16
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
 	WORD $0x6e2cdd29 // fmul v9, v9, v12
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcda9 // fmla v9, v13, v31
+	WORD $0x4e37cda9 // fmla v9, v13, v23
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VEXT $8, V8.B16, V8.B16, V9.B16
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VREV64 V8.S4, V9.S4
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	FMOVS F8, 4(R1)
-	FMOVQ 176(R20), F8
+	VMOV V22.B16, V8.B16
 	WORD $0x4e21d9ef // scvtf v15, v15
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcde8 // fmla v8, v15, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf85ce // sub v14, v14, v31
+	WORD $0x4e37cde8 // fmla v8, v15, v23
+	WORD $0x6eb885ce // sub v14, v14, v24
 	WORD $0x4f2905cf // sshr v15, v14, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1dce // and v14, v14, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf85ce // add v14, v14, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd5ce // fsub v14, v14, v31
+	WORD $0x4e351dce // and v14, v14, v21
+	WORD $0x4eb885ce // add v14, v14, v24
+	WORD $0x4eb4d5ce // fsub v14, v14, v20
 	WORD $0x4e21d9ef // scvtf v15, v15
-	FMOVQ 240(R20), F9
-	FMOVQ 256(R20), F31
+	VMOV V26.B16, V9.B16
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
-	FMOVQ 272(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
 	FMOVQ 288(R20), F31
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
-	FMOVQ 304(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
 	FMOVQ 320(R20), F31
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
-	FMOVQ 336(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
 	FMOVQ 352(R20), F31
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
-	FMOVQ 160(R20), F31
+	VMOV V20.B16, V31.B16
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
 	WORD $0x6e2edd29 // fmul v9, v9, v14
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcde9 // fmla v9, v15, v31
+	WORD $0x4e37cde9 // fmla v9, v15, v23
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VEXT $8, V8.B16, V8.B16, V9.B16
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VREV64 V8.S4, V9.S4
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	FMOVS F8, 8(R1)
-	FMOVQ 176(R20), F8
+	VMOV V22.B16, V8.B16
 	WORD $0x4e21da31 // scvtf v17, v17
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fce28 // fmla v8, v17, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf8610 // sub v16, v16, v31
+	WORD $0x4e37ce28 // fmla v8, v17, v23
+	WORD $0x6eb88610 // sub v16, v16, v24
 	WORD $0x4f290611 // sshr v17, v16, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1e10 // and v16, v16, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf8610 // add v16, v16, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd610 // fsub v16, v16, v31
+	WORD $0x4e351e10 // and v16, v16, v21
+	WORD $0x4eb88610 // add v16, v16, v24
+	WORD $0x4eb4d610 // fsub v16, v16, v20
 	WORD $0x4e21da31 // scvtf v17, v17
-	FMOVQ 240(R20), F9
-	FMOVQ 256(R20), F31
+	VMOV V26.B16, V9.B16
+	VMOV V30.B16, V31.B16
 	WORD $0x4e30cd3f // fmla v31, v9, v16
 	VMOV V31.B16, V9.B16
-	FMOVQ 272(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e30cd3f // fmla v31, v9, v16
 	VMOV V31.B16, V9.B16
 	FMOVQ 288(R20), F31
 	WORD $0x4e30cd3f // fmla v31, v9, v16
 	VMOV V31.B16, V9.B16
-	FMOVQ 304(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e30cd3f // fmla v31, v9, v16
 	VMOV V31.B16, V9.B16
 	FMOVQ 320(R20), F31
 	WORD $0x4e30cd3f // fmla v31, v9, v16
 	VMOV V31.B16, V9.B16
-	FMOVQ 336(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e30cd3f // fmla v31, v9, v16
 	VMOV V31.B16, V9.B16
 	FMOVQ 352(R20), F31
 	WORD $0x4e30cd3f // fmla v31, v9, v16
 	VMOV V31.B16, V9.B16
-	FMOVQ 160(R20), F31
+	VMOV V20.B16, V31.B16
 	WORD $0x4e30cd3f // fmla v31, v9, v16
 	VMOV V31.B16, V9.B16
 	WORD $0x6e30dd29 // fmul v9, v9, v16
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fce29 // fmla v9, v17, v31
+	WORD $0x4e37ce29 // fmla v9, v17, v23
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VEXT $8, V8.B16, V8.B16, V9.B16
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VREV64 V8.S4, V9.S4
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	FMOVS F8, 12(R1)
-	FMOVQ 176(R20), F8
+	VMOV V22.B16, V8.B16
 	WORD $0x4e21da73 // scvtf v19, v19
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fce68 // fmla v8, v19, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf8652 // sub v18, v18, v31
+	WORD $0x4e37ce68 // fmla v8, v19, v23
+	WORD $0x6eb88652 // sub v18, v18, v24
 	WORD $0x4f290653 // sshr v19, v18, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1e52 // and v18, v18, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf8652 // add v18, v18, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd652 // fsub v18, v18, v31
+	WORD $0x4e351e52 // and v18, v18, v21
+	WORD $0x4eb88652 // add v18, v18, v24
+	WORD $0x4eb4d652 // fsub v18, v18, v20
 	WORD $0x4e21da73 // scvtf v19, v19
-	FMOVQ 240(R20), F9
-	FMOVQ 256(R20), F31
+	VMOV V26.B16, V9.B16
+	VMOV V30.B16, V31.B16
 	WORD $0x4e32cd3f // fmla v31, v9, v18
 	VMOV V31.B16, V9.B16
-	FMOVQ 272(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e32cd3f // fmla v31, v9, v18
 	VMOV V31.B16, V9.B16
 	FMOVQ 288(R20), F31
 	WORD $0x4e32cd3f // fmla v31, v9, v18
 	VMOV V31.B16, V9.B16
-	FMOVQ 304(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e32cd3f // fmla v31, v9, v18
 	VMOV V31.B16, V9.B16
 	FMOVQ 320(R20), F31
 	WORD $0x4e32cd3f // fmla v31, v9, v18
 	VMOV V31.B16, V9.B16
-	FMOVQ 336(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e32cd3f // fmla v31, v9, v18
 	VMOV V31.B16, V9.B16
 	FMOVQ 352(R20), F31
 	WORD $0x4e32cd3f // fmla v31, v9, v18
 	VMOV V31.B16, V9.B16
-	FMOVQ 160(R20), F31
+	VMOV V20.B16, V31.B16
 	WORD $0x4e32cd3f // fmla v31, v9, v18
 	VMOV V31.B16, V9.B16
 	WORD $0x6e32dd29 // fmul v9, v9, v18
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fce69 // fmla v9, v19, v31
+	WORD $0x4e37ce69 // fmla v9, v19, v23
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VEXT $8, V8.B16, V8.B16, V9.B16
 	WORD $0x4e29d508 // fadd v8, v8, v9
@@ -15108,14 +14892,14 @@ skip4:
 	MOVD on+8(FP), R7
 	MOVD off+16(FP), R8
 	ADD $0, R2, R9
-	FMOVQ 160(R20), F10
-	FMOVQ 176(R20), F11
-	FMOVQ 160(R20), F12
-	FMOVQ 176(R20), F13
-	FMOVQ 160(R20), F14
-	FMOVQ 176(R20), F15
-	FMOVQ 160(R20), F16
-	FMOVQ 176(R20), F17
+	VMOV V20.B16, V10.B16
+	VMOV V22.B16, V11.B16
+	VMOV V20.B16, V12.B16
+	VMOV V22.B16, V13.B16
+	VMOV V20.B16, V14.B16
+	VMOV V22.B16, V15.B16
+	VMOV V20.B16, V16.B16
+	VMOV V22.B16, V17.B16
 	CMP $16, R6
 	BLT skip11
 sweep12:
@@ -15147,12 +14931,9 @@ sweep12:
 	VMOV V31.B16, V9.B16
 	WORD $0x6e29dd08 // fmul v8, v8, v9
 	WORD $0x6e2add08 // fmul v8, v8, v10
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0a // and v10, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d4a // orr v10, v10, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0a // and v10, v8, v21
+	WORD $0x4eb41d4a // orr v10, v10, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea8856b // add v11, v11, v8
 	ADD R3<<0, R9, R19
@@ -15179,12 +14960,9 @@ sweep12:
 	VMOV V31.B16, V9.B16
 	WORD $0x6e29dd08 // fmul v8, v8, v9
 	WORD $0x6e2cdd08 // fmul v8, v8, v12
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0c // and v12, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d8c // orr v12, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0c // and v12, v8, v21
+	WORD $0x4eb41d8c // orr v12, v12, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ad // add v13, v13, v8
 	ADD R3<<1, R9, R19
@@ -15211,12 +14989,9 @@ sweep12:
 	VMOV V31.B16, V9.B16
 	WORD $0x6e29dd08 // fmul v8, v8, v9
 	WORD $0x6e2edd08 // fmul v8, v8, v14
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0e // and v14, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1dce // orr v14, v14, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0e // and v14, v8, v21
+	WORD $0x4eb41dce // orr v14, v14, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ef // add v15, v15, v8
 	ADD R4<<0, R9, R19
@@ -15243,12 +15018,9 @@ sweep12:
 	VMOV V31.B16, V9.B16
 	WORD $0x6e29dd08 // fmul v8, v8, v9
 	WORD $0x6e30dd08 // fmul v8, v8, v16
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d10 // and v16, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1e10 // orr v16, v16, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d10 // and v16, v8, v21
+	WORD $0x4eb41e10 // orr v16, v16, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea88631 // add v17, v17, v8
 	ADD $64, R7, R7
@@ -15268,12 +15040,9 @@ sweep14:
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
 	WORD $0x6e2add08 // fmul v8, v8, v10
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0a // and v10, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d4a // orr v10, v10, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0a // and v10, v8, v21
+	WORD $0x4eb41d4a // orr v10, v10, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea8856b // add v11, v11, v8
 	ADD R3<<0, R9, R19
@@ -15282,12 +15051,9 @@ sweep14:
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
 	WORD $0x6e2cdd08 // fmul v8, v8, v12
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0c // and v12, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d8c // orr v12, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0c // and v12, v8, v21
+	WORD $0x4eb41d8c // orr v12, v12, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ad // add v13, v13, v8
 	ADD R3<<1, R9, R19
@@ -15296,12 +15062,9 @@ sweep14:
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
 	WORD $0x6e2edd08 // fmul v8, v8, v14
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0e // and v14, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1dce // orr v14, v14, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0e // and v14, v8, v21
+	WORD $0x4eb41dce // orr v14, v14, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ef // add v15, v15, v8
 	ADD R4<<0, R9, R19
@@ -15310,12 +15073,9 @@ sweep14:
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
 	WORD $0x6e30dd08 // fmul v8, v8, v16
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d10 // and v16, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1e10 // orr v16, v16, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d10 // and v16, v8, v21
+	WORD $0x4eb41e10 // orr v16, v16, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea88631 // add v17, v17, v8
 	ADD $16, R7, R7
@@ -15351,18 +15111,13 @@ skip13:
 	VMOV V1.B16, V31.B16
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
-	FMOVQ 368(R20), F31
-	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea8e729 // fcmgt v9, v25, v8
+	WORD $0x4e341d29 // and v9, v9, v20
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	WORD $0x6e2add08 // fmul v8, v8, v10
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0a // and v10, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d4a // orr v10, v10, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0a // and v10, v8, v21
+	WORD $0x4eb41d4a // orr v10, v10, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea8856b // add v11, v11, v8
 	ADD R3<<0, R9, R19
@@ -15376,18 +15131,13 @@ skip13:
 	VMOV V1.B16, V31.B16
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
-	FMOVQ 368(R20), F31
-	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea8e729 // fcmgt v9, v25, v8
+	WORD $0x4e341d29 // and v9, v9, v20
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	WORD $0x6e2cdd08 // fmul v8, v8, v12
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0c // and v12, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d8c // orr v12, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0c // and v12, v8, v21
+	WORD $0x4eb41d8c // orr v12, v12, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ad // add v13, v13, v8
 	ADD R3<<1, R9, R19
@@ -15401,18 +15151,13 @@ skip13:
 	VMOV V1.B16, V31.B16
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
-	FMOVQ 368(R20), F31
-	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea8e729 // fcmgt v9, v25, v8
+	WORD $0x4e341d29 // and v9, v9, v20
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	WORD $0x6e2edd08 // fmul v8, v8, v14
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0e // and v14, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1dce // orr v14, v14, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0e // and v14, v8, v21
+	WORD $0x4eb41dce // orr v14, v14, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ef // add v15, v15, v8
 	ADD R4<<0, R9, R19
@@ -15426,207 +15171,178 @@ skip13:
 	VMOV V1.B16, V31.B16
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
-	FMOVQ 368(R20), F31
-	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea8e729 // fcmgt v9, v25, v8
+	WORD $0x4e341d29 // and v9, v9, v20
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	WORD $0x6e30dd08 // fmul v8, v8, v16
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d10 // and v16, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1e10 // orr v16, v16, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d10 // and v16, v8, v21
+	WORD $0x4eb41e10 // orr v16, v16, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea88631 // add v17, v17, v8
 skip15:
-	FMOVQ 176(R20), F8
+	VMOV V22.B16, V8.B16
 	WORD $0x4e21d96b // scvtf v11, v11
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcd68 // fmla v8, v11, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf854a // sub v10, v10, v31
+	WORD $0x4e37cd68 // fmla v8, v11, v23
+	WORD $0x6eb8854a // sub v10, v10, v24
 	WORD $0x4f29054b // sshr v11, v10, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d4a // and v10, v10, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf854a // add v10, v10, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd54a // fsub v10, v10, v31
+	WORD $0x4e351d4a // and v10, v10, v21
+	WORD $0x4eb8854a // add v10, v10, v24
+	WORD $0x4eb4d54a // fsub v10, v10, v20
 	WORD $0x4e21d96b // scvtf v11, v11
-	FMOVQ 240(R20), F9
-	FMOVQ 256(R20), F31
+	VMOV V26.B16, V9.B16
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
-	FMOVQ 272(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
 	FMOVQ 288(R20), F31
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
-	FMOVQ 304(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
 	FMOVQ 320(R20), F31
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
-	FMOVQ 336(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
 	FMOVQ 352(R20), F31
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
-	FMOVQ 160(R20), F31
+	VMOV V20.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
 	WORD $0x6e2add29 // fmul v9, v9, v10
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcd69 // fmla v9, v11, v31
+	WORD $0x4e37cd69 // fmla v9, v11, v23
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VEXT $8, V8.B16, V8.B16, V9.B16
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VREV64 V8.S4, V9.S4
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	FMOVS F8, 0(R1)
-	FMOVQ 176(R20), F8
+	VMOV V22.B16, V8.B16
 	WORD $0x4e21d9ad // scvtf v13, v13
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcda8 // fmla v8, v13, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf858c // sub v12, v12, v31
+	WORD $0x4e37cda8 // fmla v8, v13, v23
+	WORD $0x6eb8858c // sub v12, v12, v24
 	WORD $0x4f29058d // sshr v13, v12, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d8c // and v12, v12, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf858c // add v12, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd58c // fsub v12, v12, v31
+	WORD $0x4e351d8c // and v12, v12, v21
+	WORD $0x4eb8858c // add v12, v12, v24
+	WORD $0x4eb4d58c // fsub v12, v12, v20
 	WORD $0x4e21d9ad // scvtf v13, v13
-	FMOVQ 240(R20), F9
-	FMOVQ 256(R20), F31
+	VMOV V26.B16, V9.B16
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
-	FMOVQ 272(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
 	FMOVQ 288(R20), F31
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
-	FMOVQ 304(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
 	FMOVQ 320(R20), F31
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
-	FMOVQ 336(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
 	FMOVQ 352(R20), F31
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
-	FMOVQ 160(R20), F31
+	VMOV V20.B16, V31.B16
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
 	WORD $0x6e2cdd29 // fmul v9, v9, v12
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcda9 // fmla v9, v13, v31
+	WORD $0x4e37cda9 // fmla v9, v13, v23
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VEXT $8, V8.B16, V8.B16, V9.B16
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VREV64 V8.S4, V9.S4
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	FMOVS F8, 4(R1)
-	FMOVQ 176(R20), F8
+	VMOV V22.B16, V8.B16
 	WORD $0x4e21d9ef // scvtf v15, v15
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcde8 // fmla v8, v15, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf85ce // sub v14, v14, v31
+	WORD $0x4e37cde8 // fmla v8, v15, v23
+	WORD $0x6eb885ce // sub v14, v14, v24
 	WORD $0x4f2905cf // sshr v15, v14, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1dce // and v14, v14, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf85ce // add v14, v14, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd5ce // fsub v14, v14, v31
+	WORD $0x4e351dce // and v14, v14, v21
+	WORD $0x4eb885ce // add v14, v14, v24
+	WORD $0x4eb4d5ce // fsub v14, v14, v20
 	WORD $0x4e21d9ef // scvtf v15, v15
-	FMOVQ 240(R20), F9
-	FMOVQ 256(R20), F31
+	VMOV V26.B16, V9.B16
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
-	FMOVQ 272(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
 	FMOVQ 288(R20), F31
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
-	FMOVQ 304(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
 	FMOVQ 320(R20), F31
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
-	FMOVQ 336(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
 	FMOVQ 352(R20), F31
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
-	FMOVQ 160(R20), F31
+	VMOV V20.B16, V31.B16
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
 	WORD $0x6e2edd29 // fmul v9, v9, v14
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcde9 // fmla v9, v15, v31
+	WORD $0x4e37cde9 // fmla v9, v15, v23
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VEXT $8, V8.B16, V8.B16, V9.B16
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VREV64 V8.S4, V9.S4
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	FMOVS F8, 8(R1)
-	FMOVQ 176(R20), F8
+	VMOV V22.B16, V8.B16
 	WORD $0x4e21da31 // scvtf v17, v17
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fce28 // fmla v8, v17, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf8610 // sub v16, v16, v31
+	WORD $0x4e37ce28 // fmla v8, v17, v23
+	WORD $0x6eb88610 // sub v16, v16, v24
 	WORD $0x4f290611 // sshr v17, v16, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1e10 // and v16, v16, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf8610 // add v16, v16, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd610 // fsub v16, v16, v31
+	WORD $0x4e351e10 // and v16, v16, v21
+	WORD $0x4eb88610 // add v16, v16, v24
+	WORD $0x4eb4d610 // fsub v16, v16, v20
 	WORD $0x4e21da31 // scvtf v17, v17
-	FMOVQ 240(R20), F9
-	FMOVQ 256(R20), F31
+	VMOV V26.B16, V9.B16
+	VMOV V30.B16, V31.B16
 	WORD $0x4e30cd3f // fmla v31, v9, v16
 	VMOV V31.B16, V9.B16
-	FMOVQ 272(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e30cd3f // fmla v31, v9, v16
 	VMOV V31.B16, V9.B16
 	FMOVQ 288(R20), F31
 	WORD $0x4e30cd3f // fmla v31, v9, v16
 	VMOV V31.B16, V9.B16
-	FMOVQ 304(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e30cd3f // fmla v31, v9, v16
 	VMOV V31.B16, V9.B16
 	FMOVQ 320(R20), F31
 	WORD $0x4e30cd3f // fmla v31, v9, v16
 	VMOV V31.B16, V9.B16
-	FMOVQ 336(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e30cd3f // fmla v31, v9, v16
 	VMOV V31.B16, V9.B16
 	FMOVQ 352(R20), F31
 	WORD $0x4e30cd3f // fmla v31, v9, v16
 	VMOV V31.B16, V9.B16
-	FMOVQ 160(R20), F31
+	VMOV V20.B16, V31.B16
 	WORD $0x4e30cd3f // fmla v31, v9, v16
 	VMOV V31.B16, V9.B16
 	WORD $0x6e30dd29 // fmul v9, v9, v16
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fce29 // fmla v9, v17, v31
+	WORD $0x4e37ce29 // fmla v9, v17, v23
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VEXT $8, V8.B16, V8.B16, V9.B16
 	WORD $0x4e29d508 // fadd v8, v8, v9
@@ -15644,12 +15360,12 @@ skip10:
 	MOVD on+8(FP), R7
 	MOVD off+16(FP), R8
 	ADD $0, R2, R9
-	FMOVQ 160(R20), F10
-	FMOVQ 176(R20), F11
-	FMOVQ 160(R20), F12
-	FMOVQ 176(R20), F13
-	FMOVQ 160(R20), F14
-	FMOVQ 176(R20), F15
+	VMOV V20.B16, V10.B16
+	VMOV V22.B16, V11.B16
+	VMOV V20.B16, V12.B16
+	VMOV V22.B16, V13.B16
+	VMOV V20.B16, V14.B16
+	VMOV V22.B16, V15.B16
 	CMP $16, R6
 	BLT skip17
 sweep18:
@@ -15681,12 +15397,9 @@ sweep18:
 	VMOV V31.B16, V9.B16
 	WORD $0x6e29dd08 // fmul v8, v8, v9
 	WORD $0x6e2add08 // fmul v8, v8, v10
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0a // and v10, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d4a // orr v10, v10, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0a // and v10, v8, v21
+	WORD $0x4eb41d4a // orr v10, v10, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea8856b // add v11, v11, v8
 	ADD R3<<0, R9, R19
@@ -15713,12 +15426,9 @@ sweep18:
 	VMOV V31.B16, V9.B16
 	WORD $0x6e29dd08 // fmul v8, v8, v9
 	WORD $0x6e2cdd08 // fmul v8, v8, v12
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0c // and v12, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d8c // orr v12, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0c // and v12, v8, v21
+	WORD $0x4eb41d8c // orr v12, v12, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ad // add v13, v13, v8
 	ADD R3<<1, R9, R19
@@ -15745,12 +15455,9 @@ sweep18:
 	VMOV V31.B16, V9.B16
 	WORD $0x6e29dd08 // fmul v8, v8, v9
 	WORD $0x6e2edd08 // fmul v8, v8, v14
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0e // and v14, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1dce // orr v14, v14, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0e // and v14, v8, v21
+	WORD $0x4eb41dce // orr v14, v14, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ef // add v15, v15, v8
 	ADD $64, R7, R7
@@ -15770,12 +15477,9 @@ sweep20:
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
 	WORD $0x6e2add08 // fmul v8, v8, v10
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0a // and v10, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d4a // orr v10, v10, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0a // and v10, v8, v21
+	WORD $0x4eb41d4a // orr v10, v10, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea8856b // add v11, v11, v8
 	ADD R3<<0, R9, R19
@@ -15784,12 +15488,9 @@ sweep20:
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
 	WORD $0x6e2cdd08 // fmul v8, v8, v12
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0c // and v12, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d8c // orr v12, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0c // and v12, v8, v21
+	WORD $0x4eb41d8c // orr v12, v12, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ad // add v13, v13, v8
 	ADD R3<<1, R9, R19
@@ -15798,12 +15499,9 @@ sweep20:
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
 	WORD $0x6e2edd08 // fmul v8, v8, v14
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0e // and v14, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1dce // orr v14, v14, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0e // and v14, v8, v21
+	WORD $0x4eb41dce // orr v14, v14, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ef // add v15, v15, v8
 	ADD $16, R7, R7
@@ -15839,18 +15537,13 @@ skip19:
 	VMOV V1.B16, V31.B16
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
-	FMOVQ 368(R20), F31
-	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea8e729 // fcmgt v9, v25, v8
+	WORD $0x4e341d29 // and v9, v9, v20
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	WORD $0x6e2add08 // fmul v8, v8, v10
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0a // and v10, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d4a // orr v10, v10, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0a // and v10, v8, v21
+	WORD $0x4eb41d4a // orr v10, v10, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea8856b // add v11, v11, v8
 	ADD R3<<0, R9, R19
@@ -15864,18 +15557,13 @@ skip19:
 	VMOV V1.B16, V31.B16
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
-	FMOVQ 368(R20), F31
-	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea8e729 // fcmgt v9, v25, v8
+	WORD $0x4e341d29 // and v9, v9, v20
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	WORD $0x6e2cdd08 // fmul v8, v8, v12
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0c // and v12, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d8c // orr v12, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0c // and v12, v8, v21
+	WORD $0x4eb41d8c // orr v12, v12, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ad // add v13, v13, v8
 	ADD R3<<1, R9, R19
@@ -15889,159 +15577,136 @@ skip19:
 	VMOV V1.B16, V31.B16
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
-	FMOVQ 368(R20), F31
-	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea8e729 // fcmgt v9, v25, v8
+	WORD $0x4e341d29 // and v9, v9, v20
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	WORD $0x6e2edd08 // fmul v8, v8, v14
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0e // and v14, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1dce // orr v14, v14, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0e // and v14, v8, v21
+	WORD $0x4eb41dce // orr v14, v14, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ef // add v15, v15, v8
 skip21:
-	FMOVQ 176(R20), F8
+	VMOV V22.B16, V8.B16
 	WORD $0x4e21d96b // scvtf v11, v11
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcd68 // fmla v8, v11, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf854a // sub v10, v10, v31
+	WORD $0x4e37cd68 // fmla v8, v11, v23
+	WORD $0x6eb8854a // sub v10, v10, v24
 	WORD $0x4f29054b // sshr v11, v10, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d4a // and v10, v10, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf854a // add v10, v10, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd54a // fsub v10, v10, v31
+	WORD $0x4e351d4a // and v10, v10, v21
+	WORD $0x4eb8854a // add v10, v10, v24
+	WORD $0x4eb4d54a // fsub v10, v10, v20
 	WORD $0x4e21d96b // scvtf v11, v11
-	FMOVQ 240(R20), F9
-	FMOVQ 256(R20), F31
+	VMOV V26.B16, V9.B16
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
-	FMOVQ 272(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
 	FMOVQ 288(R20), F31
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
-	FMOVQ 304(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
 	FMOVQ 320(R20), F31
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
-	FMOVQ 336(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
 	FMOVQ 352(R20), F31
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
-	FMOVQ 160(R20), F31
+	VMOV V20.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
 	WORD $0x6e2add29 // fmul v9, v9, v10
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcd69 // fmla v9, v11, v31
+	WORD $0x4e37cd69 // fmla v9, v11, v23
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VEXT $8, V8.B16, V8.B16, V9.B16
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VREV64 V8.S4, V9.S4
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	FMOVS F8, 0(R1)
-	FMOVQ 176(R20), F8
+	VMOV V22.B16, V8.B16
 	WORD $0x4e21d9ad // scvtf v13, v13
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcda8 // fmla v8, v13, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf858c // sub v12, v12, v31
+	WORD $0x4e37cda8 // fmla v8, v13, v23
+	WORD $0x6eb8858c // sub v12, v12, v24
 	WORD $0x4f29058d // sshr v13, v12, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d8c // and v12, v12, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf858c // add v12, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd58c // fsub v12, v12, v31
+	WORD $0x4e351d8c // and v12, v12, v21
+	WORD $0x4eb8858c // add v12, v12, v24
+	WORD $0x4eb4d58c // fsub v12, v12, v20
 	WORD $0x4e21d9ad // scvtf v13, v13
-	FMOVQ 240(R20), F9
-	FMOVQ 256(R20), F31
+	VMOV V26.B16, V9.B16
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
-	FMOVQ 272(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
 	FMOVQ 288(R20), F31
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
-	FMOVQ 304(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
 	FMOVQ 320(R20), F31
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
-	FMOVQ 336(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
 	FMOVQ 352(R20), F31
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
-	FMOVQ 160(R20), F31
+	VMOV V20.B16, V31.B16
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
 	WORD $0x6e2cdd29 // fmul v9, v9, v12
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcda9 // fmla v9, v13, v31
+	WORD $0x4e37cda9 // fmla v9, v13, v23
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VEXT $8, V8.B16, V8.B16, V9.B16
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VREV64 V8.S4, V9.S4
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	FMOVS F8, 4(R1)
-	FMOVQ 176(R20), F8
+	VMOV V22.B16, V8.B16
 	WORD $0x4e21d9ef // scvtf v15, v15
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcde8 // fmla v8, v15, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf85ce // sub v14, v14, v31
+	WORD $0x4e37cde8 // fmla v8, v15, v23
+	WORD $0x6eb885ce // sub v14, v14, v24
 	WORD $0x4f2905cf // sshr v15, v14, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1dce // and v14, v14, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf85ce // add v14, v14, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd5ce // fsub v14, v14, v31
+	WORD $0x4e351dce // and v14, v14, v21
+	WORD $0x4eb885ce // add v14, v14, v24
+	WORD $0x4eb4d5ce // fsub v14, v14, v20
 	WORD $0x4e21d9ef // scvtf v15, v15
-	FMOVQ 240(R20), F9
-	FMOVQ 256(R20), F31
+	VMOV V26.B16, V9.B16
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
-	FMOVQ 272(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
 	FMOVQ 288(R20), F31
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
-	FMOVQ 304(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
 	FMOVQ 320(R20), F31
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
-	FMOVQ 336(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
 	FMOVQ 352(R20), F31
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
-	FMOVQ 160(R20), F31
+	VMOV V20.B16, V31.B16
 	WORD $0x4e2ecd3f // fmla v31, v9, v14
 	VMOV V31.B16, V9.B16
 	WORD $0x6e2edd29 // fmul v9, v9, v14
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcde9 // fmla v9, v15, v31
+	WORD $0x4e37cde9 // fmla v9, v15, v23
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VEXT $8, V8.B16, V8.B16, V9.B16
 	WORD $0x4e29d508 // fadd v8, v8, v9
@@ -16059,10 +15724,10 @@ skip16:
 	MOVD on+8(FP), R7
 	MOVD off+16(FP), R8
 	ADD $0, R2, R9
-	FMOVQ 160(R20), F10
-	FMOVQ 176(R20), F11
-	FMOVQ 160(R20), F12
-	FMOVQ 176(R20), F13
+	VMOV V20.B16, V10.B16
+	VMOV V22.B16, V11.B16
+	VMOV V20.B16, V12.B16
+	VMOV V22.B16, V13.B16
 	CMP $16, R6
 	BLT skip23
 sweep24:
@@ -16094,12 +15759,9 @@ sweep24:
 	VMOV V31.B16, V9.B16
 	WORD $0x6e29dd08 // fmul v8, v8, v9
 	WORD $0x6e2add08 // fmul v8, v8, v10
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0a // and v10, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d4a // orr v10, v10, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0a // and v10, v8, v21
+	WORD $0x4eb41d4a // orr v10, v10, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea8856b // add v11, v11, v8
 	ADD R3<<0, R9, R19
@@ -16126,12 +15788,9 @@ sweep24:
 	VMOV V31.B16, V9.B16
 	WORD $0x6e29dd08 // fmul v8, v8, v9
 	WORD $0x6e2cdd08 // fmul v8, v8, v12
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0c // and v12, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d8c // orr v12, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0c // and v12, v8, v21
+	WORD $0x4eb41d8c // orr v12, v12, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ad // add v13, v13, v8
 	ADD $64, R7, R7
@@ -16151,12 +15810,9 @@ sweep26:
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
 	WORD $0x6e2add08 // fmul v8, v8, v10
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0a // and v10, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d4a // orr v10, v10, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0a // and v10, v8, v21
+	WORD $0x4eb41d4a // orr v10, v10, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea8856b // add v11, v11, v8
 	ADD R3<<0, R9, R19
@@ -16165,12 +15821,9 @@ sweep26:
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
 	WORD $0x6e2cdd08 // fmul v8, v8, v12
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0c // and v12, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d8c // orr v12, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0c // and v12, v8, v21
+	WORD $0x4eb41d8c // orr v12, v12, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ad // add v13, v13, v8
 	ADD $16, R7, R7
@@ -16206,18 +15859,13 @@ skip25:
 	VMOV V1.B16, V31.B16
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
-	FMOVQ 368(R20), F31
-	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea8e729 // fcmgt v9, v25, v8
+	WORD $0x4e341d29 // and v9, v9, v20
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	WORD $0x6e2add08 // fmul v8, v8, v10
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0a // and v10, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d4a // orr v10, v10, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0a // and v10, v8, v21
+	WORD $0x4eb41d4a // orr v10, v10, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea8856b // add v11, v11, v8
 	ADD R3<<0, R9, R19
@@ -16231,111 +15879,94 @@ skip25:
 	VMOV V1.B16, V31.B16
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
-	FMOVQ 368(R20), F31
-	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea8e729 // fcmgt v9, v25, v8
+	WORD $0x4e341d29 // and v9, v9, v20
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	WORD $0x6e2cdd08 // fmul v8, v8, v12
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0c // and v12, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d8c // orr v12, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0c // and v12, v8, v21
+	WORD $0x4eb41d8c // orr v12, v12, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea885ad // add v13, v13, v8
 skip27:
-	FMOVQ 176(R20), F8
+	VMOV V22.B16, V8.B16
 	WORD $0x4e21d96b // scvtf v11, v11
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcd68 // fmla v8, v11, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf854a // sub v10, v10, v31
+	WORD $0x4e37cd68 // fmla v8, v11, v23
+	WORD $0x6eb8854a // sub v10, v10, v24
 	WORD $0x4f29054b // sshr v11, v10, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d4a // and v10, v10, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf854a // add v10, v10, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd54a // fsub v10, v10, v31
+	WORD $0x4e351d4a // and v10, v10, v21
+	WORD $0x4eb8854a // add v10, v10, v24
+	WORD $0x4eb4d54a // fsub v10, v10, v20
 	WORD $0x4e21d96b // scvtf v11, v11
-	FMOVQ 240(R20), F9
-	FMOVQ 256(R20), F31
+	VMOV V26.B16, V9.B16
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
-	FMOVQ 272(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
 	FMOVQ 288(R20), F31
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
-	FMOVQ 304(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
 	FMOVQ 320(R20), F31
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
-	FMOVQ 336(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
 	FMOVQ 352(R20), F31
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
-	FMOVQ 160(R20), F31
+	VMOV V20.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
 	WORD $0x6e2add29 // fmul v9, v9, v10
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcd69 // fmla v9, v11, v31
+	WORD $0x4e37cd69 // fmla v9, v11, v23
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VEXT $8, V8.B16, V8.B16, V9.B16
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VREV64 V8.S4, V9.S4
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	FMOVS F8, 0(R1)
-	FMOVQ 176(R20), F8
+	VMOV V22.B16, V8.B16
 	WORD $0x4e21d9ad // scvtf v13, v13
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcda8 // fmla v8, v13, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf858c // sub v12, v12, v31
+	WORD $0x4e37cda8 // fmla v8, v13, v23
+	WORD $0x6eb8858c // sub v12, v12, v24
 	WORD $0x4f29058d // sshr v13, v12, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d8c // and v12, v12, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf858c // add v12, v12, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd58c // fsub v12, v12, v31
+	WORD $0x4e351d8c // and v12, v12, v21
+	WORD $0x4eb8858c // add v12, v12, v24
+	WORD $0x4eb4d58c // fsub v12, v12, v20
 	WORD $0x4e21d9ad // scvtf v13, v13
-	FMOVQ 240(R20), F9
-	FMOVQ 256(R20), F31
+	VMOV V26.B16, V9.B16
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
-	FMOVQ 272(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
 	FMOVQ 288(R20), F31
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
-	FMOVQ 304(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
 	FMOVQ 320(R20), F31
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
-	FMOVQ 336(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
 	FMOVQ 352(R20), F31
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
-	FMOVQ 160(R20), F31
+	VMOV V20.B16, V31.B16
 	WORD $0x4e2ccd3f // fmla v31, v9, v12
 	VMOV V31.B16, V9.B16
 	WORD $0x6e2cdd29 // fmul v9, v9, v12
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcda9 // fmla v9, v13, v31
+	WORD $0x4e37cda9 // fmla v9, v13, v23
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VEXT $8, V8.B16, V8.B16, V9.B16
 	WORD $0x4e29d508 // fadd v8, v8, v9
@@ -16351,8 +15982,8 @@ skip22:
 	MOVD on+8(FP), R7
 	MOVD off+16(FP), R8
 	ADD $0, R2, R9
-	FMOVQ 160(R20), F10
-	FMOVQ 176(R20), F11
+	VMOV V20.B16, V10.B16
+	VMOV V22.B16, V11.B16
 	CMP $16, R6
 	BLT skip28
 sweep29:
@@ -16384,12 +16015,9 @@ sweep29:
 	VMOV V31.B16, V9.B16
 	WORD $0x6e29dd08 // fmul v8, v8, v9
 	WORD $0x6e2add08 // fmul v8, v8, v10
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0a // and v10, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d4a // orr v10, v10, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0a // and v10, v8, v21
+	WORD $0x4eb41d4a // orr v10, v10, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea8856b // add v11, v11, v8
 	ADD $64, R7, R7
@@ -16409,12 +16037,9 @@ sweep31:
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
 	WORD $0x6e2add08 // fmul v8, v8, v10
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0a // and v10, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d4a // orr v10, v10, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0a // and v10, v8, v21
+	WORD $0x4eb41d4a // orr v10, v10, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea8856b // add v11, v11, v8
 	ADD $16, R7, R7
@@ -16450,63 +16075,52 @@ skip30:
 	VMOV V1.B16, V31.B16
 	WORD $0x4e20cd1f // fmla v31, v8, v0
 	VMOV V31.B16, V8.B16
-	FMOVQ 368(R20), F31
-	WORD $0x6ea8e7e9 // fcmgt v9, v31, v8
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x6ea8e729 // fcmgt v9, v25, v8
+	WORD $0x4e341d29 // and v9, v9, v20
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	WORD $0x6e2add08 // fmul v8, v8, v10
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d0a // and v10, v8, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebf1d4a // orr v10, v10, v31
-	FMOVQ 160(R20), F31
-	WORD $0x6ebf8508 // sub v8, v8, v31
+	WORD $0x4e351d0a // and v10, v8, v21
+	WORD $0x4eb41d4a // orr v10, v10, v20
+	WORD $0x6eb48508 // sub v8, v8, v20
 	WORD $0x4f290508 // sshr v8, v8, #23
 	WORD $0x4ea8856b // add v11, v11, v8
 skip32:
-	FMOVQ 176(R20), F8
+	VMOV V22.B16, V8.B16
 	WORD $0x4e21d96b // scvtf v11, v11
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcd68 // fmla v8, v11, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf854a // sub v10, v10, v31
+	WORD $0x4e37cd68 // fmla v8, v11, v23
+	WORD $0x6eb8854a // sub v10, v10, v24
 	WORD $0x4f29054b // sshr v11, v10, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d4a // and v10, v10, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf854a // add v10, v10, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd54a // fsub v10, v10, v31
+	WORD $0x4e351d4a // and v10, v10, v21
+	WORD $0x4eb8854a // add v10, v10, v24
+	WORD $0x4eb4d54a // fsub v10, v10, v20
 	WORD $0x4e21d96b // scvtf v11, v11
-	FMOVQ 240(R20), F9
-	FMOVQ 256(R20), F31
+	VMOV V26.B16, V9.B16
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
-	FMOVQ 272(R20), F31
+	VMOV V27.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
 	FMOVQ 288(R20), F31
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
-	FMOVQ 304(R20), F31
+	VMOV V28.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
 	FMOVQ 320(R20), F31
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
-	FMOVQ 336(R20), F31
+	VMOV V29.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
 	FMOVQ 352(R20), F31
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
-	FMOVQ 160(R20), F31
+	VMOV V20.B16, V31.B16
 	WORD $0x4e2acd3f // fmla v31, v9, v10
 	VMOV V31.B16, V9.B16
 	WORD $0x6e2add29 // fmul v9, v9, v10
-	FMOVQ 208(R20), F31
-	WORD $0x4e3fcd69 // fmla v9, v11, v31
+	WORD $0x4e37cd69 // fmla v9, v11, v23
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	VEXT $8, V8.B16, V8.B16, V9.B16
 	WORD $0x4e29d508 // fadd v8, v8, v9
@@ -16734,6 +16348,12 @@ skip8:
 // func simdBernoulli(dst, p []float32, counter, key uint32)
 TEXT ·simdBernoulli(SB), NOSPLIT, $0-56
 	MOVD $pool<>(SB), R20
+	FMOVQ 384(R20), F23
+	FMOVQ 432(R20), F24
+	FMOVQ 160(R20), F25
+	FMOVQ 448(R20), F26
+	FMOVQ 416(R20), F27
+	FMOVQ 400(R20), F28
 	FMOVS counter+48(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVS key+52(FP), F1
@@ -16749,39 +16369,31 @@ TEXT ·simdBernoulli(SB), NOSPLIT, $0-56
 sweep2:
 	FMOVQ 0(R3), F2
 	VMOV V0.B16, V3.B16
-	FMOVQ 384(R20), F31
-	WORD $0x4ebf8400 // add v0, v0, v31
+	WORD $0x4eb78400 // add v0, v0, v23
 	WORD $0x6f2f0464 // ushr v4, v3, #17
 	FMOVQ 16(R3), F5
 	WORD $0x6e241c63 // eor v3, v3, v4
 	VMOV V0.B16, V6.B16
-	FMOVQ 384(R20), F31
-	WORD $0x4ebf8400 // add v0, v0, v31
-	FMOVQ 400(R20), F31
-	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x4eb78400 // add v0, v0, v23
+	WORD $0x4ebc9c63 // mul v3, v3, v28
 	WORD $0x6f2f04c7 // ushr v7, v6, #17
 	FMOVQ 32(R3), F8
 	WORD $0x6e211c63 // eor v3, v3, v1
 	WORD $0x6e271cc6 // eor v6, v6, v7
 	VMOV V0.B16, V9.B16
-	FMOVQ 384(R20), F31
-	WORD $0x4ebf8400 // add v0, v0, v31
+	WORD $0x4eb78400 // add v0, v0, v23
 	WORD $0x6f350464 // ushr v4, v3, #11
-	FMOVQ 400(R20), F31
-	WORD $0x4ebf9cc6 // mul v6, v6, v31
+	WORD $0x4ebc9cc6 // mul v6, v6, v28
 	WORD $0x6f2f052a // ushr v10, v9, #17
 	FMOVQ 48(R3), F11
 	WORD $0x6e241c63 // eor v3, v3, v4
 	WORD $0x6e211cc6 // eor v6, v6, v1
 	WORD $0x6e2a1d29 // eor v9, v9, v10
 	VMOV V0.B16, V12.B16
-	FMOVQ 384(R20), F31
-	WORD $0x4ebf8400 // add v0, v0, v31
-	FMOVQ 416(R20), F31
-	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x4eb78400 // add v0, v0, v23
+	WORD $0x4ebb9c63 // mul v3, v3, v27
 	WORD $0x6f3504c7 // ushr v7, v6, #11
-	FMOVQ 400(R20), F31
-	WORD $0x4ebf9d29 // mul v9, v9, v31
+	WORD $0x4ebc9d29 // mul v9, v9, v28
 	WORD $0x6f2f058d // ushr v13, v12, #17
 	FMOVQ 64(R3), F14
 	WORD $0x6f310464 // ushr v4, v3, #15
@@ -16789,117 +16401,91 @@ sweep2:
 	WORD $0x6e211d29 // eor v9, v9, v1
 	WORD $0x6e2d1d8c // eor v12, v12, v13
 	VMOV V0.B16, V15.B16
-	FMOVQ 384(R20), F31
-	WORD $0x4ebf8400 // add v0, v0, v31
+	WORD $0x4eb78400 // add v0, v0, v23
 	WORD $0x6e241c63 // eor v3, v3, v4
-	FMOVQ 416(R20), F31
-	WORD $0x4ebf9cc6 // mul v6, v6, v31
+	WORD $0x4ebb9cc6 // mul v6, v6, v27
 	WORD $0x6f35052a // ushr v10, v9, #11
-	FMOVQ 400(R20), F31
-	WORD $0x4ebf9d8c // mul v12, v12, v31
+	WORD $0x4ebc9d8c // mul v12, v12, v28
 	WORD $0x6f2f05f0 // ushr v16, v15, #17
 	FMOVQ 80(R3), F17
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x4eb89c63 // mul v3, v3, v24
 	WORD $0x6f3104c7 // ushr v7, v6, #15
 	WORD $0x6e2a1d29 // eor v9, v9, v10
 	WORD $0x6e211d8c // eor v12, v12, v1
 	WORD $0x6e301def // eor v15, v15, v16
 	VMOV V0.B16, V18.B16
-	FMOVQ 384(R20), F31
-	WORD $0x4ebf8400 // add v0, v0, v31
+	WORD $0x4eb78400 // add v0, v0, v23
 	WORD $0x6f320464 // ushr v4, v3, #14
 	WORD $0x6e271cc6 // eor v6, v6, v7
-	FMOVQ 416(R20), F31
-	WORD $0x4ebf9d29 // mul v9, v9, v31
+	WORD $0x4ebb9d29 // mul v9, v9, v27
 	WORD $0x6f35058d // ushr v13, v12, #11
-	FMOVQ 400(R20), F31
-	WORD $0x4ebf9def // mul v15, v15, v31
+	WORD $0x4ebc9def // mul v15, v15, v28
 	WORD $0x6f2f0653 // ushr v19, v18, #17
 	FMOVQ 96(R3), F20
 	WORD $0x6e241c63 // eor v3, v3, v4
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9cc6 // mul v6, v6, v31
+	WORD $0x4eb89cc6 // mul v6, v6, v24
 	WORD $0x6f31052a // ushr v10, v9, #15
 	WORD $0x6e2d1d8c // eor v12, v12, v13
 	WORD $0x6e211def // eor v15, v15, v1
 	WORD $0x6e331e52 // eor v18, v18, v19
 	VMOV V0.B16, V21.B16
-	FMOVQ 384(R20), F31
-	WORD $0x4ebf8400 // add v0, v0, v31
+	WORD $0x4eb78400 // add v0, v0, v23
 	WORD $0x6f380463 // ushr v3, v3, #8
 	WORD $0x6f3204c7 // ushr v7, v6, #14
 	WORD $0x6e2a1d29 // eor v9, v9, v10
-	FMOVQ 416(R20), F31
-	WORD $0x4ebf9d8c // mul v12, v12, v31
+	WORD $0x4ebb9d8c // mul v12, v12, v27
 	WORD $0x6f3505f0 // ushr v16, v15, #11
-	FMOVQ 400(R20), F31
-	WORD $0x4ebf9e52 // mul v18, v18, v31
+	WORD $0x4ebc9e52 // mul v18, v18, v28
 	WORD $0x6f2f06b6 // ushr v22, v21, #17
 	WORD $0x4e21d863 // scvtf v3, v3
 	WORD $0x6e271cc6 // eor v6, v6, v7
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9d29 // mul v9, v9, v31
+	WORD $0x4eb89d29 // mul v9, v9, v24
 	WORD $0x6f31058d // ushr v13, v12, #15
 	WORD $0x6e301def // eor v15, v15, v16
 	WORD $0x6e211e52 // eor v18, v18, v1
 	WORD $0x6e361eb5 // eor v21, v21, v22
-	FMOVQ 448(R20), F31
-	WORD $0x6e3fdc42 // fmul v2, v2, v31
+	WORD $0x6e3adc42 // fmul v2, v2, v26
 	WORD $0x6f3804c6 // ushr v6, v6, #8
 	WORD $0x6f32052a // ushr v10, v9, #14
 	WORD $0x6e2d1d8c // eor v12, v12, v13
-	FMOVQ 416(R20), F31
-	WORD $0x4ebf9def // mul v15, v15, v31
+	WORD $0x4ebb9def // mul v15, v15, v27
 	WORD $0x6f350653 // ushr v19, v18, #11
-	FMOVQ 400(R20), F31
-	WORD $0x4ebf9eb5 // mul v21, v21, v31
+	WORD $0x4ebc9eb5 // mul v21, v21, v28
 	WORD $0x6ea3e442 // fcmgt v2, v2, v3
 	WORD $0x4e21d8c6 // scvtf v6, v6
 	WORD $0x6e2a1d29 // eor v9, v9, v10
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9d8c // mul v12, v12, v31
+	WORD $0x4eb89d8c // mul v12, v12, v24
 	WORD $0x6f3105f0 // ushr v16, v15, #15
 	WORD $0x6e331e52 // eor v18, v18, v19
 	WORD $0x6e211eb5 // eor v21, v21, v1
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	FMOVQ 448(R20), F31
-	WORD $0x6e3fdca5 // fmul v5, v5, v31
+	WORD $0x4e391c42 // and v2, v2, v25
+	WORD $0x6e3adca5 // fmul v5, v5, v26
 	WORD $0x6f380529 // ushr v9, v9, #8
 	WORD $0x6f32058d // ushr v13, v12, #14
 	WORD $0x6e301def // eor v15, v15, v16
-	FMOVQ 416(R20), F31
-	WORD $0x4ebf9e52 // mul v18, v18, v31
+	WORD $0x4ebb9e52 // mul v18, v18, v27
 	WORD $0x6f3506b6 // ushr v22, v21, #11
 	FMOVQ F2, 0(R2)
 	WORD $0x6ea6e4a5 // fcmgt v5, v5, v6
 	WORD $0x4e21d929 // scvtf v9, v9
 	WORD $0x6e2d1d8c // eor v12, v12, v13
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9def // mul v15, v15, v31
+	WORD $0x4eb89def // mul v15, v15, v24
 	WORD $0x6f310653 // ushr v19, v18, #15
 	WORD $0x6e361eb5 // eor v21, v21, v22
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
-	FMOVQ 448(R20), F31
-	WORD $0x6e3fdd08 // fmul v8, v8, v31
+	WORD $0x4e391ca5 // and v5, v5, v25
+	WORD $0x6e3add08 // fmul v8, v8, v26
 	WORD $0x6f38058c // ushr v12, v12, #8
 	WORD $0x6f3205f0 // ushr v16, v15, #14
 	WORD $0x6e331e52 // eor v18, v18, v19
-	FMOVQ 416(R20), F31
-	WORD $0x4ebf9eb5 // mul v21, v21, v31
+	WORD $0x4ebb9eb5 // mul v21, v21, v27
 	FMOVQ F5, 16(R2)
 	WORD $0x6ea9e508 // fcmgt v8, v8, v9
 	WORD $0x4e21d98c // scvtf v12, v12
 	WORD $0x6e301def // eor v15, v15, v16
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9e52 // mul v18, v18, v31
+	WORD $0x4eb89e52 // mul v18, v18, v24
 	WORD $0x6f3106b6 // ushr v22, v21, #15
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1d08 // and v8, v8, v31
-	FMOVQ 448(R20), F31
-	WORD $0x6e3fdd6b // fmul v11, v11, v31
+	WORD $0x4e391d08 // and v8, v8, v25
+	WORD $0x6e3add6b // fmul v11, v11, v26
 	WORD $0x6f3805ef // ushr v15, v15, #8
 	WORD $0x6f320653 // ushr v19, v18, #14
 	WORD $0x6e361eb5 // eor v21, v21, v22
@@ -16907,34 +16493,26 @@ sweep2:
 	WORD $0x6eace56b // fcmgt v11, v11, v12
 	WORD $0x4e21d9ef // scvtf v15, v15
 	WORD $0x6e331e52 // eor v18, v18, v19
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9eb5 // mul v21, v21, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1d6b // and v11, v11, v31
-	FMOVQ 448(R20), F31
-	WORD $0x6e3fddce // fmul v14, v14, v31
+	WORD $0x4eb89eb5 // mul v21, v21, v24
+	WORD $0x4e391d6b // and v11, v11, v25
+	WORD $0x6e3addce // fmul v14, v14, v26
 	WORD $0x6f380652 // ushr v18, v18, #8
 	WORD $0x6f3206b6 // ushr v22, v21, #14
 	FMOVQ F11, 48(R2)
 	WORD $0x6eafe5ce // fcmgt v14, v14, v15
 	WORD $0x4e21da52 // scvtf v18, v18
 	WORD $0x6e361eb5 // eor v21, v21, v22
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1dce // and v14, v14, v31
-	FMOVQ 448(R20), F31
-	WORD $0x6e3fde31 // fmul v17, v17, v31
+	WORD $0x4e391dce // and v14, v14, v25
+	WORD $0x6e3ade31 // fmul v17, v17, v26
 	WORD $0x6f3806b5 // ushr v21, v21, #8
 	FMOVQ F14, 64(R2)
 	WORD $0x6eb2e631 // fcmgt v17, v17, v18
 	WORD $0x4e21dab5 // scvtf v21, v21
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1e31 // and v17, v17, v31
-	FMOVQ 448(R20), F31
-	WORD $0x6e3fde94 // fmul v20, v20, v31
+	WORD $0x4e391e31 // and v17, v17, v25
+	WORD $0x6e3ade94 // fmul v20, v20, v26
 	FMOVQ F17, 80(R2)
 	WORD $0x6eb5e694 // fcmgt v20, v20, v21
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1e94 // and v20, v20, v31
+	WORD $0x4e391e94 // and v20, v20, v25
 	FMOVQ F20, 96(R2)
 	ADD $112, R3, R3
 	ADD $112, R2, R2
@@ -16947,30 +16525,24 @@ skip1:
 sweep4:
 	FMOVQ 0(R3), F2
 	VMOV V0.B16, V3.B16
-	FMOVQ 384(R20), F31
-	WORD $0x4ebf8400 // add v0, v0, v31
+	WORD $0x4eb78400 // add v0, v0, v23
 	WORD $0x6f2f0464 // ushr v4, v3, #17
 	WORD $0x6e241c63 // eor v3, v3, v4
-	FMOVQ 400(R20), F31
-	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x4ebc9c63 // mul v3, v3, v28
 	WORD $0x6e211c63 // eor v3, v3, v1
 	WORD $0x6f350464 // ushr v4, v3, #11
 	WORD $0x6e241c63 // eor v3, v3, v4
-	FMOVQ 416(R20), F31
-	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x4ebb9c63 // mul v3, v3, v27
 	WORD $0x6f310464 // ushr v4, v3, #15
 	WORD $0x6e241c63 // eor v3, v3, v4
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x4eb89c63 // mul v3, v3, v24
 	WORD $0x6f320464 // ushr v4, v3, #14
 	WORD $0x6e241c63 // eor v3, v3, v4
 	WORD $0x6f380463 // ushr v3, v3, #8
 	WORD $0x4e21d863 // scvtf v3, v3
-	FMOVQ 448(R20), F31
-	WORD $0x6e3fdc42 // fmul v2, v2, v31
+	WORD $0x6e3adc42 // fmul v2, v2, v26
 	WORD $0x6ea3e442 // fcmgt v2, v2, v3
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
+	WORD $0x4e391c42 // and v2, v2, v25
 	FMOVQ F2, 0(R2)
 	ADD $16, R3, R3
 	ADD $16, R2, R2
@@ -16988,30 +16560,24 @@ skip3:
 	ADD $8, R19
 	VLD1 (R19), V2.S[2]
 	VMOV V0.B16, V3.B16
-	FMOVQ 384(R20), F31
-	WORD $0x4ebf8400 // add v0, v0, v31
+	WORD $0x4eb78400 // add v0, v0, v23
 	WORD $0x6f2f0464 // ushr v4, v3, #17
 	WORD $0x6e241c63 // eor v3, v3, v4
-	FMOVQ 400(R20), F31
-	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x4ebc9c63 // mul v3, v3, v28
 	WORD $0x6e211c63 // eor v3, v3, v1
 	WORD $0x6f350464 // ushr v4, v3, #11
 	WORD $0x6e241c63 // eor v3, v3, v4
-	FMOVQ 416(R20), F31
-	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x4ebb9c63 // mul v3, v3, v27
 	WORD $0x6f310464 // ushr v4, v3, #15
 	WORD $0x6e241c63 // eor v3, v3, v4
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x4eb89c63 // mul v3, v3, v24
 	WORD $0x6f320464 // ushr v4, v3, #14
 	WORD $0x6e241c63 // eor v3, v3, v4
 	WORD $0x6f380463 // ushr v3, v3, #8
 	WORD $0x4e21d863 // scvtf v3, v3
-	FMOVQ 448(R20), F31
-	WORD $0x6e3fdc42 // fmul v2, v2, v31
+	WORD $0x6e3adc42 // fmul v2, v2, v26
 	WORD $0x6ea3e442 // fcmgt v2, v2, v3
-	FMOVQ 160(R20), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
+	WORD $0x4e391c42 // and v2, v2, v25
 	ADD $0, R2, R19
 	FMOVS F2, (R19)
 	TBZ $1, R1, 5(PC)
@@ -17025,6 +16591,14 @@ skip5:
 // func simdGaussian(cos, sin, cosSD, sinSD *float32, pairs, rows, rowStep int, counter, rowWords, key uint32)
 TEXT ·simdGaussian(SB), NOSPLIT, $0-68
 	MOVD $pool<>(SB), R20
+	FMOVQ 224(R20), F23
+	FMOVQ 160(R20), F24
+	FMOVQ 608(R20), F25
+	FMOVQ 464(R20), F26
+	FMOVQ 192(R20), F27
+	FMOVQ 432(R20), F28
+	FMOVQ 496(R20), F29
+	FMOVQ 528(R20), F30
 	FMOVS counter+56(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVS key+64(FP), F1
@@ -17094,8 +16668,7 @@ sweep6:
 	FMOVQ 400(R20), F31
 	WORD $0x4ebf9def // mul v15, v15, v31
 	WORD $0x6f2f0675 // ushr v21, v19, #17
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x4ebc9c63 // mul v3, v3, v28
 	WORD $0x6f3104e9 // ushr v9, v7, #15
 	WORD $0x6e2d1d6b // eor v11, v11, v13
 	WORD $0x6e211def // eor v15, v15, v1
@@ -17108,8 +16681,7 @@ sweep6:
 	FMOVQ 400(R20), F31
 	WORD $0x4ebf9e73 // mul v19, v19, v31
 	WORD $0x6e251c63 // eor v3, v3, v5
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x4ebc9ce7 // mul v7, v7, v28
 	WORD $0x6f31056d // ushr v13, v11, #15
 	WORD $0x6e311def // eor v15, v15, v17
 	WORD $0x6e211e73 // eor v19, v19, v1
@@ -17119,11 +16691,9 @@ sweep6:
 	FMOVQ 416(R20), F31
 	WORD $0x4ebf9def // mul v15, v15, v31
 	WORD $0x6f350675 // ushr v21, v19, #11
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e3a1ca5 // and v5, v5, v26
 	WORD $0x6e291ce7 // eor v7, v7, v9
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x4ebc9d6b // mul v11, v11, v28
 	WORD $0x6f3105f1 // ushr v17, v15, #15
 	WORD $0x6e351e73 // eor v19, v19, v21
 	FMOVQ 480(R20), F31
@@ -17133,90 +16703,64 @@ sweep6:
 	WORD $0x6e311def // eor v15, v15, v17
 	FMOVQ 416(R20), F31
 	WORD $0x4ebf9e73 // mul v19, v19, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4eb8d4a5 // fsub v5, v5, v24
+	WORD $0x4e3a1d29 // and v9, v9, v26
 	WORD $0x6e2d1d6b // eor v11, v11, v13
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9def // mul v15, v15, v31
+	WORD $0x4ebc9def // mul v15, v15, v28
 	WORD $0x6f310675 // ushr v21, v19, #15
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf84a5 // sub v5, v5, v31
+	WORD $0x6eb784a5 // sub v5, v5, v23
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x6f37056d // ushr v13, v11, #9
 	WORD $0x6f3205f1 // ushr v17, v15, #14
 	WORD $0x6e351e73 // eor v19, v19, v21
 	WORD $0x4f2904a6 // sshr v6, v5, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd529 // fsub v9, v9, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1dad // and v13, v13, v31
+	WORD $0x4eb8d529 // fsub v9, v9, v24
+	WORD $0x4e3a1dad // and v13, v13, v26
 	WORD $0x6e311def // eor v15, v15, v17
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9e73 // mul v19, v19, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf8529 // sub v9, v9, v31
+	WORD $0x4ebc9e73 // mul v19, v19, v28
+	WORD $0x4e3b1ca5 // and v5, v5, v27
+	WORD $0x6eb78529 // sub v9, v9, v23
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1dad // orr v13, v13, v31
 	WORD $0x6f3705f1 // ushr v17, v15, #9
 	WORD $0x6f320675 // ushr v21, v19, #14
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf84a5 // add v5, v5, v31
+	WORD $0x4eb784a5 // add v5, v5, v23
 	WORD $0x4f29052a // sshr v10, v9, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd5ad // fsub v13, v13, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1e31 // and v17, v17, v31
+	WORD $0x4eb8d5ad // fsub v13, v13, v24
+	WORD $0x4e3a1e31 // and v17, v17, v26
 	WORD $0x6e351e73 // eor v19, v19, v21
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf85ad // sub v13, v13, v31
+	WORD $0x4eb8d4a5 // fsub v5, v5, v24
+	WORD $0x4e3b1d29 // and v9, v9, v27
+	WORD $0x6eb785ad // sub v13, v13, v23
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1e31 // orr v17, v17, v31
 	WORD $0x6f370675 // ushr v21, v19, #9
 	WORD $0x4e21d8c6 // scvtf v6, v6
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf8529 // add v9, v9, v31
+	WORD $0x4eb78529 // add v9, v9, v23
 	WORD $0x4f2905ae // sshr v14, v13, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd631 // fsub v17, v17, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1eb5 // and v21, v21, v31
-	FMOVQ 496(R20), F4
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd529 // fsub v9, v9, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1dad // and v13, v13, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf8631 // sub v17, v17, v31
+	WORD $0x4eb8d631 // fsub v17, v17, v24
+	WORD $0x4e3a1eb5 // and v21, v21, v26
+	VMOV V29.B16, V4.B16
+	WORD $0x4eb8d529 // fsub v9, v9, v24
+	WORD $0x4e3b1dad // and v13, v13, v27
+	WORD $0x6eb78631 // sub v17, v17, v23
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1eb5 // orr v21, v21, v31
 	FMOVQ 512(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	WORD $0x4e21d94a // scvtf v10, v10
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf85ad // add v13, v13, v31
+	WORD $0x4eb785ad // add v13, v13, v23
 	WORD $0x4f290632 // sshr v18, v17, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd6b5 // fsub v21, v21, v31
-	FMOVQ 528(R20), F31
+	WORD $0x4eb8d6b5 // fsub v21, v21, v24
+	VMOV V30.B16, V31.B16
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 496(R20), F8
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd5ad // fsub v13, v13, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1e31 // and v17, v17, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf86b5 // sub v21, v21, v31
+	VMOV V29.B16, V8.B16
+	WORD $0x4eb8d5ad // fsub v13, v13, v24
+	WORD $0x4e3b1e31 // and v17, v17, v27
+	WORD $0x6eb786b5 // sub v21, v21, v23
 	FMOVQ 544(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
@@ -17224,20 +16768,17 @@ sweep6:
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	WORD $0x4e21d9ce // scvtf v14, v14
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf8631 // add v17, v17, v31
+	WORD $0x4eb78631 // add v17, v17, v23
 	WORD $0x4f2906b6 // sshr v22, v21, #23
 	FMOVQ 560(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 496(R20), F12
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd631 // fsub v17, v17, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1eb5 // and v21, v21, v31
+	VMOV V29.B16, V12.B16
+	WORD $0x4eb8d631 // fsub v17, v17, v24
+	WORD $0x4e3b1eb5 // and v21, v21, v27
 	FMOVQ 576(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
@@ -17248,18 +16789,16 @@ sweep6:
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	WORD $0x4e21da52 // scvtf v18, v18
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf86b5 // add v21, v21, v31
+	WORD $0x4eb786b5 // add v21, v21, v23
 	WORD $0x6e25dc84 // fmul v4, v4, v5
 	FMOVQ 560(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
-	FMOVQ 496(R20), F16
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd6b5 // fsub v21, v21, v31
+	VMOV V29.B16, V16.B16
+	WORD $0x4eb8d6b5 // fsub v21, v21, v24
 	FMOVQ 592(R20), F31
 	WORD $0x4e3fccc4 // fmla v4, v6, v31
 	FMOVQ 576(R20), F31
@@ -17277,10 +16816,10 @@ sweep6:
 	FMOVQ 560(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
-	FMOVQ 496(R20), F20
+	VMOV V29.B16, V20.B16
 	WORD $0x4f2b5465 // shl v5, v3, #11
 	FMOVQ 592(R20), F31
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
@@ -17293,14 +16832,13 @@ sweep6:
 	FMOVQ 512(R20), F31
 	WORD $0x4e35ce9f // fmla v31, v20, v21
 	VMOV V31.B16, V20.B16
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e391ca5 // and v5, v5, v25
 	WORD $0x6ea1f908 // fsqrt v8, v8
 	WORD $0x6e2ddd8c // fmul v12, v12, v13
 	FMOVQ 560(R20), F31
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e35ce9f // fmla v31, v20, v21
 	VMOV V31.B16, V20.B16
 	FMOVQ 624(R20), F31
@@ -17316,8 +16854,7 @@ sweep6:
 	VMOV V31.B16, V20.B16
 	FMOVQ 640(R20), F31
 	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e391d29 // and v9, v9, v25
 	WORD $0x6ea1f98c // fsqrt v12, v12
 	WORD $0x6e31de10 // fmul v16, v16, v17
 	FMOVQ 560(R20), F31
@@ -17335,8 +16872,7 @@ sweep6:
 	WORD $0x6e231c84 // eor v4, v4, v3
 	FMOVQ 640(R20), F31
 	WORD $0x4ebfd529 // fsub v9, v9, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1dad // and v13, v13, v31
+	WORD $0x4e391dad // and v13, v13, v25
 	WORD $0x6ea1fa10 // fsqrt v16, v16
 	WORD $0x6e35de94 // fmul v20, v20, v21
 	WORD $0x6e25dca3 // fmul v3, v5, v5
@@ -17350,8 +16886,7 @@ sweep6:
 	WORD $0x6e271d08 // eor v8, v8, v7
 	FMOVQ 640(R20), F31
 	WORD $0x4ebfd5ad // fsub v13, v13, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1e31 // and v17, v17, v31
+	WORD $0x4e391e31 // and v17, v17, v25
 	WORD $0x6ea1fa94 // fsqrt v20, v20
 	FMOVQ 672(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
@@ -17368,8 +16903,7 @@ sweep6:
 	WORD $0x6e2b1d8c // eor v12, v12, v11
 	FMOVQ 640(R20), F31
 	WORD $0x4ebfd631 // fsub v17, v17, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1eb5 // and v21, v21, v31
+	WORD $0x4e391eb5 // and v21, v21, v25
 	FMOVQ 704(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
@@ -17594,8 +17128,7 @@ skip5:
 	FMOVQ 400(R20), F31
 	WORD $0x4ebf9def // mul v15, v15, v31
 	WORD $0x6f2f0675 // ushr v21, v19, #17
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x4ebc9c63 // mul v3, v3, v28
 	WORD $0x6f3104e9 // ushr v9, v7, #15
 	WORD $0x6e2d1d6b // eor v11, v11, v13
 	WORD $0x6e211def // eor v15, v15, v1
@@ -17608,8 +17141,7 @@ skip5:
 	FMOVQ 400(R20), F31
 	WORD $0x4ebf9e73 // mul v19, v19, v31
 	WORD $0x6e251c63 // eor v3, v3, v5
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x4ebc9ce7 // mul v7, v7, v28
 	WORD $0x6f31056d // ushr v13, v11, #15
 	WORD $0x6e311def // eor v15, v15, v17
 	WORD $0x6e211e73 // eor v19, v19, v1
@@ -17619,11 +17151,9 @@ skip5:
 	FMOVQ 416(R20), F31
 	WORD $0x4ebf9def // mul v15, v15, v31
 	WORD $0x6f350675 // ushr v21, v19, #11
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e3a1ca5 // and v5, v5, v26
 	WORD $0x6e291ce7 // eor v7, v7, v9
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x4ebc9d6b // mul v11, v11, v28
 	WORD $0x6f3105f1 // ushr v17, v15, #15
 	WORD $0x6e351e73 // eor v19, v19, v21
 	FMOVQ 480(R20), F31
@@ -17633,90 +17163,64 @@ skip5:
 	WORD $0x6e311def // eor v15, v15, v17
 	FMOVQ 416(R20), F31
 	WORD $0x4ebf9e73 // mul v19, v19, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4eb8d4a5 // fsub v5, v5, v24
+	WORD $0x4e3a1d29 // and v9, v9, v26
 	WORD $0x6e2d1d6b // eor v11, v11, v13
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9def // mul v15, v15, v31
+	WORD $0x4ebc9def // mul v15, v15, v28
 	WORD $0x6f310675 // ushr v21, v19, #15
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf84a5 // sub v5, v5, v31
+	WORD $0x6eb784a5 // sub v5, v5, v23
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x6f37056d // ushr v13, v11, #9
 	WORD $0x6f3205f1 // ushr v17, v15, #14
 	WORD $0x6e351e73 // eor v19, v19, v21
 	WORD $0x4f2904a6 // sshr v6, v5, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd529 // fsub v9, v9, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1dad // and v13, v13, v31
+	WORD $0x4eb8d529 // fsub v9, v9, v24
+	WORD $0x4e3a1dad // and v13, v13, v26
 	WORD $0x6e311def // eor v15, v15, v17
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9e73 // mul v19, v19, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf8529 // sub v9, v9, v31
+	WORD $0x4ebc9e73 // mul v19, v19, v28
+	WORD $0x4e3b1ca5 // and v5, v5, v27
+	WORD $0x6eb78529 // sub v9, v9, v23
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1dad // orr v13, v13, v31
 	WORD $0x6f3705f1 // ushr v17, v15, #9
 	WORD $0x6f320675 // ushr v21, v19, #14
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf84a5 // add v5, v5, v31
+	WORD $0x4eb784a5 // add v5, v5, v23
 	WORD $0x4f29052a // sshr v10, v9, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd5ad // fsub v13, v13, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1e31 // and v17, v17, v31
+	WORD $0x4eb8d5ad // fsub v13, v13, v24
+	WORD $0x4e3a1e31 // and v17, v17, v26
 	WORD $0x6e351e73 // eor v19, v19, v21
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf85ad // sub v13, v13, v31
+	WORD $0x4eb8d4a5 // fsub v5, v5, v24
+	WORD $0x4e3b1d29 // and v9, v9, v27
+	WORD $0x6eb785ad // sub v13, v13, v23
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1e31 // orr v17, v17, v31
 	WORD $0x6f370675 // ushr v21, v19, #9
 	WORD $0x4e21d8c6 // scvtf v6, v6
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf8529 // add v9, v9, v31
+	WORD $0x4eb78529 // add v9, v9, v23
 	WORD $0x4f2905ae // sshr v14, v13, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd631 // fsub v17, v17, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1eb5 // and v21, v21, v31
-	FMOVQ 496(R20), F4
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd529 // fsub v9, v9, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1dad // and v13, v13, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf8631 // sub v17, v17, v31
+	WORD $0x4eb8d631 // fsub v17, v17, v24
+	WORD $0x4e3a1eb5 // and v21, v21, v26
+	VMOV V29.B16, V4.B16
+	WORD $0x4eb8d529 // fsub v9, v9, v24
+	WORD $0x4e3b1dad // and v13, v13, v27
+	WORD $0x6eb78631 // sub v17, v17, v23
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1eb5 // orr v21, v21, v31
 	FMOVQ 512(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	WORD $0x4e21d94a // scvtf v10, v10
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf85ad // add v13, v13, v31
+	WORD $0x4eb785ad // add v13, v13, v23
 	WORD $0x4f290632 // sshr v18, v17, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd6b5 // fsub v21, v21, v31
-	FMOVQ 528(R20), F31
+	WORD $0x4eb8d6b5 // fsub v21, v21, v24
+	VMOV V30.B16, V31.B16
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 496(R20), F8
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd5ad // fsub v13, v13, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1e31 // and v17, v17, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf86b5 // sub v21, v21, v31
+	VMOV V29.B16, V8.B16
+	WORD $0x4eb8d5ad // fsub v13, v13, v24
+	WORD $0x4e3b1e31 // and v17, v17, v27
+	WORD $0x6eb786b5 // sub v21, v21, v23
 	FMOVQ 544(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
@@ -17724,20 +17228,17 @@ skip5:
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	WORD $0x4e21d9ce // scvtf v14, v14
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf8631 // add v17, v17, v31
+	WORD $0x4eb78631 // add v17, v17, v23
 	WORD $0x4f2906b6 // sshr v22, v21, #23
 	FMOVQ 560(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 496(R20), F12
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd631 // fsub v17, v17, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1eb5 // and v21, v21, v31
+	VMOV V29.B16, V12.B16
+	WORD $0x4eb8d631 // fsub v17, v17, v24
+	WORD $0x4e3b1eb5 // and v21, v21, v27
 	FMOVQ 576(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
@@ -17748,18 +17249,16 @@ skip5:
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	WORD $0x4e21da52 // scvtf v18, v18
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf86b5 // add v21, v21, v31
+	WORD $0x4eb786b5 // add v21, v21, v23
 	WORD $0x6e25dc84 // fmul v4, v4, v5
 	FMOVQ 560(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
-	FMOVQ 496(R20), F16
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd6b5 // fsub v21, v21, v31
+	VMOV V29.B16, V16.B16
+	WORD $0x4eb8d6b5 // fsub v21, v21, v24
 	FMOVQ 592(R20), F31
 	WORD $0x4e3fccc4 // fmla v4, v6, v31
 	FMOVQ 576(R20), F31
@@ -17777,10 +17276,10 @@ skip5:
 	FMOVQ 560(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
-	FMOVQ 496(R20), F20
+	VMOV V29.B16, V20.B16
 	WORD $0x4f2b5465 // shl v5, v3, #11
 	FMOVQ 592(R20), F31
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
@@ -17793,14 +17292,13 @@ skip5:
 	FMOVQ 512(R20), F31
 	WORD $0x4e35ce9f // fmla v31, v20, v21
 	VMOV V31.B16, V20.B16
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e391ca5 // and v5, v5, v25
 	WORD $0x6ea1f908 // fsqrt v8, v8
 	WORD $0x6e2ddd8c // fmul v12, v12, v13
 	FMOVQ 560(R20), F31
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e35ce9f // fmla v31, v20, v21
 	VMOV V31.B16, V20.B16
 	FMOVQ 624(R20), F31
@@ -17816,8 +17314,7 @@ skip5:
 	VMOV V31.B16, V20.B16
 	FMOVQ 640(R20), F31
 	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e391d29 // and v9, v9, v25
 	WORD $0x6ea1f98c // fsqrt v12, v12
 	WORD $0x6e31de10 // fmul v16, v16, v17
 	FMOVQ 560(R20), F31
@@ -17835,8 +17332,7 @@ skip5:
 	WORD $0x6e231c84 // eor v4, v4, v3
 	FMOVQ 640(R20), F31
 	WORD $0x4ebfd529 // fsub v9, v9, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1dad // and v13, v13, v31
+	WORD $0x4e391dad // and v13, v13, v25
 	WORD $0x6ea1fa10 // fsqrt v16, v16
 	WORD $0x6e35de94 // fmul v20, v20, v21
 	WORD $0x6e25dca3 // fmul v3, v5, v5
@@ -17850,8 +17346,7 @@ skip5:
 	WORD $0x6e271d08 // eor v8, v8, v7
 	FMOVQ 640(R20), F31
 	WORD $0x4ebfd5ad // fsub v13, v13, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1e31 // and v17, v17, v31
+	WORD $0x4e391e31 // and v17, v17, v25
 	WORD $0x6ea1fa94 // fsqrt v20, v20
 	FMOVQ 672(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
@@ -17868,8 +17363,7 @@ skip5:
 	WORD $0x6e2b1d8c // eor v12, v12, v11
 	FMOVQ 640(R20), F31
 	WORD $0x4ebfd631 // fsub v17, v17, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1eb5 // and v21, v21, v31
+	WORD $0x4e391eb5 // and v21, v21, v25
 	FMOVQ 704(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
@@ -18292,8 +17786,7 @@ sweep10:
 	WORD $0x6f35056d // ushr v13, v11, #11
 	FMOVQ 400(R20), F31
 	WORD $0x4ebf9def // mul v15, v15, v31
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x4ebc9c63 // mul v3, v3, v28
 	WORD $0x6f3104e9 // ushr v9, v7, #15
 	WORD $0x6e2d1d6b // eor v11, v11, v13
 	WORD $0x6e211def // eor v15, v15, v1
@@ -18303,8 +17796,7 @@ sweep10:
 	WORD $0x4ebf9d6b // mul v11, v11, v31
 	WORD $0x6f3505f1 // ushr v17, v15, #11
 	WORD $0x6e251c63 // eor v3, v3, v5
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x4ebc9ce7 // mul v7, v7, v28
 	WORD $0x6f31056d // ushr v13, v11, #15
 	WORD $0x6e311def // eor v15, v15, v17
 	WORD $0x6f370465 // ushr v5, v3, #9
@@ -18312,86 +17804,62 @@ sweep10:
 	WORD $0x6e2d1d6b // eor v11, v11, v13
 	FMOVQ 416(R20), F31
 	WORD $0x4ebf9def // mul v15, v15, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e3a1ca5 // and v5, v5, v26
 	WORD $0x6e291ce7 // eor v7, v7, v9
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x4ebc9d6b // mul v11, v11, v28
 	WORD $0x6f3105f1 // ushr v17, v15, #15
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x6f3704e9 // ushr v9, v7, #9
 	WORD $0x6f32056d // ushr v13, v11, #14
 	WORD $0x6e311def // eor v15, v15, v17
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4eb8d4a5 // fsub v5, v5, v24
+	WORD $0x4e3a1d29 // and v9, v9, v26
 	WORD $0x6e2d1d6b // eor v11, v11, v13
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9def // mul v15, v15, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf84a5 // sub v5, v5, v31
+	WORD $0x4ebc9def // mul v15, v15, v28
+	WORD $0x6eb784a5 // sub v5, v5, v23
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x6f37056d // ushr v13, v11, #9
 	WORD $0x6f3205f1 // ushr v17, v15, #14
 	WORD $0x4f2904a6 // sshr v6, v5, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd529 // fsub v9, v9, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1dad // and v13, v13, v31
+	WORD $0x4eb8d529 // fsub v9, v9, v24
+	WORD $0x4e3a1dad // and v13, v13, v26
 	WORD $0x6e311def // eor v15, v15, v17
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf8529 // sub v9, v9, v31
+	WORD $0x4e3b1ca5 // and v5, v5, v27
+	WORD $0x6eb78529 // sub v9, v9, v23
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1dad // orr v13, v13, v31
 	WORD $0x6f3705f1 // ushr v17, v15, #9
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf84a5 // add v5, v5, v31
+	WORD $0x4eb784a5 // add v5, v5, v23
 	WORD $0x4f29052a // sshr v10, v9, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd5ad // fsub v13, v13, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1e31 // and v17, v17, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf85ad // sub v13, v13, v31
+	WORD $0x4eb8d5ad // fsub v13, v13, v24
+	WORD $0x4e3a1e31 // and v17, v17, v26
+	WORD $0x4eb8d4a5 // fsub v5, v5, v24
+	WORD $0x4e3b1d29 // and v9, v9, v27
+	WORD $0x6eb785ad // sub v13, v13, v23
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1e31 // orr v17, v17, v31
 	WORD $0x4e21d8c6 // scvtf v6, v6
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf8529 // add v9, v9, v31
+	WORD $0x4eb78529 // add v9, v9, v23
 	WORD $0x4f2905ae // sshr v14, v13, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd631 // fsub v17, v17, v31
-	FMOVQ 496(R20), F4
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd529 // fsub v9, v9, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1dad // and v13, v13, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf8631 // sub v17, v17, v31
+	WORD $0x4eb8d631 // fsub v17, v17, v24
+	VMOV V29.B16, V4.B16
+	WORD $0x4eb8d529 // fsub v9, v9, v24
+	WORD $0x4e3b1dad // and v13, v13, v27
+	WORD $0x6eb78631 // sub v17, v17, v23
 	FMOVQ 512(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	WORD $0x4e21d94a // scvtf v10, v10
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf85ad // add v13, v13, v31
+	WORD $0x4eb785ad // add v13, v13, v23
 	WORD $0x4f290632 // sshr v18, v17, #23
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 496(R20), F8
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd5ad // fsub v13, v13, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1e31 // and v17, v17, v31
+	VMOV V29.B16, V8.B16
+	WORD $0x4eb8d5ad // fsub v13, v13, v24
+	WORD $0x4e3b1e31 // and v17, v17, v27
 	FMOVQ 544(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
@@ -18399,17 +17867,15 @@ sweep10:
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	WORD $0x4e21d9ce // scvtf v14, v14
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf8631 // add v17, v17, v31
+	WORD $0x4eb78631 // add v17, v17, v23
 	FMOVQ 560(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 496(R20), F12
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd631 // fsub v17, v17, v31
+	VMOV V29.B16, V12.B16
+	WORD $0x4eb8d631 // fsub v17, v17, v24
 	FMOVQ 576(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
@@ -18424,10 +17890,10 @@ sweep10:
 	FMOVQ 560(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
-	FMOVQ 496(R20), F16
+	VMOV V29.B16, V16.B16
 	FMOVQ 592(R20), F31
 	WORD $0x4e3fccc4 // fmla v4, v6, v31
 	FMOVQ 576(R20), F31
@@ -18444,7 +17910,7 @@ sweep10:
 	FMOVQ 560(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
 	WORD $0x4f2b5465 // shl v5, v3, #11
@@ -18456,8 +17922,7 @@ sweep10:
 	FMOVQ 544(R20), F31
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e391ca5 // and v5, v5, v25
 	WORD $0x6ea1f908 // fsqrt v8, v8
 	WORD $0x6e2ddd8c // fmul v12, v12, v13
 	FMOVQ 560(R20), F31
@@ -18473,8 +17938,7 @@ sweep10:
 	VMOV V31.B16, V16.B16
 	FMOVQ 640(R20), F31
 	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e391d29 // and v9, v9, v25
 	WORD $0x6ea1f98c // fsqrt v12, v12
 	WORD $0x6e31de10 // fmul v16, v16, v17
 	WORD $0x4f3f5463 // shl v3, v3, #31
@@ -18486,8 +17950,7 @@ sweep10:
 	WORD $0x6e231c84 // eor v4, v4, v3
 	FMOVQ 640(R20), F31
 	WORD $0x4ebfd529 // fsub v9, v9, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1dad // and v13, v13, v31
+	WORD $0x4e391dad // and v13, v13, v25
 	WORD $0x6ea1fa10 // fsqrt v16, v16
 	WORD $0x6e25dca3 // fmul v3, v5, v5
 	WORD $0x4f3f54e7 // shl v7, v7, #31
@@ -18498,8 +17961,7 @@ sweep10:
 	WORD $0x6e271d08 // eor v8, v8, v7
 	FMOVQ 640(R20), F31
 	WORD $0x4ebfd5ad // fsub v13, v13, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1e31 // and v17, v17, v31
+	WORD $0x4e391e31 // and v17, v17, v25
 	FMOVQ 672(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
@@ -18694,8 +18156,7 @@ skip9:
 	WORD $0x6f35056d // ushr v13, v11, #11
 	FMOVQ 400(R20), F31
 	WORD $0x4ebf9def // mul v15, v15, v31
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x4ebc9c63 // mul v3, v3, v28
 	WORD $0x6f3104e9 // ushr v9, v7, #15
 	WORD $0x6e2d1d6b // eor v11, v11, v13
 	WORD $0x6e211def // eor v15, v15, v1
@@ -18705,8 +18166,7 @@ skip9:
 	WORD $0x4ebf9d6b // mul v11, v11, v31
 	WORD $0x6f3505f1 // ushr v17, v15, #11
 	WORD $0x6e251c63 // eor v3, v3, v5
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x4ebc9ce7 // mul v7, v7, v28
 	WORD $0x6f31056d // ushr v13, v11, #15
 	WORD $0x6e311def // eor v15, v15, v17
 	WORD $0x6f370465 // ushr v5, v3, #9
@@ -18714,86 +18174,62 @@ skip9:
 	WORD $0x6e2d1d6b // eor v11, v11, v13
 	FMOVQ 416(R20), F31
 	WORD $0x4ebf9def // mul v15, v15, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e3a1ca5 // and v5, v5, v26
 	WORD $0x6e291ce7 // eor v7, v7, v9
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x4ebc9d6b // mul v11, v11, v28
 	WORD $0x6f3105f1 // ushr v17, v15, #15
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x6f3704e9 // ushr v9, v7, #9
 	WORD $0x6f32056d // ushr v13, v11, #14
 	WORD $0x6e311def // eor v15, v15, v17
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4eb8d4a5 // fsub v5, v5, v24
+	WORD $0x4e3a1d29 // and v9, v9, v26
 	WORD $0x6e2d1d6b // eor v11, v11, v13
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9def // mul v15, v15, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf84a5 // sub v5, v5, v31
+	WORD $0x4ebc9def // mul v15, v15, v28
+	WORD $0x6eb784a5 // sub v5, v5, v23
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x6f37056d // ushr v13, v11, #9
 	WORD $0x6f3205f1 // ushr v17, v15, #14
 	WORD $0x4f2904a6 // sshr v6, v5, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd529 // fsub v9, v9, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1dad // and v13, v13, v31
+	WORD $0x4eb8d529 // fsub v9, v9, v24
+	WORD $0x4e3a1dad // and v13, v13, v26
 	WORD $0x6e311def // eor v15, v15, v17
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf8529 // sub v9, v9, v31
+	WORD $0x4e3b1ca5 // and v5, v5, v27
+	WORD $0x6eb78529 // sub v9, v9, v23
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1dad // orr v13, v13, v31
 	WORD $0x6f3705f1 // ushr v17, v15, #9
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf84a5 // add v5, v5, v31
+	WORD $0x4eb784a5 // add v5, v5, v23
 	WORD $0x4f29052a // sshr v10, v9, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd5ad // fsub v13, v13, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1e31 // and v17, v17, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf85ad // sub v13, v13, v31
+	WORD $0x4eb8d5ad // fsub v13, v13, v24
+	WORD $0x4e3a1e31 // and v17, v17, v26
+	WORD $0x4eb8d4a5 // fsub v5, v5, v24
+	WORD $0x4e3b1d29 // and v9, v9, v27
+	WORD $0x6eb785ad // sub v13, v13, v23
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1e31 // orr v17, v17, v31
 	WORD $0x4e21d8c6 // scvtf v6, v6
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf8529 // add v9, v9, v31
+	WORD $0x4eb78529 // add v9, v9, v23
 	WORD $0x4f2905ae // sshr v14, v13, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd631 // fsub v17, v17, v31
-	FMOVQ 496(R20), F4
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd529 // fsub v9, v9, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1dad // and v13, v13, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf8631 // sub v17, v17, v31
+	WORD $0x4eb8d631 // fsub v17, v17, v24
+	VMOV V29.B16, V4.B16
+	WORD $0x4eb8d529 // fsub v9, v9, v24
+	WORD $0x4e3b1dad // and v13, v13, v27
+	WORD $0x6eb78631 // sub v17, v17, v23
 	FMOVQ 512(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	WORD $0x4e21d94a // scvtf v10, v10
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf85ad // add v13, v13, v31
+	WORD $0x4eb785ad // add v13, v13, v23
 	WORD $0x4f290632 // sshr v18, v17, #23
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 496(R20), F8
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd5ad // fsub v13, v13, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1e31 // and v17, v17, v31
+	VMOV V29.B16, V8.B16
+	WORD $0x4eb8d5ad // fsub v13, v13, v24
+	WORD $0x4e3b1e31 // and v17, v17, v27
 	FMOVQ 544(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
@@ -18801,17 +18237,15 @@ skip9:
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	WORD $0x4e21d9ce // scvtf v14, v14
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf8631 // add v17, v17, v31
+	WORD $0x4eb78631 // add v17, v17, v23
 	FMOVQ 560(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 496(R20), F12
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd631 // fsub v17, v17, v31
+	VMOV V29.B16, V12.B16
+	WORD $0x4eb8d631 // fsub v17, v17, v24
 	FMOVQ 576(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
@@ -18826,10 +18260,10 @@ skip9:
 	FMOVQ 560(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
-	FMOVQ 496(R20), F16
+	VMOV V29.B16, V16.B16
 	FMOVQ 592(R20), F31
 	WORD $0x4e3fccc4 // fmla v4, v6, v31
 	FMOVQ 576(R20), F31
@@ -18846,7 +18280,7 @@ skip9:
 	FMOVQ 560(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
 	WORD $0x4f2b5465 // shl v5, v3, #11
@@ -18858,8 +18292,7 @@ skip9:
 	FMOVQ 544(R20), F31
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e391ca5 // and v5, v5, v25
 	WORD $0x6ea1f908 // fsqrt v8, v8
 	WORD $0x6e2ddd8c // fmul v12, v12, v13
 	FMOVQ 560(R20), F31
@@ -18875,8 +18308,7 @@ skip9:
 	VMOV V31.B16, V16.B16
 	FMOVQ 640(R20), F31
 	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e391d29 // and v9, v9, v25
 	WORD $0x6ea1f98c // fsqrt v12, v12
 	WORD $0x6e31de10 // fmul v16, v16, v17
 	WORD $0x4f3f5463 // shl v3, v3, #31
@@ -18888,8 +18320,7 @@ skip9:
 	WORD $0x6e231c84 // eor v4, v4, v3
 	FMOVQ 640(R20), F31
 	WORD $0x4ebfd529 // fsub v9, v9, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1dad // and v13, v13, v31
+	WORD $0x4e391dad // and v13, v13, v25
 	WORD $0x6ea1fa10 // fsqrt v16, v16
 	WORD $0x6e25dca3 // fmul v3, v5, v5
 	WORD $0x4f3f54e7 // shl v7, v7, #31
@@ -18900,8 +18331,7 @@ skip9:
 	WORD $0x6e271d08 // eor v8, v8, v7
 	FMOVQ 640(R20), F31
 	WORD $0x4ebfd5ad // fsub v13, v13, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1e31 // and v17, v17, v31
+	WORD $0x4e391e31 // and v17, v17, v25
 	FMOVQ 672(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
@@ -19252,8 +18682,7 @@ sweep14:
 	FMOVQ 416(R20), F31
 	WORD $0x4ebf9ce7 // mul v7, v7, v31
 	WORD $0x6f35056d // ushr v13, v11, #11
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x4ebc9c63 // mul v3, v3, v28
 	WORD $0x6f3104e9 // ushr v9, v7, #15
 	WORD $0x6e2d1d6b // eor v11, v11, v13
 	WORD $0x6f320465 // ushr v5, v3, #14
@@ -19261,74 +18690,54 @@ sweep14:
 	FMOVQ 416(R20), F31
 	WORD $0x4ebf9d6b // mul v11, v11, v31
 	WORD $0x6e251c63 // eor v3, v3, v5
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x4ebc9ce7 // mul v7, v7, v28
 	WORD $0x6f31056d // ushr v13, v11, #15
 	WORD $0x6f370465 // ushr v5, v3, #9
 	WORD $0x6f3204e9 // ushr v9, v7, #14
 	WORD $0x6e2d1d6b // eor v11, v11, v13
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e3a1ca5 // and v5, v5, v26
 	WORD $0x6e291ce7 // eor v7, v7, v9
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x4ebc9d6b // mul v11, v11, v28
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x6f3704e9 // ushr v9, v7, #9
 	WORD $0x6f32056d // ushr v13, v11, #14
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4eb8d4a5 // fsub v5, v5, v24
+	WORD $0x4e3a1d29 // and v9, v9, v26
 	WORD $0x6e2d1d6b // eor v11, v11, v13
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf84a5 // sub v5, v5, v31
+	WORD $0x6eb784a5 // sub v5, v5, v23
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x6f37056d // ushr v13, v11, #9
 	WORD $0x4f2904a6 // sshr v6, v5, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd529 // fsub v9, v9, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1dad // and v13, v13, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf8529 // sub v9, v9, v31
+	WORD $0x4eb8d529 // fsub v9, v9, v24
+	WORD $0x4e3a1dad // and v13, v13, v26
+	WORD $0x4e3b1ca5 // and v5, v5, v27
+	WORD $0x6eb78529 // sub v9, v9, v23
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1dad // orr v13, v13, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf84a5 // add v5, v5, v31
+	WORD $0x4eb784a5 // add v5, v5, v23
 	WORD $0x4f29052a // sshr v10, v9, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd5ad // fsub v13, v13, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf85ad // sub v13, v13, v31
+	WORD $0x4eb8d5ad // fsub v13, v13, v24
+	WORD $0x4eb8d4a5 // fsub v5, v5, v24
+	WORD $0x4e3b1d29 // and v9, v9, v27
+	WORD $0x6eb785ad // sub v13, v13, v23
 	WORD $0x4e21d8c6 // scvtf v6, v6
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf8529 // add v9, v9, v31
+	WORD $0x4eb78529 // add v9, v9, v23
 	WORD $0x4f2905ae // sshr v14, v13, #23
-	FMOVQ 496(R20), F4
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd529 // fsub v9, v9, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1dad // and v13, v13, v31
+	VMOV V29.B16, V4.B16
+	WORD $0x4eb8d529 // fsub v9, v9, v24
+	WORD $0x4e3b1dad // and v13, v13, v27
 	FMOVQ 512(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	WORD $0x4e21d94a // scvtf v10, v10
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf85ad // add v13, v13, v31
-	FMOVQ 528(R20), F31
+	WORD $0x4eb785ad // add v13, v13, v23
+	VMOV V30.B16, V31.B16
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 496(R20), F8
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd5ad // fsub v13, v13, v31
+	VMOV V29.B16, V8.B16
+	WORD $0x4eb8d5ad // fsub v13, v13, v24
 	FMOVQ 544(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
@@ -19339,10 +18748,10 @@ sweep14:
 	FMOVQ 560(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 496(R20), F12
+	VMOV V29.B16, V12.B16
 	FMOVQ 576(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
@@ -19356,7 +18765,7 @@ sweep14:
 	FMOVQ 560(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	FMOVQ 592(R20), F31
@@ -19378,8 +18787,7 @@ sweep14:
 	FMOVQ 576(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e391ca5 // and v5, v5, v25
 	WORD $0x6ea1f908 // fsqrt v8, v8
 	WORD $0x6e2ddd8c // fmul v12, v12, v13
 	FMOVQ 624(R20), F31
@@ -19389,8 +18797,7 @@ sweep14:
 	WORD $0x4e3fcdcc // fmla v12, v14, v31
 	FMOVQ 640(R20), F31
 	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e391d29 // and v9, v9, v25
 	WORD $0x6ea1f98c // fsqrt v12, v12
 	WORD $0x4f3f5463 // shl v3, v3, #31
 	FMOVQ 624(R20), F31
@@ -19399,8 +18806,7 @@ sweep14:
 	WORD $0x6e231c84 // eor v4, v4, v3
 	FMOVQ 640(R20), F31
 	WORD $0x4ebfd529 // fsub v9, v9, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1dad // and v13, v13, v31
+	WORD $0x4e391dad // and v13, v13, v25
 	WORD $0x6e25dca3 // fmul v3, v5, v5
 	WORD $0x4f3f54e7 // shl v7, v7, #31
 	FMOVQ 624(R20), F31
@@ -19556,8 +18962,7 @@ skip13:
 	FMOVQ 416(R20), F31
 	WORD $0x4ebf9ce7 // mul v7, v7, v31
 	WORD $0x6f35056d // ushr v13, v11, #11
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x4ebc9c63 // mul v3, v3, v28
 	WORD $0x6f3104e9 // ushr v9, v7, #15
 	WORD $0x6e2d1d6b // eor v11, v11, v13
 	WORD $0x6f320465 // ushr v5, v3, #14
@@ -19565,74 +18970,54 @@ skip13:
 	FMOVQ 416(R20), F31
 	WORD $0x4ebf9d6b // mul v11, v11, v31
 	WORD $0x6e251c63 // eor v3, v3, v5
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x4ebc9ce7 // mul v7, v7, v28
 	WORD $0x6f31056d // ushr v13, v11, #15
 	WORD $0x6f370465 // ushr v5, v3, #9
 	WORD $0x6f3204e9 // ushr v9, v7, #14
 	WORD $0x6e2d1d6b // eor v11, v11, v13
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e3a1ca5 // and v5, v5, v26
 	WORD $0x6e291ce7 // eor v7, v7, v9
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9d6b // mul v11, v11, v31
+	WORD $0x4ebc9d6b // mul v11, v11, v28
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x6f3704e9 // ushr v9, v7, #9
 	WORD $0x6f32056d // ushr v13, v11, #14
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4eb8d4a5 // fsub v5, v5, v24
+	WORD $0x4e3a1d29 // and v9, v9, v26
 	WORD $0x6e2d1d6b // eor v11, v11, v13
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf84a5 // sub v5, v5, v31
+	WORD $0x6eb784a5 // sub v5, v5, v23
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x6f37056d // ushr v13, v11, #9
 	WORD $0x4f2904a6 // sshr v6, v5, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd529 // fsub v9, v9, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1dad // and v13, v13, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf8529 // sub v9, v9, v31
+	WORD $0x4eb8d529 // fsub v9, v9, v24
+	WORD $0x4e3a1dad // and v13, v13, v26
+	WORD $0x4e3b1ca5 // and v5, v5, v27
+	WORD $0x6eb78529 // sub v9, v9, v23
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1dad // orr v13, v13, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf84a5 // add v5, v5, v31
+	WORD $0x4eb784a5 // add v5, v5, v23
 	WORD $0x4f29052a // sshr v10, v9, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd5ad // fsub v13, v13, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf85ad // sub v13, v13, v31
+	WORD $0x4eb8d5ad // fsub v13, v13, v24
+	WORD $0x4eb8d4a5 // fsub v5, v5, v24
+	WORD $0x4e3b1d29 // and v9, v9, v27
+	WORD $0x6eb785ad // sub v13, v13, v23
 	WORD $0x4e21d8c6 // scvtf v6, v6
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf8529 // add v9, v9, v31
+	WORD $0x4eb78529 // add v9, v9, v23
 	WORD $0x4f2905ae // sshr v14, v13, #23
-	FMOVQ 496(R20), F4
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd529 // fsub v9, v9, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1dad // and v13, v13, v31
+	VMOV V29.B16, V4.B16
+	WORD $0x4eb8d529 // fsub v9, v9, v24
+	WORD $0x4e3b1dad // and v13, v13, v27
 	FMOVQ 512(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	WORD $0x4e21d94a // scvtf v10, v10
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf85ad // add v13, v13, v31
-	FMOVQ 528(R20), F31
+	WORD $0x4eb785ad // add v13, v13, v23
+	VMOV V30.B16, V31.B16
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 496(R20), F8
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd5ad // fsub v13, v13, v31
+	VMOV V29.B16, V8.B16
+	WORD $0x4eb8d5ad // fsub v13, v13, v24
 	FMOVQ 544(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
@@ -19643,10 +19028,10 @@ skip13:
 	FMOVQ 560(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 496(R20), F12
+	VMOV V29.B16, V12.B16
 	FMOVQ 576(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
@@ -19660,7 +19045,7 @@ skip13:
 	FMOVQ 560(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	FMOVQ 592(R20), F31
@@ -19682,8 +19067,7 @@ skip13:
 	FMOVQ 576(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e391ca5 // and v5, v5, v25
 	WORD $0x6ea1f908 // fsqrt v8, v8
 	WORD $0x6e2ddd8c // fmul v12, v12, v13
 	FMOVQ 624(R20), F31
@@ -19693,8 +19077,7 @@ skip13:
 	WORD $0x4e3fcdcc // fmla v12, v14, v31
 	FMOVQ 640(R20), F31
 	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e391d29 // and v9, v9, v25
 	WORD $0x6ea1f98c // fsqrt v12, v12
 	WORD $0x4f3f5463 // shl v3, v3, #31
 	FMOVQ 624(R20), F31
@@ -19703,8 +19086,7 @@ skip13:
 	WORD $0x6e231c84 // eor v4, v4, v3
 	FMOVQ 640(R20), F31
 	WORD $0x4ebfd529 // fsub v9, v9, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1dad // and v13, v13, v31
+	WORD $0x4e391dad // and v13, v13, v25
 	WORD $0x6e25dca3 // fmul v3, v5, v5
 	WORD $0x4f3f54e7 // shl v7, v7, #31
 	FMOVQ 624(R20), F31
@@ -19977,58 +19359,44 @@ sweep18:
 	WORD $0x6e251c63 // eor v3, v3, v5
 	FMOVQ 416(R20), F31
 	WORD $0x4ebf9ce7 // mul v7, v7, v31
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x4ebc9c63 // mul v3, v3, v28
 	WORD $0x6f3104e9 // ushr v9, v7, #15
 	WORD $0x6f320465 // ushr v5, v3, #14
 	WORD $0x6e291ce7 // eor v7, v7, v9
 	WORD $0x6e251c63 // eor v3, v3, v5
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x4ebc9ce7 // mul v7, v7, v28
 	WORD $0x6f370465 // ushr v5, v3, #9
 	WORD $0x6f3204e9 // ushr v9, v7, #14
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e3a1ca5 // and v5, v5, v26
 	WORD $0x6e291ce7 // eor v7, v7, v9
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x6f3704e9 // ushr v9, v7, #9
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf84a5 // sub v5, v5, v31
+	WORD $0x4eb8d4a5 // fsub v5, v5, v24
+	WORD $0x4e3a1d29 // and v9, v9, v26
+	WORD $0x6eb784a5 // sub v5, v5, v23
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x4f2904a6 // sshr v6, v5, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd529 // fsub v9, v9, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf8529 // sub v9, v9, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf84a5 // add v5, v5, v31
+	WORD $0x4eb8d529 // fsub v9, v9, v24
+	WORD $0x4e3b1ca5 // and v5, v5, v27
+	WORD $0x6eb78529 // sub v9, v9, v23
+	WORD $0x4eb784a5 // add v5, v5, v23
 	WORD $0x4f29052a // sshr v10, v9, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4eb8d4a5 // fsub v5, v5, v24
+	WORD $0x4e3b1d29 // and v9, v9, v27
 	WORD $0x4e21d8c6 // scvtf v6, v6
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf8529 // add v9, v9, v31
-	FMOVQ 496(R20), F4
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd529 // fsub v9, v9, v31
+	WORD $0x4eb78529 // add v9, v9, v23
+	VMOV V29.B16, V4.B16
+	WORD $0x4eb8d529 // fsub v9, v9, v24
 	FMOVQ 512(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	WORD $0x4e21d94a // scvtf v10, v10
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 496(R20), F8
+	VMOV V29.B16, V8.B16
 	FMOVQ 544(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
@@ -20038,7 +19406,7 @@ sweep18:
 	FMOVQ 560(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	FMOVQ 576(R20), F31
@@ -20061,16 +19429,14 @@ sweep18:
 	WORD $0x4f2b5465 // shl v5, v3, #11
 	FMOVQ 592(R20), F31
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e391ca5 // and v5, v5, v25
 	WORD $0x6ea1f908 // fsqrt v8, v8
 	FMOVQ 624(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x4f2b54e9 // shl v9, v7, #11
 	FMOVQ 640(R20), F31
 	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e391d29 // and v9, v9, v25
 	WORD $0x4f3f5463 // shl v3, v3, #31
 	FMOVQ 624(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
@@ -20183,58 +19549,44 @@ skip17:
 	WORD $0x6e251c63 // eor v3, v3, v5
 	FMOVQ 416(R20), F31
 	WORD $0x4ebf9ce7 // mul v7, v7, v31
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x4ebc9c63 // mul v3, v3, v28
 	WORD $0x6f3104e9 // ushr v9, v7, #15
 	WORD $0x6f320465 // ushr v5, v3, #14
 	WORD $0x6e291ce7 // eor v7, v7, v9
 	WORD $0x6e251c63 // eor v3, v3, v5
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9ce7 // mul v7, v7, v31
+	WORD $0x4ebc9ce7 // mul v7, v7, v28
 	WORD $0x6f370465 // ushr v5, v3, #9
 	WORD $0x6f3204e9 // ushr v9, v7, #14
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e3a1ca5 // and v5, v5, v26
 	WORD $0x6e291ce7 // eor v7, v7, v9
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x6f3704e9 // ushr v9, v7, #9
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf84a5 // sub v5, v5, v31
+	WORD $0x4eb8d4a5 // fsub v5, v5, v24
+	WORD $0x4e3a1d29 // and v9, v9, v26
+	WORD $0x6eb784a5 // sub v5, v5, v23
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x4f2904a6 // sshr v6, v5, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd529 // fsub v9, v9, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf8529 // sub v9, v9, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf84a5 // add v5, v5, v31
+	WORD $0x4eb8d529 // fsub v9, v9, v24
+	WORD $0x4e3b1ca5 // and v5, v5, v27
+	WORD $0x6eb78529 // sub v9, v9, v23
+	WORD $0x4eb784a5 // add v5, v5, v23
 	WORD $0x4f29052a // sshr v10, v9, #23
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4eb8d4a5 // fsub v5, v5, v24
+	WORD $0x4e3b1d29 // and v9, v9, v27
 	WORD $0x4e21d8c6 // scvtf v6, v6
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf8529 // add v9, v9, v31
-	FMOVQ 496(R20), F4
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd529 // fsub v9, v9, v31
+	WORD $0x4eb78529 // add v9, v9, v23
+	VMOV V29.B16, V4.B16
+	WORD $0x4eb8d529 // fsub v9, v9, v24
 	FMOVQ 512(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	WORD $0x4e21d94a // scvtf v10, v10
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 496(R20), F8
+	VMOV V29.B16, V8.B16
 	FMOVQ 544(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
@@ -20244,7 +19596,7 @@ skip17:
 	FMOVQ 560(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	FMOVQ 576(R20), F31
@@ -20267,16 +19619,14 @@ skip17:
 	WORD $0x4f2b5465 // shl v5, v3, #11
 	FMOVQ 592(R20), F31
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e391ca5 // and v5, v5, v25
 	WORD $0x6ea1f908 // fsqrt v8, v8
 	FMOVQ 624(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x4f2b54e9 // shl v9, v7, #11
 	FMOVQ 640(R20), F31
 	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1d29 // and v9, v9, v31
+	WORD $0x4e391d29 // and v9, v9, v25
 	WORD $0x4f3f5463 // shl v3, v3, #31
 	FMOVQ 624(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
@@ -20464,32 +19814,25 @@ sweep21:
 	WORD $0x4ebf9c63 // mul v3, v3, v31
 	WORD $0x6f310465 // ushr v5, v3, #15
 	WORD $0x6e251c63 // eor v3, v3, v5
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x4ebc9c63 // mul v3, v3, v28
 	WORD $0x6f320465 // ushr v5, v3, #14
 	WORD $0x6e251c63 // eor v3, v3, v5
 	WORD $0x6f370465 // ushr v5, v3, #9
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e3a1ca5 // and v5, v5, v26
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf84a5 // sub v5, v5, v31
+	WORD $0x4eb8d4a5 // fsub v5, v5, v24
+	WORD $0x6eb784a5 // sub v5, v5, v23
 	WORD $0x4f2904a6 // sshr v6, v5, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf84a5 // add v5, v5, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	WORD $0x4e3b1ca5 // and v5, v5, v27
+	WORD $0x4eb784a5 // add v5, v5, v23
+	WORD $0x4eb8d4a5 // fsub v5, v5, v24
 	WORD $0x4e21d8c6 // scvtf v6, v6
-	FMOVQ 496(R20), F4
+	VMOV V29.B16, V4.B16
 	FMOVQ 512(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	FMOVQ 544(R20), F31
@@ -20506,8 +19849,7 @@ sweep21:
 	WORD $0x4e3fccc4 // fmla v4, v6, v31
 	WORD $0x6ea1f884 // fsqrt v4, v4
 	WORD $0x4f2b5465 // shl v5, v3, #11
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e391ca5 // and v5, v5, v25
 	FMOVQ 624(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	FMOVQ 640(R20), F31
@@ -20572,32 +19914,25 @@ skip20:
 	WORD $0x4ebf9c63 // mul v3, v3, v31
 	WORD $0x6f310465 // ushr v5, v3, #15
 	WORD $0x6e251c63 // eor v3, v3, v5
-	FMOVQ 432(R20), F31
-	WORD $0x4ebf9c63 // mul v3, v3, v31
+	WORD $0x4ebc9c63 // mul v3, v3, v28
 	WORD $0x6f320465 // ushr v5, v3, #14
 	WORD $0x6e251c63 // eor v3, v3, v5
 	WORD $0x6f370465 // ushr v5, v3, #9
-	FMOVQ 464(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e3a1ca5 // and v5, v5, v26
 	FMOVQ 480(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd4a5 // fsub v5, v5, v31
-	FMOVQ 224(R20), F31
-	WORD $0x6ebf84a5 // sub v5, v5, v31
+	WORD $0x4eb8d4a5 // fsub v5, v5, v24
+	WORD $0x6eb784a5 // sub v5, v5, v23
 	WORD $0x4f2904a6 // sshr v6, v5, #23
-	FMOVQ 192(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
-	FMOVQ 224(R20), F31
-	WORD $0x4ebf84a5 // add v5, v5, v31
-	FMOVQ 160(R20), F31
-	WORD $0x4ebfd4a5 // fsub v5, v5, v31
+	WORD $0x4e3b1ca5 // and v5, v5, v27
+	WORD $0x4eb784a5 // add v5, v5, v23
+	WORD $0x4eb8d4a5 // fsub v5, v5, v24
 	WORD $0x4e21d8c6 // scvtf v6, v6
-	FMOVQ 496(R20), F4
+	VMOV V29.B16, V4.B16
 	FMOVQ 512(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 528(R20), F31
+	VMOV V30.B16, V31.B16
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	FMOVQ 544(R20), F31
@@ -20614,8 +19949,7 @@ skip20:
 	WORD $0x4e3fccc4 // fmla v4, v6, v31
 	WORD $0x6ea1f884 // fsqrt v4, v4
 	WORD $0x4f2b5465 // shl v5, v3, #11
-	FMOVQ 608(R20), F31
-	WORD $0x4e3f1ca5 // and v5, v5, v31
+	WORD $0x4e391ca5 // and v5, v5, v25
 	FMOVQ 624(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	FMOVQ 640(R20), F31

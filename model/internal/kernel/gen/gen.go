@@ -7,6 +7,8 @@ type gen struct {
 	args map[string]mem
 	regs reg
 	vecs int
+
+	mostVecs int // that were ever in use at once
 }
 
 func (g *gen) reg() reg {
@@ -16,6 +18,7 @@ func (g *gen) reg() reg {
 
 func (g *gen) vec() vec {
 	g.vecs++
+	g.mostVecs = max(g.mostVecs, g.vecs)
 	return vec{number: g.vecs - 1}
 }
 

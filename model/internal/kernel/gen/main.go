@@ -47,9 +47,17 @@ func main() {
 	write("simd_other.go", "//go:build !amd64 && !arm64\n\npackage kernel\n"+absent.String())
 }
 
+// translate writes a routine twice. The first draft only shows which registers and constants it needs.
 func translate(r routine, args map[string]mem, out *listing, target isa) {
+	holder, labels := newConstantHolder(target), out.labels
+	g := &gen{isa: holder, out: out, args: args}
+	draft := *g
+	out.capture(func() { r.body(&draft) })
+	out.labels = labels
+
 	target.enter()
-	r.body(&gen{isa: target, out: out, args: args})
+	holder.fill(draft.mostVecs)
+	r.body(g)
 	target.leave()
 }
 
