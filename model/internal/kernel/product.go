@@ -115,7 +115,7 @@ func MulAddPairs(c, a, b Matrix) {
 			cols = 1
 		}
 		simdPairs(c.from(0, j), a.from(0, 0), b.from(j, 0), &leadMasks[16-lead], c.Rows, cols, depth, lead, vectors, stacks,
-			c.RowStep, a.RowStep, b.RowStep, c.Rows*a.RowStep-depth, c.Cols*b.RowStep-depth)
+			c.RowStep, a.RowStep, b.RowStep, c.Rows*a.RowStep-depth, c.Cols*b.RowStep-depth, bit(a.roomy()))
 	}
 }
 

@@ -8,7 +8,7 @@ package kernel
 func simdProduct(c, a, b *float32, rows, width, depth, stacks, cRow, aRow, aCol, bRow, keep, roomy int)
 
 //go:noescape
-func simdPairs(c, a, b *float32, mask *int32, rows, cols, depth, lead, vectors, stacks, cRow, aRow, bRow, aSkip, bSkip int)
+func simdPairs(c, a, b *float32, mask *int32, rows, cols, depth, lead, vectors, stacks, cRow, aRow, bRow, aSkip, bSkip, roomy int)
 
 //go:noescape
 func simdSparse(marks []uint64, c, a, b *float32, width, cRow, aRow, aCol, bRow int)

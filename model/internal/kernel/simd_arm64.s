@@ -20,18 +20,21 @@ TEXT ·simdProduct(SB), NOSPLIT, $0-104
 	BLE skip4
 	ADD $-4, R1, R1
 	LSL $2, R1
-stack5:
+	MOVD stacks+48(FP), R7
+	CMP $1, R7
+	BLT skip5
+stack6:
 	MOVD a+8(FP), R7
 	MOVD rows+24(FP), R8
-tile6:
+tile7:
 	ADD $0, R8, R9
 	CMP $6, R8
-	BLE skip7
+	BLE skip8
 	ADD $1, R9, R9
 	LSR $1, R9
-skip7:
+skip8:
 	CMP $5, R9
-	BLE skip9
+	BLE skip10
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -62,7 +65,7 @@ skip7:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop11:
+loop12:
 	FMOVQ 0(R10), F24
 	FMOVQ 16(R10), F25
 	FMOVQ 32(R10), F26
@@ -106,75 +109,75 @@ loop11:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop11
-read10:
+	BNE loop12
+read11:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip12
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F24
+	BEQ skip13
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F24
 	WORD $0x4e38d400 // fadd v0, v0, v24
-	FMOVQ 16(R11), F24
+	FMOVQ 16(R10), F24
 	WORD $0x4e38d421 // fadd v1, v1, v24
-	FMOVQ 32(R11), F24
+	FMOVQ 32(R10), F24
 	WORD $0x4e38d442 // fadd v2, v2, v24
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F24
 	WORD $0x4e38d463 // fadd v3, v3, v24
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F24
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F24
 	WORD $0x4e38d484 // fadd v4, v4, v24
-	FMOVQ 16(R11), F24
+	FMOVQ 16(R10), F24
 	WORD $0x4e38d4a5 // fadd v5, v5, v24
-	FMOVQ 32(R11), F24
+	FMOVQ 32(R10), F24
 	WORD $0x4e38d4c6 // fadd v6, v6, v24
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F24
 	WORD $0x4e38d4e7 // fadd v7, v7, v24
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F24
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F24
 	WORD $0x4e38d508 // fadd v8, v8, v24
-	FMOVQ 16(R11), F24
+	FMOVQ 16(R10), F24
 	WORD $0x4e38d529 // fadd v9, v9, v24
-	FMOVQ 32(R11), F24
+	FMOVQ 32(R10), F24
 	WORD $0x4e38d54a // fadd v10, v10, v24
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F24
 	WORD $0x4e38d56b // fadd v11, v11, v24
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F24
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F24
 	WORD $0x4e38d58c // fadd v12, v12, v24
-	FMOVQ 16(R11), F24
+	FMOVQ 16(R10), F24
 	WORD $0x4e38d5ad // fadd v13, v13, v24
-	FMOVQ 32(R11), F24
+	FMOVQ 32(R10), F24
 	WORD $0x4e38d5ce // fadd v14, v14, v24
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F24
 	WORD $0x4e38d5ef // fadd v15, v15, v24
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F24
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F24
 	WORD $0x4e38d610 // fadd v16, v16, v24
-	FMOVQ 16(R11), F24
+	FMOVQ 16(R10), F24
 	WORD $0x4e38d631 // fadd v17, v17, v24
-	FMOVQ 32(R11), F24
+	FMOVQ 32(R10), F24
 	WORD $0x4e38d652 // fadd v18, v18, v24
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F24
 	WORD $0x4e38d673 // fadd v19, v19, v24
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F24
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F24
 	WORD $0x4e38d694 // fadd v20, v20, v24
-	FMOVQ 16(R11), F24
+	FMOVQ 16(R10), F24
 	WORD $0x4e38d6b5 // fadd v21, v21, v24
-	FMOVQ 32(R11), F24
+	FMOVQ 32(R10), F24
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F24
 	WORD $0x4e38d6f7 // fadd v23, v23, v24
-	ADD R9<<0, R11, R11
-skip12:
+	ADD R9<<0, R10, R10
+skip13:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	FMOVQ F2, 32(R2)
@@ -214,10 +217,10 @@ skip12:
 	ADD R3<<2, R7, R7
 	ADD R3<<1, R7, R7
 	ADD $-6, R8, R8
-	B chosen8
-skip9:
+	B chosen9
+skip10:
 	CMP $4, R9
-	BLE skip13
+	BLE skip14
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -241,7 +244,7 @@ skip9:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop15:
+loop16:
 	FMOVQ 0(R10), F20
 	FMOVQ 16(R10), F21
 	FMOVQ 32(R10), F22
@@ -279,65 +282,65 @@ loop15:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop15
-read14:
+	BNE loop16
+read15:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip16
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F20
+	BEQ skip17
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F20
 	WORD $0x4e34d400 // fadd v0, v0, v20
-	FMOVQ 16(R11), F20
+	FMOVQ 16(R10), F20
 	WORD $0x4e34d421 // fadd v1, v1, v20
-	FMOVQ 32(R11), F20
+	FMOVQ 32(R10), F20
 	WORD $0x4e34d442 // fadd v2, v2, v20
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F20
 	WORD $0x4e34d463 // fadd v3, v3, v20
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F20
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F20
 	WORD $0x4e34d484 // fadd v4, v4, v20
-	FMOVQ 16(R11), F20
+	FMOVQ 16(R10), F20
 	WORD $0x4e34d4a5 // fadd v5, v5, v20
-	FMOVQ 32(R11), F20
+	FMOVQ 32(R10), F20
 	WORD $0x4e34d4c6 // fadd v6, v6, v20
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F20
 	WORD $0x4e34d4e7 // fadd v7, v7, v20
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F20
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F20
 	WORD $0x4e34d508 // fadd v8, v8, v20
-	FMOVQ 16(R11), F20
+	FMOVQ 16(R10), F20
 	WORD $0x4e34d529 // fadd v9, v9, v20
-	FMOVQ 32(R11), F20
+	FMOVQ 32(R10), F20
 	WORD $0x4e34d54a // fadd v10, v10, v20
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F20
 	WORD $0x4e34d56b // fadd v11, v11, v20
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F20
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F20
 	WORD $0x4e34d58c // fadd v12, v12, v20
-	FMOVQ 16(R11), F20
+	FMOVQ 16(R10), F20
 	WORD $0x4e34d5ad // fadd v13, v13, v20
-	FMOVQ 32(R11), F20
+	FMOVQ 32(R10), F20
 	WORD $0x4e34d5ce // fadd v14, v14, v20
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F20
 	WORD $0x4e34d5ef // fadd v15, v15, v20
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F20
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F20
 	WORD $0x4e34d610 // fadd v16, v16, v20
-	FMOVQ 16(R11), F20
+	FMOVQ 16(R10), F20
 	WORD $0x4e34d631 // fadd v17, v17, v20
-	FMOVQ 32(R11), F20
+	FMOVQ 32(R10), F20
 	WORD $0x4e34d652 // fadd v18, v18, v20
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F20
 	WORD $0x4e34d673 // fadd v19, v19, v20
-	ADD R9<<0, R11, R11
-skip16:
+	ADD R9<<0, R10, R10
+skip17:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	FMOVQ F2, 32(R2)
@@ -371,10 +374,10 @@ skip16:
 	ADD R3<<2, R7, R7
 	ADD R3<<0, R7, R7
 	ADD $-5, R8, R8
-	B chosen8
-skip13:
+	B chosen9
+skip14:
 	CMP $3, R9
-	BLE skip17
+	BLE skip18
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -394,7 +397,7 @@ skip13:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop19:
+loop20:
 	FMOVQ 0(R10), F16
 	FMOVQ 16(R10), F17
 	FMOVQ 32(R10), F18
@@ -426,55 +429,55 @@ loop19:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop19
-read18:
+	BNE loop20
+read19:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip20
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F16
+	BEQ skip21
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F16
 	WORD $0x4e30d400 // fadd v0, v0, v16
-	FMOVQ 16(R11), F16
+	FMOVQ 16(R10), F16
 	WORD $0x4e30d421 // fadd v1, v1, v16
-	FMOVQ 32(R11), F16
+	FMOVQ 32(R10), F16
 	WORD $0x4e30d442 // fadd v2, v2, v16
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F16
 	WORD $0x4e30d463 // fadd v3, v3, v16
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F16
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F16
 	WORD $0x4e30d484 // fadd v4, v4, v16
-	FMOVQ 16(R11), F16
+	FMOVQ 16(R10), F16
 	WORD $0x4e30d4a5 // fadd v5, v5, v16
-	FMOVQ 32(R11), F16
+	FMOVQ 32(R10), F16
 	WORD $0x4e30d4c6 // fadd v6, v6, v16
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F16
 	WORD $0x4e30d4e7 // fadd v7, v7, v16
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F16
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F16
 	WORD $0x4e30d508 // fadd v8, v8, v16
-	FMOVQ 16(R11), F16
+	FMOVQ 16(R10), F16
 	WORD $0x4e30d529 // fadd v9, v9, v16
-	FMOVQ 32(R11), F16
+	FMOVQ 32(R10), F16
 	WORD $0x4e30d54a // fadd v10, v10, v16
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F16
 	WORD $0x4e30d56b // fadd v11, v11, v16
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F16
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F16
 	WORD $0x4e30d58c // fadd v12, v12, v16
-	FMOVQ 16(R11), F16
+	FMOVQ 16(R10), F16
 	WORD $0x4e30d5ad // fadd v13, v13, v16
-	FMOVQ 32(R11), F16
+	FMOVQ 32(R10), F16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F16
 	WORD $0x4e30d5ef // fadd v15, v15, v16
-	ADD R9<<0, R11, R11
-skip20:
+	ADD R9<<0, R10, R10
+skip21:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	FMOVQ F2, 32(R2)
@@ -501,10 +504,10 @@ skip20:
 	ADD R9<<0, R2, R2
 	ADD R3<<2, R7, R7
 	ADD $-4, R8, R8
-	B chosen8
-skip17:
+	B chosen9
+skip18:
 	CMP $2, R9
-	BLE skip21
+	BLE skip22
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -520,7 +523,7 @@ skip17:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop23:
+loop24:
 	FMOVS 0(R11), F12
 	ADD R3<<0, R11, R19
 	FMOVS 0(R19), F13
@@ -546,45 +549,45 @@ loop23:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop23
-read22:
+	BNE loop24
+read23:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip24
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F12
+	BEQ skip25
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F12
 	WORD $0x4e2cd400 // fadd v0, v0, v12
-	FMOVQ 16(R11), F12
+	FMOVQ 16(R10), F12
 	WORD $0x4e2cd421 // fadd v1, v1, v12
-	FMOVQ 32(R11), F12
+	FMOVQ 32(R10), F12
 	WORD $0x4e2cd442 // fadd v2, v2, v12
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F12
 	WORD $0x4e2cd463 // fadd v3, v3, v12
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F12
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F12
 	WORD $0x4e2cd484 // fadd v4, v4, v12
-	FMOVQ 16(R11), F12
+	FMOVQ 16(R10), F12
 	WORD $0x4e2cd4a5 // fadd v5, v5, v12
-	FMOVQ 32(R11), F12
+	FMOVQ 32(R10), F12
 	WORD $0x4e2cd4c6 // fadd v6, v6, v12
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F12
 	WORD $0x4e2cd4e7 // fadd v7, v7, v12
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F12
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F12
 	WORD $0x4e2cd508 // fadd v8, v8, v12
-	FMOVQ 16(R11), F12
+	FMOVQ 16(R10), F12
 	WORD $0x4e2cd529 // fadd v9, v9, v12
-	FMOVQ 32(R11), F12
+	FMOVQ 32(R10), F12
 	WORD $0x4e2cd54a // fadd v10, v10, v12
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F12
 	WORD $0x4e2cd56b // fadd v11, v11, v12
-	ADD R9<<0, R11, R11
-skip24:
+	ADD R9<<0, R10, R10
+skip25:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	FMOVQ F2, 32(R2)
@@ -605,10 +608,10 @@ skip24:
 	ADD R9<<0, R2, R2
 	ADD R4<<0, R7, R7
 	ADD $-3, R8, R8
-	B chosen8
-skip21:
+	B chosen9
+skip22:
 	CMP $1, R9
-	BLE skip25
+	BLE skip26
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -620,7 +623,7 @@ skip21:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop27:
+loop28:
 	FMOVS 0(R11), F8
 	ADD R3<<0, R11, R19
 	FMOVS 0(R19), F9
@@ -640,35 +643,35 @@ loop27:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop27
-read26:
+	BNE loop28
+read27:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip28
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F8
+	BEQ skip29
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F8
 	WORD $0x4e28d400 // fadd v0, v0, v8
-	FMOVQ 16(R11), F8
+	FMOVQ 16(R10), F8
 	WORD $0x4e28d421 // fadd v1, v1, v8
-	FMOVQ 32(R11), F8
+	FMOVQ 32(R10), F8
 	WORD $0x4e28d442 // fadd v2, v2, v8
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F8
 	WORD $0x4e28d463 // fadd v3, v3, v8
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F8
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F8
 	WORD $0x4e28d484 // fadd v4, v4, v8
-	FMOVQ 16(R11), F8
+	FMOVQ 16(R10), F8
 	WORD $0x4e28d4a5 // fadd v5, v5, v8
-	FMOVQ 32(R11), F8
+	FMOVQ 32(R10), F8
 	WORD $0x4e28d4c6 // fadd v6, v6, v8
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F8
 	WORD $0x4e28d4e7 // fadd v7, v7, v8
-	ADD R9<<0, R11, R11
-skip28:
+	ADD R9<<0, R10, R10
+skip29:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	FMOVQ F2, 32(R2)
@@ -683,8 +686,8 @@ skip28:
 	ADD R9<<0, R2, R2
 	ADD R3<<1, R7, R7
 	ADD $-2, R8, R8
-	B chosen8
-skip25:
+	B chosen9
+skip26:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -692,7 +695,7 @@ skip25:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop30:
+loop31:
 	FMOVS 0(R11), F4
 	FMOVQ 0(R10), F5
 	WORD $0x4f8410a0 // fmla v0, v5, v4[0]
@@ -706,25 +709,25 @@ loop30:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop30
-read29:
+	BNE loop31
+read30:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip31
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F4
+	BEQ skip32
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F4
 	WORD $0x4e24d400 // fadd v0, v0, v4
-	FMOVQ 16(R11), F4
+	FMOVQ 16(R10), F4
 	WORD $0x4e24d421 // fadd v1, v1, v4
-	FMOVQ 32(R11), F4
+	FMOVQ 32(R10), F4
 	WORD $0x4e24d442 // fadd v2, v2, v4
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F4
 	WORD $0x4e24d463 // fadd v3, v3, v4
-	ADD R9<<0, R11, R11
-skip31:
+	ADD R9<<0, R10, R10
+skip32:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	FMOVQ F2, 32(R2)
@@ -733,9 +736,9 @@ skip31:
 	ADD R9<<0, R2, R2
 	ADD R3<<0, R7, R7
 	ADD $-1, R8, R8
-chosen8:
+chosen9:
 	CMP $0, R8
-	BGT tile6
+	BGT tile7
 	MOVD b+16(FP), R7
 	MOVD depth+40(FP), R8
 	MOVD stacks+48(FP), R9
@@ -745,25 +748,29 @@ chosen8:
 	ADD $-1, R9, R9
 	MOVD R9, stacks+48(FP)
 	CMP $0, R9
-	BGT stack5
+	BGT stack6
+skip5:
 	B chosen3
 skip4:
 	CMP $8, R1
-	BLE skip32
+	BLE skip33
 	ADD $-4, R1, R1
 	LSL $2, R1
-stack33:
+	MOVD stacks+48(FP), R7
+	CMP $1, R7
+	BLT skip34
+stack35:
 	MOVD a+8(FP), R7
 	MOVD rows+24(FP), R8
-tile34:
+tile36:
 	ADD $0, R8, R9
 	CMP $9, R8
-	BLE skip35
+	BLE skip37
 	ADD $1, R9, R9
 	LSR $1, R9
-skip35:
+skip37:
 	CMP $8, R9
-	BLE skip37
+	BLE skip39
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -797,7 +804,7 @@ skip35:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop39:
+loop41:
 	FMOVQ 0(R10), F27
 	FMOVQ 16(R10), F28
 	ADD R1<<0, R10, R19
@@ -849,87 +856,87 @@ loop39:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop39
-read38:
+	BNE loop41
+read40:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip40
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F27
+	BEQ skip42
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F27
 	WORD $0x4e3bd400 // fadd v0, v0, v27
-	FMOVQ 16(R11), F27
+	FMOVQ 16(R10), F27
 	WORD $0x4e3bd421 // fadd v1, v1, v27
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F27
 	WORD $0x4e3bd442 // fadd v2, v2, v27
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F27
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F27
 	WORD $0x4e3bd463 // fadd v3, v3, v27
-	FMOVQ 16(R11), F27
+	FMOVQ 16(R10), F27
 	WORD $0x4e3bd484 // fadd v4, v4, v27
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F27
 	WORD $0x4e3bd4a5 // fadd v5, v5, v27
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F27
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F27
 	WORD $0x4e3bd4c6 // fadd v6, v6, v27
-	FMOVQ 16(R11), F27
+	FMOVQ 16(R10), F27
 	WORD $0x4e3bd4e7 // fadd v7, v7, v27
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F27
 	WORD $0x4e3bd508 // fadd v8, v8, v27
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F27
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F27
 	WORD $0x4e3bd529 // fadd v9, v9, v27
-	FMOVQ 16(R11), F27
+	FMOVQ 16(R10), F27
 	WORD $0x4e3bd54a // fadd v10, v10, v27
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F27
 	WORD $0x4e3bd56b // fadd v11, v11, v27
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F27
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F27
 	WORD $0x4e3bd58c // fadd v12, v12, v27
-	FMOVQ 16(R11), F27
+	FMOVQ 16(R10), F27
 	WORD $0x4e3bd5ad // fadd v13, v13, v27
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F27
 	WORD $0x4e3bd5ce // fadd v14, v14, v27
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F27
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F27
 	WORD $0x4e3bd5ef // fadd v15, v15, v27
-	FMOVQ 16(R11), F27
+	FMOVQ 16(R10), F27
 	WORD $0x4e3bd610 // fadd v16, v16, v27
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F27
 	WORD $0x4e3bd631 // fadd v17, v17, v27
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F27
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F27
 	WORD $0x4e3bd652 // fadd v18, v18, v27
-	FMOVQ 16(R11), F27
+	FMOVQ 16(R10), F27
 	WORD $0x4e3bd673 // fadd v19, v19, v27
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F27
 	WORD $0x4e3bd694 // fadd v20, v20, v27
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F27
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F27
 	WORD $0x4e3bd6b5 // fadd v21, v21, v27
-	FMOVQ 16(R11), F27
+	FMOVQ 16(R10), F27
 	WORD $0x4e3bd6d6 // fadd v22, v22, v27
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F27
 	WORD $0x4e3bd6f7 // fadd v23, v23, v27
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F27
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F27
 	WORD $0x4e3bd718 // fadd v24, v24, v27
-	FMOVQ 16(R11), F27
+	FMOVQ 16(R10), F27
 	WORD $0x4e3bd739 // fadd v25, v25, v27
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F27
 	WORD $0x4e3bd75a // fadd v26, v26, v27
-	ADD R9<<0, R11, R11
-skip40:
+	ADD R9<<0, R10, R10
+skip42:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -979,10 +986,10 @@ skip40:
 	ADD R3<<2, R7, R7
 	ADD R3<<0, R7, R7
 	ADD $-9, R8, R8
-	B chosen36
-skip37:
+	B chosen38
+skip39:
 	CMP $7, R9
-	BLE skip41
+	BLE skip43
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1013,7 +1020,7 @@ skip37:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop43:
+loop45:
 	FMOVQ 0(R10), F24
 	FMOVQ 16(R10), F25
 	ADD R1<<0, R10, R19
@@ -1060,79 +1067,79 @@ loop43:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop43
-read42:
+	BNE loop45
+read44:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip44
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F24
+	BEQ skip46
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F24
 	WORD $0x4e38d400 // fadd v0, v0, v24
-	FMOVQ 16(R11), F24
+	FMOVQ 16(R10), F24
 	WORD $0x4e38d421 // fadd v1, v1, v24
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F24
 	WORD $0x4e38d442 // fadd v2, v2, v24
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F24
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F24
 	WORD $0x4e38d463 // fadd v3, v3, v24
-	FMOVQ 16(R11), F24
+	FMOVQ 16(R10), F24
 	WORD $0x4e38d484 // fadd v4, v4, v24
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F24
 	WORD $0x4e38d4a5 // fadd v5, v5, v24
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F24
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F24
 	WORD $0x4e38d4c6 // fadd v6, v6, v24
-	FMOVQ 16(R11), F24
+	FMOVQ 16(R10), F24
 	WORD $0x4e38d4e7 // fadd v7, v7, v24
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F24
 	WORD $0x4e38d508 // fadd v8, v8, v24
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F24
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F24
 	WORD $0x4e38d529 // fadd v9, v9, v24
-	FMOVQ 16(R11), F24
+	FMOVQ 16(R10), F24
 	WORD $0x4e38d54a // fadd v10, v10, v24
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F24
 	WORD $0x4e38d56b // fadd v11, v11, v24
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F24
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F24
 	WORD $0x4e38d58c // fadd v12, v12, v24
-	FMOVQ 16(R11), F24
+	FMOVQ 16(R10), F24
 	WORD $0x4e38d5ad // fadd v13, v13, v24
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F24
 	WORD $0x4e38d5ce // fadd v14, v14, v24
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F24
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F24
 	WORD $0x4e38d5ef // fadd v15, v15, v24
-	FMOVQ 16(R11), F24
+	FMOVQ 16(R10), F24
 	WORD $0x4e38d610 // fadd v16, v16, v24
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F24
 	WORD $0x4e38d631 // fadd v17, v17, v24
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F24
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F24
 	WORD $0x4e38d652 // fadd v18, v18, v24
-	FMOVQ 16(R11), F24
+	FMOVQ 16(R10), F24
 	WORD $0x4e38d673 // fadd v19, v19, v24
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F24
 	WORD $0x4e38d694 // fadd v20, v20, v24
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F24
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F24
 	WORD $0x4e38d6b5 // fadd v21, v21, v24
-	FMOVQ 16(R11), F24
+	FMOVQ 16(R10), F24
 	WORD $0x4e38d6d6 // fadd v22, v22, v24
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F24
 	WORD $0x4e38d6f7 // fadd v23, v23, v24
-	ADD R9<<0, R11, R11
-skip44:
+	ADD R9<<0, R10, R10
+skip46:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1176,10 +1183,10 @@ skip44:
 	ADD R3<<2, R7, R7
 	ADD R3<<2, R7, R7
 	ADD $-8, R8, R8
-	B chosen36
-skip41:
+	B chosen38
+skip43:
 	CMP $6, R9
-	BLE skip45
+	BLE skip47
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1207,7 +1214,7 @@ skip41:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop47:
+loop49:
 	FMOVQ 0(R10), F21
 	FMOVQ 16(R10), F22
 	ADD R1<<0, R10, R19
@@ -1249,71 +1256,71 @@ loop47:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop47
-read46:
+	BNE loop49
+read48:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip48
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F21
+	BEQ skip50
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F21
 	WORD $0x4e35d400 // fadd v0, v0, v21
-	FMOVQ 16(R11), F21
+	FMOVQ 16(R10), F21
 	WORD $0x4e35d421 // fadd v1, v1, v21
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F21
 	WORD $0x4e35d442 // fadd v2, v2, v21
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F21
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F21
 	WORD $0x4e35d463 // fadd v3, v3, v21
-	FMOVQ 16(R11), F21
+	FMOVQ 16(R10), F21
 	WORD $0x4e35d484 // fadd v4, v4, v21
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F21
 	WORD $0x4e35d4a5 // fadd v5, v5, v21
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F21
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F21
 	WORD $0x4e35d4c6 // fadd v6, v6, v21
-	FMOVQ 16(R11), F21
+	FMOVQ 16(R10), F21
 	WORD $0x4e35d4e7 // fadd v7, v7, v21
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F21
 	WORD $0x4e35d508 // fadd v8, v8, v21
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F21
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F21
 	WORD $0x4e35d529 // fadd v9, v9, v21
-	FMOVQ 16(R11), F21
+	FMOVQ 16(R10), F21
 	WORD $0x4e35d54a // fadd v10, v10, v21
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F21
 	WORD $0x4e35d56b // fadd v11, v11, v21
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F21
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F21
 	WORD $0x4e35d58c // fadd v12, v12, v21
-	FMOVQ 16(R11), F21
+	FMOVQ 16(R10), F21
 	WORD $0x4e35d5ad // fadd v13, v13, v21
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F21
 	WORD $0x4e35d5ce // fadd v14, v14, v21
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F21
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F21
 	WORD $0x4e35d5ef // fadd v15, v15, v21
-	FMOVQ 16(R11), F21
+	FMOVQ 16(R10), F21
 	WORD $0x4e35d610 // fadd v16, v16, v21
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F21
 	WORD $0x4e35d631 // fadd v17, v17, v21
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F21
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F21
 	WORD $0x4e35d652 // fadd v18, v18, v21
-	FMOVQ 16(R11), F21
+	FMOVQ 16(R10), F21
 	WORD $0x4e35d673 // fadd v19, v19, v21
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F21
 	WORD $0x4e35d694 // fadd v20, v20, v21
-	ADD R9<<0, R11, R11
-skip48:
+	ADD R9<<0, R10, R10
+skip50:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1352,10 +1359,10 @@ skip48:
 	ADD R3<<2, R7, R7
 	ADD R4<<0, R7, R7
 	ADD $-7, R8, R8
-	B chosen36
-skip45:
+	B chosen38
+skip47:
 	CMP $5, R9
-	BLE skip49
+	BLE skip51
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1380,7 +1387,7 @@ skip45:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop51:
+loop53:
 	FMOVQ 0(R10), F18
 	FMOVQ 16(R10), F19
 	ADD R1<<0, R10, R19
@@ -1417,63 +1424,63 @@ loop51:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop51
-read50:
+	BNE loop53
+read52:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip52
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F18
+	BEQ skip54
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F18
 	WORD $0x4e32d400 // fadd v0, v0, v18
-	FMOVQ 16(R11), F18
+	FMOVQ 16(R10), F18
 	WORD $0x4e32d421 // fadd v1, v1, v18
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F18
 	WORD $0x4e32d442 // fadd v2, v2, v18
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F18
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F18
 	WORD $0x4e32d463 // fadd v3, v3, v18
-	FMOVQ 16(R11), F18
+	FMOVQ 16(R10), F18
 	WORD $0x4e32d484 // fadd v4, v4, v18
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F18
 	WORD $0x4e32d4a5 // fadd v5, v5, v18
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F18
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F18
 	WORD $0x4e32d4c6 // fadd v6, v6, v18
-	FMOVQ 16(R11), F18
+	FMOVQ 16(R10), F18
 	WORD $0x4e32d4e7 // fadd v7, v7, v18
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F18
 	WORD $0x4e32d508 // fadd v8, v8, v18
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F18
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F18
 	WORD $0x4e32d529 // fadd v9, v9, v18
-	FMOVQ 16(R11), F18
+	FMOVQ 16(R10), F18
 	WORD $0x4e32d54a // fadd v10, v10, v18
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F18
 	WORD $0x4e32d56b // fadd v11, v11, v18
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F18
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F18
 	WORD $0x4e32d58c // fadd v12, v12, v18
-	FMOVQ 16(R11), F18
+	FMOVQ 16(R10), F18
 	WORD $0x4e32d5ad // fadd v13, v13, v18
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F18
 	WORD $0x4e32d5ce // fadd v14, v14, v18
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F18
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F18
 	WORD $0x4e32d5ef // fadd v15, v15, v18
-	FMOVQ 16(R11), F18
+	FMOVQ 16(R10), F18
 	WORD $0x4e32d610 // fadd v16, v16, v18
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F18
 	WORD $0x4e32d631 // fadd v17, v17, v18
-	ADD R9<<0, R11, R11
-skip52:
+	ADD R9<<0, R10, R10
+skip54:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1507,10 +1514,10 @@ skip52:
 	ADD R3<<2, R7, R7
 	ADD R3<<1, R7, R7
 	ADD $-6, R8, R8
-	B chosen36
-skip49:
+	B chosen38
+skip51:
 	CMP $4, R9
-	BLE skip53
+	BLE skip55
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1529,7 +1536,7 @@ skip49:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop55:
+loop57:
 	FMOVQ 0(R10), F15
 	FMOVQ 16(R10), F16
 	ADD R1<<0, R10, R19
@@ -1561,55 +1568,55 @@ loop55:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop55
-read54:
+	BNE loop57
+read56:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip56
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F15
+	BEQ skip58
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F15
 	WORD $0x4e2fd400 // fadd v0, v0, v15
-	FMOVQ 16(R11), F15
+	FMOVQ 16(R10), F15
 	WORD $0x4e2fd421 // fadd v1, v1, v15
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F15
 	WORD $0x4e2fd442 // fadd v2, v2, v15
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F15
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F15
 	WORD $0x4e2fd463 // fadd v3, v3, v15
-	FMOVQ 16(R11), F15
+	FMOVQ 16(R10), F15
 	WORD $0x4e2fd484 // fadd v4, v4, v15
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F15
 	WORD $0x4e2fd4a5 // fadd v5, v5, v15
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F15
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F15
 	WORD $0x4e2fd4c6 // fadd v6, v6, v15
-	FMOVQ 16(R11), F15
+	FMOVQ 16(R10), F15
 	WORD $0x4e2fd4e7 // fadd v7, v7, v15
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F15
 	WORD $0x4e2fd508 // fadd v8, v8, v15
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F15
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F15
 	WORD $0x4e2fd529 // fadd v9, v9, v15
-	FMOVQ 16(R11), F15
+	FMOVQ 16(R10), F15
 	WORD $0x4e2fd54a // fadd v10, v10, v15
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F15
 	WORD $0x4e2fd56b // fadd v11, v11, v15
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F15
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F15
 	WORD $0x4e2fd58c // fadd v12, v12, v15
-	FMOVQ 16(R11), F15
+	FMOVQ 16(R10), F15
 	WORD $0x4e2fd5ad // fadd v13, v13, v15
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F15
 	WORD $0x4e2fd5ce // fadd v14, v14, v15
-	ADD R9<<0, R11, R11
-skip56:
+	ADD R9<<0, R10, R10
+skip58:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1638,10 +1645,10 @@ skip56:
 	ADD R3<<2, R7, R7
 	ADD R3<<0, R7, R7
 	ADD $-5, R8, R8
-	B chosen36
-skip53:
+	B chosen38
+skip55:
 	CMP $3, R9
-	BLE skip57
+	BLE skip59
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1657,7 +1664,7 @@ skip53:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop59:
+loop61:
 	FMOVQ 0(R10), F12
 	FMOVQ 16(R10), F13
 	ADD R1<<0, R10, R19
@@ -1684,47 +1691,47 @@ loop59:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop59
-read58:
+	BNE loop61
+read60:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip60
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F12
+	BEQ skip62
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F12
 	WORD $0x4e2cd400 // fadd v0, v0, v12
-	FMOVQ 16(R11), F12
+	FMOVQ 16(R10), F12
 	WORD $0x4e2cd421 // fadd v1, v1, v12
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F12
 	WORD $0x4e2cd442 // fadd v2, v2, v12
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F12
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F12
 	WORD $0x4e2cd463 // fadd v3, v3, v12
-	FMOVQ 16(R11), F12
+	FMOVQ 16(R10), F12
 	WORD $0x4e2cd484 // fadd v4, v4, v12
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F12
 	WORD $0x4e2cd4a5 // fadd v5, v5, v12
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F12
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F12
 	WORD $0x4e2cd4c6 // fadd v6, v6, v12
-	FMOVQ 16(R11), F12
+	FMOVQ 16(R10), F12
 	WORD $0x4e2cd4e7 // fadd v7, v7, v12
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F12
 	WORD $0x4e2cd508 // fadd v8, v8, v12
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F12
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F12
 	WORD $0x4e2cd529 // fadd v9, v9, v12
-	FMOVQ 16(R11), F12
+	FMOVQ 16(R10), F12
 	WORD $0x4e2cd54a // fadd v10, v10, v12
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F12
 	WORD $0x4e2cd56b // fadd v11, v11, v12
-	ADD R9<<0, R11, R11
-skip60:
+	ADD R9<<0, R10, R10
+skip62:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1747,10 +1754,10 @@ skip60:
 	ADD R9<<0, R2, R2
 	ADD R3<<2, R7, R7
 	ADD $-4, R8, R8
-	B chosen36
-skip57:
+	B chosen38
+skip59:
 	CMP $2, R9
-	BLE skip61
+	BLE skip63
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1763,7 +1770,7 @@ skip57:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop63:
+loop65:
 	FMOVQ 0(R10), F9
 	FMOVQ 16(R10), F10
 	ADD R1<<0, R10, R19
@@ -1785,39 +1792,39 @@ loop63:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop63
-read62:
+	BNE loop65
+read64:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip64
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F9
+	BEQ skip66
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F9
 	WORD $0x4e29d400 // fadd v0, v0, v9
-	FMOVQ 16(R11), F9
+	FMOVQ 16(R10), F9
 	WORD $0x4e29d421 // fadd v1, v1, v9
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F9
 	WORD $0x4e29d442 // fadd v2, v2, v9
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F9
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F9
 	WORD $0x4e29d463 // fadd v3, v3, v9
-	FMOVQ 16(R11), F9
+	FMOVQ 16(R10), F9
 	WORD $0x4e29d484 // fadd v4, v4, v9
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F9
 	WORD $0x4e29d4a5 // fadd v5, v5, v9
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F9
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F9
 	WORD $0x4e29d4c6 // fadd v6, v6, v9
-	FMOVQ 16(R11), F9
+	FMOVQ 16(R10), F9
 	WORD $0x4e29d4e7 // fadd v7, v7, v9
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F9
 	WORD $0x4e29d508 // fadd v8, v8, v9
-	ADD R9<<0, R11, R11
-skip64:
+	ADD R9<<0, R10, R10
+skip66:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1835,10 +1842,10 @@ skip64:
 	ADD R9<<0, R2, R2
 	ADD R4<<0, R7, R7
 	ADD $-3, R8, R8
-	B chosen36
-skip61:
+	B chosen38
+skip63:
 	CMP $1, R9
-	BLE skip65
+	BLE skip67
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1848,7 +1855,7 @@ skip61:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop67:
+loop69:
 	FMOVS 0(R11), F6
 	ADD R3<<0, R11, R19
 	FMOVS 0(R19), F7
@@ -1865,31 +1872,31 @@ loop67:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop67
-read66:
+	BNE loop69
+read68:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip68
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F6
+	BEQ skip70
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F6
 	WORD $0x4e26d400 // fadd v0, v0, v6
-	FMOVQ 16(R11), F6
+	FMOVQ 16(R10), F6
 	WORD $0x4e26d421 // fadd v1, v1, v6
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F6
 	WORD $0x4e26d442 // fadd v2, v2, v6
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F6
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F6
 	WORD $0x4e26d463 // fadd v3, v3, v6
-	FMOVQ 16(R11), F6
+	FMOVQ 16(R10), F6
 	WORD $0x4e26d484 // fadd v4, v4, v6
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F6
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	ADD R9<<0, R11, R11
-skip68:
+	ADD R9<<0, R10, R10
+skip70:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1902,15 +1909,15 @@ skip68:
 	ADD R9<<0, R2, R2
 	ADD R3<<1, R7, R7
 	ADD $-2, R8, R8
-	B chosen36
-skip65:
+	B chosen38
+skip67:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop70:
+loop72:
 	FMOVS 0(R11), F3
 	FMOVQ 0(R10), F4
 	WORD $0x4f831080 // fmla v0, v4, v3[0]
@@ -1922,23 +1929,23 @@ loop70:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop70
-read69:
+	BNE loop72
+read71:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip71
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F3
+	BEQ skip73
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F3
 	WORD $0x4e23d400 // fadd v0, v0, v3
-	FMOVQ 16(R11), F3
+	FMOVQ 16(R10), F3
 	WORD $0x4e23d421 // fadd v1, v1, v3
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F3
 	WORD $0x4e23d442 // fadd v2, v2, v3
-	ADD R9<<0, R11, R11
-skip71:
+	ADD R9<<0, R10, R10
+skip73:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1946,9 +1953,9 @@ skip71:
 	ADD R9<<0, R2, R2
 	ADD R3<<0, R7, R7
 	ADD $-1, R8, R8
-chosen36:
+chosen38:
 	CMP $0, R8
-	BGT tile34
+	BGT tile36
 	MOVD b+16(FP), R7
 	MOVD depth+40(FP), R8
 	MOVD stacks+48(FP), R9
@@ -1958,25 +1965,29 @@ chosen36:
 	ADD $-1, R9, R9
 	MOVD R9, stacks+48(FP)
 	CMP $0, R9
-	BGT stack33
+	BGT stack35
+skip34:
 	B chosen3
-skip32:
+skip33:
 	CMP $4, R1
-	BLE skip72
+	BLE skip74
 	ADD $-4, R1, R1
 	LSL $2, R1
-stack73:
+	MOVD stacks+48(FP), R7
+	CMP $1, R7
+	BLT skip75
+stack76:
 	MOVD a+8(FP), R7
 	MOVD rows+24(FP), R8
-tile74:
+tile77:
 	ADD $0, R8, R9
 	CMP $10, R8
-	BLE skip75
+	BLE skip78
 	ADD $1, R9, R9
 	LSR $1, R9
-skip75:
+skip78:
 	CMP $9, R9
-	BLE skip77
+	BLE skip80
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2003,7 +2014,7 @@ skip75:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop79:
+loop82:
 	FMOVQ 0(R10), F20
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F21
@@ -2049,75 +2060,75 @@ loop79:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop79
-read78:
+	BNE loop82
+read81:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip80
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F20
+	BEQ skip83
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F20
 	WORD $0x4e34d400 // fadd v0, v0, v20
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F20
 	WORD $0x4e34d421 // fadd v1, v1, v20
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F20
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F20
 	WORD $0x4e34d442 // fadd v2, v2, v20
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F20
 	WORD $0x4e34d463 // fadd v3, v3, v20
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F20
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F20
 	WORD $0x4e34d484 // fadd v4, v4, v20
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F20
 	WORD $0x4e34d4a5 // fadd v5, v5, v20
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F20
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F20
 	WORD $0x4e34d4c6 // fadd v6, v6, v20
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F20
 	WORD $0x4e34d4e7 // fadd v7, v7, v20
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F20
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F20
 	WORD $0x4e34d508 // fadd v8, v8, v20
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F20
 	WORD $0x4e34d529 // fadd v9, v9, v20
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F20
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F20
 	WORD $0x4e34d54a // fadd v10, v10, v20
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F20
 	WORD $0x4e34d56b // fadd v11, v11, v20
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F20
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F20
 	WORD $0x4e34d58c // fadd v12, v12, v20
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F20
 	WORD $0x4e34d5ad // fadd v13, v13, v20
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F20
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F20
 	WORD $0x4e34d5ce // fadd v14, v14, v20
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F20
 	WORD $0x4e34d5ef // fadd v15, v15, v20
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F20
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F20
 	WORD $0x4e34d610 // fadd v16, v16, v20
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F20
 	WORD $0x4e34d631 // fadd v17, v17, v20
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F20
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F20
 	WORD $0x4e34d652 // fadd v18, v18, v20
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F20
 	WORD $0x4e34d673 // fadd v19, v19, v20
-	ADD R9<<0, R11, R11
-skip80:
+	ADD R9<<0, R10, R10
+skip83:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -2162,10 +2173,10 @@ skip80:
 	ADD R3<<2, R7, R7
 	ADD R3<<1, R7, R7
 	ADD $-10, R8, R8
-	B chosen76
-skip77:
+	B chosen79
+skip80:
 	CMP $8, R9
-	BLE skip81
+	BLE skip84
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2190,7 +2201,7 @@ skip77:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop83:
+loop86:
 	FMOVQ 0(R10), F18
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F19
@@ -2232,69 +2243,69 @@ loop83:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop83
-read82:
+	BNE loop86
+read85:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip84
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F18
+	BEQ skip87
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F18
 	WORD $0x4e32d400 // fadd v0, v0, v18
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F18
 	WORD $0x4e32d421 // fadd v1, v1, v18
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F18
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F18
 	WORD $0x4e32d442 // fadd v2, v2, v18
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F18
 	WORD $0x4e32d463 // fadd v3, v3, v18
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F18
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F18
 	WORD $0x4e32d484 // fadd v4, v4, v18
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F18
 	WORD $0x4e32d4a5 // fadd v5, v5, v18
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F18
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F18
 	WORD $0x4e32d4c6 // fadd v6, v6, v18
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F18
 	WORD $0x4e32d4e7 // fadd v7, v7, v18
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F18
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F18
 	WORD $0x4e32d508 // fadd v8, v8, v18
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F18
 	WORD $0x4e32d529 // fadd v9, v9, v18
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F18
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F18
 	WORD $0x4e32d54a // fadd v10, v10, v18
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F18
 	WORD $0x4e32d56b // fadd v11, v11, v18
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F18
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F18
 	WORD $0x4e32d58c // fadd v12, v12, v18
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F18
 	WORD $0x4e32d5ad // fadd v13, v13, v18
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F18
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F18
 	WORD $0x4e32d5ce // fadd v14, v14, v18
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F18
 	WORD $0x4e32d5ef // fadd v15, v15, v18
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F18
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F18
 	WORD $0x4e32d610 // fadd v16, v16, v18
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F18
 	WORD $0x4e32d631 // fadd v17, v17, v18
-	ADD R9<<0, R11, R11
-skip84:
+	ADD R9<<0, R10, R10
+skip87:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -2335,10 +2346,10 @@ skip84:
 	ADD R3<<2, R7, R7
 	ADD R3<<0, R7, R7
 	ADD $-9, R8, R8
-	B chosen76
-skip81:
+	B chosen79
+skip84:
 	CMP $7, R9
-	BLE skip85
+	BLE skip88
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2361,7 +2372,7 @@ skip81:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop87:
+loop90:
 	FMOVQ 0(R10), F16
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F17
@@ -2399,63 +2410,63 @@ loop87:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop87
-read86:
+	BNE loop90
+read89:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip88
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F16
+	BEQ skip91
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F16
 	WORD $0x4e30d400 // fadd v0, v0, v16
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F16
 	WORD $0x4e30d421 // fadd v1, v1, v16
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F16
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F16
 	WORD $0x4e30d442 // fadd v2, v2, v16
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F16
 	WORD $0x4e30d463 // fadd v3, v3, v16
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F16
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F16
 	WORD $0x4e30d484 // fadd v4, v4, v16
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F16
 	WORD $0x4e30d4a5 // fadd v5, v5, v16
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F16
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F16
 	WORD $0x4e30d4c6 // fadd v6, v6, v16
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F16
 	WORD $0x4e30d4e7 // fadd v7, v7, v16
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F16
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F16
 	WORD $0x4e30d508 // fadd v8, v8, v16
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F16
 	WORD $0x4e30d529 // fadd v9, v9, v16
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F16
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F16
 	WORD $0x4e30d54a // fadd v10, v10, v16
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F16
 	WORD $0x4e30d56b // fadd v11, v11, v16
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F16
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F16
 	WORD $0x4e30d58c // fadd v12, v12, v16
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F16
 	WORD $0x4e30d5ad // fadd v13, v13, v16
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F16
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F16
 	WORD $0x4e30d5ce // fadd v14, v14, v16
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F16
 	WORD $0x4e30d5ef // fadd v15, v15, v16
-	ADD R9<<0, R11, R11
-skip88:
+	ADD R9<<0, R10, R10
+skip91:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -2491,10 +2502,10 @@ skip88:
 	ADD R3<<2, R7, R7
 	ADD R3<<2, R7, R7
 	ADD $-8, R8, R8
-	B chosen76
-skip85:
+	B chosen79
+skip88:
 	CMP $6, R9
-	BLE skip89
+	BLE skip92
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2515,7 +2526,7 @@ skip85:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop91:
+loop94:
 	FMOVQ 0(R10), F14
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F15
@@ -2549,57 +2560,57 @@ loop91:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop91
-read90:
+	BNE loop94
+read93:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip92
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F14
+	BEQ skip95
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F14
 	WORD $0x4e2ed400 // fadd v0, v0, v14
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F14
 	WORD $0x4e2ed421 // fadd v1, v1, v14
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F14
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F14
 	WORD $0x4e2ed442 // fadd v2, v2, v14
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F14
 	WORD $0x4e2ed463 // fadd v3, v3, v14
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F14
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F14
 	WORD $0x4e2ed484 // fadd v4, v4, v14
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F14
 	WORD $0x4e2ed4a5 // fadd v5, v5, v14
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F14
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F14
 	WORD $0x4e2ed4c6 // fadd v6, v6, v14
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F14
 	WORD $0x4e2ed4e7 // fadd v7, v7, v14
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F14
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F14
 	WORD $0x4e2ed508 // fadd v8, v8, v14
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F14
 	WORD $0x4e2ed529 // fadd v9, v9, v14
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F14
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F14
 	WORD $0x4e2ed54a // fadd v10, v10, v14
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F14
 	WORD $0x4e2ed56b // fadd v11, v11, v14
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F14
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F14
 	WORD $0x4e2ed58c // fadd v12, v12, v14
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F14
 	WORD $0x4e2ed5ad // fadd v13, v13, v14
-	ADD R9<<0, R11, R11
-skip92:
+	ADD R9<<0, R10, R10
+skip95:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -2631,10 +2642,10 @@ skip92:
 	ADD R3<<2, R7, R7
 	ADD R4<<0, R7, R7
 	ADD $-7, R8, R8
-	B chosen76
-skip89:
+	B chosen79
+skip92:
 	CMP $5, R9
-	BLE skip93
+	BLE skip96
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2653,7 +2664,7 @@ skip89:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop95:
+loop98:
 	FMOVQ 0(R10), F12
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F13
@@ -2683,51 +2694,51 @@ loop95:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop95
-read94:
+	BNE loop98
+read97:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip96
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F12
+	BEQ skip99
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F12
 	WORD $0x4e2cd400 // fadd v0, v0, v12
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F12
 	WORD $0x4e2cd421 // fadd v1, v1, v12
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F12
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F12
 	WORD $0x4e2cd442 // fadd v2, v2, v12
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F12
 	WORD $0x4e2cd463 // fadd v3, v3, v12
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F12
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F12
 	WORD $0x4e2cd484 // fadd v4, v4, v12
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F12
 	WORD $0x4e2cd4a5 // fadd v5, v5, v12
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F12
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F12
 	WORD $0x4e2cd4c6 // fadd v6, v6, v12
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F12
 	WORD $0x4e2cd4e7 // fadd v7, v7, v12
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F12
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F12
 	WORD $0x4e2cd508 // fadd v8, v8, v12
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F12
 	WORD $0x4e2cd529 // fadd v9, v9, v12
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F12
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F12
 	WORD $0x4e2cd54a // fadd v10, v10, v12
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F12
 	WORD $0x4e2cd56b // fadd v11, v11, v12
-	ADD R9<<0, R11, R11
-skip96:
+	ADD R9<<0, R10, R10
+skip99:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -2755,10 +2766,10 @@ skip96:
 	ADD R3<<2, R7, R7
 	ADD R3<<1, R7, R7
 	ADD $-6, R8, R8
-	B chosen76
-skip93:
+	B chosen79
+skip96:
 	CMP $4, R9
-	BLE skip97
+	BLE skip100
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2772,7 +2783,7 @@ skip93:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop99:
+loop102:
 	FMOVQ 0(R10), F10
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F11
@@ -2798,45 +2809,45 @@ loop99:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop99
-read98:
+	BNE loop102
+read101:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip100
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F10
+	BEQ skip103
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F10
 	WORD $0x4e2ad400 // fadd v0, v0, v10
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F10
 	WORD $0x4e2ad421 // fadd v1, v1, v10
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F10
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F10
 	WORD $0x4e2ad442 // fadd v2, v2, v10
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F10
 	WORD $0x4e2ad463 // fadd v3, v3, v10
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F10
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F10
 	WORD $0x4e2ad484 // fadd v4, v4, v10
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F10
 	WORD $0x4e2ad4a5 // fadd v5, v5, v10
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F10
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F10
 	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F10
 	WORD $0x4e2ad4e7 // fadd v7, v7, v10
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F10
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F10
 	WORD $0x4e2ad508 // fadd v8, v8, v10
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F10
 	WORD $0x4e2ad529 // fadd v9, v9, v10
-	ADD R9<<0, R11, R11
-skip100:
+	ADD R9<<0, R10, R10
+skip103:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -2860,10 +2871,10 @@ skip100:
 	ADD R3<<2, R7, R7
 	ADD R3<<0, R7, R7
 	ADD $-5, R8, R8
-	B chosen76
-skip97:
+	B chosen79
+skip100:
 	CMP $3, R9
-	BLE skip101
+	BLE skip104
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2875,7 +2886,7 @@ skip97:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop103:
+loop106:
 	FMOVQ 0(R10), F8
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F9
@@ -2897,39 +2908,39 @@ loop103:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop103
-read102:
+	BNE loop106
+read105:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip104
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F8
+	BEQ skip107
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F8
 	WORD $0x4e28d400 // fadd v0, v0, v8
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F8
 	WORD $0x4e28d421 // fadd v1, v1, v8
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F8
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F8
 	WORD $0x4e28d442 // fadd v2, v2, v8
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F8
 	WORD $0x4e28d463 // fadd v3, v3, v8
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F8
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F8
 	WORD $0x4e28d484 // fadd v4, v4, v8
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F8
 	WORD $0x4e28d4a5 // fadd v5, v5, v8
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F8
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F8
 	WORD $0x4e28d4c6 // fadd v6, v6, v8
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F8
 	WORD $0x4e28d4e7 // fadd v7, v7, v8
-	ADD R9<<0, R11, R11
-skip104:
+	ADD R9<<0, R10, R10
+skip107:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -2948,10 +2959,10 @@ skip104:
 	ADD R9<<0, R2, R2
 	ADD R3<<2, R7, R7
 	ADD $-4, R8, R8
-	B chosen76
-skip101:
+	B chosen79
+skip104:
 	CMP $2, R9
-	BLE skip105
+	BLE skip108
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2961,7 +2972,7 @@ skip101:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop107:
+loop110:
 	FMOVQ 0(R10), F6
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F7
@@ -2979,33 +2990,33 @@ loop107:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop107
-read106:
+	BNE loop110
+read109:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip108
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F6
+	BEQ skip111
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F6
 	WORD $0x4e26d400 // fadd v0, v0, v6
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F6
 	WORD $0x4e26d421 // fadd v1, v1, v6
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F6
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F6
 	WORD $0x4e26d442 // fadd v2, v2, v6
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F6
 	WORD $0x4e26d463 // fadd v3, v3, v6
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F6
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F6
 	WORD $0x4e26d484 // fadd v4, v4, v6
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F6
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	ADD R9<<0, R11, R11
-skip108:
+	ADD R9<<0, R10, R10
+skip111:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -3020,10 +3031,10 @@ skip108:
 	ADD R9<<0, R2, R2
 	ADD R4<<0, R7, R7
 	ADD $-3, R8, R8
-	B chosen76
-skip105:
+	B chosen79
+skip108:
 	CMP $1, R9
-	BLE skip109
+	BLE skip112
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3031,7 +3042,7 @@ skip105:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop111:
+loop114:
 	FMOVQ 0(R10), F4
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F5
@@ -3045,27 +3056,27 @@ loop111:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop111
-read110:
+	BNE loop114
+read113:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip112
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F4
+	BEQ skip115
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F4
 	WORD $0x4e24d400 // fadd v0, v0, v4
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F4
 	WORD $0x4e24d421 // fadd v1, v1, v4
-	ADD R9<<0, R11, R11
-	FMOVQ 0(R11), F4
+	ADD R9<<0, R10, R10
+	FMOVQ 0(R10), F4
 	WORD $0x4e24d442 // fadd v2, v2, v4
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F4
 	WORD $0x4e24d463 // fadd v3, v3, v4
-	ADD R9<<0, R11, R11
-skip112:
+	ADD R9<<0, R10, R10
+skip115:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -3076,14 +3087,14 @@ skip112:
 	ADD R9<<0, R2, R2
 	ADD R3<<1, R7, R7
 	ADD $-2, R8, R8
-	B chosen76
-skip109:
+	B chosen79
+skip112:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop114:
+loop117:
 	FMOVS 0(R11), F2
 	FMOVQ 0(R10), F3
 	WORD $0x4f821060 // fmla v0, v3, v2[0]
@@ -3093,30 +3104,30 @@ loop114:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop114
-read113:
+	BNE loop117
+read116:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip115
-	ADD $0, R2, R11
-	FMOVQ 0(R11), F2
+	BEQ skip118
+	ADD $0, R2, R10
+	FMOVQ 0(R10), F2
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	ADD R1<<0, R11, R19
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R9<<0, R11, R11
-skip115:
+	ADD R9<<0, R10, R10
+skip118:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
 	ADD R9<<0, R2, R2
 	ADD R3<<0, R7, R7
 	ADD $-1, R8, R8
-chosen76:
+chosen79:
 	CMP $0, R8
-	BGT tile74
+	BGT tile77
 	MOVD b+16(FP), R7
 	MOVD depth+40(FP), R8
 	MOVD stacks+48(FP), R9
@@ -3126,23 +3137,27 @@ chosen76:
 	ADD $-1, R9, R9
 	MOVD R9, stacks+48(FP)
 	CMP $0, R9
-	BGT stack73
+	BGT stack76
+skip75:
 	B chosen3
-skip72:
+skip74:
 	ADD $-4, R1, R1
 	LSL $2, R1
-stack116:
+	MOVD stacks+48(FP), R7
+	CMP $1, R7
+	BLT skip119
+stack120:
 	MOVD a+8(FP), R7
 	MOVD rows+24(FP), R8
-tile117:
+tile121:
 	ADD $0, R8, R9
 	CMP $10, R8
-	BLE skip118
+	BLE skip122
 	ADD $1, R9, R9
 	LSR $1, R9
-skip118:
+skip122:
 	CMP $9, R9
-	BLE skip120
+	BLE skip124
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3159,7 +3174,7 @@ skip118:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop122:
+loop126:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F10
 	FMOVS 0(R11), F11
@@ -3194,55 +3209,55 @@ loop122:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop122
-read121:
+	BNE loop126
+read125:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip123
-	ADD $0, R2, R11
-	ADD R1<<0, R11, R19
+	BEQ skip127
+	ADD $0, R2, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F10
 	WORD $0x4e2ad400 // fadd v0, v0, v10
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F10
 	WORD $0x4e2ad421 // fadd v1, v1, v10
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F10
 	WORD $0x4e2ad442 // fadd v2, v2, v10
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F10
 	WORD $0x4e2ad463 // fadd v3, v3, v10
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F10
 	WORD $0x4e2ad484 // fadd v4, v4, v10
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F10
 	WORD $0x4e2ad4a5 // fadd v5, v5, v10
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F10
 	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F10
 	WORD $0x4e2ad4e7 // fadd v7, v7, v10
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F10
 	WORD $0x4e2ad508 // fadd v8, v8, v10
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F10
 	WORD $0x4e2ad529 // fadd v9, v9, v10
-	ADD R9<<0, R11, R11
-skip123:
+	ADD R9<<0, R10, R10
+skip127:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -3277,10 +3292,10 @@ skip123:
 	ADD R3<<2, R7, R7
 	ADD R3<<1, R7, R7
 	ADD $-10, R8, R8
-	B chosen119
-skip120:
+	B chosen123
+skip124:
 	CMP $8, R9
-	BLE skip124
+	BLE skip128
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3296,7 +3311,7 @@ skip120:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop126:
+loop130:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F9
 	FMOVS 0(R11), F10
@@ -3328,51 +3343,51 @@ loop126:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop126
-read125:
+	BNE loop130
+read129:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip127
-	ADD $0, R2, R11
-	ADD R1<<0, R11, R19
+	BEQ skip131
+	ADD $0, R2, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F9
 	WORD $0x4e29d400 // fadd v0, v0, v9
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F9
 	WORD $0x4e29d421 // fadd v1, v1, v9
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F9
 	WORD $0x4e29d442 // fadd v2, v2, v9
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F9
 	WORD $0x4e29d463 // fadd v3, v3, v9
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F9
 	WORD $0x4e29d484 // fadd v4, v4, v9
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F9
 	WORD $0x4e29d4a5 // fadd v5, v5, v9
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F9
 	WORD $0x4e29d4c6 // fadd v6, v6, v9
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F9
 	WORD $0x4e29d4e7 // fadd v7, v7, v9
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F9
 	WORD $0x4e29d508 // fadd v8, v8, v9
-	ADD R9<<0, R11, R11
-skip127:
+	ADD R9<<0, R10, R10
+skip131:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -3404,10 +3419,10 @@ skip127:
 	ADD R3<<2, R7, R7
 	ADD R3<<0, R7, R7
 	ADD $-9, R8, R8
-	B chosen119
-skip124:
+	B chosen123
+skip128:
 	CMP $7, R9
-	BLE skip128
+	BLE skip132
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3422,7 +3437,7 @@ skip124:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop130:
+loop134:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F8
 	FMOVS 0(R11), F9
@@ -3451,47 +3466,47 @@ loop130:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop130
-read129:
+	BNE loop134
+read133:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip131
-	ADD $0, R2, R11
-	ADD R1<<0, R11, R19
+	BEQ skip135
+	ADD $0, R2, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F8
 	WORD $0x4e28d400 // fadd v0, v0, v8
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F8
 	WORD $0x4e28d421 // fadd v1, v1, v8
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F8
 	WORD $0x4e28d442 // fadd v2, v2, v8
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F8
 	WORD $0x4e28d463 // fadd v3, v3, v8
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F8
 	WORD $0x4e28d484 // fadd v4, v4, v8
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F8
 	WORD $0x4e28d4a5 // fadd v5, v5, v8
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F8
 	WORD $0x4e28d4c6 // fadd v6, v6, v8
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F8
 	WORD $0x4e28d4e7 // fadd v7, v7, v8
-	ADD R9<<0, R11, R11
-skip131:
+	ADD R9<<0, R10, R10
+skip135:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -3519,10 +3534,10 @@ skip131:
 	ADD R3<<2, R7, R7
 	ADD R3<<2, R7, R7
 	ADD $-8, R8, R8
-	B chosen119
-skip128:
+	B chosen123
+skip132:
 	CMP $6, R9
-	BLE skip132
+	BLE skip136
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3536,7 +3551,7 @@ skip128:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop134:
+loop138:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F7
 	FMOVS 0(R11), F8
@@ -3562,43 +3577,43 @@ loop134:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop134
-read133:
+	BNE loop138
+read137:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip135
-	ADD $0, R2, R11
-	ADD R1<<0, R11, R19
+	BEQ skip139
+	ADD $0, R2, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F7
 	WORD $0x4e27d400 // fadd v0, v0, v7
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F7
 	WORD $0x4e27d421 // fadd v1, v1, v7
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F7
 	WORD $0x4e27d442 // fadd v2, v2, v7
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F7
 	WORD $0x4e27d463 // fadd v3, v3, v7
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F7
 	WORD $0x4e27d484 // fadd v4, v4, v7
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F7
 	WORD $0x4e27d4a5 // fadd v5, v5, v7
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F7
 	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	ADD R9<<0, R11, R11
-skip135:
+	ADD R9<<0, R10, R10
+skip139:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -3623,10 +3638,10 @@ skip135:
 	ADD R3<<2, R7, R7
 	ADD R4<<0, R7, R7
 	ADD $-7, R8, R8
-	B chosen119
-skip132:
+	B chosen123
+skip136:
 	CMP $5, R9
-	BLE skip136
+	BLE skip140
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3639,7 +3654,7 @@ skip132:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop138:
+loop142:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F6
 	FMOVS 0(R11), F7
@@ -3662,39 +3677,39 @@ loop138:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop138
-read137:
+	BNE loop142
+read141:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip139
-	ADD $0, R2, R11
-	ADD R1<<0, R11, R19
+	BEQ skip143
+	ADD $0, R2, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F6
 	WORD $0x4e26d400 // fadd v0, v0, v6
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F6
 	WORD $0x4e26d421 // fadd v1, v1, v6
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F6
 	WORD $0x4e26d442 // fadd v2, v2, v6
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F6
 	WORD $0x4e26d463 // fadd v3, v3, v6
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F6
 	WORD $0x4e26d484 // fadd v4, v4, v6
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F6
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	ADD R9<<0, R11, R11
-skip139:
+	ADD R9<<0, R10, R10
+skip143:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -3716,10 +3731,10 @@ skip139:
 	ADD R3<<2, R7, R7
 	ADD R3<<1, R7, R7
 	ADD $-6, R8, R8
-	B chosen119
-skip136:
+	B chosen123
+skip140:
 	CMP $4, R9
-	BLE skip140
+	BLE skip144
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3728,7 +3743,7 @@ skip136:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop142:
+loop146:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F5
 	FMOVS 0(R11), F6
@@ -3748,35 +3763,35 @@ loop142:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop142
-read141:
+	BNE loop146
+read145:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip143
-	ADD $0, R2, R11
-	ADD R1<<0, R11, R19
+	BEQ skip147
+	ADD $0, R2, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F5
 	WORD $0x4e25d400 // fadd v0, v0, v5
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F5
 	WORD $0x4e25d421 // fadd v1, v1, v5
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F5
 	WORD $0x4e25d442 // fadd v2, v2, v5
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F5
 	WORD $0x4e25d463 // fadd v3, v3, v5
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F5
 	WORD $0x4e25d484 // fadd v4, v4, v5
-	ADD R9<<0, R11, R11
-skip143:
+	ADD R9<<0, R10, R10
+skip147:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -3795,10 +3810,10 @@ skip143:
 	ADD R3<<2, R7, R7
 	ADD R3<<0, R7, R7
 	ADD $-5, R8, R8
-	B chosen119
-skip140:
+	B chosen123
+skip144:
 	CMP $3, R9
-	BLE skip144
+	BLE skip148
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3806,7 +3821,7 @@ skip140:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop146:
+loop150:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F4
 	FMOVS 0(R11), F5
@@ -3823,31 +3838,31 @@ loop146:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop146
-read145:
+	BNE loop150
+read149:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip147
-	ADD $0, R2, R11
-	ADD R1<<0, R11, R19
+	BEQ skip151
+	ADD $0, R2, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F4
 	WORD $0x4e24d400 // fadd v0, v0, v4
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F4
 	WORD $0x4e24d421 // fadd v1, v1, v4
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F4
 	WORD $0x4e24d442 // fadd v2, v2, v4
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F4
 	WORD $0x4e24d463 // fadd v3, v3, v4
-	ADD R9<<0, R11, R11
-skip147:
+	ADD R9<<0, R10, R10
+skip151:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -3862,17 +3877,17 @@ skip147:
 	ADD R9<<0, R2, R2
 	ADD R3<<2, R7, R7
 	ADD $-4, R8, R8
-	B chosen119
-skip144:
+	B chosen123
+skip148:
 	CMP $2, R9
-	BLE skip148
+	BLE skip152
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop150:
+loop154:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F3
 	FMOVS 0(R11), F4
@@ -3886,27 +3901,27 @@ loop150:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop150
-read149:
+	BNE loop154
+read153:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip151
-	ADD $0, R2, R11
-	ADD R1<<0, R11, R19
+	BEQ skip155
+	ADD $0, R2, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F3
 	WORD $0x4e23d400 // fadd v0, v0, v3
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F3
 	WORD $0x4e23d421 // fadd v1, v1, v3
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F3
 	WORD $0x4e23d442 // fadd v2, v2, v3
-	ADD R9<<0, R11, R11
-skip151:
+	ADD R9<<0, R10, R10
+skip155:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -3918,16 +3933,16 @@ skip151:
 	ADD R9<<0, R2, R2
 	ADD R4<<0, R7, R7
 	ADD $-3, R8, R8
-	B chosen119
-skip148:
+	B chosen123
+skip152:
 	CMP $1, R9
-	BLE skip152
+	BLE skip156
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop154:
+loop158:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F2
 	FMOVS 0(R11), F3
@@ -3938,23 +3953,23 @@ loop154:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop154
-read153:
+	BNE loop158
+read157:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip155
-	ADD $0, R2, R11
-	ADD R1<<0, R11, R19
+	BEQ skip159
+	ADD $0, R2, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F2
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	ADD R9<<0, R11, R11
-	ADD R1<<0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R9<<0, R11, R11
-skip155:
+	ADD R9<<0, R10, R10
+skip159:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -3963,13 +3978,13 @@ skip155:
 	ADD R9<<0, R2, R2
 	ADD R3<<1, R7, R7
 	ADD $-2, R8, R8
-	B chosen119
-skip152:
+	B chosen123
+skip156:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop157:
+loop161:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F1
 	FMOVS 0(R11), F2
@@ -3977,27 +3992,27 @@ loop157:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop157
-read156:
+	BNE loop161
+read160:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip158
-	ADD $0, R2, R11
-	ADD R1<<0, R11, R19
+	BEQ skip162
+	ADD $0, R2, R10
+	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R9<<0, R11, R11
-skip158:
+	ADD R9<<0, R10, R10
+skip162:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
 	ADD R3<<0, R7, R7
 	ADD $-1, R8, R8
-chosen119:
+chosen123:
 	CMP $0, R8
-	BGT tile117
+	BGT tile121
 	MOVD b+16(FP), R7
 	MOVD depth+40(FP), R8
 	MOVD stacks+48(FP), R9
@@ -4007,22 +4022,26 @@ chosen119:
 	ADD $-1, R9, R9
 	MOVD R9, stacks+48(FP)
 	CMP $0, R9
-	BGT stack116
+	BGT stack120
+skip119:
 chosen3:
 	B done1
 skip2:
-stack160:
+	MOVD stacks+48(FP), R7
+	CMP $1, R7
+	BLT skip164
+stack165:
 	MOVD a+8(FP), R7
 	MOVD rows+24(FP), R8
-tile161:
+tile166:
 	ADD $0, R8, R9
 	CMP $10, R8
-	BLE skip162
+	BLE skip167
 	ADD $1, R9, R9
 	LSR $1, R9
-skip162:
+skip167:
 	CMP $9, R9
-	BLE skip164
+	BLE skip169
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -4039,7 +4058,7 @@ skip162:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop166:
+loop171:
 	ADD $0, R10, R19
 	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
@@ -4079,15 +4098,15 @@ loop166:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop166
-read165:
+	BNE loop171
+read170:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip167
-	ADD $0, R2, R11
-	ADD $0, R11, R19
+	BEQ skip172
+	ADD $0, R2, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F10
@@ -4095,8 +4114,8 @@ read165:
 	ADD $8, R19
 	VLD1 (R19), V10.S[2]
 	WORD $0x4e2ad400 // fadd v0, v0, v10
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F10
@@ -4104,8 +4123,8 @@ read165:
 	ADD $8, R19
 	VLD1 (R19), V10.S[2]
 	WORD $0x4e2ad421 // fadd v1, v1, v10
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F10
@@ -4113,8 +4132,8 @@ read165:
 	ADD $8, R19
 	VLD1 (R19), V10.S[2]
 	WORD $0x4e2ad442 // fadd v2, v2, v10
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F10
@@ -4122,8 +4141,8 @@ read165:
 	ADD $8, R19
 	VLD1 (R19), V10.S[2]
 	WORD $0x4e2ad463 // fadd v3, v3, v10
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F10
@@ -4131,8 +4150,8 @@ read165:
 	ADD $8, R19
 	VLD1 (R19), V10.S[2]
 	WORD $0x4e2ad484 // fadd v4, v4, v10
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F10
@@ -4140,8 +4159,8 @@ read165:
 	ADD $8, R19
 	VLD1 (R19), V10.S[2]
 	WORD $0x4e2ad4a5 // fadd v5, v5, v10
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F10
@@ -4149,8 +4168,8 @@ read165:
 	ADD $8, R19
 	VLD1 (R19), V10.S[2]
 	WORD $0x4e2ad4c6 // fadd v6, v6, v10
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F10
@@ -4158,8 +4177,8 @@ read165:
 	ADD $8, R19
 	VLD1 (R19), V10.S[2]
 	WORD $0x4e2ad4e7 // fadd v7, v7, v10
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F10
@@ -4167,8 +4186,8 @@ read165:
 	ADD $8, R19
 	VLD1 (R19), V10.S[2]
 	WORD $0x4e2ad508 // fadd v8, v8, v10
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F10
@@ -4176,8 +4195,8 @@ read165:
 	ADD $8, R19
 	VLD1 (R19), V10.S[2]
 	WORD $0x4e2ad529 // fadd v9, v9, v10
-	ADD R9<<0, R11, R11
-skip167:
+	ADD R9<<0, R10, R10
+skip172:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -4262,10 +4281,10 @@ skip167:
 	ADD R3<<2, R7, R7
 	ADD R3<<1, R7, R7
 	ADD $-10, R8, R8
-	B chosen163
-skip164:
+	B chosen168
+skip169:
 	CMP $8, R9
-	BLE skip168
+	BLE skip173
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -4281,7 +4300,7 @@ skip164:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop170:
+loop175:
 	ADD $0, R10, R19
 	FMOVS (R19), F9
 	TBZ $1, R1, 5(PC)
@@ -4318,15 +4337,15 @@ loop170:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop170
-read169:
+	BNE loop175
+read174:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip171
-	ADD $0, R2, R11
-	ADD $0, R11, R19
+	BEQ skip176
+	ADD $0, R2, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F9
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F9
@@ -4334,8 +4353,8 @@ read169:
 	ADD $8, R19
 	VLD1 (R19), V9.S[2]
 	WORD $0x4e29d400 // fadd v0, v0, v9
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F9
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F9
@@ -4343,8 +4362,8 @@ read169:
 	ADD $8, R19
 	VLD1 (R19), V9.S[2]
 	WORD $0x4e29d421 // fadd v1, v1, v9
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F9
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F9
@@ -4352,8 +4371,8 @@ read169:
 	ADD $8, R19
 	VLD1 (R19), V9.S[2]
 	WORD $0x4e29d442 // fadd v2, v2, v9
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F9
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F9
@@ -4361,8 +4380,8 @@ read169:
 	ADD $8, R19
 	VLD1 (R19), V9.S[2]
 	WORD $0x4e29d463 // fadd v3, v3, v9
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F9
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F9
@@ -4370,8 +4389,8 @@ read169:
 	ADD $8, R19
 	VLD1 (R19), V9.S[2]
 	WORD $0x4e29d484 // fadd v4, v4, v9
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F9
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F9
@@ -4379,8 +4398,8 @@ read169:
 	ADD $8, R19
 	VLD1 (R19), V9.S[2]
 	WORD $0x4e29d4a5 // fadd v5, v5, v9
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F9
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F9
@@ -4388,8 +4407,8 @@ read169:
 	ADD $8, R19
 	VLD1 (R19), V9.S[2]
 	WORD $0x4e29d4c6 // fadd v6, v6, v9
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F9
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F9
@@ -4397,8 +4416,8 @@ read169:
 	ADD $8, R19
 	VLD1 (R19), V9.S[2]
 	WORD $0x4e29d4e7 // fadd v7, v7, v9
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F9
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F9
@@ -4406,8 +4425,8 @@ read169:
 	ADD $8, R19
 	VLD1 (R19), V9.S[2]
 	WORD $0x4e29d508 // fadd v8, v8, v9
-	ADD R9<<0, R11, R11
-skip171:
+	ADD R9<<0, R10, R10
+skip176:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -4484,10 +4503,10 @@ skip171:
 	ADD R3<<2, R7, R7
 	ADD R3<<0, R7, R7
 	ADD $-9, R8, R8
-	B chosen163
-skip168:
+	B chosen168
+skip173:
 	CMP $7, R9
-	BLE skip172
+	BLE skip177
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -4502,7 +4521,7 @@ skip168:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop174:
+loop179:
 	ADD $0, R10, R19
 	FMOVS (R19), F8
 	TBZ $1, R1, 5(PC)
@@ -4536,15 +4555,15 @@ loop174:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop174
-read173:
+	BNE loop179
+read178:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip175
-	ADD $0, R2, R11
-	ADD $0, R11, R19
+	BEQ skip180
+	ADD $0, R2, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F8
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F8
@@ -4552,8 +4571,8 @@ read173:
 	ADD $8, R19
 	VLD1 (R19), V8.S[2]
 	WORD $0x4e28d400 // fadd v0, v0, v8
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F8
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F8
@@ -4561,8 +4580,8 @@ read173:
 	ADD $8, R19
 	VLD1 (R19), V8.S[2]
 	WORD $0x4e28d421 // fadd v1, v1, v8
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F8
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F8
@@ -4570,8 +4589,8 @@ read173:
 	ADD $8, R19
 	VLD1 (R19), V8.S[2]
 	WORD $0x4e28d442 // fadd v2, v2, v8
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F8
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F8
@@ -4579,8 +4598,8 @@ read173:
 	ADD $8, R19
 	VLD1 (R19), V8.S[2]
 	WORD $0x4e28d463 // fadd v3, v3, v8
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F8
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F8
@@ -4588,8 +4607,8 @@ read173:
 	ADD $8, R19
 	VLD1 (R19), V8.S[2]
 	WORD $0x4e28d484 // fadd v4, v4, v8
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F8
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F8
@@ -4597,8 +4616,8 @@ read173:
 	ADD $8, R19
 	VLD1 (R19), V8.S[2]
 	WORD $0x4e28d4a5 // fadd v5, v5, v8
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F8
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F8
@@ -4606,8 +4625,8 @@ read173:
 	ADD $8, R19
 	VLD1 (R19), V8.S[2]
 	WORD $0x4e28d4c6 // fadd v6, v6, v8
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F8
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F8
@@ -4615,8 +4634,8 @@ read173:
 	ADD $8, R19
 	VLD1 (R19), V8.S[2]
 	WORD $0x4e28d4e7 // fadd v7, v7, v8
-	ADD R9<<0, R11, R11
-skip175:
+	ADD R9<<0, R10, R10
+skip180:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -4684,10 +4703,10 @@ skip175:
 	ADD R3<<2, R7, R7
 	ADD R3<<2, R7, R7
 	ADD $-8, R8, R8
-	B chosen163
-skip172:
+	B chosen168
+skip177:
 	CMP $6, R9
-	BLE skip176
+	BLE skip181
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -4701,7 +4720,7 @@ skip172:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop178:
+loop183:
 	ADD $0, R10, R19
 	FMOVS (R19), F7
 	TBZ $1, R1, 5(PC)
@@ -4732,15 +4751,15 @@ loop178:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop178
-read177:
+	BNE loop183
+read182:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip179
-	ADD $0, R2, R11
-	ADD $0, R11, R19
+	BEQ skip184
+	ADD $0, R2, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F7
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F7
@@ -4748,8 +4767,8 @@ read177:
 	ADD $8, R19
 	VLD1 (R19), V7.S[2]
 	WORD $0x4e27d400 // fadd v0, v0, v7
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F7
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F7
@@ -4757,8 +4776,8 @@ read177:
 	ADD $8, R19
 	VLD1 (R19), V7.S[2]
 	WORD $0x4e27d421 // fadd v1, v1, v7
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F7
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F7
@@ -4766,8 +4785,8 @@ read177:
 	ADD $8, R19
 	VLD1 (R19), V7.S[2]
 	WORD $0x4e27d442 // fadd v2, v2, v7
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F7
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F7
@@ -4775,8 +4794,8 @@ read177:
 	ADD $8, R19
 	VLD1 (R19), V7.S[2]
 	WORD $0x4e27d463 // fadd v3, v3, v7
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F7
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F7
@@ -4784,8 +4803,8 @@ read177:
 	ADD $8, R19
 	VLD1 (R19), V7.S[2]
 	WORD $0x4e27d484 // fadd v4, v4, v7
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F7
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F7
@@ -4793,8 +4812,8 @@ read177:
 	ADD $8, R19
 	VLD1 (R19), V7.S[2]
 	WORD $0x4e27d4a5 // fadd v5, v5, v7
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F7
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F7
@@ -4802,8 +4821,8 @@ read177:
 	ADD $8, R19
 	VLD1 (R19), V7.S[2]
 	WORD $0x4e27d4c6 // fadd v6, v6, v7
-	ADD R9<<0, R11, R11
-skip179:
+	ADD R9<<0, R10, R10
+skip184:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -4863,10 +4882,10 @@ skip179:
 	ADD R3<<2, R7, R7
 	ADD R4<<0, R7, R7
 	ADD $-7, R8, R8
-	B chosen163
-skip176:
+	B chosen168
+skip181:
 	CMP $5, R9
-	BLE skip180
+	BLE skip185
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -4879,7 +4898,7 @@ skip176:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop182:
+loop187:
 	ADD $0, R10, R19
 	FMOVS (R19), F6
 	TBZ $1, R1, 5(PC)
@@ -4907,15 +4926,15 @@ loop182:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop182
-read181:
+	BNE loop187
+read186:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip183
-	ADD $0, R2, R11
-	ADD $0, R11, R19
+	BEQ skip188
+	ADD $0, R2, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F6
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F6
@@ -4923,8 +4942,8 @@ read181:
 	ADD $8, R19
 	VLD1 (R19), V6.S[2]
 	WORD $0x4e26d400 // fadd v0, v0, v6
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F6
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F6
@@ -4932,8 +4951,8 @@ read181:
 	ADD $8, R19
 	VLD1 (R19), V6.S[2]
 	WORD $0x4e26d421 // fadd v1, v1, v6
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F6
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F6
@@ -4941,8 +4960,8 @@ read181:
 	ADD $8, R19
 	VLD1 (R19), V6.S[2]
 	WORD $0x4e26d442 // fadd v2, v2, v6
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F6
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F6
@@ -4950,8 +4969,8 @@ read181:
 	ADD $8, R19
 	VLD1 (R19), V6.S[2]
 	WORD $0x4e26d463 // fadd v3, v3, v6
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F6
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F6
@@ -4959,8 +4978,8 @@ read181:
 	ADD $8, R19
 	VLD1 (R19), V6.S[2]
 	WORD $0x4e26d484 // fadd v4, v4, v6
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F6
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F6
@@ -4968,8 +4987,8 @@ read181:
 	ADD $8, R19
 	VLD1 (R19), V6.S[2]
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	ADD R9<<0, R11, R11
-skip183:
+	ADD R9<<0, R10, R10
+skip188:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -5021,10 +5040,10 @@ skip183:
 	ADD R3<<2, R7, R7
 	ADD R3<<1, R7, R7
 	ADD $-6, R8, R8
-	B chosen163
-skip180:
+	B chosen168
+skip185:
 	CMP $4, R9
-	BLE skip184
+	BLE skip189
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -5033,7 +5052,7 @@ skip180:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop186:
+loop191:
 	ADD $0, R10, R19
 	FMOVS (R19), F5
 	TBZ $1, R1, 5(PC)
@@ -5058,15 +5077,15 @@ loop186:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop186
-read185:
+	BNE loop191
+read190:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip187
-	ADD $0, R2, R11
-	ADD $0, R11, R19
+	BEQ skip192
+	ADD $0, R2, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F5
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F5
@@ -5074,8 +5093,8 @@ read185:
 	ADD $8, R19
 	VLD1 (R19), V5.S[2]
 	WORD $0x4e25d400 // fadd v0, v0, v5
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F5
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F5
@@ -5083,8 +5102,8 @@ read185:
 	ADD $8, R19
 	VLD1 (R19), V5.S[2]
 	WORD $0x4e25d421 // fadd v1, v1, v5
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F5
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F5
@@ -5092,8 +5111,8 @@ read185:
 	ADD $8, R19
 	VLD1 (R19), V5.S[2]
 	WORD $0x4e25d442 // fadd v2, v2, v5
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F5
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F5
@@ -5101,8 +5120,8 @@ read185:
 	ADD $8, R19
 	VLD1 (R19), V5.S[2]
 	WORD $0x4e25d463 // fadd v3, v3, v5
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F5
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F5
@@ -5110,8 +5129,8 @@ read185:
 	ADD $8, R19
 	VLD1 (R19), V5.S[2]
 	WORD $0x4e25d484 // fadd v4, v4, v5
-	ADD R9<<0, R11, R11
-skip187:
+	ADD R9<<0, R10, R10
+skip192:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -5155,10 +5174,10 @@ skip187:
 	ADD R3<<2, R7, R7
 	ADD R3<<0, R7, R7
 	ADD $-5, R8, R8
-	B chosen163
-skip184:
+	B chosen168
+skip189:
 	CMP $3, R9
-	BLE skip188
+	BLE skip193
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -5166,7 +5185,7 @@ skip184:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop190:
+loop195:
 	ADD $0, R10, R19
 	FMOVS (R19), F4
 	TBZ $1, R1, 5(PC)
@@ -5188,15 +5207,15 @@ loop190:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop190
-read189:
+	BNE loop195
+read194:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip191
-	ADD $0, R2, R11
-	ADD $0, R11, R19
+	BEQ skip196
+	ADD $0, R2, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F4
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F4
@@ -5204,8 +5223,8 @@ read189:
 	ADD $8, R19
 	VLD1 (R19), V4.S[2]
 	WORD $0x4e24d400 // fadd v0, v0, v4
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F4
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F4
@@ -5213,8 +5232,8 @@ read189:
 	ADD $8, R19
 	VLD1 (R19), V4.S[2]
 	WORD $0x4e24d421 // fadd v1, v1, v4
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F4
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F4
@@ -5222,8 +5241,8 @@ read189:
 	ADD $8, R19
 	VLD1 (R19), V4.S[2]
 	WORD $0x4e24d442 // fadd v2, v2, v4
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F4
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F4
@@ -5231,8 +5250,8 @@ read189:
 	ADD $8, R19
 	VLD1 (R19), V4.S[2]
 	WORD $0x4e24d463 // fadd v3, v3, v4
-	ADD R9<<0, R11, R11
-skip191:
+	ADD R9<<0, R10, R10
+skip196:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -5267,17 +5286,17 @@ skip191:
 	ADD R9<<0, R2, R2
 	ADD R3<<2, R7, R7
 	ADD $-4, R8, R8
-	B chosen163
-skip188:
+	B chosen168
+skip193:
 	CMP $2, R9
-	BLE skip192
+	BLE skip197
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop194:
+loop199:
 	ADD $0, R10, R19
 	FMOVS (R19), F3
 	TBZ $1, R1, 5(PC)
@@ -5296,15 +5315,15 @@ loop194:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop194
-read193:
+	BNE loop199
+read198:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip195
-	ADD $0, R2, R11
-	ADD $0, R11, R19
+	BEQ skip200
+	ADD $0, R2, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F3
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F3
@@ -5312,8 +5331,8 @@ read193:
 	ADD $8, R19
 	VLD1 (R19), V3.S[2]
 	WORD $0x4e23d400 // fadd v0, v0, v3
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F3
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F3
@@ -5321,8 +5340,8 @@ read193:
 	ADD $8, R19
 	VLD1 (R19), V3.S[2]
 	WORD $0x4e23d421 // fadd v1, v1, v3
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F3
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F3
@@ -5330,8 +5349,8 @@ read193:
 	ADD $8, R19
 	VLD1 (R19), V3.S[2]
 	WORD $0x4e23d442 // fadd v2, v2, v3
-	ADD R9<<0, R11, R11
-skip195:
+	ADD R9<<0, R10, R10
+skip200:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -5358,16 +5377,16 @@ skip195:
 	ADD R9<<0, R2, R2
 	ADD R4<<0, R7, R7
 	ADD $-3, R8, R8
-	B chosen163
-skip192:
+	B chosen168
+skip197:
 	CMP $1, R9
-	BLE skip196
+	BLE skip201
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop198:
+loop203:
 	ADD $0, R10, R19
 	FMOVS (R19), F2
 	TBZ $1, R1, 5(PC)
@@ -5383,15 +5402,15 @@ loop198:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop198
-read197:
+	BNE loop203
+read202:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip199
-	ADD $0, R2, R11
-	ADD $0, R11, R19
+	BEQ skip204
+	ADD $0, R2, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F2
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F2
@@ -5399,8 +5418,8 @@ read197:
 	ADD $8, R19
 	VLD1 (R19), V2.S[2]
 	WORD $0x4e22d400 // fadd v0, v0, v2
-	ADD R9<<0, R11, R11
-	ADD $0, R11, R19
+	ADD R9<<0, R10, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F2
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F2
@@ -5408,8 +5427,8 @@ read197:
 	ADD $8, R19
 	VLD1 (R19), V2.S[2]
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD R9<<0, R11, R11
-skip199:
+	ADD R9<<0, R10, R10
+skip204:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -5428,13 +5447,13 @@ skip199:
 	ADD R9<<0, R2, R2
 	ADD R3<<1, R7, R7
 	ADD $-2, R8, R8
-	B chosen163
-skip196:
+	B chosen168
+skip201:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop201:
+loop206:
 	ADD $0, R10, R19
 	FMOVS (R19), F1
 	TBZ $1, R1, 5(PC)
@@ -5447,15 +5466,15 @@ loop201:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop201
-read200:
+	BNE loop206
+read205:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip202
-	ADD $0, R2, R11
-	ADD $0, R11, R19
+	BEQ skip207
+	ADD $0, R2, R10
+	ADD $0, R10, R19
 	FMOVS (R19), F1
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F1
@@ -5463,8 +5482,8 @@ read200:
 	ADD $8, R19
 	VLD1 (R19), V1.S[2]
 	WORD $0x4e21d400 // fadd v0, v0, v1
-	ADD R9<<0, R11, R11
-skip202:
+	ADD R9<<0, R10, R10
+skip207:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -5475,9 +5494,9 @@ skip202:
 	ADD R9<<0, R2, R2
 	ADD R3<<0, R7, R7
 	ADD $-1, R8, R8
-chosen163:
+chosen168:
 	CMP $0, R8
-	BGT tile161
+	BGT tile166
 	MOVD b+16(FP), R7
 	MOVD depth+40(FP), R8
 	MOVD stacks+48(FP), R9
@@ -5487,13 +5506,14 @@ chosen163:
 	ADD $-1, R9, R9
 	MOVD R9, stacks+48(FP)
 	CMP $0, R9
-	BGT stack160
-chosen159:
+	BGT stack165
+skip164:
+chosen163:
 done1:
 	RET
 
-// func simdPairs(c, a, b *float32, mask *int32, rows, cols, depth, lead, vectors, stacks, cRow, aRow, bRow, aSkip, bSkip int)
-TEXT ·simdPairs(SB), NOSPLIT, $0-120
+// func simdPairs(c, a, b *float32, mask *int32, rows, cols, depth, lead, vectors, stacks, cRow, aRow, bRow, aSkip, bSkip, roomy int)
+TEXT ·simdPairs(SB), NOSPLIT, $0-128
 	MOVD $pool<>(SB), R20
 	MOVD lead+56(FP), R1
 	MOVD aRow+88(FP), R2

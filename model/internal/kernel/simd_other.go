@@ -8,7 +8,7 @@ func simdProduct(c, a, b *float32, rows, width, depth, stacks, cRow, aRow, aCol,
 	panic("unreachable")
 }
 
-func simdPairs(c, a, b *float32, mask *int32, rows, cols, depth, lead, vectors, stacks, cRow, aRow, bRow, aSkip, bSkip int) {
+func simdPairs(c, a, b *float32, mask *int32, rows, cols, depth, lead, vectors, stacks, cRow, aRow, bRow, aSkip, bSkip, roomy int) {
 	panic("unreachable")
 }
 

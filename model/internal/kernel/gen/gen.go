@@ -3,6 +3,7 @@ package main
 // gen describes one routine for one instruction set, and hands out its registers.
 type gen struct {
 	isa
+	wide wideISA // nil but for AVX-512
 	out  *listing
 	args map[string]mem
 	regs reg

@@ -131,6 +131,12 @@ type vectorISA interface {
 	markLess(dst reg, a, b vec)           // sets bit i where lane i of a < b; destroys a
 }
 
+// wideISA holds what only AVX-512 has.
+type wideISA interface {
+	mulAddPartial(dst, a, b vec)            // in the lanes chosen by setPartial; the others keep their values
+	pickLanes(v vec, next mem, indices vec) // from v and then next, numbered on
+}
+
 // loadThenMulAdd is mulAddEach by way of a register.
 func loadThenMulAdd(v vectorISA, dst, by []vec, factor mem, temp vec) {
 	v.loadFactor(temp, factor)

@@ -1,14 +1,15 @@
 package main
 
 var pairRoutines = []routine{
-	{"simdPairs", "(c, a, b *float32, mask *int32, rows, cols, depth, lead, vectors, stacks, cRow, aRow, bRow, aSkip, bSkip int)", pairs},
+	{"simdPairs", "(c, a, b *float32, mask *int32, rows, cols, depth, lead, vectors, stacks, cRow, aRow, bRow, aSkip, bSkip, roomy int)", pairs},
 }
 
 // pairs adds Σ aᵢ·bᵢᵀ to one or four columns of c. Every element is a dot product with a vector of
 // sums to itself, whose lanes are added once, after the whole stack.
 //
 // A row is lead floats, from 1 to a vector's worth, and then whole vectors. mask has ones in the
-// lead's lanes. The skips go from the end of a row to that row of the next matrix.
+// lead's lanes. The skips go from the end of a row to that row of the next matrix. If roomy is 1,
+// a may be read to the end of its last vector.
 func pairs(g *gen) {
 	t := pairTile{lead: g.arg("lead"), aRow: g.strided("aRow"), bRow: g.strided("bRow")}
 	g.setPartial(t.lead)
@@ -43,8 +44,8 @@ func (g *gen) pairTiles(t pairTile) {
 
 func (g *gen) dotTile(sums [][]vec, t pairTile) {
 	a, b, stacks := g.copyOf(t.first), g.arg("b"), g.arg("stacks")
-	held, passing := g.vectors(len(sums)), g.vec()
 	multiply := func(lead bool, offset int) {
+		held, passing := g.vectors(len(sums)), g.vec()
 		load := func(dst vec, from mem, partial bool) {
 			from.partial, from.offset = partial, offset
 			g.load(dst, from)
@@ -84,9 +85,15 @@ func (g *gen) dotTile(sums [][]vec, t pairTile) {
 	// Rows of 32 floats or a little less are common, and too short for a loop of their own.
 	usual, end := 32/g.lanes()-1, g.out.label("summed")
 	g.unless(g.briefly("vectors"), unequal, usual, func() {
+		if g.wide != nil {
+			g.unless(g.briefly("roomy"), equal, 0, func() {
+				g.dotTwoVectors(sums, t, a, b, stacks)
+				g.jump(end)
+			})
+		}
 		each(func() {
 			for i := range usual {
-				multiply(false, i*g.bytes())
+				g.scope(func() { multiply(false, i*g.bytes()) })
 			}
 			g.increase(a, usual*g.bytes())
 			g.increase(b, usual*g.bytes())
@@ -104,6 +111,39 @@ func (g *gen) dotTile(sums [][]vec, t pairTile) {
 		})
 	})
 	g.out.place(end)
+}
+
+// dotTwoVectors is dotTile for rows of a lead and one vector. It reads a's rows as two whole
+// vectors, which as a rule are cache lines, and shifts them into place: a load across two lines costs two.
+func (g *gen) dotTwoVectors(sums [][]vec, t pairTile, a, b, stacks reg) {
+	held, passing, from := g.vectors(len(sums)), g.vec(), g.spread("lead")
+	g.laneNumbers(passing)
+	g.op(addInt, from, from, passing)
+	g.repeat(stacks, func() {
+		for i, v := range held {
+			g.load(v, t.aRow.row(a, i))
+		}
+		for j := range sums[0] {
+			g.load(passing, t.bRow.row(b, j))
+			for i, v := range held {
+				g.wide.mulAddPartial(sums[i][j], v, passing)
+			}
+		}
+		g.increase(a, g.bytes())
+		g.address(b, indexed(b, t.lead, 4))
+		for i, v := range held {
+			g.wide.pickLanes(v, t.aRow.row(a, i), from)
+		}
+		for j := range sums[0] {
+			g.load(passing, t.bRow.row(b, j))
+			for i, v := range held {
+				g.op(mulAdd, sums[i][j], v, passing)
+			}
+		}
+		g.address(a, indexed(a, t.lead, 4))
+		g.address(a, indexed(a, g.briefly("aSkip"), 4))
+		g.address(b, mem{base: b, index: g.briefly("bSkip"), scale: 4, offset: g.bytes()})
+	})
 }
 
 // addTile adds each vector's sum to its element, and moves c past the tile.

@@ -199,6 +199,14 @@ func (x *x86) mulAddEach(dst, by []vec, factor mem, temp vec) {
 	loadThenMulAdd(x, dst, by, factor, temp)
 }
 
+func (x *x86) mulAddPartial(dst, a, b vec) {
+	x.emitf("VFMADD231PS %s, %s, K1, %s", x.v(b), x.v(a), x.v(dst))
+}
+
+func (x *x86) pickLanes(v vec, next mem, indices vec) {
+	x.emitf("VPERMT2PS %s, %s, %s", x.m(next), x.v(indices), x.v(v))
+}
+
 func (x *x86) swap(dst, src vec, distance int) {
 	x.emitf(map[int]string{
 		1: "VPERMILPS $0xb1, %s, %s",
