@@ -12070,91 +12070,129 @@ skip5:
 // func simdAddToRows(dst, x, row *float32, rows, cols int, s float32)
 TEXT ·simdAddToRows(SB), NOSPLIT, $0-44
 	MOVD $pool<>(SB), R20
-	MOVD dst+0(FP), R1
-	MOVD x+8(FP), R2
+	MOVD cols+32(FP), R1
+	MOVD dst+0(FP), R2
+	MOVD x+8(FP), R3
+	MOVD row+16(FP), R4
+	MOVD cols+32(FP), R5
+	LSL $2, R5
 	FMOVS s+40(FP), F0
 	VDUP V0.S[0], V0.S4
-	MOVD rows+24(FP), R3
-loop1:
-	MOVD cols+32(FP), R4
-	ADD $0, R1, R5
+	CMP $32, R1
+	BLT skip1
+sweep2:
 	ADD $0, R2, R6
-	MOVD row+16(FP), R7
-	ADD R4<<2, R5, R1
-	ADD R4<<2, R6, R2
-	CMP $16, R4
-	BLT skip2
-sweep3:
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
+	ADD $0, R3, R7
+	FMOVQ 0(R4), F2
+	FMOVQ 16(R4), F4
+	FMOVQ 32(R4), F6
+	FMOVQ 48(R4), F8
+	FMOVQ 64(R4), F10
+	FMOVQ 80(R4), F12
+	FMOVQ 96(R4), F14
+	FMOVQ 112(R4), F16
+	MOVD rows+24(FP), R8
+loop3:
+	FMOVQ 0(R7), F1
 	WORD $0x6e20dc21 // fmul v1, v1, v0
-	FMOVQ 16(R6), F3
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	FMOVQ 16(R7), F4
-	FMOVQ F1, 0(R5)
+	FMOVQ 16(R7), F3
 	WORD $0x6e20dc63 // fmul v3, v3, v0
-	FMOVQ 32(R6), F5
 	WORD $0x4e24d463 // fadd v3, v3, v4
-	FMOVQ 32(R7), F6
-	FMOVQ F3, 16(R5)
+	FMOVQ 32(R7), F5
 	WORD $0x6e20dca5 // fmul v5, v5, v0
-	FMOVQ 48(R6), F7
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
-	FMOVQ 48(R7), F8
-	FMOVQ F5, 32(R5)
+	FMOVQ 48(R7), F7
 	WORD $0x6e20dce7 // fmul v7, v7, v0
 	WORD $0x4e28d4e7 // fadd v7, v7, v8
-	FMOVQ F7, 48(R5)
-	ADD $64, R5, R5
-	ADD $64, R6, R6
-	ADD $64, R7, R7
-	ADD $-16, R4, R4
-	CMP $15, R4
-	BGT sweep3
-skip2:
-	CMP $4, R4
+	FMOVQ 64(R7), F9
+	WORD $0x6e20dd29 // fmul v9, v9, v0
+	WORD $0x4e2ad529 // fadd v9, v9, v10
+	FMOVQ 80(R7), F11
+	WORD $0x6e20dd6b // fmul v11, v11, v0
+	WORD $0x4e2cd56b // fadd v11, v11, v12
+	FMOVQ 96(R7), F13
+	WORD $0x6e20ddad // fmul v13, v13, v0
+	WORD $0x4e2ed5ad // fadd v13, v13, v14
+	FMOVQ 112(R7), F15
+	WORD $0x6e20ddef // fmul v15, v15, v0
+	WORD $0x4e30d5ef // fadd v15, v15, v16
+	FMOVQ F1, 0(R6)
+	FMOVQ F3, 16(R6)
+	FMOVQ F5, 32(R6)
+	FMOVQ F7, 48(R6)
+	FMOVQ F9, 64(R6)
+	FMOVQ F11, 80(R6)
+	FMOVQ F13, 96(R6)
+	FMOVQ F15, 112(R6)
+	ADD R5<<0, R6, R6
+	ADD R5<<0, R7, R7
+	SUBS $1, R8
+	BNE loop3
+	ADD $128, R2, R2
+	ADD $128, R3, R3
+	ADD $128, R4, R4
+	ADD $-32, R1, R1
+	CMP $31, R1
+	BGT sweep2
+skip1:
+	CMP $4, R1
 	BLT skip4
 sweep5:
-	FMOVQ 0(R6), F1
-	FMOVQ 0(R7), F2
+	ADD $0, R2, R6
+	ADD $0, R3, R7
+	FMOVQ 0(R4), F2
+	MOVD rows+24(FP), R8
+loop6:
+	FMOVQ 0(R7), F1
 	WORD $0x6e20dc21 // fmul v1, v1, v0
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	FMOVQ F1, 0(R5)
-	ADD $16, R5, R5
-	ADD $16, R6, R6
-	ADD $16, R7, R7
-	ADD $-4, R4, R4
-	CMP $3, R4
+	FMOVQ F1, 0(R6)
+	ADD R5<<0, R6, R6
+	ADD R5<<0, R7, R7
+	SUBS $1, R8
+	BNE loop6
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $16, R4, R4
+	ADD $-4, R1, R1
+	CMP $3, R1
 	BGT sweep5
 skip4:
-	CMP $0, R4
-	BEQ skip6
-	ADD $0, R6, R19
-	FMOVS (R19), F1
-	TBZ $1, R4, 5(PC)
-	FMOVD (R19), F1
-	TBZ $0, R4, 3(PC)
-	ADD $8, R19
-	VLD1 (R19), V1.S[2]
-	ADD $0, R7, R19
+	CMP $0, R1
+	BEQ skip7
+	ADD $0, R2, R6
+	ADD $0, R3, R7
+	ADD $0, R4, R19
 	FMOVS (R19), F2
-	TBZ $1, R4, 5(PC)
+	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F2
-	TBZ $0, R4, 3(PC)
+	TBZ $0, R1, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V2.S[2]
+	MOVD rows+24(FP), R8
+loop8:
+	ADD $0, R7, R19
+	FMOVS (R19), F1
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F1
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V1.S[2]
 	WORD $0x6e20dc21 // fmul v1, v1, v0
 	WORD $0x4e22d421 // fadd v1, v1, v2
-	ADD $0, R5, R19
+	ADD $0, R6, R19
 	FMOVS F1, (R19)
-	TBZ $1, R4, 5(PC)
+	TBZ $1, R1, 5(PC)
 	FMOVD F1, (R19)
-	TBZ $0, R4, 3(PC)
+	TBZ $0, R1, 3(PC)
 	ADD $8, R19
 	VST1 V1.S[2], (R19)
-skip6:
-	SUBS $1, R3
-	BNE loop1
+	ADD R5<<0, R6, R6
+	ADD R5<<0, R7, R7
+	SUBS $1, R8
+	BNE loop8
+skip7:
 	RET
 
 // func simdAccelerate(dst, gradient, weight []float32, momentum, rate, growth, least float32)

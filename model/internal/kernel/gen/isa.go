@@ -135,6 +135,7 @@ type vectorISA interface {
 type wideISA interface {
 	mulAddPartial(dst, a, b vec)            // in the lanes chosen by setPartial; the others keep their values
 	pickLanes(v vec, next mem, indices vec) // from v and then next, numbered on
+	splitFloat(mantissa, exponent, src vec) // src = mantissa·2^exponent, with a mantissa from 1 to below 2
 }
 
 // loadThenMulAdd is mulAddEach by way of a register.

@@ -42,12 +42,18 @@ var logisticRoutines = []routine{
 }
 
 // logProduct is Σ ln d for positive factors d, kept in each lane as mantissa·2^exponent.
+// The exponent is an integer, or under AVX-512 a whole float.
 type logProduct struct{ mantissa, exponent vec }
 
 // include multiplies p by d, which it destroys.
 func (g *gen) include(p logProduct, d vec) {
 	g.out.together(func() { // slots may share p
 		g.op(mul, d, d, p.mantissa)
+		if g.wide != nil {
+			g.wide.splitFloat(p.mantissa, d, d)
+			g.op(add, p.exponent, p.exponent, d)
+			return
+		}
 		g.op(and, p.mantissa, d, integer(1<<23-1))
 		g.op(or, p.mantissa, p.mantissa, float(1))
 		g.op(subInt, d, d, float(1))
@@ -58,7 +64,9 @@ func (g *gen) include(p logProduct, d vec) {
 
 // addLog adds p's logarithm to total, and destroys p.
 func (g *gen) addLog(total vec, p logProduct, temp vec) {
-	g.apply(intToFloat, p.exponent, p.exponent)
+	if g.wide == nil {
+		g.apply(intToFloat, p.exponent, p.exponent)
+	}
 	g.op(mulAdd, total, p.exponent, float(math.Ln2))
 	g.log(temp, p.mantissa, p.exponent, 1, 8)
 	g.op(add, total, total, temp)

@@ -110,19 +110,29 @@ func (g *gen) reduce(code opcode, inputs []string, body func(total vec, v []vec)
 	g.storeFirst(g.args["result"], total)
 }
 
-// addToRows takes one row or more.
+// addToRows takes one row or more. It goes down the columns, so that the row is loaded once, and no
+// load waits for a partial store just before it.
 func addToRows(g *gen) {
-	nextDst, nextX, scale := g.arg("dst"), g.arg("x"), g.spread("s")
-	g.repeat(g.arg("rows"), func() {
-		n, dst, x, row := g.arg("cols"), g.copyOf(nextDst), g.copyOf(nextX), g.arg("row")
-		g.address(nextDst, indexed(dst, n, 4))
-		g.address(nextX, indexed(x, n, 4))
-		g.sweep(n, []reg{dst, x, row}, g.slots(2), func(s slot) {
-			g.load(s.v[0], s.of(x))
-			g.load(s.v[1], s.of(row))
-			g.op(mul, s.v[0], s.v[0], scale)
-			g.op(add, s.v[0], s.v[0], s.v[1])
-			g.store(s.of(dst), s.v[0])
+	n, top, topX, row := g.arg("cols"), g.arg("dst"), g.arg("x"), g.arg("row")
+	step, scale := g.step("cols"), g.spread("s")
+	g.sweepGroups(n, []reg{top, topX, row}, g.slotsUpTo(8, 2), func(group []slot) {
+		g.scope(func() {
+			dst, x := g.copyOf(top), g.copyOf(topX)
+			for _, s := range group {
+				g.load(s.v[1], s.of(row))
+			}
+			g.repeat(g.arg("rows"), func() {
+				for _, s := range group {
+					g.load(s.v[0], s.of(x))
+					g.op(mul, s.v[0], s.v[0], scale)
+					g.op(add, s.v[0], s.v[0], s.v[1])
+				}
+				for _, s := range group {
+					g.store(s.of(dst), s.v[0])
+				}
+				g.advance(dst, step)
+				g.advance(x, step)
+			})
 		})
 	})
 }

@@ -207,6 +207,10 @@ func (x *x86) pickLanes(v vec, next mem, indices vec) {
 	x.emitf("VPERMT2PS %s, %s, %s", x.m(next), x.v(indices), x.v(v))
 }
 
+func (x *x86) splitFloat(mantissa, exponent, src vec) {
+	x.emitf("VGETMANTPS $0, %s, %s\n\tVGETEXPPS %[1]s, %[3]s", x.v(src), x.v(mantissa), x.v(exponent))
+}
+
 func (x *x86) swap(dst, src vec, distance int) {
 	x.emitf(map[int]string{
 		1: "VPERMILPS $0xb1, %s, %s",
