@@ -62,8 +62,8 @@ func (m *Matrix) inRows() bool { return m.inBounds() && (m.ColStep == 1 || m.Col
 // roomy reports whether whole vectors may be read from every row of m, within Data's capacity.
 func (m *Matrix) roomy() bool { return (m.Rows-1)*m.RowStep+(m.Cols+lanes-1)&-lanes <= cap(m.Data) }
 
-// Slack is the spare capacity, in floats, with which a product's b is read most quickly. What it
-// holds never reaches a result.
+// Slack is the spare capacity, in floats, with which a product's b, or the a of [MulAddPairs], is read
+// most quickly. What it holds never reaches a result.
 const Slack = 15
 
 // RowStepFor returns a step at which rows of this width begin at cache lines, unless they are very short.

@@ -68,10 +68,49 @@ func TestSpareCapacityNeverReachesAProduct(t *testing.T) {
 	trials(t, 400, func(t *trial, seed int) {
 		rows, cols, depth, stacks := 1+t.IntN(22), 1+seed/5, 1+t.IntN(9), 1+seed%5
 		c, a, b := t.matrix(stacks*rows, cols, t.normal), t.left(rows, depth, t.normal), t.matrix(stacks*depth, cols, t.normal)
-		room := t.floats(len(b.Data)+t.IntN(Slack+1), func() float32 { return nan })
-		b.Data = room[:copy(room, b.Data)]
-		t.expectProduct(c, a, b, false, MulEach)
+		t.expectProduct(c, a, t.withSlack(b, t.IntN(Slack+1)), false, MulEach)
 	})
+}
+
+// withSlack copies m to memory with so much spare capacity, which holds NaN.
+func (t *trial) withSlack(m Matrix, slack int) Matrix {
+	room := t.floats(len(m.Data)+slack, func() float32 { return nan })
+	m.Data = room[:copy(room, m.Data)]
+	return m
+}
+
+// Which way a product takes depends on its neighbours and on spare capacity, and must not show.
+func TestAMatrixGetsTheSameBitsInAStackAsAlone(t *testing.T) {
+	trials(t, 15*34, func(t *trial, seed int) {
+		rows, cols, depth, stacks := 1+seed%15, 1+seed/15, 1+t.IntN(9), 2+t.IntN(4)
+		c, a, b := t.matrix(stacks*rows, cols, t.normal), t.left(rows, depth, t.normal), t.matrix(stacks*depth, cols, t.normal)
+		MulEach(c, a, t.withSlack(b, t.IntN(2)*Slack))
+		alone := t.matrix(rows, cols, t.normal)
+		for s := range stacks {
+			Mul(alone, a, b.Slice(s*depth, (s+1)*depth))
+			t.expectSame(c.Slice(s*rows, (s+1)*rows), alone)
+		}
+	})
+}
+
+func TestSpareCapacityLeavesTheBitsOfPairsAlone(t *testing.T) {
+	trials(t, 11*34, func(t *trial, seed int) {
+		rows, cols, depth, stacks := 1+seed%11, 1+t.IntN(9), 1+seed/11, 1+t.IntN(4)
+		tight, a, b := t.matrix(rows, cols, t.normal), t.matrix(stacks*rows, depth, t.normal), t.matrix(stacks*cols, depth, t.normal)
+		roomy := t.withSlack(tight, 0)
+		MulAddPairs(tight, a, b)
+		MulAddPairs(roomy, t.withSlack(a, t.IntN(Slack+1)), b)
+		t.expectSame(roomy, tight)
+	})
+}
+
+func (t *trial) expectSame(got, want Matrix) {
+	t.Helper()
+	for i := range want.Rows {
+		if !slices.Equal(got.Row(i), want.Row(i)) {
+			t.Fatalf("row %d of %d is %v, want %v", i, want.Rows, got.Row(i), want.Row(i))
+		}
+	}
 }
 
 func TestMulAcrossBlocks(t *testing.T) {

@@ -51,8 +51,8 @@ func main() {
 func translate(r routine, args map[string]mem, out *listing, target isa) {
 	holder, labels := newConstantHolder(target), out.labels
 	g := &gen{isa: holder, out: out, args: args}
-	if intel, ok := target.(*x86); ok && intel.wide {
-		g.wide = intel
+	if x, ok := target.(*x86); ok && x.wide {
+		g.wide = x
 	}
 	draft := *g
 	out.capture(func() { r.body(&draft) })
