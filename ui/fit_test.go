@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -95,7 +96,10 @@ func TestEveryTabAndItsDialogsFitTheLeastWindow(t *testing.T) {
 		w.tabs.showPlace(place, 0)
 		until(t, w, "turned to "+place, func() bool { return w.session.Upscaling() == (place == "upscale") })
 		w.session.Pause()
+		w.notices.failure.Hide()
 		checkFit(t, w, place)
+		w.report(errors.New("a banner takes a line"))
+		checkFit(t, w, place+", under a banner")
 		if panels := w.tabs.current.Panels; panels != nil {
 			panels.All()[0].OnExport()
 			closeDialogs(t, w, "the export dialog of "+place)

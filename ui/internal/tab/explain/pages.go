@@ -97,7 +97,7 @@ func (t *explainTab) newEnergyPage() page {
 	examples := t.newPanel("energy-examples", "Each pixel of the noise comes from a different test image. The samples are the ends of short Gibbs chains. "+
 		"For binary units every shade is drawn as black or white.")
 	grid := control.NewPanels(nil, histograms.Panel, examples.Panel)
-	grid.Layout = control.PanelRows{{Height: 0.66, Widths: []float32{1}}, {Height: 0.34, Widths: []float32{1}}}
+	grid.Layout = control.PanelRows{{Height: 0.62, Widths: []float32{1}}, {Height: 0.38, Widths: []float32{1}}}
 	drawn := new(explain.Energies)
 	return page{grid, func() {
 		if energies, _ := t.state.Energies(t.host.Session()); energies != drawn {
