@@ -134,6 +134,7 @@ type vectorISA interface {
 // wideISA holds what only AVX-512 has.
 type wideISA interface {
 	mulAddPartial(dst, a, b vec)            // in the lanes chosen by setPartial; the others keep their values
+	countFrom(dst vec, first reg)           // the lanes' numbers, plus first
 	pickLanes(v vec, next mem, indices vec) // from v and then next, numbered on
 	splitFloat(mantissa, exponent, src vec) // src = mantissa·2^exponent, with a mantissa from 1 to below 2
 }

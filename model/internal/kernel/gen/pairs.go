@@ -116,9 +116,8 @@ func (g *gen) dotTile(sums [][]vec, t pairTile) {
 // dotTwoVectors is dotTile for rows of a lead and one vector. It reads a's rows as two whole
 // vectors, which as a rule are cache lines, and shifts them into place: a load across two lines costs two.
 func (g *gen) dotTwoVectors(sums [][]vec, t pairTile, a, b, stacks reg) {
-	held, passing, from := g.vectors(len(sums)), g.vec(), g.spread("lead")
-	g.laneNumbers(passing)
-	g.op(addInt, from, from, passing)
+	held, passing, from := g.vectors(len(sums)), g.vec(), g.vec()
+	g.wide.countFrom(from, t.lead)
 	g.repeat(stacks, func() {
 		for i, v := range held {
 			g.load(v, t.aRow.row(a, i))

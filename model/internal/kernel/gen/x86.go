@@ -203,6 +203,10 @@ func (x *x86) mulAddPartial(dst, a, b vec) {
 	x.emitf("VFMADD231PS %s, %s, K1, %s", x.v(b), x.v(a), x.v(dst))
 }
 
+func (x *x86) countFrom(dst vec, first reg) {
+	x.emitf("VPBROADCASTD %s, %s\n\tVPADDD laneNumbers<>(SB), %[2]s, %[2]s", x.r(first), x.v(dst))
+}
+
 func (x *x86) pickLanes(v vec, next mem, indices vec) {
 	x.emitf("VPERMT2PS %s, %s, %s", x.m(next), x.v(indices), x.v(v))
 }
