@@ -16209,12 +16209,18 @@ TEXT ·simdBlendShares(SB), NOSPLIT, $0-120
 	CMP $16, R1
 	BLT skip1
 sweep2:
-	FMOVQ 0(R3), F0
-	FMOVQ 0(R4), F1
-	WORD $0x6e221c42 // eor v2, v2, v2
-	FMOVQ 16(R3), F5
-	FMOVQ 16(R4), F6
-	WORD $0x6e271ce7 // eor v7, v7, v7
+	FMOVQ 0(R3), F2
+	FMOVQ 0(R4), F3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	FMOVQ 16(R3), F7
+	FMOVQ 16(R4), F8
+	WORD $0x6e291d29 // eor v9, v9, v9
+	FMOVQ 32(R3), F12
+	FMOVQ 32(R4), F13
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	FMOVQ 48(R3), F17
+	FMOVQ 48(R4), F18
+	WORD $0x6e331e73 // eor v19, v19, v19
 	MOVD row+88(FP), R9
 	MOVD shares+96(FP), R10
 loop3:
@@ -16224,71 +16230,51 @@ loop3:
 	MOVD 0(R9), R12
 	MUL R7, R12
 	ADD R5<<0, R12, R12
-	FMOVQ 0(R11), F3
-	WORD $0x6e23dc03 // fmul v3, v0, v3
-	WORD $0x4e23d424 // fadd v4, v1, v3
-	FMOVQ 16(R11), F8
-	WORD $0x6e28dca8 // fmul v8, v5, v8
-	WORD $0x4e28d4c9 // fadd v9, v6, v8
-	WORD $0x6e29dc63 // fmul v3, v3, v9
-	WORD $0x6e24dd08 // fmul v8, v8, v4
-	WORD $0x6e29dc84 // fmul v4, v4, v9
-	FMOVS 8(R9), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x6e24fd44 // fdiv v4, v10, v4
-	WORD $0x4e24cc62 // fmla v2, v3, v4
-	FMOVQ 0(R12), F10
-	WORD $0x4e24cc6a // fmla v10, v3, v4
-	FMOVQ F10, 0(R12)
-	WORD $0x4e24cd07 // fmla v7, v8, v4
-	FMOVQ 16(R12), F10
-	WORD $0x4e24cd0a // fmla v10, v8, v4
-	FMOVQ F10, 16(R12)
+	FMOVS 8(R9), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R11), F5
+	WORD $0x6e25dc45 // fmul v5, v2, v5
+	WORD $0x4e25d466 // fadd v6, v3, v5
+	FMOVQ 16(R11), F10
+	WORD $0x6e2adcea // fmul v10, v7, v10
+	WORD $0x4e2ad50b // fadd v11, v8, v10
+	WORD $0x6e2bdca5 // fmul v5, v5, v11
+	WORD $0x6e26dd4a // fmul v10, v10, v6
+	WORD $0x6e2bdcc6 // fmul v6, v6, v11
+	WORD $0x6e26fc06 // fdiv v6, v0, v6
+	WORD $0x4e26cca4 // fmla v4, v5, v6
+	FMOVQ 0(R12), F1
+	WORD $0x4e26cca1 // fmla v1, v5, v6
+	FMOVQ F1, 0(R12)
+	WORD $0x4e26cd49 // fmla v9, v10, v6
+	FMOVQ 16(R12), F1
+	WORD $0x4e26cd41 // fmla v1, v10, v6
+	FMOVQ F1, 16(R12)
+	FMOVQ 32(R11), F15
+	WORD $0x6e2fdd8f // fmul v15, v12, v15
+	WORD $0x4e2fd5b0 // fadd v16, v13, v15
+	FMOVQ 48(R11), F20
+	WORD $0x6e34de34 // fmul v20, v17, v20
+	WORD $0x4e34d655 // fadd v21, v18, v20
+	WORD $0x6e35ddef // fmul v15, v15, v21
+	WORD $0x6e30de94 // fmul v20, v20, v16
+	WORD $0x6e35de10 // fmul v16, v16, v21
+	WORD $0x6e30fc10 // fdiv v16, v0, v16
+	WORD $0x4e30cdee // fmla v14, v15, v16
+	FMOVQ 32(R12), F1
+	WORD $0x4e30cde1 // fmla v1, v15, v16
+	FMOVQ F1, 32(R12)
+	WORD $0x4e30ce93 // fmla v19, v20, v16
+	FMOVQ 48(R12), F1
+	WORD $0x4e30ce81 // fmla v1, v20, v16
+	FMOVQ F1, 48(R12)
 	ADD $16, R9, R9
 	SUBS $1, R10
 	BNE loop3
-	FMOVQ F2, 0(R2)
-	FMOVQ F7, 16(R2)
-	FMOVQ 32(R3), F0
-	FMOVQ 32(R4), F1
-	WORD $0x6e221c42 // eor v2, v2, v2
-	FMOVQ 48(R3), F5
-	FMOVQ 48(R4), F6
-	WORD $0x6e271ce7 // eor v7, v7, v7
-	MOVD row+88(FP), R9
-	MOVD shares+96(FP), R10
-loop4:
-	MOVD 0(R9), R11
-	MUL R8, R11
-	ADD R6<<0, R11, R11
-	MOVD 0(R9), R12
-	MUL R7, R12
-	ADD R5<<0, R12, R12
-	FMOVQ 32(R11), F3
-	WORD $0x6e23dc03 // fmul v3, v0, v3
-	WORD $0x4e23d424 // fadd v4, v1, v3
-	FMOVQ 48(R11), F8
-	WORD $0x6e28dca8 // fmul v8, v5, v8
-	WORD $0x4e28d4c9 // fadd v9, v6, v8
-	WORD $0x6e29dc63 // fmul v3, v3, v9
-	WORD $0x6e24dd08 // fmul v8, v8, v4
-	WORD $0x6e29dc84 // fmul v4, v4, v9
-	FMOVS 8(R9), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x6e24fd44 // fdiv v4, v10, v4
-	WORD $0x4e24cc62 // fmla v2, v3, v4
-	FMOVQ 32(R12), F10
-	WORD $0x4e24cc6a // fmla v10, v3, v4
-	FMOVQ F10, 32(R12)
-	WORD $0x4e24cd07 // fmla v7, v8, v4
-	FMOVQ 48(R12), F10
-	WORD $0x4e24cd0a // fmla v10, v8, v4
-	FMOVQ F10, 48(R12)
-	ADD $16, R9, R9
-	SUBS $1, R10
-	BNE loop4
-	FMOVQ F2, 32(R2)
-	FMOVQ F7, 48(R2)
+	FMOVQ F4, 0(R2)
+	FMOVQ F9, 16(R2)
+	FMOVQ F14, 32(R2)
+	FMOVQ F19, 48(R2)
 	ADD $64, R2, R2
 	ADD $64, R3, R3
 	ADD $64, R4, R4
@@ -16299,34 +16285,34 @@ loop4:
 	BGT sweep2
 skip1:
 	CMP $4, R1
-	BLT skip5
-sweep6:
-	FMOVQ 0(R3), F0
-	FMOVQ 0(R4), F1
-	WORD $0x6e221c42 // eor v2, v2, v2
+	BLT skip4
+sweep5:
+	FMOVQ 0(R3), F2
+	FMOVQ 0(R4), F3
+	WORD $0x6e241c84 // eor v4, v4, v4
 	MOVD row+88(FP), R9
 	MOVD shares+96(FP), R10
-loop7:
+loop6:
 	MOVD 0(R9), R11
 	MUL R8, R11
 	ADD R6<<0, R11, R11
 	MOVD 0(R9), R12
 	MUL R7, R12
 	ADD R5<<0, R12, R12
-	FMOVQ 0(R11), F3
-	WORD $0x6e23dc03 // fmul v3, v0, v3
-	WORD $0x4e23d424 // fadd v4, v1, v3
-	FMOVS 8(R9), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x6e24fd44 // fdiv v4, v10, v4
-	WORD $0x4e24cc62 // fmla v2, v3, v4
-	FMOVQ 0(R12), F10
-	WORD $0x4e24cc6a // fmla v10, v3, v4
-	FMOVQ F10, 0(R12)
+	FMOVS 8(R9), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R11), F5
+	WORD $0x6e25dc45 // fmul v5, v2, v5
+	WORD $0x4e25d466 // fadd v6, v3, v5
+	WORD $0x6e26fc06 // fdiv v6, v0, v6
+	WORD $0x4e26cca4 // fmla v4, v5, v6
+	FMOVQ 0(R12), F1
+	WORD $0x4e26cca1 // fmla v1, v5, v6
+	FMOVQ F1, 0(R12)
 	ADD $16, R9, R9
 	SUBS $1, R10
-	BNE loop7
-	FMOVQ F2, 0(R2)
+	BNE loop6
+	FMOVQ F4, 0(R2)
 	ADD $16, R2, R2
 	ADD $16, R3, R3
 	ADD $16, R4, R4
@@ -16334,73 +16320,73 @@ loop7:
 	ADD $16, R6, R6
 	ADD $-4, R1, R1
 	CMP $3, R1
-	BGT sweep6
-skip5:
+	BGT sweep5
+skip4:
 	CMP $0, R1
-	BEQ skip8
+	BEQ skip7
 	ADD $0, R3, R19
-	FMOVS (R19), F0
+	FMOVS (R19), F2
 	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F0
+	FMOVD (R19), F2
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V0.S[2]
+	VLD1 (R19), V2.S[2]
 	ADD $0, R4, R19
-	FMOVS (R19), F1
-	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F1
-	TBZ $0, R1, 3(PC)
-	ADD $8, R19
-	VLD1 (R19), V1.S[2]
-	WORD $0x6e221c42 // eor v2, v2, v2
-	MOVD row+88(FP), R9
-	MOVD shares+96(FP), R10
-loop9:
-	MOVD 0(R9), R11
-	MUL R8, R11
-	ADD R6<<0, R11, R11
-	MOVD 0(R9), R12
-	MUL R7, R12
-	ADD R5<<0, R12, R12
-	ADD $0, R11, R19
 	FMOVS (R19), F3
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F3
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V3.S[2]
-	WORD $0x6e23dc03 // fmul v3, v0, v3
-	WORD $0x4e23d424 // fadd v4, v1, v3
-	FMOVS 8(R9), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x6e24fd44 // fdiv v4, v10, v4
-	WORD $0x4e24cc62 // fmla v2, v3, v4
-	ADD $0, R12, R19
-	FMOVS (R19), F10
+	WORD $0x6e241c84 // eor v4, v4, v4
+	MOVD row+88(FP), R9
+	MOVD shares+96(FP), R10
+loop8:
+	MOVD 0(R9), R11
+	MUL R8, R11
+	ADD R6<<0, R11, R11
+	MOVD 0(R9), R12
+	MUL R7, R12
+	ADD R5<<0, R12, R12
+	FMOVS 8(R9), F0
+	VDUP V0.S[0], V0.S4
+	ADD $0, R11, R19
+	FMOVS (R19), F5
 	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F10
+	FMOVD (R19), F5
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V10.S[2]
-	WORD $0x4e24cc6a // fmla v10, v3, v4
+	VLD1 (R19), V5.S[2]
+	WORD $0x6e25dc45 // fmul v5, v2, v5
+	WORD $0x4e25d466 // fadd v6, v3, v5
+	WORD $0x6e26fc06 // fdiv v6, v0, v6
+	WORD $0x4e26cca4 // fmla v4, v5, v6
 	ADD $0, R12, R19
-	FMOVS F10, (R19)
+	FMOVS (R19), F1
 	TBZ $1, R1, 5(PC)
-	FMOVD F10, (R19)
+	FMOVD (R19), F1
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VST1 V10.S[2], (R19)
+	VLD1 (R19), V1.S[2]
+	WORD $0x4e26cca1 // fmla v1, v5, v6
+	ADD $0, R12, R19
+	FMOVS F1, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F1, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V1.S[2], (R19)
 	ADD $16, R9, R9
 	SUBS $1, R10
-	BNE loop9
+	BNE loop8
 	ADD $0, R2, R19
-	FMOVS F2, (R19)
+	FMOVS F4, (R19)
 	TBZ $1, R1, 5(PC)
-	FMOVD F2, (R19)
+	FMOVD F4, (R19)
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VST1 V2.S[2], (R19)
-skip8:
+	VST1 V4.S[2], (R19)
+skip7:
 	RET
 
 // func simdBernoulli(dst, p []float32, counter, key uint32)

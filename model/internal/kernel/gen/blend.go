@@ -58,17 +58,21 @@ func (g *gen) multiplyBlends(dst, spare vec, group []slot, factors mem) {
 	}
 }
 
-// blendShares takes one share or more through two vectors at a time, whose sums stay in registers.
+// blendShares takes one share or more through two or four vectors at a time, whose sums stay in registers.
 // row points into the first of the kernel package's Shares, 16 bytes each.
 func blendShares(g *gen) {
 	n, dst, on, off, also, factors := g.arg("dst_len"), g.arg("dst"), g.arg("on"), g.arg("off"), g.arg("also"), g.arg("factors")
 	alsoStep, factorStep := g.step("alsoStep"), g.step("factorStep")
-	pair, spare := g.slotsUpTo(2, 5), g.vec()
+	weight, spare := g.vec(), g.vec()
+	slots := g.slots(5)
 	// Which vectors share a division decides the rounding: none of the last three do.
-	four := []slot{pair[0], pair[1], {v: pair[0].v, offset: 2 * g.bytes()}, {v: pair[1].v, offset: 3 * g.bytes()}}
+	var four []slot
+	for i := range 4 {
+		four = append(four, slot{v: slots[i%len(slots)].v, offset: i * g.bytes()})
+	}
 	g.sweepGroups(n, []reg{dst, on, off, also, factors}, four, func(group []slot) {
-		for pair := range slices.Chunk(group, 2) {
-			for _, s := range pair {
+		for held := range slices.Chunk(group, len(slots)) {
+			for _, s := range held {
 				g.load(s.v[heldOn], s.of(on))
 				g.load(s.v[heldOff], s.of(off))
 				g.op(xor, s.v[heldSum], s.v[heldSum], s.v[heldSum])
@@ -83,11 +87,15 @@ func blendShares(g *gen) {
 					return row
 				}
 				g.repeat(g.arg("shares"), func() {
-					g.addShare(pair, rowOf(factors, factorStep), rowOf(also, alsoStep), at(share, 8), spare)
+					factor, sum := rowOf(factors, factorStep), rowOf(also, alsoStep)
+					g.broadcast(weight, at(share, 8))
+					for pair := range slices.Chunk(held, 2) {
+						g.addShare(pair, factor, sum, weight, spare)
+					}
 					g.increase(share, 16)
 				})
 			})
-			for _, s := range pair {
+			for _, s := range held {
 				g.store(s.of(dst), s.v[heldSum])
 			}
 		}
@@ -104,7 +112,7 @@ const (
 )
 
 // addShare makes one division serve two vectors: a/b = a·d/(b·d), and c/d = c·b/(b·d).
-func (g *gen) addShare(pair []slot, factor, also reg, weight mem, spare vec) {
+func (g *gen) addShare(pair []slot, factor, also reg, weight, spare vec) {
 	for _, s := range pair {
 		g.load(s.v[sharePart], s.of(factor))
 		g.op(mul, s.v[sharePart], s.v[heldOn], s.v[sharePart])
@@ -117,8 +125,7 @@ func (g *gen) addShare(pair []slot, factor, also reg, weight mem, spare vec) {
 		g.op(mul, last[sharePart], last[sharePart], first[shareBlend])
 		g.op(mul, below, below, last[shareBlend])
 	}
-	g.broadcast(spare, weight)
-	g.op(div, below, spare, below)
+	g.op(div, below, weight, below)
 	for _, s := range pair {
 		g.op(mulAdd, s.v[heldSum], s.v[sharePart], below)
 		g.load(spare, s.of(also))
