@@ -90,6 +90,9 @@ func product(g *gen) {
 // multiplyStack takes matrices off the stack for as long as there are enough to fill the panel.
 func (g *gen) multiplyStack(p panel, c reg, aRow strided, aCol, bRow reg) {
 	matrices, tallest := p.span()/p.vectors, 10
+	if g.wide != nil && p.span() == 2 {
+		tallest = 14 // loads bound so narrow a tile, and a taller one has fewer
+	}
 	for tallest*p.span()+min(tallest, p.span())+1 > g.registers(p.partial) {
 		tallest--
 	}
