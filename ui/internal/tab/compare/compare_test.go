@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"kronoscope/data"
+	"kronoscope/model"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/plot/compare"
@@ -111,7 +112,8 @@ func TestASweepIsListedInPlaceOfTheKeptRuns(t *testing.T) {
 func BenchmarkCompare(b *testing.B) {
 	d, folder := runtest.Bars(b, true), b.TempDir()
 	r := *runtest.Trained(b, d, "epochs=50")
-	r.Result = &train.Result{Accuracy: new(0.9), ReconError: new(0.1)}
+	// The tab would measure any figure that the runs lack, and that would be timed too.
+	r.Result = &train.Result{Accuracy: new(0.9), ReconError: new(0.1), Untrained: &train.Result{}, Likelihood: &model.Likelihood{Nats: new(-20.0), Method: "exact"}}
 	fillLibrary(b, folder, r, 500)
 	h, c := openTab(b, &r, d, folder)
 	b.Run("read", func(b *testing.B) {
