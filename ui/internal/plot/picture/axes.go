@@ -109,7 +109,9 @@ func (ch Chart) setRanges(p *plot.Plot) {
 	if x.Min > x.Max {
 		x.Min, x.Max = 0, 0
 	}
-	x.Max = max(x.Max, ch.XMax)
+	if ch.XMax != 0 {
+		x.Max = max(x.Max, ch.XMax)
+	}
 	if x.Max == x.Min {
 		x.Max++
 	}

@@ -20,3 +20,13 @@ func TestAHistogramPutsEachValueBetweenItsEdges(t *testing.T) {
 		}
 	}
 }
+
+// Free energies are often all negative.
+func TestAHistogramsAxisSpansItsValuesOnEitherSideOfZero(t *testing.T) {
+	above := record(NewRangeHistogram("", Sample{Values: []float32{400, 500, 600}}))
+	below := record(NewRangeHistogram("", Sample{Values: []float32{-600, -500, -400}}))
+	want := above.place(t, "600").X - above.place(t, "400").X
+	if got := below.place(t, "−400").X - below.place(t, "−600").X; math.Abs(got-want) > 0.05*want {
+		t.Errorf("negative values span %v, and positive ones %v", got, want)
+	}
+}
