@@ -14,7 +14,18 @@ import (
 type Task struct {
 	Cancel context.CancelFunc
 	Saving bool // it came from [Queue.StartSave]
+	ended  <-chan struct{}
 	status atomic.Pointer[string]
+}
+
+// Cancelled reports whether the task has been told to stop, or has shown its result.
+func (t *Task) Cancelled() bool {
+	select {
+	case <-t.ended:
+		return true
+	default:
+		return false
+	}
 }
 
 // Status says what the task is doing.
@@ -49,7 +60,7 @@ func (q *Queue) StartSave(label string, work func(context.Context, data.Progress
 
 func (q *Queue) start(label string, work func(context.Context, data.Progress) (apply func(), err error)) *Task {
 	ctx, cancel := context.WithCancel(q.ctx)
-	task := &Task{Cancel: cancel}
+	task := &Task{Cancel: cancel, ended: ctx.Done()}
 	task.status.Store(new(label + "…"))
 	progress := func(stage string, done, total int64) {
 		if total > 0 {

@@ -108,7 +108,7 @@ func (s *Session) rebuildForLikelihood() {
 	}
 }
 
-// takeLikelihood puts a new point in the run's curve, and stops the measuring if nothing shows it.
+// takeLikelihood puts a new point in the run's curve.
 func (s *Session) takeLikelihood() {
 	w := &s.likelihoodWork
 	if s.likelihoods == nil {
@@ -119,6 +119,10 @@ func (s *Session) takeLikelihood() {
 	}
 	s.likelihoods = s.likelihoods.Along(s.Whole())
 	s.subject.Likelihoods = s.likelihoods
+}
+
+// stopUnlessAsked stops the measuring if nothing has shown it since the last tick.
+func (w *likelihoodWork) stopUnlessAsked() {
 	if !w.asked {
 		w.measuring.Cancel()
 	}

@@ -27,25 +27,48 @@ func (s *Session) Adopt(r *train.Run, d *data.Dataset, path string) error {
 func (s *Session) Start(d *data.Dataset, choices ...train.Choice) error {
 	settings, err := train.Resolve(d, choices...)
 	if err == nil {
-		s.prepare("Starting "+settings.Model.Title(), true, func(context.Context, data.Progress) (openRun, error) { return begin(d, settings, s.trainer) })
+		s.start(d, settings, nil)
 	}
 	return err
 }
 
+// start reports the caveat, unless it is nil, once the run has begun.
+func (s *Session) start(d *data.Dataset, settings train.Settings, caveat error) {
+	s.prepare("Starting "+settings.Model.Title(), true, func(context.Context, data.Progress) (openRun, error) {
+		next, err := begin(d, settings, s.trainer)
+		next.caveat = caveat
+		return next, err
+	})
+	s.coming.model = settings.Model
+}
+
 // Restart begins a new run on the same data with the knobs as they stand,
 // changed by the choices. A new model or preset brings its own defaults.
+// While another run is on its way, it is that one which takes the choices.
 func (s *Session) Restart(choices ...train.Choice) error {
-	if s.data == nil {
-		return ErrNoData
+	if s.Preparing() {
+		s.coming.amend(choices)
+		return nil
+	}
+	settings, err := s.restartSettings(choices)
+	if err == nil {
+		s.start(s.data, settings, nil)
+	}
+	return err
+}
+
+func (o *openRun) restartSettings(choices []train.Choice) (train.Settings, error) {
+	if o.data == nil {
+		return train.Settings{}, ErrNoData
 	}
 	afresh := slices.ContainsFunc(choices, func(c train.Choice) bool { return c.Name == "model" || c.Name == "preset" })
 	var kept []train.Choice
 	for _, setting := range train.Table() {
 		if !afresh || !setting.Live {
-			kept = append(kept, train.Choice{Name: setting.Name, Value: setting.Get(s.Run().Settings)})
+			kept = append(kept, train.Choice{Name: setting.Name, Value: setting.Get(o.Run().Settings)})
 		}
 	}
-	return s.Start(s.data, append(kept, choices...)...)
+	return train.Resolve(o.data, append(kept, choices...)...)
 }
 
 // Reseed restarts from the next seed.
@@ -56,7 +79,8 @@ func (s *Session) Reseed() error {
 // Load opens other data and trains the same kind of model on it, or MVGRBM
 // where that kind cannot be.
 func (s *Session) Load(src data.Source) {
-	last := s.frame.Run
+	last := new(*s.frame.Run)
+	last.Settings.Model = s.ChosenModel()
 	s.prepare("Opening "+filepath.Base(src.Data), true, func(ctx context.Context, progress data.Progress) (openRun, error) {
 		d, err := data.Open(ctx, src, progress)
 		if err != nil {
@@ -73,6 +97,7 @@ func (s *Session) Load(src data.Source) {
 		next.caveat = warning(d)
 		return next, err
 	})
+	s.coming.model = last.Settings.Model
 }
 
 // KeepModel chooses the last run's kind of model for other data. Whitened images
@@ -138,24 +163,6 @@ func DataOf(ctx context.Context, r *train.Run, progress data.Progress, atHand ..
 // WithoutData words the reason why a run lacks its data.
 func WithoutData(cause error) error {
 	return fmt.Errorf("the run is open without its data, so it shows only filters, curves and samples: %w", cause)
-}
-
-// prepare makes the next run in the background. The current one goes on until
-// that has succeeded.
-func (s *Session) prepare(label string, play bool, build func(context.Context, data.Progress) (openRun, error)) {
-	s.Jobs.StartTask(label, func(ctx context.Context, progress data.Progress) (func(), error) {
-		next, err := build(ctx, progress)
-		if err != nil {
-			return nil, err
-		}
-		return func() {
-			if ctx.Err() != nil {
-				s.discard(next.live)
-			} else {
-				s.replace(next, play)
-			}
-		}, nil
-	})
 }
 
 func running(t *train.Trainer, d *data.Dataset) openRun {

@@ -4,6 +4,9 @@
 // A Session belongs to one goroutine, which calls [Session.Tick] every frame
 // and then reads what it needs. Nothing here calls that goroutine at any other
 // time, and nothing but [Session.Close] makes it wait for long.
+//
+// A click can change the run between two ticks. Whenever they are called, the methods
+// all speak of the same run and snapshot, and [Session.Subject] gives those as one value.
 package session
 
 import (
@@ -36,11 +39,14 @@ type Session struct {
 	other otherRun
 	own   *ownRun // nil unless a lesson has the window
 
+	coming comingRun
+
 	checkpoints    checkpointing
 	fault          error // the trainer's, as last reported
 	rebuilding     rebuilding
 	likelihoodWork likelihoodWork
 	subject        runplot.Input
+	subjectSerial  int // of the run that the subject was made for
 }
 
 // New makes a session that works on so many threads, and keeps its runs in
@@ -71,13 +77,23 @@ func (s *Session) Tick() {
 		s.Jobs.Report(&jobs.Panic{Text: fault.Error()})
 	}
 	s.checkpoint(time.Now())
-	s.subject = s.Figures.measure()
+	s.makeSubject()
+	s.likelihoodWork.stopUnlessAsked()
+}
+
+// Subject is the snapshot on show, with its images and what has been measured of it.
+func (s *Session) Subject() runplot.Input {
+	if s.subjectSerial != s.serial || s.subject.Run != s.Run() {
+		s.makeSubject()
+	}
+	return s.subject
+}
+
+func (s *Session) makeSubject() {
+	s.subject, s.subjectSerial = s.Figures.measure(), s.serial
 	s.Figures.inspect(&s.subject)
 	s.takeLikelihood()
 }
-
-// Subject is the snapshot on show, with what has been measured of it.
-func (s *Session) Subject() runplot.Input { return s.subject }
 
 // ErrNoData refuses to train a run that was opened without its data.
 var ErrNoData = errors.New("this run was opened without its data, so it cannot be trained")
