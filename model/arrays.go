@@ -1,6 +1,7 @@
 package model
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -75,7 +76,7 @@ func (m *Model) Arrays() []Array {
 }
 
 // FromArrays is the inverse of [Model.Arrays]. It refuses arrays that are
-// missing, misshapen or not finite.
+// missing, misshapen or not finite, and weights that give infinities.
 func FromArrays(shape Shape, arrays []Array) (*Model, error) {
 	if err := shape.Check(); err != nil {
 		return nil, err
@@ -130,6 +131,9 @@ func FromArrays(shape Shape, arrays []Array) (*Model, error) {
 		m.chains = slices.Clone(chains.Values)
 	}
 	m.refresh()
+	if m.overflows() {
+		return nil, errors.New("its weights give infinities for ordinary images")
+	}
 	return m, nil
 }
 

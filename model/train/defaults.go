@@ -3,6 +3,7 @@ package train
 import (
 	"cmp"
 	"math"
+	"strings"
 
 	"kronoscope/data"
 	"kronoscope/model"
@@ -12,6 +13,14 @@ import (
 type Choice struct {
 	Name  string `json:"name"`
 	Value string `json:"value"`
+}
+
+// Stored returns a choice from a run file or a lesson as it is written today. In those, hidden=8 means 8x8.
+func (c Choice) Stored() Choice {
+	if side := strings.TrimSpace(c.Value); c.Name == "hidden" && isBare(side) {
+		c.Value = side + "x" + side
+	}
+	return c
 }
 
 // Resolve returns the default settings for the data, with the choices applied

@@ -137,6 +137,9 @@ func decode(archive *zip.Reader, arrays bool) (*Run, error) {
 	}
 	r := rec.Run
 	r.Data.Kind = cmp.Or(r.Data.Kind, r.Data.unrecordedKind())
+	for i, c := range r.Planned { // these alone are kept as they were typed
+		r.Planned[i].Choice = c.Stored()
+	}
 	if err := r.checkRecord(); err != nil {
 		return damaged(fmt.Errorf("%s: %s", recordName, err.Error())) // no SettingError: the caller chose nothing
 	}

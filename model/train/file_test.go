@@ -108,6 +108,7 @@ func TestBadFilesAreExplained(t *testing.T) {
 		"should have [4 8]":         swap("U.npy", "(4,8,)", "(8,4,)"),
 		"does not match its length": swap("U.npy", "(4,8,)", "(-4,8)"),
 		"should hold float32":       swap("U.npy", "<f4", "<i4"),
+		"give infinities":           rewritten(t, good, "U.npy", func(b []byte) []byte { return append(b[:len(b)-4], 0, 0, 0, 0x7f) }),
 		"finite":                    rewritten(t, good, "U.npy", func(b []byte) []byte { return append(b[:len(b)-4], 0, 0, 0xc0, 0x7f) }),
 	} {
 		path := filepath.Join(t.TempDir(), "bad.npz")
@@ -227,4 +228,21 @@ func FuzzDecode(f *testing.F) {
 			must(t, r.encode(new(bytes.Buffer)))
 		}
 	})
+}
+
+func TestAStoredPlanMayGiveOneSideOfASize(t *testing.T) {
+	trainer := begin(t, spots(t), "epochs=2")
+	must(t, trainer.Plan(1, "hidden", "6x6"))
+	var whole bytes.Buffer
+	must(t, trainer.Snapshot().encode(&whole))
+	content := rewritten(t, whole.Bytes(), recordName, func(b []byte) []byte {
+		return bytes.Replace(b, []byte(`"value":"6x6"`), []byte(`"value":"7"`), 1)
+	})
+	path := filepath.Join(t.TempDir(), "old.npz")
+	must(t, os.WriteFile(path, content, 0o600))
+	r, err := Open(path)
+	must(t, err)
+	if got := r.Planned[0].Value; got != "7x7" {
+		t.Errorf("it plans a size of %s", got)
+	}
 }

@@ -1,11 +1,13 @@
 package train
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 
 	"kronoscope/model"
+	"kronoscope/model/metric"
 )
 
 // Trouble explains a divergence.
@@ -20,6 +22,8 @@ const (
 	probation = 20  // steps that a state must survive to count as good
 	calmLoss  = 3   // their mean loss must stay below this, plus the noise's share
 	ruinous   = 1e3 // a loss above this is divergence
+	nearBest  = 1.5 // times the lowest mean loss of any probation
+	judgedOn  = 200 // training images, when a run ends
 )
 
 // guard keeps a state to go back to. A blow-up takes some steps to show, so a
@@ -29,6 +33,11 @@ type guard struct {
 	steps           int     // since the candidate was taken
 	loss            float64 // their sum
 	calm            bool    // as the last probation ended
+
+	// A run can also go bad calmly, and then needs an older state than the good one.
+	sound          checkpoint // the last earlier good state whose loss was near the lowest
+	latest, lowest float64    // mean losses of probations
+	goodIsSound    bool
 }
 
 type checkpoint struct {
@@ -45,9 +54,18 @@ func (c *checkpoint) take(t *Trainer) {
 
 // reset trusts the present state.
 func (g *guard) reset(t *Trainer) {
+	g.retireGood()
 	g.good.take(t)
 	g.candidate.take(t)
 	g.steps, g.loss, g.calm = 0, 0, true
+}
+
+// retireGood makes way for a new good state, which the latest probation speaks for.
+func (g *guard) retireGood() {
+	if g.goodIsSound {
+		g.sound, g.good = g.good, g.sound
+	}
+	g.goodIsSound = g.latest <= nearBest*g.lowest
 }
 
 // lossIsLow judges the steps since the candidate was taken.
@@ -66,7 +84,10 @@ func (g *guard) watch(t *Trainer, report model.Report) bool {
 		return true
 	}
 	low := g.lossIsLow(&t.run.Settings)
+	g.latest = g.loss / float64(g.steps)
+	g.lowest = min(cmp.Or(g.lowest, g.latest), g.latest)
 	if g.calm && low {
+		g.retireGood()
 		g.good, g.candidate = g.candidate, g.good
 	}
 	g.calm = low
@@ -85,12 +106,50 @@ func (g *guard) beforeChange(t *Trainer) {
 	}
 }
 
-// rollBack returns to the last good state. Changes made since then are made
-// again there, so that the knobs stay where the user put them and the record
-// still replays.
-func (t *Trainer) rollBack(collapse bool) {
-	r, good := &t.run, t.guard.good
-	trouble := explain(r, collapse)
+// isFarWorse reports whether a state of this run does far worse on training images than an untrained model.
+func (t *Trainer) isFarWorse(m *model.Model, s Settings) bool {
+	images := metric.Sample(t.parts.Train, judgedOn)
+	untrained, err := model.New(m.Shape(), images, t.run.Start.start(t.run.Data))
+	return err == nil && m.FarWorseThan(untrained, images, s.Shift)
+}
+
+// lastGood returns the latest state kept that is not far worse than the run's beginning, or else that beginning.
+func (t *Trainer) lastGood() checkpoint {
+	for _, c := range []checkpoint{t.guard.good, t.guard.sound} {
+		if c.model != nil && !t.isFarWorse(c.model, c.settings) {
+			return c
+		}
+	}
+	r := &t.run
+	first, err := model.New(r.Data.shape(r.Start), t.parts.Train, r.Start.start(r.Data))
+	if err != nil { // only a file that was edited has a start that cannot be built
+		return t.guard.good
+	}
+	return checkpoint{model: first, settings: r.Start}
+}
+
+// diverges judges a step, and if the run has diverged takes it back to its last good state. The end
+// of a replay is not judged: it is a moment of a run that went on, or whose verdict stands.
+func (t *Trainer) diverges(report model.Report) bool {
+	r := &t.run
+	blewUp := !t.guard.watch(t, report)
+	ends := r.Seen >= t.end() && t.end() != t.replayEnd
+	if !blewUp && (!ends || !t.isFarWorse(t.learner.Snapshot(nil), r.Settings)) {
+		return false
+	}
+	trouble := explain(r, report.Collapse)
+	if !blewUp {
+		trouble.Cause = "The model ended far worse than it began. " + trouble.Cause
+	}
+	t.collect()
+	t.rollBack(t.lastGood(), trouble)
+	return true
+}
+
+// rollBack returns to a good state. Changes made since then are made again there,
+// so that the knobs stay where the user put them and the record still replays.
+func (t *Trainer) rollBack(good checkpoint, trouble *Trouble) {
+	r := &t.run
 	later := r.Changes[good.changes:]
 	t.learner.Restore(good.model)
 	r.Step, r.Seen, r.Settings, r.Changes = good.step, good.seen, good.settings, slices.Clip(r.Changes[:good.changes])
@@ -101,6 +160,7 @@ func (t *Trainer) rollBack(collapse bool) {
 		_ = t.apply(c.Choice) // it was accepted at a later point of this same run
 	}
 	r.Trouble = trouble
+	t.guard = guard{} // its other states may lie in what was undone
 	t.guard.reset(t)
 	t.curve.restart(r)
 	t.record()

@@ -228,10 +228,14 @@ func (s Setting) Get(from Settings) string { return s.value(&from).format() }
 
 // Set reads text into the setting's field, or says what the setting takes.
 func (s Setting) Set(in *Settings, text string) error {
-	if !s.value(in).parse(strings.TrimSpace(text), s) {
-		return refuse("%s must be %s, not %q", s.Name, s.Range(), text)
+	field, advice := s.value(in), ""
+	if field.parse(strings.TrimSpace(text), s) {
+		return nil
 	}
-	return nil
+	if _, ok := field.(size); ok {
+		advice = sizesFor(strings.TrimSpace(text), s)
+	}
+	return refuse("%s must be %s, not %q%s", s.Name, s.Range(), text, advice)
 }
 
 // Range says in words what values the setting takes.

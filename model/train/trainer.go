@@ -32,6 +32,8 @@ type Trainer struct {
 	guard    guard
 	hasNoise bool  // the model has standard deviations to learn
 	stopAt   int64 // the value of Seen at which to stop early; otherwise −1
+
+	replayEnd int64 // the value of Seen in the run that is being replayed, if any
 }
 
 // New starts a run. Close the trainer after use.
@@ -101,6 +103,7 @@ func Replay(d *data.Dataset, r *Run, o Options) (*Trainer, error) {
 	}
 	t.run.Branch = r.Branch
 	t.run.Name, t.run.Planned, t.stopAt = r.Name, slices.Concat(r.Changes, r.Planned), r.Seen
+	t.replayEnd = r.Seen
 	t.applyPlanned()
 	return t, nil
 }
@@ -180,9 +183,7 @@ func (t *Trainer) step(ctx context.Context) bool {
 	r.Seen += int64(len(batch))
 	r.Seconds += time.Since(began).Seconds()
 
-	if !t.guard.watch(t, report) {
-		t.collect()
-		t.rollBack(report.Collapse)
+	if t.diverges(report) {
 		return false
 	}
 	t.curve.note(report)

@@ -2,6 +2,7 @@ package train
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -69,11 +70,38 @@ type size struct{ field *data.Size }
 
 func (z size) parse(text string, s Setting) bool {
 	v, err := data.ParseSize(text)
-	if err != nil || float64(min(v.Rows, v.Cols)) < s.Min || float64(max(v.Rows, v.Cols)) > s.Max {
+	if err != nil || isBare(text) || float64(min(v.Rows, v.Cols)) < s.Min || float64(max(v.Rows, v.Cols)) > s.Max {
 		return false
 	}
 	*z.field = v
 	return true
+}
+
+// isBare reports whether a size is one number, which could count either units or rows.
+func isBare(text string) bool {
+	_, err := strconv.Atoi(text)
+	return err == nil
+}
+
+// sizesFor says what to write in place of a bare number, or "" if it stands for no size in the setting's range.
+func sizesFor(text string, s Setting) string {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 || float64(n) > s.Max*s.Max {
+		return ""
+	}
+	rows := int(math.Round(math.Sqrt(float64(n))))
+	near := data.Size{Rows: rows, Cols: (n + rows/2) / rows}
+	for k := rows; 4*k*k >= n; k-- { // the squarest exact size, unless it is a strip
+		if n%k == 0 && float64(n/k) <= s.Max {
+			near = data.Size{Rows: k, Cols: n / k}
+			break
+		}
+	}
+	advice := fmt.Sprintf(": write %v for %d units", near, near.Rows*near.Cols)
+	if n > 1 && float64(n) <= s.Max {
+		advice += fmt.Sprintf(", or %dx%d for %d", n, n, n*n)
+	}
+	return advice
 }
 
 func (z size) format() string { return z.field.String() }

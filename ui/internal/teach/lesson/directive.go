@@ -150,7 +150,7 @@ func settings(text string, live bool) ([]train.Choice, error) {
 			c.Value = numeral.Replace(c.Value)
 		}
 		var s train.Settings
-		if err := setting.Set(&s, c.Value); err != nil {
+		if err := setting.Set(&s, c.Stored().Value); err != nil {
 			return nil, err
 		}
 		choices[i].Value = setting.Get(s)
