@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/widget"
 )
 
@@ -174,24 +173,6 @@ func (m *monkey) targets() (all []place, browsing bool) {
 		}
 	})
 	return all, browsing
-}
-
-func walk(o fyne.CanvasObject, parent fyne.Position, visit func(fyne.CanvasObject, fyne.Position)) {
-	if o == nil || !o.Visible() {
-		return
-	}
-	at := parent.Add(o.Position())
-	visit(o, at)
-	var children []fyne.CanvasObject
-	switch o := o.(type) {
-	case *fyne.Container:
-		children = o.Objects
-	case fyne.Widget:
-		children = test.WidgetRenderer(o).Objects()
-	}
-	for _, child := range children {
-		walk(child, at, visit)
-	}
 }
 
 // pointAt keeps below the menu bar, where a stray click could choose Quit.

@@ -23,7 +23,6 @@ type pickers struct {
 	data, model         *control.Picker
 	dataNote, modelNote *control.Text
 	modelName           *control.Text
-	dataActions         []func() // for each option of the data picker
 
 	serial int // of the run that the options were made for
 	shape  model.Shape
@@ -33,12 +32,7 @@ func newPickers(w *window) *pickers {
 	p := &pickers{w: w, dataNote: control.NewCaption(""), modelNote: control.NewCaption("")}
 	p.modelName = control.NewText("")
 	p.dataNote.Ems, p.modelNote.Ems, p.modelName.Ems = 8, 8, 8
-	p.data = w.kit.NewPicker(nil, func(string) { p.dataActions[p.data.SelectedIndex()]() })
-	p.model = w.kit.NewPicker(nil, func(string) {
-		if kind := model.Kinds()[p.model.SelectedIndex()]; kind != p.shape.Kind {
-			w.report(w.session.Restart(train.Choice{Name: "model", Value: string(kind)}))
-		}
-	})
+	p.data, p.model = w.kit.NewChoicePicker(), w.kit.NewChoicePicker()
 	p.content = control.Column(10,
 		w.lessons.MayHide(control.Column(4, control.NewText("Data"), w.kit.Help.On(p.data, "The images to learn from. You can also drop a file or a folder on the window. A change starts a new run, and this one is kept."), p.dataNote), lesson.Data),
 		w.lessons.MayHide(control.Column(4, w.kit.Help.Term(p.modelName, p.modelName, "What kind of RBM this is: a dense or a matrix model, with binary or Gaussian units."), w.kit.Help.On(p.model, "The machine to train, with its number of parameters. A change starts a new run, and this one is kept."), p.modelNote), "model"),
@@ -49,13 +43,12 @@ func newPickers(w *window) *pickers {
 func (p *pickers) update() {
 	s := p.w.session
 	r := s.Run()
-	if shape := r.Model.Shape(); s.Serial() != p.serial {
+	if shape := r.Model.Shape(); s.Serial() != p.serial || shape != p.shape {
+		if s.Serial() != p.serial {
+			p.listData(r)
+		}
 		p.serial, p.shape = s.Serial(), shape
-		p.listData(r)
-		p.listModels()
-		p.describeModel()
-	} else if shape != p.shape {
-		p.shape = shape
+		p.listModels(r, s.Data())
 		p.describeModel()
 	}
 	control.SetEnabled(p.model, s.Data() != nil)
@@ -66,52 +59,68 @@ func (p *pickers) update() {
 }
 
 func (p *pickers) listData(r *train.Run) {
-	p.data.Options, p.dataActions = nil, nil
-	add := func(title string, action func()) {
-		p.data.Options, p.dataActions = append(p.data.Options, title), append(p.dataActions, action)
-	}
-	s := p.w.session
-	if s.Upscaling() {
-		p.listPhotographs(r, add)
+	if r.Data.Kind.Upscales() {
+		p.listPhotographs(r)
 		return
+	}
+	var choices []control.Choice
+	add := func(name string, source data.Source) {
+		choices = append(choices, p.dataChoice(name, func() { p.w.session.Load(source) }))
 	}
 	for _, entry := range data.Catalogue() {
 		if entry.Embedded || entry.Cached {
-			add(entry.Title, func() {
-				if entry.Title != r.Data.Name || s.Data() == nil {
-					s.Load(data.Source{Data: entry.Name})
-				}
-			})
+			add(entry.Title, data.Source{Data: entry.Name})
 		}
 	}
-	if !slices.Contains(p.data.Options, r.Data.Name) {
-		add(r.Data.Name, func() {})
+	if !slices.ContainsFunc(choices, func(c control.Choice) bool { return c.Label == r.Data.Name }) {
+		add(r.Data.Name, r.Data.Source)
 	}
-	add("A file…", p.w.files.askDataFile)
-	add("A folder…", p.w.files.askDataFolder)
+	p.data.SetChoices(append(choices,
+		control.Choice{Label: "A file…", Pick: p.w.files.askDataFile}, control.Choice{Label: "A folder…", Pick: p.w.files.askDataFolder}))
 
 	p.dataNote.Set(fmt.Sprintf("%s to train on · %d×%d · %s", runplot.Count(r.Data.Train), r.Data.Image.Rows, r.Data.Image.Cols, words.Classes(r.Data.Classes)))
 }
 
-// listModels gives each model with the size that it would start at.
-func (p *pickers) listModels() {
-	p.model.Options = nil
-	d := p.w.session.Data()
+// dataChoice loads the data of that name. If the run has it already, any other that is on its way is given up.
+func (p *pickers) dataChoice(name string, load func()) control.Choice {
+	return control.Choice{Label: name, Pick: func() {
+		s := p.w.session
+		if s.Run().Data.Name != name || s.Data() == nil {
+			load()
+			return
+		}
+		kind := s.ChosenModel()
+		s.Stay()
+		p.chooseModel(kind)
+	}}
+}
+
+func (p *pickers) chooseModel(kind model.Kind) {
+	if s := p.w.session; s.Preparing() || kind != s.ChosenModel() {
+		p.w.report(s.Restart(train.Choice{Name: "model", Value: string(kind)}))
+	}
+}
+
+// listModels gives the run's model with its size, and each other with the size that it would start at. The data may be nil.
+func (p *pickers) listModels(r *train.Run, d *data.Dataset) {
+	var choices []control.Choice
 	for _, kind := range model.Kinds() {
-		option := kind.Title() + " · not for this data"
-		if d != nil {
+		label := kind.Title() + " · not for this data"
+		if kind == p.shape.Kind {
+			label = modelOption(p.shape)
+		} else if d != nil {
 			if settings, err := train.Resolve(d, train.Choice{Name: "model", Value: string(kind)}); err == nil {
-				fresh := train.Run{Data: p.w.session.Run().Data, Settings: settings}
-				option = modelOption(fresh.Shape())
+				fresh := train.Run{Data: r.Data, Settings: settings}
+				label = modelOption(fresh.Shape())
 			}
 		}
-		p.model.Options = append(p.model.Options, option)
+		choices = append(choices, control.Choice{Label: label, Pick: func() { p.chooseModel(kind) }})
 	}
+	p.model.SetChoices(choices)
 }
 
 func (p *pickers) describeModel() {
 	p.modelName.Set("Model: " + inPlainWords(p.shape))
-	p.model.Options[slices.Index(model.Kinds(), p.shape.Kind)] = modelOption(p.shape)
 	other, form := p.shape.DenseWeights(), "a dense W"
 	if p.shape.Has("W") {
 		other, form = p.shape.FactoredWeights(), "U and V"
@@ -141,17 +150,14 @@ func modelOption(shape model.Shape) string {
 }
 
 // listPhotographs offers what a run of super-resolution can learn from.
-func (p *pickers) listPhotographs(r *train.Run, add func(title string, action func())) {
+func (p *pickers) listPhotographs(r *train.Run) {
 	const embedded = "embedded photographs"
-	s := p.w.session
-	add(embedded, func() {
-		if r.Data.Name != embedded {
-			s.LoadPhotographs("")
-		}
-	})
+	s, folder := p.w.session, r.Data.Source.Data
+	choices := []control.Choice{p.dataChoice(embedded, func() { s.LoadPhotographs("") })}
 	if r.Data.Name != embedded {
-		add(r.Data.Name, func() {})
+		choices = append(choices, p.dataChoice(r.Data.Name, func() { s.LoadPhotographs(folder) }))
 	}
-	add("A folder of photographs…", func() { p.w.kit.Files.AskFolder(s.LoadPhotographs) })
+	ask := control.Choice{Label: "A folder of photographs…", Pick: func() { p.w.kit.Files.AskFolder(s.LoadPhotographs) }}
+	p.data.SetChoices(append(choices, ask))
 	p.dataNote.Set(runplot.Count(r.Data.Train) + " patches · five layers of 10×10")
 }

@@ -7,8 +7,6 @@ import (
 	"os"
 	"time"
 
-	"fyne.io/fyne/v2"
-
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/library"
@@ -19,11 +17,17 @@ import (
 type recovery struct {
 	w *window
 
-	faults  map[string]bool // that have been told; one in a frame comes again with every frame
-	outcome error           // the first of them, for the program to end with
+	faults  map[string]*metFault // by their origins
+	outcome error                // the latest that was told, for the program to end with
 
 	sizeDue time.Time // when the kept runs are next weighed
 	offered bool      // to clear them
+}
+
+// A metFault is one that the window has survived.
+type metFault struct {
+	told error     // names the report, and the run that was kept
+	last time.Time // when it last happened
 }
 
 // start takes up what earlier windows left, and begins to save this one's runs as they go.
@@ -68,18 +72,25 @@ func (r *recovery) tellOfLastTime() {
 }
 
 // survive keeps the run and writes a report, after a panic that leaves the window open.
+//
+// A fault in a frame comes again with every frame. So each gets one report, and
+// the user is told again only of one that has come back after a pause.
 func (r *recovery) survive(fault *jobs.Panic) {
-	w := r.w
-	if r.faults[fault.Error()] {
+	const pause = 3 * time.Second
+	w, origin := r.w, fault.Origin()
+	if met := r.faults[origin]; met != nil {
+		if w.kit.Now.Sub(met.last) > pause {
+			r.tell(met.told)
+		}
+		met.last = w.kit.Now
 		return
 	}
-	r.faults[fault.Error()] = true
-	r.outcome = cmp.Or[error](r.outcome, fault)
 	report := r.writeReport(fault)
+	met := &metFault{told: faultError(fault, "", report), last: w.kit.Now}
+	r.faults[origin], r.outcome = met, met.told
 	tell := func(run string) {
-		r.outcome = faultError(fault, run, report)
-		w.notices.failureExpiry = expiry{}
-		w.notices.failure.Show(words.Sentence(r.outcome.Error()), "", nil)
+		met.told = faultError(fault, run, report)
+		r.tell(met.told)
 	}
 	if w.folder == "" {
 		tell("")
@@ -91,7 +102,12 @@ func (r *recovery) survive(fault *jobs.Panic) {
 	})
 }
 
-// abandon does the same after one that has broken out of Fyne's loop, which cannot go on.
+func (r *recovery) tell(fault error) {
+	r.outcome, r.w.notices.failureExpiry = fault, expiry{}
+	r.w.notices.failure.Show(words.Sentence(fault.Error()), "", nil)
+}
+
+// abandon keeps the run and writes a report, after a panic that has broken out of Fyne's loop, which cannot go on.
 func (r *recovery) abandon(fault *jobs.Panic) error {
 	w := r.w
 	w.prefs.Report, w.prefs.LastRun, w.prefs.Cut = r.writeReport(fault), "", true
@@ -153,23 +169,4 @@ func (r *recovery) offerToClear(paths []string, size int64) {
 			w.session.Jobs.Write(func() error { return library.DeleteUnnamed(paths...) }, w.report)
 		})
 	})
-}
-
-// guarded lets the window survive a panic in any of the menu's actions.
-func (w *window) guarded(main *fyne.MainMenu) *fyne.MainMenu {
-	var guard func(*fyne.Menu)
-	guard = func(menu *fyne.Menu) {
-		for _, item := range menu.Items {
-			if action := item.Action; action != nil {
-				item.Action = func() { w.session.Jobs.Guard(action) }
-			}
-			if item.ChildMenu != nil {
-				guard(item.ChildMenu)
-			}
-		}
-	}
-	for _, menu := range main.Items {
-		guard(menu)
-	}
-	return main
 }

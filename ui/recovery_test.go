@@ -2,17 +2,24 @@ package ui
 
 import (
 	"errors"
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
 	"kronoscope/model/train"
+	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/library"
+	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/plot/runplot"
 	"kronoscope/ui/internal/runtest"
 	"kronoscope/ui/internal/tab"
 )
@@ -27,10 +34,24 @@ func only(t *testing.T, folder, pattern string) string {
 	return paths[0]
 }
 
+// A faulty picture panics, with other words each time.
+type faulty struct{}
+
+func (faulty) Draw(*picture.Canvas, picture.Rect) { panic(fmt.Sprint("broken ", rand.Int())) }
+
 func TestAPanicKeepsTheRunAndSaysWhere(t *testing.T) {
 	for name, provoke := range map[string]func(*window){
 		"job":   func(w *window) { w.session.Jobs.Go(func() func() { panic("broken") }) },
 		"frame": func(w *window) { w.tabs.current.Update = func() { panic("broken") } },
+		"click": func(w *window) {
+			w.toolbar.play.OnTapped = func() { panic("broken") }
+			w.handle(func() { test.Tap(w.toolbar.play) })
+		},
+		"drawing": func(w *window) {
+			defer w.catchDrawingFaults()()
+			w.tabs.current.Panels.All()[0].SetPicture(faulty{})
+			w.Canvas().Capture()
+		},
 		"key": func(w *window) {
 			w.tabs.current.Keys = []tab.Hotkey{tab.OnKey(fyne.KeyZ, "", func() { panic("broken") })}
 			w.Canvas().OnTypedKey()(&fyne.KeyEvent{Name: fyne.KeyZ})
@@ -51,6 +72,35 @@ func TestAPanicKeepsTheRunAndSaysWhere(t *testing.T) {
 		}
 		w.recovery.outcome = nil
 	}
+}
+
+func TestAPanelThatPanicsInEveryFrameIsReportedOnceAndStopsNothingElse(t *testing.T) {
+	folder := t.TempDir()
+	w := openWindow(t, runtest.Bars(t, true), folder)
+	broken := tab.NewRunPanel(w.host, runplot.Kind{Draw: func(runplot.Input, runplot.Options) picture.Titled {
+		faulty{}.Draw(nil, picture.Rect{})
+		return picture.Titled{}
+	}}, "")
+	others := w.tabs.current.Update
+	w.tabs.current.Update = func() {
+		broken.Update()
+		others()
+	}
+	trainToEnd(t, w)
+	if !w.notices.failure.Box.Visible() || broken.Picture() != control.Undrawable || messages(w) != 0 || w.status.state.String() != "✓ finished" {
+		t.Errorf("the banner says %q, the status is %q, and %d other panels are empty", w.notices.failure.Label.Text, w.status.state, messages(w))
+	}
+	var told []bool
+	for _, after := range []time.Duration{0, frameTime, frameTime, time.Minute} {
+		w.notices.failure.Hide()
+		w.tick(w.kit.Now.Add(after))
+		told = append(told, w.notices.failure.Box.Visible())
+	}
+	if !slices.Equal(told, []bool{false, false, false, true}) {
+		t.Errorf("the banner came back in the frames %v; want only after the pause", told)
+	}
+	only(t, folder, "reports/*")
+	w.recovery.outcome = nil
 }
 
 func TestAfterAFatalPanicTheNextWindowOffersTheRun(t *testing.T) {

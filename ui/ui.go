@@ -127,9 +127,11 @@ func (w *window) run(ctx context.Context, screen image.Point) error {
 	w.SetOnClosed(stopFrames)
 	defer context.AfterFunc(ctx, func() { fyne.Do(w.app.Driver().Quit) })()
 	dropExitHook(w.app)
+	defer w.catchDrawingFaults()()
 	w.SetMaster()
 	err := jobs.Try(func() error {
 		w.Show()
+		w.guardEvents()
 		w.fitScreen(screen)
 		w.app.Run()
 		return nil

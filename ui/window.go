@@ -50,6 +50,7 @@ type window struct {
 
 	menuStale bool      // the main menu is made again at the next frame
 	updated   time.Time // when the parts last followed the session
+	behind    bool      // an event has come since the last frame
 }
 
 const (
@@ -62,7 +63,7 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 		return nil, err
 	}
 	w := &window{app: app, folder: folder, session: session.New(o.Threads, folder), prefs: loadPreferences(folder)}
-	w.host, w.recovery = windowHost{w}, &recovery{w: w, faults: map[string]bool{}}
+	w.host, w.recovery = windowHost{w}, &recovery{w: w, faults: map[string]*metFault{}}
 	w.applyTheme(cmp.Or(o.Theme, w.prefs.Theme))
 	w.Window = app.NewWindow("Kronoscope")
 	w.SetIcon(fyne.NewStaticResource("icon.png", assets.Icon))
@@ -117,23 +118,22 @@ func (w *window) arrange() fyne.CanvasObject {
 
 // tick brings the window up to date. Nothing else reads the session's changes.
 func (w *window) tick(now time.Time) {
+	w.behind = false
 	w.kit.BeginFrame(now)
 	w.session.Jobs.Guard(w.update)
 }
 
 func (w *window) update() {
 	w.session.Tick()
-	w.lessons.Update()
+	w.session.Jobs.Guard(w.lessons.Update)
 	// A frame with a dialog in it is slow to paint without a graphics card, so what trains behind one is shown seldom.
 	_, dialog := w.Canvas().Overlays().Top().(*widget.PopUp)
 	if !dialog || !w.session.Frame().Playing || w.kit.Now.Sub(w.updated) >= behindEvery {
 		w.updated = w.kit.Now
-		w.toolbar.update()
-		w.presenter.update()
-		w.sidebar.update()
-		w.notices.update()
-		w.tabs.update()
-		w.status.update()
+		// A fault in one part leaves the others working, so that the user can turn away from it.
+		for _, update := range []func(){w.toolbar.update, w.presenter.update, w.sidebar.update, w.notices.update, w.tabs.update, w.status.update} {
+			w.session.Jobs.Guard(update)
+		}
 	}
 	w.files.rememberData()
 	w.recovery.update()

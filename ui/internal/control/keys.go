@@ -24,9 +24,6 @@ func passOnRune(from fyne.CanvasObject, r rune) {
 func (b *Button) TypedRune(r rune) { passOnRune(b, r) }
 
 // TypedRune implements [fyne.Focusable].
-func (p *Picker) TypedRune(r rune) { passOnRune(p, r) }
-
-// TypedRune implements [fyne.Focusable].
 func (s *Slider) TypedRune(r rune) { passOnRune(s, r) }
 
 // A Button answers to space and Enter, and leaves other keys to the window.
@@ -45,57 +42,6 @@ func (b *Button) TypedKey(e *fyne.KeyEvent) {
 		b.Tapped(nil)
 	} else {
 		passOn(b, e)
-	}
-}
-
-// A Picker is a drop-down list that leaves to the window the keys that it has no use for.
-type Picker struct{ widget.Select }
-
-// NewPicker makes a picker.
-func NewPicker(options []string, picked func(string)) *Picker {
-	p := &Picker{widget.Select{Options: options, OnChanged: picked}}
-	p.ExtendBaseWidget(p)
-	return p
-}
-
-// CreateRenderer implements [fyne.Widget].
-func (p *Picker) CreateRenderer() fyne.WidgetRenderer {
-	return &pickerRenderer{p.Select.CreateRenderer(), Style().Dark}
-}
-
-// pickerRenderer draws the arrow again for a new theme. Refreshing one of Fyne's icons does not.
-type pickerRenderer struct {
-	fyne.WidgetRenderer
-	dark bool
-}
-
-func (r *pickerRenderer) Refresh() {
-	if dark := Style().Dark; dark != r.dark {
-		r.dark = dark
-		for _, o := range r.Objects() {
-			if arrow, ok := o.(*widget.Icon); ok {
-				arrow.SetResource(nil) // the refresh below puts it back
-			}
-		}
-	}
-	r.WidgetRenderer.Refresh()
-}
-
-// TypedKey implements [fyne.Focusable].
-func (p *Picker) TypedKey(e *fyne.KeyEvent) {
-	switch e.Name {
-	case fyne.KeySpace, fyne.KeyUp, fyne.KeyDown, fyne.KeyLeft, fyne.KeyRight:
-		p.Select.TypedKey(e)
-	default:
-		passOn(p, e)
-	}
-}
-
-// Display changes what a picker shows, and calls nothing.
-func (p *Picker) Display(text string) {
-	if p.Selected != text {
-		p.Selected = text
-		p.Refresh()
 	}
 }
 

@@ -86,6 +86,11 @@ func (k *Kit) NewPicker(options []string, picked func(string)) *Picker {
 	})
 }
 
+// NewChoicePicker is [Kit.NewPicker] for options that change. Give them with [Picker.SetChoices].
+func (k *Kit) NewChoicePicker() (p *Picker) {
+	return k.NewPicker(nil, func(label string) { p.pick(label) })
+}
+
 // FlatButton adds a button with its explanation to a bar.
 func (k *Kit) FlatButton(bar *fyne.Container, label, help string, tapped func()) *Button {
 	button := NewButton(label, nil, func() {

@@ -30,8 +30,7 @@ type View struct {
 // NewView makes an empty view.
 func NewView() *View {
 	v := &View{picture: picture.Message(""), scale: 1}
-	v.raster = canvas.NewRaster(v.draw)
-	v.raster.ScaleMode = canvas.ImageScalePixels
+	v.raster = NewRaster(v.draw)
 	v.raster.SetMinSize(fyne.NewSize(120, 60))
 	v.ExtendBaseWidget(v)
 	return v
@@ -62,11 +61,11 @@ func (v *View) Cost() time.Duration { return v.cost }
 func (v *View) draw(w, h int) image.Image {
 	defer func(began time.Time) { v.cost = time.Since(began) }(time.Now())
 	v.screen.Style = v.Style()
-	if size := v.Size(); size.Width > 0 && w > 0 {
+	if size := v.Size(); size.Width > 0 {
 		// Fyne rounds the size up to whole pixels; the screen's scale is in tenths.
 		v.scale = max(0.1, float64(int(float32(w)/size.Width*10+0.5))/10)
 	}
-	return v.screen.Draw(v.picture, max(w, 1), max(h, 1), v.scale)
+	return v.screen.Draw(v.picture, w, h, v.scale)
 }
 
 // CreateRenderer implements [fyne.Widget].

@@ -1,7 +1,9 @@
 package jobs
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"runtime/debug"
 	"strings"
 )
@@ -14,6 +16,15 @@ type Panic struct {
 func (p *Panic) Error() string {
 	first, _, _ := strings.Cut(p.Text, "\n")
 	return first
+}
+
+var sourceLine = regexp.MustCompile(`(?m)^\t.*:\d+`)
+
+// Origin is the same for panics from the same lines of code, whatever values they name.
+// It looks no further up the stack than the nearest calls.
+func (p *Panic) Origin() string {
+	const calls = 7 // of which catching the panic takes three, and raising it up to two
+	return cmp.Or(strings.Join(sourceLine.FindAllString(p.Text, calls), ""), p.Text)
 }
 
 // Try calls do, and returns a [*Panic] if that panics.

@@ -80,13 +80,13 @@ func TestAfterACancelledLoadAChoiceGoesToTheCurrentData(t *testing.T) {
 
 func TestTheSubjectFollowsTheRunBetweenTicks(t *testing.T) {
 	s, _ := trained(t, "")
-	colour := runtest.ColourBars(t)
+	grey, colour := runtest.Bars(t, true), runtest.ColourBars(t)
 	for _, change := range []struct {
 		name string
 		make func() error
 	}{
 		{"adopting", func() error { return s.Adopt(runtest.Untrained(t, colour), colour, "") }},
-		{"a lesson", func() error { return s.PlayLesson(runtest.Untrained(t, runtest.Bars(t, true)), runtest.Bars(t, true), 0, 0) }},
+		{"a lesson", func() error { return s.PlayLesson(runtest.Untrained(t, grey), grey, 0, 0) }},
 		{"its end", func() error { s.EndLesson(); return nil }},
 		{"a run without data", func() error { return s.Adopt(s.Run(), nil, "") }},
 	} {

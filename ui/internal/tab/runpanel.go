@@ -6,6 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/plot/runplot"
 	"kronoscope/ui/internal/words"
 )
@@ -58,7 +59,23 @@ func (p *RunPanel) OfferRawAxes() {
 }
 
 // Update draws the figure again if that is needed and due. Call it every frame.
+// A panic in that is reported, and leaves the tab's other panels to go on.
 func (p *RunPanel) Update() {
+	fault := jobs.Try(func() error {
+		p.update()
+		return nil
+	})
+	if fault == nil {
+		return
+	}
+	p.host.Report(fault)
+	if p.Picture() != control.Undrawable {
+		p.Drawn = runplot.Input{}
+		p.SetPicture(control.Undrawable)
+	}
+}
+
+func (p *RunPanel) update() {
 	subject := p.subject()
 	if p.Prepare != nil {
 		p.Prepare(subject)

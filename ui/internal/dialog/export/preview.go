@@ -39,8 +39,8 @@ func unitsPerInch() float32 {
 
 func newPreview() *preview {
 	p := &preview{picture: picture.Message(""), page: picture.Page{Width: 72, Height: 72}, scale: control.NewCaption("")}
-	p.raster, p.edge = canvas.NewRaster(p.draw), canvas.NewRectangle(theme.Color(theme.ColorNameDisabled))
-	p.raster.ScaleMode, p.scale.Ems = canvas.ImageScalePixels, 9
+	p.raster, p.edge = control.NewRaster(p.draw), canvas.NewRectangle(theme.Color(theme.ColorNameDisabled))
+	p.scale.Ems = 9
 	p.content = container.NewScroll(container.New(p, p.edge, p.raster))
 	p.scroll = widget.NewCheck("Never shrink", func(bool) { p.content.Refresh() })
 	p.controls = container.NewHBox(p.scale, p.scroll)
@@ -86,7 +86,6 @@ func (p *preview) Layout(_ []fyne.CanvasObject, room fyne.Size) {
 }
 
 func (p *preview) draw(w, h int) image.Image {
-	w, h = max(w, 1), max(h, 1)
 	return overChecks(p.screen.Draw(p.picture, w, h, float64(w)/p.page.Width), p.screen.Style.Dark)
 }
 

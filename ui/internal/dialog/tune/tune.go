@@ -15,6 +15,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"kronoscope/data"
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
@@ -68,6 +69,7 @@ func criteriaFor(r *train.Run) []explore.Criterion {
 type tuner struct {
 	*control.Modal
 	host     host.Host
+	data     *data.Dataset // that it searches on
 	view     *control.View
 	progress *control.Meter
 	verdict  *widget.Label
@@ -105,6 +107,7 @@ func show(h host.Host, now func() time.Time) *tuner {
 		return nil
 	}
 	t := &tuner{host: h, now: now, view: control.NewView(), progress: control.NewMeter(), verdict: widget.NewLabel("")}
+	t.data = h.Session().Data()
 	t.view.Restyle = func(style *picture.Style) { style.TextScale = 1.15 * max(style.TextScale, 1) }
 	t.verdict.Wrapping = fyne.TextWrapWord
 	t.longer = control.NewButton("", nil, func() { t.search(longerSearch * t.budget) })
@@ -149,7 +152,7 @@ func (t *tuner) search(budget time.Duration) {
 	t.searches++
 	serial, found := t.searches, new(atomic.Pointer[explore.Tuning])
 	t.found = found
-	d, knobs := s.Data(), s.Run().Settings
+	d, knobs := t.data, s.Run().Settings
 	recipe := recipeFor(knobs, t.rankBy)
 	options := explore.TuneOptions{Budget: budget, RankBy: t.rankBy, Now: t.now, Threads: s.Jobs.Threads(), Progress: func(sofar explore.Tuning) { found.Store(&sofar) }}
 	s.Pause() // the search needs every core
@@ -165,7 +168,7 @@ func (t *tuner) search(budget time.Duration) {
 				return
 			}
 			t.cancel = nil
-			if !t.Shown() {
+			if !t.Shown() || t.closeIfOutdated() {
 				return
 			}
 			if err == nil {
@@ -198,7 +201,7 @@ func (t *tuner) apply(found explore.Tuning, before train.Settings) error {
 	}
 	t.say(found.Reason+outcome+"."+cautions, "Watch it train")
 	t.host.ShowTab(host.TrainTab)
-	return s.Start(s.Data(), choicesOf(found.Winner, func(train.Setting) bool { return true })...)
+	return s.Start(t.data, choicesOf(found.Winner, func(train.Setting) bool { return true })...)
 }
 
 // playOn undoes the pause that the search began with.
@@ -228,7 +231,21 @@ func choicesOf(settings train.Settings, wanted func(train.Setting) bool) []train
 	return choices
 }
 
+// closeIfOutdated ends the search once a run on other data has become current, and reports whether it has.
+func (t *tuner) closeIfOutdated() bool {
+	if t.host.Session().Data() == t.data {
+		return false
+	}
+	t.paused = false
+	t.Close()
+	t.host.Say("The search for settings has ended, because other data was opened")
+	return true
+}
+
 func (t *tuner) follow() {
+	if t.closeIfOutdated() {
+		return
+	}
 	if found := t.found.Load(); found != t.drawn {
 		t.drawn = found
 		t.view.SetPicture(compare.Trials(*found))

@@ -2,6 +2,7 @@
 package hosttest
 
 import (
+	"errors"
 	"testing"
 	"time"
 
@@ -87,8 +88,11 @@ func (h *Host) Kit() *control.Kit { return h.kit }
 // Folder implements [host.Host].
 func (h *Host) Folder() string { return h.folder }
 
-// Report implements [host.Host].
+// Report implements [host.Host]. A panic that was caught fails the test.
 func (h *Host) Report(err error) {
+	if fault, ok := errors.AsType[*jobs.Panic](err); ok {
+		h.t.Error(fault.Text)
+	}
 	if err != nil {
 		h.Failure = err.Error()
 	}

@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -68,8 +69,14 @@ func (a *runActions) openTicked() {
 }
 
 func (a *runActions) askName() {
-	r := a.c.table.ticked[0]
-	a.host.Kit().Dialogs.AskName("Name the run", r.Run.Name, func(name string) { a.rename(r, strings.TrimSpace(name)) })
+	r, serial := a.c.table.ticked[0], a.host.Session().Serial()
+	a.host.Kit().Dialogs.AskName("Name the run", r.Run.Name, func(name string) {
+		if r.Path == "" && serial != a.host.Session().Serial() {
+			a.host.Report(errors.New("that run was replaced while you named it: tick it among the kept runs, and name it there"))
+			return
+		}
+		a.rename(r, strings.TrimSpace(name))
+	})
 }
 
 func (a *runActions) rename(r compare.Row, name string) {

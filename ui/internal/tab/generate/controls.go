@@ -70,9 +70,7 @@ var temperatures = control.Track{Min: 0.25, Max: 4, Log: true}
 func (t *generateTab) addControls() {
 	kit := t.host.Kit()
 	t.sheet.Options.Layout = layout.NewCustomPaddedHBoxLayout(1)
-	t.class = kit.NewPicker(nil, func(string) {
-		t.ask([]int{eachInTurn, anyClass, t.class.SelectedIndex() - 2}[min(t.class.SelectedIndex(), 2)])
-	})
+	t.class = kit.NewChoicePicker()
 	t.classPlace = container.NewCenter(control.Wide(8, kit.Help.On(t.class, "The class to draw. With \"any class\", each chain draws its own as it goes.")))
 	t.sheet.Options.Add(t.classPlace)
 	for _, each := range t.listTools() {
@@ -105,6 +103,27 @@ func (t *generateTab) ask(class int) {
 	}
 }
 
+func (t *generateTab) listClasses(classes []string) {
+	const each = "each class"
+	askEach := func() {
+		t.ask(eachInTurn)
+		t.class.Display(each)
+	}
+	choices := []control.Choice{{Label: each, Pick: askEach}, {Label: "any class", Pick: func() { t.ask(anyClass) }}}
+	for _, name := range classes {
+		choices = append(choices, control.Choice{Label: name, Pick: func() {
+			if class := slices.Index(t.classes, name); class >= 0 {
+				t.ask(class)
+			} else { // other data has come while the list was open
+				askEach()
+			}
+		}})
+	}
+	t.classes, t.sampler.class = classes, eachInTurn
+	t.class.SetChoices(choices)
+	t.class.Display(each)
+}
+
 func (t *generateTab) updateControls() {
 	s := t.host.Session()
 	for _, each := range t.tools {
@@ -117,9 +136,7 @@ func (t *generateTab) updateControls() {
 
 	shape := s.Run().Shape()
 	if classes := s.Run().Data.Classes; t.class.Options == nil || !slices.Equal(classes, t.classes) {
-		t.classes, t.sampler.class = classes, eachInTurn
-		t.class.Options = append([]string{"each class", "any class"}, classes...)
-		t.class.Display(t.class.Options[0])
+		t.listClasses(classes)
 	}
 	control.SetVisibleIn(t.sheet.Card, t.classPlace, shape.Predicts())
 	control.SetVisibleIn(t.sheet.Card, t.sheet.Options, shape.Generates())

@@ -1,0 +1,96 @@
+package control
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+)
+
+// A Picker is a drop-down list that leaves to the window the keys that it has no use for.
+type Picker struct {
+	widget.Select
+	choices, listed []Choice // as they are now, and as they were when the list last opened
+}
+
+// A Choice is one line of a picker, with what picking it does.
+type Choice struct {
+	Label string
+	Pick  func()
+}
+
+// NewPicker makes a picker whose options stay as they are. For others, see [Kit.NewChoicePicker].
+func NewPicker(options []string, picked func(string)) *Picker {
+	p := &Picker{Select: widget.Select{Options: options, OnChanged: picked}}
+	p.ExtendBaseWidget(p)
+	return p
+}
+
+// SetChoices replaces the options. A list that is open keeps the old ones, so each Pick
+// must hold whatever has changed since it was made.
+func (p *Picker) SetChoices(choices []Choice) {
+	p.choices, p.Options = choices, nil
+	for _, c := range choices {
+		p.Options = append(p.Options, c.Label)
+	}
+}
+
+func (p *Picker) pick(label string) {
+	for _, c := range slices.Concat(p.choices, p.listed) {
+		if c.Label == label {
+			c.Pick()
+			return
+		}
+	}
+}
+
+// Tapped implements [fyne.Tappable].
+func (p *Picker) Tapped(e *fyne.PointEvent) {
+	p.listed = p.choices
+	p.Select.Tapped(e)
+}
+
+// CreateRenderer implements [fyne.Widget].
+func (p *Picker) CreateRenderer() fyne.WidgetRenderer {
+	return &pickerRenderer{p.Select.CreateRenderer(), Style().Dark}
+}
+
+// pickerRenderer draws the arrow again for a new theme. Refreshing one of Fyne's icons does not.
+type pickerRenderer struct {
+	fyne.WidgetRenderer
+	dark bool
+}
+
+func (r *pickerRenderer) Refresh() {
+	if dark := Style().Dark; dark != r.dark {
+		r.dark = dark
+		for _, o := range r.Objects() {
+			if arrow, ok := o.(*widget.Icon); ok {
+				arrow.SetResource(nil) // the refresh below puts it back
+			}
+		}
+	}
+	r.WidgetRenderer.Refresh()
+}
+
+// TypedKey implements [fyne.Focusable].
+func (p *Picker) TypedKey(e *fyne.KeyEvent) {
+	switch e.Name {
+	case fyne.KeySpace, fyne.KeyUp, fyne.KeyDown, fyne.KeyLeft, fyne.KeyRight:
+		p.listed = p.choices
+		p.Select.TypedKey(e)
+	default:
+		passOn(p, e)
+	}
+}
+
+// TypedRune implements [fyne.Focusable].
+func (p *Picker) TypedRune(r rune) { passOnRune(p, r) }
+
+// Display changes what a picker shows, and calls nothing.
+func (p *Picker) Display(text string) {
+	if p.Selected != text {
+		p.Selected = text
+		p.Refresh()
+	}
+}

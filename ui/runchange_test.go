@@ -1,0 +1,174 @@
+package ui
+
+import (
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/widget"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/dialog/tune"
+	"kronoscope/ui/internal/runtest"
+)
+
+// These tests use the window across a change of run. A panic fails them, even one that the window survives.
+
+func walk(o fyne.CanvasObject, parent fyne.Position, visit func(fyne.CanvasObject, fyne.Position)) {
+	if o == nil || !o.Visible() {
+		return
+	}
+	at := parent.Add(o.Position())
+	visit(o, at)
+	var children []fyne.CanvasObject
+	switch o := o.(type) {
+	case *fyne.Container:
+		children = o.Objects
+	case fyne.Widget:
+		children = test.WidgetRenderer(o).Objects()
+	}
+	for _, child := range children {
+		walk(child, at, visit)
+	}
+}
+
+// find gives the first object of a type that shows, and that is wanted.
+func find[T fyne.CanvasObject](t *testing.T, root fyne.CanvasObject, wanted func(T) bool) T {
+	t.Helper()
+	var found []T
+	walk(root, fyne.Position{}, func(o fyne.CanvasObject, _ fyne.Position) {
+		if o, ok := o.(T); ok && wanted(o) {
+			found = append(found, o)
+		}
+	})
+	if found == nil {
+		t.Fatalf("there is no such %T", *new(T))
+	}
+	return found[0]
+}
+
+// pickFromOpenList goes down the list that is open to the line that starts so, and picks it.
+func pickFromOpenList(t *testing.T, w *window, lines []string, start string) {
+	t.Helper()
+	list := find(t, w.Canvas().Overlays().Top(), func(*widget.PopUpMenu) bool { return true })
+	for _, line := range lines {
+		list.ActivateNext()
+		if strings.HasPrefix(line, start) {
+			list.TriggerLast()
+			return
+		}
+	}
+	t.Fatalf("none of %q starts with %q", lines, start)
+}
+
+func framesFolder(t *testing.T) data.Source {
+	t.Helper()
+	folder := t.TempDir()
+	runtest.Frames(t, folder, 3, 10, 1)
+	return data.Source{Data: folder}
+}
+
+func awaitRun(t *testing.T, w *window) {
+	t.Helper()
+	until(t, w, "arrived", func() bool { return !w.session.Preparing() })
+}
+
+func TestEachTabCanBeFirstVisitedFromUpscale(t *testing.T) {
+	w := openWindow(t, runtest.Bars(t, true), "")
+	w.session.SetPace(paces[0])
+	w.tabs.show("Upscale")
+	awaitRun(t, w)
+	for _, name := range Tabs() {
+		w.tabs.show(name)
+		s := w.session.Subject()
+		if s.Run.Data.Kind.Upscales() != (name == "upscale") || s.Parts.Train.Cols != s.Run.Shape().Image.Cols {
+			t.Errorf("%s is given the run on %s, and images of %v", name, s.Run.Data.Name, s.Parts.Train.ImageSize())
+		}
+		w.tick(w.kit.Now)
+		w.tabs.show("Upscale")
+		w.tick(w.kit.Now)
+	}
+}
+
+func TestAListOpenedDuringALoadIsAnsweredAfterIt(t *testing.T) {
+	first, second := framesFolder(t), framesFolder(t)
+	w := openWindow(t, runtest.Bars(t, true), "")
+	across := func(picker *control.Picker, load data.Source, start string) {
+		w.session.Load(load)
+		lines := picker.Options
+		test.Tap(picker)
+		awaitRun(t, w)
+		pickFromOpenList(t, w, lines, start)
+		awaitRun(t, w)
+	}
+	across(w.sidebar.pickers.model, first, model.ClassMVRBM.Title()+" ")
+	if r := w.session.Run(); r.Settings.Model != model.ClassMVRBM || r.Data.Source.Data != first.Data {
+		t.Fatalf("picking a model gave %s on %s", r.Settings.Model, r.Data.Name)
+	}
+	across(w.sidebar.pickers.data, second, w.session.Run().Data.Name)
+	if r := w.session.Run(); r.Data.Source.Data != first.Data || w.sidebar.pickers.data.Selected != r.Data.Name {
+		t.Errorf("picking the data from before gave %s, and the picker says %s", r.Data.Name, w.sidebar.pickers.data.Selected)
+	}
+}
+
+func TestAModelPickedDuringALoadKeepsTheData(t *testing.T) {
+	other := framesFolder(t)
+	w := openWindow(t, runtest.Bars(t, true), "")
+	w.session.Load(other)
+	w.sidebar.pickers.model.SetSelectedIndex(0)
+	awaitRun(t, w)
+	if r := w.session.Run(); r.Settings.Model != model.Kinds()[0] || r.Data.Source.Data != other.Data {
+		t.Errorf("got %s on %s", r.Settings.Model, r.Data.Name)
+	}
+}
+
+func TestPickingThePresentDataGivesUpALoad(t *testing.T) {
+	bars := runtest.Bars(t, true)
+	w := openWindow(t, bars, "")
+	w.session.Load(framesFolder(t))
+	w.sidebar.pickers.data.SetSelected(bars.Name)
+	until(t, w, "idle", func() bool { return w.session.Jobs.Task() == nil })
+	if w.session.Data() != bars || w.session.Serial() != 1 {
+		t.Errorf("run %d is on %s", w.session.Serial(), w.session.Data().Name)
+	}
+}
+
+func TestAClassOfTheDataBeforeIsPassedOver(t *testing.T) {
+	w := openWindow(t, runtest.Bars(t, true), "", "model=classmvrbm", "generative=0.5")
+	w.tabs.show("Generate")
+	w.tick(w.kit.Now)
+	picker := find(t, w.tabs.current.Content, func(*control.Picker) bool { return true })
+	w.session.Load(framesFolder(t))
+	lines := picker.Options
+	test.Tap(picker)
+	awaitRun(t, w)
+	pickFromOpenList(t, w, lines, "foot")
+	if picker.Selected != lines[0] {
+		t.Errorf("the picker says %q", picker.Selected)
+	}
+}
+
+func TestASearchEndsWhenOtherDataArrives(t *testing.T) {
+	other := framesFolder(t)
+	w := openWindow(t, runtest.Bars(t, true), "")
+	w.session.Load(other)
+	tune.Show(w.host)
+	awaitRun(t, w)
+	if w.kit.Modal != nil || w.session.Run().Data.Source.Data != other.Data {
+		t.Errorf("the search on bars goes on over a run on %s", w.session.Run().Data.Name)
+	}
+}
+
+func TestAClickMeetsTheWindowAsTheClickBeforeLeftIt(t *testing.T) {
+	w := openWindow(t, runtest.Bars(t, true), "")
+	w.handle(func() { w.tabs.show("Sweep") })
+	// With no sweep on show there is none to resume, but a new tab has yet to say so.
+	resume := find(t, w.tabs.current.Content, func(b *control.Button) bool { return b.Text == "Resume" })
+	w.handle(func() { test.Tap(resume) })
+	if !resume.Disabled() {
+		t.Error("the tab had not been brought up to date")
+	}
+}
