@@ -10,6 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
+	"kronoscope/model"
 	"kronoscope/model/apply"
 	"kronoscope/model/train"
 )
@@ -18,6 +20,7 @@ type applyFlags struct {
 	data      *dataFlags
 	out, mask string
 	threads   int
+	json      *bool
 }
 
 func applyCommand() *cobra.Command {
@@ -53,6 +56,7 @@ training images: give --data if they have moved.`,
 		}
 	}
 	addThreadsFlag(cmd, &f.threads)
+	f.json = addJSONFlag(cmd)
 	return cmd
 }
 
@@ -62,14 +66,16 @@ func (f *applyFlags) toFolder() bool {
 
 func (f *applyFlags) run(cmd *cobra.Command, runPath, images string) error {
 	ending := strings.ToLower(filepath.Ext(f.out))
+	inputs := []string{runPath, images, f.mask, f.data.source.Data, f.data.source.Labels}
 	switch {
 	case images == "":
 		return misuse("DATA is empty: give a path, or a name such as mnist")
 	case f.toFolder():
+		guardOf(cmd).protect(inputs...)
 	case ending != ".csv" && ending != ".npz":
 		return misuse("--out must end in .csv or .npz, or in / for a folder of pictures, and %q does not", f.out)
 	default:
-		if err := checkOutput(cmd, f.out, runPath, f.mask); err != nil {
+		if err := checkOutput(cmd, f.out, output.Results, inputs...); err != nil {
 			return err
 		}
 	}
@@ -81,17 +87,30 @@ func (f *applyFlags) run(cmd *cobra.Command, runPath, images string) error {
 	job.Progress = bar.show
 	switch {
 	case f.toFolder():
-		err = job.SavePictures(cmd.Context(), f.out, func(path string) error { return checkReplaceable(cmd, path, runPath, f.mask) })
+		err = job.SavePictures(cmd.Context(), f.out, &guardOf(cmd).Guard)
 	case ending == ".csv":
 		err = apply.Save(cmd.Context(), f.out, job.WriteCSV)
 	default:
 		err = apply.Save(cmd.Context(), f.out, job.WriteNPZ)
 	}
 	bar.close()
-	if err == nil {
-		fmt.Fprintf(cmd.OutOrStdout(), "%s %v on %d images: %s\n", job.Run.Settings.Model.Title(), job.Run.Settings.Hidden, job.Images.Len(), f.out)
+	if err != nil {
+		return refusalAsMisuse(err)
 	}
+	s := job.Run.Settings
+	if *f.json {
+		return printJSON(cmd, applied{Out: f.out, Model: s.Model, Images: job.Images.Len(), Predicted: job.Predicts()})
+	}
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s %v on %d images: %s\n", s.Model.Title(), s.Hidden, job.Images.Len(), f.out)
 	return err
+}
+
+// applied is what apply prints. Its JSON keys are a contract.
+type applied struct {
+	Out       string     `json:"out"`
+	Model     model.Kind `json:"model"`
+	Images    int        `json:"images"`
+	Predicted bool       `json:"predicted"` // whether each image was given a class
 }
 
 func (f *applyFlags) prepare(cmd *cobra.Command, runPath, images string) (job apply.Job, err error) {
@@ -100,6 +119,9 @@ func (f *applyFlags) prepare(cmd *cobra.Command, runPath, images string) (job ap
 	}
 	job.Threads = f.threads
 	job.Run, err = train.Open(runPath)
+	if err == nil && f.data.source.Data != "" && !searchesTraining(job.Run) {
+		err = misuse("--data gives 1-NN its training images, and this run has no use for them: it is a classifier, or learned from no labels")
+	}
 	if err == nil && f.mask != "" {
 		job.Mask, err = apply.OpenMask(cmd.Context(), job.Run, f.mask)
 	}
@@ -116,12 +138,17 @@ func (f *applyFlags) prepare(cmd *cobra.Command, runPath, images string) (job ap
 	}
 	job.Images = d.All
 	job.Training, err = f.training(cmd, job.Run)
+	if mismatch := apply.CheckClasses(job.Run, job.Images); mismatch != nil && job.Predicts() {
+		warn(cmd, "the predictions cannot be compared with the labels: %v", mismatch)
+	}
 	return job, err
 }
 
+func searchesTraining(r *train.Run) bool { return !r.Shape().Predicts() && r.Data.Classes != nil }
+
 // training returns the images that 1-NN searches, or nil if the run needs none or they have gone.
 func (f *applyFlags) training(cmd *cobra.Command, r *train.Run) (*data.Set, error) {
-	if r.Shape().Predicts() || r.Data.Classes == nil {
+	if !searchesTraining(r) {
 		return nil, nil
 	}
 	own, moved := r.Data.Source, f.data.source.Data

@@ -4,20 +4,23 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
 	"kronoscope/model/train"
 	"kronoscope/ui/figure"
 )
 
 func figureCommand() *cobra.Command {
 	var (
-		f     figure.Figure
-		out   string
-		moved dataFlags
+		f      figure.Figure
+		out    string
+		moved  dataFlags
+		asJSON *bool
 	)
 	cmd := &cobra.Command{
 		Use:   "figure RUN.npz... --kind KIND --out FILE",
@@ -34,7 +37,7 @@ Several runs can share a figure of curves, accuracy, filters, reconstructions or
   kronoscope figure run.npz --style print --width 3.4 --top 24 --out filters.pdf
   kronoscope figure a.npz b.npz --kind curves --style print --out curves.pdf`,
 		Args: cobra.MinimumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return saveFigure(cmd, f, args, out, &moved) },
+		RunE: func(cmd *cobra.Command, args []string) error { return saveFigure(cmd, f, args, out, &moved, *asJSON) },
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
@@ -59,6 +62,7 @@ Several runs can share a figure of curves, accuracy, filters, reconstructions or
 	flags.StringVar(&moved.source.Data, "data", "", "the `PATH` of the run's data, if it has moved")
 	flags.StringVar(&moved.source.Test, "test", "", "the `PATH` of the run's test images, if they have moved")
 	addThreadsFlag(cmd, &f.Threads)
+	asJSON = addJSONFlag(cmd)
 	_ = cmd.MarkFlagRequired("out")
 	_ = cmd.RegisterFlagCompletionFunc("kind", cobra.FixedCompletions(figure.Kinds(), cobra.ShellCompDirectiveNoFileComp))
 	return cmd
@@ -83,7 +87,15 @@ func addContentFlags(cmd *cobra.Command, f *figure.Figure) {
 	flags.BoolVar(&f.Train, "train", false, "add their error on training images")
 }
 
-func saveFigure(cmd *cobra.Command, f figure.Figure, runPaths []string, out string, moved *dataFlags) error {
+// drawn is what figure prints. Its JSON keys are a contract.
+type drawn struct {
+	Out     string   `json:"out"`
+	Kind    string   `json:"kind"`
+	Runs    []string `json:"runs"`
+	Caption string   `json:"caption,omitzero"` // the one that print leaves out
+}
+
+func saveFigure(cmd *cobra.Command, f figure.Figure, runPaths []string, out string, moved *dataFlags, asJSON bool) error {
 	for _, name := range []string{"top", "columns", "images", "page", "image", "font-size"} {
 		if flag := cmd.Flags().Lookup(name); flag.Changed && flag.Value.String() == "0" {
 			return misuse("--%s must be more than 0", name)
@@ -99,11 +111,12 @@ func saveFigure(cmd *cobra.Command, f figure.Figure, runPaths []string, out stri
 			return err
 		}
 		sources[i] = figure.Source{Run: r, Path: path}
-		if source := moved.relocate(r.Data.Source); f.Kind != "all" {
-			if err := checkOutput(cmd, out, path, source.Data, source.Test, source.Labels); err != nil {
-				return err
-			}
-		}
+	}
+	guardOf(cmd).ProtectSource(moved.source)
+	if f.Kind == "all" {
+		f.Guard = guardOf(cmd).Guard
+	} else if err := checkOutput(cmd, out, figureKind(out), runPaths...); err != nil {
+		return err
 	}
 	var missing error
 	if f.UsesData(len(sources)) {
@@ -114,17 +127,33 @@ func saveFigure(cmd *cobra.Command, f figure.Figure, runPaths []string, out stri
 	}
 	bar := newProgress(cmd)
 	f.Progress = bar.show
-	f.OnCaption = func(text string) { fmt.Fprintln(cmd.OutOrStdout(), text) }
+	result := drawn{Out: out, Kind: f.Kind, Runs: runPaths}
+	f.OnCaption = func(text string) { result.Caption = text }
 	f.OnWarning = func(text string) { warn(cmd, "%s", text) }
 	err := f.SaveSeveral(cmd.Context(), out, sources)
 	bar.close()
 	switch {
 	case errors.Is(err, figure.ErrNoData):
 		return missing
-	case err == nil && missing != nil:
+	case err != nil:
+		return err
+	case missing != nil:
 		warn(cmd, "the figure is drawn from the run file alone: %v", missing)
 	}
-	return err
+	if asJSON {
+		return printJSON(cmd, result)
+	}
+	if result.Caption != "" {
+		fmt.Fprintln(cmd.OutOrStdout(), result.Caption)
+	}
+	return nil
+}
+
+func figureKind(path string) output.Kind {
+	if strings.EqualFold(filepath.Ext(path), ".csv") {
+		return output.Numbers
+	}
+	return output.Picture
 }
 
 // openFigureData gives each run its data, which is read once for those that share it. It returns the first failure.

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
 )
 
 type inspectFlags struct {
@@ -63,7 +64,7 @@ func (f *inspectFlags) run(cmd *cobra.Command, name string) error {
 	}
 	f.data.source.Data = name
 	if f.export != "" {
-		if err := checkOutput(cmd, f.export, name, f.data.source.Test, f.data.source.Labels); err != nil {
+		if err := checkOutput(cmd, f.export, output.Export, name, f.data.source.Test, f.data.source.Labels); err != nil {
 			return err
 		}
 	}

@@ -3,22 +3,28 @@ package app
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
+	"kronoscope/model/explore"
+	"kronoscope/model/superres"
 	"kronoscope/model/train"
 )
 
-// fileGuard keeps a command from writing over what it reads. [checkOutput] tells it
-// of each output and [load] of each data set, in either order.
+// writing gives --force to a command that writes files.
+func writing(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().Bool("force", false, "replace a file of another kind, though never an input or a run's data")
+	return cmd
+}
+
+// fileGuard is a command's [output.Guard]. [checkOutput] tells it of each output
+// and [load] of each data set, in either order.
 type fileGuard struct {
-	outputs []string // that exist already
-	data    []*data.Dataset
+	output.Guard
+	outputs []string
 	refusal error
 	stop    context.CancelFunc // ends the command, even one that could do without its data
 }
@@ -31,73 +37,72 @@ func withFileGuard(ctx context.Context) (context.Context, context.CancelFunc) {
 }
 
 func guardOf(cmd *cobra.Command) *fileGuard {
+	g := &fileGuard{stop: func() {}}
 	if ctx := cmd.Context(); ctx != nil {
-		if g, ok := ctx.Value(fileGuardKey{}).(*fileGuard); ok {
-			return g
+		if own, ok := ctx.Value(fileGuardKey{}).(*fileGuard); ok {
+			g = own
 		}
 	}
-	return &fileGuard{stop: func() {}}
+	g.Force, _ = cmd.Flags().GetBool("force") // a command that writes nothing has no such flag
+	return g
 }
 
-// checkOutput finds out, before the work is done, whether its result could be written
-// to path. It refuses to write over a file that the command's data is read from, or
-// over any of its other inputs.
-func checkOutput(cmd *cobra.Command, path string, inputs ...string) error {
-	if err := checkReplaceable(cmd, path, inputs...); err != nil {
-		return err
-	}
-	probe, err := os.CreateTemp(filepath.Dir(path), ".kronoscope-*")
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		return fmt.Errorf("cannot write %s: %w", path, cause.Err)
-	} else if err != nil {
-		return err
-	}
-	return errors.Join(probe.Close(), os.Remove(probe.Name()))
-}
-
-// checkReplaceable is the part of [checkOutput] that concerns a file that is there already.
-func checkReplaceable(cmd *cobra.Command, path string, inputs ...string) error {
-	existing, err := os.Stat(path)
-	switch {
-	case err != nil:
-		return nil
-	case existing.IsDir():
-		return fmt.Errorf("cannot write %s: it is a folder", path)
-	case !existing.Mode().IsRegular():
-		return fmt.Errorf("cannot write %s: it is not an ordinary file", path)
-	}
-	for _, input := range inputs {
-		if other, err := os.Stat(input); err == nil && os.SameFile(existing, other) {
-			return overwrites(path)
-		}
-	}
-	// A run that lies among the data has been looked into, but is no part of it.
-	if _, err := train.OpenRecord(path); err == nil {
-		return nil
-	}
+// checkOutput finds out, before the work is done, whether a result of that kind may and can be
+// written to path. The inputs are the files and folders that the command was given.
+func checkOutput(cmd *cobra.Command, path string, kind output.Kind, inputs ...string) error {
 	g := guardOf(cmd)
-	g.outputs = append(g.outputs, path)
-	return g.compare(g.data, []string{path})
+	if _, err := os.Stat(path); err == nil {
+		g.protect(inputs...)
+		g.outputs = append(g.outputs, path)
+	}
+	if err := g.Check(path, kind); err != nil {
+		return refusalAsMisuse(err)
+	}
+	return data.CheckWritable(path)
+}
+
+// protect adds inputs, and the data of those that are runs or sweeps, whether or not the command opens it.
+func (g *fileGuard) protect(inputs ...string) {
+	g.Protect(inputs...)
+	for _, path := range inputs {
+		g.ProtectSource(dataBehind(path))
+	}
+}
+
+// dataBehind returns the data that the run, sweep or dictionary at path was made from. Anything else is data itself.
+func dataBehind(path string) data.Source {
+	switch kind := output.KindOf(path); {
+	case kind == output.Run:
+		if r, err := train.OpenRecord(path); err == nil {
+			return r.Data.Source
+		}
+	case kind == output.Dictionary:
+		if d, err := superres.OpenDictionary(path); err == nil {
+			return d.Source()
+		}
+	case explore.IsFolder(path):
+		if folder, err := explore.OpenFolder(path); err == nil {
+			return folder.Sweep.Source
+		}
+	}
+	return data.Source{Data: path}
 }
 
 func (g *fileGuard) addData(d *data.Dataset) error {
-	g.data = append(g.data, d)
-	return g.compare([]*data.Dataset{d}, g.outputs)
-}
-
-func (g *fileGuard) compare(sets []*data.Dataset, outputs []string) error {
-	for _, d := range sets {
-		for _, path := range outputs {
-			if d.ReadFrom(path) {
-				g.refusal = overwrites(path)
-				g.stop()
-				return g.refusal
-			}
+	g.ProtectData(d)
+	for _, path := range g.outputs {
+		if err := g.CheckInput(path); err != nil {
+			g.refusal = refusalAsMisuse(err)
+			g.stop()
+			return g.refusal
 		}
 	}
 	return nil
 }
 
-func overwrites(path string) error {
-	return misuse("%s is an input of this command, and would be overwritten", path)
+func refusalAsMisuse(err error) error {
+	if errors.Is(err, output.ErrInput) || errors.Is(err, output.ErrOtherKind) {
+		return usageError{err}
+	}
+	return err
 }

@@ -39,7 +39,7 @@ whose data is missing are marked "not run", with the way to get it.`,
 	_ = cmd.MarkFlagRequired("out") // the flag is there
 	asJSON := addJSONFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		o.Experiments = args
+		o.Experiments, o.Force = args, guardOf(cmd).Force
 		return runReproduce(cmd, o, *asJSON)
 	}
 	return cmd

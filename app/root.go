@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
 	"kronoscope/model/train"
 )
 
@@ -77,17 +78,19 @@ func rootCommand(self identity) *cobra.Command {
 	root.Version = self.Version
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.AddCommand(
-		trainCommand(),
+		writing(trainCommand()),
 		evalCommand(),
-		sampleCommand(),
-		figureCommand(),
-		screenshotCommand(),
-		inspectCommand(),
+		writing(sampleCommand()),
+		writing(figureCommand()),
+		writing(screenshotCommand()),
+		writing(inspectCommand()),
 		fetchCommand(),
-		sweepCommand(), tableCommand(), applyCommand(),
-		tuneCommand(),
-		reproduceCommand(),
-		upscaleCommand(),
+		writing(sweepCommand()),
+		writing(tableCommand()),
+		writing(applyCommand()),
+		writing(tuneCommand()),
+		writing(reproduceCommand()),
+		writing(upscaleCommand()),
 		benchCommand(),
 	)
 	return root
@@ -117,6 +120,9 @@ func conclude(cmd *cobra.Command, err error) int {
 		return exitInterrupted
 	}
 	cmd.PrintErrln("kronoscope:", err)
+	if errors.Is(err, output.ErrOtherKind) {
+		cmd.PrintErrln("Choose another name, or give --force.")
+	}
 	switch {
 	case errors.As(err, new(usageError)), errors.As(err, new(*train.SettingError)):
 		cmd.PrintErrf("See '%s --help'.\n", cmd.CommandPath())

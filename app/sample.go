@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
 	"kronoscope/model"
 	"kronoscope/model/train"
 	"kronoscope/ui/figure"
@@ -19,21 +20,23 @@ import (
 type sampleFlags struct {
 	options    model.SampleOptions
 	class, out string
+	json       *bool
 }
 
 // sampleFormat is a kind of file that samples can be saved as.
 type sampleFormat struct {
 	extension string
+	kind      output.Kind
 	most      int // samples
 	save      func(cmd *cobra.Command, path string, r *train.Run, o model.SampleOptions) error
 }
 
 var sampleFormats = []sampleFormat{
-	{".npz", 100_000, saveSampleArrays},
-	{".png", figure.MostOnSheet, saveSampleSheet},
-	{".svg", figure.MostOnSheet, saveSampleSheet},
-	{".pdf", figure.MostOnSheet, saveSampleSheet},
-	{".gif", figure.MostOnSheet, saveSampleAnimation},
+	{".npz", output.Samples, 100_000, saveSampleArrays},
+	{".png", output.Picture, figure.MostOnSheet, saveSampleSheet},
+	{".svg", output.Picture, figure.MostOnSheet, saveSampleSheet},
+	{".pdf", output.Picture, figure.MostOnSheet, saveSampleSheet},
+	{".gif", output.Picture, figure.MostOnSheet, saveSampleAnimation},
 }
 
 func sampleCommand() *cobra.Command {
@@ -59,6 +62,7 @@ for good ones.`,
 	flags.StringVar(&f.class, "class", "", "ask a classifier for the class of this `NAME` (default: the classes take turns)")
 	flags.Uint64Var(&f.options.Seed, "seed", 1, "the same `S` gives the same images")
 	addThreadsFlag(cmd, &f.options.Threads)
+	f.json = addJSONFlag(cmd)
 	_ = cmd.MarkFlagRequired("out")
 	return cmd
 }
@@ -72,7 +76,7 @@ func (f *sampleFlags) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	if err := checkOutput(cmd, f.out, path, r.Data.Source.Data, r.Data.Source.Test); err != nil {
+	if err := checkOutput(cmd, f.out, format.kind, path); err != nil {
 		return err
 	}
 	o := f.options
@@ -90,10 +94,29 @@ func (f *sampleFlags) run(cmd *cobra.Command, path string) error {
 	if errors.Is(err, model.ErrNoDensity) {
 		return fmt.Errorf("%w; train it with --gain-cap 0.999, or --preset generative", err)
 	}
-	if err == nil && !r.Shape().Linear() && !r.Settings.Persistent {
+	if err != nil {
+		return err
+	}
+	if !r.Shape().Linear() && !r.Settings.Persistent {
 		warn(cmd, "this run was trained without persistent chains, so its samples may be blank or specks; --preset generative trains for them")
 	}
-	return err
+	if !*f.json {
+		return nil
+	}
+	result := sampled{Out: f.out, Model: r.Settings.Model, Count: o.Count, Seed: o.Seed}
+	if o.Classes != nil {
+		result.Class = r.Data.Classes[o.Classes[0]]
+	}
+	return printJSON(cmd, result)
+}
+
+// sampled is what sample prints. Its JSON keys are a contract.
+type sampled struct {
+	Out   string     `json:"out"`
+	Model model.Kind `json:"model"`
+	Count int        `json:"count"`
+	Seed  uint64     `json:"seed"`
+	Class string     `json:"class,omitzero"`
 }
 
 func (f *sampleFlags) format() (sampleFormat, error) {

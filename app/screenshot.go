@@ -7,6 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"kronoscope/data"
+	"kronoscope/data/output"
 	"kronoscope/ui"
 )
 
@@ -25,7 +27,7 @@ With no run, it first trains one to its end with the settings given.`,
 	scale := cmd.Flags().Float64("scale", 1, "draw `X` pixels to the point")
 	width := cmd.Flags().Int("width", 1400, "the window's width in `POINTS`")
 	height := cmd.Flags().Int("height", 900, "the window's height in `POINTS`")
-	f := addWindowFlags(cmd)
+	asJSON, f := addJSONFlag(cmd), addWindowFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		f.options.Width, f.options.Height = *width, *height
 		if !strings.EqualFold(filepath.Ext(*out), ".png") {
@@ -41,13 +43,29 @@ With no run, it first trains one to its end with the settings given.`,
 		if err := f.check(cmd, args); err != nil {
 			return err
 		}
-		if err := checkOutput(cmd, *out, append(args, f.data.source.Data)...); err != nil {
+		if err := checkOutput(cmd, *out, output.Picture, append(args, f.data.source.Data)...); err != nil {
 			return err
 		}
 		if err := f.open(cmd, args, true); err != nil {
 			return err
 		}
-		return ui.Screenshot(cmd.Context(), *out, f.options, *scale)
+		if err := ui.Screenshot(cmd.Context(), *out, f.options, *scale); err != nil || !*asJSON {
+			return err
+		}
+		return printScreenshot(cmd, *out)
 	}
 	return cmd
+}
+
+// printScreenshot gives the size in pixels. Its JSON keys are a contract.
+func printScreenshot(cmd *cobra.Command, path string) error {
+	picture, err := data.ReadImage(path)
+	if err != nil {
+		return err
+	}
+	return printJSON(cmd, struct {
+		Out    string `json:"out"`
+		Width  int    `json:"width"`
+		Height int    `json:"height"`
+	}{path, picture.Bounds().Dx(), picture.Bounds().Dy()})
 }

@@ -108,6 +108,7 @@ func (f *sweepFlags) run(cmd *cobra.Command) error {
 		return usageError{err}
 	}
 	warnIdleAxes(cmd, sweep)
+	f.options.Guard = guardOf(cmd).Guard
 
 	bar, skipped, done := newProgress(cmd), -1, 0
 	f.options.Threads = f.settings.threads

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
 	"kronoscope/model/explore"
 	"kronoscope/model/table"
 	"kronoscope/model/train"
@@ -54,7 +55,7 @@ func (f *tableFlags) run(cmd *cobra.Command, paths []string) error {
 		for _, path := range paths {
 			inputs = append(inputs, filepath.Join(path, "results.csv"))
 		}
-		if err := checkOutput(cmd, f.out, inputs...); err != nil {
+		if err := checkOutput(cmd, f.out, output.Table, append(inputs, f.data)...); err != nil {
 			return err
 		}
 	}

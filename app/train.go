@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
 	"kronoscope/model/train"
 )
 
@@ -50,7 +51,7 @@ func (f *trainFlags) run(cmd *cobra.Command) error {
 	}
 	defer t.Close()
 	if f.out != "" {
-		if err := checkOutput(cmd, f.out); err != nil {
+		if err := checkOutput(cmd, f.out, output.Run); err != nil {
 			return err
 		}
 	}

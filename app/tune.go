@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"kronoscope/data/output"
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
 )
@@ -65,7 +66,7 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	if f.out != "" {
-		if err := checkOutput(cmd, f.out); err != nil {
+		if err := checkOutput(cmd, f.out, output.Run); err != nil {
 			return err
 		}
 	}

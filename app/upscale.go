@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
 	"kronoscope/model/superres"
 )
 
@@ -135,28 +136,14 @@ func (f *upscaleFlags) check(cmd *cobra.Command, in, out string) error {
 	case f.savedRun != "" && resolved(f.savedRun) == resolved(out):
 		return misuse("%s cannot hold both the image and the run", out)
 	}
-	for _, path := range []string{out, f.savedRun} {
-		if path == "" {
-			continue
-		}
-		if err := checkOutput(cmd, path, in, f.truth, f.run, f.photos); err != nil {
-			return err
-		}
-		if f.trainsOn(path) {
-			return misuse("%s is one of the photographs to train on, and would be overwritten", path)
-		}
+	inputs := []string{in, f.truth, f.run, f.photos}
+	if err := checkOutput(cmd, out, output.Picture, inputs...); err != nil || f.savedRun == "" {
+		return err
 	}
-	return nil
-}
-
-// trainsOn reports whether path is an image file in the training folder.
-func (f *upscaleFlags) trainsOn(path string) bool {
-	within, err := filepath.Rel(resolved(f.photos), resolved(path))
-	if f.photos == "" || err != nil || !filepath.IsLocal(within) {
-		return false
+	if f.method == methodSparse {
+		return checkOutput(cmd, f.savedRun, output.Dictionary, inputs...)
 	}
-	_, err = data.ReadImage(path)
-	return err == nil
+	return checkOutput(cmd, f.savedRun, output.Run, inputs...)
 }
 
 // resolved spells a path, which need not exist, from the root and without links.

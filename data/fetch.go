@@ -13,6 +13,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"kronoscope/data/internal/partial"
 )
 
 // Fetch downloads a data set of the Catalogue into the user's cache. Files that
@@ -56,7 +58,7 @@ const (
 )
 
 func (f fetcher) fetch(ctx context.Context, l listing, folder string) error {
-	if err := os.MkdirAll(folder, 0o755); err != nil {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
 	for _, file := range l.files {
@@ -129,24 +131,24 @@ func (f fetcher) attempt(ctx context.Context, address string, file download, fol
 		return fmt.Errorf("%s: %s", address, response.Status)
 	}
 
-	partial, err := os.CreateTemp(folder, ".partial-*")
+	download, err := partial.Create(folder)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(partial.Name())
+	defer os.Remove(download.Name())
 	hash := sha256.New()
 	counter := &byteCounter{report: func(done int64) {
 		timer.Reset(f.timeout)
 		f.progress.report("Downloading "+file.name, done, max(response.ContentLength, 0))
 	}}
-	_, err = io.Copy(io.MultiWriter(partial, hash, counter), io.LimitReader(response.Body, maxDownload))
-	if err := errors.Join(err, partial.Close()); err != nil {
+	_, err = io.Copy(io.MultiWriter(download, hash, counter), io.LimitReader(response.Body, maxDownload))
+	if err := errors.Join(err, download.Close()); err != nil {
 		return fmt.Errorf("%s: %w", address, err)
 	}
 	if got := hex.EncodeToString(hash.Sum(nil)); got != file.sha256 {
 		return fmt.Errorf("%s: its SHA-256 is %s, not %s", address, got, file.sha256)
 	}
-	return rename(partial.Name(), filepath.Join(folder, file.name))
+	return rename(download.Name(), filepath.Join(folder, file.name))
 }
 
 // byteCounter is a writer that only counts.

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -12,39 +11,83 @@ import (
 	"unicode"
 
 	"github.com/rogpeppe/go-internal/robustio"
+
+	"kronoscope/data/internal/partial"
 )
 
 // ReplaceFile gives the file at path its content in one step, so that a failure
-// leaves what was there.
+// leaves what was there. It writes through a symbolic link. A new file's mode follows
+// the umask, and an old one keeps its own.
 //
 // Windows refuses that step while any program has the file open. ReplaceFile tries
 // for two seconds, and then returns an error that holds an [os.LinkError].
 func ReplaceFile(path string, content io.Reader) error {
-	if err := replaceFile(path, content); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, err)
+	return cannotWrite(path, replaceFile(path, content))
+}
+
+// CheckWritable finds out, before any work is done, whether [ReplaceFile] could make a file at path.
+func CheckWritable(path string) error {
+	target, err := followLinks(path)
+	if err != nil {
+		return cannotWrite(path, err)
 	}
-	return nil
+	probe, err := partial.Create(filepath.Dir(target))
+	if err != nil {
+		return cannotWrite(path, err)
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name()))
+}
+
+func cannotWrite(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write %s: %w", path, err)
 }
 
 func replaceFile(path string, content io.Reader) error {
-	mode := fs.FileMode(0o644)
-	if old, err := os.Stat(path); err == nil && old.Mode().IsRegular() {
-		mode = old.Mode().Perm()
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path))
+	path, err := followLinks(path)
 	if err != nil {
 		return err
+	}
+	file, err := partial.Create(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	if old, err := os.Stat(path); err == nil && old.Mode().IsRegular() {
+		_ = file.Chmod(old.Mode().Perm()) // some file systems have no modes
 	}
 	_, err = io.Copy(file, content)
 	err = errors.Join(err, file.Sync(), file.Close())
 	if err == nil {
-		_ = os.Chmod(file.Name(), mode) // some file systems have no modes
 		err = rename(file.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(file.Name()) // the first failure is the one to report
 	}
 	return err
+}
+
+// followLinks returns the path that a symbolic link leads to. Unlike with
+// [filepath.EvalSymlinks], there need be no file there yet.
+func followLinks(path string) (string, error) {
+	const mostLinks = 40 // as Linux has it
+	for range mostLinks {
+		folder, name := filepath.Split(path)
+		if direct, err := filepath.EvalSymlinks(folder); err == nil && folder != "" {
+			path = filepath.Join(direct, name)
+		}
+		target, _ := os.Readlink(path) // it is "" for all that is no link
+		if target == "" {
+			return path, nil
+		}
+		if !filepath.IsAbs(target) {
+			// Join would take ".." off a folder that may itself be a link.
+			target = filepath.Dir(path) + string(filepath.Separator) + target
+		}
+		path = target
+	}
+	return "", errors.New("its symbolic links go round in a circle")
 }
 
 func rename(from, to string) error {
@@ -85,23 +128,13 @@ func SafeName(text string) string {
 	return name
 }
 
-// ReadFrom reports whether path is, under any name, one of the data's [Dataset.Inputs].
-func (d *Dataset) ReadFrom(path string) bool {
-	target, err := os.Stat(path)
-	if d == nil || err != nil {
-		return false
-	}
-	for _, input := range d.Inputs {
-		if info, err := os.Stat(input); err == nil && os.SameFile(target, info) {
-			return true
-		}
-	}
-	return false
-}
+// plainNumber matches what a spreadsheet reads as a plain number.
+var plainNumber = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 
-// SpreadsheetText keeps a spreadsheet from taking a name for a formula.
+// SpreadsheetText keeps a spreadsheet from taking a name for a formula. A number, such as -1, is none.
 func SpreadsheetText(name string) string {
-	if trimmed := strings.TrimSpace(name); trimmed != "" && strings.ContainsRune("=+-@", rune(trimmed[0])) {
+	trimmed := strings.TrimSpace(name)
+	if trimmed != "" && strings.ContainsRune("=+-@", rune(trimmed[0])) && !plainNumber.MatchString(trimmed) {
 		return "'" + name
 	}
 	return name

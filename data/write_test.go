@@ -58,3 +58,16 @@ func TestAFileIsReplacedOnceItsReaderLetsGo(t *testing.T) {
 		t.Errorf("%q, %v", text, err)
 	}
 }
+
+func TestANumberIsNoFormula(t *testing.T) {
+	for _, text := range []string{"-1", "+1", "-0.5", "-1e-3", "cat"} {
+		if got := SpreadsheetText(text); got != text {
+			t.Errorf("%q gives %q", text, got)
+		}
+	}
+	for _, text := range []string{"-1+2", "=1", "-", "-inf", "@a", " +A1", "-1\n=A1"} {
+		if got := SpreadsheetText(text); got != "'"+text {
+			t.Errorf("%q gives %q", text, got)
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/dialog/importer"
@@ -73,7 +74,16 @@ func (f *fileActions) askSave(named *train.Run, latest func() *train.Run) {
 	f.w.kit.Files.AskSave("Save the run", words.FileName(named), []string{runExtension}, func(path string) {
 		host.Save(f.w.host, path, func() error { return latest().Save(path) })
 		f.remember(data.Source{Data: path})
-	})
+	}, named.Data.Source)
+}
+
+// protect tells a guard of the data on show, and of that which the window has used lately.
+func (f *fileActions) protect(guard *output.Guard) {
+	guard.ProtectData(f.w.session.Data())
+	guard.ProtectSource(f.w.session.Run().Data.Source)
+	for _, source := range f.w.prefs.Recent {
+		guard.ProtectSource(source)
+	}
 }
 
 func (f *fileActions) openLastRun() { f.w.session.Open(f.w.prefs.LastRun) }

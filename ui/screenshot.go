@@ -12,7 +12,7 @@ import (
 	"fyne.io/fyne/v2/driver/software"
 	"fyne.io/fyne/v2/test"
 
-	"kronoscope/data"
+	"kronoscope/data/output"
 )
 
 // Screenshot draws the window to a PNG file with no display, scale pixels to
@@ -49,7 +49,7 @@ func screenshot(ctx context.Context, path string, o Options, scale float64) erro
 	if err := png.Encode(&file, canvas.Capture()); err != nil {
 		return err
 	}
-	return data.ReplaceFile(path, &file)
+	return output.ReplacePicture(path, &file)
 }
 
 // settle ticks until the background is idle, and all that it found is on show.

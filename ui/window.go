@@ -71,7 +71,7 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 	w.files, w.exporter = &fileActions{w: w, fetch: data.Fetch}, export.New(w.host, &w.prefs.Export)
 	w.kit.Help.LookUp = func(text string) { glossary.Show(w.host, text) }
 	w.session.Jobs.Report = w.report
-	w.kit.Files.IsInput = func(path string) bool { return w.session.Data().ReadFrom(path) && !IsRun(path) }
+	w.kit.Files.Protect = w.files.protect
 	if err := w.adopt(o); err != nil {
 		return nil, err
 	}

@@ -53,18 +53,18 @@ func (j Job) Check() error {
 	return checkFills(j.Run)
 }
 
-// output is a set of things to work out for each image.
-type output uint8
+// quantities is a set of things to work out for each image.
+type quantities uint8
 
 const (
-	classes output = 1 << iota // and a classifier's probabilities
+	classes quantities = 1 << iota // and a classifier's probabilities
 	features
 	reconstructions // and their errors
 	freeEnergies
 )
 
 // outputs returns all that the job's model has.
-func (j Job) outputs() output {
+func (j Job) outputs() quantities {
 	all, shape := features, j.Run.Shape()
 	if j.Predicts() {
 		all |= classes
@@ -118,13 +118,13 @@ const (
 type cursor struct {
 	Job
 	stage  string
-	wanted output
+	wanted quantities
 
 	first, blocks int
 	results       []Result
 }
 
-func (j Job) newCursor(stage string, wanted output) *cursor {
+func (j Job) newCursor(stage string, wanted quantities) *cursor {
 	return &cursor{Job: j, stage: stage, wanted: wanted}
 }
 

@@ -8,6 +8,7 @@ import (
 	"image"
 	"image/png"
 	"io"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 	"strings"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
 )
 
 // Save streams what write writes into a file, which appears whole or not at all.
@@ -34,17 +36,19 @@ func Save(ctx context.Context, path string, write func(context.Context, io.Write
 
 // SavePictures writes into a folder each image's reconstruction, as a numbered PNG, and
 // results.csv. A model that only classifies sorts the images themselves into a folder for each
-// class. check is asked about every file before any is written, and may refuse to have it replaced.
-func (j Job) SavePictures(ctx context.Context, dir string, check func(path string) error) error {
+// class. The guard is asked about every file before any is written. results.csv comes last, so
+// a folder without it is unfinished.
+func (j Job) SavePictures(ctx context.Context, dir string, guard *output.Guard) error {
 	if err := j.Check(); err != nil {
 		return err
 	}
+	guard.ProtectSource(j.Run.Data.Source)
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
-		if err := j.checkFolder(dir, check); err != nil {
+		if err := j.checkFolder(dir, guard); err != nil {
 			return err
 		}
 	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
 	return Save(ctx, filepath.Join(dir, resultsName), func(ctx context.Context, w io.Writer) error {
@@ -57,16 +61,47 @@ func (j Job) SavePictures(ctx context.Context, dir string, check func(path strin
 const resultsName = "results.csv"
 
 // checkFolder looks at one that holds files already.
-func (j Job) checkFolder(dir string, check func(path string) error) error {
+func (j Job) checkFolder(dir string, guard *output.Guard) error {
+	if err := guard.Check(filepath.Join(dir, resultsName), output.Results); err != nil {
+		return err
+	}
 	if !j.Run.Shape().Reconstructs() {
-		return fmt.Errorf("%s is not empty, and what it holds would mix with the images that are sorted into it: choose a new folder", dir)
+		return j.clearSorted(dir, guard)
 	}
 	for i := range j.Images.Len() {
-		if err := check(filepath.Join(dir, j.pictureName(i))); err != nil {
+		if err := guard.Check(filepath.Join(dir, j.pictureName(i)), output.Picture); err != nil {
 			return err
 		}
 	}
-	return check(filepath.Join(dir, resultsName))
+	return nil
+}
+
+// clearSorted removes the pictures of an unfinished sorting of these images, which another run may
+// have put in other classes. A finished one may have been corrected by hand, so that needs force.
+func (j Job) clearSorted(dir string, guard *output.Guard) error {
+	ours := make(map[string]bool, j.Images.Len())
+	for i := range j.Images.Len() {
+		ours[j.pictureName(i)] = true
+	}
+	var earlier []string
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch file := filepath.Join(dir, name); {
+		case err != nil, entry.IsDir(), strings.HasPrefix(entry.Name(), "."):
+			return err
+		case ours[entry.Name()] && strings.Count(name, "/") == 1:
+			earlier = append(earlier, file)
+			return guard.Check(file, output.Picture)
+		case !guard.Force:
+			return fmt.Errorf("%s is not empty, and %s would mix with the images that are sorted into it: choose a new folder", dir, name)
+		}
+		return nil
+	})
+	for _, file := range earlier {
+		if err == nil {
+			err = os.Remove(file)
+		}
+	}
+	return err
 }
 
 // pictureName starts with the image's number, so that no two are alike and they list in order.
@@ -79,7 +114,7 @@ func (j Job) savePicture(dir string, i int, r Result) error {
 	shades := r.Reconstruction
 	if len(shades) == 0 {
 		shades, dir = r.input, filepath.Join(dir, data.SafeName(j.Run.Data.Classes[r.Class]))
-		if err := os.MkdirAll(dir, 0o755); err != nil {
+		if err := os.MkdirAll(dir, 0o777); err != nil {
 			return err
 		}
 	}
@@ -87,7 +122,7 @@ func (j Job) savePicture(dir string, i int, r Result) error {
 	if err := png.Encode(&content, j.picture(shades)); err != nil {
 		return err
 	}
-	return data.ReplaceFile(filepath.Join(dir, j.pictureName(i)), &content)
+	return output.ReplacePicture(filepath.Join(dir, j.pictureName(i)), &content)
 }
 
 func (j Job) picture(shades []float32) image.Image {

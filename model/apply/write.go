@@ -119,7 +119,7 @@ func (j Job) WriteNPZ(ctx context.Context, w io.Writer) error {
 	for _, a := range []struct {
 		name  string
 		has   bool
-		from  output
+		from  quantities
 		shape []int
 		fill  func(row []float32, r Result)
 	}{

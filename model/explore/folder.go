@@ -173,7 +173,7 @@ func (m manifest) check() (err error) {
 // that it has. It returns the sweep with its axes in the folder's order, and with
 // the folder's criterion unless it has its own.
 func (s *Sweep) claim(d *data.Dataset, dir string) (*Sweep, error) {
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, fmt.Errorf("cannot make the sweep's folder: %w", err)
 	}
 	// Some clusters' file systems have no locks. Shards of one sweep need none,
@@ -183,7 +183,7 @@ func (s *Sweep) claim(d *data.Dataset, dir string) (*Sweep, error) {
 	}
 	old, err := readManifest(dir)
 	if errors.Is(err, errNotSweep) {
-		old, err = s, checkReplaceable(filepath.Join(dir, resultsName))
+		old, err = s, nil
 	}
 	if err != nil {
 		return nil, err

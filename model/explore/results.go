@@ -4,12 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/csv"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"kronoscope/model/train"
 )
@@ -106,13 +103,4 @@ func (f *Folder) publish() (*Folder, error) {
 		}
 		written = text
 	}
-}
-
-// checkReplaceable refuses a results file that no sweep wrote.
-func checkReplaceable(path string) error {
-	text, err := os.ReadFile(path)
-	if err == nil && !bytes.Contains(text, []byte(strings.Join(resultColumns, ","))) {
-		return fmt.Errorf("%s is not a sweep's, and would be overwritten: choose another folder", path)
-	}
-	return nil
 }

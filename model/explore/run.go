@@ -13,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
 	"kronoscope/model/internal/nearest"
 	"kronoscope/model/internal/team"
 	"kronoscope/model/train"
@@ -24,6 +25,8 @@ type SweepOptions struct {
 	// Of Shards equal parts of the cells, only number Shard is trained. It counts
 	// from 1. Zeros mean all cells.
 	Shard, Shards int
+	// Guard says whether a results.csv that is in the folder already may be replaced.
+	Guard output.Guard
 
 	// The rest may be nil, and are called by one goroutine at a time.
 
@@ -43,6 +46,10 @@ func (s *Sweep) Run(ctx context.Context, d *data.Dataset, dir string, o SweepOpt
 	if d.Fingerprint() != s.Fingerprint {
 		return nil, fmt.Errorf("%s is not the data that this sweep was made for (%s): its images or labels differ, "+
 			"because the files have changed or because this release reads them differently", d.Name, s.Data)
+	}
+	o.Guard.ProtectData(d)
+	if err := o.Guard.Check(filepath.Join(dir, resultsName), output.SweepResults); err != nil {
+		return nil, err
 	}
 	s, err := s.claim(d, dir)
 	if err != nil {

@@ -1,6 +1,7 @@
 package superres
 
 import (
+	"kronoscope/data"
 	"kronoscope/model/internal/kernel"
 )
 
@@ -25,6 +26,9 @@ type Dictionary struct {
 
 // Data names the photographs that the dictionary was learned from.
 func (d *Dictionary) Data() string { return d.about.Data }
+
+// Source says where those photographs lie.
+func (d *Dictionary) Source() data.Source { return data.Source{Data: d.about.Source} }
 
 // Atoms counts the dictionary's atoms.
 func (d *Dictionary) Atoms() int { return d.features.Rows }

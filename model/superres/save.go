@@ -18,7 +18,7 @@ import (
 	"golang.org/x/image/bmp"
 	"golang.org/x/image/tiff"
 
-	"kronoscope/data"
+	"kronoscope/data/output"
 )
 
 // Extensions lists the endings of the files that [Save] writes. PNG and TIFF
@@ -37,7 +37,7 @@ func Save(ctx context.Context, path string, img image.Image) error {
 		out := bufio.NewWriterSize(w, 1<<16)
 		w.CloseWithError(cmp.Or(encode(out, strings.ToLower(filepath.Ext(path)), img), out.Flush(), ctx.Err()))
 	}()
-	if err := data.ReplaceFile(path, r); err != nil {
+	if err := output.ReplacePicture(path, r); err != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
 	return nil
@@ -95,14 +95,14 @@ func paletted(img image.Image) image.Image {
 }
 
 func encodePGM(w *bufio.Writer, grey *image.Gray) error {
-	fmt.Fprintf(w, "P5\n%d %d\n255\n", grey.Rect.Dx(), grey.Rect.Dy())
+	fmt.Fprintf(w, "P5\n%d\t%d\n255\n", grey.Rect.Dx(), grey.Rect.Dy())
 	_, err := w.Write(grey.Pix)
 	return err
 }
 
 func encodePPM(w *bufio.Writer, img image.Image) error {
 	src, r := rgba64(img), img.Bounds()
-	fmt.Fprintf(w, "P6\n%d %d\n255\n", r.Dx(), r.Dy())
+	fmt.Fprintf(w, "P6\n%d\t%d\n255\n", r.Dx(), r.Dy())
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		for x := r.Min.X; x < r.Max.X; x++ {
 			c := src.RGBA64At(x, y)

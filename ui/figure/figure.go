@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/plot/runplot"
@@ -69,6 +70,9 @@ type Figure struct {
 	Log     bool // curves on a log scale
 	Shares  bool // confusion as shares of each true class
 
+	// Guard is asked about the files that are in the folder of kind "all" already.
+	Guard output.Guard
+
 	Threads  int           // for measurements; 0 means every core
 	Progress data.Progress // told how long work is going; may be nil
 	// OnCaption, if set, is given as text the caption that print leaves out.
@@ -110,7 +114,9 @@ func (f Figure) saveOne(ctx context.Context, path string, source Source) error {
 		if _, err := source.input(); err != nil {
 			return err
 		}
-		return runplot.Exporter{Run: source.Run, Data: source.Data, Options: options, Look: look, Threads: f.Threads, Progress: f.Progress}.ExportAll(ctx, path)
+		return runplot.Exporter{
+			Run: source.Run, Data: source.Data, Options: options, Look: look, Guard: f.Guard, Threads: f.Threads, Progress: f.Progress,
+		}.ExportAll(ctx, path)
 	}
 	kind, _ := runplot.Lookup(f.Kind)
 	format, _ := kind.Format(path)

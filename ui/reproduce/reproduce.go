@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
 	"kronoscope/ui/internal/papers/report"
 	"kronoscope/ui/internal/papers/study"
 )
@@ -21,6 +22,7 @@ type Options struct {
 	Out         string   // the folder for results and the report
 	Quick       bool     // a minute's run, whose figures are not comparable
 	ReportOnly  bool     // train nothing, and report the results that Out holds
+	Force       bool     // replace files in Out that are no report's
 	Threads     int      // jobs at a time; 0 means one for each core
 
 	// Warn, if set, is told what is missing from the data or amiss with it, as that is found.
@@ -52,7 +54,7 @@ func (o Options) Check() error {
 // there. If the context ends, a later call goes on from where this one stopped.
 // Data that is missing is no error: its rows are marked as not run.
 func Run(ctx context.Context, o Options, progress data.Progress) (*Result, error) {
-	if err := errors.Join(o.Check(), report.Check(o.Out)); err != nil {
+	if err := errors.Join(o.Check(), o.checkOut()); err != nil {
 		return nil, err
 	}
 	options := study.Options{DataDir: o.DataDir, Out: o.Out}
@@ -77,6 +79,12 @@ func Run(ctx context.Context, o Options, progress data.Progress) (*Result, error
 	}
 	o.warn(summary.Warnings[len(early):])
 	return &Result{summary}, nil
+}
+
+func (o Options) checkOut() error {
+	guard := output.Guard{Force: o.Force}
+	guard.Protect(o.DataDir)
+	return report.Check(o.Out, &guard)
 }
 
 func (o Options) warn(warnings []string) {

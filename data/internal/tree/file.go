@@ -90,6 +90,7 @@ func (r *Reader) Whole() (content *io.SectionReader, release func(), err error) 
 	if err != nil {
 		return nil, nil, err
 	}
+	_ = os.Remove(file.Name()) // so that a kill leaves nothing; Windows refuses while it is open
 	release = func() { _, _ = file.Close(), os.Remove(file.Name()) }
 	size, err := io.Copy(file, r.Reader)
 	if err != nil {

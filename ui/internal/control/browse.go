@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,7 +23,7 @@ import (
 // the extensions, or all if none is given.
 func (f *Files) AskOpen(chosen func(path string), extensions ...string) {
 	open := func(path string) {
-		f.Folder = filepath.Dir(path)
+		f.opened = filepath.Dir(path)
 		chosen(path)
 	}
 	d := dialog.NewFileOpen(func(file fyne.URIReadCloser, err error) {
@@ -50,9 +51,11 @@ func (f *Files) AskFolder(chosen func(path string)) {
 	}, f.Window), true, chosen)
 }
 
+func (f *Files) browsed() string { return cmp.Or(f.opened, f.Folder) }
+
 // browse shows Fyne's dialog, with a row above it in which to type a path.
 func (f *Files) browse(d *dialog.FileDialog, wantFolder bool, typed func(path string)) {
-	showFolder(d, f.Folder)
+	showFolder(d, f.browsed())
 	overlays := f.Window.Canvas().Overlays()
 	below := overlays.Top()
 	f.show(d)
@@ -83,10 +86,10 @@ func (f *Files) newPathRow(d *dialog.FileDialog, wantFolder bool, typed func(pat
 	complaint.Colour, complaint.Ems = theme.ColorNameError, 8
 	entry.OnChanged = func(text string) {
 		complaint.Set("")
-		showFolder(d, typedPath(f.Folder, text))
+		showFolder(d, typedPath(f.browsed(), text))
 	}
 	entry.OnSubmitted = func(text string) {
-		path := typedPath(f.Folder, text)
+		path := typedPath(f.browsed(), text)
 		if err := checkPath(path, wantFolder); err != nil {
 			complaint.Set(err.Error())
 			return

@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -14,20 +15,38 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
 )
 
-// Files asks for paths, and starts each time in the folder last used.
+// Files asks for paths. Saving starts in the folder last saved to, and opening in the one last opened from.
 type Files struct {
 	*Dialogs
-	Folder string
-	// IsInput, if set, tells a file that must not be replaced, since the work depends on it.
-	IsInput func(path string) bool
+	Folder string // the one last saved to
+	// Protect, if set, tells a guard of the data that the window's work depends on.
+	Protect func(*output.Guard)
+	// OnSave, if set, is told each folder that is saved to.
+	OnSave func(folder string)
+
+	opened string
+}
+
+// Guard returns one that protects the window's data, and these inputs as well.
+func (f *Files) Guard(inputs ...data.Source) *output.Guard {
+	guard := new(output.Guard)
+	if f.Protect != nil {
+		f.Protect(guard)
+	}
+	for _, source := range inputs {
+		guard.ProtectSource(source)
+	}
+	return guard
 }
 
 // AskSave asks where to write a file, and for leave to replace one that is
 // there. A name that ends in none of the extensions gets the first. It touches
 // no file, whereas Fyne's own dialog empties the one that is chosen.
-func (f *Files) AskSave(title, name string, extensions []string, chosen func(path string)) {
+// No leave replaces the window's data, or a file of the inputs.
+func (f *Files) AskSave(title, name string, extensions []string, chosen func(path string), inputs ...data.Source) {
 	nameEntry, folderEntry := f.newEntry(data.SafeName(name)+extensions[0]), f.newEntry(f.Folder)
 	nameEntry.Validator = func(s string) error {
 		if strings.TrimSpace(s) == "" {
@@ -43,8 +62,11 @@ func (f *Files) AskSave(title, name string, extensions []string, chosen func(pat
 	items := []*widget.FormItem{nameItem, widget.NewFormItem("Folder", container.NewBorder(nil, nil, nil, browse, folderEntry))}
 	f.askForm(title, items, func() {
 		path := savePath(folderEntry.Text, nameEntry.Text, extensions)
-		f.confirmReplace(path, func() {
+		f.confirmReplace(path, f.Guard(inputs...), func() {
 			f.Folder = filepath.Dir(path)
+			if f.OnSave != nil {
+				f.OnSave(f.Folder)
+			}
 			chosen(path)
 		})
 	}, nameEntry, folderEntry)
@@ -68,14 +90,21 @@ func expandHome(path string) string {
 	return path
 }
 
-func (f *Files) confirmReplace(path string, proceed func()) {
-	if _, err := os.Stat(path); err != nil {
+// confirmReplace is the window's --force. A folder's own files are for whoever writes into it to check.
+func (f *Files) confirmReplace(path string, guard *output.Guard, proceed func()) {
+	info, err := os.Stat(path)
+	if err != nil {
 		proceed()
 		return
 	}
-	if f.IsInput != nil && f.IsInput(path) {
-		f.show(dialog.NewInformation("Choose another name", filepath.Base(path)+" is part of the run's data, and is not replaced.", f.Window))
-		return
+	name, folder := filepath.Base(path), filepath.Dir(path)
+	switch {
+	case info.IsDir():
+		f.Confirm("Save into the folder?", fmt.Sprintf("%s is already in %s.", name, folder), "Save", proceed)
+	case errors.Is(guard.CheckInput(path), output.ErrInput):
+		f.show(dialog.NewInformation("Choose another name", name+" is part of the data, and is not replaced.", f.Window))
+	default:
+		kind := cmp.Or(string(output.KindOf(path)), "not known as a file of Kronoscope's")
+		f.Confirm("Replace the file?", fmt.Sprintf("%s is already in %s.\nIt is %s.", name, folder, kind), "Replace", proceed)
 	}
-	f.Confirm("Replace the file?", fmt.Sprintf("%s is already in %s.", filepath.Base(path), filepath.Dir(path)), "Replace", proceed)
 }

@@ -206,12 +206,8 @@ func (a *applier) abandon() {
 }
 
 func (a *applier) askSave() {
-	found := a.found
 	a.host.Kit().Files.AskSave("Save the results", "results", []string{".csv", ".npz"}, func(path string) {
 		a.startSave(path, func(ctx context.Context, job apply.Job) error {
-			if err := found.checkReplaceable(path); err != nil {
-				return err
-			}
 			if strings.EqualFold(filepath.Ext(path), ".npz") {
 				return apply.Save(ctx, path, job.WriteNPZ)
 			}
@@ -222,14 +218,16 @@ func (a *applier) askSave() {
 				return job.WriteCSV(ctx, w)
 			})
 		})
-	})
+	}, a.inputs()...)
 }
 
+func (a *applier) inputs() []data.Source { return []data.Source{a.source, {Data: a.mask}} }
+
 func (a *applier) askPictures() {
-	found := a.found
+	guard := a.host.Kit().Files.Guard(a.inputs()...)
 	a.host.Kit().Files.AskSave("Save a folder of pictures", "pictures", []string{""}, func(dir string) {
 		a.startSave(dir, func(ctx context.Context, job apply.Job) error {
-			return job.SavePictures(ctx, dir, found.checkReplaceable)
+			return job.SavePictures(ctx, dir, guard)
 		})
 	})
 }

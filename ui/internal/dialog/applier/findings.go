@@ -16,10 +16,10 @@ import (
 
 // findings is what is kept of a job's results: enough to sort the images by. It is immutable.
 type findings struct {
-	job    apply.Job
-	data   *data.Dataset // nil for the run's own test images
-	mask   string
-	scores []score
+	job      apply.Job
+	data     *data.Dataset // nil for the run's own test images
+	mismatch error         // why the labels give no score, if they do not
+	scores   []score
 }
 
 type score struct {
@@ -29,7 +29,7 @@ type score struct {
 
 // find opens the images of a source, unless it names none, and scores them.
 func find(ctx context.Context, job apply.Job, source data.Source, mask string, progress data.Progress) (*findings, error) {
-	f := &findings{job: job, mask: mask}
+	f := &findings{job: job}
 	var err error
 	if mask != "" {
 		f.job.Mask, err = apply.OpenMask(ctx, job.Run, mask)
@@ -42,7 +42,7 @@ func find(ctx context.Context, job apply.Job, source data.Source, mask string, p
 		if err != nil {
 			return nil, err
 		}
-		f.job.Images = f.data.All
+		f.job.Images, f.mismatch = f.data.All, apply.CheckClasses(job.Run, f.data.All)
 	}
 	job, f.scores = f.job, make([]score, f.job.Images.Len())
 	job.Progress = progress
@@ -57,13 +57,6 @@ func find(ctx context.Context, job apply.Job, source data.Source, mask string, p
 		return nil, err
 	}
 	return f, nil
-}
-
-func (f *findings) checkReplaceable(path string) error {
-	if path == f.mask || f.data != nil && f.data.ReadFrom(path) {
-		return fmt.Errorf("%s is an input, and would be overwritten", path)
-	}
-	return nil
 }
 
 func (f *findings) warnings() []string {
@@ -93,7 +86,7 @@ func (f *findings) label(i int) string {
 }
 
 func (f *findings) wrong(i int) bool {
-	return f.predicted(i) != "" && f.label(i) != "" && f.predicted(i) != f.label(i)
+	return f.mismatch == nil && f.predicted(i) != "" && f.label(i) != "" && f.predicted(i) != f.label(i)
 }
 
 func (f *findings) summary() string {
@@ -103,6 +96,9 @@ func (f *findings) summary() string {
 	}
 	if !f.job.Predicts() || f.job.Images.Classes == nil {
 		return text
+	}
+	if f.mismatch != nil {
+		return text + "; no score, since " + f.mismatch.Error()
 	}
 	wrong := 0
 	for i := range f.scores {

@@ -150,7 +150,13 @@ func (e *figureDialog) copyCaption() {
 func (e *figureDialog) askWhere() {
 	// The chosen format comes first, and a name that ends in another wins.
 	others := slices.DeleteFunc(e.figure.Kind.Extensions(), func(x string) bool { return x == e.extension || x == ".gif" || e.extension == ".gif" })
-	e.host.Kit().Files.AskSave("Export the figure", e.figure.Name, append([]string{e.extension}, others...), e.save)
+	var inputs []data.Source
+	for _, r := range e.figure.Runs {
+		if r.Run != nil {
+			inputs = append(inputs, r.Run.Data.Source)
+		}
+	}
+	e.host.Kit().Files.AskSave("Export the figure", e.figure.Name, append([]string{e.extension}, others...), e.save, inputs...)
 }
 
 func (e *figureDialog) save(path string) {

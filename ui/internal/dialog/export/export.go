@@ -3,6 +3,7 @@ package export
 
 import (
 	"context"
+	"os"
 
 	"kronoscope/data"
 	"kronoscope/ui/internal/host"
@@ -15,6 +16,7 @@ import (
 type Preferences struct {
 	runplot.Look
 	Format string `json:"format,omitzero"` // the ending of a still picture's file
+	Folder string `json:"folder,omitzero"` // the one that anything was last saved to
 }
 
 // An Exporter opens the dialog. A window has one.
@@ -28,6 +30,11 @@ func New(h host.Host, prefs *Preferences) *Exporter {
 	if prefs.Check() != nil || prefs.Page(runplot.Filters).Check() != nil {
 		*prefs = Preferences{} // a damaged file is not worth an error
 	}
+	files := h.Kit().Files
+	if info, err := os.Stat(prefs.Folder); err == nil && info.IsDir() {
+		files.Folder = prefs.Folder
+	}
+	files.OnSave = func(folder string) { prefs.Folder = folder }
 	return &Exporter{host: h, prefs: prefs}
 }
 
@@ -107,6 +114,7 @@ func (x *Exporter) AskAnimation() {
 // AskAll saves every figure of the run on show, in the look last chosen.
 func (x *Exporter) AskAll() {
 	all := runplot.Exporter{Run: x.host.Session().WithLikelihoods(x.host.Session().Run()), Data: x.host.Session().Data(), Look: x.prefs.Look, Threads: x.host.Jobs().Threads()}
+	all.Guard = *x.host.Kit().Files.Guard()
 	all.Look.Height, all.Options.ForExcel = 0, true // no one height suits every kind
 	x.host.Kit().Files.AskSave("Export all to a new folder", words.FileName(all.Run)+"-figures", []string{""}, func(path string) {
 		x.saveSlowly("Exporting", path, func(ctx context.Context, progress data.Progress) error {

@@ -27,7 +27,11 @@ type Run struct {
 
 // Ask asks where to save a table of the runs, and makes it in the background.
 func Ask(h host.Host, listed []Run) {
-	ask(h, func(ctx context.Context, o table.Options) (*table.Table, error) {
+	var inputs []data.Source
+	for _, one := range listed {
+		inputs = append(inputs, one.Run.Data.Source)
+	}
+	ask(h, inputs, func(ctx context.Context, o table.Options) (*table.Table, error) {
 		var runs []*train.Run
 		for _, one := range listed {
 			r := one.Run
@@ -46,10 +50,11 @@ func Ask(h host.Host, listed []Run) {
 
 // AskSweep is [Ask] for a sweep.
 func AskSweep(h host.Host, f *explore.Folder) {
-	ask(h, func(ctx context.Context, o table.Options) (*table.Table, error) { return table.OfSweep(ctx, f, o) })
+	inputs := []data.Source{f.Sweep.Source}
+	ask(h, inputs, func(ctx context.Context, o table.Options) (*table.Table, error) { return table.OfSweep(ctx, f, o) })
 }
 
-func ask(h host.Host, build func(context.Context, table.Options) (*table.Table, error)) {
+func ask(h host.Host, inputs []data.Source, build func(context.Context, table.Options) (*table.Table, error)) {
 	h.Kit().Files.AskSave("Save the table", "table", table.Endings(), func(path string) {
 		atHand, threads := h.Session().Data(), h.Jobs().Threads()
 		h.Jobs().StartSave("Making the table", func(ctx context.Context, progress data.Progress) (func(), error) {
@@ -65,7 +70,7 @@ func ask(h host.Host, build func(context.Context, table.Options) (*table.Table, 
 				}
 			}, err
 		})
-	})
+	}, inputs...)
 }
 
 func save(t *table.Table, path string) error {

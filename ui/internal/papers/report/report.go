@@ -8,10 +8,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
 	"kronoscope/ui/internal/papers/study"
 	"kronoscope/ui/internal/plot/picture"
 )
@@ -55,12 +57,26 @@ var sections = map[*study.Experiment]func(*writer){
 	study.Epochs:          (*writer).epochs,
 }
 
+var figureFile = regexp.MustCompile(`^(figure|table)-(\d[a-z]?|i+)\.png$`)
+
 // Check refuses a folder where the report would replace somebody else's files.
-func Check(out string) error {
-	for name, start := range map[string]string{reportFile: heading, tableFile: strings.Join(columns[:4], ",")} {
-		path := filepath.Join(out, name)
-		if content, err := os.ReadFile(path); err == nil && !bytes.HasPrefix(content, []byte(start)) {
-			return fmt.Errorf("%s is not Kronoscope's, and would be overwritten: move it, or choose another folder", path)
+func Check(out string, guard *output.Guard) error {
+	// The figures of earlier releases bear no mark, so their report vouches for them.
+	reported := output.KindOf(filepath.Join(out, reportFile)) == output.Report
+	entries, _ := os.ReadDir(out) // it may be new
+	for _, entry := range entries {
+		var err error
+		switch name, path := strings.ToLower(entry.Name()), filepath.Join(out, entry.Name()); {
+		case name == reportFile, name == tableFile:
+			err = guard.Check(path, output.Report)
+		case !figureFile.MatchString(name):
+		case reported:
+			err = guard.CheckInput(path)
+		default:
+			err = guard.Check(path, output.Picture)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil
@@ -153,7 +169,9 @@ func (w *writer) figure(name string, page picture.Page, t picture.Titled) {
 	var file bytes.Buffer
 	w.fail(picture.Write(&file, "png", t, page, picture.Style{Ground: picture.White}))
 	path := filepath.Join(w.study.Out, name+".png")
-	w.save(path, &file)
+	if w.err == nil {
+		w.err = output.ReplacePicture(path, &file)
+	}
 	w.Figures = append(w.Figures, path)
 	w.paragraph("![%s](%s.png)", t.Title, name)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"kronoscope/data/output"
 	"kronoscope/ui/internal/papers/study"
 	"kronoscope/ui/internal/runtest"
 )
@@ -47,7 +48,7 @@ func written(t *testing.T, o study.Options, run bool) (*Summary, string) {
 			t.Errorf("%q for %+v", records[i+1], r)
 		}
 	}
-	if err := Check(o.Out); err != nil {
+	if err := Check(o.Out, new(output.Guard)); err != nil {
 		t.Error(err)
 	}
 	return summary, text

@@ -56,7 +56,7 @@ type store struct {
 
 func openStore(out string) (*store, error) {
 	s := &store{dir: filepath.Join(out, folder), records: map[Key]Record{}}
-	if err := os.MkdirAll(s.dir, 0o755); err != nil {
+	if err := os.MkdirAll(s.dir, 0o777); err != nil {
 		return nil, fmt.Errorf("cannot keep results in %s: %w", out, err)
 	}
 	entries, err := os.ReadDir(s.dir)

@@ -8,6 +8,7 @@ import (
 	"math"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/plot/picture"
 )
@@ -106,5 +107,5 @@ func SaveGIF(path string, pictures []picture.Picture, page picture.Page, style p
 	if err := picture.WriteGIF(&file, pictures, page, style); err != nil {
 		return err
 	}
-	return data.ReplaceFile(path, &file)
+	return output.ReplacePicture(path, &file)
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/command"
 	"kronoscope/ui/internal/plot/picture"
@@ -20,6 +21,7 @@ type Exporter struct {
 	Data     *data.Dataset // nil if it is not at hand
 	Options  Options
 	Look     Look
+	Guard    output.Guard // the run's data is protected whether or not it knows of that
 	Threads  int
 	Progress data.Progress // may be nil
 }

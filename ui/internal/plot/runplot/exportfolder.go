@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/command"
 )
@@ -29,18 +30,22 @@ func (f Exporter) claim(folder string, notes []byte) error {
 	oldRun, _ := train.Open(filepath.Join(folder, runFile))
 	hasRun := oldRun != nil && sameRun(oldRun, f.Run)
 
+	f.Guard.ProtectSource(f.Run.Data.Source)
+	f.Guard.ProtectData(f.Data)
 	entries, _ := os.ReadDir(folder) // it may be new
 	for _, entry := range entries {
 		name, path := strings.ToLower(entry.Name()), filepath.Join(folder, entry.Name())
-		switch {
-		case !isExportName(name), name == runFile && hasRun:
-		case f.Data.ReadFrom(path):
-			return fmt.Errorf("%s is part of the run's data, and would be overwritten: choose another folder", path)
-		case !exported, name == runFile && !describes(oldNotes, oldRun):
-			return fmt.Errorf("%s is not from an earlier export, and would be overwritten: choose another folder", path)
+		if !isExportName(name) || name == runFile && hasRun {
+			continue
+		}
+		if err := f.Guard.CheckInput(path); err != nil {
+			return err
+		}
+		if !f.Guard.Force && (!exported || name == runFile && !describes(oldNotes, oldRun)) {
+			return fmt.Errorf("%s is not from an earlier export, and %w", path, output.ErrOtherKind)
 		}
 	}
-	if err := os.MkdirAll(folder, 0o755); err != nil {
+	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
 	if err := data.ReplaceFile(filepath.Join(folder, notesFile), bytes.NewReader(notes)); err != nil || hasRun {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
 	"kronoscope/ui/internal/plot/picture"
 )
 
@@ -54,7 +55,7 @@ func (k Kind) Save(path string, s Input, o Options, page picture.Page, style pic
 	if err := picture.Write(&file, format, t, page, style); err != nil {
 		return err
 	}
-	return data.ReplaceFile(path, &file)
+	return output.ReplacePicture(path, &file)
 }
 
 // SaveTable writes a CSV file. Excel reads one as UTF-8 only if it begins with a

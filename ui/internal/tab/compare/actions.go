@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"kronoscope/data"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/command"
 	"kronoscope/ui/internal/control"
@@ -143,7 +144,13 @@ func (a *runActions) askDelete() {
 
 func (a *runActions) askCSV() {
 	records := compare.Records(a.c.table.rows)
+	var inputs []data.Source
+	for _, row := range a.c.table.rows {
+		if row.Run != nil {
+			inputs = append(inputs, row.Run.Data.Source)
+		}
+	}
 	a.host.Kit().Files.AskSave("Save the table", "runs", []string{".csv"}, func(path string) {
 		host.Save(a.host, path, func() error { return runplot.SaveTable(path, records, true) })
-	})
+	}, inputs...)
 }

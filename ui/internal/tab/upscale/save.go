@@ -2,8 +2,8 @@ package upscale
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/data"
+	"kronoscope/data/output"
 	"kronoscope/model/superres"
 	"kronoscope/ui/internal/plot/photoplot"
 )
@@ -33,7 +34,8 @@ func (p *photographPanel) offerSave() {
 func (p *photographPanel) askSave(d *superres.Dictionary) {
 	if photograph := p.view.Photograph; photograph != nil {
 		name := strings.TrimSuffix(photograph.Name, filepath.Ext(photograph.Name)) + "-doubled"
-		p.host.Kit().Files.AskSave("Save the doubled photograph", name, superres.Extensions(), func(path string) { p.save(photograph, path, d) })
+		save := func(path string) { p.save(photograph, path, d) }
+		p.host.Kit().Files.AskSave("Save the doubled photograph", name, superres.Extensions(), save)
 	}
 }
 
@@ -57,7 +59,9 @@ func (p *photographPanel) save(photograph *photoplot.Photograph, path string, d 
 }
 
 func saveDoubled(ctx context.Context, path string, photograph *photoplot.Photograph, upscaler func() (superres.Upscaler, error), threads int, progress data.Progress) error {
-	if sameFile(path, photograph.Path) {
+	var guard output.Guard
+	guard.Protect(photograph.Path)
+	if errors.Is(guard.CheckInput(path), output.ErrInput) {
 		return fmt.Errorf("%s is the photograph itself, so save the result under another name", path)
 	}
 	u, err := upscaler()
@@ -71,10 +75,4 @@ func saveDoubled(ctx context.Context, path string, photograph *photoplot.Photogr
 	}
 	progress("writing", 0, 0)
 	return superres.Save(ctx, path, doubled)
-}
-
-func sameFile(a, b string) bool {
-	first, missing := os.Stat(a)
-	second, err := os.Stat(b)
-	return missing == nil && err == nil && os.SameFile(first, second)
 }

@@ -1,0 +1,71 @@
+// Package partial makes the temporary files that hold an output until it is whole,
+// and clears those that a killed process has left.
+package partial
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"sync"
+	"syscall"
+	"time"
+)
+
+// nameFormat holds the machine, the process and a random number. The dot hides the file from people, and from our own readers.
+const nameFormat = ".kronoscope-%08x-%d-%016x.partial"
+
+// abandonedAfter is how long a file may lie unchanged, where there is no asking after its process.
+const abandonedAfter = 24 * time.Hour
+
+var (
+	machine = sync.OnceValue(func() uint32 {
+		name, _ := os.Hostname() // without one, all machines count as the same
+		return crc32.ChecksumIEEE([]byte(name))
+	})
+	cleared sync.Map // the folders that this process has looked through
+)
+
+// Create opens a new file in folder, with the mode that the umask gives. The first call for a folder clears its leftovers.
+func Create(folder string) (*os.File, error) {
+	if _, done := cleared.LoadOrStore(folder, true); !done {
+		clearLeftovers(folder)
+	}
+	name := fmt.Sprintf(nameFormat, machine(), os.Getpid(), rand.Uint64())
+	file, err := os.OpenFile(filepath.Join(folder, name), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, cause.Err // the temporary name would only puzzle
+	}
+	return file, err
+}
+
+// clearLeftovers spares the files of running processes, such as the other shards of a sweep.
+func clearLeftovers(folder string) {
+	entries, _ := os.ReadDir(folder) // a folder can be writable and not readable
+	for _, entry := range entries {
+		var (
+			host    uint32
+			process int
+			random  uint64
+		)
+		if _, err := fmt.Sscanf(entry.Name(), nameFormat, &host, &process, &random); err != nil {
+			continue
+		}
+		info, err := entry.Info()
+		if host == machine() && hasEnded(process) || err == nil && time.Since(info.ModTime()) > abandonedAfter {
+			_ = os.Remove(filepath.Join(folder, entry.Name())) // it is only a leftover
+		}
+	}
+}
+
+func hasEnded(id int) bool {
+	process, err := os.FindProcess(id)
+	if err != nil { // only Windows says so here
+		return true
+	}
+	defer process.Release() //nolint:errcheck // there is nothing to be done about it
+	return errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
+}
