@@ -127,6 +127,7 @@ func (s *Set) ForError(images []float32) {
 }
 
 // writeRGB writes image i of a colour set to dst pixel by pixel, each its red, green and blue in [0, 1].
+// Whitened layers may lie outside the colour cube, and are left there, as the model sees them.
 func (s *Set) writeRGB(i int, dst []float32) {
 	planes := make([]float32, s.size().area())
 	if s.rgb != nil {
@@ -137,6 +138,9 @@ func (s *Set) writeRGB(i int, dst []float32) {
 	}
 	area := len(planes) / colourLayers
 	for j, v := range planes {
-		dst[j%area*colourLayers+j/area] = min(max(v, 0), 1)
+		if !s.whitened {
+			v = min(max(v, 0), 1)
+		}
+		dst[j%area*colourLayers+j/area] = v
 	}
 }
