@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/lapack/gonum"
 	"gonum.org/v1/gonum/mat"
 
 	"kronoscope/model/internal/kernel"
@@ -16,41 +18,64 @@ func (m *Model) LoopGain() float64 {
 	if !m.shape.Linear() {
 		return 0
 	}
-	// Power iteration on the trip up and down, whose largest eigenvalue is ρ².
-	// Healthy singular values crowd together, so it takes many rounds.
-	const rounds = 100
-	b := newBatch(m, 1)
-	for i, v := range m.visible {
-		v.sample(b.visible[i].x, b.seeded(uint64(i)))
-	}
-	var gain float64
-	up := func() bool {
-		b.sendUp()
-		kernel.AddScaled(b.y, -1, m.hidden.bias.values)
-		var below float64
-		for _, s := range b.visible {
-			below += float64(s.bar.factor * kernel.Dot(s.x, s.bar.states))
-		}
-		gain = math.Sqrt(float64(kernel.Dot(b.y, m.hidden.bar(b.yRoom, b.y))) / below)
-		return gain > 0
-	}
-	up()
-	kernel.PowerIteration(rounds-1, func() bool {
-		yBar := m.hidden.bar(b.yRoom, b.y)
-		for i, v := range m.visible {
-			v.down(b.visible[i].x, yBar, &b.visible[i].scratch)
-		}
-		return up()
-	}, stack(b.y, len(b.y)))
+	gain := math.Sqrt(largestEigenvalue(m.hidden.size, m.roundTrip()))
 	if math.IsNaN(gain) {
 		return 0
 	}
 	return gain
 }
 
-func (b *batch) seeded(stream uint64) *kernel.Noise {
-	b.noise.Seed(0, 0, stream)
-	return &b.noise
+// roundTrip returns the product with MMᵀ, where M = Γ⁻¹WΣ⁻¹: a trip down from the hidden layer and up again, without the biases.
+func (m *Model) roundTrip() func(dst, v []float64) {
+	unbiased := m.copyTo(nil)
+	for _, p := range unbiased.params {
+		if p.role == visibleBias || p.role == hiddenBias {
+			clear(p.values)
+		}
+	}
+	b := newBatch(unbiased, 1)
+	return func(dst, v []float64) {
+		for unit, gamma := range m.hidden.sd.values {
+			b.y[unit] = float32(v[unit]) * gamma
+		}
+		b.sendDown()
+		b.sendUp()
+		for unit, gamma := range m.hidden.sd.values {
+			dst[unit] = float64(b.y[unit]) / float64(gamma)
+		}
+	}
+}
+
+// largestEigenvalue is that of a symmetric n×n matrix, by Lanczos's method, or NaN if its products overflow.
+// A healthy model's eigenvalues crowd together, where power iteration falls short in the third decimal.
+func largestEigenvalue(n int, multiply func(dst, v []float64)) float64 {
+	const rounds = 80
+	before, v, next := make([]float64, n), make([]float64, n), make([]float64, n)
+	rng := newRand(0, 0)
+	for i := range v {
+		v[i] = rng.NormFloat64()
+	}
+	floats.Scale(1/floats.Norm(v, 2), v)
+	var diagonal, beside []float64 // of the matrix in the basis of all the v's
+	for beta := 0.0; len(diagonal) < rounds; before, v, next = v, next, before {
+		multiply(next, v)
+		floats.AddScaled(next, -beta, before)
+		alpha := floats.Dot(next, v)
+		floats.AddScaled(next, -alpha, v)
+		beta = math.Sqrt(floats.Dot(next, next))
+		if math.IsNaN(0 * beta) {
+			return math.NaN()
+		}
+		diagonal, beside = append(diagonal, alpha), append(beside, beta)
+		if beta <= 1e-6*slices.Max(diagonal) { // only rounding is left
+			break
+		}
+		floats.Scale(1/beta, next)
+	}
+	if !(gonum.Implementation{}).Dsterf(len(diagonal), diagonal, beside) {
+		return math.NaN()
+	}
+	return slices.Max(diagonal)
 }
 
 // capLoopGain clips the singular values of U and of V at √(limit·σ·γ), so that the

@@ -30,6 +30,9 @@ type normal struct {
 
 func (m *Model) normal() (*normal, error) {
 	n, err := m.precision()
+	if errors.Is(err, ErrNoDensity) {
+		return nil, fmt.Errorf("%w: its loop gain is %.3f, and must be below 1", err, max(m.LoopGain(), 1))
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -52,10 +55,6 @@ func (m *Model) precision() (*normal, error) {
 	return m.densePrecision()
 }
 
-func noDensity(gain float64) error {
-	return fmt.Errorf("%w: its loop gain is %.4f, and must be below 1", ErrNoDensity, gain)
-}
-
 // kroneckerPrecision needs only the eigenvalues a of UUᵀ and b of VVᵀ: along their
 // eigenvectors G is 1 − aₖbₗ/(σγ)².
 func kroneckerPrecision(c *bilinear, noise float64) (*normal, error) {
@@ -68,8 +67,8 @@ func kroneckerPrecision(c *bilinear, noise float64) (*normal, error) {
 	a, left := axes(c.U.values, c.I)
 	b, right := axes(c.V.values, c.J)
 	precision := func(k, l int) float64 { return 1 - a[k]*b[l]/(noise*noise) }
-	if least := precision(c.K-1, c.L-1); !(least > 0) {
-		return nil, noDensity(math.Sqrt(1 - least))
+	if !(precision(c.K-1, c.L-1) > 0) {
+		return nil, ErrNoDensity
 	}
 	power := func(exponent float64) func([]float64) []float64 {
 		return func(v []float64) []float64 {
@@ -91,31 +90,24 @@ func kroneckerPrecision(c *bilinear, noise float64) (*normal, error) {
 
 // densePrecision reads G off the trip down and up, a unit at a time, and factorises it.
 func (m *Model) densePrecision() (*normal, error) {
-	units, gamma := m.hidden.size, m.hidden.sd.values
+	units := m.hidden.size
 	if units > mostFactorised {
 		return nil, fmt.Errorf("with several terms or layers, or learned variances, the exact distribution takes at most %d hidden units, and this model has %d",
 			mostFactorised, units)
 	}
-	unbiased := m.copyTo(nil)
-	for _, p := range unbiased.params {
-		if p.role == visibleBias || p.role == hiddenBias {
-			clear(p.values)
-		}
-	}
-	G, b := mat.NewSymDense(units, nil), newBatch(unbiased, 1)
+	G, trip := mat.NewSymDense(units, nil), m.roundTrip()
+	one, column := make([]float64, units), make([]float64, units)
 	for unit := range units {
-		clear(b.y)
-		b.y[unit] = gamma[unit]
-		b.sendDown()
-		b.sendUp()
+		clear(one)
+		one[unit] = 1
+		trip(column, one)
 		for other := unit; other < units; other++ {
-			G.SetSym(unit, other, -float64(b.y[other])/float64(gamma[other]))
+			G.SetSym(unit, other, one[other]-column[other])
 		}
-		G.SetSym(unit, unit, 1+G.At(unit, unit))
 	}
 	var cholesky mat.Cholesky
 	if !cholesky.Factorize(G) {
-		return nil, noDensity(max(m.LoopGain(), 1))
+		return nil, ErrNoDensity
 	}
 	// Both solvers give their answer even where they warn that G is ill-conditioned.
 	return &normal{
