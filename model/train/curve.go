@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sort"
 
 	"kronoscope/model"
 )
@@ -46,6 +47,7 @@ type recorder struct {
 	fresh         bool // the last point is of the model as it is now
 	steps         int  // since then
 	ratio, capped float64
+	followed      []Point // see [Live.Follow]
 }
 
 func newRecorder(p Parts, kind model.Kind, threads int) recorder {
@@ -73,9 +75,27 @@ func (c *recorder) due(r *Run) bool {
 	return int64(c.steps) >= max(1, min(r.Step/3, images/int64(min(r.Settings.Batch, r.Data.Train))))
 }
 
+// follow brings the curve up to date from that of the run which is being repeated, and reports whether that covers this step.
+func (t *Trainer) follow() bool {
+	r, all := &t.run, t.curve.followed
+	if len(all) == 0 || r.Step < all[0].Step || r.Step > all[len(all)-1].Step {
+		return false
+	}
+	reached := slices.Clip(all[:sort.Search(len(all), func(i int) bool { return all[i].Step > r.Step })])
+	switch {
+	case endsAt(reached, r.Step):
+		r.Curve = reached
+		t.curve.restart(r)
+	case !t.curve.fresh: // a point of its own, made for a pause, lasts only as long as that
+		r.Curve = reached
+	}
+	return true
+}
+
 // record adds a point to the curve, unless it has one for this state.
 func (t *Trainer) record() {
 	t.collect()
+	t.follow()
 	if t.curve.fresh || t.options.NoCurve {
 		return
 	}

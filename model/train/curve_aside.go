@@ -18,6 +18,9 @@ type aside struct {
 // recordSoon is record, but in a live run the point is added by a later collect, unless the context ends first.
 func (t *Trainer) recordSoon(ctx context.Context) {
 	t.collect()
+	if t.follow() {
+		return
+	}
 	if t.aside.measured == nil || t.curve.fresh || t.options.NoCurve {
 		t.record()
 		return

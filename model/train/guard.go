@@ -162,6 +162,7 @@ func (t *Trainer) rollBack(good checkpoint, trouble *Trouble) {
 	r.Trouble = trouble
 	t.guard = guard{} // its other states may lie in what was undone
 	t.guard.reset(t)
+	t.curve.followed = nil
 	t.curve.restart(r)
 	t.record()
 	t.settle()

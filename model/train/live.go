@@ -104,6 +104,7 @@ func (l *Live) Set(name, value string) error {
 		return err
 	}
 	l.sendNow("set "+name, func() {
+		l.t.curve.followed = nil
 		// Only an end that the run has passed since the check can be refused now.
 		if l.t.Set(name, value) != nil {
 			l.playing = false
@@ -133,6 +134,16 @@ func (l *Live) Remember(earlier []*Run) {
 		})
 		l.history = append(older, l.history...)
 		l.bound()
+	})
+}
+
+// Follow gives the trainer the curve of the run that it is repeating, to take its points from as far
+// as they go. Points fall partly by the clock, so new ones would catch an oscillation at other phases.
+// A change of a setting ends the repeat.
+func (l *Live) Follow(curve []Point) {
+	l.send("", func() {
+		l.t.collect()
+		l.t.curve.followed = curve
 	})
 }
 
@@ -231,6 +242,7 @@ func (l *Live) runCommands() {
 func (l *Live) advance() {
 	before := l.t.run.Seen
 	l.playing = l.t.step(l.played.ctx)
+	l.t.follow()
 	now, r := time.Now(), &l.t.run
 	if before < l.pauseAt && r.Seen >= l.pauseAt {
 		l.playing, l.pauseAt = false, 0

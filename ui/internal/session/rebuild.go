@@ -75,6 +75,7 @@ func replay(ctx context.Context, d *data.Dataset, r *train.Run, o train.Options,
 	}
 	live := train.Start(t)
 	defer live.Close()
+	live.Follow(r.Curve)
 	live.Play()
 	frame := live.Sync()
 	for ; frame.Playing; frame = live.Latest() {

@@ -82,6 +82,21 @@ func TestPlayingFromAnyMomentRepeatsTheParentRace(t *testing.T) {
 	}
 }
 
+func TestARepeatDrawsTheCurveThatItDrewBefore(t *testing.T) {
+	s := steered(t, t.TempDir())
+	parent := s.Run()
+	for _, epoch := range []float64{0, 2.4, 7} {
+		must(t, s.Rewind(epoch))
+		steps(t, s, 3) // pauses, off the parent's points too
+		if r := s.Run(); r.Curve[len(r.Curve)-1].Step != r.Step {
+			t.Errorf("paused at step %d, the curve has no point there", r.Step)
+		}
+		if again := finish(t, s); again == parent || !slices.Equal(again.Curve, parent.Curve) {
+			t.Errorf("from epoch %v it draws %d points, unlike its parent's %d", epoch, len(again.Curve), len(parent.Curve))
+		}
+	}
+}
+
 func TestAChangeBranchesAndTheParentIsKept(t *testing.T) {
 	folder := t.TempDir()
 	s := steered(t, folder)
