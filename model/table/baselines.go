@@ -41,13 +41,12 @@ func (b *builder) baselineRows(ctx context.Context, runs []*train.Run) ([]row, e
 // measure takes each split once, however many runs share it.
 func (b *builder) measure(ctx context.Context, base *baseline) error {
 	type draw struct {
-		seed    uint64
-		holdout float64
-		fold    string
+		seed uint64
+		fold string
 	}
 	drawn, measured := map[draw]bool{}, map[[2]uint32]bool{}
 	for _, r := range base.beside {
-		key := draw{r.Start.Seed, r.Start.Holdout, r.Data.Source.Fold}
+		key := draw{r.Start.Seed, r.Data.Source.Fold}
 		if drawn[key] {
 			continue
 		}
@@ -97,8 +96,9 @@ func baselinesFor(runs []*train.Run) []*baseline {
 			add(r, twoSidedPCA(shape))
 		}
 	}
+	fewest := slices.MinFunc(runs, func(a, b *train.Run) int { return a.Data.Train - b.Data.Train }).Data.Train
 	for _, r := range runs {
-		add(r, plainPCA(r))
+		add(r, plainPCA(r.Shape(), fewest))
 	}
 	for _, r := range runs {
 		add(r, baseline{row: row{method: "Raw pixels"}, measure: measurePixels})
@@ -112,7 +112,10 @@ func untrainedNames(runs []*train.Run) []string {
 	which := make([]int, len(runs))
 	for i, r := range runs {
 		now := r.Settings
-		s := train.Settings{Model: now.Model, Hidden: now.Hidden, Terms: now.Terms, Preset: r.Start.Preset, Noise: r.Start.Noise, Sparsity: r.Start.Sparsity, Generative: now.Generative}
+		s := train.Settings{
+			Model: now.Model, Hidden: now.Hidden, Terms: now.Terms, Generative: now.Generative,
+			Preset: r.Start.Preset, Noise: r.Start.Noise, Sparsity: r.Start.Sparsity, LabelGain: r.Start.LabelGain,
+		}
 		which[i] = slices.IndexFunc(starts, func(g group) bool { return g[0].Start == s })
 		if which[i] < 0 {
 			which[i], starts = len(starts), append(starts, group{{Start: s, Settings: s}})
@@ -141,21 +144,21 @@ func measurePixels(ctx context.Context, _ *train.Run, p train.Parts, threads int
 	return &train.Result{Accuracy: new(confusion.Accuracy())}, nil
 }
 
+// twoSidedPCA has one U and one V, whatever terms the model has. An image's layers lie one below another.
 func twoSidedPCA(shape model.Shape) baseline {
 	I, J := max(shape.Layers, 1)*shape.Image.Rows, shape.Image.Cols
-	shape.Hidden = data.Size{Rows: min(shape.Hidden.Rows, I), Cols: min(shape.Hidden.Cols, J)}
+	shape = model.Shape{Kind: model.MVGRBM, Hidden: data.Size{Rows: min(shape.Hidden.Rows, I), Cols: min(shape.Hidden.Cols, J)}}
 	return pca(shape, row{method: "Two-sided PCA " + size(shape.Hidden), weights: shape.Hidden.Rows*I + shape.Hidden.Cols*J})
 }
 
-// plainPCA has a component for each hidden unit, as far as the pixels go.
-func plainPCA(r *train.Run) baseline {
-	shape := r.Shape()
+// plainPCA has a component for each hidden unit, as far as the pixels and the training images go.
+func plainPCA(shape model.Shape, images int) baseline {
 	pixels := max(shape.Layers, 1) * shape.Image.Rows * shape.Image.Cols
 	components := min(shape.Hidden.Rows*shape.Hidden.Cols, pixels)
 	shape = model.Shape{Kind: model.RBM, Hidden: data.Size{Rows: 1, Cols: components}}
 	base := row{method: fmt.Sprintf("PCA, %d components", components), weights: components * pixels}
-	if components >= r.Data.Train {
-		base.method, base.weights = "PCA, all components", r.Data.Train*pixels
+	if components >= images {
+		base.method, base.weights = "PCA, all components", images*pixels
 		shape.Hidden.Cols = pixels
 	}
 	return pca(shape, base)

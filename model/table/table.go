@@ -62,7 +62,7 @@ func (f figure) summary() (mean, deviation float64) {
 	if len(f) == 1 {
 		return f[0], math.NaN()
 	}
-	return stat.MeanStdDev(f, nil)
+	return stat.MeanStdDev(slices.Sorted(slices.Values(f)), nil) // so that not even the rounding follows the order of the runs
 }
 
 func (r *row) add(result *train.Result) {
@@ -125,12 +125,9 @@ func (b *builder) build(ctx context.Context, groups []group) (*Table, error) {
 	if len(groups) == 0 {
 		return nil, errors.New("there are no runs to make a table of")
 	}
-	for len(groups) > 0 {
-		first := groups[0][0]
-		alike := func(g group) bool { return sameProtocol(first, g[0]) }
-		members := slices.DeleteFunc(slices.Clone(groups), func(g group) bool { return !alike(g) })
-		groups = slices.DeleteFunc(groups, alike)
-		s := section{title: protocolTitle(first)}
+	sections := byProtocol(groups)
+	for k, title := range titles(sections) {
+		s, members := section{title: title}, sections[k]
 		for i, name := range methodNames(members) {
 			s.models = append(s.models, b.modelRow(ctx, name, members[i]))
 		}
