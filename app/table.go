@@ -20,6 +20,7 @@ import (
 type tableFlags struct {
 	out, data string
 	threads   int
+	json      *bool
 }
 
 func tableCommand() *cobra.Command {
@@ -33,7 +34,7 @@ their seed or fold become one row: the mean, and one standard deviation.
 Below them come the untrained model, PCA of the same size and raw pixels, on the
 same splits. Those need the data: give --data if it has moved.
 
-Without --out, Markdown is printed. The LaTeX is a table to \input, and needs no package.`,
+Without --out or --json, Markdown is printed. The LaTeX is a table to \input, and needs no package.`,
 		Example: `  kronoscope table rates --out table.tex
   kronoscope table runs/*.npz --out table.csv`,
 		Args: cobra.MinimumNArgs(1),
@@ -42,6 +43,7 @@ Without --out, Markdown is printed. The LaTeX is a table to \input, and needs no
 	cmd.Flags().StringVar(&f.out, "out", "", "write the table to `FILE`, which ends in .md, .tex or .csv")
 	cmd.Flags().StringVar(&f.data, "data", "", "the `PATH` of the runs' data, if it has moved")
 	addThreadsFlag(cmd, &f.threads)
+	f.json = addJSONFlag(cmd)
 	return cmd
 }
 
@@ -66,14 +68,28 @@ func (f *tableFlags) run(cmd *cobra.Command, paths []string) error {
 	for _, text := range t.Warnings {
 		warn(cmd, "in the table, %s", text)
 	}
-	if f.out == "" {
+	if f.out != "" {
+		var text bytes.Buffer
+		if err := t.Write(&text, ending); err != nil {
+			return err
+		}
+		if err := data.ReplaceFile(f.out, &text); err != nil {
+			return err
+		}
+	}
+	switch {
+	case *f.json:
+		return printJSON(cmd, tableSummary{t.Summary(), f.out})
+	case f.out == "":
 		return t.Write(cmd.OutOrStdout(), ".md")
 	}
-	var text bytes.Buffer
-	if err := t.Write(&text, ending); err != nil {
-		return err
-	}
-	return data.ReplaceFile(f.out, &text)
+	return nil
+}
+
+// tableSummary is what table prints. Its JSON keys are a contract.
+type tableSummary struct {
+	table.Summary
+	Out string `json:"out,omitzero"`
 }
 
 func (f *tableFlags) build(cmd *cobra.Command, paths []string) (*table.Table, error) {
