@@ -11,20 +11,24 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
+
+	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/tab/sweep"
 )
 
 // A monkey finds what to press by looking through the window, so it needs no word of a new tab or dialog.
 type monkey struct {
-	*xServer
-	w         *window
-	ended     chan error
+	*realWindow
 	rng       *rand.Rand
 	droppable []string
 
 	menuOrder []int // the menu items that it has yet to try, this time round
 	moves     []string
 	visited   map[string]int // moves, by tab or dialog
-	longest   time.Duration
+	patient   bool           // it does nothing until the window's task has ended
+	panicked  bool
+	freezes   []freeze
+	longest   time.Duration // gap between the window's turns
 }
 
 var (
@@ -36,20 +40,26 @@ var (
 
 func pick[T any](m *monkey, from []T) T { return from[m.rng.IntN(len(from))] }
 
-// move looks at the window, and acts once or twice. A second act does not wait for the first to be painted.
+// move looks at the window, and acts up to three times. A later act does not wait for the one before to be painted.
 func (m *monkey) move() {
-	var script string
+	var place, script string
 	m.inWindow(func() {
-		m.noteWhere()
-		script = m.choose()
+		m.panicked = m.w.recovery.outcome != nil
+		m.patient = m.patient && m.w.session.Jobs.Task() != nil
+		if !m.panicked && !m.patient {
+			place = m.where()
+			m.visited[place]++
+			script = m.choose()
+		}
 	})
 	if script != "" {
-		m.moves = append(m.moves, script)
+		m.moves = append(m.moves, "in "+place+": "+script)
 		m.xdotool("%s", script)
 	}
 }
 
-func (m *monkey) noteWhere() {
+// where names the tab or the dialog on top.
+func (m *monkey) where() string {
 	place := tabName(m.w.tabs.kinds[slices.Index(m.w.tabs.built, m.w.tabs.current)].Title)
 	if top := m.w.Canvas().Overlays().Top(); top != nil {
 		place = "a menu"
@@ -59,12 +69,17 @@ func (m *monkey) noteWhere() {
 			}
 		})
 	}
-	m.visited[place]++
+	return place
 }
 
 // choose returns a script for xdotool, or acts itself where that has no way to.
 func (m *monkey) choose() string {
 	targets, browsing := m.targets()
+	if !browsing && len(targets) > 0 {
+		if script, chosen := m.crossRuns(targets); chosen {
+			return script
+		}
+	}
 	roll := m.rng.IntN(100)
 	switch covered := m.w.kit.Covered(); {
 	case browsing || len(targets) == 0: // a file browser leads anywhere on the disk
@@ -98,10 +113,57 @@ func (m *monkey) choose() string {
 		return fmt.Sprintf("%s mousedown 1 %s %s mouseup 1", m.pointAt(target), m.pointAt(target), m.pointAt(pick(m, []place{target, pick(m, targets)})))
 	case draggable && roll < 80:
 		return m.pointAt(target) + " click " + pick(m, []string{"4", "5"})
+	case roll < 42 && !m.w.kit.Covered():
+		return m.click(target) + " " + m.click(pick(m, targets)) + " " + m.click(pick(m, targets))
 	case roll < 50:
 		return m.click(target) + " " + m.click(pick(m, targets))
 	}
 	return m.click(target)
+}
+
+// crossRuns now and then chooses a move that tends to span a change of run, which plain chance seldom does:
+// it opens a list, waits for a load with whatever is open, or turns to a tab as if for the first time.
+func (m *monkey) crossRuns(targets []place) (script string, chosen bool) {
+	loading, covered := m.w.session.Jobs.Task() != nil, m.w.kit.Covered()
+	lists := among(targets, func(o fyne.CanvasObject) bool {
+		_, list := o.(*control.Picker)
+		return list
+	})
+	tabs := among(targets, func(o fyne.CanvasObject) bool {
+		chip, _ := o.(*control.Chip)
+		return slices.Contains(m.w.tabs.chips, chip)
+	})
+	switch roll := m.rng.IntN(100); {
+	case loading && (covered && roll < 60 || roll < 15):
+		m.moves, m.patient = append(m.moves, "wait for "+m.w.session.Jobs.Task().Status()), true
+		return "", true
+	case lists != nil && (loading && roll < 50 || roll < 6):
+		return m.click(pick(m, lists)), true
+	case tabs != nil && roll >= 82:
+		m.forgetTabs()
+		return m.click(pick(m, tabs)), true
+	}
+	return "", false
+}
+
+// forgetTabs has the window make some of its hidden tabs again, since a tab has only one first visit otherwise.
+func (m *monkey) forgetTabs() {
+	tabs := m.w.tabs
+	for i, built := range tabs.built {
+		inUse := built == tabs.current || tabs.kinds[i].Title == sweep.Kind.Title && m.w.session.Jobs.Busy() // a sweep would outlive its tab
+		if m.rng.IntN(2) == 0 && !inUse {
+			tabs.built[i] = nil
+		}
+	}
+}
+
+func among(targets []place, wanted func(fyne.CanvasObject) bool) (found []place) {
+	for _, p := range targets {
+		if wanted(p.object) {
+			found = append(found, p)
+		}
+	}
+	return found
 }
 
 // useMenu takes the main menu's items in a shuffled order, so that each gets its turn.

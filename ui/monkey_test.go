@@ -3,24 +3,21 @@
 package ui
 
 import (
-	"bytes"
 	"cmp"
-	"context"
 	"errors"
 	"flag"
+	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
+	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
 
 	"fyne.io/fyne/v2"
-	fyneapp "fyne.io/fyne/v2/app"
 
-	"kronoscope/data"
 	"kronoscope/ui/internal/runtest"
 )
 
@@ -29,124 +26,51 @@ var (
 	monkeySeed = flag.Uint64("monkey-seed", 1, "the `SEED` of the monkey's choices")
 )
 
-const (
-	shortPlay = 40 * time.Second // on a loaded machine, the monkey just gets less done
-	hang      = 3 * time.Minute  // no load makes the window as slow as this
-)
+const shortPlay = 40 * time.Second // on a loaded machine, the monkey just gets less done
 
-// onMain takes work to the main goroutine, where a real window must run.
-var onMain = make(chan func())
-
-func TestMain(m *testing.M) {
-	go func() { os.Exit(m.Run()) }()
-	for do := range onMain {
-		do()
-	}
-}
-
-// TestMonkey clicks, drags and types at random in the real window. Fyne opens one in a
-// process only once, so run this test by itself.
+// TestMonkey clicks, drags and types at random in the real window. It stops at the
+// first panic, even one that the window survives. Freezes are told at the end.
 func TestMonkey(t *testing.T) {
-	// Not t.TempDir: Fyne stores its own preferences there after the window has closed,
-	// and would fail the test by racing with the folder's removal.
-	folder, err := os.MkdirTemp("", "monkey")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = os.RemoveAll(folder) })
-	server := &xServer{TB: t, folder: folder}
-	server.startServer()
-	m := &monkey{xServer: server, rng: rand.New(rand.NewPCG(*monkeySeed, 0)), visited: map[string]int{}}
-	o := m.furnish(t)
-
-	ctx, quit := context.WithCancel(t.Context())
-	opened, ended := make(chan error), make(chan error, 1)
-	onMain <- func() {
-		fyneapp.SetMetadata(fyne.AppMetadata{ID: "org.kronoscope.test", Migrations: map[string]bool{"fyneDo": true}})
-		app := fyneapp.NewWithID("org.kronoscope.test")
-		var err error
-		m.w, err = openFirst(app, o)
-		if err != nil {
-			opened <- err
-			return
-		}
-		m.w.files.fetch = func(context.Context, string, data.Progress) error { return errors.New("a test downloads nothing") }
-		app.Lifecycle().SetOnStarted(func() { close(opened) })
-		ended <- m.w.run(ctx, o.Screen)
-	}
-	server.must(<-opened)
-	m.ended = ended
-	t.Cleanup(func() {
-		quit()
-		select {
-		case err := <-ended:
-			if err != nil {
-				t.Errorf("the window ended with: %v", err)
-			}
-		case <-time.After(hang):
-			t.Errorf("the window does not close:\n%s", mainStack())
-		}
-		m.conclude()
-	})
+	m := &monkey{realWindow: openRealWindow(t), rng: rand.New(rand.NewPCG(*monkeySeed, 0)), visited: map[string]int{}}
+	defer m.conclude()
+	m.furnish(t)
+	m.slowLoads()
 
 	defer m.watchForFreezes()()
-	for began := time.Now(); time.Since(began) < cmp.Or(*monkeyFor, shortPlay); {
+	for began := time.Now(); !m.panicked && time.Since(began) < cmp.Or(*monkeyFor, shortPlay); {
 		m.move()
 	}
 }
 
-// furnish gives the monkey a home of its own with things to open, and returns its first run.
-func (m *monkey) furnish(t *testing.T) Options {
-	work := filepath.Join(m.folder, "home", "deep", "work")
-	frames := filepath.Join(work, "frames")
-	m.must(os.MkdirAll(frames, 0o755))
-	runtest.Frames(t, frames, 3, 10, 1)
-	d, err := data.Open(t.Context(), data.Source{Data: frames}, nil)
-	m.must(err)
-	run, junk := filepath.Join(work, "run.npz"), filepath.Join(work, "junk.npz")
-	m.must(errors.Join(runtest.Trained(t, d, "model=classmvrbm").Save(run), os.WriteFile(junk, []byte("junk"), 0o644)))
-	m.droppable = []string{frames, run, junk, runtest.Sweep(t, d, "lr=0.01,0.1")}
-
-	// With nothing else on the path, a button that opens a file starts no other program.
-	xdotool, err := exec.LookPath("xdotool")
-	m.must(errors.Join(err, os.Symlink(xdotool, filepath.Join(m.folder, "xdotool"))))
-	t.Setenv("PATH", m.folder)
-	t.Chdir(work)
-	for _, name := range []string{"HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"} {
-		t.Setenv(name, filepath.Join(m.folder, "home"))
-	}
-	for name, value := range map[string]string{"DISPLAY": m.display, "WAYLAND_DISPLAY": "", "FYNE_SCALE": "1", "FYNE_DISABLE_DPI_DETECTION": "1"} {
-		t.Setenv(name, value)
-	}
-	return Options{Run: runtest.Untrained(t, d), Data: d, Threads: 1, Width: screenWidth, Height: screenHeight}
+// furnish gives the monkey things to open.
+func (m *monkey) furnish(t *testing.T) {
+	run, junk := filepath.Join(m.work, "run.npz"), filepath.Join(m.work, "junk.npz")
+	m.must(errors.Join(runtest.Trained(t, m.data, "model=classmvrbm").Save(run), os.WriteFile(junk, []byte("junk"), 0o644)))
+	m.droppable = []string{m.data.Source.Data, run, junk, runtest.Sweep(t, m.data, "lr=0.01,0.1")}
 }
 
-// inWindow calls do on the window's goroutine, once that has taken in the events sent so far.
-func (m *monkey) inWindow(do func()) {
-	done := make(chan struct{})
-	// Fyne ticks animations straight after it has handled events.
-	var turn *fyne.Animation
-	ticks := 0
-	turn = fyne.NewAnimation(time.Hour, func(float32) {
-		ticks++
-		if ticks == 1 {
-			turn.Stop()
-			fyne.Do(func() {
-				do()
-				close(done)
-			})
-		}
+// slowLoads holds up half of the window's tasks, as large files would, so that runs arrive in the middle of other things.
+func (m *monkey) slowLoads() {
+	const longestLag = 2 * time.Second
+	rng := rand.New(rand.NewPCG(*monkeySeed, 1))
+	m.inWindow(func() {
+		m.w.session.Jobs.Lag = func() time.Duration { return time.Duration(max(0, 2*rng.Float64()-1) * float64(longestLag)) }
 	})
-	fyne.Do(turn.Start)
+}
 
-	select {
-	case <-done:
-	case <-time.After(hang):
-		m.Fatalf("the window hangs at:\n%s", mainStack())
-	case err := <-m.ended:
-		m.ended <- err
-		m.Fatal("the window has closed")
-	}
+// A freeze is more than a second in which the window took in no events.
+type freeze struct {
+	length time.Duration
+	queued time.Duration // of that, the window's thread was ready but had no core
+	stack  []byte
+}
+
+// timeQueued is how long the main thread has waited for a core in all, or 0 if the kernel does not say.
+func timeQueued() time.Duration {
+	var running, queued time.Duration
+	text, _ := os.ReadFile("/proc/self/schedstat")
+	_, _ = fmt.Sscan(string(text), &running, &queued)
+	return queued
 }
 
 // watchForFreezes times every gap between two occasions on which the window takes in events, until
@@ -162,18 +86,18 @@ func (m *monkey) watchForFreezes() (stop func()) {
 	fyne.Do(pulse.Start)
 	var watching sync.WaitGroup
 	watching.Go(func() {
-		for last, frozenAt := time.Now(), []byte(nil); ; {
+		for last, lastQueued, frozenAt := time.Now(), timeQueued(), []byte(nil); ; {
 			select {
 			case <-stopped:
 				return
 			case <-time.After(time.Second):
 				frozenAt = mainStack()
 			case now := <-turns:
-				gap := now.Sub(last)
-				if gap > time.Second && *monkeyFor > 0 {
-					m.Errorf("the window froze for %v, at:\n%s", gap, frozenAt)
+				gap, queued := now.Sub(last), timeQueued()
+				if gap > time.Second {
+					m.freezes = append(m.freezes, freeze{gap, queued - lastQueued, frozenAt})
 				}
-				m.longest, last, frozenAt = max(m.longest, gap), now, nil
+				m.longest, last, lastQueued, frozenAt = max(m.longest, gap), now, queued, nil
 			}
 		}
 	})
@@ -183,30 +107,39 @@ func (m *monkey) watchForFreezes() (stop func()) {
 	}
 }
 
-func mainStack() []byte {
-	all := make([]byte, 1<<20)
-	for stack := range bytes.SplitSeq(all[:runtime.Stack(all, true)], []byte("\n\n")) {
-		if bytes.HasPrefix(stack, []byte("goroutine 1 ")) {
-			return stack
-		}
-	}
-	return nil
-}
-
-// conclude fails the test for any panic that the window survived, and says where the monkey went.
+// conclude fails the test for each panic, and in a long play for freezes, and says where the monkey went.
 func (m *monkey) conclude() {
-	reports, _ := filepath.Glob(filepath.Join(m.w.folder, "reports", "*"))
-	for _, path := range reports {
-		text, _ := os.ReadFile(path)
-		m.Errorf("%s", text)
+	outcome, reports := m.close(), m.reports()
+	for _, text := range reports {
+		m.Errorf("PANIC by move %d: %s", len(m.moves), text)
 	}
-	for _, name := range Tabs() {
-		if m.visited[name] == 0 && *monkeyFor > 0 {
-			m.Errorf("the monkey never saw the tab %s", name)
-		}
+	if outcome != nil {
+		m.Errorf("the window ended with: %v", outcome)
 	}
 	if m.Failed() {
-		m.Logf("its last moves: %q", m.moves[max(len(m.moves)-20, 0):])
+		m.Logf("its last moves:\n%s", strings.Join(m.moves[max(len(m.moves)-20, 0):], "\n"))
+	} else if *monkeyFor > 0 {
+		for _, name := range Tabs() {
+			if m.visited[name] == 0 {
+				m.Errorf("the monkey never saw the tab %s", name)
+			}
+		}
 	}
-	m.Logf("seed %d: %d moves, the longest gap %v, in %v", *monkeySeed, len(m.moves), m.longest, m.visited)
+	if *monkeyFor > 0 {
+		m.tellOfFreezes()
+	}
+	m.Logf("seed %d: %d moves, %d panics, %d freezes, the longest gap %v, in %v",
+		*monkeySeed, len(m.moves), len(reports), len(m.freezes), m.longest, m.visited)
+}
+
+func (m *monkey) tellOfFreezes() {
+	const mostStacks = 3
+	slices.SortFunc(m.freezes, func(a, b freeze) int { return cmp.Compare(b.length-b.queued, a.length-a.queued) })
+	for i, f := range m.freezes {
+		if i >= mostStacks {
+			f.stack = nil
+		}
+		m.Errorf("FREEZE of %v, of which the window spent %v waiting for a core\n%s",
+			f.length.Round(time.Millisecond), f.queued.Round(time.Millisecond), f.stack)
+	}
 }

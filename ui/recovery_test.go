@@ -37,7 +37,7 @@ func only(t *testing.T, folder, pattern string) string {
 // A faulty picture panics, with other words each time.
 type faulty struct{}
 
-func (faulty) Draw(*picture.Canvas, picture.Rect) { panic(fmt.Sprint("broken ", rand.Int())) }
+func (faulty) Draw(*picture.Canvas, picture.Rect) { panic(fmt.Sprint("broken drawing ", rand.Int())) }
 
 func TestAPanicKeepsTheRunAndSaysWhere(t *testing.T) {
 	for name, provoke := range map[string]func(*window){

@@ -16,6 +16,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 )
 
 // A Queue belongs to one goroutine, which calls [Queue.Tick] every frame.
@@ -24,6 +25,8 @@ type Queue struct {
 	Report func(error)
 	// Training tells measurements whether to leave most of the machine to a trainer.
 	Training func() bool
+	// Lag, if set, says how long each task waits before it begins. Tests make loads slow with it.
+	Lag func() time.Duration
 
 	threads int
 	task    *Task

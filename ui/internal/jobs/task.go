@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"kronoscope/data"
 )
@@ -68,7 +69,12 @@ func (q *Queue) start(label string, work func(context.Context, data.Progress) (a
 		}
 		task.status.Store(new(label + ": " + stage))
 	}
+	var lag time.Duration
+	if q.Lag != nil {
+		lag = q.Lag()
+	}
 	q.Go(func() func() {
+		time.Sleep(lag)
 		var apply func()
 		err := Try(func() (err error) {
 			apply, err = work(ctx, progress)
