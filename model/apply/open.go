@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"kronoscope/data"
@@ -22,14 +21,14 @@ func Open(ctx context.Context, r *train.Run, src data.Source, progress data.Prog
 	if r.Data.Kind == data.SuperResolution {
 		return nil, errors.New("this run enlarges photographs: give them to upscale")
 	}
-	own, levels, chosenRange := r.Data.Source, r.Data.Levels, src.Range != ""
+	own, levels := r.Data.Source, r.Data.Levels
 	src, unused := inherit(data.Source{Data: src.Data}.With(data.Reading, src), own, levels)
 	d, err := r.Data.OpenImages(ctx, src, progress)
-	if levels != (data.Levels{}) && !chosenRange {
+	if src.Range == "" {
 		ambiguous, isAmbiguous := errors.AsType[*data.AmbiguousError](err)
-		unsettled := isAmbiguous && ambiguous.Setting == "range" && own.Range != ""
+		unsettled := isAmbiguous && ambiguous.Setting == "range" && own.Range != "" && levels != data.Levels{}
 		if unsettled || err == nil && d.Levels != (data.Levels{}) {
-			d, err = withLevels(ctx, r, src, d, progress)
+			d, err = scaler{r, src, progress}.settle(ctx, d)
 		}
 	}
 	if err != nil {
@@ -74,44 +73,4 @@ func storage(path string) string {
 		return ""
 	}
 	return strings.ToLower(filepath.Ext(strings.TrimSuffix(strings.TrimSuffix(path, ".gz"), ".bz2")))
-}
-
-// withLevels reads arrays again if their black and white, which were guessed, should be others.
-// guessed is nil if no guess could be made.
-func withLevels(ctx context.Context, r *train.Run, src data.Source, guessed *data.Dataset, progress data.Progress) (*data.Dataset, error) {
-	own := r.Data.Levels
-	black, white, alike := own.Black, own.White, guessed == nil || sameScale(guessed.Levels, own)
-	if !alike {
-		black, white = guessed.Levels.Black, guessed.Levels.White
-		if own.Black > own.White {
-			black, white = white, black
-		}
-	}
-	d := guessed
-	if d == nil || black != d.Levels.Black || white != d.Levels.White {
-		src.Range = fmt.Sprintf("%v..%v", black, white)
-		var err error
-		d, err = r.Data.OpenImages(ctx, src, progress)
-		if err != nil {
-			return nil, err
-		}
-	}
-	if !alike {
-		d.Warnings = append(d.Warnings, fmt.Sprintf("these values are read as %.6g..%.6g from black to white, and the run's own were as %.6g..%.6g (--range sets another)",
-			black, white, own.Black, own.White))
-	}
-	return d, nil
-}
-
-// sameScale reports whether new values could have come from where the run's own did: they lie
-// about within those, and are not plainly on a smaller scale, such as 0..1 beside 0..255.
-func sameScale(next, own data.Levels) bool {
-	low, high := min(own.Least, own.Black, own.White), max(own.Greatest, own.Black, own.White)
-	margin, share := (high-low)/2, (next.Greatest-next.Least)/(high-low)
-	if next.Least < low-margin || next.Greatest > high+margin {
-		return false
-	}
-	unit := next.Least >= 0 && next.Greatest <= 1.001
-	usual := unit || next.Least == 0 && slices.Contains([]float64{16, 100, 255}, next.Greatest)
-	return share > 0.55 || next.Black == low && next.White == high || !usual && share > 1.0/40
 }

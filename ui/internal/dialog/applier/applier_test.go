@@ -1,6 +1,7 @@
 package applier
 
 import (
+	"bytes"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +12,28 @@ import (
 	"kronoscope/ui/internal/host/hosttest"
 	"kronoscope/ui/internal/runtest"
 )
+
+func TestOtherClassesGetNoScore(t *testing.T) {
+	d := runtest.Bars(t, true)
+	r := runtest.Untrained(t, d, "model=classmvrbm", "hidden=3x3")
+	for last, want := range map[string]string{d.All.Classes[1]: "classified wrongly", "another": "no score"} {
+		size, path := d.All.ImageSize(), filepath.Join(t.TempDir(), "new.npz")
+		pixels := make([]float32, 2*size.Rows*size.Cols)
+		d.All.Image(0, pixels)
+		set, err := data.NewSet(size, pixels, []int{0, 1}, []string{d.All.Classes[0], last})
+		var content bytes.Buffer
+		if err != nil || set.WriteNPZ(&content) != nil || data.ReplaceFile(path, &content) != nil {
+			t.Fatal("cannot write", path, err)
+		}
+		found, err := find(t.Context(), apply.Job{Run: r}, data.Source{Data: path}, "", nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := found.summary(); !strings.Contains(got, want) || last == "another" && found.wrong(1) {
+			t.Errorf("with a class %q, the dialog says %q", last, got)
+		}
+	}
+}
 
 func TestRaceTheOddestImagesComeFirst(t *testing.T) {
 	d := runtest.Bars(t, true)
