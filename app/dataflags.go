@@ -1,6 +1,8 @@
 package app
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -79,11 +81,18 @@ func (f *dataFlags) splits() bool {
 	return f.source.Test != "" || data.Source{}.With(data.Splitting, f.source) != data.Source{}
 }
 
-// checkKept refuses flags that would read a saved run's data in another way than it was.
-func (f *dataFlags) checkKept(kept data.Source) error {
-	for _, setting := range data.Table() {
-		if given := setting.Get(f.source); !setting.Path && given != "" && given != setting.Get(kept) {
-			return misuse("a saved run reads and splits its images as it first did: to change that, start a new run")
+// given lists the data settings that have a flag on the command line, of these stages or of all.
+func (f *dataFlags) given(stages ...data.Stage) []data.Setting {
+	return slices.DeleteFunc(data.Table(), func(s data.Setting) bool {
+		return !f.cmd.Flags().Changed(s.Name) || stages != nil && !slices.Contains(stages, s.Stage)
+	})
+}
+
+// checkKept refuses flags, of these stages or of all, that would read a saved run's data in another way than it was.
+func (f *dataFlags) checkKept(kept data.Source, stages ...data.Stage) error {
+	for _, setting := range f.given(stages...) {
+		if !setting.Path && setting.Get(f.source) != setting.Get(kept) {
+			return misuse("a saved run reads and splits its images as it first did: to change --%s, start a new run", setting.Name)
 		}
 	}
 	return nil

@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"kronoscope/data"
 	"kronoscope/data/output"
@@ -104,6 +106,9 @@ func saveFigure(cmd *cobra.Command, f figure.Figure, runPaths []string, out stri
 	if err := f.CheckSeveral(out, len(runPaths)); err != nil {
 		return usageError{err}
 	}
+	if err := checkHeeded(cmd, f, len(runPaths)); err != nil {
+		return err
+	}
 	sources := make([]figure.Source, len(runPaths))
 	for i, path := range runPaths {
 		r, err := train.Open(path)
@@ -154,6 +159,19 @@ func figureKind(path string) output.Kind {
 		return output.Numbers
 	}
 	return output.Picture
+}
+
+// checkHeeded refuses flags that would change nothing in this kind of figure.
+func checkHeeded(cmd *cobra.Command, f figure.Figure, runs int) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		switch kinds := figure.KindsWith(flag.Name); {
+		case !slices.Contains(kinds, f.Kind):
+			err = misuse("--%s has no effect on --kind %s: it is for %s", flag.Name, f.Kind, strings.Join(kinds, ", "))
+		case (flag.Name == "data" || flag.Name == "test") && !f.UsesData(runs):
+			err = misuse("this figure is drawn from the run files alone, so it takes no --%s", flag.Name)
+		}
+	})
+	return err
 }
 
 // openFigureData gives each run its data, which is read once for those that share it. It returns the first failure.

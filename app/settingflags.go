@@ -86,11 +86,14 @@ func (f *settingFlags) addPlanned(text string) error {
 
 func (f *settingFlags) options() train.Options { return train.Options{Threads: f.threads} }
 
+// timedPlan returns the --at changes in time order, since one may move the run's end.
+func (f *settingFlags) timedPlan() []plannedChoice {
+	return slices.SortedStableFunc(slices.Values(f.plan), func(a, b plannedChoice) int { return cmp.Compare(a.epoch, b.epoch) })
+}
+
 // arrange hands the --at changes to a trainer.
 func (f *settingFlags) arrange(t *train.Trainer) error {
-	plan := slices.Clone(f.plan) // in time order, since one may move the run's end
-	slices.SortStableFunc(plan, func(a, b plannedChoice) int { return cmp.Compare(a.epoch, b.epoch) })
-	for _, c := range plan {
+	for _, c := range f.timedPlan() {
 		if err := t.Plan(c.epoch, c.Name, c.Value); err != nil {
 			return fmt.Errorf("--at %v:%s=%s: %w", c.epoch, c.Name, c.Value, err)
 		}
@@ -98,16 +101,37 @@ func (f *settingFlags) arrange(t *train.Trainer) error {
 	return nil
 }
 
-// warnUnused points out given settings that the model has no use for.
-func (f *settingFlags) warnUnused(cmd *cobra.Command, settings train.Settings) {
-	for _, c := range f.plan {
-		if c.Name == "generative" {
-			settings.Generative = 1 // a classifier will have chains later
-		}
-	}
+// given reports whether any flag gives or changes a setting.
+func (f *settingFlags) given() bool { return len(f.choices)+len(f.plan) > 0 }
+
+// checkUsed refuses a setting, given by its flag or by --at or named in others, that
+// would have no effect at any moment on any of the runs that begin with these settings.
+func (f *settingFlags) checkUsed(starts []train.Settings, others ...string) error {
+	var names, models []string
+	var moments []train.Settings
 	for _, c := range f.choices {
-		if s, err := train.Lookup(c.Name); err == nil && !s.Affects(settings) {
-			warn(cmd, "--%s has no effect on %s", c.Name, settings.Model)
+		names = append(names, c.Name)
+	}
+	for _, s := range starts {
+		s = f.over(s)
+		moments, models = append(moments, s), append(models, string(s.Model))
+		for _, c := range f.timedPlan() {
+			row, _ := train.Lookup(c.Name) // each was checked as its flag was parsed
+			_ = row.Set(&s, c.Value)
+			moments, names = append(moments, s), append(names, c.Name)
 		}
 	}
+	for _, name := range append(names, others...) {
+		row, err := train.Lookup(name)
+		if err != nil || slices.ContainsFunc(moments, row.Affects) { // an axis of folds is no setting
+			continue
+		}
+		unless := ""
+		if slices.ContainsFunc(moments, func(s train.Settings) bool { s.Generative = 1; return row.Affects(s) }) {
+			unless = " without --generative"
+		}
+		slices.Sort(models)
+		return misuse("--%s has no effect on %s%s: leave it out", name, strings.Join(slices.Compact(models), " or "), unless)
+	}
+	return nil
 }

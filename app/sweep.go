@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"kronoscope/model"
+	"kronoscope/data"
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
 )
@@ -107,7 +107,11 @@ func (f *sweepFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return usageError{err}
 	}
-	warnIdleAxes(cmd, sweep)
+	if err := f.checkUsed(d); err != nil && explore.IsFolder(f.out) {
+		warn(cmd, "%v of any new sweep", err) // a stored one may have the setting, and then goes on only with it
+	} else if err != nil {
+		return err
+	}
 	f.options.Guard = guardOf(cmd).Guard
 
 	bar, skipped, done := newProgress(cmd), -1, 0
@@ -142,28 +146,29 @@ func (f *sweepFlags) run(cmd *cobra.Command) error {
 	return cmp.Or(s.print(cmd, folder), err)
 }
 
-// warnIdleAxes points out settings that none of the sweep's models has a use for.
-func warnIdleAxes(cmd *cobra.Command, s *explore.Sweep) {
-	axes, models := slices.Clone(s.Axes), []string{string(model.MVGRBM)}
-	for _, c := range s.Choices {
-		axes = append(axes, explore.Axis{Name: c.Name, Values: []string{c.Value}})
+// checkUsed refuses settings and axes that none of the sweep's cells has a use for.
+func (f *sweepFlags) checkUsed(d *data.Dataset) error {
+	variants, axes := [][]train.Choice{f.settings.choices}, []string{}
+	for _, a := range f.axes {
+		axes = append(axes, a.Name)
+		if !slices.Contains([]string{"model", "preset", "generative"}, a.Name) { // only these decide what else applies
+			continue
+		}
+		var crossed [][]train.Choice
+		for _, choices := range variants {
+			for _, value := range a.Values {
+				crossed = append(crossed, append(slices.Clip(choices), train.Choice{Name: a.Name, Value: value}))
+			}
+		}
+		variants = crossed
 	}
-	if i := slices.IndexFunc(axes, func(a explore.Axis) bool { return a.Name == "model" }); i >= 0 {
-		models = axes[i].Values
-	}
-	var weight float64 // above 0 if some cell's classifier may have chains
-	for _, a := range axes {
-		if a.Name == "generative" || a.Name == "preset" && slices.Contains(a.Values, "generative") {
-			weight = 1
+	starts := make([]train.Settings, len(variants))
+	for i, choices := range variants {
+		var err error
+		starts[i], err = train.Resolve(d, choices...)
+		if err != nil {
+			return err
 		}
 	}
-	for _, a := range axes {
-		setting, err := train.Lookup(a.Name) // a fold is no setting of the trainer
-		affects := func(kind string) bool {
-			return setting.Affects(train.Settings{Model: model.Kind(kind), Generative: weight})
-		}
-		if err == nil && !slices.ContainsFunc(models, affects) {
-			warn(cmd, "%s has no effect on %s", a.Name, strings.Join(models, " or "))
-		}
-	}
+	return f.settings.checkUsed(starts, axes...)
 }

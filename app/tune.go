@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"kronoscope/data"
 	"kronoscope/data/output"
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
@@ -70,6 +72,9 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 			return err
 		}
 	}
+	if err := f.checkUsed(d); err != nil {
+		return err
+	}
 	stop := showClock(cmd, began, f.budget)
 	options := explore.TuneOptions{Budget: f.budget - time.Since(began), Threads: f.settings.threads, RankBy: f.rankBy}
 	tuning, r, err := explore.Tune(cmd.Context(), d, f.settings.recipe(), options)
@@ -77,7 +82,6 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	f.settings.warnUnused(cmd, r.Settings)
 	s, err := measureAndSave(cmd.Context(), r, d, f.out, f.settings.threads)
 	if err != nil {
 		return err
@@ -101,6 +105,19 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	return s.outcome()
+}
+
+// checkUsed refuses settings that the model has no use for, before the budget is spent.
+func (f *tuneFlags) checkUsed(d *data.Dataset) error {
+	choices := f.settings.choices
+	if f.rankBy == explore.ByLikelihood {
+		choices = slices.Concat([]train.Choice{{Name: "preset", Value: "generative"}}, choices)
+	}
+	start, err := train.Resolve(d, choices...)
+	if err != nil {
+		return err
+	}
+	return f.settings.checkUsed([]train.Settings{start})
 }
 
 // showClock moves a progress bar through the budget, until it is stopped.

@@ -131,7 +131,9 @@ func (f *upscaleFlags) check(cmd *cobra.Command, in, out string) error {
 		return misuse("OUT must end in one of %s, and %s does not", strings.Join(superres.Extensions(), ", "), out)
 	case f.border < 0:
 		return misuse("border must be a whole number from 0 up, not %d", f.border)
-	case f.run != "" && len(f.settings.choices)+len(f.settings.plan) > 0:
+	case cmd.Flags().Changed("border") && f.truth == "":
+		return misuse("--border is left out of the scores, so it goes with --compare")
+	case f.run != "" && f.settings.given():
 		return misuse("--run uses a model as it is, so it takes no settings; to train it further, use 'kronoscope train --resume'")
 	case f.savedRun != "" && resolved(f.savedRun) == resolved(out):
 		return misuse("%s cannot hold both the image and the run", out)

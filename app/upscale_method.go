@@ -132,8 +132,7 @@ func (f *upscaleFlags) trained(cmd *cobra.Command) (*train.Run, error) {
 		return nil, err
 	}
 	defer t.Close()
-	f.settings.warnUnused(cmd, t.Snapshot().Settings)
-	if err := f.settings.arrange(t); err != nil {
+	if err := cmp.Or(f.settings.checkUsed([]train.Settings{t.Snapshot().Settings}), f.settings.arrange(t)); err != nil {
 		return nil, err
 	}
 	r := trainAndCheckpoint(cmd, t, f.savedRun)

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -70,6 +71,9 @@ func (f *windowFlags) check(cmd *cobra.Command, args []string) error {
 	if err := f.options.Check(); err != nil {
 		return usageError{err}
 	}
+	if f.options.Lesson != "" && (f.settings.given() || len(f.data.given()) > 0) {
+		return misuse("a lesson chooses its own data and settings, so it takes no flags for those")
+	}
 	if len(args) == 0 || ui.IsRun(args[0]) || explore.IsFolder(args[0]) {
 		return nil
 	}
@@ -105,6 +109,11 @@ func (f *windowFlags) open(cmd *cobra.Command, args []string, finishNew bool) (e
 	var t *train.Trainer
 	switch isNew := len(args) == 0 || !ui.IsRun(args[0]); {
 	case isNew && strings.EqualFold(o.Tab, "upscale"):
+		for _, setting := range f.data.given() {
+			if setting.Name != "data" {
+				return misuse("--tab upscale cuts its own patches from the photographs, so it takes no --%s", setting.Name)
+			}
+		}
 		o.Data, t, err = startOnPatches(cmd, f.data.source.Data, f.settings, f.settings.options())
 	case isNew:
 		o.Data, t, err = steering.start(cmd)
@@ -118,7 +127,9 @@ func (f *windowFlags) open(cmd *cobra.Command, args []string, finishNew bool) (e
 			return err
 		}
 		o.Data, o.DataError = openRunData(cmd, o.Run, f.data.relocate(o.Run.Data.Source))
-		if o.DataError != nil {
+		if o.DataError != nil && f.settings.given() {
+			return fmt.Errorf("the run's settings cannot change without its data: %w", o.DataError)
+		} else if o.DataError != nil {
 			warn(cmd, "%v", o.DataError)
 			return cmd.Context().Err()
 		}

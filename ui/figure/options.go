@@ -17,6 +17,15 @@ const (
 	mostCount  = 1_000_000 // of anything else that is counted
 )
 
+// KindsWith lists those of the [Kinds] that a flag of the figure command has an effect on.
+func KindsWith(flag string) []string {
+	kinds := slices.DeleteFunc(runplot.Names(), func(kind string) bool { return !runplot.Heeds(kind, flag) })
+	if slices.Contains([]string{"against", "smooth", "each-seed", "train"}, flag) {
+		return kinds // the folder of all kinds overlays no curves
+	}
+	return append(kinds, all)
+}
+
 func (f Figure) look() (runplot.Look, error) {
 	style, badStyle := choose("style", f.Style, []string{"screen", "print"})
 	look := runplot.Look{

@@ -74,5 +74,6 @@ func (e *figureDialog) arguments() []string {
 		args = append(args, r.Path)
 	}
 	out := data.SafeName(f.Name) + e.extension
-	return slices.Concat(args, []string{"--kind", f.Kind.Name}, f.Flags, f.Options.Flags(f.Input), e.look.Flags(), []string{"--out", out})
+	options := slices.Concat(f.Flags, f.Options.Flags(f.Input)).HeededBy(f.Kind.Name)
+	return slices.Concat(args, []string{"--kind", f.Kind.Name}, options, e.look.Flags(), []string{"--out", out})
 }
