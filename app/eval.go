@@ -1,9 +1,9 @@
 package app
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"hash/maphash"
 
 	"github.com/spf13/cobra"
 
@@ -80,6 +80,7 @@ func (f *evalFlags) images(cmd *cobra.Command, r *train.Run) (train.Parts, error
 	if other.Data != "" {
 		own.Data = other.Data
 	}
+	own.Validation = cmp.Or(other.Validation, own.Validation)
 	var parts train.Parts
 	switch trainedOn, err := openRunData(cmd, r, own); {
 	case err == nil:
@@ -113,33 +114,8 @@ func (f *evalFlags) checkOtherImages(cmd *cobra.Command, r *train.Run, parts tra
 		}
 		warn(cmd, "%s", text)
 	}
-	if seen := countShared(parts.Train, parts.Test); seen > 0 {
-		warn(cmd, "%d of these %d images were trained on, so the figures flatter the model; without --test, eval takes the run's own test images", seen, parts.Test.Len())
+	if data.SameImages(test, cmp.Or(f.data.source.Data, r.Data.Source.Data)) {
+		return misuse("--test names the training data, so the figures would flatter the model: without it, eval takes the run's own test images")
 	}
 	return nil
-}
-
-// countShared counts the images of test that are in training, which may be nil, to the nearest of 256 shades.
-func countShared(training, test *data.Set) int {
-	if training == nil || training.Rows != test.Rows || training.Cols != test.Cols {
-		return 0
-	}
-	seed, image, shades := maphash.MakeSeed(), make([]float32, test.Rows*test.Cols), make([]byte, test.Rows*test.Cols)
-	hash := func(set *data.Set, i int) uint64 {
-		set.Image(i, image)
-		for j, v := range image {
-			shades[j] = byte(int(255*v + 0.5))
-		}
-		return maphash.Bytes(seed, shades)
-	}
-	known, count := make(map[uint64]bool, training.Len()), 0
-	for i := range training.Len() {
-		known[hash(training, i)] = true
-	}
-	for i := range test.Len() {
-		if known[hash(test, i)] {
-			count++
-		}
-	}
-	return count
 }

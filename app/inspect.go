@@ -12,13 +12,15 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/data/output"
+	"kronoscope/model/train"
 )
 
 type inspectFlags struct {
-	data   *dataFlags
-	export string
-	seed   uint64
-	json   *bool
+	data    *dataFlags
+	export  string
+	seed    uint64
+	holdout *float64 // nil for the default
+	json    *bool
 }
 
 func inspectCommand() *cobra.Command {
@@ -30,32 +32,39 @@ func inspectCommand() *cobra.Command {
 classes, what had to be guessed and what could not be used.
 
 --export writes every image, in file order, for numpy.load: X (N x rows x cols,
-float32 from 0 to 1; with --colour, x 3 for red, green and blue), is_test, groups,
-files and, where there are labels, y and classes. The split is that of a run with
-the same settings and --seed.`,
+float32 from 0 to 1; with --colour, x 3 for red, green and blue), is_train,
+is_validation, is_test, groups, files and, where there are labels, y and classes. The
+split is that of a run with the same settings, --seed and --holdout.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
 	f.json, f.data = addJSONFlag(cmd), addReadingFlags(cmd)
 	cmd.Flags().StringVar(&f.export, "export", "", "write the images as read to `CLEAN.npz`")
 	cmd.Flags().Uint64Var(&f.seed, "seed", 1, "split the images as a run with seed `S` does")
+	cmd.Flags().Func("holdout", "hold out this `SHARE` for validation, as a run with that setting does", func(text string) error {
+		var s train.Settings
+		setting, _ := train.Lookup("holdout")
+		f.holdout = &s.Holdout
+		return setting.Set(&s, text)
+	})
 	return cmd
 }
 
 // inspection is what inspect reports. Its lists are never null.
 type inspection struct {
-	Name        string   `json:"name"`
-	Count       int      `json:"count"`
-	Rows        int      `json:"rows"`
-	Cols        int      `json:"cols"`
-	Colour      bool     `json:"colour"`
-	Classes     []string `json:"classes"`
-	ClassCounts []int    `json:"class_counts"`
-	TrainCount  int      `json:"train_count"`
-	TestCount   int      `json:"test_count"`
-	Fingerprint string   `json:"fingerprint"`
-	Guesses     []string `json:"guesses"`
-	Warnings    []string `json:"warnings"`
+	Name            string   `json:"name"`
+	Count           int      `json:"count"`
+	Rows            int      `json:"rows"`
+	Cols            int      `json:"cols"`
+	Colour          bool     `json:"colour"`
+	Classes         []string `json:"classes"`
+	ClassCounts     []int    `json:"class_counts"`
+	TrainCount      int      `json:"train_count"`
+	ValidationCount int      `json:"validation_count"`
+	TestCount       int      `json:"test_count"`
+	Fingerprint     string   `json:"fingerprint"`
+	Guesses         []string `json:"guesses"`
+	Warnings        []string `json:"warnings"`
 }
 
 func (f *inspectFlags) run(cmd *cobra.Command, name string) error {
@@ -72,20 +81,24 @@ func (f *inspectFlags) run(cmd *cobra.Command, name string) error {
 	if err != nil {
 		return err
 	}
+	parts := d.Parts(f.seed, *cmp.Or(f.holdout, new(d.DefaultHoldout(f.seed))))
 	if f.export != "" {
-		if err := exportImages(cmd.Context(), d, f.seed, f.export); err != nil {
+		if err := exportImages(cmd.Context(), parts, f.export); err != nil {
 			return err
 		}
 	}
 	if *f.json {
-		return printJSON(cmd, inspect(d, f.seed))
+		return printJSON(cmd, inspect(d, parts))
 	}
-	return inspect(d, f.seed).print(cmd.OutOrStdout())
+	return inspect(d, parts).print(cmd.OutOrStdout())
 }
 
-func inspect(d *data.Dataset, seed uint64) inspection {
+func inspect(d *data.Dataset, parts data.Parts) inspection {
 	all := d.All
-	train, test := d.Split(seed)
+	validation := 0
+	if parts.Validation != nil {
+		validation = parts.Validation.Len()
+	}
 	counts := make([]int, len(all.Classes))
 	for i := 0; all.Classes != nil && i < all.Len(); i++ {
 		counts[all.Label(i)]++
@@ -93,7 +106,7 @@ func inspect(d *data.Dataset, seed uint64) inspection {
 	return inspection{
 		Name: d.Name, Count: all.Len(), Rows: all.ImageSize().Rows, Cols: all.Cols, Colour: all.InColour(),
 		Classes: append([]string{}, all.Classes...), ClassCounts: counts,
-		TrainCount: train.Len(), TestCount: test.Len(), Fingerprint: d.Fingerprint(),
+		TrainCount: parts.Train.Len(), ValidationCount: validation, TestCount: parts.Test.Len(), Fingerprint: d.Fingerprint(),
 		Guesses: append([]string{}, d.Guesses...), Warnings: append([]string{}, d.Warnings...),
 	}
 }
@@ -107,7 +120,7 @@ func (in inspection) print(out io.Writer) error {
 		kind = ", in colour"
 	}
 	fmt.Fprintf(w, "images\t%d of %dx%d%s\n", in.Count, in.Rows, in.Cols, kind)
-	fmt.Fprintf(w, "split\t%d for training, %d for testing\n", in.TrainCount, in.TestCount)
+	fmt.Fprintf(w, "split\t%d for training, %d for validation, %d for testing\n", in.TrainCount, in.ValidationCount, in.TestCount)
 	var classes []string
 	for i, class := range in.Classes[:min(len(in.Classes), listed)] {
 		classes = append(classes, fmt.Sprintf("%q (%d)", class, in.ClassCounts[i]))
@@ -127,11 +140,11 @@ func (in inspection) print(out io.Writer) error {
 }
 
 // exportImages streams the data into a file that appears whole or not at all.
-func exportImages(ctx context.Context, d *data.Dataset, seed uint64, path string) error {
+func exportImages(ctx context.Context, parts data.Parts, path string) error {
 	content, sink := io.Pipe()
 	defer content.Close()
 	defer context.AfterFunc(ctx, func() { sink.CloseWithError(ctx.Err()) })()
-	go func() { sink.CloseWithError(d.WriteNPZ(sink, seed)) }()
+	go func() { sink.CloseWithError(parts.WriteNPZ(sink)) }()
 	if err := data.ReplaceFile(path, content); err != nil {
 		return cmp.Or(ctx.Err(), err)
 	}

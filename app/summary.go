@@ -22,6 +22,7 @@ type summary struct {
 	Steps            int64          `json:"steps"`
 	Parameters       int            `json:"parameters"`
 	TestImages       int            `json:"test_images"`
+	TestCopies       int            `json:"test_copies,omitzero"`
 	Accuracy         *float64       `json:"accuracy,omitzero"`
 	ReconError       *float64       `json:"recon_error,omitzero"`
 	TrainSeconds     float64        `json:"train_seconds"`
@@ -41,7 +42,7 @@ type summary struct {
 func summarise(r *train.Run) summary {
 	return summary{
 		Status: r.Status, Model: r.Settings.Model, Data: r.Data.Name, Epochs: r.Epoch(), Steps: r.Step,
-		Parameters: r.Shape().Parameters(), TestImages: r.Result.Images,
+		Parameters: r.Shape().Parameters(), TestImages: r.Result.Images, TestCopies: r.Result.Copies,
 		Accuracy: r.Result.Accuracy, ReconError: r.Result.ReconError,
 		TrainSeconds: r.Seconds, EvalSeconds: r.Result.Seconds,
 		Validation: r.Validation, Trouble: r.Trouble, Settings: r.Settings, predicts: r.Shape().Predicts(),
@@ -96,13 +97,14 @@ func (s summary) print(cmd *cobra.Command, asJSON bool) error {
 			fmt.Fprintf(w, "accuracy\t%.4f  1-NN on hidden means, on %s\n", *accuracy, on)
 		}
 	}
-	figures(s.Accuracy, s.ReconError, fmt.Sprintf("%d test images", s.TestImages))
+	tested := countedImages(s.TestImages, "test", s.TestCopies)
+	figures(s.Accuracy, s.ReconError, tested)
 	s.baselines.print(w)
 	if s.timedLikelihood != nil {
-		s.printRows(w, fmt.Sprintf("%d test images", s.TestImages))
+		s.printRows(w, tested)
 	}
 	if v := s.Validation; v != nil {
-		figures(v.Accuracy, v.ReconError, fmt.Sprintf("%d validation images", v.Images))
+		figures(v.Accuracy, v.ReconError, countedImages(v.Images, "validation", v.Copies))
 	}
 	for i, sentence := range s.Advice {
 		if s.remedies[i] != "" {
@@ -111,4 +113,12 @@ func (s summary) print(cmd *cobra.Command, asJSON bool) error {
 		fmt.Fprintf(w, "advice\t%s\n", sentence)
 	}
 	return w.Flush()
+}
+
+// countedImages says what a figure was measured on.
+func countedImages(count int, part string, copies int) string {
+	if copies > 0 {
+		return fmt.Sprintf("%d %s images, of which %d are copies of training images", count, part, copies)
+	}
+	return fmt.Sprintf("%d %s images", count, part)
 }

@@ -17,6 +17,9 @@ func TestLongMNISTFiguresHoldAndNumPyAgrees(t *testing.T) {
 	dir := t.TempDir()
 	run := func(name, args string) summary {
 		path := filepath.Join(dir, name+".npz")
+		if !strings.Contains(args, "--resume") {
+			args += " --holdout 0" // the papers' protocol
+		}
 		s, _ := trainUntil(t.Context(), t, append(strings.Fields(args), "--out", path)...)
 		t.Logf("%s: accuracy %.4f", args, *s.Accuracy)
 		if python := pythonWithNumPy(); python != "" && !strings.Contains(args, "--resume") {

@@ -71,7 +71,7 @@ func setOf(images *ingest.Images) *Set {
 	s := &Set{
 		Rows: images.Size.Rows, Cols: images.Size.Cols, Classes: images.Classes,
 		bytes: images.Bytes, floats: images.Floats, labels: images.Labels, groups: images.Groups,
-		groupNames: images.GroupNames, files: images.Files,
+		groupNames: images.GroupNames, files: images.Files, places: images.Places, hashes: new(imageHashes),
 	}
 	if !images.Colour {
 		return s
@@ -94,7 +94,7 @@ func (d *Dataset) settleKind() {
 // withPixels returns a whole set, with no view, that has other pixels and all else the same.
 func (s *Set) withPixels(pixels []float32) *Set {
 	other := *s
-	other.bytes, other.rgb, other.floats = nil, nil, pixels
+	other.bytes, other.rgb, other.floats, other.hashes = nil, nil, pixels, new(imageHashes)
 	return &other
 }
 

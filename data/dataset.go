@@ -33,17 +33,21 @@ type Dataset struct {
 	Layers int    // each image is this many equal matrices stacked vertically; 0 means 1
 	Levels Levels
 
-	Whitening *Whitening // what was done to the images; nil unless Source.Whiten
+	// Whitening is what was done to All, or nil unless Source.Whiten. It is that of a default
+	// run; each split has its own in its [Parts].
+	Whitening *Whitening
 
 	Guesses  []string         // what was worked out
 	Warnings []string         // what could not be used, or calls for care
 	Doubts   []AmbiguousError // other readings that are plausible too; Guesses has the reason of each
 	Inputs   []string         // every file on disk that was read for it
 
-	ownTrain int // how many images the data's own training part has; 0 if it has no split
+	ownTrain     int    // how many images come before the data's own test part; 0 if it has none
+	isValidation []bool // for each image; nil if the data has no validation part
+	unwhitened   *Set   // All before whitening, where each split fits its own; otherwise nil
 
-	fingerprint atomic.Value                // a string, once it has been worked out
-	lastSplit   *atomic.Pointer[knownSplit] // shared with its copies; may be nil
+	fingerprint atomic.Value // a string, once it has been worked out
+	splits      *splitCache  // shared with its copies; may be nil
 }
 
 // NewDataset makes a data set of images in memory. If test is nil, Split draws one.
@@ -51,7 +55,7 @@ func NewDataset(name string, train, test *Set) (*Dataset, error) {
 	if train == nil || train.Len() == 0 {
 		return nil, errors.New("there are no training images")
 	}
-	d := &Dataset{Name: name, All: train, lastSplit: new(atomic.Pointer[knownSplit])}
+	d := &Dataset{Name: name, All: train, splits: new(splitCache)}
 	if test != nil {
 		if err := d.addTest(test); err != nil {
 			return nil, err

@@ -8,6 +8,6 @@
 // [Table] describes each field of a Source, for flags and forms.
 //
 // Images are row-major, with 0 for black and 1 for white. Sets are immutable,
-// so any number of goroutines may read one. A split depends on the data and the
-// seed alone, and is the same in every release.
+// so any number of goroutines may read one. [Dataset.Parts] divides them for
+// training, validation and testing, by the Source and the seed alone.
 package data

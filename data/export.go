@@ -19,20 +19,16 @@ func (s *Set) WriteNPZ(w io.Writer) error {
 }
 
 // WriteNPZ writes what [Set.WriteNPZ] does of all the images, and for each one
-// is_test (in the split of that seed), groups and files.
-func (d *Dataset) WriteNPZ(w io.Writer, seed uint64) error {
-	all := d.All
-	_, test := d.Split(seed)
-	inTest := make(map[int]bool, test.Len())
-	for i := range test.Len() {
-		inTest[test.position(i)] = true
-	}
-	isTest, groups, files := make([]bool, all.Len()), make([]string, all.Len()), make([]string, all.Len())
+// is_train, is_validation, is_test, groups and files.
+func (p Parts) WriteNPZ(w io.Writer) error {
+	all := p.all
+	groups, files := make([]string, all.Len()), make([]string, all.Len())
 	for i := range all.Len() {
-		isTest[i], groups[i], files[i] = inTest[all.position(i)], all.groupName(i), all.File(i)
+		groups[i], files[i] = all.groupName(i), all.File(i)
 	}
 	archive := zip.NewWriter(w)
-	return cmp.Or(all.writeImages(archive), npz.Write(archive, "is_test", []int{len(isTest)}, isTest),
+	mark := func(name string, part *Set) error { return npz.Write(archive, name, []int{all.Len()}, p.Marks(part)) }
+	return cmp.Or(all.writeImages(archive), mark("is_train", p.Train), mark("is_validation", p.Validation), mark("is_test", p.Test),
 		npz.WriteStrings(archive, "groups", groups), npz.WriteStrings(archive, "files", files), archive.Close())
 }
 

@@ -42,13 +42,21 @@ func (s *Set) subjects() []subject {
 }
 
 // shuffledSubjects returns the subjects in an order that depends only on the set and the seed.
-func (s *Set) shuffledSubjects(seed uint64) []subject {
-	all := s.subjects()
+// Where there are no groups, an image and its copies are one.
+func (s splitter) shuffledSubjects(set *Set) []subject {
+	var all []subject
+	if set.groups != nil {
+		all = set.subjects()
+	} else {
+		for _, unit := range s.units(set) {
+			all = append(all, subject{unit, []int{max(set.Label(unit[0]), 0)}})
+		}
+	}
 	order := make([]int, len(all))
 	for i := range order {
 		order[i] = i
 	}
-	shuffle(order, newRandom(seed))
+	shuffle(order, newRandom(s.seed))
 	shuffled := make([]subject, len(all))
 	for i, from := range order {
 		shuffled[i] = all[from]
@@ -72,13 +80,41 @@ func (s *Set) fewestGroups() int {
 	return slices.Min(slices.DeleteFunc(s.subjectCounts(), func(count int) bool { return count == 0 }))
 }
 
+// splitsByGroups reports whether most classes have a group to spare. A stray folder in one class is no reason to.
+func (s *Set) splitsByGroups() bool {
+	if s.groups == nil {
+		return false
+	}
+	lead := 0
+	for _, count := range s.subjectCounts() {
+		if count > 1 {
+			lead++
+		} else {
+			lead -= count
+		}
+	}
+	return lead >= 0
+}
+
+// describeGroupSplit says how a set with groups is split by default.
+func (d *Dataset) describeGroupSplit(pool *Set) {
+	if !pool.splitsByGroups() {
+		d.warn("most classes have only one group, so the images of a group lie on both sides of the split")
+		return
+	}
+	d.Guesses = append(d.Guesses, "each group lies whole in one part (--train-per-group splits within the groups)")
+	if class := slices.Index(pool.subjectCounts(), 1); class >= 0 {
+		d.warn("class %q has only one group, so it has no test images", pool.Classes[class])
+	}
+}
+
 // holdGroups sets aside whole groups: wanted(n) of a class that has n, but never its last.
 // Where classes share only some of their subjects, one may have to give more or fewer.
-func (s *Set) holdGroups(wanted func(groups int) int, seed uint64) (rest, held *Set) {
-	subjects, counts := s.shuffledSubjects(seed), s.subjectCounts()
+func (s splitter) holdGroups(set *Set, wanted func(groups int) int) (rest, held *Set) {
+	subjects, counts := s.shuffledSubjects(set), set.subjectCounts()
 	// Those in the most classes come first, so that the others can make up each class's number.
 	slices.SortStableFunc(subjects, func(a, b subject) int { return len(b.classes) - len(a.classes) })
-	taken, isHeld := make([]int, len(counts)), make([]bool, s.Len())
+	taken, isHeld := make([]int, len(counts)), make([]bool, set.Len())
 	full := func(class int) bool { return taken[class] >= wanted(counts[class]) }
 	short := func(class int) bool { return !full(class) }
 	atLast := func(class int) bool { return taken[class] == counts[class]-1 }
@@ -91,38 +127,32 @@ func (s *Set) holdGroups(wanted func(groups int) int, seed uint64) (rest, held *
 			for _, class := range one.classes {
 				taken[class]++
 			}
-			for _, image := range one.images {
-				isHeld[image] = true
-			}
+			mark(isHeld, one.images)
 		}
 	}
-	held, rest = s.partition(isHeld)
-	rest.wholeGroups = true
-	return rest, held
+	held, rest = set.partition(isHeld)
+	return rest, s.withoutCopies(held, rest)
 }
 
 // fold deals the subjects into count folds, class by class, and sets aside fold index, from 1.
-func (s *Set) fold(index, count int, seed uint64) (rest, held *Set) {
-	subjects := s.shuffledSubjects(seed)
+func (s splitter) fold(set *Set, index, count int) (rest, held *Set) {
+	subjects := s.shuffledSubjects(set)
 	slices.SortStableFunc(subjects, func(a, b subject) int { return a.classes[0] - b.classes[0] })
-	isHeld := make([]bool, s.Len())
+	isHeld := make([]bool, set.Len())
 	for k := index - 1; k < len(subjects); k += count {
-		for _, image := range subjects[k].images {
-			isHeld[image] = true
-		}
+		mark(isHeld, subjects[k].images)
 	}
-	held, rest = s.partition(isHeld)
-	rest.wholeGroups = s.groups != nil
-	return rest, held
+	held, rest = set.partition(isHeld)
+	return rest, s.withoutCopies(held, rest)
 }
 
 func (d *Dataset) checkTestGroups() error {
-	all, want := d.All, d.Source.TestGroups
+	all, want := d.ownParts().Train, d.Source.TestGroups
 	if all.groups == nil {
 		return errors.New("--test-groups needs groups, as in folders of class/object/image, and these images have none: use --fold or --test-share")
 	}
 	for class, count := range all.subjectCounts() {
-		if count <= want {
+		if count <= want && count > 0 {
 			return fmt.Errorf("--test-groups %d leaves no group of class %q to train on: it has %d", want, all.Classes[class], count)
 		}
 	}
@@ -130,13 +160,13 @@ func (d *Dataset) checkTestGroups() error {
 }
 
 func (d *Dataset) checkFold() error {
-	all, noun := d.All, "image"
+	all, noun := d.ownParts().Train, "image"
 	if all.groups != nil {
 		noun = "group"
 		d.Guesses = append(d.Guesses, "each group lies whole in one fold")
 	}
 	_, count, _ := parseFold(d.Source.Fold)
-	if have := len(all.subjects()); have < count {
+	if have := len(splitter{firstRules: d.Source.SplitRules == FirstRules}.shuffledSubjects(all)); have < count {
 		return fmt.Errorf("--fold %s: there are too few %ss for %d folds: %d", d.Source.Fold, noun, count, have)
 	}
 	if class := slices.Index(all.subjectCounts(), 1); class >= 0 {

@@ -71,7 +71,7 @@ func TestNoGroupIsOnBothSides(t *testing.T) {
 				t.Fatalf("seed %d tests %d groups of class %d", seed, got, class)
 			}
 		}
-		rest, held := train.Holdout(0.2, seed)
+		rest, held := splitter{seed: seed}.holdValidation(train, 0.2, d.Source)
 		checkApart(t, rest, held)
 		if len(groupsByClass(rest)) != len(d.All.Classes) || held.Len() == 0 {
 			t.Fatalf("seed %d validates on %d images, and trains on %v", seed, held.Len(), classCounts(rest))
@@ -160,7 +160,7 @@ func TestAnExportReadsBackWithItsGroupsAndFiles(t *testing.T) {
 		d := mustOpen(t, Source{Data: root, Labels: labels})
 		var content strings.Builder
 		path := filepath.Join(t.TempDir(), "clean.npz")
-		if d.WriteNPZ(&content, 1) != nil || os.WriteFile(path, []byte(content.String()), 0o644) != nil {
+		if d.Parts(1, 0).WriteNPZ(&content) != nil || os.WriteFile(path, []byte(content.String()), 0o644) != nil {
 			t.Fatal("cannot export")
 		}
 		back := mustOpen(t, Source{Data: path})

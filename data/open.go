@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sync/atomic"
 
 	"kronoscope/data/internal/format/picture"
 	"kronoscope/data/internal/ingest"
@@ -28,6 +27,9 @@ func Open(ctx context.Context, src Source, progress Progress) (*Dataset, error) 
 	}
 	if patch := d.Source.Patches; patch != (Size{}) && d.ownTrain == 0 {
 		return nil, fmt.Errorf("%s has no room for a training and a test patch of %v side by side: give smaller --patches, or --test", d.Name, patch)
+	}
+	if err := d.checkCopies(); err != nil {
+		return nil, err
 	}
 	if d.Source.Colour && !d.All.colour {
 		d.warn("the images are grey, so --colour changes nothing")
@@ -67,9 +69,11 @@ func OpenAs(ctx context.Context, src Source, form Form, progress Progress) (*Dat
 		d.warn("the images are grey, and the model learned from colour ones")
 	}
 	if form.Whitening != nil {
-		if err := d.applyWhitening(ctx, form.Whitening, progress); err != nil {
+		d.markWhitened()
+		if d.All, err = form.Whitening.apply(ctx, d.All, progress); err != nil {
 			return nil, err
 		}
+		d.Whitening = form.Whitening
 	}
 	return d, nil
 }
@@ -82,6 +86,9 @@ func openUnwhitened(ctx context.Context, src Source, progress Progress) (*Datase
 	if src.Test != "" {
 		src.Test = resolve(src.Test)
 	}
+	if src.Validation != "" {
+		src.Validation = resolve(src.Validation)
+	}
 	if ingest.IsLabelFile(src.Labels) {
 		src.Labels = resolve(src.Labels)
 	}
@@ -90,7 +97,7 @@ func openUnwhitened(ctx context.Context, src Source, progress Progress) (*Datase
 	if listed {
 		name, src = l.Title, l.withProtocol(src)
 	}
-	if err := src.Validate(); err != nil { // with the protocol's patches
+	if err := cmp.Or(src.Validate(), src.checkApart()); err != nil { // with the protocol's patches
 		return nil, err
 	}
 	var opened tree.Log
@@ -98,7 +105,10 @@ func openUnwhitened(ctx context.Context, src Source, progress Progress) (*Datase
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), exported(err))
 	}
-	d := &Dataset{Name: name, Source: src, All: setOf(images), Guesses: images.Guesses, Warnings: images.Warnings, ownTrain: images.Train, lastSplit: new(atomic.Pointer[knownSplit])}
+	d := &Dataset{
+		Name: name, Source: src, All: setOf(images), Guesses: images.Guesses, Warnings: images.Warnings,
+		ownTrain: images.Train, isValidation: images.IsValidation, splits: new(splitCache),
+	}
 	for _, doubt := range images.Doubts {
 		d.Doubts = append(d.Doubts, AmbiguousError(doubt))
 	}
@@ -112,13 +122,14 @@ func openUnwhitened(ctx context.Context, src Source, progress Progress) (*Datase
 }
 
 func read(ctx context.Context, src Source, progress Progress) (*ingest.Images, error) {
-	if l, _ := lookUp(src.Data); l.Embedded && l.photos == "" && src.With(Splitting, Source{}) == (Source{Data: l.Name}) {
+	if l, _ := lookUp(src.Data); l.Embedded && l.photos == "" && src.With(Splitting, Source{}) == (Source{Data: l.Name, SplitRules: src.SplitRules}) {
 		progress.report("Unpacking "+l.Title, 0, 0)
 		return l.unpack()
 	}
 	options := ingest.Options{
 		Size: ingest.Size(src.Size), Shape: ingest.Size(src.Shape), Transpose: src.Transpose,
 		Labels: src.Labels, Variable: src.Variable, Colour: src.Colour, Tiles: ingest.Size(src.Tiles),
+		FirstRules: src.SplitRules == FirstRules,
 	}
 	options.Patches = ingest.Patching{Size: ingest.Size(src.Patches), TestShare: cmp.Or(src.TestShare, defaultTestShare)}
 	options.Range, _ = parseRange(src.Range) // valid, or else empty
@@ -126,14 +137,46 @@ func read(ctx context.Context, src Source, progress Progress) (*ingest.Images, e
 	if err != nil {
 		return nil, err
 	}
-	if src.Test != "" {
-		test, err := locate(src.Test)
-		if err != nil {
-			return nil, err
-		}
-		options.Test = &test
+	if options.Test, err = locateIfGiven(src.Test); err != nil {
+		return nil, err
+	}
+	if options.Validation, err = locateIfGiven(src.Validation); err != nil {
+		return nil, err
 	}
 	return ingest.Read(ctx, origin, options, progress.report)
+}
+
+func locateIfGiven(name string) (*ingest.Origin, error) {
+	if name == "" {
+		return nil, nil
+	}
+	origin, err := locate(name)
+	return &origin, err
+}
+
+// SameImages reports whether two values of [Source.Data] name one catalogue set, file or folder.
+func SameImages(a, b string) bool {
+	if a == "" || b == "" {
+		return false
+	}
+	a, b = resolve(a), resolve(b)
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return a == b || filepath.IsAbs(a) && filepath.IsAbs(b) && firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+// checkApart refuses one set of images in two roles.
+func (s Source) checkApart() error {
+	switch {
+	case s.SplitRules == FirstRules:
+	case SameImages(s.Test, s.Data):
+		return errors.New("--test names the training data, so every figure would flatter the model: leave it out, and test images are set aside")
+	case SameImages(s.Validation, s.Data):
+		return errors.New("--validation names the training data: leave it out, and validation images are set aside")
+	case SameImages(s.Validation, s.Test):
+		return errors.New("--validation names the test images, which must choose nothing: leave it out, and validation images are set aside")
+	}
+	return nil
 }
 
 // locate finds the images of a catalogue name or a path.

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync/atomic"
 
 	"kronoscope/data/internal/ingest"
 	"kronoscope/data/internal/limit"
@@ -26,16 +25,15 @@ type Set struct {
 	labels []int // nil when unlabelled
 	groups []int // nil where the class is the group
 
-	groupNames []string // one for each value in groups
-	files      []string // nil for images that came from no file
+	groupNames []string       // one for each value in groups
+	files      []string       // nil for images that came from no file
+	places     []ingest.Place // nil unless the images are patches
+	hashes     *imageHashes   // nil if they are not worth keeping
 
-	colour      bool // each image is the layers Y, Cb and Cr
-	whitened    bool // see [Whitening]
-	wholeGroups bool // it was split by groups, and Holdout must not part them either
+	colour   bool // each image is the layers Y, Cb and Cr
+	whitened bool // see [Whitening]
 
 	view []int // positions in the slices above; nil means all of them, in order
-
-	lastHoldout *atomic.Pointer[knownHoldout] // may be nil, or shared with a copy
 }
 
 // NewSet makes a set of the images that lie one after another in pixels, which
@@ -52,7 +50,7 @@ func NewSet(size Size, pixels []float32, labels []int, classes []string) (*Set, 
 	if i := slices.IndexFunc(pixels, notFinite); i >= 0 {
 		return nil, fmt.Errorf("image %d has a pixel that is %v", i/size.area(), pixels[i])
 	}
-	set := &Set{Rows: size.Rows, Cols: size.Cols, floats: pixels}
+	set := &Set{Rows: size.Rows, Cols: size.Cols, floats: pixels, hashes: new(imageHashes)}
 	if len(labels) == 0 {
 		if len(classes) > 0 {
 			return nil, errors.New("there are classes but no labels")
@@ -139,11 +137,16 @@ func widen(dst []float32, src []uint8) {
 
 // Subset returns the images at indices, in that order. It copies no pixels.
 func (s *Set) Subset(indices []int) *Set {
-	sub := *s
-	sub.view, sub.lastHoldout = make([]int, len(indices)), new(atomic.Pointer[knownHoldout])
+	view := make([]int, len(indices))
 	for k, i := range indices {
-		sub.view[k] = s.position(i)
+		view[k] = s.position(i)
 	}
+	return s.withView(view)
+}
+
+func (s *Set) withView(positions []int) *Set {
+	sub := *s
+	sub.view = positions
 	return &sub
 }
 
@@ -187,7 +190,7 @@ func (s *Set) size() Size { return Size{s.Rows, s.Cols} }
 // Classes are matched by name; those that only b has come last.
 func join(a, b *Set) *Set {
 	n, area := a.Len()+b.Len(), a.size().area()
-	all := &Set{Rows: a.Rows, Cols: a.Cols, colour: a.colour, whitened: a.whitened}
+	all := &Set{Rows: a.Rows, Cols: a.Cols, colour: a.colour, whitened: a.whitened, hashes: new(imageHashes)}
 	if a.bytes != nil && b.bytes != nil {
 		all.bytes = make([]uint8, n*area)
 	} else {

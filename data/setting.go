@@ -14,10 +14,11 @@ type Stage int
 
 // The stages, in order.
 const (
-	Locating  Stage = iota // where the files are
-	Reading                // how these files store their images; other files need other values
-	Preparing              // what is done to every image; a model needs the same done to any that it is shown
-	Splitting              // which images are for training; each of these settings excludes the others
+	Locating   Stage = iota // where the files are
+	Reading                 // how these files store their images; other files need other values
+	Preparing               // what is done to every image; a model needs the same done to any that it is shown
+	Splitting               // which images are for training; each of these settings excludes the others
+	Versioning              // under which release's rules a stored run was split
 )
 
 // Setting describes one field of [Source]. The flags, the import form,
@@ -51,6 +52,11 @@ var table = []Setting{
 		Name: "test", Stage: Locating, Path: true, Help: "separate test images at `PATH`",
 		Label: "Test images", Hint: "a file or folder", Order: 90,
 		field: func(s *Source) field { return textField{&s.Test} },
+	},
+	{
+		Name: "validation", Stage: Locating, Path: true, Help: "separate validation images at `PATH`",
+		Label: "Validation images", Hint: "a file or folder", Order: 88,
+		field: func(s *Source) field { return textField{&s.Validation} },
 	},
 	{
 		Name: "size", Stage: Preparing, Help: "resize the images to `RxC`",
@@ -127,6 +133,10 @@ var table = []Setting{
 		Label: "Fold", Hint: "such as 1/5", Order: 84,
 		field: func(s *Source) field { return foldField{textField{&s.Fold}} },
 	},
+	{
+		Name: "split-rules", Stage: Versioning, Help: "`1` splits the images as release 0.1 did, to repeat one of its runs",
+		field: func(s *Source) field { return countField{&s.SplitRules} },
+	},
 }
 
 // Table lists the data settings.
@@ -171,6 +181,10 @@ func (s Source) Validate() error {
 		}
 	}
 	switch last := len(splits) - 1; {
+	case s.SplitRules > FirstRules:
+		return fmt.Errorf("--split-rules %d: give 1 for the rules of release 0.1, or leave it out", s.SplitRules)
+	case s.SplitRules == FirstRules && s.Validation != "":
+		return errors.New("give only one of --validation and --split-rules")
 	case len(splits) == 1 && s.TestShare == 0 && s.Patches != Size{}:
 		return errors.New("patches overlap, so only --test-share or --test can split them")
 	case len(splits) > 1:

@@ -10,6 +10,7 @@ import (
 var everySetting = Source{
 	Data: "/a", Test: "/b", Size: Size{3, 4}, Shape: Size{5, 6}, Transpose: true, Labels: "last", Variable: "X", Range: "0..1",
 	TrainPerClass: 1, TrainPerGroup: 2, TestShare: 0.1, TestGroups: 3, Fold: "2/5",
+	Validation: "v", SplitRules: 1,
 	Tiles:  Size{7, 8},
 	Colour: true, Patches: Size{7, 8}, Whiten: true,
 }
@@ -37,7 +38,7 @@ func TestEveryFieldHasARowOfItsStoredName(t *testing.T) {
 
 func TestWithTakesOneStage(t *testing.T) {
 	for stage, want := range map[Stage]Source{
-		Locating:  {Data: "/a", Test: "/b"},
+		Locating:  {Data: "/a", Test: "/b", Validation: "v"},
 		Reading:   {Shape: Size{5, 6}, Tiles: Size{7, 8}, Transpose: true, Labels: "last", Variable: "X", Range: "0..1"},
 		Preparing: {Size: Size{3, 4}, Colour: true, Patches: Size{7, 8}, Whiten: true},
 		Splitting: {TrainPerClass: 1, TrainPerGroup: 2, TestShare: 0.1, TestGroups: 3, Fold: "2/5"},

@@ -12,6 +12,8 @@ import (
 type Source struct {
 	Data string `json:"data,omitzero"` // a catalogue name or a path; "" is mnist
 	Test string `json:"test,omitzero"` // separate test images, read as Data is
+	// Validation names separate validation images, likewise.
+	Validation string `json:"validation,omitzero"`
 
 	Size      Size `json:"size,omitzero"`      // resize every image to this
 	Shape     Size `json:"shape,omitzero"`     // the upright shape of images that are stored flat
@@ -38,7 +40,17 @@ type Source struct {
 	TestShare     float64 `json:"test_share,omitzero"`
 	TestGroups    int     `json:"test_groups,omitzero"` // so many whole groups of each class are for testing
 	Fold          string  `json:"fold,omitzero"`        // "2/5" tests on the second of five folds
+
+	// SplitRules is 1 for a run that release 0.1 began, which keeps the split that it had; otherwise 0.
+	SplitRules int `json:"split_rules,omitzero"`
 }
+
+// FirstRules is the value of [Source.SplitRules] for the runs and sweeps of release 0.1. It trained
+// on a file's own validation part, and its splits took no notice of copies, nor unasked of groups.
+const FirstRules = 1
+
+// Splitting returns only the settings that say how the images are split.
+func (s Source) Splitting() Source { return Source{SplitRules: s.SplitRules}.With(Splitting, s) }
 
 // Progress is told how far long work has come, by one goroutine at a time.
 // A total of 0 means that it is not known. A nil Progress is allowed.

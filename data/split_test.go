@@ -45,7 +45,7 @@ func TestHoldoutPartitionsInProportion(t *testing.T) {
 			counts[class] = 2 + int(random.Uint64()%60)
 		}
 		set, share := numbered(t, counts...), float64(1+random.Uint64()%50)/100
-		rest, held := set.Holdout(share, seed)
+		rest, held := splitter{seed: seed}.holdImages(set, share)
 		if both := slices.Sorted(slices.Values(append(positions(rest), positions(held)...))); !slices.Equal(both, positions(set)) {
 			t.Fatalf("%v at %v: no partition", counts, share)
 		}
@@ -118,24 +118,25 @@ func TestTinySetsStillSplit(t *testing.T) {
 	}
 }
 
-func TestAHoldoutIsReusedOnlyForTheSameQuestion(t *testing.T) {
-	fresh := func() *Set {
-		return numbered(t, 20, 20).Subset([]int{0, 1, 2, 3, 4, 5, 6, 7, 20, 21, 22, 23, 24, 25, 26, 27})
+func TestPartsAreReusedOnlyForTheSameQuestion(t *testing.T) {
+	fresh := func() *Dataset {
+		d, err := NewDataset("numbered", numbered(t, 20, 20), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return d
 	}
-	set := fresh()
+	d := fresh()
 	for _, ask := range []struct {
 		share float64
 		seed  uint64
 	}{{0.25, 1}, {0.25, 2}, {0.5, 2}, {0.25, 1}} {
-		rest, held := set.Holdout(ask.share, ask.seed)
-		if _, want := fresh().Holdout(ask.share, ask.seed); !slices.Equal(positions(held), positions(want)) {
-			t.Errorf("%v holds %v back, want %v", ask, positions(held), positions(want))
+		got, want := d.Parts(ask.seed, ask.share), fresh().Parts(ask.seed, ask.share)
+		if !slices.Equal(positions(got.Validation), positions(want.Validation)) {
+			t.Errorf("%v holds %v back, want %v", ask, positions(got.Validation), positions(want.Validation))
 		}
-		if again, _ := set.Holdout(ask.share, ask.seed); again != rest {
+		if d.Parts(ask.seed, ask.share) != got {
 			t.Errorf("%v was worked out twice", ask)
-		}
-		if inner, _ := rest.Holdout(ask.share, ask.seed); inner.Len() >= rest.Len() {
-			t.Errorf("%v of the rest leaves %d of %d", ask, inner.Len(), rest.Len())
 		}
 	}
 }

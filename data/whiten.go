@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,20 +36,45 @@ const (
 	whiteningBlock  = 500    // images at a time
 )
 
-// whiten fits a whitening to the data's own training part, or to all of it if it has none, and applies that.
+// whiten has each split fit its own whitening, and gives All that of a default run.
 func (d *Dataset) whiten(ctx context.Context, progress Progress) error {
-	fitted := d.All
-	if values := fitted.size().area(); values > maxWhitened {
+	if values := d.All.size().area(); values > maxWhitened {
 		return fmt.Errorf("--whiten takes images of up to %d values, and these have %d: give --patches, or a smaller --size", maxWhitened, values)
 	}
-	if d.ownTrain > 0 {
-		fitted = fitted.span(0, d.ownTrain)
-	}
-	w, err := fitWhitening(ctx, fitted, progress)
+	d.markWhitened()
+	key := d.splitKey(1, d.DefaultHoldout(1))
+	parts, err := d.whitenParts(ctx, d.divide(key.seed, key.holdout), progress)
 	if err != nil {
 		return err
 	}
-	return d.applyWhitening(ctx, w, progress)
+	d.unwhitened, d.All, d.Whitening = d.All, parts.all, parts.Whitening
+	key.whitened = true
+	d.splits.get(key, func() Parts { return parts })
+	return nil
+}
+
+// markWhitened fixes the fingerprint by what goes in, since the last bits of a whitened pixel differ between processors.
+func (d *Dataset) markWhitened() { d.fingerprint.Store(d.Fingerprint() + "w") }
+
+// whitenParts fits a whitening to the training images, and applies it to all.
+func (d *Dataset) whitenParts(ctx context.Context, p Parts, progress Progress) (Parts, error) {
+	fitted := p.Train
+	if d.Source.SplitRules == FirstRules {
+		fitted = p.all.span(0, cmp.Or(d.ownTrain, p.all.Len()))
+	}
+	w, err := fitWhitening(ctx, fitted, progress)
+	if err != nil {
+		return Parts{}, err
+	}
+	all, err := w.apply(ctx, p.all, progress)
+	if err != nil {
+		return Parts{}, err
+	}
+	whitened := Parts{Train: all.Subset(p.Train.view), Test: all.Subset(p.Test.view), Whitening: w, all: all}
+	if p.Validation != nil {
+		whitened.Validation = all.Subset(p.Validation.view)
+	}
+	return whitened, nil
 }
 
 func fitWhitening(ctx context.Context, set *Set, progress Progress) (*Whitening, error) {
@@ -101,22 +127,20 @@ func zca(covariance *mat.SymDense) ([]float32, error) {
 	return matrix, nil
 }
 
-func (d *Dataset) applyWhitening(ctx context.Context, w *Whitening, progress Progress) error {
-	set, size := d.All, d.All.size().area()
+// apply returns a whole set, whitened.
+func (w *Whitening) apply(ctx context.Context, set *Set, progress Progress) (*Set, error) {
+	size := set.size().area()
 	if len(w.Mean) != size || len(w.Matrix) != size*size {
-		return fmt.Errorf("the whitening is for images of %d values, and these have %d", len(w.Mean), size)
+		return nil, fmt.Errorf("the whitening is for images of %d values, and these have %d", len(w.Mean), size)
 	}
-	// The last bits of a whitened pixel differ between processors, so the fingerprint is of what went in.
-	d.fingerprint.Store(d.Fingerprint() + "w")
-
-	pixels, room := make([]float32, set.Len()*size), make([]float32, whiteningBlock*size)
+	pixels, buffer := make([]float32, set.Len()*size), make([]float32, whiteningBlock*size)
 	for first := 0; first < set.Len(); first += whiteningBlock {
 		progress.report("Whitening", int64(first), int64(set.Len()))
 		if err := ctx.Err(); err != nil {
-			return err
+			return nil, err
 		}
 		count := min(whiteningBlock, set.Len()-first)
-		in, out := room[:count*size], pixels[first*size:][:count*size]
+		in, out := buffer[:count*size], pixels[first*size:][:count*size]
 		for i := range count {
 			set.normalised(first+i, in[i*size:][:size])
 		}
@@ -126,9 +150,9 @@ func (d *Dataset) applyWhitening(ctx context.Context, w *Whitening, progress Pro
 			out[j] = min(max(0.5+z, 0), 1)
 		}
 	}
-	d.All, d.Whitening = set.withPixels(pixels), w
-	d.All.whitened = true
-	return nil
+	whitened := set.withPixels(pixels)
+	whitened.whitened = true
+	return whitened, nil
 }
 
 func (w *Whitening) centre(images []float32) {

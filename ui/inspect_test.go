@@ -68,7 +68,7 @@ func TestInspectMakesDoWithoutLabelsOrData(t *testing.T) {
 }
 
 func TestDraggingTheTimelineThenAKnobBranches(t *testing.T) {
-	w := openWindow(t, runtest.Bars(t, true), "")
+	w := openWindow(t, runtest.Bars(t, true), "", "holdout=0")
 	trainToEnd(t, w)
 	curves := func() picture.Chart {
 		return w.tabs.current.Panels.All()[3].Picture().(picture.Titled).Picture.(picture.Chart)

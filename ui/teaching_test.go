@@ -44,7 +44,7 @@ func TestTryItFollowsEveryModelAndAnswersEveryKey(t *testing.T) {
 	for _, kind := range model.Kinds() {
 		d := runtest.Bars(t, true)
 		w := openWith(t, Options{Run: runtest.Untrained(t, d, "model="+string(kind)), Data: d, Tab: "try-it"}, "")
-		if note := stageOf(w, 0, 0).Note; !strings.HasPrefix(note, "test image 1") {
+		if note := stageOf(w, 0, 0).Note; !strings.HasPrefix(note, "held-out image 1") {
 			t.Errorf("%s: the tab opens on %q", kind, note)
 		}
 		filter := stageOf(w, 1, 0).Values.Data

@@ -42,8 +42,8 @@ func newToolbar(w *window) *toolbar {
 	}
 	epoch := explained("epoch", t.epoch, "Passes through the training images so far, and in all.")
 	speed := explained("images/s", t.speed, "Training images a second, at this pace.")
-	testError := explained("error", t.testError, "The latest point of the held-out curve in the error panel. For a classifier, the share of test images that it gets wrong.")
-	accuracy := explained("accuracy", t.accuracy, "The share of test images classified rightly, as in the confusion panel.")
+	testError := explained("error", t.testError, "The latest point of the held-out curve in the error panel. For a classifier, the share of those images that it gets wrong.")
+	accuracy := explained("accuracy", t.accuracy, "The share of held-out images classified rightly, as in the confusion panel.")
 	t.figures = []fyne.CanvasObject{epoch, testError, accuracy, speed}
 
 	_, fold := w.kit.Help.Button(theme.MenuIcon(), "Show or fold the sidebar, with the data, the model and the knobs. Key: K.", w.sidebar.toggle)

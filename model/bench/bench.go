@@ -141,7 +141,7 @@ func (b *bench) measurePeak() error {
 // train takes steps for the time allowed. It also returns the operations of the products
 // for each image, as counted in the first step that it did not time.
 func (b *bench) train(choices ...train.Choice) (run *train.Run, flops float64, err error) {
-	settings, err := train.Resolve(b.data, choices...)
+	settings, err := train.Resolve(b.data, append(choices, train.Choice{Name: "holdout", Value: "0"})...) // as the peers' epochs are
 	if err != nil {
 		return nil, 0, err
 	}

@@ -19,14 +19,13 @@ type beginning struct {
 	split    data.Source
 	settings train.Settings
 	shape    model.Shape
-	gallery  int
 }
 
 // of returns what measure does, or did for an earlier run that began as r.
-func (b *baselines) of(d *data.Dataset, r *train.Run, gallery *data.Set, measure func() *train.Result) *train.Result {
+func (b *baselines) of(d *data.Dataset, r *train.Run, measure func() *train.Result) *train.Result {
 	s := r.Start
 	s.Rate, s.Momentum, s.Decay, s.Batch, s.CD, s.Epochs, s.Schedule = 0, 0, 0, 0, 0, 0, "" // only steps use these
-	key := beginning{d.Source, s, r.Shape(), gallery.Len()}
+	key := beginning{d.Source, s, r.Shape()}
 
 	b.mu.Lock()
 	if b.known == nil {

@@ -1,14 +1,12 @@
 package explore
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
 	"strings"
 
 	"kronoscope/data"
-	"kronoscope/model/metric"
 	"kronoscope/model/train"
 )
 
@@ -93,16 +91,11 @@ func (w *sweeper) measureAgain(ctx context.Context, d *data.Dataset, c Cell) err
 // validation images. A model that overflows goes without figures.
 func (w *sweeper) measure(ctx context.Context, d *data.Dataset, r *train.Run) (*train.Run, error) {
 	parts, measured := r.Start.Split(d), *r
-	var err error
 	measured.Result = w.evaluate(ctx, r, parts.Train, parts.Test)
-	switch {
-	case r.Status != train.Finished:
-	case r.Start.Holdout == 0:
-		measured.Validation, err = w.validateTwin(ctx, d, r.Start)
-	case parts.Validation != nil:
-		measured.Validation = w.validate(ctx, d, r, parts, parts.Train)
+	if r.Status == train.Finished {
+		measured.Validation = w.validate(ctx, d, r, parts)
 	}
-	return &measured, cmp.Or(ctx.Err(), err)
+	return &measured, ctx.Err()
 }
 
 // evaluate is [train.Run.Evaluate], with the likelihood if the sweep is ranked by
@@ -115,34 +108,18 @@ func (w *sweeper) evaluate(ctx context.Context, r *train.Run, gallery, images *d
 	return result
 }
 
-// validate measures a run that holds images back on those, beside the untrained model.
-func (w *sweeper) validate(ctx context.Context, d *data.Dataset, r *train.Run, parts train.Parts, gallery *data.Set) *train.Result {
-	result := w.evaluate(ctx, r, gallery, parts.Validation)
+// validate measures a run on its validation images, beside the untrained model.
+func (w *sweeper) validate(ctx context.Context, d *data.Dataset, r *train.Run, parts train.Parts) *train.Result {
+	result := w.evaluate(ctx, r, parts.Train, parts.Validation)
 	if result == nil {
 		return nil
 	}
-	result.Untrained = w.baselines.of(d, r, gallery, func() *train.Result {
+	result.Untrained = w.baselines.of(d, r, func() *train.Result {
 		untrained, err := r.Untrained(parts.Train)
 		if err != nil {
 			return nil
 		}
-		return w.evaluate(ctx, untrained, gallery, parts.Validation)
+		return w.evaluate(ctx, untrained, parts.Train, parts.Validation)
 	})
 	return result
-}
-
-// validateTwin scores settings that hold no images back, by a second run that does.
-// The result is nil if that run diverges or overflows.
-func (w *sweeper) validateTwin(ctx context.Context, d *data.Dataset, s train.Settings) (*train.Result, error) {
-	s.Holdout = validationShare(d, s)
-	t, err := w.start(d, s, train.Options{Threads: w.threads(), NoCurve: true})
-	if err != nil {
-		return nil, err
-	}
-	defer t.Close()
-	r, parts := t.Train(ctx, nil), s.Split(d)
-	if r.Status != train.Finished || parts.Validation == nil {
-		return nil, nil
-	}
-	return w.validate(ctx, d, r, parts, metric.Sample(parts.Train, galleryImages)), nil
 }

@@ -97,11 +97,11 @@ func TestASweepRankedAnewByLikelihoodKeepsItsRuns(t *testing.T) {
 	if len(ranking) != 8 || f.Cells[7].Run.Seconds != first.Cells[7].Run.Seconds {
 		t.Fatalf("ranked %v", names(ranking))
 	}
-	twin := trained(t, d, shared+" holdout=0.2 "+ranking[0].String())
-	parts := twin.Settings.Split(d)
-	want := must(twin.Model.Likelihood(t.Context(), parts.Train, parts.Validation, model.LikelihoodOptions{}))(t)
+	alone := trained(t, d, shared+" "+ranking[0].String())
+	parts := alone.Settings.Split(d)
+	want := must(alone.Model.Likelihood(t.Context(), parts.Train, parts.Validation, model.LikelihoodOptions{}))(t)
 	if *ranking[0].Likelihood != *want.Nats || *ranking[0].Likelihood <= *ranking[7].Likelihood {
-		t.Errorf("the best has %v, and its twin %v", *ranking[0].Likelihood, *want.Nats)
+		t.Errorf("the best has %v, and the same run alone %v", *ranking[0].Likelihood, *want.Nats)
 	}
 	if again := runSweep(t, d, dir, shared, axes, 0); again.Sweep.RankBy != ByLikelihood || !slices.Contains(results(t, dir)[0], "validation_log_likelihood") {
 		t.Errorf("the folder forgot its criterion: %v", results(t, dir)[0])

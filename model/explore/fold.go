@@ -85,9 +85,9 @@ func isFold(c train.Choice) bool { return c.Name == foldAxis }
 // split returns the splitting settings of a cell.
 func (s *Sweep) split(c Cell) data.Source {
 	if i := slices.IndexFunc(c.Choices, isFold); i >= 0 {
-		return data.Source{Fold: c.Choices[i].Value}
+		return data.Source{Fold: c.Choices[i].Value, SplitRules: s.Source.SplitRules}
 	}
-	return splitting(s.Source)
+	return s.Source.Splitting()
 }
 
 // dataOf returns the data as a cell splits it.

@@ -20,16 +20,9 @@ import (
 )
 
 // formatVersion is that of sweep.json. Every version up to it can be read, and
-// testdata holds a folder of each. Version 2 adds folds and the criterion.
-const formatVersion = 2
-
-// format is the oldest version that holds the sweep, so that older releases read what they can.
-func (s *Sweep) format() int {
-	if s.RankBy == "" && s.axis(foldAxis) < 0 {
-		return 1
-	}
-	return formatVersion
-}
+// testdata holds a folder of each. Version 2 adds folds and the criterion. From
+// version 3 on, each cell holds out its own validation images.
+const formatVersion = 3
 
 const (
 	manifestName = "sweep.json"
@@ -105,7 +98,7 @@ func (s *Sweep) readCell(path string, c Cell) (*train.Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	belongs := r.Data.Fingerprint == s.Fingerprint && splitting(r.Data.Source) == s.split(c) && r.Status != train.Interrupted
+	belongs := r.Data.Fingerprint == s.Fingerprint && r.Data.Source.Splitting() == s.split(c) && r.Status != train.Interrupted
 	for _, choice := range s.choicesOf(c) {
 		setting, _ := train.Lookup(choice.Name)
 		belongs = belongs && setting.Get(r.Start) == choice.Value
@@ -118,11 +111,6 @@ func (s *Sweep) readCell(path string, c Cell) (*train.Run, error) {
 	}
 	r.Model = nil
 	return r, nil
-}
-
-// splitting keeps what the fingerprint does not cover. Paths may differ from machine to machine.
-func splitting(s data.Source) data.Source {
-	return data.Source{}.With(data.Splitting, s)
 }
 
 func readManifest(dir string) (*Sweep, error) {
@@ -145,6 +133,9 @@ func readManifest(dir string) (*Sweep, error) {
 	if err != nil {
 		// Flattened, since a refused value in here is no mistake in the command line.
 		return nil, fmt.Errorf("%s is damaged (%s): delete it and run the sweep again, which keeps the finished cells", path, err.Error())
+	}
+	if m.Format < 3 {
+		m.Source.SplitRules, m.trainedTwice = data.FirstRules, true
 	}
 	return m.Sweep, nil
 }
@@ -188,6 +179,10 @@ func (s *Sweep) claim(d *data.Dataset, dir string) (*Sweep, error) {
 	if err != nil {
 		return nil, err
 	}
+	if old.trainedTwice {
+		return nil, fmt.Errorf("%s holds a sweep of release 0.1, which split the images and validated its cells in another way. "+
+			"It still opens and ranks as it did, but new cells could not be compared with its own: choose another folder", dir)
+	}
 	if difference := s.differsFrom(old); difference != "" {
 		return nil, fmt.Errorf("%s holds a different sweep, %s: choose another folder", dir, difference)
 	}
@@ -202,7 +197,7 @@ func (s *Sweep) claim(d *data.Dataset, dir string) (*Sweep, error) {
 	if err := whole.checkJoined(d); err != nil {
 		return nil, fmt.Errorf("with the values that %s has already, %w", dir, err)
 	}
-	text, err := json.MarshalIndent(manifest{whole.format(), &whole}, "", "  ")
+	text, err := json.MarshalIndent(manifest{formatVersion, &whole}, "", "  ")
 	if err != nil {
 		return nil, err
 	}
@@ -234,7 +229,7 @@ func (s *Sweep) differsFrom(old *Sweep) string {
 	switch {
 	case s.Fingerprint != old.Fingerprint:
 		return "of other images (" + old.Data + ")"
-	case splitting(s.Source) != splitting(old.Source):
+	case s.Source.Splitting() != old.Source.Splitting():
 		return "with another split into training and test images"
 	case names(s) != names(old):
 		return "over " + names(old)

@@ -2,6 +2,7 @@ package explore
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 
@@ -9,27 +10,28 @@ import (
 	"kronoscope/model/train"
 )
 
-// A ranking needs no more images than these: to validate on, and for 1-NN to search.
+// The trials of a search need no more images than these: to validate on, and for 1-NN to search.
 const (
 	validationImages = 4000
 	galleryImages    = 10_000
 )
 
-// validationShare is how much of the training images to hold back: a fifth of a
-// small set, and no more of a large one than a ranking needs.
-func validationShare(d *data.Dataset, s train.Settings) float64 {
-	if s.Holdout > 0 {
-		return s.Holdout
+// validated returns settings that hold images out, even where a single run would not.
+func validated(d *data.Dataset, s train.Settings) (train.Settings, error) {
+	if s.Holdout == 0 {
+		s.Holdout = d.NeededHoldout(s.Seed)
 	}
-	return min(0.2, validationImages/float64(s.Split(d).Train.Len()))
+	if s.Split(d).Validation == nil {
+		return s, errors.New("ranking needs validation images, and there are too few training images to hold any out")
+	}
+	return s, nil
 }
 
 // Group is the cells of a sweep that differ only in their seed or fold.
 type Group struct {
 	Cells          []Cell
 	Done, Diverged int
-	// Score is the mean over the cells that are done. It is empty if any of them,
-	// or the run that was to validate it, diverged.
+	// Score is the mean over the cells that are done. It is empty if any of them diverged.
 	Score
 	// Untrained is that of the same models before their first step. It is empty
 	// for cells that the first release measured.
@@ -96,8 +98,8 @@ func (f *Folder) Ranking() []Group {
 }
 
 // expected is the group's score, unless a cell's own training error is far above the
-// validation error. A rate on the edge of stability can spare the validation run
-// and not the cell.
+// validation error. In sweeps of formats 1 and 2 a second run validated each cell, and a
+// rate on the edge of stability could spare that one alone.
 func (g Group) expected() Score {
 	const far = 1.25
 	s := g.Score

@@ -3,7 +3,6 @@ package explore
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math"
 	"runtime"
 	"slices"
@@ -111,16 +110,16 @@ func newSearch(d *data.Dataset, recipe Recipe, o TuneOptions) (*search, error) {
 	}
 	recipe.Choices = slices.DeleteFunc(recipe.Choices, func(c train.Choice) bool { return c.Name == "lr" })
 	o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
-	s := &search{Recipe: recipe, data: d, options: o, clock: o.Now, guess: given.Rate, holdout: validationShare(d, given)}
+	s := &search{Recipe: recipe, data: d, options: o, clock: o.Now, guess: given.Rate}
 	s.usual, err = train.Resolve(d, recipe.Choices...)
 	if err != nil {
 		return nil, err
 	}
-	given.Holdout = s.holdout
-	parts := given.Split(d)
-	if parts.Validation == nil {
-		return nil, errors.New("tuning needs two training images or more, so that some can be held back")
+	if given, err = validated(d, given); err != nil {
+		return nil, err
 	}
+	s.holdout = given.Holdout
+	parts := given.Split(d)
 	s.gallery, s.validation = metric.Sample(parts.Train, galleryImages), metric.Sample(parts.Validation, validationImages)
 	t, err := s.start(d, s.usual, train.Options{Threads: 1, NoCurve: true}) // so that a bad plan is refused now
 	if err != nil {

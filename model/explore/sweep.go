@@ -97,6 +97,8 @@ type Sweep struct {
 	Recipe                  // what all cells share
 	Axes        []Axis      `json:"axes"`             // the last is the seed, and any fold comes just before it
 	RankBy      Criterion   `json:"rank_by,omitzero"` // see [Sweep.RankedBy]
+
+	trainedTwice bool // it is of format 1 or 2: each cell had a second run, to validate it
 }
 
 // NewSweep checks that every combination of the axes' values can be trained.
@@ -208,7 +210,19 @@ func (s *Sweep) settings(d *data.Dataset, c Cell) (train.Settings, error) {
 	if err != nil {
 		return train.Settings{}, err
 	}
-	return train.Resolve(d, s.choicesOf(c)...)
+	choices := s.choicesOf(c)
+	settings, err := train.Resolve(d, choices...)
+	if err != nil {
+		return settings, err
+	}
+	validating, err := validated(d, settings)
+	switch {
+	case err != nil || validating == settings:
+		return settings, err
+	case (Recipe{Choices: choices}).gives("holdout"):
+		return settings, errors.New("a sweep ranks its cells on validation images, so holdout must be above 0")
+	}
+	return train.Resolve(d, append(choices, train.Choice{Name: "holdout", Value: format(validating.Holdout)})...)
 }
 
 // Cell is one run of a sweep.

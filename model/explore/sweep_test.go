@@ -58,7 +58,7 @@ func TestNewSweepRefusesWhatCouldNotFinish(t *testing.T) {
 	}
 }
 
-func TestACellIsItsOwnRunAndIsValidatedByASecond(t *testing.T) {
+func TestACellIsItsOwnRunAndValidatesItself(t *testing.T) {
 	d, dir := barData(t), t.TempDir()
 	f := runSweep(t, d, dir, "epochs=8 seed=4", "model=mvgrbm,classrbm", 2)
 	if len(f.Cells) != 4 || f.Cells[3].String() != "model=classrbm seed=5" {
@@ -69,10 +69,9 @@ func TestACellIsItsOwnRunAndIsValidatedByASecond(t *testing.T) {
 		if !sameWeights(saved, trained(t, d, "epochs=8 "+c.String())) {
 			t.Errorf("%s differs from the same run alone", c)
 		}
-		second := trained(t, d, "epochs=8 holdout=0.2 "+c.String())
-		parts := second.Settings.Split(d)
-		want := must(second.Evaluate(t.Context(), parts.Train, parts.Validation, 0))(t)
-		want.Untrained = must(trained(t, d, "epochs=0 holdout=0.2 "+c.String()).Evaluate(t.Context(), parts.Train, parts.Validation, 0))(t)
+		parts := saved.Settings.Split(d)
+		want := must(saved.Evaluate(t.Context(), parts.Train, parts.Validation, 0))(t)
+		want.Untrained = must(trained(t, d, "epochs=0 "+c.String()).Evaluate(t.Context(), parts.Train, parts.Validation, 0))(t)
 		want.Seconds, want.Untrained.Seconds = saved.Validation.Seconds, saved.Validation.Untrained.Seconds
 		if !reflect.DeepEqual(saved.Validation, want) || saved.Result.Images != 30 {
 			t.Errorf("%s is validated as %+v, want %+v", c, saved.Validation, want)
@@ -207,9 +206,39 @@ func TestAFolderOfFormat1Opens(t *testing.T) {
 	}
 }
 
+func TestAFolderOfAnEarlierFormatIsNotExtended(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/format1")); err != nil {
+		t.Fatal(err)
+	}
+	old := must(OpenFolder(dir))(t)
+	for _, rules := range []int{0, data.FirstRules} {
+		source := old.Sweep.Source
+		source.SplitRules = rules
+		d := must(data.Open(t.Context(), source, nil))(t)
+		s := must(NewSweep(d, old.Sweep.Recipe, grid(t, "lr=0.05,0.1"), 0))(t)
+		if _, err := s.Run(t.Context(), d, dir, SweepOptions{}); err == nil || !strings.Contains(err.Error(), "release 0.1") {
+			t.Errorf("under the rules %d: %v", rules, err)
+		}
+	}
+	if now := must(OpenFolder(dir))(t); !reflect.DeepEqual(now.Cells, old.Cells) {
+		t.Error("the folder has changed")
+	}
+}
+
+func TestASweepAlwaysHoldsImagesOut(t *testing.T) {
+	d := must(barData(t).Resplit(data.Source{TrainPerClass: 20}))(t)
+	if r := runSweep(t, d, t.TempDir(), "epochs=1", "lr=0.1", 0).Cells[0].Run; r.Validation == nil || r.Validation.Images != r.Data.Train/9 {
+		t.Errorf("a cell of %d images is validated as %+v", r.Data.Train, r.Validation)
+	}
+	if _, err := NewSweep(d, recipe("holdout=0"), grid(t, "lr=0.1"), 0); err == nil || !strings.Contains(err.Error(), "above 0") {
+		t.Errorf("with holdout 0: %v", err)
+	}
+}
+
 func TestABadManifestIsExplained(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"format": 3, "axes": 7}`: "upgrade",
+		`{"format": 4, "axes": 7}`: "upgrade",
 		`{"format": 1`:             "is damaged",
 		`{"format": 1, "axes": [{"name": "seed", "values": ["../x"]}]}`: "is damaged",
 	} {

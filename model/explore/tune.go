@@ -12,7 +12,7 @@ import (
 	"kronoscope/model/train"
 )
 
-// Tune does a [Search], and then trains the winner on all the training images for
+// Tune does a [Search], and then trains the winner for
 // as many of its epochs as fit. Enough of the budget is left over to measure the
 // run on the test set. Any shortening is among the run's changes, so it replays.
 //

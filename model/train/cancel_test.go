@@ -88,7 +88,7 @@ func TestOneNearlyBlackImageDecidesNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, kind := range []string{"mvgrbm", "mvrbm", "rbm", "igbrbm"} {
-		r := begin(t, d, "hidden=4x4 epochs=30 batch=10 model="+kind).Train(t.Context(), nil)
+		r := begin(t, d, "holdout=0 hidden=4x4 epochs=30 batch=10 model="+kind).Train(t.Context(), nil)
 		if last := r.Curve[len(r.Curve)-1]; r.Status != Finished || last.Test > 0.6 {
 			t.Errorf("%s is %s with an error of %v", kind, r.Status, last.Test)
 		}

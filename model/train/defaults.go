@@ -3,6 +3,7 @@ package train
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 
 	"kronoscope/data"
@@ -37,11 +38,14 @@ func Resolve(d *data.Dataset, choices ...Choice) (Settings, error) {
 	if err := s.choose(choices); err != nil {
 		return Settings{}, err
 	}
-	train, _ := d.Split(s.Seed)
-	info := describe(d, train.Len())
+	if !slices.ContainsFunc(choices, func(c Choice) bool { return c.Name == "holdout" }) {
+		s.Holdout = d.DefaultHoldout(s.Seed)
+	}
+	parts := s.Split(d)
+	info := describe(d, parts)
 	chosen := s
 	s = defaults(chosen, info)
-	s.suitPixels(chosen, info, train)
+	s.suitPixels(chosen, info, parts.Train)
 	if err := s.choose(choices); err != nil {
 		return Settings{}, err
 	}
@@ -100,10 +104,10 @@ var recipes = map[model.Kind]recipe{
 	},
 }
 
-// defaults returns the settings for the model, preset, seed and any hidden size of chosen.
+// defaults returns the settings for the model, preset, seed, holdout and any hidden size of chosen.
 func defaults(chosen Settings, d Data) Settings {
 	s := absentSettings()
-	s.Model, s.Preset, s.Seed = chosen.Model, chosen.Preset, chosen.Seed
+	s.Model, s.Preset, s.Seed, s.Holdout = chosen.Model, chosen.Preset, chosen.Seed, chosen.Holdout
 	s.Hidden = scaled(d.Image, 15.0/28) // the MVGRBM paper's 15×15 for 28×28 images, in proportion
 	s.Rate, s.Momentum, s.Decay, s.Noise, s.Batch = 0.05, 0.9, 1e-4, 0.3, min(100, d.Train)
 	s.Epochs = epochsFor(6000, s.Batch, d.Train)

@@ -18,7 +18,7 @@ import (
 
 // formatVersion is that of the run files that Save writes. Open reads every
 // version up to it; testdata holds a file of each.
-const formatVersion = 1
+const formatVersion = 2
 
 const (
 	recordName  = "run.json"
@@ -139,6 +139,9 @@ func decode(archive *zip.Reader, arrays bool) (*Run, error) {
 	r.Data.Kind = cmp.Or(r.Data.Kind, r.Data.unrecordedKind())
 	for i, c := range r.Planned { // these alone are kept as they were typed
 		r.Planned[i].Choice = c.Stored()
+	}
+	if rec.Format == 1 {
+		r.Data.Source.SplitRules = data.FirstRules
 	}
 	if err := r.checkRecord(); err != nil {
 		return damaged(fmt.Errorf("%s: %s", recordName, err.Error())) // no SettingError: the caller chose nothing

@@ -49,6 +49,8 @@ func TestEveryFormatVersionOpens(t *testing.T) {
 		for _, path := range paths {
 			r, err := Open(path)
 			must(t, err)
+			d, err := d.Resplit(r.Data.Source)
+			must(t, err)
 			parts := r.Settings.Split(d)
 			now, err := r.Evaluate(t.Context(), parts.Train, parts.Test, 1)
 			must(t, err)
@@ -102,9 +104,9 @@ func TestBadFilesAreExplained(t *testing.T) {
 		"not a Kronoscope run file": []byte("label,pixel\n"),
 		"has no run.json":           rewritten(t, good, "run.json", drop),
 		"array V is missing":        rewritten(t, good, "V.npy", drop),
-		"newer Kronoscope":          swap("run.json", `"format":1`, `"step":"of a new type","format":99`),
+		"newer Kronoscope":          swap("run.json", `"format":2`, `"step":"of a new type","format":99`),
 		"momentum must be":          swap("run.json", `"momentum":0.9`, `"momentum":7`),
-		"no place in a run":         swap("run.json", `"train":210`, `"train":0`),
+		"no place in a run":         swap("run.json", `"train":189`, `"train":0`),
 		"should have [4 8]":         swap("U.npy", "(4,8,)", "(8,4,)"),
 		"does not match its length": swap("U.npy", "(4,8,)", "(-4,8)"),
 		"should hold float32":       swap("U.npy", "<f4", "<i4"),

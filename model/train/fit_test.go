@@ -20,7 +20,7 @@ func TestFitEqualsATrainerOnTheSameImages(t *testing.T) {
 	for _, kind := range model.Kinds() {
 		fitted, err := Fit(t.Context(), training, Settings{Model: kind, Epochs: 30})
 		must(t, err)
-		want := begin(t, d, "epochs=30 model="+string(kind)).Train(t.Context(), nil)
+		want := begin(t, d, "holdout=0 epochs=30 model="+string(kind)).Train(t.Context(), nil)
 		checkSame(t, string(kind), fitted.Run, want)
 
 		features, err := fitted.Features(t.Context(), test)

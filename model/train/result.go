@@ -16,6 +16,8 @@ import (
 // Result is a model's measurement on a whole set of images.
 type Result struct {
 	Images int `json:"images"`
+	// Copies counts those that are training images too, as in a user's own split they may be.
+	Copies int `json:"copies,omitzero"`
 	// Accuracy is that of the classifier, or of 1-NN on the hidden means. It is
 	// nil for unlabelled images.
 	Accuracy *float64 `json:"accuracy,omitzero"`
@@ -56,7 +58,7 @@ func (r *Run) Evaluate(ctx context.Context, train, test *data.Set, threads int) 
 	if err := r.checkMeasurable(test); err != nil {
 		return nil, err
 	}
-	result := &Result{Images: test.Len()}
+	result := &Result{Images: test.Len(), Copies: test.CopiesOf(train)}
 	if r.Model.Shape().Reconstructs() {
 		e, err := metric.ReconstructionError(ctx, r.Model, test, threads)
 		if err != nil {

@@ -47,8 +47,8 @@ type Run struct {
 	Likelihoods []LikelihoodPoint `json:"likelihoods,omitempty"`
 	// Result is the model's measurement on the whole test set, if one was made.
 	Result *Result `json:"result,omitzero"`
-	// Validation is a measurement on training images that were held back: of this
-	// model if its settings hold some out, or else of a like run that did.
+	// Validation is the same on the validation images. In a sweep of format 1 or 2, whose
+	// cells held none out, it is that of a second run that did.
 	Validation *Result `json:"validation,omitzero"`
 	// Branch is nil unless the run began as a moment of another.
 	Branch *Branch `json:"branch,omitzero"`
@@ -71,7 +71,8 @@ type Data struct {
 	Image       data.Size   `json:"image"` // of one layer
 	Layers      int         `json:"layers,omitzero"`
 	Classes     []string    `json:"classes"`
-	Train       int         `json:"train"` // images in an epoch
+	Train       int         `json:"train"`               // images in an epoch
+	Validation  int         `json:"validation,omitzero"` // images held out for that; files of format 1 do not say
 	// Levels is zero for pictures, and in files of the first release.
 	Levels data.Levels `json:"levels,omitzero"`
 	// MeanImage is that of the training images, with 255 for white. Samples start from
@@ -81,11 +82,16 @@ type Data struct {
 	Whitening *data.Whitening `json:"-"`
 }
 
-func describe(d *data.Dataset, train int) Data {
-	return Data{
-		Name: d.Name, Kind: cmp.Or(d.Kind, data.Images), Source: d.Source, Classes: d.All.Classes, Train: train, Layers: d.Layers, Whitening: d.Whitening,
-		Image: data.Size{Rows: d.All.Rows / max(d.Layers, 1), Cols: d.All.Cols}, Levels: d.Levels,
+func describe(d *data.Dataset, parts Parts) Data {
+	info := Data{
+		Name: d.Name, Kind: cmp.Or(d.Kind, data.Images), Source: d.Source, Classes: d.All.Classes, Train: parts.Train.Len(),
+		Image: data.Size{Rows: d.All.Rows / max(d.Layers, 1), Cols: d.All.Cols}, Layers: d.Layers,
+		Levels: d.Levels, Whitening: cmp.Or(parts.Whitening, d.Whitening),
 	}
+	if parts.Validation != nil {
+		info.Validation = parts.Validation.Len()
+	}
+	return info
 }
 
 // multimodal reports whether the images are layers of features.
@@ -144,26 +150,14 @@ func (r *Run) Rewound(earlier *Run) *Run {
 	return &again
 }
 
-// Parts are the images of a data set, as some settings divide them.
-type Parts struct {
-	Train, Test *data.Set
-	Validation  *data.Set // nil unless the holdout setting asks for it
-}
+// Parts are the images of a data set, by what they are for.
+type Parts = data.Parts
 
 // Split divides the data as a run with these settings does.
-func (s Settings) Split(d *data.Dataset) Parts {
-	var p Parts
-	p.Train, p.Test = d.Split(s.Seed)
-	if s.Holdout > 0 && p.Train.Len() > 1 {
-		p.Train, p.Validation = p.Train.Holdout(s.Holdout, s.Seed)
-	}
-	return p
-}
+func (s Settings) Split(d *data.Dataset) Parts { return d.Parts(s.Seed, s.Holdout) }
 
-// HeldOut returns the validation images if there are any, or else the test images.
-func (p Parts) HeldOut() *data.Set {
-	if p.Validation != nil {
-		return p.Validation
-	}
-	return p.Test
+// Validates reports whether the run has validation images. Without them its curve is
+// measured on test images, which nothing may act on.
+func (r *Run) Validates() bool {
+	return r.Data.Validation > 0 || r.Start.Holdout > 0 && r.Data.Source.SplitRules == data.FirstRules
 }

@@ -188,7 +188,7 @@ var table = []Setting{
 	},
 	{
 		Name: "holdout", Label: "Hold out", Max: 0.5,
-		Help:   "share of the training images to keep back for validation",
+		Help:   "share of the training images to keep back for validation; by default a tenth, up to 5,000 images",
 		absent: "0", value: func(s *Settings) value { return number[float64]{&s.Holdout} },
 	},
 }

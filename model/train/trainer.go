@@ -42,7 +42,7 @@ func New(d *data.Dataset, s Settings, o Options) (*Trainer, error) {
 		return nil, err
 	}
 	parts := s.Split(d)
-	info := describe(d, parts.Train.Len())
+	info := describe(d, parts)
 	info.Fingerprint = d.Fingerprint()
 	if err := checkMemory(d.All, info, s, o.Threads); err != nil {
 		return nil, err
@@ -120,11 +120,11 @@ func (r *Run) Check(d *data.Dataset) error {
 		return fmt.Errorf("%s is not the data that this run was trained on (%s): its images or labels differ, "+
 			"because the files have changed or because this release reads them differently", d.Name, r.Data.Name)
 	}
-	if own, other := r.Data.Source, d.Source; own.Fold != other.Fold || own.TestGroups != other.TestGroups {
-		return fmt.Errorf("this run was trained on another fold or other groups of %s", r.Data.Name)
-	}
 	if n := r.Settings.Split(d).Train.Len(); n != r.Data.Train {
 		return fmt.Errorf("this run was trained on %d images of %s, and this split has %d", r.Data.Train, r.Data.Name, n)
+	}
+	if !d.SplitsAs(r.Data.Source, r.Settings.Seed, r.Settings.Holdout) {
+		return fmt.Errorf("this run was trained on another split of %s: open the data with the run's own settings", r.Data.Name)
 	}
 	return nil
 }

@@ -27,10 +27,16 @@ func On(ctx context.Context, r *train.Run, d *data.Dataset, threads int) ([]Find
 	}
 	input := runplot.Input{Run: r, Parts: new(r.Settings.Split(d))}
 	input.UnitStats = runplot.NewUnitStats(r.Model, input.Parts.Train)
-	if !r.Shape().Predicts() { // a classifier is judged without its limit, which is slow to find
-		if err := runplot.Curves.Measure(ctx, &input, threads); err != nil {
-			return nil, err
-		}
+	var err error
+	switch {
+	case r.Shape().Predicts(): // it is judged without its limit, which is slow to find
+	case r.Validates():
+		input.Limit, err = runplot.Limit(ctx, r.Shape(), input.Parts, threads)
+	default:
+		input.TrainLimit, err = runplot.TrainLimit(ctx, r.Shape(), input.Parts, threads)
+	}
+	if err != nil {
+		return nil, err
 	}
 	found := new(advice.Adviser).Advise(input, d, false, time.Time{})
 	if found.Topic == "" {

@@ -158,8 +158,8 @@ func (f Figure) measure(ctx context.Context, kind runplot.Kind, source Source) (
 		err = ErrNoData
 	case cell != nil && max(cell.True, cell.Predicted) >= classes:
 		err = fmt.Errorf("the run has %d classes, so it has no cell %s", classes, f.Cell)
-	case source.Data != nil && f.Image > input.Parts.Test.Len():
-		err = fmt.Errorf("the run has %d test images, so it has no image %d", input.Parts.Test.Len(), f.Image)
+	case source.Data != nil && f.Image > input.Parts.HeldOut().Len():
+		err = fmt.Errorf("the run has %d %s images, so it has no image %d", input.Parts.HeldOut().Len(), input.Parts.HeldOutName(), f.Image)
 	case kind.Measure != nil && (source.Data != nil || kind.MeasuresAlone):
 		err = kind.Measure(ctx, &input, f.Threads)
 	}

@@ -66,7 +66,7 @@ func TestTheLikelihoodFigureRunsFromTheStartToTheModelsOwnFigure(t *testing.T) {
 	}
 	parts := r.Settings.Split(d)
 	for row, m := range map[int]*model.Model{1: runtest.Untrained(t, d, choices...).Model, len(rows) - 1: r.Model} {
-		want, _ := m.Likelihood(t.Context(), parts.Train, parts.Test, model.LikelihoodOptions{})
+		want, _ := m.Likelihood(t.Context(), parts.Train, parts.Validation, model.LikelihoodOptions{})
 		if got, _ := strconv.ParseFloat(rows[row][2], 64); got != *want.Nats {
 			t.Errorf("row %d has %v, not %v", row, got, *want.Nats)
 		}

@@ -11,15 +11,12 @@ import (
 
 // assemble turns what the formats' readers found into one set of images.
 func (r *reader) assemble(stacks []stack) (*Images, error) {
-	stacks, err := r.orderParts(stacks)
-	if err != nil {
-		return nil, err
-	}
+	stacks = r.orderParts(stacks)
 	scales, err := r.chooseScales(stacks)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.chooseSize(sizeCounts(stacks)); err != nil {
+	if err := r.chooseSize(r.sizesOf(stacks)); err != nil {
 		return nil, err
 	}
 	all, err := r.render(stacks, scales)
@@ -32,8 +29,12 @@ func (r *reader) assemble(stacks []stack) (*Images, error) {
 			all.Train += len(s.starts)
 		}
 		for i := range s.starts {
-			all.Files = append(all.Files, s.name(i))
+			all.Files, all.IsValidation = append(all.Files, s.name(i)), append(all.IsValidation, s.part == names.Validation)
 		}
+		all.Places = append(all.Places, s.places...)
+	}
+	if !slices.Contains(all.IsValidation, true) {
+		all.IsValidation = nil
 	}
 	if all.Train == all.len() {
 		all.Train = 0
@@ -47,46 +48,8 @@ func (r *reader) assemble(stacks []stack) (*Images, error) {
 	return all, nil
 }
 
-func sizeCounts(stacks []stack) map[Size]int {
-	counts := map[Size]int{}
-	for _, s := range stacks {
-		counts[s.size] += len(s.starts)
-	}
-	return counts
-}
-
-func hasPart(stacks []stack, part names.Part) bool {
-	return slices.ContainsFunc(stacks, func(s stack) bool { return s.part == part })
-}
-
-// assignValidation gives a validation part to the test where there is no other, and else to training.
-// A test part with no labels gives way to it.
-func (r *reader) assignValidation(stacks []stack) []stack {
-	labelled := func(part names.Part) bool {
-		return slices.ContainsFunc(stacks, func(s stack) bool { return s.part == part && s.labels != nil })
-	}
-	if hasPart(stacks, names.Test) && !labelled(names.Test) && labelled(names.Validation) && r.options.Labels != "none" {
-		isTest := func(s stack) bool { return s.part == names.Test }
-		r.warn("the %d test images have no labels and are left out", countImages(filter(stacks, isTest)))
-		stacks = slices.DeleteFunc(stacks, isTest)
-	}
-	part, name := names.Test, "test"
-	if hasPart(stacks, names.Test) {
-		part, name = names.Train, "training"
-	}
-	for i := range stacks {
-		if stacks[i].part == names.Validation {
-			stacks[i].part = part
-			if hasPart(stacks, names.Train) {
-				r.guess("the validation images are used as %s images", name)
-			}
-		}
-	}
-	return stacks
-}
-
 // orderParts puts the training images first, and sees that both parts have labels or neither has.
-func (r *reader) orderParts(stacks []stack) ([]stack, error) {
+func (r *reader) orderParts(stacks []stack) []stack {
 	var train, test []stack
 	for _, s := range stacks {
 		if r.options.Labels == "none" {
@@ -100,11 +63,13 @@ func (r *reader) orderParts(stacks []stack) ([]stack, error) {
 	}
 	labelled := func(s stack) bool { return s.labels != nil }
 	if slices.ContainsFunc(train, labelled) && len(test) > 0 && !slices.ContainsFunc(test, labelled) {
-		if r.options.Test != nil {
-			return nil, &AmbiguousError{"the training images have labels but the test images have none", "labels", []string{"none"}}
-		}
 		r.warn("the %d test images have no labels and are left out; test images are drawn from the training part instead", countImages(test))
 		test = nil
+	}
+	if !slices.ContainsFunc(train, func(s stack) bool { return s.trains() && labelled(s) }) && r.options.Validation != nil {
+		for i := range train {
+			train[i].labels, train[i].groups = nil, nil
+		}
 	}
 	if len(train) > 0 && !slices.ContainsFunc(train, labelled) && slices.ContainsFunc(test, labelled) {
 		r.warn("the training images have no labels, so those of the test images are not used")
@@ -120,7 +85,7 @@ func (r *reader) orderParts(stacks []stack) ([]stack, error) {
 			}
 		}
 	}
-	return stacks, nil
+	return stacks
 }
 
 func countImages(stacks []stack) int {

@@ -19,7 +19,7 @@ import (
 // readWithTestFile reads a file and, if it is the training part of an IDX or npy set, the test part beside it.
 func (r *reader) readWithTestFile(file tree.File, beside []tree.File) ([]stack, error) {
 	stacks, oneArray, err := r.readFile(file, beside)
-	if err != nil || !oneArray || r.options.Test != nil || IsLabelFile(r.options.Labels) || names.PartOf(file.Name()) != names.Train {
+	if err != nil || !oneArray || r.testGiven || IsLabelFile(r.options.Labels) || names.PartOf(file.Name()) != names.Train {
 		return stacks, err
 	}
 	for _, other := range beside {

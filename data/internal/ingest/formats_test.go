@@ -35,7 +35,7 @@ func TestArrayFormats(t *testing.T) {
 	s := digits(12, cropped)
 	for name, c := range map[string]struct {
 		want  sample
-		train int // 0 if it has no split
+		train int // with any validation images; 0 if it has no split
 	}{
 		"groups.h5":              {s, 8},
 		"version-7.3.mat":        {s, 0},
@@ -52,7 +52,8 @@ func TestArrayFormats(t *testing.T) {
 				d := mustOpen(t, src)
 				c.want.check(t, d.All, 0)
 				if c.train > 0 {
-					wantSplit(t, d, c.train, 12-c.train)
+					validation := map[string]int{"three-parts.pkl.gz": 3}[name]
+					wantSplit(t, d, c.train-validation, 12-c.train)
 				}
 			}
 		})

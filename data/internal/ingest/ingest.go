@@ -21,7 +21,8 @@ import (
 
 // Options overrule the guesses. They mean what the fields of data.Source do, and zero ones are worked out.
 type Options struct {
-	Test      *Origin // separate test images
+	Test, Validation *Origin // separate images for those parts
+
 	Size      Size
 	Shape     Size
 	Transpose bool
@@ -31,6 +32,10 @@ type Options struct {
 	Colour    bool
 	Tiles     Size
 	Patches   Patching
+
+	// FirstRules reads as stored runs of format 1 were read: held-out images have a say in the
+	// working size and the range, and Test takes the place of a lone validation part.
+	FirstRules bool
 }
 
 // Images are equally sized images, row-major and one after another.
@@ -43,7 +48,10 @@ type Images struct {
 	Classes []string // nil when unlabelled
 	Labels  []int    // indices into Classes
 	Groups  []int    // nil where the class is the group
-	Train   int      // so many come first, and are the data's own training part; 0 if it has no split
+	Train   int      // so many come before the data's own test part; 0 if it has none
+
+	IsValidation []bool  // for each image; nil if the data has no validation part
+	Places       []Place // for each patch; nil for whole images
 
 	GroupNames []string // "apple/apple1" for each value in Groups
 	Files      []string // where each image came from: a path within the folder, or its place in a file
@@ -59,10 +67,7 @@ func (im *Images) len() int { return (len(im.Bytes) + len(im.Floats)) / im.value
 // Read returns the images of an origin. It calls progress from one goroutine at a time.
 func Read(ctx context.Context, origin Origin, options Options, progress func(stage string, done, total int64)) (*Images, error) {
 	r := &reader{ctx: ctx, options: options, progress: progress}
-	stacks, err := r.read(origin)
-	if err == nil && options.Test != nil {
-		stacks, err = r.replaceTest(stacks)
-	}
+	stacks, err := r.readParts(origin)
 	if err != nil {
 		return nil, err
 	}

@@ -31,37 +31,7 @@ func IsLabelFile(labels string) bool {
 	return err == nil && info.Mode().IsRegular() && !slices.Contains([]string{"first", "last", "none"}, labels)
 }
 
-// replaceTest reads the separate test images and makes them the only test part.
-func (r *reader) replaceTest(stacks []stack) ([]stack, error) {
-	isTest := func(s stack) bool { return s.part == names.Test }
-	if hasPart(stacks, names.Train) && hasPart(stacks, names.Test) {
-		r.guess("--test takes the place of the data's own test part")
-		stacks = slices.DeleteFunc(stacks, isTest)
-	}
-	if err := r.chooseSize(sizeCounts(stacks)); err != nil {
-		return nil, err
-	}
-	if IsLabelFile(r.options.Labels) {
-		r.options.Labels = "" // they are the training images' labels
-	}
-	test, err := r.read(*r.options.Test)
-	if err != nil {
-		return nil, err
-	}
-	if hasPart(test, names.Test) {
-		test = slices.DeleteFunc(test, func(s stack) bool { return !isTest(s) })
-	}
-	return slices.Concat(asPart(stacks, names.Train), asPart(test, names.Test)), nil
-}
-
-func asPart(stacks []stack, part names.Part) []stack {
-	for i := range stacks {
-		stacks[i].part = part
-	}
-	return stacks
-}
-
-// read returns the images of an origin: at least one, and none left in a validation part.
+// read returns the images of an origin: at least one.
 func (r *reader) read(origin Origin) ([]stack, error) {
 	stacks, err := r.readOrigin(origin)
 	if err == nil {
@@ -70,7 +40,7 @@ func (r *reader) read(origin Origin) ([]stack, error) {
 	if err == nil && countImages(stacks) == 0 {
 		err = r.nothingUsable()
 	}
-	return r.assignValidation(stacks), inFile(origin.Name, err)
+	return stacks, inFile(origin.Name, err)
 }
 
 // inFile says which file an error is about.

@@ -17,7 +17,8 @@ func TestSplitSettings(t *testing.T) {
 		set[fmt.Sprintf("class%d/object%d/%d.png", i/6, i/3%2, i)] = s.png(i)
 	}
 	path := set.write(t)
-	wantSplit(t, mustOpen(t, data.Source{Data: path}), 10, 2)
+	wantSplit(t, mustOpen(t, data.Source{Data: path}), 6, 6) // by whole objects
+	wantSplit(t, mustOpen(t, data.Source{Data: path, SplitRules: data.FirstRules}), 10, 2)
 	wantSplit(t, mustOpen(t, data.Source{Data: path, TestShare: 0.5}), 6, 6)
 	wantSplit(t, mustOpen(t, data.Source{Data: path, TrainPerClass: 2}), 4, 8)
 	wantSplit(t, mustOpen(t, data.Source{Data: path, TrainPerGroup: 2}), 8, 4)
@@ -43,12 +44,12 @@ func cache(t *testing.T, content files) {
 }
 
 func TestCachedSetsOpenByNameWithThePapersProtocol(t *testing.T) {
-	s := digits(41, cropped)
+	s := digits(3*41, cropped)
 	coil, eth := files{}, files{}
 	for i := range 41 {
-		coil[fmt.Sprintf("coil-20-proc/obj1__%d.png", i)], coil[fmt.Sprintf("coil-20-proc/obj2__%d.png", i)] = s.png(i), s.png(i)
-		for _, object := range []string{"apple1", "apple2", "car1"} {
-			eth[fmt.Sprintf("eth80-cropped256/%s/%[1]s-%d.png", object, i)] = s.png(i)
+		coil[fmt.Sprintf("coil-20-proc/obj1__%d.png", i)], coil[fmt.Sprintf("coil-20-proc/obj2__%d.png", i)] = s.png(i), s.png(41+i)
+		for k, object := range []string{"apple1", "apple2", "car1"} {
+			eth[fmt.Sprintf("eth80-cropped256/%s/%[1]s-%d.png", object, i)] = s.png(41*k + i)
 			eth[fmt.Sprintf("eth80-cropped256/%s/maps/%[1]s-%d-map.png", object, i)] = s.png(i)
 		}
 	}
@@ -64,7 +65,7 @@ func TestCachedSetsOpenByNameWithThePapersProtocol(t *testing.T) {
 		t.Errorf("got %v images in %q from %+v", sizeOf(d.All), d.All.Classes, d.Source)
 	}
 	d = mustOpen(t, data.Source{Data: "kmnist"})
-	wantSplit(t, d, 41, 1)
+	wantSplit(t, d, 3*41, 1)
 	if d.All.Classes[d.All.Label(0)] != "ya" {
 		t.Errorf("label 7 is %q", d.All.Classes[d.All.Label(0)])
 	}

@@ -25,11 +25,15 @@ type Patching struct {
 	TestShare float64 // of the images, or of each, where the data has no test part
 }
 
+// Place is where a patch was cut: the number of its image, and its top left pixel there.
+type Place struct{ Image, Row, Col int }
+
 // uncut is an image that patches are to be cut from.
 type uncut struct {
 	name, label string
 	part        names.Part
 	white       float64 // as in a stack
+	number      int     // as in a Place
 
 	planes func() ([]picture.Plane, error) // of stored values; one, or in colour three
 }
@@ -58,7 +62,7 @@ func (r *reader) stored(size Size) Size {
 func (r *reader) patchPictures(files []imageFile) ([]stack, error) {
 	images := make([]uncut, len(files))
 	for i, file := range files {
-		images[i] = uncut{file.Path, file.label, file.part, 0xff, func() ([]picture.Plane, error) {
+		images[i] = uncut{name: file.Path, label: file.label, part: file.part, white: 0xff, planes: func() ([]picture.Plane, error) {
 			var planes []picture.Plane
 			err := r.decode(file, cmp.Or(r.stored(r.options.Size), file.size), func(shrunk picture.Shrunk) { planes = shrunk.Planes })
 			for _, plane := range planes {
@@ -74,14 +78,15 @@ func (r *reader) patchPictures(files []imageFile) ([]stack, error) {
 
 // patchStacks cuts the images of arrays and tables.
 func (r *reader) patchStacks(stacks []stack) ([]stack, error) {
-	if !r.patching() || slices.ContainsFunc(stacks, func(s stack) bool { return s.patches }) {
+	if !r.patching() || slices.ContainsFunc(stacks, func(s stack) bool { return s.places != nil }) {
 		return stacks, nil
 	}
 	var images []uncut
 	for _, s := range stacks {
 		r.dropUnusable(&s)
 		for i := range s.starts {
-			image := uncut{s.name(i), "", s.part, s.white, func() ([]picture.Plane, error) { return s.planes(i, r.options.Colour), nil }}
+			image := uncut{name: s.name(i), part: s.part, white: s.white}
+			image.planes = func() ([]picture.Plane, error) { return s.planes(i, r.options.Colour), nil }
 			if s.labels != nil {
 				image.label = s.labels[i]
 			}
@@ -113,6 +118,10 @@ func (r *reader) cutPatches(images []uncut) ([]stack, error) {
 	r.size = r.stored(r.options.Patches.Size)
 	each := max(1, min(mostPatches, mostPatchValues/(planes(r.options.Colour)*r.size.area()))/len(images))
 	strips := r.chooseTestImages(images)
+	for i := range images {
+		images[i].number = r.imagesCut + i
+	}
+	r.imagesCut += len(images)
 	cut, failures := make([][]patch, len(images)), make([]error, len(images))
 	err := r.each("Cutting patches", len(images), func(i int) { cut[i], failures[i] = r.cutImage(&images[i], each, strips) })
 	if err != nil {
@@ -144,7 +153,7 @@ func inTurns(cut [][]patch) []patch {
 func (r *reader) chooseTestImages(images []uncut) (strips bool) {
 	share := r.options.Patches.TestShare
 	switch {
-	case r.options.Test != nil, slices.ContainsFunc(images, func(image uncut) bool { return image.part != images[0].part }):
+	case r.testGiven, slices.ContainsFunc(images, func(image uncut) bool { return image.part != images[0].part }):
 		return false
 	case len(images) < manyImages:
 		r.guess("the test patches come from a strip at the right or foot of each image, which no training patch touches")
@@ -262,13 +271,14 @@ func (r *reader) stacksOfPatches(patches []patch) []stack {
 		return nil
 	}
 	length := len(patches[0].values)
-	all := stack{starts: steps(len(patches), length), offsets: steps(r.size.area(), 1), size: r.size, white: patches[0].from.white, patches: true}
+	all := stack{starts: steps(len(patches), length), offsets: steps(r.size.area(), 1), size: r.size, white: patches[0].from.white}
 	if r.options.Colour {
 		all.channelStep = r.size.area()
 	}
 	values, origins, members := make([]float32, 0, len(patches)*length), make([]string, len(patches)), map[names.Part][]int{}
 	for i, p := range patches {
 		corner := r.stored(Size{p.row + 1, p.col + 1})
+		all.places = append(all.places, Place{p.from.number, corner.Rows - 1, corner.Cols - 1})
 		origins[i] = fmt.Sprintf("%s, row %d, column %d", p.from.name, corner.Rows, corner.Cols)
 		values, all.labels, members[p.part] = append(values, p.values...), append(all.labels, p.from.label), append(members[p.part], i)
 	}

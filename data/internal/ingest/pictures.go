@@ -159,9 +159,9 @@ func (r *reader) readPictures(files []imageFile, list labelList) ([]stack, error
 		}
 		r.size = cmp.Or(r.stored(r.options.Size), files[0].size) // they are read whole, and cut as arrays are
 	}
-	counts, firsts := map[Size]int{}, []int{0}
+	counts, firsts := newSizeCounts(), []int{0}
 	for i, file := range files {
-		counts[file.size] += file.count
+		r.countSize(counts, file.size, file.part, file.count)
 		firsts = append(firsts, firsts[i]+file.count)
 	}
 	if err := r.chooseSize(counts); err != nil {
@@ -169,7 +169,7 @@ func (r *reader) readPictures(files []imageFile, list labelList) ([]stack, error
 	}
 	if slices.ContainsFunc(files, func(file imageFile) bool { return file.deep }) {
 		images := 0
-		for _, count := range counts {
+		for _, count := range counts.all {
 			images += count
 		}
 		if err := r.checkMemory(images, 8); err != nil { // floats as read, and as scaled

@@ -10,7 +10,7 @@ import (
 // provenance is what an exported data set says of each image beside its pixels and label.
 type provenance struct{ groups, files []string }
 
-// withoutProvenance takes an export's is_test, groups and files out of its
+// withoutProvenance takes an export's parts, groups and files out of its
 // arrays, where they could pass for labels. One that Options.Labels names stays.
 func (r *reader) withoutProvenance(arrays []array.Array) ([]array.Array, provenance) {
 	added := []string{"is_test", "groups", "files"}
@@ -18,6 +18,7 @@ func (r *reader) withoutProvenance(arrays []array.Array) ([]array.Array, provena
 	if len(found) != len(added) {
 		return arrays, provenance{}
 	}
+	added = append(added, "is_train", "is_validation") // the first exports lack these
 	var p provenance
 	for _, a := range found {
 		switch a.Name {

@@ -24,6 +24,8 @@ type reader struct {
 	oriented   bool     // it has been asked whether shaped images lie on their side
 	classOrder []string // where the data lists its classes
 
+	testGiven          bool // the test images are separate ones, so none are looked for or drawn
+	imagesCut          int  // into patches, so far
 	archiveDepth       int
 	seen, blackToWhite guess.Span // of the training part's values, where the format leaves their range open
 

@@ -20,54 +20,66 @@ type scale struct {
 func (r *reader) chooseScales(stacks []stack) ([]scale, error) {
 	var free []guess.Span // of each image whose range the format leaves open
 	var freeStacks []stack
-	train, test, whole := guess.Empty, guess.Empty, true
+	parts := [names.Test + 1]guess.Span{guess.Empty, guess.Empty, guess.Empty, guess.Empty} // their spans, by scaledWith
+	whole := true
 	for k := range stacks {
 		spans, integers := r.dropUnusable(&stacks[k])
 		if stacks[k].white != 0 {
 			continue
 		}
 		free, freeStacks, whole = append(free, spans...), append(freeStacks, stacks[k]), whole && integers
+		part := r.scaledWith(stacks[k])
 		for _, span := range spans {
-			if stacks[k].part == names.Test {
-				test = test.Join(span)
-			} else {
-				train = train.Join(span)
-			}
+			parts[part] = parts[part].Join(span)
 		}
 	}
 	if countImages(stacks) == 0 {
 		return nil, r.nothingUsable()
 	}
-	seen := train.Join(test)
-	trainRange, testRange := guess.Range(seen), guess.Range(seen)
-	given := r.options.Range
+	train := parts[names.Train]
+	seen := train.Join(parts[names.Validation]).Join(parts[names.Test])
+	common, given := guess.Range(seen), r.options.Range
 	isGiven := given != guess.Span{}
+	ownRange := func(span guess.Span) bool {
+		return !isGiven && train != guess.Empty && span != guess.Empty && differ(train, span)
+	}
+	apart := slices.ContainsFunc(parts[:], ownRange)
+	if train != guess.Empty && (apart || !r.options.FirstRules) {
+		common = guess.Range(train)
+	}
 	switch {
 	case isGiven:
-		trainRange, testRange = given, given
+		common = given
 		if seen.Low < min(given.Low, given.High) || seen.High > max(given.Low, given.High) {
 			r.warn("the values span %v; those outside --range %v are clipped", seen, given)
 		}
 	case len(free) == 0:
-	case train != guess.Empty && test != guess.Empty && differ(train, test):
-		trainRange, testRange = guess.Range(train), guess.Range(test)
-		r.warn("the training values are read as %v but the test values as %v (--range sets one range for both)", trainRange, testRange)
+	case apart:
+		part, name := names.Test, "test"
+		if !ownRange(parts[part]) {
+			part, name = names.Validation, "validation"
+		}
+		r.warn("the training values are read as %v but the %s values as %v (--range sets one range for both)",
+			common, name, guess.Range(parts[part]))
 	default:
 		if i, rest := guess.Outlier(free); i >= 0 {
 			reason := fmt.Sprintf("%s has values in %v, while nearly all others lie in %v", nameAt(freeStacks, i), free[i], rest)
-			return nil, &AmbiguousError{reason, "range", []string{guess.Range(rest).String(), trainRange.String()}}
+			return nil, &AmbiguousError{reason, "range", []string{guess.Range(rest).String(), guess.Range(seen).String()}}
 		}
-		r.guess("values span %v and are read as %v from black to white (--range sets another)", seen, trainRange)
-		r.doubtDarkness(seen, trainRange)
+		r.guess("values span %v and are read as %v from black to white (--range sets another)", seen, common)
+		r.doubtDarkness(seen, common)
+		if seen.Low < common.Low || seen.High > common.High {
+			r.warn("held-out values outside the training images' range, %v, are clipped (--range sets another)", common)
+		}
 	}
 	if train != guess.Empty {
-		r.seen, r.blackToWhite = train, trainRange
+		r.seen, r.blackToWhite = train, common
 	}
 	scales := make([]scale, len(stacks))
 	for k, s := range stacks {
-		span, integers := trainRange, whole
-		if s.part == names.Test {
-			span = testRange
+		span, integers := common, whole
+		if own := parts[r.scaledWith(s)]; ownRange(own) {
+			span = guess.Range(own)
 		}
 		if s.white != 0 {
 			integers = s.values.Bytes() != nil
@@ -78,6 +90,14 @@ func (r *reader) chooseScales(stacks []stack) ([]scale, error) {
 		scales[k] = scale{span, integers && span.Low == math.Trunc(span.Low) && math.Mod(255, span.Width()) == 0}
 	}
 	return scales, nil
+}
+
+// scaledWith returns the part whose range a stack shares.
+func (r *reader) scaledWith(s stack) names.Part {
+	if s.trains() || s.part == names.Validation && r.options.FirstRules {
+		return names.Train
+	}
+	return s.part
 }
 
 // differ tells parts that were saved on different scales, such as 0..255 and 0..1.

@@ -3,10 +3,12 @@ package ingest
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
 	"kronoscope/data/internal/limit"
+	"kronoscope/data/internal/names"
 )
 
 // Size is the height and width of an image. The zero Size means "not set".
@@ -21,16 +23,45 @@ func (s Size) area() int { return s.Rows * s.Cols }
 
 func (s Size) transposed() Size { return Size{s.Cols, s.Rows} }
 
-// chooseSize fixes the working size, given how many images there are of each size.
-func (r *reader) chooseSize(counts map[Size]int) error {
-	var sizes []Size
-	total := 0
-	for size, count := range counts {
-		sizes, total = append(sizes, size), total+count
+// sizeCounts says how many images there are of each size.
+type sizeCounts struct{ all, training map[Size]int }
+
+func newSizeCounts() sizeCounts { return sizeCounts{map[Size]int{}, map[Size]int{}} }
+
+func (r *reader) countSize(counts sizeCounts, size Size, part names.Part, images int) {
+	counts.all[size] += images
+	if part <= names.Train || r.options.FirstRules {
+		counts.training[size] += images
 	}
-	slices.SortFunc(sizes, func(a, b Size) int { return cmp.Or(a.area()-b.area(), a.Rows-b.Rows) })
-	// From the middle outwards, so that the median wins where no size is commoner than another.
-	usual := slices.MaxFunc(slices.Concat(sizes[len(sizes)/2:], sizes), func(a, b Size) int { return counts[a] - counts[b] })
+}
+
+func (r *reader) sizesOf(stacks []stack) sizeCounts {
+	counts := newSizeCounts()
+	for _, s := range stacks {
+		r.countSize(counts, s.size, s.part, len(s.starts))
+	}
+	return counts
+}
+
+func sortedSizes(counts map[Size]int) []Size {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b Size) int { return cmp.Or(a.area()-b.area(), a.Rows-b.Rows) })
+}
+
+// commonest looks from the middle outwards, so that the median wins where no size is commoner than another.
+func commonest(counts map[Size]int) Size {
+	sizes := sortedSizes(counts)
+	return slices.MaxFunc(slices.Concat(sizes[len(sizes)/2:], sizes), func(a, b Size) int { return counts[a] - counts[b] })
+}
+
+// chooseSize fixes the working size, by the training images if there are any.
+func (r *reader) chooseSize(counts sizeCounts) error {
+	sizes, usual, total := sortedSizes(counts.all), commonest(counts.all), 0
+	for _, count := range counts.all {
+		total += count
+	}
+	if len(counts.training) > 0 {
+		usual = commonest(counts.training)
+	}
 	shown := func(size Size) Size {
 		if r.options.Transpose {
 			return size.transposed()

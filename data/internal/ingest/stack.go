@@ -19,12 +19,12 @@ type stack struct {
 	channelStep int // from red to green to blue; 0 for grey
 	size        Size
 
-	white   float64 // the stored value of white where the format fixes it, or else 0
-	patches bool    // the images have been cut from larger ones
-	part    names.Part
-	labels  []string // nil when unlabelled; "" where one is missing
-	groups  []string // nil where the class is the group
-	name    func(i int) string
+	white  float64 // the stored value of white where the format fixes it, or else 0
+	places []Place // where the images were cut from larger ones; otherwise nil
+	part   names.Part
+	labels []string // nil when unlabelled; "" where one is missing
+	groups []string // nil where the class is the group
+	name   func(i int) string
 }
 
 // grid returns the offsets of an image whose rows and columns lie the given steps apart.
@@ -47,6 +47,7 @@ func (s stack) transposed() stack {
 func (s stack) only(indices []int) stack {
 	name := s.name
 	s.starts, s.labels, s.groups = pick(s.starts, indices), pick(s.labels, indices), pick(s.groups, indices)
+	s.places = pick(s.places, indices)
 	s.name = func(i int) string { return name(indices[i]) }
 	return s
 }

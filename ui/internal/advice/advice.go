@@ -106,7 +106,9 @@ func (a *Adviser) Advise(s runplot.Input, d *data.Dataset, playing bool, now tim
 
 // usualFor gives the defaults for a run's model and preset.
 func usualFor(d *data.Dataset, start train.Settings) train.Settings {
-	usual, err := train.Resolve(d, train.Choice{Name: "model", Value: string(start.Model)}, train.Choice{Name: "preset", Value: start.Preset})
+	usual, err := train.Resolve(d, train.Choice{Name: "model", Value: string(start.Model)}, train.Choice{Name: "preset", Value: start.Preset},
+		train.Choice{Name: "seed", Value: strconv.FormatUint(start.Seed, 10)},
+		train.Choice{Name: "holdout", Value: strconv.FormatFloat(start.Holdout, 'g', -1, 64)})
 	if err != nil {
 		return start // the default hidden size is too large for these images
 	}

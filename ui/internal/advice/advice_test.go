@@ -2,6 +2,7 @@ package advice
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -137,8 +138,8 @@ func TestEachAdviceIsProvokedAndItsRemedyHelps(t *testing.T) {
 		{NoiseTooHigh, 100, 2, "model=mvgrbm noise=1.5", 1200},
 		{AtLimit, 100, 2, "model=mvgrbm hidden=5x5", 1200},
 		{AtLimit, 100, 2, "model=classrbm hidden=1x2", 2000},
-		{Overfitting, 5, 1, "model=rbm hidden=10x10", 600},
-		{Overfitting, 10, 1, "model=classmvrbm hidden=12x12 epochs=600", 300},
+		{Overfitting, 10, 1, "holdout=0.5 model=rbm hidden=10x10", 600},
+		{Overfitting, 20, 1, "holdout=0.5 model=classmvrbm hidden=12x12 epochs=600", 300},
 		{DeadUnits, 100, 2, "model=classmvrbm hidden=12x12 decay=0.9", 400},
 		{DeadUnits, 100, 2, "model=mvgrbm decay=0.1", 400},
 	} {
@@ -162,6 +163,30 @@ func TestEachAdviceIsProvokedAndItsRemedyHelps(t *testing.T) {
 				t.Errorf("it still says %q", later.Sentence)
 			}
 		})
+	}
+}
+
+func TestWithoutValidationImagesTheTestImagesGiveNoAdvice(t *testing.T) {
+	for _, choices := range []string{"model=classmvrbm hidden=12x12 epochs=600", "model=mvgrbm hidden=5x5", "model=rbm lr=0.0002"} {
+		w := watch(t, digits(t, 10, 2), parse("holdout=0 "+choices)...)
+		w.after(600)
+		s := w.input
+		var err error
+		if !s.Run.Shape().Predicts() {
+			s.TrainLimit, err = runplot.TrainLimit(t.Context(), s.Run.Shape(), s.Parts, 1)
+			must(t, err)
+		}
+		want := new(Adviser).Advise(s, w.data, false, time.Time{})
+		other := *s.Run
+		other.Curve = slices.Clone(other.Curve)
+		for i := range other.Curve {
+			other.Curve[i].Test, other.Curve[i].EnergyGap = 0.5+float64(i), float64(i)
+		}
+		s.Run, s.Limit = &other, new(0.001)
+		got := new(Adviser).Advise(s, w.data, false, time.Time{})
+		if got.Sentence != want.Sentence || (want.Topic == "") != s.Run.Shape().Predicts() {
+			t.Errorf("%s: with other test figures %q becomes %q", choices, want.Sentence, got.Sentence)
+		}
 	}
 }
 

@@ -24,6 +24,7 @@ type evidence struct {
 
 // gather reports false while it is too soon to judge.
 func gather(s runplot.Input, usual train.Settings) (evidence, bool) {
+	s = withoutTestImages(s)
 	var changed int64
 	for _, c := range s.Run.Changes {
 		if c.Name != "epochs" {
@@ -41,6 +42,20 @@ func gather(s runplot.Input, usual train.Settings) (evidence, bool) {
 	e.lately = mean(curve[start:], last-e.steps/2, last)
 	e.earlier = mean(curve[start:], last-3*e.steps/4, last-e.steps/2)
 	return e, e.steps >= leastSteps
+}
+
+// withoutTestImages puts the training images' figures in place of the held-out ones, where those are test images.
+func withoutTestImages(s runplot.Input) runplot.Input {
+	if s.Run.Validates() {
+		return s
+	}
+	run := *s.Run
+	run.Curve = slices.Clone(run.Curve)
+	for i, p := range run.Curve {
+		run.Curve[i].Test, run.Curve[i].EnergyGap = p.Train, 0
+	}
+	s.Run, s.Limit = &run, s.TrainLimit
+	return s
 }
 
 // mean averages the curve over the steps from one to another. Each point stands

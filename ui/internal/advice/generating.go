@@ -93,7 +93,7 @@ func whyNoSamples(s runplot.Input, blank bool) string {
 		return whyNoDensity(r)
 	}
 	p, measured := s.Likelihoods.Latest(r)
-	measured = measured && p.Nats != nil && p.Epoch >= 0.9*r.Epoch()
+	measured = measured && r.Validates() && p.Nats != nil && p.Epoch >= 0.9*r.Epoch()
 	cause := ""
 	if !aimsToGenerate(r) {
 		cause = "These settings train for features: the chains start again at the data in each step, and never learn where they would wander."

@@ -101,13 +101,13 @@ func overfitting(e evidence, slack float64) (Advice, bool) {
 		if e.lately.Test-e.lately.Train < wideGap/slack || e.lately.Test < 3*e.lately.Train {
 			return a, false
 		}
-		a.Sentence = fmt.Sprintf("It overfits: it gets %.1f%% of training images wrong, but %.1f%% of held-out ones.", 100*now.Train, 100*now.Test)
+		a.Sentence = fmt.Sprintf("It overfits: it gets %.1f%% of training images wrong, but %.1f%% of validation ones.", 100*now.Train, 100*now.Test)
 	} else {
 		// The two samples differ even to an untrained model.
 		if e.lately.Test*e.first.Train <= (1+widened/slack)*e.lately.Train*e.first.Test || e.lately.EnergyGap <= e.first.EnergyGap {
 			return a, false
 		}
-		a.Sentence = fmt.Sprintf("It overfits: the error is %.3f on training images but %.3f on held-out ones, and the gap in free energy is %s.",
+		a.Sentence = fmt.Sprintf("It overfits: the error is %.3f on training images but %.3f on validation ones, and the gap in free energy is %s.",
 			now.Train, now.Test, picture.Number(now.EnergyGap, 2))
 	}
 	// In a smaller image, a shift of one pixel does harm, as any shift does to a likelihood. More weight decay would barely help.

@@ -63,7 +63,7 @@ func arguments(r *train.Run) ([]string, error) {
 }
 
 // off holds the value that leaves off each setting that most runs do without.
-var off = map[string]string{"holdout": "0", "terms": "1", "generative": "0", "gain-cap": "0", "sparsity": "0", "label-gain": "1"}
+var off = map[string]string{"terms": "1", "generative": "0", "gain-cap": "0", "sparsity": "0", "label-gain": "1"}
 
 // Needs reports whether a command must give a setting, for a run that starts with
 // these settings and makes these changes.

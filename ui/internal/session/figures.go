@@ -31,9 +31,10 @@ type Figures struct {
 	run  *openRun
 
 	inspection
-	limit        jobs.Measurement[limitKey, *float64]
-	limitWanted  limitKey
-	quick, whole scoring
+	limit               jobs.Measurement[limitKey, *float64]
+	limitWanted         limitKey
+	trainLimit          jobs.Measurement[limitKey, *float64]
+	quick, whole, final scoring // on some held-out images, on all of them, and on the test images
 	// Thorough asks for accuracy on every image whenever the run is paused,
 	// and not only once it has finished.
 	Thorough bool
@@ -67,11 +68,16 @@ func (f *Figures) reset() {
 	f.limit.Cancel()
 	f.quick.cancel()
 	f.whole.cancel()
+	f.final.cancel()
+	f.trainLimit.Cancel()
 	if f.run.parts == nil {
 		return
 	}
-	f.whole.sample = runplot.Sample{Gallery: f.run.parts.Train, Test: f.run.parts.Test}
-	f.quick.sample = runplot.Sample{Gallery: f.run.parts.Train, Test: metric.Sample(f.run.parts.Test, quickTest)}
+	parts := f.run.parts
+	f.final.sample = runplot.Sample{Gallery: parts.Train, Test: parts.Test, Final: true}
+	f.whole.sample = runplot.Sample{Gallery: parts.Train, Test: parts.HeldOut(), Final: parts.Validation == nil}
+	f.quick.sample = f.whole.sample
+	f.quick.sample.Test = metric.Sample(parts.HeldOut(), quickTest)
 	if !f.run.Run().Shape().Predicts() {
 		f.quick.sample.Gallery = metric.Sample(f.run.parts.Train, quickGallery)
 	}
@@ -100,14 +106,28 @@ func (f *Figures) measure() runplot.Input {
 	if f.limit.Has(key) {
 		subject.Limit = f.limit.Value
 	}
+	if parts.Validation == nil && !r.Shape().Predicts() && f.limit.Has(key) {
+		f.trainLimit.Follow(f.jobs, key, func(ctx context.Context, threads int) (*float64, error) {
+			return runplot.TrainLimit(ctx, r.Shape(), parts, threads)
+		})
+		if f.trainLimit.Has(key) {
+			subject.TrainLimit = f.trainLimit.Value
+		}
+	}
 
 	subject.Score, subject.Baseline = f.quick.follow(f, images)
 	subject.Untrained = f.quick.followUntrained(f, images)
-	partial := f.quick.sample.Test.Len() < parts.Test.Len() || f.quick.sample.Gallery.Len() < parts.Train.Len()
+	thorough, idle := &f.whole, &f.final
+	if runplot.WholeSample(r, parts) != f.whole.sample {
+		thorough, idle = idle, thorough
+	}
+	idle.cancel()
+	quick, all := f.quick.sample, thorough.sample
+	partial := quick.Final != all.Final || quick.Test.Len() < all.Test.Len() || quick.Gallery.Len() < all.Gallery.Len()
 	if !partial || f.run.frame.Playing || r.Status != train.Finished && !f.Thorough {
-		f.whole.cancel()
-	} else if score, baseline := f.whole.follow(f, images); f.whole.score.Has(f.run.Moment()) {
-		subject.Score, subject.Baseline, subject.Untrained = score, baseline, f.whole.followUntrained(f, images)
+		thorough.cancel()
+	} else if score, baseline := thorough.follow(f, images); thorough.score.Has(f.run.Moment()) {
+		subject.Score, subject.Baseline, subject.Untrained = score, baseline, thorough.followUntrained(f, images)
 	}
 	return subject
 }

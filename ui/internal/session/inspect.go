@@ -37,7 +37,7 @@ func (f *Figures) Project() {
 	if f.run.parts == nil {
 		return
 	}
-	m, images, last := f.run.Run().Model, f.run.parts.Test, f.plane.Value
+	m, images, last := f.run.Run().Model, f.run.parts.HeldOut(), f.plane.Value
 	f.plane.Follow(f.jobs, f.run.Moment(), func(ctx context.Context, _ int) (*runplot.Plane, error) {
 		return runplot.Project(ctx, m, images, last)
 	})

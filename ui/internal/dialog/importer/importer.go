@@ -128,8 +128,12 @@ func describe(set *data.Set) string {
 
 func (im *importer) preview(d *data.Dataset) {
 	im.found, im.task = d, nil
-	trainSet, testSet := d.Split(1)
-	im.summary.Set(fmt.Sprintf("%s: %s to train on and %s to test", describe(d.All), runplot.Count(trainSet.Len()), runplot.Count(testSet.Len())))
+	parts, validation := d.Parts(1, d.DefaultHoldout(1)), ""
+	if parts.Validation != nil {
+		validation = ", " + runplot.Count(parts.Validation.Len()) + " to validate"
+	}
+	im.summary.Set(fmt.Sprintf("%s: %s to train on%s and %s to test",
+		describe(d.All), runplot.Count(parts.Train.Len()), validation, runplot.Count(parts.Test.Len())))
 	thumbnails := runplot.Thumbnails(d.All)
 	if d.Doubts != nil {
 		thumbnails = picture.Titled{Picture: thumbnails, Caption: "As they are read now. If the others look right, click them."}
@@ -137,7 +141,7 @@ func (im *importer) preview(d *data.Dataset) {
 	im.images.SetPicture(thumbnails)
 	im.readings.offer(im.source, d.Doubts)
 	im.arrange(true, true)
-	im.counts.SetPicture(runplot.ClassCounts(trainSet, testSet))
+	im.counts.SetPicture(runplot.ClassCounts(parts.Train, parts.Test))
 	var lines []string
 	for _, warning := range d.Warnings {
 		lines = append(lines, "Warning: "+warning)

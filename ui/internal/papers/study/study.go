@@ -125,6 +125,7 @@ func (s *Study) resolve(t Setup, d *data.Dataset, seed uint64) (train.Settings, 
 	if t.Epochs > 0 {
 		choices = append(choices, train.Choice{Name: "epochs", Value: strconv.Itoa(t.Epochs)})
 	}
+	choices = append(choices, train.Choice{Name: "holdout", Value: "0"}) // the papers train on every training image
 	settings, err := train.Resolve(d, choices...)
 	settings.Epochs = s.Scale.shorten(settings.Epochs)
 	return settings, err

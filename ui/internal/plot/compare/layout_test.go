@@ -170,7 +170,7 @@ func TestEveryFigureOfSeveralRunsFitsAJournal(t *testing.T) {
 
 func TestOnANarrowPageTheWordsGiveWayAndThePlotStays(t *testing.T) {
 	d := runtest.Bars(t, true)
-	r := runtest.Trained(t, d, "hidden=6x8") // which makes the bank square
+	r := runtest.Trained(t, d, "holdout=0.25", "hidden=6x8") // which makes the bank square
 	for _, kind := range []runplot.Kind{runplot.Curves, runplot.Confusion, runplot.Filters, runplot.Reconstructions} {
 		whole := kind.Draw(measured(t, kind, r, d), runplot.Options{})
 		for _, look := range []runplot.Look{{Width: 3.4}, {Width: 3.4, Height: 1.5, Print: true, Caption: true}} {

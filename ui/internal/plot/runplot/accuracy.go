@@ -34,7 +34,7 @@ func drawAccuracy(s Input, _ Options) picture.Titled {
 		return t
 	}
 	series, untrained := Along(r.Curve, value), value(r.Curve[0])
-	series.Name, series.Colour = heldOutName(r), 1
+	series.Name, series.Colour = HeldOutName(r), 1
 	chart := picture.Chart{
 		Series: []picture.Series{series}, XLabel: "epoch", YLabel: "share right",
 		Limits: []picture.Limit{{Name: fmt.Sprintf("untrained, %.3f", untrained), Y: untrained}},
@@ -52,7 +52,7 @@ func accuracyTable(s Input, _ Options) [][]string {
 	if value == nil {
 		return nil
 	}
-	rows := [][]string{{"step", "epoch", heldOutName(s.Run) + "_accuracy"}}
+	rows := [][]string{{"step", "epoch", HeldOutName(s.Run) + "_accuracy"}}
 	for _, p := range s.Run.Curve {
 		rows = append(rows, pointRow(p, value(p)))
 	}

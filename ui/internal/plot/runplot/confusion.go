@@ -12,11 +12,11 @@ import (
 	"kronoscope/ui/internal/plot/picture"
 )
 
-// Confusion shows which test images the model takes for which class.
+// Confusion shows which held-out images the model takes for which class.
 var Confusion = Kind{
 	Name: "confusion", Draw: drawConfusion, Table: confusionTable, NeedsData: true, Aspect: 0.85,
 	Measure: func(ctx context.Context, s *Input, threads int) (err error) {
-		whole := Sample{s.Parts.Train, s.Parts.Test}
+		whole := WholeSample(s.Run, s.Parts)
 		s.Score, err = whole.Score(ctx, s.Run, threads)
 		if err == nil {
 			s.Baseline, err = whole.Baseline(ctx, threads)
@@ -31,13 +31,23 @@ var Confusion = Kind{
 // A Sample is the images that accuracy is measured on.
 type Sample struct {
 	Gallery *data.Set // the training images that 1-NN searches
-	Test    *data.Set
+	Test    *data.Set // those that are classified
+	Final   bool      // they are the test part, and not the validation part
+}
+
+// WholeSample is all the test images for a finished run, and otherwise all those of [data.Parts.HeldOut].
+func WholeSample(r *train.Run, parts *train.Parts) Sample {
+	if r.Status == train.Finished || parts.Validation == nil {
+		return Sample{parts.Train, parts.Test, true}
+	}
+	return Sample{parts.Train, parts.Validation, false}
 }
 
 // A Score is how a model classified a sample.
 type Score struct {
 	Sample
 	*metric.Confusion
+	Copies int // of training images, among those classified
 }
 
 // A ClassPair is a place in a confusion matrix.
@@ -49,7 +59,7 @@ func (s Sample) Score(ctx context.Context, r *train.Run, threads int) (*Score, e
 	if c == nil {
 		return nil, err
 	}
-	return &Score{s, c}, nil
+	return &Score{s, c, s.Test.CopiesOf(s.Gallery)}, nil
 }
 
 // Baseline is the accuracy of 1-NN on raw pixels, or nil for unlabelled images.
@@ -85,7 +95,7 @@ func drawConfusion(s Input, o Options) picture.Titled {
 	case s.Parts == nil:
 		return withoutData(t.Title, s.Run)
 	case s.Score == nil:
-		t.Picture = picture.Message("Classifying the test images…")
+		t.Picture = picture.Message("Classifying the held-out images…")
 	case o.Pair != nil && max(o.Pair.True, o.Pair.Predicted) < len(s.Score.Classes):
 		return drawPair(s.Score, *o.Pair)
 	default:
@@ -107,9 +117,15 @@ func scoreCaption(s Input) string {
 	if s.Untrained != nil {
 		untrained = Percent(*s.Untrained)
 	}
-	return fmt.Sprintf("%s %s; untrained %s; 1-NN on raw pixels %s\nOn %s test images; 1-NN searches %s training images",
-		method, Percent(s.Score.Accuracy()), untrained, baseline,
-		someOf(s.Score.Test.Len(), s.Parts.Test.Len()), someOf(s.Score.Gallery.Len(), s.Parts.Train.Len()))
+	images := someOf(s.Score.Test.Len(), s.Parts.Test.Len()) + " test images"
+	if !s.Score.Final {
+		images = someOf(s.Score.Test.Len(), s.Parts.HeldOut().Len()) + " validation images"
+	}
+	if s.Score.Copies > 0 {
+		images += fmt.Sprintf(" (%s are copies of training images)", Count(s.Score.Copies))
+	}
+	return fmt.Sprintf("%s %s; untrained %s; 1-NN on raw pixels %s\nOn %s; 1-NN searches %s training images",
+		method, Percent(s.Score.Accuracy()), untrained, baseline, images, someOf(s.Score.Gallery.Len(), s.Parts.Train.Len()))
 }
 
 // Percent writes an accuracy.

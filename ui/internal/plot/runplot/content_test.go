@@ -22,7 +22,7 @@ func forEveryModel(t *testing.T, test func(t *testing.T, s Input, m *model.Model
 	d := runtest.Bars(t, true)
 	for _, kind := range model.Kinds() {
 		t.Run(string(kind), func(t *testing.T) {
-			r := runtest.Trained(t, d, "model="+string(kind), "hidden=4x3")
+			r := runtest.Trained(t, d, "model="+string(kind), "hidden=4x3", "holdout=0.25")
 			test(t, Input{Run: r, Parts: new(r.Settings.Split(d))}, r.Model)
 		})
 	}
@@ -96,7 +96,7 @@ func TestATileHoldsTheWeightsIntoItsUnit(t *testing.T) {
 	})
 }
 
-func TestATestImageStandsOverWhatTheModelMakesOfIt(t *testing.T) {
+func TestAHeldOutImageStandsOverWhatTheModelMakesOfIt(t *testing.T) {
 	forEveryModel(t, func(t *testing.T, s Input, m *model.Model) {
 		g := drawn[picture.Gallery](t, Reconstructions, &s, Options{})
 		if len(g.Columns) < leastCases {
@@ -104,7 +104,7 @@ func TestATestImageStandsOverWhatTheModelMakesOfIt(t *testing.T) {
 		}
 		for i, c := range g.Columns {
 			x := c.Images[0].Data
-			truth := s.Parts.Test.Label(indexOf(t, s.Parts.Test, x))
+			truth := s.Parts.Validation.Label(indexOf(t, s.Parts.Validation, x))
 			if m.Shape().Reconstructs() {
 				again := m.Reconstruct(x)
 				if !near(c.Images[1].Data, again) || math.Abs(float64(c.Images[2].Data[7]-(x[7]-again[7]))) > 1e-4 {
@@ -132,7 +132,7 @@ func TestCurvesHoldTheRunsPointsUnderTheirNames(t *testing.T) {
 			kind Kind
 			want string
 		}{
-			{Curves, "train [0 2] [0.5 0.125]; test [0 2] [0.75 0.25]"},
+			{Curves, "train [0 2] [0.5 0.125]; validation [0 2] [0.75 0.25]"},
 			{UpdateRatio, "‖Δw‖ / ‖w‖ [0 2] [1 5]"},
 			{Capped, "share capped [0 2] [2 6]"},
 			{LoopGain, "ρ [0 2] [3 7]"},
@@ -205,7 +205,7 @@ func TestACellCountsAndShowsTheImagesOfItsPair(t *testing.T) {
 
 func TestHiddenMeansBelongToTheirImages(t *testing.T) {
 	forEveryModel(t, func(t *testing.T, s Input, m *model.Model) {
-		x, one := pixelsOf(s.Parts.Test, 5), drawn[picture.Encoded](t, Hidden, &s, Options{Image: 5, RawAxes: true})
+		x, one := pixelsOf(s.Parts.Validation, 5), drawn[picture.Encoded](t, Hidden, &s, Options{Image: 5, RawAxes: true})
 		if !slices.Equal(one.Image.Data, x) || one.Map.Values.Rows != 4 || !near(one.Map.Values.Data, m.Hidden(x)) {
 			t.Error("the hidden matrix is not that of the image chosen")
 		}
@@ -220,8 +220,8 @@ func TestHiddenMeansBelongToTheirImages(t *testing.T) {
 		}
 		scatter := drawn[picture.Scatter](t, Projection, &s, Options{Image: 5, Ringed: true})
 		for i, class := range scatter.Class {
-			index := indexOf(t, s.Parts.Test, scatter.Image(i).Data)
-			if class != s.Parts.Test.Label(index) || (i == scatter.Chosen) != (index == 5) {
+			index := indexOf(t, s.Parts.Validation, scatter.Image(i).Data)
+			if class != s.Parts.Validation.Label(index) || (i == scatter.Chosen) != (index == 5) {
 				t.Errorf("point %d, of class %d, shows image %d; point %d is framed", i, class, index, scatter.Chosen)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/metric"
 	"kronoscope/model/train"
@@ -26,17 +27,26 @@ var Curves = Kind{
 func Limit(ctx context.Context, shape model.Shape, parts *train.Parts, threads int) (*float64, error) {
 	probe := train.Probe(parts.HeldOut(), shape.Kind)
 	if !shape.Predicts() {
-		limit, err := metric.LinearLimit(ctx, shape, parts.Train, probe, threads)
-		if limit < 1e-4 {
-			limit = 0 // a projection that loses nothing; its rounding error would stretch a log scale
-		}
-		return &limit, err
+		return linearLimit(ctx, shape, parts.Train, probe, threads)
 	}
-	accuracy, err := Sample{parts.Train, probe}.Baseline(ctx, threads)
+	accuracy, err := Sample{Gallery: parts.Train, Test: probe}.Baseline(ctx, threads)
 	if accuracy == nil {
 		return nil, err
 	}
 	return new(1 - *accuracy), nil
+}
+
+// TrainLimit is a generative model's [Limit] on the curve's training images.
+func TrainLimit(ctx context.Context, shape model.Shape, parts *train.Parts, threads int) (*float64, error) {
+	return linearLimit(ctx, shape, parts.Train, train.Probe(parts.Train, shape.Kind), threads)
+}
+
+func linearLimit(ctx context.Context, shape model.Shape, fitted, images *data.Set, threads int) (*float64, error) {
+	limit, err := metric.LinearLimit(ctx, shape, fitted, images, threads)
+	if limit < 1e-4 {
+		limit = 0 // a projection that loses nothing; its rounding error would stretch a log scale
+	}
+	return &limit, err
 }
 
 // CurveNames are the words for the error that a run's curve records, and for its [Limit].
@@ -54,18 +64,26 @@ func CurveNamesOf(shape model.Shape) CurveNames {
 	return names
 }
 
-func heldOutName(r *train.Run) string {
-	if r.Settings.Holdout > 0 {
+// HeldOutName says which images a run's curve and panels show: "validation" ones if it has any, or else "test".
+func HeldOutName(r *train.Run) string {
+	if r.Validates() {
 		return "validation"
 	}
 	return "test"
+}
+
+func heldOutTitle(r *train.Run) string {
+	if r.Validates() {
+		return "Validation"
+	}
+	return "Test"
 }
 
 func drawCurves(s Input, o Options) picture.Titled {
 	r := s.Run
 	onTrain, onHeldOut := func(p train.Point) float64 { return p.Train }, func(p train.Point) float64 { return p.Test }
 	seen, unseen := Along(r.Curve, onTrain), Along(r.Curve, onHeldOut)
-	seen.Name, unseen.Name, unseen.Colour = "train", heldOutName(r), 1
+	seen.Name, unseen.Name, unseen.Colour = "train", HeldOutName(r), 1
 	names := CurveNamesOf(r.Shape())
 	chart := picture.Chart{Series: []picture.Series{seen, unseen}, XLabel: "epoch", YLabel: names.Axis, LogY: o.LogY}
 	s.placeInTime(&chart, onTrain, onHeldOut)
@@ -101,7 +119,7 @@ func Marks(r *train.Run) []picture.Mark {
 }
 
 func curveTable(s Input, _ Options) [][]string {
-	rows := [][]string{{"step", "epoch", "seconds", "train_error", heldOutName(s.Run) + "_error", "lr"}}
+	rows := [][]string{{"step", "epoch", "seconds", "train_error", HeldOutName(s.Run) + "_error", "lr"}}
 	for _, p := range s.Run.Curve {
 		rows = append(rows, pointRow(p, p.Seconds, p.Train, p.Test, p.Rate))
 	}

@@ -77,7 +77,7 @@ func (o Options) Flags(s Input) Flags {
 		f.Number("page", float64(o.Page+1))
 	}
 	if s.Parts != nil && (o.Image != 0 || o.Ringed) {
-		f.Number("image", float64(o.chosen(s.Parts.Test.Len())+1))
+		f.Number("image", float64(o.chosen(s.Parts.HeldOut().Len())+1))
 	}
 	if o.Pair != nil {
 		f.Text("cell", fmt.Sprintf("%d,%d", o.Pair.True+1, o.Pair.Predicted+1))

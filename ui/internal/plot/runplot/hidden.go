@@ -27,8 +27,8 @@ func drawHidden(s Input, o Options) picture.Titled {
 		return withoutData(t.Title, s.Run)
 	}
 	m, axes := o.onAxes(s.Run.Model)
-	shape, index := m.Shape(), o.chosen(s.Parts.Test.Len())
-	image := s.Parts.Test.Subset([]int{index})
+	shape, index := m.Shape(), o.chosen(s.Parts.HeldOut().Len())
+	image := s.Parts.HeldOut().Subset([]int{index})
 	x := nth(image, Images(image), 0)
 	t.Picture = picture.Encoded{Image: x, Map: picture.HeatMap{
 		Values: picture.Matrix{Rows: shape.Hidden.Rows, Cols: shape.Hidden.Cols, Data: m.Hidden(x.Data)},
@@ -38,7 +38,7 @@ func drawHidden(s Input, o Options) picture.Titled {
 	if image.Classes != nil {
 		class = " (class " + image.Classes[image.Label(0)] + ")"
 	}
-	t.Caption = fmt.Sprintf("Test image %s of %s%s, and its %d×%d hidden means%s",
-		Count(index+1), Count(s.Parts.Test.Len()), class, shape.Hidden.Rows, shape.Hidden.Cols, axes)
+	t.Caption = fmt.Sprintf("%s image %s of %s%s, and its %d×%d hidden means%s",
+		heldOutTitle(s.Run), Count(index+1), Count(s.Parts.HeldOut().Len()), class, shape.Hidden.Rows, shape.Hidden.Cols, axes)
 	return t
 }

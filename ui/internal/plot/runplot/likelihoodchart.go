@@ -68,7 +68,7 @@ func drawLikelihood(s Input, _ Options) picture.Titled {
 		now = later
 	}
 	line := estimates(points[:now])
-	line.Name = heldOutName(s.Run)
+	line.Name = HeldOutName(s.Run)
 	chart := picture.Chart{
 		Series: []picture.Series{line}, Limits: []picture.Limit{{Name: "independent pixels, " + Nats(baseline), Y: baseline}},
 		XLabel: "epoch", YLabel: "log p(X), nats", XMax: whole.Epoch(), Marks: Marks(whole),
@@ -136,7 +136,7 @@ func likelihoodCaption(s Input, points []train.LikelihoodPoint) string {
 	if len(points) == 0 {
 		return ""
 	}
-	p, images := points[len(points)-1], heldOutName(s.Run)+" images"
+	p, images := points[len(points)-1], HeldOutName(s.Run)+" images"
 	if s.Parts != nil {
 		held := s.Parts.HeldOut().Len()
 		images = someOf(min(held, MostHeldOut), held) + " " + images

@@ -16,7 +16,7 @@ import (
 var Projection = Kind{
 	Name: "projection", Draw: drawProjection, Table: projectionTable, NeedsData: true, Aspect: 0.85,
 	Measure: func(ctx context.Context, s *Input, _ int) (err error) {
-		s.Plane, err = Project(ctx, s.Run.Model, s.Parts.Test, nil)
+		s.Plane, err = Project(ctx, s.Run.Model, s.Parts.HeldOut(), nil)
 		return err
 	},
 }
@@ -53,10 +53,10 @@ func drawProjection(s Input, o Options) picture.Titled {
 		return withoutData(t.Title, s.Run)
 	}
 	if p == nil {
-		t.Picture = picture.Message("Projecting the test images…")
+		t.Picture = picture.Message("Projecting the held-out images…")
 		return t
 	}
-	test := s.Parts.Test
+	test := s.Parts.HeldOut()
 	label := func(k int) string {
 		return fmt.Sprintf("component %d: %.0f%% of the variance", k+1, 100*p.components[k].Share)
 	}
@@ -67,7 +67,7 @@ func drawProjection(s Input, o Options) picture.Titled {
 	if o.Ringed {
 		scatter.Chosen = slices.Index(p.Indices, o.chosen(test.Len()))
 	}
-	t.Caption = "Principal components of the hidden means of " + someOf(len(p.Indices), test.Len()) + " test images"
+	t.Caption = "Principal components of the hidden means of " + someOf(len(p.Indices), test.Len()) + " " + HeldOutName(s.Run) + " images"
 	if scatter.Chosen >= 0 {
 		t.Caption += "; number " + Count(p.Indices[scatter.Chosen]+1) + " is framed"
 	}
@@ -84,7 +84,7 @@ func projectionTable(s Input, _ Options) [][]string {
 	if s.Plane == nil {
 		return nil
 	}
-	rows, test := [][]string{{"test_image", "class", "component_1", "component_2"}}, s.Parts.Test
+	rows, test := [][]string{{HeldOutName(s.Run) + "_image", "class", "component_1", "component_2"}}, s.Parts.HeldOut()
 	for i, index := range s.Plane.Indices {
 		row := []string{strconv.Itoa(index + 1), ""}
 		if test.Classes != nil {

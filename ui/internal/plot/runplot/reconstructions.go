@@ -20,15 +20,15 @@ const (
 
 func drawReconstructions(s Input, o Options) picture.Titled {
 	title, draw := "Reconstructions", reconstructions
-	caption := "Test images X, their reconstructions X′, and X − X′ on a scale of ±0.5"
+	caption := heldOutTitle(s.Run) + " images X, their reconstructions X′, and X − X′ on a scale of ±0.5"
 	if !s.Run.Shape().Reconstructs() {
 		title, draw = "Predictions", predictions
-		caption = "Test images, and the evidence ∂ log p/∂X for the class predicted"
+		caption = heldOutTitle(s.Run) + " images, and the evidence ∂ log p/∂X for the class predicted"
 	}
 	if s.Parts == nil {
 		return withoutData(title, s.Run)
 	}
-	cases, least := o.cases(s.Parts.Test)
+	cases, least := o.cases(s.Parts.HeldOut())
 	gallery := draw(s.Run.Model, cases)
 	gallery.Least = least
 	if shape := s.Run.Shape(); shape.Predicts() && shape.Reconstructs() {

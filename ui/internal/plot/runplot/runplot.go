@@ -25,6 +25,7 @@ type Input struct {
 
 	// These are slow to find, and nil until they are known.
 	Limit       *float64 // see [Limit]
+	TrainLimit  *float64 // see [TrainLimit]; only where there are no validation images
 	Score       *Score
 	Baseline    *float64 // of the Score's sample
 	Untrained   *float64 // the accuracy there of the model before its first step
@@ -46,10 +47,10 @@ type Options struct {
 	LogY    bool
 	Shares  bool // confusion in percentages
 	Bank    BankOptions
-	Images  int        // how many test images to reconstruct; 0 suits the room
-	Page    int        // which handful of test images to reconstruct
+	Images  int        // how many held-out images to reconstruct; 0 suits the room
+	Page    int        // which handful of held-out images to reconstruct
 	Pair    *ClassPair // show the images of this pair in place of the confusion matrix
-	Image   int        // which test image to show the hidden matrix of
+	Image   int        // which held-out image to show the hidden matrix of
 	Ringed  bool       // mark that image in the projection
 
 	OverTime bool // accuracy along the run, in place of the confusion matrix

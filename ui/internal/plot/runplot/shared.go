@@ -23,7 +23,7 @@ func SharedReconstructions(inputs []Input, labels []string, o Options) (picture.
 	if slices.ContainsFunc(inputs, func(s Input) bool { return s.Parts == nil || s.Run.Data.Fingerprint != first.Run.Data.Fingerprint }) {
 		return picture.Titled{}, false
 	}
-	set, least := o.cases(first.Parts.Test)
+	set, least := o.cases(first.Parts.HeldOut())
 	pixels := Images(set)
 	g := picture.Gallery{Least: least, OneBand: true, Rows: []picture.GalleryRow{{Label: "input"}}, Columns: make([]picture.GalleryColumn, set.Len())}
 	for i := range g.Columns {
@@ -36,7 +36,7 @@ func SharedReconstructions(inputs []Input, labels []string, o Options) (picture.
 			leftOut = append(leftOut, labels[run])
 			continue
 		}
-		own, _ := o.cases(s.Parts.Test)
+		own, _ := o.cases(s.Parts.HeldOut())
 		sameSplit = sameSplit && slices.Equal(Images(own), pixels)
 		g.Rows = append(g.Rows, picture.GalleryRow{Label: labels[run]})
 		outputs := s.Run.Model.Reconstruct(pixels)
@@ -44,7 +44,8 @@ func SharedReconstructions(inputs []Input, labels []string, o Options) (picture.
 			g.Columns[i].Images = append(g.Columns[i].Images, nth(set, outputs, i))
 		}
 	}
-	t := picture.Titled{Title: "Reconstructions", Picture: g, Caption: "Test images, and under each its reconstruction by every model"}
+	t := picture.Titled{Title: "Reconstructions", Picture: g}
+	t.Caption = heldOutTitle(first.Run) + " images, and under each its reconstruction by every model"
 	if !sameSplit {
 		t.Caption += ". The runs split the data differently, so all but the first may have trained on them"
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 func (t *explainTab) newMachinePage() page {
-	p := t.newPanel("machine", "The visible layer holds a test image, and the hidden layer the means that it leads to. Orange weights are positive, and blue ones negative.\n"+
+	p := t.newPanel("machine", "The visible layer holds a held-out image, and the hidden layer the means that it leads to. Orange weights are positive, and blue ones negative.\n"+
 		"Point at a hidden unit to see its connections, and click to keep it.")
 	p.OnTapped = func(spot picture.Spot, onUnit bool) {
 		if onUnit {
@@ -94,7 +94,7 @@ func (t *explainTab) turnStage(by int) {
 func (t *explainTab) newEnergyPage() page {
 	histograms := t.newPanel("energy", "The lower an image's free energy, the higher its probability. Only differences count. "+
 		"Training pulls real images down and away from noise, and a good model's samples lie among the real ones.")
-	examples := t.newPanel("energy-examples", "Each pixel of the noise comes from a different test image. The samples are the ends of short Gibbs chains. "+
+	examples := t.newPanel("energy-examples", "Each pixel of the noise comes from a different held-out image. The samples are the ends of short Gibbs chains. "+
 		"For binary units every shade is drawn as black or white.")
 	grid := control.NewPanels(nil, histograms.Panel, examples.Panel)
 	grid.Layout = control.PanelRows{{Height: 0.62, Widths: []float32{1}}, {Height: 0.38, Widths: []float32{1}}}

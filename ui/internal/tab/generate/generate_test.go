@@ -70,7 +70,7 @@ func TestHalfStepsDrawOneLayerAtATimeFromData(t *testing.T) {
 	h, g := show(t, runtest.Trained(t, d, "model=mvrbm", "preset=generative", "hidden=4x4"), d, "")
 	use(h, g, "half-step")
 	start := use(h, g, "data")
-	heldOut := slices.Collect(slices.Chunk(runplot.Images(h.Session().Subject().Parts.Test), 48))
+	heldOut := slices.Collect(slices.Chunk(runplot.Images(h.Session().Subject().Parts.HeldOut()), 48))
 	for image := range slices.Chunk(runplot.Images(start.draws.Images), 48) {
 		if !slices.ContainsFunc(heldOut, func(other []float32) bool { return slices.Equal(image, other) }) {
 			t.Fatal("a chain starts from no held-out image")

@@ -107,9 +107,9 @@ func (t *inspectTab) update() {
 }
 
 func newUnitPanels(h tab.Host) []*tab.RunPanel {
-	hidden := tab.NewRunPanel(h, runplot.Hidden, "The mean of each hidden unit for one test image: the features that stand for it.\n"+
+	hidden := tab.NewRunPanel(h, runplot.Hidden, "The mean of each hidden unit for one held-out image: the features that stand for it.\n"+
 		"Click for the next image, or click a point among the features.")
-	plane := tab.NewRunPanel(h, runplot.Projection, "Each point is a test image, placed by the two directions in which the hidden means vary most. "+
+	plane := tab.NewRunPanel(h, runplot.Projection, "Each point is a held-out image, placed by the two directions in which the hidden means vary most. "+
 		"Classes that lie apart here are easy to tell apart.\nPoint at one to see it, and click to see its hidden matrix.")
 	units := tab.NewRunPanel(h, runplot.Units, "Each row is an image and each column a hidden unit. A column of one colour is a unit that tells "+
 		"nothing about the image: saturated if it is always on, and dead otherwise.")

@@ -27,8 +27,8 @@ type tool struct {
 func (t *tryTab) listTools() []tool {
 	image := t.state
 	return []tool{
-		{panel: t.stages, label: "◀", key: fyne.KeyU, help: "Take the previous test image", do: func() { image.Pick(image.Index() - 1) }},
-		{panel: t.stages, label: "image ▶", key: fyne.KeyI, help: "Take the next test image", do: func() { image.Pick(image.Index() + 1) }},
+		{panel: t.stages, label: "◀", key: fyne.KeyU, help: "Take the previous held-out image", do: func() { image.Pick(image.Index() - 1) }},
+		{panel: t.stages, label: "image ▶", key: fyne.KeyI, help: "Take the next held-out image", do: func() { image.Pick(image.Index() + 1) }},
 		{panel: t.stages, label: "clear", key: fyne.KeyX, help: "Clear X, to draw on it", do: func() { image.Clear(); t.erasing = false }},
 		{panel: t.stages, label: "eraser", key: fyne.KeyZ, help: "Erase with the mouse, or draw", do: func() { t.erasing = !t.erasing }, on: &t.erasing},
 		{panel: t.stages, label: "centre", key: fyne.KeyB, help: "Centre and scale a drawing, or not", do: image.ToggleCentring, on: &t.centring, onlyIf: image.CanCentre},

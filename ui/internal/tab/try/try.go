@@ -57,7 +57,7 @@ func newTab(h tab.Host, state *tryit.State) *tab.Tab {
 		"reconstruction, or its vote in the probabilities.")
 	t.chain = t.newPanel("chain", 0.5, (*tryit.Pass).DrawChainOrEvidence, "A Gibbs chain starts at X, and draws each layer in turn given the other. A classifier "+
 		"with a generative weight of 0 has no chain, and shows which pixels sway it.")
-	t.energy = t.newPanel("energy", 0.9, (*tryit.Pass).DrawEnergy, "The free energy of the image, as you draw, beside those of nine in ten test images and of noise. "+
+	t.energy = t.newPanel("energy", 0.9, (*tryit.Pass).DrawEnergy, "The free energy of the image, as you draw, beside those of nine in ten held-out images and of noise. "+
 		"For a classifier it is the energy of the image with each of its likeliest classes, from the lowest.")
 	t.addValueSlider()
 	t.addTools()
@@ -146,7 +146,7 @@ func (t *tryTab) follow() *tryit.Pass {
 func (t *tryTab) fit() *model.Model {
 	var images *data.Set
 	if parts := t.host.Session().Subject().Parts; parts != nil {
-		images = parts.Test
+		images = parts.HeldOut()
 	}
 	m := t.host.Session().Run().Model
 	t.state.Fit(m.Shape(), images)

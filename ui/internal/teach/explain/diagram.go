@@ -46,7 +46,7 @@ func (s *State) DrawDiagram(r *train.Run, parts *train.Parts) picture.Titled {
 	units, area := shape.Hidden.Rows*shape.Hidden.Cols, shape.Image.Rows*shape.Image.Cols
 	pixels := make([]float32, max(shape.Layers, 1)*area)
 	if parts != nil {
-		parts.Test.Image(0, pixels)
+		parts.HeldOut().Image(0, pixels)
 	}
 	d := diagram{shape: shape, image: nthImage(shape, pixels, 0), bank: runplot.FilterBank(m, 0), unit: s.Unit % units}
 	d.hidden = picture.Matrix{Rows: shape.Hidden.Rows, Cols: shape.Hidden.Cols, Data: m.Hidden(pixels)}

@@ -79,7 +79,7 @@ func measureEnergies(ctx context.Context, r *train.Run, parts *train.Parts, thre
 	if e.absent != "" {
 		return e
 	}
-	seen, noise := RealAndNoise(shape, parts.Test, images, shape.VisibleUnits().Bounded() && shape.Layers <= 1)
+	seen, noise := RealAndNoise(shape, parts.HeldOut(), images, shape.VisibleUnits().Bounded() && shape.Layers <= 1)
 	e.Real, e.Noise = score(m, seen), score(m, noise)
 	means, err := m.Sample(ctx, model.SampleOptions{Count: samples, Steps: annealing, Seed: 1, Threads: threads, MeanImage: meanImage(shape, parts.Train)})
 	switch {
@@ -134,9 +134,9 @@ func (e *Energies) DrawHistograms() picture.Titled {
 		}
 		samples = append(samples, s)
 	}
-	caption := fmt.Sprintf("On %d test images, as many of noise, and %d samples. ", len(e.Real.F), len(e.Samples.F))
+	caption := fmt.Sprintf("On %d held-out images, as many of noise, and %d samples. ", len(e.Real.F), len(e.Samples.F))
 	if e.noSamples != "" {
-		caption = fmt.Sprintf("On %d test images and as many of noise. %s", len(e.Real.F), e.noSamples)
+		caption = fmt.Sprintf("On %d held-out images and as many of noise. %s", len(e.Real.F), e.noSamples)
 	}
 	return picture.Titled{Title: title, Caption: caption, Picture: picture.NewRangeHistogram("free energy: lower is more probable", samples...)}
 }

@@ -2,7 +2,7 @@ package glossary
 
 var entries = []Entry{
 	{"1-NN", "Nearest neighbour: give an image the class of the most similar training image. Done on hidden values, it tells how useful they are.", "nearest neighbour"},
-	{"Accuracy", "The share of test images that are given their true class.", ""},
+	{"Accuracy", "The share of held-out images that are given their true class.", ""},
 	{"Annealing", "Starting a Gibbs chain from noise and letting the weights in little by little, so that it ends in a probable image and not just the nearest one.", "anneal(?:ed)?"},
 	{"Batch", "The few training images that one step learns from.", "batches"},
 	{"Bias", "A unit's own leaning to be on, whatever the other layer does. B holds the pixels' biases, and C the hidden units'.", "biases"},

@@ -82,7 +82,7 @@ var figures = []figure{
 		return math.NaN()
 	}},
 	{name: "fineness", of: func(s observed) float64 { return explain.Fineness(s.Run.Model) }},
-	{name: "likeness", of: func(s observed) float64 { return explain.Likeness(s.Run.Model, s.Parts.Test) }},
+	{name: "likeness", of: func(s observed) float64 { return explain.Likeness(s.Run.Model, s.Parts.HeldOut()) }},
 	{name: diverged, of: func(s observed) float64 {
 		if s.Run.Trouble != nil {
 			return 1

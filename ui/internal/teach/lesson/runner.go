@@ -164,7 +164,7 @@ func (r *Runner) handOver(run *train.Run) {
 		return
 	}
 	r.begun, r.serial = run, s.Serial()
-	r.pages.TryIt.Fit(run.Model.Shape(), run.Settings.Split(r.data).Test)
+	r.pages.TryIt.Fit(run.Model.Shape(), run.Settings.Split(r.data).HeldOut())
 	step.setUp(&r.pages.TryIt)
 	step.Explaining.setUp(&r.pages.Explain)
 }

@@ -112,7 +112,7 @@ func (p *Pass) inputStep() picture.LabelledMatrix {
 	case damage > 0:
 		s.Note = fmt.Sprintf("%.2f from the original", damage)
 	case t.class != "":
-		s.Note = fmt.Sprintf("test image %s (%s)", runplot.Count(t.index+1), t.class)
+		s.Note = fmt.Sprintf("held-out image %s (%s)", runplot.Count(t.index+1), t.class)
 	case t.blank():
 		s.Note = "draw here"
 	}
