@@ -204,6 +204,23 @@ func (s *Sweep) claim(d *data.Dataset, dir string) (*Sweep, error) {
 	return &ordered, replace(filepath.Join(dir, manifestName), append(text, '\n'))
 }
 
+// holdsAllOf reports whether the folder has every cell of s, with the figures that rank it.
+func (f *Folder) holdsAllOf(s *Sweep) bool {
+	same := *s
+	same.Source.SplitRules = f.Sweep.Source.SplitRules
+	if same.differsFrom(f.Sweep) != "" {
+		return false
+	}
+	same.Axes = nil
+	for _, a := range f.Sweep.Axes {
+		same.Axes = append(same.Axes, s.Axes[s.axis(a.Name)])
+	}
+	return !slices.ContainsFunc(same.Cells(), func(c Cell) bool {
+		r := f.seen[c.File()].run
+		return r == nil || s.lacksLikelihood(r)
+	})
+}
+
 // checkJoined refuses values that are sound alone, but not with those that a folder has.
 func (s *Sweep) checkJoined(d *data.Dataset) error {
 	if err := s.checkSize(); err != nil {

@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,6 +51,12 @@ func (s *Sweep) Run(ctx context.Context, d *data.Dataset, dir string, o SweepOpt
 	o.Guard.ProtectData(d)
 	if err := o.Guard.Check(filepath.Join(dir, resultsName), output.SweepResults); err != nil {
 		return nil, err
+	}
+	if old, err := OpenFolder(dir); err == nil && old.Sweep.trainedTwice && old.holdsAllOf(s) {
+		if o.Progress != nil {
+			o.Progress(len(s.Cells()), len(s.Cells()), old)
+		}
+		return old.RankedBy(cmp.Or(s.RankBy, old.Sweep.RankBy)), nil
 	}
 	s, err := s.claim(d, dir)
 	if err != nil {

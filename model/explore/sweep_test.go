@@ -220,6 +220,10 @@ func TestAFolderOfAnEarlierFormatIsNotExtended(t *testing.T) {
 		if _, err := s.Run(t.Context(), d, dir, SweepOptions{}); err == nil || !strings.Contains(err.Error(), "release 0.1") {
 			t.Errorf("under the rules %d: %v", rules, err)
 		}
+		s = must(NewSweep(d, old.Sweep.Recipe, grid(t, "lr=0.05"), 0))(t)
+		if got := must(s.Run(t.Context(), d, dir, SweepOptions{}))(t); !reflect.DeepEqual(got.Ranking(), old.Ranking()) {
+			t.Errorf("run again with nothing to train, it ranks %v", names(got.Ranking()))
+		}
 	}
 	if now := must(OpenFolder(dir))(t); !reflect.DeepEqual(now.Cells, old.Cells) {
 		t.Error("the folder has changed")

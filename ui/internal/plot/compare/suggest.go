@@ -79,6 +79,7 @@ func Shared(d *data.Dataset, knobs train.Settings, axes []explore.Axis) []train.
 	var choices []train.Choice
 	for _, s := range train.Table() {
 		moved := s.Get(knobs) != s.Get(usual) && s.Get(knobs) != s.Get(sized) && s.Affects(knobs)
+		moved = moved && (s.Name != "holdout" || knobs.Holdout > 0) // a sweep always holds some out
 		moved = moved && (!s.Live || !swept("model") && !swept("preset"))
 		if !swept(s.Name) && (moved || s.Name == "model" || s.Name == "epochs") {
 			choices = append(choices, train.Choice{Name: s.Name, Value: s.Get(knobs)})
