@@ -136,7 +136,7 @@ func (f *applyFlags) prepare(cmd *cobra.Command, runPath, images string) (job ap
 	if err != nil {
 		return job, err
 	}
-	job.Images = d.All
+	job.Images, job.Data = d.All, d
 	job.Training, err = f.training(cmd, job.Run)
 	if mismatch := apply.CheckClasses(job.Run, job.Images); mismatch != nil && job.Predicts() {
 		warn(cmd, "the predictions cannot be compared with the labels: %v", mismatch)

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"kronoscope/data"
+	"kronoscope/model/apply"
 	"kronoscope/model/train"
 )
 
@@ -54,7 +55,7 @@ func (f *evalFlags) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
-	if err := f.checkOtherImages(cmd, r, parts, path); err != nil {
+	if err := f.checkOtherImages(cmd, r, &parts, path); err != nil {
 		return err
 	}
 	r.Result, err = r.Evaluate(cmd.Context(), parts.Train, parts.Test, f.threads)
@@ -102,7 +103,8 @@ func (f *evalFlags) images(cmd *cobra.Command, r *train.Run) (train.Parts, error
 }
 
 // checkOtherImages says where the images of --test give no figure, or one that flatters.
-func (f *evalFlags) checkOtherImages(cmd *cobra.Command, r *train.Run, parts train.Parts, path string) error {
+// It drops labels that cannot be scored.
+func (f *evalFlags) checkOtherImages(cmd *cobra.Command, r *train.Run, parts *train.Parts, path string) error {
 	test := f.data.source.Test
 	if test == "" {
 		return nil
@@ -113,6 +115,14 @@ func (f *evalFlags) checkOtherImages(cmd *cobra.Command, r *train.Run, parts tra
 			return errors.New(text)
 		}
 		warn(cmd, "%s", text)
+	}
+	if mismatch := apply.CheckClasses(r, parts.Test); mismatch != nil {
+		text := fmt.Sprintf("there is no accuracy on the images of %s: %v", test, mismatch)
+		if !r.Shape().Reconstructs() {
+			return errors.New(text)
+		}
+		warn(cmd, "%s", text)
+		parts.Test = parts.Test.Unlabelled()
 	}
 	if data.SameImages(test, cmp.Or(f.data.source.Data, r.Data.Source.Data)) {
 		return misuse("--test names the training data, so the figures would flatter the model: without it, eval takes the run's own test images")

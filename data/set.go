@@ -150,6 +150,13 @@ func (s *Set) withView(positions []int) *Set {
 	return &sub
 }
 
+// Unlabelled returns the same images, without their labels.
+func (s *Set) Unlabelled() *Set {
+	bare := s.span(0, s.Len())
+	bare.Classes, bare.labels = nil, nil
+	return bare
+}
+
 // span returns images from, from+1, ... to-1.
 func (s *Set) span(from, to int) *Set {
 	indices := make([]int, to-from)

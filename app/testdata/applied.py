@@ -71,5 +71,9 @@ if "B" in run:
     flat = X.reshape(len(X), -1)
     agree("error", np.linalg.norm(flat - again.reshape(flat.shape), axis=1) / np.linalg.norm(flat, axis=1))
     agree("free_energy", F - F[0] + out["free_energy"][0], 0.02)  # it is defined up to a constant
+if "y" in new:
+    assert (classes[out.pop("y")] == new["classes"][new["y"]]).all()
+for part in "is_train", "is_validation", "is_test":
+    assert (out.pop(part) == new[part]).all(), part
 assert (out.pop("files") == new["files"]).all() and not out, out.keys()
 print("NumPy agrees")

@@ -42,7 +42,11 @@ func Open(ctx context.Context, r *train.Run, src data.Source, progress data.Prog
 
 // inherit fills src from the run's own source, and names the flags of that which it passes over.
 func inherit(src, own data.Source, levels data.Levels) (_ data.Source, unused string) {
-	if sameFile(src.Data, own.Data) {
+	if data.SameImages(src.Data, own.Data) {
+		src = src.With(data.Versioning, own)
+		if own.Patches != (data.Size{}) { // where they are cut depends on the split
+			src = src.With(data.Splitting, own)
+		}
 		src.Labels, src.Variable = cmp.Or(src.Labels, own.Labels), cmp.Or(src.Variable, own.Variable)
 	}
 	if storage(src.Data) == storage(own.Data) {
@@ -59,12 +63,6 @@ func inherit(src, own data.Source, levels data.Levels) (_ data.Source, unused st
 		unused += " --range " + own.Range
 	}
 	return src, unused
-}
-
-func sameFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
 }
 
 // storage tells files that are likely to be laid out alike: it is their ending, or "" for a folder.

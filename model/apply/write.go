@@ -2,6 +2,7 @@ package apply
 
 import (
 	"archive/zip"
+	"cmp"
 	"context"
 	"encoding/csv"
 	"fmt"
@@ -102,7 +103,8 @@ func (t *table) flush() error {
 }
 
 // WriteNPZ writes, for numpy.load, whichever the model has of predicted (names), probabilities
-// (in the order of classes), features (N×K×L), reconstruction, error and free_energy; and files.
+// (in the order of classes), features (N×K×L), reconstruction, error and free_energy; and files,
+// y, classes, is_train, is_validation and is_test, as [data.Parts.WriteNPZ] has them.
 // An archive holds one array after another, so each takes its own pass through the images.
 func (j Job) WriteNPZ(ctx context.Context, w io.Writer) error {
 	if err := j.Check(); err != nil {
@@ -110,6 +112,9 @@ func (j Job) WriteNPZ(ctx context.Context, w io.Writer) error {
 	}
 	archive, n, shape := zip.NewWriter(w), j.Images.Len(), j.Run.Shape()
 	if err := j.writeTexts(ctx, archive); err != nil {
+		return err
+	}
+	if err := j.writeTruth(ctx, archive); err != nil {
 		return err
 	}
 	image := []int{shape.Image.Rows, shape.Image.Cols}
@@ -154,15 +159,50 @@ func (j Job) writeTexts(ctx context.Context, archive *zip.Writer) error {
 	if err != nil || !j.Predicts() {
 		return err
 	}
-	if err := npz.WriteStrings(archive, "classes", names); err != nil {
-		return err
-	}
 	c := j.newCursor("Writing predicted", classes)
 	longest = len(slices.MaxFunc(names, func(a, b string) int { return len(a) - len(b) }))
 	return npz.WriteStringRows(archive, "predicted", n, longest, func(i int) (string, error) {
 		r, err := c.at(ctx, i)
 		return names[r.Class], err
 	})
+}
+
+// writeTruth writes what is known of the images without the model: their split and their labels.
+func (j Job) writeTruth(ctx context.Context, archive *zip.Writer) error {
+	s, err := j.split(ctx)
+	if err != nil {
+		return err
+	}
+	each, names := []int{j.Images.Len()}, j.classNames()
+	err = cmp.Or(
+		npz.Write(archive, "is_train", each, s.train),
+		npz.Write(archive, "is_validation", each, s.validation),
+		npz.Write(archive, "is_test", each, s.test),
+	)
+	if err != nil || names == nil {
+		return err
+	}
+	if err := npz.WriteStrings(archive, "classes", names); err != nil || j.Images.Classes == nil {
+		return err
+	}
+	numbers := map[string]int64{}
+	for i, name := range names {
+		numbers[name] = int64(i)
+	}
+	return npz.WriteRows(archive, "y", each, func(i int, y []int64) error {
+		y[0] = numbers[j.Images.Classes[j.Images.Label(i)]]
+		return nil
+	})
+}
+
+// classNames lists the images' classes. A classifier's own come first, so that the list names its probabilities too.
+func (j Job) classNames() []string {
+	own, theirs := j.Run.Data.Classes, j.Images.Classes
+	if !j.Run.Shape().Predicts() && (theirs != nil || !j.Predicts()) {
+		return theirs
+	}
+	others := slices.DeleteFunc(slices.Clone(theirs), func(name string) bool { return slices.Contains(own, name) })
+	return slices.Concat(own, others)
 }
 
 // interleave writes an image pixel by pixel, each with its red, green and blue if it has those.

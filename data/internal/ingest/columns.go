@@ -114,6 +114,7 @@ func (c *columns) described() []int {
 func (c *columns) takeDescribed() error {
 	var rest []int
 	chosen := c.chosenColumn()
+	c.remove(c.predictionColumns(c.header)...)
 	for _, col := range c.described() {
 		texts := c.texts(col)
 		labelHeading := c.header != nil && names.OfLabels(c.header[col])

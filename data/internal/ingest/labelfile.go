@@ -72,6 +72,7 @@ func (r *reader) readLabelFile(file tree.File, part names.Part, counts []int) (l
 	if arrays == nil {
 		return labelList{}, errors.New("it holds no list of labels " + advice)
 	}
+	arrays, _ = r.withoutPredictions(arrays)
 	lists := filter(arrays, func(a array.Array) bool { return labelsIn(a) != nil })
 	lists = prefer(lists, func(a array.Array) bool { return slices.Contains(counts, len(labelsIn(a))) })
 	lists = prefer(lists, func(a array.Array) bool { return names.PartOf(a.Name) == part })

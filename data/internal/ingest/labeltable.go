@@ -110,6 +110,7 @@ func (r *reader) readListedLabels(tables []tree.File, images []imageFile, column
 		if !found {
 			continue
 		}
+		t.predicted = r.predictionColumns(t.header)
 		given, err := t.labels(column)
 		if err != nil {
 			return nil, nil, inFile(file.Path, err)

@@ -15,6 +15,7 @@ type listing struct {
 	rows       [][]string
 	images     []int // of each row
 	nameColumn int
+	predicted  []int // the columns that are a model's guesses
 }
 
 // matchTable finds the column that names the most images, and reports whether the table is about them.
@@ -76,6 +77,7 @@ func (t listing) labels(wanted string) ([]string, error) {
 		}
 		return t.column(others[0]), nil
 	}
+	others = filter(others, func(col int) bool { return !slices.Contains(t.predicted, col) })
 	if labels := t.oneHot(others, heading); labels != nil {
 		return labels, nil
 	}

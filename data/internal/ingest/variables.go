@@ -14,6 +14,7 @@ const minFlatPixels = 9
 
 // readArrays finds the images and their labels among a file's variables.
 func (r *reader) readArrays(arrays []array.Array, in input) ([]stack, error) {
+	arrays, results := r.withoutPredictions(arrays)
 	arrays, exported := r.withoutProvenance(arrays)
 	arrays = r.unbatch(arrays, in.format.MATLAB)
 	if in.format.Sparse {
@@ -82,7 +83,7 @@ func (r *reader) readArrays(arrays []array.Array, in input) ([]stack, error) {
 	}
 	exported.restore(all)
 	r.warnOfUnread(arrays, all, in)
-	return all, nil
+	return results.restore(all), nil
 }
 
 func describe(arrays []array.Array) string {

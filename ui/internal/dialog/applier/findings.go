@@ -17,8 +17,7 @@ import (
 // findings is what is kept of a job's results: enough to sort the images by. It is immutable.
 type findings struct {
 	job      apply.Job
-	data     *data.Dataset // nil for the run's own test images
-	mismatch error         // why the labels give no score, if they do not
+	mismatch error // why the labels give no score, if they do not
 	scores   []score
 }
 
@@ -38,11 +37,11 @@ func find(ctx context.Context, job apply.Job, source data.Source, mask string, p
 		}
 	}
 	if source.Data != "" {
-		f.data, err = apply.Open(ctx, job.Run, source, progress)
+		f.job.Data, err = apply.Open(ctx, job.Run, source, progress)
 		if err != nil {
 			return nil, err
 		}
-		f.job.Images, f.mismatch = f.data.All, apply.CheckClasses(job.Run, f.data.All)
+		f.job.Images, f.mismatch = f.job.Data.All, apply.CheckClasses(job.Run, f.job.Data.All)
 	}
 	job, f.scores = f.job, make([]score, f.job.Images.Len())
 	job.Progress = progress
@@ -64,8 +63,8 @@ func (f *findings) warnings() []string {
 	if !f.job.Predicts() && f.job.Run.Data.Classes != nil {
 		warnings = append(warnings, "1-NN needs the training images, so there are no predictions")
 	}
-	if f.data != nil {
-		warnings = append(warnings, f.data.Warnings...)
+	if f.job.Data != nil {
+		warnings = append(warnings, f.job.Data.Warnings...)
 	}
 	return warnings
 }
@@ -91,8 +90,8 @@ func (f *findings) wrong(i int) bool {
 
 func (f *findings) summary() string {
 	text := words.Counted(len(f.scores), "test image") + " of " + f.job.Run.Data.Name
-	if f.data != nil {
-		text = words.Counted(len(f.scores), "image") + " of " + f.data.Name
+	if f.job.Data != nil {
+		text = words.Counted(len(f.scores), "image") + " of " + f.job.Data.Name
 	}
 	if !f.job.Predicts() || f.job.Images.Classes == nil {
 		return text

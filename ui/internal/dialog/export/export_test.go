@@ -89,3 +89,13 @@ func TestTheDialogRemembersItsSettingsAndFitsASmallWindow(t *testing.T) {
 		t.Errorf("the next dialog has %+v and %s", next.look, next.format.Selected)
 	}
 }
+
+func TestTheFolderLastSavedToIsOfferedAtTheNextStart(t *testing.T) {
+	d, prefs, folder := runtest.Bars(t, true), new(Preferences), t.TempDir()
+	first, next := hosttest.New(t, runtest.Untrained(t, d), d, ""), hosttest.New(t, runtest.Untrained(t, d), d, "")
+	New(first, prefs)
+	first.Kit().Files.OnSave(folder)
+	if New(next, prefs); next.Kit().Files.Folder != folder {
+		t.Errorf("the dialog offers %s, want %s", next.Kit().Files.Folder, folder)
+	}
+}

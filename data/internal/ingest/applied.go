@@ -1,0 +1,85 @@
+package ingest
+
+import (
+	"slices"
+	"strings"
+
+	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/names"
+)
+
+// The files that apply writes hold a model's guesses beside the true labels. Those must never pass for labels,
+// unless Options.Labels names them, or a stored run took them so under Options.FirstRules.
+
+// applied is what an archive of apply's says of each image beside its features.
+type applied struct {
+	files []string
+	parts []names.Part // nil in the archives of release 0.1
+}
+
+// withoutPredictions keeps, of an archive that apply wrote, only what may be images and the true labels.
+func (r *reader) withoutPredictions(arrays []array.Array) ([]array.Array, applied) {
+	byName := map[string]array.Array{}
+	for _, a := range arrays {
+		byName[a.Name] = a
+	}
+	has := func(name string) bool { return byName[name].Name != "" }
+	if r.options.FirstRules || !has("features") || byName["files"].Text == nil || !has("predicted") && !has("error") {
+		return arrays, applied{}
+	}
+	about := applied{files: byName["files"].Text}
+	test, validation := byName["is_test"].Values, byName["is_validation"].Values
+	for i := 0; test != nil && validation != nil && i < min(test.Len(), validation.Len()); i++ {
+		switch {
+		case test.At(i) != 0:
+			about.parts = append(about.parts, names.Test)
+		case validation.At(i) != 0:
+			about.parts = append(about.parts, names.Validation)
+		default:
+			about.parts = append(about.parts, names.Train)
+		}
+	}
+	added := strings.Fields("files classes predicted probabilities error free_energy is_train is_validation is_test")
+	kept := filter(arrays, func(a array.Array) bool { return !slices.Contains(added, a.Name) || a.Name == r.options.Labels })
+	for i, a := range kept {
+		if a.Name == "y" {
+			kept[i].Names = byName["classes"].Text
+		}
+	}
+	return kept, about
+}
+
+// restore gives the images their file names and their split back. The model that made the
+// features saw the training part, so a new split would test on images that it has learned.
+func (a applied) restore(stacks []stack) []stack {
+	if len(stacks) != 1 || len(a.files) != len(stacks[0].starts) {
+		return stacks
+	}
+	whole := stacks[0]
+	whole.name = func(i int) string { return a.files[i] }
+	if len(a.parts) != len(a.files) || !slices.Contains(a.parts, names.Train) || !slices.Contains(a.parts, names.Test) {
+		return []stack{whole}
+	}
+	var split []stack
+	for _, part := range []names.Part{names.Train, names.Validation, names.Test} {
+		if indices := filter(steps(len(a.parts), 1), func(i int) bool { return a.parts[i] == part }); indices != nil {
+			split = append(split, asPart([]stack{whole.only(indices)}, part)...)
+		}
+	}
+	return split
+}
+
+// predictionColumns returns the columns of a CSV file of apply's that say what the model made of each image, apart from its features.
+func (r *reader) predictionColumns(header []string) []int {
+	if r.options.FirstRules || len(header) < 3 || header[0] != "file" {
+		return nil
+	}
+	first := 1
+	if header[first] == "label" {
+		first++
+	}
+	if header[first] != "predicted" || first+1 == len(header) || !slices.Contains([]string{"probability", "error"}, header[first+1]) {
+		return nil
+	}
+	return filter(steps(len(header), 1)[first:], func(col int) bool { return !strings.HasPrefix(header[col], "feature_") })
+}

@@ -1,0 +1,61 @@
+package apply
+
+import (
+	"context"
+	"slices"
+
+	"kronoscope/data"
+)
+
+// split says of each of a job's images whether it is in each part.
+type split struct{ train, validation, test []bool }
+
+func splitOf(p data.Parts) split {
+	return split{p.Marks(p.Train), p.Marks(p.Validation), p.Marks(p.Test)}
+}
+
+// split returns the run's own if the images are its data, or else the one that a new run with its seed would make.
+func (j Job) split(ctx context.Context) (split, error) {
+	d, own, settings := j.Data, j.Run.Data.Source, j.Run.Settings
+	all, none := slices.Repeat([]bool{true}, j.Images.Len()), make([]bool, j.Images.Len())
+	switch {
+	case d == nil, data.SameImages(d.Source.Data, own.Test):
+		return split{none, none, all}, nil
+	case data.SameImages(d.Source.Data, own.Validation):
+		return split{none, all, none}, nil
+	case data.SameImages(d.Source.Data, own.Data) && (own.Test != "" || own.Validation != ""):
+		return j.splitWithOtherFiles(ctx)
+	case data.SameImages(d.Source.Data, own.Data) || d.Fingerprint() == j.Run.Data.Fingerprint:
+		if again, err := d.Resplit(own); err == nil { // it fails if the images are now read without their labels
+			return splitOf(settings.Split(again)), nil
+		}
+	}
+	return splitOf(d.Parts(settings.Seed, d.DefaultHoldout(settings.Seed))), nil
+}
+
+// splitWithOtherFiles is for the training file of a run that has separate test or validation images. Those follow
+// the file's own in the run's data, and take the place of any such part that it has, which the run then never saw.
+func (j Job) splitWithOtherFiles(ctx context.Context) (split, error) {
+	src := j.Data.Source
+	src.Test, src.Validation = j.Run.Data.Source.Test, j.Run.Data.Source.Validation
+	whole, err := j.Run.Data.OpenImages(ctx, src, j.Progress)
+	if err != nil {
+		return split{}, err
+	}
+	n, used := j.Images.Len(), splitOf(j.Run.Settings.Split(whole))
+	s := split{make([]bool, n), make([]bool, n), make([]bool, n)}
+	image, next := make([]float32, j.pixels()), make([]float32, j.pixels())
+	for i, k := 0, 0; i < n; i++ {
+		if k < whole.All.Len() {
+			j.Images.Image(i, image)
+			whole.All.Image(k, next)
+		}
+		if k == whole.All.Len() || !slices.Equal(image, next) {
+			s.test[i] = true
+			continue
+		}
+		s.train[i], s.validation[i], s.test[i] = used.train[k], used.validation[k], used.test[k]
+		k++
+	}
+	return s, nil
+}
