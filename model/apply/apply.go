@@ -20,8 +20,10 @@ import (
 type Job struct {
 	Run    *train.Run
 	Images *data.Set
-	// Data is the data set whose images those are. If it is nil, they count as test images.
-	Data *data.Dataset
+	// Data is the data set whose images those are. If it is nil, they are the run's
+	// test images, or with OnValidation its validation images.
+	Data         *data.Dataset
+	OnValidation bool
 	// Training holds the run's training images, or nil. Given labelled ones, a model
 	// that is no classifier predicts too: by 1-NN on its features, as in the papers.
 	Training *data.Set

@@ -19,10 +19,10 @@ func (j Job) split(ctx context.Context) (split, error) {
 	d, own, settings := j.Data, j.Run.Data.Source, j.Run.Settings
 	all, none := slices.Repeat([]bool{true}, j.Images.Len()), make([]bool, j.Images.Len())
 	switch {
+	case d == nil && j.OnValidation, d != nil && data.SameImages(d.Source.Data, own.Validation):
+		return split{none, all, none}, nil
 	case d == nil, data.SameImages(d.Source.Data, own.Test):
 		return split{none, none, all}, nil
-	case data.SameImages(d.Source.Data, own.Validation):
-		return split{none, all, none}, nil
 	case data.SameImages(d.Source.Data, own.Data) && (own.Test != "" || own.Validation != ""):
 		return j.splitWithOtherFiles(ctx)
 	case data.SameImages(d.Source.Data, own.Data) || d.Fingerprint() == j.Run.Data.Fingerprint:

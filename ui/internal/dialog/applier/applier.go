@@ -15,6 +15,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model/apply"
+	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/jobs"
@@ -26,9 +27,9 @@ import (
 type applier struct {
 	*control.Modal
 	host host.Host
-	base apply.Job // with the run's test images, if its data is at hand
+	base apply.Job // with the run's held-out images, if its data is at hand
 
-	source data.Source // of the images; zero for those test images
+	source data.Source // of the images; zero for those held-out ones
 	mask   string      // its path, if there is one
 	found  *findings   // nil until they have been through the model
 	task   *jobs.Task
@@ -52,7 +53,7 @@ type pageKey struct {
 	order, page int
 }
 
-// Show opens the dialog on the run's own test images.
+// Show opens the dialog on the run's own test images or, until it has finished, its validation images.
 func Show(h host.Host) { show(h) }
 
 func show(h host.Host) *applier {
@@ -69,6 +70,9 @@ func show(h host.Host) *applier {
 	if d := s.Data(); d != nil {
 		parts := s.Run().Settings.Split(d)
 		a.base.Images, a.base.Training = parts.Test, parts.Train
+		if s.Run().Status != train.Finished && parts.Validation != nil { // the user can still act on what is shown
+			a.base.Images, a.base.OnValidation = parts.Validation, true
+		}
 	}
 	a.summary.Bold, a.summary.Ems, a.notes.Wrapping = true, 10, fyne.TextWrapWord
 	top := control.Column(4, a.newBar(), a.summary)

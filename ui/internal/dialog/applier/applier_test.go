@@ -40,6 +40,9 @@ func TestRaceTheOddestImagesComeFirst(t *testing.T) {
 	h := hosttest.New(t, runtest.Untrained(t, d, "model=classmvrbm", "generative=0.2", "hidden=3x3"), d, "")
 	a := show(h)
 	h.Until("drawn", func() bool { return a.drawn.found != nil })
+	if !strings.Contains(a.found.summary(), "validation images") {
+		t.Errorf("for an unfinished run the dialog says %q", a.found.summary())
+	}
 	var doubts, errs []float32
 	err := a.found.job.Each(t.Context(), func(_ int, r apply.Result) error {
 		doubts, errs = append(doubts, 1-slices.Max(r.Probabilities)), append(errs, float32(r.Error))

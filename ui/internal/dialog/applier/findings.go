@@ -92,6 +92,8 @@ func (f *findings) summary() string {
 	text := words.Counted(len(f.scores), "test image") + " of " + f.job.Run.Data.Name
 	if f.job.Data != nil {
 		text = words.Counted(len(f.scores), "image") + " of " + f.job.Data.Name
+	} else if f.job.OnValidation {
+		text = words.Counted(len(f.scores), "validation image") + " of " + f.job.Run.Data.Name
 	}
 	if !f.job.Predicts() || f.job.Images.Classes == nil {
 		return text
