@@ -81,12 +81,17 @@ func (u span) couldBeNoisy(values data.Levels) bool {
 	const reach = 4 // widths of the span: five deviations of noise that all but hides the image
 	width := u.high - u.low
 	past := max(u.low-values.Least, values.Greatest-u.high)
-	return past > 0 && past < reach*width && values.Greatest-values.Least > width/2
+	// Images lie above the low end, so their noise reaches further up from it than down. Values such as −1..1 do not.
+	lopsided := values.Greatest-u.low > 1.1*(u.low-values.Least)
+	return lopsided && past > 0 && past < reach*width && values.Greatest-values.Least > width/2
 }
 
 // isNoisy tells noisy images, which are to be clipped, from those on another scale, such as −1..1, which are to be stretched.
 // Noise leaves their mean image as it was, so they are stretched only if that brings it clearly nearer to the run's.
 func (s scaler) isNoisy(clipped, stretched *data.Dataset) bool {
+	if clipped.Levels.Least < spanOf(clipped.Levels).low && hasFlatGround(stretched) {
+		return false
+	}
 	if s.run.Data.MeanImage == nil { // a run of the first release
 		values, as := clipped.Levels, spanOf(clipped.Levels)
 		under, over := as.low-values.Least, values.Greatest-as.high
@@ -94,6 +99,26 @@ func (s scaler) isNoisy(clipped, stretched *data.Dataset) bool {
 	}
 	const clearly = 1.25
 	return s.unlikeness(clipped) < clearly*s.unlikeness(stretched)
+}
+
+// hasFlatGround reports whether many pixels have the very lowest value, as a background has and the tail of noise has not.
+func hasFlatGround(d *data.Dataset) bool {
+	const enough, near, many = 100, 0.002, 0.02
+	var lowest float32
+	if d.Levels.Black > d.Levels.White {
+		lowest = 1
+	}
+	sample, count := metric.Sample(d.All, enough), 0
+	image := make([]float32, sample.Rows*sample.Cols)
+	for i := range sample.Len() {
+		sample.Image(i, image)
+		for _, shade := range image {
+			if max(shade-lowest, lowest-shade) < near {
+				count++
+			}
+		}
+	}
+	return float64(count) > many*float64(sample.Len()*len(image))
 }
 
 // unlikeness is how far the mean image is from the run's, as [alikeWithin] measures it. It is infinite if the run has none.

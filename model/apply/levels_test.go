@@ -12,6 +12,32 @@ import (
 	"kronoscope/data/npz"
 )
 
+// openStored opens, for the job's run, a file that holds these values.
+func openStored(t *testing.T, j Job, values []float32) *data.Dataset {
+	t.Helper()
+	path, size := filepath.Join(t.TempDir(), "new.npz"), j.Run.Data.Image
+	file := must(os.Create(path))(t)
+	archive, shape := zip.NewWriter(file), []int{len(values) / j.pixels(), size.Rows, size.Cols}
+	if npz.Write(archive, "X", shape, values) != nil || archive.Close() != nil || file.Close() != nil {
+		t.Fatal("cannot write", path)
+	}
+	return must(Open(t.Context(), j.Run, data.Source{Data: path}, nil))(t)
+}
+
+// Clipping would bring these bright images nearer to the run's mean image, and yet they have no noise.
+func TestUnlikeImagesOnAnotherScaleAreNotTakenForNoisy(t *testing.T) {
+	j := clothes(t, 8)
+	for _, c := range []struct{ black, white float32 }{{-1, 1}, {-0.5, 0.5}, {-0.875, 1.25}} {
+		stored := make([]float32, 20*j.pixels())
+		for at := range stored {
+			stored[at] = c.black + (c.white-c.black)*[]float32{0, 0.6, 0.6, 0.7, 0.6, 0.6, 1}[at%7]
+		}
+		if got := openStored(t, j, stored).Levels; float32(got.Black) != c.black || float32(got.White) != c.white {
+			t.Errorf("%+v is read as %+v", c, got)
+		}
+	}
+}
+
 func TestNoisyCopiesKeepTheirScaleAndOthersAreConverted(t *testing.T) {
 	const side, n = 14, 200
 	j, rng := clothes(t, side), rand.New(rand.NewPCG(1, 2))
@@ -29,13 +55,7 @@ func TestNoisyCopiesKeepTheirScaleAndOthersAreConverted(t *testing.T) {
 				shade := want[at] + c.noise*float32(rng.NormFloat64())
 				want[at], stored[at] = min(max(shade, 0), 1), c.black+shade*(c.white-c.black)
 			}
-			path := filepath.Join(t.TempDir(), "new.npz")
-			file := must(os.Create(path))(t)
-			archive := zip.NewWriter(file)
-			if npz.Write(archive, "X", []int{n, side, side}, stored) != nil || archive.Close() != nil || file.Close() != nil {
-				t.Fatal("cannot write", path)
-			}
-			d, got, worst := must(Open(t.Context(), j.Run, data.Source{Data: path}, nil))(t), make([]float32, side*side), 0.0
+			d, got, worst := openStored(t, j, stored), make([]float32, side*side), 0.0
 			for i := range n {
 				d.All.Image(i, got)
 				for at, shade := range got {
