@@ -130,7 +130,7 @@ func (f *applyFlags) prepare(cmd *cobra.Command, runPath, images string) (job ap
 	}
 	source := f.data.source
 	source.Data = images
-	d, err := load(cmd, func(progress data.Progress) (*data.Dataset, error) {
+	d, err := f.data.load(func(progress data.Progress) (*data.Dataset, error) {
 		return apply.Open(cmd.Context(), job.Run, source, progress)
 	})
 	if err != nil {

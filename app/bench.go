@@ -42,7 +42,7 @@ func (f *benchFlags) run(cmd *cobra.Command) error {
 	if !(f.seconds > 0 && f.seconds <= 3600) {
 		return misuse("seconds must be above 0 and at most 3600")
 	}
-	d, err := openData(cmd, f.data.source)
+	d, err := f.data.open()
 	if err != nil {
 		return err
 	}

@@ -66,7 +66,25 @@ func (f *dataFlags) open() (*data.Dataset, error) {
 	if err := f.check(); err != nil {
 		return nil, err
 	}
-	return openData(f.cmd, f.source)
+	return f.load(func(progress data.Progress) (*data.Dataset, error) {
+		return data.Open(f.cmd.Context(), f.source, progress)
+	})
+}
+
+// load is [load] for data that is read as the flags say, and refuses those that it has no use for.
+func (f *dataFlags) load(open func(data.Progress) (*data.Dataset, error)) (*data.Dataset, error) {
+	return load(f.cmd, func(progress data.Progress) (*data.Dataset, error) {
+		d, err := open(progress)
+		if err != nil {
+			return nil, err
+		}
+		for _, unused := range d.Unused {
+			if f.cmd.Flags().Changed(unused.Setting) {
+				return nil, misuse("%s", unused.Reason)
+			}
+		}
+		return d, nil
+	})
 }
 
 func (f *dataFlags) check() error {
@@ -112,7 +130,7 @@ func (f *dataFlags) relocate(source data.Source) data.Source {
 // say, and prepared as the run's own were.
 func (f *dataFlags) openOthers(r *train.Run, path string) (*data.Dataset, error) {
 	source := data.Source{Data: path}.With(data.Reading, f.source)
-	return load(f.cmd, func(progress data.Progress) (*data.Dataset, error) {
+	return f.load(func(progress data.Progress) (*data.Dataset, error) {
 		return r.Data.OpenImages(f.cmd.Context(), source, progress)
 	})
 }

@@ -51,6 +51,9 @@ func (f *evalFlags) run(cmd *cobra.Command, path string) error {
 	if err != nil {
 		return err
 	}
+	if err := f.checkData(r); err != nil {
+		return err
+	}
 	parts, err := f.images(cmd, r)
 	if err != nil {
 		return err
@@ -75,6 +78,15 @@ func (f *evalFlags) run(cmd *cobra.Command, path string) error {
 	return s.print(cmd, *f.json)
 }
 
+// checkData refuses flags that would prepare or split the images in another way than the run's.
+// Those that say how to read them are for the images of --test, if there are any.
+func (f *evalFlags) checkData(r *train.Run) error {
+	if f.data.source.Test == "" {
+		return f.data.checkKept(r.Data.Source)
+	}
+	return f.data.checkKept(r.Data.Source, data.Preparing, data.Splitting, data.Versioning)
+}
+
 // images returns the test images, and the training images if they can be had.
 func (f *evalFlags) images(cmd *cobra.Command, r *train.Run) (train.Parts, error) {
 	own, other := r.Data.Source, f.data.source
@@ -82,6 +94,9 @@ func (f *evalFlags) images(cmd *cobra.Command, r *train.Run) (train.Parts, error
 		own.Data = other.Data
 	}
 	own.Validation = cmp.Or(other.Validation, own.Validation)
+	if other.Test == "" {
+		own.Labels = cmp.Or(other.Labels, own.Labels) // a file of them may have moved too
+	}
 	var parts train.Parts
 	switch trainedOn, err := openRunData(cmd, r, own); {
 	case err == nil:

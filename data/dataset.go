@@ -40,6 +40,7 @@ type Dataset struct {
 	Guesses  []string         // what was worked out
 	Warnings []string         // what could not be used, or calls for care
 	Doubts   []AmbiguousError // other readings that are plausible too; Guesses has the reason of each
+	Unused   []UnusedSetting  // settings of the Source that did nothing; Warnings has the reason of each
 	Inputs   []string         // every file on disk that was read for it
 
 	ownTrain     int    // how many images come before the data's own test part; 0 if it has none

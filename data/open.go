@@ -112,6 +112,9 @@ func openUnwhitened(ctx context.Context, src Source, progress Progress) (*Datase
 	for _, doubt := range images.Doubts {
 		d.Doubts = append(d.Doubts, AmbiguousError(doubt))
 	}
+	for _, unused := range images.Unused {
+		d.Unused, d.Warnings = append(d.Unused, UnusedSetting(unused)), append(d.Warnings, unused.Reason)
+	}
 	d.settleKind()
 	d.Levels = Levels{images.Seen.Low, images.Seen.High, images.Range.Low, images.Range.High}
 	d.Inputs = opened.Names()

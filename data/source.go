@@ -62,6 +62,12 @@ func (p Progress) report(stage string, done, total int64) {
 	}
 }
 
+// An UnusedSetting is one that the data has no use for. That is no error here, since a stored run may have one.
+type UnusedSetting struct {
+	Setting string // its name in [Table]
+	Reason  string
+}
+
 // AmbiguousError reports data that can be read in more than one way.
 type AmbiguousError struct {
 	Reason  string   // what could not be told

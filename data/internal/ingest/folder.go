@@ -92,7 +92,7 @@ func (r *reader) readTree(files []tree.File) ([]stack, error) {
 		r.warn("only the first page or frame is used of %s", listFirst(paged, 10, ", "))
 	}
 	if r.options.Shape != (Size{}) && r.options.Test == nil {
-		r.warn("--shape does nothing to image files; --size resizes them")
+		r.unuse("shape", "--shape does nothing to image files; --size resizes them")
 	}
 	images, err := r.cutIntoTiles(images)
 	if err != nil {

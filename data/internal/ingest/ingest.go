@@ -14,7 +14,6 @@ package ingest
 
 import (
 	"context"
-	"slices"
 
 	"kronoscope/data/internal/guess"
 )
@@ -60,6 +59,7 @@ type Images struct {
 
 	Guesses, Warnings []string
 	Doubts            []AmbiguousError // other readings that are plausible
+	Unused            []Unused
 }
 
 func (im *Images) len() int { return (len(im.Bytes) + len(im.Floats)) / im.valuesEach() }
@@ -71,15 +71,14 @@ func Read(ctx context.Context, origin Origin, options Options, progress func(sta
 	if err != nil {
 		return nil, err
 	}
-	if options.Tiles != (Size{}) && !slices.ContainsFunc(stacks, func(s stack) bool { return s.white != 0 && origin.Images == nil }) {
-		r.warn("--tiles cuts only image files, and does nothing here")
-	}
+	r.findUnused(options, origin, stacks)
 	images, err := r.assemble(stacks)
 	if err != nil {
 		return nil, inFile(origin.Name, err)
 	}
 	images.Guesses, images.Warnings, images.Doubts = r.guesses, r.warnings, r.doubts
 	images.Seen, images.Range = r.seen, r.blackToWhite
+	images.Unused = r.unused
 	return images, nil
 }
 

@@ -29,6 +29,9 @@ type reader struct {
 	archiveDepth       int
 	seen, blackToWhite guess.Span // of the training part's values, where the format leaves their range open
 
+	allArrays, imageArrays []string // the names of those that were found, and of those that gave images
+	unused                 []Unused
+
 	mu                sync.Mutex // image files are decoded concurrently
 	guesses, warnings []string
 	doubts            []AmbiguousError

@@ -25,6 +25,9 @@ func (r *reader) readArrays(arrays []array.Array, in input) ([]stack, error) {
 		arrays[0] = padded
 	}
 	candidates := filter(arrays, r.mayHoldImages)
+	if !in.format.OneArray {
+		noteNames(&r.allArrays, arrays...)
+	}
 	if r.options.Variable != "" && !in.format.OneArray {
 		wanted := strings.Split(r.options.Variable, ",")
 		candidates = filter(candidates, func(a array.Array) bool { return slices.Contains(wanted, a.Name) })
@@ -37,9 +40,11 @@ func (r *reader) readArrays(arrays []array.Array, in input) ([]stack, error) {
 	}
 	if collection := r.imagePerVariable(candidates, in); collection != nil {
 		r.guess("each variable is an image")
+		noteNames(&r.imageArrays, candidates...)
 		return r.readCollection(collection, nil)
 	}
 	if stacks, found, err := r.readVariablePerClass(candidates, arrays, in); found {
+		noteNames(&r.imageArrays, candidates...)
 		return stacks, err
 	}
 	roles, err := r.findRoles(candidates, arrays)
@@ -68,6 +73,7 @@ func (r *reader) readArrays(arrays []array.Array, in input) ([]stack, error) {
 		}
 		if !in.format.OneArray {
 			r.guess("the images come from %v", a)
+			noteNames(&r.imageArrays, a)
 		}
 		all = append(all, stacks...)
 	}

@@ -120,8 +120,8 @@ func whyNoDensity(r *train.Run) string {
 	switch limit := r.Settings.GainCap; {
 	case limit > 0 && limit < 1:
 		return ""
-	case gain >= 1:
-		return fmt.Sprintf("The loop gain is %.3f. From 1 up the model has no density, and its samples grow without end. A gain cap keeps it below.", gain)
+	case gain >= 1: // with no figure, since the curve may lag behind a panel that gives one
+		return "The loop gain has reached 1. From there up the model has no density, and its samples grow without end. A gain cap keeps it below."
 	}
 	return "With no gain cap below 1, training takes the loop gain to about 1. From there up the model has no density, and its samples grow without end."
 }
