@@ -128,13 +128,22 @@ func (t *Trainer) lastGood() checkpoint {
 	return checkpoint{model: first, settings: r.Start}
 }
 
-// diverges judges a step, and if the run has diverged takes it back to its last good state. The end
-// of a replay is not judged: it is a moment of a run that went on, or whose verdict stands.
+// endsNow reports whether the step just taken is the run's last. That is not so if more epochs are
+// planned, nor in a replay or a repeat: the run that it follows went on, or has had its verdict.
+func (t *Trainer) endsNow() bool {
+	r := &t.run
+	extends := func(c Change) bool { return c.Name == "epochs" && c.Seen <= r.Seen }
+	if r.Seen < t.end() || t.end() <= t.replayEnd || endsAt(t.curve.followed, r.Step) {
+		return false
+	}
+	return t.end() == t.stopAt || !slices.ContainsFunc(r.Planned, extends)
+}
+
+// diverges judges a step, and if the run has diverged takes it back to its last good state.
 func (t *Trainer) diverges(report model.Report) bool {
 	r := &t.run
 	blewUp := !t.guard.watch(t, report)
-	ends := r.Seen >= t.end() && t.end() != t.replayEnd
-	if !blewUp && (!ends || !t.isFarWorse(t.learner.Snapshot(nil), r.Settings)) {
+	if !blewUp && (!t.endsNow() || !t.isFarWorse(t.learner.Snapshot(nil), r.Settings)) {
 		return false
 	}
 	trouble := explain(r, report.Collapse)
