@@ -13,6 +13,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/data/output"
 	"kronoscope/model/superres"
+	"kronoscope/model/train"
 	"kronoscope/ui/internal/plot/photoplot"
 )
 
@@ -34,15 +35,16 @@ func (p *photographPanel) offerSave() {
 func (p *photographPanel) askSave(d *superres.Dictionary) {
 	if photograph := p.view.Photograph; photograph != nil {
 		name := strings.TrimSuffix(photograph.Name, filepath.Ext(photograph.Name)) + "-doubled"
-		save := func(path string) { p.save(photograph, path, d) }
+		r := p.host.Session().Run() // another may have come by the time that a file is chosen
+		save := func(path string) { p.save(photograph, path, r, d) }
 		p.host.Kit().Files.AskSave("Save the doubled photograph", name, superres.Extensions(), save)
 	}
 }
 
-// save doubles the photograph with d, or with the model if that is nil.
-func (p *photographPanel) save(photograph *photoplot.Photograph, path string, d *superres.Dictionary) {
+// save doubles the photograph with d, or with the run's model if that is nil.
+func (p *photographPanel) save(photograph *photoplot.Photograph, path string, r *train.Run, d *superres.Dictionary) {
 	s := p.host.Session()
-	r, threads := s.Run(), s.Jobs.Threads()
+	threads := s.Jobs.Threads()
 	upscaler := func() (superres.Upscaler, error) {
 		if d != nil {
 			return d.Upscaler(), nil

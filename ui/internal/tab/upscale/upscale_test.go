@@ -90,7 +90,7 @@ func TestDroppedPhotographsAreShownSavedAndLearnedFrom(t *testing.T) {
 	u.Open(own)
 	h.Until("shown", func() bool { return p.shown != nil && p.shown.Name == "own.png" })
 
-	p.save(p.view.Photograph, out, nil)
+	p.save(p.view.Photograph, out, h.Session().Run(), nil)
 	idle(t, h)
 	doubler, _ := superres.New(r.Model)
 	want, _ := doubler.Double(t.Context(), p.view.Whole, nil)
@@ -101,7 +101,7 @@ func TestDroppedPhotographsAreShownSavedAndLearnedFrom(t *testing.T) {
 	if score, err := superres.Compare(got, want, 0); err != nil || score.PSNR < 100 || got.Bounds().Size() != image.Pt(82, 66) {
 		t.Errorf("the saved image of %v scores %v: %v", got.Bounds(), score, err)
 	}
-	p.save(p.view.Photograph, own, nil)
+	p.save(p.view.Photograph, own, h.Session().Run(), nil)
 	idle(t, h)
 	if after, _ := os.ReadFile(own); !bytes.Equal(before, after) || !strings.Contains(h.Failure, "the photograph itself") {
 		t.Errorf("saving over the photograph: the failure is %q", h.Failure)
