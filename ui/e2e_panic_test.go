@@ -5,7 +5,7 @@ package ui
 import (
 	"errors"
 	"image"
-	"strings"
+	"regexp"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -53,7 +53,7 @@ func TestE2EPanicsLeaveTheRealWindowOpen(t *testing.T) {
 		r.xdotool("%s", fault.script)
 		awaitInWindow("word of the "+fault.name, func() bool {
 			said := w.notices.failure.Label.Text
-			return strings.Contains(said, "broken "+fault.name) && strings.Contains(said, "The run is kept in") && strings.Contains(said, "A report is in")
+			return regexp.MustCompile("broken " + fault.name + ".*The run is kept in .*A report is in ").MatchString(said)
 		})
 	}
 

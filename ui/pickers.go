@@ -76,7 +76,9 @@ func (p *pickers) listData(r *train.Run) {
 		add(r.Data.Name, r.Data.Source)
 	}
 	p.data.SetChoices(append(choices,
-		control.Choice{Label: "A file…", Pick: p.w.files.askDataFile}, control.Choice{Label: "A folder…", Pick: p.w.files.askDataFolder}))
+		control.Choice{Label: "A file…", Pick: p.w.files.askDataFile},
+		control.Choice{Label: "A folder…", Pick: p.w.files.askDataFolder},
+	))
 
 	p.dataNote.Set(fmt.Sprintf("%s to train on · %d×%d · %s", runplot.Count(r.Data.Train), r.Data.Image.Rows, r.Data.Image.Cols, words.Classes(r.Data.Classes)))
 }

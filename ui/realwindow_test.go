@@ -94,7 +94,8 @@ func (r *realWindow) makeHome(t *testing.T) {
 	for _, name := range []string{"HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME"} {
 		t.Setenv(name, filepath.Join(r.folder, "home"))
 	}
-	for name, value := range map[string]string{"DISPLAY": r.display, "WAYLAND_DISPLAY": "", "FYNE_SCALE": "1", "FYNE_DISABLE_DPI_DETECTION": "1"} {
+	screen := map[string]string{"DISPLAY": r.display, "WAYLAND_DISPLAY": "", "FYNE_SCALE": "1", "FYNE_DISABLE_DPI_DETECTION": "1"}
+	for name, value := range screen {
 		t.Setenv(name, value)
 	}
 }

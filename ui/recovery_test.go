@@ -87,8 +87,11 @@ func TestAPanelThatPanicsInEveryFrameIsReportedOnceAndStopsNothingElse(t *testin
 		others()
 	}
 	trainToEnd(t, w)
-	if !w.notices.failure.Box.Visible() || broken.Picture() != control.Undrawable || messages(w) != 0 || w.status.state.String() != "✓ finished" {
-		t.Errorf("the banner says %q, the status is %q, and %d other panels are empty", w.notices.failure.Label.Text, w.status.state, messages(w))
+	if !w.notices.failure.Box.Visible() || broken.Picture() != control.Undrawable {
+		t.Errorf("the banner says %q, and the panel shows %v", w.notices.failure.Label.Text, broken.Picture())
+	}
+	if messages(w) != 0 || w.status.state.String() != "✓ finished" {
+		t.Errorf("the status is %q, and %d other panels are empty", w.status.state, messages(w))
 	}
 	var told []bool
 	for _, after := range []time.Duration{0, frameTime, frameTime, time.Minute} {

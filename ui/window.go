@@ -131,7 +131,8 @@ func (w *window) update() {
 	if !dialog || !w.session.Frame().Playing || w.kit.Now.Sub(w.updated) >= behindEvery {
 		w.updated = w.kit.Now
 		// A fault in one part leaves the others working, so that the user can turn away from it.
-		for _, update := range []func(){w.toolbar.update, w.presenter.update, w.sidebar.update, w.notices.update, w.tabs.update, w.status.update} {
+		parts := []func(){w.toolbar.update, w.presenter.update, w.sidebar.update, w.notices.update, w.tabs.update, w.status.update}
+		for _, update := range parts {
 			w.session.Jobs.Guard(update)
 		}
 	}
