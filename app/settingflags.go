@@ -104,9 +104,10 @@ func (f *settingFlags) arrange(t *train.Trainer) error {
 // given reports whether any flag gives or changes a setting.
 func (f *settingFlags) given() bool { return len(f.choices)+len(f.plan) > 0 }
 
-// checkUsed refuses a setting, given by its flag or by --at or named in others, that
+// warnUnused points out each setting, given by its flag or by --at or named in others, that
 // would have no effect at any moment on any of the runs that begin with these settings.
-func (f *settingFlags) checkUsed(starts []train.Settings, others ...string) error {
+// It is no error, since a script may give the same flags to several models.
+func (f *settingFlags) warnUnused(cmd *cobra.Command, starts []train.Settings, others ...string) {
 	var names, models []string
 	var moments []train.Settings
 	for _, c := range f.choices {
@@ -131,7 +132,6 @@ func (f *settingFlags) checkUsed(starts []train.Settings, others ...string) erro
 			unless = " without --generative"
 		}
 		slices.Sort(models)
-		return misuse("--%s has no effect on %s%s: leave it out", name, strings.Join(slices.Compact(models), " or "), unless)
+		warn(cmd, "--%s has no effect on %s%s", name, strings.Join(slices.Compact(slices.Clone(models)), " or "), unless)
 	}
-	return nil
 }

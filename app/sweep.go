@@ -107,9 +107,7 @@ func (f *sweepFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return usageError{err}
 	}
-	if err := f.checkUsed(d); err != nil && explore.IsFolder(f.out) {
-		warn(cmd, "%v of any new sweep", err) // a stored one may have the setting, and then goes on only with it
-	} else if err != nil {
+	if err := f.warnUnused(cmd, d); err != nil {
 		return err
 	}
 	f.options.Guard = guardOf(cmd).Guard
@@ -146,8 +144,8 @@ func (f *sweepFlags) run(cmd *cobra.Command) error {
 	return cmp.Or(s.print(cmd, folder), err)
 }
 
-// checkUsed refuses settings and axes that none of the sweep's cells has a use for.
-func (f *sweepFlags) checkUsed(d *data.Dataset) error {
+// warnUnused points out settings and axes that none of the sweep's cells has a use for.
+func (f *sweepFlags) warnUnused(cmd *cobra.Command, d *data.Dataset) error {
 	variants, axes := [][]train.Choice{f.settings.choices}, []string{}
 	for _, a := range f.axes {
 		axes = append(axes, a.Name)
@@ -170,5 +168,6 @@ func (f *sweepFlags) checkUsed(d *data.Dataset) error {
 			return err
 		}
 	}
-	return f.settings.checkUsed(starts, axes...)
+	f.settings.warnUnused(cmd, starts, axes...)
+	return nil
 }

@@ -128,9 +128,7 @@ func (f *trainFlags) start(cmd *cobra.Command) (*data.Dataset, *train.Trainer, e
 
 // steer applies the given settings, which a new run has already, and the plan.
 func (f *trainFlags) steer(cmd *cobra.Command, t *train.Trainer) error {
-	if err := f.settings.checkUsed([]train.Settings{t.Snapshot().Settings}); err != nil {
-		return err
-	}
+	f.settings.warnUnused(cmd, []train.Settings{t.Snapshot().Settings})
 	if f.resume != "" || f.replay != "" {
 		for _, c := range f.settings.choices {
 			if err := t.Set(c.Name, c.Value); err != nil {

@@ -72,7 +72,7 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 			return err
 		}
 	}
-	if err := f.checkUsed(d); err != nil {
+	if err := f.warnUnused(cmd, d); err != nil {
 		return err
 	}
 	stop := showClock(cmd, began, f.budget)
@@ -107,8 +107,8 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 	return s.outcome()
 }
 
-// checkUsed refuses settings that the model has no use for, before the budget is spent.
-func (f *tuneFlags) checkUsed(d *data.Dataset) error {
+// warnUnused points out settings that the model has no use for, before the budget is spent.
+func (f *tuneFlags) warnUnused(cmd *cobra.Command, d *data.Dataset) error {
 	choices := f.settings.choices
 	if f.rankBy == explore.ByLikelihood {
 		choices = slices.Concat([]train.Choice{{Name: "preset", Value: "generative"}}, choices)
@@ -117,7 +117,8 @@ func (f *tuneFlags) checkUsed(d *data.Dataset) error {
 	if err != nil {
 		return err
 	}
-	return f.settings.checkUsed([]train.Settings{start})
+	f.settings.warnUnused(cmd, []train.Settings{start})
+	return nil
 }
 
 // showClock moves a progress bar through the budget, until it is stopped.

@@ -132,7 +132,8 @@ func (f *upscaleFlags) trained(cmd *cobra.Command) (*train.Run, error) {
 		return nil, err
 	}
 	defer t.Close()
-	if err := cmp.Or(f.settings.checkUsed([]train.Settings{t.Snapshot().Settings}), f.settings.arrange(t)); err != nil {
+	f.settings.warnUnused(cmd, []train.Settings{t.Snapshot().Settings})
+	if err := f.settings.arrange(t); err != nil {
 		return nil, err
 	}
 	r := trainAndCheckpoint(cmd, t, f.savedRun)
