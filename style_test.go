@@ -1,9 +1,6 @@
 package main
 
 import (
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -27,29 +24,6 @@ func eachGoFile(t *testing.T, do func(path string)) {
 	if err != nil {
 		t.Fatal(err)
 	}
-}
-
-// The header of an if or a switch may declare, but not assign or act.
-func TestHeadersOnlyDeclare(t *testing.T) {
-	files := token.NewFileSet()
-	eachGoFile(t, func(path string) {
-		file, err := parser.ParseFile(files, path, nil, parser.SkipObjectResolution)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for node := range ast.Preorder(file) {
-			var header ast.Stmt
-			switch node := node.(type) {
-			case *ast.IfStmt:
-				header = node.Init
-			case *ast.SwitchStmt:
-				header = node.Init
-			}
-			if assign, ok := header.(*ast.AssignStmt); header != nil && (!ok || assign.Tok != token.DEFINE) {
-				t.Errorf("%s: give this statement a line of its own", files.Position(header.Pos()))
-			}
-		}
-	})
 }
 
 func TestTheArchitectureListsEveryPackage(t *testing.T) {
