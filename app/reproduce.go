@@ -9,11 +9,11 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model/train"
-	"kronoscope/ui/reproduce"
+	"kronoscope/ui/report"
 )
 
 func reproduceCommand() *cobra.Command {
-	var o reproduce.Options
+	var o report.Options
 	cmd := &cobra.Command{
 		Use:   "reproduce [EXPERIMENT…]",
 		Short: "Run the papers' experiments, and write a report",
@@ -23,7 +23,7 @@ All of them take about 40 minutes of processor time, shared among the cores.
 Results are kept in --out as they come, so the same command goes on after an
 interruption. The experiments are:
 
-` + reproduce.Experiments() + `
+` + report.Experiments() + `
 
 --data-dir may hold coil20, eth80, ballet, sr/train69, sr/table3 and sr/set5.
 Otherwise data comes from the catalogue's cache. Nothing is downloaded: rows
@@ -45,7 +45,7 @@ whose data is missing are marked "not run", with the way to get it.`,
 	return cmd
 }
 
-func runReproduce(cmd *cobra.Command, o reproduce.Options, asJSON bool) error {
+func runReproduce(cmd *cobra.Command, o report.Options, asJSON bool) error {
 	if err := o.Check(); err != nil {
 		return usageError{err}
 	}
@@ -58,7 +58,7 @@ func runReproduce(cmd *cobra.Command, o reproduce.Options, asJSON bool) error {
 	if bar.terminal == nil {
 		show = logStages(cmd)
 	}
-	result, err := reproduce.Run(cmd.Context(), o, show)
+	result, err := report.Run(cmd.Context(), o, show)
 	bar.close()
 	switch {
 	case errors.Is(err, context.Canceled):

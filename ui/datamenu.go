@@ -10,8 +10,8 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/dialog/importer"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/dialog"
+	"kronoscope/ui/internal/plot"
 )
 
 const mostRecent = 8
@@ -20,14 +20,14 @@ func (f *fileActions) dataMenu() *fyne.Menu {
 	menu := fyne.NewMenu("Data",
 		control.MenuItem("Open a file…", fyne.KeyI, f.askDataFile),
 		control.MenuItem("Open a folder…", "", f.askDataFolder),
-		control.MenuItem("Preview and correct…", "", func() { importer.Show(f.w.host, f.w.session.Run().Data.Source) }),
+		control.MenuItem("Preview and correct…", "", func() { dialog.Import(f.w.host, f.w.session.Run().Data.Source) }),
 		fyne.NewMenuItemSeparator(),
 	)
 	for _, entry := range data.Catalogue() {
 		if entry.Embedded || entry.Cached {
 			menu.Items = append(menu.Items, control.MenuItem(entry.Title, "", func() { f.w.session.Load(data.Source{Data: entry.Name}) }))
 		} else {
-			label := fmt.Sprintf("Download %s (%s images)", entry.Title, runplot.Count(entry.Count))
+			label := fmt.Sprintf("Download %s (%s images)", entry.Title, plot.Count(entry.Count))
 			menu.Items = append(menu.Items, control.MenuItem(label, "", func() { f.download(entry) }))
 		}
 	}

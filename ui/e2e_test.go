@@ -20,8 +20,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"kronoscope/model/runtest"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/runtest"
 )
 
 const (

@@ -12,11 +12,11 @@ import (
 	"kronoscope/data/output"
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/dialog/importer"
+	"kronoscope/ui/internal/dialog"
 	"kronoscope/ui/internal/host"
+	"kronoscope/ui/internal/lesson"
 	"kronoscope/ui/internal/tab/sweep"
 	"kronoscope/ui/internal/tab/upscale"
-	"kronoscope/ui/internal/teach/lesson"
 	"kronoscope/ui/internal/words"
 )
 
@@ -46,7 +46,7 @@ func (f *fileActions) openPath(path string) {
 	case explore.IsFolder(path):
 		f.w.tabs.open(sweep.Kind.Title, path)
 	default:
-		importer.Show(f.w.host, data.Source{Data: path})
+		dialog.Import(f.w.host, data.Source{Data: path})
 	}
 }
 

@@ -10,9 +10,9 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"kronoscope/data"
+	"kronoscope/model/runtest"
 	"kronoscope/model/superres"
 	"kronoscope/ui/internal/host"
-	"kronoscope/ui/internal/runtest"
 	"kronoscope/ui/internal/tab/upscale"
 )
 

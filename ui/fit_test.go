@@ -12,9 +12,9 @@ import (
 	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/widget"
 
+	"kronoscope/model/runtest"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/runtest"
-	"kronoscope/ui/internal/teach/lesson"
+	"kronoscope/ui/internal/lesson"
 )
 
 // leastContent is what the least window leaves under its menus.

@@ -2,9 +2,9 @@ package ui
 
 import (
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/dialog/export"
+	"kronoscope/ui/internal/dialog"
 	"kronoscope/ui/internal/jobs"
-	"kronoscope/ui/internal/lessoncard"
+	"kronoscope/ui/internal/lesson"
 	"kronoscope/ui/internal/session"
 )
 
@@ -15,7 +15,7 @@ func (h windowHost) Session() *session.Session  { return h.w.session }
 func (h windowHost) Jobs() *jobs.Queue          { return h.w.session.Jobs }
 func (h windowHost) Kit() *control.Kit          { return h.w.kit }
 func (h windowHost) Folder() string             { return h.w.folder }
-func (h windowHost) Exporter() *export.Exporter { return h.w.exporter }
+func (h windowHost) Exporter() *dialog.Exporter { return h.w.exporter }
 
 func (h windowHost) Report(err error) { h.w.report(err) }
 func (h windowHost) Offer(text, button string, action func()) {
@@ -26,8 +26,8 @@ func (h windowHost) Say(text string) { h.w.status.say(text) }
 func (h windowHost) ShowTab(title string)         { h.w.tabs.show(title) }
 func (h windowHost) OpenInTab(title, path string) { h.w.tabs.open(title, path) }
 
-func newLessonCard(w *window) *lessoncard.Card {
-	return lessoncard.New(w.host, lessoncard.Window{
+func newLessonCard(w *window) *lesson.Card {
+	return lesson.NewCard(w.host, lesson.Window{
 		Places: lessonPlaces(), TurnTo: w.tabs.showPlace, ShowAllPanels: w.tabs.showAllPanels,
 		HideNews: w.notices.news.Hide, HideFailure: w.notices.failure.Hide, RebuildMenu: func() { w.menuStale = true },
 	}, &w.taught)

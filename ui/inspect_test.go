@@ -9,10 +9,10 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"kronoscope/model"
+	"kronoscope/model/runtest"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/runtest"
+	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/tab/upscale"
 )
 

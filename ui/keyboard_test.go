@@ -5,7 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"kronoscope/ui/internal/runtest"
+	"kronoscope/model/runtest"
 )
 
 func TestNoMenuShortcutNeedsAUSKeyboard(t *testing.T) {

@@ -13,8 +13,8 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/lesson"
 	"kronoscope/ui/internal/tab"
-	"kronoscope/ui/internal/teach/lesson"
 )
 
 // hotkeys lists the plain keys that work on every tab.

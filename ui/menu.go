@@ -6,10 +6,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/dialog/about"
-	"kronoscope/ui/internal/dialog/applier"
-	"kronoscope/ui/internal/dialog/reproducer"
-	"kronoscope/ui/internal/dialog/tune"
+	"kronoscope/ui/internal/dialog"
 	"kronoscope/ui/internal/tab/compare"
 )
 
@@ -56,8 +53,8 @@ func (w *window) mainMenu() *fyne.MainMenu {
 			line(),
 			control.MenuItem("Reproduce the papers…", "", w.showReproduce),
 			line(),
-			control.MenuItem("Find good settings", "", func() { tune.Show(w.host) }),
-			control.MenuItem("Apply to…", "", func() { applier.Show(w.host) }),
+			control.MenuItem("Find good settings", "", func() { dialog.Tune(w.host) }),
+			control.MenuItem("Apply to…", "", func() { dialog.Apply(w.host) }),
 			control.MenuItem("Copy as command", "", func() { compare.CopyCommands(w.host, w.session.Run()) }),
 		),
 		view,
@@ -65,7 +62,7 @@ func (w *window) mainMenu() *fyne.MainMenu {
 		fyne.NewMenu("Help",
 			control.MenuItem("Keyboard shortcuts", fyne.KeyK, w.showShortcuts),
 			control.MenuItem("Glossary", "", w.showGlossary),
-			control.MenuItem("About Kronoscope", "", func() { about.Show(w.host) }),
+			control.MenuItem("About Kronoscope", "", func() { dialog.About(w.host) }),
 		),
 	)
 }
@@ -85,7 +82,7 @@ func (w *window) playOrPause() {
 
 func (w *window) showReproduce() {
 	if w.reproducer == nil {
-		w.reproducer = reproducer.New(w.host, &w.prefs.Reproduce, func() error { return w.prefs.save(w.folder) })
+		w.reproducer = dialog.NewReproducer(w.host, &w.prefs.Reproduce, func() error { return w.prefs.save(w.folder) })
 	}
 	w.reproducer.Show()
 }

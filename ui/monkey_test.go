@@ -18,7 +18,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"kronoscope/ui/internal/runtest"
+	"kronoscope/model/runtest"
 )
 
 var (

@@ -5,8 +5,8 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/dialog/glossary"
-	"kronoscope/ui/internal/teach/lesson"
+	"kronoscope/ui/internal/dialog"
+	"kronoscope/ui/internal/lesson"
 )
 
 const welcome = "A small neural network, a restricted Boltzmann machine, is learning from the images below as you watch. " +
@@ -23,7 +23,7 @@ func (w *window) welcomeNewcomer(o Options) {
 	w.notices.news.Show(welcome, "Start lesson 1", func() { w.lessons.Give(lesson.BuiltIn()[0]) })
 }
 
-func (w *window) showGlossary() { glossary.Show(w.host, "") }
+func (w *window) showGlossary() { dialog.Glossary(w.host, "") }
 
 // undoItem turns the last knob back. While the user types, its shortcut is the field's own.
 func (w *window) undoItem() *fyne.MenuItem {

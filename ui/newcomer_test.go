@@ -9,8 +9,8 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"kronoscope/data"
-	"kronoscope/ui/internal/runtest"
-	"kronoscope/ui/internal/teach/lesson"
+	"kronoscope/model/runtest"
+	"kronoscope/ui/internal/lesson"
 )
 
 func TestOnlyAPlainFirstStartIsWelcomed(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/teach/lesson"
+	"kronoscope/ui/internal/lesson"
 )
 
 // paces are the stops of the pace slider: how long a whole run takes.

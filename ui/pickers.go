@@ -10,8 +10,8 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/plot/runplot"
-	"kronoscope/ui/internal/teach/lesson"
+	"kronoscope/ui/internal/lesson"
+	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/words"
 )
 
@@ -80,7 +80,7 @@ func (p *pickers) listData(r *train.Run) {
 		control.Choice{Label: "A folder…", Pick: p.w.files.askDataFolder},
 	))
 
-	p.dataNote.Set(fmt.Sprintf("%s to train on · %d×%d · %s", runplot.Count(r.Data.Train), r.Data.Image.Rows, r.Data.Image.Cols, words.Classes(r.Data.Classes)))
+	p.dataNote.Set(fmt.Sprintf("%s to train on · %d×%d · %s", plot.Count(r.Data.Train), r.Data.Image.Rows, r.Data.Image.Cols, words.Classes(r.Data.Classes)))
 }
 
 // dataChoice loads the data of that name. If the run has it already, any other that is on its way is given up.
@@ -127,7 +127,7 @@ func (p *pickers) describeModel() {
 	if p.shape.Has("W") {
 		other, form = p.shape.FactoredWeights(), "U and V"
 	}
-	p.modelNote.Set(fmt.Sprintf("%s weights; %s as %s", runplot.Count(p.shape.Weights()), runplot.Count(other), form))
+	p.modelNote.Set(fmt.Sprintf("%s weights; %s as %s", plot.Count(p.shape.Weights()), plot.Count(other), form))
 }
 
 // inPlainWords says what a model is, for those who do not know its initials.
@@ -148,7 +148,7 @@ func inPlainWords(shape model.Shape) string {
 }
 
 func modelOption(shape model.Shape) string {
-	return fmt.Sprintf("%s · %s params", shape.Kind.Title(), runplot.Count(shape.Parameters()))
+	return fmt.Sprintf("%s · %s params", shape.Kind.Title(), plot.Count(shape.Parameters()))
 }
 
 // listPhotographs offers what a run of super-resolution can learn from.
@@ -161,5 +161,5 @@ func (p *pickers) listPhotographs(r *train.Run) {
 	}
 	ask := control.Choice{Label: "A folder of photographs…", Pick: func() { p.w.kit.Files.AskFolder(s.LoadPhotographs) }}
 	p.data.SetChoices(append(choices, ask))
-	p.dataNote.Set(runplot.Count(r.Data.Train) + " patches · five layers of 10×10")
+	p.dataNote.Set(plot.Count(r.Data.Train) + " patches · five layers of 10×10")
 }

@@ -12,8 +12,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/dialog/export"
-	"kronoscope/ui/internal/dialog/reproducer"
+	"kronoscope/ui/internal/dialog"
 )
 
 // preferences are what the window remembers. A later format may add keys, and
@@ -31,8 +30,8 @@ type preferences struct {
 	// Recent holds data and run files, the latest first.
 	Recent []data.Source `json:"recent,omitempty"`
 
-	Reproduce reproducer.Preferences `json:"reproduce,omitzero"`
-	Export    export.Preferences     `json:"export,omitzero"`
+	Reproduce dialog.ReproducePreferences `json:"reproduce,omitzero"`
+	Export    dialog.ExportPreferences    `json:"export,omitzero"`
 
 	firstStart bool // there was no file
 }

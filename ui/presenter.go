@@ -11,7 +11,7 @@ import (
 
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/knob"
-	"kronoscope/ui/internal/teach/lesson"
+	"kronoscope/ui/internal/lesson"
 )
 
 // presenter fills the screen with the panels, in large type. One slim bar takes

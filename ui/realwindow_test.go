@@ -17,7 +17,7 @@ import (
 	fyneapp "fyne.io/fyne/v2/app"
 
 	"kronoscope/data"
-	"kronoscope/ui/internal/runtest"
+	"kronoscope/model/runtest"
 )
 
 // No load makes the window as slow as this.

@@ -14,13 +14,13 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"kronoscope/model/runtest"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/library"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/plot/runplot"
-	"kronoscope/ui/internal/runtest"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/tab"
 )
 
@@ -77,7 +77,7 @@ func TestAPanicKeepsTheRunAndSaysWhere(t *testing.T) {
 func TestAPanelThatPanicsInEveryFrameIsReportedOnceAndStopsNothingElse(t *testing.T) {
 	folder := t.TempDir()
 	w := openWindow(t, runtest.Bars(t, true), folder)
-	broken := tab.NewRunPanel(w.host, runplot.Kind{Draw: func(runplot.Input, runplot.Options) picture.Titled {
+	broken := tab.NewRunPanel(w.host, plot.Kind{Draw: func(plot.Input, plot.Options) picture.Titled {
 		faulty{}.Draw(nil, picture.Rect{})
 		return picture.Titled{}
 	}}, "")

@@ -10,9 +10,9 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/runtest"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/dialog/tune"
-	"kronoscope/ui/internal/runtest"
+	"kronoscope/ui/internal/dialog"
 )
 
 // These tests use the window across a change of run. A panic fails them, even one that the window survives.
@@ -155,7 +155,7 @@ func TestASearchEndsWhenOtherDataArrives(t *testing.T) {
 	other := framesFolder(t)
 	w := openWindow(t, runtest.Bars(t, true), "")
 	w.session.Load(other)
-	tune.Show(w.host)
+	dialog.Tune(w.host)
 	awaitRun(t, w)
 	if w.kit.Modal != nil || w.session.Run().Data.Source.Data != other.Data {
 		t.Errorf("the search on bars goes on over a run on %s", w.session.Run().Data.Name)

@@ -12,9 +12,9 @@ import (
 
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/dialog/tune"
+	"kronoscope/ui/internal/dialog"
 	"kronoscope/ui/internal/knob"
-	"kronoscope/ui/internal/teach/lesson"
+	"kronoscope/ui/internal/lesson"
 )
 
 // mainKnobs are always in view. The other settings are under "More".
@@ -59,7 +59,7 @@ func newSidebar(w *window) *sidebar {
 	s.more.Objects = append(s.more.Objects, newRun...)
 	s.more.Hide()
 
-	more := w.lessons.MayHide(control.Column(8, tune.NewButton(w.host), widget.NewSeparator(), s.newMoreButton(), s.more), lesson.More)
+	more := w.lessons.MayHide(control.Column(8, dialog.NewTuneButton(w.host), widget.NewSeparator(), s.newMoreButton(), s.more), lesson.More)
 	pickers := w.lessons.MayHide(control.Column(8, s.pickers.content, widget.NewSeparator()), lesson.Data, "model")
 	all := control.Column(8, pickers, main, more)
 	s.scroll = container.NewVScroll(control.Pad(12, 10, all))

@@ -12,7 +12,7 @@ import (
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/advice"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/plot"
 )
 
 // statusBar holds the timeline with the pace, the run's state, and one sentence.
@@ -28,7 +28,7 @@ type statusBar struct {
 
 	adviser   advice.Adviser
 	advice    advice.Advice // that the sentence gives
-	lineage   *runplot.Lineage
+	lineage   *plot.Lineage
 	upscaling bool // the lineage is of the Upscale tab's run
 
 	said      string
@@ -99,7 +99,7 @@ func (b *statusBar) updateTimeline() {
 	t := b.w.session.Timeline()
 	end := max(t.End, 1)
 	var ticks []float32
-	for _, mark := range runplot.Marks(b.w.session.Whole()) {
+	for _, mark := range plot.Marks(b.w.session.Whole()) {
 		ticks = append(ticks, float32(mark.X/end))
 	}
 	b.timeline.Display(t.Shown/end, t.Reached/end, ticks)
@@ -122,7 +122,7 @@ func (b *statusBar) updateSentence() {
 		text = fmt.Sprintf("Repeating the run, which got to epoch %.3g. Change a knob to branch from it.", s.Whole().Epoch())
 	case s.Rewound():
 		text = fmt.Sprintf("This is step %s, in epoch %.3g. Play repeats the run from here; change a knob first, and a new run branches off.",
-			runplot.Count(int(s.Run().Step)), s.Run().Epoch())
+			plot.Count(int(s.Run().Step)), s.Run().Epoch())
 	case found.Topic != "":
 		text, colour, offered = found.Sentence, theme.ColorNameForeground, found
 	default:
@@ -147,16 +147,16 @@ func (b *statusBar) offer(a advice.Advice) {
 }
 
 // summary says in a sentence how the run stands beside its limit.
-func summary(s runplot.Input) string {
+func summary(s plot.Input) string {
 	r := s.Run
-	text := fmt.Sprintf("Step %s.", runplot.Count(int(r.Step)))
+	text := fmt.Sprintf("Step %s.", plot.Count(int(r.Step)))
 	if len(r.Curve) == 0 || s.Limit == nil {
 		return text
 	}
 	latest := r.Curve[len(r.Curve)-1].Test
-	text += fmt.Sprintf(" On %s held-out images", runplot.Count(train.Probe(s.Parts.HeldOut(), r.Settings.Model).Len()))
+	text += fmt.Sprintf(" On %s held-out images", plot.Count(train.Probe(s.Parts.HeldOut(), r.Settings.Model).Len()))
 	if r.Shape().Predicts() {
 		return fmt.Sprintf("%s it gets %.1f%% wrong, where 1-NN on raw pixels gets %.1f%%.", text, 100*latest, 100**s.Limit)
 	}
-	return fmt.Sprintf("%s the error is %.3f, where %s of this size has %.3f.", text, latest, runplot.CurveNamesOf(r.Shape()).Limit, *s.Limit)
+	return fmt.Sprintf("%s the error is %.3f, where %s of this size has %.3f.", text, latest, plot.CurveNamesOf(r.Shape()).Limit, *s.Limit)
 }

@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/lesson"
 	"kronoscope/ui/internal/tab"
 	"kronoscope/ui/internal/tab/compare"
 	"kronoscope/ui/internal/tab/explain"
@@ -19,7 +20,6 @@ import (
 	"kronoscope/ui/internal/tab/train"
 	"kronoscope/ui/internal/tab/try"
 	"kronoscope/ui/internal/tab/upscale"
-	"kronoscope/ui/internal/teach/lesson"
 )
 
 // tabKinds lists the tabs, in order.

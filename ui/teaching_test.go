@@ -15,10 +15,10 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"kronoscope/model"
+	"kronoscope/model/runtest"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/runtest"
-	"kronoscope/ui/internal/teach/lesson"
+	"kronoscope/ui/internal/lesson"
+	"kronoscope/ui/internal/picture"
 )
 
 // pressKeys types plain keys as the driver does, with a frame after each.

@@ -10,8 +10,8 @@ import (
 	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/theme"
 
+	"kronoscope/model/runtest"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/runtest"
 )
 
 // colours lists those of the text and the rectangles on show, each once.

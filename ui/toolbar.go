@@ -10,8 +10,8 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/plot/runplot"
-	"kronoscope/ui/internal/teach/lesson"
+	"kronoscope/ui/internal/lesson"
+	"kronoscope/ui/internal/plot"
 )
 
 var diceIcon = theme.NewThemedResource(fyne.NewStaticResource("dice.svg", []byte(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">
@@ -131,7 +131,7 @@ func (t *toolbar) update() {
 	}
 }
 
-func (t *toolbar) updateFigures(s runplot.Input, speed float64) {
+func (t *toolbar) updateFigures(s plot.Input, speed float64) {
 	const none = "–"
 	epoch, speedText, testError, accuracy := fmt.Sprintf("%.2f", s.Run.Epoch()), none, none, none
 	if epochs := s.Run.Settings.Epochs; epochs >= 10000 || s.Run.Epoch() >= 100 {
@@ -145,16 +145,16 @@ func (t *toolbar) updateFigures(s runplot.Input, speed float64) {
 	case speed >= 1e4:
 		speedText = fmt.Sprintf("%.0fk", speed/1e3)
 	case speed > 0:
-		speedText = runplot.Count(int(speed))
+		speedText = plot.Count(int(speed))
 	}
 	if n := len(s.Run.Curve); n > 0 {
 		testError = fmt.Sprintf("%.3f", s.Run.Curve[n-1].Test)
 	}
 	if s.Score != nil {
-		accuracy = runplot.Percent(s.Score.Accuracy())
+		accuracy = plot.Percent(s.Score.Accuracy())
 	}
 	if s.Score != nil && s.Run.Shape().Predicts() { // its curve is of other images, and would not add up with the accuracy
-		testError = runplot.Percent(1 - s.Score.Accuracy())
+		testError = plot.Percent(1 - s.Score.Accuracy())
 	}
 	t.epoch.Set(fmt.Sprintf("%s / %d", epoch, s.Run.Settings.Epochs))
 	t.speed.Set(speedText)

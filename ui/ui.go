@@ -24,10 +24,10 @@ import (
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/jobs"
+	"kronoscope/ui/internal/lesson"
 	"kronoscope/ui/internal/quietlog"
 	"kronoscope/ui/internal/session"
 	"kronoscope/ui/internal/softgl"
-	"kronoscope/ui/internal/teach/lesson"
 )
 
 func init() { quietlog.End() }

@@ -13,15 +13,12 @@ import (
 	"kronoscope/assets"
 	"kronoscope/data"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/dialog/export"
-	"kronoscope/ui/internal/dialog/glossary"
-	"kronoscope/ui/internal/dialog/reproducer"
-	"kronoscope/ui/internal/lessoncard"
+	"kronoscope/ui/internal/dialog"
+	"kronoscope/ui/internal/lesson"
 	"kronoscope/ui/internal/session"
 	"kronoscope/ui/internal/tab"
 	"kronoscope/ui/internal/tab/compare"
 	"kronoscope/ui/internal/tab/sweep"
-	"kronoscope/ui/internal/teach/lesson"
 )
 
 // window holds the parts together. Those in other packages see it only through its host.
@@ -40,13 +37,13 @@ type window struct {
 	notices   *notices
 	status    *statusBar
 	presenter *presenter
-	lessons   *lessoncard.Card
+	lessons   *lesson.Card
 	taught    lesson.Pages // the state of the tabs that lessons set up too
 
 	files      *fileActions
 	recovery   *recovery
-	exporter   *export.Exporter
-	reproducer *reproducer.Dialog // nil until it is first asked for
+	exporter   *dialog.Exporter
+	reproducer *dialog.Reproducer // nil until it is first asked for
 
 	menuStale bool      // the main menu is made again at the next frame
 	updated   time.Time // when the parts last followed the session
@@ -68,8 +65,8 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 	w.Window = app.NewWindow("Kronoscope")
 	w.SetIcon(fyne.NewStaticResource("icon.png", assets.Icon))
 	w.kit, w.notices = control.NewKit(w.Window), newNotices(w)
-	w.files, w.exporter = &fileActions{w: w, fetch: data.Fetch}, export.New(w.host, &w.prefs.Export)
-	w.kit.Help.LookUp = func(text string) { glossary.Show(w.host, text) }
+	w.files, w.exporter = &fileActions{w: w, fetch: data.Fetch}, dialog.NewExporter(w.host, &w.prefs.Export)
+	w.kit.Help.LookUp = func(text string) { dialog.Glossary(w.host, text) }
 	w.session.Jobs.Report = w.report
 	w.kit.Files.Protect = w.files.protect
 	if err := w.adopt(o); err != nil {

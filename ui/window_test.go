@@ -15,9 +15,9 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/runtest"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/runtest"
 	"kronoscope/ui/internal/tab/tabtest"
 )
 

@@ -8,7 +8,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/advice"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/plot"
 )
 
 // A Finding is what is wrong with a run, and what would help.
@@ -25,15 +25,15 @@ func On(ctx context.Context, r *train.Run, d *data.Dataset, threads int) ([]Find
 	if r.Model == nil || r.Data.Kind.Upscales() {
 		return nil, nil
 	}
-	input := runplot.Input{Run: r, Parts: new(r.Settings.Split(d))}
-	input.UnitStats = runplot.NewUnitStats(r.Model, input.Parts.Train)
+	input := plot.Input{Run: r, Parts: new(r.Settings.Split(d))}
+	input.UnitStats = plot.NewUnitStats(r.Model, input.Parts.Train)
 	var err error
 	switch {
 	case r.Shape().Predicts(): // it is judged without its limit, which is slow to find
 	case r.Validates():
-		input.Limit, err = runplot.Limit(ctx, r.Shape(), input.Parts, threads)
+		input.Limit, err = plot.Limit(ctx, r.Shape(), input.Parts, threads)
 	default:
-		input.TrainLimit, err = runplot.TrainLimit(ctx, r.Shape(), input.Parts, threads)
+		input.TrainLimit, err = plot.TrainLimit(ctx, r.Shape(), input.Parts, threads)
 	}
 	if err != nil {
 		return nil, err

@@ -13,8 +13,8 @@ import (
 	"kronoscope/data"
 	"kronoscope/data/output"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 )
 
 // ErrNoData refuses a figure that cannot be drawn from the run alone.
@@ -24,7 +24,7 @@ var ErrNoData = errors.New("this kind of figure needs the run's data")
 const all = "all"
 
 // Kinds lists the kinds of figure. The last, "all", makes a folder of the others.
-func Kinds() []string { return append(runplot.Names(), all) }
+func Kinds() []string { return append(plot.Names(), all) }
 
 // A Figure says what to draw, and how. Zero fields take their defaults.
 type Figure struct {
@@ -88,9 +88,9 @@ func (f Figure) Check(path string) error {
 	_, badOverlay := f.overlay()
 	bad := cmp.Or(badLook, badOptions, badOverlay)
 	if f.Kind == all {
-		return cmp.Or(bad, look.CheckPage(runplot.Overview, false))
+		return cmp.Or(bad, look.CheckPage(plot.Overview, false))
 	}
-	kind, err := runplot.Lookup(f.Kind)
+	kind, err := plot.Lookup(f.Kind)
 	if err != nil {
 		return fmt.Errorf("kind must be one of %s, not %q", strings.Join(Kinds(), ", "), f.Kind)
 	}
@@ -114,11 +114,11 @@ func (f Figure) saveOne(ctx context.Context, path string, source Source) error {
 		if _, err := source.input(); err != nil {
 			return err
 		}
-		return runplot.Exporter{
+		return plot.Exporter{
 			Run: source.Run, Data: source.Data, Options: options, Look: look, Guard: f.Guard, Threads: f.Threads, Progress: f.Progress,
 		}.ExportAll(ctx, path)
 	}
-	kind, _ := runplot.Lookup(f.Kind)
+	kind, _ := plot.Lookup(f.Kind)
 	format, _ := kind.Format(path)
 	if format == "gif" && kind.Film != nil {
 		kind.Measure = nil // a film makes its own
@@ -135,8 +135,8 @@ func (f Figure) saveOne(ctx context.Context, path string, source Source) error {
 	return f.saveStill(path, kind, input)
 }
 
-func (s Source) input() (runplot.Input, error) {
-	input := runplot.Input{Run: s.Run, Data: s.Data}
+func (s Source) input() (plot.Input, error) {
+	input := plot.Input{Run: s.Run, Data: s.Data}
 	if s.Data == nil {
 		return input, nil
 	}
@@ -148,13 +148,13 @@ func (s Source) input() (runplot.Input, error) {
 }
 
 // measure gives all that a kind shows of a run.
-func (f Figure) measure(ctx context.Context, kind runplot.Kind, source Source) (runplot.Input, error) {
+func (f Figure) measure(ctx context.Context, kind plot.Kind, source Source) (plot.Input, error) {
 	options, _ := f.options()
 	input, err := source.input()
 	classes := len(source.Run.Data.Classes)
 	switch cell := options.Pair; {
 	case err != nil:
-	case source.Data == nil && (kind.NeedsData || kind.Name == runplot.Filters.Name && options.Bank.Order == runplot.ByUse):
+	case source.Data == nil && (kind.NeedsData || kind.Name == plot.Filters.Name && options.Bank.Order == plot.ByUse):
 		err = ErrNoData
 	case cell != nil && max(cell.True, cell.Predicted) >= classes:
 		err = fmt.Errorf("the run has %d classes, so it has no cell %s", classes, f.Cell)
@@ -167,7 +167,7 @@ func (f Figure) measure(ctx context.Context, kind runplot.Kind, source Source) (
 }
 
 // saveStill writes a picture or a table, and tells of the picture's caption and flaws.
-func (f Figure) saveStill(path string, kind runplot.Kind, input runplot.Input) error {
+func (f Figure) saveStill(path string, kind plot.Kind, input plot.Input) error {
 	look, _ := f.look()
 	options, _ := f.options()
 	extension := strings.ToLower(filepath.Ext(path))
@@ -175,10 +175,10 @@ func (f Figure) saveStill(path string, kind runplot.Kind, input runplot.Input) e
 		return err
 	}
 	whole := kind.Draw(input, options)
-	if caption := runplot.CaptionText(whole); f.OnCaption != nil && look.Print && !look.Caption && caption != "" {
+	if caption := plot.CaptionText(whole); f.OnCaption != nil && look.Print && !look.Caption && caption != "" {
 		f.OnCaption(caption)
 	}
-	warning := runplot.FontWarning(picture.Measure(look.Dress(whole), look.Page(kind), look.Style()), extension)
+	warning := plot.FontWarning(picture.Measure(look.Dress(whole), look.Page(kind), look.Style()), extension)
 	if f.OnWarning != nil && warning != "" {
 		f.OnWarning(warning)
 	}

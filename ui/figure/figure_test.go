@@ -14,9 +14,9 @@ import (
 	"testing"
 
 	"kronoscope/model"
+	"kronoscope/model/runtest"
 	"kronoscope/ui/figure"
-	"kronoscope/ui/internal/plot/runplot"
-	"kronoscope/ui/internal/runtest"
+	"kronoscope/ui/internal/plot"
 )
 
 func open(t *testing.T, path string) *os.File {
@@ -33,9 +33,9 @@ func TestEveryKindOfEveryModel(t *testing.T) {
 	d, path := runtest.Bars(t, true), filepath.Join(t.TempDir(), "f.png")
 	for _, machine := range model.Kinds() {
 		r := runtest.Trained(t, d, "model="+string(machine), "hidden=4x3", "gain-cap=0.99")
-		for _, kind := range runplot.Names() {
+		for _, kind := range plot.Names() {
 			err := figure.Figure{Kind: kind, Width: 5, Height: 4, DPI: 50}.Save(t.Context(), path, r, d)
-			if k, _ := runplot.Lookup(kind); !k.Suits(r.Shape()) {
+			if k, _ := plot.Lookup(kind); !k.Suits(r.Shape()) {
 				if err == nil || !strings.Contains(err.Error(), machine.Title()+" has no") {
 					t.Errorf("%s of %s: %v", kind, machine, err)
 				}

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/plot/compare"
-	"kronoscope/ui/internal/plot/runplot"
 )
 
 const (
@@ -19,16 +19,16 @@ const (
 
 // KindsWith lists those of the [Kinds] that a flag of the figure command has an effect on.
 func KindsWith(flag string) []string {
-	kinds := slices.DeleteFunc(runplot.Names(), func(kind string) bool { return !runplot.Heeds(kind, flag) })
+	kinds := slices.DeleteFunc(plot.Names(), func(kind string) bool { return !plot.Heeds(kind, flag) })
 	if slices.Contains([]string{"against", "smooth", "each-seed", "train"}, flag) {
 		return kinds // the folder of all kinds overlays no curves
 	}
 	return append(kinds, all)
 }
 
-func (f Figure) look() (runplot.Look, error) {
+func (f Figure) look() (plot.Look, error) {
 	style, badStyle := choose("style", f.Style, []string{"screen", "print"})
-	look := runplot.Look{
+	look := plot.Look{
 		Print: style == 1, Width: f.Width, Height: f.Height, DPI: f.DPI, FontSize: f.FontSize,
 		Palette: f.Palette, Dark: f.Dark, Transparent: f.Transparent, Gap: f.Gap, PerFilter: f.PerFilter,
 		Title: f.Title, Caption: f.Caption,
@@ -36,17 +36,17 @@ func (f Figure) look() (runplot.Look, error) {
 	return look, cmp.Or(badStyle, look.Check())
 }
 
-func (f Figure) options() (runplot.Options, error) {
-	order, badOrder := choose("order", f.Order, runplot.Orders)
-	contrast, badContrast := choose("contrast", f.Contrast, runplot.Contrasts)
+func (f Figure) options() (plot.Options, error) {
+	order, badOrder := choose("order", f.Order, plot.Orders)
+	contrast, badContrast := choose("contrast", f.Contrast, plot.Contrasts)
 	term, badTerm := parseTerm(f.Term)
 	cell, badCell := parseCell(f.Cell)
-	o := runplot.Options{
+	o := plot.Options{
 		RawAxes: f.RawAxes, LogY: f.Log, Shares: f.Shares, Pair: cell,
 		Images: f.Images, Page: max(f.Page-1, 0), Image: max(f.Image-1, 0), Ringed: f.Image > 0,
-		Bank: runplot.BankOptions{
-			Units: runplot.UnitList(f.Units), Top: f.Top, Order: runplot.Order(order), Columns: f.Columns,
-			Term: term, Contrast: runplot.Contrast(contrast),
+		Bank: plot.BankOptions{
+			Units: plot.UnitList(f.Units), Top: f.Top, Order: plot.Order(order), Columns: f.Columns,
+			Term: term, Contrast: plot.Contrast(contrast),
 		},
 	}
 	if f.Top != 0 && f.Units != "" {
@@ -77,7 +77,7 @@ func choose(what, value string, names []string) (int, error) {
 
 func checkCount(what string, n, most int) error {
 	if n < 0 || n > most {
-		return fmt.Errorf("%s must be from 1 to %s, not %d", what, runplot.Count(most), n)
+		return fmt.Errorf("%s must be from 1 to %s, not %d", what, plot.Count(most), n)
 	}
 	return nil
 }
@@ -87,7 +87,7 @@ func parseTerm(text string) (int, error) {
 	case "", "sum":
 		return 0, nil
 	case "each", "all":
-		return runplot.EachTerm, nil
+		return plot.EachTerm, nil
 	}
 	term, err := strconv.Atoi(text)
 	if err != nil || term < 1 {
@@ -96,7 +96,7 @@ func parseTerm(text string) (int, error) {
 	return term, nil
 }
 
-func parseCell(text string) (cell *runplot.ClassPair, err error) {
+func parseCell(text string) (cell *plot.ClassPair, err error) {
 	if text == "" {
 		return cell, err
 	}
@@ -106,5 +106,5 @@ func parseCell(text string) (cell *runplot.ClassPair, err error) {
 	if badRow != nil || badCol != nil || min(row, col) < 1 {
 		return nil, fmt.Errorf("cell must be a row and a column that count from 1, as in 3,5, not %q", text)
 	}
-	return &runplot.ClassPair{True: row - 1, Predicted: col - 1}, nil
+	return &plot.ClassPair{True: row - 1, Predicted: col - 1}, nil
 }

@@ -5,15 +5,15 @@ import (
 	"slices"
 	"testing"
 
+	"kronoscope/model/runtest"
 	"kronoscope/ui/figure"
-	"kronoscope/ui/internal/plot/runplot"
-	"kronoscope/ui/internal/runtest"
+	"kronoscope/ui/internal/plot"
 )
 
 func TestAFlagIsListedForTheKindsThatItChanges(t *testing.T) {
 	d := runtest.Bars(t, true)
 	source := figure.Source{Run: runtest.Trained(t, d, "hidden=3x3", "terms=2"), Data: d}
-	for _, kind := range runplot.Kinds {
+	for _, kind := range plot.Kinds {
 		if !kind.Suits(source.Run.Shape()) || kind.Name == "samples" || kind.Name == "likelihood" { // those two read no options, and are slow
 			continue
 		}

@@ -9,7 +9,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/plot"
 )
 
 // MostOnSheet is how many samples one picture may hold.
@@ -24,8 +24,8 @@ func (f Figure) SaveSamples(path string, r *train.Run, samples *data.Set) error 
 		return err
 	}
 	kind.Film = nil
-	draws := &runplot.Draws{Images: samples, Method: runplot.SampleMethod(r)}
-	return look.Save(kind, path, runplot.Input{Run: r, Draws: draws}, runplot.Options{})
+	draws := &plot.Draws{Images: samples, Method: plot.SampleMethod(r)}
+	return look.Save(kind, path, plot.Input{Run: r, Draws: draws}, plot.Options{})
 }
 
 // SaveAnnealing writes a GIF of a run's chains as they anneal from noise into images. It
@@ -36,11 +36,11 @@ func (f Figure) SaveAnnealing(ctx context.Context, path string, r *train.Run, o 
 	if err := cmp.Or(err, checkSheet(o.Count), page.CheckAnimation()); err != nil {
 		return err
 	}
-	frames, err := runplot.FilmAnnealing(ctx, r, o, f.Progress)
+	frames, err := plot.FilmAnnealing(ctx, r, o, f.Progress)
 	if err != nil {
 		return err
 	}
-	return runplot.SaveGIF(path, frames, page, look.Style())
+	return plot.SaveGIF(path, frames, page, look.Style())
 }
 
 func checkSheet(count int) error {
@@ -51,7 +51,7 @@ func checkSheet(count int) error {
 }
 
 // sheetOf is the kind of figure, as high as so many samples need in rows of about ten or more.
-func sheetOf(r *train.Run, count int) runplot.Kind {
+func sheetOf(r *train.Run, count int) plot.Kind {
 	const text, mostInRow = 0.12, 20 // the share of the width that the title, labels and caption take in height; classes
 	count = max(count, 1)
 	cols := max(min(count, 10), int(math.Ceil(math.Sqrt(float64(count)))))
@@ -59,7 +59,7 @@ func sheetOf(r *train.Run, count int) runplot.Kind {
 		cols = max(cols/classes, 1) * classes
 	}
 	rows := math.Ceil(float64(count) / float64(cols))
-	kind := runplot.Samples
+	kind := plot.Samples
 	kind.Aspect = text + min(0.96*rows/float64(max(cols, 4))*float64(r.Data.Image.Rows)/float64(r.Data.Image.Cols), 1.4)
 	kind.Aspect = max(kind.Aspect, 0.2)
 	return kind

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"kronoscope/model"
+	"kronoscope/model/runtest"
 	"kronoscope/ui/figure"
-	"kronoscope/ui/internal/runtest"
 )
 
 func TestSamplesNeedNoDataAndAreLabelled(t *testing.T) {

@@ -10,9 +10,9 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/library"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/plot/compare"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/plot/runplot"
 )
 
 // A Source is one of the runs in a figure.
@@ -44,9 +44,9 @@ func (f Figure) CheckSeveral(path string, runs int) error {
 // UsesData reports whether a figure of so many runs has any use for their data.
 func (f Figure) UsesData(runs int) bool {
 	switch {
-	case runs > 1 && f.Kind == runplot.Filters.Name:
+	case runs > 1 && f.Kind == plot.Filters.Name:
 		o, _ := f.options()
-		return o.Bank.Order == runplot.ByUse
+		return o.Bank.Order == plot.ByUse
 	case compare.Overlaid(f.Kind):
 		return !f.overlaid(runs)
 	}
@@ -68,10 +68,10 @@ func (f Figure) SaveSeveral(ctx context.Context, path string, sources []Source) 
 	if len(sources) == 1 && !f.overlaid(1) {
 		return f.saveOne(ctx, path, sources[0])
 	}
-	kind, _ := runplot.Lookup(f.Kind)
+	kind, _ := plot.Lookup(f.Kind)
 	options, _ := f.options()
 	overlay, _ := f.overlay()
-	rows, inputs := make([]compare.Row, len(sources)), make([]runplot.Input, len(sources))
+	rows, inputs := make([]compare.Row, len(sources)), make([]plot.Input, len(sources))
 	for i, source := range sources {
 		rows[i] = compare.Row{Entry: library.EntryOf(source.Path, source.Run)}
 		if compare.Overlaid(kind.Name) {
@@ -86,5 +86,5 @@ func (f Figure) SaveSeveral(ctx context.Context, path string, sources []Source) 
 			return fmt.Errorf("there is no figure of %s. %s", rows[i].Title(), why)
 		}
 	}
-	return f.saveStill(path, compare.Together(kind, rows, inputs, overlay), runplot.Input{})
+	return f.saveStill(path, compare.Together(kind, rows, inputs, overlay), plot.Input{})
 }

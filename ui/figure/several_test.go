@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"kronoscope/model/runtest"
 	"kronoscope/ui/figure"
-	"kronoscope/ui/internal/runtest"
 )
 
 func savedOf(t *testing.T, f figure.Figure, name string, sources ...figure.Source) []byte {

@@ -9,7 +9,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/plot"
 )
 
 // A Topic is what a piece of advice is about.
@@ -79,7 +79,7 @@ type scope struct {
 
 // Advise gives the advice for an input trained on d, or the zero Advice. A run
 // without its data gets none, since nothing could be done about it.
-func (a *Adviser) Advise(s runplot.Input, d *data.Dataset, playing bool, now time.Time) Advice {
+func (a *Adviser) Advise(s plot.Input, d *data.Dataset, playing bool, now time.Time) Advice {
 	if d == nil || s.Run.Trouble != nil {
 		a.standing = Advice{}
 		return a.standing

@@ -11,7 +11,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/plot"
 )
 
 func must(t *testing.T, err error) {
@@ -61,7 +61,7 @@ type watched struct {
 	data    *data.Dataset
 	trainer *train.Trainer
 	adviser Adviser
-	input   runplot.Input
+	input   plot.Input
 	limitOf data.Size
 }
 
@@ -72,7 +72,7 @@ func watch(t *testing.T, d *data.Dataset, choices ...train.Choice) *watched {
 	trainer, err := train.New(d, settings, train.Options{Threads: 1})
 	must(t, err)
 	t.Cleanup(trainer.Close)
-	return &watched{t: t, data: d, trainer: trainer, input: runplot.Input{Parts: new(settings.Split(d))}}
+	return &watched{t: t, data: d, trainer: trainer, input: plot.Input{Parts: new(settings.Split(d))}}
 }
 
 func parse(choices string) []train.Choice {
@@ -96,10 +96,10 @@ func (w *watched) after(steps int) Advice {
 	cancel()
 	s := &w.input
 	s.Run = w.trainer.Train(ctx, nil)
-	s.UnitStats = runplot.NewUnitStats(s.Run.Model, s.Parts.Train)
+	s.UnitStats = plot.NewUnitStats(s.Run.Model, s.Parts.Train)
 	if shape := s.Run.Model.Shape(); shape.Hidden != w.limitOf && !shape.Predicts() {
 		w.limitOf = shape.Hidden
-		must(w.t, runplot.Curves.Measure(w.t.Context(), s, 1))
+		must(w.t, plot.Curves.Measure(w.t.Context(), s, 1))
 	}
 	return w.adviser.Advise(*s, w.data, false, time.Time{})
 }
@@ -173,7 +173,7 @@ func TestWithoutValidationImagesTheTestImagesGiveNoAdvice(t *testing.T) {
 		s := w.input
 		var err error
 		if !s.Run.Shape().Predicts() {
-			s.TrainLimit, err = runplot.TrainLimit(t.Context(), s.Run.Shape(), s.Parts, 1)
+			s.TrainLimit, err = plot.TrainLimit(t.Context(), s.Run.Shape(), s.Parts, 1)
 			must(t, err)
 		}
 		want := new(Adviser).Advise(s, w.data, false, time.Time{})

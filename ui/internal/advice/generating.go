@@ -7,7 +7,7 @@ import (
 
 	"kronoscope/model"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/plot"
 )
 
 const generativePreset = "generative"
@@ -66,7 +66,7 @@ func (e evidence) worstRise() (from, to float64) {
 
 // OnGenerating says why a run gives no good samples, and offers a new run that will.
 // Blank says that its samples are. It gives the zero Advice for a run that is on course.
-func OnGenerating(s runplot.Input, blank bool) Advice {
+func OnGenerating(s plot.Input, blank bool) Advice {
 	r := s.Run
 	a := Advice{
 		Sentence: whyNoSamples(s, blank), Afresh: true,
@@ -84,7 +84,7 @@ func OnGenerating(s runplot.Input, blank bool) Advice {
 	return a
 }
 
-func whyNoSamples(s runplot.Input, blank bool) string {
+func whyNoSamples(s plot.Input, blank bool) string {
 	r, shape := s.Run, s.Run.Shape()
 	if !shape.Generates() {
 		return fmt.Sprintf("This %s learns only to classify, so it cannot draw images. With a generative weight above 0 it learns them too.", shape.Kind.Title())

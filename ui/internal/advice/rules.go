@@ -7,8 +7,8 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 )
 
 func rateTooHigh(e evidence, slack float64) (Advice, bool) {
@@ -54,7 +54,7 @@ func rateTooLow(e evidence, slack float64) (Advice, bool) {
 		return Advice{}, false
 	}
 	a := Advice{Sentence: fmt.Sprintf("The rate is too low: each step moves the weights by only %s, and the error is still %.3f after %s steps.",
-		percent(e.lately.UpdateRatio), e.latest().Test, runplot.Count(int(e.latest().Step)))}
+		percent(e.lately.UpdateRatio), e.latest().Test, plot.Count(int(e.latest().Step)))}
 	momentum := max(e.usual.Momentum, s.Momentum)
 	a.setPace("Raise", s, max(pace(e.usual)*(1-momentum), s.Rate), momentum)
 	return a, len(a.Remedy) > 0
@@ -81,7 +81,7 @@ func deadUnits(e evidence, slack float64) (Advice, bool) {
 	}
 	// No gradient reaches such units, so they stay as they are whatever the knobs say.
 	a := Advice{Afresh: true, Action: "Restart with the usual rate and decay", Sentence: fmt.Sprintf(
-		"Units are dead: %s of %s give the same answer to each of %s training images.", runplot.Count(c.Idle()), runplot.Count(c.Units), runplot.Count(c.Images))}
+		"Units are dead: %s of %s give the same answer to each of %s training images.", plot.Count(c.Idle()), plot.Count(c.Units), plot.Count(c.Images))}
 	if e.decayRules() {
 		a.Sentence = fmt.Sprintf("%s, with a decay of %v.", strings.TrimSuffix(a.Sentence, "."), s.Decay)
 	}
@@ -133,13 +133,13 @@ func atLimit(e evidence, slack float64) (Advice, bool) {
 		larger := func(side, most int) int { return max(side, min((4*side+2)/3, most, 128)) }
 		shape.Hidden = data.Size{Rows: larger(s.Hidden.Rows, shape.Image.Rows), Cols: larger(s.Hidden.Cols, shape.Image.Cols)}
 		a.Sentence = fmt.Sprintf("This is the limit of %s: the error has levelled off at %.3f, and %s has %.3f.",
-			runplot.Size(s.Hidden), e.latest().Test, runplot.CurveNamesOf(shape).Limit, *e.Limit)
+			plot.Size(s.Hidden), e.latest().Test, plot.CurveNamesOf(shape).Limit, *e.Limit)
 	case !shape.Linear() && toGo > 2*near/slack && 4*area(s.Hidden) <= area(e.usual.Hidden):
 		// These models have no limit that can be worked out, so only a layer far below the usual is blamed.
 		shape.Hidden = e.usual.Hidden
-		a.Sentence = fmt.Sprintf("This looks like the limit of %s: even on training images, the error has levelled off at %.3f.", runplot.Size(s.Hidden), e.lately.Train)
+		a.Sentence = fmt.Sprintf("This looks like the limit of %s: even on training images, the error has levelled off at %.3f.", plot.Size(s.Hidden), e.lately.Train)
 	}
-	a.Action, a.Remedy = "Grow to "+runplot.Size(shape.Hidden), []train.Choice{{Name: "hidden", Value: shape.Hidden.String()}}
+	a.Action, a.Remedy = "Grow to "+plot.Size(shape.Hidden), []train.Choice{{Name: "hidden", Value: shape.Hidden.String()}}
 	return a, shape.Hidden != s.Hidden && shape.Check() == nil
 }
 

@@ -14,9 +14,9 @@ import (
 
 	"kronoscope/app"
 	"kronoscope/data"
+	"kronoscope/model/runtest"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/command"
-	"kronoscope/ui/internal/runtest"
 )
 
 // TestMain puts this test binary on PATH as kronoscope.

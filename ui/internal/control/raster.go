@@ -6,7 +6,7 @@ import (
 	"fyne.io/fyne/v2/canvas"
 
 	"kronoscope/ui/internal/jobs"
-	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/picture"
 )
 
 // OnDrawingFault is told of a panic in drawing a raster, in the middle of Fyne's painting.

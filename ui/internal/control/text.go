@@ -6,7 +6,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/picture"
 )
 
 // Text is one line without padding. Unlike a label, it repaints only when it

@@ -13,7 +13,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"kronoscope/assets"
-	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/picture"
 )
 
 // Theme is the window's look. It takes its colours from the pictures' ink.

@@ -8,7 +8,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/picture"
 )
 
 // A Timeline is a progress bar that can be dragged back. Places on it are shares of its length.

@@ -13,7 +13,7 @@ import (
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/words"
 )
 
@@ -145,7 +145,7 @@ func (k *Knob) Update() bool {
 	} else {
 		control.SetEnabled(k.Field, trainable)
 		if !held || k.Sliders[0].OnSettled == nil { // sliders that act when let go show their own value on the way
-			k.Field.Display(runplot.Value(train.Choice{Name: k.setting.Name, Value: value}))
+			k.Field.Display(plot.Value(train.Choice{Name: k.setting.Name, Value: value}))
 		}
 	}
 	if describe := notes[k.setting.Name]; describe != nil {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/picture"
 )
 
 // notes say under a knob what its value comes to, where the number alone does not. An empty one is hidden.

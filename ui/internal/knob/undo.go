@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/plot"
 )
 
 // A History remembers how knobs were turned, so that they can be turned back. The zero value is empty.
@@ -37,7 +37,7 @@ func (h *History) Undo() string {
 		if k := last.knob; k.value() == last.to {
 			k.set(last.from)
 			return fmt.Sprintf("%s is %s again. To take back what was learned too, rewind along the timeline.",
-				k.setting.Label, runplot.Value(train.Choice{Name: k.setting.Name, Value: last.from}))
+				k.setting.Label, plot.Value(train.Choice{Name: k.setting.Name, Value: last.from}))
 		}
 	}
 	return "There is no knob to turn back."

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"testing"
 
+	"kronoscope/model/runtest"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/runtest"
 )
 
 func list(t *testing.T, dir string, known []*Entry) []*Entry {

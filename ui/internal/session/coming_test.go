@@ -7,8 +7,8 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/runtest"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/runtest"
 )
 
 func frames(t *testing.T) data.Source {

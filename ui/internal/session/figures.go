@@ -8,7 +8,7 @@ import (
 	"kronoscope/model/metric"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/jobs"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/plot"
 )
 
 // While a run goes on, accuracy is measured on no more images than these.
@@ -47,8 +47,8 @@ type limitKey struct {
 
 // scoring measures accuracy on one sample.
 type scoring struct {
-	sample    runplot.Sample
-	score     jobs.Measurement[Moment, *runplot.Score]
+	sample    plot.Sample
+	score     jobs.Measurement[Moment, *plot.Score]
 	baseline  jobs.Measurement[baselineKey, *float64]
 	untrained jobs.Measurement[untrainedKey, *float64]
 }
@@ -74,8 +74,8 @@ func (f *Figures) reset() {
 		return
 	}
 	parts := f.run.parts
-	f.final.sample = runplot.Sample{Gallery: parts.Train, Test: parts.Test, Final: true}
-	f.whole.sample = runplot.Sample{Gallery: parts.Train, Test: parts.HeldOut(), Final: parts.Validation == nil}
+	f.final.sample = plot.Sample{Gallery: parts.Train, Test: parts.Test, Final: true}
+	f.whole.sample = plot.Sample{Gallery: parts.Train, Test: parts.HeldOut(), Final: parts.Validation == nil}
 	f.quick.sample = f.whole.sample
 	f.quick.sample.Test = metric.Sample(parts.HeldOut(), quickTest)
 	if !f.run.Run().Shape().Predicts() {
@@ -84,9 +84,9 @@ func (f *Figures) reset() {
 }
 
 // measure keeps the slow figures coming, and gives those that are known.
-func (f *Figures) measure() runplot.Input {
+func (f *Figures) measure() plot.Input {
 	r, parts := f.run.Run(), f.run.parts
-	subject := runplot.Input{Run: r, Parts: parts}
+	subject := plot.Input{Run: r, Parts: parts}
 	if parts == nil || f.run.Upscaling() {
 		return subject
 	}
@@ -101,14 +101,14 @@ func (f *Figures) measure() runplot.Input {
 		f.limit.Cancel()
 	}
 	f.limit.Follow(f.jobs, key, func(ctx context.Context, threads int) (*float64, error) {
-		return runplot.Limit(ctx, r.Shape(), parts, threads)
+		return plot.Limit(ctx, r.Shape(), parts, threads)
 	})
 	if f.limit.Has(key) {
 		subject.Limit = f.limit.Value
 	}
 	if parts.Validation == nil && !r.Shape().Predicts() && f.limit.Has(key) {
 		f.trainLimit.Follow(f.jobs, key, func(ctx context.Context, threads int) (*float64, error) {
-			return runplot.TrainLimit(ctx, r.Shape(), parts, threads)
+			return plot.TrainLimit(ctx, r.Shape(), parts, threads)
 		})
 		if f.trainLimit.Has(key) {
 			subject.TrainLimit = f.trainLimit.Value
@@ -118,7 +118,7 @@ func (f *Figures) measure() runplot.Input {
 	subject.Score, subject.Baseline = f.quick.follow(f, images)
 	subject.Untrained = f.quick.followUntrained(f, images)
 	thorough, idle := &f.whole, &f.final
-	if runplot.WholeSample(r, parts) != f.whole.sample {
+	if plot.WholeSample(r, parts) != f.whole.sample {
 		thorough, idle = idle, thorough
 	}
 	idle.cancel()
@@ -133,9 +133,9 @@ func (f *Figures) measure() runplot.Input {
 }
 
 // follow gives the latest score of this run, and its baseline, as far as they are known.
-func (c *scoring) follow(f *Figures, images split) (*runplot.Score, *float64) {
+func (c *scoring) follow(f *Figures, images split) (*plot.Score, *float64) {
 	r, sample, key := f.run.Run(), c.sample, baselineKey{images, c.sample.Gallery.Len()}
-	c.score.Follow(f.jobs, f.run.Moment(), func(ctx context.Context, threads int) (*runplot.Score, error) {
+	c.score.Follow(f.jobs, f.run.Moment(), func(ctx context.Context, threads int) (*plot.Score, error) {
 		return sample.Score(ctx, r, threads)
 	})
 	if c.score.Of.Serial != f.run.serial {

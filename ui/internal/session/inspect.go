@@ -4,17 +4,17 @@ import (
 	"context"
 
 	"kronoscope/ui/internal/jobs"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/plot"
 )
 
 // inspection is the measurements of the hidden layer.
 type inspection struct {
-	unitStats jobs.Measurement[Moment, *runplot.UnitStats]
-	plane     jobs.Measurement[Moment, *runplot.Plane]
+	unitStats jobs.Measurement[Moment, *plot.UnitStats]
+	plane     jobs.Measurement[Moment, *plot.Plane]
 }
 
 // inspect adds to the subject its place in time and what is known of its hidden layer.
-func (f *Figures) inspect(subject *runplot.Input) {
+func (f *Figures) inspect(subject *plot.Input) {
 	subject.Lineage = f.run.lineage
 	if f.run.Rewound() {
 		subject.Whole = f.run.Whole()
@@ -23,7 +23,7 @@ func (f *Figures) inspect(subject *runplot.Input) {
 		return
 	}
 	m, images := subject.Run.Model, f.run.parts.Train
-	f.unitStats.Follow(f.jobs, f.run.Moment(), func(context.Context, int) (*runplot.UnitStats, error) { return runplot.NewUnitStats(m, images), nil })
+	f.unitStats.Follow(f.jobs, f.run.Moment(), func(context.Context, int) (*plot.UnitStats, error) { return plot.NewUnitStats(m, images), nil })
 	if f.unitStats.Of.Serial == f.run.serial {
 		subject.UnitStats = f.unitStats.Value
 	}
@@ -38,7 +38,7 @@ func (f *Figures) Project() {
 		return
 	}
 	m, images, last := f.run.Run().Model, f.run.parts.HeldOut(), f.plane.Value
-	f.plane.Follow(f.jobs, f.run.Moment(), func(ctx context.Context, _ int) (*runplot.Plane, error) {
-		return runplot.Project(ctx, m, images, last)
+	f.plane.Follow(f.jobs, f.run.Moment(), func(ctx context.Context, _ int) (*plot.Plane, error) {
+		return plot.Project(ctx, m, images, last)
 	})
 }

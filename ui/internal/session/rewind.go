@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/plot"
 )
 
 // mostAncestors is how many ancestors' curves a branch shows.
@@ -99,7 +99,7 @@ func (s *Session) branch(choices []train.Choice) error {
 		s.discard(live)
 		return err
 	}
-	lineage := &runplot.Lineage{Likelihoods: s.likelihoods}
+	lineage := &plot.Lineage{Likelihoods: s.likelihoods}
 	play := s.frame.Playing && s.shown == nil
 	s.replace(openRun{data: s.data, parts: s.parts, live: live, frame: settled(live), lineage: lineage}, play)
 	return nil

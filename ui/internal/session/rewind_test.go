@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"kronoscope/model"
+	"kronoscope/model/runtest"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/runtest"
 )
 
 func must(t *testing.T, errs ...error) {

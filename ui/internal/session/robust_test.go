@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
+	"kronoscope/model/runtest"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/library"
-	"kronoscope/ui/internal/runtest"
 )
 
 func TestTheRunOfAWindowThatDiedIsRecoveredAndResumes(t *testing.T) {

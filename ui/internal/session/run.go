@@ -7,7 +7,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/plot"
 )
 
 // An openRun is a run with what belongs to it. Its methods see no other run.
@@ -23,9 +23,9 @@ type openRun struct {
 	until  float64 // the epoch at which a lesson pauses it, if one does
 	// ahead is the run as far as it once got, with the moments on the way, while live repeats it.
 	ahead       *train.Frame
-	lineage     *runplot.Lineage
-	likelihoods *runplot.LikelihoodCurve // measured along the whole run
-	caveat      error                    // to report when it becomes current
+	lineage     *plot.Lineage
+	likelihoods *plot.LikelihoodCurve // measured along the whole run
+	caveat      error                 // to report when it becomes current
 }
 
 // Frame is the live run as of the last tick.

@@ -17,7 +17,7 @@ import (
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/advice"
 	"kronoscope/ui/internal/jobs"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/plot"
 )
 
 // DefaultPace is how long a run takes unless the user says otherwise.
@@ -45,7 +45,7 @@ type Session struct {
 	fault          error // the trainer's, as last reported
 	rebuilding     rebuilding
 	likelihoodWork likelihoodWork
-	subject        runplot.Input
+	subject        plot.Input
 	subjectSerial  int // of the run that the subject was made for
 }
 
@@ -82,7 +82,7 @@ func (s *Session) Tick() {
 }
 
 // Subject is the snapshot on show, with its images and what has been measured of it.
-func (s *Session) Subject() runplot.Input {
+func (s *Session) Subject() plot.Input {
 	if s.subjectSerial != s.serial || s.subject.Run != s.Run() {
 		s.makeSubject()
 	}

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"kronoscope/data"
+	"kronoscope/model/runtest"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/runtest"
 )
 
 // trained gives a session on a finished run, and a list of what it reports.

@@ -7,7 +7,7 @@ import (
 
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/jobs"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/words"
 )
 
@@ -15,25 +15,25 @@ import (
 type RunPanel struct {
 	*control.Panel
 	host   Host
-	Figure runplot.Kind
+	Figure plot.Kind
 	// Plot says how the figure is drawn.
-	Plot runplot.Options
+	Plot plot.Options
 	// Hint, if set, gives words to add to the caption in the window alone.
 	Hint func() string
 	// Prepare, if set, is called every frame, before the picture is looked at.
-	Prepare func(runplot.Input)
+	Prepare func(plot.Input)
 	// Complete, if set, adds to the session's input what the panel measures for itself.
-	Complete func(runplot.Input) runplot.Input
+	Complete func(plot.Input) plot.Input
 
 	// Drawn is what the picture on show was made from.
-	Drawn        runplot.Input
-	drawnOptions runplot.Options
+	Drawn        plot.Input
+	drawnOptions plot.Options
 	cost         time.Duration // of the last picture
 	rested       time.Time
 }
 
 // NewRunPanel makes a panel. The help shows when the pointer rests on its title.
-func NewRunPanel(h Host, kind runplot.Kind, help string) *RunPanel {
+func NewRunPanel(h Host, kind plot.Kind, help string) *RunPanel {
 	p := &RunPanel{Panel: control.NewPanel(h.Kit().Help, help), host: h, Figure: kind}
 	p.OnExport = p.export
 	return p
@@ -43,7 +43,7 @@ func NewRunPanel(h Host, kind runplot.Kind, help string) *RunPanel {
 func (p *RunPanel) Toggle(label, help string, on *bool) fyne.CanvasObject {
 	chip := p.host.Kit().Help.On(control.NewToggle(label, *on, func(now bool) {
 		*on = now
-		p.Drawn = runplot.Input{}
+		p.Drawn = plot.Input{}
 	}), help)
 	p.Options.Add(chip)
 	return chip
@@ -53,7 +53,7 @@ func (p *RunPanel) Toggle(label, help string, on *bool) fyne.CanvasObject {
 func (p *RunPanel) OfferRawAxes() {
 	raw := p.Toggle("raw", "Show the hidden layer as trained. Turning a Gaussian one changes nothing that the model computes, "+
 		"so its filters look like noise until it is turned to its principal axes.", &p.Plot.RawAxes)
-	p.Prepare = func(s runplot.Input) {
+	p.Prepare = func(s plot.Input) {
 		control.SetVisibleIn(p.Card, raw, s.Run.Shape().Linear())
 	}
 }
@@ -70,7 +70,7 @@ func (p *RunPanel) Update() {
 	}
 	p.host.Report(fault)
 	if p.Picture() != control.Undrawable {
-		p.Drawn = runplot.Input{}
+		p.Drawn = plot.Input{}
 		p.SetPicture(control.Undrawable)
 	}
 }
@@ -98,7 +98,7 @@ func (p *RunPanel) update() {
 	p.rested, p.cost = p.host.Kit().Now.Add(3*min(cost, p.cost)), cost
 }
 
-func (p *RunPanel) subject() runplot.Input {
+func (p *RunPanel) subject() plot.Input {
 	subject := p.host.Session().Subject()
 	if p.Complete != nil {
 		return p.Complete(subject)

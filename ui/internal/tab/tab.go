@@ -8,7 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/dialog/export"
+	"kronoscope/ui/internal/dialog"
 	"kronoscope/ui/internal/host"
 )
 
@@ -16,7 +16,7 @@ import (
 type Host interface {
 	host.Host
 	// Exporter offers to save figures.
-	Exporter() *export.Exporter
+	Exporter() *dialog.Exporter
 	// OpenInTab turns to the tab with that title, and has it open a file or a folder.
 	OpenInTab(title, path string)
 }

@@ -4,7 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/picture"
 )
 
 // A WidePanel is the one panel of a tab, and pictures several runs at once.

@@ -10,10 +10,10 @@ import (
 
 	"kronoscope/model"
 	"kronoscope/model/explore"
+	"kronoscope/model/runtest"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/library"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/runtest"
+	"kronoscope/ui/internal/picture"
 )
 
 // row is a run whose curve is the straight line from start to 0 over so many epochs.

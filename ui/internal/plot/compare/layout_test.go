@@ -7,11 +7,11 @@ import (
 	"testing"
 
 	"kronoscope/data"
+	"kronoscope/model/runtest"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/library"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/plot/runplot"
-	"kronoscope/ui/internal/runtest"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 )
 
 // manyClasses has 40 classes of 10×10 images, with long names in several scripts.
@@ -45,9 +45,9 @@ func manyClasses(t *testing.T) *data.Dataset {
 	return d
 }
 
-func measured(t *testing.T, kind runplot.Kind, r *train.Run, d *data.Dataset) runplot.Input {
+func measured(t *testing.T, kind plot.Kind, r *train.Run, d *data.Dataset) plot.Input {
 	t.Helper()
-	in := runplot.Input{Run: r, Parts: new(r.Settings.Split(d))}
+	in := plot.Input{Run: r, Parts: new(r.Settings.Split(d))}
 	if kind.Measure != nil {
 		if err := kind.Measure(t.Context(), &in, 1); err != nil {
 			t.Fatal(err)
@@ -101,11 +101,11 @@ func flaws(b *picture.Boxes, largestType float64) []string {
 }
 
 // checkInPrint lays a figure out for one column and for two, in colour and in grey.
-func checkInPrint(t *testing.T, name string, kind runplot.Kind, whole picture.Titled) {
+func checkInPrint(t *testing.T, name string, kind plot.Kind, whole picture.Titled) {
 	t.Helper()
 	for _, width := range []float64{3.4, 7} {
 		for _, palette := range []string{"diverging", "grey"} {
-			look := runplot.Look{Print: true, Width: width, Palette: palette}
+			look := plot.Look{Print: true, Width: width, Palette: palette}
 			figure := look.Dress(whole)
 			boxes := picture.Measure(figure, look.Fit(kind, figure), look.Style())
 			found := flaws(boxes, 8)
@@ -120,9 +120,9 @@ func checkInPrint(t *testing.T, name string, kind runplot.Kind, whole picture.Ti
 }
 
 // checkNarrow lays a figure out for one column with its title and caption, as on a screen.
-func checkNarrow(t *testing.T, name string, kind runplot.Kind, whole picture.Titled) {
+func checkNarrow(t *testing.T, name string, kind plot.Kind, whole picture.Titled) {
 	t.Helper()
-	look := runplot.Look{Width: 3.4}
+	look := plot.Look{Width: 3.4}
 	boxes := picture.Measure(whole, look.Page(kind), look.Style())
 	if found := flaws(boxes, 11); len(found) > 0 || len(boxes.Data) == 0 {
 		t.Errorf("%s, not in print, has %d boxes of data: %q", name, len(boxes.Data), found[:min(len(found), 3)])
@@ -134,8 +134,8 @@ func TestEveryKindOfFigureFitsAJournal(t *testing.T) {
 	for _, d := range []*data.Dataset{runtest.Bars(t, true), manyClasses(t)} {
 		for _, choices := range [][]string{{"model=mvgrbm"}, {"model=classmvrbm"}, {"model=classmvrbm", "generative=0.1"}, {"model=rbm"}, {"model=mvrbm", "terms=2"}} {
 			r := runtest.Trained(t, d, append(choices, "hidden=4x4")...)
-			for _, kind := range runplot.Kinds {
-				whole := kind.Draw(measured(t, kind, r, d), runplot.Options{})
+			for _, kind := range plot.Kinds {
+				whole := kind.Draw(measured(t, kind, r, d), plot.Options{})
 				if _, empty := whole.Picture.(picture.Message); !empty {
 					drawn[kind.Name] = true
 					checkInPrint(t, fmt.Sprint(kind.Name, " of ", choices, " on ", d.Name), kind, whole)
@@ -144,7 +144,7 @@ func TestEveryKindOfFigureFitsAJournal(t *testing.T) {
 			}
 		}
 	}
-	if len(drawn) != len(runplot.Kinds) {
+	if len(drawn) != len(plot.Kinds) {
 		t.Errorf("only %v were drawn", drawn)
 	}
 }
@@ -156,13 +156,13 @@ func TestEveryFigureOfSeveralRunsFitsAJournal(t *testing.T) {
 			rows = append(rows, Row{Entry: &library.Entry{Run: runtest.Trained(t, d, append(choices, "hidden=4x4")...)}})
 		}
 		for _, kind := range Kinds {
-			var inputs []runplot.Input
+			var inputs []plot.Input
 			for _, r := range rows {
 				inputs = append(inputs, measured(t, kind, r.Run, d))
 			}
 			for n := 2; n <= len(rows); n++ {
 				together := Together(kind, rows[:n], inputs[:n], Overlay{OverSeeds: true})
-				checkInPrint(t, fmt.Sprint(kind.Name, " of ", n, " runs on ", d.Name), together, together.Draw(runplot.Input{}, runplot.Options{}))
+				checkInPrint(t, fmt.Sprint(kind.Name, " of ", n, " runs on ", d.Name), together, together.Draw(plot.Input{}, plot.Options{}))
 			}
 		}
 	}
@@ -171,9 +171,9 @@ func TestEveryFigureOfSeveralRunsFitsAJournal(t *testing.T) {
 func TestOnANarrowPageTheWordsGiveWayAndThePlotStays(t *testing.T) {
 	d := runtest.Bars(t, true)
 	r := runtest.Trained(t, d, "holdout=0.25", "hidden=6x8") // which makes the bank square
-	for _, kind := range []runplot.Kind{runplot.Curves, runplot.Confusion, runplot.Filters, runplot.Reconstructions} {
-		whole := kind.Draw(measured(t, kind, r, d), runplot.Options{})
-		for _, look := range []runplot.Look{{Width: 3.4}, {Width: 3.4, Height: 1.5, Print: true, Caption: true}} {
+	for _, kind := range []plot.Kind{plot.Curves, plot.Confusion, plot.Filters, plot.Reconstructions} {
+		whole := kind.Draw(measured(t, kind, r, d), plot.Options{})
+		for _, look := range []plot.Look{{Width: 3.4}, {Width: 3.4, Height: 1.5, Print: true, Caption: true}} {
 			boxes := picture.Measure(look.Dress(whole), look.Page(kind), look.Style())
 			if found := flaws(boxes, 9); len(found) > 0 || look.Height == 0 && boxes.DataShare() < 0.35 || len(boxes.Data) == 0 {
 				t.Errorf("%s as %+v has data on %.0f%%, and %q", kind.Name, look, 100*boxes.DataShare(), found)

@@ -6,7 +6,7 @@ import (
 
 	"kronoscope/model"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/plot"
 )
 
 // likelihoodColumns are those of the test images and of the validation images.
@@ -31,7 +31,7 @@ func likelihoodOn(prefix, title string, pick func(*train.Run) *train.Result) []C
 		column("log_likelihood_error", func(l model.Likelihood, _ model.Shape) Value { return Value{Exact: exactly(l.Error)} }),
 		column("log_likelihood_baseline", func(l model.Likelihood, _ model.Shape) Value { return Value{Exact: exactly(l.Baseline)} }),
 		column("likelihood_units", func(_ model.Likelihood, s model.Shape) Value { return Value{Exact: s.VisibleUnits().Name} }),
-		column("likelihood_warning", func(l model.Likelihood, _ model.Shape) Value { return Value{Exact: runplot.SpreadsheetText(l.Warning)} }),
+		column("likelihood_warning", func(l model.Likelihood, _ model.Shape) Value { return Value{Exact: plot.SpreadsheetText(l.Warning)} }),
 	}
 }
 
@@ -46,7 +46,7 @@ func likelihoodValue(l model.Likelihood, shape model.Shape) Value {
 	} else if l.Nats == nil {
 		return Value{Text: "overflows", number: -3 * apart}
 	}
-	v := Value{fmt.Sprintf("%s (%s)", runplot.NatsWithError(l), runplot.Nats(l.Baseline)), exactly(*l.Nats), max(*l.Nats, -apart/2)}
+	v := Value{fmt.Sprintf("%s (%s)", plot.NatsWithError(l), plot.Nats(l.Baseline)), exactly(*l.Nats), max(*l.Nats, -apart/2)}
 	if !shape.VisibleUnits().Bounded() {
 		v.Text, v.number = "density "+v.Text, v.number-apart
 	}

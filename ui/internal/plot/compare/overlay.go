@@ -11,8 +11,8 @@ import (
 
 	"kronoscope/model/table"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 )
 
 // XAxes are what curves can be drawn against.
@@ -54,8 +54,8 @@ func (o Overlay) Draw(rows []Row) picture.Titled {
 		return picture.Titled{Title: t.Title, Picture: picture.Message("Tick some runs to see their curves together.")}
 	}
 	chart := picture.Chart{Series: o.series(rows), XLabel: XAxes[o.Clock], LogY: o.LogY, YLabel: "‖X − X′‖ / ‖X‖, or share wrong"}
-	names := runplot.CurveNamesOf(rows[0].Run.Shape())
-	if !slices.ContainsFunc(rows, func(r Row) bool { return runplot.CurveNamesOf(r.Run.Shape()).Title != names.Title }) {
+	names := plot.CurveNamesOf(rows[0].Run.Shape())
+	if !slices.ContainsFunc(rows, func(r Row) bool { return plot.CurveNamesOf(r.Run.Shape()).Title != names.Title }) {
 		t.Title, chart.YLabel = names.Title, names.Axis
 	}
 	if o.Accuracy {
@@ -87,7 +87,7 @@ func (o Overlay) Records(rows []Row) [][]string {
 	}
 	for _, s := range o.series(rows) {
 		for i, x := range s.X {
-			record := []string{runplot.SpreadsheetText(s.Name), number(x), number(s.Y[i]), ""}
+			record := []string{plot.SpreadsheetText(s.Name), number(x), number(s.Y[i]), ""}
 			if s.Spread != nil {
 				record[3] = number(s.Spread[i])
 			}
@@ -117,7 +117,7 @@ func (o Overlay) series(rows []Row) []picture.Series {
 	for line, label := range briefLabels(firsts, ignore...) {
 		value := func(p train.Point) float64 { return p.Test }
 		if o.Accuracy {
-			value = runplot.AccuracyOf(groups[line][0])
+			value = plot.AccuracyOf(groups[line][0])
 		}
 		if value == nil {
 			continue

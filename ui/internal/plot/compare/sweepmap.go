@@ -10,8 +10,8 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 )
 
 // An Inset is what a sweep's cell shows beside its figure.
@@ -59,7 +59,7 @@ func choiceText(c train.Choice) string {
 	if c.Name == "model" {
 		return model.Kind(c.Value).Title()
 	}
-	return runplot.Value(c)
+	return plot.Value(c)
 }
 
 // describe names a group by its settings.
@@ -239,7 +239,7 @@ func (m SweepMap) caption(best *explore.Group, by explore.Criterion, tied bool) 
 		if tied {
 			name += ", with the least error of those that tie in accuracy"
 		}
-		text = fmt.Sprintf("★ Best: %s. On %s validation images of %s", name, runplot.Count(images), text)
+		text = fmt.Sprintf("★ Best: %s. On %s validation images of %s", name, plot.Count(images), text)
 		if p := best.Accuracy; p != nil && by == explore.ByAccuracy {
 			text += fmt.Sprintf("; standard error %.1f%%", 100*math.Sqrt(*p*(1-*p)/float64(images*best.Done)))
 		}

@@ -7,7 +7,7 @@ import (
 
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/plot"
 )
 
 // writeFigure writes the value of a criterion.
@@ -18,7 +18,7 @@ func writeFigure(by explore.Criterion, v float64) string {
 	case explore.ByLikelihood:
 		return strings.Replace(fmt.Sprintf("%.1f", v), "-", "−", 1)
 	}
-	return runplot.Percent(v)
+	return plot.Percent(v)
 }
 
 // figureLines gives each figure of a group beside the untrained model's.
@@ -50,7 +50,7 @@ func (m SweepMap) notes(groups []explore.Group, derived []train.Setting) string 
 	for _, s := range derived {
 		var values []string
 		for _, g := range groups {
-			value := runplot.Value(train.Choice{Name: s.Name, Value: g.Value(s)})
+			value := plot.Value(train.Choice{Name: s.Name, Value: g.Value(s)})
 			if value != "" && !slices.Contains(values, value) {
 				values = append(values, value)
 			}

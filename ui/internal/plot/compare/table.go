@@ -14,8 +14,8 @@ import (
 
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/library"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 )
 
 // A Row is a run in the table. The run in the window has no path unless a file holds it.
@@ -64,7 +64,7 @@ func (c Column) Value(r Row) Value {
 	return c.of(r)
 }
 
-func word(text string) Value { return Value{Text: text, Exact: runplot.SpreadsheetText(text)} }
+func word(text string) Value { return Value{Text: text, Exact: plot.SpreadsheetText(text)} }
 
 func figure(v *float64, write func(float64) string) Value {
 	if v == nil {
@@ -82,12 +82,12 @@ var leading = []Column{
 	{Name: "name", Title: "Run", anyFile: true, of: func(r Row) Value { return word(r.Title()) }},
 	{Name: "branched_from", Title: "Branch of", of: branchedFrom},
 	{Name: "status", Title: "State", anyFile: true, of: status},
-	{Name: "accuracy", Title: "Test acc.", HighFirst: true, of: func(r Row) Value { return figure(result(r.Run.Result).Accuracy, runplot.Percent) }},
-	{Name: "untrained_accuracy", Title: "Untrained", HighFirst: true, of: func(r Row) Value { return figure(result(result(r.Run.Result).Untrained).Accuracy, runplot.Percent) }},
-	{Name: "raw_accuracy", Title: "Raw pixels", HighFirst: true, of: func(r Row) Value { return figure(result(r.Run.Result).RawAccuracy, runplot.Percent) }},
+	{Name: "accuracy", Title: "Test acc.", HighFirst: true, of: func(r Row) Value { return figure(result(r.Run.Result).Accuracy, plot.Percent) }},
+	{Name: "untrained_accuracy", Title: "Untrained", HighFirst: true, of: func(r Row) Value { return figure(result(result(r.Run.Result).Untrained).Accuracy, plot.Percent) }},
+	{Name: "raw_accuracy", Title: "Raw pixels", HighFirst: true, of: func(r Row) Value { return figure(result(r.Run.Result).RawAccuracy, plot.Percent) }},
 	{Name: "recon_error", Title: "Test error", of: func(r Row) Value { return figure(result(r.Run.Result).ReconError, fourPlaces) }},
-	{Name: "validation_accuracy", Title: "Val. acc.", HighFirst: true, of: func(r Row) Value { return figure(result(r.Run.Validation).Accuracy, runplot.Percent) }},
-	{Name: "validation_untrained_accuracy", Title: "Val. untrained", HighFirst: true, of: func(r Row) Value { return figure(result(result(r.Run.Validation).Untrained).Accuracy, runplot.Percent) }},
+	{Name: "validation_accuracy", Title: "Val. acc.", HighFirst: true, of: func(r Row) Value { return figure(result(r.Run.Validation).Accuracy, plot.Percent) }},
+	{Name: "validation_untrained_accuracy", Title: "Val. untrained", HighFirst: true, of: func(r Row) Value { return figure(result(result(r.Run.Validation).Untrained).Accuracy, plot.Percent) }},
 	{Name: "validation_recon_error", Title: "Val. error", of: func(r Row) Value { return figure(result(r.Run.Validation).ReconError, fourPlaces) }},
 	{Name: "data", Title: "Data", Setting: true, of: func(r Row) Value { return word(r.Run.Data.Name) }},
 	{Name: "split", Title: "Split", Setting: true, of: split},
@@ -138,7 +138,7 @@ func settingColumn(s train.Setting) Column {
 			return Value{}
 		}
 		value := s.Get(settings)
-		c := Value{Text: runplot.Value(train.Choice{Name: s.Name, Value: value}), Exact: value}
+		c := Value{Text: plot.Value(train.Choice{Name: s.Name, Value: value}), Exact: value}
 		switch s.Name {
 		case "model":
 			c.Text = settings.Model.Title()

@@ -10,8 +10,8 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 )
 
 // tile is what is drawn in one cell of a sweep's map.
@@ -102,7 +102,7 @@ func (t Thumbnails) For(ctx context.Context, f *explore.Folder) Thumbnails {
 }
 
 func someFilters(m *model.Model) []picture.Matrix {
-	bank, filters := runplot.FilterBank(m, 0), make([]picture.Matrix, thumbnailRows*thumbnailCols)
+	bank, filters := plot.FilterBank(m, 0), make([]picture.Matrix, thumbnailRows*thumbnailCols)
 	for n := range filters {
 		filters[n] = bank.Filter(n/thumbnailCols%bank.K, n%thumbnailCols%bank.L)
 		filters[n].Data = slices.Clone(filters[n].Data) // or a row of W would keep all of W

@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 )
 
 // Kinds lists the kinds of figure that can hold several runs.
-var Kinds = []runplot.Kind{runplot.Curves, runplot.Filters, runplot.Reconstructions, runplot.Confusion, runplot.Accuracy}
+var Kinds = []plot.Kind{plot.Curves, plot.Filters, plot.Reconstructions, plot.Confusion, plot.Accuracy}
 
 // Overlaid reports whether the runs share axes in a figure of the named kind.
-func Overlaid(name string) bool { return name == runplot.Curves.Name || name == runplot.Accuracy.Name }
+func Overlaid(name string) bool { return name == plot.Curves.Name || name == plot.Accuracy.Name }
 
 // MostSideBySide is how many runs a figure may hold, unless it is of curves.
 const MostSideBySide = 12
@@ -36,13 +36,13 @@ func CheckKind(name string, runs int) error {
 
 // Together is one of [Kinds] for some readable rows: its Draw and Table ignore the input that they are
 // given. Curves follow the overlay. The other kinds need an input for each row, which is empty until it is ready.
-func Together(kind runplot.Kind, rows []Row, inputs []runplot.Input, overlay Overlay) runplot.Kind {
+func Together(kind plot.Kind, rows []Row, inputs []plot.Input, overlay Overlay) plot.Kind {
 	if Overlaid(kind.Name) {
-		overlay.Accuracy = kind.Name == runplot.Accuracy.Name
-		return runplot.Kind{
+		overlay.Accuracy = kind.Name == plot.Accuracy.Name
+		return plot.Kind{
 			Name: kind.Name, Aspect: kind.Aspect,
-			Draw:  func(runplot.Input, runplot.Options) picture.Titled { return overlay.Draw(rows) },
-			Table: func(runplot.Input, runplot.Options) [][]string { return overlay.Records(rows) },
+			Draw:  func(plot.Input, plot.Options) picture.Titled { return overlay.Draw(rows) },
+			Table: func(plot.Input, plot.Options) [][]string { return overlay.Records(rows) },
 		}
 	}
 	cols := max(1, int(math.Ceil(math.Sqrt(float64(len(rows))))))
@@ -51,13 +51,13 @@ func Together(kind runplot.Kind, rows []Row, inputs []runplot.Input, overlay Ove
 	}
 	const text = 0.1 // of the width, for titles and captions
 	aspect := text + kind.Aspect*math.Ceil(float64(len(rows))/float64(cols))/float64(cols)
-	if kind.Name == runplot.Reconstructions.Name {
+	if kind.Name == plot.Reconstructions.Name {
 		aspect = text + 0.1*float64(len(rows)+1)
 	}
-	return runplot.Kind{Name: kind.Name, Aspect: aspect, Draw: func(_ runplot.Input, o runplot.Options) picture.Titled {
+	return plot.Kind{Name: kind.Name, Aspect: aspect, Draw: func(_ plot.Input, o plot.Options) picture.Titled {
 		labels := briefLabels(rows)
-		if kind.Name == runplot.Reconstructions.Name {
-			if t, ok := runplot.SharedReconstructions(inputs, labels, o); ok {
+		if kind.Name == plot.Reconstructions.Name {
+			if t, ok := plot.SharedReconstructions(inputs, labels, o); ok {
 				return t
 			}
 		}
@@ -80,7 +80,7 @@ func briefLabels(rows []Row, ignore ...string) []string {
 }
 
 // sideBySide gives each run's own picture under its label.
-func sideBySide(kind runplot.Kind, cols int, labels []string, inputs []runplot.Input, o runplot.Options) picture.Titled {
+func sideBySide(kind plot.Kind, cols int, labels []string, inputs []plot.Input, o plot.Options) picture.Titled {
 	grid := picture.Grid{Cols: cols, Reflows: true}
 	matrices := picture.Confusions{Names: labels, Cols: cols}
 	var captions []string
@@ -105,8 +105,8 @@ func sideBySide(kind runplot.Kind, cols int, labels []string, inputs []runplot.I
 }
 
 // Flags are those of `kronoscope figure` that give this overlay.
-func (o Overlay) Flags() runplot.Flags {
-	var f runplot.Flags
+func (o Overlay) Flags() plot.Flags {
+	var f plot.Flags
 	f.Text("against", XAxes[o.Clock])
 	f.Number("smooth", o.Smoothing)
 	f.Switch("each-seed", !o.OverSeeds)

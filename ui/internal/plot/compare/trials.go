@@ -5,8 +5,8 @@ import (
 
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 )
 
 // Trials pictures what a search has tried so far.
@@ -22,7 +22,7 @@ func Trials(t explore.Tuning) picture.Picture {
 			case trial.ReconError != nil:
 				b.length, b.text = min(*trial.ReconError, 1), fourPlaces(*trial.ReconError)
 			case trial.Accuracy != nil:
-				b.length, b.text = 1-*trial.Accuracy, runplot.Percent(1-*trial.Accuracy)
+				b.length, b.text = 1-*trial.Accuracy, plot.Percent(1-*trial.Accuracy)
 			}
 			list = append(list, b)
 		}
@@ -47,7 +47,7 @@ func Trials(t explore.Tuning) picture.Picture {
 			figures = "accuracy"
 		}
 		halving.Caption = fmt.Sprintf("How long each was trained (up to %s steps), then its %s on %s validation images",
-			runplot.Count(int(t.Trials[0].Steps)), figures, runplot.Count(t.Images))
+			plot.Count(int(t.Trials[0].Steps)), figures, plot.Count(t.Images))
 	}
 	return unequal{rates, halving}
 }
@@ -58,9 +58,9 @@ func trialBar(trial explore.Trial, t explore.Tuning) bar {
 	case t.RankBy == explore.ByLikelihood && !trial.Diverged:
 		b.text = likelihoodText(trial.Score)
 	case trial.Accuracy != nil && trial.ReconError != nil:
-		b.text = runplot.Percent(*trial.Accuracy) + " · " + fourPlaces(*trial.ReconError)
+		b.text = plot.Percent(*trial.Accuracy) + " · " + fourPlaces(*trial.ReconError)
 	case trial.Accuracy != nil:
-		b.text = runplot.Percent(*trial.Accuracy)
+		b.text = plot.Percent(*trial.Accuracy)
 	case trial.ReconError != nil:
 		b.text = fourPlaces(*trial.ReconError)
 	}

@@ -12,11 +12,11 @@ import (
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/command"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/dialog/papertable"
+	"kronoscope/ui/internal/dialog"
 	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/library"
+	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/plot/compare"
-	"kronoscope/ui/internal/plot/runplot"
 	"kronoscope/ui/internal/tab"
 	"kronoscope/ui/internal/words"
 )
@@ -40,7 +40,7 @@ func newRunActions(c *compareTab) *runActions {
 	a.name = h.Kit().FlatButton(bar, "Name…", "Give the ticked run a name.", a.askName)
 	a.copy = h.Kit().FlatButton(bar, "Copy as command", "Copy the command line that trains each ticked run again, bit for bit, with every change of a knob.", a.copyCommands)
 	a.remove = h.Kit().FlatButton(bar, "Delete…", "Delete the files of the ticked runs.", a.askDelete)
-	a.paper = h.Kit().FlatButton(bar, "Table…", "Save the ticked runs as a table for a paper: "+papertable.Help, func() { papertable.Ask(h, a.tickedRuns()) })
+	a.paper = h.Kit().FlatButton(bar, "Table…", "Save the ticked runs as a table for a paper: "+dialog.TableHelp, func() { dialog.Table(h, a.tickedRuns()) })
 	h.Kit().FlatButton(bar, "CSV…", "Save the whole table, with every setting.", a.askCSV)
 	about := h.Kit().Help.On(a.summary, "Click a row to see that run alone, a box to add it to the others, or a heading to sort. "+
 		"Settings in which no runs differ are left out, and those that differ from the first ticked run's are marked.\n"+
@@ -94,10 +94,10 @@ func (a *runActions) edited(err error) {
 }
 
 // tickedRuns lists the runs for a table. Those that have a file are read from it, with their weights.
-func (a *runActions) tickedRuns() []papertable.Run {
-	var runs []papertable.Run
+func (a *runActions) tickedRuns() []dialog.TableRun {
+	var runs []dialog.TableRun
 	for _, r := range a.c.table.readable() {
-		runs = append(runs, papertable.Run{Path: r.Path, Run: r.Run})
+		runs = append(runs, dialog.TableRun{Path: r.Path, Run: r.Run})
 	}
 	return runs
 }
@@ -151,6 +151,6 @@ func (a *runActions) askCSV() {
 		}
 	}
 	a.host.Kit().Files.AskSave("Save the table", "runs", []string{".csv"}, func(path string) {
-		host.Save(a.host, path, func() error { return runplot.SaveTable(path, records, true) })
+		host.Save(a.host, path, func() error { return plot.SaveTable(path, records, true) })
 	}, inputs...)
 }

@@ -13,11 +13,11 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/runtest"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/host"
+	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot/compare"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/runtest"
 	"kronoscope/ui/internal/tab/tabtest"
 )
 

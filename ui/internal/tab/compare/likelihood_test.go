@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"kronoscope/model"
+	"kronoscope/model/runtest"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/plot/compare"
-	"kronoscope/ui/internal/runtest"
 	"kronoscope/ui/internal/tab/tabtest"
 )
 

@@ -10,19 +10,19 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/dialog/export"
+	"kronoscope/ui/internal/dialog"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/library"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/plot/compare"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/plot/runplot"
 	"kronoscope/ui/internal/session"
 	"kronoscope/ui/internal/tab"
 	"kronoscope/ui/internal/words"
 )
 
 // comparedKinds are what can be compared: first the curves, and then what stands side by side.
-var comparedKinds = []runplot.Kind{runplot.Curves, runplot.Filters, runplot.Reconstructions, runplot.Confusion}
+var comparedKinds = []plot.Kind{plot.Curves, plot.Filters, plot.Reconstructions, plot.Confusion}
 
 // mostSides is how many runs the panel sets side by side. Curves may be of any number.
 const mostSides = 6
@@ -44,7 +44,7 @@ type comparePanel struct {
 type comparison struct {
 	version, kind int
 	overlay       compare.Overlay
-	subjects      [mostSides]runplot.Input
+	subjects      [mostSides]plot.Input
 }
 
 func newComparePanel(h tab.Host, table *runTable) *comparePanel {
@@ -92,7 +92,7 @@ func (p *comparePanel) update() {
 		p.SetFigure(picture.Titled{Title: "Unreadable", Picture: picture.Message(words.Sentence(p.table.ticked[0].Err.Error()))}, nil)
 	case p.kind == 0 || len(rows) == 0:
 		p.SetFigure(now.overlay.Draw(rows), func() [][]string { return now.overlay.Records(rows) })
-		p.OnExport = func() { p.export(runplot.Curves, rows, nil) }
+		p.OnExport = func() { p.export(plot.Curves, rows, nil) }
 	default:
 		shown := min(len(rows), mostSides)
 		p.showSides(kind, rows[:shown], now.subjects[:shown])
@@ -100,8 +100,8 @@ func (p *comparePanel) update() {
 }
 
 // showSides sets some runs' pictures together.
-func (p *comparePanel) showSides(kind runplot.Kind, rows []compare.Row, inputs []runplot.Input) {
-	t := compare.Together(kind, rows, inputs, p.overlay).Draw(runplot.Input{}, runplot.Options{})
+func (p *comparePanel) showSides(kind plot.Kind, rows []compare.Row, inputs []plot.Input) {
+	t := compare.Together(kind, rows, inputs, p.overlay).Draw(plot.Input{}, plot.Options{})
 	if len(rows) == 1 {
 		t.Picture = picture.Grid{Cols: 2, Pictures: []picture.Picture{t.Picture, picture.Message("Tick the box of a second run to see it here.")}}
 	}
@@ -110,27 +110,27 @@ func (p *comparePanel) showSides(kind runplot.Kind, rows []compare.Row, inputs [
 }
 
 // export offers to save a figure of some rows. Curves need no inputs.
-func (p *comparePanel) export(kind runplot.Kind, rows []compare.Row, inputs []runplot.Input) {
-	if slices.ContainsFunc(inputs, func(in runplot.Input) bool { return in.Run == nil }) {
+func (p *comparePanel) export(kind plot.Kind, rows []compare.Row, inputs []plot.Input) {
+	if slices.ContainsFunc(inputs, func(in plot.Input) bool { return in.Run == nil }) {
 		p.host.Say("The runs are still being measured")
 		return
 	}
 	overlay := p.overlay
 	if inputs == nil && overlay.Accuracy {
-		kind = runplot.Accuracy
+		kind = plot.Accuracy
 	}
-	figureOf := func(inputs []runplot.Input) export.Figure {
+	figureOf := func(inputs []plot.Input) dialog.Figure {
 		if len(inputs) == 1 {
-			return export.Figure{Name: kind.Name, Kind: kind, Input: inputs[0]}
+			return dialog.Figure{Name: kind.Name, Kind: kind, Input: inputs[0]}
 		}
-		return export.Figure{Name: "comparison", Kind: compare.Together(kind, rows, inputs, overlay)}
+		return dialog.Figure{Name: "comparison", Kind: compare.Together(kind, rows, inputs, overlay)}
 	}
 	f := figureOf(inputs)
 	if inputs == nil {
 		f.Flags = overlay.Flags()
 	}
 	for i, r := range rows {
-		file := export.RunFile{Path: r.Path, Run: r.Run, Name: r.Title()}
+		file := dialog.RunFile{Path: r.Path, Run: r.Run, Name: r.Title()}
 		if r.Open && inputs != nil && inputs[i].Run != p.host.Session().Whole() { // it is rewound, or has trained on
 			file.Path, file.Run = "", inputs[i].Run
 		}
@@ -138,7 +138,7 @@ func (p *comparePanel) export(kind runplot.Kind, rows []compare.Row, inputs []ru
 	}
 	// The open run has only the window's quick measurements.
 	if open := slices.IndexFunc(rows, func(r compare.Row) bool { return r.Open }); open >= 0 && inputs != nil && kind.Measure != nil && inputs[open].Parts != nil {
-		f.Measure = func(ctx context.Context, threads int) (export.Figure, error) {
+		f.Measure = func(ctx context.Context, threads int) (dialog.Figure, error) {
 			measured := slices.Clone(inputs)
 			err := kind.Measure(ctx, &measured[open], threads)
 			return figureOf(measured), err
@@ -159,12 +159,12 @@ type sideKey struct {
 }
 
 type loadedSide struct {
-	subject runplot.Input
+	subject plot.Input
 	data    *data.Dataset
 }
 
 // subject gives the row's run with what its picture needs, or nothing until that is known.
-func (d *side) subject(s *session.Session, r compare.Row, kind runplot.Kind) runplot.Input {
+func (d *side) subject(s *session.Session, r compare.Row, kind plot.Kind) plot.Input {
 	if r.Open {
 		return s.Subject()
 	}
@@ -175,7 +175,7 @@ func (d *side) subject(s *session.Session, r compare.Row, kind runplot.Kind) run
 	}
 	d.loading.Follow(s.Jobs, key, func(ctx context.Context, threads int) (loadedSide, error) {
 		run, err := train.Open(r.Path)
-		loaded := loadedSide{subject: runplot.Input{Run: run}}
+		loaded := loadedSide{subject: plot.Input{Run: run}}
 		if err != nil || !kind.NeedsData {
 			return loaded, err
 		}
@@ -190,7 +190,7 @@ func (d *side) subject(s *session.Session, r compare.Row, kind runplot.Kind) run
 		return loaded, err
 	})
 	if !d.loading.Has(key) {
-		return runplot.Input{}
+		return plot.Input{}
 	}
 	return d.loading.Value.subject
 }

@@ -11,8 +11,8 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot/compare"
-	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/tab"
 )
 

@@ -7,14 +7,14 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/tab"
-	"kronoscope/ui/internal/teach/explain"
+	"kronoscope/ui/internal/teach"
 	"kronoscope/ui/internal/words"
 )
 
 // Kind is the tab, for the window's list. Lessons set its state up too.
-func Kind(state *explain.State) tab.Kind {
+func Kind(state *teach.Explain) tab.Kind {
 	k := tab.Kind{
 		Title: "Explain", Help: "See how the model works: its layers, one step of training, and its energy.",
 		Keys: new(explainTab).hotkeys(),
@@ -47,13 +47,13 @@ var pages = []struct {
 type explainTab struct {
 	tab.Tab
 	host  tab.Host
-	state *explain.State
+	state *teach.Explain
 	chips []*control.Chip
 	pages []page
 	shown int
 }
 
-func newTab(h tab.Host, state *explain.State) *explainTab {
+func newTab(h tab.Host, state *teach.Explain) *explainTab {
 	t := &explainTab{host: h, state: state}
 	bar, body := container.NewHBox(), container.NewStack()
 	for i, p := range pages {
@@ -94,7 +94,7 @@ type panel struct {
 
 func (t *explainTab) newPanel(name, help string) *panel {
 	p := &panel{Panel: control.NewPanel(t.host.Kit().Help, help)}
-	p.set(explain.Unavailable("", ""))
+	p.set(teach.Unavailable("", ""))
 	p.OnExport = func() {
 		t.host.Exporter().AskPicture(words.FileName(t.host.Session().Run())+"-"+name, p.whole, nil, 0.56)
 	}

@@ -9,8 +9,8 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/teach/explain"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/teach"
 )
 
 func (t *explainTab) newMachinePage() page {
@@ -23,12 +23,12 @@ func (t *explainTab) newMachinePage() page {
 	}
 	var chips []*control.Chip
 	for i, label := range []string{"every weight, W", "rows, U", "columns, V"} {
-		chip, _ := t.addChip(p, label, "Which weights to draw as lines.", func() { t.state.Weights = explain.Weights(i) })
+		chip, _ := t.addChip(p, label, "Which weights to draw as lines.", func() { t.state.Weights = teach.Weights(i) })
 		chips = append(chips, chip)
 	}
 	type inputs struct {
 		model   *model.Model
-		weights explain.Weights
+		weights teach.Weights
 		unit    int
 	}
 	var drawn inputs
@@ -41,7 +41,7 @@ func (t *explainTab) newMachinePage() page {
 		}
 		began := time.Now()
 		for i, chip := range chips {
-			chip.SetOn(explain.Weights(i) == now.weights)
+			chip.SetOn(teach.Weights(i) == now.weights)
 		}
 		for _, option := range p.Options.Objects {
 			control.SetVisibleIn(p.Card, option, s.Run.Shape().Has("U"))
@@ -57,7 +57,7 @@ func (t *explainTab) newStepPage() page {
 	t.addChip(p, "◀ back", "The stage before. Key: Backspace.", func() { t.turnStage(-1) })
 	next, _ := t.addChip(p, "next ▶", "Pause, and show the next stage. After the last, take the step. Key: Enter.", func() { t.turnStage(1) })
 	next.SetOn(true)
-	var drawn *explain.Step
+	var drawn *teach.Step
 	drawnStage := -1
 	return page{control.NewPanels(nil, p.Panel), func() {
 		step, _ := t.state.Step(t.host.Session())
@@ -98,7 +98,7 @@ func (t *explainTab) newEnergyPage() page {
 		"For binary units every shade is drawn as black or white.")
 	grid := control.NewPanels(nil, histograms.Panel, examples.Panel)
 	grid.Layout = control.PanelRows{{Height: 0.62, Widths: []float32{1}}, {Height: 0.38, Widths: []float32{1}}}
-	drawn := new(explain.Energies)
+	drawn := new(teach.Energies)
 	return page{grid, func() {
 		if energies, _ := t.state.Energies(t.host.Session()); energies != drawn {
 			histograms.set(energies.DrawHistograms())
@@ -143,8 +143,8 @@ func (t *explainTab) newSmallPage() page {
 			whole.set(walk.DrawDistribution())
 			likeliest.set(walk.DrawLikeliest())
 		default:
-			whole.set(explain.Unavailable("Every image", explain.WhyNotSmall(s.Run.Shape())+"\nPress “train a small machine”, above."))
-			likeliest.set(explain.Unavailable("Most probable", "This needs a small machine."))
+			whole.set(teach.Unavailable("Every image", teach.WhyNotSmall(s.Run.Shape())+"\nPress “train a small machine”, above."))
+			likeliest.set(teach.Unavailable("Most probable", "This needs a small machine."))
 		}
 		drawn, drawnSteps = s.Run.Model, walk.Steps()
 	}}
@@ -152,7 +152,7 @@ func (t *explainTab) newSmallPage() page {
 
 func (t *explainTab) startSmall() {
 	t.host.Jobs().StartTask("Making bars and stripes", func(ctx context.Context, progress data.Progress) (func(), error) {
-		d, err := data.Open(ctx, explain.SmallData, progress)
-		return func() { t.host.Report(t.host.Session().Start(d, explain.SmallSettings...)) }, err
+		d, err := data.Open(ctx, teach.SmallData, progress)
+		return func() { t.host.Report(t.host.Session().Start(d, teach.SmallSettings...)) }, err
 	})
 }

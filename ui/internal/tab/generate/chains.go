@@ -11,7 +11,7 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/metric"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/plot"
 )
 
 const (
@@ -63,7 +63,7 @@ type turn struct {
 type state struct {
 	wishes
 	shape          model.Shape
-	draws          *runplot.Draws
+	draws          *plot.Draws
 	images, hidden []float32
 	drewHidden     bool // last, and not the images
 	fresh          bool // no step has been taken since the start
@@ -80,7 +80,7 @@ type chains struct {
 	steps      int    // since then
 	drewHidden bool
 	dealt      int     // held-out images that have served as starts
-	usual      float64 // see [runplot.Neighbours]; 0 until it is needed
+	usual      float64 // see [plot.Neighbours]; 0 until it is needed
 }
 
 func (c *chains) take(ctx context.Context, t turn) (*state, error) {
@@ -105,7 +105,7 @@ func (c *chains) take(ctx context.Context, t turn) (*state, error) {
 	}
 	means := c.Means()
 	var err error
-	s.draws, err = runplot.NewDraws(t.run, means, c.Classes(), c.method())
+	s.draws, err = plot.NewDraws(t.run, means, c.Classes(), c.method())
 	if err != nil {
 		return nil, err
 	}
@@ -141,7 +141,7 @@ func (t turn) classes() []int {
 	case classes == 0 || t.class == anyClass:
 		return nil
 	case t.class == eachInTurn:
-		return runplot.InTurn(chainCount, classes)
+		return plot.InTurn(chainCount, classes)
 	}
 	return slices.Repeat([]int{t.class}, chainCount)
 }
@@ -155,7 +155,7 @@ func (c *chains) restart(t turn) error {
 		return nil
 	case t.start == fromData && t.parts != nil:
 		c.origin = "held-out images"
-		return c.Restart(runplot.Images(c.deal(t.parts.HeldOut(), t.classes())))
+		return c.Restart(plot.Images(c.deal(t.parts.HeldOut(), t.classes())))
 	}
 	c.origin = "noise"
 	return c.Restart(nil)
@@ -208,18 +208,18 @@ func (c *chains) method() string {
 	if c.origin == "annealing" {
 		steps -= annealSteps
 	}
-	return fmt.Sprintf("Gibbs chains, at step %s since %s; each is shown as its visible means", runplot.Count(steps), c.origin)
+	return fmt.Sprintf("Gibbs chains, at step %s since %s; each is shown as its visible means", plot.Count(steps), c.origin)
 }
 
-func (c *chains) neighbours(ctx context.Context, parts *train.Parts, samples *data.Set) (*runplot.Neighbours, error) {
+func (c *chains) neighbours(ctx context.Context, parts *train.Parts, samples *data.Set) (*plot.Neighbours, error) {
 	if c.usual == 0 {
-		heldOut, err := runplot.FindNeighbours(ctx, parts.Train, metric.Sample(parts.HeldOut(), 2*chainCount), 1)
+		heldOut, err := plot.FindNeighbours(ctx, parts.Train, metric.Sample(parts.HeldOut(), 2*chainCount), 1)
 		if err != nil {
 			return nil, err
 		}
 		c.usual = heldOut.Mean()
 	}
-	n, err := runplot.FindNeighbours(ctx, parts.Train, samples, 1)
+	n, err := plot.FindNeighbours(ctx, parts.Train, samples, 1)
 	if err == nil {
 		n.Usual = c.usual
 	}

@@ -9,8 +9,8 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/tab"
 	"kronoscope/ui/internal/words"
 )
@@ -48,7 +48,7 @@ func newTab(h tab.Host) *generateTab {
 	t.sheet = control.NewPanel(h.Kit().Help, "Images that the model makes up. Each is a Gibbs chain, which draws the hidden layer given the image and "+
 		"the image given the hidden layer, over and over, with the weights as they are now.\nClick one to see its layers.")
 	t.chain = control.NewPanel(h.Kit().Help, "Both layers of the outlined chain, as they were drawn. The sheet shows the means that X is drawn from, which lack its noise.")
-	t.likelihood = tab.NewRunPanel(h, runplot.Likelihood, "How probable the model finds images that it never trained on: the log of the probability of one, in nats. "+
+	t.likelihood = tab.NewRunPanel(h, plot.Likelihood, "How probable the model finds images that it never trained on: the log of the probability of one, in nats. "+
 		"Higher is better, and a model that has learned nothing of how pixels go together lies on the dashed line.\n"+
 		"Most models' figures are estimates, by annealed importance sampling (AIS), and the band is their standard error. Pause, and the last is measured with more care.")
 	t.sheet.OnTapped = func(spot picture.Spot, onCell bool) {
@@ -76,7 +76,7 @@ func (t *generateTab) update() {
 	now := shown{state: t.sampler.state, marked: t.marked}
 	t.notice.update(now.state != nil && now.state.blank && now.state.temperature == 1)
 	if now.state == nil {
-		now.why, _ = runplot.Samples.Draw(runplot.Input{Run: t.host.Session().Run()}, runplot.Options{}).Picture.(picture.Message)
+		now.why, _ = plot.Samples.Draw(plot.Input{Run: t.host.Session().Run()}, plot.Options{}).Picture.(picture.Message)
 	}
 	if t.sampler.failure != nil {
 		now.why = picture.Message(words.Sentence(t.sampler.failure.Error()))
@@ -102,7 +102,7 @@ func (t *generateTab) headline() string {
 		return ""
 	}
 	return fmt.Sprintf("Step %s. At epoch %.3g the likelihood of held-out images is %s nats, where independent pixels have %s.",
-		runplot.Count(int(s.Run.Step)), p.Epoch, runplot.Nats(*p.Nats), runplot.Nats(p.Baseline))
+		plot.Count(int(s.Run.Step)), p.Epoch, plot.Nats(*p.Nats), plot.Nats(p.Baseline))
 }
 
 func (t *generateTab) exportSheet() {
@@ -110,7 +110,7 @@ func (t *generateTab) exportSheet() {
 	if t.sampler.state != nil {
 		subject.Draws = t.sampler.state.draws
 	}
-	t.host.Exporter().AskFigure(words.FileName(subject.Run)+"-samples", runplot.Samples, subject, runplot.Options{}, false)
+	t.host.Exporter().AskFigure(words.FileName(subject.Run)+"-samples", plot.Samples, subject, plot.Options{}, false)
 }
 
 func (t *generateTab) exportChain() {

@@ -11,7 +11,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/dialog/papertable"
+	"kronoscope/ui/internal/dialog"
 	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/library"
@@ -45,7 +45,7 @@ func newSweepChooser(t *sweepTab) *sweepChooser {
 	s.table = h.Kit().FlatButton(bar, "Compare", "List this sweep's runs in the Compare tab, with their figures on the test set.", func() {
 		h.OpenInTab(host.CompareTab, t.dir)
 	})
-	s.paper = h.Kit().FlatButton(bar, "Table…", "Save this sweep as a table for a paper: "+papertable.Help, func() { papertable.AskSweep(h, t.folder.RankedBy(t.rankBy)) })
+	s.paper = h.Kit().FlatButton(bar, "Table…", "Save this sweep as a table for a paper: "+dialog.TableHelp, func() { dialog.SweepTable(h, t.folder.RankedBy(t.rankBy)) })
 	s.remove = h.Kit().FlatButton(bar, "Delete…", "Delete this sweep with all its runs.", s.askDelete)
 	picker := h.Kit().Help.On(s.picker, "Every sweep is kept. One from the command line opens too, and fills in as its cells finish.")
 	s.content = control.Column(6, widget.NewSeparator(), container.NewBorder(nil, nil, control.Wide(4, control.NewText("Show")), bar, picker))

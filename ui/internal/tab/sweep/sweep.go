@@ -17,8 +17,8 @@ import (
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/jobs"
+	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot/compare"
-	"kronoscope/ui/internal/plot/picture"
 	"kronoscope/ui/internal/tab"
 	"kronoscope/ui/internal/words"
 )

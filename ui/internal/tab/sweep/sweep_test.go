@@ -7,9 +7,9 @@ import (
 
 	"fyne.io/fyne/v2/test"
 
+	"kronoscope/model/runtest"
 	"kronoscope/ui/internal/host"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/runtest"
+	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/tab/tabtest"
 )
 

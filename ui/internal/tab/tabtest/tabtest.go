@@ -6,9 +6,9 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/dialog/export"
+	"kronoscope/ui/internal/dialog"
 	"kronoscope/ui/internal/host/hosttest"
-	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/tab"
 )
 
@@ -18,14 +18,14 @@ type Host struct {
 	// Opened is the latest path that another tab was given.
 	Opened string
 
-	exporter *export.Exporter
+	exporter *dialog.Exporter
 }
 
 // New is [hosttest.New] for a tab.
 func New(t testing.TB, r *train.Run, d *data.Dataset, folder string) *Host {
 	t.Helper()
 	h := hosttest.New(t, r, d, folder)
-	return &Host{Host: h, exporter: export.New(h, new(export.Preferences))}
+	return &Host{Host: h, exporter: dialog.NewExporter(h, new(dialog.ExportPreferences))}
 }
 
 // Show lays the tab out, and updates it in every frame from now on.
@@ -39,7 +39,7 @@ func (h *Host) Show(t *tab.Tab) {
 }
 
 // Exporter implements [tab.Host].
-func (h *Host) Exporter() *export.Exporter { return h.exporter }
+func (h *Host) Exporter() *dialog.Exporter { return h.exporter }
 
 // OpenInTab implements [tab.Host].
 func (h *Host) OpenInTab(title, path string) { h.Tab, h.Opened = title, path }

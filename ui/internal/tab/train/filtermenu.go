@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/plot"
 )
 
 const captionText = theme.SizeNameCaptionText
@@ -26,14 +26,14 @@ func (p *filterPanel) viewMenu() *fyne.Menu {
 			choose()
 		}}
 	}
-	some := func(label string, units runplot.UnitList, top int) *fyne.MenuItem {
-		return item(label, b.Units == units && b.Top == top, func() { b.Units, b.Top, b.Zoom = units, top, runplot.Block{} })
+	some := func(label string, units plot.UnitList, top int) *fyne.MenuItem {
+		return item(label, b.Units == units && b.Top == top, func() { b.Units, b.Top, b.Zoom = units, top, plot.Block{} })
 	}
 	group := func(label string, items ...*fyne.MenuItem) *fyne.MenuItem {
 		return &fyne.MenuItem{Label: label, ChildMenu: fyne.NewMenu("", items...)}
 	}
 
-	shown := []*fyne.MenuItem{some("As many as can be made out", "", 0), some("All", runplot.AllUnits, 0)}
+	shown := []*fyne.MenuItem{some("As many as can be made out", "", 0), some("All", plot.AllUnits, 0)}
 	for _, top := range []int{6, 12, 24, 48, 96} {
 		if top < p.hidden.Rows*p.hidden.Cols {
 			shown = append(shown, some(fmt.Sprint("Top ", top), "", top))
@@ -41,11 +41,11 @@ func (p *filterPanel) viewMenu() *fyne.Menu {
 	}
 	var orders, contrasts, terms []*fyne.MenuItem
 	for i, label := range []string{"As in the hidden layer", "By strength", "By use", "By likeness"} {
-		orders = append(orders, item(label, b.Order == runplot.Order(i), func() { b.Order = runplot.Order(i) }))
+		orders = append(orders, item(label, b.Order == plot.Order(i), func() { b.Order = plot.Order(i) }))
 	}
-	orders[runplot.ByUse].Disabled = p.host.Session().Data() == nil
+	orders[plot.ByUse].Disabled = p.host.Session().Data() == nil
 	for i, label := range []string{"To suit the model", "One scale for all", "Each its own"} {
-		contrasts = append(contrasts, item(label, b.Contrast == runplot.Contrast(i), func() { b.Contrast = runplot.Contrast(i) }))
+		contrasts = append(contrasts, item(label, b.Contrast == plot.Contrast(i), func() { b.Contrast = plot.Contrast(i) }))
 	}
 	menu := fyne.NewMenu("", group("Show", shown...), group("Order", orders...), group("Contrast", contrasts...))
 
@@ -54,17 +54,17 @@ func (p *filterPanel) viewMenu() *fyne.Menu {
 			terms = append(terms, item(label, b.Term == term, func() { b.Term = term }))
 		}
 		term("Their sum", 0)
-		term("The sum beside each", runplot.EachTerm)
+		term("The sum beside each", plot.EachTerm)
 		for r := 1; r <= count; r++ {
 			term(fmt.Sprint("Term ", r), r)
 		}
 		menu.Items = append(menu.Items, group("Terms", terms...))
 	}
 
-	only := item("Show only the picked", false, func() { b.Units, b.Top, b.Picked, b.Zoom = b.Picked, 0, "", runplot.Block{} })
+	only := item("Show only the picked", false, func() { b.Units, b.Top, b.Picked, b.Zoom = b.Picked, 0, "", plot.Block{} })
 	none := item("Pick none", false, func() { b.Picked = "" })
-	out := item("Zoom out", false, func() { b.Zoom = runplot.Block{} })
-	only.Disabled, none.Disabled, out.Disabled = b.Picked == "", b.Picked == "", b.Zoom == runplot.Block{}
+	out := item("Zoom out", false, func() { b.Zoom = plot.Block{} })
+	only.Disabled, none.Disabled, out.Disabled = b.Picked == "", b.Picked == "", b.Zoom == plot.Block{}
 	menu.Items = append(menu.Items, fyne.NewMenuItemSeparator(), only, none, out)
 	return menu
 }

@@ -10,8 +10,8 @@ import (
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/jobs"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/session"
 	"kronoscope/ui/internal/tab"
 	"kronoscope/ui/internal/words"
@@ -21,28 +21,28 @@ import (
 type filterPanel struct {
 	*tab.RunPanel
 	host    tab.Host
-	bank    *runplot.BankOptions
+	bank    *plot.BankOptions
 	menu    *control.Chip
 	picking bool      // a click picks a filter, and does not open it
 	hidden  data.Size // of the layer that the options were made for
 
-	use    jobs.Measurement[session.Moment, *runplot.UnitUse]
-	detail jobs.Measurement[detailKey, *runplot.FilterDetail]
+	use    jobs.Measurement[session.Moment, *plot.UnitUse]
+	detail jobs.Measurement[detailKey, *plot.FilterDetail]
 	// past is the run before it was opened, which the session does not hold.
-	past      jobs.Measurement[*train.Run, runplot.Frames]
+	past      jobs.Measurement[*train.Run, plot.Frames]
 	recalling bool // the past is being found
 }
 
 type detailKey struct {
 	moment session.Moment
-	unit   runplot.Unit
+	unit   plot.Unit
 	raw    bool
 	past   int
 }
 
 func newFilterPanel(h tab.Host) *filterPanel {
 	p := &filterPanel{host: h}
-	p.RunPanel = tab.NewRunPanel(h, runplot.Filters, "What each hidden unit looks for. In a matrix model, filter (k, l) is the outer product of "+
+	p.RunPanel = tab.NewRunPanel(h, plot.Filters, "What each hidden unit looks for. In a matrix model, filter (k, l) is the outer product of "+
 		"row k of U and row l of V, which lie along the margins.\nClick a filter to study it. The wheel zooms, and a drag pans.")
 	p.bank = &p.Plot.Bank
 	gestures := control.AddGestures(p.Panel)
@@ -77,7 +77,7 @@ func (p *filterPanel) tapped(spot picture.Spot, onFilter bool) {
 	case onFilter && p.picking:
 		p.pick(spot.Row*p.hidden.Cols + spot.Col)
 	case onFilter:
-		p.bank.Detail = &runplot.Unit{K: spot.Row, L: spot.Col}
+		p.bank.Detail = &plot.Unit{K: spot.Row, L: spot.Col}
 	}
 }
 
@@ -89,25 +89,25 @@ func (p *filterPanel) pick(unit int) {
 	} else {
 		picked = append(picked, unit)
 	}
-	p.bank.Picked = runplot.ListUnits(picked, p.hidden)
+	p.bank.Picked = plot.ListUnits(picked, p.hidden)
 }
 
 // complete drops the choices that the run has outgrown, and adds to an input the slow figures that the rest need.
-func (p *filterPanel) complete(in runplot.Input) runplot.Input {
+func (p *filterPanel) complete(in plot.Input) plot.Input {
 	s, shape := p.host.Session(), in.Run.Shape()
 	if shape.Hidden != p.hidden {
 		p.hidden = shape.Hidden
-		p.bank.Picked, p.bank.Zoom, p.bank.Detail = "", runplot.Block{}, nil
-		if p.bank.Units != runplot.AllUnits {
+		p.bank.Picked, p.bank.Zoom, p.bank.Detail = "", plot.Block{}, nil
+		if p.bank.Units != plot.AllUnits {
 			p.bank.Units = ""
 		}
 	}
 	if p.bank.Term > shape.Terms || shape.Terms <= 1 {
 		p.bank.Term = 0
 	}
-	if p.bank.Order == runplot.ByUse && in.Parts != nil {
+	if p.bank.Order == plot.ByUse && in.Parts != nil {
 		m, images := in.Run.Model, in.Parts.Train
-		p.use.Follow(s.Jobs, s.Moment(), func(context.Context, int) (*runplot.UnitUse, error) { return runplot.NewUnitUse(m, images), nil })
+		p.use.Follow(s.Jobs, s.Moment(), func(context.Context, int) (*plot.UnitUse, error) { return plot.NewUnitUse(m, images), nil })
 		if p.use.Of.Serial == s.Moment().Serial {
 			in.Use = p.use.Value
 		}
@@ -119,22 +119,22 @@ func (p *filterPanel) complete(in runplot.Input) runplot.Input {
 }
 
 // study gives the latest detail of the filter on show, or nil.
-func (p *filterPanel) study(in runplot.Input) *runplot.FilterDetail {
+func (p *filterPanel) study(in plot.Input) *plot.FilterDetail {
 	s, o := p.host.Session(), p.Plot
 	earlier := s.Snapshots()
 	oldest, d := earlier[0], s.Data()
 	p.recalling = oldest.Step > 0 && d != nil && !s.Frame().Playing && !p.past.Has(oldest)
 	if p.recalling {
-		p.past.Follow(s.Jobs, oldest, func(ctx context.Context, threads int) (runplot.Frames, error) {
-			return runplot.RecordFrames(ctx, oldest, d, threads, nil)
+		p.past.Follow(s.Jobs, oldest, func(ctx context.Context, threads int) (plot.Frames, error) {
+			return plot.RecordFrames(ctx, oldest, d, threads, nil)
 		})
 	}
 	if p.past.Has(oldest) {
 		earlier = slices.Concat(p.past.Value, earlier[1:])
 	}
 	key := detailKey{s.Moment(), *o.Bank.Detail, o.RawAxes, len(earlier)}
-	p.detail.Follow(s.Jobs, key, func(ctx context.Context, _ int) (*runplot.FilterDetail, error) {
-		return runplot.NewFilterDetail(ctx, in, o, earlier)
+	p.detail.Follow(s.Jobs, key, func(ctx context.Context, _ int) (*plot.FilterDetail, error) {
+		return plot.NewFilterDetail(ctx, in, o, earlier)
 	})
 	if of := p.detail.Of; of.moment.Serial != key.moment.Serial || of.raw != key.raw {
 		return nil
@@ -143,15 +143,15 @@ func (p *filterPanel) study(in runplot.Input) *runplot.FilterDetail {
 }
 
 // inView gives the tiles that the bank has, and the block of them that shows.
-func (p *filterPanel) inView() (all runplot.Arrangement, view runplot.Block, ok bool) {
+func (p *filterPanel) inView() (all plot.Arrangement, view plot.Block, ok bool) {
 	if p.Drawn.Run == nil || p.bank.Detail != nil {
 		return all, view, false
 	}
-	all, err := runplot.ArrangeBank(p.Drawn, p.Plot)
+	all, err := plot.ArrangeBank(p.Drawn, p.Plot)
 	if err != nil {
 		return all, view, false
 	}
-	return all, cmp.Or(p.bank.Zoom, runplot.Block{Rows: all.Rows(), Cols: all.Cols}).Within(all), true
+	return all, cmp.Or(p.bank.Zoom, plot.Block{Rows: all.Rows(), Cols: all.Cols}).Within(all), true
 }
 
 // zoom shows fewer tiles or more, and keeps the one under the pointer near it.
@@ -168,7 +168,7 @@ func (p *filterPanel) zoom(at picture.Point, distance float64) {
 	} else {
 		rows = max(rows+1, rows*5/4, int(float64(view.Cols+1)/across)+1)
 	}
-	next := runplot.Block{Rows: rows, Cols: max(2, int(float64(rows)*across))}.Within(all)
+	next := plot.Block{Rows: rows, Cols: max(2, int(float64(rows)*across))}.Within(all)
 	row, col := view.Row+view.Rows/2, view.Col+view.Cols/2
 	if spot, onFilter := p.SpotAt(at); onFilter {
 		place := max(0, slices.Index(all.Units, spot.Row*p.hidden.Cols+spot.Col))
@@ -178,14 +178,14 @@ func (p *filterPanel) zoom(at picture.Point, distance float64) {
 	next.Col = col - int((float64(col-view.Col)+0.5)*float64(next.Cols)/float64(view.Cols))
 	p.bank.Zoom = next.Within(all)
 	if next.Rows == all.Rows() && next.Cols == all.Cols {
-		p.bank.Zoom = runplot.Block{}
+		p.bank.Zoom = plot.Block{}
 	}
 }
 
 // grab pans a zoomed bank, a tile at a time.
 func (p *filterPanel) grab(from picture.Point) func(picture.Point) {
 	all, view, ok := p.inView()
-	if !ok || p.bank.Zoom == (runplot.Block{}) {
+	if !ok || p.bank.Zoom == (plot.Block{}) {
 		return func(picture.Point) {}
 	}
 	const filled = 0.8 // of the panel, by tiles

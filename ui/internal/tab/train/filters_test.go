@@ -6,9 +6,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/plot/runplot"
-	"kronoscope/ui/internal/runtest"
+	"kronoscope/model/runtest"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/tab"
 	"kronoscope/ui/internal/tab/tabtest"
 )
@@ -55,7 +55,7 @@ func TestTheBankZoomsPansPicksAndOpensAFilter(t *testing.T) {
 		t.Errorf("an export would hold %q", units)
 	}
 
-	p.picking, p.bank.Order = false, runplot.ByUse
+	p.picking, p.bank.Order = false, plot.ByUse
 	p.tapped(picture.Spot{Row: 1, Col: 2}, true)
 	h.Until("studied the filter", func() bool { return p.Drawn.Detail != nil && p.Drawn.Use != nil && p.detail.Of.past > 1 })
 	if title := p.Title.String(); title != "Filter (2, 3) = u⊗v" {

@@ -4,8 +4,8 @@ package train
 import (
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/tab"
 )
 
@@ -28,7 +28,7 @@ func newTab(h tab.Host) *tab.Tab {
 }
 
 func newReconstructionPanel(h tab.Host) *tab.RunPanel {
-	p := tab.NewRunPanel(h, runplot.Reconstructions, "Held-out images, which the model never trains on. A generative model squeezes each through its "+
+	p := tab.NewRunPanel(h, plot.Reconstructions, "Held-out images, which the model never trains on. A generative model squeezes each through its "+
 		"hidden layer and back. A classifier shows its prediction and, unless it is generative too, the pixels that would speak for it (orange) or against it (blue) if they were brighter.\n"+
 		"Click for other images.")
 	p.OnTapped = func(picture.Spot, bool) { p.Plot.Page++ }
@@ -36,14 +36,14 @@ func newReconstructionPanel(h tab.Host) *tab.RunPanel {
 }
 
 func newCurvePanel(h tab.Host) *tab.RunPanel {
-	p := tab.NewRunPanel(h, runplot.Curves, "The error on training images and on images that were held out. The dashed line is the level to "+
+	p := tab.NewRunPanel(h, plot.Curves, "The error on training images and on images that were held out. The dashed line is the level to "+
 		"compare it with, and each upright line is a change of a knob.\nPoint at the curves to read them.")
 	p.Toggle("log", "Put the error on a logarithmic scale.", &p.Plot.LogY)
 	return p
 }
 
 func newConfusionPanel(h tab.Host) *tab.RunPanel {
-	p := tab.NewRunPanel(h, runplot.Confusion, "Which class each held-out image is taken for. A model that is no classifier gives an image the class of "+
+	p := tab.NewRunPanel(h, plot.Confusion, "Which class each held-out image is taken for. A model that is no classifier gives an image the class of "+
 		"the training image whose hidden means are nearest (1-NN).\nClick a cell to see its images.")
 	p.Toggle("over time", "Show the accuracy along the run, beside that of the untrained model.", &p.Plot.OverTime)
 	p.Toggle("shares", "Write percentages of each true class in place of counts.", &p.Plot.Shares)
@@ -52,10 +52,10 @@ func newConfusionPanel(h tab.Host) *tab.RunPanel {
 		if p.Plot.Pair != nil {
 			p.Plot.Pair = nil
 		} else if onCell && !p.Plot.OverTime {
-			p.Plot.Pair = &runplot.ClassPair{True: spot.Row, Predicted: spot.Col}
+			p.Plot.Pair = &plot.ClassPair{True: spot.Row, Predicted: spot.Col}
 		}
 	}
-	p.Prepare = func(s runplot.Input) {
+	p.Prepare = func(s plot.Input) {
 		if s.Score == nil {
 			p.Plot.Pair = nil
 		}

@@ -10,14 +10,14 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/tab"
-	"kronoscope/ui/internal/teach/tryit"
+	"kronoscope/ui/internal/teach"
 	"kronoscope/ui/internal/words"
 )
 
 // Kind is the tab, for the window's list. Lessons set its state up too.
-func Kind(state *tryit.State) tab.Kind {
+func Kind(state *teach.TryIt) tab.Kind {
 	return tab.Kind{
 		Title: "Try it", Help: "Draw an image or pick one, and follow it through the model.",
 		Keys: (&tryTab{state: state}).hotkeys(),
@@ -31,8 +31,8 @@ const stepEvery = 90 * time.Millisecond
 // tryTab takes one image through the model on show, and lets the user meddle at each stage.
 type tryTab struct {
 	host  tab.Host
-	state *tryit.State
-	pass  *tryit.Pass
+	state *teach.TryIt
+	pass  *teach.Pass
 
 	stages, unit, chain, energy *control.Panel
 	value                       *control.Slider
@@ -49,15 +49,15 @@ type pictureInputs struct {
 	edits, unit int
 }
 
-func newTab(h tab.Host, state *tryit.State) *tab.Tab {
+func newTab(h tab.Host, state *teach.TryIt) *tab.Tab {
 	t := &tryTab{host: h, state: state}
-	t.stages = t.newPanel("stages", 0.36, (*tryit.Pass).DrawSteps, "One image on its way through the model, which goes on learning meanwhile.\n"+
+	t.stages = t.newPanel("stages", 0.36, (*teach.Pass).DrawSteps, "One image on its way through the model, which goes on learning meanwhile.\n"+
 		"Draw on X. Click a unit of Y to take it in hand, or drag it up or down to change its value.")
-	t.unit = t.newPanel("unit", 0.6, (*tryit.Pass).DrawFilter, "The hidden unit in hand. Hold it at another value, and its filter comes through in the "+
+	t.unit = t.newPanel("unit", 0.6, (*teach.Pass).DrawFilter, "The hidden unit in hand. Hold it at another value, and its filter comes through in the "+
 		"reconstruction, or its vote in the probabilities.")
-	t.chain = t.newPanel("chain", 0.5, (*tryit.Pass).DrawChainOrEvidence, "A Gibbs chain starts at X, and draws each layer in turn given the other. A classifier "+
+	t.chain = t.newPanel("chain", 0.5, (*teach.Pass).DrawChainOrEvidence, "A Gibbs chain starts at X, and draws each layer in turn given the other. A classifier "+
 		"with a generative weight of 0 has no chain, and shows which pixels sway it.")
-	t.energy = t.newPanel("energy", 0.9, (*tryit.Pass).DrawEnergy, "The free energy of the image, as you draw, beside those of nine in ten held-out images and of noise. "+
+	t.energy = t.newPanel("energy", 0.9, (*teach.Pass).DrawEnergy, "The free energy of the image, as you draw, beside those of nine in ten held-out images and of noise. "+
 		"For a classifier it is the energy of the image with each of its likeliest classes, from the lowest.")
 	t.addValueSlider()
 	t.addTools()
@@ -77,7 +77,7 @@ func newTab(h tab.Host, state *tryit.State) *tab.Tab {
 	return &tab.Tab{Content: grid.Container, Panels: grid, Update: t.update, Keys: t.hotkeys()}
 }
 
-func (t *tryTab) newPanel(name string, aspect float64, draw func(*tryit.Pass) picture.Titled, help string) *control.Panel {
+func (t *tryTab) newPanel(name string, aspect float64, draw func(*teach.Pass) picture.Titled, help string) *control.Panel {
 	p := control.NewPanel(t.host.Kit().Help, help)
 	p.OnExport = func() {
 		t.host.Exporter().AskPicture(words.FileName(t.host.Session().Run())+"-"+name, draw(t.pass), nil, aspect)
@@ -138,7 +138,7 @@ func (t *tryTab) grab(at picture.Point) func(picture.Point) {
 }
 
 // follow takes the image through the model on show.
-func (t *tryTab) follow() *tryit.Pass {
+func (t *tryTab) follow() *teach.Pass {
 	t.pass = t.state.Through(t.fit(), t.host.Session().Run().Data.Classes)
 	return t.pass
 }

@@ -14,8 +14,8 @@ import (
 	"kronoscope/model/superres"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/jobs"
-	"kronoscope/ui/internal/plot/photoplot"
-	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/session"
 	"kronoscope/ui/internal/tab"
 )
@@ -28,9 +28,9 @@ type photographPanel struct {
 	halve      *control.Chip
 	saveButton fyne.CanvasObject
 
-	view    photoplot.View // its Photograph is nil until one has been read
-	preview jobs.Measurement[previewKey, *photoplot.Preview]
-	shown   *photoplot.Preview
+	view    plot.View // its Photograph is nil until one has been read
+	preview jobs.Measurement[previewKey, *plot.Preview]
+	shown   *plot.Preview
 
 	sparse *sparseCoding
 	coded  jobs.Measurement[codedKey, picture.Version]
@@ -42,14 +42,14 @@ type photographPanel struct {
 }
 
 type previewKey struct {
-	photoplot.View
+	plot.View
 	region image.Rectangle
 	moment session.Moment
 }
 
 // codedKey leaves out the run, so sparse coding is not done again as the model learns.
 type codedKey struct {
-	photoplot.View
+	plot.View
 	region     image.Rectangle
 	dictionary *superres.Dictionary
 }
@@ -88,7 +88,7 @@ func newPhotographPanel(h tab.Host, sparse *sparseCoding, open func(path string)
 	button(theme.ZoomInIcon(), "Zoom in.", func() { p.zoom(p.pane.Centre(), math.Sqrt2) })
 	button(theme.FolderOpenIcon(), "Open a photograph of your own, or a dictionary. You can also drop one on the window.", func() { h.Kit().Files.AskOpen(open) })
 	p.saveButton = button(theme.DocumentSaveIcon(), "Save the whole photograph at twice its size, by the model as it is now, back-projected.", p.offerSave)
-	embedded, err := photoplot.Open("")
+	embedded, err := plot.Open("")
 	h.Report(err)
 	if err == nil {
 		p.take(embedded)
@@ -98,13 +98,13 @@ func newPhotographPanel(h tab.Host, sparse *sparseCoding, open func(path string)
 
 func (p *photographPanel) open(path string) {
 	p.host.Jobs().StartTask("Opening "+filepath.Base(path), func(ctx context.Context, _ data.Progress) (func(), error) {
-		photograph, err := photoplot.Open(path)
+		photograph, err := plot.Open(path)
 		return func() { p.take(photograph) }, cmp.Or(ctx.Err(), err)
 	})
 }
 
 // take shows a photograph. The embedded one is there as a test, and the user's own to be enlarged.
-func (p *photographPanel) take(photograph *photoplot.Photograph) {
+func (p *photographPanel) take(photograph *plot.Photograph) {
 	p.view.Photograph, p.view.Halved = photograph, photograph.Path == ""
 	p.halve.SetOn(p.view.Halved)
 	size := p.view.Size()
@@ -113,12 +113,12 @@ func (p *photographPanel) take(photograph *photoplot.Photograph) {
 		p.viewport.Centre = picture.Point{X: 226, Y: 120} // the face
 	}
 	p.preview.Cancel()
-	p.shown, p.preview = nil, jobs.Measurement[previewKey, *photoplot.Preview]{}
+	p.shown, p.preview = nil, jobs.Measurement[previewKey, *plot.Preview]{}
 	p.SetPicture(picture.Message("Doubling " + photograph.Name + "…"))
 }
 
 // viewportOn is the viewport that shows the same in a view of another size.
-func (p *photographPanel) viewportOn(v photoplot.View) picture.Viewport {
+func (p *photographPanel) viewportOn(v plot.View) picture.Viewport {
 	if p.shown == nil {
 		return p.viewport
 	}
@@ -132,7 +132,7 @@ func (p *photographPanel) update() {
 	}
 	s := p.host.Session()
 	key, r := previewKey{p.view, p.view.Region(p.viewportOn(p.view)), s.Moment()}, s.Run()
-	p.preview.Follow(s.Jobs, key, func(ctx context.Context, threads int) (*photoplot.Preview, error) {
+	p.preview.Follow(s.Jobs, key, func(ctx context.Context, threads int) (*plot.Preview, error) {
 		return key.Preview(ctx, key.region, r, threads)
 	})
 	if latest := p.preview.Value; latest != nil && latest != p.shown {

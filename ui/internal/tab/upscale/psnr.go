@@ -12,8 +12,8 @@ import (
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/jobs"
-	"kronoscope/ui/internal/plot/photoplot"
-	"kronoscope/ui/internal/plot/picture"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/tab"
 )
 
@@ -23,31 +23,31 @@ type psnrPanel struct {
 	host tab.Host
 
 	earlier  jobs.Measurement[int, []*train.Run] // by the run's serial
-	curve    jobs.Measurement[curveKey, *photoplot.Curve]
+	curve    jobs.Measurement[curveKey, *plot.Curve]
 	limit    jobs.Measurement[psnrLimitKey, float64]
 	baseline jobs.Measurement[baselineKey, float64]
 	wanted   curveSubject
 
-	drawn       *photoplot.Curve
-	drawnLevels photoplot.Levels
+	drawn       *plot.Curve
+	drawnLevels plot.Levels
 	drawnAt     float64 // the epoch of the cursor; −1 for none
 }
 
 type psnrLimitKey struct {
-	photograph *photoplot.Photograph
+	photograph *plot.Photograph
 	patches    *data.Dataset
 	kind       model.Kind // which decides how much of the photograph is measured
 }
 
 type baselineKey struct {
-	photograph *photoplot.Photograph
+	photograph *plot.Photograph
 	dictionary *superres.Dictionary
 	kind       model.Kind
 }
 
 type curveSubject struct {
 	serial     int
-	photograph *photoplot.Photograph
+	photograph *plot.Photograph
 }
 
 type curveKey struct {
@@ -69,14 +69,14 @@ func newPSNRPanel(h tab.Host) *psnrPanel {
 }
 
 // known is the curve of this run and photograph, or nil if it has no point yet.
-func (p *psnrPanel) known() *photoplot.Curve {
+func (p *psnrPanel) known() *plot.Curve {
 	if p.curve.Of.curveSubject != p.wanted {
 		return nil
 	}
 	return p.curve.Value
 }
 
-func (p *psnrPanel) update(photograph *photoplot.Photograph, dictionary *superres.Dictionary) {
+func (p *psnrPanel) update(photograph *plot.Photograph, dictionary *superres.Dictionary) {
 	s := p.host.Session()
 	if subject := (curveSubject{s.Serial(), photograph}); subject != p.wanted {
 		if subject.serial != p.wanted.serial {
@@ -97,7 +97,7 @@ func (p *psnrPanel) update(photograph *photoplot.Photograph, dictionary *superre
 	if s.Rewound() {
 		at = s.Run().Epoch()
 	}
-	levels := photoplot.Levels{LeastSquares: p.level(c), SparseCoding: p.sparseLevel(c, dictionary)}
+	levels := plot.Levels{LeastSquares: p.level(c), SparseCoding: p.sparseLevel(c, dictionary)}
 	if c != p.drawn || levels != p.drawnLevels || at != p.drawnAt {
 		p.drawn, p.drawnLevels, p.drawnAt = c, levels, at
 		figure := c.Draw(s.Whole(), levels)
@@ -115,7 +115,7 @@ func (p *psnrPanel) snapshots() []*train.Run {
 	s := p.host.Session()
 	seen, patches := append(slices.Clip(s.Frame().History), s.Frame().Run), s.Data()
 	p.earlier.Follow(s.Jobs, s.Serial(), func(ctx context.Context, threads int) ([]*train.Run, error) {
-		return photoplot.Earlier(ctx, seen[0], patches, threads)
+		return plot.Earlier(ctx, seen[0], patches, threads)
 	})
 	if !p.earlier.Has(s.Serial()) {
 		return nil
@@ -134,9 +134,9 @@ func (p *psnrPanel) extend(snapshots []*train.Run) {
 			return
 		}
 	}
-	p.curve.Follow(s.Jobs, curveKey{subject, next}, func(ctx context.Context, threads int) (*photoplot.Curve, error) {
+	p.curve.Follow(s.Jobs, curveKey{subject, next}, func(ctx context.Context, threads int) (*plot.Curve, error) {
 		if c == nil {
-			return photoplot.NewCurve(ctx, subject.photograph, next.Settings.Model).Extend(ctx, next, threads), nil
+			return plot.NewCurve(ctx, subject.photograph, next.Settings.Model).Extend(ctx, next, threads), nil
 		}
 		for began := time.Now(); next != nil && time.Since(began) < spell; {
 			c = c.Extend(ctx, next, threads)
@@ -147,7 +147,7 @@ func (p *psnrPanel) extend(snapshots []*train.Run) {
 }
 
 // level follows the least-squares limit, and gives it, or 0 while it is not known.
-func (p *psnrPanel) level(c *photoplot.Curve) float64 {
+func (p *psnrPanel) level(c *plot.Curve) float64 {
 	key := psnrLimitKey{p.wanted.photograph, p.host.Session().Data(), p.host.Session().Run().Settings.Model}
 	if key.patches != nil {
 		p.limit.Follow(p.host.Jobs(), key, func(ctx context.Context, _ int) (float64, error) { return c.Limit(ctx, key.patches) })
@@ -159,7 +159,7 @@ func (p *psnrPanel) level(c *photoplot.Curve) float64 {
 }
 
 // sparseLevel follows the PSNR of a dictionary, and gives it, or 0 while it is not known.
-func (p *psnrPanel) sparseLevel(c *photoplot.Curve, d *superres.Dictionary) float64 {
+func (p *psnrPanel) sparseLevel(c *plot.Curve, d *superres.Dictionary) float64 {
 	if d == nil {
 		return 0
 	}

@@ -14,7 +14,7 @@ import (
 	"kronoscope/data/output"
 	"kronoscope/model/superres"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot/photoplot"
+	"kronoscope/ui/internal/plot"
 )
 
 // offerSave asks where to save the model's work or, while sparse coding shows too, first what to save.
@@ -42,7 +42,7 @@ func (p *photographPanel) askSave(d *superres.Dictionary) {
 }
 
 // save doubles the photograph with d, or with the run's model if that is nil.
-func (p *photographPanel) save(photograph *photoplot.Photograph, path string, r *train.Run, d *superres.Dictionary) {
+func (p *photographPanel) save(photograph *plot.Photograph, path string, r *train.Run, d *superres.Dictionary) {
 	s := p.host.Session()
 	threads := s.Jobs.Threads()
 	upscaler := func() (superres.Upscaler, error) {
@@ -60,7 +60,7 @@ func (p *photographPanel) save(photograph *photoplot.Photograph, path string, r 
 	})
 }
 
-func saveDoubled(ctx context.Context, path string, photograph *photoplot.Photograph, upscaler func() (superres.Upscaler, error), threads int, progress data.Progress) error {
+func saveDoubled(ctx context.Context, path string, photograph *plot.Photograph, upscaler func() (superres.Upscaler, error), threads int, progress data.Progress) error {
 	var guard output.Guard
 	guard.Protect(photograph.Path)
 	if errors.Is(guard.CheckInput(path), output.ErrInput) {

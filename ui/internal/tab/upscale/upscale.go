@@ -12,8 +12,8 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/superres"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/plot/runplot"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/tab"
 )
 
@@ -105,7 +105,7 @@ func (l upscaleLayout) Layout(cards []fyne.CanvasObject, size fyne.Size) {
 }
 
 func newPatchPanel(h tab.Host) *tab.RunPanel {
-	p := tab.NewRunPanel(h, runplot.Patches, "What the model learns from. Each column is one patch of a photograph, as five visible layers that share "+
+	p := tab.NewRunPanel(h, plot.Patches, "What the model learns from. Each column is one patch of a photograph, as five visible layers that share "+
 		"the hidden one: the residual, which is what bicubic misses, and four derivatives of the bicubic image. To upscale, the model infers the "+
 		"first from the others.\nClick for other patches.")
 	p.OnTapped = func(picture.Spot, bool) { p.Plot.Page++ }
@@ -113,7 +113,7 @@ func newPatchPanel(h tab.Host) *tab.RunPanel {
 }
 
 func newLayerPanel(h tab.Host) *tab.RunPanel {
-	p := tab.NewRunPanel(h, runplot.LayerFilters, "Each visible layer has its own U and V, and so its own bank of filters. The same place in "+
+	p := tab.NewRunPanel(h, plot.LayerFilters, "Each visible layer has its own U and V, and so its own bank of filters. The same place in "+
 		"every bank is the same hidden unit.\nPoint at a filter to enlarge it.")
 	// A layer leans on few of the hidden units, so one scale would drown some filters and hide the rest.
 	p.Restyle = func(style *picture.Style) { style.PerFilter = true }
@@ -129,7 +129,7 @@ func newLayerPanel(h tab.Host) *tab.RunPanel {
 	}
 	add("all", "Every layer's bank, side by side.")
 	p.Options.Layout = layout.NewCustomPaddedHBoxLayout(0)
-	p.Prepare = func(runplot.Input) {
+	p.Prepare = func(plot.Input) {
 		for page, chip := range chips {
 			chip.SetOn(page == p.Plot.Page)
 		}

@@ -13,10 +13,10 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"kronoscope/data"
+	"kronoscope/model/runtest"
 	"kronoscope/model/superres"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot/picture"
-	"kronoscope/ui/internal/runtest"
+	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/tab/tabtest"
 )
 

@@ -1,0 +1,87 @@
+package dialog
+
+// This file saves runs as a table for a paper.
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"kronoscope/data"
+	"kronoscope/model/explore"
+	"kronoscope/model/table"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/host"
+	"kronoscope/ui/internal/session"
+)
+
+// TableHelp ends the explanation of a button.
+const TableHelp = "means and standard deviations over seeds or folds, beside raw pixels, PCA and the untrained model. LaTeX, Markdown or CSV."
+
+// A TableRun is one to be put in the table. Its file, if it has one, holds its weights.
+type TableRun struct {
+	Path string
+	Run  *train.Run
+}
+
+// Table asks where to save a table of the runs, and makes it in the background.
+func Table(h host.Host, listed []TableRun) {
+	var inputs []data.Source
+	for _, one := range listed {
+		inputs = append(inputs, one.Run.Data.Source)
+	}
+	ask(h, inputs, func(ctx context.Context, o table.Options) (*table.Table, error) {
+		var runs []*train.Run
+		for _, one := range listed {
+			r := one.Run
+			if r.Model == nil && r.Result == nil {
+				var err error
+				r, err = train.Open(one.Path)
+				if err != nil {
+					return nil, err
+				}
+			}
+			runs = append(runs, r)
+		}
+		return table.New(ctx, runs, o)
+	})
+}
+
+// SweepTable is [Ask] for a sweep.
+func SweepTable(h host.Host, f *explore.Folder) {
+	inputs := []data.Source{f.Sweep.Source}
+	ask(h, inputs, func(ctx context.Context, o table.Options) (*table.Table, error) { return table.OfSweep(ctx, f, o) })
+}
+
+func ask(h host.Host, inputs []data.Source, build func(context.Context, table.Options) (*table.Table, error)) {
+	h.Kit().Files.AskSave("Save the table", "table", table.Endings(), func(path string) {
+		atHand, threads := h.Session().Data(), h.Jobs().Threads()
+		h.Jobs().StartSave("Making the table", func(ctx context.Context, progress data.Progress) (func(), error) {
+			open := func(r *train.Run) (*data.Dataset, error) { return session.DataOf(ctx, r, progress, atHand) }
+			t, err := build(ctx, table.Options{Open: open, Threads: threads, Progress: progress})
+			if err == nil {
+				err = save(t, path)
+			}
+			return func() {
+				h.Say("Saved " + path)
+				if len(t.Warnings) > 0 {
+					h.Report(errors.New("the table is saved, but " + strings.Join(t.Warnings, "; ")))
+				}
+			}, err
+		})
+	}, inputs...)
+}
+
+func save(t *table.Table, path string) error {
+	var file bytes.Buffer
+	ending := strings.ToLower(filepath.Ext(path))
+	if ending == ".csv" {
+		file.WriteRune('\uFEFF') // or Excel would not read it as UTF-8
+	}
+	if err := t.Write(&file, ending); err != nil {
+		return err
+	}
+	return data.ReplaceFile(path, &file)
+}

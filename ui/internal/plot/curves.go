@@ -1,0 +1,136 @@
+package plot
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/metric"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/picture"
+)
+
+// Curves shows the error as the run went on.
+var Curves = Kind{
+	Name: "curves", Draw: drawCurves, Table: curveTable, Aspect: 0.6,
+	Measure: func(ctx context.Context, s *Input, threads int) (err error) {
+		s.Limit, err = Limit(ctx, s.Run.Model.Shape(), s.Parts, threads)
+		return err
+	},
+}
+
+// Limit is the level that a curve is drawn against, on the curve's own
+// held-out images: the error of PCA, two-sided for a matrix model, to this shape or,
+// for a model that predicts, that of 1-NN on raw pixels.
+func Limit(ctx context.Context, shape model.Shape, parts *train.Parts, threads int) (*float64, error) {
+	probe := train.Probe(parts.HeldOut(), shape.Kind)
+	if !shape.Predicts() {
+		return linearLimit(ctx, shape, parts.Train, probe, threads)
+	}
+	accuracy, err := Sample{Gallery: parts.Train, Test: probe}.Baseline(ctx, threads)
+	if accuracy == nil {
+		return nil, err
+	}
+	return new(1 - *accuracy), nil
+}
+
+// TrainLimit is a generative model's [Limit] on the curve's training images.
+func TrainLimit(ctx context.Context, shape model.Shape, parts *train.Parts, threads int) (*float64, error) {
+	return linearLimit(ctx, shape, parts.Train, train.Probe(parts.Train, shape.Kind), threads)
+}
+
+func linearLimit(ctx context.Context, shape model.Shape, fitted, images *data.Set, threads int) (*float64, error) {
+	limit, err := metric.LinearLimit(ctx, shape, fitted, images, threads)
+	if limit < 1e-4 {
+		limit = 0 // a projection that loses nothing; its rounding error would stretch a log scale
+	}
+	return &limit, err
+}
+
+// CurveNames are the words for the error that a run's curve records, and for its [Limit].
+type CurveNames struct{ Title, Axis, Limit string }
+
+// CurveNamesOf gives the words for a model's curve.
+func CurveNamesOf(shape model.Shape) CurveNames {
+	if shape.Predicts() {
+		return CurveNames{"Classification error", "share wrong", "1-NN on raw pixels"}
+	}
+	names := CurveNames{"Reconstruction error", "‖X − X′‖ / ‖X‖", "two-sided PCA"}
+	if shape.Has("W") || shape.Terms > 1 || shape.Colour {
+		names.Limit = "PCA"
+	}
+	return names
+}
+
+// HeldOutName says which images a run's curve and panels show: "validation" ones if it has any, or else "test".
+func HeldOutName(r *train.Run) string {
+	if r.Validates() {
+		return "validation"
+	}
+	return "test"
+}
+
+func heldOutTitle(r *train.Run) string {
+	if r.Validates() {
+		return "Validation"
+	}
+	return "Test"
+}
+
+func drawCurves(s Input, o Options) picture.Titled {
+	r := s.Run
+	onTrain, onHeldOut := func(p train.Point) float64 { return p.Train }, func(p train.Point) float64 { return p.Test }
+	seen, unseen := Along(r.Curve, onTrain), Along(r.Curve, onHeldOut)
+	seen.Name, unseen.Name, unseen.Colour = "train", HeldOutName(r), 1
+	names := CurveNamesOf(r.Shape())
+	chart := picture.Chart{Series: []picture.Series{seen, unseen}, XLabel: "epoch", YLabel: names.Axis, LogY: o.LogY}
+	s.placeInTime(&chart, onTrain, onHeldOut)
+	t := picture.Titled{Title: names.Title}
+	if s.Limit != nil {
+		chart.Limits = []picture.Limit{{Name: fmt.Sprintf("%s, %.3f", names.Limit, *s.Limit), Y: *s.Limit}}
+	}
+	if s.Parts != nil {
+		held := s.Parts.HeldOut()
+		t.Caption = fmt.Sprintf("On %s training and %s %s images",
+			someOf(train.Probe(s.Parts.Train, r.Settings.Model).Len(), s.Parts.Train.Len()),
+			someOf(train.Probe(held, r.Settings.Model).Len(), held.Len()), unseen.Name)
+	}
+	t.Picture = chart
+	return t
+}
+
+// Marks gives a mark for each change of a knob, by epoch. A dragged slider
+// makes a string of changes, of which only the last is marked.
+func Marks(r *train.Run) []picture.Mark {
+	var marks []picture.Mark
+	for i, c := range r.Changes {
+		if next := r.Changes[i+1:]; len(next) > 0 && next[0].Name == c.Name && next[0].Epoch-c.Epoch <= r.Epoch()/40 {
+			continue
+		}
+		name := c.Name
+		if name == "lr" {
+			name = "rate"
+		}
+		marks = append(marks, picture.Mark{Label: name + " → " + Value(c.Choice), X: c.Epoch})
+	}
+	return marks
+}
+
+func curveTable(s Input, _ Options) [][]string {
+	rows := [][]string{{"step", "epoch", "seconds", "train_error", HeldOutName(s.Run) + "_error", "lr"}}
+	for _, p := range s.Run.Curve {
+		rows = append(rows, pointRow(p, p.Seconds, p.Train, p.Test, p.Rate))
+	}
+	return rows
+}
+
+// pointRow writes a point's step and epoch, and then some of its figures.
+func pointRow(p train.Point, figures ...float64) []string {
+	row := []string{strconv.FormatInt(p.Step, 10)}
+	for _, v := range append([]float64{p.Epoch}, figures...) {
+		row = append(row, strconv.FormatFloat(v, 'g', -1, 64))
+	}
+	return row
+}

@@ -1,0 +1,171 @@
+package plot
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kronoscope/model"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/words"
+)
+
+// Likelihood shows how probable the model found held-out images as the run went on.
+var Likelihood = Kind{
+	Name: "likelihood", Draw: drawLikelihood, Measure: measureLikelihoods, Table: likelihoodTable,
+	Only: model.Shape.Generates, Aspect: 0.6,
+}
+
+// Nats writes a likelihood, to a tenth where that still means something.
+func Nats(v float64) string {
+	switch size := math.Abs(v); {
+	case size >= 1e6:
+		return picture.Number(v, 3)
+	case size >= 1e4:
+		return strings.Replace(Count(int(math.Round(v))), "-", "−", 1)
+	}
+	return strings.Replace(strconv.FormatFloat(v, 'f', 1, 64), "-", "−", 1)
+}
+
+// NatsWithError writes a likelihood that has a figure.
+func NatsWithError(l model.Likelihood) string {
+	if l.Chains == 0 {
+		return Nats(*l.Nats)
+	}
+	return Nats(*l.Nats) + " ± " + picture.Number(l.Error, 1)
+}
+
+func (s Input) likelihoods() *LikelihoodCurve {
+	if s.Likelihoods != nil {
+		return s.Likelihoods
+	}
+	return NewLikelihoodCurve(s.Run)
+}
+
+func drawLikelihood(s Input, _ Options) picture.Titled {
+	t, curve := picture.Titled{Title: "Likelihood"}, s.likelihoods()
+	points := curve.Points()
+	measured := slices.IndexFunc(points, func(p train.LikelihoodPoint) bool { return p.Method != "" })
+	switch {
+	case !s.Run.Shape().Generates():
+		return unsuited(t.Title, s, "no likelihood of images while its generative weight is 0")
+	case len(points) == 0 && s.Parts == nil:
+		return withoutData(t.Title, s.Run)
+	case len(points) == 0:
+		t.Picture = picture.Message("Measuring the likelihood of held-out images…")
+		return t
+	case measured < 0:
+		t.Picture = picture.Message(words.Sentence(points[len(points)-1].Warning))
+		return t
+	}
+	baseline, whole := points[measured].Baseline, cmp.Or(s.Whole, s.Run)
+	now := len(points)
+	if later := slices.IndexFunc(points, func(p train.LikelihoodPoint) bool { return p.Step > s.Run.Step }); later >= 0 {
+		now = later
+	}
+	line := estimates(points[:now])
+	line.Name = HeldOutName(s.Run)
+	chart := picture.Chart{
+		Series: []picture.Series{line}, Limits: []picture.Limit{{Name: "independent pixels, " + Nats(baseline), Y: baseline}},
+		XLabel: "epoch", YLabel: "log p(X), nats", XMax: whole.Epoch(), Marks: Marks(whole),
+		Spans: withoutDensity(points), Floor: floorOf(points[:now], baseline),
+	}
+	if s.Whole != nil {
+		future := estimates(points[max(now-1, 0):])
+		future.Ghost, future.Spread = true, nil
+		chart.Series, chart.Cursor = append(chart.Series, future), new(s.Run.Epoch())
+	}
+	if s.Lineage != nil && len(s.Lineage.Likelihoods.Points()) > 0 {
+		parent := estimates(s.Lineage.Likelihoods.Points())
+		parent.Name, parent.Colour, parent.Ghost, parent.Spread, parent.Doubtful = "parent", grey, true, nil, nil
+		chart.Series = append(chart.Series, parent)
+	}
+	t.Picture, t.Caption = chart, likelihoodCaption(s, points[:now])
+	return t
+}
+
+// estimates makes a line of the points, with a band of one standard error.
+func estimates(points []train.LikelihoodPoint) picture.Series {
+	var s picture.Series
+	for _, p := range points {
+		s.X, s.Y = append(s.X, p.Epoch), append(s.Y, *cmp.Or(p.Nats, new(math.NaN())))
+		s.Spread, s.Doubtful = append(s.Spread, p.Error), append(s.Doubtful, p.Warning != "")
+	}
+	if !slices.ContainsFunc(s.Spread, func(e float64) bool { return e > 0 }) {
+		s.Spread = nil
+	}
+	return s
+}
+
+// withoutDensity finds the stretches of points that have no figure. Each reaches half way to its neighbours.
+func withoutDensity(points []train.LikelihoodPoint) []picture.Span {
+	var spans []picture.Span
+	for i, p := range points {
+		if p.Nats != nil {
+			continue
+		}
+		if i == 0 || points[i-1].Nats != nil {
+			spans = append(spans, picture.Span{Label: "no density", From: (points[max(i-1, 0)].Epoch + p.Epoch) / 2})
+		}
+		last := &spans[len(spans)-1]
+		last.To = (p.Epoch + points[min(i+1, len(points)-1)].Epoch) / 2
+		if !strings.Contains(p.Warning, model.ErrNoDensity.Error()) {
+			last.Label = "no figure"
+		}
+	}
+	return spans
+}
+
+// floorOf keeps the first steps, which may be thousands of nats lower, from flattening the rest.
+func floorOf(points []train.LikelihoodPoint, baseline float64) *float64 {
+	latest, best := baseline, baseline
+	for _, p := range points {
+		if p.Nats != nil {
+			latest, best = *p.Nats-p.Error, max(best, *p.Nats)
+		}
+	}
+	low := min(latest, baseline)
+	return new(low - max(best-low, 0.2*math.Abs(low))/2)
+}
+
+func likelihoodCaption(s Input, points []train.LikelihoodPoint) string {
+	if len(points) == 0 {
+		return ""
+	}
+	p, images := points[len(points)-1], HeldOutName(s.Run)+" images"
+	if s.Parts != nil {
+		held := s.Parts.HeldOut().Len()
+		images = someOf(min(held, MostHeldOut), held) + " " + images
+	}
+	switch {
+	case p.Nats == nil:
+		return words.Sentence(p.Warning)
+	case p.Chains == 0:
+		return fmt.Sprintf("%s nats on %s, exactly", Nats(*p.Nats), images)
+	}
+	text := fmt.Sprintf("%s nats on %s, by AIS with %d chains of %s steps.", NatsWithError(p.Likelihood), images, p.Chains, Count(p.Temperatures))
+	if slices.ContainsFunc(points, func(p train.LikelihoodPoint) bool { return p.Warning != "" }) {
+		text += " Hollow points cannot be trusted, and may be too high."
+	}
+	return text
+}
+
+func likelihoodTable(s Input, _ Options) [][]string {
+	rows := [][]string{{"step", "epoch", "log_likelihood", "log_likelihood_error", "log_likelihood_baseline", "method", "chains", "temperatures", "warning"}}
+	exact := func(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
+	for _, p := range s.likelihoods().Points() {
+		nats := ""
+		if p.Nats != nil {
+			nats = exact(*p.Nats)
+		}
+		rows = append(rows, []string{
+			strconv.FormatInt(p.Step, 10), exact(p.Epoch), nats, exact(p.Error), exact(p.Baseline),
+			SpreadsheetText(p.Method), strconv.Itoa(p.Chains), strconv.Itoa(p.Temperatures), SpreadsheetText(p.Warning),
+		})
+	}
+	return rows
+}

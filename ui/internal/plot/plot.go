@@ -1,0 +1,148 @@
+// Package plot turns a run into pictures. The window's panels and the
+// exported figures both come from here, and it knows nothing of Fyne.
+package plot
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/picture"
+)
+
+// An Input is a snapshot of a run, with what has been measured of it. All
+// that it points to is immutable, so equal inputs give equal pictures.
+type Input struct {
+	Run   *train.Run
+	Parts *train.Parts  // nil if the run's data is not at hand
+	Data  *data.Dataset // if set, a measure may train the run again
+
+	// These are slow to find, and nil until they are known.
+	Limit       *float64 // see [Limit]
+	TrainLimit  *float64 // see [TrainLimit]; only where there are no validation images
+	Score       *Score
+	Baseline    *float64 // of the Score's sample
+	Untrained   *float64 // the accuracy there of the model before its first step
+	UnitStats   *UnitStats
+	Plane       *Plane
+	Use         *UnitUse
+	Detail      *FilterDetail
+	Likelihoods *LikelihoodCurve // if nil, those that the run holds serve
+	Draws       *Draws
+	NoDraws     string // why the model gives none
+
+	Whole   *train.Run // the run as far as it got, if Run is an earlier moment of it
+	Lineage *Lineage   // nil unless the run is a branch
+}
+
+// Options are the choices that change what a picture holds. The zero value is the default.
+type Options struct {
+	RawAxes bool // filters as trained, not on principal axes
+	LogY    bool
+	Shares  bool // confusion in percentages
+	Bank    BankOptions
+	Images  int        // how many held-out images to reconstruct; 0 suits the room
+	Page    int        // which handful of held-out images to reconstruct
+	Pair    *ClassPair // show the images of this pair in place of the confusion matrix
+	Image   int        // which held-out image to show the hidden matrix of
+	Ringed  bool       // mark that image in the projection
+
+	OverTime bool // accuracy along the run, in place of the confusion matrix
+	ForExcel bool // a CSV file begins with a byte-order mark; see [SaveTable]
+}
+
+// A Kind is one way to picture a run.
+type Kind struct {
+	Name string
+	// Draw is quick, and makes do with what the input has.
+	Draw func(Input, Options) picture.Titled
+	// Measure, if set, adds to an input with data the slow figures that Draw shows.
+	Measure func(ctx context.Context, s *Input, threads int) error
+	// MeasuresAlone says that Measure needs no data.
+	MeasuresAlone bool
+	// Film, if set, draws the frames of a GIF of the kind's own, and needs no data; see [Kind.SaveFilm].
+	Film func(ctx context.Context, s Input, progress data.Progress) ([]picture.Picture, error)
+	// Table, if set, gives the picture's numbers under a header row, or nil if there are none.
+	Table func(Input, Options) [][]string
+	// Only, if set, says which models have anything to show.
+	Only func(model.Shape) bool
+	// NeedsData says that there is nothing to show without the run's data.
+	NeedsData bool
+	// Animated says that it can be a GIF of the run forming; see [Kind.SaveAnimation].
+	Animated bool
+	// Aspect is the height that suits a figure of width 1.
+	Aspect float64
+}
+
+// Suits reports whether a model has anything for this kind to show.
+func (k Kind) Suits(s model.Shape) bool { return k.Only == nil || k.Only(s) }
+
+// Kinds lists the kinds of figure.
+var Kinds = []Kind{
+	Filters,
+	Reconstructions,
+	Overview,
+	Curves,
+	Confusion, Accuracy,
+	Samples, Likelihood,
+	Hidden, Units, Projection,
+	Weights, Biases, Deviations, Labels, Histograms,
+	UpdateRatio, Capped, LoopGain, EnergyGap, ErrorGap,
+}
+
+// having picks out the models that have a parameter.
+func having(parameter string) func(model.Shape) bool {
+	return func(s model.Shape) bool { return s.Has(parameter) }
+}
+
+// Names lists the names of the kinds.
+func Names() []string {
+	var names []string
+	for _, k := range Kinds {
+		names = append(names, k.Name)
+	}
+	return names
+}
+
+// Lookup finds a kind by name.
+func Lookup(name string) (Kind, error) {
+	for _, k := range Kinds {
+		if k.Name == name {
+			return k, nil
+		}
+	}
+	return Kind{}, fmt.Errorf("kind must be one of %s, not %q", strings.Join(Names(), ", "), name)
+}
+
+// withoutData stands in for a picture that needs the images.
+func withoutData(title string, r *train.Run) picture.Titled {
+	return picture.Titled{Title: title, Picture: picture.Message("This needs the run's images (" + r.Data.Name + "), which are not at hand.")}
+}
+
+// Count writes a whole number with its thousands set apart.
+func Count(n int) string { return message.NewPrinter(language.BritishEnglish).Sprint(n) }
+
+// someOf says how many of a set's images were used: "1,000 of 10,000".
+func someOf(some, all int) string {
+	if some == all {
+		return "all " + Count(all)
+	}
+	return Count(some) + " of " + Count(all)
+}
+
+// Size writes a size for people to read, or nothing if it is not set.
+func Size(s data.Size) string { return strings.Replace(s.String(), "x", "×", 1) }
+
+// Value writes a setting's value for people to read.
+func Value(c train.Choice) string {
+	if c.Name == "hidden" {
+		return strings.Replace(c.Value, "x", "×", 1)
+	}
+	return c.Value
+}

@@ -1,0 +1,167 @@
+package teach
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/stat"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/metric"
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/words"
+)
+
+// Energies are the free energies that a model gives to three kinds of image.
+type Energies struct {
+	Real, Noise, Samples Scored
+
+	shape     model.Shape
+	absent    string // why there are none, if so
+	noSamples string
+}
+
+// Scored is some images, end to end, with the free energy of each.
+type Scored struct {
+	Images []float32
+	F      []float64
+}
+
+// Mean is that of the energies, or NaN if there are none.
+func (s Scored) Mean() float64 { return stat.Mean(s.F, nil) }
+
+func score(m *model.Model, images []float32) Scored { return Scored{images, m.FreeEnergy(images)} }
+
+// RealAndNoise gives up to n of the set's images, and as many of noise. Each pixel of
+// the noise comes from another image, so it has the data's shades and none of its
+// structure. For binary units every shade is drawn as black or white, always in the same way.
+func RealAndNoise(shape model.Shape, set *data.Set, n int, binarise bool) (images, noise []float32) {
+	sample, size := metric.Sample(set, n), set.Rows*set.Cols
+	rng := rand.New(rand.NewPCG(1, 1))
+	images, noise = make([]float32, sample.Len()*size), make([]float32, sample.Len()*size)
+	for i := range sample.Len() {
+		sample.Image(i, images[i*size:][:size])
+	}
+	for i, shade := range images {
+		if binarise && rng.Float32() < shade {
+			images[i] = 1
+		} else if binarise {
+			images[i] = 0
+		}
+	}
+	area := shape.Image.Rows * shape.Image.Cols
+	for pixel := range area {
+		for to, from := range rng.Perm(sample.Len()) {
+			for at := pixel; at < size; at += area { // a colour's layers stay together
+				noise[to*size+at] = images[from*size+at]
+			}
+		}
+	}
+	return images, noise
+}
+
+func measureEnergies(ctx context.Context, r *train.Run, parts *train.Parts, threads int) *Energies {
+	const images, samples, annealing = 300, 48, 150
+	m, shape := r.Model, r.Shape()
+	e := &Energies{shape: shape}
+	switch {
+	case !shape.Generates():
+		e.absent = "This model learns only to classify, so it gives images no energy to compare. " +
+			"Raise its generative weight, under More, or choose another model."
+	case parts == nil:
+		e.absent = "This needs the run's images (" + r.Data.Name + "), which are not at hand."
+	}
+	if e.absent != "" {
+		return e
+	}
+	seen, noise := RealAndNoise(shape, parts.HeldOut(), images, shape.VisibleUnits().Bounded() && shape.Layers <= 1)
+	e.Real, e.Noise = score(m, seen), score(m, noise)
+	means, err := m.Sample(ctx, model.SampleOptions{Count: samples, Steps: annealing, Seed: 1, Threads: threads, MeanImage: meanImage(shape, parts.Train)})
+	switch {
+	case errors.Is(err, model.ErrNoDensity):
+		e.noSamples = "There are no samples: with a loop gain of 1 or more, this model has no distribution to draw from."
+	case err != nil:
+		e.noSamples = "There are no samples. " + words.Sentence(err.Error())
+	default:
+		e.Samples = score(m, m.Gibbs(means, 1)) // a state that the units can take, as the others are
+	}
+	return e
+}
+
+func meanImage(shape model.Shape, set *data.Set) []float32 {
+	if shape.Layers > 1 && !shape.Colour {
+		return nil
+	}
+	return model.MeanImage(metric.Sample(set, 2000))
+}
+
+type namedScores struct {
+	name string
+	Scored
+}
+
+func (e *Energies) kinds() []namedScores {
+	kinds := []namedScores{{"real", e.Real}, {"noise", e.Noise}}
+	if e.Samples.F != nil {
+		kinds = append(kinds, namedScores{"samples", e.Samples})
+	}
+	return kinds
+}
+
+func (e *Energies) unavailable(title string) (picture.Titled, bool) {
+	if e == nil {
+		return Unavailable(title, "Measuring…"), true
+	}
+	return Unavailable(title, e.absent), e.absent != ""
+}
+
+// DrawHistograms pictures how the three kinds' energies are spread. The energies may be nil.
+func (e *Energies) DrawHistograms() picture.Titled {
+	const title = "Free energy"
+	if t, absent := e.unavailable(title); absent {
+		return t
+	}
+	var samples []picture.Sample
+	for _, kind := range e.kinds() {
+		s := picture.Sample{Name: fmt.Sprintf("%s, mean %s", kind.name, Energy(kind.Mean()))}
+		for _, F := range kind.F {
+			s.Values = append(s.Values, float32(F))
+		}
+		samples = append(samples, s)
+	}
+	caption := fmt.Sprintf("On %d held-out images, as many of noise, and %d samples. ", len(e.Real.F), len(e.Samples.F))
+	if e.noSamples != "" {
+		caption = fmt.Sprintf("On %d held-out images and as many of noise. %s", len(e.Real.F), e.noSamples)
+	}
+	return picture.Titled{Title: title, Caption: caption, Picture: picture.NewRangeHistogram("free energy: lower is more probable", samples...)}
+}
+
+// DrawExamples pictures a few of each kind, over their energies.
+func (e *Energies) DrawExamples() picture.Titled {
+	const title, each = "Examples, with their energies", 4
+	if t, absent := e.unavailable(title); absent {
+		return t
+	}
+	grid := picture.Grid{Cols: len(e.kinds())}
+	for _, kind := range e.kinds() {
+		g := picture.Gallery{Rows: []picture.GalleryRow{{Label: kind.name, Signed: e.shape.Layers > 1 && !e.shape.Colour}}, Least: 3}
+		for i := range min(each, len(kind.F)) {
+			g.Columns = append(g.Columns, picture.GalleryColumn{Images: []picture.Matrix{nthImage(e.shape, kind.Images, i)}, Caption: Energy(kind.F[i])})
+		}
+		grid.Pictures = append(grid.Pictures, g)
+	}
+	return picture.Titled{Title: title, Picture: grid}
+}
+
+// Energy writes one for people to read.
+func Energy(F float64) string {
+	if math.Abs(F) >= 100 {
+		return picture.Number(math.Round(F), 6)
+	}
+	return picture.Number(math.Round(10*F)/10, 3)
+}

@@ -1,0 +1,145 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"kronoscope/model/train"
+	"kronoscope/ui/internal/command"
+	"kronoscope/ui/internal/plot"
+)
+
+// This file holds what comes before and after the experiments' own sections.
+
+func (w *writer) opening() {
+	w.paragraph(heading)
+	if w.Quick {
+		w.paragraph("> **%s** It shows that everything runs; leave out `--quick` for figures to quote.", NotComparable)
+	}
+	if w.Status == Unfinished {
+		w.paragraph("> **Some runs are unfinished.** `kronoscope reproduce` goes on with them, given this folder as `--out`.")
+	}
+	w.paragraph(`The *MVGRBM paper* is Liu, Sun, Hu, Gao and Yin, "Matrix Variate RBM Model with Gaussian Distributions"; its tables have
+Roman numbers. The *ClassMVRBM paper* is Li, Tian, Kong, Wang, Wang and Yin, "Matrix-Variate Restricted Boltzmann Machine
+Classification Model".`)
+	w.paragraph(`Every model has Kronoscope's default [settings](#settings), not the papers', apart from the sizes and lengths that a table sets.
+Each figure is that of a run's last epoch on the whole test set: no epoch or size is picked by its test score.
+"Ours" is the mean ± the standard deviation over the [splits](#data). Models that are not classifiers are scored by 1-NN on
+their hidden means, and "raw pixels" is 1-NN with no model. Seconds are those of one thread training on one split.
+[%s](%[1]s) has every row, with the figure of each split.`, tableFile)
+}
+
+func (w *writer) verdicts() {
+	w.paragraph("## The papers' claims")
+	if w.Quick {
+		w.paragraph("**These verdicts come from the quick run, and are no evidence for or against the papers.**")
+	}
+	var rows [][]string
+	var untested []string
+	for _, v := range w.Verdicts {
+		if v.Finding == NotTested {
+			untested = appendNew(untested, v.Table+" on "+v.Data)
+			continue
+		}
+		rows = append(rows, []string{v.Table, v.Data, v.Claim, "**" + string(v.Finding) + "**", v.Evidence})
+	}
+	if rows != nil {
+		w.table(5, []string{"Where", "Data", "Claim", "Verdict", "Evidence"}, rows)
+		w.paragraph(`A lead comes with its 95%% interval: Student's t on the paired splits, or binomial where there is one split. A claim holds
+where that interval is above zero. It does not hold where the interval is below zero, or where we find no lead at all and the interval rules out the paper's.
+Otherwise it is "%s". Of several rivals, the one that does the claim most harm is given.`, NotShown)
+	}
+	if untested != nil {
+		w.paragraph("Not tested, for want of results: %s.", strings.Join(untested, "; "))
+	}
+}
+
+func appendNew(list []string, item string) []string {
+	if slices.Contains(list, item) {
+		return list
+	}
+	return append(list, item)
+}
+
+// short reports whether our figure is below the paper's, to the digits that are printed.
+func (r Row) short() bool {
+	return r.measured() && *r.Mean < r.Paper && r.number(*r.Mean) != r.number(r.Paper)
+}
+
+func (w *writer) shortfalls() {
+	compared := only(w.Rows, func(r Row) bool { return r.measured() && r.Paper > 0 })
+	if w.Quick || len(compared) == 0 {
+		return
+	}
+	short := only(compared, Row.short)
+	w.paragraph("## Where we fall short")
+	w.paragraph("Of the %d figures that we can set beside the papers', ours is the lower in %d.", len(compared), len(short))
+	var rows [][]string
+	for _, r := range short {
+		rows = append(rows, []string{r.Table, r.Data, r.title(), plot.Size(r.Hidden), known(r.Epochs, plot.Count), r.number(r.Paper), r.ours(), r.difference()})
+	}
+	if rows != nil {
+		w.table(3, []string{"Where", "Data", "Model", "Hidden", "Epochs", "Paper", "Ours", "Difference"}, rows)
+	}
+}
+
+func (r Row) difference() string {
+	if !r.measured() || r.Paper == 0 {
+		return ""
+	}
+	return signed(r.number(*r.Mean - r.Paper))
+}
+
+func (w *writer) data() {
+	w.paragraph("## Data")
+	var rows [][]string
+	for _, s := range w.study.Benchmarks {
+		row := []string{s.Title, s.Protocol, string(NotRun), "", "", ""}
+		if s.Data != nil {
+			row = append(row[:2], "`"+s.Data.Fingerprint()+"`", strconv.Itoa(w.study.Splits(s.Benchmark)), plot.Count(s.Train), plot.Count(s.Test))
+		}
+		rows = append(rows, row)
+	}
+	w.table(3, []string{"Data", "Protocol", "Fingerprint", "Splits", "Training", "Test"}, rows)
+	w.paragraph("Split N is the one that `kronoscope train --seed N` draws.")
+	if len(w.Warnings) > 0 {
+		w.paragraph("- %s.", strings.Join(w.Warnings, ".\n- "))
+	}
+}
+
+// settings lists what the tables do not show of each run, as flags of train.
+func (w *writer) settings() {
+	w.paragraph("## Settings")
+	sizes := map[[3]string][]string{} // the hidden sizes that share the rest of a row
+	for _, r := range w.Rows {
+		for _, record := range w.study.Records(r.setup) {
+			row := [3]string{r.setup.Benchmark.Title, r.setup.Model.Title(), "`" + flags(record.Settings) + "`"}
+			sizes[row] = appendNew(sizes[row], plot.Size(r.Hidden))
+		}
+	}
+	var rows [][]string
+	for row, hidden := range sizes {
+		slices.Sort(hidden)
+		rows = append(rows, []string{row[0], row[1], strings.Join(hidden, ", "), row[2]})
+	}
+	if rows == nil {
+		w.paragraph("Nothing has been trained.")
+		return
+	}
+	slices.SortFunc(rows, slices.Compare)
+	w.paragraph("These are the defaults, which follow the model, its size and the images. The tables above give epochs and shifts.")
+	w.table(4, []string{"Data", "Model", "Hidden", "Settings"}, rows)
+}
+
+func flags(s train.Settings) string {
+	var list []string
+	for _, setting := range train.Table() {
+		shown := slices.Contains([]string{"model", "preset", "hidden", "epochs", "shift", "seed", "holdout"}, setting.Name)
+		if !shown && command.Needs(setting, s) {
+			list = append(list, fmt.Sprintf("--%s=%s", setting.Name, setting.Get(s)))
+		}
+	}
+	return strings.Join(list, " ")
+}
