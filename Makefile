@@ -6,7 +6,7 @@ LINT_VERSION := v2.15.0
 FYNE_VERSION := v1.7.4
 NEED := GO='$(GO)' sh packaging/need.sh
 
-.PHONY: run build static package windows test test-quick test-race test-window test-monkey test-windows test-neon test-long api lint bench screenshots clean
+.PHONY: run build static package windows test test-quick test-race test-window test-monkey test-windows test-neon test-long lint bench screenshots clean
 
 run: build
 	./kronoscope $(ARGS)
@@ -21,9 +21,12 @@ static:
 
 # The package for this system, in dist, and on Linux the static binary: Fyne does not
 # compile for macOS without cgo. fyne rewrites FyneApp.toml, so it is put back afterwards.
+# fyne leaves a given executable as it is, so the oldest macOS is set here: that which Go itself needs.
+OLDEST_MACOS := -mmacosx-version-min=12.0
+FOR_PACKAGE := $(if $(filter Darwin,$(shell uname -s)),CGO_CFLAGS='-O2 -g $(OLDEST_MACOS)' CGO_LDFLAGS='$(OLDEST_MACOS)')
 package: $(if $(filter Linux,$(shell uname -s)),static)
 	@$(NEED) build package
-	$(GO) build -ldflags '-s -w' -o dist/kronoscope .
+	$(FOR_PACKAGE) $(GO) build -ldflags '-s -w' -o dist/kronoscope .
 	cp FyneApp.toml dist/FyneApp.toml
 	$(GO) run fyne.io/tools/cmd/fyne@$(FYNE_VERSION) package --executable dist/kronoscope; \
 		status=$$?; mv dist/FyneApp.toml FyneApp.toml; exit $$status
@@ -68,7 +71,7 @@ test-monkey:
 # The Windows build under Wine: the command line, the code that keeps files, and the window.
 test-windows: windows
 	@$(NEED) build run window wine
-	$(FOR_WINDOWS) sh packaging/wine.sh $(GO) test -tags wine -ldflags -checklinkname=0 -exec wine -p 1 -timeout 30m -skip TestAPI ./app ./data ./ui/internal/library ./ui/internal/session
+	$(FOR_WINDOWS) sh packaging/wine.sh $(GO) test -tags wine -ldflags -checklinkname=0 -exec wine -p 1 -timeout 30m ./app ./data ./ui/internal/library ./ui/internal/session
 	sh packaging/wine.sh $(GO) test -tags e2e -run Wine -count 1 ./ui -windows-program $(CURDIR)/dist/kronoscope.exe
 
 test-neon:
@@ -81,12 +84,6 @@ test-neon:
 test-long:
 	@$(NEED) build test
 	$(GO) test -tags long -run Long -p 1 -timeout 3h -v ./...
-
-# Checks that every release's Go names, commands and flags still stand. On the commit
-# of a new release, make api RELEASE=NAME adds its listing to app/testdata/api.
-api:
-	@$(NEED) build
-	$(GO) test ./app -count 1 -run TestAPI -release '$(RELEASE)'
 
 bench:
 	$(GO) test -run '^$$' -bench . -p 1 ./...

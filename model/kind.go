@@ -57,23 +57,3 @@ func (k Kind) parts() parts {
 
 // Title is the name as the papers print it.
 func (k Kind) Title() string { return k.parts().title }
-
-// Dense reports whether the layers are coupled by a full W, not by U and V.
-//
-// Deprecated: Ask [Shape.Has] for "W".
-func (k Kind) Dense() bool { return Shape{Kind: k}.Has("W") }
-
-// Classifier reports whether the model learns p(label | X).
-//
-// Deprecated: Use [Shape.Predicts] or [Shape.Reconstructs].
-func (k Kind) Classifier() bool { return Shape{Kind: k}.Predicts() }
-
-// GaussianVisible reports whether the visible units have a noise level Σ.
-//
-// Deprecated: Ask [Shape.Has] for "Sigma".
-func (k Kind) GaussianVisible() bool { return Shape{Kind: k}.Has("Sigma") }
-
-// GaussianHidden reports whether the hidden units are real-valued.
-//
-// Deprecated: Use [Shape.Linear] or [Shape.HiddenUnits].
-func (k Kind) GaussianHidden() bool { return Shape{Kind: k}.Has("Gamma") }

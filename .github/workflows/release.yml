@@ -13,16 +13,21 @@ jobs:
     strategy:
       matrix:
         include:
-          # The oldest Ubuntu on offer, so that the program runs on older C libraries.
-          - { system: linux, runner: ubuntu-22.04 }
+          # Built on Debian 12, whichever Ubuntu the runner has, so that the program runs on older C libraries.
+          - { system: linux, runner: ubuntu-24.04, container: "buildpack-deps:bookworm" }
           - { system: windows, runner: ubuntu-24.04 }
           - { system: macos, runner: macos-latest }
     runs-on: ${{ matrix.runner }}
+    container: ${{ matrix.container }}
     steps:
       - uses: actions/checkout@v4
+      - if: matrix.container
+        run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - uses: actions/setup-go@v5
         with:
-          go-version-file: go.mod
+          # The latest patch: go.mod's version would be taken as it stands.
+          go-version: "1.26.x"
+          check-latest: true
       - name: Check that the tag is the program's version
         run: grep -qxF "Version = \"${GITHUB_REF_NAME#v}\"" FyneApp.toml
       - run: mkdir release
