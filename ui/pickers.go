@@ -48,7 +48,7 @@ func (p *pickers) update() {
 			p.listData(r)
 		}
 		p.serial, p.shape = s.Serial(), shape
-		p.listModels(r, s.Data())
+		p.listModels(r)
 		p.describeModel()
 	}
 	control.SetEnabled(p.model, s.Data() != nil)
@@ -103,18 +103,16 @@ func (p *pickers) chooseModel(kind model.Kind) {
 	}
 }
 
-// listModels gives the run's model with its size, and each other with the size that it would start at. The data may be nil.
-func (p *pickers) listModels(r *train.Run, d *data.Dataset) {
+// listModels gives the run's model with its size, and each other with the size that it would start at.
+func (p *pickers) listModels(r *train.Run) {
 	var choices []control.Choice
 	for _, kind := range model.Kinds() {
 		label := kind.Title() + " · not for this data"
 		if kind == p.shape.Kind {
 			label = modelOption(p.shape)
-		} else if d != nil {
-			if settings, err := train.Resolve(d, train.Choice{Name: "model", Value: string(kind)}); err == nil {
-				fresh := train.Run{Data: r.Data, Settings: settings}
-				label = modelOption(fresh.Shape())
-			}
+		} else if settings, err := p.w.session.Resolve(train.Choice{Name: "model", Value: string(kind)}); err == nil {
+			fresh := train.Run{Data: r.Data, Settings: settings}
+			label = modelOption(fresh.Shape())
 		}
 		choices = append(choices, control.Choice{Label: label, Pick: func() { p.chooseModel(kind) }})
 	}

@@ -71,12 +71,11 @@ func (s *Session) arrive(next openRun, play bool) {
 		s.replace(next, play)
 		return
 	}
-	settings, err := next.restartSettings(s.coming.choices)
+	err := s.restart(&next, s.coming.choices, next.caveat)
 	if err != nil {
 		s.replace(next, play)
 		s.Jobs.Report(err)
 		return
 	}
 	s.discard(next.live)
-	s.start(next.data, settings, next.caveat)
 }

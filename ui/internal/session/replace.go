@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"kronoscope/data"
+	"kronoscope/model"
 	"kronoscope/model/superres"
 	"kronoscope/model/train"
 )
@@ -27,19 +28,24 @@ func (s *Session) Adopt(r *train.Run, d *data.Dataset, path string) error {
 func (s *Session) Start(d *data.Dataset, choices ...train.Choice) error {
 	settings, err := train.Resolve(d, choices...)
 	if err == nil {
-		s.start(d, settings, nil)
+		s.start(d, settings.Model, choices, nil)
 	}
 	return err
 }
 
-// start reports the caveat, unless it is nil, once the run has begun.
-func (s *Session) start(d *data.Dataset, settings train.Settings, caveat error) {
-	s.prepare("Starting "+settings.Model.Title(), true, func(context.Context, data.Progress) (openRun, error) {
+// start takes choices that have been checked, and the model that they lead to. It reports
+// the caveat, unless that is nil, once the run has begun.
+func (s *Session) start(d *data.Dataset, kind model.Kind, choices []train.Choice, caveat error) {
+	s.prepare("Starting "+kind.Title(), true, func(context.Context, data.Progress) (openRun, error) {
+		settings, err := train.Resolve(d, choices...)
+		if err != nil {
+			return openRun{}, err
+		}
 		next, err := begin(d, settings, s.trainer)
 		next.caveat = caveat
 		return next, err
 	})
-	s.coming.model = settings.Model
+	s.coming.model = kind
 }
 
 // Restart begins a new run on the same data with the knobs as they stand,
@@ -50,25 +56,36 @@ func (s *Session) Restart(choices ...train.Choice) error {
 		s.coming.amend(choices)
 		return nil
 	}
-	settings, err := s.restartSettings(choices)
-	if err == nil {
-		s.start(s.data, settings, nil)
-	}
-	return err
+	return s.restart(&s.openRun, choices, nil)
 }
 
-func (o *openRun) restartSettings(choices []train.Choice) (train.Settings, error) {
-	if o.data == nil {
-		return train.Settings{}, ErrNoData
-	}
+func (s *Session) restart(from *openRun, choices []train.Choice, caveat error) error {
 	afresh := slices.ContainsFunc(choices, func(c train.Choice) bool { return c.Name == "model" || c.Name == "preset" })
 	var kept []train.Choice
 	for _, setting := range train.Table() {
 		if !afresh || !setting.Live {
-			kept = append(kept, train.Choice{Name: setting.Name, Value: setting.Get(o.Run().Settings)})
+			kept = append(kept, train.Choice{Name: setting.Name, Value: setting.Get(from.Run().Settings)})
 		}
 	}
-	return train.Resolve(o.data, append(kept, choices...)...)
+	choices = append(kept, choices...)
+	checked, err := from.Resolve(choices...)
+	if err == nil {
+		s.start(from.data, checked.Model, choices, caveat)
+	}
+	return err
+}
+
+// Resolve is [train.Resolve] on the run's data, whatever seed and holdout the choices name. Those
+// stay the run's, because another split may take seconds to whiten, and the window must not wait.
+func (o *openRun) Resolve(choices ...train.Choice) (train.Settings, error) {
+	if o.data == nil {
+		return train.Settings{}, ErrNoData
+	}
+	own := o.Run().Settings
+	return train.Resolve(o.data, append(slices.Clip(choices),
+		train.Choice{Name: "seed", Value: strconv.FormatUint(own.Seed, 10)},
+		train.Choice{Name: "holdout", Value: strconv.FormatFloat(own.Holdout, 'g', -1, 64)},
+	)...)
 }
 
 // Reseed restarts from the next seed.
