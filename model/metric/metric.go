@@ -149,16 +149,24 @@ func blackBelow(energies []float64) float64 {
 	return share * share * lit[len(lit)/2]
 }
 
-// FreeEnergy returns the mean free energy of the set's images.
-func FreeEnergy(ctx context.Context, m *model.Model, set *data.Set, threads int) (float64, error) {
+// FreeEnergies returns the free energy of each image.
+func FreeEnergies(ctx context.Context, m *model.Model, set *data.Set, threads int) ([]float64, error) {
 	if err := checkInput(m, "images", set); err != nil {
-		return 0, err
+		return nil, err
 	}
 	each := make([]float64, set.Len())
-	err := eachChunk(ctx, set, threads, func(from int, images []float32) { copy(each[from:], m.FreeEnergy(images)) })
+	return each, eachChunk(ctx, set, threads, func(from int, images []float32) { copy(each[from:], m.FreeEnergy(images)) })
+}
+
+// FreeEnergy returns the mean free energy of the set's images.
+func FreeEnergy(ctx context.Context, m *model.Model, set *data.Set, threads int) (float64, error) {
+	each, err := FreeEnergies(ctx, m, set, threads)
+	if err != nil {
+		return 0, err
+	}
 	var sum float64
 	for _, f := range each {
 		sum += f
 	}
-	return sum / float64(len(each)), err
+	return sum / float64(len(each)), nil
 }

@@ -2,19 +2,11 @@ package train
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"kronoscope/data"
 	"kronoscope/model/metric"
 )
-
-// Fitted is a trained model, ready to apply to sets of images. Any number of
-// goroutines may use it.
-type Fitted struct {
-	Run      *Run      // its settings and weights; see [Run.Save]
-	training *data.Set // the gallery for 1-NN
-}
 
 // Fit trains a model on all the images of a set, on every core.
 //
@@ -47,39 +39,6 @@ func Fit(ctx context.Context, set *data.Set, settings Settings) (*Fitted, error)
 	case Interrupted:
 		return nil, ctx.Err()
 	default:
-		return &Fitted{Run: r, training: trainer.parts.Train}, nil
+		return &Fitted{Run: r, Training: trainer.parts.Train}, nil
 	}
-}
-
-// Features returns the means of the hidden layer, row by row, for each image.
-func (f *Fitted) Features(ctx context.Context, images *data.Set) ([][]float32, error) {
-	if err := f.Run.checkMeasurable(images); err != nil {
-		return nil, err
-	}
-	return metric.Features(ctx, f.Run.Model, images, 0)
-}
-
-// Predict names the class of each image: a classifier's most probable one, or for
-// any other model that of the training image with the nearest features.
-func (f *Fitted) Predict(ctx context.Context, images *data.Set) ([]string, error) {
-	if err := f.Run.checkMeasurable(images); err != nil {
-		return nil, err
-	}
-	if f.Run.Data.Classes == nil {
-		return nil, errors.New("the model was trained on images without labels, so it predicts none")
-	}
-	predicted, err := metric.Predict(ctx, f.Run.Model, f.training, images, 0)
-	if err != nil {
-		return nil, err
-	}
-	names := make([]string, len(predicted))
-	for i, class := range predicted {
-		names[i] = f.Run.Data.Classes[class]
-	}
-	return names, nil
-}
-
-// Evaluate measures the model's accuracy and reconstruction error on the images.
-func (f *Fitted) Evaluate(ctx context.Context, images *data.Set) (*Result, error) {
-	return f.Run.Evaluate(ctx, f.training, images, 0)
 }

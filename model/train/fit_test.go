@@ -117,3 +117,24 @@ func TestTheReadmeShowsTheTestedExample(t *testing.T) {
 		t.Errorf("the README shows\n%s\nwhich is not ExampleFit", shown[1])
 	}
 }
+
+func TestALoadedModelSaysWhenItNeedsItsTrainingImages(t *testing.T) {
+	training, test := spots(t).Split(1)
+	for kind, needs := range map[model.Kind]bool{model.MVGRBM: true, model.ClassRBM: false} {
+		fitted, err := Fit(t.Context(), training, Settings{Model: kind, Epochs: 2})
+		must(t, err)
+		want, err := fitted.Predict(t.Context(), test)
+		must(t, err)
+		path := filepath.Join(t.TempDir(), "run.npz")
+		must(t, fitted.Save(path))
+		loaded, err := Load(path)
+		must(t, err)
+		if _, err := loaded.Predict(t.Context(), test); (err != nil && strings.Contains(err.Error(), "Fitted.Training")) != needs {
+			t.Errorf("%s: %v", kind, err)
+		}
+		loaded.Training = training
+		if got, err := loaded.Predict(t.Context(), test); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%s predicts %v, and did %v: %v", kind, got, want, err)
+		}
+	}
+}
