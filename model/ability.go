@@ -33,7 +33,7 @@ func (s Shape) Has(parameter string) bool {
 
 // Units describes the units of a layer.
 type Units struct {
-	Name     string  // "Bernoulli" or "Gaussian"; "given" for the pixels that a classifier only reads
+	Name     string  // "Bernoulli" or "Gaussian"; "clamped" for the pixels that a classifier only reads
 	Min, Max float64 // the range of their values and means; infinite if there is none
 }
 

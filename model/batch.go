@@ -8,39 +8,45 @@ import (
 // batch holds the state of every layer for a few images. One goroutine uses it
 // at a time, and none of its methods allocates.
 type batch struct {
-	m         *Model
-	n, room   int
-	visible   []visibleState
-	y         []float32 // hidden means, or a draw from them
-	yRoom     []float32
-	yWeighted []float32 // Ȳ times the weight of its statistic
-	weights   []float32 // one number for each image
-	image     []float32 // one image, all layers
-	shifted   []float32
-	classes   classState
-	label     []int // a classifier's label for each image, which its hidden layer depends on
-	noise     kernel.Noise
+	m           *Model
+	n, capacity int
+	visible     []visibleState
+	y           []float32 // hidden means, or a draw from them
+	yBuffer     []float32
+	yWeighted   []float32 // Ȳ times the weight of its statistic
+	weights     []float32 // one number for each image
+	image       []float32 // one image, all layers
+	shifted     []float32
+	classes     classState
+	label       []int // a classifier's label for each image, which its hidden layer depends on
+	noise       kernel.Noise
+
+	// What the Gibbs step draws from; see gibbs.go. At 1 and 1 it is the model itself.
+	beta, temperature float32
+	base              [][]float32 // the bias of the independent pixels at β = 0, for each visible layer
+	labelsHeld        bool        // a classifier's labels are not drawn
 }
 
 type visibleState struct {
-	x, room []float32
-	bar     scaled // X̄, as of the last pass up
-	barRoom []float32
-	scratch scratch
+	x, buffer []float32
+	bar       scaled // X̄, as of the last pass up
+	barBuffer []float32
+	scratch   scratch
 }
 
-// newBatch returns a batch with room for n images.
+// newBatch returns a batch with a capacity of n images.
 func newBatch(m *Model, n int) *batch {
 	s := m.shape
-	room := func(each int) []float32 { return make([]float32, n*each, n*each+kernel.Slack) }
+	buffer := func(each int) []float32 { return make([]float32, n*each, n*each+kernel.Slack) }
 	b := &batch{
-		m: m, n: n, room: n, y: room(m.hidden.size), yRoom: room(m.hidden.size), yWeighted: room(m.hidden.size), weights: room(1),
+		m: m, n: n, capacity: n, beta: 1, temperature: 1,
+		y: buffer(m.hidden.size), yBuffer: buffer(m.hidden.size), yWeighted: buffer(m.hidden.size), weights: buffer(1),
 		image: make([]float32, s.pixels()), shifted: make([]float32, s.pixels()),
 	}
 	for _, v := range m.visible {
-		state := visibleState{x: room(v.size), room: room(v.size), scratch: v.newScratch(n)}
+		state := visibleState{x: buffer(v.size), buffer: buffer(v.size), scratch: v.newScratch(n)}
 		if v.sd != nil {
-			state.barRoom = room(v.size)
+			state.barBuffer = buffer(v.size)
 		}
 		b.visible = append(b.visible, state)
 	}
@@ -50,13 +56,13 @@ func newBatch(m *Model, n int) *batch {
 	return b
 }
 
-// use makes the batch n images long, within the room that it was made with.
+// use makes the batch n images long, within its capacity.
 func (b *batch) use(n int) {
 	b.n = n
-	b.y, b.yRoom, b.weights = b.y[:n*b.m.hidden.size], b.yRoom[:n*b.m.hidden.size], b.weights[:n]
+	b.y, b.yBuffer, b.weights = b.y[:n*b.m.hidden.size], b.yBuffer[:n*b.m.hidden.size], b.weights[:n]
 	for i, v := range b.m.visible {
 		s := &b.visible[i]
-		s.x, s.room = s.x[:n*v.size], s.room[:n*v.size]
+		s.x, s.buffer = s.x[:n*v.size], s.buffer[:n*v.size]
 	}
 }
 
@@ -65,7 +71,7 @@ func (b *batch) put(slot int, pixels []float32) {
 	for i, v := range b.m.visible {
 		x := nth(b.visible[i].x, slot, v.size)
 		kernel.AddToRows(x, 1/v.scale, nth(pixels, i, v.size), v.offset)
-		if b.m.clamps(v) {
+		if b.m.clips(v) {
 			for u := range x {
 				x[u] = min(max(x[u], 0), 1)
 			}
@@ -73,8 +79,8 @@ func (b *batch) put(slot int, pixels []float32) {
 	}
 }
 
-// clamps reports whether a layer takes signed features for probabilities, which their tails overflow.
-func (m *Model) clamps(v *visible) bool { return m.shape.signed() && v.units.describe().Bounded() }
+// clips reports whether a layer takes signed features for probabilities, which their tails overflow.
+func (m *Model) clips(v *visible) bool { return m.shape.signed() && v.units.describe().Bounded() }
 
 // get is the inverse of put.
 func (b *batch) get(pixels []float32, slot int) {
@@ -143,7 +149,7 @@ func (b *batch) sendUp() {
 	var factor float32 // by which y is still to be multiplied
 	for i, v := range b.m.visible {
 		s := &b.visible[i]
-		s.bar = v.scaledBar(s.barRoom, s.x)
+		s.bar = v.scaledBar(s.barBuffer, s.x)
 		if i == 0 {
 			v.up(b.y, s.bar.states, &s.scratch)
 			factor = s.bar.factor
@@ -151,17 +157,10 @@ func (b *batch) sendUp() {
 		}
 		scaled{b.y, factor}.times(b.y, 1)
 		factor = 1
-		v.up(b.yRoom, s.bar.states, &s.scratch)
-		kernel.AddScaled(b.y, s.bar.factor, b.yRoom)
+		v.up(b.yBuffer, s.bar.states, &s.scratch)
+		kernel.AddScaled(b.y, s.bar.factor, b.yBuffer)
 	}
 	b.m.hidden.addBias(b.y, factor)
-}
-
-// up sets y to the mean of Y given X (G 6), and given a classifier's labels.
-func (b *batch) up() {
-	b.sendUp()
-	b.sendLabelsUp()
-	b.m.hidden.activate(b.y)
 }
 
 // features sets y to the mean of Y given X alone.
@@ -175,7 +174,7 @@ func (b *batch) features() {
 
 // sendDown sets x to B + Uᵀ Ȳ V.
 func (b *batch) sendDown() {
-	yBar := b.m.hidden.bar(b.yRoom, b.y)
+	yBar := b.m.hidden.bar(b.yBuffer, b.y)
 	for i, v := range b.m.visible {
 		s := &b.visible[i]
 		v.down(s.x, yBar, &s.scratch)
@@ -183,26 +182,10 @@ func (b *batch) sendDown() {
 	}
 }
 
-// down sets x to the mean of X given Y (G 7).
-func (b *batch) down() {
-	b.sendDown()
+// binarise replaces each shade by a draw of black or white, where the visible units are binary.
+func (b *batch) binarise() {
 	for i, v := range b.m.visible {
-		v.activate(b.visible[i].x)
-	}
-}
-
-// observe replaces the images by values that the visible units can take.
-func (b *batch) observe() {
-	for i, v := range b.m.visible {
-		v.units.observe(v.layer, b.visible[i].x, &b.noise)
-	}
-}
-
-func (b *batch) sampleHidden() { b.m.hidden.sample(b.y, &b.noise) }
-
-func (b *batch) sampleVisible() {
-	for i, v := range b.m.visible {
-		v.sample(b.visible[i].x, &b.noise)
+		v.units.binarise(v.layer, b.visible[i].x, &b.noise)
 	}
 }
 
@@ -218,5 +201,15 @@ func nth(flat []float32, i, size int) []float32 { return flat[i*size : (i+1)*siz
 func fill(dst []float32, v float32) {
 	for i := range dst {
 		dst[i] = v
+	}
+}
+
+// exchange pairs each layer of each image with its place in images, which are laid out as pixels are.
+func (b *batch) exchange(images []float32, move func(x, kept []float32)) {
+	for slot := range b.n {
+		image := nth(images, slot, b.m.shape.pixels())
+		for i, v := range b.m.visible {
+			move(nth(b.visible[i].x, slot, v.size), nth(image, i, v.size))
+		}
 	}
 }

@@ -61,7 +61,7 @@ func (m *Model) meanScores(sample []float32) []float32 {
 // meanSentDown averages what the hidden layer sends to the visible layers.
 func (m *Model) meanSentDown(sample []float32) []float32 {
 	b, input := newBatch(m, 1), make([]float32, m.shape.pixels())
-	yBar := m.hidden.bar(b.yRoom, means(m.Hidden(sample), m.hidden.size))
+	yBar := m.hidden.bar(b.yBuffer, means(m.Hidden(sample), m.hidden.size))
 	for i, v := range m.visible {
 		v.down(nth(input, i, v.size), yBar, &b.visible[i].scratch)
 	}

@@ -14,7 +14,7 @@ type Chains struct {
 	// images, and above 1 they wander. 0 means 1.
 	Temperature float64
 
-	w           *walker
+	b           *batch
 	meanImage   []float32
 	seed, moves uint64
 	drawn       bool      // the hidden layer has been drawn from the present images
@@ -29,14 +29,14 @@ func (m *Model) NewChains(n int, meanImage []float32, seed uint64) (*Chains, err
 	if err := m.checkChains(n, meanImage); err != nil {
 		return nil, err
 	}
-	c := &Chains{w: newWalker(m, n, m.startingBias(meanImage)), meanImage: meanImage, seed: seed, means: make([]float32, n*m.shape.pixels())}
+	c := &Chains{b: newChains(m, n, m.startingBias(meanImage)), meanImage: meanImage, seed: seed, means: make([]float32, n*m.shape.pixels())}
 	return c, c.Restart(nil)
 }
 
 // Follow moves the chains, as they are, to another model of the same images and
 // classes: a later snapshot of a run.
 func (c *Chains) Follow(m *Model) error {
-	old := c.w
+	old := c.b
 	if err := m.checkGenerates(); err != nil {
 		return err
 	}
@@ -49,12 +49,12 @@ func (c *Chains) Follow(m *Model) error {
 		c.putAll(images)
 		return nil
 	}
-	c.w = newWalker(m, old.n, m.startingBias(c.meanImage))
-	c.w.held = old.held
-	copy(c.w.label, old.label)
+	c.b = newChains(m, old.n, m.startingBias(c.meanImage))
+	c.b.labelsHeld = old.labelsHeld
+	copy(c.b.label, old.label)
 	c.putAll(images)
 	if m.shape.Hidden == old.m.shape.Hidden {
-		copy(c.w.y, old.y)
+		copy(c.b.y, old.y)
 	} else {
 		c.drawn = false
 	}
@@ -65,21 +65,21 @@ func (c *Chains) Follow(m *Model) error {
 // they are nil. It ends any annealing.
 func (c *Chains) Restart(images []float32) error {
 	if images != nil && len(images) != len(c.means) {
-		return fmt.Errorf("%d chains take %d pixels, not %d", c.w.n, len(c.means), len(images))
+		return fmt.Errorf("%d chains take %d pixels, not %d", c.b.n, len(c.means), len(images))
 	}
 	c.prepare()
 	c.drawn, c.annealed, c.annealing = false, 0, 0
 	if images == nil {
-		c.w.start()
-		c.w.getAll(c.means)
+		c.b.startChains()
+		c.b.getAll(c.means)
 		return nil
 	}
 	copy(c.means, images)
 	c.putAll(images)
-	if !c.w.held {
-		c.w.upFromImages() // for the labels
+	if !c.b.labelsHeld {
+		c.b.upFromImages() // for the labels
 	}
-	clear(c.w.y)
+	clear(c.b.y)
 	return nil
 }
 
@@ -102,11 +102,11 @@ func (c *Chains) Annealed() float64 {
 // Hold asks a classifier's chains for these classes, one for each. With nil, the
 // chains draw their own.
 func (c *Chains) Hold(classes []int) error {
-	if err := c.w.m.checkClasses(classes, c.w.n); err != nil {
+	if err := c.b.m.checkClasses(classes, c.b.n); err != nil {
 		return err
 	}
-	c.w.held = classes != nil
-	copy(c.w.label, classes)
+	c.b.labelsHeld = classes != nil
+	copy(c.b.label, classes)
 	return nil
 }
 
@@ -114,18 +114,20 @@ func (c *Chains) Hold(classes []int) error {
 // drawn, the images given the hidden layer. It reports whether it drew the images.
 func (c *Chains) HalfStep() (drewImages bool) {
 	c.prepare()
-	beta := float32(1)
+	c.b.beta = 1
 	if c.annealed < c.annealing {
-		beta = betaAt(c.annealed+1, c.annealing)
+		c.b.beta = betaAt(c.annealed+1, c.annealing)
 	}
 	c.drawn = !c.drawn
 	if c.drawn {
-		c.w.drawHidden(beta)
+		c.b.up()
+		c.b.sampleHidden()
 		return false
 	}
-	c.w.expectVisible(beta)
-	c.w.getAll(c.means)
-	c.w.drawVisible()
+	c.b.sampleLabels()
+	c.b.down()
+	c.b.getAll(c.means)
+	c.b.sampleVisible()
 	c.annealed++
 	return true
 }
@@ -141,7 +143,7 @@ func (c *Chains) Step() {
 // with no density grow without end.
 func (c *Chains) Images() []float32 {
 	images := make([]float32, len(c.means))
-	c.w.getAll(images)
+	c.b.getAll(images)
 	return images
 }
 
@@ -150,19 +152,19 @@ func (c *Chains) Images() []float32 {
 func (c *Chains) Means() []float32 { return slices.Clone(c.means) }
 
 // Hidden returns the last draw of the hidden layers; zeros before the first.
-func (c *Chains) Hidden() []float32 { return slices.Clone(c.w.y) }
+func (c *Chains) Hidden() []float32 { return slices.Clone(c.b.y) }
 
 // Classes returns each chain's class, or nil if the model predicts none.
-func (c *Chains) Classes() []int { return slices.Clone(c.w.label) }
+func (c *Chains) Classes() []int { return slices.Clone(c.b.label) }
 
 func (c *Chains) prepare() {
 	c.moves++
-	c.w.noise.Seed(c.seed, c.moves, 0)
-	c.w.temperature = float32(max(cmp.Or(c.Temperature, 1), 1e-3))
+	c.b.noise.Seed(c.seed, c.moves, 0)
+	c.b.temperature = float32(max(cmp.Or(c.Temperature, 1), 1e-3))
 }
 
 func (c *Chains) putAll(images []float32) {
-	for slot := range c.w.n {
-		c.w.put(slot, nth(images, slot, c.w.m.shape.pixels()))
+	for slot := range c.b.n {
+		c.b.put(slot, nth(images, slot, c.b.m.shape.pixels()))
 	}
 }

@@ -61,8 +61,8 @@ func (b *bilinear) step() int {
 
 // between views the products between the factors, for the hidden layers Y: with a
 // row for each term as U meets them, and with the terms side by side as V does.
-func (b *bilinear) between(Y kernel.Matrix, room []float32) (tall, wide kernel.Matrix) {
-	return spaced(Y.Rows*b.R, b.J, b.step(), room), spaced(Y.Rows, b.R*b.J, b.R*b.step(), room)
+func (b *bilinear) between(Y kernel.Matrix, buffer []float32) (tall, wide kernel.Matrix) {
+	return spaced(Y.Rows*b.R, b.J, b.step(), buffer), spaced(Y.Rows, b.R*b.J, b.R*b.step(), buffer)
 }
 
 // up is Σ U X Vᵀ.

@@ -14,8 +14,9 @@
 // Bernoulli layer it does nothing.
 //
 // A kind of model is a row in kind.go that names its parts: a coupling, the units
-// of each layer, and its objectives. An optimiser moves its parameters. Each part
-// has a file: coupling_*.go, units_*.go, objective_*.go and optimiser_*.go. Other
+// of each layer, and its objectives. A sampler gives its own statistics, and an optimiser
+// moves its parameters. Each part has a file: coupling_*.go, units_*.go, objective_*.go,
+// sampler_*.go and optimiser_*.go. Other
 // packages ask a [Shape] what its model can do.
 //
 // Matrices are row-major []float32, and several images or hidden matrices are

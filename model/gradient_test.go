@@ -121,7 +121,8 @@ func TestLongChainsGiveTheLikelihoodGradient(t *testing.T) {
 			}
 			b.noise.Seed(5, 6, 7)
 			// Persistent chains start from images alone, which is the longer path.
-			job := &task{Hyper: &Hyper{CD: 20, LearnVariances: true, Generative: jointWeight}, grad: grad, chains: make([]float32, chains*shape.pixels())}
+			job := &task{Hyper: &Hyper{CD: 20, LearnVariances: true, Generative: jointWeight}, grad: grad, sampler: persistent{}}
+			m.chains = make([]float32, chains*shape.pixels())
 			if shape.Predicts() {
 				job.labels = make([]int, chains)
 			}

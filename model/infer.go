@@ -30,7 +30,7 @@ var spareBatches sync.Pool
 // withBatch lends do a batch of n images.
 func (m *Model) withBatch(n int, do func(b *batch)) {
 	b, ok := spareBatches.Get().(*spareBatch)
-	if !ok || b.shape != m.shape || b.room < n {
+	if !ok || b.shape != m.shape || b.capacity < n {
 		b = &spareBatch{newBatch(m, n), m.shape}
 	}
 	b.m = m
@@ -134,9 +134,7 @@ func (m *Model) Gibbs(images []float32, seed uint64) []float32 {
 		b.noise.Seed(seed, 0, stream)
 		stream++
 		b.upFromImages()
-		b.sampleHidden()
-		b.down()
-		b.sampleVisible()
+		b.gibbsStep(func() bool { return true })
 		b.getAll(out)
 	})
 }
@@ -203,7 +201,7 @@ func (b *batch) freeEnergies(out []float64) {
 		return
 	}
 	for slot := range out {
-		out[slot] = float64(b.visibleEnergy(slot) - hidden.units.logPartition(hidden, nth(b.y, slot, hidden.size), b.yRoom))
+		out[slot] = float64(b.visibleEnergy(slot) - hidden.units.logPartition(hidden, nth(b.y, slot, hidden.size), b.yBuffer))
 	}
 }
 

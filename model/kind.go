@@ -26,16 +26,16 @@ type parts struct {
 
 var kinds = []parts{
 	{MVGRBM, "MVGRBM", bilinearKind{}, gaussian{}, gaussian{}, ofImages},
-	{ClassMVRBM, "ClassMVRBM", bilinearKind{}, given{}, bernoulli{}, ofLabels},
+	{ClassMVRBM, "ClassMVRBM", bilinearKind{}, clamped{}, bernoulli{}, ofLabels},
 	{MVRBM, "MVRBM", bilinearKind{}, bernoulli{}, bernoulli{}, ofImages},
 	{RBM, "RBM", denseKind{}, bernoulli{}, bernoulli{}, ofImages},
 	{IGBRBM, "IGBRBM", denseKind{}, gaussian{}, bernoulli{}, ofImages},
-	{ClassRBM, "ClassRBM", denseKind{}, given{}, bernoulli{}, ofLabels},
+	{ClassRBM, "ClassRBM", denseKind{}, clamped{}, bernoulli{}, ofLabels},
 	{MVIGRBM, "MVIGRBM", bilinearKind{}, gaussian{}, bernoulli{}, ofImages},
 }
 
 // unknownKind answers for a name that is in no row. It can do nothing.
-var unknownKind = parts{coupling: bilinearKind{}, visible: given{}, hidden: given{}}
+var unknownKind = parts{coupling: bilinearKind{}, visible: clamped{}, hidden: clamped{}}
 
 // Kinds lists every model.
 func Kinds() []Kind {

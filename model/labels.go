@@ -41,7 +41,7 @@ func (l *labels) refreshPart(from, to int) (blended bool) {
 
 const negligible = 1e-8 // an r_t too small to register beside the others in float32
 
-// classState is a classifier's working room for one image.
+// classState is a classifier's working buffer for one image.
 type classState struct {
 	on, off []float32 // sigmoid(A) and sigmoid(−A), if the labels are blended
 	A       []float32 // if they are not
@@ -52,9 +52,9 @@ type classState struct {
 }
 
 func newClassState(s Shape) classState {
-	T, room := s.Classes, func() []float32 { return make([]float32, area(s.Hidden)) }
+	T, buffer := s.Classes, func() []float32 { return make([]float32, area(s.Hidden)) }
 	return classState{
-		on: room(), off: room(), A: room(), spare: room(),
+		on: buffer(), off: buffer(), A: buffer(), spare: buffer(),
 		sums: make([]float32, T), f: make([]float64, T), p: make([]float64, T), shares: make([]kernel.Share, 0, T),
 	}
 }
@@ -171,12 +171,12 @@ func (b *batch) scoreLabels(slot int, sharpness float64) []float64 {
 }
 
 // sampleLabels draws each image's label given its hidden layer, from softmax(f).
-func (b *batch) sampleLabels(sharpness float64) {
-	if b.m.labels == nil {
+func (b *batch) sampleLabels() {
+	if b.m.labels == nil || b.labelsHeld {
 		return
 	}
 	for slot := range b.n {
-		b.scoreLabels(slot, sharpness)
+		b.scoreLabels(slot, float64(b.beta/b.temperature))
 		b.classes.softmax()
 		b.label[slot] = b.drawLabel()
 	}

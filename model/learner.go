@@ -20,6 +20,7 @@ type Hyper struct {
 	Sparsity              float64 // the mean that Bernoulli hidden units are drawn to; 0 for none
 	GainCap               float64 // the highest loop gain of a linear model; 0 for none
 	LabelGain             float64 // how much faster than the rest P learns; below 1 means 1
+	Sampler               Sampler // "" means [Gibbs]
 	Persistent            bool
 	Binarise              bool // each shade of an image is drawn as black or white
 	MeanVisible           bool // the chain takes the visible means, not a draw from them
@@ -62,6 +63,7 @@ type Learner struct {
 	step        uint64
 	indices     []int
 	parts       int
+	sampler     sampler
 	freshChains bool
 	tracer      *tracer   // nil unless the step is traced
 	oldChains   []float32 // as they were before it, if it can be cancelled
@@ -96,22 +98,19 @@ func (l *Learner) adopt(m *Model) {
 	l.m, l.workers, l.shards, l.pieces = m, nil, nil, cutIntoPieces(m)
 }
 
-// Step learns from the training images with the given indices. The step's
-// number picks its random numbers.
-func (l *Learner) Step(step uint64, indices []int, h Hyper) Report {
-	report, _ := l.StepContext(context.Background(), step, indices, h) // that context never ends
-	return report
-}
-
-// StepContext is [Learner.Step], unless the context ends while the gradient is
-// worked out. It then returns the context's error, and the model is as it was.
-func (l *Learner) StepContext(ctx context.Context, step uint64, indices []int, h Hyper) (Report, error) {
+// Step learns from the training images with the given indices. The step's number picks its random numbers.
+// If the context ends while the gradient is worked out, it returns the context's error, and the model is as it was.
+func (l *Learner) Step(ctx context.Context, step uint64, indices []int, h Hyper) (Report, error) {
 	l.ctx, l.hyper, l.step, l.indices = ctx, h, step, indices
 	if ctx.Done() != nil {
 		l.oldChains = append(l.oldChains[:0], l.m.chains...)
 	}
 	l.prepareShards()
-	l.prepareChains()
+	l.sampler = fromData{}
+	if l.m.shape.Generates() {
+		l.sampler = l.hyper.sampler()
+	}
+	l.sampler.begin(l)
 	l.m.expectDraws(h.Binarise && h.CD > 1)
 	l.tracer.begin(l)
 	began := time.Now()
@@ -127,7 +126,7 @@ func (l *Learner) StepContext(ctx context.Context, step uint64, indices []int, h
 	for _, s := range l.shards[:l.parts] {
 		report.Loss += s.loss / float64(len(indices))
 	}
-	report.Loss /= l.m.mainObjective().ignorance(l.m.shape, l.spectrum)
+	report.Loss /= l.m.mainObjective().baselineLoss(l.m.shape, l.spectrum)
 	if report.UpdateRatio > violent || report.Capped > 0 || report.Collapse {
 		report.Overflow = report.Overflow || l.ruined()
 	}
@@ -149,17 +148,7 @@ func (l *Learner) ruined() bool {
 	b.use(1)
 	b.load(0, l.set, l.indices[0], 0, 0)
 	b.features()
-	return !(b.downAndCompare() < ruinedAt*l.spectrum.power)
-}
-
-// prepareChains makes room for persistent chains. New ones start at the data.
-func (l *Learner) prepareChains() {
-	size := 0
-	if l.hyper.Persistent && l.m.shape.Generates() {
-		size = max(l.hyper.Batch, len(l.indices)) * l.m.shape.pixels()
-	}
-	l.freshChains = len(l.m.chains) != size
-	if l.freshChains {
-		l.m.chains = make([]float32, size)
-	}
+	b.noteFirstImage()
+	b.down()
+	return !(b.distanceMoved() < ruinedAt*l.spectrum.power)
 }

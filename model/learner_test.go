@@ -1,6 +1,7 @@
 package model
 
 import (
+	"context"
 	"math"
 	"slices"
 	"testing"
@@ -65,7 +66,7 @@ func trainedAs(t testing.TB, shape Shape, set *data.Set, h Hyper, steps, threads
 	t.Cleanup(l.Close)
 	all := firstImages(set.Len())
 	for step := range steps {
-		if r := l.Step(uint64(step), all[step*h.Batch%len(all):][:h.Batch], h); r.Overflow {
+		if r := stepOnce(l, uint64(step), all[step*h.Batch%len(all):][:h.Batch], h); r.Overflow {
 			t.Fatalf("step %d overflowed", step)
 		}
 	}
@@ -104,15 +105,20 @@ func TestEveryKindLearnsAndKeepsItWhenResized(t *testing.T) {
 			for _, c := range []struct {
 				hidden data.Size
 				lost   float64 // the share of what was learned that may go
-			}{{data.Size{Rows: 9, Cols: 8}, 0.03}, {data.Size{Rows: 40, Cols: 40}, 0.1}, {data.Size{Rows: 5, Cols: 6}, 0.3}, {data.Size{Rows: 8, Cols: 6}, 0.2}} {
+			}{
+				{data.Size{Rows: 9, Cols: 8}, 0.03},
+				{data.Size{Rows: 40, Cols: 40}, 0.1},
+				{data.Size{Rows: 5, Cols: 6}, 0.3},
+				{data.Size{Rows: 8, Cols: 6}, 0.2},
+			} {
 				l.Restore(learned)
-				if err := l.Resize(c.hidden, 600); err != nil {
+				if err := resizeHidden(l, c.hidden, 600); err != nil {
 					t.Fatal(err)
 				}
 				if got := miss(l.m, set); got > after+c.lost*(untrained-after) {
 					t.Errorf("at %v the error is %.3f; it was %.3f, and %.3f untrained", c.hidden, got, after, untrained)
 				}
-				if r := l.Step(600, firstImages(60), usual); r.Overflow {
+				if r := stepOnce(l, 600, firstImages(60), usual); r.Overflow {
 					t.Errorf("at %v the next step overflowed", c.hidden)
 				}
 			}
@@ -136,7 +142,7 @@ func TestAStepAllocatesNothing(t *testing.T) {
 	h.Shift, h.LearnVariances = 1, true
 	for _, kind := range Kinds() {
 		l := trained(t, kind, set, h, 2, 2)
-		if n := testing.AllocsPerRun(10, func() { l.Step(2, indices, h) }); n != 0 {
+		if n := testing.AllocsPerRun(10, func() { stepOnce(l, 2, indices, h) }); n != 0 {
 			t.Errorf("a step of %s allocates %v times", kind, n)
 		}
 	}
@@ -148,7 +154,7 @@ func TestPlainStepsFollowThePaper(t *testing.T) {
 	h := Hyper{Rate: 0.1, Momentum: 0.5, Decay: 0.2, Batch: 6, Plain: true}
 	l := trained(t, ClassMVRBM, set, h, 1, 1)
 	before := l.Snapshot(nil)
-	l.Step(1, firstImages(6), h)
+	stepOnce(l, 1, firstImages(6), h)
 
 	grad := make([]float64, len(before.theta))
 	for i, x := range slices.Collect(slices.Chunk(widen(sampleOf(set, 6)), 99)) {
@@ -168,7 +174,7 @@ func TestTooHighARateIsCapped(t *testing.T) {
 	l, h := trained(t, MVGRBM, blobs(t, 60), usual, 5, 1), usual
 	h.Rate = 10
 	before := widen(l.m.params[0].values)
-	report := l.Step(5, firstImages(60), h)
+	report := stepOnce(l, 5, firstImages(60), h)
 	moved := floats.Distance(widen(l.m.params[0].values), before, 2) / floats.Norm(before, 2)
 	if report.Capped != 1 || math.Abs(moved-stepCap) > 1e-4 {
 		t.Errorf("U moved by %v of its norm, with %v capped", moved, report.Capped)
@@ -225,4 +231,15 @@ func TestShiftRepeatsTheEdge(t *testing.T) {
 		shift(dst, src, data.Size{Rows: 2, Cols: 3}, c.down, c.right)
 		checkClose(t, "shifted", dst, c.want, 0)
 	}
+}
+
+func stepOnce(l *Learner, step uint64, indices []int, h Hyper) Report {
+	report, _ := l.Step(context.Background(), step, indices, h) // that context never ends
+	return report
+}
+
+func resizeHidden(l *Learner, hidden data.Size, step uint64) error {
+	shape := l.m.shape
+	shape.Hidden = hidden
+	return l.Resize(shape, step)
 }

@@ -104,7 +104,7 @@ func (m *Model) Likelihood(ctx context.Context, train, test *data.Set, o Likelih
 	} else if err != nil {
 		return nil, err
 	}
-	F, err := m.meanObservedEnergy(ctx, test, o.Threads)
+	F, err := m.meanFreeEnergy(ctx, test, o.Threads)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +123,8 @@ func (l *Likelihood) doubt() string {
 	case l.Chains == 0:
 		return ""
 	case l.EffectiveChains < trustedChains:
-		return fmt.Sprintf("the estimate rests on %.1f of its %d chains, so it cannot be trusted and is probably too high: use more chains and temperatures",
+		return fmt.Sprintf("the estimate rests on %.1f of its %d chains, so it cannot be trusted and is probably too high: use "+
+			"more chains and temperatures",
 			l.EffectiveChains, l.Chains)
 	case l.Temperatures < trustedTemperatures:
 		return fmt.Sprintf("with only %d temperatures the estimate cannot be trusted, and may be too high", l.Temperatures)
@@ -133,14 +134,15 @@ func (l *Likelihood) doubt() string {
 
 func (m *Model) checkGenerates() error {
 	if !m.shape.Generates() {
-		return fmt.Errorf("this %s learned only to classify, so it has no distribution over images: train it with a generative weight above 0, or the generative preset",
+		return fmt.Errorf("this %s learned only to classify, so it has no distribution over images: train it with a generative "+
+			"weight above 0, or the generative preset",
 			m.shape.Kind.Title())
 	}
 	return nil
 }
 
-// meanObservedEnergy averages the free energy of the images as the visible units take them.
-func (m *Model) meanObservedEnergy(ctx context.Context, set *data.Set, threads int) (float64, error) {
+// meanFreeEnergy averages the free energy of the images as the visible units take them.
+func (m *Model) meanFreeEnergy(ctx context.Context, set *data.Set, threads int) (float64, error) {
 	const each = 64
 	F := make([]float64, set.Len())
 	err := team.Each(ctx, threads, (len(F)+each-1)/each, func(part int) {
@@ -148,7 +150,7 @@ func (m *Model) meanObservedEnergy(ctx context.Context, set *data.Set, threads i
 		m.withBatch(n, func(b *batch) {
 			b.loadAll(set, first, n)
 			b.noise.Seed(0, 0, uint64(part))
-			b.observe()
+			b.binarise()
 			b.freeEnergies(F[first : first+n])
 		})
 	})

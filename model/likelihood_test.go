@@ -99,14 +99,17 @@ func TestAnnealingAgreesWithTheExactSumOnTrainedModels(t *testing.T) {
 	set := blobs(t, 240)
 	for _, kind := range Kinds() {
 		shape := Shape{Kind: kind, Image: data.Size{Rows: 9, Cols: 11}, Hidden: data.Size{Rows: 3, Cols: 4}, Classes: 3, Joint: true}
-		h := Hyper{Rate: 0.05, Momentum: 0.5, Batch: 60, CD: 2, Noise: 0.5, Persistent: !shape.Linear(), Binarise: true, Generative: 0.1, GainCap: 0.95}
+		h := Hyper{
+			Rate: 0.05, Momentum: 0.5, Batch: 60, CD: 2, Noise: 0.5, Persistent: !shape.Linear(), Binarise: true, Generative: 0.1,
+			GainCap: 0.95,
+		}
 		m := trainedAs(t, shape, set, h, 800, 1).m
 		exact, err := m.Likelihood(t.Context(), set, set, LikelihoodOptions{})
 		if err != nil {
 			t.Fatal(err)
 		}
 		z, err := m.annealPartition(t.Context(), MeanImage(set), LikelihoodOptions{Chains: 64, Temperatures: 1000})
-		F, err2 := m.meanObservedEnergy(t.Context(), set, 1)
+		F, err2 := m.meanFreeEnergy(t.Context(), set, 1)
 		if err := errors.Join(err, err2); err != nil {
 			t.Fatal(err)
 		}
@@ -120,7 +123,8 @@ func TestTheBaselineIsThatOfIndependentPixels(t *testing.T) {
 	train, test := blobs(t, 90), blobs(t, 100).Subset(firstImages(100)[90:])
 	fitted, seen := toDense(sampleOf(train, 90), 99), toDense(sampleOf(test, 10), 99)
 	for _, kind := range Kinds() {
-		m, err := New(Shape{Kind: kind, Image: data.Size{Rows: 9, Cols: 11}, Hidden: data.Size{Rows: 1, Cols: 2}, Classes: 3, Joint: true}, train, Start{Noise: 0.3})
+		m, err := New(Shape{Kind: kind, Image: data.Size{Rows: 9, Cols: 11}, Hidden: data.Size{Rows: 1, Cols: 2}, Classes: 3, Joint: true},
+			train, Start{Noise: 0.3})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -173,7 +177,8 @@ func TestAModelWithNoDensitySaysSo(t *testing.T) {
 				l, err := m.Likelihood(t.Context(), set, set, LikelihoodOptions{})
 				_, sampled := m.Sample(t.Context(), SampleOptions{Count: 1})
 				none := gain > 1
-				if err != nil || (l.Nats == nil) != none || strings.Contains(l.Warning, "no density") != none || errors.Is(sampled, ErrNoDensity) != none {
+				if err != nil || (l.Nats == nil) != none || strings.Contains(l.Warning, "no density") != none ||
+					errors.Is(sampled, ErrNoDensity) != none {
 					t.Errorf("%s at a gain of %v: %+v, %v, %v", name, gain, l, err, sampled)
 				}
 			}
@@ -213,7 +218,10 @@ func TestRaceLikelihoodAndSamplesDoNotDependOnThreads(t *testing.T) {
 	var samples [][]float32
 	for _, threads := range []int{1, 3} {
 		var told int64
-		l, err := m.Likelihood(t.Context(), set, set, LikelihoodOptions{Chains: 70, Temperatures: 60, Threads: threads, Progress: func(done, _ int64) { told = done }})
+		l, err := m.Likelihood(t.Context(), set, set, LikelihoodOptions{
+			Chains: 70, Temperatures: 60, Threads: threads,
+			Progress: func(done, _ int64) { told = done },
+		})
 		drawn, err2 := m.Sample(t.Context(), SampleOptions{Count: 70, Steps: 20, Threads: threads})
 		if err := errors.Join(err, err2); err != nil || told != 70*60 {
 			t.Fatal(told, err)
@@ -224,7 +232,10 @@ func TestRaceLikelihoodAndSamplesDoNotDependOnThreads(t *testing.T) {
 		t.Errorf("the results differ: %v", nats)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if _, err := m.Likelihood(ctx, set, set, LikelihoodOptions{Temperatures: 1e7, Progress: func(_, _ int64) { cancel() }}); !errors.Is(err, context.Canceled) {
+	if _, err := m.Likelihood(ctx, set, set, LikelihoodOptions{
+		Temperatures: 1e7,
+		Progress:     func(_, _ int64) { cancel() },
+	}); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled, it gave %v", err)
 	}
 }
@@ -333,7 +344,7 @@ func TestChainsFollowARunAndTakeHalfSteps(t *testing.T) {
 	if chains.HalfStep() || !slices.Equal(chains.Images(), start) || slices.Max(chains.Hidden()) != 1 {
 		t.Error("the first half-step should draw the hidden layer, and leave the images")
 	}
-	if err := errors.Join(l.Resize(data.Size{Rows: 3, Cols: 3}, 50), chains.Follow(l.Snapshot(nil))); err != nil {
+	if err := errors.Join(resizeHidden(l, data.Size{Rows: 3, Cols: 3}, 50), chains.Follow(l.Snapshot(nil))); err != nil {
 		t.Fatal(err)
 	}
 	if !slices.Equal(chains.Images(), start) || chains.HalfStep() || len(chains.Hidden()) != 4*9 {
@@ -342,7 +353,8 @@ func TestChainsFollowARunAndTakeHalfSteps(t *testing.T) {
 	if hidden := chains.Hidden(); !chains.HalfStep() || !slices.Equal(chains.Means(), l.m.Visible(hidden)) {
 		t.Error("the second half-step should draw the images from the hidden layer")
 	}
-	if chains.Hold([]int{0, 0, 0, 0}) == nil || chains.Follow(trained(t, ClassRBM, set, usual, 0, 1).m) == nil || chains.Restart(start[1:]) == nil {
+	if chains.Hold([]int{0, 0, 0, 0}) == nil || chains.Follow(trained(t, ClassRBM, set, usual, 0, 1).m) == nil ||
+		chains.Restart(start[1:]) == nil {
 		t.Error("misuse went unnoticed")
 	}
 }

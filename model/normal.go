@@ -22,10 +22,10 @@ const mostFactorised = 4096
 // With M = Γ⁻¹WΣ⁻¹, Y/Γ has the precision G = I − MMᵀ and the mean G⁻¹g, where
 // g = C/Γ + M(B/Σ).
 type normal struct {
-	logDet float64                     // of G
-	solve  func(v []float64) []float64 // G⁻¹v
-	colour func(v []float64) []float64 // gives white noise the covariance G⁻¹
-	g      []float64
+	logDet    float64                     // of G
+	solve     func(v []float64) []float64 // G⁻¹v
+	correlate func(v []float64) []float64 // gives white noise the covariance G⁻¹
+	g         []float64
 }
 
 func (m *Model) normal() (*normal, error) {
@@ -79,7 +79,7 @@ func kroneckerPrecision(c *bilinear, noise float64) (*normal, error) {
 			return back.RawMatrix().Data
 		}
 	}
-	n := &normal{solve: power(-1), colour: power(-0.5)}
+	n := &normal{solve: power(-1), correlate: power(-0.5)}
 	for k := range c.K {
 		for l := range c.L {
 			n.logDet += math.Log(precision(k, l))
@@ -92,7 +92,8 @@ func kroneckerPrecision(c *bilinear, noise float64) (*normal, error) {
 func (m *Model) densePrecision() (*normal, error) {
 	units := m.hidden.size
 	if units > mostFactorised {
-		return nil, fmt.Errorf("with several terms or layers, or learned variances, the exact distribution takes at most %d hidden units, and this model has %d",
+		return nil, fmt.Errorf("with several terms or layers, or learned variances, the exact distribution takes at most %d hidden "+
+			"units, and this model has %d",
 			mostFactorised, units)
 	}
 	G, trip := mat.NewSymDense(units, nil), m.roundTrip()
@@ -117,7 +118,7 @@ func (m *Model) densePrecision() (*normal, error) {
 			_ = cholesky.SolveVecTo(&out, mat.NewVecDense(units, v))
 			return out.RawVector().Data
 		},
-		colour: func(v []float64) []float64 {
+		correlate: func(v []float64) []float64 {
 			var out mat.VecDense
 			_ = out.SolveVec(cholesky.RawU(), mat.NewVecDense(units, v))
 			return out.RawVector().Data
@@ -150,7 +151,7 @@ func (m *Model) drawHidden(count int, rng *rand.Rand) ([]float32, error) {
 		for unit := range noise {
 			noise[unit] = rng.NormFloat64()
 		}
-		for unit, y := range n.colour(noise) {
+		for unit, y := range n.correlate(noise) {
 			draws = append(draws, float32(mean[unit]+y)*m.hidden.sd.values[unit])
 		}
 	}

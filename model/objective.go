@@ -11,8 +11,8 @@ type objective interface {
 	// addGradient adds w times the gradient, summed over the batch's images, to
 	// the task's. It returns their summed loss. It may overwrite the batch.
 	addGradient(b *batch, t *task, w float32) (loss float64)
-	// ignorance is the loss, for one image, of knowing nothing.
-	ignorance(s Shape, images spectrum) float64
+	// baselineLoss is the loss, for one image, of knowing nothing.
+	baselineLoss(s Shape, images spectrum) float64
 }
 
 // weighted is one of a model's objectives.
@@ -40,12 +40,13 @@ func (m *Model) mainObjective() objective {
 // task is what the objectives need beside a batch of images.
 type task struct {
 	*Hyper
-	ctx    context.Context // may be nil
-	grad   []float32       // laid out like theta
-	labels []int
-	chains []float32 // of persistent CD, one for each image; nil without it
-	fresh  bool      // the chains have yet to start
-	trace  *shardTrace
+	ctx         context.Context // may be nil
+	grad        []float32       // laid out like theta
+	labels      []int
+	sampler     sampler
+	first       int  // the place of the first image in the step's whole batch
+	freshChains bool // the model's persistent chains have yet to start
+	trace       *shardTrace
 }
 
 // cancelled reports that the gradient is no longer wanted, and may be left half done.

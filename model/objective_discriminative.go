@@ -10,7 +10,7 @@ type discriminative struct{}
 
 func (discriminative) needsLabels() bool { return true }
 
-func (discriminative) ignorance(s Shape, _ spectrum) float64 { return math.Log(float64(s.Classes)) }
+func (discriminative) baselineLoss(s Shape, _ spectrum) float64 { return math.Log(float64(s.Classes)) }
 
 // addGradient leaves the images as they are. The loss is −log p(label | X).
 func (discriminative) addGradient(b *batch, t *task, w float32) (loss float64) {

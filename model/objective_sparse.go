@@ -12,8 +12,8 @@ func sparseWeight(h *Hyper) float64 {
 	return 10
 }
 
-func (sparse) needsLabels() bool                 { return false }
-func (sparse) ignorance(Shape, spectrum) float64 { return 1 }
+func (sparse) needsLabels() bool                    { return false }
+func (sparse) baselineLoss(Shape, spectrum) float64 { return 1 }
 
 func (sparse) addGradient(b *batch, t *task, w float32) float64 {
 	hidden := b.m.hidden

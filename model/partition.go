@@ -67,7 +67,7 @@ func (b *batch) overHiddenStates(first int, out []float64) {
 		y := nth(b.y, slot, hidden.size)
 		out[slot] = constant - float64(hidden.units.energy(hidden, y, scaled{y, 1}))
 		for i, v := range b.m.visible {
-			out[slot] += float64(v.units.logPartition(v.layer, nth(b.visible[i].x, slot, v.size), b.visible[i].room))
+			out[slot] += float64(v.units.logPartition(v.layer, nth(b.visible[i].x, slot, v.size), b.visible[i].buffer))
 		}
 		if b.m.labels != nil {
 			out[slot] += floats.LogSumExp(b.scoreLabels(slot, 1))
@@ -84,7 +84,7 @@ func (b *batch) overVisibleStates(first int, out []float64) {
 			for u := range x {
 				x[u] = float32((first+slot)>>(i*v.size+u)&1*2-1) * 1e6
 			}
-			v.activate(x)
+			v.units.mean(v.layer, x, 1)
 		}
 	}
 	b.freeEnergies(out)
@@ -96,16 +96,16 @@ func (m *Model) annealPartition(ctx context.Context, meanImage []float32, o Like
 	const between = 50 // temperatures between two looks at the context
 	base, logWeights := m.independentBias(meanImage), make([]float64, o.Chains)
 	done := tally{total: int64(o.Chains) * int64(o.Temperatures), tell: o.Progress}
-	err := m.inGroups(ctx, o.Chains, o.Threads, base, func(w *walker, first int) {
-		w.noise.Seed(o.Seed, 0, uint64(first))
-		w.start()
+	err := m.inGroups(ctx, o.Chains, o.Threads, base, func(b *batch, first int) {
+		b.noise.Seed(o.Seed, 0, uint64(first))
+		b.startChains()
 		for from := 0; from < o.Temperatures && ctx.Err() == nil; from += between {
 			to := min(from+between, o.Temperatures)
-			w.noise.Seed(o.Seed, uint64(to), uint64(first))
+			b.noise.Seed(o.Seed, uint64(to), uint64(first))
 			for k := from; k < to; k++ {
-				w.weighedStep(logWeights[first:first+w.n], betaAt(k, o.Temperatures), betaAt(k+1, o.Temperatures))
+				b.weighedStep(logWeights[first:first+b.n], betaAt(k, o.Temperatures), betaAt(k+1, o.Temperatures))
 			}
-			done.add(w.n * (to - from))
+			done.add(b.n * (to - from))
 		}
 	})
 	p := meanWeight(logWeights)

@@ -17,19 +17,12 @@ const fresh = -1
 // in the old one.
 type selection struct{ rows, cols, units []int }
 
-// Resize changes the hidden size and keeps what was learned. Shrinking keeps the
-// rows and columns that matter most, on principal axes where the layer can be
-// turned. Growing adds small ones. Either way the biases take up the mean of
-// the difference, and momentum starts again. The step's number picks the new weights.
-func (l *Learner) Resize(hidden data.Size, step uint64) error {
-	shape := l.m.shape
-	shape.Hidden = hidden
-	return l.Reshape(shape, step)
-}
-
-// Reshape is [Learner.Resize] for any one of a shape's Hidden, Terms and Joint. New
-// terms start small, and fewer terms are the nearest such sum to the old one.
-func (l *Learner) Reshape(shape Shape, step uint64) error {
+// Resize changes one of the shape's Hidden, Terms and Joint, and keeps what was learned.
+// Shrinking keeps the rows and columns that matter most, on principal axes where the layer can
+// be turned, and fewer terms are the nearest such sum to the old one. Growing adds small rows,
+// columns or terms. Either way the biases take up the mean of the difference, and momentum
+// starts again. The step's number picks the new weights.
+func (l *Learner) Resize(shape Shape, step uint64) error {
 	old := l.m
 	if err := shape.Check(); err != nil {
 		return err

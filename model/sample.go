@@ -41,24 +41,24 @@ func (m *Model) Sample(ctx context.Context, o SampleOptions) ([]float32, error) 
 	annealed := max(cmp.Or(o.Steps, 2000), 1)
 	steps := annealed + annealed/10
 	images, done := make([]float32, o.Count*m.shape.pixels()), tally{total: int64(o.Count) * int64(steps), tell: o.Progress}
-	err := m.inGroups(ctx, o.Count, o.Threads, m.startingBias(o.MeanImage), func(w *walker, first int) {
-		w.held = true
-		for slot := range w.label {
-			w.label[slot] = (first + slot) % m.shape.Classes
+	err := m.inGroups(ctx, o.Count, o.Threads, m.startingBias(o.MeanImage), func(b *batch, first int) {
+		b.labelsHeld = true
+		for slot := range b.label {
+			b.label[slot] = (first + slot) % m.shape.Classes
 			if o.Classes != nil {
-				w.label[slot] = o.Classes[first+slot]
+				b.label[slot] = o.Classes[first+slot]
 			}
 		}
-		w.expectVisible(0)
+		b.noise.Seed(o.Seed, 0, uint64(first))
+		b.startChains()
+		b.up()
 		for k := 1; k <= steps && ctx.Err() == nil; k++ {
-			beta := betaAt(min(k, annealed), annealed)
-			w.noise.Seed(o.Seed, uint64(k), uint64(first))
-			w.drawVisible()
-			w.drawHidden(beta)
-			w.expectVisible(beta)
-			done.add(w.n)
+			b.beta = betaAt(min(k, annealed), annealed)
+			b.noise.Seed(o.Seed, uint64(k), uint64(first))
+			b.gibbsStep(func() bool { return k < steps })
+			done.add(b.n)
 		}
-		w.getAll(images[first*m.shape.pixels():])
+		b.getAll(images[first*m.shape.pixels():])
 	})
 	if err != nil {
 		return nil, err

@@ -29,7 +29,7 @@ const (
 func (s Shape) parts() parts {
 	p := s.Kind.parts()
 	if s.Joint && !p.visible.modelled() {
-		p.visible, p.objectives = centred{}, ofImagesAndLabels
+		p.visible, p.objectives = standardised{}, ofImagesAndLabels
 	}
 	return p
 }
@@ -68,7 +68,7 @@ func (s Shape) Check() error {
 	case s.Terms < 0 || s.Terms > maxTerms:
 		return fmt.Errorf("a model has from 1 to %d terms, not %d", maxTerms, s.Terms)
 	case s.signed() && (s.Has("W") || s.Predicts()):
-		return errors.New("only mvgrbm and mvrbm, and others with U and V that learn no labels, take several layers of features; not " + string(s.Kind))
+		return fmt.Errorf("only models with U and V that learn no labels, such as mvgrbm, take several layers of features; not %s", s.Kind)
 	case s.Parameters() > maxParameters:
 		return fmt.Errorf("%s with hidden %v on images of %v has %d parameters, and the limit is %d: make hidden or size smaller",
 			s.Kind.Title(), s.Hidden, s.Image, s.Parameters(), maxParameters)

@@ -87,11 +87,11 @@ func (l *Learner) prepareShards() {
 	each, most := l.m.shape.parts().coupling.shardSize(l.m.shape)
 	each = min(each, max((n+1)/2, 8))
 	l.parts = min((n+each-1)/each, most)
-	room := (n + l.parts - 1) / l.parts
-	if len(l.workers) == 0 || len(l.workers[0].labels) < room {
+	capacity := (n + l.parts - 1) / l.parts
+	if len(l.workers) == 0 || len(l.workers[0].labels) < capacity {
 		l.workers = make([]*worker, l.team.Size())
 		for i := range l.workers {
-			l.workers[i] = &worker{batch: newBatch(l.m, room), labels: make([]int, room)}
+			l.workers[i] = &worker{batch: newBatch(l.m, capacity), labels: make([]int, capacity)}
 		}
 	}
 	for len(l.shards) < l.parts {
@@ -115,18 +115,15 @@ func (l *gradientJob) Do(part, thread int) {
 		w.load(slot, l.set, index, w.drawShift(h.Shift), w.drawShift(h.Shift))
 	}
 	if h.Binarise {
-		w.observe()
+		w.binarise()
 	}
-	w.task = task{ctx: l.ctx, Hyper: h, grad: out.grad, fresh: l.freshChains, trace: out.trace}
+	w.task = task{ctx: l.ctx, Hyper: h, grad: out.grad, sampler: l.sampler, first: from, freshChains: l.freshChains, trace: out.trace}
 	out.trace.noteImages(w.batch)
 	if l.m.labels != nil {
 		w.task.labels = w.labels[:w.n]
 		for slot, index := range l.indices[from:to] {
 			w.labels[slot] = l.set.Label(index)
 		}
-	}
-	if len(l.m.chains) > 0 {
-		w.task.chains = l.m.chains[from*l.m.shape.pixels():]
 	}
 	out.open(w.batch)
 	out.loss = w.addGradient(&w.task)

@@ -54,7 +54,7 @@ func TestDroppingTermsLeavesTheNearestSum(t *testing.T) {
 	var svd mat.SVD
 	svd.Factorize(before, mat.SVDNone)
 	shape.Terms = 2
-	if err := l.Reshape(shape, 100); err != nil {
+	if err := l.Resize(shape, 100); err != nil {
 		t.Fatal(err)
 	}
 	before.Sub(before, rearranged(l.m))
@@ -74,13 +74,13 @@ func TestChangingTermsKeepsWhatWasLearned(t *testing.T) {
 		learned, shape := miss(l.m, set), l.m.shape
 		for step, terms := range []int{4, 64, 2, 1} {
 			shape.Terms = terms
-			if err := l.Reshape(shape, 600); err != nil {
+			if err := l.Resize(shape, 600); err != nil {
 				t.Fatal(err)
 			}
 			if got := miss(l.m, set); got > learned+0.05*(untrained-learned) {
 				t.Errorf("%s with %d terms has an error of %.3f; it was %.3f, and %.3f untrained", kind, terms, got, learned, untrained)
 			}
-			if l.Step(uint64(600+step), firstImages(60), usual).Overflow {
+			if stepOnce(l, uint64(600+step), firstImages(60), usual).Overflow {
 				t.Errorf("%s with %d terms overflowed", kind, terms)
 			}
 		}
@@ -89,7 +89,8 @@ func TestChangingTermsKeepsWhatWasLearned(t *testing.T) {
 
 func TestTurningAModelWithTermsChangesNoReconstruction(t *testing.T) {
 	set := blobs(t, 120)
-	m := trainedAs(t, Shape{Kind: MVGRBM, Image: data.Size{Rows: 9, Cols: 11}, Hidden: data.Size{Rows: 4, Cols: 5}, Terms: 3}, set, usual, 200, 1).m
+	m := trainedAs(t, Shape{Kind: MVGRBM, Image: data.Size{Rows: 9, Cols: 11}, Hidden: data.Size{Rows: 4, Cols: 5}, Terms: 3}, set, usual,
+		200, 1).m
 	checkClose(t, "turned", narrow(output(m.OnPrincipalAxes(), set)), output(m, set), 1e-4)
 }
 
@@ -100,7 +101,7 @@ func TestAClassifierKeepsItsAnswersWhenItLearnsImagesToo(t *testing.T) {
 		l := trained(t, kind, set, usual, 200, 1)
 		want, shape := widen(l.m.Classify(images)), l.m.shape
 		for _, shape.Joint = range []bool{true, false} {
-			if err := l.Reshape(shape, 200); err != nil {
+			if err := l.Resize(shape, 200); err != nil {
 				t.Fatal(err)
 			}
 			checkClose(t, "probabilities", l.m.Classify(images), want, 1e-4)

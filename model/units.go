@@ -15,15 +15,15 @@ type units interface {
 	mean(l *layer, input []float32, temperature float32)
 	// sample replaces means by a draw.
 	sample(l *layer, mean []float32, temperature float32, noise *kernel.Noise)
-	// observe replaces standardised pixels by values that the units can take.
-	observe(l *layer, x []float32, noise *kernel.Noise)
+	// binarise replaces standardised pixels by draws of black or white, unless the units take shades.
+	binarise(l *layer, x []float32, noise *kernel.Noise)
 	// inputFor is the inverse of mean, for one state.
 	inputFor(l *layer, mean []float32)
 	// energy is that of one state of the layer alone, up to a constant.
 	energy(l *layer, x []float32, bar scaled) float32
 	// logPartition sums or integrates the layer out, given one input, all but
-	// logConstant. It turns the input into the means, and may overwrite the room.
-	logPartition(l *layer, input, room []float32) float32
+	// logConstant. It turns the input into the means, and may overwrite the buffer.
+	logPartition(l *layer, input, buffer []float32) float32
 	// logConstant is what a visible layer's log-partition lacks, in units of pixels.
 	logConstant(l *layer) float64
 	// independent returns the mean log-likelihood of the test images, were the
@@ -74,17 +74,17 @@ type scaled struct {
 	factor float32
 }
 
-// times returns w times the scaled states: in room, unless they need no change.
-func (s scaled) times(room []float32, w float32) []float32 {
+// times returns w times the scaled states: in buffer, unless they need no change.
+func (s scaled) times(buffer []float32, w float32) []float32 {
 	if w*s.factor == 1 {
 		return s.states
 	}
-	kernel.Scale(room[:len(s.states)], w*s.factor, s.states)
-	return room[:len(s.states)]
+	kernel.Scale(buffer[:len(s.states)], w*s.factor, s.states)
+	return buffer[:len(s.states)]
 }
 
-// scaledBar returns X̄ = X/Σ². It needs room only where Σ differs from unit to unit.
-func (l *layer) scaledBar(room, x []float32) scaled {
+// scaledBar returns X̄ = X/Σ². It needs buffer only where Σ differs from unit to unit.
+func (l *layer) scaledBar(buffer, x []float32) scaled {
 	switch {
 	case l.sd == nil:
 		return scaled{x, 1}
@@ -92,19 +92,15 @@ func (l *layer) scaledBar(room, x []float32) scaled {
 		return scaled{x, l.precision[0]}
 	}
 	for i := 0; i < len(x); i += l.size {
-		kernel.Times(room[i:i+l.size], x[i:i+l.size], l.precision)
+		kernel.Times(buffer[i:i+l.size], x[i:i+l.size], l.precision)
 	}
-	return scaled{room[:len(x)], 1}
+	return scaled{buffer[:len(x)], 1}
 }
 
 // bar returns X̄ multiplied out, which may be x itself.
-func (l *layer) bar(room, x []float32) []float32 { return l.scaledBar(room, x).times(room, 1) }
+func (l *layer) bar(buffer, x []float32) []float32 { return l.scaledBar(buffer, x).times(buffer, 1) }
 
 // addBias completes the input that the other layer sends, which is first multiplied by factor.
 func (l *layer) addBias(input []float32, factor float32) {
 	kernel.AddToRows(input, factor, input, l.bias.values)
 }
-
-func (l *layer) activate(input []float32) { l.units.mean(l, input, 1) }
-
-func (l *layer) sample(mean []float32, noise *kernel.Noise) { l.units.sample(l, mean, 1, noise) }

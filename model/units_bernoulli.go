@@ -26,8 +26,8 @@ func (bernoulli) sample(_ *layer, mean []float32, _ float32, noise *kernel.Noise
 	noise.Bernoulli(mean, mean)
 }
 
-// observe takes each shade for the probability of white.
-func (bernoulli) observe(_ *layer, x []float32, noise *kernel.Noise) { noise.Bernoulli(x, x) }
+// binarise takes each shade for the probability of white.
+func (bernoulli) binarise(_ *layer, x []float32, noise *kernel.Noise) { noise.Bernoulli(x, x) }
 
 func (bernoulli) inputFor(_ *layer, mean []float32) {
 	for u, p := range mean {

@@ -18,9 +18,9 @@ func (gaussian) linear() bool       { return true }
 // gain undoes the 1/σ² in their gradients, and slows them, since they are unbounded.
 func (gaussian) gain(variance float64) float64 { return 0.1 * variance }
 
-func (gaussian) mean(*layer, []float32, float32)          {}
-func (gaussian) observe(*layer, []float32, *kernel.Noise) {}
-func (gaussian) inputFor(*layer, []float32)               {}
+func (gaussian) mean(*layer, []float32, float32)           {}
+func (gaussian) binarise(*layer, []float32, *kernel.Noise) {}
+func (gaussian) inputFor(*layer, []float32)                {}
 
 // sample multiplies the variance by the temperature.
 func (gaussian) sample(l *layer, mean []float32, temperature float32, noise *kernel.Noise) {
@@ -58,8 +58,8 @@ func (gaussian) energy(l *layer, x []float32, bar scaled) float32 {
 }
 
 // logPartition is Σ ½input²/σ².
-func (gaussian) logPartition(l *layer, input, room []float32) float32 {
-	return kernel.Dot(l.bar(room, input), input) / 2
+func (gaussian) logPartition(l *layer, input, buffer []float32) float32 {
+	return kernel.Dot(l.bar(buffer, input), input) / 2
 }
 
 func (gaussian) startVisible(l *layer, pixels pixelStats) { l.standardise(pixels.mean, pixels.sd) }

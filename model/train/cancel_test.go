@@ -33,7 +33,8 @@ func TestACancelledStepLeavesTheRunAsItWas(t *testing.T) {
 		for more := true; more; {
 			// Each step is cancelled at every point at which it can be, and then let through.
 			for patience, before := int64(0), broken.Snapshot(); broken.run.Step == before.Step; patience++ {
-				if now := broken.Snapshot(); !reflect.DeepEqual(now.Model.Arrays(), before.Model.Arrays()) || now.Seen != before.Seen || now.Seconds != before.Seconds {
+				if now := broken.Snapshot(); !reflect.DeepEqual(now.Model.Arrays(), before.Model.Arrays()) || now.Seen != before.Seen ||
+					now.Seconds != before.Seconds {
 					t.Fatalf("%s: step %d left a trace", kind, before.Step)
 				}
 				ctx := &countdown{Context: t.Context()}
@@ -67,7 +68,8 @@ func TestRaceAPanicLeavesTheLastFrame(t *testing.T) {
 	l.Step()
 	before := l.Sync()
 	l.send("", func() { panic("broken") })
-	if after := l.Sync(); after.Run != before.Run || after.Fault == nil || !strings.Contains(after.Fault.Error(), "cancel_test.go") || l.Close() != before.Run {
+	if after := l.Sync(); after.Run != before.Run || after.Fault == nil || !strings.Contains(after.Fault.Error(), "cancel_test.go") ||
+		l.Close() != before.Run {
 		t.Errorf("the frame is %+v", after)
 	}
 }

@@ -130,7 +130,7 @@ func (t *Trainer) apply(c Choice) error {
 		return err
 	}
 	if shape := r.Data.shape(s); shape != r.Shape() {
-		if err := t.learner.Reshape(shape, uint64(r.Step)); err != nil {
+		if err := t.learner.Resize(shape, uint64(r.Step)); err != nil {
 			return err
 		}
 		r.Result, r.Validation, t.curve.fresh = nil, nil, false

@@ -129,7 +129,8 @@ func decode(archive *zip.Reader, arrays bool) (*Run, error) {
 	}
 	switch {
 	case rec.Format > formatVersion:
-		return nil, fmt.Errorf("was written by a newer Kronoscope (format %d; this one reads up to %d): upgrade to open it", rec.Format, formatVersion)
+		return nil, fmt.Errorf("was written by a newer Kronoscope (format %d; this one reads up to %d): upgrade to open it", rec.Format,
+			formatVersion)
 	case err != nil:
 		return damaged(fmt.Errorf("%s: %w", recordName, err))
 	case rec.Format < 1:

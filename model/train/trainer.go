@@ -173,7 +173,7 @@ func (t *Trainer) step(ctx context.Context) bool {
 	}
 	began := time.Now()
 	batch := t.order.next(r.Seen, r.Settings.Batch)
-	report, err := t.learner.StepContext(ctx, uint64(r.Step), batch, t.hyper())
+	report, err := t.learner.Step(ctx, uint64(r.Step), batch, t.hyper())
 	if err != nil {
 		return true
 	}

@@ -84,7 +84,8 @@ func must(t testing.TB, err error) {
 func checkSame(t *testing.T, what string, got, want *Run) {
 	t.Helper()
 	if got.Step != want.Step || got.Settings != want.Settings || !slices.Equal(got.Changes, want.Changes) {
-		t.Fatalf("%s: at step %d with %+v after %v;\nwant step %d with %+v after %v", what, got.Step, got.Settings, got.Changes, want.Step, want.Settings, want.Changes)
+		t.Fatalf("%s: at step %d with %+v after %v;\nwant step %d with %+v after %v", what, got.Step, got.Settings, got.Changes, want.Step,
+			want.Settings, want.Changes)
 	}
 	if !reflect.DeepEqual(got.Model.Arrays(), want.Model.Arrays()) {
 		var differ []string
@@ -200,7 +201,8 @@ func TestThePublishedAlgorithmDivergesAndIsExplained(t *testing.T) {
 func TestWildSettingsLeaveOnlyFiniteNumbers(t *testing.T) {
 	d := spots(t)
 	for _, kind := range model.Kinds() {
-		for _, wild := range []string{"lr=1000 momentum=0.999", "lr=1000 preset=paper", "lr=30 noise=0.05 variances=learned persistent=true", "lr=50 decay=1"} {
+		for _, wild := range []string{"lr=1000 momentum=0.999", "lr=1000 preset=paper", "lr=30 noise=0.05 variances=learned persistent=true",
+			"lr=50 decay=1"} {
 			r := begin(t, d, "epochs=10 hidden=4x5 model="+string(kind)+" "+wild).Train(t.Context(), nil)
 			parts := r.Settings.Split(d)
 			result, err := r.Evaluate(t.Context(), parts.Train, parts.Test, 1)

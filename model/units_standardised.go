@@ -6,17 +6,17 @@ import (
 	"kronoscope/model/internal/kernel"
 )
 
-// centred units are black or white pixels that the model sees standardised, as
+// standardised units are black or white pixels that the model sees standardised, as
 // (X − mean)/scale. A pixel is white with the sigmoid of input/scale. They give a
 // classifier's images a distribution, and leave its weights as they are.
-type centred struct{}
+type standardised struct{}
 
-func (centred) describe() Units            { return bernoulli{}.describe() }
-func (centred) modelled() bool             { return true }
-func (centred) hasDeviation() bool         { return false }
-func (centred) linear() bool               { return false }
-func (centred) gain(float64) float64       { return 1 }
-func (centred) logConstant(*layer) float64 { return 0 }
+func (standardised) describe() Units            { return bernoulli{}.describe() }
+func (standardised) modelled() bool             { return true }
+func (standardised) hasDeviation() bool         { return false }
+func (standardised) linear() bool               { return false }
+func (standardised) gain(float64) float64       { return 1 }
+func (standardised) logConstant(*layer) float64 { return 0 }
 
 // fromPixels standardises images, in place.
 func (l *layer) fromPixels(x []float32) {
@@ -28,33 +28,33 @@ func (l *layer) toPixels(x []float32) {
 	kernel.AddToRows(x, l.scale, x, l.mean)
 }
 
-func (centred) mean(l *layer, input []float32, temperature float32) {
+func (standardised) mean(l *layer, input []float32, temperature float32) {
 	bernoulli{}.mean(l, input, temperature*l.scale)
 	l.fromPixels(input)
 }
 
-func (c centred) sample(l *layer, mean []float32, _ float32, noise *kernel.Noise) {
-	c.observe(l, mean, noise)
+func (c standardised) sample(l *layer, mean []float32, _ float32, noise *kernel.Noise) {
+	c.binarise(l, mean, noise)
 }
 
-func (centred) observe(l *layer, x []float32, noise *kernel.Noise) {
+func (standardised) binarise(l *layer, x []float32, noise *kernel.Noise) {
 	l.toPixels(x)
 	noise.Bernoulli(x, x)
 	l.fromPixels(x)
 }
 
-func (centred) inputFor(l *layer, mean []float32) {
+func (standardised) inputFor(l *layer, mean []float32) {
 	l.toPixels(mean)
 	bernoulli{}.inputFor(l, mean)
 	kernel.Scale(mean, l.scale, mean)
 }
 
-func (centred) energy(l *layer, x []float32, bar scaled) float32 {
+func (standardised) energy(l *layer, x []float32, bar scaled) float32 {
 	return bernoulli{}.energy(l, x, bar)
 }
 
 // logPartition is Σ softplus(input/scale) − input·mean/scale.
-func (centred) logPartition(l *layer, input, _ []float32) float32 {
+func (standardised) logPartition(l *layer, input, _ []float32) float32 {
 	black := kernel.Dot(input, l.offset)
 	kernel.Scale(input, 1/l.scale, input)
 	sum := black + kernel.Softplus(input, input)
@@ -62,7 +62,7 @@ func (centred) logPartition(l *layer, input, _ []float32) float32 {
 	return sum
 }
 
-func (centred) independent(l *layer, train, test pixelMoments) float64 {
+func (standardised) independent(l *layer, train, test pixelMoments) float64 {
 	shades := func(of pixelMoments) pixelMoments {
 		of.mean = slices.Clone(of.mean)
 		for u := range of.mean {
@@ -74,7 +74,7 @@ func (centred) independent(l *layer, train, test pixelMoments) float64 {
 }
 
 // startVisible has B draw the mean image, which is 0 once standardised.
-func (c centred) startVisible(l *layer, pixels pixelStats) {
+func (c standardised) startVisible(l *layer, pixels pixelStats) {
 	l.standardise(pixels.mean, pixels.sd)
 	c.inputFor(l, l.bias.values)
 }

@@ -1,0 +1,57 @@
+package model
+
+func newGibbsSampler(h *Hyper) sampler {
+	if h.Persistent {
+		return persistent{}
+	}
+	return fromData{}
+}
+
+// fromData is CD-k (Algorithm 1): k Gibbs steps from the batch's own images. Draws drive the
+// chain, and hidden means go into the statistics.
+type fromData struct{}
+
+func (fromData) begin(l *Learner) { l.m.chains = l.m.chains[:0] }
+
+func (fromData) addStatistics(b *batch, t *task, w float32) (loss float64) {
+	t.trace.noteStart(b)
+	b.noteFirstImage()
+	for k := range t.CD {
+		if t.cancelled() {
+			return 0
+		}
+		b.gibbsStep(func() bool {
+			if k == 0 {
+				t.trace.noteDraw(b)
+				loss = b.distanceMoved()
+			}
+			return !t.MeanVisible
+		})
+	}
+	b.addStatistics(t.grad, w, t.LearnVariances)
+	t.trace.noteNegative(b)
+	return loss
+}
+
+// persistent is CD-k from where the last step's chains ended (Tieleman, "Training Restricted
+// Boltzmann Machines using Approximations to the Likelihood Gradient"). New chains start at the data.
+type persistent struct{}
+
+func (persistent) begin(l *Learner) {
+	size := max(l.hyper.Batch, len(l.indices)) * l.m.shape.pixels()
+	l.freshChains = len(l.m.chains) != size
+	if l.freshChains {
+		l.m.chains = make([]float32, size)
+	}
+}
+
+func (persistent) addStatistics(b *batch, t *task, w float32) (loss float64) {
+	chains := b.m.chains[t.first*b.m.shape.pixels():]
+	if !t.freshChains {
+		b.exchange(chains, func(x, kept []float32) { copy(x, kept) })
+		b.upFromImages()
+	}
+	loss = fromData{}.addStatistics(b, t, w)
+	b.exchange(chains, func(x, kept []float32) { copy(kept, x) })
+	return loss
+}
