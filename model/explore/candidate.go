@@ -10,7 +10,6 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
-	"kronoscope/model/internal/team"
 	"kronoscope/model/train"
 )
 
@@ -145,8 +144,16 @@ func (s *search) affordable(all []*candidate, allowance time.Duration) int64 {
 	return max(int64((allowance-fixed/workers)/max(step/workers, slowest, 1)), 1)
 }
 
+// each does something to the candidates side by side. A candidate that runs out of time is no error, so do watches the time itself.
 func (s *search) each(all []*candidate, do func(*candidate)) {
-	_ = team.Each(context.Background(), s.options.Threads, len(all), func(i int) { do(all[i]) })
+	jobs := make([]Job, len(all))
+	for i, c := range all {
+		jobs[i].Do = func(context.Context, func(float64)) error {
+			do(c)
+			return nil
+		}
+	}
+	_ = Runner{Threads: s.options.Threads}.Run(context.Background(), jobs) // no job fails
 }
 
 // advance trains a candidate up to a step, or to its end. It reports whether it got there in time.
@@ -155,7 +162,9 @@ func (s *search) advance(ctx context.Context, c *candidate, step int64) bool {
 		return false
 	}
 	began := s.clock.now()
-	t, err := s.trainer(c)
+	training := Training{Data: s.data, Settings: c.settings, Plan: s.Plan, Options: train.Options{Threads: 1, NoCurve: true}}
+	training.Settings.Holdout = s.holdout
+	t, err := training.start(c.run)
 	if err != nil { // a rate beyond its range
 		c.Diverged = true
 		return true
@@ -171,16 +180,6 @@ func (s *search) advance(ctx context.Context, c *candidate, step int64) bool {
 	c.run = t.Snapshot()
 	c.Steps, c.Diverged = c.run.Step, c.run.Status == train.Diverged
 	return ctx.Err() == nil
-}
-
-func (s *search) trainer(c *candidate) (*train.Trainer, error) {
-	options := train.Options{Threads: 1, NoCurve: true}
-	if c.run != nil {
-		return train.Resume(s.data, c.run, options)
-	}
-	settings := c.settings
-	settings.Holdout = s.holdout
-	return s.start(s.data, settings, options)
 }
 
 // score measures a candidate, and reports whether there was time to.

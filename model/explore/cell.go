@@ -2,89 +2,48 @@ package explore
 
 import (
 	"context"
-	"errors"
-	"os"
 	"strings"
 
 	"kronoscope/data"
 	"kronoscope/model/train"
 )
 
-// complete trains, measures and saves one cell. A file under the cell's name is
-// always whole: an interrupted run waits under another.
+// complete trains, measures and saves one cell, or gives a finished one the figures that it lacks.
+// A file under the cell's name is always whole: the checkpoint has another.
 func (w *sweeper) complete(ctx context.Context, c Cell) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
 	d, err := w.dataOf(w.data, c)
 	if err != nil {
 		return err
 	}
+	finish := func(_ int, r *train.Run) error {
+		measured, err := w.measure(ctx, d, r)
+		if err != nil {
+			return err
+		}
+		return measured.Save(w.path(c))
+	}
 	if c.Run != nil {
-		return w.measureAgain(ctx, d, c)
+		r, err := train.Open(w.path(c)) // for its weights
+		if err != nil {
+			return err
+		}
+		return finish(0, r)
 	}
 	settings, err := w.settings(d, c)
 	if err != nil {
 		return err
 	}
-	unfinished := strings.TrimSuffix(w.path(c), ".npz") + ".partial"
-	trained, err := w.train(ctx, d, c, settings, unfinished)
-	if err != nil {
-		return err
-	}
-	r, err := w.measure(ctx, d, trained)
-	if ctx.Err() != nil {
-		return errors.Join(ctx.Err(), trained.Save(unfinished))
-	}
-	if err != nil {
-		return err
-	}
-	if err := r.Save(w.path(c)); err != nil {
-		return err
-	}
-	_ = os.Remove(unfinished) // there is seldom one
-	return nil
+	return Training{
+		Data: d, Settings: settings, Plan: w.Plan, Options: train.Options{Threads: w.threads()},
+		Checkpoint: strings.TrimSuffix(w.path(c), ".npz") + ".partial",
+		Watch:      func(r *train.Run) { w.show(c, r) },
+		Finish:     finish,
+	}.Run(ctx)
 }
 
-func (w *sweeper) train(ctx context.Context, d *data.Dataset, c Cell, s train.Settings, unfinished string) (*train.Run, error) {
-	finish := func(t *train.Trainer) *train.Run {
-		defer t.Close()
-		r := t.Train(ctx, func(r *train.Run) { w.show(c, r) })
-		w.show(c, r)
-		return r
-	}
-	options := train.Options{Threads: w.threads()}
-	if earlier, err := train.Open(unfinished); err == nil && earlier.Start == s && earlier.Status != train.Diverged {
-		if t, err := train.Resume(d, earlier, options); err == nil {
-			// Where a divergence is rolled back to depends on where the trainer began.
-			if r := finish(t); r.Status != train.Diverged {
-				return r, nil
-			}
-		}
-	}
-	t, err := w.start(d, s, options)
-	if err != nil {
-		return nil, err
-	}
-	return finish(t), nil
-}
-
-// lacksLikelihood tells a cell that was measured before the sweep was ranked by likelihood.
+// lacksLikelihood reports whether a cell was measured before the sweep was ranked by likelihood.
 func (s *Sweep) lacksLikelihood(r *train.Run) bool {
 	return s.RankBy == ByLikelihood && r.Shape().Generates() && r.Validation != nil && r.Validation.Likelihood == nil
-}
-
-// measureAgain gives a finished cell the figures that it lacks, and keeps its weights.
-func (w *sweeper) measureAgain(ctx context.Context, d *data.Dataset, c Cell) error {
-	r, err := train.Open(w.path(c))
-	if err != nil {
-		return err
-	}
-	r, err = w.measure(ctx, d, r)
-	if err != nil {
-		return err
-	}
-	return r.Save(w.path(c))
 }
 
 // measure returns a run with its figures on the test set and, if it finished, on

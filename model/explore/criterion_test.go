@@ -156,10 +156,3 @@ func TestAGuessBesideTheDefaultRateIsNotTriedTwice(t *testing.T) {
 		t.Errorf("tried %+v", tuning.Rates)
 	}
 }
-
-func TestAFolderOfFormat2Opens(t *testing.T) {
-	f := must(OpenFolder("testdata/format2"))(t)
-	if len(f.Warnings) > 0 || len(f.Ranking()) != 1 || f.Sweep.RankBy != ByError || f.Sweep.RepeatedOver() != "folds" {
-		t.Errorf("got %+v", f)
-	}
-}

@@ -11,8 +11,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"kronoscope/data"
 	"kronoscope/data/output"
 	"kronoscope/model/internal/nearest"
@@ -71,21 +69,20 @@ func (s *Sweep) Run(ctx context.Context, d *data.Dataset, dir string, o SweepOpt
 		return nil, err
 	}
 
-	group, working := errgroup.WithContext(nearest.Remembering(ctx))
-	group.SetLimit(team.Count(o.Threads))
-	for _, c := range pending {
-		group.Go(func() error {
-			if err := w.complete(working, c); err != nil {
-				return fmt.Errorf("%s: %w", c, err)
+	jobs := make([]Job, len(pending))
+	for i, c := range pending {
+		jobs[i] = Job{Name: c.String(), Do: func(ctx context.Context, _ func(float64)) error {
+			if err := w.complete(ctx, c); err != nil {
+				return err
 			}
 			return w.publish(1)
-		})
+		}}
 	}
-	err = group.Wait()
-	w.rest = time.Time{}
+	err = Runner{Threads: o.Threads}.Run(nearest.Remembering(ctx), jobs)
+	w.nextPublish = time.Time{}
 	err = errors.Join(err, w.publish(0))
-	if w.stale != nil && o.Warn != nil {
-		o.Warn(fmt.Sprintf("%v; the cells are kept, and running the sweep again brings it up to date", w.stale))
+	if w.publishErr != nil && o.Warn != nil {
+		o.Warn(fmt.Sprintf("%v; the cells are kept, and running the sweep again brings it up to date", w.publishErr))
 	}
 	return w.folder, err
 }
@@ -102,8 +99,8 @@ type sweeper struct {
 	mu          sync.Mutex // guards the rest, and the options' functions
 	folder      *Folder
 	done, total int
-	rest        time.Time // results.csv is left alone until then
-	stale       error     // why it could not be replaced, as while Excel has it open
+	nextPublish time.Time // results.csv is left alone until then
+	publishErr  error     // why it could not be replaced, as while Excel has it open
 }
 
 // pendingCells returns the shard's cells that are still to be trained, and clears
@@ -182,14 +179,14 @@ func (w *sweeper) publish(finished int) error {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.done += finished
-	if began := time.Now(); began.After(w.rest) {
+	if began := time.Now(); began.After(w.nextPublish) {
 		f, err := w.folder.publish()
 		_, inUse := errors.AsType[*os.LinkError](err)
 		if err != nil && !inUse {
 			return err
 		}
-		w.stale = err
-		w.folder, w.rest = f, began.Add(10*time.Since(began))
+		w.publishErr = err
+		w.folder, w.nextPublish = f, began.Add(10*time.Since(began))
 	}
 	if w.options.Progress != nil {
 		w.options.Progress(w.done, w.total, w.folder)

@@ -30,17 +30,7 @@ func (r Recipe) gives(name string) bool {
 
 // start returns a trainer that has the recipe's plan.
 func (r Recipe) start(d *data.Dataset, s train.Settings, o train.Options) (*train.Trainer, error) {
-	t, err := train.New(d, s, o)
-	if err != nil {
-		return nil, err
-	}
-	for _, c := range r.Plan {
-		if err := t.Plan(c.Epoch, c.Name, c.Value); err != nil {
-			t.Close()
-			return nil, fmt.Errorf("--at %v:%s=%s: %w", c.Epoch, c.Name, c.Value, err)
-		}
-	}
-	return t, nil
+	return Training{Data: d, Settings: s, Plan: r.Plan, Options: o}.start(nil)
 }
 
 // canonical gives recipes that mean the same one spelling and one order.

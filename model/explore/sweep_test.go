@@ -3,9 +3,11 @@ package explore
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -199,10 +201,30 @@ func TestRaceShardsFillOneFolder(t *testing.T) {
 	}
 }
 
-func TestAFolderOfFormat1Opens(t *testing.T) {
-	f := must(OpenFolder("testdata/format1"))(t)
-	if len(f.Warnings) > 0 || len(f.Ranking()) != 1 || f.Groups()[1].Diverged != 1 || len(f.Sweep.Plan) != 1 {
-		t.Errorf("got %+v", f)
+func TestAFolderOfEveryFormatOpensAndRanks(t *testing.T) {
+	formats := []struct {
+		ranking               []string
+		rankBy                Criterion
+		repeatedOver          string
+		changes, lastDiverged int
+	}{
+		{[]string{"lr=0.05"}, "", "seeds", 1, 1},
+		{[]string{"these settings"}, ByError, "folds", 0, 0},
+		{[]string{"lr=0.1", "lr=0.001"}, "", "seeds", 0, 0},
+	}
+	if len(formats) != formatVersion {
+		t.Fatalf("testdata needs a folder of format %d", formatVersion)
+	}
+	for i, want := range formats {
+		f := must(OpenFolder(fmt.Sprint("testdata/format", i+1)))(t)
+		s, groups := f.Sweep, f.Groups()
+		if got := names(f.Ranking()); len(f.Warnings) > 0 || !slices.Equal(got, want.ranking) {
+			t.Errorf("format %d ranks %q, with warnings %q", i+1, got, f.Warnings)
+		}
+		if s.RankBy != want.rankBy || s.RepeatedOver() != want.repeatedOver || len(s.Plan) != want.changes ||
+			groups[len(groups)-1].Diverged != want.lastDiverged {
+			t.Errorf("format %d opens as %+v", i+1, s)
+		}
 	}
 }
 
@@ -275,12 +297,17 @@ func BenchmarkSweep(b *testing.B) {
 // A folder in its place refuses the rename, as Excel does on Windows.
 func TestASweepOutlastsResultsThatCannotBeReplaced(t *testing.T) {
 	d, dir := barData(t), t.TempDir()
-	if err := os.Mkdir(filepath.Join(dir, resultsName), 0o755); err != nil {
-		t.Fatal(err)
-	}
 	var warnings []string
+	o := SweepOptions{Warn: func(text string) { warnings = append(warnings, text) }}
+	o.Progress = func(done, _ int, _ *Folder) {
+		if path := filepath.Join(dir, resultsName); done == 0 { // once the sweep has begun, or it would be refused
+			if err := errors.Join(os.Remove(path), os.Mkdir(path, 0o755)); err != nil {
+				t.Error(err)
+			}
+		}
+	}
 	s := must(NewSweep(d, recipe("epochs=1"), grid(t, "lr=0.01,0.02"), 1))(t)
-	f := must(s.Run(t.Context(), d, dir, SweepOptions{Warn: func(text string) { warnings = append(warnings, text) }}))(t)
+	f := must(s.Run(t.Context(), d, dir, o))(t)
 	if len(f.Ranking()) != 2 || len(warnings) != 1 || !strings.Contains(warnings[0], "another program has it open") {
 		t.Errorf("%d cells are ranked, with warnings %q", len(f.Ranking()), warnings)
 	}

@@ -29,8 +29,6 @@ func (s *Study) dictionaryJob() (dictionaryJob, bool) {
 	return dictionaryJob{locate(s.DataDir, Train69.spellings), filepath.Join(s.store.dir, name), epochs}, true
 }
 
-func (j dictionaryJob) String() string { return "Sparse coding on " + Train69.Title }
-
 func (j dictionaryJob) do(ctx context.Context, advance func(share float64)) error {
 	return unpacked(j.photographs, func(folder string) error {
 		progress := func(stage string, done, total int64) {
@@ -46,7 +44,7 @@ func (j dictionaryJob) do(ctx context.Context, advance func(share float64)) erro
 	})
 }
 
-// Dictionary returns that of sparse coding, or nil if it is yet to be learned.
+// Dictionary returns the dictionary of sparse coding, or nil if it is yet to be learned.
 func (s *Study) Dictionary() *superres.Dictionary {
 	j, wanted := s.dictionaryJob()
 	if !wanted {

@@ -4,18 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"runtime"
 	"slices"
 	"time"
 
 	"kronoscope/model"
+	"kronoscope/model/explore"
 	"kronoscope/model/metric"
 	"kronoscope/model/train"
 )
-
-// checkpointEvery bounds the work that is lost when the process is killed.
-const checkpointEvery = 30 * time.Second
 
 // A job is one run, measured at each of its stops.
 type job struct {
@@ -26,7 +22,7 @@ type job struct {
 
 type stop struct {
 	Key
-	keep bool
+	keep bool // the run file is kept too, with its curve
 }
 
 func (j *job) add(s stop) {
@@ -78,63 +74,23 @@ func (j *job) estimate() float64 {
 }
 
 func (j *job) do(ctx context.Context, advance func(share float64)) error {
-	if j.last().Settings.Model == "" {
+	last := j.last()
+	if last.Settings.Model == "" {
 		return j.baseline(ctx)
 	}
-	runtime.LockOSThread() // for threadTime
-	defer runtime.UnlockOSThread()
-	t, err := j.trainer()
-	if err != nil {
-		return err
+	t := explore.Training{
+		Data: j.loaded.Data, Settings: last.Settings, Options: train.Options{Threads: 1, NoCurve: true},
+		Checkpoint: j.store.path(last, checkpoint), ProcessorTime: true,
+		Watch:  func(r *train.Run) { advance(r.Epoch() / float64(r.Settings.Epochs)) },
+		Finish: func(stop int, r *train.Run) error { return j.measure(ctx, j.stops[stop], r) },
 	}
-	defer t.Close()
-
-	clock, saved, unfinished := startClock(t.Snapshot()), time.Now(), j.store.path(j.last(), checkpoint)
-	watch := func(r *train.Run) {
-		advance(r.Epoch() / float64(r.Settings.Epochs))
-		r = clock.retime(r)
-		if time.Since(saved) > checkpointEvery {
-			_ = r.Save(unfinished) // if the folder is at fault, the next record will say so
-			saved = time.Now()
-		}
-	}
-	r := t.Snapshot()
 	for _, s := range j.stops {
-		if r.Status != train.Diverged {
-			if err := t.StopAt(float64(s.Settings.Epochs)); err != nil {
-				return err
-			}
-			clock.resume()
-			r = clock.retime(t.Train(ctx, watch))
-		}
-		if err := j.measure(ctx, s, r); err != nil {
-			if r.Status != train.Diverged {
-				_ = r.Save(unfinished) // without it the run only starts again
-			}
-			return err
-		}
+		t.Stops, t.Options.NoCurve = append(t.Stops, s.Settings.Epochs), t.Options.NoCurve && !s.keep
 	}
-	_ = os.Remove(unfinished) // most jobs never have one
-	return nil
-}
-
-// trainer goes on from the job's checkpoint, unless that is past a stop or
-// lacks the curve that is wanted.
-func (j *job) trainer() (*train.Trainer, error) {
-	options := train.Options{Threads: 1, NoCurve: !slices.ContainsFunc(j.stops, func(s stop) bool { return s.keep })}
-	r := j.store.run(j.last(), checkpoint)
-	if r != nil && r.Settings == j.last().Settings && r.Epoch() <= float64(j.stops[0].Settings.Epochs) && (options.NoCurve || len(r.Curve) > 0) {
-		if t, err := train.Resume(j.loaded.Data, r, options); err == nil {
-			return t, nil
-		}
-	}
-	return train.New(j.loaded.Data, j.last().Settings, options)
+	return t.Run(ctx)
 }
 
 func (j *job) measure(ctx context.Context, s stop, r *train.Run) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
 	measured, err := r.Measure(ctx, s.Settings.Split(j.loaded.Data), 1)
 	if err != nil {
 		return err
@@ -144,7 +100,9 @@ func (j *job) measure(ctx context.Context, s stop, r *train.Run) error {
 			return err
 		}
 	}
-	return j.store.put(Record{Key: s.Key, Result: *measured.Result, Parameters: r.Model.Shape().Parameters(), TrainSeconds: r.Seconds, Trouble: r.Trouble})
+	return j.store.put(Record{
+		Key: s.Key, Result: *measured.Result, Parameters: r.Model.Shape().Parameters(), TrainSeconds: r.Seconds, Trouble: r.Trouble,
+	})
 }
 
 func (j *job) baseline(ctx context.Context) error {

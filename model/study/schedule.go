@@ -4,30 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"kronoscope/data"
+	"kronoscope/model/explore"
 )
 
-// A task is work for one thread: a run to train, or a dictionary to learn.
-type task struct {
-	work
-	cost, share float64 // very roughly in multiplications; how much of it is done
-}
-
-type work interface {
-	fmt.Stringer
-	do(ctx context.Context, advance func(share float64)) error
-}
-
-// jobs lists the work that is left, cheapest first. Setups with equal keys are
-// measured once. So are the first epochs of runs that differ only in length,
-// where the rate does not depend on that.
-func (s *Study) jobs() (left []*task, spent float64) {
+// runs lists the runs that the experiments need. Setups with equal keys share one. So do
+// runs that differ only in length, where the rate does not depend on that.
+func (s *Study) runs() []*job {
 	var all []*job
 	byKey := map[Key]*job{}
 	for _, t := range s.order {
@@ -43,87 +28,42 @@ func (s *Study) jobs() (left []*task, spent float64) {
 			byKey[shared].add(stop{key, t.Keep})
 		}
 	}
-	for _, j := range all {
+	return all
+}
+
+// jobs lists the work that is left, cheapest first, and gives the cost of all the work, done or not.
+func (s *Study) jobs() (left []explore.Job, total float64) {
+	for _, j := range s.runs() {
 		cost := j.estimate()
-		j.stops = slices.DeleteFunc(j.stops, j.reached)
-		if len(j.stops) == 0 {
-			spent += cost
-		} else {
-			left = append(left, &task{work: j, cost: cost})
+		total += cost
+		if j.stops = slices.DeleteFunc(j.stops, j.reached); len(j.stops) > 0 {
+			left = append(left, explore.Job{Name: j.String(), Cost: cost, Do: j.do})
 		}
 	}
 	if j, wanted := s.dictionaryJob(); wanted {
-		if cost := dictionaryCost * float64(j.epochs); s.Dictionary() != nil {
-			spent += cost
-		} else {
-			left = append(left, &task{work: j, cost: cost})
+		cost := dictionaryCost * float64(j.epochs)
+		total += cost
+		if s.Dictionary() == nil {
+			left = append(left, explore.Job{Name: "Sparse coding on " + Train69.Title, Cost: cost, Do: j.do})
 		}
 	}
-	slices.SortStableFunc(left, func(a, b *task) int { return cmp.Compare(a.cost, b.cost) })
-	return left, spent
+	slices.SortStableFunc(left, func(a, b explore.Job) int { return cmp.Compare(a.Cost, b.Cost) })
+	return left, total
 }
 
 // Run measures all that is missing, on one thread a job. Threads 0 means every
 // core. Progress counts thousandths of the whole study's estimated work.
 func (s *Study) Run(ctx context.Context, threads int, progress data.Progress) error {
-	jobs, spent := s.jobs()
-	m := &meter{progress: progress, left: len(jobs), spent: spent, total: spent}
+	jobs, total := s.jobs()
+	earlier := total
 	for _, j := range jobs {
-		m.total += j.cost
+		earlier -= j.Cost
 	}
-	workers, working := errgroup.WithContext(ctx)
-	workers.SetLimit(cmp.Or(threads, runtime.GOMAXPROCS(0)))
-	for _, j := range jobs {
-		workers.Go(func() error {
-			if working.Err() != nil {
-				return working.Err()
-			}
-			m.begin(j)
-			if err := j.do(working, func(share float64) { m.advance(j, share) }); err != nil {
-				return fmt.Errorf("%v: %w", j, err)
-			}
-			m.finish(j)
-			return nil
-		})
+	runner := explore.Runner{Threads: threads}
+	if progress != nil {
+		runner.Progress = func(oldest string, left int, spent float64) {
+			progress(fmt.Sprintf("%s (%d to go)", oldest, left), int64(1000*(earlier+spent)/total), 1000)
+		}
 	}
-	return workers.Wait()
-}
-
-// meter adds up the progress of jobs that run side by side.
-type meter struct {
-	progress     data.Progress
-	mu           sync.Mutex
-	running      []*task
-	left         int
-	spent, total float64
-}
-
-func (m *meter) begin(j *task) {
-	m.update(func() { m.running = append(m.running, j) })
-}
-
-func (m *meter) advance(j *task, share float64) {
-	m.update(func() { j.share = share })
-}
-
-func (m *meter) finish(j *task) {
-	m.update(func() {
-		m.running = slices.DeleteFunc(m.running, func(other *task) bool { return other == j })
-		m.left--
-		m.spent += j.cost
-	})
-}
-
-func (m *meter) update(change func()) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	change()
-	if m.progress == nil || len(m.running) == 0 {
-		return
-	}
-	done := m.spent
-	for _, j := range m.running {
-		done += j.share * j.cost
-	}
-	m.progress(fmt.Sprintf("%v (%d to go)", m.running[0], m.left), int64(1000*done/m.total), 1000)
+	return runner.Run(ctx, jobs)
 }

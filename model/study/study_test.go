@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -87,7 +86,7 @@ func TestSharedJobsGiveTheFiguresOfSeparateRunsRace(t *testing.T) {
 	setups := []Setup{toySetup(model.MVGRBM, 9), toySetup(model.MVGRBM, 2), toySetup(model.ClassMVRBM, 2), toySetup(model.ClassMVRBM, 4), toySetup(model.MVGRBM, 2)}
 	o := toyOptions(t, setups...)
 	// For each split: one constant run, two cosine runs and the baseline.
-	if jobs, _ := mustOpen(t, o).jobs(); len(jobs) != 8 || jobs[0].cost >= jobs[7].cost {
+	if jobs, _ := mustOpen(t, o).jobs(); len(jobs) != 8 || jobs[0].Cost >= jobs[7].Cost {
 		t.Fatalf("the jobs are %v", jobs)
 	}
 	s := mustRun(t, o)
@@ -113,41 +112,28 @@ func (c *impatient) Err() error {
 	return nil
 }
 
-func runsLeft(s *Study) (jobs []*job) {
-	tasks, _ := s.jobs()
-	for _, t := range tasks {
-		jobs = append(jobs, t.work.(*job))
-	}
-	return jobs
-}
-
 func TestAnInterruptedJobGoesOnFromWhereItWas(t *testing.T) {
 	short, long := toySetup(model.RBM, 2), toySetup(model.RBM, 60)
 	o := toyOptions(t, short, long)
-	jobs := runsLeft(mustOpen(t, o))
-	j := jobs[slices.IndexFunc(jobs, func(j *job) bool { return len(j.stops) == 2 })]
+	j := mustOpen(t, o).runs()[0]
 	if err := j.do(&impatient{t.Context(), 40}, func(float64) {}); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
-
-	jobs = runsLeft(mustOpen(t, o))
-	again := jobs[slices.IndexFunc(jobs, func(other *job) bool { return other.last() == j.last() })]
-	trainer, err := again.trainer()
-	if err != nil {
+	marked := j.store.run(j.last(), checkpoint)
+	if marked == nil || marked.Epoch() <= 2 || marked.Epoch() >= 60 || !j.reached(j.stops[0]) {
+		t.Fatalf("the checkpoint is %+v", marked)
+	}
+	marked.Seconds = 1e6
+	if err := marked.Save(j.store.path(j.last(), checkpoint)); err != nil {
 		t.Fatal(err)
-	}
-	defer trainer.Close()
-	if epoch := trainer.Snapshot().Epoch(); len(again.stops) != 1 || epoch <= 2 || epoch >= 60 {
-		t.Fatalf("it goes on from epoch %v, with %d stops", epoch, len(again.stops))
-	}
-	// With the first stop lost, the checkpoint is too late to be of use.
-	if fresh, err := j.trainer(); err != nil || fresh.Snapshot().Step != 0 {
-		t.Errorf("a job that is past its stop did not start again (%v)", err)
 	}
 
 	s := mustRun(t, o)
 	checkAgainstTrain(t, s, short)
 	checkAgainstTrain(t, s, long)
+	if r := s.Records(long)[0]; r.TrainSeconds < 1e6 {
+		t.Error("the job started again")
+	}
 	if stale, _ := filepath.Glob(filepath.Join(o.Out, folder, "*"+checkpoint)); stale != nil {
 		t.Errorf("checkpoints are left: %v", stale)
 	}
@@ -185,8 +171,7 @@ func TestStaleOrDamagedResultsAreNeverUsed(t *testing.T) {
 
 func TestADivergedRunIsRecordedAsSuch(t *testing.T) {
 	s := mustOpen(t, toyOptions(t, toySetup(model.MVGRBM, 200), toySetup(model.MVGRBM, 400)))
-	jobs := runsLeft(s)
-	j := jobs[len(jobs)-1]
+	j := s.runs()[0]
 	for i := range j.stops {
 		j.stops[i].Settings.Preset, j.stops[i].Settings.Rate = "paper", 100
 	}

@@ -1,6 +1,6 @@
 //go:build linux || darwin || freebsd
 
-package study
+package explore
 
 import (
 	"time"
