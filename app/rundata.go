@@ -30,6 +30,6 @@ func openRunData(cmd *cobra.Command, r *train.Run, source data.Source) (d *data.
 // openPatches is openData for super-resolution, whose path names photographs.
 func openPatches(cmd *cobra.Command, kind data.Kind, path string) (*data.Dataset, error) {
 	return load(cmd, func(progress data.Progress) (*data.Dataset, error) {
-		return superres.PatchesOfKind(cmd.Context(), kind, path, progress)
+		return superres.Patches(cmd.Context(), kind, path, progress)
 	})
 }

@@ -74,7 +74,7 @@ func (f *upscaleFlags) upscaler(cmd *cobra.Command) (superres.Upscaler, upscaled
 	if err != nil {
 		return superres.Upscaler{}, upscaled{}, err
 	}
-	u, err := superres.NewOfKind(r.Data.Kind, r.Model)
+	u, err := superres.New(r.Data.Kind, r.Model)
 	if err != nil {
 		return superres.Upscaler{}, upscaled{}, fmt.Errorf("cannot upscale with %s: %w", cmp.Or(f.run, "this run"), err)
 	}

@@ -60,7 +60,7 @@ func TestADroppedSweepOpensAtItsTab(t *testing.T) {
 }
 
 func TestASavedUpscaleRunOpensAtItsTab(t *testing.T) {
-	d, err := superres.Patches(t.Context(), "", nil)
+	d, err := superres.Patches(t.Context(), data.SuperResolution, "", nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -113,7 +113,7 @@ func (o Options) open(ctx context.Context, c *Benchmark, progress data.Progress)
 
 func patches(ctx context.Context, kind data.Kind, path string, progress data.Progress) (d *data.Dataset, err error) {
 	err = unpacked(path, func(folder string) error {
-		d, err = superres.PatchesOfKind(ctx, kind, folder, progress)
+		d, err = superres.Patches(ctx, kind, folder, progress)
 		return err
 	})
 	return d, err

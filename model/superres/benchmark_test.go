@@ -13,14 +13,14 @@ import (
 // BenchmarkTraining goes from the embedded photographs to an upscaler.
 func BenchmarkTraining(b *testing.B) {
 	for b.Loop() {
-		must(New(trainOn(must(Patches(b.Context(), "", nil))).Model))
+		must(New(data.SuperResolution, trainOn(must(Patches(b.Context(), data.SuperResolution, "", nil))).Model))
 	}
 }
 
 // BenchmarkTrainingAccurate does so with the preset accurate.
 func BenchmarkTrainingAccurate(b *testing.B) {
 	for b.Loop() {
-		trainAccurate(must(PatchesOfKind(b.Context(), data.TurnedSuperResolution, "", nil)))
+		trainAccurate(must(Patches(b.Context(), data.TurnedSuperResolution, "", nil)))
 	}
 }
 

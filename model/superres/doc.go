@@ -7,7 +7,7 @@
 // enlargement. [Patches] makes such data, and package train learns from it as
 // from any other. An [Upscaler] then infers the first layer from the other four.
 //
-// [PatchesOfKind] can turn each patch to one orientation, which is our extension.
+// It can also turn each patch to one orientation, which is our extension.
 // A [Dictionary] is the paper's baseline, sparse coding.
 //
 // The model sees BT.601 luma, from 16 to 235. Resizing follows MATLAB's imresize,

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"kronoscope/data"
 	"kronoscope/model/internal/kernel"
 	"kronoscope/model/train"
 )
@@ -28,7 +29,7 @@ func TestTheGaussianModelStaysAboveBicubicEarlyInTraining(t *testing.T) {
 	for step := range 240 {
 		trainer.Step()
 		if step >= 90 && step%10 == 0 {
-			if got := must(must(New(trainer.Snapshot().Model)).Measure(t.Context(), truth, 2)).PSNR; got < bicubic {
+			if got := must(must(New(data.SuperResolution, trainer.Snapshot().Model)).Measure(t.Context(), truth, 2)).PSNR; got < bicubic {
 				t.Errorf("step %d has %.2f dB, and bicubic %.2f", step, got, bicubic)
 			}
 		}

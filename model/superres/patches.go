@@ -100,16 +100,6 @@ func (s sampling) drawFrom(truth plane, n int, rng *rand.Rand) []float32 {
 	return patches
 }
 
-// Patches draws 10,000 training patches and 1,000 test patches from the
-// photographs in and below a folder, or from one file, or from the embedded
-// photographs if path is empty. Each is the five layers, one above another.
-//
-// The same photographs always give the same patches, and the result's
-// Source.Data is a path that gives them again.
-func Patches(ctx context.Context, path string, progress data.Progress) (*data.Dataset, error) {
-	return PatchesOfKind(ctx, data.SuperResolution, path, progress)
-}
-
 // KindFor returns the kind of patches that a preset of package train is meant for.
 func KindFor(preset string) data.Kind {
 	if preset == "accurate" {
@@ -118,9 +108,13 @@ func KindFor(preset string) data.Kind {
 	return data.SuperResolution
 }
 
-// PatchesOfKind is [Patches] for either kind of them. Of turned patches it draws
-// 40,000 to train on.
-func PatchesOfKind(ctx context.Context, kind data.Kind, path string, progress data.Progress) (*data.Dataset, error) {
+// Patches draws 10,000 training patches, or 40,000 turned ones, and 1,000 test patches
+// from the photographs in and below a folder, or from one file, or from the embedded
+// photographs if path is empty. Each is the five layers, one above another.
+//
+// The same photographs always give the same patches, and the result's
+// Source.Data is a path that gives them again.
+func Patches(ctx context.Context, kind data.Kind, path string, progress data.Progress) (*data.Dataset, error) {
 	s := sampling{trainPatches + testPatches, patchValues, cutUpright}
 	switch {
 	case !kind.Upscales():

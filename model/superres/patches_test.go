@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"kronoscope/data"
 )
 
 // Saved runs find their data by this fingerprint, so it must never change.
@@ -17,7 +19,7 @@ func TestEmbeddedPatchesAreAlwaysTheSame(t *testing.T) {
 	if got, want := d.Fingerprint(), "2c60b070a9ae4183"; got != want || train.Len() != trainPatches || test.Len() != testPatches {
 		t.Errorf("%d and %d patches have fingerprint %s, want %s", train.Len(), test.Len(), got, want)
 	}
-	if again := must(Patches(t.Context(), d.Source.Data, nil)); again.Fingerprint() != d.Fingerprint() {
+	if again := must(Patches(t.Context(), data.SuperResolution, d.Source.Data, nil)); again.Fingerprint() != d.Fingerprint() {
 		t.Error("the source gives other patches")
 	}
 }
@@ -57,7 +59,7 @@ func TestAFolderGivesWhatItCan(t *testing.T) {
 	}
 	refused := func(want string) {
 		t.Helper()
-		if _, err := Patches(t.Context(), folder, nil); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Patches(t.Context(), data.SuperResolution, folder, nil); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -70,7 +72,7 @@ func TestAFolderGivesWhatItCan(t *testing.T) {
 	put("broken.jpg", nil)
 	put("a.PNG", face(31, 45))
 	put("below/b.bmp", face(14, 14))
-	d := must(Patches(t.Context(), folder, nil))
+	d := must(Patches(t.Context(), data.SuperResolution, folder, nil))
 	if len(d.Warnings) != 2 || !strings.Contains(d.Warnings[0], "broken.jpg") || !strings.Contains(d.Warnings[1], "icon.png") {
 		t.Errorf("warnings are %q", d.Warnings)
 	}
@@ -78,7 +80,7 @@ func TestAFolderGivesWhatItCan(t *testing.T) {
 	if err := os.Rename(folder, moved); err != nil {
 		t.Fatal(err)
 	}
-	if again := must(Patches(t.Context(), moved, nil)); again.Fingerprint() != d.Fingerprint() || d.Source.Data != folder {
+	if again := must(Patches(t.Context(), data.SuperResolution, moved, nil)); again.Fingerprint() != d.Fingerprint() || d.Source.Data != folder {
 		t.Errorf("moving the folder %s changes its patches", d.Source.Data)
 	}
 }

@@ -32,7 +32,7 @@ func trainOn(d *data.Dataset, choices ...train.Choice) *train.Run {
 
 func trainAccurate(d *data.Dataset, choices ...train.Choice) Upscaler {
 	r := trainOn(d, append(choices, train.Choice{Name: "preset", Value: "accurate"})...)
-	return must(NewOfKind(r.Data.Kind, r.Model))
+	return must(New(r.Data.Kind, r.Model))
 }
 
 func briefly(choices ...train.Choice) func() *model.Model {
@@ -42,14 +42,16 @@ func briefly(choices ...train.Choice) func() *model.Model {
 }
 
 var (
-	embeddedPatches = sync.OnceValue(func() *data.Dataset { return must(Patches(context.Background(), "", nil)) })
-	gaussianModel   = briefly()
-	bernoulliModel  = briefly(train.Choice{Name: "model", Value: "mvrbm"})
-	gaussian        = sync.OnceValue(func() Upscaler { return must(New(gaussianModel())) })
-	bernoulli       = sync.OnceValue(func() Upscaler { return must(New(bernoulliModel())) })
+	embeddedPatches = sync.OnceValue(func() *data.Dataset {
+		return must(Patches(context.Background(), data.SuperResolution, "", nil))
+	})
+	gaussianModel  = briefly()
+	bernoulliModel = briefly(train.Choice{Name: "model", Value: "mvrbm"})
+	gaussian       = sync.OnceValue(func() Upscaler { return must(New(data.SuperResolution, gaussianModel())) })
+	bernoulli      = sync.OnceValue(func() Upscaler { return must(New(data.SuperResolution, bernoulliModel())) })
 
 	embeddedTurned = sync.OnceValue(func() *data.Dataset {
-		return must(PatchesOfKind(context.Background(), data.TurnedSuperResolution, "", nil))
+		return must(Patches(context.Background(), data.TurnedSuperResolution, "", nil))
 	})
 	turnedFit       = sync.OnceValue(func() Upscaler { return must(LeastSquares(embeddedTurned())) })
 	smallDictionary = sync.OnceValue(func() *Dictionary {

@@ -24,9 +24,9 @@ func tableIII(t *testing.T, u Upscaler) (mean float64) {
 }
 
 func TestLongPublishedFigures(t *testing.T) {
-	d := must(Patches(t.Context(), published(t, "train69"), nil))
+	d := must(Patches(t.Context(), data.SuperResolution, published(t, "train69"), nil))
 	trained := func(d *data.Dataset, choices ...train.Choice) Upscaler {
-		return must(New(trainOn(d, choices...).Model))
+		return must(New(data.SuperResolution, trainOn(d, choices...).Model))
 	}
 	alone := func(u Upscaler) Upscaler { return Upscaler{NoBackProjection: true, estimate: u.estimate} }
 	mvgrbm, mvrbm := trained(d), trained(d, train.Choice{Name: "model", Value: "mvrbm"})
@@ -66,7 +66,7 @@ func reaches(t *testing.T, u Upscaler, leastSet5, leastFour float64) {
 }
 
 func TestLongAccurate(t *testing.T) {
-	d := must(PatchesOfKind(t.Context(), data.TurnedSuperResolution, published(t, "train69"), nil))
+	d := must(Patches(t.Context(), data.TurnedSuperResolution, published(t, "train69"), nil))
 	t.Run("least squares", func(t *testing.T) { reaches(t, must(LeastSquares(d)), 35.60, 35.92) })
 	t.Run("MVGRBM", func(t *testing.T) { reaches(t, trainAccurate(d), 35.60, 35.92) })
 	t.Run("MVGRBM on the embedded photographs", func(t *testing.T) { reaches(t, trainAccurate(embeddedTurned()), 35.60, 35.92) })

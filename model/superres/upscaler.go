@@ -26,11 +26,8 @@ type Upscaler struct {
 }
 
 // New returns the upscaler of a model that was trained on [Patches].
-func New(m *model.Model) (Upscaler, error) { return NewOfKind(data.SuperResolution, m) }
-
-// NewOfKind returns the upscaler of a model that was trained on [PatchesOfKind].
 // For a run, give the Kind of its Data.
-func NewOfKind(kind data.Kind, m *model.Model) (Upscaler, error) {
+func New(kind data.Kind, m *model.Model) (Upscaler, error) {
 	switch s := m.Shape(); {
 	case !Fits(m):
 		return Upscaler{}, fmt.Errorf("this %s learned from images of %v, not from the patches of super-resolution", s.Kind.Title(), s.Image)

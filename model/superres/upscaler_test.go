@@ -134,7 +134,7 @@ func TestDoublingCanBeCancelled(t *testing.T) {
 func TestOtherModelsAndDataAreRefused(t *testing.T) {
 	images := must(data.NewSet(data.Size{Rows: 4, Cols: 4}, noise(16, 10).pix, nil, nil))
 	d := must(data.NewDataset("specks", images, images))
-	_, other := New(trainOn(d, train.Choice{Name: "epochs", Value: "0"}).Model)
+	_, other := New(data.SuperResolution, trainOn(d, train.Choice{Name: "epochs", Value: "0"}).Model)
 	_, fit := LeastSquares(d)
 	for _, err := range []error{other, fit} {
 		if err == nil || !strings.Contains(err.Error(), "patches of super-resolution") {

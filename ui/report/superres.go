@@ -132,7 +132,7 @@ func (w *writer) trained(entry study.Entry, paper func(study.PSNR) float64) meth
 	if run := w.study.Kept(entry.Setup); run == nil && m.Status != NotRun {
 		m.Status = Unfinished
 	} else if run != nil {
-		if u, err := superres.NewOfKind(run.Data.Kind, run.Model); err != nil {
+		if u, err := superres.New(run.Data.Kind, run.Model); err != nil {
 			m.Status, m.Note = NotRun, err.Error()
 		} else {
 			m.upscaler = &u

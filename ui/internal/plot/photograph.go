@@ -126,7 +126,7 @@ func (v View) enlarged() picture.Piece {
 // Preview doubles a region with a run's model.
 func (v View) Preview(ctx context.Context, region image.Rectangle, r *train.Run, threads int) (*Preview, error) {
 	p := &Preview{View: v, title: r.Settings.Model.Title()}
-	u, err := superres.NewOfKind(r.Data.Kind, r.Model)
+	u, err := superres.New(r.Data.Kind, r.Model)
 	p.failure = err
 	if err == nil {
 		p.model, p.failure = v.Double(ctx, region, u, threads)

@@ -126,7 +126,7 @@ func (c *Curve) upTo(s position) []point {
 // Extend returns the curve with r as its last point.
 func (c *Curve) Extend(ctx context.Context, r *train.Run, threads int) *Curve {
 	p := point{positionOf(r), r.Epoch(), math.NaN(), math.NaN()}
-	if u, err := superres.NewOfKind(r.Data.Kind, r.Model); err == nil {
+	if u, err := superres.New(r.Data.Kind, r.Model); err == nil {
 		u.Threads = threads
 		p.projected = c.psnr(ctx, u)
 		u.NoBackProjection = true

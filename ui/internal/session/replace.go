@@ -164,7 +164,7 @@ func DataOf(ctx context.Context, r *train.Run, progress data.Progress, atHand ..
 		}
 	}
 	if r.Data.Kind.Upscales() {
-		d, err = superres.PatchesOfKind(ctx, r.Data.Kind, r.Data.Source.Data, progress)
+		d, err = superres.Patches(ctx, r.Data.Kind, r.Data.Source.Data, progress)
 	} else {
 		d, err = data.Open(ctx, r.Data.Source, progress)
 	}

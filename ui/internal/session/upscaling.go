@@ -59,7 +59,7 @@ func (s *Session) LoadPatches(path, preset string) {
 		kind = s.frame.Run.Settings.Model
 	}
 	s.prepare("Drawing patches", true, func(ctx context.Context, progress data.Progress) (openRun, error) {
-		d, err := superres.PatchesOfKind(ctx, superres.KindFor(preset), path, progress)
+		d, err := superres.Patches(ctx, superres.KindFor(preset), path, progress)
 		if err != nil {
 			return openRun{}, err
 		}

@@ -49,7 +49,7 @@ func (p *photographPanel) save(photograph *plot.Photograph, path string, r *trai
 		if d != nil {
 			return d.Upscaler(), nil
 		}
-		return superres.NewOfKind(r.Data.Kind, r.Model)
+		return superres.New(r.Data.Kind, r.Model)
 	}
 	s.Jobs.StartSave("Doubling "+photograph.Name, func(ctx context.Context, progress data.Progress) (func(), error) {
 		err := saveDoubled(ctx, path, photograph, upscaler, threads, progress)

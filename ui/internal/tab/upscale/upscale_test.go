@@ -23,7 +23,7 @@ import (
 // upscaleRun is a short run of super-resolution, finished, with its data.
 func upscaleRun(t *testing.T) (*train.Run, *data.Dataset) {
 	t.Helper()
-	d, err := superres.Patches(t.Context(), "", nil)
+	d, err := superres.Patches(t.Context(), data.SuperResolution, "", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -92,7 +92,7 @@ func TestDroppedPhotographsAreShownSavedAndLearnedFrom(t *testing.T) {
 
 	p.save(p.view.Photograph, out, h.Session().Run(), nil)
 	idle(t, h)
-	doubler, _ := superres.New(r.Model)
+	doubler, _ := superres.New(r.Data.Kind, r.Model)
 	want, _ := doubler.Double(t.Context(), p.view.Whole, nil)
 	got, err := data.ReadImage(out)
 	if err != nil {
