@@ -9,20 +9,23 @@ import (
 	"kronoscope/data/internal/names"
 )
 
-// assemble turns what the formats' readers found into one set of images.
-func (r *reader) assemble(stacks []stack) (*Images, error) {
-	stacks = r.orderParts(stacks)
-	scales, err := r.chooseScales(stacks)
+// assemble turns the stacks of any format into one set of images.
+func assemble(stacks []stack, sc *scaler, rd renderer, classOrder []string) (*Images, error) {
+	scales, err := sc.chooseScales(stacks)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.chooseSize(r.sizesOf(stacks)); err != nil {
-		return nil, err
-	}
-	all, err := r.render(stacks, scales)
+	all, err := rd.render(stacks, scales)
 	if err != nil {
 		return nil, err
 	}
+	all.Seen, all.Range = sc.seen, sc.blackToWhite
+	describeImages(all, stacks)
+	return all, numberClasses(all, stacks, classOrder, sc.report)
+}
+
+// describeImages gives the set the name, the part and the place of each image.
+func describeImages(all *Images, stacks []stack) {
 	all.Files = make([]string, 0, all.len())
 	for _, s := range stacks {
 		if s.part != names.Test {
@@ -39,65 +42,10 @@ func (r *reader) assemble(stacks []stack) (*Images, error) {
 	if all.Train == all.len() {
 		all.Train = 0
 	}
-	if err := r.label(all, stacks); err != nil {
-		return nil, err
-	}
-	if r.dropped > maxNamed {
-		r.warn("%d more are left out, %d in all", r.dropped-maxNamed, r.dropped)
-	}
-	return all, nil
 }
 
-// orderParts puts the training images first, and sees that both parts have labels or neither has.
-func (r *reader) orderParts(stacks []stack) []stack {
-	var train, test []stack
-	for _, s := range stacks {
-		if r.options.Labels == "none" {
-			s.labels, s.groups = nil, nil
-		}
-		if s.part == names.Test {
-			test = append(test, s)
-		} else {
-			train = append(train, s)
-		}
-	}
-	labelled := func(s stack) bool { return s.labels != nil }
-	if slices.ContainsFunc(train, labelled) && len(test) > 0 && !slices.ContainsFunc(test, labelled) {
-		r.warn("the %d test images have no labels and are left out; test images are drawn from the training part instead", countImages(test))
-		test = nil
-	}
-	if !slices.ContainsFunc(train, func(s stack) bool { return s.trains() && labelled(s) }) && r.options.Validation != nil {
-		for i := range train {
-			train[i].labels, train[i].groups = nil, nil
-		}
-	}
-	if len(train) > 0 && !slices.ContainsFunc(train, labelled) && slices.ContainsFunc(test, labelled) {
-		r.warn("the training images have no labels, so those of the test images are not used")
-		for i := range test {
-			test[i].labels, test[i].groups = nil, nil
-		}
-	}
-	stacks = slices.Concat(train, test)
-	if slices.ContainsFunc(stacks, labelled) {
-		for i, s := range stacks {
-			if s.labels == nil {
-				stacks[i].labels = make([]string, len(s.starts))
-			}
-		}
-	}
-	return stacks
-}
-
-func countImages(stacks []stack) int {
-	count := 0
-	for _, s := range stacks {
-		count += len(s.starts)
-	}
-	return count
-}
-
-// label numbers the classes and groups, and warns where they cannot serve a classifier.
-func (r *reader) label(all *Images, stacks []stack) error {
+// numberClasses numbers the classes and groups, and warns where they cannot serve a classifier.
+func numberClasses(all *Images, stacks []stack, order []string, r *report) error {
 	if stacks[0].labels == nil {
 		r.guess("the images have no labels, so only the unsupervised models can train on them")
 		return nil
@@ -120,8 +68,8 @@ func (r *reader) label(all *Images, stacks []stack) error {
 	all.Classes = slices.Collect(maps.Keys(index))
 	names.SortClasses(all.Classes)
 	listed := map[string]int{}
-	for i, class := range r.classOrder {
-		listed[names.Tidy(class)] = i - len(r.classOrder)
+	for i, class := range order {
+		listed[names.Tidy(class)] = i - len(order)
 	}
 	slices.SortStableFunc(all.Classes, func(a, b string) int { return listed[a] - listed[b] })
 	for i, class := range all.Classes {
@@ -140,11 +88,11 @@ func (r *reader) label(all *Images, stacks []stack) error {
 	if len(groupIndex) == len(all.Classes) {
 		all.Groups, all.GroupNames = nil, nil
 	}
-	r.warnOfClasses(all.Classes, trained)
+	warnOfClasses(all.Classes, trained, r)
 	return nil
 }
 
-func (r *reader) warnOfClasses(classes []string, trained []bool) {
+func warnOfClasses(classes []string, trained []bool, r *report) {
 	var unseen []string
 	for i, class := range classes {
 		if !trained[i] {

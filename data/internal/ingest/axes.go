@@ -11,44 +11,56 @@ import (
 	"kronoscope/data/internal/limit"
 )
 
+// arrayReader finds the images in one array, by working out what each of its axes is for.
+type arrayReader struct {
+	*report
+	matrices *matrixReader
+	pictures *pictureReader
+	labeller *labeller
+	shape    Size
+	colour   bool
+
+	oriented bool // the first images have been checked for lying on their side
+}
+
 // axes says what each axis of an array is for; -1 where there is none.
 type axes struct{ image, row, col, channel int }
 
 // readImages returns the images in an array of any rank.
-func (r *reader) readImages(a array.Array, labels labelList, in input) ([]stack, error) {
+func (ar *arrayReader) readImages(a array.Array, labels labelList, in input) ([]stack, error) {
 	if labels.labels != nil {
-		r.guess("the labels come from %s", labels.from)
+		ar.guess("the labels come from %s", labels.from)
 	}
 	if a.Cells != nil {
-		return r.readCells(a, labels, in)
+		return ar.readCells(a, labels, in)
 	}
 	if a.Files != nil {
-		return r.readEncoded(a, labels)
+		return ar.pictures.readEncoded(a, labels)
 	}
 	squeezed := a.Squeezed()
 	dims := squeezed.Dims
-	lone := len(dims) == 2 && (len(a.Dims) > 2 && a.Dims[0] == 1 && a.Dims[1] > 1 && !r.holdsRows(squeezed) || Size{dims[0], dims[1]} == r.options.Shape && !slices.Contains(dims, r.options.Shape.area()))
+	lone := len(dims) == 2 && (len(a.Dims) > 2 && a.Dims[0] == 1 && a.Dims[1] > 1 && !holdsRows(squeezed, ar.shape) || Size{dims[0], dims[1]} == ar.shape && !slices.Contains(dims, ar.shape.area()))
 	if len(dims) < 3 && !lone {
 		squeezed.Dims = append([]int{1, 1}, dims...)[len(dims):]
-		return r.readMatrix(matrixOf(squeezed), labels, in)
+		return ar.matrices.readMatrix(matrixOf(squeezed), labels, in)
 	}
-	if stacks, found, err := r.readSlicePerClass(squeezed, labels, in); found {
+	if stacks, found, err := ar.readSlicePerClass(squeezed, labels, in); found {
 		return stacks, err
 	}
-	layout, err := r.chooseAxes(squeezed, labels, in.format.MATLAB)
+	layout, err := ar.chooseAxes(squeezed, labels, in.format.MATLAB)
 	if err != nil {
 		return nil, err
 	}
-	s := r.stackOf(squeezed, layout)
+	s := ar.stackOf(squeezed, layout)
 	s.labels = labels.fit(len(s.starts))
 	// EMNIST's IDX files hold its images transposed.
 	if strings.HasPrefix(in.file.Name(), "emnist-") && strings.Contains(in.file.Name(), "idx3") {
-		r.guess("EMNIST stores its images on their side, so they are turned upright (--transpose turns them back)")
+		ar.guess("EMNIST stores its images on their side, so they are turned upright (--transpose turns them back)")
 		s = s.transposed()
-	} else if !r.oriented {
-		r.oriented = true
+	} else if !ar.oriented {
+		ar.oriented = true
 		if sideways, _ := s.orientation(); sideways {
-			r.doubtOrientation()
+			ar.matrices.doubtOrientation()
 		}
 	}
 	return []stack{s}, nil
@@ -70,20 +82,20 @@ func (l axes) stack(a array.Array) stack {
 	return s
 }
 
-func (r *reader) stackOf(a array.Array, layout axes) stack {
+func (ar *arrayReader) stackOf(a array.Array, layout axes) stack {
 	s := layout.stack(a)
 	if layout.channel >= 0 {
 		fate := ", and turned grey (--colour keeps them)"
-		if r.options.Colour {
+		if ar.colour {
 			fate = ""
 		}
-		r.guess("the colour channels are read as red, green and blue%s", fate)
+		ar.guess("the colour channels are read as red, green and blue%s", fate)
 	}
 	return s
 }
 
 // chooseAxes rules out what the labels, the channels and Options.Shape forbid, and then asks the values.
-func (r *reader) chooseAxes(a array.Array, labels labelList, matlab bool) (axes, error) {
+func (ar *arrayReader) chooseAxes(a array.Array, labels labelList, matlab bool) (axes, error) {
 	dims := a.Dims
 	var layouts []axes
 	switch len(dims) {
@@ -114,10 +126,10 @@ func (r *reader) chooseAxes(a array.Array, labels labelList, matlab bool) (axes,
 			return axes{}, labels.mismatch(a.String())
 		}
 	}
-	if r.options.Shape != (Size{}) {
-		layouts = filter(layouts, func(l axes) bool { return l.size(a) == r.options.Shape })
+	if ar.shape != (Size{}) {
+		layouts = filter(layouts, func(l axes) bool { return l.size(a) == ar.shape })
 		if layouts == nil {
-			return axes{}, fmt.Errorf("--shape %v does not match %v, whose images are not flat; --size resizes them", r.options.Shape, a)
+			return axes{}, fmt.Errorf("--shape %v does not match %v, whose images are not flat; --size resizes them", ar.shape, a)
 		}
 	}
 	layouts = prefer(layouts, func(l axes) bool { return l.channel < 0 || min(dims[l.row], dims[l.col]) > 4 })
@@ -138,12 +150,12 @@ func (r *reader) chooseAxes(a array.Array, labels labelList, matlab bool) (axes,
 		}
 	}
 	if len(layouts) > 1 {
-		r.guess("axis %d of %v counts the images, which are %v (--shape sets another)", best.image+1, a, best.size(a))
+		ar.guess("axis %d of %v counts the images, which are %v (--shape sets another)", best.image+1, a, best.size(a))
 	}
 	for _, other := range layouts {
 		size := other.size(a)
 		if size != best.size(a) && max(size.Rows, size.Cols) <= 4*min(size.Rows, size.Cols) && !best.stack(a).roughness().Beats(other.stack(a).roughness()) && other.stack(a).roughness().Smooth() {
-			r.doubt(fmt.Sprintf("the images could also be %v; if so, give --shape %[1]v", size), "shape", size.String())
+			ar.doubt(fmt.Sprintf("the images could also be %v; if so, give --shape %[1]v", size), "shape", size.String())
 		}
 	}
 	return best, nil
@@ -171,19 +183,19 @@ func holdsFlatImages(m matrix) bool {
 }
 
 // readSlicePerClass reads pixels × images × classes, as in Sam Roweis's usps_all.mat.
-func (r *reader) readSlicePerClass(a array.Array, labels labelList, in input) (all []stack, found bool, err error) {
+func (ar *arrayReader) readSlicePerClass(a array.Array, labels labelList, in input) (all []stack, found bool, err error) {
 	if len(a.Dims) != 3 || !in.format.MATLAB || labels.labels != nil || a.Dims[0] == a.Dims[1] || a.Dims[1] == a.Dims[2] {
 		return nil, false, nil
 	}
 	m := matrix{values: a.Values, rows: a.Dims[1] * a.Dims[2], width: a.Dims[0], rowStep: a.Dims[0], colStep: 1, title: a.String()}
 	m.name = func(i int) string { return fmt.Sprintf("%s(:,%d,%d)", a.Name, i%a.Dims[1]+1, i/a.Dims[1]+1) }
-	if m.rows > limit.Items || m.width != r.options.Shape.area() && (r.options.Shape != Size{} || !holdsFlatImages(m)) {
+	if m.rows > limit.Items || m.width != ar.shape.area() && (ar.shape != Size{} || !holdsFlatImages(m)) {
 		return nil, false, nil
 	}
-	r.guess("%v is read as pixels x images x classes", a)
+	ar.guess("%v is read as pixels x images x classes", a)
 	for _, class := range numberNames(a.Dims[2], 1) {
 		labels.labels = append(labels.labels, slices.Repeat([]string{class}, a.Dims[1])...)
 	}
-	all, err = r.unflatten(m, labels.labels, in)
+	all, err = ar.matrices.unflatten(m, labels.labels, in)
 	return all, true, err
 }

@@ -10,13 +10,13 @@ import (
 )
 
 // unbatch joins minibatches of flat images, such as cases × pixels × batches, into a matrix, and their labels likewise.
-func (r *reader) unbatch(arrays []array.Array, matlab bool) []array.Array {
+func (ar *arrayReader) unbatch(arrays []array.Array, matlab bool) []array.Array {
 	joined := slices.Clone(arrays)
 	for i, a := range arrays {
 		if a.Values == nil || len(a.Dims) != 3 || slices.Min(a.Dims) < 2 || names.OfLabels(a.Name) {
 			continue
 		}
-		axis := r.flatAxis(a)
+		axis := flatAxis(a, ar.shape)
 		if axis < 0 {
 			continue
 		}
@@ -27,7 +27,7 @@ func (r *reader) unbatch(arrays []array.Array, matlab bool) []array.Array {
 			}
 		}
 		if labelled || axis > 0 || !matlab { // or else it is pixels × images × classes
-			r.guess("%v is read as batches of flat images", a)
+			ar.guess("%v is read as batches of flat images", a)
 			joined[i] = alongAxis(a, axis)
 		}
 	}
@@ -35,9 +35,9 @@ func (r *reader) unbatch(arrays []array.Array, matlab bool) []array.Array {
 }
 
 // flatAxis returns the axis of a 3-D array along which whole images lie, or -1 if its slices are the images.
-func (r *reader) flatAxis(a array.Array) int {
+func flatAxis(a array.Array, shape Size) int {
 	slicings := []axes{{0, 1, 2, -1}, {2, 0, 1, -1}}
-	if shape := r.options.Shape; shape != (Size{}) {
+	if shape != (Size{}) {
 		if slices.ContainsFunc(slicings, func(l axes) bool { return l.size(a) == shape }) {
 			return -1
 		}

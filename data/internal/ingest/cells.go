@@ -10,14 +10,14 @@ import (
 
 // readCells reads a MATLAB cell array: an image in each cell, with a class in each row if it
 // has both rows and columns; or else a whole class in each cell.
-func (r *reader) readCells(a array.Array, labels labelList, in input) ([]stack, error) {
-	order, classes, err := r.cellClasses(a, labels)
+func (ar *arrayReader) readCells(a array.Array, labels labelList, in input) ([]stack, error) {
+	order, classes, err := ar.cellClasses(a, labels)
 	if err != nil {
 		return nil, err
 	}
-	sets := r.holdsSets(a.Cells[order[0]])
+	sets := holdsSets(a.Cells[order[0]], ar.shape)
 	if sets && classes == nil {
-		r.guess("each cell of %s is a class", a.Name)
+		ar.guess("each cell of %s is a class", a.Name)
 		classes = numberNames(len(order), 1)
 	}
 	var all []stack
@@ -27,25 +27,25 @@ func (r *reader) readCells(a array.Array, labels labelList, in input) ([]stack, 
 		cell.Name = fmt.Sprintf("%s{%d}", a.Name, i+1)
 		var stacks []stack
 		switch {
-		case sets && r.mayHoldImages(cell):
-			guesses := len(r.guesses)
-			stacks, err = r.readImages(cell, labelList{}, in)
+		case sets && mayHoldImages(cell, ar.shape):
+			guesses := len(ar.guesses)
+			stacks, err = ar.readImages(cell, labelList{}, in)
 			if err != nil {
 				return nil, err
 			}
 			if k > 0 { // the first cell's guesses stand for all
-				r.guesses = r.guesses[:guesses]
+				ar.guesses = ar.guesses[:guesses]
 			}
 		case !sets && isPicture(cell) && (len(cell.Dims) == 2 || len(cell.Dims) == 3 && cell.Dims[2] == 3) && (Size{cell.Dims[0], cell.Dims[1]}).Valid():
 			layout := axes{-1, 0, 1, -1}
 			if len(cell.Dims) == 3 {
 				layout.channel = 2
 			}
-			stacks = []stack{r.oneImage(cell, layout, offsets)}
+			stacks = []stack{ar.oneImage(cell, layout, offsets)}
 		case cell.Values != nil && cell.Values.Len() == 0:
-			r.drop(cell.Name, "it is empty")
+			ar.drop(cell.Name, "it is empty")
 		default:
-			r.drop(cell.String(), "it is not an image")
+			ar.drop(cell.String(), "it is not an image")
 		}
 		if classes != nil {
 			stacks = asClass(stacks, classes[k])
@@ -59,8 +59,8 @@ func (r *reader) readCells(a array.Array, labels labelList, in input) ([]stack, 
 }
 
 // oneImage returns an array's one image. Images that lie alike share their offsets, which are larger than their pixels.
-func (r *reader) oneImage(a array.Array, layout axes, offsets map[Size][]int) stack {
-	s := r.stackOf(a, layout)
+func (ar *arrayReader) oneImage(a array.Array, layout axes, offsets map[Size][]int) stack {
+	s := ar.stackOf(a, layout)
 	if !slices.Equal(offsets[s.size], s.offsets) {
 		offsets[s.size] = s.offsets
 	}
@@ -69,21 +69,21 @@ func (r *reader) oneImage(a array.Array, layout axes, offsets map[Size][]int) st
 }
 
 // holdsSets tells whether a cell holds many images and not one.
-func (r *reader) holdsSets(cell array.Array) bool {
+func holdsSets(cell array.Array, shape Size) bool {
 	switch {
 	case cell.Values == nil:
 		return cell.Cells != nil
 	case len(cell.Dims) != 2:
 		return len(cell.Dims) > 3 || cell.Dims[2] != 3
-	case r.options.Shape != Size{}:
-		return slices.Contains(cell.Dims, r.options.Shape.area())
+	case shape != Size{}:
+		return slices.Contains(cell.Dims, shape.area())
 	}
 	m := matrixOf(cell)
 	return m.rows != m.width && (holdsFlatImages(m) || holdsFlatImages(m.transposed()))
 }
 
 // cellClasses returns the cells that hold images, in order, and the class of each if it is known.
-func (r *reader) cellClasses(a array.Array, labels labelList) (order []int, classes []string, err error) {
+func (ar *arrayReader) cellClasses(a array.Array, labels labelList) (order []int, classes []string, err error) {
 	dims := a.Squeezed().Dims
 	if fitted := labels.fit(len(a.Cells)); fitted != nil || len(dims) != 2 {
 		if fitted == nil && labels.labels != nil {
@@ -93,7 +93,7 @@ func (r *reader) cellClasses(a array.Array, labels labelList) (order []int, clas
 	}
 	rows, cols := dims[0], dims[1]
 	if second := labelsIn(array.Array{Cells: a.Cells[rows:]}); cols == 2 && second != nil {
-		r.guess("the second column of %s holds the labels", a.Name)
+		ar.guess("the second column of %s holds the labels", a.Name)
 		return steps(rows, 1), second, nil
 	}
 	// The grid is walked class by class.
@@ -101,11 +101,27 @@ func (r *reader) cellClasses(a array.Array, labels labelList) (order []int, clas
 	if labels.fit(rows) == nil && labels.fit(cols) != nil {
 		size, classStep, imageStep, line = Size{cols, rows}, rows, 1, "column"
 	}
-	r.guess("each %s of %v is a class", line, a)
+	ar.guess("each %s of %v is a class", line, a)
 	classNames := labels.fit(size.Rows)
 	if classNames == nil {
 		classNames = numberNames(size.Rows, 1)
 	}
-	r.classOrder = classNames
+	ar.labeller.classOrder = classNames
 	return grid(size, classStep, imageStep), pick(classNames, grid(size, 1, 0)), nil
+}
+
+// readOneImage reads an array that should be one image: grey, or with channels first or last.
+func (ar *arrayReader) readOneImage(a array.Array, offsets map[Size][]int) []stack {
+	layout := axes{-1, 0, 1, -1}
+	switch {
+	case len(a.Dims) == 3 && (a.Dims[2] == 3 || a.Dims[2] == 4):
+		layout.channel = 2
+	case len(a.Dims) == 3 && a.Dims[0] == 3:
+		layout = axes{-1, 1, 2, 0}
+	}
+	if len(a.Dims) > 2 && layout.channel < 0 || !layout.size(a).Valid() {
+		ar.drop(a.String(), "it is not one image, as the first file is")
+		return nil
+	}
+	return []stack{ar.oneImage(a, layout, offsets)}
 }

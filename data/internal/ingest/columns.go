@@ -14,7 +14,7 @@ import (
 
 // columns takes from a matrix, step by step, the columns that are not pixels.
 type columns struct {
-	*reader
+	*matrixReader
 	matrix
 	pixels []int // what is left
 	labels []string
@@ -114,7 +114,7 @@ func (c *columns) described() []int {
 func (c *columns) takeDescribed() error {
 	var rest []int
 	chosen := c.chosenColumn()
-	c.remove(c.predictionColumns(c.header)...)
+	c.remove(c.labeller.predictionColumns(c.header)...)
 	for _, col := range c.described() {
 		texts := c.texts(col)
 		labelHeading := c.header != nil && names.OfLabels(c.header[col])
@@ -139,7 +139,7 @@ func (c *columns) takeDescribed() error {
 			rest = append(rest, col)
 		}
 	}
-	switch labels := c.options.Labels; {
+	switch labels := c.labeller.option; {
 	case c.labels != nil || len(c.pixels) == 0:
 	case labels == "first":
 		chosen = c.pixels[0]
@@ -158,7 +158,7 @@ func (c *columns) takeDescribed() error {
 		}
 	}
 	if chosen >= 0 && c.labels == nil {
-		c.given = c.options.Labels != "" || c.header != nil && names.OfLabels(c.header[chosen])
+		c.given = c.labeller.option != "" || c.header != nil && names.OfLabels(c.header[chosen])
 		c.takeLabels(chosen)
 	}
 	for _, col := range rest {
@@ -186,20 +186,20 @@ func (c *columns) sortByHeading() {
 
 // chosenColumn returns the column that Options.Labels gives by heading or by number, or else -1.
 func (c *columns) chosenColumn() int {
-	if c.options.Labels == "" || c.labels != nil {
+	if c.labeller.option == "" || c.labels != nil {
 		return -1
 	}
-	if number, err := strconv.Atoi(c.options.Labels); err == nil && number >= 1 && number <= c.width {
+	if number, err := strconv.Atoi(c.labeller.option); err == nil && number >= 1 && number <= c.width {
 		return number - 1
 	}
-	return slices.IndexFunc(c.header, func(heading string) bool { return strings.EqualFold(heading, c.options.Labels) })
+	return slices.IndexFunc(c.header, func(heading string) bool { return strings.EqualFold(heading, c.labeller.option) })
 }
 
 func (c *columns) likeliestLabels(cols []int) (int, error) {
 	cols = prefer(cols, func(col int) bool { return c.header != nil && names.OfLabels(c.header[col]) })
 	cols = prefer(cols, func(col int) bool { return !c.isIndex(col) })
 	cols = prefer(cols, func(col int) bool { return countDistinct(c.texts(col)) > 1 })
-	if c.options.Labels == "none" || !slices.ContainsFunc(cols, func(col int) bool { return !sameClasses(c.texts(col), c.texts(cols[0])) }) {
+	if c.labeller.option == "none" || !slices.ContainsFunc(cols, func(col int) bool { return !sameClasses(c.texts(col), c.texts(cols[0])) }) {
 		return prefer(cols, c.holdsWords)[0], nil
 	}
 	return 0, c.whichLabels(cols[:min(len(cols), 4)]...)

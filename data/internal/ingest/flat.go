@@ -17,8 +17,8 @@ type flatLayout struct {
 }
 
 // unflatten separates the pixels of a matrix from its other columns, and folds them into images.
-func (r *reader) unflatten(m matrix, labels []string, in input) ([]stack, error) {
-	c := &columns{reader: r, matrix: m, pixels: steps(m.width, 1), labels: labels, given: labels != nil}
+func (mr *matrixReader) unflatten(m matrix, labels []string, in input) ([]stack, error) {
+	c := &columns{matrixReader: mr, matrix: m, pixels: steps(m.width, 1), labels: labels, given: labels != nil}
 	if err := c.takeDescribed(); err != nil {
 		return nil, err
 	}
@@ -31,10 +31,10 @@ func (r *reader) unflatten(m matrix, labels []string, in input) ([]stack, error)
 	if len(c.pixels) > 2 && c.isIndex(c.pixels[0]) {
 		widths = append(widths, len(c.pixels)-2)
 	}
-	flat, settled := r.flat, slices.Contains(widths, r.flat.Width()) && r.flat.Width() > 0 && r.flat.matlab == in.format.MATLAB
+	flat, settled := mr.flat, slices.Contains(widths, mr.flat.Width()) && mr.flat.Width() > 0 && mr.flat.matlab == in.format.MATLAB
 	if !settled {
 		var err error
-		flat, err = r.findLayout(m, profile, widths, in.format.MATLAB)
+		flat, err = mr.findLayout(m, profile, widths, in.format.MATLAB)
 		if err != nil {
 			return nil, err
 		}
@@ -50,13 +50,13 @@ func (r *reader) unflatten(m matrix, labels []string, in input) ([]stack, error)
 	s.labels = c.labels
 	members := c.usableRows()
 	if !settled {
-		turn := r.needsTranspose(s, in.format.MATLAB)
+		turn := mr.needsTranspose(s, in.format.MATLAB)
 		if turn {
 			flat.columnMajor = !flat.columnMajor
 			s = s.transposed()
 		}
-		r.flat = flat
-		r.describeLayout(flat, s, profile)
+		mr.flat = flat
+		mr.describeLayout(flat, s, profile)
 	}
 	return s.divide(members), nil
 }
@@ -80,8 +80,8 @@ func (f flatLayout) fold(m matrix, cols []int) stack {
 	return s
 }
 
-func (r *reader) findLayout(m matrix, profile *guess.Profile, widths []int, matlab bool) (flatLayout, error) {
-	shape := r.options.Shape
+func (mr *matrixReader) findLayout(m matrix, profile *guess.Profile, widths []int, matlab bool) (flatLayout, error) {
+	shape := mr.shape
 	if shape == (Size{}) {
 		layout := profile.Layout(widths...)
 		if !(Size{layout.Lines, layout.Line}).Valid() {
@@ -138,7 +138,7 @@ func likelyShapes(areas []int) []string {
 	return slices.Compact(shapes)
 }
 
-func (r *reader) describeLayout(flat flatLayout, s stack, profile *guess.Profile) {
+func (mr *matrixReader) describeLayout(flat flatLayout, s stack, profile *guess.Profile) {
 	order := "row by row"
 	if flat.columnMajor {
 		order = "column by column"
@@ -146,8 +146,8 @@ func (r *reader) describeLayout(flat flatLayout, s stack, profile *guess.Profile
 	if flat.Colour != guess.Grey {
 		order += ", in red, green and blue"
 	}
-	r.guess("each image is %v, stored %s (--shape and --transpose change that)", s.size, order)
-	r.warnUnlessImages(s, flat, profile)
+	mr.guess("each image is %v, stored %s (--shape and --transpose change that)", s.size, order)
+	mr.warnUnlessImages(s, flat, profile)
 }
 
 // usableRows sorts the rows into the parts that a column gives them, and drops those with a word among their pixels.

@@ -1,21 +1,31 @@
 // Package ingest goes from files to plain arrays, and does all the guessing on the way.
 //
-// [Read] works in three steps. Package format parses each file into pictures,
-// arrays or a table. The images and labels in those are then found, and described
-// as stacks, with no pixel copied:
+// [Read] works in stages. Each is a type that holds only its own options and state, and calls only stages listed after it.
+// The first ones find the images, and describe them as stacks with no pixel copied:
 //
-//	folders and archives   folder, datafiles, collection, layout, labeltable, listing, pictures
-//	named arrays           variables, roles, batches, sparse, labels, labelfile, axes, cells
-//	an image in each row   matrix, columns, onehot, extracolumns, flat
+//	splitter        the training, validation and test parts, from one origin or several
+//	walker          which files of a folder or archive hold the images
+//	picker          which of a file's named arrays hold them
+//	arrayReader     which axes of an array are images, rows, columns and channels
+//	matrixReader    how the rows of a matrix or table fold into images, and which columns are no pixels
+//	pictureReader   decodes image files
+//	labeller        labels that are kept apart from their images
+//	pathReader      the part, class and group that a file's path gives
+//	patcher         cuts images into patches
+//	sizer           the working size
+//	opener          opens files and archives, through packages tree and format
 //
-// Where names and sizes leave a choice, weigh asks the pixels.
-// Last, assemble and scale turn the stacks of any format into one set of [Images].
+// Then the scaler chooses black and white, and the renderer turns the stacks of any format into one set of [Images].
+// All of them tell one report what they guessed and what they left out.
 package ingest
 
 import (
 	"context"
+	"os"
+	"slices"
 
 	"kronoscope/data/internal/guess"
+	"kronoscope/data/internal/tree"
 )
 
 // Options overrule the guesses. They mean what the fields of data.Source do, and zero ones are worked out.
@@ -64,24 +74,6 @@ type Images struct {
 
 func (im *Images) len() int { return (len(im.Bytes) + len(im.Floats)) / im.valuesEach() }
 
-// Read returns the images of an origin. It calls progress from one goroutine at a time.
-func Read(ctx context.Context, origin Origin, options Options, progress func(stage string, done, total int64)) (*Images, error) {
-	r := &reader{ctx: ctx, options: options, progress: progress}
-	stacks, err := r.readParts(origin)
-	if err != nil {
-		return nil, err
-	}
-	r.findUnused(options, origin, stacks)
-	images, err := r.assemble(stacks)
-	if err != nil {
-		return nil, inFile(origin.Name, err)
-	}
-	images.Guesses, images.Warnings, images.Doubts = r.guesses, r.warnings, r.doubts
-	images.Seen, images.Range = r.seen, r.blackToWhite
-	images.Unused = r.unused
-	return images, nil
-}
-
 // AmbiguousError reports data that can be read in more than one way.
 type AmbiguousError struct {
 	Reason  string   // what could not be told
@@ -98,4 +90,42 @@ func (e *AmbiguousError) Error() string {
 		advice += " " + choice
 	}
 	return e.Reason + ": settle it with " + advice
+}
+
+// Origin is where images come from: a file or folder, or else memory.
+type Origin struct {
+	Name string // for messages
+
+	Path    string
+	Classes []string // names for the labels 0, 1, ... at Path; nil keeps those of the files
+	Advice  string   // added to an error in reading Path
+
+	Images *Images     // labelled, of 8 bits, and with a test part; in place of Path
+	Files  []tree.File // a folder that is part of the program; in place of Path
+}
+
+// IsLabelFile tells a value of Options.Labels that names a file.
+func IsLabelFile(labels string) bool {
+	info, err := os.Stat(labels)
+	return err == nil && info.Mode().IsRegular() && !slices.Contains([]string{"first", "last", "none"}, labels)
+}
+
+// Read returns the images of an origin. It calls progress from one goroutine at a time.
+func Read(ctx context.Context, origin Origin, options Options, progress func(stage string, done, total int64)) (*Images, error) {
+	r, files := &report{}, &opener{ctx: ctx, progress: progress}
+	sizes := &sizer{report: r, asked: options.Size, transpose: options.Transpose, colour: options.Colour, firstRules: options.FirstRules}
+	w := newWalker(options, r, files, sizes)
+	parts := splitter{report: r, walker: w, sizer: sizes, options: options}
+	stacks, err := parts.readParts(origin)
+	if err != nil {
+		return nil, err
+	}
+	w.picker.findUnused(options, origin, stacks)
+	scales := &scaler{report: r, given: options.Range, firstRules: options.FirstRules}
+	images, err := assemble(parts.orderParts(stacks), scales, renderer{r, files, sizes}, w.labeller.classOrder)
+	if err != nil {
+		return nil, inFile(origin.Name, err)
+	}
+	r.addTo(images)
+	return images, nil
 }

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"kronoscope/data/internal/array"
-	"kronoscope/data/internal/format"
 	"kronoscope/data/internal/format/table"
 	"kronoscope/data/internal/names"
 	"kronoscope/data/internal/tree"
@@ -18,7 +17,7 @@ import (
 
 // labelsBeside reads the file that Options.Labels names, or else one whose name pairs it with the input.
 // A file that is only called "labels" must have as many as one of counts, or it belongs to other data.
-func (r *reader) labelsBeside(in input, part names.Part, counts []int) (labelList, error) {
+func (lb *labeller) labelsBeside(in input, part names.Part, counts []int) (labelList, error) {
 	name := in.file.Name()
 	paired := filter(in.beside, func(f tree.File) bool {
 		family := names.Family(f.Name())
@@ -28,9 +27,9 @@ func (r *reader) labelsBeside(in input, part names.Part, counts []int) (labelLis
 	paired = prefer(paired, func(f tree.File) bool { return names.Family(f.Name()) == names.Family(name) })
 	paired = prefer(paired, func(f tree.File) bool { return !strings.Contains(f.Name(), "classes") })
 	paired = prefer(paired, func(f tree.File) bool { return path.Ext(f.Name()) == path.Ext(name) })
-	if r.options.Labels != "" {
+	if lb.option != "" {
 		var err error
-		paired, err = r.namedLabelFile(in.beside)
+		paired, err = lb.namedLabelFile(in.beside)
 		if err != nil {
 			return labelList{}, err
 		}
@@ -38,31 +37,31 @@ func (r *reader) labelsBeside(in input, part names.Part, counts []int) (labelLis
 	if paired == nil {
 		return labelList{}, nil
 	}
-	list, err := r.readLabelFile(paired[0], part, counts)
-	sure := r.options.Labels != "" || in.format.OneArray && names.Family(paired[0].Name()) == names.Family(name)
+	list, err := lb.readLabelFile(paired[0], part, counts)
+	sure := lb.option != "" || in.format.OneArray && names.Family(paired[0].Name()) == names.Family(name)
 	if !sure && !slices.ContainsFunc(counts, func(count int) bool { return list.fit(count) != nil }) {
-		r.guess("%s does not hold a label for each image, and is passed over", paired[0].Name())
+		lb.guess("%s does not hold a label for each image, and is passed over", paired[0].Name())
 		return labelList{}, nil
 	}
 	return list, inFile(paired[0].Path, err)
 }
 
 // namedLabelFile finds the file that Options.Labels names, on disk or among files. A column's number names none.
-func (r *reader) namedLabelFile(files []tree.File) ([]tree.File, error) {
-	if info, err := os.Stat(r.options.Labels); err == nil && info.Mode().IsRegular() {
-		return []tree.File{tree.OnDisk(r.options.Labels, info)}, nil
+func (lb *labeller) namedLabelFile(files []tree.File) ([]tree.File, error) {
+	if info, err := os.Stat(lb.option); err == nil && info.Mode().IsRegular() {
+		return []tree.File{tree.OnDisk(lb.option, info)}, nil
 	}
-	found := filter(files, func(f tree.File) bool { return f.Name() == r.options.Labels || f.Path == r.options.Labels })
-	if _, err := strconv.Atoi(r.options.Labels); found == nil && err != nil {
-		return nil, fmt.Errorf("--labels %s: there is no such file", r.options.Labels)
+	found := filter(files, func(f tree.File) bool { return f.Name() == lb.option || f.Path == lb.option })
+	if _, err := strconv.Atoi(lb.option); found == nil && err != nil {
+		return nil, fmt.Errorf("--labels %s: there is no such file", lb.option)
 	}
 	return found, nil
 }
 
 // readLabelFile reads the labels in a file of any format. If it has several lists, the part and the possible counts choose.
-func (r *reader) readLabelFile(file tree.File, part names.Part, counts []int) (labelList, error) {
+func (lb *labeller) readLabelFile(file tree.File, part names.Part, counts []int) (labelList, error) {
 	const advice = "(--labels none opens the images without it)"
-	records, arrays, err := r.readRecordsOrArrays(file)
+	records, arrays, err := lb.opener.readRecordsOrArrays(file)
 	if err != nil {
 		return labelList{}, err
 	}
@@ -72,7 +71,7 @@ func (r *reader) readLabelFile(file tree.File, part names.Part, counts []int) (l
 	if arrays == nil {
 		return labelList{}, errors.New("it holds no list of labels " + advice)
 	}
-	arrays, _ = r.withoutPredictions(arrays)
+	arrays, _ = lb.withoutPredictions(arrays)
 	lists := filter(arrays, func(a array.Array) bool { return labelsIn(a) != nil })
 	lists = prefer(lists, func(a array.Array) bool { return slices.Contains(counts, len(labelsIn(a))) })
 	lists = prefer(lists, func(a array.Array) bool { return names.PartOf(a.Name) == part })
@@ -89,34 +88,9 @@ func (r *reader) readLabelFile(file tree.File, part names.Part, counts []int) (l
 	return list, nil
 }
 
-// readRecordsOrArrays returns what a file holds: one or the other, or neither.
-func (r *reader) readRecordsOrArrays(file tree.File) (records [][]string, arrays []array.Array, err error) {
-	in, err := r.openFile(file)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer in.content.Close()
-	switch in.format.Holds {
-	case format.Text:
-		records, err = table.Records(in.content)
-	case format.Arrays:
-		arrays, err = in.arrays()
-	case format.Archive:
-		err = r.withMembers(in, func(members []tree.File) error {
-			if isNPZ(members) {
-				arrays, err = r.npzArrays(members)
-			} else if len(members) == 1 {
-				records, arrays, err = r.readRecordsOrArrays(members[0])
-			}
-			return err
-		})
-	}
-	return records, arrays, err
-}
-
 // records returns a file as a table, if it can be one: its vectors of the same length are columns.
-func (r *reader) records(file tree.File) [][]string {
-	records, arrays, _ := r.readRecordsOrArrays(file) // one that cannot be read is no table
+func (lb *labeller) records(file tree.File) [][]string {
+	records, arrays, _ := lb.opener.readRecordsOrArrays(file) // one that cannot be read is no table
 	for _, a := range arrays {
 		column := append([]string{a.Name}, labelsIn(a)...)
 		if len(column) > len(records) {
@@ -169,4 +143,25 @@ func textLabel(text string) string {
 		return ""
 	}
 	return text
+}
+
+// isClassList tells CIFAR's batches.meta and the like.
+func isClassList(f tree.File) bool { return slices.Contains(strings.Split(f.Name(), "."), "meta") }
+
+func (lb *labeller) nameClassesFromFile(stacks []stack, files []tree.File) {
+	for _, file := range files {
+		records, arrays, _ := lb.opener.readRecordsOrArrays(file) // the classes keep their numbers
+		lists := [][]string{labelsInRecords(records)}
+		for _, a := range filter(arrays, isText) {
+			lists = append(lists, labelsIn(a))
+		}
+		slices.SortStableFunc(lists, func(a, b []string) int { return len(a) - len(b) })
+		for _, list := range filter(lists, func(list []string) bool { return len(list) > 1 }) {
+			fitted := lb.nameClasses(stacks, list)
+			if fitted {
+				lb.guess("the classes' names come from %s", file.Path)
+				return
+			}
+		}
+	}
 }

@@ -14,6 +14,16 @@ import (
 	"kronoscope/data/internal/names"
 )
 
+// labeller finds labels that are kept apart from their images: in another array, a file or a table of file names.
+type labeller struct {
+	*report
+	opener     *opener
+	option     string // Options.Labels; a file of labels is cleared once the training images have been read
+	firstRules bool
+
+	classOrder []string // the classes in the data's own order, where it lists them
+}
+
 // labelList is labels that are kept apart from their images. The zero value is none.
 type labelList struct {
 	from   string
@@ -118,25 +128,25 @@ func countDistinct(labels []string) int {
 }
 
 // findLabels looks for the labels of images among the file's other arrays, and then beside the file.
-func (r *reader) findLabels(role role, arrays []array.Array, in input) (labelList, error) {
+func (lb *labeller) findLabels(role role, arrays []array.Array, in input) (labelList, error) {
 	images := role.images
 	if role.labels != nil {
 		return listIn(*role.labels), nil
 	}
-	if slices.Contains([]string{"none", "first", "last"}, r.options.Labels) {
+	if slices.Contains([]string{"none", "first", "last"}, lb.option) {
 		return labelList{}, nil
 	}
-	if IsLabelFile(r.options.Labels) || in.format.OneArray {
-		return r.labelsBeside(in, cmp.Or(role.part, names.PartOf(in.file.Name())), images.Dims)
+	if IsLabelFile(lb.option) || in.format.OneArray {
+		return lb.labelsBeside(in, cmp.Or(role.part, names.PartOf(in.file.Name())), images.Dims)
 	}
-	wanted := strings.Split(r.options.Labels, ",")
+	wanted := strings.Split(lb.option, ",")
 	others := filter(arrays, func(a array.Array) bool {
 		part := names.PartOf(a.Name)
-		return a.Name != images.Name && (r.options.Labels == "" || slices.Contains(wanted, a.Name)) &&
+		return a.Name != images.Name && (lb.option == "" || slices.Contains(wanted, a.Name)) &&
 			(part == names.PartOf(images.Name) || part == names.Whole || len(wanted) == 1 && wanted[0] == a.Name)
 	})
-	if _, err := strconv.Atoi(r.options.Labels); others == nil && r.options.Labels != "" && err != nil {
-		return labelList{}, fmt.Errorf("--labels %s names no file, nor a variable to go with %s; the file holds %s", r.options.Labels, images.Name, describe(arrays))
+	if _, err := strconv.Atoi(lb.option); others == nil && lb.option != "" && err != nil {
+		return labelList{}, fmt.Errorf("--labels %s names no file, nor a variable to go with %s; the file holds %s", lb.option, images.Name, describe(arrays))
 	}
 	others = prefer(others, func(a array.Array) bool { return names.PartOf(a.Name) == names.PartOf(images.Name) })
 	var fitting []labelList
@@ -144,7 +154,7 @@ func (r *reader) findLabels(role role, arrays []array.Array, in input) (labelLis
 		labels := labelsIn(a)
 		counted := slices.Contains(images.Dims, len(labels)) || len(images.Cells) == len(labels)
 		// A vector with no telling name must at least repeat itself, and hold no measurements.
-		plausible := r.options.Labels != "" || names.OfLabels(a.Name) ||
+		plausible := lb.option != "" || names.OfLabels(a.Name) ||
 			images.Cells != nil && isText(a) && names.OfClassNames(a.Name) || !names.OfCounts(a.Name) && repeats(labels) &&
 			(isText(a) || !strings.Contains(strings.Join(labels, ""), "."))
 		if len(labels) > 1 && counted && plausible || len(labels) == 1 && counted && names.OfLabels(a.Name) {
@@ -164,10 +174,10 @@ func (r *reader) findLabels(role role, arrays []array.Array, in input) (labelLis
 	}
 	// What is called labels but cannot serve must not pass for unlabelled data.
 	for _, a := range others {
-		if a.Other == mat.Object && r.options.Labels != "" {
+		if a.Other == mat.Object && lb.option != "" {
 			return labelList{}, fmt.Errorf("%s cannot be read; %s", a.Name, convertAdvice(a, in))
 		}
-		if r.options.Labels != "" || names.OfLabels(a.Name) && a.Other != mat.Object && len(a.Squeezed().Dims) > 0 && images.Cells == nil && (!isText(a) || !strings.Contains(a.Name, "name")) {
+		if lb.option != "" || names.OfLabels(a.Name) && a.Other != mat.Object && len(a.Squeezed().Dims) > 0 && images.Cells == nil && (!isText(a) || !strings.Contains(a.Name, "name")) {
 			return labelList{}, fmt.Errorf("the labels in %v do not match the images in %v (--labels none opens the images without them)", a, images)
 		}
 	}
@@ -190,4 +200,35 @@ func sameClasses(a, b []string) bool {
 		pairs[i] = a[i] + "\x00" + b[i]
 	}
 	return countDistinct(pairs) == countDistinct(a) && countDistinct(a) == countDistinct(b)
+}
+
+// nameClasses puts names in place of the labels 0, 1, ... or 1, 2, ..., and reports whether they fitted.
+func (lb *labeller) nameClasses(stacks []stack, classes []string) bool {
+	lowest, highest := len(classes), 0
+	for _, s := range stacks {
+		for _, label := range s.labels {
+			if number, err := strconv.Atoi(label); err == nil {
+				lowest, highest = min(lowest, number), max(highest, number)
+			} else if label != "" {
+				return false
+			}
+		}
+	}
+	first := highest + 1 - len(classes) // the label of classes[0], if the last class occurs
+	if lowest == 0 && first < 0 {
+		first = 0
+	}
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(classes)))) == len(classes) && !slices.Contains(classes, "")
+	if first < 0 || first > 1 || lowest < first || !distinct {
+		return false
+	}
+	for _, s := range stacks {
+		for i, label := range s.labels {
+			if number, err := strconv.Atoi(label); err == nil {
+				s.labels[i] = classes[number-first]
+			}
+		}
+	}
+	lb.classOrder = classes
+	return true
 }

@@ -16,41 +16,42 @@ var tableExtensions = strings.Fields(".csv .tsv .txt .jsonl .json .parquet")
 
 // labelPictures labels image files from their folders or names, or from a table of file names and labels.
 // Where Options.Labels names a plain list of labels, it returns that.
-func (r *reader) labelPictures(images []imageFile, files []tree.File) ([]imageFile, labelList, error) {
-	guesses := len(r.guesses)
-	images = r.arrange(images)
-	r.classPerFile(images)
+func (lb *labeller) labelPictures(images []imageFile, files []tree.File) ([]imageFile, labelList, error) {
+	guesses := len(lb.guesses)
+	paths := pathReader{report: lb.report, noLabels: lb.option == "none", inArchive: lb.opener.archiveDepth > 0}
+	images = paths.arrange(images)
+	paths.classPerFile(images)
 	if slices.ContainsFunc(images, func(f imageFile) bool { return f.Garbled }) {
-		r.warn("the archive's file names are not in UTF-8, so they may look garbled; unpack it and open the folder to mend that")
+		lb.warn("the archive's file names are not in UTF-8, so they may look garbled; unpack it and open the folder to mend that")
 	}
-	if r.options.Labels == "none" {
+	if lb.option == "none" {
 		return images, labelList{}, nil
 	}
 	// A name that is no file's is a column's.
-	tables, noFile := r.namedLabelFile(files)
+	tables, noFile := lb.namedLabelFile(files)
 	named, column := noFile == nil && tables != nil, ""
 	if !named {
-		tables, column = likelyTables(images, files), r.options.Labels
+		tables, column = likelyTables(images, files), lb.option
 	}
-	listed, used, err := r.readListedLabels(tables, images, column)
+	listed, used, err := lb.readListedLabels(tables, images, column)
 	switch {
 	case err != nil:
 		return nil, labelList{}, err
 	case used == nil && named:
-		list, err := r.readLabelFile(tables[0], names.Whole, []int{countPictures(images)})
-		if _, isListing := matchTable(r.records(tables[0]), indexByName(images, tables[0])); isListing && countPictures(images) == len(images) && !repeats(list.labels) {
+		list, err := lb.readLabelFile(tables[0], names.Whole, []int{countPictures(images)})
+		if _, isListing := matchTable(lb.records(tables[0]), indexByName(images, tables[0])); isListing && countPictures(images) == len(images) && !repeats(list.labels) {
 			err = errors.New("it names the images, but no column of it is plainly their labels: head that one \"label\"")
 		}
 		return images, list, inFile(tables[0].Path, err)
 	case used == nil && column != "":
 		return nil, labelList{}, fmt.Errorf("--labels %s: there is no such file, nor such a column in a table of the images' names", column)
 	}
-	changed := r.relabel(images, listed)
+	changed := lb.relabel(images, listed)
 	if changed && !slices.ContainsFunc(images, inClassFolder) {
-		r.guesses = append(r.guesses[:guesses], filter(r.guesses[guesses:], func(g string) bool { return !strings.HasPrefix(g, "the classes") })...)
+		lb.guesses = append(lb.guesses[:guesses], filter(lb.guesses[guesses:], func(g string) bool { return !strings.HasPrefix(g, "the classes") })...)
 	}
 	if changed {
-		r.guess("the labels come from %s", strings.Join(used, " and "))
+		lb.guess("the labels come from %s", strings.Join(used, " and "))
 	}
 	return images, labelList{}, nil
 }
@@ -81,10 +82,10 @@ func inClassFolder(image imageFile) bool {
 
 // relabel gives images their listed labels, and reports whether it did. Unasked, it leaves
 // a part that is in class folders alone, and labels the others only with those classes.
-func (r *reader) relabel(images []imageFile, listed []string) (changed bool) {
+func (lb *labeller) relabel(images []imageFile, listed []string) (changed bool) {
 	filed, classes := map[names.Part]bool{}, map[string]bool{}
 	for _, image := range images {
-		if r.options.Labels == "" && inClassFolder(image) {
+		if lb.option == "" && inClassFolder(image) {
 			filed[image.part], classes[image.label] = true, true
 		}
 	}
@@ -100,23 +101,23 @@ func (r *reader) relabel(images []imageFile, listed []string) (changed bool) {
 }
 
 // readListedLabels returns the label that the tables give each image by its name, and which tables gave any.
-func (r *reader) readListedLabels(tables []tree.File, images []imageFile, column string) (labels, used []string, err error) {
+func (lb *labeller) readListedLabels(tables []tree.File, images []imageFile, column string) (labels, used []string, err error) {
 	labels = make([]string, len(images))
-	if r.options.Labels == "" && !slices.ContainsFunc(images, func(f imageFile) bool { return !inClassFolder(f) }) {
+	if lb.option == "" && !slices.ContainsFunc(images, func(f imageFile) bool { return !inClassFolder(f) }) {
 		return labels, nil, nil
 	}
 	for _, file := range tables {
-		t, found := matchTable(r.records(file), indexByName(images, file))
+		t, found := matchTable(lb.records(file), indexByName(images, file))
 		if !found {
 			continue
 		}
-		t.predicted = r.predictionColumns(t.header)
+		t.predicted = lb.predictionColumns(t.header)
 		given, err := t.labels(column)
 		if err != nil {
 			return nil, nil, inFile(file.Path, err)
 		}
 		if !slices.ContainsFunc(given, func(label string) bool { return label != "" }) {
-			r.guess("%s lists the images, but no column of it is plainly their labels (--labels names one)", file.Path)
+			lb.guess("%s lists the images, but no column of it is plainly their labels (--labels names one)", file.Path)
 			continue
 		}
 		for row, i := range t.images {
@@ -170,7 +171,7 @@ func (n nameIndex) find(name string) (image int, found bool) {
 }
 
 // labelInOrder gives the images of the stacks a plain list of labels, if there is one.
-func (r *reader) labelInOrder(stacks []stack, list labelList) error {
+func labelInOrder(stacks []stack, list labelList, r *report) error {
 	if list.labels == nil {
 		return nil
 	}

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"kronoscope/data/internal/array"
@@ -11,6 +12,18 @@ import (
 	"kronoscope/data/internal/limit"
 	"kronoscope/data/internal/names"
 )
+
+// matrixReader reads matrices and tables that have a flat image in each row or column.
+type matrixReader struct {
+	*report
+	labeller  *labeller
+	shape     Size
+	transpose bool
+
+	// What the first matrix settles holds for later ones, so that a test part is read as its training part was.
+	flat      flatLayout
+	labelsEnd string // "first" or "last": the column of the labels
+}
 
 // matrix is a table with a flat image in each row, and perhaps labels and indices beside the pixels.
 type matrix struct {
@@ -49,45 +62,45 @@ func (m matrix) layout() (layout guess.Layout, smooth bool) {
 	return layout, layout.Evident && profile.Smooth(layout.Line)
 }
 
-func (r *reader) readTable(in input) ([]stack, error) {
+func (mr *matrixReader) readTable(in input) ([]stack, error) {
 	t, err := table.Read(in.content)
 	if err != nil {
 		return nil, err
 	}
 	name := func(line int) string { return fmt.Sprintf("line %d of %s", line, in.file.Name()) }
 	for _, rejected := range t.Rejected {
-		r.drop(name(rejected.Line), rejected.Reason)
+		mr.drop(name(rejected.Line), rejected.Reason)
 	}
 	for _, heading := range t.Empty {
-		r.warn("the column %q of %s has no values", heading, in.file.Name())
+		mr.warn("the column %q of %s has no values", heading, in.file.Name())
 	}
 	if t.Preamble > 0 {
-		r.guess("the text above the table in %s is passed over (%d lines)", in.file.Name(), t.Preamble)
+		mr.guess("the text above the table in %s is passed over (%d lines)", in.file.Name(), t.Preamble)
 	}
 	m := matrix{
 		values: t.Values, rows: len(t.Lines), width: t.Width, rowStep: t.Width, colStep: 1, header: t.Header, words: t.Words,
 		title: fmt.Sprintf("the table of %d rows and %d columns", len(t.Lines), t.Width),
 		name:  func(row int) string { return name(t.Lines[row]) },
 	}
-	if shape := r.options.Shape; shape == (Size{m.rows, m.width}) && len(m.words) == 0 && m.rows > 1 {
+	if shape := mr.shape; shape == (Size{m.rows, m.width}) && len(m.words) == 0 && m.rows > 1 {
 		m.rows, m.width, m.header = 1, shape.area(), nil // the whole table is one image
 	}
 	var labels labelList
 	// Unasked, only a table with no room for labels looks for them elsewhere.
-	if IsLabelFile(r.options.Labels) || r.options.Labels == "" && (guess.Side(m.width) > 0 || m.width == r.options.Shape.area()) {
-		labels, err = r.labelsBeside(in, names.PartOf(in.file.Name()), []int{m.rows})
+	if IsLabelFile(mr.labeller.option) || mr.labeller.option == "" && (guess.Side(m.width) > 0 || m.width == mr.shape.area()) {
+		labels, err = mr.labeller.labelsBeside(in, names.PartOf(in.file.Name()), []int{m.rows})
 		if err != nil {
 			return nil, err
 		}
 	}
 	if labels.labels != nil {
-		r.guess("the labels come from %s", labels.from)
+		mr.guess("the labels come from %s", labels.from)
 	}
-	return r.readMatrix(m, labels, in)
+	return mr.readMatrix(m, labels, in)
 }
 
 // readMatrix works out whether the images are in the rows or in the columns, and reads them.
-func (r *reader) readMatrix(m matrix, labels labelList, in input) ([]stack, error) {
+func (mr *matrixReader) readMatrix(m matrix, labels labelList, in input) ([]stack, error) {
 	ways := []matrix{m}
 	if m.header == nil && len(m.words) == 0 && !in.format.Sparse {
 		flipped := m.transposed()
@@ -107,22 +120,22 @@ func (r *reader) readMatrix(m matrix, labels labelList, in input) ([]stack, erro
 		}
 	}
 	if len(ways) == 2 {
-		way, err := r.rowsOrColumns(ways[0], ways[1], in)
+		way, err := mr.rowsOrColumns(ways[0], ways[1], in)
 		if err != nil {
 			return nil, err
 		}
 		ways = []matrix{way}
 	}
 	if ways[0].rowStep != m.rowStep {
-		r.guess("each column of %s is an image", m.title)
+		mr.guess("each column of %s is an image", m.title)
 	}
-	return r.unflatten(ways[0], labels.fit(ways[0].rows), in)
+	return mr.unflatten(ways[0], labels.fit(ways[0].rows), in)
 }
 
 // rowsOrColumns chooses between a matrix and its transpose: by a width that is known, by how
 // smooth the images come out, or failing that by how much each looks like a list of images.
-func (r *reader) rowsOrColumns(rows, columns matrix, in input) (matrix, error) {
-	rowRank, columnRank := r.likeImages(rows), r.likeImages(columns)
+func (mr *matrixReader) rowsOrColumns(rows, columns matrix, in input) (matrix, error) {
+	rowRank, columnRank := mr.likeImages(rows), mr.likeImages(columns)
 	if max(rowRank, columnRank) < knownWidth {
 		rowSize, byRows := rows.weigh(in.format.MATLAB)
 		columnSize, byColumns := columns.weigh(in.format.MATLAB)
@@ -155,8 +168,8 @@ const (
 	knownWidth
 )
 
-func (r *reader) likeImages(m matrix) int {
-	known := []int{r.options.Shape.area(), 3 * r.options.Shape.area(), r.flat.Width()}
+func (mr *matrixReader) likeImages(m matrix) int {
+	known := []int{mr.shape.area(), 3 * mr.shape.area(), mr.flat.Width()}
 	layout, smooth := m.layout()
 	rank := unlikeImages
 	switch {
@@ -175,4 +188,47 @@ func (r *reader) likeImages(m matrix) int {
 		rank += knownWidth
 	}
 	return rank
+}
+
+// padRows gives the rows of a sparse file the last pixels that are zero in every image, and so are never stated.
+func (mr *matrixReader) padRows(a array.Array) (array.Array, error) {
+	m := matrixOf(a)
+	width := mr.paddedWidth(m)
+	if width == m.width {
+		return a, nil
+	}
+	padded := array.Array{Name: a.Name, Dims: []int{m.rows, width}, Values: &array.Values{}}
+	if _, err := limit.Count(padded.Dims); err != nil {
+		return a, err
+	}
+	mr.guess("the last %d of %d values are never stated, and are read as 0", width-m.width, width)
+	row := make([]float64, width)
+	for i := range m.rows {
+		for j := range m.width {
+			row[j] = m.at(i, j)
+		}
+		padded.Values.Append(row)
+	}
+	return padded, nil
+}
+
+func (mr *matrixReader) paddedWidth(m matrix) int {
+	for _, known := range []int{mr.shape.area(), 3 * mr.shape.area(), mr.flat.Width()} {
+		if known >= m.width {
+			return known
+		}
+	}
+	// A square whose last few lines are blank, if the values repeat at its side.
+	const blankLines = 3
+	profile := guess.NewProfile(m.rows, m.width, m.at)
+	best, smallest := 0, int(math.Ceil(math.Sqrt(float64(m.width))))
+	for side := smallest; side <= smallest+blankLines; side++ {
+		if profile.Dips(side) && (best == 0 || profile.Difference(side) < profile.Difference(best)) {
+			best = side
+		}
+	}
+	if layout := profile.Layout(best * best); best > 0 && layout.Line == best {
+		return best * best
+	}
+	return m.width
 }

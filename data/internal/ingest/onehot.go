@@ -43,7 +43,7 @@ func (c *columns) takeHot(cols []int) bool {
 		classes = headings
 	}
 	c.guess("columns %d to %d are one-hot labels", cols[0]+1, cols[len(cols)-1]+1)
-	c.labels, c.classOrder = pick(classes, hot), classes
+	c.labels, c.labeller.classOrder = pick(classes, hot), classes
 	c.remove(cols...)
 	return true
 }
@@ -63,10 +63,10 @@ func (c *columns) takeOneHot() {
 	whole := guess.Side(len(pixels)) > 0 || guess.Side(len(pixels)-1) > 0
 	// Blank pixels beside the block could belong to it, so its length is the one that leaves an image.
 	for _, leavesImage := range []func(width int) bool{
-		func(width int) bool { return width == c.options.Shape.area() || width == c.flat.Width() },
-		func(width int) bool { return c.options.Shape == Size{} && guess.Side(width) > 0 },
+		func(width int) bool { return width == c.shape.area() || width == c.flat.Width() },
+		func(width int) bool { return c.shape == Size{} && guess.Side(width) > 0 },
 		func(width int) bool {
-			return c.options.Shape == Size{} && !whole && c.rows >= 10 && profile.Layout(width).Evident
+			return c.shape == Size{} && !whole && c.rows >= 10 && profile.Layout(width).Evident
 		},
 	} {
 		for _, end := range [][]int{reversed, pixels} {

@@ -6,63 +6,70 @@ import (
 	"kronoscope/data/internal/names"
 )
 
+// splitter reads the origins, and settles which images are for training, validation and testing.
+type splitter struct {
+	*report
+	walker  *walker
+	sizer   *sizer
+	options Options
+}
+
 // readParts reads the origin, and any separate test and validation images in place of its own.
-func (r *reader) readParts(origin Origin) ([]stack, error) {
-	r.testGiven = r.options.Test != nil
-	stacks, err := r.read(origin)
+func (sp *splitter) readParts(origin Origin) ([]stack, error) {
+	testGiven := sp.options.Test != nil
+	stacks, err := sp.walker.read(origin, testGiven)
 	if err != nil {
 		return nil, err
 	}
-	stacks = r.withoutUnlabelledTest(stacks)
+	stacks = sp.withoutUnlabelledTest(stacks)
 	switch {
 	case !hasPart(stacks, names.Validation):
 	case hasPart(stacks, names.Test) && !slices.ContainsFunc(stacks, stack.trains):
 		stacks = renamePart(stacks, names.Validation, names.Train)
-	case !hasPart(stacks, names.Test) && (!r.testGiven || r.options.FirstRules || !hasPart(stacks, names.Train)):
+	case !hasPart(stacks, names.Test) && (!testGiven || sp.options.FirstRules || !hasPart(stacks, names.Train)):
 		stacks = renamePart(stacks, names.Validation, names.Test)
 		if hasPart(stacks, names.Train) {
-			r.guess("the validation images are used as test images, since there are no others")
+			sp.guess("the validation images are used as test images, since there are no others")
 		}
 	}
-	if r.testGiven {
-		stacks, err = r.replacePart(stacks, names.Test, "test", *r.options.Test)
+	if testGiven {
+		stacks, err = sp.replacePart(stacks, names.Test, "test", *sp.options.Test)
 	}
-	if err == nil && r.options.Validation != nil {
-		stacks, err = r.replacePart(stacks, names.Validation, "validation", *r.options.Validation)
+	if err == nil && sp.options.Validation != nil {
+		stacks, err = sp.replacePart(stacks, names.Validation, "validation", *sp.options.Validation)
 	}
 	return stacks, err
 }
 
 // withoutUnlabelledTest lets a labelled validation part stand in for a test part that has no labels.
-func (r *reader) withoutUnlabelledTest(stacks []stack) []stack {
-	if !hasPart(stacks, names.Test) || hasLabels(stacks, names.Test) || !hasLabels(stacks, names.Validation) || r.options.Labels == "none" {
+func (sp *splitter) withoutUnlabelledTest(stacks []stack) []stack {
+	if !hasPart(stacks, names.Test) || hasLabels(stacks, names.Test) || !hasLabels(stacks, names.Validation) || sp.options.Labels == "none" {
 		return stacks
 	}
-	r.warn("the %d test images have no labels and are left out", countImages(ofPart(stacks, names.Test)))
+	sp.warn("the %d test images have no labels and are left out", countImages(ofPart(stacks, names.Test)))
 	return slices.DeleteFunc(stacks, func(s stack) bool { return s.part == names.Test })
 }
 
 // replacePart makes the images of another origin the only ones of a part, which flag names.
-func (r *reader) replacePart(stacks []stack, part names.Part, flag string, origin Origin) ([]stack, error) {
-	if !slices.ContainsFunc(stacks, stack.trains) || r.options.FirstRules && !hasPart(stacks, names.Train) {
+func (sp *splitter) replacePart(stacks []stack, part names.Part, flag string, origin Origin) ([]stack, error) {
+	if !slices.ContainsFunc(stacks, stack.trains) || sp.options.FirstRules && !hasPart(stacks, names.Train) {
 		stacks = asPart(stacks, names.Train)
 	}
 	if hasPart(stacks, part) {
-		r.guess("--%s takes the place of the data's own %[1]s part", flag)
+		sp.guess("--%s takes the place of the data's own %[1]s part", flag)
 		stacks = slices.DeleteFunc(stacks, func(s stack) bool { return s.part == part })
 	}
-	if err := r.chooseSize(r.sizesOf(stacks)); err != nil {
+	if err := sp.sizer.chooseSize(sp.sizer.sizesOf(stacks)); err != nil {
 		return nil, err
 	}
-	if IsLabelFile(r.options.Labels) {
-		r.options.Labels = "" // they are the training images' labels
+	if labeller := sp.walker.labeller; IsLabelFile(labeller.option) {
+		labeller.option = "" // they are the training images' labels
 	}
-	r.testGiven = true // so that no test part is drawn from these
-	given, err := r.read(origin)
+	given, err := sp.walker.read(origin, true)
 	if err != nil {
 		return nil, err
 	}
-	given = r.withoutUnlabelledTest(given)
+	given = sp.withoutUnlabelledTest(given)
 	for _, own := range []names.Part{part, names.Test, names.Validation} {
 		if hasPart(given, own) {
 			given = ofPart(given, own)
@@ -70,7 +77,7 @@ func (r *reader) replacePart(stacks []stack, part names.Part, flag string, origi
 		}
 	}
 	given, stacks = asPart(given, part), renamePart(stacks, names.Whole, names.Train)
-	if hasLabels(stacks, names.Train) && !hasLabels(given, part) && r.options.Labels != "none" {
+	if hasLabels(stacks, names.Train) && !hasLabels(given, part) && sp.options.Labels != "none" {
 		return nil, &AmbiguousError{"the training images have labels but the " + flag + " images have none", "labels", []string{"none"}}
 	}
 	return slices.Concat(stacks, given), nil
@@ -102,6 +109,46 @@ func renamePart(stacks []stack, from, to names.Part) []stack {
 	for i := range stacks {
 		if stacks[i].part == from {
 			stacks[i].part = to
+		}
+	}
+	return stacks
+}
+
+// orderParts puts the training images first, and sees that both parts have labels or neither has.
+func (sp *splitter) orderParts(stacks []stack) []stack {
+	var train, test []stack
+	for _, s := range stacks {
+		if sp.options.Labels == "none" {
+			s.labels, s.groups = nil, nil
+		}
+		if s.part == names.Test {
+			test = append(test, s)
+		} else {
+			train = append(train, s)
+		}
+	}
+	labelled := func(s stack) bool { return s.labels != nil }
+	if slices.ContainsFunc(train, labelled) && len(test) > 0 && !slices.ContainsFunc(test, labelled) {
+		sp.warn("the %d test images have no labels and are left out; test images are drawn from the training part instead", countImages(test))
+		test = nil
+	}
+	if !slices.ContainsFunc(train, func(s stack) bool { return s.trains() && labelled(s) }) && sp.options.Validation != nil {
+		for i := range train {
+			train[i].labels, train[i].groups = nil, nil
+		}
+	}
+	if len(train) > 0 && !slices.ContainsFunc(train, labelled) && slices.ContainsFunc(test, labelled) {
+		sp.warn("the training images have no labels, so those of the test images are not used")
+		for i := range test {
+			test[i].labels, test[i].groups = nil, nil
+		}
+	}
+	stacks = slices.Concat(train, test)
+	if slices.ContainsFunc(stacks, labelled) {
+		for i, s := range stacks {
+			if s.labels == nil {
+				stacks[i].labels = make([]string, len(s.starts))
+			}
 		}
 	}
 	return stacks

@@ -12,6 +12,17 @@ import (
 	"kronoscope/data/internal/names"
 )
 
+// patcher cuts images into patches, if its options ask for any.
+type patcher struct {
+	*report
+	opener  *opener
+	sizer   *sizer
+	options Patching
+
+	testGiven bool // the test images are separate ones, so no test patches are set aside
+	imagesCut int  // so far
+}
+
 const (
 	mostPatches     = 60_000  // in all, unless there are more images than that
 	mostPatchValues = 1 << 25 // so large patches are fewer
@@ -48,23 +59,16 @@ type patch struct {
 	values   []float32
 }
 
-func (r *reader) patching() bool { return r.options.Patches.Size != Size{} }
-
-// stored gives a size as it is before any transposition.
-func (r *reader) stored(size Size) Size {
-	if r.options.Transpose {
-		return size.transposed()
-	}
-	return size
-}
+func (pt *patcher) patching() bool { return pt.options.Size != Size{} }
 
 // patchPictures cuts image files as they are decoded, so that memory follows the patches and not the photographs.
-func (r *reader) patchPictures(files []imageFile) ([]stack, error) {
+func (pt *patcher) patchPictures(files []imageFile) ([]stack, error) {
 	images := make([]uncut, len(files))
 	for i, file := range files {
 		images[i] = uncut{name: file.Path, label: file.label, part: file.part, white: 0xff, planes: func() ([]picture.Plane, error) {
 			var planes []picture.Plane
-			err := r.decode(file, cmp.Or(r.stored(r.options.Size), file.size), func(shrunk picture.Shrunk) { planes = shrunk.Planes })
+			size := cmp.Or(pt.sizer.stored(pt.sizer.asked), file.size)
+			err := decode(pt.opener.ctx, file, size, pt.sizer.colour, func(shrunk picture.Shrunk) { planes = shrunk.Planes })
 			for _, plane := range planes {
 				for j := range plane.Pixels {
 					plane.Pixels[j] *= 0xff
@@ -73,66 +77,52 @@ func (r *reader) patchPictures(files []imageFile) ([]stack, error) {
 			return planes, err
 		}}
 	}
-	return r.cutPatches(images)
+	return pt.cutPatches(images)
 }
 
 // patchStacks cuts the images of arrays and tables.
-func (r *reader) patchStacks(stacks []stack) ([]stack, error) {
-	if !r.patching() || slices.ContainsFunc(stacks, func(s stack) bool { return s.places != nil }) {
+func (pt *patcher) patchStacks(stacks []stack) ([]stack, error) {
+	if !pt.patching() || slices.ContainsFunc(stacks, func(s stack) bool { return s.places != nil }) {
 		return stacks, nil
 	}
 	var images []uncut
 	for _, s := range stacks {
-		r.dropUnusable(&s)
+		pt.dropUnusable(&s)
 		for i := range s.starts {
 			image := uncut{name: s.name(i), part: s.part, white: s.white}
-			image.planes = func() ([]picture.Plane, error) { return s.planes(i, r.options.Colour), nil }
+			image.planes = func() ([]picture.Plane, error) { return s.planes(i, pt.sizer.colour), nil }
 			if s.labels != nil {
 				image.label = s.labels[i]
 			}
 			images = append(images, image)
 		}
 	}
-	return r.cutPatches(images)
-}
-
-// planes returns the stored values of image i.
-func (s stack) planes(i int, colour bool) []picture.Plane {
-	all := make([]picture.Plane, planes(colour))
-	for channel := range all {
-		all[channel] = picture.Plane{Rows: s.size.Rows, Cols: s.size.Cols, Pixels: make([]float32, s.size.area())}
-		if colour {
-			s.channel(i, channel, all[channel].Pixels)
-		} else {
-			s.image(i, all[channel].Pixels)
-		}
-	}
-	return all
+	return pt.cutPatches(images)
 }
 
 // cutPatches takes equally many patches from each image. No test patch shares a pixel with a training patch.
-func (r *reader) cutPatches(images []uncut) ([]stack, error) {
+func (pt *patcher) cutPatches(images []uncut) ([]stack, error) {
 	if len(images) == 0 {
 		return nil, nil
 	}
-	r.size = r.stored(r.options.Patches.Size)
-	each := max(1, min(mostPatches, mostPatchValues/(planes(r.options.Colour)*r.size.area()))/len(images))
-	strips := r.chooseTestImages(images)
+	pt.sizer.size = pt.sizer.stored(pt.options.Size)
+	each := max(1, min(mostPatches, mostPatchValues/(planes(pt.sizer.colour)*pt.sizer.size.area()))/len(images))
+	strips := pt.chooseTestImages(images)
 	for i := range images {
-		images[i].number = r.imagesCut + i
+		images[i].number = pt.imagesCut + i
 	}
-	r.imagesCut += len(images)
+	pt.imagesCut += len(images)
 	cut, failures := make([][]patch, len(images)), make([]error, len(images))
-	err := r.each("Cutting patches", len(images), func(i int) { cut[i], failures[i] = r.cutImage(&images[i], each, strips) })
+	err := pt.opener.each("Cutting patches", len(images), func(i int) { cut[i], failures[i] = pt.cutImage(&images[i], each, strips) })
 	if err != nil {
 		return nil, err
 	}
 	for i, failure := range failures {
 		if failure != nil {
-			r.drop(images[i].name, failure.Error())
+			pt.drop(images[i].name, failure.Error())
 		}
 	}
-	return r.stacksOfPatches(inTurns(cut)), nil
+	return pt.stacksOfPatches(inTurns(cut)), nil
 }
 
 // inTurns lets the images take turns, and after the first round in a scrambled order:
@@ -150,16 +140,16 @@ func inTurns(cut [][]patch) []patch {
 }
 
 // chooseTestImages gives images that have no test part one, or else reports that each must give a strip.
-func (r *reader) chooseTestImages(images []uncut) (strips bool) {
-	share := r.options.Patches.TestShare
+func (pt *patcher) chooseTestImages(images []uncut) (strips bool) {
+	share := pt.options.TestShare
 	switch {
-	case r.testGiven, slices.ContainsFunc(images, func(image uncut) bool { return image.part != images[0].part }):
+	case pt.testGiven, slices.ContainsFunc(images, func(image uncut) bool { return image.part != images[0].part }):
 		return false
 	case len(images) < manyImages:
-		r.guess("the test patches come from a strip at the right or foot of each image, which no training patch touches")
+		pt.guess("the test patches come from a strip at the right or foot of each image, which no training patch touches")
 		return true
 	}
-	r.guess("the test patches come from %.3g%% of the images, which give no training patch", 100*share)
+	pt.guess("the test patches come from %.3g%% of the images, which give no training patch", 100*share)
 	held := min(max(int(math.Round(share*float64(len(images)))), 1), len(images)-1)
 	for i := range images {
 		images[i].part = names.Train
@@ -178,28 +168,28 @@ type region struct {
 	patches   int
 }
 
-func (r *reader) cutImage(image *uncut, count int, strip bool) ([]patch, error) {
+func (pt *patcher) cutImage(image *uncut, count int, strip bool) ([]patch, error) {
 	planes, err := image.planes()
 	if err != nil {
 		return nil, err
 	}
-	if size := r.stored(r.options.Size); size != (Size{}) && size != (Size{planes[0].Rows, planes[0].Cols}) {
+	if size := pt.sizer.stored(pt.sizer.asked); size != (Size{}) && size != (Size{planes[0].Rows, planes[0].Cols}) {
 		resizeStored(planes, size)
 	}
 	size := Size{planes[0].Rows, planes[0].Cols}
-	if size.Rows < r.size.Rows || size.Cols < r.size.Cols {
-		return nil, fmt.Errorf("it is %v, smaller than a patch of %v", r.stored(size), r.stored(r.size))
+	if size.Rows < pt.sizer.size.Rows || size.Cols < pt.sizer.size.Cols {
+		return nil, fmt.Errorf("it is %v, smaller than a patch of %v", pt.sizer.stored(size), pt.sizer.stored(pt.sizer.size))
 	}
 	regions := []region{{size: size, part: image.part, patches: count}}
 	if strip {
-		regions = r.withStrip(size, count)
+		regions = pt.withStrip(size, count)
 	}
 	var patches []patch
 	for _, from := range regions {
-		across := from.size.Cols - r.size.Cols + 1
-		for turn, place := range scatter(from.patches, across*(from.size.Rows-r.size.Rows+1)) {
+		across := from.size.Cols - pt.sizer.size.Cols + 1
+		for turn, place := range scatter(from.patches, across*(from.size.Rows-pt.sizer.size.Rows+1)) {
 			p := patch{from: image, turn: turn, row: from.top + place/across, col: from.left + place%across, part: from.part}
-			p.values = crop(planes, p.row, p.col, r.size)
+			p.values = crop(planes, p.row, p.col, pt.sizer.size)
 			patches = append(patches, p)
 		}
 	}
@@ -207,18 +197,18 @@ func (r *reader) cutImage(image *uncut, count int, strip bool) ([]patch, error) 
 }
 
 // withStrip divides an image into a training region and a test strip. With no room for both, all is for training.
-func (r *reader) withStrip(size Size, count int) []region {
-	share := r.options.Patches.TestShare
+func (pt *patcher) withStrip(size Size, count int) []region {
+	share := pt.options.TestShare
 	tested := min(max(int(math.Round(share*float64(count))), 1), count)
 	train, test := region{size: size, part: names.Train, patches: max(count-tested, 1)}, region{size: size, part: names.Test, patches: tested}
 	strip := func(side, patch int) int { return min(max(int(math.Round(share*float64(side))), patch), side-patch) }
 	switch {
-	case size.Cols >= 2*r.size.Cols:
-		test.size.Cols = strip(size.Cols, r.size.Cols)
+	case size.Cols >= 2*pt.sizer.size.Cols:
+		test.size.Cols = strip(size.Cols, pt.sizer.size.Cols)
 		train.size.Cols -= test.size.Cols
 		test.left = train.size.Cols
-	case size.Rows >= 2*r.size.Rows:
-		test.size.Rows = strip(size.Rows, r.size.Rows)
+	case size.Rows >= 2*pt.sizer.size.Rows:
+		test.size.Rows = strip(size.Rows, pt.sizer.size.Rows)
 		train.size.Rows -= test.size.Rows
 		test.top = train.size.Rows
 	default:
@@ -266,18 +256,18 @@ func resizeStored(planes []picture.Plane, size Size) {
 	}
 }
 
-func (r *reader) stacksOfPatches(patches []patch) []stack {
+func (pt *patcher) stacksOfPatches(patches []patch) []stack {
 	if len(patches) == 0 {
 		return nil
 	}
 	length := len(patches[0].values)
-	all := stack{starts: steps(len(patches), length), offsets: steps(r.size.area(), 1), size: r.size, white: patches[0].from.white}
-	if r.options.Colour {
-		all.channelStep = r.size.area()
+	all := stack{starts: steps(len(patches), length), offsets: steps(pt.sizer.size.area(), 1), size: pt.sizer.size, white: patches[0].from.white}
+	if pt.sizer.colour {
+		all.channelStep = pt.sizer.size.area()
 	}
 	values, origins, members := make([]float32, 0, len(patches)*length), make([]string, len(patches)), map[names.Part][]int{}
 	for i, p := range patches {
-		corner := r.stored(Size{p.row + 1, p.col + 1})
+		corner := pt.sizer.stored(Size{p.row + 1, p.col + 1})
 		all.places = append(all.places, Place{p.from.number, corner.Rows - 1, corner.Cols - 1})
 		origins[i] = fmt.Sprintf("%s, row %d, column %d", p.from.name, corner.Rows, corner.Cols)
 		values, all.labels, members[p.part] = append(values, p.values...), append(all.labels, p.from.label), append(members[p.part], i)

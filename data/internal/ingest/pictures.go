@@ -2,21 +2,27 @@ package ingest
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"image"
-	"runtime"
 	"slices"
-	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"kronoscope/data/internal/array"
 	"kronoscope/data/internal/format/picture"
-	"kronoscope/data/internal/guess"
 	"kronoscope/data/internal/names"
 	"kronoscope/data/internal/tree"
 )
+
+// pictureReader decodes image files into stacks.
+type pictureReader struct {
+	*report
+	opener     *opener
+	sizer      *sizer
+	patcher    *patcher
+	tiles      Size
+	rangeGiven bool
+}
 
 // imageFile is an image file with its place in the data set.
 type imageFile struct {
@@ -28,32 +34,6 @@ type imageFile struct {
 	label, group string
 }
 
-// each calls do(0) to do(count-1) on several goroutines, until the reader is cancelled.
-func (r *reader) each(stage string, count int, do func(i int)) error {
-	var workers errgroup.Group
-	var mu sync.Mutex
-	next := 0
-	take := func() int {
-		mu.Lock()
-		defer mu.Unlock()
-		if next%(1+count/200) == 0 && next < count {
-			r.progress(stage, int64(next), int64(count))
-		}
-		next++
-		return next - 1
-	}
-	const mostWorkers = 32 // each may hold a whole photograph
-	for range min(runtime.GOMAXPROCS(0), mostWorkers) {
-		workers.Go(func() error {
-			for i := take(); i < count && r.ctx.Err() == nil; i = take() {
-				do(i)
-			}
-			return r.ctx.Err()
-		})
-	}
-	return workers.Wait()
-}
-
 func countPictures(files []imageFile) int {
 	count := 0
 	for _, file := range files {
@@ -63,11 +43,11 @@ func countPictures(files []imageFile) int {
 }
 
 // cutIntoTiles makes each tile of Options.Tiles an image.
-func (r *reader) cutIntoTiles(files []imageFile) ([]imageFile, error) {
-	tile := r.options.Tiles
+func (pr *pictureReader) cutIntoTiles(files []imageFile) ([]imageFile, error) {
+	tile := pr.tiles
 	if tile == (Size{}) {
 		if len(files) == 1 && files[0].count == 1 {
-			r.guess("if the picture is a sheet of many images, --tiles cuts it up")
+			pr.guess("if the picture is a sheet of many images, --tiles cuts it up")
 		}
 		return files, nil
 	}
@@ -81,8 +61,8 @@ func (r *reader) cutIntoTiles(files []imageFile) ([]imageFile, error) {
 }
 
 // decode calls keep with each image of a file, at the given size: page by page, and tiles row by row.
-func (r *reader) decode(file imageFile, size Size, keep func(picture.Shrunk)) error {
-	content, err := file.Open(r.ctx, nil)
+func decode(ctx context.Context, file imageFile, size Size, colour bool, keep func(picture.Shrunk)) error {
+	content, err := file.Open(ctx, nil)
 	if err != nil {
 		return err
 	}
@@ -97,7 +77,7 @@ func (r *reader) decode(file imageFile, size Size, keep func(picture.Shrunk)) er
 	}
 	for page := range header.Pages() {
 		img, err := header.DecodePage(page)
-		if err := cmp.Or(err, r.ctx.Err()); err != nil {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
 		regions := []image.Rectangle{img.Bounds()}
@@ -105,7 +85,7 @@ func (r *reader) decode(file imageFile, size Size, keep func(picture.Shrunk)) er
 			regions = tilesOf(Size{header.Rows, header.Cols}, tile)
 		}
 		for _, region := range regions {
-			keep(picture.Shrink(img, region, size.Rows, size.Cols, r.options.Colour))
+			keep(picture.Shrink(img, region, size.Rows, size.Cols, colour))
 		}
 	}
 	return nil
@@ -122,11 +102,11 @@ func tilesOf(sheet, tile Size) []image.Rectangle {
 }
 
 // blankStack returns a stack with room for the images of the files, and a function that stores a value from 0 to 1 in it.
-func (r *reader) blankStack(files []imageFile) (all stack, store func(at int, v float32)) {
-	area, count := r.size.area(), countPictures(files)
-	length := planes(r.options.Colour) * area
-	all = stack{starts: steps(count, length), offsets: steps(area, 1), size: r.size}
-	if r.options.Colour {
+func (pr *pictureReader) blankStack(files []imageFile) (all stack, store func(at int, v float32)) {
+	area, count := pr.sizer.size.area(), countPictures(files)
+	length := planes(pr.sizer.colour) * area
+	all = stack{starts: steps(count, length), offsets: steps(area, 1), size: pr.sizer.size}
+	if pr.sizer.colour {
 		all.channelStep = area
 	}
 	var titles []string
@@ -152,41 +132,37 @@ func (r *reader) blankStack(files []imageFile) (all stack, store func(at int, v 
 
 // readPictures decodes image files straight to the working size, so that memory follows that and not theirs.
 // A list of labels, if there is one, takes the place of the files' own.
-func (r *reader) readPictures(files []imageFile, list labelList) ([]stack, error) {
-	if r.patching() {
+func (pr *pictureReader) readPictures(files []imageFile, list labelList) ([]stack, error) {
+	if pr.patcher.patching() {
 		if list.labels == nil && countPictures(files) == len(files) {
-			return r.patchPictures(files)
+			return pr.patcher.patchPictures(files)
 		}
-		r.size = cmp.Or(r.stored(r.options.Size), files[0].size) // they are read whole, and cut as arrays are
+		pr.sizer.size = cmp.Or(pr.sizer.stored(pr.sizer.asked), files[0].size) // they are read whole, and cut as arrays are
 	}
 	counts, firsts := newSizeCounts(), []int{0}
 	for i, file := range files {
-		r.countSize(counts, file.size, file.part, file.count)
+		pr.sizer.countSize(counts, file.size, file.part, file.count)
 		firsts = append(firsts, firsts[i]+file.count)
 	}
-	if err := r.chooseSize(counts); err != nil {
+	if err := pr.sizer.chooseSize(counts); err != nil {
 		return nil, err
 	}
 	if slices.ContainsFunc(files, func(file imageFile) bool { return file.deep }) {
-		images := 0
-		for _, count := range counts.all {
-			images += count
-		}
-		if err := r.checkMemory(images, 8); err != nil { // floats as read, and as scaled
+		if err := pr.sizer.checkMemory(countPictures(files), 8); err != nil { // floats as read, and as scaled
 			return nil, err
 		}
 	}
-	all, store := r.blankStack(files)
+	all, store := pr.blankStack(files)
 	whole := []stack{all}
-	if err := r.labelInOrder(whole, list); err != nil {
+	if err := labelInOrder(whole, list, pr.report); err != nil {
 		return nil, err
 	}
 	failures, brightest := make([]error, len(files)), make([]float32, len(files))
-	err := r.each("Reading images", len(files), func(i int) {
+	err := pr.opener.each("Reading images", len(files), func(i int) {
 		at := all.starts[firsts[i]]
-		failures[i] = r.decode(files[i], r.size, func(shrunk picture.Shrunk) {
+		failures[i] = decode(pr.opener.ctx, files[i], pr.sizer.size, pr.sizer.colour, func(shrunk picture.Shrunk) {
 			if shrunk.Transparent {
-				r.guess("transparent parts are laid on white, or on black where the drawing itself is white")
+				pr.guess("transparent parts are laid on white, or on black where the drawing itself is white")
 			}
 			brightest[i] = max(brightest[i], shrunk.Brightest)
 			for _, plane := range shrunk.Planes {
@@ -200,13 +176,13 @@ func (r *reader) readPictures(files []imageFile, list labelList) ([]stack, error
 	if err != nil {
 		return nil, err
 	}
-	if peak := float64(slices.Max(brightest)); peak > 0 && peak <= 1.0/15 && r.options.Range == (guess.Span{}) {
-		r.warn("the images are nearly black; --range 0..%.0f would brighten them", peak*all.white)
+	if peak := float64(slices.Max(brightest)); peak > 0 && peak <= 1.0/15 && !pr.rangeGiven {
+		pr.warn("the images are nearly black; --range 0..%.0f would brighten them", peak*all.white)
 	}
 	members := map[names.Part][]int{}
 	for i, file := range files {
 		if failures[i] != nil {
-			r.drop(file.Path, failures[i].Error())
+			pr.drop(file.Path, failures[i].Error())
 			continue
 		}
 		for k := range file.count {
@@ -217,7 +193,7 @@ func (r *reader) readPictures(files []imageFile, list labelList) ([]stack, error
 }
 
 // readEncoded reads an array of image files.
-func (r *reader) readEncoded(a array.Array, labels labelList) ([]stack, error) {
+func (pr *pictureReader) readEncoded(a array.Array, labels labelList) ([]stack, error) {
 	classes := labels.fit(len(a.Files))
 	if labels.labels != nil && classes == nil {
 		return nil, labels.mismatch(a.String())
@@ -225,11 +201,11 @@ func (r *reader) readEncoded(a array.Array, labels labelList) ([]stack, error) {
 	var files []imageFile
 	for i, content := range a.Files {
 		file := tree.InMemory(fmt.Sprintf("image %d of %s", i+1, a.Name), content)
-		switch seen := r.preview(file); {
+		switch seen := pr.opener.preview(file); {
 		case seen.err != nil:
-			r.drop(file.Path, seen.err.Error())
+			pr.drop(file.Path, seen.err.Error())
 		case seen.image.count == 0:
-			r.drop(file.Path, "it is not an image file")
+			pr.drop(file.Path, "it is not an image file")
 		default:
 			if classes != nil {
 				seen.image.label = classes[i]
@@ -238,28 +214,11 @@ func (r *reader) readEncoded(a array.Array, labels labelList) ([]stack, error) {
 		}
 	}
 	if files == nil {
-		return nil, r.nothingUsable()
+		return nil, pr.nothingUsable()
 	}
-	files, err := r.cutIntoTiles(files)
+	files, err := pr.cutIntoTiles(files)
 	if err != nil {
 		return nil, err
 	}
-	return r.readPictures(files, labelList{})
-}
-
-// divide makes a stack of each part's images. A part in which no image has a label is unlabelled.
-func (s stack) divide(members map[names.Part][]int) []stack {
-	var stacks []stack
-	for _, part := range []names.Part{names.Whole, names.Train, names.Validation, names.Test} {
-		if len(members[part]) == 0 {
-			continue
-		}
-		piece := s.only(members[part])
-		piece.part = part
-		if !slices.ContainsFunc(piece.labels, func(label string) bool { return label != "" }) {
-			piece.labels, piece.groups = nil, nil
-		}
-		stacks = append(stacks, piece)
-	}
-	return stacks
+	return pr.readPictures(files, labelList{})
 }

@@ -26,27 +26,27 @@ var partsInOrder = map[int][]names.Part{
 var unnamed = regexp.MustCompile(`^arr_\d+$|\.\d$`)
 
 // findRoles picks the arrays of images: by their order where names say nothing, and else by their names.
-func (r *reader) findRoles(candidates, arrays []array.Array) ([]role, error) {
+func (pk *picker) findRoles(candidates, arrays []array.Array) ([]role, error) {
 	images, labels := candidates, filter(arrays, func(a array.Array) bool { return len(labelsIn(a)) > 1 && unnamed.MatchString(a.Name) })
-	if r.options.Variable != "" {
-		images = inOrder(candidates, r.options.Variable)
+	if pk.variable != "" {
+		images = inOrder(candidates, pk.variable)
 	}
-	if r.options.Labels != "" {
-		labels = inOrder(arrays, r.options.Labels)
+	if pk.labeller.option != "" {
+		labels = inOrder(arrays, pk.labeller.option)
 	}
 	paired := slices.EqualFunc(images, labels, func(a, l array.Array) bool { return slices.Contains(a.Dims, len(labelsIn(l))) })
 	nameless := !slices.ContainsFunc(images, func(a array.Array) bool { return !unnamed.MatchString(a.Name) })
 	parts := partsOf(images)
 	switch {
-	case len(images) > 1 && oneSplit(parts) && paired && (nameless || r.options.Variable != ""):
-	case partsInOrder[len(images)] != nil && (nameless && paired || len(images) > 1 && r.options.Variable != "" && !oneSplit(parts)):
+	case len(images) > 1 && oneSplit(parts) && paired && (nameless || pk.variable != ""):
+	case partsInOrder[len(images)] != nil && (nameless && paired || len(images) > 1 && pk.variable != "" && !oneSplit(parts)):
 		parts = partsInOrder[len(images)]
 		if len(images) > 1 {
-			r.guess("by their order, %s is for training and %s for testing (--variable sets another)", images[0].Name, images[len(images)-1].Name)
+			pk.guess("by their order, %s is for training and %s for testing (--variable sets another)", images[0].Name, images[len(images)-1].Name)
 		}
 	default:
 		var err error
-		images, err = r.chooseImages(candidates)
+		images, err = pk.chooseImages(candidates)
 		if err != nil {
 			return nil, err
 		}
@@ -84,7 +84,7 @@ func partsOf(arrays []array.Array) []names.Part {
 
 // readVariablePerClass reads variables whose names differ only in the part and the class: train0, train1, ...,
 // test0, ..., as in Sam Roweis's mnist_all.mat.
-func (r *reader) readVariablePerClass(candidates, arrays []array.Array, in input) (all []stack, found bool, err error) {
+func (pk *picker) readVariablePerClass(candidates, arrays []array.Array, in input) (all []stack, found bool, err error) {
 	variables := make([]string, len(candidates))
 	for i, a := range candidates {
 		variables[i] = a.Name
@@ -96,9 +96,9 @@ func (r *reader) readVariablePerClass(candidates, arrays []array.Array, in input
 	if classes == nil || hasLabels || slices.ContainsFunc(variables, unnamed.MatchString) {
 		return nil, false, nil
 	}
-	r.guess("each variable is a class: %s is %q", variables[0], classes[0])
+	pk.guess("each variable is a class: %s is %q", variables[0], classes[0])
 	for i, a := range candidates {
-		stacks, err := r.readImages(a, labelList{}, in)
+		stacks, err := pk.arrays.readImages(a, labelList{}, in)
 		if err != nil {
 			return nil, true, err
 		}
@@ -108,14 +108,14 @@ func (r *reader) readVariablePerClass(candidates, arrays []array.Array, in input
 }
 
 // warnOfUnread names the variables that could not be read and would have mattered.
-func (r *reader) warnOfUnread(arrays []array.Array, stacks []stack, in input) {
-	unlabelled := r.options.Labels != "none" && !slices.ContainsFunc(stacks, func(s stack) bool { return s.labels != nil })
+func (pk *picker) warnOfUnread(arrays []array.Array, stacks []stack, in input) {
+	unlabelled := pk.labeller.option != "none" && !slices.ContainsFunc(stacks, func(s stack) bool { return s.labels != nil })
 	for _, a := range arrays {
 		switch {
 		case a.Other == mat.Object && unlabelled:
-			r.warn("%s cannot be read; %s", a.Name, convertAdvice(a, in))
-		case a.Other != "" && r.options.Variable == "" && (names.OfImages(a.Name) || unlabelled && names.OfLabels(a.Name)):
-			r.warn("%v is passed over", a)
+			pk.warn("%s cannot be read; %s", a.Name, convertAdvice(a, in))
+		case a.Other != "" && pk.variable == "" && (names.OfImages(a.Name) || unlabelled && names.OfLabels(a.Name)):
+			pk.warn("%v is passed over", a)
 		}
 	}
 }

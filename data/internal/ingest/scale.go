@@ -5,10 +5,18 @@ import (
 	"math"
 	"slices"
 
-	"kronoscope/data/internal/format/picture"
 	"kronoscope/data/internal/guess"
 	"kronoscope/data/internal/names"
 )
+
+// scaler chooses the stored values that stand for black and white.
+type scaler struct {
+	*report
+	given      guess.Span // Options.Range
+	firstRules bool
+
+	seen, blackToWhite guess.Span // of the training part's values, where the format leaves their range open
+}
 
 // scale is how a stack's stored values become pixels.
 type scale struct {
@@ -17,41 +25,41 @@ type scale struct {
 }
 
 // chooseScales drops from the stacks the images that cannot be used, and returns a scale for each stack.
-func (r *reader) chooseScales(stacks []stack) ([]scale, error) {
+func (sc *scaler) chooseScales(stacks []stack) ([]scale, error) {
 	var free []guess.Span // of each image whose range the format leaves open
 	var freeStacks []stack
 	parts := [names.Test + 1]guess.Span{guess.Empty, guess.Empty, guess.Empty, guess.Empty} // their spans, by scaledWith
 	whole := true
 	for k := range stacks {
-		spans, integers := r.dropUnusable(&stacks[k])
+		spans, integers := sc.dropUnusable(&stacks[k])
 		if stacks[k].white != 0 {
 			continue
 		}
 		free, freeStacks, whole = append(free, spans...), append(freeStacks, stacks[k]), whole && integers
-		part := r.scaledWith(stacks[k])
+		part := sc.scaledWith(stacks[k])
 		for _, span := range spans {
 			parts[part] = parts[part].Join(span)
 		}
 	}
 	if countImages(stacks) == 0 {
-		return nil, r.nothingUsable()
+		return nil, sc.nothingUsable()
 	}
 	train := parts[names.Train]
 	seen := train.Join(parts[names.Validation]).Join(parts[names.Test])
-	common, given := guess.Range(seen), r.options.Range
+	common, given := guess.Range(seen), sc.given
 	isGiven := given != guess.Span{}
 	ownRange := func(span guess.Span) bool {
 		return !isGiven && train != guess.Empty && span != guess.Empty && differ(train, span)
 	}
 	apart := slices.ContainsFunc(parts[:], ownRange)
-	if train != guess.Empty && (apart || !r.options.FirstRules) {
+	if train != guess.Empty && (apart || !sc.firstRules) {
 		common = guess.Range(train)
 	}
 	switch {
 	case isGiven:
 		common = given
 		if seen.Low < min(given.Low, given.High) || seen.High > max(given.Low, given.High) {
-			r.warn("the values span %v; those outside --range %v are clipped", seen, given)
+			sc.warn("the values span %v; those outside --range %v are clipped", seen, given)
 		}
 	case len(free) == 0:
 	case apart:
@@ -59,26 +67,26 @@ func (r *reader) chooseScales(stacks []stack) ([]scale, error) {
 		if !ownRange(parts[part]) {
 			part, name = names.Validation, "validation"
 		}
-		r.warn("the training values are read as %v but the %s values as %v (--range sets one range for both)",
+		sc.warn("the training values are read as %v but the %s values as %v (--range sets one range for both)",
 			common, name, guess.Range(parts[part]))
 	default:
 		if i, rest := guess.Outlier(free); i >= 0 {
 			reason := fmt.Sprintf("%s has values in %v, while nearly all others lie in %v", nameAt(freeStacks, i), free[i], rest)
 			return nil, &AmbiguousError{reason, "range", []string{guess.Range(rest).String(), guess.Range(seen).String()}}
 		}
-		r.guess("values span %v and are read as %v from black to white (--range sets another)", seen, common)
-		r.doubtDarkness(seen, common)
+		sc.guess("values span %v and are read as %v from black to white (--range sets another)", seen, common)
+		sc.doubtDarkness(seen, common)
 		if seen.Low < common.Low || seen.High > common.High {
-			r.warn("held-out values outside the training images' range, %v, are clipped (--range sets another)", common)
+			sc.warn("held-out values outside the training images' range, %v, are clipped (--range sets another)", common)
 		}
 	}
 	if train != guess.Empty {
-		r.seen, r.blackToWhite = train, common
+		sc.seen, sc.blackToWhite = train, common
 	}
 	scales := make([]scale, len(stacks))
 	for k, s := range stacks {
 		span, integers := common, whole
-		if own := parts[r.scaledWith(s)]; ownRange(own) {
+		if own := parts[sc.scaledWith(s)]; ownRange(own) {
 			span = guess.Range(own)
 		}
 		if s.white != 0 {
@@ -93,8 +101,8 @@ func (r *reader) chooseScales(stacks []stack) ([]scale, error) {
 }
 
 // scaledWith returns the part whose range a stack shares.
-func (r *reader) scaledWith(s stack) names.Part {
-	if s.trains() || s.part == names.Validation && r.options.FirstRules {
+func (sc *scaler) scaledWith(s stack) names.Part {
+	if s.trains() || s.part == names.Validation && sc.firstRules {
 		return names.Train
 	}
 	return s.part
@@ -115,7 +123,7 @@ func nameAt(stacks []stack, i int) string {
 
 // dropUnusable keeps the images that have finite pixels and, in a labelled stack, a label.
 // It returns their spans, and whether all their values are integers.
-func (r *reader) dropUnusable(s *stack) (spans []guess.Span, whole bool) {
+func (r *report) dropUnusable(s *stack) (spans []guess.Span, whole bool) {
 	var kept []int
 	whole = true
 	for i := range s.starts {
@@ -132,123 +140,15 @@ func (r *reader) dropUnusable(s *stack) (spans []guess.Span, whole bool) {
 	return spans, whole
 }
 
-// render scales, resizes and transposes every image into a new set.
-func (r *reader) render(stacks []stack, scales []scale) (*Images, error) {
-	size := r.size
-	if r.options.Transpose {
-		size = size.transposed()
-	}
-	set := &Images{Size: size, Colour: r.options.Colour}
-	unchanged := !r.options.Transpose &&
-		!slices.ContainsFunc(scales, func(s scale) bool { return s != scale{guess.Span{High: 255}, true} }) &&
-		!slices.ContainsFunc(stacks, func(s stack) bool { return s.size != size || (s.channelStep != 0) != set.Colour })
-	if unchanged {
-		set.Bytes = bytesInPlace(stacks, set.valuesEach())
-	}
-	if set.Bytes == nil {
-		if err := r.fill(set, stacks, scales); err != nil {
-			return nil, err
-		}
-	}
-	set.dropAbsentColour()
-	if set.Bytes != nil {
-		warnOfSameness(r, set.Bytes, set.valuesEach())
-	} else {
-		warnOfSameness(r, set.Floats, set.valuesEach())
-	}
-	return set, nil
-}
-
-// fill gives the set pixels of its own.
-func (r *reader) fill(set *Images, stacks []stack, scales []scale) error {
-	size, total := set.Size, countImages(stacks)
-	if slices.ContainsFunc(scales, func(s scale) bool { return !s.eightBit }) {
-		if err := r.checkMemory(total, 4); err != nil {
-			return err
-		}
-		set.Floats = make([]float32, 0, total*set.valuesEach())
-	} else {
-		set.Bytes = make([]uint8, 0, total*set.valuesEach())
-	}
-	done := 0
-	for k, s := range stacks {
-		if r.options.Transpose {
-			s = s.transposed()
-		}
-		plane := picture.Plane{Rows: s.size.Rows, Cols: s.size.Cols, Pixels: make([]float32, s.size.area())}
-		black, width := float32(scales[k].Low), float32(scales[k].Width())
-		asStored := set.Bytes != nil && black == 0 && width == 255 && s.size == size && (s.channelStep == 0 || set.Colour)
-		for i := range s.starts {
-			if done%256 == 0 {
-				if err := r.ctx.Err(); err != nil {
-					return err
-				}
-				r.progress("Preparing images", int64(done), int64(total))
-			}
-			done++
-			for channel := range planes(set.Colour) {
-				switch bytes := s.values.Bytes(); {
-				case asStored && bytes != nil:
-					bytes = bytes[s.starts[i]+channel*s.channelStep:]
-					for _, offset := range s.offsets {
-						set.Bytes = append(set.Bytes, bytes[offset])
-					}
-					continue
-				case set.Colour:
-					s.channel(i, channel, plane.Pixels)
-				default:
-					s.image(i, plane.Pixels)
-				}
-				for j, v := range plane.Pixels {
-					plane.Pixels[j] = clip((v - black) / width)
-				}
-				set.add(plane.Resize(size.Rows, size.Cols).Pixels)
-			}
-		}
-	}
-	return nil
-}
-
 func notFinite(v float32) bool { return math.IsNaN(float64(v)) || math.IsInf(float64(v), 0) }
 
-func clip(v float32) float32 {
-	switch {
-	case v > 1:
-		return 1
-	case v > 0:
-		return v
-	}
-	return 0
-}
-
-func toByte(v float32) uint8 { return uint8(float32(v*255) + 0.5) }
-
-// add appends an image to a set that is being built.
-func (im *Images) add(image []float32) {
-	if im.Bytes == nil {
-		im.Floats = append(im.Floats, image...)
-		return
-	}
-	start := len(im.Bytes)
-	im.Bytes = im.Bytes[:start+len(image)]
-	for j, v := range image {
-		im.Bytes[start+j] = toByte(v)
-	}
-}
-
-// warnOfSameness says when the images hold nothing to learn.
-func warnOfSameness[T uint8 | float32](r *reader, pixels []T, area int) {
-	count := len(pixels) / area
-	identical, constant := count > 1, true
-	for i := 0; i < count && (identical || constant); i++ {
-		image := pixels[i*area : (i+1)*area]
-		identical = identical && slices.Equal(image, pixels[:area])
-		constant = constant && slices.Min(image) == slices.Max(image)
-	}
-	switch {
-	case constant:
-		r.warn("every image is constant, one flat grey, so there is no pattern to learn")
-	case identical:
-		r.warn("all %d images are identical, so there is nothing to learn", count)
+// doubtDarkness offers to brighten values that fill little of their usual range, as rows scaled to a length of 1 do.
+func (sc *scaler) doubtDarkness(seen, usual guess.Span) {
+	const dim = 1.0 / 8
+	if usual.Low == 0 && seen.Width() > 0 && seen.High < dim*usual.High {
+		const justAbove = 1.005 // so that three digits clip nothing
+		brighter := fmt.Sprintf("0..%.3g", justAbove*seen.High)
+		sc.warn("the images are nearly black; --range %s would brighten them", brighter)
+		sc.doubt("the brightest value may stand for white; if so, give --range "+brighter, "range", brighter)
 	}
 }

@@ -11,6 +11,15 @@ import (
 	"kronoscope/data/internal/names"
 )
 
+// sizer chooses the working size, to which all images are brought, and checks that they fit in memory at that size.
+type sizer struct {
+	*report
+	asked                         Size // Options.Size
+	transpose, colour, firstRules bool
+
+	size Size // the working size, before any transposition; the first images fix it
+}
+
 // Size is the height and width of an image. The zero Size means "not set".
 type Size struct{ Rows, Cols int }
 
@@ -28,17 +37,17 @@ type sizeCounts struct{ all, training map[Size]int }
 
 func newSizeCounts() sizeCounts { return sizeCounts{map[Size]int{}, map[Size]int{}} }
 
-func (r *reader) countSize(counts sizeCounts, size Size, part names.Part, images int) {
+func (sz *sizer) countSize(counts sizeCounts, size Size, part names.Part, images int) {
 	counts.all[size] += images
-	if part <= names.Train || r.options.FirstRules {
+	if part <= names.Train || sz.firstRules {
 		counts.training[size] += images
 	}
 }
 
-func (r *reader) sizesOf(stacks []stack) sizeCounts {
+func (sz *sizer) sizesOf(stacks []stack) sizeCounts {
 	counts := newSizeCounts()
 	for _, s := range stacks {
-		r.countSize(counts, s.size, s.part, len(s.starts))
+		sz.countSize(counts, s.size, s.part, len(s.starts))
 	}
 	return counts
 }
@@ -54,7 +63,7 @@ func commonest(counts map[Size]int) Size {
 }
 
 // chooseSize fixes the working size, by the training images if there are any.
-func (r *reader) chooseSize(counts sizeCounts) error {
+func (sz *sizer) chooseSize(counts sizeCounts) error {
 	sizes, usual, total := sortedSizes(counts.all), commonest(counts.all), 0
 	for _, count := range counts.all {
 		total += count
@@ -62,35 +71,29 @@ func (r *reader) chooseSize(counts sizeCounts) error {
 	if len(counts.training) > 0 {
 		usual = commonest(counts.training)
 	}
-	shown := func(size Size) Size {
-		if r.options.Transpose {
-			return size.transposed()
-		}
-		return size
-	}
-	if r.size == (Size{}) {
-		r.size = cmp.Or(shown(r.options.Size), workingSize(usual))
-		if r.size != usual && r.options.Size == (Size{}) {
-			r.guess("the %v images are shrunk to a working size of %v (--size sets another)", shown(usual), shown(r.size))
+	if sz.size == (Size{}) {
+		sz.size = cmp.Or(sz.stored(sz.asked), workingSize(usual))
+		if sz.size != usual && sz.asked == (Size{}) {
+			sz.guess("the %v images are shrunk to a working size of %v (--size sets another)", sz.stored(usual), sz.stored(sz.size))
 		}
 	}
 	if len(sizes) > 1 {
-		r.guess("the images have %d sizes, from %v to %v; all are stretched to %v (--size sets another)",
-			len(sizes), shown(sizes[0]), shown(sizes[len(sizes)-1]), shown(r.size))
+		sz.guess("the images have %d sizes, from %v to %v; all are stretched to %v (--size sets another)",
+			len(sizes), sz.stored(sizes[0]), sz.stored(sizes[len(sizes)-1]), sz.stored(sz.size))
 	}
 	if total > limit.Items {
 		return fmt.Errorf("it has %d images; the limit is %d", total, limit.Items)
 	}
-	if total > limit.Values/planes(r.options.Colour)/r.size.area() {
-		return fmt.Errorf("%d images of %v are above the limit of %d pixels: give a smaller --size", total, shown(r.size), limit.Values)
+	if total > limit.Values/planes(sz.colour)/sz.size.area() {
+		return fmt.Errorf("%d images of %v are above the limit of %d pixels: give a smaller --size", total, sz.stored(sz.size), limit.Values)
 	}
-	return r.checkMemory(total, 1)
+	return sz.checkMemory(total, 1)
 }
 
 // checkMemory refuses so many images of the working size, at so many bytes a pixel, if they would not fit.
-func (r *reader) checkMemory(images, bytes int) error {
-	if err := limit.Fits(int64(images) * int64(planes(r.options.Colour)*r.size.area()) * int64(bytes)); err != nil {
-		return fmt.Errorf("%d images of %v %w: give a smaller --size", images, r.size, err)
+func (sz *sizer) checkMemory(images, bytes int) error {
+	if err := limit.Fits(int64(images) * int64(planes(sz.colour)*sz.size.area()) * int64(bytes)); err != nil {
+		return fmt.Errorf("%d images of %v %w: give a smaller --size", images, sz.size, err)
 	}
 	return nil
 }
@@ -107,4 +110,12 @@ func workingSize(size Size) Size {
 	}
 	shrink := func(side int) int { return min(max(1, int(math.Round(float64(side)/factor))), largestArea) }
 	return Size{shrink(size.Rows), shrink(size.Cols)}
+}
+
+// stored turns a size as the user sees it into the size in the file, or back: they differ with Options.Transpose.
+func (sz *sizer) stored(size Size) Size {
+	if sz.transpose {
+		return size.transposed()
+	}
+	return size
 }

@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"math"
+	"slices"
 
 	"kronoscope/data/internal/array"
 	"kronoscope/data/internal/format/picture"
@@ -103,4 +104,50 @@ func (s stack) span(i int) (span guess.Span, whole bool) {
 		}
 	}
 	return span, whole
+}
+
+func countImages(stacks []stack) int {
+	count := 0
+	for _, s := range stacks {
+		count += len(s.starts)
+	}
+	return count
+}
+
+// divide makes a stack of each part's images. A part in which no image has a label is unlabelled.
+func (s stack) divide(members map[names.Part][]int) []stack {
+	var stacks []stack
+	for _, part := range []names.Part{names.Whole, names.Train, names.Validation, names.Test} {
+		if len(members[part]) == 0 {
+			continue
+		}
+		piece := s.only(members[part])
+		piece.part = part
+		if !slices.ContainsFunc(piece.labels, func(label string) bool { return label != "" }) {
+			piece.labels, piece.groups = nil, nil
+		}
+		stacks = append(stacks, piece)
+	}
+	return stacks
+}
+
+// planes returns the stored values of image i.
+func (s stack) planes(i int, colour bool) []picture.Plane {
+	all := make([]picture.Plane, planes(colour))
+	for channel := range all {
+		all[channel] = picture.Plane{Rows: s.size.Rows, Cols: s.size.Cols, Pixels: make([]float32, s.size.area())}
+		if colour {
+			s.channel(i, channel, all[channel].Pixels)
+		} else {
+			s.image(i, all[channel].Pixels)
+		}
+	}
+	return all
+}
+
+func asClass(stacks []stack, class string) []stack {
+	for i, s := range stacks {
+		stacks[i].labels = slices.Repeat([]string{class}, len(s.starts))
+	}
+	return stacks
 }

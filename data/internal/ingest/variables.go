@@ -9,59 +9,71 @@ import (
 	"kronoscope/data/internal/names"
 )
 
+// picker chooses which of a file's named arrays hold the images, and which part or class each is.
+type picker struct {
+	*report
+	arrays   *arrayReader
+	matrices *matrixReader
+	labeller *labeller
+	shape    Size
+	variable string // Options.Variable; cleared once it turns out to name a file
+
+	allArrays, imageArrays []string // the names of those that were found, and of those that gave images
+}
+
 // minFlatPixels is the least that a flat row is taken to be an image with, unless Options.Shape says so.
 const minFlatPixels = 9
 
 // readArrays finds the images and their labels among a file's variables.
-func (r *reader) readArrays(arrays []array.Array, in input) ([]stack, error) {
-	arrays, results := r.withoutPredictions(arrays)
-	arrays, exported := r.withoutProvenance(arrays)
-	arrays = r.unbatch(arrays, in.format.MATLAB)
+func (pk *picker) readArrays(arrays []array.Array, in input) ([]stack, error) {
+	arrays, results := pk.labeller.withoutPredictions(arrays)
+	arrays, exported := pk.labeller.withoutProvenance(arrays)
+	arrays = pk.arrays.unbatch(arrays, in.format.MATLAB)
 	if in.format.Sparse {
-		padded, err := r.padRows(arrays[0])
+		padded, err := pk.matrices.padRows(arrays[0])
 		if err != nil {
 			return nil, err
 		}
 		arrays[0] = padded
 	}
-	candidates := filter(arrays, r.mayHoldImages)
+	candidates := filter(arrays, func(a array.Array) bool { return mayHoldImages(a, pk.shape) })
 	if !in.format.OneArray {
-		noteNames(&r.allArrays, arrays...)
+		noteNames(&pk.allArrays, arrays...)
 	}
-	if r.options.Variable != "" && !in.format.OneArray {
-		wanted := strings.Split(r.options.Variable, ",")
+	if pk.variable != "" && !in.format.OneArray {
+		wanted := strings.Split(pk.variable, ",")
 		candidates = filter(candidates, func(a array.Array) bool { return slices.Contains(wanted, a.Name) })
 		if candidates == nil {
-			return nil, fmt.Errorf("--variable %s names no array of images; the file holds %s", r.options.Variable, describe(arrays))
+			return nil, fmt.Errorf("--variable %s names no array of images; the file holds %s", pk.variable, describe(arrays))
 		}
 	}
 	if candidates == nil {
 		return nil, fmt.Errorf("it holds no images, only %s", describe(arrays))
 	}
-	if collection := r.imagePerVariable(candidates, in); collection != nil {
-		r.guess("each variable is an image")
-		noteNames(&r.imageArrays, candidates...)
-		return r.readCollection(collection, nil)
+	if collection := pk.imagePerVariable(candidates, in); collection != nil {
+		pk.guess("each variable is an image")
+		noteNames(&pk.imageArrays, candidates...)
+		return pk.readCollection(collection, nil)
 	}
-	if stacks, found, err := r.readVariablePerClass(candidates, arrays, in); found {
-		noteNames(&r.imageArrays, candidates...)
+	if stacks, found, err := pk.readVariablePerClass(candidates, arrays, in); found {
+		noteNames(&pk.imageArrays, candidates...)
 		return stacks, err
 	}
-	roles, err := r.findRoles(candidates, arrays)
+	roles, err := pk.findRoles(candidates, arrays)
 	if err != nil {
 		return nil, err
 	}
 	var all []stack
 	for _, role := range roles {
 		a := role.images
-		labels, err := r.findLabels(role, arrays, in)
+		labels, err := pk.labeller.findLabels(role, arrays, in)
 		if err != nil {
 			return nil, err
 		}
 		if labels.order != nil {
-			r.classOrder = labels.order
+			pk.labeller.classOrder = labels.order
 		}
-		stacks, err := r.readImages(a, labels, in)
+		stacks, err := pk.arrays.readImages(a, labels, in)
 		if err != nil && len(arrays) > 1 {
 			return nil, fmt.Errorf("%w; the file holds %s", err, describe(arrays))
 		}
@@ -72,8 +84,8 @@ func (r *reader) readArrays(arrays []array.Array, in input) ([]stack, error) {
 			stacks = asPart(stacks, role.part)
 		}
 		if !in.format.OneArray {
-			r.guess("the images come from %v", a)
-			noteNames(&r.imageArrays, a)
+			pk.guess("the images come from %v", a)
+			noteNames(&pk.imageArrays, a)
 		}
 		all = append(all, stacks...)
 	}
@@ -81,14 +93,14 @@ func (r *reader) readArrays(arrays []array.Array, in input) ([]stack, error) {
 		if !names.OfClassNames(a.Name) || !isText(a) {
 			continue
 		}
-		fitted := r.nameClasses(all, labelsIn(a))
+		fitted := pk.labeller.nameClasses(all, labelsIn(a))
 		if fitted {
-			r.guess("the classes' names come from %s", a.Name)
+			pk.guess("the classes' names come from %s", a.Name)
 			break
 		}
 	}
 	exported.restore(all)
-	r.warnOfUnread(arrays, all, in)
+	pk.warnOfUnread(arrays, all, in)
 	return results.restore(all), nil
 }
 
@@ -103,9 +115,9 @@ func describe(arrays []array.Array) string {
 	return listFirst(descriptions, 20, ", ")
 }
 
-func (r *reader) mayHoldImages(a array.Array) bool {
+func mayHoldImages(a array.Array, shape Size) bool {
 	if a.Cells != nil {
-		return 2*len(filter(a.Cells, func(cell array.Array) bool { return r.mayHoldImages(cell) || isPicture(cell) })) >= max(1, len(a.Cells))
+		return 2*len(filter(a.Cells, func(cell array.Array) bool { return mayHoldImages(cell, shape) || isPicture(cell) })) >= max(1, len(a.Cells))
 	}
 	if a.Values == nil || a.Values.Len() == 0 {
 		return a.Files != nil
@@ -114,9 +126,9 @@ func (r *reader) mayHoldImages(a array.Array) bool {
 	case len(dims) < 2:
 		// One flat image looks like any vector, so only its name or Options.Shape can tell.
 		named := names.OfImages(a.Name) && names.PartOf(a.Name) != names.Whole && a.Values.Len() >= minFlatPixels
-		return named || a.Values.Len() == r.options.Shape.area() && !names.OfLabels(a.Name)
+		return named || a.Values.Len() == shape.area() && !names.OfLabels(a.Name)
 	case len(dims) == 2:
-		large := slices.Max(dims) >= minFlatPixels || r.options.Shape != Size{} || len(a.Dims) > 2
+		large := slices.Max(dims) >= minFlatPixels || shape != Size{} || len(a.Dims) > 2
 		return large && (names.OfImages(a.Name) || oneHotRows(a) == nil)
 	}
 	return true
@@ -142,7 +154,7 @@ func valueCount(a array.Array) int {
 }
 
 // chooseImages picks one array, or one for each part of a split with the training part first.
-func (r *reader) chooseImages(candidates []array.Array) ([]array.Array, error) {
+func (pk *picker) chooseImages(candidates []array.Array) ([]array.Array, error) {
 	var chosen []array.Array
 	var parts []names.Part
 	for _, part := range []names.Part{names.Whole, names.Train, names.Validation, names.Test} {
@@ -181,7 +193,7 @@ func (r *reader) chooseImages(candidates []array.Array) ([]array.Array, error) {
 		if rest := filter(candidates, func(a array.Array) bool {
 			return !slices.ContainsFunc(chosen, func(b array.Array) bool { return a.Name == b.Name })
 		}); rest != nil {
-			r.guess("passed over: %s (--variable picks another array)", describe(rest))
+			pk.guess("passed over: %s (--variable picks another array)", describe(rest))
 		}
 		return chosen, nil
 	}
@@ -193,11 +205,4 @@ func (r *reader) chooseImages(candidates []array.Array) ([]array.Array, error) {
 		choices = append(choices, strings.Join(choices, ",")) // for training and for testing
 	}
 	return nil, &AmbiguousError{"several arrays could be the images: " + describe(chosen), "variable", choices}
-}
-
-func asClass(stacks []stack, class string) []stack {
-	for i, s := range stacks {
-		stacks[i].labels = slices.Repeat([]string{class}, len(s.starts))
-	}
-	return stacks
 }

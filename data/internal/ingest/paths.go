@@ -9,6 +9,13 @@ import (
 	"kronoscope/data/internal/names"
 )
 
+// pathReader finds the part, class and group of each image in the names of its folders and its file.
+type pathReader struct {
+	*report
+	noLabels  bool // Options.Labels is "none"
+	inArchive bool
+}
+
 // nestedImage is an image file with those of its folders that have not been explained yet.
 type nestedImage struct {
 	imageFile
@@ -16,26 +23,26 @@ type nestedImage struct {
 }
 
 // arrange finds the part, class and group of each image from its folders or its name.
-func (r *reader) arrange(files []imageFile) []imageFile {
+func (pr *pathReader) arrange(files []imageFile) []imageFile {
 	images := make([]nestedImage, len(files))
 	for i, file := range files {
 		folders := strings.Split(file.Path, "/")
 		images[i] = nestedImage{file, folders[:len(folders)-1]}
 	}
-	images = r.findParts(r.withoutMasks(images))
+	images = pr.findParts(pr.withoutMasks(images))
 	var arranged []imageFile
 	for _, part := range []names.Part{names.Whole, names.Train, names.Validation, names.Test} {
 		members := slices.DeleteFunc(slices.Clone(images), func(p nestedImage) bool { return p.part != part })
 		if len(members) == 0 {
 			continue
 		}
-		members = r.findClasses(members, sharedFolders(images))
+		members = pr.findClasses(members, sharedFolders(images))
 		if part > names.Train && onlyWrapped(members, arranged) {
-			r.guess("the folder %s is no class, and only wraps its images", path.Dir(members[0].Path))
+			pr.guess("the folder %s is no class, and only wraps its images", path.Dir(members[0].Path))
 			for i := range members {
 				members[i].label, members[i].group = "", ""
 			}
-			members = r.findClassesInNames(members)
+			members = pr.findClassesInNames(members)
 		}
 		for _, p := range members {
 			arranged = append(arranged, p.imageFile)
@@ -57,7 +64,7 @@ func onlyWrapped(part []nestedImage, before []imageFile) bool {
 }
 
 // withoutMasks passes over ETH-80's masks: a folder "maps" beside the images that they belong to.
-func (r *reader) withoutMasks(images []nestedImage) []nestedImage {
+func (pr *pathReader) withoutMasks(images []nestedImage) []nestedImage {
 	occupied := map[string]bool{}
 	for _, p := range images {
 		occupied[path.Dir(p.Path)] = true
@@ -68,7 +75,7 @@ func (r *reader) withoutMasks(images []nestedImage) []nestedImage {
 		mask := path.Base(folder) == "maps" && occupied[path.Dir(folder)] &&
 			(len(p.folders) > shared+1 || strings.HasSuffix(p.Path, "-map.png"))
 		if mask {
-			r.guess("the masks in maps/ are passed over")
+			pr.guess("the masks in maps/ are passed over")
 		}
 		return mask
 	})
@@ -88,7 +95,7 @@ func sharedFolders(images []nestedImage) int {
 }
 
 // findParts looks for the first level that has both a training and a test folder. "train" alone may be a class.
-func (r *reader) findParts(images []nestedImage) []nestedImage {
+func (pr *pathReader) findParts(images []nestedImage) []nestedImage {
 	parts := map[string]names.Part{}
 	partAt := func(p nestedImage, depth int) names.Part {
 		if depth >= len(p.folders) {
@@ -107,7 +114,7 @@ func (r *reader) findParts(images []nestedImage) []nestedImage {
 		if found[names.Train] == 0 || found[names.Test]+found[names.Validation] == 0 || 2*found[names.Whole] > len(images) {
 			continue
 		}
-		r.guess("the folders give the training and test parts")
+		pr.guess("the folders give the training and test parts")
 		// Unpacking often leaves train/train/ and test/test/.
 		doubled := !slices.ContainsFunc(images, func(p nestedImage) bool {
 			return partAt(p, depth) != names.Whole && partAt(p, depth+1) != partAt(p, depth)
@@ -120,7 +127,7 @@ func (r *reader) findParts(images []nestedImage) []nestedImage {
 		for _, p := range images {
 			p.part = partAt(p, depth)
 			if p.part == names.Whole {
-				r.drop(p.Path, "it is in neither the training nor the test folder")
+				pr.drop(p.Path, "it is in neither the training nor the test folder")
 				continue
 			}
 			p.folders = slices.Delete(p.folders, depth, end)
@@ -135,57 +142,57 @@ func (r *reader) findParts(images []nestedImage) []nestedImage {
 var ethObject = regexp.MustCompile(`^(apple|car|cow|cup|dog|horse|pear|tomato)\d+$`)
 
 // findClasses labels the images of one part, whose first depth folders only wrap them.
-func (r *reader) findClasses(images []nestedImage, depth int) []nestedImage {
+func (pr *pathReader) findClasses(images []nestedImage, depth int) []nestedImage {
 	loose := func(p nestedImage) bool { return len(p.folders) == depth }
 	filed := slices.DeleteFunc(slices.Clone(images), loose)
 	if 2*len(filed) < len(images) {
 		for _, p := range filed {
-			r.drop(p.Path, "it is in a sub-folder, unlike most of the images")
+			pr.drop(p.Path, "it is in a sub-folder, unlike most of the images")
 		}
-		return r.findClassesInNames(slices.DeleteFunc(images, func(p nestedImage) bool { return !loose(p) }))
+		return pr.findClassesInNames(slices.DeleteFunc(images, func(p nestedImage) bool { return !loose(p) }))
 	}
 	for _, p := range images {
 		if loose(p) {
-			r.drop(p.Path, "it is in no class's folder")
+			pr.drop(p.Path, "it is in no class's folder")
 		}
 	}
 	// A stray picture at the top, now left out, may have hidden a wrapping folder.
 	if inner := sharedFolders(filed); len(filed) < len(images) && inner > depth {
-		return r.findClasses(filed, inner)
+		return pr.findClasses(filed, inner)
 	}
 	categories := map[string]bool{}
 	eth := !slices.ContainsFunc(filed, func(p nestedImage) bool {
 		categories[strings.TrimRight(p.folders[depth], "0123456789")] = true
 		return len(p.folders) != depth+1 || !ethObject.MatchString(p.folders[depth])
 	}) && len(categories) > 1
-	r.guess("the classes come from the folders' names")
+	pr.guess("the classes come from the folders' names")
 	for i, p := range filed {
 		filed[i].label = p.folders[depth]
 		switch {
 		case eth:
 			filed[i].label, filed[i].group = strings.TrimRight(p.folders[depth], "0123456789"), p.folders[depth]
-			r.guess("the folders are ETH-80's objects: apple1 is a group in the class apple")
+			pr.guess("the folders are ETH-80's objects: apple1 is a group in the class apple")
 		case len(p.folders) > depth+1 && p.folders[depth+1] != "images":
 			filed[i].group = p.folders[depth+1]
-			r.guess("the second level of folders gives the groups")
+			pr.guess("the second level of folders gives the groups")
 		}
 	}
 	return filed
 }
 
-func (r *reader) findClassesInNames(images []nestedImage) []nestedImage {
+func (pr *pathReader) findClassesInNames(images []nestedImage) []nestedImage {
 	files := make([]string, len(images))
 	for i, p := range images {
 		files[i] = p.Name()
 	}
 	classes := names.FileClasses(files)
 	switch p := images[0]; {
-	case r.options.Labels == "none":
+	case pr.noLabels:
 		return images
 	case classes != nil:
-		r.guess("the classes come from the files' names: %s is in %q (--labels none ignores them)", files[0], classes[0])
+		pr.guess("the classes come from the files' names: %s is in %q (--labels none ignores them)", files[0], classes[0])
 	// An archive's one folder only wraps its files, but a folder's one sub-folder is a class.
-	case len(p.folders) == 1 && r.archiveDepth == 0 && p.part == names.Whole && !names.OfImages(p.folders[0]) && names.PartOf(p.folders[0]) == names.Whole:
+	case len(p.folders) == 1 && !pr.inArchive && p.part == names.Whole && !names.OfImages(p.folders[0]) && names.PartOf(p.folders[0]) == names.Whole:
 		classes = slices.Repeat(p.folders, len(images))
 	default:
 		return images
@@ -194,4 +201,27 @@ func (r *reader) findClassesInNames(images []nestedImage) []nestedImage {
 		images[i].label = classes[i]
 	}
 	return images
+}
+
+// classPerFile makes a class of each file of many images, where neither folders nor names have sorted them.
+func (pr *pathReader) classPerFile(images []imageFile) {
+	if len(images) < 2 || slices.ContainsFunc(images, func(f imageFile) bool { return f.count < 2 || names.OfShard(f.Name()) }) {
+		return
+	}
+	parts := make([]names.Part, len(images))
+	for i, f := range images {
+		parts[i] = names.PartOf(f.Name())
+	}
+	split := slices.Contains(parts, names.Train) && slices.Contains(parts, names.Test) && !slices.Contains(parts, names.Whole)
+	unlabelled := !slices.ContainsFunc(images, func(f imageFile) bool { return f.label != "" })
+	for i, f := range images {
+		if split && f.part == names.Whole {
+			images[i].part = parts[i]
+		}
+		if unlabelled && !split && !pr.noLabels {
+			name := strings.TrimSuffix(f.Name(), ".gz")
+			images[i].label = strings.TrimSuffix(name, path.Ext(name))
+			pr.guess("each file is a class (--labels none ignores that)")
+		}
+	}
 }

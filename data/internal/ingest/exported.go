@@ -8,6 +8,42 @@ import (
 	"kronoscope/data/internal/names"
 )
 
+// provenance is what an exported data set says of each image beside its pixels and label.
+type provenance struct{ groups, files []string }
+
+// withoutProvenance takes an export's parts, groups and files out of its
+// arrays, where they could pass for labels. One that Options.Labels names stays.
+func (lb *labeller) withoutProvenance(arrays []array.Array) ([]array.Array, provenance) {
+	added := []string{"is_test", "groups", "files"}
+	found := filter(arrays, func(a array.Array) bool { return slices.Contains(added, a.Name) })
+	if len(found) != len(added) {
+		return arrays, provenance{}
+	}
+	added = append(added, "is_train", "is_validation") // the first exports lack these
+	var p provenance
+	for _, a := range found {
+		switch a.Name {
+		case "groups":
+			p.groups = a.Text
+		case "files":
+			p.files = a.Text
+		}
+	}
+	return filter(arrays, func(a array.Array) bool { return !slices.Contains(added, a.Name) || a.Name == lb.option }), p
+}
+
+// restore gives the images of an export their groups and file names back.
+func (p provenance) restore(stacks []stack) {
+	if len(stacks) != 1 || len(p.files) != len(stacks[0].starts) || len(p.groups) != len(p.files) {
+		return
+	}
+	s := &stacks[0]
+	s.name = func(i int) string { return p.files[i] }
+	for i, label := range s.labels {
+		s.groups = append(s.groups, strings.TrimPrefix(p.groups[i], label+"/"))
+	}
+}
+
 // The files that apply writes hold a model's guesses beside the true labels. Those must never pass for labels,
 // unless Options.Labels names them, or a stored run took them so under Options.FirstRules.
 
@@ -18,13 +54,13 @@ type applied struct {
 }
 
 // withoutPredictions keeps, of an archive that apply wrote, only what may be images and the true labels.
-func (r *reader) withoutPredictions(arrays []array.Array) ([]array.Array, applied) {
+func (lb *labeller) withoutPredictions(arrays []array.Array) ([]array.Array, applied) {
 	byName := map[string]array.Array{}
 	for _, a := range arrays {
 		byName[a.Name] = a
 	}
 	has := func(name string) bool { return byName[name].Name != "" }
-	if r.options.FirstRules || !has("features") || byName["files"].Text == nil || !has("predicted") && !has("error") {
+	if lb.firstRules || !has("features") || byName["files"].Text == nil || !has("predicted") && !has("error") {
 		return arrays, applied{}
 	}
 	about := applied{files: byName["files"].Text}
@@ -40,7 +76,7 @@ func (r *reader) withoutPredictions(arrays []array.Array) ([]array.Array, applie
 		}
 	}
 	added := strings.Fields("files classes predicted probabilities error free_energy is_train is_validation is_test")
-	kept := filter(arrays, func(a array.Array) bool { return !slices.Contains(added, a.Name) || a.Name == r.options.Labels })
+	kept := filter(arrays, func(a array.Array) bool { return !slices.Contains(added, a.Name) || a.Name == lb.option })
 	for i, a := range kept {
 		if a.Name == "y" {
 			kept[i].Names = byName["classes"].Text
@@ -70,8 +106,8 @@ func (a applied) restore(stacks []stack) []stack {
 }
 
 // predictionColumns returns the columns of a CSV file of apply's that say what the model made of each image, apart from its features.
-func (r *reader) predictionColumns(header []string) []int {
-	if r.options.FirstRules || len(header) < 3 || header[0] != "file" {
+func (lb *labeller) predictionColumns(header []string) []int {
+	if lb.firstRules || len(header) < 3 || header[0] != "file" {
 		return nil
 	}
 	first := 1

@@ -1,0 +1,247 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/format"
+	"kronoscope/data/internal/format/npy"
+	"kronoscope/data/internal/format/picture"
+	"kronoscope/data/internal/format/table"
+	"kronoscope/data/internal/limit"
+	"kronoscope/data/internal/tree"
+)
+
+// opener opens files and archives, reports progress, and stops when its context is cancelled. It guesses nothing.
+type opener struct {
+	ctx          context.Context
+	progress     func(stage string, done, total int64)
+	archiveDepth int // how many archives are open, one inside the other
+}
+
+// input is a file that is open for reading.
+type input struct {
+	file    tree.File
+	content *tree.Reader
+	format  *format.Format
+	beside  []tree.File // where its labels may be
+}
+
+// openFile opens a file in a format that can be read. The caller closes its content.
+func (o *opener) openFile(file tree.File) (input, error) {
+	const reportEvery = 1 << 20
+	var reported int64
+	content, err := file.Open(o.ctx, func(done int64) {
+		if done >= reported+reportEvery {
+			reported = done
+			o.progress("Reading "+file.Name(), done, file.Size)
+		}
+	})
+	if err != nil {
+		return input{}, err
+	}
+	head, err := content.Head()
+	if err != nil {
+		return input{}, errors.Join(err, content.Close())
+	}
+	f, err := format.Readable(head, content.Length(), file.Name())
+	if err != nil {
+		return input{}, errors.Join(err, content.Close())
+	}
+	return input{file: file, content: content, format: f}, nil
+}
+
+// arrays reads the file's arrays. A lone one goes by the name of its file.
+func (in input) arrays() ([]array.Array, error) {
+	if in.format.ReadAt != nil {
+		content, release, err := in.content.Whole()
+		if err != nil {
+			return nil, err
+		}
+		defer release()
+		return in.format.ReadAt(content)
+	}
+	arrays, err := in.format.Read(in.content)
+	if err == nil && in.format.OneArray {
+		arrays[0].Name = in.file.Name()
+	}
+	return arrays, err
+}
+
+// preview is what a first look at a file shows.
+type preview struct {
+	image     imageFile // of size zero unless it is an image
+	morePages bool
+	format    *format.Format // nil unless it is a file of data
+	err       error
+}
+
+var imageExtensions = strings.Fields(".png .jpg .jpeg .bmp .tif .tiff .gif .webp .pgm .ppm .pbm .pnm .heic .avif .jp2 .jxl .dcm .svg")
+
+func (o *opener) preview(file tree.File) preview {
+	content, err := file.Open(tree.WithLog(o.ctx, nil), nil) // a glance makes no input
+	if err != nil {
+		return preview{err: err}
+	}
+	defer content.Close()
+	head, err := content.Head()
+	if !picture.Is(head) && !slices.Contains(imageExtensions, strings.ToLower(path.Ext(file.Path))) {
+		return preview{format: format.Of(head, content.Length()), err: err}
+	}
+	if f := format.Of(head, content.Length()); f != nil && f.Holds == format.Unreadable {
+		_, err := format.Readable(head, content.Length(), file.Name())
+		return preview{err: err}
+	}
+	header, err := picture.Read(content)
+	if err != nil {
+		return preview{err: err}
+	}
+	return preview{image: imageFile{File: file, size: Size{header.Rows, header.Cols}, deep: header.Deep, count: header.Pages()}, morePages: header.MorePages}
+}
+
+// withMembers calls use while the files of an archive can be read.
+func (o *opener) withMembers(in input, use func(members []tree.File) error) error {
+	o.archiveDepth++
+	defer func() { o.archiveDepth-- }()
+	if o.archiveDepth > limit.ArchiveDepth {
+		return fmt.Errorf("its archives nest deeper than the limit of %d", limit.ArchiveDepth)
+	}
+	members, release, err := tree.Archive(in.file, in.content)
+	if err != nil {
+		return err
+	}
+	defer release()
+	has := func(name string) bool {
+		return slices.ContainsFunc(members, func(f tree.File) bool { return f.Path == name })
+	}
+	switch {
+	case has("run.json"):
+		return errors.New("it is a saved run, not a data set")
+	case has("[Content_Types].xml") || has("content.xml"):
+		return errors.New("it is a spreadsheet or another office document: save it as CSV")
+	case slices.ContainsFunc(members, func(f tree.File) bool { return f.Name() == "data.pkl" }) && slices.ContainsFunc(members, func(f tree.File) bool { return f.Name() == "version" }):
+		return errors.New("it was written by torch.save: save its tensors with numpy.savez")
+	}
+	return use(members)
+}
+
+// holdsImages tells a file of data from a read-me or a list of labels.
+func (o *opener) holdsImages(file tree.File, f *format.Format) bool {
+	if f.Holds != format.Text {
+		return true
+	}
+	content, err := file.Open(o.ctx, nil)
+	if err != nil {
+		return false
+	}
+	defer content.Close()
+	return table.Width(content) >= minFlatPixels
+}
+
+func isNPZ(members []tree.File) bool {
+	return len(members) > 0 && !slices.ContainsFunc(members, func(f tree.File) bool { return path.Ext(f.Path) != ".npy" })
+}
+
+func (o *opener) npzArrays(members []tree.File) ([]array.Array, error) {
+	var all []array.Array
+	total := 0
+	for _, member := range members {
+		content, err := o.openFile(member)
+		if err != nil {
+			return nil, inFile(member.Path, err)
+		}
+		arrays, err := npy.Read(content.content)
+		if err := errors.Join(err, content.content.Close()); err != nil {
+			return nil, fmt.Errorf("%s: %w", member.Path, err)
+		}
+		arrays[0].Name = strings.TrimSuffix(member.Path, ".npy")
+		all, total = append(all, arrays[0]), total+valueCount(arrays[0])
+		if total > limit.Values {
+			return nil, fmt.Errorf("it holds more than the limit of %d values", limit.Values)
+		}
+	}
+	return all, nil
+}
+
+// readLoneArray reads a file of one array. It tells take how many values that has, and take(0) asks whether any more are allowed.
+func (o *opener) readLoneArray(file tree.File, take func(values int) error) (input, array.Array, error) {
+	if err := take(0); err != nil {
+		return input{}, array.Array{}, err
+	}
+	quiet := opener{ctx: o.ctx, progress: func(string, int64, int64) {}} // the caller reports progress, in files
+	in, err := quiet.openFile(file)
+	if err != nil {
+		return in, array.Array{}, err
+	}
+	defer in.content.Close()
+	arrays, err := in.arrays()
+	if err != nil {
+		return in, array.Array{}, err
+	}
+	a := arrays[0].Squeezed()
+	a.Name = file.Path
+	if a.Values == nil || a.Values.Len() < minFlatPixels {
+		return in, a, fmt.Errorf("it holds no image, but %v", a)
+	}
+	return in, a, take(a.Values.Len())
+}
+
+// each calls do(0) to do(count-1) on several goroutines, until the context is cancelled.
+func (o *opener) each(stage string, count int, do func(i int)) error {
+	var workers errgroup.Group
+	var mu sync.Mutex
+	next := 0
+	take := func() int {
+		mu.Lock()
+		defer mu.Unlock()
+		if next%(1+count/200) == 0 && next < count {
+			o.progress(stage, int64(next), int64(count))
+		}
+		next++
+		return next - 1
+	}
+	const mostWorkers = 32 // each may hold a whole photograph
+	for range min(runtime.GOMAXPROCS(0), mostWorkers) {
+		workers.Go(func() error {
+			for i := take(); i < count && o.ctx.Err() == nil; i = take() {
+				do(i)
+			}
+			return o.ctx.Err()
+		})
+	}
+	return workers.Wait()
+}
+
+// readRecordsOrArrays returns what a file holds: one or the other, or neither.
+func (o *opener) readRecordsOrArrays(file tree.File) (records [][]string, arrays []array.Array, err error) {
+	in, err := o.openFile(file)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer in.content.Close()
+	switch in.format.Holds {
+	case format.Text:
+		records, err = table.Records(in.content)
+	case format.Arrays:
+		arrays, err = in.arrays()
+	case format.Archive:
+		err = o.withMembers(in, func(members []tree.File) error {
+			if isNPZ(members) {
+				arrays, err = o.npzArrays(members)
+			} else if len(members) == 1 {
+				records, arrays, err = o.readRecordsOrArrays(members[0])
+			}
+			return err
+		})
+	}
+	return records, arrays, err
+}

@@ -1,0 +1,85 @@
+package ingest
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// report gathers what the user is told: what was guessed, what is in doubt, and what was left out.
+type report struct {
+	mu                sync.Mutex // guards guesses and warnings, since image files are decoded concurrently
+	guesses, warnings []string
+	doubts            []AmbiguousError
+	unused            []Unused
+	dropped           int
+}
+
+func (r *report) guess(format string, args ...any) { r.note(&r.guesses, format, args...) }
+
+func (r *report) warn(format string, args ...any) { r.note(&r.warnings, format, args...) }
+
+func (r *report) note(list *[]string, format string, args ...any) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if text := fmt.Sprintf(format, args...); !slices.Contains(*list, text) {
+		*list = append(*list, text)
+	}
+}
+
+// maxNamed is how many unusable images are named one by one; the rest are counted.
+const maxNamed = 200
+
+// drop reports an image, row or file that is left out.
+func (r *report) drop(name, reason string) {
+	r.dropped++
+	if r.dropped <= maxNamed {
+		r.warn("%s is left out: %s", name, reason)
+	}
+}
+
+// nothingUsable is the error for data of which every image was dropped.
+func (r *report) nothingUsable() error {
+	if len(r.warnings) == 0 {
+		return errors.New("it holds no images")
+	}
+	return fmt.Errorf("it holds no usable image: %s", listFirst(r.warnings, 3, "; "))
+}
+
+// listFirst lists the first few items and counts the others.
+func listFirst(items []string, few int, separator string) string {
+	if len(items) <= few {
+		return strings.Join(items, separator)
+	}
+	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:few], separator), separator, len(items)-few)
+}
+
+// doubt notes a reading that is plausible too, for the import dialog to show. The reason should name the flag.
+func (r *report) doubt(reason, setting, choice string) {
+	r.guess("%s", reason)
+	for _, known := range r.doubts {
+		if known.Setting == setting {
+			return
+		}
+	}
+	r.doubts = append(r.doubts, AmbiguousError{reason, setting, []string{choice}})
+}
+
+// An Unused is an option that was given, and that the data had no use for.
+type Unused struct{ Setting, Reason string }
+
+func (r *report) unuse(setting, format string, args ...any) {
+	if u := (Unused{setting, fmt.Sprintf(format, args...)}); !slices.Contains(r.unused, u) {
+		r.unused = append(r.unused, u)
+	}
+}
+
+// addTo completes the report, and hands it over with the images.
+func (r *report) addTo(images *Images) {
+	if r.dropped > maxNamed {
+		r.warn("%d more are left out, %d in all", r.dropped-maxNamed, r.dropped)
+	}
+	images.Guesses, images.Warnings, images.Doubts, images.Unused = r.guesses, r.warnings, r.doubts, r.unused
+}

@@ -1,0 +1,238 @@
+package ingest
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+
+	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/format"
+	"kronoscope/data/internal/guess"
+	"kronoscope/data/internal/names"
+	"kronoscope/data/internal/tree"
+)
+
+// walker goes through an origin's folders and archives, and hands each file of images to the stage that reads its kind.
+type walker struct {
+	*report
+	picker   *picker
+	matrices *matrixReader
+	pictures *pictureReader
+	labeller *labeller
+	patcher  *patcher
+	opener   *opener
+
+	needsFlatImages bool // Options.Shape is given, and no separate test images could use it
+}
+
+// newWalker connects a walker to the stages after it.
+func newWalker(o Options, r *report, files *opener, sizes *sizer) *walker {
+	patches := &patcher{report: r, opener: files, sizer: sizes, options: o.Patches}
+	labels := &labeller{report: r, opener: files, option: o.Labels, firstRules: o.FirstRules}
+	pictures := &pictureReader{report: r, opener: files, sizer: sizes, patcher: patches, tiles: o.Tiles, rangeGiven: o.Range != guess.Span{}}
+	matrices := &matrixReader{report: r, labeller: labels, shape: o.Shape, transpose: o.Transpose}
+	arrays := &arrayReader{report: r, matrices: matrices, pictures: pictures, labeller: labels, shape: o.Shape, colour: o.Colour}
+	variables := &picker{report: r, arrays: arrays, matrices: matrices, labeller: labels, shape: o.Shape, variable: o.Variable}
+	return &walker{
+		report: r, picker: variables, matrices: matrices, pictures: pictures, labeller: labels, patcher: patches, opener: files,
+		needsFlatImages: o.Shape != Size{} && o.Test == nil,
+	}
+}
+
+// read returns the images of an origin: at least one. With testGiven, no test part is looked for beside it or drawn from it.
+func (w *walker) read(origin Origin, testGiven bool) ([]stack, error) {
+	w.patcher.testGiven = testGiven
+	stacks, err := w.readOrigin(origin, testGiven)
+	if err == nil {
+		stacks, err = w.patcher.patchStacks(stacks)
+	}
+	if err == nil && countImages(stacks) == 0 {
+		err = w.nothingUsable()
+	}
+	return stacks, inFile(origin.Name, err)
+}
+
+// inFile says which file an error is about.
+func inFile(name string, err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("the file is cut short")
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+func (w *walker) readOrigin(origin Origin, testGiven bool) ([]stack, error) {
+	if origin.Images != nil {
+		w.labeller.classOrder = origin.Images.Classes
+		return stacksOf(origin.Images), nil
+	}
+	if origin.Files != nil {
+		return w.readTree(origin.Files)
+	}
+	stacks, err := w.readPath(origin.Path, testGiven)
+	if err != nil && origin.Advice != "" {
+		return nil, fmt.Errorf("%w; %s", err, origin.Advice)
+	}
+	if err == nil && origin.Classes != nil {
+		w.labeller.nameClasses(stacks, origin.Classes)
+	}
+	return stacks, err
+}
+
+func stacksOf(images *Images) []stack {
+	n, area := images.len(), images.Size.area()
+	all := stack{
+		values: array.OfBytes(images.Bytes), starts: steps(n, area), offsets: steps(area, 1), size: images.Size,
+		white: 255, labels: pick(images.Classes, images.Labels), name: func(i int) string { return "image " + strconv.Itoa(i+1) },
+	}
+	order := steps(n, 1)
+	return all.divide(map[names.Part][]int{names.Train: order[:images.Train], names.Test: order[images.Train:]})
+}
+
+func (w *walker) readPath(name string, testGiven bool) ([]stack, error) {
+	switch info, err := os.Stat(name); {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		files, err := tree.Folder(w.opener.ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		return w.readTree(files)
+	case !info.Mode().IsRegular():
+		return nil, errors.New("it is neither an ordinary file nor a folder")
+	default:
+		return w.readWithTestFile(tree.OnDisk(name, info), tree.Beside(name), testGiven)
+	}
+}
+
+// readWithTestFile reads a file and, if it is the training part of an IDX or npy set, the test part beside it.
+func (w *walker) readWithTestFile(file tree.File, beside []tree.File, testGiven bool) ([]stack, error) {
+	stacks, oneArray, err := w.readFile(file, beside)
+	if err != nil || !oneArray || testGiven || IsLabelFile(w.labeller.option) || names.PartOf(file.Name()) != names.Train {
+		return stacks, err
+	}
+	for _, other := range beside {
+		if name := other.Name(); names.PartOf(name) != names.Test || names.OfLabels(name) || names.Family(name) != names.Family(file.Name()) {
+			continue
+		}
+		if f := w.opener.preview(other).format; f == nil || !f.OneArray {
+			continue
+		}
+		test, _, err := w.readFile(other, beside)
+		if err != nil {
+			return nil, inFile(other.Path, err)
+		}
+		w.guess("the test images come from %s", other.Path)
+		return append(asPart(stacks, names.Train), asPart(test, names.Test)...), nil
+	}
+	return stacks, nil
+}
+
+// readFile reads the images of one file, and reports whether its format keeps test images in another.
+func (w *walker) readFile(file tree.File, beside []tree.File) (stacks []stack, oneArray bool, err error) {
+	in, err := w.opener.openFile(file)
+	if err != nil {
+		return nil, false, err
+	}
+	defer in.content.Close()
+	in.beside = beside
+	stacks, err = w.readContent(in)
+	return stacks, in.format.OneArray, err
+}
+
+func (w *walker) readContent(in input) ([]stack, error) {
+	switch in.format.Holds {
+	case format.Picture:
+		return w.readTree([]tree.File{in.file})
+	case format.Archive:
+		return w.readArchive(in)
+	case format.Text:
+		return w.matrices.readTable(in)
+	}
+	arrays, err := in.arrays()
+	if err != nil {
+		return nil, err
+	}
+	return w.picker.readArrays(arrays, in)
+}
+
+// readTree reads a folder or an archive: its image files, or else the files of data in it.
+func (w *walker) readTree(files []tree.File) ([]stack, error) {
+	previews := make([]preview, len(files))
+	if err := w.opener.each("Looking at files", len(files), func(i int) { previews[i] = w.opener.preview(files[i]) }); err != nil {
+		return nil, err
+	}
+	var images []imageFile
+	var dataFiles []dataFile
+	var others, paged []string
+	var imageBytes, dataBytes int64
+	for i, s := range previews {
+		switch {
+		case s.err != nil:
+			w.drop(files[i].Path, s.err.Error())
+		case s.image.size != Size{}:
+			images, imageBytes = append(images, s.image), imageBytes+files[i].Size
+			if s.morePages {
+				paged = append(paged, files[i].Path)
+			}
+		default:
+			others = append(others, files[i].Path)
+		}
+	}
+	// A few pictures beside a larger file of data only illustrate it.
+	const illustrations = 3
+	for i := 0; i < len(files) && (len(images) <= illustrations || w.picker.variable != ""); i++ {
+		if f := previews[i].format; f != nil && (f.Holds != format.Unreadable || len(images) == 0) && w.opener.holdsImages(files[i], f) {
+			dataFiles, dataBytes = append(dataFiles, dataFile{files[i], f}), dataBytes+files[i].Size
+		}
+	}
+	switch {
+	case len(dataFiles) > 0 && (w.picker.variable != "" || dataBytes > imageBytes):
+		for _, image := range images[:min(len(images), illustrations)] {
+			w.guess("the picture %s is passed over", image.Path)
+		}
+		return w.readDataFiles(dataFiles, files)
+	case len(images) == 0 && w.dropped == 0 && len(others) > 0:
+		return nil, fmt.Errorf("it holds no images, only %s", listFirst(others, 10, ", "))
+	case len(images) == 0:
+		return nil, w.nothingUsable()
+	}
+	if len(others) > 0 {
+		w.guess("passed over, as they are not image files: %s", listFirst(others, 5, ", "))
+	}
+	if len(paged) > 0 {
+		w.warn("only the first page or frame is used of %s", listFirst(paged, 10, ", "))
+	}
+	if w.needsFlatImages {
+		w.unuse("shape", "--shape does nothing to image files; --size resizes them")
+	}
+	images, err := w.pictures.cutIntoTiles(images)
+	if err != nil {
+		return nil, err
+	}
+	images, list, err := w.labeller.labelPictures(images, files)
+	if err != nil {
+		return nil, err
+	}
+	return w.pictures.readPictures(images, list)
+}
+
+func (w *walker) readArchive(in input) (stacks []stack, err error) {
+	err = w.opener.withMembers(in, func(members []tree.File) error {
+		if !isNPZ(members) || isArrayFolder(members, in.file) {
+			stacks, err = w.readTree(members)
+			return err
+		}
+		arrays, err := w.opener.npzArrays(members)
+		if err == nil {
+			stacks, err = w.picker.readArrays(arrays, in)
+		}
+		return err
+	})
+	return stacks, err
+}
