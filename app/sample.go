@@ -167,10 +167,10 @@ func saveSampleSheet(cmd *cobra.Command, path string, r *train.Run, o model.Samp
 	if err != nil {
 		return err
 	}
-	return figure.Figure{}.SaveSamples(path, r, samples)
+	return figure.SaveSamples(cmd.Context(), path, r, samples)
 }
 
 func saveSampleAnimation(cmd *cobra.Command, path string, r *train.Run, o model.SampleOptions) error {
 	progress := func(_ string, done, total int64) { o.Progress(done, total) }
-	return figure.Figure{Progress: progress}.SaveAnnealing(cmd.Context(), path, r, o)
+	return figure.SaveAnnealing(cmd.Context(), path, r, o, progress)
 }

@@ -1,4 +1,4 @@
-// Package figure makes figures of a run, fit to print, with no display. They
+// Package figure makes figures of runs, fit to print, with no display. They
 // are drawn by the same code as the window's panels.
 package figure
 
@@ -7,132 +7,158 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"kronoscope/data"
 	"kronoscope/data/output"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/library"
 	"kronoscope/ui/internal/plot"
+	"kronoscope/ui/internal/plot/compare"
 )
 
 // ErrNoData refuses a figure that cannot be drawn from the run alone.
 var ErrNoData = errors.New("this kind of figure needs the run's data")
 
-// all is the kind that stands for every other.
-const all = "all"
+// All is the kind that makes a folder of the others.
+const All = plot.AllKinds
 
-// Kinds lists the kinds of figure. The last, "all", makes a folder of the others.
-func Kinds() []string { return append(plot.Names(), all) }
+// Kinds lists the kinds of figure.
+func Kinds() []string { return append(plot.Names(), All) }
 
-// A Figure says what to draw, and how. Zero fields take their defaults.
+// A Flag is an option of a figure, as the command line offers it.
+type Flag struct {
+	Name, Help string
+	Toggle     bool // it takes no value
+}
+
+// Flags lists the options that [Figure.Set] takes.
+func Flags() []Flag {
+	var flags []Flag
+	for _, option := range plot.AllOptions() {
+		flags = append(flags, Flag{option.Name, option.Help, option.Control == plot.Toggle})
+	}
+	return flags
+}
+
+// A Figure is a request to draw runs from their files.
 type Figure struct {
-	Kind string // one of [Kinds]
-
-	Width, Height float64 // in inches; 7, and a height that suits the kind
-	DPI           float64 // 300 for a PNG, and 130 for a GIF
-
-	Palette     string  // "diverging", "grey" or "viridis"
-	Dark        bool    // light ink on a dark ground, in place of dark on white
-	Transparent bool    // no ground
-	PerFilter   bool    // scale each filter to its own peak
-	Gap         float64 // between tiles, in points; negative for none
-
-	// Style is "screen" or "print". Print has no title or caption unless asked for, tight
-	// margins, lines that differ by dash, and a height that fits the picture.
-	Style    string
-	FontSize float64 // in points; 8 in print, and otherwise 11 or, on a narrow page, less
-	Title    string  // in place of the figure's own
-	Caption  bool    // keep the caption in print
-
-	// Units lists the filters to show: "all", or blocks of rows and columns such as
-	// "1-6,1-6+9,2". With neither it nor Top, a bank of over 256 shows its 64 strongest.
-	Units    string
-	Top      int    // show so many of the strongest filters or, in order of use, of the most used
-	Order    string // "grid", "strength", "use" or "likeness"
-	Columns  int    // of filters
-	Contrast string // "auto", "shared" or "each"
-	Term     string // of a model with several: "sum", "each", or its number from 1
-
-	Images int    // how many test images to reconstruct
-	Page   int    // which handful of them, from 1
-	Image  int    // the test image of the hidden matrix, and to mark in the projection, from 1
-	Cell   string // "ROW,COLUMN" from 1: the images in that cell, in place of the confusion matrix
-
-	// These are for the curves of several runs. Against or Smooth draws one run's in that way too.
-	Against  string  // "epoch", "step" or "seconds"
-	Smooth   float64 // from 0 to 1
-	EachSeed bool    // a line for each run, even if they differ only in their seeds
-	Train    bool    // add the error on training images
-
-	RawAxes bool // filters as trained, not on principal axes
-	Log     bool // curves on a log scale
-	Shares  bool // confusion as shares of each true class
-
-	// Guard is asked about the files that are in the folder of kind "all" already.
-	Guard output.Guard
-
+	Kind     string        // one of [Kinds]
+	Guard    output.Guard  // asked about the files that are already in the folder of kind [All]
 	Threads  int           // for measurements; 0 means every core
-	Progress data.Progress // told how long work is going; may be nil
-	// OnCaption, if set, is given as text the caption that print leaves out.
-	OnCaption func(text string)
-	// OnWarning, if set, is told of a flaw in a figure that was saved.
-	OnWarning func(text string)
+	Progress data.Progress // may be nil
+
+	options plot.Options
 }
 
-// Check says why the figure cannot be saved at path, whatever the run.
-func (f Figure) Check(path string) error {
-	look, badLook := f.look()
-	_, badOptions := f.options()
-	_, badOverlay := f.overlay()
-	bad := cmp.Or(badLook, badOptions, badOverlay)
-	if f.Kind == all {
-		return cmp.Or(bad, look.CheckPage(plot.Overview, false))
+// A Source is one of the runs in a figure.
+type Source struct {
+	Run  *train.Run
+	Data *data.Dataset // nil if it is not at hand; filters and curves do without
+	// Path is the run's file. Its name labels a run that has no name, and no setting to tell it from the others.
+	Path string
+}
+
+// Notes are what there is to tell of a figure that was saved.
+type Notes struct {
+	Caption string // the one that print leaves out
+	Warning string
+}
+
+// Set gives one of the [Flags] a value. It refuses one that would change nothing in this kind of figure.
+func (f *Figure) Set(flag, value string) error {
+	option, err := plot.LookupOption(flag)
+	if _, badKind := f.kind(); err != nil || badKind != nil {
+		return cmp.Or(err, badKind)
 	}
-	kind, err := plot.Lookup(f.Kind)
-	if err != nil {
-		return fmt.Errorf("kind must be one of %s, not %q", strings.Join(Kinds(), ", "), f.Kind)
+	if !option.Changes(f.Kind) {
+		return fmt.Errorf("--%s has no effect on --kind %s: it is for %s", flag, f.Kind, strings.Join(option.Kinds, ", "))
 	}
-	format, badFormat := kind.Format(path)
-	return cmp.Or(badFormat, bad, look.CheckPage(kind, format == "gif"))
+	return option.Set(&f.options, value)
 }
 
-// Save draws the figure of a run in the format that path ends in: .png, .svg,
-// .pdf, .csv for the numbers behind curves and confusion, or .gif for filters and
-// reconstructions as they form. The file is replaced in one step.
-//
-// d is the run's data. It may be nil for filters, and for curves, which then lack their limit line.
-func (f Figure) Save(ctx context.Context, path string, r *train.Run, d *data.Dataset) error {
-	return f.SaveSeveral(ctx, path, []Source{{Run: r, Data: d}})
+// kind is the figure's, where the overview stands in for [All].
+func (f *Figure) kind() (plot.Kind, error) {
+	if f.Kind == All {
+		return plot.Overview, nil
+	}
+	return plot.Lookup(f.Kind)
 }
 
-func (f Figure) saveOne(ctx context.Context, path string, source Source) error {
-	look, _ := f.look()
-	options, _ := f.options()
-	if f.Kind == all {
-		if _, err := source.input(); err != nil {
+// Check says why a figure of so many runs cannot be saved at path, whatever the runs.
+func (f *Figure) Check(path string, runs int) error {
+	if runs < 1 {
+		return errors.New("a figure needs a run")
+	}
+	if runs > 1 {
+		if err := compare.CheckKind(f.Kind, runs); err != nil {
 			return err
 		}
-		return plot.Exporter{
-			Run: source.Run, Data: source.Data, Options: options, Look: look, Guard: f.Guard, Threads: f.Threads, Progress: f.Progress,
-		}.ExportAll(ctx, path)
+		if extension := plot.Extension(path); extension == ".gif" || extension == ".csv" && !compare.Overlaid(f.Kind) {
+			return fmt.Errorf("the %s of several runs can be saved as .png, .svg or .pdf, and not as %s", f.Kind, extension)
+		}
 	}
-	kind, _ := plot.Lookup(f.Kind)
-	format, _ := kind.Format(path)
-	if format == "gif" && kind.Film != nil {
-		kind.Measure = nil // a film makes its own
-	} else if format == "gif" {
-		kind.NeedsData = true
-	}
-	input, err := f.measure(ctx, kind, source)
-	switch {
-	case err != nil:
+	kind, err := f.kind()
+	if err != nil {
 		return err
-	case format == "gif":
-		return look.SaveGIF(ctx, kind, path, input, options, source.Data, f.Threads, f.Progress)
 	}
-	return f.saveStill(path, kind, input)
+	if f.Kind == All {
+		path = "overview.png"
+	}
+	return plot.Figure{Kind: kind, Options: f.options}.Check(path)
+}
+
+// UsesData reports whether a figure of so many runs has any use for their data.
+func (f *Figure) UsesData(runs int) bool {
+	if runs > 1 && f.Kind == plot.Filters.Name {
+		return f.options.Bank.Order == plot.ByUse
+	}
+	return !f.overlaid(runs)
+}
+
+// overlaid reports whether curves are drawn as those of several runs are.
+func (f *Figure) overlaid(runs int) bool {
+	return compare.Overlaid(f.Kind) && (runs > 1 || f.options.Against != "" || f.options.Smooth != 0)
+}
+
+// Save draws the figure in the format that path ends in: .png, .svg, .pdf, .csv for the numbers behind it, or .gif for
+// filters and reconstructions as they form. The file is replaced in one step.
+//
+// The curves of several runs share axes, with runs that differ only in their seed as one mean and its spread.
+// Their filters and confusion stand side by side, and their reconstructions show the same images, a row for each run.
+func (f *Figure) Save(ctx context.Context, path string, sources ...Source) (Notes, error) {
+	if err := f.Check(path, len(sources)); err != nil {
+		return Notes{}, err
+	}
+	if f.Kind == All {
+		return Notes{}, f.saveAll(ctx, path, sources[0])
+	}
+	var figure plot.Figure
+	var err error
+	if len(sources) == 1 && !f.overlaid(1) {
+		figure, err = f.measure(ctx, path, sources[0])
+	} else {
+		figure, err = f.together(ctx, path, sources)
+	}
+	if err == nil {
+		err = figure.Save(ctx, path, f.Threads, f.Progress)
+	}
+	if extension := plot.Extension(path); err != nil || extension == ".csv" || extension == ".gif" {
+		return Notes{}, err
+	}
+	notes := Notes{Warning: figure.FontWarning(path)}
+	if look := f.options.Look; look.Print && !look.Caption {
+		notes.Caption = figure.Caption()
+	}
+	return notes, nil
+}
+
+func (f *Figure) saveAll(ctx context.Context, folder string, s Source) error {
+	if _, err := s.input(); err != nil {
+		return err
+	}
+	all := plot.Exporter{Run: s.Run, Data: s.Data, Options: f.options, Guard: f.Guard, Threads: f.Threads, Progress: f.Progress}
+	return all.ExportAll(ctx, folder)
 }
 
 func (s Source) input() (plot.Input, error) {
@@ -147,40 +173,44 @@ func (s Source) input() (plot.Input, error) {
 	return input, nil
 }
 
-// measure gives all that a kind shows of a run.
-func (f Figure) measure(ctx context.Context, kind plot.Kind, source Source) (plot.Input, error) {
-	options, _ := f.options()
-	input, err := source.input()
-	classes := len(source.Run.Data.Classes)
-	switch cell := options.Pair; {
+// measure gives the figure of one run, with all that it shows in a file at path.
+func (f *Figure) measure(ctx context.Context, path string, s Source) (plot.Figure, error) {
+	kind, _ := f.kind()
+	input, err := s.input()
+	o, classes, animated := f.options, len(s.Run.Data.Classes), plot.Extension(path) == ".gif"
+	needsData := kind.NeedsData || animated || kind.Name == plot.Filters.Name && o.Bank.Order == plot.ByUse
+	switch {
 	case err != nil:
-	case source.Data == nil && (kind.NeedsData || kind.Name == plot.Filters.Name && options.Bank.Order == plot.ByUse):
+	case animated && kind.Film != nil: // it makes its own measurements
+	case s.Data == nil && needsData:
 		err = ErrNoData
-	case cell != nil && max(cell.True, cell.Predicted) >= classes:
-		err = fmt.Errorf("the run has %d classes, so it has no cell %s", classes, f.Cell)
-	case source.Data != nil && f.Image > input.Parts.HeldOut().Len():
-		err = fmt.Errorf("the run has %d %s images, so it has no image %d", input.Parts.HeldOut().Len(), input.Parts.HeldOutName(), f.Image)
-	case kind.Measure != nil && (source.Data != nil || kind.MeasuresAlone):
+	case o.Pair != nil && max(o.Pair.True, o.Pair.Predicted) >= classes:
+		err = fmt.Errorf("the run has %d classes, so it has no cell %s", classes, o.Pair)
+	case s.Data != nil && o.Ringed && o.Image >= input.Parts.HeldOut().Len():
+		err = fmt.Errorf("the run has %d %s images, so it has no image %d", input.Parts.HeldOut().Len(), input.Parts.HeldOutName(), o.Image+1)
+	case kind.Measure != nil && (s.Data != nil || kind.MeasuresAlone):
 		err = kind.Measure(ctx, &input, f.Threads)
 	}
-	return input, err
+	return plot.Figure{Kind: kind, Input: input, Options: o}, err
 }
 
-// saveStill writes a picture or a table, and tells of the picture's caption and flaws.
-func (f Figure) saveStill(path string, kind plot.Kind, input plot.Input) error {
-	look, _ := f.look()
-	options, _ := f.options()
-	extension := strings.ToLower(filepath.Ext(path))
-	if err := look.Save(kind, path, input, options); err != nil || extension == ".csv" {
-		return err
+// together gives the figure of several runs.
+func (f *Figure) together(ctx context.Context, path string, sources []Source) (plot.Figure, error) {
+	kind, _ := f.kind()
+	rows, inputs := make([]compare.Row, len(sources)), make([]plot.Input, len(sources))
+	for i, s := range sources {
+		rows[i] = compare.Row{Entry: library.EntryOf(s.Path, s.Run)}
+		if compare.Overlaid(kind.Name) {
+			continue
+		}
+		one, err := f.measure(ctx, path, s)
+		if err != nil {
+			return one, err
+		}
+		if why := one.WhyEmpty(); why != "" {
+			return one, fmt.Errorf("there is no figure of %s. %s", rows[i].Title(), why)
+		}
+		inputs[i] = one.Input
 	}
-	whole := kind.Draw(input, options)
-	if caption := plot.CaptionText(whole); f.OnCaption != nil && look.Print && !look.Caption && caption != "" {
-		f.OnCaption(caption)
-	}
-	warning := plot.FontWarning(picture.Measure(look.Dress(whole), look.Page(kind), look.Style()), extension)
-	if f.OnWarning != nil && warning != "" {
-		f.OnWarning(warning)
-	}
-	return nil
+	return plot.Figure{Kind: compare.Together(kind, rows, inputs), Options: f.options}, nil
 }

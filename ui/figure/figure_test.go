@@ -13,11 +13,36 @@ import (
 	"strings"
 	"testing"
 
+	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/runtest"
+	"kronoscope/model/train"
 	"kronoscope/ui/figure"
 	"kronoscope/ui/internal/plot"
 )
+
+// newFigure makes a figure from its kind and options, as in "filters top=2".
+func newFigure(description string) (*figure.Figure, error) {
+	fields := strings.Fields(description)
+	f := &figure.Figure{Kind: fields[0]}
+	for _, option := range fields[1:] {
+		name, value, _ := strings.Cut(option, "=")
+		if err := f.Set(name, value); err != nil {
+			return nil, err
+		}
+	}
+	return f, nil
+}
+
+func save(t *testing.T, description, path string, r *train.Run, d *data.Dataset) error {
+	t.Helper()
+	f, err := newFigure(description)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = f.Save(t.Context(), path, figure.Source{Run: r, Data: d})
+	return err
+}
 
 func open(t *testing.T, path string) *os.File {
 	t.Helper()
@@ -34,7 +59,7 @@ func TestEveryKindOfEveryModel(t *testing.T) {
 	for _, machine := range model.Kinds() {
 		r := runtest.Trained(t, d, "model="+string(machine), "hidden=4x3", "gain-cap=0.99")
 		for _, kind := range plot.Names() {
-			err := figure.Figure{Kind: kind, Width: 5, Height: 4, DPI: 50}.Save(t.Context(), path, r, d)
+			err := save(t, kind+" width=5 height=4 dpi=50", path, r, d)
 			if k, _ := plot.Lookup(kind); !k.Suits(r.Shape()) {
 				if err == nil || !strings.Contains(err.Error(), machine.Title()+" has no") {
 					t.Errorf("%s of %s: %v", kind, machine, err)
@@ -54,7 +79,7 @@ func TestEveryKindOfEveryModel(t *testing.T) {
 func TestConfusionCSVAgreesWithEvaluateAndHoldsNoFormula(t *testing.T) {
 	d, path := runtest.Bars(t, true), filepath.Join(t.TempDir(), "f.csv")
 	r := runtest.Trained(t, d, "hidden=1x1", "epochs=0")
-	if err := (figure.Figure{Kind: "confusion"}).Save(t.Context(), path, r, d); err != nil {
+	if err := save(t, "confusion", path, r, d); err != nil {
 		t.Fatal(err)
 	}
 	rows, err := csv.NewReader(open(t, path)).ReadAll()
@@ -83,7 +108,7 @@ func TestAConfusionSVGHasItsCSVsCountsInTheSamePlaces(t *testing.T) {
 	d, stem := runtest.Bars(t, true), filepath.Join(t.TempDir(), "f")
 	r := runtest.Trained(t, d, "hidden=1x1", "epochs=0")
 	for _, extension := range []string{".csv", ".svg"} {
-		if err := (figure.Figure{Kind: "confusion"}).Save(t.Context(), stem+extension, r, d); err != nil {
+		if err := save(t, "confusion", stem+extension, r, d); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -128,10 +153,10 @@ func TestAConfusionSVGHasItsCSVsCountsInTheSamePlaces(t *testing.T) {
 
 func TestWithoutData(t *testing.T) {
 	r, path := runtest.Trained(t, runtest.Bars(t, true)), filepath.Join(t.TempDir(), "f.csv")
-	if err := (figure.Figure{Kind: "confusion"}).Save(t.Context(), path, r, nil); !errors.Is(err, figure.ErrNoData) {
+	if err := save(t, "confusion", path, r, nil); !errors.Is(err, figure.ErrNoData) {
 		t.Errorf("confusion: %v", err)
 	}
-	if err := (figure.Figure{Kind: "curves"}).Save(t.Context(), path, r, nil); err != nil {
+	if err := save(t, "curves", path, r, nil); err != nil {
 		t.Fatal(err)
 	}
 	if rows, err := csv.NewReader(open(t, path)).ReadAll(); err != nil || len(rows) != 1+len(r.Curve) {
@@ -141,25 +166,39 @@ func TestWithoutData(t *testing.T) {
 
 func TestConfusionWithoutLabelsSaysWhy(t *testing.T) {
 	d := runtest.Bars(t, false)
-	err := figure.Figure{Kind: "confusion"}.Save(t.Context(), filepath.Join(t.TempDir(), "f.csv"), runtest.Trained(t, d), d)
+	err := save(t, "confusion", filepath.Join(t.TempDir(), "f.csv"), runtest.Trained(t, d), d)
 	if err == nil || !strings.Contains(err.Error(), "no labels") {
 		t.Errorf("got %v", err)
 	}
 }
 
-func TestCheckNamesTheMistake(t *testing.T) {
-	for _, c := range []struct {
-		figure     figure.Figure
-		path, want string
-	}{
-		{figure.Figure{Kind: "pie"}, "f.png", "filters"},
-		{figure.Figure{Kind: "filters"}, "f.csv", ".pdf"},
-		{figure.Figure{Kind: "filters", Palette: "jet"}, "f.png", "viridis"},
-		{figure.Figure{Kind: "filters", Width: -1}, "f.svg", "inches"},
-		{figure.Figure{Kind: "filters", DPI: 1e6}, "f.png", "dpi"},
+func TestMistakesAreRefusedByName(t *testing.T) {
+	for _, c := range []struct{ figure, path, want string }{
+		{"pie", "f.png", "filters"},
+		{"filters", "f.csv", ".pdf"},
+		{"filters palette=jet", "f.png", "viridis"},
+		{"filters width=-1", "f.svg", "inches"},
+		{"filters dpi=1e6", "f.png", "dpi"},
+		{"filters style=glossy", "f.png", "style must be screen or print"},
+		{"filters font-size=NaN", "f.png", "font-size must be from 4 to 72"},
+		{"filters top=-1", "f.png", "top must"},
+		{"filters top=0", "f.png", "top must"},
+		{"filters top=3 units=1,1", "f.png", "top and units"},
+		{"filters units=1-6", "f.png", "units must"},
+		{"filters order=size", "f.png", "order must"},
+		{"filters term=0", "f.png", "term must"},
+		{"reconstructions images=999", "f.png", "images must"},
+		{"curves smooth=2", "f.png", "smooth must"},
+		{"confusion cell=a,b", "f.png", "cell must"},
+		{"curves shares=true", "f.png", "it is for confusion, all"},
+		{"all smooth=0.5", "folder", "no effect"},
 	} {
-		if err := c.figure.Check(c.path); err == nil || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%+v as %s: %v", c.figure, c.path, err)
+		f, err := newFigure(c.figure)
+		if err == nil {
+			err = f.Check(c.path, 1)
+		}
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s as %s: %v", c.figure, c.path, err)
 		}
 	}
 }

@@ -2,32 +2,62 @@ package figure_test
 
 import (
 	"bytes"
-	"slices"
 	"testing"
 
 	"kronoscope/model/runtest"
-	"kronoscope/ui/figure"
+	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
 )
 
-func TestAFlagIsListedForTheKindsThatItChanges(t *testing.T) {
+func TestAnOptionIsListedForTheKindsThatItChanges(t *testing.T) {
 	d := runtest.Bars(t, true)
-	source := figure.Source{Run: runtest.Trained(t, d, "hidden=3x3", "terms=2"), Data: d}
+	r := runtest.Trained(t, d, "hidden=3x3", "terms=2")
 	for _, kind := range plot.Kinds {
-		if !kind.Suits(source.Run.Shape()) || kind.Name == "samples" || kind.Name == "likelihood" { // those two read no options, and are slow
+		if !kind.Suits(r.Shape()) || kind.Name == "samples" || kind.Name == "likelihood" { // those two read no options, and are slow
 			continue
 		}
-		plain := savedOf(t, figure.Figure{Kind: kind.Name}, "f.svg", source)
-		for flag, f := range map[string]figure.Figure{
-			"units": {Units: "1,1"}, "top": {Top: 2}, "order": {Order: "likeness"}, "columns": {Columns: 9}, "contrast": {Contrast: "shared"},
-			"term": {Term: "2"}, "raw": {RawAxes: true}, "images": {Images: 1}, "page": {Page: 2}, "image": {Image: 2},
-			"shares": {Shares: true}, "cell": {Cell: "1,1"}, "log": {Log: true}, "smooth": {Smooth: 0.5},
-		} {
-			f.Kind = kind.Name
-			changed := !bytes.Equal(plain, savedOf(t, f, "f.svg", source))
-			if changed && !slices.Contains(figure.KindsWith(flag), kind.Name) {
-				t.Errorf("--%s changes %s, and is listed only for %q", flag, kind.Name, figure.KindsWith(flag))
+		input := plot.Input{Run: r, Parts: new(r.Settings.Split(d))}
+		if kind.Measure != nil {
+			if err := kind.Measure(t.Context(), &input, 0); err != nil {
+				t.Fatal(err)
+			}
+		}
+		svg := func(o plot.Options) []byte {
+			var file bytes.Buffer
+			if err := picture.Write(&file, "svg", kind.Draw(input, o), o.Look.Page(kind), o.Look.Style()); err != nil {
+				t.Fatal(err)
+			}
+			return file.Bytes()
+		}
+		plain := svg(plot.Options{})
+		for _, option := range plot.AllOptions() {
+			if !option.Changes(kind.Name) && !bytes.Equal(plain, svg(changed(t, option))) {
+				t.Errorf("--%s changes %s, and is listed only for %q", option.Name, kind.Name, option.Kinds)
 			}
 		}
 	}
+}
+
+func TestAnOptionReadsBackWhatItWrites(t *testing.T) {
+	for _, option := range plot.AllOptions() {
+		o, again := changed(t, option), plot.Options{}
+		if err := option.Set(&again, option.Get(o)); err != nil || option.Get(again) != option.Get(o) {
+			t.Errorf("--%s %s comes back as %q: %v", option.Name, option.Get(o), option.Get(again), err)
+		}
+		if err := option.Set(&o, ""); err != nil || o != (plot.Options{}) {
+			t.Errorf("--%s does not go back to its default: %v", option.Name, err)
+		}
+	}
+}
+
+// changed gives the default options, but for one.
+func changed(t *testing.T, option plot.Option) (o plot.Options) {
+	t.Helper()
+	for _, text := range append([]string{"2", "5", "0.5", "1,2", "true"}, option.Choices...) {
+		if option.Set(&o, text) == nil && option.Get(o) != "" {
+			return o
+		}
+	}
+	t.Fatalf("--%s takes none of the values tried", option.Name)
+	return o
 }

@@ -1,7 +1,6 @@
 package figure
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -9,6 +8,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/train"
+	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
 )
 
@@ -16,31 +16,28 @@ import (
 const MostOnSheet = 2500
 
 // SaveSamples draws samples of a run as a sheet, with their classes if they have any,
-// in the format that path ends in: .png, .svg or .pdf. The figure's Kind is ignored.
-func (f Figure) SaveSamples(path string, r *train.Run, samples *data.Set) error {
-	kind := sheetOf(r, samples.Len())
-	look, err := f.look()
-	if err := cmp.Or(err, checkSheet(samples.Len())); err != nil {
+// in the format that path ends in: .png, .svg or .pdf.
+func SaveSamples(ctx context.Context, path string, r *train.Run, samples *data.Set) error {
+	if err := checkSheet(samples.Len()); err != nil {
 		return err
 	}
+	kind := sheetOf(r, samples.Len())
 	kind.Film = nil
-	draws := &plot.Draws{Images: samples, Method: plot.SampleMethod(r)}
-	return look.Save(kind, path, plot.Input{Run: r, Draws: draws}, plot.Options{})
+	input := plot.Input{Run: r, Draws: &plot.Draws{Images: samples, Method: plot.SampleMethod(r)}}
+	return plot.Figure{Kind: kind, Input: input}.Save(ctx, path, 0, nil)
 }
 
 // SaveAnnealing writes a GIF of a run's chains as they anneal from noise into images. It
-// needs no data, and heeds the options' Count, Classes and Seed. The figure's Kind is ignored.
-func (f Figure) SaveAnnealing(ctx context.Context, path string, r *train.Run, o model.SampleOptions) error {
-	look, err := f.look()
-	page := look.Animated().Page(sheetOf(r, o.Count))
-	if err := cmp.Or(err, checkSheet(o.Count), page.CheckAnimation()); err != nil {
+// needs no data, and uses the options' Count, Classes and Seed.
+func SaveAnnealing(ctx context.Context, path string, r *train.Run, o model.SampleOptions, progress data.Progress) error {
+	if err := checkSheet(o.Count); err != nil {
 		return err
 	}
-	frames, err := plot.FilmAnnealing(ctx, r, o, f.Progress)
-	if err != nil {
-		return err
+	kind := sheetOf(r, o.Count)
+	kind.Film = func(ctx context.Context, _ plot.Input, progress data.Progress) ([]picture.Picture, error) {
+		return plot.FilmAnnealing(ctx, r, o, progress)
 	}
-	return plot.SaveGIF(path, frames, page, look.Style())
+	return plot.Figure{Kind: kind, Input: plot.Input{Run: r}}.Save(ctx, path, 0, progress)
 }
 
 func checkSheet(count int) error {

@@ -22,21 +22,21 @@ func TestSamplesNeedNoDataAndAreLabelled(t *testing.T) {
 		t.Fatal(err)
 	}
 	sheet, film := filepath.Join(folder, "s.svg"), filepath.Join(folder, "s.gif")
-	if err := (figure.Figure{}).SaveSamples(sheet, r, samples); err != nil {
+	if err := figure.SaveSamples(t.Context(), sheet, r, samples); err != nil {
 		t.Fatal(err)
 	}
 	text, _ := os.ReadFile(sheet)
 	if n := strings.Count(string(text), "<image"); n != 12 || !strings.Contains(string(text), ">foot<") {
 		t.Errorf("the sheet has %d images, or lacks its labels", n)
 	}
-	if err := (figure.Figure{Kind: "samples", DPI: 30}).Save(t.Context(), film, r, nil); err != nil {
+	if err := save(t, "samples dpi=30", film, r, nil); err != nil {
 		t.Fatal(err)
 	}
 	animation, err := gif.DecodeAll(open(t, film))
 	if err != nil || len(animation.Image) < 20 {
 		t.Errorf("the GIF is short or unreadable: %v", err)
 	}
-	err = figure.Figure{}.SaveAnnealing(t.Context(), film, r, model.SampleOptions{Count: figure.MostOnSheet + 1})
+	err = figure.SaveAnnealing(t.Context(), film, r, model.SampleOptions{Count: figure.MostOnSheet + 1}, nil)
 	if err == nil || !strings.Contains(err.Error(), "from 1 to 2500") {
 		t.Errorf("too many samples gave %v", err)
 	}
@@ -47,7 +47,7 @@ func TestAModelWithNoDensityIsNotFilmed(t *testing.T) {
 	if r.Model.LoopGain() < 1 {
 		t.Fatalf("the test needs a loop gain above 1, not %v", r.Model.LoopGain())
 	}
-	err := figure.Figure{}.SaveAnnealing(t.Context(), filepath.Join(t.TempDir(), "s.gif"), r, model.SampleOptions{Count: 4})
+	err := figure.SaveAnnealing(t.Context(), filepath.Join(t.TempDir(), "s.gif"), r, model.SampleOptions{Count: 4}, nil)
 	if !errors.Is(err, model.ErrNoDensity) {
 		t.Errorf("got %v", err)
 	}
@@ -57,7 +57,7 @@ func TestTheLikelihoodFigureRunsFromTheStartToTheModelsOwnFigure(t *testing.T) {
 	d, path := runtest.Bars(t, true), filepath.Join(t.TempDir(), "l.csv")
 	choices := []string{"model=mvrbm", "preset=generative", "hidden=3x3"}
 	r := runtest.Trained(t, d, choices...)
-	if err := (figure.Figure{Kind: "likelihood"}).Save(t.Context(), path, r, d); err != nil {
+	if err := save(t, "likelihood", path, r, d); err != nil {
 		t.Fatal(err)
 	}
 	rows, err := csv.NewReader(open(t, path)).ReadAll()

@@ -15,23 +15,29 @@ import (
 	"kronoscope/ui/figure"
 )
 
-func savedOf(t *testing.T, f figure.Figure, name string, sources ...figure.Source) []byte {
+func savedOf(t *testing.T, description, name string, sources ...figure.Source) ([]byte, figure.Notes) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), name)
-	if err := f.SaveSeveral(t.Context(), path, sources); err != nil {
+	f, err := newFigure(description)
+	if err != nil {
+		t.Fatal(err)
+	}
+	notes, err := f.Save(t.Context(), path, sources...)
+	if err != nil {
 		t.Fatal(err)
 	}
 	content, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return content
+	return content, notes
 }
 
 func TestSeedsBecomeAMeanAndItsSpread(t *testing.T) {
 	d := runtest.Bars(t, true)
 	a, b := runtest.Trained(t, d), runtest.Trained(t, d, "seed=2")
-	rows, err := csv.NewReader(bytes.NewReader(savedOf(t, figure.Figure{Kind: "curves"}, "c.csv", figure.Source{Run: a}, figure.Source{Run: b}))).ReadAll()
+	table, _ := savedOf(t, "curves", "c.csv", figure.Source{Run: a}, figure.Source{Run: b})
+	rows, err := csv.NewReader(bytes.NewReader(table)).ReadAll()
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,35 +51,27 @@ func TestSeedsBecomeAMeanAndItsSpread(t *testing.T) {
 
 func TestPrintHasTheStatedTypeAndOnlyTheWordsAskedFor(t *testing.T) {
 	d := runtest.Bars(t, true)
-	source, caption := figure.Source{Run: runtest.Trained(t, d), Data: d}, ""
-	f := figure.Figure{Kind: "curves", Style: "print", Width: 3.4, FontSize: 9, OnCaption: func(text string) { caption = text }}
-	svg := string(savedOf(t, f, "c.svg", source))
+	const column = "curves style=print width=3.4 font-size=9"
+	source := figure.Source{Run: runtest.Trained(t, d), Data: d}
+	content, notes := savedOf(t, column, "c.svg", source)
+	svg, caption := string(content), notes.Caption
 	sizes := regexp.MustCompile(`font-size="[^"]*"`).FindAllString(svg, -1)
 	if len(sizes) == 0 || strings.Count(svg, `font-size="9.00"`) != len(sizes) {
 		t.Errorf("the sizes are %v", sizes)
 	}
-	if strings.Contains(svg, "Reconstruction error") || strings.Contains(svg, "training and") || !strings.HasPrefix(caption, "Reconstruction error. On all") {
+	drawn := strings.Contains(svg, "Reconstruction error") || strings.Contains(svg, "training and")
+	if drawn || !strings.HasPrefix(caption, "Reconstruction error. On all") {
 		t.Errorf("the title or the caption is drawn, or the text is %q", caption)
 	}
-	f.Title, f.Caption = "<Mine>", true
-	if svg := string(savedOf(t, f, "c.svg", source)); !strings.Contains(svg, "&lt;Mine&gt;") || !strings.Contains(svg, "training and") {
+	content, _ = savedOf(t, column+" title=<Mine> caption=true", "c.svg", source)
+	if svg := string(content); !strings.Contains(svg, "&lt;Mine&gt;") || !strings.Contains(svg, "training and") {
 		t.Error("the title or the caption that was asked for is missing")
 	}
 }
 
-func TestBadChoicesAreRefusedByName(t *testing.T) {
-	for want, f := range map[string]figure.Figure{
-		"style must": {Style: "glossy"}, "font size": {FontSize: math.NaN()}, "top must": {Top: -1}, "top and units": {Top: 3, Units: "1,1"},
-		"units must": {Units: "1-6"}, "order must": {Order: "size"}, "term must": {Term: "0"}, "images must": {Images: 999},
-		"smooth must": {Smooth: 2}, "cell must": {Cell: "a,b"},
-	} {
-		f.Kind = "filters"
-		if err := f.Check("f.png"); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%+v gives %v", f, err)
-		}
-	}
+func TestNotEveryFigureHoldsSeveralRuns(t *testing.T) {
 	for kind, path := range map[string]string{"weights": "f.png", "all": "folder", "filters": "f.gif", "confusion": "f.csv"} {
-		if err := (figure.Figure{Kind: kind}).CheckSeveral(path, 2); err == nil || !strings.Contains(err.Error(), "several runs") {
+		if err := (&figure.Figure{Kind: kind}).Check(path, 2); err == nil || !strings.Contains(err.Error(), "several runs") {
 			t.Errorf("%s of two runs as %s gives %v", kind, path, err)
 		}
 	}

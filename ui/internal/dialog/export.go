@@ -27,7 +27,7 @@ type Exporter struct {
 
 // NewExporter makes an exporter, which keeps the preferences up to date.
 func NewExporter(h host.Host, prefs *ExportPreferences) *Exporter {
-	if prefs.Check() != nil || prefs.Page(plot.Filters).Check() != nil {
+	if (plot.Figure{Kind: plot.Filters, Options: plot.Options{Look: prefs.Look}}).Check(".png") != nil {
 		*prefs = ExportPreferences{} // a damaged file is not worth an error
 	}
 	files := h.Kit().Files
@@ -40,37 +40,28 @@ func NewExporter(h host.Host, prefs *ExportPreferences) *Exporter {
 
 // A Figure is something to export.
 type Figure struct {
-	Name    string // for its file
-	Kind    plot.Kind
-	Input   plot.Input
-	Options plot.Options
-
-	// Runs are those that `kronoscope figure` draws it from, with Flags and those of
-	// the options. They are nil if no command can.
-	Runs  []RunFile
-	Flags plot.Flags
+	plot.Figure        // the dialog chooses its look
+	Name        string // for its file
+	// Runs are those that `kronoscope figure` draws it from. They are nil if no command can.
+	Runs []RunFile
 	// Measure, if set, gives the figure with the measurements that the command
-	// would make, in place of the window's quick ones.
-	Measure func(ctx context.Context, threads int) (Figure, error)
-
-	perFilter bool
+	// would make, in place of the window's quick ones. Its options are ignored.
+	Measure func(ctx context.Context, threads int) (plot.Figure, error)
 }
 
 // Ask offers to save a figure.
 func (x *Exporter) Ask(f Figure) { x.ask(f) }
 
 // AskFigure offers to save a figure of the run on show under a name.
-func (x *Exporter) AskFigure(name string, kind plot.Kind, in plot.Input, o plot.Options, perFilter bool) {
-	f := x.figureOf(name, kind, in, o)
-	f.perFilter = perFilter
-	x.ask(f)
+func (x *Exporter) AskFigure(name string, kind plot.Kind, in plot.Input, o plot.Options) {
+	x.ask(x.figureOf(name, kind, in, o))
 }
 
 func (x *Exporter) figureOf(name string, kind plot.Kind, in plot.Input, o plot.Options) Figure {
 	if o.OverTime && kind.Name == plot.Confusion.Name {
 		kind = plot.Accuracy
 	}
-	f := Figure{Name: name, Kind: kind, Input: in, Options: o.Settled(in)}
+	f := Figure{Name: name, Figure: plot.Figure{Kind: kind, Input: in, Options: o.ForExport(in)}}
 	_, unlisted := plot.Lookup(kind.Name)
 	windowAlone := o.Bank.Detail != nil || kind.Name == plot.Samples.Name || in.Run.Data.Kind.Upscales()
 	if unlisted != nil || windowAlone {
@@ -84,11 +75,10 @@ func (x *Exporter) figureOf(name string, kind plot.Kind, in plot.Input, o plot.O
 		f.Runs[0].Path = s.File()
 	}
 	if kind.Measure != nil && in.Parts != nil && !kind.MeasuresAlone {
-		measured := f
-		f.Measure = func(ctx context.Context, threads int) (Figure, error) {
-			own := measured
-			err := kind.Measure(ctx, &own.Input, threads)
-			return own, err
+		f.Measure = func(ctx context.Context, threads int) (plot.Figure, error) {
+			measured := plot.Figure{Kind: kind, Input: in}
+			err := kind.Measure(ctx, &measured.Input, threads)
+			return measured, err
 		}
 	}
 	return f
@@ -100,7 +90,7 @@ func (x *Exporter) AskPicture(name string, t picture.Titled, table [][]string, a
 	if table != nil {
 		kind.Table = func(plot.Input, plot.Options) [][]string { return table }
 	}
-	x.ask(Figure{Name: name, Kind: kind})
+	x.ask(Figure{Name: name, Figure: plot.Figure{Kind: kind}})
 }
 
 // AskAnimation offers to save the run as it forms.
@@ -113,9 +103,12 @@ func (x *Exporter) AskAnimation() {
 
 // AskAll saves every figure of the run on show, in the look last chosen.
 func (x *Exporter) AskAll() {
-	all := plot.Exporter{Run: x.host.Session().WithLikelihoods(x.host.Session().Run()), Data: x.host.Session().Data(), Look: x.prefs.Look, Threads: x.host.Jobs().Threads()}
-	all.Guard = *x.host.Kit().Files.Guard()
-	all.Look.Height, all.Options.ForExcel = 0, true // no one height suits every kind
+	s := x.host.Session()
+	all := plot.Exporter{
+		Run: s.WithLikelihoods(s.Run()), Data: s.Data(), Options: plot.Options{Look: x.prefs.Look, ForExcel: true},
+		Guard: *x.host.Kit().Files.Guard(), Threads: x.host.Jobs().Threads(),
+	}
+	all.Options.Look.Height = 0 // no one height suits every kind
 	x.host.Kit().Files.AskSave("Export all to a new folder", words.FileName(all.Run)+"-figures", []string{""}, func(path string) {
 		x.saveSlowly("Exporting", path, func(ctx context.Context, progress data.Progress) error {
 			all.Progress = progress

@@ -69,11 +69,9 @@ func store(runs []RunFile, folder string) error {
 }
 
 func (e *figureDialog) arguments() []string {
-	f, args := e.figure, []string{"figure"}
-	for _, r := range f.Runs {
-		args = append(args, r.Path)
+	var paths []string
+	for _, r := range e.figure.Runs {
+		paths = append(paths, r.Path)
 	}
-	out := data.SafeName(f.Name) + e.extension
-	options := slices.Concat(f.Flags, f.Options.Flags(f.Input)).HeededBy(f.Kind.Name)
-	return slices.Concat(args, []string{"--kind", f.Kind.Name}, options, e.look.Flags(), []string{"--out", out})
+	return e.figure.Options.Arguments(e.figure.Kind.Name, data.SafeName(e.figure.Name)+e.extension, paths...)
 }

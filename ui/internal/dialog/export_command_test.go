@@ -26,6 +26,12 @@ func TestTheCopiedCommandDrawsTheSameFigure(t *testing.T) {
 	h.Until("scored", func() bool { return h.Session().Subject().Score != nil })
 	t.Chdir(t.TempDir())
 	column := plot.Look{Print: true, Width: 3.4, FontSize: 9, Palette: "grey", Gap: -1, Title: `It's "mine"`, Caption: true}
+	fourImages := plot.Options{Page: 1}
+	if images, _ := plot.LookupOption("images"); images.Set(&fourImages, "4") != nil {
+		t.Fatal("four images are refused")
+	}
+	zoomed := plot.BankOptions{Order: plot.ByStrength, Zoom: plot.Block{Row: 1, Col: 1, Rows: 2, Cols: 3}}
+	alike := plot.BankOptions{Top: 6, Order: plot.ByLikeness, Term: plot.EachTerm, Contrast: plot.SharedContrast}
 	check := func(look plot.Look, f dialog.Figure) {
 		want, args := dialog.SavedAndCopied(t, h, look, f)
 		status := app.Main("", args)
@@ -40,9 +46,9 @@ func TestTheCopiedCommandDrawsTheSameFigure(t *testing.T) {
 		options plot.Options
 	}{
 		{column, plot.Filters, plot.Options{Bank: plot.BankOptions{Picked: "3,2+1,1+5,4", Term: 2}}},
-		{column, plot.Filters, plot.Options{RawAxes: true, Bank: plot.BankOptions{Order: plot.ByStrength, Zoom: plot.Block{Row: 1, Col: 1, Rows: 2, Cols: 3}}}},
-		{plot.Look{Dark: true}, plot.Filters, plot.Options{Bank: plot.BankOptions{Top: 6, Order: plot.ByLikeness, Term: plot.EachTerm, Contrast: plot.SharedContrast}}},
-		{column, plot.Reconstructions, plot.Options{Page: 1, Images: 4}},
+		{column, plot.Filters, plot.Options{RawAxes: true, Bank: zoomed}},
+		{plot.Look{Dark: true}, plot.Filters, plot.Options{Bank: alike}},
+		{column, plot.Reconstructions, fourImages},
 		{column, plot.Curves, plot.Options{LogY: true}},
 		{plot.Look{Height: 4, Transparent: true}, plot.Confusion, plot.Options{Shares: true}},
 		{column, plot.Confusion, plot.Options{Pair: &plot.ClassPair{True: 1, Predicted: 1}}},
@@ -59,8 +65,9 @@ func TestTheCopiedCommandDrawsTheSameFigure(t *testing.T) {
 		rows, files = append(rows, compare.Row{Entry: &library.Entry{Run: r}}), append(files, dialog.RunFile{Run: r, Name: "This run"})
 		inputs = append(inputs, plot.Input{Run: r, Parts: new(r.Settings.Split(d))})
 	}
-	overlay := compare.Overlay{Clock: 1, Smoothing: 0.4, OverSeeds: true, Training: true, LogY: true}
+	overlay := plot.Options{Against: "step", Smooth: 0.4, Train: true, LogY: true}
 	for _, kind := range []plot.Kind{plot.Curves, plot.Filters, plot.Reconstructions} {
-		check(column, dialog.Figure{Name: "runs", Kind: compare.Together(kind, rows, inputs, overlay), Runs: files, Flags: overlay.Flags()})
+		together := plot.Figure{Kind: compare.Together(kind, rows, inputs), Options: overlay}
+		check(column, dialog.Figure{Name: "runs", Figure: together, Runs: files})
 	}
 }

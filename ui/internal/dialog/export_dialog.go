@@ -25,9 +25,8 @@ type figureDialog struct {
 	exporter *Exporter
 	figure   Figure
 	data     *data.Dataset
-	measured jobs.Measurement[bool, Figure]
+	measured jobs.Measurement[bool, plot.Figure]
 
-	look      plot.Look
 	extension string
 
 	preview       *preview
@@ -39,23 +38,25 @@ type figureDialog struct {
 
 func (x *Exporter) ask(f Figure) *figureDialog {
 	h := x.host
-	f.Options.ForExcel = true
-	if why, empty := f.Kind.Draw(f.Input, f.Options).Picture.(picture.Message); empty {
+	f.Options.Look, f.Options.ForExcel = x.prefs.Look, true
+	if why := f.WhyEmpty(); why != "" {
 		h.Report(fmt.Errorf("there is no figure to export. %s", why))
 		return nil
 	}
 	e := &figureDialog{
-		host: h, exporter: x, figure: f, data: h.Session().Data(), look: x.prefs.Look, extension: ".png",
+		host: h, exporter: x, figure: f, data: h.Session().Data(), extension: ".png",
 		preview: newPreview(), note: widget.NewLabel(""), caption: widget.NewLabel(""),
 	}
 	if slices.Contains(stillFormats, x.prefs.Format) {
 		e.extension = x.prefs.Format
 	}
-	e.look.PerFilter = f.perFilter
 	e.note.Wrapping, e.caption.Truncation = fyne.TextWrapWord, fyne.TextTruncateEllipsis
 	e.command = control.NewButton("Copy as command", nil, e.copyCommand)
 	copies := container.NewHBox(control.NewButton("Copy caption", nil, e.copyCaption), e.command)
-	under := container.NewVBox(container.NewBorder(nil, nil, nil, e.preview.controls, e.note), container.NewBorder(nil, nil, nil, copies, e.caption))
+	under := container.NewVBox(
+		container.NewBorder(nil, nil, nil, e.preview.controls, e.note),
+		container.NewBorder(nil, nil, nil, copies, e.caption),
+	)
 	content := control.WithSide(container.NewBorder(nil, under, nil, nil, e.preview.content), e.newForm())
 	e.Modal = h.Kit().NewModal("Export the figure", "Save…", content, e.askWhere)
 	e.Update, e.Closed = e.update, e.measured.Cancel
@@ -73,23 +74,9 @@ func (e *figureDialog) update() {
 	}
 	e.measured.Follow(e.host.Jobs(), true, e.figure.Measure)
 	if e.measured.Has(true) {
-		e.figure = e.figure.withMeasurements(e.measured.Value)
+		e.figure.Kind, e.figure.Input, e.figure.Measure = e.measured.Value.Kind, e.measured.Value.Input, nil
 		e.redraw()
 	}
-}
-
-// withMeasurements keeps the options that the user has chosen meanwhile.
-func (f Figure) withMeasurements(measured Figure) Figure {
-	f.Kind, f.Input, f.Measure = measured.Kind, measured.Input, nil
-	return f
-}
-
-// finalLook is the look of the chosen format.
-func (e *figureDialog) finalLook() plot.Look {
-	if e.extension == ".gif" {
-		return e.look.Animated()
-	}
-	return e.look
 }
 
 // redraw shows the page as it would be saved and remembers its look, or says why it cannot be saved.
@@ -97,8 +84,8 @@ func (e *figureDialog) redraw() {
 	for _, display := range e.displays {
 		display()
 	}
-	f, look := e.figure, e.finalLook()
-	err := look.CheckPage(f.Kind, e.extension == ".gif")
+	f := e.figure
+	err := f.Check(e.extension)
 	control.SetEnabled(e.Confirm, err == nil)
 	control.SetEnabled(e.command, err == nil && f.Runs != nil)
 	if err != nil {
@@ -106,21 +93,19 @@ func (e *figureDialog) redraw() {
 		return
 	}
 	prefs := e.exporter.prefs
-	prefs.Look = e.look
-	prefs.Title, prefs.PerFilter = "", false // these belong to one figure
+	prefs.Look = f.Options.Look
+	prefs.Title = "" // it belongs to one figure
 	if slices.Contains(stillFormats, e.extension) {
 		prefs.Format = e.extension
 	}
 
-	whole := f.Kind.Draw(f.Input, f.Options)
-	t := look.Dress(whole)
-	page := look.Fit(f.Kind, t)
-	e.preview.show(t, page, look.Style())
-	e.caption.SetText(plot.CaptionText(whole))
-	e.note.SetText(e.describe(page, picture.Measure(t, page, look.Style())))
+	t, page := f.Layout(e.extension)
+	e.preview.show(t, page, f.Options.Look.Style())
+	e.caption.SetText(f.Caption())
+	e.note.SetText(e.describe(page))
 }
 
-func (e *figureDialog) describe(page picture.Page, boxes *picture.Boxes) string {
+func (e *figureDialog) describe(page picture.Page) string {
 	width, height := page.Pixels()
 	text := fmt.Sprintf("%.3g×%.3g inches", page.Width/72, page.Height/72)
 	switch {
@@ -133,7 +118,7 @@ func (e *figureDialog) describe(page picture.Page, boxes *picture.Boxes) string 
 	case e.extension == ".png":
 		text += fmt.Sprintf(", %d×%d pixels", width, height)
 	}
-	if warning := plot.FontWarning(boxes, e.extension); warning != "" {
+	if warning := e.figure.FontWarning(e.extension); warning != "" {
 		text += "; " + warning
 	}
 	if e.figure.Measure != nil {
@@ -149,7 +134,9 @@ func (e *figureDialog) copyCaption() {
 
 func (e *figureDialog) askWhere() {
 	// The chosen format comes first, and a name that ends in another wins.
-	others := slices.DeleteFunc(e.figure.Kind.Extensions(), func(x string) bool { return x == e.extension || x == ".gif" || e.extension == ".gif" })
+	others := slices.DeleteFunc(e.figure.Kind.Extensions(), func(x string) bool {
+		return x == e.extension || x == ".gif" || e.extension == ".gif"
+	})
 	var inputs []data.Source
 	for _, r := range e.figure.Runs {
 		if r.Run != nil {
@@ -160,11 +147,12 @@ func (e *figureDialog) askWhere() {
 }
 
 func (e *figureDialog) save(path string) {
-	f, look, threads := e.figure, e.finalLook(), e.host.Jobs().Threads()
+	f, threads := e.figure, e.host.Jobs().Threads()
 	switch {
 	case e.extension == ".gif":
+		f.Input.Data = e.data
 		e.exporter.saveSlowly("Filming", path, func(ctx context.Context, progress data.Progress) error {
-			return look.SaveGIF(ctx, f.Kind, path, f.Input, f.Options, e.data, threads, progress)
+			return f.Save(ctx, path, threads, progress)
 		})
 	case f.Measure != nil:
 		e.exporter.saveSlowly("Measuring", path, func(ctx context.Context, _ data.Progress) error {
@@ -172,9 +160,10 @@ func (e *figureDialog) save(path string) {
 			if err != nil {
 				return err
 			}
-			return look.Save(measured.Kind, path, measured.Input, f.Options)
+			measured.Options = f.Options
+			return measured.Save(ctx, path, threads, nil)
 		})
 	default:
-		host.Save(e.host, path, func() error { return look.Save(f.Kind, path, f.Input, f.Options) })
+		host.Save(e.host, path, func() error { return f.Save(context.Background(), path, threads, nil) })
 	}
 }

@@ -18,7 +18,7 @@ func OnShow(h *hosttest.Host, kind plot.Kind, o plot.Options) Figure {
 func SavedAndCopied(t *testing.T, h *hosttest.Host, look plot.Look, f Figure) (svg []byte, args []string) {
 	t.Helper()
 	e := NewExporter(h, &ExportPreferences{Format: ".svg"}).ask(f)
-	e.look = look
+	e.figure.Options.Look = look
 	svg, err := io.ReadAll(saved(t, h, e, "f.svg"))
 	if err != nil {
 		t.Fatal(err)

@@ -74,11 +74,11 @@ func (p *preview) MinSize([]fyne.CanvasObject) fyne.Size {
 }
 
 // Layout implements [fyne.Layout].
-func (p *preview) Layout(_ []fyne.CanvasObject, room fyne.Size) {
+func (p *preview) Layout(_ []fyne.CanvasObject, space fyne.Size) {
 	size := p.trueSize()
-	shrink := max(0, min(1, (room.Width-2)/size.Width, (room.Height-2)/size.Height))
+	shrink := max(0, min(1, (space.Width-2)/size.Width, (space.Height-2)/size.Height))
 	size = fyne.NewSize(float32(int(size.Width*shrink+0.5)), float32(int(size.Height*shrink+0.5)))
-	at := fyne.NewPos(float32(int(room.Width-size.Width)/2), float32(int(room.Height-size.Height)/2))
+	at := fyne.NewPos(float32(int(space.Width-size.Width)/2), float32(int(space.Height-size.Height)/2))
 	p.raster.Move(at)
 	p.raster.Resize(size)
 	p.edge.Move(at.SubtractXY(1, 1))

@@ -39,12 +39,12 @@ func TestExportFollowsTheDialogAndNotTheWindow(t *testing.T) {
 	h := hosttest.New(t, runtest.Trained(t, d), d, "")
 	e := open(h, new(ExportPreferences), plot.Filters, plot.Options{})
 
-	e.look.Width = 0.1
+	e.figure.Options.Look.Width = 0.1
 	e.redraw()
 	if !e.Confirm.Disabled() {
 		t.Error("a page a tenth of an inch wide can be saved")
 	}
-	e.look = plot.Look{Width: 3, Height: 2, DPI: 100, Transparent: true}
+	e.figure.Options.Look = plot.Look{Width: 3, Height: 2, DPI: 100, Transparent: true}
 	still, err := png.Decode(saved(t, h, e, "f.png"))
 	if err != nil {
 		t.Fatal(err)
@@ -53,13 +53,14 @@ func TestExportFollowsTheDialogAndNotTheWindow(t *testing.T) {
 		t.Errorf("the PNG is %v, with alpha %d in its corner", still.Bounds(), alpha)
 	}
 
-	e.look.DPI = 0
+	e.figure.Options.Look.DPI = 0
 	e.format.SetSelected("GIF")
 	animation, err := gif.DecodeAll(saved(t, h, e, "f.gif"))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if n := len(animation.Image); n < 5 || animation.Config.Width != 3*plot.AnimationDPI || slices.Equal(animation.Image[0].Pix, animation.Image[n-1].Pix) {
+	n := len(animation.Image)
+	if n < 5 || animation.Config.Width != 3*plot.AnimationDPI || slices.Equal(animation.Image[0].Pix, animation.Image[n-1].Pix) {
 		t.Errorf("the GIF has %d frames %d wide, which may not move", n, animation.Config.Width)
 	}
 }
@@ -71,10 +72,10 @@ func TestTheDialogRemembersItsSettingsAndFitsASmallWindow(t *testing.T) {
 	var prefs, reread ExportPreferences
 	e := open(h, &prefs, plot.Filters, plot.Options{})
 	want := plot.Look{Print: true, Width: 3.4, FontSize: 9, Palette: "grey", Caption: true}
-	e.look = want
-	e.look.Title = "of this figure alone"
+	e.figure.Options.Look = want
+	e.figure.Options.Look.Title = "of this figure alone"
 	e.format.SetSelected("PDF")
-	e.look.Width = -1 // and what cannot be saved is not remembered
+	e.figure.Options.Look.Width = -1 // and what cannot be saved is not remembered
 	e.redraw()
 	if size := e.Dialog.MinSize(); size.Width > 1024 || size.Height > 600 {
 		t.Errorf("the dialog needs %v", size)
@@ -85,8 +86,8 @@ func TestTheDialogRemembersItsSettingsAndFitsASmallWindow(t *testing.T) {
 	if err != nil || json.Unmarshal(text, &reread) != nil {
 		t.Fatal(err, string(text))
 	}
-	if next := open(h, &reread, plot.Curves, plot.Options{}); next.look != want || next.format.Selected != "PDF" {
-		t.Errorf("the next dialog has %+v and %s", next.look, next.format.Selected)
+	if next := open(h, &reread, plot.Curves, plot.Options{}); next.figure.Options.Look != want || next.format.Selected != "PDF" {
+		t.Errorf("the next dialog has %+v and %s", next.figure.Options.Look, next.format.Selected)
 	}
 }
 

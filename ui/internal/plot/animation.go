@@ -1,14 +1,11 @@
 package plot
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"math"
 
 	"kronoscope/data"
-	"kronoscope/data/output"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/picture"
 )
@@ -37,9 +34,6 @@ func (h half) Draw(c *picture.Canvas, box picture.Rect) {
 	}
 	picture.Titled{Title: h.title, Picture: h.picture}.Draw(c, box)
 }
-
-// AnimationDPI is the usual resolution of an animation, which is for the screen.
-const AnimationDPI = 130
 
 const animationFrames = 40
 
@@ -76,36 +70,4 @@ func RecordFrames(ctx context.Context, r *train.Run, d *data.Dataset, threads in
 		}
 	}
 	return append(frames, r), nil
-}
-
-// SaveAnimation writes an animated GIF of the input, whose run the frames end with.
-func (k Kind) SaveAnimation(path string, frames Frames, s Input, o Options, page picture.Page, style picture.Style) error {
-	var pictures []picture.Picture
-	for _, s.Run = range frames {
-		t := k.Draw(s, o)
-		t.Caption = fmt.Sprintf("%s on %s, step %s (epoch %.2f)", s.Run.Settings.Model.Title(), s.Run.Data.Name, Count(int(s.Run.Step)), s.Run.Epoch())
-		pictures = append(pictures, t)
-	}
-	return SaveGIF(path, pictures, page, style)
-}
-
-// SaveFilm writes the GIF of a kind that has a Film.
-func (k Kind) SaveFilm(ctx context.Context, path string, s Input, page picture.Page, style picture.Style, progress data.Progress) error {
-	if !k.Suits(s.Run.Shape()) {
-		return fmt.Errorf("there is no figure to save. %s", k.Draw(s, Options{}).Picture)
-	}
-	frames, err := k.Film(ctx, s, progress)
-	if err != nil {
-		return err
-	}
-	return SaveGIF(path, frames, page, style)
-}
-
-// SaveGIF writes pictures as an animation.
-func SaveGIF(path string, pictures []picture.Picture, page picture.Page, style picture.Style) error {
-	var file bytes.Buffer
-	if err := picture.WriteGIF(&file, pictures, page, style); err != nil {
-		return err
-	}
-	return output.ReplacePicture(path, &file)
 }

@@ -58,7 +58,7 @@ func TestTopFiltersAreTheStrongestOrTheMostUsed(t *testing.T) {
 				}
 			}
 			if place := slices.Index(shown, unit); better < 5 && place != better || better >= 5 && place >= 0 {
-				t.Errorf("by %s, %d units beat unit %d, and the bank shows %v", Orders[order], better, unit, shown)
+				t.Errorf("by %s, %d units beat unit %d, and the bank shows %v", orders[order], better, unit, shown)
 			}
 		}
 	}
@@ -128,7 +128,7 @@ func TestSharedReconstructionsGiveEachRunARowOfTheSameImages(t *testing.T) {
 		r := runtest.Trained(t, d, "model="+model)
 		inputs = append(inputs, Input{Run: r, Parts: new(r.Settings.Split(d))})
 	}
-	figure, ok := SharedReconstructions(inputs, []string{"a", "b", "c"}, Options{Images: 5})
+	figure, ok := SharedReconstructions(inputs, []string{"a", "b", "c"}, Options{others: "images=5"})
 	g := figure.Picture.(picture.Gallery)
 	if !ok || len(g.Columns) != 5 || len(g.Rows) != 3 || g.Rows[2].Label != "c" || !strings.HasSuffix(figure.Caption, "nothing: b") {
 		t.Fatalf("%d columns and rows %v, under %q", len(g.Columns), g.Rows, figure.Caption)

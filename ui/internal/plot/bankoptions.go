@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -39,8 +40,8 @@ const (
 	ByLikeness              // each beside the one most like it
 )
 
-// Orders names them, for flags.
-var Orders = []string{"grid", "strength", "use", "likeness"}
+// orders names them, for flags and captions.
+var orders = []string{"grid", "strength", "use", "likeness"}
 
 // A Contrast says whether filters share a scale.
 type Contrast int
@@ -51,9 +52,6 @@ const (
 	SharedContrast
 	OwnContrast
 )
-
-// Contrasts names them, for flags.
-var Contrasts = []string{"auto", "shared", "each"}
 
 // A Unit is a place in the hidden layer, counting from 0.
 type Unit struct{ K, L int }
@@ -83,7 +81,7 @@ func (u UnitList) isAll() bool {
 	return strings.EqualFold(strings.TrimSpace(string(u)), string(AllUnits))
 }
 
-// Check says what is wrong with the list, whatever the model.
+// Check says what the list must be, if it is not that.
 func (u UnitList) Check() error {
 	_, err := u.blocks()
 	return err
@@ -104,7 +102,7 @@ func (u UnitList) blocks() ([]Block, error) {
 			}
 		}
 		if min(ends[0], ends[2]) < 1 || ends[1] < ends[0] || ends[3] < ends[2] {
-			return nil, fmt.Errorf("units must be all, or rows and columns that count up from 1, as in 1-6,1-6 or 2,3+5,1, not %q", string(u))
+			return nil, errors.New("all, or rows and columns that count up from 1, as in 1-6,1-6 or 2,3+5,1")
 		}
 		blocks = append(blocks, Block{ends[0] - 1, ends[2] - 1, ends[1] - ends[0] + 1, ends[3] - ends[2] + 1})
 	}

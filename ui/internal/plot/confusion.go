@@ -2,9 +2,11 @@ package plot
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"kronoscope/data"
 	"kronoscope/model/metric"
@@ -15,6 +17,13 @@ import (
 // Confusion shows which held-out images the model takes for which class.
 var Confusion = Kind{
 	Name: "confusion", Draw: drawConfusion, Table: confusionTable, NeedsData: true, Aspect: 0.85,
+	Options: []Option{{
+		Name: "shares", Help: "give confusion as shares of each true class",
+		Values: toggle(func(o *Options) *bool { return &o.Shares }),
+	}, {
+		Name: "cell", Help: "show the images in this `ROW,COLUMN` of the confusion matrix",
+		Values: parsed(Text, parsePair, (*ClassPair).String, func(o *Options) **ClassPair { return &o.Pair }),
+	}},
 	Measure: func(ctx context.Context, s *Input, threads int) (err error) {
 		whole := WholeSample(s.Run, s.Parts)
 		s.Score, err = whole.Score(ctx, s.Run, threads)
@@ -52,6 +61,19 @@ type Score struct {
 
 // A ClassPair is a place in a confusion matrix.
 type ClassPair struct{ True, Predicted int }
+
+// String gives the row and the column, counting from 1.
+func (p *ClassPair) String() string { return fmt.Sprintf("%d,%d", p.True+1, p.Predicted+1) }
+
+func parsePair(text string) (*ClassPair, error) {
+	before, after, _ := strings.Cut(text, ",")
+	row, badRow := strconv.Atoi(strings.TrimSpace(before))
+	col, badCol := strconv.Atoi(strings.TrimSpace(after))
+	if badRow != nil || badCol != nil || min(row, col) < 1 {
+		return nil, errors.New("a row and a column that count from 1, as in 3,5")
+	}
+	return &ClassPair{True: row - 1, Predicted: col - 1}, nil
+}
 
 // Score classifies the sample with a run's model. It gives nil for unlabelled images.
 func (s Sample) Score(ctx context.Context, r *train.Run, threads int) (*Score, error) {

@@ -5,14 +5,12 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"kronoscope/data"
 	"kronoscope/data/output"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/command"
-	"kronoscope/ui/internal/picture"
 )
 
 // An Exporter is everything that can be exported of a run.
@@ -20,7 +18,6 @@ type Exporter struct {
 	Run      *train.Run
 	Data     *data.Dataset // nil if it is not at hand
 	Options  Options
-	Look     Look
 	Guard    output.Guard // the run's data is protected whether or not it knows of that
 	Threads  int
 	Progress data.Progress // may be nil
@@ -35,9 +32,10 @@ func (f Exporter) ExportAll(ctx context.Context, folder string) error {
 	if line, err := command.For(f.Run); err == nil {
 		fmt.Fprintf(&notes, "# The first command trains it again, and the second draws these figures.\n%s --out again.npz\n", line)
 	} else {
-		fmt.Fprint(&notes, "# The first command trains it again from its record, and the second draws these figures.\nkronoscope train --replay run.npz --out again.npz\n")
+		fmt.Fprintln(&notes, "# The first command trains it again from its record, and the second draws these figures.")
+		fmt.Fprintln(&notes, "kronoscope train --replay run.npz --out again.npz")
 	}
-	fmt.Fprintln(&notes, command.Line(slices.Concat([]string{"figure", "again.npz", "--kind", "all"}, f.Options.Flags(Input{}), f.Look.Flags(), []string{"--out", "again"})))
+	fmt.Fprintln(&notes, command.Line(f.Options.Arguments(AllKinds, "again", "again.npz")))
 	if err := f.claim(folder, notes.Bytes()); err != nil {
 		return err
 	}
@@ -55,9 +53,10 @@ func (f Exporter) ExportAll(ctx context.Context, folder string) error {
 		}
 	}
 	if f.Data != nil {
-		look := f.Look
+		overview := Figure{Overview, s, f.Options}
+		look := &overview.Options.Look
 		look.Width, look.Height, look.DPI, look.FontSize = 0, 0, 0, 0
-		if err := look.SaveGIF(ctx, Overview, filepath.Join(folder, "overview.gif"), s, f.Options, f.Data, f.Threads, f.Progress); err != nil {
+		if err := overview.Save(ctx, filepath.Join(folder, "overview.gif"), f.Threads, f.Progress); err != nil {
 			return err
 		}
 	}
@@ -70,8 +69,9 @@ func (f Exporter) saveKind(ctx context.Context, folder string, kind Kind, s *Inp
 			return err
 		}
 	}
-	if why, empty := kind.Draw(*s, f.Options).Picture.(picture.Message); empty {
-		fmt.Fprintf(notes, "# Left out: %s. %s\n", kind.Name, oneLine(string(why)))
+	figure := Figure{kind, *s, f.Options}
+	if why := figure.WhyEmpty(); why != "" {
+		fmt.Fprintf(notes, "# Left out: %s. %s\n", kind.Name, oneLine(why))
 		return nil
 	}
 	for _, extension := range kind.Extensions() {
@@ -81,7 +81,7 @@ func (f Exporter) saveKind(ctx context.Context, folder string, kind Kind, s *Inp
 		if extension == ".gif" {
 			continue
 		}
-		if err := f.Look.Save(kind, filepath.Join(folder, kind.Name+extension), *s, f.Options); err != nil {
+		if err := figure.Save(ctx, filepath.Join(folder, kind.Name+extension), f.Threads, nil); err != nil {
 			return err
 		}
 	}

@@ -60,9 +60,12 @@ func (o Options) arrangeBank(s Input, bank picture.FilterBank, onAxes bool) (Arr
 	return o.Bank.arrange(bank, use, onAxes)
 }
 
-// Settled gives options that show the picked filters or, with none, those in view, and
-// that hold nothing which only the window knows of.
-func (o Options) Settled(s Input) Options {
+// ForExport turns what only the window knows of into options that have flags. The bank shows the picked filters or,
+// with none, those in view.
+func (o Options) ForExport(s Input) Options {
+	if s.Parts != nil {
+		o.Image = o.chosen(s.Parts.HeldOut().Len())
+	}
 	b := &o.Bank
 	if b.Picked != "" {
 		b.Units, b.Top, b.Columns, b.Order = b.Picked, 0, 0, InPlace
@@ -76,8 +79,8 @@ func (o Options) Settled(s Input) Options {
 	return o
 }
 
-// held gives options that show, at every moment of a run, the filters that these show of its last.
-func (o Options) held(s Input) Options {
+// withFixedUnits gives options that show, at every moment of a run, the filters that these show of its last.
+func (o Options) withFixedUnits(s Input) Options {
 	a, err := ArrangeBank(s, o)
 	resized := slices.ContainsFunc(s.Run.Changes, func(c train.Change) bool { return c.Name == "hidden" })
 	if err == nil && !resized {
@@ -144,7 +147,7 @@ func bankCaption(shape model.Shape, a Arrangement, order Order, axes string) str
 		caption = a.words + " of " + caption
 	}
 	if order != InPlace {
-		caption += ", by " + Orders[order]
+		caption += ", by " + orders[order]
 	}
 	K, L := min(shape.Hidden.Rows, shape.Image.Rows), min(shape.Hidden.Cols, shape.Image.Cols)
 	if a.words == "" && axes != "" && shape.Layers <= 1 && shape.Terms <= 1 && K*L < len(a.Units) {

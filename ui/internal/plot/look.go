@@ -2,17 +2,13 @@ package plot
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"fmt"
-	"strings"
+	"slices"
 
-	"kronoscope/data"
 	"kronoscope/ui/internal/picture"
 )
 
-// A Look is how a figure is set on its page. The command line and the export dialog
-// both make one, and the window stores it. Zero fields take their defaults.
+// A Look is how a figure is set on its page. The window stores the last one used.
+// Zero fields take their defaults.
 type Look struct {
 	Print    bool    `json:"print,omitzero"`
 	Width    float64 `json:"width,omitzero"`  // in inches
@@ -20,7 +16,7 @@ type Look struct {
 	DPI      float64 `json:"dpi,omitzero"`
 	FontSize float64 `json:"font_size,omitzero"` // in points
 
-	Palette     string  `json:"palette,omitzero"` // one of [Palettes]
+	Palette     string  `json:"palette,omitzero"` // one of palettes
 	Dark        bool    `json:"dark,omitzero"`
 	Transparent bool    `json:"transparent,omitzero"`
 	Gap         float64 `json:"gap,omitzero"`
@@ -30,41 +26,19 @@ type Look struct {
 	Caption bool   `json:"caption,omitzero"` // keep it in print
 }
 
-// Palettes names the palettes, in the order of [picture.Palette].
-var Palettes = []string{"diverging", "grey", "viridis"}
-
-// UsualWidth is two columns of a journal, in inches.
-const UsualWidth = 7
+// palettes names the palettes, in the order of [picture.Palette].
+var palettes = []string{"diverging", "grey", "viridis"}
 
 const (
-	usualDPI = 300
+	usualWidth = 7 // inches: two columns of a journal
+	usualDPI   = 300
+	// AnimationDPI is the usual resolution of an animation, which is for the screen.
+	AnimationDPI = 130
 	// Sizes of type, in points.
 	printText, leastText = 8, 7
-	minFont, maxFont     = 4, 72
 	// A page narrower than this, in inches, has smaller type than the window.
 	narrow = 5
 )
-
-// Check says what is wrong with the look, whatever the figure.
-func (l Look) Check() error {
-	_, err := l.palette()
-	if l.FontSize != 0 && !(l.FontSize >= minFont && l.FontSize <= maxFont) {
-		return fmt.Errorf("the font size must be from %d to %d points, not %g", minFont, maxFont, l.FontSize)
-	}
-	return err
-}
-
-func (l Look) palette() (picture.Palette, error) {
-	switch l.Palette {
-	case "", "diverging":
-		return picture.Diverging, nil
-	case "grey", "gray":
-		return picture.Grey, nil
-	case "viridis":
-		return picture.Viridis, nil
-	}
-	return 0, fmt.Errorf("palette must be diverging, grey or viridis, not %q", l.Palette)
-}
 
 // TextSize is the size of ordinary type, in points.
 func (l Look) TextSize() float64 {
@@ -75,14 +49,16 @@ func (l Look) TextSize() float64 {
 	case l.Print:
 		return printText
 	}
-	return min(picture.OrdinaryText, max(narrowest, picture.OrdinaryText*cmp.Or(l.Width, UsualWidth)/narrow))
+	return min(picture.OrdinaryText, max(narrowest, picture.OrdinaryText*cmp.Or(l.Width, usualWidth)/narrow))
 }
 
-// Style is how a look that passes [Look.Check] is drawn.
+// Style is how the look is drawn.
 func (l Look) Style() picture.Style {
-	palette, _ := l.palette()
+	palette := picture.Palette(max(slices.Index(palettes, l.Palette), 0))
 	size := l.TextSize()
-	style := picture.Style{Print: l.Print, Palette: palette, Dark: l.Dark, PerFilter: l.PerFilter, Gap: l.Gap, TextScale: size / picture.OrdinaryText}
+	style := picture.Style{
+		Print: l.Print, Palette: palette, Dark: l.Dark, PerFilter: l.PerFilter, Gap: l.Gap, TextScale: size / picture.OrdinaryText,
+	}
 	if l.Print || size != picture.OrdinaryText {
 		style.LeastText = min(size, max(leastText, 0.6*size))
 	}
@@ -94,17 +70,19 @@ func (l Look) Style() picture.Style {
 
 // Page is the page for a kind, before print fits it to a picture.
 func (l Look) Page(k Kind) picture.Page {
-	width := 72 * cmp.Or(l.Width, UsualWidth)
+	width := 72 * cmp.Or(l.Width, usualWidth)
 	return picture.Page{Width: width, Height: cmp.Or(72*l.Height, width*k.Aspect), DPI: cmp.Or(l.DPI, usualDPI)}
 }
 
-// Animated is the look of a GIF.
-func (l Look) Animated() Look {
-	l.DPI = cmp.Or(l.DPI, AnimationDPI)
+// For is the look of a file at path: a GIF has fewer pixels to the inch.
+func (l Look) For(path string) Look {
+	if Extension(path) == ".gif" {
+		l.DPI = cmp.Or(l.DPI, AnimationDPI)
+	}
 	return l
 }
 
-// Fit is the page for one picture of a kind, once it is dressed.
+// Fit is the page for one picture of a kind, with its titles applied. In print it is only as high as the picture needs.
 func (l Look) Fit(k Kind, t picture.Titled) picture.Page {
 	page := l.Page(k)
 	if l.Print && l.Height == 0 && page.Check() == nil {
@@ -113,16 +91,8 @@ func (l Look) Fit(k Kind, t picture.Titled) picture.Page {
 	return page
 }
 
-// CheckPage says why a kind cannot be drawn in this look, still or animated, if so.
-func (l Look) CheckPage(k Kind, animated bool) error {
-	if animated {
-		return cmp.Or(l.Check(), l.Animated().Page(k).CheckAnimation())
-	}
-	return cmp.Or(l.Check(), l.Page(k).Check())
-}
-
-// Dress gives a picture the title and the caption that the look asks for.
-func (l Look) Dress(t picture.Titled) picture.Titled {
+// ApplyTitles gives a picture the title and the caption that the look asks for.
+func (l Look) ApplyTitles(t picture.Titled) picture.Titled {
 	if l.Print || l.Title != "" {
 		t.Title = l.Title
 	}
@@ -130,53 +100,4 @@ func (l Look) Dress(t picture.Titled) picture.Titled {
 		t.Caption = ""
 	}
 	return t
-}
-
-func (l Look) dressed(k Kind) Kind {
-	draw := k.Draw
-	k.Draw = func(s Input, o Options) picture.Titled { return l.Dress(draw(s, o)) }
-	return k
-}
-
-// Save is [Kind.Save] in this look.
-func (l Look) Save(k Kind, path string, s Input, o Options) error {
-	k = l.dressed(k)
-	return k.Save(path, s, o, l.Fit(k, k.Draw(s, o)), l.Style())
-}
-
-// SaveGIF writes a kind's own film or, if it has none, trains the run again on its data and films that.
-func (l Look) SaveGIF(ctx context.Context, k Kind, path string, s Input, o Options, d *data.Dataset, threads int, progress data.Progress) error {
-	page := l.Animated().Page(k)
-	if k.Film != nil {
-		return k.SaveFilm(ctx, path, s, page, l.Style(), progress)
-	}
-	if why, empty := k.Draw(s, o).Picture.(picture.Message); empty {
-		return errors.New("there is no figure to save. " + string(why))
-	}
-	frames, err := RecordFrames(ctx, s.Run, d, threads, progress)
-	if err != nil {
-		return err
-	}
-	return l.dressed(k).SaveAnimation(path, frames, s, o.held(s), page, l.Style())
-}
-
-// FontWarning says which characters of a picture a file with that ending cannot show, if any.
-func FontWarning(boxes *picture.Boxes, extension string) string {
-	lacking := []rune(boxes.Unprintable())
-	if len(lacking) == 0 || extension == ".svg" || extension == ".csv" {
-		return ""
-	}
-	return fmt.Sprintf("the font lacks some characters, such as %s, which only an SVG keeps", string(lacking[:min(len(lacking), 3)]))
-}
-
-// CaptionText is a picture's title and caption as sentences, for a document to set.
-func CaptionText(t picture.Titled) string {
-	var sentences []string
-	for line := range strings.Lines(t.Title + "\n" + t.Caption) {
-		line = strings.TrimSpace(line)
-		if line != "" {
-			sentences = append(sentences, strings.TrimSuffix(line, ".")+".")
-		}
-	}
-	return strings.Join(sentences, " ")
 }

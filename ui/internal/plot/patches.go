@@ -46,10 +46,12 @@ func drawLayerFilters(s Input, o Options) picture.Titled {
 	how := strings.TrimPrefix(axes, ",")
 	var layers allBanks
 	for i, name := range superres.LayerNames() {
+		bank := FilterBank(m, i)
+		bank.OwnScale = o.Bank.Contrast == OwnContrast
 		if o.Page == i {
-			return picture.Titled{Title: "Filters", Picture: layerBank{FilterBank(m, i), name, how}}
+			return picture.Titled{Title: "Filters", Picture: layerBank{bank, name, how}}
 		}
-		layers.Pictures = append(layers.Pictures, picture.Titled{Title: name, Picture: FilterBank(m, i)})
+		layers.Pictures = append(layers.Pictures, picture.Titled{Title: name, Picture: bank})
 	}
 	return picture.Titled{Title: "Filters", Picture: layers, Caption: "Each layer's filters" + how}
 }
@@ -72,10 +74,10 @@ type layerBank struct {
 
 func (b layerBank) Draw(c *picture.Canvas, box picture.Rect) {
 	const leastEms, marginEms = 1.8, 6
-	room := max(2, int(min(box.W-c.Em(marginEms), box.H-c.Em(marginEms/2))/c.Em(leastEms)))
+	fitting := max(2, int(min(box.W-c.Em(marginEms), box.H-c.Em(marginEms/2))/c.Em(leastEms)))
 	caption := fmt.Sprintf("%d×%d%s", b.K, b.L, b.how)
-	if max(b.K, b.L) > room {
-		corner := Block{Rows: min(b.K, room), Cols: min(b.L, room)}
+	if max(b.K, b.L) > fitting {
+		corner := Block{Rows: min(b.K, fitting), Cols: min(b.L, fitting)}
 		b.Shown, b.Cols = corner.of(b.L), corner.Cols
 		caption = fmt.Sprintf("the first %d×%d of %s", corner.Rows, corner.Cols, caption)
 	}

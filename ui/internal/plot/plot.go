@@ -35,26 +35,11 @@ type Input struct {
 	Detail      *FilterDetail
 	Likelihoods *LikelihoodCurve // if nil, those that the run holds serve
 	Draws       *Draws
-	NoDraws     string // why the model gives none
+	// Measured is for a kind whose Measure finds what no other code needs. Its Draw checks the type, which must be comparable.
+	Measured any
 
 	Whole   *train.Run // the run as far as it got, if Run is an earlier moment of it
 	Lineage *Lineage   // nil unless the run is a branch
-}
-
-// Options are the choices that change what a picture holds. The zero value is the default.
-type Options struct {
-	RawAxes bool // filters as trained, not on principal axes
-	LogY    bool
-	Shares  bool // confusion in percentages
-	Bank    BankOptions
-	Images  int        // how many held-out images to reconstruct; 0 suits the room
-	Page    int        // which handful of held-out images to reconstruct
-	Pair    *ClassPair // show the images of this pair in place of the confusion matrix
-	Image   int        // which held-out image to show the hidden matrix of
-	Ringed  bool       // mark that image in the projection
-
-	OverTime bool // accuracy along the run, in place of the confusion matrix
-	ForExcel bool // a CSV file begins with a byte-order mark; see [SaveTable]
 }
 
 // A Kind is one way to picture a run.
@@ -66,15 +51,17 @@ type Kind struct {
 	Measure func(ctx context.Context, s *Input, threads int) error
 	// MeasuresAlone says that Measure needs no data.
 	MeasuresAlone bool
-	// Film, if set, draws the frames of a GIF of the kind's own, and needs no data; see [Kind.SaveFilm].
+	// Film, if set, draws the frames of a GIF of the kind's own, and needs no data.
 	Film func(ctx context.Context, s Input, progress data.Progress) ([]picture.Picture, error)
 	// Table, if set, gives the picture's numbers under a header row, or nil if there are none.
 	Table func(Input, Options) [][]string
+	// Options are those that no other kind has.
+	Options []Option
 	// Only, if set, says which models have anything to show.
 	Only func(model.Shape) bool
 	// NeedsData says that there is nothing to show without the run's data.
 	NeedsData bool
-	// Animated says that it can be a GIF of the run forming; see [Kind.SaveAnimation].
+	// Animated says that it can be a GIF of the run forming.
 	Animated bool
 	// Aspect is the height that suits a figure of width 1.
 	Aspect float64
@@ -117,7 +104,7 @@ func Lookup(name string) (Kind, error) {
 			return k, nil
 		}
 	}
-	return Kind{}, fmt.Errorf("kind must be one of %s, not %q", strings.Join(Names(), ", "), name)
+	return Kind{}, fmt.Errorf("kind must be one of %s, not %q", strings.Join(append(Names(), AllKinds), ", "), name)
 }
 
 // withoutData stands in for a picture that needs the images.

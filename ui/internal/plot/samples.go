@@ -133,6 +133,9 @@ func SampleMethod(r *train.Run) string {
 	return fmt.Sprintf("%s on %s. Each is %s, shown as the visible means.", r.Settings.Model.Title(), r.Data.Name, how)
 }
 
+// noSamples says why a model gave none.
+type noSamples string
+
 func measureSamples(ctx context.Context, s *Input, threads int) error {
 	if !s.Run.Shape().Generates() || s.Run.Data.Kind.Upscales() {
 		return nil
@@ -146,21 +149,21 @@ func measureSamples(ctx context.Context, s *Input, threads int) error {
 	case ctx.Err() != nil:
 		return err
 	case errors.Is(err, model.ErrNoDensity):
-		s.NoDraws = words.Sentence(err.Error()) + " Train it with the generative preset, or a gain cap of 0.999."
+		s.Measured = noSamples(words.Sentence(err.Error()) + " Train it with the generative preset, or a gain cap of 0.999.")
 	default:
-		s.NoDraws = words.Sentence(err.Error())
+		s.Measured = noSamples(words.Sentence(err.Error()))
 	}
 	return nil
 }
 
 func drawSamples(s Input, _ Options) picture.Titled {
-	switch {
+	switch why, failed := s.Measured.(noSamples); {
 	case !s.Run.Shape().Generates():
 		return unsuited("Samples", s, "no samples to draw while its generative weight is 0")
 	case s.Run.Data.Kind.Upscales():
 		return picture.Titled{Title: "Samples", Picture: picture.Message("This model learns patches of features, which are no images.")}
-	case s.NoDraws != "":
-		return picture.Titled{Title: "Samples", Picture: picture.Message(s.NoDraws)}
+	case failed:
+		return picture.Titled{Title: "Samples", Picture: picture.Message(why)}
 	case s.Draws == nil:
 		return picture.Titled{Title: "Samples", Picture: picture.Message("Drawing samples…")}
 	}

@@ -10,8 +10,8 @@ import (
 
 // cases gives the test images that the options ask for, and how many of them must show; 0 is all.
 func (o Options) cases(test *data.Set) (set *data.Set, least int) {
-	if o.Images > 0 {
-		return test.Subset(variety(test, o.Page*o.Images, o.Images)), 0
+	if n := int(o.Number("images")); n > 0 {
+		return test.Subset(variety(test, o.Page*n, n)), 0
 	}
 	return test.Subset(variety(test, o.Page*leastCases, mostCases)), leastCases
 }

@@ -109,7 +109,7 @@ func (p *RunPanel) subject() plot.Input {
 // export offers to save a panel's figure, as it is at this moment.
 func (p *RunPanel) export() {
 	subject := p.subject()
-	p.host.Exporter().AskFigure(words.FileName(subject.Run)+"-"+p.Figure.Name, p.Figure, subject, p.Plot, p.Style().PerFilter)
+	p.host.Exporter().AskFigure(words.FileName(subject.Run)+"-"+p.Figure.Name, p.Figure, subject, p.Plot)
 }
 
 // Urgent reports whether the panel is still empty, or the user has changed how it is drawn.

@@ -14,6 +14,7 @@ import (
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/library"
 	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 )
 
 // row is a run whose curve is the straight line from start to 0 over so many epochs.
@@ -52,7 +53,7 @@ func TestTheTableShowsWhatDiffersAndSortsByValue(t *testing.T) {
 
 func TestSeedsMakeOneLineWithItsSpread(t *testing.T) {
 	rows := []Row{row("", 0.1, 1, 1, 0, 4, 10), row("", 0.2, 1, 5, 0, 10), row("", 0.1, 2, 3, 0, 5)}
-	series := Overlay{OverSeeds: true}.series(rows)
+	series := Overlay{}.series(rows)
 	if len(series) != 2 || series[0].Name != "lr 0.1 (2 seeds)" || series[1].Name != "lr 0.2" || series[1].Spread != nil {
 		t.Fatalf("got %+v", series)
 	}
@@ -60,7 +61,7 @@ func TestSeedsMakeOneLineWithItsSpread(t *testing.T) {
 	if s := series[0]; !slices.Equal(s.X, []float64{0, 4, 10}) || s.Spread[2] != 0 || math.Abs(s.Y[1]-1.2) > 1e-12 || math.Abs(s.Spread[1]-math.Sqrt(0.72)) > 1e-12 {
 		t.Errorf("got %+v", s)
 	}
-	if apart := (Overlay{}).series(rows); len(apart) != 3 || apart[2].Name != "lr 0.1 · seed 2" {
+	if apart := (Overlay{Options: plot.Options{EachSeed: true}}).series(rows); len(apart) != 3 || apart[2].Name != "lr 0.1 · seed 2" {
 		t.Errorf("got %+v", apart)
 	}
 }

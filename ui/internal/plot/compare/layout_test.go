@@ -106,7 +106,7 @@ func checkInPrint(t *testing.T, name string, kind plot.Kind, whole picture.Title
 	for _, width := range []float64{3.4, 7} {
 		for _, palette := range []string{"diverging", "grey"} {
 			look := plot.Look{Print: true, Width: width, Palette: palette}
-			figure := look.Dress(whole)
+			figure := look.ApplyTitles(whole)
 			boxes := picture.Measure(figure, look.Fit(kind, figure), look.Style())
 			found := flaws(boxes, 8)
 			if share := boxes.DataShare(); share < 0.6 {
@@ -161,7 +161,7 @@ func TestEveryFigureOfSeveralRunsFitsAJournal(t *testing.T) {
 				inputs = append(inputs, measured(t, kind, r.Run, d))
 			}
 			for n := 2; n <= len(rows); n++ {
-				together := Together(kind, rows[:n], inputs[:n], Overlay{OverSeeds: true})
+				together := Together(kind, rows[:n], inputs[:n])
 				checkInPrint(t, fmt.Sprint(kind.Name, " of ", n, " runs on ", d.Name), together, together.Draw(plot.Input{}, plot.Options{}))
 			}
 		}
@@ -174,7 +174,7 @@ func TestOnANarrowPageTheWordsGiveWayAndThePlotStays(t *testing.T) {
 	for _, kind := range []plot.Kind{plot.Curves, plot.Confusion, plot.Filters, plot.Reconstructions} {
 		whole := kind.Draw(measured(t, kind, r, d), plot.Options{})
 		for _, look := range []plot.Look{{Width: 3.4}, {Width: 3.4, Height: 1.5, Print: true, Caption: true}} {
-			boxes := picture.Measure(look.Dress(whole), look.Page(kind), look.Style())
+			boxes := picture.Measure(look.ApplyTitles(whole), look.Page(kind), look.Style())
 			if found := flaws(boxes, 9); len(found) > 0 || look.Height == 0 && boxes.DataShare() < 0.35 || len(boxes.Data) == 0 {
 				t.Errorf("%s as %+v has data on %.0f%%, and %q", kind.Name, look, 100*boxes.DataShare(), found)
 			}

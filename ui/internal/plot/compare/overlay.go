@@ -15,18 +15,13 @@ import (
 	"kronoscope/ui/internal/plot"
 )
 
-// XAxes are what curves can be drawn against.
-var XAxes = []string{"epoch", "step", "seconds"}
-
-// An Overlay says how the curves of several runs are drawn together.
+// An Overlay draws the curves of several runs on shared axes.
 type Overlay struct {
-	Clock     int     // an index into XAxes
-	Smoothing float64 // from 0, for none, to 1
-	OverSeeds bool    // one line, with its spread, for runs that differ only in their seed or fold
-	Training  bool    // add the error on training images
-	LogY      bool
-	Accuracy  bool // draw that in place of the error
+	plot.Options
+	Accuracy bool // draw that in place of the error
 }
+
+func (o Overlay) xAxis() string { return cmp.Or(o.Against, plot.XAxes[0]) }
 
 // Lines gives each of some readable rows the number of its line, which picks its colour.
 func (o Overlay) Lines(rows []Row) []int {
@@ -37,7 +32,7 @@ func (o Overlay) Lines(rows []Row) []int {
 			same := func(other *train.Run) bool {
 				return other.Start.Seed == r.Run.Start.Seed && other.Data.Source.Fold == r.Run.Data.Source.Fold
 			}
-			return o.OverSeeds && table.Repeats(group[0], r.Run) && !slices.ContainsFunc(group, same)
+			return !o.EachSeed && table.Repeats(group[0], r.Run) && !slices.ContainsFunc(group, same)
 		})
 		if lines[i] < 0 {
 			lines[i], groups = len(groups), append(groups, nil)
@@ -53,7 +48,7 @@ func (o Overlay) Draw(rows []Row) picture.Titled {
 	if len(rows) == 0 {
 		return picture.Titled{Title: t.Title, Picture: picture.Message("Tick some runs to see their curves together.")}
 	}
-	chart := picture.Chart{Series: o.series(rows), XLabel: XAxes[o.Clock], LogY: o.LogY, YLabel: "‖X − X′‖ / ‖X‖, or share wrong"}
+	chart := picture.Chart{Series: o.series(rows), XLabel: o.xAxis(), LogY: o.LogY, YLabel: "‖X − X′‖ / ‖X‖, or share wrong"}
 	names := plot.CurveNamesOf(rows[0].Run.Shape())
 	if !slices.ContainsFunc(rows, func(r Row) bool { return plot.CurveNamesOf(r.Run.Shape()).Title != names.Title }) {
 		t.Title, chart.YLabel = names.Title, names.Axis
@@ -61,13 +56,13 @@ func (o Overlay) Draw(rows []Row) picture.Titled {
 	if o.Accuracy {
 		t.Title, chart.YLabel = "Accuracy", "share right"
 		t.Caption += "; by 1-NN among up to 500 training images, unless the model is a classifier"
-	} else if o.Training {
+	} else if o.Train {
 		t.Caption += "; the lighter lines, of its training images"
 	}
 	if slices.ContainsFunc(chart.Series, func(s picture.Series) bool { return s.Spread != nil }) {
 		t.Caption += ". Bands are the mean ± one standard deviation, over the runs that got so far"
 	}
-	if o.Smoothing > 0 {
+	if o.Smooth > 0 {
 		t.Caption += ". Smoothed"
 	}
 	t.Picture = chart
@@ -79,9 +74,9 @@ func (o Overlay) Draw(rows []Row) picture.Titled {
 
 // Records gives the points of the named lines, under a header.
 func (o Overlay) Records(rows []Row) [][]string {
-	records := [][]string{{"run", XAxes[o.Clock], "error", "spread"}}
+	records := [][]string{{"run", o.xAxis(), "error", "spread"}}
 	number := func(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
-	o.Training = false
+	o.Train = false
 	if o.Accuracy {
 		records[0][2] = "accuracy"
 	}
@@ -128,7 +123,7 @@ func (o Overlay) series(rows []Row) []picture.Series {
 			s.Name += fmt.Sprintf(" (%d %s)", len(groups[line]), table.RepeatedOver(groups[line]))
 		}
 		all = append(all, s)
-		if o.Training && !o.Accuracy {
+		if o.Train && !o.Accuracy {
 			s = o.mean(groups[line], func(p train.Point) float64 { return p.Train })
 			all = append(all, picture.Series{X: s.X, Y: s.Y, Colour: line, Dashed: true})
 		}
@@ -139,12 +134,13 @@ func (o Overlay) series(rows []Row) []picture.Series {
 // mean averages curves at the points of the longest, over the runs that get so far.
 func (o Overlay) mean(runs []*train.Run, value func(train.Point) float64) picture.Series {
 	var curves []picture.Series
+	axis := slices.Index(plot.XAxes, o.xAxis())
 	for _, r := range runs {
 		var s picture.Series
 		for _, p := range r.Curve {
-			s.X, s.Y = append(s.X, []float64{p.Epoch, float64(p.Step), p.Seconds}[o.Clock]), append(s.Y, value(p))
+			s.X, s.Y = append(s.X, []float64{p.Epoch, float64(p.Step), p.Seconds}[axis]), append(s.Y, value(p))
 		}
-		s.Y = smooth(s.Y, o.Smoothing)
+		s.Y = smooth(s.Y, o.Smooth)
 		if len(s.X) > 0 {
 			curves = append(curves, s)
 		}
@@ -152,7 +148,8 @@ func (o Overlay) mean(runs []*train.Run, value func(train.Point) float64) pictur
 	if len(curves) < 2 {
 		return append(curves, picture.Series{})[0]
 	}
-	s := picture.Series{X: slices.MaxFunc(curves, func(a, b picture.Series) int { return cmp.Compare(a.X[len(a.X)-1], b.X[len(b.X)-1]) }).X}
+	longest := slices.MaxFunc(curves, func(a, b picture.Series) int { return cmp.Compare(a.X[len(a.X)-1], b.X[len(b.X)-1]) })
+	s := picture.Series{X: longest.X}
 	for _, x := range s.X {
 		var values []float64
 		for _, c := range curves {

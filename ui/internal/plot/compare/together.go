@@ -35,14 +35,14 @@ func CheckKind(name string, runs int) error {
 }
 
 // Together is one of [Kinds] for some readable rows: its Draw and Table ignore the input that they are
-// given. Curves follow the overlay. The other kinds need an input for each row, which is empty until it is ready.
-func Together(kind plot.Kind, rows []Row, inputs []plot.Input, overlay Overlay) plot.Kind {
+// given. All kinds but curves need an input for each row, which is empty until it is ready.
+func Together(kind plot.Kind, rows []Row, inputs []plot.Input) plot.Kind {
 	if Overlaid(kind.Name) {
-		overlay.Accuracy = kind.Name == plot.Accuracy.Name
+		accuracy := kind.Name == plot.Accuracy.Name
 		return plot.Kind{
 			Name: kind.Name, Aspect: kind.Aspect,
-			Draw:  func(plot.Input, plot.Options) picture.Titled { return overlay.Draw(rows) },
-			Table: func(plot.Input, plot.Options) [][]string { return overlay.Records(rows) },
+			Draw:  func(_ plot.Input, o plot.Options) picture.Titled { return Overlay{o, accuracy}.Draw(rows) },
+			Table: func(_ plot.Input, o plot.Options) [][]string { return Overlay{o, accuracy}.Records(rows) },
 		}
 	}
 	cols := max(1, int(math.Ceil(math.Sqrt(float64(len(rows))))))
@@ -102,15 +102,4 @@ func sideBySide(kind plot.Kind, cols int, labels []string, inputs []plot.Input, 
 		all.Picture = matrices
 	}
 	return all
-}
-
-// Flags are those of `kronoscope figure` that give this overlay.
-func (o Overlay) Flags() plot.Flags {
-	var f plot.Flags
-	f.Text("against", XAxes[o.Clock])
-	f.Number("smooth", o.Smoothing)
-	f.Switch("each-seed", !o.OverSeeds)
-	f.Switch("train", o.Training)
-	f.Switch("log", o.LogY)
-	return f
 }

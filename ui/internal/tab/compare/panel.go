@@ -35,6 +35,7 @@ type comparePanel struct {
 
 	kind         int // an index into comparedKinds
 	overlay      compare.Overlay
+	xAxis        int // an index into plot.XAxes
 	curveOptions *fyne.Container
 	sides        [mostSides]side
 	drawn        comparison
@@ -48,24 +49,26 @@ type comparison struct {
 }
 
 func newComparePanel(h tab.Host, table *runTable) *comparePanel {
-	p := &comparePanel{host: h, table: table, overlay: compare.Overlay{OverSeeds: true}, drawn: comparison{version: -1}, curveOptions: container.NewHBox()}
+	p := &comparePanel{host: h, table: table, drawn: comparison{version: -1}, curveOptions: container.NewHBox()}
 	p.WidePanel = tab.NewWidePanel(h, "comparison", "The curves of all the ticked runs, or the first six side by side.")
 	smoothing := control.NewSlider(control.Track{Max: 1})
-	smoothing.OnMoved = func(v float64) { p.overlay.Smoothing = v }
+	smoothing.OnMoved = func(v float64) { p.overlay.Smooth = v }
 	smoothing.OnSettled = smoothing.OnMoved
-	toggle := func(label, help string, on *bool) fyne.CanvasObject {
-		return h.Kit().Help.On(control.NewToggle(label, *on, func(now bool) {
-			*on = now
+	// An option is true while its chip differs from how it starts.
+	toggle := func(label, help string, start bool, option *bool) fyne.CanvasObject {
+		return h.Kit().Help.On(control.NewToggle(label, start, func(now bool) {
+			*option = now != start
 			table.refresh() // the lines' colours may have changed
 		}), help)
 	}
 	p.curveOptions.Objects = []fyne.CanvasObject{
 		control.Pad(6, 0, control.NewCaption("smooth")), h.Kit().Help.On(control.Wide(6, smoothing), "Average each curve over neighbouring points."),
-		toggle("± seeds", "Draw runs that differ only in their seed or fold as one line: the mean, and one standard deviation either side.", &p.overlay.OverSeeds),
-		toggle("train", "Add the error on training images, dashed.", &p.overlay.Training),
-		toggle("accuracy", "Draw the accuracy in place of the error.", &p.overlay.Accuracy),
-		toggle("log", "Put the error on a logarithmic scale.", &p.overlay.LogY),
-		h.Kit().ChipChoice("What to draw the curves against. Seconds are those spent training.", &p.overlay.Clock, compare.XAxes...),
+		toggle("± seeds", "Draw runs that differ only in their seed or fold as one line: the mean, and one standard deviation either side.",
+			true, &p.overlay.EachSeed),
+		toggle("train", "Add the error on training images, dashed.", false, &p.overlay.Train),
+		toggle("accuracy", "Draw the accuracy in place of the error.", false, &p.overlay.Accuracy),
+		toggle("log", "Put the error on a logarithmic scale.", false, &p.overlay.LogY),
+		h.Kit().ChipChoice("What to draw the curves against. Seconds are those spent training.", &p.xAxis, plot.XAxes...),
 	}
 	var names []string
 	for _, k := range comparedKinds {
@@ -77,6 +80,7 @@ func newComparePanel(h tab.Host, table *runTable) *comparePanel {
 }
 
 func (p *comparePanel) update() {
+	p.overlay.Against = plot.XAxes[p.xAxis]
 	now := comparison{version: p.table.version, kind: p.kind, overlay: p.overlay}
 	kind, rows := comparedKinds[p.kind], p.table.readable()
 	for i := 0; p.kind > 0 && i < min(len(rows), len(p.sides)); i++ {
@@ -101,7 +105,7 @@ func (p *comparePanel) update() {
 
 // showSides sets some runs' pictures together.
 func (p *comparePanel) showSides(kind plot.Kind, rows []compare.Row, inputs []plot.Input) {
-	t := compare.Together(kind, rows, inputs, p.overlay).Draw(plot.Input{}, plot.Options{})
+	t := compare.Together(kind, rows, inputs).Draw(plot.Input{}, plot.Options{})
 	if len(rows) == 1 {
 		t.Picture = picture.Grid{Cols: 2, Pictures: []picture.Picture{t.Picture, picture.Message("Tick the box of a second run to see it here.")}}
 	}
@@ -115,19 +119,20 @@ func (p *comparePanel) export(kind plot.Kind, rows []compare.Row, inputs []plot.
 		p.host.Say("The runs are still being measured")
 		return
 	}
-	overlay := p.overlay
-	if inputs == nil && overlay.Accuracy {
+	if inputs == nil && p.overlay.Accuracy {
 		kind = plot.Accuracy
 	}
-	figureOf := func(inputs []plot.Input) dialog.Figure {
+	figureOf := func(inputs []plot.Input) plot.Figure {
 		if len(inputs) == 1 {
-			return dialog.Figure{Name: kind.Name, Kind: kind, Input: inputs[0]}
+			return plot.Figure{Kind: kind, Input: inputs[0]}
 		}
-		return dialog.Figure{Name: "comparison", Kind: compare.Together(kind, rows, inputs, overlay)}
+		return plot.Figure{Kind: compare.Together(kind, rows, inputs)}
 	}
-	f := figureOf(inputs)
+	f := dialog.Figure{Name: "comparison", Figure: figureOf(inputs)}
 	if inputs == nil {
-		f.Flags = overlay.Flags()
+		f.Options = p.overlay.Options
+	} else if len(inputs) == 1 {
+		f.Name = kind.Name
 	}
 	for i, r := range rows {
 		file := dialog.RunFile{Path: r.Path, Run: r.Run, Name: r.Title()}
@@ -138,7 +143,7 @@ func (p *comparePanel) export(kind plot.Kind, rows []compare.Row, inputs []plot.
 	}
 	// The open run has only the window's quick measurements.
 	if open := slices.IndexFunc(rows, func(r compare.Row) bool { return r.Open }); open >= 0 && inputs != nil && kind.Measure != nil && inputs[open].Parts != nil {
-		f.Measure = func(ctx context.Context, threads int) (dialog.Figure, error) {
+		f.Measure = func(ctx context.Context, threads int) (plot.Figure, error) {
 			measured := slices.Clone(inputs)
 			err := kind.Measure(ctx, &measured[open], threads)
 			return figureOf(measured), err

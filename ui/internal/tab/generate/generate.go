@@ -110,7 +110,7 @@ func (t *generateTab) exportSheet() {
 	if t.sampler.state != nil {
 		subject.Draws = t.sampler.state.draws
 	}
-	t.host.Exporter().AskFigure(words.FileName(subject.Run)+"-samples", plot.Samples, subject, plot.Options{}, false)
+	t.host.Exporter().AskFigure(words.FileName(subject.Run)+"-samples", plot.Samples, subject, plot.Options{})
 }
 
 func (t *generateTab) exportChain() {

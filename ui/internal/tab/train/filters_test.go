@@ -51,7 +51,7 @@ func TestTheBankZoomsPansPicksAndOpensAFilter(t *testing.T) {
 	for _, spot := range []picture.Spot{{Row: 2, Col: 1}, {Row: 0, Col: 0}, {Row: 7, Col: 3}, {Row: 0, Col: 0}} {
 		p.tapped(spot, true)
 	}
-	if units := p.Plot.Settled(p.Drawn).Bank.Units; units != "3,2+8,4" {
+	if units := p.Plot.ForExport(p.Drawn).Bank.Units; units != "3,2+8,4" {
 		t.Errorf("an export would hold %q", units)
 	}
 

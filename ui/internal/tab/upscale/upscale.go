@@ -116,7 +116,7 @@ func newLayerPanel(h tab.Host) *tab.RunPanel {
 	p := tab.NewRunPanel(h, plot.LayerFilters, "Each visible layer has its own U and V, and so its own bank of filters. The same place in "+
 		"every bank is the same hidden unit.\nPoint at a filter to enlarge it.")
 	// A layer leans on few of the hidden units, so one scale would drown some filters and hide the rest.
-	p.Restyle = func(style *picture.Style) { style.PerFilter = true }
+	p.Plot.Bank.Contrast = plot.OwnContrast
 	var chips []*control.Chip
 	add := func(label, help string) {
 		page := len(chips)
