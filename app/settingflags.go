@@ -30,11 +30,11 @@ func addSettingFlags(cmd *cobra.Command) *settingFlags {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	for _, s := range train.Table() {
-		flags.Func(s.Name, s.Help+" (`"+placeholder(s)+"`: "+s.Range()+")", func(text string) error {
-			f.choices = append(f.choices, train.Choice{Name: s.Name, Value: text})
+		flags.Func(s.Name, s.Help+" (`"+placeholder(s)+"`: "+s.Takes+")", func(text string) error {
+			f.choices = append(f.choices, s.To(text))
 			return s.Set(new(train.Settings), text)
 		})
-		if slices.Equal(s.Choices, []string{"false", "true"}) {
+		if s.Switch {
 			flags.Lookup(s.Name).NoOptDefVal = "true"
 		}
 		_ = cmd.RegisterFlagCompletionFunc(s.Name, cobra.FixedCompletions(s.Choices, cobra.ShellCompDirectiveNoFileComp))
@@ -48,7 +48,7 @@ func placeholder(s train.Setting) string {
 	switch {
 	case s.Choices != nil:
 		return "WORD"
-	case s.Name == "hidden":
+	case s.Size:
 		return "SIZE"
 	case s.Whole:
 		return "N"
@@ -80,7 +80,7 @@ func (f *settingFlags) addPlanned(text string) error {
 	if err != nil {
 		return err
 	}
-	f.plan = append(f.plan, plannedChoice{epoch, train.Choice{Name: s.Name, Value: value}})
+	f.plan = append(f.plan, plannedChoice{epoch, s.To(value)})
 	return s.Set(new(train.Settings), value)
 }
 
@@ -124,11 +124,11 @@ func (f *settingFlags) warnUnused(cmd *cobra.Command, starts []train.Settings, o
 	}
 	for _, name := range append(names, others...) {
 		row, err := train.Lookup(name)
-		if err != nil || slices.ContainsFunc(moments, row.Affects) { // an axis of folds is no setting
+		if err != nil || slices.ContainsFunc(moments, row.Applies) { // an axis of folds is no setting
 			continue
 		}
 		unless := ""
-		if slices.ContainsFunc(moments, func(s train.Settings) bool { s.Generative = 1; return row.Affects(s) }) {
+		if slices.ContainsFunc(moments, func(s train.Settings) bool { s.Generative = 1; return row.Applies(s) }) {
 			unless = " without --generative"
 		}
 		slices.Sort(models)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"kronoscope/data/field"
 	"kronoscope/data/internal/limit"
 )
 
@@ -18,23 +19,24 @@ const (
 	Reading                 // how these files store their images; other files need other values
 	Preparing               // what is done to every image; a model needs the same done to any that it is shown
 	Splitting               // which images are for training; each of these settings excludes the others
-	Versioning              // under which release's rules a stored run was split
+	Versioning              // which release's rules split a stored run
 )
 
 // Setting describes one field of [Source]. The flags, the import form,
 // validation and the command that repeats a run are all made from these.
 type Setting struct {
-	Name   string // of the flag; the JSON key has _ for -
-	Help   string // for the flag, with the name of its value in back quotes
-	Stage  Stage
-	Switch bool // it is on or off, and its flag needs no value
-	Path   bool // it may name a file, and so may change when a run's data moves
+	Name  string // of the flag; the JSON key has _ for -
+	Help  string // for the flag, with the name of its value in back quotes
+	Stage Stage
+	Path  bool // it may name a file, and so may change when a run's data moves
 
 	Label string // in the import form; empty if it has no place there
 	Hint  string // in its field of the form, while that is empty
 	Order int    // the form's fields are sorted by this
 
-	field func(*Source) field
+	field.Domain // the values that it takes; filled in from its field
+
+	field func(*Source) field.Field
 }
 
 // maxResized is the longest side that images are resized to.
@@ -43,100 +45,107 @@ const maxResized = 4096
 // maxPatch is the longest side of a patch.
 const maxPatch = 256
 
-var table = []Setting{
+var table = withDomains([]Setting{
 	{
 		Name: "data", Stage: Locating, Path: true, Help: "the images, by `NAME|PATH` (default mnist)",
-		field: func(s *Source) field { return textField{&s.Data} },
+		field: func(s *Source) field.Field { return field.Text(&s.Data) },
 	},
 	{
 		Name: "test", Stage: Locating, Path: true, Help: "separate test images at `PATH`",
 		Label: "Test images", Hint: "a file or folder", Order: 90,
-		field: func(s *Source) field { return textField{&s.Test} },
+		field: func(s *Source) field.Field { return field.Text(&s.Test) },
 	},
 	{
 		Name: "validation", Stage: Locating, Path: true, Help: "separate validation images at `PATH`",
 		Label: "Validation images", Hint: "a file or folder", Order: 88,
-		field: func(s *Source) field { return textField{&s.Validation} },
+		field: func(s *Source) field.Field { return field.Text(&s.Validation) },
 	},
 	{
 		Name: "size", Stage: Preparing, Help: "resize the images to `RxC`",
 		Label: "Resize to", Hint: "rows×columns", Order: 20,
-		field: func(s *Source) field { return sizeField{&s.Size, maxResized} },
+		field: func(s *Source) field.Field { return SizeField(&s.Size, "RxC", maxResized) },
 	},
 	{
-		Name: "colour", Stage: Preparing, Switch: true, Help: "keep the images' colour (also --color)",
+		Name: "colour", Stage: Preparing, Help: "keep the images' colour (also --color)",
 		Label: "Keep colour", Order: 1,
-		field: func(s *Source) field { return switchField{&s.Colour} },
+		field: func(s *Source) field.Field { return field.Switch(&s.Colour) },
 	},
 	{
 		Name: "patches", Stage: Preparing, Help: "train on patches of `RxC` pixels, cut from the images",
 		Label: "Cut patches of", Hint: "such as 12×12", Order: 25,
-		field: func(s *Source) field { return sizeField{&s.Patches, maxPatch} },
+		field: func(s *Source) field.Field { return SizeField(&s.Patches, "RxC", maxPatch) },
 	},
 	{
-		Name: "whiten", Stage: Preparing, Switch: true, Help: "even out the images' contrast, and decorrelate their pixels",
+		Name: "whiten", Stage: Preparing, Help: "even out the images' contrast, and decorrelate their pixels",
 		Label: "Whiten", Order: 2,
-		field: func(s *Source) field { return switchField{&s.Whiten} },
+		field: func(s *Source) field.Field { return field.Switch(&s.Whiten) },
 	},
 	{
 		Name: "shape", Stage: Reading, Help: "the shape, `RxC`, of images that are stored flat",
 		Label: "Shape if flat", Hint: "rows×columns", Order: 10,
-		field: func(s *Source) field { return sizeField{&s.Shape, limit.Side} },
+		field: func(s *Source) field.Field { return SizeField(&s.Shape, "RxC", limit.Side) },
 	},
 	{
 		Name: "tiles", Stage: Reading, Help: "cut each image file, a sheet, into images of `RxC` pixels",
 		Label: "Cut into tiles", Hint: "rows×columns", Order: 15,
-		field: func(s *Source) field { return sizeField{&s.Tiles, limit.Side} },
+		field: func(s *Source) field.Field { return SizeField(&s.Tiles, "RxC", limit.Side) },
 	},
 	{
-		Name: "transpose", Stage: Reading, Switch: true, Help: "swap the images' rows and columns",
+		Name: "transpose", Stage: Reading, Help: "swap the images' rows and columns",
 		Label: "Swap rows and columns",
-		field: func(s *Source) field { return switchField{&s.Transpose} },
+		field: func(s *Source) field.Field { return field.Switch(&s.Transpose) },
 	},
 	{
 		Name: "labels", Stage: Reading, Path: true, Help: "`WHERE` the labels are: first, last, none, a column, a variable or a file",
 		Label: "Labels", Hint: "first, last, none…", Order: 30,
-		field: func(s *Source) field { return textField{&s.Labels} },
+		field: func(s *Source) field.Field { return field.Text(&s.Labels) },
 	},
 	{
 		Name: "variable", Stage: Reading, Help: "the `NAME` of the images in a file of several arrays",
 		Label: "Variable", Hint: "an array or a file", Order: 40,
-		field: func(s *Source) field { return textField{&s.Variable} },
+		field: func(s *Source) field.Field { return field.Text(&s.Variable) },
 	},
 	{
 		Name: "range", Stage: Reading, Help: "the stored values of `BLACK..WHITE`",
 		Label: "Black..white", Hint: "such as 0..16", Order: 50,
-		field: func(s *Source) field { return rangeField{textField{&s.Range}} },
+		field: func(s *Source) field.Field { return rangeField(&s.Range) },
 	},
 	{
 		Name: "train-per-class", Stage: Splitting, Help: "train on `N` images of each class",
 		Label: "Train per class", Hint: "such as 5", Order: 70,
-		field: func(s *Source) field { return countField{&s.TrainPerClass} },
+		field: func(s *Source) field.Field { return field.Number(&s.TrainPerClass, 1, field.Unlimited) },
 	},
 	{
 		Name: "train-per-group", Stage: Splitting, Help: "train on `N` images of each group",
 		Label: "Train per group", Hint: "such as 21", Order: 80,
-		field: func(s *Source) field { return countField{&s.TrainPerGroup} },
+		field: func(s *Source) field.Field { return field.Number(&s.TrainPerGroup, 1, field.Unlimited) },
 	},
 	{
 		Name: "test-share", Stage: Splitting, Help: "test on this `SHARE` of the images",
 		Label: "Test share", Hint: "such as 0.2", Order: 60,
-		field: func(s *Source) field { return shareField{&s.TestShare} },
+		field: func(s *Source) field.Field { return field.Share(&s.TestShare) },
 	},
 	{
 		Name: "test-groups", Stage: Splitting, Help: "test on `N` whole groups (objects or people) of each class",
 		Label: "Test groups", Hint: "of each class", Order: 82,
-		field: func(s *Source) field { return countField{&s.TestGroups} },
+		field: func(s *Source) field.Field { return field.Number(&s.TestGroups, 1, field.Unlimited) },
 	},
 	{
 		Name: "fold", Stage: Splitting, Help: "cross-validate: test on fold `I/K`, the Ith of K",
 		Label: "Fold", Hint: "such as 1/5", Order: 84,
-		field: func(s *Source) field { return foldField{textField{&s.Fold}} },
+		field: func(s *Source) field.Field { return foldField(&s.Fold) },
 	},
 	{
 		Name: "split-rules", Stage: Versioning, Help: "`1` splits the images as release 0.1 did, to repeat one of its runs",
-		field: func(s *Source) field { return countField{&s.SplitRules} },
+		field: func(s *Source) field.Field { return field.Number(&s.SplitRules, 1, field.Unlimited) },
 	},
+})
+
+func withDomains(rows []Setting) []Setting {
+	for i, row := range rows {
+		rows[i].Domain = row.field(&Source{}).Domain
+	}
+	return rows
 }
 
 // Table lists the data settings.
@@ -152,11 +161,13 @@ func Lookup(name string) (Setting, error) {
 }
 
 // Get returns the setting's value in src as Set reads it, or "" if it is not set.
-func (s Setting) Get(src Source) string { return s.field(&src).get() }
+func (s Setting) Get(src Source) string { return s.field(&src).Optional().Get() }
 
 // Set gives the setting a value in src; empty text unsets it. If the text is
-// not of the setting's type, src stays as it was. [Source.Validate] checks the rest.
-func (s Setting) Set(src *Source, text string) error { return s.field(src).set(s.Name, text) }
+// refused, src stays as it was. [Source.Validate] checks how settings combine.
+func (s Setting) Set(src *Source, text string) error {
+	return s.field(src).Optional().Set(s.Name, text)
+}
 
 // With returns s with the settings of one stage as they are in other, which is valid.
 func (s Source) With(stage Stage, other Source) Source {
@@ -173,8 +184,8 @@ func (s Source) Validate() error {
 	var splits []string
 	for _, setting := range table {
 		value := setting.Get(s)
-		if err := setting.field(&s).check(); value != "" && err != nil {
-			return fmt.Errorf("--%s %s: %w", setting.Name, value, err)
+		if err := setting.Set(&Source{}, value); err != nil {
+			return fmt.Errorf("--%w", err)
 		}
 		if setting.Stage == Splitting && value != "" {
 			splits = append(splits, "--"+setting.Name)

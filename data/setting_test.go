@@ -51,8 +51,8 @@ func TestWithTakesOneStage(t *testing.T) {
 
 func TestBadTextChangesNothing(t *testing.T) {
 	for name, texts := range map[string][]string{
-		"size": {"3x"}, "transpose": {"maybe"}, "train-per-class": {"0", "-1", "2.5", "1e30", "NaN", "few"}, "test-share": {"0", "1", "NaN", "half"},
-		"fold": {"0/5", "6/5", "1/1", "3", "1/2/3"},
+		"size": {"3x"}, "transpose": {"maybe"}, "train-per-class": {"0", "-1", "2.5", "1e30", "NaN", "few"},
+		"test-share": {"0", "1", "NaN", "half"}, "fold": {"0/5", "6/5", "1/1", "3", "1/2/3"},
 	} {
 		setting, _ := Lookup(name)
 		for _, text := range texts {
@@ -66,13 +66,13 @@ func TestBadTextChangesNothing(t *testing.T) {
 
 func TestValidateNamesTheFlag(t *testing.T) {
 	for want, src := range map[string]Source{
-		"--size 5000x1: each side must be from 1 to 4096":     {Size: Size{5000, 1}},
-		"--shape 0x1: each side must be from 1 to 32768":      {Shape: Size{0, 1}},
-		"--train-per-group -1: must be at least 1":            {TrainPerGroup: -1},
-		"--test-share 1: must be above 0 and below 1":         {TestShare: 1},
-		"give only one of --test and --fold":                  {Test: "a", Fold: "1/2"},
-		"give only one of --train-per-group and --test-share": {TrainPerGroup: 1, TestShare: 0.5},
-		"give only one of --test and --test-share":            {Test: "a", TestShare: 0.5},
+		`--size must be RxC, each from 1 to 4096, not "5000x1"`:        {Size: Size{5000, 1}},
+		`--shape must be RxC, each from 1 to 32768, not "0x1"`:         {Shape: Size{0, 1}},
+		`--train-per-group must be a whole number from 1 up, not "-1"`: {TrainPerGroup: -1},
+		`--test-share must be a number between 0 and 1, not "1"`:       {TestShare: 1},
+		"give only one of --test and --fold":                           {Test: "a", Fold: "1/2"},
+		"give only one of --train-per-group and --test-share":          {TrainPerGroup: 1, TestShare: 0.5},
+		"give only one of --test and --test-share":                     {Test: "a", TestShare: 0.5},
 	} {
 		if err := src.Validate(); err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
@@ -81,7 +81,8 @@ func TestValidateNamesTheFlag(t *testing.T) {
 }
 
 func TestSourceKeepsItsStoredForm(t *testing.T) {
-	const stored = `{"data":"/a","test":"/b","size":"3x4","shape":"5x6","transpose":true,"labels":"last","variable":"X","range":"0..1","train_per_class":1,"train_per_group":2,"test_share":0.5}`
+	const stored = `{"data":"/a","test":"/b","size":"3x4","shape":"5x6","transpose":true,"labels":"last",` +
+		`"variable":"X","range":"0..1","train_per_class":1,"train_per_group":2,"test_share":0.5}`
 	want := Source{
 		Data: "/a", Test: "/b", Size: Size{3, 4}, Shape: Size{5, 6}, Transpose: true, Labels: "last", Variable: "X", Range: "0..1",
 		TrainPerClass: 1, TrainPerGroup: 2, TestShare: 0.5,
@@ -96,7 +97,9 @@ func TestSourceKeepsItsStoredForm(t *testing.T) {
 }
 
 func TestParseSize(t *testing.T) {
-	for text, want := range map[string]Size{"28": {28, 28}, "3x4": {3, 4}, "3 × 4": {3, 4}, "3X4": {3, 4}, "": {}, "0x4": {}, "3x": {}, "3x4x5": {}} {
+	for text, want := range map[string]Size{
+		"28": {28, 28}, "3x4": {3, 4}, "3 × 4": {3, 4}, "3X4": {3, 4}, "": {}, "0x4": {}, "3x": {}, "3x4x5": {},
+	} {
 		if got, err := ParseSize(text); got != want || (err != nil) != (want == Size{}) {
 			t.Errorf("%q gave %v, %v", text, got, err)
 		}

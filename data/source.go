@@ -45,8 +45,8 @@ type Source struct {
 	SplitRules int `json:"split_rules,omitzero"`
 }
 
-// FirstRules is the value of [Source.SplitRules] for the runs and sweeps of release 0.1. It trained
-// on a file's own validation part, and its splits took no notice of copies, nor unasked of groups.
+// FirstRules is the value of [Source.SplitRules] for the runs and sweeps of release 0.1. That release trained
+// on a file's own validation part. Its splits ignored duplicate images, and ignored groups unless a setting named them.
 const FirstRules = 1
 
 // Splitting returns only the settings that say how the images are split.
@@ -62,7 +62,7 @@ func (p Progress) report(stage string, done, total int64) {
 	}
 }
 
-// An UnusedSetting is one that the data has no use for. That is no error here, since a stored run may have one.
+// An UnusedSetting was given, but has no effect on this data. [Open] allows it, since a stored run may have one.
 type UnusedSetting struct {
 	Setting string // its name in [Table]
 	Reason  string

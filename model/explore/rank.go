@@ -139,7 +139,7 @@ func (f *Folder) Derived() []train.Setting {
 // Value returns what a setting was in the group's first run: "" if there is none
 // yet, or if the setting has no effect on it.
 func (g Group) Value(s train.Setting) string {
-	if runs := g.runs(); len(runs) > 0 && s.Affects(runs[0].Start) {
+	if runs := g.runs(); len(runs) > 0 && s.Applies(runs[0].Start) {
 		return s.Get(runs[0].Start)
 	}
 	return ""

@@ -102,7 +102,7 @@ func (g group) describe(among []group) string {
 		differs := func(other group) bool {
 			return other[0].Start.Model == r.Start.Model && s.Get(other[0].Start) != s.Get(r.Start)
 		}
-		if s.Name != "hidden" && s.Name != "seed" && s.Affects(r.Start) && slices.ContainsFunc(among, differs) {
+		if s.Name != "hidden" && s.Name != "seed" && s.Applies(r.Start) && slices.ContainsFunc(among, differs) {
 			words = append(words, s.Name+" "+s.Get(r.Start))
 		}
 	}

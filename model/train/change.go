@@ -52,7 +52,7 @@ func (t *Trainer) Set(name, value string) error {
 	if err := t.room.allows(&t.run, Choice{name, value}); err != nil {
 		return err
 	}
-	if name == "epochs" {
+	if name == Epochs.Name {
 		t.stopAt = -1
 	}
 	return t.change(Choice{name, value})
@@ -141,6 +141,6 @@ func (t *Trainer) apply(c Choice) error {
 	}
 	row, _ := Lookup(c.Name)
 	r.Settings = s
-	r.Changes = append(r.Changes, Change{Choice{c.Name, row.Get(s)}, r.Seen, r.Epoch(), r.Step})
+	r.Changes = append(r.Changes, Change{row.From(s), r.Seen, r.Epoch(), r.Step})
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"kronoscope/data"
@@ -16,10 +17,23 @@ type Choice struct {
 	Value string `json:"value"`
 }
 
+// Is reports whether the choice is of one of these settings.
+func (c Choice) Is(settings ...Setting) bool {
+	return slices.ContainsFunc(settings, func(s Setting) bool { return s.Name == c.Name })
+}
+
+// Shown returns the value for people to read.
+func (c Choice) Shown() string {
+	if s, _ := Lookup(c.Name); s.Size {
+		return strings.Replace(c.Value, "x", "×", 1)
+	}
+	return c.Value
+}
+
 // Stored returns a choice from a run file or a lesson as it is written today. In those, hidden=8 means 8x8.
 func (c Choice) Stored() Choice {
-	if side := strings.TrimSpace(c.Value); c.Name == "hidden" && isBare(side) {
-		c.Value = side + "x" + side
+	if side, err := strconv.Atoi(strings.TrimSpace(c.Value)); err == nil && c.Is(Hidden) {
+		c.Value = data.Size{Rows: side, Cols: side}.String()
 	}
 	return c
 }
@@ -31,14 +45,14 @@ func Resolve(d *data.Dataset, choices ...Choice) (Settings, error) {
 	if err := checkData(d); err != nil {
 		return Settings{}, err
 	}
-	s := Settings{Model: model.MVGRBM, Preset: presetDefault, Seed: 1}
+	s := Settings{Model: model.MVGRBM, Preset: PresetDefault, Seed: 1}
 	if d.Whitening != nil {
 		s.Model = model.IGBRBM // whitening leaves a linear model nothing to find
 	}
 	if err := s.choose(choices); err != nil {
 		return Settings{}, err
 	}
-	if !slices.ContainsFunc(choices, func(c Choice) bool { return c.Name == "holdout" }) {
+	if !slices.ContainsFunc(choices, func(c Choice) bool { return c.Is(Holdout) }) {
 		s.Holdout = d.DefaultHoldout(s.Seed)
 	}
 	parts := s.Split(d)

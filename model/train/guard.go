@@ -132,7 +132,7 @@ func (t *Trainer) lastGood() checkpoint {
 // planned, nor in a replay or a repeat: the run that it follows went on, or has had its verdict.
 func (t *Trainer) endsNow() bool {
 	r := &t.run
-	extends := func(c Change) bool { return c.Name == "epochs" && c.Seen <= r.Seen }
+	extends := func(c Change) bool { return c.Is(Epochs) && c.Seen <= r.Seen }
 	if r.Seen < t.end() || t.end() <= t.replayEnd || endsAt(t.curve.followed, r.Step) {
 		return false
 	}
@@ -182,26 +182,27 @@ func explain(r *Run, collapse bool) *Trouble {
 	t := &Trouble{Epoch: r.Epoch()}
 	tooHigh := s.Rate*(1-usual.Momentum) > 3*usual.Rate*(1-s.Momentum)
 	switch {
-	case s.Preset == presetPaper && s.Variances == variancesLearned && r.Shape().Has("Sigma") && (collapse || !tooHigh):
-		t.Cause = "The σ of a pixel that never varies fell towards zero, as nothing in the published algorithm stops it, and dividing by σ² blew the weights up."
+	case s.Preset == PresetPaper && s.Variances == variancesLearned && r.Shape().Has("Sigma") && (collapse || !tooHigh):
+		t.Cause = "The σ of a pixel that never varies fell towards zero, as nothing in the published algorithm stops it, " +
+			"and dividing by σ² blew the weights up."
 		t.Advice = "Fix the variances and lower the rate, or start again from the default preset."
-		t.Remedy = []Choice{{"variances", variancesFixed}, {"lr", rounded(s.Rate / 100)}}
+		t.Remedy = []Choice{Variances.To(variancesFixed), Rate.To(rounded(s.Rate / 100))}
 	case s.Momentum > 0.95 && s.Rate <= 3*usual.Rate:
 		t.Cause = fmt.Sprintf("With momentum %v the steps piled up until the weights blew up.", s.Momentum)
 		t.Advice = fmt.Sprintf("Lower the momentum to %v.", usual.Momentum)
-		t.Remedy = []Choice{{"momentum", formatNumber(usual.Momentum)}}
+		t.Remedy = []Choice{Momentum.From(usual)}
 	case s.Persistent && !tooHigh && r.Shape().Linear():
 		t.Cause = "The loop gain passed 1, so the persistent chains grew without end."
 		t.Advice = "Turn persistent CD off."
-		t.Remedy = []Choice{{"persistent", "false"}}
+		t.Remedy = []Choice{Persistent.To("false")}
 	default:
 		lower := rounded(min(s.Rate/10, usual.Rate))
 		t.Cause = fmt.Sprintf("At learning rate %v each step overshot by more than the last, until the weights blew up.", s.Rate)
 		t.Advice = "Lower the rate to " + lower + "."
-		t.Remedy = []Choice{{"lr", lower}}
+		t.Remedy = []Choice{Rate.To(lower)}
 		if s.Momentum > 0.95 {
 			t.Advice = fmt.Sprintf("Lower the rate to %s and the momentum to %v.", lower, usual.Momentum)
-			t.Remedy = append(t.Remedy, Choice{"momentum", formatNumber(usual.Momentum)})
+			t.Remedy = append(t.Remedy, Momentum.From(usual))
 		}
 	}
 	return t
@@ -209,6 +210,5 @@ func explain(r *Run, collapse bool) *Trouble {
 
 // rounded gives a rate two digits, within the setting's range.
 func rounded(rate float64) string {
-	row, _ := Lookup("lr")
-	return strconv.FormatFloat(max(rate, row.Min), 'g', 2, 64)
+	return strconv.FormatFloat(max(rate, Rate.Min), 'g', 2, 64)
 }

@@ -15,9 +15,9 @@ import (
 // suitPixels sets the few defaults that need a look at the training images.
 func (s *Settings) suitPixels(chosen Settings, d Data, train *data.Set) {
 	switch {
-	case s.Preset == presetDefault && s.Model == model.RBM && !s.Persistent && grey(train):
+	case s.Preset == PresetDefault && s.Model == model.RBM && !s.Persistent && grey(train):
 		s.Visible = visibleMean // otherwise draws do well, and their zeros save work
-	case s.Preset == presetGenerative && d.shape(*s).Linear() && !d.multimodal():
+	case s.Preset == PresetGenerative && d.shape(*s).Linear() && !d.multimodal():
 		s.Noise = unexplained(train, d.Image, cmp.Or(chosen.Hidden, s.Hidden))
 	}
 }

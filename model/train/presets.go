@@ -7,10 +7,10 @@ var presets = []struct {
 	name  string
 	apply recipe
 }{
-	{presetDefault, (*Settings).forChosenChains},
-	{presetPaper, (*Settings).asPublished},
-	{presetGenerative, (*Settings).forGenerating},
-	{presetAccurate, (*Settings).forAccuracy},
+	{PresetDefault, (*Settings).forChosenChains},
+	{PresetPaper, (*Settings).asPublished},
+	{PresetGenerative, (*Settings).forGenerating},
+	{PresetAccurate, (*Settings).forAccuracy},
 }
 
 func presetNames() []string {

@@ -6,142 +6,99 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"kronoscope/data"
+	"kronoscope/data/field"
+	"kronoscope/model"
 )
 
-// value is a field of Settings as text.
-type value interface {
-	// parse sets the field, unless the text is not in the setting's range.
-	parse(text string, s Setting) bool
-	format() string
-	zero() bool
-	describe(s Setting) string
-}
-
-type number[T int | uint64 | float64] struct{ field *T }
-
-func (n number[T]) parse(text string, s Setting) bool {
-	v, err := strconv.ParseFloat(text, 64)
-	if err != nil || !(v >= s.Min && v <= s.Max) || s.Whole && v != math.Trunc(v) {
-		return false
+// oneOrMore is a count that stores 1 as 0, so that the field's zero value means one.
+func oneOrMore(value *int, most float64) field.Field {
+	var n int
+	count := field.Number(&n, 1, most)
+	parse := func(text string) (int, bool) {
+		ok := count.Set("", text) == nil
+		if n == 1 {
+			return 0, ok
+		}
+		return n, ok
 	}
-	*n.field = T(math.Abs(v)) // −0 is 0
-	return true
+	return field.New(value, count.Domain, parse, func(v int) string { return strconv.Itoa(cmp.Or(v, 1)) })
 }
 
-func (n number[T]) format() string { return formatNumber(float64(*n.field)) }
-
-func (n number[T]) zero() bool { return *n.field == 0 }
-
-func (n number[T]) describe(s Setting) string {
-	if s.Whole {
-		return "a whole number " + span(s)
-	}
-	return "a number " + span(s)
-}
-
-// oneOrMore is a count that holds 1 as 0, so that its zero value means one.
-type oneOrMore number[int]
-
-func (n oneOrMore) parse(text string, s Setting) bool {
-	ok := number[int](n).parse(text, s)
-	if ok && *n.field == 1 {
-		*n.field = 0
-	}
-	return ok
-}
-
-func (n oneOrMore) format() string            { return strconv.Itoa(cmp.Or(*n.field, 1)) }
-func (n oneOrMore) zero() bool                { return *n.field == 0 }
-func (n oneOrMore) describe(s Setting) string { return number[int](n).describe(s) }
-
-func formatNumber(v float64) string {
-	if v == math.Trunc(v) {
-		return strconv.FormatFloat(v, 'f', 0, 64)
-	}
-	return strconv.FormatFloat(v, 'g', -1, 64)
-}
-
-func span(s Setting) string { return "from " + formatNumber(s.Min) + " to " + formatNumber(s.Max) }
-
-type size struct{ field *data.Size }
-
-func (z size) parse(text string, s Setting) bool {
-	v, err := data.ParseSize(text)
-	if err != nil || isBare(text) || float64(min(v.Rows, v.Cols)) < s.Min || float64(max(v.Rows, v.Cols)) > s.Max {
-		return false
-	}
-	*z.field = v
-	return true
-}
-
-// isBare reports whether a size is one number, which could count either units or rows.
-func isBare(text string) bool {
-	_, err := strconv.Atoi(text)
-	return err == nil
-}
-
-// sizesFor says what to write in place of a bare number, or "" if it stands for no size in the setting's range.
-func sizesFor(text string, s Setting) string {
-	n, err := strconv.Atoi(text)
-	if err != nil || n < 1 || float64(n) > s.Max*s.Max {
+// sizesFor says what to write in place of the bare number n, or "" if no size has so many units.
+func sizesFor(n, maxSide int) string {
+	if n < 1 || n > maxSide*maxSide {
 		return ""
 	}
 	rows := int(math.Round(math.Sqrt(float64(n))))
 	near := data.Size{Rows: rows, Cols: (n + rows/2) / rows}
 	for k := rows; 4*k*k >= n; k-- { // the squarest exact size, unless it is a strip
-		if n%k == 0 && float64(n/k) <= s.Max {
+		if n%k == 0 && n/k <= maxSide {
 			near = data.Size{Rows: k, Cols: n / k}
 			break
 		}
 	}
 	advice := fmt.Sprintf(": write %v for %d units", near, near.Rows*near.Cols)
-	if n > 1 && float64(n) <= s.Max {
+	if n > 1 && n <= maxSide {
 		advice += fmt.Sprintf(", or %dx%d for %d", n, n, n*n)
 	}
 	return advice
 }
 
-func (z size) format() string { return z.field.String() }
+// A Spread lists the values of a number that are worth trying, given its present one.
+// A search draws from them evenly, so a value that is listed twice is twice as likely.
+type Spread func(now float64) []float64
 
-func (z size) zero() bool { return *z.field == data.Size{} }
+func exactly(values ...float64) Spread { return func(float64) []float64 { return values } }
 
-func (z size) describe(s Setting) string { return "KxL, each " + span(s) }
+func sameOr(values ...float64) Spread {
+	return func(now float64) []float64 { return append([]float64{now, now}, values...) }
+}
 
-type word[T ~string] struct{ field *T }
-
-func (w word[T]) parse(text string, s Setting) bool {
-	text = strings.ToLower(text)
-	if !slices.Contains(s.Choices, text) {
-		return false
+func multiples(factors ...float64) Spread {
+	return func(now float64) []float64 {
+		values := make([]float64, len(factors))
+		for i, factor := range factors {
+			values[i] = twoDigits(now * factor)
+		}
+		return values
 	}
-	*w.field = T(text)
-	return true
 }
 
-func (w word[T]) format() string { return string(*w.field) }
-
-func (w word[T]) zero() bool { return *w.field == "" }
-
-func (w word[T]) describe(s Setting) string {
-	last := len(s.Choices) - 1
-	return strings.Join(s.Choices[:last], ", ") + " or " + s.Choices[last]
+func twoDigits(v float64) float64 {
+	v, _ = strconv.ParseFloat(strconv.FormatFloat(v, 'g', 2, 64), 64)
+	return v
 }
 
-type toggle struct{ field *bool }
-
-func (t toggle) parse(text string, _ Setting) bool {
-	v, err := strconv.ParseBool(text)
-	if err == nil {
-		*t.field = v
+// Around suggests values of the setting to sweep, on both sides of the one that a run has.
+func (s Setting) Around(r *Run) []string {
+	inRange := func(v float64) float64 {
+		if s.Whole {
+			v = math.Round(v)
+		}
+		return min(max(v, s.Min), s.Max)
 	}
-	return err == nil
+	var values []string
+	switch {
+	case s.Is(Model) && len(r.Data.Classes) < 2:
+		return slices.DeleteFunc(slices.Clone(s.Choices), func(kind string) bool { return model.Shape{Kind: model.Kind(kind)}.Predicts() })
+	case s.Choices != nil:
+		return s.Choices
+	case s.Size:
+		now, _ := data.ParseSize(s.Get(r.Settings))
+		for _, factor := range []float64{1.0 / 3, 2.0 / 3, 1, 4.0 / 3} {
+			side := func(n int) int { return int(inRange(float64(n) * factor)) }
+			values = append(values, data.Size{Rows: side(now.Rows), Cols: side(now.Cols)}.String())
+		}
+	default:
+		spread := s.sweep
+		if spread == nil {
+			spread = multiples(0.25, 0.5, 1, 2, 4)
+		}
+		for _, v := range spread(s.Number(r.Settings)) {
+			values = append(values, strconv.FormatFloat(inRange(v), 'f', -1, 64))
+		}
+	}
+	return slices.Compact(values)
 }
-
-func (t toggle) format() string { return strconv.FormatBool(*t.field) }
-
-func (t toggle) zero() bool { return !*t.field }
-
-func (t toggle) describe(Setting) string { return "true or false" }

@@ -1,4 +1,4 @@
-// Package knob makes a control of a row of the table of settings.
+// Package knob makes the control for a row of the table of settings.
 package knob
 
 import (
@@ -13,28 +13,8 @@ import (
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host"
-	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/words"
 )
-
-// tracks are the useful parts of the settings' ranges, for those that have a
-// slider. A typed value may go beyond.
-var tracks = map[string]control.Track{
-	"lr":       {Min: 1e-5, Max: 100, Log: true},
-	"momentum": {Max: 0.99},
-	"decay":    {Min: 1e-7, Max: 0.1, Log: true},
-	"batch":    {Min: 1, Max: 1000, Log: true, Whole: true},
-	"cd":       {Min: 1, Max: 20, Whole: true},
-	"noise":    {Min: 0.05, Max: 3, Log: true},
-
-	"generative": {Max: 1},
-	"terms":      {Min: 1, Max: 16, Whole: true},
-	"sparsity":   {Max: 0.5},
-	"label-gain": {Min: 1, Max: 1000, Log: true, Whole: true},
-}
-
-// ownSymbols are the settings whose symbols are ours, and in neither paper.
-var ownSymbols = map[string]bool{"generative": true, "terms": true}
 
 // A Knob is the control of one setting. It shows what the run has, whoever changed it.
 type Knob struct {
@@ -52,9 +32,9 @@ type Knob struct {
 
 	// display moves the sliders to a value.
 	display func(train.Settings)
-	// After a change the sliders wait for the run to catch up, and do not spring back.
-	wanted      string
-	wantedUntil time.Time
+	// pending is a value that was set and that the run does not have yet. The sliders stay at it until then, or until the deadline.
+	pending      string
+	pendingUntil time.Time
 }
 
 // New makes a knob. Hidden says whether a lesson has taken it away.
@@ -71,17 +51,18 @@ func New(h host.Host, setting train.Setting, history *History, hidden func() boo
 	symbol := control.NewText(setting.Symbol)
 	symbol.Colour = control.ColourMuted
 	help := words.Sentence(setting.Help)
-	if setting.Symbol != "" && !ownSymbols[setting.Name] {
+	if setting.Symbol != "" && !setting.OwnSymbol {
 		help += " The papers write " + setting.Symbol + "."
 	}
-	help += "\nIt takes " + setting.Range() + "."
+	help += "\nIt takes " + setting.Takes + "."
 	name := control.NewText(setting.Label)
 	label := h.Kit().Help.Term(container.NewHBox(name, symbol, layout.NewSpacer()), name, help)
 	k.Content = control.Column(0, container.NewBorder(nil, nil, nil, input, label))
-	if track, ok := tracks[setting.Name]; ok {
-		k.addSlider(track, help)
-	} else if setting.Name == "hidden" {
+	switch {
+	case setting.Size:
 		k.addSizeSliders(help)
+	case setting.Slider != train.Slider{}:
+		k.addSlider(help)
 	}
 	k.note.Ems = 8
 	k.note.Hide()
@@ -89,17 +70,19 @@ func New(h host.Host, setting train.Setting, history *History, hidden func() boo
 	return k
 }
 
-func (k *Knob) addSlider(track control.Track, help string) {
-	slider := control.NewSlider(track)
+func (k *Knob) newSlider() *control.Slider {
+	span := k.setting.Slider
+	return control.NewSlider(control.Track{Min: span.Min, Max: span.Max, Log: span.Log, Whole: k.setting.Whole})
+}
+
+func (k *Knob) addSlider(help string) {
+	slider := k.newSlider()
 	slider.OnMoved = func(v float64) { k.Set(strconv.FormatFloat(v, 'g', -1, 64)) }
-	if k.setting.Name == "terms" { // passing through fewer would lose some
+	if k.setting.Lossy {
 		slider.OnSettled = slider.OnMoved
 		slider.OnMoved = func(v float64) { k.Field.Display(strconv.Itoa(int(v))) }
 	}
-	k.display = func(s train.Settings) {
-		v, _ := strconv.ParseFloat(k.setting.Get(s), 64)
-		slider.Display(v)
-	}
+	k.display = func(s train.Settings) { slider.Display(k.setting.Number(s)) }
 	k.Sliders = append(k.Sliders, slider)
 	k.Content.Add(k.host.Kit().Help.Slider(slider, help))
 }
@@ -111,11 +94,11 @@ func (k *Knob) set(value string) {
 	settings := k.host.Session().Run().Settings
 	err := k.setting.Set(&settings, value)
 	if err == nil && (k.setting.Live || settings != k.host.Session().Run().Settings) {
-		err = k.host.Session().Set(train.Choice{Name: k.setting.Name, Value: value})
+		err = k.host.Session().Set(k.setting.To(value))
 	}
 	k.host.Report(err)
 	if err == nil {
-		k.wanted, k.wantedUntil = k.setting.Get(settings), k.host.Kit().Now.Add(2*time.Second)
+		k.pending, k.pendingUntil = k.setting.Get(settings), k.host.Kit().Now.Add(2*time.Second)
 		if k.setting.Live && settings != k.host.Session().Run().Settings {
 			k.host.Session().AwaitChange()
 			k.Update()
@@ -126,10 +109,10 @@ func (k *Knob) set(value string) {
 // Update shows what the run has, and reports whether the knob's height has changed.
 func (k *Knob) Update() bool {
 	r, trainable := k.host.Session().Run(), k.host.Session().Data() != nil
-	moved := control.SetVisible(k.Content, k.setting.Affects(r.Settings) && !k.hidden())
+	moved := control.SetVisible(k.Content, k.setting.Applies(r.Settings) && !k.hidden())
 	value := k.setting.Get(r.Settings)
-	if value == k.wanted || k.host.Kit().Now.After(k.wantedUntil) {
-		k.wanted = ""
+	if value == k.pending || k.host.Kit().Now.After(k.pendingUntil) {
+		k.pending = ""
 		k.display(r.Settings)
 	}
 	held := k.held()
@@ -139,17 +122,17 @@ func (k *Knob) Update() bool {
 	}
 	if k.picker != nil {
 		control.SetEnabled(k.picker, trainable)
-		if k.wanted == "" {
+		if k.pending == "" {
 			k.picker.Display(value)
 		}
 	} else {
 		control.SetEnabled(k.Field, trainable)
 		if !held || k.Sliders[0].OnSettled == nil { // sliders that act when let go show their own value on the way
-			k.Field.Display(plot.Value(train.Choice{Name: k.setting.Name, Value: value}))
+			k.Field.Display(k.setting.To(value).Shown())
 		}
 	}
-	if describe := notes[k.setting.Name]; describe != nil {
-		note := describe(r)
+	if k.setting.Note != nil {
+		note := k.setting.Note(r)
 		moved = control.SetVisible(k.note, note != "") || moved
 		if k.host.Kit().TextDue || moved {
 			k.note.Set(note)

@@ -11,13 +11,10 @@ import (
 	"kronoscope/ui/internal/control"
 )
 
-const largestSlidHidden = 64
-
 // addSizeSliders gives the hidden size a slider for K and one for L. They act
 // only when let go, because passing through a small size would lose rows.
 func (k *Knob) addSizeSliders(help string) {
-	track := control.Track{Min: 1, Max: largestSlidHidden, Whole: true}
-	K, L := control.NewSlider(track), control.NewSlider(track)
+	K, L := k.newSlider(), k.newSlider()
 	link := control.NewToggle("link", true, func(bool) {})
 	k.Sliders = []*control.Slider{K, L}
 	k.display = func(s train.Settings) {
@@ -58,7 +55,7 @@ func Resized(from data.Size, side int, rows, linked bool) data.Size {
 	}
 	if linked {
 		inProportion := math.Round(float64(*other) * float64(side) / float64(*moved))
-		*other = max(1, min(int(inProportion), largestSlidHidden))
+		*other = max(1, min(int(inProportion), int(train.Hidden.Slider.Max)))
 	}
 	*moved = side
 	return from

@@ -2,7 +2,6 @@ package knob
 
 import (
 	"fmt"
-	"strconv"
 
 	"fyne.io/fyne/v2"
 
@@ -18,17 +17,11 @@ type Slim struct {
 	Content fyne.CanvasObject
 }
 
-// NewSlim makes a second control for a knob that has a slider.
+// NewSlim makes a second control for a knob that has a slider. For the hidden size it moves the rows.
 func NewSlim(k *Knob) Slim {
-	s := Slim{Knob: k, label: control.NewCaption("")}
+	s := Slim{Knob: k, label: control.NewCaption(""), Slider: k.newSlider()}
 	s.label.Ems = 8
-	if track, ok := tracks[k.setting.Name]; ok {
-		s.Slider = control.NewSlider(track)
-		s.Slider.OnMoved, s.Slider.OnSettled = k.Sliders[0].OnMoved, k.Sliders[0].OnSettled
-	} else { // the hidden size, by its rows
-		s.Slider = control.NewSlider(control.Track{Min: 1, Max: largestSlidHidden, Whole: true})
-		s.Slider.OnMoved, s.Slider.OnSettled = k.Sliders[0].OnMoved, k.Sliders[0].OnSettled
-	}
+	s.Slider.OnMoved, s.Slider.OnSettled = k.Sliders[0].OnMoved, k.Sliders[0].OnSettled
 	s.Content = control.Pad(14, 0, control.Column(-4, s.label, k.host.Kit().Help.Slider(s.Slider, words.Sentence(k.setting.Help))))
 	return s
 }
@@ -39,11 +32,11 @@ func (s Slim) Update() {
 	control.SetEnabled(s.Slider, s.host.Session().Data() != nil)
 	s.label.Set(fmt.Sprintf("%s %s = %s", s.setting.Label, s.setting.Symbol, s.Field.Text))
 	settings := s.host.Session().Run().Settings
-	value, err := strconv.ParseFloat(s.setting.Get(settings), 64)
-	if err != nil {
+	value := s.setting.Number(settings)
+	if s.setting.Size {
 		value = float64(settings.Hidden.Rows)
 	}
-	if s.wanted == "" {
+	if s.pending == "" {
 		s.Slider.Display(value)
 	}
 }

@@ -3,9 +3,6 @@ package knob
 import (
 	"fmt"
 	"time"
-
-	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot"
 )
 
 // A History remembers how knobs were turned, so that they can be turned back. The zero value is empty.
@@ -18,7 +15,7 @@ type turn struct {
 	at       time.Time
 }
 
-func (h *History) note(t turn) {
+func (h *History) add(t turn) {
 	const pause = 700 * time.Millisecond
 	if n := len(h.turns); n > 0 && h.turns[n-1].knob == t.knob && (t.knob.dragged || t.at.Sub(h.turns[n-1].at) < pause) {
 		t.from, h.turns = h.turns[n-1].from, h.turns[:n-1]
@@ -37,16 +34,16 @@ func (h *History) Undo() string {
 		if k := last.knob; k.value() == last.to {
 			k.set(last.from)
 			return fmt.Sprintf("%s is %s again. To take back what was learned too, rewind along the timeline.",
-				k.setting.Label, plot.Value(train.Choice{Name: k.setting.Name, Value: last.from}))
+				k.setting.Label, k.setting.To(last.from).Shown())
 		}
 	}
 	return "There is no knob to turn back."
 }
 
-// value is the one that the run has, or is about to.
+// value returns the setting's value, counting a change that the run has yet to make.
 func (k *Knob) value() string {
-	if k.wanted != "" {
-		return k.wanted
+	if k.pending != "" {
+		return k.pending
 	}
 	return k.setting.Get(k.host.Session().Run().Settings)
 }
@@ -55,7 +52,7 @@ func (k *Knob) value() string {
 func (k *Knob) Set(value string) {
 	from := k.value()
 	k.set(value)
-	k.history.note(turn{k, from, k.value(), k.host.Kit().Now})
+	k.history.add(turn{k, from, k.value(), k.host.Kit().Now})
 	k.dragged = k.held()
 }
 

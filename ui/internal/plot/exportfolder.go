@@ -12,7 +12,6 @@ import (
 	"kronoscope/data"
 	"kronoscope/data/output"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/command"
 )
 
 const (
@@ -71,7 +70,7 @@ func describes(notes []byte, r *train.Run) bool {
 	if r == nil || !bytes.HasPrefix(notes, []byte(notesHeading(r))) {
 		return false
 	}
-	line, err := command.For(r)
+	line, err := r.Command()
 	return err != nil || bytes.Contains(notes, []byte(line+" --out "))
 }
 

@@ -78,7 +78,7 @@ func Shared(d *data.Dataset, knobs train.Settings, axes []explore.Axis) []train.
 	usual.Preset, sized.Preset, sized.Hidden = plain.Preset, plain.Preset, usual.Hidden
 	var choices []train.Choice
 	for _, s := range train.Table() {
-		moved := s.Get(knobs) != s.Get(usual) && s.Get(knobs) != s.Get(sized) && s.Affects(knobs)
+		moved := s.Get(knobs) != s.Get(usual) && s.Get(knobs) != s.Get(sized) && s.Applies(knobs)
 		moved = moved && (s.Name != "holdout" || knobs.Holdout > 0) // a sweep always holds some out
 		moved = moved && (!s.Live || !swept("model") && !swept("preset"))
 		if !swept(s.Name) && (moved || s.Name == "model" || s.Name == "epochs") {

@@ -1,4 +1,4 @@
-package command_test
+package app
 
 import (
 	"fmt"
@@ -10,19 +10,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/testscript"
-
-	"kronoscope/app"
 	"kronoscope/data"
 	"kronoscope/model/runtest"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/command"
 )
-
-// TestMain puts this test binary on PATH as kronoscope.
-func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"kronoscope": func() { os.Exit(app.Main("", os.Args[1:])) }})
-}
 
 func check(t *testing.T, err error) {
 	t.Helper()
@@ -87,7 +78,7 @@ func TestTheCommandMakesTheRunAgain(t *testing.T) {
 				}
 			}
 			r, out := trainer.Snapshot(), filepath.Join(t.TempDir(), "again.npz")
-			line, err := command.For(r)
+			line, err := r.Command()
 			check(t, err)
 			printed, _ := exec.Command("sh", "-c", line+` --out "$0"`, out).CombinedOutput()
 			again, err := train.Open(out)
@@ -99,17 +90,28 @@ func TestTheCommandMakesTheRunAgain(t *testing.T) {
 }
 
 func TestImagesInMemoryHaveNoCommand(t *testing.T) {
-	if line, err := command.For(&train.Run{Data: train.Data{Name: "patches", Train: 1}}); err == nil {
+	if line, err := (&train.Run{Data: train.Data{Name: "patches", Train: 1}}).Command(); err == nil {
 		t.Errorf("got %s", line)
 	}
 }
 
 func TestSettingsThatAreOffStayOutOfTheCommand(t *testing.T) {
-	line, err := command.For(runtest.Untrained(t, awkwardData(t), "model=classmvrbm"))
+	line, err := runtest.Untrained(t, awkwardData(t), "model=classmvrbm").Command()
 	check(t, err)
 	for _, flag := range []string{"--terms", "--generative", "--gain-cap", "--sparsity", "--label-gain", "--cd"} {
 		if strings.Contains(line, flag) {
 			t.Errorf("%s is in %s", flag, line)
 		}
+	}
+}
+
+func TestTheCommandTurnsOffWhatTheDefaultsTurnOn(t *testing.T) {
+	source := awkwardData(t).Source
+	source.Whiten = true // its defaults have a sparsity
+	d, err := data.Open(t.Context(), source, nil)
+	check(t, err)
+	line, err := runtest.Untrained(t, d, "sparsity=0").Command()
+	if err != nil || !strings.Contains(line, "--sparsity 0 ") {
+		t.Errorf("got %s, %v", line, err)
 	}
 }

@@ -1,10 +1,10 @@
-package command
+package train
 
 import "strings"
 
-const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:=+"
+const plainCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:=+"
 
-func isPlain(word string) bool { return word != "" && strings.Trim(word, plain) == "" }
+func isPlain(word string) bool { return word != "" && strings.Trim(word, plainCharacters) == "" }
 
 func quoteForUnix(word string) string {
 	if isPlain(word) {
