@@ -8,9 +8,8 @@ import (
 	"strings"
 
 	"kronoscope/assets"
-	"kronoscope/data/internal/embedded"
+	"kronoscope/data/internal/builtin"
 	"kronoscope/data/internal/ingest"
-	"kronoscope/data/internal/stripes"
 	"kronoscope/data/internal/tree"
 )
 
@@ -29,11 +28,10 @@ type Entry struct {
 type listing struct {
 	Entry
 	alias    string
-	classes  []string // names for the labels 0, 1, ...; nil keeps those of the files
-	embedded embedded.Set
-	generate func() *ingest.Images // in place of embedded, for images that follow from a rule
-	photos   string                // a folder of assets.Photos, in place of embedded
-	mirrors  []string              // addresses of folders that each hold all the files
+	classes  []string                       // names for the labels 0, 1, ...; nil keeps those of the files
+	load     func() (builtin.Images, error) // where the set is part of the program
+	photos   string                         // a folder of assets.Photos, in place of load
+	mirrors  []string                       // addresses of folders that each hold all the files
 	files    []download
 	protocol Source // the papers' size and split, where the user gives none
 }
@@ -46,14 +44,14 @@ var fashionClasses = []string{"T-shirt/top", "Trouser", "Pullover", "Dress", "Co
 
 var listings = []listing{
 	{
-		Entry:    Entry{Name: "mnist", Title: "MNIST", Credit: "LeCun, Cortes and Burges; CC BY-SA 3.0", Count: 70000, Size: Size{28, 28}, Embedded: true},
-		classes:  strings.Fields("0 1 2 3 4 5 6 7 8 9"),
-		embedded: embedded.MNIST,
+		Entry:   Entry{Name: "mnist", Title: "MNIST", Credit: "LeCun, Cortes and Burges; CC BY-SA 3.0", Count: 70000, Size: Size{28, 28}, Embedded: true},
+		classes: strings.Fields("0 1 2 3 4 5 6 7 8 9"),
+		load:    builtin.MNIST.Unpack,
 	},
 	{
-		Entry:    Entry{Name: "fashion-sample", Title: "Fashion-MNIST sample", Credit: fashionCredit, Count: 10000, Size: Size{28, 28}, Embedded: true},
-		classes:  fashionClasses,
-		embedded: embedded.Fashion,
+		Entry:   Entry{Name: "fashion-sample", Title: "Fashion-MNIST sample", Credit: fashionCredit, Count: 10000, Size: Size{28, 28}, Embedded: true},
+		classes: fashionClasses,
+		load:    builtin.Fashion.Unpack,
 	},
 	{
 		Entry:    Entry{Name: "photo-patches", Title: "Photograph patches", Credit: "Varshney, van der Walt, Michetti and SpaceX; CC0 and public domain", Count: 60000, Size: Size{12, 12}, Embedded: true},
@@ -64,9 +62,10 @@ var listings = []listing{
 	{
 		Entry: Entry{
 			Name: "bars-and-stripes", Title: "Bars and stripes", Credit: "made by rule, after MacKay",
-			Count: stripes.Count, Size: Size{stripes.Side, stripes.Side}, Embedded: true,
+			Count: builtin.StripesCount, Size: Size{builtin.StripesSide, builtin.StripesSide}, Embedded: true,
 		},
-		generate: stripes.Images,
+		classes: []string{"bars", "stripes", "plain"},
+		load:    builtin.BarsAndStripes,
 	},
 	{
 		Entry:   Entry{Name: "fashion-mnist", Title: "Fashion-MNIST", Credit: fashionCredit, Count: 70000, Size: Size{28, 28}},
@@ -76,10 +75,10 @@ var listings = []listing{
 			"http://fashion-mnist.s3-website.eu-central-1.amazonaws.com/",
 		},
 		files: []download{
-			{embedded.TrainImages, "3aede38d61863908ad78613f6a32ed271626dd12800ba2636569512369268a84"},
-			{embedded.TrainLabels, "a04f17134ac03560a47e3764e11b92fc97de4d1bfaf8ba1a3aa29af54cc90845"},
-			{embedded.TestImages, "346e55b948d973a97e58d2351dde16a484bd415d4595297633bb08f03db6a073"},
-			{embedded.TestLabels, "67da17c76eaffca5446c3361aaab5c3cd6d1c2608764d35dfb1850b086bf8dd5"},
+			{builtin.TrainImages, "3aede38d61863908ad78613f6a32ed271626dd12800ba2636569512369268a84"},
+			{builtin.TrainLabels, "a04f17134ac03560a47e3764e11b92fc97de4d1bfaf8ba1a3aa29af54cc90845"},
+			{builtin.TestImages, "346e55b948d973a97e58d2351dde16a484bd415d4595297633bb08f03db6a073"},
+			{builtin.TestLabels, "67da17c76eaffca5446c3361aaab5c3cd6d1c2608764d35dfb1850b086bf8dd5"},
 		},
 	},
 	{
@@ -87,10 +86,10 @@ var listings = []listing{
 		classes: strings.Fields("o ki su tsu na ha ma ya re wo"),
 		mirrors: []string{"http://codh.rois.ac.jp/kmnist/dataset/kmnist/"},
 		files: []download{
-			{embedded.TrainImages, "51467d22d8cc72929e2a028a0428f2086b092bb31cfb79c69cc0a90ce135fde4"},
-			{embedded.TrainLabels, "e38f9ebcd0f3ebcdec7fc8eabdcdaef93bb0df8ea12bee65224341c8183d8e17"},
-			{embedded.TestImages, "edd7a857845ad6bb1d0ba43fe7e794d164fe2dce499a1694695a792adfac43c5"},
-			{embedded.TestLabels, "20bb9a0ef54c7db3efc55a92eef5582c109615df22683c380526788f98e42a1c"},
+			{builtin.TrainImages, "51467d22d8cc72929e2a028a0428f2086b092bb31cfb79c69cc0a90ce135fde4"},
+			{builtin.TrainLabels, "e38f9ebcd0f3ebcdec7fc8eabdcdaef93bb0df8ea12bee65224341c8183d8e17"},
+			{builtin.TestImages, "edd7a857845ad6bb1d0ba43fe7e794d164fe2dce499a1694695a792adfac43c5"},
+			{builtin.TestLabels, "20bb9a0ef54c7db3efc55a92eef5582c109615df22683c380526788f98e42a1c"},
 		},
 	},
 	{
@@ -190,12 +189,9 @@ func (l listing) origin() (ingest.Origin, error) {
 
 // unpack returns the images of an embedded listing.
 func (l listing) unpack() (*ingest.Images, error) {
-	if l.generate != nil {
-		return l.generate(), nil
-	}
-	pixels, labels, err := l.embedded.Unpack()
+	set, err := l.load()
 	if err != nil {
 		return nil, err
 	}
-	return &ingest.Images{Size: ingest.Size(l.Size), Bytes: pixels, Labels: labels, Classes: l.classes, Train: l.embedded.Train}, nil
+	return &ingest.Images{Size: ingest.Size(l.Size), Bytes: set.Pixels, Labels: set.Labels, Classes: l.classes, Train: set.Train}, nil
 }

@@ -13,8 +13,6 @@ import (
 	"strings"
 	"testing"
 	"time"
-
-	"kronoscope/data/internal/partial"
 )
 
 // Fetch downloads a data set of the Catalogue into the user's cache. Files that
@@ -131,7 +129,7 @@ func (f fetcher) attempt(ctx context.Context, address string, file download, fol
 		return fmt.Errorf("%s: %s", address, response.Status)
 	}
 
-	download, err := partial.Create(folder)
+	download, err := createPartial(folder)
 	if err != nil {
 		return err
 	}

@@ -11,8 +11,6 @@ import (
 	"unicode"
 
 	"github.com/rogpeppe/go-internal/robustio"
-
-	"kronoscope/data/internal/partial"
 )
 
 // ReplaceFile gives the file at path its content in one step, so that a failure
@@ -31,7 +29,7 @@ func CheckWritable(path string) error {
 	if err != nil {
 		return cannotWrite(path, err)
 	}
-	probe, err := partial.Create(filepath.Dir(target))
+	probe, err := createPartial(filepath.Dir(target))
 	if err != nil {
 		return cannotWrite(path, err)
 	}
@@ -50,7 +48,7 @@ func replaceFile(path string, content io.Reader) error {
 	if err != nil {
 		return err
 	}
-	file, err := partial.Create(filepath.Dir(path))
+	file, err := createPartial(filepath.Dir(path))
 	if err != nil {
 		return err
 	}

@@ -1,5 +1,5 @@
-// Package format tells the kinds of file apart by their first bytes. Each has a
-// parser in a package below this one, which guesses nothing, and a row in the table.
+// Package format tells the kinds of file apart by their first bytes. Each has a row in the table,
+// and a parser that guesses nothing: a file here if it is short, or else a package below this one.
 package format
 
 import (
@@ -12,10 +12,7 @@ import (
 	"strings"
 
 	"kronoscope/data/internal/array"
-	"kronoscope/data/internal/format/cifar"
 	"kronoscope/data/internal/format/hdf5"
-	"kronoscope/data/internal/format/idx"
-	"kronoscope/data/internal/format/libsvm"
 	"kronoscope/data/internal/format/mat"
 	"kronoscope/data/internal/format/npy"
 	"kronoscope/data/internal/format/parquet"
@@ -59,7 +56,7 @@ type Format struct {
 var formats = []Format{
 	{name: "image files", is: picture.Is, Holds: Picture},
 	{name: "zip and tar archives", is: tree.IsArchive, Holds: Archive},
-	{name: "IDX", is: idx.Is, Holds: Arrays, Read: idx.Read, OneArray: true},
+	{name: "IDX", is: isIDX, Holds: Arrays, Read: readIDX, OneArray: true},
 	{name: "npy, npz", is: npy.Is, Holds: Arrays, Read: npy.Read, OneArray: true},
 	{name: "MAT", is: mat.Is, Holds: Arrays, Read: mat.Read, MATLAB: true},
 	{is: mat.IsV73, Holds: Arrays, ReadAt: mat.ReadV73, MATLAB: true},
@@ -73,9 +70,9 @@ var formats = []Format{
 	{is: starts("ARROW1"), advice: "it is an Arrow file: save it as Parquet"},
 	{is: starts("\xd0\xcf\x11\xe0"), advice: "it is an Excel or another office file: save it as CSV"},
 	{is: starts("\xfd7zXZ", "7z\xbc\xaf", "Rar!", "\x28\xb5\x2f\xfd", "\x1f\x9d"), advice: "it is compressed with something other than zip, gzip or bzip2: unpack it first"},
-	{name: "LIBSVM", is: libsvm.Is, Holds: Arrays, Read: libsvm.Read, Sparse: true},
+	{name: "LIBSVM", is: isLIBSVM, Holds: Arrays, Read: readLIBSVM, Sparse: true},
 	{name: "delimited text", is: table.Is, Holds: Text},
-	{name: "CIFAR's records", isOfSize: cifar.Is, Holds: Arrays, Read: cifar.Read},
+	{name: "CIFAR's records", isOfSize: isCIFAR, Holds: Arrays, Read: readCIFAR},
 }
 
 var webPage = regexp.MustCompile(`(?is)^\x{feff}?\s*(<\?xml.*?>\s*|<!--.*?-->\s*)*<(!doctype\s+html|html|head|body|error)\b`)

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"kronoscope/data"
-	"kronoscope/data/internal/embedded"
+	"kronoscope/data/internal/builtin"
 )
 
 func TestSplitSettings(t *testing.T) {
@@ -55,8 +55,8 @@ func TestCachedSetsOpenByNameWithThePapersProtocol(t *testing.T) {
 	}
 	cache(t, files{
 		"coil20/coil-20-proc.zip": coil.zip(), "eth80/eth80-cropped256.tgz": gzipped(eth.tar()),
-		"kmnist/" + embedded.TrainImages: gzipped(s.idxImages()), "kmnist/" + embedded.TrainLabels: gzipped(s.idxLabels()),
-		"kmnist/" + embedded.TestImages: gzipped(s.only(0).idxImages()), "kmnist/" + embedded.TestLabels: gzipped(s.only(0).idxLabels()),
+		"kmnist/" + builtin.TrainImages: gzipped(s.idxImages()), "kmnist/" + builtin.TrainLabels: gzipped(s.idxLabels()),
+		"kmnist/" + builtin.TestImages: gzipped(s.only(0).idxImages()), "kmnist/" + builtin.TestLabels: gzipped(s.only(0).idxLabels()),
 	})
 	wantSplit(t, mustOpen(t, data.Source{Data: "COIL-20"}), 2*36, 2*5)
 	d := mustOpen(t, data.Source{Data: "eth-80"})

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"kronoscope/data/internal/array"
-	"kronoscope/data/internal/embedded"
+	"kronoscope/data/internal/builtin"
 	"kronoscope/data/internal/format/picture"
 	"kronoscope/data/internal/guess"
 )
@@ -73,7 +73,7 @@ func (s stack) orientation() (sideways, sure bool) {
 	}
 	images := s.sample()
 	if guess.OnPaper(images) {
-		upright, transposed := guess.Similarity(images, embedded.Digits())
+		upright, transposed := guess.Similarity(images, builtin.Digits())
 		const likeDigits, margin = 0.7, 0.12
 		if max(upright, transposed) > likeDigits && math.Abs(upright-transposed) > margin {
 			return transposed > upright, true

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"testing"
 
+	"kronoscope/data/internal/array"
 	"kronoscope/data/internal/array/arraytest"
 )
 
@@ -12,9 +13,5 @@ func FuzzRead(f *testing.F) {
 	f.Add(append(Header(">i8"), 1, 2, 3, 4, 5, 6, 7, 8))
 	f.Add(Header("|O", 3))
 	f.Add(Strings([]string{"a", "über"}))
-	f.Fuzz(func(t *testing.T, file []byte) {
-		if arrays, err := Read(bytes.NewReader(file)); err == nil {
-			arraytest.Check(t, arrays)
-		}
-	})
+	arraytest.Fuzz(f, "", func(file []byte) ([]array.Array, error) { return Read(bytes.NewReader(file)) })
 }

@@ -1,6 +1,4 @@
-// Package partial makes the temporary files that hold an output until it is whole,
-// and clears those that a killed process has left.
-package partial
+package data
 
 import (
 	"errors"
@@ -15,10 +13,11 @@ import (
 	"time"
 )
 
-// nameFormat holds the machine, the process and a random number. The dot hides the file from people, and from our own readers.
-const nameFormat = ".kronoscope-%08x-%d-%016x.partial"
+// A partial file holds an output until that is whole. Its name holds the machine, the process and a random
+// number, so that those of a killed process can be cleared. The dot hides it from people, and from our own readers.
+const partialName = ".kronoscope-%08x-%d-%016x.partial"
 
-// abandonedAfter is how long a file may lie unchanged, where there is no asking after its process.
+// abandonedAfter is how long a file may lie unchanged, when we cannot tell whether its process still runs.
 const abandonedAfter = 24 * time.Hour
 
 var (
@@ -29,12 +28,13 @@ var (
 	cleared sync.Map // the folders that this process has looked through
 )
 
-// Create opens a new file in folder, with the mode that the umask gives. The first call for a folder clears its leftovers.
-func Create(folder string) (*os.File, error) {
+// createPartial opens a new partial file in folder, with the mode that the umask gives.
+// The first call for a folder clears its leftovers.
+func createPartial(folder string) (*os.File, error) {
 	if _, done := cleared.LoadOrStore(folder, true); !done {
 		clearLeftovers(folder)
 	}
-	name := fmt.Sprintf(nameFormat, machine(), os.Getpid(), rand.Uint64())
+	name := fmt.Sprintf(partialName, machine(), os.Getpid(), rand.Uint64())
 	file, err := os.OpenFile(filepath.Join(folder, name), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, cause.Err // the temporary name would only puzzle
@@ -51,7 +51,7 @@ func clearLeftovers(folder string) {
 			process int
 			random  uint64
 		)
-		if _, err := fmt.Sscanf(entry.Name(), nameFormat, &host, &process, &random); err != nil {
+		if _, err := fmt.Sscanf(entry.Name(), partialName, &host, &process, &random); err != nil {
 			continue
 		}
 		info, err := entry.Info()

@@ -1,4 +1,4 @@
-package partial
+package data
 
 import (
 	"fmt"
@@ -20,10 +20,10 @@ func TestOnlyAbandonedFilesAreCleared(t *testing.T) {
 		changed time.Time
 		stays   bool
 	}{
-		{fmt.Sprintf(nameFormat, machine(), ended.Process.Pid, 1), now, false},
-		{fmt.Sprintf(nameFormat, machine(), os.Getpid(), 2), now, true},
-		{fmt.Sprintf(nameFormat, machine()+1, ended.Process.Pid, 3), now, true},
-		{fmt.Sprintf(nameFormat, machine()+1, ended.Process.Pid, 4), longAgo, false},
+		{fmt.Sprintf(partialName, machine(), ended.Process.Pid, 1), now, false},
+		{fmt.Sprintf(partialName, machine(), os.Getpid(), 2), now, true},
+		{fmt.Sprintf(partialName, machine()+1, ended.Process.Pid, 3), now, true},
+		{fmt.Sprintf(partialName, machine()+1, ended.Process.Pid, 4), longAgo, false},
 		{".kronoscope-notes.partial", longAgo, true},
 	}
 	for _, f := range files {
@@ -32,7 +32,7 @@ func TestOnlyAbandonedFilesAreCleared(t *testing.T) {
 			t.Fatal("cannot make", path)
 		}
 	}
-	file, err := Create(folder)
+	file, err := createPartial(folder)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,5 +1,4 @@
-// Package idx reads IDX files, MNIST's format.
-package idx
+package format
 
 import (
 	"encoding/binary"
@@ -10,20 +9,20 @@ import (
 	"kronoscope/data/internal/limit"
 )
 
-var types = map[byte]array.Type{
+var idxTypes = map[byte]array.Type{
 	0x08: {Kind: 'u', Bytes: 1}, 0x09: {Kind: 'i', Bytes: 1}, 0x0b: {Kind: 'i', Bytes: 2},
 	0x0c: {Kind: 'i', Bytes: 4}, 0x0d: {Kind: 'f', Bytes: 4}, 0x0e: {Kind: 'f', Bytes: 8},
 }
 
-// Is tells an IDX file by its first bytes: two zeros, the type and the number of dimensions.
-func Is(head []byte) bool {
-	return len(head) >= 4 && head[0] == 0 && head[1] == 0 && types[head[2]].Valid() && head[3] >= 1 && head[3] <= 4
+// isIDX tells an IDX file, MNIST's format, by its first bytes: two zeros, the type and the number of dimensions.
+func isIDX(head []byte) bool {
+	return len(head) >= 4 && head[0] == 0 && head[1] == 0 && idxTypes[head[2]].Valid() && head[3] >= 1 && head[3] <= 4
 }
 
-// Read returns the file's one array, which has no name.
-func Read(r io.Reader) ([]array.Array, error) {
+// readIDX returns the file's one array, which has no name.
+func readIDX(r io.Reader) ([]array.Array, error) {
 	var magic [4]byte
-	if _, err := io.ReadFull(r, magic[:]); err != nil || !Is(magic[:]) {
+	if _, err := io.ReadFull(r, magic[:]); err != nil || !isIDX(magic[:]) {
 		return nil, errors.New("it is not an IDX file")
 	}
 	var a array.Array
@@ -38,7 +37,7 @@ func Read(r io.Reader) ([]array.Array, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := types[magic[2]]
+	t := idxTypes[magic[2]]
 	t.Order = binary.BigEndian
 	a.Values, err = array.Read(r, t, count)
 	if err != nil {

@@ -1,6 +1,4 @@
-// Package libsvm reads the sparse text of LIBSVM and SVMlight: on each line a
-// label, and then index:value for every value that is not zero.
-package libsvm
+package format
 
 import (
 	"bytes"
@@ -18,8 +16,9 @@ import (
 
 var sparseLine = regexp.MustCompile(`^[ \t]*[^\s#]+([ \t]+qid:\d+)?([ \t]+\d+:[-+.,\deE]+){3}`)
 
-// Is tells such text by its first bytes.
-func Is(head []byte) bool {
+// isLIBSVM tells the sparse text of LIBSVM and SVMlight by its first bytes. Each line
+// has a label, and then index:value for every value that is not zero.
+func isLIBSVM(head []byte) bool {
 	found, others := 0, 0
 	_ = table.EachLine(bytes.NewReader(head), func(_ int, line []byte) error { // memory cannot fail to be read
 		if sparseLine.Match(line) {
@@ -33,8 +32,8 @@ func Is(head []byte) bool {
 	return table.Is(head) && found > 0 && others <= found+titleLines
 }
 
-// entries are the values that a file states, row after row.
-type entries struct {
+// sparseRows are the values that a file states, row after row.
+type sparseRows struct {
 	labels    []string
 	ends      []int // of each row
 	indices   []int32
@@ -43,10 +42,10 @@ type entries struct {
 	zeroBased bool // as scikit-learn writes it
 }
 
-// Read returns the rows, as "X", and their labels, as "y". Indices count from 1,
+// readLIBSVM returns the rows, as "X", and their labels, as "y". Indices count from 1,
 // unless one is 0 or scikit-learn's heading says otherwise. The rows end at the highest.
-func Read(r io.Reader) ([]array.Array, error) {
-	var e entries
+func readLIBSVM(r io.Reader) ([]array.Array, error) {
+	var e sparseRows
 	var budget limit.Budget
 	err := table.EachLine(r, func(number int, line []byte) error {
 		content, comment, _ := strings.Cut(string(line), "#")
@@ -71,7 +70,7 @@ func Read(r io.Reader) ([]array.Array, error) {
 	return []array.Array{rows, {Name: "y", Dims: []int{len(e.labels)}, Text: e.labels}}, nil
 }
 
-func (e *entries) add(label string, pairs []string) error {
+func (e *sparseRows) add(label string, pairs []string) error {
 	if strings.Contains(label, ":") {
 		return errors.New("it has no label before its values")
 	}
@@ -97,7 +96,7 @@ func (e *entries) add(label string, pairs []string) error {
 	return nil
 }
 
-func (e *entries) dense() (array.Array, error) {
+func (e *sparseRows) dense() (array.Array, error) {
 	if len(e.indices) == 0 {
 		return array.Array{}, errors.New("it has no index:value pairs")
 	}

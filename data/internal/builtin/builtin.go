@@ -1,5 +1,5 @@
-// Package embedded unpacks the data sets that are part of the program.
-package embedded
+// Package builtin has the data sets that are part of the program: it unpacks some, and makes others by rule.
+package builtin
 
 import (
 	"fmt"
@@ -22,11 +22,18 @@ const (
 	TestLabels  = "t10k-labels-idx1-ubyte.gz"
 )
 
+// Images are labelled images of 8 bits, one after another.
+type Images struct {
+	Pixels []uint8
+	Labels []int
+	Train  int // so many come before the test part
+}
+
 // Set describes a folder of assets.Datasets. Its counts are known, so both
 // parts unpack at once, straight into their final place.
 type Set struct {
 	folder      string
-	Train, Test int
+	train, test int
 }
 
 // The embedded sets.
@@ -38,23 +45,23 @@ var (
 // The side of an embedded image, and the bytes before the values in an IDX file.
 const side, imagesHeader, labelsHeader = 28, 16, 8
 
-// Unpack returns the pixels and the label of every image, the training part first.
-func (e Set) Unpack() ([]uint8, []int, error) {
-	pixels := make([]uint8, (e.Train+e.Test)*side*side)
-	labels := make([]uint8, e.Train+e.Test)
+// Unpack returns all of the set's images.
+func (e Set) Unpack() (Images, error) {
+	pixels := make([]uint8, (e.train+e.test)*side*side)
+	labels := make([]uint8, e.train+e.test)
 	var files errgroup.Group
-	files.Go(func() error { return e.unpack(TrainImages, imagesHeader, pixels[:e.Train*side*side]) })
-	files.Go(func() error { return e.unpack(TestImages, imagesHeader, pixels[e.Train*side*side:]) })
-	files.Go(func() error { return e.unpack(TrainLabels, labelsHeader, labels[:e.Train]) })
-	files.Go(func() error { return e.unpack(TestLabels, labelsHeader, labels[e.Train:]) })
+	files.Go(func() error { return e.unpack(TrainImages, imagesHeader, pixels[:e.train*side*side]) })
+	files.Go(func() error { return e.unpack(TestImages, imagesHeader, pixels[e.train*side*side:]) })
+	files.Go(func() error { return e.unpack(TrainLabels, labelsHeader, labels[:e.train]) })
+	files.Go(func() error { return e.unpack(TestLabels, labelsHeader, labels[e.train:]) })
 	if err := files.Wait(); err != nil {
-		return nil, nil, fmt.Errorf("the embedded data is damaged: %w", err)
+		return Images{}, fmt.Errorf("the embedded data is damaged: %w", err)
 	}
 	classes := make([]int, len(labels))
 	for i, label := range labels {
 		classes[i] = int(label)
 	}
-	return pixels, classes, nil
+	return Images{pixels, classes, e.train}, nil
 }
 
 func (e Set) unpack(name string, header int64, dst []uint8) error {

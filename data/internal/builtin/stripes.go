@@ -1,32 +1,27 @@
-// Package stripes makes the data set of bars and stripes.
-package stripes
-
-import "kronoscope/data/internal/ingest"
+package builtin
 
 // Bars and stripes (MacKay, "Information Theory, Inference, and Learning Algorithms")
 // are the images whose rows, or whose columns, are each of one shade. Those of 3×3
 // are 14 of the 512 that there can be, so a machine's whole distribution can be listed.
 const (
-	Side            = 3
-	distinct        = 2<<Side - 2
+	StripesSide     = 3
+	StripesCount    = patterns * (trained + tested)
+	patterns        = 2<<StripesSide - 2
 	trained, tested = 20, 5 // copies of each
-	Count           = distinct * (trained + tested)
 )
 
-// Images makes the set.
-func Images() *ingest.Images {
-	const allWhite = 1<<Side - 1
-	images := &ingest.Images{
-		Size: ingest.Size{Rows: Side, Cols: Side}, Classes: []string{"bars", "stripes", "plain"}, Train: distinct * trained,
-	}
+// BarsAndStripes makes the set. Its labels are 0 for bars, 1 for stripes and 2 for plain images. It never fails.
+func BarsAndStripes() (Images, error) {
+	const allWhite = 1<<StripesSide - 1
+	images := Images{Train: patterns * trained}
 	// Each bit of lines says whether a column, or a row, is white.
 	add := func(lines, class int) {
-		for pixel := range Side * Side {
-			line := pixel % Side
+		for pixel := range StripesSide * StripesSide {
+			line := pixel % StripesSide
 			if class == 1 {
-				line = pixel / Side
+				line = pixel / StripesSide
 			}
-			images.Bytes = append(images.Bytes, byte(255*(lines>>line&1)))
+			images.Pixels = append(images.Pixels, byte(255*(lines>>line&1)))
 		}
 		images.Labels = append(images.Labels, class)
 	}
@@ -38,5 +33,5 @@ func Images() *ingest.Images {
 		add(0, 2)
 		add(allWhite, 2)
 	}
-	return images
+	return images, nil
 }
