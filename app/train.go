@@ -17,6 +17,8 @@ type trainFlags struct {
 	until               float64
 	baselines           bool
 	json                *bool
+
+	stored *train.Run // in the file of --resume or --replay
 }
 
 func trainCommand() *cobra.Command {
@@ -61,7 +63,10 @@ func (f *trainFlags) run(cmd *cobra.Command) error {
 		if resolved(out) == resolved(f.replay) {
 			out = "" // a checkpoint would hold less than the file does
 		}
-		trainAndCheckpoint(cmd, t, out)
+		replayed := trainAndCheckpoint(cmd, t, out)
+		if mismatch := f.stored.Mismatch(replayed); mismatch != "" && cmd.Context().Err() == nil {
+			warn(cmd, "%s", mismatch)
+		}
 	}
 	if cmd.Context().Err() == nil {
 		if err := f.steer(cmd, t); err != nil {
@@ -119,9 +124,7 @@ func (f *trainFlags) start(cmd *cobra.Command) (*data.Dataset, *train.Trainer, e
 	if err != nil {
 		return nil, nil, err
 	}
-	if warning := r.KernelWarning(); warning != "" && f.replay != "" {
-		warn(cmd, "%s", warning)
-	}
+	f.stored = r
 	t, err := begin(d, r, f.settings.options())
 	return d, t, err
 }

@@ -9,9 +9,9 @@ import (
 	"fyne.io/fyne/v2"
 
 	"kronoscope/data"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/dialog"
-	"kronoscope/ui/internal/plot"
 )
 
 const mostRecent = 8
@@ -27,7 +27,7 @@ func (f *fileActions) dataMenu() *fyne.Menu {
 		if entry.Embedded || entry.Cached {
 			menu.Items = append(menu.Items, control.MenuItem(entry.Title, "", func() { f.w.session.Load(data.Source{Data: entry.Name}) }))
 		} else {
-			label := fmt.Sprintf("Download %s (%s images)", entry.Title, plot.Count(entry.Count))
+			label := fmt.Sprintf("Download %s (%s images)", entry.Title, words.Count(entry.Count))
 			menu.Items = append(menu.Items, control.MenuItem(label, "", func() { f.download(entry) }))
 		}
 	}

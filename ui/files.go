@@ -12,12 +12,12 @@ import (
 	"kronoscope/data/output"
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/dialog"
 	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/lesson"
 	"kronoscope/ui/internal/tab/sweep"
 	"kronoscope/ui/internal/tab/upscale"
-	"kronoscope/ui/internal/words"
 )
 
 const runExtension = ".npz"

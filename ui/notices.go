@@ -10,11 +10,11 @@ import (
 	"fyne.io/fyne/v2/layout"
 
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/session"
 	"kronoscope/ui/internal/tab"
-	"kronoscope/ui/internal/words"
 )
 
 // notices are the banners above the tabs. None of them blocks the window.

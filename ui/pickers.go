@@ -9,10 +9,9 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/lesson"
-	"kronoscope/ui/internal/plot"
-	"kronoscope/ui/internal/words"
 )
 
 // pickers choose the data and the model. A change of either starts a new run.
@@ -80,7 +79,7 @@ func (p *pickers) listData(r *train.Run) {
 		control.Choice{Label: "A folder…", Pick: p.w.files.askDataFolder},
 	))
 
-	p.dataNote.Set(fmt.Sprintf("%s to train on · %d×%d · %s", plot.Count(r.Data.Train), r.Data.Image.Rows, r.Data.Image.Cols, words.Classes(r.Data.Classes)))
+	p.dataNote.Set(fmt.Sprintf("%s to train on · %d×%d · %s", words.Count(r.Data.Train), r.Data.Image.Rows, r.Data.Image.Cols, words.Classes(r.Data.Classes)))
 }
 
 // dataChoice loads the data of that name. If the run has it already, any other that is on its way is given up.
@@ -125,7 +124,7 @@ func (p *pickers) describeModel() {
 	if p.shape.Has("W") {
 		other, form = p.shape.FactoredWeights(), "U and V"
 	}
-	p.modelNote.Set(fmt.Sprintf("%s weights; %s as %s", plot.Count(p.shape.Weights()), plot.Count(other), form))
+	p.modelNote.Set(fmt.Sprintf("%s weights; %s as %s", words.Count(p.shape.Weights()), words.Count(other), form))
 }
 
 // inPlainWords says what a model is, for those who do not know its initials.
@@ -146,7 +145,7 @@ func inPlainWords(shape model.Shape) string {
 }
 
 func modelOption(shape model.Shape) string {
-	return fmt.Sprintf("%s · %s params", shape.Kind.Title(), plot.Count(shape.Parameters()))
+	return fmt.Sprintf("%s · %s params", shape.Kind.Title(), words.Count(shape.Parameters()))
 }
 
 // listPhotographs offers what a run of super-resolution can learn from.
@@ -159,5 +158,5 @@ func (p *pickers) listPhotographs(r *train.Run) {
 	}
 	ask := control.Choice{Label: "A folder of photographs…", Pick: func() { p.w.kit.Files.AskFolder(s.LoadPhotographs) }}
 	p.data.SetChoices(append(choices, ask))
-	p.dataNote.Set(plot.Count(r.Data.Train) + " patches · five layers of 10×10")
+	p.dataNote.Set(words.Count(r.Data.Train) + " patches · five layers of 10×10")
 }

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/library"
-	"kronoscope/ui/internal/words"
 )
 
 // recovery keeps the user's work through faults, and the data folder from filling up.

@@ -9,8 +9,9 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
+	"kronoscope/model/advice"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/advice"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/plot"
 )
@@ -107,7 +108,9 @@ func (b *statusBar) updateTimeline() {
 
 func (b *statusBar) updateSentence() {
 	s := b.w.session
-	found := b.adviser.Advise(s.Subject(), s.Data(), s.Frame().Playing, b.w.kit.Now)
+	subject := s.Subject()
+	measured := advice.Input{Run: subject.Run, Limit: subject.Limit, TrainLimit: subject.TrainLimit, UnitStats: subject.UnitStats}
+	found := b.adviser.Advise(measured, s.Data(), s.Frame().Playing, b.w.kit.Now)
 	text, colour, offered := "", control.ColourMuted, advice.Advice{}
 	switch {
 	case s.Jobs.Task() != nil:
@@ -122,7 +125,7 @@ func (b *statusBar) updateSentence() {
 		text = fmt.Sprintf("Repeating the run, which got to epoch %.3g. Change a knob to branch from it.", s.Whole().Epoch())
 	case s.Rewound():
 		text = fmt.Sprintf("This is step %s, in epoch %.3g. Play repeats the run from here; change a knob first, and a new run branches off.",
-			plot.Count(int(s.Run().Step)), s.Run().Epoch())
+			words.Count(int(s.Run().Step)), s.Run().Epoch())
 	case found.Topic != "":
 		text, colour, offered = found.Sentence, theme.ColorNameForeground, found
 	default:
@@ -149,14 +152,14 @@ func (b *statusBar) offer(a advice.Advice) {
 // summary says in a sentence how the run stands beside its limit.
 func summary(s plot.Input) string {
 	r := s.Run
-	text := fmt.Sprintf("Step %s.", plot.Count(int(r.Step)))
+	text := fmt.Sprintf("Step %s.", words.Count(int(r.Step)))
 	if len(r.Curve) == 0 || s.Limit == nil {
 		return text
 	}
 	latest := r.Curve[len(r.Curve)-1].Test
-	text += fmt.Sprintf(" On %s held-out images", plot.Count(train.Probe(s.Parts.HeldOut(), r.Settings.Model).Len()))
+	text += fmt.Sprintf(" On %s held-out images", words.Count(train.Probe(s.Parts.HeldOut(), r.Settings.Model).Len()))
 	if r.Shape().Predicts() {
 		return fmt.Sprintf("%s it gets %.1f%% wrong, where 1-NN on raw pixels gets %.1f%%.", text, 100*latest, 100**s.Limit)
 	}
-	return fmt.Sprintf("%s the error is %.3f, where %s of this size has %.3f.", text, latest, plot.CurveNamesOf(r.Shape()).Limit, *s.Limit)
+	return fmt.Sprintf("%s the error is %.3f, where %s of this size has %.3f.", text, latest, train.LimitName(r.Shape()), *s.Limit)
 }

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/lesson"
 	"kronoscope/ui/internal/plot"
@@ -145,7 +146,7 @@ func (t *toolbar) updateFigures(s plot.Input, speed float64) {
 	case speed >= 1e4:
 		speedText = fmt.Sprintf("%.0fk", speed/1e3)
 	case speed > 0:
-		speedText = plot.Count(int(speed))
+		speedText = words.Count(int(speed))
 	}
 	if n := len(s.Run.Curve); n > 0 {
 		testError = fmt.Sprintf("%.3f", s.Run.Curve[n-1].Test)

@@ -74,11 +74,8 @@ func (w *sweeper) validate(ctx context.Context, d *data.Dataset, r *train.Run, p
 		return nil
 	}
 	result.Untrained = w.baselines.of(d, r, func() *train.Result {
-		untrained, err := r.Untrained(parts.Train)
-		if err != nil {
-			return nil
-		}
-		return w.evaluate(ctx, untrained, parts.Train, parts.Validation)
+		untrained, _ := r.EvaluateUntrained(ctx, parts.Train, parts.Train, parts.Validation, w.threads())
+		return untrained
 	})
 	return result
 }

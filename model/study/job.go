@@ -5,11 +5,9 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"time"
 
 	"kronoscope/model"
 	"kronoscope/model/explore"
-	"kronoscope/model/metric"
 	"kronoscope/model/train"
 )
 
@@ -106,11 +104,10 @@ func (j *job) measure(ctx context.Context, s stop, r *train.Run) error {
 }
 
 func (j *job) baseline(ctx context.Context) error {
-	began, parts := time.Now(), j.last().Settings.Split(j.loaded.Data)
-	confusion, err := metric.ClassifyPixels(ctx, parts.Train, parts.Test, 1)
+	parts := j.last().Settings.Split(j.loaded.Data)
+	result, err := train.EvaluatePixels(ctx, parts.Train, parts.Test, 1)
 	if err != nil {
 		return err
 	}
-	result := train.Result{Images: parts.Test.Len(), Accuracy: new(confusion.Accuracy()), Seconds: time.Since(began).Seconds()}
-	return j.store.put(Record{Key: j.last(), Result: result})
+	return j.store.put(Record{Key: j.last(), Result: *result})
 }

@@ -129,19 +129,11 @@ func untrainedNames(runs []*train.Run) []string {
 }
 
 func measureUntrained(ctx context.Context, r *train.Run, p train.Parts, threads int) (*train.Result, error) {
-	untrained, err := r.Untrained(p.Train)
-	if err != nil {
-		return nil, err
-	}
-	return untrained.Evaluate(ctx, p.Train, p.Test, threads)
+	return r.EvaluateUntrained(ctx, p.Train, p.Train, p.Test, threads)
 }
 
 func measurePixels(ctx context.Context, _ *train.Run, p train.Parts, threads int) (*train.Result, error) {
-	confusion, err := metric.ClassifyPixels(ctx, p.Train, p.Test, threads)
-	if confusion == nil {
-		return &train.Result{}, err
-	}
-	return &train.Result{Accuracy: new(confusion.Accuracy())}, nil
+	return train.EvaluatePixels(ctx, p.Train, p.Test, threads)
 }
 
 // twoSidedPCA has one U and one V, whatever terms the model has. An image's layers lie one below another.

@@ -47,7 +47,7 @@ type recorder struct {
 	fresh         bool // the last point is of the model as it is now
 	steps         int  // since then
 	ratio, capped float64
-	followed      []Point // see [Live.Follow]
+	repeated      *Run // see [Live.Repeat]; nil for none
 }
 
 func newRecorder(p Parts, kind model.Kind, threads int) recorder {
@@ -77,7 +77,10 @@ func (c *recorder) due(r *Run) bool {
 
 // follow brings the curve up to date from that of the run which is being repeated, and reports whether that covers this step.
 func (t *Trainer) follow() bool {
-	r, all := &t.run, t.curve.followed
+	if t.curve.repeated == nil {
+		return false
+	}
+	r, all := &t.run, t.curve.repeated.Curve
 	if len(all) == 0 || r.Step < all[0].Step || r.Step > all[len(all)-1].Step {
 		return false
 	}

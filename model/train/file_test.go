@@ -164,36 +164,16 @@ func TestARunKnowsItsKernels(t *testing.T) {
 	trainer := begin(t, d, "epochs=2")
 	trainer.Step()
 	r := throughFile(t, trainer.Snapshot())
-	if r.Kernel != names[1] || r.KernelWarning() != "" {
-		t.Errorf("its kernel is %q, with the warning %q", r.Kernel, r.KernelWarning())
+	mismatch := func() string { return r.Mismatch(opened(t)(Replay(d, r, Options{})).Train(t.Context(), nil)) }
+	if r.Kernel != names[1] || mismatch() != "" {
+		t.Errorf("its kernel is %q, with the warning %q", r.Kernel, mismatch())
 	}
 	must(t, kernel.Use("go"))
-	if !strings.Contains(r.KernelWarning(), "KRONOSCOPE_KERNEL="+names[1]) {
-		t.Errorf("under another kernel the warning is %q", r.KernelWarning())
+	if !strings.Contains(mismatch(), "KRONOSCOPE_KERNEL="+names[1]) {
+		t.Errorf("under another kernel the warning is %q", mismatch())
 	}
 	if got := opened(t)(Resume(d, r, Options{})).Train(t.Context(), nil).Kernel; got != names[1]+"+go" {
 		t.Errorf("resumed, its kernel is %q", got)
-	}
-}
-
-func TestAReplaySaysWhenThisReleaseRoundsDifferently(t *testing.T) {
-	for name, differs := range map[string]bool{"format1-classmvrbm.npz": true, "format1-mvgrbm.npz": false} {
-		r, err := Open(filepath.Join("testdata", name))
-		must(t, err)
-		if warning := r.KernelWarning(); strings.Contains(warning, "last digits") != differs {
-			t.Errorf("the warning for %s is %q", name, warning)
-		}
-	}
-	d := spots(t)
-	trainer := begin(t, d, "model=classmvrbm epochs=2")
-	trainer.Step()
-	r := throughFile(t, trainer.Snapshot())
-	if warning := r.KernelWarning(); warning != "" {
-		t.Errorf("a new run has the warning %q", warning)
-	}
-	r.Arithmetic = 0
-	if opened(t)(Resume(d, r, Options{})).Train(t.Context(), nil).KernelWarning() == "" {
-		t.Error("resuming an earlier release's run made it look like one of this release")
 	}
 }
 

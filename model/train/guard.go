@@ -109,8 +109,8 @@ func (g *guard) beforeChange(t *Trainer) {
 // isFarWorse reports whether a state of this run does far worse on training images than an untrained model.
 func (t *Trainer) isFarWorse(m *model.Model, s Settings) bool {
 	images := metric.Sample(t.parts.Train, judgedOn)
-	untrained, err := model.New(m.Shape(), images, t.run.Start.start(t.run.Data))
-	return err == nil && m.FarWorseThan(untrained, images, s.Shift)
+	untrained, err := (&Run{Data: t.run.Data, Start: t.run.Start, Settings: s}).Untrained(images)
+	return err == nil && m.FarWorseThan(untrained.Model, images, s.Shift)
 }
 
 // lastGood returns the latest state kept that is not far worse than the run's beginning, or else that beginning.
@@ -133,7 +133,7 @@ func (t *Trainer) lastGood() checkpoint {
 func (t *Trainer) endsNow() bool {
 	r := &t.run
 	extends := func(c Change) bool { return c.Is(Epochs) && c.Seen <= r.Seen }
-	if r.Seen < t.end() || t.end() <= t.replayEnd || endsAt(t.curve.followed, r.Step) {
+	if r.Seen < t.end() || t.end() <= t.replayEnd || t.curve.repeated != nil && endsAt(t.curve.repeated.Curve, r.Step) {
 		return false
 	}
 	return t.end() == t.stopAt || !slices.ContainsFunc(r.Planned, extends)
@@ -171,7 +171,7 @@ func (t *Trainer) rollBack(good checkpoint, trouble *Trouble) {
 	r.Trouble = trouble
 	t.guard = guard{} // its other states may lie in what was undone
 	t.guard.reset(t)
-	t.curve.followed = nil
+	t.curve.repeated = nil
 	t.curve.restart(r)
 	t.record()
 	t.settle()

@@ -24,15 +24,15 @@ func (l *Live) remember(r *Run) {
 	if keep == 1 && l.history[0].Step == r.Step {
 		l.history = nil
 	}
-	l.history = append(l.history, r)
-	l.bound()
+	l.history = bounded(append(l.history, r))
 }
 
-// bound thins the history to what memory allows.
-func (l *Live) bound() {
-	for len(l.history) > 2 && (len(l.history) > historyMost || weigh(l.history) > historyBytes) {
-		l.history = thin(l.history, max(len(l.history)*2/3-1, 1), func(r *Run) int64 { return r.Step })
+// bounded thins a history to what memory allows.
+func bounded(history []*Run) []*Run {
+	for len(history) > 2 && (len(history) > historyMost || weigh(history) > historyBytes) {
+		history = thin(history, max(len(history)*2/3-1, 1), func(r *Run) int64 { return r.Step })
 	}
+	return history
 }
 
 // weigh estimates the memory that snapshots hold: parameters, their last steps

@@ -88,6 +88,7 @@ func (l *Live) Step() {
 	l.sendNow("", func() {
 		l.playing = false
 		l.t.step(ctx)
+		l.t.rejoin()
 	})
 }
 
@@ -104,7 +105,7 @@ func (l *Live) Set(name, value string) error {
 		return err
 	}
 	l.sendNow("set "+name, func() {
-		l.t.curve.followed = nil
+		l.t.curve.repeated = nil
 		// Only an end that the run has passed since the check can be refused now.
 		if l.t.Set(name, value) != nil {
 			l.playing = false
@@ -132,18 +133,17 @@ func (l *Live) Remember(earlier []*Run) {
 		older := slices.DeleteFunc(slices.Clone(earlier), func(r *Run) bool {
 			return len(l.history) > 0 && r.Step >= l.history[0].Step
 		})
-		l.history = append(older, l.history...)
-		l.bound()
+		l.history = bounded(append(older, l.history...))
 	})
 }
 
-// Follow gives the trainer the curve of the run that it is repeating, to take its points from as far
-// as they go. Points fall partly by the clock, so new ones would catch an oscillation at other phases.
-// A change of a setting ends the repeat.
-func (l *Live) Follow(curve []Point) {
+// Repeat tells the trainer that it is repeating a run from one of its snapshots. It then takes the curve's points
+// from that run: they fall partly by the clock, so new ones would catch an oscillation at other phases.
+// It also ends on that run's weights. A change of a setting ends the repeat.
+func (l *Live) Repeat(r *Run) {
 	l.send("", func() {
 		l.t.collect()
-		l.t.curve.followed = curve
+		l.t.curve.repeated = r
 	})
 }
 
@@ -243,6 +243,7 @@ func (l *Live) advance() {
 	before := l.t.run.Seen
 	l.playing = l.t.step(l.played.ctx)
 	l.t.follow()
+	l.t.rejoin()
 	now, r := time.Now(), &l.t.run
 	if before < l.pauseAt && r.Seen >= l.pauseAt {
 		l.playing, l.pauseAt = false, 0

@@ -29,8 +29,7 @@ func StartAt(d *data.Dataset, r *Run, history []*Run, o Options) (*Live, error) 
 	}
 	l := newLive(room{d.All, o.Threads})
 	l.history = slices.DeleteFunc(slices.Clone(history), func(earlier *Run) bool { return earlier.Step >= r.Step })
-	l.history = append(l.history, r)
-	l.bound()
+	l.history = bounded(append(l.history, r))
 	l.latest.Store(&Frame{Run: r, History: slices.Clip(l.history)})
 	go l.own(func() {
 		t, err := Resume(d, r, o)

@@ -37,9 +37,7 @@ type Run struct {
 	// Kernel names the vector code that took the steps, or several joined by "+"
 	// if the run was resumed under another. It is empty where that is not known.
 	Kernel string `json:"kernel,omitzero"`
-	// Arithmetic counts the changes of rounding that came before the run's first step.
-	Arithmetic int    `json:"arithmetic,omitzero"`
-	Status     Status `json:"status"`
+	Status Status `json:"status"`
 	// Trouble is set while Status is Diverged. The model is the last good one.
 	Trouble *Trouble `json:"trouble,omitzero"`
 	Curve   []Point  `json:"curve"`

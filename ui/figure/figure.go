@@ -140,13 +140,15 @@ func (f *Figure) Save(ctx context.Context, path string, sources ...Source) (Note
 	} else {
 		figure, err = f.together(ctx, path, sources)
 	}
+	notes := Notes{Warning: figure.Input.Mismatch}
+	figure.Warn = func(mismatch string) { notes.Warning = mismatch }
 	if err == nil {
 		err = figure.Save(ctx, path, f.Threads, f.Progress)
 	}
 	if extension := plot.Extension(path); err != nil || extension == ".csv" || extension == ".gif" {
-		return Notes{}, err
+		return notes, err
 	}
-	notes := Notes{Warning: figure.FontWarning(path)}
+	notes.Warning = cmp.Or(notes.Warning, figure.FontWarning(path))
 	if look := f.options.Look; look.Print && !look.Caption {
 		notes.Caption = figure.Caption()
 	}

@@ -7,8 +7,8 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/study"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/plot"
 )
 
 // accuracies writes a table of accuracy, and returns its rows for each benchmark.
@@ -20,8 +20,8 @@ func (w *writer) accuracies(table, topic string, entries []study.Entry) [][]Row 
 		r := w.row(table, accuracy, entry)
 		rows = append(rows, r)
 		lines = append(lines, []string{
-			r.Data, r.title(), plot.Size(r.Hidden), known(r.Epochs, plot.Count), known(r.Paper, r.number), r.ours(), r.difference(),
-			known(r.RawPixels, r.number), known(r.Parameters, plot.Count), known(r.Seconds, seconds),
+			r.Data, r.title(), words.Size(r.Hidden), known(r.Epochs, words.Count), known(r.Paper, r.number), r.ours(), r.difference(),
+			known(r.RawPixels, r.number), known(r.Parameters, words.Count), known(r.Seconds, seconds),
 		})
 	}
 	w.table(2, []string{"Data", "Model", "Hidden", "Epochs", "Paper", "Ours", "Difference", "Raw pixels", "Parameters", "Seconds"}, lines)
@@ -55,9 +55,9 @@ func pick(rows []Row, wanted func(study.Setup) bool) (Row, []Row) {
 
 func is(k model.Kind) func(study.Setup) bool { return func(t study.Setup) bool { return t.Model == k } }
 
-func bySize(r Row) string { return plot.Size(r.Hidden) }
+func bySize(r Row) string { return words.Size(r.Hidden) }
 
-func byEpochs(r Row) string { return plot.Count(r.Epochs) + " epochs" }
+func byEpochs(r Row) string { return words.Count(r.Epochs) + " epochs" }
 
 func (w *writer) recognition() {
 	w.paragraph(`The paper gives no hidden size; ours were chosen on validation data. We read its "iteration times" as epochs.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/command"
-	"kronoscope/ui/internal/plot"
 )
 
 // This file holds what comes before and after the experiments' own sections.
@@ -78,7 +78,7 @@ func (w *writer) shortfalls() {
 	w.paragraph("Of the %d figures that we can set beside the papers', ours is the lower in %d.", len(compared), len(short))
 	var rows [][]string
 	for _, r := range short {
-		rows = append(rows, []string{r.Table, r.Data, r.title(), plot.Size(r.Hidden), known(r.Epochs, plot.Count), r.number(r.Paper), r.ours(), r.difference()})
+		rows = append(rows, []string{r.Table, r.Data, r.title(), words.Size(r.Hidden), known(r.Epochs, words.Count), r.number(r.Paper), r.ours(), r.difference()})
 	}
 	if rows != nil {
 		w.table(3, []string{"Where", "Data", "Model", "Hidden", "Epochs", "Paper", "Ours", "Difference"}, rows)
@@ -98,7 +98,7 @@ func (w *writer) data() {
 	for _, s := range w.study.Benchmarks {
 		row := []string{s.Title, s.Protocol, string(NotRun), "", "", ""}
 		if s.Data != nil {
-			row = append(row[:2], "`"+s.Data.Fingerprint()+"`", strconv.Itoa(w.study.Splits(s.Benchmark)), plot.Count(s.Train), plot.Count(s.Test))
+			row = append(row[:2], "`"+s.Data.Fingerprint()+"`", strconv.Itoa(w.study.Splits(s.Benchmark)), words.Count(s.Train), words.Count(s.Test))
 		}
 		rows = append(rows, row)
 	}
@@ -116,7 +116,7 @@ func (w *writer) settings() {
 	for _, r := range w.Rows {
 		for _, record := range w.study.Records(r.setup) {
 			row := [3]string{r.setup.Benchmark.Title, r.setup.Model.Title(), "`" + flags(record.Settings) + "`"}
-			sizes[row] = appendNew(sizes[row], plot.Size(r.Hidden))
+			sizes[row] = appendNew(sizes[row], words.Size(r.Hidden))
 		}
 	}
 	var rows [][]string

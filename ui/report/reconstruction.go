@@ -7,6 +7,7 @@ import (
 
 	"kronoscope/model/study"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
 )
@@ -23,7 +24,7 @@ func (w *writer) reconstruction() {
 			r.Status = Unfinished // its figures have lost their run file
 		}
 		w.Rows = append(w.Rows, r)
-		lines = append(lines, []string{r.Model, plot.Size(r.Hidden), known(r.Epochs, plot.Count), r.ours(), known(r.Parameters, plot.Count), known(r.Seconds, seconds)})
+		lines = append(lines, []string{r.Model, words.Size(r.Hidden), known(r.Epochs, words.Count), r.ours(), known(r.Parameters, words.Count), known(r.Seconds, seconds)})
 	}
 	w.table(1, []string{"Model", "Hidden", "Epochs", "Error", "Parameters", "Seconds"}, lines)
 	if len(runs) < len(lines) {
@@ -42,7 +43,7 @@ func (w *writer) reconstruction() {
 		curve.Name, curve.Colour = r.Settings.Model.Title(), i
 		chart.Series = append(chart.Series, curve)
 	}
-	limit, err := plot.Limit(w.ctx, runs[0].Model.Shape(), &parts, 0)
+	limit, err := train.Limit(w.ctx, runs[0].Shape(), parts.Train, parts.HeldOut(), 0)
 	w.fail(err)
 	if err != nil {
 		return

@@ -9,6 +9,7 @@ import (
 	"kronoscope/model/metric"
 	"kronoscope/model/study"
 	"kronoscope/model/superres"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/plot"
 )
 
@@ -50,7 +51,7 @@ The least-squares map is about the limit of MVGRBM, which is linear. Our sparse 
 
 	var lines [][]string
 	for _, m := range []method{methods[sparseCoding], methods[mvrbm], methods[mvgrbm], methods[accurate]} {
-		lines = append(lines, []string{m.Model, plot.Size(m.Hidden), known(m.Epochs, plot.Count), known(m.Parameters, plot.Count), known(m.Seconds, seconds)})
+		lines = append(lines, []string{m.Model, words.Size(m.Hidden), known(m.Epochs, words.Count), known(m.Parameters, words.Count), known(m.Seconds, seconds)})
 	}
 	if methods[mvgrbm].upscaler != nil {
 		w.table(1, []string{"Model", "Hidden", "Epochs", "Parameters", "Seconds"}, lines)

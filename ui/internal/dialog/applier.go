@@ -17,11 +17,11 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/apply"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/words"
 )
 
 // applier shows what the model makes of some images, the oddest first, and saves it.

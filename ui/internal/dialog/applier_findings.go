@@ -9,9 +9,8 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model/apply"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/plot"
-	"kronoscope/ui/internal/words"
 )
 
 // findings is what is kept of a job's results: enough to sort the images by. It is immutable.
@@ -107,7 +106,7 @@ func (f *findings) summary() string {
 			wrong++
 		}
 	}
-	return text + "; " + plot.Count(wrong) + " classified wrongly"
+	return text + "; " + words.Count(wrong) + " classified wrongly"
 }
 
 // An order sorts the images by a figure, the greatest first.
@@ -166,7 +165,7 @@ func (f *findings) draw(ctx context.Context, o order, page int) (picture.Picture
 		return nil
 	})
 	caption := fmt.Sprintf("%s to %s of %s. Point at one for its file and its figures.",
-		plot.Count(page*pageSize+1), plot.Count(page*pageSize+len(indices)), plot.Count(len(f.scores)))
+		words.Count(page*pageSize+1), words.Count(page*pageSize+len(indices)), words.Count(len(f.scores)))
 	switch predicts, reconstructs := f.job.Predicts(), job.Run.Shape().Reconstructs(); {
 	case predicts && reconstructs:
 		caption += " Below it are the class that it is taken for, and then its error."

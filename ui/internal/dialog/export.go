@@ -3,13 +3,14 @@ package dialog
 
 import (
 	"context"
+	"errors"
 	"os"
 
 	"kronoscope/data"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
-	"kronoscope/ui/internal/words"
 )
 
 // ExportPreferences are the settings that the user last chose.
@@ -110,16 +111,22 @@ func (x *Exporter) AskAll() {
 	}
 	all.Options.Look.Height = 0 // no one height suits every kind
 	x.host.Kit().Files.AskSave("Export all to a new folder", words.FileName(all.Run)+"-figures", []string{""}, func(path string) {
-		x.saveSlowly("Exporting", path, func(ctx context.Context, progress data.Progress) error {
+		x.saveSlowly("Exporting", path, func(ctx context.Context, progress data.Progress) (string, error) {
 			all.Progress = progress
-			return all.ExportAll(ctx, path)
+			return "", all.ExportAll(ctx, path)
 		})
 	})
 }
 
 // saveSlowly is [host.Save] for a long job, which shows its progress and can be cancelled.
-func (x *Exporter) saveSlowly(label, path string, save func(context.Context, data.Progress) error) {
+func (x *Exporter) saveSlowly(label, path string, save func(context.Context, data.Progress) (warning string, err error)) {
 	x.host.Jobs().StartSave(label, func(ctx context.Context, progress data.Progress) (func(), error) {
-		return func() { x.host.Say("Saved " + path) }, save(ctx, progress)
+		warning, err := save(ctx, progress)
+		return func() {
+			x.host.Say("Saved " + path)
+			if warning != "" {
+				x.host.Report(errors.New(warning))
+			}
+		}, err
 	})
 }

@@ -11,9 +11,9 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/command"
 	"kronoscope/ui/internal/library"
-	"kronoscope/ui/internal/words"
 )
 
 // A RunFile is a run for a command to read.

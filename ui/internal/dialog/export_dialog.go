@@ -10,12 +10,12 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/data"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
-	"kronoscope/ui/internal/words"
 )
 
 // figureDialog previews a figure while the user chooses its size, look and format.
@@ -151,17 +151,19 @@ func (e *figureDialog) save(path string) {
 	switch {
 	case e.extension == ".gif":
 		f.Input.Data = e.data
-		e.exporter.saveSlowly("Filming", path, func(ctx context.Context, progress data.Progress) error {
-			return f.Save(ctx, path, threads, progress)
+		e.exporter.saveSlowly("Filming", path, func(ctx context.Context, progress data.Progress) (warning string, err error) {
+			f.Warn = func(mismatch string) { warning = mismatch }
+			err = f.Save(ctx, path, threads, progress)
+			return warning, err
 		})
 	case f.Measure != nil:
-		e.exporter.saveSlowly("Measuring", path, func(ctx context.Context, _ data.Progress) error {
+		e.exporter.saveSlowly("Measuring", path, func(ctx context.Context, _ data.Progress) (string, error) {
 			measured, err := f.Measure(ctx, threads)
 			if err != nil {
-				return err
+				return "", err
 			}
 			measured.Options = f.Options
-			return measured.Save(ctx, path, threads, nil)
+			return measured.Input.Mismatch, measured.Save(ctx, path, threads, nil)
 		})
 	default:
 		host.Save(e.host, path, func() error { return f.Save(context.Background(), path, threads, nil) })

@@ -9,9 +9,9 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/plot"
-	"kronoscope/ui/internal/words"
 )
 
 // A preset is the style and the sizes that suit a place.

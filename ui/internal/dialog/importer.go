@@ -15,13 +15,13 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/data"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/session"
-	"kronoscope/ui/internal/words"
 )
 
 // importer previews data, and lets the user correct how it is read before
@@ -124,17 +124,17 @@ func describe(set *data.Set) string {
 	if set.InColour() {
 		kind = "colour images"
 	}
-	return fmt.Sprintf("%s %s of %s, %s", plot.Count(set.Len()), kind, plot.Size(set.ImageSize()), words.Classes(set.Classes))
+	return fmt.Sprintf("%s %s of %s, %s", words.Count(set.Len()), kind, words.Size(set.ImageSize()), words.Classes(set.Classes))
 }
 
 func (im *importer) preview(d *data.Dataset) {
 	im.found, im.task = d, nil
 	parts, validation := d.Parts(1, d.DefaultHoldout(1)), ""
 	if parts.Validation != nil {
-		validation = ", " + plot.Count(parts.Validation.Len()) + " to validate"
+		validation = ", " + words.Count(parts.Validation.Len()) + " to validate"
 	}
 	im.summary.Set(fmt.Sprintf("%s: %s to train on%s and %s to test",
-		describe(d.All), plot.Count(parts.Train.Len()), validation, plot.Count(parts.Test.Len())))
+		describe(d.All), words.Count(parts.Train.Len()), validation, words.Count(parts.Test.Len())))
 	thumbnails := plot.Thumbnails(d.All)
 	if d.Doubts != nil {
 		thumbnails = picture.Titled{Picture: thumbnails, Caption: "As they are read now. If the others look right, click them."}

@@ -9,11 +9,11 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"kronoscope/data"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
-	"kronoscope/ui/internal/words"
 )
 
 // readings shows thumbnails of each plausible way to read some data. A click on one chooses it.

@@ -16,9 +16,9 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host"
-	"kronoscope/ui/internal/words"
 	"kronoscope/ui/report"
 )
 

@@ -11,9 +11,9 @@ import (
 	"fyne.io/fyne/v2/layout"
 
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host"
-	"kronoscope/ui/internal/words"
 )
 
 // A Knob is the control of one setting. It shows what the run has, whoever changed it.

@@ -5,8 +5,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/words"
 )
 
 // A Slim is a slider under its name and value.

@@ -192,7 +192,7 @@ const (
 )
 
 func (p *parser) tab(rest string) error {
-	p.step.Tab = strings.Join(words(rest), "-")
+	p.step.Tab = strings.Join(splitList(rest), "-")
 	if p.tabs == nil {
 		return nil
 	}
@@ -229,12 +229,12 @@ func controls(list string) ([]string, error) {
 	for _, s := range train.Table() {
 		known = append(known, s.Name)
 	}
-	for _, name := range words(list) {
+	for _, name := range splitList(list) {
 		if err := among("control", name, known); err != nil {
 			return nil, err
 		}
 	}
-	return words(list), nil
+	return splitList(list), nil
 }
 
 func (p *parser) hide(rest string) error {

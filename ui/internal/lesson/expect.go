@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/picture"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/session"
 	"kronoscope/ui/internal/teach"
@@ -160,7 +160,7 @@ func (e Expectation) check(s observed) error {
 	var found []string
 	for _, o := range []Operand{e.Left, e.Right} {
 		if o.Figure != "" {
-			found = append(found, o.Figure+" is "+picture.Number(o.figure().of(s), 4))
+			found = append(found, o.Figure+" is "+words.Number(o.figure().of(s), 4))
 		}
 	}
 	return fmt.Errorf("expected %s, but %s", e.Text, cmp.Or(strings.Join(found, " and "), "it is not so"))

@@ -33,8 +33,8 @@ var plain = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u00a
 // tidy puts single spaces between words.
 func tidy(line string) string { return strings.Join(strings.Fields(line), " ") }
 
-// words splits a list at commas and spaces, in lower case.
-func words(list string) []string {
+// splitList splits a list at commas and spaces, in lower case.
+func splitList(list string) []string {
 	return strings.Fields(strings.NewReplacer(",", " ", ";", " ").Replace(strings.ToLower(list)))
 }
 

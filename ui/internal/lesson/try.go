@@ -34,7 +34,7 @@ func findAction(name string) (action, error) {
 
 func (p *parser) try(rest string) error {
 	p.step.Tab = tryTab
-	for list := words(rest); len(list) > 0; list = list[1:] {
+	for list := splitList(rest); len(list) > 0; list = list[1:] {
 		try := Try{Action: list[0]}
 		if _, err := findAction(try.Action); err != nil {
 			return err

@@ -4,6 +4,8 @@ import (
 	"image/color"
 	"math"
 
+	"kronoscope/model/words"
+
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/text"
@@ -178,7 +180,7 @@ func tickLabel(v float64) string {
 			break
 		}
 	}
-	return Number(v, digits)
+	return words.Number(v, digits)
 }
 
 // plotCanvas lets gonum/plot draw on a Canvas, as both its canvas and its text

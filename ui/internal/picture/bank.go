@@ -3,6 +3,8 @@ package picture
 import (
 	"fmt"
 	"slices"
+
+	"kronoscope/model/words"
 )
 
 // bankLayout is where a bank's tiles lie.
@@ -179,7 +181,7 @@ func (b FilterBank) pointAt(c *Canvas, layout bankLayout, i int) {
 	side, pad := min(c.Em(15), c.bounds.H*0.45), c.snap(c.Em(0.7))
 	w, h := c.fitTile(side, side, b.I, b.J)
 	m, f := b.Filter(k, l), c.Small()
-	caption := fmt.Sprintf("k %d, l %d · peak %s", k+1, l+1, Number(float64(Extreme(m.Data)), 2))
+	caption := fmt.Sprintf("k %d, l %d · peak %s", k+1, l+1, words.Number(float64(Extreme(m.Data)), 2))
 	var margin float64
 	if b.Separable() && b.Chroma == nil {
 		margin = 1.5 * pad

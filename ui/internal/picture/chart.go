@@ -3,6 +3,8 @@ package picture
 import (
 	"math"
 	"slices"
+
+	"kronoscope/model/words"
 )
 
 // A Chart is lines over shared axes. Points that are not finite, or not
@@ -178,7 +180,7 @@ func (ch Chart) drawReadout(c *Canvas, a axes, p Point) {
 	const maxLines = 12
 	x := a.plot.X.Min + (p.X-a.area.X)/a.area.W*(a.plot.X.Max-a.plot.X.Min)
 	c.Line(Pen{Colour: c.Ink.Muted, Width: 1}, Point{p.X, a.area.Y}, Point{p.X, a.area.Bottom()})
-	lines := []string{ch.XLabel + " " + Number(x, 3)}
+	lines := []string{ch.XLabel + " " + words.Number(x, 3)}
 	for _, s := range ch.Series {
 		i, _ := slices.BinarySearch(s.X, x)
 		if i == len(s.X) || i > 0 && x-s.X[i-1] < s.X[i]-x {
@@ -188,9 +190,9 @@ func (ch Chart) drawReadout(c *Canvas, a axes, p Point) {
 			continue
 		}
 		c.Dot(Point{a.x(s.X[i]), a.y(s.Y[i])}, c.Em(0.32), c.Ink.Series(s.Colour))
-		line := s.Name + "  " + Number(s.Y[i], 4)
+		line := s.Name + "  " + words.Number(s.Y[i], 4)
 		if s.Spread != nil {
-			line += " ± " + Number(s.Spread[i], 2)
+			line += " ± " + words.Number(s.Spread[i], 2)
 		}
 		lines = append(lines, line)
 	}

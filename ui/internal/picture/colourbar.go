@@ -1,5 +1,7 @@
 package picture
 
+import "kronoscope/model/words"
+
 // colourBarWidth is the room that a colour bar takes on a screen, in ems. It is
 // fixed so that the picture beside it keeps still while the numbers change.
 const colourBarWidth = 5.4
@@ -81,7 +83,7 @@ func (c *Canvas) pointEnds(bar Rect, s Scale) {
 func (s Scale) labels() []string {
 	const mostDigits = 6
 	for digits := 2; ; digits++ {
-		lo, middle, hi := Number(float64(s.Lo), digits), Number(float64(s.Lo+s.Hi)/2, digits), Number(float64(s.Hi), digits)
+		lo, middle, hi := words.Number(float64(s.Lo), digits), words.Number(float64(s.Lo+s.Hi)/2, digits), words.Number(float64(s.Hi), digits)
 		if lo != middle && middle != hi || s.Lo == s.Hi || digits == mostDigits {
 			return []string{lo, middle, hi}
 		}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+
+	"kronoscope/model/words"
 )
 
 // A HeatMap shows a matrix with a colour bar. NaN leaves a cell empty.
@@ -64,7 +66,7 @@ func (m HeatMap) Draw(c *Canvas, box Rect) {
 		if m.Tip != nil {
 			c.Tip(m.Tip(row, col)...)
 		} else {
-			c.Tip(Number(float64(m.Values.Row(row)[col]), 4), fmt.Sprintf("%s, %s",
+			c.Tip(words.Number(float64(m.Values.Row(row)[col]), 4), fmt.Sprintf("%s, %s",
 				cellName(m.RowTitle, "row", m.RowNames, row), cellName(m.ColTitle, "column", m.ColNames, col)))
 		}
 	}

@@ -1,6 +1,10 @@
 package picture
 
-import "math"
+import (
+	"math"
+
+	"kronoscope/model/words"
+)
 
 // A Histogram shows how some sets of values are spread, over shared bins.
 type Histogram struct {
@@ -90,9 +94,9 @@ func (h Histogram) Draw(c *Canvas, box Rect) {
 	}
 	if _, bin, ok := c.PointedCell(a.area, 1, histogramBins); ok {
 		c.Fill(Rect{a.x(h.edge(bin)), a.area.Y, a.area.W / histogramBins, a.area.H}, Fade(c.Ink.Muted, 0.2))
-		lines := []string{Number(h.edge(bin), 3) + " to " + Number(h.edge(bin+1), 3)}
+		lines := []string{words.Number(h.edge(bin), 3) + " to " + words.Number(h.edge(bin+1), 3)}
 		for _, s := range h.series {
-			lines = append(lines, s.Name+"  "+Number(s.Y[bin], 3)+"%")
+			lines = append(lines, s.Name+"  "+words.Number(s.Y[bin], 3)+"%")
 		}
 		c.Tip(lines...)
 	}

@@ -3,6 +3,8 @@ package picture
 import (
 	"cmp"
 	"fmt"
+
+	"kronoscope/model/words"
 )
 
 // A LabelledMatrix is one step of a calculation: a matrix under a heading. A [Grid] of one row makes them a chain.
@@ -68,7 +70,7 @@ func (s LabelledMatrix) drawValues(c *Canvas, tile Rect) {
 		c.Frame(cell, c.Ink.Text, 1.5)
 	}
 	if row, col, ok := c.PointedCell(tile, m.Rows*fine, m.Cols*fine); ok && fine == 1 {
-		c.Tip(Number(float64(m.Row(row)[col]), 3), fmt.Sprintf("row %d, column %d", row+1, col+1))
+		c.Tip(words.Number(float64(m.Row(row)[col]), 3), fmt.Sprintf("row %d, column %d", row+1, col+1))
 	}
 }
 

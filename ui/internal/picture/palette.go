@@ -4,8 +4,6 @@ import (
 	"encoding/binary"
 	"image/color"
 	"math"
-	"strconv"
-	"strings"
 )
 
 // A Palette turns values into colours.
@@ -127,17 +125,3 @@ func legible(on color.NRGBA) color.NRGBA {
 	}
 	return rgb(0xffffff)
 }
-
-// Number writes v to so many significant digits, with a true minus sign.
-func Number(v float64, digits int) string {
-	if math.IsNaN(v) || math.IsInf(v, 0) {
-		return "–"
-	}
-	s := strconv.FormatFloat(v, 'e', digits-1, 64)
-	if rounded, _ := strconv.ParseFloat(s, 64); v == 0 || math.Abs(rounded) >= 1e-4 && math.Abs(rounded) < 1e6 {
-		s = strconv.FormatFloat(rounded, 'f', -1, 64)
-	}
-	return tidyNumber.Replace(s)
-}
-
-var tidyNumber = strings.NewReplacer("e-0", "e−", "e+0", "e", "e+", "e", "-", "−")

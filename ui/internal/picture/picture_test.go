@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 
+	"kronoscope/model/words"
+
 	"pgregory.net/rapid"
 )
 
@@ -173,8 +175,8 @@ func TestWriteRefusesAbsurdPages(t *testing.T) {
 
 func TestNumber(t *testing.T) {
 	for v, want := range map[float64]string{0: "0", -0.1678: "−0.17", 1234: "1200", 3e-7: "3.0e−7", math.Inf(1): "–"} {
-		if got := Number(v, 2); got != want {
-			t.Errorf("Number(%g) is %q, want %q", v, got, want)
+		if got := words.Number(v, 2); got != want {
+			t.Errorf("words.Number(%g) is %q, want %q", v, got, want)
 		}
 	}
 }

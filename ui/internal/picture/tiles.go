@@ -1,6 +1,10 @@
 package picture
 
-import "math"
+import (
+	"math"
+
+	"kronoscope/model/words"
+)
 
 // A NamedTiles shows signed matrices of one shape, each above its name, on one scale.
 type NamedTiles struct {
@@ -21,7 +25,7 @@ func (s NamedTiles) Draw(c *Canvas, box Rect) {
 		for _, v := range tile.Data {
 			squares += v * v / float32(len(s.Tiles)*len(tile.Data))
 		}
-		g.Columns = append(g.Columns, GalleryColumn{Images: []Matrix{tile}, Caption: s.Names[i], Tip: []string{s.Names[i], "largest magnitude " + Number(float64(peak), 3)}})
+		g.Columns = append(g.Columns, GalleryColumn{Images: []Matrix{tile}, Caption: s.Names[i], Tip: []string{s.Names[i], "largest magnitude " + words.Number(float64(peak), 3)}})
 	}
 	// A few strong values must not wash out the rest.
 	scale := c.Signed(min(extreme, 3*float32(math.Sqrt(float64(squares)))))

@@ -1,12 +1,6 @@
 package plot
 
 import (
-	"context"
-	"errors"
-	"math"
-
-	"kronoscope/data"
-	"kronoscope/model/train"
 	"kronoscope/ui/internal/picture"
 )
 
@@ -36,38 +30,3 @@ func (h half) Draw(c *picture.Canvas, box picture.Rect) {
 }
 
 const animationFrames = 40
-
-// A Frames is a run from its first step to its present one.
-type Frames []*train.Run
-
-// RecordFrames trains a run again from its record, and keeps snapshots along the way.
-// They crowd at the start, where most changes.
-func RecordFrames(ctx context.Context, r *train.Run, d *data.Dataset, threads int, progress data.Progress) (Frames, error) {
-	if d == nil {
-		return nil, errors.New("an animation trains the run again, and so needs its data")
-	}
-	t, err := train.Replay(d, r, train.Options{Threads: threads, NoCurve: true})
-	if err != nil {
-		return nil, err
-	}
-	defer t.Close()
-	frames := Frames{t.Snapshot()}
-	for i := 1.0; i < animationFrames; i++ {
-		epoch := r.Epoch() * math.Pow(i/animationFrames, 2.5)
-		if epoch <= frames[len(frames)-1].Epoch() {
-			continue
-		}
-		if err := t.StopAt(epoch); err != nil {
-			return nil, err
-		}
-		frame := t.Train(ctx, nil)
-		if err := ctx.Err(); err != nil {
-			return nil, err
-		}
-		frames = append(frames, frame)
-		if progress != nil {
-			progress("training again", frame.Seen, r.Seen)
-		}
-	}
-	return append(frames, r), nil
-}

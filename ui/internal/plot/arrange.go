@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/blas/blas32"
 
 	"kronoscope/data"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 )
 
@@ -41,7 +42,7 @@ func (o BankOptions) arrange(bank picture.FilterBank, use []float64, ordered boo
 	}
 	a, top := Arrangement{Units: units, Cols: width}, o.Top
 	if len(units) < all {
-		a.words = Count(len(units))
+		a.words = words.Count(len(units))
 	}
 	merit, best := use, "most used"
 	if o.Order != ByUse {
@@ -61,7 +62,7 @@ func (o BankOptions) arrange(bank picture.FilterBank, use []float64, ordered boo
 		slices.SortStableFunc(a.Units, func(x, y int) int { return cmp.Compare(merit[y], merit[x]) })
 	}
 	if top > 0 && top < len(a.Units) {
-		a.Units, a.Cols, a.words = a.Units[:top], 0, fmt.Sprintf("The %s %s", Count(top), best)
+		a.Units, a.Cols, a.words = a.Units[:top], 0, fmt.Sprintf("The %s %s", words.Count(top), best)
 	}
 	if o.Order == ByLikeness {
 		chainByLikeness(bank, a.Units)
@@ -85,7 +86,7 @@ func (a Arrangement) zoomed(b Block) Arrangement {
 	if len(part.Units) == 0 { // the block lies past the end of a short last row
 		part.Units = a.Units[len(a.Units)-1:]
 	}
-	part.words = Count(len(part.Units))
+	part.words = words.Count(len(part.Units))
 	return part
 }
 

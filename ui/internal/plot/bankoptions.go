@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"kronoscope/data"
+	"kronoscope/model/words"
 )
 
 // BankOptions say which filters a bank shows, and how. The zero value shows
@@ -118,7 +119,7 @@ func (u UnitList) In(hidden data.Size) (units []int, width int, err error) {
 	listed := make([]bool, hidden.Rows*hidden.Cols)
 	for _, b := range blocks {
 		if b.Row+b.Rows > hidden.Rows || b.Col+b.Cols > hidden.Cols {
-			return nil, 0, fmt.Errorf("the hidden layer is %s, so it has no unit %d,%d", Size(hidden), b.Row+b.Rows, b.Col+b.Cols)
+			return nil, 0, fmt.Errorf("the hidden layer is %s, so it has no unit %d,%d", words.Size(hidden), b.Row+b.Rows, b.Col+b.Cols)
 		}
 		for _, unit := range b.of(hidden.Cols) {
 			if !listed[unit] {

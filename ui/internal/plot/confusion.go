@@ -8,9 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"kronoscope/data"
-	"kronoscope/model/metric"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 )
 
@@ -25,38 +24,17 @@ var Confusion = Kind{
 		Values: parsed(Text, parsePair, (*ClassPair).String, func(o *Options) **ClassPair { return &o.Pair }),
 	}},
 	Measure: func(ctx context.Context, s *Input, threads int) (err error) {
-		whole := WholeSample(s.Run, s.Parts)
-		s.Score, err = whole.Score(ctx, s.Run, threads)
-		if err == nil {
-			s.Baseline, err = whole.Baseline(ctx, threads)
+		set := s.Run.EvalSet(s.Parts)
+		s.Score, err = s.Run.Score(ctx, set, threads)
+		if s.Score == nil {
+			return err
 		}
+		result, err := s.Run.WithBaselines(ctx, train.Result{Accuracy: new(s.Score.Accuracy())}, set.Gallery, set.Test, threads)
 		if err == nil {
-			s.Untrained, err = whole.Untrained(ctx, s.Run, s.Parts.Train, threads)
+			s.Baseline, s.Untrained = result.RawAccuracy, result.Untrained.Accuracy
 		}
 		return err
 	},
-}
-
-// A Sample is the images that accuracy is measured on.
-type Sample struct {
-	Gallery *data.Set // the training images that 1-NN searches
-	Test    *data.Set // those that are classified
-	Final   bool      // they are the test part, and not the validation part
-}
-
-// WholeSample is all the test images for a finished run, and otherwise all those of [data.Parts.HeldOut].
-func WholeSample(r *train.Run, parts *train.Parts) Sample {
-	if r.Status == train.Finished || parts.Validation == nil {
-		return Sample{parts.Train, parts.Test, true}
-	}
-	return Sample{parts.Train, parts.Validation, false}
-}
-
-// A Score is how a model classified a sample.
-type Score struct {
-	Sample
-	*metric.Confusion
-	Copies int // of training images, among those classified
 }
 
 // A ClassPair is a place in a confusion matrix.
@@ -73,37 +51,6 @@ func parsePair(text string) (*ClassPair, error) {
 		return nil, errors.New("a row and a column that count from 1, as in 3,5")
 	}
 	return &ClassPair{True: row - 1, Predicted: col - 1}, nil
-}
-
-// Score classifies the sample with a run's model. It gives nil for unlabelled images.
-func (s Sample) Score(ctx context.Context, r *train.Run, threads int) (*Score, error) {
-	c, err := metric.Classify(ctx, r.Model, s.Gallery, s.Test, threads)
-	if c == nil {
-		return nil, err
-	}
-	return &Score{s, c, s.Test.CopiesOf(s.Gallery)}, nil
-}
-
-// Baseline is the accuracy of 1-NN on raw pixels, or nil for unlabelled images.
-func (s Sample) Baseline(ctx context.Context, threads int) (*float64, error) {
-	c, err := metric.ClassifyPixels(ctx, s.Gallery, s.Test, threads)
-	if c == nil {
-		return nil, err
-	}
-	return new(c.Accuracy()), nil
-}
-
-// Untrained is the accuracy of the run's model as it would begin on its training images, or nil for unlabelled ones.
-func (s Sample) Untrained(ctx context.Context, r *train.Run, training *data.Set, threads int) (*float64, error) {
-	untrained, err := r.Untrained(training)
-	if err != nil {
-		return nil, err
-	}
-	score, err := s.Score(ctx, untrained, threads)
-	if score == nil {
-		return nil, err
-	}
-	return new(score.Accuracy()), nil
 }
 
 func drawConfusion(s Input, o Options) picture.Titled {
@@ -144,7 +91,7 @@ func scoreCaption(s Input) string {
 		images = someOf(s.Score.Test.Len(), s.Parts.HeldOut().Len()) + " validation images"
 	}
 	if s.Score.Copies > 0 {
-		images += fmt.Sprintf(" (%s are copies of training images)", Count(s.Score.Copies))
+		images += fmt.Sprintf(" (%s are copies of training images)", words.Count(s.Score.Copies))
 	}
 	return fmt.Sprintf("%s %s; untrained %s; 1-NN on raw pixels %s\nOn %s; 1-NN searches %s training images",
 		method, Percent(s.Score.Accuracy()), untrained, baseline, images, someOf(s.Score.Gallery.Len(), s.Parts.Train.Len()))
@@ -153,7 +100,7 @@ func scoreCaption(s Input) string {
 // Percent writes an accuracy.
 func Percent(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) }
 
-func drawPair(score *Score, pair ClassPair) picture.Titled {
+func drawPair(score *train.Score, pair ClassPair) picture.Titled {
 	const most = 120
 	var found []int
 	for i, guess := range score.Predicted {

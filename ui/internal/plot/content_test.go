@@ -212,7 +212,8 @@ func TestHiddenMeansBelongToTheirImages(t *testing.T) {
 		if signed := one.Map.Scale == (picture.Scale{}); signed == m.Shape().HiddenUnits().Bounded() {
 			t.Errorf("the scale is %v", one.Map.Scale)
 		}
-		rows, batch := drawn[picture.Flagged](t, Units, &s, Options{}).Map.Values, s.UnitStats.batch
+		rows := drawn[picture.Flagged](t, Units, &s, Options{}).Map.Values
+		batch, _ := unitRaster(s.UnitStats)
 		for i := range rasterImages {
 			if !near(rows.Row(i), m.Hidden(pixelsOf(batch, i))) || i > 0 && batch.Label(i) < batch.Label(i-1) {
 				t.Errorf("row %d is not its image's, or is out of its class's order", i)

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"kronoscope/data"
 	"kronoscope/model"
-	"kronoscope/model/metric"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/picture"
 )
@@ -16,52 +14,20 @@ import (
 var Curves = Kind{
 	Name: "curves", Draw: drawCurves, Table: curveTable, Aspect: 0.6,
 	Measure: func(ctx context.Context, s *Input, threads int) (err error) {
-		s.Limit, err = Limit(ctx, s.Run.Model.Shape(), s.Parts, threads)
+		s.Limit, err = train.Limit(ctx, s.Run.Shape(), s.Parts.Train, s.Parts.HeldOut(), threads)
 		return err
 	},
 }
 
-// Limit is the level that a curve is drawn against, on the curve's own
-// held-out images: the error of PCA, two-sided for a matrix model, to this shape or,
-// for a model that predicts, that of 1-NN on raw pixels.
-func Limit(ctx context.Context, shape model.Shape, parts *train.Parts, threads int) (*float64, error) {
-	probe := train.Probe(parts.HeldOut(), shape.Kind)
-	if !shape.Predicts() {
-		return linearLimit(ctx, shape, parts.Train, probe, threads)
-	}
-	accuracy, err := Sample{Gallery: parts.Train, Test: probe}.Baseline(ctx, threads)
-	if accuracy == nil {
-		return nil, err
-	}
-	return new(1 - *accuracy), nil
-}
-
-// TrainLimit is a generative model's [Limit] on the curve's training images.
-func TrainLimit(ctx context.Context, shape model.Shape, parts *train.Parts, threads int) (*float64, error) {
-	return linearLimit(ctx, shape, parts.Train, train.Probe(parts.Train, shape.Kind), threads)
-}
-
-func linearLimit(ctx context.Context, shape model.Shape, fitted, images *data.Set, threads int) (*float64, error) {
-	limit, err := metric.LinearLimit(ctx, shape, fitted, images, threads)
-	if limit < 1e-4 {
-		limit = 0 // a projection that loses nothing; its rounding error would stretch a log scale
-	}
-	return &limit, err
-}
-
-// CurveNames are the words for the error that a run's curve records, and for its [Limit].
-type CurveNames struct{ Title, Axis, Limit string }
+// CurveNames are the words for the error that a run's curve records.
+type CurveNames struct{ Title, Axis string }
 
 // CurveNamesOf gives the words for a model's curve.
 func CurveNamesOf(shape model.Shape) CurveNames {
 	if shape.Predicts() {
-		return CurveNames{"Classification error", "share wrong", "1-NN on raw pixels"}
+		return CurveNames{"Classification error", "share wrong"}
 	}
-	names := CurveNames{"Reconstruction error", "‖X − X′‖ / ‖X‖", "two-sided PCA"}
-	if shape.Has("W") || shape.Terms > 1 || shape.Colour {
-		names.Limit = "PCA"
-	}
-	return names
+	return CurveNames{"Reconstruction error", "‖X − X′‖ / ‖X‖"}
 }
 
 // HeldOutName says which images a run's curve and panels show: "validation" ones if it has any, or else "test".
@@ -89,7 +55,7 @@ func drawCurves(s Input, o Options) picture.Titled {
 	s.placeInTime(&chart, onTrain, onHeldOut)
 	t := picture.Titled{Title: names.Title}
 	if s.Limit != nil {
-		chart.Limits = []picture.Limit{{Name: fmt.Sprintf("%s, %.3f", names.Limit, *s.Limit), Y: *s.Limit}}
+		chart.Limits = []picture.Limit{{Name: fmt.Sprintf("%s, %.3f", train.LimitName(r.Shape()), *s.Limit), Y: *s.Limit}}
 	}
 	if s.Parts != nil {
 		held := s.Parts.HeldOut()

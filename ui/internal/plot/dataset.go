@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"kronoscope/data"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 )
 
@@ -38,9 +39,9 @@ func ClassCounts(train, test *data.Set) picture.Picture {
 	for i := range test.Len() {
 		bars.all[test.Label(i)]++
 	}
-	each := Count(slices.Max(bars.all))
+	each := words.Count(slices.Max(bars.all))
 	if least := slices.Min(bars.all); least < slices.Max(bars.all) {
-		each = Count(least) + " to " + each
+		each = words.Count(least) + " to " + each
 	}
 	return picture.Titled{Picture: bars, Caption: fmt.Sprintf("Images of each class: %s. The paler part is for testing.", each)}
 }
@@ -66,6 +67,6 @@ func (b classBars) Draw(c *picture.Canvas, box picture.Rect) {
 		}
 	}
 	if _, t, ok := c.PointedCell(box, 1, len(b.names)); ok {
-		c.Tip("class "+b.names[t], Count(b.train[t])+" for training", Count(b.all[t]-b.train[t])+" for testing")
+		c.Tip("class "+b.names[t], words.Count(b.train[t])+" for training", words.Count(b.all[t]-b.train[t])+" for testing")
 	}
 }

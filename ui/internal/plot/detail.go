@@ -10,6 +10,7 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/metric"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 )
 
@@ -38,10 +39,10 @@ func NewFilterDetail(ctx context.Context, s Input, o Options, earlier []*train.R
 	for _, r := range spreadOut(append(earlier, s.Run)) {
 		m, _ := o.onAxes(r.Model)
 		filter := FilterBank(m, 0).Filter(d.unit.K, d.unit.L)
-		epoch := picture.Number(r.Epoch(), 2)
+		epoch := words.Number(r.Epoch(), 2)
 		d.history = append(d.history, picture.GalleryColumn{
 			Images: []picture.Matrix{filter}, Caption: epoch,
-			Tip: []string{"epoch " + epoch, "length " + picture.Number(picture.Norm(filter.Data), 3)},
+			Tip: []string{"epoch " + epoch, "length " + words.Number(picture.Norm(filter.Data), 3)},
 		})
 	}
 	if s.Parts == nil {
@@ -96,7 +97,7 @@ func (d *FilterDetail) findExciting(ctx context.Context, m *model.Model, set *da
 	d.searched = set.Len()
 	for _, a := range answers[:min(len(answers), excitingImages)] {
 		one := set.Subset([]int{a.image})
-		tip := []string{"hidden mean " + picture.Number(float64(a.mean), 3)}
+		tip := []string{"hidden mean " + words.Number(float64(a.mean), 3)}
 		if one.Classes != nil {
 			tip = append(tip, "class "+one.Classes[one.Label(0)])
 		}

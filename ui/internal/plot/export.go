@@ -53,7 +53,10 @@ func (f Exporter) ExportAll(ctx context.Context, folder string) error {
 		}
 	}
 	if f.Data != nil {
-		overview := Figure{Overview, s, f.Options}
+		overview := Figure{Kind: Overview, Input: s, Options: f.Options}
+		overview.Warn = func(mismatch string) {
+			fmt.Fprintf(&notes, "# The animation is only like the run, since %s.\n", mismatch)
+		}
 		look := &overview.Options.Look
 		look.Width, look.Height, look.DPI, look.FontSize = 0, 0, 0, 0
 		if err := overview.Save(ctx, filepath.Join(folder, "overview.gif"), f.Threads, f.Progress); err != nil {
@@ -69,7 +72,7 @@ func (f Exporter) saveKind(ctx context.Context, folder string, kind Kind, s *Inp
 			return err
 		}
 	}
-	figure := Figure{kind, *s, f.Options}
+	figure := Figure{Kind: kind, Input: *s, Options: f.Options}
 	if why := figure.WhyEmpty(); why != "" {
 		fmt.Fprintf(notes, "# Left out: %s. %s\n", kind.Name, oneLine(why))
 		return nil

@@ -10,8 +10,8 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/metric"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/words"
 )
 
 // Filters shows what each hidden unit looks for.
@@ -22,7 +22,7 @@ type UnitUse struct{ raw, onAxes []float64 }
 
 // NewUnitUse tries the model's units, as trained and on principal axes.
 func NewUnitUse(m *model.Model, images *data.Set) *UnitUse {
-	sample := metric.Sample(images, statsImages)
+	sample := metric.Sample(images, metric.UnitImages)
 	pixels, n := Images(sample), float64(sample.Len())
 	variances := func(m *model.Model) []float64 {
 		means := m.Hidden(pixels)
@@ -142,7 +142,7 @@ func bankTitle(shape model.Shape, term int) string {
 }
 
 func bankCaption(shape model.Shape, a Arrangement, order Order, axes string) string {
-	caption := fmt.Sprintf("%s filters of %s pixels from %s weights%s", Size(shape.Hidden), Size(shape.Image), Count(shape.Weights()), axes)
+	caption := fmt.Sprintf("%s filters of %s pixels from %s weights%s", words.Size(shape.Hidden), words.Size(shape.Image), words.Count(shape.Weights()), axes)
 	if a.words != "" {
 		caption = a.words + " of " + caption
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"kronoscope/model"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 )
 
@@ -39,6 +40,6 @@ func drawHidden(s Input, o Options) picture.Titled {
 		class = " (class " + image.Classes[image.Label(0)] + ")"
 	}
 	t.Caption = fmt.Sprintf("%s image %s of %s%s, and its %d×%d hidden means%s",
-		heldOutTitle(s.Run), Count(index+1), Count(s.Parts.HeldOut().Len()), class, shape.Hidden.Rows, shape.Hidden.Cols, axes)
+		heldOutTitle(s.Run), words.Count(index+1), words.Count(s.Parts.HeldOut().Len()), class, shape.Hidden.Rows, shape.Hidden.Cols, axes)
 	return t
 }

@@ -11,6 +11,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/metric"
 	"kronoscope/model/runtest"
 	"kronoscope/ui/internal/picture"
 )
@@ -25,7 +26,7 @@ func TestUnitStatsFindUnitsThatWereSwitchedOffOrOn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if c := NewUnitStats(m, d.All); !slices.Equal(c.Dead, []int{2, 11}) || !slices.Equal(c.Saturated, []int{7}) {
+	if c := metric.NewUnitStats(m, d.All); !slices.Equal(c.Dead, []int{2, 11}) || !slices.Equal(c.Saturated, []int{7}) {
 		t.Errorf("dead %v, saturated %v", c.Dead, c.Saturated)
 	}
 }
@@ -94,7 +95,7 @@ func BenchmarkPanel(b *testing.B) {
 	for _, machine := range []model.Kind{model.MVGRBM, model.ClassMVRBM, model.RBM} {
 		r := runtest.Untrained(b, d, "model="+string(machine))
 		s := Input{Run: r, Parts: new(r.Settings.Split(d))}
-		s.UnitStats = NewUnitStats(r.Model, s.Parts.Train)
+		s.UnitStats = metric.NewUnitStats(r.Model, s.Parts.Train)
 		s.Plane, _ = Project(b.Context(), r.Model, s.Parts.Test, nil)
 		for _, kind := range Kinds {
 			var screen picture.Screen

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"kronoscope/model"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 )
 
@@ -107,7 +108,7 @@ func (b blocks) tip(row, col int) []string {
 	if b.layers > 1 {
 		place = colourLayers[layer] + ", " + place
 	}
-	return []string{picture.Number(float64(b.values.Row(row)[col]), 4), place}
+	return []string{words.Number(float64(b.values.Row(row)[col]), 4), place}
 }
 
 // layersShown is words for the caption of a model with several visible layers.

@@ -2,6 +2,7 @@ package plot
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -10,8 +11,8 @@ import (
 
 	"kronoscope/model"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/words"
 )
 
 // Likelihood shows how probable the model found held-out images as the run went on.
@@ -24,9 +25,9 @@ var Likelihood = Kind{
 func Nats(v float64) string {
 	switch size := math.Abs(v); {
 	case size >= 1e6:
-		return picture.Number(v, 3)
+		return words.Number(v, 3)
 	case size >= 1e4:
-		return strings.Replace(Count(int(math.Round(v))), "-", "−", 1)
+		return strings.Replace(words.Count(int(math.Round(v))), "-", "−", 1)
 	}
 	return strings.Replace(strconv.FormatFloat(v, 'f', 1, 64), "-", "−", 1)
 }
@@ -36,14 +37,14 @@ func NatsWithError(l model.Likelihood) string {
 	if l.Chains == 0 {
 		return Nats(*l.Nats)
 	}
-	return Nats(*l.Nats) + " ± " + picture.Number(l.Error, 1)
+	return Nats(*l.Nats) + " ± " + words.Number(l.Error, 1)
 }
 
-func (s Input) likelihoods() *LikelihoodCurve {
+func (s Input) likelihoods() *train.LikelihoodCurve {
 	if s.Likelihoods != nil {
 		return s.Likelihoods
 	}
-	return NewLikelihoodCurve(s.Run)
+	return train.NewLikelihoodCurve(s.Run)
 }
 
 func drawLikelihood(s Input, _ Options) picture.Titled {
@@ -139,7 +140,7 @@ func likelihoodCaption(s Input, points []train.LikelihoodPoint) string {
 	p, images := points[len(points)-1], HeldOutName(s.Run)+" images"
 	if s.Parts != nil {
 		held := s.Parts.HeldOut().Len()
-		images = someOf(min(held, MostHeldOut), held) + " " + images
+		images = someOf(min(held, train.MostHeldOut), held) + " " + images
 	}
 	switch {
 	case p.Nats == nil:
@@ -147,7 +148,7 @@ func likelihoodCaption(s Input, points []train.LikelihoodPoint) string {
 	case p.Chains == 0:
 		return fmt.Sprintf("%s nats on %s, exactly", Nats(*p.Nats), images)
 	}
-	text := fmt.Sprintf("%s nats on %s, by AIS with %d chains of %s steps.", NatsWithError(p.Likelihood), images, p.Chains, Count(p.Temperatures))
+	text := fmt.Sprintf("%s nats on %s, by AIS with %d chains of %s steps.", NatsWithError(p.Likelihood), images, p.Chains, words.Count(p.Temperatures))
 	if slices.ContainsFunc(points, func(p train.LikelihoodPoint) bool { return p.Warning != "" }) {
 		text += " Hollow points cannot be trusted, and may be too high."
 	}
@@ -168,4 +169,38 @@ func likelihoodTable(s Input, _ Options) [][]string {
 		})
 	}
 	return rows
+}
+
+// measureLikelihoods completes the curve that a run holds. If that is too sparse, the run
+// is trained again for its snapshots.
+func measureLikelihoods(ctx context.Context, s *Input, threads int) error {
+	r := s.Run
+	if !r.Shape().Generates() {
+		return nil
+	}
+	curve := cmp.Or(s.Likelihoods, train.NewLikelihoodCurve(r))
+	add := func(snapshot *train.Run, effort model.LikelihoodOptions) error {
+		p, err := snapshot.MeasureLikelihood(ctx, s.Parts, effort, threads)
+		curve = curve.With(p)
+		return err
+	}
+	if _, known := curve.Of(r); !known {
+		if err := add(r, train.Efforts[1]); err != nil {
+			return err
+		}
+	}
+	if curve.Sparse() && s.Data != nil {
+		history, err := r.Retrain(ctx, s.Data, train.RetrainOptions{Threads: threads, Snapshots: animationFrames})
+		if err != nil {
+			return err
+		}
+		s.Mismatch = history.Mismatch
+		for next := curve.Wanted(history.Snapshots); next != nil; next = curve.Wanted(history.Snapshots) {
+			if err := add(next, train.Efforts[0]); err != nil {
+				return err
+			}
+		}
+	}
+	s.Likelihoods = curve
+	return nil
 }

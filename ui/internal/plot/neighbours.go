@@ -8,6 +8,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model/metric"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 )
 
@@ -41,7 +42,7 @@ func (n *Neighbours) addTo(cells []picture.SheetCell) {
 	pixels := Images(n.Images)
 	for i := range cells {
 		cells[i].Images = append(cells[i].Images, nth(n.Images, pixels, i))
-		cells[i].Tip = []string{"distance " + picture.Number(n.Distances[i], 3)}
+		cells[i].Tip = []string{"distance " + words.Number(n.Distances[i], 3)}
 		if n.Images.Classes != nil {
 			cells[i].Tip = append(cells[i].Tip, "the training image is of class "+n.Images.Classes[n.Images.Label(i)])
 		}

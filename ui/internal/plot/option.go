@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"kronoscope/model/words"
 )
 
 // An Option is one choice about a figure. The command line and the export dialog both read and write it as text,
@@ -197,7 +199,7 @@ func between(least, most float64, field func(*Options) *float64) Values {
 
 func parseCount(text string, most int) (int, error) {
 	n, err := strconv.Atoi(text)
-	return n, unless(err == nil && n >= 1 && n <= most, "from 1 to %s", Count(most))
+	return n, unless(err == nil && n >= 1 && n <= most, "from 1 to %s", words.Count(most))
 }
 
 func count(most int, field func(*Options) *int) Values {

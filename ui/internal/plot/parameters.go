@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kronoscope/model"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 )
 
@@ -140,7 +141,7 @@ func drawHistograms(s Input, _ Options) picture.Titled {
 	}
 	return picture.Titled{
 		Title: "Weights and updates", Picture: sideBySide(picture.NewHistogram("weight", weights...), updates),
-		Caption: fmt.Sprintf("All %s weights, and their changes in step %s%s", Count(count), Count(int(s.Run.Step)), some),
+		Caption: fmt.Sprintf("All %s weights, and their changes in step %s%s", words.Count(count), words.Count(int(s.Run.Step)), some),
 	}
 }
 

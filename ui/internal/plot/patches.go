@@ -6,6 +6,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model/superres"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 )
 
@@ -30,7 +31,7 @@ func drawPatches(s Input, o Options) picture.Titled {
 		}
 		gallery.Columns = append(gallery.Columns, one)
 	}
-	caption := "Some of " + Count(set.Len())
+	caption := "Some of " + words.Count(set.Len())
 	if s.Run.Data.Kind == data.TurnedSuperResolution {
 		caption += ", turned"
 	}

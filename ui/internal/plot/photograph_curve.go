@@ -137,27 +137,6 @@ func (c *Curve) Extend(ctx context.Context, r *train.Run, threads int) *Curve {
 	return &longer
 }
 
-// Earlier trains r again, to give the snapshots that a curve needs from before
-// it. A run file holds none. It gives nothing if that would take long.
-func Earlier(ctx context.Context, r *train.Run, patches *data.Dataset, threads int) ([]*train.Run, error) {
-	const mostSeconds = 30
-	if r.Step == 0 || patches == nil || r.Seconds > mostSeconds {
-		return nil, nil
-	}
-	t, err := train.Replay(patches, r, train.Options{Threads: threads, NoCurve: true})
-	if err != nil {
-		return nil, err
-	}
-	defer t.Close()
-	snapshots := []*train.Run{t.Snapshot()}
-	for ctx.Err() == nil && t.Step() {
-		if now := t.Snapshot(); apart(snapshots[len(snapshots)-1].Step, now) {
-			snapshots = append(snapshots, now)
-		}
-	}
-	return snapshots, ctx.Err()
-}
-
 // Draw shows the curve as far as the live run r has come.
 func (c *Curve) Draw(r *train.Run, levels Levels) picture.Titled {
 	t := picture.Titled{Title: "PSNR", Caption: "Luma of " + c.name + ", halved and doubled"}

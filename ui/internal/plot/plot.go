@@ -7,12 +7,11 @@ import (
 	"fmt"
 	"strings"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/metric"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 )
 
@@ -24,19 +23,21 @@ type Input struct {
 	Data  *data.Dataset // if set, a measure may train the run again
 
 	// These are slow to find, and nil until they are known.
-	Limit       *float64 // see [Limit]
-	TrainLimit  *float64 // see [TrainLimit]; only where there are no validation images
-	Score       *Score
-	Baseline    *float64 // of the Score's sample
+	Limit       *float64 // the [train.Limit] on held-out images
+	TrainLimit  *float64 // the same on training images; only where there are no validation images
+	Score       *train.Score
+	Baseline    *float64 // of the Score's images
 	Untrained   *float64 // the accuracy there of the model before its first step
-	UnitStats   *UnitStats
+	UnitStats   *metric.UnitStats
 	Plane       *Plane
 	Use         *UnitUse
 	Detail      *FilterDetail
-	Likelihoods *LikelihoodCurve // if nil, those that the run holds serve
+	Likelihoods *train.LikelihoodCurve // if nil, those that the run holds serve
 	Draws       *Draws
 	// Measured is for a kind whose Measure finds what no other code needs. Its Draw checks the type, which must be comparable.
 	Measured any
+	// Mismatch is set if a measure trained the run again, and that did not repeat it; see [train.History].
+	Mismatch string
 
 	Whole   *train.Run // the run as far as it got, if Run is an earlier moment of it
 	Lineage *Lineage   // nil unless the run is a branch
@@ -112,19 +113,13 @@ func withoutData(title string, r *train.Run) picture.Titled {
 	return picture.Titled{Title: title, Picture: picture.Message("This needs the run's images (" + r.Data.Name + "), which are not at hand.")}
 }
 
-// Count writes a whole number with its thousands set apart.
-func Count(n int) string { return message.NewPrinter(language.BritishEnglish).Sprint(n) }
-
 // someOf says how many of a set's images were used: "1,000 of 10,000".
 func someOf(some, all int) string {
 	if some == all {
-		return "all " + Count(all)
+		return "all " + words.Count(all)
 	}
-	return Count(some) + " of " + Count(all)
+	return words.Count(some) + " of " + words.Count(all)
 }
-
-// Size writes a size for people to read, or nothing if it is not set.
-func Size(s data.Size) string { return strings.Replace(s.String(), "x", "×", 1) }
 
 // Value writes a setting's value for people to read.
 func Value(c train.Choice) string {

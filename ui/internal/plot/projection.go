@@ -9,6 +9,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/metric"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 )
 
@@ -32,7 +33,7 @@ type Plane struct {
 // Project finds the plane of a sample of the test images. Given the last one, it
 // keeps that one's orientation, so that the picture does not flip as the model learns.
 func Project(ctx context.Context, m *model.Model, test *data.Set, last *Plane) (*Plane, error) {
-	indices := make([]int, min(test.Len(), atMost(projectedImages, test)))
+	indices := make([]int, min(test.Len(), metric.Affordable(projectedImages, test)))
 	for i := range indices {
 		indices[i] = i * test.Len() / len(indices)
 	}
@@ -69,7 +70,7 @@ func drawProjection(s Input, o Options) picture.Titled {
 	}
 	t.Caption = "Principal components of the hidden means of " + someOf(len(p.Indices), test.Len()) + " " + HeldOutName(s.Run) + " images"
 	if scatter.Chosen >= 0 {
-		t.Caption += "; number " + Count(p.Indices[scatter.Chosen]+1) + " is framed"
+		t.Caption += "; number " + words.Count(p.Indices[scatter.Chosen]+1) + " is framed"
 	}
 	if test.Classes != nil {
 		for _, i := range p.Indices {

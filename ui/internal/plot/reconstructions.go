@@ -6,6 +6,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 )
 
@@ -93,7 +94,7 @@ func reconstructions(m *model.Model, set *data.Set) picture.Gallery {
 	differences := picture.Difference(inputs, outputs)
 	for i := range set.Len() {
 		x, difference := nth(set, inputs, i), nth(set, differences, i)
-		tip := []string{"error " + picture.Number(RelativeError(set.ForError, x.Data, nth(set, outputs, i).Data), 3)}
+		tip := []string{"error " + words.Number(RelativeError(set.ForError, x.Data, nth(set, outputs, i).Data), 3)}
 		if set.Classes != nil {
 			tip = append(tip, "class "+set.Classes[set.Label(i)])
 		}

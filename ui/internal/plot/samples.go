@@ -9,8 +9,8 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/words"
 )
 
 // Samples shows images that the model draws by itself.
@@ -203,7 +203,7 @@ func FilmAnnealing(ctx context.Context, r *train.Run, o model.SampleOptions, pro
 	var frames []picture.Picture
 	for frame := 0; ; frame++ {
 		method := fmt.Sprintf("%s on %s. Gibbs step %s: %.0f%% of the way from noise to the model.",
-			r.Settings.Model.Title(), r.Data.Name, Count(frame*stepsEach), 100*chains.Annealed())
+			r.Settings.Model.Title(), r.Data.Name, words.Count(frame*stepsEach), 100*chains.Annealed())
 		draws, err := NewDraws(r, chains.Means(), o.Classes, method)
 		if err != nil {
 			return nil, err

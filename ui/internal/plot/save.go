@@ -13,6 +13,8 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/data/output"
+	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 )
 
@@ -21,6 +23,8 @@ type Figure struct {
 	Kind    Kind
 	Input   Input
 	Options Options
+	// Warn, if set, is told when saving trains the run again and that does not repeat it; see [train.History].
+	Warn func(mismatch string)
 }
 
 // Extension is a path's ending in lower case, which chooses a figure's format.
@@ -103,16 +107,22 @@ func (f Figure) film(ctx context.Context, threads int, progress data.Progress) (
 	if f.Kind.Film != nil {
 		return f.Kind.Film(ctx, f.Input, progress)
 	}
-	snapshots, err := RecordFrames(ctx, f.Input.Run, f.Input.Data, threads, progress)
+	if f.Input.Data == nil {
+		return nil, errors.New("an animation trains the run again, and so needs its data")
+	}
+	history, err := f.Input.Run.Retrain(ctx, f.Input.Data, train.RetrainOptions{Snapshots: animationFrames, Threads: threads, Progress: progress})
 	if err != nil {
 		return nil, err
 	}
+	if history.Mismatch != "" && f.Warn != nil {
+		f.Warn(history.Mismatch)
+	}
 	f.Options = f.Options.withFixedUnits(f.Input)
 	var frames []picture.Picture
-	for _, r := range snapshots {
+	for _, r := range history.Snapshots {
 		f.Input.Run = r
 		t := f.Options.Look.ApplyTitles(f.Draw())
-		t.Caption = fmt.Sprintf("%s on %s, step %s (epoch %.2f)", r.Settings.Model.Title(), r.Data.Name, Count(int(r.Step)), r.Epoch())
+		t.Caption = fmt.Sprintf("%s on %s, step %s (epoch %.2f)", r.Settings.Model.Title(), r.Data.Name, words.Count(int(r.Step)), r.Epoch())
 		frames = append(frames, t)
 	}
 	return frames, nil

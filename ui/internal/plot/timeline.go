@@ -9,7 +9,7 @@ import (
 
 // A Lineage is what the window knows of a new branch's parent, beyond the run's own [train.Branch].
 type Lineage struct {
-	Likelihoods *LikelihoodCurve // of the parent
+	Likelihoods *train.LikelihoodCurve // of the parent
 }
 
 // grey is the colour of an ancestor's line.

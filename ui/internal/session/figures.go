@@ -47,8 +47,8 @@ type limitKey struct {
 
 // scoring measures accuracy on one sample.
 type scoring struct {
-	sample    plot.Sample
-	score     jobs.Measurement[Moment, *plot.Score]
+	sample    train.EvalSet
+	score     jobs.Measurement[Moment, *train.Score]
 	baseline  jobs.Measurement[baselineKey, *float64]
 	untrained jobs.Measurement[untrainedKey, *float64]
 }
@@ -74,8 +74,8 @@ func (f *Figures) reset() {
 		return
 	}
 	parts := f.run.parts
-	f.final.sample = plot.Sample{Gallery: parts.Train, Test: parts.Test, Final: true}
-	f.whole.sample = plot.Sample{Gallery: parts.Train, Test: parts.HeldOut(), Final: parts.Validation == nil}
+	f.final.sample = train.EvalSet{Gallery: parts.Train, Test: parts.Test, Final: true}
+	f.whole.sample = train.EvalSet{Gallery: parts.Train, Test: parts.HeldOut(), Final: parts.Validation == nil}
 	f.quick.sample = f.whole.sample
 	f.quick.sample.Test = metric.Sample(parts.HeldOut(), quickTest)
 	if !f.run.Run().Shape().Predicts() {
@@ -101,14 +101,14 @@ func (f *Figures) measure() plot.Input {
 		f.limit.Cancel()
 	}
 	f.limit.Follow(f.jobs, key, func(ctx context.Context, threads int) (*float64, error) {
-		return plot.Limit(ctx, r.Shape(), parts, threads)
+		return train.Limit(ctx, r.Shape(), parts.Train, parts.HeldOut(), threads)
 	})
 	if f.limit.Has(key) {
 		subject.Limit = f.limit.Value
 	}
 	if parts.Validation == nil && !r.Shape().Predicts() && f.limit.Has(key) {
 		f.trainLimit.Follow(f.jobs, key, func(ctx context.Context, threads int) (*float64, error) {
-			return plot.TrainLimit(ctx, r.Shape(), parts, threads)
+			return train.Limit(ctx, r.Shape(), parts.Train, parts.Train, threads)
 		})
 		if f.trainLimit.Has(key) {
 			subject.TrainLimit = f.trainLimit.Value
@@ -118,7 +118,7 @@ func (f *Figures) measure() plot.Input {
 	subject.Score, subject.Baseline = f.quick.follow(f, images)
 	subject.Untrained = f.quick.followUntrained(f, images)
 	thorough, idle := &f.whole, &f.final
-	if plot.WholeSample(r, parts) != f.whole.sample {
+	if r.EvalSet(parts) != f.whole.sample {
 		thorough, idle = idle, thorough
 	}
 	idle.cancel()
@@ -133,15 +133,17 @@ func (f *Figures) measure() plot.Input {
 }
 
 // follow gives the latest score of this run, and its baseline, as far as they are known.
-func (c *scoring) follow(f *Figures, images split) (*plot.Score, *float64) {
+func (c *scoring) follow(f *Figures, images split) (*train.Score, *float64) {
 	r, sample, key := f.run.Run(), c.sample, baselineKey{images, c.sample.Gallery.Len()}
-	c.score.Follow(f.jobs, f.run.Moment(), func(ctx context.Context, threads int) (*plot.Score, error) {
-		return sample.Score(ctx, r, threads)
+	c.score.Follow(f.jobs, f.run.Moment(), func(ctx context.Context, threads int) (*train.Score, error) {
+		return r.Score(ctx, sample, threads)
 	})
 	if c.score.Of.Serial != f.run.serial {
 		return nil, nil
 	}
-	c.baseline.Follow(f.jobs, key, sample.Baseline)
+	c.baseline.Follow(f.jobs, key, func(ctx context.Context, threads int) (*float64, error) {
+		return accuracyOf(train.EvaluatePixels(ctx, sample.Gallery, sample.Test, threads))
+	})
 	if !c.baseline.Has(key) {
 		return c.score.Value, nil
 	}
@@ -154,7 +156,7 @@ func (c *scoring) followUntrained(f *Figures, images split) *float64 {
 	key := untrainedKey{baselineKey{images, sample.Gallery.Len()}, r.Start, r.Shape()}
 	if c.baseline.Has(key.baselineKey) {
 		c.untrained.Follow(f.jobs, key, func(ctx context.Context, threads int) (*float64, error) {
-			return sample.Untrained(ctx, r, training, threads)
+			return accuracyOf(r.EvaluateUntrained(ctx, training, sample.Gallery, sample.Test, threads))
 		})
 	}
 	if !c.untrained.Has(key) {
@@ -167,4 +169,11 @@ func (c *scoring) cancel() {
 	c.untrained.Cancel()
 	c.score.Cancel()
 	c.baseline.Cancel()
+}
+
+func accuracyOf(result *train.Result, err error) (*float64, error) {
+	if err != nil {
+		return nil, err
+	}
+	return result.Accuracy, nil
 }

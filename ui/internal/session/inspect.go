@@ -3,13 +3,14 @@ package session
 import (
 	"context"
 
+	"kronoscope/model/metric"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/plot"
 )
 
 // inspection is the measurements of the hidden layer.
 type inspection struct {
-	unitStats jobs.Measurement[Moment, *plot.UnitStats]
+	unitStats jobs.Measurement[Moment, *metric.UnitStats]
 	plane     jobs.Measurement[Moment, *plot.Plane]
 }
 
@@ -23,7 +24,7 @@ func (f *Figures) inspect(subject *plot.Input) {
 		return
 	}
 	m, images := subject.Run.Model, f.run.parts.Train
-	f.unitStats.Follow(f.jobs, f.run.Moment(), func(context.Context, int) (*plot.UnitStats, error) { return plot.NewUnitStats(m, images), nil })
+	f.unitStats.Follow(f.jobs, f.run.Moment(), func(context.Context, int) (*metric.UnitStats, error) { return metric.NewUnitStats(m, images), nil })
 	if f.unitStats.Of.Serial == f.run.serial {
 		subject.UnitStats = f.unitStats.Value
 	}

@@ -6,7 +6,6 @@ import (
 
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/jobs"
-	"kronoscope/ui/internal/plot"
 )
 
 // likelihoodWork is the measuring of the current run's likelihood curve.
@@ -21,7 +20,7 @@ type likelihoodWork struct {
 type likelihoodKey struct {
 	serial, changes int
 	step            int64
-	effort          int // an index into [plot.Efforts]
+	effort          int // an index into [train.Efforts]
 	earlier         bool
 }
 
@@ -56,7 +55,7 @@ func (s *Session) FollowLikelihood() {
 	parts := s.parts
 	w.measuring.Follow(s.Jobs, key, func(ctx context.Context, threads int) (timedPoint, error) {
 		began := time.Now()
-		p, err := plot.MeasureLikelihood(ctx, r, parts, plot.Efforts[effort], threads)
+		p, err := r.MeasureLikelihood(ctx, parts, train.Efforts[effort], threads)
 		return timedPoint{p, time.Since(began)}, err
 	})
 }
@@ -87,7 +86,7 @@ func (s *Session) nextLikelihood() (*train.Run, int) {
 	case p.Chains == 0 || w.taken.serial == s.serial && w.measuring.Value.took > slow:
 		return nil, 0
 	}
-	for effort, o := range plot.Efforts {
+	for effort, o := range train.Efforts {
 		if o.Chains > p.Chains {
 			return r, effort
 		}
@@ -112,7 +111,7 @@ func (s *Session) rebuildForLikelihood() {
 func (s *Session) takeLikelihood() {
 	w := &s.likelihoodWork
 	if s.likelihoods == nil {
-		s.likelihoods = plot.NewLikelihoodCurve(s.Whole())
+		s.likelihoods = train.NewLikelihoodCurve(s.Whole())
 	}
 	if done := w.measuring.Of; done != w.taken && done.serial == s.serial {
 		w.taken, s.likelihoods = done, s.likelihoods.With(w.measuring.Value.LikelihoodPoint)

@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
-	"time"
 
 	"kronoscope/data"
-	"kronoscope/model"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/jobs"
 )
@@ -33,9 +30,9 @@ func (s *Session) rebuild(oldest *train.Run, arrive func()) error {
 	if task := s.Jobs.Task(); task != nil && s.rebuilding.task == task && s.rebuilding.serial == s.serial {
 		return nil
 	}
-	d, serial, options := s.data, s.serial, train.Options{Threads: s.Jobs.Threads()}
+	d, serial, threads := s.data, s.serial, s.Jobs.Threads()
 	s.Jobs.StartTask("Rebuilding the run's history", func(ctx context.Context, progress data.Progress) (func(), error) {
-		replayed, err := replay(ctx, d, oldest, options, progress)
+		history, err := oldest.Retrain(ctx, d, train.RetrainOptions{Threads: threads, Progress: progress})
 		if err != nil {
 			return nil, err
 		}
@@ -43,10 +40,10 @@ func (s *Session) rebuild(oldest *train.Run, arrive func()) error {
 			if serial != s.serial || ctx.Err() != nil {
 				return
 			}
-			if !sameWeights(replayed.Run.Model, oldest.Model) {
-				s.Jobs.Report(errors.New("the replay did not end on exactly the saved weights, as happens on another kind of processor, so the earlier moments are only like the run's own"))
+			if history.Mismatch != "" {
+				s.Jobs.Report(fmt.Errorf("the earlier moments are only like the run's own, since %s", history.Mismatch))
 			}
-			s.remember(replayed.History)
+			s.remember(history.Snapshots)
 		}, nil
 	})
 	s.rebuilding.task, s.rebuilding.serial = s.Jobs.Task(), serial
@@ -66,32 +63,4 @@ func (s *Session) remember(history []*train.Run) {
 			}
 		}
 	})
-}
-
-func replay(ctx context.Context, d *data.Dataset, r *train.Run, o train.Options, progress data.Progress) (*train.Frame, error) {
-	t, err := train.Replay(d, r, o)
-	if err != nil {
-		return nil, err
-	}
-	live := train.Start(t)
-	defer live.Close()
-	live.Follow(r.Curve)
-	live.Play()
-	frame := live.Sync()
-	for ; frame.Playing; frame = live.Latest() {
-		progress("replaying", frame.Run.Seen, r.Seen)
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(20 * time.Millisecond):
-		}
-	}
-	if frame.Run.Seen < r.Seen {
-		return nil, fmt.Errorf("the run's history cannot be rebuilt: its replay diverged in epoch %.3g", frame.Run.Epoch())
-	}
-	return frame, nil
-}
-
-func sameWeights(a, b *model.Model) bool {
-	return slices.EqualFunc(a.Arrays(), b.Arrays(), func(x, y model.Array) bool { return slices.Equal(x.Values, y.Values) })
 }

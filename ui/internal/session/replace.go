@@ -215,6 +215,7 @@ func (o *openRun) repeats(other *openRun) bool {
 // takeUp sets the run that has become current going.
 func (s *Session) takeUp(play bool) {
 	s.Figures.reset()
+	s.CancelPast()
 	if s.live != nil {
 		s.live.SetPace(s.pace)
 		if play {

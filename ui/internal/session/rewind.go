@@ -67,7 +67,7 @@ func (s *Session) repeat() error {
 	// Only what lies ahead is held here, so that repeats do not pile up snapshots.
 	ahead.History = slices.DeleteFunc(ahead.History, func(r *train.Run) bool { return r.Step <= from.Step })
 	s.live, s.frame, s.ahead = live, live.Latest(), ahead
-	s.live.Follow(ahead.Run.Curve)
+	s.live.Repeat(ahead.Run)
 	s.live.SetPace(s.pace)
 	s.live.PauseAt(s.until)
 	s.catchUp()

@@ -58,7 +58,7 @@ func steered(t *testing.T, folder string, choices ...string) *Session {
 }
 
 func same(a, b *train.Run) bool {
-	return a.Step == b.Step && a.Settings == b.Settings && slices.Equal(a.Changes, b.Changes) && sameWeights(a.Model, b.Model)
+	return a.Step == b.Step && a.Settings == b.Settings && slices.Equal(a.Changes, b.Changes) && a.Mismatch(b) == ""
 }
 
 func TestPlayingFromAnyMomentRepeatsTheParentRace(t *testing.T) {

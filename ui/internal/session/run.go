@@ -24,8 +24,8 @@ type openRun struct {
 	// ahead is the run as far as it once got, with the moments on the way, while live repeats it.
 	ahead       *train.Frame
 	lineage     *plot.Lineage
-	likelihoods *plot.LikelihoodCurve // measured along the whole run
-	caveat      error                 // to report when it becomes current
+	likelihoods *train.LikelihoodCurve // measured along the whole run
+	caveat      error                  // to report when it becomes current
 }
 
 // Frame is the live run as of the last tick.

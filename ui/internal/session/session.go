@@ -14,8 +14,8 @@ import (
 	"runtime"
 	"time"
 
+	"kronoscope/model/advice"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/advice"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/plot"
 )
@@ -44,6 +44,7 @@ type Session struct {
 	checkpoints    checkpointing
 	fault          error // the trainer's, as last reported
 	rebuilding     rebuilding
+	past           past
 	likelihoodWork likelihoodWork
 	subject        plot.Input
 	subjectSerial  int // of the run that the subject was made for

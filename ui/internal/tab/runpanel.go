@@ -5,10 +5,10 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/plot"
-	"kronoscope/ui/internal/words"
 )
 
 // A RunPanel shows one kind of figure of the snapshot on show.

@@ -8,6 +8,7 @@ import (
 
 	"kronoscope/model"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
 )
@@ -74,14 +75,14 @@ func (d diagram) explain() string {
 	var text string
 	switch {
 	case d.weights == RowWeights:
-		text = fmt.Sprintf("U joins each of the image's %d rows to each of the hidden layer's %d rows: %s weights. All %d units of a row share them.", I, K, plot.Count(I*K), L)
+		text = fmt.Sprintf("U joins each of the image's %d rows to each of the hidden layer's %d rows: %s weights. All %d units of a row share them.", I, K, words.Count(I*K), L)
 	case d.weights == ColumnWeights:
-		text = fmt.Sprintf("V joins each of the image's %d columns to each of the hidden layer's %d columns: %s weights. All %d units of a column share them.", J, L, plot.Count(J*L), K)
+		text = fmt.Sprintf("V joins each of the image's %d columns to each of the hidden layer's %d columns: %s weights. All %d units of a column share them.", J, L, words.Count(J*L), K)
 	case d.U.Data == nil:
-		text = fmt.Sprintf("Every pixel is joined to every hidden unit, and nothing within a layer. This model stores all %s weights, and has no U or V.", plot.Count(s.DenseWeights()))
+		text = fmt.Sprintf("Every pixel is joined to every hidden unit, and nothing within a layer. This model stores all %s weights, and has no U or V.", words.Count(s.DenseWeights()))
 	default:
 		text = fmt.Sprintf("Every pixel is joined to every hidden unit, and nothing within a layer. Each of these %s weights is a weight of U times one of V, so only %s are stored.",
-			plot.Count(s.DenseWeights()), plot.Count(s.Weights()))
+			words.Count(s.DenseWeights()), words.Count(s.Weights()))
 	}
 	if s.Terms > 1 {
 		text += fmt.Sprintf(" There are %d such pairs of U and V, which add up; the lines of U and V are the first pair's.", s.Terms)
@@ -129,8 +130,8 @@ func (d diagram) Draw(c *picture.Canvas, box picture.Rect) {
 	label := func(under picture.Rect, text string) {
 		c.Text(picture.Point{X: under.Centre().X, Y: max(visible.Bottom(), hidden.Bottom()) + c.Em(1.1)}, picture.Centre, c.Plain(), text)
 	}
-	label(visible, "visible: "+plot.Size(d.shape.Image)+" pixels")
-	label(hidden, "hidden: "+plot.Size(d.shape.Hidden)+" units")
+	label(visible, "visible: "+words.Size(d.shape.Image)+" pixels")
+	label(hidden, "hidden: "+words.Size(d.shape.Hidden)+" units")
 
 	k, l := d.unit/d.hidden.Cols, d.unit%d.hidden.Cols
 	unit := cell(hidden, d.hidden, k, l)
@@ -190,7 +191,7 @@ func (d diagram) joinPixels(c *picture.Canvas, visible picture.Rect, unit pictur
 		c.Dot(from, c.Em(0.17), pen(c, filter.Data[pixel], extreme, 1).Colour)
 	}
 	if len(order) > most {
-		c.Text(picture.Point{X: visible.X, Y: visible.Y - c.Em(0.9)}, picture.Left, c.Small(), fmt.Sprintf("its %d strongest connections, of %s", most, plot.Count(len(order))))
+		c.Text(picture.Point{X: visible.X, Y: visible.Y - c.Em(0.9)}, picture.Left, c.Small(), fmt.Sprintf("its %d strongest connections, of %s", most, words.Count(len(order))))
 	}
 }
 

@@ -3,8 +3,8 @@ package teach
 import (
 	"fmt"
 
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/plot"
 )
 
 // drawWeights shows the unit's filter and, under it, all the weights at one scale, so that their areas compare.
@@ -32,7 +32,7 @@ func (d diagram) drawWeights(c *picture.Canvas, box picture.Rect) {
 		return r
 	}
 	size := func(name string, m picture.Matrix) string {
-		return fmt.Sprintf("%s: %d×%d = %s", name, m.Rows, m.Cols, plot.Count(m.Rows*m.Cols))
+		return fmt.Sprintf("%s: %d×%d = %s", name, m.Rows, m.Cols, words.Count(m.Rows*m.Cols))
 	}
 	write(rest.X, rest.Y, size("W", d.W))
 	y := place(rest.Y+line, d.W, d.unit).Bottom() + line/3

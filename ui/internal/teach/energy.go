@@ -13,8 +13,8 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/metric"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/words"
 )
 
 // Energies are the free energies that a model gives to three kinds of image.
@@ -161,7 +161,7 @@ func (e *Energies) DrawExamples() picture.Titled {
 // Energy writes one for people to read.
 func Energy(F float64) string {
 	if math.Abs(F) >= 100 {
-		return picture.Number(math.Round(F), 6)
+		return words.Number(math.Round(F), 6)
 	}
-	return picture.Number(math.Round(10*F)/10, 3)
+	return words.Number(math.Round(10*F)/10, 3)
 }

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
 )
@@ -24,9 +25,9 @@ func (w *Walk) DrawDistribution() picture.Titled {
 		s.rows[0].label, s.rows[1].label = "The data is not at hand", "The model"
 	}
 	if w.steps > 0 {
-		s.rows[2].label = fmt.Sprintf("The chain's visits: %s steps, %s off the model", plot.Count(w.steps), plot.Percent(w.Mismatch()))
+		s.rows[2].label = fmt.Sprintf("The chain's visits: %s steps, %s off the model", words.Count(w.steps), plot.Percent(w.Mismatch()))
 	}
-	return picture.Titled{Title: fmt.Sprintf("All %s images", plot.Count(len(d.P))), Picture: s}
+	return picture.Titled{Title: fmt.Sprintf("All %s images", words.Count(len(d.P))), Picture: s}
 }
 
 // DrawLikeliest pictures the images of least energy, with their probabilities.
@@ -53,9 +54,9 @@ func (d *Distribution) image(state int) picture.Matrix {
 
 func (d *Distribution) describe(state int) []string {
 	return []string{
-		"probability " + picture.Number(100*d.P[state], 3) + "%",
-		"free energy " + picture.Number(d.F[state], 3),
-		picture.Number(100*d.Data[state], 3) + "% of the data",
+		"probability " + words.Number(100*d.P[state], 3) + "%",
+		"free energy " + words.Number(d.F[state], 3),
+		words.Number(100*d.Data[state], 3) + "% of the data",
 	}
 }
 

@@ -7,9 +7,8 @@ import (
 
 	"kronoscope/model"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/plot"
-	"kronoscope/ui/internal/words"
 )
 
 // A Step is the next step of a run, to be pictured a stage at a time.
@@ -80,7 +79,7 @@ func (s *Step) Draw(stage int) picture.Titled {
 	}
 	stages := s.Stages()
 	stage = min(stage, len(stages)-1)
-	return picture.Titled{Title: fmt.Sprintf("Step %s, stage %d of %d: %s", plot.Count(int(s.number)), stage+1, len(stages), stages[stage].Title), Picture: stages[stage].draw(s)}
+	return picture.Titled{Title: fmt.Sprintf("Step %s, stage %d of %d: %s", words.Count(int(s.number)), stage+1, len(stages), stages[stage].Title), Picture: stages[stage].draw(s)}
 }
 
 // The most images of a batch that are pictured, and the least.
@@ -114,7 +113,7 @@ func (s *Step) gallery(column func(i int) []picture.Matrix, rows ...picture.Gall
 func (s *Step) drawData() described {
 	g := s.gallery(func(i int) []picture.Matrix { return []picture.Matrix{nthImage(s.shape, s.Images, i)} }, s.imageRow(""))
 	g.Least = 0
-	text := fmt.Sprintf("The next step learns from a batch of %s training images, shown as the visible layer gets them.", plot.Count(s.batch()))
+	text := fmt.Sprintf("The next step learns from a batch of %s training images, shown as the visible layer gets them.", words.Count(s.batch()))
 	if len(g.Columns) < s.batch() {
 		text += fmt.Sprintf(" These are the first %d.", len(g.Columns))
 	}
@@ -162,7 +161,7 @@ func byAmount(shift float64) string {
 	if !(shift > 0) {
 		return "."
 	}
-	return ": by " + picture.Number(shift, 3) + " on average, at this rate."
+	return ": by " + words.Number(shift, 3) + " on average, at this rate."
 }
 
 func (s *Step) aboutFactors() string {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"kronoscope/model"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
 )
@@ -36,7 +37,7 @@ func (s *Step) arrays(arrays, twins []model.Array) picture.Picture {
 			continue
 		}
 		part := picture.LabelledMatrix{Heading: p.heading, Values: asMatrix(arrays[i]), Extreme: picture.Extreme(arrays[i].Values)}
-		part.Note = "up to " + picture.Number(float64(part.Extreme), 2)
+		part.Note = "up to " + words.Number(float64(part.Extreme), 2)
 		if twins != nil {
 			part.Extreme = max(part.Extreme, picture.Extreme(twins[i].Values))
 		}
@@ -103,7 +104,7 @@ func (s *Step) Moved() float64 {
 func (s *Step) drawFilters() described {
 	settings := s.run.Settings
 	text := fmt.Sprintf("The weights move along the gradient at rate %g, with momentum %g. %s moves by %s%% of its size. "+
-		"These filters change most; the change is magnified.", settings.Rate, settings.Momentum, s.Gradient[0].Name, picture.Number(100*s.Moved(), 2))
+		"These filters change most; the change is magnified.", settings.Rate, settings.Momentum, s.Gradient[0].Name, words.Number(100*s.Moved(), 2))
 	if s.run.Trouble != nil {
 		text += " The run diverges at this step."
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"kronoscope/model"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/plot"
 )
 
 // A chainState is one state of the Gibbs chain.
@@ -54,7 +54,7 @@ func (t *TryIt) drawChain(m *model.Model) picture.Titled {
 	g := picture.Gallery{Rows: []picture.GalleryRow{{Label: "drawn"}, {Label: "rebuilt"}}}
 	for _, l := range t.recent() {
 		g.Columns = append(g.Columns, picture.GalleryColumn{
-			Images: []picture.Matrix{t.image(l.x), t.image(m.Reconstruct(l.x))}, Caption: plot.Count(l.step),
+			Images: []picture.Matrix{t.image(l.x), t.image(m.Reconstruct(l.x))}, Caption: words.Count(l.step),
 		})
 	}
 	return picture.Titled{Title: "Chain", Picture: g, Caption: t.stability(m)}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"kronoscope/model"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
 )
@@ -68,7 +69,7 @@ func (p *Pass) DrawSteps() picture.Titled {
 		grid.Pictures = append(grid.Pictures, s)
 	}
 	t.Picture = grid
-	t.Caption = plot.Count(Multiplications(shape)) + " multiplications lead from X to Y. "
+	t.Caption = words.Count(Multiplications(shape)) + " multiplications lead from X to Y. "
 	if p.onPrincipalAxes {
 		t.Caption += "U and V are on their principal axes, as in the filter bank. "
 	}
@@ -112,7 +113,7 @@ func (p *Pass) inputStep() picture.LabelledMatrix {
 	case damage > 0:
 		s.Note = fmt.Sprintf("%.2f from the original", damage)
 	case t.class != "":
-		s.Note = fmt.Sprintf("held-out image %s (%s)", plot.Count(t.index+1), t.class)
+		s.Note = fmt.Sprintf("held-out image %s (%s)", words.Count(t.index+1), t.class)
 	case t.blank():
 		s.Note = "draw here"
 	}
@@ -170,10 +171,10 @@ func (p *Pass) DrawFilter() picture.Titled {
 	}
 	filter := picture.LabelledMatrix{
 		Heading: fmt.Sprintf("Filter (%d, %d)", t.Unit/L+1, t.Unit%L+1), Values: t.image(p.filter),
-		Note: "value " + picture.Number(float64(p.hidden[t.Unit]), 2),
+		Note: "value " + words.Number(float64(p.hidden[t.Unit]), 2),
 	}
 	if _, held := t.held[t.Unit]; held {
-		filter.Note = fmt.Sprintf("held at %s, from %s", picture.Number(float64(p.hidden[t.Unit]), 2), picture.Number(float64(p.free[t.Unit]), 2))
+		filter.Note = fmt.Sprintf("held at %s, from %s", words.Number(float64(p.hidden[t.Unit]), 2), words.Number(float64(p.free[t.Unit]), 2))
 	}
 	effect := picture.LabelledMatrix{Heading: "Change in X′", Room: [2]int{filter.Values.Rows, filter.Values.Cols}, Instead: picture.Message("Drag a unit of Y to see it.")}
 	if !t.shape.Reconstructs() {
@@ -181,7 +182,7 @@ func (p *Pass) DrawFilter() picture.Titled {
 	} else if len(t.held) > 0 {
 		change := picture.Difference(p.model.Visible(p.hidden), p.model.Visible(p.free))
 		effect.Instead, effect.Values = nil, t.image(change)
-		effect.Note = "up to ±" + picture.Number(float64(picture.Extreme(change)), 2)
+		effect.Note = "up to ±" + words.Number(float64(picture.Extreme(change)), 2)
 		if !t.shape.HiddenUnits().Bounded() { // a binary unit moves too little for a fixed scale
 			effect.Extreme = 1
 		}

@@ -10,6 +10,7 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
 )
@@ -239,7 +240,7 @@ func (m SweepMap) caption(best *explore.Group, by explore.Criterion, tied bool) 
 		if tied {
 			name += ", with the least error of those that tie in accuracy"
 		}
-		text = fmt.Sprintf("★ Best: %s. On %s validation images of %s", name, plot.Count(images), text)
+		text = fmt.Sprintf("★ Best: %s. On %s validation images of %s", name, words.Count(images), text)
 		if p := best.Accuracy; p != nil && by == explore.ByAccuracy {
 			text += fmt.Sprintf("; standard error %.1f%%", 100*math.Sqrt(*p*(1-*p)/float64(images*best.Done)))
 		}

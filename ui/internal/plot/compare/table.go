@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/library"
-	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
 )
 
@@ -74,7 +74,7 @@ func figure(v *float64, write func(float64) string) Value {
 }
 
 func fourPlaces(v float64) string { return fmt.Sprintf("%.4f", v) }
-func short(v float64) string      { return picture.Number(v, max(3, int(math.Log10(v+1))+1)) }
+func short(v float64) string      { return words.Number(v, max(3, int(math.Log10(v+1))+1)) }
 
 func result(r *train.Result) *train.Result { return cmp.Or(r, &train.Result{}) }
 

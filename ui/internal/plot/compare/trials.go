@@ -5,6 +5,7 @@ import (
 
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
 )
@@ -47,7 +48,7 @@ func Trials(t explore.Tuning) picture.Picture {
 			figures = "accuracy"
 		}
 		halving.Caption = fmt.Sprintf("How long each was trained (up to %s steps), then its %s on %s validation images",
-			plot.Count(int(t.Trials[0].Steps)), figures, plot.Count(t.Images))
+			words.Count(int(t.Trials[0].Steps)), figures, words.Count(t.Images))
 	}
 	return unequal{rates, halving}
 }

@@ -10,6 +10,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/command"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/dialog"
@@ -18,7 +19,6 @@ import (
 	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/plot/compare"
 	"kronoscope/ui/internal/tab"
-	"kronoscope/ui/internal/words"
 )
 
 // runActions is the bar above the table of runs.

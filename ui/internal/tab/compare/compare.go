@@ -12,6 +12,7 @@ import (
 
 	"kronoscope/model"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/jobs"
@@ -19,7 +20,6 @@ import (
 	"kronoscope/ui/internal/plot/compare"
 	"kronoscope/ui/internal/session"
 	"kronoscope/ui/internal/tab"
-	"kronoscope/ui/internal/words"
 )
 
 // Kind is the tab, for the window's list.

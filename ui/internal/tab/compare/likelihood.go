@@ -9,7 +9,6 @@ import (
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/library"
-	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/plot/compare"
 	"kronoscope/ui/internal/session"
 )
@@ -60,9 +59,9 @@ func (c *compareTab) measureLikelihoods() {
 
 // testLikelihood gives a run's figure on the test images, or nil. One from the end of its curve serves if it is as good.
 func testLikelihood(ctx context.Context, r *train.Run, d *data.Dataset, threads int) *model.Likelihood {
-	parts, effort := r.Settings.Split(d), plot.Efforts[1]
-	p, known := plot.NewLikelihoodCurve(r).Of(r)
-	if known && p.Chains >= effort.Chains && parts.Validation == nil && parts.Test.Len() <= plot.MostHeldOut {
+	parts, effort := r.Settings.Split(d), train.Efforts[1]
+	p, known := train.NewLikelihoodCurve(r).Of(r)
+	if known && p.Chains >= effort.Chains && parts.Validation == nil && parts.Test.Len() <= train.MostHeldOut {
 		return &p.Likelihood
 	}
 	effort.Threads = threads

@@ -9,6 +9,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/dialog"
 	"kronoscope/ui/internal/jobs"
@@ -18,7 +19,6 @@ import (
 	"kronoscope/ui/internal/plot/compare"
 	"kronoscope/ui/internal/session"
 	"kronoscope/ui/internal/tab"
-	"kronoscope/ui/internal/words"
 )
 
 // comparedKinds are what can be compared: first the curves, and then what stands side by side.

@@ -6,11 +6,11 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/tab"
 	"kronoscope/ui/internal/teach"
-	"kronoscope/ui/internal/words"
 )
 
 // Kind is the tab, for the window's list. Lessons set its state up too.

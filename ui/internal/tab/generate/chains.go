@@ -11,6 +11,7 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/metric"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/plot"
 )
 
@@ -208,7 +209,7 @@ func (c *chains) method() string {
 	if c.origin == "annealing" {
 		steps -= annealSteps
 	}
-	return fmt.Sprintf("Gibbs chains, at step %s since %s; each is shown as its visible means", plot.Count(steps), c.origin)
+	return fmt.Sprintf("Gibbs chains, at step %s since %s; each is shown as its visible means", words.Count(steps), c.origin)
 }
 
 func (c *chains) neighbours(ctx context.Context, parts *train.Parts, samples *data.Set) (*plot.Neighbours, error) {

@@ -8,11 +8,11 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/tab"
-	"kronoscope/ui/internal/words"
 )
 
 // Kind is the tab, for the window's list.
@@ -102,7 +102,7 @@ func (t *generateTab) headline() string {
 		return ""
 	}
 	return fmt.Sprintf("Step %s. At epoch %.3g the likelihood of held-out images is %s nats, where independent pixels have %s.",
-		plot.Count(int(s.Run.Step)), p.Epoch, plot.Nats(*p.Nats), plot.Nats(p.Baseline))
+		words.Count(int(s.Run.Step)), p.Epoch, plot.Nats(*p.Nats), plot.Nats(p.Baseline))
 }
 
 func (t *generateTab) exportSheet() {

@@ -3,8 +3,8 @@ package generate
 import (
 	"time"
 
+	"kronoscope/model/advice"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/advice"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host"
 )
@@ -33,7 +33,7 @@ func newNotice(h host.Host, relayout func()) *notice {
 func (n *notice) update(blank bool) {
 	const leastStay = 3 * time.Second // the panels move when a notice comes or goes
 	s, now := n.host.Session(), n.host.Kit().Now
-	found := advice.OnGenerating(s.Subject(), blank)
+	found := advice.OnGenerating(s.Run(), s.Subject().Likelihoods, blank)
 	if s.InLesson() { // its text does the explaining, and a new run would derail it
 		found = advice.Advice{}
 	}

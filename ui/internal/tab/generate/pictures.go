@@ -3,8 +3,8 @@ package generate
 import (
 	"fmt"
 
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/plot"
 )
 
 // leastShown is how many images the sheet must find room for.
@@ -26,11 +26,11 @@ func (s *state) drawChain(chain int) picture.Titled {
 	}
 	image, hidden := s.shape.Image, s.shape.Hidden
 	X := picture.LabelledMatrix{
-		Heading: "image X", Note: plot.Size(image), Scale: picture.Pixels,
+		Heading: "image X", Note: words.Size(image), Scale: picture.Pixels,
 		Values: picture.Matrix{Rows: image.Rows, Cols: image.Cols, Data: part(s.images)},
 	}
 	Y := picture.LabelledMatrix{
-		Heading: "hidden Y", Note: plot.Size(hidden), Room: [2]int{image.Rows, image.Cols},
+		Heading: "hidden Y", Note: words.Size(hidden), Room: [2]int{image.Rows, image.Cols},
 		Values: picture.Matrix{Rows: hidden.Rows, Cols: hidden.Cols, Data: part(s.hidden)},
 	}
 	if s.shape.HiddenUnits().Bounded() {

@@ -15,10 +15,10 @@ import (
 
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/plot/compare"
 	"kronoscope/ui/internal/session"
-	"kronoscope/ui/internal/words"
 )
 
 // sweepForm asks what to sweep.

@@ -14,13 +14,13 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"kronoscope/model/explore"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot/compare"
 	"kronoscope/ui/internal/tab"
-	"kronoscope/ui/internal/words"
 )
 
 // Kind is the tab, for the window's list.

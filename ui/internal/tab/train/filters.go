@@ -7,14 +7,13 @@ import (
 	"slices"
 
 	"kronoscope/data"
-	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/session"
 	"kronoscope/ui/internal/tab"
-	"kronoscope/ui/internal/words"
 )
 
 // filterPanel is the filter bank, which can be zoomed, sorted, picked from and looked into.
@@ -26,10 +25,8 @@ type filterPanel struct {
 	picking bool      // a click picks a filter, and does not open it
 	hidden  data.Size // of the layer that the options were made for
 
-	use    jobs.Measurement[session.Moment, *plot.UnitUse]
-	detail jobs.Measurement[detailKey, *plot.FilterDetail]
-	// past is the run before it was opened, which the session does not hold.
-	past      jobs.Measurement[*train.Run, plot.Frames]
+	use       jobs.Measurement[session.Moment, *plot.UnitUse]
+	detail    jobs.Measurement[detailKey, *plot.FilterDetail]
 	recalling bool // the past is being found
 }
 
@@ -73,7 +70,7 @@ func (p *filterPanel) tapped(spot picture.Spot, onFilter bool) {
 	case p.bank.Detail != nil:
 		p.bank.Detail = nil
 		p.detail.Cancel()
-		p.past.Cancel()
+		p.host.Session().CancelPast()
 	case onFilter && p.picking:
 		p.pick(spot.Row*p.hidden.Cols + spot.Col)
 	case onFilter:
@@ -121,17 +118,11 @@ func (p *filterPanel) complete(in plot.Input) plot.Input {
 // study gives the latest detail of the filter on show, or nil.
 func (p *filterPanel) study(in plot.Input) *plot.FilterDetail {
 	s, o := p.host.Session(), p.Plot
-	earlier := s.Snapshots()
-	oldest, d := earlier[0], s.Data()
-	p.recalling = oldest.Step > 0 && d != nil && !s.Frame().Playing && !p.past.Has(oldest)
-	if p.recalling {
-		p.past.Follow(s.Jobs, oldest, func(ctx context.Context, threads int) (plot.Frames, error) {
-			return plot.RecordFrames(ctx, oldest, d, threads, nil)
-		})
+	earlier, whole := s.Snapshots(), true
+	if !s.Frame().Playing || s.HasPast() {
+		earlier, whole = s.WithPast()
 	}
-	if p.past.Has(oldest) {
-		earlier = slices.Concat(p.past.Value, earlier[1:])
-	}
+	p.recalling = !whole
 	key := detailKey{s.Moment(), *o.Bank.Detail, o.RawAxes, len(earlier)}
 	p.detail.Follow(s.Jobs, key, func(ctx context.Context, _ int) (*plot.FilterDetail, error) {
 		return plot.NewFilterDetail(ctx, in, o, earlier)

@@ -9,11 +9,11 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/tab"
 	"kronoscope/ui/internal/teach"
-	"kronoscope/ui/internal/words"
 )
 
 // Kind is the tab, for the window's list. Lessons set its state up too.

@@ -3,7 +3,6 @@ package upscale
 import (
 	"context"
 	"math"
-	"slices"
 	"time"
 
 	"kronoscope/data"
@@ -22,7 +21,6 @@ type psnrPanel struct {
 	*control.Panel
 	host tab.Host
 
-	earlier  jobs.Measurement[int, []*train.Run] // by the run's serial
 	curve    jobs.Measurement[curveKey, *plot.Curve]
 	limit    jobs.Measurement[psnrLimitKey, float64]
 	baseline jobs.Measurement[baselineKey, float64]
@@ -79,9 +77,6 @@ func (p *psnrPanel) known() *plot.Curve {
 func (p *psnrPanel) update(photograph *plot.Photograph, dictionary *superres.Dictionary) {
 	s := p.host.Session()
 	if subject := (curveSubject{s.Serial(), photograph}); subject != p.wanted {
-		if subject.serial != p.wanted.serial {
-			p.earlier.Cancel()
-		}
 		p.curve.Cancel()
 		p.wanted, p.drawn = subject, nil
 		p.SetPicture(picture.Message("Measuring…"))
@@ -112,15 +107,15 @@ func (p *psnrPanel) update(photograph *plot.Photograph, dictionary *superres.Dic
 
 // snapshots lists the run's, oldest first, or none while those from before it was opened are being made.
 func (p *psnrPanel) snapshots() []*train.Run {
+	const mostSeconds = 30 // of training again, for the start of a curve
 	s := p.host.Session()
-	seen, patches := append(slices.Clip(s.Frame().History), s.Frame().Run), s.Data()
-	p.earlier.Follow(s.Jobs, s.Serial(), func(ctx context.Context, threads int) ([]*train.Run, error) {
-		return plot.Earlier(ctx, seen[0], patches, threads)
-	})
-	if !p.earlier.Has(s.Serial()) {
-		return nil
+	if held := s.Snapshots(); held[0].Seconds > mostSeconds {
+		return held
 	}
-	return slices.Concat(p.earlier.Value, seen)
+	if snapshots, whole := s.WithPast(); whole {
+		return snapshots
+	}
+	return nil
 }
 
 // extend measures what is due, for a short spell at a time.

@@ -3,13 +3,14 @@
 package advice
 
 import (
+	"context"
 	"math"
 	"strconv"
 	"time"
 
 	"kronoscope/data"
+	"kronoscope/model/metric"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot"
 )
 
 // A Topic is what a piece of advice is about.
@@ -36,6 +37,15 @@ type Advice struct {
 	Action   string // the remedy in a few words, for a button; "" if no setting would help
 	Remedy   []train.Choice
 	Afresh   bool // the remedy is for a new run, not for this one
+}
+
+// An Input is a snapshot of a run, with what has been measured of it. A figure is nil until it is known.
+type Input struct {
+	Run *train.Run
+	// Limit and TrainLimit are the [train.Limit] on held-out and on training images.
+	// The second is read only if the run has no validation images.
+	Limit, TrainLimit *float64
+	UnitStats         *metric.UnitStats
 }
 
 // rules are in order of urgency: a wrong rate causes or hides the rest.
@@ -79,7 +89,7 @@ type scope struct {
 
 // Advise gives the advice for an input trained on d, or the zero Advice. A run
 // without its data gets none, since nothing could be done about it.
-func (a *Adviser) Advise(s plot.Input, d *data.Dataset, playing bool, now time.Time) Advice {
+func (a *Adviser) Advise(s Input, d *data.Dataset, playing bool, now time.Time) Advice {
 	if d == nil || s.Run.Trouble != nil {
 		a.standing = Advice{}
 		return a.standing
@@ -140,4 +150,25 @@ func timeToWork(r *train.Run) []train.Choice {
 		return nil
 	}
 	return []train.Choice{{Name: "epochs", Value: strconv.Itoa(int(min(math.Ceil(r.Epoch())+length, mostEpochs)))}}
+}
+
+// On measures a run that was trained on d and has stopped, and gives the advice for it.
+func On(ctx context.Context, r *train.Run, d *data.Dataset, threads int) (Advice, error) {
+	if err := r.Check(d); err != nil || r.Model == nil || r.Data.Kind.Upscales() {
+		return Advice{}, err
+	}
+	parts := r.Settings.Split(d)
+	in := Input{Run: r, UnitStats: metric.NewUnitStats(r.Model, parts.Train)}
+	var err error
+	switch {
+	case r.Shape().Predicts(): // it is judged without its limit, which is slow to find
+	case r.Validates():
+		in.Limit, err = train.Limit(ctx, r.Shape(), parts.Train, parts.HeldOut(), threads)
+	default:
+		in.TrainLimit, err = train.Limit(ctx, r.Shape(), parts.Train, parts.Train, threads)
+	}
+	if err != nil {
+		return Advice{}, err
+	}
+	return new(Adviser).Advise(in, d, false, time.Time{}), nil
 }

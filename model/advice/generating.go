@@ -7,7 +7,6 @@ import (
 
 	"kronoscope/model"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot"
 )
 
 const generativePreset = "generative"
@@ -66,10 +65,9 @@ func (e evidence) worstRise() (from, to float64) {
 
 // OnGenerating says why a run gives no good samples, and offers a new run that will.
 // Blank says that its samples are. It gives the zero Advice for a run that is on course.
-func OnGenerating(s plot.Input, blank bool) Advice {
-	r := s.Run
+func OnGenerating(r *train.Run, likelihoods *train.LikelihoodCurve, blank bool) Advice {
 	a := Advice{
-		Sentence: whyNoSamples(s, blank), Afresh: true,
+		Sentence: whyNoSamples(r, likelihoods, blank), Afresh: true,
 		Action: "Use the generative preset", Remedy: []train.Choice{{Name: "preset", Value: generativePreset}},
 	}
 	switch {
@@ -84,15 +82,15 @@ func OnGenerating(s plot.Input, blank bool) Advice {
 	return a
 }
 
-func whyNoSamples(s plot.Input, blank bool) string {
-	r, shape := s.Run, s.Run.Shape()
+func whyNoSamples(r *train.Run, likelihoods *train.LikelihoodCurve, blank bool) string {
+	shape := r.Shape()
 	if !shape.Generates() {
 		return fmt.Sprintf("This %s learns only to classify, so it cannot draw images. With a generative weight above 0 it learns them too.", shape.Kind.Title())
 	}
 	if shape.Linear() {
 		return whyNoDensity(r)
 	}
-	p, measured := s.Likelihoods.Latest(r)
+	p, measured := likelihoods.Latest(r)
 	measured = measured && r.Validates() && p.Nats != nil && p.Epoch >= 0.9*r.Epoch()
 	cause := ""
 	if !aimsToGenerate(r) {

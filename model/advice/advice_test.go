@@ -10,8 +10,8 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/metric"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot"
 )
 
 func must(t *testing.T, err error) {
@@ -61,7 +61,8 @@ type watched struct {
 	data    *data.Dataset
 	trainer *train.Trainer
 	adviser Adviser
-	input   plot.Input
+	input   Input
+	parts   train.Parts
 	limitOf data.Size
 }
 
@@ -72,7 +73,7 @@ func watch(t *testing.T, d *data.Dataset, choices ...train.Choice) *watched {
 	trainer, err := train.New(d, settings, train.Options{Threads: 1})
 	must(t, err)
 	t.Cleanup(trainer.Close)
-	return &watched{t: t, data: d, trainer: trainer, input: plot.Input{Parts: new(settings.Split(d))}}
+	return &watched{t: t, data: d, trainer: trainer, parts: settings.Split(d)}
 }
 
 func parse(choices string) []train.Choice {
@@ -96,10 +97,12 @@ func (w *watched) after(steps int) Advice {
 	cancel()
 	s := &w.input
 	s.Run = w.trainer.Train(ctx, nil)
-	s.UnitStats = plot.NewUnitStats(s.Run.Model, s.Parts.Train)
+	s.UnitStats = metric.NewUnitStats(s.Run.Model, w.parts.Train)
 	if shape := s.Run.Model.Shape(); shape.Hidden != w.limitOf && !shape.Predicts() {
 		w.limitOf = shape.Hidden
-		must(w.t, plot.Curves.Measure(w.t.Context(), s, 1))
+		var err error
+		s.Limit, err = train.Limit(w.t.Context(), shape, w.parts.Train, w.parts.HeldOut(), 1)
+		must(w.t, err)
 	}
 	return w.adviser.Advise(*s, w.data, false, time.Time{})
 }
@@ -173,7 +176,7 @@ func TestWithoutValidationImagesTheTestImagesGiveNoAdvice(t *testing.T) {
 		s := w.input
 		var err error
 		if !s.Run.Shape().Predicts() {
-			s.TrainLimit, err = plot.TrainLimit(t.Context(), s.Run.Shape(), s.Parts, 1)
+			s.TrainLimit, err = train.Limit(t.Context(), s.Run.Shape(), w.parts.Train, w.parts.Train, 1)
 			must(t, err)
 		}
 		want := new(Adviser).Advise(s, w.data, false, time.Time{})

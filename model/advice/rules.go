@@ -7,8 +7,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/plot"
+	"kronoscope/model/words"
 )
 
 func rateTooHigh(e evidence, slack float64) (Advice, bool) {
@@ -54,7 +53,7 @@ func rateTooLow(e evidence, slack float64) (Advice, bool) {
 		return Advice{}, false
 	}
 	a := Advice{Sentence: fmt.Sprintf("The rate is too low: each step moves the weights by only %s, and the error is still %.3f after %s steps.",
-		percent(e.lately.UpdateRatio), e.latest().Test, plot.Count(int(e.latest().Step)))}
+		percent(e.lately.UpdateRatio), e.latest().Test, words.Count(int(e.latest().Step)))}
 	momentum := max(e.usual.Momentum, s.Momentum)
 	a.setPace("Raise", s, max(pace(e.usual)*(1-momentum), s.Rate), momentum)
 	return a, len(a.Remedy) > 0
@@ -76,12 +75,12 @@ func (a *Advice) setPace(verb string, s train.Settings, rate, momentum float64) 
 func deadUnits(e evidence, slack float64) (Advice, bool) {
 	const many = 0.2
 	s, c := e.Run.Settings, e.UnitStats
-	if c == nil || c.Units != area(s.Hidden) || float64(c.Idle()) < many/slack*float64(c.Units) {
+	if c == nil || c.Units() != area(s.Hidden) || float64(c.Idle()) < many/slack*float64(c.Units()) {
 		return Advice{}, false
 	}
 	// No gradient reaches such units, so they stay as they are whatever the knobs say.
 	a := Advice{Afresh: true, Action: "Restart with the usual rate and decay", Sentence: fmt.Sprintf(
-		"Units are dead: %s of %s give the same answer to each of %s training images.", plot.Count(c.Idle()), plot.Count(c.Units), plot.Count(c.Images))}
+		"Units are dead: %s of %s give the same answer to each of %s training images.", words.Count(c.Idle()), words.Count(c.Units()), words.Count(c.Images.Len()))}
 	if e.decayRules() {
 		a.Sentence = fmt.Sprintf("%s, with a decay of %v.", strings.TrimSuffix(a.Sentence, "."), s.Decay)
 	}
@@ -108,7 +107,7 @@ func overfitting(e evidence, slack float64) (Advice, bool) {
 			return a, false
 		}
 		a.Sentence = fmt.Sprintf("It overfits: the error is %.3f on training images but %.3f on validation ones, and the gap in free energy is %s.",
-			now.Train, now.Test, picture.Number(now.EnergyGap, 2))
+			now.Train, now.Test, words.Number(now.EnergyGap, 2))
 	}
 	// In a smaller image, a shift of one pixel does harm, as any shift does to a likelihood. More weight decay would barely help.
 	const leastSide = 20
@@ -133,19 +132,19 @@ func atLimit(e evidence, slack float64) (Advice, bool) {
 		larger := func(side, most int) int { return max(side, min((4*side+2)/3, most, 128)) }
 		shape.Hidden = data.Size{Rows: larger(s.Hidden.Rows, shape.Image.Rows), Cols: larger(s.Hidden.Cols, shape.Image.Cols)}
 		a.Sentence = fmt.Sprintf("This is the limit of %s: the error has levelled off at %.3f, and %s has %.3f.",
-			plot.Size(s.Hidden), e.latest().Test, plot.CurveNamesOf(shape).Limit, *e.Limit)
+			words.Size(s.Hidden), e.latest().Test, train.LimitName(shape), *e.Limit)
 	case !shape.Linear() && toGo > 2*near/slack && 4*area(s.Hidden) <= area(e.usual.Hidden):
 		// These models have no limit that can be worked out, so only a layer far below the usual is blamed.
 		shape.Hidden = e.usual.Hidden
-		a.Sentence = fmt.Sprintf("This looks like the limit of %s: even on training images, the error has levelled off at %.3f.", plot.Size(s.Hidden), e.lately.Train)
+		a.Sentence = fmt.Sprintf("This looks like the limit of %s: even on training images, the error has levelled off at %.3f.", words.Size(s.Hidden), e.lately.Train)
 	}
-	a.Action, a.Remedy = "Grow to "+plot.Size(shape.Hidden), []train.Choice{{Name: "hidden", Value: shape.Hidden.String()}}
+	a.Action, a.Remedy = "Grow to "+words.Size(shape.Hidden), []train.Choice{{Name: "hidden", Value: shape.Hidden.String()}}
 	return a, shape.Hidden != s.Hidden && shape.Check() == nil
 }
 
 func area(s data.Size) int { return s.Rows * s.Cols }
 
-func percent(share float64) string { return picture.Number(100*share, 2) + "%" }
+func percent(share float64) string { return words.Number(100*share, 2) + "%" }
 
 // number chooses a value of two digits, within the setting's range.
 func number(name string, v float64) train.Choice {

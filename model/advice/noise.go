@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot"
 )
 
 // noiseTooHigh finds a linear model that ignores detail which its hidden layer has room for.
@@ -20,7 +19,7 @@ func noiseTooHigh(e evidence, slack float64) (Advice, bool) {
 	noise := number("noise", e.usual.Noise)
 	return Advice{
 		Sentence: fmt.Sprintf("The noise is too high: the error has levelled off at %.3f, far above the %.3f of %s, since detail fainter than σ = %.2g is ignored.",
-			e.latest().Test, *e.Limit, plot.CurveNamesOf(e.Run.Shape()).Limit, s.Noise),
+			e.latest().Test, *e.Limit, train.LimitName(e.Run.Shape()), s.Noise),
 		Action: "Lower the noise to " + noise.Value, Remedy: []train.Choice{noise},
 	}, true
 }

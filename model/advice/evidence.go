@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot"
 )
 
 // leastSteps must pass under the present settings before they are judged.
@@ -13,7 +12,7 @@ const leastSteps = 150
 
 // evidence is what the rules go by.
 type evidence struct {
-	plot.Input
+	Input
 	usual train.Settings // the defaults for this model and data
 
 	steps int64 // measured since the settings last changed
@@ -23,7 +22,7 @@ type evidence struct {
 }
 
 // gather reports false while it is too soon to judge.
-func gather(s plot.Input, usual train.Settings) (evidence, bool) {
+func gather(s Input, usual train.Settings) (evidence, bool) {
 	s = withoutTestImages(s)
 	var changed int64
 	for _, c := range s.Run.Changes {
@@ -45,7 +44,7 @@ func gather(s plot.Input, usual train.Settings) (evidence, bool) {
 }
 
 // withoutTestImages puts the training images' figures in place of the held-out ones, where those are test images.
-func withoutTestImages(s plot.Input) plot.Input {
+func withoutTestImages(s Input) Input {
 	if s.Run.Validates() {
 		return s
 	}

@@ -1,14 +1,20 @@
-// Package words phrases what the window says.
+// Package words phrases numbers and names for people to read.
 package words
 
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
+	"kronoscope/data"
 	"kronoscope/model/train"
 )
 
@@ -54,3 +60,23 @@ func FileName(r *train.Run) string {
 	name := cmp.Or(r.Name, fmt.Sprintf("%s-%s", r.Settings.Model, strings.TrimSuffix(r.Data.Name, filepath.Ext(r.Data.Name))))
 	return strings.ToLower(strings.Join(strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(` /\:`, r) }), "-"))
 }
+
+// Count writes a whole number with its thousands set apart.
+func Count(n int) string { return message.NewPrinter(language.BritishEnglish).Sprint(n) }
+
+// Size writes a size for people to read, or nothing if it is not set.
+func Size(s data.Size) string { return strings.Replace(s.String(), "x", "×", 1) }
+
+// Number writes v to so many significant digits, with a true minus sign.
+func Number(v float64, digits int) string {
+	if math.IsNaN(v) || math.IsInf(v, 0) {
+		return "–"
+	}
+	s := strconv.FormatFloat(v, 'e', digits-1, 64)
+	if rounded, _ := strconv.ParseFloat(s, 64); v == 0 || math.Abs(rounded) >= 1e-4 && math.Abs(rounded) < 1e6 {
+		s = strconv.FormatFloat(rounded, 'f', -1, 64)
+	}
+	return tidyNumber.Replace(s)
+}
+
+var tidyNumber = strings.NewReplacer("e-0", "e−", "e+0", "e", "e+", "e", "-", "−")

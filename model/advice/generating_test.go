@@ -7,7 +7,7 @@ import (
 )
 
 func (w *watched) likelihood() float64 {
-	parts := w.input.Parts
+	parts := w.parts
 	l, err := w.input.Run.Model.Likelihood(w.t.Context(), parts.Train, parts.Test, model.LikelihoodOptions{Chains: 16, Temperatures: 1000, Threads: 1})
 	must(w.t, err)
 	return *l.Nats
