@@ -18,7 +18,8 @@ folder.mkdir(exist_ok=True)
 def measure(model, terms, flags, key):
     run, figures = (folder / f"{model}-{terms}.{ending}" for ending in ("npz", "json"))
     if not figures.exists():
-        subprocess.run([program, "train", "--model", model, "--terms", str(terms), "--hidden", "22x22", "--out", run, *flags.split()], check=True)
+        subprocess.run([program, "train", "--model", model, "--terms", str(terms), "--hidden", "22x22", "--holdout", "0",
+                        "--out", run, *flags.split()], check=True)
         likelihood = ["--likelihood"] if key == "log_likelihood" else []
         figures.write_bytes(subprocess.check_output([program, "eval", run, "--json", *likelihood]))
     return json.loads(figures.read_text())[key]

@@ -1,14 +1,3 @@
-// Package kernel holds the few float32 operations that every model is built from.
-//
-// A batch is image-major: n images of I×J are one contiguous (n·I)×J matrix, which is also
-// n×(I·J). No operation allocates or keeps its arguments, and each gives the same result on
-// every call with the same kernel. Shapes that do not fit are a programming error, and panic.
-//
-// In a product a may have any strides that are not negative, b and c have ColStep 1, and c
-// overlaps neither. Vectors have equal lengths, and dst may be one of the inputs. Denormal
-// numbers may count as zero.
-//
-// Each operation has a portable form here, and a vector form, named simd…, that gen describes.
 package kernel
 
 //go:generate go run -C gen .
