@@ -71,7 +71,7 @@ func (f *dataFlags) open() (*data.Dataset, error) {
 	})
 }
 
-// load is [load] for data that is read as the flags say, and refuses those that it has no use for.
+// load is like the function [load], and also refuses any flag that had no effect on the data.
 func (f *dataFlags) load(open func(data.Progress) (*data.Dataset, error)) (*data.Dataset, error) {
 	return load(f.cmd, func(progress data.Progress) (*data.Dataset, error) {
 		d, err := open(progress)

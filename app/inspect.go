@@ -43,9 +43,8 @@ split is that of a run with the same settings, --seed and --holdout.`,
 	cmd.Flags().Uint64Var(&f.seed, "seed", 1, "split the images as a run with seed `S` does")
 	cmd.Flags().Func("holdout", "hold out this `SHARE` for validation, as a run with that setting does", func(text string) error {
 		var s train.Settings
-		setting, _ := train.Lookup("holdout")
 		f.holdout = &s.Holdout
-		return setting.Set(&s, text)
+		return train.Holdout.Set(&s, text)
 	})
 	return cmd
 }

@@ -91,7 +91,7 @@ func (f *settingFlags) timedPlan() []plannedChoice {
 	return slices.SortedStableFunc(slices.Values(f.plan), func(a, b plannedChoice) int { return cmp.Compare(a.epoch, b.epoch) })
 }
 
-// arrange hands the --at changes to a trainer.
+// arrange gives the --at changes to a trainer.
 func (f *settingFlags) arrange(t *train.Trainer) error {
 	for _, c := range f.timedPlan() {
 		if err := t.Plan(c.epoch, c.Name, c.Value); err != nil {

@@ -149,7 +149,7 @@ func (f *sweepFlags) warnUnused(cmd *cobra.Command, d *data.Dataset) error {
 	variants, axes := [][]train.Choice{f.settings.choices}, []string{}
 	for _, a := range f.axes {
 		axes = append(axes, a.Name)
-		if !slices.Contains([]string{"model", "preset", "generative"}, a.Name) { // only these decide what else applies
+		if !(train.Choice{Name: a.Name}).Is(train.Model, train.Preset, train.Generative) { // only these decide what else applies
 			continue
 		}
 		var crossed [][]train.Choice

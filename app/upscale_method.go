@@ -47,7 +47,7 @@ func (f *upscaleFlags) checkMethod() error {
 		return misuse("--at changes an RBM's settings, so it does not go with --method sparse")
 	}
 	for _, c := range f.settings.choices {
-		if c.Name != "epochs" && c.Name != "seed" {
+		if !c.Is(train.Epochs, train.Seed) {
 			return misuse("--%s is a setting of an RBM; --method sparse takes only --epochs and --seed", c.Name)
 		}
 	}

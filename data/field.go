@@ -11,7 +11,8 @@ import (
 
 // SizeField is a field that takes a size. Form names its sides in messages, as "RxC" does.
 func SizeField(value *Size, form string, maxSide int) field.Field {
-	domain := field.Domain{Takes: form + ", each from 1 to " + strconv.Itoa(maxSide), Min: 1, Max: float64(maxSide), Whole: true, Size: true}
+	takes := form + ", each from 1 to " + strconv.Itoa(maxSide)
+	domain := field.Domain{Takes: takes, Min: 1, Max: float64(maxSide), Whole: true, Size: true}
 	parse := func(text string) (Size, bool) {
 		size, err := ParseSize(text)
 		return size, err == nil && max(size.Rows, size.Cols) <= maxSide

@@ -177,9 +177,9 @@ func TestE2ERealWindowSavesWhatItsKnobsDid(t *testing.T) {
 	d := newXServer(t)
 	program := d.launch("--epochs", "1000")
 
-	for _, name := range mainKnobs {
-		k := d.plan.sidebar.knobs[name]
-		d.awaitChange(name, d.place(k.Field), func() {
+	for _, setting := range mainKnobs {
+		k := d.plan.sidebar.knobs[setting.Name]
+		d.awaitChange(setting.Name, d.place(k.Field), func() {
 			d.point(k.Sliders[0], 0.5)
 			d.xdotool("mousedown 1 sleep 0.1 mousemove_relative -- -10 0 sleep 0.1 mousemove_relative -- -10 0 sleep 0.1 mouseup 1")
 		})
@@ -193,11 +193,10 @@ func TestE2ERealWindowSavesWhatItsKnobsDid(t *testing.T) {
 		saved, _ = train.Open(filepath.Join(d.folder, "steered.npz"))
 		return saved != nil
 	})
-	for _, name := range mainKnobs {
-		setting, _ := train.Lookup(name)
-		now := train.Choice{Name: name, Value: setting.Get(saved.Settings)}
+	for _, setting := range mainKnobs {
+		now := setting.From(saved.Settings)
 		if now.Value == setting.Get(saved.Start) || !slices.ContainsFunc(saved.Changes, func(c train.Change) bool { return c.Choice == now }) {
-			t.Errorf("%s is %s, and the changes are %v", name, now.Value, saved.Changes)
+			t.Errorf("%s is %s, and the changes are %v", now.Name, now.Value, saved.Changes)
 		}
 	}
 

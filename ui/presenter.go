@@ -37,8 +37,8 @@ func newPresenter(w *window) *presenter {
 	play := w.lessons.MayHide(container.NewCenter(control.Wide(3.5, w.kit.Help.On(p.play, "Train, or pause. Key: space."))), lesson.Training)
 
 	knobs := container.NewGridWithRows(1)
-	for _, name := range mainKnobs {
-		k := knob.NewSlim(w.sidebar.knobs[name])
+	for _, setting := range mainKnobs {
+		k := knob.NewSlim(w.sidebar.knobs[setting.Name])
 		p.knobs = append(p.knobs, k)
 		knobs.Add(container.NewStack(k.Content)) // which keeps its place while it is hidden
 	}

@@ -18,7 +18,7 @@ import (
 )
 
 // mainKnobs are always in view. The other settings are under "More".
-var mainKnobs = []string{"lr", "momentum", "hidden"}
+var mainKnobs = []train.Setting{train.Rate, train.Momentum, train.Hidden}
 
 // sidebar holds the pickers, and a knob for each row of the table of settings.
 type sidebar struct {
@@ -30,7 +30,7 @@ type sidebar struct {
 	knobs   map[string]*knob.Knob
 	history knob.History
 	more    *fyne.Container
-	wanted  *bool // whether the user has opened or folded it; nil leaves that to the room
+	wanted  *bool // whether the user has opened or folded it; nil lets the window's width decide
 }
 
 func newSidebar(w *window) *sidebar {
@@ -39,15 +39,15 @@ func newSidebar(w *window) *sidebar {
 	main.Objects = make([]fyne.CanvasObject, len(mainKnobs))
 	var newRun []fyne.CanvasObject
 	for _, setting := range train.Table() {
-		if setting.Name == "model" {
+		if setting.Is(train.Model) {
 			continue
 		}
 		k := knob.New(w.host, setting, &s.history, func() bool { return w.lessons.Hides(setting.Name) })
 		s.knobs[setting.Name] = k
-		switch i := slices.Index(mainKnobs, setting.Name); {
+		switch i := slices.IndexFunc(mainKnobs, func(m train.Setting) bool { return m.Is(setting) }); {
 		case i >= 0:
 			main.Objects[i] = k.Content
-		case setting.Name == "generative": // first, so that it stays put as the knobs of its chains come and go
+		case setting.Is(train.Generative): // first, so that it does not move when it shows or hides the knobs for chains
 			s.more.Objects = slices.Insert(s.more.Objects, 0, fyne.CanvasObject(k.Content))
 		case setting.Live:
 			s.more.Add(k.Content)
@@ -59,8 +59,9 @@ func newSidebar(w *window) *sidebar {
 	s.more.Objects = append(s.more.Objects, newRun...)
 	s.more.Hide()
 
-	more := w.lessons.MayHide(control.Column(8, dialog.NewTuneButton(w.host), widget.NewSeparator(), s.newMoreButton(), s.more), lesson.More)
-	pickers := w.lessons.MayHide(control.Column(8, s.pickers.content, widget.NewSeparator()), lesson.Data, "model")
+	below := control.Column(8, dialog.NewTuneButton(w.host), widget.NewSeparator(), s.newMoreButton(), s.more)
+	more := w.lessons.MayHide(below, lesson.More)
+	pickers := w.lessons.MayHide(control.Column(8, s.pickers.content, widget.NewSeparator()), lesson.Data, train.Model.Name)
 	all := control.Column(8, pickers, main, more)
 	s.scroll = container.NewVScroll(control.Pad(12, 10, all))
 	s.content = control.Wide(sidebarEms, control.NewCard(s.scroll))
@@ -114,16 +115,16 @@ func (s *sidebar) update() {
 }
 
 // turnKnob sets a knob from the keyboard, unless a lesson has hidden it.
-func (s *sidebar) turnKnob(name, value string) {
-	s.w.unlessHidden(name, func() { s.knobs[name].Set(value) })()
+func (s *sidebar) turnKnob(c train.Choice) {
+	s.w.unlessHidden(c.Name, func() { s.knobs[c.Name].Set(c.Value) })()
 }
 
 func (s *sidebar) scaleRate(up int) {
 	rate := s.w.session.Run().Settings.Rate * []float64{0.5, 2}[up]
-	s.turnKnob("lr", strconv.FormatFloat(rate, 'g', 3, 64))
+	s.turnKnob(train.Rate.To(strconv.FormatFloat(rate, 'g', 3, 64)))
 }
 
 func (s *sidebar) stepHidden(up int) {
 	hidden := s.w.session.Run().Settings.Hidden
-	s.turnKnob("hidden", knob.Resized(hidden, max(1, hidden.Rows+2*up-1), true, true).String())
+	s.turnKnob(train.Hidden.To(knob.Resized(hidden, max(1, hidden.Rows+2*up-1), true, true).String()))
 }

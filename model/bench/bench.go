@@ -141,7 +141,7 @@ func (b *bench) measurePeak() error {
 // train takes steps for the time allowed. It also returns the operations of the products
 // for each image, as counted in the first step that it did not time.
 func (b *bench) train(choices ...train.Choice) (run *train.Run, flops float64, err error) {
-	settings, err := train.Resolve(b.data, append(choices, train.Choice{Name: "holdout", Value: "0"})...) // as the peers' epochs are
+	settings, err := train.Resolve(b.data, append(choices, train.Holdout.To("0"))...) // as the peers' epochs are
 	if err != nil {
 		return nil, 0, err
 	}
@@ -159,7 +159,7 @@ func (b *bench) train(choices ...train.Choice) (run *train.Run, flops float64, e
 	if run.Trouble != nil {
 		return nil, 0, fmt.Errorf("it diverged. %s", run.Trouble.Cause)
 	}
-	if err := trainer.Set("epochs", strconv.Itoa(settings.Epochs+1)); err != nil {
+	if err := trainer.Set(train.Epochs.Name, strconv.Itoa(settings.Epochs+1)); err != nil {
 		return nil, 0, err
 	}
 	counted := kernel.CountProducts(func() { trainer.Step() })
@@ -176,7 +176,7 @@ func (b *bench) add(workload string, run *train.Run, batch int, imagesPerSecond,
 
 func (b *bench) measureTraining(kind model.Kind) (*train.Run, error) {
 	b.announce(string(kind))
-	run, flops, err := b.train(train.Choice{Name: "model", Value: string(kind)})
+	run, flops, err := b.train(train.Model.To(string(kind)))
 	if err != nil {
 		return nil, err
 	}
@@ -188,7 +188,7 @@ func (b *bench) measureTraining(kind model.Kind) (*train.Run, error) {
 func (b *bench) measureSampling(kind model.Kind) error {
 	workload := "sample-" + string(kind)
 	b.announce(workload)
-	run, _, err := b.train(train.Choice{Name: "model", Value: string(kind)}, train.Choice{Name: "preset", Value: "generative"})
+	run, _, err := b.train(train.Model.To(string(kind)), train.Preset.To(train.PresetGenerative))
 	if err != nil {
 		return err
 	}

@@ -24,25 +24,27 @@ type candidate struct {
 func (s *search) newCandidate(settings train.Settings) *candidate {
 	c := &candidate{settings: settings, pace: s.pace, Trial: Trial{Default: settings == s.usual}}
 	for _, setting := range s.searched {
-		c.Choices = append(c.Choices, train.Choice{Name: setting.Name, Value: setting.Get(settings)})
+		c.Choices = append(c.Choices, setting.From(settings))
 	}
 	return c
 }
 
 // openSettings lists what is searched, the rate first.
 func (s *search) openSettings(shape model.Shape) []train.Setting {
-	by, names := s.options.RankBy, []string{"lr", "hidden", "decay", "noise", "shift"}
-	if by == ByLikelihood {
-		names = []string{"lr", "hidden", "decay", "noise", "cd", "terms", "sparsity", "gain-cap"}
-	}
+	by := s.options.RankBy
 	byError := by == ByError || by == "" && s.validation.Classes == nil
 	var open []train.Setting
-	for _, name := range names {
-		setting, _ := train.Lookup(name)
+	for _, setting := range train.Table() {
+		searched := setting.Search.Features
+		if by == ByLikelihood {
+			searched = setting.Search.Likelihood
+		}
 		switch {
-		case s.gives(name), !setting.Affects(s.usual):
-		case name == "hidden" && byError: // by error alone, the largest always wins
-		case name == "shift" && !shape.Predicts():
+		case !searched, s.gives(setting.Name), !setting.Applies(s.usual):
+		case setting.Is(train.Hidden) && byError: // by error alone, the largest always wins
+		case setting.Is(train.Shift) && !shape.Predicts():
+		case setting.Is(train.Rate):
+			open = slices.Insert(open, 0, setting)
 		default:
 			open = append(open, setting)
 		}
@@ -87,12 +89,12 @@ func (s *search) candidates(rates []float64, allowance time.Duration) []*candida
 // sizes returns the usual settings for each hidden size that is searched. Other defaults may follow the size.
 func (s *search) sizes() []train.Settings {
 	all := []train.Settings{s.usual, s.usual} // twice as likely as any other
-	if !slices.ContainsFunc(s.searched, func(setting train.Setting) bool { return setting.Name == "hidden" }) {
+	if !slices.ContainsFunc(s.searched, func(setting train.Setting) bool { return setting.Is(train.Hidden) }) {
 		return all
 	}
 	for _, by := range []float64{0.4, 0.6, 1.4} {
 		side := func(n int) int { return max(int(math.Round(float64(n)*by)), 1) }
-		hidden := train.Choice{Name: "hidden", Value: data.Size{Rows: side(s.usual.Hidden.Rows), Cols: side(s.usual.Hidden.Cols)}.String()}
+		hidden := train.Hidden.To(data.Size{Rows: side(s.usual.Hidden.Rows), Cols: side(s.usual.Hidden.Cols)}.String())
 		if settings, err := train.Resolve(s.data, append(slices.Clip(s.Choices), hidden)...); err == nil {
 			all = append(all, settings)
 		}
@@ -101,28 +103,17 @@ func (s *search) sizes() []train.Settings {
 }
 
 func (s *search) vary(v train.Settings, rates []float64, random *rand.Rand) train.Settings {
-	pick := func(values ...float64) float64 { return values[random.IntN(len(values))] }
 	for _, setting := range s.searched {
-		value := setting.Get(v)
-		switch setting.Name {
-		case "lr":
-			value = format(pick(rates...))
-		case "decay":
-			value = format(twoDigits(v.Decay * pick(0.1, 1, 1, 10)))
-		case "noise":
-			value = format(twoDigits(v.Noise * pick(0.5, 1, 1, 2, 3)))
-		case "shift":
-			value = format(pick(0, 0, 1, 2))
-		case "cd":
-			value = format(float64(v.CD) * pick(1, 1, 2, 3))
-		case "terms":
-			value = format(float64(max(v.Terms, 1)) * pick(1, 1, 2, 4))
-		case "sparsity":
-			value = format(pick(v.Sparsity, v.Sparsity, 0.1, 0.2))
-		case "gain-cap":
-			value = format(pick(v.GainCap, v.GainCap, 0.99, 0.9999))
+		var values []float64
+		switch {
+		case setting.Is(train.Rate):
+			values = rates
+		case setting.Search.Values != nil:
+			values = setting.Search.Values(setting.Number(v))
+		default:
+			continue
 		}
-		_ = setting.Set(&v, value) // a value out of range leaves the default
+		_ = setting.Set(&v, format(values[random.IntN(len(values))])) // a value out of range leaves the default
 	}
 	return v
 }

@@ -94,8 +94,8 @@ type search struct {
 type pace struct{ step, start, measure time.Duration }
 
 func newSearch(d *data.Dataset, recipe Recipe, o TuneOptions) (*search, error) {
-	if o.RankBy == ByLikelihood && !recipe.gives("preset") {
-		recipe.Choices = append(slices.Clip(recipe.Choices), train.Choice{Name: "preset", Value: "generative"})
+	if o.RankBy == ByLikelihood && !recipe.gives(train.Preset.Name) {
+		recipe.Choices = append(slices.Clip(recipe.Choices), train.Preset.To(train.PresetGenerative))
 	}
 	recipe, err := recipe.canonical()
 	if err != nil {
@@ -108,7 +108,7 @@ func newSearch(d *data.Dataset, recipe Recipe, o TuneOptions) (*search, error) {
 	if err := o.RankBy.check(d.All.Classes != nil, shapeOf(given)); err != nil {
 		return nil, err
 	}
-	recipe.Choices = slices.DeleteFunc(recipe.Choices, func(c train.Choice) bool { return c.Name == "lr" })
+	recipe.Choices = slices.DeleteFunc(recipe.Choices, func(c train.Choice) bool { return c.Is(train.Rate) })
 	o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
 	s := &search{Recipe: recipe, data: d, options: o, clock: o.Now, guess: given.Rate}
 	s.usual, err = train.Resolve(d, recipe.Choices...)

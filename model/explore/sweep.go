@@ -16,7 +16,7 @@ import (
 // maxCells bounds a sweep, so that a slip in a range cannot fill a disk.
 const maxCells = 10_000
 
-const seedAxis = "seed"
+var seedAxis = train.Seed.Name
 
 // Recipe is what the flags of a training command say.
 type Recipe struct {
@@ -209,10 +209,10 @@ func (s *Sweep) settings(d *data.Dataset, c Cell) (train.Settings, error) {
 	switch {
 	case err != nil || validating == settings:
 		return settings, err
-	case (Recipe{Choices: choices}).gives("holdout"):
+	case (Recipe{Choices: choices}).gives(train.Holdout.Name):
 		return settings, errors.New("a sweep ranks its cells on validation images, so holdout must be above 0")
 	}
-	return train.Resolve(d, append(choices, train.Choice{Name: "holdout", Value: format(validating.Holdout)})...)
+	return train.Resolve(d, append(choices, train.Holdout.To(format(validating.Holdout)))...)
 }
 
 // Cell is one run of a sweep.

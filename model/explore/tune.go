@@ -138,5 +138,5 @@ func (f fitter) fit(r *train.Run) {
 	} else if reach-perSecond*lastMoment.Seconds() >= epochs+1 {
 		return
 	}
-	_ = f.t.Set("epochs", strconv.Itoa(int(epochs))) // it is no earlier than now, so it is accepted
+	_ = f.t.Set(train.Epochs.Name, strconv.Itoa(int(epochs))) // it is no earlier than now, so it is accepted
 }

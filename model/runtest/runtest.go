@@ -44,7 +44,7 @@ func Bars(t testing.TB, labelled bool) *data.Dataset {
 
 func trainer(t testing.TB, d *data.Dataset, choices []string) *train.Trainer {
 	t.Helper()
-	all := []train.Choice{{Name: "epochs", Value: "5"}, {Name: "batch", Value: "10"}}
+	all := []train.Choice{train.Epochs.To("5"), train.Batch.To("10")}
 	for _, choice := range choices {
 		name, value, _ := strings.Cut(choice, "=")
 		all = append(all, train.Choice{Name: name, Value: value})
@@ -80,7 +80,7 @@ func Sweep(t testing.TB, d *data.Dataset, along string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	sweep, err := explore.NewSweep(d, explore.Recipe{Choices: []train.Choice{{Name: "epochs", Value: "2"}}}, []explore.Axis{axis}, 1)
+	sweep, err := explore.NewSweep(d, explore.Recipe{Choices: []train.Choice{train.Epochs.To("2")}}, []explore.Axis{axis}, 1)
 	if err != nil {
 		t.Fatal(err)
 	}

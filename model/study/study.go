@@ -112,20 +112,20 @@ func (s *Study) resolve(t Setup, d *data.Dataset, seed uint64) (train.Settings, 
 	if t.Model == "" {
 		return train.Settings{Seed: seed}, nil
 	}
-	choices := []train.Choice{{Name: "model", Value: string(t.Model)}, {Name: "seed", Value: strconv.FormatUint(seed, 10)}}
+	choices := []train.Choice{train.Model.To(string(t.Model)), train.Seed.To(strconv.FormatUint(seed, 10))}
 	if t.Preset != "" {
-		choices = append(choices, train.Choice{Name: "preset", Value: t.Preset})
+		choices = append(choices, train.Preset.To(t.Preset))
 	}
 	if t.Hidden != (data.Size{}) {
-		choices = append(choices, train.Choice{Name: "hidden", Value: t.Hidden.String()})
+		choices = append(choices, train.Hidden.To(t.Hidden.String()))
 	}
 	if t.Shift > 0 {
-		choices = append(choices, train.Choice{Name: "shift", Value: strconv.Itoa(t.Shift)})
+		choices = append(choices, train.Shift.To(strconv.Itoa(t.Shift)))
 	}
 	if t.Epochs > 0 {
-		choices = append(choices, train.Choice{Name: "epochs", Value: strconv.Itoa(t.Epochs)})
+		choices = append(choices, train.Epochs.To(strconv.Itoa(t.Epochs)))
 	}
-	choices = append(choices, train.Choice{Name: "holdout", Value: "0"}) // the papers train on every training image
+	choices = append(choices, train.Holdout.To("0")) // the papers train on every training image
 	settings, err := train.Resolve(d, choices...)
 	settings.Epochs = s.Scale.shorten(settings.Epochs)
 	return settings, err

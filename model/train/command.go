@@ -66,7 +66,8 @@ func (r *Run) arguments() ([]string, error) {
 // Needed reports whether a command must give the setting, for a run that starts with
 // these settings and makes these changes.
 func (s Setting) Needed(start Settings, changes ...Change) bool {
-	basic := (start.Preset == PresetDefault || start.Preset == PresetPaper) && start.Generative == 0 // other recipes turn on optional settings
+	// Other presets, and the recipe for a joint classifier, turn optional settings on.
+	basic := (start.Preset == PresetDefault || start.Preset == PresetPaper) && start.Generative == 0
 	if s.optional && basic && s.Get(start) == s.absent {
 		return false
 	}

@@ -82,7 +82,7 @@ func (s *Settings) choose(choices []Choice) error {
 	return nil
 }
 
-// fewImages is the size of a training set below which models are held back more.
+// fewImages is the size of a training set below which the defaults regularise more.
 const fewImages = 5000
 
 // recipe changes the defaults in s, to suit a kind of model or a preset. The chosen

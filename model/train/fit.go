@@ -23,7 +23,7 @@ func Fit(ctx context.Context, set *data.Set, settings Settings) (*Fitted, error)
 		return nil, err
 	}
 	if settings.check() != nil {
-		settings, err = Resolve(d, append([]Choice{{"holdout", "0"}}, settings.nonZero()...)...)
+		settings, err = Resolve(d, append([]Choice{Holdout.To("0")}, settings.nonZero()...)...)
 		if err != nil {
 			return nil, err
 		}

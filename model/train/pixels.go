@@ -37,8 +37,8 @@ func grey(set *data.Set) bool {
 	return noise > 0.04*float64(sample.Len()*len(image))
 }
 
-// unexplained returns the deviation of what two-sided PCA to the hidden size leaves of the
-// images' first layer, beside their own. That is the σ which gives the highest likelihood.
+// unexplained returns the σ that gives a linear model its highest likelihood: the standard deviation of the
+// residual of two-sided PCA to the hidden size, relative to that of the images. It reads their first channel.
 func unexplained(set *data.Set, image, hidden data.Size) float64 {
 	const least, most = 0.15, 1
 	size := image.Rows * image.Cols
@@ -57,6 +57,7 @@ func unexplained(set *data.Set, image, hidden data.Size) float64 {
 	if err != nil || left == 0 {
 		return least
 	}
-	share, _ := metric.LinearLimit(context.Background(), model.Shape{Kind: model.MVGRBM, Hidden: hidden}, centred, centred, 1) // the set fits itself
+	shape := model.Shape{Kind: model.MVGRBM, Hidden: hidden}
+	share, _ := metric.LinearLimit(context.Background(), shape, centred, centred, 1) // it cannot fail with one set in both roles
 	return min(max(math.Round(100*share*math.Sqrt(float64(size)/float64(left)))/100, least), most)
 }

@@ -13,7 +13,7 @@ func (s *Settings) forGenerating(chosen Settings, d Data) {
 	shape := d.shape(*s)
 	switch {
 	case shape.Linear():
-		s.GainCap = 0.999 // persistent chains would barely move at such a gain, so it has none
+		s.GainCap = 0.999 // persistent chains would barely move at such a gain, so they stay off
 	case shape.Predicts():
 		s.Generative, s.Hidden = 0.05, data.Size{Rows: 16, Cols: 16}
 		if hasFactors(shape) {
@@ -68,7 +68,7 @@ func (s *Settings) forJointObjective(chosen Settings, d Data) {
 	}
 }
 
-// forChosenChains mends the usual defaults where a choice would not work with them.
+// forChosenChains adapts the default preset to a choice of --generative or --persistent, which would fail under its usual values.
 func (s *Settings) forChosenChains(chosen Settings, d Data) {
 	switch shape := d.shape(*s); {
 	case shape.Predicts() && chosen.Generative > 0:

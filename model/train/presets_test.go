@@ -45,7 +45,12 @@ func TestChainsGetDefaultsThatWorkWithThem(t *testing.T) {
 		chosen     string
 		persistent bool
 		momentum   float64
-	}{{"model=rbm", false, 0.9}, {"model=rbm persistent=true", true, 0.5}, {"model=rbm persistent=true momentum=0.7", true, 0.7}, {"model=classrbm generative=0.1", true, 0.9}} {
+	}{
+		{"model=rbm", false, 0.9},
+		{"model=rbm persistent=true", true, 0.5},
+		{"model=rbm persistent=true momentum=0.7", true, 0.7},
+		{"model=classrbm generative=0.1", true, 0.9},
+	} {
 		s, err := Resolve(d, choices(c.chosen)...)
 		if err != nil || s.Persistent != c.persistent || s.Momentum != c.momentum {
 			t.Errorf("%s gives %+v, %v", c.chosen, s, err)

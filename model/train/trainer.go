@@ -57,7 +57,7 @@ func New(d *data.Dataset, s Settings, o Options) (*Trainer, error) {
 
 // start says how a model with these settings begins.
 func (s Settings) start(info Data) model.Start {
-	return model.Start{Seed: s.Seed, Noise: s.Noise, Sparsity: s.firstActivity(info), Plain: s.Preset == presetPaper}
+	return model.Start{Seed: s.Seed, Noise: s.Noise, Sparsity: s.firstActivity(info), Plain: s.Preset == PresetPaper}
 }
 
 // Resume goes on from a snapshot, exactly as its own trainer would have.
@@ -233,7 +233,7 @@ func (t *Trainer) hyper() model.Hyper {
 		CD: s.CD, Shift: s.Shift, Noise: s.Noise, Persistent: s.Persistent, MeanVisible: s.Visible == visibleMean,
 		Binarise: s.Visible == visibleBinary, Generative: s.Generative, LabelGain: float64(s.LabelGain), GainCap: s.GainCap, Sparsity: s.Sparsity,
 		LearnVariances: s.Variances == variancesLearned && t.hasNoise,
-		Plain:          s.Preset == presetPaper,
+		Plain:          s.Preset == PresetPaper,
 	}
 }
 

@@ -31,25 +31,19 @@ const (
 	longerSearch = 4 // times as long as the last
 )
 
-// searchKeeps names the knobs that a search leaves where they stand, or in the
-// case of the rate starts from. They say what is wanted, and not how to get it.
-var searchKeeps = []string{"model", "preset", "lr", "epochs", "seed", "holdout", "generative"}
-
-// recipeFor says what a search is given. The hidden size is searched unless the error
-// alone would judge it, since the largest then wins. A search by likelihood leaves
-// behind the rate and the length that suited another preset.
+// recipeFor says what a search is given: the settings that state its goal, and the rate to start from.
+// The hidden size is searched unless the error alone would judge it, since the largest then wins.
+// A search by likelihood leaves behind the rate and the length that suited another preset.
 func recipeFor(knobs train.Settings, by explore.Criterion) explore.Recipe {
-	keeps := searchKeeps
+	keeps := func(s train.Setting) bool { return s.Goal || s.Is(train.Rate) }
 	switch {
 	case by == explore.ByError:
-		keeps = append(slices.Clip(keeps), "hidden")
-	case by == explore.ByLikelihood && knobs.Preset != generativePreset:
-		keeps = []string{"model", "seed", "holdout"}
+		keeps = func(s train.Setting) bool { return s.Goal || s.Is(train.Rate, train.Hidden) }
+	case by == explore.ByLikelihood && knobs.Preset != train.PresetGenerative:
+		keeps = func(s train.Setting) bool { return s.Is(train.Model, train.Seed, train.Holdout) }
 	}
-	return explore.Recipe{Choices: choicesOf(knobs, func(s train.Setting) bool { return slices.Contains(keeps, s.Name) })}
+	return explore.Recipe{Choices: choicesOf(knobs, keeps)}
 }
-
-const generativePreset = "generative"
 
 // criteriaFor lists what a run's settings can be ranked by, the likeliest first.
 func criteriaFor(r *train.Run) []explore.Criterion {
@@ -60,7 +54,7 @@ func criteriaFor(r *train.Run) []explore.Criterion {
 	if r.Shape().Reconstructs() {
 		criteria = append(criteria, explore.ByError)
 	}
-	if r.Settings.Preset == generativePreset && r.Shape().Generates() {
+	if r.Settings.Preset == train.PresetGenerative && r.Shape().Generates() {
 		return slices.Insert(criteria, 0, explore.ByLikelihood)
 	}
 	return append(criteria, explore.ByLikelihood)

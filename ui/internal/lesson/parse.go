@@ -133,7 +133,7 @@ func fitEpochs(steps []Step) {
 			continue
 		}
 		if last > 0 {
-			steps[i].Start = slices.Insert(s.Start, 0, train.Choice{Name: "epochs", Value: strconv.Itoa(int(math.Ceil(last)))})
+			steps[i].Start = slices.Insert(s.Start, 0, train.Epochs.To(strconv.Itoa(int(math.Ceil(last)))))
 		}
 		last = 0
 	}

@@ -19,7 +19,7 @@ type comingRun struct {
 func (c *comingRun) amend(choices []train.Choice) {
 	c.choices = append(c.choices, choices...)
 	for _, choice := range choices {
-		if choice.Name == "model" {
+		if choice.Is(train.Model) {
 			c.model = model.Kind(choice.Value)
 		}
 	}

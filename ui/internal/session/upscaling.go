@@ -63,7 +63,7 @@ func (s *Session) LoadPatches(path, preset string) {
 		if err != nil {
 			return openRun{}, err
 		}
-		settings, err := train.Resolve(d, train.Choice{Name: "model", Value: string(kind)}, train.Choice{Name: "preset", Value: preset})
+		settings, err := train.Resolve(d, train.Model.To(string(kind)), train.Preset.To(preset))
 		if err != nil {
 			return openRun{}, err
 		}

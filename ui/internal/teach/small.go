@@ -18,15 +18,15 @@ const mostPixels = 12
 var (
 	SmallData     = data.Source{Data: "bars-and-stripes"}
 	SmallSettings = []train.Choice{
-		{Name: "model", Value: "rbm"},
-		{Name: "hidden", Value: "4x4"},
-		{Name: "lr", Value: "0.1"},
-		{Name: "momentum", Value: "0.9"},
-		{Name: "decay", Value: "0.0008"},
-		{Name: "cd", Value: "10"},
-		{Name: "batch", Value: "70"},
-		{Name: "schedule", Value: "cosine"},
-		{Name: "epochs", Value: "1000"},
+		train.Model.To("rbm"),
+		train.Hidden.To("4x4"),
+		train.Rate.To("0.1"),
+		train.Momentum.To("0.9"),
+		train.Decay.To("0.0008"),
+		train.CD.To("10"),
+		train.Batch.To("70"),
+		train.Schedule.To("cosine"),
+		train.Epochs.To("1000"),
 	}
 )
 

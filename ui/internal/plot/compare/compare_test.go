@@ -86,7 +86,7 @@ func TestEverySuggestionIsAValidAxis(t *testing.T) {
 	for _, extreme := range [][]string{nil, {"lr=1000", "hidden=128x1", "batch=1", "epochs=0"}} {
 		r := runtest.Untrained(t, d, extreme...)
 		for _, s := range train.Table() {
-			axes := []explore.Axis{{Name: s.Name, Values: Around(s, r)}}
+			axes := []explore.Axis{{Name: s.Name, Values: s.Around(r)}}
 			if _, err := explore.NewSweep(d, explore.Recipe{Choices: Shared(d, r.Settings, axes)}, axes, 0); err != nil {
 				t.Errorf("%v: %v", axes, err)
 			}

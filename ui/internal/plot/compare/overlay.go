@@ -103,7 +103,7 @@ func (o Overlay) series(rows []Row) []picture.Series {
 	}
 	var ignore []string
 	if len(groups) < len(rows) {
-		ignore = []string{"seed"}
+		ignore = []string{train.Seed.Name}
 		if !slices.ContainsFunc(firsts, func(r Row) bool { return r.Run.Data.Source.Fold == "" }) {
 			ignore = append(ignore, "split")
 		}

@@ -50,7 +50,7 @@ func (m SweepMap) notes(groups []explore.Group, derived []train.Setting) string 
 	for _, s := range derived {
 		var values []string
 		for _, g := range groups {
-			value := plot.Value(train.Choice{Name: s.Name, Value: g.Value(s)})
+			value := s.To(g.Value(s)).Shown()
 			if value != "" && !slices.Contains(values, value) {
 				values = append(values, value)
 			}
