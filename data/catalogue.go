@@ -44,17 +44,27 @@ var fashionClasses = []string{"T-shirt/top", "Trouser", "Pullover", "Dress", "Co
 
 var listings = []listing{
 	{
-		Entry:   Entry{Name: "mnist", Title: "MNIST", Credit: "LeCun, Cortes and Burges; CC BY-SA 3.0", Count: 70000, Size: Size{28, 28}, Embedded: true},
+		Entry: Entry{
+			Name: "mnist", Title: "MNIST", Credit: "LeCun, Cortes and Burges; CC BY-SA 3.0",
+			Count: 70000, Size: Size{28, 28}, Embedded: true,
+		},
 		classes: strings.Fields("0 1 2 3 4 5 6 7 8 9"),
 		load:    builtin.MNIST.Unpack,
 	},
 	{
-		Entry:   Entry{Name: "fashion-sample", Title: "Fashion-MNIST sample", Credit: fashionCredit, Count: 10000, Size: Size{28, 28}, Embedded: true},
+		Entry: Entry{
+			Name: "fashion-sample", Title: "Fashion-MNIST sample", Credit: fashionCredit,
+			Count: 10000, Size: Size{28, 28}, Embedded: true,
+		},
 		classes: fashionClasses,
 		load:    builtin.Fashion.Unpack,
 	},
 	{
-		Entry:    Entry{Name: "photo-patches", Title: "Photograph patches", Credit: "Varshney, van der Walt, Michetti and SpaceX; CC0 and public domain", Count: 60000, Size: Size{12, 12}, Embedded: true},
+		Entry: Entry{
+			Name: "photo-patches", Title: "Photograph patches",
+			Credit: "Varshney, van der Walt, Michetti and SpaceX; CC0 and public domain",
+			Count:  60000, Size: Size{12, 12}, Embedded: true,
+		},
 		alias:    "photograph-patches",
 		photos:   "photos/train",
 		protocol: Source{Patches: Size{12, 12}, Whiten: true},
@@ -82,7 +92,10 @@ var listings = []listing{
 		},
 	},
 	{
-		Entry:   Entry{Name: "kmnist", Title: "KMNIST", Credit: "Center for Open Data in the Humanities; CC BY-SA 4.0", Count: 70000, Size: Size{28, 28}},
+		Entry: Entry{
+			Name: "kmnist", Title: "KMNIST", Credit: "Center for Open Data in the Humanities; CC BY-SA 4.0",
+			Count: 70000, Size: Size{28, 28},
+		},
 		classes: strings.Fields("o ki su tsu na ha ma ya re wo"),
 		mirrors: []string{"http://codh.rois.ac.jp/kmnist/dataset/kmnist/"},
 		files: []download{

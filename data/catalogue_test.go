@@ -55,7 +55,8 @@ func BenchmarkOpenMNIST(b *testing.B) {
 func TestEmbeddedDataTakesSettings(t *testing.T) {
 	d := mustOpen(t, Source{Data: "Fashion-Sample", Size: Size{14, 10}, TrainPerClass: 5})
 	train, test := d.Split(1)
-	if train.Len() != 50 || test.Len() != 2000 || d.All.size() != (Size{14, 10}) || d.All.Bytes(0) == nil || !slices.Equal(d.All.Classes, fashionClasses) {
+	if train.Len() != 50 || test.Len() != 2000 || d.All.size() != (Size{14, 10}) || d.All.Bytes(0) == nil ||
+		!slices.Equal(d.All.Classes, fashionClasses) {
 		t.Errorf("got %d and %d images of %v in %q", train.Len(), test.Len(), d.All.size(), d.All.Classes)
 	}
 }

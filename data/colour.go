@@ -8,16 +8,16 @@ import (
 	"kronoscope/data/internal/ingest"
 )
 
-// A colour image is three layers, one below another: JPEG's full-range Y, Cb and Cr, each in [0, 1].
+// A colour image is three channels, one below another: JPEG's full-range Y, Cb and Cr, each in [0, 1].
 //
 //	Y = 0.299 R + 0.587 G + 0.114 B     Cb = ½ + (B − Y)/1.772     Cr = ½ + (R − Y)/1.402
 const (
-	colourLayers = 3
-	blueSpan     = 1.772
-	redSpan      = 1.402
+	colourChannels = 3
+	blueSpan       = 1.772
+	redSpan        = 1.402
 )
 
-// ToRGB turns one image's layers Y, Cb and Cr into its red, green and blue, in place. It clamps nothing.
+// ToRGB turns one image's channels Y, Cb and Cr into its red, green and blue, in place. It clamps nothing.
 func ToRGB(image []float32) {
 	first, second, third := thirds(image)
 	for j, y := range first {
@@ -38,27 +38,27 @@ func FromRGB(image []float32) {
 }
 
 func thirds(image []float32) (first, second, third []float32) {
-	n := len(image) / colourLayers
+	n := len(image) / colourChannels
 	return image[:n], image[n:][:n], image[2*n:][:n]
 }
 
-// InColour reports whether each image is the three layers Y, Cb and Cr, which Rows counts together.
+// InColour reports whether each image is the three channels Y, Cb and Cr, which Rows counts together.
 func (s *Set) InColour() bool { return s.colour }
 
-// ImageSize returns the size of an image as people see it: for colour, that of one layer.
+// ImageSize returns the size of an image as people see it: for colour, that of one channel.
 func (s *Set) ImageSize() Size {
 	if s.colour {
-		return Size{s.Rows / colourLayers, s.Cols}
+		return Size{s.Rows / colourChannels, s.Cols}
 	}
 	return s.size()
 }
 
-// NewColourSet is [NewSet] for colour images of the given size, each of which is its layers Y, Cb and Cr.
+// NewColourSet is [NewSet] for colour images of the given size, each of which is its channels Y, Cb and Cr.
 func NewColourSet(size Size, pixels []float32, labels []int, classes []string) (*Set, error) {
 	if !size.valid() {
 		return nil, fmt.Errorf("images cannot be %dx%d", size.Rows, size.Cols)
 	}
-	set, err := NewSet(Size{colourLayers * size.Rows, size.Cols}, pixels, labels, classes)
+	set, err := NewSet(Size{colourChannels * size.Rows, size.Cols}, pixels, labels, classes)
 	if err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func NewColourSet(size Size, pixels []float32, labels []int, classes []string) (
 	return set, nil
 }
 
-// setOf takes over the importer's images.
+// setOf makes a set of images that were read, without copying their pixels.
 func setOf(images *ingest.Images) *Set {
 	s := &Set{
 		Rows: images.Size.Rows, Cols: images.Size.Cols, Classes: images.Classes,
@@ -76,7 +76,7 @@ func setOf(images *ingest.Images) *Set {
 	if !images.Colour {
 		return s
 	}
-	s.Rows, s.colour = colourLayers*s.Rows, true
+	s.Rows, s.colour = colourChannels*s.Rows, true
 	s.rgb, s.bytes = s.bytes, nil
 	for i := 0; i < len(s.floats); i += s.size().area() {
 		FromRGB(s.floats[i:][:s.size().area()])
@@ -84,10 +84,10 @@ func setOf(images *ingest.Images) *Set {
 	return s
 }
 
-// settleKind says what the images are, where they know it themselves.
+// settleKind marks a data set of colour images as such.
 func (d *Dataset) settleKind() {
 	if d.All.colour {
-		d.Kind, d.Layers = Colour, colourLayers
+		d.Kind, d.Layers = Colour, colourChannels
 	}
 }
 
@@ -101,12 +101,12 @@ func (s *Set) withPixels(pixels []float32) *Set {
 // withNeutralColour returns a whole grey set as a colour one.
 func (s *Set) withNeutralColour() *Set {
 	area := s.size().area()
-	pixels := slices.Repeat([]float32{0.5}, s.Len()*colourLayers*area)
+	pixels := slices.Repeat([]float32{0.5}, s.Len()*colourChannels*area)
 	for i := range s.Len() {
-		s.Image(i, pixels[i*colourLayers*area:])
+		s.Image(i, pixels[i*colourChannels*area:])
 	}
 	other := s.withPixels(pixels)
-	other.Rows, other.colour = colourLayers*s.Rows, true
+	other.Rows, other.colour = colourChannels*s.Rows, true
 	return other
 }
 
@@ -127,7 +127,7 @@ func (s *Set) ForError(images []float32) {
 }
 
 // writeRGB writes image i of a colour set to dst pixel by pixel, each its red, green and blue in [0, 1].
-// Whitened layers may lie outside the colour cube, and are left there, as the model sees them.
+// Whitened channels may lie outside the colour cube, and are left there, as the model sees them.
 func (s *Set) writeRGB(i int, dst []float32) {
 	planes := make([]float32, s.size().area())
 	if s.rgb != nil {
@@ -136,11 +136,11 @@ func (s *Set) writeRGB(i int, dst []float32) {
 		s.Image(i, planes)
 		ToRGB(planes)
 	}
-	area := len(planes) / colourLayers
+	area := len(planes) / colourChannels
 	for j, v := range planes {
 		if !s.whitened {
 			v = min(max(v, 0), 1)
 		}
-		dst[j%area*colourLayers+j/area] = v
+		dst[j%area*colourChannels+j/area] = v
 	}
 }

@@ -125,7 +125,8 @@ func TestGreyAmongColourHasNoColour(t *testing.T) {
 	grey := painted(6, 6, func(row, _ int) color.Color { return color.Gray{uint8(40 * row)} })
 	savedPNG(t, dir, "grey.png", grey)
 	plain, asked := mustOpen(t, Source{Data: dir}), mustOpen(t, Source{Data: dir, Colour: true})
-	if asked.Kind == Colour || asked.Fingerprint() != plain.Fingerprint() || !strings.Contains(fmt.Sprint(asked.Warnings), "are grey, so --colour") {
+	if asked.Kind == Colour || asked.Fingerprint() != plain.Fingerprint() ||
+		!strings.Contains(fmt.Sprint(asked.Warnings), "are grey, so --colour") {
 		t.Errorf("grey data opened as %q, with warnings %q", asked.Kind, asked.Warnings)
 	}
 	lifted, err := OpenAs(t.Context(), Source{Data: dir}, Form{Size: Size{6, 6}, Colour: true}, nil)

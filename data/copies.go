@@ -11,7 +11,7 @@ import (
 // mostTinyPixels is the size up to which images repeat by chance, so that equal ones are no copies.
 const mostTinyPixels = 49
 
-// repeatsByChance tells tiny images, and patches, many of which are plain sky or paper.
+// repeatsByChance recognises tiny images, and patches, many of which are plain sky or paper.
 func (s *Set) repeatsByChance() bool {
 	return s.ImageSize().area() <= mostTinyPixels || s.places != nil
 }
@@ -106,8 +106,8 @@ func (s splitter) units(set *Set) [][]int {
 	return units
 }
 
-// withoutCopies leaves the copies of training images out of held, unless it has nothing else. This
-// serves where they cannot change sides: in whole groups, or beside a stated number of training images.
+// withoutCopies leaves the copies of training images out of held, unless it has nothing else. It is for splits
+// that cannot move the copies to the training part: those by whole groups, or with a stated number of training images.
 func (s splitter) withoutCopies(held, train *Set) *Set {
 	if s.firstRules {
 		return held
@@ -128,8 +128,9 @@ func (d *Dataset) checkCopies() error {
 		if part.images == nil {
 			continue
 		}
+		inTrainingFolder := strings.HasPrefix(part.path, d.Source.Data+string(filepath.Separator))
 		switch copies := part.images.CopiesOf(own.Train); {
-		case copies == part.images.Len() && strings.HasPrefix(part.path, d.Source.Data+string(filepath.Separator)) && d.Source.SplitRules != FirstRules:
+		case copies == part.images.Len() && inTrainingFolder && d.Source.SplitRules != FirstRules:
 			return fmt.Errorf("--%s names training data: all its %d images are among the training images", part.name, copies)
 		case copies > 0:
 			d.warn("%d of the %d %s images are copies of training images, which flatters a model", copies, part.images.Len(), part.name)

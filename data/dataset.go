@@ -15,8 +15,8 @@ type Kind string
 // The kinds of data.
 const (
 	Images          Kind = "images"           // grey ones
-	Colour          Kind = "colour"           // three layers: Y, Cb and Cr; see [ToRGB]
-	SuperResolution Kind = "super-resolution" // patches of photographs with their features, a layer each
+	Colour          Kind = "colour"           // three channels: Y, Cb and Cr; see [ToRGB]
+	SuperResolution Kind = "super-resolution" // patches of photographs with their features, a channel each
 	// TurnedSuperResolution is such patches, each turned to one orientation.
 	TurnedSuperResolution Kind = "super-resolution-turned"
 )

@@ -1,7 +1,7 @@
 // Package data opens sets of grey images and splits them for training.
 //
 // [Open] takes a [Source], which is a name from the [Catalogue] or a path, and
-// returns a [Dataset]. Formats are told by content. Whatever had to be worked
+// returns a [Dataset]. Formats are recognised by content. Whatever had to be worked
 // out is listed in the data set's Guesses, whatever could not be used in its
 // Warnings, and a file that can be read in two ways gives an [AmbiguousError].
 //

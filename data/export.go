@@ -35,7 +35,7 @@ func (p Parts) WriteNPZ(w io.Writer) error {
 func (s *Set) writeImages(archive *zip.Writer) error {
 	shape, write := []int{s.Len(), s.ImageSize().Rows, s.Cols}, s.Image
 	if s.colour {
-		shape, write = append(shape, colourLayers), s.writeRGB
+		shape, write = append(shape, colourChannels), s.writeRGB
 	}
 	err := npz.WriteRows(archive, "X", shape, func(i int, image []float32) error {
 		write(i, image)

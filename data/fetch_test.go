@@ -74,7 +74,8 @@ func TestAFailedFetchLeavesNothingAndSaysWhereToPutACopy(t *testing.T) {
 			f.timeout = 30 * time.Millisecond
 		}
 		folder := t.TempDir()
-		if err := f.fetch(t.Context(), l, folder); err == nil || !strings.Contains(err.Error(), cause) || !strings.Contains(err.Error(), folder) {
+		if err := f.fetch(t.Context(), l, folder); err == nil || !strings.Contains(err.Error(), cause) ||
+			!strings.Contains(err.Error(), folder) {
 			t.Errorf("%s: got %v", cause, err)
 		}
 		wantEmpty(t, folder)

@@ -149,7 +149,8 @@ func (s splitter) fold(set *Set, index, count int) (rest, held *Set) {
 func (d *Dataset) checkTestGroups() error {
 	all, want := d.ownParts().Train, d.Source.TestGroups
 	if all.groups == nil {
-		return errors.New("--test-groups needs groups, as in folders of class/object/image, and these images have none: use --fold or --test-share")
+		return errors.New("--test-groups needs groups, as in folders of class/object/image, and these images have none: " +
+			"use --fold or --test-share")
 	}
 	for class, count := range all.subjectCounts() {
 		if count <= want && count > 0 {

@@ -119,7 +119,8 @@ func TestGroupSplitsAreStable(t *testing.T) {
 		_, test := d.Split(1)
 		got = append(got, fmt.Sprint(positions(test)))
 	}
-	if want := []string{"[8 9 10 28 29 30 31 49 65 66 67]", "[0 1 16 17 18 19 21 22 23 24 25 37 38 39 52 53 65 66 67]"}; !slices.Equal(got, want) {
+	if want := []string{"[8 9 10 28 29 30 31 49 65 66 67]", "[0 1 16 17 18 19 21 22 23 24 25 37 38 39 52 53 65 66 67]"}; !slices.Equal(got,
+		want) {
 		t.Errorf("got %#v", got)
 	}
 }
@@ -134,7 +135,8 @@ func objectFolders(t *testing.T) string {
 		picture := image.NewGray(image.Rect(0, 0, 4, 4))
 		picture.Pix[i] = 255
 		var content strings.Builder
-		if png.Encode(&content, picture) != nil || os.MkdirAll(filepath.Dir(path), 0o755) != nil || os.WriteFile(path, []byte(content.String()), 0o644) != nil {
+		if png.Encode(&content, picture) != nil || os.MkdirAll(filepath.Dir(path), 0o755) != nil ||
+			os.WriteFile(path, []byte(content.String()), 0o644) != nil {
 			t.Fatal("cannot write", path)
 		}
 	}

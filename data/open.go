@@ -26,7 +26,8 @@ func Open(ctx context.Context, src Source, progress Progress) (*Dataset, error) 
 		return nil, err
 	}
 	if patch := d.Source.Patches; patch != (Size{}) && d.ownTrain == 0 {
-		return nil, fmt.Errorf("%s has no room for a training and a test patch of %v side by side: give smaller --patches, or --test", d.Name, patch)
+		return nil, fmt.Errorf("%s has no room for a training and a test patch of %v side by side: give smaller --patches, or --test",
+			d.Name, patch)
 	}
 	if err := d.checkCopies(); err != nil {
 		return nil, err
@@ -44,7 +45,7 @@ func Open(ctx context.Context, src Source, progress Progress) (*Dataset, error) 
 
 // Form is what a model's images are like, beyond what their [Source] says.
 type Form struct {
-	Size      Size // of one layer
+	Size      Size // of one channel
 	Colour    bool
 	Whitening *Whitening // nil for none
 }
@@ -125,7 +126,8 @@ func openUnwhitened(ctx context.Context, src Source, progress Progress) (*Datase
 }
 
 func read(ctx context.Context, src Source, progress Progress) (*ingest.Images, error) {
-	if l, _ := lookUp(src.Data); l.Embedded && l.photos == "" && src.With(Splitting, Source{}) == (Source{Data: l.Name, SplitRules: src.SplitRules}) {
+	l, _ := lookUp(src.Data)
+	if asStored := (Source{Data: l.Name, SplitRules: src.SplitRules}); l.load != nil && src.With(Splitting, Source{}) == asStored {
 		progress.report("Unpacking "+l.Title, 0, 0)
 		return l.unpack()
 	}
@@ -173,11 +175,13 @@ func (s Source) checkApart() error {
 	switch {
 	case s.SplitRules == FirstRules:
 	case SameImages(s.Test, s.Data):
-		return errors.New("--test names the training data, so every figure would flatter the model: leave it out, and test images are set aside")
+		return errors.New("--test names the training data, so every figure would flatter the model: " +
+			"leave it out, and test images are set aside")
 	case SameImages(s.Validation, s.Data):
 		return errors.New("--validation names the training data: leave it out, and validation images are set aside")
 	case SameImages(s.Validation, s.Test):
-		return errors.New("--validation names the test images, which must choose nothing: leave it out, and validation images are set aside")
+		return errors.New("--validation names the test images, which must choose nothing: " +
+			"leave it out, and validation images are set aside")
 	}
 	return nil
 }
@@ -239,6 +243,6 @@ func ReadImage(path string) (image.Image, error) {
 // machine, its control group and ulimit allow, or GOMEMLIMIT if that is less.
 func Memory() int64 { return limit.Memory() }
 
-// CheckMemory refuses work that needs more bytes than [Memory]. Its error reads on from a
-// subject: "would need about 9.5 GB of memory, and there is 5.4 GB".
+// CheckMemory refuses work that needs more bytes than [Memory]. The caller puts a subject before
+// its error: "would need about 9.5 GB of memory, and there is 5.4 GB".
 func CheckMemory(need int64) error { return limit.Fits(need) }

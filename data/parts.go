@@ -15,7 +15,7 @@ type Parts struct {
 
 	Whitening *Whitening // fitted to Train, and applied to all three; nil unless Source.Whiten
 
-	all *Set // of which they are views
+	all *Set // the whole set, of which the parts are subsets
 }
 
 // HeldOut returns the validation images if there are any, or else the test images.
@@ -65,7 +65,7 @@ func (d *Dataset) Split(seed uint64) (train, test *Set) {
 	return p.Train, p.Test
 }
 
-// By default so much of the training images is held out for validation, up to so many.
+// The default share of the training images that is held out for validation, and the most images that it comes to.
 const (
 	validationShare = 0.1
 	mostValidation  = 5000
@@ -102,7 +102,8 @@ func (d *Dataset) SplitsAs(other Source, seed uint64, holdout float64) bool {
 		return false
 	}
 	a, b := d.divide(seed, holdout), again.divide(seed, holdout)
-	return slices.Equal(a.Train.view, b.Train.view) && slices.Equal(a.HeldOut().view, b.HeldOut().view) && slices.Equal(a.Test.view, b.Test.view)
+	return slices.Equal(a.Train.view, b.Train.view) && slices.Equal(a.HeldOut().view, b.HeldOut().view) &&
+		slices.Equal(a.Test.view, b.Test.view)
 }
 
 // Resplit returns the same images, to be split as the splitting settings of other say.
@@ -120,8 +121,8 @@ func (d *Dataset) Resplit(other Source) (*Dataset, error) {
 	return &again, again.checkSplit()
 }
 
-// splitCache keeps the latest splits. The window asks for one in every frame, and the cells
-// of a sweep that are given the very same sets share all that is worked out about them.
+// splitCache keeps the latest splits. The window asks for one in every frame, and cells of a
+// sweep that get the same *Set can share what has been computed from it.
 type splitCache struct {
 	mu      sync.Mutex
 	entries []cachedSplit // the last used comes last
@@ -145,7 +146,7 @@ func (d *Dataset) splitKey(seed uint64, holdout float64) splitKey {
 	return splitKey{images: cmp.Or(d.unwhitened, d.All), source: d.Source, ownTrain: d.ownTrain, seed: seed, holdout: holdout}
 }
 
-// get returns what draw does, or did for the same key. A nil cache keeps nothing.
+// get returns the cached parts for a key, and calls draw if there are none. A nil cache keeps nothing.
 func (c *splitCache) get(key splitKey, draw func() Parts) Parts {
 	const mostKept, mostWhitened = 32, 3 // a whitened split has pixels of its own
 	if c == nil {

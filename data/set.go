@@ -30,7 +30,7 @@ type Set struct {
 	places     []ingest.Place // nil unless the images are patches
 	hashes     *imageHashes   // nil if they are not worth keeping
 
-	colour   bool // each image is the layers Y, Cb and Cr
+	colour   bool // each image is the channels Y, Cb and Cr
 	whitened bool // see [Whitening]
 
 	view []int // positions in the slices above; nil means all of them, in order

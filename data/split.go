@@ -34,7 +34,7 @@ func (d *Dataset) divide(seed uint64, holdout float64) Parts {
 	})
 }
 
-// ownParts returns the parts that the data came with, as far as the Source lets them stand.
+// ownParts returns the parts that the data came with, unless the Source asks to pool them.
 // Train is then the pool from which any test images are still to be drawn.
 func (d *Dataset) ownParts() Parts {
 	src, all := d.Source, cmp.Or(d.unwhitened, d.All)
@@ -79,7 +79,7 @@ func (d *Dataset) drawTest(s splitter) Parts {
 	return p
 }
 
-// pools tells a split that is drawn from all the images, whatever parts the data has.
+// pools reports whether the split is drawn from all the images, whatever parts the data has.
 func (s Source) pools() bool { return s.TestShare > 0 || s.TestGroups > 0 || s.Fold != "" }
 
 // checkSplit refuses a split that the data cannot give, and warns of one that means little.

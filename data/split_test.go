@@ -74,7 +74,8 @@ func TestSplitsAndFingerprintsAreStable(t *testing.T) {
 	if want := [][]int{{2, 5, 10}, {1, 5, 10}, {0, 5, 10, 13}}; !slices.EqualFunc(got, want, slices.Equal) {
 		t.Errorf("got %v, want %v", got, want)
 	}
-	if got := d.Fingerprint() + " " + mustOpen(t, Source{Data: "fashion-sample"}).Fingerprint(); got != "6ecea3b5c27a7f69 bd67a0637053f7fd" {
+	if got := d.Fingerprint() + " " +
+		mustOpen(t, Source{Data: "fashion-sample"}).Fingerprint(); got != "6ecea3b5c27a7f69 bd67a0637053f7fd" {
 		t.Errorf("got the fingerprints %s", got)
 	}
 }

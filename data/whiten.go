@@ -36,10 +36,11 @@ const (
 	whiteningBlock  = 500    // images at a time
 )
 
-// whiten has each split fit its own whitening, and gives All that of a default run.
+// whiten turns whitening on. Each split will fit its own; All is whitened as the split of a default run is.
 func (d *Dataset) whiten(ctx context.Context, progress Progress) error {
 	if values := d.All.size().area(); values > maxWhitened {
-		return fmt.Errorf("--whiten takes images of up to %d values, and these have %d: give --patches, or a smaller --size", maxWhitened, values)
+		return fmt.Errorf("--whiten takes images of up to %d values, and these have %d: give --patches, or a smaller --size",
+			maxWhitened, values)
 	}
 	d.markWhitened()
 	key := d.splitKey(1, d.DefaultHoldout(1))
@@ -53,7 +54,8 @@ func (d *Dataset) whiten(ctx context.Context, progress Progress) error {
 	return nil
 }
 
-// markWhitened fixes the fingerprint by what goes in, since the last bits of a whitened pixel differ between processors.
+// markWhitened derives the fingerprint from the images before whitening,
+// since the last bits of a whitened pixel differ between processors.
 func (d *Dataset) markWhitened() { d.fingerprint.Store(d.Fingerprint() + "w") }
 
 // whitenParts fits a whitening to the training images, and applies it to all.

@@ -32,7 +32,8 @@ func TestAFileIsWrittenThroughItsLinks(t *testing.T) {
 	if err := os.MkdirAll("disk/inner", 0o700); err != nil {
 		t.Fatal(err)
 	}
-	for link, target := range map[string]string{"near": "disk/inner", "disk/inner/link": "../file", "out": "near/link", "circle": "circle"} {
+	links := map[string]string{"near": "disk/inner", "disk/inner/link": "../file", "out": "near/link", "circle": "circle"}
+	for link, target := range links {
 		if err := os.Symlink(target, link); err != nil {
 			t.Fatal(err)
 		}

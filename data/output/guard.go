@@ -48,7 +48,7 @@ const (
 	beside                // its name pairs it with a file of data
 )
 
-// A stamp is alike for all the names of one file, and spares comparing each with each.
+// A stamp is equal for all the names of one file, so only files with equal stamps need comparing.
 type stamp struct{ size, changed int64 }
 
 func stampOf(info fs.FileInfo) stamp { return stamp{info.Size(), info.ModTime().UnixNano()} }

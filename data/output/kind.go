@@ -27,7 +27,7 @@ const (
 	Report       Kind = "a report on the papers"
 )
 
-// texts tells the text files by how they begin, in every release so far.
+// texts recognises the text files by how they begin, in every release so far.
 var texts = []struct {
 	kind  Kind
 	start *regexp.Regexp
@@ -45,7 +45,7 @@ var texts = []struct {
 // csvStart allows for the byte-order mark of the window's exports.
 func csvStart(header string) *regexp.Regexp { return regexp.MustCompile(`^\x{FEFF}?(` + header + `)`) }
 
-// KindOf tells a file by its content. One that cannot be read is Foreign.
+// KindOf recognises a file by its content. One that cannot be read is Foreign.
 func KindOf(path string) Kind {
 	f, err := openFile(path)
 	if err != nil {
@@ -85,7 +85,7 @@ func mayBeData(path string) bool {
 	}
 }
 
-// file is one that is being told, with its first bytes at hand.
+// file is one whose kind is being worked out, with its first bytes at hand.
 type file struct {
 	*os.File
 	size int64

@@ -75,7 +75,8 @@ func (f file) isOurRaster() bool {
 }
 
 var (
-	svgStart = regexp.MustCompile(`^<\?xml [^>]*>\n<svg [^>\n]* font-family="'DejaVu Sans', Verdana, sans-serif" style="font-kerning:none">`)
+	svgStart = regexp.MustCompile(`^<\?xml [^>]*>\n<svg [^>\n]* ` +
+		`font-family="'DejaVu Sans', Verdana, sans-serif" style="font-kerning:none">`)
 	// A thesis that includes one of our figures may name its creator too, but begins otherwise.
 	pdfStart = regexp.MustCompile(`^%PDF-1\.\d\n(%.*\n)?3 0 obj\n<</Type /Page\n`)
 )

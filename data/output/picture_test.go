@@ -41,7 +41,8 @@ func TestAMarkTellsOurPicturesAndChangesNoPixel(t *testing.T) {
 		got, _, err := image.Decode(bytes.NewReader(marked))
 		want, _, _ := image.Decode(&plain)
 		if before != Foreign || KindOf(path) != Picture || err != nil || !reflect.DeepEqual(got, want) {
-			t.Errorf("a %s was %q and is %q; its pixels are the same: %v (%v)", name, before, KindOf(path), reflect.DeepEqual(got, want), err)
+			t.Errorf("a %s was %q and is %q; its pixels are the same: %v (%v)",
+				name, before, KindOf(path), reflect.DeepEqual(got, want), err)
 		}
 	}
 }

@@ -79,7 +79,7 @@ type Type struct {
 	Order binary.ByteOrder
 }
 
-// Valid tells whether Read can decode the type.
+// Valid reports whether Read can decode the type.
 func (t Type) Valid() bool {
 	wide := t.Bytes == 2 || t.Bytes == 4 || t.Bytes == 8
 	return t.Kind == 'f' && wide || (t.Kind == 'u' || t.Kind == 'i') && (wide || t.Bytes == 1)

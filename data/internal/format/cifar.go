@@ -23,7 +23,7 @@ type cifarLabel struct {
 
 var cifarVariants = [][]cifarLabel{{{"labels", 10}}, {{"coarse_labels", 20}, {"fine_labels", 100}}}
 
-// cifarLabels returns the variant that fits a file's start and size, or nil. The files have no mark of their own.
+// cifarLabels returns the variant that fits a file's start and size, or nil. The files have no magic bytes.
 func cifarLabels(start []byte, size int64) []cifarLabel {
 	for _, labels := range cifarVariants {
 		record := len(labels) + cifarPixels
@@ -40,7 +40,7 @@ func cifarLabels(start []byte, size int64) []cifarLabel {
 	return nil
 }
 
-// isCIFAR tells a binary file of CIFAR by its first bytes and its size, which is 0 if it is not known.
+// isCIFAR recognises a binary file of CIFAR by its first bytes and its size, which is 0 if it is not known.
 func isCIFAR(head []byte, size int64) bool { return cifarLabels(head, size) != nil }
 
 // readCIFAR returns the images, as "data", and each list of labels.

@@ -48,11 +48,11 @@ type Format struct {
 
 	name     string // in the list of what can be read
 	is       func(head []byte) bool
-	isOfSize func(head []byte, size int64) bool // in place of is, for a format with no mark
-	advice   string                             // where it is Unreadable; FILE stands for the file's name
+	isOfSize func(head []byte, size int64) bool // in place of is, for a format with no magic bytes
+	advice   string                             // for an Unreadable format; FILE stands for the file's name
 }
 
-// formats lists them in the order in which they are tried. Those with no mark of their own come last.
+// formats lists them in the order in which they are tried. Those with no magic bytes come last.
 var formats = []Format{
 	{name: "image files", is: picture.Is, Holds: Picture},
 	{name: "zip and tar archives", is: tree.IsArchive, Holds: Archive},
@@ -63,13 +63,18 @@ var formats = []Format{
 	{name: "HDF5", is: hdf5.Is, Holds: Arrays, ReadAt: hdf5.Read},
 	{name: "pickles", is: pickle.Is, Holds: Arrays, Read: pickle.Read},
 	{name: "Parquet", is: parquet.Is, Holds: Arrays, ReadAt: parquet.Read},
-	{is: webPage.Match, advice: "it is a web page, not data: the download must have failed, so fetch the file again by its direct or raw link"},
+	{is: webPage.Match, advice: "it is a web page, not data: " +
+		"the download must have failed, so fetch the file again by its direct or raw link"},
 	{is: starts("version https://git-lfs"), advice: "it only points to a file that Git LFS keeps: run git lfs pull in its repository"},
 	{is: starts("MATLAB 5.0"), advice: "the MAT file is cut short or damaged"},
-	{is: starts("# Created by Octave"), advice: "it is in Octave's text format; convert it in Octave with: s = load('FILE'); save('-v7', 'converted.mat', '-struct', 's')"},
+	{is: starts("# Created by Octave"), advice: "it is in Octave's text format; " +
+		"convert it in Octave with: s = load('FILE'); save('-v7', 'converted.mat', '-struct', 's')"},
 	{is: starts("ARROW1"), advice: "it is an Arrow file: save it as Parquet"},
 	{is: starts("\xd0\xcf\x11\xe0"), advice: "it is an Excel or another office file: save it as CSV"},
-	{is: starts("\xfd7zXZ", "7z\xbc\xaf", "Rar!", "\x28\xb5\x2f\xfd", "\x1f\x9d"), advice: "it is compressed with something other than zip, gzip or bzip2: unpack it first"},
+	{
+		is:     starts("\xfd7zXZ", "7z\xbc\xaf", "Rar!", "\x28\xb5\x2f\xfd", "\x1f\x9d"),
+		advice: "it is compressed with something other than zip, gzip or bzip2: unpack it first",
+	},
 	{name: "LIBSVM", is: isLIBSVM, Holds: Arrays, Read: readLIBSVM, Sparse: true},
 	{name: "delimited text", is: table.Is, Holds: Text},
 	{name: "CIFAR's records", isOfSize: isCIFAR, Holds: Arrays, Read: readCIFAR},
@@ -100,7 +105,8 @@ func Readable(head []byte, size int64, fileName string) (*Format, error) {
 		return nil, errors.New("the file is empty")
 	case f == nil && table.StrayControl(head) >= 0:
 		at := table.StrayControl(head)
-		return nil, fmt.Errorf("it looks like text, but line %d has the control character %q: remove it", 1+bytes.Count(head[:at], []byte("\n")), head[at])
+		return nil, fmt.Errorf("it looks like text, but line %d has the control character %q: remove it",
+			1+bytes.Count(head[:at], []byte("\n")), head[at])
 	case f == nil:
 		return nil, errors.New("it is in no format that can be read: those are " + readableNames())
 	case f.Holds == Unreadable:

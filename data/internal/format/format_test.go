@@ -16,7 +16,8 @@ func TestLIBSVMIndicesAndLabels(t *testing.T) {
 		"1 qid:3 0:5 1:6 3:7\r\n\r\n-1\t2:8\r\n",
 	} {
 		arrays, err := readLIBSVM(strings.NewReader(text))
-		if err != nil || !isLIBSVM([]byte(text)) || !slices.Equal(arrays[0].Values.Bytes(), []byte{5, 6, 0, 7, 0, 0, 8, 0}) || !slices.Equal(arrays[1].Text, []string{"1", "-1"}) {
+		if err != nil || !isLIBSVM([]byte(text)) || !slices.Equal(arrays[0].Values.Bytes(), []byte{5, 6, 0, 7, 0, 0, 8, 0}) ||
+			!slices.Equal(arrays[1].Text, []string{"1", "-1"}) {
 			t.Errorf("%q gave %v, %v", text, arrays, err)
 		}
 	}

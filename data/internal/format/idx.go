@@ -14,7 +14,7 @@ var idxTypes = map[byte]array.Type{
 	0x0c: {Kind: 'i', Bytes: 4}, 0x0d: {Kind: 'f', Bytes: 4}, 0x0e: {Kind: 'f', Bytes: 8},
 }
 
-// isIDX tells an IDX file, MNIST's format, by its first bytes: two zeros, the type and the number of dimensions.
+// isIDX recognises an IDX file, MNIST's format, by its first bytes: two zeros, the type and the number of dimensions.
 func isIDX(head []byte) bool {
 	return len(head) >= 4 && head[0] == 0 && head[1] == 0 && idxTypes[head[2]].Valid() && head[3] >= 1 && head[3] <= 4
 }

@@ -16,7 +16,7 @@ import (
 
 var sparseLine = regexp.MustCompile(`^[ \t]*[^\s#]+([ \t]+qid:\d+)?([ \t]+\d+:[-+.,\deE]+){3}`)
 
-// isLIBSVM tells the sparse text of LIBSVM and SVMlight by its first bytes. Each line
+// isLIBSVM recognises the sparse text of LIBSVM and SVMlight by its first bytes. Each line
 // has a label, and then index:value for every value that is not zero.
 func isLIBSVM(head []byte) bool {
 	found, others := 0, 0
@@ -106,7 +106,8 @@ func (e *sparseRows) dense() (array.Array, error) {
 	}
 	a := array.Array{Name: "X", Dims: []int{len(e.labels), e.width - first}, Values: &array.Values{}}
 	if limit.TooSparse(a.Dims, len(e.indices)) {
-		return a, fmt.Errorf("its %d rows of %d values are nearly all zeros, or above the limit of %d values, so they are not images", a.Dims[0], a.Dims[1], limit.Values)
+		return a, fmt.Errorf("its %d rows of %d values are nearly all zeros, or above the limit of %d values, so they are not images",
+			a.Dims[0], a.Dims[1], limit.Values)
 	}
 	row, start := make([]float64, a.Dims[1]), 0
 	for _, end := range e.ends {

@@ -59,18 +59,18 @@ func (p *Profile) difference(lag, start, step int) float64 {
 	return sum / float64(count)
 }
 
-// Dips tells whether the values repeat as they would with lines of this length.
+// Dips reports whether the values repeat as they would with lines of this length.
 func (p *Profile) Dips(line int) bool {
 	const depth = 0.75
 	return line >= 3 && p.least(line) && p.Difference(line) < depth*max(p.Difference(line/2), p.Difference(line-1))
 }
 
-// least tells a local minimum, however shallow.
+// least reports whether the difference has a local minimum at lag, however shallow.
 func (p *Profile) least(lag int) bool {
 	return p.Difference(lag) < min(p.Difference(lag-1), p.Difference(lag+1))
 }
 
-// Smooth tells whether neighbouring values are alike, as pixels are.
+// Smooth reports whether neighbouring values are alike, as pixels are.
 func (p *Profile) Smooth(line int) bool {
 	far := max(p.Difference(2), p.Difference(line/3), p.Difference(line/2))
 	return p.Difference(1) < 0.8*far || line >= 12 && p.Difference(3) < 0.5*far // channels may be interleaved
@@ -160,7 +160,7 @@ func (p *Profile) Layout(widths ...int) Layout {
 	return square
 }
 
-// Interleaved tells whether the step from one value to the next depends on its
+// Interleaved reports whether the step from one value to the next depends on its
 // place in a group of three, given the number of values in a line.
 func (p *Profile) Interleaved(line int) bool {
 	steps := make([]float64, line)

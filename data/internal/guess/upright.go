@@ -82,10 +82,11 @@ func Similarity(images, examples []picture.Plane) (upright, transposed float64) 
 // OnPaper tells drawings from photographs: much of all four of their edges is black, or else white.
 func OnPaper(images []picture.Plane) bool {
 	rows, cols := images[0].Rows, images[0].Cols
+	edges := [4]struct{ start, step, count int }{{0, 1, cols}, {(rows - 1) * cols, 1, cols}, {0, cols, rows}, {cols - 1, cols, rows}}
 	var dark, light [4]float64 // the share of each edge
 	for _, image := range images {
 		low, high := slices.Min(image.Pixels), slices.Max(image.Pixels)
-		for k, edge := range [4]struct{ start, step, count int }{{0, 1, cols}, {(rows - 1) * cols, 1, cols}, {0, cols, rows}, {cols - 1, cols, rows}} {
+		for k, edge := range edges {
 			for i := range edge.count {
 				share := 1 / float64(edge.count*len(images))
 				if v := image.Pixels[edge.start+i*edge.step]; v <= low+(high-low)/4 {
@@ -99,7 +100,7 @@ func OnPaper(images []picture.Plane) bool {
 	return max(slices.Min(dark[:]), slices.Min(light[:])) > 1.0/3
 }
 
-// SeemSideways tells whether the mean image is far more symmetric from top to bottom than from side to side.
+// SeemSideways reports whether the mean image is far more symmetric from top to bottom than from side to side.
 // Upright faces, objects and scenes are the other way round. Where the edges lie counts too, since light from one side leaves that alone.
 func SeemSideways(images []picture.Plane) bool {
 	rows, cols := images[0].Rows, images[0].Cols

@@ -42,16 +42,16 @@ func RoughnessOf(images []picture.Plane) Roughness {
 	return Roughness(max(across, down) / spread)
 }
 
-// Smooth tells a reading that is plainly images.
+// Smooth recognises a reading that is plainly images.
 func (r Roughness) Smooth() bool { return r < 0.5 }
 
-// Noisy tells a reading in which neighbours have little to do with each other.
+// Noisy recognises a reading in which neighbours have little to do with each other.
 func (r Roughness) Noisy() bool { return r > 0.8 }
 
-// Beats tells whether a reading is plainly images, and clearly more so than another.
+// Beats reports whether a reading is plainly images, and clearly more so than another.
 func (r Roughness) Beats(other Roughness) bool { return r.Smooth() && r < 0.6*other }
 
-// Rivals tells whether two readings are both plainly images, and neither clearly more so.
+// Rivals reports whether two readings are both plainly images, and neither clearly more so.
 func (r Roughness) Rivals(other Roughness) bool {
 	return r.Smooth() && other.Smooth() && !r.Beats(other) && !other.Beats(r)
 }

@@ -89,7 +89,8 @@ func TestIDXFindsItsLabelsAndTestPart(t *testing.T) {
 		"README": "Digits, 1998.",
 	}
 	folder := set.write(t)
-	for _, path := range []string{folder, filepath.Join(folder, "train-images-idx3-ubyte.gz"), saved(t, set.zip()), saved(t, gzipped(set.tar()))} {
+	for _, path := range []string{folder, filepath.Join(folder, "train-images-idx3-ubyte.gz"), saved(t, set.zip()), saved(t,
+		gzipped(set.tar()))} {
 		d := mustOpen(t, data.Source{Data: path})
 		all.check(t, d.All, 0)
 		wantSplit(t, d, 25, 5)

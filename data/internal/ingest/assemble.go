@@ -63,7 +63,8 @@ func numberClasses(all *Images, stacks []stack, order []string, r *report) error
 		}
 	}
 	if len(index) > limit.Classes {
-		return &AmbiguousError{fmt.Sprintf("the labels have %d values, above the limit of %d classes", len(index), limit.Classes), "labels", []string{"none"}}
+		reason := fmt.Sprintf("the labels have %d values, above the limit of %d classes", len(index), limit.Classes)
+		return &AmbiguousError{reason, "labels", []string{"none"}}
 	}
 	all.Classes = slices.Collect(maps.Keys(index))
 	names.SortClasses(all.Classes)

@@ -39,8 +39,7 @@ func (ar *arrayReader) readImages(a array.Array, labels labelList, in input) ([]
 	}
 	squeezed := a.Squeezed()
 	dims := squeezed.Dims
-	lone := len(dims) == 2 && (len(a.Dims) > 2 && a.Dims[0] == 1 && a.Dims[1] > 1 && !holdsRows(squeezed, ar.shape) || Size{dims[0], dims[1]} == ar.shape && !slices.Contains(dims, ar.shape.area()))
-	if len(dims) < 3 && !lone {
+	if len(dims) < 3 && !isLoneImage(a, ar.shape) {
 		squeezed.Dims = append([]int{1, 1}, dims...)[len(dims):]
 		return ar.matrices.readMatrix(matrixOf(squeezed), labels, in)
 	}
@@ -64,6 +63,17 @@ func (ar *arrayReader) readImages(a array.Array, labels labelList, in input) ([]
 		}
 	}
 	return []stack{s}, nil
+}
+
+// isLoneImage reports whether an array that squeezes to a matrix is one image, and not a list of flat ones.
+func isLoneImage(a array.Array, shape Size) bool {
+	squeezed := a.Squeezed()
+	dims := squeezed.Dims
+	if len(dims) != 2 {
+		return false
+	}
+	stackOfOne := len(a.Dims) > 2 && a.Dims[0] == 1 && a.Dims[1] > 1
+	return stackOfOne && !holdsRows(squeezed, shape) || Size{dims[0], dims[1]} == shape && !slices.Contains(dims, shape.area())
 }
 
 func (l axes) size(a array.Array) Size { return Size{a.Dims[l.row], a.Dims[l.col]} }
@@ -113,7 +123,8 @@ func (ar *arrayReader) chooseAxes(a array.Array, labels labelList, matlab bool) 
 		slices.Reverse(layouts)
 	}
 	layouts = filter(layouts, func(l axes) bool {
-		return (l.channel < 0 || dims[l.channel] == 3 || dims[l.channel] == 4) && l.size(a).Valid() && (l.image < 0 || dims[l.image] <= limit.Items)
+		channelsFit := l.channel < 0 || dims[l.channel] == 3 || dims[l.channel] == 4
+		return channelsFit && l.size(a).Valid() && (l.image < 0 || dims[l.image] <= limit.Items)
 	})
 	if layouts == nil {
 		return axes{}, fmt.Errorf("%v is not images of 1, 3 or 4 channels within the limits: reshape it to images x rows x columns", a)
@@ -142,7 +153,7 @@ func (ar *arrayReader) chooseAxes(a array.Array, labels labelList, matlab bool) 
 		contrast := stepAlong(a, other.image) / stepAlong(a, best.image)
 		bestSquare, otherSquare := dims[best.row] == dims[best.col], dims[other.row] == dims[other.col]
 		switch {
-		case otherSquare && !bestSquare && (!(contrast < 0.5) || max(dims[best.row], dims[best.col]) > 2*min(dims[best.row], dims[best.col])):
+		case otherSquare && !bestSquare && (!(contrast < 0.5) || best.size(a).longerThan(2)):
 			best = other
 		case bestSquare && !otherSquare:
 		case contrast > 2 || contrast > 1.2 && dims[other.image] > dims[best.image]:
@@ -154,7 +165,10 @@ func (ar *arrayReader) chooseAxes(a array.Array, labels labelList, matlab bool) 
 	}
 	for _, other := range layouts {
 		size := other.size(a)
-		if size != best.size(a) && max(size.Rows, size.Cols) <= 4*min(size.Rows, size.Cols) && !best.stack(a).roughness().Beats(other.stack(a).roughness()) && other.stack(a).roughness().Smooth() {
+		if size == best.size(a) || size.longerThan(4) {
+			continue
+		}
+		if roughness := other.stack(a).roughness(); roughness.Smooth() && !best.stack(a).roughness().Beats(roughness) {
 			ar.doubt(fmt.Sprintf("the images could also be %v; if so, give --shape %[1]v", size), "shape", size.String())
 		}
 	}
@@ -176,7 +190,7 @@ func stepAlong(a array.Array, axis int) float64 {
 	return sum / float64(max(count, 1))
 }
 
-// holdsFlatImages tells whether a matrix is plainly a list of flat, square images and not itself a picture.
+// holdsFlatImages reports whether a matrix is plainly a list of flat, square images and not itself a picture.
 func holdsFlatImages(m matrix) bool {
 	layout, smooth := m.layout()
 	return layout.Evident && smooth && layout.Line >= 8 && layout.Line == layout.Lines && guess.Side(m.width) > 0

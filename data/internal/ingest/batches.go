@@ -26,7 +26,7 @@ func (ar *arrayReader) unbatch(arrays []array.Array, matlab bool) []array.Array 
 				joined[k], labelled = labels, true
 			}
 		}
-		if labelled || axis > 0 || !matlab { // or else it is pixels × images × classes
+		if labelled || axis > 0 || !matlab { // otherwise it may be pixels × images × classes; see readSlicePerClass
 			ar.guess("%v is read as batches of flat images", a)
 			joined[i] = alongAxis(a, axis)
 		}
@@ -66,7 +66,8 @@ func batchedLabels(labels, images array.Array, axis int) (joined array.Array, fo
 	if len(labels.Dims) == 2 {
 		labels.Dims = slices.Insert(slices.Clone(labels.Dims), axis, 1)
 	}
-	if labels.Values == nil || len(labels.Dims) != 3 || !slices.Equal(outer(labels.Dims), outer(images.Dims)) || labels.Dims[axis] >= images.Dims[axis] {
+	if labels.Values == nil || len(labels.Dims) != 3 || !slices.Equal(outer(labels.Dims), outer(images.Dims)) ||
+		labels.Dims[axis] >= images.Dims[axis] {
 		return labels, false
 	}
 	return alongAxis(labels, axis), true

@@ -25,6 +25,7 @@ func (ar *arrayReader) readCells(a array.Array, labels labelList, in input) ([]s
 	for k, i := range order {
 		cell := a.Cells[i]
 		cell.Name = fmt.Sprintf("%s{%d}", a.Name, i+1)
+		greyOrRGB := len(cell.Dims) == 2 || len(cell.Dims) == 3 && cell.Dims[2] == 3
 		var stacks []stack
 		switch {
 		case sets && mayHoldImages(cell, ar.shape):
@@ -36,7 +37,7 @@ func (ar *arrayReader) readCells(a array.Array, labels labelList, in input) ([]s
 			if k > 0 { // the first cell's guesses stand for all
 				ar.guesses = ar.guesses[:guesses]
 			}
-		case !sets && isPicture(cell) && (len(cell.Dims) == 2 || len(cell.Dims) == 3 && cell.Dims[2] == 3) && (Size{cell.Dims[0], cell.Dims[1]}).Valid():
+		case !sets && isPicture(cell) && greyOrRGB && (Size{cell.Dims[0], cell.Dims[1]}).Valid():
 			layout := axes{-1, 0, 1, -1}
 			if len(cell.Dims) == 3 {
 				layout.channel = 2
@@ -58,7 +59,8 @@ func (ar *arrayReader) readCells(a array.Array, labels labelList, in input) ([]s
 	return all, nil
 }
 
-// oneImage returns an array's one image. Images that lie alike share their offsets, which are larger than their pixels.
+// oneImage returns an array's one image. Images with the same layout share one list of offsets,
+// which takes more memory than their pixels.
 func (ar *arrayReader) oneImage(a array.Array, layout axes, offsets map[Size][]int) stack {
 	s := ar.stackOf(a, layout)
 	if !slices.Equal(offsets[s.size], s.offsets) {
@@ -68,7 +70,7 @@ func (ar *arrayReader) oneImage(a array.Array, layout axes, offsets map[Size][]i
 	return s
 }
 
-// holdsSets tells whether a cell holds many images and not one.
+// holdsSets reports whether a cell holds many images and not one.
 func holdsSets(cell array.Array, shape Size) bool {
 	switch {
 	case cell.Values == nil:

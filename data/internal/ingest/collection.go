@@ -22,7 +22,7 @@ func (pk *picker) imagePerVariable(candidates []array.Array, in input) []arrayFi
 	if len(candidates) < fewest || slices.ContainsFunc(candidates, unlike) || filesHoldSets(first, pk.shape) {
 		return nil
 	}
-	if rows, cols := first.Dims[0], first.Dims[1]; max(rows, cols) > 2*min(rows, cols) || rows != cols && guess.Side(cols) >= 8 {
+	if rows, cols := first.Dims[0], first.Dims[1]; (Size{rows, cols}).longerThan(2) || rows != cols && guess.Side(cols) >= 8 {
 		return nil // each may be a class of flat images
 	}
 	var all []arrayFile
@@ -68,7 +68,7 @@ func (pk *picker) readCollection(collection []arrayFile, files []tree.File) ([]s
 	return all, labelInOrder(all, list, pk.report)
 }
 
-// filesHoldSets tells from one file's array whether each holds many images.
+// filesHoldSets judges by one file's array whether each file holds many images.
 func filesHoldSets(a array.Array, shape Size) bool {
 	switch dims := a.Dims; {
 	case len(dims) == 3:

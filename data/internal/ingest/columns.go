@@ -16,10 +16,10 @@ import (
 type columns struct {
 	*matrixReader
 	matrix
-	pixels []int // what is left
-	labels []string
-	given  bool         // the labels were named by the user or the file, not guessed
-	parts  []names.Part // nil unless a column gives the split
+	pixels      []int // the columns not taken out so far
+	labels      []string
+	labelsNamed bool         // the labels were named by the user or the file, not guessed
+	parts       []names.Part // nil unless a column gives the split
 }
 
 func (c *columns) remove(cols ...int) {
@@ -67,14 +67,14 @@ func (c *columns) skip(col int) {
 	c.guess("%s is neither pixels nor labels, and is passed over", c.heading(col))
 }
 
-// isIndex tells a column that gives each row a whole number or a name of its own.
+// isIndex recognises a column that gives each row a whole number or a name of its own.
 func (c *columns) isIndex(col int) bool {
 	texts := c.texts(col)
 	fraction := len(c.words[col]) == 0 && strings.Contains(strings.Join(texts, ""), ".")
 	return c.rows > 1 && !fraction && countDistinct(texts) == c.rows
 }
 
-// isMeasurement tells a column of fractions that hardly repeat, such as a keypoint's place.
+// isMeasurement recognises a column of fractions that hardly repeat, such as a keypoint's place.
 func (c *columns) isMeasurement(col int) bool {
 	present := filter(c.texts(col), func(text string) bool { return text != "" })
 	return !c.holdsWords(col) && strings.Contains(strings.Join(present, ""), ".") && 2*countDistinct(present) > len(present)
@@ -86,7 +86,7 @@ func (c *columns) holdsWords(col int) bool {
 	return len(c.words[col]) == c.rows || len(present) > 1+c.rows/10
 }
 
-// described returns the columns that their words, or a heading unlike the pixels', set apart.
+// described returns the columns that are plainly no pixels: those that hold words, or whose heading is unlike the others.
 func (c *columns) described() []int {
 	stems, counts := make([]string, len(c.header)), map[string]int{}
 	for col, heading := range c.header {
@@ -106,11 +106,12 @@ func (c *columns) described() []int {
 		if usual {
 			return 2*counts[stems[col]] <= c.width || col == 0 && c.header[0] == ""
 		}
-		return counts[stems[col]] == 1 && (names.OfLabels(c.header[col]) || col == 0 && names.OfIndex(c.header[0])) && (col < 2 || col == c.width-1)
+		atAnEnd := col < 2 || col == c.width-1
+		return atAnEnd && counts[stems[col]] == 1 && (names.OfLabels(c.header[col]) || col == 0 && names.OfIndex(c.header[0]))
 	})
 }
 
-// takeDescribed takes the columns that the user, the header or their words explain.
+// takeDescribed takes out the labels, parts and indices that are known by Options.Labels, by a heading or by holding words.
 func (c *columns) takeDescribed() error {
 	var rest []int
 	chosen := c.chosenColumn()
@@ -146,7 +147,8 @@ func (c *columns) takeDescribed() error {
 	case labels == "last":
 		chosen = c.pixels[len(c.pixels)-1]
 	case chosen < 0 && labels != "" && labels != "none":
-		return fmt.Errorf("--labels %s names no file and no column of %s: give first, last, none, a heading, or a number from 1", labels, c.title)
+		return fmt.Errorf("--labels %s names no file and no column of %s: give first, last, none, a heading, or a number from 1",
+			labels, c.title)
 	case chosen < 0 && len(rest) > 1 && c.hotColumns(rest) != nil:
 		c.takeHot(rest)
 		return nil
@@ -158,7 +160,7 @@ func (c *columns) takeDescribed() error {
 		}
 	}
 	if chosen >= 0 && c.labels == nil {
-		c.given = c.labeller.option != "" || c.header != nil && names.OfLabels(c.header[chosen])
+		c.labelsNamed = c.labeller.option != "" || c.header != nil && names.OfLabels(c.header[chosen])
 		c.takeLabels(chosen)
 	}
 	for _, col := range rest {
@@ -199,7 +201,8 @@ func (c *columns) likeliestLabels(cols []int) (int, error) {
 	cols = prefer(cols, func(col int) bool { return c.header != nil && names.OfLabels(c.header[col]) })
 	cols = prefer(cols, func(col int) bool { return !c.isIndex(col) })
 	cols = prefer(cols, func(col int) bool { return countDistinct(c.texts(col)) > 1 })
-	if c.labeller.option == "none" || !slices.ContainsFunc(cols, func(col int) bool { return !sameClasses(c.texts(col), c.texts(cols[0])) }) {
+	disagrees := func(col int) bool { return !sameClasses(c.texts(col), c.texts(cols[0])) }
+	if c.labeller.option == "none" || !slices.ContainsFunc(cols, disagrees) {
 		return prefer(cols, c.holdsWords)[0], nil
 	}
 	return 0, c.whichLabels(cols[:min(len(cols), 4)]...)

@@ -23,7 +23,8 @@ type dataFile struct {
 func (w *walker) readDataFiles(candidates []dataFile, files []tree.File) ([]stack, error) {
 	candidates = prefer(candidates, func(f dataFile) bool { return f.format.Holds != format.Unreadable })
 	candidates = prefer(candidates, func(f dataFile) bool { return !names.OfLabels(f.Name()) && !isClassList(f.File) })
-	if chosen := filter(candidates, func(f dataFile) bool { return f.Path == w.picker.variable || f.Name() == w.picker.variable }); chosen != nil {
+	wanted := w.picker.variable
+	if chosen := filter(candidates, func(f dataFile) bool { return f.Path == wanted || f.Name() == wanted }); chosen != nil {
 		candidates, w.picker.variable = chosen[:1], ""
 	}
 	// A file is often there twice, gzipped and not.
@@ -61,7 +62,7 @@ func (w *walker) readDataFiles(candidates []dataFile, files []tree.File) ([]stac
 	return all, nil
 }
 
-// areShards tells files that are pieces of one set, as CIFAR's and Hugging Face's are. A test part may be in one piece.
+// areShards recognises files that are pieces of one set, as CIFAR's and Hugging Face's are. A test part may be in one piece.
 func areShards(files []dataFile, parts []names.Part) bool {
 	for i, file := range files {
 		if file.format != files[0].format || !names.OfShard(file.Name()) && parts[i] < names.Validation {
@@ -71,7 +72,8 @@ func areShards(files []dataFile, parts []names.Part) bool {
 	return slices.ContainsFunc(files, func(f dataFile) bool { return names.OfShard(f.Name()) })
 }
 
-// arrayFiles returns the files of one array each, if they are nearly all, and are not a few named as X.npy and X_noisy.npy are.
+// arrayFiles returns the files that hold one array each, if nearly all do, or else nil. A few files
+// with names such as X.npy and X_noisy.npy do not count, since those are versions of one set.
 func arrayFiles(files []dataFile) []tree.File {
 	const few = 4
 	var arrays []tree.File
@@ -86,7 +88,7 @@ func arrayFiles(files []dataFile) []tree.File {
 	return arrays
 }
 
-// oneSplit tells whether the parts are a training part and at most one of each other kind.
+// oneSplit reports whether the parts are a training part and at most one of each other kind.
 func oneSplit(parts []names.Part) bool {
 	distinct := slices.Compact(slices.Sorted(slices.Values(parts)))
 	return len(distinct) == len(parts) && distinct[0] == names.Train

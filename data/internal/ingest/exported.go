@@ -44,10 +44,10 @@ func (p provenance) restore(stacks []stack) {
 	}
 }
 
-// The files that apply writes hold a model's guesses beside the true labels. Those must never pass for labels,
+// The files that the apply command writes hold a model's predictions beside the true labels. Those must never pass for labels,
 // unless Options.Labels names them, or a stored run took them so under Options.FirstRules.
 
-// applied is what an archive of apply's says of each image beside its features.
+// applied is what an archive from the apply command says of each image beside its features.
 type applied struct {
 	files []string
 	parts []names.Part // nil in the archives of release 0.1
@@ -105,7 +105,8 @@ func (a applied) restore(stacks []stack) []stack {
 	return split
 }
 
-// predictionColumns returns the columns of a CSV file of apply's that say what the model made of each image, apart from its features.
+// predictionColumns returns the columns of a CSV file from the apply command that hold the model's predictions.
+// The features are not among them.
 func (lb *labeller) predictionColumns(header []string) []int {
 	if lb.firstRules || len(header) < 3 || header[0] != "file" {
 		return nil

@@ -23,10 +23,12 @@ func (c *columns) takeExtra(flat flatLayout) error {
 		}
 		const manyRows = 40 // too many for each to be a class
 		switch {
-		case c.isIndex(col) && (c.labels != nil || c.rows > manyRows), c.labels != nil && (c.given || sameClasses(c.labels, c.texts(col))):
+		case c.isIndex(col) && (c.labels != nil || c.rows > manyRows), c.labels != nil &&
+			(c.labelsNamed || sameClasses(c.labels, c.texts(col))):
 			c.skip(col)
 		case c.labels != nil:
-			return &AmbiguousError{"besides the labels, " + c.heading(col) + " is not pixels and could be labels too", "labels", []string{"first", "last"}}
+			reason := "besides the labels, " + c.heading(col) + " is not pixels and could be labels too"
+			return &AmbiguousError{reason, "labels", []string{"first", "last"}}
 		default:
 			c.takeLabels(col)
 		}
@@ -42,7 +44,7 @@ func (c *columns) takeExtra(flat flatLayout) error {
 	return nil
 }
 
-// extraEnd tells whether the first or the last column is the one that is no pixel.
+// extraEnd reports whether the first or the last column is the one that is no pixel.
 func (c *columns) extraEnd(flat flatLayout) (int, error) {
 	n, line := len(c.pixels), min(flat.Line, len(c.pixels)-1)
 	first, last := c.pixels[0], c.pixels[n-1]
@@ -63,7 +65,8 @@ func (c *columns) extraEnd(flat flatLayout) (int, error) {
 	case c.labelsEnd == "last":
 		return last, nil
 	}
-	reason := fmt.Sprintf("%s has one column more than the %d pixels of an image, and it could be the first or the last", c.title, flat.Width())
+	reason := fmt.Sprintf("%s has one column more than the %d pixels of an image, and it could be the first or the last",
+		c.title, flat.Width())
 	return 0, &AmbiguousError{reason, "labels", []string{"first", "last"}}
 }
 
@@ -74,7 +77,7 @@ type dissimilarity struct {
 	often    float64 // the share of rows in which it differs
 }
 
-// exceeds tells whether s is clearly more like labels than t is.
+// exceeds reports whether s is clearly more like labels than t is.
 func (s dissimilarity) exceeds(t dissimilarity) bool {
 	// A little ink in a blank neighbour swamps the distance, but not how often they differ.
 	further, oftener := s.distance > max(0.9, 1.3*t.distance), s.distance > 0.5 && s.often > max(0.3, 3*t.often)

@@ -18,7 +18,7 @@ type flatLayout struct {
 
 // unflatten separates the pixels of a matrix from its other columns, and folds them into images.
 func (mr *matrixReader) unflatten(m matrix, labels []string, in input) ([]stack, error) {
-	c := &columns{matrixReader: mr, matrix: m, pixels: steps(m.width, 1), labels: labels, given: labels != nil}
+	c := &columns{matrixReader: mr, matrix: m, pixels: steps(m.width, 1), labels: labels, labelsNamed: labels != nil}
 	if err := c.takeDescribed(); err != nil {
 		return nil, err
 	}
@@ -113,14 +113,16 @@ func (mr *matrixReader) findLayout(m matrix, profile *guess.Profile, widths []in
 
 func shapeUnknown(m matrix, profile *guess.Profile, widths []int) error {
 	if inner := profile.Layout(widths[0] - 2); inner.Evident {
-		reason := fmt.Sprintf("%s has two columns besides the %d pixels of an image, and either could be the labels", m.title, inner.Width())
+		reason := fmt.Sprintf("%s has two columns besides the %d pixels of an image, and either could be the labels",
+			m.title, inner.Width())
 		return &AmbiguousError{reason, "labels", []string{"first", "last"}}
 	}
 	shapes := likelyShapes(widths)
-	if m.rows > 1 && max(m.rows, m.width) <= 2*min(m.rows, m.width) {
-		shapes = append(shapes, Size{m.rows, m.width}.String()) // the whole of it may be one image
+	if whole := (Size{m.rows, m.width}); m.rows > 1 && !whole.longerThan(2) {
+		shapes = append(shapes, whole.String()) // the whole of it may be one image
 	}
-	reason := fmt.Sprintf("%s has %d values for each image, and neither their number nor they themselves show the shape", m.title, widths[0])
+	reason := fmt.Sprintf("%s has %d values for each image, and neither their number nor they themselves show the shape",
+		m.title, widths[0])
 	return &AmbiguousError{reason, "shape", shapes}
 }
 

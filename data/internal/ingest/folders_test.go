@@ -82,11 +82,15 @@ func TestAnUnlabelledTestFolderIsNoClass(t *testing.T) {
 		paths string
 		kept  int
 	}{
-		{"train/a/images/1.png train/a/images/2.png train/b/images/3.png train/b/images/4.png val/images/val_0.png val/images/val_1.png test/images/0.png", 6},
+		{"train/a/images/1.png train/a/images/2.png train/b/images/3.png train/b/images/4.png " +
+			"val/images/val_0.png val/images/val_1.png test/images/0.png", 6},
 		{"train/a/1.png train/a/2.png train/b/3.png train/b/4.png valid/b/5.png test/0.png", 5},
 		{"train/a/1.png train/a/2.png train/b/3.png train/b/4.png test/unknown/5.png", 4},
 	} {
-		set := files{"val/val_annotations.txt": "val_0.png\tb\t0\t0\t9\t9\nval_1.png\ta\t0\t0\t9\t9\n", "train/a/a_boxes.txt": "1.png\t0\t0\t9\t9\n2.png\t0\t0\t9\t9\n"}
+		set := files{
+			"val/val_annotations.txt": "val_0.png\tb\t0\t0\t9\t9\nval_1.png\ta\t0\t0\t9\t9\n",
+			"train/a/a_boxes.txt":     "1.png\t0\t0\t9\t9\n2.png\t0\t0\t9\t9\n",
+		}
 		for i, path := range strings.Fields(c.paths) {
 			set[path] = s.png(i % 6)
 		}
@@ -107,7 +111,8 @@ func TestNamesInZipsFromOtherCodePages(t *testing.T) {
 		for i := range s.images {
 			header := &zip.FileHeader{Name: fmt.Sprintf("%s/%d.png", stored[i/2], i), NonUTF8: true}
 			if unicode != nil {
-				field := fmt.Appendf(binary.LittleEndian.AppendUint32([]byte{1}, crc32.ChecksumIEEE([]byte(header.Name))), "%s/%d.png", unicode[i/2], i)
+				field := fmt.Appendf(binary.LittleEndian.AppendUint32([]byte{1}, crc32.ChecksumIEEE([]byte(header.Name))), "%s/%d.png",
+					unicode[i/2], i)
 				header.Extra = append([]byte{0x75, 0x70, byte(len(field)), 0}, field...)
 			}
 			member, _ := archive.CreateHeader(header)

@@ -84,7 +84,9 @@ func TestEveryFormatKeepsItsColour(t *testing.T) {
 		perImage[fmt.Sprintf("%d.npy", i)] = npyOf(append(slices.Clone(pixels), make([]byte, 2*len(pixels))...), 3, 24, 20)
 	}
 	for _, src := range []data.Source{
-		inCases("red.h5"), inCases("red.parquet"), inCases("red.pkl.gz"), inCases("red-stack.tif"), {Data: saved(t, s.records())}, {Data: perImage.write(t)},
+		inCases("red.h5"), inCases("red.parquet"), inCases("red.pkl.gz"), inCases("red-stack.tif"),
+		{Data: saved(t, s.records())},
+		{Data: perImage.write(t)},
 	} {
 		src.Colour = true
 		set := mustOpen(t, src).All
@@ -150,7 +152,8 @@ func TestLabelsFromAFileOfAnyFormat(t *testing.T) {
 	s := digits(12, cropped)
 	for _, images := range []string{saved(t, s.npy(24, 20)), saved(t, s.lines("{pixels}\n", ",", plain))} {
 		for _, labels := range []string{
-			"testdata/cases/only-labels.npz", "testdata/cases/version-7.3.mat", "testdata/cases/red.pkl.gz", "testdata/labelled/fea-gnd.mat",
+			"testdata/cases/only-labels.npz", "testdata/cases/version-7.3.mat", "testdata/cases/red.pkl.gz",
+			"testdata/labelled/fea-gnd.mat",
 			saved(t, "id,label,weight\n"+s.lines("{i},{label},1\n", "", plain)), saved(t, s.lines(`{"label": {label}}`+"\n", "", plain)),
 		} {
 			s.check(t, mustOpen(t, data.Source{Data: images, Labels: labels}).All, 0)

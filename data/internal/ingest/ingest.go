@@ -1,9 +1,9 @@
 // Package ingest goes from files to plain arrays, and does all the guessing on the way.
 //
-// [Read] works in stages. Each is a type that holds only its own options and state, and calls only stages listed after it.
+// [Read] works in stages. Each is a type that holds only its own options and state, and calls only those listed below it.
 // The first ones find the images, and describe them as stacks with no pixel copied:
 //
-//	splitter        the training, validation and test parts, from one origin or several
+//	partReader      the training, validation and test parts, from one origin or several
 //	walker          which files of a folder or archive hold the images
 //	picker          which of a file's named arrays hold them
 //	arrayReader     which axes of an array are images, rows, columns and channels
@@ -42,7 +42,7 @@ type Options struct {
 	Tiles     Size
 	Patches   Patching
 
-	// FirstRules reads as stored runs of format 1 were read: held-out images have a say in the
+	// FirstRules reads as stored runs of format 1 were read: held-out images also decide the
 	// working size and the range, and Test takes the place of a lone validation part.
 	FirstRules bool
 }
@@ -104,7 +104,7 @@ type Origin struct {
 	Files  []tree.File // a folder that is part of the program; in place of Path
 }
 
-// IsLabelFile tells a value of Options.Labels that names a file.
+// IsLabelFile reports whether a value of Options.Labels names a file.
 func IsLabelFile(labels string) bool {
 	info, err := os.Stat(labels)
 	return err == nil && info.Mode().IsRegular() && !slices.Contains([]string{"first", "last", "none"}, labels)
@@ -115,7 +115,7 @@ func Read(ctx context.Context, origin Origin, options Options, progress func(sta
 	r, files := &report{}, &opener{ctx: ctx, progress: progress}
 	sizes := &sizer{report: r, asked: options.Size, transpose: options.Transpose, colour: options.Colour, firstRules: options.FirstRules}
 	w := newWalker(options, r, files, sizes)
-	parts := splitter{report: r, walker: w, sizer: sizes, options: options}
+	parts := partReader{report: r, walker: w, sizer: sizes, options: options}
 	stacks, err := parts.readParts(origin)
 	if err != nil {
 		return nil, err

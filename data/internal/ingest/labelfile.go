@@ -46,7 +46,7 @@ func (lb *labeller) labelsBeside(in input, part names.Part, counts []int) (label
 	return list, inFile(paired[0].Path, err)
 }
 
-// namedLabelFile finds the file that Options.Labels names, on disk or among files. A column's number names none.
+// namedLabelFile finds the file that Options.Labels names, on disk or among files. It is no error if that is a column's number.
 func (lb *labeller) namedLabelFile(files []tree.File) ([]tree.File, error) {
 	if info, err := os.Stat(lb.option); err == nil && info.Mode().IsRegular() {
 		return []tree.File{tree.OnDisk(lb.option, info)}, nil
@@ -145,7 +145,7 @@ func textLabel(text string) string {
 	return text
 }
 
-// isClassList tells CIFAR's batches.meta and the like.
+// isClassList recognises CIFAR's batches.meta and the like.
 func isClassList(f tree.File) bool { return slices.Contains(strings.Split(f.Name(), "."), "meta") }
 
 func (lb *labeller) nameClassesFromFile(stacks []stack, files []tree.File) {

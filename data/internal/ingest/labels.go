@@ -146,14 +146,15 @@ func (lb *labeller) findLabels(role role, arrays []array.Array, in input) (label
 			(part == names.PartOf(images.Name) || part == names.Whole || len(wanted) == 1 && wanted[0] == a.Name)
 	})
 	if _, err := strconv.Atoi(lb.option); others == nil && lb.option != "" && err != nil {
-		return labelList{}, fmt.Errorf("--labels %s names no file, nor a variable to go with %s; the file holds %s", lb.option, images.Name, describe(arrays))
+		return labelList{}, fmt.Errorf("--labels %s names no file, nor a variable to go with %s; the file holds %s",
+			lb.option, images.Name, describe(arrays))
 	}
 	others = prefer(others, func(a array.Array) bool { return names.PartOf(a.Name) == names.PartOf(images.Name) })
 	var fitting []labelList
 	for _, a := range others {
 		labels := labelsIn(a)
 		counted := slices.Contains(images.Dims, len(labels)) || len(images.Cells) == len(labels)
-		// A vector with no telling name must at least repeat itself, and hold no measurements.
+		// A vector whose name does not suggest labels must repeat its values, and hold no fractions.
 		plausible := lb.option != "" || names.OfLabels(a.Name) ||
 			images.Cells != nil && isText(a) && names.OfClassNames(a.Name) || !names.OfCounts(a.Name) && repeats(labels) &&
 			(isText(a) || !strings.Contains(strings.Join(labels, ""), "."))
@@ -172,25 +173,28 @@ func (lb *labeller) findLabels(role role, arrays []array.Array, in input) (label
 	if len(fitting) > 0 {
 		return fitting[0], nil
 	}
-	// What is called labels but cannot serve must not pass for unlabelled data.
+	// An array that is named as labels but does not fit is an error: the images must not open unlabelled in silence.
 	for _, a := range others {
 		if a.Other == mat.Object && lb.option != "" {
 			return labelList{}, fmt.Errorf("%s cannot be read; %s", a.Name, convertAdvice(a, in))
 		}
-		if lb.option != "" || names.OfLabels(a.Name) && a.Other != mat.Object && len(a.Squeezed().Dims) > 0 && images.Cells == nil && (!isText(a) || !strings.Contains(a.Name, "name")) {
-			return labelList{}, fmt.Errorf("the labels in %v do not match the images in %v (--labels none opens the images without them)", a, images)
+		classNames := isText(a) && strings.Contains(a.Name, "name")
+		calledLabels := names.OfLabels(a.Name) && a.Other != mat.Object && len(a.Squeezed().Dims) > 0 && !classNames
+		if lb.option != "" || calledLabels && images.Cells == nil {
+			return labelList{}, fmt.Errorf("the labels in %v do not match the images in %v (--labels none opens the images without them)",
+				a, images)
 		}
 	}
 	return labelList{}, nil
 }
 
-// repeats tells a list with several values, most of which occur more than once.
+// repeats reports whether a list has several values, most of which occur more than once.
 func repeats(labels []string) bool {
 	distinct := countDistinct(labels)
 	return distinct > 1 && 2*distinct <= len(labels)
 }
 
-// sameClasses tells whether two lists of labels differ only in what they call the classes.
+// sameClasses reports whether two lists of labels differ only in what they call the classes.
 func sameClasses(a, b []string) bool {
 	if len(a) != len(b) {
 		return false

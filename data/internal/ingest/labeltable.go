@@ -39,7 +39,8 @@ func (lb *labeller) labelPictures(images []imageFile, files []tree.File) ([]imag
 		return nil, labelList{}, err
 	case used == nil && named:
 		list, err := lb.readLabelFile(tables[0], names.Whole, []int{countPictures(images)})
-		if _, isListing := matchTable(lb.records(tables[0]), indexByName(images, tables[0])); isListing && countPictures(images) == len(images) && !repeats(list.labels) {
+		_, namesImages := matchTable(lb.records(tables[0]), indexByName(images, tables[0]))
+		if namesImages && countPictures(images) == len(images) && !repeats(list.labels) {
 			err = errors.New("it names the images, but no column of it is plainly their labels: head that one \"label\"")
 		}
 		return images, list, inFile(tables[0].Path, err)
@@ -48,7 +49,8 @@ func (lb *labeller) labelPictures(images []imageFile, files []tree.File) ([]imag
 	}
 	changed := lb.relabel(images, listed)
 	if changed && !slices.ContainsFunc(images, inClassFolder) {
-		lb.guesses = append(lb.guesses[:guesses], filter(lb.guesses[guesses:], func(g string) bool { return !strings.HasPrefix(g, "the classes") })...)
+		stillTrue := filter(lb.guesses[guesses:], func(g string) bool { return !strings.HasPrefix(g, "the classes") })
+		lb.guesses = append(lb.guesses[:guesses], stillTrue...)
 	}
 	if changed {
 		lb.guess("the labels come from %s", strings.Join(used, " and "))
@@ -80,8 +82,8 @@ func inClassFolder(image imageFile) bool {
 	return image.label != "" && slices.Contains(strings.Split(path.Dir(image.Path), "/"), image.label)
 }
 
-// relabel gives images their listed labels, and reports whether it did. Unasked, it leaves
-// a part that is in class folders alone, and labels the others only with those classes.
+// relabel gives images their listed labels, and reports whether it did. Without Options.Labels,
+// a part that is sorted into class folders keeps those, and the table is used only if it names one of those classes.
 func (lb *labeller) relabel(images []imageFile, listed []string) (changed bool) {
 	filed, classes := map[names.Part]bool{}, map[string]bool{}
 	for _, image := range images {

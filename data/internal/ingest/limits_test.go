@@ -83,10 +83,12 @@ func FuzzOpen(f *testing.F) {
 	s := digits(4, data.Size{Rows: 4, Cols: 4})
 	set := files{"train/a/1.png": s.png(0), "test/a/1.png": s.png(1), "labels.csv": "1.png,a\n"}
 	for _, seed := range []string{
-		s.csv(), "id,y," + headings("p%d", ",", 16) + "\n" + s.lines("{i},c{label},{pixels}\n", ",", plain), s.lines("{pixels} {hot}\n", " ", plain),
+		s.csv(), "id,y," + headings("p%d", ",", 16) + "\n" + s.lines("{i},c{label},{pixels}\n", ",", plain),
+		s.lines("{pixels} {hot}\n", " ", plain),
 		s.idxImages(), idxFile(make([]byte, 60), 2, 30), idxFile(make([]byte, 96), 2, 4, 4, 3), set.zip(), set.tar(),
 		fixture(f, "labelled/version-6.mat"), fixture(f, "arrays/class-rows.mat"), fixture(f, "cases/minibatches.mat"),
-		files{"a.npy": s.npy(16), "b.npy": s.npy(4, 4)}.zip(), "1 1:3 2:4 9:1\n2 2:1 3:1 4:5\n", "y,x\n" + s.lines("{label},{pixels}\n", " ", plain),
+		files{"a.npy": s.npy(16), "b.npy": s.npy(4, 4)}.zip(), "1 1:3 2:4 9:1\n2 2:1 3:1 4:5\n",
+		"y,x\n" + s.lines("{label},{pixels}\n", " ", plain),
 	} {
 		f.Add([]byte(seed), uint8(0), uint8(0), "")
 		f.Add([]byte(seed), uint8(2), uint8(8), "last")

@@ -86,7 +86,7 @@ func (mr *matrixReader) readTable(in input) ([]stack, error) {
 		m.rows, m.width, m.header = 1, shape.area(), nil // the whole table is one image
 	}
 	var labels labelList
-	// Unasked, only a table with no room for labels looks for them elsewhere.
+	// Unless a file is named, labels are looked for beside the table only if all its columns seem to be pixels.
 	if IsLabelFile(mr.labeller.option) || mr.labeller.option == "" && (guess.Side(m.width) > 0 || m.width == mr.shape.area()) {
 		labels, err = mr.labeller.labelsBeside(in, names.PartOf(in.file.Name()), []int{m.rows})
 		if err != nil {
@@ -146,7 +146,8 @@ func (mr *matrixReader) rowsOrColumns(rows, columns matrix, in input) (matrix, e
 		case byColumns.Beats(byRows):
 			return columns, nil
 		case byRows.Rivals(byColumns) && rowRank == columnRank && rows.width != columns.width:
-			reason := fmt.Sprintf("%s could be %d images of %v in its rows, or %d of %v in its columns", rows.title, rows.rows, rowSize, columns.rows, columnSize)
+			reason := fmt.Sprintf("%s could be %d images of %v in its rows, or %d of %v in its columns",
+				rows.title, rows.rows, rowSize, columns.rows, columnSize)
 			return rows, &AmbiguousError{reason, "shape", []string{rowSize.String(), columnSize.String()}}
 		}
 	}
@@ -160,7 +161,7 @@ func (mr *matrixReader) rowsOrColumns(rows, columns matrix, in input) (matrix, e
 // How much the rows of a matrix look like images.
 const (
 	unlikeImages = iota
-	periodic     // as samples are when their classes take turns
+	periodic     // the values repeat, as they do across images whose classes alternate
 	squareWidth
 	periodicSquare
 	evidentShape

@@ -88,7 +88,7 @@ type preview struct {
 var imageExtensions = strings.Fields(".png .jpg .jpeg .bmp .tif .tiff .gif .webp .pgm .ppm .pbm .pnm .heic .avif .jp2 .jxl .dcm .svg")
 
 func (o *opener) preview(file tree.File) preview {
-	content, err := file.Open(tree.WithLog(o.ctx, nil), nil) // a glance makes no input
+	content, err := file.Open(tree.WithLog(o.ctx, nil), nil) // a file that is only previewed is not logged as an input
 	if err != nil {
 		return preview{err: err}
 	}
@@ -105,7 +105,8 @@ func (o *opener) preview(file tree.File) preview {
 	if err != nil {
 		return preview{err: err}
 	}
-	return preview{image: imageFile{File: file, size: Size{header.Rows, header.Cols}, deep: header.Deep, count: header.Pages()}, morePages: header.MorePages}
+	image := imageFile{File: file, size: Size{header.Rows, header.Cols}, deep: header.Deep, count: header.Pages()}
+	return preview{image: image, morePages: header.MorePages}
 }
 
 // withMembers calls use while the files of an archive can be read.
@@ -123,12 +124,15 @@ func (o *opener) withMembers(in input, use func(members []tree.File) error) erro
 	has := func(name string) bool {
 		return slices.ContainsFunc(members, func(f tree.File) bool { return f.Path == name })
 	}
+	hasAnywhere := func(name string) bool {
+		return slices.ContainsFunc(members, func(f tree.File) bool { return f.Name() == name })
+	}
 	switch {
 	case has("run.json"):
 		return errors.New("it is a saved run, not a data set")
 	case has("[Content_Types].xml") || has("content.xml"):
 		return errors.New("it is a spreadsheet or another office document: save it as CSV")
-	case slices.ContainsFunc(members, func(f tree.File) bool { return f.Name() == "data.pkl" }) && slices.ContainsFunc(members, func(f tree.File) bool { return f.Name() == "version" }):
+	case hasAnywhere("data.pkl") && hasAnywhere("version"):
 		return errors.New("it was written by torch.save: save its tensors with numpy.savez")
 	}
 	return use(members)
@@ -221,7 +225,7 @@ func (o *opener) each(stage string, count int, do func(i int)) error {
 	return workers.Wait()
 }
 
-// readRecordsOrArrays returns what a file holds: one or the other, or neither.
+// readRecordsOrArrays returns the rows of a text file, or the arrays of a binary one. Other files give neither.
 func (o *opener) readRecordsOrArrays(file tree.File) (records [][]string, arrays []array.Array, err error) {
 	in, err := o.openFile(file)
 	if err != nil {

@@ -6,8 +6,8 @@ import (
 	"kronoscope/data/internal/names"
 )
 
-// splitter reads the origins, and settles which images are for training, validation and testing.
-type splitter struct {
+// partReader reads the origins, and settles which images are for training, validation and testing.
+type partReader struct {
 	*report
 	walker  *walker
 	sizer   *sizer
@@ -15,61 +15,62 @@ type splitter struct {
 }
 
 // readParts reads the origin, and any separate test and validation images in place of its own.
-func (sp *splitter) readParts(origin Origin) ([]stack, error) {
-	testGiven := sp.options.Test != nil
-	stacks, err := sp.walker.read(origin, testGiven)
+func (pr *partReader) readParts(origin Origin) ([]stack, error) {
+	testGiven := pr.options.Test != nil
+	stacks, err := pr.walker.read(origin, testGiven)
 	if err != nil {
 		return nil, err
 	}
-	stacks = sp.withoutUnlabelledTest(stacks)
+	stacks = pr.withoutUnlabelledTest(stacks)
 	switch {
 	case !hasPart(stacks, names.Validation):
 	case hasPart(stacks, names.Test) && !slices.ContainsFunc(stacks, stack.trains):
 		stacks = renamePart(stacks, names.Validation, names.Train)
-	case !hasPart(stacks, names.Test) && (!testGiven || sp.options.FirstRules || !hasPart(stacks, names.Train)):
+	case !hasPart(stacks, names.Test) && (!testGiven || pr.options.FirstRules || !hasPart(stacks, names.Train)):
 		stacks = renamePart(stacks, names.Validation, names.Test)
 		if hasPart(stacks, names.Train) {
-			sp.guess("the validation images are used as test images, since there are no others")
+			pr.guess("the validation images are used as test images, since there are no others")
 		}
 	}
 	if testGiven {
-		stacks, err = sp.replacePart(stacks, names.Test, "test", *sp.options.Test)
+		stacks, err = pr.replacePart(stacks, names.Test, "test", *pr.options.Test)
 	}
-	if err == nil && sp.options.Validation != nil {
-		stacks, err = sp.replacePart(stacks, names.Validation, "validation", *sp.options.Validation)
+	if err == nil && pr.options.Validation != nil {
+		stacks, err = pr.replacePart(stacks, names.Validation, "validation", *pr.options.Validation)
 	}
 	return stacks, err
 }
 
 // withoutUnlabelledTest lets a labelled validation part stand in for a test part that has no labels.
-func (sp *splitter) withoutUnlabelledTest(stacks []stack) []stack {
-	if !hasPart(stacks, names.Test) || hasLabels(stacks, names.Test) || !hasLabels(stacks, names.Validation) || sp.options.Labels == "none" {
+func (pr *partReader) withoutUnlabelledTest(stacks []stack) []stack {
+	if !hasPart(stacks, names.Test) || hasLabels(stacks, names.Test) || !hasLabels(stacks, names.Validation) ||
+		pr.options.Labels == "none" {
 		return stacks
 	}
-	sp.warn("the %d test images have no labels and are left out", countImages(ofPart(stacks, names.Test)))
+	pr.warn("the %d test images have no labels and are left out", countImages(ofPart(stacks, names.Test)))
 	return slices.DeleteFunc(stacks, func(s stack) bool { return s.part == names.Test })
 }
 
 // replacePart makes the images of another origin the only ones of a part, which flag names.
-func (sp *splitter) replacePart(stacks []stack, part names.Part, flag string, origin Origin) ([]stack, error) {
-	if !slices.ContainsFunc(stacks, stack.trains) || sp.options.FirstRules && !hasPart(stacks, names.Train) {
+func (pr *partReader) replacePart(stacks []stack, part names.Part, flag string, origin Origin) ([]stack, error) {
+	if !slices.ContainsFunc(stacks, stack.trains) || pr.options.FirstRules && !hasPart(stacks, names.Train) {
 		stacks = asPart(stacks, names.Train)
 	}
 	if hasPart(stacks, part) {
-		sp.guess("--%s takes the place of the data's own %[1]s part", flag)
+		pr.guess("--%s takes the place of the data's own %[1]s part", flag)
 		stacks = slices.DeleteFunc(stacks, func(s stack) bool { return s.part == part })
 	}
-	if err := sp.sizer.chooseSize(sp.sizer.sizesOf(stacks)); err != nil {
+	if err := pr.sizer.chooseSize(pr.sizer.sizesOf(stacks)); err != nil {
 		return nil, err
 	}
-	if labeller := sp.walker.labeller; IsLabelFile(labeller.option) {
+	if labeller := pr.walker.labeller; IsLabelFile(labeller.option) {
 		labeller.option = "" // they are the training images' labels
 	}
-	given, err := sp.walker.read(origin, true)
+	given, err := pr.walker.read(origin, true)
 	if err != nil {
 		return nil, err
 	}
-	given = sp.withoutUnlabelledTest(given)
+	given = pr.withoutUnlabelledTest(given)
 	for _, own := range []names.Part{part, names.Test, names.Validation} {
 		if hasPart(given, own) {
 			given = ofPart(given, own)
@@ -77,13 +78,13 @@ func (sp *splitter) replacePart(stacks []stack, part names.Part, flag string, or
 		}
 	}
 	given, stacks = asPart(given, part), renamePart(stacks, names.Whole, names.Train)
-	if hasLabels(stacks, names.Train) && !hasLabels(given, part) && sp.options.Labels != "none" {
+	if hasLabels(stacks, names.Train) && !hasLabels(given, part) && pr.options.Labels != "none" {
 		return nil, &AmbiguousError{"the training images have labels but the " + flag + " images have none", "labels", []string{"none"}}
 	}
 	return slices.Concat(stacks, given), nil
 }
 
-// trains tells images that are not held out.
+// trains reports whether the images are for training, and not held out.
 func (s stack) trains() bool { return s.part == names.Whole || s.part == names.Train }
 
 func ofPart(stacks []stack, part names.Part) []stack {
@@ -115,10 +116,10 @@ func renamePart(stacks []stack, from, to names.Part) []stack {
 }
 
 // orderParts puts the training images first, and sees that both parts have labels or neither has.
-func (sp *splitter) orderParts(stacks []stack) []stack {
+func (pr *partReader) orderParts(stacks []stack) []stack {
 	var train, test []stack
 	for _, s := range stacks {
-		if sp.options.Labels == "none" {
+		if pr.options.Labels == "none" {
 			s.labels, s.groups = nil, nil
 		}
 		if s.part == names.Test {
@@ -129,16 +130,17 @@ func (sp *splitter) orderParts(stacks []stack) []stack {
 	}
 	labelled := func(s stack) bool { return s.labels != nil }
 	if slices.ContainsFunc(train, labelled) && len(test) > 0 && !slices.ContainsFunc(test, labelled) {
-		sp.warn("the %d test images have no labels and are left out; test images are drawn from the training part instead", countImages(test))
+		pr.warn("the %d test images have no labels and are left out; test images are drawn from the training part instead",
+			countImages(test))
 		test = nil
 	}
-	if !slices.ContainsFunc(train, func(s stack) bool { return s.trains() && labelled(s) }) && sp.options.Validation != nil {
+	if !slices.ContainsFunc(train, func(s stack) bool { return s.trains() && labelled(s) }) && pr.options.Validation != nil {
 		for i := range train {
 			train[i].labels, train[i].groups = nil, nil
 		}
 	}
 	if len(train) > 0 && !slices.ContainsFunc(train, labelled) && slices.ContainsFunc(test, labelled) {
-		sp.warn("the training images have no labels, so those of the test images are not used")
+		pr.warn("the training images have no labels, so those of the test images are not used")
 		for i := range test {
 			test[i].labels, test[i].groups = nil, nil
 		}

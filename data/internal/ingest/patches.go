@@ -125,8 +125,8 @@ func (pt *patcher) cutPatches(images []uncut) ([]stack, error) {
 	return pt.stacksOfPatches(inTurns(cut)), nil
 }
 
-// inTurns lets the images take turns, and after the first round in a scrambled order:
-// in a fixed one, every n-th patch, which is how samples are taken, could be of one image.
+// inTurns interleaves the patches: the first of each image, then the second of each, and so on. Later rounds
+// are scrambled, or else a subset of every n-th patch could all come from one image.
 func inTurns(cut [][]patch) []patch {
 	for i, ofImage := range cut {
 		for k := range ofImage {
@@ -139,7 +139,8 @@ func inTurns(cut [][]patch) []patch {
 	return patches
 }
 
-// chooseTestImages gives images that have no test part one, or else reports that each must give a strip.
+// chooseTestImages sets some images aside for testing, if the data has no test part.
+// If they are too few for that, it reports that a strip of each must be set aside instead.
 func (pt *patcher) chooseTestImages(images []uncut) (strips bool) {
 	share := pt.options.TestShare
 	switch {
@@ -200,7 +201,8 @@ func (pt *patcher) cutImage(image *uncut, count int, strip bool) ([]patch, error
 func (pt *patcher) withStrip(size Size, count int) []region {
 	share := pt.options.TestShare
 	tested := min(max(int(math.Round(share*float64(count))), 1), count)
-	train, test := region{size: size, part: names.Train, patches: max(count-tested, 1)}, region{size: size, part: names.Test, patches: tested}
+	train := region{size: size, part: names.Train, patches: max(count-tested, 1)}
+	test := region{size: size, part: names.Test, patches: tested}
 	strip := func(side, patch int) int { return min(max(int(math.Round(share*float64(side))), patch), side-patch) }
 	switch {
 	case size.Cols >= 2*pt.sizer.size.Cols:
@@ -218,7 +220,7 @@ func (pt *patcher) withStrip(size Size, count int) []region {
 }
 
 // scatter returns up to count different places below total, of which any first few are
-// well spread: each is the golden share of total beyond the last. Stored runs depend on it.
+// well spread: each lies 0.618 of total beyond the last, wrapping round. Stored runs depend on it.
 func scatter(count, total int) []int {
 	step := max(1, int(int64(total)*618_034/1_000_000))
 	for new(big.Int).GCD(nil, nil, big.NewInt(int64(step)), big.NewInt(int64(total))).Int64() != 1 {
@@ -260,11 +262,8 @@ func (pt *patcher) stacksOfPatches(patches []patch) []stack {
 	if len(patches) == 0 {
 		return nil
 	}
-	length := len(patches[0].values)
-	all := stack{starts: steps(len(patches), length), offsets: steps(pt.sizer.size.area(), 1), size: pt.sizer.size, white: patches[0].from.white}
-	if pt.sizer.colour {
-		all.channelStep = pt.sizer.size.area()
-	}
+	all, length := pt.sizer.emptyStack(len(patches))
+	all.white = patches[0].from.white
 	values, origins, members := make([]float32, 0, len(patches)*length), make([]string, len(patches)), map[names.Part][]int{}
 	for i, p := range patches {
 		corner := pt.sizer.stored(Size{p.row + 1, p.col + 1})

@@ -51,9 +51,10 @@ func (pr *pathReader) arrange(files []imageFile) []imageFile {
 	return arranged
 }
 
-// onlyWrapped tells a test part whose one folder, such as "images" or "unknown", is none of several training classes.
+// onlyWrapped reports whether a held-out part lies in one folder, such as "images" or "unknown", that is no training class.
 func onlyWrapped(part []nestedImage, before []imageFile) bool {
-	if len(part) == 0 || !inClassFolder(part[0].imageFile) || slices.ContainsFunc(part, func(p nestedImage) bool { return p.label != part[0].label }) {
+	otherClass := func(p nestedImage) bool { return p.label != part[0].label }
+	if len(part) == 0 || !inClassFolder(part[0].imageFile) || slices.ContainsFunc(part, otherClass) {
 		return false
 	}
 	classes := map[string]bool{}
@@ -192,7 +193,7 @@ func (pr *pathReader) findClassesInNames(images []nestedImage) []nestedImage {
 	case classes != nil:
 		pr.guess("the classes come from the files' names: %s is in %q (--labels none ignores them)", files[0], classes[0])
 	// An archive's one folder only wraps its files, but a folder's one sub-folder is a class.
-	case len(p.folders) == 1 && !pr.inArchive && p.part == names.Whole && !names.OfImages(p.folders[0]) && names.PartOf(p.folders[0]) == names.Whole:
+	case len(p.folders) == 1 && !pr.inArchive && p.part == names.Whole && mayNameClass(p.folders[0]):
 		classes = slices.Repeat(p.folders, len(images))
 	default:
 		return images
@@ -201,6 +202,10 @@ func (pr *pathReader) findClassesInNames(images []nestedImage) []nestedImage {
 		images[i].label = classes[i]
 	}
 	return images
+}
+
+func mayNameClass(folder string) bool {
+	return !names.OfImages(folder) && names.PartOf(folder) == names.Whole
 }
 
 // classPerFile makes a class of each file of many images, where neither folders nor names have sorted them.

@@ -53,7 +53,8 @@ func (pr *pictureReader) cutIntoTiles(files []imageFile) ([]imageFile, error) {
 	}
 	for i, file := range files {
 		if file.size.Rows%tile.Rows != 0 || file.size.Cols%tile.Cols != 0 {
-			return nil, fmt.Errorf("--tiles %v does not divide %s, which is %v: give the rows and columns of one tile, in pixels", tile, file.Path, file.size)
+			return nil, fmt.Errorf("--tiles %v does not divide %s, which is %v: give the rows and columns of one tile, in pixels",
+				tile, file.Path, file.size)
 		}
 		files[i].size, files[i].count = tile, file.count*(file.size.area()/tile.area())
 	}
@@ -101,14 +102,10 @@ func tilesOf(sheet, tile Size) []image.Rectangle {
 	return tiles
 }
 
-// blankStack returns a stack with room for the images of the files, and a function that stores a value from 0 to 1 in it.
+// blankStack returns a stack large enough for the images of the files, and a function that stores a value from 0 to 1 in it.
 func (pr *pictureReader) blankStack(files []imageFile) (all stack, store func(at int, v float32)) {
-	area, count := pr.sizer.size.area(), countPictures(files)
-	length := planes(pr.sizer.colour) * area
-	all = stack{starts: steps(count, length), offsets: steps(area, 1), size: pr.sizer.size}
-	if pr.sizer.colour {
-		all.channelStep = area
-	}
+	count := countPictures(files)
+	all, length := pr.sizer.emptyStack(count)
 	var titles []string
 	for _, file := range files {
 		for k := range file.count {

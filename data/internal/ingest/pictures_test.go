@@ -41,7 +41,8 @@ func TestResizingMatchesPillow(t *testing.T) {
 		want.images[0] = append(want.images[0], color.GrayModel.Convert(img.At(j%7, j/7)).(color.Gray).Y)
 	}
 	want.check(t, mustOpen(t, data.Source{Data: "testdata/pictures/grey.png", Size: want.size}).All, 0)
-	want.transposed().check(t, mustOpen(t, data.Source{Data: "testdata/pictures/grey.png", Size: data.Size{Rows: 7, Cols: 9}, Transpose: true}).All, 0)
+	want.transposed().check(t,
+		mustOpen(t, data.Source{Data: "testdata/pictures/grey.png", Size: data.Size{Rows: 7, Cols: 9}, Transpose: true}).All, 0)
 }
 
 func TestClassesComeFromFoldersOrNames(t *testing.T) {
@@ -116,5 +117,6 @@ func TestMixedAndLargeImagesGetOneWorkingSize(t *testing.T) {
 
 func TestOneFolderIsOneClass(t *testing.T) {
 	s := digits(2, cropped)
-	wantWarnings(t, mustOpen(t, data.Source{Data: files{"cats/1.png": s.png(0), "cats/2.png": s.png(1)}.write(t)}), `only one class, "cats"`)
+	wantWarnings(t, mustOpen(t, data.Source{Data: files{"cats/1.png": s.png(0), "cats/2.png": s.png(1)}.write(t)}),
+		`only one class, "cats"`)
 }

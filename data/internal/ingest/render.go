@@ -170,8 +170,8 @@ func firstPlanes[T uint8 | float32](pixels []T, area int) []T {
 	return first
 }
 
-// bytesInPlace returns the stacks' images end to end without a second copy of them, if they are
-// whole images of the given length in one array. It rearranges that. Otherwise it returns nil.
+// bytesInPlace avoids a second copy of a large set. If the stacks' images all lie whole in one array of
+// bytes, length each, it puts them in order within that array and returns it. Otherwise it returns nil.
 func bytesInPlace(stacks []stack, length int) []uint8 {
 	pixels := stacks[0].values.Bytes()
 	if len(pixels) == 0 {
@@ -193,7 +193,7 @@ func bytesInPlace(stacks []stack, length int) []uint8 {
 		}
 	}
 	if len(wanted) < len(taken)/2 {
-		return nil // a copy lets the rest go
+		return nil // most of the array is unwanted, and copying the images out lets it be freed
 	}
 
 	holds, placeOf, spare := steps(len(taken), 1), steps(len(taken), 1), make([]uint8, length)

@@ -70,7 +70,7 @@ func (r *report) doubt(reason, setting, choice string) {
 // An Unused is an option that was given, and that the data had no use for.
 type Unused struct{ Setting, Reason string }
 
-func (r *report) unuse(setting, format string, args ...any) {
+func (r *report) noteUnused(setting, format string, args ...any) {
 	if u := (Unused{setting, fmt.Sprintf(format, args...)}); !slices.Contains(r.unused, u) {
 		r.unused = append(r.unused, u)
 	}

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,7 +18,7 @@ type role struct {
 	labels *array.Array
 }
 
-// partsInOrder lists, by their number, what parts that are not named as such stand for.
+// partsInOrder says which parts one, two or three arrays stand for when their names do not say.
 var partsInOrder = map[int][]names.Part{
 	1: {names.Whole}, 2: {names.Train, names.Test}, 3: {names.Train, names.Validation, names.Test},
 }
@@ -42,7 +43,8 @@ func (pk *picker) findRoles(candidates, arrays []array.Array) ([]role, error) {
 	case partsInOrder[len(images)] != nil && (nameless && paired || len(images) > 1 && pk.variable != "" && !oneSplit(parts)):
 		parts = partsInOrder[len(images)]
 		if len(images) > 1 {
-			pk.guess("by their order, %s is for training and %s for testing (--variable sets another)", images[0].Name, images[len(images)-1].Name)
+			pk.guess("by their order, %s is for training and %s for testing (--variable sets another)",
+				images[0].Name, images[len(images)-1].Name)
 		}
 	default:
 		var err error
@@ -123,6 +125,7 @@ func (pk *picker) warnOfUnread(arrays []array.Array, stacks []stack, in input) {
 // convertAdvice gives the MATLAB line that turns an object into labels that can be read.
 func convertAdvice(object array.Array, in input) string {
 	variable, _, _ := strings.Cut(object.Name, ".")
-	return strings.NewReplacer("FILE", strings.ReplaceAll(in.file.Name(), "'", "''"), "NAME", object.Name, "VARIABLE", variable).Replace(
-		"if it holds the labels as a categorical or string array, convert it in MATLAB with: load('FILE'); NAME = cellstr(NAME); save('FILE', 'VARIABLE', '-append')")
+	return fmt.Sprintf("if it holds the labels as a categorical or string array, convert it in MATLAB with: "+
+		"load('%[1]s'); %[2]s = cellstr(%[2]s); save('%[1]s', '%[3]s', '-append')",
+		strings.ReplaceAll(in.file.Name(), "'", "''"), object.Name, variable)
 }

@@ -108,7 +108,7 @@ func (sc *scaler) scaledWith(s stack) names.Part {
 	return s.part
 }
 
-// differ tells parts that were saved on different scales, such as 0..255 and 0..1.
+// differ reports whether two parts were saved on different scales, such as 0..255 and 0..1.
 func differ(a, b guess.Span) bool {
 	ratio := guess.Range(a).Width() / guess.Range(b).Width()
 	return a.Width() > 0 && b.Width() > 0 && (ratio > 8 || ratio < 1.0/8)

@@ -25,10 +25,13 @@ type Size struct{ Rows, Cols int }
 
 func (s Size) String() string { return fmt.Sprintf("%dx%d", s.Rows, s.Cols) }
 
-// Valid tells whether an image can have the size.
+// Valid reports whether an image can have the size.
 func (s Size) Valid() bool { return min(s.Rows, s.Cols) >= 1 && max(s.Rows, s.Cols) <= limit.Side }
 
 func (s Size) area() int { return s.Rows * s.Cols }
+
+// longerThan reports whether one side is more than ratio times the other.
+func (s Size) longerThan(ratio int) bool { return max(s.Rows, s.Cols) > ratio*min(s.Rows, s.Cols) }
 
 func (s Size) transposed() Size { return Size{s.Cols, s.Rows} }
 
@@ -85,7 +88,8 @@ func (sz *sizer) chooseSize(counts sizeCounts) error {
 		return fmt.Errorf("it has %d images; the limit is %d", total, limit.Items)
 	}
 	if total > limit.Values/planes(sz.colour)/sz.size.area() {
-		return fmt.Errorf("%d images of %v are above the limit of %d pixels: give a smaller --size", total, sz.stored(sz.size), limit.Values)
+		return fmt.Errorf("%d images of %v are above the limit of %d pixels: give a smaller --size",
+			total, sz.stored(sz.size), limit.Values)
 	}
 	return sz.checkMemory(total, 1)
 }
@@ -118,4 +122,15 @@ func (sz *sizer) stored(size Size) Size {
 		return size.transposed()
 	}
 	return size
+}
+
+// emptyStack lays out count images of the working size one after another, with no values yet. Each takes length of them.
+func (sz *sizer) emptyStack(count int) (s stack, length int) {
+	area := sz.size.area()
+	length = planes(sz.colour) * area
+	s = stack{starts: steps(count, length), offsets: steps(area, 1), size: sz.size}
+	if sz.colour {
+		s.channelStep = area
+	}
+	return s, length
 }

@@ -10,7 +10,7 @@ import (
 	"kronoscope/data/internal/names"
 )
 
-// stack is images of one size as a file stores them. Every format's reader
+// stack is images of one size as a file stores them. Every stage that finds images
 // returns stacks, and one piece of code scales, resizes and labels them.
 // Pixel j of image i is values[starts[i]+offsets[j]], which covers any order of axes.
 type stack struct {

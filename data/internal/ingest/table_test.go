@@ -26,30 +26,33 @@ func TestATableReadsAlikeHoweverItIsSaved(t *testing.T) {
 		utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(header + want.csv())
 		fraction := func(v uint8) string { return strings.Replace(fmt.Sprintf("%.7f", float64(v)/255), ".", ",", 1) }
 		for name, text := range map[string]string{
-			"label first":      want.csv(),
-			"label last":       want.lines("{pixels},{label}\n", ",", plain),
-			"CR":               strings.ReplaceAll(header+want.csv(), "\n", "\r"),
-			"BOM and blanks":   "\ufeff" + strings.ReplaceAll(header+want.csv(), "\n", "\r\n,,,\r\n\r\n"),
-			"UTF-16":           utf16,
-			"title":            "Digits, 2024,,,\n\nsep=,\n" + header + want.csv(),
-			"units":            header + strings.Repeat(",-", strings.Count(header, ",")) + "\n" + want.csv(),
-			"joined files":     header + want.only(upTo(20)...).csv() + header + want.only(upTo(30)[20:]...).csv(),
-			"index":            want.lines("{i},{label},{pixels}\n", ",", plain),
-			"pandas":           "," + headings("%d", ",", n+1) + "\n" + want.lines("{i},{pixels},{label}\n", ",", plain),
-			"named in between": "id," + headings("p%d", ",", n) + ",Target,file\n" + want.lines("{i},{pixels},{label},{i}.png\n", ",", plain),
-			"R":                headings(`"V%d"`, " ", n+1) + "\n" + want.lines(`"{i}" "{label}" {pixels}`+"\n", " ", plain),
-			"tabs":             want.lines("{label}\t{pixels}\t\n", "\t", plain),
-			"padded":           want.lines("  {label}   {pixels} \n", "   ", plain),
-			"decimal comma":    want.lines("{label};{pixels}\n", ";", fraction),
-			"quoted comma":     want.lines(`"{label}","{pixels}"`+"\n", `","`, fraction),
-			"plus or minus 1":  want.lines("{label} {pixels}\n", " ", func(v uint8) string { return fmt.Sprintf("%.8e", float64(v)/127.5-1) }),
-			"16 bits":          want.lines("{label}|{pixels}\n", "|", func(v uint8) string { return fmt.Sprint(257 * int(v)) }),
-			"one-hot last":     want.lines("{pixels} {hot}\n", " ", plain),
-			"one-hot first":    want.lines("{hot},{pixels}\n", ",", plain),
-			"dummies":          headings("p%d", ",", n) + "," + headings("digit_%d", ",", 10) + "\n" + want.lines("{pixels},{hot}\n", ",", plain),
-			"pixels in one":    "emotion,pixels,Usage\n" + want.lines(`{label},"{pixels}",Training`+"\n", " ", plain),
-			"gzip":             gzipped(want.csv()),
-			"zip":              files{"set/digits.csv": want.csv(), "set/README.md": "# Digits", "__MACOSX/set/._digits.csv": "\x00"}.zip(),
+			"label first":    want.csv(),
+			"label last":     want.lines("{pixels},{label}\n", ",", plain),
+			"CR":             strings.ReplaceAll(header+want.csv(), "\n", "\r"),
+			"BOM and blanks": "\ufeff" + strings.ReplaceAll(header+want.csv(), "\n", "\r\n,,,\r\n\r\n"),
+			"UTF-16":         utf16,
+			"title":          "Digits, 2024,,,\n\nsep=,\n" + header + want.csv(),
+			"units":          header + strings.Repeat(",-", strings.Count(header, ",")) + "\n" + want.csv(),
+			"joined files":   header + want.only(upTo(20)...).csv() + header + want.only(upTo(30)[20:]...).csv(),
+			"index":          want.lines("{i},{label},{pixels}\n", ",", plain),
+			"pandas":         "," + headings("%d", ",", n+1) + "\n" + want.lines("{i},{pixels},{label}\n", ",", plain),
+			"named in between": "id," + headings("p%d", ",", n) + ",Target,file\n" +
+				want.lines("{i},{pixels},{label},{i}.png\n", ",", plain),
+			"R":             headings(`"V%d"`, " ", n+1) + "\n" + want.lines(`"{i}" "{label}" {pixels}`+"\n", " ", plain),
+			"tabs":          want.lines("{label}\t{pixels}\t\n", "\t", plain),
+			"padded":        want.lines("  {label}   {pixels} \n", "   ", plain),
+			"decimal comma": want.lines("{label};{pixels}\n", ";", fraction),
+			"quoted comma":  want.lines(`"{label}","{pixels}"`+"\n", `","`, fraction),
+			"plus or minus 1": want.lines("{label} {pixels}\n",
+				" ", func(v uint8) string { return fmt.Sprintf("%.8e", float64(v)/127.5-1) }),
+			"16 bits":       want.lines("{label}|{pixels}\n", "|", func(v uint8) string { return fmt.Sprint(257 * int(v)) }),
+			"one-hot last":  want.lines("{pixels} {hot}\n", " ", plain),
+			"one-hot first": want.lines("{hot},{pixels}\n", ",", plain),
+			"dummies": headings("p%d", ",", n) + "," + headings("digit_%d", ",", 10) + "\n" +
+				want.lines("{pixels},{hot}\n", ",", plain),
+			"pixels in one": "emotion,pixels,Usage\n" + want.lines(`{label},"{pixels}",Training`+"\n", " ", plain),
+			"gzip":          gzipped(want.csv()),
+			"zip":           files{"set/digits.csv": want.csv(), "set/README.md": "# Digits", "__MACOSX/set/._digits.csv": "\x00"}.zip(),
 		} {
 			t.Run(size.String()+" "+name, func(t *testing.T) {
 				d := mustOpen(t, data.Source{Data: saved(t, text)})
@@ -71,7 +74,8 @@ func TestLabelsInWordsOrAbsent(t *testing.T) {
 
 func TestPixelColumnsFollowTheirHeadings(t *testing.T) {
 	text := "p0,p2,p1,p3,p4,p5,p6,p7,p8\n0,2,1,3,4,5,6,7,255\n"
-	sample{size: data.Size{Rows: 3, Cols: 3}, images: [][]uint8{{0, 1, 2, 3, 4, 5, 6, 7, 255}}}.check(t, mustOpen(t, data.Source{Data: saved(t, text)}).All, 0)
+	sample{size: data.Size{Rows: 3, Cols: 3}, images: [][]uint8{{0, 1, 2, 3, 4, 5, 6, 7, 255}}}.check(t,
+		mustOpen(t, data.Source{Data: saved(t, text)}).All, 0)
 }
 
 func TestBadRowsAreNamed(t *testing.T) {
@@ -83,7 +87,8 @@ func TestBadRowsAreNamed(t *testing.T) {
 	rows[11] = rows[11][:100]
 	d := mustOpen(t, data.Source{Data: saved(t, strings.Join(rows, ""))})
 	s.only(1, 2, 4, 6, 7, 8, 9, 10).check(t, d.All, 0)
-	wantWarnings(t, d, "line 1 of", "line 12 of", `line 4 of file is left out: column 2 holds "NaN"`, "line 6 of file is left out: it has no label")
+	wantWarnings(t, d, "line 1 of",
+		"line 12 of", `line 4 of file is left out: column 2 holds "NaN"`, "line 6 of file is left out: it has no label")
 }
 
 func TestAmbiguousTablesNameTheirSetting(t *testing.T) {
@@ -143,7 +148,8 @@ func TestASeparateTestFile(t *testing.T) {
 	pictures := files{"1/a.png": test.png(0), "2/b.png": all.png(1)}.write(t)
 	all.only(append(upTo(30), 1)...).check(t, mustOpen(t, data.Source{Data: saved(t, train.csv()), Test: pictures}).All, 0)
 
-	kaggle := files{"train.csv": train.csv(), "test.csv": test.lines("{pixels}\n", ",", plain), "sample_submission.csv": "ImageId,Label\n1,0\n"}
+	kaggle := files{"train.csv": train.csv(), "test.csv": test.lines("{pixels}\n",
+		",", plain), "sample_submission.csv": "ImageId,Label\n1,0\n"}
 	d = mustOpen(t, data.Source{Data: saved(t, kaggle.zip())})
 	train.check(t, d.All, 0)
 	wantWarnings(t, d, "test images have no labels")

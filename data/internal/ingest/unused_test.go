@@ -47,7 +47,8 @@ func TestSettingsThatDoNothingAreListed(t *testing.T) {
 		d := mustOpen(t, src)
 		switch {
 		case want == "" && d.Unused == nil:
-		case want == "" || len(d.Unused) != 1 || !strings.Contains(d.Unused[0].Reason, want) || !slices.Contains(d.Warnings, d.Unused[0].Reason):
+		case want == "" || len(d.Unused) != 1 || !strings.Contains(d.Unused[0].Reason, want) ||
+			!slices.Contains(d.Warnings, d.Unused[0].Reason):
 			t.Errorf("%+v leaves %q unused, want %q", src, d.Unused, want)
 		}
 	}

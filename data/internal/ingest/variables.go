@@ -117,7 +117,8 @@ func describe(arrays []array.Array) string {
 
 func mayHoldImages(a array.Array, shape Size) bool {
 	if a.Cells != nil {
-		return 2*len(filter(a.Cells, func(cell array.Array) bool { return mayHoldImages(cell, shape) || isPicture(cell) })) >= max(1, len(a.Cells))
+		usable := filter(a.Cells, func(cell array.Array) bool { return mayHoldImages(cell, shape) || isPicture(cell) })
+		return 2*len(usable) >= max(1, len(a.Cells))
 	}
 	if a.Values == nil || a.Values.Len() == 0 {
 		return a.Files != nil
@@ -134,7 +135,7 @@ func mayHoldImages(a array.Array, shape Size) bool {
 	return true
 }
 
-// isPicture tells a cell that could be one image.
+// isPicture recognises a cell that could be one image.
 func isPicture(a array.Array) bool {
 	return a.Values != nil && len(a.Dims) >= 2 && min(a.Dims[0], a.Dims[1]) >= 4
 }

@@ -31,7 +31,9 @@ type walker struct {
 func newWalker(o Options, r *report, files *opener, sizes *sizer) *walker {
 	patches := &patcher{report: r, opener: files, sizer: sizes, options: o.Patches}
 	labels := &labeller{report: r, opener: files, option: o.Labels, firstRules: o.FirstRules}
-	pictures := &pictureReader{report: r, opener: files, sizer: sizes, patcher: patches, tiles: o.Tiles, rangeGiven: o.Range != guess.Span{}}
+	pictures := &pictureReader{
+		report: r, opener: files, sizer: sizes, patcher: patches, tiles: o.Tiles, rangeGiven: o.Range != guess.Span{},
+	}
 	matrices := &matrixReader{report: r, labeller: labels, shape: o.Shape, transpose: o.Transpose}
 	arrays := &arrayReader{report: r, matrices: matrices, pictures: pictures, labeller: labels, shape: o.Shape, colour: o.Colour}
 	variables := &picker{report: r, arrays: arrays, matrices: matrices, labeller: labels, shape: o.Shape, variable: o.Variable}
@@ -117,7 +119,8 @@ func (w *walker) readWithTestFile(file tree.File, beside []tree.File, testGiven 
 		return stacks, err
 	}
 	for _, other := range beside {
-		if name := other.Name(); names.PartOf(name) != names.Test || names.OfLabels(name) || names.Family(name) != names.Family(file.Name()) {
+		name := other.Name()
+		if names.PartOf(name) != names.Test || names.OfLabels(name) || names.Family(name) != names.Family(file.Name()) {
 			continue
 		}
 		if f := w.opener.preview(other).format; f == nil || !f.OneArray {
@@ -133,7 +136,7 @@ func (w *walker) readWithTestFile(file tree.File, beside []tree.File, testGiven 
 	return stacks, nil
 }
 
-// readFile reads the images of one file, and reports whether its format keeps test images in another.
+// readFile reads the images of one file. It reports whether the format holds only one array, so that any test images are elsewhere.
 func (w *walker) readFile(file tree.File, beside []tree.File) (stacks []stack, oneArray bool, err error) {
 	in, err := w.opener.openFile(file)
 	if err != nil {
@@ -209,7 +212,7 @@ func (w *walker) readTree(files []tree.File) ([]stack, error) {
 		w.warn("only the first page or frame is used of %s", listFirst(paged, 10, ", "))
 	}
 	if w.needsFlatImages {
-		w.unuse("shape", "--shape does nothing to image files; --size resizes them")
+		w.noteUnused("shape", "--shape does nothing to image files; --size resizes them")
 	}
 	images, err := w.pictures.cutIntoTiles(images)
 	if err != nil {

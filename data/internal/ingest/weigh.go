@@ -9,10 +9,10 @@ import (
 	"kronoscope/data/internal/guess"
 )
 
-// This file holds what the pixels themselves say of a reading.
+// Where names and sizes allow several readings of a file, the functions here compare them by their pixels.
 
-// sample returns some of a stack's images, in grey and as stored.
-func (s stack) sample() []picture.Plane {
+// someImages returns up to a hundred of a stack's images, in grey and as stored.
+func (s stack) someImages() []picture.Plane {
 	const most, budget = 100, 1 << 21
 	images := make([]picture.Plane, min(len(s.starts), most, max(5, budget/s.size.area())))
 	for k := range images {
@@ -22,7 +22,7 @@ func (s stack) sample() []picture.Plane {
 	return images
 }
 
-func (s stack) roughness() guess.Roughness { return guess.RoughnessOf(s.sample()) }
+func (s stack) roughness() guess.Roughness { return guess.RoughnessOf(s.someImages()) }
 
 // weigh folds the rows of a matrix as their values suggest, and says how rough the images come out.
 func (m matrix) weigh(matlab bool) (Size, guess.Roughness) {
@@ -71,7 +71,7 @@ func (s stack) orientation() (sideways, sure bool) {
 	if len(s.starts) < 5 || s.size.area() > largest || min(s.size.Rows, s.size.Cols) < 8 {
 		return false, false
 	}
-	images := s.sample()
+	images := s.someImages()
 	if guess.OnPaper(images) {
 		upright, transposed := guess.Similarity(images, builtin.Digits())
 		const likeDigits, margin = 0.7, 0.12
@@ -88,9 +88,9 @@ func (mr *matrixReader) doubtOrientation() {
 	}
 }
 
-// needsTranspose reports whether flat images should be transposed. It overrules
-// only MATLAB's custom, which many MAT files break, and only for handwritten
-// digits, which it can recognise. Any other suspicion becomes a doubt.
+// needsTranspose reports whether flat images should be transposed. That is only so in MAT files,
+// many of which break MATLAB's column-major custom, and only for handwritten digits, which can be
+// recognised. Other images that seem to lie on their side are left alone, with a doubt.
 func (mr *matrixReader) needsTranspose(s stack, matlab bool) bool {
 	switch sideways, sure := s.orientation(); {
 	case sideways && sure && matlab && (s.size.Rows == s.size.Cols || mr.shape == Size{}):

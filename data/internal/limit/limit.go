@@ -50,7 +50,7 @@ func Count(dims []int) (int, error) {
 	return count, nil
 }
 
-// Budget counts what one file has been given, since a few bytes can ask for much.
+// Budget counts the values made from one file, since a few bytes can claim huge arrays.
 type Budget struct{ values, items int }
 
 // Take adds so many numbers, and so many cells or strings, and refuses what is past the limits.
@@ -62,7 +62,7 @@ func (b *Budget) Take(values, items int) error {
 	return nil
 }
 
-// TooSparse tells a matrix with too few stated entries to be made dense.
+// TooSparse reports whether a matrix has too few stated entries to be made dense.
 // Images have more ink; a graph's matrix may not, and would take gigabytes.
 func TooSparse(dims []int, entries int) bool {
 	const small, sparsest = 1 << 12, 200

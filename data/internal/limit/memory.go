@@ -23,7 +23,7 @@ var systemMemory = sync.OnceValue(func() int64 {
 	return int64(least / 10 * 9)
 })
 
-// Fits refuses work that needs more bytes than there are. Its error reads on from a subject.
+// Fits refuses work that needs more bytes than there are. Its error begins "would need", for the caller to put a subject before.
 func Fits(need int64) error {
 	if have := Memory(); need > have {
 		return fmt.Errorf("would need about %s of memory, and there is %s", amount(need), amount(have))

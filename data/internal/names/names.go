@@ -43,7 +43,8 @@ func leadingDigits(s string) int { return len(s) - len(strings.TrimLeft(s, "0123
 var (
 	wordPattern = regexp.MustCompile(`t10k|idx\d|\p{Lu}?\p{Ll}+|\p{Lu}+|\pL+|\d+`)
 	// Xtrain, ytest, trainx, testlabels, trainingset and the like.
-	joinedPattern = regexp.MustCompile(`^(x|y|fea|gnd|data|labels?)?(train|training|test|testing|val|valid|tr|te)(x|y|set|data|images|labels?|fea|gnd)?$`)
+	joinedPattern = regexp.MustCompile(`^(x|y|fea|gnd|data|labels?)?(train|training|test|testing|val|valid|tr|te)` +
+		`(x|y|set|data|images|labels?|fea|gnd)?$`)
 	capitalPrefix = regexp.MustCompile(`\b([XY])(\p{Lu}\p{Ll})`)
 )
 
@@ -79,8 +80,9 @@ var (
 		"val": Validation, "valid": Validation, "validation": Validation, "dev": Validation,
 		"test": Test, "testing": Test, "te": Test, "tes": Test, "tst": Test, "t10k": Test,
 	}
-	imageWords  = strings.Fields("x image images img imgs fea features data dat faces pixels inputs samples")
-	labelWords  = strings.Fields("y label labels lab labs lbl lbls gnd gt truth target targets class classes category categories digit idx1")
+	imageWords = strings.Fields("x image images img imgs fea features data dat faces pixels inputs samples")
+	labelWords = strings.Fields("y label labels lab labs lbl lbls gnd gt truth target targets " +
+		"class classes category categories digit idx1")
 	formatWords = strings.Fields("idx1 idx2 idx3 idx4 ubyte idx gz bz npy npz csv tsv txt mat")
 )
 
@@ -108,30 +110,30 @@ func lastKind(name string) string {
 	return ""
 }
 
-// OfImages tells a name that is usual for images.
+// OfImages recognises a name that is usual for images.
 func OfImages(name string) bool { return slices.Contains(imageWords, lastKind(name)) }
 
-// OfLabels tells a name that is usual for labels.
+// OfLabels recognises a name that is usual for labels.
 func OfLabels(name string) bool {
 	return slices.Contains(labelWords, lastKind(name)) && !OfCounts(name)
 }
 
-// OfCounts tells a name such as nClass or classcounts.
+// OfCounts recognises a name such as nClass or classcounts.
 func OfCounts(name string) bool {
 	return hasWord(name, strings.Fields("n num count counts classcounts sizes weights"))
 }
 
-// OfShard tells a name such as data_batch_1 or train-00000-of-00004, which is one piece of many.
+// OfShard recognises a name such as data_batch_1 or train-00000-of-00004, which is one piece of many.
 func OfShard(name string) bool { return shardPattern.MatchString(name) }
 
 var shardPattern = regexp.MustCompile(`(?i)(batch|part|shard|chunk|fold|-of)[-_. ]?\d`)
 
-// OfClassNames tells a name that is usual for the list of the classes' names.
+// OfClassNames recognises a name that is usual for the list of the classes' names.
 func OfClassNames(name string) bool {
 	return OfLabels(name) || hasWord(name, []string{"names", "classnames", "classlabels", "labelnames"})
 }
 
-// OfIndex tells the heading of a column that numbers or names the rows.
+// OfIndex recognises the heading of a column that numbers or names the rows.
 func OfIndex(name string) bool {
 	return name == "" || name == "#" || !OfLabels(name) &&
 		hasWord(name, strings.Fields("unnamed id imageid index idx row no nr file filename path"))

@@ -20,7 +20,7 @@ import (
 	"kronoscope/data/internal/limit"
 )
 
-// IsArchive tells a zip or tar file by its first bytes.
+// IsArchive recognises a zip or tar file by its first bytes.
 func IsArchive(head []byte) bool {
 	return isZip(head) || len(head) > 262 && string(head[257:262]) == "ustar"
 }
@@ -103,7 +103,8 @@ func listTar(content *io.SectionReader, packed int64) ([]File, error) {
 			member.Path = name
 		} else if header.Typeflag == tar.TypeReg {
 			start, _ := content.Seek(0, io.SeekCurrent)
-			member = File{Path: name, Size: header.Size, Garbled: !utf8.ValidString(header.Name), packed: packed, open: func() (io.ReadCloser, error) {
+			garbled := !utf8.ValidString(header.Name)
+			member = File{Path: name, Size: header.Size, Garbled: garbled, packed: packed, open: func() (io.ReadCloser, error) {
 				return io.NopCloser(io.NewSectionReader(content, start, header.Size)), nil
 			}}
 		}
@@ -132,7 +133,7 @@ func zipName(member *zip.File) string {
 var plainBackslash = regexp.MustCompile(`[ -~]{2}\\`)
 
 // memberPath tidies a member's name. It is only ever shown, never used to make a file.
-// In one that is not UTF-8, a backslash parts folders only if the archive is known to be backslashed.
+// In one that is not UTF-8, a backslash separates folders only if the archive is known to use it so.
 func memberPath(name string, backslashed bool) (clean string, wanted bool) {
 	if !utf8.ValidString(name) {
 		backslashed = backslashed && !strings.Contains(name, "/")

@@ -90,7 +90,7 @@ func (r *Reader) Whole() (content *io.SectionReader, release func(), err error) 
 	if err != nil {
 		return nil, nil, err
 	}
-	_ = os.Remove(file.Name()) // so that a kill leaves nothing; Windows refuses while it is open
+	_ = os.Remove(file.Name()) // removed at once, so that a killed process leaves nothing; Windows refuses while it is open
 	release = func() { _, _ = file.Close(), os.Remove(file.Name()) }
 	size, err := io.Copy(file, r.Reader)
 	if err != nil {
@@ -103,12 +103,12 @@ func (r *Reader) Whole() (content *io.SectionReader, release func(), err error) 
 // Close releases the file.
 func (r *Reader) Close() error { return r.stored.Close() }
 
-// HeadBytes is how much of a file Head returns.
-const HeadBytes = 4096
+// headBytes is how much of a file Head returns.
+const headBytes = 4096
 
 // Head returns the start of the content, without consuming it.
 func (r *Reader) Head() ([]byte, error) {
-	head, err := r.Peek(HeadBytes)
+	head, err := r.Peek(headBytes)
 	if errors.Is(err, io.EOF) {
 		err = nil
 	}
@@ -128,7 +128,7 @@ func (f File) Open(ctx context.Context, report func(done int64)) (*Reader, error
 			report(done)
 		}
 		return ctx.Err()
-	}}, HeadBytes)
+	}}, headBytes)
 	// Browsers sometimes gzip a .gz file again.
 	for range limit.ArchiveDepth {
 		var unpacked io.Reader
@@ -144,13 +144,13 @@ func (f File) Open(ctx context.Context, report func(done int64)) (*Reader, error
 			return r, nil
 		}
 		r.compressed = true
-		r.Reader = bufio.NewReaderSize(Guard(ctx, unpacked, f.packed), HeadBytes)
+		r.Reader = bufio.NewReaderSize(guard(ctx, unpacked, f.packed), headBytes)
 	}
 	return nil, errors.Join(fmt.Errorf("it is compressed %d times over, which is the limit", limit.ArchiveDepth), stored.Close())
 }
 
-// Guard stops r when ctx ends, or when it has given too much for packed bytes of input.
-func Guard(ctx context.Context, r io.Reader, packed int64) io.Reader {
+// guard stops r when ctx ends, or when it has given too much for packed bytes of input.
+func guard(ctx context.Context, r io.Reader, packed int64) io.Reader {
 	return &watched{Reader: r, check: func(done int64) error {
 		if err := ctx.Err(); err != nil {
 			return err

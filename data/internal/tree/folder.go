@@ -77,7 +77,7 @@ func unreadable(name string, err error) File {
 	return File{Path: name, open: func() (io.ReadCloser, error) { return nil, err }}
 }
 
-// clutter tells the files and folders that systems leave behind.
+// clutter recognises the files and folders that systems leave behind.
 func clutter(name string) bool {
 	return strings.HasPrefix(name, ".") && name != ".." || name == "__MACOSX" || name == "@eaDir" ||
 		strings.EqualFold(name, "Thumbs.db") || strings.EqualFold(name, "desktop.ini")

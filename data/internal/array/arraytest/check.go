@@ -15,8 +15,8 @@ import (
 	"kronoscope/data/internal/array"
 )
 
-// Check fails unless each array has as many elements as its dimensions say, which all later code relies on.
-func Check(t *testing.T, arrays []array.Array) {
+// check fails unless each array has as many elements as its dimensions say, which all later code relies on.
+func check(t *testing.T, arrays []array.Array) {
 	t.Helper()
 	for _, a := range arrays {
 		want, got := 1, len(a.Text)+len(a.Cells)+len(a.Files)
@@ -29,7 +29,7 @@ func Check(t *testing.T, arrays []array.Array) {
 		if a.Other == "" && got != want {
 			t.Fatalf("%v has %d elements", a, got)
 		}
-		Check(t, a.Cells)
+		check(t, a.Cells)
 	}
 }
 
@@ -45,7 +45,7 @@ func Fuzz(f *testing.F, pattern string, read Reader) {
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
 		if arrays, err := read(file); err == nil {
-			Check(t, arrays)
+			check(t, arrays)
 		}
 	})
 }
@@ -124,7 +124,7 @@ func survivesDamage(t *testing.T, file []byte, read Reader) {
 		damaged := bytes.Clone(file)
 		damaged[random.IntN(len(file))] ^= 1 << random.IntN(8)
 		if arrays, err := read(damaged); err == nil {
-			Check(t, arrays)
+			check(t, arrays)
 		}
 	}
 }

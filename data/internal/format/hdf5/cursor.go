@@ -9,7 +9,7 @@ import (
 	"kronoscope/data/internal/limit"
 )
 
-// cursor reads little-endian fields in turn. After an error, which stays, every field is zero.
+// cursor reads little-endian fields in turn. After the first error, which it keeps, every field is zero.
 type cursor struct {
 	file *File
 	rest []byte
@@ -24,7 +24,7 @@ func (f *File) spend(count int) error {
 	return limit.Unpacked(f.given, f.content.Size())
 }
 
-// holds tells whether the file has count bytes at an address.
+// holds reports whether the file has count bytes at an address.
 func (f *File) holds(at Address, count int) bool {
 	size := f.content.Size()
 	return at <= Address(size) && int64(count) <= size-int64(at)
@@ -73,7 +73,7 @@ func (c *cursor) bits(width int) uint64 {
 	return bits
 }
 
-// number reads a count or a size. One past every limit is cut, so that sums cannot overflow.
+// number reads a count or a size. A value above every limit is capped, so that sums cannot overflow.
 func (c *cursor) number(width int) int { return int(min(c.bits(width), math.MaxInt>>8)) }
 
 func (c *cursor) length() int { return c.number(c.file.lengthBytes) }

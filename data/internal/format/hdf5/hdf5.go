@@ -26,7 +26,7 @@ func (u unsupported) Error() string {
 	return string(u) + ", which cannot be read: save it with h5py's defaults, or compression='gzip'"
 }
 
-// Is tells an HDF5 file by its first bytes.
+// Is recognises an HDF5 file by its first bytes.
 func Is(head []byte) bool { return superblockAt(head) >= 0 }
 
 // superblockAt looks past any block of the writer's own, such as MATLAB's header. It returns -1 if there is none.

@@ -21,13 +21,13 @@ import (
 
 const headerBytes = 128
 
-// Is tells a MAT file of version 4 to 7 by its first bytes.
+// Is recognises a MAT file of version 4 to 7 by its first bytes.
 func Is(head []byte) bool {
 	_, isV4 := parseV4Header(head)
 	return isV4 || byteOrder(head) != nil
 }
 
-// IsV73 tells version 7.3, which is HDF5 behind a MAT header.
+// IsV73 recognises version 7.3, which is HDF5 behind a MAT header.
 func IsV73(head []byte) bool {
 	return len(head) >= headerBytes && (string(head[124:128]) == "\x00\x02IM" || string(head[124:128]) == "\x02\x00MI")
 }
@@ -44,7 +44,7 @@ func byteOrder(head []byte) binary.ByteOrder {
 	return nil
 }
 
-// parser keeps count of what a file has been given, since a few bytes can ask for much.
+// parser counts the memory that a file has asked for, since a few bytes can claim huge arrays.
 type parser struct {
 	limit.Budget
 	order    binary.ByteOrder

@@ -26,7 +26,12 @@ const (
 )
 
 var v4Types = []array.Type{
-	{Kind: 'f', Bytes: 8}, {Kind: 'f', Bytes: 4}, {Kind: 'i', Bytes: 4}, {Kind: 'i', Bytes: 2}, {Kind: 'u', Bytes: 2}, {Kind: 'u', Bytes: 1},
+	{Kind: 'f', Bytes: 8},
+	{Kind: 'f', Bytes: 4},
+	{Kind: 'i', Bytes: 4},
+	{Kind: 'i', Bytes: 2},
+	{Kind: 'u', Bytes: 2},
+	{Kind: 'u', Bytes: 1},
 }
 
 func parseV4Header(head []byte) (v4Header, bool) {

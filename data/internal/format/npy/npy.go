@@ -19,7 +19,7 @@ import (
 
 const magic = "\x93NUMPY"
 
-// Is tells an npy file by its first bytes.
+// Is recognises an npy file by its first bytes.
 func Is(head []byte) bool { return bytes.HasPrefix(head, []byte(magic)) }
 
 var (

@@ -17,7 +17,7 @@ import (
 	"kronoscope/data/internal/array"
 )
 
-// Is tells a Parquet file by its first bytes.
+// Is recognises a Parquet file by its first bytes.
 func Is(head []byte) bool { return bytes.HasPrefix(head, []byte("PAR1")) }
 
 // Read returns an array for each column, with the rows on its first axis.

@@ -13,7 +13,8 @@ import (
 	"kronoscope/data/internal/limit"
 )
 
-// collector turns Python's values into arrays. A pickle can name one value many times, so all is counted.
+// collector turns Python's values into arrays. A small pickle can refer to one value many times,
+// so everything that is made counts against the limits.
 type collector struct {
 	arrays        []array.Array
 	unnamed       int
@@ -79,7 +80,7 @@ func (c *collector) add(a array.Array, name string) {
 	c.arrays = append(c.arrays, a)
 }
 
-// isPart tells what cannot be one image in a list of them.
+// isPart reports whether an item of a list is a variable of its own, and not one of many images.
 func isPart(a array.Array) bool { return a.Values == nil || len(a.Dims) != 2 }
 
 // columns returns the firsts and the seconds of a long list of pairs, or else nil.
@@ -252,7 +253,8 @@ func numberOf(value any) (float64, bool) {
 func stacked(cells []array.Array) array.Array {
 	first := cells[0]
 	unlike := func(a array.Array) bool {
-		return a.Cells != nil || a.Other != "" || !slices.Equal(a.Dims, first.Dims) || (a.Values == nil) != (first.Values == nil) || (a.Text == nil) != (first.Text == nil)
+		return a.Cells != nil || a.Other != "" || !slices.Equal(a.Dims, first.Dims) || (a.Values == nil) != (first.Values == nil) ||
+			(a.Text == nil) != (first.Text == nil)
 	}
 	if slices.ContainsFunc(cells, unlike) {
 		return array.Array{Dims: []int{len(cells)}, Cells: cells}

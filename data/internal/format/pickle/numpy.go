@@ -45,7 +45,8 @@ func findClass(module, name string) (any, error) {
 type refusal string
 
 func (r refusal) Error() string {
-	return fmt.Sprintf("the pickle needs Python's %q, and only NumPy arrays, lists, tuples and dictionaries are read: save the arrays with numpy.savez", string(r))
+	return fmt.Sprintf("the pickle needs Python's %q, and only NumPy arrays, lists, tuples and dictionaries are read: "+
+		"save the arrays with numpy.savez", string(r))
 }
 
 // latin1 is bytes as protocols 0 to 2 write them under Python 3: a character for each.

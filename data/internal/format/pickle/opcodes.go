@@ -84,7 +84,8 @@ func (c *copier) count(code byte) error {
 	case c.marks > 2*limit.Depth:
 		return errTooDeep
 	case c.numbers > maxNumbers || c.opcodes > maxOpcodes:
-		return fmt.Errorf("it has more than the limit of %d numbers in lists or %d other opcodes: save it with numpy.savez", maxNumbers, maxOpcodes)
+		return fmt.Errorf("it has more than the limit of %d numbers in lists or %d other opcodes: save it with numpy.savez",
+			maxNumbers, maxOpcodes)
 	}
 	return nil
 }

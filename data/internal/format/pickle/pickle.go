@@ -19,11 +19,11 @@ import (
 var (
 	errTooDeep = fmt.Errorf("its lists nest deeper than the limit of %d", limit.Depth)
 
-	// Protocols 0 and 1 have no mark, but begin with a container or a class.
+	// Protocols 0 and 1 have no magic bytes, but begin with a container or a class.
 	oldStart = regexp.MustCompile(`^\(*(\([ld]p\d+\n|[\]}]q[\x00\x01]|c[a-z_][\w.]*\n\w+\n(p\d+\n|q[\x00\x01]))`)
 )
 
-// Is tells a pickle by its first bytes.
+// Is recognises a pickle by its first bytes.
 func Is(head []byte) bool {
 	return len(head) > 2 && head[0] == 0x80 && head[1] >= 2 && head[1] <= 5 || oldStart.Match(head)
 }

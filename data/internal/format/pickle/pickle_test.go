@@ -19,7 +19,8 @@ func read(file []byte) ([]array.Array, error) {
 func TestReadsWhatPythonWrote(t *testing.T) { arraytest.Compare(t, "testdata/*.pkl", read) }
 
 func TestPython2Strings(t *testing.T) {
-	arrays, err := read([]byte("cnumpy.core.multiarray\n_reconstruct\np0\n)R(I1\n(L4L\ntcnumpy\ndtype\n(S'u1'\ntRI00\nS'\\x00\\xff\\'\\n'\ntb."))
+	arrays, err := read([]byte("cnumpy.core.multiarray\n_reconstruct\np0\n)R(I1\n(L4L\n" +
+		"tcnumpy\ndtype\n(S'u1'\ntRI00\nS'\\x00\\xff\\'\\n'\ntb."))
 	if err != nil || string(arrays[0].Values.Bytes()) != "\x00\xff'\n" {
 		t.Errorf("got %v, %v", arrays, err)
 	}

@@ -53,7 +53,7 @@ func formatOf(head []byte) (format, bool) {
 	return formats[i], true
 }
 
-// Is tells an image file by its first bytes.
+// Is recognises an image file by its first bytes.
 func Is(head []byte) bool {
 	_, known := formatOf(head)
 	return known
@@ -116,7 +116,8 @@ func Read(r io.Reader) (*File, error) {
 		f.keepPages(directories)
 	}
 	if tooTight(f.Pages()*f.Rows*f.Cols, len(content)) {
-		return nil, fmt.Errorf("the header claims %d pages of %dx%d pixels, but the file has only %d bytes", f.Pages(), f.Rows, f.Cols, len(content))
+		return nil, fmt.Errorf("the header claims %d pages of %dx%d pixels, but the file has only %d bytes",
+			f.Pages(), f.Rows, f.Cols, len(content))
 	}
 	if f.orientation >= firstSideways {
 		f.Rows, f.Cols = f.Cols, f.Rows
@@ -124,7 +125,7 @@ func Read(r io.Reader) (*File, error) {
 	return f, nil
 }
 
-// tooTight tells more pixels than any codec packs into so many bytes of a real picture.
+// tooTight reports whether a header claims more pixels than a real picture of so many bytes could have.
 func tooTight(pixels, fileBytes int) bool {
 	const smallPicture, pixelsPerByte = 1 << 22, 10_000
 	return pixels > smallPicture && pixels/pixelsPerByte > fileBytes

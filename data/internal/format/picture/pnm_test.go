@@ -32,7 +32,8 @@ func TestNetpbm(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%q: %v", file, err)
 		}
-		if got, _ := flatten(img, false); !slices.EqualFunc(got[0].Pixels, want, func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-4 }) {
+		if got, _ := flatten(img, false); !slices.EqualFunc(got[0].Pixels, want,
+			func(a, b float32) bool { return math.Abs(float64(a-b)) < 1e-4 }) {
 			t.Errorf("%q gave %v, want %v", file, got[0].Pixels, want)
 		}
 	}
@@ -43,7 +44,8 @@ func FuzzDecode(f *testing.F) {
 	for file := range netpbm {
 		f.Add([]byte(file))
 	}
-	f.Add([]byte("\xff\xd8\xff\xe1\x00\x22Exif\x00\x00MM\x00*\x00\x00\x00\x08\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"))
+	f.Add([]byte("\xff\xd8\xff\xe1\x00\x22Exif\x00\x00MM\x00*\x00\x00\x00\x08" +
+		"\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"))
 	paths, _ := filepath.Glob("../../ingest/testdata/*/*.tif")
 	for _, path := range paths {
 		f.Add(arraytest.Load(f, path))

@@ -34,7 +34,8 @@ func (p Plane) resampleRowsAndTranspose(length int) Plane {
 	return out
 }
 
-// band is a few rows, column by column. Their sums do not wait for each other, as the terms of one sum must.
+// band is a few rows, column by column. Resampling them together is faster, since
+// the processor can add up their sums side by side.
 type band [][bandRows]float64
 
 const bandRows = 4

@@ -107,7 +107,7 @@ type cropped struct {
 
 func (c cropped) Bounds() image.Rectangle { return c.region }
 
-// readLine spares the kinds of image that photographs decode to a call for each pixel.
+// readLine has a fast path, with no call for each pixel, for the kinds of image that photographs decode to.
 func readLine(img image.RGBA64Image, at, step image.Point, line []color.RGBA64) {
 	switch src := img.(type) {
 	case *image.Gray:
@@ -159,7 +159,8 @@ func spreadYCbCr(src *image.YCbCr, at, step image.Point, eightBits bool, bands [
 			first[x][row] = float64(v / 0xffff)
 		} else {
 			v = float32(max(r, g, b))
-			first[x][row], bands[1][x][row], bands[2][x][row] = float64(float32(r)/0xffff), float64(float32(g)/0xffff), float64(float32(b)/0xffff)
+			first[x][row] = float64(float32(r) / 0xffff)
+			bands[1][x][row], bands[2][x][row] = float64(float32(g)/0xffff), float64(float32(b)/0xffff)
 		}
 		if v > peak {
 			peak = v

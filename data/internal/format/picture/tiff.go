@@ -54,8 +54,9 @@ func readDirectories(tiff []byte) []directory {
 
 func (d *directory) note(entry []byte, order binary.ByteOrder) {
 	const (
-		subfileTag, widthTag, heightTag, bitsTag, compressionTag, photometricTag, orientationTag, sampleFormatTag = 254, 256, 257, 258, 259, 262, 274, 339
-		long, group3, group4, lastOrientation                                                                     = 4, 3, 4, 8
+		subfileTag, widthTag, heightTag, bitsTag                        = 254, 256, 257, 258
+		compressionTag, photometricTag, orientationTag, sampleFormatTag = 259, 262, 274, 339
+		long, group3, group4, lastOrientation                           = 4, 3, 4, 8
 	)
 	value, single := int(order.Uint16(entry[8:])), order.Uint32(entry[4:]) == 1
 	if order.Uint16(entry[2:]) == long {

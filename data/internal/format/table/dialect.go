@@ -102,7 +102,8 @@ func sniff(sample []line) dialect {
 		return d
 	}
 	// Splitting at everything would also split decimal commas, but that would find far more.
-	if s := score(mixed); s > bestScore && (s <= bestScore+4 && best == spaces || bytes.ContainsRune(sample[len(sample)-1].text, '[') || bestScore <= 4) {
+	if s := score(mixed); s > bestScore &&
+		(s <= bestScore+4 && best == spaces || bytes.ContainsRune(sample[len(sample)-1].text, '[') || bestScore <= 4) {
 		return mixed
 	}
 	return best
@@ -133,7 +134,9 @@ func parseNumber(field []byte) (value float64, isNumber bool) {
 	return float64(n), true
 }
 
-var spellings = strings.NewReplacer(",", ".", "\u2212", "-", "\u2013", "-", "\u00a0", "", "\u202f", "", "'", "", "\u2019", "", "=", "", `"`, "")
+var spellings = strings.NewReplacer(
+	",", ".", "\u2212", "-", "\u2013", "-", "\u00a0", "", "\u202f", "", "'", "", "\u2019", "", "=", "", `"`, "",
+)
 
 func parseAnyNumber(field []byte) (float64, bool) {
 	const longest = 64

@@ -17,7 +17,7 @@ import (
 
 const byteOrderMark = "\ufeff"
 
-// utf16Order recognises UTF-16 by its mark, or else by the zero in each of its first characters.
+// utf16Order recognises UTF-16 by its byte-order mark, or else by the zero in each of its first characters.
 func utf16Order(head []byte) (order unicode.Endianness, found bool) {
 	if len(head) < 4 {
 		return order, false
@@ -30,7 +30,7 @@ func utf16Order(head []byte) (order unicode.Endianness, found bool) {
 	return unicode.BigEndian, big
 }
 
-// Is tells text by its first bytes.
+// Is recognises text by its first bytes.
 func Is(head []byte) bool {
 	if order, found := utf16Order(head); found {
 		head, _ = unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Bytes(head)
@@ -38,7 +38,7 @@ func Is(head []byte) bool {
 	return len(head) > 0 && !bytes.ContainsFunc(head, isControl)
 }
 
-// isControl tells what text does not have. 0x1a ends a DOS text file.
+// isControl reports whether a byte is one that text does not have. 0x1a ends a DOS text file.
 func isControl(c rune) bool { return c < '\t' || c > '\r' && c < ' ' && c != 0x1a }
 
 // StrayControl returns where the first control character is in what is otherwise text, or else -1.
@@ -133,7 +133,7 @@ func splitLine(data []byte, atEOF bool) (advance int, token []byte, err error) {
 func (l *lines) scan() (line, bool) {
 	for l.scanner.Scan() {
 		l.number++
-		// Files that were joined have a mark in the middle too.
+		// Files that were joined have a byte-order mark in the middle too.
 		text := bytes.TrimPrefix(l.scanner.Bytes(), []byte(byteOrderMark))
 		first := l.number
 		l.number += bytes.Count(text, []byte("\n"))

@@ -63,7 +63,8 @@ func survey(sample []line) (d dialect, width int, err error) {
 	if width > 0 {
 		return d, width, nil
 	}
-	return d, 0, fmt.Errorf("it is text with no rows of pixel values below any header; line %d reads %q", sample[0].number, shorten(decode(sample[0].text)))
+	return d, 0, fmt.Errorf("it is text with no rows of pixel values below any header; line %d reads %q",
+		sample[0].number, shorten(decode(sample[0].text)))
 }
 
 func numeric(fields [][]byte) bool {
@@ -190,7 +191,7 @@ func variety(fields [][]byte) int {
 	return len(slices.CompactFunc(sorted, bytes.Equal))
 }
 
-// mostlyMissing tells a row of NaNs, which is no header.
+// mostlyMissing recognises a row of NaNs, which is no header.
 func mostlyMissing(fields [][]byte) bool {
 	missing := 0
 	for _, field := range fields {
@@ -201,12 +202,12 @@ func mostlyMissing(fields [][]byte) bool {
 	return len(fields) >= minNumbers && 2*missing > len(fields)
 }
 
-// Missing tells the ways of writing that there is no value.
+// Missing recognises the ways of writing that there is no value.
 func Missing(text string) bool {
 	return slices.Contains([]string{"", "?", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "null", "NULL"}, text)
 }
 
-// numbered tells pandas' default header, 0,1,2,..., and what it makes of a header of zeros: 0,0.1,0.2,...
+// numbered recognises pandas' default header, 0,1,2,..., and what it makes of a header of zeros: 0,0.1,0.2,...
 func numbered(fields [][]byte) bool {
 	const exceptions = 3 // an index and labels
 	fromZero, fromOne, repeats := 0, 0, 0

@@ -9,8 +9,8 @@ import (
 	"kronoscope/data/internal/names"
 )
 
-// listing is a table that has a row for each of some image files.
-type listing struct {
+// nameTable is a table that has a row for each of some image files.
+type nameTable struct {
 	header     []string // nil if there is none
 	rows       [][]string
 	images     []int // of each row
@@ -19,15 +19,16 @@ type listing struct {
 }
 
 // matchTable finds the column that names the most images, and reports whether the table is about them.
-func matchTable(records [][]string, index nameIndex) (best listing, found bool) {
+func matchTable(records [][]string, index nameIndex) (best nameTable, found bool) {
 	const widest = 2000
 	if len(records) < 2 {
 		return best, false
 	}
+	headsLabels := func(record []string) bool { return slices.ContainsFunc(record, names.OfLabels) }
 	bestCount, width := 0, len(records[len(records)/2])
 	for col := range min(width, widest) {
-		t, distinct := listing{nameColumn: col}, map[int]bool{}
-		spelt := 0 // an index also matches images that are named by numbers
+		t, distinct := nameTable{nameColumn: col}, map[int]bool{}
+		spelt := 0 // breaks ties in favour of names with an extension, since a row number also matches 7.png
 		for _, record := range records {
 			i, known := 0, false
 			if col < len(record) {
@@ -37,7 +38,7 @@ func matchTable(records [][]string, index nameIndex) (best listing, found bool) 
 			case known:
 				t.rows, t.images, distinct[i] = append(t.rows, record), append(t.images, i), true
 				spelt = strings.Count(record[col], ".")
-			case t.rows == nil && len(record) >= width && (t.header == nil || !slices.ContainsFunc(t.header, names.OfLabels) && slices.ContainsFunc(record, names.OfLabels)):
+			case t.rows == nil && len(record) >= width && (t.header == nil || !headsLabels(t.header) && headsLabels(record)):
 				t.header = record
 			}
 		}
@@ -51,7 +52,7 @@ func matchTable(records [][]string, index nameIndex) (best listing, found bool) 
 	return best, len(best.rows) > 0 && 2*countDistinct(best.column(best.nameColumn)) >= min(len(records)-1, index.count)
 }
 
-func (t listing) column(col int) []string {
+func (t nameTable) column(col int) []string {
 	texts := make([]string, len(t.rows))
 	for i, row := range t.rows {
 		if col < len(row) {
@@ -62,7 +63,7 @@ func (t listing) column(col int) []string {
 }
 
 // labels returns a label for each row, from the column that is wanted by heading or number, or else the likeliest; or nil.
-func (t listing) labels(wanted string) ([]string, error) {
+func (t nameTable) labels(wanted string) ([]string, error) {
 	others := filter(steps(max(len(t.header), len(t.rows[0])), 1), func(col int) bool { return col != t.nameColumn })
 	heading := func(col int) string {
 		if col < len(t.header) {
@@ -107,7 +108,7 @@ func (t listing) labels(wanted string) ([]string, error) {
 var truthAsNumber = strings.NewReplacer("true", "1", "false", "0")
 
 // oneHot decodes the columns of 0 and 1, if each row has one 1 in them, or else returns nil. A row with none has no label.
-func (t listing) oneHot(cols []int, heading func(col int) string) []string {
+func (t nameTable) oneHot(cols []int, heading func(col int) string) []string {
 	labels, classes, marked := make([]string, len(t.rows)), 0, 0
 	for _, col := range cols {
 		values := t.column(col)
