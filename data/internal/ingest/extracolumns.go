@@ -23,8 +23,8 @@ func (c *columns) takeExtra(flat flatLayout) error {
 		}
 		const manyRows = 40 // too many for each to be a class
 		switch {
-		case c.isIndex(col) && (c.labels != nil || c.rows > manyRows), c.labels != nil &&
-			(c.labelsNamed || sameClasses(c.labels, c.texts(col))):
+		case c.isIndex(col) && (c.labels != nil || c.rows > manyRows),
+			c.labels != nil && (c.labelsNamed || sameClasses(c.labels, c.texts(col))):
 			c.skip(col)
 		case c.labels != nil:
 			reason := "besides the labels, " + c.heading(col) + " is not pixels and could be labels too"
