@@ -22,7 +22,7 @@ func (s *summary) addAdvice(cmd *cobra.Command, r *train.Run, d *data.Dataset, t
 	}
 	var flags []string
 	for _, c := range found.Remedy {
-		if c.Name != "epochs" { // that only gives a live run time to show the change
+		if !c.Is(train.Epochs) { // that only gives a live run time to show the change
 			flags = append(flags, "--"+c.Name+"="+c.Value)
 		}
 	}

@@ -34,7 +34,7 @@ func newPickers(w *window) *pickers {
 	p.data, p.model = w.kit.NewChoicePicker(), w.kit.NewChoicePicker()
 	p.content = control.Column(10,
 		w.lessons.MayHide(control.Column(4, control.NewText("Data"), w.kit.Help.On(p.data, "The images to learn from. You can also drop a file or a folder on the window. A change starts a new run, and this one is kept."), p.dataNote), lesson.Data),
-		w.lessons.MayHide(control.Column(4, w.kit.Help.Term(p.modelName, p.modelName, "What kind of RBM this is: a dense or a matrix model, with binary or Gaussian units."), w.kit.Help.On(p.model, "The machine to train, with its number of parameters. A change starts a new run, and this one is kept."), p.modelNote), "model"),
+		w.lessons.MayHide(control.Column(4, w.kit.Help.Term(p.modelName, p.modelName, "What kind of RBM this is: a dense or a matrix model, with binary or Gaussian units."), w.kit.Help.On(p.model, "The machine to train, with its number of parameters. A change starts a new run, and this one is kept."), p.modelNote), train.Model.Name),
 	)
 	return p
 }
@@ -98,7 +98,7 @@ func (p *pickers) dataChoice(name string, load func()) control.Choice {
 
 func (p *pickers) chooseModel(kind model.Kind) {
 	if s := p.w.session; s.Preparing() || kind != s.ChosenModel() {
-		p.w.report(s.Restart(train.Choice{Name: "model", Value: string(kind)}))
+		p.w.report(s.Restart(train.Model.To(string(kind))))
 	}
 }
 
@@ -109,7 +109,7 @@ func (p *pickers) listModels(r *train.Run) {
 		label := kind.Title() + " · not for this data"
 		if kind == p.shape.Kind {
 			label = modelOption(p.shape)
-		} else if settings, err := p.w.session.Resolve(train.Choice{Name: "model", Value: string(kind)}); err == nil {
+		} else if settings, err := p.w.session.Resolve(train.Model.To(string(kind))); err == nil {
 			fresh := train.Run{Data: r.Data, Settings: settings}
 			label = modelOption(fresh.Shape())
 		}

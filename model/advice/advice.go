@@ -98,7 +98,7 @@ func (a *Adviser) Advise(s Input, d *data.Dataset, playing bool, now time.Time) 
 		if about.data != a.about.data || about.start != a.about.start || about.generating != a.about.generating {
 			like := s.Run.Start
 			if about.generating {
-				like.Preset = generativePreset
+				like.Preset = train.PresetGenerative
 			}
 			a.usual = usualFor(d, like)
 		}
@@ -116,9 +116,7 @@ func (a *Adviser) Advise(s Input, d *data.Dataset, playing bool, now time.Time) 
 
 // usualFor gives the defaults for a run's model and preset.
 func usualFor(d *data.Dataset, start train.Settings) train.Settings {
-	usual, err := train.Resolve(d, train.Choice{Name: "model", Value: string(start.Model)}, train.Choice{Name: "preset", Value: start.Preset},
-		train.Choice{Name: "seed", Value: strconv.FormatUint(start.Seed, 10)},
-		train.Choice{Name: "holdout", Value: strconv.FormatFloat(start.Holdout, 'g', -1, 64)})
+	usual, err := train.Resolve(d, train.Model.From(start), train.Preset.From(start), train.Seed.From(start), train.Holdout.From(start))
 	if err != nil {
 		return start // the default hidden size is too large for these images
 	}
@@ -149,7 +147,7 @@ func timeToWork(r *train.Run) []train.Choice {
 	if float64(r.Settings.Epochs)-r.Epoch() >= length/2 {
 		return nil
 	}
-	return []train.Choice{{Name: "epochs", Value: strconv.Itoa(int(min(math.Ceil(r.Epoch())+length, mostEpochs)))}}
+	return []train.Choice{train.Epochs.To(strconv.Itoa(int(min(math.Ceil(r.Epoch())+length, mostEpochs))))}
 }
 
 // On measures a run that was trained on d and has stopped, and gives the advice for it.

@@ -26,7 +26,7 @@ func gather(s Input, usual train.Settings) (evidence, bool) {
 	s = withoutTestImages(s)
 	var changed int64
 	for _, c := range s.Run.Changes {
-		if c.Name != "epochs" {
+		if !c.Is(train.Epochs) {
 			changed = c.Step
 		}
 	}

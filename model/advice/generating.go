@@ -3,19 +3,17 @@ package advice
 import (
 	"fmt"
 	"math"
-	"strconv"
 
 	"kronoscope/model"
 	"kronoscope/model/train"
 )
 
-const generativePreset = "generative"
-
 // aimsToGenerate reports whether a run is trained for its likelihood and samples. Its
 // reconstruction error is then worse by design, and the defaults for features do not suit it.
 func aimsToGenerate(r *train.Run) bool {
 	shape := r.Shape()
-	return shape.Generates() && (r.Settings.Preset == generativePreset || r.Settings.Persistent && !shape.Linear() && r.Settings.Preset != "paper")
+	choseChains := r.Settings.Persistent && !shape.Linear() && r.Settings.Preset != train.PresetPaper
+	return shape.Generates() && (r.Settings.Preset == train.PresetGenerative || choseChains)
 }
 
 // chainsLeftBehind finds persistent chains under settings that were chosen for plain CD.
@@ -38,10 +36,10 @@ func chainsLeftBehind(e evidence, slack float64) (Advice, bool) {
 	a.Sentence += fmt.Sprintf(" The error has jumped from %.2f to %.2f.", low, high)
 	a.Action = "Use settings that suit them"
 	a.Remedy = []train.Choice{
-		number("lr", usual.Rate),
-		{Name: "momentum", Value: strconv.FormatFloat(usual.Momentum, 'g', -1, 64)},
-		{Name: "visible", Value: usual.Visible},
-		{Name: "schedule", Value: usual.Schedule},
+		number(train.Rate, usual.Rate),
+		train.Momentum.From(usual),
+		train.Visible.From(usual),
+		train.Schedule.From(usual),
 	}
 	return a, true
 }
@@ -68,15 +66,15 @@ func (e evidence) worstRise() (from, to float64) {
 func OnGenerating(r *train.Run, likelihoods *train.LikelihoodCurve, blank bool) Advice {
 	a := Advice{
 		Sentence: whyNoSamples(r, likelihoods, blank), Afresh: true,
-		Action: "Use the generative preset", Remedy: []train.Choice{{Name: "preset", Value: generativePreset}},
+		Action: "Use the generative preset", Remedy: []train.Choice{train.Preset.To(train.PresetGenerative)},
 	}
 	switch {
 	case a.Sentence == "" && r.Shape().Linear():
 		a.Sentence = "This model is one Gaussian, so its samples are smooth blurs however well it learns. Binary hidden units can draw shapes."
-		a.Action, a.Remedy = "Try "+model.MVRBM.Title(), append(a.Remedy, train.Choice{Name: "model", Value: string(model.MVRBM)})
+		a.Action, a.Remedy = "Try "+model.MVRBM.Title(), append(a.Remedy, train.Model.To(string(model.MVRBM)))
 	case a.Sentence == "":
 		return Advice{}
-	case r.Settings.Preset == generativePreset && len(r.Changes) > 0:
+	case r.Settings.Preset == train.PresetGenerative && len(r.Changes) > 0:
 		a.Action = "Restart with the preset"
 	}
 	return a

@@ -16,7 +16,7 @@ func noiseTooHigh(e evidence, slack float64) (Advice, bool) {
 	if !e.Run.Shape().Linear() || !known || !soundRate || !stalled || toGo < far/slack || s.Noise <= e.usual.Noise || e.decayRules() {
 		return Advice{}, false
 	}
-	noise := number("noise", e.usual.Noise)
+	noise := number(train.Noise, e.usual.Noise)
 	return Advice{
 		Sentence: fmt.Sprintf("The noise is too high: the error has levelled off at %.3f, far above the %.3f of %s, since detail fainter than σ = %.2g is ignored.",
 			e.latest().Test, *e.Limit, train.LimitName(e.Run.Shape()), s.Noise),

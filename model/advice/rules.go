@@ -62,11 +62,11 @@ func rateTooLow(e evidence, slack float64) (Advice, bool) {
 // setPace makes the remedy of whichever of the rate and the momentum differ from those of s.
 func (a *Advice) setPace(verb string, s train.Settings, rate, momentum float64) {
 	var parts []string
-	if c := number("lr", rate); c != number("lr", s.Rate) {
+	if c := number(train.Rate, rate); c != number(train.Rate, s.Rate) {
 		parts, a.Remedy = append(parts, "rate to "+c.Value), append(a.Remedy, c)
 	}
 	if momentum != s.Momentum {
-		c := number("momentum", momentum)
+		c := number(train.Momentum, momentum)
 		parts, a.Remedy = append(parts, "momentum to "+c.Value), append(a.Remedy, c)
 	}
 	a.Action = verb + " the " + strings.Join(parts, ", ")
@@ -84,9 +84,11 @@ func deadUnits(e evidence, slack float64) (Advice, bool) {
 	if e.decayRules() {
 		a.Sentence = fmt.Sprintf("%s, with a decay of %v.", strings.TrimSuffix(a.Sentence, "."), s.Decay)
 	}
-	a.Remedy = []train.Choice{number("lr", e.usual.Rate), number("momentum", e.usual.Momentum), number("decay", e.usual.Decay)}
+	a.Remedy = []train.Choice{
+		number(train.Rate, e.usual.Rate), number(train.Momentum, e.usual.Momentum), number(train.Decay, e.usual.Decay),
+	}
 	if start := e.Run.Start; len(e.Run.Changes) == 0 && pace(start) == pace(e.usual) && start.Decay == e.usual.Decay {
-		a.Action, a.Remedy = "Restart at a fifth of the rate", []train.Choice{number("lr", s.Rate/5)}
+		a.Action, a.Remedy = "Restart at a fifth of the rate", []train.Choice{number(train.Rate, s.Rate/5)}
 	}
 	return a, true
 }
@@ -112,7 +114,7 @@ func overfitting(e evidence, slack float64) (Advice, bool) {
 	// In a smaller image, a shift of one pixel does harm, as any shift does to a likelihood. More weight decay would barely help.
 	const leastSide = 20
 	if image := e.Run.Data.Image; s.Shift == 0 && min(image.Rows, image.Cols) >= leastSide && !aimsToGenerate(e.Run) {
-		a.Action, a.Remedy = "Shift images by up to 1 pixel", []train.Choice{{Name: "shift", Value: "1"}}
+		a.Action, a.Remedy = "Shift images by up to 1 pixel", []train.Choice{train.Shift.To("1")}
 	} else {
 		a.Sentence += " It needs more images."
 	}
@@ -138,7 +140,7 @@ func atLimit(e evidence, slack float64) (Advice, bool) {
 		shape.Hidden = e.usual.Hidden
 		a.Sentence = fmt.Sprintf("This looks like the limit of %s: even on training images, the error has levelled off at %.3f.", words.Size(s.Hidden), e.lately.Train)
 	}
-	a.Action, a.Remedy = "Grow to "+words.Size(shape.Hidden), []train.Choice{{Name: "hidden", Value: shape.Hidden.String()}}
+	a.Action, a.Remedy = "Grow to "+words.Size(shape.Hidden), []train.Choice{train.Hidden.To(shape.Hidden.String())}
 	return a, shape.Hidden != s.Hidden && shape.Check() == nil
 }
 
@@ -147,7 +149,6 @@ func area(s data.Size) int { return s.Rows * s.Cols }
 func percent(share float64) string { return words.Number(100*share, 2) + "%" }
 
 // number chooses a value of two digits, within the setting's range.
-func number(name string, v float64) train.Choice {
-	setting, _ := train.Lookup(name)
-	return train.Choice{Name: name, Value: strconv.FormatFloat(min(max(v, setting.Min), setting.Max), 'g', 2, 64)}
+func number(setting train.Setting, v float64) train.Choice {
+	return setting.To(strconv.FormatFloat(min(max(v, setting.Min), setting.Max), 'g', 2, 64))
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -42,7 +43,7 @@ func TestARunComesBackWhole(t *testing.T) {
 func TestEveryFormatVersionOpens(t *testing.T) {
 	d := spots(t)
 	for version := 1; version <= formatVersion; version++ {
-		paths, _ := filepath.Glob(filepath.Join("testdata", "format"+formatNumber(float64(version))+"-*.npz"))
+		paths, _ := filepath.Glob(filepath.Join("testdata", "format"+strconv.Itoa(version)+"-*.npz"))
 		if len(paths) == 0 {
 			t.Errorf("testdata has no file of format %d", version)
 		}

@@ -12,7 +12,6 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/train"
 	"kronoscope/model/words"
-	"kronoscope/ui/internal/command"
 	"kronoscope/ui/internal/library"
 )
 
@@ -33,7 +32,7 @@ func (e *figureDialog) copyCommand() {
 			return
 		}
 		e.figure.Runs = runs
-		fyne.CurrentApp().Clipboard().SetContent(command.Line(e.arguments()))
+		fyne.CurrentApp().Clipboard().SetContent(train.CommandLine(e.arguments()))
 		note := "The command is on the clipboard."
 		if e.figure.Input.Whole != nil || e.figure.Input.Lineage != nil {
 			note += " Its curves will lack the faint ones of the timeline."

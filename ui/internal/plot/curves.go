@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -75,11 +76,8 @@ func Marks(r *train.Run) []picture.Mark {
 		if next := r.Changes[i+1:]; len(next) > 0 && next[0].Name == c.Name && next[0].Epoch-c.Epoch <= r.Epoch()/40 {
 			continue
 		}
-		name := c.Name
-		if name == "lr" {
-			name = "rate"
-		}
-		marks = append(marks, picture.Mark{Label: name + " → " + Value(c.Choice), X: c.Epoch})
+		setting, _ := train.Lookup(c.Name)
+		marks = append(marks, picture.Mark{Label: cmp.Or(setting.Short, c.Name) + " → " + c.Shown(), X: c.Epoch})
 	}
 	return marks
 }

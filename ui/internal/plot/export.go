@@ -10,7 +10,6 @@ import (
 	"kronoscope/data"
 	"kronoscope/data/output"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/command"
 )
 
 // An Exporter is everything that can be exported of a run.
@@ -29,13 +28,13 @@ type Exporter struct {
 func (f Exporter) ExportAll(ctx context.Context, folder string) error {
 	var notes bytes.Buffer
 	notes.WriteString(notesHeading(f.Run))
-	if line, err := command.For(f.Run); err == nil {
+	if line, err := f.Run.Command(); err == nil {
 		fmt.Fprintf(&notes, "# The first command trains it again, and the second draws these figures.\n%s --out again.npz\n", line)
 	} else {
 		fmt.Fprintln(&notes, "# The first command trains it again from its record, and the second draws these figures.")
 		fmt.Fprintln(&notes, "kronoscope train --replay run.npz --out again.npz")
 	}
-	fmt.Fprintln(&notes, command.Line(f.Options.Arguments(AllKinds, "again", "again.npz")))
+	fmt.Fprintln(&notes, train.CommandLine(f.Options.Arguments(AllKinds, "again", "again.npz")))
 	if err := f.claim(folder, notes.Bytes()); err != nil {
 		return err
 	}

@@ -8,9 +8,6 @@ import (
 	"kronoscope/model/train"
 )
 
-// Around suggests values of a setting to sweep, on both sides of the one that a run has.
-func Around(s train.Setting, r *train.Run) []string { return s.Around(r) }
-
 // Shared lists what the cells of a sweep take from the knobs: the epochs, the model,
 // and whatever has been moved from its default. Where the model or the preset is an
 // axis, the knobs were set for only one of them, so each keeps its own defaults.

@@ -12,7 +12,6 @@ import (
 	"kronoscope/model/train"
 	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/plot"
 )
 
 // An Inset is what a sweep's cell shows beside its figure.
@@ -57,10 +56,10 @@ func FirstDone(g explore.Group) (explore.Cell, bool) {
 }
 
 func choiceText(c train.Choice) string {
-	if c.Name == "model" {
+	if c.Is(train.Model) {
 		return model.Kind(c.Value).Title()
 	}
-	return plot.Value(c)
+	return c.Shown()
 }
 
 // describe names a group by its settings.

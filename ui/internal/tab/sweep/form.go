@@ -108,24 +108,24 @@ func (f *sweepForm) suggest(a *axisRow) {
 		a.values.SetText("")
 		return
 	}
-	a.values.SetText(strings.Join(compare.Around(setting, f.t.host.Session().Run()), ", "))
+	a.values.SetText(strings.Join(setting.Around(f.t.host.Session().Run()), ", "))
 }
 
 // reset suits the form to other data or another model.
 func (f *sweepForm) reset(r *train.Run) {
 	var labels []string
 	for _, s := range train.Table() {
-		if s.Affects(r.Settings) && s.Name != "seed" && s.Name != "holdout" {
+		if s.Applies(r.Settings) && !s.Is(train.Seed, train.Holdout) {
 			labels = append(labels, s.Label)
 		}
 	}
-	for i, name := range []string{"lr", "hidden"} {
+	for i, usual := range []train.Setting{train.Rate, train.Hidden} {
 		a := &f.axes[i]
 		a.setting.Options = labels
 		if i > 0 {
 			a.setting.Options = append([]string{noAxis}, labels...)
 		}
-		if usual, _ := train.Lookup(name); !slices.Contains(a.setting.Options, a.setting.Selected) {
+		if !slices.Contains(a.setting.Options, a.setting.Selected) {
 			a.setting.SetSelected(usual.Label)
 		}
 		f.suggest(a)
@@ -163,8 +163,7 @@ func (f *sweepForm) read() (shared explore.Recipe, axes []explore.Axis, seeds in
 		return shared, nil, 0, fmt.Errorf("seeds must be a whole number from 1 up, not %q", f.seeds.Text)
 	}
 	knobs := s.Run().Settings
-	epochs, _ := train.Lookup("epochs")
-	if err := epochs.Set(&knobs, f.epochs.Text); err != nil {
+	if err := train.Epochs.Set(&knobs, f.epochs.Text); err != nil {
 		return shared, nil, 0, err
 	}
 	return explore.Recipe{Choices: compare.Shared(s.Data(), knobs, axes)}, axes, seeds, nil
