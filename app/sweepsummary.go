@@ -1,13 +1,10 @@
 package app
 
 import (
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -59,66 +56,20 @@ func summariseSweep(f *explore.Folder) sweepSummary {
 
 func (s sweepSummary) print(cmd *cobra.Command, f *explore.Folder) error {
 	const shown = 10
-	w := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "%d of %d cells done (%d just now), %d diverged: %s\n", s.Done, s.Cells, s.Trained, s.Diverged, s.Results)
-	ranking, derived := f.Ranking(), f.Derived()
-	if len(ranking) == 0 {
-		return w.Flush()
-	}
-	if s.RankBy == "" {
-		fmt.Fprintln(w, "\nThe best, on validation images:")
-	} else {
-		fmt.Fprintf(w, "\nThe best by %s, on validation images:\n", s.RankBy)
-	}
-	for _, a := range f.Sweep.Varied() {
-		fmt.Fprintf(w, "%s\t", a.Name)
-	}
-	repeats := strings.Replace(f.Sweep.RepeatedOver(), "folds and seeds", "runs", 1)
-	fmt.Fprintln(w, strings.Join(slices.Concat([]string{repeats, scoreHeadings(s.RankBy), "untrained"}, s.Derived), "\t"))
-	for _, g := range ranking[:min(shown, len(ranking))] {
-		var row []string
-		for _, c := range g.Choices() {
-			row = append(row, c.Value)
+	text := fmt.Sprintf("%d of %d cells done (%d just now), %d diverged: %s\n", s.Done, s.Cells, s.Trained, s.Diverged, s.Results)
+	if best := f.RankingTable(); len(best.Rows) > 0 {
+		by := ""
+		if s.RankBy != "" {
+			by = " by " + string(s.RankBy)
 		}
-		row = append(row, strconv.Itoa(g.Done), scoreColumns(g.Score, s.RankBy), fourPlaces(s.RankBy.Of(g.Untrained)))
-		for _, setting := range derived {
-			row = append(row, cmp.Or(g.Value(setting), "-"))
+		best.Rows = best.Rows[:min(shown, len(best.Rows))]
+		text += "\nThe best" + by + ", on validation images:\n" + best.Text()
+		if s.Derived != nil {
+			text += "\nDefaults that follow the axes differ too: " + strings.Join(s.Derived, ", ") + ". Give one as a flag to hold it still.\n"
 		}
-		fmt.Fprintln(w, strings.Join(row, "\t"))
 	}
-	if s.Derived != nil {
-		fmt.Fprintf(w, "\nDefaults that follow the axes differ too: %s. Give one as a flag to hold it still.\n", strings.Join(s.Derived, ", "))
-	}
-	return w.Flush()
-}
-
-func scoreHeadings(by explore.Criterion) string {
-	if by == explore.ByLikelihood {
-		return "accuracy\terror\tlog-likelihood"
-	}
-	return "accuracy\terror"
-}
-
-func scoreColumns(s explore.Score, by explore.Criterion) string {
-	columns := fourPlaces(s.Accuracy) + "\t" + fourPlaces(s.ReconError)
-	switch {
-	case by != explore.ByLikelihood:
-		return columns
-	case s.Likelihood == nil:
-		return columns + "\tnone"
-	case s.Doubt != "":
-		return columns + fmt.Sprintf("\t%.2f (doubtful)", *s.Likelihood)
-	case s.LikelihoodError > 0:
-		return columns + fmt.Sprintf("\t%.2f ± %.2f", *s.Likelihood, s.LikelihoodError)
-	}
-	return columns + fmt.Sprintf("\t%.2f", *s.Likelihood)
-}
-
-func fourPlaces(v *float64) string {
-	if v == nil {
-		return "-"
-	}
-	return fmt.Sprintf("%.4f", *v)
+	_, err := fmt.Fprint(cmd.OutOrStdout(), text)
+	return err
 }
 
 // bestCell returns the arguments that open the best run of a sweep: none if it has none yet.

@@ -92,7 +92,7 @@ type tableSummary struct {
 	Out string `json:"out,omitzero"`
 }
 
-func (f *tableFlags) build(cmd *cobra.Command, paths []string) (*table.Table, error) {
+func (f *tableFlags) build(cmd *cobra.Command, paths []string) (*table.Paper, error) {
 	bar := newProgress(cmd)
 	defer bar.close()
 	options := table.Options{Threads: f.threads, Progress: bar.show, Open: func(r *train.Run) (*data.Dataset, error) {
@@ -118,7 +118,7 @@ func (f *tableFlags) build(cmd *cobra.Command, paths []string) (*table.Table, er
 			warn(cmd, "%s", text)
 		}
 		if len(paths) == 1 {
-			return table.OfSweep(cmd.Context(), folder, options)
+			return folder.Paper(cmd.Context(), options)
 		}
 		for _, c := range folder.Cells {
 			if c.Run != nil {
@@ -126,7 +126,7 @@ func (f *tableFlags) build(cmd *cobra.Command, paths []string) (*table.Table, er
 			}
 		}
 	}
-	return table.New(cmd.Context(), runs, options)
+	return table.NewPaper(cmd.Context(), runs, options)
 }
 
 func isFolder(path string) bool {

@@ -6,7 +6,7 @@ import (
 	"io"
 	"math"
 	"slices"
-	"text/tabwriter"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -141,34 +141,13 @@ func showClock(cmd *cobra.Command, began time.Time, budget time.Duration) (stop 
 }
 
 func printTuning(out io.Writer, t explore.Tuning) error {
-	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	table := func(title string, trials []explore.Trial, settings int) {
-		fmt.Fprintln(w, title)
-		for _, c := range trials[0].Choices[:settings] {
-			fmt.Fprintf(w, "%s\t", c.Name)
-		}
-		fmt.Fprintln(w, "steps\t"+scoreHeadings(t.RankBy))
-		for _, trial := range trials {
-			for _, c := range trial.Choices[:settings] {
-				fmt.Fprintf(w, "%s\t", c.Value)
-			}
-			note := ""
-			if trial.Default {
-				note = "  (defaults)"
-			}
-			if trial.Diverged {
-				fmt.Fprintf(w, "%d\tdiverged\t%s\n", trial.Steps, note)
-			} else {
-				fmt.Fprintf(w, "%d\t%s%s\n", trial.Steps, scoreColumns(trial.Score, t.RankBy), note)
-			}
-		}
-		fmt.Fprintln(w)
-	}
+	w := new(strings.Builder)
 	if len(t.Rates) > 0 {
-		table("Rate range test:", t.Rates, 1)
+		fmt.Fprintf(w, "Rate range test:\n%s\n", explore.TrialTable(t.Rates, 1, t.RankBy).Text())
 	}
 	if len(t.Trials) > 0 {
-		table(fmt.Sprintf("Successive halving, on %d validation images:", t.Images), t.Trials, len(t.Trials[0].Choices))
+		trials := explore.TrialTable(t.Trials, len(t.Trials[0].Choices), t.RankBy)
+		fmt.Fprintf(w, "Successive halving, on %d validation images:\n%s\n", t.Images, trials.Text())
 		fmt.Fprint(w, "Chosen:")
 		if t.RankBy == explore.ByLikelihood {
 			fmt.Fprint(w, " --preset ", t.Winner.Preset)
@@ -179,6 +158,6 @@ func printTuning(out io.Writer, t explore.Tuning) error {
 		}
 		fmt.Fprintln(w)
 	}
-	fmt.Fprintf(w, "%s\n\n", t.Reason)
-	return w.Flush()
+	_, err := fmt.Fprintf(out, "%s%s\n\n", w, t.Reason)
+	return err
 }

@@ -73,14 +73,14 @@ func (a Axis) canonical() (Axis, error) {
 	if len(a.Values) == 0 || len(a.Values) > maxCells {
 		return Axis{}, fmt.Errorf("%s has %d values, and an axis takes from 1 to %d", a.Name, len(a.Values), maxCells)
 	}
-	clean := Axis{Name: a.Name}
+	clean, seen := Axis{Name: a.Name}, map[string]bool{}
 	for _, text := range a.Values {
 		v, err := a.spell(text)
 		if err != nil {
 			return Axis{}, err
 		}
-		if !slices.Contains(clean.Values, v) {
-			clean.Values = append(clean.Values, v)
+		if !seen[v] {
+			clean.Values, seen[v] = append(clean.Values, v), true
 		}
 	}
 	if a.Name == foldAxis {

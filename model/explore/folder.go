@@ -26,6 +26,7 @@ const formatVersion = 3
 
 const (
 	manifestName = "sweep.json"
+	resultsName  = "results.csv"
 	lockName     = ".sweep.lock"
 )
 
@@ -262,4 +263,28 @@ func replace(path string, content []byte) error {
 		return nil
 	}
 	return data.ReplaceFile(path, bytes.NewReader(content))
+}
+
+// publish brings results.csv up to date, and returns what the folder holds.
+//
+// Shards need no lock for this. Each looks at the cells again after it has
+// written, and writes again if they have changed. So the last to write has seen
+// every cell, or the owner of one that it missed would write after it.
+func (f *Folder) publish() (*Folder, error) {
+	var written []byte
+	for {
+		var err error
+		f, err = f.Refresh()
+		if err != nil {
+			return nil, err
+		}
+		text := f.Results().CSV()
+		if bytes.Equal(text, written) {
+			return f, nil
+		}
+		if err := replace(filepath.Join(f.Dir, resultsName), text); err != nil {
+			return f, err
+		}
+		written = text
+	}
 }

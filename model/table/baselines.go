@@ -14,25 +14,25 @@ import (
 
 // baseline is a row that has yet to be measured, on the split of each run that it stands beside.
 type baseline struct {
-	row
+	PaperRow
 	seeded  bool // its figures depend on the seed, even where the split does not
 	measure func(ctx context.Context, r *train.Run, p train.Parts, threads int) (*train.Result, error)
 	beside  []*train.Run
 }
 
 // baselineRows measures the untrained models, PCA of each size, and raw pixels.
-func (b *builder) baselineRows(ctx context.Context, runs []*train.Run) ([]row, error) {
+func (b *builder) baselineRows(ctx context.Context, runs []*train.Run) ([]PaperRow, error) {
 	all := baselinesFor(runs)
-	var rows []row
+	var rows []PaperRow
 	for i, base := range all {
 		if b.Progress != nil {
-			b.Progress(base.method, int64(i), int64(len(all)))
+			b.Progress(base.Method, int64(i), int64(len(all)))
 		}
 		if err := b.measure(ctx, base); err != nil {
-			return nil, fmt.Errorf("%s: %w", base.method, err)
+			return nil, fmt.Errorf("%s: %w", base.Method, err)
 		}
-		if base.accuracy != nil || base.reconError != nil {
-			rows = append(rows, base.row)
+		if base.Accuracy != nil || base.ReconError != nil {
+			rows = append(rows, base.PaperRow)
 		}
 	}
 	return rows, nil
@@ -40,17 +40,10 @@ func (b *builder) baselineRows(ctx context.Context, runs []*train.Run) ([]row, e
 
 // measure takes each split once, however many runs share it.
 func (b *builder) measure(ctx context.Context, base *baseline) error {
-	type draw struct {
-		seed uint64
-		fold string
-	}
-	drawn, measured := map[draw]bool{}, map[[2]uint32]bool{}
-	for _, r := range base.beside {
-		key := draw{r.Start.Seed, r.Data.Source.Fold}
-		if drawn[key] {
-			continue
-		}
-		drawn[key] = true
+	var results []*train.Result
+	measured := map[[2]uint32]bool{}
+	for _, same := range GroupBy(base.beside, drawOf) {
+		r := same[0]
 		parts, found := b.partsOf(r)
 		if !found {
 			continue
@@ -64,12 +57,13 @@ func (b *builder) measure(ctx context.Context, base *baseline) error {
 		if err != nil {
 			return err
 		}
-		base.add(result)
+		results = append(results, result)
 	}
+	base.summarise(results)
 	return nil
 }
 
-// identify tells one choice of a data set's images from another.
+// identify hashes which of a data set's images a set holds.
 func identify(set *data.Set) uint32 {
 	sum := crc32.NewIEEE()
 	for i := range set.Len() {
@@ -80,16 +74,16 @@ func identify(set *data.Set) uint32 {
 
 func baselinesFor(runs []*train.Run) []*baseline {
 	var all []*baseline
+	byMethod := map[string]*baseline{}
 	add := func(r *train.Run, base baseline) {
-		i := slices.IndexFunc(all, func(other *baseline) bool { return other.method == base.method })
-		if i < 0 {
-			i, all = len(all), append(all, &base)
+		if byMethod[base.Method] == nil {
+			byMethod[base.Method], all = &base, append(all, &base)
 		}
-		all[i].beside = append(all[i].beside, r)
+		byMethod[base.Method].beside = append(byMethod[base.Method].beside, r)
 	}
 	for i, name := range untrainedNames(runs) {
 		shape := runs[i].Shape()
-		add(runs[i], baseline{row: row{method: "Untrained " + name, weights: shape.Weights(), parameters: shape.Parameters()}, seeded: true, measure: measureUntrained})
+		add(runs[i], baseline{PaperRow: PaperRow{Method: "Untrained " + name, Weights: shape.Weights(), Parameters: shape.Parameters()}, seeded: true, measure: measureUntrained})
 	}
 	for _, r := range runs {
 		if shape := r.Shape(); !shape.Has("W") {
@@ -101,7 +95,7 @@ func baselinesFor(runs []*train.Run) []*baseline {
 		add(r, plainPCA(r.Shape(), fewest))
 	}
 	for _, r := range runs {
-		add(r, baseline{row: row{method: "Raw pixels"}, measure: measurePixels})
+		add(r, baseline{PaperRow: PaperRow{Method: "Raw pixels"}, measure: measurePixels})
 	}
 	return all
 }
@@ -109,17 +103,17 @@ func baselinesFor(runs []*train.Run) []*baseline {
 // untrainedNames names each run by only those settings that shape its first weights.
 func untrainedNames(runs []*train.Run) []string {
 	var starts []group
-	which := make([]int, len(runs))
+	which, places := make([]int, len(runs)), map[train.Settings]int{}
 	for i, r := range runs {
 		now := r.Settings
 		s := train.Settings{
 			Model: now.Model, Hidden: now.Hidden, Terms: now.Terms, Generative: now.Generative,
 			Preset: r.Start.Preset, Noise: r.Start.Noise, Sparsity: r.Start.Sparsity, LabelGain: r.Start.LabelGain,
 		}
-		which[i] = slices.IndexFunc(starts, func(g group) bool { return g[0].Start == s })
-		if which[i] < 0 {
-			which[i], starts = len(starts), append(starts, group{{Start: s, Settings: s}})
+		if _, seen := places[s]; !seen {
+			places[s], starts = len(starts), append(starts, group{{Start: s, Settings: s}})
 		}
+		which[i] = places[s]
 	}
 	distinct, names := methodNames(starts), make([]string, len(runs))
 	for i := range names {
@@ -140,7 +134,7 @@ func measurePixels(ctx context.Context, _ *train.Run, p train.Parts, threads int
 func twoSidedPCA(shape model.Shape) baseline {
 	I, J := max(shape.Layers, 1)*shape.Image.Rows, shape.Image.Cols
 	shape = model.Shape{Kind: model.MVGRBM, Hidden: data.Size{Rows: min(shape.Hidden.Rows, I), Cols: min(shape.Hidden.Cols, J)}}
-	return pca(shape, row{method: "Two-sided PCA " + size(shape.Hidden), weights: shape.Hidden.Rows*I + shape.Hidden.Cols*J})
+	return pca(shape, PaperRow{Method: "Two-sided PCA " + size(shape.Hidden), Weights: shape.Hidden.Rows*I + shape.Hidden.Cols*J})
 }
 
 // plainPCA has a component for each hidden unit, as far as the pixels and the training images go.
@@ -148,16 +142,16 @@ func plainPCA(shape model.Shape, images int) baseline {
 	pixels := max(shape.Layers, 1) * shape.Image.Rows * shape.Image.Cols
 	components := min(shape.Hidden.Rows*shape.Hidden.Cols, pixels)
 	shape = model.Shape{Kind: model.RBM, Hidden: data.Size{Rows: 1, Cols: components}}
-	base := row{method: fmt.Sprintf("PCA, %d components", components), weights: components * pixels}
+	base := PaperRow{Method: fmt.Sprintf("PCA, %d components", components), Weights: components * pixels}
 	if components >= images {
-		base.method, base.weights = "PCA, all components", images*pixels
+		base.Method, base.Weights = "PCA, all components", images*pixels
 		shape.Hidden.Cols = pixels
 	}
 	return pca(shape, base)
 }
 
-func pca(shape model.Shape, r row) baseline {
-	return baseline{row: r, measure: func(ctx context.Context, _ *train.Run, p train.Parts, threads int) (*train.Result, error) {
+func pca(shape model.Shape, r PaperRow) baseline {
+	return baseline{PaperRow: r, measure: func(ctx context.Context, _ *train.Run, p train.Parts, threads int) (*train.Result, error) {
 		accuracy, reconError, err := metric.PCA(ctx, shape, p.Train, p.Test, threads)
 		return &train.Result{Accuracy: accuracy, ReconError: &reconError}, err
 	}}

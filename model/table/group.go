@@ -8,20 +8,41 @@ import (
 	"strings"
 
 	"kronoscope/data"
+	"kronoscope/model"
 	"kronoscope/model/train"
 )
 
 // group is the runs of one row.
-type group []*train.Run
+type group = []*train.Run
+
+// recipe is what runs must share to be repeats of each other, apart from the epochs of their changes.
+type recipe struct {
+	start    train.Settings // without the seed
+	protocol protocol
+	changes  string
+}
+
+func recipeOf(r *train.Run) recipe {
+	key := recipe{start: r.Start, protocol: protocolOf(r)}
+	key.start.Seed = 0
+	for _, c := range r.Changes {
+		key.changes += c.Name + "=" + c.Value + " "
+	}
+	return key
+}
+
+// draw is what tells one repeat from another.
+type draw struct {
+	seed uint64
+	fold string
+}
+
+func drawOf(r *train.Run) draw { return draw{r.Start.Seed, r.Data.Source.Fold} }
 
 // Repeats reports whether two runs were made alike, but for their seeds and their folds.
 func Repeats(a, b *train.Run) bool {
-	start := b.Start
-	start.Seed = a.Start.Seed
-	sameChange := func(x, y train.Change) bool {
-		return x.Choice == y.Choice && max(x.Epoch-y.Epoch, y.Epoch-x.Epoch) < 0.01
-	}
-	return a.Start == start && protocolOf(a) == protocolOf(b) && slices.EqualFunc(a.Changes, b.Changes, sameChange)
+	together := func(x, y train.Change) bool { return math.Abs(x.Epoch-y.Epoch) < 0.01 }
+	return recipeOf(a) == recipeOf(b) && slices.EqualFunc(a.Changes, b.Changes, together)
 }
 
 // RepeatedOver says what some repeats differ in: "seeds", "folds", or for both "runs".
@@ -41,19 +62,22 @@ func size(s data.Size) string { return fmt.Sprintf("%d×%d", s.Rows, s.Cols) }
 
 // gather groups the repeats. Runs that stopped part way go only with those that stopped there too.
 func (b *builder) gather(runs []*train.Run) []group {
-	var groups []group
-	for _, r := range runs {
-		i := slices.IndexFunc(groups, func(g group) bool { return Repeats(g[0], r) && stoppedTogether(g[0], r) })
-		same := func(other *train.Run) bool {
-			return other.Start.Seed == r.Start.Seed && other.Data.Source.Fold == r.Data.Source.Fold
+	firsts := map[recipe][]*train.Run{} // the first run of each group
+	groups := GroupBy(runs, func(r *train.Run) *train.Run {
+		key := recipeOf(r)
+		if i := slices.IndexFunc(firsts[key], func(first *train.Run) bool { return stoppedTogether(first, r) && Repeats(first, r) }); i >= 0 {
+			return firsts[key][i]
 		}
-		switch {
-		case i < 0:
-			groups = append(groups, group{r})
-		case slices.ContainsFunc(groups[i], same):
-			b.warn("a run of %s with seed %d is given twice, and counts once", r.Settings.Model.Title(), r.Start.Seed)
-		default:
-			groups[i] = append(groups[i], r)
+		firsts[key] = append(firsts[key], r)
+		return r
+	})
+	for i, g := range groups {
+		groups[i] = nil
+		for _, same := range GroupBy(g, drawOf) {
+			groups[i] = append(groups[i], same[0])
+			if len(same) > 1 {
+				b.warn("a run of %s with seed %d is given twice, and counts once", same[0].Settings.Model.Title(), same[0].Start.Seed)
+			}
 		}
 	}
 	return groups
@@ -75,62 +99,76 @@ func stoppedTogether(a, b *train.Run) bool {
 // methodNames names each group as its user did, or else by its model and by what
 // sets it apart from the other groups of that model. No two names are the same.
 func methodNames(groups []group) []string {
-	names := make([]string, len(groups))
+	names, descriptions := make([]string, len(groups)), describe(groups)
 	for i, g := range groups {
-		names[i] = cmp.Or(g.name(), g.describe(groups))
+		names[i] = cmp.Or(givenName(g), descriptions[i])
 		if r := g[0]; stopped(r) {
 			names[i] += fmt.Sprintf(", stopped at epoch %.3g", r.Epoch())
 		}
 	}
-	return tellApart(names,
-		func(i int, _ []int) string { return groups[i].describe(groups) },
-		func(i int, alike []int) string { return fmt.Sprintf("no. %d", 1+slices.Index(alike, i)) })
+	return tellApart(names, func(i int) string { return descriptions[i] })
 }
 
-// name returns the one that the user gave to all the runs, if any.
-func (g group) name() string {
+// givenName returns the name that the user gave to all the runs, if any.
+func givenName(g group) string {
 	if slices.ContainsFunc(g, func(r *train.Run) bool { return r.Name != g[0].Name }) {
 		return ""
 	}
 	return g[0].Name
 }
 
-func (g group) describe(among []group) string {
-	r := g[0]
-	words := []string{r.Settings.Model.Title() + " " + size(r.Settings.Hidden)}
-	for _, s := range train.Table() {
-		differs := func(other group) bool {
-			return other[0].Start.Model == r.Start.Model && s.Get(other[0].Start) != s.Get(r.Start)
-		}
-		if s.Name != "hidden" && s.Name != "seed" && s.Applies(r.Start) && slices.ContainsFunc(among, differs) {
-			words = append(words, s.Name+" "+s.Get(r.Start))
-		}
+// describe gives each group's model and size, the settings that differ among the groups of that model, and its last change.
+func describe(groups []group) []string {
+	differing := map[model.Kind][]train.Setting{}
+	for _, alike := range GroupBy(groups, func(g group) model.Kind { return g[0].Start.Model }) {
+		first := alike[0][0].Start
+		differing[first.Model] = slices.DeleteFunc(train.Table(), func(s train.Setting) bool {
+			differs := func(g group) bool { return s.Get(g[0].Start) != s.Get(first) }
+			return s.Name == "hidden" || s.Name == "seed" || !slices.ContainsFunc(alike, differs)
+		})
 	}
-	if n := len(r.Changes); n > 0 {
-		last := r.Changes[n-1]
-		words = append(words, fmt.Sprintf("%s %s from epoch %.3g", last.Name, last.Value, last.Epoch))
+	descriptions := make([]string, len(groups))
+	for i, g := range groups {
+		r := g[0]
+		words := []string{r.Settings.Model.Title() + " " + size(r.Settings.Hidden)}
+		for _, s := range differing[r.Start.Model] {
+			if s.Affects(r.Start) {
+				words = append(words, s.Name+" "+s.Get(r.Start))
+			}
+		}
+		if n := len(r.Changes); n > 0 {
+			last := r.Changes[n-1]
+			words = append(words, fmt.Sprintf("%s %s from epoch %.3g", last.Name, last.Value, last.Epoch))
+		}
+		descriptions[i] = strings.Join(words, ", ")
 	}
-	return strings.Join(words, ", ")
+	return descriptions
 }
 
-// tellApart adds details to names that are the same, in order, until they differ. A detail is
-// given the indices of all that share a name, and is added only if it is not the same for all of them.
-func tellApart(names []string, details ...func(i int, alike []int) string) []string {
-	for _, detail := range details {
-		longer := slices.Clone(names)
+// tellApart adds details to names that are the same, one after another, and at last numbers, until they
+// differ. A detail is added only where it differs among equal names.
+func tellApart(names []string, details ...func(i int) string) []string {
+	uses := map[string]int{}
+	number := func(i int) string {
+		uses[names[i]]++
+		return fmt.Sprintf("no. %d", uses[names[i]])
+	}
+	for _, detail := range append(details, number) {
+		texts, firsts, differs := make([]string, len(names)), map[string]string{}, map[string]bool{}
 		for i, name := range names {
-			var alike []int
-			for j, other := range names {
-				if other == name {
-					alike = append(alike, j)
-				}
-			}
-			own := detail(i, alike)
-			if own != "" && slices.ContainsFunc(alike, func(j int) bool { return detail(j, alike) != own }) {
-				longer[i] += ", " + own
+			texts[i] = detail(i)
+			if first, seen := firsts[name]; !seen {
+				firsts[name] = texts[i]
+			} else if first != texts[i] {
+				differs[name] = true
 			}
 		}
-		names = longer
+		names = slices.Clone(names)
+		for i, name := range names {
+			if differs[name] && texts[i] != "" {
+				names[i] += ", " + texts[i]
+			}
+		}
 	}
 	return names
 }

@@ -1,56 +1,51 @@
 package table
 
 import (
-	"bytes"
+	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 )
 
-// writeLaTeX writes a table environment, to be \input. It needs no package.
-func (t *Table) writeLaTeX(w *bytes.Buffer) {
-	shown := t.shown()
-	caption := t.method()
-	if len(t.sections) == 1 {
-		caption = "Results on " + t.sections[0].title + ". " + caption
-	}
-	fmt.Fprintf(w, "\\begin{table}\n\\centering\n\\caption[Results]{%s}\n", latexText(caption))
-	fmt.Fprintf(w, "\\smallskip\\footnotesize\\setlength{\\tabcolsep}{4pt}\n\\begin{tabular}{p{0.3\\linewidth}%s}\n\\hline\nMethod", strings.Repeat("r", len(shown)))
-	for _, c := range shown {
-		fmt.Fprint(w, " & ", latexText(c.title))
-	}
-	fmt.Fprint(w, " \\\\\n\\hline\n")
-	for _, s := range t.sections {
-		if len(t.sections) > 1 {
-			fmt.Fprintf(w, "\\multicolumn{%d}{l}{\\emph{%s}} \\\\\n", len(shown)+1, latexText(s.title))
+// LaTeX writes a table environment, to be \input. It needs no package. The parts, which
+// share their columns, are ruled off from each other, and the notes go below them.
+func LaTeX[R any](caption, notes string, parts ...Table[R]) string {
+	var w strings.Builder
+	fmt.Fprintf(&w, "\\begin{table}\n\\centering\n\\caption[Results]{%s}\n", latexText(caption))
+	for i, part := range parts {
+		lines := part.titled().grid(func(c Column[R]) string { return latexText(c.Title) }, Cell.latex)
+		endLine := func(cells []string) { fmt.Fprint(&w, strings.Join(cells, " & "), " \\\\\n") }
+		if i == 0 {
+			fmt.Fprint(&w, `\smallskip\footnotesize\setlength{\tabcolsep}{4pt}`, "\n")
+			fmt.Fprintf(&w, "\\begin{tabular}{p{0.3\\linewidth}%s}\n\\hline\n", strings.Repeat("r", len(lines[0])-1))
+			endLine(lines[0])
+			fmt.Fprintln(&w, `\hline`)
 		}
-		writeLaTeXRows(w, s.models, shown)
-		writeLaTeXRows(w, s.baselines, shown)
+		if part.Title != "" {
+			endLine([]string{fmt.Sprintf(`\multicolumn{%d}{l}{\emph{%s}}`, len(lines[0]), latexText(part.Title))})
+		}
+		for _, cells := range lines[1:] {
+			endLine(cells)
+		}
+		fmt.Fprintln(&w, `\hline`)
 	}
-	fmt.Fprint(w, "\\end{tabular}\n")
-	if len(t.notes) > 0 {
-		fmt.Fprintf(w, "\\par\\smallskip\n%s\n", latexText(strings.Join(t.notes, " ")))
+	fmt.Fprintln(&w, `\end{tabular}`)
+	if notes != "" {
+		fmt.Fprintf(&w, "\\par\\smallskip\n%s\n", latexText(notes))
 	}
-	fmt.Fprint(w, "\\end{table}\n")
+	return w.String() + "\\end{table}\n"
 }
 
-func writeLaTeXRows(w *bytes.Buffer, rows []row, shown []column) {
-	for _, r := range rows {
-		fmt.Fprint(w, latexText(r.method))
-		for _, c := range shown {
-			if text := c.text(r, ` \pm `); text != "" {
-				fmt.Fprintf(w, " & $%s$", text)
-			} else {
-				fmt.Fprint(w, " & --")
-			}
-		}
-		fmt.Fprint(w, " \\\\\n")
+var plainFigure = regexp.MustCompile(`^-?[\d.]+( ± [\d.]+)?$`)
+
+func (c Cell) latex() string {
+	if plainFigure.MatchString(c.Text) {
+		return "$" + strings.Replace(c.Text, "±", `\pm`, 1) + "$"
 	}
-	if len(rows) > 0 {
-		fmt.Fprint(w, "\\hline\n")
-	}
+	return cmp.Or(latexText(c.Text), "--")
 }
 
 // latexSigns spells what TeX would take for a command, a ligature or an argument of \\, and a few signs beyond ASCII.

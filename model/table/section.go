@@ -3,7 +3,6 @@ package table
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"kronoscope/data"
@@ -27,28 +26,15 @@ func protocolOf(r *train.Run) protocol {
 	return protocol{r.Data.Fingerprint, source, r.Start.Holdout}
 }
 
-// byProtocol sorts the groups into sections.
-func byProtocol(groups []group) [][]group {
-	var sections [][]group
-	for _, g := range groups {
-		i := slices.IndexFunc(sections, func(s []group) bool { return protocolOf(s[0][0]) == protocolOf(g[0]) })
-		if i < 0 {
-			i, sections = len(sections), append(sections, nil)
-		}
-		sections[i] = append(sections[i], g)
-	}
-	return sections
-}
-
-// titles heads each section with its data and its split, and with whatever else it takes to tell it from the others.
+// titles heads each section with its data and its split, and with whatever else it takes to make the titles differ.
 func titles(sections [][]group) []string {
 	var names []string
 	for _, s := range sections {
 		names = append(names, title(s[0][0]))
 	}
-	var details []func(int, []int) string
+	var details []func(i int) string
 	add := func(detail func(*train.Run) string) {
-		details = append(details, func(i int, _ []int) string { return detail(sections[i][0][0]) })
+		details = append(details, func(i int) string { return detail(sections[i][0][0]) })
 	}
 	add(func(r *train.Run) string { return fmt.Sprintf("holdout %.3g", r.Start.Holdout) })
 	settings := data.Table()
@@ -84,7 +70,7 @@ func title(r *train.Run) string {
 	return strings.Join(words, ", ")
 }
 
-// spell words a data setting, or gives "" if it is not set.
+// spell puts a data setting into words, or gives "" if it is not set.
 func spell(s data.Setting, source data.Source) string {
 	name, value := strings.ToLower(cmp.Or(s.Label, s.Name)), s.Get(source)
 	switch {

@@ -32,14 +32,14 @@ func trained(t *testing.T, d *data.Dataset, settings string) *train.Run {
 	return trainer.Train(t.Context(), nil)
 }
 
-func tableOf(t *testing.T, d *data.Dataset, runs ...*train.Run) *Table {
-	return must(New(t.Context(), runs, Options{Open: func(*train.Run) (*data.Dataset, error) { return d, nil }}))(t)
+func tableOf(t *testing.T, d *data.Dataset, runs ...*train.Run) *Paper {
+	return must(NewPaper(t.Context(), runs, Options{Open: func(*train.Run) (*data.Dataset, error) { return d, nil }}))(t)
 }
 
-func rowOf(t *testing.T, table *Table, data, method string) SummaryRow {
+func rowOf(t *testing.T, table *Paper, data, method string) PaperRow {
 	t.Helper()
 	rows := table.Summary().Rows
-	i := slices.IndexFunc(rows, func(r SummaryRow) bool { return strings.HasSuffix(r.Data, data) && r.Method == method })
+	i := slices.IndexFunc(rows, func(r PaperRow) bool { return strings.HasSuffix(r.Data, data) && r.Method == method })
 	if i < 0 {
 		t.Fatalf("no row %q under %q:\n%s", method, data, written(t, table, ".md"))
 	}
@@ -131,8 +131,8 @@ func TestUnlikeDataHaveUnlikeHeadings(t *testing.T) {
 		want = append(want, "faces, 2×3"+ending)
 	}
 	var got []string
-	for _, s := range must(New(t.Context(), runs, Options{}))(t).sections {
-		got = append(got, s.title)
+	for _, s := range must(NewPaper(t.Context(), runs, Options{}))(t).sections() {
+		got = append(got, s[0].Data)
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

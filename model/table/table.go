@@ -1,206 +1,168 @@
-// Package table makes the table for a paper: each model's figures on the test set, as
-// mean and standard deviation over seeds or folds, above the baselines that they must beat.
+// Package table makes every table of runs.
+//
+// A [Table] is rows of any type under columns, and writes itself as text, CSV, Markdown or
+// LaTeX. [RunColumns] are the columns that any run has, under the names that all our CSV files use.
+//
+// A [Paper] is the table for a paper: each model's figures on the test set, as mean and
+// standard deviation over seeds or folds, above the baselines that they must beat.
 package table
 
 import (
-	"context"
-	"errors"
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/stat"
+	"strconv"
 
 	"kronoscope/data"
-	"kronoscope/model/explore"
-	"kronoscope/model/train"
 )
 
-// Options say how a table is made.
-type Options struct {
-	// Open returns the images of a run, however they are split. It is asked once for
-	// each data set. If it is nil or fails, the table goes without those baselines.
-	Open     func(*train.Run) (*data.Dataset, error)
-	Threads  int           // 0 means every core
-	Progress data.Progress // may be nil
+// A Table is some rows under some columns.
+type Table[R any] struct {
+	Title   string // may be empty; it heads a part of a LaTeX table
+	Columns []Column[R]
+	Rows    []R
 }
 
-// Table is ready to be written.
-type Table struct {
-	// Warnings say what it lacks.
-	Warnings []string
+// A Column gives each row a cell.
+type Column[R any] struct {
+	Name  string // for programs
+	Title string // for people; a column without one is only in CSV
+	Cell  func(R) Cell
 
-	sections []section
-	notes    []string
+	Words     bool // it holds words, which are set to the left
+	Setting   bool // it tells what was tried, and not how that went
+	HighFirst bool // it is first sorted from high to low
 }
 
-// section is the rows of one data set under one way of splitting it.
-type section struct {
-	title             string
-	models, baselines []row
+// A Cell is one value. The zero Cell is an empty one.
+type Cell struct {
+	Text  string  // for people
+	Exact string  // for programs
+	Order float64 // cells sort by this, and then by their text
+	Style Style
 }
 
-type row struct {
-	method string
-	runs   int // that its figures are over
+// Style is how Markdown sets a cell's text.
+type Style int
 
-	accuracy, reconError, likelihood, seconds figure
-	weights, parameters                       int // 0 where there are none
-}
+// The styles.
+const (
+	Plain Style = iota
+	Bold
+	Code // for text of our own, since nothing in it is escaped
+)
 
-// figure holds a value for each run.
-type figure []float64
+// Word is a cell of any text, which a spreadsheet will not take for a formula.
+func Word(text string) Cell { return Cell{Text: text, Exact: data.SpreadsheetText(text)} }
 
-func (f *figure) add(v *float64) {
-	if v != nil {
-		*f = append(*f, *v)
+// Number is a cell that shows a number with a format of package fmt. It is empty for nil.
+func Number(v *float64, format string) Cell {
+	if v == nil {
+		return Cell{}
 	}
-}
-
-// summary gives the sample standard deviation, which is NaN for one value.
-func (f figure) summary() (mean, deviation float64) {
-	if len(f) == 1 {
-		return f[0], math.NaN()
+	notation := byte('f') // as JSON has it
+	if size := math.Abs(*v); size != 0 && size < 1e-6 || size >= 1e21 {
+		notation = 'e'
 	}
-	return stat.MeanStdDev(slices.Sorted(slices.Values(f)), nil) // so that not even the rounding follows the order of the runs
+	return Cell{Text: fmt.Sprintf(format, *v), Exact: strconv.FormatFloat(*v, notation, -1, 64), Order: *v}
 }
 
-func (r *row) add(result *train.Result) {
-	r.runs++
-	r.accuracy.add(result.Accuracy)
-	r.reconError.add(result.ReconError)
+// Count is a cell of a whole number. It is empty for 0.
+func Count(n int) Cell {
+	if n == 0 {
+		return Cell{}
+	}
+	return Number(new(float64(n)), "%.0f")
 }
 
-// New makes a table with a row for each set of runs that differ only in their seed or fold.
-// A run that has no Result is measured, and so needs its Model and its data.
-func New(ctx context.Context, runs []*train.Run, o Options) (*Table, error) {
-	b := newBuilder(o)
-	return b.build(ctx, b.gather(runs))
+// Showing returns the cell with another text for people, unless it is empty.
+func (c Cell) Showing(text string) Cell {
+	if c != (Cell{}) {
+		c.Text = text
+	}
+	return c
 }
 
-// OfSweep makes a table with a row for each of a sweep's groups, and notes the best.
-func OfSweep(ctx context.Context, f *explore.Folder, o Options) (*Table, error) {
-	b := newBuilder(o)
-	var groups []group
-	missing := 0
-	for _, g := range f.Groups() {
-		var runs group
-		for _, c := range g.Cells {
-			if c.Run != nil {
-				runs = append(runs, c.Run)
-			}
+// Words is a column of text.
+func Words[R any](name, title string, text func(R) string) Column[R] {
+	return Column[R]{Name: name, Title: title, Words: true, Cell: func(r R) Cell { return Word(text(r)) }}
+}
+
+// Numbers is a column of numbers.
+func Numbers[R any](name, title string, cell func(R) Cell) Column[R] {
+	return Column[R]{Name: name, Title: title, Cell: cell}
+}
+
+// Via makes columns for rows that hold a part, from the columns of that part.
+func Via[R, Part any](part func(R) Part, columns ...Column[Part]) []Column[R] {
+	all := make([]Column[R], len(columns))
+	for i, c := range columns {
+		all[i] = Column[R]{c.Name, c.Title, func(r R) Cell { return c.Cell(part(r)) }, c.Words, c.Setting, c.HighFirst}
+	}
+	return all
+}
+
+// Pick returns the columns of those names, in that order. A name that none has is a mistake in the program.
+func Pick[R any](columns []Column[R], names ...string) []Column[R] {
+	picked := make([]Column[R], len(names))
+	for i, name := range names {
+		picked[i] = columns[slices.IndexFunc(columns, func(c Column[R]) bool { return c.Name == name })]
+	}
+	return picked
+}
+
+// Filled reports whether any of the rows shows something in the column.
+func (c Column[R]) Filled(rows []R) bool {
+	return slices.ContainsFunc(rows, func(r R) bool { return c.Cell(r).Text != "" })
+}
+
+// Varies reports whether the rows that show something in the column show more than one thing.
+func (c Column[R]) Varies(rows []R) bool {
+	first := ""
+	return slices.ContainsFunc(rows, func(r R) bool {
+		text := c.Cell(r).Text
+		first = cmp.Or(first, text)
+		return text != "" && text != first
+	})
+}
+
+// Sort orders the rows by the column, and keeps the order of ties. Empty cells come last either way.
+func (c Column[R]) Sort(rows []R, falling bool) {
+	type entry struct {
+		Cell
+		row R
+	}
+	entries := make([]entry, len(rows))
+	for i, r := range rows {
+		entries[i] = entry{c.Cell(r), r}
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int {
+		if a.Text == "" || b.Text == "" {
+			return cmp.Compare(b.Text, a.Text)
 		}
-		missing += len(g.Cells) - len(runs)
-		if runs != nil {
-			groups = append(groups, runs)
+		if falling {
+			a, b = b, a
 		}
+		return cmp.Or(cmp.Compare(a.Order, b.Order), cmp.Compare(a.Text, b.Text))
+	})
+	for i, e := range entries {
+		rows[i] = e.row
 	}
-	if missing > 0 {
-		b.warn("%d of the sweep's %d cells have yet to be trained", missing, len(f.Cells))
-	}
-	if ranking := f.Ranking(); len(ranking) > 1 {
-		b.table.notes = slices.Concat([]string{fmt.Sprintf("The best on validation images is %v.", ranking[0])}, f.Cautions())
-	}
-	return b.build(ctx, groups)
 }
 
-// builder is the making of one table.
-type builder struct {
-	Options
-	table Table
-	data  map[string]*data.Dataset // by fingerprint; nil where it could not be opened
-}
-
-func newBuilder(o Options) *builder { return &builder{Options: o, data: map[string]*data.Dataset{}} }
-
-func (b *builder) warn(format string, args ...any) {
-	b.table.Warnings = append(b.table.Warnings, fmt.Sprintf(format, args...))
-}
-
-func (b *builder) note(format string, args ...any) {
-	b.table.notes = append(b.table.notes, fmt.Sprintf(format, args...))
-}
-
-func (b *builder) build(ctx context.Context, groups []group) (*Table, error) {
-	if len(groups) == 0 {
-		return nil, errors.New("there are no runs to make a table of")
-	}
-	sections := byProtocol(groups)
-	for k, title := range titles(sections) {
-		s, members := section{title: title}, sections[k]
-		for i, name := range methodNames(members) {
-			s.models = append(s.models, b.modelRow(ctx, name, members[i]))
+// GroupBy gathers the items that share a key, in the order that the keys first appear.
+func GroupBy[T any, K comparable](items []T, key func(T) K) [][]T {
+	var groups [][]T
+	places := map[K]int{}
+	for _, item := range items {
+		k := key(item)
+		i, seen := places[k]
+		if !seen {
+			i, groups = len(groups), append(groups, nil)
+			places[k] = i
 		}
-		var err error
-		s.baselines, err = b.baselineRows(ctx, slices.Concat(members...))
-		if err != nil {
-			return nil, err
-		}
-		b.table.sections = append(b.table.sections, s)
+		groups[i] = append(groups[i], item)
 	}
-	return &b.table, ctx.Err()
-}
-
-func (b *builder) modelRow(ctx context.Context, method string, runs group) row {
-	shape := runs[0].Shape()
-	r := row{method: method, weights: shape.Weights(), parameters: shape.Parameters()}
-	doubted := false
-	for _, run := range runs {
-		result := b.resultOf(ctx, run)
-		if result == nil {
-			continue
-		}
-		r.add(result)
-		r.seconds.add(&run.Seconds)
-		if l := result.Likelihood; l != nil && l.Nats != nil {
-			r.likelihood.add(l.Nats)
-			doubted = doubted || l.Warning != ""
-		}
-	}
-	if len(r.likelihood) < r.runs {
-		r.likelihood = nil // a mean of some would pass for that of all
-	} else if doubted {
-		b.note("%s: the estimate of the likelihood cannot be trusted, and is probably too high.", method)
-	}
-	if r.runs < len(runs) {
-		b.note("%s: %d of %d runs diverged or could not be measured, and are left out.", method, len(runs)-r.runs, len(runs))
-	}
-	return r
-}
-
-// resultOf returns a run's figures on its test set, or nil if it diverged or they cannot be had.
-func (b *builder) resultOf(ctx context.Context, r *train.Run) *train.Result {
-	if r.Status == train.Diverged {
-		return nil
-	}
-	if r.Result != nil {
-		return r.Result
-	}
-	parts, found := b.partsOf(r)
-	if !found {
-		return nil
-	}
-	result, _ := r.Evaluate(ctx, parts.Train, parts.Test, b.Threads) // the row's note tells of a failure
-	return result
-}
-
-// partsOf returns the images of a run, if they can be had.
-func (b *builder) partsOf(r *train.Run) (train.Parts, bool) {
-	d, asked := b.data[r.Data.Fingerprint]
-	if !asked && b.Open != nil {
-		var err error
-		d, err = b.Open(r)
-		if err != nil {
-			b.warn("it has no baselines for %s: %v", r.Data.Name, err)
-		}
-		b.data[r.Data.Fingerprint] = d
-	}
-	if d == nil {
-		return train.Parts{}, false
-	}
-	d, err := d.Resplit(r.Data.Source)
-	if err != nil || r.Check(d) != nil {
-		return train.Parts{}, false
-	}
-	return r.Settings.Split(d), true
+	return groups
 }

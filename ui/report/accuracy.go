@@ -7,44 +7,27 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/study"
+	"kronoscope/model/table"
 	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 )
 
 // accuracies writes a table of accuracy, and returns its rows for each benchmark.
-func (w *writer) accuracies(table, topic string, entries []study.Entry) [][]Row {
-	w.paragraph("### %s: %s", table, topic)
+func (w *writer) accuracies(where, topic string, entries []study.Entry) [][]Row {
+	w.paragraph("### %s: %s", where, topic)
 	var rows []Row
-	var lines [][]string
 	for _, entry := range entries {
-		r := w.row(table, accuracy, entry)
-		rows = append(rows, r)
-		lines = append(lines, []string{
-			r.Data, r.title(), words.Size(r.Hidden), known(r.Epochs, words.Count), known(r.Paper, r.number), r.ours(), r.difference(),
-			known(r.RawPixels, r.number), known(r.Parameters, words.Count), known(r.Seconds, seconds),
-		})
+		rows = append(rows, w.row(where, accuracy, entry))
 	}
-	w.table(2, []string{"Data", "Model", "Hidden", "Epochs", "Paper", "Ours", "Difference", "Raw pixels", "Parameters", "Seconds"}, lines)
+	w.rowTable(rows, "data", "model", "hidden", "epochs", "paper", "ours", "difference", "raw_pixels", "parameters", "seconds")
 	w.Rows = append(w.Rows, rows...)
-	benchmarks := groups(rows, func(r Row) string { return r.Data })
+	benchmarks := table.GroupBy(rows, dataOf)
 	for _, benchmark := range benchmarks {
 		if r := benchmark[0]; r.Status == NotRun {
 			w.paragraph("%s was not run: %s.", r.Data, r.Note)
 		}
 	}
 	return benchmarks
-}
-
-// groups sorts rows by a name, in the order that the names first appear.
-func groups(rows []Row, name func(Row) string) (grouped [][]Row) {
-	for _, r := range rows {
-		if i := slices.IndexFunc(grouped, func(g []Row) bool { return name(g[0]) == name(r) }); i >= 0 {
-			grouped[i] = append(grouped[i], r)
-		} else {
-			grouped = append(grouped, []Row{r})
-		}
-	}
-	return grouped
 }
 
 // pick returns the first row whose setup is as wanted, and the others.
@@ -66,11 +49,11 @@ Our IGBRBM learns its variances by contrastive divergence, without parallel temp
 	w.overTime("Table II", "Ballet", "table-ii", study.TableII)
 }
 
-func (w *writer) overTime(table, topic, figure string, entries []study.Entry) {
-	rows := w.accuracies(table, topic, entries)[0]
-	w.trends(figure, table+": accuracy on "+topic, "epochs", epochsOf, groups(rows, Row.title), Row.title)
+func (w *writer) overTime(where, topic, figure string, entries []study.Entry) {
+	rows := w.accuracies(where, topic, entries)[0]
+	w.trends(figure, where+": accuracy on "+topic, "epochs", epochsOf, table.GroupBy(rows, Row.title), Row.title)
 
-	lengths := groups(rows, func(r Row) string { return fmt.Sprint(r.setup.Epochs) })
+	lengths := table.GroupBy(rows, func(r Row) int { return r.setup.Epochs })
 	for _, length := range lengths {
 		ours, rivals := pick(length, is(model.MVGRBM))
 		w.judge(beats("MVGRBM is the most accurate after "+byEpochs(ours), Row.title, ours, rivals...))

@@ -3,9 +3,10 @@ package report
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
+	"kronoscope/model/study"
+	"kronoscope/model/table"
 	"kronoscope/model/train"
 	"kronoscope/model/words"
 	"kronoscope/ui/internal/command"
@@ -36,17 +37,23 @@ func (w *writer) verdicts() {
 	if w.Quick {
 		w.paragraph("**These verdicts come from the quick run, and are no evidence for or against the papers.**")
 	}
-	var rows [][]string
+	var tested []Verdict
 	var untested []string
 	for _, v := range w.Verdicts {
 		if v.Finding == NotTested {
 			untested = appendNew(untested, v.Table+" on "+v.Data)
-			continue
+		} else {
+			tested = append(tested, v)
 		}
-		rows = append(rows, []string{v.Table, v.Data, v.Claim, "**" + string(v.Finding) + "**", v.Evidence})
 	}
-	if rows != nil {
-		w.table(5, []string{"Where", "Data", "Claim", "Verdict", "Evidence"}, rows)
+	if tested != nil {
+		writeTable(w, tested,
+			table.Words("", "Where", func(v Verdict) string { return v.Table }),
+			table.Words("", "Data", func(v Verdict) string { return v.Data }),
+			table.Words("", "Claim", func(v Verdict) string { return v.Claim }),
+			styled("Verdict", table.Bold, func(v Verdict) string { return string(v.Finding) }),
+			table.Words("", "Evidence", func(v Verdict) string { return v.Evidence }),
+		)
 		w.paragraph(`A lead comes with its 95%% interval: Student's t on the paired splits, or binomial where there is one split. A claim holds
 where that interval is above zero. It does not hold where the interval is below zero, or where we find no lead at all and the interval rules out the paper's.
 Otherwise it is "%s". Of several rivals, the one that does the claim most harm is given.`, NotShown)
@@ -54,6 +61,11 @@ Otherwise it is "%s". Of several rivals, the one that does the claim most harm i
 	if untested != nil {
 		w.paragraph("Not tested, for want of results: %s.", strings.Join(untested, "; "))
 	}
+}
+
+// styled is a column of words in bold or as code.
+func styled[R any](title string, style table.Style, text func(R) string) table.Column[R] {
+	return table.Column[R]{Title: title, Words: true, Cell: func(r R) table.Cell { return table.Cell{Text: text(r), Style: style} }}
 }
 
 func appendNew(list []string, item string) []string {
@@ -76,12 +88,8 @@ func (w *writer) shortfalls() {
 	short := only(compared, Row.short)
 	w.paragraph("## Where we fall short")
 	w.paragraph("Of the %d figures that we can set beside the papers', ours is the lower in %d.", len(compared), len(short))
-	var rows [][]string
-	for _, r := range short {
-		rows = append(rows, []string{r.Table, r.Data, r.title(), words.Size(r.Hidden), known(r.Epochs, words.Count), r.number(r.Paper), r.ours(), r.difference()})
-	}
-	if rows != nil {
-		w.table(3, []string{"Where", "Data", "Model", "Hidden", "Epochs", "Paper", "Ours", "Difference"}, rows)
+	if len(short) > 0 {
+		w.rowTable(short, "table", "data", "model", "hidden", "epochs", "paper", "ours", "difference")
 	}
 }
 
@@ -94,15 +102,19 @@ func (r Row) difference() string {
 
 func (w *writer) data() {
 	w.paragraph("## Data")
-	var rows [][]string
-	for _, s := range w.study.Benchmarks {
-		row := []string{s.Title, s.Protocol, string(NotRun), "", "", ""}
-		if s.Data != nil {
-			row = append(row[:2], "`"+s.Data.Fingerprint()+"`", strconv.Itoa(w.study.Splits(s.Benchmark)), words.Count(s.Train), words.Count(s.Test))
-		}
-		rows = append(rows, row)
-	}
-	w.table(3, []string{"Data", "Protocol", "Fingerprint", "Splits", "Training", "Test"}, rows)
+	writeTable(w, w.study.Benchmarks,
+		table.Words("", "Data", func(b *study.Loaded) string { return b.Title }),
+		table.Words("", "Protocol", func(b *study.Loaded) string { return b.Protocol }),
+		table.Column[*study.Loaded]{Title: "Fingerprint", Words: true, Cell: func(b *study.Loaded) table.Cell {
+			if b.Data == nil {
+				return table.Word(string(NotRun))
+			}
+			return table.Cell{Text: b.Data.Fingerprint(), Style: table.Code}
+		}},
+		table.Numbers("", "Splits", func(b *study.Loaded) table.Cell { return countCell(w.study.Splits(b.Benchmark)) }),
+		table.Numbers("", "Training", func(b *study.Loaded) table.Cell { return countCell(b.Train) }),
+		table.Numbers("", "Test", func(b *study.Loaded) table.Cell { return countCell(b.Test) }),
+	)
 	w.paragraph("Split N is the one that `kronoscope train --seed N` draws.")
 	if len(w.Warnings) > 0 {
 		w.paragraph("- %s.", strings.Join(w.Warnings, ".\n- "))
@@ -115,7 +127,7 @@ func (w *writer) settings() {
 	sizes := map[[3]string][]string{} // the hidden sizes that share the rest of a row
 	for _, r := range w.Rows {
 		for _, record := range w.study.Records(r.setup) {
-			row := [3]string{r.setup.Benchmark.Title, r.setup.Model.Title(), "`" + flags(record.Settings) + "`"}
+			row := [3]string{r.setup.Benchmark.Title, r.setup.Model.Title(), flags(record.Settings)}
 			sizes[row] = appendNew(sizes[row], words.Size(r.Hidden))
 		}
 	}
@@ -130,7 +142,9 @@ func (w *writer) settings() {
 	}
 	slices.SortFunc(rows, slices.Compare)
 	w.paragraph("These are the defaults, which follow the model, its size and the images. The tables above give epochs and shifts.")
-	w.table(4, []string{"Data", "Model", "Hidden", "Settings"}, rows)
+	part := func(i int) func([]string) string { return func(row []string) string { return row[i] } }
+	writeTable(w, rows, table.Words("", "Data", part(0)), table.Words("", "Model", part(1)), table.Words("", "Hidden", part(2)),
+		styled("Settings", table.Code, part(3)))
 }
 
 func flags(s train.Settings) string {

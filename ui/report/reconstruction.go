@@ -7,14 +7,13 @@ import (
 
 	"kronoscope/model/study"
 	"kronoscope/model/train"
-	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
 )
 
 func (w *writer) reconstruction() {
 	w.paragraph("The error is the mean of ‖X − X′‖/‖X‖ over MNIST's test images. The paper plots it, and prints no number.")
-	var lines [][]string
+	var rows []Row
 	var runs []*train.Run // MVGRBM's first
 	for _, entry := range study.Reconstruction.Entries {
 		r := w.row("Figure 2", reconError, entry)
@@ -23,11 +22,11 @@ func (w *writer) reconstruction() {
 		} else if r.measured() {
 			r.Status = Unfinished // its figures have lost their run file
 		}
-		w.Rows = append(w.Rows, r)
-		lines = append(lines, []string{r.Model, words.Size(r.Hidden), known(r.Epochs, words.Count), r.ours(), known(r.Parameters, words.Count), known(r.Seconds, seconds)})
+		rows = append(rows, r)
 	}
-	w.table(1, []string{"Model", "Hidden", "Epochs", "Error", "Parameters", "Seconds"}, lines)
-	if len(runs) < len(lines) {
+	w.Rows = append(w.Rows, rows...)
+	w.rowTable(rows, "model", "hidden", "epochs", "error", "parameters", "seconds")
+	if len(runs) < len(rows) {
 		w.judge(Verdict{"Figure 2", "MNIST", fasterClaim, NotTested, string(Unfinished)})
 		return
 	}

@@ -15,6 +15,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/data/output"
 	"kronoscope/model/study"
+	"kronoscope/model/table"
 	"kronoscope/ui/internal/picture"
 )
 
@@ -109,7 +110,7 @@ func Write(ctx context.Context, s *study.Study, progress data.Progress) (*Summar
 	w.opening()
 	w.verdicts()
 	w.shortfalls()
-	w.save(w.CSV, csvOf(w.Rows))
+	w.save(w.CSV, bytes.NewBuffer(table.Table[Row]{Columns: table.Pick(rowColumns, csvColumns...), Rows: w.Rows}.CSV()))
 	w.save(w.Report, bytes.NewBufferString(strings.TrimSpace(w.body.String()+details)+"\n"))
 	return &w.Summary, w.err
 }
@@ -142,18 +143,14 @@ func (w *writer) save(path string, content *bytes.Buffer) {
 
 func (w *writer) paragraph(format string, args ...any) { fmt.Fprintf(&w.body, format+"\n\n", args...) }
 
-var inCell = strings.NewReplacer("|", `\|`, "\n", " ", "\r", " ", "<", "&lt;")
+// writeTable adds a table to the report.
+func writeTable[R any](w *writer, rows []R, columns ...table.Column[R]) {
+	w.body.WriteString(table.Table[R]{Columns: columns, Rows: rows}.Markdown() + "\n")
+}
 
-// table writes rows under a header. So many leading columns hold words, and the rest numbers.
-func (w *writer) table(words int, header []string, rows [][]string) {
-	rule := slices.Concat(slices.Repeat([]string{"---"}, words), slices.Repeat([]string{"--:"}, len(header)-words))
-	for _, row := range slices.Concat([][]string{header, rule}, rows) {
-		for _, entry := range row {
-			w.body.WriteString("| " + inCell.Replace(entry) + " ")
-		}
-		w.body.WriteString("|\n")
-	}
-	w.body.WriteString("\n")
+// rowTable adds a table of results, with the columns of those names.
+func (w *writer) rowTable(rows []Row, names ...string) {
+	writeTable(w, rows, table.Pick(rowColumns, names...)...)
 }
 
 // inches is the page of a figure.

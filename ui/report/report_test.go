@@ -5,6 +5,7 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -44,14 +45,14 @@ func written(t *testing.T, o study.Options, run bool) (*Summary, string) {
 		t.Fatalf("%d lines of CSV for %d rows (%v)", len(records), len(summary.Rows), err)
 	}
 	for i, r := range summary.Rows {
-		if hasMean := records[i+1][slices.Index(columns, "mean")] != ""; hasMean != r.measured() {
+		if hasMean := records[i+1][slices.Index(csvColumns, "mean")] != ""; hasMean != r.measured() {
 			t.Errorf("%q for %+v", records[i+1], r)
 		}
 	}
 	if err := Check(o.Out, new(output.Guard)); err != nil {
 		t.Error(err)
 	}
-	return summary, text
+	return summary, regexp.MustCompile(` +`).ReplaceAllString(text, " ") // tables are padded
 }
 
 func read(t *testing.T, path string) string {

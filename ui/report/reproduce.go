@@ -1,11 +1,7 @@
 package report
 
-// This file runs the experiments of the two papers, and reports how the
-// results compare with theirs. It needs no display.
-
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"strings"
@@ -53,7 +49,7 @@ func (o Options) Check() error {
 // Run measures whatever the folder Out does not hold yet, and writes the report
 // there. If the context ends, a later call goes on from where this one stopped.
 // Data that is missing is no error: its rows are marked as not run.
-func Run(ctx context.Context, o Options, progress data.Progress) (*Result, error) {
+func Run(ctx context.Context, o Options, progress data.Progress) (*Summary, error) {
 	if err := errors.Join(o.Check(), o.checkOut()); err != nil {
 		return nil, err
 	}
@@ -78,7 +74,7 @@ func Run(ctx context.Context, o Options, progress data.Progress) (*Result, error
 		return nil, err
 	}
 	o.warn(summary.Warnings[len(early):])
-	return &Result{summary}, nil
+	return summary, nil
 }
 
 func (o Options) checkOut() error {
@@ -94,12 +90,3 @@ func (o Options) warn(warnings []string) {
 		}
 	}
 }
-
-// Result is what a report says.
-type Result struct{ summary *Summary }
-
-// String sums the report up in a few lines.
-func (r *Result) String() string { return r.summary.String() }
-
-// MarshalJSON gives the report's rows and verdicts, and the paths of its files.
-func (r *Result) MarshalJSON() ([]byte, error) { return json.Marshal(r.summary) }

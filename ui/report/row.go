@@ -1,16 +1,14 @@
 package report
 
 import (
-	"bytes"
-	"encoding/csv"
+	"fmt"
 	"strconv"
 	"strings"
 
-	"gonum.org/v1/gonum/stat"
-
 	"kronoscope/data"
 	"kronoscope/model/study"
-	"kronoscope/ui/internal/plot"
+	"kronoscope/model/table"
+	"kronoscope/model/words"
 )
 
 // Status says where a row's figure comes from.
@@ -57,16 +55,13 @@ type Row struct {
 func (r Row) measured() bool { return r.Mean != nil }
 
 func (r *Row) set(splits ...float64) {
-	mean, spread := stat.MeanStdDev(splits, nil)
-	r.Splits, r.Mean = splits, &mean
-	if len(splits) > 1 {
-		r.Spread = &spread
-	}
+	r.Splits = splits
+	r.Mean, r.Spread = table.MeanAndDeviation(splits)
 }
 
 // row gathers the results of an entry.
-func (w *writer) row(table, measure string, c study.Entry) Row {
-	r := Row{Table: table, Data: c.Benchmark.Title, Model: c.Model.Title(), Measure: measure, Paper: c.Paper, Shift: c.Shift, setup: c.Setup}
+func (w *writer) row(where, measure string, c study.Entry) Row {
+	r := Row{Table: where, Data: c.Benchmark.Title, Model: c.Model.Title(), Measure: measure, Paper: c.Paper, Shift: c.Shift, setup: c.Setup}
 	settings, planned := w.study.Planned(c.Setup)
 	if !planned {
 		r.Status, r.Note, r.Hidden, r.Epochs = NotRun, w.study.Loaded(c.Benchmark).Problem, c.Hidden, c.Epochs
@@ -146,42 +141,40 @@ func signed(number string) string {
 	return "+" + strings.TrimPrefix(number, "-")
 }
 
-// known writes a number, or nothing for zero.
-func known[T int | float64](v T, write func(T) string) string {
+// known is the cell of one of the row's figures. It is empty for zero.
+func (r Row) known(v float64) table.Cell {
 	if v == 0 {
-		return ""
+		return table.Cell{}
 	}
-	return write(v)
+	return table.Number(&v, "%v").Showing(r.number(v))
 }
 
-func seconds(v float64) string { return decimals(v, 1) }
+func countCell(n int) table.Cell { return table.Count(n).Showing(words.Count(n)) }
 
-var columns = []string{
+// csvColumns are those of results.csv. The report's tables each pick their own.
+var csvColumns = []string{
 	"table", "data", "model", "hidden", "epochs", "shift", "measure", "status", "paper",
 	"mean", "spread", "splits", "raw_pixels", "parameters", "seconds", "note",
 }
 
-func csvOf(rows []Row) *bytes.Buffer {
-	number := func(v float64) string { return strconv.FormatFloat(v, 'g', 6, 64) }
-	optional := func(v *float64) string {
-		if v == nil {
-			return ""
-		}
-		return number(*v)
-	}
-	records := [][]string{columns}
-	for _, r := range rows {
-		var splits []string
-		for _, v := range r.Splits {
-			splits = append(splits, number(v))
-		}
-		records = append(records, []string{
-			r.Table, plot.SpreadsheetText(r.Data), r.Model, r.Hidden.String(), known(r.Epochs, strconv.Itoa), known(r.Shift, strconv.Itoa),
-			r.Measure, string(r.Status), known(r.Paper, number), optional(r.Mean), optional(r.Spread), strings.Join(splits, " "),
-			known(r.RawPixels, number), known(r.Parameters, strconv.Itoa), known(r.Seconds, number), plot.SpreadsheetText(r.Note),
-		})
-	}
-	var file bytes.Buffer
-	_ = csv.NewWriter(&file).WriteAll(records) // a buffer takes all that it is given
-	return &file
+var rowColumns = []table.Column[Row]{
+	table.Words("table", "Where", func(r Row) string { return r.Table }),
+	table.Words("data", "Data", func(r Row) string { return r.Data }),
+	{Name: "model", Title: "Model", Words: true, Cell: func(r Row) table.Cell { return table.Word(r.Model).Showing(r.title()) }},
+	table.Numbers("hidden", "Hidden", func(r Row) table.Cell { return table.Word(r.Hidden.String()).Showing(words.Size(r.Hidden)) }),
+	table.Numbers("epochs", "Epochs", func(r Row) table.Cell { return countCell(r.Epochs) }),
+	table.Numbers("shift", "", func(r Row) table.Cell { return table.Count(r.Shift) }),
+	table.Words("measure", "", func(r Row) string { return r.Measure }),
+	table.Words("status", "", func(r Row) string { return string(r.Status) }),
+	table.Numbers("paper", "Paper", func(r Row) table.Cell { return r.known(r.Paper) }),
+	table.Numbers("mean", "", func(r Row) table.Cell { return table.Number(r.Mean, "%v") }),
+	table.Numbers("spread", "", func(r Row) table.Cell { return table.Number(r.Spread, "%v") }),
+	table.Words("splits", "", func(r Row) string { return strings.Trim(fmt.Sprint(r.Splits), "[]") }),
+	table.Numbers("ours", "Ours", func(r Row) table.Cell { return table.Word(r.ours()) }),
+	table.Numbers("error", "Error", func(r Row) table.Cell { return table.Word(r.ours()) }),
+	table.Numbers("difference", "Difference", func(r Row) table.Cell { return table.Word(r.difference()) }),
+	table.Numbers("raw_pixels", "Raw pixels", func(r Row) table.Cell { return r.known(r.RawPixels) }),
+	table.Numbers("parameters", "Parameters", func(r Row) table.Cell { return countCell(r.Parameters) }),
+	table.Numbers("seconds", "Seconds", func(r Row) table.Cell { return r.known(r.Seconds).Showing(decimals(r.Seconds, 1)) }),
+	table.Words("note", "", func(r Row) string { return r.Note }),
 }

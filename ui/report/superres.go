@@ -9,7 +9,7 @@ import (
 	"kronoscope/model/metric"
 	"kronoscope/model/study"
 	"kronoscope/model/superres"
-	"kronoscope/model/words"
+	"kronoscope/model/table"
 	"kronoscope/ui/internal/plot"
 )
 
@@ -35,7 +35,8 @@ const (
 // A scored photograph has a row for each method.
 type scored struct {
 	study.Photo
-	rows [methodCount]Row
+	rows  [methodCount]Row
+	style table.Style // of its name
 }
 
 func (w *writer) superResolution() {
@@ -45,20 +46,17 @@ The least-squares map is about the limit of MVGRBM, which is linear. Our sparse 
 **"` + accurateTitle + `" is our extension, and no model of the paper's:** it turns each patch to one orientation, and sums several terms.`)
 	methods := w.methods()
 	w.paragraph("### Table III: super-resolution")
-	table := w.photoSet(study.TableIII, methods)
+	tableIII := w.photoSet(study.TableIII, methods)
 	w.paragraph("### Set5, which the paper does not use")
 	set5 := w.photoSet(study.Set5, methods)
 
-	var lines [][]string
-	for _, m := range []method{methods[sparseCoding], methods[mvrbm], methods[mvgrbm], methods[accurate]} {
-		lines = append(lines, []string{m.Model, words.Size(m.Hidden), known(m.Epochs, words.Count), known(m.Parameters, words.Count), known(m.Seconds, seconds)})
-	}
 	if methods[mvgrbm].upscaler != nil {
-		w.table(1, []string{"Model", "Hidden", "Epochs", "Parameters", "Seconds"}, lines)
+		trained := []Row{methods[sparseCoding].Row, methods[mvrbm].Row, methods[mvgrbm].Row, methods[accurate].Row}
+		w.rowTable(trained, "model", "hidden", "epochs", "parameters", "seconds")
 		w.patchesAndFilters(w.study.Kept(methods[mvgrbm].setup))
-		w.comparison(slices.Concat(table, set5), methods)
+		w.comparison(slices.Concat(tableIII, set5), methods)
 	}
-	w.judge(judgePhotographs(table[:len(study.TableIII.Photos)])...)
+	w.judge(judgePhotographs(tableIII[:len(study.TableIII.Photos)])...)
 }
 
 func (w *writer) methods() (m [methodCount]method) {
@@ -165,7 +163,7 @@ func (w *writer) photoSet(a *study.PhotoSet, methods [methodCount]method) []scor
 	}
 
 	own := len(a.Photos)
-	mean := scored{Photo: study.Photo{Name: "**Mean**"}}
+	mean := scored{Photo: study.Photo{Name: "Mean"}, style: table.Bold}
 	for i := range methods {
 		mean.rows[i] = meanOf(results[:own], i)
 		if mean.rows[i].measured() {
@@ -215,21 +213,16 @@ func meanOf(photos []scored, method int) Row {
 
 // scores writes a column for each figure that the paper prints, and for each of ours.
 func (w *writer) scores(photos []scored) {
-	lines := make([][]string, 1+len(photos))
-	column := func(title string, entry func(scored) string) {
-		lines[0] = append(lines[0], title)
-		for i, p := range photos {
-			lines[i+1] = append(lines[i+1], entry(p))
-		}
-	}
-	column("Image", func(p scored) string { return p.Name })
+	columns := []table.Column[scored]{{Title: "Image", Words: true, Cell: func(p scored) table.Cell {
+		return table.Cell{Text: p.Name, Style: p.style}
+	}}}
 	for i, r := range photos[0].rows {
 		if r.Paper > 0 {
-			column(r.Model+", paper", func(p scored) string { return known(p.rows[i].Paper, r.number) })
+			columns = append(columns, table.Numbers("", r.Model+", paper", func(p scored) table.Cell { return r.known(p.rows[i].Paper) }))
 		}
-		column(r.Model+", ours", func(p scored) string { return p.rows[i].ours() })
+		columns = append(columns, table.Numbers("", r.Model+", ours", func(p scored) table.Cell { return table.Word(p.rows[i].ours()) }))
 	}
-	w.table(1, lines[0], lines[1:])
+	writeTable(w, photos, columns...)
 }
 
 // judgePhotographs judges the paper's claims about those of its photographs that have results.

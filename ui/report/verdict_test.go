@@ -2,6 +2,7 @@ package report
 
 import (
 	"math"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -90,7 +91,7 @@ func TestEveryShortfallIsPrinted(t *testing.T) {
 		measured(model.RBM, 0.9, 0.89, 0.90), measured(model.MVRBM, 0.9, 0.89999), measured(model.IGBRBM, 0.9, 0.95), {Paper: 0.9, Status: NotRun},
 	}}}
 	w.shortfalls()
-	text := w.body.String()
+	text := regexp.MustCompile(` +`).ReplaceAllString(w.body.String(), " ")
 	if !strings.Contains(text, "Of the 3 figures") || !strings.Contains(text, "0.8950 ± 0.0071 | −0.0050") || strings.Count(text, "RBM") != 1 {
 		t.Error(text)
 	}

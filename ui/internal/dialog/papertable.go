@@ -32,7 +32,7 @@ func Table(h host.Host, listed []TableRun) {
 	for _, one := range listed {
 		inputs = append(inputs, one.Run.Data.Source)
 	}
-	ask(h, inputs, func(ctx context.Context, o table.Options) (*table.Table, error) {
+	ask(h, inputs, func(ctx context.Context, o table.Options) (*table.Paper, error) {
 		var runs []*train.Run
 		for _, one := range listed {
 			r := one.Run
@@ -45,17 +45,16 @@ func Table(h host.Host, listed []TableRun) {
 			}
 			runs = append(runs, r)
 		}
-		return table.New(ctx, runs, o)
+		return table.NewPaper(ctx, runs, o)
 	})
 }
 
 // SweepTable is [Ask] for a sweep.
 func SweepTable(h host.Host, f *explore.Folder) {
-	inputs := []data.Source{f.Sweep.Source}
-	ask(h, inputs, func(ctx context.Context, o table.Options) (*table.Table, error) { return table.OfSweep(ctx, f, o) })
+	ask(h, []data.Source{f.Sweep.Source}, f.Paper)
 }
 
-func ask(h host.Host, inputs []data.Source, build func(context.Context, table.Options) (*table.Table, error)) {
+func ask(h host.Host, inputs []data.Source, build func(context.Context, table.Options) (*table.Paper, error)) {
 	h.Kit().Files.AskSave("Save the table", "table", table.Endings(), func(path string) {
 		atHand, threads := h.Session().Data(), h.Jobs().Threads()
 		h.Jobs().StartSave("Making the table", func(ctx context.Context, progress data.Progress) (func(), error) {
@@ -74,7 +73,7 @@ func ask(h host.Host, inputs []data.Source, build func(context.Context, table.Op
 	}, inputs...)
 }
 
-func save(t *table.Table, path string) error {
+func save(t *table.Paper, path string) error {
 	var file bytes.Buffer
 	ending := strings.ToLower(filepath.Ext(path))
 	if ending == ".csv" {

@@ -141,7 +141,7 @@ func (r *Reproducer) startOrStop() {
 	r.run.SetText("Stop")
 	r.reveal.Disable()
 
-	var result *report.Result
+	var result *report.Summary
 	var failure error
 	h.Jobs().Write(func() error {
 		defer cancel()
@@ -153,7 +153,7 @@ func (r *Reproducer) startOrStop() {
 	}, func(error) { r.ended(result, failure) })
 }
 
-func (r *Reproducer) ended(result *report.Result, err error) {
+func (r *Reproducer) ended(result *report.Summary, err error) {
 	r.last.Unfinished = errors.Is(err, context.Canceled)
 	switch {
 	case r.last.Unfinished:

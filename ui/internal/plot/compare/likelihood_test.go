@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"kronoscope/model"
+	"kronoscope/model/table"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/library"
 )
@@ -23,7 +24,7 @@ func TestDensitiesAreNeverRankedAmongProbabilities(t *testing.T) {
 	Sort(rows, "log_likelihood", true)
 	var got []string
 	for _, r := range rows {
-		got = append(got, likelihoodColumns[0].Value(r).Text)
+		got = append(got, table.Pick(allColumns, "log_likelihood")[0].Cell(r).Text)
 	}
 	want := []string{"−92.0 ± 1 (−206.0) untrusted", "−103.2 ± 0.4 (−206.0)", "density 705.0 (300.0)", "density −100.0 ± 1 (300.0)", "no density"}
 	if !slices.Equal(got, want) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kronoscope/data"
+	"kronoscope/model/table"
 	"kronoscope/model/train"
 )
 
@@ -33,20 +34,20 @@ func inherits(r *train.Run, p train.Point) bool {
 	return r.Branch != nil && len(r.Branch.Curves) > 0 && slices.Contains(r.Branch.Curves[0], p)
 }
 
-func branchedFrom(r Row) Value {
+func branchedFrom(r Row) table.Cell {
 	b := r.Run.Branch
 	if b == nil {
-		return Value{}
+		return table.Cell{}
 	}
-	return word(fmt.Sprintf("%s, at epoch %.3g", cmp.Or(r.Parent, b.Parent, "a run that is not kept"), b.Epoch))
+	return table.Word(fmt.Sprintf("%s, at epoch %.3g", cmp.Or(r.Parent, b.Parent, "a run that is not kept"), b.Epoch))
 }
 
 // split says how a run's images were divided.
-func split(r Row) Value {
+func split(r Row) table.Cell {
 	for _, s := range data.Table() {
 		if value := s.Get(r.Run.Data.Source); s.Stage == data.Splitting && value != "" {
-			return word(strings.ReplaceAll(s.Name, "-", " ") + " " + value)
+			return table.Word(strings.ReplaceAll(s.Name, "-", " ") + " " + value)
 		}
 	}
-	return word("usual")
+	return table.Word("usual")
 }

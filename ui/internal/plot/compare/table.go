@@ -8,14 +8,12 @@ import (
 	"math"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
+	"kronoscope/model/table"
 	"kronoscope/model/train"
-	"kronoscope/model/words"
 	"kronoscope/ui/internal/library"
-	"kronoscope/ui/internal/plot"
 )
 
 // A Row is a run in the table. The run in the window has no path unless a file holds it.
@@ -40,134 +38,65 @@ func (r Row) Title() string {
 	return strings.ReplaceAll(strings.TrimSuffix(filepath.Base(r.Path), ".npz"), "_", " ")
 }
 
-// A Value is one value of the table.
-type Value struct {
-	Text   string  // for people; "" where there is no value
-	Exact  string  // for programs
-	number float64 // to sort by, before the text
-}
+// A Column is one of the table's.
+type Column = table.Column[Row]
 
-// A Column gives each row a cell.
-type Column struct {
-	Name, Title string
-	Setting     bool // it tells what was tried, and not how that went
-	HighFirst   bool // the order that a first click sorts in
-	of          func(Row) Value
-	anyFile     bool // it has a value for a damaged file too
-}
-
-// Value is the row's value.
-func (c Column) Value(r Row) Value {
-	if r.Run == nil && !c.anyFile {
-		return Value{}
+// ofRuns makes columns for rows from those for runs. The row of a damaged file is empty in them.
+func ofRuns(columns ...table.Column[*train.Run]) []Column {
+	all := table.Via(func(r Row) *train.Run { return r.Run }, columns...)
+	for i, c := range all {
+		all[i].Cell = ifReadable(c.Cell)
 	}
-	return c.of(r)
+	return all
 }
 
-func word(text string) Value { return Value{Text: text, Exact: plot.SpreadsheetText(text)} }
-
-func figure(v *float64, write func(float64) string) Value {
-	if v == nil {
-		return Value{}
+func ifReadable(cell func(Row) table.Cell) func(Row) table.Cell {
+	return func(r Row) table.Cell {
+		if r.Run == nil {
+			return table.Cell{}
+		}
+		return cell(r)
 	}
-	return Value{write(*v), strconv.FormatFloat(*v, 'g', -1, 64), *v}
-}
-
-func fourPlaces(v float64) string { return fmt.Sprintf("%.4f", v) }
-func short(v float64) string      { return words.Number(v, max(3, int(math.Log10(v+1))+1)) }
-
-func result(r *train.Result) *train.Result { return cmp.Or(r, &train.Result{}) }
-
-var leading = []Column{
-	{Name: "name", Title: "Run", anyFile: true, of: func(r Row) Value { return word(r.Title()) }},
-	{Name: "branched_from", Title: "Branch of", of: branchedFrom},
-	{Name: "status", Title: "State", anyFile: true, of: status},
-	{Name: "accuracy", Title: "Test acc.", HighFirst: true, of: func(r Row) Value { return figure(result(r.Run.Result).Accuracy, plot.Percent) }},
-	{Name: "untrained_accuracy", Title: "Untrained", HighFirst: true, of: func(r Row) Value { return figure(result(result(r.Run.Result).Untrained).Accuracy, plot.Percent) }},
-	{Name: "raw_accuracy", Title: "Raw pixels", HighFirst: true, of: func(r Row) Value { return figure(result(r.Run.Result).RawAccuracy, plot.Percent) }},
-	{Name: "recon_error", Title: "Test error", of: func(r Row) Value { return figure(result(r.Run.Result).ReconError, fourPlaces) }},
-	{Name: "validation_accuracy", Title: "Val. acc.", HighFirst: true, of: func(r Row) Value { return figure(result(r.Run.Validation).Accuracy, plot.Percent) }},
-	{Name: "validation_untrained_accuracy", Title: "Val. untrained", HighFirst: true, of: func(r Row) Value { return figure(result(result(r.Run.Validation).Untrained).Accuracy, plot.Percent) }},
-	{Name: "validation_recon_error", Title: "Val. error", of: func(r Row) Value { return figure(result(r.Run.Validation).ReconError, fourPlaces) }},
-	{Name: "data", Title: "Data", Setting: true, of: func(r Row) Value { return word(r.Run.Data.Name) }},
-	{Name: "split", Title: "Split", Setting: true, of: split},
-}
-
-var trailing = []Column{
-	{Name: "changes", Title: "Changes", Setting: true, of: changes},
-	{Name: "epochs_done", Title: "Epoch", HighFirst: true, of: func(r Row) Value { return figure(new(r.Run.Epoch()), short) }},
-	{Name: "train_seconds", Title: "Seconds", of: func(r Row) Value {
-		return figure(&r.Run.Seconds, func(v float64) string { return fmt.Sprintf("%.1f", v) })
-	}},
-	{Name: "kept", Title: "Kept", HighFirst: true, anyFile: true, of: func(r Row) Value {
-		if r.Path == "" {
-			return Value{Text: "now", number: math.Inf(1)}
-		}
-		return Value{r.Kept.Format("2006-01-02 15:04"), r.Kept.Format(time.RFC3339), float64(r.Kept.Unix())}
-	}},
-	{Name: "bytes", Title: "Disk", HighFirst: true, anyFile: true, of: func(r Row) Value {
-		if r.Path == "" {
-			return Value{}
-		}
-		return Value{library.Bytes(r.Size), strconv.FormatInt(r.Size, 10), float64(r.Size)}
-	}},
-}
-
-func status(r Row) Value {
-	switch {
-	case r.Run == nil:
-		return word("unreadable")
-	case r.Run.Status == train.Interrupted:
-		return Value{Text: "part way", Exact: string(train.Interrupted)}
-	}
-	return word(string(r.Run.Status))
-}
-
-func changes(r Row) Value {
-	var all []string
-	for _, c := range r.Run.Changes {
-		all = append(all, fmt.Sprintf("%.6g:%s=%s", c.Epoch, c.Name, c.Value))
-	}
-	return Value{strconv.Itoa(len(all)), strings.Join(all, " "), float64(len(all))}
-}
-
-func settingColumn(s train.Setting) Column {
-	return Column{Name: s.Name, Title: s.Name, Setting: true, of: func(r Row) Value {
-		settings := r.Run.Settings
-		if !s.Affects(settings) {
-			return Value{}
-		}
-		value := s.Get(settings)
-		c := Value{Text: plot.Value(train.Choice{Name: s.Name, Value: value}), Exact: value}
-		switch s.Name {
-		case "model":
-			c.Text = settings.Model.Title()
-		case "hidden":
-			c.number = float64(settings.Hidden.Rows * settings.Hidden.Cols)
-		default:
-			c.number, _ = strconv.ParseFloat(value, 64) // words are all 0
-		}
-		return c
-	}}
 }
 
 var allColumns = func() []Column {
-	results := slices.IndexFunc(leading, func(c Column) bool { return c.Setting })
-	columns := slices.Concat(leading[:results], likelihoodColumns, leading[results:])
+	columns := slices.Concat(
+		[]Column{
+			table.Words("name", "Run", Row.Title),
+			{Name: "branched_from", Title: "Branch of", Cell: ifReadable(branchedFrom)},
+			statusColumn(),
+		},
+		ofRuns(table.RunColumns(
+			"accuracy", "untrained_accuracy", "raw_accuracy", "recon_error",
+			"validation_accuracy", "validation_untrained_accuracy", "validation_recon_error",
+		)...),
+		likelihoodColumns("", func(r *train.Run) *train.Result { return r.Result }),
+		likelihoodColumns("validation_", func(r *train.Run) *train.Result { return r.Validation }),
+		ofRuns(table.RunColumns("data")...),
+		[]Column{{Name: "split", Title: "Split", Setting: true, Cell: ifReadable(split)}},
+	)
 	for _, s := range train.Table() {
-		columns = append(columns, settingColumn(s))
+		columns = append(columns, ofRuns(table.Via(func(r *train.Run) train.Settings { return r.Settings }, table.SettingColumn(s))...)...)
 	}
-	return append(columns, trailing...)
+	return slices.Concat(columns, ofRuns(table.RunColumns("changes", "epochs_done", "train_seconds")...), []Column{
+		{Name: "kept", Title: "Kept", HighFirst: true, Cell: kept},
+		{Name: "bytes", Title: "Disk", HighFirst: true, Cell: func(r Row) table.Cell { return table.Count(int(r.Size)).Showing(library.Bytes(r.Size)) }},
+		{Name: "file", Cell: func(r Row) table.Cell { return table.Word(r.Path) }},
+	})
 }()
 
-// varies reports whether the rows that have a value in the column have more than one.
-func (c Column) varies(rows []Row) bool {
-	first := ""
-	return slices.ContainsFunc(rows, func(r Row) bool {
-		text := c.Value(r).Text
-		first = cmp.Or(first, text)
-		return text != "" && text != first
-	})
+func statusColumn() Column {
+	c := ofRuns(table.RunColumns("status")...)[0]
+	ofRun := c.Cell
+	c.Cell = func(r Row) table.Cell { return cmp.Or(ofRun(r), table.Word("unreadable")) }
+	return c
+}
+
+func kept(r Row) table.Cell {
+	if r.Path == "" {
+		return table.Cell{Text: "now", Order: math.Inf(1)}
+	}
+	return table.Cell{Text: r.Kept.Format("2006-01-02 15:04"), Exact: r.Kept.Format(time.RFC3339), Order: float64(r.Kept.Unix())}
 }
 
 // Columns lists those worth showing: results that some row has, the main
@@ -177,52 +106,29 @@ func Columns(rows []Row) []Column {
 		switch {
 		case c.Name == "hidden", c.Name == "lr":
 			return false
-		case c.Name == "model": // one model for all goes without saying only where there is no room
-			return !c.varies(rows) && slices.ContainsFunc(rows, func(r Row) bool { return r.Run != nil && r.Run.Validation != nil })
+		case c.Name == "model": // one model for all is left out only where the validation columns need its space
+			return !c.Varies(rows) && slices.ContainsFunc(rows, func(r Row) bool { return r.Run != nil && r.Run.Validation != nil })
 		case c.Setting:
-			return !c.varies(rows)
+			return !c.Varies(rows)
 		}
-		return !slices.ContainsFunc(rows, func(r Row) bool { return c.Value(r).Text != "" })
+		return c.Title == "" || !c.Filled(rows)
 	})
 }
 
-// Sort orders rows by the column of that name. Rows without a value come last either way.
+// Sort orders rows by the column of that name. Equal accuracies go by their error.
 func Sort(rows []Row, name string, falling bool) {
 	if prefix, ok := strings.CutSuffix(name, "accuracy"); ok && (prefix == "" || prefix == "validation_") {
-		Sort(rows, prefix+"recon_error", !falling) // to settle ties
+		Sort(rows, prefix+"recon_error", !falling)
 	}
-	column := allColumns[slices.IndexFunc(allColumns, func(c Column) bool { return c.Name == name })]
-	cells := make(map[Row]Value, len(rows))
-	for _, r := range rows {
-		cells[r] = column.Value(r)
-	}
-	slices.SortStableFunc(rows, func(p, q Row) int {
-		a, b := cells[p], cells[q]
-		if a.Text == "" || b.Text == "" {
-			return cmp.Compare(min(len(b.Text), 1), min(len(a.Text), 1))
-		}
-		if falling {
-			a, b = b, a
-		}
-		return cmp.Or(cmp.Compare(a.number, b.number), cmp.Compare(a.Text, b.Text))
-	})
+	table.Pick(allColumns, name)[0].Sort(rows, falling)
 }
 
 // Records gives every column of the rows, in full, under a header.
 func Records(rows []Row) [][]string {
-	records := make([][]string, len(rows)+1)
-	for _, c := range allColumns {
-		records[0] = append(records[0], c.Name)
-		for i, r := range rows {
-			records[i+1] = append(records[i+1], c.Value(r).Exact)
-		}
-	}
-	records[0] = append(records[0], "file")
-	for i, r := range rows {
-		records[i+1] = append(records[i+1], r.Path)
-	}
-	return records
+	return table.Table[Row]{Columns: allColumns, Rows: rows}.Records()
 }
+
+func fourPlaces(v float64) string { return fmt.Sprintf("%.4f", v) }
 
 // Labels names each of some readable rows by what sets it apart from the others,
 // unless the user has named it. The settings in ignore do not count.
@@ -230,11 +136,11 @@ func Labels(rows []Row, ignore ...string) []string {
 	const most = 3
 	parts := make([][]string, len(rows))
 	for _, c := range allColumns {
-		if !c.Setting || c.Name == "changes" || slices.Contains(ignore, c.Name) || !c.varies(rows) {
+		if !c.Setting || c.Name == "changes" || slices.Contains(ignore, c.Name) || !c.Varies(rows) {
 			continue
 		}
 		for i, r := range rows {
-			text := c.Value(r).Text
+			text := c.Cell(r).Text
 			if text == "" || len(parts[i]) == most {
 				continue
 			}

@@ -134,7 +134,7 @@ func (t *runTable) fitColumns() {
 	for _, c := range t.columns {
 		width, longest := cellFont(true).Width(c.Title+" ▾"), 0
 		for _, r := range t.rows {
-			if text := c.Value(r).Text; len(text) >= longest {
+			if text := c.Cell(r).Text; len(text) >= longest {
 				width, longest = max(width, 1.04*cellFont(false).Width(text)), len(text)
 			}
 		}
@@ -218,11 +218,11 @@ func (t *runTable) updateCell(id widget.TableCellID, o fyne.CanvasObject) {
 	text, colour, ground, bold := "☐", ink.Muted, color.NRGBA{}, false
 	if id.Col > 0 {
 		c := t.columns[id.Col-1]
-		text, bold = c.Value(r).Text, r.Open && id.Col == 1
+		text, bold = c.Cell(r).Text, r.Open && id.Col == 1
 		if ticked || len(t.ticked) == 0 {
 			colour = ink.Text
 		}
-		if len(t.ticked) > 0 && t.ticked[0].Run != nil && c.Setting && text != "" && text != c.Value(t.ticked[0]).Text {
+		if len(t.ticked) > 0 && t.ticked[0].Run != nil && c.Setting && text != "" && text != c.Cell(t.ticked[0]).Text {
 			ground = picture.Fade(ink.Series(1), 0.2)
 		}
 		if c.Name == "status" && (r.Run == nil || r.Run.Trouble != nil) {

@@ -2,9 +2,7 @@
 package sweep
 
 import (
-	"bytes"
 	"context"
-	"encoding/csv"
 	"errors"
 	"fmt"
 	"maps"
@@ -167,10 +165,7 @@ func (t *sweepTab) draw() {
 		if n := len(t.folder.Warnings); n > 0 {
 			figure.Caption += fmt.Sprintf(".\nLeft out: %s. %s", words.Counted(n, "file"), words.Sentence(t.folder.Warnings[0]))
 		}
-		t.panel.SetFigure(figure, func() [][]string {
-			records, _ := csv.NewReader(bytes.NewReader(text.CSV())).ReadAll() // package csv wrote it
-			return records
-		})
+		t.panel.SetFigure(figure, func() [][]string { return text.Results().Records() })
 		return
 	case t.failure != nil:
 		message = words.Sentence(t.failure.Error())
