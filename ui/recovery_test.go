@@ -15,7 +15,6 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"kronoscope/model/runtest"
-	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/library"
@@ -133,7 +132,7 @@ func TestClearingSparesNamedRuns(t *testing.T) {
 		failures = errors.Join(failures, r.Save(filepath.Join(dir, file+".npz")))
 	}
 	paths, size := library.Unnamed(dir, filepath.Join(dir, "spared.npz"))
-	failures = errors.Join(failures, library.Edit(filepath.Join(dir, "named-later.npz"), func(r *train.Run) { r.Name = "mine too" }), library.DeleteUnnamed(paths...))
+	failures = errors.Join(failures, library.Rename(filepath.Join(dir, "named-later.npz"), "mine too"), library.DeleteUnnamed(paths...))
 	left, _ := filepath.Glob(filepath.Join(dir, "[ns]*.npz"))
 	gone, _ := filepath.Glob(filepath.Join(dir, "[ab].npz"))
 	if failures != nil || len(paths) != 3 || size == 0 || len(left) != 3 || len(gone) != 0 {

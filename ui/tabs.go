@@ -15,7 +15,6 @@ import (
 	"kronoscope/ui/internal/tab/compare"
 	"kronoscope/ui/internal/tab/explain"
 	"kronoscope/ui/internal/tab/generate"
-	"kronoscope/ui/internal/tab/inspect"
 	"kronoscope/ui/internal/tab/sweep"
 	"kronoscope/ui/internal/tab/train"
 	"kronoscope/ui/internal/tab/try"
@@ -27,7 +26,7 @@ func tabKinds(taught *lesson.Pages) []tab.Kind {
 	return []tab.Kind{
 		train.Kind,
 		generate.Kind,
-		inspect.Kind,
+		train.Inspect,
 		compare.Kind,
 		sweep.Kind,
 		try.Kind(&taught.TryIt),

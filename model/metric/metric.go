@@ -23,12 +23,12 @@ import (
 // chunkOf returns how many images of so many pixels one thread takes at a time.
 func chunkOf(pixels int) int { return min(max(1<<23/pixels, 1), 64) }
 
-// pixels returns images [from, to) of the set, end to end, in room if that is large enough.
-func pixels(room []float32, set *data.Set, from, to int) []float32 {
+// pixels returns images [from, to) of the set, end to end, in buffer if that is large enough.
+func pixels(buffer []float32, set *data.Set, from, to int) []float32 {
 	size := set.Rows * set.Cols
 	end := (to - from) * size
-	room = slices.Grow(room[:0], end+size)
-	images, zeros := room[:end], room[end:end+size]
+	buffer = slices.Grow(buffer[:0], end+size)
+	images, zeros := buffer[:end], buffer[end:end+size]
 	clear(zeros)
 	for i := from; i < to; i++ {
 		dst := images[(i-from)*size:][:size]
@@ -46,10 +46,10 @@ var chunks = sync.Pool{New: func() any { return new([]float32) }}
 
 // withPixels lends do the images [from, to) of the set.
 func withPixels(set *data.Set, from, to int, do func(images []float32)) {
-	room := chunks.Get().(*[]float32)
-	defer chunks.Put(room)
-	*room = pixels(*room, set, from, to)
-	do(*room)
+	buffer := chunks.Get().(*[]float32)
+	defer chunks.Put(buffer)
+	*buffer = pixels(*buffer, set, from, to)
+	do(*buffer)
 }
 
 // eachChunk calls do with the set's images, a few at a time and concurrently.
@@ -99,8 +99,8 @@ func ReconstructionError(ctx context.Context, m *model.Model, set *data.Set, thr
 	if shape := m.Shape(); !shape.Reconstructs() {
 		return 0, fmt.Errorf("%s reconstructs nothing, so it has no reconstruction error", shape.Kind.Title())
 	}
-	return relativeError(ctx, set, threads, func(room, images []float32) []float32 {
-		again := m.AppendReconstruct(room, images)
+	return relativeError(ctx, set, threads, func(buffer, images []float32) []float32 {
+		again := m.AppendReconstruct(buffer, images)
 		set.ForError(images)
 		set.ForError(again)
 		return again
@@ -108,15 +108,15 @@ func ReconstructionError(ctx context.Context, m *model.Model, set *data.Set, thr
 }
 
 // relativeError compares the images, as reconstruct leaves them, with what it returns.
-func relativeError(ctx context.Context, set *data.Set, threads int, reconstruct func(room, images []float32) []float32) (float64, error) {
+func relativeError(ctx context.Context, set *data.Set, threads int, reconstruct func(buffer, images []float32) []float32) (float64, error) {
 	size := set.Rows * set.Cols
 	var signed atomic.Bool
 	energies, distances := make([]float64, set.Len()), make([]float64, set.Len())
 	err := eachChunk(ctx, set, threads, func(from int, images []float32) {
-		room := chunks.Get().(*[]float32)
-		defer chunks.Put(room)
-		again := reconstruct((*room)[:0], images)
-		*room = again
+		buffer := chunks.Get().(*[]float32)
+		defer chunks.Put(buffer)
+		again := reconstruct((*buffer)[:0], images)
+		*buffer = again
 		if slices.Min(images[:size]) < -1e-3 {
 			signed.Store(true)
 		}

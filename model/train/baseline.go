@@ -100,3 +100,26 @@ func LimitName(shape model.Shape) string {
 	}
 	return "two-sided PCA"
 }
+
+// MeasureWithBaselines returns a copy of the run with its Result, if it lacks one, and that result's baselines.
+// It fails unless d is the run's data, however that is split.
+func (r *Run) MeasureWithBaselines(ctx context.Context, d *data.Dataset, threads int) (*Run, error) {
+	d, err := d.Resplit(r.Data.Source)
+	if err == nil {
+		err = r.Check(d)
+	}
+	if err != nil {
+		return nil, err
+	}
+	parts, measured := r.Settings.Split(d), new(*r)
+	if r.Result == nil {
+		measured, err = r.Measure(ctx, parts, threads)
+		if err != nil {
+			return nil, err
+		}
+	}
+	if result, err := r.WithBaselines(ctx, *measured.Result, parts.Train, parts.Test, threads); err == nil {
+		measured.Result = result
+	}
+	return measured, ctx.Err()
+}

@@ -32,14 +32,14 @@ func (r *Run) with(c Choice) (Settings, error) {
 	return s, nil
 }
 
-// room is what a run's memory depends on, beside its settings.
-type room struct {
+// memoryCheck refuses changes that would need too much memory. It holds what that depends on, beside the settings.
+type memoryCheck struct {
 	all     *data.Set
 	threads int
 }
 
 // allows says why a change cannot be made to r, if so.
-func (m room) allows(r *Run, c Choice) error {
+func (m memoryCheck) allows(r *Run, c Choice) error {
 	s, err := r.with(c)
 	if err != nil {
 		return err
@@ -49,7 +49,7 @@ func (m room) allows(r *Run, c Choice) error {
 
 // Set changes a live setting now, as a knob does, and records the change.
 func (t *Trainer) Set(name, value string) error {
-	if err := t.room.allows(&t.run, Choice{name, value}); err != nil {
+	if err := t.memory.allows(&t.run, Choice{name, value}); err != nil {
 		return err
 	}
 	if name == Epochs.Name {
@@ -79,7 +79,7 @@ func (t *Trainer) Plan(epoch float64, name, value string) error {
 		return refuse("a change must come at an epoch from %.4g to %d, not at %v", r.Epoch(), then.Settings.Epochs, epoch)
 	}
 	then.Seen = int64(math.Round(epoch * float64(r.Data.Train)))
-	if err := t.room.allows(&then, Choice{name, value}); err != nil {
+	if err := t.memory.allows(&then, Choice{name, value}); err != nil {
 		return err
 	}
 	r.Planned = append(slices.Clone(r.Planned), Change{Choice: Choice{name, value}, Seen: then.Seen, Epoch: epoch})

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"kronoscope/data"
+	"kronoscope/model"
 	"kronoscope/model/metric"
 )
 
@@ -36,4 +37,14 @@ func (r *Run) Score(ctx context.Context, set EvalSet, threads int) (*Score, erro
 		return nil, err
 	}
 	return &Score{set, c, set.Test.CopiesOf(set.Gallery)}, nil
+}
+
+// Quick returns as much of the set as can be measured again and again while a model of this shape trains.
+func (s EvalSet) Quick(shape model.Shape) EvalSet {
+	const mostTest, mostGallery = 1000, 10_000
+	s.Test = metric.Sample(s.Test, mostTest)
+	if !shape.Predicts() {
+		s.Gallery = metric.Sample(s.Gallery, mostGallery)
+	}
+	return s
 }

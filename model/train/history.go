@@ -4,8 +4,8 @@ import "slices"
 
 // The bounds of a live run's history.
 const (
-	historyBytes = 40 << 20
-	historyMost  = 240
+	maxHistoryBytes = 40 << 20
+	maxHistory      = 240
 )
 
 // remember adds r to the history if the curve has a point for it.
@@ -29,15 +29,15 @@ func (l *Live) remember(r *Run) {
 
 // bounded thins a history to what memory allows.
 func bounded(history []*Run) []*Run {
-	for len(history) > 2 && (len(history) > historyMost || weigh(history) > historyBytes) {
+	for len(history) > 2 && (len(history) > maxHistory || historySize(history) > maxHistoryBytes) {
 		history = thin(history, max(len(history)*2/3-1, 1), func(r *Run) int64 { return r.Step })
 	}
 	return history
 }
 
-// weigh estimates the memory that snapshots hold: parameters, their last steps
+// historySize estimates the memory that snapshots hold: parameters, their last steps
 // and persistent chains, in float32.
-func weigh(runs []*Run) int {
+func historySize(runs []*Run) int {
 	values := 0
 	for _, r := range runs {
 		shape := r.Model.Shape()

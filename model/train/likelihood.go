@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/metric"
 )
@@ -137,3 +138,18 @@ func (c *LikelihoodCurve) Wanted(snapshots []*Run) *Run {
 
 // Sparse reports whether there are too few points to call a curve.
 func (c *LikelihoodCurve) Sparse() bool { return len(c.Points()) < likelihoodPoints/3 }
+
+// TestLikelihood estimates the likelihood of the test images with the effort that suits a table.
+// The last point of the run's curve serves if it is as good.
+func (r *Run) TestLikelihood(ctx context.Context, d *data.Dataset, threads int) (*model.Likelihood, error) {
+	if err := r.Check(d); err != nil {
+		return nil, err
+	}
+	parts, effort := r.Settings.Split(d), Efforts[1]
+	p, known := NewLikelihoodCurve(r).Of(r)
+	if known && p.Chains >= effort.Chains && parts.Validation == nil && parts.Test.Len() <= MostHeldOut {
+		return &p.Likelihood, nil
+	}
+	effort.Threads = threads
+	return r.Model.Likelihood(ctx, parts.Train, parts.Test, effort)
+}

@@ -19,7 +19,7 @@ type Live struct {
 	wake           chan struct{}
 	done           chan struct{}
 	latest         atomic.Pointer[Frame]
-	room           room
+	memory         memoryCheck
 
 	// Only the goroutine touches these.
 	t                   *Trainer
@@ -101,7 +101,7 @@ func (l *Live) SetPace(whole time.Duration) {
 // Set checks a change of a live setting, and queues it.
 func (l *Live) Set(name, value string) error {
 	c := Choice{name, value}
-	if err := l.room.allows(l.Latest().Run, c); err != nil {
+	if err := l.memory.allows(l.Latest().Run, c); err != nil {
 		return err
 	}
 	l.sendNow("set "+name, func() {
@@ -178,7 +178,7 @@ func (l *Live) queue(c command, urgent bool) {
 
 func (l *Live) loop() {
 	defer l.t.Close()
-	l.t.aside.measured = l.remember
+	l.t.background.onPoint = l.remember
 	timer := time.NewTimer(time.Hour)
 	defer timer.Stop()
 	for !l.closed {
@@ -263,7 +263,7 @@ func (l *Live) advance() {
 	// Extra points keep the curve moving, for a tenth of the time at most. They give way to a knob.
 	if !l.t.collectWithin(0) {
 		l.measured = now
-	} else if l.playing && now.Sub(l.measured) >= max(measureEvery, 10*l.t.aside.cost) {
+	} else if l.playing && now.Sub(l.measured) >= max(measureEvery, 10*l.t.background.cost) {
 		l.t.recordSoon(l.played.ctx)
 		l.measured = now
 	}

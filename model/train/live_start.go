@@ -13,7 +13,7 @@ import (
 // Start hands the trainer to a new goroutine, paused and at full pace. Close the
 // result after use, not the trainer.
 func Start(t *Trainer) *Live {
-	l := newLive(t.room)
+	l := newLive(t.memory)
 	l.t = t
 	l.publish()
 	go l.own(l.loop)
@@ -27,7 +27,7 @@ func StartAt(d *data.Dataset, r *Run, history []*Run, o Options) (*Live, error) 
 	if err := cmp.Or(r.Check(d), r.checkWhole()); err != nil {
 		return nil, err
 	}
-	l := newLive(room{d.All, o.Threads})
+	l := newLive(memoryCheck{d.All, o.Threads})
 	l.history = slices.DeleteFunc(slices.Clone(history), func(earlier *Run) bool { return earlier.Step >= r.Step })
 	l.history = bounded(append(l.history, r))
 	l.latest.Store(&Frame{Run: r, History: slices.Clip(l.history)})
@@ -43,8 +43,8 @@ func StartAt(d *data.Dataset, r *Run, history []*Run, o Options) (*Live, error) 
 	return l, nil
 }
 
-func newLive(m room) *Live {
-	l := &Live{room: m, wake: make(chan struct{}, 1), done: make(chan struct{})}
+func newLive(m memoryCheck) *Live {
+	l := &Live{memory: m, wake: make(chan struct{}, 1), done: make(chan struct{})}
 	l.single.renew()
 	l.played.renew()
 	return l

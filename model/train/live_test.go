@@ -74,7 +74,7 @@ func TestPaceAndPausesSetTheTimeAlone(t *testing.T) {
 		}
 		checkSame(t, "paced", end.Run, want)
 
-		if n := len(end.History); n < 50 || n > historyMost || end.History[0].Step != 0 {
+		if n := len(end.History); n < 50 || n > maxHistory || end.History[0].Step != 0 {
 			t.Fatalf("the history has %d snapshots, from step %d", n, end.History[0].Step)
 		}
 		branch, err := Resume(d, end.Run.Rewound(end.History[30]), Options{Threads: 1})
@@ -145,7 +145,7 @@ func TestHistoryIsBoundedInBytes(t *testing.T) {
 		l.Step()
 		l.Sync()
 	}
-	if history := l.Latest().History; weigh(history) > historyBytes || len(history) < 3 || history[len(history)-1].Step != 15 {
-		t.Errorf("%d snapshots weigh %d bytes", len(history), weigh(history))
+	if history := l.Latest().History; historySize(history) > maxHistoryBytes || len(history) < 3 || history[len(history)-1].Step != 15 {
+		t.Errorf("%d snapshots historySize %d bytes", len(history), historySize(history))
 	}
 }

@@ -21,17 +21,17 @@ type Options struct {
 
 // Trainer advances one run. It is not safe for concurrent use; see [Live].
 type Trainer struct {
-	run      Run // its Model is nil: the learner has that
-	parts    Parts
-	room     room
-	options  Options
-	learner  *model.Learner
-	order    order
-	curve    recorder
-	aside    aside
-	guard    guard
-	hasNoise bool  // the model has standard deviations to learn
-	stopAt   int64 // the value of Seen at which to stop early; otherwise −1
+	run        Run // its Model is nil: the learner has that
+	parts      Parts
+	memory     memoryCheck
+	options    Options
+	learner    *model.Learner
+	order      order
+	curve      recorder
+	background background
+	guard      guard
+	hasNoise   bool  // the model has standard deviations to learn
+	stopAt     int64 // the value of Seen at which to stop early; otherwise −1
 
 	replayEnd int64 // the value of Seen in the run that is being replayed, if any
 }
@@ -72,7 +72,7 @@ func Resume(d *data.Dataset, r *Run, o Options) (*Trainer, error) {
 }
 
 func resume(d *data.Dataset, parts Parts, r *Run, o Options) (*Trainer, error) {
-	t := &Trainer{run: *r, parts: parts, room: room{d.All, o.Threads}, options: o, stopAt: -1, hasNoise: r.Shape().Has("Sigma")}
+	t := &Trainer{run: *r, parts: parts, memory: memoryCheck{d.All, o.Threads}, options: o, stopAt: -1, hasNoise: r.Shape().Has("Sigma")}
 	learner, err := model.NewLearner(r.Model, t.parts.Train, r.Settings.Seed, o.Threads)
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"kronoscope/model/metric"
 	"kronoscope/model/train"
 	"kronoscope/model/words"
 	"kronoscope/ui/internal/plot"
@@ -80,8 +81,8 @@ var figures = []figure{
 		}
 		return math.NaN()
 	}},
-	{name: "fineness", of: func(s observed) float64 { return teach.Fineness(s.Run.Model) }},
-	{name: "likeness", of: func(s observed) float64 { return teach.Likeness(s.Run.Model, s.Parts.HeldOut()) }},
+	{name: "fineness", of: func(s observed) float64 { return fineness(s.Run.Model) }},
+	{name: "likeness", of: func(s observed) float64 { return metric.Likeness(shownFilters(s.Run.Model), s.Parts.HeldOut()) }},
 	{name: diverged, of: func(s observed) float64 {
 		if s.Run.Trouble != nil {
 			return 1

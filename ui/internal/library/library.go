@@ -73,17 +73,6 @@ func keptAt(info fs.FileInfo) time.Time {
 	return info.ModTime()
 }
 
-// Edit changes the record of the run in a file.
-func Edit(path string, edit func(*train.Run)) error {
-	defer lock(path)()
-	r, err := train.Open(path)
-	if err != nil {
-		return err
-	}
-	edit(r)
-	return r.Save(path)
-}
-
 // Delete removes run files. One that has gone already is no failure.
 func Delete(paths ...string) error {
 	var failures error

@@ -36,7 +36,7 @@ func TestListingFollowsTheFolderAndSurvivesDamage(t *testing.T) {
 		t.Fatalf("got %+v", first)
 	}
 
-	if err := errors.Join(Edit(path("01"), func(r *train.Run) { r.Name = "first" }), Delete(path("02"), path("09"))); err != nil {
+	if err := errors.Join(Rename(path("01"), "first"), Delete(path("02"), path("09"))); err != nil {
 		t.Fatal(err)
 	}
 	second := list(t, dir, first)
@@ -56,7 +56,7 @@ func TestRaceEditsFromSeveralWindowsAreAllKept(t *testing.T) {
 	var windows sync.WaitGroup
 	for range 8 {
 		windows.Go(func() {
-			if err := Edit(path, func(r *train.Run) { r.Name += "x" }); err != nil {
+			if err := edit(path, func(r *train.Run) { r.Name += "x" }); err != nil {
 				t.Error(err)
 			}
 		})

@@ -31,13 +31,10 @@ func (s *Session) CheckpointTo(folder *library.Checkpoints) {
 // unsaved gives the open runs that no file holds as they stand, by serial.
 func (s *Session) unsaved() map[int]*train.Run {
 	runs := map[int]*train.Run{}
-	for _, o := range []*openRun{&s.openRun, &s.other.openRun} {
-		if o.frame == nil {
-			continue
-		}
+	for _, o := range s.openRuns() {
 		r := o.Whole()
 		if o.live != nil {
-			r = o.furthest(o.live.Latest().Run) // the frame of a run that waits is an old one
+			r = o.furthest(o.live.Latest().Run) // the frame of a parked run is an old one
 		}
 		if o.stored.worthKeeping(r) && !o.stored.isAt(r) {
 			runs[o.serial] = r

@@ -71,7 +71,7 @@ func (s *Session) arrive(next openRun, play bool) {
 		s.replace(next, play)
 		return
 	}
-	err := s.restart(&next, s.coming.choices, next.caveat)
+	err := s.restart(&next, s.coming.choices, next.warning)
 	if err != nil {
 		s.replace(next, play)
 		s.Jobs.Report(err)

@@ -107,25 +107,20 @@ func (s *Session) KeepCopy(done func(path string, err error)) {
 const quickSeconds = 30
 
 // keepAtClose ends the run and keeps it, unless it was only watched and is quick to make again.
-func (o *openRun) keepAtClose(folder string) (string, error) {
+func (s *Session) keepAtClose(o *openRun) (string, error) {
 	if o.frame == nil {
 		return "", nil
 	}
 	r := o.stop()
-	if o.stored.untouched && !o.wanted && r.Seconds < quickSeconds {
+	if o.stored.untouched && !s.keepUntouched && r.Seconds < quickSeconds {
 		return "", nil
 	}
-	return keep(folder, r, o.stored)
+	return keep(s.folder, r, o.stored)
 }
 
 // KeepUntouched has [Session.Close] keep even a run that was only watched. It is
 // for an end that the user did not choose.
-func (s *Session) KeepUntouched() {
-	s.wanted, s.other.wanted = true, true
-	if s.own != nil {
-		s.own.wanted = true
-	}
-}
+func (s *Session) KeepUntouched() { s.keepUntouched = true }
 
 // retire ends a run that has been replaced, and keeps it.
 func (s *Session) retire(old openRun) {

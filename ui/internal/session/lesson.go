@@ -7,9 +7,9 @@ import (
 	"kronoscope/model/train"
 )
 
-// ownRun is the user's own run and pace, while a lesson has the window.
-type ownRun struct {
-	openRun
+// beforeLesson is what the user had before a lesson took the window.
+type beforeLesson struct {
+	own  *parkedRun // nil if there was no run
 	pace time.Duration
 }
 
@@ -23,8 +23,8 @@ func (s *Session) PlayLesson(r *train.Run, d *data.Dataset, until float64, pace 
 	}
 	next := openRun{data: d, parts: new(r.Settings.Split(d)), live: live, frame: live.Latest(), stored: storedAs("", r)}
 	next.stored.ofLesson, next.until = true, until
-	if s.own == nil {
-		s.holdOwnRun()
+	if s.lesson == nil {
+		s.parkOwnRun()
 	}
 	s.pace = pace
 	next.live.PauseAt(until)
@@ -32,19 +32,16 @@ func (s *Session) PlayLesson(r *train.Run, d *data.Dataset, until float64, pace 
 	return nil
 }
 
-func (s *Session) holdOwnRun() {
-	if s.Upscaling() {
-		s.swap()
-	}
-	if s.frame == nil {
-		s.own = &ownRun{pace: s.pace}
+// parkOwnRun sets the user's run aside for a lesson, and keeps it in the library.
+func (s *Session) parkOwnRun() {
+	s.turnTo(false)
+	own := s.park()
+	s.lesson = &beforeLesson{own, s.pace}
+	if own == nil {
 		return
 	}
-	s.Pause()
-	own, latest := &ownRun{s.openRun, s.pace}, s.Latest()
-	own.caveat = nil
-	s.own, s.openRun = own, openRun{}
-	origin := own.stored
+	own.warning = nil
+	latest, origin := own.Latest(), own.stored
 	s.Jobs.Go(func() func() {
 		r := latest()
 		path, _ := keep(s.folder, r, origin) // on a failure it is tried again when the run is replaced
@@ -57,17 +54,17 @@ func (s *Session) holdOwnRun() {
 }
 
 // InLesson reports whether a lesson has the window.
-func (s *Session) InLesson() bool { return s.own != nil }
+func (s *Session) InLesson() bool { return s.lesson != nil }
 
 // EndLesson brings the user's own run back, paused.
 func (s *Session) EndLesson() {
-	own := s.own
-	if own == nil {
+	before := s.lesson
+	if before == nil {
 		return
 	}
-	s.own = nil
-	s.SetPace(own.pace)
-	if own.frame != nil {
-		s.replace(own.openRun, false)
+	s.lesson = nil
+	s.SetPace(before.pace)
+	if before.own != nil {
+		s.replace(s.unpark(before.own), false)
 	}
 }

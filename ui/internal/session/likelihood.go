@@ -29,7 +29,7 @@ type timedPoint struct {
 	took time.Duration
 }
 
-// FollowLikelihood keeps the subject's Likelihoods coming. Call it in every frame that shows them.
+// FollowLikelihood has the subject's Likelihoods measured. Call it in every frame that shows them.
 //
 // The snapshot on show comes first, and then earlier ones that fill gaps in the curve. Once
 // the run is paused and there are none, the snapshot on show is measured with more care.

@@ -34,15 +34,15 @@ func (s *Session) Start(d *data.Dataset, choices ...train.Choice) error {
 }
 
 // start takes choices that have been checked, and the model that they lead to. It reports
-// the caveat, unless that is nil, once the run has begun.
-func (s *Session) start(d *data.Dataset, kind model.Kind, choices []train.Choice, caveat error) {
+// the warning, unless that is nil, once the run has begun.
+func (s *Session) start(d *data.Dataset, kind model.Kind, choices []train.Choice, warning error) {
 	s.prepare("Starting "+kind.Title(), true, func(context.Context, data.Progress) (openRun, error) {
 		settings, err := train.Resolve(d, choices...)
 		if err != nil {
 			return openRun{}, err
 		}
 		next, err := begin(d, settings, s.trainer)
-		next.caveat = caveat
+		next.warning = warning
 		return next, err
 	})
 	s.coming.model = kind
@@ -59,7 +59,7 @@ func (s *Session) Restart(choices ...train.Choice) error {
 	return s.restart(&s.openRun, choices, nil)
 }
 
-func (s *Session) restart(from *openRun, choices []train.Choice, caveat error) error {
+func (s *Session) restart(from *openRun, choices []train.Choice, warning error) error {
 	afresh := slices.ContainsFunc(choices, func(c train.Choice) bool { return c.Name == "model" || c.Name == "preset" })
 	var kept []train.Choice
 	for _, setting := range train.Table() {
@@ -70,7 +70,7 @@ func (s *Session) restart(from *openRun, choices []train.Choice, caveat error) e
 	choices = append(kept, choices...)
 	checked, err := from.Resolve(choices...)
 	if err == nil {
-		s.start(from.data, checked.Model, choices, caveat)
+		s.start(from.data, checked.Model, choices, warning)
 	}
 	return err
 }
@@ -111,7 +111,7 @@ func (s *Session) Load(src data.Source) {
 			return openRun{}, err
 		}
 		next, err := begin(d, settings, s.trainer)
-		next.caveat = warning(d)
+		next.warning = dataWarning(d)
 		return next, err
 	})
 	s.coming.model = last.Settings.Model
@@ -126,8 +126,8 @@ func KeepModel(last *train.Run, d *data.Dataset) []train.Choice {
 	return []train.Choice{{Name: "model", Value: string(last.Settings.Model)}}
 }
 
-// warning words what could not be used of some data, if anything.
-func warning(d *data.Dataset) error {
+// dataWarning words what could not be used of some data, if anything.
+func dataWarning(d *data.Dataset) error {
 	const most = 3
 	if len(d.Warnings) == 0 {
 		return nil
@@ -150,7 +150,7 @@ func (s *Session) Open(path string) {
 		}
 		d, err := DataOf(ctx, r, progress, atHand)
 		if err != nil {
-			return openRun{frame: &train.Frame{Run: r}, stored: storedAs(path, r), caveat: WithoutData(err)}, nil
+			return openRun{frame: &train.Frame{Run: r}, stored: storedAs(path, r), warning: WithoutData(err)}, nil
 		}
 		return resume(r, d, path, s.trainer)
 	})
@@ -190,9 +190,7 @@ func running(t *train.Trainer, d *data.Dataset) openRun {
 
 // replace is the one way by which a run gives place to another. The old one is kept.
 func (s *Session) replace(next openRun, play bool) {
-	if next.Upscaling() != s.Upscaling() {
-		s.swap()
-	}
+	s.turnTo(next.Upscaling())
 	if s.frame != nil {
 		next.stored.untouched = next.stored.untouched || next.repeats(&s.openRun)
 		s.retire(s.openRun)
@@ -200,10 +198,10 @@ func (s *Session) replace(next openRun, play bool) {
 	s.openRun = next
 	s.begun++
 	s.serial = s.begun
-	if next.caveat != nil {
-		s.Jobs.Report(next.caveat)
+	if next.warning != nil {
+		s.Jobs.Report(next.warning)
 	}
-	s.takeUp(play)
+	s.activate(play)
 }
 
 // repeats reports whether this is a new run that starts just as the other did.
@@ -212,9 +210,9 @@ func (o *openRun) repeats(other *openRun) bool {
 	return r.Step == 0 && o.lineage == nil && o.data == other.data && r.Start == other.frame.Run.Start
 }
 
-// takeUp sets the run that has become current going.
-func (s *Session) takeUp(play bool) {
-	s.Figures.reset()
+// activate readies the run that has just become current, and plays it if asked.
+func (s *Session) activate(play bool) {
+	s.Metrics.reset()
 	s.CancelPast()
 	if s.live != nil {
 		s.live.SetPace(s.pace)

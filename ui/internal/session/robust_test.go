@@ -107,7 +107,11 @@ func TestARewindOutlastsAVisitToTheOtherRun(t *testing.T) {
 	s := steered(t, "")
 	must(t, s.Rewind(2))
 	shown := s.Run()
-	s.swap()
+	s.Switch()
+	settle(s)
+	if !s.Upscaling() {
+		t.Fatal("it did not turn to a run of super-resolution")
+	}
 	s.Switch()
 	if s.Run() != shown || !s.Rewound() {
 		t.Errorf("epoch %v is on show", s.Run().Epoch())

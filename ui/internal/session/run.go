@@ -19,13 +19,12 @@ type openRun struct {
 	shown  *train.Run // the moment that the user has gone back to, if any
 	frame  *train.Frame
 	stored stored
-	wanted bool    // see [Session.KeepUntouched]
 	until  float64 // the epoch at which a lesson pauses it, if one does
 	// ahead is the run as far as it once got, with the moments on the way, while live repeats it.
 	ahead       *train.Frame
 	lineage     *plot.Lineage
 	likelihoods *train.LikelihoodCurve // measured along the whole run
-	caveat      error                  // to report when it becomes current
+	warning     error                  // to report when it becomes current
 }
 
 // Frame is the live run as of the last tick.

@@ -23,21 +23,22 @@ import (
 // DefaultPace is how long a run takes unless the user says otherwise.
 const DefaultPace = 20 * time.Second
 
-// A Session has one run at a time. Give it the first with [Session.Adopt].
+// A Session shows one run at a time. Give it the first with [Session.Adopt].
 type Session struct {
 	// Jobs does the session's work in the background, and reports its failures.
 	Jobs *jobs.Queue
-	// Figures are the slow measurements of the snapshot on show.
-	Figures Figures
+	// Metrics are the slow measurements of the snapshot on show.
+	Metrics Metrics
 
 	trainer train.Options
 	folder  string
 	pace    time.Duration
 
 	openRun
-	begun int // how many runs there have been
-	other otherRun
-	own   *ownRun // nil unless a lesson has the window
+	begun         int // how many runs there have been
+	parked        []*parkedRun
+	lesson        *beforeLesson // nil unless a lesson has the window
+	keepUntouched bool          // see [Session.KeepUntouched]
 
 	coming comingRun
 
@@ -62,7 +63,7 @@ func New(threads int, folder string) *Session {
 	s.checkpoints.leaving = map[int]bool{}
 	s.Jobs = jobs.New(threads)
 	s.Jobs.Training = func() bool { return s.frame.Playing }
-	s.Figures = Figures{jobs: s.Jobs, run: &s.openRun}
+	s.Metrics = Metrics{jobs: s.Jobs, run: &s.openRun}
 	return s
 }
 
@@ -91,8 +92,8 @@ func (s *Session) Subject() plot.Input {
 }
 
 func (s *Session) makeSubject() {
-	s.subject, s.subjectSerial = s.Figures.measure(), s.serial
-	s.Figures.inspect(&s.subject)
+	s.subject, s.subjectSerial = s.Metrics.measure(), s.serial
+	s.Metrics.inspect(&s.subject)
 	s.takeLikelihood()
 }
 
@@ -195,9 +196,12 @@ func (s *Session) Close() (string, error) {
 		defer time.AfterFunc(stepPatience, s.live.Interrupt).Stop() // a save may be waiting for it
 	}
 	late := s.Jobs.Close()
-	path, failure := s.keepAtClose(s.folder)
-	_, otherFailure := s.other.keepAtClose(s.folder)
-	err := errors.Join(late, failure, otherFailure)
+	path, failure := s.keepAtClose(&s.openRun)
+	err := errors.Join(late, failure)
+	for _, p := range s.parked {
+		_, failure := s.keepAtClose(&p.openRun)
+		err = errors.Join(err, failure)
+	}
 	if c := s.checkpoints.folder; c != nil {
 		c.Close(err == nil)
 		s.checkpoints.folder = nil

@@ -9,39 +9,6 @@ import (
 	"kronoscope/model/train"
 )
 
-// A session holds up to two runs: one of super-resolution, and one of any other
-// sort. One is current, and the other waits, paused. A new run replaces the one
-// of its own sort.
-type otherRun struct {
-	openRun      // its frame is nil until there has been a run of its sort
-	playing bool // when it was last current
-}
-
-// swap makes the current run wait, and takes up the other where it was left.
-func (s *Session) swap() {
-	next, playing := s.other, false
-	if s.live != nil {
-		playing = s.live.Latest().Playing && s.shown == nil
-		s.live.Pause()
-	}
-	s.other = otherRun{s.openRun, playing}
-	s.openRun = next.openRun
-}
-
-// Switch makes the run of the other sort current. If there has been none,
-// it starts to prepare one on the embedded data.
-func (s *Session) Switch() {
-	switch waiting := s.other; {
-	case waiting.frame != nil:
-		s.swap()
-		s.takeUp(waiting.playing)
-	case s.Upscaling():
-		s.Load(data.Source{Data: "mnist"})
-	default:
-		s.LoadPhotographs("")
-	}
-}
-
 // LoadPhotographs starts a run of super-resolution on a folder, or on the
 // embedded photographs if path is empty.
 func (s *Session) LoadPhotographs(path string) {
@@ -68,7 +35,7 @@ func (s *Session) LoadPatches(path, preset string) {
 			return openRun{}, err
 		}
 		next, err := begin(d, settings, s.trainer)
-		next.caveat, next.stored.untouched = warning(d), path == ""
+		next.warning, next.stored.untouched = dataWarning(d), path == ""
 		return next, err
 	})
 }

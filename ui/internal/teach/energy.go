@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/rand/v2"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -37,34 +36,6 @@ func (s Scored) Mean() float64 { return stat.Mean(s.F, nil) }
 
 func score(m *model.Model, images []float32) Scored { return Scored{images, m.FreeEnergy(images)} }
 
-// RealAndNoise gives up to n of the set's images, and as many of noise. Each pixel of
-// the noise comes from another image, so it has the data's shades and none of its
-// structure. For binary units every shade is drawn as black or white, always in the same way.
-func RealAndNoise(shape model.Shape, set *data.Set, n int, binarise bool) (images, noise []float32) {
-	sample, size := metric.Sample(set, n), set.Rows*set.Cols
-	rng := rand.New(rand.NewPCG(1, 1))
-	images, noise = make([]float32, sample.Len()*size), make([]float32, sample.Len()*size)
-	for i := range sample.Len() {
-		sample.Image(i, images[i*size:][:size])
-	}
-	for i, shade := range images {
-		if binarise && rng.Float32() < shade {
-			images[i] = 1
-		} else if binarise {
-			images[i] = 0
-		}
-	}
-	area := shape.Image.Rows * shape.Image.Cols
-	for pixel := range area {
-		for to, from := range rng.Perm(sample.Len()) {
-			for at := pixel; at < size; at += area { // a colour's layers stay together
-				noise[to*size+at] = images[from*size+at]
-			}
-		}
-	}
-	return images, noise
-}
-
 func measureEnergies(ctx context.Context, r *train.Run, parts *train.Parts, threads int) *Energies {
 	const images, samples, annealing = 300, 48, 150
 	m, shape := r.Model, r.Shape()
@@ -79,7 +50,7 @@ func measureEnergies(ctx context.Context, r *train.Run, parts *train.Parts, thre
 	if e.absent != "" {
 		return e
 	}
-	seen, noise := RealAndNoise(shape, parts.HeldOut(), images, shape.VisibleUnits().Bounded() && shape.Layers <= 1)
+	seen, noise := metric.RealAndNoise(shape, parts.HeldOut(), images, shape.VisibleUnits().Bounded() && shape.Layers <= 1)
 	e.Real, e.Noise = score(m, seen), score(m, noise)
 	means, err := m.Sample(ctx, model.SampleOptions{Count: samples, Steps: annealing, Seed: 1, Threads: threads, MeanImage: meanImage(shape, parts.Train)})
 	switch {

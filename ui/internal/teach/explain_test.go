@@ -10,6 +10,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/metric"
 	"kronoscope/model/runtest"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/picture"
@@ -152,7 +153,7 @@ func TestTheSmallMachinesProbabilitiesMatchALongChain(t *testing.T) {
 
 func TestNoiseHasEachPixelsShadesAndNoImage(t *testing.T) {
 	d := runtest.Bars(t, true)
-	images, noise := RealAndNoise(model.Shape{Image: data.Size{Rows: 8, Cols: 6}}, d.All, 100, false)
+	images, noise := metric.RealAndNoise(model.Shape{Image: data.Size{Rows: 8, Cols: 6}}, d.All, 100, false)
 	for pixel := range 48 {
 		var a, b []float32
 		for at := pixel; at < len(images); at += 48 {

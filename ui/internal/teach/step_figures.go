@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"kronoscope/model"
+	"kronoscope/model/metric"
 	"kronoscope/ui/internal/picture"
 )
 
@@ -56,8 +57,13 @@ func (s *Step) Nearness() float64 {
 
 // Speckle is how many times as rough the chains' ends are as their starts.
 func (s *Step) Speckle() float64 {
-	return s.overChain(s.chains, func(i int) float64 { return roughness(nthImage(s.shape, s.End, i)) }) /
-		s.overChain(s.chains, func(i int) float64 { return roughness(nthImage(s.shape, s.Start, i)) })
+	roughness := func(images []float32) float64 {
+		return s.overChain(s.chains, func(i int) float64 {
+			image := nthImage(s.shape, images, i)
+			return metric.Roughness(image.Data[:image.Rows*image.Cols], image.Cols)
+		})
+	}
+	return roughness(s.End) / roughness(s.Start)
 }
 
 // DataShift is what adding the positive statistics, times the rate, would do to the mean free energy of the batch.

@@ -11,6 +11,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/metric"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
 )
@@ -73,7 +74,7 @@ func (t *TryIt) study() {
 	if t.images == nil {
 		return
 	}
-	t.examples, t.noise = RealAndNoise(t.shape, t.images, comparedImages, false)
+	t.examples, t.noise = metric.RealAndNoise(t.shape, t.images, comparedImages, false)
 	if t.shape.Layers <= 1 {
 		t.usual = usualPlacement(t.examples, t.shape.Image)
 	}

@@ -85,7 +85,7 @@ func (a *runActions) rename(r compare.Row, name string) {
 		a.host.Session().KeepAs(name, a.edited)
 		return
 	}
-	a.host.Jobs().Write(func() error { return library.Edit(r.Path, func(run *train.Run) { run.Name = name }) }, a.edited)
+	a.host.Jobs().Write(func() error { return library.Rename(r.Path, name) }, a.edited)
 }
 
 func (a *runActions) edited(err error) {

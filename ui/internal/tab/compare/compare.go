@@ -18,7 +18,6 @@ import (
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/library"
 	"kronoscope/ui/internal/plot/compare"
-	"kronoscope/ui/internal/session"
 	"kronoscope/ui/internal/tab"
 )
 
@@ -40,16 +39,12 @@ type compareTab struct {
 	listing jobs.Measurement[listingKey, []*library.Entry]
 	edits   int // made from here, so that the listing follows at once
 
-	// Runs come into the library without their figures on the whole test set.
-	measuring   jobs.Measurement[*library.Entry, bool]
-	tried       map[string]bool
-	live        jobs.Measurement[session.Moment, *train.Run]
-	likelihoods likelihoods
+	measurements
 
-	added  string // the file of a run that was added, until it is listed
-	tabled tabled
-	rested time.Time
-	fresh  bool // nothing has been ticked yet, for this folder
+	added       string // the file of a run that was added, until it is listed
+	source      tableSource
+	nextRefresh time.Time
+	fresh       bool // nothing has been ticked yet, for this folder
 }
 
 type listingKey struct {
@@ -57,16 +52,21 @@ type listingKey struct {
 	edits, round int
 }
 
-// tabled is what the table was last made from.
-type tabled struct {
+// tableSource is what the table is made from. It is made again when any of this changes.
+type tableSource struct {
 	entries        []*library.Entry
 	live, measured *train.Run
 	file           string
 	likelihood     *model.Likelihood // of the live run
 }
 
+// sameBesidesLive compares all but the live run's snapshot.
+func (a tableSource) sameBesidesLive(b tableSource) bool {
+	return slices.Equal(a.entries, b.entries) && a.measured == b.measured && a.likelihood == b.likelihood && a.file == b.file
+}
+
 func newTab(h tab.Host) *compareTab {
-	c := &compareTab{host: h, tried: map[string]bool{}, fresh: true}
+	c := &compareTab{host: h, fresh: true}
 	c.table = newRunTable(h, func(rows []compare.Row) []int { return c.panel.overlay.Lines(rows) })
 	c.actions, c.panel = newRunActions(c), newComparePanel(h, c.table)
 	top := control.NewCard(control.Pad(4, 3, container.NewBorder(c.actions.content, nil, nil, nil, c.table.widget)))
@@ -81,7 +81,7 @@ func (c *compareTab) dir() string {
 	if c.sweep != "" || c.host.Folder() == "" {
 		return c.sweep
 	}
-	return filepath.Join(c.host.Folder(), "runs")
+	return library.RunsDir(c.host.Folder())
 }
 
 // list turns to the runs of a sweep's folder, or with "" to the library.
@@ -107,20 +107,20 @@ func (c *compareTab) update() {
 		})
 	}
 	listed := c.listing.Of.dir == dir
-	now := tabled{live: s.Whole(), file: s.File()}
+	now := tableSource{live: s.Whole(), file: s.File()}
 	if listed {
 		now.entries = c.listing.Value
 	}
-	if c.live.Has(s.Moment()) {
-		now.measured = c.live.Value
+	if c.liveResults.Has(s.Moment()) {
+		now.measured = c.liveResults.Value
 	}
-	if c.likelihoods.live.Has(s.Moment()) {
-		now.likelihood = c.likelihoods.live.Value
+	if c.liveLikelihood.Has(s.Moment()) {
+		now.likelihood = c.liveLikelihood.Value
 	}
 	// A run in training changes with every frame, and the table follows once a second.
-	moved := now.live != c.tabled.live && (!s.Frame().Playing || c.host.Kit().Now.After(c.rested))
-	if moved || !slices.Equal(now.entries, c.tabled.entries) || now.measured != c.tabled.measured || now.likelihood != c.tabled.likelihood || now.file != c.tabled.file || c.fresh && listed {
-		c.tabled, c.rested = now, c.host.Kit().Now.Add(time.Second)
+	moved := now.live != c.source.live && (!s.Frame().Playing || c.host.Kit().Now.After(c.nextRefresh))
+	if moved || !now.sameBesidesLive(c.source) || c.fresh && listed {
+		c.source, c.nextRefresh = now, c.host.Kit().Now.Add(time.Second)
 		rows := c.rows()
 		compare.FindParents(rows)
 		c.table.setRows(rows)
@@ -131,24 +131,26 @@ func (c *compareTab) update() {
 	}
 	c.tickAdded()
 	c.measure()
-	c.measureLikelihoods()
 	c.actions.update()
 	c.panel.update()
 }
 
 func (c *compareTab) rows() []compare.Row {
 	var rows []compare.Row
-	for _, e := range c.tabled.entries {
-		rows = append(rows, compare.Row{Entry: e, Open: e.Path == c.tabled.file && e.Run != nil})
+	for _, e := range c.source.entries {
+		rows = append(rows, compare.Row{Entry: e, Open: e.Path == c.source.file && e.Run != nil})
 	}
 	if c.sweep != "" || slices.ContainsFunc(rows, func(r compare.Row) bool { return r.Open }) {
 		return rows
 	}
-	live := *c.tabled.live
-	if m := c.tabled.measured; m != nil {
+	live := *c.source.live
+	if m := c.source.measured; m != nil {
 		live.Result, live.Validation = m.Result, m.Validation
 	}
-	live.Result = withLikelihood(live.Result, c.tabled.likelihood)
+	if live.Result != nil && c.source.likelihood != nil {
+		live.Result = new(*live.Result)
+		live.Result.Likelihood = c.source.likelihood
+	}
 	return slices.Insert(rows, 0, compare.Row{Entry: &library.Entry{Run: &live}, Open: true})
 }
 
@@ -172,54 +174,18 @@ func (c *compareTab) tickFirst() {
 	c.table.tick(first)
 }
 
-// measure finds the missing figures of runs whose data is at hand, one at a
-// time, and writes them into the library's files.
-func (c *compareTab) measure() {
-	s, d := c.host.Session(), c.host.Session().Data()
-	if d == nil || c.sweep != "" {
-		return
-	}
-	evaluate := func(ctx context.Context, r train.Run, threads int) *train.Run {
-		return withFigures(ctx, &r, d, threads)
-	}
-	if r := s.Run(); !s.Frame().Playing && r == s.Whole() && r.Result == nil {
-		c.live.Follow(s.Jobs, s.Moment(), func(ctx context.Context, threads int) (*train.Run, error) { return evaluate(ctx, *r, threads), nil })
-	}
-
-	if done := c.measuring.Of; done != nil && !c.tried[done.Path] {
-		c.tried[done.Path] = true
-		c.edits++
-	}
-	wanting := func(r compare.Row) bool {
-		return r.Path != "" && r.Run != nil && (r.Run.Result == nil || r.Run.Result.Untrained == nil) && !c.tried[r.Path] && r.Run.Data.Fingerprint == s.Frame().Run.Data.Fingerprint
-	}
-	i := slices.IndexFunc(c.table.rows, wanting)
-	if i < 0 {
-		return
-	}
-	e := c.table.rows[i].Entry
-	c.measuring.Follow(s.Jobs, e, func(ctx context.Context, threads int) (bool, error) {
-		r, err := train.Open(e.Path)
-		if err != nil {
-			return false, nil // its row goes without figures
-		}
-		r = evaluate(ctx, *r, threads)
-		return ctx.Err() == nil && library.Edit(e.Path, func(kept *train.Run) { kept.Result, kept.Validation = r.Result, r.Validation }) == nil, nil
-	})
-}
-
 // summary says what is listed, and the disk that it takes.
 func (c *compareTab) summary() string {
 	var size int64
-	for _, e := range c.tabled.entries {
+	for _, e := range c.source.entries {
 		size += e.Size
 	}
-	switch runs := words.Counted(len(c.tabled.entries), "run"); {
+	switch runs := words.Counted(len(c.source.entries), "run"); {
 	case c.sweep != "":
 		return fmt.Sprintf("%s of a sweep · %s", runs, library.Bytes(size))
 	case c.listing.Of.dir != c.dir():
 		return "Reading the kept runs…"
-	case len(c.tabled.entries) == 0:
+	case len(c.source.entries) == 0:
 		return "Runs are kept here as they are replaced"
 	default:
 		return fmt.Sprintf("%s kept · %s", runs, library.Bytes(size))

@@ -42,8 +42,8 @@ const (
 	anyClass   = -2
 )
 
-// wishes are the controls of the tab, as they stand.
-type wishes struct {
+// controlState is the tab's controls, as they stand.
+type controlState struct {
 	temperature float64
 	class       int
 	nearest     bool
@@ -51,7 +51,7 @@ type wishes struct {
 
 // A turn is one piece of work on the chains.
 type turn struct {
-	wishes
+	controlState
 	run       *train.Run
 	parts     *train.Parts // nil without the run's data
 	start     start
@@ -62,7 +62,7 @@ type turn struct {
 
 // A state is what the chains held after a turn. It is immutable.
 type state struct {
-	wishes
+	controlState
 	shape          model.Shape
 	draws          *plot.Draws
 	images, hidden []float32
@@ -98,7 +98,7 @@ func (c *chains) take(ctx context.Context, t turn) (*state, error) {
 	for range t.halfSteps {
 		c.halfStep()
 	}
-	s := &state{wishes: t.wishes, shape: t.run.Shape(), images: c.Images(), hidden: c.Hidden()}
+	s := &state{controlState: t.controlState, shape: t.run.Shape(), images: c.Images(), hidden: c.Hidden()}
 	s.drewHidden, s.fresh, s.annealing = c.drewHidden, c.steps == 0, c.Annealed() < 1
 	if t.running && slices.ContainsFunc(s.images, runaway) {
 		_ = c.Restart(nil) // noise always fits
@@ -117,7 +117,7 @@ func (c *chains) take(ctx context.Context, t turn) (*state, error) {
 	return s, err
 }
 
-// follow makes the chains or moves them to the turn's model, and sets them as it wishes.
+// follow makes the chains or moves them to the turn's model, and sets them as its controls say.
 func (c *chains) follow(t *turn) (err error) {
 	if c.Chains == nil {
 		c.Chains, err = t.run.Chains(chainCount, t.run.Settings.Seed)

@@ -36,7 +36,7 @@ func use(h *tabtest.Host, g *generateTab, label string) *state {
 	g.tools[slices.IndexFunc(g.tools, func(each tool) bool { return each.label == label })].do()
 	h.Until("idle", func() bool {
 		s := g.sampler
-		return s.cancel == nil && s.start == goOn && s.halfSteps == 0 && s.state != nil && s.state.wishes == s.wishes
+		return s.cancel == nil && s.start == goOn && s.halfSteps == 0 && s.state != nil && s.state.controlState == s.controlState
 	})
 	return g.sampler.state
 }

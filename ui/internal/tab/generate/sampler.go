@@ -11,7 +11,7 @@ import (
 // only in update, so it stops when the tab is hidden.
 type sampler struct {
 	host host.Host
-	wishes
+	controlState
 	running bool
 
 	// What is to be done at the next turn.
@@ -30,7 +30,7 @@ type sampler struct {
 }
 
 func newSampler(h host.Host) *sampler {
-	return &sampler{host: h, wishes: wishes{temperature: 1, class: eachInTurn}, running: true}
+	return &sampler{host: h, controlState: controlState{temperature: 1, class: eachInTurn}, running: true}
 }
 
 func (s *sampler) restart(from start) {
@@ -65,7 +65,7 @@ func (s *sampler) update() {
 			return
 		}
 	}
-	asked := s.start != goOn || s.halfSteps > 0 || s.state != nil && s.state.wishes != s.wishes
+	asked := s.start != goOn || s.halfSteps > 0 || s.state != nil && s.state.controlState != s.controlState
 	// In a paused run, chains that have annealed leave the background idle for a frame, which lets a screenshot be taken.
 	resting := s.host.Kit().Now.Before(s.rested) || s.ended && s.state != nil && !s.state.annealing && !session.Frame().Playing
 	s.ended = false
@@ -73,7 +73,7 @@ func (s *sampler) update() {
 		return
 	}
 	s.begin(turn{
-		wishes: s.wishes, run: subject.Run, parts: subject.Parts, training: session.Frame().Playing,
+		controlState: s.controlState, run: subject.Run, parts: subject.Parts, training: session.Frame().Playing,
 		start: s.start, halfSteps: s.halfSteps, running: s.running,
 	})
 	s.start, s.halfSteps = goOn, 0

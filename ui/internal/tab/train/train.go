@@ -1,4 +1,4 @@
-// Package train is the tab in which the user watches the model learn.
+// Package train has the tabs in which the user watches the model learn: Train and Inspect.
 package train
 
 import (
@@ -9,7 +9,7 @@ import (
 	"kronoscope/ui/internal/tab"
 )
 
-// Kind is the tab, for the window's list.
+// Kind is the Train tab, for the window's list.
 var Kind = tab.Kind{
 	Title: host.TrainTab, Help: "Watch the model learn.",
 	New: newTab,
@@ -47,7 +47,7 @@ func newConfusionPanel(h tab.Host) *tab.RunPanel {
 		"the training image whose hidden means are nearest (1-NN).\nClick a cell to see its images.")
 	p.Toggle("over time", "Show the accuracy along the run, beside that of the untrained model.", &p.Plot.OverTime)
 	p.Toggle("shares", "Write percentages of each true class in place of counts.", &p.Plot.Shares)
-	p.Toggle("all images", "Measure on every image whenever the run is paused. Otherwise that waits until it has finished.", &h.Session().Figures.Thorough)
+	p.Toggle("all images", "Measure on every image whenever the run is paused. Otherwise that waits until it has finished.", &h.Session().Metrics.Thorough)
 	p.OnTapped = func(spot picture.Spot, onCell bool) {
 		if p.Plot.Pair != nil {
 			p.Plot.Pair = nil

@@ -7,12 +7,12 @@ import (
 	"time"
 )
 
-// aside measures a live run's curve on a snapshot while training goes on, so that the pictures do not
-// stand still for it. One point is under way at most, and whatever else touches the curve collects it first.
-type aside struct {
-	measured func(*Run)    // is given each snapshot with its point; if nil, nothing is measured aside
-	arrival  chan func()   // of the point that is under way; nil if none is
-	cost     time.Duration // of the last one
+// background measures a point of a live run's curve on a snapshot while training goes on, so that the window's
+// pictures do not stand still. At most one point is pending, and whatever else touches the curve collects it first.
+type background struct {
+	onPoint func(*Run)    // is given each snapshot with its point; if nil, points are measured between steps
+	pending chan func()   // delivers the function that adds the point; nil if none is pending
+	cost    time.Duration // of the last point
 }
 
 // recordSoon is record, but in a live run the point is added by a later collect, unless the context ends first.
@@ -21,27 +21,27 @@ func (t *Trainer) recordSoon(ctx context.Context) {
 	if t.follow() {
 		return
 	}
-	if t.aside.measured == nil || t.curve.fresh || t.options.NoCurve {
+	if t.background.onPoint == nil || t.curve.fresh || t.options.NoCurve {
 		t.record()
 		return
 	}
-	r, gathered, arrival, began := t.Snapshot(), t.curve, make(chan func(), 1), time.Now()
+	r, gathered, pending, began := t.Snapshot(), t.curve, make(chan func(), 1), time.Now()
 	t.curve.restart(&t.run)
-	t.aside.arrival = arrival
+	t.background.pending = pending
 	go func() {
 		defer func() {
 			if cause := recover(); cause != nil {
 				stack := debug.Stack()
-				arrival <- func() { panic(fmt.Sprintf("%v\n\n%s", cause, stack)) }
+				pending <- func() { panic(fmt.Sprintf("%v\n\n%s", cause, stack)) }
 			}
 		}()
 		r.Curve = gathered.extended(ctx, r)
 		cost, whole := time.Since(began), ctx.Err() == nil
-		arrival <- func() {
+		pending <- func() {
 			if whole {
-				t.run.Curve, t.aside.cost = r.Curve, cost
+				t.run.Curve, t.background.cost = r.Curve, cost
 				t.curve.fresh = endsAt(r.Curve, t.run.Step)
-				t.aside.measured(r)
+				t.background.onPoint(r)
 			}
 		}
 	}()
@@ -49,9 +49,9 @@ func (t *Trainer) recordSoon(ctx context.Context) {
 
 // collect waits for the point that is under way, if any, and adds it to the curve.
 func (t *Trainer) collect() {
-	if arrival := t.aside.arrival; arrival != nil {
-		t.aside.arrival = nil
-		(<-arrival)()
+	if pending := t.background.pending; pending != nil {
+		t.background.pending = nil
+		(<-pending)()
 	}
 }
 
@@ -62,15 +62,15 @@ const pointPatience = 30 * time.Millisecond
 // collectWithin waits at most so long to collect a point, and reports whether none is left.
 func (t *Trainer) collectWithin(patience time.Duration) bool {
 	switch {
-	case t.aside.arrival == nil || len(t.aside.arrival) > 0:
+	case t.background.pending == nil || len(t.background.pending) > 0:
 		t.collect()
 	case patience > 0:
 		select {
-		case add := <-t.aside.arrival:
-			t.aside.arrival = nil
+		case add := <-t.background.pending:
+			t.background.pending = nil
 			add()
 		case <-time.After(patience):
 		}
 	}
-	return t.aside.arrival == nil
+	return t.background.pending == nil
 }

@@ -1,5 +1,4 @@
-// Package inspect is the tab that looks inside the model.
-package inspect
+package train
 
 import (
 	"slices"
@@ -14,10 +13,10 @@ import (
 	"kronoscope/ui/internal/tab"
 )
 
-// Kind is the tab, for the window's list.
-var Kind = tab.Kind{
+// Inspect is the tab that looks inside the model.
+var Inspect = tab.Kind{
 	Title: "Inspect", Help: "Look inside the model.", Pages: pageTitles(),
-	New: func(h tab.Host) *tab.Tab { return &newTab(h).Tab },
+	New: func(h tab.Host) *tab.Tab { return &newInspectTab(h).Tab },
 }
 
 // pages divides the Inspect tab, so that no page has more than four panels.
@@ -50,7 +49,7 @@ type inspectTab struct {
 	turn  int
 }
 
-func newTab(h tab.Host) *inspectTab {
+func newInspectTab(h tab.Host) *inspectTab {
 	t := &inspectTab{host: h, body: container.NewStack(), built: make([][]*tab.RunPanel, len(pages))}
 	bar := container.NewHBox()
 	for i, page := range pages {
@@ -120,7 +119,7 @@ func newUnitPanels(h tab.Host) []*tab.RunPanel {
 		hidden.Options.Add(control.NewChip(label, theme.SizeNameCaptionText, func() { choose(hidden.Plot.Image + 2*i - 1) }))
 	}
 	hidden.OnTapped = func(picture.Spot, bool) { choose(hidden.Plot.Image + 1) }
-	plane.Prepare = func(plot.Input) { h.Session().Figures.Project() }
+	plane.Prepare = func(plot.Input) { h.Session().Metrics.Project() }
 	plane.OnTapped = func(spot picture.Spot, onPoint bool) {
 		if onPoint && plane.Drawn.Plane != nil {
 			choose(plane.Drawn.Plane.Indices[spot.Col])
