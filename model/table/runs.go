@@ -82,7 +82,7 @@ func changes(r *train.Run) Cell {
 // SettingColumn is the column of a setting. It is empty where the setting has no effect.
 func SettingColumn(s train.Setting) Column[train.Settings] {
 	return Column[train.Settings]{Name: s.Name, Title: s.Name, Setting: true, Cell: func(settings train.Settings) Cell {
-		if !s.Affects(settings) {
+		if !s.Applies(settings) {
 			return Cell{}
 		}
 		c := Word(s.Get(settings))
