@@ -10,6 +10,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"kronoscope/data"
+	"kronoscope/model"
 	"kronoscope/model/internal/kernel"
 )
 
@@ -94,4 +96,30 @@ func convert[To, From float32 | float64](to []To, from []From) {
 	for i, v := range from {
 		to[i] = To(v)
 	}
+}
+
+const projectedImages = 600
+
+// A Plane is the first two principal components of some images' hidden means.
+type Plane struct {
+	Indices    []int // of the images, in the set
+	Components []Component
+}
+
+// Project finds the plane of a sample of the images. Given the last one, it
+// keeps that one's orientation, so that the picture does not flip as the model learns.
+func Project(ctx context.Context, m *model.Model, set *data.Set, last *Plane) (*Plane, error) {
+	indices := make([]int, min(set.Len(), Affordable(projectedImages, set)))
+	for i := range indices {
+		indices[i] = i * set.Len() / len(indices)
+	}
+	var near []Component
+	if last != nil {
+		near = last.Components
+	}
+	components, err := PrincipalComponents(ctx, m.Hidden(Pixels(set.Subset(indices))), len(indices), 2, near)
+	if err != nil {
+		return nil, err
+	}
+	return &Plane{indices, components}, nil
 }

@@ -170,3 +170,21 @@ func FreeEnergy(ctx context.Context, m *model.Model, set *data.Set, threads int)
 	}
 	return sum / float64(len(each)), nil
 }
+
+// Pixels gives every image of a small set, end to end.
+func Pixels(set *data.Set) []float32 {
+	size := set.Rows * set.Cols
+	all := make([]float32, set.Len()*size)
+	for i := range set.Len() {
+		set.Image(i, all[i*size:])
+	}
+	return all
+}
+
+// ImageError is ‖X − X′‖/‖X‖ for one image, in the values that convert, such as [data.Set.ForError], makes of both.
+func ImageError(convert func([]float32), image, reconstruction []float32) float64 {
+	image, reconstruction = slices.Clone(image), slices.Clone(reconstruction)
+	convert(image)
+	convert(reconstruction)
+	return distance(image, reconstruction) / distance(image, make([]float32, len(image)))
+}

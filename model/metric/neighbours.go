@@ -2,6 +2,9 @@ package metric
 
 import (
 	"context"
+	"math"
+
+	"gonum.org/v1/gonum/floats"
 
 	"kronoscope/data"
 )
@@ -13,4 +16,39 @@ func Nearest(ctx context.Context, train, images *data.Set, threads int) ([]int, 
 		return nil, err
 	}
 	return nearestImages(ctx, train, images, threads, train.Rows*train.Cols, unchanged)
+}
+
+// Neighbours are the training images that are nearest to some others, in their order.
+type Neighbours struct {
+	Images    *data.Set
+	Distances []float64
+	// Usual is the mean distance of held-out images from their own neighbours. A model
+	// that copies its training images comes much nearer.
+	Usual float64
+}
+
+// FindNeighbours searches the training images by their pixels. It leaves Usual to the caller.
+func FindNeighbours(ctx context.Context, train, images *data.Set, threads int) (*Neighbours, error) {
+	found, err := Nearest(ctx, train, images, threads)
+	if err != nil {
+		return nil, err
+	}
+	n := &Neighbours{Images: train.Subset(found)}
+	for i := range found {
+		n.Distances = append(n.Distances, distance(pixels(nil, images, i, i+1), pixels(nil, n.Images, i, i+1)))
+	}
+	return n, nil
+}
+
+// Mean is that of the distances.
+func (n *Neighbours) Mean() float64 { return floats.Sum(n.Distances) / float64(len(n.Distances)) }
+
+// distance is the Euclidean one.
+func distance(a, b []float32) float64 {
+	var sum float64
+	for i := range a {
+		d := float64(a[i] - b[i])
+		sum += d * d
+	}
+	return math.Sqrt(sum)
 }

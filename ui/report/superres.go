@@ -10,7 +10,6 @@ import (
 	"kronoscope/model/study"
 	"kronoscope/model/superres"
 	"kronoscope/model/table"
-	"kronoscope/ui/internal/plot"
 )
 
 // A method is a column of Table III.
@@ -110,7 +109,7 @@ func fitted(name string, patches *study.Loaded, fit func(*data.Dataset) (superre
 // the best map for patches whose residuals are all zero.
 func backProjection(patches *data.Dataset) (superres.Upscaler, error) {
 	sample := metric.Sample(patches.All, 1000)
-	pixels := plot.Images(sample)
+	pixels := metric.Pixels(sample)
 	for patch := range slices.Chunk(pixels, sample.Rows*sample.Cols) {
 		clear(patch[:len(patch)/patches.Layers])
 	}

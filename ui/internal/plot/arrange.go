@@ -30,7 +30,7 @@ type Arrangement struct {
 // Rows is the number of rows of tiles.
 func (a Arrangement) Rows() int { return (len(a.Units) + a.Cols - 1) / a.Cols }
 
-// errUnmeasured stands for a bank that must wait for its [UnitUse].
+// errUnmeasured stands for a bank that must wait for its [metric.UnitUse].
 var errUnmeasured = errors.New("the order of use needs the run's images")
 
 // arrange chooses and sorts a bank's units. use may be nil, and ordered says that the bank is on principal axes.

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"kronoscope/data"
+	"kronoscope/model/metric"
 	"kronoscope/model/runtest"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/picture"
@@ -38,7 +39,7 @@ func TestTopFiltersAreTheStrongestOrTheMostUsed(t *testing.T) {
 	d := runtest.Bars(t, true)
 	r := runtest.Trained(t, d, "model=mvrbm", "hidden=4x3")
 	s := Input{Run: r, Parts: new(r.Settings.Split(d))}
-	means := r.Model.Hidden(Images(s.Parts.Train))
+	means := r.Model.Hidden(metric.Pixels(s.Parts.Train))
 	for order, merit := range map[Order]func(unit int) float64{
 		InPlace: func(unit int) float64 { return picture.Norm(FilterBank(r.Model, 0).Filter(unit/3, unit%3).Data) },
 		ByUse: func(unit int) float64 {
@@ -107,7 +108,7 @@ func TestADetailHasTheImagesThatExciteItsUnitMostAndItsPast(t *testing.T) {
 		t.Fatal(err)
 	}
 	var means []float32
-	for row := range slices.Chunk(r.Model.Hidden(Images(s.Parts.Train)), 12) {
+	for row := range slices.Chunk(r.Model.Hidden(metric.Pixels(s.Parts.Train)), 12) {
 		means = append(means, row[7])
 	}
 	slices.Sort(means)

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"kronoscope/model/metric"
 	"kronoscope/model/train"
 	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
@@ -114,7 +115,7 @@ func drawPair(score *train.Score, pair ClassPair) picture.Titled {
 		return t
 	}
 	set := score.Test.Subset(found[:min(len(found), most)])
-	pixels, g := Images(set), picture.Gallery{Rows: make([]picture.GalleryRow, 1)}
+	pixels, g := metric.Pixels(set), picture.Gallery{Rows: make([]picture.GalleryRow, 1)}
 	for i := range set.Len() {
 		g.Columns = append(g.Columns, picture.GalleryColumn{Images: []picture.Matrix{nth(set, pixels, i)}})
 	}

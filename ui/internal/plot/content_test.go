@@ -9,6 +9,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/metric"
 	"kronoscope/model/runtest"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/picture"
@@ -175,7 +176,7 @@ func TestACellCountsAndShowsTheImagesOfItsPair(t *testing.T) {
 		for i := range labels {
 			labels[i] = max(1, s.Parts.Test.Label(i))
 		}
-		test, err := data.NewSet(data.Size{Rows: 8, Cols: 6}, Images(s.Parts.Test), labels, runtest.Classes)
+		test, err := data.NewSet(data.Size{Rows: 8, Cols: 6}, metric.Pixels(s.Parts.Test), labels, runtest.Classes)
 		if err != nil {
 			t.Fatal(err)
 		}

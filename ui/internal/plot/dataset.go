@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"kronoscope/data"
+	"kronoscope/model/metric"
 	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 )
@@ -14,7 +15,7 @@ import (
 func Thumbnails(set *data.Set) picture.Picture {
 	const most = 40
 	some := set.Subset(variety(set, 0, most))
-	pixels, g := Images(some), picture.Gallery{Rows: []picture.GalleryRow{{}}, Least: 20}
+	pixels, g := metric.Pixels(some), picture.Gallery{Rows: []picture.GalleryRow{{}}, Least: 20}
 	for i := range some.Len() {
 		one := picture.GalleryColumn{Images: []picture.Matrix{nth(some, pixels, i)}}
 		if some.Classes != nil {

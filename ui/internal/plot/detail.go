@@ -1,7 +1,6 @@
 package plot
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -71,37 +70,19 @@ func spreadOut(runs []*train.Run) []*train.Run {
 }
 
 func (d *FilterDetail) findExciting(ctx context.Context, m *model.Model, set *data.Set) error {
-	type answer struct {
-		image int
-		mean  float32
-		input float64 // tells apart the images that saturate the unit
+	filter := FilterBank(m, 0).Filter(d.unit.K, d.unit.L).Data
+	responses, err := metric.Responses(ctx, m, set, d.unit.K*m.Shape().Hidden.Cols+d.unit.L, filter)
+	if err != nil {
+		return err
 	}
-	const batch = 50
-	hidden, filter := m.Shape().Hidden, FilterBank(m, 0).Filter(d.unit.K, d.unit.L).Data
-	var answers []answer
-	for indices := range slices.Chunk(Block{Rows: 1, Cols: set.Len()}.of(0), batch) {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		pixels := Images(set.Subset(indices))
-		means := m.Hidden(pixels)
-		for i, index := range indices {
-			a := answer{image: index, mean: means[(i*hidden.Rows+d.unit.K)*hidden.Cols+d.unit.L]}
-			for p, x := range pixels[i*len(pixels)/len(indices):][:len(filter)] {
-				a.input += float64(x * filter[p])
-			}
-			answers = append(answers, a)
-		}
-	}
-	slices.SortStableFunc(answers, func(a, b answer) int { return cmp.Or(cmp.Compare(b.mean, a.mean), cmp.Compare(b.input, a.input)) })
 	d.searched = set.Len()
-	for _, a := range answers[:min(len(answers), excitingImages)] {
-		one := set.Subset([]int{a.image})
-		tip := []string{"hidden mean " + words.Number(float64(a.mean), 3)}
+	for _, r := range responses[:min(len(responses), excitingImages)] {
+		one := set.Subset([]int{r.Image})
+		tip := []string{"hidden mean " + words.Number(float64(r.Mean), 3)}
 		if one.Classes != nil {
 			tip = append(tip, "class "+one.Classes[one.Label(0)])
 		}
-		d.exciting = append(d.exciting, picture.GalleryColumn{Images: []picture.Matrix{nth(one, Images(one), 0)}, Tip: tip})
+		d.exciting = append(d.exciting, picture.GalleryColumn{Images: []picture.Matrix{nth(one, metric.Pixels(one), 0)}, Tip: tip})
 	}
 	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/metric"
 	"kronoscope/model/train"
@@ -17,30 +16,8 @@ import (
 // Filters shows what each hidden unit looks for.
 var Filters = Kind{Name: "filters", Draw: drawFilters, Measure: measureUse, Animated: true, Aspect: 0.95}
 
-// UnitUse is the variance of each unit's mean over a sample of the training images.
-type UnitUse struct{ raw, onAxes []float64 }
-
-// NewUnitUse tries the model's units, as trained and on principal axes.
-func NewUnitUse(m *model.Model, images *data.Set) *UnitUse {
-	sample := metric.Sample(images, metric.UnitImages)
-	pixels, n := Images(sample), float64(sample.Len())
-	variances := func(m *model.Model) []float64 {
-		means := m.Hidden(pixels)
-		sums, squares := make([]float64, len(means)/sample.Len()), make([]float64, len(means)/sample.Len())
-		for i, mean := range means {
-			sums[i%len(sums)] += float64(mean)
-			squares[i%len(sums)] += float64(mean) * float64(mean)
-		}
-		for unit, sum := range sums {
-			squares[unit] = squares[unit]/n - sum*sum/(n*n)
-		}
-		return squares
-	}
-	return &UnitUse{variances(m), variances(m.OnPrincipalAxes())}
-}
-
 func measureUse(_ context.Context, s *Input, _ int) error {
-	s.Use = NewUnitUse(s.Run.Model, s.Parts.Train)
+	s.Use = metric.NewUnitUse(s.Run.Model, s.Parts.Train)
 	return nil
 }
 
@@ -53,9 +30,9 @@ func ArrangeBank(s Input, o Options) (Arrangement, error) {
 func (o Options) arrangeBank(s Input, bank picture.FilterBank, onAxes bool) (Arrangement, error) {
 	var use []float64
 	if s.Use != nil && onAxes {
-		use = s.Use.onAxes
+		use = s.Use.OnAxes
 	} else if s.Use != nil {
-		use = s.Use.raw
+		use = s.Use.Raw
 	}
 	return o.Bank.arrange(bank, use, onAxes)
 }

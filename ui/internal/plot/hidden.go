@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"kronoscope/model"
+	"kronoscope/model/metric"
 	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 )
@@ -30,7 +31,7 @@ func drawHidden(s Input, o Options) picture.Titled {
 	m, axes := o.onAxes(s.Run.Model)
 	shape, index := m.Shape(), o.chosen(s.Parts.HeldOut().Len())
 	image := s.Parts.HeldOut().Subset([]int{index})
-	x := nth(image, Images(image), 0)
+	x := nth(image, metric.Pixels(image), 0)
 	t.Picture = picture.Encoded{Image: x, Map: picture.HeatMap{
 		Values: picture.Matrix{Rows: shape.Hidden.Rows, Cols: shape.Hidden.Cols, Data: m.Hidden(x.Data)},
 		Scale:  hiddenScale(shape.HiddenUnits()),

@@ -1,13 +1,8 @@
 package plot
 
 import (
-	"math"
 	"slices"
 	"testing"
-
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
-	"gonum.org/v1/gonum/stat"
 
 	"kronoscope/data"
 	"kronoscope/model"
@@ -28,39 +23,6 @@ func TestUnitStatsFindUnitsThatWereSwitchedOffOrOn(t *testing.T) {
 	}
 	if c := metric.NewUnitStats(m, d.All); !slices.Equal(c.Dead, []int{2, 11}) || !slices.Equal(c.Saturated, []int{7}) {
 		t.Errorf("dead %v, saturated %v", c.Dead, c.Saturated)
-	}
-}
-
-func TestTheProjectionAgreesWithAnSVDAndKeepsItsOrientation(t *testing.T) {
-	d := runtest.Bars(t, true)
-	m := runtest.Trained(t, d, "hidden=4x3").Model
-	p, err := Project(t.Context(), m, d.All, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	features := mat.NewDense(d.All.Len(), 12, nil)
-	for i, v := range m.Hidden(Images(d.All)) {
-		features.Set(i/12, i%12, float64(v))
-	}
-	var pc stat.PC
-	var axes, scores mat.Dense
-	pc.PrincipalComponents(features, nil)
-	pc.VectorsTo(&axes)
-	scores.Mul(features, &axes)
-	variances := pc.VarsTo(nil)
-	for k := range 2 {
-		r, share := stat.Correlation(p.components[k].Scores, mat.Col(nil, k, &scores), nil), variances[k]/floats.Sum(variances)
-		if math.Abs(r) < 0.99 || math.Abs(p.components[k].Share-share) > 1e-3 {
-			t.Errorf("component %d correlates by %v, with a share of %v for %v", k, r, p.components[k].Share, share)
-		}
-	}
-
-	floats.Scale(-1, p.components[1].Scores)
-	next, _ := Project(t.Context(), m, d.All, p)
-	for k := range 2 {
-		if r := stat.Correlation(next.components[k].Scores, p.components[k].Scores, nil); r < 0.99 {
-			t.Errorf("component %d correlates with the last by %v", k, r)
-		}
 	}
 }
 
@@ -96,7 +58,7 @@ func BenchmarkPanel(b *testing.B) {
 		r := runtest.Untrained(b, d, "model="+string(machine))
 		s := Input{Run: r, Parts: new(r.Settings.Split(d))}
 		s.UnitStats = metric.NewUnitStats(r.Model, s.Parts.Train)
-		s.Plane, _ = Project(b.Context(), r.Model, s.Parts.Test, nil)
+		s.Plane, _ = metric.Project(b.Context(), r.Model, s.Parts.Test, nil)
 		for _, kind := range Kinds {
 			var screen picture.Screen
 			b.Run(string(machine)+"/"+kind.Name, func(b *testing.B) {

@@ -52,7 +52,7 @@ func TestErrorInColourIsThatOfRedGreenAndBlue(t *testing.T) {
 	d := runtest.ColourBars(t)
 	r := runtest.Trained(t, d, "hidden=2x2", "epochs=20")
 	parts, want := r.Settings.Split(d), 0.0
-	for x := range slices.Chunk(Images(parts.Test), 3*48) {
+	for x := range slices.Chunk(metric.Pixels(parts.Test), 3*48) {
 		again := r.Model.Reconstruct(x)
 		var distance, energy float64
 		for _, mix := range [][2]float32{{0, 1.402}, {-0.344136, -0.714136}, {1.772, 0}} { // JPEG's own figures

@@ -29,8 +29,8 @@ type Input struct {
 	Baseline    *float64 // of the Score's images
 	Untrained   *float64 // the accuracy there of the model before its first step
 	UnitStats   *metric.UnitStats
-	Plane       *Plane
-	Use         *UnitUse
+	Plane       *metric.Plane
+	Use         *metric.UnitUse
 	Detail      *FilterDetail
 	Likelihoods *train.LikelihoodCurve // if nil, those that the run holds serve
 	Draws       *Draws

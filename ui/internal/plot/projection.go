@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strconv"
 
-	"kronoscope/data"
-	"kronoscope/model"
 	"kronoscope/model/metric"
 	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
@@ -17,35 +15,9 @@ import (
 var Projection = Kind{
 	Name: "projection", Draw: drawProjection, Table: projectionTable, NeedsData: true, Aspect: 0.85,
 	Measure: func(ctx context.Context, s *Input, _ int) (err error) {
-		s.Plane, err = Project(ctx, s.Run.Model, s.Parts.HeldOut(), nil)
+		s.Plane, err = metric.Project(ctx, s.Run.Model, s.Parts.HeldOut(), nil)
 		return err
 	},
-}
-
-const projectedImages = 600
-
-// A Plane is the first two principal components of some images' hidden means.
-type Plane struct {
-	Indices    []int // of the images, in the test set
-	components []metric.Component
-}
-
-// Project finds the plane of a sample of the test images. Given the last one, it
-// keeps that one's orientation, so that the picture does not flip as the model learns.
-func Project(ctx context.Context, m *model.Model, test *data.Set, last *Plane) (*Plane, error) {
-	indices := make([]int, min(test.Len(), metric.Affordable(projectedImages, test)))
-	for i := range indices {
-		indices[i] = i * test.Len() / len(indices)
-	}
-	var near []metric.Component
-	if last != nil {
-		near = last.components
-	}
-	components, err := metric.PrincipalComponents(ctx, m.Hidden(Images(test.Subset(indices))), len(indices), 2, near)
-	if err != nil {
-		return nil, err
-	}
-	return &Plane{indices, components}, nil
 }
 
 func drawProjection(s Input, o Options) picture.Titled {
@@ -59,11 +31,11 @@ func drawProjection(s Input, o Options) picture.Titled {
 	}
 	test := s.Parts.HeldOut()
 	label := func(k int) string {
-		return fmt.Sprintf("component %d: %.0f%% of the variance", k+1, 100*p.components[k].Share)
+		return fmt.Sprintf("component %d: %.0f%% of the variance", k+1, 100*p.Components[k].Share)
 	}
 	scatter := picture.Scatter{
-		X: p.components[0].Scores, Y: p.components[1].Scores, XLabel: label(0), YLabel: label(1), Names: test.Classes, Chosen: -1,
-		Image: func(i int) picture.Matrix { return nth(test, Images(test.Subset(p.Indices[i:i+1])), 0) },
+		X: p.Components[0].Scores, Y: p.Components[1].Scores, XLabel: label(0), YLabel: label(1), Names: test.Classes, Chosen: -1,
+		Image: func(i int) picture.Matrix { return nth(test, metric.Pixels(test.Subset(p.Indices[i:i+1])), 0) },
 	}
 	if o.Ringed {
 		scatter.Chosen = slices.Index(p.Indices, o.chosen(test.Len()))
@@ -91,7 +63,7 @@ func projectionTable(s Input, _ Options) [][]string {
 		if test.Classes != nil {
 			row[1] = SpreadsheetText(test.Classes[test.Label(index)])
 		}
-		for _, c := range s.Plane.components {
+		for _, c := range s.Plane.Components {
 			row = append(row, strconv.FormatFloat(c.Scores[i], 'g', 6, 64))
 		}
 		rows = append(rows, row)

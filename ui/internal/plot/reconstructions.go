@@ -6,6 +6,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/metric"
 	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 )
@@ -63,38 +64,20 @@ func variety(set *data.Set, skip, n int) []int {
 	return slices.Concat(order[skip:], order[:skip])[:min(n, len(order))]
 }
 
-// Images gives every image of a small set, end to end.
-func Images(set *data.Set) []float32 {
-	size := set.Rows * set.Cols
-	pixels := make([]float32, set.Len()*size)
-	for i := range set.Len() {
-		set.Image(i, pixels[i*size:])
-	}
-	return pixels
-}
-
 // nth is image i of some that have the set's shape.
 func nth(set *data.Set, pixels []float32, i int) picture.Matrix {
 	size := set.Rows * set.Cols
 	return picture.Matrix{Rows: set.ImageSize().Rows, Cols: set.Cols, Data: pixels[i*size : (i+1)*size]}
 }
 
-// RelativeError is ‖X − X′‖/‖X‖ for one image, in the values that convert, such as [data.Set.ForError], makes of both.
-func RelativeError(convert func([]float32), image, again []float32) float64 {
-	image, again = slices.Clone(image), slices.Clone(again)
-	convert(image)
-	convert(again)
-	return picture.Norm(picture.Difference(image, again)) / picture.Norm(image)
-}
-
 func reconstructions(m *model.Model, set *data.Set) picture.Gallery {
 	g := picture.Gallery{Rows: []picture.GalleryRow{{Label: "input"}, {Label: "model"}, {Label: "error", Signed: true, Extreme: 0.5}}}
-	inputs := Images(set)
+	inputs := metric.Pixels(set)
 	outputs := m.Reconstruct(inputs)
 	differences := picture.Difference(inputs, outputs)
 	for i := range set.Len() {
 		x, difference := nth(set, inputs, i), nth(set, differences, i)
-		tip := []string{"error " + words.Number(RelativeError(set.ForError, x.Data, nth(set, outputs, i).Data), 3)}
+		tip := []string{"error " + words.Number(metric.ImageError(set.ForError, x.Data, nth(set, outputs, i).Data), 3)}
 		if set.Classes != nil {
 			tip = append(tip, "class "+set.Classes[set.Label(i)])
 		}
@@ -105,7 +88,7 @@ func reconstructions(m *model.Model, set *data.Set) picture.Gallery {
 
 func predictions(m *model.Model, set *data.Set) picture.Gallery {
 	g := picture.Gallery{Rows: []picture.GalleryRow{{Label: "input"}, {Label: "evidence", Signed: true}}}
-	inputs := Images(set)
+	inputs := metric.Pixels(set)
 	probabilities := picture.Matrix{Rows: set.Len(), Cols: len(set.Classes), Data: m.Classify(inputs)}
 	for i := range set.Len() {
 		x, p, truth := nth(set, inputs, i), probabilities.Row(i), set.Label(i)

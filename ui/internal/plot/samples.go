@@ -8,6 +8,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/metric"
 	"kronoscope/model/train"
 	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
@@ -33,7 +34,7 @@ type Draws struct {
 	// Method says how they were drawn, for the caption.
 	Method string
 	// Neighbours are nil unless they were asked for.
-	Neighbours *Neighbours
+	Neighbours *metric.Neighbours
 }
 
 // NewDraws takes the visible means of a run's chains, and any classes that they have.
@@ -95,7 +96,7 @@ func (d *Draws) period() int {
 func (d *Draws) Sheet(least, marked int) picture.Titled {
 	t := picture.Titled{Title: "Samples", Caption: d.Method}
 	sheet := picture.Sheet{Period: d.period(), Least: least, Marked: marked}
-	pixels := Images(d.Images)
+	pixels := metric.Pixels(d.Images)
 	for i := range d.Images.Len() {
 		cell := picture.SheetCell{Images: []picture.Matrix{nth(d.Images, pixels, i)}}
 		if sheet.Period != 1 {
@@ -107,8 +108,8 @@ func (d *Draws) Sheet(least, marked int) picture.Titled {
 		t.Title += " of " + d.Images.Classes[d.Images.Label(0)]
 	}
 	if d.Neighbours != nil {
-		d.Neighbours.addTo(sheet.Cells)
-		t.Caption = d.Neighbours.caption(d.Images)
+		addNeighbours(d.Neighbours, sheet.Cells)
+		t.Caption = neighboursCaption(d.Neighbours, d.Images)
 	}
 	t.Picture = sheet
 	return t
@@ -180,7 +181,7 @@ func InTurn(n, classes int) []int {
 }
 
 // FilmAnnealing draws chains on their way from noise to the model, and then running
-// on. It heeds the options' count, classes and seed.
+// on. It uses the options' count, classes and seed.
 func FilmAnnealing(ctx context.Context, r *train.Run, o model.SampleOptions, progress data.Progress) ([]picture.Picture, error) {
 	const annealed, after, stepsEach = 36, 8, 40 // frames, frames, and steps in a frame
 	if r.Shape().Linear() {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"kronoscope/data"
+	"kronoscope/model/metric"
 	"kronoscope/ui/internal/picture"
 )
 
@@ -24,7 +25,7 @@ func SharedReconstructions(inputs []Input, labels []string, o Options) (picture.
 		return picture.Titled{}, false
 	}
 	set, least := o.cases(first.Parts.HeldOut())
-	pixels := Images(set)
+	pixels := metric.Pixels(set)
 	g := picture.Gallery{Least: least, OneBand: true, Rows: []picture.GalleryRow{{Label: "input"}}, Columns: make([]picture.GalleryColumn, set.Len())}
 	for i := range g.Columns {
 		g.Columns[i].Images = []picture.Matrix{nth(set, pixels, i)}
@@ -37,7 +38,7 @@ func SharedReconstructions(inputs []Input, labels []string, o Options) (picture.
 			continue
 		}
 		own, _ := o.cases(s.Parts.HeldOut())
-		sameSplit = sameSplit && slices.Equal(Images(own), pixels)
+		sameSplit = sameSplit && slices.Equal(metric.Pixels(own), pixels)
 		g.Rows = append(g.Rows, picture.GalleryRow{Label: labels[run]})
 		outputs := s.Run.Model.Reconstruct(pixels)
 		for i := range g.Columns {

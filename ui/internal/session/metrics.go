@@ -25,7 +25,7 @@ type Metrics struct {
 	run  *openRun
 
 	unitStats           jobs.Measurement[Moment, *metric.UnitStats]
-	plane               jobs.Measurement[Moment, *plot.Plane]
+	plane               jobs.Measurement[Moment, *metric.Plane]
 	limit               jobs.Measurement[limitKey, *float64]
 	limitWanted         limitKey
 	trainLimit          jobs.Measurement[limitKey, *float64]
@@ -196,7 +196,7 @@ func (m *Metrics) Project() {
 		return
 	}
 	snapshot, images, last := m.run.Run().Model, m.run.parts.HeldOut(), m.plane.Value
-	m.plane.Follow(m.jobs, m.run.Moment(), func(ctx context.Context, _ int) (*plot.Plane, error) {
-		return plot.Project(ctx, snapshot, images, last)
+	m.plane.Follow(m.jobs, m.run.Moment(), func(ctx context.Context, _ int) (*metric.Plane, error) {
+		return metric.Project(ctx, snapshot, images, last)
 	})
 }

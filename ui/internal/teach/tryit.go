@@ -13,7 +13,6 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/metric"
 	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/plot"
 )
 
 // A TryIt is all that the user has done to the image. Its methods replace its
@@ -278,7 +277,7 @@ func (t *TryIt) errorOf(image []float32) float64 {
 	if image == nil || picture.Norm(truth[:t.pixels()]) == 0 {
 		return math.NaN()
 	}
-	return plot.RelativeError(t.forError, truth, image)
+	return metric.ImageError(t.forError, truth, image)
 }
 
 func clamp(v float32) float32 {

@@ -81,7 +81,7 @@ type chains struct {
 	steps      int    // since then
 	drewHidden bool
 	dealt      int     // held-out images that have served as starts
-	usual      float64 // see [plot.Neighbours]; 0 until it is needed
+	usual      float64 // see [metric.Neighbours]; 0 until it is needed
 }
 
 func (c *chains) take(ctx context.Context, t turn) (*state, error) {
@@ -156,7 +156,7 @@ func (c *chains) restart(t turn) error {
 		return nil
 	case t.start == fromData && t.parts != nil:
 		c.origin = "held-out images"
-		return c.Restart(plot.Images(c.deal(t.parts.HeldOut(), t.classes())))
+		return c.Restart(metric.Pixels(c.deal(t.parts.HeldOut(), t.classes())))
 	}
 	c.origin = "noise"
 	return c.Restart(nil)
@@ -212,15 +212,15 @@ func (c *chains) method() string {
 	return fmt.Sprintf("Gibbs chains, at step %s since %s; each is shown as its visible means", words.Count(steps), c.origin)
 }
 
-func (c *chains) neighbours(ctx context.Context, parts *train.Parts, samples *data.Set) (*plot.Neighbours, error) {
+func (c *chains) neighbours(ctx context.Context, parts *train.Parts, samples *data.Set) (*metric.Neighbours, error) {
 	if c.usual == 0 {
-		heldOut, err := plot.FindNeighbours(ctx, parts.Train, metric.Sample(parts.HeldOut(), 2*chainCount), 1)
+		heldOut, err := metric.FindNeighbours(ctx, parts.Train, metric.Sample(parts.HeldOut(), 2*chainCount), 1)
 		if err != nil {
 			return nil, err
 		}
 		c.usual = heldOut.Mean()
 	}
-	n, err := plot.FindNeighbours(ctx, parts.Train, samples, 1)
+	n, err := metric.FindNeighbours(ctx, parts.Train, samples, 1)
 	if err == nil {
 		n.Usual = c.usual
 	}

@@ -8,11 +8,11 @@ import (
 	"testing"
 
 	"kronoscope/data"
+	"kronoscope/model/metric"
 	"kronoscope/model/runtest"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/library"
 	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/tab/tabtest"
 )
 
@@ -70,8 +70,8 @@ func TestHalfStepsDrawOneLayerAtATimeFromData(t *testing.T) {
 	h, g := show(t, runtest.Trained(t, d, "model=mvrbm", "preset=generative", "hidden=4x4"), d, "")
 	use(h, g, "half-step")
 	start := use(h, g, "data")
-	heldOut := slices.Collect(slices.Chunk(plot.Images(h.Session().Subject().Parts.HeldOut()), 48))
-	for image := range slices.Chunk(plot.Images(start.draws.Images), 48) {
+	heldOut := slices.Collect(slices.Chunk(metric.Pixels(h.Session().Subject().Parts.HeldOut()), 48))
+	for image := range slices.Chunk(metric.Pixels(start.draws.Images), 48) {
 		if !slices.ContainsFunc(heldOut, func(other []float32) bool { return slices.Equal(image, other) }) {
 			t.Fatal("a chain starts from no held-out image")
 		}
@@ -92,8 +92,8 @@ func TestAClassIsDrawnBesideItsTrueNeighbours(t *testing.T) {
 	use(h, g, "anneal")
 	h.Until("annealed", annealed(g))
 	draws := use(h, g, "nearest").draws
-	gallery, agree := plot.Images(h.Session().Subject().Parts.Train), 0
-	for i, sample := range slices.Collect(slices.Chunk(plot.Images(draws.Images), 48)) {
+	gallery, agree := metric.Pixels(h.Session().Subject().Parts.Train), 0
+	for i, sample := range slices.Collect(slices.Chunk(metric.Pixels(draws.Images), 48)) {
 		for other := range slices.Chunk(gallery, 48) {
 			if distance := picture.Norm(picture.Difference(sample, other)); distance < draws.Neighbours.Distances[i]-1e-4 {
 				t.Fatalf("sample %d has a neighbour at %v, nearer than %v", i, distance, draws.Neighbours.Distances[i])

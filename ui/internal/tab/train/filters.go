@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"kronoscope/data"
+	"kronoscope/model/metric"
 	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/jobs"
@@ -25,7 +26,7 @@ type filterPanel struct {
 	picking bool      // a click picks a filter, and does not open it
 	hidden  data.Size // of the layer that the options were made for
 
-	use       jobs.Measurement[session.Moment, *plot.UnitUse]
+	use       jobs.Measurement[session.Moment, *metric.UnitUse]
 	detail    jobs.Measurement[detailKey, *plot.FilterDetail]
 	recalling bool // the past is being found
 }
@@ -104,7 +105,7 @@ func (p *filterPanel) complete(in plot.Input) plot.Input {
 	}
 	if p.bank.Order == plot.ByUse && in.Parts != nil {
 		m, images := in.Run.Model, in.Parts.Train
-		p.use.Follow(s.Jobs, s.Moment(), func(context.Context, int) (*plot.UnitUse, error) { return plot.NewUnitUse(m, images), nil })
+		p.use.Follow(s.Jobs, s.Moment(), func(context.Context, int) (*metric.UnitUse, error) { return metric.NewUnitUse(m, images), nil })
 		if p.use.Of.Serial == s.Moment().Serial {
 			in.Use = p.use.Value
 		}

@@ -21,12 +21,12 @@ type psnrPanel struct {
 	*control.Panel
 	host tab.Host
 
-	curve    jobs.Measurement[curveKey, *plot.Curve]
+	curve    jobs.Measurement[curveKey, *superres.Curve]
 	limit    jobs.Measurement[psnrLimitKey, float64]
 	baseline jobs.Measurement[baselineKey, float64]
 	wanted   curveSubject
 
-	drawn       *plot.Curve
+	drawn       *superres.Curve
 	drawnLevels plot.Levels
 	drawnAt     float64 // the epoch of the cursor; −1 for none
 }
@@ -60,14 +60,14 @@ func newPSNRPanel(h tab.Host) *psnrPanel {
 	p.Title.Set("PSNR")
 	p.OnExport = func() {
 		if c := p.known(); c != nil {
-			h.Exporter().AskPicture("psnr", c.Draw(h.Session().Whole(), p.drawnLevels), c.Table(), 0.6)
+			h.Exporter().AskPicture("psnr", plot.DrawPSNR(c, p.wanted.photograph, h.Session().Whole(), p.drawnLevels), plot.PSNRTable(c), 0.6)
 		}
 	}
 	return p
 }
 
 // known is the curve of this run and photograph, or nil if it has no point yet.
-func (p *psnrPanel) known() *plot.Curve {
+func (p *psnrPanel) known() *superres.Curve {
 	if p.curve.Of.curveSubject != p.wanted {
 		return nil
 	}
@@ -95,7 +95,7 @@ func (p *psnrPanel) update(photograph *plot.Photograph, dictionary *superres.Dic
 	levels := plot.Levels{LeastSquares: p.level(c), SparseCoding: p.sparseLevel(c, dictionary)}
 	if c != p.drawn || levels != p.drawnLevels || at != p.drawnAt {
 		p.drawn, p.drawnLevels, p.drawnAt = c, levels, at
-		figure := c.Draw(s.Whole(), levels)
+		figure := plot.DrawPSNR(c, p.wanted.photograph, s.Whole(), levels)
 		if chart, ok := figure.Picture.(picture.Chart); ok && at >= 0 {
 			chart.Cursor = &at
 			figure.Picture = chart
@@ -129,9 +129,9 @@ func (p *psnrPanel) extend(snapshots []*train.Run) {
 			return
 		}
 	}
-	p.curve.Follow(s.Jobs, curveKey{subject, next}, func(ctx context.Context, threads int) (*plot.Curve, error) {
+	p.curve.Follow(s.Jobs, curveKey{subject, next}, func(ctx context.Context, threads int) (*superres.Curve, error) {
 		if c == nil {
-			return plot.NewCurve(ctx, subject.photograph, next.Settings.Model).Extend(ctx, next, threads), nil
+			return superres.NewCurve(ctx, subject.photograph.Measured(next.Settings.Model)).Extend(ctx, next, threads), nil
 		}
 		for began := time.Now(); next != nil && time.Since(began) < spell; {
 			c = c.Extend(ctx, next, threads)
@@ -142,7 +142,7 @@ func (p *psnrPanel) extend(snapshots []*train.Run) {
 }
 
 // level follows the least-squares limit, and gives it, or 0 while it is not known.
-func (p *psnrPanel) level(c *plot.Curve) float64 {
+func (p *psnrPanel) level(c *superres.Curve) float64 {
 	key := psnrLimitKey{p.wanted.photograph, p.host.Session().Data(), p.host.Session().Run().Settings.Model}
 	if key.patches != nil {
 		p.limit.Follow(p.host.Jobs(), key, func(ctx context.Context, _ int) (float64, error) { return c.Limit(ctx, key.patches) })
@@ -154,7 +154,7 @@ func (p *psnrPanel) level(c *plot.Curve) float64 {
 }
 
 // sparseLevel follows the PSNR of a dictionary, and gives it, or 0 while it is not known.
-func (p *psnrPanel) sparseLevel(c *plot.Curve, d *superres.Dictionary) float64 {
+func (p *psnrPanel) sparseLevel(c *superres.Curve, d *superres.Dictionary) float64 {
 	if d == nil {
 		return 0
 	}
@@ -171,7 +171,7 @@ func (p *psnrPanel) sparseLevel(c *plot.Curve, d *superres.Dictionary) float64 {
 // summary is the status bar's sentence, or "".
 func (p *psnrPanel) summary() string {
 	if c := p.known(); c != nil {
-		return c.Summary()
+		return plot.PSNRSummary(c)
 	}
 	return ""
 }

@@ -17,6 +17,7 @@ import (
 	"kronoscope/model/superres"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 	"kronoscope/ui/internal/tab/tabtest"
 )
 
@@ -64,7 +65,7 @@ func TestAFinishedRunHasItsWholeCurve(t *testing.T) {
 	r, d := upscaleRun(t)
 	h, u := openTab(t, r, d)
 	idle(t, h)
-	table := u.psnr.known().Table()
+	table := plot.PSNRTable(u.psnr.known())
 	if tabtest.EmptyPanels(&u.Tab) != 0 || len(table) < 5 || table[1][0] != "0" || table[len(table)-1][0] != "10" {
 		t.Errorf("%d panels are empty, and the curve is %q", tabtest.EmptyPanels(&u.Tab), table)
 	}
