@@ -12,7 +12,9 @@ func TestACurveTakesSpacedSnapshotsAndTheLast(t *testing.T) {
 	// With 1,600 steps, points are 1 apart in the square root of the step.
 	var snapshots []*train.Run
 	for step := range int64(12) {
-		snapshots = append(snapshots, &train.Run{Step: step, Data: train.Data{Train: 1600}, Settings: train.Settings{Model: model.MVGRBM, Epochs: 1, Batch: 1}})
+		snapshots = append(snapshots, &train.Run{
+			Step: step, Data: train.Data{Train: 1600}, Settings: train.Settings{Model: model.MVGRBM, Epochs: 1, Batch: 1},
+		})
 	}
 	c := &Curve{}
 	follow := func(snapshots []*train.Run, stopped bool, want ...int64) {

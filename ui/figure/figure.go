@@ -189,7 +189,8 @@ func (f *Figure) measure(ctx context.Context, path string, s Source) (plot.Figur
 	case o.Pair != nil && max(o.Pair.True, o.Pair.Predicted) >= classes:
 		err = fmt.Errorf("the run has %d classes, so it has no cell %s", classes, o.Pair)
 	case s.Data != nil && o.Ringed && o.Image >= input.Parts.HeldOut().Len():
-		err = fmt.Errorf("the run has %d %s images, so it has no image %d", input.Parts.HeldOut().Len(), input.Parts.HeldOutName(), o.Image+1)
+		err = fmt.Errorf("the run has %d %s images, so it has no image %d",
+			input.Parts.HeldOut().Len(), input.Parts.HeldOutName(), o.Image+1)
 	case kind.Measure != nil && (s.Data != nil || kind.MeasuresAlone):
 		err = kind.Measure(ctx, &input, f.Threads)
 	}

@@ -58,7 +58,7 @@ func (b FilterBank) layout(c *Canvas, box Rect) bankLayout {
 	if l.bar {
 		box = c.lessColourBar(box)
 	}
-	// In a small bank the margins would take more than they tell.
+	// In a small box the rows of U and V would leave too little space for the filters.
 	if b.isBlock() && (!c.Style.Print || box.W > c.Em(20)) {
 		l.margin = c.snap(c.space(0.5, 0.3) + min(box.W, box.H)/50)
 		box = box.Inset(l.margin+c.Em(1.2), l.margin+c.Em(1.2), 0, 0)
@@ -101,7 +101,7 @@ func (b FilterBank) drawFilters(c *Canvas, l bankLayout, shared Scale) {
 		}
 		m = b.filterInto(m.Data, unit)
 		c.Tile(l.tile(i), m, scale)
-		// Outer products line up with their neighbours, and without frames would merge into one tartan.
+		// Neighbouring outer products share their stripes, so without frames they would run together.
 		if framed {
 			c.Frame(l.tile(i), Fade(c.Ink.Muted, 0.6), min(c.hairline(), l.gap/3))
 		}

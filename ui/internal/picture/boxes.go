@@ -85,7 +85,7 @@ func (b *Boxes) Unprintable() string {
 	return string(lacking)
 }
 
-// inked is the least box that holds all the others.
+// inked is the smallest box that holds all the others.
 func (b *Boxes) inked() Rect {
 	all := slices.Concat(b.Data, b.Keys)
 	for _, t := range b.Texts {
@@ -126,7 +126,7 @@ func FitHeight(p Picture, page Page, style Style) Page {
 	return best
 }
 
-// trim shortens a page by the blank above and below its picture, for as long as that gains.
+// trim shortens a page by the blank above and below its picture, and repeats while the page still shrinks.
 func trim(p Picture, page Page, style Style) (Page, *Boxes) {
 	const margins, rounds = 5, 3
 	boxes := Measure(p, page, style)
@@ -145,7 +145,7 @@ func trim(p Picture, page Page, style Style) (Page, *Boxes) {
 	return page, boxes
 }
 
-// measuring is the surface that keeps boxes.
+// measuring is a surface that records where things fall, and paints nothing.
 type measuring struct{ *Boxes }
 
 func (measuring) fill(Rect, color.NRGBA)               {}

@@ -83,7 +83,8 @@ func (c *Canvas) pointEnds(bar Rect, s Scale) {
 func (s Scale) labels() []string {
 	const mostDigits = 6
 	for digits := 2; ; digits++ {
-		lo, middle, hi := words.Number(float64(s.Lo), digits), words.Number(float64(s.Lo+s.Hi)/2, digits), words.Number(float64(s.Hi), digits)
+		lo, hi := words.Number(float64(s.Lo), digits), words.Number(float64(s.Hi), digits)
+		middle := words.Number(float64(s.Lo+s.Hi)/2, digits)
 		if lo != middle && middle != hi || s.Lo == s.Hi || digits == mostDigits {
 			return []string{lo, middle, hi}
 		}

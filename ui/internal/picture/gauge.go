@@ -60,7 +60,7 @@ func (g Gauge) Draw(c *Canvas, box Rect) {
 		c.Text(Point{x - c.Em(0.8), free(y((r.Lo + r.Hi) / 2))}, Right, name, r.Name)
 	}
 	taken, f = nil, c.Plain()
-	// Labels give way towards the middle, so the outermost go first, to keep their order.
+	// Labels that collide are pushed towards the middle. Placing the outermost first keeps them in order.
 	outwards := func(n Needle) float64 { return math.Abs(n.Value - (lo+hi)/2) }
 	for _, n := range slices.SortedFunc(slices.Values(g.Needles), func(a, b Needle) int { return cmp.Compare(outwards(b), outwards(a)) }) {
 		at := y(n.Value)

@@ -23,7 +23,8 @@ func (p Page) CheckAnimation() error {
 		return err
 	}
 	if w, h := p.Pixels(); w*h > maxAnimationPixels {
-		return fmt.Errorf("a GIF may have up to %g megapixels, and this would be %d×%d: lower the dpi or the size", maxAnimationPixels/1e6, w, h)
+		return fmt.Errorf("a GIF may have up to %g megapixels, and this would be %d×%d: lower the dpi or the size",
+			maxAnimationPixels/1e6, w, h)
 	}
 	return nil
 }

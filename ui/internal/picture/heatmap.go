@@ -115,12 +115,12 @@ func (m HeatMap) layout(c *Canvas, box Rect) heatAxes {
 		namesW, namesH = max(box.W/6.5, min(box.W/3, c.Em(3))), min(box.W, box.H)/7.5
 	}
 	place := func() {
-		room := box.Inset(a.left, 0, 0, a.below)
-		w, h := room.W, room.H
+		area := box.Inset(a.left, 0, 0, a.below)
+		w, h := area.W, area.H
 		if stretched := m.Stretch || m.StretchInPrint && c.Style.Print; !stretched {
 			w, h = c.fitTile(w, h, m.Values.Rows, m.Values.Cols)
 		}
-		a.grid = c.centred(room, w, h)
+		a.grid = c.centred(area, w, h)
 	}
 	if m.RowNames != nil {
 		a.left = min(a.font.widest(m.RowNames), namesW) + c.Em(0.5)
@@ -191,7 +191,7 @@ func (m HeatMap) drawCells(c *Canvas, grid Rect) {
 		}
 		c.Fill(cell, colour)
 		if m.Inset != nil {
-			drawIfRoom(c, m.Inset(row, col), cell.Grow(-2))
+			drawIfFits(c, m.Inset(row, col), cell.Grow(-2))
 		}
 		f.Colour = legible(colour)
 		if f.Size >= least && f.Width(texts[i]) <= first.W-padding+1e-6 {

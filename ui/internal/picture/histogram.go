@@ -28,7 +28,7 @@ func NewHistogram(xLabel string, samples ...Sample) Histogram {
 	for _, s := range samples {
 		h.extreme = max(h.extreme, float64(Extreme(s.Values)))
 	}
-	// A round end gives the axis its ticks, and keeps the bins still from step to step.
+	// Rounding the range gives the axis round ticks, and keeps the bins still from step to step.
 	unit := math.Pow(10, math.Floor(math.Log10(h.extreme)))
 	for _, times := range []float64{1, 2, 5, 10} {
 		if unit*times >= h.extreme {
@@ -76,7 +76,10 @@ func (h Histogram) edge(bin int) float64 {
 
 // Draw implements [Picture].
 func (h Histogram) Draw(c *Canvas, box Rect) {
-	frame := Chart{XLabel: h.XLabel, YLabel: "% of values", Series: append([]Series{{X: []float64{h.centre - 1.001*h.extreme, h.centre + 1.001*h.extreme}, Y: []float64{0}}}, h.series...)}
+	frame := Chart{
+		XLabel: h.XLabel, YLabel: "% of values",
+		Series: append([]Series{{X: []float64{h.centre - 1.001*h.extreme, h.centre + 1.001*h.extreme}, Y: []float64{0}}}, h.series...),
+	}
 	a, ok := frame.drawAxes(c, box.Inset(0, frame.drawLegend(c, box), 0, 0))
 	if !ok {
 		return

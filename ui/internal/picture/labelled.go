@@ -39,19 +39,19 @@ func (s LabelledMatrix) Draw(c *Canvas, box Rect) {
 		return
 	}
 	w, h := c.fitTile(body.W, body.H, rows, cols)
-	room := c.centred(body, w, h)
-	middle := room.Centre()
-	c.Text(Point{middle.X, room.Y - above*0.55}, Centre, heading, heading.Shorten(s.Heading, box.W))
-	c.Text(Point{middle.X, room.Bottom() + below*0.6}, Centre, note, note.Shorten(s.Note, box.W+c.Em(1)))
+	area := c.centred(body, w, h)
+	middle := area.Centre()
+	c.Text(Point{middle.X, area.Y - above*0.55}, Centre, heading, heading.Shorten(s.Heading, box.W))
+	c.Text(Point{middle.X, area.Bottom() + below*0.6}, Centre, note, note.Shorten(s.Note, box.W+c.Em(1)))
 	if s.Follows {
 		c.Text(Point{box.X - c.Em(0.6), middle.Y}, Centre, Font{Size: c.TextSize(1.5), Colour: c.Ink.Muted}, "→")
 	}
 	if s.Instead != nil {
-		drawIfRoom(c, s.Instead, Rect{body.X, room.Y, body.W, room.H})
+		drawIfFits(c, s.Instead, Rect{body.X, area.Y, body.W, area.H})
 		return
 	}
 	w, h = c.fitTile(w, h, s.Values.Rows, s.Values.Cols)
-	s.drawValues(c, c.centred(room, w, h))
+	s.drawValues(c, c.centred(area, w, h))
 }
 
 func (s LabelledMatrix) drawValues(c *Canvas, tile Rect) {

@@ -39,11 +39,11 @@ func (t Titled) Draw(c *Canvas, box Rect) {
 	}
 	f := c.Small()
 	lines := f.Wrap(t.Caption, box.W)
-	room := captionShare * height
+	captionHeight := captionShare * height
 	if c.Style.Panel {
-		room = min(room, height-c.Em(10))
+		captionHeight = min(captionHeight, height-c.Em(10))
 	}
-	if most := int(room / (f.Size * lineHeight)); len(lines) > max(most, 0) {
+	if most := int(captionHeight / (f.Size * lineHeight)); len(lines) > max(most, 0) {
 		c.markOmitted(1)
 		lines = lines[:max(most, 0)]
 		if most > 0 {
@@ -56,7 +56,7 @@ func (t Titled) Draw(c *Canvas, box Rect) {
 			c.Text(Point{box.X, box.Bottom() + c.Em(1.1) + float64(i)*f.Size*lineHeight}, Left, f, line)
 		}
 	}
-	drawIfRoom(c, t.Picture, box)
+	drawIfFits(c, t.Picture, box)
 }
 
 // A Grid lays pictures out in reading order. A nil one leaves its place empty.
@@ -88,11 +88,11 @@ func (g Grid) Draw(c *Canvas, box Rect) {
 	w, h := (box.W+gap)/float64(cols), (box.H+gap)/float64(ceilDiv(n, cols))
 	for i, p := range g.Pictures {
 		c.part = i
-		drawIfRoom(c, p, Rect{box.X + float64(i%cols)*w, box.Y + float64(i/cols)*h, w - gap, h - gap})
+		drawIfFits(c, p, Rect{box.X + float64(i%cols)*w, box.Y + float64(i/cols)*h, w - gap, h - gap})
 	}
 }
 
-func drawIfRoom(c *Canvas, p Picture, box Rect) {
+func drawIfFits(c *Canvas, p Picture, box Rect) {
 	if p != nil && box.W > c.Em(2) && box.H > c.Em(2) {
 		p.Draw(c, box)
 	}

@@ -11,7 +11,7 @@ type legendEntry struct {
 }
 
 // legend writes the entries that have names along the top of a box, and returns
-// the height that they take. Those that would crowd the plot are only counted.
+// the height that they take. Those that would crowd the plot give way to a count of them.
 func (c *Canvas) legend(box Rect, entries []legendEntry) float64 {
 	const mostShare, mostOnScreen = 0.3, 3 // of the height; lines
 	entries = slices.DeleteFunc(entries, func(e legendEntry) bool { return e.name == "" })

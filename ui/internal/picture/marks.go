@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// ruleMarks rules every mark. What it returns goes over the lines, and labels
+// ruleMarks draws an upright rule at every mark. It returns a function to call once the lines are drawn, which labels
 // as many as fit, the latest first.
 func (ch Chart) ruleMarks(c *Canvas, a axes) (label func()) {
 	f := Font{Size: c.TextSize(0.85), Colour: c.Ink.Text}
@@ -39,7 +39,7 @@ func (ch Chart) ruleMarks(c *Canvas, a axes) (label func()) {
 	}
 }
 
-// linesToSpare are those that no mark's label may cover.
+// linesToSpare are the lines that no mark's label may cover.
 func (ch Chart) linesToSpare(c *Canvas, a axes) (lines [][]Point) {
 	for _, s := range ch.Series {
 		if !s.Ghost && !ch.Bare && len(ch.Marks) > 0 {
@@ -64,7 +64,7 @@ func (r Rect) overlaps(o Rect) bool {
 	return o.X < r.Right() && r.X < o.Right() && o.Y < r.Bottom() && r.Y < o.Bottom()
 }
 
-// crossedBy takes a line whose X does not decrease.
+// crossedBy reports whether a line passes through the box. The line's X must not decrease.
 func (r Rect) crossedBy(line []Point) bool {
 	for i := 1; i < len(line) && line[i-1].X <= r.Right(); i++ {
 		p, q := line[i-1], line[i]

@@ -18,7 +18,8 @@ func TestLabelsOfMarksKeepOffTheCurveAndEachOther(t *testing.T) {
 	}
 	first, second, third := r.place(t, "first knob"), r.place(t, "second knob"), r.place(t, "third knob")
 	const halfHeight = 7
-	if math.Abs(first.Y-top) < halfHeight || math.Abs(second.Y-top) < halfHeight || math.Abs(first.Y-second.Y) < 2*halfHeight || third.Y > top+2*halfHeight {
+	if math.Abs(first.Y-top) < halfHeight || math.Abs(second.Y-top) < halfHeight || math.Abs(first.Y-second.Y) < 2*halfHeight ||
+		third.Y > top+2*halfHeight {
 		t.Errorf("the curve begins at %v, and the labels are at %v, %v and %v", top, first, second, third)
 	}
 }

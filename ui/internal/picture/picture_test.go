@@ -104,7 +104,10 @@ func TestEveryPictureFillsAnyScreen(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w, h := rapid.IntRange(1, 500).Draw(t, "w"), rapid.IntRange(1, 400).Draw(t, "h")
 		s := Screen{
-			Style:   Style{Dark: rapid.Bool().Draw(t, "dark"), TextScale: rapid.Float64Range(1, 2).Draw(t, "text"), Gap: rapid.Float64Range(-1, 9).Draw(t, "gap")},
+			Style: Style{
+				Dark: rapid.Bool().Draw(t, "dark"), TextScale: rapid.Float64Range(1, 2).Draw(t, "text"),
+				Gap: rapid.Float64Range(-1, 9).Draw(t, "gap"),
+			},
 			Pointer: &Point{rapid.Float64Range(0, float64(w)).Draw(t, "x"), rapid.Float64Range(0, float64(h)).Draw(t, "y")},
 		}
 		if !s.Draw(all[rapid.IntRange(0, len(all)-1).Draw(t, "picture")], w, h, rapid.Float64Range(1, 2).Draw(t, "scale")).Opaque() {
@@ -184,7 +187,8 @@ func TestNumber(t *testing.T) {
 func BenchmarkDraw(b *testing.B) {
 	for name, p := range map[string]Picture{
 		"bank15": sampleBank(15), "bank64": sampleBank(64), "dense64": denseBank(64), "gallery": sampleGallery(),
-		"chart500": sampleChart(500), "chart20000": sampleChart(20_000), "confusion10": sampleConfusion(10), "confusion200": sampleConfusion(200),
+		"chart500": sampleChart(500), "chart20000": sampleChart(20_000), "confusion10": sampleConfusion(10),
+		"confusion200": sampleConfusion(200),
 	} {
 		b.Run(name, func(b *testing.B) {
 			var s Screen

@@ -198,7 +198,8 @@ func TestACurveLandsWhereItsAxesSay(t *testing.T) {
 		if label := r.place(t, "rate → 1"); label.X < x(33) || label.X > x(33)+40 {
 			t.Errorf("log %v: the mark is at %v, and its label at %v", c.log, x(33), label)
 		}
-		if x(10) > x(50) || y(0.9) > y(0.04) || r.place(t, "epoch").Y < r.place(t, "20").Y || r.place(t, "error").X > r.place(t, c.ticks[0]).X {
+		if x(10) > x(50) || y(0.9) > y(0.04) || r.place(t, "epoch").Y < r.place(t, "20").Y ||
+			r.place(t, "error").X > r.place(t, c.ticks[0]).X {
 			t.Errorf("log %v: an axis runs backwards, or has its title on the wrong side", c.log)
 		}
 	}
@@ -326,7 +327,8 @@ func TestABarIsAsLongAsItsProbability(t *testing.T) {
 			t.Fatalf("%s has %v, for a track and a bar", name, level)
 		}
 		track, bar := level[0], level[1]
-		if bar.X != track.X || math.Abs(bar.W/track.W-float64(p.P[class])) > 1e-6 || (bar.colour == Style{}.Ink().Accent) != (name == "dog") {
+		if bar.X != track.X || math.Abs(bar.W/track.W-float64(p.P[class])) > 1e-6 ||
+			(bar.colour == Style{}.Ink().Accent) != (name == "dog") {
 			t.Errorf("%s has the bar %v on the track %v", name, bar, track)
 		}
 	}

@@ -18,7 +18,9 @@ func recordIn(p Picture, style Style, w, h float64) *recording {
 func fan(lines int) Chart {
 	var ch Chart
 	for i := range lines {
-		ch.Series = append(ch.Series, Series{Name: fmt.Sprint("a run with a long name, ", i), Colour: i, X: []float64{0, 1, 2}, Y: []float64{0, float64(i), 9}})
+		ch.Series = append(ch.Series, Series{
+			Name: fmt.Sprint("a run with a long name, ", i), Colour: i, X: []float64{0, 1, 2}, Y: []float64{0, float64(i), 9},
+		})
 	}
 	return ch
 }
@@ -42,7 +44,8 @@ func TestCurvesDifferByDashInPrintAndInGrey(t *testing.T) {
 }
 
 func TestALegendThatGivesWaySaysHowMuchItLeftOut(t *testing.T) {
-	b := Measure(Titled{Caption: strings.Repeat("words ", 300), Picture: fan(20)}, Page{Width: 245, Height: 150}, Style{Print: true, TextScale: 8.0 / OrdinaryText})
+	b := Measure(Titled{Caption: strings.Repeat("words ", 300), Picture: fan(20)},
+		Page{Width: 245, Height: 150}, Style{Print: true, TextScale: 8.0 / OrdinaryText})
 	named := 0
 	for _, text := range b.Texts {
 		if strings.HasPrefix(text.Text, "a run") {

@@ -64,7 +64,7 @@ func (r *raster) stroke(pts []Point, pen Pen) {
 		}
 		n := Point{(a.Y - b.Y) / length * half, (b.X - a.X) / length * half}
 		r.outline(area, Point{a.X + n.X, a.Y + n.Y}, Point{b.X + n.X, b.Y + n.Y}, Point{b.X - n.X, b.Y - n.Y}, Point{a.X - n.X, a.Y - n.Y})
-		// A bevel closes the joint, wound as the pieces are so that it adds to them.
+		// A bevel closes the joint. It winds the same way as the pieces, or the overlap would cancel out.
 		if turn := before.X*n.Y - before.Y*n.X; turn > 0 {
 			r.outline(area, a, Point{a.X - n.X, a.Y - n.Y}, Point{a.X - before.X, a.Y - before.Y})
 		} else if turn < 0 {

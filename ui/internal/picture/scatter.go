@@ -89,6 +89,12 @@ func (c *Canvas) marker(at Point, radius float64, class int, col color.NRGBA) {
 	c.Polygon(col, rim...)
 }
 
+// The places to try for a class's name: its corner's offset from the class's median, in the name's own width and height.
+var (
+	nameBeside  = []Point{{-0.5, -1.2}, {-0.5, 0.2}, {-1.2, -0.5}, {0.2, -0.5}}
+	nameFurther = []Point{{-1.6, -1.2}, {0.6, -1.2}, {-1.6, 0.2}, {0.6, 0.2}, {-0.5, -2.4}, {-0.5, 1.4}}
+)
+
 // drawNames labels each class beside its median, where there is room.
 func (s Scatter) drawNames(c *Canvas, area Rect, pts []Point) {
 	xs, ys := make([][]float64, len(s.Names)), make([][]float64, len(s.Names))
@@ -103,14 +109,14 @@ func (s Scatter) drawNames(c *Canvas, area Rect, pts []Point) {
 			continue
 		}
 		name = c.shortenName(f, name, c.Em(8))
-		// Among a class's few points, a plate would hide them and a marker pass for one.
+		// Where a class has few points, a background for its name would hide them, and its marker would look like one more.
 		const few = 5
 		r, bare := Rect{W: f.Width(name) + c.Em(1.7), H: c.Em(1.4)}, len(xs[class]) < few
 		middle := Point{median(xs[class]), median(ys[class])}
 		if bare {
 			r.W, middle = f.Width(name), Point{xs[class][0], ys[class][0]}
 		}
-		for _, off := range []Point{{-0.5, -1.2}, {-0.5, 0.2}, {-1.2, -0.5}, {0.2, -0.5}, {-1.6, -1.2}, {0.6, -1.2}, {-1.6, 0.2}, {0.6, 0.2}, {-0.5, -2.4}, {-0.5, 1.4}} {
+		for _, off := range slices.Concat(nameBeside, nameFurther) {
 			r.X, r.Y = max(area.X, min(middle.X+off.X*r.W, area.Right()-r.W)), middle.Y+off.Y*r.H
 			hits := func(t Rect) bool { return t.X < r.Right() && r.X < t.Right() && t.Y < r.Bottom() && r.Y < t.Bottom() }
 			if r.Y < area.Y || r.Bottom() > area.Bottom() || slices.ContainsFunc(taken, hits) {

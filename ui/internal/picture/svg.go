@@ -20,7 +20,9 @@ type svg struct {
 func newSVG(page Page) *svg {
 	s := &svg{}
 	fmt.Fprintf(&s.body, `<?xml version="1.0" encoding="UTF-8"?>
-<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" width="%[1]gpt" height="%[2]gpt" viewBox="0 0 %[1]g %[2]g" font-family="'DejaVu Sans', Verdana, sans-serif" style="font-kerning:none">
+<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"`+
+		` width="%[1]gpt" height="%[2]gpt" viewBox="0 0 %[1]g %[2]g"`+
+		` font-family="'DejaVu Sans', Verdana, sans-serif" style="font-kerning:none">
 `, page.Width, page.Height)
 	return s
 }
@@ -60,7 +62,8 @@ func (s *svg) polygon(pts []Point, col color.NRGBA) {
 }
 
 func (s *svg) stroke(pts []Point, pen Pen) {
-	fmt.Fprintf(&s.body, `<polyline points="%s" fill="none" %s stroke-width="%.2f" stroke-linejoin="round"`, svgPoints(pts), svgPaint("stroke", pen.Colour), pen.Width)
+	fmt.Fprintf(&s.body, `<polyline points="%s" fill="none" %s stroke-width="%.2f" stroke-linejoin="round"`,
+		svgPoints(pts), svgPaint("stroke", pen.Colour), pen.Width)
 	if pen.Dash > 0 {
 		fmt.Fprintf(&s.body, ` stroke-dasharray="%s"`, strings.Trim(fmt.Sprintf("%.2f", pen.pattern()), "[]"))
 	}
@@ -81,6 +84,7 @@ func (s *svg) text(at Point, text string, f Font) {
 }
 
 func (s *svg) image(r Rect, img *image.RGBA) {
-	fmt.Fprintf(&s.body, `<image %s preserveAspectRatio="none" image-rendering="optimizeSpeed" style="image-rendering:pixelated" xlink:href="data:image/png;base64,%s"/>`+"\n",
+	fmt.Fprintf(&s.body, `<image %s preserveAspectRatio="none" image-rendering="optimizeSpeed" style="image-rendering:pixelated"`+
+		` xlink:href="data:image/png;base64,%s"/>`+"\n",
 		svgBox(r), base64.StdEncoding.EncodeToString(s.encode(img).Bytes()))
 }

@@ -125,13 +125,13 @@ func (t *tileBuffers) stretchRows(dst, src Matrix) {
 	}
 }
 
-// An overlap is the share of pixel to that value from covers.
+// An overlap says what share of a pixel (to) is covered by a value (from).
 type overlap struct {
 	from, to int
 	share    float32
 }
 
-// overlaps lays n values over the same length as so many pixels.
+// overlaps stretches n values over a row of pixels.
 func (t *tileBuffers) overlaps(n, pixels int) []overlap {
 	const maxKept = 64
 	parts, ok := t.overlapped[[2]int{n, pixels}]

@@ -25,7 +25,9 @@ func (s NamedTiles) Draw(c *Canvas, box Rect) {
 		for _, v := range tile.Data {
 			squares += v * v / float32(len(s.Tiles)*len(tile.Data))
 		}
-		g.Columns = append(g.Columns, GalleryColumn{Images: []Matrix{tile}, Caption: s.Names[i], Tip: []string{s.Names[i], "largest magnitude " + words.Number(float64(peak), 3)}})
+		g.Columns = append(g.Columns, GalleryColumn{
+			Images: []Matrix{tile}, Caption: s.Names[i], Tip: []string{s.Names[i], "largest magnitude " + words.Number(float64(peak), 3)},
+		})
 	}
 	// A few strong values must not wash out the rest.
 	scale := c.Signed(min(extreme, 3*float32(math.Sqrt(float64(squares)))))
@@ -46,13 +48,13 @@ type Encoded struct {
 
 // Draw implements [Picture]. The spot is the cell of the map.
 func (e Encoded) Draw(c *Canvas, box Rect) {
-	arrow, room := c.space(2.4, 1.5), c.lessColourBar(box)
-	half := (room.W - arrow) / 2
+	arrow, area := c.space(2.4, 1.5), c.lessColourBar(box)
+	half := (area.W - arrow) / 2
 	if half <= 0 {
 		return
 	}
-	w, h := c.fitTile(half, room.H, e.Image.Rows, e.Image.Cols)
-	c.Tile(c.centred(Rect{box.X, box.Y, half, room.H}, w, h), e.Image, Pixels)
-	c.Text(Point{box.X + half + arrow/2, room.Centre().Y}, Centre, Font{Size: c.TextSize(1.4), Colour: c.Ink.Muted}, "→")
+	w, h := c.fitTile(half, area.H, e.Image.Rows, e.Image.Cols)
+	c.Tile(c.centred(Rect{box.X, box.Y, half, area.H}, w, h), e.Image, Pixels)
+	c.Text(Point{box.X + half + arrow/2, area.Centre().Y}, Centre, Font{Size: c.TextSize(1.4), Colour: c.Ink.Muted}, "→")
 	e.Map.Draw(c, box.Inset(half+arrow, 0, 0, 0))
 }

@@ -33,7 +33,8 @@ const (
 // Check says why nothing can be drawn on the page, if so.
 func (p Page) Check() error {
 	if !(min(p.Width, p.Height) >= minPagePoints && max(p.Width, p.Height) <= maxPagePoints) {
-		return fmt.Errorf("width and height must be from %d to %d inches, not %g and %g", minPagePoints/72, maxPagePoints/72, p.Width/72, p.Height/72)
+		return fmt.Errorf("width and height must be from %d to %d inches, not %g and %g",
+			minPagePoints/72, maxPagePoints/72, p.Width/72, p.Height/72)
 	}
 	if !(p.DPI >= minDPI && p.Width*p.Height*p.DPI*p.DPI/(72*72) <= maxPagePixels) {
 		return fmt.Errorf("dpi must be at least %d and give at most %g megapixels, which %g does not", minDPI, maxPagePixels/1e6, p.DPI)

@@ -14,7 +14,7 @@ import (
 	"kronoscope/ui/internal/picture"
 )
 
-// Unless asked for more, a bank of over mostLegible units shows fewSide×fewSide of them.
+// A bank of over mostLegible units is too dense to read, so by default it shows fewSide×fewSide of them.
 const (
 	mostLegible = 256
 	fewSide     = 8
@@ -22,19 +22,19 @@ const (
 
 // An Arrangement is the units that a bank shows, in reading order.
 type Arrangement struct {
-	Units []int
-	Cols  int
-	words string // says which they are, unless they are all in their places
+	Units   []int
+	Cols    int
+	summary string // for the caption, such as "The 24 strongest"; empty if every unit shows
 }
 
 // Rows is the number of rows of tiles.
 func (a Arrangement) Rows() int { return (len(a.Units) + a.Cols - 1) / a.Cols }
 
-// errUnmeasured stands for a bank that must wait for its [metric.UnitUse].
+// errUnmeasured says that a bank cannot be sorted by use, for want of its [metric.UnitUse].
 var errUnmeasured = errors.New("the order of use needs the run's images")
 
-// arrange chooses and sorts a bank's units. use may be nil, and ordered says that the bank is on principal axes.
-func (o BankOptions) arrange(bank picture.FilterBank, use []float64, ordered bool) (Arrangement, error) {
+// arrange chooses and sorts a bank's units. use may be nil, and onAxes says that the bank is on principal axes.
+func (o BankOptions) arrange(bank picture.FilterBank, use []float64, onAxes bool) (Arrangement, error) {
 	hidden, all := data.Size{Rows: bank.K, Cols: bank.L}, bank.K*bank.L
 	units, width, err := cmp.Or(o.Units, AllUnits).In(hidden)
 	if err != nil {
@@ -42,7 +42,7 @@ func (o BankOptions) arrange(bank picture.FilterBank, use []float64, ordered boo
 	}
 	a, top := Arrangement{Units: units, Cols: width}, o.Top
 	if len(units) < all {
-		a.words = words.Count(len(units))
+		a.summary = words.Count(len(units))
 	}
 	merit, best := use, "most used"
 	if o.Order != ByUse {
@@ -53,7 +53,7 @@ func (o BankOptions) arrange(bank picture.FilterBank, use []float64, ordered boo
 
 	if o.Units == "" && top == 0 && all > mostLegible {
 		if o.Order == InPlace && bank.Separable() {
-			a = strongestBlock(bank, merit, ordered)
+			a = strongestBlock(bank, merit, onAxes)
 		} else {
 			top = fewSide * fewSide
 		}
@@ -62,7 +62,7 @@ func (o BankOptions) arrange(bank picture.FilterBank, use []float64, ordered boo
 		slices.SortStableFunc(a.Units, func(x, y int) int { return cmp.Compare(merit[y], merit[x]) })
 	}
 	if top > 0 && top < len(a.Units) {
-		a.Units, a.Cols, a.words = a.Units[:top], 0, fmt.Sprintf("The %s %s", words.Count(top), best)
+		a.Units, a.Cols, a.summary = a.Units[:top], 0, fmt.Sprintf("The %s %s", words.Count(top), best)
 	}
 	if o.Order == ByLikeness {
 		chainByLikeness(bank, a.Units)
@@ -86,7 +86,7 @@ func (a Arrangement) zoomed(b Block) Arrangement {
 	if len(part.Units) == 0 { // the block lies past the end of a short last row
 		part.Units = a.Units[len(a.Units)-1:]
 	}
-	part.words = words.Count(len(part.Units))
+	part.summary = words.Count(len(part.Units))
 	return part
 }
 
@@ -114,9 +114,9 @@ func columnsFor(n int, bank picture.FilterBank) int {
 	return best
 }
 
-// strongestBlock crosses the strongest rows of U with those of V. Unless they have an order
-// already, each lies where it looks in the image, so that local filters make a map of it.
-func strongestBlock(bank picture.FilterBank, strengths []float64, ordered bool) Arrangement {
+// strongestBlock shows the filters made from the strongest rows of U and of V. On principal axes those are the first.
+// Otherwise they are sorted by where their weights lie, so that local filters form a map of the image.
+func strongestBlock(bank picture.FilterBank, strengths []float64, onAxes bool) Arrangement {
 	ofU, ofV := make([]float64, bank.K), make([]float64, bank.L)
 	for unit, strength := range strengths {
 		ofU[unit/bank.L] += strength
@@ -124,7 +124,7 @@ func strongestBlock(bank picture.FilterBank, strengths []float64, ordered bool) 
 	}
 	choose := func(strength []float64, rows picture.Matrix) []int {
 		chosen := Block{Rows: 1, Cols: len(strength)}.of(0)
-		if ordered {
+		if onAxes {
 			return chosen[:min(len(chosen), fewSide)]
 		}
 		slices.SortStableFunc(chosen, func(a, b int) int { return cmp.Compare(strength[b], strength[a]) })
@@ -134,7 +134,7 @@ func strongestBlock(bank picture.FilterBank, strengths []float64, ordered bool) 
 	}
 	ks := choose(ofU, picture.Matrix{Rows: bank.K, Cols: bank.I, Data: bank.U})
 	ls := choose(ofV, picture.Matrix{Rows: bank.L, Cols: bank.J, Data: bank.V})
-	a := Arrangement{Cols: len(ls), words: fmt.Sprintf("The strongest %d×%d", len(ks), len(ls))}
+	a := Arrangement{Cols: len(ls), summary: fmt.Sprintf("The strongest %d×%d", len(ks), len(ls))}
 	for _, k := range ks {
 		for _, l := range ls {
 			a.Units = append(a.Units, k*bank.L+l)
@@ -172,7 +172,8 @@ func chainByLikeness(bank picture.FilterBank, units []int) {
 		units[i] = sketches[i].unit
 		from, nearest, most := sketches[i], i+1, math.Inf(-1)
 		for j := i + 1; j < len(sketches); j++ {
-			likeness := math.Abs(float64(blas32.Dot(from.signed, sketches[j].signed))) + float64(blas32.Dot(from.magnitude, sketches[j].magnitude))
+			likeness := math.Abs(float64(blas32.Dot(from.signed, sketches[j].signed))) +
+				float64(blas32.Dot(from.magnitude, sketches[j].magnitude))
 			if likeness > most {
 				nearest, most = j, likeness
 			}

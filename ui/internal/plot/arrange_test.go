@@ -79,7 +79,8 @@ func TestALargeBankShowsItsStrongestUnlessAskedForAll(t *testing.T) {
 	for _, model := range []string{"mvgrbm", "mvrbm", "rbm"} {
 		s := Input{Run: runtest.Untrained(t, runtest.Bars(t, true), "model="+model, "hidden=20x15")}
 		few, all := Filters.Draw(s, Options{}), Filters.Draw(s, Options{Bank: BankOptions{Units: AllUnits}})
-		if n, m := len(few.Picture.(picture.FilterBank).Shown), len(all.Picture.(picture.FilterBank).Shown); n != 64 || m != 300 || !strings.Contains(few.Caption, "strongest") {
+		if n, m := len(few.Picture.(picture.FilterBank).Shown), len(all.Picture.(picture.FilterBank).Shown); n != 64 || m != 300 ||
+			!strings.Contains(few.Caption, "strongest") {
 			t.Errorf("%s shows %d and %d filters, under %q", model, n, m, few.Caption)
 		}
 	}
@@ -117,7 +118,8 @@ func TestADetailHasTheImagesThatExciteItsUnitMostAndItsPast(t *testing.T) {
 			t.Errorf("image %d gives %g, and not %g", i, got, want)
 		}
 	}
-	if len(detail.exciting) != excitingImages || len(detail.history) != 2 || !slices.Equal(detail.history[0].Images[0].Data, FilterBank(start.Model, 0).Filter(2, 1).Data) {
+	if len(detail.exciting) != excitingImages || len(detail.history) != 2 ||
+		!slices.Equal(detail.history[0].Images[0].Data, FilterBank(start.Model, 0).Filter(2, 1).Data) {
 		t.Errorf("%d images and %d moments, of which the first may not be the start", len(detail.exciting), len(detail.history))
 	}
 }
@@ -135,7 +137,8 @@ func TestSharedReconstructionsGiveEachRunARowOfTheSameImages(t *testing.T) {
 		t.Fatalf("%d columns and rows %v, under %q", len(g.Columns), g.Rows, figure.Caption)
 	}
 	for _, c := range g.Columns {
-		if !near(c.Images[1].Data, inputs[0].Run.Model.Reconstruct(c.Images[0].Data)) || !near(c.Images[2].Data, inputs[2].Run.Model.Reconstruct(c.Images[0].Data)) {
+		if !near(c.Images[1].Data, inputs[0].Run.Model.Reconstruct(c.Images[0].Data)) ||
+			!near(c.Images[2].Data, inputs[2].Run.Model.Reconstruct(c.Images[0].Data)) {
 			t.Error("a row does not hold its run's reconstruction of the image above")
 		}
 	}

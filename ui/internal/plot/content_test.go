@@ -114,7 +114,8 @@ func TestAHeldOutImageStandsOverWhatTheModelMakesOfIt(t *testing.T) {
 				continue
 			}
 			guess := likeliest(m.Classify(x))
-			if !near(c.Images[1].Data, m.Evidence(x, guess)) || strings.TrimPrefix(c.Caption, "✗ ") != runtest.Classes[guess] || c.Wrong != (guess != truth) {
+			if !near(c.Images[1].Data, m.Evidence(x, guess)) || strings.TrimPrefix(c.Caption, "✗ ") != runtest.Classes[guess] ||
+				c.Wrong != (guess != truth) {
 				t.Errorf("column %d, of class %d and taken for %d, has the caption %q", i, truth, guess, c.Caption)
 			}
 		}
@@ -152,7 +153,8 @@ func TestCurvesHoldTheRunsPointsUnderTheirNames(t *testing.T) {
 			}
 		}
 		chart := drawn[picture.Chart](t, Curves, &s, Options{})
-		if limit := chart.Limits[0]; limit.Y != *s.Limit || strings.HasPrefix(limit.Name, "1-NN") != m.Shape().Predicts() || (chart.YLabel == "share wrong") != m.Shape().Predicts() {
+		if limit := chart.Limits[0]; limit.Y != *s.Limit || strings.HasPrefix(limit.Name, "1-NN") != m.Shape().Predicts() ||
+			(chart.YLabel == "share wrong") != m.Shape().Predicts() {
 			t.Errorf("the axis is %q, and the limit %v", chart.YLabel, limit)
 		}
 	})
@@ -254,7 +256,9 @@ func TestEveryParameterStandsUnderItsLetter(t *testing.T) {
 		for _, tile := range tiles.Tiles {
 			found["P"] = append(found["P"], tile.Data...)
 		}
-		for letter, name := range map[string]string{"U": "U", "V": "V", "W": "W", "B": "B", "C": "C", "d": "d", "P": "P", "Σ": "Sigma", "Γ": "Gamma"} {
+		for letter, name := range map[string]string{
+			"U": "U", "V": "V", "W": "W", "B": "B", "C": "C", "d": "d", "P": "P", "Σ": "Sigma", "Γ": "Gamma",
+		} {
 			if got, shown := found[letter]; shown != m.Shape().Has(name) || shown && !slices.Equal(got, array(m, name)) {
 				t.Errorf("under %s stands %v", letter, got)
 			}

@@ -90,10 +90,10 @@ func curveTable(s Input, _ Options) [][]string {
 	return rows
 }
 
-// pointRow writes a point's step and epoch, and then some of its figures.
-func pointRow(p train.Point, figures ...float64) []string {
+// pointRow writes a point's step and epoch, and then some of its metrics.
+func pointRow(p train.Point, metrics ...float64) []string {
 	row := []string{strconv.FormatInt(p.Step, 10)}
-	for _, v := range append([]float64{p.Epoch}, figures...) {
+	for _, v := range append([]float64{p.Epoch}, metrics...) {
 		row = append(row, strconv.FormatFloat(v, 'g', -1, 64))
 	}
 	return row

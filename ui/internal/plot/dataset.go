@@ -30,7 +30,8 @@ func Thumbnails(set *data.Set) picture.Picture {
 // ClassCounts shows how many training and test images each class has.
 func ClassCounts(train, test *data.Set) picture.Picture {
 	if train.Classes == nil {
-		return picture.Message("These images have no labels. The generative models need none; there will be no accuracy or confusion matrix.")
+		return picture.Message("These images have no labels. The generative models need none; " +
+			"there will be no accuracy or confusion matrix.")
 	}
 	bars := classBars{names: train.Classes, train: make([]int, len(train.Classes)), all: make([]int, len(train.Classes))}
 	for i := range train.Len() {
@@ -59,12 +60,15 @@ func (b classBars) Draw(c *picture.Canvas, box picture.Rect) {
 	unit := plot.H / float64(slices.Max(b.all))
 	for t, name := range b.names {
 		bar := func(n int) picture.Rect {
-			return picture.Rect{X: plot.X + (float64(t)+0.1)*width, Y: plot.Bottom() - float64(n)*unit, W: 0.8 * width, H: float64(n) * unit}
+			return picture.Rect{
+				X: plot.X + (float64(t)+0.1)*width, Y: plot.Bottom() - float64(n)*unit, W: 0.8 * width, H: float64(n) * unit,
+			}
 		}
 		c.Fill(bar(b.all[t]), picture.Fade(c.Ink.Accent, 0.35))
 		c.Fill(bar(b.train[t]), c.Ink.Accent)
 		if t%every == 0 {
-			c.Text(picture.Point{X: bar(0).Centre().X, Y: plot.Bottom() + c.Em(0.8)}, picture.Centre, font, font.Shorten(name, 0.9*float64(every)*width))
+			c.Text(picture.Point{X: bar(0).Centre().X, Y: plot.Bottom() + c.Em(0.8)},
+				picture.Centre, font, font.Shorten(name, 0.9*float64(every)*width))
 		}
 	}
 	if _, t, ok := c.PointedCell(box, 1, len(b.names)); ok {

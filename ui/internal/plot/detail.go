@@ -110,7 +110,9 @@ func drawDetail(s Input, bank picture.FilterBank, unit Unit, axes string) pictur
 	if s.Parts == nil {
 		exciting = picture.Message("The run's images are not at hand.")
 	}
-	beside := []picture.Picture{picture.Titled{Title: "Excited most by", Picture: exciting}, picture.Titled{Title: "By epoch", Picture: history}}
+	beside := []picture.Picture{
+		picture.Titled{Title: "Excited most by", Picture: exciting}, picture.Titled{Title: "By epoch", Picture: history},
+	}
 	if bank.Terms > 1 {
 		terms := picture.Gallery{Rows: []picture.GalleryRow{{Signed: true, Extreme: picture.Extreme(bank.Filter(unit.K, unit.L).Data)}}}
 		for r := range bank.Terms {

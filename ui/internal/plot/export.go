@@ -12,7 +12,7 @@ import (
 	"kronoscope/model/train"
 )
 
-// An Exporter is everything that can be exported of a run.
+// An Exporter saves every figure of a run in a folder.
 type Exporter struct {
 	Run      *train.Run
 	Data     *data.Dataset // nil if it is not at hand
@@ -35,7 +35,7 @@ func (f Exporter) ExportAll(ctx context.Context, folder string) error {
 		fmt.Fprintln(&notes, "kronoscope train --replay run.npz --out again.npz")
 	}
 	fmt.Fprintln(&notes, train.CommandLine(f.Options.Arguments(AllKinds, "again", "again.npz")))
-	if err := f.claim(folder, notes.Bytes()); err != nil {
+	if err := f.prepareFolder(folder, notes.Bytes()); err != nil {
 		return err
 	}
 

@@ -21,9 +21,9 @@ const (
 	notesMark = "# The first command trains it again"
 )
 
-// claim makes the folder that of this export, with the run and the notes in it. Of the
-// files that are there, it lets only those of an earlier export be replaced.
-func (f Exporter) claim(folder string, notes []byte) error {
+// prepareFolder makes the folder, and writes the run and the notes there. It refuses if the export would replace a
+// file that no earlier export wrote.
+func (f Exporter) prepareFolder(folder string, notes []byte) error {
 	oldNotes, _ := os.ReadFile(filepath.Join(folder, notesFile))
 	exported := bytes.Contains(oldNotes, []byte(notesMark))
 	oldRun, _ := train.Open(filepath.Join(folder, runFile))
@@ -61,7 +61,8 @@ func isExportName(name string) bool {
 }
 
 func sameRun(a, b *train.Run) bool {
-	return a.Start == b.Start && a.Step == b.Step && slices.Equal(a.Changes, b.Changes) && reflect.DeepEqual(a.Model.Arrays(), b.Model.Arrays())
+	return a.Start == b.Start && a.Step == b.Step && slices.Equal(a.Changes, b.Changes) &&
+		reflect.DeepEqual(a.Model.Arrays(), b.Model.Arrays())
 }
 
 // describes reports whether an export's notes were written for this run, and not

@@ -56,7 +56,7 @@ func (o Options) ForExport(s Input) Options {
 	return o
 }
 
-// withFixedUnits gives options that show, at every moment of a run, the filters that these show of its last.
+// withFixedUnits lists the units that the run shows now, so that every frame of its animation shows the same ones.
 func (o Options) withFixedUnits(s Input) Options {
 	a, err := ArrangeBank(s, o)
 	resized := slices.ContainsFunc(s.Run.Changes, func(c train.Change) bool { return c.Name == "hidden" })
@@ -99,7 +99,9 @@ func drawFilters(s Input, o Options) picture.Titled {
 	if shape.Layers > 1 && !shape.Colour {
 		var layers picture.Grid
 		for layer := range shape.Layers {
-			layers.Pictures = append(layers.Pictures, picture.Titled{Title: fmt.Sprint("Layer ", layer+1), Picture: show(FilterBank(m, layer))})
+			layers.Pictures = append(layers.Pictures, picture.Titled{
+				Title: fmt.Sprint("Layer ", layer+1), Picture: show(FilterBank(m, layer)),
+			})
 		}
 		t.Picture = layers
 	}
@@ -119,15 +121,16 @@ func bankTitle(shape model.Shape, term int) string {
 }
 
 func bankCaption(shape model.Shape, a Arrangement, order Order, axes string) string {
-	caption := fmt.Sprintf("%s filters of %s pixels from %s weights%s", words.Size(shape.Hidden), words.Size(shape.Image), words.Count(shape.Weights()), axes)
-	if a.words != "" {
-		caption = a.words + " of " + caption
+	caption := fmt.Sprintf("%s filters of %s pixels from %s weights%s",
+		words.Size(shape.Hidden), words.Size(shape.Image), words.Count(shape.Weights()), axes)
+	if a.summary != "" {
+		caption = a.summary + " of " + caption
 	}
 	if order != InPlace {
 		caption += ", by " + orders[order]
 	}
 	K, L := min(shape.Hidden.Rows, shape.Image.Rows), min(shape.Hidden.Cols, shape.Image.Cols)
-	if a.words == "" && axes != "" && shape.Layers <= 1 && shape.Terms <= 1 && K*L < len(a.Units) {
+	if a.summary == "" && axes != "" && shape.Layers <= 1 && shape.Terms <= 1 && K*L < len(a.Units) {
 		caption += fmt.Sprintf(". The first %d×%d span every image, so the rest are empty", K, L)
 	}
 	return caption

@@ -12,7 +12,7 @@ import (
 // Hidden shows one test image beside its hidden matrix.
 var Hidden = Kind{Name: "hidden", Draw: drawHidden, NeedsData: true, Aspect: 0.5}
 
-// chosen is the index of the test image that the options ask for. Any number stands for one.
+// chosen is the index of the test image that the options ask for. It wraps around at both ends.
 func (o Options) chosen(images int) int { return (o.Image%images + images) % images }
 
 // onAxes gives the model on the axes that the options ask for, and words for a caption if that is a change.

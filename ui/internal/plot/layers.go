@@ -60,7 +60,7 @@ type blocks struct {
 	values        picture.Matrix
 }
 
-// blocksOf takes an array that the model has. Only U and V have terms.
+// blocksOf lays out the named array, which the model must have. Only U and V have terms.
 func blocksOf(m *model.Model, name string) blocks {
 	arrays := imageArrays(m, name)
 	shape := arrays[0].Shape
@@ -78,7 +78,7 @@ func blocksOf(m *model.Model, name string) blocks {
 	return b
 }
 
-// heatMap gives the blocks to a map that has all else.
+// heatMap fills in a heat map's values and tips.
 func (b blocks) heatMap(heat picture.HeatMap) picture.HeatMap {
 	heat.Values = b.values
 	if b.terms*b.layers > 1 {

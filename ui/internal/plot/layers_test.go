@@ -20,7 +20,8 @@ func TestEveryTermOfEveryLayerHasItsPlace(t *testing.T) {
 	if got, want := b.values.Row(4 + 1)[2*9:], U.Values[(3+1)*8:][:8]; !slices.Equal(got, want) {
 		t.Errorf("the second row of Cr's second term is %v, and shown as %v", want, got)
 	}
-	if title, tip := b.named("U", picture.HeatMap{}).Title, b.tip(5, 18)[1]; title != "U, 6 of 3×8" || tip != "Cr, term 2, row 2, column 1" {
+	if title, tip := b.named("U", picture.HeatMap{}).Title, b.tip(5, 18)[1]; title != "U, 6 of 3×8" ||
+		tip != "Cr, term 2, row 2, column 1" {
 		t.Errorf("it is called %q, and the cell %q", title, tip)
 	}
 }
@@ -42,7 +43,9 @@ func TestEveryFigureIsDrawnInColour(t *testing.T) {
 func TestAColourTileHasItsImagesColour(t *testing.T) {
 	image := []float32{1, 0.4, 0.2}
 	data.FromRGB(image)
-	tile := picture.Gallery{Rows: []picture.GalleryRow{{}}, Columns: []picture.GalleryColumn{{Images: []picture.Matrix{{Rows: 1, Cols: 1, Data: image}}}}}
+	tile := picture.Gallery{
+		Rows: []picture.GalleryRow{{}}, Columns: []picture.GalleryColumn{{Images: []picture.Matrix{{Rows: 1, Cols: 1, Data: image}}}},
+	}
 	if got := new(picture.Screen).Draw(tile, 90, 90, 1).RGBAAt(45, 45); got != (color.RGBA{255, 102, 51, 255}) {
 		t.Errorf("it is drawn as %v", got)
 	}

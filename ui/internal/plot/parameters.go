@@ -37,7 +37,8 @@ func drawWeights(s Input, o Options) picture.Titled {
 	if m.Shape().Has("W") {
 		W := blocksOf(m, "W")
 		return picture.Titled{
-			Title: "Weights", Caption: fmt.Sprintf("W, %d×%d: each row is one unit's filter, laid out flat%s", W.rows, W.cols, layersShown(m)),
+			Title:   "Weights",
+			Caption: fmt.Sprintf("W, %d×%d: each row is one unit's filter, laid out flat%s", W.rows, W.cols, layersShown(m)),
 			Picture: W.heatMap(picture.HeatMap{Stretch: true, RowTitle: "hidden unit", ColTitle: "pixel"}),
 		}
 	}
@@ -114,7 +115,8 @@ func drawLabels(s Input, _ Options) picture.Titled {
 	for class := range P.Rows {
 		tiles.Tiles = append(tiles.Tiles, picture.Matrix{Rows: shape.Hidden.Rows, Cols: shape.Hidden.Cols, Data: P.Row(class)})
 	}
-	t.Picture, t.Caption = tiles, fmt.Sprintf("How each of the %d×%d hidden units speaks for each class", shape.Hidden.Rows, shape.Hidden.Cols)
+	t.Picture, t.Caption = tiles, fmt.Sprintf("How each of the %d×%d hidden units speaks for each class",
+		shape.Hidden.Rows, shape.Hidden.Cols)
 	return t
 }
 

@@ -79,7 +79,8 @@ func (v View) Size() image.Point { return v.input().Bounds().Size().Mul(2) }
 // small one. It moves in strides, so that a slight pan needs no new work.
 func (v View) Region(viewport picture.Viewport) image.Rectangle {
 	const stride = 64
-	return around(v.input(), mostSide, image.Pt(int(viewport.Centre.X)/2/stride*stride+stride/2, int(viewport.Centre.Y)/2/stride*stride+stride/2))
+	snap := func(doubled float64) int { return int(doubled)/2/stride*stride + stride/2 }
+	return around(v.input(), mostSide, image.Pt(snap(viewport.Centre.X), snap(viewport.Centre.Y)))
 }
 
 // mostSide bounds the work that one look at a large photograph takes.

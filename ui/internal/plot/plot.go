@@ -46,9 +46,9 @@ type Input struct {
 // A Kind is one way to picture a run.
 type Kind struct {
 	Name string
-	// Draw is quick, and makes do with what the input has.
+	// Draw is quick: it measures nothing slow, and leaves out what the input lacks.
 	Draw func(Input, Options) picture.Titled
-	// Measure, if set, adds to an input with data the slow figures that Draw shows.
+	// Measure, if set, adds the slow measurements that Draw shows to an input that has data.
 	Measure func(ctx context.Context, s *Input, threads int) error
 	// MeasuresAlone says that Measure needs no data.
 	MeasuresAlone bool
@@ -110,7 +110,9 @@ func Lookup(name string) (Kind, error) {
 
 // withoutData stands in for a picture that needs the images.
 func withoutData(title string, r *train.Run) picture.Titled {
-	return picture.Titled{Title: title, Picture: picture.Message("This needs the run's images (" + r.Data.Name + "), which are not at hand.")}
+	return picture.Titled{
+		Title: title, Picture: picture.Message("This needs the run's images (" + r.Data.Name + "), which are not at hand."),
+	}
 }
 
 // someOf says how many of a set's images were used: "1,000 of 10,000".

@@ -16,7 +16,9 @@ func TestADraggedSliderLeavesOneMark(t *testing.T) {
 	r := &train.Run{Seen: 100, Data: train.Data{Train: 10}, Changes: []train.Change{
 		change("lr", "0.1", 1), change("lr", "0.2", 1.1), change("hidden", "4x4", 1.1), change("lr", "0.3", 2), change("lr", "0.4", 5),
 	}}
-	want := []picture.Mark{{Label: "rate → 0.2", X: 1.1}, {Label: "hidden → 4×4", X: 1.1}, {Label: "rate → 0.3", X: 2}, {Label: "rate → 0.4", X: 5}}
+	want := []picture.Mark{
+		{Label: "rate → 0.2", X: 1.1}, {Label: "hidden → 4×4", X: 1.1}, {Label: "rate → 0.3", X: 2}, {Label: "rate → 0.4", X: 5},
+	}
 	if got := Marks(r); !slices.Equal(got, want) {
 		t.Errorf("marks are %v", got)
 	}

@@ -42,7 +42,9 @@ func DrawPSNR(c *superres.Curve, photograph *Photograph, r *train.Run, levels Le
 		Series: []picture.Series{alone, projected}, XLabel: "epoch", YLabel: "dB", XMax: r.Epoch(), Marks: Marks(r),
 		Limits: []picture.Limit{{Name: fmt.Sprintf("bicubic, %.2f", c.Bicubic), Y: c.Bicubic}},
 	}
-	for _, level := range []picture.Limit{{Name: "least squares", Y: levels.LeastSquares}, {Name: "sparse coding", Y: levels.SparseCoding}} {
+	for _, level := range []picture.Limit{
+		{Name: "least squares", Y: levels.LeastSquares}, {Name: "sparse coding", Y: levels.SparseCoding},
+	} {
 		if level.Y > 0 {
 			chart.Limits = append(chart.Limits, picture.Limit{Name: fmt.Sprintf("%s, %.2f", level.Name, level.Y), Y: level.Y})
 		}
@@ -57,7 +59,8 @@ func PSNRSummary(c *superres.Curve) string {
 		return ""
 	}
 	p := c.Points[len(c.Points)-1]
-	return fmt.Sprintf("At epoch %.1f the model has %.2f dB, or %.2f back-projected, where bicubic has %.2f.", p.Epoch, p.Alone, p.Projected, c.Bicubic)
+	return fmt.Sprintf("At epoch %.1f the model has %.2f dB, or %.2f back-projected, where bicubic has %.2f.",
+		p.Epoch, p.Alone, p.Projected, c.Bicubic)
 }
 
 // PSNRTable gives the curve's numbers under a header row.

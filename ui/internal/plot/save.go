@@ -110,7 +110,9 @@ func (f Figure) film(ctx context.Context, threads int, progress data.Progress) (
 	if f.Input.Data == nil {
 		return nil, errors.New("an animation trains the run again, and so needs its data")
 	}
-	history, err := f.Input.Run.Retrain(ctx, f.Input.Data, train.RetrainOptions{Snapshots: animationFrames, Threads: threads, Progress: progress})
+	history, err := f.Input.Run.Retrain(ctx, f.Input.Data, train.RetrainOptions{
+		Snapshots: animationFrames, Threads: threads, Progress: progress,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -122,7 +124,8 @@ func (f Figure) film(ctx context.Context, threads int, progress data.Progress) (
 	for _, r := range history.Snapshots {
 		f.Input.Run = r
 		t := f.Options.Look.ApplyTitles(f.Draw())
-		t.Caption = fmt.Sprintf("%s on %s, step %s (epoch %.2f)", r.Settings.Model.Title(), r.Data.Name, words.Count(int(r.Step)), r.Epoch())
+		t.Caption = fmt.Sprintf("%s on %s, step %s (epoch %.2f)",
+			r.Settings.Model.Title(), r.Data.Name, words.Count(int(r.Step)), r.Epoch())
 		frames = append(frames, t)
 	}
 	return frames, nil

@@ -54,10 +54,13 @@ func drawUnits(s Input, _ Options) picture.Titled {
 		raster.Map.RowTitle = "image, by class"
 	}
 	if c.Shape.HiddenUnits().Bounded() {
-		raster.Flags = append(raster.Flags, picture.Flag{Name: words.Count(len(c.Saturated)) + " saturated", Columns: c.Saturated, Colour: 1})
+		raster.Flags = append(raster.Flags, picture.Flag{
+			Name: words.Count(len(c.Saturated)) + " saturated", Columns: c.Saturated, Colour: 1,
+		})
 	}
 	t.Picture = raster
-	t.Caption = fmt.Sprintf("Hidden means of %d training images. Units are judged on %s.", batch.Len(), someOf(c.Images.Len(), s.Parts.Train.Len()))
+	t.Caption = fmt.Sprintf("Hidden means of %d training images. Units are judged on %s.",
+		batch.Len(), someOf(c.Images.Len(), s.Parts.Train.Len()))
 	return t
 }
 

@@ -58,7 +58,8 @@ func TestSeedsMakeOneLineWithItsSpread(t *testing.T) {
 		t.Fatalf("got %+v", series)
 	}
 	// At epoch 4 the two runs have 0.6 and 1.8, and only one reaches epoch 10.
-	if s := series[0]; !slices.Equal(s.X, []float64{0, 4, 10}) || s.Spread[2] != 0 || math.Abs(s.Y[1]-1.2) > 1e-12 || math.Abs(s.Spread[1]-math.Sqrt(0.72)) > 1e-12 {
+	if s := series[0]; !slices.Equal(s.X, []float64{0, 4, 10}) || s.Spread[2] != 0 || math.Abs(s.Y[1]-1.2) > 1e-12 ||
+		math.Abs(s.Spread[1]-math.Sqrt(0.72)) > 1e-12 {
 		t.Errorf("got %+v", s)
 	}
 	if apart := (Overlay{Options: plot.Options{EachSeed: true}}).series(rows); len(apart) != 3 || apart[2].Name != "lr 0.1 · seed 2" {

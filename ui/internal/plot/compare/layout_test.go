@@ -132,7 +132,9 @@ func checkNarrow(t *testing.T, name string, kind plot.Kind, whole picture.Titled
 func TestEveryKindOfFigureFitsAJournal(t *testing.T) {
 	drawn := map[string]bool{}
 	for _, d := range []*data.Dataset{runtest.Bars(t, true), manyClasses(t)} {
-		for _, choices := range [][]string{{"model=mvgrbm"}, {"model=classmvrbm"}, {"model=classmvrbm", "generative=0.1"}, {"model=rbm"}, {"model=mvrbm", "terms=2"}} {
+		for _, choices := range [][]string{
+			{"model=mvgrbm"}, {"model=classmvrbm"}, {"model=classmvrbm", "generative=0.1"}, {"model=rbm"}, {"model=mvrbm", "terms=2"},
+		} {
 			r := runtest.Trained(t, d, append(choices, "hidden=4x4")...)
 			for _, kind := range plot.Kinds {
 				whole := kind.Draw(measured(t, kind, r, d), plot.Options{})
@@ -162,7 +164,8 @@ func TestEveryFigureOfSeveralRunsFitsAJournal(t *testing.T) {
 			}
 			for n := 2; n <= len(rows); n++ {
 				together := Together(kind, rows[:n], inputs[:n])
-				checkInPrint(t, fmt.Sprint(kind.Name, " of ", n, " runs on ", d.Name), together, together.Draw(plot.Input{}, plot.Options{}))
+				checkInPrint(t, fmt.Sprint(kind.Name, " of ", n, " runs on ", d.Name),
+					together, together.Draw(plot.Input{}, plot.Options{}))
 			}
 		}
 	}

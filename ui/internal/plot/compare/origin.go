@@ -21,7 +21,8 @@ func FindParents(rows []Row) {
 		curve := r.Run.Branch.Curves[0]
 		last := curve[len(curve)-1]
 		parent := slices.IndexFunc(rows, func(other Row) bool {
-			return other.Run != nil && other.Run.Start == r.Run.Start && slices.Contains(other.Run.Curve, last) && !inherits(other.Run, last)
+			return other.Run != nil && other.Run.Start == r.Run.Start && slices.Contains(other.Run.Curve, last) &&
+				!inherits(other.Run, last)
 		})
 		if parent >= 0 {
 			rows[i].Parent = rows[parent].Title()

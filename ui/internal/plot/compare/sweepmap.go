@@ -23,8 +23,7 @@ const (
 	FilterInset
 )
 
-// A SweepMap is a sweep as a heat map of the validation figure that ranks it.
-// The first axis
+// A SweepMap is a sweep as a heat map of the validation metric that ranks it. The first axis
 // runs across, and all the others down.
 type SweepMap struct {
 	Folder   *explore.Folder
@@ -33,7 +32,7 @@ type SweepMap struct {
 	Inset    Inset
 }
 
-// axes parts the sweep's axes, leaving the seeds and folds out.
+// axes separates the sweep's axes, leaving the seeds and folds out.
 func (m SweepMap) axes() (across explore.Axis, down []explore.Axis) {
 	axes := m.Folder.Sweep.Varied()
 	if len(axes) == 0 {
@@ -87,7 +86,7 @@ func (m SweepMap) Draw() picture.Titled {
 	if by == explore.ByError {
 		sign = -1
 	}
-	write := func(merit float64) string { return writeFigure(by, sign*merit) }
+	write := func(merit float64) string { return formatMetric(by, sign*merit) }
 	merit := func(g explore.Group) *float64 { // more is better
 		if v := by.Of(g.Score); v != nil {
 			return new(sign * *v)
@@ -135,7 +134,9 @@ func (m SweepMap) frame(groups []explore.Group) picture.HeatMap {
 	across, down := m.axes()
 	cols := len(across.Values)
 	rows := len(groups) / cols
-	heat := picture.HeatMap{Values: picture.Matrix{Rows: rows, Cols: cols, Data: make([]float32, len(groups))}, Stretch: true, ColTitle: across.Name}
+	heat := picture.HeatMap{
+		Values: picture.Matrix{Rows: rows, Cols: cols, Data: make([]float32, len(groups))}, Stretch: true, ColTitle: across.Name,
+	}
 	for _, v := range across.Values {
 		heat.ColNames = append(heat.ColNames, choiceText(train.Choice{Name: across.Name, Value: v}))
 	}
@@ -149,7 +150,7 @@ func (m SweepMap) frame(groups []explore.Group) picture.HeatMap {
 	return heat
 }
 
-// meritScale spends the colours on the better cells, which a few failures would otherwise make all alike.
+// meritScale fits the colour scale to the better cells. Otherwise a few failures would make those all look alike.
 func meritScale(merits []float64, write func(float64) string) (picture.Scale, []string) {
 	if len(merits) == 0 {
 		return picture.Scale{Hi: 1, Palette: picture.Viridis}, []string{"worse", "better"}
@@ -177,7 +178,8 @@ func (m SweepMap) tile(g explore.Group) tile {
 	}
 	for _, c := range g.Cells {
 		if r := m.Training[c.File()]; r != nil && g.Done == 0 {
-			t.text, t.curve, t.epochs = fmt.Sprintf("training, %.0f%%", 100*r.Epoch()/float64(max(r.Settings.Epochs, 1))), r.Curve, float64(r.Settings.Epochs)
+			t.text = fmt.Sprintf("training, %.0f%%", 100*r.Epoch()/float64(max(r.Settings.Epochs, 1)))
+			t.curve, t.epochs = r.Curve, float64(r.Settings.Epochs)
 			if r.Status != train.Interrupted {
 				t.text = "validating"
 			}
@@ -212,7 +214,7 @@ func tip(g explore.Group, derived []train.Setting) []string {
 			lines = append(lines, "So by default, "+Words([]train.Choice{{Name: s.Name, Value: value}}))
 		}
 	}
-	lines = append(lines, figureLines(g)...)
+	lines = append(lines, metricLines(g)...)
 	if g.Diverged == 0 && g.Score == (explore.Score{}) {
 		lines = append(lines, "The run that was to validate it diverged")
 	}
@@ -244,14 +246,15 @@ func (m SweepMap) caption(best *explore.Group, by explore.Criterion, tied bool) 
 			text += fmt.Sprintf("; standard error %.1f%%", 100*math.Sqrt(*p*(1-*p)/float64(images*best.Done)))
 		}
 		if v := by.Of(best.Untrained); v != nil {
-			text += "; untrained " + writeFigure(by, *v)
+			text += "; untrained " + formatMetric(by, *v)
 		}
 	}
 	if left := len(slices.DeleteFunc(slices.Clone(m.Folder.Cells), func(c explore.Cell) bool { return c.Run != nil })); left > 0 {
 		text = fmt.Sprintf("%d of %d runs are still to be trained. %s", left, len(m.Folder.Cells), text)
 	}
 	if repeats := len(m.At(0, 0).Cells); repeats > 1 {
-		text += fmt.Sprintf("; means over %d %s", repeats, strings.Replace(s.RepeatedOver(), "folds and seeds", "runs of folds and seeds", 1))
+		text += fmt.Sprintf("; means over %d %s",
+			repeats, strings.Replace(s.RepeatedOver(), "folds and seeds", "runs of folds and seeds", 1))
 	}
 	if m.Inset == CurveInset {
 		text += ". Curves: training error, on one scale from 0"

@@ -10,8 +10,8 @@ import (
 	"kronoscope/ui/internal/plot"
 )
 
-// writeFigure writes the value of a criterion.
-func writeFigure(by explore.Criterion, v float64) string {
+// formatMetric writes the value of a criterion.
+func formatMetric(by explore.Criterion, v float64) string {
 	switch by {
 	case explore.ByError:
 		return fourPlaces(v)
@@ -21,17 +21,17 @@ func writeFigure(by explore.Criterion, v float64) string {
 	return plot.Percent(v)
 }
 
-// figureLines gives each figure of a group beside the untrained model's.
-func figureLines(g explore.Group) []string {
+// metricLines gives each metric of a group beside the untrained model's.
+func metricLines(g explore.Group) []string {
 	var lines []string
 	for _, by := range explore.Criteria() {
 		v := by.Of(g.Score)
 		if v == nil {
 			continue
 		}
-		line := fmt.Sprintf("Validation %s %s", by, writeFigure(by, *v))
+		line := fmt.Sprintf("Validation %s %s", by, formatMetric(by, *v))
 		if untrained := by.Of(g.Untrained); untrained != nil {
-			line += "; untrained " + writeFigure(by, *untrained)
+			line += "; untrained " + formatMetric(by, *untrained)
 		}
 		lines = append(lines, line)
 	}

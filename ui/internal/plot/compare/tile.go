@@ -42,15 +42,15 @@ func (t tile) Draw(c *picture.Canvas, box picture.Rect) {
 		return
 	}
 	c.Text(picture.Point{X: box.Right() - c.Em(0.3), Y: box.Y + c.Em(0.7)}, picture.Right, f, t.text)
-	room := box.Inset(c.Em(0.3), c.Em(1.4), c.Em(0.3), c.Em(0.2))
+	area := box.Inset(c.Em(0.3), c.Em(1.4), c.Em(0.3), c.Em(0.2))
 	if t.filters != nil {
-		drawFilters(c, t.filters, room)
+		drawFilters(c, t.filters, area)
 	}
 	if n := len(t.curve); n > 1 && t.top > 0 {
 		line := make([]picture.Point, n)
 		for i, p := range t.curve {
 			height := min(p.Train/t.top, 1)
-			line[i] = picture.Point{X: room.X + room.W*p.Epoch/max(t.epochs, t.curve[n-1].Epoch, 1e-9), Y: room.Bottom() - room.H*height}
+			line[i] = picture.Point{X: area.X + area.W*p.Epoch/max(t.epochs, t.curve[n-1].Epoch, 1e-9), Y: area.Bottom() - area.H*height}
 		}
 		c.Line(picture.Pen{Colour: f.Colour, Width: c.Em(0.11)}, line...)
 	}
@@ -67,16 +67,16 @@ func contrasting(ground color.NRGBA) color.NRGBA {
 const thumbnailRows, thumbnailCols = 2, 4
 
 // drawFilters draws as much of a thumbnail as fits.
-func drawFilters(c *picture.Canvas, filters []picture.Matrix, room picture.Rect) {
-	rows := min(max(int(room.H/c.Em(2)), 1), thumbnailRows)
+func drawFilters(c *picture.Canvas, filters []picture.Matrix, area picture.Rect) {
+	rows := min(max(int(area.H/c.Em(2)), 1), thumbnailRows)
 	aspect := float64(filters[0].Cols) / float64(filters[0].Rows)
-	h := min(room.H/float64(rows), room.W/aspect)
-	cols := min(max(int(math.Round(room.W/(h*aspect))), 1), thumbnailCols)
-	w := min(h*aspect, room.W/float64(cols))
+	h := min(area.H/float64(rows), area.W/aspect)
+	cols := min(max(int(math.Round(area.W/(h*aspect))), 1), thumbnailCols)
+	w := min(h*aspect, area.W/float64(cols))
 	h = w / aspect
 	for i := range rows * cols {
 		m := filters[i/cols*thumbnailCols+i%cols]
-		at := picture.Rect{X: room.X + float64(i%cols)*w, Y: room.Y + float64(i/cols)*h, W: w - 1, H: h - 1}
+		at := picture.Rect{X: area.X + float64(i%cols)*w, Y: area.Y + float64(i/cols)*h, W: w - 1, H: h - 1}
 		c.Tile(at, m, c.Signed(picture.Extreme(m.Data)))
 	}
 }

@@ -34,8 +34,8 @@ func CheckKind(name string, runs int) error {
 	return nil
 }
 
-// Together is one of [Kinds] for some readable rows: its Draw and Table ignore the input that they are
-// given. All kinds but curves need an input for each row, which is empty until it is ready.
+// Together turns one of [Kinds] into a kind that draws these rows, whatever input it is given. All kinds but curves
+// need an input for each row. One that is still being measured may be empty.
 func Together(kind plot.Kind, rows []Row, inputs []plot.Input) plot.Kind {
 	if Overlaid(kind.Name) {
 		accuracy := kind.Name == plot.Accuracy.Name

@@ -39,16 +39,16 @@ func Trials(t explore.Tuning) picture.Picture {
 			list = append(list, trialBar(trial, t))
 		}
 		halving.Picture = list
-		figures := "accuracy and error"
+		metrics := "accuracy and error"
 		if first := t.Trials[0]; t.RankBy == explore.ByLikelihood {
-			figures = "log-likelihood (? where it cannot be trusted)"
+			metrics = "log-likelihood (? where it cannot be trusted)"
 		} else if first.Accuracy == nil {
-			figures = "error"
+			metrics = "error"
 		} else if first.ReconError == nil {
-			figures = "accuracy"
+			metrics = "accuracy"
 		}
 		halving.Caption = fmt.Sprintf("How long each was trained (up to %s steps), then its %s on %s validation images",
-			words.Count(int(t.Trials[0].Steps)), figures, words.Count(t.Images))
+			words.Count(int(t.Trials[0].Steps)), metrics, words.Count(t.Images))
 	}
 	return unequal{rates, halving}
 }
@@ -124,7 +124,8 @@ type bars []bar
 func (list bars) Draw(c *picture.Canvas, box picture.Rect) {
 	f, pitch, gap := c.Plain(), c.Em(1.6), c.Em(0.7)
 	if fit := max(int(box.H/pitch), 1); len(list) > fit {
-		c.Text(picture.Point{X: box.X, Y: box.Y + (float64(fit)-0.5)*pitch}, picture.Left, c.Small(), fmt.Sprintf("and %d more", len(list)-fit+1))
+		c.Text(picture.Point{X: box.X, Y: box.Y + (float64(fit)-0.5)*pitch},
+			picture.Left, c.Small(), fmt.Sprintf("and %d more", len(list)-fit+1))
 		list = list[:fit-1]
 	}
 	var labels, texts, longest float64
@@ -132,7 +133,7 @@ func (list bars) Draw(c *picture.Canvas, box picture.Rect) {
 		f.Bold = b.strong
 		labels, texts, longest = max(labels, f.Width(b.label)), max(texts, f.Width(b.text)), max(longest, b.length, 1e-9)
 	}
-	room := max(box.W-labels-texts-2*gap, 0)
+	barWidth := max(box.W-labels-texts-2*gap, 0)
 	for i, b := range list {
 		y, colour := box.Y+(float64(i)+0.5)*pitch, picture.Fade(c.Ink.Accent, 0.45)
 		f.Bold, f.Colour = b.strong, c.Ink.Text
@@ -140,7 +141,7 @@ func (list bars) Draw(c *picture.Canvas, box picture.Rect) {
 			colour = c.Ink.Accent
 		}
 		c.Text(picture.Point{X: box.X, Y: y}, picture.Left, f, b.label)
-		c.Fill(picture.Rect{X: box.X + labels + gap, Y: y - pitch/4, W: room * b.length / longest, H: pitch / 2}, colour)
+		c.Fill(picture.Rect{X: box.X + labels + gap, Y: y - pitch/4, W: barWidth * b.length / longest, H: pitch / 2}, colour)
 		if b.bad {
 			f.Colour = c.Ink.Bad
 		}

@@ -26,7 +26,9 @@ func SharedReconstructions(inputs []Input, labels []string, o Options) (picture.
 	}
 	set, least := o.cases(first.Parts.HeldOut())
 	pixels := metric.Pixels(set)
-	g := picture.Gallery{Least: least, OneBand: true, Rows: []picture.GalleryRow{{Label: "input"}}, Columns: make([]picture.GalleryColumn, set.Len())}
+	g := picture.Gallery{
+		Least: least, OneBand: true, Rows: []picture.GalleryRow{{Label: "input"}}, Columns: make([]picture.GalleryColumn, set.Len()),
+	}
 	for i := range g.Columns {
 		g.Columns[i].Images = []picture.Matrix{nth(set, pixels, i)}
 	}

@@ -5,7 +5,9 @@ import (
 )
 
 // Overview sets the reconstructions beside the filters.
-var Overview = Kind{Name: "overview", Measure: measureUse, NeedsData: true, Animated: true, Aspect: 0.46, Draw: func(s Input, o Options) picture.Titled {
+var Overview = Kind{Name: "overview", Draw: drawOverview, Measure: measureUse, NeedsData: true, Animated: true, Aspect: 0.46}
+
+func drawOverview(s Input, o Options) picture.Titled {
 	left, right := Reconstructions.Draw(s, o), Filters.Draw(s, o)
 	if s.Parts == nil {
 		return left
@@ -14,7 +16,7 @@ var Overview = Kind{Name: "overview", Measure: measureUse, NeedsData: true, Anim
 		return right
 	}
 	return picture.Titled{Picture: sideBySide(half{left.Title, left.Picture}, half{right.Title, right.Picture})}
-}}
+}
 
 // A half of the overview has its title everywhere but in print.
 type half struct {

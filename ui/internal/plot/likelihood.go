@@ -32,7 +32,7 @@ func Nats(v float64) string {
 	return strings.Replace(strconv.FormatFloat(v, 'f', 1, 64), "-", "−", 1)
 }
 
-// NatsWithError writes a likelihood that has a figure.
+// NatsWithError writes a likelihood whose Nats is not nil.
 func NatsWithError(l model.Likelihood) string {
 	if l.Chains == 0 {
 		return Nats(*l.Nats)
@@ -102,7 +102,7 @@ func estimates(points []train.LikelihoodPoint) picture.Series {
 	return s
 }
 
-// withoutDensity finds the stretches of points that have no figure. Each reaches half way to its neighbours.
+// withoutDensity finds the stretches of points that have no likelihood. Each reaches half way to its neighbours.
 func withoutDensity(points []train.LikelihoodPoint) []picture.Span {
 	var spans []picture.Span
 	for i, p := range points {
@@ -121,7 +121,7 @@ func withoutDensity(points []train.LikelihoodPoint) []picture.Span {
 	return spans
 }
 
-// floorOf keeps the first steps, which may be thousands of nats lower, from flattening the rest.
+// floorOf is where the y axis stops, if the first steps are so much lower that they would flatten the rest.
 func floorOf(points []train.LikelihoodPoint, baseline float64) *float64 {
 	latest, best := baseline, baseline
 	for _, p := range points {
@@ -148,7 +148,8 @@ func likelihoodCaption(s Input, points []train.LikelihoodPoint) string {
 	case p.Chains == 0:
 		return fmt.Sprintf("%s nats on %s, exactly", Nats(*p.Nats), images)
 	}
-	text := fmt.Sprintf("%s nats on %s, by AIS with %d chains of %s steps.", NatsWithError(p.Likelihood), images, p.Chains, words.Count(p.Temperatures))
+	text := fmt.Sprintf("%s nats on %s, by AIS with %d chains of %s steps.",
+		NatsWithError(p.Likelihood), images, p.Chains, words.Count(p.Temperatures))
 	if slices.ContainsFunc(points, func(p train.LikelihoodPoint) bool { return p.Warning != "" }) {
 		text += " Hollow points cannot be trusted, and may be too high."
 	}
@@ -156,7 +157,9 @@ func likelihoodCaption(s Input, points []train.LikelihoodPoint) string {
 }
 
 func likelihoodTable(s Input, _ Options) [][]string {
-	rows := [][]string{{"step", "epoch", "log_likelihood", "log_likelihood_error", "log_likelihood_baseline", "method", "chains", "temperatures", "warning"}}
+	rows := [][]string{{
+		"step", "epoch", "log_likelihood", "log_likelihood_error", "log_likelihood_baseline", "method", "chains", "temperatures", "warning",
+	}}
 	exact := func(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
 	for _, p := range s.likelihoods().Points() {
 		nats := ""
