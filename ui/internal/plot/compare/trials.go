@@ -83,9 +83,9 @@ func likelihoodText(s explore.Score) string {
 	case s.Likelihood == nil:
 		return "none"
 	case s.Doubt != "":
-		return writeFigure(explore.ByLikelihood, *s.Likelihood) + " ?"
+		return formatMetric(explore.ByLikelihood, *s.Likelihood) + " ?"
 	}
-	return writeFigure(explore.ByLikelihood, *s.Likelihood)
+	return formatMetric(explore.ByLikelihood, *s.Likelihood)
 }
 
 // shareOfBest places a trial's likelihood between the worst, near 0, and the best, at 1.
