@@ -59,7 +59,7 @@ func isRunFile(path string) bool {
 	return err == nil
 }
 
-// upscaler opens or trains what the method needs, and starts the result with what that is.
+// upscaler opens or trains the model that the method needs, and describes it in the result.
 func (f *upscaleFlags) upscaler(cmd *cobra.Command) (superres.Upscaler, upscaled, error) {
 	if f.method == methodSparse {
 		d, err := f.dictionary(cmd)

@@ -146,7 +146,7 @@ func (c *cursor) load(ctx context.Context, first int) error {
 	if c.Progress != nil {
 		c.Progress(c.stage, int64(first), int64(c.Images.Len()))
 	}
-	// Left to itself, the collector lets spent blocks pile up to the size of the data.
+	// Left to itself, the garbage collector lets spent blocks pile up to the size of the data.
 	c.results, c.blocks = nil, c.blocks+1
 	if c.blocks%4 == 0 {
 		runtime.GC()

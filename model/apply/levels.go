@@ -25,10 +25,10 @@ type span struct{ low, high float64 }
 
 func spanOf(l data.Levels) span { return span{min(l.Black, l.White), max(l.Black, l.White)} }
 
-// alikeWithin is the most by which the mean images of like data differ: the root of the mean square, in shades.
-const alikeWithin = 0.2
+// similarWithin is the most by which the mean images of similar data differ, as a root mean square of shades.
+const similarWithin = 0.2
 
-// settle reads the arrays again if their guessed black and white should be others. guessed is nil if no guess could be made.
+// settle reads the arrays again if the guessed black and white are wrong for this run. guessed is nil if no guess could be made.
 func (s scaler) settle(ctx context.Context, guessed *data.Dataset) (*data.Dataset, error) {
 	own := s.run.Data.Levels
 	known := own != data.Levels{}
@@ -49,7 +49,7 @@ func (s scaler) settle(ctx context.Context, guessed *data.Dataset) (*data.Datase
 			d = clipped
 		}
 	}
-	if known && spanOf(d.Levels) != spanOf(own) && s.unlikeness(d) > alikeWithin {
+	if known && spanOf(d.Levels) != spanOf(own) && s.distanceFromMean(d) > similarWithin {
 		d.Warnings = append(d.Warnings, fmt.Sprintf(
 			"these values are read as %.6g..%.6g from black to white, and the run's own were as %.6g..%.6g (--range sets another)",
 			d.Levels.Black, d.Levels.White, own.Black, own.White))
@@ -89,7 +89,7 @@ func (u span) couldBeNoisy(values data.Levels) bool {
 // isNoisy tells noisy images, which are to be clipped, from those on another scale, such as −1..1, which are to be stretched.
 // Noise leaves their mean image as it was, so they are stretched only if that brings it clearly nearer to the run's.
 func (s scaler) isNoisy(clipped, stretched *data.Dataset) bool {
-	if clipped.Levels.Least < spanOf(clipped.Levels).low && hasFlatGround(stretched) {
+	if clipped.Levels.Least < spanOf(clipped.Levels).low && hasFlatBackground(stretched) {
 		return false
 	}
 	if s.run.Data.MeanImage == nil { // a run of the first release
@@ -98,11 +98,11 @@ func (s scaler) isNoisy(clipped, stretched *data.Dataset) bool {
 		return under < 2*over && over < 2*under
 	}
 	const clearly = 1.25
-	return s.unlikeness(clipped) < clearly*s.unlikeness(stretched)
+	return s.distanceFromMean(clipped) < clearly*s.distanceFromMean(stretched)
 }
 
-// hasFlatGround reports whether many pixels have the very lowest value, as a background has and the tail of noise has not.
-func hasFlatGround(d *data.Dataset) bool {
+// hasFlatBackground reports whether many pixels have the very lowest value, as a background has and the tail of noise has not.
+func hasFlatBackground(d *data.Dataset) bool {
 	const enough, near, many = 100, 0.002, 0.02
 	var lowest float32
 	if d.Levels.Black > d.Levels.White {
@@ -121,8 +121,8 @@ func hasFlatGround(d *data.Dataset) bool {
 	return float64(count) > many*float64(sample.Len()*len(image))
 }
 
-// unlikeness is how far the mean image is from the run's, as [alikeWithin] measures it. It is infinite if the run has none.
-func (s scaler) unlikeness(d *data.Dataset) float64 {
+// distanceFromMean is how far the mean image is from the run's, as [similarWithin] measures it. It is infinite if the run has none.
+func (s scaler) distanceFromMean(d *data.Dataset) float64 {
 	const enough = 1000
 	own, sample := s.run.Data.MeanImage, metric.Sample(d.All, enough)
 	if len(own) != sample.Rows*sample.Cols {

@@ -15,8 +15,8 @@ import (
 
 // Open reads new images for a run, labelled or not, and prepares them as its own were.
 //
-// What src leaves open of how to read them follows the run, if they are stored as its
-// data was. Values on the scale of the run's own have its black and white, however dim they are.
+// Reading settings that src leaves unset are the run's, if the images are stored as its data
+// was. Values on the scale of the run's own get its black and white, however dim they are.
 func Open(ctx context.Context, r *train.Run, src data.Source, progress data.Progress) (*data.Dataset, error) {
 	if r.Data.Kind == data.SuperResolution {
 		return nil, errors.New("this run enlarges photographs: give them to upscale")
@@ -40,7 +40,7 @@ func Open(ctx context.Context, r *train.Run, src data.Source, progress data.Prog
 	return d, nil
 }
 
-// inherit fills src from the run's own source, and names the flags of that which it passes over.
+// inherit fills what src leaves unset from the run's own source, and names the run's flags that it does not take over.
 func inherit(src, own data.Source, levels data.Levels) (_ data.Source, unused string) {
 	if data.SameImages(src.Data, own.Data) {
 		src = src.With(data.Versioning, own)
@@ -65,7 +65,7 @@ func inherit(src, own data.Source, levels data.Levels) (_ data.Source, unused st
 	return src, unused
 }
 
-// storage tells files that are likely to be laid out alike: it is their ending, or "" for a folder.
+// storage returns a file's ending, or "" for a folder. Files that share it are likely to be laid out alike.
 func storage(path string) string {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return ""

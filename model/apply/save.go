@@ -60,7 +60,7 @@ func (j Job) SavePictures(ctx context.Context, dir string, guard *output.Guard) 
 
 const resultsName = "results.csv"
 
-// checkFolder looks at one that holds files already.
+// checkFolder says why the results cannot go into a folder that holds files already, if so.
 func (j Job) checkFolder(dir string, guard *output.Guard) error {
 	if err := guard.Check(filepath.Join(dir, resultsName), output.Results); err != nil {
 		return err

@@ -14,7 +14,7 @@ func splitOf(p data.Parts) split {
 	return split{p.Marks(p.Train), p.Marks(p.Validation), p.Marks(p.Test)}
 }
 
-// split returns the run's own if the images are its data, or else the one that a new run with its seed would make.
+// split returns the run's own split if the images are its data, or else the one that a new run with its seed would make.
 func (j Job) split(ctx context.Context) (split, error) {
 	d, own, settings := j.Data, j.Run.Data.Source, j.Run.Settings
 	all, none := slices.Repeat([]bool{true}, j.Images.Len()), make([]bool, j.Images.Len())

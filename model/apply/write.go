@@ -36,7 +36,7 @@ type table struct {
 	row     []string
 }
 
-// column stands for one or more. It appends their cells to a row.
+// column is one or more columns of the CSV. It appends their cells to a row.
 type column struct {
 	headings []string
 	cells    func(row []string, i int, r Result) []string

@@ -49,7 +49,7 @@ func (a Axis) expand(item string) ([]string, error) {
 	}
 	setting, err := train.Lookup(a.Name)
 	if err == nil && strings.Contains(item, "..") && setting.Choices == nil {
-		return spread(setting, item)
+		return expandRange(setting, item)
 	}
 	return []string{strings.TrimSpace(item)}, err
 }
@@ -89,7 +89,7 @@ func (a Axis) canonical() (Axis, error) {
 	return clean, nil
 }
 
-func spread(setting train.Setting, item string) ([]string, error) {
+func expandRange(setting train.Setting, item string) ([]string, error) {
 	ends, count, _ := strings.Cut(item, "/")
 	n, err := strconv.Atoi(strings.TrimSpace(count))
 	if err != nil || n < 2 || n > maxCells {

@@ -8,28 +8,28 @@ import (
 	"kronoscope/model/train"
 )
 
-// baselines measures each untrained model once, for all the cells that begin with it.
+// baselines caches the metrics of untrained models, since many cells begin with the same one.
 type baselines struct {
 	mu    sync.Mutex
-	known map[beginning]func() *train.Result
+	known map[baselineKey]func() *train.Result
 }
 
-// beginning is all that an untrained model's figures can depend on.
-type beginning struct {
+// baselineKey is the cache's key: all that an untrained model's metrics can depend on.
+type baselineKey struct {
 	split    data.Source
 	settings train.Settings
 	shape    model.Shape
 }
 
-// of returns what measure does, or did for an earlier run that began as r.
+// of returns the metrics of r's untrained model. It calls measure only if they are not in the cache.
 func (b *baselines) of(d *data.Dataset, r *train.Run, measure func() *train.Result) *train.Result {
 	s := r.Start
-	s.Rate, s.Momentum, s.Decay, s.Batch, s.CD, s.Epochs, s.Schedule = 0, 0, 0, 0, 0, 0, "" // only steps use these
-	key := beginning{d.Source, s, r.Shape()}
+	s.Rate, s.Momentum, s.Decay, s.Batch, s.CD, s.Epochs, s.Schedule = 0, 0, 0, 0, 0, 0, "" // these matter only once training begins
+	key := baselineKey{d.Source, s, r.Shape()}
 
 	b.mu.Lock()
 	if b.known == nil {
-		b.known = map[beginning]func() *train.Result{}
+		b.known = map[baselineKey]func() *train.Result{}
 	}
 	if b.known[key] == nil {
 		b.known[key] = sync.OnceValue(measure)

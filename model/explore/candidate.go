@@ -22,7 +22,7 @@ type candidate struct {
 }
 
 func (s *search) newCandidate(settings train.Settings) *candidate {
-	c := &candidate{settings: settings, pace: s.pace, Trial: Trial{Default: settings == s.usual}}
+	c := &candidate{settings: settings, pace: s.pace, Trial: Trial{Default: settings == s.defaults}}
 	for _, setting := range s.searched {
 		c.Choices = append(c.Choices, setting.From(settings))
 	}
@@ -40,7 +40,7 @@ func (s *search) openSettings(shape model.Shape) []train.Setting {
 			searched = setting.Search.Likelihood
 		}
 		switch {
-		case !searched, s.gives(setting.Name), !setting.Applies(s.usual):
+		case !searched, s.gives(setting.Name), !setting.Applies(s.defaults):
 		case setting.Is(train.Hidden) && byError: // by error alone, the largest always wins
 		case setting.Is(train.Shift) && !shape.Predicts():
 		case setting.Is(train.Rate):
@@ -57,20 +57,20 @@ func (s *search) openSettings(shape model.Shape) []train.Setting {
 func (s *search) candidates(rates []float64, allowance time.Duration) []*candidate {
 	const fewest, most, firstSteps = 4, 32, 150
 	rates = rates[:min(len(rates), 3)]
-	chosen := []train.Settings{s.usual}
+	chosen := []train.Settings{s.defaults}
 	add := func(settings train.Settings) {
 		if !slices.Contains(chosen, settings) {
 			chosen = append(chosen, settings)
 		}
 	}
 	for _, rate := range rates {
-		settings := s.usual
+		settings := s.defaults
 		settings.Rate = rate
 		add(settings)
 	}
 	// A short run favours a higher rate than a long one, so the default stays in the draw.
-	rates = append(rates, s.usual.Rate)
-	random := rand.New(rand.NewPCG(s.usual.Seed, 0))
+	rates = append(rates, s.defaults.Rate)
+	random := rand.New(rand.NewPCG(s.defaults.Seed, 0))
 	sizes := s.sizes()
 	for range 10 * most {
 		add(s.vary(sizes[random.IntN(len(sizes))], rates, random))
@@ -88,13 +88,13 @@ func (s *search) candidates(rates []float64, allowance time.Duration) []*candida
 
 // sizes returns the usual settings for each hidden size that is searched. Other defaults may follow the size.
 func (s *search) sizes() []train.Settings {
-	all := []train.Settings{s.usual, s.usual} // twice as likely as any other
+	all := []train.Settings{s.defaults, s.defaults} // twice as likely as any other
 	if !slices.ContainsFunc(s.searched, func(setting train.Setting) bool { return setting.Is(train.Hidden) }) {
 		return all
 	}
 	for _, by := range []float64{0.4, 0.6, 1.4} {
 		side := func(n int) int { return max(int(math.Round(float64(n)*by)), 1) }
-		hidden := train.Hidden.To(data.Size{Rows: side(s.usual.Hidden.Rows), Cols: side(s.usual.Hidden.Cols)}.String())
+		hidden := train.Hidden.To(data.Size{Rows: side(s.defaults.Hidden.Rows), Cols: side(s.defaults.Hidden.Cols)}.String())
 		if settings, err := train.Resolve(s.data, append(slices.Clip(s.Choices), hidden)...); err == nil {
 			all = append(all, settings)
 		}
@@ -125,7 +125,7 @@ func twoDigits(v float64) float64 {
 	return v
 }
 
-// affordable returns how many more steps each candidate can take, and then be measured, in so long.
+// affordable returns how many more steps each candidate can take within the allowance, with time left to measure it.
 func (s *search) affordable(all []*candidate, allowance time.Duration) int64 {
 	var fixed, step, slowest time.Duration
 	for _, c := range all {
@@ -198,7 +198,7 @@ func (s *search) evaluate(ctx context.Context, r *train.Run, gallery, validation
 	if err != nil {
 		return nil, err
 	}
-	options := model.LikelihoodOptions{Chains: rankingChains, Temperatures: s.temperatures, Seed: s.usual.Seed, Threads: 1}
+	options := model.LikelihoodOptions{Chains: rankingChains, Temperatures: s.temperatures, Seed: s.defaults.Seed, Threads: 1}
 	result.Likelihood, err = r.Model.Likelihood(ctx, s.gallery, validation, options)
 	return result, err
 }

@@ -22,7 +22,7 @@ func (f *Folder) Cautions() []string {
 		return cautions
 	}
 	best := ranking[0]
-	by := f.Sweep.RankBy.settled(best.Score)
+	by := f.Sweep.RankBy.resolve(best.Score)
 	against := untrainedCaution(by, best.Score, best.Untrained, best.chance(by))
 	if best.runs()[0].Step == 0 {
 		against = "The best is the untrained model: no training beat it." + randomFeatures(by, best.Score)
@@ -71,19 +71,19 @@ func (f *Folder) leadCaution(by Criterion, best, next Group) string {
 	return ""
 }
 
-// spread is the standard deviation of a figure over the group's cells, or 0 if one is done.
+// spread is the standard deviation of a figure over the group's cells, or 0 if only one is done.
 func (g Group) spread(by Criterion) float64 {
-	var figures []float64
+	var values []float64
 	for _, r := range g.runs() {
-		figures = append(figures, *by.Of(scoreOf(r.Validation)))
+		values = append(values, *by.Of(scoreOf(r.Validation)))
 	}
-	if len(figures) < 2 {
+	if len(values) < 2 {
 		return 0
 	}
-	return stat.StdDev(figures, nil)
+	return stat.StdDev(values, nil)
 }
 
-// chance is the lead that says nothing: the spread of the group's cells, or the standard error of its figure.
+// chance is the largest lead that chance could explain: the spread of the group's cells, or the standard error of its metric.
 func (g Group) chance(by Criterion) float64 {
 	switch by {
 	case ByAccuracy:

@@ -52,7 +52,7 @@ func (c Criterion) check(labelled bool, shapes ...model.Shape) error {
 	return c.UnmarshalText([]byte(c))
 }
 
-// checkOneScale refuses to set a probability beside a density.
+// checkOneScale refuses to rank the probabilities of binary pixels against the densities of Gaussian ones.
 func checkOneScale(shapes []model.Shape) error {
 	shapes = slices.DeleteFunc(slices.Clone(shapes), func(s model.Shape) bool { return !s.Generates() })
 	for _, s := range shapes {
@@ -64,7 +64,7 @@ func checkOneScale(shapes []model.Shape) error {
 	return nil
 }
 
-// The effort of a likelihood that only has to rank. It is a thirteenth of a published figure's.
+// A likelihood that only has to rank runs is estimated with a thirteenth of the usual work.
 const (
 	rankingChains       = 64
 	rankingTemperatures = 3000

@@ -43,9 +43,9 @@ func TestADoubtfulOrAbsentLikelihoodNeverWinsSilently(t *testing.T) {
 	if cautions := folderOf(ByLikelihood, doubtful).Cautions(); len(cautions) != 1 || !strings.Contains(cautions[0], "No likelihood can be trusted") {
 		t.Errorf("got %q", cautions)
 	}
-	s := search{usual: train.Settings{Rate: 1}, options: TuneOptions{RankBy: ByLikelihood}}
+	s := search{defaults: train.Settings{Rate: 1}, options: TuneOptions{RankBy: ByLikelihood}}
 	finalists := []*candidate{{Trial: Trial{Score: scoreOf(&doubtful[0])}}, {Trial: Trial{Default: true, Score: Score{Likelihood: new(-90.0), Doubt: "so is this"}}}}
-	if got, why := s.decide(finalists); got != s.usual {
+	if got, why := s.decide(finalists); got != s.defaults {
 		t.Errorf("a doubtful estimate beat the defaults: %s", why)
 	}
 }

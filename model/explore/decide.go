@@ -14,28 +14,28 @@ func (s *search) decide(finalists []*candidate) (train.Settings, string) {
 	if len(finalists) == 0 {
 		switch {
 		case slices.ContainsFunc(s.found.Trials, func(t Trial) bool { return t.Doubt != "" }):
-			return s.usual, "No trial had a likelihood, so these are the defaults."
+			return s.defaults, "No trial had a likelihood, so these are the defaults."
 		case len(s.found.Trials) > 0:
-			return s.usual, "Every trial diverged, so these are the defaults."
+			return s.defaults, "Every trial diverged, so these are the defaults."
 		}
-		return s.usual, "The budget was too short to try anything, so these are the defaults."
+		return s.defaults, "The budget was too short to try anything, so these are the defaults."
 	}
 	best := finalists[0]
 	i := slices.IndexFunc(finalists, func(c *candidate) bool { return c.Default })
 	switch {
 	case i == 0:
-		return s.usual, "The defaults did best."
+		return s.defaults, "The defaults did best."
 	case i < 0:
 		return best.settings, "These did best, and the defaults did not stay the course."
 	case s.options.RankBy.clearlyBeats(best.Score, finalists[i].Score, s.found.Images):
 		return best.settings, "These did best, and clearly better than the defaults."
 	case finalists[i].Doubt != "":
-		return s.usual, "Nothing beat the defaults by an estimate that can be trusted."
+		return s.defaults, "Nothing beat the defaults by an estimate that can be trusted."
 	}
-	return s.usual, "Nothing beat the defaults by more than chance would."
+	return s.defaults, "Nothing beat the defaults by more than chance would."
 }
 
-// cautions holds the winner, as it was last measured, against its untrained self.
+// cautions warns if the winner's likelihood is doubtful, or if it does not beat its untrained model.
 func (s *search) cautions(ctx context.Context, finalists []*candidate, winner train.Settings) []string {
 	i := slices.IndexFunc(finalists, func(c *candidate) bool { return c.settings == winner })
 	if i < 0 {
@@ -51,7 +51,7 @@ func (s *search) cautions(ctx context.Context, finalists []*candidate, winner tr
 	if err != nil || !s.score(ctx, untrained, s.gallery, s.validation) {
 		return cautions
 	}
-	by, chance := s.options.RankBy.settled(c.Score), c.LikelihoodError
+	by, chance := s.options.RankBy.resolve(c.Score), c.LikelihoodError
 	if by == ByAccuracy {
 		chance = math.Sqrt(*c.Accuracy * (1 - *c.Accuracy) / float64(s.found.Images))
 	}

@@ -132,11 +132,11 @@ func readManifest(dir string) (*Sweep, error) {
 		err = m.check()
 	}
 	if err != nil {
-		// Flattened, since a refused value in here is no mistake in the command line.
+		// The error is not wrapped, or a refused value in here would be reported as a mistake in the command line.
 		return nil, fmt.Errorf("%s is damaged (%s): delete it and run the sweep again, which keeps the finished cells", path, err.Error())
 	}
 	if m.Format < 3 {
-		m.Source.SplitRules, m.trainedTwice = data.FirstRules, true
+		m.Source.SplitRules, m.oldFormat = data.FirstRules, true
 	}
 	return m.Sweep, nil
 }
@@ -161,8 +161,8 @@ func (m manifest) check() (err error) {
 	return m.checkSize()
 }
 
-// claim makes dir the folder of this sweep, or adds the sweep's values to those
-// that it has. It returns the sweep with its axes in the folder's order, and with
+// claim writes the sweep to dir's sweep.json, or adds its values to the axes that are
+// there already. It returns the sweep with its axes in the folder's order, and with
 // the folder's criterion unless it has its own.
 func (s *Sweep) claim(d *data.Dataset, dir string) (*Sweep, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
@@ -180,7 +180,7 @@ func (s *Sweep) claim(d *data.Dataset, dir string) (*Sweep, error) {
 	if err != nil {
 		return nil, err
 	}
-	if old.trainedTwice {
+	if old.oldFormat {
 		return nil, fmt.Errorf("%s holds a sweep of release 0.1, which split the images and validated its cells in another way. "+
 			"It still opens and ranks as it did, but new cells could not be compared with its own: choose another folder", dir)
 	}
@@ -234,7 +234,7 @@ func (s *Sweep) checkJoined(d *data.Dataset) error {
 	return err
 }
 
-// differsFrom says what old has that keeps s from sharing its folder, if anything.
+// differsFrom says how old differs from s, or gives "" if the two can share a folder.
 func (s *Sweep) differsFrom(old *Sweep) string {
 	names := func(s *Sweep) string {
 		var all []string
@@ -257,7 +257,7 @@ func (s *Sweep) differsFrom(old *Sweep) string {
 	return ""
 }
 
-// replace gives a file its content in one step, unless it has it already.
+// replace writes a file atomically, unless it has that content already.
 func replace(path string, content []byte) error {
 	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, content) {
 		return nil

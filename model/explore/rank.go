@@ -16,8 +16,8 @@ const (
 	galleryImages    = 10_000
 )
 
-// validated returns settings that hold images out, even where a single run would not.
-func validated(d *data.Dataset, s train.Settings) (train.Settings, error) {
+// withValidation returns settings that hold validation images out, even where a single run would not.
+func withValidation(d *data.Dataset, s train.Settings) (train.Settings, error) {
 	if s.Holdout == 0 {
 		s.Holdout = d.NeededHoldout(s.Seed)
 	}
@@ -83,8 +83,8 @@ func (f *Folder) Groups() []Group {
 func (f *Folder) Ranking() []Group {
 	by := f.Sweep.RankBy
 	groups := slices.DeleteFunc(f.Groups(), func(g Group) bool { return by.Of(g.Score) == nil })
-	slices.SortStableFunc(groups, func(a, b Group) int { return by.compare(a.expected(), b.expected()) })
-	if len(groups) == 0 || by.settled(groups[0].Score) != ByAccuracy {
+	slices.SortStableFunc(groups, func(a, b Group) int { return by.compare(a.rankingScore(), b.rankingScore()) })
+	if len(groups) == 0 || by.resolve(groups[0].Score) != ByAccuracy {
 		return groups
 	}
 	least, tied := *groups[0].Accuracy-groups[0].accuracyError(), 0
@@ -93,14 +93,14 @@ func (f *Folder) Ranking() []Group {
 			return groups // a classifier has no error to go by
 		}
 	}
-	slices.SortStableFunc(groups[:tied], func(a, b Group) int { return cmp.Compare(*a.expected().ReconError, *b.expected().ReconError) })
+	slices.SortStableFunc(groups[:tied], func(a, b Group) int { return cmp.Compare(*a.rankingScore().ReconError, *b.rankingScore().ReconError) })
 	return groups
 }
 
-// expected is the group's score, unless a cell's own training error is far above the
+// rankingScore is the group's score, unless a cell's own training error is far above the
 // validation error. In sweeps of formats 1 and 2 a second run validated each cell, and a
 // rate on the edge of stability could spare that one alone.
-func (g Group) expected() Score {
+func (g Group) rankingScore() Score {
 	const far = 1.25
 	s := g.Score
 	for _, c := range g.Cells {

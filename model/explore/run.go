@@ -50,7 +50,7 @@ func (s *Sweep) Run(ctx context.Context, d *data.Dataset, dir string, o SweepOpt
 	if err := o.Guard.Check(filepath.Join(dir, resultsName), output.SweepResults); err != nil {
 		return nil, err
 	}
-	if old, err := OpenFolder(dir); err == nil && old.Sweep.trainedTwice && old.holdsAllOf(s) {
+	if old, err := OpenFolder(dir); err == nil && old.Sweep.oldFormat && old.holdsAllOf(s) {
 		if o.Progress != nil {
 			o.Progress(len(s.Cells()), len(s.Cells()), old)
 		}
@@ -78,7 +78,7 @@ func (s *Sweep) Run(ctx context.Context, d *data.Dataset, dir string, o SweepOpt
 			return w.publish(1)
 		}}
 	}
-	err = Runner{Threads: o.Threads}.Run(nearest.Remembering(ctx), jobs)
+	err = Runner{Threads: o.Threads}.Run(nearest.WithCache(ctx), jobs)
 	w.nextPublish = time.Time{}
 	err = errors.Join(err, w.publish(0))
 	if w.publishErr != nil && o.Warn != nil {
@@ -103,8 +103,8 @@ type sweeper struct {
 	publishErr  error     // why it could not be replaced, as while Excel has it open
 }
 
-// pendingCells returns the shard's cells that are still to be trained, and clears
-// the way for them. Those that have their Run are only to be measured again.
+// pendingCells returns the shard's cells that are still to be trained, and renames any
+// files that have their names. Those that have their Run are only to be measured again.
 func (w *sweeper) pendingCells() (pending []Cell, err error) {
 	w.folder, err = OpenFolder(w.dir)
 	if err != nil {
@@ -157,18 +157,18 @@ func (w *sweeper) path(c Cell) string { return filepath.Join(w.dir, c.File()) }
 
 // setAside renames a file that is in a cell's way, since it may be someone's work.
 func (w *sweeper) setAside(path string, reason error) error {
-	aside := path + ".old"
+	renamed := path + ".old"
 	for n := 2; ; n++ {
-		if _, err := os.Lstat(aside); err != nil {
+		if _, err := os.Lstat(renamed); err != nil {
 			break
 		}
-		aside = fmt.Sprintf("%s.%d.old", path, n)
+		renamed = fmt.Sprintf("%s.%d.old", path, n)
 	}
-	if err := os.Rename(path, aside); err != nil {
+	if err := os.Rename(path, renamed); err != nil {
 		return err
 	}
 	if w.options.Warn != nil {
-		w.options.Warn(fmt.Sprintf("%v; it is kept as %s, and the cell is trained again", reason, filepath.Base(aside)))
+		w.options.Warn(fmt.Sprintf("%v; it is kept as %s, and the cell is trained again", reason, filepath.Base(renamed)))
 	}
 	return nil
 }

@@ -32,15 +32,15 @@ func scoreOf(r *train.Result) Score {
 	return s
 }
 
-// meanScore has the figures that all the scores have, and the first of their doubts.
+// meanScore averages the metrics that every one of the scores has, and keeps the first of their doubts.
 func meanScore(scores []Score) Score {
-	mean := func(figure func(Score) *float64) *float64 {
+	mean := func(metric func(Score) *float64) *float64 {
 		var sum float64
 		for _, s := range scores {
-			if figure(s) == nil {
+			if metric(s) == nil {
 				return nil
 			}
-			sum += *figure(s)
+			sum += *metric(s)
 		}
 		return new(sum / float64(len(scores)))
 	}
@@ -56,7 +56,7 @@ func meanScore(scores []Score) Score {
 
 // Of returns the criterion's figure in a score, or nil if it has none.
 func (c Criterion) Of(s Score) *float64 {
-	switch c.settled(s) {
+	switch c.resolve(s) {
 	case ByError:
 		return s.ReconError
 	case ByLikelihood:
@@ -65,8 +65,8 @@ func (c Criterion) Of(s Score) *float64 {
 	return s.Accuracy
 }
 
-// settled says what the zero criterion means for a score.
-func (c Criterion) settled(s Score) Criterion {
+// resolve turns the zero criterion into accuracy or, for a score that has none, error.
+func (c Criterion) resolve(s Score) Criterion {
 	if c == "" && s.Accuracy == nil {
 		return ByError
 	}
@@ -116,7 +116,7 @@ func (s Score) trust() int {
 // clearlyBeats asks for a standard error of accuracy, and two images at least; or
 // for 2% less error; or for a trusted likelihood that leads by two standard errors and half a nat.
 func (c Criterion) clearlyBeats(a, b Score, images int) bool {
-	switch c.settled(a) {
+	switch c.resolve(a) {
 	case ByError:
 		return *a.ReconError < 0.98**b.ReconError
 	case ByLikelihood:

@@ -77,7 +77,7 @@ type search struct {
 	data     *data.Dataset
 	options  TuneOptions
 	clock    clock
-	usual    train.Settings // the recipe's, with the default rate
+	defaults train.Settings // the recipe's, with the default rate
 	guess    float64        // the recipe's rate
 	searched []train.Setting
 
@@ -90,7 +90,7 @@ type search struct {
 	found Tuning
 }
 
-// pace is the wall time that a trial takes on one thread.
+// pace is the wall time that the parts of a trial take on one thread.
 type pace struct{ step, start, measure time.Duration }
 
 func newSearch(d *data.Dataset, recipe Recipe, o TuneOptions) (*search, error) {
@@ -111,17 +111,17 @@ func newSearch(d *data.Dataset, recipe Recipe, o TuneOptions) (*search, error) {
 	recipe.Choices = slices.DeleteFunc(recipe.Choices, func(c train.Choice) bool { return c.Is(train.Rate) })
 	o.Threads = cmp.Or(o.Threads, runtime.GOMAXPROCS(0))
 	s := &search{Recipe: recipe, data: d, options: o, clock: o.Now, guess: given.Rate}
-	s.usual, err = train.Resolve(d, recipe.Choices...)
+	s.defaults, err = train.Resolve(d, recipe.Choices...)
 	if err != nil {
 		return nil, err
 	}
-	if given, err = validated(d, given); err != nil {
+	if given, err = withValidation(d, given); err != nil {
 		return nil, err
 	}
 	s.holdout = given.Holdout
 	parts := given.Split(d)
 	s.gallery, s.validation = metric.Sample(parts.Train, galleryImages), metric.Sample(parts.Validation, validationImages)
-	t, err := s.start(d, s.usual, train.Options{Threads: 1, NoCurve: true}) // so that a bad plan is refused now
+	t, err := s.start(d, s.defaults, train.Options{Threads: 1, NoCurve: true}) // so that a bad plan is refused now
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +130,7 @@ func newSearch(d *data.Dataset, recipe Recipe, o TuneOptions) (*search, error) {
 	return s, nil
 }
 
-// run searches until the time that end gives once the pace is known.
+// run searches until a deadline. It asks end for that after timing a trial, since the answer depends on the pace.
 func (s *search) run(ctx context.Context, end func() time.Time) {
 	const rateShare = 0.2
 	s.found = Tuning{Rates: []Trial{}, Trials: []Trial{}, RankBy: s.options.RankBy}
@@ -154,7 +154,7 @@ func (s *search) calibrate(ctx context.Context) {
 	allowance := s.options.Budget / 100
 	stepping, cancel := s.clock.withTimeout(ctx, 3*allowance)
 	defer cancel()
-	c := s.newCandidate(s.usual)
+	c := s.newCandidate(s.defaults)
 	s.advance(stepping, c, steps)
 	s.pace = c.pace
 	if c.run == nil {
@@ -192,13 +192,13 @@ func (s *search) calibrateLikelihood(ctx context.Context, c *candidate, allowanc
 func (s *search) testRates(ctx context.Context, allowance time.Duration) []float64 {
 	const mostSteps, probe = 200, 500
 	const sameRate = 1.15 // rates nearer than this are one candidate
-	rates := []float64{s.usual.Rate, s.guess}
+	rates := []float64{s.defaults.Rate, s.guess}
 	for _, factor := range []float64{0.3, 3, 0.1, 10, 30, 0.01, 100} { // the likeliest first, in case time runs out
-		rates = append(rates, twoDigits(s.usual.Rate*factor))
+		rates = append(rates, twoDigits(s.defaults.Rate*factor))
 	}
 	var all []*candidate
 	for _, rate := range rates {
-		settings := s.usual
+		settings := s.defaults
 		settings.Rate = rate
 		near := func(c *candidate) bool { return math.Abs(math.Log(c.settings.Rate/rate)) < math.Log(sameRate) }
 		if !slices.ContainsFunc(all, near) {

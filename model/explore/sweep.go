@@ -88,7 +88,7 @@ type Sweep struct {
 	Axes        []Axis      `json:"axes"`             // the last is the seed, and any fold comes just before it
 	RankBy      Criterion   `json:"rank_by,omitzero"` // see [Sweep.RankedBy]
 
-	trainedTwice bool // it is of format 1 or 2: each cell had a second run, to validate it
+	oldFormat bool // it is of format 1 or 2, where each cell was validated by a second run
 }
 
 // NewSweep checks that every combination of the axes' values can be trained.
@@ -172,14 +172,14 @@ func (s *Sweep) checkSize() error {
 
 // checkCells finds now what would otherwise stop the sweep half way.
 func (s *Sweep) checkCells(d *data.Dataset) error {
-	type course struct {
+	type planKey struct {
 		model  model.Kind
 		epochs int
 	}
-	planned := map[course]bool{}
+	planned := map[planKey]bool{}
 	for _, c := range s.Cells() {
 		settings, err := s.settings(d, c)
-		if key := (course{settings.Model, settings.Epochs}); err == nil && len(s.Plan) > 0 && !planned[key] {
+		if key := (planKey{settings.Model, settings.Epochs}); err == nil && len(s.Plan) > 0 && !planned[key] {
 			var t *train.Trainer
 			t, err = s.start(d, settings, train.Options{Threads: 1, NoCurve: true})
 			if err == nil {
@@ -205,7 +205,7 @@ func (s *Sweep) settings(d *data.Dataset, c Cell) (train.Settings, error) {
 	if err != nil {
 		return settings, err
 	}
-	validating, err := validated(d, settings)
+	validating, err := withValidation(d, settings)
 	switch {
 	case err != nil || validating == settings:
 		return settings, err

@@ -23,7 +23,8 @@ func (f *Folder) Results() table.Table[Cell] {
 		ofRuns("status", "accuracy", "recon_error", "validation_accuracy", "validation_recon_error", "epochs_done", "train_seconds"),
 		[]table.Column[Cell]{table.Words("file", "File", Cell.File)},
 	)
-	if likelihoods := ofRuns("log_likelihood", "validation_log_likelihood"); f.Sweep.RankBy == ByLikelihood || likelihoods[1].Filled(t.Rows) {
+	likelihoods := ofRuns("log_likelihood", "validation_log_likelihood")
+	if f.Sweep.RankBy == ByLikelihood || likelihoods[1].Filled(t.Rows) {
 		doubt := func(c Cell) string { return cmp.Or(scoreOf(c.Run.Validation).Doubt, scoreOf(c.Run.Result).Doubt) }
 		t.Columns = append(append(t.Columns, likelihoods...), table.Words("likelihood_warning", "", doubt))
 	}
@@ -36,11 +37,12 @@ func (f *Folder) Results() table.Table[Cell] {
 // RankingTable is the [Folder.Ranking], for people.
 func (f *Folder) RankingTable() table.Table[Group] {
 	by, repeats := f.Sweep.RankBy, strings.Replace(f.Sweep.RepeatedOver(), "folds and seeds", "runs", 1)
+	untrained := func(g Group) table.Cell { return table.Number(by.Of(g.Untrained), "%.4f") }
 	t := table.Table[Group]{Rows: f.Ranking(), Columns: slices.Concat(
 		choiceColumns(Group{Cells: f.Cells}.Choices(), Group.Choices),
 		[]table.Column[Group]{table.Numbers(repeats, repeats, func(g Group) table.Cell { return table.Count(g.Done) })},
 		table.Via(func(g Group) Score { return g.Score }, scoreColumns(by)...),
-		[]table.Column[Group]{table.Numbers("untrained", "untrained", func(g Group) table.Cell { return table.Number(by.Of(g.Untrained), "%.4f") })},
+		[]table.Column[Group]{table.Numbers("untrained", "untrained", untrained)},
 	)}
 	for _, s := range f.Derived() {
 		t.Columns = append(t.Columns, table.Words(s.Name, s.Name, func(g Group) string { return g.Value(s) }))

@@ -25,8 +25,8 @@ func Tune(ctx context.Context, d *data.Dataset, recipe Recipe, o TuneOptions) (T
 	}
 	s.run(ctx, func() time.Time {
 		// The search gets what the winner will not need, within reason.
-		images := s.usual.Split(d).Train.Len()
-		steps := float64(s.usual.Epochs) * math.Ceil(float64(images)/float64(s.usual.Batch))
+		images := s.defaults.Split(d).Train.Len()
+		steps := float64(s.defaults.Epochs) * math.Ceil(float64(images)/float64(s.defaults.Batch))
 		left := s.clock.until(end).Seconds()
 		spare := 0.9*left - 1.2*steps*s.pace.step.Seconds()
 		return s.clock.now().Add(scale(time.Second, min(max(spare, 0.35*left), 0.6*left)))
@@ -55,7 +55,7 @@ func (s *search) finish(ctx context.Context, t *train.Trainer, end time.Time) *t
 		if r.Status == train.Diverged && !s.applyRemedy(t, r.Trouble) {
 			break
 		}
-		r = fitter{t, s.clock, s.clock.now(), end, r.Epoch()}.train(timed)
+		r = epochLimiter{t, s.clock, s.clock.now(), end, r.Epoch()}.train(timed)
 	}
 	if r.Status == train.Interrupted && ctx.Err() == nil {
 		r.Status = train.Finished // as a replay of it would be
@@ -96,8 +96,8 @@ func (s *search) measuringTime(ctx context.Context, r *train.Run, limit time.Dur
 	return scale(total, margin)
 }
 
-// fitter lowers a run's number of epochs to what there is time for.
-type fitter struct {
+// epochLimiter lowers a run's number of epochs to what there is time for.
+type epochLimiter struct {
 	t          *train.Trainer
 	clock      clock
 	began, end time.Time
@@ -105,11 +105,11 @@ type fitter struct {
 }
 
 // train is [train.Trainer.Train], with a look at the time ten times a second.
-func (f fitter) train(ctx context.Context) *train.Run {
+func (f epochLimiter) train(ctx context.Context) *train.Run {
 	looked := f.began
 	for ctx.Err() == nil && f.t.Step() {
 		if f.clock.since(looked) > 100*time.Millisecond {
-			f.fit(f.t.Snapshot())
+			f.limit(f.t.Snapshot())
 			looked = f.clock.now()
 		}
 	}
@@ -119,7 +119,7 @@ func (f fitter) train(ctx context.Context) *train.Run {
 	return f.t.Train(ended, nil)
 }
 
-func (f fitter) fit(r *train.Run) {
+func (f epochLimiter) limit(r *train.Run) {
 	const lastMoment = 300 * time.Millisecond
 	spent, left := f.clock.since(f.began), f.clock.until(f.end)
 	perSecond := (r.Epoch() - f.first) / spent.Seconds()

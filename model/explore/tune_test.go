@@ -91,7 +91,7 @@ func TestTheDefaultsLoseOnlyByAClearMargin(t *testing.T) {
 		{Score{ReconError: new(0.199)}, Score{ReconError: new(0.2)}, 100, usual},
 		{Score{ReconError: new(0.15)}, Score{ReconError: new(0.2)}, 100, other},
 	} {
-		s := search{usual: usual, found: Tuning{Images: c.images}}
+		s := search{defaults: usual, found: Tuning{Images: c.images}}
 		got, why := s.decide([]*candidate{{settings: other, Trial: Trial{Score: c.best}}, {Trial: Trial{Default: true, Score: c.defaults}}})
 		if got != c.want {
 			t.Errorf("on %d images: rate %v. %s", c.images, got.Rate, why)

@@ -31,6 +31,7 @@ func (j *job) add(s stop) {
 	j.stops[i].keep = j.stops[i].keep || s.keep
 }
 
+// reached reports whether the store has all that a stop gives.
 func (j *job) reached(s stop) bool {
 	_, measured := j.store.get(s.Key)
 	return measured && (!s.keep || j.store.run(s.Key, keptRun) != nil)

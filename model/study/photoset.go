@@ -97,7 +97,7 @@ const (
 	mostUnpacked = 1 << 30
 )
 
-// unpacked calls use with the folder at path, or with a passing copy of a zip archive's files.
+// unpacked calls use with the folder at path, or with a temporary copy of a zip archive's files.
 func unpacked(path string, use func(folder string) error) error {
 	if path == "" {
 		return errAbsent

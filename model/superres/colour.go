@@ -144,7 +144,7 @@ func newCanvas(like image.Image, w, h int) canvas {
 	return c
 }
 
-// setRow writes row y from rows of premultiplied channels, which it spoils. It
+// setRow writes row y from rows of premultiplied channels, which it overwrites. It
 // adds detail to the luma: the same amount to each colour, so chroma stays.
 func (c canvas) setRow(y int, rows [4][]float32, detail []float32) {
 	for x, alpha := range rows[3] {

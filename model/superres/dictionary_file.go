@@ -98,7 +98,7 @@ func OpenDictionary(path string) (*Dictionary, error) {
 	return d, nil
 }
 
-// decodeDictionary's errors read on from the file's name.
+// decodeDictionary's errors are worded to follow the file's name.
 func decodeDictionary(archive *zip.Reader) (*Dictionary, error) {
 	member := recordOf(archive)
 	if member == nil {

@@ -55,13 +55,13 @@ func newLasso(atoms kernel.Matrix, lambda float32) lasso {
 	return l
 }
 
-// encode finds the code of each row of X in turn, and lends it to use.
+// encode finds the code of each row of X in turn, and gives it to use, which must not keep it.
 func (l lasso) encode(X kernel.Matrix, use func(row int, c *code)) {
 	const block = 32 // rows whose correlations stay in the cache
-	room := newMatrix(block, l.gram.Rows)
+	buffer := newMatrix(block, l.gram.Rows)
 	s := signSearch{lasso: l, left: make([]float32, l.gram.Rows), overlaps: newMatrix(mostActive, l.gram.Rows)}
 	for first := 0; first < X.Rows; first += block {
-		correlations := room.Slice(0, min(block, X.Rows-first))
+		correlations := buffer.Slice(0, min(block, X.Rows-first))
 		kernel.Mul(correlations, X.Slice(first, first+correlations.Rows), l.columns)
 		for i := range correlations.Rows {
 			s.solve(correlations.Row(i))

@@ -48,7 +48,7 @@ func conditionalMean(m *model.Model) (mat.Matrix, error) {
 	return &operator, nil
 }
 
-// regression returns the like matrix with the least squared error on the patches.
+// regression returns the features×area matrix with the least squared error on the patches.
 func regression(patches *data.Set) (mat.Matrix, error) {
 	const block = 500 // short float32 sums lose nothing that matters
 	moments := mat.NewDense(patchValues, patchValues, nil)
@@ -90,7 +90,7 @@ func multiplyBy(operator mat.Matrix) inference {
 	}
 }
 
-// convolution returns the estimator that blend is for a linear inference, at a
+// convolution returns an estimator equal to blend for a linear inference, at a
 // fiftieth of the work. Enlarging, differencing, inferring and blending then
 // add up to four filters, one for each quarter of a pixel, and the answer to a
 // single bright pixel spells them out.

@@ -205,7 +205,7 @@ func (p photographs) draw(ctx context.Context, s sampling, progress data.Progres
 	case 0:
 		return nil, warnings, nil
 	}
-	p.files = usable // which now owe larger shares
+	p.files = usable // each of these must now give more patches
 	drawn, more, err := p.draw(ctx, s, progress)
 	return drawn, append(warnings, more...), err
 }

@@ -61,7 +61,7 @@ var (
 // overhang is how far beyond a row's ends a filter may read.
 const overhang = 5
 
-// line is room for one row of a plane and its overhang.
+// line is a buffer for one row of a plane and its overhang.
 func (p plane) line() []float32 { return make([]float32, p.w+2*overhang) }
 
 // mixRows fills line with a weighted sum of the rows from first on.

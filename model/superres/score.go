@@ -98,7 +98,7 @@ func similarity(a, b plane, r image.Rectangle) float64 {
 	return sum / float64(r.Dx()*r.Dy())
 }
 
-// sumSimilarity adds up the SSIM of every whole window. It spoils a and b.
+// sumSimilarity adds up the SSIM of every whole window. It overwrites a and b.
 func sumSimilarity(a, b plane) (sum float64) {
 	const (
 		c1, c2 = 0.01 * 0.01 * 255 * 255, 0.03 * 0.03 * 255 * 255

@@ -157,7 +157,7 @@ func (infer inference) turning(tile plane) plane {
 	})
 }
 
-// turningLinear returns the estimator that turning is for a linear inference, with
+// turningLinear returns an estimator equal to turning for a linear inference, with
 // far less work. A patch's 400 features come from 11×11 low-resolution pixels,
 // so one matrix takes those straight to the residual.
 func turningLinear(linear inference) estimator {

@@ -83,7 +83,8 @@ func baselinesFor(runs []*train.Run) []*baseline {
 	}
 	for i, name := range untrainedNames(runs) {
 		shape := runs[i].Shape()
-		add(runs[i], baseline{PaperRow: PaperRow{Method: "Untrained " + name, Weights: shape.Weights(), Parameters: shape.Parameters()}, seeded: true, measure: measureUntrained})
+		row := PaperRow{Method: "Untrained " + name, Weights: shape.Weights(), Parameters: shape.Parameters()}
+		add(runs[i], baseline{PaperRow: row, seeded: true, measure: measureUntrained})
 	}
 	for _, r := range runs {
 		if shape := r.Shape(); !shape.Has("W") {

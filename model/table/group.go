@@ -65,7 +65,8 @@ func (b *builder) gather(runs []*train.Run) []group {
 	firsts := map[recipe][]*train.Run{} // the first run of each group
 	groups := GroupBy(runs, func(r *train.Run) *train.Run {
 		key := recipeOf(r)
-		if i := slices.IndexFunc(firsts[key], func(first *train.Run) bool { return stoppedTogether(first, r) && Repeats(first, r) }); i >= 0 {
+		together := func(first *train.Run) bool { return stoppedTogether(first, r) && Repeats(first, r) }
+		if i := slices.IndexFunc(firsts[key], together); i >= 0 {
 			return firsts[key][i]
 		}
 		firsts[key] = append(firsts[key], r)

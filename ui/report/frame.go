@@ -25,7 +25,8 @@ func (w *writer) opening() {
 	w.paragraph(`The *MVGRBM paper* is Liu, Sun, Hu, Gao and Yin, "Matrix Variate RBM Model with Gaussian Distributions"; its tables have
 Roman numbers. The *ClassMVRBM paper* is Li, Tian, Kong, Wang, Wang and Yin, "Matrix-Variate Restricted Boltzmann Machine
 Classification Model".`)
-	w.paragraph(`Every model has Kronoscope's default [settings](#settings), not the papers', apart from the sizes and lengths that a table sets.
+	w.paragraph(`Every model has Kronoscope's default [settings](#settings), not the papers', apart from the sizes and lengths
+that a table sets.
 Each figure is that of a run's last epoch on the whole test set: no epoch or size is picked by its test score.
 "Ours" is the mean ± the standard deviation over the [splits](#data). Models that are not classifiers are scored by 1-NN on
 their hidden means, and "raw pixels" is 1-NN with no model. Seconds are those of one thread training on one split.
@@ -54,8 +55,9 @@ func (w *writer) verdicts() {
 			styled("Verdict", table.Bold, func(v Verdict) string { return string(v.Finding) }),
 			table.Words("", "Evidence", func(v Verdict) string { return v.Evidence }),
 		)
-		w.paragraph(`A lead comes with its 95%% interval: Student's t on the paired splits, or binomial where there is one split. A claim holds
-where that interval is above zero. It does not hold where the interval is below zero, or where we find no lead at all and the interval rules out the paper's.
+		w.paragraph(`A lead comes with its 95%% interval: Student's t on the paired splits, or binomial where there is one split.
+A claim holds where that interval is above zero. It does not hold where the interval is below zero, or where we find no lead
+at all and the interval rules out the paper's.
 Otherwise it is "%s". Of several rivals, the one that does the claim most harm is given.`, NotShown)
 	}
 	if untested != nil {

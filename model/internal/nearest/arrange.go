@@ -24,8 +24,8 @@ func (p *point) addScaled(by float32, q *point) {
 	}
 }
 
-// arrange puts like queries in the same strip, by cutting them again and again across the
-// direction in which they spread most. They are like only if their best distances are too,
+// arrange puts similar queries in the same strip, by cutting them again and again across the
+// direction in which they spread most. Their best distances must be similar too,
 // since one with nothing near keeps its whole strip from dropping anything.
 func (b *block) arrange(order []int, best []float32) {
 	points := make([]point, len(order))
@@ -64,9 +64,9 @@ func sortable(x float32) uint32 {
 
 // spread estimates the principal axis of some rows' points from a few of them.
 func spread(rows []int, points []point) (direction point) {
-	var room [64]point
+	var buffer [64]point
 	var centre point
-	few := room[:min(len(rows), len(room))]
+	few := buffer[:min(len(rows), len(buffer))]
 	for i := range few {
 		few[i] = points[rows[i*len(rows)/len(few)]]
 		centre.addScaled(1/float32(len(few)), &few[i])

@@ -1,7 +1,7 @@
 // Package nearest finds exact nearest neighbours.
 //
 // Distances along the leading principal axes are lower bounds of the true ones, and a matrix
-// product gives them in bulk. Like queries are put side by side, so that the first few axes rule out
+// product gives them in bulk. Similar queries are put side by side, so that the first few axes rule out
 // most rows for all of them. Only a row whose bound along all the axes beats the best distance
 // so far is measured in full. Axes and order decide how long a search takes, never what it finds.
 package nearest
@@ -39,23 +39,24 @@ const chunkRows = 128 // that one thread makes at a time
 // distance; of equals, the first. The result does not depend on threads, where 0 means all cores.
 // progress, which may be nil, is called on the caller's goroutine, in queries' worth of work.
 func FindRows(ctx context.Context, gallery, queries Rows, threads int, progress func(done, total int)) ([]int, error) {
-	known, _ := ctx.Value(memoryKey{}).(*memory)
-	size, room := sizes{gallery.Count, queries.Count}, budget{gallery: 4_000_000, queries: 6_000_000}
-	found, err := find(ctx, gallery, queries, known.recall(size), threads, progress, room)
+	known, _ := ctx.Value(cacheKey{}).(*cache)
+	size, limit := sizes{gallery.Count, queries.Count}, budget{gallery: 4_000_000, queries: 6_000_000}
+	found, err := find(ctx, gallery, queries, known.get(size), threads, progress, limit)
 	if slices.Contains(found, none) {
-		found, err = find(ctx, gallery, queries, nil, threads, nil, room)
+		found, err = find(ctx, gallery, queries, nil, threads, nil, limit)
 	}
 	if err == nil {
-		known.keep(size, found)
+		known.put(size, found)
 	}
 	return found, err
 }
 
-// none is found for a query whose guess proves too good: a row that is made alone may round differently.
+// none is the answer for a query where no row came within the bound from its guess. That can happen
+// because a row that is made alone may round differently.
 const none = -1
 
 // find takes a guess for each query, or nil.
-func find(ctx context.Context, gallery, queries Rows, guesses []int, threads int, progress func(done, total int), room budget) ([]int, error) {
+func find(ctx context.Context, gallery, queries Rows, guesses []int, threads int, progress func(done, total int), limit budget) ([]int, error) {
 	switch {
 	case gallery.Count == 0:
 		return nil, errors.New("there are no rows to search among")
@@ -67,8 +68,8 @@ func find(ctx context.Context, gallery, queries Rows, guesses []int, threads int
 	s := search{ctx: ctx, threads: threads, space: fitSpace(gallery, queries)}
 	perRow := gallery.Width + s.space.depth()
 	// A block of the gallery stays in the cache while the strips pass over it.
-	mostSeen := min(max(room.gallery/perRow, 64), max(kernel.SieveRows, 2*chunkRows*team.Count(threads)))
-	mostAsked := max(room.queries/(perRow+s.space.depth()), 64)
+	mostSeen := min(max(limit.gallery/perRow, 64), max(kernel.SieveRows, 2*chunkRows*team.Count(threads)))
+	mostAsked := max(limit.queries/(perRow+s.space.depth()), 64)
 	seeing, asking := s.newBlock(min(mostSeen, gallery.Count)), s.newBlock(min(mostAsked, queries.Count))
 	defer blocks.Put(seeing)
 	defer blocks.Put(asking)

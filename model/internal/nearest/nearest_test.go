@@ -96,7 +96,7 @@ func TestAgreesWithBruteForce(t *testing.T) {
 func TestRememberingChangesNoResult(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	tied := func(_, j int) float64 { return float64(random.IntN(5) * max(0, 1-j/5)) }
-	ctx := Remembering(t.Context())
+	ctx := WithCache(t.Context())
 	search := func(gallery, queries kernel.Matrix, alone func(row []float32)) (guesses int) {
 		rows := held(gallery)
 		rows.Fill = func(dst kernel.Matrix, from int) {

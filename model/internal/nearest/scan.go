@@ -13,7 +13,7 @@ import (
 // n(q) + n(g) − 2·z(q)·z(g). So a strip holds a column (−2·z, 1, n) for each query, and the
 // gallery's rows meet it as they are.
 
-// strip is a few like queries.
+// strip is a few similar queries, which are scanned together.
 type strip struct {
 	queries *block
 	members []int // their rows
@@ -63,7 +63,7 @@ func (s *strip) prepare() {
 	}
 }
 
-// startFor lets no row pass once later ones could only tie.
+// startFor gives a query's entry in a strip's starts. Once its best distance is 0 no row passes, since later ones could only tie.
 func startFor(best float32) float32 {
 	if best == 0 {
 		return float32(math.Inf(1))
@@ -82,14 +82,14 @@ func (s *strip) scan(gallery *block) {
 	}
 	sieve, width := sieves.Get().(*kernel.Sieve), len(s.starts)
 	defer sieves.Put(sieve)
-	var room [kernel.SieveRows]uint64
+	var buffer [kernel.SieveRows]uint64
 	// Every stage visits all rows of a stretch, and too many long ones would defeat the cache.
 	longest := min(12*max(stretchFloats/(12*gallery.placed.Cols), 1), kernel.SieveRows)
 	for from, to := 0, 0; from < gallery.rows.Rows; from = to {
 		// The first stretches are short, since bounds rule out little until each query has met something near.
 		to = min(from+min(1+(gallery.first+from)/2, longest), gallery.rows.Rows)
 		kept, sums := sieve.Sift(gallery.placed.Slice(from, to), s.columns, s.starts)
-		marks := room[:count(len(sums), 64)]
+		marks := buffer[:count(len(sums), 64)]
 		kernel.MarkBelow(marks, sums[:64*len(marks)], 0)
 		for word, mark := range marks {
 			for ; mark != 0; mark &= mark - 1 {

@@ -40,10 +40,10 @@ var centredRows = sync.Pool{New: func() any { return new([]float32) }}
 // whether all rows are finite.
 func (s space) place(placed, rows kernel.Matrix) bool {
 	const batch = 12
-	room := centredRows.Get().(*[]float32)
-	defer centredRows.Put(room)
-	*room = slices.Grow((*room)[:0], batch*rows.Cols)
-	centred, slack := kernel.Dense(batch, rows.Cols, *room), s.slack()
+	buffer := centredRows.Get().(*[]float32)
+	defer centredRows.Put(buffer)
+	*buffer = slices.Grow((*buffer)[:0], batch*rows.Cols)
+	centred, slack := kernel.Dense(batch, rows.Cols, *buffer), s.slack()
 	for from := 0; from < rows.Rows; from += batch {
 		centred.Rows = min(batch, rows.Rows-from)
 		for i := range centred.Rows {

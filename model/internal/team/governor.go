@@ -7,8 +7,8 @@ import (
 
 // governor decides whether steps are shared or taken alone. Threads that meet thousands of times
 // a second all wait whenever the system sets one aside for another program, and that can cost
-// more than sharing gains. So it keeps an account of what sharing saves beside a step taken alone,
-// and rests when the account is overdrawn.
+// more than sharing gains. So it adds up the time that sharing saves against steps on one thread,
+// and when that sum falls below zero it rests: for a while, steps are taken on one thread.
 type governor struct {
 	grain time.Duration // the unit of the times below
 	alone bool
@@ -31,7 +31,7 @@ const (
 	measureAfter, measureSteps = 128, 64
 )
 
-// patience is the length of a rest over what the attempt before it lost. Failed attempts
+// A rest lasts patience times as long as the attempt before it lost. Failed attempts
 // therefore cost this small a part of the time.
 const patience = 32
 

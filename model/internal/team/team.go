@@ -88,7 +88,7 @@ func (t *Team) Run(parts int, job Job) {
 	t.fault.raise()
 }
 
-// Took tells the team how long the last of a series of like steps took, with all its jobs. While
+// Took tells the team how long the last of a series of similar steps took, with all its jobs. While
 // such steps are quicker on one thread, as beside a busy program, the team leaves them to the caller.
 func (t *Team) Took(step time.Duration) {
 	t.governor.note(step)

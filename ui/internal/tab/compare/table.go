@@ -35,7 +35,7 @@ type runTable struct {
 	version int            // counts the changes to ticked
 }
 
-// rowKey outlasts a row. The run in the window keeps its own as it trains on.
+// rowKey identifies a row across refreshes. The run in the window keeps one key, whichever file holds it.
 func rowKey(r compare.Row) string {
 	if r.Open {
 		return ""

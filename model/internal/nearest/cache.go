@@ -9,39 +9,39 @@ import (
 	"kronoscope/model/internal/team"
 )
 
-// Remembering returns a context in which a search begins from what the last one of its size found.
+// WithCache returns a context in which a search takes what the last one of its size found as first guesses.
 // That saves time where the same images are searched by the features of one model after another,
 // and never changes what is found.
-func Remembering(ctx context.Context) context.Context {
-	return context.WithValue(ctx, memoryKey{}, &memory{found: map[sizes][]int{}})
+func WithCache(ctx context.Context) context.Context {
+	return context.WithValue(ctx, cacheKey{}, &cache{found: map[sizes][]int{}})
 }
 
-type memoryKey struct{}
+type cacheKey struct{}
 
 type sizes struct{ gallery, queries int }
 
-// memory may be nil, and then keeps nothing.
-type memory struct {
+// cache holds the neighbours that the last search of each size found. A nil cache keeps nothing.
+type cache struct {
 	mu    sync.Mutex
 	found map[sizes][]int
 }
 
-func (m *memory) recall(of sizes) []int {
-	if m == nil {
+func (c *cache) get(of sizes) []int {
+	if c == nil {
 		return nil
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.found[of]
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.found[of]
 }
 
-func (m *memory) keep(of sizes, found []int) {
-	if m == nil {
+func (c *cache) put(of sizes, found []int) {
+	if c == nil {
 		return
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.found[of] = slices.Clone(found)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.found[of] = slices.Clone(found)
 }
 
 // bound lowers each query's best to a little above its distance from a guessed row, so that
