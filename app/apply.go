@@ -120,7 +120,8 @@ func (f *applyFlags) prepare(cmd *cobra.Command, runPath, images string) (job ap
 	job.Threads = f.threads
 	job.Run, err = train.Open(runPath)
 	if err == nil && f.data.source.Data != "" && !searchesTraining(job.Run) {
-		err = misuse("--data gives 1-NN its training images, and this run has no use for them: it is a classifier, or learned from no labels")
+		err = misuse("--data gives 1-NN its training images, and this run has no use for them: " +
+			"it is a classifier, or learned from no labels")
 	}
 	if err == nil && f.mask != "" {
 		job.Mask, err = apply.OpenMask(cmd.Context(), job.Run, f.mask)

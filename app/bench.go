@@ -75,7 +75,8 @@ func printBench(out io.Writer, report *bench.Report) error {
 				share = fmt.Sprintf("%.0f%%", 100*r.GFLOPS/report.PeakGFLOPS)
 			}
 		}
-		fmt.Fprintf(w, "%s\t%s\t%v\t%s\t%.0f\t%.3f\t%s\t%s\t\n", r.Kernel, r.Workload, r.Hidden, batch, r.ImagesPerSecond, r.PassSeconds, gflops, share)
+		fmt.Fprintf(w, "%s\t%s\t%v\t%s\t%.0f\t%.3f\t%s\t%s\t\n",
+			r.Kernel, r.Workload, r.Hidden, batch, r.ImagesPerSecond, r.PassSeconds, gflops, share)
 	}
 	return w.Flush()
 }

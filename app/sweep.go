@@ -63,7 +63,8 @@ A cell that diverges is a result, and leaves the exit status 0.`,
 func addRankFlag(cmd *cobra.Command, by *explore.Criterion) {
 	cmd.Flags().Func("rank-by", "choose by this `FIGURE` on validation images: accuracy (the default, given labels), error or likelihood",
 		func(text string) error { return by.UnmarshalText([]byte(text)) })
-	_ = cmd.RegisterFlagCompletionFunc("rank-by", cobra.FixedCompletions([]string{"accuracy", "error", "likelihood"}, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("rank-by",
+		cobra.FixedCompletions([]string{"accuracy", "error", "likelihood"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
 func (f *sweepFlags) setShard(text string) error {

@@ -13,7 +13,8 @@ import (
 )
 
 func smallSweep(dir string) []string {
-	return append(strings.Fields("sweep --data fashion-sample --size 6x6 --train-per-class 10 --hidden 3x3 --epochs 10 --grid lr=0.001..0.1/4 --seeds 3 --threads 1 --out"), dir)
+	return append(strings.Fields("sweep --data fashion-sample --size 6x6 --train-per-class 10 "+
+		"--hidden 3x3 --epochs 10 --grid lr=0.001..0.1/4 --seeds 3 --threads 1 --out"), dir)
 }
 
 // sweepFigures returns results.csv without its times.
@@ -50,7 +51,8 @@ func TestASweepSurvivesShardingAndAKill(t *testing.T) {
 		}
 		dir := t.TempDir()
 		t.Setenv("PARALLEL_HOME", t.TempDir())
-		run(t, "parallel", slices.Concat([]string{"--jobs", "3", "kronoscope"}, smallSweep(dir), strings.Fields("--shard {}/3 ::: 1 2 3"))...)
+		run(t, "parallel",
+			slices.Concat([]string{"--jobs", "3", "kronoscope"}, smallSweep(dir), strings.Fields("--shard {}/3 ::: 1 2 3"))...)
 		if got := sweepFigures(t, dir); !reflect.DeepEqual(got, want) {
 			t.Errorf("got %v, want %v", got, want)
 		}

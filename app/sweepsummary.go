@@ -65,7 +65,8 @@ func (s sweepSummary) print(cmd *cobra.Command, f *explore.Folder) error {
 		best.Rows = best.Rows[:min(shown, len(best.Rows))]
 		text += "\nThe best" + by + ", on validation images:\n" + best.Text()
 		if s.Derived != nil {
-			text += "\nDefaults that follow the axes differ too: " + strings.Join(s.Derived, ", ") + ". Give one as a flag to hold it still.\n"
+			text += "\nDefaults that follow the axes differ too: " + strings.Join(s.Derived, ", ") +
+				". Give one as a flag to hold it still.\n"
 		}
 	}
 	_, err := fmt.Fprint(cmd.OutOrStdout(), text)

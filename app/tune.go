@@ -93,7 +93,8 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 		warn(cmd, "the budget allowed %.6g of the winner's %d epochs", math.Round(r.Epoch()*100)/100, wanted)
 	}
 	if took := time.Since(began); took > f.budget {
-		warn(cmd, "this took %.1f s, which is over the budget: the data must be read and the model measured, whatever else is cut", took.Seconds())
+		warn(cmd, "this took %.1f s, which is over the budget: the data must be read and the model measured, whatever else is cut",
+			took.Seconds())
 	}
 
 	if *f.json {

@@ -26,13 +26,15 @@ func TestLongTuneRecoversFromABadRate(t *testing.T) {
 			usual, _ := trainUntil(t.Context(), t, flags...)
 			for _, factor := range []float64{100, 0.01} {
 				rate, began := fmt.Sprint(usual.Settings.Rate*factor), time.Now()
-				out, err := exec.Command("kronoscope", append([]string{"tune", "--json", "--budget", "30s", "--lr", rate}, flags...)...).Output()
+				out, err := exec.Command("kronoscope",
+					append([]string{"tune", "--json", "--budget", "30s", "--lr", rate}, flags...)...).Output()
 				var tuned tuneSummary
 				if err != nil || json.Unmarshal(out, &tuned) != nil {
 					t.Fatalf("%v: %s", err, out)
 				}
 				t.Logf("from %s: accuracy %.4f (defaults %.4f) in %.1f s, %d trials, %.4g epochs of %+v",
-					rate, *tuned.Accuracy, *usual.Accuracy, time.Since(began).Seconds(), len(tuned.Tuning.Trials), tuned.Epochs, tuned.Tuning.Winner)
+					rate, *tuned.Accuracy, *usual.Accuracy, time.Since(began).Seconds(),
+					len(tuned.Tuning.Trials), tuned.Epochs, tuned.Tuning.Winner)
 				if *tuned.Accuracy < *usual.Accuracy-0.01 {
 					t.Error("that is more than 0.01 below the defaults")
 				}

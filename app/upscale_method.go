@@ -67,7 +67,8 @@ func (f *upscaleFlags) upscaler(cmd *cobra.Command) (superres.Upscaler, upscaled
 			return superres.Upscaler{}, upscaled{}, err
 		}
 		return d.Upscaler(), upscaled{
-			Method: methodSparse, Model: methodSparse, title: "sparse coding", Data: d.Data(), Epochs: float64(d.Epochs()), TrainSeconds: d.Seconds(),
+			Method: methodSparse, Model: methodSparse, title: "sparse coding",
+			Data: d.Data(), Epochs: float64(d.Epochs()), TrainSeconds: d.Seconds(),
 		}, nil
 	}
 	r, err := f.trained(cmd)
@@ -79,8 +80,9 @@ func (f *upscaleFlags) upscaler(cmd *cobra.Command) (superres.Upscaler, upscaled
 		return superres.Upscaler{}, upscaled{}, fmt.Errorf("cannot upscale with %s: %w", cmp.Or(f.run, "this run"), err)
 	}
 	return u, upscaled{
-		Method: methodRBM, Model: string(r.Settings.Model), title: r.Settings.Model.Title(), Turned: r.Data.Kind == data.TurnedSuperResolution,
-		Data: r.Data.Name, Epochs: r.Epoch(), TrainSeconds: r.Seconds,
+		Method: methodRBM, Model: string(r.Settings.Model), title: r.Settings.Model.Title(),
+		Turned: r.Data.Kind == data.TurnedSuperResolution,
+		Data:   r.Data.Name, Epochs: r.Epoch(), TrainSeconds: r.Seconds,
 	}, nil
 }
 
@@ -94,7 +96,8 @@ func (f *upscaleFlags) dictionary(cmd *cobra.Command) (*superres.Dictionary, err
 		return nil, misuse("--method sparse needs at least one epoch")
 	}
 	bar := newProgress(cmd)
-	d, err := superres.LearnDictionary(cmd.Context(), f.photos, superres.DictionaryOptions{Epochs: s.Epochs, Seed: s.Seed, Threads: f.settings.threads}, bar.show)
+	d, err := superres.LearnDictionary(cmd.Context(), f.photos,
+		superres.DictionaryOptions{Epochs: s.Epochs, Seed: s.Seed, Threads: f.settings.threads}, bar.show)
 	bar.close()
 	if err != nil {
 		return nil, err

@@ -27,7 +27,8 @@ func must[T any](v T, err error) func(testing.TB) T {
 
 // clothes is a job of a briefly trained MVGRBM on its test images, which are side×side.
 func clothes(t testing.TB, side int) Job {
-	d := must(data.Open(t.Context(), data.Source{Data: "fashion-sample", Size: data.Size{Rows: side, Cols: side}, TrainPerClass: 50}, nil))(t)
+	source := data.Source{Data: "fashion-sample", Size: data.Size{Rows: side, Cols: side}, TrainPerClass: 50}
+	d := must(data.Open(t.Context(), source, nil))(t)
 	s := must(train.Resolve(d, train.Choice{Name: "epochs", Value: "60"}))(t)
 	trainer := must(train.New(d, s, train.Options{NoCurve: true}))(t)
 	defer trainer.Close()
@@ -111,7 +112,8 @@ func TestAnInterruptedSaveLeavesWhatWasThere(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	j.Progress = func(string, int64, int64) { cancel() }
 	err := Save(ctx, path, j.WriteNPZ)
-	if left := must(os.ReadDir(filepath.Dir(path)))(t); !errors.Is(err, context.Canceled) || len(left) != 1 || string(must(os.ReadFile(path))(t)) != "earlier" {
+	left := must(os.ReadDir(filepath.Dir(path)))(t)
+	if !errors.Is(err, context.Canceled) || len(left) != 1 || string(must(os.ReadFile(path))(t)) != "earlier" {
 		t.Errorf("got %v, and the files %v", err, left)
 	}
 }

@@ -32,14 +32,16 @@ func OpenMask(ctx context.Context, r *train.Run, path string) ([]bool, error) {
 		mask[i] = shade > threshold
 	}
 	if !slices.Contains(mask, true) || !slices.Contains(mask, false) {
-		return nil, fmt.Errorf("the mask %s is all of one shade: it must be white where pixels are to be filled in, and black elsewhere", path)
+		return nil, fmt.Errorf("the mask %s is all of one shade: it must be white where pixels are to be filled in, and black elsewhere",
+			path)
 	}
 	return mask, nil
 }
 
 func checkFills(r *train.Run) error {
 	if !r.Shape().Reconstructs() {
-		return fmt.Errorf("this %s only classifies, so it cannot fill pixels in: train it with a generative weight above 0", r.Settings.Model.Title())
+		return fmt.Errorf("this %s only classifies, so it cannot fill pixels in: train it with a generative weight above 0",
+			r.Settings.Model.Title())
 	}
 	if r.Data.Source.Whiten {
 		return errors.New("whitening spreads each pixel over the whole image, so a run with --whiten cannot fill in a mask")

@@ -35,7 +35,8 @@ func Open(ctx context.Context, r *train.Run, src data.Source, progress data.Prog
 		return nil, err
 	}
 	if unused != "" {
-		d.Warnings = append(d.Warnings, fmt.Sprintf("the run's own images were read with%s; these are stored in another way, so they are read without", unused))
+		d.Warnings = append(d.Warnings,
+			fmt.Sprintf("the run's own images were read with%s; these are stored in another way, so they are read without", unused))
 	}
 	return d, nil
 }

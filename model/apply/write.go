@@ -78,7 +78,9 @@ func (j Job) newTable(w io.Writer, withFeatures bool) *table {
 		unitHeadings = append(unitHeadings, fmt.Sprintf("feature_%d_%d", unit/shape.Hidden.Cols+1, unit%shape.Hidden.Cols+1))
 	}
 	add(true, single("file", func(i int, _ Result) string { return data.SpreadsheetText(j.Images.File(i)) }))
-	add(j.Images.Classes != nil, single("label", func(i int, _ Result) string { return data.SpreadsheetText(j.Images.Classes[j.Images.Label(i)]) }))
+	add(j.Images.Classes != nil, single("label", func(i int, _ Result) string {
+		return data.SpreadsheetText(j.Images.Classes[j.Images.Label(i)])
+	}))
 	add(j.Predicts(), single("predicted", func(_ int, r Result) string { return data.SpreadsheetText(names[r.Class]) }))
 	add(shape.Predicts(), single("probability", func(_ int, r Result) string { return number(float64(r.Probabilities[r.Class])) }))
 	add(shape.Reconstructs(), single("error", func(_ int, r Result) string { return number(r.Error) }))
@@ -130,7 +132,10 @@ func (j Job) WriteNPZ(ctx context.Context, w io.Writer) error {
 	}{
 		{"probabilities", shape.Predicts(), classes, []int{shape.Classes}, func(row []float32, r Result) { copy(row, r.Probabilities) }},
 		{"features", true, features, []int{shape.Hidden.Rows, shape.Hidden.Cols}, func(row []float32, r Result) { copy(row, r.Features) }},
-		{"reconstruction", shape.Reconstructs(), reconstructions, image, func(row []float32, r Result) { j.interleave(row, r.Reconstruction) }},
+		{
+			"reconstruction", shape.Reconstructs(), reconstructions, image,
+			func(row []float32, r Result) { j.interleave(row, r.Reconstruction) },
+		},
 		{"error", shape.Reconstructs(), reconstructions, nil, func(row []float32, r Result) { row[0] = float32(r.Error) }},
 		{"free_energy", shape.Generates(), freeEnergies, nil, func(row []float32, r Result) { row[0] = float32(r.FreeEnergy) }},
 	} {

@@ -141,7 +141,8 @@ func (b *bench) measurePeak() error {
 // train takes steps for the time allowed. It also returns the operations of the products
 // for each image, as counted in the first step that it did not time.
 func (b *bench) train(choices ...train.Choice) (run *train.Run, flops float64, err error) {
-	settings, err := train.Resolve(b.data, append(choices, train.Holdout.To("0"))...) // an epoch is all the training images, as in other libraries
+	// Nothing is held out, so that an epoch is all the training images, as in other libraries.
+	settings, err := train.Resolve(b.data, append(choices, train.Holdout.To("0"))...)
 	if err != nil {
 		return nil, 0, err
 	}

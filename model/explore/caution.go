@@ -44,7 +44,8 @@ func untrainedCaution(by Criterion, best, untrained Score, chance float64) strin
 	if by.lead(*own, *other) > 0 {
 		verb += " by more than chance would"
 	}
-	return fmt.Sprintf("The best %s: its validation %s is %s, against %s.", verb, by, by.write(*own), by.write(*other)) + randomFeatures(by, best)
+	return fmt.Sprintf("The best %s: its validation %s is %s, against %s.",
+		verb, by, by.write(*own), by.write(*other)) + randomFeatures(by, best)
 }
 
 func randomFeatures(by Criterion, s Score) string {
@@ -64,7 +65,8 @@ func (f *Folder) leadCaution(by Criterion, best, next Group) string {
 	figures := fmt.Sprintf("%s against %s for %s", by.write(own), by.write(other), next)
 	switch {
 	case lead <= spread && spread > 0:
-		return fmt.Sprintf("The best has no lead beyond the spread of the %s: %s, with a standard deviation of %s.", f.Sweep.RepeatedOver(), figures, by.write(spread))
+		return fmt.Sprintf("The best has no lead beyond the spread of the %s: %s, with a standard deviation of %s.",
+			f.Sweep.RepeatedOver(), figures, by.write(spread))
 	case lead <= max(best.chance(by), next.chance(by)):
 		return fmt.Sprintf("The best has no lead beyond the standard error: %s. More seeds would show the spread.", figures)
 	}
@@ -103,7 +105,8 @@ func (f *Folder) likelihoodCautions(ranking []Group) []string {
 		if !absent[0].runs()[0].Shape().Generates() {
 			reason = "the model only classifies"
 		}
-		cautions = append(cautions, fmt.Sprintf("Not ranked, for want of a likelihood: %s. For %s, %s.", someOf(absent), absent[0], cmp.Or(absent[0].Doubt, reason)))
+		cautions = append(cautions, fmt.Sprintf("Not ranked, for want of a likelihood: %s. For %s, %s.",
+			someOf(absent), absent[0], cmp.Or(absent[0].Doubt, reason)))
 	}
 	if len(ranking) == 0 {
 		return cautions
@@ -114,8 +117,9 @@ func (f *Folder) likelihoodCautions(ranking []Group) []string {
 	}
 	higher := slices.DeleteFunc(slices.Clone(ranking), func(g Group) bool { return *g.Likelihood <= *best.Likelihood })
 	if len(higher) > 0 {
-		cautions = append(cautions, fmt.Sprintf("Ranked lower, though higher by an estimate that cannot be trusted: %s. For %s, with %s, %s.",
-			someOf(higher), higher[0], ByLikelihood.write(*higher[0].Likelihood), higher[0].Doubt))
+		cautions = append(cautions,
+			fmt.Sprintf("Ranked lower, though higher by an estimate that cannot be trusted: %s. For %s, with %s, %s.",
+				someOf(higher), higher[0], ByLikelihood.write(*higher[0].Likelihood), higher[0].Doubt))
 	}
 	return cautions
 }

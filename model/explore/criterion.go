@@ -57,7 +57,8 @@ func checkOneScale(shapes []model.Shape) error {
 	shapes = slices.DeleteFunc(slices.Clone(shapes), func(s model.Shape) bool { return !s.Generates() })
 	for _, s := range shapes {
 		if first := shapes[0]; s.VisibleUnits().Name != first.VisibleUnits().Name {
-			return fmt.Errorf("%s has %s pixels and %s has %s ones, so their likelihoods cannot be compared: sweep them apart, or rank by accuracy or error",
+			return fmt.Errorf("%s has %s pixels and %s has %s ones, so their likelihoods cannot be compared: "+
+				"sweep them apart, or rank by accuracy or error",
 				first.Kind.Title(), first.VisibleUnits().Name, s.Kind.Title(), s.VisibleUnits().Name)
 		}
 	}

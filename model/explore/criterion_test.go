@@ -37,14 +37,20 @@ func TestADoubtfulOrAbsentLikelihoodNeverWinsSilently(t *testing.T) {
 	absent, doubtful := with(nil, "it has no density"), with(new(-50.0), "it rests on 2 chains")
 	f := folderOf(ByLikelihood, absent, doubtful, with(new(-120.0), ""), with(new(-100.0), ""))
 	cautions := strings.Join(f.Cautions(), "\n")
-	if got := names(f.Ranking()); !slices.Equal(got, []string{"lr=3", "lr=2", "lr=1"}) || !strings.Contains(cautions, "lr=0, it has no density") || !strings.Contains(cautions, "2 chains") {
+	got := names(f.Ranking())
+	if !slices.Equal(got, []string{"lr=3", "lr=2", "lr=1"}) ||
+		!strings.Contains(cautions, "lr=0, it has no density") || !strings.Contains(cautions, "2 chains") {
 		t.Errorf("ranked %v, with %s", got, cautions)
 	}
-	if cautions := folderOf(ByLikelihood, doubtful).Cautions(); len(cautions) != 1 || !strings.Contains(cautions[0], "No likelihood can be trusted") {
-		t.Errorf("got %q", cautions)
+	alone := folderOf(ByLikelihood, doubtful).Cautions()
+	if len(alone) != 1 || !strings.Contains(alone[0], "No likelihood can be trusted") {
+		t.Errorf("got %q", alone)
 	}
 	s := search{defaults: train.Settings{Rate: 1}, options: TuneOptions{RankBy: ByLikelihood}}
-	finalists := []*candidate{{Trial: Trial{Score: scoreOf(&doubtful[0])}}, {Trial: Trial{Default: true, Score: Score{Likelihood: new(-90.0), Doubt: "so is this"}}}}
+	finalists := []*candidate{
+		{Trial: Trial{Score: scoreOf(&doubtful[0])}},
+		{Trial: Trial{Default: true, Score: Score{Likelihood: new(-90.0), Doubt: "so is this"}}},
+	}
 	if got, why := s.decide(finalists); got != s.defaults {
 		t.Errorf("a doubtful estimate beat the defaults: %s", why)
 	}
@@ -82,7 +88,8 @@ func TestACriterionThatCannotRankIsRefused(t *testing.T) {
 		{"model=classrbm", ByError, "no reconstruction error"},
 		{"lr=1", "luck", "must be"},
 	} {
-		if _, err := must(NewSweep(d, Recipe{}, grid(t, c.axes), 0))(t).RankedBy(d, c.by); err == nil || !strings.Contains(err.Error(), c.want) {
+		_, err := must(NewSweep(d, Recipe{}, grid(t, c.axes), 0))(t).RankedBy(d, c.by)
+		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s by %s gives %v", c.axes, c.by, err)
 		}
 	}
@@ -103,7 +110,8 @@ func TestASweepRankedAnewByLikelihoodKeepsItsRuns(t *testing.T) {
 	if *ranking[0].Likelihood != *want.Nats || *ranking[0].Likelihood <= *ranking[7].Likelihood {
 		t.Errorf("the best has %v, and the same run alone %v", *ranking[0].Likelihood, *want.Nats)
 	}
-	if again := runSweep(t, d, dir, shared, axes, 0); again.Sweep.RankBy != ByLikelihood || !slices.Contains(results(t, dir)[0], "validation_log_likelihood") {
+	again := runSweep(t, d, dir, shared, axes, 0)
+	if again.Sweep.RankBy != ByLikelihood || !slices.Contains(results(t, dir)[0], "validation_log_likelihood") {
 		t.Errorf("the folder forgot its criterion: %v", results(t, dir)[0])
 	}
 }
@@ -142,7 +150,8 @@ func TestSearchByLikelihoodStartsFromTheGenerativePreset(t *testing.T) {
 		tried[Cell{Choices: trial.Choices}.String()] = true
 	}
 	first, second := tuning.Trials[0], tuning.Trials[1]
-	if tuning.Winner.Preset != "generative" || *first.Likelihood < *second.Likelihood || !strings.Contains(Cell{Choices: first.Choices}.String(), "terms=") {
+	if tuning.Winner.Preset != "generative" || *first.Likelihood < *second.Likelihood ||
+		!strings.Contains(Cell{Choices: first.Choices}.String(), "terms=") {
 		t.Errorf("got %+v", tuning)
 	}
 	if len(tried) != len(tuning.Trials) {

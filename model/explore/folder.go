@@ -124,7 +124,8 @@ func readManifest(dir string) (*Sweep, error) {
 	}
 	var version struct{ Format int }
 	if json.Unmarshal(text, &version) == nil && version.Format > formatVersion {
-		return nil, fmt.Errorf("%s was written by a newer Kronoscope (format %d; this one reads up to %d): upgrade to open it", path, version.Format, formatVersion)
+		return nil, fmt.Errorf("%s was written by a newer Kronoscope (format %d; this one reads up to %d): upgrade to open it",
+			path, version.Format, formatVersion)
 	}
 	m := manifest{Sweep: &Sweep{}}
 	err = json.Unmarshal(text, &m)

@@ -93,7 +93,9 @@ func (f *Folder) Ranking() []Group {
 			return groups // a classifier has no error to go by
 		}
 	}
-	slices.SortStableFunc(groups[:tied], func(a, b Group) int { return cmp.Compare(*a.rankingScore().ReconError, *b.rankingScore().ReconError) })
+	slices.SortStableFunc(groups[:tied], func(a, b Group) int {
+		return cmp.Compare(*a.rankingScore().ReconError, *b.rankingScore().ReconError)
+	})
 	return groups
 }
 

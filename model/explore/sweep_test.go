@@ -108,7 +108,8 @@ func TestRunningAgainTrainsOnlyWhatIsMissingOrDamaged(t *testing.T) {
 	kept := must(os.Stat(path(0)))(t)
 	content := must(os.ReadFile(path(1)))(t)
 	content[len(content)*2/3] ^= 1 // among the weights
-	if err := errors.Join(os.WriteFile(path(1), content, 0o644), os.WriteFile(path(1)+"12345", nil, 0o600), trained(t, d, "epochs=3").Save(path(2))); err != nil {
+	if err := errors.Join(os.WriteFile(path(1), content, 0o644), os.WriteFile(path(1)+"12345", nil, 0o600),
+		trained(t, d, "epochs=3").Save(path(2))); err != nil {
 		t.Fatal(err)
 	}
 	if f := must(OpenFolder(dir))(t); len(f.Warnings) != 2 || f.Cells[0].Run == nil {
@@ -122,7 +123,8 @@ func TestRunningAgainTrainsOnlyWhatIsMissingOrDamaged(t *testing.T) {
 	if !os.SameFile(kept, must(os.Stat(path(0)))(t)) {
 		t.Error("a finished cell was written again")
 	}
-	if others := must(filepath.Glob(filepath.Join(dir, "*.npz?*")))(t); !reflect.DeepEqual(others, []string{path(1) + ".old", path(2) + ".old"}) {
+	others := must(filepath.Glob(filepath.Join(dir, "*.npz?*")))(t)
+	if !reflect.DeepEqual(others, []string{path(1) + ".old", path(2) + ".old"}) {
 		t.Errorf("beside the cells there are %q", others)
 	}
 	runSweep(t, d, dir, "epochs=2", "lr=0.5 cd=1", 0)
@@ -254,7 +256,8 @@ func TestAFolderOfAnEarlierFormatIsNotExtended(t *testing.T) {
 
 func TestASweepAlwaysHoldsImagesOut(t *testing.T) {
 	d := must(barData(t).Resplit(data.Source{TrainPerClass: 20}))(t)
-	if r := runSweep(t, d, t.TempDir(), "epochs=1", "lr=0.1", 0).Cells[0].Run; r.Validation == nil || r.Validation.Images != r.Data.Train/9 {
+	r := runSweep(t, d, t.TempDir(), "epochs=1", "lr=0.1", 0).Cells[0].Run
+	if r.Validation == nil || r.Validation.Images != r.Data.Train/9 {
 		t.Errorf("a cell of %d images is validated as %+v", r.Data.Train, r.Validation)
 	}
 	if _, err := NewSweep(d, recipe("holdout=0"), grid(t, "lr=0.1"), 0); err == nil || !strings.Contains(err.Error(), "above 0") {

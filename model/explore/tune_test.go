@@ -40,7 +40,8 @@ func TestRaceTuneRecoversFromABadRate(t *testing.T) {
 			t.Fatal(err)
 		}
 		s := r.Settings
-		if r.Status != train.Finished || s.Rate < 1e-3 || s.Rate > 10 || s.Decay != 0.001 || s.Hidden.Rows != 5 || r.Data.Train != 108 || !replays(t, d, r) {
+		if r.Status != train.Finished || s.Rate < 1e-3 || s.Rate > 10 || s.Decay != 0.001 ||
+			s.Hidden.Rows != 5 || r.Data.Train != 108 || !replays(t, d, r) {
 			t.Errorf("from %s: %s with %+v", rate, r.Status, s)
 		}
 		if !slices.ContainsFunc(tuning.Rates, func(t Trial) bool { return t.Choices[0].Value == rate }) || reports < len(tuning.Trials) {

@@ -32,26 +32,31 @@ var (
 	MNIST = &Benchmark{Name: "mnist", Title: "MNIST", Protocol: "its own split", Splits: 1, classes: 10}
 	ETH80 = &Benchmark{
 		Name: "eth80", Title: "ETH-80", Protocol: "21 random views of each object for training; 32×32, grey", Splits: 5,
-		spellings: []string{"eth80", "eth80-cropped256"}, source: data.Source{Size: square(32), TrainPerGroup: 21}, classes: 8, train: 1680, test: 1600,
+		spellings: []string{"eth80", "eth80-cropped256"}, source: data.Source{Size: square(32), TrainPerGroup: 21},
+		classes: 8, train: 1680, test: 1600,
 		howToGet: "run `kronoscope fetch eth80`, or put it in the data folder as `eth80`",
 	}
 	COIL20 = &Benchmark{
 		Name: "coil20", Title: "COIL-20", Protocol: "36 random views of each object for training; 32×32, grey", Splits: 5,
-		spellings: []string{"coil20", "coil-20-proc"}, source: data.Source{Size: square(32), TrainPerClass: 36}, classes: 20, train: 720, test: 720,
+		spellings: []string{"coil20", "coil-20-proc"}, source: data.Source{Size: square(32), TrainPerClass: 36},
+		classes: 20, train: 720, test: 720,
 		howToGet: "run `kronoscope fetch coil20`, or put it in the data folder as `coil20`",
 	}
 	Ballet = &Benchmark{
 		Name: "ballet", Title: "Ballet", Protocol: "200 random frames of each action for training; 32×32, grey", Splits: 5,
 		spellings: []string{"ballet", "ballet-frames"}, source: data.Source{Size: square(32), TrainPerClass: 200}, classes: 8,
-		howToGet: "get the videos of Wang and Mori (2009), and put a folder of frames for each of their 8 actions in the data folder under `ballet`",
+		howToGet: "get the videos of Wang and Mori (2009), " +
+			"and put a folder of frames for each of their 8 actions in the data folder under `ballet`",
 	}
 	Train69 = &Benchmark{
 		Name: "train69", Title: "Training photographs", Protocol: "random patches of 10×10", Splits: 1,
 		spellings: []string{"train69", "t69"}, patches: data.SuperResolution,
-		howToGet: "put the 69 training images that come with the code of Yang, Wright, Huang and Ma (2010) in the data folder as `sr/train69`",
+		howToGet: "put the 69 training images that come with the code of Yang, Wright, " +
+			"Huang and Ma (2010) in the data folder as `sr/train69`",
 	}
 	Train69Turned = &Benchmark{
-		Name: "train69-turned", Title: "Training photographs, turned", Protocol: "random patches of 10×10, each turned to one orientation", Splits: 1,
+		Name: "train69-turned", Title: "Training photographs, turned",
+		Protocol: "random patches of 10×10, each turned to one orientation", Splits: 1,
 		spellings: Train69.spellings, patches: data.TurnedSuperResolution, howToGet: Train69.howToGet,
 	}
 )
@@ -88,7 +93,8 @@ func (o Options) load(ctx context.Context, c *Benchmark, progress data.Progress)
 		train, test := d.Split(1)
 		s.Train, s.Test = train.Len(), test.Len()
 		if c.train > 0 && (s.Train != c.train || s.Test != c.test) {
-			s.Warnings = append(s.Warnings, fmt.Sprintf("this copy gives %d training and %d test images, and the papers have %d and %d, so the figures may not be comparable", s.Train, s.Test, c.train, c.test))
+			s.Warnings = append(s.Warnings, fmt.Sprintf("this copy gives %d training and %d test images, "+
+				"and the papers have %d and %d, so the figures may not be comparable", s.Train, s.Test, c.train, c.test))
 		}
 	}
 	return s, nil

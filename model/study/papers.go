@@ -120,7 +120,9 @@ func row[T any](values []T, paper []float64, setup func(T) Setup) []Entry {
 }
 
 func kept(c *Benchmark, hidden data.Size, kinds ...model.Kind) []Entry {
-	return row(kinds, make([]float64, len(kinds)), func(k model.Kind) Setup { return Setup{Benchmark: c, Model: k, Hidden: hidden, Keep: true} })
+	return row(kinds, make([]float64, len(kinds)), func(k model.Kind) Setup {
+		return Setup{Benchmark: c, Model: k, Hidden: hidden, Keep: true}
+	})
 }
 
 func overTime(c *Benchmark, k model.Kind, hidden data.Size, paper ...float64) []Entry {
@@ -137,11 +139,15 @@ func classifiers(c *Benchmark, paper ...float64) []Entry {
 }
 
 func bySize(c *Benchmark, paper ...float64) []Entry {
-	return row([]int{15, 18, 20, 25, 28, 32}, paper, func(n int) Setup { return Setup{Benchmark: c, Model: model.ClassMVRBM, Hidden: square(n)} })
+	return row([]int{15, 18, 20, 25, 28, 32}, paper, func(n int) Setup {
+		return Setup{Benchmark: c, Model: model.ClassMVRBM, Hidden: square(n)}
+	})
 }
 
 func byLength(c *Benchmark, paper ...float64) []Entry {
-	return row([]int{10, 30, 50, 100, 200, 500}, paper, func(n int) Setup { return Setup{Benchmark: c, Model: model.ClassMVRBM, Epochs: n} })
+	return row([]int{10, 30, 50, 100, 200, 500}, paper, func(n int) Setup {
+		return Setup{Benchmark: c, Model: model.ClassMVRBM, Epochs: n}
+	})
 }
 
 // Select returns the experiments of those names or aliases, in the papers'

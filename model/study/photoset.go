@@ -48,7 +48,8 @@ var (
 			{Name: "lena", Paper: PSNR{35.4241, 37.3995, 36.2041, 36.9283}},
 			{Name: "ivytree", Paper: PSNR{30.1023, 31.5747, 31.3910, 31.5607}},
 		},
-		howToGet: "put the 512×512 colour images of those names (Computer Vision Group, University of Granada) in the data folder as `sr/table3`",
+		howToGet: "put the 512×512 colour images of those names (Computer Vision Group, " +
+			"University of Granada) in the data folder as `sr/table3`",
 	}
 	Set5 = &PhotoSet{
 		Title: "Set5", Border: 2, spellings: []string{"set5"},

@@ -64,7 +64,8 @@ func checkAgainstTrain(t *testing.T, s *Study, setup Setup) {
 		t.Fatalf("%d records of %+v", len(records), setup)
 	}
 	for i, got := range records {
-		settings, err := train.Resolve(d, train.Choice{Name: "model", Value: string(setup.Model)}, train.Choice{Name: "hidden", Value: "3x3"},
+		settings, err := train.Resolve(d, train.Choice{Name: "model", Value: string(setup.Model)},
+			train.Choice{Name: "hidden", Value: "3x3"},
 			train.Choice{Name: "epochs", Value: strconv.Itoa(setup.Epochs)}, train.Choice{Name: "seed", Value: strconv.Itoa(i + 1)})
 		if err != nil {
 			t.Fatal(err)
@@ -83,7 +84,10 @@ func checkAgainstTrain(t *testing.T, s *Study, setup Setup) {
 }
 
 func TestSharedJobsGiveTheFiguresOfSeparateRunsRace(t *testing.T) {
-	setups := []Setup{toySetup(model.MVGRBM, 9), toySetup(model.MVGRBM, 2), toySetup(model.ClassMVRBM, 2), toySetup(model.ClassMVRBM, 4), toySetup(model.MVGRBM, 2)}
+	setups := []Setup{
+		toySetup(model.MVGRBM, 9), toySetup(model.MVGRBM, 2), toySetup(model.ClassMVRBM, 2),
+		toySetup(model.ClassMVRBM, 4), toySetup(model.MVGRBM, 2),
+	}
 	o := toyOptions(t, setups...)
 	// For each split: one constant run, two cosine runs and the baseline.
 	if jobs, _ := mustOpen(t, o).jobs(); len(jobs) != 8 || jobs[0].Cost >= jobs[7].Cost {
@@ -192,7 +196,8 @@ func TestRecordsOfEveryFormatAreRead(t *testing.T) {
 	}
 	holding := func(record string) (*store, error) {
 		out := t.TempDir()
-		if err := errors.Join(os.Mkdir(filepath.Join(out, folder), 0o755), os.WriteFile(filepath.Join(out, folder, "a.json"), []byte(record), 0o644)); err != nil {
+		if err := errors.Join(os.Mkdir(filepath.Join(out, folder), 0o755),
+			os.WriteFile(filepath.Join(out, folder, "a.json"), []byte(record), 0o644)); err != nil {
 			t.Fatal(err)
 		}
 		return openStore(out)
@@ -206,7 +211,8 @@ func TestRecordsOfEveryFormatAreRead(t *testing.T) {
 			t.Errorf("the record is %+v", r)
 		}
 	}
-	if _, err := holding(strings.Replace(string(content), `"format": 1`, `"format": 99`, 1)); err == nil || !strings.Contains(err.Error(), "later release") {
+	_, err = holding(strings.Replace(string(content), `"format": 1`, `"format": 99`, 1))
+	if err == nil || !strings.Contains(err.Error(), "later release") {
 		t.Errorf("a later format gave %v", err)
 	}
 }

@@ -45,7 +45,10 @@ func mosaic(w, h int) image.Image {
 
 func BenchmarkDouble256(b *testing.B) {
 	img := mosaic(256, 256)
-	for name, u := range map[string]Upscaler{"MVGRBM": gaussian(), "MVRBM": bernoulli(), "accurate": turnedFit(), "sparse": must(LearnDictionary(b.Context(), "", DictionaryOptions{Epochs: 1}, nil)).Upscaler()} {
+	for name, u := range map[string]Upscaler{
+		"MVGRBM": gaussian(), "MVRBM": bernoulli(),
+		"accurate": turnedFit(), "sparse": must(LearnDictionary(b.Context(), "", DictionaryOptions{Epochs: 1}, nil)).Upscaler(),
+	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				double(b, u, img)

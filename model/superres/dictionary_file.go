@@ -113,7 +113,8 @@ func decodeDictionary(archive *zip.Reader) (*Dictionary, error) {
 	err = json.Unmarshal(text, &d.about)
 	switch format := d.about.Format; {
 	case format > dictionaryFormat:
-		return nil, fmt.Errorf("was written by a newer Kronoscope (format %d; this one reads up to %d): upgrade to open it", format, dictionaryFormat)
+		return nil, fmt.Errorf("was written by a newer Kronoscope (format %d; this one reads up to %d): upgrade to open it",
+			format, dictionaryFormat)
 	case err != nil:
 		return damaged(fmt.Errorf("%s: %w", dictionaryMember, err))
 	case format < 1 || d.about.Lambda <= 0:

@@ -14,7 +14,9 @@ import (
 // fitResiduals finds, by least squares, the residuals that suit codes of the features
 // alone, which is all that upscaling has. Those of the joint atoms suit codes that saw
 // the answer, and overshoot on fine texture.
-func fitResiduals(ctx context.Context, features, patches kernel.Matrix, lengths []float32, threads int, progress data.Progress) (kernel.Matrix, error) {
+func fitResiduals(ctx context.Context, features, patches kernel.Matrix, lengths []float32,
+	threads int, progress data.Progress,
+) (kernel.Matrix, error) {
 	l, sums := newLasso(features, codingLambda), codeSums{newMatrix(features.Rows, features.Rows), newMatrix(features.Rows, atomArea)}
 	X, residuals, codes := newMatrix(dictionaryBatch, atomFeatures), newMatrix(dictionaryBatch, atomArea), make([]code, dictionaryBatch)
 	done := newCounter(progress, "fitting the residuals", (patches.Rows+dictionaryBatch-1)/dictionaryBatch)

@@ -109,7 +109,8 @@ func TestADictionaryComesBackFromItsFile(t *testing.T) {
 
 func TestTheFirstFormatOfDictionaryStillUpscales(t *testing.T) {
 	d := must(OpenDictionary("testdata/dictionary-1.npz"))
-	if got := must(d.Upscaler().Measure(t.Context(), face(96, 96), 2)).PSNR; math.Abs(got-32.875) > 0.01 || d.Atoms() != 16 || d.Data() != "embedded photographs" {
+	got := must(d.Upscaler().Measure(t.Context(), face(96, 96), 2)).PSNR
+	if math.Abs(got-32.875) > 0.01 || d.Atoms() != 16 || d.Data() != "embedded photographs" {
 		t.Errorf("%d atoms from %s give %.3f dB", d.Atoms(), d.Data(), got)
 	}
 }

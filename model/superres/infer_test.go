@@ -57,7 +57,10 @@ func TestBlendingKeepsWhatAllPatchesAgreeOn(t *testing.T) {
 // Whatever the tiles, the result is that of one tile with ample room.
 func TestTilesLeaveNoSeams(t *testing.T) {
 	const spare = 4
-	for name, u := range map[string]Upscaler{"Gaussian": gaussian(), "Bernoulli": bernoulli(), "turned": turnedFit(), "sparse": smallDictionary().Upscaler()} {
+	for name, u := range map[string]Upscaler{
+		"Gaussian": gaussian(), "Bernoulli": bernoulli(),
+		"turned": turnedFit(), "sparse": smallDictionary().Upscaler(),
+	} {
 		for _, size := range []image.Point{{2*tileSide + 3, 5}, {6, tileSide + 9}} {
 			low := noise(size.X, size.Y)
 			want := u.estimate(low.crop(low.bounds().Inset(-reach - spare)))

@@ -80,7 +80,8 @@ func TestAFolderGivesWhatItCan(t *testing.T) {
 	if err := os.Rename(folder, moved); err != nil {
 		t.Fatal(err)
 	}
-	if again := must(Patches(t.Context(), data.SuperResolution, moved, nil)); again.Fingerprint() != d.Fingerprint() || d.Source.Data != folder {
+	again := must(Patches(t.Context(), data.SuperResolution, moved, nil))
+	if again.Fingerprint() != d.Fingerprint() || d.Source.Data != folder {
 		t.Errorf("moving the folder %s changes its patches", d.Source.Data)
 	}
 }

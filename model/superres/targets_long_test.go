@@ -59,7 +59,8 @@ func TestLongPublishedFigures(t *testing.T) {
 func reaches(t *testing.T, u Upscaler, leastSet5, leastFour float64) {
 	five, four := set5(t, u), tableIII(t, u)
 	u.NoBackProjection = true
-	t.Logf("mean of four %.2f dB; Set5 %.2f dB, SSIM %.4f; Set5 without back-projection %.2f dB", four, five.PSNR, five.SSIM, set5(t, u).PSNR)
+	t.Logf("mean of four %.2f dB; Set5 %.2f dB, SSIM %.4f; Set5 without back-projection %.2f dB",
+		four, five.PSNR, five.SSIM, set5(t, u).PSNR)
 	if five.PSNR < leastSet5 || four < leastFour {
 		t.Errorf("want %.2f dB on Set5 and %.2f on the four", leastSet5, leastFour)
 	}

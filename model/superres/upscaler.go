@@ -30,7 +30,8 @@ type Upscaler struct {
 func New(kind data.Kind, m *model.Model) (Upscaler, error) {
 	switch s := m.Shape(); {
 	case !Fits(m):
-		return Upscaler{}, fmt.Errorf("this %s learned from images of %v, not from the patches of super-resolution", s.Kind.Title(), s.Image)
+		return Upscaler{}, fmt.Errorf("this %s learned from images of %v, not from the patches of super-resolution",
+			s.Kind.Title(), s.Image)
 	case !s.Linear() && kind == data.TurnedSuperResolution:
 		return Upscaler{estimate: meanField(m).turning}, nil
 	case !s.Linear():

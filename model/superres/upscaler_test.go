@@ -85,7 +85,8 @@ func TestHiddenColoursLeaveNoFringe(t *testing.T) {
 			t.Fatalf("pixel (%d, %d) is %v", i%40, i/40, c)
 		}
 	}
-	if corner, edge, middle := out.NRGBAAt(0, 0).A, out.NRGBAAt(12, 20).A, out.NRGBAAt(20, 20).A; corner != 0 || edge == 0 || edge == 255 || middle != 255 {
+	corner, edge, middle := out.NRGBAAt(0, 0).A, out.NRGBAAt(12, 20).A, out.NRGBAAt(20, 20).A
+	if corner != 0 || edge == 0 || edge == 255 || middle != 255 {
 		t.Errorf("alpha is %d outside, %d on the edge and %d inside", corner, edge, middle)
 	}
 }

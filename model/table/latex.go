@@ -59,7 +59,8 @@ var latexSigns = map[rune]string{
 
 // latexAccents are the combining marks that every font encoding has.
 var latexAccents = map[rune]string{
-	0x300: "`", 0x301: "'", 0x302: "^", 0x303: "~", 0x304: "=", 0x306: "u", 0x307: ".", 0x308: `"`, 0x30a: "r", 0x30b: "H", 0x30c: "v", 0x327: "c",
+	0x300: "`", 0x301: "'", 0x302: "^", 0x303: "~", 0x304: "=", 0x306: "u", 0x307: ".",
+	0x308: `"`, 0x30a: "r", 0x30b: "H", 0x30c: "v", 0x327: "c",
 }
 
 // latexText makes any text safe. A character that pdfTeX cannot set is given as it is

@@ -60,7 +60,8 @@ func TestARunGivenTwiceCountsOnceAndMissingDataCostsOnlyTheBaselines(t *testing.
 	r.Result = &train.Result{Accuracy: new(0.25)}
 	options := Options{Open: func(*train.Run) (*data.Dataset, error) { return nil, errors.New("it has gone") }}
 	p := must(NewPaper(t.Context(), []*train.Run{r, r}, options))(t)
-	if rows := records(t, p); len(rows) != 1 || rows["MVGRBM 3×3"]["accuracy"] != "0.25" || rows["MVGRBM 3×3"]["runs"] != "1" || len(p.Warnings) != 2 {
+	rows := records(t, p)
+	if len(rows) != 1 || rows["MVGRBM 3×3"]["accuracy"] != "0.25" || rows["MVGRBM 3×3"]["runs"] != "1" || len(p.Warnings) != 2 {
 		t.Errorf("got %v, warning %q", rows, p.Warnings)
 	}
 }
@@ -70,7 +71,10 @@ func BenchmarkPaper(b *testing.B) {
 	for _, n := range []int{1000, 10_000} {
 		var runs []*train.Run
 		for i := range n {
-			s := train.Settings{Model: "mvgrbm", Hidden: data.Size{Rows: 2, Cols: 2}, Rate: float64(1 + i/2), Noise: float64(i / 2), Seed: uint64(i % 2)}
+			s := train.Settings{
+				Model: "mvgrbm", Hidden: data.Size{Rows: 2, Cols: 2}, Rate: float64(1 + i/2),
+				Noise: float64(i / 2), Seed: uint64(i % 2),
+			}
 			runs = append(runs, &train.Run{Data: train.Data{Train: 1}, Start: s, Settings: s, Result: &train.Result{Accuracy: new(0.5)}})
 		}
 		b.Run(strconv.Itoa(n), func(b *testing.B) {
@@ -85,7 +89,8 @@ func BenchmarkPaper(b *testing.B) {
 }
 
 var hostileNames = []string{
-	`=SUM(A1) 100% a_b & c #1 $x^2$ ~ {un}balanced} \input{/nowhere} \\`, "[2pt] first", "*star", "two\n\nlines\x00\x7f\xff", "a|b <i> \"q\" !` --- ''",
+	`=SUM(A1) 100% a_b & c #1 $x^2$ ~ {un}balanced} \input{/nowhere} \\`,
+	"[2pt] first", "*star", "two\n\nlines\x00\x7f\xff", "a|b <i> \"q\" !` --- ''",
 	"Müller ðþ ą «» ǖ 猫 😀 é́ ^^M \u200b", `\end{tabular}\fi`,
 }
 
@@ -94,7 +99,8 @@ func hostileTable(t *testing.T) *Paper {
 	for i, name := range hostileNames {
 		s := train.Settings{Model: "mvgrbm", Hidden: data.Size{Rows: 1 + i, Cols: 1}}
 		about := train.Data{Name: name, Fingerprint: strconv.Itoa(i), Train: 1}
-		runs = append(runs, &train.Run{Name: name, Data: about, Start: s, Settings: s, Status: train.Finished, Result: &train.Result{Accuracy: new(0.5)}})
+		runs = append(runs,
+			&train.Run{Name: name, Data: about, Start: s, Settings: s, Status: train.Finished, Result: &train.Result{Accuracy: new(0.5)}})
 	}
 	table := must(NewPaper(t.Context(), runs, Options{}))(t)
 	table.Notes = hostileNames

@@ -45,7 +45,9 @@ var paperColumns = slices.Concat(
 	},
 	meanColumns("accuracy", "Accuracy (%)", 100, "%.2f", func(r PaperRow) (_, _ *float64) { return r.Accuracy, r.AccuracySD }),
 	meanColumns("recon_error", "Error", 1, "%.4f", func(r PaperRow) (_, _ *float64) { return r.ReconError, r.ReconErrorSD }),
-	meanColumns("log_likelihood", "Log-likelihood", 1, "%.1f", func(r PaperRow) (_, _ *float64) { return r.LogLikelihood, r.LogLikelihoodSD }),
+	meanColumns("log_likelihood", "Log-likelihood", 1, "%.1f", func(r PaperRow) (_, _ *float64) {
+		return r.LogLikelihood, r.LogLikelihoodSD
+	}),
 	[]Column[PaperRow]{
 		Numbers("weights", "Weights", func(r PaperRow) Cell { return Count(r.Weights) }),
 		Numbers("parameters", "", func(r PaperRow) Cell { return Count(r.Parameters) }),

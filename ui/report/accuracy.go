@@ -86,7 +86,8 @@ func (w *writer) classification() {
 		}
 		w.judge(v)
 	}
-	w.paragraph("The paper gives the two classifiers equally many hidden units. Here each has its default size and length; Table 3 has ClassMVRBM at others.")
+	w.paragraph("The paper gives the two classifiers equally many hidden units. " +
+		"Here each has its default size and length; Table 3 has ClassMVRBM at others.")
 }
 
 func (w *writer) hiddenSize() {
@@ -104,7 +105,8 @@ func (w *writer) epochs() {
 	w.paragraph("A cosine schedule lowers the rate to zero by the last epoch, so with it each length is a run of its own.")
 	w.trends("table-4", "Table 4: accuracy of ClassMVRBM by length of training", "epochs", epochsOf, benchmarks, dataOf)
 	for _, rows := range benchmarks {
-		peak, later := pick(only(rows, func(r Row) bool { return r.setup.Epochs >= 100 }), func(t study.Setup) bool { return t.Epochs == 100 })
+		peak, later := pick(only(rows, func(r Row) bool { return r.setup.Epochs >= 100 }),
+			func(t study.Setup) bool { return t.Epochs == 100 })
 		w.judge(beats("Accuracy falls after 100 epochs", byEpochs, peak, later...))
 	}
 }
@@ -131,6 +133,9 @@ func (w *writer) trends(figure, title, xLabel string, x func(Row) float64, lines
 		chart.Series = append(chart.Series, ours, paper)
 	}
 	if chart.Series != nil {
-		w.figure(figure, inches(7, 4), picture.Titled{Title: title, Picture: chart, Caption: "Solid: ours, with a band of one standard deviation. Dashed: the paper's."})
+		w.figure(figure, inches(7, 4), picture.Titled{
+			Title: title, Picture: chart,
+			Caption: "Solid: ours, with a band of one standard deviation. Dashed: the paper's.",
+		})
 	}
 }

@@ -17,7 +17,8 @@ func (s *Summary) String() string {
 	}
 	lines = append(lines, "Rows: "+statuses+".")
 	if !s.Quick {
-		lines = append(lines, "Verdicts: "+count(s.Verdicts, func(v Verdict) Finding { return v.Finding }, Holds, Fails, NotShown, NotTested)+".")
+		lines = append(lines,
+			"Verdicts: "+count(s.Verdicts, func(v Verdict) Finding { return v.Finding }, Holds, Fails, NotShown, NotTested)+".")
 	}
 	return strings.Join(append(lines, "The report is "+s.Report), "\n")
 }

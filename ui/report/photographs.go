@@ -51,7 +51,8 @@ func (w *writer) comparison(photos []scored, methods [methodCount]method) {
 	g := picture.Gallery{Rows: []picture.GalleryRow{{Label: "whole"}, {Label: "detail"}, {Label: "error", Signed: true, Extreme: 0.2}}}
 	detail := worstPart(minus(truth, versions[1]))
 	for i, v := range versions {
-		g.Columns = append(g.Columns, picture.GalleryColumn{Images: []picture.Matrix{v, crop(v, detail), crop(minus(truth, v), detail)}, Caption: captions[i]})
+		g.Columns = append(g.Columns,
+			picture.GalleryColumn{Images: []picture.Matrix{v, crop(v, detail), crop(minus(truth, v), detail)}, Caption: captions[i]})
 	}
 	w.figure("figure-4", inches(10.5, 6), picture.Titled{
 		Title: "Figure 4: " + photo.Name + ", halved and doubled", Picture: g,

@@ -50,7 +50,8 @@ func (w *writer) reconstruction() {
 	chart.Limits = []picture.Limit{{Name: fmt.Sprintf("two-sided PCA to 15×15, %.3f", *limit), Y: *limit}}
 	w.figure("figure-2", inches(7, 4), picture.Titled{
 		Title: "Figure 2: reconstruction error on MNIST", Picture: chart,
-		Caption: fmt.Sprintf("On %d of the test images. Each model has 15×15 hidden units.", train.Probe(parts.Test, runs[0].Settings.Model).Len()),
+		Caption: fmt.Sprintf("On %d of the test images. Each model has 15×15 hidden units.",
+			train.Probe(parts.Test, runs[0].Settings.Model).Len()),
 	})
 	w.judge(judgeCurves(chart.Series[0], chart.Series[1:])...)
 }
@@ -71,11 +72,16 @@ func judgeCurves(ours picture.Series, rivals []picture.Series) []Verdict {
 		errors = append(errors, fmt.Sprintf("%s %.3f, %.3f and %.3f", c.Name, at(c, end/10), at(c, end/2), at(c, end)))
 		if i > 0 {
 			faster = faster && settles(ours, end) < settles(c, end)
-			smaller = smaller && !slices.ContainsFunc([]float64{end / 10, end / 2, end}, func(x float64) bool { return at(ours, x) >= at(c, x) })
+			smaller = smaller && !slices.ContainsFunc([]float64{end / 10, end / 2, end}, func(x float64) bool {
+				return at(ours, x) >= at(c, x)
+			})
 		}
 	}
 	return []Verdict{
-		{"Figure 2", "MNIST", fasterClaim, holdsIf(faster), "The epoch from which each stays within 10% of its own last error: " + strings.Join(epochs, ", ")},
+		{
+			"Figure 2", "MNIST", fasterClaim, holdsIf(faster),
+			"The epoch from which each stays within 10% of its own last error: " + strings.Join(epochs, ", "),
+		},
 		{
 			"Figure 2", "MNIST", "MVGRBM's error is the smallest at equal epochs", holdsIf(smaller),
 			fmt.Sprintf("At epochs %.3g, %.3g and %.3g: %s", end/10, end/2, end, strings.Join(errors, "; ")),

@@ -36,7 +36,8 @@ func written(t *testing.T, o study.Options, run bool) (*Summary, string) {
 	}
 	text := read(t, summary.Report)
 	for _, path := range summary.Figures {
-		if _, err := png.DecodeConfig(strings.NewReader(read(t, path))); err != nil || !strings.Contains(text, "("+filepath.Base(path)+")") {
+		_, err := png.DecodeConfig(strings.NewReader(read(t, path)))
+		if err != nil || !strings.Contains(text, "("+filepath.Base(path)+")") {
 			t.Errorf("%s is not in the report (%v)", path, err)
 		}
 	}
@@ -76,7 +77,10 @@ func TestWithoutResultsNoFigureOrVerdictIsMadeUp(t *testing.T) {
 			t.Errorf("got %+v", v)
 		}
 	}
-	for _, want := range []string{"kronoscope fetch eth80", "kronoscope fetch coil20", "Ballet was not run", "sr/train69", "Sparse coding, paper", "Some runs are unfinished"} {
+	for _, want := range []string{
+		"kronoscope fetch eth80", "kronoscope fetch coil20", "Ballet was not run",
+		"sr/train69", "Sparse coding, paper", "Some runs are unfinished",
+	} {
 		if !strings.Contains(text, want) {
 			t.Errorf("the report lacks %q", want)
 		}
@@ -89,9 +93,11 @@ func TestWithoutResultsNoFigureOrVerdictIsMadeUp(t *testing.T) {
 func TestBalletRunsOnGeneratedFrames(t *testing.T) {
 	dir := t.TempDir()
 	runtest.Frames(t, filepath.Join(dir, "ballet"), 8, 205, 1)
-	s, text := written(t, study.Options{Experiments: []*study.Experiment{study.Recognition, study.HiddenSize, study.Epochs}, DataDir: dir, Scale: tiny}, true)
+	s, text := written(t,
+		study.Options{Experiments: []*study.Experiment{study.Recognition, study.HiddenSize, study.Epochs}, DataDir: dir, Scale: tiny}, true)
 	for _, r := range s.Rows {
-		ran := r.Status == Finished && len(r.Splits) == 2 && r.Spread != nil && *r.Mean > 0.5 && r.RawPixels > 0.9 && r.Parameters > 0 && r.Seconds > 0
+		ran := r.Status == Finished && len(r.Splits) == 2 && r.Spread != nil && *r.Mean > 0.5 &&
+			r.RawPixels > 0.9 && r.Parameters > 0 && r.Seconds > 0
 		if ran != (r.Data == "Ballet") {
 			t.Errorf("got %+v", r)
 		}
@@ -101,7 +107,8 @@ func TestBalletRunsOnGeneratedFrames(t *testing.T) {
 			t.Errorf("got %+v", v)
 		}
 	}
-	if s.Status != Finished || len(s.Figures) != 3 || !strings.Contains(text, NotComparable) || !strings.Contains(text, "| 2 | 1,600 | 40 |") || !strings.Contains(text, "--lr=") {
+	if s.Status != Finished || len(s.Figures) != 3 || !strings.Contains(text, NotComparable) ||
+		!strings.Contains(text, "| 2 | 1,600 | 40 |") || !strings.Contains(text, "--lr=") {
 		t.Error(text)
 	}
 }
@@ -126,13 +133,15 @@ func TestSuperResolutionScoresLenaAndShowsAnother(t *testing.T) {
 			t.Errorf("got %+v", r)
 		}
 	}
-	if sparse := lena["Sparse coding"]; sparse.Status != Finished || *sparse.Mean <= *lena["Back-projection"].Mean || sparse.Paper != 37.3995 {
+	sparse := lena["Sparse coding"]
+	if sparse.Status != Finished || *sparse.Mean <= *lena["Back-projection"].Mean || sparse.Paper != 37.3995 {
 		t.Errorf("got %+v", sparse)
 	}
 	if ours := lena[accurateTitle]; !ours.measured() || ours.Paper != 0 {
 		t.Errorf("got %+v", ours)
 	}
-	if low, middle, high := *lena["Bicubic"].Mean, *lena["Back-projection"].Mean, *lena["Least squares"].Mean; low >= middle || middle >= high {
+	low, middle, high := *lena["Bicubic"].Mean, *lena["Back-projection"].Mean, *lena["Least squares"].Mean
+	if low >= middle || middle >= high {
 		t.Errorf("bicubic has %v dB, back-projection %v and least squares %v", low, middle, high)
 	}
 	if len(s.Figures) != 3 || !strings.Contains(text, "Figure 4: ivytree") {

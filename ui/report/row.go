@@ -61,7 +61,10 @@ func (r *Row) set(splits ...float64) {
 
 // row gathers the results of an entry.
 func (w *writer) row(where, measure string, c study.Entry) Row {
-	r := Row{Table: where, Data: c.Benchmark.Title, Model: c.Model.Title(), Measure: measure, Paper: c.Paper, Shift: c.Shift, setup: c.Setup}
+	r := Row{
+		Table: where, Data: c.Benchmark.Title, Model: c.Model.Title(), Measure: measure,
+		Paper: c.Paper, Shift: c.Shift, setup: c.Setup,
+	}
 	settings, planned := w.study.Planned(c.Setup)
 	if !planned {
 		r.Status, r.Note, r.Hidden, r.Epochs = NotRun, w.study.Loaded(c.Benchmark).Problem, c.Hidden, c.Epochs

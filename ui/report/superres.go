@@ -174,7 +174,8 @@ func (w *writer) photoSet(a *study.PhotoSet, methods [methodCount]method) []scor
 	w.scores(slices.Insert(slices.Clone(results), own, mean))
 	if m := mean.rows; m[mvgrbm].measured() && m[mvrbm].measured() && m[backProjected].measured() {
 		gain := func(method int) string { return signed(decimals(*m[method].Mean-*m[bicubic].Mean, 2)) }
-		w.paragraph("Over bicubic, MVGRBM gains %s dB and MVRBM %s dB. Back-projection alone gains %s dB.", gain(mvgrbm), gain(mvrbm), gain(backProjected))
+		w.paragraph("Over bicubic, MVGRBM gains %s dB and MVRBM %s dB. Back-projection alone gains %s dB.",
+			gain(mvgrbm), gain(mvrbm), gain(backProjected))
 		if m[sparseCoding].measured() && m[accurate].measured() {
 			w.paragraph("Sparse coding gains %s dB, and our extension of MVGRBM %s dB.", gain(sparseCoding), gain(accurate))
 		}
@@ -260,7 +261,8 @@ func ahead(claim string, photos []scored, a, b func(scored) float64) Verdict {
 		}
 	}
 	v.Finding = holdsIf(behind == nil)
-	v.Evidence = fmt.Sprintf("Ahead on %d of %d, with a mean lead of %s dB", len(photos)-len(behind), len(photos), signed(decimals(mean, 2)))
+	v.Evidence = fmt.Sprintf("Ahead on %d of %d, with a mean lead of %s dB",
+		len(photos)-len(behind), len(photos), signed(decimals(mean, 2)))
 	if behind != nil {
 		v.Evidence += "; behind on " + strings.Join(behind, ", ")
 	}

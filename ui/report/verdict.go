@@ -82,7 +82,8 @@ func beats(claim string, name func(Row) string, one Row, rivals ...Row) Verdict 
 	rival := slices.MinFunc(rivals, func(a, b Row) int { return cmp.Or(against(a)-against(b), cmp.Compare(*b.Mean, *a.Mean)) })
 	by, margin := lead(one, rival)
 	v.Finding = worstFirst[against(rival)]
-	v.Evidence = fmt.Sprintf("%s %.4f, %s %.4f: a lead of %s ± %.4f", name(one), *one.Mean, name(rival), *rival.Mean, signed(one.number(by)), margin)
+	v.Evidence = fmt.Sprintf("%s %.4f, %s %.4f: a lead of %s ± %.4f",
+		name(one), *one.Mean, name(rival), *rival.Mean, signed(one.number(by)), margin)
 	if one.Paper > 0 {
 		v.Evidence += " (the paper's is " + signed(one.number(one.Paper-rival.Paper)) + ")"
 	}

@@ -12,7 +12,10 @@ import (
 )
 
 func measured(kind model.Kind, paper float64, splits ...float64) Row {
-	r := Row{Model: kind.Title(), Measure: accuracy, Status: Finished, Paper: paper, tested: 10000, setup: study.Setup{Benchmark: study.ETH80, Model: kind}}
+	r := Row{
+		Model: kind.Title(), Measure: accuracy, Status: Finished, Paper: paper, tested: 10000,
+		setup: study.Setup{Benchmark: study.ETH80, Model: kind},
+	}
 	r.set(splits...)
 	return r
 }
@@ -62,7 +65,10 @@ func TestATieRefutesOnlyALeadThatItRulesOut(t *testing.T) {
 }
 
 func TestBaselinesAreCalledTooLowOnlyWhereOursShowIt(t *testing.T) {
-	fair := []Row{measured(model.IGBRBM, 0.875, 0.88), measured(model.MVGRBM, 0.5, 0.9), measured(model.RBM, 0.4, 0.85), measured(model.RBM, 0.8, 0.86)}
+	fair := []Row{
+		measured(model.IGBRBM, 0.875, 0.88), measured(model.MVGRBM, 0.5, 0.9),
+		measured(model.RBM, 0.4, 0.85), measured(model.RBM, 0.8, 0.86),
+	}
 	if v, _ := judgeBaselines(fair, study.ETH80); v.Finding != Holds {
 		t.Errorf("got %+v", v)
 	}
@@ -77,22 +83,26 @@ func TestBaselinesAreCalledTooLowOnlyWhereOursShowIt(t *testing.T) {
 
 func TestConvergenceIsJudgedOverTheEpochsInCommon(t *testing.T) {
 	x := []float64{0, 1, 5, 10}
-	quick, slow := picture.Series{X: x, Y: []float64{1, 0.52, 0.5, 0.5}}, picture.Series{X: append(x, 20), Y: []float64{1, 0.4, 0.3, 0.2, 0.1}}
+	quick := picture.Series{X: x, Y: []float64{1, 0.52, 0.5, 0.5}}
+	slow := picture.Series{X: append(x, 20), Y: []float64{1, 0.4, 0.3, 0.2, 0.1}}
 	if v := judgeCurves(quick, []picture.Series{slow}); v[0].Finding != Holds || v[1].Finding != Fails {
 		t.Errorf("got %+v", v)
 	}
-	if v := judgeCurves(slow, []picture.Series{quick}); v[0].Finding != Fails || v[1].Finding != Holds || !strings.Contains(v[1].Evidence, "1, 5 and 10") {
+	v := judgeCurves(slow, []picture.Series{quick})
+	if v[0].Finding != Fails || v[1].Finding != Holds || !strings.Contains(v[1].Evidence, "1, 5 and 10") {
 		t.Errorf("got %+v", v)
 	}
 }
 
 func TestEveryShortfallIsPrinted(t *testing.T) {
 	w := writer{Summary: Summary{Rows: []Row{
-		measured(model.RBM, 0.9, 0.89, 0.90), measured(model.MVRBM, 0.9, 0.89999), measured(model.IGBRBM, 0.9, 0.95), {Paper: 0.9, Status: NotRun},
+		measured(model.RBM, 0.9, 0.89, 0.90), measured(model.MVRBM, 0.9, 0.89999), measured(model.IGBRBM, 0.9, 0.95),
+		{Paper: 0.9, Status: NotRun},
 	}}}
 	w.shortfalls()
 	text := regexp.MustCompile(` +`).ReplaceAllString(w.body.String(), " ")
-	if !strings.Contains(text, "Of the 3 figures") || !strings.Contains(text, "0.8950 ± 0.0071 | −0.0050") || strings.Count(text, "RBM") != 1 {
+	if !strings.Contains(text, "Of the 3 figures") || !strings.Contains(text, "0.8950 ± 0.0071 | −0.0050") ||
+		strings.Count(text, "RBM") != 1 {
 		t.Error(text)
 	}
 }

@@ -56,7 +56,9 @@ func FindRows(ctx context.Context, gallery, queries Rows, threads int, progress 
 const none = -1
 
 // find takes a guess for each query, or nil.
-func find(ctx context.Context, gallery, queries Rows, guesses []int, threads int, progress func(done, total int), limit budget) ([]int, error) {
+func find(ctx context.Context, gallery, queries Rows, guesses []int, threads int,
+	progress func(done, total int), limit budget,
+) ([]int, error) {
 	switch {
 	case gallery.Count == 0:
 		return nil, errors.New("there are no rows to search among")

@@ -82,7 +82,8 @@ func TestAgreesWithBruteForce(t *testing.T) {
 			expectNearest(t, gallery, queries, found)
 
 			var reports []int
-			again, err := find(t.Context(), held(gallery), held(queries), nil, 3, func(done, _ int) { reports = append(reports, done) }, budget{20000, 9000})
+			again, err := find(t.Context(), held(gallery), held(queries), nil, 3,
+				func(done, _ int) { reports = append(reports, done) }, budget{20000, 9000})
 			if err != nil || !slices.Equal(again, found) {
 				t.Errorf("three threads and little memory found other rows (error %v)", err)
 			}
@@ -93,7 +94,7 @@ func TestAgreesWithBruteForce(t *testing.T) {
 	}
 }
 
-func TestRememberingChangesNoResult(t *testing.T) {
+func TestTheCacheChangesNoResult(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	tied := func(_, j int) float64 { return float64(random.IntN(5) * max(0, 1-j/5)) }
 	ctx := WithCache(t.Context())
@@ -161,7 +162,8 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if _, err := find(ctx, held(good), held(good), nil, 0, func(int, int) { cancel() }, budget{9000, 9000}); !errors.Is(err, context.Canceled) {
+	_, err := find(ctx, held(good), held(good), nil, 0, func(int, int) { cancel() }, budget{9000, 9000})
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("after cancelling: error %v", err)
 	}
 	cancel()

@@ -35,7 +35,8 @@ func TestTheGovernorFindsTheQuickerWay(t *testing.T) {
 	for _, clock := range []struct{ grain, tick time.Duration }{{1000 * µs, 1}, {16000 * µs, 15625 * µs}} {
 		g := governor{grain: clock.grain}
 		// One governor meets them all in turn, so each must undo what the one before taught it.
-		for i, m := range []machine{quiet, busy, quiet, {time.Second, time.Second / 2, time.Hour}, busy, {20 * µs, 30 * µs, time.Hour}, quiet} {
+		machines := []machine{quiet, busy, quiet, {time.Second, time.Second / 2, time.Hour}, busy, {20 * µs, 30 * µs, time.Hour}, quiet}
+		for i, m := range machines {
 			if got := m.run(&g, 1_000_000, clock.tick); got > 1.08 {
 				t.Errorf("with a tick of %v, machine %d took %.2f times as long as need be", clock.tick, i, got)
 			}

@@ -95,14 +95,15 @@ func TestRunDoesNotAllocate(t *testing.T) {
 
 func TestEach(t *testing.T) {
 	done := make(tally, 100)
-	if err := Each(t.Context(), 3, len(done), func(part int) { done[part]++ }); err != nil || !slices.Equal(done, slices.Repeat(tally{1}, 100)) {
+	err := Each(t.Context(), 3, len(done), func(part int) { done[part]++ })
+	if err != nil || !slices.Equal(done, slices.Repeat(tally{1}, 100)) {
 		t.Errorf("parts ran %v times, error %v", done, err)
 	}
 
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	var started atomic.Int64
-	err := Each(ctx, 3, 100, func(int) {
+	err = Each(ctx, 3, 100, func(int) {
 		started.Add(1)
 		cancel()
 	})

@@ -80,7 +80,9 @@ var allColumns = func() []Column {
 	}
 	return slices.Concat(columns, ofRuns(table.RunColumns("changes", "epochs_done", "train_seconds")...), []Column{
 		{Name: "kept", Title: "Kept", HighFirst: true, Cell: kept},
-		{Name: "bytes", Title: "Disk", HighFirst: true, Cell: func(r Row) table.Cell { return table.Count(int(r.Size)).Showing(library.Bytes(r.Size)) }},
+		{Name: "bytes", Title: "Disk", HighFirst: true, Cell: func(r Row) table.Cell {
+			return table.Count(int(r.Size)).Showing(library.Bytes(r.Size))
+		}},
 		{Name: "file", Cell: func(r Row) table.Cell { return table.Word(r.Path) }},
 	})
 }()

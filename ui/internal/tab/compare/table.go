@@ -235,7 +235,8 @@ func (t *runTable) updateCell(id widget.TableCellID, o fyne.CanvasObject) {
 
 	parts := o.(*fyne.Container).Objects
 	back, label := parts[0].(*canvas.Rectangle), parts[1].(*fyne.Container).Objects[0].(*canvas.Text)
-	if label.Text != text || label.Color != colour || label.TextStyle.Bold != bold || back.FillColor != ground || label.TextSize != theme.TextSize() {
+	if label.Text != text || label.Color != colour || label.TextStyle.Bold != bold ||
+		back.FillColor != ground || label.TextSize != theme.TextSize() {
 		label.Text, label.Color, label.TextStyle.Bold, label.TextSize, back.FillColor = text, colour, bold, theme.TextSize(), ground
 		o.Refresh()
 	}
