@@ -79,7 +79,7 @@ func (f *tableFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	switch {
 	case *f.json:
-		return printJSON(cmd, tableSummary{t.Summary(), f.out})
+		return printJSON(cmd, tableSummary{t, f.out})
 	case f.out == "":
 		return t.Write(cmd.OutOrStdout(), ".md")
 	}
@@ -88,7 +88,7 @@ func (f *tableFlags) run(cmd *cobra.Command, paths []string) error {
 
 // tableSummary is what table prints. Its JSON keys are a contract.
 type tableSummary struct {
-	table.Summary
+	*table.Paper
 	Out string `json:"out,omitzero"`
 }
 

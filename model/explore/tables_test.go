@@ -19,7 +19,7 @@ func TestASweepOverFoldsGivesMeansBesideBaselines(t *testing.T) {
 	f := runSweep(t, d, t.TempDir(), "hidden=6x6", "epochs=0,3 fold=1..3/3", 0)
 	options := table.Options{Open: func(*train.Run) (*data.Dataset, error) { return d, nil }}
 	rows := map[string]table.PaperRow{}
-	for _, r := range must(f.Paper(t.Context(), options))(t).Summary().Rows {
+	for _, r := range must(f.Paper(t.Context(), options))(t).Rows {
 		rows[r.Method] = r
 	}
 

@@ -23,10 +23,9 @@ type Options struct {
 
 // Paper is the table for a paper, ready to be written. It has a section for each data set and way of splitting it.
 type Paper struct {
-	Notes    []string // go below it
-	Warnings []string // say what it lacks
-
-	rows []PaperRow
+	Rows     []PaperRow `json:"rows"`
+	Notes    []string   `json:"notes"`    // go below it
+	Warnings []string   `json:"warnings"` // say what it lacks
 }
 
 // PaperRow has the columns of the CSV. A figure is nil where there is none, and so is the deviation of one run.
@@ -95,7 +94,9 @@ type builder struct {
 	data  map[string]*data.Dataset // by fingerprint; nil where it could not be opened
 }
 
-func newBuilder(o Options) *builder { return &builder{Options: o, data: map[string]*data.Dataset{}} }
+func newBuilder(o Options) *builder {
+	return &builder{o, Paper{Notes: []string{}, Warnings: []string{}}, map[string]*data.Dataset{}} // JSON gets lists, never null
+}
 
 func (b *builder) warn(format string, args ...any) {
 	b.paper.Warnings = append(b.paper.Warnings, fmt.Sprintf(format, args...))
@@ -121,7 +122,7 @@ func (b *builder) build(ctx context.Context, groups []group) (*Paper, error) {
 		}
 		for i, r := range slices.Concat(models, baselines) {
 			r.Data, r.Baseline = title, i >= len(models)
-			b.paper.rows = append(b.paper.rows, r)
+			b.paper.Rows = append(b.paper.Rows, r)
 		}
 	}
 	return &b.paper, ctx.Err()

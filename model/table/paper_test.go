@@ -129,7 +129,7 @@ func TestLaTeXCompilesWhateverTheNamesHold(t *testing.T) {
 	table, dir := hostileTable(t), t.TempDir()
 	document := "\\documentclass{article}\\begin{document}\n" + written(t, table, ".tex")
 	for _, s := range table.sections() { // alone, a section's title is in the caption
-		document += written(t, &Paper{rows: s}, ".tex")
+		document += written(t, &Paper{Rows: s}, ".tex")
 	}
 	if err := os.WriteFile(filepath.Join(dir, "paper.tex"), []byte(document+"\\end{document}\n"), 0o644); err != nil {
 		t.Fatal(err)

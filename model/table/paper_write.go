@@ -7,18 +7,6 @@ import (
 	"strings"
 )
 
-// Summary is a [Paper] in the form that a command prints as JSON.
-type Summary struct {
-	Rows     []PaperRow `json:"rows"`
-	Notes    []string   `json:"notes"`
-	Warnings []string   `json:"warnings"`
-}
-
-// Summary returns the rows in order, in full precision.
-func (p *Paper) Summary() Summary {
-	return Summary{p.rows, append([]string{}, p.Notes...), append([]string{}, p.Warnings...)}
-}
-
 // Endings lists those of a paper's formats: LaTeX, Markdown and CSV.
 func Endings() []string { return []string{".tex", ".md", ".csv"} }
 
@@ -30,7 +18,7 @@ func (p *Paper) Write(w io.Writer, ending string) (err error) {
 	case ".md":
 		_, err = io.WriteString(w, p.markdown())
 	case ".csv": // it has every column, whether or not that has figures
-		_, err = w.Write(Table[PaperRow]{Columns: paperColumns, Rows: p.rows}.CSV())
+		_, err = w.Write(Table[PaperRow]{Columns: paperColumns, Rows: p.Rows}.CSV())
 	default:
 		err = fmt.Errorf("a table's file must end in .tex, .md or .csv, not %q", ending)
 	}
@@ -76,12 +64,12 @@ func meanColumns(name, title string, scale float64, format string, of func(Paper
 
 // shown lists the columns for people that some row has a figure in.
 func (p *Paper) shown() []Column[PaperRow] {
-	return slices.DeleteFunc(slices.Clone(paperColumns), func(c Column[PaperRow]) bool { return c.Title == "" || !c.Filled(p.rows) })
+	return slices.DeleteFunc(slices.Clone(paperColumns), func(c Column[PaperRow]) bool { return c.Title == "" || !c.Filled(p.Rows) })
 }
 
 // sections gathers the rows by their data and its split.
 func (p *Paper) sections() [][]PaperRow {
-	return GroupBy(p.rows, func(r PaperRow) string { return r.Data })
+	return GroupBy(p.Rows, func(r PaperRow) string { return r.Data })
 }
 
 // method says how the figures were measured.

@@ -38,7 +38,7 @@ func tableOf(t *testing.T, d *data.Dataset, runs ...*train.Run) *Paper {
 
 func rowOf(t *testing.T, table *Paper, data, method string) PaperRow {
 	t.Helper()
-	rows := table.Summary().Rows
+	rows := table.Rows
 	i := slices.IndexFunc(rows, func(r PaperRow) bool { return strings.HasSuffix(r.Data, data) && r.Method == method })
 	if i < 0 {
 		t.Fatalf("no row %q under %q:\n%s", method, data, written(t, table, ".md"))
@@ -143,7 +143,7 @@ func TestTheSummaryHasTheFiguresOfTheCSV(t *testing.T) {
 	d := clothes(t)
 	table := tableOf(t, d, trained(t, d, ""), trained(t, d, "seed=2"), trained(t, d, "model=rbm"))
 	var summary struct{ Rows []map[string]json.RawMessage }
-	if err := json.Unmarshal(must(json.Marshal(table.Summary()))(t), &summary); err != nil {
+	if err := json.Unmarshal(must(json.Marshal(table))(t), &summary); err != nil {
 		t.Fatal(err)
 	}
 	cells := records(t, table)
