@@ -74,7 +74,8 @@ func openGLAdvice() string {
 	if runtime.GOOS == "windows" {
 		return "Install the driver of the graphics card or, in a virtual machine, put Mesa's opengl32.dll beside the program"
 	}
-	return "Install the driver of the graphics card, or Mesa's (libgl1-mesa-dri and libglx-mesa0 on Debian and Ubuntu), and see that the X server has GLX"
+	return "Install the driver of the graphics card, or Mesa's (libgl1-mesa-dri and libglx-mesa0 on Debian and Ubuntu), " +
+		"and see that the X server has GLX"
 }
 
 func showWindow(ctx context.Context, self identity, o ui.Options) error {

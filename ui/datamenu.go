@@ -62,7 +62,7 @@ func (f *fileActions) recentItem() *fyne.MenuItem {
 	return recent
 }
 
-// remember puts a file first among the recent ones. Data that has only a name is no file.
+// remember puts a file first among the recent ones. Built-in data sets are left out.
 func (f *fileActions) remember(source data.Source) {
 	if !filepath.IsAbs(source.Data) || len(f.w.prefs.Recent) > 0 && f.w.prefs.Recent[0] == source {
 		return

@@ -51,7 +51,8 @@ func newXServer(t testing.TB) *xServer {
 
 func (d *xServer) startServer() {
 	// The server takes the display in KRONOSCOPE_TEST_DISPLAY, or else a free one.
-	server := exec.Command("Xvfb", append(strings.Fields(os.Getenv("KRONOSCOPE_TEST_DISPLAY")), "-displayfd", "1", "-noreset", "-nolisten", "tcp",
+	server := exec.Command("Xvfb", append(strings.Fields(os.Getenv("KRONOSCOPE_TEST_DISPLAY")), "-displayfd", "1", "-noreset",
+		"-nolisten", "tcp",
 		"-fbdir", d.folder, "-screen", "0", fmt.Sprintf("%dx%dx24", screenWidth, screenHeight))...)
 	out, err := server.StdoutPipe()
 	d.must(err)
@@ -88,14 +89,18 @@ func (d *xServer) must(err error) {
 func (d *xServer) command(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(name, args...)
 	cmd.Dir = d.folder
-	cmd.Env = append(os.Environ(), "DISPLAY="+d.display, "WAYLAND_DISPLAY=", "LANG=en_GB.UTF-8", "FYNE_SCALE=1", "FYNE_DISABLE_DPI_DETECTION=1",
+	cmd.Env = append(os.Environ(), "DISPLAY="+d.display, "WAYLAND_DISPLAY=", "LANG=en_GB.UTF-8", "FYNE_SCALE=1",
+		"FYNE_DISABLE_DPI_DETECTION=1",
 		"XDG_DATA_HOME="+d.folder, "XDG_CONFIG_HOME="+d.folder)
 	return cmd
 }
 
 // launch starts the program as if for the first time, and waits for its first picture.
 func (d *xServer) launch(args ...string) *exec.Cmd {
-	d.must(preferences{Format: preferencesFormat, Theme: themeLight, Width: screenWidth, Height: screenHeight}.save(filepath.Join(d.folder, "kronoscope")))
+	d.must(preferences{
+		Format: preferencesFormat, Theme: themeLight, Width: screenWidth,
+		Height: screenHeight,
+	}.save(filepath.Join(d.folder, "kronoscope")))
 	cmd, log := d.command(d.program, args...), new(bytes.Buffer)
 	cmd.Stderr = log
 	d.must(cmd.Start())
@@ -195,7 +200,8 @@ func TestE2ERealWindowSavesWhatItsKnobsDid(t *testing.T) {
 	})
 	for _, setting := range mainKnobs {
 		now := setting.From(saved.Settings)
-		if now.Value == setting.Get(saved.Start) || !slices.ContainsFunc(saved.Changes, func(c train.Change) bool { return c.Choice == now }) {
+		if now.Value == setting.Get(saved.Start) ||
+			!slices.ContainsFunc(saved.Changes, func(c train.Change) bool { return c.Choice == now }) {
 			t.Errorf("%s is %s, and the changes are %v", now.Name, now.Value, saved.Changes)
 		}
 	}

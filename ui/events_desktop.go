@@ -26,7 +26,8 @@ func (w *window) guardEvents() {
 		w.handle(func() { press(in, key, scancode, action, held) })
 	})
 	character := native.SetCharCallback(nil)
-	native.SetCharCallback(func(in *glfw.Window, r rune) { guard(func() { character(in, r) }) }) // follows its key at once
+	// a character comes right after its key's event
+	native.SetCharCallback(func(in *glfw.Window, r rune) { guard(func() { character(in, r) }) })
 	drop := native.SetDropCallback(nil)
 	native.SetDropCallback(func(in *glfw.Window, paths []string) { w.handle(func() { drop(in, paths) }) })
 	move := native.SetCursorPosCallback(nil)

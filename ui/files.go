@@ -55,10 +55,10 @@ func (f *fileActions) openRun(path string) {
 	f.w.session.Open(path)
 }
 
-// IsLesson tells a lesson, even a faulty one, from data.
+// IsLesson reports whether a file is a lesson, even a faulty one.
 func IsLesson(path string) bool { return lesson.Is(path) }
 
-// IsRun tells a run file, even a damaged one, from data.
+// IsRun reports whether a file holds a run, even a damaged one.
 func IsRun(path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return false
@@ -77,7 +77,7 @@ func (f *fileActions) askSave(named *train.Run, latest func() *train.Run) {
 	}, named.Data.Source)
 }
 
-// protect tells a guard of the data on show, and of that which the window has used lately.
+// protect keeps outputs from replacing the data on show, or the data among the recent files.
 func (f *fileActions) protect(guard *output.Guard) {
 	guard.ProtectData(f.w.session.Data())
 	guard.ProtectSource(f.w.session.Run().Data.Source)

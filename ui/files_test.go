@@ -92,7 +92,8 @@ func TestUpscaleHasARunOfItsOwn(t *testing.T) {
 
 	w.tabs.show(host.TrainTab)
 	until(t, w, "went on", func() bool { return w.session.Frame().Playing })
-	if r := w.session.Run(); onUpscale(w) || r.Step < first.Step || r.Settings != first.Settings || w.sidebar.pickers.data.Selected != first.Data.Name {
+	if r := w.session.Run(); onUpscale(w) || r.Step < first.Step || r.Settings != first.Settings ||
+		w.sidebar.pickers.data.Selected != first.Data.Name {
 		t.Errorf("back on Train, the run is at step %d with %+v", r.Step, r.Settings)
 	}
 	w.tabs.show(upscale.Kind.Title)

@@ -141,7 +141,12 @@ func TestTheSidebarFoldsForALessonAndComesBack(t *testing.T) {
 func TestTheFirstWindowLeavesRoomOnEveryScreen(t *testing.T) {
 	const titleAndTaskBars = 80
 	// Fyne rounds a scale to tenths: 125% is 1.3, and 175% is 1.8.
-	for _, screen := range []fyne.Size{{Width: 1366 / 1.3, Height: 768 / 1.3}, {Width: 1280, Height: 720}, {Width: 1920 / 1.8, Height: 600}, {Width: 1024, Height: 768}} {
+	for _, screen := range []fyne.Size{
+		{Width: 1366 / 1.3, Height: 768 / 1.3},
+		{Width: 1280, Height: 720},
+		{Width: 1920 / 1.8, Height: 600},
+		{Width: 1024, Height: 768},
+	} {
 		usual := loadPreferences("")
 		size := sizeOnScreen(fyne.NewSize(float32(usual.Width), float32(usual.Height)), screen, true)
 		if size.Width > screen.Width || size.Height > screen.Height-titleAndTaskBars {

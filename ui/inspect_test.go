@@ -76,7 +76,8 @@ func TestDraggingTheTimelineThenAKnobBranches(t *testing.T) {
 	timeline := w.status.timeline
 	timeline.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(0.4*timeline.Size().Width, 5)}})
 	until(t, w, "rewound", func() bool { return curves().Cursor != nil })
-	if at := *curves().Cursor; at < 1.8 || at > 2.2 || w.toolbar.play.Text != "Play" || !strings.Contains(w.status.state.String(), "rewound") {
+	if at := *curves().Cursor; at < 1.8 || at > 2.2 || w.toolbar.play.Text != "Play" ||
+		!strings.Contains(w.status.state.String(), "rewound") {
 		t.Errorf("the cursor is at epoch %v, the button says %q and the state %q", at, w.toolbar.play.Text, w.status.state)
 	}
 	typeInto(w, "lr", "0.01")
@@ -110,7 +111,8 @@ func TestAdviceOffersItsRemedy(t *testing.T) {
 	test.Tap(w.status.remedy)
 	until(t, w, "finished again", func() bool { return w.session.Finished() && w.session.Run().Step > before.Step })
 	after := w.session.Run()
-	if was, is := before.Curve[len(before.Curve)-1].Test, after.Curve[len(after.Curve)-1].Test; is > 0.8*was || w.status.advice.Topic.Warns() {
+	if was, is := before.Curve[len(before.Curve)-1].Test, after.Curve[len(after.Curve)-1].Test; is > 0.8*was ||
+		w.status.advice.Topic.Warns() {
 		t.Errorf("the error went from %v to %v, and it says %q", was, is, w.status.sentence)
 	}
 }

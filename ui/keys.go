@@ -22,11 +22,18 @@ func (w *window) hotkeys() []tab.Hotkey {
 	return []tab.Hotkey{
 		tab.OnKey(fyne.KeySpace, "Play or pause", w.unlessHidden(lesson.Training, w.playOrPause)),
 		tab.OnKey(fyne.KeyPeriod, "Single step", w.unlessHidden(lesson.Training, w.try(w.session.Step))),
-		{Keys: []fyne.KeyName{fyne.KeyLeft, fyne.KeyRight}, Help: "Go back or on along the timeline", Do: func(nth int) { w.report(w.session.Skip(2*nth - 1)) }},
+		{Keys: []fyne.KeyName{fyne.KeyLeft, fyne.KeyRight}, Help: "Go back or on along the timeline", Do: func(nth int) {
+			w.report(w.session.Skip(2*nth - 1))
+		}},
 		{Keys: []fyne.KeyName{fyne.KeyDown, fyne.KeyUp}, Help: "Halve or double the rate", Do: w.sidebar.scaleRate},
 		{Keys: []fyne.KeyName{fyne.KeyMinus, fyne.KeyEqual}, Help: "Shrink or grow the hidden layer", Do: w.sidebar.stepHidden},
-		{Keys: []fyne.KeyName{fyne.Key1, fyne.Key2, fyne.Key3, fyne.Key4, fyne.Key5, fyne.Key6}, Help: "One panel, or all", Do: w.tabs.togglePanel},
-		{Keys: []fyne.KeyName{fyne.KeyPageUp, fyne.KeyPageDown}, Help: "A lesson's previous or next step", Do: func(nth int) { w.lessons.Turn(2*nth - 1) }},
+		{
+			Keys: []fyne.KeyName{fyne.Key1, fyne.Key2, fyne.Key3, fyne.Key4, fyne.Key5, fyne.Key6}, Help: "One panel, or all",
+			Do: w.tabs.togglePanel,
+		},
+		{Keys: []fyne.KeyName{fyne.KeyPageUp, fyne.KeyPageDown}, Help: "A lesson's previous or next step", Do: func(nth int) {
+			w.lessons.Turn(2*nth - 1)
+		}},
 		tab.OnKey(fyne.KeyF5, "Presenter mode", w.presenter.toggle),
 		tab.OnKey(fyne.KeyK, "Show or fold the sidebar", w.sidebar.toggle),
 		tab.OnKey(fyne.KeyEscape, "Stop presenting, or show all panels", w.escape),
@@ -49,7 +56,7 @@ func (w *window) typedKey(e *fyne.KeyEvent) {
 // behind Shift or AltGr, so they go by the character that is typed and not by the key.
 func (w *window) typedRune(r rune) {
 	if r == '+' {
-		r = '=' // the pair of −, and on the same key in the US
+		r = '=' // the opposite of −, which shares a key with + on a US keyboard
 	}
 	if key := fyne.KeyName(r); goesByCharacter(key) && !w.kit.Covered() {
 		w.press(key)
@@ -92,7 +99,8 @@ type keyGroup struct {
 	rows  [][2]string
 }
 
-var keyLabels = strings.NewReplacer("Prior", "PgUp", "Next", "PgDn", "Escape", "Esc", "Return", "Enter", "BackSpace", "⌫", "Up", "↑", "Down", "↓", "Left", "←", "Right", "→", "1 2 3 4 5 6", "1 to 6")
+var keyLabels = strings.NewReplacer("Prior", "PgUp", "Next", "PgDn", "Escape", "Esc", "Return", "Enter", "BackSpace", "⌫", "Up", "↑",
+	"Down", "↓", "Left", "←", "Right", "→", "1 2 3 4 5 6", "1 to 6")
 
 func describeKeys(title string, keys []tab.Hotkey) keyGroup {
 	g := keyGroup{title: title}
@@ -152,7 +160,8 @@ func (w *window) showShortcuts() {
 			keys.Add(text(row[0], theme.ColorNamePrimary, false))
 			meanings.Add(text(row[1], theme.ColorNameForeground, false))
 		}
-		groups = append(groups, control.Column(4, text(g.title, theme.ColorNameForeground, true), container.NewHBox(keys, control.Pad(6, 0, meanings))))
+		groups = append(groups, control.Column(4, text(g.title, theme.ColorNameForeground, true),
+			container.NewHBox(keys, control.Pad(6, 0, meanings))))
 	}
 	frame, all := fyne.NewSize(4*theme.TextSize(), 9*theme.TextSize()), inColumns(groups, 3)
 	for n := 2; n > 0 && all.MinSize().Width+frame.Width > w.Canvas().Size().Width; n-- {
@@ -170,7 +179,9 @@ func inColumns(groups []fyne.CanvasObject, n int) *fyne.Container {
 		all.Add(control.Column(12))
 	}
 	for _, group := range groups {
-		shortest := slices.MinFunc(all.Objects, func(a, b fyne.CanvasObject) int { return cmp.Compare(a.MinSize().Height, b.MinSize().Height) })
+		shortest := slices.MinFunc(all.Objects, func(a, b fyne.CanvasObject) int {
+			return cmp.Compare(a.MinSize().Height, b.MinSize().Height)
+		})
 		shortest.(*fyne.Container).Add(group)
 	}
 	return all

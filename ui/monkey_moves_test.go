@@ -32,10 +32,12 @@ type monkey struct {
 }
 
 var (
-	monkeyKeys = strings.Fields(`space space period Left Right Up Down minus equal plus 1 2 3 4 5 6 Prior Next F1 F5 Escape Escape Return Return
+	monkeyKeys = strings.Fields(`space space period Left Right Up Down minus equal plus 1 2 3 4 5 6 Prior Next F1 F5 Escape Escape
+		Return Return
 		Tab Tab shift+Tab BackSpace Delete Home End ctrl+a b c d e f g h i j k l m n o p q r s t u v w x y z`)
 	// None leads out of the working folder.
-	monkeyWords = strings.Fields(`0 1 2 3 7 40 -1 0.5 0.01 1e-9 1e99 99999999999 NaN 3x4 1x1 0x0 9999x9999 0.1,0.2 1..3 2,,x abc % =x none first`)
+	monkeyWords = strings.Fields(`0 1 2 3 7 40 -1 0.5 0.01 1e-9 1e99 99999999999 NaN 3x4 1x1 0x0 9999x9999
+		0.1,0.2 1..3 2,,x abc % =x none first`)
 )
 
 func pick[T any](m *monkey, from []T) T { return from[m.rng.IntN(len(from))] }
@@ -110,7 +112,8 @@ func (m *monkey) choose() string {
 	case typable:
 		return ""
 	case draggable && roll < 70:
-		return fmt.Sprintf("%s mousedown 1 %s %s mouseup 1", m.pointAt(target), m.pointAt(target), m.pointAt(pick(m, []place{target, pick(m, targets)})))
+		return fmt.Sprintf("%s mousedown 1 %s %s mouseup 1", m.pointAt(target), m.pointAt(target),
+			m.pointAt(pick(m, []place{target, pick(m, targets)})))
 	case draggable && roll < 80:
 		return m.pointAt(target) + " click " + pick(m, []string{"4", "5"})
 	case roll < 42 && !m.w.kit.Covered():
@@ -150,7 +153,8 @@ func (m *monkey) crossRuns(targets []place) (script string, chosen bool) {
 func (m *monkey) forgetTabs() {
 	tabs := m.w.tabs
 	for i, built := range tabs.built {
-		inUse := built == tabs.current || tabs.kinds[i].Title == sweep.Kind.Title && m.w.session.Jobs.Busy() // a sweep would outlive its tab
+		// a sweep would outlive its tab
+		inUse := built == tabs.current || tabs.kinds[i].Title == sweep.Kind.Title && m.w.session.Jobs.Busy()
 		if m.rng.IntN(2) == 0 && !inUse {
 			tabs.built[i] = nil
 		}

@@ -10,10 +10,11 @@ import (
 )
 
 const welcome = "A small neural network, a restricted Boltzmann machine, is learning from the images below as you watch. " +
-	"The panels show its copies of images that it never trained on, the patterns that it looks for, how well those tell the classes apart, and its error. " +
-	"Turn any knob while it learns, rest the pointer on anything to have it explained, and click a name to look it up."
+	"The panels show its copies of images that it never trained on, the patterns that it looks for, " +
+	"how well those tell the classes apart, and its error. Turn any knob while it learns, " +
+	"rest the pointer on anything to have it explained, and click a name to look it up."
 
-// welcomeNewcomer says what is on screen, on the first start. Whoever asked for a file or a tab is left to it.
+// welcomeNewcomer says what is on screen, on the first start. It stays silent if the user asked for a file or a tab.
 func (w *window) welcomeNewcomer(o Options) {
 	_, unlisted := data.Find(o.Run.Data.Source.Data)
 	if !w.prefs.firstStart || o.Path+o.Sweep+o.Lesson+o.Tab != "" || unlisted != nil || !o.Run.Shape().Reconstructs() {

@@ -34,7 +34,8 @@ type expiry struct {
 }
 
 func (e expiry) over(w *window) bool {
-	return e.serial != 0 && e.serial != w.session.Serial() || e.tab != nil && e.tab != w.tabs.current || !e.until.IsZero() && w.kit.Now.After(e.until)
+	return e.serial != 0 && e.serial != w.session.Serial() || e.tab != nil && e.tab != w.tabs.current ||
+		!e.until.IsZero() && w.kit.Now.After(e.until)
 }
 
 func newNotices(w *window) *notices {
@@ -76,7 +77,7 @@ func (n *notices) update() {
 		return
 	}
 	text := fmt.Sprintf("Training diverged in epoch %.3g, and is paused at its last good state. %s", trouble.Epoch, trouble.Cause)
-	if s.InLesson() { // which has its own way on
+	if s.InLesson() { // a lesson says itself how to go on
 		n.diverged.Show(text, "", nil)
 		return
 	}

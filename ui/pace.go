@@ -28,7 +28,9 @@ type paceSlider struct {
 
 func newPaceSlider(w *window) *paceSlider {
 	const help = "How long the whole run takes, from slow motion to full speed. It never changes what is learned."
-	p := &paceSlider{w: w, slider: control.NewSlider(control.Track{Max: float64(len(paces) - 1), Whole: true}), label: control.NewCaption("")}
+	p := &paceSlider{
+		w: w, slider: control.NewSlider(control.Track{Max: float64(len(paces) - 1), Whole: true}), label: control.NewCaption(""),
+	}
 	p.label.Ems = 8.2
 	p.slider.OnMoved = func(stop float64) { w.session.SetPace(paces[int(stop)]) }
 	slider := control.Wide(9.5, control.Pad(10, -4, w.kit.Help.Slider(p.slider, help)))
@@ -38,7 +40,8 @@ func newPaceSlider(w *window) *paceSlider {
 
 func (p *paceSlider) update() {
 	pace := p.w.session.Pace()
-	p.slider.Display(float64(slices.IndexFunc(paces, func(stop time.Duration) bool { return stop <= pace }))) // a lesson's lies between stops
+	// a lesson's pace may lie between two stops
+	p.slider.Display(float64(slices.IndexFunc(paces, func(stop time.Duration) bool { return stop <= pace })))
 	p.label.Set("pace: " + paceText(pace))
 }
 

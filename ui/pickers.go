@@ -33,8 +33,13 @@ func newPickers(w *window) *pickers {
 	p.dataNote.Ems, p.modelNote.Ems, p.modelName.Ems = 8, 8, 8
 	p.data, p.model = w.kit.NewChoicePicker(), w.kit.NewChoicePicker()
 	p.content = control.Column(10,
-		w.lessons.MayHide(control.Column(4, control.NewText("Data"), w.kit.Help.On(p.data, "The images to learn from. You can also drop a file or a folder on the window. A change starts a new run, and this one is kept."), p.dataNote), lesson.Data),
-		w.lessons.MayHide(control.Column(4, w.kit.Help.Term(p.modelName, p.modelName, "What kind of RBM this is: a dense or a matrix model, with binary or Gaussian units."), w.kit.Help.On(p.model, "The machine to train, with its number of parameters. A change starts a new run, and this one is kept."), p.modelNote), train.Model.Name),
+		w.lessons.MayHide(control.Column(4, control.NewText("Data"), w.kit.Help.On(p.data, "The images to learn from. You can also drop "+
+			"a file or a folder on the window. A change starts a new run, and this one is kept."), p.dataNote), lesson.Data),
+		w.lessons.MayHide(control.Column(4,
+			w.kit.Help.Term(p.modelName, p.modelName,
+				"What kind of RBM this is: a dense or a matrix model, with binary or Gaussian units."),
+			w.kit.Help.On(p.model, "The machine to train, with its number of parameters. A change starts a new run, and this one is kept."),
+			p.modelNote), train.Model.Name),
 	)
 	return p
 }
@@ -79,7 +84,8 @@ func (p *pickers) listData(r *train.Run) {
 		control.Choice{Label: "A folder…", Pick: p.w.files.askDataFolder},
 	))
 
-	p.dataNote.Set(fmt.Sprintf("%s to train on · %d×%d · %s", words.Count(r.Data.Train), r.Data.Image.Rows, r.Data.Image.Cols, words.Classes(r.Data.Classes)))
+	p.dataNote.Set(fmt.Sprintf("%s to train on · %d×%d · %s", words.Count(r.Data.Train), r.Data.Image.Rows, r.Data.Image.Cols,
+		words.Classes(r.Data.Classes)))
 }
 
 // dataChoice loads the data of that name. If the run has it already, any other that is on its way is given up.

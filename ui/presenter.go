@@ -34,7 +34,8 @@ func newPresenter(w *window) *presenter {
 	p := &presenter{w: w}
 	p.play = control.NewButton("", theme.MediaPlayIcon(), w.playOrPause)
 	p.play.Importance = widget.HighImportance
-	play := w.lessons.MayHide(container.NewCenter(control.Wide(3.5, w.kit.Help.On(p.play, "Train, or pause. Key: space."))), lesson.Training)
+	play := w.lessons.MayHide(container.NewCenter(control.Wide(3.5, w.kit.Help.On(p.play, "Train, or pause. Key: space."))),
+		lesson.Training)
 
 	knobs := container.NewGridWithRows(1)
 	for _, setting := range mainKnobs {

@@ -17,20 +17,20 @@ import (
 type recovery struct {
 	w *window
 
-	faults  map[string]*metFault // by their origins
-	outcome error                // the latest that was told, for the program to end with
+	faults  map[string]*survivedFault // by their origins
+	outcome error                     // the latest that was told, for the program to end with
 
-	sizeDue time.Time // when the kept runs are next weighed
-	offered bool      // to clear them
+	sizeDue time.Time // when the size of the kept runs is next checked
+	offered bool      // the user has been asked to clear the unnamed runs
 }
 
-// A metFault is one that the window has survived.
-type metFault struct {
+// A survivedFault is a panic that the window has survived.
+type survivedFault struct {
 	told error     // names the report, and the run that was kept
 	last time.Time // when it last happened
 }
 
-// start takes up what earlier windows left, and begins to save this one's runs as they go.
+// start recovers the checkpoints that earlier windows left, and begins to save this one's runs as they go.
 func (r *recovery) start() {
 	w := r.w
 	found, err := library.Recover(w.folder)
@@ -62,7 +62,8 @@ func (r *recovery) tellOfLastTime() {
 		text = "Last time Kronoscope met a fault, and wrote a report: " + w.prefs.Report + "."
 	}
 	if last, err := train.OpenRecord(w.prefs.LastRun); err == nil && w.prefs.Cut {
-		text += fmt.Sprintf(" %s on %s was kept at epoch %.1f, in %s.", last.Settings.Model.Title(), last.Data.Name, last.Epoch(), w.prefs.LastRun)
+		text += fmt.Sprintf(" %s on %s was kept at epoch %.1f, in %s.", last.Settings.Model.Title(), last.Data.Name, last.Epoch(),
+			w.prefs.LastRun)
 		button, action = "Open that run", w.files.openLastRun
 	}
 	w.notices.newsExpiry = expiry{}
@@ -86,7 +87,7 @@ func (r *recovery) survive(fault *jobs.Panic) {
 		return
 	}
 	report := r.writeReport(fault)
-	met := &metFault{told: faultError(fault, "", report), last: w.kit.Now}
+	met := &survivedFault{told: faultError(fault, "", report), last: w.kit.Now}
 	r.faults[origin], r.outcome = met, met.told
 	tell := func(run string) {
 		met.told = faultError(fault, run, report)
@@ -162,7 +163,8 @@ func (r *recovery) offerToClear(paths []string, size int64) {
 		return
 	}
 	r.offered = true
-	text := fmt.Sprintf("The kept runs include %s, in %s. Name any that you want in Compare: those are never cleared.", what, library.Bytes(size))
+	text := fmt.Sprintf("The kept runs include %s, in %s. Name any that you want in Compare: those are never cleared.", what,
+		library.Bytes(size))
 	w.notices.newsExpiry = expiry{}
 	w.notices.news.Show(text, "Clear unnamed runs…", func() {
 		w.kit.Dialogs.ConfirmDeletion(what, library.Bytes(size), func() {

@@ -124,7 +124,8 @@ func (b *statusBar) updateSentence() {
 	case s.Rewound() && s.Frame().Playing:
 		text = fmt.Sprintf("Repeating the run, which got to epoch %.3g. Change a knob to branch from it.", s.Whole().Epoch())
 	case s.Rewound():
-		text = fmt.Sprintf("This is step %s, in epoch %.3g. Play repeats the run from here; change a knob first, and a new run branches off.",
+		text = fmt.Sprintf("This is step %s, in epoch %.3g. "+
+			"Play repeats the run from here; change a knob first, and a new run branches off.",
 			words.Count(int(s.Run().Step)), s.Run().Epoch())
 	case found.Topic != "":
 		text, colour, offered = found.Sentence, theme.ColorNameForeground, found

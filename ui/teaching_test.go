@@ -67,7 +67,9 @@ func TestDraggingDrawsOnXAndMovesAUnitOfY(t *testing.T) {
 	stages := w.tabs.current.Panels.All()[0]
 	drag := func(share, up float32) {
 		size, gestures := stages.Card.Size(), stages.Card.(*control.Gestures)
-		gestures.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(size.Width*share, size.Height/2-up)}, Dragged: fyne.NewDelta(0, -up)})
+		gestures.Dragged(&fyne.DragEvent{
+			PointEvent: fyne.PointEvent{Position: fyne.NewPos(size.Width*share, size.Height/2-up)}, Dragged: fyne.NewDelta(0, -up),
+		})
 		gestures.DragEnd()
 		w.tick(w.kit.Now.Add(time.Second))
 	}
@@ -96,22 +98,26 @@ func TestADroppedLessonSetsTheWindowUpAndPutsItBack(t *testing.T) {
 	if !strings.Contains(w.notices.failure.Label.Text, "mine.txt, line 3") || w.lessons.Lesson() != nil {
 		t.Errorf("the banner says %q", w.notices.failure.Label.Text)
 	}
-	drop("@data fashion-sample train-per-class=5\n## a\nWords.\n@until 2\n@hide lr data\n@panel filters\n@expect epoch > 5\n## b\n@show lr\n@try noise")
+	drop("@data fashion-sample train-per-class=5\n## a\nWords.\n@until 2\n@hide lr data\n@panel filters\n@expect epoch > 5\n## " +
+		"b\n@show lr\n@try noise")
 	over := func() bool { return w.lessons.Begun() && !w.session.Jobs.Busy() && !w.session.Frame().Playing }
 	until(t, w, "broke its promise", func() bool { return strings.Contains(w.lessons.Note.Text, "line 8") })
 	pressKeys(w, fyne.KeyUp)
-	if panels := w.tabs.current.Panels.All(); panels[0].Card.Visible() || !panels[1].Card.Visible() || w.sidebar.knobs["lr"].Content.Visible() ||
+	if panels := w.tabs.current.Panels.All(); panels[0].Card.Visible() || !panels[1].Card.Visible() ||
+		w.sidebar.knobs["lr"].Content.Visible() ||
 		w.lessons.Text.String() != "Words." || len(w.session.Latest()().Changes) != 0 {
 		t.Error("the first step should show its words and the filters alone, and keep the rate out of reach")
 	}
 	pressKeys(w, fyne.KeyPageDown)
 	until(t, w, "reached the second step", over)
-	if !(w.taught.TryIt.ImageError() > 0) || w.tabs.current.Keys == nil || !w.sidebar.knobs["lr"].Content.Visible() || w.session.Run().Epoch() != 2 {
+	if !(w.taught.TryIt.ImageError() > 0) || w.tabs.current.Keys == nil || !w.sidebar.knobs["lr"].Content.Visible() ||
+		w.session.Run().Epoch() != 2 {
 		t.Error("the second step should try a noisy image at epoch 2, and show the rate")
 	}
 	test.Tap(w.lessons.Next)
 	w.tick(w.kit.Now)
-	if w.session.Run().Data.Name != "bars" || w.lessons.Content.Visible() || !w.sidebar.pickers.content.(*fyne.Container).Objects[0].Visible() {
+	if w.session.Run().Data.Name != "bars" || w.lessons.Content.Visible() ||
+		!w.sidebar.pickers.content.(*fyne.Container).Objects[0].Visible() {
 		t.Error("the window is not as it was before the lesson")
 	}
 }
@@ -119,7 +125,8 @@ func TestADroppedLessonSetsTheWindowUpAndPutsItBack(t *testing.T) {
 func TestALessonIsOfferedNoRemedy(t *testing.T) {
 	w := openWindow(t, runtest.Bars(t, true), "")
 	w.lessons.Hurry = true
-	l, err := lesson.Parse("a.txt", []byte("Kronoscope lesson, format 1\n@data fashion-sample train-per-class=20\n## a\n@start preset=paper lr=1\n@until 50"), nil)
+	l, err := lesson.Parse("a.txt",
+		[]byte("Kronoscope lesson, format 1\n@data fashion-sample train-per-class=20\n## a\n@start preset=paper lr=1\n@until 50"), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -151,7 +158,8 @@ func TestACopyOfALessonOpens(t *testing.T) {
 		copies[i].Action()
 		pressKeys(w, fyne.KeyReturn)
 		until(t, w, "saved", func() bool { return !w.session.Jobs.Busy() })
-		if again, err := lesson.Open(filepath.Join(w.kit.Files.Folder, l.File), lessonPlaces()); err != nil || len(again.Steps) != len(l.Steps) {
+		if again, err := lesson.Open(filepath.Join(w.kit.Files.Folder, l.File), lessonPlaces()); err != nil ||
+			len(again.Steps) != len(l.Steps) {
 			t.Errorf("%s: %v", l.File, err)
 		}
 	}
@@ -165,7 +173,8 @@ func TestPresentingEnlargesTheTypeAndKeepsTheKnobs(t *testing.T) {
 	if s := w.session.Latest()().Settings; s.Rate != 2*rate || s.Momentum != 0 {
 		t.Errorf("the settings are %+v", s)
 	}
-	if size := w.presenter.content.MinSize(); !w.FullScreen() || theme.TextSize() < 1.3*usual || size.Width > 1280 || w.sidebar.place.Visible() {
+	if size := w.presenter.content.MinSize(); !w.FullScreen() || theme.TextSize() < 1.3*usual || size.Width > 1280 ||
+		w.sidebar.place.Visible() {
 		t.Errorf("the type is %g, in a window that needs %v", theme.TextSize(), size)
 	}
 	w.Canvas().Focus(w.presenter.play)

@@ -15,9 +15,11 @@ import (
 	"kronoscope/ui/internal/plot"
 )
 
-var diceIcon = theme.NewThemedResource(fyne.NewStaticResource("dice.svg", []byte(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">
+var diceIcon = theme.NewThemedResource(fyne.NewStaticResource("dice.svg", []byte(
+	`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">
 <path d="M4 4h16v2H4zM4 18h16v2H4zM4 4h2v16H4zM18 4h2v16h-2z"/>
-<circle cx="9.2" cy="9.2" r="1.6"/><circle cx="14.8" cy="9.2" r="1.6"/><circle cx="9.2" cy="14.8" r="1.6"/><circle cx="14.8" cy="14.8" r="1.6"/></svg>`)))
+<circle cx="9.2" cy="9.2" r="1.6"/><circle cx="14.8" cy="9.2" r="1.6"/>
+<circle cx="9.2" cy="14.8" r="1.6"/><circle cx="14.8" cy="14.8" r="1.6"/></svg>`)))
 
 // toolbar holds the transport buttons, the tabs and the running figures.
 type toolbar struct {
@@ -43,11 +45,13 @@ func newToolbar(w *window) *toolbar {
 	}
 	epoch := explained("epoch", t.epoch, "Passes through the training images so far, and in all.")
 	speed := explained("images/s", t.speed, "Training images a second, at this pace.")
-	testError := explained("error", t.testError, "The latest point of the held-out curve in the error panel. For a classifier, the share of those images that it gets wrong.")
+	testError := explained("error", t.testError,
+		"The latest point of the held-out curve in the error panel. For a classifier, the share of those images that it gets wrong.")
 	accuracy := explained("accuracy", t.accuracy, "The share of held-out images classified rightly, as in the confusion panel.")
 	t.figures = []fyne.CanvasObject{epoch, testError, accuracy, speed}
 
-	_, fold := w.kit.Help.Button(theme.MenuIcon(), "Show or fold the sidebar, with the data, the model and the knobs. Key: K.", w.sidebar.toggle)
+	_, fold := w.kit.Help.Button(theme.MenuIcon(), "Show or fold the sidebar, with the data, the model and the knobs. Key: K.",
+		w.sidebar.toggle)
 	t.buttons = container.NewBorder(nil, nil, control.Pad(0, 3, fold), nil, w.lessons.MayHide(t.newTransport(), lesson.Training))
 	t.spare = control.Wide(sidebarEms, layout.NewSpacer())
 	tabs := control.Pad(control.Gutter/2, 0, w.lessons.MayHide(w.tabs.bar, lesson.Tabs))

@@ -60,7 +60,7 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 		return nil, err
 	}
 	w := &window{app: app, folder: folder, session: session.New(o.Threads, folder), prefs: loadPreferences(folder)}
-	w.host, w.recovery = windowHost{w}, &recovery{w: w, faults: map[string]*metFault{}}
+	w.host, w.recovery = windowHost{w}, &recovery{w: w, faults: map[string]*survivedFault{}}
 	w.applyTheme(cmp.Or(o.Theme, w.prefs.Theme))
 	w.Window = app.NewWindow("Kronoscope")
 	w.SetIcon(fyne.NewStaticResource("icon.png", assets.Icon))
@@ -99,7 +99,8 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 			w.files.openPath(dropped[0].Path())
 		}
 		if len(dropped) > 1 {
-			w.report(fmt.Errorf("only %s is opened, of the %d that were dropped: to open images together, drop their folder", dropped[0].Name(), len(dropped)))
+			w.report(fmt.Errorf("only %s is opened, of the %d that were dropped: to open images together, drop their folder",
+				dropped[0].Name(), len(dropped)))
 		}
 	})
 	w.Resize(fyne.NewSize(float32(cmp.Or(o.Width, w.prefs.Width)), float32(cmp.Or(o.Height, w.prefs.Height))))
@@ -110,7 +111,8 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 func (w *window) arrange() fyne.CanvasObject {
 	const gutter = control.Gutter
 	middle := container.NewBorder(nil, nil, w.sidebar.place, w.lessons.Content, w.notices.above(w.tabs.content))
-	return control.Pad(gutter, gutter/2, container.NewBorder(container.NewStack(w.toolbar.content, w.presenter.content), w.status.content, nil, nil, middle))
+	return control.Pad(gutter, gutter/2,
+		container.NewBorder(container.NewStack(w.toolbar.content, w.presenter.content), w.status.content, nil, nil, middle))
 }
 
 // tick brings the window up to date. Nothing else reads the session's changes.

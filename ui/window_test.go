@@ -96,7 +96,8 @@ func TestUnlabelledDataTrainsButRefusesAClassifier(t *testing.T) {
 	}
 	w.sidebar.pickers.model.SetSelectedIndex(slices.Index(model.Kinds(), model.ClassMVRBM))
 	w.tick(w.kit.Now)
-	if said := w.notices.failure.Label.Text; !strings.Contains(said, "labels") || !strings.HasPrefix(w.sidebar.pickers.model.Selected, "MVGRBM") {
+	if said := w.notices.failure.Label.Text; !strings.Contains(said, "labels") ||
+		!strings.HasPrefix(w.sidebar.pickers.model.Selected, "MVGRBM") {
 		t.Errorf("the banner says %q, and the picker %q", said, w.sidebar.pickers.model.Selected)
 	}
 }
@@ -142,7 +143,8 @@ func TestTypedValues(t *testing.T) {
 	if s := w.session.Run().Settings; s.Rate != 0.02 || s.Hidden != (data.Size{Rows: 3, Cols: 5}) {
 		t.Errorf("settings are %+v", s)
 	}
-	if said, shown := w.notices.failure.Label.Text, w.sidebar.knobs["momentum"].Field.Text; !strings.Contains(said, "0.999") || shown != "0.9" {
+	if said, shown := w.notices.failure.Label.Text, w.sidebar.knobs["momentum"].Field.Text; !strings.Contains(said, "0.999") ||
+		shown != "0.9" {
 		t.Errorf("after a bad momentum the banner says %q and the field %q", said, shown)
 	}
 }

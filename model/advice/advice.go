@@ -80,7 +80,7 @@ type Adviser struct {
 	usual train.Settings
 }
 
-// scope is what standing advice cannot outlast.
+// scope is what the standing advice is about. When it changes, that advice is dropped.
 type scope struct {
 	data       *data.Dataset
 	start, now train.Settings

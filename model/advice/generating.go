@@ -70,7 +70,8 @@ func OnGenerating(r *train.Run, likelihoods *train.LikelihoodCurve, blank bool) 
 	}
 	switch {
 	case a.Sentence == "" && r.Shape().Linear():
-		a.Sentence = "This model is one Gaussian, so its samples are smooth blurs however well it learns. Binary hidden units can draw shapes."
+		a.Sentence = "This model is one Gaussian, so its samples are smooth blurs however well it learns. " +
+			"Binary hidden units can draw shapes."
 		a.Action, a.Remedy = "Try "+model.MVRBM.Title(), append(a.Remedy, train.Model.To(string(model.MVRBM)))
 	case a.Sentence == "":
 		return Advice{}
@@ -83,7 +84,8 @@ func OnGenerating(r *train.Run, likelihoods *train.LikelihoodCurve, blank bool) 
 func whyNoSamples(r *train.Run, likelihoods *train.LikelihoodCurve, blank bool) string {
 	shape := r.Shape()
 	if !shape.Generates() {
-		return fmt.Sprintf("This %s learns only to classify, so it cannot draw images. With a generative weight above 0 it learns them too.", shape.Kind.Title())
+		return fmt.Sprintf("This %s learns only to classify, so it cannot draw images. "+
+			"With a generative weight above 0 it learns them too.", shape.Kind.Title())
 	}
 	if shape.Linear() {
 		return whyNoDensity(r)
@@ -92,7 +94,8 @@ func whyNoSamples(r *train.Run, likelihoods *train.LikelihoodCurve, blank bool) 
 	measured = measured && r.Validates() && p.Nats != nil && p.Epoch >= 0.9*r.Epoch()
 	cause := ""
 	if !aimsToGenerate(r) {
-		cause = "These settings train for features: the chains start again at the data in each step, and never learn where they would wander."
+		cause = "These settings train for features: the chains start again at the data in each step, " +
+			"and never learn where they would wander."
 	}
 	// Until its rate has fallen, a sound run swings about, and may well lie below the baseline.
 	judged := r.Step >= leastSteps && (cause != "" || r.Epoch() >= 0.9*float64(r.Settings.Epochs))
@@ -117,9 +120,11 @@ func whyNoDensity(r *train.Run) string {
 	case limit > 0 && limit < 1:
 		return ""
 	case gain >= 1: // with no figure, since the curve may lag behind a panel that gives one
-		return "The loop gain has reached 1. From there up the model has no density, and its samples grow without end. A gain cap keeps it below."
+		return "The loop gain has reached 1. From there up the model has no density, and its samples grow without end. " +
+			"A gain cap keeps it below."
 	}
-	return "With no gain cap below 1, training takes the loop gain to about 1. From there up the model has no density, and its samples grow without end."
+	return "With no gain cap below 1, training takes the loop gain to about 1. " +
+		"From there up the model has no density, and its samples grow without end."
 }
 
 func join(finding, cause string) string {

@@ -8,7 +8,8 @@ import (
 
 func (w *watched) likelihood() float64 {
 	parts := w.parts
-	l, err := w.input.Run.Model.Likelihood(w.t.Context(), parts.Train, parts.Test, model.LikelihoodOptions{Chains: 16, Temperatures: 1000, Threads: 1})
+	l, err := w.input.Run.Model.Likelihood(w.t.Context(), parts.Train, parts.Test,
+		model.LikelihoodOptions{Chains: 16, Temperatures: 1000, Threads: 1})
 	must(w.t, err)
 	return *l.Nats
 }

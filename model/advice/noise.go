@@ -18,7 +18,8 @@ func noiseTooHigh(e evidence, slack float64) (Advice, bool) {
 	}
 	noise := number(train.Noise, e.usual.Noise)
 	return Advice{
-		Sentence: fmt.Sprintf("The noise is too high: the error has levelled off at %.3f, far above the %.3f of %s, since detail fainter than σ = %.2g is ignored.",
+		Sentence: fmt.Sprintf("The noise is too high: the error has levelled off at %.3f, far above the %.3f of %s, "+
+			"since detail fainter than σ = %.2g is ignored.",
 			e.latest().Test, *e.Limit, train.LimitName(e.Run.Shape()), s.Noise),
 		Action: "Lower the noise to " + noise.Value, Remedy: []train.Choice{noise},
 	}, true

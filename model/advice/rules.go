@@ -52,7 +52,8 @@ func rateTooLow(e evidence, slack float64) (Advice, bool) {
 	if !known || toGo < far/slack || !(unscheduled < shortStep*slack*slack) || pace(s) > pace(e.usual)/2 {
 		return Advice{}, false
 	}
-	a := Advice{Sentence: fmt.Sprintf("The rate is too low: each step moves the weights by only %s, and the error is still %.3f after %s steps.",
+	a := Advice{Sentence: fmt.Sprintf("The rate is too low: "+
+		"each step moves the weights by only %s, and the error is still %.3f after %s steps.",
 		percent(e.lately.UpdateRatio), e.latest().Test, words.Count(int(e.latest().Step)))}
 	momentum := max(e.usual.Momentum, s.Momentum)
 	a.setPace("Raise", s, max(pace(e.usual)*(1-momentum), s.Rate), momentum)
@@ -80,7 +81,8 @@ func deadUnits(e evidence, slack float64) (Advice, bool) {
 	}
 	// No gradient reaches such units, so they stay as they are whatever the knobs say.
 	a := Advice{Afresh: true, Action: "Restart with the usual rate and decay", Sentence: fmt.Sprintf(
-		"Units are dead: %s of %s give the same answer to each of %s training images.", words.Count(c.Idle()), words.Count(c.Units()), words.Count(c.Images.Len()))}
+		"Units are dead: %s of %s give the same answer to each of %s training images.", words.Count(c.Idle()), words.Count(c.Units()),
+		words.Count(c.Images.Len()))}
 	if e.decayRules() {
 		a.Sentence = fmt.Sprintf("%s, with a decay of %v.", strings.TrimSuffix(a.Sentence, "."), s.Decay)
 	}
@@ -102,13 +104,15 @@ func overfitting(e evidence, slack float64) (Advice, bool) {
 		if e.lately.Test-e.lately.Train < wideGap/slack || e.lately.Test < 3*e.lately.Train {
 			return a, false
 		}
-		a.Sentence = fmt.Sprintf("It overfits: it gets %.1f%% of training images wrong, but %.1f%% of validation ones.", 100*now.Train, 100*now.Test)
+		a.Sentence = fmt.Sprintf("It overfits: it gets %.1f%% of training images wrong, but %.1f%% of validation ones.", 100*now.Train,
+			100*now.Test)
 	} else {
 		// The two samples differ even to an untrained model.
 		if e.lately.Test*e.first.Train <= (1+widened/slack)*e.lately.Train*e.first.Test || e.lately.EnergyGap <= e.first.EnergyGap {
 			return a, false
 		}
-		a.Sentence = fmt.Sprintf("It overfits: the error is %.3f on training images but %.3f on validation ones, and the gap in free energy is %s.",
+		a.Sentence = fmt.Sprintf("It overfits: the error is %.3f on training images but %.3f on validation ones, "+
+			"and the gap in free energy is %s.",
 			now.Train, now.Test, words.Number(now.EnergyGap, 2))
 	}
 	// In a smaller image, a shift of one pixel does harm, as any shift does to a likelihood. More weight decay would barely help.
@@ -138,7 +142,8 @@ func atLimit(e evidence, slack float64) (Advice, bool) {
 	case !shape.Linear() && toGo > 2*near/slack && 4*area(s.Hidden) <= area(e.usual.Hidden):
 		// These models have no limit that can be worked out, so only a layer far below the usual is blamed.
 		shape.Hidden = e.usual.Hidden
-		a.Sentence = fmt.Sprintf("This looks like the limit of %s: even on training images, the error has levelled off at %.3f.", words.Size(s.Hidden), e.lately.Train)
+		a.Sentence = fmt.Sprintf("This looks like the limit of %s: even on training images, the error has levelled off at %.3f.",
+			words.Size(s.Hidden), e.lately.Train)
 	}
 	a.Action, a.Remedy = "Grow to "+words.Size(shape.Hidden), []train.Choice{train.Hidden.To(shape.Hidden.String())}
 	return a, shape.Hidden != s.Hidden && shape.Check() == nil

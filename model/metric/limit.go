@@ -150,7 +150,7 @@ func (p projection) stack(images []float32) kernel.Matrix {
 func (p projection) fit(ctx context.Context, images []float32) error {
 	rounds := 20
 	if p.U.Cols == 1 {
-		rounds = 8 // dense rounds are dear, and have no second side to wait for
+		rounds = 8 // a dense round is slow, and with one side to fit it converges sooner
 	}
 	kernel.PowerIteration(rounds, func() bool {
 		U, V := blank(p.U.Rows, p.U.Cols), blank(p.V.Rows, p.V.Cols)

@@ -137,7 +137,8 @@ func TestTwoSidedLimitKeepsTheStrongestRowsAndColumns(t *testing.T) {
 	if want := meanRelative(rows(all(set), 30), kept); err != nil || math.Abs(got/want-1) > 0.005 {
 		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
-	if got, _ := LinearLimit(t.Context(), model.Shape{Kind: model.MVGRBM, Hidden: data.Size{Rows: 9, Cols: 9}}, set, set, 2); !(got < 1e-5) {
+	if got, _ := LinearLimit(t.Context(), model.Shape{Kind: model.MVGRBM, Hidden: data.Size{Rows: 9, Cols: 9}}, set,
+		set, 2); !(got < 1e-5) {
 		t.Errorf("a hidden layer larger than the image has the limit %v", got)
 	}
 }

@@ -10,7 +10,7 @@ const (
 
 // remember adds r to the history if the curve has a point for it.
 func (l *Live) remember(r *Run) {
-	// What a rollback undid, or a change at this same step outdates, is forgotten.
+	// Drop the snapshots that a rollback has undone, and one of this same step, which a change may have outdated.
 	keep := len(l.history)
 	for keep > 0 && (l.history[keep-1].Step > r.Step || l.history[keep-1].Step == r.Step && keep > 1) {
 		keep--

@@ -24,8 +24,8 @@ func live(t *testing.T, d *data.Dataset, settings string) *Live {
 func TestRaceARunSteeredAtRandomReplays(t *testing.T) {
 	d := spots(t)
 	knobs := choices("lr=0.001 lr=0.03 lr=1000 momentum=0 momentum=0.9 hidden=2x3 hidden=6x6 hidden=12x3 batch=7 batch=64 " +
-		"cd=1 cd=3 noise=0.2 noise=1 decay=0.01 persistent=true persistent=false variances=learned variances=fixed shift=1 schedule=cosine " +
-		"terms=1 terms=3 generative=0 generative=0.1 visible=binary visible=mean gain-cap=0.9 sparsity=0.1")
+		"cd=1 cd=3 noise=0.2 noise=1 decay=0.01 persistent=true persistent=false variances=learned variances=fixed " +
+		"shift=1 schedule=cosine terms=1 terms=3 generative=0 generative=0.1 visible=binary visible=mean gain-cap=0.9 sparsity=0.1")
 	for seed, kind := range model.Kinds() {
 		l, rng := live(t, d, "epochs=1000 hidden=4x4 model="+string(kind)), rand.New(rand.NewPCG(uint64(seed), 0))
 		for range 100 {
@@ -112,7 +112,9 @@ func TestRaceSlowPointsDoNotHoldUpALiveRun(t *testing.T) {
 	defer func(usual []measure) { measures = usual }(measures)
 	synctest.Test(t, func(t *testing.T) { // time passes only in sleeps
 		l := live(t, d, "epochs=40")
-		measures = append(slices.Clip(measures), measure{model.Shape.Linear, func(*Point, *model.Model, probes) { time.Sleep(200 * time.Millisecond) }})
+		measures = append(slices.Clip(measures), measure{model.Shape.Linear, func(*Point, *model.Model, probes) {
+			time.Sleep(200 * time.Millisecond)
+		}})
 		l.Play()
 		for step := int64(0); step < 30; step = l.Latest().Run.Step {
 			time.Sleep(2 * pointPatience)

@@ -54,6 +54,9 @@ func memoryUses(all *data.Set, shape model.Shape, s Settings, train, threads int
 		{float * working, "give a smaller --batch or --size"},
 		// Snapshots hold parameters and their last steps, and each shard a gradient.
 		{float * (14 + shards + 2*threads) * int64(shape.Parameters()), "give a smaller --hidden or --batch"},
-		{2 * 8 * classes * classes, fmt.Sprintf("its %d classes are too many to tabulate, so give --labels none, or labels with fewer classes", classes)},
+		{
+			2 * 8 * classes * classes,
+			fmt.Sprintf("its %d classes are too many to tabulate, so give --labels none, or labels with fewer classes", classes),
+		},
 	}
 }

@@ -34,7 +34,9 @@ func NewCard(content fyne.CanvasObject) *Card {
 func (c *Card) CreateRenderer() fyne.WidgetRenderer {
 	head, body, foot := &canvas.Rectangle{CornerRadius: cardRadius}, &canvas.Rectangle{}, &canvas.Rectangle{CornerRadius: cardRadius}
 	edges := [4]*canvas.Rectangle{{}, {}, {}, {}}
-	r := &renderer{objects: []fyne.CanvasObject{head, foot, body, c.content, edges[0], edges[1], edges[2], edges[3]}, minSize: c.content.MinSize}
+	r := &renderer{
+		objects: []fyne.CanvasObject{head, foot, body, c.content, edges[0], edges[1], edges[2], edges[3]}, minSize: c.content.MinSize,
+	}
 	r.layout = func(size fyne.Size) {
 		c.content.Resize(size)
 		head.FillColor = theme.Color(c.Colour)

@@ -119,7 +119,7 @@ func (h *Help) place(size fyne.Size) fyne.Position {
 	return at
 }
 
-// helped lies over a control to notice the pointer, and passes the news on.
+// helped lies over a control to notice the pointer, and passes its events on to the control.
 type helped struct {
 	widget.BaseWidget
 	help    *Help

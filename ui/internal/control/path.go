@@ -42,10 +42,10 @@ func (f *Files) Guard(inputs ...data.Source) *output.Guard {
 	return guard
 }
 
-// AskSave asks where to write a file, and for leave to replace one that is
+// AskSave asks where to write a file, and for permission to replace one that is
 // there. A name that ends in none of the extensions gets the first. It touches
 // no file, whereas Fyne's own dialog empties the one that is chosen.
-// No leave replaces the window's data, or a file of the inputs.
+// It never replaces the window's data, or a file of the inputs.
 func (f *Files) AskSave(title, name string, extensions []string, chosen func(path string), inputs ...data.Source) {
 	nameEntry, folderEntry := f.newEntry(data.SafeName(name)+extensions[0]), f.newEntry(f.Folder)
 	nameEntry.Validator = func(s string) error {

@@ -57,7 +57,9 @@ func (*Timeline) DragEnd() {}
 func (t *Timeline) CreateRenderer() fyne.WidgetRenderer {
 	const thickness, mostTicks = 4, 24
 	track, reached, shown, thumb := &canvas.Rectangle{}, &canvas.Rectangle{}, &canvas.Rectangle{}, &canvas.Circle{}
-	r := &renderer{objects: []fyne.CanvasObject{track, reached, shown}, minSize: func() fyne.Size { return fyne.NewSquareSize(2*thumbRadius + 4) }}
+	r := &renderer{objects: []fyne.CanvasObject{track, reached, shown}, minSize: func() fyne.Size {
+		return fyne.NewSquareSize(2*thumbRadius + 4)
+	}}
 	bars := len(r.objects)
 	r.layout = func(size fyne.Size) {
 		length, middle, ink := size.Width-2*thumbRadius, size.Height/2, Style().Ink()

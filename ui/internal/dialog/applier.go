@@ -94,7 +94,9 @@ func (a *applier) newBar() fyne.CanvasObject {
 		a.read()
 	}
 	kit.FlatButton(left, "A file…", "Take the images in a file through the model. They need no labels.", func() { kit.Files.AskOpen(open) })
-	kit.FlatButton(left, "A folder…", "Take a folder of pictures through the model. They need no labels.", func() { kit.Files.AskFolder(open) })
+	kit.FlatButton(left, "A folder…", "Take a folder of pictures through the model. They need no labels.", func() {
+		kit.Files.AskFolder(open)
+	})
 	a.masking = kit.FlatButton(left, "Mask…", "Fill in the pixels that are white in a picture of your choice.", a.toggleMask)
 	control.SetEnabled(a.masking, a.base.Run.Shape().Reconstructs())
 	var names []string

@@ -21,7 +21,8 @@ func Glossary(h host.Host, about string) {
 			text.Segments = append(text.Segments,
 				&widget.TextSegment{Text: e.Term + ". ", Style: widget.RichTextStyleStrong},
 				&widget.TextSegment{Text: e.Meaning, Style: widget.RichTextStyleInline},
-				&widget.TextSegment{Style: widget.RichTextStyleParagraph}, &widget.TextSegment{Text: " ", Style: widget.RichTextStyleParagraph})
+				&widget.TextSegment{Style: widget.RichTextStyleParagraph},
+				&widget.TextSegment{Text: " ", Style: widget.RichTextStyleParagraph})
 		}
 		if entries == nil {
 			text.Segments = []widget.RichTextSegment{&widget.TextSegment{Text: "No entry has those words."}}
@@ -35,7 +36,8 @@ func Glossary(h host.Host, about string) {
 		search.SetText("")
 		list(teach.Glossary())
 	})
-	modal := h.Kit().NewModal("Glossary", "Close", container.NewBorder(container.NewBorder(nil, nil, nil, all, field), nil, nil, nil, scroll), nil)
+	modal := h.Kit().NewModal("Glossary", "Close",
+		container.NewBorder(container.NewBorder(nil, nil, nil, all, field), nil, nil, nil, scroll), nil)
 	modal.Show()
 	text.Wrapping = fyne.TextWrapWord
 	if entries := teach.TermsIn(about); entries != nil {

@@ -175,7 +175,8 @@ func (im *importer) fail(err error) {
 	im.images.SetPicture(picture.Message(words.Sentence(ambiguous.Reason)))
 	im.notes.SetText("Say which under “" + settingLabel(ambiguous.Setting) + "”.")
 	if ambiguous.Choices != nil {
-		im.notes.SetText(words.Sentence(ambiguous.Reason) + "\nClick the images that look right, or say how under “" + settingLabel(ambiguous.Setting) + "”.")
+		im.notes.SetText(words.Sentence(ambiguous.Reason) + "\nClick the images that look right, or say how under “" +
+			settingLabel(ambiguous.Setting) + "”.")
 	}
 	im.readings.offer(im.source, []data.AmbiguousError{*ambiguous})
 	im.arrange(ambiguous.Choices == nil, false)

@@ -23,7 +23,9 @@ type sourceForm struct {
 }
 
 func newSourceForm(source *data.Source, changed func(), refused func(error)) *sourceForm {
-	f := &sourceForm{source: source, fields: map[string]*control.Field{}, checks: map[string]*widget.Check{}, changed: changed, refused: refused}
+	f := &sourceForm{
+		source: source, fields: map[string]*control.Field{}, checks: map[string]*widget.Check{}, changed: changed, refused: refused,
+	}
 	settings := slices.DeleteFunc(data.Table(), func(s data.Setting) bool { return s.Label == "" })
 	slices.SortStableFunc(settings, func(a, b data.Setting) int { return a.Order - b.Order })
 	parts := []fyne.CanvasObject{control.NewCaption("What you leave empty is worked out.")}

@@ -17,10 +17,11 @@ import (
 	"kronoscope/ui/internal/session"
 )
 
-// TableHelp ends the explanation of a button.
-const TableHelp = "means and standard deviations over seeds or folds, beside raw pixels, PCA and the untrained model. LaTeX, Markdown or CSV."
+// TableHelp describes the table, for the help of the buttons that save one.
+const TableHelp = "means and standard deviations over seeds or folds, beside raw pixels, PCA and the untrained model. " +
+	"LaTeX, Markdown or CSV."
 
-// A TableRun is one to be put in the table. Its file, if it has one, holds its weights.
+// A TableRun is a run to be put in the table. Its file, if it has one, holds its weights.
 type TableRun struct {
 	Path string
 	Run  *train.Run
@@ -49,7 +50,7 @@ func Table(h host.Host, listed []TableRun) {
 	})
 }
 
-// SweepTable is [Ask] for a sweep.
+// SweepTable is [Table] for a sweep.
 func SweepTable(h host.Host, f *explore.Folder) {
 	ask(h, []data.Source{f.Sweep.Source}, f.Paper)
 }

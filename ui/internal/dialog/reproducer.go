@@ -77,7 +77,8 @@ func NewReproducer(h host.Host, last *ReproducePreferences, save func() error) *
 	r.news.Wrapping = fyne.TextWrapWord
 
 	form := widget.NewForm(
-		widget.NewFormItem("Report in", r.out.Content), widget.NewFormItem("Data from", r.data.Content), widget.NewFormItem("Length", r.length),
+		widget.NewFormItem("Report in", r.out.Content), widget.NewFormItem("Data from", r.data.Content),
+		widget.NewFormItem("Length", r.length),
 	)
 	top := container.NewVBox(form, control.Pad(control.Gutter, 4, container.NewVBox(r.meter, r.stage)))
 	r.modal = h.Kit().NewModal("Reproduce the papers", "", container.NewBorder(top, nil, nil, nil, container.NewVScroll(r.news)), nil)
@@ -149,7 +150,7 @@ func (r *Reproducer) startOrStop() {
 			now.stage, now.share = stage, float64(done)/float64(max(total, 1))
 			publish()
 		})
-		return nil // a stop is no failure of the window's
+		return nil // stopping is not an error
 	}, func(error) { r.ended(result, failure) })
 }
 
@@ -202,7 +203,7 @@ func (r *Reproducer) update() {
 	}
 }
 
-// Status words the progress of work that goes on while the dialog is closed, or is "". The dialog may be nil.
+// Status describes the progress of work that goes on while the dialog is closed, or is "". The dialog may be nil.
 func (r *Reproducer) Status() string {
 	if r == nil || r.cancel == nil || r.modal.Shown() {
 		return ""

@@ -58,7 +58,8 @@ func TestReproducingStopsAndGoesOnInALaterWindowRace(t *testing.T) {
 		t.Errorf("the status is %q", status)
 	}
 	h.Until("finished", func() bool { return h.Offered != "" })
-	if _, err := os.Stat(filepath.Join(out, "report.md")); err != nil || r.run.Text != "Start" || !strings.Contains(r.news.Text, "kronoscope fetch eth80") {
+	if _, err := os.Stat(filepath.Join(out, "report.md")); err != nil || r.run.Text != "Start" ||
+		!strings.Contains(r.news.Text, "kronoscope fetch eth80") {
 		t.Errorf("the dialog says %q (%v)", r.news.Text, err)
 	}
 }

@@ -85,8 +85,8 @@ type tuner struct {
 // NewTuneButton makes the button that starts a search.
 func NewTuneButton(h host.Host) fyne.CanvasObject {
 	return h.Kit().Help.On(control.NewButton("Find good settings", theme.SearchIcon(), func() { Tune(h) }),
-		fmt.Sprintf("Spend up to %.0f s trying settings for this model, the hidden size among them, on validation images, then start a run with the best. "+
-			"The present run is kept.", firstSearch.Seconds()))
+		fmt.Sprintf("Spend up to %.0f s trying settings for this model, the hidden size among them, on validation images, "+
+			"then start a run with the best. The present run is kept.", firstSearch.Seconds()))
 }
 
 // Tune starts a search, and a run with what it finds.
@@ -98,7 +98,8 @@ func showTune(h host.Host, now func() time.Time) *tuner {
 		return nil
 	}
 	if h.Session().Upscaling() {
-		h.Report(errors.New("the search ranks by accuracy or reconstruction error, and neither says how sharp a photograph will be: use the knobs here"))
+		h.Report(errors.New("the search ranks by accuracy or reconstruction error, and neither says how sharp a photograph will " +
+			"be: use the knobs here"))
 		return nil
 	}
 	t := &tuner{host: h, now: now, view: control.NewView(), progress: control.NewMeter(), verdict: widget.NewLabel("")}
@@ -108,7 +109,8 @@ func showTune(h host.Host, now func() time.Time) *tuner {
 	t.longer = control.NewButton("", nil, func() { t.search(longerSearch * t.budget) })
 	t.criteria = criteriaFor(h.Session().Run())
 	t.rankBy = t.criteria[0]
-	t.Modal = h.Kit().NewModal("Find good settings", "", container.NewBorder(t.newRankRow(), control.Column(2, t.progress, t.verdict), nil, nil, t.view), nil)
+	t.Modal = h.Kit().NewModal("Find good settings", "",
+		container.NewBorder(t.newRankRow(), control.Column(2, t.progress, t.verdict), nil, nil, t.view), nil)
 	t.Dialog.SetButtons([]fyne.CanvasObject{t.longer, t.Confirm})
 	t.Update, t.Closed = t.follow, func() {
 		if t.cancel != nil {
@@ -134,7 +136,8 @@ func (t *tuner) newRankRow() fyne.CanvasObject {
 		}
 	})
 	picker.Display(string(t.rankBy))
-	return container.NewHBox(control.NewText("Rank by"), control.Wide(9, picker), control.NewCaption("Likelihood starts from the generative preset."))
+	return container.NewHBox(control.NewText("Rank by"), control.Wide(9, picker),
+		control.NewCaption("Likelihood starts from the generative preset."))
 }
 
 func (t *tuner) search(budget time.Duration) {
@@ -149,7 +152,10 @@ func (t *tuner) search(budget time.Duration) {
 	t.found = found
 	d, knobs := t.data, s.Run().Settings
 	recipe := recipeFor(knobs, t.rankBy)
-	options := explore.TuneOptions{Budget: budget, RankBy: t.rankBy, Now: t.now, Threads: s.Jobs.Threads(), Progress: func(sofar explore.Tuning) { found.Store(&sofar) }}
+	options := explore.TuneOptions{
+		Budget: budget, RankBy: t.rankBy, Now: t.now, Threads: s.Jobs.Threads(),
+		Progress: func(sofar explore.Tuning) { found.Store(&sofar) },
+	}
 	s.Pause() // the search needs every core
 	t.began, t.budget = t.host.Kit().Now, budget
 	t.found.Store(&explore.Tuning{})

@@ -17,7 +17,8 @@ func TestFindGoodSettingsMendsBadKnobs(t *testing.T) {
 	now := h.Kit().Now
 	tuner := showTune(h, func() time.Time { return now })
 	h.Until("applied", func() bool { return h.Session().Serial() == 2 && h.Session().Finished() })
-	if s := h.Session().Run().Settings; s.Rate > 10 || s.Momentum == 0.999 || !strings.Contains(compare.Words(tuner.found.Load().Trials[0].Choices), "hidden") || !strings.Contains(tuner.verdict.Text, "lr ") {
+	if s := h.Session().Run().Settings; s.Rate > 10 || s.Momentum == 0.999 ||
+		!strings.Contains(compare.Words(tuner.found.Load().Trials[0].Choices), "hidden") || !strings.Contains(tuner.verdict.Text, "lr ") {
 		t.Errorf("%s The run has %+v", tuner.verdict.Text, s)
 	}
 }

@@ -50,7 +50,7 @@ type Card struct {
 	hideable []hideable
 }
 
-// A hideable is a control that a lesson may hide, by the names that it uses. It goes once all of them do.
+// A hideable is a control with the names that lessons know it by. It is hidden once a step hides all of those.
 type hideable struct {
 	names   []string
 	content fyne.CanvasObject
@@ -133,9 +133,10 @@ func (c *Card) Open(path string) {
 }
 
 func (c *Card) askSaveCopy(l *Lesson) {
-	c.host.Kit().Files.AskSave("Save a copy of the lesson", strings.TrimSuffix(l.File, filepath.Ext(l.File)), []string{".txt", ".md"}, func(path string) {
-		host.Save(c.host, path, func() error { return data.ReplaceFile(path, bytes.NewBuffer(l.Text)) })
-	})
+	c.host.Kit().Files.AskSave("Save a copy of the lesson", strings.TrimSuffix(l.File, filepath.Ext(l.File)), []string{".txt", ".md"},
+		func(path string) {
+			host.Save(c.host, path, func() error { return data.ReplaceFile(path, bytes.NewBuffer(l.Text)) })
+		})
 }
 
 // Menu makes the Lessons menu as it now stands.
@@ -157,7 +158,9 @@ func (c *Card) Menu() *fyne.Menu {
 		entry.Disabled = c.Lesson() == nil
 	}
 	menu.Items = append(append(menu.Items, fyne.NewMenuItemSeparator()), during...)
-	menu.Items = append(menu.Items, fyne.NewMenuItemSeparator(), control.MenuItem("Open a lesson…", fyne.KeyL, func() { c.host.Kit().Files.AskOpen(c.Open) }), copies)
+	menu.Items = append(menu.Items, fyne.NewMenuItemSeparator(), control.MenuItem("Open a lesson…", fyne.KeyL, func() {
+		c.host.Kit().Files.AskOpen(c.Open)
+	}), copies)
 	return menu
 }
 

@@ -75,7 +75,9 @@ var assignment = regexp.MustCompile(`([A-Za-z][\w-]*)\s*=`)
 func pairs(text string) (before string, choices []train.Choice) {
 	const around = " \t,;\"'“”"
 	for _, at := range slices.Backward(assignment.FindAllStringSubmatchIndex(text, -1)) {
-		choices = slices.Insert(choices, 0, train.Choice{Name: strings.ToLower(text[at[2]:at[3]]), Value: strings.Trim(text[at[1]:], around)})
+		choices = slices.Insert(choices, 0, train.Choice{
+			Name: strings.ToLower(text[at[2]:at[3]]), Value: strings.Trim(text[at[1]:], around),
+		})
 		text = strings.TrimSuffix(text[:at[0]], "--")
 	}
 	return strings.Trim(text, around), choices
@@ -146,7 +148,7 @@ func settings(text string, live bool) ([]train.Choice, error) {
 		if live && !setting.Live {
 			return nil, fmt.Errorf("%s cannot change during a run: give it to @start", c.Name)
 		}
-		if !setting.Whole { // where a comma could only part thousands, it is refused
+		if !setting.Whole { // in a whole number a comma could only separate thousands, so it is refused
 			c.Value = numeral.Replace(c.Value)
 		}
 		var s train.Settings
@@ -174,7 +176,8 @@ func (p *parser) until(rest string) error {
 }
 
 func (p *parser) pace(rest string) error {
-	text := strings.NewReplacer("seconds", "s", "second", "s", "minutes", "m", "minute", "m", "min", "m", " ", "").Replace(strings.ToLower(tidy(rest)))
+	text := strings.NewReplacer("seconds", "s", "second", "s", "minutes", "m", "minute", "m", "min", "m", " ",
+		"").Replace(strings.ToLower(tidy(rest)))
 	if text == "full" {
 		text = "0"
 	}

@@ -17,7 +17,7 @@ import (
 	"kronoscope/ui/internal/teach"
 )
 
-// An Expectation is a promise about the figures on show once a step has paused.
+// An Expectation is a claim about the figures on show once a step has paused.
 type Expectation struct {
 	Line        int
 	Text        string
@@ -152,7 +152,7 @@ func (e Expectation) ready(s observed) bool {
 	return (left == nil || left(s)) && (right == nil || right(s))
 }
 
-// check says how the scene breaks the promise, if it does.
+// check says how the observed figures break the expectation, if they do.
 func (e Expectation) check(s observed) error {
 	left, right := e.Left.figure().of(s), e.Right.figure().of(s)
 	if e.Relation == "<" && left < right || e.Relation == ">" && left > right || e.Relation == "=" && math.Abs(left-right) <= e.Within {

@@ -1,5 +1,5 @@
 // Package lesson reads lessons from plain text, and gives them on a session,
-// step by step. It knows nothing of Fyne. docs/teaching.md describes the format.
+// step by step, in a card beside the panels. docs/teaching.md describes the format.
 package lesson
 
 import (
@@ -98,7 +98,7 @@ func Open(path string, tabs []string) (*Lesson, error) {
 	return Parse(path, text, tabs)
 }
 
-// Is tells a lesson, even a faulty one, from other files.
+// Is reports whether a file is a lesson, even a faulty one.
 func Is(path string) bool {
 	head, err := readHead(path, 4096)
 	return err == nil && header.MatchString(decode(head))

@@ -89,7 +89,8 @@ func (p *parser) openPicture(name string) (image.Image, error) {
 	case err != nil:
 		return nil, fmt.Errorf("%s is not a PNG or JPEG picture", name)
 	case len(raw) > mostFileBytes || max(config.Width, config.Height) > mostSide || p.pixels > mostPixels:
-		return nil, fmt.Errorf("%s is too large: a picture may have %d MB and %d pixels a side, and a lesson's pictures %d megapixels in all",
+		return nil, fmt.Errorf("%s is too large: a picture may have %d MB and %d pixels a side, "+
+			"and a lesson's pictures %d megapixels in all",
 			name, mostFileBytes>>20, mostSide, mostPixels>>20)
 	}
 	img, _, err := image.Decode(bytes.NewReader(raw))

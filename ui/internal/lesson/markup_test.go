@@ -33,7 +33,8 @@ func TestFormat2(t *testing.T) {
 	if got := l.Spans(first.Paragraphs[0]); !slices.Equal(got, want) {
 		t.Errorf("the spans are %+v", got)
 	}
-	if len(first.Pictures) != 1 || first.Pictures[1].Bounds().Dx() != 3 || !slices.Equal(first.Paragraphs[1:], []string{"A dot", "After it."}) {
+	if len(first.Pictures) != 1 || first.Pictures[1].Bounds().Dx() != 3 ||
+		!slices.Equal(first.Paragraphs[1:], []string{"A dot", "After it."}) {
 		t.Errorf("the paragraphs are %q, with %d pictures", first.Paragraphs, len(first.Pictures))
 	}
 	for i, want := range []Explaining{{Weights: teach.RowWeights}, {Stage: 4}, {Walk: 1000}} {
@@ -53,7 +54,8 @@ func TestFormat1HasNoMarks(t *testing.T) {
 
 func TestFaultsOfFormat2NameTheirLine(t *testing.T) {
 	for line, want := range map[string]string{
-		"![](absent.png)": "absent.png", "![](format1.txt)": "not a PNG or JPEG", "@stage last": `no stage "last"`, "@weights X": "there are W, U, V", "@walk 1,000": "@walk takes",
+		"![](absent.png)": "absent.png", "![](format1.txt)": "not a PNG or JPEG", "@stage last": `no stage "last"`,
+		"@weights X": "there are W, U, V", "@walk 1,000": "@walk takes",
 	} {
 		_, err := Parse("testdata/a.txt", []byte("Kronoscope lesson, format 2\n## a\n"+line), nil)
 		if err == nil || !strings.Contains(err.Error(), "line 3") || !strings.Contains(err.Error(), want) {

@@ -59,7 +59,8 @@ func TestFormat1HoweverItIsSaved(t *testing.T) {
 		"CRLF":           strings.NewReplacer("\n", "\r\n").Replace,
 		"CR":             strings.NewReplacer("\n", "\r").Replace,
 		"odd spacing":    strings.NewReplacer("\n", " \n\t", "=", " =\u00a0", "@", "@ ", "2 min", "2\tmin").Replace,
-		"as typed":       strings.NewReplacer("0.5 ", "0,5; ", "1.5", "epoch 1,5", "3x3", "3 × 3", "@tab try-it", "@Tab: Try it // next").Replace,
+		"as typed": strings.NewReplacer("0.5 ", "0,5; ", "1.5", "epoch 1,5", "3x3", "3 × 3", "@tab try-it",
+			"@Tab: Try it // next").Replace,
 	} {
 		text := save(string(raw))
 		l, err := Parse(sample, []byte(text), testTabs)

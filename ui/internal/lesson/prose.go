@@ -79,7 +79,9 @@ func (p *Prose) show(l *Lesson, step *Step) {
 		for _, span := range l.Spans(text) {
 			at := 0
 			for _, use := range teach.Uses(span.Text) {
-				pieces = append(pieces, piece{span.Text[at:use.From], look{Style: span.Style}}, piece{span.Text[use.From:use.To], look{span.Style, use.Term, !met[use.Term]}})
+				pieces = append(pieces, piece{span.Text[at:use.From], look{Style: span.Style}}, piece{
+					span.Text[use.From:use.To], look{span.Style, use.Term, !met[use.Term]},
+				})
 				at, met[use.Term] = use.To, true
 			}
 			pieces = append(pieces, piece{span.Text[at:], look{Style: span.Style}})

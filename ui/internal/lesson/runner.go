@@ -200,7 +200,7 @@ func (r *Runner) target() int64 {
 	return int64(math.Round(r.Step().Until * float64(r.begun.Data.Train)))
 }
 
-// Tick notices the end of a step, and checks its promises. Call it after the session's own.
+// Tick notices the end of a step, and checks its expectations. Call it after the session's own.
 func (r *Runner) Tick() {
 	if r.begun == nil || r.checked || r.Strayed() {
 		return
@@ -212,7 +212,9 @@ func (r *Runner) Tick() {
 		return
 	}
 	r.ends[r.index] = run
-	if s.Run() != run || r.pages.TryIt.Restoring() || slices.ContainsFunc(step.Expectations, func(e Expectation) bool { return !e.ready(r.observe()) }) {
+	if s.Run() != run || r.pages.TryIt.Restoring() || slices.ContainsFunc(step.Expectations, func(e Expectation) bool {
+		return !e.ready(r.observe())
+	}) {
 		return
 	}
 	r.checked = true
@@ -229,5 +231,5 @@ func (r *Runner) Tick() {
 
 func (r *Runner) observe() observed { return observed{r.session.Subject(), r.pages, r.session} }
 
-// Outcome reports whether the step has run to its end, and if so which of its promises it broke.
+// Outcome reports whether the step has run to its end, and if so which of its expectations failed.
 func (r *Runner) Outcome() (over bool, broken error) { return r.checked, r.broken }

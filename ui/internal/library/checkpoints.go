@@ -120,7 +120,7 @@ func Recover(folder string) (last Recovered, failures error) {
 
 func (last *Recovered) takeUp(folder, dir string) error {
 	if text, _ := os.ReadFile(filepath.Join(dir, crashFile)); len(text) > 0 {
-		last.Report, _ = WriteReport(folder, string(text)) // the runs matter more
+		last.Report, _ = WriteReport(folder, string(text)) // recovering the runs matters more than the report
 	}
 	entries, err := List(dir, nil)
 	if err != nil {

@@ -27,12 +27,14 @@ func TestListingFollowsTheFolderAndSurvivesDamage(t *testing.T) {
 		t.Errorf("a missing folder lists %v", entries)
 	}
 	path := func(day string) string { return filepath.Join(dir, "202501"+day+"-120000-run.npz") }
-	err := errors.Join(r.Save(path("01")), r.Save(path("02")), r.Save(path("03")), os.Truncate(path("02"), 900), os.WriteFile(path("04")+"123", nil, 0o600))
+	err := errors.Join(r.Save(path("01")), r.Save(path("02")), r.Save(path("03")), os.Truncate(path("02"), 900),
+		os.WriteFile(path("04")+"123", nil, 0o600))
 	if err != nil {
 		t.Fatal(err)
 	}
 	first := list(t, dir, nil)
-	if len(first) != 3 || first[0].Path != path("03") || first[0].Run == nil || first[1].Err == nil || first[1].Size != 900 || first[2].Run == nil {
+	if len(first) != 3 || first[0].Path != path("03") || first[0].Run == nil || first[1].Err == nil || first[1].Size != 900 ||
+		first[2].Run == nil {
 		t.Fatalf("got %+v", first)
 	}
 

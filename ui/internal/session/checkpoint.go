@@ -10,7 +10,7 @@ import (
 	"kronoscope/ui/internal/library"
 )
 
-// checkpointEvery keeps the loss of a window that dies to half a minute, even if saving is slow.
+// checkpointEvery is short enough that a crash loses at most half a minute, even if saving is slow.
 const checkpointEvery = 10 * time.Second
 
 // checkpointing saves the open runs as they go.

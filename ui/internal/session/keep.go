@@ -50,7 +50,7 @@ type KeepError struct {
 func (e *KeepError) Error() string { return "the last run could not be kept: " + e.Cause.Error() }
 func (e *KeepError) Unwrap() error { return e.Cause }
 
-// keep sees to it that a file holds a run that is leaving the window, and
+// keep saves a run that is leaving the window, unless a file holds it already, and
 // returns its path.
 func keep(folder string, r *train.Run, origin stored) (string, error) {
 	switch {
@@ -103,7 +103,7 @@ func (s *Session) KeepCopy(done func(path string, err error)) {
 	})
 }
 
-// quickSeconds of training are too few to miss.
+// quickSeconds is the training time below which a run that was only watched is not worth keeping.
 const quickSeconds = 30
 
 // keepAtClose ends the run and keeps it, unless it was only watched and is quick to make again.
@@ -119,7 +119,7 @@ func (s *Session) keepAtClose(o *openRun) (string, error) {
 }
 
 // KeepUntouched has [Session.Close] keep even a run that was only watched. It is
-// for an end that the user did not choose.
+// for when the window closes after a fault or a signal.
 func (s *Session) KeepUntouched() { s.keepUntouched = true }
 
 // retire ends a run that has been replaced, and keeps it.

@@ -67,7 +67,7 @@ func (s *Session) nextLikelihood() (*train.Run, int) {
 	// A run in training gets a point when it has grown by this share, so that long runs have few.
 	const growth = 1.0 / 40
 	r, curve, w := s.Run(), s.likelihoods, &s.likelihoodWork
-	earlier := curve.Wanted(s.moments())
+	earlier := curve.Wanted(s.Snapshots())
 	p, known := curve.Of(r)
 	switch {
 	case !r.Shape().Generates():
@@ -94,7 +94,7 @@ func (s *Session) nextLikelihood() (*train.Run, int) {
 	return nil, 0
 }
 
-// rebuildForLikelihood replays, once, a short run from a file that holds no curve to speak of.
+// rebuildForLikelihood replays, once, a short run from a file that has too few likelihoods for a curve.
 func (s *Session) rebuildForLikelihood() {
 	const mostSeconds = 60
 	r := s.Whole()
@@ -102,7 +102,7 @@ func (s *Session) rebuildForLikelihood() {
 	if !idle || !s.likelihoods.Sparse() || !r.Shape().Generates() || r.Seconds > mostSeconds {
 		return
 	}
-	if oldest := s.moments()[0]; oldest.Step > 0 {
+	if oldest := s.Snapshots()[0]; oldest.Step > 0 {
 		_ = s.rebuild(oldest, nil) // it fails only without data
 	}
 }

@@ -39,7 +39,7 @@ func (s *Session) findParked(upscaling bool) *parkedRun {
 	return nil
 }
 
-// turnTo parks the current run if it is of the other sort, and takes up the parked one of this sort, if any.
+// turnTo parks the current run unless it upscales just as asked, and makes current the parked one that does, if any.
 func (s *Session) turnTo(upscaling bool) {
 	if s.Upscaling() == upscaling {
 		return

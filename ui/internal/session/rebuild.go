@@ -50,7 +50,7 @@ func (s *Session) rebuild(oldest *train.Run, arrive func()) error {
 	return nil
 }
 
-// remember gives the trainer the run's earlier moments, and then shows the one that was asked for.
+// remember gives the trainer the run's earlier snapshots, and then shows the one that was asked for.
 func (s *Session) remember(history []*train.Run) {
 	live := s.live
 	live.Remember(history)

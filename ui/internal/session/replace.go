@@ -50,7 +50,7 @@ func (s *Session) start(d *data.Dataset, kind model.Kind, choices []train.Choice
 
 // Restart begins a new run on the same data with the knobs as they stand,
 // changed by the choices. A new model or preset brings its own defaults.
-// While another run is on its way, it is that one which takes the choices.
+// While another run is being prepared, the choices are applied to that one.
 func (s *Session) Restart(choices ...train.Choice) error {
 	if s.Preparing() {
 		s.coming.amend(choices)
@@ -126,7 +126,7 @@ func KeepModel(last *train.Run, d *data.Dataset) []train.Choice {
 	return []train.Choice{{Name: "model", Value: string(last.Settings.Model)}}
 }
 
-// dataWarning words what could not be used of some data, if anything.
+// dataWarning says what could not be used of some data, if anything.
 func dataWarning(d *data.Dataset) error {
 	const most = 3
 	if len(d.Warnings) == 0 {
@@ -177,7 +177,7 @@ func DataOf(ctx context.Context, r *train.Run, progress data.Progress, atHand ..
 	return d, nil
 }
 
-// WithoutData words the reason why a run lacks its data.
+// WithoutData says why a run lacks its data.
 func WithoutData(cause error) error {
 	return fmt.Errorf("the run is open without its data, so it shows only filters, curves and samples: %w", cause)
 }
@@ -188,7 +188,7 @@ func running(t *train.Trainer, d *data.Dataset) openRun {
 	return openRun{data: d, parts: new(frame.Run.Settings.Split(d)), live: live, frame: frame}
 }
 
-// replace is the one way by which a run gives place to another. The old one is kept.
+// replace makes next the current run, and keeps the old one in the library. Every new run comes through here.
 func (s *Session) replace(next openRun, play bool) {
 	s.turnTo(next.Upscaling())
 	if s.frame != nil {

@@ -15,7 +15,7 @@ const mostAncestors = 4
 // Rewind pauses, and shows the moment nearest to an epoch. A file holds only a
 // run's last moment, so the earlier ones are first rebuilt by a replay, as a task.
 func (s *Session) Rewind(epoch float64) error {
-	moments := s.moments()
+	moments := s.Snapshots()
 	s.visit(slices.MinFunc(moments, func(a, b *train.Run) int {
 		return cmp.Compare(math.Abs(a.Epoch()-epoch), math.Abs(b.Epoch()-epoch))
 	}))
@@ -27,7 +27,7 @@ func (s *Session) Rewind(epoch float64) error {
 
 // Skip pauses, and moves so many moments on, or back if n is negative.
 func (s *Session) Skip(n int) error {
-	moments := s.moments()
+	moments := s.Snapshots()
 	at, exact := slices.BinarySearchFunc(moments, s.Run().Step, func(r *train.Run, step int64) int { return cmp.Compare(r.Step, step) })
 	if !exact && n > 0 {
 		at--
@@ -56,7 +56,7 @@ func (s *Session) repeat() error {
 		return nil
 	}
 	s.frame = settled(s.live)
-	ahead := &train.Frame{Run: s.Whole(), History: s.moments()}
+	ahead := &train.Frame{Run: s.Whole(), History: s.Snapshots()}
 	from := ahead.Run.Rewound(s.Run())
 	from.Name = ahead.Run.Name
 	live, err := s.trainerAt(from, s.trainer)
@@ -92,7 +92,7 @@ func (s *Session) branch(choices []train.Choice) error {
 	}
 	settings := from.Settings
 	for _, c := range choices {
-		setting, _ := train.Lookup(c.Name) // Set has
+		setting, _ := train.Lookup(c.Name) // Set has checked the name
 		err = cmp.Or(err, live.Set(c.Name, c.Value), setting.Set(&settings, c.Value))
 	}
 	if err != nil || settings == from.Settings {

@@ -180,8 +180,8 @@ func TestBranchesHoldABoundedHistory(t *testing.T) {
 		must(t, s.Skip(-1), s.Set(train.Choice{Name: "decay", Value: []string{"0", "0.001"}[i%2]}), s.Further())
 		steps(t, s, 40)
 	}
-	if n, ancestors := len(s.moments()), len(s.Run().Branch.Curves); n > 241 || ancestors != mostAncestors || s.moments()[0].Step != 0 {
-		t.Errorf("%d moments from step %d, and %d ancestors", n, s.moments()[0].Step, ancestors)
+	if n, ancestors := len(s.Snapshots()), len(s.Run().Branch.Curves); n > 241 || ancestors != mostAncestors || s.Snapshots()[0].Step != 0 {
+		t.Errorf("%d moments from step %d, and %d ancestors", n, s.Snapshots()[0].Step, ancestors)
 	}
 }
 

@@ -133,7 +133,8 @@ func TestAResizeAndBackIsAnotherMoment(t *testing.T) {
 // The steps that are asked for here would take minutes. A rewind abandons them.
 func TestARewindDoesNotWaitForSteps(t *testing.T) {
 	s := steered(t, "")
-	must(t, s.Set(train.Choice{Name: "hidden", Value: "128x128"}, train.Choice{Name: "cd", Value: "100"}, train.Choice{Name: "batch", Value: "10000"}))
+	must(t, s.Set(train.Choice{Name: "hidden", Value: "128x128"}, train.Choice{Name: "cd", Value: "100"},
+		train.Choice{Name: "batch", Value: "10000"}))
 	must(t, s.Set(train.Choice{Name: "epochs", Value: "10000"}))
 	for range 10000 {
 		must(t, s.Step())

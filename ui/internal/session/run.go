@@ -10,7 +10,7 @@ import (
 	"kronoscope/ui/internal/plot"
 )
 
-// An openRun is a run with what belongs to it. Its methods see no other run.
+// An openRun is a run with its data, its trainer and its file.
 type openRun struct {
 	data   *data.Dataset // nil, with parts and live, if it could not be found
 	parts  *train.Parts
@@ -41,7 +41,7 @@ func (o *openRun) Run() *train.Run {
 // Data is the run's data, or nil if it was opened without.
 func (o *openRun) Data() *data.Dataset { return o.data }
 
-// Serial tells the session's runs apart. It changes when the run is replaced.
+// Serial numbers the session's runs. It changes when the run is replaced.
 func (o *openRun) Serial() int { return o.serial }
 
 // Upscaling reports whether the run is one of super-resolution.
@@ -49,7 +49,7 @@ func (o *openRun) Upscaling() bool {
 	return o.frame != nil && o.frame.Run.Data.Kind.Upscales()
 }
 
-// A Moment tells one state of the model on show from another.
+// A Moment is a cache key for one state of the model on show.
 type Moment struct {
 	Serial int // of the run
 	Step   int64
@@ -57,7 +57,7 @@ type Moment struct {
 	remade int // how often a change has altered the model itself
 }
 
-// Moment is that of the snapshot on show.
+// Moment returns the key of the snapshot on show.
 func (o *openRun) Moment() Moment {
 	r := o.Run()
 	m := Moment{Serial: o.serial, Step: r.Step, shape: r.Shape()}
@@ -116,7 +116,7 @@ func (o *openRun) Latest() func() *train.Run {
 	}
 }
 
-// stepPatience is how long a run that is leaving may spend on single steps that were asked for.
+// stepPatience is how long a run that is being closed may spend on the single steps still in its queue.
 const stepPatience = time.Second
 
 // stop ends the trainer, and gives the run as far as it has got.

@@ -120,7 +120,7 @@ func (s *Session) Play() error {
 	})
 }
 
-// PlayUnasked plays the run that the window opens with, which the user has yet to take an interest in.
+// PlayUnasked plays the run that the window opens with, and marks it as one that the user has only watched.
 func (s *Session) PlayUnasked() error {
 	err := s.Play()
 	s.stored.untouched = true

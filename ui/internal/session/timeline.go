@@ -22,7 +22,7 @@ func (o *openRun) Timeline() Timeline {
 // Whole is the run as far as it has ever got.
 func (o *openRun) Whole() *train.Run { return o.furthest(o.frame.Run) }
 
-// furthest is a snapshot of the trainer, or the run that it has yet to catch up with.
+// furthest returns the trainer's snapshot or, during a repeat, the later one that it has yet to catch up with.
 func (o *openRun) furthest(live *train.Run) *train.Run {
 	if o.ahead != nil && o.ahead.Run.Step > live.Step {
 		return o.ahead.Run
@@ -34,8 +34,8 @@ func (o *openRun) furthest(live *train.Run) *train.Run {
 // whole run. Playing then repeats the run, and a change branches from it.
 func (o *openRun) Rewound() bool { return o.Run().Step < o.Whole().Step }
 
-// moments lists the snapshots that can be shown, oldest first. The last is the whole run.
-func (o *openRun) moments() []*train.Run {
+// Snapshots lists those that can be shown, oldest first. There is at least one, and the last is the whole run.
+func (o *openRun) Snapshots() []*train.Run {
 	all, whole := slices.Clone(o.frame.History), o.Whole()
 	if o.ahead != nil {
 		all = append(all, o.frame.Run)
@@ -46,10 +46,7 @@ func (o *openRun) moments() []*train.Run {
 	return append(slices.CompactFunc(all, func(a, b *train.Run) bool { return a.Step == b.Step }), whole)
 }
 
-// Snapshots lists the moments of the run that are held in memory, oldest first. There is at least one.
-func (o *openRun) Snapshots() []*train.Run { return o.moments() }
-
-// catchUp lets go of the run that is being repeated, once the repeat has come as far.
+// catchUp forgets the run that is being repeated, once the repeat has come as far.
 func (o *openRun) catchUp() {
 	if o.ahead != nil && o.frame.Run.Step >= o.ahead.Run.Step {
 		o.ahead = nil
@@ -59,11 +56,11 @@ func (o *openRun) catchUp() {
 // trainerAt makes a paused trainer at a moment of this run, with the history that led to it.
 func (o *openRun) trainerAt(moment *train.Run, options train.Options) (*train.Live, error) {
 	moment.Trouble, moment.Status = nil, train.Interrupted // the run got past it
-	return train.StartAt(o.data, moment, o.moments(), options)
+	return train.StartAt(o.data, moment, o.Snapshots(), options)
 }
 
-// settled returns the frame that shows the commands sent so far, if that comes too soon for
-// the user to notice the wait, and otherwise the latest.
+// settled waits briefly for the frame that shows the commands sent so far. If that is slow to come,
+// it returns the latest.
 func settled(live *train.Live) *train.Frame {
 	const patience = 50 * time.Millisecond
 	synced := make(chan *train.Frame, 1)

@@ -75,13 +75,17 @@ func (d diagram) explain() string {
 	var text string
 	switch {
 	case d.weights == RowWeights:
-		text = fmt.Sprintf("U joins each of the image's %d rows to each of the hidden layer's %d rows: %s weights. All %d units of a row share them.", I, K, words.Count(I*K), L)
+		text = fmt.Sprintf("U joins each of the image's %d rows to each of the hidden layer's %d rows: %s weights. "+
+			"All %d units of a row share them.", I, K, words.Count(I*K), L)
 	case d.weights == ColumnWeights:
-		text = fmt.Sprintf("V joins each of the image's %d columns to each of the hidden layer's %d columns: %s weights. All %d units of a column share them.", J, L, words.Count(J*L), K)
+		text = fmt.Sprintf("V joins each of the image's %d columns to each of the hidden layer's %d columns: %s weights. "+
+			"All %d units of a column share them.", J, L, words.Count(J*L), K)
 	case d.U.Data == nil:
-		text = fmt.Sprintf("Every pixel is joined to every hidden unit, and nothing within a layer. This model stores all %s weights, and has no U or V.", words.Count(s.DenseWeights()))
+		text = fmt.Sprintf("Every pixel is joined to every hidden unit, and nothing within a layer. "+
+			"This model stores all %s weights, and has no U or V.", words.Count(s.DenseWeights()))
 	default:
-		text = fmt.Sprintf("Every pixel is joined to every hidden unit, and nothing within a layer. Each of these %s weights is a weight of U times one of V, so only %s are stored.",
+		text = fmt.Sprintf("Every pixel is joined to every hidden unit, and nothing within a layer. "+
+			"Each of these %s weights is a weight of U times one of V, so only %s are stored.",
 			words.Count(s.DenseWeights()), words.Count(s.Weights()))
 	}
 	if s.Terms > 1 {
@@ -191,7 +195,8 @@ func (d diagram) joinPixels(c *picture.Canvas, visible picture.Rect, unit pictur
 		c.Dot(from, c.Em(0.17), pen(c, filter.Data[pixel], extreme, 1).Colour)
 	}
 	if len(order) > most {
-		c.Text(picture.Point{X: visible.X, Y: visible.Y - c.Em(0.9)}, picture.Left, c.Small(), fmt.Sprintf("its %d strongest connections, of %s", most, words.Count(len(order))))
+		c.Text(picture.Point{X: visible.X, Y: visible.Y - c.Em(0.9)}, picture.Left, c.Small(),
+			fmt.Sprintf("its %d strongest connections, of %s", most, words.Count(len(order))))
 	}
 }
 
@@ -211,7 +216,9 @@ func join(c *picture.Canvas, factor picture.Matrix, rows, chosen int, path func(
 
 func (d diagram) joinRows(c *picture.Canvas, visible, hidden picture.Rect, chosen int) {
 	join(c, d.U, d.hidden.Rows, chosen, func(k, i int) []picture.Point {
-		return []picture.Point{{X: visible.Right(), Y: cell(visible, d.image, i, 0).Centre().Y}, {X: hidden.X, Y: cell(hidden, d.hidden, k, 0).Centre().Y}}
+		return []picture.Point{
+			{X: visible.Right(), Y: cell(visible, d.image, i, 0).Centre().Y}, {X: hidden.X, Y: cell(hidden, d.hidden, k, 0).Centre().Y},
+		}
 	})
 }
 

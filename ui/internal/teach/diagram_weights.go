@@ -57,8 +57,10 @@ func (d diagram) drawFilter(c *picture.Canvas, room picture.Rect, k, l int) {
 		return
 	}
 	u, v := d.U.Row(k), d.V.Row(l)
-	c.Tile(picture.Rect{X: r.X - margin, Y: r.Y, W: 0.7 * margin, H: r.H}, picture.Matrix{Rows: len(u), Cols: 1, Data: u}, c.Signed(picture.Extreme(u)))
-	c.Tile(picture.Rect{X: r.X, Y: r.Y - margin, W: r.W, H: 0.7 * margin}, picture.Matrix{Rows: 1, Cols: len(v), Data: v}, c.Signed(picture.Extreme(v)))
+	c.Tile(picture.Rect{X: r.X - margin, Y: r.Y, W: 0.7 * margin, H: r.H}, picture.Matrix{Rows: len(u), Cols: 1, Data: u},
+		c.Signed(picture.Extreme(u)))
+	c.Tile(picture.Rect{X: r.X, Y: r.Y - margin, W: r.W, H: 0.7 * margin}, picture.Matrix{Rows: 1, Cols: len(v), Data: v},
+		c.Signed(picture.Extreme(v)))
 	if room.Right()-r.Right() > c.Em(5) {
 		for i, text := range []string{fmt.Sprintf("U's row %d", k+1), "times", fmt.Sprintf("V's row %d", l+1)} {
 			c.Text(picture.Point{X: r.Right() + c.Em(0.6), Y: r.Centre().Y + c.Em(1.3)*float64(i-1)}, picture.Left, c.Small(), text)

@@ -52,7 +52,9 @@ func measureEnergies(ctx context.Context, r *train.Run, parts *train.Parts, thre
 	}
 	seen, noise := metric.RealAndNoise(shape, parts.HeldOut(), images, shape.VisibleUnits().Bounded() && shape.Layers <= 1)
 	e.Real, e.Noise = score(m, seen), score(m, noise)
-	means, err := m.Sample(ctx, model.SampleOptions{Count: samples, Steps: annealing, Seed: 1, Threads: threads, MeanImage: meanImage(shape, parts.Train)})
+	means, err := m.Sample(ctx, model.SampleOptions{
+		Count: samples, Steps: annealing, Seed: 1, Threads: threads, MeanImage: meanImage(shape, parts.Train),
+	})
 	switch {
 	case errors.Is(err, model.ErrNoDensity):
 		e.noSamples = "There are no samples: with a loop gain of 1 or more, this model has no distribution to draw from."
@@ -109,7 +111,9 @@ func (e *Energies) DrawHistograms() picture.Titled {
 	if e.noSamples != "" {
 		caption = fmt.Sprintf("On %d held-out images and as many of noise. %s", len(e.Real.F), e.noSamples)
 	}
-	return picture.Titled{Title: title, Caption: caption, Picture: picture.NewRangeHistogram("free energy: lower is more probable", samples...)}
+	return picture.Titled{
+		Title: title, Caption: caption, Picture: picture.NewRangeHistogram("free energy: lower is more probable", samples...),
+	}
 }
 
 // DrawExamples pictures a few of each kind, over their energies.
@@ -122,7 +126,9 @@ func (e *Energies) DrawExamples() picture.Titled {
 	for _, kind := range e.kinds() {
 		g := picture.Gallery{Rows: []picture.GalleryRow{{Label: kind.name, Signed: e.shape.Layers > 1 && !e.shape.Colour}}, Least: 3}
 		for i := range min(each, len(kind.F)) {
-			g.Columns = append(g.Columns, picture.GalleryColumn{Images: []picture.Matrix{nthImage(e.shape, kind.Images, i)}, Caption: Energy(kind.F[i])})
+			g.Columns = append(g.Columns, picture.GalleryColumn{
+				Images: []picture.Matrix{nthImage(e.shape, kind.Images, i)}, Caption: Energy(kind.F[i]),
+			})
 		}
 		grid.Pictures = append(grid.Pictures, g)
 	}

@@ -26,7 +26,7 @@ type Explain struct {
 	energies jobs.Measurement[*train.Run, *Energies]
 }
 
-// Step keeps the trace of the run's next step coming. It gives the latest, which may
+// Step has the run's next step traced in the background. It gives the latest, which may
 // be nil, and reports whether that is for the snapshot on show.
 func (s *Explain) Step(in *session.Session) (step *Step, current bool) {
 	r, next := in.Run(), in.NextStep()
@@ -34,7 +34,7 @@ func (s *Explain) Step(in *session.Session) (step *Step, current bool) {
 	return s.step.Value, s.step.Has(r)
 }
 
-// Energies does the like for the free energies.
+// Energies does the same for the free energies.
 func (s *Explain) Energies(in *session.Session) (energies *Energies, current bool) {
 	r, parts := in.Run(), in.Subject().Parts
 	s.energies.Follow(in.Jobs, r, func(ctx context.Context, threads int) (*Energies, error) {

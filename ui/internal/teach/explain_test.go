@@ -86,7 +86,9 @@ func TestEveryModelIsExplainedAndTakesTheStepThatWasShown(t *testing.T) {
 				t.Fatal(err)
 			}
 			until(t, s, func() bool { return s.Run().Step > steps })
-			if !slices.EqualFunc(step.After.Arrays(), s.Run().Model.Arrays(), func(a, b model.Array) bool { return slices.Equal(a.Values, b.Values) }) {
+			if !slices.EqualFunc(step.After.Arrays(), s.Run().Model.Arrays(), func(a, b model.Array) bool {
+				return slices.Equal(a.Values, b.Values)
+			}) {
 				t.Errorf("%v on %s: the run took another step than was shown", choices, d.Name)
 			}
 			_, _ = s.Close()
@@ -134,7 +136,8 @@ func TestTheSmallMachinesProbabilitiesMatchALongChain(t *testing.T) {
 	r, parts := trainer.Train(t.Context(), nil), settings.Split(d)
 	var walk Walk
 	distribution := walk.Follow(r, &parts)
-	if sum, off := floats.Sum(distribution.P), floats.Distance(distribution.P, byDefinition(r.Model), 1); math.Abs(sum-1) > 1e-9 || off > 1e-4 {
+	if sum, off := floats.Sum(distribution.P), floats.Distance(distribution.P, byDefinition(r.Model), 1); math.Abs(sum-1) > 1e-9 ||
+		off > 1e-4 {
 		t.Errorf("the probabilities sum to %g, and are %g from their definition", sum, off)
 	}
 	onData, images := distribution.OnData()

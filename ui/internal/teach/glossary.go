@@ -19,7 +19,9 @@ type Entry struct {
 
 // Glossary lists the entries in alphabetical order.
 func Glossary() []Entry {
-	return slices.SortedFunc(slices.Values(entries), func(a, b Entry) int { return cmp.Compare(strings.ToLower(a.Term), strings.ToLower(b.Term)) })
+	return slices.SortedFunc(slices.Values(entries), func(a, b Entry) int {
+		return cmp.Compare(strings.ToLower(a.Term), strings.ToLower(b.Term))
+	})
 }
 
 // A Use is a place in a text where a term occurs, in bytes.

@@ -39,7 +39,8 @@ func WhyNotSmall(shape model.Shape) string {
 	case !shape.VisibleUnits().Bounded():
 		return "This model's pixels take any value, so its images cannot be listed."
 	case pixels > mostPixels || shape.Layers > 1:
-		return fmt.Sprintf("With %d pixels there are 2 to the power of %[1]d images, which is too many to list. The limit is %d grey pixels.", pixels, mostPixels)
+		return fmt.Sprintf("With %d pixels there are 2 to the power of %[1]d images, which is too many to list. "+
+			"The limit is %d grey pixels.", pixels, mostPixels)
 	}
 	return ""
 }

@@ -42,7 +42,8 @@ func (w *Walk) DrawLikeliest() picture.Titled {
 	g := picture.Gallery{Rows: []picture.GalleryRow{{}}}
 	for _, state := range order[:min(shown, len(order))] {
 		g.Columns = append(g.Columns, picture.GalleryColumn{
-			Images: []picture.Matrix{d.image(state)}, Caption: fmt.Sprintf("%.1f%%", 100*d.P[state]), Wrong: d.Data[state] == 0, Tip: d.describe(state),
+			Images: []picture.Matrix{d.image(state)}, Caption: fmt.Sprintf("%.1f%%", 100*d.P[state]), Wrong: d.Data[state] == 0,
+			Tip: d.describe(state),
 		})
 	}
 	return picture.Titled{Title: "Most probable", Picture: g, Caption: "Orange: not in the data"}
@@ -94,14 +95,16 @@ func (s spikes) Draw(c *picture.Canvas, box picture.Rect) {
 		}
 	}
 	for age, state := range slices.Backward(s.recent) {
-		c.Dot(picture.Point{X: x(state), Y: plot.Bottom() + c.Em(0.4)}, c.Em(0.3), picture.Fade(c.Ink.Series(2), float64(age+1)/float64(len(s.recent))))
+		c.Dot(picture.Point{X: x(state), Y: plot.Bottom() + c.Em(0.4)}, c.Em(0.3),
+			picture.Fade(c.Ink.Series(2), float64(age+1)/float64(len(s.recent))))
 	}
 	shown, name := s.recent[len(s.recent)-1], "the chain is here"
 	if _, state, ok := c.PointedCell(plot, 1, states); ok {
 		shown, name = s.tallestNear(state), ""
 		c.Tip(s.distribution.describe(shown)...)
 	}
-	c.Line(picture.Pen{Colour: picture.Fade(c.Ink.Muted, 0.35), Width: 1}, picture.Point{X: x(shown), Y: plot.Bottom()}, picture.Point{X: x(shown), Y: box.Bottom()})
+	c.Line(picture.Pen{Colour: picture.Fade(c.Ink.Muted, 0.35), Width: 1}, picture.Point{X: x(shown), Y: plot.Bottom()},
+		picture.Point{X: x(shown), Y: box.Bottom()})
 	tile := picture.Rect{X: min(max(x(shown)-side/2, box.X), box.Right()-side), Y: box.Bottom() - side, W: side, H: side}
 	c.Tile(tile, s.distribution.image(shown), picture.Pixels)
 	c.Frame(tile, c.Ink.Series(2), 1.5)

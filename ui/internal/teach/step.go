@@ -79,7 +79,10 @@ func (s *Step) Draw(stage int) picture.Titled {
 	}
 	stages := s.Stages()
 	stage = min(stage, len(stages)-1)
-	return picture.Titled{Title: fmt.Sprintf("Step %s, stage %d of %d: %s", words.Count(int(s.number)), stage+1, len(stages), stages[stage].Title), Picture: stages[stage].draw(s)}
+	return picture.Titled{
+		Title:   fmt.Sprintf("Step %s, stage %d of %d: %s", words.Count(int(s.number)), stage+1, len(stages), stages[stage].Title),
+		Picture: stages[stage].draw(s),
+	}
 }
 
 // The most images of a batch that are pictured, and the least.
@@ -113,7 +116,8 @@ func (s *Step) gallery(column func(i int) []picture.Matrix, rows ...picture.Gall
 func (s *Step) drawData() described {
 	g := s.gallery(func(i int) []picture.Matrix { return []picture.Matrix{nthImage(s.shape, s.Images, i)} }, s.imageRow(""))
 	g.Least = 0
-	text := fmt.Sprintf("The next step learns from a batch of %s training images, shown as the visible layer gets them.", words.Count(s.batch()))
+	text := fmt.Sprintf("The next step learns from a batch of %s training images, shown as the visible layer gets them.",
+		words.Count(s.batch()))
 	if len(g.Columns) < s.batch() {
 		text += fmt.Sprintf(" These are the first %d.", len(g.Columns))
 	}
@@ -124,7 +128,8 @@ func (s *Step) drawHidden() described {
 	means, text := "chances", "Each image goes up through the weights, which gives every hidden unit a chance of being on. "+
 		"A coin is then tossed for each unit: white is on, and black is off."
 	if !s.shape.HiddenUnits().Bounded() {
-		means, text = "means", "Each image goes up through the weights, which gives every hidden unit a mean. Gaussian noise is then added to each."
+		means, text = "means", "Each image goes up through the weights, which gives every hidden unit a mean. "+
+			"Gaussian noise is then added to each."
 	}
 	start := "data"
 	if !slices.Equal(s.Start, s.Images) {
@@ -147,7 +152,8 @@ func (s *Step) drawReconstruction() described {
 }
 
 func (s *Step) drawPositive() described {
-	return described{"On the data: how strongly each pixel and each hidden unit are on together, averaged over the batch." + s.aboutFactors() +
+	return described{"On the data: how strongly each pixel and each hidden unit are on together, averaged over the batch." +
+		s.aboutFactors() +
 		" Adding this would lower the energy of the real images" + byAmount(-s.dataShift), s.arrays(s.Positive, s.Negative)}
 }
 
@@ -189,7 +195,8 @@ func (s *Step) Disagreement() float64 {
 }
 
 func (s *Step) drawDifference() described {
-	text := fmt.Sprintf("Positive less negative: orange where the data has more, and blue where the model has. For %s it is %.0f%% of the size of the positive statistics. ",
+	text := fmt.Sprintf("Positive less negative: orange where the data has more, and blue where the model has. "+
+		"For %s it is %.0f%% of the size of the positive statistics. ",
 		s.Positive[0].Name, 100*s.Disagreement())
 	switch {
 	case s.shape.Predicts():

@@ -104,7 +104,8 @@ func (s *Step) Moved() float64 {
 func (s *Step) drawFilters() described {
 	settings := s.run.Settings
 	text := fmt.Sprintf("The weights move along the gradient at rate %g, with momentum %g. %s moves by %s%% of its size. "+
-		"These filters change most; the change is magnified.", settings.Rate, settings.Momentum, s.Gradient[0].Name, words.Number(100*s.Moved(), 2))
+		"These filters change most; the change is magnified.", settings.Rate, settings.Momentum, s.Gradient[0].Name,
+		words.Number(100*s.Moved(), 2))
 	if s.run.Trouble != nil {
 		text += " The run diverges at this step."
 	}
@@ -123,8 +124,14 @@ func (s *Step) drawFilters() described {
 		was, now := before.Filter(k, l), after.Filter(k, l)
 		change := was
 		change.Data, extreme = picture.Difference(now.Data, was.Data), max(extreme, picture.Extreme(now.Data))
-		g.Columns = append(g.Columns, picture.GalleryColumn{Images: []picture.Matrix{was, change, now}, Caption: fmt.Sprintf("%d, %d", k+1, l+1)})
+		g.Columns = append(g.Columns, picture.GalleryColumn{
+			Images: []picture.Matrix{was, change, now}, Caption: fmt.Sprintf("%d, %d", k+1, l+1),
+		})
 	}
-	g.Rows = []picture.GalleryRow{{Label: "before", Signed: true, Extreme: extreme}, {Label: "change", Signed: true}, {Label: "after", Signed: true, Extreme: extreme}}
+	g.Rows = []picture.GalleryRow{
+		{Label: "before", Signed: true, Extreme: extreme},
+		{Label: "change", Signed: true},
+		{Label: "after", Signed: true, Extreme: extreme},
+	}
 	return described{text, g}
 }

@@ -52,7 +52,8 @@ func (s *Step) Nearness() float64 {
 	apart := func(end, start int) float64 {
 		return picture.Norm(picture.Difference(nthImage(s.shape, s.End, end).Data, nthImage(s.shape, s.Start, start%s.chains()).Data))
 	}
-	return s.overChain(s.chains, func(i int) float64 { return apart(i, i) }) / s.overChain(s.chains, func(i int) float64 { return apart(i, i+1) })
+	return s.overChain(s.chains, func(i int) float64 { return apart(i, i) }) / s.overChain(s.chains,
+		func(i int) float64 { return apart(i, i+1) })
 }
 
 // Speckle is how many times as rough the chains' ends are as their starts.

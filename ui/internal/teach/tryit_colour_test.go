@@ -23,7 +23,8 @@ func triedInColour(t *testing.T, choices ...string) (*TryIt, *model.Model) {
 func TestEveryModelIsTriedInColour(t *testing.T) {
 	for _, kind := range model.Kinds() {
 		state, m := triedInColour(t, "model="+string(kind))
-		if want, err := metric.ReconstructionError(t.Context(), m, state.images.Subset([]int{0}), 1); err == nil && math.Abs(state.ReconstructionError(m)-want) > 1e-4 {
+		if want, err := metric.ReconstructionError(t.Context(), m, state.images.Subset([]int{0}), 1); err == nil &&
+			math.Abs(state.ReconstructionError(m)-want) > 1e-4 {
 			t.Errorf("%s shows an error of %v, and is measured at %v", kind, state.ReconstructionError(m), want)
 		}
 		state.Hold(1)

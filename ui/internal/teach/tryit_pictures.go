@@ -99,7 +99,9 @@ func summed(shape model.Shape) string {
 
 func (p *Pass) mixedStep() picture.LabelledMatrix {
 	shape := p.state.shape
-	s := picture.LabelledMatrix{Heading: "Rows mixed, UX", Values: p.rowsMixed(), Note: fmt.Sprintf("%d rows mixed into %d", shape.Image.Rows, shape.Hidden.Rows)}
+	s := picture.LabelledMatrix{
+		Heading: "Rows mixed, UX", Values: p.rowsMixed(), Note: fmt.Sprintf("%d rows mixed into %d", shape.Image.Rows, shape.Hidden.Rows),
+	}
 	if n := products(shape); n > 1 {
 		s.Note = fmt.Sprintf("the first of %d", n)
 	}
@@ -174,9 +176,13 @@ func (p *Pass) DrawFilter() picture.Titled {
 		Note: "value " + words.Number(float64(p.hidden[t.Unit]), 2),
 	}
 	if _, held := t.held[t.Unit]; held {
-		filter.Note = fmt.Sprintf("held at %s, from %s", words.Number(float64(p.hidden[t.Unit]), 2), words.Number(float64(p.free[t.Unit]), 2))
+		filter.Note = fmt.Sprintf("held at %s, from %s", words.Number(float64(p.hidden[t.Unit]), 2),
+			words.Number(float64(p.free[t.Unit]), 2))
 	}
-	effect := picture.LabelledMatrix{Heading: "Change in X′", Room: [2]int{filter.Values.Rows, filter.Values.Cols}, Instead: picture.Message("Drag a unit of Y to see it.")}
+	effect := picture.LabelledMatrix{
+		Heading: "Change in X′", Room: [2]int{filter.Values.Rows, filter.Values.Cols},
+		Instead: picture.Message("Drag a unit of Y to see it."),
+	}
 	if !t.shape.Reconstructs() {
 		effect = p.votes(effect)
 	} else if len(t.held) > 0 {
@@ -217,7 +223,8 @@ func (p *Pass) DrawChainOrEvidence() picture.Titled {
 	grid := picture.Grid{Cols: 2}
 	for _, class := range chances.Order[:2] {
 		grid.Pictures = append(grid.Pictures, picture.LabelledMatrix{
-			Heading: "For " + p.classes[class], Note: fmt.Sprintf("p = %.3f", chances.P[class]), Values: p.state.image(plot.Evidence(p.model, p.state.x, class)),
+			Heading: "For " + p.classes[class], Note: fmt.Sprintf("p = %.3f", chances.P[class]),
+			Values: p.state.image(plot.Evidence(p.model, p.state.x, class)),
 		})
 	}
 	caption := "∂ log p/∂X: more ink would speak for the class where it is orange, and against it where blue."

@@ -43,12 +43,17 @@ func TestEveryModelIsPicturedAndPointedAt(t *testing.T) {
 			new(picture.Screen).Draw(p, 400, 200, 1)
 		}
 		steps := pass.DrawSteps().Picture.(picture.Grid).Pictures
-		hidden := slices.IndexFunc(steps, func(p picture.Picture) bool { return strings.HasPrefix(p.(picture.LabelledMatrix).Heading, "Hidden") })
+		hidden := slices.IndexFunc(steps, func(p picture.Picture) bool {
+			return strings.HasPrefix(p.(picture.LabelledMatrix).Heading, "Hidden")
+		})
 		shown := map[string]picture.LabelledMatrix{}
 		for _, step := range steps {
 			shown[step.(picture.LabelledMatrix).Heading] = step.(picture.LabelledMatrix)
 		}
-		for heading, want := range map[string]bool{"Image, X": true, "Rows mixed, UX": m.Shape().Has("U"), "Rebuilt, X′": m.Shape().Reconstructs(), "Class chances": m.Shape().Predicts()} {
+		for heading, want := range map[string]bool{
+			"Image, X": true, "Rows mixed, UX": m.Shape().Has("U"),
+			"Rebuilt, X′": m.Shape().Reconstructs(), "Class chances": m.Shape().Predicts(),
+		} {
 			if _, got := shown[heading]; got != want {
 				t.Errorf("%s has the step %s: %v", kind, heading, got)
 			}
@@ -89,7 +94,8 @@ func TestAHeldUnitsFilterComesThrough(t *testing.T) {
 	before := state.Through(m, nil)
 	value, _, reach := before.Unit()
 	state.Hold(value + reach)
-	change, filter := picture.Difference(state.Through(m, nil).outputStep().Values.Data, before.outputStep().Values.Data), slices.Clone(before.filter)
+	change, filter := picture.Difference(state.Through(m, nil).outputStep().Values.Data, before.outputStep().Values.Data),
+		slices.Clone(before.filter)
 	for i := range filter {
 		filter[i] /= picture.Extreme(before.filter)
 	}

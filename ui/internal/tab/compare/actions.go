@@ -35,12 +35,17 @@ func newRunActions(c *compareTab) *runActions {
 	a, h, bar := &runActions{c: c, host: c.host, summary: control.NewText("")}, c.host, container.NewHBox()
 	a.summary.Bold, a.summary.Ems = true, 4
 	a.back = h.Kit().FlatButton(bar, "‹ Kept runs", "Leave this sweep, and list the kept runs.", func() { c.list("") })
-	a.add = h.Kit().FlatButton(bar, "Add…", "Keep a copy of a run file from elsewhere, to compare it with these.", func() { h.Kit().Files.AskOpen(c.add, ".npz") })
+	a.add = h.Kit().FlatButton(bar, "Add…", "Keep a copy of a run file from elsewhere, to compare it with these.", func() {
+		h.Kit().Files.AskOpen(c.add, ".npz")
+	})
 	a.open = h.Kit().FlatButton(bar, "Open", "Open the ticked run in the Train tab. The present one is kept.", a.openTicked)
 	a.name = h.Kit().FlatButton(bar, "Name…", "Give the ticked run a name.", a.askName)
-	a.copy = h.Kit().FlatButton(bar, "Copy as command", "Copy the command line that trains each ticked run again, bit for bit, with every change of a knob.", a.copyCommands)
+	a.copy = h.Kit().FlatButton(bar, "Copy as command",
+		"Copy the command line that trains each ticked run again, bit for bit, with every change of a knob.", a.copyCommands)
 	a.remove = h.Kit().FlatButton(bar, "Delete…", "Delete the files of the ticked runs.", a.askDelete)
-	a.paper = h.Kit().FlatButton(bar, "Table…", "Save the ticked runs as a table for a paper: "+dialog.TableHelp, func() { dialog.Table(h, a.tickedRuns()) })
+	a.paper = h.Kit().FlatButton(bar, "Table…", "Save the ticked runs as a table for a paper: "+dialog.TableHelp, func() {
+		dialog.Table(h, a.tickedRuns())
+	})
 	h.Kit().FlatButton(bar, "CSV…", "Save the whole table, with every setting.", a.askCSV)
 	about := h.Kit().Help.On(a.summary, "Click a row to see that run alone, a box to add it to the others, or a heading to sort. "+
 		"Settings in which no runs differ are left out, and those that differ from the first ticked run's are marked.\n"+

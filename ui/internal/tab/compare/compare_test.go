@@ -61,7 +61,9 @@ func TestCompareMeasuresShowsNamesAndOpensKeptRuns(t *testing.T) {
 	}
 	h, c := openTab(t, runtest.Untrained(t, d), d, folder)
 	h.Until("measured", func() bool {
-		return len(c.table.rows) == 4 && !slices.ContainsFunc(c.table.rows, func(r compare.Row) bool { return r.Run != nil && r.Run.Result == nil })
+		return len(c.table.rows) == 4 && !slices.ContainsFunc(c.table.rows, func(r compare.Row) bool {
+			return r.Run != nil && r.Run.Result == nil
+		})
 	})
 	if chart := c.panel.Picture().(picture.Titled).Picture.(picture.Chart); len(chart.Series) != 3 || h.Failure != "" {
 		t.Errorf("%d curves; the failure is %q", len(chart.Series), h.Failure)
@@ -113,7 +115,10 @@ func BenchmarkCompare(b *testing.B) {
 	d, folder := runtest.Bars(b, true), b.TempDir()
 	r := *runtest.Trained(b, d, "epochs=50")
 	// The tab would measure any figure that the runs lack, and that would be timed too.
-	r.Result = &train.Result{Accuracy: new(0.9), ReconError: new(0.1), Untrained: &train.Result{}, Likelihood: &model.Likelihood{Nats: new(-20.0), Method: "exact"}}
+	r.Result = &train.Result{
+		Accuracy: new(0.9), ReconError: new(0.1), Untrained: &train.Result{},
+		Likelihood: &model.Likelihood{Nats: new(-20.0), Method: "exact"},
+	}
 	fillLibrary(b, folder, r, 500)
 	h, c := openTab(b, &r, d, folder)
 	b.Run("read", func(b *testing.B) {

@@ -26,7 +26,9 @@ func TestMissingLikelihoodsAreMeasuredAndKept(t *testing.T) {
 	c := newTab(h)
 	h.Show(&c.Tab)
 	h.Until("both measured", func() bool {
-		return len(c.table.rows) == 2 && !slices.ContainsFunc(c.table.rows, func(r compare.Row) bool { return r.Run.Result == nil || r.Run.Result.Likelihood == nil })
+		return len(c.table.rows) == 2 && !slices.ContainsFunc(c.table.rows, func(r compare.Row) bool {
+			return r.Run.Result == nil || r.Run.Result.Likelihood == nil
+		})
 	})
 	parts := kept.Settings.Split(d)
 	want, _ := kept.Model.Likelihood(t.Context(), parts.Train, parts.Test, model.LikelihoodOptions{})

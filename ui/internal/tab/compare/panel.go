@@ -62,7 +62,8 @@ func newComparePanel(h tab.Host, table *runTable) *comparePanel {
 		}), help)
 	}
 	p.curveOptions.Objects = []fyne.CanvasObject{
-		control.Pad(6, 0, control.NewCaption("smooth")), h.Kit().Help.On(control.Wide(6, smoothing), "Average each curve over neighbouring points."),
+		control.Pad(6, 0, control.NewCaption("smooth")),
+		h.Kit().Help.On(control.Wide(6, smoothing), "Average each curve over neighbouring points."),
 		toggle("± seeds", "Draw runs that differ only in their seed or fold as one line: the mean, and one standard deviation either side.",
 			true, &p.overlay.EachSeed),
 		toggle("train", "Add the error on training images, dashed.", false, &p.overlay.Train),
@@ -107,7 +108,9 @@ func (p *comparePanel) update() {
 func (p *comparePanel) showSides(kind plot.Kind, rows []compare.Row, inputs []plot.Input) {
 	t := compare.Together(kind, rows, inputs).Draw(plot.Input{}, plot.Options{})
 	if len(rows) == 1 {
-		t.Picture = picture.Grid{Cols: 2, Pictures: []picture.Picture{t.Picture, picture.Message("Tick the box of a second run to see it here.")}}
+		t.Picture = picture.Grid{
+			Cols: 2, Pictures: []picture.Picture{t.Picture, picture.Message("Tick the box of a second run to see it here.")},
+		}
 	}
 	p.SetFigure(t, nil)
 	p.OnExport = func() { p.export(kind, rows, inputs) }
@@ -142,7 +145,8 @@ func (p *comparePanel) export(kind plot.Kind, rows []compare.Row, inputs []plot.
 		f.Runs = append(f.Runs, file)
 	}
 	// The open run has only the window's quick measurements.
-	if open := slices.IndexFunc(rows, func(r compare.Row) bool { return r.Open }); open >= 0 && inputs != nil && kind.Measure != nil && inputs[open].Parts != nil {
+	if open := slices.IndexFunc(rows, func(r compare.Row) bool { return r.Open }); open >= 0 && inputs != nil && kind.Measure != nil &&
+		inputs[open].Parts != nil {
 		f.Measure = func(ctx context.Context, threads int) (plot.Figure, error) {
 			measured := slices.Clone(inputs)
 			err := kind.Measure(ctx, &measured[open], threads)

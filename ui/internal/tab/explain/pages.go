@@ -14,7 +14,8 @@ import (
 )
 
 func (t *explainTab) newMachinePage() page {
-	p := t.newPanel("machine", "The visible layer holds a held-out image, and the hidden layer the means that it leads to. Orange weights are positive, and blue ones negative.\n"+
+	p := t.newPanel("machine", "The visible layer holds a held-out image, and the hidden layer the means that it leads to. "+
+		"Orange weights are positive, and blue ones negative.\n"+
 		"Point at a hidden unit to see its connections, and click to keep it.")
 	p.OnTapped = func(spot picture.Spot, onUnit bool) {
 		if onUnit {
@@ -52,10 +53,12 @@ func (t *explainTab) newMachinePage() page {
 }
 
 func (t *explainTab) newStepPage() page {
-	p := t.newPanel("step", "The very numbers of the run's next step, worked out on a copy. For a model that generates, this is contrastive divergence.\n"+
+	p := t.newPanel("step", "The very numbers of the run's next step, worked out on a copy. "+
+		"For a model that generates, this is contrastive divergence.\n"+
 		"Enter shows the next stage, and after the last it takes the step.")
 	t.addChip(p, "◀ back", "The stage before. Key: Backspace.", func() { t.turnStage(-1) })
-	next, _ := t.addChip(p, "next ▶", "Pause, and show the next stage. After the last, take the step. Key: Enter.", func() { t.turnStage(1) })
+	next, _ := t.addChip(p, "next ▶", "Pause, and show the next stage. After the last, take the step. Key: Enter.",
+		func() { t.turnStage(1) })
 	next.SetOn(true)
 	var drawn *teach.Step
 	drawnStage := -1
@@ -94,8 +97,9 @@ func (t *explainTab) turnStage(by int) {
 func (t *explainTab) newEnergyPage() page {
 	histograms := t.newPanel("energy", "The lower an image's free energy, the higher its probability. Only differences count. "+
 		"Training pulls real images down and away from noise, and a good model's samples lie among the real ones.")
-	examples := t.newPanel("energy-examples", "Each pixel of the noise comes from a different held-out image. The samples are the ends of short Gibbs chains. "+
-		"For binary units every shade is drawn as black or white.")
+	examples := t.newPanel("energy-examples",
+		"Each pixel of the noise comes from a different held-out image. The samples are the ends of short Gibbs chains. "+
+			"For binary units every shade is drawn as black or white.")
 	grid := control.NewPanels(nil, histograms.Panel, examples.Panel)
 	grid.Layout = control.PanelRows{{Height: 0.62, Widths: []float32{1}}, {Height: 0.38, Widths: []float32{1}}}
 	drawn := new(teach.Energies)
@@ -115,9 +119,11 @@ func (t *explainTab) newSmallPage() page {
 	likeliest := t.newPanel("likeliest", "The images of least free energy, each over its probability.")
 	likeliest.Restyle = func(style *picture.Style) { style.Gap = 6 } // or neighbours' bars would run together
 	walk := &t.state.Walk
-	start, _ := t.addChip(whole, "train a small machine", "Start a new run on bars and stripes of 3×3 pixels. This run is kept.", t.startSmall)
+	start, _ := t.addChip(whole, "train a small machine", "Start a new run on bars and stripes of 3×3 pixels. This run is kept.",
+		t.startSmall)
 	walking, first := t.addChip(whole, "walk", "Let the chain walk, or stop it.", func() { walk.Paused = !walk.Paused })
-	_, second := t.addChip(whole, "100,000 steps", "Take that many steps quickly. The count starts again whenever the weights change.", func() { walk.Hurry(hurried) })
+	_, second := t.addChip(whole, "100,000 steps", "Take that many steps quickly. The count starts again whenever the weights change.",
+		func() { walk.Hurry(hurried) })
 	grid := control.NewPanels(nil, whole.Panel, likeliest.Panel)
 	grid.Layout = control.PanelRows{{Height: 1, Widths: []float32{0.7, 0.3}}}
 

@@ -40,11 +40,15 @@ type tool struct {
 func (t *generateTab) listTools() []tool {
 	return []tool{
 		{
-			label: "anneal", key: fyne.KeyM, help: "Start from noise, and let the weights in slowly, so that the chains end in likely images",
-			do: func() { t.sampler.restart(byAnnealing) },
+			label: "anneal", key: fyne.KeyM,
+			help: "Start from noise, and let the weights in slowly, so that the chains end in likely images",
+			do:   func() { t.sampler.restart(byAnnealing) },
 		},
 		{label: "noise", key: fyne.KeyO, help: "Start the chains from noise", do: func() { t.sampler.restart(fromNoise) }},
-		{label: "data", key: fyne.KeyT, help: "Start the chains from held-out images", do: func() { t.sampler.restart(fromData) }, needsData: true},
+		{
+			label: "data", key: fyne.KeyT, help: "Start the chains from held-out images", do: func() { t.sampler.restart(fromData) },
+			needsData: true,
+		},
 		{
 			label: "run", key: fyne.KeyP, help: "Let the chains run, or stop them",
 			do: func() { t.sampler.running = !t.sampler.running }, on: func() bool { return t.sampler.running },
@@ -53,7 +57,10 @@ func (t *generateTab) listTools() []tool {
 			label: "nearest", key: fyne.KeyV, help: "Put the nearest training image beside each sample, to see whether the model copies",
 			do: func() { t.sampler.nearest = !t.sampler.nearest }, on: func() bool { return t.sampler.nearest }, needsData: true,
 		},
-		{label: "half-step", key: fyne.KeyY, help: "Stop the chains, and draw one layer given the other", do: func() { t.sampler.halfStep() }, ofChain: true},
+		{
+			label: "half-step", key: fyne.KeyY, help: "Stop the chains, and draw one layer given the other",
+			do: func() { t.sampler.halfStep() }, ofChain: true,
+		},
 	}
 }
 
@@ -71,7 +78,8 @@ func (t *generateTab) addControls() {
 	kit := t.host.Kit()
 	t.sheet.Options.Layout = layout.NewCustomPaddedHBoxLayout(1)
 	t.class = kit.NewChoicePicker()
-	t.classPlace = container.NewCenter(control.Wide(8, kit.Help.On(t.class, "The class to draw. With \"any class\", each chain draws its own as it goes.")))
+	t.classPlace = container.NewCenter(control.Wide(8,
+		kit.Help.On(t.class, "The class to draw. With \"any class\", each chain draws its own as it goes.")))
 	t.sheet.Options.Add(t.classPlace)
 	for _, each := range t.listTools() {
 		each.chip = control.NewChip(each.label, theme.SizeNameCaptionText, each.do)

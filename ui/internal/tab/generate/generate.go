@@ -39,18 +39,22 @@ type generateTab struct {
 // shown is all that the sheet and the close view depend on.
 type shown struct {
 	state  *state
-	why    picture.Message // there is no state
+	why    picture.Message // why there are no chains to show
 	marked int
 }
 
 func newTab(h tab.Host) *generateTab {
 	t := &generateTab{host: h, sampler: newSampler(h)}
-	t.sheet = control.NewPanel(h.Kit().Help, "Images that the model makes up. Each is a Gibbs chain, which draws the hidden layer given the image and "+
-		"the image given the hidden layer, over and over, with the weights as they are now.\nClick one to see its layers.")
-	t.chain = control.NewPanel(h.Kit().Help, "Both layers of the outlined chain, as they were drawn. The sheet shows the means that X is drawn from, which lack its noise.")
-	t.likelihood = tab.NewRunPanel(h, plot.Likelihood, "How probable the model finds images that it never trained on: the log of the probability of one, in nats. "+
-		"Higher is better, and a model that has learned nothing of how pixels go together lies on the dashed line.\n"+
-		"Most models' figures are estimates, by annealed importance sampling (AIS), and the band is their standard error. Pause, and the last is measured with more care.")
+	t.sheet = control.NewPanel(h.Kit().Help,
+		"Images that the model makes up. Each is a Gibbs chain, which draws the hidden layer given the image and "+
+			"the image given the hidden layer, over and over, with the weights as they are now.\nClick one to see its layers.")
+	t.chain = control.NewPanel(h.Kit().Help,
+		"Both layers of the outlined chain, as they were drawn. The sheet shows the means that X is drawn from, which lack its noise.")
+	t.likelihood = tab.NewRunPanel(h, plot.Likelihood,
+		"How probable the model finds images that it never trained on: the log of the probability of one, in nats. "+
+			"Higher is better, and a model that has learned nothing of how pixels go together lies on the dashed line.\n"+
+			"Most models' figures are estimates, by annealed importance sampling (AIS), and the band is their standard error. "+
+			"Pause, and the last is measured with more care.")
 	t.sheet.OnTapped = func(spot picture.Spot, onCell bool) {
 		if onCell {
 			t.marked = spot.Col

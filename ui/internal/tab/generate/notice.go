@@ -19,7 +19,7 @@ type notice struct {
 	since    time.Time
 }
 
-// noticeScope is what a notice cannot outlast.
+// noticeScope is what a notice is about. When it changes, the notice is made anew at once.
 type noticeScope struct {
 	serial   int
 	settings train.Settings

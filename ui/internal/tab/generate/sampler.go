@@ -96,7 +96,7 @@ func (s *sampler) begin(t turn) {
 			if c != s.chains {
 				return
 			}
-			s.cost = min(cost, s.cost*5/4+time.Millisecond) // a slow turn more often waited for a core than worked
+			s.cost = min(cost, s.cost*5/4+time.Millisecond) // rises slowly, since one slow turn has usually just waited for a core
 			pause := timePerWork * s.cost
 			if t.start != goOn {
 				pause = max(pause, timeAtStart)

@@ -41,14 +41,18 @@ func newSweepChooser(t *sweepTab) *sweepChooser {
 		}
 	})
 	s.picker.PlaceHolder = "No sweep"
-	s.resume = h.Kit().FlatButton(bar, "Resume", "Train the cells that this sweep lacks, or measure the likelihoods that it lacks.", t.resume)
+	s.resume = h.Kit().FlatButton(bar, "Resume", "Train the cells that this sweep lacks, or measure the likelihoods that it lacks.",
+		t.resume)
 	s.table = h.Kit().FlatButton(bar, "Compare", "List this sweep's runs in the Compare tab, with their figures on the test set.", func() {
 		h.OpenInTab(host.CompareTab, t.dir)
 	})
-	s.paper = h.Kit().FlatButton(bar, "Table…", "Save this sweep as a table for a paper: "+dialog.TableHelp, func() { dialog.SweepTable(h, t.folder.RankedBy(t.rankBy)) })
+	s.paper = h.Kit().FlatButton(bar, "Table…", "Save this sweep as a table for a paper: "+dialog.TableHelp, func() {
+		dialog.SweepTable(h, t.folder.RankedBy(t.rankBy))
+	})
 	s.remove = h.Kit().FlatButton(bar, "Delete…", "Delete this sweep with all its runs.", s.askDelete)
 	picker := h.Kit().Help.On(s.picker, "Every sweep is kept. One from the command line opens too, and fills in as its cells finish.")
-	s.content = control.Column(6, widget.NewSeparator(), container.NewBorder(nil, nil, control.Wide(4, control.NewText("Show")), bar, picker))
+	s.content = control.Column(6, widget.NewSeparator(),
+		container.NewBorder(nil, nil, control.Wide(4, control.NewText("Show")), bar, picker))
 	return s
 }
 
@@ -63,9 +67,10 @@ func (s *sweepChooser) shown() int {
 func (s *sweepChooser) update() {
 	t, dir := s.t, s.dir()
 	if t.host.Folder() != "" {
-		s.listing.Follow(t.host.Jobs(), listingKey{dir: t.dir, round: tab.PollRound()}, func(context.Context, int) ([]library.KeptSweep, error) {
-			return library.KeptSweeps(dir), nil
-		})
+		s.listing.Follow(t.host.Jobs(), listingKey{dir: t.dir, round: tab.PollRound()},
+			func(context.Context, int) ([]library.KeptSweep, error) {
+				return library.KeptSweeps(dir), nil
+			})
 	}
 	if listed := s.listing.Value; !slices.Equal(listed, s.kept) && !t.host.Kit().Covered() {
 		if s.kept == nil && t.dir == "" && t.running == nil {

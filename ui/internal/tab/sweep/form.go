@@ -55,19 +55,23 @@ func newSweepForm(t *sweepTab) *sweepForm {
 	f.rankBy = newRankPicker(t)
 	label := func(text string) fyne.CanvasObject { return control.Wide(4, control.NewText(text)) }
 	counts := []fyne.CanvasObject{
-		h.Kit().Help.On(container.NewHBox(label(" Epochs"), control.Wide(4, f.epochs)), "How long each cell trains. A short run is often enough to tell good settings from bad."),
-		h.Kit().Help.On(container.NewHBox(label(" Seeds"), control.Wide(4, f.seeds)), "How many times each cell is repeated. The map shows the mean."),
+		h.Kit().Help.On(container.NewHBox(label(" Epochs"), control.Wide(4, f.epochs)),
+			"How long each cell trains. A short run is often enough to tell good settings from bad."),
+		h.Kit().Help.On(container.NewHBox(label(" Seeds"), control.Wide(4, f.seeds)),
+			"How many times each cell is repeated. The map shows the mean."),
 	}
 	counts[0] = container.NewHBox(counts[0], h.Kit().Help.On(container.NewHBox(label(" Folds"), control.Wide(9.3, f.folds)),
 		"Cross-validate: each cell is repeated on so many folds, which test every image once. Without folds, the data keeps its split."))
 	counts[1] = container.NewHBox(counts[1], h.Kit().Help.On(container.NewHBox(label(" Rank"), control.Wide(9.3, f.rankBy)),
-		"The validation figure that colours the cells and picks the best. Likelihoods are slow, and are measured only if you ask: by Start, or by Resume."))
+		"The validation figure that colours the cells and picks the best. Likelihoods are slow, and are measured only if you ask: "+
+			"by Start, or by Resume."))
 	rows := control.Column(4)
 	for i, direction := range []string{"Across", "Down"} {
 		a := &f.axes[i]
 		a.values = widget.NewEntry()
 		a.setting = h.Kit().NewPicker(nil, func(string) { f.suggest(a) })
-		values := h.Kit().Help.On(a.values, "The values to try, with commas between them. FROM..TO/N stands for N values, as in 0.001..1/7.")
+		values := h.Kit().Help.On(a.values,
+			"The values to try, with commas between them. FROM..TO/N stands for N values, as in 0.001..1/7.")
 		rows.Add(container.NewBorder(nil, nil, container.NewHBox(label(direction), control.Wide(11, a.setting)), counts[i], values))
 	}
 	for _, entry := range []*widget.Entry{f.axes[0].values, f.axes[1].values, f.epochs, f.seeds, f.folds} {
@@ -78,7 +82,8 @@ func newSweepForm(t *sweepTab) *sweepForm {
 		}
 	}
 	start := control.Pad(0, 0, control.Wide(6, f.button))
-	f.content = control.Column(4, container.NewBorder(nil, nil, nil, start, rows), container.NewBorder(nil, nil, nil, control.Wide(17, f.progress), f.note))
+	f.content = control.Column(4, container.NewBorder(nil, nil, nil, start, rows),
+		container.NewBorder(nil, nil, nil, control.Wide(17, f.progress), f.note))
 	return f
 }
 
@@ -90,7 +95,7 @@ func newRankPicker(t *sweepTab) *control.Picker {
 	return t.host.Kit().NewPicker(names, func(name string) {
 		t.rankBy = explore.Criterion(name)
 		if t.rankBy == explore.ByAccuracy {
-			t.rankBy = "" // which serves unlabelled images too
+			t.rankBy = "" // the default criterion, which suits unlabelled images too
 		}
 	})
 }

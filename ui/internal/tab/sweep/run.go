@@ -51,7 +51,8 @@ func (t *sweepTab) start(d *data.Dataset, shared explore.Recipe, axes []explore.
 func (t *sweepTab) incomplete() bool {
 	return t.folder != nil && slices.ContainsFunc(t.folder.Cells, func(c explore.Cell) bool {
 		r := c.Run
-		return r == nil || t.rankBy == explore.ByLikelihood && r.Shape().Generates() && r.Validation != nil && r.Validation.Likelihood == nil
+		return r == nil || t.rankBy == explore.ByLikelihood && r.Shape().Generates() && r.Validation != nil &&
+			r.Validation.Likelihood == nil
 	})
 }
 

@@ -44,7 +44,7 @@ type sweepTab struct {
 	filters jobs.Measurement[*explore.Folder, compare.Thumbnails]
 
 	rankBy  explore.Criterion // of the map, and of the next sweep
-	adopted string            // the folder whose own criterion was last taken up
+	adopted string            // the last folder whose criterion was copied to rankBy
 	inset   int               // the chip chosen
 	drawn   drawnSweep
 	drawnAt time.Time
@@ -74,9 +74,11 @@ type drawnSweep struct {
 
 func newTab(h tab.Host) *sweepTab {
 	t := &sweepTab{host: h, drawn: drawnSweep{version: -1}}
-	t.panel = tab.NewWidePanel(h, "sweep", "Each cell is a run on all the training images. Its figure comes from a twin run that holds some of "+
-		"them back for validation, so the test set has no say in what you pick.\nClick a cell to go on training it.")
-	t.panel.Options.Add(h.Kit().ChipChoice("What each cell shows: its training error, or a few of its filters.", &t.inset, "curves", "filters"))
+	t.panel = tab.NewWidePanel(h, "sweep",
+		"Each cell is a run on all the training images. Its figure comes from a twin run that holds some of "+
+			"them back for validation, so the test set has no say in what you pick.\nClick a cell to go on training it.")
+	t.panel.Options.Add(h.Kit().ChipChoice("What each cell shows: its training error, or a few of its filters.", &t.inset,
+		"curves", "filters"))
 	t.panel.OnTapped = func(spot picture.Spot, onCell bool) {
 		if onCell {
 			t.openCell(t.heatMap.At(spot.Row, spot.Col))
@@ -120,7 +122,9 @@ func (t *sweepTab) update() {
 		r.mu.Unlock()
 	}
 	if folder, known := t.folder, t.filters.Value; folder != nil && heatMap.Inset == compare.FilterInset {
-		t.filters.Follow(s.Jobs, folder, func(ctx context.Context, _ int) (compare.Thumbnails, error) { return known.For(ctx, folder), nil })
+		t.filters.Follow(s.Jobs, folder, func(ctx context.Context, _ int) (compare.Thumbnails, error) {
+			return known.For(ctx, folder), nil
+		})
 	}
 	if t.folder != nil {
 		if t.adopted != t.folder.Dir {

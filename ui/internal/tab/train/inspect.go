@@ -108,10 +108,12 @@ func (t *inspectTab) update() {
 func newUnitPanels(h tab.Host) []*tab.RunPanel {
 	hidden := tab.NewRunPanel(h, plot.Hidden, "The mean of each hidden unit for one held-out image: the features that stand for it.\n"+
 		"Click for the next image, or click a point among the features.")
-	plane := tab.NewRunPanel(h, plot.Projection, "Each point is a held-out image, placed by the two directions in which the hidden means vary most. "+
-		"Classes that lie apart here are easy to tell apart.\nPoint at one to see it, and click to see its hidden matrix.")
-	units := tab.NewRunPanel(h, plot.Units, "Each row is an image and each column a hidden unit. A column of one colour is a unit that tells "+
-		"nothing about the image: saturated if it is always on, and dead otherwise.")
+	plane := tab.NewRunPanel(h, plot.Projection,
+		"Each point is a held-out image, placed by the two directions in which the hidden means vary most. "+
+			"Classes that lie apart here are easy to tell apart.\nPoint at one to see it, and click to see its hidden matrix.")
+	units := tab.NewRunPanel(h, plot.Units,
+		"Each row is an image and each column a hidden unit. A column of one colour is a unit that tells "+
+			"nothing about the image: saturated if it is always on, and dead otherwise.")
 
 	choose := func(image int) { hidden.Plot.Image, plane.Plot.Image, plane.Plot.Ringed = image, image, true }
 	hidden.OfferRawAxes()
@@ -129,15 +131,18 @@ func newUnitPanels(h tab.Host) []*tab.RunPanel {
 }
 
 func newParameterPanels(h tab.Host) []*tab.RunPanel {
-	weights := tab.NewRunPanel(h, plot.Weights, "What couples the pixels to the hidden units. A matrix model computes U X Vᵀ, and a dense one W x.")
+	weights := tab.NewRunPanel(h, plot.Weights,
+		"What couples the pixels to the hidden units. A matrix model computes U X Vᵀ, and a dense one W x.")
 	weights.OfferRawAxes()
 	return []*tab.RunPanel{
 		weights,
 		tab.NewRunPanel(h, plot.Histograms, "How the weights are spread, and how the last step changed them, both as trained. "+
 			"In a healthy run the updates are a hundredth to a thousandth of the weights."),
 		tab.NewRunPanel(h, plot.Biases, "What each unit tends to with no input, as trained."),
-		tab.NewRunPanel(h, plot.Deviations, "The noise of each Gaussian unit. They all stay at one value unless the variances are learned."),
-		tab.NewRunPanel(h, plot.Labels, "Each class adds its own matrix to the hidden units' input. The class that raises the active units most is predicted."),
+		tab.NewRunPanel(h, plot.Deviations,
+			"The noise of each Gaussian unit. They all stay at one value unless the variances are learned."),
+		tab.NewRunPanel(h, plot.Labels,
+			"Each class adds its own matrix to the hidden units' input. The class that raises the active units most is predicted."),
 	}
 }
 
@@ -145,8 +150,9 @@ func newSignalPanels(h tab.Host) []*tab.RunPanel {
 	return []*tab.RunPanel{
 		tab.NewRunPanel(h, plot.UpdateRatio, "How far each step moves the weights. Staying at the cap means that the rate is too high. "+
 			"Far below 0.001 while the error is still large, it is too low."),
-		tab.NewRunPanel(h, plot.Capped, "A step may move a weight matrix by 5% at most. If most steps are cut short, the rate is too high. "+
-			"The paper preset has no cap."),
+		tab.NewRunPanel(h, plot.Capped,
+			"A step may move a weight matrix by 5% at most. If most steps are cut short, the rate is too high. "+
+				"The paper preset has no cap."),
 		tab.NewRunPanel(h, plot.LoopGain, "How much a trip up to the hidden layer and down again magnifies its strongest pattern. "+
 			"Well above 1, the model's own samples grow without end."),
 		tab.NewRunPanel(h, plot.EnergyGap, "How much less likely the model finds held-out images than those it trains on. "+

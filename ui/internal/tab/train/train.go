@@ -28,9 +28,11 @@ func newTab(h tab.Host) *tab.Tab {
 }
 
 func newReconstructionPanel(h tab.Host) *tab.RunPanel {
-	p := tab.NewRunPanel(h, plot.Reconstructions, "Held-out images, which the model never trains on. A generative model squeezes each through its "+
-		"hidden layer and back. A classifier shows its prediction and, unless it is generative too, the pixels that would speak for it (orange) or against it (blue) if they were brighter.\n"+
-		"Click for other images.")
+	p := tab.NewRunPanel(h, plot.Reconstructions,
+		"Held-out images, which the model never trains on. A generative model squeezes each through its "+
+			"hidden layer and back. A classifier shows its prediction and, unless it is generative too, "+
+			"the pixels that would speak for it (orange) or against it (blue) if they were brighter.\n"+
+			"Click for other images.")
 	p.OnTapped = func(picture.Spot, bool) { p.Plot.Page++ }
 	return p
 }
@@ -43,11 +45,13 @@ func newCurvePanel(h tab.Host) *tab.RunPanel {
 }
 
 func newConfusionPanel(h tab.Host) *tab.RunPanel {
-	p := tab.NewRunPanel(h, plot.Confusion, "Which class each held-out image is taken for. A model that is no classifier gives an image the class of "+
-		"the training image whose hidden means are nearest (1-NN).\nClick a cell to see its images.")
+	p := tab.NewRunPanel(h, plot.Confusion,
+		"Which class each held-out image is taken for. A model that is no classifier gives an image the class of "+
+			"the training image whose hidden means are nearest (1-NN).\nClick a cell to see its images.")
 	p.Toggle("over time", "Show the accuracy along the run, beside that of the untrained model.", &p.Plot.OverTime)
 	p.Toggle("shares", "Write percentages of each true class in place of counts.", &p.Plot.Shares)
-	p.Toggle("all images", "Measure on every image whenever the run is paused. Otherwise that waits until it has finished.", &h.Session().Metrics.Thorough)
+	p.Toggle("all images", "Measure on every image whenever the run is paused. Otherwise that waits until it has finished.",
+		&h.Session().Metrics.Thorough)
 	p.OnTapped = func(spot picture.Spot, onCell bool) {
 		if p.Plot.Pair != nil {
 			p.Plot.Pair = nil

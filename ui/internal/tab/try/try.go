@@ -51,14 +51,18 @@ type pictureInputs struct {
 
 func newTab(h tab.Host, state *teach.TryIt) *tab.Tab {
 	t := &tryTab{host: h, state: state}
-	t.stages = t.newPanel("stages", 0.36, (*teach.Pass).DrawSteps, "One image on its way through the model, which goes on learning meanwhile.\n"+
-		"Draw on X. Click a unit of Y to take it in hand, or drag it up or down to change its value.")
-	t.unit = t.newPanel("unit", 0.6, (*teach.Pass).DrawFilter, "The hidden unit in hand. Hold it at another value, and its filter comes through in the "+
-		"reconstruction, or its vote in the probabilities.")
-	t.chain = t.newPanel("chain", 0.5, (*teach.Pass).DrawChainOrEvidence, "A Gibbs chain starts at X, and draws each layer in turn given the other. A classifier "+
-		"with a generative weight of 0 has no chain, and shows which pixels sway it.")
-	t.energy = t.newPanel("energy", 0.9, (*teach.Pass).DrawEnergy, "The free energy of the image, as you draw, beside those of nine in ten held-out images and of noise. "+
-		"For a classifier it is the energy of the image with each of its likeliest classes, from the lowest.")
+	t.stages = t.newPanel("stages", 0.36, (*teach.Pass).DrawSteps,
+		"One image on its way through the model, which goes on learning meanwhile.\n"+
+			"Draw on X. Click a unit of Y to take it in hand, or drag it up or down to change its value.")
+	t.unit = t.newPanel("unit", 0.6, (*teach.Pass).DrawFilter,
+		"The hidden unit in hand. Hold it at another value, and its filter comes through in the "+
+			"reconstruction, or its vote in the probabilities.")
+	t.chain = t.newPanel("chain", 0.5, (*teach.Pass).DrawChainOrEvidence,
+		"A Gibbs chain starts at X, and draws each layer in turn given the other. A classifier "+
+			"with a generative weight of 0 has no chain, and shows which pixels sway it.")
+	t.energy = t.newPanel("energy", 0.9, (*teach.Pass).DrawEnergy,
+		"The free energy of the image, as you draw, beside those of nine in ten held-out images and of noise. "+
+			"For a classifier it is the energy of the image with each of its likeliest classes, from the lowest.")
 	t.addValueSlider()
 	t.addTools()
 

@@ -59,9 +59,12 @@ const firstZoom = 3
 
 // newPhotographPanel puts the toggles before its own. Its button for opening calls open.
 func newPhotographPanel(h tab.Host, sparse *sparseCoding, open func(path string), toggles ...fyne.CanvasObject) *photographPanel {
-	p := &photographPanel{host: h, sparse: sparse, divider: 0.5, Panel: control.NewPanel(h.Kit().Help, "A photograph doubled by bicubic interpolation and by the model, which "+
-		"has not trained on the built-in one.\nDrag the divider to compare them. Drag elsewhere to pan, and scroll to zoom. "+
-		"Drop a photograph on the window to see your own, or a folder of them to train on.")}
+	p := &photographPanel{
+		host: h, sparse: sparse, divider: 0.5,
+		Panel: control.NewPanel(h.Kit().Help, "A photograph doubled by bicubic interpolation and by the model, which "+
+			"has not trained on the built-in one.\nDrag the divider to compare them. Drag elsewhere to pan, and scroll to zoom. "+
+			"Drop a photograph on the window to see your own, or a folder of them to train on."),
+	}
 	p.Title.Set("Photograph")
 	p.gestures = control.AddGestures(p.Panel)
 	p.gestures.OnGrabbed, p.gestures.OnWheel = p.grab, p.wheel
@@ -77,8 +80,10 @@ func newPhotographPanel(h tab.Host, sparse *sparseCoding, open func(path string)
 	}
 	p.halve = control.NewToggle("halve first", false, func(on bool) { p.view.Halved = on })
 	project := control.NewToggle("back-project", false, func(on bool) { p.view.Projected = on })
-	p.Options.Add(h.Kit().Help.On(p.halve, "Halve the photograph and double that, so that the original shows what a perfect model would give."))
-	p.Options.Add(h.Kit().Help.On(project, "Correct the model's result until, halved, it gives the input again. Without it you see the model's own work."))
+	p.Options.Add(h.Kit().Help.On(p.halve,
+		"Halve the photograph and double that, so that the original shows what a perfect model would give."))
+	p.Options.Add(h.Kit().Help.On(project,
+		"Correct the model's result until, halved, it gives the input again. Without it you see the model's own work."))
 	button := func(icon fyne.Resource, help string, action func()) fyne.CanvasObject {
 		_, explained := h.Kit().Help.Button(icon, help, action)
 		p.Options.Add(explained)
@@ -86,8 +91,11 @@ func newPhotographPanel(h tab.Host, sparse *sparseCoding, open func(path string)
 	}
 	button(theme.ZoomOutIcon(), "Zoom out.", func() { p.zoom(p.pane.Centre(), 1/math.Sqrt2) })
 	button(theme.ZoomInIcon(), "Zoom in.", func() { p.zoom(p.pane.Centre(), math.Sqrt2) })
-	button(theme.FolderOpenIcon(), "Open a photograph of your own, or a dictionary. You can also drop one on the window.", func() { h.Kit().Files.AskOpen(open) })
-	p.saveButton = button(theme.DocumentSaveIcon(), "Save the whole photograph at twice its size, by the model as it is now, back-projected.", p.offerSave)
+	button(theme.FolderOpenIcon(), "Open a photograph of your own, or a dictionary. You can also drop one on the window.", func() {
+		h.Kit().Files.AskOpen(open)
+	})
+	p.saveButton = button(theme.DocumentSaveIcon(),
+		"Save the whole photograph at twice its size, by the model as it is now, back-projected.", p.offerSave)
 	embedded, err := plot.Open("")
 	h.Report(err)
 	if err == nil {

@@ -60,7 +60,9 @@ func (p *photographPanel) save(photograph *plot.Photograph, path string, r *trai
 	})
 }
 
-func saveDoubled(ctx context.Context, path string, photograph *plot.Photograph, upscaler func() (superres.Upscaler, error), threads int, progress data.Progress) error {
+func saveDoubled(ctx context.Context, path string, photograph *plot.Photograph, upscaler func() (superres.Upscaler, error), threads int,
+	progress data.Progress,
+) error {
 	var guard output.Guard
 	guard.Protect(photograph.Path)
 	if errors.Is(guard.CheckInput(path), output.ErrInput) {

@@ -39,10 +39,12 @@ func newTab(h tab.Host) *upscaleTab {
 	t := &upscaleTab{host: h, sparse: newSparseCoding(h), psnr: newPSNRPanel(h), patches: newPatchPanel(h), filters: newLayerPanel(h)}
 	t.accurate = control.NewToggle("accurate", false, t.restart)
 	t.photograph = newPhotographPanel(h, t.sparse, t.open,
-		h.Kit().Help.On(t.accurate, "Start a new run that turns each patch to one orientation, and has several terms. It takes longer to train, "+
-			"and makes slanted edges sharper. This run is kept."),
-		h.Kit().Help.On(t.sparse.toggle, "Compare the model with sparse coding, the paper's baseline. It first learns a dictionary from the same "+
-			"photographs. The save button keeps that; drop the file on the window to use it again."))
+		h.Kit().Help.On(t.accurate,
+			"Start a new run that turns each patch to one orientation, and has several terms. It takes longer to train, "+
+				"and makes slanted edges sharper. This run is kept."),
+		h.Kit().Help.On(t.sparse.toggle,
+			"Compare the model with sparse coding, the paper's baseline. It first learns a dictionary from the same "+
+				"photographs. The save button keeps that; drop the file on the window to use it again."))
 	grid := control.NewPanels(nil, t.photograph.Panel, t.psnr.Panel, t.patches.Panel, t.filters.Panel)
 	grid.Layout = upscaleLayout{grid.Layout}
 	t.Tab = tab.Tab{Content: grid.Container, Panels: grid, Update: t.update, Open: t.open, Summary: t.psnr.summary}
@@ -105,9 +107,10 @@ func (l upscaleLayout) Layout(cards []fyne.CanvasObject, size fyne.Size) {
 }
 
 func newPatchPanel(h tab.Host) *tab.RunPanel {
-	p := tab.NewRunPanel(h, plot.Patches, "What the model learns from. Each column is one patch of a photograph, as five visible layers that share "+
-		"the hidden one: the residual, which is what bicubic misses, and four derivatives of the bicubic image. To upscale, the model infers the "+
-		"first from the others.\nClick for other patches.")
+	p := tab.NewRunPanel(h, plot.Patches,
+		"What the model learns from. Each column is one patch of a photograph, as five visible layers that share "+
+			"the hidden one: the residual, which is what bicubic misses, and four derivatives of the bicubic image. "+
+			"To upscale, the model infers the first from the others.\nClick for other patches.")
 	p.OnTapped = func(picture.Spot, bool) { p.Plot.Page++ }
 	return p
 }
