@@ -23,7 +23,7 @@ type Component struct {
 
 // PrincipalComponents returns the first count components of the features of so many
 // images, which lie end to end. A component's sign is arbitrary, so each keeps that of
-// its like in near, which may be nil: pass the last result to follow a model as it learns.
+// the same component in near, which may be nil: pass the last result to follow a model as it learns.
 func PrincipalComponents(ctx context.Context, features []float32, images, count int, near []Component) ([]Component, error) {
 	if images < 1 || count < 0 || len(features) == 0 || len(features)%images != 0 {
 		return nil, fmt.Errorf("cannot find %d components of %d features for %d images", count, len(features), images)

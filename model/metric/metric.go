@@ -44,7 +44,7 @@ func pixels(buffer []float32, set *data.Set, from, to int) []float32 {
 
 var chunks = sync.Pool{New: func() any { return new([]float32) }}
 
-// withPixels lends do the images [from, to) of the set.
+// withPixels calls do with the images [from, to) of the set, in a pooled buffer that it must not keep.
 func withPixels(set *data.Set, from, to int, do func(images []float32)) {
 	buffer := chunks.Get().(*[]float32)
 	defer chunks.Put(buffer)
@@ -126,7 +126,7 @@ func relativeError(ctx context.Context, set *data.Set, threads int, reconstruct 
 		}
 	})
 	var sum, n, black float64
-	if !signed.Load() { // features are no shades: faint ones are common, and all count
+	if !signed.Load() { // signed features have no black: faint ones are common, and all count
 		black = blackBelow(energies)
 	}
 	for i, energy := range energies {

@@ -11,8 +11,8 @@ import (
 	"kronoscope/ui/internal/plot"
 )
 
-// split tells one division of the data from another. Metrics that depend on it
-// alone outlast a restart.
+// split is the cache key for one division of the data. Metrics that depend on it
+// alone stay cached when the run restarts.
 type split struct {
 	data    *data.Dataset
 	seed    uint64
@@ -141,7 +141,7 @@ func (c *scoring) follow(m *Metrics, images split) (*train.Score, *float64) {
 	return c.score.Value, c.baseline.Value
 }
 
-// followUntrained gives the untrained model's accuracy, which waits its turn after the other baseline.
+// followUntrained gives the untrained model's accuracy, which is measured after that of raw pixels.
 func (c *scoring) followUntrained(m *Metrics, images split) *float64 {
 	r, set, training := m.run.Run(), c.set, m.run.parts.Train
 	key := untrainedKey{baselineKey{images, set.Gallery.Len()}, r.Start, r.Shape()}
@@ -169,7 +169,7 @@ func accuracyOf(result *train.Result, err error) (*float64, error) {
 	return result.Accuracy, nil
 }
 
-// inspect adds to the subject its place in time and what is known of its hidden layer.
+// inspect adds to the subject its lineage, the whole run if it is rewound, and what is known of its hidden layer.
 func (m *Metrics) inspect(subject *plot.Input) {
 	subject.Lineage = m.run.lineage
 	if m.run.Rewound() {

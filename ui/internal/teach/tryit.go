@@ -156,7 +156,9 @@ func (t *TryIt) Stroke(from, to picture.Point, erase bool) {
 func (t *TryIt) Scribble() {
 	t.Clear()
 	corner := func(n int) picture.Point {
-		return picture.Point{X: float64(t.shape.Image.Cols) * (0.18 + 0.64*float64(n%2)), Y: float64(t.shape.Image.Rows) * (0.18 + 0.64*float64(n/2))}
+		return picture.Point{
+			X: float64(t.shape.Image.Cols) * (0.18 + 0.64*float64(n%2)), Y: float64(t.shape.Image.Rows) * (0.18 + 0.64*float64(n/2)),
+		}
 	}
 	for from := range 4 {
 		for to := range from {

@@ -19,7 +19,7 @@ const (
 	chainCount  = 60
 	annealSteps = 1000
 
-	// A turn of work takes so many steps, unless it runs out of time.
+	// The number of Gibbs steps in one turn, unless it runs out of time.
 	stepsTraining  = 1
 	stepsRunning   = 6
 	stepsAnnealing = 25
@@ -49,7 +49,7 @@ type controlState struct {
 	nearest     bool
 }
 
-// A turn is one piece of work on the chains.
+// A turn is one piece of background work on the chains.
 type turn struct {
 	controlState
 	run       *train.Run
@@ -66,7 +66,7 @@ type state struct {
 	shape          model.Shape
 	draws          *plot.Draws
 	images, hidden []float32
-	drewHidden     bool // last, and not the images
+	drewHidden     bool // the hidden layer was drawn last, and not the images
 	fresh          bool // no step has been taken since the start
 	annealing      bool
 	blank          bool

@@ -154,7 +154,8 @@ func TestTheCurveOutlastsSavingAndBranchesWithTheRun(t *testing.T) {
 	must(t, s.Set(train.Choice{Name: "lr", Value: "0.001"}))
 	h.Advance(0)
 	inherited := s.Subject().Likelihoods.Points()
-	if len(inherited) == 0 || inherited[len(inherited)-1].Step > from || !reflect.DeepEqual(s.Subject().Lineage.Likelihoods.Points(), whole) {
+	if len(inherited) == 0 || inherited[len(inherited)-1].Step > from ||
+		!reflect.DeepEqual(s.Subject().Lineage.Likelihoods.Points(), whole) {
 		t.Errorf("a branch at step %d has the points %v", from, inherited)
 	}
 
@@ -178,7 +179,8 @@ func TestChainsComeAndGoWithTheGenerativeWeight(t *testing.T) {
 		h.Until("followed "+change.name, func() bool {
 			r := h.Session().Run()
 			followed := g.sampler.state == nil || g.sampler.state.shape == r.Shape()
-			return len(r.Changes) > 0 && r.Changes[len(r.Changes)-1].Value == change.value && followed && tabtest.EmptyPanels(&g.Tab) == change.empty
+			return len(r.Changes) > 0 && r.Changes[len(r.Changes)-1].Value == change.value && followed &&
+				tabtest.EmptyPanels(&g.Tab) == change.empty
 		})
 	}
 }

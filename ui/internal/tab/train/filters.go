@@ -28,7 +28,7 @@ type filterPanel struct {
 
 	use       jobs.Measurement[session.Moment, *metric.UnitUse]
 	detail    jobs.Measurement[detailKey, *plot.FilterDetail]
-	recalling bool // the past is being found
+	recalling bool // the run is being trained again, for its earlier snapshots
 }
 
 type detailKey struct {
@@ -40,8 +40,9 @@ type detailKey struct {
 
 func newFilterPanel(h tab.Host) *filterPanel {
 	p := &filterPanel{host: h}
-	p.RunPanel = tab.NewRunPanel(h, plot.Filters, "What each hidden unit looks for. In a matrix model, filter (k, l) is the outer product of "+
-		"row k of U and row l of V, which lie along the margins.\nClick a filter to study it. The wheel zooms, and a drag pans.")
+	p.RunPanel = tab.NewRunPanel(h, plot.Filters,
+		"What each hidden unit looks for. In a matrix model, filter (k, l) is the outer product of "+
+			"row k of U and row l of V, which lie along the margins.\nClick a filter to study it. The wheel zooms, and a drag pans.")
 	p.bank = &p.Plot.Bank
 	gestures := control.AddGestures(p.Panel)
 	gestures.OnWheel, gestures.OnGrabbed = p.zoom, p.grab

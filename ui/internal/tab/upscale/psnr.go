@@ -54,13 +54,17 @@ type curveKey struct {
 }
 
 func newPSNRPanel(h tab.Host) *psnrPanel {
-	p := &psnrPanel{host: h, Panel: control.NewPanel(h.Kit().Help, "How close the doubled photograph is to the original; higher is better. Back-projection "+
-		"corrects a result until, halved, it gives the input again, which helps even an untrained model. The dashed lines are bicubic, "+
-		"and the linear map that fits the patches best, back-projected. That is about an MVGRBM's limit, though on one photograph it may be passed.\nPoint at the curves to read them.")}
+	p := &psnrPanel{host: h, Panel: control.NewPanel(h.Kit().Help,
+		"How close the doubled photograph is to the original; higher is better. Back-projection "+
+			"corrects a result until, halved, it gives the input again, which helps even an untrained model. "+
+			"The dashed lines are bicubic, and the linear map that fits the patches best, back-projected. "+
+			"That is about an MVGRBM's limit, "+
+			"though on one photograph it may be passed.\nPoint at the curves to read them.")}
 	p.Title.Set("PSNR")
 	p.OnExport = func() {
 		if c := p.known(); c != nil {
-			h.Exporter().AskPicture("psnr", plot.DrawPSNR(c, p.wanted.photograph, h.Session().Whole(), p.drawnLevels), plot.PSNRTable(c), 0.6)
+			h.Exporter().AskPicture("psnr", plot.DrawPSNR(c, p.wanted.photograph, h.Session().Whole(), p.drawnLevels),
+				plot.PSNRTable(c), 0.6)
 		}
 	}
 	return p

@@ -132,7 +132,9 @@ func TestThePhotographFollowsThePointer(t *testing.T) {
 		return fyne.PointEvent{Position: locate(p.View).Subtract(locate(p.gestures)).AddXY(float32(at.X), float32(at.Y))}
 	}
 	drag := func(from picture.Point, dx float64) {
-		p.gestures.Dragged(&fyne.DragEvent{PointEvent: event(picture.Point{X: from.X + dx, Y: from.Y}), Dragged: fyne.NewDelta(float32(dx), 0)})
+		p.gestures.Dragged(&fyne.DragEvent{
+			PointEvent: event(picture.Point{X: from.X + dx, Y: from.Y}), Dragged: fyne.NewDelta(float32(dx), 0),
+		})
 		p.gestures.DragEnd()
 	}
 	near := func(a, b picture.Point) bool { return math.Hypot(a.X-b.X, a.Y-b.Y) < 0.5 }
