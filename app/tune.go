@@ -112,7 +112,7 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 func (f *tuneFlags) warnUnused(cmd *cobra.Command, d *data.Dataset) error {
 	choices := f.settings.choices
 	if f.rankBy == explore.ByLikelihood {
-		choices = slices.Concat([]train.Choice{{Name: "preset", Value: "generative"}}, choices)
+		choices = slices.Concat([]train.Choice{train.Preset.To(train.PresetGenerative)}, choices)
 	}
 	start, err := train.Resolve(d, choices...)
 	if err != nil {

@@ -125,7 +125,7 @@ func describe(groups []group) []string {
 		first := alike[0][0].Start
 		differing[first.Model] = slices.DeleteFunc(train.Table(), func(s train.Setting) bool {
 			differs := func(g group) bool { return s.Get(g[0].Start) != s.Get(first) }
-			return s.Name == "hidden" || s.Name == "seed" || !slices.ContainsFunc(alike, differs)
+			return s.Is(train.Hidden, train.Seed) || !slices.ContainsFunc(alike, differs)
 		})
 	}
 	descriptions := make([]string, len(groups))
@@ -133,7 +133,7 @@ func describe(groups []group) []string {
 		r := g[0]
 		words := []string{r.Settings.Model.Title() + " " + size(r.Settings.Hidden)}
 		for _, s := range differing[r.Start.Model] {
-			if s.Affects(r.Start) {
+			if s.Applies(r.Start) {
 				words = append(words, s.Name+" "+s.Get(r.Start))
 			}
 		}

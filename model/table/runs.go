@@ -86,13 +86,13 @@ func SettingColumn(s train.Setting) Column[train.Settings] {
 			return Cell{}
 		}
 		c := Word(s.Get(settings))
-		switch s.Name {
-		case "model":
+		switch {
+		case s.Is(train.Model):
 			c.Text = settings.Model.Title()
-		case "hidden":
+		case s.Is(train.Hidden):
 			c.Text, c.Order = size(settings.Hidden), float64(settings.Hidden.Rows*settings.Hidden.Cols)
 		default:
-			c.Order, _ = strconv.ParseFloat(c.Text, 64) // words are all 0
+			c.Order = s.Number(settings) // words are all 0
 		}
 		return c
 	}}

@@ -9,7 +9,6 @@ import (
 	"kronoscope/model/table"
 	"kronoscope/model/train"
 	"kronoscope/model/words"
-	"kronoscope/ui/internal/command"
 )
 
 // This file holds what comes before and after the experiments' own sections.
@@ -152,8 +151,8 @@ func (w *writer) settings() {
 func flags(s train.Settings) string {
 	var list []string
 	for _, setting := range train.Table() {
-		shown := slices.Contains([]string{"model", "preset", "hidden", "epochs", "shift", "seed", "holdout"}, setting.Name)
-		if !shown && command.Needs(setting, s) {
+		shown := setting.Is(train.Model, train.Preset, train.Hidden, train.Epochs, train.Shift, train.Seed, train.Holdout)
+		if !shown && setting.Needed(s) {
 			list = append(list, fmt.Sprintf("--%s=%s", setting.Name, setting.Get(s)))
 		}
 	}

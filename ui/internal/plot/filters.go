@@ -59,7 +59,7 @@ func (o Options) ForExport(s Input) Options {
 // withFixedUnits lists the units that the run shows now, so that every frame of its animation shows the same ones.
 func (o Options) withFixedUnits(s Input) Options {
 	a, err := ArrangeBank(s, o)
-	resized := slices.ContainsFunc(s.Run.Changes, func(c train.Change) bool { return c.Name == "hidden" })
+	resized := slices.ContainsFunc(s.Run.Changes, func(c train.Change) bool { return c.Is(train.Hidden) })
 	if err == nil && !resized {
 		o.Bank.Units, o.Bank.Top, o.Bank.Columns, o.Bank.Order = ListUnits(a.Units, s.Run.Shape().Hidden), 0, a.Cols, InPlace
 	}

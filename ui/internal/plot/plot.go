@@ -122,11 +122,3 @@ func someOf(some, all int) string {
 	}
 	return words.Count(some) + " of " + words.Count(all)
 }
-
-// Value writes a setting's value for people to read.
-func Value(c train.Choice) string {
-	if c.Name == "hidden" {
-		return strings.Replace(c.Value, "x", "×", 1)
-	}
-	return c.Value
-}

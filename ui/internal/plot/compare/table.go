@@ -106,9 +106,9 @@ func kept(r Row) table.Cell {
 func Columns(rows []Row) []Column {
 	return slices.DeleteFunc(slices.Clone(allColumns), func(c Column) bool {
 		switch {
-		case c.Name == "hidden", c.Name == "lr":
+		case c.Name == train.Hidden.Name, c.Name == train.Rate.Name:
 			return false
-		case c.Name == "model": // one model for all is left out only where the validation columns need its space
+		case c.Name == train.Model.Name: // one model for all is left out only where the validation columns need its space
 			return !c.Varies(rows) && slices.ContainsFunc(rows, func(r Row) bool { return r.Run != nil && r.Run.Validation != nil })
 		case c.Setting:
 			return !c.Varies(rows)
@@ -146,7 +146,7 @@ func Labels(rows []Row, ignore ...string) []string {
 			if text == "" || len(parts[i]) == most {
 				continue
 			}
-			if c.Name != "model" && c.Name != "data" && c.Name != "split" {
+			if c.Name != train.Model.Name && c.Name != "data" && c.Name != "split" {
 				text = c.Name + " " + text
 			}
 			parts[i] = append(parts[i], text)
