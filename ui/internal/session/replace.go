@@ -60,7 +60,7 @@ func (s *Session) Restart(choices ...train.Choice) error {
 }
 
 func (s *Session) restart(from *openRun, choices []train.Choice, warning error) error {
-	afresh := slices.ContainsFunc(choices, func(c train.Choice) bool { return c.Name == "model" || c.Name == "preset" })
+	afresh := slices.ContainsFunc(choices, func(c train.Choice) bool { return c.Is(train.Model, train.Preset) })
 	var kept []train.Choice
 	for _, setting := range train.Table() {
 		if !afresh || !setting.Live {
@@ -83,14 +83,14 @@ func (o *openRun) Resolve(choices ...train.Choice) (train.Settings, error) {
 	}
 	own := o.Run().Settings
 	return train.Resolve(o.data, append(slices.Clip(choices),
-		train.Choice{Name: "seed", Value: strconv.FormatUint(own.Seed, 10)},
-		train.Choice{Name: "holdout", Value: strconv.FormatFloat(own.Holdout, 'g', -1, 64)},
+		train.Seed.From(own),
+		train.Holdout.From(own),
 	)...)
 }
 
 // Reseed restarts from the next seed.
 func (s *Session) Reseed() error {
-	return s.Restart(train.Choice{Name: "seed", Value: strconv.FormatUint(s.frame.Run.Settings.Seed+1, 10)})
+	return s.Restart(train.Seed.To(strconv.FormatUint(s.frame.Run.Settings.Seed+1, 10)))
 }
 
 // Load opens other data and trains the same kind of model on it, or MVGRBM
@@ -123,7 +123,7 @@ func KeepModel(last *train.Run, d *data.Dataset) []train.Choice {
 	if last.Data.Source.Whiten != d.Source.Whiten {
 		return nil
 	}
-	return []train.Choice{{Name: "model", Value: string(last.Settings.Model)}}
+	return []train.Choice{train.Model.From(last.Settings)}
 }
 
 // dataWarning says what could not be used of some data, if anything.

@@ -62,7 +62,7 @@ func (o *openRun) Moment() Moment {
 	r := o.Run()
 	m := Moment{Serial: o.serial, Step: r.Step, shape: r.Shape()}
 	for _, c := range r.Changes {
-		if c.Name == "hidden" || c.Name == "terms" || c.Name == "noise" {
+		if setting, _ := train.Lookup(c.Name); setting.Remakes {
 			m.remade++
 		}
 	}
@@ -74,7 +74,7 @@ func (o *openRun) Finished() bool { return o.Run().Status == train.Finished && !
 
 func (o *openRun) extension() train.Choice {
 	r := o.Run()
-	return train.Choice{Name: "epochs", Value: strconv.Itoa(r.Settings.Epochs + max(1, r.Start.Epochs))}
+	return train.Epochs.To(strconv.Itoa(r.Settings.Epochs + max(1, r.Start.Epochs)))
 }
 
 // Pause stops training.

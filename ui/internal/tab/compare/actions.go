@@ -11,7 +11,6 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/train"
 	"kronoscope/model/words"
-	"kronoscope/ui/internal/command"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/dialog"
 	"kronoscope/ui/internal/host"
@@ -119,7 +118,7 @@ func (a *runActions) copyCommands() {
 func CopyCommands(h host.Host, runs ...*train.Run) {
 	var lines []string
 	for _, r := range runs {
-		line, err := command.For(r)
+		line, err := r.Command()
 		if err != nil {
 			h.Report(err)
 			return
