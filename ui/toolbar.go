@@ -156,10 +156,10 @@ func (t *toolbar) updateFigures(s plot.Input, speed float64) {
 		testError = fmt.Sprintf("%.3f", s.Run.Curve[n-1].Test)
 	}
 	if s.Score != nil {
-		accuracy = plot.Percent(s.Score.Accuracy())
+		accuracy = words.Percent(s.Score.Accuracy())
 	}
 	if s.Score != nil && s.Run.Shape().Predicts() { // its curve is of other images, and would not add up with the accuracy
-		testError = plot.Percent(1 - s.Score.Accuracy())
+		testError = words.Percent(1 - s.Score.Accuracy())
 	}
 	t.epoch.Set(fmt.Sprintf("%s / %d", epoch, s.Run.Settings.Epochs))
 	t.speed.Set(speedText)

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/message"
 
 	"kronoscope/data"
+	"kronoscope/model"
 	"kronoscope/model/train"
 )
 
@@ -80,3 +81,25 @@ func Number(v float64, digits int) string {
 }
 
 var tidyNumber = strings.NewReplacer("e-0", "e−", "e+0", "e", "e+", "e", "-", "−")
+
+// Percent writes an accuracy.
+func Percent(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) }
+
+// Nats writes a likelihood, to a tenth where that still means something.
+func Nats(v float64) string {
+	switch size := math.Abs(v); {
+	case size >= 1e6:
+		return Number(v, 3)
+	case size >= 1e4:
+		return strings.Replace(Count(int(math.Round(v))), "-", "−", 1)
+	}
+	return strings.Replace(strconv.FormatFloat(v, 'f', 1, 64), "-", "−", 1)
+}
+
+// NatsWithError writes a likelihood whose Nats is not nil.
+func NatsWithError(l model.Likelihood) string {
+	if l.Chains == 0 {
+		return Nats(*l.Nats)
+	}
+	return Nats(*l.Nats) + " ± " + Number(l.Error, 1)
+}

@@ -13,8 +13,8 @@ type Histogram struct {
 	series          []Series // Y holds the percentage in each bin
 }
 
-// A Sample is a named set of values.
-type Sample struct {
+// NamedValues are one of the sets in a histogram.
+type NamedValues struct {
 	Name   string
 	Values []float32
 }
@@ -22,10 +22,10 @@ type Sample struct {
 // histogramBins is odd, so that zero lies in the middle of a bin.
 const histogramBins = 41
 
-// NewHistogram counts the samples' finite values, in bins that are centred on zero.
-func NewHistogram(xLabel string, samples ...Sample) Histogram {
+// NewHistogram counts the sets' finite values, in bins that are centred on zero.
+func NewHistogram(xLabel string, sets ...NamedValues) Histogram {
 	h := Histogram{XLabel: xLabel, extreme: 1e-9}
-	for _, s := range samples {
+	for _, s := range sets {
 		h.extreme = max(h.extreme, float64(Extreme(s.Values)))
 	}
 	// Rounding the range gives the axis round ticks, and keeps the bins still from step to step.
@@ -36,14 +36,14 @@ func NewHistogram(xLabel string, samples ...Sample) Histogram {
 			break
 		}
 	}
-	h.count(samples)
+	h.count(sets)
 	return h
 }
 
 // NewRangeHistogram is [NewHistogram] with bins that span just the values.
-func NewRangeHistogram(xLabel string, samples ...Sample) Histogram {
+func NewRangeHistogram(xLabel string, sets ...NamedValues) Histogram {
 	lo, hi := math.Inf(1), math.Inf(-1)
-	for _, s := range samples {
+	for _, s := range sets {
 		for _, v := range s.Values {
 			if math.Abs(float64(v)) <= math.MaxFloat32 {
 				lo, hi = min(lo, float64(v)), max(hi, float64(v))
@@ -54,12 +54,12 @@ func NewRangeHistogram(xLabel string, samples ...Sample) Histogram {
 		lo, hi = 0, 0
 	}
 	h := Histogram{XLabel: xLabel, centre: (lo + hi) / 2, extreme: max(0.52*(hi-lo), 1e-3*(1+math.Abs(hi)))}
-	h.count(samples)
+	h.count(sets)
 	return h
 }
 
-func (h *Histogram) count(samples []Sample) {
-	for i, s := range samples {
+func (h *Histogram) count(sets []NamedValues) {
+	for i, s := range sets {
 		shares := make([]float64, histogramBins)
 		for _, v := range s.Values {
 			if at := (float64(v) - h.centre) / h.extreme; math.Abs(at) <= 1 {

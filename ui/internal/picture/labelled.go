@@ -16,9 +16,9 @@ type LabelledMatrix struct {
 	Scale  Scale // the zero value centres on zero, in the style's palette
 	// Extreme is the end of that centred scale; 0 is the largest value.
 	Extreme float32
-	// Room is the rows and columns of the space that the matrix is fitted in, so
+	// Frame is the rows and columns of the space that the matrix is fitted in, so
 	// that matrices of other shapes line up. Zero is the matrix's own.
-	Room [2]int
+	Frame [2]int
 	// Marked is the index of the cell to outline, plus one.
 	Marked int
 	// Fine, if above 1, makes the spot count so many parts of a cell, and shows no value under the pointer.
@@ -33,7 +33,7 @@ func (s LabelledMatrix) Draw(c *Canvas, box Rect) {
 	heading, note := c.Plain(), c.Small()
 	heading.Bold = true
 	above, below := c.Em(1.8), c.Em(1.8)
-	rows, cols := cmp.Or(s.Room[0], s.Values.Rows), cmp.Or(s.Room[1], s.Values.Cols)
+	rows, cols := cmp.Or(s.Frame[0], s.Values.Rows), cmp.Or(s.Frame[1], s.Values.Cols)
 	body := box.Inset(c.Em(0.4), above, c.Em(0.4), below)
 	if body.W <= 0 || body.H <= 0 {
 		return

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"kronoscope/data"
 	"kronoscope/model/metric"
 	"kronoscope/model/train"
 	"kronoscope/model/words"
@@ -82,10 +83,10 @@ func scoreCaption(s Input) string {
 		method = "1-NN on hidden means"
 	}
 	if s.Baseline != nil {
-		baseline = Percent(*s.Baseline)
+		baseline = words.Percent(*s.Baseline)
 	}
 	if s.Untrained != nil {
-		untrained = Percent(*s.Untrained)
+		untrained = words.Percent(*s.Untrained)
 	}
 	images := someOf(s.Score.Test.Len(), s.Parts.Test.Len()) + " test images"
 	if !s.Score.Final {
@@ -95,11 +96,8 @@ func scoreCaption(s Input) string {
 		images += fmt.Sprintf(" (%s are copies of training images)", words.Count(s.Score.Copies))
 	}
 	return fmt.Sprintf("%s %s; untrained %s; 1-NN on raw pixels %s\nOn %s; 1-NN searches %s training images",
-		method, Percent(s.Score.Accuracy()), untrained, baseline, images, someOf(s.Score.Gallery.Len(), s.Parts.Train.Len()))
+		method, words.Percent(s.Score.Accuracy()), untrained, baseline, images, someOf(s.Score.Gallery.Len(), s.Parts.Train.Len()))
 }
-
-// Percent writes an accuracy.
-func Percent(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) }
 
 func drawPair(score *train.Score, pair ClassPair) picture.Titled {
 	const most = 120
@@ -132,7 +130,7 @@ func confusionTable(s Input, o Options) [][]string {
 	}
 	rows := [][]string{{"true class"}}
 	for i, counts := range s.Score.Counts {
-		name, total := SpreadsheetText(s.Score.Classes[i]), 0
+		name, total := data.SpreadsheetText(s.Score.Classes[i]), 0
 		for _, n := range counts {
 			total += n
 		}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/train"
 	"kronoscope/model/words"
@@ -19,25 +20,6 @@ import (
 var Likelihood = Kind{
 	Name: "likelihood", Draw: drawLikelihood, Measure: measureLikelihoods, Table: likelihoodTable,
 	Only: model.Shape.Generates, Aspect: 0.6,
-}
-
-// Nats writes a likelihood, to a tenth where that still means something.
-func Nats(v float64) string {
-	switch size := math.Abs(v); {
-	case size >= 1e6:
-		return words.Number(v, 3)
-	case size >= 1e4:
-		return strings.Replace(words.Count(int(math.Round(v))), "-", "−", 1)
-	}
-	return strings.Replace(strconv.FormatFloat(v, 'f', 1, 64), "-", "−", 1)
-}
-
-// NatsWithError writes a likelihood whose Nats is not nil.
-func NatsWithError(l model.Likelihood) string {
-	if l.Chains == 0 {
-		return Nats(*l.Nats)
-	}
-	return Nats(*l.Nats) + " ± " + words.Number(l.Error, 1)
 }
 
 func (s Input) likelihoods() *train.LikelihoodCurve {
@@ -71,7 +53,7 @@ func drawLikelihood(s Input, _ Options) picture.Titled {
 	line := estimates(points[:now])
 	line.Name = HeldOutName(s.Run)
 	chart := picture.Chart{
-		Series: []picture.Series{line}, Limits: []picture.Limit{{Name: "independent pixels, " + Nats(baseline), Y: baseline}},
+		Series: []picture.Series{line}, Limits: []picture.Limit{{Name: "independent pixels, " + words.Nats(baseline), Y: baseline}},
 		XLabel: "epoch", YLabel: "log p(X), nats", XMax: whole.Epoch(), Marks: Marks(whole),
 		Spans: withoutDensity(points), Floor: floorOf(points[:now], baseline),
 	}
@@ -146,10 +128,10 @@ func likelihoodCaption(s Input, points []train.LikelihoodPoint) string {
 	case p.Nats == nil:
 		return words.Sentence(p.Warning)
 	case p.Chains == 0:
-		return fmt.Sprintf("%s nats on %s, exactly", Nats(*p.Nats), images)
+		return fmt.Sprintf("%s nats on %s, exactly", words.Nats(*p.Nats), images)
 	}
 	text := fmt.Sprintf("%s nats on %s, by AIS with %d chains of %s steps.",
-		NatsWithError(p.Likelihood), images, p.Chains, words.Count(p.Temperatures))
+		words.NatsWithError(p.Likelihood), images, p.Chains, words.Count(p.Temperatures))
 	if slices.ContainsFunc(points, func(p train.LikelihoodPoint) bool { return p.Warning != "" }) {
 		text += " Hollow points cannot be trusted, and may be too high."
 	}
@@ -168,7 +150,7 @@ func likelihoodTable(s Input, _ Options) [][]string {
 		}
 		rows = append(rows, []string{
 			strconv.FormatInt(p.Step, 10), exact(p.Epoch), nats, exact(p.Error), exact(p.Baseline),
-			SpreadsheetText(p.Method), strconv.Itoa(p.Chains), strconv.Itoa(p.Temperatures), SpreadsheetText(p.Warning),
+			data.SpreadsheetText(p.Method), strconv.Itoa(p.Chains), strconv.Itoa(p.Temperatures), data.SpreadsheetText(p.Warning),
 		})
 	}
 	return rows

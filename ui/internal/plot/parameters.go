@@ -122,7 +122,7 @@ func drawLabels(s Input, _ Options) picture.Titled {
 
 func drawHistograms(s Input, _ Options) picture.Titled {
 	m := s.Run.Model
-	var weights, steps []picture.Sample
+	var weights, steps []picture.NamedValues
 	count := 0
 	for _, name := range []string{"U", "V", "W"} {
 		if !m.Shape().Has(name) {
@@ -130,8 +130,8 @@ func drawHistograms(s Input, _ Options) picture.Titled {
 		}
 		values := ImageValues(m, name)
 		count += len(values)
-		weights = append(weights, picture.Sample{Name: name, Values: values})
-		steps = append(steps, picture.Sample{Name: "Δ" + name, Values: ImageValues(m, "delta_"+name)})
+		weights = append(weights, picture.NamedValues{Name: name, Values: values})
+		steps = append(steps, picture.NamedValues{Name: "Δ" + name, Values: ImageValues(m, "delta_"+name)})
 	}
 	var updates picture.Picture = picture.NewHistogram("update", steps...)
 	if picture.Extreme(steps[0].Values) == 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"kronoscope/data"
 	"kronoscope/model/metric"
 	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
@@ -61,7 +62,7 @@ func projectionTable(s Input, _ Options) [][]string {
 	for i, index := range s.Plane.Indices {
 		row := []string{strconv.Itoa(index + 1), ""}
 		if test.Classes != nil {
-			row[1] = SpreadsheetText(test.Classes[test.Label(index)])
+			row[1] = data.SpreadsheetText(test.Classes[test.Label(index)])
 		}
 		for _, c := range s.Plane.Components {
 			row = append(row, strconv.FormatFloat(c.Scores[i], 'g', 6, 64))

@@ -169,6 +169,3 @@ func SaveTable(path string, rows [][]string, forExcel bool) error {
 	}
 	return data.ReplaceFile(path, &file)
 }
-
-// SpreadsheetText keeps a spreadsheet from taking a name for a formula.
-func SpreadsheetText(name string) string { return data.SpreadsheetText(name) }

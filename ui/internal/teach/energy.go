@@ -99,9 +99,9 @@ func (e *Energies) DrawHistograms() picture.Titled {
 	if t, absent := e.unavailable(title); absent {
 		return t
 	}
-	var samples []picture.Sample
+	var samples []picture.NamedValues
 	for _, kind := range e.kinds() {
-		s := picture.Sample{Name: fmt.Sprintf("%s, mean %s", kind.name, Energy(kind.Mean()))}
+		s := picture.NamedValues{Name: fmt.Sprintf("%s, mean %s", kind.name, Energy(kind.Mean()))}
 		for _, F := range kind.F {
 			s.Values = append(s.Values, float32(F))
 		}

@@ -9,7 +9,6 @@ import (
 
 	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/plot"
 )
 
 // DrawDistribution pictures the data's distribution, the model's and the chain's, over every image.
@@ -18,14 +17,14 @@ func (w *Walk) DrawDistribution() picture.Titled {
 	onData, images := d.OnData()
 	s := spikes{distribution: d, recent: slices.Clone(w.recent), rows: []spikeRow{
 		{fmt.Sprintf("The data: %d images", images), d.Data},
-		{fmt.Sprintf("The model: %s of its probability is on those, and all sum to %.3f", plot.Percent(onData), floats.Sum(d.P)), d.P},
+		{fmt.Sprintf("The model: %s of its probability is on those, and all sum to %.3f", words.Percent(onData), floats.Sum(d.P)), d.P},
 		{"The chain's visits: none yet", w.shares()},
 	}}
 	if images == 0 {
 		s.rows[0].label, s.rows[1].label = "The data is not at hand", "The model"
 	}
 	if w.steps > 0 {
-		s.rows[2].label = fmt.Sprintf("The chain's visits: %s steps, %s off the model", words.Count(w.steps), plot.Percent(w.Mismatch()))
+		s.rows[2].label = fmt.Sprintf("The chain's visits: %s steps, %s off the model", words.Count(w.steps), words.Percent(w.Mismatch()))
 	}
 	return picture.Titled{Title: fmt.Sprintf("All %s images", words.Count(len(d.P))), Picture: s}
 }

@@ -65,7 +65,7 @@ func (p *Pass) DrawSteps() picture.Titled {
 	}
 	grid := picture.Grid{Cols: len(steps)}
 	for i, s := range steps {
-		s.Follows, s.Room = i > 0, [2]int{shape.Image.Rows, shape.Image.Cols}
+		s.Follows, s.Frame = i > 0, [2]int{shape.Image.Rows, shape.Image.Cols}
 		grid.Pictures = append(grid.Pictures, s)
 	}
 	t.Picture = grid
@@ -180,7 +180,7 @@ func (p *Pass) DrawFilter() picture.Titled {
 			words.Number(float64(p.free[t.Unit]), 2))
 	}
 	effect := picture.LabelledMatrix{
-		Heading: "Change in X′", Room: [2]int{filter.Values.Rows, filter.Values.Cols},
+		Heading: "Change in X′", Frame: [2]int{filter.Values.Rows, filter.Values.Cols},
 		Instead: picture.Message("Drag a unit of Y to see it."),
 	}
 	if !t.shape.Reconstructs() {

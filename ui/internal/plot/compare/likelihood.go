@@ -6,7 +6,7 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/table"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot"
+	"kronoscope/model/words"
 )
 
 // likelihoodColumns are those of one part of the images. Only the first is for people, so it is made to say everything.
@@ -33,7 +33,7 @@ func likelihoodCell(l model.Likelihood, shape model.Shape) table.Cell {
 		return table.Cell{Text: "overflows", Order: -3 * apart}
 	}
 	c := table.Number(l.Nats, "%v")
-	c.Text, c.Order = fmt.Sprintf("%s (%s)", plot.NatsWithError(l), plot.Nats(l.Baseline)), max(c.Order, -apart/2)
+	c.Text, c.Order = fmt.Sprintf("%s (%s)", words.NatsWithError(l), words.Nats(l.Baseline)), max(c.Order, -apart/2)
 	if !shape.VisibleUnits().Bounded() {
 		c.Text, c.Order = "density "+c.Text, c.Order-apart
 	}

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"kronoscope/data"
 	"kronoscope/model/table"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/picture"
@@ -82,7 +83,7 @@ func (o Overlay) Records(rows []Row) [][]string {
 	}
 	for _, s := range o.series(rows) {
 		for i, x := range s.X {
-			record := []string{plot.SpreadsheetText(s.Name), number(x), number(s.Y[i]), ""}
+			record := []string{data.SpreadsheetText(s.Name), number(x), number(s.Y[i]), ""}
 			if s.Spread != nil {
 				record[3] = number(s.Spread[i])
 			}

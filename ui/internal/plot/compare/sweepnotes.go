@@ -7,7 +7,7 @@ import (
 
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
-	"kronoscope/ui/internal/plot"
+	"kronoscope/model/words"
 )
 
 // formatMetric writes the value of a criterion.
@@ -18,7 +18,7 @@ func formatMetric(by explore.Criterion, v float64) string {
 	case explore.ByLikelihood:
 		return strings.Replace(fmt.Sprintf("%.1f", v), "-", "−", 1)
 	}
-	return plot.Percent(v)
+	return words.Percent(v)
 }
 
 // metricLines gives each metric of a group beside the untrained model's.

@@ -7,7 +7,6 @@ import (
 	"kronoscope/model/train"
 	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
-	"kronoscope/ui/internal/plot"
 )
 
 // Trials pictures what a search has tried so far.
@@ -23,7 +22,7 @@ func Trials(t explore.Tuning) picture.Picture {
 			case trial.ReconError != nil:
 				b.length, b.text = min(*trial.ReconError, 1), fourPlaces(*trial.ReconError)
 			case trial.Accuracy != nil:
-				b.length, b.text = 1-*trial.Accuracy, plot.Percent(1-*trial.Accuracy)
+				b.length, b.text = 1-*trial.Accuracy, words.Percent(1-*trial.Accuracy)
 			}
 			list = append(list, b)
 		}
@@ -59,9 +58,9 @@ func trialBar(trial explore.Trial, t explore.Tuning) bar {
 	case t.RankBy == explore.ByLikelihood && !trial.Diverged:
 		b.text = likelihoodText(trial.Score)
 	case trial.Accuracy != nil && trial.ReconError != nil:
-		b.text = plot.Percent(*trial.Accuracy) + " · " + fourPlaces(*trial.ReconError)
+		b.text = words.Percent(*trial.Accuracy) + " · " + fourPlaces(*trial.ReconError)
 	case trial.Accuracy != nil:
-		b.text = plot.Percent(*trial.Accuracy)
+		b.text = words.Percent(*trial.Accuracy)
 	case trial.ReconError != nil:
 		b.text = fourPlaces(*trial.ReconError)
 	}

@@ -106,7 +106,7 @@ func (t *generateTab) headline() string {
 		return ""
 	}
 	return fmt.Sprintf("Step %s. At epoch %.3g the likelihood of held-out images is %s nats, where independent pixels have %s.",
-		words.Count(int(s.Run.Step)), p.Epoch, plot.Nats(*p.Nats), plot.Nats(p.Baseline))
+		words.Count(int(s.Run.Step)), p.Epoch, words.Nats(*p.Nats), words.Nats(p.Baseline))
 }
 
 func (t *generateTab) exportSheet() {

@@ -30,7 +30,7 @@ func (s *state) drawChain(chain int) picture.Titled {
 		Values: picture.Matrix{Rows: image.Rows, Cols: image.Cols, Data: part(s.images)},
 	}
 	Y := picture.LabelledMatrix{
-		Heading: "hidden Y", Note: words.Size(hidden), Room: [2]int{image.Rows, image.Cols},
+		Heading: "hidden Y", Note: words.Size(hidden), Frame: [2]int{image.Rows, image.Cols},
 		Values: picture.Matrix{Rows: hidden.Rows, Cols: hidden.Cols, Data: part(s.hidden)},
 	}
 	if s.shape.HiddenUnits().Bounded() {
