@@ -125,7 +125,8 @@ func (f *evalFlags) checkOtherImages(cmd *cobra.Command, r *train.Run, parts *tr
 		return nil
 	}
 	if parts.Test.Classes == nil && r.Data.Classes != nil {
-		text := fmt.Sprintf("%s has no labels, so there is no accuracy; for the class of each image, run: kronoscope apply %s %[1]s --out predictions.csv", test, path)
+		text := fmt.Sprintf("%s has no labels, so there is no accuracy; for the class of each image, run: kronoscope apply %s "+
+			"%[1]s --out predictions.csv", test, path)
 		if !r.Shape().Reconstructs() {
 			return errors.New(text)
 		}

@@ -49,7 +49,8 @@ func fetch(cmd *cobra.Command, name string, asJSON bool) error {
 	if asJSON {
 		return printJSON(cmd, entry)
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s (%s) is %s: open it with --data %s\n", entry.Title, entry.Credit, availability(entry), entry.Name)
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s (%s) is %s: open it with --data %s\n", entry.Title, entry.Credit, availability(entry),
+		entry.Name)
 	return err
 }
 

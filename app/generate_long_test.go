@@ -90,7 +90,8 @@ func TestLongTheAccuratePresetReachesItsTargets(t *testing.T) {
 			}
 			var mean float64
 			for split := range c.splits {
-				s, _ := trainUntil(t.Context(), t, slices.Concat(c.flags, strings.Fields("--model classmvrbm --preset accurate --seed "+strconv.Itoa(split+1)))...)
+				s, _ := trainUntil(t.Context(), t, slices.Concat(c.flags,
+					strings.Fields("--model classmvrbm --preset accurate --seed "+strconv.Itoa(split+1)))...)
 				mean += *s.Accuracy / float64(c.splits)
 			}
 			t.Logf("accuracy %.4f", mean)

@@ -44,10 +44,14 @@ func trainUntil(ctx context.Context, t *testing.T, args ...string) (summary, int
 
 func TestAnInterruptedRunIsSavedAndResumes(t *testing.T) {
 	broken, whole := filepath.Join(t.TempDir(), "broken.npz"), filepath.Join(t.TempDir(), "whole.npz")
-	args := []string{"--data", "fashion-sample", "--model", "classmvrbm", "--hidden", "6x6", "--epochs", "4", "--at", "3:momentum=0.5", "--out"}
+	args := []string{
+		"--data", "fashion-sample", "--model", "classmvrbm", "--hidden", "6x6", "--epochs", "4", "--at", "3:momentum=0.5",
+		"--out",
+	}
 	ctx := &impatient{Context: t.Context()}
 	ctx.left.Store(777)
-	if s, status := trainUntil(ctx, t, append(args, broken)...); status != exitInterrupted || s.Status != train.Interrupted || s.Steps == 0 || s.Accuracy == nil {
+	if s, status := trainUntil(ctx, t, append(args, broken)...); status != exitInterrupted || s.Status != train.Interrupted ||
+		s.Steps == 0 || s.Accuracy == nil {
 		t.Fatalf("exit status %d with %+v", status, s)
 	}
 	trainUntil(t.Context(), t, "--resume", broken, "--out", broken)

@@ -31,7 +31,10 @@ func TestARunOutlivesItsProcess(t *testing.T) {
 				t.Skip("Windows has no such signal")
 			}
 			broken, whole := filepath.Join(t.TempDir(), "broken.npz"), filepath.Join(t.TempDir(), "whole.npz")
-			args := []string{"--data", "fashion-sample", "--train-per-class", "10", "--hidden", "4x4", "--persistent", "--epochs", "10000", "--cd", "20", "--threads", "1"}
+			args := []string{
+				"--data", "fashion-sample", "--train-per-class", "10", "--hidden", "4x4", "--persistent", "--epochs", "10000",
+				"--cd", "20", "--threads", "1",
+			}
 			cmd := exec.Command("kronoscope", append([]string{"train", "--out", broken}, args...)...)
 			cmd.Env = append(os.Environ(), checkpointAlways+"=1")
 			if err := startHeedingHangUps(cmd); err != nil {

@@ -86,7 +86,8 @@ func (s summary) print(cmd *cobra.Command, asJSON bool) error {
 	}
 	w := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	fmt.Fprintf(w, "%s %v on %s, %d parameters\n", s.Model.Title(), s.Settings.Hidden, s.Data, s.Parameters)
-	fmt.Fprintf(w, "%s\tat epoch %v of %d, after %.3g s of training\n", s.Status, math.Round(s.Epochs*100)/100, s.Settings.Epochs, s.TrainSeconds)
+	fmt.Fprintf(w, "%s\tat epoch %v of %d, after %.3g s of training\n", s.Status, math.Round(s.Epochs*100)/100, s.Settings.Epochs,
+		s.TrainSeconds)
 	figures := func(accuracy, reconError *float64, on string) {
 		if reconError != nil {
 			fmt.Fprintf(w, "error\t%.4f  reconstruction, on %s\n", *reconError, on)

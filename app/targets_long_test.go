@@ -37,7 +37,8 @@ func TestLongMNISTFiguresHoldAndNumPyAgrees(t *testing.T) {
 	}
 	s := run("mvgrbm", "--model mvgrbm --hidden 15x15 --epochs 10")
 	resume := "--resume " + filepath.Join(dir, "mvgrbm.npz")
-	was, shrunk, grown := *s.ReconError, *run("shrunk", resume+" --hidden 10x10").ReconError, *run("grown", resume+" --hidden 20x20").ReconError
+	was, shrunk, grown := *s.ReconError, *run("shrunk", resume+" --hidden 10x10").ReconError,
+		*run("grown", resume+" --hidden 20x20").ReconError
 	t.Logf("error %.4f; shrunk %.4f; grown %.4f", was, shrunk, grown)
 	if *s.Accuracy < 0.97 || was > 0.17 || shrunk > 0.28 || grown < was-0.01 || grown > was+0.01 {
 		t.Error("MVGRBM misses a target")

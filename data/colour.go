@@ -87,7 +87,7 @@ func setOf(images *ingest.Images) *Set {
 // settleKind marks a data set of colour images as such.
 func (d *Dataset) settleKind() {
 	if d.All.colour {
-		d.Kind, d.Layers = Colour, colourChannels
+		d.Kind, d.Channels = Colour, colourChannels
 	}
 }
 

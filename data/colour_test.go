@@ -114,7 +114,7 @@ func TestEveryFormatOpensInJPEGsLayers(t *testing.T) {
 			src.Shape = Size{rows, cols}
 		}
 		d := mustOpen(t, src)
-		if d.Kind != Colour || d.Layers != 3 || d.All.ImageSize() != (Size{rows, cols}) || !within(pixelsOf(d.All, 0), want, tolerance) {
+		if d.Kind != Colour || d.Channels != 3 || d.All.ImageSize() != (Size{rows, cols}) || !within(pixelsOf(d.All, 0), want, tolerance) {
 			t.Errorf("%s opened as %q of %v: %v", name, d.Kind, d.All.ImageSize(), pixelsOf(d.All, 0)[:4])
 		}
 	}

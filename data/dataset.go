@@ -26,12 +26,12 @@ func (k Kind) Upscales() bool { return k == SuperResolution || k == TurnedSuperR
 
 // Dataset is a set of images with its origin and its rule for splitting.
 type Dataset struct {
-	Name   string // for people: "MNIST", "ORL_32x32.mat"
-	Source Source // with absolute paths, so that it opens again from anywhere
-	All    *Set   // every image in file order, the training part first where there are two
-	Kind   Kind   // "" means Images
-	Layers int    // each image is this many equal matrices stacked vertically; 0 means 1
-	Levels Levels
+	Name     string // for people: "MNIST", "ORL_32x32.mat"
+	Source   Source // with absolute paths, so that it opens again from anywhere
+	All      *Set   // every image in file order, the training part first where there are two
+	Kind     Kind   // "" means Images
+	Channels int    // each image is this many equal matrices stacked vertically; 0 means 1
+	Levels   Levels
 
 	// Whitening is what was done to All, or nil unless Source.Whiten. It is that of a default
 	// run; each split has its own in its [Parts].

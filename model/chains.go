@@ -40,7 +40,7 @@ func (c *Chains) Follow(m *Model) error {
 	if err := m.checkGenerates(); err != nil {
 		return err
 	}
-	if was := old.m.shape; m.shape.Image != was.Image || m.shape.layers() != was.layers() || m.shape.Classes != was.Classes {
+	if was := old.m.shape; m.shape.Image != was.Image || m.shape.channels() != was.channels() || m.shape.Classes != was.Classes {
 		return errors.New("the chains cannot follow a model of other images")
 	}
 	images := c.Images()

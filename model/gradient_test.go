@@ -87,7 +87,7 @@ func TestGradientsMatchTheExactLikelihood(t *testing.T) {
 	for name, shape := range tinyShapes() {
 		t.Run(name, func(t *testing.T) {
 			if shape.Has("Sigma") && !shape.Linear() {
-				shape.Image.Rows, shape.Image.Cols, shape.Hidden.Rows = 1, 2/shape.layers(), 2 // for the quadrature
+				shape.Image.Rows, shape.Image.Cols, shape.Hidden.Rows = 1, 2/shape.channels(), 2 // for the quadrature
 			}
 			rng := newRand(1, 2)
 			m, x := randomModel(shape, rng), randomImage(shape, rng)

@@ -31,7 +31,7 @@ func blackAndWhite(t *testing.T, s Shape, n int) *data.Set {
 	for i := range pixels {
 		pixels[i] = float32(rng.IntN(2))
 	}
-	set, err := data.NewSet(data.Size{Rows: s.layers() * s.Image.Rows, Cols: s.Image.Cols}, pixels, nil, nil)
+	set, err := data.NewSet(data.Size{Rows: s.channels() * s.Image.Rows, Cols: s.Image.Cols}, pixels, nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -60,7 +60,7 @@ func (p *param) in(flat []float32) []float32 { return flat[p.from:p.to] }
 func declare(s Shape) *Model {
 	parts := s.parts()
 	m := &Model{shape: s, objectives: parts.objectives}
-	for i := range s.layers() {
+	for i := range s.channels() {
 		n := suffix(i)
 		v := &visible{coupling: parts.coupling.declare(m, n)}
 		v.layer = m.declareLayer(parts.visible, s.Image, visibleBias, "B"+n, "Sigma"+n)

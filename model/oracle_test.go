@@ -59,7 +59,7 @@ func (o oracle) sizes() (pixels, units int) { return o.shape.pixels(), area(o.sh
 // where the model has none.
 func (o oracle) joined(name string, n int, otherwise float64) []float64 {
 	var all []float64
-	for layer := range o.shape.layers() {
+	for layer := range o.shape.channels() {
 		all = append(all, o.arrays[name+suffix(layer)]...)
 	}
 	if all == nil {
@@ -313,10 +313,10 @@ func tinyShapes() map[string]Shape {
 		if s.Predicts() {
 			joint, colour := s, s
 			joint.Joint, joint.Image, joint.Hidden = true, data.Size{Rows: 1, Cols: 3}, data.Size{Rows: 2, Cols: 2}
-			colour.Colour, colour.Layers, colour.Image = true, 3, data.Size{Rows: 1, Cols: 2}
+			colour.Colour, colour.Channels, colour.Image = true, 3, data.Size{Rows: 1, Cols: 2}
 			shapes["joint "+string(k)], shapes[string(k)+" in colour"] = joint, colour
 		} else if s.Has("U") {
-			s.Layers, s.Image, s.Hidden = 2, data.Size{Rows: 2, Cols: 2}, data.Size{Rows: 1, Cols: 3}
+			s.Channels, s.Image, s.Hidden = 2, data.Size{Rows: 2, Cols: 2}, data.Size{Rows: 1, Cols: 3}
 			shapes["multimodal "+string(k)] = s
 		}
 	}

@@ -9,19 +9,19 @@ import (
 
 // Shape fixes the size of every array of a model, and says what it can do.
 type Shape struct {
-	Kind    Kind
-	Image   data.Size // I×J, of one visible layer
-	Layers  int       // visible layers that share the hidden one; 0 means 1
-	Hidden  data.Size // K×L
-	Classes int       // T; only classifiers use it
-	Terms   int       // R, the pairs of U and V whose products add up; 0 means 1
-	Joint   bool      // a classifier models the images too, as well as their labels (C 8)
-	Colour  bool      // the layers are an image's Y, Cb and Cr, and not features
+	Kind     Kind
+	Image    data.Size // I×J, of one visible layer
+	Channels int       // visible layers that share the hidden one; 0 means 1
+	Hidden   data.Size // K×L
+	Classes  int       // T; only classifiers use it
+	Terms    int       // R, the pairs of U and V whose products add up; 0 means 1
+	Joint    bool      // a classifier models the images too, as well as their labels (C 8)
+	Colour   bool      // the layers are an image's Y, Cb and Cr, and not features
 }
 
 const (
 	maxSide       = 1 << 12
-	maxLayers     = 64
+	maxChannels   = 64
 	maxTerms      = 64
 	maxParameters = 1 << 24
 )
@@ -35,13 +35,13 @@ func (s Shape) parts() parts {
 }
 
 // Weights counts the entries of U and V, or of W.
-func (s Shape) Weights() int { return s.layers() * s.parts().coupling.count(s) }
+func (s Shape) Weights() int { return s.channels() * s.parts().coupling.count(s) }
 
 // DenseWeights counts the entries that a full W between the layers would have.
-func (s Shape) DenseWeights() int { return s.layers() * denseKind{}.count(s) }
+func (s Shape) DenseWeights() int { return s.channels() * denseKind{}.count(s) }
 
 // FactoredWeights counts the entries that U and V between the layers would have.
-func (s Shape) FactoredWeights() int { return s.layers() * bilinearKind{}.count(s) }
+func (s Shape) FactoredWeights() int { return s.channels() * bilinearKind{}.count(s) }
 
 // Parameters counts the weights and biases. It leaves out Σ and Γ, which are
 // often fixed.
@@ -61,7 +61,7 @@ func (s Shape) Check() error {
 	switch {
 	case s.Kind.Title() == "":
 		return fmt.Errorf("there is no model called %q", s.Kind)
-	case !within(s.Image) || !within(s.Hidden) || s.Layers < 0 || s.Layers > maxLayers || s.Classes > maxParameters:
+	case !within(s.Image) || !within(s.Hidden) || s.Channels < 0 || s.Channels > maxChannels || s.Classes > maxParameters:
 		return fmt.Errorf("no model has images of %v and a hidden layer of %v", s.Image, s.Hidden)
 	case s.Predicts() && s.Classes < 2:
 		return errors.New(s.Kind.Title() + " learns from labels, and needs images of two classes or more; mvgrbm needs none")
@@ -81,8 +81,8 @@ func (s Shape) holds(set *data.Set) error {
 	switch {
 	case set == nil || set.Len() == 0:
 		return errors.New("there are no images")
-	case set.Rows != s.layers()*s.Image.Rows || set.Cols != s.Image.Cols:
-		return fmt.Errorf("the model takes images of %dx%d, and these are %dx%d", s.layers()*s.Image.Rows, s.Image.Cols, set.Rows, set.Cols)
+	case set.Rows != s.channels()*s.Image.Rows || set.Cols != s.Image.Cols:
+		return fmt.Errorf("the model takes images of %dx%d, and these are %dx%d", s.channels()*s.Image.Rows, s.Image.Cols, set.Rows, set.Cols)
 	}
 	return nil
 }
@@ -98,15 +98,15 @@ func (s Shape) fits(set *data.Set) error {
 	return nil
 }
 
-func (s Shape) layers() int { return max(s.Layers, 1) }
+func (s Shape) channels() int { return max(s.Channels, 1) }
 
 // signed reports whether the images are features of either sign, and not shades in [0, 1].
-func (s Shape) signed() bool { return s.layers() > 1 && !s.Colour }
+func (s Shape) signed() bool { return s.channels() > 1 && !s.Colour }
 
 func (s Shape) terms() int { return max(s.Terms, 1) }
 
 // pixels is the length of one image, all layers together.
-func (s Shape) pixels() int { return s.layers() * area(s.Image) }
+func (s Shape) pixels() int { return s.channels() * area(s.Image) }
 
 func area(s data.Size) int { return s.Rows * s.Cols }
 

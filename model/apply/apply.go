@@ -45,7 +45,7 @@ func (j Job) Check() error {
 		return errors.New("there must be a run with its model, and some images")
 	}
 	shape := j.Run.Shape()
-	if rows := max(shape.Layers, 1) * shape.Image.Rows; j.Images.Rows != rows || j.Images.Cols != shape.Image.Cols {
+	if rows := max(shape.Channels, 1) * shape.Image.Rows; j.Images.Rows != rows || j.Images.Cols != shape.Image.Cols {
 		return fmt.Errorf("the model takes images of %dx%d, and these are %dx%d", rows, shape.Image.Cols, j.Images.Rows, j.Images.Cols)
 	}
 	if j.Mask == nil {

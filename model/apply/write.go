@@ -212,7 +212,7 @@ func (j Job) classNames() []string {
 
 // interleave writes an image pixel by pixel, each with its red, green and blue if it has those.
 func (j Job) interleave(dst, image []float32) {
-	layers := max(j.Run.Shape().Layers, 1)
+	layers := max(j.Run.Shape().Channels, 1)
 	area := len(image) / layers
 	if layers == 1 {
 		copy(dst, image)

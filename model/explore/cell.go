@@ -74,8 +74,12 @@ func (w *sweeper) validate(ctx context.Context, d *data.Dataset, r *train.Run, p
 		return nil
 	}
 	result.Untrained = w.baselines.of(d, r, func() *train.Result {
-		untrained, _ := r.EvaluateUntrained(ctx, parts.Train, parts.Train, parts.Validation, w.threads())
-		return untrained
+		untrained, err := r.Untrained(parts.Train)
+		if err != nil {
+			return nil
+		}
+		untrained.Status = train.Finished // so that its likelihood is measured too
+		return w.evaluate(ctx, untrained, parts.Train, parts.Validation)
 	})
 	return result
 }

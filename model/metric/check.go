@@ -34,7 +34,7 @@ func checkInput(m *model.Model, role string, set *data.Set) error {
 		return errors.New("there is no model to measure")
 	}
 	shape := m.Shape()
-	return checkSet(role, set, data.Size{Rows: max(shape.Layers, 1) * shape.Image.Rows, Cols: shape.Image.Cols})
+	return checkSet(role, set, data.Size{Rows: max(shape.Channels, 1) * shape.Image.Rows, Cols: shape.Image.Cols})
 }
 
 func sizeOf(set *data.Set) data.Size { return data.Size{Rows: set.Rows, Cols: set.Cols} }

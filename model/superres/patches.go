@@ -42,7 +42,7 @@ func LayerNames() []string {
 // trained on, ask the Kind of its data: [data.Kind.Upscales].
 func Fits(m *model.Model) bool {
 	s := m.Shape()
-	return s.Layers == layers && s.Image == data.Size{Rows: side, Cols: side}
+	return s.Channels == layers && s.Image == data.Size{Rows: side, Cols: side}
 }
 
 // putFeatures fills the last four layers of a patch whose corner is (x, y) in
@@ -169,7 +169,7 @@ func newDataset(name string, pixels []float32) (*data.Dataset, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.Layers = layers
+	d.Channels = layers
 	return d, nil
 }
 

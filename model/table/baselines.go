@@ -133,14 +133,14 @@ func measurePixels(ctx context.Context, _ *train.Run, p train.Parts, threads int
 
 // twoSidedPCA has one U and one V, whatever terms the model has. An image's layers lie one below another.
 func twoSidedPCA(shape model.Shape) baseline {
-	I, J := max(shape.Layers, 1)*shape.Image.Rows, shape.Image.Cols
+	I, J := max(shape.Channels, 1)*shape.Image.Rows, shape.Image.Cols
 	shape = model.Shape{Kind: model.MVGRBM, Hidden: data.Size{Rows: min(shape.Hidden.Rows, I), Cols: min(shape.Hidden.Cols, J)}}
 	return pca(shape, PaperRow{Method: "Two-sided PCA " + size(shape.Hidden), Weights: shape.Hidden.Rows*I + shape.Hidden.Cols*J})
 }
 
 // plainPCA has a component for each hidden unit, as far as the pixels and the training images go.
 func plainPCA(shape model.Shape, images int) baseline {
-	pixels := max(shape.Layers, 1) * shape.Image.Rows * shape.Image.Cols
+	pixels := max(shape.Channels, 1) * shape.Image.Rows * shape.Image.Cols
 	components := min(shape.Hidden.Rows*shape.Hidden.Cols, pixels)
 	shape = model.Shape{Kind: model.RBM, Hidden: data.Size{Rows: 1, Cols: components}}
 	base := PaperRow{Method: fmt.Sprintf("PCA, %d components", components), Weights: components * pixels}

@@ -175,7 +175,7 @@ func readArrays(archive *zip.Reader) ([]model.Array, error) {
 // unrecordedKind is the kind of data of a file that does not say. The releases
 // that wrote those told super-resolution by its five layers of 10×10.
 func (d Data) unrecordedKind() data.Kind {
-	if d.Layers == 5 && d.Image == (data.Size{Rows: 10, Cols: 10}) {
+	if d.Channels == 5 && d.Image == (data.Size{Rows: 10, Cols: 10}) {
 		return data.SuperResolution
 	}
 	return data.Images

@@ -41,7 +41,7 @@ func historySize(runs []*Run) int {
 	values := 0
 	for _, r := range runs {
 		shape := r.Model.Shape()
-		pixels := max(shape.Layers, 1) * shape.Image.Rows * shape.Image.Cols
+		pixels := max(shape.Channels, 1) * shape.Image.Rows * shape.Image.Cols
 		values += 2*shape.Parameters() + 3*(pixels+shape.Hidden.Rows*shape.Hidden.Cols)
 		if r.Settings.Persistent {
 			values += r.Settings.Batch * pixels

@@ -50,7 +50,7 @@ func (d *Data) takeArrays(arrays []model.Array) error {
 		}
 		return arrays[i].Values
 	}
-	size := max(d.Layers, 1) * d.Image.Rows * d.Image.Cols
+	size := max(d.Channels, 1) * d.Image.Rows * d.Image.Cols
 	d.Whitening = &data.Whitening{Mean: find(whiteningMean, size), Matrix: find(whiteningMatrix, size, size)}
 	if d.Whitening.Mean == nil || d.Whitening.Matrix == nil {
 		return errors.New("array " + whiteningMatrix + " or " + whiteningMean + " is missing or misshapen")

@@ -22,7 +22,8 @@ func TestTooManyClassesAreRefusedWithTheRemedy(t *testing.T) {
 	must(t, err)
 	s, err := Resolve(d)
 	must(t, err)
-	if _, err := New(d, s, Options{}); err == nil || !strings.Contains(err.Error(), "30000 classes are too many to tabulate, so give --labels none") {
+	if _, err := New(d, s, Options{}); err == nil || !strings.Contains(err.Error(),
+		"30000 classes are too many to tabulate, so give --labels none") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -69,7 +69,7 @@ func TestWeightsKeepTheirBits(t *testing.T) {
 			var got strings.Builder
 			for _, run := range pinnedRuns {
 				d := spots(t)
-				d.Layers = run.layers
+				d.Channels = run.layers
 				fmt.Fprintln(&got, hashArrays(t, pinnedRun(t, d, run.settings)), run.name)
 			}
 			// Go's own arithmetic differs between architectures: on ARM it fuses products.

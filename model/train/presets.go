@@ -44,7 +44,7 @@ func (s *Settings) asPublished(_ Settings, d Data) {
 // lastFor sets the epochs so that the run takes about as long as showing so many
 // images of 28×28 would, and goes through few images no more than 1,000 times.
 func (s *Settings) lastFor(images int, d Data) {
-	pixels := max(d.Layers, 1) * d.Image.Rows * d.Image.Cols
+	pixels := max(d.Channels, 1) * d.Image.Rows * d.Image.Cols
 	s.Epochs = min(epochsFor(int(int64(images)*784/int64(max(pixels, 784))), 1, d.Train), 1000)
 }
 

@@ -23,7 +23,7 @@ func TestTheGenerativePresetBeatsIndependentPixels(t *testing.T) {
 func TestEveryPresetGivesSettingsInRangeOnAnyData(t *testing.T) {
 	for _, d := range []Data{
 		{Image: data.Size{Rows: 1, Cols: 3}, Train: 1, Classes: []string{"a", "b"}},
-		{Image: data.Size{Rows: 1024, Cols: 1024}, Layers: 3, Kind: data.Colour, Train: 40, Classes: []string{"a", "b"}},
+		{Image: data.Size{Rows: 1024, Cols: 1024}, Channels: 3, Kind: data.Colour, Train: 40, Classes: []string{"a", "b"}},
 		{Image: data.Size{Rows: 8, Cols: 8}, Train: 50_000_000, Classes: make([]string, 20_000)},
 	} {
 		for _, kind := range model.Kinds() {

@@ -87,7 +87,7 @@ func (r *Run) checkMeasurable(test *data.Set) error {
 	if test == nil || test.Len() == 0 {
 		return errors.New("there are no images to measure the run on")
 	}
-	if rows := max(r.Data.Layers, 1) * r.Data.Image.Rows; test.Rows != rows || test.Cols != r.Data.Image.Cols {
+	if rows := max(r.Data.Channels, 1) * r.Data.Image.Rows; test.Rows != rows || test.Cols != r.Data.Image.Cols {
 		return fmt.Errorf("the model takes images of %dx%d, and these are %dx%d", rows, r.Data.Image.Cols, test.Rows, test.Cols)
 	}
 	return nil

@@ -67,7 +67,7 @@ type Data struct {
 	Source      data.Source `json:"source"`
 	Fingerprint string      `json:"fingerprint"`
 	Image       data.Size   `json:"image"` // of one layer
-	Layers      int         `json:"layers,omitzero"`
+	Channels    int         `json:"layers,omitzero"`
 	Classes     []string    `json:"classes"`
 	Train       int         `json:"train"`               // images in an epoch
 	Validation  int         `json:"validation,omitzero"` // images held out for that; files of format 1 do not say
@@ -83,7 +83,7 @@ type Data struct {
 func describe(d *data.Dataset, parts Parts) Data {
 	info := Data{
 		Name: d.Name, Kind: cmp.Or(d.Kind, data.Images), Source: d.Source, Classes: d.All.Classes, Train: parts.Train.Len(),
-		Image: data.Size{Rows: d.All.Rows / max(d.Layers, 1), Cols: d.All.Cols}, Layers: d.Layers,
+		Image: data.Size{Rows: d.All.Rows / max(d.Channels, 1), Cols: d.All.Cols}, Channels: d.Channels,
 		Levels: d.Levels, Whitening: cmp.Or(parts.Whitening, d.Whitening),
 	}
 	if parts.Validation != nil {
@@ -93,10 +93,10 @@ func describe(d *data.Dataset, parts Parts) Data {
 }
 
 // multimodal reports whether the images are layers of features.
-func (d Data) multimodal() bool { return d.Layers > 1 && d.Kind != data.Colour }
+func (d Data) multimodal() bool { return d.Channels > 1 && d.Kind != data.Colour }
 
 func (d Data) shape(s Settings) model.Shape {
-	shape := model.Shape{Kind: s.Model, Image: d.Image, Layers: d.Layers, Hidden: s.Hidden, Colour: d.Kind == data.Colour}
+	shape := model.Shape{Kind: s.Model, Image: d.Image, Channels: d.Channels, Hidden: s.Hidden, Colour: d.Kind == data.Colour}
 	if shape.Predicts() {
 		shape.Classes, shape.Joint = len(d.Classes), s.Generative > 0
 	}

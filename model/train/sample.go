@@ -48,7 +48,7 @@ func (d Data) newSet(pixels []float32, labels []int, classes []string) (*data.Se
 	if d.Kind == data.Colour {
 		return data.NewColourSet(d.Image, pixels, labels, classes)
 	}
-	return data.NewSet(data.Size{Rows: max(d.Layers, 1) * d.Image.Rows, Cols: d.Image.Cols}, pixels, labels, classes)
+	return data.NewSet(data.Size{Rows: max(d.Channels, 1) * d.Image.Rows, Cols: d.Image.Cols}, pixels, labels, classes)
 }
 
 // meanImage returns MeanImage as shades, or nil where there is none that helps.

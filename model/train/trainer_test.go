@@ -201,8 +201,10 @@ func TestThePublishedAlgorithmDivergesAndIsExplained(t *testing.T) {
 func TestWildSettingsLeaveOnlyFiniteNumbers(t *testing.T) {
 	d := spots(t)
 	for _, kind := range model.Kinds() {
-		for _, wild := range []string{"lr=1000 momentum=0.999", "lr=1000 preset=paper", "lr=30 noise=0.05 variances=learned persistent=true",
-			"lr=50 decay=1"} {
+		for _, wild := range []string{
+			"lr=1000 momentum=0.999", "lr=1000 preset=paper", "lr=30 noise=0.05 variances=learned persistent=true",
+			"lr=50 decay=1",
+		} {
 			r := begin(t, d, "epochs=10 hidden=4x5 model="+string(kind)+" "+wild).Train(t.Context(), nil)
 			parts := r.Settings.Split(d)
 			result, err := r.Evaluate(t.Context(), parts.Train, parts.Test, 1)

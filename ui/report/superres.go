@@ -111,7 +111,7 @@ func backProjection(patches *data.Dataset) (superres.Upscaler, error) {
 	sample := metric.Sample(patches.All, 1000)
 	pixels := metric.Pixels(sample)
 	for patch := range slices.Chunk(pixels, sample.Rows*sample.Cols) {
-		clear(patch[:len(patch)/patches.Layers])
+		clear(patch[:len(patch)/patches.Channels])
 	}
 	set, err := data.NewSet(data.Size{Rows: sample.Rows, Cols: sample.Cols}, pixels, nil, nil)
 	if err != nil {

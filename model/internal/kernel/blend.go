@@ -36,7 +36,8 @@ type Share struct {
 // row of also, whose rows may coincide. A term below 1e-20·|weight| may be lost.
 func BlendShares(dst []float32, also Matrix, shares []Share, on, off []float32, factors Matrix) {
 	n := len(dst)
-	require(len(on) == n && len(off) == n && also.Cols == n && factors.Cols == n && also.Rows == factors.Rows && also.inRows() && factors.inRows())
+	require(len(on) == n && len(off) == n && also.Cols == n && factors.Cols == n && also.Rows == factors.Rows && also.inRows() &&
+		factors.inRows())
 	for _, s := range shares {
 		require(0 <= s.Row && s.Row < factors.Rows)
 	}

@@ -41,7 +41,8 @@ func product(c, a, b *Matrix, stacks int, keep bool) {
 	switch {
 	case c.Rows == 0 || c.Cols == 0:
 	case vector && narrow && stacks > 1:
-		simdProduct(c.from(0, 0), a.from(0, 0), b.from(0, 0), a.Rows, c.Cols, a.Cols, stacks, c.RowStep, a.RowStep, a.ColStep, b.RowStep, bit(keep), bit(b.roomy()))
+		simdProduct(c.from(0, 0), a.from(0, 0), b.from(0, 0), a.Rows, c.Cols, a.Cols, stacks, c.RowStep, a.RowStep, a.ColStep, b.RowStep,
+			bit(keep), bit(b.roomy()))
 	case vector && !narrow && keep && c.Rows == 1 && a.Cols <= markBits:
 		// A lone row, as in a sum over the batch, suits the sparse routine's low, wide tile.
 		addMarked([]uint64{1<<a.Cols - 1}, c, a, b, 0, 0)
@@ -68,7 +69,8 @@ func blockedProduct(c, a, b *Matrix, keep bool) {
 			for j, width := 0, 0; j < c.Cols; j += width {
 				width = piece(c.Cols-j, panelVectors*lanes, lanes)
 				simdProduct(c.from(i, j), a.from(i, k), b.from(k, j), min(height, c.Rows-i), width, depth, 1,
-					c.RowStep, a.RowStep, a.ColStep, b.RowStep, bit(keep || k > 0), bit(j+width < c.Cols || k+depth < a.Cols && b.RowStep >= lanes || roomy))
+					c.RowStep, a.RowStep, a.ColStep, b.RowStep, bit(keep || k > 0),
+					bit(j+width < c.Cols || k+depth < a.Cols && b.RowStep >= lanes || roomy))
 			}
 		}
 	}

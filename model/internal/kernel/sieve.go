@@ -31,7 +31,8 @@ var everyRow = func() (rows [SieveRows]int) {
 // The strip is a dense matrix of one whole stage or more. All numbers are finite, but a start may be infinite.
 func (s *Sieve) Sift(rows Matrix, strip, start []float32) (kept []int, sums []float32) {
 	width := SieveWidth()
-	require(rows.Rows <= SieveRows && rows.inRows() && rows.Cols > 0 && rows.Cols%SieveDepth == 0 && len(strip) == rows.Cols*width && len(start) == width)
+	require(rows.Rows <= SieveRows && rows.inRows() && rows.Cols > 0 && rows.Cols%SieveDepth == 0 && len(strip) == rows.Cols*width &&
+		len(start) == width)
 	kept, sums = everyRow[:rows.Rows], start
 	for k := 0; k < rows.Cols && len(kept) > 0; k += SieveDepth {
 		left, step := 0, min(k, 1)*width

@@ -31,7 +31,10 @@ func TestElementwise(t *testing.T) {
 		{"TimesAdd", TimesAdd, func(old, a, b float64) float64 { return old + a*b }, true},
 		{"Scale", func(dst, a, _ []float32) { Scale(dst, -1.5, a) }, func(_, a, _ float64) float64 { return -1.5 * a }, false},
 		{"AddScaled", func(dst, a, _ []float32) { AddScaled(dst, 1.5, a) }, func(old, a, _ float64) float64 { return old + 1.5*a }, true},
-		{"Accelerate", func(dst, a, b []float32) { Accelerate(dst, a, b, 0.75, 0.5, 0.25) }, func(v, g, w float64) float64 { return 0.75*v + 0.5*g - 0.25*w }, true},
+		{
+			"Accelerate", func(dst, a, b []float32) { Accelerate(dst, a, b, 0.75, 0.5, 0.25) },
+			func(v, g, w float64) float64 { return 0.75*v + 0.5*g - 0.25*w }, true,
+		},
 		{"Exp", func(dst, a, _ []float32) { Exp(dst, a) }, func(_, a, _ float64) float64 { return math.Exp(confined(a)) }, false},
 		{"Sigmoid", func(dst, a, _ []float32) { Sigmoid(dst, a) }, func(_, a, _ float64) float64 { return sigmoid(a) }, false},
 		{"Softplus", func(dst, a, _ []float32) { Softplus(dst, a) }, func(_, a, _ float64) float64 { return sigmoid(a) }, false},
@@ -154,7 +157,8 @@ func TestSoftplusSums(t *testing.T) {
 func TestBlendsGiveTheSoftplusAndSigmoidOfASum(t *testing.T) {
 	trials(t, 400, func(t *trial, seed int) {
 		n, rows, reach := seed/4+seed%7/6*4000, seed%13+1, []float32{2, 30, 1000, 1000}[seed%4]
-		drawA, drawP := func() float32 { return reach * (2*t.Float32() - 1) }, func() float32 { return min(reach, BlendLimit) * (2*t.Float32() - 1) }
+		drawA, drawP := func() float32 { return reach * (2*t.Float32() - 1) },
+			func() float32 { return min(reach, BlendLimit) * (2*t.Float32() - 1) }
 		if seed%4 == 3 { // every blend is at the same limit
 			drawA, drawP = func() float32 { return reach }, func() float32 { return BlendLimit * float32(seed&4/2-1) }
 		}

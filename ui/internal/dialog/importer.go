@@ -142,7 +142,7 @@ func (im *importer) preview(d *data.Dataset) {
 	im.images.SetPicture(thumbnails)
 	im.readings.offer(im.source, d.Doubts)
 	im.arrange(true, true)
-	im.counts.SetPicture(plot.ClassCounts(parts.Train, parts.Test))
+	im.counts.SetPicture(plot.ClassCounts(parts))
 	var lines []string
 	for _, warning := range d.Warnings {
 		lines = append(lines, "Warning: "+warning)

@@ -28,7 +28,8 @@ func Thumbnails(set *data.Set) picture.Picture {
 }
 
 // ClassCounts shows how many training and test images each class has.
-func ClassCounts(train, test *data.Set) picture.Picture {
+func ClassCounts(parts data.Parts) picture.Picture {
+	train := parts.Train
 	if train.Classes == nil {
 		return picture.Message("These images have no labels. The generative models need none; " +
 			"there will be no accuracy or confusion matrix.")
@@ -38,14 +39,16 @@ func ClassCounts(train, test *data.Set) picture.Picture {
 		bars.train[train.Label(i)]++
 	}
 	copy(bars.all, bars.train)
-	for i := range test.Len() {
-		bars.all[test.Label(i)]++
+	for _, held := range []*data.Set{parts.Validation, parts.Test} {
+		for i := 0; held != nil && i < held.Len(); i++ {
+			bars.all[held.Label(i)]++
+		}
 	}
 	each := words.Count(slices.Max(bars.all))
 	if least := slices.Min(bars.all); least < slices.Max(bars.all) {
 		each = words.Count(least) + " to " + each
 	}
-	return picture.Titled{Picture: bars, Caption: fmt.Sprintf("Images of each class: %s. The paler part is for testing.", each)}
+	return picture.Titled{Picture: bars, Caption: fmt.Sprintf("Images of each class: %s. The paler part is held out.", each)}
 }
 
 // classBars is a bar for each class, the training images at its foot.

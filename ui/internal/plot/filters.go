@@ -96,9 +96,9 @@ func drawFilters(s Input, o Options) picture.Titled {
 	if ownScale {
 		t.Caption += "; each to its own scale"
 	}
-	if shape.Layers > 1 && !shape.Colour {
+	if shape.Channels > 1 && !shape.Colour {
 		var layers picture.Grid
-		for layer := range shape.Layers {
+		for layer := range shape.Channels {
 			layers.Pictures = append(layers.Pictures, picture.Titled{
 				Title: fmt.Sprint("Layer ", layer+1), Picture: show(FilterBank(m, layer)),
 			})
@@ -130,7 +130,7 @@ func bankCaption(shape model.Shape, a Arrangement, order Order, axes string) str
 		caption += ", by " + orders[order]
 	}
 	K, L := min(shape.Hidden.Rows, shape.Image.Rows), min(shape.Hidden.Cols, shape.Image.Cols)
-	if a.summary == "" && axes != "" && shape.Layers <= 1 && shape.Terms <= 1 && K*L < len(a.Units) {
+	if a.summary == "" && axes != "" && shape.Channels <= 1 && shape.Terms <= 1 && K*L < len(a.Units) {
 		caption += fmt.Sprintf(". The first %d×%d span every image, so the rest are empty", K, L)
 	}
 	return caption
@@ -158,7 +158,7 @@ func FilterBank(m *model.Model, layer int) picture.FilterBank {
 		return bank
 	}
 	// Each layer is standardised on its own. This puts the weights back in the proportions of pixels.
-	for layer := 1; layer < m.Shape().Layers; layer++ {
+	for layer := 1; layer < m.Shape().Channels; layer++ {
 		chroma, ownScale := layerFilters(m, layer)
 		for _, weights := range [][]float32{chroma.U, chroma.W} {
 			for i := range weights {

@@ -9,7 +9,7 @@ import (
 	"kronoscope/ui/internal/picture"
 )
 
-var colourLayers = []string{"Y", "Cb", "Cr"}
+var colourChannels = []string{"Y", "Cb", "Cr"}
 
 // LayerArray gives a visible layer's array, counting from 0. It is empty if the model has none.
 func LayerArray(m *model.Model, name string, layer int) model.Array {
@@ -24,7 +24,7 @@ func LayerArray(m *model.Model, name string, layer int) model.Array {
 // first alone. An array that belongs to no visible layer comes once.
 func imageArrays(m *model.Model, name string) []model.Array {
 	arrays := []model.Array{LayerArray(m, name, 0)}
-	for layer := 1; m.Shape().Colour && layer < len(colourLayers); layer++ {
+	for layer := 1; m.Shape().Colour && layer < len(colourChannels); layer++ {
 		if a := LayerArray(m, name, layer); a.Values != nil {
 			arrays = append(arrays, a)
 		}
@@ -106,7 +106,7 @@ func (b blocks) tip(row, col int) []string {
 		place = fmt.Sprintf("term %d, %s", term+1, place)
 	}
 	if b.layers > 1 {
-		place = colourLayers[layer] + ", " + place
+		place = colourChannels[layer] + ", " + place
 	}
 	return []string{words.Number(float64(b.values.Row(row)[col]), 4), place}
 }
@@ -116,8 +116,8 @@ func layersShown(m *model.Model) string {
 	switch shape := m.Shape(); {
 	case shape.Colour:
 		return "; the image's Y, Cb and Cr side by side"
-	case shape.Layers > 1:
-		return fmt.Sprintf("; the first of %d visible layers", shape.Layers)
+	case shape.Channels > 1:
+		return fmt.Sprintf("; the first of %d visible layers", shape.Channels)
 	}
 	return ""
 }

@@ -56,7 +56,7 @@ func NewDraws(r *train.Run, pixels []float32, classes []int, method string) (*Dr
 	if r.Shape().Colour {
 		newSet = data.NewColourSet
 	} else {
-		size.Rows *= max(r.Data.Layers, 1)
+		size.Rows *= max(r.Data.Channels, 1)
 	}
 	set, err := newSet(size, pixels, classes, names)
 	if err != nil {

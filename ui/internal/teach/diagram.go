@@ -45,7 +45,7 @@ func (s *Explain) DrawDiagram(r *train.Run, parts *train.Parts) picture.Titled {
 		m = m.OnPrincipalAxes() // as in the filter bank
 	}
 	units, area := shape.Hidden.Rows*shape.Hidden.Cols, shape.Image.Rows*shape.Image.Cols
-	pixels := make([]float32, max(shape.Layers, 1)*area)
+	pixels := make([]float32, max(shape.Channels, 1)*area)
 	if parts != nil {
 		parts.HeldOut().Image(0, pixels)
 	}
@@ -91,8 +91,8 @@ func (d diagram) explain() string {
 	if s.Terms > 1 {
 		text += fmt.Sprintf(" There are %d such pairs of U and V, which add up; the lines of U and V are the first pair's.", s.Terms)
 	}
-	if s.Layers > 1 {
-		text += fmt.Sprintf(" Each of the %d visible layers has weights of its own, and these are the first's.", s.Layers)
+	if s.Channels > 1 {
+		text += fmt.Sprintf(" Each of the %d visible layers has weights of its own, and these are the first's.", s.Channels)
 	}
 	if s.Predicts() {
 		text += fmt.Sprintf(" The hidden units are joined to the %d classes too, which are not drawn.", s.Classes)
@@ -123,7 +123,7 @@ func (d diagram) Draw(c *picture.Canvas, box picture.Rect) {
 		d.unit = k*d.hidden.Cols + l
 	}
 	shades, activity := picture.Pixels, picture.Scale{Hi: 1, Palette: picture.Blues}
-	if d.shape.Layers > 1 && !d.shape.Colour {
+	if d.shape.Channels > 1 && !d.shape.Colour {
 		shades = c.Signed(picture.Extreme(d.image.Data))
 	}
 	if !d.shape.HiddenUnits().Bounded() {

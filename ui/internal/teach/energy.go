@@ -50,7 +50,7 @@ func measureEnergies(ctx context.Context, r *train.Run, parts *train.Parts, thre
 	if e.absent != "" {
 		return e
 	}
-	seen, noise := metric.RealAndNoise(shape, parts.HeldOut(), images, shape.VisibleUnits().Bounded() && shape.Layers <= 1)
+	seen, noise := metric.RealAndNoise(shape, parts.HeldOut(), images, shape.VisibleUnits().Bounded() && shape.Channels <= 1)
 	e.Real, e.Noise = score(m, seen), score(m, noise)
 	means, err := m.Sample(ctx, model.SampleOptions{
 		Count: samples, Steps: annealing, Seed: 1, Threads: threads, MeanImage: meanImage(shape, parts.Train),
@@ -67,7 +67,7 @@ func measureEnergies(ctx context.Context, r *train.Run, parts *train.Parts, thre
 }
 
 func meanImage(shape model.Shape, set *data.Set) []float32 {
-	if shape.Layers > 1 && !shape.Colour {
+	if shape.Channels > 1 && !shape.Colour {
 		return nil
 	}
 	return model.MeanImage(metric.Sample(set, 2000))
@@ -124,7 +124,7 @@ func (e *Energies) DrawExamples() picture.Titled {
 	}
 	grid := picture.Grid{Cols: len(e.kinds())}
 	for _, kind := range e.kinds() {
-		g := picture.Gallery{Rows: []picture.GalleryRow{{Label: kind.name, Signed: e.shape.Layers > 1 && !e.shape.Colour}}, Least: 3}
+		g := picture.Gallery{Rows: []picture.GalleryRow{{Label: kind.name, Signed: e.shape.Channels > 1 && !e.shape.Colour}}, Least: 3}
 		for i := range min(each, len(kind.F)) {
 			g.Columns = append(g.Columns, picture.GalleryColumn{
 				Images: []picture.Matrix{nthImage(e.shape, kind.Images, i)}, Caption: Energy(kind.F[i]),

@@ -32,13 +32,13 @@ var (
 
 // WhyNotSmall says why a model's images cannot all be listed, or "" if they can.
 func WhyNotSmall(shape model.Shape) string {
-	pixels := max(shape.Layers, 1) * shape.Image.Rows * shape.Image.Cols
+	pixels := max(shape.Channels, 1) * shape.Image.Rows * shape.Image.Cols
 	switch {
 	case !shape.Generates():
 		return "This model learns only to classify, so it has no distribution over images."
 	case !shape.VisibleUnits().Bounded():
 		return "This model's pixels take any value, so its images cannot be listed."
-	case pixels > mostPixels || shape.Layers > 1:
+	case pixels > mostPixels || shape.Channels > 1:
 		return fmt.Sprintf("With %d pixels there are 2 to the power of %[1]d images, which is too many to list. "+
 			"The limit is %d grey pixels.", pixels, mostPixels)
 	}

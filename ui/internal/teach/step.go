@@ -88,16 +88,18 @@ func (s *Step) Draw(stage int) picture.Titled {
 // The most images of a batch that are pictured, and the least.
 const mostShown, leastShown = 24, 6
 
-func (s *Step) pixels() int { return max(s.shape.Layers, 1) * s.shape.Image.Rows * s.shape.Image.Cols }
-func (s *Step) units() int  { return s.shape.Hidden.Rows * s.shape.Hidden.Cols }
-func (s *Step) batch() int  { return len(s.Images) / s.pixels() }
+func (s *Step) pixels() int {
+	return max(s.shape.Channels, 1) * s.shape.Image.Rows * s.shape.Image.Cols
+}
+func (s *Step) units() int { return s.shape.Hidden.Rows * s.shape.Hidden.Cols }
+func (s *Step) batch() int { return len(s.Images) / s.pixels() }
 
 func (s *Step) hiddenOf(layers []float32, i int) picture.Matrix {
 	return picture.Matrix{Rows: s.shape.Hidden.Rows, Cols: s.shape.Hidden.Cols, Data: layers[i*s.units():][:s.units()]}
 }
 
 func (s *Step) imageRow(label string) picture.GalleryRow {
-	return picture.GalleryRow{Label: label, Signed: s.shape.Layers > 1 && !s.shape.Colour}
+	return picture.GalleryRow{Label: label, Signed: s.shape.Channels > 1 && !s.shape.Colour}
 }
 
 func (s *Step) hiddenRow(label string) picture.GalleryRow {

@@ -15,7 +15,7 @@ import (
 // nthImage is one of several images. Of layers of features, it is the first layer.
 func nthImage(shape model.Shape, images []float32, i int) picture.Matrix {
 	area := shape.Image.Rows * shape.Image.Cols
-	size := max(shape.Layers, 1) * area
+	size := max(shape.Channels, 1) * area
 	image := picture.Matrix{Rows: shape.Image.Rows, Cols: shape.Image.Cols, Data: images[i*size:][:size]}
 	if !shape.Colour {
 		image.Data = image.Data[:area]
@@ -44,7 +44,7 @@ func (s *Step) arrays(arrays, twins []model.Array) picture.Picture {
 		if p.name == "W" {
 			part.Values, part.Note = s.mosaic(arrays[i].Values), "a tile for each unit; "+part.Note
 		}
-		if s.shape.Layers > 1 && p.name != "C" {
+		if s.shape.Channels > 1 && p.name != "C" {
 			part.Note = "first layer; " + part.Note
 		}
 		parts = append(parts, part)

@@ -56,7 +56,7 @@ func (t *TryIt) Fit(shape model.Shape, images *data.Set) {
 		t.ResetChain()
 		t.Unit = min(1, shape.Hidden.Rows-1)*shape.Hidden.Cols + min(1, shape.Hidden.Cols-1)
 	}
-	resized, other := shape.Image != t.shape.Image || shape.Layers != t.shape.Layers, images != t.images
+	resized, other := shape.Image != t.shape.Image || shape.Channels != t.shape.Channels, images != t.images
 	arrived := t.images == nil && other && t.blank()
 	t.shape, t.images = shape, images
 	if other || resized {
@@ -74,7 +74,7 @@ func (t *TryIt) study() {
 		return
 	}
 	t.examples, t.noise = metric.RealAndNoise(t.shape, t.images, comparedImages, false)
-	if t.shape.Layers <= 1 {
+	if t.shape.Channels <= 1 {
 		t.usual = usualPlacement(t.examples, t.shape.Image)
 	}
 }
@@ -109,7 +109,7 @@ func (t *TryIt) Pick(index int) {
 
 // Clear makes the image black.
 func (t *TryIt) Clear() {
-	t.x = make([]float32, max(1, t.shape.Layers)*t.shape.Image.Rows*t.shape.Image.Cols)
+	t.x = make([]float32, max(1, t.shape.Channels)*t.shape.Image.Rows*t.shape.Image.Cols)
 	for i := range t.x {
 		t.x[i] = t.black(i)
 	}

@@ -30,7 +30,7 @@ func (t *TryIt) Through(m *model.Model, classes []string) *Pass {
 		p.pad = t.x
 	}
 	t = &p.state
-	if t.shape.Layers > 1 && !t.shape.Colour {
+	if t.shape.Channels > 1 && !t.shape.Colour {
 		return p
 	}
 	// These are the axes of the filter bank. Under a learned Γ the turn would alter the reconstruction.

@@ -83,7 +83,7 @@ func (p *Pass) DrawSteps() picture.Titled {
 }
 
 // products counts the UXVᵀ that the hidden layer sums.
-func products(shape model.Shape) int { return max(shape.Terms, 1) * max(shape.Layers, 1) }
+func products(shape model.Shape) int { return max(shape.Terms, 1) * max(shape.Channels, 1) }
 
 // summed says what those are.
 func summed(shape model.Shape) string {

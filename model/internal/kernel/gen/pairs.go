@@ -1,7 +1,10 @@
 package main
 
 var pairRoutines = []routine{
-	{"simdPairs", "(c, a, b *float32, mask *int32, rows, cols, depth, lead, vectors, stacks, cRow, aRow, bRow, aSkip, bSkip, roomy int)", pairs},
+	{
+		"simdPairs", "(c, a, b *float32, mask *int32, rows, cols, depth, lead, vectors, stacks, cRow, aRow, bRow, aSkip, bSkip, roomy int)",
+		pairs,
+	},
 }
 
 // pairs adds Σ aᵢ·bᵢᵀ to one or four columns of c. Every element is a dot product with a vector of

@@ -26,7 +26,10 @@ func TestDensitiesAreNeverRankedAmongProbabilities(t *testing.T) {
 	for _, r := range rows {
 		got = append(got, table.Pick(allColumns, "log_likelihood")[0].Cell(r).Text)
 	}
-	want := []string{"−92.0 ± 1 (−206.0) untrusted", "−103.2 ± 0.4 (−206.0)", "density 705.0 (300.0)", "density −100.0 ± 1 (300.0)", "no density"}
+	want := []string{
+		"−92.0 ± 1 (−206.0) untrusted", "−103.2 ± 0.4 (−206.0)", "density 705.0 (300.0)", "density −100.0 ± 1 (300.0)",
+		"no density",
+	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
