@@ -26,6 +26,10 @@ func (s Shape) Generates() bool { return s.Reconstructs() }
 // Such a model has a loop gain and principal axes, and PCA bounds its error.
 func (s Shape) Linear() bool { return s.parts().visible.linear() && s.parts().hidden.linear() }
 
+// Centres reports whether the model's gradient can be centred: see [Hyper.Centred]. The others see
+// their images less the mean, and have hidden units that are about zero or that follow the labels.
+func (s Shape) Centres() bool { return s.Generates() && !s.Predicts() && s.HiddenUnits().Bounded() }
+
 // Has reports whether the model has the named parameter: see [Model.Array].
 func (s Shape) Has(parameter string) bool {
 	return slices.ContainsFunc(declare(s).params, func(p *param) bool { return p.name == parameter })

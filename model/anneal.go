@@ -124,7 +124,9 @@ func (m *Model) inGroups(ctx context.Context, n, threads int, base [][]float32, 
 	groups := (n + chainGroup - 1) / chainGroup
 	return team.Each(ctx, threads, groups, func(group int) {
 		first := group * n / groups
-		do(newChains(m, (group+1)*n/groups-first, base), first)
+		b := newChains(m, (group+1)*n/groups-first, base)
+		b.followFlips(true)
+		do(b, first)
 	})
 }
 
@@ -136,7 +138,7 @@ type tally struct {
 }
 
 func (t *tally) add(n int) {
-	if t.tell == nil {
+	if t == nil || t.tell == nil {
 		return
 	}
 	t.mu.Lock()

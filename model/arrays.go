@@ -37,6 +37,15 @@ func (m *Model) stored() []stored {
 	for _, p := range m.params {
 		all = append(all, stored{Array{"delta_" + p.name, p.shape, p.in(m.delta)}, p.flipped})
 	}
+	if len(m.squares) > 0 {
+		for _, p := range m.params {
+			all = append(all, stored{Array{"squares_" + p.name, p.shape, p.in(m.squares)}, p.flipped})
+		}
+		all = append(all, stored{Array: Array{"adam_steps", nil, m.adamSteps[:]}})
+	}
+	if len(m.centre) > 0 {
+		all = append(all, stored{Array: Array{"centre", []int{m.shape.Hidden.Rows, m.shape.Hidden.Cols}, m.centre}})
+	}
 	return all
 }
 
@@ -99,6 +108,12 @@ func FromArrays(shape Shape, arrays []Array) (*Model, error) {
 	for _, v := range m.visible {
 		v.moments = &moments{mean: make([]float32, I*J), rowCov: make([]float32, I*I), colCov: make([]float32, J*J)}
 	}
+	if _, ok := find("adam_steps"); ok {
+		m.squares = make([]float32, len(m.theta))
+	}
+	if _, ok := find("centre"); ok {
+		m.centre = make([]float32, m.hidden.size)
+	}
 	for _, s := range m.stored() {
 		a, ok := find(s.Name)
 		switch {
@@ -123,6 +138,9 @@ func FromArrays(shape Shape, arrays []Array) (*Model, error) {
 		if p.role == deviation && slices.Min(p.values) <= 0 {
 			return nil, fmt.Errorf("array %s is not positive", p.name)
 		}
+	}
+	if len(m.squares) > 0 && min(slices.Min(m.squares), m.adamSteps[0]) < 0 {
+		return nil, errors.New("its arrays of Adam's state are negative")
 	}
 	if chains, ok := find("chains"); ok {
 		if len(chains.Shape) != 2 || chains.Shape[1] != shape.pixels() {

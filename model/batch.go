@@ -18,7 +18,8 @@ type batch struct {
 	image       []float32 // one image, all layers
 	shifted     []float32
 	classes     classState
-	label       []int // a classifier's label for each image, which its hidden layer depends on
+	label       []int     // a classifier's label for each image, which its hidden layer depends on
+	centring    *centring // nil unless its statistics are centred
 	noise       kernel.Noise
 
 	// What the Gibbs step draws from; see gibbs.go. At 1 and 1 it is the model itself.

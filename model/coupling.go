@@ -56,8 +56,9 @@ type coupling interface {
 
 // scratch holds what a coupling has yet to multiply out.
 type scratch struct {
-	ux, yv []float32 // a bilinear map's products between its two factors: R·K×J an image
-	outer  *outerSum
+	ux, yv           []float32 // a bilinear map's products between its two factors: R·K×J an image
+	outer            *outerSum
+	lastUp, lastDown lastProduct // of a dense map
 }
 
 // stack views flat as a matrix of the given width.

@@ -39,19 +39,44 @@ type dense struct {
 func (d *dense) wt(flat []float32) kernel.Matrix { return kernel.Dense(d.pixels, d.units, flat) }
 
 // up is W x.
-func (d *dense) up(y, x []float32, _ *scratch) {
-	clear(y)
-	kernel.MulAddSparse(stack(y, d.units), stack(x, d.pixels), d.wt(d.W.values))
+func (d *dense) up(y, x []float32, s *scratch) {
+	s.lastUp.multiply(y, x, d.wt(d.W.values))
 }
 
 // down is Wᵀ y.
-func (d *dense) down(x, y []float32, _ *scratch) {
-	clear(x)
+func (d *dense) down(x, y []float32, s *scratch) {
 	if d.byUnit != nil {
-		kernel.MulAddSparse(stack(x, d.pixels), stack(y, d.units), stack(d.byUnit, d.pixels))
+		s.lastDown.multiply(x, y, stack(d.byUnit, d.pixels))
 		return
 	}
+	clear(x)
 	kernel.MulAddPairs(stack(x, d.pixels), stack(y, d.units), d.wt(d.W.values))
+}
+
+// lastProduct remembers a product of binary states. A Gibbs step flips few of them, so the
+// next product is quicker as this one plus that of the flips.
+type lastProduct struct {
+	wanted          bool // the weights are the same from one product to the next
+	states, product []float32
+}
+
+func (p *lastProduct) restart(wanted bool) { p.wanted, p.states = wanted, p.states[:0] }
+
+// multiply sets dst to the product of the states, a row each, and the weights.
+func (p *lastProduct) multiply(dst, states []float32, weights kernel.Matrix) {
+	if len(p.states) == len(states) && kernel.Distance(states, p.states) < kernel.Dot(states, states) {
+		flips := p.states
+		kernel.Accelerate(flips, states, states, -1, 1, 0) // states − p.states
+		kernel.MulAddSparse(stack(p.product, weights.Cols), stack(flips, weights.Rows), weights)
+		copy(p.states, states)
+		copy(dst, p.product)
+		return
+	}
+	clear(dst)
+	kernel.MulAddSparse(stack(dst, weights.Cols), stack(states, weights.Rows), weights)
+	if p.wanted {
+		p.states, p.product = append(p.states[:0], states...), append(p.product[:0], dst...)
+	}
 }
 
 // correlate is ∂W = y xᵀ.

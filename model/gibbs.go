@@ -94,3 +94,13 @@ func (b *batch) startChains() {
 	b.down()
 	b.sampleVisible()
 }
+
+// followFlips says whether the batch is about to take Gibbs steps under weights that stay the same.
+// Its products then build on one another where the units are binary.
+func (b *batch) followFlips(follow bool) {
+	for i, v := range b.m.visible {
+		_, binary := v.units.(bernoulli)
+		b.visible[i].scratch.lastUp.restart(follow && binary)
+		b.visible[i].scratch.lastDown.restart(follow && b.m.shape.HiddenUnits().Bounded())
+	}
+}

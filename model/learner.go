@@ -24,6 +24,8 @@ type Hyper struct {
 	Persistent            bool
 	Binarise              bool // each shade of an image is drawn as black or white
 	MeanVisible           bool // the chain takes the visible means, not a draw from them
+	Centred               bool // the gradient is taken about the layers' means, where [Shape.Centres]
+	Adam                  bool // each gradient is divided by its own root mean square
 	LearnVariances        bool
 	Plain                 bool // the papers' update, with none of our stabilisers
 }
@@ -56,6 +58,7 @@ type Learner struct {
 	workers  []*worker
 	shards   []*shard
 	pieces   []piece
+	centring *centring // nil unless the gradient is centred
 
 	// The step in hand.
 	ctx         context.Context
@@ -95,7 +98,7 @@ func (l *Learner) Restore(m *Model) { l.adopt(m.copyTo(nil)) }
 
 func (l *Learner) adopt(m *Model) {
 	m.refresh()
-	l.m, l.workers, l.shards, l.pieces = m, nil, nil, cutIntoPieces(m)
+	l.m, l.workers, l.shards, l.centring, l.pieces = m, nil, nil, nil, cutIntoPieces(m)
 }
 
 // Step learns from the training images with the given indices. The step's number picks its random numbers.
@@ -111,12 +114,14 @@ func (l *Learner) Step(ctx context.Context, step uint64, indices []int, h Hyper)
 		l.sampler = l.hyper.sampler()
 	}
 	l.sampler.begin(l)
-	l.m.expectDraws(h.Binarise && h.CD > 1)
+	l.m.expectDraws((h.Binarise || h.Centred) && h.CD > 1)
+	centred := len(l.m.centre)
+	l.prepareCentring()
 	l.tracer.begin(l)
 	began := time.Now()
 	l.team.Run(l.parts, (*gradientJob)(l))
 	if err := ctx.Err(); err != nil {
-		l.m.chains = append(l.m.chains[:0], l.oldChains...)
+		l.m.chains, l.m.centre = append(l.m.chains[:0], l.oldChains...), l.m.centre[:centred]
 		return Report{}, err
 	}
 

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"slices"
 	"strconv"
 
 	"kronoscope/data"
@@ -20,8 +19,13 @@ type Model struct {
 	// Gradients and steps share this layout.
 	theta  []float32
 	params []*param
-	delta  []float32 // the optimiser's state: the last step, which momentum carries on
-	chains []float32 // the images of persistent CD; empty without it
+
+	// The state of training. All but delta are empty while their part is not in use.
+	delta     []float32  // the last step, which momentum carries on
+	squares   []float32  // Adam's mean of the squared gradients,
+	adamSteps [1]float32 // over so many steps
+	chains    []float32  // the images of persistent CD
+	centre    []float32  // Λ, the hidden units' mean, about which the gradient is centred
 }
 
 // visible is a visible layer, with what ties it to the hidden layer.
@@ -164,7 +168,8 @@ func (m *Model) copyTo(dst *Model) *Model {
 	}
 	copy(dst.theta, m.theta)
 	copy(dst.delta, m.delta)
-	dst.chains = append(slices.Grow(dst.chains[:0], len(m.chains)), m.chains...)
+	dst.squares, dst.adamSteps = append(dst.squares[:0], m.squares...), m.adamSteps
+	dst.chains, dst.centre = append(dst.chains[:0], m.chains...), append(dst.centre[:0], m.centre...)
 	dst.refresh()
 	return dst
 }

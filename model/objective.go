@@ -42,6 +42,7 @@ type task struct {
 	*Hyper
 	ctx         context.Context // may be nil
 	grad        []float32       // laid out like theta
+	hiddenSum   []float32       // of the means given the images, if the gradient is centred
 	labels      []int
 	sampler     sampler
 	first       int  // the place of the first image in the step's whole batch

@@ -14,6 +14,10 @@ func (contrastive) addGradient(b *batch, t *task, w float32) (loss float64) {
 	copy(b.label, t.labels)
 	b.up()
 	b.addStatistics(t.grad, +w, t.LearnVariances)
+	if b.centring != nil {
+		clear(t.hiddenSum)
+		b.addSum(t.hiddenSum, 1, b.y)
+	}
 	t.trace.notePositive(b)
 	return t.sampler.addStatistics(b, t, -w)
 }
@@ -29,9 +33,14 @@ func (b *batch) addStatistics(grad []float32, w float32, variances bool) {
 	b.addSum(hidden.bias.in(grad), w*yBar.factor, yBar.states) // G 12
 	for i, v := range b.m.visible {
 		s := &b.visible[i]
-		x, weight := s.bar.states, w*s.bar.factor                         // w·X̄ = weight·x
-		b.addSum(v.bias.in(grad), weight, x)                              // G 13
-		v.correlate(grad, x, yBar.times(b.yWeighted, weight), &s.scratch) // G 14 and 15
+		x, weight := s.bar.states, w*s.bar.factor // w·X̄ = weight·x
+		b.addSum(v.bias.in(grad), weight, x)      // G 13
+		if b.centring == nil {
+			v.correlate(grad, x, yBar.times(b.yWeighted, weight), &s.scratch) // G 14 and 15
+		}
+	}
+	if b.centring != nil {
+		b.centring.correlate(b, grad, w)
 	}
 	if labels := b.m.labels; labels != nil {
 		for slot, t := range b.label[:b.n] {

@@ -8,14 +8,19 @@ import (
 )
 
 // optimiser turns a batch's gradient into a step. It works a piece of a parameter
-// at a time, on any thread. Its state is the model's delta, which the run file stores.
+// at a time, on any thread. Its state lies in the model, which the run file stores.
 type optimiser interface {
+	// begin readies the model's state for a step, and drops what another optimiser has left there.
+	begin(m *Model)
 	// step moves the piece. The gradient is summed over the batch, and may be overwritten.
 	step(l *Learner, p *piece, grad []float32)
 }
 
 func (h *Hyper) optimiser() optimiser {
-	if h.Plain {
+	switch {
+	case h.Adam:
+		return adam{}
+	case h.Plain:
 		return momentum{}
 	}
 	return stabilised{}
@@ -76,6 +81,8 @@ func cutIntoPieces(m *Model) []piece {
 // update takes the step that the shards' gradients call for.
 func (l *Learner) update() Report {
 	job := (*updateJob)(l)
+	l.hyper.optimiser().begin(l.m)
+	l.centring.beforeUpdate(l)
 	if len(l.m.theta) > 2*pieceSize {
 		l.team.Run(len(l.pieces), job)
 	} else {
@@ -96,6 +103,7 @@ func (l *Learner) update() Report {
 	if l.hyper.LearnVariances {
 		l.m.refreshPrecisions()
 	}
+	l.centring.afterUpdate(l)
 	return l.report()
 }
 

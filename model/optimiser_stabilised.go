@@ -8,7 +8,7 @@ import (
 
 // stabilised is momentum with a gain for each role, a cap on the weights' steps,
 // and standard deviations that move as log-variances, above a floor.
-type stabilised struct{}
+type stabilised struct{ momentum }
 
 const (
 	stepCap = 0.05 // the longest step of a weight matrix, as a share of its norm

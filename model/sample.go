@@ -22,6 +22,8 @@ type SampleOptions struct {
 	Progress  func(done, total int64) // may be nil; one goroutine at a time calls it
 }
 
+const usualAnnealing = 2000 // steps
+
 // mostSampled bounds the pixels of one call's samples or chains: a gigabyte.
 const mostSampled = 1 << 28
 
@@ -38,9 +40,8 @@ func (m *Model) Sample(ctx context.Context, o SampleOptions) ([]float32, error) 
 		hidden, err := m.drawHidden(o.Count, newRand(o.Seed, 0))
 		return m.Visible(hidden), err
 	}
-	annealed := max(cmp.Or(o.Steps, 2000), 1)
-	steps := annealed + annealed/10
-	images, done := make([]float32, o.Count*m.shape.pixels()), tally{total: int64(o.Count) * int64(steps), tell: o.Progress}
+	annealed := max(cmp.Or(o.Steps, usualAnnealing), 1)
+	images, done := make([]float32, o.Count*m.shape.pixels()), tally{total: int64(o.Count) * int64(withSettling(annealed)), tell: o.Progress}
 	err := m.inGroups(ctx, o.Count, o.Threads, m.startingBias(o.MeanImage), func(b *batch, first int) {
 		b.labelsHeld = true
 		for slot := range b.label {
@@ -49,21 +50,29 @@ func (m *Model) Sample(ctx context.Context, o SampleOptions) ([]float32, error) 
 				b.label[slot] = o.Classes[first+slot]
 			}
 		}
-		b.noise.Seed(o.Seed, 0, uint64(first))
-		b.startChains()
-		b.up()
-		for k := 1; k <= steps && ctx.Err() == nil; k++ {
-			b.beta = betaAt(min(k, annealed), annealed)
-			b.noise.Seed(o.Seed, uint64(k), uint64(first))
-			b.gibbsStep(func() bool { return k < steps })
-			done.add(b.n)
-		}
+		b.anneal(ctx, annealed, o.Seed, uint64(first), &done)
 		b.getAll(images[first*m.shape.pixels():])
 	})
 	if err != nil {
 		return nil, err
 	}
 	return images, nil
+}
+
+// withSettling adds the steps that chains take at the model itself, once they are annealed.
+func withSettling(steps int) int { return steps + steps/10 }
+
+// anneal takes the chains from independent pixels to the model, and leaves the visible means. Done may be nil.
+func (b *batch) anneal(ctx context.Context, steps int, seed, stream uint64, done *tally) {
+	b.noise.Seed(seed, 0, stream)
+	b.startChains()
+	b.up()
+	for k, last := 1, withSettling(steps); k <= last && ctx.Err() == nil; k++ {
+		b.beta = betaAt(min(k, steps), steps)
+		b.noise.Seed(seed, uint64(k), stream)
+		b.gibbsStep(func() bool { return k < last })
+		done.add(b.n)
+	}
 }
 
 func (m *Model) checkChains(n int, meanImage []float32) error {

@@ -47,6 +47,8 @@ func (persistent) begin(l *Learner) {
 
 func (persistent) addStatistics(b *batch, t *task, w float32) (loss float64) {
 	chains := b.m.chains[t.first*b.m.shape.pixels():]
+	b.followFlips(t.Centred && !t.MeanVisible) // uncentred runs keep the rounding that stored ones have
+	defer b.followFlips(false)
 	if !t.freshChains {
 		b.exchange(chains, func(x, kept []float32) { copy(x, kept) })
 		b.upFromImages()

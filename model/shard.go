@@ -10,15 +10,16 @@ import (
 // shard holds the gradient of one part of a batch. A batch is always cut
 // the same way and the parts summed in order, whichever threads do the work.
 type shard struct {
-	grad  []float32
-	outer []*outerSum // for each visible layer; where not nil, its weights have no part in grad
-	stale bool        // grad holds a gradient that no update has taken, as after a cancelled step
-	loss  float64
-	trace *shardTrace // nil unless the step is traced
+	grad      []float32
+	hiddenSum []float32   // see [task]
+	outer     []*outerSum // for each visible layer; where not nil, its weights have no part in grad
+	stale     bool        // grad holds a gradient that no update has taken, as after a cancelled step
+	loss      float64
+	trace     *shardTrace // nil unless the step is traced
 }
 
 func newShard(m *Model) *shard {
-	s := &shard{grad: make([]float32, len(m.theta))}
+	s := &shard{grad: make([]float32, len(m.theta)), hiddenSum: make([]float32, m.hidden.size)}
 	for _, v := range m.visible {
 		s.outer = append(s.outer, v.newOuterSum())
 	}
@@ -117,7 +118,11 @@ func (l *gradientJob) Do(part, thread int) {
 	if h.Binarise {
 		w.binarise()
 	}
-	w.task = task{ctx: l.ctx, Hyper: h, grad: out.grad, sampler: l.sampler, first: from, freshChains: l.freshChains, trace: out.trace}
+	w.centring = l.centring
+	w.task = task{
+		hiddenSum: out.hiddenSum, ctx: l.ctx, Hyper: h, grad: out.grad, sampler: l.sampler, first: from,
+		freshChains: l.freshChains, trace: out.trace,
+	}
 	out.trace.noteImages(w.batch)
 	if l.m.labels != nil {
 		w.task.labels = w.labels[:w.n]

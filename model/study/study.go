@@ -112,9 +112,8 @@ func (s *Study) resolve(t Setup, d *data.Dataset, seed uint64) (train.Settings, 
 	if t.Model == "" {
 		return train.Settings{Seed: seed}, nil
 	}
-	choices := []train.Choice{train.Model.To(string(t.Model)), train.Seed.To(strconv.FormatUint(seed, 10))}
-	if t.Preset != "" {
-		choices = append(choices, train.Preset.To(t.Preset))
+	choices := []train.Choice{
+		train.Model.To(string(t.Model)), train.Preset.To(cmp.Or(t.Preset, train.PresetFeatures)), train.Seed.To(strconv.FormatUint(seed, 10)),
 	}
 	if t.Hidden != (data.Size{}) {
 		choices = append(choices, train.Hidden.To(t.Hidden.String()))

@@ -67,7 +67,8 @@ func (r *Run) arguments() ([]string, error) {
 // these settings and makes these changes.
 func (s Setting) Needed(start Settings, changes ...Change) bool {
 	// Other presets, and the recipe for a joint classifier, turn optional settings on.
-	basic := (start.Preset == PresetDefault || start.Preset == PresetPaper) && start.Generative == 0
+	basic := start.Generative == 0 &&
+		(start.Preset == PresetFeatures || start.Preset == PresetPaper || start.Preset == PresetDefault && !Data{}.shape(start).Generates())
 	if s.optional && basic && s.Get(start) == s.absent {
 		return false
 	}

@@ -57,6 +57,7 @@ func Resolve(d *data.Dataset, choices ...Choice) (Settings, error) {
 	}
 	parts := s.Split(d)
 	info := describe(d, parts)
+	info.MeanImage = toBytes(model.MeanImage(parts.Train))
 	chosen := s
 	s = defaults(chosen, info)
 	s.suitPixels(chosen, info, parts.Train)
@@ -89,6 +90,7 @@ const fewImages = 5000
 // settings are zero but for those that were chosen.
 type recipe func(s *Settings, chosen Settings, d Data)
 
+// recipes are those of the features preset, on which the others build.
 var recipes = map[model.Kind]recipe{
 	model.MVGRBM: func(s *Settings, chosen Settings, d Data) {
 		if d.Train < fewImages {
@@ -131,7 +133,7 @@ func defaults(chosen Settings, d Data) Settings {
 	if d.multimodal() {
 		s.asMultimodal(d)
 	}
-	if d.Whitening != nil {
+	if d.findsEdges(d.shape(s)) {
 		s.forEdges(d)
 	}
 	s.applyPreset(chosen, d)
@@ -146,13 +148,13 @@ func (s *Settings) asMultimodal(d Data) {
 	}
 }
 
+func (d Data) findsEdges(shape model.Shape) bool {
+	return d.Whitening != nil && shape.Centres() && hasNoise(shape)
+}
+
 // forEdges suits whitened images. What is left in those is seldom present and then
 // strong, and binary hidden units find it if they are seldom on.
 func (s *Settings) forEdges(d Data) {
-	shape := d.shape(*s)
-	if shape.Predicts() || shape.Linear() || shape.VisibleUnits().Bounded() {
-		return
-	}
 	s.Hidden, s.Sparsity, s.Noise, s.Variances, s.Visible = scaled(d.Image, 2.0/3), 0.03, 0.7, variancesFixed, visibleMean
 	s.Rate, s.Momentum, s.Decay, s.Schedule = 0.5, 0.5, 2e-4, scheduleCosine
 	s.Epochs = epochsFor(12_000, s.Batch, d.Train)

@@ -43,6 +43,9 @@ func historySize(runs []*Run) int {
 		shape := r.Model.Shape()
 		pixels := max(shape.Channels, 1) * shape.Image.Rows * shape.Image.Cols
 		values += 2*shape.Parameters() + 3*(pixels+shape.Hidden.Rows*shape.Hidden.Cols)
+		if r.Settings.Adam {
+			values += shape.Parameters()
+		}
 		if r.Settings.Persistent {
 			values += r.Settings.Batch * pixels
 		}

@@ -38,7 +38,7 @@ var pinnedRuns = []struct {
 // pinnedRun trains half-way, and goes on from a file. On the way it shrinks, grows
 // and turns the other knobs.
 func pinnedRun(t *testing.T, d *data.Dataset, settings string) *Run {
-	trainer := begin(t, d, "holdout=0 epochs=8 batch=60 lr=0.01 hidden=9x8 "+settings)
+	trainer := begin(t, d, "preset=features holdout=0 epochs=8 batch=60 lr=0.01 hidden=9x8 "+settings)
 	for i, c := range choices("shift=1 hidden=3x6 noise=0.5 persistent=true variances=learned hidden=10x7 cd=2") {
 		must(t, trainer.Plan(float64(i+1), c.Name, c.Value))
 	}

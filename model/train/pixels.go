@@ -14,11 +14,15 @@ import (
 
 // suitPixels sets the few defaults that need a look at the training images.
 func (s *Settings) suitPixels(chosen Settings, d Data, train *data.Set) {
-	switch {
-	case s.Preset == PresetDefault && s.Model == model.RBM && !s.Persistent && grey(train):
+	models := s.Preset == PresetGenerative || s.Preset == PresetDefault
+	switch shape := d.shape(*s); {
+	case s.Preset == PresetFeatures && s.Model == model.RBM && !s.Persistent && grey(train):
 		s.Visible = visibleMean // otherwise draws do well, and their zeros save work
-	case s.Preset == PresetGenerative && d.shape(*s).Linear() && !d.multimodal():
+	case !models || d.multimodal():
+	case shape.Linear():
 		s.Noise = unexplained(train, d.Image, cmp.Or(chosen.Hidden, s.Hidden))
+	case shape.Centres() && !hasNoise(shape) && grey(train):
+		s.forGreyImages()
 	}
 }
 

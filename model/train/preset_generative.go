@@ -7,41 +7,20 @@ import (
 	"kronoscope/data"
 )
 
-// forGenerating trains for likelihood and samples, not for features.
+// forGenerating is the default preset with more time, and lets a classifier learn the images too.
 func (s *Settings) forGenerating(chosen Settings, d Data) {
-	s.Schedule = scheduleCosine
-	shape := d.shape(*s)
-	switch {
+	const longer = 6
+	switch shape := d.shape(*s); {
 	case shape.Linear():
-		s.GainCap = 0.999 // persistent chains would barely move at such a gain, so they stay off
+		s.asOneGaussian()
 	case shape.Predicts():
-		s.Generative, s.Hidden = 0.05, data.Size{Rows: 16, Cols: 16}
+		s.Generative, s.Hidden, s.Schedule = 0.05, data.Size{Rows: 16, Cols: 16}, scheduleCosine
 		if hasFactors(shape) {
 			s.Terms = 4
 		}
 		s.forJointObjective(chosen, d)
 	default:
-		s.forLongChains(d)
-	}
-}
-
-// forLongChains is for a model with binary hidden units that learns only images.
-func (s *Settings) forLongChains(d Data) {
-	s.withPersistentChains(d)
-	shape := d.shape(*s)
-	s.Hidden, s.CD = atMost(scaled(d.Image, 22.0/28), 32), 5
-	if hasNoise(shape) {
-		s.Noise, s.Variances, s.CD = 0.7, variancesFixed, 3
-	} else {
-		s.Visible, s.Rate = visibleBinary, 2*s.Rate
-	}
-	s.lastFor(2_400_000, d)
-	if hasFactors(shape) {
-		return
-	}
-	s.Hidden = atMost(s.Hidden, 22)
-	if hasNoise(shape) || d.Train < fewImages {
-		s.lastFor(500_000, d) // such images are not sparse, so each costs more
+		s.forBinaryUnits(chosen, d, longer)
 	}
 }
 
@@ -68,7 +47,7 @@ func (s *Settings) forJointObjective(chosen Settings, d Data) {
 	}
 }
 
-// forChosenChains adapts the default preset to a choice of --generative or --persistent, which would fail under its usual values.
+// forChosenChains adapts the features preset to a choice of --generative or --persistent, which would fail under its usual values.
 func (s *Settings) forChosenChains(chosen Settings, d Data) {
 	switch shape := d.shape(*s); {
 	case shape.Predicts() && chosen.Generative > 0:

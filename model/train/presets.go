@@ -7,7 +7,8 @@ var presets = []struct {
 	name  string
 	apply recipe
 }{
-	{PresetDefault, (*Settings).forChosenChains},
+	{PresetDefault, (*Settings).forModelling},
+	{PresetFeatures, (*Settings).forChosenChains},
 	{PresetPaper, (*Settings).asPublished},
 	{PresetGenerative, (*Settings).forGenerating},
 	{PresetAccurate, (*Settings).forAccuracy},

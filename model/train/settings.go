@@ -38,11 +38,15 @@ type Settings struct {
 	LabelGain  int     `json:"label_gain,omitzero"` // 0 means 1
 	GainCap    float64 `json:"gain_cap,omitzero"`
 	Sparsity   float64 `json:"sparsity,omitzero"`
+	Adam       bool    `json:"adam,omitzero"`
+	Centred    bool    `json:"centred,omitzero"`
+	Balance    int     `json:"balance,omitzero"`
 }
 
 // The values of [Settings.Preset].
 const (
 	PresetDefault    = "default"
+	PresetFeatures   = "features"
 	PresetPaper      = "paper"
 	PresetGenerative = "generative"
 	PresetAccurate   = "accurate"

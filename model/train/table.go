@@ -18,8 +18,8 @@ var (
 	})
 	Preset = row(Setting{
 		Name: "preset", Label: "Preset", Goal: true,
-		Help: "which defaults to take: our quick ones, the paper's Algorithm 1 with no stabilisers, those that " +
-			"give good samples, or the most accurate",
+		Help: "which defaults to take: a good model of the images, the same with more time (generative), " +
+			"the best reconstructions and features, the paper's Algorithm 1, or the most accurate classifier",
 		absent: "default", field: func(s *Settings) field.Field { return field.Choice(&s.Preset, presetNames()...) },
 	})
 	Hidden = row(Setting{
@@ -64,6 +64,21 @@ var (
 		Name: "persistent", Label: "Persistent chains", Live: true, only: model.Shape.Generates,
 		Help:   "carry the Gibbs chains from step to step, and do not restart them at the data",
 		absent: "false", field: func(s *Settings) field.Field { return field.Switch(&s.Persistent) },
+	})
+	Adam = row(Setting{
+		Name: "adam", Label: "Adam", Live: true, optional: true,
+		Help:   "divide each weight's gradient by its own usual size, so that every weight moves at about the learning rate",
+		absent: "false", field: func(s *Settings) field.Field { return field.Switch(&s.Adam) },
+	})
+	Centred = row(Setting{
+		Name: "centred", Label: "Centred gradient", Live: true, optional: true, only: model.Shape.Centres,
+		Help:   "let the weights learn how units vary together, and leave the units' means to the biases",
+		absent: "false", field: func(s *Settings) field.Field { return field.Switch(&s.Centred) },
+	})
+	Balance = row(Setting{
+		Name: "balance", Label: "Balancing chains", Live: true, optional: true, only: model.Shape.Centres,
+		Help:   "after the last step, anneal so many chains and move the biases until the samples have the data's proportions; 0 for none",
+		absent: "0", field: func(s *Settings) field.Field { return field.Number(&s.Balance, 0, 100_000) },
 	})
 	Visible = row(Setting{
 		Name: "visible", Label: "Visible units", Live: true, only: model.Shape.Generates,

@@ -173,7 +173,7 @@ func (t *Trainer) step(ctx context.Context) bool {
 	}
 	began := time.Now()
 	batch := t.order.next(r.Seen, r.Settings.Batch)
-	report, err := t.learner.Step(ctx, uint64(r.Step), batch, t.hyper())
+	report, err := t.learn(ctx, batch)
 	if err != nil {
 		return true
 	}
@@ -194,6 +194,23 @@ func (t *Trainer) step(ctx context.Context) bool {
 	}
 	t.applyPlanned()
 	return r.Status == Interrupted
+}
+
+// learn takes one step and, if it is the run's last, balances the model. If the context ends, the model is as it was.
+func (t *Trainer) learn(ctx context.Context, batch []int) (model.Report, error) {
+	r := &t.run
+	if r.Settings.Balance == 0 || r.Seen+int64(len(batch)) < r.total() || !Balance.Applies(r.Settings) {
+		return t.learner.Step(ctx, uint64(r.Step), batch, t.hyper())
+	}
+	before := t.learner.Snapshot(nil)
+	report, err := t.learner.Step(ctx, uint64(r.Step), batch, t.hyper())
+	if err == nil && !report.Overflow {
+		err = t.learner.Balance(ctx, r.Settings.Balance, uint64(r.Step))
+	}
+	if err != nil {
+		t.learner.Restore(before)
+	}
+	return report, err
 }
 
 // StopAt makes the trainer finish once the run has done so many epochs, which may
@@ -233,14 +250,18 @@ func (t *Trainer) hyper() model.Hyper {
 		CD: s.CD, Shift: s.Shift, Noise: s.Noise, Persistent: s.Persistent, MeanVisible: s.Visible == visibleMean,
 		Binarise: s.Visible == visibleBinary, Generative: s.Generative, LabelGain: float64(s.LabelGain), GainCap: s.GainCap, Sparsity: s.Sparsity,
 		LearnVariances: s.Variances == variancesLearned && t.hasNoise,
-		Plain:          s.Preset == PresetPaper,
+		Adam:           s.Adam, Centred: s.Centred,
+		Plain: s.Preset == PresetPaper,
 	}
 }
 
 // firstActivity returns the mean that the hidden units start at, or 0 for a half. P can
 // take long steps only while few are on, since each moves a class's score by their number.
+// A centred dense model learns sooner, and its steps cost less, if few are on.
 func (s *Settings) firstActivity(d Data) float64 {
 	switch {
+	case s.Centred && s.Sparsity == 0 && d.shape(*s).Centres() && !hasFactors(d.shape(*s)):
+		return 0.03
 	case !d.shape(*s).Predicts():
 		return s.Sparsity
 	case s.LabelGain > 1:

@@ -37,6 +37,7 @@ func exercise() []float32 {
 	try(func(dst []float32) { Widen(dst, pixels, 0.5, a) })
 	try(func(dst []float32) { Add(dst, dst, a); Times(dst, dst, b); TimesAdd(dst, a, b) })
 	try(func(dst []float32) { Scale(dst, 3, dst); AddScaled(dst, 2, a); Accelerate(dst, a, b, 0.9, 0.5, 0.1) })
+	try(func(dst []float32) { DivideByRoot(dst, make([]float32, n), 0.9, 2, 0.1) })
 	try(func(dst []float32) { AddToRows(dst[:80], 3, b[:80], a[:20]) })
 	try(func(dst []float32) { dst[0], dst[1], dst[2] = Dot(a, b), Distance(a, b), MaxAbs(a) })
 	try(func(dst []float32) { Sigmoid(dst, a); Exp(dst, dst) })

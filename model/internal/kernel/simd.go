@@ -44,6 +44,9 @@ func simdAddToRows(dst, x, row *float32, rows, cols int, s float32)
 func simdAccelerate(dst, gradient, weight []float32, momentum, rate, growth, least float32)
 
 //go:noescape
+func simdDivideByRoot(dst, squares []float32, keep, fresh, scale, floor float32)
+
+//go:noescape
 func simdWiden(dst, offset []float32, src []uint8, scale float32)
 
 //go:noescape

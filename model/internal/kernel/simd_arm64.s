@@ -12323,6 +12323,133 @@ skip3:
 skip5:
 	RET
 
+// func simdDivideByRoot(dst, squares []float32, keep, fresh, scale, floor float32)
+TEXT ·simdDivideByRoot(SB), NOSPLIT, $0-64
+	MOVD $pool<>(SB), R20
+	FMOVS keep+48(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVS fresh+52(FP), F1
+	VDUP V1.S[0], V1.S4
+	FMOVS scale+56(FP), F2
+	VDUP V2.S[0], V2.S4
+	FMOVS floor+60(FP), F3
+	VDUP V3.S[0], V3.S4
+	MOVD dst_len+8(FP), R1
+	MOVD dst_base+0(FP), R2
+	MOVD squares_base+24(FP), R3
+	CMP $16, R1
+	BLT skip1
+sweep2:
+	FMOVQ 0(R2), F4
+	FMOVQ 0(R3), F5
+	WORD $0x6e24dc86 // fmul v6, v4, v4
+	FMOVQ 16(R2), F7
+	WORD $0x6e20dca5 // fmul v5, v5, v0
+	FMOVQ 16(R3), F8
+	WORD $0x4e21ccc5 // fmla v5, v6, v1
+	WORD $0x6e27dce9 // fmul v9, v7, v7
+	FMOVQ 32(R2), F10
+	WORD $0x6e22dca6 // fmul v6, v5, v2
+	WORD $0x6e20dd08 // fmul v8, v8, v0
+	FMOVQ 32(R3), F11
+	WORD $0x6ea1f8c6 // fsqrt v6, v6
+	WORD $0x4e21cd28 // fmla v8, v9, v1
+	WORD $0x6e2add4c // fmul v12, v10, v10
+	FMOVQ 48(R2), F13
+	WORD $0x4e23d4c6 // fadd v6, v6, v3
+	WORD $0x6e22dd09 // fmul v9, v8, v2
+	WORD $0x6e20dd6b // fmul v11, v11, v0
+	FMOVQ 48(R3), F14
+	WORD $0x6e26fc84 // fdiv v4, v4, v6
+	WORD $0x6ea1f929 // fsqrt v9, v9
+	WORD $0x4e21cd8b // fmla v11, v12, v1
+	WORD $0x6e2dddaf // fmul v15, v13, v13
+	FMOVQ F5, 0(R3)
+	WORD $0x4e23d529 // fadd v9, v9, v3
+	WORD $0x6e22dd6c // fmul v12, v11, v2
+	WORD $0x6e20ddce // fmul v14, v14, v0
+	FMOVQ F4, 0(R2)
+	WORD $0x6e29fce7 // fdiv v7, v7, v9
+	WORD $0x6ea1f98c // fsqrt v12, v12
+	WORD $0x4e21cdee // fmla v14, v15, v1
+	FMOVQ F8, 16(R3)
+	WORD $0x4e23d58c // fadd v12, v12, v3
+	WORD $0x6e22ddcf // fmul v15, v14, v2
+	FMOVQ F7, 16(R2)
+	WORD $0x6e2cfd4a // fdiv v10, v10, v12
+	WORD $0x6ea1f9ef // fsqrt v15, v15
+	FMOVQ F11, 32(R3)
+	WORD $0x4e23d5ef // fadd v15, v15, v3
+	FMOVQ F10, 32(R2)
+	WORD $0x6e2ffdad // fdiv v13, v13, v15
+	FMOVQ F14, 48(R3)
+	FMOVQ F13, 48(R2)
+	ADD $64, R2, R2
+	ADD $64, R3, R3
+	ADD $-16, R1, R1
+	CMP $15, R1
+	BGT sweep2
+skip1:
+	CMP $4, R1
+	BLT skip3
+sweep4:
+	FMOVQ 0(R2), F4
+	FMOVQ 0(R3), F5
+	WORD $0x6e24dc86 // fmul v6, v4, v4
+	WORD $0x6e20dca5 // fmul v5, v5, v0
+	WORD $0x4e21ccc5 // fmla v5, v6, v1
+	WORD $0x6e22dca6 // fmul v6, v5, v2
+	WORD $0x6ea1f8c6 // fsqrt v6, v6
+	WORD $0x4e23d4c6 // fadd v6, v6, v3
+	WORD $0x6e26fc84 // fdiv v4, v4, v6
+	FMOVQ F5, 0(R3)
+	FMOVQ F4, 0(R2)
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $-4, R1, R1
+	CMP $3, R1
+	BGT sweep4
+skip3:
+	CMP $0, R1
+	BEQ skip5
+	ADD $0, R2, R19
+	FMOVS (R19), F4
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F4
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V4.S[2]
+	ADD $0, R3, R19
+	FMOVS (R19), F5
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F5
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V5.S[2]
+	WORD $0x6e24dc86 // fmul v6, v4, v4
+	WORD $0x6e20dca5 // fmul v5, v5, v0
+	WORD $0x4e21ccc5 // fmla v5, v6, v1
+	WORD $0x6e22dca6 // fmul v6, v5, v2
+	WORD $0x6ea1f8c6 // fsqrt v6, v6
+	WORD $0x4e23d4c6 // fadd v6, v6, v3
+	WORD $0x6e26fc84 // fdiv v4, v4, v6
+	ADD $0, R3, R19
+	FMOVS F5, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F5, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V5.S[2], (R19)
+	ADD $0, R2, R19
+	FMOVS F4, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F4, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V4.S[2], (R19)
+skip5:
+	RET
+
 // func simdWiden(dst, offset []float32, src []uint8, scale float32)
 TEXT ·simdWiden(SB), NOSPLIT, $0-76
 	MOVD $pool<>(SB), R20

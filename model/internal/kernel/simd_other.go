@@ -56,6 +56,10 @@ func simdAccelerate(dst, gradient, weight []float32, momentum, rate, growth, lea
 	panic("unreachable")
 }
 
+func simdDivideByRoot(dst, squares []float32, keep, fresh, scale, floor float32) {
+	panic("unreachable")
+}
+
 func simdWiden(dst, offset []float32, src []uint8, scale float32) {
 	panic("unreachable")
 }

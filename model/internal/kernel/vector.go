@@ -168,3 +168,18 @@ func Accelerate(v, g, w []float32, momentum, rate, decay float32) {
 		v[i] = next
 	}
 }
+
+// DivideByRoot moves a running mean of squares towards g², and divides g by its root:
+//
+//	squares = keep·squares + (1 − keep)·g²      g = g / (√(scale·squares) + floor)
+func DivideByRoot(g, squares []float32, keep, scale, floor float32) {
+	require(len(squares) == len(g))
+	if lanes > 0 {
+		simdDivideByRoot(g, squares, keep, 1-keep, scale, floor)
+		return
+	}
+	for i, x := range g {
+		squares[i] = keep*squares[i] + (1-keep)*x*x
+		g[i] = x / (float32(math.Sqrt(float64(scale*squares[i]))) + floor)
+	}
+}

@@ -259,3 +259,19 @@ func TestNothingAllocates(t *testing.T) {
 		}
 	})
 }
+
+func TestDivideByRoot(t *testing.T) {
+	trials(t, 100, func(t *trial, n int) {
+		g, squares := t.floats(n, t.normal), t.floats(n, t.normal)
+		Times(squares, squares, squares)
+		oldG, oldSquares := slices.Clone(g), slices.Clone(squares)
+		DivideByRoot(g, squares, 0.75, 2, 0.125)
+		for i := range g {
+			x := float64(oldG[i])
+			mean := 0.75*float64(oldSquares[i]) + 0.25*x*x
+			if want := x / (math.Sqrt(2*mean) + 0.125); !near(squares[i], mean, 1e-6*mean) || !near(g[i], want, 1e-6*math.Abs(want)) {
+				t.Fatalf("element %d of %d: got %g and %g, want %g and %g", i, n, g[i], squares[i], want, mean)
+			}
+		}
+	})
+}

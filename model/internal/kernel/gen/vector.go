@@ -32,6 +32,24 @@ var vectorRoutines = []routine{
 			g.op(notAnd, v[0], v[1], v[0])
 		})
 	}},
+	{"simdDivideByRoot", "(dst, squares []float32, keep, fresh, scale, floor float32)", func(g *gen) {
+		keep, fresh, scale, floor := g.spread("keep"), g.spread("fresh"), g.spread("scale"), g.spread("floor")
+		n, dst, squares := g.arg("dst_len"), g.arg("dst"), g.arg("squares")
+		g.sweep(n, []reg{dst, squares}, g.slots(3), func(s slot) {
+			x, mean, square := s.v[0], s.v[1], s.v[2]
+			g.load(x, s.of(dst))
+			g.load(mean, s.of(squares))
+			g.op(mul, square, x, x)
+			g.op(mul, mean, mean, keep)
+			g.op(mulAdd, mean, square, fresh)
+			g.op(mul, square, mean, scale)
+			g.apply(squareRoot, square, square)
+			g.op(add, square, square, floor)
+			g.op(div, x, x, square)
+			g.store(s.of(squares), mean)
+			g.store(s.of(dst), x)
+		})
+	}},
 	{"simdWiden", "(dst, offset []float32, src []uint8, scale float32)", widen},
 	{"simdPrefetch", "(first *uint8, lines int)", func(g *gen) {
 		line := g.arg("first")

@@ -1,0 +1,75 @@
+package train
+
+import (
+	"cmp"
+	"math"
+)
+
+// forModelling trains a generative model to be a good model of its images. Classifiers, edge
+// filters and super-resolution have other ends, and keep their own recipes.
+//
+// All of it was chosen on the validation images of digits, letters, silhouettes, faces and spins.
+func (s *Settings) forModelling(chosen Settings, d Data) {
+	switch shape := d.shape(*s); {
+	case shape.Predicts() || d.multimodal() || d.findsEdges(shape):
+		s.forChosenChains(chosen, d)
+	case shape.Linear():
+		s.asOneGaussian()
+	default:
+		s.forBinaryUnits(chosen, d, 1)
+	}
+}
+
+// asOneGaussian keeps a linear model a distribution. Persistent chains would barely move at such a gain, so it has none.
+func (s *Settings) asOneGaussian() { s.Schedule, s.GainCap = scheduleCosine, 0.999 }
+
+// forBinaryUnits is for a model with binary hidden units, trained so many times as long as by default.
+func (s *Settings) forBinaryUnits(chosen Settings, d Data, longer float64) {
+	shape := d.shape(*s)
+	s.Adam, s.Centred, s.Persistent, s.Momentum, s.Schedule = true, true, true, 0.5, scheduleCosine
+	s.Visible, s.CD, s.Sparsity = visibleBinary, 3, 0
+	// Decay in inverse proportion to the images is a fixed prior on the weights, under which long training does little harm.
+	s.Decay = twoDigits(min(6/float64(d.Train), 0.1))
+	images, epochs := 600_000.0, 500.0 // that are shown, and the most that it may take
+	pixels := float64(max(d.Channels, 1) * d.Image.Rows * d.Image.Cols)
+	if hasFactors(shape) {
+		s.Hidden, s.Rate, s.Batch = atMost(scaled(d.Image, 25.0/28), 32), 0.006, min(max(d.Train/20, 32), 100)
+		images *= min(1, math.Sqrt(784/pixels))
+	} else {
+		side := min(max(int(math.Sqrt(float64(d.Train)/2)), 10), 24) // few images need few units
+		s.Hidden, s.Rate, s.Batch, s.CD = atMost(scaled(d.Image, 24.0/28), side), denseRate(d), 40, 4
+		images, epochs = 140_000*min(784*576/(pixels*float64(s.Hidden.Rows*s.Hidden.Cols)), 3), 200
+	}
+	if hasNoise(shape) { // every product is dense, so each step costs more
+		s.Visible, s.Noise, s.Variances, s.CD = visibleSampled, 0.7, variancesLearned, 2
+		if !hasFactors(shape) {
+			s.Hidden, s.Rate = atMost(s.Hidden, 16), 0.001
+		}
+	}
+	s.Batch = min(s.Batch, d.Train)
+	s.Epochs = int(max(twoDigits(longer*min(images/float64(d.Train), epochs))+0.5, 1))
+	s.Balance = balanceFor(cmp.Or(chosen.Epochs, s.Epochs)*d.Train, s.CD)
+}
+
+// denseRate falls as the images vary more, since under Adam every weight takes a step of the same length.
+func denseRate(d Data) float64 {
+	var variance float64
+	for _, shade := range d.meanImage() {
+		variance += float64(shade * (1 - shade))
+	}
+	return twoDigits(min(0.33/max(variance, 1), 0.006))
+}
+
+// balanceFor returns as many chains as take about half the time of a run that shows so many images, or none if that is too few.
+func balanceFor(images, cd int) int {
+	const fewest, most = 200, 4000
+	chains := math.Sqrt(float64(images) * float64(cd+2))
+	if chains < fewest {
+		return 0
+	}
+	return int(twoDigits(min(chains, most)))
+}
+
+// forGreyImages suits binary pixels that are mostly drawn from mid-tones. Their noise keeps
+// the chains mixing, so those need neither long steps nor balancing.
+func (s *Settings) forGreyImages() { s.CD, s.Balance = 1, 0 }
