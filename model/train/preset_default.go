@@ -14,14 +14,11 @@ func (s *Settings) forModelling(chosen Settings, d Data) {
 	case shape.Predicts() || d.multimodal() || d.findsEdges(shape):
 		s.forChosenChains(chosen, d)
 	case shape.Linear():
-		s.asOneGaussian()
+		s.asOneGaussian(chosen, d)
 	default:
 		s.forBinaryUnits(chosen, d, 1)
 	}
 }
-
-// asOneGaussian keeps a linear model a distribution. Persistent chains would barely move at such a gain, so it has none.
-func (s *Settings) asOneGaussian() { s.Schedule, s.GainCap = scheduleCosine, 0.999 }
 
 // forBinaryUnits is for a model with binary hidden units, trained so many times as long as by default.
 func (s *Settings) forBinaryUnits(chosen Settings, d Data, longer float64) {
