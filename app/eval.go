@@ -32,7 +32,9 @@ flags that say how to read data apply to them. Give --data if the run's own data
 has moved.
 
 --likelihood is exact for MVGRBM and for a binary layer of up to 20 units. For the
-rest it is estimated by annealed importance sampling (AIS), which can take a minute.`,
+rest it is estimated by annealed importance sampling (AIS), forwards and in reverse,
+until the two agree or about five processor minutes have gone. A figure of the run's
+own test images is kept in RUN.npz, unless that holds a better one or is read-only.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
@@ -71,9 +73,13 @@ func (f *evalFlags) run(cmd *cobra.Command, path string) error {
 			return err
 		}
 	}
-	s.timedLikelihood, err = f.likelihood.measure(cmd, r, parts, f.threads)
-	if err != nil {
-		return err
+	if f.likelihood.wanted {
+		if s.timedLikelihood, err = f.likelihood.measure(cmd, r, parts, f.threads); err != nil {
+			return err
+		}
+		if f.data.source.Test == "" {
+			s.keepLikelihood(cmd, path)
+		}
 	}
 	return s.print(cmd, *f.json)
 }

@@ -32,8 +32,9 @@ type summary struct {
 	Settings         train.Settings `json:"settings"`
 	Advice           []string       `json:"advice,omitzero"` // train's alone
 	baselines                       // empty unless asked for
-	*timedLikelihood                // nil unless asked for
+	*timedLikelihood                // nil for a model that has none, and in eval unless asked for
 
+	run      *train.Run
 	remedies []string // flags, for each sentence of Advice
 	predicts bool     // the accuracy is the model's own, not that of 1-NN
 }
@@ -45,7 +46,7 @@ func summarise(r *train.Run) summary {
 		Parameters: r.Shape().Parameters(), TestImages: r.Result.Images, TestCopies: r.Result.Copies,
 		Accuracy: r.Result.Accuracy, ReconError: r.Result.ReconError,
 		TrainSeconds: r.Seconds, EvalSeconds: r.Result.Seconds,
-		Validation: r.Validation, Trouble: r.Trouble, Settings: r.Settings, predicts: r.Shape().Predicts(),
+		Validation: r.Validation, Trouble: r.Trouble, Settings: r.Settings, predicts: r.Shape().Predicts(), run: r,
 	}
 }
 

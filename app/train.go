@@ -7,6 +7,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/data/output"
+	"kronoscope/model"
 	"kronoscope/model/train"
 )
 
@@ -27,6 +28,7 @@ func trainCommand() *cobra.Command {
 		Use:   "train",
 		Short: "Train a model without a window",
 		Long: `Train a model without a window, and measure it on the whole test set.
+A generative model's likelihood gets a quick estimate, of a few seconds at most.
 
 Settings that are not given suit themselves to the model and the data.
 After Ctrl-C or a divergence, --out holds the last good state. It is also saved
@@ -77,6 +79,11 @@ func (f *trainFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
+	var known *model.Likelihood
+	if f.stored != nil && f.stored.Result != nil && f.stored.SameModel(s.run) {
+		known = f.stored.Result.Likelihood
+	}
+	s.addQuickLikelihood(cmd, d, known, train.QuickSeconds, f.out, f.settings.threads)
 	if err := f.assess(cmd, &s, t.Snapshot(), d); err != nil {
 		return err
 	}

@@ -76,7 +76,8 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	stop := showClock(cmd, began, f.budget)
-	options := explore.TuneOptions{Budget: f.budget - time.Since(began), Threads: f.settings.threads, RankBy: f.rankBy}
+	forLikelihood := min(train.QuickSeconds*time.Second, f.budget/20+1)
+	options := explore.TuneOptions{Budget: f.budget - forLikelihood - time.Since(began), Threads: f.settings.threads, RankBy: f.rankBy}
 	tuning, r, err := explore.Tune(cmd.Context(), d, f.settings.recipe(), options)
 	stop()
 	if err != nil {
@@ -86,6 +87,7 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
+	s.addQuickLikelihood(cmd, d, nil, forLikelihood.Seconds(), f.out, f.settings.threads)
 	for _, text := range tuning.Cautions {
 		warn(cmd, "%s", text)
 	}

@@ -119,14 +119,20 @@ const chainGroup = 32
 
 // inGroups gives each group of n chains to do, on a copy of the model that expects draws.
 func (m *Model) inGroups(ctx context.Context, n, threads int, base [][]float32, do func(b *batch, first int)) error {
+	return m.inGroupsOfEach(ctx, 1, n, threads, base, func(b *batch, _, first int) { do(b, first) })
+}
+
+// inGroupsOfEach is inGroups for several sets of n chains, which share the threads.
+func (m *Model) inGroupsOfEach(ctx context.Context, sets, n, threads int, base [][]float32, do func(b *batch, set, first int)) error {
 	m = m.copyTo(nil)
 	m.expectDraws(true)
 	groups := (n + chainGroup - 1) / chainGroup
-	return team.Each(ctx, threads, groups, func(group int) {
+	return team.Each(ctx, threads, sets*groups, func(i int) {
+		set, group := i/groups, i%groups
 		first := group * n / groups
 		b := newChains(m, (group+1)*n/groups-first, base)
 		b.followFlips(true)
-		do(b, first)
+		do(b, set, first)
 	})
 }
 

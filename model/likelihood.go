@@ -7,21 +7,33 @@ import (
 	"fmt"
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"kronoscope/data"
 	"kronoscope/model/internal/team"
+
+	"gonum.org/v1/gonum/stat"
 )
 
 // LikelihoodOptions say how hard [Model.Likelihood] works where it must estimate.
 // The zero value suits a figure that is to be published.
 type LikelihoodOptions struct {
-	Chains       int // from 2 to 65,536; 0 means 256. Fewer flatter the model
-	Temperatures int // up to 10,000,000; 0 means 10,000
-	Seed         uint64
-	Threads      int                     // 0 means every core; the result does not depend on it
-	Progress     func(done, total int64) // may be nil; one goroutine at a time calls it
+	// Chains, from 2 to 65,536, and Temperatures, up to 10,000,000, are kept as given. One that is 0
+	// grows from round to round, until the forward and reverse estimates agree or Seconds are spent.
+	Chains, Temperatures int
+	// Seconds of processor time are counted by [Shape.StepSeconds] and not by the clock, so the figure is
+	// the same however busy the computer is. 0 means [PublishingSeconds].
+	Seconds float64
+	// ForwardOnly halves the work, for a figure that only has to follow a run or to rank it.
+	ForwardOnly bool
+	Seed        uint64
+	Threads     int                     // 0 means every core; the result does not depend on it
+	Progress    func(done, total int64) // may be nil; one goroutine at a time calls it. The work may end early
 }
+
+// MostTemperatures bounds those of an estimate.
+const MostTemperatures = 10_000_000
+
+// PublishingSeconds is the most processor time that an estimate takes unasked.
+const PublishingSeconds = 300
 
 // Likelihood says how probable a model finds some images, in nats for each.
 // Binary pixels have a probability, and Gaussian ones a density on the scale of
@@ -29,11 +41,17 @@ type LikelihoodOptions struct {
 type Likelihood struct {
 	// Nats is the mean of log p(X). It is nil if the model has no density.
 	Nats *float64 `json:"log_likelihood"`
+	// Reverse is the estimate from the other side, which tends to be too low where Nats tends to be too high.
+	Reverse *float64 `json:"log_likelihood_reverse,omitzero"`
 	// Error is the standard error of the estimate of log Z, or 0 if that is exact.
 	Error float64 `json:"log_likelihood_error"`
+	// DataError is the standard error over the images: how far the figure would move with others like them.
+	DataError float64 `json:"log_likelihood_data_error,omitzero"`
 	// Baseline is the figure of independent pixels, fitted to the training images.
 	Baseline float64 `json:"log_likelihood_baseline"`
-	Method   string  `json:"likelihood_method"` // "exact" or "ais"
+	// PPCA is the figure of probabilistic PCA with as many weights. Package train adds it for Gaussian pixels.
+	PPCA   *float64 `json:"log_likelihood_ppca,omitzero"`
+	Method string   `json:"likelihood_method"` // "exact" or "ais"
 	// Warning says why there is no figure, or why it cannot be trusted.
 	Warning string `json:"likelihood_warning,omitzero"`
 
@@ -44,9 +62,8 @@ type Likelihood struct {
 }
 
 const (
-	mostChains       = 1 << 16
-	mostTemperatures = 10_000_000
-	// An estimate is trusted if it rests on this many chains, of at least these many temperatures.
+	mostChains = 1 << 16
+	// With no reverse estimate, one is trusted if it rests on this many chains, of at least these many temperatures.
 	trustedChains       = 10
 	trustedTemperatures = 1000
 )
@@ -56,8 +73,10 @@ func (o LikelihoodOptions) Check() error {
 	switch {
 	case o.Chains < 0 || o.Chains == 1 || o.Chains > mostChains:
 		return fmt.Errorf("chains must be from 2 to %d, not %d", mostChains, o.Chains)
-	case o.Temperatures < 0 || o.Temperatures > mostTemperatures:
-		return fmt.Errorf("temperatures must be from 1 to %d, not %d", mostTemperatures, o.Temperatures)
+	case o.Temperatures < 0 || o.Temperatures > MostTemperatures:
+		return fmt.Errorf("temperatures must be from 1 to %d, not %d", MostTemperatures, o.Temperatures)
+	case !(o.Seconds >= 0):
+		return fmt.Errorf("seconds must be 0 or more, not %v", o.Seconds)
 	}
 	return nil
 }
@@ -67,12 +86,12 @@ func (o LikelihoodOptions) Check() error {
 // label is summed out.
 //
 // The result is exact for a linear model, and where a binary layer has 20 units or
-// fewer. Otherwise it is estimated by annealed importance sampling.
+// fewer. Otherwise it is estimated by annealed importance sampling, forwards and in reverse.
 func (m *Model) Likelihood(ctx context.Context, train, test *data.Set, o LikelihoodOptions) (*Likelihood, error) {
 	if err := cmp.Or(m.checkGenerates(), m.shape.holds(train), m.shape.holds(test), o.Check()); err != nil {
 		return nil, err
 	}
-	o.Chains, o.Temperatures = cmp.Or(o.Chains, 256), cmp.Or(o.Temperatures, 10_000)
+	o.Seconds = cmp.Or(o.Seconds, PublishingSeconds)
 	l := &Likelihood{Method: "exact"}
 	var fitted, seen []pixelMoments
 	var meanImage []float32
@@ -92,11 +111,11 @@ func (m *Model) Likelihood(ctx context.Context, train, test *data.Set, o Likelih
 	switch {
 	case m.shape.Linear():
 		z, err = m.integrate()
-	case m.enumerable():
+	case m.enumerable(o.Seconds):
 		z, err = m.sumStates(ctx, o)
 	default:
-		z, err = m.annealPartition(ctx, meanImage, o)
-		l.Method, l.Chains, l.Temperatures = "ais", o.Chains, o.Temperatures
+		z, err = m.annealPartition(ctx, meanImage, test, o)
+		l.Method, l.Chains, l.Temperatures = "ais", z.effort.chains, z.effort.temperatures
 	}
 	if errors.Is(err, ErrNoDensity) {
 		l.Warning = err.Error()
@@ -104,32 +123,40 @@ func (m *Model) Likelihood(ctx context.Context, train, test *data.Set, o Likelih
 	} else if err != nil {
 		return nil, err
 	}
-	F, err := m.meanFreeEnergy(ctx, test, o.Threads)
+	F, dataError, err := m.meanFreeEnergy(ctx, test, o.Threads)
 	if err != nil {
 		return nil, err
 	}
-	if math.IsNaN(0 * (F + z.logZ + z.err)) {
+	if math.IsNaN(0 * (F + dataError + z.logZ + z.err + z.gap())) {
 		l.Warning = "the model's energies overflow"
 		return l, nil
 	}
-	l.Nats, l.Error, l.EffectiveChains = new(-F-z.logZ), z.err, z.effective
-	l.Warning = l.doubt()
+	l.Nats, l.Error, l.DataError, l.EffectiveChains = new(-F-z.logZ), z.err, dataError, z.effective
+	if z.reverse != nil {
+		l.Reverse = new(-F - *z.reverse)
+	}
+	l.Warning = z.doubt(m.shape.tolerance())
 	return l, nil
 }
 
-// doubt says why an estimate cannot be trusted, if so. AIS errs by missing part of Z.
-func (l *Likelihood) doubt() string {
-	switch {
-	case l.Chains == 0:
-		return ""
-	case l.EffectiveChains < trustedChains:
-		return fmt.Sprintf("the estimate rests on %.1f of its %d chains, so it cannot be trusted and is probably too high: use "+
-			"more chains and temperatures",
-			l.EffectiveChains, l.Chains)
-	case l.Temperatures < trustedTemperatures:
-		return fmt.Sprintf("with only %d temperatures the estimate cannot be trusted, and may be too high", l.Temperatures)
+// Supersedes reports whether l is at least as well measured as another figure of the same model and images, which may
+// be nil. Which of them is higher plays no part.
+func (l *Likelihood) Supersedes(other *Likelihood) bool {
+	grade := func(l *Likelihood) int {
+		switch {
+		case l == nil || l.Nats == nil:
+			return 0
+		case l.Chains == 0:
+			return 3
+		case l.Reverse != nil && l.Warning == "":
+			return 2
+		}
+		return 1
 	}
-	return ""
+	if other == nil || grade(l) != grade(other) {
+		return grade(l) >= grade(other)
+	}
+	return effort{l.Chains, l.Temperatures}.steps() >= effort{other.Chains, other.Temperatures}.steps()
 }
 
 func (m *Model) checkGenerates() error {
@@ -141,11 +168,11 @@ func (m *Model) checkGenerates() error {
 	return nil
 }
 
-// meanFreeEnergy averages the free energy of the images as the visible units take them.
-func (m *Model) meanFreeEnergy(ctx context.Context, set *data.Set, threads int) (float64, error) {
+// meanFreeEnergy averages the free energy of the images as the visible units take them. One image has no standard error.
+func (m *Model) meanFreeEnergy(ctx context.Context, set *data.Set, threads int) (mean, standardError float64, err error) {
 	const each = 64
 	F := make([]float64, set.Len())
-	err := team.Each(ctx, threads, (len(F)+each-1)/each, func(part int) {
+	err = team.Each(ctx, threads, (len(F)+each-1)/each, func(part int) {
 		first, n := part*each, min(each, len(F)-part*each)
 		m.withBatch(n, func(b *batch) {
 			b.loadAll(set, first, n)
@@ -154,5 +181,8 @@ func (m *Model) meanFreeEnergy(ctx context.Context, set *data.Set, threads int) 
 			b.freeEnergies(F[first : first+n])
 		})
 	})
-	return floats.Sum(F) / float64(len(F)), err
+	if len(F) > 1 {
+		standardError = stat.StdErr(stat.StdDev(F, nil), float64(len(F)))
+	}
+	return stat.Mean(F, nil), standardError, err
 }

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"math"
@@ -82,7 +83,7 @@ func TestExactLikelihoodMatchesTheEnergy(t *testing.T) {
 func TestAnnealingAgreesWithTheExactSumOnTinyModels(t *testing.T) {
 	eachGenerativeShape(t, func(t *testing.T, m *Model) {
 		set := blackAndWhite(t, m.shape, 5)
-		z, err := m.annealPartition(t.Context(), MeanImage(set), LikelihoodOptions{Chains: 200, Temperatures: 100})
+		z, err := m.annealPartition(t.Context(), MeanImage(set), set, LikelihoodOptions{Chains: 200, Temperatures: 100})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -90,6 +91,9 @@ func TestAnnealingAgreesWithTheExactSumOnTinyModels(t *testing.T) {
 		got, want := -m.FreeEnergy(image)[0]-z.logZ, oracleOf(m).logDensity(widen(image))
 		if math.Abs(got-want) > 4*z.err || z.err > 0.08 {
 			t.Errorf("got %.4f ± %.4f, want %.4f", got, z.err, want)
+		}
+		if reverse := got - z.gap(); math.Abs(reverse-want) > 0.2 {
+			t.Errorf("got %.4f in reverse, want %.4f", reverse, want)
 		}
 	})
 }
@@ -108,13 +112,108 @@ func TestAnnealingAgreesWithTheExactSumOnTrainedModels(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		z, err := m.annealPartition(t.Context(), MeanImage(set), LikelihoodOptions{Chains: 64, Temperatures: 1000})
-		F, err2 := m.meanFreeEnergy(t.Context(), set, 1)
+		z, err := m.annealPartition(t.Context(), MeanImage(set), set, LikelihoodOptions{Chains: 64, Temperatures: 1000})
+		F, _, err2 := m.meanFreeEnergy(t.Context(), set, 1)
 		if err := errors.Join(err, err2); err != nil {
 			t.Fatal(err)
 		}
 		if got := -F - z.logZ; math.Abs(got-*exact.Nats) > 0.5 || *exact.Nats < exact.Baseline+1 {
 			t.Errorf("%s: AIS gives %.2f ± %.2f, the exact figure is %.2f, and the baseline %.2f", kind, got, z.err, *exact.Nats, exact.Baseline)
+		}
+		if got := -F - *z.reverse; math.Abs(got-*exact.Nats) > 0.7 {
+			t.Errorf("%s: the reverse estimate is %.2f, and the exact figure %.2f", kind, got, *exact.Nats)
+		}
+		if !shape.Linear() {
+			checkBracket(t, m, set)
+		}
+	}
+}
+
+// checkBracket gives both estimates too few temperatures. On the model's own draws, each then errs to its own side on average.
+func checkBracket(t *testing.T, m *Model, train *data.Set) {
+	const trials, chains = 12, 16
+	odds := make([]float64, 1<<m.hidden.size)
+	newBatch(m, len(odds)).overHiddenStates(0, odds)
+	exact := floats.LogSumExp(odds)
+	for state := range odds {
+		odds[state] = math.Exp(odds[state] - exact)
+	}
+	states, hidden := distuv.NewCategorical(odds, newRand(29, 30)), make([]float32, chains/chainsPerImage*m.hidden.size)
+	var forward, reverse float64
+	for seed := range uint64(trials) {
+		for y := range slices.Chunk(hidden, m.hidden.size) {
+			setBits(y, int(states.Rand()))
+		}
+		draws, err := data.NewSet(m.shape.Image, m.Gibbs(m.Visible(hidden), seed), nil, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		z, err := m.annealPartition(t.Context(), MeanImage(train), draws, LikelihoodOptions{Chains: chains, Temperatures: 4, Seed: seed})
+		if err != nil {
+			t.Fatal(err)
+		}
+		forward, reverse = forward+z.logZ/trials, reverse+*z.reverse/trials
+	}
+	if !(forward < exact && exact < reverse) {
+		t.Errorf("%s: %.2f and %.2f do not bracket a log Z of %.2f", m.shape.Kind, forward, reverse, exact)
+	}
+}
+
+func TestTheEffortGrowsUntilTheEstimatesAgree(t *testing.T) {
+	set := blobs(t, 240)
+	m := trained(t, MVRBM, set, usual, 300, 1).m
+	for _, o := range []LikelihoodOptions{{}, {Chains: 20}, {Temperatures: 1500}} {
+		var done, most int64
+		o.Progress = func(d, total int64) { done, most = d, total }
+		l, err := m.Likelihood(t.Context(), set, set, o)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if l.Warning != "" || math.Abs(*l.Nats-*l.Reverse) > 2 || l.Error > 0.2 || done > most/10 ||
+			l.Chains != cmp.Or(o.Chains, l.Chains) || l.Temperatures != cmp.Or(o.Temperatures, l.Temperatures) {
+			t.Errorf("%+v gives %+v, in %d of %d steps", o, l, done, most)
+		}
+	}
+	for _, steps := range []float64{2e4, 1e5, 3e6, 1e8} {
+		var planned, last int64
+		for _, e := range (LikelihoodOptions{}).rounds(steps) {
+			if e.steps() <= last {
+				t.Errorf("with %v steps, a round of %d follows one of %d", steps, e.steps(), last)
+			}
+			planned, last = planned+e.steps(), e.steps()
+		}
+		if share := float64(planned) / steps; share > 1 || share < 0.8 {
+			t.Errorf("%d of %v steps are planned", planned, steps)
+		}
+	}
+}
+
+func TestTheErrorOverTheImagesIsThatOfTheirMean(t *testing.T) {
+	eachGenerativeShape(t, func(t *testing.T, m *Model) {
+		o, test := oracleOf(m), blackAndWhite(t, m.shape, 2)
+		images := widen(sampleOf(test, 2))
+		want := math.Abs(o.logDensity(images[:len(images)/2])-o.logDensity(images[len(images)/2:])) / 2
+		l, err := m.Likelihood(t.Context(), test, test, LikelihoodOptions{})
+		if err != nil || math.Abs(l.DataError-want) > 1e-3 {
+			t.Errorf("got %+v, %v; want %v", l, err, want)
+		}
+	})
+}
+
+func TestTheBetterMeasuredFigureSupersedesTheHigherOne(t *testing.T) {
+	worstFirst := []*Likelihood{
+		nil,
+		{Nats: new(-1.0), Reverse: new(-9.0), Chains: 16, Temperatures: 100, Warning: "apart"},
+		{Nats: new(-2.0), Chains: 256, Temperatures: 10_000},
+		{Nats: new(-3.0), Reverse: new(-4.0), Chains: 32, Temperatures: 1000},
+		{Nats: new(-4.0), Reverse: new(-4.0), Chains: 64, Temperatures: 1000},
+		{Nats: new(-5.0)},
+	}
+	for i, l := range worstFirst[1:] {
+		for j, other := range worstFirst {
+			if l.Supersedes(other) != (i+1 >= j) {
+				t.Errorf("figure %d is wrongly ranked against figure %d", i+1, j)
+			}
 		}
 	}
 }
@@ -223,10 +322,10 @@ func TestRaceLikelihoodAndSamplesDoNotDependOnThreads(t *testing.T) {
 			Progress: func(done, _ int64) { told = done },
 		})
 		drawn, err2 := m.Sample(t.Context(), SampleOptions{Count: 70, Steps: 20, Threads: threads})
-		if err := errors.Join(err, err2); err != nil || told != 70*60 {
+		if err := errors.Join(err, err2); err != nil || told != 2*70*60 {
 			t.Fatal(told, err)
 		}
-		nats, samples = append(nats, *l.Nats), append(samples, drawn)
+		nats, samples = append(nats, *l.Nats+*l.Reverse), append(samples, drawn)
 	}
 	if nats[0] != nats[1] || !slices.Equal(samples[0], samples[1]) {
 		t.Errorf("the results differ: %v", nats)

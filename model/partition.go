@@ -3,10 +3,8 @@ package model
 import (
 	"context"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"kronoscope/model/internal/team"
 )
@@ -14,16 +12,26 @@ import (
 // partition is log Z, such that log p(X) = −F(X) − log Z for pixels in [0, 1].
 type partition struct {
 	logZ, err float64
-	effective float64 // chains, of AIS
+
+	// These are of annealing.
+	effort    effort
+	effective float64  // chains
+	reverse   *float64 // log Z by the reverse estimate, if one was made
 }
 
 // mostEnumerated is the size of the largest binary layer whose states are all listed.
 const mostEnumerated = 20
 
-// enumerable reports whether one of the model's sides is small enough for sumStates.
-func (m *Model) enumerable() bool {
-	return m.shape.HiddenUnits().Bounded() && m.hidden.size <= mostEnumerated ||
-		m.shape.VisibleUnits().Bounded() && m.shape.pixels() <= mostEnumerated
+// enumerable reports whether one of the model's sides is small enough for sumStates, given so many processor seconds.
+func (m *Model) enumerable(seconds float64) bool {
+	bits := math.MaxInt
+	if m.shape.HiddenUnits().Bounded() {
+		bits = m.hidden.size
+	}
+	if m.shape.VisibleUnits().Bounded() {
+		bits = min(bits, m.shape.pixels())
+	}
+	return bits <= mostEnumerated && math.Ldexp(m.shape.StepSeconds()/2, bits) <= max(seconds, 1)
 }
 
 // sumStates sums Z over every state of the smaller binary side.
@@ -89,43 +97,4 @@ func (b *batch) overVisibleStates(first int, out []float64) {
 	}
 	b.freeEnergies(out)
 	floats.Scale(-1, out)
-}
-
-// annealPartition estimates Z by annealed importance sampling (Neal, 2001).
-func (m *Model) annealPartition(ctx context.Context, meanImage []float32, o LikelihoodOptions) (partition, error) {
-	const between = 50 // temperatures between two looks at the context
-	base, logWeights := m.independentBias(meanImage), make([]float64, o.Chains)
-	done := tally{total: int64(o.Chains) * int64(o.Temperatures), tell: o.Progress}
-	err := m.inGroups(ctx, o.Chains, o.Threads, base, func(b *batch, first int) {
-		b.noise.Seed(o.Seed, 0, uint64(first))
-		b.startChains()
-		for from := 0; from < o.Temperatures && ctx.Err() == nil; from += between {
-			to := min(from+between, o.Temperatures)
-			b.noise.Seed(o.Seed, uint64(to), uint64(first))
-			for k := from; k < to; k++ {
-				b.weighedStep(logWeights[first:first+b.n], betaAt(k, o.Temperatures), betaAt(k+1, o.Temperatures))
-			}
-			done.add(b.n * (to - from))
-		}
-	})
-	p := meanWeight(logWeights)
-	p.logZ += m.baseLogPartition(base)
-	return p, err
-}
-
-// meanWeight returns the log of the mean of two weights or more. Its error is the
-// jackknife's, which unlike the weights' spread grows as one of them outweighs the rest.
-func meanWeight(logWeights []float64) partition {
-	n := float64(len(logWeights))
-	sorted := slices.Sorted(slices.Values(logWeights))
-	total, last := floats.LogSumExp(sorted), len(sorted)-1
-	without := make([]float64, len(sorted))
-	var squares float64
-	for i, w := range sorted {
-		share := math.Exp(w - total)
-		squares += share * share
-		without[i] = math.Log1p(-share)
-	}
-	without[last] = floats.LogSumExp(sorted[:last]) - total // its share may round to 1
-	return partition{logZ: total - math.Log(n), err: math.Sqrt((n - 1) * stat.PopVariance(without, nil)), effective: 1 / squares}
 }

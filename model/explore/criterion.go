@@ -65,20 +65,22 @@ func checkOneScale(shapes []model.Shape) error {
 	return nil
 }
 
-// A likelihood that only has to rank runs is estimated with a thirteenth of the usual work.
+// A likelihood that only has to rank runs is estimated forwards only, with this effort.
 const (
 	rankingChains       = 64
 	rankingTemperatures = 3000
 )
 
-// likelihood measures a run quickly and, if that cannot be trusted, again with the full effort.
+// likelihood measures a run quickly and, if that cannot be trusted, again in both directions with thirteen times the work.
 func likelihood(ctx context.Context, r *train.Run, fitted, images *data.Set, threads int) (*model.Likelihood, error) {
-	options := model.LikelihoodOptions{Chains: rankingChains, Temperatures: rankingTemperatures, Seed: r.Settings.Seed, Threads: threads}
+	options := model.LikelihoodOptions{
+		Chains: rankingChains, Temperatures: rankingTemperatures, ForwardOnly: true, Seed: r.Settings.Seed, Threads: threads,
+	}
 	l, err := r.Model.Likelihood(ctx, fitted, images, options)
 	if err != nil || l.Nats == nil || l.Warning == "" {
 		return l, err
 	}
-	options.Chains, options.Temperatures = 0, 0
+	options.Chains, options.Temperatures, options.ForwardOnly = 128, 10_000, false
 	return r.Model.Likelihood(ctx, fitted, images, options)
 }
 

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"kronoscope/data"
+	"kronoscope/model"
 	"kronoscope/model/train"
 )
 
@@ -45,6 +46,13 @@ type PaperRow struct {
 	LogLikelihoodSD *float64 `json:"log_likelihood_sd,omitzero"`
 	Seconds         *float64 `json:"train_seconds,omitzero"`
 	SecondsSD       *float64 `json:"train_seconds_sd,omitzero"`
+
+	// These stand beside the likelihood, and are means over the runs: see [model.Likelihood].
+	Reverse         *float64 `json:"log_likelihood_reverse,omitzero"`
+	EstimateError   *float64 `json:"log_likelihood_error,omitzero"`
+	DataError       *float64 `json:"log_likelihood_data_error,omitzero"`
+	IndependentNats *float64 `json:"log_likelihood_baseline,omitzero"`
+	PPCANats        *float64 `json:"log_likelihood_ppca,omitzero"`
 }
 
 // MeanAndDeviation gives the mean, or nil for no values, and the sample standard deviation, or nil for fewer than two.
@@ -73,6 +81,36 @@ func (r *PaperRow) summarise(results []*train.Result) {
 	r.Runs = len(results)
 	r.Accuracy, r.AccuracySD = MeanAndDeviation(accuracies)
 	r.ReconError, r.ReconErrorSD = MeanAndDeviation(reconErrors)
+}
+
+// summariseLikelihoods fills in each figure that all the results have: a mean of some would pass for that of all.
+func (r *PaperRow) summariseLikelihoods(results []*train.Result) (trusted bool) {
+	over := func(figure func(*model.Likelihood) *float64) (mean, deviation *float64) {
+		var values []float64
+		for _, result := range results {
+			l := result.Likelihood
+			if l == nil || l.Nats == nil || figure(l) == nil {
+				return nil, nil
+			}
+			values = append(values, *figure(l))
+		}
+		return MeanAndDeviation(values)
+	}
+	r.LogLikelihood, r.LogLikelihoodSD = over(func(l *model.Likelihood) *float64 { return l.Nats })
+	r.Reverse, _ = over(func(l *model.Likelihood) *float64 { return l.Reverse })
+	r.EstimateError, _ = over(func(l *model.Likelihood) *float64 { return unlessZero(l.Error) })
+	r.DataError, _ = over(func(l *model.Likelihood) *float64 { return unlessZero(l.DataError) })
+	r.IndependentNats, _ = over(func(l *model.Likelihood) *float64 { return &l.Baseline })
+	r.PPCANats, _ = over(func(l *model.Likelihood) *float64 { return l.PPCA })
+	return r.LogLikelihood == nil || !slices.ContainsFunc(results, func(r *train.Result) bool { return r.Likelihood.Warning != "" })
+}
+
+// unlessZero leaves out an error that an exact figure, or one of an earlier release, does not have.
+func unlessZero(v float64) *float64 {
+	if v == 0 {
+		return nil
+	}
+	return &v
 }
 
 // NewPaper makes a table with a row for each set of runs that differ only in their seed or fold.
@@ -130,27 +168,20 @@ func (b *builder) build(ctx context.Context, groups []group) (*Paper, error) {
 
 func (b *builder) modelRow(ctx context.Context, method string, runs group) PaperRow {
 	var results []*train.Result
-	var seconds, likelihoods []float64
-	doubted := false
+	var seconds []float64
 	for _, run := range runs {
 		result := b.resultOf(ctx, run)
 		if result == nil {
 			continue
 		}
 		results, seconds = append(results, result), append(seconds, run.Seconds)
-		if l := result.Likelihood; l != nil && l.Nats != nil {
-			likelihoods, doubted = append(likelihoods, *l.Nats), doubted || l.Warning != ""
-		}
 	}
 	shape := runs[0].Shape()
 	r := PaperRow{Method: method, Weights: shape.Weights(), Parameters: shape.Parameters()}
 	r.summarise(results)
 	r.Seconds, r.SecondsSD = MeanAndDeviation(seconds)
-	if len(likelihoods) == r.Runs { // a mean of some would pass for that of all
-		r.LogLikelihood, r.LogLikelihoodSD = MeanAndDeviation(likelihoods)
-		if doubted {
-			b.note("%s: the estimate of the likelihood cannot be trusted, and is probably too high.", method)
-		}
+	if !r.summariseLikelihoods(results) {
+		b.note("%s: the estimate of the likelihood cannot be trusted, and is probably too high.", method)
 	}
 	if r.Runs < len(runs) {
 		b.note("%s: %d of %d runs diverged or could not be measured, and are left out.", method, len(runs)-r.Runs, len(runs))

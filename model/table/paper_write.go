@@ -37,6 +37,11 @@ var paperColumns = slices.Concat(
 		return r.LogLikelihood, r.LogLikelihoodSD
 	}),
 	[]Column[PaperRow]{
+		Numbers("log_likelihood_reverse", "Reverse", func(r PaperRow) Cell { return Number(r.Reverse, "%.1f") }),
+		Numbers("log_likelihood_error", "SE, estimate", func(r PaperRow) Cell { return Number(r.EstimateError, "%.2f") }),
+		Numbers("log_likelihood_data_error", "SE, images", func(r PaperRow) Cell { return Number(r.DataError, "%.2f") }),
+		Numbers("log_likelihood_baseline", "Independent", func(r PaperRow) Cell { return Number(r.IndependentNats, "%.1f") }),
+		Numbers("log_likelihood_ppca", "PPCA", func(r PaperRow) Cell { return Number(r.PPCANats, "%.1f") }),
 		Numbers("weights", "Weights", func(r PaperRow) Cell { return Count(r.Weights) }),
 		Numbers("parameters", "", func(r PaperRow) Cell { return Count(r.Parameters) }),
 	},
@@ -80,6 +85,11 @@ func (p *Paper) method() string {
 		"recon_error":    "Error is that of reconstruction, relative to the image's norm.",
 		"log_likelihood": "Log-likelihood is in nats for each image.",
 		"weights":        "Weights couple the two layers; seconds are those of training.",
+
+		"log_likelihood_reverse":    "Where it is estimated by annealed importance sampling, Reverse is the estimate from the other side.",
+		"log_likelihood_data_error": "SE is a standard error of one run's log-likelihood.",
+		"log_likelihood_baseline":   "Independent is the log-likelihood of independent pixels.",
+		"log_likelihood_ppca":       "PPCA is that of probabilistic PCA with as many weights.",
 	}
 	var said []string
 	for _, c := range p.shown() {

@@ -144,5 +144,5 @@ func (f *Fitted) Likelihood(ctx context.Context, images *data.Set) (*model.Likel
 	if err != nil {
 		return nil, err
 	}
-	return f.Run.Model.Likelihood(ctx, training, images, model.LikelihoodOptions{})
+	return f.Run.Likelihood(ctx, training, images, model.LikelihoodOptions{})
 }

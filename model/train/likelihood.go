@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/metric"
 )
@@ -21,12 +20,11 @@ type LikelihoodPoint struct {
 	model.Likelihood
 }
 
-// Efforts are the degrees of care with which a likelihood is estimated: for a curve, for
-// a table, and for a figure that is to be published.
+// Efforts are the degrees of care with which a point of the curve is estimated. Only the last is checked in reverse.
 var Efforts = []model.LikelihoodOptions{
-	{Chains: 32, Temperatures: 1000},
-	{Chains: 64, Temperatures: 3000},
-	{Chains: 256, Temperatures: 10_000},
+	{Chains: 32, Temperatures: 1000, ForwardOnly: true},
+	{Chains: 64, Temperatures: 3000, ForwardOnly: true},
+	{Chains: 128, Temperatures: 10_000},
 }
 
 // MostHeldOut bounds the images that a likelihood curve is measured on.
@@ -138,18 +136,3 @@ func (c *LikelihoodCurve) Wanted(snapshots []*Run) *Run {
 
 // Sparse reports whether there are too few points to call a curve.
 func (c *LikelihoodCurve) Sparse() bool { return len(c.Points()) < likelihoodPoints/3 }
-
-// TestLikelihood estimates the likelihood of the test images with the effort that suits a table.
-// The last point of the run's curve serves if it is as good.
-func (r *Run) TestLikelihood(ctx context.Context, d *data.Dataset, threads int) (*model.Likelihood, error) {
-	if err := r.Check(d); err != nil {
-		return nil, err
-	}
-	parts, effort := r.Settings.Split(d), Efforts[1]
-	p, known := NewLikelihoodCurve(r).Of(r)
-	if known && p.Chains >= effort.Chains && parts.Validation == nil && parts.Test.Len() <= MostHeldOut {
-		return &p.Likelihood, nil
-	}
-	effort.Threads = threads
-	return r.Model.Likelihood(ctx, parts.Train, parts.Test, effort)
-}

@@ -24,7 +24,7 @@ type Result struct {
 	// ReconError is nil for a classifier.
 	ReconError *float64 `json:"recon_error,omitzero"`
 	Seconds    float64  `json:"eval_seconds"`
-	// Likelihood is nil unless it was asked for: see [model.Model.Likelihood].
+	// Likelihood is the best that has been measured, if any: see [Run.Likelihood].
 	Likelihood *model.Likelihood `json:"likelihood,omitzero"`
 
 	// The baselines, on the same images, are nil unless they were asked for: see [Run.WithBaselines].

@@ -39,7 +39,7 @@ func AddLikelihood(ctx context.Context, path string, d *data.Dataset, threads in
 		return err
 	}
 	return edit(path, func(kept *train.Run) {
-		if kept.Result != nil {
+		if kept.Result != nil && likelihood.Supersedes(kept.Result.Likelihood) {
 			kept.Result.Likelihood = likelihood
 		}
 	})

@@ -132,6 +132,9 @@ func likelihoodCaption(s Input, points []train.LikelihoodPoint) string {
 	}
 	text := fmt.Sprintf("%s nats on %s, by AIS with %d chains of %s steps.",
 		words.NatsWithError(p.Likelihood), images, p.Chains, words.Count(p.Temperatures))
+	if p.Reverse != nil {
+		text += " In reverse, " + words.Nats(*p.Reverse) + "."
+	}
 	if slices.ContainsFunc(points, func(p train.LikelihoodPoint) bool { return p.Warning != "" }) {
 		text += " Hollow points cannot be trusted, and may be too high."
 	}

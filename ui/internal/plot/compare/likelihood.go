@@ -12,7 +12,8 @@ import (
 // likelihoodColumns are those of one part of the images. Only the first is for people, so it is made to say everything.
 func likelihoodColumns(prefix string, resultOf func(*train.Run) *train.Result) []Column {
 	columns := table.RunColumns(prefix+"log_likelihood", prefix+"log_likelihood_error", prefix+"log_likelihood_baseline",
-		prefix+"likelihood_units", prefix+"likelihood_warning")
+		prefix+"likelihood_units", prefix+"likelihood_warning",
+		prefix+"log_likelihood_reverse", prefix+"log_likelihood_data_error", prefix+"log_likelihood_ppca")
 	columns[0].Title += " (baseline)"
 	columns[0].Cell = func(r *train.Run) table.Cell {
 		if result := resultOf(r); result != nil && result.Likelihood != nil {

@@ -31,7 +31,7 @@ func lacksResults(r *train.Run) bool { return r.Result == nil || r.Result.Untrai
 
 // lacksLikelihood reports whether a run has its quicker results, and could have that one.
 func lacksLikelihood(r *train.Run) bool {
-	return r.Result != nil && r.Result.Likelihood == nil && r.Shape().Generates() && !r.Data.Kind.Upscales()
+	return r.Result != nil && r.Result.Likelihood == nil && r.HasLikelihood()
 }
 
 // measure starts what is missing, for the runs whose data is at hand.

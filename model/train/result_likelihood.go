@@ -1,0 +1,80 @@
+package train
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"slices"
+
+	"kronoscope/data"
+	"kronoscope/model"
+	"kronoscope/model/metric"
+)
+
+// QuickSeconds is the most processor time that a likelihood is given when nobody has asked for it.
+const QuickSeconds = 3
+
+// HasLikelihood reports whether the run's model is one of the images that it is tested on.
+func (r *Run) HasLikelihood() bool { return r.Shape().Generates() && !r.Data.Kind.Upscales() }
+
+// Likelihood is [model.Model.Likelihood], with probabilistic PCA as a second baseline for Gaussian pixels.
+func (r *Run) Likelihood(ctx context.Context, train, test *data.Set, o model.LikelihoodOptions) (*model.Likelihood, error) {
+	l, err := r.Model.Likelihood(ctx, train, test, o)
+	if err != nil || l.Nats == nil || r.Shape().VisibleUnits().Bounded() {
+		return l, err
+	}
+	ppca, err := metric.PPCA(ctx, r.Shape().Weights(), train, test)
+	if err != nil {
+		return nil, err
+	}
+	l.PPCA = &ppca
+	return l, nil
+}
+
+// QuickEffort suits the figure that ends a run: [QuickSeconds], or less if the training itself was less work.
+func (r *Run) QuickEffort() model.LikelihoodOptions {
+	const stepsPerImage = 2 // of annealing, for each image that was learned from
+	return model.LikelihoodOptions{Seconds: min(QuickSeconds, stepsPerImage*float64(r.Seen+1)*r.Shape().StepSeconds())}
+}
+
+// TestLikelihood measures the likelihood of the test images with [Run.QuickEffort].
+func (r *Run) TestLikelihood(ctx context.Context, d *data.Dataset, threads int) (*model.Likelihood, error) {
+	if err := r.Check(d); err != nil {
+		return nil, err
+	}
+	parts, effort := r.Settings.Split(d), r.QuickEffort()
+	effort.Threads = threads
+	return r.Likelihood(ctx, parts.Train, parts.Test, effort)
+}
+
+// SameModel reports whether two runs hold the very same model, of the same images.
+func (r *Run) SameModel(other *Run) bool {
+	return r.Shape() == other.Shape() && r.Step == other.Step && r.Data.Fingerprint == other.Data.Fingerprint &&
+		slices.EqualFunc(r.Model.Arrays(), other.Model.Arrays(), func(a, b model.Array) bool { return slices.Equal(a.Values, b.Values) })
+}
+
+// KeepLikelihood writes the likelihood of the run's Result, which must be of its own test images, into the run's file. It
+// leaves the file alone if that is read-only, holds a better figure, or has come to hold another model.
+func (r *Run) KeepLikelihood(path string) error {
+	kept, err := Open(path)
+	if err != nil {
+		return err
+	}
+	kept.Result = cmp.Or(kept.Result, new(*r.Result))
+	if readOnly(path) || !r.SameModel(kept) || !r.Result.Likelihood.Supersedes(kept.Result.Likelihood) {
+		return nil
+	}
+	kept.Result.Likelihood = r.Result.Likelihood
+	return kept.Save(path)
+}
+
+// readOnly reports whether a file is not to be changed. Saving replaces a file, so its own permissions would not prevent that.
+func readOnly(path string) bool {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return true
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	return err != nil || info.Mode().Perm()&0o222 == 0 || data.CheckWritable(path) != nil
+}
