@@ -1,12 +1,17 @@
 package train
 
 import (
+	"archive/zip"
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
+	"fmt"
 	"os"
 	"slices"
 
 	"kronoscope/data"
+	"kronoscope/data/npz"
 	"kronoscope/model"
 	"kronoscope/model/metric"
 )
@@ -56,16 +61,60 @@ func (r *Run) SameModel(other *Run) bool {
 // KeepLikelihood writes the likelihood of the run's Result, which must be of its own test images, into the run's file. It
 // leaves the file alone if that is read-only, holds a better figure, or has come to hold another model.
 func (r *Run) KeepLikelihood(path string) error {
-	kept, err := Open(path)
+	if readOnly(path) {
+		return nil
+	}
+	content, err := os.ReadFile(path)
 	if err != nil {
 		return err
 	}
-	kept.Result = cmp.Or(kept.Result, new(*r.Result))
-	if readOnly(path) || !r.SameModel(kept) || !r.Result.Likelihood.Supersedes(kept.Result.Likelihood) {
+	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	if err != nil {
+		return fmt.Errorf("%s is damaged: %w", path, err)
+	}
+	kept, err := decode(archive, true)
+	if err != nil {
+		return fmt.Errorf("%s %w", path, err)
+	}
+	result := *cmp.Or(kept.Result, r.Result)
+	if !r.SameModel(kept) || !r.Result.Likelihood.Supersedes(result.Likelihood) {
 		return nil
 	}
-	kept.Result.Likelihood = r.Result.Likelihood
-	return kept.Save(path)
+	result.Likelihood = r.Result.Likelihood
+	var changed bytes.Buffer
+	if err := copyWithResult(zip.NewWriter(&changed), archive, result); err != nil {
+		return fmt.Errorf("cannot change %s: %w", path, err)
+	}
+	return data.ReplaceFile(path, &changed)
+}
+
+// copyWithResult changes nothing else, as saving the run would: the file keeps its format, so
+// that the release that wrote it still opens it, and any arrays that its owner has added.
+func copyWithResult(to *zip.Writer, from *zip.Reader, result Result) error {
+	for _, member := range from.File {
+		if member.Name != recordName {
+			if err := to.Copy(member); err != nil {
+				return err
+			}
+			continue
+		}
+		var fields map[string]json.RawMessage
+		text, err := npz.ReadMember(member, recordLimit)
+		if err := cmp.Or(err, json.Unmarshal(text, &fields)); err != nil {
+			return err
+		}
+		if fields["result"], err = json.Marshal(result); err != nil {
+			return err
+		}
+		w, err := to.Create(recordName)
+		if err != nil {
+			return err
+		}
+		if err := json.NewEncoder(w).Encode(fields); err != nil {
+			return err
+		}
+	}
+	return to.Close()
 }
 
 // readOnly reports whether a file is not to be changed. Saving replaces a file, so its own permissions would not prevent that.
