@@ -48,9 +48,8 @@ func sampleCommand() *cobra.Command {
 
 An .npz file holds X, images × rows × columns in [0, 1], and for a classifier y,
 the index of the class that each was asked to have. A PNG, SVG or PDF is a sheet of
-them, and a GIF shows them forming from noise. Train with --preset generative
-for good ones.`,
-		Example: `  kronoscope train --model mvrbm --preset generative --out run.npz
+them, and a GIF shows them forming from noise.`,
+		Example: `  kronoscope train --model mvrbm --out run.npz
   kronoscope sample run.npz --count 100 --out samples.png`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
@@ -92,13 +91,13 @@ func (f *sampleFlags) run(cmd *cobra.Command, path string) error {
 	err = format.save(cmd, f.out, r, o)
 	bar.close()
 	if errors.Is(err, model.ErrNoDensity) {
-		return fmt.Errorf("%w; train it with --gain-cap 0.999, or --preset generative", err)
+		return fmt.Errorf("%w; train it with --gain-cap 0.999, or the default preset", err)
 	}
 	if err != nil {
 		return err
 	}
 	if !r.Shape().Linear() && !r.Settings.Persistent {
-		warn(cmd, "this run was trained without persistent chains, so its samples may be blank or specks; --preset generative trains for them")
+		warn(cmd, "this run was trained without persistent chains, so its samples may be blank or specks")
 	}
 	if !*f.json {
 		return nil

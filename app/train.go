@@ -164,6 +164,10 @@ func trainAndCheckpoint(cmd *cobra.Command, t *train.Trainer, out string) *train
 	defer bar.close()
 	return t.Train(cmd.Context(), func(r *train.Run) {
 		checkpoint(r)
+		if r.BalancesNext() {
+			bar.show("balancing the model, so that its samples have the data's proportions", 0, 0)
+			return
+		}
 		stage := fmt.Sprintf("epoch %.1f of %d", r.Epoch(), r.Settings.Epochs)
 		if n := len(r.Curve); n > 0 {
 			stage += fmt.Sprintf(", error %.4f", r.Curve[n-1].Test)

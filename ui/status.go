@@ -72,6 +72,8 @@ func (b *statusBar) say(text string) { b.said, b.saidUntil = text, b.w.kit.Now.A
 func (b *statusBar) update() {
 	s := b.w.session
 	switch frame := s.Frame(); {
+	case b.balancing():
+		b.state.SetColoured("● balancing", theme.ColorNameSuccess)
 	case frame.Playing:
 		b.state.SetColoured("● training", theme.ColorNameSuccess)
 	case s.Rewound():
@@ -96,6 +98,11 @@ func (b *statusBar) update() {
 	}
 }
 
+func (b *statusBar) balancing() bool {
+	frame := b.w.session.Frame()
+	return frame.Playing && frame.Run.BalancesNext()
+}
+
 func (b *statusBar) updateTimeline() {
 	t := b.w.session.Timeline()
 	end := max(t.End, 1)
@@ -115,6 +122,8 @@ func (b *statusBar) updateSentence() {
 	switch {
 	case s.Jobs.Task() != nil:
 		text = s.Jobs.Task().Status()
+	case b.balancing():
+		text = "Last, the biases are balanced, so that the model's samples have the data's proportions. This takes some seconds."
 	case b.w.kit.Now.Before(b.saidUntil):
 		text = b.said
 	case b.w.reproducer.Status() != "":

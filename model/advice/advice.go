@@ -37,6 +37,7 @@ type Advice struct {
 	Action   string // the remedy in a few words, for a button; "" if no setting would help
 	Remedy   []train.Choice
 	Afresh   bool // the remedy is for a new run, not for this one
+	Hurried  bool // that run is wanted for its result, and so goes at full pace
 }
 
 // An Input is a snapshot of a run, with what has been measured of it. A figure is nil until it is known.
@@ -95,12 +96,9 @@ func (a *Adviser) Advise(s Input, d *data.Dataset, playing bool, now time.Time) 
 		return a.standing
 	}
 	if about := (scope{d, s.Run.Start, s.Run.Settings, aimsToGenerate(s.Run)}); about != a.about {
-		if about.data != a.about.data || about.start != a.about.start || about.generating != a.about.generating {
-			like := s.Run.Start
-			if about.generating {
-				like.Preset = train.PresetGenerative
-			}
-			a.usual = usualFor(d, like)
+		method := about.now.Adam != a.about.now.Adam || about.now.Centred != a.about.now.Centred
+		if about.data != a.about.data || about.start != a.about.start || about.generating != a.about.generating || method {
+			a.usual = usualFor(d, s.Run)
 		}
 		a.about, a.standing = about, Advice{}
 	}
@@ -114,11 +112,15 @@ func (a *Adviser) Advise(s Input, d *data.Dataset, playing bool, now time.Time) 
 	return a.standing
 }
 
-// usualFor gives the defaults for a run's model and preset.
-func usualFor(d *data.Dataset, start train.Settings) train.Settings {
-	usual, err := train.Resolve(d, train.Model.From(start), train.Preset.From(start), train.Seed.From(start), train.Holdout.From(start))
+// usualFor gives the defaults for a run's model, aim and way of learning.
+func usualFor(d *data.Dataset, r *train.Run) train.Settings {
+	like := r.Settings
+	if aimsToGenerate(r) && !modelsByDefault(r) {
+		like.Preset = train.PresetGenerative
+	}
+	usual, err := train.Resolve(d, append(like.Recipe(), train.Seed.From(like), train.Holdout.From(like))...)
 	if err != nil {
-		return start // the default hidden size is too large for these images
+		return r.Start // the default hidden size is too large for these images
 	}
 	return usual
 }

@@ -148,7 +148,7 @@ func TestEachAdviceIsProvokedAndItsRemedyHelps(t *testing.T) {
 	} {
 		t.Run(string(c.want)+" "+c.choices, func(t *testing.T) {
 			const steps = 900
-			d, choices := digits(t, c.each, c.stride), parse(c.choices)
+			d, choices := digits(t, c.each, c.stride), parse("preset=features "+c.choices)
 			left, helped := watch(t, d, choices...), watch(t, d, choices...)
 			a := helped.after(c.steps)
 			t.Log(a.Sentence, a.Action)
@@ -171,7 +171,7 @@ func TestEachAdviceIsProvokedAndItsRemedyHelps(t *testing.T) {
 
 func TestWithoutValidationImagesTheTestImagesGiveNoAdvice(t *testing.T) {
 	for _, choices := range []string{"model=classmvrbm hidden=12x12 epochs=600", "model=mvgrbm hidden=5x5", "model=rbm lr=0.0002"} {
-		w := watch(t, digits(t, 10, 2), parse("holdout=0 "+choices)...)
+		w := watch(t, digits(t, 10, 2), parse("preset=features holdout=0 "+choices)...)
 		w.after(600)
 		s := w.input
 		var err error
@@ -231,6 +231,20 @@ func TestNoModelIsWarnedOfItsFirstSteps(t *testing.T) {
 	}
 }
 
+func TestADefaultRateThirtyTimesOffIsNamedAndRestored(t *testing.T) {
+	d := digits(t, 100, 2)
+	for _, kind := range []string{"mvgrbm", "mvrbm", "rbm", "mvigrbm", "igbrbm"} {
+		usual, err := train.Resolve(d, train.Model.To(kind))
+		must(t, err)
+		for want, factor := range map[Topic]float64{RateTooHigh: 30, RateTooLow: 1.0 / 30} {
+			w := watch(t, d, train.Model.To(kind), train.Rate.ToNumber(factor*usual.Rate))
+			if a := w.after(300); a.Topic != want || a.Remedy[0] != train.Rate.From(usual) {
+				t.Errorf("%s at %.2g times its rate: %+v, %+v", kind, factor, a, w.input.Run.Trouble)
+			}
+		}
+	}
+}
+
 func TestUnitsThatAHighRateKilledStayDead(t *testing.T) {
 	choices := parse("model=classmvrbm hidden=12x12 lr=8")
 	w := watch(t, digits(t, 100, 2), choices...)
@@ -251,7 +265,7 @@ func TestUnitsThatAHighRateKilledStayDead(t *testing.T) {
 }
 
 func TestASentenceStandsUntilReadOrAnswered(t *testing.T) {
-	w := watch(t, digits(t, 100, 2), parse("lr=0.0005")...)
+	w := watch(t, digits(t, 100, 2), parse("preset=features lr=0.0005")...)
 	w.after(200)
 	var adviser Adviser
 	say := func(seconds time.Duration) string {
@@ -271,7 +285,7 @@ func TestASentenceStandsUntilReadOrAnswered(t *testing.T) {
 }
 
 func TestARemedyGetsTimeToWork(t *testing.T) {
-	w := watch(t, digits(t, 100, 2), parse("lr=0.0005 epochs=20")...)
+	w := watch(t, digits(t, 100, 2), parse("preset=features lr=0.0005 epochs=20")...)
 	w.remedied(w.after(1000), nil)
 	if r := w.trainer.Snapshot(); r.Status == train.Finished || r.Settings.Epochs != 40 {
 		t.Errorf("the run is %s, with %d epochs", r.Status, r.Settings.Epochs)

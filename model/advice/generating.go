@@ -13,7 +13,13 @@ import (
 func aimsToGenerate(r *train.Run) bool {
 	shape := r.Shape()
 	choseChains := r.Settings.Persistent && !shape.Linear() && r.Settings.Preset != train.PresetPaper
-	return shape.Generates() && (r.Settings.Preset == train.PresetGenerative || choseChains)
+	return shape.Generates() && (r.Settings.Preset == train.PresetGenerative || modelsByDefault(r) || choseChains)
+}
+
+// modelsByDefault reports whether a run has the default preset, and that trains it for its likelihood.
+func modelsByDefault(r *train.Run) bool {
+	chosen := r.Start.Persistent || r.Start.GainCap > 0 // edge filters and upscaling have neither
+	return r.Settings.Preset == train.PresetDefault && !r.Shape().Predicts() && chosen
 }
 
 // chainsLeftBehind finds persistent chains under settings that were chosen for plain CD.
@@ -64,19 +70,26 @@ func (e evidence) worstRise() (from, to float64) {
 // OnGenerating says why a run gives no good samples, and offers a new run that will.
 // Blank says that its samples are. It gives the zero Advice for a run that is on course.
 func OnGenerating(r *train.Run, likelihoods *train.LikelihoodCurve, blank bool) Advice {
+	preset := train.PresetDefault
+	if r.Shape().Predicts() || r.Settings.Preset == train.PresetGenerative {
+		preset = train.PresetGenerative
+	}
 	a := Advice{
 		Sentence: whyNoSamples(r, likelihoods, blank), Afresh: true,
-		Action: "Use the generative preset", Remedy: []train.Choice{train.Preset.To(train.PresetGenerative)},
+		Action: "Use the " + preset + " preset", Remedy: []train.Choice{train.Preset.To(preset)},
 	}
 	switch {
 	case a.Sentence == "" && r.Shape().Linear():
-		a.Sentence = "This model is one Gaussian, so its samples are smooth blurs however well it learns. " +
-			"Binary hidden units can draw shapes."
-		a.Action, a.Remedy = "Try "+model.MVRBM.Title(), append(a.Remedy, train.Model.To(string(model.MVRBM)))
+		a.Sentence = "This model is one Gaussian, a single hill of probability around the average image, so it draws only blurs. " +
+			"Binary hidden units make many hills, and can draw shapes."
+		a.Action, a.Hurried = "Train an "+model.MVRBM.Title(), true
+		a.Remedy = []train.Choice{train.Preset.To(train.PresetDefault), train.Model.To(string(model.MVRBM))}
 	case a.Sentence == "":
 		return Advice{}
-	case r.Settings.Preset == train.PresetGenerative && len(r.Changes) > 0:
+	case r.Settings.Preset == preset && len(r.Changes) > 0:
 		a.Action = "Restart with the preset"
+	case r.Settings.Preset == train.PresetDefault && preset == train.PresetDefault:
+		a.Action, a.Remedy = "Use the generative preset", []train.Choice{train.Preset.To(train.PresetGenerative)}
 	}
 	return a
 }
@@ -93,7 +106,7 @@ func whyNoSamples(r *train.Run, likelihoods *train.LikelihoodCurve, blank bool) 
 	p, measured := likelihoods.Latest(r)
 	measured = measured && r.Validates() && p.Nats != nil && p.Epoch >= 0.9*r.Epoch()
 	cause := ""
-	if !aimsToGenerate(r) {
+	if !r.Settings.Persistent || !aimsToGenerate(r) {
 		cause = "These settings train for features: the chains start again at the data in each step, " +
 			"and never learn where they would wander."
 	}

@@ -17,7 +17,7 @@ func (w *watched) likelihood() float64 {
 func TestPersistentChainsTurnedOnLiveGetSettingsThatSuitThem(t *testing.T) {
 	d := digits(t, 100, 1)
 	begin := func() *watched {
-		w := watch(t, d, parse("model=mvrbm epochs=100")...)
+		w := watch(t, d, parse("preset=features model=mvrbm epochs=100")...)
 		w.after(100)
 		must(t, w.trainer.Set("persistent", "true"))
 		return w
@@ -38,8 +38,8 @@ func TestPersistentChainsTurnedOnLiveGetSettingsThatSuitThem(t *testing.T) {
 
 func TestGeneratingRunsAreLeftAlone(t *testing.T) {
 	d := digits(t, 100, 2)
-	for _, kind := range []string{"rbm", "mvrbm", "mvgrbm", "classmvrbm", "rbm preset=default hidden=4x4 persistent=true momentum=0.9"} {
-		w := watch(t, d, parse("preset=generative epochs=100 model="+kind)...)
+	for _, kind := range []string{"rbm", "mvrbm", "mvgrbm", "classmvrbm", "rbm preset=features hidden=4x4 persistent=true momentum=0.9"} {
+		w := watch(t, d, parse("preset=generative balance=0 epochs=100 model="+kind)...)
 		for range 4 {
 			if a := w.after(250); a.Topic.Warns() {
 				t.Errorf("%s at step %d: %s", kind, w.input.Run.Step, a.Sentence)

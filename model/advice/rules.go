@@ -49,6 +49,9 @@ func rateTooLow(e evidence, slack float64) (Advice, bool) {
 	// A schedule's tail is meant to be slow. At the usual pace, slowness has some other cause.
 	unscheduled := e.lately.UpdateRatio * s.Rate / e.lately.Rate
 	toGo, known := e.toGo()
+	if s.Adam && pace(s) < pace(e.usual)/10 {
+		toGo, known, unscheduled = 1, true, 0 // its steps are as long as its rate, however well the run has begun
+	}
 	if !known || toGo < far/slack || !(unscheduled < shortStep*slack*slack) || pace(s) > pace(e.usual)/2 {
 		return Advice{}, false
 	}

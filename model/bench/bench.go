@@ -177,7 +177,7 @@ func (b *bench) add(workload string, run *train.Run, batch int, imagesPerSecond,
 
 func (b *bench) measureTraining(kind model.Kind) (*train.Run, error) {
 	b.announce(string(kind))
-	run, flops, err := b.train(train.Model.To(string(kind)))
+	run, flops, err := b.train(train.Model.To(string(kind)), train.Preset.To(train.PresetFeatures))
 	if err != nil {
 		return nil, err
 	}
@@ -189,7 +189,7 @@ func (b *bench) measureTraining(kind model.Kind) (*train.Run, error) {
 func (b *bench) measureSampling(kind model.Kind) error {
 	workload := "sample-" + string(kind)
 	b.announce(workload)
-	run, _, err := b.train(train.Model.To(string(kind)), train.Preset.To(train.PresetGenerative))
+	run, _, err := b.train(train.Model.To(string(kind)), train.Preset.To(train.PresetGenerative), train.Balance.To("0"))
 	if err != nil {
 		return err
 	}

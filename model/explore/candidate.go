@@ -155,6 +155,7 @@ func (s *search) advance(ctx context.Context, c *candidate, step int64) bool {
 	began := s.clock.now()
 	training := Training{Data: s.data, Settings: c.settings, Plan: s.Plan, Options: train.Options{Threads: 1, NoCurve: true}}
 	training.Settings.Holdout = s.holdout
+	training.Settings.Balance = 0 // it takes long, and changes no ranking
 	t, err := training.start(c.run)
 	if err != nil { // a rate beyond its range
 		c.Diverged = true

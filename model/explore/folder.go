@@ -21,8 +21,8 @@ import (
 
 // formatVersion is that of sweep.json. Every version up to it can be read, and
 // testdata holds a folder of each. Version 2 adds folds and the criterion. From
-// version 3 on, each cell holds out its own validation images.
-const formatVersion = 3
+// version 3 on, each cell holds out its own validation images. Before version 4, the default preset was that for features.
+const formatVersion = 4
 
 const (
 	manifestName = "sweep.json"
@@ -102,7 +102,8 @@ func (s *Sweep) readCell(path string, c Cell) (*train.Run, error) {
 	belongs := r.Data.Fingerprint == s.Fingerprint && r.Data.Source.Splitting() == s.split(c) && r.Status != train.Interrupted
 	for _, choice := range s.choicesOf(c) {
 		setting, _ := train.Lookup(choice.Name)
-		belongs = belongs && setting.Get(r.Start) == choice.Value
+		renamed := choice.Is(train.Preset) && s.oldPresets && train.RenamedPreset(choice.Value) == r.Start.Preset
+		belongs = belongs && (setting.Get(r.Start) == choice.Value || renamed)
 	}
 	for _, change := range r.Changes {
 		belongs = belongs && slices.ContainsFunc(s.Plan, func(p train.Change) bool { return p.Choice == change.Choice })
@@ -139,7 +140,23 @@ func readManifest(dir string) (*Sweep, error) {
 	if m.Format < 3 {
 		m.Source.SplitRules, m.oldFormat = data.FirstRules, true
 	}
+	m.oldPresets = m.Format < 4
+	if m.Format == 3 {
+		m.renamePreset()
+	}
 	return m.Sweep, nil
+}
+
+// renamePreset gives an old sweep's preset its present name, if its recipes still exist, so that the sweep can go on.
+func (s *Sweep) renamePreset() {
+	preset := train.PresetDefault
+	if i := slices.IndexFunc(s.Choices, func(c train.Choice) bool { return c.Is(train.Preset) }); i >= 0 {
+		preset = s.Choices[i].Value
+	}
+	if s.axis(train.Preset.Name) < 0 && preset != train.PresetGenerative {
+		s.Choices, s.oldPresets = append(s.Choices, train.Preset.To(train.RenamedPreset(preset))), false
+		s.Recipe, _ = s.canonical() // it has been checked
+	}
 }
 
 func (m manifest) check() (err error) {
@@ -183,6 +200,10 @@ func (s *Sweep) claim(d *data.Dataset, dir string) (*Sweep, error) {
 	}
 	if old.oldFormat {
 		return nil, fmt.Errorf("%s holds a sweep of release 0.1, which split the images and validated its cells in another way. "+
+			"It still opens and ranks as it did, but new cells could not be compared with its own: choose another folder", dir)
+	}
+	if old.oldPresets {
+		return nil, fmt.Errorf("%s holds a sweep of an earlier release, whose presets had other recipes. "+
 			"It still opens and ranks as it did, but new cells could not be compared with its own: choose another folder", dir)
 	}
 	if difference := s.differsFrom(old); difference != "" {

@@ -50,7 +50,7 @@ func (s *Sweep) Run(ctx context.Context, d *data.Dataset, dir string, o SweepOpt
 	if err := o.Guard.Check(filepath.Join(dir, resultsName), output.SweepResults); err != nil {
 		return nil, err
 	}
-	if old, err := OpenFolder(dir); err == nil && old.Sweep.oldFormat && old.holdsAllOf(s) {
+	if old, err := OpenFolder(dir); err == nil && old.Sweep.oldPresets && old.holdsAllOf(s) {
 		if o.Progress != nil {
 			o.Progress(len(s.Cells()), len(s.Cells()), old)
 		}

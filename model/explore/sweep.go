@@ -88,7 +88,8 @@ type Sweep struct {
 	Axes        []Axis      `json:"axes"`             // the last is the seed, and any fold comes just before it
 	RankBy      Criterion   `json:"rank_by,omitzero"` // see [Sweep.RankedBy]
 
-	oldFormat bool // it is of format 1 or 2, where each cell was validated by a second run
+	oldFormat  bool // it is of format 1 or 2, where each cell was validated by a second run
+	oldPresets bool // its presets' names stood for other recipes than today's
 }
 
 // NewSweep checks that every combination of the axes' values can be trained.

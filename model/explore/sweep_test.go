@@ -213,6 +213,7 @@ func TestAFolderOfEveryFormatOpensAndRanks(t *testing.T) {
 		{[]string{"lr=0.05"}, "", "seeds", 1, 1},
 		{[]string{"these settings"}, ByError, "folds", 0, 0},
 		{[]string{"lr=0.1", "lr=0.001"}, "", "seeds", 0, 0},
+		{[]string{"lr=0.1", "lr=0.001"}, "", "seeds", 0, 0},
 	}
 	if len(formats) != formatVersion {
 		t.Fatalf("testdata needs a folder of format %d", formatVersion)
@@ -254,6 +255,22 @@ func TestAFolderOfAnEarlierFormatIsNotExtended(t *testing.T) {
 	}
 }
 
+func TestASweepOfTheOldDefaultsGoesOnUnderThePresetForFeatures(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/format3")); err != nil {
+		t.Fatal(err)
+	}
+	d := must(data.Open(t.Context(), must(OpenFolder(dir))(t).Sweep.Source, nil))(t)
+	s := must(NewSweep(d, recipe("epochs=1 hidden=2x2"), grid(t, "lr=0.01"), 1))(t)
+	if _, err := s.Run(t.Context(), d, dir, SweepOptions{}); err == nil || !strings.Contains(err.Error(), "--preset features") {
+		t.Errorf("under today's defaults: %v", err)
+	}
+	s = must(NewSweep(d, recipe("epochs=1 hidden=2x2 preset=features"), grid(t, "lr=0.01"), 1))(t)
+	if f := must(s.Run(t.Context(), d, dir, SweepOptions{}))(t); len(f.Ranking()) != 3 || len(f.Warnings) > 0 {
+		t.Errorf("it ranks %v, with warnings %q", names(f.Ranking()), f.Warnings)
+	}
+}
+
 func TestASweepAlwaysHoldsImagesOut(t *testing.T) {
 	d := must(barData(t).Resplit(data.Source{TrainPerClass: 20}))(t)
 	r := runSweep(t, d, t.TempDir(), "epochs=1", "lr=0.1", 0).Cells[0].Run
@@ -267,7 +284,7 @@ func TestASweepAlwaysHoldsImagesOut(t *testing.T) {
 
 func TestABadManifestIsExplained(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"format": 4, "axes": 7}`: "upgrade",
+		`{"format": 5, "axes": 7}`: "upgrade",
 		`{"format": 1`:             "is damaged",
 		`{"format": 1, "axes": [{"name": "seed", "values": ["../x"]}]}`: "is damaged",
 	} {

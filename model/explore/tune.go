@@ -124,6 +124,10 @@ func (f epochLimiter) limit(r *train.Run) {
 	spent, left := f.clock.since(f.began), f.clock.until(f.end)
 	perSecond := (r.Epoch() - f.first) / spent.Seconds()
 	reach := r.Epoch() + perSecond*left.Seconds()
+	// Balancing takes about half as long as the run, and cannot be cut short, so it is the first to go.
+	if r.Settings.Balance > 0 && reach < 1.5*float64(r.Settings.Epochs) && spent >= left/5 {
+		_ = f.t.Set(train.Balance.Name, "0") // it is always accepted
+	}
 	if reach >= float64(r.Settings.Epochs) {
 		return
 	}

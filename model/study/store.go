@@ -76,12 +76,16 @@ func openStore(out string) (*store, error) {
 		if r.Format > formatVersion {
 			return nil, fmt.Errorf("%s holds results from a later release of Kronoscope: use that, or another folder", out)
 		}
+		r.Settings.Preset = train.RenamedPreset(r.Settings.Preset) // no study has used today's default
 		s.records[r.Key] = r
 	}
 	return s, nil
 }
 
 func (s *store) path(k Key, ending string) string {
+	if k.Settings.Preset == train.PresetFeatures {
+		k.Settings.Preset = train.PresetDefault // its first name, under which stored runs are found
+	}
 	text, _ := json.Marshal(k) // a key holds nothing that JSON cannot
 	sum, what := sha256.Sum256(text), "pixels"
 	if k.Settings.Model != "" {

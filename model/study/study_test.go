@@ -186,6 +186,10 @@ func TestADivergedRunIsRecordedAsSuch(t *testing.T) {
 		if r, ok := s.store.get(stop.Key); !ok || r.Trouble == nil {
 			t.Errorf("the record is %+v", r)
 		}
+		// The name is the one that the release which wrote the record gave its files.
+		if name := filepath.Base(s.path(key, keptRun)); key.Settings.Preset != "features" || name != "eth80-rbm-15x15-80-seed1-8220164ca4ee.npz" {
+			t.Errorf("it has the preset %s, and its run would be in %s", key.Settings.Preset, name)
+		}
 	}
 }
 

@@ -61,9 +61,12 @@ func Resolve(d *data.Dataset, choices ...Choice) (Settings, error) {
 	chosen := s
 	s = defaults(chosen, info)
 	s.suitPixels(chosen, info, parts.Train)
-	if err := s.choose(choices); err != nil {
+	run := s
+	if err := run.choose(choices); err != nil {
 		return Settings{}, err
 	}
+	s.suitMethod(run, info)
+	_ = s.choose(choices) // they have just been accepted
 	if err := info.shape(s).Check(); err != nil {
 		return Settings{}, refuse("%v", err)
 	}

@@ -18,7 +18,7 @@ import (
 
 // formatVersion is that of the run files that Save writes. Open reads every
 // version up to it; testdata holds a file of each.
-const formatVersion = 2
+const formatVersion = 3
 
 const (
 	recordName  = "run.json"
@@ -144,6 +144,9 @@ func decode(archive *zip.Reader, arrays bool) (*Run, error) {
 	if rec.Format == 1 {
 		r.Data.Source.SplitRules = data.FirstRules
 	}
+	if rec.Format < 3 {
+		r.Start.Preset, r.Settings.Preset = RenamedPreset(r.Start.Preset), RenamedPreset(r.Settings.Preset)
+	}
 	if err := r.checkRecord(); err != nil {
 		return damaged(fmt.Errorf("%s: %s", recordName, err.Error())) // no SettingError: the caller chose nothing
 	}
@@ -161,6 +164,14 @@ func decode(archive *zip.Reader, arrays bool) (*Run, error) {
 		}
 	}
 	return r, nil
+}
+
+// RenamedPreset returns today's name for a preset in a file from when the default recipes were those for features.
+func RenamedPreset(name string) string {
+	if name == PresetDefault {
+		return PresetFeatures
+	}
+	return name
 }
 
 func readArrays(archive *zip.Reader) ([]model.Array, error) {

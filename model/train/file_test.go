@@ -50,6 +50,9 @@ func TestEveryFormatVersionOpens(t *testing.T) {
 		for _, path := range paths {
 			r, err := Open(path)
 			must(t, err)
+			if renamed := r.Start.Preset == PresetFeatures && r.Settings.Preset == PresetFeatures; r.Start.Model == "mvgrbm" && !renamed {
+				t.Errorf("%s has the preset %s", path, r.Start.Preset)
+			}
 			d, err := d.Resplit(r.Data.Source)
 			must(t, err)
 			parts := r.Settings.Split(d)
@@ -105,7 +108,7 @@ func TestBadFilesAreExplained(t *testing.T) {
 		"not a Kronoscope run file": []byte("label,pixel\n"),
 		"has no run.json":           rewritten(t, good, "run.json", drop),
 		"array V is missing":        rewritten(t, good, "V.npy", drop),
-		"newer Kronoscope":          swap("run.json", `"format":2`, `"step":"of a new type","format":99`),
+		"newer Kronoscope":          swap("run.json", `"format":3`, `"step":"of a new type","format":99`),
 		"momentum must be":          swap("run.json", `"momentum":0.9`, `"momentum":7`),
 		"no place in a run":         swap("run.json", `"train":189`, `"train":0`),
 		"should have [4 8]":         swap("U.npy", "(4,8,)", "(8,4,)"),

@@ -179,6 +179,7 @@ func (t *Trainer) rollBack(good checkpoint, trouble *Trouble) {
 
 func explain(r *Run, collapse bool) *Trouble {
 	s, usual := r.Settings, defaults(r.Settings, r.Data)
+	usual.suitMethod(s, r.Data)
 	t := &Trouble{Epoch: r.Epoch()}
 	tooHigh := s.Rate*(1-usual.Momentum) > 3*usual.Rate*(1-s.Momentum)
 	switch {

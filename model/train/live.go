@@ -267,7 +267,7 @@ func (l *Live) advance() {
 		l.t.recordSoon(l.played.ctx)
 		l.measured = now
 	}
-	if !l.playing || now.Sub(l.published) >= publishEvery {
+	if !l.playing || now.Sub(l.published) >= publishEvery || r.BalancesNext() {
 		l.publish()
 	} else if l.t.curve.fresh {
 		l.remember(l.t.Snapshot())

@@ -137,6 +137,12 @@ func (r *Run) Epoch() float64 { return float64(r.Seen) / float64(r.Data.Train) }
 // total is the value of Seen at which the run is finished.
 func (r *Run) total() int64 { return int64(r.Settings.Epochs) * int64(r.Data.Train) }
 
+// BalancesNext reports whether the next step is the run's last, and goes on to balance the model, which takes some seconds.
+func (r *Run) BalancesNext() bool {
+	left := r.total() - r.Seen
+	return r.Settings.Balance > 0 && left > 0 && left <= int64(min(r.Settings.Batch, r.Data.Train)) && Balance.Applies(r.Settings)
+}
+
 // Rate returns the learning rate in effect: the setting, scaled by the schedule.
 func (r *Run) Rate() float64 { return r.Settings.Rate * r.Settings.schedule(r.Seen, r.total()) }
 

@@ -152,7 +152,7 @@ func (t *Trainer) Snapshot() *Run {
 func (t *Trainer) Train(ctx context.Context, progress func(*Run)) *Run {
 	shown := time.Now()
 	for ctx.Err() == nil && t.step(ctx) {
-		if progress != nil && time.Since(shown) > 100*time.Millisecond {
+		if progress != nil && (time.Since(shown) > 100*time.Millisecond || t.run.BalancesNext()) {
 			progress(t.Snapshot())
 			shown = time.Now()
 		}

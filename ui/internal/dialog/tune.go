@@ -31,14 +31,14 @@ const (
 	longerSearch = 4 // times as long as the last
 )
 
-// recipeFor says what a search is given: the settings that state its goal, and the rate to start from.
+// recipeFor says what a search is given: the settings that state its goal, and the rate to start from, with the method that it suits.
 // The hidden size is searched unless the error alone would judge it, since the largest then wins.
 // A search by likelihood leaves behind the rate and the length that suited another preset.
 func recipeFor(knobs train.Settings, by explore.Criterion) explore.Recipe {
-	keeps := func(s train.Setting) bool { return s.Goal || s.Is(train.Rate) }
+	keeps := func(s train.Setting) bool { return s.Goal || s.Is(train.Rate, train.Adam, train.Centred) }
 	switch {
 	case by == explore.ByError:
-		keeps = func(s train.Setting) bool { return s.Goal || s.Is(train.Rate, train.Hidden) }
+		keeps = func(s train.Setting) bool { return s.Goal || s.Is(train.Rate, train.Adam, train.Centred, train.Hidden) }
 	case by == explore.ByLikelihood && knobs.Preset != train.PresetGenerative:
 		keeps = func(s train.Setting) bool { return s.Is(train.Model, train.Seed, train.Holdout) }
 	}

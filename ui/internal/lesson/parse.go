@@ -16,7 +16,7 @@ import (
 
 // format is the newest that can be read. A later one may add directives, and
 // never changes one; testdata holds a file of each.
-const format = 2
+const format = 3
 
 const usualPace = 6 * time.Second
 
@@ -55,6 +55,9 @@ func Parse(path string, text []byte, tabs []string) (*Lesson, error) {
 	}
 	l.Steps = append(l.Steps, p.step)
 	fitEpochs(l.Steps)
+	if l.Format < 3 {
+		keepOldPresets(l.Steps)
+	}
 	return l, nil
 }
 
@@ -136,5 +139,25 @@ func fitEpochs(steps []Step) {
 			steps[i].Start = slices.Insert(s.Start, 0, train.Epochs.To(strconv.Itoa(int(math.Ceil(last)))))
 		}
 		last = 0
+	}
+}
+
+// keepOldPresets is for formats 1 and 2, whose default preset is that for features, and which know nothing of Adam, centring and balancing.
+func keepOldPresets(steps []Step) {
+	for i, s := range steps {
+		if !s.Fresh {
+			continue
+		}
+		start := []train.Choice{train.Preset.To(train.PresetFeatures)}
+		for _, c := range s.Start {
+			if c.Is(train.Preset) {
+				c.Value = train.RenamedPreset(c.Value)
+			}
+			if c == train.Preset.To(train.PresetGenerative) {
+				start = slices.Insert(start, 0, train.Adam.To("false"), train.Centred.To("false"), train.Balance.To("0"))
+			}
+			start = append(start, c)
+		}
+		steps[i].Start = start
 	}
 }

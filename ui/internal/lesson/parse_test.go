@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"kronoscope/data"
+	"kronoscope/model/runtest"
 	"kronoscope/model/train"
 )
 
@@ -25,7 +26,7 @@ func sampleSteps() []Step {
 	return []Step{{
 		Heading: "One", Line: 10, Paragraphs: []string{"It’s a paragraph on two lines: 3×3.", "Another.", "- An item."},
 		Fresh: true, Data: src, Until: 1.5, Pace: 2 * time.Minute, Tab: "train", Panel: 2, Hidden: []string{"model", "lr"},
-		Start:        []train.Choice{{Name: "epochs", Value: "4"}, {Name: "model", Value: "mvrbm"}, {Name: "hidden", Value: "3x3"}},
+		Start:        []train.Choice{train.Preset.To("features"), train.Epochs.To("4"), train.Model.To("mvrbm"), train.Hidden.To("3x3")},
 		Expectations: []Expectation{{21, "error = limit ± 0.02", Operand{Figure: "error"}, Operand{Figure: "limit"}, "=", 0.02}},
 	}, {
 		Heading: "Two", Line: 23, Data: src, Until: 4, Pace: 2 * time.Minute, Tab: "try-it", Hidden: []string{"model"},
@@ -79,12 +80,39 @@ func TestFormat1HoweverItIsSaved(t *testing.T) {
 	}
 }
 
+func TestTheDefaultPresetIsThatOfTheLessonsFormat(t *testing.T) {
+	text, err := os.ReadFile("testdata/format3.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := runtest.Bars(t, true)
+	for format, want := range map[string][]string{
+		"format 2": {"features", "features", "generative"},
+		"format 3": {"default with Adam", "default with Adam", "generative with Adam"},
+	} {
+		l, err := Parse("a.txt", []byte(strings.Replace(string(text), "format 3", format, 1)), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, step := range l.Steps {
+			s, err := train.Resolve(d, step.Start...)
+			got := s.Preset
+			if s.Adam {
+				got += " with Adam"
+			}
+			if err != nil || got != want[i] {
+				t.Errorf("in %s, step %d has the preset %s (%v)", format, i+1, got, err)
+			}
+		}
+	}
+}
+
 func TestFaultsNameTheirLine(t *testing.T) {
 	const head = "Kronoscope lesson, format 1\n## a\n"
 	for text, want := range map[string]string{
 		"":                                `line 1: a lesson begins with`,
 		"## a\n@until 1":                  `line 2: a lesson begins with`,
-		"Kronoscope lesson, format 3":     `line 1: this lesson is in format 3`,
+		"Kronoscope lesson, format 4":     `line 1: this lesson is in format 4`,
 		"Kronoscope lesson, format 1\n#T": `line 2: the lesson has no steps`,
 		head + "# b":                      `line 3: one # marks the title`,
 		head + "@untill 2":                `line 3: there is no directive "untill"`,

@@ -150,7 +150,7 @@ func measureSamples(ctx context.Context, s *Input, threads int) error {
 	case ctx.Err() != nil:
 		return err
 	case errors.Is(err, model.ErrNoDensity):
-		s.Measured = noSamples(words.Sentence(err.Error()) + " Train it with the generative preset, or a gain cap of 0.999.")
+		s.Measured = noSamples(words.Sentence(err.Error()) + " Train it with the default preset, or a gain cap of 0.999.")
 	default:
 		s.Measured = noSamples(words.Sentence(err.Error()))
 	}

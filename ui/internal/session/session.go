@@ -211,6 +211,9 @@ func (s *Session) Close() (string, error) {
 
 // Remedy does what the advice proposes, and plays.
 func (s *Session) Remedy(a advice.Advice) error {
+	if a.Hurried {
+		s.SetPace(0)
+	}
 	if a.Afresh {
 		return s.Restart(a.Remedy...)
 	}

@@ -9,10 +9,21 @@ var entries = []Entry{
 	},
 	{"Accuracy", "The share of held-out images that are given their true class.", ""},
 	{
+		"Adam",
+		"A way of taking steps that divides each weight's gradient by its own usual size. " +
+			"Every weight then moves by about the learning rate, even one that is seldom used.",
+		"",
+	},
+	{
 		"Annealing",
 		"Starting a Gibbs chain from noise and letting the weights in little by little, " +
 			"so that it ends in a probable image and not just the nearest one.",
 		"anneal(?:ed)?",
+	},
+	{
+		"Balancing",
+		"The end of a run: the model draws many images, and its biases are moved until each kind of image is as common as in the data.",
+		"balanced?",
 	},
 	{"Batch", "The few training images that one step learns from.", "batches"},
 	{
@@ -24,6 +35,11 @@ var entries = []Entry{
 		"Binary unit",
 		"A unit that is on or off, 1 or 0. Its input sets the chance that it is on. Also called a Bernoulli unit.",
 		"binary|Bernoulli",
+	},
+	{
+		"Centred gradient",
+		"A gradient that measures each unit from its own mean. The weights then learn how units vary together, and the biases learn the means.",
+		"centring",
 	},
 	{
 		"Classifier",

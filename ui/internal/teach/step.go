@@ -155,21 +155,29 @@ func (s *Step) drawReconstruction() described {
 
 func (s *Step) drawPositive() described {
 	return described{"On the data: how strongly each pixel and each hidden unit are on together, averaged over the batch." +
-		s.aboutFactors() +
-		" Adding this would lower the energy of the real images" + byAmount(-s.dataShift), s.arrays(s.Positive, s.Negative)}
+		s.aboutCentring() + s.aboutFactors() +
+		" Adding this would lower the energy of the real images" + s.byAmount(-s.dataShift), s.arrays(s.Positive, s.Negative)}
 }
 
 func (s *Step) drawNegative() described {
 	return described{"The same averages on the model's own images, on the same scale." + s.aboutFactors() +
-		" Subtracting this raises the energy of what the model made up" + byAmount(s.modelShift), s.arrays(s.Negative, s.Positive)}
+		" Subtracting this raises the energy of what the model made up" + s.byAmount(s.modelShift), s.arrays(s.Negative, s.Positive)}
 }
 
 // byAmount ends a sentence with how far the energy goes, unless a step at the run's rate would overshoot.
-func byAmount(shift float64) string {
-	if !(shift > 0) {
+// Under Adam or centring, no step is the rate times these statistics.
+func (s *Step) byAmount(shift float64) string {
+	if !(shift > 0) || s.run.Settings.Adam || s.aboutCentring() != "" {
 		return "."
 	}
 	return ": by " + words.Number(shift, 3) + " on average, at this rate."
+}
+
+func (s *Step) aboutCentring() string {
+	if !s.run.Settings.Centred || !s.shape.Centres() {
+		return ""
+	}
+	return " The gradient is centred: for the weights, each counts only as far as it is above or below its mean."
 }
 
 func (s *Step) aboutFactors() string {

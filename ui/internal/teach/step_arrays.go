@@ -103,8 +103,12 @@ func (s *Step) Moved() float64 {
 
 func (s *Step) drawFilters() described {
 	settings := s.run.Settings
-	text := fmt.Sprintf("The weights move along the gradient at rate %g, with momentum %g. %s moves by %s%% of its size. "+
-		"These filters change most; the change is magnified.", settings.Rate, settings.Momentum, s.Gradient[0].Name,
+	how := "The weights move along the gradient"
+	if settings.Adam {
+		how = "Adam divides each weight's gradient by its own usual size, and the weights follow that"
+	}
+	text := fmt.Sprintf("%s at rate %g, with momentum %g. %s moves by %s%% of its size. "+
+		"These filters change most; the change is magnified.", how, settings.Rate, settings.Momentum, s.Gradient[0].Name,
 		words.Number(100*s.Moved(), 2))
 	if s.run.Trouble != nil {
 		text += " The run diverges at this step."

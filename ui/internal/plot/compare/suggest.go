@@ -15,11 +15,12 @@ func Shared(d *data.Dataset, knobs train.Settings, axes []explore.Axis) []train.
 	swept := func(name string) bool {
 		return slices.ContainsFunc(axes, func(a explore.Axis) bool { return a.Name == name })
 	}
-	kind := []train.Choice{train.Model.From(knobs), train.Preset.From(knobs)}
 	plain, _ := train.Resolve(d)
-	usual, _ := train.Resolve(d, kind...)
-	sized, _ := train.Resolve(d, append(kind, train.Hidden.From(knobs))...)
-	usual.Preset, sized.Preset, sized.Hidden = plain.Preset, plain.Preset, usual.Hidden
+	preset, _ := train.Resolve(d, train.Model.From(knobs), train.Preset.From(knobs))
+	usual, _ := train.Resolve(d, knobs.Recipe()...)
+	sized, _ := train.Resolve(d, append(knobs.Recipe(), train.Hidden.From(knobs))...)
+	usual.Preset, usual.Adam, usual.Centred = plain.Preset, preset.Adam, preset.Centred
+	sized.Preset, sized.Adam, sized.Centred, sized.Hidden = usual.Preset, usual.Adam, usual.Centred, usual.Hidden
 	var choices []train.Choice
 	for _, s := range train.Table() {
 		moved := s.Get(knobs) != s.Get(usual) && s.Get(knobs) != s.Get(sized) && s.Applies(knobs)

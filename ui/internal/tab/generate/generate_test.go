@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"kronoscope/data"
 	"kronoscope/model/metric"
@@ -112,23 +113,42 @@ func TestTheNoticeOffersThePresetAndTheRunIsKept(t *testing.T) {
 	d := runtest.Bars(t, true)
 	for kind, reason := range map[string]string{"classmvrbm": "only to classify", "mvgrbm": "no density", "rbm": "for features"} {
 		folder := t.TempDir()
-		h, g := show(t, runtest.Trained(t, d, "model="+kind), d, folder)
+		h, g := show(t, runtest.Trained(t, d, "model="+kind, "preset=features"), d, folder)
 		if banner := g.notice.banner; !banner.Box.Visible() || !strings.Contains(banner.Label.Text, reason) {
 			t.Fatalf("%s: the notice says %q", kind, banner.Label.Text)
 		}
 		g.notice.banner.Button.OnTapped()
-		h.Until("restarted", func() bool { return h.Session().Run().Settings.Preset == "generative" })
+		want := "default"
+		if kind == "classmvrbm" {
+			want = "generative"
+		}
+		h.Until("restarted", func() bool { return h.Session().Run().Settings.Preset == want })
 		h.Until("annealed", annealed(g))
 		h.Until("kept", func() bool {
 			kept, _ := library.List(filepath.Join(folder, "runs"), nil)
-			return len(kept) == 1 && kept[0].Run != nil && kept[0].Run.Settings.Preset == "default"
+			return len(kept) == 1 && kept[0].Run != nil && kept[0].Run.Settings.Preset == "features"
 		})
+	}
+}
+
+func TestOneGaussianLeadsToBinaryUnitsAtFullPace(t *testing.T) {
+	d := runtest.Bars(t, true)
+	h, g := show(t, runtest.Trained(t, d), d, "")
+	s := h.Session()
+	s.SetPace(time.Hour)
+	if text := g.notice.banner.Label.Text; !strings.Contains(text, "only blurs") {
+		t.Fatalf("the notice says %q", text)
+	}
+	g.notice.banner.Button.OnTapped()
+	h.Until("restarted", func() bool { return s.Run().Settings.Model == "mvrbm" && !g.notice.banner.Box.Visible() })
+	if s.Pace() != 0 {
+		t.Errorf("the pace is %v", s.Pace())
 	}
 }
 
 func TestTheNoticeWaitsUntilALessonIsOver(t *testing.T) {
 	d := runtest.Bars(t, true)
-	h, g := show(t, runtest.Trained(t, d, "model=rbm"), d, "")
+	h, g := show(t, runtest.Trained(t, d, "model=rbm", "preset=features"), d, "")
 	banner := g.notice.banner.Box
 	h.Until("shown", banner.Visible)
 	must(t, h.Session().PlayLesson(runtest.Trained(t, d, "model=mvrbm"), d, 0, 0))
