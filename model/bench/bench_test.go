@@ -88,7 +88,7 @@ func TestOnlyWorkThatIsDoneCounts(t *testing.T) {
 	}
 	b := bench{ctx: t.Context(), data: d, report: &Report{Threads: 1}}
 	flops := func(kind string) float64 {
-		_, flops, err := b.train(train.Choice{Name: "model", Value: kind})
+		_, flops, err := b.train(train.Model.To(kind), train.Preset.To(train.PresetFeatures))
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -70,7 +70,7 @@ func TestAKilledTrainingGoesOnFromACheckpointThatFits(t *testing.T) {
 		"the same run":   {func(*Training) {}, true, "epochs=6"},
 		"a later stop":   {func(t *Training) { t.Stops = []int{4, 6} }, true, "epochs=6"},
 		"a passed stop":  {func(t *Training) { t.Stops = []int{2, 6} }, false, "epochs=6"},
-		"other settings": {func(t *Training) { t.Settings.Seed = 7 }, false, "epochs=6 seed=7"},
+		"other settings": {func(t *Training) { t.Settings.Batch = 7 }, false, "epochs=6 batch=7"},
 		"a damaged file": {func(t *Training) { _ = os.Truncate(t.Checkpoint, 99) }, false, "epochs=6"},
 		"a divergence": {func(t *Training) {
 			r, _ := train.Open(t.Checkpoint)

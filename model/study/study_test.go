@@ -186,10 +186,6 @@ func TestADivergedRunIsRecordedAsSuch(t *testing.T) {
 		if r, ok := s.store.get(stop.Key); !ok || r.Trouble == nil {
 			t.Errorf("the record is %+v", r)
 		}
-		// The name is the one that the release which wrote the record gave its files.
-		if name := filepath.Base(s.path(key, keptRun)); key.Settings.Preset != "features" || name != "eth80-rbm-15x15-80-seed1-8220164ca4ee.npz" {
-			t.Errorf("it has the preset %s, and its run would be in %s", key.Settings.Preset, name)
-		}
 	}
 }
 
@@ -213,6 +209,10 @@ func TestRecordsOfEveryFormatAreRead(t *testing.T) {
 	for key, r := range s.records {
 		if key.Benchmark != "eth80" || key.Train != 1680 || key.Settings.Epochs != 80 || *r.Accuracy != 0.861875 || r.Parameters != 231649 {
 			t.Errorf("the record is %+v", r)
+		}
+		// The name is the one that the release which wrote the record gave its files.
+		if name := filepath.Base(s.path(key, keptRun)); key.Settings.Preset != "features" || name != "eth80-rbm-15x15-80-seed1-8220164ca4ee.npz" {
+			t.Errorf("it has the preset %s, and its run would be in %s", key.Settings.Preset, name)
 		}
 	}
 	_, err = holding(strings.Replace(string(content), `"format": 1`, `"format": 99`, 1))

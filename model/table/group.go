@@ -17,14 +17,14 @@ type group = []*train.Run
 
 // recipe is what runs must share to be repeats of each other, apart from the epochs of their changes.
 type recipe struct {
-	start    train.Settings // without the seed
+	start    train.Settings // without the seed, and the rate and noise, whose defaults follow it
 	protocol protocol
 	changes  string
 }
 
 func recipeOf(r *train.Run) recipe {
 	key := recipe{start: r.Start, protocol: protocolOf(r)}
-	key.start.Seed = 0
+	key.start.Seed, key.start.Rate, key.start.Noise = 0, 0, 0
 	for _, c := range r.Changes {
 		key.changes += c.Name + "=" + c.Value + " "
 	}
@@ -42,7 +42,8 @@ func drawOf(r *train.Run) draw { return draw{r.Start.Seed, r.Data.Source.Fold} }
 // Repeats reports whether two runs were made alike, but for their seeds and their folds.
 func Repeats(a, b *train.Run) bool {
 	together := func(x, y train.Change) bool { return math.Abs(x.Epoch-y.Epoch) < 0.01 }
-	return recipeOf(a) == recipeOf(b) && slices.EqualFunc(a.Changes, b.Changes, together)
+	return recipeOf(a) == recipeOf(b) && a.StartsLike(b, train.Rate) && a.StartsLike(b, train.Noise) &&
+		slices.EqualFunc(a.Changes, b.Changes, together)
 }
 
 // RepeatedOver says what some repeats differ in: "seeds", "folds", or for both "runs".
@@ -122,9 +123,9 @@ func givenName(g group) string {
 func describe(groups []group) []string {
 	differing := map[model.Kind][]train.Setting{}
 	for _, alike := range GroupBy(groups, func(g group) model.Kind { return g[0].Start.Model }) {
-		first := alike[0][0].Start
-		differing[first.Model] = slices.DeleteFunc(train.Table(), func(s train.Setting) bool {
-			differs := func(g group) bool { return s.Get(g[0].Start) != s.Get(first) }
+		first := alike[0][0]
+		differing[first.Start.Model] = slices.DeleteFunc(train.Table(), func(s train.Setting) bool {
+			differs := func(g group) bool { return !g[0].StartsLike(first, s) }
 			return s.Is(train.Hidden, train.Seed) || !slices.ContainsFunc(alike, differs)
 		})
 	}

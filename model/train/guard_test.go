@@ -54,7 +54,7 @@ func TestShortAndHardRunsHaveNotDiverged(t *testing.T) {
 // Bernoulli pixels bound the loss, so no step of this run looks like a blow-up.
 func TestARunThatGoesBadCalmlyKeepsWhatItLearned(t *testing.T) {
 	d := spots(t)
-	trainer := begin(t, d, "model=rbm epochs=200 lr=0.2")
+	trainer := begin(t, d, "preset=features model=rbm epochs=200 lr=0.2")
 	must(t, trainer.Plan(100, "lr", "300"))
 	r := trainer.Train(t.Context(), nil)
 	if own, untrained := errorsOf(t, d, r); r.Status != Diverged || r.Epoch() < 80 || own > 0.9*untrained {

@@ -16,7 +16,7 @@ import (
 func TestATrainedModelHasOneLoopGain(t *testing.T) {
 	d, err := data.Open(t.Context(), data.Source{Data: "fashion-sample"}, nil)
 	must(t, err)
-	s, err := Resolve(d, choices("epochs=30 noise=0.3")...)
+	s, err := Resolve(d, choices("preset=features epochs=30 noise=0.3")...)
 	must(t, err)
 	r := opened(t)(New(d, s, Options{NoCurve: true})).Train(t.Context(), nil)
 	want := 1 / s.Noise

@@ -15,7 +15,7 @@ func (s *Settings) suitMethod(run Settings, d Data) {
 		if hasNoise(shape) {
 			s.Rate = 0.02
 		} else if !hasFactors(shape) {
-			s.Rate = 0.05
+			s.Rate = 0.1
 		}
 	case !s.Adam && run.Adam:
 		s.Rate = twoDigits(0.004 * (1 - s.Momentum))

@@ -29,6 +29,7 @@ func (s *Settings) forBinaryUnits(chosen Settings, d Data, longer float64) {
 	s.Decay = twoDigits(min(6/float64(d.Train), 0.1))
 	images, epochs := 600_000.0, 500.0 // that are shown, and the most that it may take
 	pixels := float64(max(d.Channels, 1) * d.Image.Rows * d.Image.Cols)
+	s.Decay = twoDigits(s.Decay * math.Pow(min(pixels/64, 1), 2)) // a few pixels need large weights to say anything
 	if hasFactors(shape) {
 		s.Hidden, s.Rate, s.Batch = atMost(scaled(d.Image, 25.0/28), 32), 0.006, min(max(d.Train/20, 32), 100)
 		images *= min(1, math.Sqrt(784/pixels))

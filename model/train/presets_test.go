@@ -51,7 +51,7 @@ func TestChainsGetDefaultsThatWorkWithThem(t *testing.T) {
 		{"model=rbm persistent=true momentum=0.7", true, 0.7},
 		{"model=classrbm generative=0.1", true, 0.9},
 	} {
-		s, err := Resolve(d, choices(c.chosen)...)
+		s, err := Resolve(d, choices("preset=features "+c.chosen)...)
 		if err != nil || s.Persistent != c.persistent || s.Momentum != c.momentum {
 			t.Errorf("%s gives %+v, %v", c.chosen, s, err)
 		}

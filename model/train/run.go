@@ -31,6 +31,9 @@ type Run struct {
 	Planned  []Change     `json:"planned,omitempty"`
 	Model    *model.Model `json:"-"`
 
+	// FittedDefaults names those of the rate and the noise that began at their default for these training images.
+	FittedDefaults []string `json:"fitted_defaults,omitempty"`
+
 	Step    int64   `json:"step"`
 	Seen    int64   `json:"seen"`          // training images so far, repeats included
 	Seconds float64 `json:"train_seconds"` // spent on shuffling and updates

@@ -52,7 +52,7 @@ func New(d *data.Dataset, s Settings, o Options) (*Trainer, error) {
 		return nil, refuse("%v", err)
 	}
 	info.MeanImage = toBytes(model.MeanImage(parts.Train))
-	return resume(d, parts, &Run{Data: info, Start: s, Settings: s, Model: m}, o)
+	return resume(d, parts, &Run{Data: info, Start: s, Settings: s, Model: m, FittedDefaults: fittedDefaults(s, info, parts.Train)}, o)
 }
 
 // start says how a model with these settings begins.

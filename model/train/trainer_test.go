@@ -294,7 +294,7 @@ func TestRefusalsNameTheSettingAndItsRange(t *testing.T) {
 		"write 10x10 for 100 units, or 100x100 for":    resolve("hidden=100"),
 		"write 20x25 for 500 units":                    trainer.Set("hidden", "500"),
 		"write 11x12 for 132 units":                    trainer.Plan(3, "hidden", "131"),
-		"preset must be default, paper":                resolve("preset=best"),
+		"preset must be default, features, paper":      resolve("preset=best"),
 		`no setting "speed"`:                           resolve("speed=1"),
 		"seed cannot change":                           trainer.Set("seed", "2"),
 		"must be at least 3":                           trainer.Set("epochs", "2"),

@@ -43,7 +43,7 @@ func TestSamplesNeedNoDataAndAreLabelled(t *testing.T) {
 }
 
 func TestAModelWithNoDensityIsNotFilmed(t *testing.T) {
-	r := runtest.Trained(t, runtest.Bars(t, true), "epochs=40")
+	r := runtest.Trained(t, runtest.Bars(t, true), "preset=features", "epochs=40")
 	if r.Model.LoopGain() < 1 {
 		t.Fatalf("the test needs a loop gain above 1, not %v", r.Model.LoopGain())
 	}
