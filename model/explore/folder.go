@@ -21,7 +21,8 @@ import (
 
 // formatVersion is that of sweep.json. Every version up to it can be read, and
 // testdata holds a folder of each. Version 2 adds folds and the criterion. From
-// version 3 on, each cell holds out its own validation images. Before version 4, the default preset was that for features.
+// version 3 on, each cell holds out its own validation images. Before
+// version 4, the default preset was that for features.
 const formatVersion = 4
 
 const (

@@ -11,10 +11,14 @@ func (s *Settings) suitMethod(run Settings, d Data) {
 	shape := d.shape(*s)
 	switch {
 	case s.Adam && !run.Adam:
-		s.Rate = 0.04
-		if hasNoise(shape) {
+		switch {
+		case hasNoise(shape):
 			s.Rate = 0.02
-		} else if !hasFactors(shape) {
+		case hasFactors(shape):
+			s.Rate = 0.04
+		case run.Centred: // it starts with few units on, and so with small gradients
+			s.Rate = 0.3
+		default:
 			s.Rate = 0.1
 		}
 	case !s.Adam && run.Adam:

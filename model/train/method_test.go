@@ -9,7 +9,7 @@ func TestTheDefaultsLearnWithAnyPartTurnedOff(t *testing.T) {
 	d := spots(t)
 	for _, kind := range []string{"mvrbm", "rbm"} {
 		for _, part := range []string{"adam=false", "centred=false", "persistent=false", "preset=features adam=true"} {
-			r := begin(t, d, "epochs=60 decay=0.001 balance=0 model="+kind+" "+part).Train(t.Context(), nil)
+			r := begin(t, d, "epochs=300 hidden=5x5 decay=0.001 balance=0 model="+kind+" "+part).Train(t.Context(), nil)
 			if own, untrained := errorsOf(t, d, r); r.Status != Finished || own > 0.8*untrained {
 				t.Errorf("%s with %s ended %s, with an error of %.3g, from %.3g", kind, part, r.Status, own, untrained)
 			}

@@ -142,7 +142,8 @@ func fitEpochs(steps []Step) {
 	}
 }
 
-// keepOldPresets is for formats 1 and 2, whose default preset is that for features, and which know nothing of Adam, centring and balancing.
+// keepOldPresets is for formats 1 and 2, whose default preset is that for features,
+// and which know nothing of Adam, centring and balancing.
 func keepOldPresets(steps []Step) {
 	for i, s := range steps {
 		if !s.Fresh {

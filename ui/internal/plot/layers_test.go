@@ -53,7 +53,7 @@ func TestAColourTileHasItsImagesColour(t *testing.T) {
 
 func TestErrorInColourIsThatOfRedGreenAndBlue(t *testing.T) {
 	d := runtest.ColourBars(t)
-	r := runtest.Trained(t, d, "hidden=2x2", "epochs=20")
+	r := runtest.Trained(t, d, "preset=features", "hidden=2x2", "epochs=20")
 	parts, want := r.Settings.Split(d), 0.0
 	for x := range slices.Chunk(metric.Pixels(parts.Test), 3*48) {
 		again := r.Model.Reconstruct(x)

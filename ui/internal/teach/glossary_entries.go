@@ -38,7 +38,8 @@ var entries = []Entry{
 	},
 	{
 		"Centred gradient",
-		"A gradient that measures each unit from its own mean. The weights then learn how units vary together, and the biases learn the means.",
+		"A gradient that measures each unit from its own mean. " +
+			"The weights then learn how units vary together, and the biases learn the means.",
 		"centring",
 	},
 	{
