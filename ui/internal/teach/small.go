@@ -18,6 +18,7 @@ const mostPixels = 12
 var (
 	SmallData     = data.Source{Data: "bars-and-stripes"}
 	SmallSettings = []train.Choice{
+		train.Preset.To(train.PresetFeatures),
 		train.Model.To("rbm"),
 		train.Hidden.To("4x4"),
 		train.Rate.To("0.1"),
