@@ -39,3 +39,34 @@ func TestAnOldRunsCommandKeepsItsRecipe(t *testing.T) {
 		t.Errorf("the command is %s (%v)", command, err)
 	}
 }
+
+func TestUnderAdamAResizedRunIsRepeatedAndAWildRateIsUndone(t *testing.T) {
+	d := spots(t)
+	for _, kind := range []string{"mvrbm", "rbm"} {
+		trainer := begin(t, d, "epochs=60 hidden=5x5 decay=0.001 lr=0.02 adam=true centred=true balance=20 model="+kind)
+		must(t, trainer.Plan(20, "hidden", "3x6"))
+		must(t, trainer.Plan(30, "hidden", "6x7"))
+		for range 40 {
+			trainer.Step()
+		}
+		early := throughFile(t, trainer.Snapshot())
+		r := trainer.Train(t.Context(), nil)
+		if own, untrained := errorsOf(t, d, r); r.Status != Finished || own > 0.8*untrained {
+			t.Errorf("resized, %s ended %s, with an error of %.3g, from %.3g", kind, r.Status, own, untrained)
+		}
+		checkSame(t, kind+" rewound", opened(t)(Resume(d, r.Rewound(early), Options{})).Train(t.Context(), nil), r)
+
+		must(t, trainer.Set("epochs", "120"))
+		must(t, trainer.Set("lr", "300"))
+		if r = trainer.Train(t.Context(), nil); r.Trouble == nil {
+			t.Fatalf("at a wild rate %s ended %s", kind, r.Status)
+		}
+		for _, c := range r.Trouble.Remedy {
+			must(t, trainer.Set(c.Name, c.Value))
+		}
+		r = trainer.Train(t.Context(), nil)
+		if own, untrained := errorsOf(t, d, r); r.Status != Finished || own > 0.8*untrained {
+			t.Errorf("after the remedy %s ended %s, with an error of %.3g, from %.3g", kind, r.Status, own, untrained)
+		}
+	}
+}
