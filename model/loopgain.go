@@ -18,31 +18,43 @@ func (m *Model) LoopGain() float64 {
 	if !m.shape.Linear() {
 		return 0
 	}
-	gain := math.Sqrt(largestEigenvalue(m.hidden.size, m.roundTrip()))
+	b := newBatch(m, 1)
+	gain := math.Sqrt(largestEigenvalue(m.hidden.size, func(dst, v []float64) {
+		for unit := range v {
+			b.y[unit] = float32(v[unit])
+		}
+		b.roundTrip()
+		for unit := range dst {
+			dst[unit] = float64(b.y[unit])
+		}
+	}))
 	if math.IsNaN(gain) {
 		return 0
 	}
 	return gain
 }
 
-// roundTrip returns the product with MMᵀ, where M = Γ⁻¹WΣ⁻¹: a trip down from the hidden layer and up again, without the biases.
-func (m *Model) roundTrip() func(dst, v []float64) {
-	unbiased := m.copyTo(nil)
-	for _, p := range unbiased.params {
-		if p.role == visibleBias || p.role == hiddenBias {
-			clear(p.values)
-		}
+// roundTrip multiplies each y by MMᵀ, where M = Γ⁻¹WΣ⁻¹: a trip down from the hidden layer and up again, without the biases.
+func (b *batch) roundTrip() {
+	hidden := b.m.hidden
+	hidden.divideByDeviation(b.y)
+	for i, v := range b.m.visible {
+		v.down(b.visible[i].x, b.y, &b.visible[i].scratch)
 	}
-	b := newBatch(unbiased, 1)
-	return func(dst, v []float64) {
-		for unit, gamma := range m.hidden.sd.values {
-			b.y[unit] = float32(v[unit]) * gamma
-		}
-		b.sendDown()
-		b.sendUp()
-		for unit, gamma := range m.hidden.sd.values {
-			dst[unit] = float64(b.y[unit]) / float64(gamma)
-		}
+	clear(b.y)
+	for i, v := range b.m.visible {
+		s := &b.visible[i]
+		xBar := v.scaledBar(s.barBuffer, s.x)
+		v.up(b.yBuffer, xBar.states, &s.scratch)
+		kernel.AddScaled(b.y, xBar.factor, b.yBuffer)
+	}
+	hidden.divideByDeviation(b.y)
+}
+
+func (l *layer) divideByDeviation(states []float32) {
+	for state := range slices.Chunk(states, l.size) {
+		kernel.Times(state, state, l.precision)
+		kernel.Times(state, state, l.sd.values)
 	}
 }
 
@@ -80,19 +92,85 @@ func largestEigenvalue(n int, multiply func(dst, v []float64)) float64 {
 
 // capLoopGain clips the singular values of U and of V at √(limit·σ·γ), so that the
 // loop gain is at most the limit. Only the directions that pass it are shortened.
-//
-// With several terms or layers it clips all the U's side by side, and each layer's V's
-// one above another, and it takes the least σ and γ. That bounds the gain too, but
-// may hold it lower than need be.
+// With several terms or layers that bounds the gain too, but may hold it lower than need be.
 func (m *Model) capLoopGain(limit float64) {
+	m.refreshPrecisions()
+	if !m.hidden.uniform || slices.ContainsFunc(m.visible, func(v *visible) bool { return !v.uniform }) {
+		m.capUnevenLoopGain(limit)
+		return
+	}
 	sigma := float32(math.Inf(1))
+	for _, v := range m.visible {
+		sigma = min(sigma, v.sd.values[0])
+	}
+	m.clipFactors(func(float64) float64 { return limit * float64(sigma) * float64(m.hidden.sd.values[0]) })
+}
+
+// capUnevenLoopGain is for learned variances, under which no bound is of use. It measures the gain, and
+// takes the excess off the longest directions of U and V, as they are once divided by the deviations.
+// Scaling the whole map would shrink the other directions too, step after step, so that comes last.
+func (m *Model) capUnevenLoopGain(limit float64) {
+	const rounds = 3
+	for round := 0; ; round++ {
+		m.refreshWeights()
+		gain := m.LoopGain()
+		switch {
+		case gain <= limit:
+			return
+		case round == rounds || gain <= limit+(1-limit)/10:
+			for _, v := range m.visible {
+				v.rescale(limit / gain)
+			}
+			return
+		}
+		m.scaleFactorsByDeviations(-1)
+		m.clipFactors(func(largest float64) float64 { return largest * limit / gain })
+		m.scaleFactorsByDeviations(+1)
+	}
+}
+
+// scaleFactorsByDeviations multiplies U and V by a power of the parts of Σ and Γ that go with their rows and columns.
+func (m *Model) scaleFactorsByDeviations(power float64) {
+	scale := func(factor []float32, hidden, visible []float32) {
+		for i, row := range slices.Collect(slices.Chunk(factor, len(visible))) {
+			kernel.Times(row, row, visible)
+			kernel.Scale(row, hidden[i*len(visible)*len(hidden)/len(factor)], row)
+		}
+	}
+	hiddenRows, hiddenCols := separate(m.hidden.sd, power)
+	for _, v := range m.visible {
+		c := v.coupling.(*bilinear)
+		rows, cols := separate(v.sd, power)
+		scale(c.U.values, hiddenRows, rows)
+		scale(c.V.values, hiddenCols, cols)
+	}
+}
+
+// separate returns a number for each row and column, whose products are nearest in ratio to a power of the deviations.
+func separate(sd *param, power float64) (rows, cols []float32) {
+	rows, cols = make([]float32, sd.shape[0]), make([]float32, sd.shape[1])
+	var mean float32
+	for u, value := range sd.values {
+		log := float32(power * math.Log(float64(value)))
+		rows[u/len(cols)] += log / float32(len(cols))
+		cols[u%len(cols)] += log / float32(len(rows))
+		mean += log / float32(len(sd.values))
+	}
+	for _, logs := range [][]float32{rows, cols} {
+		for i, log := range logs {
+			logs[i] = float32(math.Exp(float64(log - mean/2)))
+		}
+	}
+	return rows, cols
+}
+
+// clipFactors clips all the U's side by side, and each layer's V's one above another.
+func (m *Model) clipFactors(most func(largest float64) float64) {
 	var us []kernel.Matrix
 	for _, v := range m.visible {
 		c := v.coupling.(*bilinear)
-		sigma = min(sigma, slices.Min(v.sd.values))
 		us = append(us, stack(c.U.values, c.R*c.I))
 	}
-	most := limit * float64(sigma) * float64(slices.Min(m.hidden.sd.values))
 	clipSingularValues(most, us...)
 	for _, v := range m.visible {
 		c := v.coupling.(*bilinear)
@@ -104,8 +182,8 @@ func (m *Model) capLoopGain(limit float64) {
 }
 
 // clipSingularValues brings the squared singular values of some matrices, taken side
-// by side, down to at most the limit.
-func clipSingularValues(limit float64, matrices ...kernel.Matrix) {
+// by side, down to a limit, which may depend on the largest of them.
+func clipSingularValues(most func(largest float64) float64, matrices ...kernel.Matrix) {
 	n := matrices[0].Rows
 	gram := make([]float32, n*n)
 	for _, W := range matrices {
@@ -115,6 +193,7 @@ func clipSingularValues(limit float64, matrices ...kernel.Matrix) {
 		return // the step's report will say so
 	}
 	values, vectors := eigen(toDense(gram, n))
+	limit := most(values[n-1])
 	direction, share := make([]float32, n), []float32(nil)
 	for k := n - 1; k >= 0 && values[k] > limit; k-- {
 		for i := range direction {

@@ -36,59 +36,115 @@ func (m *Model) normal() (*normal, error) {
 	if err != nil {
 		return nil, err
 	}
+	n.g = m.drive()
+	return n, nil
+}
+
+// drive returns g.
+func (m *Model) drive() (g []float64) {
 	b := newBatch(m, 1)
 	for i, v := range m.visible {
 		copy(b.visible[i].x, v.bias.values)
 	}
 	b.sendUp()
 	for unit, gamma := range m.hidden.sd.values {
-		n.g = append(n.g, float64(b.y[unit])/float64(gamma))
+		g = append(g, float64(b.y[unit])/float64(gamma))
+	}
+	return g
+}
+
+func (m *Model) precision() (*normal, error) {
+	c := m.kronecker()
+	if c == nil {
+		return m.densePrecision()
+	}
+	g, err := m.kroneckerPrecision(c)
+	if err != nil {
+		return nil, err
+	}
+	n := &normal{solve: g.power(-1), correlate: g.power(-0.5)}
+	for k := range c.K {
+		for l := range c.L {
+			n.logDet += math.Log(g.at(k, l))
+		}
 	}
 	return n, nil
 }
 
-func (m *Model) precision() (*normal, error) {
+// kronecker returns a linear model's coupling if M is a multiple of U⊗V, and otherwise nil.
+func (m *Model) kronecker() *bilinear {
 	v := m.visible[0]
 	if c, ok := v.coupling.(*bilinear); ok && c.R == 1 && len(m.visible) == 1 && v.uniform && m.hidden.uniform {
-		return kroneckerPrecision(c, float64(v.sd.values[0])*float64(m.hidden.sd.values[0]))
+		return c
 	}
-	return m.densePrecision()
+	return nil
 }
 
 // kroneckerPrecision needs only the eigenvalues a of UUᵀ and b of VVᵀ: along their
 // eigenvectors G is 1 − aₖbₗ/(σγ)².
-func kroneckerPrecision(c *bilinear, noise float64) (*normal, error) {
-	axes := func(factor []float32, cols int) ([]float64, *mat.Dense) {
+type kroneckerPrecision struct {
+	left, right gramAxes
+	variance    float64 // (σγ)²
+}
+
+// gramAxes are the eigenvalues, ascending, and the eigenvectors of a factor times its transpose.
+type gramAxes struct {
+	values  []float64
+	vectors *mat.Dense
+}
+
+func (m *Model) kroneckerPrecision(c *bilinear) (kroneckerPrecision, error) {
+	axes := func(factor []float32, cols int) (a gramAxes) {
 		W := toDense(factor, cols)
 		var gram mat.Dense
 		gram.Mul(W, W.T())
-		return eigen(&gram)
+		a.values, a.vectors = eigen(&gram)
+		return a
 	}
-	a, left := axes(c.U.values, c.I)
-	b, right := axes(c.V.values, c.J)
-	precision := func(k, l int) float64 { return 1 - a[k]*b[l]/(noise*noise) }
-	if !(precision(c.K-1, c.L-1) > 0) {
-		return nil, ErrNoDensity
+	noise := float64(m.visible[0].sd.values[0]) * float64(m.hidden.sd.values[0])
+	g := kroneckerPrecision{axes(c.U.values, c.I), axes(c.V.values, c.J), noise * noise}
+	if !(g.at(c.K-1, c.L-1) > 0) {
+		return g, ErrNoDensity
 	}
-	power := func(exponent float64) func([]float64) []float64 {
-		return func(v []float64) []float64 {
-			var turned, back mat.Dense
-			turned.Product(left.T(), mat.NewDense(c.K, c.L, v), right)
-			turned.Apply(func(k, l int, y float64) float64 { return y * math.Pow(precision(k, l), exponent) }, &turned)
-			back.Product(left, &turned, right.T())
-			return back.RawMatrix().Data
-		}
-	}
-	n := &normal{solve: power(-1), correlate: power(-0.5)}
-	for k := range c.K {
-		for l := range c.L {
-			n.logDet += math.Log(precision(k, l))
-		}
-	}
-	return n, nil
+	return g, nil
 }
 
-// densePrecision reads G off the trip down and up, a unit at a time, and factorises it.
+func (g kroneckerPrecision) at(k, l int) float64 {
+	return 1 - g.left.values[k]*g.right.values[l]/g.variance
+}
+
+// power returns the product with a power of G.
+func (g kroneckerPrecision) power(exponent float64) func([]float64) []float64 {
+	left, right := g.left.vectors, g.right.vectors
+	return func(v []float64) []float64 {
+		var turned, back mat.Dense
+		turned.Product(left.T(), mat.NewDense(len(g.left.values), len(g.right.values), v), right)
+		turned.Apply(func(k, l int, y float64) float64 { return y * math.Pow(g.at(k, l), exponent) }, &turned)
+		back.Product(left, &turned, right.T())
+		return back.RawMatrix().Data
+	}
+}
+
+// unitsAtOnce is how many hidden units take a trip down together.
+const unitsAtOnce = 16
+
+// precisionMatrix reads G off each unit's trip down and up.
+func (m *Model) precisionMatrix() kernel.Matrix {
+	units := m.hidden.size
+	G, b := stack(make([]float32, units*units), units), newBatch(m, min(units, unitsAtOnce))
+	for first := 0; first < units; first += b.capacity {
+		b.use(min(b.capacity, units-first))
+		rows := G.Data[first*units:][:b.n*units]
+		for slot := range b.n {
+			rows[slot*units+first+slot] = 1
+		}
+		copy(b.y, rows)
+		b.roundTrip()
+		kernel.AddScaled(rows, -1, b.y)
+	}
+	return G
+}
+
 func (m *Model) densePrecision() (*normal, error) {
 	units := m.hidden.size
 	if units > mostFactorised {
@@ -96,16 +152,7 @@ func (m *Model) densePrecision() (*normal, error) {
 			"units, and this model has %d",
 			mostFactorised, units)
 	}
-	G, trip := mat.NewSymDense(units, nil), m.roundTrip()
-	one, column := make([]float64, units), make([]float64, units)
-	for unit := range units {
-		clear(one)
-		one[unit] = 1
-		trip(column, one)
-		for other := unit; other < units; other++ {
-			G.SetSym(unit, other, one[other]-column[other])
-		}
-	}
+	G := mat.NewSymDense(units, toDense(m.precisionMatrix().Data, units).RawMatrix().Data)
 	var cholesky mat.Cholesky
 	if !cholesky.Factorize(G) {
 		return nil, ErrNoDensity

@@ -1,6 +1,10 @@
 package model
 
-import "kronoscope/model/internal/kernel"
+import (
+	"slices"
+
+	"kronoscope/model/internal/kernel"
+)
 
 // Sampler names a way to get the model's own statistics, which the gradient of log p(X) takes from the data's.
 type Sampler string
@@ -8,12 +12,41 @@ type Sampler string
 // Gibbs runs chains: from the batch's images or, if [Hyper.Persistent], from where the last step left them.
 const Gibbs Sampler = "gibbs"
 
-// samplers makes each kind for one step.
-var samplers = []struct {
-	name Sampler
-	make func(h *Hyper) sampler
-}{
-	{Gibbs, newGibbsSampler},
+// samplerKind is a row of the table of samplers.
+type samplerKind struct {
+	name   Sampler
+	make   func(h *Hyper) sampler                   // for one step
+	chains bool                                     // see [Sampler.RunsChains]
+	check  func(s Shape, learnVariances bool) error // see [Sampler.Check]; nil if it takes every model
+}
+
+var samplers = []samplerKind{
+	{name: Gibbs, make: newGibbsSampler, chains: true},
+	{name: Exact, make: newExactSampler, check: checkExact},
+}
+
+// Samplers lists every sampler, the usual one first.
+func Samplers() []Sampler {
+	var names []Sampler
+	for _, s := range samplers {
+		names = append(names, s.name)
+	}
+	return names
+}
+
+func (s Sampler) kind() samplerKind {
+	return samplers[max(slices.IndexFunc(samplers, func(k samplerKind) bool { return k.name == s }), 0)]
+}
+
+// RunsChains reports whether the sampler takes Gibbs steps, and so heeds [Hyper.CD], [Hyper.Persistent] and [Hyper.MeanVisible].
+func (s Sampler) RunsChains() bool { return s.kind().chains }
+
+// Check says why the sampler cannot train such a model, if so.
+func (s Sampler) Check(shape Shape, learnVariances bool) error {
+	if check := s.kind().check; check != nil {
+		return check(shape, learnVariances)
+	}
+	return nil
 }
 
 // sampler gives the model's own statistics. Any chains that it keeps lie in the model, so that snapshots hold them.
@@ -26,14 +59,7 @@ type sampler interface {
 	addStatistics(b *batch, t *task, w float32) (loss float64)
 }
 
-func (h *Hyper) sampler() sampler {
-	for _, s := range samplers[1:] {
-		if s.name == h.Sampler {
-			return s.make(h)
-		}
-	}
-	return samplers[0].make(h)
-}
+func (h *Hyper) sampler() sampler { return h.Sampler.kind().make(h) }
 
 // noteFirstImage and distanceMoved measure how far something moves the batch, judging by its first
 // image: enough to notice a blow-up.

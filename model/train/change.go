@@ -26,10 +26,7 @@ func (r *Run) with(c Choice) (Settings, error) {
 	case s.Epochs != r.Settings.Epochs && float64(s.Epochs) < r.Epoch():
 		return s, refuse("epochs is the total, and must be at least %.0f, since the run is at epoch %.4g", math.Ceil(r.Epoch()), r.Epoch())
 	}
-	if err := r.Data.shape(s).Check(); err != nil {
-		return s, refuse("%v", err)
-	}
-	return s, nil
+	return s, s.checkModel(r.Data)
 }
 
 // memoryCheck refuses changes that would need too much memory. It holds what that depends on, beside the settings.

@@ -67,8 +67,8 @@ func Resolve(d *data.Dataset, choices ...Choice) (Settings, error) {
 	}
 	s.suitMethod(run, info)
 	_ = s.choose(choices) // they have just been accepted
-	if err := info.shape(s).Check(); err != nil {
-		return Settings{}, refuse("%v", err)
+	if err := s.checkModel(info); err != nil {
+		return Settings{}, err
 	}
 	return s, nil
 }

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -14,23 +15,24 @@ import (
 // Settings are all that shapes a run, apart from its data. [Table] explains
 // each, under the name of its JSON key with - for _. Start from [Resolve], not from a zero value.
 type Settings struct {
-	Model      model.Kind `json:"model"`
-	Preset     string     `json:"preset"`
-	Hidden     data.Size  `json:"hidden"`
-	Rate       float64    `json:"lr"`
-	Momentum   float64    `json:"momentum"`
-	Decay      float64    `json:"decay"`
-	Batch      int        `json:"batch"`
-	CD         int        `json:"cd"`
-	Persistent bool       `json:"persistent"`
-	Visible    string     `json:"visible"`
-	Noise      float64    `json:"noise"`
-	Variances  string     `json:"variances"`
-	Shift      int        `json:"shift"`
-	Schedule   string     `json:"schedule"`
-	Epochs     int        `json:"epochs"`
-	Seed       uint64     `json:"seed"`
-	Holdout    float64    `json:"holdout"`
+	Model      model.Kind    `json:"model"`
+	Preset     string        `json:"preset"`
+	Hidden     data.Size     `json:"hidden"`
+	Rate       float64       `json:"lr"`
+	Momentum   float64       `json:"momentum"`
+	Decay      float64       `json:"decay"`
+	Batch      int           `json:"batch"`
+	Sampler    model.Sampler `json:"sampler"`
+	CD         int           `json:"cd"`
+	Persistent bool          `json:"persistent"`
+	Visible    string        `json:"visible"`
+	Noise      float64       `json:"noise"`
+	Variances  string        `json:"variances"`
+	Shift      int           `json:"shift"`
+	Schedule   string        `json:"schedule"`
+	Epochs     int           `json:"epochs"`
+	Seed       uint64        `json:"seed"`
+	Holdout    float64       `json:"holdout"`
 
 	// Zero leaves each of these off, and out of the file.
 	Terms      int     `json:"terms,omitzero"` // 0 means 1
@@ -91,6 +93,7 @@ type Setting struct {
 	absent   string
 	optional bool                   // most runs leave it at absent, and a copied command then omits it
 	only     func(model.Shape) bool // the models that use it; nil for all
+	ofChains bool                   // it is idle under a sampler that runs none
 	sweep    Spread                 // what to suggest for a sweep; nil for its choices, or for multiples of its value
 }
 
@@ -126,7 +129,9 @@ func Lookup(name string) (Setting, error) {
 func (s Setting) Is(settings ...Setting) bool { return Choice{Name: s.Name}.Is(settings...) }
 
 // Applies reports whether the setting has any effect on a run with these settings.
-func (s Setting) Applies(run Settings) bool { return s.only == nil || s.only(Data{}.shape(run)) }
+func (s Setting) Applies(run Settings) bool {
+	return (s.only == nil || s.only(Data{}.shape(run))) && (!s.ofChains || run.Sampler.RunsChains())
+}
 
 // Get returns the setting's value as text that Set reads back exactly.
 func (s Setting) Get(from Settings) string { return s.field(&from).Get() }
@@ -163,6 +168,15 @@ func (s Settings) check() error {
 		if err := row.Set(&s, row.Get(s)); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// checkModel refuses settings that make no model of the data, or one that their sampler cannot train.
+func (s Settings) checkModel(d Data) error {
+	shape := d.shape(s)
+	if err := cmp.Or(shape.Check(), s.Sampler.Check(shape, s.Variances == variancesLearned)); err != nil {
+		return refuse("%v", err)
 	}
 	return nil
 }

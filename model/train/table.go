@@ -2,6 +2,7 @@ package train
 
 import (
 	"fmt"
+	"slices"
 
 	"kronoscope/data"
 	"kronoscope/data/field"
@@ -54,14 +55,19 @@ var (
 		absent: "100", field: func(s *Settings) field.Field { return field.Number(&s.Batch, 1, 10000) },
 		Slider: Slider{Min: 1, Max: 1000, Log: true},
 	})
+	Sampler = row(Setting{
+		Name: "sampler", Label: "Sampler", Live: true, optional: true, only: hasChoiceOfSamplers,
+		Help:   "how each step finds what the model itself expects: by Gibbs chains or, for MVGRBM, exactly and with no chain",
+		absent: "gibbs", field: func(s *Settings) field.Field { return field.Choice(&s.Sampler, model.Samplers()...) },
+	})
 	CD = row(Setting{
-		Name: "cd", Label: "Chain steps", Symbol: "k", Live: true, only: model.Shape.Generates,
+		Name: "cd", Label: "Chain steps", Symbol: "k", Live: true, only: model.Shape.Generates, ofChains: true,
 		Help:   "Gibbs steps of contrastive divergence",
 		absent: "1", field: func(s *Settings) field.Field { return field.Number(&s.CD, 1, 100) },
 		Slider: Slider{Min: 1, Max: 20}, sweep: exactly(1, 2, 5), Search: Search{Likelihood: true, Values: multiples(1, 1, 2, 3)},
 	})
 	Persistent = row(Setting{
-		Name: "persistent", Label: "Persistent chains", Live: true, only: model.Shape.Generates,
+		Name: "persistent", Label: "Persistent chains", Live: true, only: model.Shape.Generates, ofChains: true,
 		Help:   "carry the Gibbs chains from step to step, and do not restart them at the data",
 		absent: "false", field: func(s *Settings) field.Field { return field.Switch(&s.Persistent) },
 	})
@@ -81,7 +87,7 @@ var (
 		absent: "0", field: func(s *Settings) field.Field { return field.Number(&s.Balance, 0, 100_000) },
 	})
 	Visible = row(Setting{
-		Name: "visible", Label: "Visible units", Live: true, only: model.Shape.Generates,
+		Name: "visible", Label: "Visible units", Live: true, only: model.Shape.Generates, ofChains: true,
 		Help: "whether the chain draws them or takes their means; draws drown the detail of grey images. binary " +
 			"draws the training images too",
 		absent: "sampled", field: func(s *Settings) field.Field {
@@ -172,6 +178,11 @@ func row(s Setting) Setting {
 func hasFactors(s model.Shape) bool    { return s.Has("U") }
 func takesSparsity(s model.Shape) bool { return s.HiddenUnits().Bounded() && !s.Predicts() }
 func hasNoise(s model.Shape) bool      { return s.Has("Sigma") }
+
+func hasChoiceOfSamplers(s model.Shape) bool {
+	s.Hidden = data.Size{} // a limit on size is a reason to refuse a sampler, and not to hide it
+	return slices.ContainsFunc(model.Samplers()[1:], func(other model.Sampler) bool { return other.Check(s, false) == nil })
+}
 
 func rateNote(r *Run) string {
 	if r.Settings.Schedule == scheduleConstant {

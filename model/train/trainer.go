@@ -44,7 +44,7 @@ func New(d *data.Dataset, s Settings, o Options) (*Trainer, error) {
 	parts := s.Split(d)
 	info := describe(d, parts)
 	info.Fingerprint = d.Fingerprint()
-	if err := checkMemory(d.All, info, s, o.Threads); err != nil {
+	if err := cmp.Or(s.checkModel(info), checkMemory(d.All, info, s, o.Threads)); err != nil {
 		return nil, err
 	}
 	m, err := model.New(info.shape(s), parts.Train, s.start(info))
@@ -65,7 +65,7 @@ func Resume(d *data.Dataset, r *Run, o Options) (*Trainer, error) {
 	if err := cmp.Or(r.Check(d), r.checkWhole()); err != nil {
 		return nil, err
 	}
-	if err := checkMemory(d.All, r.Data, r.Settings, o.Threads); err != nil {
+	if err := cmp.Or(r.Settings.checkModel(r.Data), checkMemory(d.All, r.Data, r.Settings, o.Threads)); err != nil {
 		return nil, err
 	}
 	return resume(d, r.Settings.Split(d), r, o)
@@ -250,7 +250,7 @@ func (t *Trainer) hyper() model.Hyper {
 		CD: s.CD, Shift: s.Shift, Noise: s.Noise, Persistent: s.Persistent, MeanVisible: s.Visible == visibleMean,
 		Binarise: s.Visible == visibleBinary, Generative: s.Generative, LabelGain: float64(s.LabelGain), GainCap: s.GainCap, Sparsity: s.Sparsity,
 		LearnVariances: s.Variances == variancesLearned && t.hasNoise,
-		Adam:           s.Adam, Centred: s.Centred,
+		Adam:           s.Adam, Centred: s.Centred, Sampler: s.Sampler,
 		Plain: s.Preset == PresetPaper,
 	}
 }

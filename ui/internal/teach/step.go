@@ -62,12 +62,21 @@ var classifierStages = []Stage{
 	ContrastiveStages[len(ContrastiveStages)-1],
 }
 
+var exactStages = []Stage{
+	ContrastiveStages[0],
+	{"gradient", "The exact gradient", (*Step).drawExactGradient},
+	ContrastiveStages[len(ContrastiveStages)-1],
+}
+
 // Stages lists those that this step has.
 func (s *Step) Stages() []Stage {
-	if s != nil && s.Trace != nil && s.End == nil {
+	switch {
+	case s == nil || s.Trace == nil || s.End != nil:
+		return ContrastiveStages
+	case s.shape.Predicts():
 		return classifierStages
 	}
-	return ContrastiveStages
+	return exactStages
 }
 
 // Draw pictures a stage, or the last if there are fewer. The step may be nil.
@@ -235,4 +244,10 @@ func (s *Step) drawGuesses() described {
 func (s *Step) drawGradient() described {
 	return described{"The gradient says how to change each weight so that the true classes become more probable. " +
 		"The images that it got wrong count most.", s.arrays(s.Gradient, nil)}
+}
+
+func (s *Step) drawExactGradient() described {
+	return described{"This model is one Gaussian, so what it expects is worked out exactly, with no chain and no samples. " +
+		"The gradient is the batch's statistics less those: orange where the data has more, and blue where the model has.",
+		s.arrays(s.Gradient, nil)}
 }
