@@ -13,7 +13,12 @@ import (
 )
 
 // asOneGaussian keeps a linear model a distribution. Persistent chains would barely move at such a gain, so it has none.
-func (s *Settings) asOneGaussian(Settings, Data) { s.Schedule, s.GainCap = scheduleCosine, 0.999 }
+func (s *Settings) asOneGaussian(_ Settings, d Data) {
+	s.Schedule, s.GainCap = scheduleCosine, 0.999
+	if d.Train >= fewImages { // they can teach the faint directions, which learn slowly and which decay would wear away
+		s.Rate, s.Decay = 0.2, 0
+	}
+}
 
 // asExactGaussian is a linear model's generative preset.
 func (s *Settings) asExactGaussian(chosen Settings, d Data) { s.asOneGaussian(chosen, d) }
