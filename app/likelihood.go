@@ -78,7 +78,9 @@ func measureLikelihood(cmd *cobra.Command, r *train.Run, p train.Parts, o model.
 
 // addQuickLikelihood gives the summary of a run that has stopped its likelihood, in at most so many processor
 // seconds, and saves that in out. Known is a figure of the same model, or nil. A failure is only worth a warning.
-func (s *summary) addQuickLikelihood(cmd *cobra.Command, d *data.Dataset, known *model.Likelihood, seconds float64, out string, threads int) {
+func (s *summary) addQuickLikelihood(
+	cmd *cobra.Command, d *data.Dataset, known *model.Likelihood, seconds float64, out string, threads int,
+) {
 	r := s.run
 	if !r.HasLikelihood() || s.outcome() != nil {
 		return

@@ -199,7 +199,9 @@ func (s *search) evaluate(ctx context.Context, r *train.Run, gallery, validation
 	if err != nil {
 		return nil, err
 	}
-	options := model.LikelihoodOptions{Chains: rankingChains, Temperatures: s.temperatures, ForwardOnly: true, Seed: s.defaults.Seed, Threads: 1}
+	options := model.LikelihoodOptions{
+		Chains: rankingChains, Temperatures: s.temperatures, ForwardOnly: true, Seed: s.defaults.Seed, Threads: 1,
+	}
 	result.Likelihood, err = r.Model.Likelihood(ctx, s.gallery, validation, options)
 	return result, err
 }
