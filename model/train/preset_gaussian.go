@@ -13,15 +13,35 @@ import (
 )
 
 // asOneGaussian keeps a linear model a distribution. Persistent chains would barely move at such a gain, so it has none.
-func (s *Settings) asOneGaussian(_ Settings, d Data) {
+func (s *Settings) asOneGaussian(chosen Settings, d Data) {
 	s.Schedule, s.GainCap = scheduleCosine, 0.999
-	if d.Train >= fewImages { // they can teach the faint directions, which learn slowly and which decay would wear away
-		s.Rate, s.Decay = 0.2, 0
+	s.suitGaussianSampler(chosen, d)
+}
+
+// suitGaussianSampler gives learned variances the exact gradient, where the model is small enough: under CD they
+// shrink until the cap has worn the weights away. The exact gradient is steep near a loop gain of 1, so it takes Adam.
+func (s *Settings) suitGaussianSampler(chosen Settings, d Data) {
+	shape := d.shape(*s)
+	shape.Hidden = cmp.Or(chosen.Hidden, s.Hidden)
+	if chosen.Variances == variancesLearned && model.Exact.Check(shape, true) == nil {
+		s.Sampler = model.Exact
+	}
+	if cmp.Or(chosen.Sampler, s.Sampler) == model.Exact {
+		s.Adam, s.Rate = true, 0.002
 	}
 }
 
-// asExactGaussian is a linear model's generative preset.
-func (s *Settings) asExactGaussian(chosen Settings, d Data) { s.asOneGaussian(chosen, d) }
+// asLargerGaussian is a linear model's generative preset. One Gaussian gains little from time alone, so it gets more
+// units and terms, where there are images enough to fit them and its likelihood stays quick to work out.
+func (s *Settings) asLargerGaussian(chosen Settings, d Data) {
+	const enoughImages, mostUnits = 1000, 1024
+	s.asOneGaussian(chosen, d)
+	hidden := cmp.Or(chosen.Hidden, scaled(d.Image, 0.75))
+	if d.Train < enoughImages || hidden.Rows*hidden.Cols > mostUnits || d.multimodal() || s.Adam {
+		return
+	}
+	s.Hidden, s.Terms, s.Rate, s.Decay, s.Epochs = hidden, 4, 0.1, 0, epochsFor(9000, s.Batch, d.Train)
+}
 
 // fitGaussianNoise suits a linear model's σ to the training images.
 func (s *Settings) fitGaussianNoise(chosen Settings, d Data, train *data.Set) {

@@ -12,7 +12,7 @@ func (s *Settings) forGenerating(chosen Settings, d Data) {
 	const longer = 6
 	switch shape := d.shape(*s); {
 	case shape.Linear():
-		s.asExactGaussian(chosen, d)
+		s.asLargerGaussian(chosen, d)
 	case shape.Predicts():
 		s.Generative, s.Hidden, s.Schedule = 0.05, data.Size{Rows: 16, Cols: 16}, scheduleCosine
 		if hasFactors(shape) {
