@@ -247,7 +247,9 @@ func (s *Step) drawGradient() described {
 }
 
 func (s *Step) drawExactGradient() described {
-	return described{"This model is one Gaussian, so what it expects is worked out exactly, with no chain and no samples. " +
-		"The gradient is the batch's statistics less those: orange where the data has more, and blue where the model has.",
-		s.arrays(s.Gradient, nil)}
+	return described{
+		"This model is one Gaussian, so what it expects is worked out exactly, with no chain and no samples. " +
+			"The gradient is the batch's statistics less those: orange where the data has more, and blue where the model has.",
+		s.arrays(s.Gradient, nil),
+	}
 }
