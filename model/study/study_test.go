@@ -65,7 +65,7 @@ func checkAgainstTrain(t *testing.T, s *Study, setup Setup) {
 	}
 	for i, got := range records {
 		settings, err := train.Resolve(d, train.Choice{Name: "model", Value: string(setup.Model)},
-			train.Choice{Name: "hidden", Value: "3x3"},
+			train.Preset.To(train.PresetFeatures), train.Hidden.To("3x3"),
 			train.Choice{Name: "epochs", Value: strconv.Itoa(setup.Epochs)}, train.Choice{Name: "seed", Value: strconv.Itoa(i + 1)})
 		if err != nil {
 			t.Fatal(err)
