@@ -2,6 +2,7 @@ package study
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -16,6 +17,9 @@ import (
 
 // formatVersion is that of the records that are written; testdata holds one.
 const formatVersion = 1
+
+// firstSampler is that of a record which names none. It has no part in a file's name.
+const firstSampler = "gibbs"
 
 // folder is where a study keeps its results, inside its own folder.
 const folder = "jobs"
@@ -77,6 +81,9 @@ func openStore(out string) (*store, error) {
 			return nil, fmt.Errorf("%s holds results from a later release of Kronoscope: use that, or another folder", out)
 		}
 		r.Settings.Preset = train.RenamedPreset(r.Settings.Preset) // no study has used today's default
+		if r.Settings.Model != "" {
+			r.Settings.Sampler = cmp.Or(r.Settings.Sampler, firstSampler)
+		}
 		s.records[r.Key] = r
 	}
 	return s, nil
@@ -85,6 +92,9 @@ func openStore(out string) (*store, error) {
 func (s *store) path(k Key, ending string) string {
 	if k.Settings.Preset == train.PresetFeatures {
 		k.Settings.Preset = train.PresetDefault // its first name, under which stored runs are found
+	}
+	if k.Settings.Sampler == firstSampler {
+		k.Settings.Sampler = ""
 	}
 	text, _ := json.Marshal(k) // a key holds nothing that JSON cannot
 	sum, what := sha256.Sum256(text), "pixels"

@@ -210,6 +210,9 @@ func TestRecordsOfEveryFormatAreRead(t *testing.T) {
 		if key.Benchmark != "eth80" || key.Train != 1680 || key.Settings.Epochs != 80 || *r.Accuracy != 0.861875 || r.Parameters != 231649 {
 			t.Errorf("the record is %+v", r)
 		}
+		if key.Settings.Sampler != "gibbs" {
+			t.Errorf("its sampler is %q", key.Settings.Sampler)
+		}
 		// The name is the one that the release which wrote the record gave its files.
 		if name := filepath.Base(s.path(key, keptRun)); key.Settings.Preset != "features" || name != "eth80-rbm-15x15-80-seed1-8220164ca4ee.npz" {
 			t.Errorf("it has the preset %s, and its run would be in %s", key.Settings.Preset, name)

@@ -22,7 +22,7 @@ type Settings struct {
 	Momentum   float64       `json:"momentum"`
 	Decay      float64       `json:"decay"`
 	Batch      int           `json:"batch"`
-	Sampler    model.Sampler `json:"sampler"`
+	Sampler    model.Sampler `json:"sampler,omitzero"`
 	CD         int           `json:"cd"`
 	Persistent bool          `json:"persistent"`
 	Visible    string        `json:"visible"`
