@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"kronoscope/data"
+	"kronoscope/model"
 	"kronoscope/model/train"
 )
 
@@ -19,7 +20,7 @@ import (
 const formatVersion = 1
 
 // firstSampler is that of a record which names none. It has no part in a file's name.
-const firstSampler = "gibbs"
+const firstSampler = model.Gibbs
 
 // folder is where a study keeps its results, inside its own folder.
 const folder = "jobs"
