@@ -22,17 +22,17 @@ import (
 // Only B and C change.
 
 const (
-	balanceAxes = 48
-	// Modes so far apart that annealing chooses among them early hardly answer to a tilt. To force
-	// such chains would cost likelihood, so the rounds' tilts may add up to no more than this.
-	longestTilt   = 3
-	balanceRounds = 5 // each with half as many chains again as the last, since the first tilts are rough
+	balanceAxes = 24
+	// A tilt of length a can cost a²/2 nats, and more where annealing misses a mode. So the
+	// rounds' tilts together are held back by so much, and to so long.
+	tiltCost, longestTilt = 0.2, 1.3
+	balanceRounds         = 4 // each with half as many chains again as the last, since the first tilts are rough
 )
 
 // Balance tilts the model with so many chains in all. The more there are, the more slowly they are annealed. The step's
 // number picks their random numbers. If the context ends, it returns its error, and the model is as it was.
 func (l *Learner) Balance(ctx context.Context, chains int, step uint64) error {
-	m, steps := l.Snapshot(nil), min(max(chains/2, 100), usualAnnealing)
+	m, steps := l.Snapshot(nil), min(max(2*chains/3, 200), usualAnnealing)
 	axes, clusters, base := newStateAxes(m, l.set), newClusters(m, l.set), m.independentBias(MeanImage(l.set))
 	stakes, tilt := stakesOf(m, axes, clusters), make([]float64, axes.Rows)
 	for round := range balanceRounds {
@@ -49,7 +49,7 @@ func (l *Learner) Balance(ctx context.Context, chains int, step uint64) error {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		next := floats.AddTo(make([]float64, len(tilt)), tilt, bestTilt(append(ends, stakes...), clusters.shares))
+		next := floats.AddTo(make([]float64, len(tilt)), tilt, bestTilt(append(ends, stakes...), clusters.shares, tilt))
 		floats.Scale(longestTilt/max(floats.Norm(next, 2), longestTilt), next)
 		axes.tilt(m, floats.SubTo(tilt, next, tilt))
 		tilt = next
@@ -81,14 +81,14 @@ func stakesOf(m *Model, axes stateAxes, c clusters) []chainEnd {
 	return stakes
 }
 
-// bestTilt goes by Gauss–Newton steps towards the tilt that gives each cluster its share of the chains.
+// bestTilt goes by Gauss–Newton steps towards the further tilt that gives each cluster its share of the chains.
 // It stops short where too few chains would still count.
-func bestTilt(ends []chainEnd, shares []float64) []float64 {
+func bestTilt(ends []chainEnd, shares, soFar []float64) []float64 {
 	const steps, stepShare, leastEffective = 12, 0.4, 0.25
 	axes := len(ends[0].place)
 	tilt := make([]float64, axes)
 	weights, n := tiltedWeights(ends, tilt)
-	ridge := 20 / n // the fewer the chains, the less their counts are believed
+	ridge := 40 / n // the fewer the chains, the less their counts are believed
 	for range steps {
 		// Row k of slopes is how the log of cluster k's share grows with the tilt: the cluster's mean place
 		// less that of all. A cluster counts by the mean of the share that it has and the one that it should.
@@ -111,10 +111,11 @@ func bestTilt(ends []chainEnd, shares []float64) []float64 {
 		var pull, step mat.VecDense
 		curvature.Mul(slopes.T(), slopes)
 		for k := range axes {
-			curvature.Set(k, k, curvature.At(k, k)+ridge)
+			curvature.Set(k, k, curvature.At(k, k)+ridge+tiltCost)
 		}
 		pull.MulVec(slopes.T(), mat.NewVecDense(len(shares), shortfall))
 		pull.AddScaledVec(&pull, -ridge, mat.NewVecDense(axes, tilt))
+		pull.AddScaledVec(&pull, -tiltCost, mat.NewVecDense(axes, floats.AddTo(make([]float64, axes), tilt, soFar)))
 		if step.SolveVec(&curvature, &pull) != nil {
 			break
 		}

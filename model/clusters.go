@@ -16,7 +16,7 @@ type clusters struct {
 }
 
 func newClusters(m *Model, set *data.Set) clusters {
-	const mostClusters, imagesEach, rounds, mostPixels, mostImages = 40, 100, 10, 1 << 22, 4000
+	const mostClusters, imagesEach, rounds, mostPixels, mostImages = 20, 100, 10, 1 << 22, 4000
 	size := m.shape.pixels()
 	c := clusters{images: newPoints(sampleOf(set, min(max(mostPixels/size, imagesEach), mostImages)), size)}
 	n := c.images.Rows

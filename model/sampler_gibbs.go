@@ -35,6 +35,9 @@ func (fromData) addStatistics(b *batch, t *task, w float32) (loss float64) {
 
 // persistent is CD-k from where the last step's chains ended (Tieleman, "Training Restricted
 // Boltzmann Machines using Approximations to the Likelihood Gradient"). New chains start at the data.
+//
+// A narrow mode that no chain finds only deepens, until it holds most of the model. Chains that
+// now and then restart at the data find it.
 type persistent struct{}
 
 func (persistent) begin(l *Learner) {
@@ -50,7 +53,14 @@ func (persistent) addStatistics(b *batch, t *task, w float32) (loss float64) {
 	b.followFlips(t.Centred && !t.MeanVisible) // uncentred runs keep the rounding that stored ones have
 	defer b.followFlips(false)
 	if !t.freshChains {
-		b.exchange(chains, func(x, kept []float32) { copy(x, kept) })
+		for slot := range b.n {
+			if t.Restart > 0 && b.noise.Uniform() < t.Restart {
+				continue // it starts again at the batch's image
+			}
+			for i, v := range b.m.visible {
+				copy(nth(b.visible[i].x, slot, v.size), nth(nth(chains, slot, b.m.shape.pixels()), i, v.size))
+			}
+		}
 		b.upFromImages()
 	}
 	loss = fromData{}.addStatistics(b, t, w)

@@ -15,7 +15,7 @@ func fittedDefaults(s Settings, d Data, train *data.Set) []string {
 	usual := defaults(s, d)
 	usual.suitPixels(s, d, train)
 	var names []string
-	for _, setting := range []Setting{Rate, Noise} {
+	for _, setting := range []Setting{Rate, Noise, Decay, Batch, Restart, Balance, Shift} {
 		if setting.Get(s) == setting.Get(usual) {
 			names = append(names, setting.Name)
 		}

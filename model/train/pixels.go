@@ -1,8 +1,12 @@
 package train
 
 import (
+	"cmp"
+	"math"
+
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/internal/kernel"
 	"kronoscope/model/metric"
 )
 
@@ -17,6 +21,8 @@ func (s *Settings) suitPixels(chosen Settings, d Data, train *data.Set) {
 		s.fitGaussianNoise(chosen, d, train)
 	case shape.Centres() && !hasNoise(shape) && grey(train):
 		s.forGreyImages()
+	case shape.Centres() && !hasNoise(shape) && overfits(shape, d, cmp.Or(chosen.Epochs, s.Epochs)) && shiftsLookAlike(train, d.Image):
+		s.Shift, s.Decay = 1, twoDigits(s.Decay/3) // nine times the images
 	}
 }
 
@@ -33,4 +39,42 @@ func grey(set *data.Set) bool {
 		}
 	}
 	return noise > 0.04*float64(sample.Len()*len(image))
+}
+
+// overfits reports whether a model has weights and time enough to learn its images by heart.
+func overfits(shape model.Shape, d Data, epochs int) bool {
+	return d.Train < 500+shape.Weights()/20 && epochs > 60
+}
+
+// shiftsLookAlike reports whether images that are moved by a pixel could pass for more of the
+// same: whether most come nearer to another image by such a move than they are as they stand.
+func shiftsLookAlike(set *data.Set, size data.Size) bool {
+	const leastSide, queries, gallery = 16, 40, 800
+	if min(size.Rows, size.Cols) < leastSide || set.Rows != size.Rows {
+		return false
+	}
+	sample, area := metric.Sample(set, gallery), size.Rows*size.Cols
+	images := make([]float32, sample.Len()*area)
+	for i := range sample.Len() {
+		sample.Image(i, images[i*area:])
+	}
+	helped, asked := 0, min(queries, sample.Len())
+	for k := range asked {
+		query := k * sample.Len() / asked
+		// An offset moves the image as one long row, which is the same but at its edges.
+		margin := size.Cols + 1
+		nearest := func(offset int) float32 {
+			moved, least := images[query*area+margin+offset:][:area-2*margin], float32(math.MaxFloat32)
+			for i := range sample.Len() {
+				if i != query {
+					least = min(least, kernel.Distance(moved, images[i*area+margin:][:len(moved)]))
+				}
+			}
+			return least
+		}
+		if min(nearest(-1), nearest(1), nearest(-size.Cols), nearest(size.Cols)) < nearest(0) {
+			helped++
+		}
+	}
+	return 3*helped > asked
 }

@@ -27,7 +27,7 @@ func (s *Settings) forBinaryUnits(chosen Settings, d Data, longer float64) {
 	s.Visible, s.CD, s.Sparsity = visibleBinary, 3, 0
 	// Decay in inverse proportion to the images is a fixed prior on the weights, under which long training does little harm.
 	s.Decay = twoDigits(min(6/float64(d.Train), 0.1))
-	images, epochs := 600_000.0, 500.0 // that are shown, and the most that it may take
+	images, epochs := 500_000.0, 500.0 // that are shown, and the most that it may take
 	pixels := float64(max(d.Channels, 1) * d.Image.Rows * d.Image.Cols)
 	s.Decay = twoDigits(s.Decay * math.Pow(min(pixels/64, 1), 2)) // a few pixels need large weights to say anything
 	if hasFactors(shape) {
@@ -38,6 +38,9 @@ func (s *Settings) forBinaryUnits(chosen Settings, d Data, longer float64) {
 		s.Hidden, s.Rate, s.Batch, s.CD = atMost(scaled(d.Image, 24.0/28), side), denseRate(d), 40, 4
 		images, epochs = 140_000*min(784*576/(pixels*float64(s.Hidden.Rows*s.Hidden.Cols)), 3), 200
 	}
+	if longer > 1 && !hasFactors(shape) { // a larger batch costs less an image
+		s.Batch, images = min(max(d.Train/100, 40), 100), 1.5*images
+	}
 	if hasNoise(shape) { // every product is dense, so each step costs more
 		s.Visible, s.Noise, s.Variances, s.CD = visibleSampled, 0.7, variancesLearned, 2
 		if !hasFactors(shape) {
@@ -46,7 +49,11 @@ func (s *Settings) forBinaryUnits(chosen Settings, d Data, longer float64) {
 	}
 	s.Batch = min(s.Batch, d.Train)
 	s.Epochs = int(max(twoDigits(longer*min(images/float64(d.Train), epochs))+0.5, 1))
-	s.Balance = balanceFor(cmp.Or(chosen.Epochs, s.Epochs)*d.Train, s.CD)
+	s.Restart = twoDigits(min(80/float64(d.Train), 0.02)) // the fewer the images, the sooner one is learned by heart
+	s.Balance = balanceFor(float64(cmp.Or(chosen.Epochs, s.Epochs)*d.Train*(s.CD+2)) * min(max(784/pixels, 1), 4))
+	if !hasFactors(shape) && d.Train < 2*fewImages && pixels > 400 {
+		s.Balance = 0 // annealing misses some of such a model's narrow modes, and a tilt then costs several nats
+	}
 }
 
 // denseRate falls as the images vary more, since under Adam every weight takes a step of the same length.
@@ -58,10 +65,10 @@ func denseRate(d Data) float64 {
 	return twoDigits(min(0.33/max(variance, 1), 0.006))
 }
 
-// balanceFor returns as many chains as take about half the time of a run that shows so many images, or none if that is too few.
-func balanceFor(images, cd int) int {
-	const fewest, most = 200, 4000
-	chains := math.Sqrt(float64(images) * float64(cd+2))
+// balanceFor returns as many chains as take half so many Gibbs steps, or none if that is too few.
+func balanceFor(steps float64) int {
+	const fewest, most = 300, 3000
+	chains := math.Sqrt(0.75 * steps) // each is annealed over two thirds as many steps as there are chains
 	if chains < fewest {
 		return 0
 	}

@@ -40,6 +40,7 @@ type Settings struct {
 	LabelGain  int     `json:"label_gain,omitzero"` // 0 means 1
 	GainCap    float64 `json:"gain_cap,omitzero"`
 	Sparsity   float64 `json:"sparsity,omitzero"`
+	Restart    float64 `json:"restart,omitzero"`
 	Adam       bool    `json:"adam,omitzero"`
 	Centred    bool    `json:"centred,omitzero"`
 	Balance    int     `json:"balance,omitzero"`

@@ -71,6 +71,11 @@ var (
 		Help:   "carry the Gibbs chains from step to step, and do not restart them at the data",
 		absent: "false", field: func(s *Settings) field.Field { return field.Switch(&s.Persistent) },
 	})
+	Restart = row(Setting{
+		Name: "restart", Label: "Chain restarts", Live: true, optional: true, only: model.Shape.Centres,
+		Help:   "the share of persistent chains that start again at a training image in each step, so that they miss no narrow mode",
+		absent: "0", field: func(s *Settings) field.Field { return field.Number(&s.Restart, 0, 1) },
+	})
 	Adam = row(Setting{
 		Name: "adam", Label: "Adam", Live: true, optional: true,
 		Help:   "divide each weight's gradient by its own usual size, so that every weight moves at about the learning rate",
