@@ -1,10 +1,14 @@
 package app
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
+	"image/png"
 	"io"
+	"path/filepath"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -18,6 +22,7 @@ import (
 type inspectFlags struct {
 	data    *dataFlags
 	export  string
+	sheet   string
 	seed    uint64
 	holdout *float64 // nil for the default
 	json    *bool
@@ -29,7 +34,8 @@ func inspectCommand() *cobra.Command {
 		Use:   "inspect DATA",
 		Short: "Show how data is read, and export it clean",
 		Long: `Show how a file, a folder or a set of the catalogue is read: its images, its
-classes, what had to be guessed and what could not be used.
+classes, what had to be guessed and what could not be used. --sheet saves
+thumbnails, with a row for each class.
 
 --export writes every image, in file order, for numpy.load: X (N x rows x cols,
 float32 from 0 to 1; with --colour, x 3 for red, green and blue), is_train,
@@ -40,6 +46,7 @@ split is that of a run with the same settings, --seed and --holdout.`,
 	}
 	f.json, f.data = addJSONFlag(cmd), addReadingFlags(cmd)
 	cmd.Flags().StringVar(&f.export, "export", "", "write the images as read to `CLEAN.npz`")
+	cmd.Flags().StringVar(&f.sheet, "sheet", "", "save thumbnails of the images as read to `SHEET.png`")
 	cmd.Flags().Uint64Var(&f.seed, "seed", 1, "split the images as a run with seed `S` does")
 	cmd.Flags().Func("holdout", "hold out this `SHARE` for validation, as a run with that setting does", func(text string) error {
 		var s train.Settings
@@ -71,8 +78,14 @@ func (f *inspectFlags) run(cmd *cobra.Command, name string) error {
 		return misuse("DATA is empty: give a path, or a name such as mnist")
 	}
 	f.data.source.Data = name
-	if f.export != "" {
-		if err := checkOutput(cmd, f.export, output.Export, name, f.data.source.Test, f.data.source.Labels); err != nil {
+	if f.sheet != "" && (!strings.EqualFold(filepath.Ext(f.sheet), ".png") || resolved(f.sheet) == resolved(f.export)) {
+		return misuse("--sheet %s: give it a name of its own that ends in .png", f.sheet)
+	}
+	for kind, path := range map[output.Kind]string{output.Export: f.export, output.Picture: f.sheet} {
+		if path == "" {
+			continue
+		}
+		if err := checkOutput(cmd, path, kind, name, f.data.source.Test, f.data.source.Labels); err != nil {
 			return err
 		}
 	}
@@ -83,6 +96,11 @@ func (f *inspectFlags) run(cmd *cobra.Command, name string) error {
 	parts := d.Parts(f.seed, *cmp.Or(f.holdout, new(d.DefaultHoldout(f.seed))))
 	if f.export != "" {
 		if err := exportImages(cmd.Context(), parts, f.export); err != nil {
+			return err
+		}
+	}
+	if f.sheet != "" {
+		if err := saveSheet(d.All, f.sheet); err != nil {
 			return err
 		}
 	}
@@ -136,6 +154,21 @@ func (in inspection) print(out io.Writer) error {
 		fmt.Fprintf(w, "guess\t%s\n", guess)
 	}
 	return w.Flush()
+}
+
+// showData tells standard error how the data of a new run was read. A guess that could be wrong names the flag that overrules it.
+func showData(cmd *cobra.Command, d *data.Dataset, parts data.Parts) {
+	in := inspect(d, parts)
+	in.Guesses = slices.DeleteFunc(in.Guesses, func(guess string) bool { return !strings.Contains(guess, "--") })
+	_ = in.print(cmd.ErrOrStderr()) // the work goes on without it
+}
+
+func saveSheet(images *data.Set, path string) error {
+	var content bytes.Buffer
+	if err := png.Encode(&content, images.Sheet()); err != nil {
+		return err
+	}
+	return output.ReplacePicture(path, &content)
 }
 
 // exportImages streams the data into a file that appears whole or not at all.

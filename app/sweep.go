@@ -108,7 +108,7 @@ func (f *sweepFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return usageError{err}
 	}
-	if err := f.warnUnused(cmd, d); err != nil {
+	if err := f.introduce(cmd, d); err != nil {
 		return err
 	}
 	f.options.Guard = guardOf(cmd).Guard
@@ -145,8 +145,9 @@ func (f *sweepFlags) run(cmd *cobra.Command) error {
 	return cmp.Or(s.print(cmd, folder), err)
 }
 
-// warnUnused points out settings and axes that none of the sweep's cells has a use for.
-func (f *sweepFlags) warnUnused(cmd *cobra.Command, d *data.Dataset) error {
+// introduce shows the data as the first cell splits it, and
+// points out settings and axes that none of the sweep's cells has a use for.
+func (f *sweepFlags) introduce(cmd *cobra.Command, d *data.Dataset) error {
 	variants, axes := [][]train.Choice{f.settings.choices}, []string{}
 	for _, a := range f.axes {
 		axes = append(axes, a.Name)
@@ -169,6 +170,7 @@ func (f *sweepFlags) warnUnused(cmd *cobra.Command, d *data.Dataset) error {
 			return err
 		}
 	}
+	showData(cmd, d, starts[0].Split(d))
 	f.settings.warnUnused(cmd, starts, axes...)
 	return nil
 }

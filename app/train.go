@@ -117,6 +117,7 @@ func (f *trainFlags) start(cmd *cobra.Command) (*data.Dataset, *train.Trainer, e
 		if err != nil {
 			return nil, nil, err
 		}
+		showData(cmd, d, s.Split(d))
 		t, err := train.New(d, s, f.settings.options())
 		return d, t, err
 	}

@@ -112,18 +112,34 @@ func (s *Set) withNeutralColour() *Set {
 
 // ForError turns images like the set's, laid end to end, into the values in which an error
 // ‖X − X′‖/‖X‖ is measured, in place. Those have no offset that would swell ‖X‖: colour
-// becomes red, green and blue, and whitened images are taken about mid-grey.
+// becomes red, green and blue, whitened and two-level images are taken about mid-grey, and
+// signed ones about their zero. So it does not matter which of two levels is called black.
 func (s *Set) ForError(images []float32) {
 	if s.colour {
 		for image := range slices.Chunk(images, s.size().area()) {
 			ToRGB(image)
 		}
 	}
+	centre := s.centre
 	if s.whitened {
-		for i := range images {
-			images[i] -= 0.5
-		}
+		centre = 0.5
 	}
+	for i := 0; centre != 0 && i < len(images); i++ {
+		images[i] -= centre
+	}
+}
+
+// centreOf returns the shade about which the error of the images is measured. Runs of release 0.1 keep theirs, which is black.
+func (d *Dataset) centreOf(images *ingest.Images) float32 {
+	switch l := d.Levels; {
+	case d.Source.SplitRules == FirstRules:
+	case !slices.ContainsFunc(images.Bytes, func(b uint8) bool { return b != 0 && b != 255 }) &&
+		!slices.ContainsFunc(images.Floats, func(v float32) bool { return v != 0 && v != 1 }):
+		return 0.5
+	case l.Black*l.White < 0:
+		return float32(l.Black / (l.Black - l.White))
+	}
+	return 0
 }
 
 // writeRGB writes image i of a colour set to dst pixel by pixel, each its red, green and blue in [0, 1].

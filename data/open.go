@@ -106,6 +106,10 @@ func openUnwhitened(ctx context.Context, src Source, progress Progress) (*Datase
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), exported(err))
 	}
+	src.Transpose = src.Transpose || images.Turned // a run keeps that, and treats new images alike
+	if images.FromZero && src.SplitRules != FirstRules {
+		src.FirstIndex = cmp.Or(src.FirstIndex, "0")
+	}
 	d := &Dataset{
 		Name: name, Source: src, All: setOf(images), Guesses: images.Guesses, Warnings: images.Warnings,
 		ownTrain: images.Train, isValidation: images.IsValidation, splits: new(splitCache),
@@ -118,6 +122,7 @@ func openUnwhitened(ctx context.Context, src Source, progress Progress) (*Datase
 	}
 	d.settleKind()
 	d.Levels = Levels{images.Seen.Low, images.Seen.High, images.Range.Low, images.Range.High}
+	d.All.centre = d.centreOf(images)
 	d.Inputs = opened.Names()
 	if err := d.checkSplit(); err != nil {
 		return nil, err
@@ -134,6 +139,7 @@ func read(ctx context.Context, src Source, progress Progress) (*ingest.Images, e
 	options := ingest.Options{
 		Size: ingest.Size(src.Size), Shape: ingest.Size(src.Shape), Transpose: src.Transpose,
 		Labels: src.Labels, Variable: src.Variable, Colour: src.Colour, Tiles: ingest.Size(src.Tiles),
+		AsStored: src.AsStored || l.Name != "", ClassLevel: src.ClassLevel, FirstIndex: src.FirstIndex,
 		FirstRules: src.SplitRules == FirstRules,
 	}
 	options.Patches = ingest.Patching{Size: ingest.Size(src.Patches), TestShare: cmp.Or(src.TestShare, defaultTestShare)}

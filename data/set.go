@@ -33,6 +33,8 @@ type Set struct {
 	colour   bool // each image is the channels Y, Cb and Cr
 	whitened bool // see [Whitening]
 
+	centre float32 // the shade that counts as nothing; see [Set.ForError]
+
 	view []int // positions in the slices above; nil means all of them, in order
 }
 
@@ -197,7 +199,7 @@ func (s *Set) size() Size { return Size{s.Rows, s.Cols} }
 // Classes are matched by name; those that only b has come last.
 func join(a, b *Set) *Set {
 	n, area := a.Len()+b.Len(), a.size().area()
-	all := &Set{Rows: a.Rows, Cols: a.Cols, colour: a.colour, whitened: a.whitened, hashes: new(imageHashes)}
+	all := &Set{Rows: a.Rows, Cols: a.Cols, colour: a.colour, whitened: a.whitened, centre: a.centre, hashes: new(imageHashes)}
 	if a.bytes != nil && b.bytes != nil {
 		all.bytes = make([]uint8, n*area)
 	} else {

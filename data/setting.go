@@ -96,6 +96,11 @@ var table = withDomains([]Setting{
 		field: func(s *Source) field.Field { return field.Switch(&s.Transpose) },
 	},
 	{
+		Name: "as-stored", Stage: Reading, Help: "do not turn images that seem to lie on their side",
+		Label: "Leave unturned",
+		field: func(s *Source) field.Field { return field.Switch(&s.AsStored) },
+	},
+	{
 		Name: "labels", Stage: Reading, Path: true, Help: "`WHERE` the labels are: first, last, none, a column, a variable or a file",
 		Label: "Labels", Hint: "first, last, none…", Order: 30,
 		field: func(s *Source) field.Field { return field.Text(&s.Labels) },
@@ -104,6 +109,16 @@ var table = withDomains([]Setting{
 		Name: "variable", Stage: Reading, Help: "the `NAME` of the images in a file of several arrays",
 		Label: "Variable", Hint: "an array or a file", Order: 40,
 		field: func(s *Source) field.Field { return field.Text(&s.Variable) },
+	},
+	{
+		Name: "class-level", Stage: Reading, Help: "the classes are level `N` of the folders, files, variables or cells",
+		Label: "Class level", Hint: "1 is the outermost", Order: 42,
+		field: func(s *Source) field.Field { return field.Number(&s.ClassLevel, 1, limit.Depth) },
+	},
+	{
+		Name: "first-index", Stage: Reading, Help: "a LIBSVM file numbers its pixels from `0|1`",
+		Label: "First index", Hint: "0 or 1, in LIBSVM", Order: 44,
+		field: func(s *Source) field.Field { return field.Choice(&s.FirstIndex, "0", "1") },
 	},
 	{
 		Name: "range", Stage: Reading, Help: "the stored values of `BLACK..WHITE`",
@@ -136,7 +151,7 @@ var table = withDomains([]Setting{
 		field: func(s *Source) field.Field { return foldField(&s.Fold) },
 	},
 	{
-		Name: "split-rules", Stage: Versioning, Help: "`1` splits the images as release 0.1 did, to repeat one of its runs",
+		Name: "split-rules", Stage: Versioning, Help: "`1` reads and splits the images as release 0.1 did, to repeat one of its runs",
 		field: func(s *Source) field.Field { return field.Number(&s.SplitRules, 1, field.Unlimited) },
 	},
 })

@@ -19,6 +19,7 @@ type Source struct {
 	Shape     Size `json:"shape,omitzero"`     // the upright shape of images that are stored flat
 	Tiles     Size `json:"tiles,omitzero"`     // cut each image file into images of this size
 	Transpose bool `json:"transpose,omitzero"` // swap the rows and columns of what would be read without it
+	AsStored  bool `json:"as_stored,omitzero"` // do not turn images that seem to lie on their side
 
 	Colour bool `json:"colour,omitzero"` // keep the images' colour, if they have any
 	// Patches is the size of the patches that take the images' place, cut after any resizing.
@@ -28,8 +29,12 @@ type Source struct {
 	// Labels says where the labels are: "first", "last", "none", the name or
 	// number (from 1) of a column, the name of a variable, or a file.
 	Labels string `json:"labels,omitzero"`
-	// Variable names the array of images in a file of several.
+	// Variable names the array of images in a file of several, or the file or configuration in a folder of several.
 	Variable string `json:"variable,omitzero"`
+	// ClassLevel says which level of folders, files, variables or cells is the class, from 1 for the outermost.
+	ClassLevel int `json:"class_level,omitzero"`
+	// FirstIndex is "0" or "1": the number of the first pixel in a LIBSVM file.
+	FirstIndex string `json:"first_index,omitzero"`
 	// Range gives the stored values of black and white, such as "0..16".
 	Range string `json:"range,omitzero"`
 
@@ -47,6 +52,7 @@ type Source struct {
 
 // FirstRules is the value of [Source.SplitRules] for the runs and sweeps of release 0.1. That release trained
 // on a file's own validation part. Its splits ignored duplicate images, and ignored groups unless a setting named them.
+// Data that is now read differently is read as it was then, with a warning.
 const FirstRules = 1
 
 // Splitting returns only the settings that say how the images are split.
@@ -71,7 +77,7 @@ type UnusedSetting struct {
 // AmbiguousError reports data that can be read in more than one way.
 type AmbiguousError struct {
 	Reason  string   // what could not be told
-	Setting string   // the flag that settles it, which is a field of Source: "shape", "labels", "variable", "range" or "transpose"
+	Setting string   // the flag that settles it, which is a row of [Table]
 	Choices []string // likely values for it; may be empty
 }
 

@@ -49,8 +49,10 @@ func inherit(src, own data.Source, levels data.Levels) (_ data.Source, unused st
 			src = src.With(data.Splitting, own)
 		}
 		src.Labels, src.Variable = cmp.Or(src.Labels, own.Labels), cmp.Or(src.Variable, own.Variable)
+		src.ClassLevel = cmp.Or(src.ClassLevel, own.ClassLevel)
 	}
 	if storage(src.Data) == storage(own.Data) {
+		src.AsStored, src.FirstIndex = true, cmp.Or(src.FirstIndex, own.FirstIndex) // they are turned if, and only if, its own were
 		src.Shape, src.Transpose = cmp.Or(src.Shape, own.Shape), src.Transpose || own.Transpose
 		if levels == (data.Levels{}) {
 			src.Range = cmp.Or(src.Range, own.Range)

@@ -24,7 +24,13 @@ type Array struct {
 	Other  string   // what it is, if nothing that we can use: "complex numbers"
 
 	Names []string // what the Values 0, 1, ... stand for, where the file says
+
+	AsStored *Array // before its axes were put in the order that the file asks for; nil if it asks for none
+	OneBased bool   // its columns were numbered, none of them 0, and so are taken to count from 1
 }
+
+// Link begins [Array.Other] for an array that lies in another file.
+const Link = "a link to the file"
 
 // Strides returns the distance between neighbouring elements along each axis.
 func (a Array) Strides() []int {

@@ -1,5 +1,7 @@
 package array
 
+import "kronoscope/data/internal/limit"
+
 // Stack joins one or more arrays of the same kind and dimensions along a new first axis, in row-major order.
 func Stack(arrays []Array) Array {
 	all := Array{Dims: append([]int{len(arrays)}, arrays[0].Dims...)}
@@ -15,7 +17,10 @@ func Stack(arrays []Array) Array {
 		numbers = numbers[:0]
 		strides := a.Strides()
 		for i := range a.Values.Len() {
-			numbers = append(numbers, a.Values.At(a.position(i, strides)))
+			if a.ColumnMajor {
+				i = a.position(i, strides)
+			}
+			numbers = append(numbers, a.Values.At(i))
 		}
 		all.Values.Append(numbers)
 	}
@@ -24,12 +29,44 @@ func Stack(arrays []Array) Array {
 
 // position returns where the element that is number i in row-major order is stored.
 func (a Array) position(i int, strides []int) int {
-	if !a.ColumnMajor {
-		return i
-	}
 	at := 0
 	for axis := len(a.Dims) - 1; axis >= 0; axis-- {
 		at, i = at+i%a.Dims[axis]*strides[axis], i/a.Dims[axis]
 	}
 	return at
+}
+
+// Permuted returns a row-major array of numbers whose axis k is axis order[k] of a, as NumPy's transpose does.
+func (a Array) Permuted(order []int) Array {
+	permuted := Array{Name: a.Name, Values: &Values{}}
+	var strides []int
+	for _, axis := range order {
+		permuted.Dims, strides = append(permuted.Dims, a.Dims[axis]), append(strides, a.Strides()[axis])
+	}
+	numbers := make([]float64, 0, 1<<12)
+	for i := range a.Values.Len() {
+		numbers = append(numbers, a.Values.At(permuted.position(i, strides)))
+		if len(numbers) == cap(numbers) {
+			permuted.Values.Append(numbers)
+			numbers = numbers[:0]
+		}
+	}
+	permuted.Values.Append(numbers)
+	return permuted
+}
+
+// Padded returns a row-major matrix with zeros added to each row: so many before it, and enough after it to make up the width.
+func (a Array) Padded(before, width int) (Array, error) {
+	padded := Array{Name: a.Name, Dims: []int{a.Dims[0], width}, Values: &Values{}}
+	if _, err := limit.Count(padded.Dims); err != nil {
+		return a, err
+	}
+	row := make([]float64, width)
+	for i := range a.Dims[0] {
+		for j := range a.Dims[1] {
+			row[before+j] = a.Values.At(i*a.Dims[1] + j)
+		}
+		padded.Values.Append(row)
+	}
+	return padded, nil
 }

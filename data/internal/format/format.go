@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"kronoscope/data/internal/array"
@@ -43,13 +45,15 @@ type Format struct {
 	ReadAt func(*io.SectionReader) ([]array.Array, error)
 
 	Sparse   bool // rows end at the last value that is ever stated, which may be before the image does
+	Drawn    bool // a matrix holds the rows of its images, one image below another
 	MATLAB   bool // by custom the last axis counts the images, and flat images are column-major
 	OneArray bool // so the labels and the test images are in other files
 
 	name     string // in the list of what can be read
 	is       func(head []byte) bool
 	isOfSize func(head []byte, size int64) bool // in place of is, for a format with no magic bytes
-	advice   string                             // for an Unreadable format; FILE stands for the file's name
+	advice   string                             // for an Unreadable format; FILE stands for the file's name in MATLAB's quotes, and PATH in Python's and R's
+	endings  string                             // of the names of such files, by which they are known when they are compressed
 }
 
 // formats lists them in the order in which they are tried. Those with no magic bytes come last.
@@ -69,18 +73,63 @@ var formats = []Format{
 	{is: starts("MATLAB 5.0"), advice: "the MAT file is cut short or damaged"},
 	{is: starts("# Created by Octave"), advice: "it is in Octave's text format; " +
 		"convert it in Octave with: s = load('FILE'); save('-v7', 'converted.mat', '-struct', 's')"},
-	{is: starts("ARROW1"), advice: "it is an Arrow file: save it as Parquet"},
+	{is: starts("ARROW1", "FEA1"), advice: "it is an Arrow (Feather) file; convert it in Python with: " +
+		`pyarrow.parquet.write_table(pyarrow.feather.read_table(PATH), "converted.parquet")`},
+	{is: isArrowStream, advice: "it is an Arrow stream; convert it in Python with: " +
+		`pyarrow.parquet.write_table(pyarrow.ipc.open_stream(PATH).read_all(), "converted.parquet")`},
+	{
+		is: starts("RDX2\n", "RDX3\n", "RDA2\n", "RDA3\n", "RDB2\n", "RDB3\n"), endings: ".rdata .rda",
+		advice: `it is an R workspace; convert it in R with: for (name in load(PATH)) write.csv(get(name), paste0(name, ".csv"))`,
+	},
+	{
+		is: starts("X\n\x00\x00\x00\x02", "X\n\x00\x00\x00\x03"), endings: ".rds",
+		advice: `it is an R object; convert it in R with: write.csv(readRDS(PATH), "converted.csv")`,
+	},
+	{is: starts("ZF0x"), endings: ".joblib .jl", advice: pickle.ErrJoblib.Error()},
+	{is: starts("CDF\x01", "CDF\x02", "CDF\x05"), advice: "it is a classic netCDF file; convert it in Python with: " +
+		`numpy.savez("converted.npz", **{name: v[:] for name, v in netCDF4.Dataset(PATH).variables.items()})`},
+	{is: starts("SIMPLE  =  "), advice: `it is a FITS file; convert it in Python with: ` +
+		`numpy.save("converted.npy", astropy.io.fits.getdata(PATH))`},
 	{is: starts("\xd0\xcf\x11\xe0"), advice: "it is an Excel or another office file: save it as CSV"},
 	{
-		is:     starts("\xfd7zXZ", "7z\xbc\xaf", "Rar!", "\x28\xb5\x2f\xfd", "\x1f\x9d"),
+		is:     starts("\xfd7zXZ", "7z\xbc\xaf", "Rar!", "\x28\xb5\x2f\xfd", "\x1f\x9d", "\x04\x22\x4d\x18"),
 		advice: "it is compressed with something other than zip, gzip or bzip2: unpack it first",
 	},
 	{name: "LIBSVM", is: isLIBSVM, Holds: Arrays, Read: readLIBSVM, Sparse: true},
+	{name: "pictures drawn in characters", is: isDrawing, Holds: Arrays, Read: readDrawing, OneArray: true, Drawn: true},
 	{name: "delimited text", is: table.Is, Holds: Text},
 	{name: "CIFAR's records", isOfSize: isCIFAR, Holds: Arrays, Read: readCIFAR},
+	{is: starts("\x78\x01", "\x78\x5e", "\x78\x9c", "\x78\xda"), advice: "to judge by its zlib stream, " + pickle.ErrJoblib.Error()},
 }
 
 var webPage = regexp.MustCompile(`(?is)^\x{feff}?\s*(<\?xml.*?>\s*|<!--.*?-->\s*)*<(!doctype\s+html|html|head|body|error)\b`)
+
+// isArrowStream recognises the mark that begins each message, and the length of the first.
+func isArrowStream(head []byte) bool {
+	return len(head) >= 8 && bytes.HasPrefix(head, []byte("\xff\xff\xff\xff")) && head[4]%8 == 0 && head[7] == 0
+}
+
+// OfArchive says why an archive with these members holds no images that can be read, if it is of a kind that is known.
+func OfArchive(members []tree.File, fileName string) error {
+	has := func(name string) bool {
+		return slices.ContainsFunc(members, func(f tree.File) bool { return f.Path == name })
+	}
+	hasAnywhere := func(name string) bool {
+		return slices.ContainsFunc(members, func(f tree.File) bool { return f.Name() == name })
+	}
+	switch {
+	case has("run.json"):
+		return errors.New("it is a saved run, not a data set")
+	case has("[Content_Types].xml") || has("content.xml"):
+		return errors.New("it is a spreadsheet or another office document: save it as CSV")
+	case hasAnywhere("data.pkl") && hasAnywhere("version"):
+		return errors.New("it was written by torch.save: save its tensors with numpy.savez")
+	case has("format.npy") && has("shape.npy") && has("data.npy"):
+		return fmt.Errorf(`it is a sparse matrix of SciPy's; convert it in Python with: `+
+			`numpy.save("converted.npy", scipy.sparse.load_npz(%q).toarray())`, fileName)
+	}
+	return nil
+}
 
 func starts(magics ...string) func(head []byte) bool {
 	return func(head []byte) bool {
@@ -100,6 +149,11 @@ func Of(head []byte, size int64) *Format {
 // Readable is Of for a file that has to be read. The error says why it cannot be, and what to do.
 func Readable(head []byte, size int64, fileName string) (*Format, error) {
 	f := Of(head, size)
+	ending := strings.ToLower(path.Ext(fileName))
+	named := slices.IndexFunc(formats, func(f Format) bool { return slices.Contains(strings.Fields(f.endings), ending) })
+	if named >= 0 && !table.Is(head) && (f == nil || f.Holds == Unreadable) {
+		f = &formats[named]
+	}
 	switch {
 	case len(head) == 0:
 		return nil, errors.New("the file is empty")
@@ -110,7 +164,8 @@ func Readable(head []byte, size int64, fileName string) (*Format, error) {
 	case f == nil:
 		return nil, errors.New("it is in no format that can be read: those are " + readableNames())
 	case f.Holds == Unreadable:
-		return nil, errors.New(strings.ReplaceAll(f.advice, "FILE", strings.ReplaceAll(fileName, "'", "''")))
+		quoted := strings.NewReplacer("FILE", strings.ReplaceAll(fileName, "'", "''"), "PATH", strconv.Quote(fileName))
+		return nil, errors.New(quoted.Replace(f.advice))
 	}
 	return f, nil
 }

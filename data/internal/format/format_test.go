@@ -48,3 +48,9 @@ func FuzzIDX(f *testing.F) {
 	f.Add([]byte("\x00\x00\x0e\x02\xff\xff\xff\xff\x7f\xff\xff\xff"))
 	arraytest.Fuzz(f, "", func(file []byte) ([]array.Array, error) { return readIDX(bytes.NewReader(file)) })
 }
+
+func FuzzDrawing(f *testing.F) {
+	f.Add([]byte("A title\n-----\n" + strings.Repeat("001100\n010010\n011110\n 7\n", 3)))
+	f.Add([]byte(strings.Repeat("  +#+\n\n #   #  \n", 4)))
+	arraytest.Fuzz(f, "", func(file []byte) ([]array.Array, error) { return readDrawing(bytes.NewReader(file)) })
+}

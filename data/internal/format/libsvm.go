@@ -104,7 +104,7 @@ func (e *sparseRows) dense() (array.Array, error) {
 	if e.zeroBased {
 		first = 0
 	}
-	a := array.Array{Name: "X", Dims: []int{len(e.labels), e.width - first}, Values: &array.Values{}}
+	a := array.Array{Name: "X", Dims: []int{len(e.labels), e.width - first}, Values: &array.Values{}, OneBased: !e.zeroBased}
 	if limit.TooSparse(a.Dims, len(e.indices)) {
 		return a, fmt.Errorf("its %d rows of %d values are nearly all zeros, or above the limit of %d values, so they are not images",
 			a.Dims[0], a.Dims[1], limit.Values)

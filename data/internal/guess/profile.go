@@ -3,6 +3,8 @@ package guess
 import (
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/stat"
 )
 
 // Profile measures how values that lie some distance apart in flattened images
@@ -177,4 +179,110 @@ func (p *Profile) Interleaved(line int) bool {
 	}
 	phases := []float64{sums[0] / counts[0], sums[1] / counts[1], sums[2] / counts[2]}
 	return slices.Max(phases) > 3*slices.Min(phases) || p.Difference(3) < min(p.Difference(1), p.Difference(2))
+}
+
+// Faint returns the layout that the values hint at, however slightly, or the zero Layout. It is never Evident.
+func (p *Profile) Faint() Layout {
+	const longestAspect = 3
+	var best Layout
+	for line := 4; line*line <= longestAspect*p.width; line++ {
+		fits := p.width%line == 0 && p.width <= longestAspect*line*line
+		if fits && p.least(line) && (best.Line == 0 || p.Difference(line) < p.Difference(best.Line)) {
+			best = Layout{Lines: p.width / line, Line: line}
+		}
+	}
+	return best
+}
+
+// How much the rows of a matrix look like images, by [Profile.Likeness].
+const (
+	unlikeImages = iota
+	periodic     // the values repeat, as they do across images whose classes alternate
+	squareWidth
+	periodicSquare
+	evidentShape
+	EvidentSquare
+	KnownWidth // more than any of those; for the caller to add
+)
+
+// Likeness ranks a layout that was found in the values.
+func (p *Profile) Likeness(layout Layout) int {
+	switch smooth, square := layout.Evident && p.Smooth(layout.Line), layout.Line == layout.Lines; {
+	case smooth && square:
+		return EvidentSquare
+	case smooth:
+		return evidentShape
+	case layout.Evident && square:
+		return periodicSquare
+	case layout.Evident:
+		return periodic
+	case layout.Line > 0:
+		return squareWidth
+	}
+	return unlikeImages
+}
+
+// PaddedSquare returns the area of a square whose last few lines are missing, if the values repeat at its side; or else their own number.
+func (p *Profile) PaddedSquare() int {
+	const blankLines = 3
+	best, smallest := 0, int(math.Ceil(math.Sqrt(float64(p.width))))
+	for side := smallest; side <= smallest+blankLines; side++ {
+		if p.Dips(side) && (best == 0 || p.Difference(side) < p.Difference(best)) {
+			best = side
+		}
+	}
+	if best > 0 && p.Layout(best*best).Line == best {
+		return best * best
+	}
+	return p.width
+}
+
+// Curve recognises values such as a spectrum's. They are smooth, but only grow more unlike with distance, where pixels come round again.
+func (p *Profile) Curve(line int) bool {
+	return p.Difference(line) > max(1.3*p.Difference(line/2), 4*p.Difference(1))
+}
+
+// Unrelated recognises values such as principal components, which say nothing of their neighbours from one row to the next.
+// Each is measured against its own spread, so that a few large ones cannot hide the rest.
+func (p *Profile) Unrelated() bool {
+	const fewestRows, slight = 10, 0.1
+	if len(p.rows) < fewestRows {
+		return false
+	}
+	columns := make([][]float64, len(p.rows[0]))
+	for _, row := range p.rows {
+		for j, v := range row {
+			columns[j] = append(columns[j], v)
+		}
+	}
+	for _, lag := range []int{1, 3} { // channels may be interleaved
+		var sum, count float64
+		for j := lag; j < len(columns); j++ {
+			if r := stat.Correlation(columns[j-lag], columns[j], nil); !math.IsNaN(r) {
+				sum, count = sum+r, count+1
+			}
+		}
+		if !(math.Abs(sum/count) < slight) {
+			return false
+		}
+	}
+	return true
+}
+
+// CountsFromZero judges images whose pixels are numbered, with none numbered 0 and so with the first taken for 1. It reports
+// whether they would lie in the middle of their lines only if a blank pixel came first.
+func CountsFromZero(rows, width, line int, at func(row, col int) float64) bool {
+	const sampled, near = 1000, 0.25
+	var moment, mass float64
+	for row := 0; row < rows; row += 1 + rows/sampled {
+		for col := range width {
+			ink := math.Abs(at(row, col))
+			moment, mass = moment+ink*float64((col+1)%line), mass+ink
+		}
+	}
+	blankEdge := true // or else a shift only wraps the images round, and they stay as central as they were
+	for row := 0; row < rows && blankEdge; row += 1 + rows/sampled {
+		blankEdge = at(row, line-1) == 0 || at(row, min(2*line, width)-1) == 0
+	}
+	return blankEdge && math.Abs(moment/mass-float64(line-1)/2) < near
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"kronoscope/data/internal/format/picture"
 )
 
 // Span is a range of values. As a data set's range, Low is black and High white.
@@ -73,3 +75,35 @@ func Outlier(images []Span) (index int, rest Span) {
 	}
 	return slices.IndexFunc(images, func(image Span) bool { return rest.Join(image).Width() > tooWide*Range(rest).Width() }), rest
 }
+
+// Bulk returns the span of all but the most extreme hundredths of some images' values, and reports whether the rest
+// would squeeze those into under a third of the shades. Values at the very bottom are a background, and do not count.
+func Bulk(images []picture.Plane, seen Span) (bulk Span, squeezed bool) {
+	const fewest = 200
+	var sample []float32
+	for _, image := range images {
+		sample = append(sample, image.Pixels...)
+	}
+	sample = slices.DeleteFunc(sample, func(v float32) bool { return v <= float32(seen.Low) })
+	slices.Sort(sample)
+	if len(sample) < fewest {
+		return seen, false
+	}
+	bulk = Span{float64(sample[len(sample)/100]), float64(sample[len(sample)-1-len(sample)/100])}
+	near := bulk.Width() / 4
+	if bulk.Low-seen.Low <= near {
+		bulk.Low = seen.Low
+	}
+	if seen.High-bulk.High <= near {
+		bulk.High = seen.High
+	}
+	// As it is printed, so that --range gives the same.
+	_, _ = fmt.Sscanf(fmt.Sprintf("%.6g %.6g", bulk.Low, bulk.High), "%g %g", &bulk.Low, &bulk.High)
+	return bulk, near > 0 && bulk.Squeezed(seen)
+}
+
+// Squeezed reports whether s would get under a third of the shades of a wider range.
+func (s Span) Squeezed(wider Span) bool { return 3*s.Width() < wider.Width() }
+
+// Differs reports whether two ranges are on different scales, such as 0..255 and 0..1.
+func (s Span) Differs(t Span) bool { return s.Width() > 8*t.Width() || t.Width() > 8*s.Width() }

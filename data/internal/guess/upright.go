@@ -18,10 +18,7 @@ func glyph(image picture.Plane) []float64 {
 	if !(high > low) {
 		return nil
 	}
-	paper := low
-	if last := len(image.Pixels) - 1; image.Pixels[0]+image.Pixels[last] > low+high {
-		paper = high
-	}
+	paper := paperOf(image)
 	ink := func(row, col int) float32 {
 		return float32(math.Abs(float64(image.Pixels[row*image.Cols+col]-paper))) / (high - low)
 	}
@@ -52,9 +49,9 @@ func glyph(image picture.Plane) []float64 {
 	return small
 }
 
-// Similarity returns how well the images match the nearest of the examples, as a
+// similarity returns how well the images match the nearest of the examples, as a
 // mean correlation: as they are, and with rows and columns swapped.
-func Similarity(images, examples []picture.Plane) (upright, transposed float64) {
+func similarity(images, examples []picture.Plane) (upright, transposed float64) {
 	var known [][]float64
 	for _, example := range examples {
 		if g := glyph(example); g != nil {
@@ -79,8 +76,8 @@ func Similarity(images, examples []picture.Plane) (upright, transposed float64) 
 	return upright, transposed
 }
 
-// OnPaper tells drawings from photographs: much of all four of their edges is black, or else white.
-func OnPaper(images []picture.Plane) bool {
+// onPaper tells drawings from photographs: much of all four of their edges is black, or else white.
+func onPaper(images []picture.Plane) bool {
 	rows, cols := images[0].Rows, images[0].Cols
 	edges := [4]struct{ start, step, count int }{{0, 1, cols}, {(rows - 1) * cols, 1, cols}, {0, cols, rows}, {cols - 1, cols, rows}}
 	var dark, light [4]float64 // the share of each edge
@@ -100,9 +97,9 @@ func OnPaper(images []picture.Plane) bool {
 	return max(slices.Min(dark[:]), slices.Min(light[:])) > 1.0/3
 }
 
-// SeemSideways reports whether the mean image is far more symmetric from top to bottom than from side to side.
+// lopsidedness returns how much more symmetric the mean image is from top to bottom than from side to side.
 // Upright faces, objects and scenes are the other way round. Where the edges lie counts too, since light from one side leaves that alone.
-func SeemSideways(images []picture.Plane) bool {
+func lopsidedness(images []picture.Plane) (ofShades, ofEdges float64) {
 	rows, cols := images[0].Rows, images[0].Cols
 	mean, edges := make([]float64, rows*cols), make([]float64, (rows-1)*(cols-1))
 	for _, image := range images {
@@ -115,8 +112,7 @@ func SeemSideways(images []picture.Plane) bool {
 			edges[i] += math.Abs(a-b) + math.Abs(c-d) + math.Abs(a-c) + math.Abs(b-d)
 		}
 	}
-	lopsided := asymmetry(mean, cols)
-	return lopsided > 4 || lopsided*asymmetry(edges, cols-1) > 6
+	return asymmetry(mean, cols), asymmetry(edges, cols-1)
 }
 
 // asymmetry returns how much more an image differs from its mirror image than from itself upside down.
@@ -129,4 +125,71 @@ func asymmetry(image []float64, cols int) float64 {
 		sideToSide, topToBottom = sideToSide+across*across, topToBottom+down*down
 	}
 	return sideToSide / topToBottom
+}
+
+// Sideways is how strongly images seem to lie on their side.
+type Sideways int
+
+// The grades, from the weakest.
+const (
+	Upright    Sideways = iota
+	Perhaps             // as are ramps of light, and shapes such as fish
+	LikeOnes            // as are shoes and cars
+	LikePhotos          // their shades and their edges are both alike above and below, as upright faces are left and right
+	LikeDigits          // transposed, they match handwritten digits far better
+)
+
+// HowSideways judges images. It calls digits for upright examples.
+func HowSideways(images []picture.Plane, digits func() []picture.Plane) Sideways {
+	const likeDigits, margin, coarse = 0.7, 0.12, 12
+	long := 1.75
+	if images[0].Cols < coarse { // such digits are drawn narrower
+		long = 2
+	}
+	drawn := onPaper(images)
+	if drawn {
+		switch upright, transposed := similarity(images, digits()); {
+		case max(upright, transposed) <= likeDigits || math.Abs(upright-transposed) <= margin:
+		case upright > transposed:
+			return Upright
+		case widthToHeight(images) > long:
+			return LikeOnes
+		default:
+			return LikeDigits
+		}
+	}
+	const someEdges, tooRegular = 1.5, 500
+	switch shades, edges := lopsidedness(images); {
+	case !(shades > 4 || shades*edges > 6):
+		return Upright
+	case !drawn && edges > someEdges && edges < tooRegular:
+		return LikePhotos
+	}
+	return Perhaps
+}
+
+// widthToHeight compares how far the ink of drawings spreads across and down.
+func widthToHeight(images []picture.Plane) float64 {
+	var width, height float64
+	for _, image := range images {
+		paper := paperOf(image)
+		var rows, cols, ink []float64
+		for i, v := range image.Pixels {
+			rows, cols = append(rows, float64(i/image.Cols)), append(cols, float64(i%image.Cols))
+			ink = append(ink, math.Abs(float64(v-paper)))
+		}
+		if across, down := stat.PopStdDev(cols, ink), stat.PopStdDev(rows, ink); !math.IsNaN(across + down) {
+			width, height = width+across, height+down
+		}
+	}
+	return width / height
+}
+
+// paperOf returns the darkest or the lightest shade of a drawing, whichever its corners are nearer.
+func paperOf(image picture.Plane) float32 {
+	low, high := slices.Min(image.Pixels), slices.Max(image.Pixels)
+	if image.Pixels[0]+image.Pixels[len(image.Pixels)-1] > low+high {
+		return high
+	}
+	return low
 }

@@ -51,7 +51,22 @@ func (r Roughness) Noisy() bool { return r > 0.8 }
 // Beats reports whether a reading is plainly images, and clearly more so than another.
 func (r Roughness) Beats(other Roughness) bool { return r.Smooth() && r < 0.6*other }
 
-// Rivals reports whether two readings are both plainly images, and neither clearly more so.
-func (r Roughness) Rivals(other Roughness) bool {
-	return r.Smooth() && other.Smooth() && !r.Beats(other) && !other.Beats(r)
+// A Reading is one way to find images in an array.
+type Reading struct {
+	Roughness Roughness
+	Evident   bool // the values mark where its lines end; without that, being smooth wins nothing
+	Custom    int  // how usual it is to store images so; only the order counts
+}
+
+// Weigh chooses between two readings: the clearly smoother, or else the more usual, or else the first. The call
+// is close if the other is plainly images too. Stripes are smoother than any photograph, so smoothness counts only up to a photograph's.
+func Weigh(first, second Reading) (secondWins, closeCall bool) {
+	const photograph = 0.2
+	evident := first.Evident && second.Evident
+	secondWins = evident && second.Roughness.Beats(first.Roughness) ||
+		second.Custom > first.Custom && !(evident && first.Roughness.Beats(second.Roughness))
+	if secondWins {
+		first, second = second, first
+	}
+	return secondWins, second.Roughness.Smooth() && !max(first.Roughness, photograph).Beats(second.Roughness)
 }

@@ -19,8 +19,6 @@ type arrayReader struct {
 	labeller *labeller
 	shape    Size
 	colour   bool
-
-	oriented bool // the first images have been checked for lying on their side
 }
 
 // axes says what each axis of an array is for; -1 where there is none.
@@ -56,11 +54,6 @@ func (ar *arrayReader) readImages(a array.Array, labels labelList, in input) ([]
 	if strings.HasPrefix(in.file.Name(), "emnist-") && strings.Contains(in.file.Name(), "idx3") {
 		ar.guess("EMNIST stores its images on their side, so they are turned upright (--transpose turns them back)")
 		s = s.transposed()
-	} else if !ar.oriented {
-		ar.oriented = true
-		if sideways, _ := s.orientation(); sideways {
-			ar.matrices.doubtOrientation()
-		}
 	}
 	return []stack{s}, nil
 }
@@ -168,7 +161,14 @@ func (ar *arrayReader) chooseAxes(a array.Array, labels labelList, matlab bool) 
 		if size == best.size(a) || size.longerThan(4) {
 			continue
 		}
-		if roughness := other.stack(a).roughness(); roughness.Smooth() && !best.stack(a).roughness().Beats(roughness) {
+		usual, rival := guess.Reading{Roughness: best.stack(a).roughness()}, guess.Reading{Roughness: other.stack(a).roughness()}
+		asUsual := min(size.Rows, size.Cols) >= 8 && (size.Rows == size.Cols || dims[best.row] != dims[best.col])
+		switch _, closeCall := guess.Weigh(usual, rival); {
+		case !closeCall || usual.Roughness.Beats(rival.Roughness):
+		case asUsual && rival.Roughness.Beats(usual.Roughness) && !ar.formerly("the images are "+best.size(a).String()):
+			reason := fmt.Sprintf("%v could be images of %v or of %v", a, best.size(a), size)
+			return best, &AmbiguousError{reason, "shape", []string{best.size(a).String(), size.String()}}
+		default:
 			ar.doubt(fmt.Sprintf("the images could also be %v; if so, give --shape %[1]v", size), "shape", size.String())
 		}
 	}

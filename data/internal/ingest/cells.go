@@ -4,13 +4,38 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/names"
 )
 
 // readCells reads a MATLAB cell array: an image in each cell, with a class in each row if it
 // has both rows and columns; or else a whole class in each cell.
 func (ar *arrayReader) readCells(a array.Array, labels labelList, in input) ([]stack, error) {
+	stacks, err := ar.walkCells(a, labels, in)
+	for i, s := range stacks {
+		stacks[i].groups = make([]string, len(s.labels))
+		for j, label := range s.labels {
+			levels := strings.Split(label, levelMark)
+			class, group := names.Levels(levels, ar.labeller.classLevel)
+			if group != "" { // the first cells of two classes have nothing in common
+				group = class + " " + group
+			}
+			if group != "" && ar.labeller.classLevel == 0 {
+				ar.guess("the inner cells of %s give the groups (--class-level 2 makes them the classes)", a.Name)
+			}
+			s.labels[j], stacks[i].groups[j], ar.labeller.depth = class, group, max(ar.labeller.depth, len(levels))
+		}
+	}
+	return stacks, err
+}
+
+// levelMark parts the names of the cells that lead to an image.
+const levelMark = "\x00"
+
+// walkCells labels each image with all those names.
+func (ar *arrayReader) walkCells(a array.Array, labels labelList, in input) ([]stack, error) {
 	order, classes, err := ar.cellClasses(a, labels)
 	if err != nil {
 		return nil, err
@@ -20,6 +45,7 @@ func (ar *arrayReader) readCells(a array.Array, labels labelList, in input) ([]s
 		ar.guess("each cell of %s is a class", a.Name)
 		classes = numberNames(len(order), 1)
 	}
+	shared := sets && countDistinct(classes) < len(classes)
 	var all []stack
 	offsets := map[Size][]int{}
 	for k, i := range order {
@@ -30,11 +56,14 @@ func (ar *arrayReader) readCells(a array.Array, labels labelList, in input) ([]s
 		switch {
 		case sets && mayHoldImages(cell, ar.shape):
 			guesses := len(ar.guesses)
-			stacks, err = ar.readImages(cell, labelList{}, in)
-			if err != nil {
+			read := ar.readImages
+			if cell.Cells != nil {
+				read = ar.walkCells
+			}
+			if stacks, err = read(cell, labelList{}, in); err != nil {
 				return nil, err
 			}
-			if k > 0 { // the first cell's guesses stand for all
+			if k > 0 || cell.Cells != nil { // the first cell's guesses stand for all, and the outermost for the classes
 				ar.guesses = ar.guesses[:guesses]
 			}
 		case !sets && isPicture(cell) && greyOrRGB && (Size{cell.Dims[0], cell.Dims[1]}).Valid():
@@ -48,11 +77,15 @@ func (ar *arrayReader) readCells(a array.Array, labels labelList, in input) ([]s
 		default:
 			ar.drop(cell.String(), "it is not an image")
 		}
-		if classes != nil {
-			stacks = asClass(stacks, classes[k])
-		}
-		for j := 0; sets && j < len(stacks); j++ {
-			stacks[j].groups = slices.Repeat([]string{strconv.Itoa(i)}, len(stacks[j].starts))
+		for j := 0; classes != nil && j < len(stacks); j++ {
+			name, inner := classes[k], stacks[j].labels
+			if shared { // several cells of one class are its groups
+				name += levelMark + strconv.Itoa(i+1)
+			}
+			asClass(stacks[j:j+1], name)
+			for m, label := range inner {
+				stacks[j].labels[m] += levelMark + label
+			}
 		}
 		all = append(all, stacks...)
 	}

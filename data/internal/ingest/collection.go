@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"slices"
 
 	"kronoscope/data/internal/array"
@@ -39,7 +40,8 @@ func (pk *picker) readCollection(collection []arrayFile, files []tree.File) ([]s
 	for _, member := range collection {
 		images, byPath[member.file.Path] = append(images, imageFile{File: member.file, count: 1}), member
 	}
-	sets := filesHoldSets(collection[0].array, pk.shape)
+	first := collection[0]
+	sets := filesHoldSets(first.array, pk.shape) || first.format.Drawn && isColumnOfPictures(first.array)
 	for i := 0; sets && i < len(images); i++ {
 		images[i].count = 2 // or more
 	}
@@ -52,9 +54,12 @@ func (pk *picker) readCollection(collection []arrayFile, files []tree.File) ([]s
 	for k, image := range images {
 		guesses, member := len(pk.guesses), byPath[image.Path]
 		var stacks []stack
-		if sets || len(member.array.Dims) == 1 {
+		if sets && member.format.Drawn {
+			member.array, err = pk.matrices.cutDrawing(member.array, member.input)
+		}
+		if err == nil && (sets || len(member.array.Dims) == 1) {
 			stacks, err = pk.arrays.readImages(member.array, labelList{}, member.input)
-		} else {
+		} else if err == nil {
 			stacks = pk.arrays.readOneImage(member.array, offsets)
 		}
 		if err != nil {
@@ -82,7 +87,7 @@ func filesHoldSets(a array.Array, shape Size) bool {
 // describe gives stacks the part, class and group of the file that they come from.
 func (f imageFile) describe(stacks []stack) []stack {
 	for i, s := range stacks {
-		stacks[i].part = f.part
+		stacks[i].part = cmp.Or(f.part, s.part)
 		if f.label != "" {
 			stacks[i].labels = slices.Repeat([]string{f.label}, len(s.starts))
 			stacks[i].groups = slices.Repeat([]string{f.group}, len(s.starts))

@@ -1,11 +1,13 @@
 package ingest
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"kronoscope/data/internal/format"
 	"kronoscope/data/internal/limit"
@@ -19,57 +21,109 @@ type dataFile struct {
 	format *format.Format
 }
 
-// readDataFiles reads the one set of images that the candidates among files hold: in up to three parts, in shards, or an array a file.
+func setsOf(files []dataFile) names.Sets {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = file.Path
+	}
+	return names.SetsOf(paths)
+}
+
+// readDataFiles reads the one data set that the candidates among files hold: in parts, in shards, or a class or an image a file.
 func (w *walker) readDataFiles(candidates []dataFile, files []tree.File) ([]stack, error) {
-	candidates = prefer(candidates, func(f dataFile) bool { return f.format.Holds != format.Unreadable })
-	candidates = prefer(candidates, func(f dataFile) bool { return !names.OfLabels(f.Name()) && !isClassList(f.File) })
-	wanted := w.picker.variable
-	if chosen := filter(candidates, func(f dataFile) bool { return f.Path == wanted || f.Name() == wanted }); chosen != nil {
-		candidates, w.picker.variable = chosen[:1], ""
+	candidates = w.chooseFiles(candidates)
+	sets, arrays := setsOf(candidates), arrayFiles(candidates)
+	several := !sets.AreOne() && candidates[0].format.Holds != format.Unreadable
+	configurations := several && w.labeller.classLevel == 0 && sets.AreConfigurations()
+	if configurations && w.formerly("several configurations are pooled") {
+		configurations, several = false, arrays != nil && !sets.HasShards()
 	}
-	// A file is often there twice, gzipped and not.
-	seen := map[string]bool{}
-	candidates = filter(candidates, func(f dataFile) bool {
-		name := strings.TrimSuffix(f.Path, ".gz")
-		first := !seen[name]
-		seen[name] = true
-		return first
-	})
-	parts, paths := make([]names.Part, len(candidates)), make([]string, len(candidates))
-	for i, file := range candidates {
-		parts[i], paths[i] = names.PartOf(file.Path), file.Path
+	// Numbered files of one image each are no shards.
+	if numbered := sets.HasShards() && !strings.ContainsFunc(strings.Split(candidates[0].Name(), ".")[0], unicode.IsLetter); arrays != nil &&
+		!configurations && (several || numbered) {
+		return w.readArrayFiles(arrays, files)
 	}
-	if len(candidates) > 1 && !oneSplit(parts) && !areShards(candidates, parts) {
-		if arrays := arrayFiles(candidates); arrays != nil {
-			return w.readArrayFiles(arrays, files)
-		}
-		return nil, &AmbiguousError{"it holds several files of data, " + listFirst(paths, 10, ", "), "variable", paths[:min(len(paths), 4)]}
+	if several && w.labeller.classLevel == 0 && (configurations || !sets.MayBeClasses()) {
+		return nil, whichFiles(sets)
 	}
+	order := steps(len(sets), 1)
+	slices.SortStableFunc(order, func(a, b int) int { return int(sets[a].Part - sets[b].Part) })
+	parted := len(sets) > 1 && sets[order[len(order)-1]].Part > names.Train
 	var all []stack
-	for _, i := range trainFirst(parts) {
+	var images []imageFile
+	byPath := map[string][]stack{}
+	for _, i := range order {
 		file := candidates[i].File
 		stacks, _, err := w.readFile(file, filter(files, func(f tree.File) bool { return path.Dir(f.Path) == path.Dir(file.Path) }))
-		if err != nil {
+		if _, asks := errors.AsType[*AmbiguousError](err); err != nil && (asks || !several) {
 			return nil, inFile(file.Path, err)
 		}
-		if slices.Max(parts) > names.Train && len(candidates) > 1 {
-			stacks = asPart(stacks, max(parts[i], names.Train))
+		// Files of different classes have images of one size, and none has labels of several classes.
+		unlike := func(s stack) bool {
+			return s.size != slices.Concat(all[:min(len(all), 1)], stacks)[0].size || countDistinct(s.labels) > 1 && !(parted && sets.Numbered())
 		}
-		all = append(all, stacks...)
+		if several && (err != nil || w.labeller.classLevel == 0 && slices.ContainsFunc(stacks, unlike)) {
+			return nil, whichFiles(sets)
+		}
+		if parted {
+			stacks = asPart(stacks, max(sets[i].Part, names.Train))
+		}
+		all, images, byPath[file.Path] = append(all, stacks...), append(images, imageFile{File: file, count: 2}), stacks
 	}
-	w.guess("the images come from %s", listFirst(paths, 6, " and "))
+	w.guess("the images come from %s", listFirst(pathsOf(images), 6, " and "))
+	if several && (all[0].labels == nil || w.labeller.classLevel > 0) {
+		all = nil
+		for _, file := range w.labeller.arrange(images) {
+			all = append(all, file.describe(byPath[file.Path])...)
+		}
+	}
 	w.labeller.nameClassesFromFile(all, filter(files, isClassList))
 	return all, nil
 }
 
-// areShards recognises files that are pieces of one set, as CIFAR's and Hugging Face's are. A test part may be in one piece.
-func areShards(files []dataFile, parts []names.Part) bool {
-	for i, file := range files {
-		if file.format != files[0].format || !names.OfShard(file.Name()) && parts[i] < names.Validation {
-			return false
+// chooseFiles keeps the files that Options.Variable names, and leaves out labels, copies and the parts that have no use here.
+func (w *walker) chooseFiles(files []dataFile) []dataFile {
+	files = prefer(files, func(f dataFile) bool { return f.format.Holds != format.Unreadable })
+	files = prefer(files, func(f dataFile) bool { return !names.OfLabels(f.Name()) && !isClassList(f.File) })
+	wanted, sets, seen := strings.Split(w.picker.variable, ","), setsOf(files), map[string]bool{}
+	if chosen := filter(steps(len(files), 1), func(i int) bool {
+		return w.picker.variable != "" && slices.ContainsFunc(wanted, func(name string) bool {
+			return strings.Contains("/"+files[i].Path+"/", "/"+name+"/") || name == sets[i].Name
+		})
+	}); chosen != nil {
+		files, w.picker.variable = pick(files, chosen), ""
+	}
+	var kept []dataFile
+	for i, set := range setsOf(files) {
+		switch name := strings.TrimSuffix(set.Path, ".gz"); {
+		case seen[name]: // a file is often there twice, gzipped and not
+		case set.Aside && !(set.Shard && w.formerly("every part but the held-out ones is trained on")):
+			w.drop(set.Path, "it is for neither training, validation nor testing")
+		default:
+			kept, seen[name] = append(kept, files[i]), true
 		}
 	}
-	return slices.ContainsFunc(files, func(f dataFile) bool { return names.OfShard(f.Name()) })
+	return kept
+}
+
+// whichFiles asks which of several data sets to read.
+func whichFiles(sets names.Sets) error {
+	var choices []string
+	for _, name := range sets.Names() {
+		own := names.Sets(filter(sets, func(s names.Set) bool { return s.Name == name }))
+		var paths []string
+		for _, set := range own {
+			paths = append(paths, set.Path)
+		}
+		switch {
+		case len(own) == 1 || !own.AreOne():
+			choices = append(choices, paths...)
+		default:
+			choices = append(choices, cmp.Or(name, strings.Join(paths, ",")))
+		}
+	}
+	reason := "it holds several files of data that are not one set, " + listFirst(choices, 10, ", ") + " (--class-level 1 makes each a class)"
+	return &AmbiguousError{reason, "variable", choices[:min(len(choices), 4)]}
 }
 
 // arrayFiles returns the files that hold one array each, if nearly all do, or else nil. A few files
@@ -86,18 +140,6 @@ func arrayFiles(files []dataFile) []tree.File {
 		return nil
 	}
 	return arrays
-}
-
-// oneSplit reports whether the parts are a training part and at most one of each other kind.
-func oneSplit(parts []names.Part) bool {
-	distinct := slices.Compact(slices.Sorted(slices.Values(parts)))
-	return len(distinct) == len(parts) && distinct[0] == names.Train
-}
-
-func trainFirst(parts []names.Part) []int {
-	order := steps(len(parts), 1)
-	slices.SortStableFunc(order, func(a, b int) int { return int(parts[a] - parts[b]) })
-	return order
 }
 
 // isArrayFolder tells a folder of npy files that was zipped from what numpy.savez writes.

@@ -30,16 +30,21 @@ func (mr *matrixReader) unflatten(m matrix, labels []string, in input) ([]stack,
 	widths := []int{len(c.pixels), len(c.pixels) - 1}
 	if len(c.pixels) > 2 && c.isIndex(c.pixels[0]) {
 		widths = append(widths, len(c.pixels)-2)
+	} else if mr.labeller.option == "none" && profile.Layout(widths...).Line == 0 && profile.Layout(len(c.pixels)-2).Evident {
+		widths = append(widths, len(c.pixels)-2)
 	}
 	flat, settled := mr.flat, slices.Contains(widths, mr.flat.Width()) && mr.flat.Width() > 0 && mr.flat.matlab == in.format.MATLAB
+	var err error
 	if !settled {
-		var err error
 		flat, err = mr.findLayout(m, profile, widths, in.format.MATLAB)
-		if err != nil {
-			return nil, err
-		}
 	}
-	if err := c.takeExtra(flat); err != nil {
+	if !settled && mr.shape == (Size{}) && c.isChain(flat, profile) {
+		flat, err = flatLayout{guess.Layout{Lines: 1, Line: len(c.pixels), Evident: true}, false, in.format.MATLAB}, nil
+	}
+	if err == nil {
+		err = c.takeExtra(flat)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if !flat.Evident && !settled && c.labels == nil && (m.rows == m.width || flat.Line >= 8 && m.rows >= 64 && profile.Smooth(flat.Line)) {
@@ -50,8 +55,8 @@ func (mr *matrixReader) unflatten(m matrix, labels []string, in input) ([]stack,
 	s.labels = c.labels
 	members := c.usableRows()
 	if !settled {
-		turn := mr.needsTranspose(s, in.format.MATLAB)
-		if turn {
+		if in.format.MATLAB && mr.digitsByRows(s) {
+			mr.guess("in MATLAB's order these digits would lie on their side, so they are read row by row")
 			flat.columnMajor = !flat.columnMajor
 			s = s.transposed()
 		}
@@ -59,6 +64,20 @@ func (mr *matrixReader) unflatten(m matrix, labels []string, in input) ([]stack,
 		mr.describeLayout(flat, s, profile)
 	}
 	return s.divide(members), nil
+}
+
+// isChain recognises rows of two levels, such as spins, that have no lines and no end that is unlike the rest.
+func (c *columns) isChain(flat flatLayout, profile *guess.Profile) bool {
+	const fewestRows = 10
+	folds := flat.Width() == len(c.pixels) || flat.Evident && flat.Line > 3 || profile.Layout(len(c.pixels)-2).Evident
+	if c.rows < fewestRows || len(c.pixels) < 2 || folds {
+		return false
+	}
+	all := flatLayout{Layout: guess.Layout{Lines: 1, Line: len(c.pixels)}}.fold(c.matrix, c.pixels)
+	if _, two := twoLevels(all); !two || !all.size.Valid() {
+		return false
+	}
+	return flat.Width() == 0 || c.unlikeEnd(flat) == ""
 }
 
 // fold returns the images whose pixels are in the given columns of m.
@@ -117,7 +136,7 @@ func shapeUnknown(m matrix, profile *guess.Profile, widths []int) error {
 			m.title, inner.Width())
 		return &AmbiguousError{reason, "labels", []string{"first", "last"}}
 	}
-	shapes := likelyShapes(widths)
+	shapes := append(likelyShapes(widths), Size{1, widths[0]}.String())
 	if whole := (Size{m.rows, m.width}); m.rows > 1 && !whole.longerThan(2) {
 		shapes = append(shapes, whole.String()) // the whole of it may be one image
 	}

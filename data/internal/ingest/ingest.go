@@ -10,10 +10,11 @@
 //	matrixReader    how the rows of a matrix or table fold into images, and which columns are no pixels
 //	pictureReader   decodes image files
 //	labeller        labels that are kept apart from their images
-//	pathReader      the part, class and group that a file's path gives
 //	patcher         cuts images into patches
 //	sizer           the working size
 //	opener          opens files and archives, through packages tree and format
+//
+// What the names of folders, files and variables mean is left to package names, and the weighing of numbers to package guess.
 //
 // Then the scaler chooses black and white, and the renderer turns the stacks of any format into one set of [Images].
 // All of them tell one report what they guessed and what they left out.
@@ -32,18 +33,21 @@ import (
 type Options struct {
 	Test, Validation *Origin // separate images for those parts
 
-	Size      Size
-	Shape     Size
-	Transpose bool
-	Labels    string
-	Variable  string
-	Range     guess.Span // from black to white
-	Colour    bool
-	Tiles     Size
-	Patches   Patching
+	Size       Size
+	Shape      Size
+	Transpose  bool
+	AsStored   bool
+	ClassLevel int
+	FirstIndex string
+	Labels     string
+	Variable   string
+	Range      guess.Span // from black to white
+	Colour     bool
+	Tiles      Size
+	Patches    Patching
 
 	// FirstRules reads as stored runs of format 1 were read: held-out images also decide the
-	// working size and the range, and Test takes the place of a lone validation part.
+	// working size and the range, and Test takes the place of a lone validation part. See also report.formerly.
 	FirstRules bool
 }
 
@@ -64,6 +68,10 @@ type Images struct {
 
 	GroupNames []string // "apple/apple1" for each value in Groups
 	Files      []string // where each image came from: a path within the folder, or its place in a file
+
+	// What was guessed, and has to hold for other images of the same kind too.
+	Turned   bool // they lay on their side, and are read as with Options.Transpose
+	FromZero bool // they are read as with an Options.FirstIndex of 0
 
 	Seen, Range guess.Span // the stored values, and black to white; zero where the format fixes those
 
@@ -87,7 +95,9 @@ func (e *AmbiguousError) Error() string {
 		if i > 0 {
 			advice += " or --" + e.Setting
 		}
-		advice += " " + choice
+		if choice != "true" { // a switch takes no value
+			advice += " " + choice
+		}
 	}
 	return e.Reason + ": settle it with " + advice
 }
@@ -112,8 +122,9 @@ func IsLabelFile(labels string) bool {
 
 // Read returns the images of an origin. It calls progress from one goroutine at a time.
 func Read(ctx context.Context, origin Origin, options Options, progress func(stage string, done, total int64)) (*Images, error) {
-	r, files := &report{}, &opener{ctx: ctx, progress: progress}
-	sizes := &sizer{report: r, asked: options.Size, transpose: options.Transpose, colour: options.Colour, firstRules: options.FirstRules}
+	r := &report{firstRules: options.FirstRules, alike: map[string]int{}}
+	files := &opener{report: r, ctx: ctx, progress: progress}
+	sizes := &sizer{report: r, asked: options.Size, transpose: options.Transpose, colour: options.Colour}
 	w := newWalker(options, r, files, sizes)
 	parts := partReader{report: r, walker: w, sizer: sizes, options: options}
 	stacks, err := parts.readParts(origin)
@@ -121,11 +132,17 @@ func Read(ctx context.Context, origin Origin, options Options, progress func(sta
 		return nil, err
 	}
 	w.picker.findUnused(options, origin, stacks)
-	scales := &scaler{report: r, given: options.Range, firstRules: options.FirstRules}
+	turned, err := lieOnTheirSide(stacks, options, w.matrices.flat.Width() > 0, r)
+	if err != nil {
+		return nil, inFile(origin.Name, err)
+	}
+	sizes.transpose = sizes.transpose || turned
+	scales := &scaler{report: r, given: options.Range}
 	images, err := assemble(parts.orderParts(stacks), scales, renderer{r, files, sizes}, w.labeller.classOrder)
 	if err != nil {
 		return nil, inFile(origin.Name, err)
 	}
+	images.Turned, images.FromZero = turned, w.matrices.firstIndex == "0"
 	r.addTo(images)
 	return images, nil
 }

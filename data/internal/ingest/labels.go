@@ -19,9 +19,10 @@ type labeller struct {
 	*report
 	opener     *opener
 	option     string // Options.Labels; a file of labels is cleared once the training images have been read
-	firstRules bool
+	classLevel int
 
 	classOrder []string // the classes in the data's own order, where it lists them
+	depth      int      // the most levels of names that led to an image
 }
 
 // labelList is labels that are kept apart from their images. The zero value is none.
@@ -136,7 +137,7 @@ func (lb *labeller) findLabels(role role, arrays []array.Array, in input) (label
 	if slices.Contains([]string{"none", "first", "last"}, lb.option) {
 		return labelList{}, nil
 	}
-	if IsLabelFile(lb.option) || in.format.OneArray {
+	if IsLabelFile(lb.option) || in.format.OneArray && len(arrays) == 1 {
 		return lb.labelsBeside(in, cmp.Or(role.part, names.PartOf(in.file.Name())), images.Dims)
 	}
 	wanted := strings.Split(lb.option, ",")

@@ -18,9 +18,7 @@ var tableExtensions = strings.Fields(".csv .tsv .txt .jsonl .json .parquet")
 // Where Options.Labels names a plain list of labels, it returns that.
 func (lb *labeller) labelPictures(images []imageFile, files []tree.File) ([]imageFile, labelList, error) {
 	guesses := len(lb.guesses)
-	paths := pathReader{report: lb.report, noLabels: lb.option == "none", inArchive: lb.opener.archiveDepth > 0}
-	images = paths.arrange(images)
-	paths.classPerFile(images)
+	images = lb.arrange(images)
 	if slices.ContainsFunc(images, func(f imageFile) bool { return f.Garbled }) {
 		lb.warn("the archive's file names are not in UTF-8, so they may look garbled; unpack it and open the folder to mend that")
 	}
@@ -78,8 +76,23 @@ func likelyTables(images []imageFile, files []tree.File) []tree.File {
 	return tables
 }
 
+// arrange gives files the part, class and group that their paths say, and leaves out those that have no place.
+func (lb *labeller) arrange(files []imageFile) (arranged []imageFile) {
+	layout := names.Layout{
+		NoLabels: lb.option == "none", InArchive: lb.opener.archiveDepth > 0, ClassLevel: lb.classLevel,
+		Many: !slices.ContainsFunc(files, func(f imageFile) bool { return f.count < 2 }), Guess: lb.guess, Drop: lb.drop, Formerly: lb.formerly,
+	}
+	for _, place := range layout.Places(pathsOf(files)) {
+		f := files[place.Index]
+		f.part, f.label, f.group = place.Part, place.Class, place.Group
+		arranged = append(arranged, f)
+	}
+	lb.depth = max(lb.depth, layout.Depth)
+	return arranged
+}
+
 func inClassFolder(image imageFile) bool {
-	return image.label != "" && slices.Contains(strings.Split(path.Dir(image.Path), "/"), image.label)
+	return names.Place{Path: image.Path, Class: image.label}.InClassFolder()
 }
 
 // relabel gives images their listed labels, and reports whether it did. Without Options.Labels,

@@ -1,8 +1,8 @@
 package ingest
 
 import (
+	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"kronoscope/data/internal/array"
@@ -16,9 +16,10 @@ import (
 // matrixReader reads matrices and tables that have a flat image in each row or column.
 type matrixReader struct {
 	*report
-	labeller  *labeller
-	shape     Size
-	transpose bool
+	labeller   *labeller
+	shape      Size
+	firstIndex string // Options.FirstIndex, or else what the first sparse file showed
+	indexed    bool   // a sparse file has been read
 
 	// What the first matrix settles holds for later ones, so that a test part is read as its training part was.
 	flat      flatLayout
@@ -132,104 +133,46 @@ func (mr *matrixReader) readMatrix(m matrix, labels labelList, in input) ([]stac
 	return mr.unflatten(ways[0], labels.fit(ways[0].rows), in)
 }
 
-// rowsOrColumns chooses between a matrix and its transpose: by a width that is known, by how
-// smooth the images come out, or failing that by how much each looks like a list of images.
+// rowsOrColumns chooses between a matrix and its transpose.
 func (mr *matrixReader) rowsOrColumns(rows, columns matrix, in input) (matrix, error) {
-	rowRank, columnRank := mr.likeImages(rows), mr.likeImages(columns)
-	if max(rowRank, columnRank) < knownWidth {
-		rowSize, byRows := rows.weigh(in.format.MATLAB)
-		columnSize, byColumns := columns.weigh(in.format.MATLAB)
-		switch {
-		case byRows == guess.Unreadable, byColumns == guess.Unreadable:
-		case byRows.Beats(byColumns):
-			return rows, nil
-		case byColumns.Beats(byRows):
-			return columns, nil
-		case byRows.Rivals(byColumns) && rowRank == columnRank && rows.width != columns.width:
-			reason := fmt.Sprintf("%s could be %d images of %v in its rows, or %d of %v in its columns",
-				rows.title, rows.rows, rowSize, columns.rows, columnSize)
-			return rows, &AmbiguousError{reason, "shape", []string{rowSize.String(), columnSize.String()}}
-		}
-	}
+	rowSize, byRows := mr.reading(rows, in)
+	columnSize, byColumns := mr.reading(columns, in)
 	// A table of text is all but always by rows, so only the values themselves can say otherwise.
-	if columnRank > rowRank && (in.format.Holds != format.Text || columnRank >= evidentSquare) {
+	if in.format.Holds == format.Text && byColumns.Custom < guess.EvidentSquare {
+		byColumns.Custom = 0
+	}
+	known := max(byRows.Custom, byColumns.Custom) >= guess.KnownWidth
+	byRows.Evident = byRows.Evident && !known
+	flipped, closeCall := guess.Weigh(byRows, byColumns)
+	if closeCall && !known && rows.width != columns.width && min(rowSize.Rows, columnSize.Rows) > 0 &&
+		!mr.formerly("it is not asked whether the images are in rows or in columns") {
+		reason := fmt.Sprintf("%s could be %d images of %v in its rows, or %d of %v in its columns",
+			rows.title, rows.rows, rowSize, columns.rows, columnSize)
+		return rows, &AmbiguousError{reason, "shape", []string{rowSize.String(), columnSize.String()}}
+	}
+	if flipped {
 		return columns, nil
 	}
 	return rows, nil
 }
 
-// How much the rows of a matrix look like images.
-const (
-	unlikeImages = iota
-	periodic     // the values repeat, as they do across images whose classes alternate
-	squareWidth
-	periodicSquare
-	evidentShape
-	evidentSquare
-	knownWidth
-)
-
-func (mr *matrixReader) likeImages(m matrix) int {
-	known := []int{mr.shape.area(), 3 * mr.shape.area(), mr.flat.Width()}
-	layout, smooth := m.layout()
-	rank := unlikeImages
-	switch {
-	case smooth && layout.Line == layout.Lines:
-		rank = evidentSquare
-	case smooth:
-		rank = evidentShape
-	case layout.Evident && layout.Line == layout.Lines:
-		rank = periodicSquare
-	case layout.Evident:
-		rank = periodic
-	case layout.Line > 0:
-		rank = squareWidth
-	}
-	if m.width > 1 && (slices.Contains(known, m.width) || slices.Contains(known, m.width-1)) {
-		rank += knownWidth
-	}
-	return rank
-}
-
-// padRows gives the rows of a sparse file the last pixels that are zero in every image, and so are never stated.
-func (mr *matrixReader) padRows(a array.Array) (array.Array, error) {
-	m := matrixOf(a)
-	width := mr.paddedWidth(m)
-	if width == m.width {
-		return a, nil
-	}
-	padded := array.Array{Name: a.Name, Dims: []int{m.rows, width}, Values: &array.Values{}}
-	if _, err := limit.Count(padded.Dims); err != nil {
-		return a, err
-	}
-	mr.guess("the last %d of %d values are never stated, and are read as 0", width-m.width, width)
-	row := make([]float64, width)
-	for i := range m.rows {
-		for j := range m.width {
-			row[j] = m.at(i, j)
-		}
-		padded.Values.Append(row)
-	}
-	return padded, nil
-}
-
-func (mr *matrixReader) paddedWidth(m matrix) int {
-	for _, known := range []int{mr.shape.area(), 3 * mr.shape.area(), mr.flat.Width()} {
-		if known >= m.width {
-			return known
-		}
-	}
-	// A square whose last few lines are blank, if the values repeat at its side.
-	const blankLines = 3
+// reading weighs the rows of a matrix as images, in the shape that suits them best.
+func (mr *matrixReader) reading(m matrix, in input) (Size, guess.Reading) {
 	profile := guess.NewProfile(m.rows, m.width, m.at)
-	best, smallest := 0, int(math.Ceil(math.Sqrt(float64(m.width))))
-	for side := smallest; side <= smallest+blankLines; side++ {
-		if profile.Dips(side) && (best == 0 || profile.Difference(side) < profile.Difference(best)) {
-			best = side
-		}
+	layout := profile.Layout(m.width, m.width-1)
+	custom := profile.Likeness(layout)
+	known := mr.knownWidths()
+	if m.width > 1 && (slices.Contains(known, m.width) || slices.Contains(known, m.width-1)) {
+		custom += guess.KnownWidth
 	}
-	if layout := profile.Layout(best * best); best > 0 && layout.Line == best {
-		return best * best
+	if !layout.Evident {
+		layout = cmp.Or(profile.Faint(), layout)
 	}
-	return m.width
+	size, roughness := m.folded(layout, in.format.MATLAB)
+	return size, guess.Reading{Roughness: roughness, Evident: layout.Evident && size.Valid(), Custom: custom}
+}
+
+// knownWidths are those of a flat image by Options.Shape, or by an earlier matrix.
+func (mr *matrixReader) knownWidths() []int {
+	return []int{mr.shape.area(), 3 * mr.shape.area(), mr.flat.Width()}
 }

@@ -23,6 +23,7 @@ import (
 
 // opener opens files and archives, reports progress, and stops when its context is cancelled. It guesses nothing.
 type opener struct {
+	*report
 	ctx          context.Context
 	progress     func(stage string, done, total int64)
 	archiveDepth int // how many archives are open, one inside the other
@@ -79,10 +80,9 @@ func (in input) arrays() ([]array.Array, error) {
 
 // preview is what a first look at a file shows.
 type preview struct {
-	image     imageFile // of size zero unless it is an image
-	morePages bool
-	format    *format.Format // nil unless it is a file of data
-	err       error
+	image  imageFile      // of size zero unless it is an image
+	format *format.Format // nil unless it is a file of data
+	err    error
 }
 
 var imageExtensions = strings.Fields(".png .jpg .jpeg .bmp .tif .tiff .gif .webp .pgm .ppm .pbm .pnm .heic .avif .jp2 .jxl .dcm .svg")
@@ -105,8 +105,14 @@ func (o *opener) preview(file tree.File) preview {
 	if err != nil {
 		return preview{err: err}
 	}
-	image := imageFile{File: file, size: Size{header.Rows, header.Cols}, deep: header.Deep, count: header.Pages()}
-	return preview{image: image, morePages: header.MorePages}
+	asStored := header.TurnedSinceFirstRelease() && o.formerly("the EXIF orientation of PNG and WebP files is ignored")
+	if asStored {
+		header.IgnoreOrientation()
+	}
+	return preview{image: imageFile{
+		File: file, size: Size{header.Rows, header.Cols}, count: header.Pages(),
+		deep: header.Deep, morePages: header.MorePages, cutShort: header.CutShort, asStored: asStored,
+	}}
 }
 
 // withMembers calls use while the files of an archive can be read.
@@ -121,19 +127,8 @@ func (o *opener) withMembers(in input, use func(members []tree.File) error) erro
 		return err
 	}
 	defer release()
-	has := func(name string) bool {
-		return slices.ContainsFunc(members, func(f tree.File) bool { return f.Path == name })
-	}
-	hasAnywhere := func(name string) bool {
-		return slices.ContainsFunc(members, func(f tree.File) bool { return f.Name() == name })
-	}
-	switch {
-	case has("run.json"):
-		return errors.New("it is a saved run, not a data set")
-	case has("[Content_Types].xml") || has("content.xml"):
-		return errors.New("it is a spreadsheet or another office document: save it as CSV")
-	case hasAnywhere("data.pkl") && hasAnywhere("version"):
-		return errors.New("it was written by torch.save: save its tensors with numpy.savez")
+	if err := format.OfArchive(members, in.file.Name()); err != nil {
+		return err
 	}
 	return use(members)
 }
@@ -181,7 +176,7 @@ func (o *opener) readLoneArray(file tree.File, take func(values int) error) (inp
 	if err := take(0); err != nil {
 		return input{}, array.Array{}, err
 	}
-	quiet := opener{ctx: o.ctx, progress: func(string, int64, int64) {}} // the caller reports progress, in files
+	quiet := opener{report: o.report, ctx: o.ctx, progress: func(string, int64, int64) {}} // the caller reports progress, in files
 	in, err := quiet.openFile(file)
 	if err != nil {
 		return in, array.Array{}, err

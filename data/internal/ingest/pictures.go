@@ -27,11 +27,19 @@ type pictureReader struct {
 // imageFile is an image file with its place in the data set.
 type imageFile struct {
 	tree.File
-	size         Size // of an image in it
-	count        int  // of its images: pages times tiles
-	deep         bool
-	part         names.Part
-	label, group string
+	size                      Size // of an image in it
+	count                     int  // of its images: pages times tiles
+	deep, morePages, cutShort bool
+	asStored                  bool // its EXIF orientation is ignored
+	part                      names.Part
+	label, group              string
+}
+
+func pathsOf(files []imageFile) (paths []string) {
+	for _, file := range files {
+		paths = append(paths, file.Path)
+	}
+	return paths
 }
 
 func countPictures(files []imageFile) int {
@@ -71,6 +79,9 @@ func decode(ctx context.Context, file imageFile, size Size, colour bool, keep fu
 	header, err := picture.Read(content)
 	if err != nil {
 		return err
+	}
+	if file.asStored {
+		header.IgnoreOrientation()
 	}
 	tile := file.size
 	if header.Pages()*(header.Rows/tile.Rows)*(header.Cols/tile.Cols) != file.count {

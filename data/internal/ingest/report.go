@@ -3,6 +3,7 @@ package ingest
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +16,19 @@ type report struct {
 	doubts            []AmbiguousError
 	unused            []Unused
 	dropped           int
+	alike             map[string]int // how many were dropped for each kind of reason
+	reasons           []string       // the first of each kind
+
+	firstRules bool // Options.FirstRules
+}
+
+// formerly is asked where release 0.1 read the data in another way, which it describes. It reports whether that way
+// is to be kept, as it is for that release's runs, and then says so.
+func (r *report) formerly(reading string) bool {
+	if r.firstRules {
+		r.warn("this data is now read differently; it is kept as release 0.1 read it (--split-rules 1), where %s", reading)
+	}
+	return r.firstRules
 }
 
 func (r *report) guess(format string, args ...any) { r.note(&r.guesses, format, args...) }
@@ -29,13 +43,21 @@ func (r *report) note(list *[]string, format string, args ...any) {
 	}
 }
 
-// maxNamed is how many unusable images are named one by one; the rest are counted.
-const maxNamed = 200
+// maxNamed is how many images are named that are left out for a like reason; the rest are counted.
+const maxNamed = 3
+
+// particulars are what like reasons differ in: numbers, and whatever is quoted.
+var particulars = regexp.MustCompile(`"(\\.|[^"])*"|\d+`)
 
 // drop reports an image, row or file that is left out.
 func (r *report) drop(name, reason string) {
+	kind := particulars.ReplaceAllString(reason, "")
 	r.dropped++
-	if r.dropped <= maxNamed {
+	r.alike[kind]++
+	if r.alike[kind] == 1 {
+		r.reasons = append(r.reasons, reason)
+	}
+	if r.alike[kind] <= maxNamed {
 		r.warn("%s is left out: %s", name, reason)
 	}
 }
@@ -44,6 +66,9 @@ func (r *report) drop(name, reason string) {
 func (r *report) nothingUsable() error {
 	if len(r.warnings) == 0 {
 		return errors.New("it holds no images")
+	}
+	if r.dropped > 1 && len(r.reasons) == 1 {
+		return fmt.Errorf("it holds no usable image: %s; and likewise %d more", r.warnings[len(r.warnings)-1], r.dropped-1)
 	}
 	return fmt.Errorf("it holds no usable image: %s", listFirst(r.warnings, 3, "; "))
 }
@@ -78,8 +103,10 @@ func (r *report) noteUnused(setting, format string, args ...any) {
 
 // addTo completes the report, and hands it over with the images.
 func (r *report) addTo(images *Images) {
-	if r.dropped > maxNamed {
-		r.warn("%d more are left out, %d in all", r.dropped-maxNamed, r.dropped)
+	for _, reason := range r.reasons {
+		if count := r.alike[particulars.ReplaceAllString(reason, "")]; count > maxNamed {
+			r.warn("%d in all are left out for that reason or the like: %s", count, reason)
+		}
 	}
 	images.Guesses, images.Warnings, images.Doubts, images.Unused = r.guesses, r.warnings, r.doubts, r.unused
 }

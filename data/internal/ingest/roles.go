@@ -37,10 +37,10 @@ func (pk *picker) findRoles(candidates, arrays []array.Array) ([]role, error) {
 	}
 	paired := slices.EqualFunc(images, labels, func(a, l array.Array) bool { return slices.Contains(a.Dims, len(labelsIn(l))) })
 	nameless := !slices.ContainsFunc(images, func(a array.Array) bool { return !unnamed.MatchString(a.Name) })
-	parts := partsOf(images)
+	parts, split := partsOf(images), setsIn(images).Parted() && setsIn(images).AreOne()
 	switch {
-	case len(images) > 1 && oneSplit(parts) && paired && (nameless || pk.variable != ""):
-	case partsInOrder[len(images)] != nil && (nameless && paired || len(images) > 1 && pk.variable != "" && !oneSplit(parts)):
+	case split && paired && (nameless || pk.variable != ""):
+	case partsInOrder[len(images)] != nil && (nameless && paired || len(images) > 1 && pk.variable != "" && !split):
 		parts = partsInOrder[len(images)]
 		if len(images) > 1 {
 			pk.guess("by their order, %s is for training and %s for testing (--variable sets another)",
@@ -58,7 +58,7 @@ func (pk *picker) findRoles(candidates, arrays []array.Array) ([]role, error) {
 	for i := range roles {
 		roles[i].images = images[i]
 		if len(images) > 1 {
-			roles[i].part = parts[i]
+			roles[i].part = max(parts[i], names.Train)
 		}
 		if paired {
 			roles[i].labels = &labels[i]
@@ -84,27 +84,35 @@ func partsOf(arrays []array.Array) []names.Part {
 	return parts
 }
 
+func setsIn(arrays []array.Array) names.Sets {
+	var paths []string
+	noteNames(&paths, arrays...)
+	return names.SetsOf(paths)
+}
+
 // readVariablePerClass reads variables whose names differ only in the part and the class: train0, train1, ...,
 // test0, ..., as in Sam Roweis's mnist_all.mat.
 func (pk *picker) readVariablePerClass(candidates, arrays []array.Array, in input) (all []stack, found bool, err error) {
-	variables := make([]string, len(candidates))
-	for i, a := range candidates {
-		variables[i] = a.Name
-	}
-	classes := names.VariableClasses(variables)
+	sets := setsIn(candidates)
 	hasLabels := slices.ContainsFunc(arrays, func(a array.Array) bool {
-		return !slices.Contains(variables, a.Name) && names.OfLabels(a.Name) && len(labelsIn(a)) > len(candidates)
+		return !slices.ContainsFunc(sets, func(s names.Set) bool { return s.Path == a.Name }) &&
+			names.OfLabels(a.Name) && len(labelsIn(a)) > len(candidates)
 	})
-	if classes == nil || hasLabels || slices.ContainsFunc(variables, unnamed.MatchString) {
+	// Two or three arrays are as likely to be views of the same images.
+	whole := len(filter(sets, func(s names.Set) bool { return s.Part == names.Whole }))
+	plain := whole == 0 && len(sets) >= 4 || whole == len(sets) && sets.Numbered() && len(sets.Names()) >= 3
+	likely := plain && sets.MayBeClasses() && !hasLabels && !unnamed.MatchString(sets[0].Path)
+	if !likely && (pk.labeller.classLevel == 0 || len(sets.Names()) < 2 || slices.Contains(sets.Names(), "")) {
 		return nil, false, nil
 	}
-	pk.guess("each variable is a class: %s is %q", variables[0], classes[0])
+	pk.labeller.depth = max(pk.labeller.depth, 1)
+	pk.guess("each variable is a class: %s is %q (--variable picks one)", sets[0].Path, sets[0].Name)
 	for i, a := range candidates {
 		stacks, err := pk.arrays.readImages(a, labelList{}, in)
 		if err != nil {
 			return nil, true, err
 		}
-		all = append(all, asPart(asClass(stacks, classes[i]), names.PartOf(a.Name))...)
+		all = append(all, asPart(asClass(stacks, sets[i].Name), sets[i].Part)...)
 	}
 	return all, true, nil
 }
@@ -116,6 +124,8 @@ func (pk *picker) warnOfUnread(arrays []array.Array, stacks []stack, in input) {
 		switch {
 		case a.Other == mat.Object && unlabelled:
 			pk.warn("%s cannot be read; %s", a.Name, convertAdvice(a, in))
+		case strings.HasPrefix(a.Other, array.Link):
+			pk.warn("%v is passed over; if it holds held-out images, give that file with --test or --validation", a)
 		case a.Other != "" && pk.variable == "" && (names.OfImages(a.Name) || unlabelled && names.OfLabels(a.Name)):
 			pk.warn("%v is passed over", a)
 		}

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -12,8 +13,7 @@ import (
 // scaler chooses the stored values that stand for black and white.
 type scaler struct {
 	*report
-	given      guess.Span // Options.Range
-	firstRules bool
+	given guess.Span // Options.Range
 
 	seen, blackToWhite guess.Span // of the training part's values, where the format leaves their range open
 }
@@ -24,54 +24,109 @@ type scale struct {
 	eightBit bool // bytes hold the pixels exactly
 }
 
+// stored is what a part's values are like, where the format leaves their range open.
+type stored struct {
+	stacks []stack
+	images []guess.Span
+	seen   guess.Span
+	whole  bool // they are integers
+
+	suited  guess.Span // from black to white
+	clipped bool       // that leaves out a few extreme values
+}
+
+// suit finds the range that suits the values: their two levels, a usual range, or else that of their bulk.
+func (sc *scaler) suit(v *stored) {
+	v.suited = guess.Range(v.seen)
+	if len(v.images) == 0 || sc.given != (guess.Span{}) {
+		return
+	}
+	usual := max(-v.suited.Low, v.suited.High) <= 1 || v.whole && v.suited.Width() <= 255
+	if levels, two := twoLevels(v.stacks...); two {
+		if levels != v.suited && !sc.formerly(fmt.Sprintf("its two levels are read on %v", v.suited)) {
+			v.suited = levels
+		}
+	} else if !usual {
+		bulk, squeezed := guess.Bulk(someImages(v.stacks...), v.seen)
+		// One image unlike all the others is a fault, and is asked about.
+		if i, rest := guess.Outlier(v.images); squeezed && (i < 0 || bulk.Squeezed(rest)) &&
+			!sc.formerly(fmt.Sprintf("the range %v covers its few extreme values", v.suited)) {
+			v.suited, v.clipped = bulk, true
+		}
+	}
+}
+
+// twoLevels reports whether the images have just two values, and returns them.
+func twoLevels(stacks ...stack) (guess.Span, bool) {
+	levels := guess.Empty
+	for _, s := range stacks {
+		for _, start := range s.starts {
+			for channel := range planes(s.channelStep != 0) {
+				for _, offset := range s.offsets {
+					if v := s.values.At(start + channel*s.channelStep + offset); v != levels.Low && v != levels.High {
+						if levels.Width() > 0 || math.IsNaN(v) {
+							return levels, false
+						}
+						levels = levels.Join(guess.Span{Low: v, High: v})
+					}
+				}
+			}
+		}
+	}
+	return levels, levels.Width() > 0
+}
+
 // chooseScales drops from the stacks the images that cannot be used, and returns a scale for each stack.
 func (sc *scaler) chooseScales(stacks []stack) ([]scale, error) {
-	var free []guess.Span // of each image whose range the format leaves open
-	var freeStacks []stack
-	parts := [names.Test + 1]guess.Span{guess.Empty, guess.Empty, guess.Empty, guess.Empty} // their spans, by scaledWith
-	whole := true
+	var parts [names.Test + 1]stored // by scaledWith; Whole is all of them
+	for i := range parts {
+		parts[i] = stored{seen: guess.Empty, whole: true}
+	}
+	all, train := &parts[names.Whole], &parts[names.Train]
 	for k := range stacks {
 		spans, integers := sc.dropUnusable(&stacks[k])
-		if stacks[k].white != 0 {
-			continue
-		}
-		free, freeStacks, whole = append(free, spans...), append(freeStacks, stacks[k]), whole && integers
-		part := sc.scaledWith(stacks[k])
-		for _, span := range spans {
-			parts[part] = parts[part].Join(span)
+		for _, v := range []*stored{all, &parts[sc.scaledWith(stacks[k])]} {
+			if stacks[k].white == 0 && spans != nil {
+				v.stacks, v.images, v.whole = append(v.stacks, stacks[k]), append(v.images, spans...), v.whole && integers
+				for _, span := range spans {
+					v.seen = v.seen.Join(span)
+				}
+			}
 		}
 	}
 	if countImages(stacks) == 0 {
 		return nil, sc.nothingUsable()
 	}
-	train := parts[names.Train]
-	seen := train.Join(parts[names.Validation]).Join(parts[names.Test])
-	common, given := guess.Range(seen), sc.given
-	isGiven := given != guess.Span{}
-	ownRange := func(span guess.Span) bool {
-		return !isGiven && train != guess.Empty && span != guess.Empty && differ(train, span)
+	for part := names.Train; part <= names.Test; part++ {
+		sc.suit(&parts[part])
 	}
-	apart := slices.ContainsFunc(parts[:], ownRange)
-	if train != guess.Empty && (apart || !sc.firstRules) {
-		common = guess.Range(train)
+	isGiven := sc.given != guess.Span{}
+	// Parts may have been saved on different scales, such as 0..255 and 0..1.
+	ownRange := func(v stored) bool {
+		return !isGiven && min(train.seen.Width(), v.seen.Width()) > 0 && v.suited.Differs(train.suited) &&
+			guess.Range(v.seen).Differs(guess.Range(train.seen))
 	}
-	switch {
+	apart := slices.IndexFunc(parts[names.Validation:], ownRange)
+	common := train.suited
+	if train.images == nil || apart < 0 && sc.firstRules {
+		common = guess.Range(all.seen)
+	}
+	switch seen := all.seen; {
 	case isGiven:
-		common = given
-		if seen.Low < min(given.Low, given.High) || seen.High > max(given.Low, given.High) {
-			sc.warn("the values span %v; those outside --range %v are clipped", seen, given)
+		common = sc.given
+		if seen.Low < min(common.Low, common.High) || seen.High > max(common.Low, common.High) {
+			sc.warn("the values span %v; those outside --range %v are clipped", seen, common)
 		}
-	case len(free) == 0:
-	case apart:
-		part, name := names.Test, "test"
-		if !ownRange(parts[part]) {
-			part, name = names.Validation, "validation"
-		}
+	case all.images == nil:
+	case apart >= 0:
 		sc.warn("the training values are read as %v but the %s values as %v (--range sets one range for both)",
-			common, name, guess.Range(parts[part]))
+			common, []string{"validation", "test"}[apart], parts[names.Validation:][apart].suited)
+	case train.clipped:
+		sc.doubt(fmt.Sprintf("values span %v, but nearly all lie in %v, which is read as black to white; the others are clipped "+
+			"(--range sets another)", seen, common), "range", seen.String())
 	default:
-		if i, rest := guess.Outlier(free); i >= 0 {
-			reason := fmt.Sprintf("%s has values in %v, while nearly all others lie in %v", nameAt(freeStacks, i), free[i], rest)
+		if i, rest := guess.Outlier(all.images); i >= 0 {
+			reason := fmt.Sprintf("%s has values in %v, while nearly all others lie in %v", nameAt(all.stacks, i), all.images[i], rest)
 			return nil, &AmbiguousError{reason, "range", []string{guess.Range(rest).String(), guess.Range(seen).String()}}
 		}
 		sc.guess("values span %v and are read as %v from black to white (--range sets another)", seen, common)
@@ -80,20 +135,17 @@ func (sc *scaler) chooseScales(stacks []stack) ([]scale, error) {
 			sc.warn("held-out values outside the training images' range, %v, are clipped (--range sets another)", common)
 		}
 	}
-	if train != guess.Empty {
-		sc.seen, sc.blackToWhite = train, common
+	if train.images != nil {
+		sc.seen, sc.blackToWhite = train.seen, common
 	}
 	scales := make([]scale, len(stacks))
 	for k, s := range stacks {
-		span, integers := common, whole
+		span, integers := common, all.whole
 		if own := parts[sc.scaledWith(s)]; ownRange(own) {
-			span = guess.Range(own)
+			span = own.suited
 		}
 		if s.white != 0 {
-			integers = s.values.Bytes() != nil
-			if !isGiven {
-				span = guess.Span{High: s.white}
-			}
+			span, integers = cmp.Or(sc.given, guess.Span{High: s.white}), s.values.Bytes() != nil
 		}
 		scales[k] = scale{span, integers && span.Low == math.Trunc(span.Low) && math.Mod(255, span.Width()) == 0}
 	}
@@ -106,12 +158,6 @@ func (sc *scaler) scaledWith(s stack) names.Part {
 		return names.Train
 	}
 	return s.part
-}
-
-// differ reports whether two parts were saved on different scales, such as 0..255 and 0..1.
-func differ(a, b guess.Span) bool {
-	ratio := guess.Range(a).Width() / guess.Range(b).Width()
-	return a.Width() > 0 && b.Width() > 0 && (ratio > 8 || ratio < 1.0/8)
 }
 
 func nameAt(stacks []stack, i int) string {

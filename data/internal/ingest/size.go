@@ -14,8 +14,8 @@ import (
 // sizer chooses the working size, to which all images are brought, and checks that they fit in memory at that size.
 type sizer struct {
 	*report
-	asked                         Size // Options.Size
-	transpose, colour, firstRules bool
+	asked             Size // Options.Size
+	transpose, colour bool
 
 	size Size // the working size, before any transposition; the first images fix it
 }

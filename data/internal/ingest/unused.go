@@ -24,6 +24,13 @@ func (pk *picker) findUnused(given Options, origin Origin, stacks []stack) {
 	if given.Shape != (Size{}) && inMemory && given.Shape != origin.Images.Size {
 		pk.noteUnused("shape", "--shape does nothing to %s, whose images are not flat; --size resizes them", origin.Name)
 	}
+	if given.ClassLevel > pk.labeller.depth {
+		pk.noteUnused("class-level", "--class-level %d: the names in %s have only %d levels of classes and groups",
+			given.ClassLevel, origin.Name, pk.labeller.depth)
+	}
+	if given.FirstIndex != "" && !pk.matrices.indexed {
+		pk.noteUnused("first-index", "--first-index is only for LIBSVM files")
+	}
 	switch missing := notAmong(given.Variable, pk.imageArrays); {
 	case missing == nil || pk.variable == "": // it was not given, or it named a file
 	case pk.imageArrays == nil:

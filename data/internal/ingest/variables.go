@@ -26,15 +26,23 @@ const minFlatPixels = 9
 
 // readArrays finds the images and their labels among a file's variables.
 func (pk *picker) readArrays(arrays []array.Array, in input) ([]stack, error) {
+	for i, a := range arrays {
+		if a.AsStored != nil && pk.formerly("a transposed array is read in the order of its memory") {
+			arrays[i], arrays[i].Name = *a.AsStored, a.Name
+		}
+	}
 	arrays, results := pk.labeller.withoutPredictions(arrays)
 	arrays, exported := pk.labeller.withoutProvenance(arrays)
 	arrays = pk.arrays.unbatch(arrays, in.format.MATLAB)
-	if in.format.Sparse {
-		padded, err := pk.matrices.padRows(arrays[0])
-		if err != nil {
-			return nil, err
-		}
-		arrays[0] = padded
+	var err error
+	switch {
+	case in.format.Sparse:
+		arrays[0], err = pk.matrices.padRows(arrays[0])
+	case in.format.Drawn:
+		arrays[0], err = pk.matrices.cutDrawing(arrays[0], in)
+	}
+	if err != nil {
+		return nil, err
 	}
 	candidates := filter(arrays, func(a array.Array) bool { return mayHoldImages(a, pk.shape) })
 	if !in.format.OneArray {
@@ -49,6 +57,12 @@ func (pk *picker) readArrays(arrays []array.Array, in input) ([]stack, error) {
 	}
 	if candidates == nil {
 		return nil, fmt.Errorf("it holds no images, only %s", describe(arrays))
+	}
+	for _, set := range setsIn(candidates) {
+		if set.Aside && !set.Shard && pk.variable == "" {
+			pk.drop(set.Path, "it is for neither training, validation nor testing")
+			candidates = filter(candidates, func(a array.Array) bool { return a.Name != set.Path })
+		}
 	}
 	if collection := pk.imagePerVariable(candidates, in); collection != nil {
 		pk.guess("each variable is an image")
@@ -180,17 +194,13 @@ func (pk *picker) chooseImages(candidates []array.Array) ([]array.Array, error) 
 			chosen, parts = append(chosen, a), append(parts, part)
 		}
 	}
-	if len(chosen) > 1 && parts[0] == names.Whole && names.OfImages(chosen[0].Name) && parts[1] != names.Whole {
-		if len(chosen) == 2 && parts[1] != names.Train && names.OfImages(chosen[1].Name) {
-			return chosen, nil // X and Xtest
-		}
-		if !slices.ContainsFunc(chosen[1:], func(a array.Array) bool { return names.OfImages(a.Name) }) {
-			chosen = chosen[:1] // fea, beside trainIdx and testIdx
-		}
+	if len(chosen) > 1 && parts[0] == names.Whole && names.OfImages(chosen[0].Name) && parts[1] != names.Whole &&
+		!slices.ContainsFunc(chosen[1:], func(a array.Array) bool { return names.OfImages(a.Name) }) {
+		chosen = chosen[:1] // fea, beside trainIdx and testIdx
 	}
 	if len(chosen) == 0 {
 		chosen = candidates
-	} else if len(chosen) == 1 || oneSplit(parts) {
+	} else if setsIn(chosen).AreOne() && len(slices.Compact(partsOf(chosen))) == len(chosen) {
 		if rest := filter(candidates, func(a array.Array) bool {
 			return !slices.ContainsFunc(chosen, func(b array.Array) bool { return a.Name == b.Name })
 		}); rest != nil {
@@ -205,5 +215,6 @@ func (pk *picker) chooseImages(candidates []array.Array) ([]array.Array, error) 
 	if len(chosen) == 2 && !slices.Equal(chosen[0].Dims, chosen[1].Dims) {
 		choices = append(choices, strings.Join(choices, ",")) // for training and for testing
 	}
-	return nil, &AmbiguousError{"several arrays could be the images: " + describe(chosen), "variable", choices}
+	reason := "several arrays could be the images: " + describe(chosen) + " (--class-level 1 makes each a class)"
+	return nil, &AmbiguousError{reason, "variable", choices}
 }

@@ -30,11 +30,11 @@ type walker struct {
 // newWalker connects a walker to the stages after it.
 func newWalker(o Options, r *report, files *opener, sizes *sizer) *walker {
 	patches := &patcher{report: r, opener: files, sizer: sizes, options: o.Patches}
-	labels := &labeller{report: r, opener: files, option: o.Labels, firstRules: o.FirstRules}
+	labels := &labeller{report: r, opener: files, option: o.Labels, classLevel: o.ClassLevel}
 	pictures := &pictureReader{
 		report: r, opener: files, sizer: sizes, patcher: patches, tiles: o.Tiles, rangeGiven: o.Range != guess.Span{},
 	}
-	matrices := &matrixReader{report: r, labeller: labels, shape: o.Shape, transpose: o.Transpose}
+	matrices := &matrixReader{report: r, labeller: labels, shape: o.Shape, firstIndex: o.FirstIndex}
 	arrays := &arrayReader{report: r, matrices: matrices, pictures: pictures, labeller: labels, shape: o.Shape, colour: o.Colour}
 	variables := &picker{report: r, arrays: arrays, matrices: matrices, labeller: labels, shape: o.Shape, variable: o.Variable}
 	return &walker{
@@ -172,7 +172,7 @@ func (w *walker) readTree(files []tree.File) ([]stack, error) {
 	}
 	var images []imageFile
 	var dataFiles []dataFile
-	var others, paged []string
+	var others []string
 	var imageBytes, dataBytes int64
 	for i, s := range previews {
 		switch {
@@ -180,9 +180,6 @@ func (w *walker) readTree(files []tree.File) ([]stack, error) {
 			w.drop(files[i].Path, s.err.Error())
 		case s.image.size != Size{}:
 			images, imageBytes = append(images, s.image), imageBytes+files[i].Size
-			if s.morePages {
-				paged = append(paged, files[i].Path)
-			}
 		default:
 			others = append(others, files[i].Path)
 		}
@@ -208,8 +205,11 @@ func (w *walker) readTree(files []tree.File) ([]stack, error) {
 	if len(others) > 0 {
 		w.guess("passed over, as they are not image files: %s", listFirst(others, 5, ", "))
 	}
-	if len(paged) > 0 {
+	if paged := pathsOf(filter(images, func(f imageFile) bool { return f.morePages })); paged != nil {
 		w.warn("only the first page or frame is used of %s", listFirst(paged, 10, ", "))
+	}
+	if cut := pathsOf(filter(images, func(f imageFile) bool { return f.cutShort })); cut != nil {
+		w.warn("the last pages are missing from %s, since the file is cut short: copy it again", listFirst(cut, 10, ", "))
 	}
 	if w.needsFlatImages {
 		w.noteUnused("shape", "--shape does nothing to image files; --size resizes them")

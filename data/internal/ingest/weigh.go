@@ -1,8 +1,6 @@
 package ingest
 
 import (
-	"math"
-
 	"kronoscope/data/internal/array"
 	"kronoscope/data/internal/builtin"
 	"kronoscope/data/internal/format/picture"
@@ -11,23 +9,34 @@ import (
 
 // Where names and sizes allow several readings of a file, the functions here compare them by their pixels.
 
-// someImages returns up to a hundred of a stack's images, in grey and as stored.
-func (s stack) someImages() []picture.Plane {
+// someImages returns up to a hundred of the stacks' images, in grey and as stored.
+func someImages(stacks ...stack) []picture.Plane {
 	const most, budget = 100, 1 << 21
-	images := make([]picture.Plane, min(len(s.starts), most, max(5, budget/s.size.area())))
+	count, passed := countImages(stacks), 0
+	images := make([]picture.Plane, min(count, most, max(5, budget/stacks[0].size.area())))
 	for k := range images {
-		images[k] = picture.Plane{Rows: s.size.Rows, Cols: s.size.Cols, Pixels: make([]float32, s.size.area())}
-		s.image(k*len(s.starts)/len(images), images[k].Pixels)
+		i := k * count / len(images)
+		for i >= passed+len(stacks[0].starts) {
+			passed, stacks = passed+len(stacks[0].starts), stacks[1:]
+		}
+		images[k] = stacks[0].planes(i-passed, false)[0]
 	}
 	return images
 }
 
-func (s stack) roughness() guess.Roughness { return guess.RoughnessOf(s.someImages()) }
+func (s stack) roughness() guess.Roughness { return guess.RoughnessOf(someImages(s)) }
 
 // weigh folds the rows of a matrix as their values suggest, and says how rough the images come out.
 func (m matrix) weigh(matlab bool) (Size, guess.Roughness) {
 	layout, _ := m.layout()
-	if !layout.Evident || !(Size{layout.Lines, layout.Line}).Valid() {
+	if !layout.Evident {
+		return Size{}, guess.Unreadable
+	}
+	return m.folded(layout, matlab)
+}
+
+func (m matrix) folded(layout guess.Layout, matlab bool) (Size, guess.Roughness) {
+	if !(Size{layout.Lines, layout.Line}).Valid() {
 		return Size{}, guess.Unreadable
 	}
 	s := flatLayout{layout, matlab, matlab}.fold(m, steps(m.width, 1))
@@ -53,51 +62,54 @@ func (mr *matrixReader) warnUnlessImages(s stack, flat flatLayout, profile *gues
 	roughness := s.roughness()
 	// Any number has factors, so an oblong needs better evidence than a square.
 	rough := roughness.Noisy() || flat.Lines != flat.Line && !roughness.Smooth() && min(flat.Lines, flat.Line) < 8
-	// A curve, such as a spectrum, is smooth too, but only grows more unlike itself with distance.
-	curve := flat.Colour == guess.Grey && profile.Difference(flat.Line) > max(1.3*profile.Difference(flat.Line/2), 4*profile.Difference(1))
-	if mr.shape != (Size{}) || profile.Difference(1) == 0 || flat.Evident && !rough && !curve {
+	features := flat.Colour == guess.Grey && profile.Curve(flat.Line) || profile.Unrelated()
+	if mr.shape != (Size{}) || flat.Lines == 1 || profile.Difference(1) == 0 || flat.Evident && !rough && !features {
 		return
 	}
 	note := mr.guess
-	if len(s.starts) >= plenty || len(s.starts) >= enoughToTell && (curve || !roughness.Smooth()) {
+	if len(s.starts) >= plenty || len(s.starts) >= enoughToTell && (features || !roughness.Smooth()) {
 		note = mr.warn
 	}
 	note("the values show no rows of pixels, so these may be features and not images; %v is a guess (--shape sets another)", s.size)
 }
 
-// orientation says whether images seem to lie on their side, and whether that is sure because they are handwritten digits.
-func (s stack) orientation() (sideways, sure bool) {
+func howSideways(stacks ...stack) guess.Sideways {
 	const largest = 256 * 256
-	if len(s.starts) < 5 || s.size.area() > largest || min(s.size.Rows, s.size.Cols) < 8 {
-		return false, false
+	size := stacks[0].size
+	stacks = filter(stacks, func(s stack) bool { return s.size == size })
+	if countImages(stacks) < 5 || size.area() > largest || min(size.Rows, size.Cols) < 8 {
+		return guess.Upright
 	}
-	images := s.someImages()
-	if guess.OnPaper(images) {
-		upright, transposed := guess.Similarity(images, builtin.Digits())
-		const likeDigits, margin = 0.7, 0.12
-		if max(upright, transposed) > likeDigits && math.Abs(upright-transposed) > margin {
-			return transposed > upright, true
-		}
-	}
-	return guess.SeemSideways(images), false
+	return guess.HowSideways(someImages(stacks...), builtin.Digits)
 }
 
-func (mr *matrixReader) doubtOrientation() {
-	if !mr.transpose {
-		mr.doubt("the images may be lying on their side; if so, give --transpose", "transpose", "true")
+// lieOnTheirSide reports whether all the images are to be transposed. The order of flat images is only a custom, so
+// there a belief is enough. Where the file states the axes, or other files would be turned too, it is a question.
+func lieOnTheirSide(stacks []stack, o Options, flat bool, r *report) (bool, error) {
+	training := filter(stacks, func(s stack) bool { return s.trains() && s.white == 0 && s.places == nil })
+	if training == nil || o.Transpose || o.AsStored || o.Shape.Rows != o.Shape.Cols {
+		return false, nil
 	}
+	switch sideways := howSideways(training...); {
+	case sideways == guess.Upright:
+	case sideways < guess.LikePhotos:
+		r.doubt("the images may be lying on their side; if so, give --transpose", "transpose", "true")
+	case r.formerly("images that seem to lie on their side are left so"):
+	case (flat || sideways == guess.LikeDigits) && o.Test == nil && o.Validation == nil:
+		r.doubt("the images seem to lie on their side, so they are turned upright (--as-stored leaves them)", "as-stored", "true")
+		return true, nil
+	default:
+		return false, &AmbiguousError{"the images seem to lie on their side (if they do not, give --as-stored)", "transpose", []string{"true"}}
+	}
+	return false, nil
 }
 
-// needsTranspose reports whether flat images should be transposed. That is only so in MAT files,
-// many of which break MATLAB's column-major custom, and only for handwritten digits, which can be
-// recognised. Other images that seem to lie on their side are left alone, with a doubt.
-func (mr *matrixReader) needsTranspose(s stack, matlab bool) bool {
-	switch sideways, sure := s.orientation(); {
-	case sideways && sure && matlab && (s.size.Rows == s.size.Cols || mr.shape == Size{}):
-		mr.guess("in MATLAB's order these digits would lie on their side, so they are read row by row")
-		return true
-	case sideways:
-		mr.doubtOrientation()
+// digitsByRows recognises flat digits that break MATLAB's custom, as many do. That is a matter of how they are
+// stored, so Options.Transpose does not take its place.
+func (mr *matrixReader) digitsByRows(s stack) bool {
+	if s.size.Rows != s.size.Cols && mr.shape != (Size{}) {
+		return false
 	}
-	return false
+	sideways := howSideways(s)
+	return sideways == guess.LikeDigits || sideways == guess.LikeOnes && mr.formerly("wide shapes are turned, being taken for the digit 1")
 }

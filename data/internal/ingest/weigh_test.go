@@ -74,22 +74,33 @@ func TestTwoSmoothReadingsAreAskedAbout(t *testing.T) {
 	}
 }
 
-func TestImagesOnTheirSideRaiseADoubt(t *testing.T) {
-	s := faces(4, data.Size{Rows: 32, Cols: 32})
-	for path, sideways := range map[string]bool{
-		"testdata/cases/colour-planes-by-rows.mat":            true,
-		saved(t, s.transposed().npy(1024)):                    true,
-		saved(t, s.transposed().npy(32, 32)):                  true,
-		saved(t, digits(40, square).transposed().npy(28, 28)): true,
-		saved(t, s.npy(1024)):                                 false,
-		saved(t, digits(40, square).npy(28, 28)):              false,
+func TestImagesOnTheirSideAreTurnedOrAskedAbout(t *testing.T) {
+	people, written := faces(4, data.Size{Rows: 32, Cols: 32}), digits(40, square).with()
+	for path, s := range map[string]sample{
+		saved(t, people.transposed().npy(1024)): people, saved(t, written.transposed().npy(28, 28)): written,
 	} {
 		d := mustOpen(t, data.Source{Data: path})
-		doubted := slices.ContainsFunc(d.Doubts, func(doubt data.AmbiguousError) bool { return doubt.Setting == "transpose" })
-		if doubted != sideways || strings.Contains(fmt.Sprint(d.Guesses), "give --transpose") != sideways {
-			t.Errorf("the guesses are %q and the doubts %v", d.Guesses, d.Doubts)
+		s.check(t, d.All, 0)
+		s.check(t, mustOpen(t, d.Source).All, 0)
+		s.check(t, mustOpen(t, data.Source{Data: path, Transpose: true}).All, 0)
+		s.transposed().check(t, mustOpen(t, data.Source{Data: path, AsStored: true}).All, 0)
+		wantAsFormerly(t, path, s.transposed())
+	}
+	wantAmbiguous(t, data.Source{Data: saved(t, people.transposed().npy(32, 32))}, "transpose")
+	people.check(t, mustOpen(t, data.Source{Data: saved(t, people.npy(1024))}).All, 0)
+	if d := mustOpen(t, inCases("colour-planes-by-rows.mat")); len(d.Doubts) != 1 || d.Doubts[0].Setting != "transpose" {
+		t.Errorf("a sky at the left gave the doubts %v", d.Doubts)
+	}
+}
+
+func TestShoesAreNotTakenForOnesOnTheirSide(t *testing.T) {
+	fashion, shoes := mustOpen(t, data.Source{Data: "fashion-sample"}).All, sample{size: square}
+	for i := range 1000 {
+		if fashion.Classes[fashion.Label(i)] == "Sneaker" {
+			shoes.images = append(shoes.images, fashion.Bytes(i))
 		}
 	}
+	shoes.check(t, mustOpen(t, data.Source{Data: saved(t, shoes.npy(784))}).All, 0)
 }
 
 func TestFeaturesDoNotPassForImages(t *testing.T) {

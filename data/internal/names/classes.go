@@ -74,32 +74,3 @@ func SortClasses(classes []string) {
 	}
 	slices.SortFunc(classes, func(a, b string) int { return cmp.Or(cmp.Compare(values[a], values[b]), Compare(a, b)) })
 }
-
-// VariableClasses returns the class of each variable, if their names differ only in that and in the part, or else nil.
-func VariableClasses(variables []string) []string {
-	counts, split := map[string]int{}, make([][]string, len(variables))
-	for i, name := range variables {
-		split[i] = slices.DeleteFunc(words(name), func(word string) bool { return partWords[word] != Whole })
-		for _, word := range slices.Compact(slices.Sorted(slices.Values(split[i]))) {
-			counts[word]++
-		}
-	}
-	classes, parts := make([]string, len(variables)), map[Part]bool{}
-	numbered := true
-	for i, name := range variables {
-		own := slices.DeleteFunc(split[i], func(word string) bool { return counts[word] == len(variables) })
-		if len(own) != 1 || OfImages(own[0]) || OfShard(name) {
-			return nil
-		}
-		classes[i], parts[PartOf(name)] = own[0], true
-		numbered = numbered && leadingDigits(own[0]) > 0
-	}
-	// Two or three arrays are as likely to be views of the same images.
-	distinct := len(slices.Compact(slices.Sorted(slices.Values(classes))))
-	switch {
-	case parts[Whole] && len(parts) > 1:
-	case parts[Whole] && numbered && distinct >= 3, !parts[Whole] && len(variables) >= 4 && (numbered || distinct >= 3):
-		return classes
-	}
-	return nil
-}

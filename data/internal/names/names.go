@@ -43,7 +43,7 @@ func leadingDigits(s string) int { return len(s) - len(strings.TrimLeft(s, "0123
 var (
 	wordPattern = regexp.MustCompile(`t10k|idx\d|\p{Lu}?\p{Ll}+|\p{Lu}+|\pL+|\d+`)
 	// Xtrain, ytest, trainx, testlabels, trainingset and the like.
-	joinedPattern = regexp.MustCompile(`^(x|y|fea|gnd|data|labels?)?(train|training|test|testing|val|valid|tr|te)` +
+	joinedPattern = regexp.MustCompile(`^(x|y|fea|gnd|\w*data|labels?)?(train|training|test|testing|val|valid|validation|tr|te)` +
 		`(x|y|set|data|images|labels?|fea|gnd)?$`)
 	capitalPrefix = regexp.MustCompile(`\b([XY])(\p{Lu}\p{Ll})`)
 )
@@ -122,11 +122,6 @@ func OfLabels(name string) bool {
 func OfCounts(name string) bool {
 	return hasWord(name, strings.Fields("n num count counts classcounts sizes weights"))
 }
-
-// OfShard recognises a name such as data_batch_1 or train-00000-of-00004, which is one piece of many.
-func OfShard(name string) bool { return shardPattern.MatchString(name) }
-
-var shardPattern = regexp.MustCompile(`(?i)(batch|part|shard|chunk|fold|-of)[-_. ]?\d`)
 
 // OfClassNames recognises a name that is usual for the list of the classes' names.
 func OfClassNames(name string) bool {

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -106,13 +107,28 @@ func (f *Files) newPathRow(d *dialog.FileDialog, wantFolder bool, typed func(pat
 func typedPath(folder, text string) string {
 	path := strings.Trim(strings.TrimSpace(text), `"'`)
 	if address, err := url.Parse(path); err == nil && address.Scheme == "file" {
-		path = address.Path
+		path = pathOf(address, runtime.GOOS)
 	}
 	path = expandHome(path)
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(folder, path)
+}
+
+// pathOf returns the path that a file: address stands for on a system. On Windows that begins with a drive or a server.
+func pathOf(address *url.URL, system string) string {
+	path := cmp.Or(address.Path, address.Opaque)
+	switch host := address.Host; {
+	case system != "windows":
+	case strings.HasSuffix(host, ":"): // file://C:/x
+		return host + path
+	case host != "" && host != "localhost":
+		return "//" + host + path
+	case len(path) > 2 && path[0] == '/' && path[2] == ':':
+		return path[1:]
+	}
+	return path
 }
 
 func checkPath(path string, wantFolder bool) error {

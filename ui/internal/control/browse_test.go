@@ -95,3 +95,17 @@ func TestMenuShortcutsAreAsStrongAsText(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileAddressOnWindowsBeginsWithItsDriveOrServer(t *testing.T) {
+	for text, want := range map[string]string{
+		"file:///C:/my%20faces/x": "C:/my faces/x", "file://localhost/c:/x": "c:/x", "file://C:/x": "C:/x", "file:C:/x": "C:/x",
+		"file://server/share/x": "//server/share/x",
+	} {
+		if address, err := url.Parse(text); err != nil || pathOf(address, "windows") != want {
+			t.Errorf("%s is not %s: %v", text, want, err)
+		}
+	}
+	if got := pathOf(&url.URL{Path: "/C:/x"}, "linux"); got != "/C:/x" {
+		t.Errorf("on Linux it is %s", got)
+	}
+}

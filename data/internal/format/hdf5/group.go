@@ -10,9 +10,10 @@ import (
 type Link struct {
 	Name    string
 	Address Address
+	Outside string // in place of Address: the other file in which it lies
 }
 
-// Members lists a group in natural order. Links to other names and other files are not followed.
+// Members lists a group in natural order. Links to other names in the file are left out.
 func (o *Object) Members() ([]Link, error) {
 	read := o.linksInHeader
 	if o.has(symbolTableMessage) {
@@ -49,7 +50,7 @@ func (o *Object) linksInTable() ([]Link, error) {
 			c.skip(scratchBytes)
 			c.require(name < len(heap.rest))
 			if c.err == nil && kind != softLink {
-				links = append(links, Link{text(heap.rest[name:]), at})
+				links = append(links, Link{Name: text(heap.rest[name:]), Address: at})
 				c.err = f.spend(len(links[len(links)-1].Name))
 			}
 		}
@@ -62,18 +63,22 @@ func (o *Object) linksInHeader() ([]Link, error) {
 	info := o.message(linkInfoMessage)
 	info.skip(1)
 	info.skip(8 * (info.number(1) & 1))
-	heap := info.address()
-	if info.err == nil && heap != nowhere {
-		return nil, unsupported("it has an HDF5 group in a fractal heap (libver='latest', track_order or netCDF)")
+	messages := o.messages[linkMessage]
+	if heap, index := info.address(), info.address(); info.err == nil && heap != nowhere {
+		var err error
+		if messages, err = o.file.denseLinks(heap, index); err != nil {
+			return nil, err
+		}
 	}
 	var links []Link
-	for _, message := range o.messages[linkMessage] {
+	for _, message := range messages {
+		const hard, external = 0, 64
 		const ordered, typed, encoded = 0x04, 0x08, 0x10
 		c := o.file.over(message)
 		c.skip(1)
-		flags, hard := c.number(1), true
+		flags, kind := c.number(1), hard
 		if flags&typed != 0 {
-			hard = c.number(1) == 0
+			kind = c.number(1)
 		}
 		if flags&ordered != 0 {
 			c.skip(8)
@@ -82,8 +87,12 @@ func (o *Object) linksInHeader() ([]Link, error) {
 			c.skip(1)
 		}
 		name := text(c.take(c.number(1 << (flags & 3))))
-		if hard {
-			links = append(links, Link{name, c.address()})
+		switch kind {
+		case hard:
+			links = append(links, Link{Name: name, Address: c.address()})
+		case external:
+			c.skip(3) // the length of what follows, and its version
+			links = append(links, Link{Name: name, Address: nowhere, Outside: text(c.rest)})
 		}
 		if c.err != nil {
 			return nil, c.err

@@ -103,6 +103,9 @@ func (f *File) readAll(link Link, depth int, seen map[Address]bool) ([]array.Arr
 	if depth > limit.Depth {
 		return nil, fmt.Errorf("its groups nest deeper than the limit of %d", limit.Depth)
 	}
+	if link.Outside != "" {
+		return []array.Array{{Name: link.Name, Other: fmt.Sprintf("%s %q, which is not followed", array.Link, link.Outside)}}, nil
+	}
 	if seen[link.Address] {
 		return nil, nil
 	}

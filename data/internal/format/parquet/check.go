@@ -49,22 +49,34 @@ type pageCheck struct {
 }
 
 func (p *pageCheck) check(column *format.ColumnMetaData) error {
+	return eachPage(p.content, column, func(page *format.PageHeader, _, headerBytes int64) error {
+		p.unpacked += int64(max(int(page.UncompressedPageSize), valuesIn(page))) + headerBytes
+		return cmp.Or(p.budget.Take(valuesIn(page), 0), limit.Unpacked(p.unpacked, p.content.Size()))
+	})
+}
+
+func valuesIn(page *format.PageHeader) int {
+	return int(max(page.DataPageHeader.V.NumValues, page.DataPageHeaderV2.V.NumValues, page.DictionaryPageHeader.V.NumValues))
+}
+
+// eachPage visits the pages of a column chunk, each with the place of its content.
+func eachPage(content *io.SectionReader, column *format.ColumnMetaData,
+	visit func(page *format.PageHeader, at, headerBytes int64) error,
+) error {
 	const longestHeader = 1 << 16 // it may quote the page's least and greatest value
 	at := cmp.Or(column.DictionaryPageOffset, column.DataPageOffset)
 	for end := at + column.TotalCompressedSize; at < end; {
 		var page format.PageHeader
-		length, err := decode(p.content, at, min(end-at, longestHeader), &page)
+		length, err := decode(content, at, min(end-at, longestHeader), &page)
 		if err != nil {
 			return err
 		}
 		counts := []int32{page.DataPageHeader.V.NumValues, page.DataPageHeaderV2.V.NumValues, page.DictionaryPageHeader.V.NumValues}
-		values := max(counts[0], counts[1], counts[2])
 		at += length + int64(page.CompressedPageSize)
-		if at > end || min(page.CompressedPageSize, page.UncompressedPageSize, counts[0], counts[1], counts[2]) < 0 {
+		if at > min(end, content.Size()) || min(page.CompressedPageSize, page.UncompressedPageSize, counts[0], counts[1], counts[2]) < 0 {
 			return errDamaged
 		}
-		p.unpacked += int64(max(page.UncompressedPageSize, values)) + length
-		if err := cmp.Or(p.budget.Take(int(values), 0), limit.Unpacked(p.unpacked, p.content.Size())); err != nil {
+		if err := visit(&page, at-int64(page.CompressedPageSize), length); err != nil {
 			return err
 		}
 	}

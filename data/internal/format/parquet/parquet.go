@@ -39,8 +39,12 @@ func Read(content *io.SectionReader) (arrays []array.Array, err error) {
 	for _, path := range file.Schema().Columns() {
 		leaf, _ := file.Schema().Lookup(path...)
 		c := newColumn(path, leaf, content.Size())
-		for _, group := range file.RowGroups() {
-			if err := c.read(group.ColumnChunks()[leaf.ColumnIndex]); err != nil {
+		for i, group := range file.RowGroups() {
+			err := checkRuns(content, &file.Metadata().RowGroups[i].Columns[leaf.ColumnIndex].MetaData, leaf)
+			if err == nil {
+				err = c.read(group.ColumnChunks()[leaf.ColumnIndex])
+			}
+			if err != nil {
 				return nil, fmt.Errorf("the column %s: %w", c.Name, err)
 			}
 		}

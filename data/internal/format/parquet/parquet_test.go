@@ -22,3 +22,16 @@ func TestFooterThatLiesGetsNoMemory(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) { arraytest.Fuzz(f, "testdata/*.parquet", read) }
+
+func TestARunLongerThanItsPageGetsNoMemory(t *testing.T) {
+	for encoded, sound := range map[string]bool{
+		"\x10\x01\x03\xff":         true,  // eight ones, and a group of eight
+		"\xfe\xff\xff\xff\x0f\x01": false, // 2³¹ − 1 ones
+		"\xff\xff\xff\xff\x0f":     false, // as many groups
+	} {
+		p := pageBody{count: 16, sound: true}
+		if p.runs([]byte(encoded), 1); p.sound != sound {
+			t.Errorf("%q is taken for sound: %v", encoded, p.sound)
+		}
+	}
+}

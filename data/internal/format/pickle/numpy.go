@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,7 +32,11 @@ func findClass(module, name string) (any, error) {
 		return builder(func(args []any) any { return &ndarray{dtype: args[0].(*dtype), content: args[1]} }), nil
 	case "numpy.core.numeric._frombuffer":
 		return builder(func(args []any) any {
-			return &ndarray{content: args[0], dtype: args[1].(*dtype), dims: shape(args[2]), columnMajor: args[3] == "F"}
+			a := &ndarray{content: args[0], dtype: args[1].(*dtype), dims: shape(args[2]), columnMajor: args[3] == "F"}
+			if args[3] == "K" && len(args) > 4 && args[4] != nil {
+				a.axisOrder = shape(args[4])
+			}
+			return a
 		}), nil
 	case "_codecs.encode":
 		return builder(func(args []any) any { return latin1(args[0].(string)) }), nil
@@ -92,13 +97,14 @@ type ndarray struct {
 	dims        []int
 	dtype       *dtype
 	columnMajor bool
-	content     any // bytes, or a list where the elements are Python objects
+	content     any   // bytes, or a list where the elements are Python objects
+	axisOrder   []int // of a transposed view, whose dims and content are those of the array that it shows
 }
 
 func (a *ndarray) PySetState(state any) error {
 	fields := *state.(*types.Tuple)
 	fields = fields[len(fields)-4:] // after the version
-	*a = ndarray{shape(fields[0]), fields[1].(*dtype), fields[2] == true || fields[2] == 1, fields[3]}
+	*a = ndarray{shape(fields[0]), fields[1].(*dtype), fields[2] == true || fields[2] == 1, fields[3], nil}
 	return nil
 }
 
@@ -111,5 +117,16 @@ func shape(tuple any) []int {
 }
 
 func (a *ndarray) decode() (array.Array, error) {
-	return npy.Layout{Type: a.dtype.Type, Dims: a.dims, ColumnMajor: a.columnMajor}.Read(bytes.NewReader(bytesOf(a.content)))
+	stored, err := npy.Layout{Type: a.dtype.Type, Dims: a.dims, ColumnMajor: a.columnMajor}.Read(bytes.NewReader(bytesOf(a.content)))
+	if err != nil || a.axisOrder == nil || stored.Values == nil {
+		return stored, err
+	}
+	for axis := range stored.Dims {
+		if len(a.axisOrder) != len(stored.Dims) || !slices.Contains(a.axisOrder, axis) {
+			return stored, errDamaged
+		}
+	}
+	view := stored.Permuted(a.axisOrder)
+	view.AsStored = &stored
+	return view, nil
 }

@@ -16,6 +16,10 @@ import (
 	"kronoscope/data/internal/limit"
 )
 
+// ErrJoblib is the error for a file of joblib's, which may begin as a pickle does.
+var ErrJoblib = errors.New(`it was written by joblib; convert it in Python with: ` +
+	`pickle.dump(joblib.load(path), open("converted.pkl", "wb"))`)
+
 var (
 	errTooDeep = fmt.Errorf("its lists nest deeper than the limit of %d", limit.Depth)
 
@@ -35,7 +39,11 @@ func Read(r io.Reader) ([]array.Array, error) {
 	var c collector
 	for { // some people dump one array after another
 		checked := copier{in: in}
-		if err := checked.copyAll(); err != nil {
+		err := checked.copyAll()
+		if err != nil && bytes.Contains(checked.out.Bytes(), []byte("joblib.numpy_pickle")) {
+			return nil, ErrJoblib // which writes an array's bytes between the opcodes
+		}
+		if err != nil {
 			return nil, err
 		}
 		c.stored += int64(checked.out.Len())

@@ -30,12 +30,12 @@ type format struct {
 }
 
 var formats = []format{
-	{"PNG", regexp.MustCompile(`^\?PNG\r\n`), png.DecodeConfig, png.Decode, nil},
+	{"PNG", regexp.MustCompile(`^\?PNG\r\n`), png.DecodeConfig, png.Decode, pngExif},
 	{"JPEG", regexp.MustCompile(`^\?\?\?`), jpeg.DecodeConfig, jpeg.Decode, jpegExif},
 	{"GIF", regexp.MustCompile(`^GIF8[79]a`), gif.DecodeConfig, gif.Decode, nil},
 	{"BMP", regexp.MustCompile(`(?s)^BM.{12}[\x0c-\x7c]\x00\x00\x00`), bmp.DecodeConfig, bmp.Decode, nil},
-	{"TIFF", regexp.MustCompile(`^(II\*\x00|MM\x00\*)`), tiff.DecodeConfig, tiff.Decode, func(file []byte) []byte { return file }},
-	{"WebP", regexp.MustCompile(`(?s)^RIFF.{4}WEBP`), webp.DecodeConfig, decodeWebP, nil},
+	{"TIFF", regexp.MustCompile(`^(II[*+]\x00|MM\x00[*+])`), tiff.DecodeConfig, tiff.Decode, func(file []byte) []byte { return file }},
+	{"WebP", regexp.MustCompile(`(?s)^RIFF.{4}WEBP`), webp.DecodeConfig, decodeWebP, webpExif},
 	{"PNM", regexp.MustCompile(`^P[1-6]\s*(#|\s\d)`), pnmConfig, decodePNM, nil},
 }
 
@@ -64,6 +64,7 @@ type File struct {
 	Rows, Cols int  // once upright
 	Deep       bool // more than 8 bits a sample
 	MorePages  bool // it has frames, or pages of another size, which are not decoded
+	CutShort   bool // its list of pages goes on past its end
 
 	content     []byte
 	format      format
@@ -88,11 +89,14 @@ func Read(r io.Reader) (*File, error) {
 		return nil, errors.New("it is not a PNG, JPEG, BMP, TIFF, GIF, WebP or PGM/PPM image")
 	}
 	var directories []directory
+	whole := true
 	if format.exif != nil {
-		directories = readDirectories(format.exif(content))
+		directories, whole = readDirectories(format.exif(content))
 	}
-	if format.name == "TIFF" && directories != nil && directories[0].wide {
-		return nil, errWideTIFF
+	if format.name == "TIFF" {
+		if err := checkTIFF(content, directories); err != nil {
+			return nil, err
+		}
 	}
 	config, err := format.config(bytes.NewReader(content))
 	if err != nil {
@@ -114,6 +118,7 @@ func Read(r io.Reader) (*File, error) {
 	}
 	if format.name == "TIFF" { // in a JPEG, the second directory is only a thumbnail
 		f.keepPages(directories)
+		f.CutShort = !whole
 	}
 	if tooTight(f.Pages()*f.Rows*f.Cols, len(content)) {
 		return nil, fmt.Errorf("the header claims %d pages of %dx%d pixels, but the file has only %d bytes",
@@ -123,6 +128,19 @@ func Read(r io.Reader) (*File, error) {
 		f.Rows, f.Cols = f.Cols, f.Rows
 	}
 	return f, nil
+}
+
+// TurnedSinceFirstRelease reports whether the image is turned by an orientation that release 0.1 did not read.
+func (f *File) TurnedSinceFirstRelease() bool {
+	return f.orientation > 1 && (f.format.name == "PNG" || f.format.name == "WebP")
+}
+
+// IgnoreOrientation makes the file give its image as it is stored.
+func (f *File) IgnoreOrientation() {
+	if f.orientation >= firstSideways {
+		f.Rows, f.Cols = f.Cols, f.Rows
+	}
+	f.orientation = 0
 }
 
 // tooTight reports whether a header claims more pixels than a real picture of so many bytes could have.
@@ -170,6 +188,9 @@ func (f *File) DecodePage(page int) (image.Image, error) {
 func (f format) explain(err error) error {
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return fmt.Errorf("the %s image is cut short", f.name)
+	}
+	if kind, rare := errors.AsType[tiff.UnsupportedError](err); rare {
+		return rareTIFF("uses a " + string(kind) + " that is not read")
 	}
 	return fmt.Errorf("the %s image cannot be decoded: %w", f.name, err)
 }

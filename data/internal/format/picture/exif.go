@@ -10,6 +10,9 @@ import (
 // EXIF orientations from this one up swap rows and columns.
 const firstSideways = 5
 
+// exifMark comes before the EXIF of a JPEG. Some writers copy it into other formats too.
+const exifMark = "Exif\x00\x00"
+
 // jpegExif returns the TIFF structure in a JPEG's APP1 segment, or nil.
 func jpegExif(file []byte) []byte {
 	const app1, startOfScan = 0xe1, 0xda
@@ -18,10 +21,40 @@ func jpegExif(file []byte) []byte {
 		if end < 4 || end > len(rest) {
 			break
 		}
-		if exif, found := bytes.CutPrefix(rest[4:end], []byte("Exif\x00\x00")); found && rest[1] == app1 {
+		if exif, found := bytes.CutPrefix(rest[4:end], []byte(exifMark)); found && rest[1] == app1 {
 			return exif
 		}
 		rest = rest[end:]
+	}
+	return nil
+}
+
+// pngExif returns the TIFF structure in a PNG's eXIf chunk, or nil. A chunk is its length, its name, its content and a checksum.
+func pngExif(file []byte) []byte {
+	for rest := file[min(8, len(file)):]; len(rest) >= 12; {
+		length := int64(binary.BigEndian.Uint32(rest))
+		if length > int64(len(rest)-12) {
+			break
+		}
+		if string(rest[4:8]) == "eXIf" {
+			return bytes.TrimPrefix(rest[8:8+length], []byte(exifMark))
+		}
+		rest = rest[12+length:]
+	}
+	return nil
+}
+
+// webpExif is like pngExif. A chunk is its name, its length and its content, padded to an even length.
+func webpExif(file []byte) []byte {
+	for rest := file[min(12, len(file)):]; len(rest) >= 8; {
+		length := int64(binary.LittleEndian.Uint32(rest[4:]))
+		if length > int64(len(rest)-8) {
+			break
+		}
+		if string(rest[:4]) == "EXIF" {
+			return bytes.TrimPrefix(rest[8:8+length], []byte(exifMark))
+		}
+		rest = rest[min(8+length+length%2, int64(len(rest))):]
 	}
 	return nil
 }

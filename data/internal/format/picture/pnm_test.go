@@ -47,7 +47,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add([]byte("\xff\xd8\xff\xe1\x00\x22Exif\x00\x00MM\x00*\x00\x00\x00\x08" +
 		"\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"))
 	paths, _ := filepath.Glob("../../ingest/testdata/*/*.tif")
-	for _, path := range paths {
+	for _, path := range append(paths, "../../ingest/testdata/cases/exif.png", "../../ingest/testdata/cases/exif.webp") {
 		f.Add(arraytest.Load(f, path))
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {

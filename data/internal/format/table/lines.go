@@ -192,3 +192,15 @@ func EachLine(r io.Reader, do func(number int, text []byte) error) error {
 	}
 	return in.err()
 }
+
+// EveryLine is [EachLine] for text in which blank lines count too.
+func EveryLine(r io.Reader, do func(number int, text []byte) error) error {
+	in := newLines(r)
+	for in.scanner.Scan() {
+		in.number++
+		if err := do(in.number, bytes.Trim(in.scanner.Bytes(), byteOrderMark+"\x1a")); err != nil {
+			return err
+		}
+	}
+	return in.err()
+}

@@ -69,11 +69,21 @@ def write_hdf5():
         file["g/whole"] = numbers(2, 3)
         file.create_dataset("chunked", data=numbers(8), chunks=(2,))
 
+    def large(file):
+        file["g/x"] = numbers(2, 3)
+        for i in range(1200):  # enough for an index of three levels
+            file[f"g/{i}"] = h5py.SoftLink("/")
+            if i % 150 == 0:
+                file[f"g/x{i}"] = numbers(2)
+        del file["g/7"]
+        file["outside"] = h5py.ExternalLink("other.h5", "/x")
+
     save("types", types)
     save("chunks", chunks)
     save("groups", groups, userblock_size=1024)
     save("refused", refused, {"lzf": "LZF", "unwritten": "never written", "records": "compound"})
     save("latest", latest, {"chunked": "libver='latest'"}, libver="latest")
+    save("large", large, {"outside": "other.h5"}, libver="latest")
 
 
 def write_mat():
@@ -114,6 +124,13 @@ def write_pickle():
     }
     for protocol in range(6):
         save(f"protocol{protocol}", arrays, protocol, arrays)
+    class View:
+        """Pickles a transposed view as newer NumPy does, with axis_order."""
+
+        def __reduce__(self):
+            return np.core.numeric._frombuffer, (bytearray(x.tobytes()), x.dtype, (8, 2, 8), "K", (1, 2, 0))
+
+    save("view", {"x": View()}, 5, {"x": x.reshape(8, 2, 8).transpose(1, 2, 0)})
     save("parts", ((x, y), (x[:2], y[:2])), 2, {"arr_0": x, "arr_1": y, "arr_2": x[:2], "arr_3": y[:2]})
     save("records", [{"x": a, "y": b} for a, b in zip(x, y.tolist())], 4, {"x": x, "y": y})
     save("pairs", {b"set": list(zip(x, y.tolist()))}, 4, {"set.0": x, "set.1": y})

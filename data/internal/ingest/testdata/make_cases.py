@@ -103,8 +103,35 @@ def write_arrays():
             file.write(gzip.compress(pickle.dumps(value, protocol), mtime=0))
 
 
-if sys.argv[1:] == ["parquet"]:
+def write_awkward():
+    import h5py
+    import scipy.io
+    from PIL import Image
+
+    exif = Image.Exif()
+    exif[274] = 5  # transposed
+    for name in "exif.png", "exif.webp":
+        Image.fromarray(X[0].T.copy()).save(name, exif=exif.tobytes(), lossless=True)
+    Image.fromarray(X[0]).convert("CMYK").save("cmyk.tif", compression="tiff_deflate")
+    with h5py.File("linked.h5", "w") as file:
+        file.create_dataset("x_train", data=X, compression="gzip")
+        file["x_test"] = h5py.ExternalLink("rest.h5", "/x")
+
+    def cells(items):
+        column = np.empty((len(items), 1), object)
+        for i, item in enumerate(items):
+            column[i, 0] = item
+        return column
+
+    nested = cells([cells([cells(character) for character in alphabet]) for alphabet in X.reshape(2, 2, 3, 24, 20)])
+    scipy.io.savemat("two-level-cells.mat", {"images": nested}, do_compression=True)
+
+
+if sys.argv[1:] == ["awkward"]:
+    write_awkward()
+elif sys.argv[1:] == ["parquet"]:
     write_parquet()
 else:
     write_pictures()
     write_arrays()
+    write_awkward()

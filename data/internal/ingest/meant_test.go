@@ -1,0 +1,355 @@
+package ingest_test
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"kronoscope/data"
+	"kronoscope/data/internal/format/npy"
+)
+
+func (s sample) span(from, to int) sample { return s.only(upTo(to)[from:]...) }
+
+func (s sample) unlabelledCSV() string { return s.lines("{pixels}\n", ",", plain) }
+
+func (s sample) classes(count int, names ...string) sample {
+	s.labels = nil
+	for _, name := range names {
+		s.labels = append(s.labels, slices.Repeat([]string{name}, count)...)
+	}
+	return s
+}
+
+func floatsNPY(values []float32, dims ...int) string {
+	file, _ := binary.Append(npy.Header("<f4", dims...), binary.LittleEndian, values)
+	return string(file)
+}
+
+// wantAsFormerly checks that a run of release 0.1 gets the images that it had, and is told that they are now read differently.
+func wantAsFormerly(t *testing.T, path string, want sample) {
+	t.Helper()
+	d := mustOpen(t, data.Source{Data: path, SplitRules: data.FirstRules})
+	want.check(t, d.All, 0.5)
+	if !strings.Contains(fmt.Sprint(d.Warnings), "now read differently") {
+		t.Errorf("the warnings are %q", d.Warnings)
+	}
+}
+
+func TestNamesGiveThePartAndTheClassInAnyFormat(t *testing.T) {
+	s := digits(40, square)
+	piece := func(i int) sample { return s.span(10*i, 10*i+10) }
+	for _, c := range []struct {
+		paths    string
+		labelled bool
+		want     sample
+		train    int
+	}{
+		{"train/0000 train/0001 train/0002 test/0000", true, s, 30},
+		{"set_train_0 set_train_1 set_train_2 set_test_0", true, s, 30},
+		{"train-00000-of-00003-a1f train-00001-of-00003-9bc train-00002-of-00003-77e test-00000-of-00001-d4d", true, s, 30},
+		{"X X_valid X_test", false, s.span(0, 30).with(), 10},
+		{"X_train X_test X_extra", false, s.span(0, 20).with(), 10},
+		{"train_cats train_dogs test_cats test_dogs", false, s.classes(10, "cats", "dogs", "cats", "dogs"), 20},
+		{"shape0 shape1 shape2 shape3", false, s.classes(10, "shape0", "shape1", "shape2", "shape3"), 32},
+	} {
+		t.Run(c.paths, func(t *testing.T) {
+			tables, arrays := files{}, files{}
+			for i, path := range strings.Fields(c.paths) {
+				tables[path+".csv"], arrays[path+".npy"] = piece(i).unlabelledCSV(), piece(i).npy(784)
+				if c.labelled {
+					tables[path+".csv"] = piece(i).csv()
+				}
+			}
+			paths := []string{tables.write(t)}
+			if !c.labelled {
+				paths = append(paths, arrays.write(t))
+			}
+			if !c.labelled && c.train <= 20 {
+				paths = append(paths, saved(t, arrays.zip())) // as variables
+			}
+			for _, path := range paths {
+				d := mustOpen(t, data.Source{Data: path})
+				if train, _ := d.Split(1); train.Len() != c.train {
+					t.Errorf("%d images are for training", train.Len())
+				}
+				c.want.check(t, d.All, 0)
+			}
+		})
+	}
+}
+
+func TestPartsAndConfigurationsAreNeverPooledUnasked(t *testing.T) {
+	s := digits(40, square)
+	const shard = "-00000-of-00001.csv"
+	src := data.Source{Data: files{
+		"plain/train" + shard: s.span(0, 10).csv(), "plain/test" + shard: s.span(20, 30).csv(),
+		"thin/train" + shard: s.span(10, 20).csv(), "thin/test" + shard: s.span(30, 40).csv(),
+	}.write(t)}
+	wantAsFormerly(t, src.Data, s)
+	src.Variable = wantAmbiguous(t, src, "variable")[0]
+	s.only(slices.Concat(upTo(10), upTo(30)[20:])...).check(t, mustOpen(t, src).All, 0)
+
+	path := files{"extra" + shard: s.span(0, 10).csv(), "train" + shard: s.span(10, 30).csv(), "test" + shard: s.span(30, 40).csv()}.write(t)
+	d := mustOpen(t, data.Source{Data: path})
+	s.span(10, 40).check(t, d.All, 0)
+	if !strings.HasPrefix(d.Warnings[0], "extra") {
+		t.Errorf("the warnings are %q", d.Warnings)
+	}
+	wantAsFormerly(t, path, s)
+
+	src = data.Source{Data: files{"clean.csv": s.span(0, 20).unlabelledCSV(), "noisy.csv": s.span(20, 40).unlabelledCSV()}.write(t)}
+	wantAmbiguous(t, src, "variable")
+	src.ClassLevel = 1
+	s.classes(20, "clean", "noisy").check(t, mustOpen(t, src).All, 0)
+}
+
+func TestASettingSaysWhichLevelIsTheClass(t *testing.T) {
+	s := digits(8, cropped)
+	for paths, want := range map[string]string{
+		"greek/character1 greek/character2 latin/character1 latin/character2": "",
+		"happy/ann happy/bob sad/ann sad/bob":                                 "ann bob ann bob",
+	} {
+		set := files{}
+		for i := range 8 {
+			set[fmt.Sprintf("%s/%d.png", strings.Fields(paths)[i/2], i)] = s.png(i)
+		}
+		if want == "" {
+			want = paths
+		}
+		s.classes(2, strings.Fields(want)...).check(t, mustOpen(t, data.Source{Data: set.write(t), ClassLevel: 2}).All, 0)
+		if d := mustOpen(t, data.Source{Data: set.write(t), ClassLevel: 3}); len(d.Unused) != 1 {
+			t.Errorf("a level that is not there leaves %q unused", d.Unused)
+		}
+	}
+	src := inCases("two-level-cells.mat")
+	digits(12, cropped).classes(6, "1", "2").check(t, mustOpen(t, src).All, 0)
+	wantSplit(t, mustOpen(t, src), 6, 6) // by whole groups
+	src.ClassLevel = 2
+	digits(12, cropped).classes(3, "1/1", "1/2", "2/1", "2/2").check(t, mustOpen(t, src).All, 0)
+}
+
+func TestFacesUnderManyLightsDoNotPassForStripes(t *testing.T) {
+	people, lit := faces(20, data.Size{Rows: 14, Cols: 12}), sample{size: data.Size{Rows: 14, Cols: 12}}
+	for i := range 400 { // twenty lights go round each of twenty like faces
+		pixels := slices.Clone(people.images[i/20%10])
+		for j, v := range pixels {
+			pixels[j] = uint8(float64(v) * (0.6 + 0.4*math.Cos(float64(i)*math.Pi/10+float64(j%12)/6)))
+		}
+		lit.images = append(lit.images, pixels)
+	}
+	src := data.Source{Data: saved(t, lit.inColumns())}
+	if choices := wantAmbiguous(t, src, "shape"); !slices.Contains(choices, "14x12") {
+		t.Errorf("offered %q", choices)
+	}
+	src.Shape = lit.size
+	lit.check(t, mustOpen(t, src).All, 0)
+}
+
+func TestPrincipalComponentsDoNotPassForImages(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, width := range []int{100, 256, 300} {
+		values := make([]float32, 200*width)
+		for i := range values {
+			values[i] = float32(random.NormFloat64() / float64(1+i%width))
+		}
+		d, err := data.Open(t.Context(), data.Source{Data: saved(t, floatsNPY(values, 200, width))}, nil)
+		if err == nil && !strings.Contains(fmt.Sprint(d.Warnings), "features") || err != nil && !strings.Contains(err.Error(), "--shape") {
+			t.Errorf("%d components gave %v", width, err)
+		}
+	}
+}
+
+func TestAChainOfSpinsIsOneRow(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 8))
+	for _, length := range []int{10, 17, 20, 50} {
+		s, spin := sample{size: data.Size{Rows: 1, Cols: length}}, uint8(0)
+		for range 300 {
+			pixels := make([]uint8, length)
+			for j := range pixels {
+				if random.IntN(5) == 0 {
+					spin = 255 - spin
+				}
+				pixels[j] = spin
+			}
+			s.images = append(s.images, pixels)
+		}
+		path := saved(t, s.classes(300, "0").lines("{pixels}\n", " ", func(v uint8) string { return fmt.Sprint(int(v)/255*2 - 1) }))
+		s.check(t, mustOpen(t, data.Source{Data: path}).All, 0)
+		s.check(t, mustOpen(t, data.Source{Data: path, Labels: "none"}).All, 0)
+	}
+}
+
+func TestNoLabelsAreAskedAboutOnceNoneAreWanted(t *testing.T) {
+	s := digits(20, square)
+	for _, pattern := range []string{"{label},3,{pixels}\n", "{label},{pixels},{label}\n", "{pixels},7,{label}\n"} {
+		s.with().check(t, mustOpen(t, data.Source{Data: saved(t, s.lines(pattern, ",", plain)), Labels: "none"}).All, 0)
+	}
+}
+
+func TestTheFirstIndexIsGuessedAndCanBeSet(t *testing.T) {
+	s := digits(60, data.Size{Rows: 27, Cols: 27}) // whose middle is the digits' own
+	for i, pixels := range digits(60, square).images {
+		for j := range s.images[i] {
+			s.images[i][j] = pixels[(j/27+1)*28+j%27+1]
+		}
+	}
+	var text strings.Builder
+	for i, pixels := range s.images {
+		text.WriteString(s.labels[i])
+		for j, v := range pixels {
+			if v > 0 {
+				fmt.Fprintf(&text, " %d:%d", j, v)
+			}
+		}
+		text.WriteString("\n")
+	}
+	src := data.Source{Data: saved(t, text.String())}
+	d := mustOpen(t, src)
+	s.check(t, d.All, 0)
+	s.check(t, mustOpen(t, d.Source).All, 0)
+	src.FirstIndex = d.Doubts[0].Choices[0]
+	for i, pixels := range s.images {
+		s.images[i] = append(pixels[1:], 0)
+	}
+	s.check(t, mustOpen(t, src).All, 0)
+	wantAsFormerly(t, src.Data, s)
+}
+
+// twoLevels returns the images with their dark and their light pixels at two values.
+func (s sample) twoLevels(dark, light uint8) sample {
+	s.images = slices.Clone(s.images)
+	for i, pixels := range s.images {
+		s.images[i] = make([]uint8, len(pixels))
+		for j, v := range pixels {
+			s.images[i][j] = []uint8{dark, light}[v>>7]
+		}
+	}
+	return s
+}
+
+func TestTwoLevelsAreBlackAndWhite(t *testing.T) {
+	s := digits(12, square).with()
+	path := saved(t, s.twoLevels(1, 39).npy(28, 28))
+	s.twoLevels(0, 255).check(t, mustOpen(t, data.Source{Data: path}).All, 0)
+	wantAsFormerly(t, path, s.twoLevels(1, 39))
+}
+
+func TestAFewHugeValuesDoNotMakeTheRestBlack(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	values := make([]float32, 100*64)
+	for i := range values {
+		values[i] = float32(4*random.Float64() - 1)
+		if i%211 == 0 {
+			values[i] = 40
+		}
+	}
+	src := data.Source{Data: saved(t, floatsNPY(values, 100, 8, 8))}
+	if l := mustOpen(t, src).Levels; math.Abs(l.Black+1) > 0.1 || math.Abs(l.White-3) > 0.1 {
+		t.Errorf("the levels are %+v", l)
+	}
+	src.SplitRules = data.FirstRules
+	if l := mustOpen(t, src).Levels; l.White != 40 {
+		t.Errorf("an old run's levels are %+v", l)
+	}
+}
+
+func TestAnErrorDoesNotDependOnWhichLevelIsBlack(t *testing.T) {
+	s := digits(12, square)
+	signed := saved(t, s.lines("{pixels}\n", ",", func(v uint8) string { return fmt.Sprint(float64(v)/64 - 1) }))
+	for _, c := range []struct {
+		path         string
+		ranges       []string
+		black, white float32 // in the error, by the first range
+	}{
+		{saved(t, s.twoLevels(0, 1).npy(28, 28)), []string{"0..1", "1..0"}, -0.5, 0.5},
+		{signed, []string{"-1..3", "3..-1"}, -0.25, 0.75},
+		{saved(t, s.npy(28, 28)), []string{""}, 0, 1},
+	} {
+		for i, span := range c.ranges {
+			shades, want := []float32{0, 1}, [][]float32{{c.black, c.white}, {-c.white, -c.black}}[i]
+			mustOpen(t, data.Source{Data: c.path, Range: span}).All.ForError(shades)
+			if !slices.Equal(shades, want) {
+				t.Errorf("on %q, black and white count as %v, want %v", span, shades, want)
+			}
+		}
+	}
+}
+
+func TestPicturesDrawnInCharacters(t *testing.T) {
+	s := digits(12, cropped).twoLevels(0, 255)
+	drawn := func(i int, paper, ink string) string {
+		var text string
+		for row := range slices.Chunk(s.images[i], s.size.Cols) {
+			text += strings.NewReplacer("\x00", paper, "\xff", ink).Replace(string(row)) + "\r\n"
+		}
+		return text
+	}
+	each := func(write func(i int) string) (text string) {
+		for i := range s.images {
+			text += write(i)
+		}
+		return text
+	}
+	column := each(func(i int) string { return drawn(i, " ", "#") })
+	for _, path := range []string{
+		saved(t, "Digits\nentwidth = 20\n\n"+each(func(i int) string { return drawn(i, "0", "1") + " " + s.labels[i] + "\n" })),
+		saved(t, each(func(i int) string { return s.labels[i] + "\n" + drawn(i, ".", "*") + "\n" })),
+		files{"facedatatrain": column, "facedatatrainlabels": strings.Join(s.labels, "\n")}.write(t),
+	} {
+		s.check(t, mustOpen(t, data.Source{Data: path}).All, 0)
+	}
+	s.with().check(t, mustOpen(t, data.Source{Data: saved(t, column), Shape: cropped}).All, 0)
+	s.with().check(t, mustOpen(t, data.Source{Data: saved(t, each(func(i int) string { return drawn(i, "0", "1") + "\n" }))}).All, 0)
+	perImage := files{}
+	for i := range 12 {
+		perImage[fmt.Sprintf("%d_%d.txt", i/6, i)] = drawn(i, "0", "1")
+	}
+	s.classes(6, "0", "1").check(t, mustOpen(t, data.Source{Data: perImage.write(t)}).All, 0)
+	wantError(t, data.Source{Data: saved(t, drawn(0, "0", "1")+"7\n"+drawn(1, "0", "1")[22:]+"2\n")}, "has 23 rows, but the first has 24")
+}
+
+func TestEXIFTurnsPNGAndWebP(t *testing.T) {
+	for _, name := range []string{"exif.png", "exif.webp"} {
+		digits(1, cropped).with().check(t, mustOpen(t, inCases(name)).All, 0)
+		wantAsFormerly(t, inCases(name).Data, digits(1, cropped).with().transposed())
+	}
+}
+
+func TestWhatIsMissingFromAFileIsNamed(t *testing.T) {
+	wantWarnings(t, mustOpen(t, inCases("linked.h5")), `x_test (a link to the file "rest.h5"`)
+	stack := fixture(t, "cases/stack.tif")
+	for length := len(stack) / 3; length < len(stack)-32; length += 13 {
+		d, err := data.Open(t.Context(), data.Source{Data: saved(t, stack[:length])}, nil)
+		if err == nil && d.All.Len() < 3 && !strings.Contains(fmt.Sprint(d.Warnings), "cut short") {
+			t.Fatalf("%d bytes gave %d images, and the warnings %q", length, d.All.Len(), d.Warnings)
+		}
+	}
+}
+
+func TestASoundFileIsRefusedByItsName(t *testing.T) {
+	for name, c := range map[string]struct{ content, phrase string }{
+		"a.RData":  {gzipped("RDX3\nX\n\x00\x00\x00\x03"), `load("a.RData")`},
+		"a.rds":    {"\xfd7zXZ\x00\x00", `readRDS("a.rds")`},
+		"a.pkl":    {"\x80\x04\x8c\x13joblib.numpy_pickle\xff\xff", "joblib.load"},
+		"a.z":      {"\x78\x5e\x01\x02", "joblib.load"},
+		"a.arrow":  {"\xff\xff\xff\xff\x78\x01\x00\x00\x10", "open_stream"},
+		"a.nc":     {"CDF\x01\x00\x00\x00\x00", "netCDF4.Dataset"},
+		"a.npz":    {files{"format.npy": "", "shape.npy": "", "data.npy": ""}.zip(), "load_npz"},
+		"big.tif":  {"II+\x00\x08\x00\x00\x00", "BigTIFF; convert"},
+		"cmyk.tif": {fixture(t, "cases/cmyk.tif"), "CMYK colours; convert"},
+	} {
+		wantError(t, data.Source{Data: filepath.Join(files{name: c.content}.write(t), name)}, c.phrase)
+	}
+}
+
+func TestLikeWarningsAreCounted(t *testing.T) {
+	s := digits(300, square)
+	d := mustOpen(t, data.Source{Data: saved(t, s.span(0, 100).csv()+s.span(100, 300).lines(",{pixels}\n", ",", plain))})
+	wantWarnings(t, d, "line 101 ", "line 102 ", "line 103 ", "200 in all are left out")
+}
