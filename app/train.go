@@ -117,8 +117,10 @@ func (f *trainFlags) start(cmd *cobra.Command) (*data.Dataset, *train.Trainer, e
 		if err != nil {
 			return nil, nil, err
 		}
-		showData(cmd, d, s.Split(d))
 		t, err := train.New(d, s, f.settings.options())
+		if err == nil {
+			showData(cmd, d, s.Split(d))
+		}
 		return d, t, err
 	}
 	r, err := train.Open(path)
