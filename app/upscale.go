@@ -1,8 +1,10 @@
 package app
 
 import (
+	"context"
 	"fmt"
 	"image"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,7 +22,7 @@ type upscaleFlags struct {
 	settings                     *settingFlags
 	run, photos, truth, savedRun string
 	method                       string
-	border                       int
+	border, scale                int
 	json                         *bool
 }
 
@@ -33,9 +35,11 @@ func upscaleCommand() *cobra.Command {
 or by sparse coding. --preset accurate trains for longer, and gives sharper edges.
 
 With neither --run nor --train, it first trains on the embedded photographs.
-The ending of OUT picks the format; .png and .tif keep alpha and 16 bits.`,
+The ending of OUT picks the format; .png and .tif keep alpha and 16 bits.
+If IN is a folder, each photograph in and below it goes to the folder OUT.`,
 		Example: `  kronoscope upscale small.jpg large.png
   kronoscope upscale small.jpg large.png --preset accurate
+  kronoscope upscale small/ large/ --scale 4
   kronoscope upscale small.png large.png --method sparse --save-run dictionary.npz
   kronoscope upscale small.png large.png --train photos/ --save-run sharp.npz
   kronoscope upscale small.png large.png --run sharp.npz --compare original.png`,
@@ -48,7 +52,8 @@ The ending of OUT picks the format; .png and .tif keep alpha and 16 bits.`,
 	flags.StringVar(&f.run, "run", "", "use the trained model or the dictionary in `RUN.npz`")
 	flags.StringVar(&f.photos, "train", "", "train on the photographs in and below `DIR`")
 	flags.StringVar(&f.savedRun, "save-run", "", "save the run or the dictionary that is trained as `RUN.npz`")
-	flags.StringVar(&f.truth, "compare", "", "score bicubic and the model against `TRUTH`, an image twice the size of IN")
+	flags.StringVar(&f.truth, "compare", "", "score bicubic and the model against `TRUTH`, an image the size of OUT")
+	flags.IntVar(&f.scale, "scale", 2, "enlarge `N` times: 2, or 4 as two doublings")
 	flags.IntVar(&f.border, "border", 2, "leave `N` pixels along each edge out of the scores")
 	cmd.MarkFlagsMutuallyExclusive("run", "train")
 	cmd.MarkFlagsMutuallyExclusive("run", "save-run")
@@ -61,6 +66,7 @@ type upscaled struct {
 	Out            string      `json:"out"`
 	Width          int         `json:"width"`
 	Height         int         `json:"height"`
+	Scale          int         `json:"scale"`
 	Method         string      `json:"method"`
 	Model          string      `json:"model"`
 	Turned         bool        `json:"turned"` // whether each patch is turned to one orientation
@@ -74,19 +80,26 @@ type upscaled struct {
 }
 
 type comparison struct {
-	Border  int            `json:"border"`
-	Bicubic superres.Score `json:"bicubic"`
-	Model   superres.Score `json:"model"`
+	Border     int                 `json:"border"`
+	Convention superres.Convention `json:"convention"`
+	Bicubic    superres.Score      `json:"bicubic"`
+	Model      superres.Score      `json:"model"`
 }
 
 func (f *upscaleFlags) upscale(cmd *cobra.Command, in, out string) error {
 	if err := f.check(cmd, in, out); err != nil {
 		return err
 	}
-	if err := f.checkMethod(); err != nil {
+	if info, err := os.Stat(in); err == nil && info.IsDir() {
+		return f.upscaleFolder(cmd, in, out)
+	}
+	if !superres.Writes(out) {
+		return misuse("OUT must end in one of %s, and %s does not", strings.Join(superres.Extensions(), ", "), out)
+	}
+	if err := checkOutput(cmd, out, output.Picture, in, f.truth, f.run, f.photos); err != nil {
 		return err
 	}
-	small, err := data.ReadImage(in)
+	small, metadata, err := f.read(in, out)
 	if err != nil {
 		return err
 	}
@@ -99,22 +112,15 @@ func (f *upscaleFlags) upscale(cmd *cobra.Command, in, out string) error {
 	if err != nil {
 		return err
 	}
-	began := time.Now()
-	u.Threads = f.settings.threads
+	result.Out, result.Compare = out, scores
 	bar := newProgress(cmd)
 	defer bar.close()
-	large, err := u.Double(cmd.Context(), small, bar.show)
+	large, err := f.enlarge(cmd.Context(), u, small, metadata, &result, bar.show)
 	if err != nil {
 		return err
 	}
-	result.Out, result.Width, result.Height = out, large.Bounds().Dx(), large.Bounds().Dy()
-	result.UpscaleSeconds, result.Compare = time.Since(began).Seconds(), scores
-	bar.show("writing "+out, 0, 0)
-	if err := superres.Save(cmd.Context(), out, large); err != nil {
-		return err
-	}
 	if scores != nil {
-		scores.Model, err = superres.Compare(large, truth, f.border)
+		scores.Model, err = scores.Convention.Compare(large, truth, f.scale, f.border)
 		if err != nil {
 			return err
 		}
@@ -124,11 +130,52 @@ func (f *upscaleFlags) upscale(cmd *cobra.Command, in, out string) error {
 	return result.print(cmd, *f.json)
 }
 
+// read refuses a photograph that could not be enlarged whole, and written to out in its own colours.
+func (f *upscaleFlags) read(in, out string) (image.Image, data.Metadata, error) {
+	const bytesPerPixel = 18 // of the result
+	small, metadata, err := data.ReadPhotograph(in)
+	if err != nil {
+		return nil, metadata, err
+	}
+	if err := superres.CheckColours(out, small, metadata); err != nil {
+		return nil, metadata, fmt.Errorf("%s: %w", in, err)
+	}
+	size := small.Bounds().Size().Mul(f.scale)
+	if err := data.CheckMemory(bytesPerPixel * int64(size.X) * int64(size.Y)); err != nil {
+		return nil, metadata, fmt.Errorf("%s: a result of %d×%d %w", in, size.X, size.Y, err)
+	}
+	return small, metadata, nil
+}
+
+// enlarge writes the large photograph to result.Out, and fills in the rest of result.
+func (f *upscaleFlags) enlarge(ctx context.Context, u superres.Upscaler, small image.Image, metadata data.Metadata,
+	result *upscaled, progress data.Progress,
+) (image.Image, error) {
+	began := time.Now()
+	large, err := f.doubleToScale(ctx, u, small, progress)
+	if err != nil {
+		return nil, err
+	}
+	result.Width, result.Height, result.Scale = large.Bounds().Dx(), large.Bounds().Dy(), f.scale
+	result.UpscaleSeconds = time.Since(began).Seconds()
+	progress("writing "+result.Out, 0, 0)
+	return large, superres.Save(ctx, result.Out, large, metadata.Enlarged(f.scale))
+}
+
+func (f *upscaleFlags) doubleToScale(ctx context.Context, u superres.Upscaler, img image.Image, progress data.Progress) (image.Image, error) {
+	u.Threads = f.settings.threads
+	img, err := u.Double(ctx, img, progress)
+	if err != nil || f.scale == 2 {
+		return img, err
+	}
+	return u.Double(ctx, img, progress)
+}
+
 // check refuses a bad command line before any slow work.
 func (f *upscaleFlags) check(cmd *cobra.Command, in, out string) error {
 	switch {
-	case !slices.Contains(superres.Extensions(), strings.ToLower(filepath.Ext(out))):
-		return misuse("OUT must end in one of %s, and %s does not", strings.Join(superres.Extensions(), ", "), out)
+	case f.scale != 2 && f.scale != 4:
+		return misuse("scale must be 2 or 4, not %d", f.scale)
 	case f.border < 0:
 		return misuse("border must be a whole number from 0 up, not %d", f.border)
 	case cmd.Flags().Changed("border") && f.truth == "":
@@ -139,7 +186,7 @@ func (f *upscaleFlags) check(cmd *cobra.Command, in, out string) error {
 		return misuse("%s cannot hold both the image and the run", out)
 	}
 	inputs := []string{in, f.truth, f.run, f.photos}
-	if err := checkOutput(cmd, out, output.Picture, inputs...); err != nil || f.savedRun == "" {
+	if err := f.checkMethod(); err != nil || f.savedRun == "" {
 		return err
 	}
 	if f.method == methodSparse {
@@ -171,15 +218,15 @@ func (f *upscaleFlags) scoreBicubic(cmd *cobra.Command, small image.Image) (imag
 	if err != nil {
 		return nil, nil, err
 	}
-	bicubic, err := superres.Upscaler{Threads: f.settings.threads}.Double(cmd.Context(), small, nil)
+	bicubic, err := f.doubleToScale(cmd.Context(), superres.Upscaler{}, small, nil)
 	if err != nil {
 		return nil, nil, err
 	}
-	scores := &comparison{Border: f.border}
+	scores := &comparison{Border: f.border, Convention: superres.ConventionOf(small, truth, f.scale)}
 	if size := truth.Bounds().Size(); !cmd.Flags().Changed("border") && min(size.X, size.Y) <= 2*f.border+1 {
 		f.border, scores.Border = 0, 0 // the usual border would leave nothing
 	}
-	scores.Bicubic, err = superres.Compare(bicubic, truth, f.border)
+	scores.Bicubic, err = scores.Convention.Compare(bicubic, truth, f.scale, f.border)
 	if err != nil {
 		return nil, nil, fmt.Errorf("cannot compare with %s: %w", f.truth, err)
 	}
@@ -202,7 +249,8 @@ func (u upscaled) print(cmd *cobra.Command, asJSON bool) error {
 	if c := u.Compare; c != nil {
 		fmt.Fprintf(w, "bicubic\tPSNR %.2f dB\tSSIM %.4f\n", c.Bicubic.PSNR, c.Bicubic.SSIM)
 		fmt.Fprintf(w, "%s\tPSNR %.2f dB\tSSIM %.4f\n", u.title, c.Model.PSNR, c.Model.SSIM)
-		fmt.Fprintf(w, "%+.2f dB over bicubic, on luma, with a border of %d pixels left out\n", c.Model.PSNR-c.Bicubic.PSNR, c.Border)
+		fmt.Fprintf(w, "%+.2f dB over bicubic, on %s, with a border of %d pixels left out\n",
+			c.Model.PSNR-c.Bicubic.PSNR, c.Convention.Words(), c.Border)
 	}
 	return w.Flush()
 }

@@ -3,13 +3,12 @@ package output
 import (
 	"bufio"
 	"bytes"
-	"encoding/binary"
-	"hash/crc32"
 	"io"
 	"regexp"
 	"strings"
 
 	"kronoscope/data"
+	"kronoscope/data/internal/format/picture"
 )
 
 // maker is the text by which our pictures are told from a user's photographs.
@@ -22,16 +21,11 @@ var rasterFormats = []struct {
 	mark  string
 	after int // so many bytes close the file, and stay last
 }{
-	{"\x89PNG", pngChunk("tEXt", "Software\x00"+maker), 12},
+	{"\x89PNG", picture.PNGChunk("tEXt", "Software\x00"+maker), 12},
 	{"\xff\xd8", "\xff\xfe\x00" + string(rune(2+len(maker))) + maker, 2}, // JPEG's comment
 	{"GIF8", "\x21\xfe" + string(rune(len(maker))) + maker + "\x00", 1},  // and GIF's
 	{"II*\x00", maker, 0}, // TIFF and BMP say where their parts lie, so readers pass over the rest
 	{"BM", maker, 0},
-}
-
-func pngChunk(name, content string) string {
-	chunk := append(binary.BigEndian.AppendUint32(nil, uint32(len(content))), name+content...)
-	return string(binary.BigEndian.AppendUint32(chunk, crc32.ChecksumIEEE(chunk[4:])))
 }
 
 // ReplacePicture is [data.ReplaceFile] for an encoded picture, which it marks as ours.

@@ -62,7 +62,7 @@ func BenchmarkDouble256(b *testing.B) {
 func BenchmarkDouble12Megapixels(b *testing.B) {
 	u, img := gaussian(), mosaic(4000, 3000)
 	for b.Loop() {
-		if err := Save(b.Context(), filepath.Join(b.TempDir(), "large.png"), double(b, u, img)); err != nil {
+		if err := Save(b.Context(), filepath.Join(b.TempDir(), "large.png"), double(b, u, img), data.Metadata{}); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"strings"
 	"testing"
 
+	"kronoscope/data"
 	"kronoscope/data/npz"
 	"kronoscope/model/internal/kernel"
 )
@@ -87,7 +88,7 @@ func TestLearningStopsWhenCancelled(t *testing.T) {
 
 func TestFlatPhotographsTeachNoDictionary(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "wall.png")
-	if err := Save(t.Context(), path, filled(20, 20, color.White)); err != nil {
+	if err := Save(t.Context(), path, filled(20, 20, color.White), data.Metadata{}); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := LearnDictionary(t.Context(), path, DictionaryOptions{}, nil); err == nil || !strings.Contains(err.Error(), "flat") {

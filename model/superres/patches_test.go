@@ -51,7 +51,7 @@ func TestAFolderGivesWhatItCan(t *testing.T) {
 		if err == nil && img == nil {
 			err = os.WriteFile(path, []byte("not an image"), 0o644)
 		} else if err == nil {
-			err = Save(t.Context(), path, img)
+			err = Save(t.Context(), path, img, data.Metadata{})
 		}
 		if err != nil {
 			t.Fatal(err)

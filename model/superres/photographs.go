@@ -46,13 +46,26 @@ func findPhotographs(ctx context.Context, path string) (photographs, error) {
 	}
 	p := photographs{filepath.Base(path), path, []string{path}, data.ReadImage}
 	if info.IsDir() {
-		p.files, err = listPhotographs(ctx, path)
+		all, err := ListPhotographs(ctx, path)
+		if err != nil {
+			return photographs{}, err
+		}
+		p.files = evenly(all, mostPhotographs)
 	}
-	return p, err
+	return p, nil
 }
 
-// listPhotographs finds the image files in and below a folder, hidden ones aside.
-func listPhotographs(ctx context.Context, folder string) ([]string, error) {
+// evenly picks up to n items, from the whole length of a list.
+func evenly[T any](all []T, n int) []T {
+	spread := make([]T, min(len(all), n))
+	for i := range spread {
+		spread[i] = all[i*len(all)/len(spread)]
+	}
+	return spread
+}
+
+// ListPhotographs finds the image files in and below a folder, hidden ones aside.
+func ListPhotographs(ctx context.Context, folder string) ([]string, error) {
 	var files []string
 	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
@@ -62,7 +75,7 @@ func listPhotographs(ctx context.Context, folder string) ([]string, error) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}
-		case !entry.IsDir() && slices.Contains(readable, strings.ToLower(filepath.Ext(name))):
+		case !entry.IsDir() && slices.Contains(readable, extensionOf(name)):
 			files = append(files, filepath.Join(folder, name))
 		}
 		return ctx.Err()
@@ -71,13 +84,9 @@ func listPhotographs(ctx context.Context, folder string) ([]string, error) {
 		return nil, err
 	}
 	if len(files) == 0 {
-		return nil, fmt.Errorf("there is no photograph to learn from in %s: no file ends in %s", folder, strings.Join(readable, ", "))
+		return nil, fmt.Errorf("there is no photograph in %s: no file ends in %s", folder, strings.Join(readable, ", "))
 	}
-	spread := make([]string, min(len(files), mostPhotographs))
-	for i := range spread {
-		spread[i] = files[i*len(files)/len(spread)]
-	}
-	return spread, nil
+	return files, nil
 }
 
 // inputs lists the photographs that are files on disk.

@@ -13,11 +13,13 @@ import (
 	"image/png"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/image/bmp"
 	"golang.org/x/image/tiff"
 
+	"kronoscope/data"
 	"kronoscope/data/output"
 )
 
@@ -27,20 +29,43 @@ func Extensions() []string {
 	return []string{".png", ".tif", ".tiff", ".jpg", ".jpeg", ".bmp", ".gif", ".ppm", ".pgm"}
 }
 
-// Save writes an image in the format that path ends in. It replaces the file in
-// one step, so that a failure leaves what was there.
-func Save(ctx context.Context, path string, img image.Image) error {
-	r, w := io.Pipe()
+// Writes reports whether path ends in one of the [Extensions].
+func Writes(path string) bool { return slices.Contains(Extensions(), extensionOf(path)) }
+
+func extensionOf(path string) string { return strings.ToLower(filepath.Ext(path)) }
+
+// CheckColours says why [Save] would refuse an enlargement of img, if the format that path ends in would change its colours.
+func CheckColours(path string, img image.Image, metadata data.Metadata) error {
+	_, err := metadata.Copier(extensionOf(path), isGrey(img))
+	return err
+}
+
+// Save writes an image and its metadata in the format that path ends in. It replaces
+// the file in one step, so that a failure leaves what was there.
+func Save(ctx context.Context, path string, img image.Image, metadata data.Metadata) error {
+	addMetadata, err := metadata.Copier(extensionOf(path), isGrey(img))
+	if err != nil {
+		return fmt.Errorf("cannot write the photograph as %s: %w", path, err)
+	}
+	encoded := piped(ctx, func(w *bufio.Writer) error { return encode(w, extensionOf(path), img) })
+	defer encoded.Close()
+	r := piped(ctx, func(w *bufio.Writer) error { return addMetadata(w, encoded) })
 	defer r.Close()
-	defer context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })()
-	go func() {
-		out := bufio.NewWriterSize(w, 1<<16)
-		w.CloseWithError(cmp.Or(encode(out, strings.ToLower(filepath.Ext(path)), img), out.Flush(), ctx.Err()))
-	}()
 	if err := output.ReplacePicture(path, r); err != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
 	return nil
+}
+
+// piped reads what write writes, until ctx is cancelled.
+func piped(ctx context.Context, write func(*bufio.Writer) error) io.ReadCloser {
+	r, w := io.Pipe()
+	go func() {
+		defer context.AfterFunc(ctx, func() { w.CloseWithError(ctx.Err()) })()
+		out := bufio.NewWriterSize(w, 1<<16)
+		w.CloseWithError(cmp.Or(write(out), out.Flush(), ctx.Err()))
+	}()
+	return r
 }
 
 // encode may leave a failure to write for w's Flush to report.

@@ -15,7 +15,7 @@ import (
 
 func saved(t *testing.T, extension string, img image.Image) image.Image {
 	path := filepath.Join(t.TempDir(), "image"+extension)
-	if err := Save(t.Context(), path, img); err != nil {
+	if err := Save(t.Context(), path, img, data.Metadata{}); err != nil {
 		t.Fatal(err)
 	}
 	return must(data.ReadImage(path))
@@ -57,7 +57,7 @@ func TestAFailedSaveLeavesWhatWasThere(t *testing.T) {
 		if err := os.WriteFile(path, []byte("old"), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		if err := Save(ctx, path, face(9, 9)); err == nil || errors.Is(err, context.Canceled) != (ctx == cancelled) {
+		if err := Save(ctx, path, face(9, 9), data.Metadata{}); err == nil || errors.Is(err, context.Canceled) != (ctx == cancelled) {
 			t.Errorf("%s: got %v", name, err)
 		}
 		if files := must(os.ReadDir(filepath.Dir(path))); len(files) != 1 || string(must(os.ReadFile(path))) != "old" {

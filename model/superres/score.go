@@ -35,14 +35,20 @@ func (u Upscaler) Measure(ctx context.Context, truth image.Image, border int) (S
 	return score(got.quantise(), want, border)
 }
 
-// Compare scores a doubled image against the truth, less a border of so many
-// pixels. A truth with an odd side may be a pixel larger or smaller than img.
-func Compare(img, truth image.Image, border int) (Score, error) {
+// Compare scores an image that was enlarged so many times against the truth, less a border of
+// so many pixels. The truth may be larger or smaller by less than one of the input's pixels.
+func (c Convention) Compare(img, truth image.Image, scale, border int) (Score, error) {
 	a, b := img.Bounds().Size(), truth.Bounds().Size()
-	if d := a.Sub(b); max(d.X, -d.X, d.Y, -d.Y) > 1 {
-		return Score{}, fmt.Errorf("the truth is %d×%d, and should be %d×%d: twice the input", b.X, b.Y, a.X, a.Y)
+	if d := a.Sub(b); max(d.X, -d.X, d.Y, -d.Y) >= scale {
+		return Score{}, fmt.Errorf("the truth is %d×%d, and should be %d×%d: %d times the input", b.X, b.Y, a.X, a.Y, scale)
 	}
-	return score(levels(img, isGrey(truth)), levels(truth, isGrey(truth)), border)
+	got, want := c.levels(img, truth)
+	return score(got, want, border)
+}
+
+// Compare scores a doubled image on luma, or on grey levels where the truth is grey.
+func Compare(img, truth image.Image, border int) (Score, error) {
+	return usualFor(truth).Compare(img, truth, 2, border)
 }
 
 // levels returns the 8-bit values that a score is taken on.
@@ -62,12 +68,15 @@ func score(got, want plane, border int) (Score, error) {
 		return Score{}, fmt.Errorf("a border of %d pixels cannot be left out of %d×%d", border, both.Dx(), both.Dy())
 	}
 	r := both.Inset(border)
+	return Score{PSNR: psnr(got, want, r), SSIM: similarity(got, want, r)}, nil
+}
+
+func psnr(got, want plane, r image.Rectangle) float64 {
 	var squares float64
 	for y := r.Min.Y; y < r.Max.Y; y++ {
 		squares += float64(kernel.Distance(got.row(y)[r.Min.X:r.Max.X], want.row(y)[r.Min.X:r.Max.X]))
 	}
-	psnr := 10 * math.Log10(255*255*float64(r.Dx()*r.Dy())/squares)
-	return Score{PSNR: min(psnr, perfectPSNR), SSIM: similarity(got, want, r)}, nil
+	return min(10*math.Log10(255*255*float64(r.Dx()*r.Dy())/squares), perfectPSNR)
 }
 
 const windowRadius = 5

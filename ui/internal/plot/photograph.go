@@ -17,23 +17,29 @@ import (
 
 // A Photograph is what the model is shown on. It never changes.
 type Photograph struct {
-	Name  string
-	Path  string // "" for the embedded one
-	Whole image.RGBA64Image
-	half  image.RGBA64Image
+	Name     string
+	Path     string // "" for the embedded one
+	Whole    image.RGBA64Image
+	Metadata data.Metadata
+	half     image.RGBA64Image
 }
 
 // Open reads a photograph, or takes the embedded one if path is empty.
 func Open(path string) (*Photograph, error) {
-	name, read := "astronaut", superres.Photograph
-	if path != "" {
-		name, read = filepath.Base(path), func() (image.Image, error) { return data.ReadImage(path) }
+	p := &Photograph{Name: "astronaut", Path: path}
+	var img image.Image
+	var err error
+	if path == "" {
+		img, err = superres.Photograph()
+	} else {
+		p.Name = filepath.Base(path)
+		img, p.Metadata, err = data.ReadPhotograph(path)
 	}
-	img, err := read()
 	if err != nil {
 		return nil, err
 	}
-	return &Photograph{Name: name, Path: path, Whole: direct(img), half: direct(superres.Halve(img))}, nil
+	p.Whole, p.half = direct(img), direct(superres.Halve(img))
+	return p, nil
 }
 
 // direct gives an image the quick accessor that all the decoders' images have.

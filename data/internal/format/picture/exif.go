@@ -15,31 +15,21 @@ const exifMark = "Exif\x00\x00"
 
 // jpegExif returns the TIFF structure in a JPEG's APP1 segment, or nil.
 func jpegExif(file []byte) []byte {
-	const app1, startOfScan = 0xe1, 0xda
-	for rest := file[min(2, len(file)):]; len(rest) >= 4 && rest[0] == 0xff && rest[1] != startOfScan; {
-		end := 2 + int(binary.BigEndian.Uint16(rest[2:]))
-		if end < 4 || end > len(rest) {
-			break
-		}
-		if exif, found := bytes.CutPrefix(rest[4:end], []byte(exifMark)); found && rest[1] == app1 {
+	const app1 = 0xe1
+	for marker, content := range segmentsOfJPEG(file) {
+		if exif, found := bytes.CutPrefix(content, []byte(exifMark)); found && marker == app1 {
 			return exif
 		}
-		rest = rest[end:]
 	}
 	return nil
 }
 
-// pngExif returns the TIFF structure in a PNG's eXIf chunk, or nil. A chunk is its length, its name, its content and a checksum.
+// pngExif returns the TIFF structure in a PNG's eXIf chunk, or nil.
 func pngExif(file []byte) []byte {
-	for rest := file[min(8, len(file)):]; len(rest) >= 12; {
-		length := int64(binary.BigEndian.Uint32(rest))
-		if length > int64(len(rest)-12) {
-			break
+	for name, content := range chunksOfPNG(file) {
+		if name == "eXIf" {
+			return bytes.TrimPrefix(content, []byte(exifMark))
 		}
-		if string(rest[4:8]) == "eXIf" {
-			return bytes.TrimPrefix(rest[8:8+length], []byte(exifMark))
-		}
-		rest = rest[12+length:]
 	}
 	return nil
 }

@@ -78,5 +78,5 @@ func saveDoubled(ctx context.Context, path string, photograph *plot.Photograph, 
 		return err
 	}
 	progress("writing", 0, 0)
-	return superres.Save(ctx, path, doubled)
+	return superres.Save(ctx, path, doubled, photograph.Metadata.Enlarged(2))
 }

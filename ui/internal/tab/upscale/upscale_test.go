@@ -41,7 +41,7 @@ func cutOut(t *testing.T, path string, r image.Rectangle) {
 	t.Helper()
 	whole, err := superres.Photograph()
 	if err == nil {
-		err = superres.Save(t.Context(), path, whole.(*image.RGBA).SubImage(r))
+		err = superres.Save(t.Context(), path, whole.(*image.RGBA).SubImage(r), data.Metadata{})
 	}
 	if err != nil {
 		t.Fatal(err)
