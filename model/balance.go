@@ -22,11 +22,8 @@ import (
 // Only B and C change.
 
 const (
-	balanceAxes = 24
-	// A tilt of length a can cost a²/2 nats, and more where annealing misses a mode. So the
-	// rounds' tilts together are held back by so much, and to so long.
-	tiltCost, longestTilt = 0.2, 1.3
-	balanceRounds         = 4 // each with half as many chains again as the last, since the first tilts are rough
+	balanceAxes   = 24
+	balanceRounds = 4 // each with half as many chains again as the last, since the first tilts are rough
 )
 
 // Balance tilts the model with so many chains in all. The more there are, the more slowly they are annealed. The step's
@@ -35,6 +32,9 @@ func (l *Learner) Balance(ctx context.Context, chains int, step uint64) error {
 	m, steps := l.Snapshot(nil), min(max(2*chains/3, 200), usualAnnealing)
 	axes, clusters, base := newStateAxes(m, l.set), newClusters(m, l.set), m.independentBias(MeanImage(l.set))
 	stakes, tilt := stakesOf(m, axes, clusters), make([]float64, axes.Rows)
+	// A tilt of length a can cost a²/2 nats, and more where annealing misses a mode. So the rounds'
+	// tilts together are held back, and the more so the fewer and the quicker the chains are.
+	cost, longest := 200/float64(max(chains, 500)), min(max(math.Sqrt(float64(chains))/26, 1.2), 2)
 	for round := range balanceRounds {
 		share := math.Pow(1.5, float64(round)) / (2 * (math.Pow(1.5, balanceRounds) - 1))
 		ends := make([]chainEnd, max(int(share*float64(chains)), 2))
@@ -49,8 +49,8 @@ func (l *Learner) Balance(ctx context.Context, chains int, step uint64) error {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		next := floats.AddTo(make([]float64, len(tilt)), tilt, bestTilt(append(ends, stakes...), clusters.shares, tilt))
-		floats.Scale(longestTilt/max(floats.Norm(next, 2), longestTilt), next)
+		next := floats.AddTo(make([]float64, len(tilt)), tilt, bestTilt(append(ends, stakes...), clusters.shares, tilt, cost))
+		floats.Scale(longest/max(floats.Norm(next, 2), longest), next)
 		axes.tilt(m, floats.SubTo(tilt, next, tilt))
 		tilt = next
 	}
@@ -83,7 +83,7 @@ func stakesOf(m *Model, axes stateAxes, c clusters) []chainEnd {
 
 // bestTilt goes by Gauss–Newton steps towards the further tilt that gives each cluster its share of the chains.
 // It stops short where too few chains would still count.
-func bestTilt(ends []chainEnd, shares, soFar []float64) []float64 {
+func bestTilt(ends []chainEnd, shares, soFar []float64, cost float64) []float64 {
 	const steps, stepShare, leastEffective = 12, 0.4, 0.25
 	axes := len(ends[0].place)
 	tilt := make([]float64, axes)
@@ -111,11 +111,11 @@ func bestTilt(ends []chainEnd, shares, soFar []float64) []float64 {
 		var pull, step mat.VecDense
 		curvature.Mul(slopes.T(), slopes)
 		for k := range axes {
-			curvature.Set(k, k, curvature.At(k, k)+ridge+tiltCost)
+			curvature.Set(k, k, curvature.At(k, k)+ridge+cost)
 		}
 		pull.MulVec(slopes.T(), mat.NewVecDense(len(shares), shortfall))
 		pull.AddScaledVec(&pull, -ridge, mat.NewVecDense(axes, tilt))
-		pull.AddScaledVec(&pull, -tiltCost, mat.NewVecDense(axes, floats.AddTo(make([]float64, axes), tilt, soFar)))
+		pull.AddScaledVec(&pull, -cost, mat.NewVecDense(axes, floats.AddTo(make([]float64, axes), tilt, soFar)))
 		if step.SolveVec(&curvature, &pull) != nil {
 			break
 		}

@@ -16,7 +16,7 @@ const (
 	// step could turn all of a class's units off, and its gradient with them.
 	labelWarmUp  = 1000
 	varianceGain = 0.002 // log-variances learn at this share of the rate
-	noiseFloor   = 0.15  // learned σ and γ stay above this, or half of σ's setting if that is lower
+	noiseFloor   = 0.15  // learned σ and γ stay above this, or half of σ's setting if that is lower, unless the gradient is centred
 )
 
 func (stabilised) step(l *Learner, p *piece, grad []float32) {
@@ -29,6 +29,9 @@ func (l *Learner) takeStabilised(p *piece, delta []float32) {
 	switch p.role {
 	case deviation:
 		floor := float32(min(noiseFloor, l.hyper.Noise/2))
+		if l.centring != nil { // its persistent chains stop mixing if σ falls far
+			floor = float32(l.hyper.Noise)
+		}
 		for u, step := range delta { // a step in log σ²
 			theta[u] = max(theta[u]*float32(math.Exp(float64(step)/2)), floor)
 		}

@@ -19,10 +19,11 @@ func (s *Settings) suitPixels(chosen Settings, d Data, train *data.Set) {
 	case !models || d.multimodal():
 	case shape.Linear():
 		s.fitGaussianNoise(chosen, d, train)
-	case shape.Centres() && !hasNoise(shape) && grey(train):
+	case !shape.Centres() || d.findsEdges(shape) && s.Preset == PresetDefault:
+	case !hasNoise(shape) && grey(train):
 		s.forGreyImages()
-	case shape.Centres() && !hasNoise(shape) && overfits(shape, d, cmp.Or(chosen.Epochs, s.Epochs)) && shiftsLookAlike(train, d.Image):
-		s.Shift, s.Decay = 1, twoDigits(s.Decay/3) // nine times the images
+	case overfits(shape, d, cmp.Or(chosen.Epochs, s.Epochs)) && shiftsLookAlike(train, d.Image):
+		s.Shift, s.Decay = 1, twoDigits(s.Decay/2) // with more images, less is needed
 	}
 }
 

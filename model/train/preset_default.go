@@ -22,6 +22,7 @@ func (s *Settings) forModelling(chosen Settings, d Data) {
 
 // forBinaryUnits is for a model with binary hidden units, trained so many times as long as by default.
 func (s *Settings) forBinaryUnits(chosen Settings, d Data, longer float64) {
+	const leastSteps = 1600
 	shape := d.shape(*s)
 	s.Adam, s.Centred, s.Persistent, s.Momentum, s.Schedule = true, true, true, 0.5, scheduleCosine
 	s.Visible, s.CD, s.Sparsity = visibleBinary, 3, 0
@@ -29,7 +30,7 @@ func (s *Settings) forBinaryUnits(chosen Settings, d Data, longer float64) {
 	s.Decay = twoDigits(min(6/float64(d.Train), 0.1))
 	images, epochs := 500_000.0, 500.0 // that are shown, and the most that it may take
 	pixels := float64(max(d.Channels, 1) * d.Image.Rows * d.Image.Cols)
-	s.Decay = twoDigits(s.Decay * math.Pow(min(pixels/64, 1), 2)) // a few pixels need large weights to say anything
+	s.Decay = twoDigits(s.Decay * min(pixels/64, 1)) // a few pixels need large weights to say anything
 	if hasFactors(shape) {
 		s.Hidden, s.Rate, s.Batch = atMost(scaled(d.Image, 25.0/28), 32), 0.006, min(max(d.Train/20, 32), 100)
 		images *= min(1, math.Sqrt(784/pixels))
@@ -39,15 +40,18 @@ func (s *Settings) forBinaryUnits(chosen Settings, d Data, longer float64) {
 		images, epochs = 140_000*min(784*576/(pixels*float64(s.Hidden.Rows*s.Hidden.Cols)), 3), 200
 	}
 	if longer > 1 && !hasFactors(shape) { // a larger batch costs less an image
-		s.Batch, images = min(max(d.Train/100, 40), 100), 1.5*images
+		s.Batch, images = min(max(d.Train/100, 40), 100), images*min(max(float64(d.Train)/30_000, 1), 1.7)
 	}
-	if hasNoise(shape) { // every product is dense, so each step costs more
-		s.Visible, s.Noise, s.Variances, s.CD = visibleSampled, 0.7, variancesLearned, 2
+	if hasNoise(shape) {
+		// The noise is the least that σ may learn. Every product is dense, so each step costs more.
+		s.Visible, s.Noise, s.Variances, s.CD = visibleSampled, 0.6, variancesLearned, 2
 		if !hasFactors(shape) {
-			s.Hidden, s.Rate = atMost(s.Hidden, 16), 0.001
+			s.Hidden, s.Rate = atMost(s.Hidden, 16), 0.0015
 		}
 	}
+	s.CD *= int(min(max(64/pixels, 1), 5)) // few pixels make for sharp modes, and for cheap steps
 	s.Batch = min(s.Batch, d.Train)
+	epochs = max(epochs, leastSteps/math.Ceil(float64(d.Train)/float64(s.Batch)))
 	s.Epochs = int(max(twoDigits(longer*min(images/float64(d.Train), epochs))+0.5, 1))
 	s.Restart = twoDigits(min(80/float64(d.Train), 0.02)) // the fewer the images, the sooner one is learned by heart
 	s.Balance = balanceFor(float64(cmp.Or(chosen.Epochs, s.Epochs)*d.Train*(s.CD+2)) * min(max(784/pixels, 1), 4))
@@ -76,5 +80,7 @@ func balanceFor(steps float64) int {
 }
 
 // forGreyImages suits binary pixels that are mostly drawn from mid-tones. Their noise keeps
-// the chains mixing, so those need neither long steps nor balancing.
-func (s *Settings) forGreyImages() { s.CD, s.Balance = 1, 0 }
+// the chains mixing, so the time of long chains and of balancing goes into more epochs.
+func (s *Settings) forGreyImages() {
+	s.CD, s.Balance, s.Epochs = 1, 0, int(twoDigits(1.7*float64(s.Epochs))+0.5)
+}
