@@ -15,6 +15,7 @@ type trainFlags struct {
 	settings            *settingFlags
 	data                *dataFlags
 	out, resume, replay string
+	init                string
 	until               float64
 	baselines           bool
 	json                *bool
@@ -43,7 +44,8 @@ every ten seconds, so --resume goes on from it after any other end.`,
 	cmd.Flags().StringVar(&f.replay, "replay", "", "train `RUN.npz` again from its first step, with all its changes")
 	cmd.Flags().Float64Var(&f.until, "until", 0, "stop at this `EPOCH`, which may be a fraction, without altering the schedule")
 	addBaselinesFlag(cmd, &f.baselines)
-	cmd.MarkFlagsMutuallyExclusive("resume", "replay")
+	addInitFlag(cmd, &f.init)
+	cmd.MarkFlagsMutuallyExclusive("resume", "replay", "init")
 	f.json, f.settings, f.data = addJSONFlag(cmd), addSettingFlags(cmd), addDataFlags(cmd)
 	return cmd
 }
@@ -55,7 +57,7 @@ func (f *trainFlags) run(cmd *cobra.Command) error {
 	}
 	defer t.Close()
 	if f.out != "" {
-		if err := checkOutput(cmd, f.out, output.Run); err != nil {
+		if err := checkOutput(cmd, f.out, output.Run, f.init); err != nil {
 			return err
 		}
 	}
@@ -109,19 +111,7 @@ func (f *trainFlags) start(cmd *cobra.Command) (*data.Dataset, *train.Trainer, e
 		path, begin = f.replay, train.Replay
 	}
 	if path == "" {
-		d, err := f.data.open()
-		if err != nil {
-			return nil, nil, err
-		}
-		s, err := train.Resolve(d, f.settings.choices...)
-		if err != nil {
-			return nil, nil, err
-		}
-		t, err := train.New(d, s, f.settings.options())
-		if err == nil {
-			showData(cmd, d, s.Split(d))
-		}
-		return d, t, err
+		return f.startNew(cmd)
 	}
 	r, err := train.Open(path)
 	if err != nil {
@@ -137,6 +127,31 @@ func (f *trainFlags) start(cmd *cobra.Command) (*data.Dataset, *train.Trainer, e
 	f.stored = r
 	t, err := begin(d, r, f.settings.options())
 	return d, t, err
+}
+
+func (f *trainFlags) startNew(cmd *cobra.Command) (*data.Dataset, *train.Trainer, error) {
+	init, err := f.openInit()
+	if err != nil {
+		return nil, nil, err
+	}
+	d, err := f.data.open()
+	if err != nil {
+		return nil, nil, err
+	}
+	s, err := init.Resolve(d, f.settings.choices...)
+	if err != nil {
+		return nil, nil, err
+	}
+	t, err := train.NewFrom(init, d, s, f.settings.options())
+	if err != nil {
+		return nil, nil, err
+	}
+	showData(cmd, d, s.Split(d))
+	if leaks := init.Leaks(d, s); leaks > 0 {
+		warn(cmd, "the weights of %s were trained on %d of this run's test images, which flatters it: keep that run's seed and split",
+			f.init, leaks)
+	}
+	return d, t, nil
 }
 
 // steer applies the given settings, which a new run has already, and the plan.

@@ -21,6 +21,7 @@ type windowFlags struct {
 	settings *settingFlags
 	data     *dataFlags
 	options  ui.Options
+	init     string
 }
 
 func windowCommand(self identity) *cobra.Command {
@@ -62,6 +63,7 @@ func addWindowFlags(cmd *cobra.Command) *windowFlags {
 	cmd.Flags().StringVar(&f.options.Tab, "tab", "", "open at the tab of this `NAME`")
 	cmd.Flags().StringVar(&f.options.Theme, "theme", "", "the colours: `light|dark`")
 	_ = cmd.RegisterFlagCompletionFunc("tab", cobra.FixedCompletions(ui.Tabs(), cobra.ShellCompDirectiveNoFileComp))
+	addInitFlag(cmd, &f.init)
 	f.settings, f.data = addSettingFlags(cmd), addDataFlags(cmd)
 	return f
 }
@@ -74,7 +76,11 @@ func (f *windowFlags) check(cmd *cobra.Command, args []string) error {
 	if f.options.Lesson != "" && (f.settings.given() || len(f.data.given()) > 0) {
 		return misuse("a lesson chooses its own data and settings, so it takes no flags for those")
 	}
-	if len(args) == 0 || ui.IsRun(args[0]) || explore.IsFolder(args[0]) {
+	stored := len(args) > 0 && (ui.IsRun(args[0]) || explore.IsFolder(args[0]))
+	if f.init != "" && (stored || f.options.Lesson != "" || strings.EqualFold(f.options.Tab, "upscale")) {
+		return misuse("--init begins a new run on images, so it goes with no saved run, sweep, lesson or upscaling")
+	}
+	if len(args) == 0 || stored {
 		return nil
 	}
 	if cmd.Flags().Changed("data") {
@@ -105,7 +111,7 @@ func (f *windowFlags) open(cmd *cobra.Command, args []string, finishNew bool) (e
 			return err
 		}
 	}
-	steering := trainFlags{settings: f.settings, data: f.data}
+	steering := trainFlags{settings: f.settings, data: f.data, init: f.init}
 	var t *train.Trainer
 	switch isNew := len(args) == 0 || !ui.IsRun(args[0]); {
 	case isNew && strings.EqualFold(o.Tab, "upscale"):

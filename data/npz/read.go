@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"kronoscope/data/internal/format/npy"
@@ -28,6 +29,34 @@ type Array struct {
 // ReadArrays returns every array of the archive. Each must hold float32 and not
 // be empty, and together they may take up to limit bytes.
 func ReadArrays(archive *zip.Reader, limit int64) ([]Array, error) {
+	return readAll(archive, limit, parse)
+}
+
+// ReadNumbers is [ReadArrays] for an archive that another program wrote. Numbers of any type and
+// order are converted, and arrays that hold none are left out.
+func ReadNumbers(archive *zip.Reader, limit int64) ([]Array, error) {
+	arrays, err := readAll(archive, limit, convert)
+	return slices.DeleteFunc(arrays, func(a Array) bool { return len(a.Values) == 0 }), err
+}
+
+func convert(content []byte) (Array, error) {
+	read, err := npy.Read(bytes.NewReader(content))
+	if err != nil || len(read) != 1 || read[0].Values == nil {
+		return Array{}, err
+	}
+	stored, strides := read[0], read[0].Strides()
+	a := Array{Shape: stored.Dims, Values: make([]float32, stored.Values.Len())}
+	for i := range a.Values {
+		position, rest := 0, i
+		for axis, side := range slices.Backward(stored.Dims) {
+			position, rest = position+rest%side*strides[axis], rest/side
+		}
+		a.Values[i] = float32(stored.Values.At(position))
+	}
+	return a, nil
+}
+
+func readAll(archive *zip.Reader, limit int64, parse func([]byte) (Array, error)) ([]Array, error) {
 	var arrays []Array
 	for _, member := range archive.File {
 		name, ok := strings.CutSuffix(member.Name, extension)

@@ -20,11 +20,15 @@ type recipe struct {
 	start    train.Settings // without the seed, and the rate and noise, whose defaults follow it
 	protocol protocol
 	changes  string
+	init     string // the file of the first weights, if they were not random
 }
 
 func recipeOf(r *train.Run) recipe {
 	key := recipe{start: r.Start, protocol: protocolOf(r)}
 	key.start.Seed, key.start.Rate, key.start.Noise = 0, 0, 0
+	if r.Init != nil {
+		key.init = "from " + r.Init.Path
+	}
 	for _, c := range r.Changes {
 		key.changes += c.Name + "=" + c.Value + " "
 	}

@@ -40,10 +40,16 @@ func (r *Run) arguments() ([]string, error) {
 		return nil, errors.New("this run's images were made in memory, so no command line can name them")
 	}
 	args := append([]string{"train"}, dataFlags(r.Data.Source)...)
+	if r.Init != nil {
+		if r.Init.Path == "" {
+			return nil, errors.New("this run's first weights were made in memory, so no command line can name them")
+		}
+		args = append(args, "--init", r.Init.Path)
+	}
 	usual := defaults(r.Start, r.Data)
 	for _, s := range table {
 		value := s.Get(r.Start)
-		overridesDefault := s.Applies(r.Start) && value != s.Get(usual)
+		overridesDefault := s.Applies(r.Start) && (value != s.Get(usual) || r.Init != nil)
 		switch {
 		case !overridesDefault && !s.Needed(r.Start, slices.Concat(r.Changes, r.Planned)...):
 		case s.Switch:

@@ -60,7 +60,7 @@ func (r *Run) encode(content *bytes.Buffer) error {
 	if err := json.NewEncoder(w).Encode(record{formatVersion, &whole}); err != nil {
 		return err
 	}
-	for _, a := range append(r.Model.Arrays(), r.Data.arrays()...) {
+	for _, a := range slices.Concat(r.Model.Arrays(), r.Data.arrays(), r.Init.arrays()) {
 		if err := npz.Write(archive, a.Name, a.Shape, a.Values); err != nil {
 			return err
 		}
@@ -157,7 +157,7 @@ func decode(archive *zip.Reader, arrays bool) (*Run, error) {
 		}
 		r.Model, err = model.FromArrays(r.Shape(), all)
 		if err == nil {
-			err = r.Data.takeArrays(all)
+			err = cmp.Or(r.Data.takeArrays(all), r.Init.takeArrays(all))
 		}
 		if err != nil {
 			return damaged(err)

@@ -121,7 +121,7 @@ func (t *Trainer) lastGood() checkpoint {
 		}
 	}
 	r := &t.run
-	first, err := model.New(r.Data.shape(r.Start), t.parts.Train, r.Start.start(r.Data))
+	first, err := r.firstModel(t.parts.Train)
 	if err != nil { // only a file that was edited has a start that cannot be built
 		return t.guard.good
 	}

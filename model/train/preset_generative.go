@@ -7,6 +7,9 @@ import (
 	"kronoscope/data"
 )
 
+// usualGenerative is the weight of the images' likelihood in a classifier that is to draw them.
+const usualGenerative = 0.05
+
 // forGenerating is the default preset with more time, and lets a classifier learn the images too.
 func (s *Settings) forGenerating(chosen Settings, d Data) {
 	const longer = 6
@@ -14,7 +17,7 @@ func (s *Settings) forGenerating(chosen Settings, d Data) {
 	case shape.Linear():
 		s.asLargerGaussian(chosen, d)
 	case shape.Predicts():
-		s.Generative, s.Hidden, s.Schedule = 0.05, data.Size{Rows: 16, Cols: 16}, scheduleCosine
+		s.Generative, s.Hidden, s.Schedule = usualGenerative, data.Size{Rows: 16, Cols: 16}, scheduleCosine
 		if hasFactors(shape) {
 			s.Terms = 4
 		}

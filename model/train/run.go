@@ -31,6 +31,8 @@ type Run struct {
 	Planned  []Change     `json:"planned,omitempty"`
 	Model    *model.Model `json:"-"`
 
+	// Init is nil for a run that began with random weights.
+	Init *Init `json:"init,omitzero"`
 	// FittedDefaults names those of the rate and the noise that began at their default for these training images.
 	FittedDefaults []string `json:"fitted_defaults,omitempty"`
 

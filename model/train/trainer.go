@@ -37,7 +37,10 @@ type Trainer struct {
 }
 
 // New starts a run. Close the trainer after use.
-func New(d *data.Dataset, s Settings, o Options) (*Trainer, error) {
+func New(d *data.Dataset, s Settings, o Options) (*Trainer, error) { return NewFrom(nil, d, s, o) }
+
+// NewFrom is [New] for a run that starts from the given weights, unless they are nil. See [Init.Resolve] for its settings.
+func NewFrom(init *Init, d *data.Dataset, s Settings, o Options) (*Trainer, error) {
 	if err := cmp.Or(checkData(d), s.check()); err != nil {
 		return nil, err
 	}
@@ -47,12 +50,16 @@ func New(d *data.Dataset, s Settings, o Options) (*Trainer, error) {
 	if err := cmp.Or(s.checkModel(info), checkMemory(d.All, info, s, o.Threads)); err != nil {
 		return nil, err
 	}
-	m, err := model.New(info.shape(s), parts.Train, s.start(info))
-	if err != nil {
+	info.MeanImage = toBytes(model.MeanImage(parts.Train))
+	r := &Run{Data: info, Start: s, Settings: s, Init: init, FittedDefaults: fittedDefaults(s, info, parts.Train)}
+	var err error
+	if r.Model, err = r.firstModel(parts.Train); err != nil {
 		return nil, refuse("%v", err)
 	}
-	info.MeanImage = toBytes(model.MeanImage(parts.Train))
-	return resume(d, parts, &Run{Data: info, Start: s, Settings: s, Model: m, FittedDefaults: fittedDefaults(s, info, parts.Train)}, o)
+	if init != nil { // the run keeps them as its own model has them
+		r.Init = &Init{Path: init.Path, weights: r.Model.Weights()}
+	}
+	return resume(d, parts, r, o)
 }
 
 // start says how a model with these settings begins.
@@ -97,7 +104,7 @@ func Replay(d *data.Dataset, r *Run, o Options) (*Trainer, error) {
 	if err := r.Check(d); err != nil {
 		return nil, err
 	}
-	t, err := New(d, r.Start, o)
+	t, err := NewFrom(r.Init, d, r.Start, o)
 	if err != nil {
 		return nil, err
 	}
