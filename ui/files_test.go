@@ -46,7 +46,10 @@ func TestRecentDataOpensAsItWasRead(t *testing.T) {
 	}
 }
 
-func onTab(w *window, title string) bool { return w.tabs.current == w.tabs.built[w.tabs.index(title)] }
+func onTab(w *window, title string) bool {
+	l, err := locate(title)
+	return err == nil && w.tabs.current == w.tabs.built[l.tab] && (l.page < 0 || l.page == w.tabs.current.Page)
+}
 
 func onUpscale(w *window) bool { return onTab(w, upscale.Kind.Title) }
 

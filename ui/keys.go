@@ -126,8 +126,10 @@ func (w *window) shortcuts() []keyGroup {
 	}
 	groups := []keyGroup{anywhere}
 	for _, k := range w.tabs.kinds {
-		if k.Keys != nil {
-			groups = append(groups, describeKeys("On "+k.Title, k.Keys))
+		for _, page := range append([]tab.Kind{k}, k.Pages...) {
+			if page.Keys != nil {
+				groups = append(groups, describeKeys("On "+page.Title, page.Keys))
+			}
 		}
 	}
 	for _, menu := range w.mainMenu().Items {

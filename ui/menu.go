@@ -8,6 +8,7 @@ import (
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/dialog"
 	"kronoscope/ui/internal/tab/compare"
+	"kronoscope/ui/internal/tab/upscale"
 )
 
 func (w *window) mainMenu() *fyne.MainMenu {
@@ -24,7 +25,9 @@ func (w *window) mainMenu() *fyne.MainMenu {
 		line(),
 	)
 	for i, k := range w.tabs.kinds {
-		view.Items = append(view.Items, control.MenuItem(k.Title, fyne.KeyName(strconv.Itoa(i+1)), func() { w.tabs.show(k.Title) }))
+		if !k.Upscaling {
+			view.Items = append(view.Items, control.MenuItem(k.Title, fyne.KeyName(strconv.Itoa(i+1)), func() { w.tabs.show(k.Title) }))
+		}
 	}
 	return fyne.NewMainMenu(
 		fyne.NewMenu("File",
@@ -51,6 +54,7 @@ func (w *window) mainMenu() *fyne.MainMenu {
 			control.MenuItem("Restart", fyne.KeyR, w.restart),
 			control.MenuItem("Restart with a new seed", fyne.KeyN, w.try(w.session.Reseed)),
 			line(),
+			control.MenuItem("Upscale a photograph", fyne.KeyU, func() { w.tabs.show(upscale.Kind.Title) }),
 			control.MenuItem("Reproduce the papers…", "", w.showReproduce),
 			line(),
 			control.MenuItem("Find good settings", "", func() { dialog.Tune(w.host) }),

@@ -13,7 +13,6 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/tab/sweep"
 )
 
 // A monkey finds what to press by looking through the window, so it needs no word of a new tab or dialog.
@@ -154,7 +153,7 @@ func (m *monkey) forgetTabs() {
 	tabs := m.w.tabs
 	for i, built := range tabs.built {
 		// a sweep would outlive its tab
-		inUse := built == tabs.current || tabs.kinds[i].Title == sweep.Kind.Title && m.w.session.Jobs.Busy()
+		inUse := built == tabs.current || tabs.kinds[i].Title == "Explore" && m.w.session.Jobs.Busy()
 		if m.rng.IntN(2) == 0 && !inUse {
 			tabs.built[i] = nil
 		}

@@ -119,8 +119,8 @@ func (m *monkey) conclude() {
 	if m.Failed() {
 		m.Logf("its last moves:\n%s", strings.Join(m.moves[max(len(m.moves)-20, 0):], "\n"))
 	} else if *monkeyFor > 0 {
-		for _, name := range Tabs() {
-			if m.visited[name] == 0 {
+		for _, k := range m.w.tabs.kinds {
+			if name := tabName(k.Title); m.visited[name] == 0 {
 				m.Errorf("the monkey never saw the tab %s", name)
 			}
 		}

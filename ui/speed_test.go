@@ -36,7 +36,7 @@ func BenchmarkWindow(b *testing.B) {
 	})
 	b.Run("generate", func(b *testing.B) {
 		d := newXServer(b)
-		measureTab(b, d, 1, "--model", "mvrbm", "--preset", "generative")
+		measureTab(b, d, 2, "--model", "mvrbm", "--preset", "generative")
 	})
 	b.Run("sweep", measureSweep)
 }
@@ -45,7 +45,7 @@ func BenchmarkWindow(b *testing.B) {
 func measureSweep(b *testing.B) {
 	d := newXServer(b)
 	d.launch()
-	d.xdotool("key ctrl+%d", slices.Index(Tabs(), "sweep")+1)
+	d.xdotool("key ctrl+5")
 	d.plan.tabs.show("Sweep")
 	var entries []*widget.Entry // the values across, the epochs, the folds, the values down, and the seeds
 	var start *control.Button
@@ -106,7 +106,7 @@ func measureTab(b *testing.B, d *xServer, index int, args ...string) {
 	patch := d.filters()
 	if index > 0 {
 		d.xdotool("key ctrl+%d sleep 2", index+1)
-		d.plan.tabs.show(Tabs()[index])
+		d.plan.tabs.choose(index)
 		panel := d.place(d.plan.tabs.current.Panels.All()[0].View)
 		patch = image.Rect(-60, -40, 60, 40).Add(panel.Min.Add(panel.Max).Div(2))
 	}

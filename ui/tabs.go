@@ -1,73 +1,14 @@
 package ui
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
 
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/lesson"
 	"kronoscope/ui/internal/tab"
-	"kronoscope/ui/internal/tab/compare"
-	"kronoscope/ui/internal/tab/explain"
-	"kronoscope/ui/internal/tab/generate"
-	"kronoscope/ui/internal/tab/sweep"
-	"kronoscope/ui/internal/tab/train"
-	"kronoscope/ui/internal/tab/try"
-	"kronoscope/ui/internal/tab/upscale"
 )
-
-// tabKinds lists the tabs, in order.
-func tabKinds(taught *lesson.Pages) []tab.Kind {
-	return []tab.Kind{
-		train.Kind,
-		generate.Kind,
-		train.Inspect,
-		compare.Kind,
-		sweep.Kind,
-		try.Kind(&taught.TryIt),
-		explain.Kind(&taught.Explain),
-		upscale.Kind,
-	}
-}
-
-// Tabs lists the names of the window's tabs.
-func Tabs() []string {
-	var names []string
-	for _, k := range tabKinds(new(lesson.Pages)) {
-		names = append(names, tabName(k.Title))
-	}
-	return names
-}
-
-// tabName is a title as the command line spells it: "Try it" is "try-it".
-func tabName(title string) string { return strings.ReplaceAll(strings.ToLower(title), " ", "-") }
-
-func findTab(name string) (int, error) {
-	for i, known := range Tabs() {
-		if name == "" || tabName(name) == known {
-			return i, nil
-		}
-	}
-	return 0, fmt.Errorf("tab must be one of %s, not %q", strings.Join(Tabs(), ", "), name)
-}
-
-// lessonPlaces lists where a lesson's step may turn: to a page of a tab, or to any tab.
-func lessonPlaces() []string {
-	var names []string
-	for _, k := range tabKinds(new(lesson.Pages)) {
-		for _, page := range k.Pages {
-			names = append(names, pageName(k, page))
-		}
-	}
-	return append(names, Tabs()...)
-}
-
-func pageName(k tab.Kind, page string) string { return tabName(k.Title + " " + page) }
 
 // tabSet shows one tab at a time.
 //
@@ -86,39 +27,32 @@ type tabSet struct {
 func newTabSet(h tab.Host, kinds []tab.Kind) *tabSet {
 	t := &tabSet{host: h, kinds: kinds, bar: container.NewHBox(), content: container.NewStack(), built: make([]*tab.Tab, len(kinds))}
 	for i, k := range kinds {
-		t.chips = append(t.chips, control.NewChip(k.Title, theme.SizeNameText, func() { t.choose(i) }))
+		t.chips = append(t.chips, control.NewTabChip(k.Title, func() { t.choose(i) }))
 		t.bar.Add(h.Kit().Help.On(t.chips[i], k.Help))
 	}
 	return t
 }
 
-func (t *tabSet) index(title string) int {
-	return slices.IndexFunc(t.kinds, func(k tab.Kind) bool { return tabName(k.Title) == tabName(title) })
-}
-
-// show turns to the tab with that title.
+// show turns to the tab or the page with that title or name.
 func (t *tabSet) show(title string) {
-	if i := t.index(title); i >= 0 {
-		t.choose(i)
+	l, _ := locate(title) // names from outside have been checked
+	t.choose(l.tab)
+	if l.page >= 0 {
+		t.build(l.tab).TurnPage(l.page)
 	}
 }
 
-// open turns to a tab and gives it a path, which may be before it can be shown.
+// open turns to a tab or a page and gives it a path, which may be before it can be shown.
 func (t *tabSet) open(title, path string) {
 	t.show(title)
-	t.build(t.index(title)).Open(path)
+	l, _ := locate(title)
+	t.build(l.tab).Open(path)
 }
 
 // showPlace turns to one of [lessonPlaces], filled by a panel, counted from 1, or with all for 0.
 func (t *tabSet) showPlace(place string, panel int) {
 	t.showAllPanels()
 	t.show(place)
-	for i, k := range t.kinds {
-		if page := slices.IndexFunc(k.Pages, func(page string) bool { return pageName(k, page) == place }); page >= 0 {
-			t.choose(i)
-			t.build(i).TurnPage(page)
-		}
-	}
 	t.showAllPanels()
 	t.togglePanel(panel - 1)
 }
@@ -180,6 +114,7 @@ func (t *tabSet) turnTo(index int) {
 	control.SetVisible(t.current.Content, true)
 	for i, chip := range t.chips {
 		chip.SetOn(i == index)
+		control.SetVisibleIn(t.bar, t.bar.Objects[i], i == index || !t.kinds[i].Upscaling)
 	}
 	t.content.Refresh()
 }

@@ -187,8 +187,12 @@ func TestPresentingEnlargesTheTypeAndKeepsTheKnobs(t *testing.T) {
 // Two tabs may use one key, since only one of them is ever on show.
 func TestNoKeyIsBoundTwice(t *testing.T) {
 	w := openWindow(t, runtest.Bars(t, true), "")
-	onTab := func(g keyGroup) bool { return w.tabs.index(strings.TrimPrefix(g.title, "On ")) >= 0 }
+	onTab := func(g keyGroup) bool { return strings.HasPrefix(g.title, "On ") && g.title != "On every tab" }
+	kinds := slices.Clone(w.tabs.kinds)
 	for _, k := range w.tabs.kinds {
+		kinds = append(kinds, k.Pages...)
+	}
+	for _, k := range kinds {
 		bound := map[string]string{}
 		for _, group := range slices.DeleteFunc(w.shortcuts(), func(g keyGroup) bool { return onTab(g) && g.title != "On "+k.Title }) {
 			for _, row := range group.rows {

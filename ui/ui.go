@@ -61,7 +61,7 @@ func (o Options) Check() error {
 			return err
 		}
 	}
-	if _, err := findTab(o.Tab); err != nil {
+	if _, err := locate(o.Tab); err != nil {
 		return err
 	}
 	if o.Theme != "" && o.Theme != themeLight && o.Theme != themeDark {

@@ -27,6 +27,9 @@ func NewChip(label string, size fyne.ThemeSizeName, tapped func()) *Chip {
 	return c
 }
 
+// NewTabChip makes the chip of a tab or a page.
+func NewTabChip(label string, tapped func()) *Chip { return NewChip(label, theme.SizeNameText, tapped) }
+
 // NewToggle makes a small chip that a click turns on and off.
 func NewToggle(label string, on bool, changed func(on bool)) *Chip {
 	c := NewChip(label, theme.SizeNameCaptionText, nil)

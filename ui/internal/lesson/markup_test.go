@@ -38,7 +38,7 @@ func TestFormat2(t *testing.T) {
 		t.Errorf("the paragraphs are %q, with %d pictures", first.Paragraphs, len(first.Pictures))
 	}
 	for i, want := range []Explaining{{Weights: teach.RowWeights}, {Stage: 4}, {Walk: 1000}} {
-		if got := l.Steps[i]; got.Explaining != want || !strings.HasPrefix(got.Tab, "explain-") {
+		if got := l.Steps[i]; got.Explaining != want || !strings.HasPrefix(got.Tab, "understand-") {
 			t.Errorf("step %d sets up %+v on %s", i+1, got.Explaining, got.Tab)
 		}
 	}

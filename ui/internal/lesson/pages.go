@@ -30,7 +30,7 @@ func (e Explaining) setUp(s *teach.Explain) {
 
 func (p *parser) weights(rest string) error {
 	name := strings.ToUpper(rest)
-	p.step.Tab, p.step.Explaining.Weights = "explain-machine", teach.Weights(slices.Index(teach.WeightNames, name))
+	p.step.Tab, p.step.Explaining.Weights = "understand-machine", teach.Weights(slices.Index(teach.WeightNames, name))
 	return among("matrix of weights", name, teach.WeightNames)
 }
 
@@ -40,7 +40,7 @@ func (p *parser) stage(rest string) error {
 		names = append(names, s.Name)
 	}
 	name := strings.ToLower(rest)
-	p.step.Tab, p.step.Explaining.Stage = "explain-one-step", slices.Index(names, name)
+	p.step.Tab, p.step.Explaining.Stage = "understand-one-step", slices.Index(names, name)
 	return among("stage", name, names)
 }
 
@@ -50,7 +50,7 @@ func (p *parser) walk(rest string) error {
 	if err != nil || steps < 0 || steps > most {
 		return fmt.Errorf("@walk takes a number of steps up to %d, in digits alone, not %q", most, rest)
 	}
-	p.step.Tab, p.step.Explaining.Walk = "explain-small-machine", steps
+	p.step.Tab, p.step.Explaining.Walk = "understand-small-machine", steps
 	return nil
 }
 

@@ -24,8 +24,8 @@ type Host interface {
 // A Kind is what the window knows of a tab before it is made.
 type Kind struct {
 	Title, Help string
-	// Pages, if the tab has any, are their titles. A lesson may turn to each.
-	Pages []string
+	// Pages, if the tab has any, are shown one at a time; see [Paged]. A lesson may turn to each.
+	Pages []Kind
 	// Keys describes [Tab.Keys] for the list of shortcuts.
 	Keys []Hotkey
 	// Upscaling says that the tab shows the run of super-resolution, and not the other.
@@ -46,6 +46,8 @@ type Tab struct {
 	Keys []Hotkey
 	// TurnPage shows one of [Kind.Pages].
 	TurnPage func(index int)
+	// Page is the index of the one on show.
+	Page int
 	// Open shows a file or a folder.
 	Open func(path string)
 	// Summary gives words to add to the status bar's.

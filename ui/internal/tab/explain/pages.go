@@ -34,7 +34,7 @@ func (t *explainTab) newMachinePage() page {
 	}
 	var drawn inputs
 	var rested time.Time
-	return page{control.NewPanels(nil, p.Panel), func() {
+	return page{control.NewPanels(nil, p.Panel), nil, func() {
 		s := t.host.Session().Subject()
 		now := inputs{s.Run.Model, t.state.Weights, t.state.Unit}
 		if now == drawn || t.host.Kit().Now.Before(rested) {
@@ -62,7 +62,7 @@ func (t *explainTab) newStepPage() page {
 	next.SetOn(true)
 	var drawn *teach.Step
 	drawnStage := -1
-	return page{control.NewPanels(nil, p.Panel), func() {
+	return page{control.NewPanels(nil, p.Panel), t.stepKeys(), func() {
 		step, _ := t.state.Step(t.host.Session())
 		if step == drawn && t.state.Stage == drawnStage {
 			return
@@ -79,10 +79,6 @@ func (t *explainTab) newStepPage() page {
 
 // turnStage moves through the step, which waits meanwhile. Beyond its last stage, the run takes it.
 func (t *explainTab) turnStage(by int) {
-	if t.shown != stepPage {
-		t.show(stepPage)
-		return
-	}
 	s := t.host.Session()
 	s.Pause()
 	step, _ := t.state.Step(s)
@@ -103,7 +99,7 @@ func (t *explainTab) newEnergyPage() page {
 	grid := control.NewPanels(nil, histograms.Panel, examples.Panel)
 	grid.Layout = control.PanelRows{{Height: 0.62, Widths: []float32{1}}, {Height: 0.38, Widths: []float32{1}}}
 	drawn := new(teach.Energies)
-	return page{grid, func() {
+	return page{grid, nil, func() {
 		if energies, _ := t.state.Energies(t.host.Session()); energies != drawn {
 			histograms.set(energies.DrawHistograms())
 			examples.set(energies.DrawExamples())
@@ -130,7 +126,7 @@ func (t *explainTab) newSmallPage() page {
 	var drawn *model.Model
 	var drawnSteps int
 	var strolled time.Time
-	return page{grid, func() {
+	return page{grid, nil, func() {
 		s, now := t.host.Session().Subject(), t.host.Kit().Now
 		small := walk.Follow(s.Run, s.Parts) != nil
 		walk.CatchUp()

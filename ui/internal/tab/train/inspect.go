@@ -14,64 +14,35 @@ import (
 )
 
 // Inspect is the tab that looks inside the model.
-var Inspect = tab.Kind{
-	Title: "Inspect", Help: "Look inside the model.", Pages: pageTitles(),
-	New: func(h tab.Host) *tab.Tab { return &newInspectTab(h).Tab },
-}
+var Inspect = tab.Paged("Inspect", "Look inside the model.",
+	inspectPage("Units", "What the hidden layer makes of images.", newUnitPanels),
+	inspectPage("Parameters", "The model's arrays, and how their values are spread.", newParameterPanels),
+	inspectPage("Signals", "How healthy training has been along the run. The advice below goes by these.", newSignalPanels),
+)
 
-// pages divides the Inspect tab, so that no page has more than four panels.
-var pages = []struct {
-	title, help string
-	panels      func(tab.Host) []*tab.RunPanel
-}{
-	{"Units", "What the hidden layer makes of images.", newUnitPanels},
-	{"Parameters", "The model's arrays, and how their values are spread.", newParameterPanels},
-	{"Signals", "How healthy training has been along the run. The advice below goes by these.", newSignalPanels},
-}
-
-func pageTitles() (titles []string) {
-	for _, page := range pages {
-		titles = append(titles, page.title)
-	}
-	return titles
-}
-
-// inspectTab shows one page at a time, with those of its panels that suit the model.
+// inspectTab shows those of a page's panels that suit the model.
 type inspectTab struct {
 	tab.Tab
-	host  tab.Host
-	chips []*control.Chip
-	body  *fyne.Container
-	built [][]*tab.RunPanel // by page
-
-	page  int
-	shown []*tab.RunPanel
-	turn  int
+	host       tab.Host
+	body       *fyne.Container
+	all, shown []*tab.RunPanel
+	turn       int
 }
 
-func newInspectTab(h tab.Host) *inspectTab {
-	t := &inspectTab{host: h, body: container.NewStack(), built: make([][]*tab.RunPanel, len(pages))}
-	bar := container.NewHBox()
-	for i, page := range pages {
-		t.chips = append(t.chips, control.NewChip(page.title, theme.SizeNameText, func() { t.show(i) }))
-		bar.Add(h.Kit().Help.On(t.chips[i], page.help))
-	}
-	t.Tab = tab.Tab{Content: container.New(control.Above{}, control.Pad(0, 2, bar), t.body), Update: t.update, TurnPage: t.show}
-	t.show(0)
-	return t
+func inspectPage(title, help string, panels func(tab.Host) []*tab.RunPanel) tab.Kind {
+	return tab.Kind{Title: title, Help: help, New: func(h tab.Host) *tab.Tab {
+		t := &inspectTab{host: h, body: container.NewStack(), all: panels(h)}
+		t.Tab = tab.Tab{Content: t.body, Update: t.update}
+		t.arrange()
+		return &t.Tab
+	}}
 }
 
-func (t *inspectTab) show(page int) {
-	if t.built[page] == nil {
-		t.built[page] = pages[page].panels(t.host)
-	}
-	t.page, t.shown = page, nil
+func (t *inspectTab) arrange() {
+	t.shown = t.suited()
 	var panels []*control.Panel
-	for _, p := range t.suited() {
-		t.shown, panels = append(t.shown, p), append(panels, p.Panel)
-	}
-	for i, chip := range t.chips {
-		chip.SetOn(i == page)
+	for _, p := range t.shown {
+		panels = append(panels, p.Panel)
 	}
 	t.Panels = control.NewPanels(nil, panels...)
 	t.Panels.Toggle(nil) // one may have been left filling the page
@@ -83,7 +54,7 @@ func (t *inspectTab) show(page int) {
 func (t *inspectTab) suited() []*tab.RunPanel {
 	var panels []*tab.RunPanel
 	shape := t.host.Session().Run().Shape()
-	for _, p := range t.built[t.page] {
+	for _, p := range t.all {
 		if p.Figure.Suits(shape) && len(panels) < 4 {
 			panels = append(panels, p)
 		}
@@ -94,7 +65,7 @@ func (t *inspectTab) suited() []*tab.RunPanel {
 func (t *inspectTab) update() {
 	s := t.host.Session()
 	if !slices.Equal(t.suited(), t.shown) {
-		t.show(t.page)
+		t.arrange()
 	}
 	// While the model trains, the panels take turns, so a frame costs one picture.
 	t.turn++

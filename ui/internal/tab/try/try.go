@@ -1,4 +1,4 @@
-// Package try is the tab that follows one image through the model.
+// Package try is the page that follows one image through the model.
 package try
 
 import (
@@ -16,7 +16,7 @@ import (
 	"kronoscope/ui/internal/teach"
 )
 
-// Kind is the tab, for the window's list. Lessons set its state up too.
+// Kind is the page, for the window's list. Lessons set its state up too.
 func Kind(state *teach.TryIt) tab.Kind {
 	return tab.Kind{
 		Title: "Try it", Help: "Draw an image or pick one, and follow it through the model.",
