@@ -26,6 +26,7 @@ type Array struct {
 	Names []string // what the Values 0, 1, ... stand for, where the file says
 
 	AsStored *Array // before its axes were put in the order that the file asks for; nil if it asks for none
+	Ragged   bool   // its rows had unequal lengths, so blank columns may be missing from its end
 	OneBased bool   // its columns were numbered, none of them 0, and so are taken to count from 1
 }
 

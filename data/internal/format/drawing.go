@@ -97,7 +97,8 @@ func readDrawing(r io.Reader) ([]array.Array, error) {
 			if len(row) != width && strings.ContainsAny(row, bitCharacters) {
 				return nil, fmt.Errorf("line %d has %d pixels, but others have %d", b.line+i, len(row), width)
 			}
-			clear(shades) // editors strip the spaces at the end of a line
+			images.Ragged = images.Ragged || len(row) != width // editors strip the spaces at the end of a line
+			clear(shades)
 			for j := range len(row) {
 				shades[j] = shadeOf(row[j])
 			}

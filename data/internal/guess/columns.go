@@ -52,3 +52,42 @@ func DissimilarityOf(count int, at func(row, col int) float64, col int, neighbou
 	}
 	return s
 }
+
+// HotColumns returns for each row which of cols holds its only 1, the others being 0 or -1; or else nil.
+func HotColumns(rows int, at func(row, col int) float64, cols []int) []int {
+	var hot []int
+	for row := range rows {
+		for k, col := range cols {
+			if v := at(row, col); v == 1 && len(hot) == row {
+				hot = append(hot, k)
+			} else if v != 0 && v != -1 {
+				return nil
+			}
+		}
+		if len(hot) == row {
+			return nil
+		}
+	}
+	return hot
+}
+
+// OneHotLengths returns how few and how many of the first cols have exactly one 1 in each row, not all in one column.
+func OneHotLengths(rows int, at func(row, col int) float64, cols []int) (shortest, longest int) {
+	nearest, longest := len(cols), len(cols)
+	for row := 0; row < rows && shortest <= longest; row++ {
+		hot := len(cols)
+		for k, col := range cols[:longest] {
+			if v := at(row, col); v == 1 && hot == len(cols) {
+				hot = k
+			} else if v != 0 && v != -1 {
+				longest = k
+				break
+			}
+		}
+		nearest, shortest = min(nearest, hot), max(shortest, hot+1)
+	}
+	if nearest+1 == shortest {
+		return 1, 0
+	}
+	return shortest, longest
+}

@@ -273,16 +273,16 @@ func (p *Profile) Unrelated() bool {
 // whether they would lie in the middle of their lines only if a blank pixel came first.
 func CountsFromZero(rows, width, line int, at func(row, col int) float64) bool {
 	const sampled, near = 1000, 0.25
-	var moment, mass float64
+	var moment, mass, edge float64
 	for row := 0; row < rows; row += 1 + rows/sampled {
 		for col := range width {
-			ink := math.Abs(at(row, col))
-			moment, mass = moment+ink*float64((col+1)%line), mass+ink
+			ink, place := math.Abs(at(row, col)), (col+1)%line
+			moment, mass = moment+ink*float64(place), mass+ink
+			if place == 0 {
+				edge += ink
+			}
 		}
 	}
-	blankEdge := true // or else a shift only wraps the images round, and they stay as central as they were
-	for row := 0; row < rows && blankEdge; row += 1 + rows/sampled {
-		blankEdge = at(row, line-1) == 0 || at(row, min(2*line, width)-1) == 0
-	}
+	blankEdge := 10*edge*float64(line) < mass // or else a shift only wraps the images round, and they stay as central as they were
 	return blankEdge && math.Abs(moment/mass-float64(line-1)/2) < near
 }

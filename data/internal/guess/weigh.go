@@ -3,6 +3,7 @@ package guess
 import (
 	"math"
 
+	"kronoscope/data/internal/array"
 	"kronoscope/data/internal/format/picture"
 )
 
@@ -69,4 +70,19 @@ func Weigh(first, second Reading) (secondWins, closeCall bool) {
 		first, second = second, first
 	}
 	return secondWins, second.Roughness.Smooth() && !max(first.Roughness, photograph).Beats(second.Roughness)
+}
+
+// StepAlong returns the mean squared difference between neighbours along an axis, from a sample.
+func StepAlong(a array.Array, axis int) float64 {
+	const samples, largePrime = 20_000, 2_654_435_761
+	stride, total := a.Strides()[axis], a.Values.Len()
+	sum, count := 0.0, 0
+	for k := range min(total, samples) {
+		if i := int(int64(k) * largePrime % int64(total)); i/stride%a.Dims[axis]+1 < a.Dims[axis] {
+			if d := a.Values.At(i) - a.Values.At(i+stride); !math.IsNaN(d - d) {
+				sum, count = sum+d*d, count+1
+			}
+		}
+	}
+	return sum / float64(max(count, 1))
 }

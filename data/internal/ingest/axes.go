@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -143,7 +142,7 @@ func (ar *arrayReader) chooseAxes(a array.Array, labels labelList, matlab bool) 
 			continue
 		}
 		// Images differ from one to the next more than their lines do, and are more often square than not.
-		contrast := stepAlong(a, other.image) / stepAlong(a, best.image)
+		contrast := guess.StepAlong(a, other.image) / guess.StepAlong(a, best.image)
 		bestSquare, otherSquare := dims[best.row] == dims[best.col], dims[other.row] == dims[other.col]
 		switch {
 		case otherSquare && !bestSquare && (!(contrast < 0.5) || best.size(a).longerThan(2)):
@@ -153,9 +152,21 @@ func (ar *arrayReader) chooseAxes(a array.Array, labels labelList, matlab bool) 
 			best = other
 		}
 	}
+	best, err := ar.weighAxes(a, best, layouts)
 	if len(layouts) > 1 {
 		ar.guess("axis %d of %v counts the images, which are %v (--shape sets another)", best.image+1, a, best.size(a))
 	}
+	return best, err
+}
+
+func whichShape(a array.Array, first, second Size) error {
+	return &AmbiguousError{fmt.Sprintf("%v could be images of %v or of %v", a, first, second), "shape", []string{first.String(), second.String()}}
+}
+
+// weighAxes holds the likeliest layout against the others, of which the first is the format's custom. A close call is
+// a question, unless custom or a square shape is on its side.
+func (ar *arrayReader) weighAxes(a array.Array, best axes, layouts []axes) (axes, error) {
+	dims := a.Dims
 	for _, other := range layouts {
 		size := other.size(a)
 		if size == best.size(a) || size.longerThan(4) {
@@ -165,29 +176,18 @@ func (ar *arrayReader) chooseAxes(a array.Array, labels labelList, matlab bool) 
 		asUsual := min(size.Rows, size.Cols) >= 8 && (size.Rows == size.Cols || dims[best.row] != dims[best.col])
 		switch _, closeCall := guess.Weigh(usual, rival); {
 		case !closeCall || usual.Roughness.Beats(rival.Roughness):
+		case other == layouts[0] && asUsual && dims[best.row] != dims[best.col] && !ar.formerly("the images are "+best.size(a).String()):
+			if best.size(a).longerThan(2) { // as the frames of a video are, seen from the side
+				return other, nil
+			}
+			return best, whichShape(a, size, best.size(a))
 		case asUsual && rival.Roughness.Beats(usual.Roughness) && !ar.formerly("the images are "+best.size(a).String()):
-			reason := fmt.Sprintf("%v could be images of %v or of %v", a, best.size(a), size)
-			return best, &AmbiguousError{reason, "shape", []string{best.size(a).String(), size.String()}}
+			return best, whichShape(a, best.size(a), size)
 		default:
 			ar.doubt(fmt.Sprintf("the images could also be %v; if so, give --shape %[1]v", size), "shape", size.String())
 		}
 	}
 	return best, nil
-}
-
-// stepAlong returns the mean squared difference between neighbours along an axis, from a sample.
-func stepAlong(a array.Array, axis int) float64 {
-	const samples, largePrime = 20_000, 2_654_435_761
-	stride, total := a.Strides()[axis], a.Values.Len()
-	sum, count := 0.0, 0
-	for k := range min(total, samples) {
-		if i := int(int64(k) * largePrime % int64(total)); i/stride%a.Dims[axis]+1 < a.Dims[axis] {
-			if d := a.Values.At(i) - a.Values.At(i+stride); !math.IsNaN(d - d) {
-				sum, count = sum+d*d, count+1
-			}
-		}
-	}
-	return sum / float64(max(count, 1))
 }
 
 // holdsFlatImages reports whether a matrix is plainly a list of flat, square images and not itself a picture.

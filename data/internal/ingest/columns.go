@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"kronoscope/data/internal/format/table"
+	"kronoscope/data/internal/guess"
 	"kronoscope/data/internal/names"
 )
 
@@ -149,7 +150,7 @@ func (c *columns) takeDescribed() error {
 	case chosen < 0 && labels != "" && labels != "none":
 		return fmt.Errorf("--labels %s names no file and no column of %s: give first, last, none, a heading, or a number from 1",
 			labels, c.title)
-	case chosen < 0 && len(rest) > 1 && c.hotColumns(rest) != nil:
+	case chosen < 0 && len(rest) > 1 && guess.HotColumns(c.rows, c.at, rest) != nil:
 		c.takeHot(rest)
 		return nil
 	case chosen < 0 && len(rest) > 0:

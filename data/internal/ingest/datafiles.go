@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"kronoscope/data/internal/format"
 	"kronoscope/data/internal/limit"
@@ -35,12 +34,10 @@ func (w *walker) readDataFiles(candidates []dataFile, files []tree.File) ([]stac
 	sets, arrays := setsOf(candidates), arrayFiles(candidates)
 	several := !sets.AreOne() && candidates[0].format.Holds != format.Unreadable
 	configurations := several && w.labeller.classLevel == 0 && sets.AreConfigurations()
-	if configurations && w.formerly("several configurations are pooled") {
+	if configurations && w.formerly("all its files are pooled") {
 		configurations, several = false, arrays != nil && !sets.HasShards()
 	}
-	// Numbered files of one image each are no shards.
-	if numbered := sets.HasShards() && !strings.ContainsFunc(strings.Split(candidates[0].Name(), ".")[0], unicode.IsLetter); arrays != nil &&
-		!configurations && (several || numbered) {
+	if arrays != nil && !configurations && (several || sets.OnlyNumberedShards()) {
 		return w.readArrayFiles(arrays, files)
 	}
 	if several && w.labeller.classLevel == 0 && (configurations || !sets.MayBeClasses()) {
@@ -48,7 +45,7 @@ func (w *walker) readDataFiles(candidates []dataFile, files []tree.File) ([]stac
 	}
 	order := steps(len(sets), 1)
 	slices.SortStableFunc(order, func(a, b int) int { return int(sets[a].Part - sets[b].Part) })
-	parted := len(sets) > 1 && sets[order[len(order)-1]].Part > names.Train
+	parted, serial := len(sets) > 1 && sets[order[len(order)-1]].Part > names.Train, sets.Serial()
 	var all []stack
 	var images []imageFile
 	byPath := map[string][]stack{}
@@ -60,7 +57,7 @@ func (w *walker) readDataFiles(candidates []dataFile, files []tree.File) ([]stac
 		}
 		// Files of different classes have images of one size, and none has labels of several classes.
 		unlike := func(s stack) bool {
-			return s.size != slices.Concat(all[:min(len(all), 1)], stacks)[0].size || countDistinct(s.labels) > 1 && !(parted && sets.Numbered())
+			return s.size != slices.Concat(all[:min(len(all), 1)], stacks)[0].size || countDistinct(s.labels) > 1 && !serial
 		}
 		if several && (err != nil || w.labeller.classLevel == 0 && slices.ContainsFunc(stacks, unlike)) {
 			return nil, whichFiles(sets)

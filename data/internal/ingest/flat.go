@@ -49,7 +49,8 @@ func (mr *matrixReader) unflatten(m matrix, labels []string, in input) ([]stack,
 	}
 	if !flat.Evident && !settled && c.labels == nil && (m.rows == m.width || flat.Line >= 8 && m.rows >= 64 && profile.Smooth(flat.Line)) {
 		reason := m.title + " shows no sign of holding an image in each row, and could be a single one"
-		return nil, &AmbiguousError{reason, "shape", []string{Size{flat.Lines, flat.Line}.String(), Size{m.rows, m.width}.String()}}
+		shapes := []string{Size{flat.Lines, flat.Line}.String(), Size{m.rows, m.width}.String(), Size{1, m.width}.String()}
+		return nil, &AmbiguousError{reason, "shape", shapes}
 	}
 	s := flat.fold(m, c.pixels)
 	s.labels = c.labels

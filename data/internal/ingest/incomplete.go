@@ -60,13 +60,21 @@ func (mr *matrixReader) cutDrawing(a array.Array, in input) (array.Array, error)
 			anyLabels := labeller{report: mr.report, opener: mr.labeller.opener, option: strings.TrimSuffix(mr.labeller.option, "none")}
 			labels, _ = anyLabels.labelsBeside(in, names.PartOf(in.file.Name()), nil) // any error comes again when they are needed
 		}
-		const narrowestSquare = 16 // narrower rows may well be chains of spins
+		const narrowestSquare, stripped = 16, 5 // narrower rows may well be chains of spins
+		side := size.Cols
+		for a.Ragged && rows%side != 0 && side < size.Cols+stripped {
+			side++
+		}
+		whole := axes{-1, 0, 1, -1}
 		switch count := len(labels.labels); {
 		case count > 0 && rows%count == 0:
 			size.Rows = rows / count
+			if a.Ragged && size.Rows <= size.Cols+stripped {
+				size.Cols = max(size.Cols, size.Rows)
+			}
 		case !isColumnOfPictures(a):
-		case rows%size.Cols == 0 && size.Cols >= narrowestSquare:
-			size.Rows = size.Cols
+		case rows%side == 0 && side >= narrowestSquare && !whole.stack(a).roughness().Noisy():
+			size = Size{side, side}
 			mr.guess("the pictures are taken to be square (--shape sets another)")
 		default:
 			reason := fmt.Sprintf("nothing shows how many of its %d lines make a picture", rows)

@@ -10,6 +10,7 @@ import (
 
 	"kronoscope/data/internal/array"
 	"kronoscope/data/internal/format/mat"
+	"kronoscope/data/internal/guess"
 	"kronoscope/data/internal/limit"
 	"kronoscope/data/internal/names"
 )
@@ -104,7 +105,7 @@ func oneHotRows(a array.Array) []string {
 	}
 	m := matrixOf(a)
 	for _, m := range []matrix{m, m.transposed()} {
-		if hot := m.hotColumns(steps(m.width, 1)); hot != nil {
+		if hot := guess.HotColumns(m.rows, m.at, steps(m.width, 1)); hot != nil {
 			return pick(numberNames(m.width, 0), hot)
 		}
 	}

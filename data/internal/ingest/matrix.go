@@ -141,6 +141,11 @@ func (mr *matrixReader) rowsOrColumns(rows, columns matrix, in input) (matrix, e
 	if in.format.Holds == format.Text && byColumns.Custom < guess.EvidentSquare {
 		byColumns.Custom = 0
 	}
+	// Any number may be a square, so that alone does not make noise images.
+	if !byColumns.Evident && byColumns.Roughness.Noisy() && byColumns.Custom > byRows.Custom && byColumns.Custom < guess.KnownWidth &&
+		!mr.formerly("each column is an image") {
+		byColumns.Custom = 0
+	}
 	known := max(byRows.Custom, byColumns.Custom) >= guess.KnownWidth
 	byRows.Evident = byRows.Evident && !known
 	flipped, closeCall := guess.Weigh(byRows, byColumns)

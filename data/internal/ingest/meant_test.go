@@ -53,6 +53,7 @@ func TestNamesGiveThePartAndTheClassInAnyFormat(t *testing.T) {
 		{"train/0000 train/0001 train/0002 test/0000", true, s, 30},
 		{"set_train_0 set_train_1 set_train_2 set_test_0", true, s, 30},
 		{"train-00000-of-00003-a1f train-00001-of-00003-9bc train-00002-of-00003-77e test-00000-of-00001-d4d", true, s, 30},
+		{"data_1 data_2 data_3 data_4", true, s, 32},
 		{"X X_valid X_test", false, s.span(0, 30).with(), 10},
 		{"X_train X_test X_extra", false, s.span(0, 20).with(), 10},
 		{"train_cats train_dogs test_cats test_dogs", false, s.classes(10, "cats", "dogs", "cats", "dogs"), 20},
@@ -149,6 +150,19 @@ func TestFacesUnderManyLightsDoNotPassForStripes(t *testing.T) {
 	}
 	src.Shape = lit.size
 	lit.check(t, mustOpen(t, src).All, 0)
+}
+
+func TestAVideoIsNotSeenFromTheSide(t *testing.T) {
+	video := sample{size: data.Size{Rows: 28, Cols: 20}, images: slices.Repeat(faces(1, data.Size{Rows: 28, Cols: 20}).images[:1], 100)}
+	video.check(t, mustOpen(t, data.Source{Data: saved(t, video.npy(28, 20))}).All, 0)
+}
+
+func TestNumberedFilesOfOneImageAreNoShards(t *testing.T) {
+	s, set := digits(12, square).with(), files{}
+	for i, pixels := range s.images {
+		set[fmt.Sprintf("img_%05d.npy", i)] = npyOf(pixels, 28, 28)
+	}
+	s.check(t, mustOpen(t, data.Source{Data: set.write(t)}).All, 0)
 }
 
 func TestPrincipalComponentsDoNotPassForImages(t *testing.T) {

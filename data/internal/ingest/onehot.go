@@ -7,27 +7,9 @@ import (
 	"kronoscope/data/internal/guess"
 )
 
-// hotColumns returns for each row which of cols holds its only 1, the others being 0 or -1; or else nil.
-func (m matrix) hotColumns(cols []int) []int {
-	var hot []int
-	for row := range m.rows {
-		for k, col := range cols {
-			if v := m.at(row, col); v == 1 && len(hot) == row {
-				hot = append(hot, k)
-			} else if v != 0 && v != -1 {
-				return nil
-			}
-		}
-		if len(hot) == row {
-			return nil
-		}
-	}
-	return hot
-}
-
 // takeHot takes cols as one-hot labels, if that is what they are.
 func (c *columns) takeHot(cols []int) bool {
-	hot := c.hotColumns(cols)
+	hot := guess.HotColumns(c.rows, c.at, cols)
 	if hot == nil {
 		return false
 	}
@@ -70,7 +52,7 @@ func (c *columns) takeOneHot() {
 		},
 	} {
 		for _, end := range [][]int{reversed, pixels} {
-			shortest, longest := c.oneHotLengths(end[:len(end)/2])
+			shortest, longest := guess.OneHotLengths(c.rows, c.at, end[:len(end)/2])
 			for length := shortest; length <= longest; length++ {
 				if !leavesImage(len(pixels) - length) {
 					continue
@@ -82,25 +64,4 @@ func (c *columns) takeOneHot() {
 			}
 		}
 	}
-}
-
-// oneHotLengths returns how few and how many of the first cols have exactly one 1 in each row, not all in one column.
-func (c *columns) oneHotLengths(cols []int) (shortest, longest int) {
-	nearest, longest := len(cols), len(cols)
-	for row := 0; row < c.rows && shortest <= longest; row++ {
-		hot := len(cols)
-		for k, col := range cols[:longest] {
-			if v := c.at(row, col); v == 1 && hot == len(cols) {
-				hot = k
-			} else if v != 0 && v != -1 {
-				longest = k
-				break
-			}
-		}
-		nearest, shortest = min(nearest, hot), max(shortest, hot+1)
-	}
-	if nearest+1 == shortest {
-		return 1, 0
-	}
-	return shortest, longest
 }

@@ -102,20 +102,6 @@ func (sz *sizer) checkMemory(images, bytes int) error {
 	return nil
 }
 
-// workingSize shrinks a large image to about 64×64 pixels or fewer, keeping its proportions.
-func workingSize(size Size) Size {
-	const largestArea = 64 * 64
-	if size.area() <= largestArea {
-		return size
-	}
-	factor := math.Sqrt(float64(size.area()) / largestArea)
-	if whole := int(math.Ceil(factor)); size.Rows%whole == 0 && size.Cols%whole == 0 && float64(whole) < 1.3*factor {
-		factor = float64(whole)
-	}
-	shrink := func(side int) int { return min(max(1, int(math.Round(float64(side)/factor))), largestArea) }
-	return Size{shrink(size.Rows), shrink(size.Cols)}
-}
-
 // stored turns a size as the user sees it into the size in the file, or back: they differ with Options.Transpose.
 func (sz *sizer) stored(size Size) Size {
 	if sz.transpose {
@@ -133,4 +119,18 @@ func (sz *sizer) emptyStack(count int) (s stack, length int) {
 		s.channelStep = area
 	}
 	return s, length
+}
+
+// workingSize shrinks a large image to about 64×64 pixels or fewer, keeping its proportions.
+func workingSize(size Size) Size {
+	const largestArea = 64 * 64
+	if size.area() <= largestArea {
+		return size
+	}
+	factor := math.Sqrt(float64(size.area()) / largestArea)
+	if whole := int(math.Ceil(factor)); size.Rows%whole == 0 && size.Cols%whole == 0 && float64(whole) < 1.3*factor {
+		factor = float64(whole)
+	}
+	shrink := func(side int) int { return min(max(1, int(math.Round(float64(side)/factor))), largestArea) }
+	return Size{shrink(size.Rows), shrink(size.Cols)}
 }

@@ -231,9 +231,12 @@ func mayNameClass(folder string) bool {
 	return !OfImages(folder) && PartOf(folder) == Whole
 }
 
-// stem is a file's name without its ending.
+// stem is a file's name without its ending. A number, as in train.3, is no ending.
 func stem(name string) string {
 	name = strings.TrimSuffix(path.Base(name), ".gz")
+	if strings.Trim(path.Ext(name), ".0123456789") == "" {
+		return name
+	}
 	return strings.TrimSuffix(name, path.Ext(name))
 }
 
@@ -247,7 +250,8 @@ func (l *Layout) classPerFile(files []Place) {
 	sets := SetsOf(stems)
 	parted, oneSet := sets.Parted(), sets.AreOne()
 	classes := !sorted && !l.NoLabels && !oneSet && (!sets.HasShards() || l.ClassLevel > 0)
-	if classes && (parted || files[0].Class != "") && l.Formerly("the files' names do not give their classes") {
+	if classes && (parted || files[0].Class != "") && l.Formerly("the files' names do not give their classes") ||
+		classes && files[0].Part != Whole && paddedNumber.MatchString(files[0].Path) && !l.Formerly("each shard is a class") {
 		classes = false
 	}
 	for i, set := range sets {
@@ -256,7 +260,7 @@ func (l *Layout) classPerFile(files []Place) {
 		}
 		if classes {
 			files[i].Class, l.Depth = set.Path, max(l.Depth, 1)
-			if parted || set.Shard {
+			if set.Name != "" && (set.Part != Whole || set.Shard) {
 				files[i].Class = set.Name
 			}
 			l.Guess("each file is a class (--labels none ignores that)")

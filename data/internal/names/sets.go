@@ -4,6 +4,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -20,8 +21,10 @@ type Set struct {
 type Sets []Set
 
 var (
-	// data_batch_1, train-00000-of-00004 and any checksum after it, or 0000.parquet.
-	shardPattern = regexp.MustCompile(`(?i)(batch|part|shard|chunk|fold)[-_. ]?\d+|\d*-of[-_. ]?\d[^/]*|(^|[-_/])0\d{3,}\.`)
+	// data_batch_1, or train-00000-of-00004 and any checksum after it.
+	shardPattern  = regexp.MustCompile(`(?i)(batch|part|shard|chunk|fold)[-_. ]?\d+|\d*-of[-_. ]?\d[^/]*`)
+	paddedNumber  = regexp.MustCompile(`(^|[-_/])0\d{3,}\.`) // 0000.parquet
+	versionNumber = regexp.MustCompile(`(?i)(\b|_)(v|version|seed|split|config|level)[-_]?\d`)
 
 	otherParts   = strings.Fields("extra unlabeled unlabelled unsupervised")
 	fillerWords  = strings.Fields("x image images img imgs fea features data dat pixels inputs samples batch set")
@@ -33,7 +36,7 @@ var (
 func SetsOf(paths []string) Sets {
 	sets, own, counts := make(Sets, len(paths)), make([][]string, len(paths)), map[string]int{}
 	for i, name := range paths {
-		bare := shardPattern.ReplaceAllString(name, "_")
+		bare := paddedNumber.ReplaceAllString(shardPattern.ReplaceAllString(name, "_"), "_")
 		sets[i] = Set{Path: name, Part: PartOf(name), Shard: bare != name}
 		own[i] = slices.DeleteFunc(words(bare), func(word string) bool {
 			return partWords[word] != Whole || slices.Contains(fillerWords, word) || slices.Contains(formatWords, word)
@@ -61,6 +64,20 @@ func (sets Sets) has(part Part) bool {
 // HasShards reports whether any is one piece of many.
 func (sets Sets) HasShards() bool {
 	return slices.ContainsFunc(sets, func(s Set) bool { return s.Shard })
+}
+
+// OnlyNumberedShards reports whether no more than their numbers makes them shards. Single images are numbered so too.
+func (sets Sets) OnlyNumberedShards() bool {
+	return sets.HasShards() && !slices.ContainsFunc(sets, func(s Set) bool { return shardPattern.MatchString(s.Path) })
+}
+
+// Serial reports whether their names count from 0 or 1, as those of shards do.
+func (sets Sets) Serial() bool {
+	count := len(sets.Names())
+	return sets.Numbered() && !slices.ContainsFunc(sets, func(s Set) bool {
+		number, err := strconv.Atoi(s.Name)
+		return err != nil || number > count
+	})
 }
 
 // Parted reports whether each names its part, and those are a training part and another.
@@ -109,7 +126,9 @@ func (sets Sets) Numbered() bool {
 // MayBeClasses reports whether each has a name, and none such as is given to a version of the same images.
 func (sets Sets) MayBeClasses() bool {
 	return len(sets.Names()) > 1 &&
-		!slices.ContainsFunc(sets, func(s Set) bool { return s.Name == "" || s.Shard || hasWord(s.Name, versionWords) })
+		!slices.ContainsFunc(sets, func(s Set) bool {
+			return s.Name == "" || s.Shard || hasWord(s.Name, versionWords) || versionNumber.MatchString(path.Base(s.Path))
+		})
 }
 
 // AreConfigurations recognises files that make up whole data sets, each in its own folder or in its own shards.
