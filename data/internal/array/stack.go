@@ -1,6 +1,10 @@
 package array
 
-import "kronoscope/data/internal/limit"
+import (
+	"slices"
+
+	"kronoscope/data/internal/limit"
+)
 
 // Stack joins one or more arrays of the same kind and dimensions along a new first axis, in row-major order.
 func Stack(arrays []Array) Array {
@@ -69,4 +73,51 @@ func (a Array) Padded(before, width int) (Array, error) {
 		padded.Values.Append(row)
 	}
 	return padded, nil
+}
+
+// Count returns how many numbers, or bytes of files, the array and its cells hold.
+func (a Array) Count() int {
+	if a.Values != nil {
+		return a.Values.Len()
+	}
+	count := 0
+	for _, file := range a.Files {
+		count += len(file)
+	}
+	for _, cell := range a.Cells {
+		count += cell.Count()
+	}
+	return count
+}
+
+// Along returns the matrix whose rows are a 3-D array's lines along an axis, in the order in which they are stored.
+func (a Array) Along(axis int) Array {
+	order := slices.DeleteFunc([]int{0, 1, 2}, func(k int) bool { return k == axis })
+	if a.ColumnMajor {
+		slices.Reverse(order)
+	}
+	lines := a.Permuted(append(order, axis))
+	lines.Dims = []int{lines.Dims[0] * lines.Dims[1], lines.Dims[2]}
+	return lines
+}
+
+// Reorder puts the wanted records of so many bytes first, in that order and in place, and returns them.
+func Reorder(records []uint8, length int, wanted []int) []uint8 {
+	holds, spare := make([]int, len(records)/length), make([]uint8, length)
+	for i := range holds {
+		holds[i] = i
+	}
+	placeOf := slices.Clone(holds)
+	for to, slot := range wanted {
+		from := placeOf[slot]
+		if from == to {
+			continue
+		}
+		a, b := records[to*length:][:length], records[from*length:][:length]
+		copy(spare, a)
+		copy(a, b)
+		copy(b, spare)
+		holds[from], placeOf[holds[to]] = holds[to], from
+	}
+	return slices.Clip(records[:len(wanted)*length])
 }

@@ -52,7 +52,7 @@ type Format struct {
 	name     string // in the list of what can be read
 	is       func(head []byte) bool
 	isOfSize func(head []byte, size int64) bool // in place of is, for a format with no magic bytes
-	advice   string                             // for an Unreadable format; FILE stands for the file's name in MATLAB's quotes, and PATH in Python's and R's
+	advice   string                             // for an Unreadable format; its name is FILE for MATLAB, and PATH for Python and R
 	endings  string                             // of the names of such files, by which they are known when they are compressed
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"kronoscope/data/internal/array"
 	"kronoscope/data/internal/guess"
+	"kronoscope/data/internal/labelling"
 	"kronoscope/data/internal/limit"
 )
 
@@ -160,7 +161,8 @@ func (ar *arrayReader) chooseAxes(a array.Array, labels labelList, matlab bool) 
 }
 
 func whichShape(a array.Array, first, second Size) error {
-	return &AmbiguousError{fmt.Sprintf("%v could be images of %v or of %v", a, first, second), "shape", []string{first.String(), second.String()}}
+	reason := fmt.Sprintf("%v could be images of %v or of %v", a, first, second)
+	return &AmbiguousError{reason, "shape", []string{first.String(), second.String()}}
 }
 
 // weighAxes holds the likeliest layout against the others, of which the first is the format's custom. A close call is
@@ -207,7 +209,7 @@ func (ar *arrayReader) readSlicePerClass(a array.Array, labels labelList, in inp
 		return nil, false, nil
 	}
 	ar.guess("%v is read as pixels x images x classes", a)
-	for _, class := range numberNames(a.Dims[2], 1) {
+	for _, class := range labelling.Numbers(a.Dims[2], 1) {
 		labels.labels = append(labels.labels, slices.Repeat([]string{class}, a.Dims[1])...)
 	}
 	all, err = ar.matrices.unflatten(m, labels.labels, in)

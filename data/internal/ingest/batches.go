@@ -28,7 +28,7 @@ func (ar *arrayReader) unbatch(arrays []array.Array, matlab bool) []array.Array 
 		}
 		if labelled || axis > 0 || !matlab { // otherwise it may be pixels × images × classes; see readSlicePerClass
 			ar.guess("%v is read as batches of flat images", a)
-			joined[i] = alongAxis(a, axis)
+			joined[i] = a.Along(axis)
 		}
 	}
 	return joined
@@ -70,24 +70,5 @@ func batchedLabels(labels, images array.Array, axis int) (joined array.Array, fo
 		labels.Dims[axis] >= images.Dims[axis] {
 		return labels, false
 	}
-	return alongAxis(labels, axis), true
-}
-
-// alongAxis returns the matrix whose rows are a 3-D array's lines along an axis, batch after batch.
-func alongAxis(a array.Array, axis int) array.Array {
-	strides := a.Strides()
-	others := slices.DeleteFunc([]int{0, 1, 2}, func(k int) bool { return k == axis })
-	if a.ColumnMajor {
-		slices.Reverse(others)
-	}
-	starts := grid(Size{a.Dims[others[0]], a.Dims[others[1]]}, strides[others[0]], strides[others[1]])
-	joined := array.Array{Name: a.Name, Dims: []int{len(starts), a.Dims[axis]}, Values: &array.Values{}}
-	row := make([]float64, a.Dims[axis])
-	for _, start := range starts {
-		for j := range row {
-			row[j] = a.Values.At(start + j*strides[axis])
-		}
-		joined.Values.Append(row)
-	}
-	return joined
+	return labels.Along(axis), true
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/labelling"
 	"kronoscope/data/internal/names"
 )
 
@@ -43,9 +44,9 @@ func (ar *arrayReader) walkCells(a array.Array, labels labelList, in input) ([]s
 	sets := holdsSets(a.Cells[order[0]], ar.shape)
 	if sets && classes == nil {
 		ar.guess("each cell of %s is a class", a.Name)
-		classes = numberNames(len(order), 1)
+		classes = labelling.Numbers(len(order), 1)
 	}
-	shared := sets && countDistinct(classes) < len(classes)
+	shared := sets && labelling.Count(classes) < len(classes)
 	var all []stack
 	offsets := map[Size][]int{}
 	for k, i := range order {
@@ -127,7 +128,7 @@ func (ar *arrayReader) cellClasses(a array.Array, labels labelList) (order []int
 		return steps(len(a.Cells), 1), fitted, nil
 	}
 	rows, cols := dims[0], dims[1]
-	if second := labelsIn(array.Array{Cells: a.Cells[rows:]}); cols == 2 && second != nil {
+	if second := labelling.InArray(array.Array{Cells: a.Cells[rows:]}); cols == 2 && second != nil {
 		ar.guess("the second column of %s holds the labels", a.Name)
 		return steps(rows, 1), second, nil
 	}
@@ -139,7 +140,7 @@ func (ar *arrayReader) cellClasses(a array.Array, labels labelList) (order []int
 	ar.guess("each %s of %v is a class", line, a)
 	classNames := labels.fit(size.Rows)
 	if classNames == nil {
-		classNames = numberNames(size.Rows, 1)
+		classNames = labelling.Numbers(size.Rows, 1)
 	}
 	ar.labeller.classOrder = classNames
 	return grid(size, classStep, imageStep), pick(classNames, grid(size, 1, 0)), nil

@@ -10,6 +10,7 @@ import (
 
 	"kronoscope/data/internal/format/table"
 	"kronoscope/data/internal/guess"
+	"kronoscope/data/internal/labelling"
 	"kronoscope/data/internal/names"
 )
 
@@ -42,7 +43,7 @@ func (c *columns) heading(col int) string {
 func (c *columns) texts(col int) []string {
 	texts := make([]string, c.rows)
 	for row := range texts {
-		texts[row] = numberLabel(c.at(row, col))
+		texts[row] = labelling.OfNumber(c.at(row, col))
 	}
 	for _, word := range c.words[col] {
 		texts[word.Row] = word.Text
@@ -72,13 +73,13 @@ func (c *columns) skip(col int) {
 func (c *columns) isIndex(col int) bool {
 	texts := c.texts(col)
 	fraction := len(c.words[col]) == 0 && strings.Contains(strings.Join(texts, ""), ".")
-	return c.rows > 1 && !fraction && countDistinct(texts) == c.rows
+	return c.rows > 1 && !fraction && labelling.Count(texts) == c.rows
 }
 
 // isMeasurement recognises a column of fractions that hardly repeat, such as a keypoint's place.
 func (c *columns) isMeasurement(col int) bool {
 	present := filter(c.texts(col), func(text string) bool { return text != "" })
-	return !c.holdsWords(col) && strings.Contains(strings.Join(present, ""), ".") && 2*countDistinct(present) > len(present)
+	return !c.holdsWords(col) && strings.Contains(strings.Join(present, ""), ".") && 2*labelling.Count(present) > len(present)
 }
 
 // holdsWords tells a column of words from one of numbers with a few faults.
@@ -123,7 +124,7 @@ func (c *columns) takeDescribed() error {
 		const fewRows = 10 // in which every label may differ
 		switch {
 		case col == chosen:
-		case len(c.words[col]) == c.rows && countDistinct(texts) == 1 && texts[0] == "":
+		case len(c.words[col]) == c.rows && labelling.Count(texts) == 1 && texts[0] == "":
 			c.remove(col)
 			if c.header != nil && c.header[col] != "" {
 				c.warn("%s has no values", c.heading(col))
@@ -131,8 +132,8 @@ func (c *columns) takeDescribed() error {
 		case c.header != nil && names.OfIndex(c.header[col]) && (c.isIndex(col) || c.header[col] == "" || c.rows == 1),
 			!labelHeading && c.holdsWords(col) && c.isIndex(col) && (c.rows > fewRows || strings.ContainsAny(texts[0], "./")):
 			c.skip(col)
-		case !labelHeading && c.holdsWords(col) && partsNamed(texts) != nil:
-			c.parts = partsNamed(texts)
+		case !labelHeading && c.holdsWords(col) && labelling.Parts(texts) != nil:
+			c.parts = labelling.Parts(texts)
 			c.remove(col)
 			c.guess("%s gives the training and test parts", c.heading(col))
 		case (!labelHeading || c.rows > fewRows) && c.isMeasurement(col):
@@ -177,7 +178,7 @@ var numberedHeading = regexp.MustCompile(`^\D*\d+$`)
 // sortByHeading puts pixel0, pixel1, pixel10, ... back in the order of their numbers.
 func (c *columns) sortByHeading() {
 	headings := pick(c.header, c.pixels)
-	if slices.IsSortedFunc(headings, names.Compare) || countDistinct(headings) < len(headings) {
+	if slices.IsSortedFunc(headings, names.Compare) || labelling.Count(headings) < len(headings) {
 		return
 	}
 	stem := func(heading string) string { return strings.TrimRight(heading, "0123456789") }
@@ -201,8 +202,8 @@ func (c *columns) chosenColumn() int {
 func (c *columns) likeliestLabels(cols []int) (int, error) {
 	cols = prefer(cols, func(col int) bool { return c.header != nil && names.OfLabels(c.header[col]) })
 	cols = prefer(cols, func(col int) bool { return !c.isIndex(col) })
-	cols = prefer(cols, func(col int) bool { return countDistinct(c.texts(col)) > 1 })
-	disagrees := func(col int) bool { return !sameClasses(c.texts(col), c.texts(cols[0])) }
+	cols = prefer(cols, func(col int) bool { return labelling.Count(c.texts(col)) > 1 })
+	disagrees := func(col int) bool { return !labelling.SameClasses(c.texts(col), c.texts(cols[0])) }
 	if c.labeller.option == "none" || !slices.ContainsFunc(cols, disagrees) {
 		return prefer(cols, c.holdsWords)[0], nil
 	}
@@ -215,20 +216,4 @@ func (c *columns) whichLabels(cols ...int) error {
 		headings, choices = append(headings, c.heading(col)), append(choices, strconv.Itoa(col+1))
 	}
 	return &AmbiguousError{"the labels could be in " + strings.Join(headings, " or in "), "labels", choices}
-}
-
-// partsNamed returns the parts of a column that says "train" or "test" in every row, or else nil.
-func partsNamed(texts []string) []names.Part {
-	known := map[string]names.Part{}
-	parts := make([]names.Part, len(texts))
-	for row, text := range texts {
-		if _, found := known[text]; !found {
-			known[text] = names.PartOf(text)
-		}
-		parts[row] = known[text]
-		if parts[row] == names.Whole {
-			return nil
-		}
-	}
-	return parts
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"kronoscope/data/internal/format"
+	"kronoscope/data/internal/labelling"
 	"kronoscope/data/internal/limit"
 	"kronoscope/data/internal/names"
 	"kronoscope/data/internal/tree"
@@ -57,7 +58,7 @@ func (w *walker) readDataFiles(candidates []dataFile, files []tree.File) ([]stac
 		}
 		// Files of different classes have images of one size, and none has labels of several classes.
 		unlike := func(s stack) bool {
-			return s.size != slices.Concat(all[:min(len(all), 1)], stacks)[0].size || countDistinct(s.labels) > 1 && !serial
+			return s.size != slices.Concat(all[:min(len(all), 1)], stacks)[0].size || labelling.Count(s.labels) > 1 && !serial
 		}
 		if several && (err != nil || w.labeller.classLevel == 0 && slices.ContainsFunc(stacks, unlike)) {
 			return nil, whichFiles(sets)
@@ -119,7 +120,7 @@ func whichFiles(sets names.Sets) error {
 			choices = append(choices, cmp.Or(name, strings.Join(paths, ",")))
 		}
 	}
-	reason := "it holds several files of data that are not one set, " + listFirst(choices, 10, ", ") + " (--class-level 1 makes each a class)"
+	reason := "it holds several files of data, " + listFirst(choices, 10, ", ") + " (--class-level 1 makes each a class)"
 	return &AmbiguousError{reason, "variable", choices[:min(len(choices), 4)]}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"kronoscope/data/internal/guess"
+	"kronoscope/data/internal/labelling"
 )
 
 // takeExtra takes the one or two columns by which the rows are still longer than an image.
@@ -25,7 +26,7 @@ func (c *columns) takeExtra(flat flatLayout) error {
 		const manyRows = 40 // too many for each to be a class
 		switch {
 		case c.isIndex(col) && (c.labels != nil || c.rows > manyRows),
-			c.labels != nil && (c.labelsNamed || c.labeller.option == "none" || sameClasses(c.labels, c.texts(col))):
+			c.labels != nil && (c.labelsNamed || c.labeller.option == "none" || labelling.SameClasses(c.labels, c.texts(col))):
 			c.skip(col)
 		case c.labels != nil:
 			reason := "besides the labels, " + c.heading(col) + " is not pixels and could be labels too"
@@ -38,7 +39,8 @@ func (c *columns) takeExtra(flat flatLayout) error {
 		return fmt.Errorf("the colour pixels of %s are out of order, or have other columns among them", c.title)
 	}
 	const enoughToTell, farApart = 10, 2.5
-	if c.labels == nil && c.header == nil && c.rows >= enoughToTell && flat.Lines > 1 && flat.Line > 1 && repeats(c.texts(c.pixels[0])) &&
+	if c.labels == nil && c.header == nil && c.rows >= enoughToTell && flat.Lines > 1 && flat.Line > 1 &&
+		labelling.Repeat(c.texts(c.pixels[0])) &&
 		guess.DissimilarityOf(c.rows, c.at, c.pixels[0], c.pixels[1], c.pixels[flat.Line]).Distance > farApart {
 		c.warn("%s is read as a pixel but looks like labels; if it is, a column of pixels is missing", c.heading(c.pixels[0]))
 	}

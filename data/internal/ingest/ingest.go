@@ -14,7 +14,8 @@
 //	sizer           the working size
 //	opener          opens files and archives, through packages tree and format
 //
-// What the names of folders, files and variables mean is left to package names, and the weighing of numbers to package guess.
+// What the names of folders, files and variables mean is left to package names, the weighing of numbers to package guess,
+// and the spelling of labels to package labelling.
 //
 // Then the scaler chooses black and white, and the renderer turns the stacks of any format into one set of [Images].
 // All of them tell one report what they guessed and what they left out.

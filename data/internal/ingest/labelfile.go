@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"kronoscope/data/internal/array"
-	"kronoscope/data/internal/format/table"
+	"kronoscope/data/internal/labelling"
 	"kronoscope/data/internal/names"
 	"kronoscope/data/internal/tree"
 )
@@ -65,23 +65,23 @@ func (lb *labeller) readLabelFile(file tree.File, part names.Part, counts []int)
 	if err != nil {
 		return labelList{}, err
 	}
-	if labels := labelsInRecords(records); labels != nil {
+	if labels := labelling.InRecords(records); labels != nil {
 		return labelList{from: file.Name(), labels: labels, headed: true}, nil
 	}
 	if arrays == nil {
 		return labelList{}, errors.New("it holds no list of labels " + advice)
 	}
 	arrays, _ = lb.withoutPredictions(arrays)
-	lists := filter(arrays, func(a array.Array) bool { return labelsIn(a) != nil })
-	lists = prefer(lists, func(a array.Array) bool { return slices.Contains(counts, len(labelsIn(a))) })
+	lists := filter(arrays, func(a array.Array) bool { return labelling.InArray(a) != nil })
+	lists = prefer(lists, func(a array.Array) bool { return slices.Contains(counts, len(labelling.InArray(a))) })
 	lists = prefer(lists, func(a array.Array) bool { return names.PartOf(a.Name) == part })
 	lists = prefer(lists, func(a array.Array) bool { return names.OfLabels(a.Name) })
-	lists = prefer(lists, func(a array.Array) bool { return repeats(labelsIn(a)) })
+	lists = prefer(lists, func(a array.Array) bool { return labelling.Repeat(labelling.InArray(a)) })
 	if lists == nil {
 		return labelList{}, fmt.Errorf("it holds no list of labels, but %s %s", describe(arrays), advice)
 	}
 	list := listIn(lists[0])
-	if slices.ContainsFunc(lists[1:], func(a array.Array) bool { return !sameClasses(labelsIn(a), list.labels) }) {
+	if slices.ContainsFunc(lists[1:], func(a array.Array) bool { return !labelling.SameClasses(labelling.InArray(a), list.labels) }) {
 		return labelList{}, fmt.Errorf("several arrays could be the labels, %s: save one by itself", describe(lists))
 	}
 	list.from = file.Name()
@@ -92,7 +92,7 @@ func (lb *labeller) readLabelFile(file tree.File, part names.Part, counts []int)
 func (lb *labeller) records(file tree.File) [][]string {
 	records, arrays, _ := lb.opener.readRecordsOrArrays(file) // one that cannot be read is no table
 	for _, a := range arrays {
-		column := append([]string{a.Name}, labelsIn(a)...)
+		column := append([]string{a.Name}, labelling.InArray(a)...)
 		if len(column) > len(records) {
 			records = make([][]string, len(column))
 		}
@@ -103,57 +103,15 @@ func (lb *labeller) records(file tree.File) [][]string {
 	return records
 }
 
-// labelsInRecords reads one label a line, below a heading that says so or after any index; or all in one line; or one-hot rows.
-func labelsInRecords(records [][]string) []string {
-	if len(records) == 0 {
-		return nil
-	}
-	var labels []string
-	if len(records) == 1 {
-		labels = slices.Clone(records[0])
-	}
-	oneHot := len(records) > 1 && !slices.ContainsFunc(records[1:], func(record []string) bool {
-		ones := filter(record, func(field string) bool { return textLabel(field) != "0" })
-		return len(record) < 2 || len(ones) != 1 || textLabel(ones[0]) != "1"
-	})
-	headed := slices.IndexFunc(records[0], names.OfLabels)
-	for i := 0; i < len(records) && len(records) > 1; i++ {
-		switch record := records[i]; {
-		case oneHot:
-			labels = append(labels, strconv.Itoa(slices.IndexFunc(record, func(field string) bool { return textLabel(field) == "1" })))
-		case headed >= 0 && headed < len(record):
-			labels = append(labels, record[headed])
-		case len(record) > 2:
-			return nil
-		default:
-			labels = append(labels, record[len(record)-1])
-		}
-	}
-	for i, label := range labels {
-		labels[i] = textLabel(label)
-	}
-	return labels
-}
-
-func textLabel(text string) string {
-	if v, err := strconv.ParseFloat(text, 64); err == nil {
-		return numberLabel(v)
-	}
-	if table.Missing(text) {
-		return ""
-	}
-	return text
-}
-
 // isClassList recognises CIFAR's batches.meta and the like.
 func isClassList(f tree.File) bool { return slices.Contains(strings.Split(f.Name(), "."), "meta") }
 
 func (lb *labeller) nameClassesFromFile(stacks []stack, files []tree.File) {
 	for _, file := range files {
 		records, arrays, _ := lb.opener.readRecordsOrArrays(file) // the classes keep their numbers
-		lists := [][]string{labelsInRecords(records)}
-		for _, a := range filter(arrays, isText) {
-			lists = append(lists, labelsIn(a))
+		lists := [][]string{labelling.InRecords(records)}
+		for _, a := range filter(arrays, labelling.IsText) {
+			lists = append(lists, labelling.InArray(a))
 		}
 		slices.SortStableFunc(lists, func(a, b []string) int { return len(a) - len(b) })
 		for _, list := range filter(lists, func(list []string) bool { return len(list) > 1 }) {

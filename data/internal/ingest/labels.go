@@ -3,15 +3,13 @@ package ingest
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"kronoscope/data/internal/array"
 	"kronoscope/data/internal/format/mat"
-	"kronoscope/data/internal/guess"
-	"kronoscope/data/internal/limit"
+	"kronoscope/data/internal/labelling"
 	"kronoscope/data/internal/names"
 )
 
@@ -35,7 +33,7 @@ type labelList struct {
 }
 
 func listIn(a array.Array) labelList {
-	return labelList{from: a.Name, labels: labelsIn(a), order: a.Names}
+	return labelList{from: a.Name, labels: labelling.InArray(a), order: a.Names}
 }
 
 // fit returns the labels if there are count of them, or else nil.
@@ -51,82 +49,6 @@ func (l labelList) fit(count int) []string {
 
 func (l labelList) mismatch(images string) error {
 	return fmt.Errorf("the %d labels in %s do not match %s (--labels none opens the images without them)", len(l.labels), l.from, images)
-}
-
-// numberLabel spells a label so that 7, 7.0 and 07 are one class. NaN is no label.
-func numberLabel(v float64) string {
-	switch {
-	case math.IsNaN(v):
-		return ""
-	case v == math.Trunc(v):
-		return strconv.FormatFloat(v+0, 'f', -1, 64)
-	}
-	return strconv.FormatFloat(v, 'g', -1, 32)
-}
-
-func isText(a array.Array) bool {
-	return a.Text != nil || len(a.Cells) > 0 && a.Cells[0].Text != nil
-}
-
-// labelsIn returns the labels that a vector of numbers, strings or cells, or a one-hot matrix, gives; or else nil.
-func labelsIn(a array.Array) []string {
-	if len(a.Squeezed().Dims) > 1 {
-		return oneHotRows(a)
-	}
-	var labels []string
-	for _, text := range a.Text {
-		labels = append(labels, strings.TrimSpace(text))
-	}
-	for _, cell := range a.Cells {
-		inner := labelsIn(cell)
-		if len(inner) > 1 || inner == nil && cell.Values == nil && cell.Text == nil {
-			return nil
-		}
-		labels = append(labels, strings.Join(inner, ""))
-	}
-	for i := 0; a.Values != nil && i < a.Values.Len() && a.Values.Len() <= limit.Items; i++ {
-		switch v := a.Values.At(i); {
-		case a.Names == nil:
-			labels = append(labels, numberLabel(v))
-		case v >= 0 && v < float64(len(a.Names)):
-			labels = append(labels, a.Names[int(v)])
-		default:
-			labels = append(labels, "")
-		}
-	}
-	return labels
-}
-
-// oneHotRows decodes a matrix with a single 1 in each row, or else in each column; or returns nil.
-func oneHotRows(a array.Array) []string {
-	a = a.Squeezed()
-	if a.Values == nil || len(a.Dims) != 2 {
-		return nil
-	}
-	m := matrixOf(a)
-	for _, m := range []matrix{m, m.transposed()} {
-		if hot := guess.HotColumns(m.rows, m.at, steps(m.width, 1)); hot != nil {
-			return pick(numberNames(m.width, 0), hot)
-		}
-	}
-	return nil
-}
-
-// numberNames returns count numbers from first, as text.
-func numberNames(count, first int) []string {
-	texts := make([]string, count)
-	for i := range texts {
-		texts[i] = strconv.Itoa(first + i)
-	}
-	return texts
-}
-
-func countDistinct(labels []string) int {
-	seen := map[string]bool{}
-	for _, label := range labels {
-		seen[label] = true
-	}
-	return len(seen)
 }
 
 // findLabels looks for the labels of images among the file's other arrays, and then beside the file.
@@ -154,18 +76,18 @@ func (lb *labeller) findLabels(role role, arrays []array.Array, in input) (label
 	others = prefer(others, func(a array.Array) bool { return names.PartOf(a.Name) == names.PartOf(images.Name) })
 	var fitting []labelList
 	for _, a := range others {
-		labels := labelsIn(a)
+		labels := labelling.InArray(a)
 		counted := slices.Contains(images.Dims, len(labels)) || len(images.Cells) == len(labels)
 		// A vector whose name does not suggest labels must repeat its values, and hold no fractions.
 		plausible := lb.option != "" || names.OfLabels(a.Name) ||
-			images.Cells != nil && isText(a) && names.OfClassNames(a.Name) || !names.OfCounts(a.Name) && repeats(labels) &&
-			(isText(a) || !strings.Contains(strings.Join(labels, ""), "."))
+			images.Cells != nil && labelling.IsText(a) && names.OfClassNames(a.Name) ||
+			!names.OfCounts(a.Name) && labelling.Repeat(labels) && (labelling.IsText(a) || !strings.Contains(strings.Join(labels, ""), "."))
 		if len(labels) > 1 && counted && plausible || len(labels) == 1 && counted && names.OfLabels(a.Name) {
 			fitting = append(fitting, listIn(a))
 		}
 	}
 	fitting = prefer(fitting, func(l labelList) bool { return names.OfLabels(l.from) })
-	if len(fitting) > 1 && slices.ContainsFunc(fitting[1:], func(l labelList) bool { return !sameClasses(l.labels, fitting[0].labels) }) {
+	if slices.ContainsFunc(fitting, func(l labelList) bool { return !labelling.SameClasses(l.labels, fitting[0].labels) }) {
 		var choices []string
 		for _, l := range fitting {
 			choices = append(choices, l.from)
@@ -180,7 +102,7 @@ func (lb *labeller) findLabels(role role, arrays []array.Array, in input) (label
 		if a.Other == mat.Object && lb.option != "" {
 			return labelList{}, fmt.Errorf("%s cannot be read; %s", a.Name, convertAdvice(a, in))
 		}
-		classNames := isText(a) && strings.Contains(a.Name, "name")
+		classNames := labelling.IsText(a) && strings.Contains(a.Name, "name")
 		calledLabels := names.OfLabels(a.Name) && a.Other != mat.Object && len(a.Squeezed().Dims) > 0 && !classNames
 		if lb.option != "" || calledLabels && images.Cells == nil {
 			return labelList{}, fmt.Errorf("the labels in %v do not match the images in %v (--labels none opens the images without them)",
@@ -188,24 +110,6 @@ func (lb *labeller) findLabels(role role, arrays []array.Array, in input) (label
 		}
 	}
 	return labelList{}, nil
-}
-
-// repeats reports whether a list has several values, most of which occur more than once.
-func repeats(labels []string) bool {
-	distinct := countDistinct(labels)
-	return distinct > 1 && 2*distinct <= len(labels)
-}
-
-// sameClasses reports whether two lists of labels differ only in what they call the classes.
-func sameClasses(a, b []string) bool {
-	if len(a) != len(b) {
-		return false
-	}
-	pairs := make([]string, len(a))
-	for i := range a {
-		pairs[i] = a[i] + "\x00" + b[i]
-	}
-	return countDistinct(pairs) == countDistinct(a) && countDistinct(a) == countDistinct(b)
 }
 
 // nameClasses puts names in place of the labels 0, 1, ... or 1, 2, ..., and reports whether they fitted.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"kronoscope/data/internal/labelling"
 	"kronoscope/data/internal/names"
 	"kronoscope/data/internal/tree"
 )
@@ -37,8 +38,8 @@ func (lb *labeller) labelPictures(images []imageFile, files []tree.File) ([]imag
 		return nil, labelList{}, err
 	case used == nil && named:
 		list, err := lb.readLabelFile(tables[0], names.Whole, []int{countPictures(images)})
-		_, namesImages := matchTable(lb.records(tables[0]), indexByName(images, tables[0]))
-		if namesImages && countPictures(images) == len(images) && !repeats(list.labels) {
+		_, namesImages := labelling.MatchTable(lb.records(tables[0]), indexByName(images, tables[0]))
+		if namesImages && countPictures(images) == len(images) && !labelling.Repeat(list.labels) {
 			err = errors.New("it names the images, but no column of it is plainly their labels: head that one \"label\"")
 		}
 		return images, list, inFile(tables[0].Path, err)
@@ -80,7 +81,8 @@ func likelyTables(images []imageFile, files []tree.File) []tree.File {
 func (lb *labeller) arrange(files []imageFile) (arranged []imageFile) {
 	layout := names.Layout{
 		NoLabels: lb.option == "none", InArchive: lb.opener.archiveDepth > 0, ClassLevel: lb.classLevel,
-		Many: !slices.ContainsFunc(files, func(f imageFile) bool { return f.count < 2 }), Guess: lb.guess, Drop: lb.drop, Formerly: lb.formerly,
+		Many:  !slices.ContainsFunc(files, func(f imageFile) bool { return f.count < 2 }),
+		Guess: lb.guess, Drop: lb.drop, Formerly: lb.formerly,
 	}
 	for _, place := range layout.Places(pathsOf(files)) {
 		f := files[place.Index]
@@ -122,20 +124,21 @@ func (lb *labeller) readListedLabels(tables []tree.File, images []imageFile, col
 		return labels, nil, nil
 	}
 	for _, file := range tables {
-		t, found := matchTable(lb.records(file), indexByName(images, file))
+		t, found := labelling.MatchTable(lb.records(file), indexByName(images, file))
 		if !found {
 			continue
 		}
-		t.predicted = lb.predictionColumns(t.header)
-		given, err := t.labels(column)
-		if err != nil {
-			return nil, nil, inFile(file.Path, err)
+		t.Predicted = lb.predictionColumns(t.Header)
+		given, rivals := t.Labels(column)
+		if rivals != nil {
+			reason := "the labels could be in " + strings.Join(rivals, " or in ")
+			return nil, nil, inFile(file.Path, &AmbiguousError{reason, "labels", rivals})
 		}
 		if !slices.ContainsFunc(given, func(label string) bool { return label != "" }) {
 			lb.guess("%s lists the images, but no column of it is plainly their labels (--labels names one)", file.Path)
 			continue
 		}
-		for row, i := range t.images {
+		for row, i := range t.Images {
 			labels[i] = given[row]
 		}
 		used = append(used, file.Path)
@@ -143,46 +146,18 @@ func (lb *labeller) readListedLabels(tables []tree.File, images []imageFile, col
 	return labels, used, nil
 }
 
-// nameIndex finds an image by its name, with its folder or without, and with its extension or without.
-type nameIndex struct {
-	byName map[string]int
-	count  int
-}
-
-const sharedName = -1
-
 // indexByName covers the images that a table could be about: train.csv is not about test/.
-func indexByName(images []imageFile, table tree.File) nameIndex {
-	index := nameIndex{byName: map[string]int{}}
+func indexByName(images []imageFile, table tree.File) (index labelling.Index) {
 	part := cmp.Or(names.PartOf(table.Name()), names.PartOf(path.Base(path.Dir(table.Path))))
 	if !slices.ContainsFunc(images, func(f imageFile) bool { return f.part == part }) && names.PartOf(table.Name()) == names.Whole {
 		part = names.Whole
 	}
 	for i, image := range images {
-		if part != names.Whole && image.part != names.Whole && part != image.part {
-			continue
-		}
-		index.count++
-		parent := path.Base(path.Dir(image.Path))
-		for _, key := range []string{parent + "/" + image.Name(), image.Name(), strings.TrimSuffix(image.Name(), path.Ext(image.Path))} {
-			if other, taken := index.byName[key]; taken && other != i {
-				index.byName[key] = sharedName
-			} else {
-				index.byName[key] = i
-			}
+		if part == names.Whole || image.part == names.Whole || part == image.part {
+			index.Add(image.Path, i)
 		}
 	}
 	return index
-}
-
-func (n nameIndex) find(name string) (image int, found bool) {
-	name = strings.ReplaceAll(name, `\`, "/")
-	for _, key := range []string{path.Base(path.Dir(name)) + "/" + path.Base(name), path.Base(name)} {
-		if i, known := n.byName[key]; known && i != sharedName {
-			return i, true
-		}
-	}
-	return 0, false
 }
 
 // labelInOrder gives the images of the stacks a plain list of labels, if there is one.

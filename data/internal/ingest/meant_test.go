@@ -96,7 +96,9 @@ func TestPartsAndConfigurationsAreNeverPooledUnasked(t *testing.T) {
 	src.Variable = wantAmbiguous(t, src, "variable")[0]
 	s.only(slices.Concat(upTo(10), upTo(30)[20:])...).check(t, mustOpen(t, src).All, 0)
 
-	path := files{"extra" + shard: s.span(0, 10).csv(), "train" + shard: s.span(10, 30).csv(), "test" + shard: s.span(30, 40).csv()}.write(t)
+	path := files{
+		"extra" + shard: s.span(0, 10).csv(), "train" + shard: s.span(10, 30).csv(), "test" + shard: s.span(30, 40).csv(),
+	}.write(t)
 	d := mustOpen(t, data.Source{Data: path})
 	s.span(10, 40).check(t, d.All, 0)
 	if !strings.HasPrefix(d.Warnings[0], "extra") {

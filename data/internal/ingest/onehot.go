@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"kronoscope/data/internal/guess"
+	"kronoscope/data/internal/labelling"
 )
 
 // takeHot takes cols as one-hot labels, if that is what they are.
@@ -13,7 +14,7 @@ func (c *columns) takeHot(cols []int) bool {
 	if hot == nil {
 		return false
 	}
-	classes := numberNames(len(cols), 0)
+	classes := labelling.Numbers(len(cols), 0)
 	if headings := pick(c.header, cols); headings != nil && c.header[cols[0]] != "" && slices.Contains(c.described(), cols[0]) {
 		// pandas' get_dummies writes label_cat, label_dog.
 		prefix := headings[0][:strings.IndexByte(headings[0], '_')+1]

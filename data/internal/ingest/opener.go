@@ -163,7 +163,7 @@ func (o *opener) npzArrays(members []tree.File) ([]array.Array, error) {
 			return nil, fmt.Errorf("%s: %w", member.Path, err)
 		}
 		arrays[0].Name = strings.TrimSuffix(member.Path, ".npy")
-		all, total = append(all, arrays[0]), total+valueCount(arrays[0])
+		all, total = append(all, arrays[0]), total+arrays[0].Count()
 		if total > limit.Values {
 			return nil, fmt.Errorf("it holds more than the limit of %d values", limit.Values)
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"math/big"
 	"slices"
 
 	"kronoscope/data/internal/array"
@@ -175,7 +174,7 @@ func (pt *patcher) cutImage(image *uncut, count int, strip bool) ([]patch, error
 		return nil, err
 	}
 	if size := pt.sizer.stored(pt.sizer.asked); size != (Size{}) && size != (Size{planes[0].Rows, planes[0].Cols}) {
-		resizeStored(planes, size)
+		picture.ResizeStored(planes, size.Rows, size.Cols)
 	}
 	size := Size{planes[0].Rows, planes[0].Cols}
 	if size.Rows < pt.sizer.size.Rows || size.Cols < pt.sizer.size.Cols {
@@ -188,9 +187,9 @@ func (pt *patcher) cutImage(image *uncut, count int, strip bool) ([]patch, error
 	var patches []patch
 	for _, from := range regions {
 		across := from.size.Cols - pt.sizer.size.Cols + 1
-		for turn, place := range scatter(from.patches, across*(from.size.Rows-pt.sizer.size.Rows+1)) {
+		for turn, place := range picture.Scatter(from.patches, across*(from.size.Rows-pt.sizer.size.Rows+1)) {
 			p := patch{from: image, turn: turn, row: from.top + place/across, col: from.left + place%across, part: from.part}
-			p.values = crop(planes, p.row, p.col, pt.sizer.size)
+			p.values = picture.Crop(planes, p.row, p.col, pt.sizer.size.Rows, pt.sizer.size.Cols)
 			patches = append(patches, p)
 		}
 	}
@@ -217,45 +216,6 @@ func (pt *patcher) withStrip(size Size, count int) []region {
 		return []region{train}
 	}
 	return []region{train, test}
-}
-
-// scatter returns up to count different places below total, of which any first few are
-// well spread: each lies 0.618 of total beyond the last, wrapping round. Stored runs depend on it.
-func scatter(count, total int) []int {
-	step := max(1, int(int64(total)*618_034/1_000_000))
-	for new(big.Int).GCD(nil, nil, big.NewInt(int64(step)), big.NewInt(int64(total))).Int64() != 1 {
-		step++
-	}
-	places, place := make([]int, min(count, total)), total/2
-	for i := range places {
-		places[i], place = place, (place+step)%total
-	}
-	return places
-}
-
-func crop(planes []picture.Plane, top, left int, size Size) []float32 {
-	values := make([]float32, 0, len(planes)*size.area())
-	for _, plane := range planes {
-		for row := range size.Rows {
-			values = append(values, plane.Pixels[(top+row)*plane.Cols+left:][:size.Cols]...)
-		}
-	}
-	return values
-}
-
-// resizeStored resizes planes whose range is not known yet, and keeps each within its own.
-func resizeStored(planes []picture.Plane, size Size) {
-	for i, plane := range planes {
-		low := slices.Min(plane.Pixels)
-		width := cmp.Or(slices.Max(plane.Pixels)-low, 1)
-		for j, v := range plane.Pixels {
-			plane.Pixels[j] = (v - low) / width
-		}
-		planes[i] = plane.Resize(size.Rows, size.Cols)
-		for j, v := range planes[i].Pixels {
-			planes[i].Pixels[j] = low + float32(v*width)
-		}
-	}
 }
 
 func (pt *patcher) stacksOfPatches(patches []patch) []stack {

@@ -94,23 +94,13 @@ func decode(ctx context.Context, file imageFile, size Size, colour bool, keep fu
 		}
 		regions := []image.Rectangle{img.Bounds()}
 		if file.count > header.Pages() {
-			regions = tilesOf(Size{header.Rows, header.Cols}, tile)
+			regions = picture.Tiles(img.Bounds(), tile.Rows, tile.Cols)
 		}
 		for _, region := range regions {
 			keep(picture.Shrink(img, region, size.Rows, size.Cols, colour))
 		}
 	}
 	return nil
-}
-
-func tilesOf(sheet, tile Size) []image.Rectangle {
-	var tiles []image.Rectangle
-	for top := 0; top+tile.Rows <= sheet.Rows; top += tile.Rows {
-		for left := 0; left+tile.Cols <= sheet.Cols; left += tile.Cols {
-			tiles = append(tiles, image.Rect(left, top, left+tile.Cols, top+tile.Rows))
-		}
-	}
-	return tiles
 }
 
 // blankStack returns a stack large enough for the images of the files, and a function that stores a value from 0 to 1 in it.

@@ -3,6 +3,7 @@ package ingest
 import (
 	"slices"
 
+	"kronoscope/data/internal/array"
 	"kronoscope/data/internal/format/picture"
 	"kronoscope/data/internal/guess"
 )
@@ -147,27 +148,10 @@ func (im *Images) valuesEach() int { return planes(im.Colour) * im.Size.area() }
 // dropAbsentColour makes grey images of colour ones in which no pixel has any colour.
 func (im *Images) dropAbsentColour() {
 	area := im.Size.area()
-	if !im.Colour || hasColour(im.Bytes, area) || hasColour(im.Floats, area) {
+	if !im.Colour || picture.HasColour(im.Bytes, area) || picture.HasColour(im.Floats, area) {
 		return
 	}
-	im.Colour, im.Bytes, im.Floats = false, firstPlanes(im.Bytes, area), firstPlanes(im.Floats, area)
-}
-
-func hasColour[T uint8 | float32](pixels []T, area int) bool {
-	for image := range slices.Chunk(pixels, 3*area) {
-		if !slices.Equal(image[:2*area], image[area:]) {
-			return true
-		}
-	}
-	return false
-}
-
-func firstPlanes[T uint8 | float32](pixels []T, area int) []T {
-	var first []T
-	for image := range slices.Chunk(pixels, 3*area) {
-		first = append(first, image[:area]...)
-	}
-	return first
+	im.Colour, im.Bytes, im.Floats = false, picture.FirstPlanes(im.Bytes, area), picture.FirstPlanes(im.Floats, area)
 }
 
 // bytesInPlace avoids a second copy of a large set. If the stacks' images all lie whole in one array of
@@ -195,18 +179,5 @@ func bytesInPlace(stacks []stack, length int) []uint8 {
 	if len(wanted) < len(taken)/2 {
 		return nil // most of the array is unwanted, and copying the images out lets it be freed
 	}
-
-	holds, placeOf, spare := steps(len(taken), 1), steps(len(taken), 1), make([]uint8, length)
-	for to, slot := range wanted {
-		from := placeOf[slot]
-		if from == to {
-			continue
-		}
-		a, b := pixels[to*length:][:length], pixels[from*length:][:length]
-		copy(spare, a)
-		copy(a, b)
-		copy(b, spare)
-		holds[from], placeOf[holds[to]] = holds[to], from
-	}
-	return slices.Clip(pixels[:len(wanted)*length])
+	return array.Reorder(pixels, length, wanted)
 }

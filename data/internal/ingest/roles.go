@@ -8,6 +8,7 @@ import (
 
 	"kronoscope/data/internal/array"
 	"kronoscope/data/internal/format/mat"
+	"kronoscope/data/internal/labelling"
 	"kronoscope/data/internal/names"
 )
 
@@ -28,14 +29,15 @@ var unnamed = regexp.MustCompile(`^arr_\d+$|\.\d$`)
 
 // findRoles picks the arrays of images: by their order where names say nothing, and else by their names.
 func (pk *picker) findRoles(candidates, arrays []array.Array) ([]role, error) {
-	images, labels := candidates, filter(arrays, func(a array.Array) bool { return len(labelsIn(a)) > 1 && unnamed.MatchString(a.Name) })
+	images := candidates
+	labels := filter(arrays, func(a array.Array) bool { return len(labelling.InArray(a)) > 1 && unnamed.MatchString(a.Name) })
 	if pk.variable != "" {
 		images = inOrder(candidates, pk.variable)
 	}
 	if pk.labeller.option != "" {
 		labels = inOrder(arrays, pk.labeller.option)
 	}
-	paired := slices.EqualFunc(images, labels, func(a, l array.Array) bool { return slices.Contains(a.Dims, len(labelsIn(l))) })
+	paired := slices.EqualFunc(images, labels, func(a, l array.Array) bool { return slices.Contains(a.Dims, len(labelling.InArray(l))) })
 	nameless := !slices.ContainsFunc(images, func(a array.Array) bool { return !unnamed.MatchString(a.Name) })
 	parts, split := partsOf(images), setsIn(images).Parted() && setsIn(images).AreOne()
 	switch {
@@ -96,7 +98,7 @@ func (pk *picker) readVariablePerClass(candidates, arrays []array.Array, in inpu
 	sets := setsIn(candidates)
 	hasLabels := slices.ContainsFunc(arrays, func(a array.Array) bool {
 		return !slices.ContainsFunc(sets, func(s names.Set) bool { return s.Path == a.Name }) &&
-			names.OfLabels(a.Name) && len(labelsIn(a)) > len(candidates)
+			names.OfLabels(a.Name) && len(labelling.InArray(a)) > len(candidates)
 	})
 	// Two or three arrays are as likely to be views of the same images.
 	whole := len(filter(sets, func(s names.Set) bool { return s.Part == names.Whole }))

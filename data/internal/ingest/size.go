@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
+	"kronoscope/data/internal/format/picture"
 	"kronoscope/data/internal/limit"
 	"kronoscope/data/internal/names"
 )
@@ -75,7 +75,8 @@ func (sz *sizer) chooseSize(counts sizeCounts) error {
 		usual = commonest(counts.training)
 	}
 	if sz.size == (Size{}) {
-		sz.size = cmp.Or(sz.stored(sz.asked), workingSize(usual))
+		rows, cols := picture.WorkingSize(usual.Rows, usual.Cols)
+		sz.size = cmp.Or(sz.stored(sz.asked), Size{rows, cols})
 		if sz.size != usual && sz.asked == (Size{}) {
 			sz.guess("the %v images are shrunk to a working size of %v (--size sets another)", sz.stored(usual), sz.stored(sz.size))
 		}
@@ -119,18 +120,4 @@ func (sz *sizer) emptyStack(count int) (s stack, length int) {
 		s.channelStep = area
 	}
 	return s, length
-}
-
-// workingSize shrinks a large image to about 64×64 pixels or fewer, keeping its proportions.
-func workingSize(size Size) Size {
-	const largestArea = 64 * 64
-	if size.area() <= largestArea {
-		return size
-	}
-	factor := math.Sqrt(float64(size.area()) / largestArea)
-	if whole := int(math.Ceil(factor)); size.Rows%whole == 0 && size.Cols%whole == 0 && float64(whole) < 1.3*factor {
-		factor = float64(whole)
-	}
-	shrink := func(side int) int { return min(max(1, int(math.Round(float64(side)/factor))), largestArea) }
-	return Size{shrink(size.Rows), shrink(size.Cols)}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/labelling"
 	"kronoscope/data/internal/names"
 )
 
@@ -104,10 +105,10 @@ func (pk *picker) readArrays(arrays []array.Array, in input) ([]stack, error) {
 		all = append(all, stacks...)
 	}
 	for _, a := range arrays {
-		if !names.OfClassNames(a.Name) || !isText(a) {
+		if !names.OfClassNames(a.Name) || !labelling.IsText(a) {
 			continue
 		}
-		fitted := pk.labeller.nameClasses(all, labelsIn(a))
+		fitted := pk.labeller.nameClasses(all, labelling.InArray(a))
 		if fitted {
 			pk.guess("the classes' names come from %s", a.Name)
 			break
@@ -144,7 +145,7 @@ func mayHoldImages(a array.Array, shape Size) bool {
 		return named || a.Values.Len() == shape.area() && !names.OfLabels(a.Name)
 	case len(dims) == 2:
 		large := slices.Max(dims) >= minFlatPixels || shape != Size{} || len(a.Dims) > 2
-		return large && (names.OfImages(a.Name) || oneHotRows(a) == nil)
+		return large && (names.OfImages(a.Name) || labelling.OneHot(a) == nil)
 	}
 	return true
 }
@@ -152,20 +153,6 @@ func mayHoldImages(a array.Array, shape Size) bool {
 // isPicture recognises a cell that could be one image.
 func isPicture(a array.Array) bool {
 	return a.Values != nil && len(a.Dims) >= 2 && min(a.Dims[0], a.Dims[1]) >= 4
-}
-
-func valueCount(a array.Array) int {
-	if a.Values != nil {
-		return a.Values.Len()
-	}
-	count := 0
-	for _, file := range a.Files {
-		count += len(file)
-	}
-	for _, cell := range a.Cells {
-		count += valueCount(cell)
-	}
-	return count
 }
 
 // chooseImages picks one array, or one for each part of a split with the training part first.
@@ -178,16 +165,16 @@ func (pk *picker) chooseImages(candidates []array.Array) ([]array.Array, error) 
 			continue
 		}
 		// Means, masks and lists of indices are far smaller than the images.
-		largest := slices.MaxFunc(candidates, func(a, b array.Array) int { return valueCount(a) - valueCount(b) })
+		largest := slices.MaxFunc(candidates, func(a, b array.Array) int { return a.Count() - b.Count() })
 		ofPart = prefer(ofPart, func(a array.Array) bool { return names.OfImages(a.Name) })
 		if len(ofPart) > 1 || part == names.Whole {
 			ofPart = filter(ofPart, func(a array.Array) bool {
 				alike := len(a.Dims) > 1 && len(largest.Dims) > 1 && a.Dims[0] > 1 && slices.Equal(a.Dims[1:], largest.Dims[1:])
-				return 5*valueCount(a) > valueCount(largest) || alike || len(ofPart) == 1 && names.OfImages(a.Name)
+				return 5*a.Count() > largest.Count() || alike || len(ofPart) == 1 && names.OfImages(a.Name)
 			})
 		}
 		// scikit-learn keeps the same images both flat and shaped.
-		if len(ofPart) == 2 && valueCount(ofPart[0]) == valueCount(ofPart[1]) {
+		if len(ofPart) == 2 && ofPart[0].Count() == ofPart[1].Count() {
 			ofPart = prefer(ofPart, func(a array.Array) bool { return len(a.Dims) > 2 })
 		}
 		for _, a := range ofPart {

@@ -99,7 +99,8 @@ func lieOnTheirSide(stacks []stack, o Options, flat bool, r *report) (bool, erro
 		r.doubt("the images seem to lie on their side, so they are turned upright (--as-stored leaves them)", "as-stored", "true")
 		return true, nil
 	default:
-		return false, &AmbiguousError{"the images seem to lie on their side (if they do not, give --as-stored)", "transpose", []string{"true"}}
+		const reason = "the images seem to lie on their side (if they do not, give --as-stored)"
+		return false, &AmbiguousError{reason, "transpose", []string{"true"}}
 	}
 	return false, nil
 }
