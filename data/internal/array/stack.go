@@ -60,6 +60,7 @@ func (a Array) Permuted(order []int) Array {
 }
 
 // Padded returns a row-major matrix with zeros added to each row: so many before it, and enough after it to make up the width.
+// Longer rows are cut to that.
 func (a Array) Padded(before, width int) (Array, error) {
 	padded := Array{Name: a.Name, Dims: []int{a.Dims[0], width}, Values: &Values{}}
 	if _, err := limit.Count(padded.Dims); err != nil {
@@ -67,7 +68,7 @@ func (a Array) Padded(before, width int) (Array, error) {
 	}
 	row := make([]float64, width)
 	for i := range a.Dims[0] {
-		for j := range a.Dims[1] {
+		for j := range min(a.Dims[1], width-before) {
 			row[before+j] = a.Values.At(i*a.Dims[1] + j)
 		}
 		padded.Values.Append(row)

@@ -69,6 +69,15 @@ type block struct {
 	before, after string
 }
 
+// dropStrayBlanks drops the blank lines that are shorter than the rows, if those are written out in full.
+func (b *block) dropStrayBlanks() {
+	width := len(b.rows[len(b.rows)/2])
+	full := slices.DeleteFunc(slices.Clone(b.rows), func(row string) bool { return len(row) != width && strings.TrimSpace(row) == "" })
+	if 10*len(full) > 9*len(b.rows) && !slices.ContainsFunc(full, func(row string) bool { return len(row) != width }) && width > 0 {
+		b.rows = full
+	}
+}
+
 // readDrawing returns images × rows × columns, and any labels, if other lines part the pictures. Otherwise it returns all
 // the rows as one matrix.
 func readDrawing(r io.Reader) ([]array.Array, error) {
@@ -76,6 +85,7 @@ func readDrawing(r io.Reader) ([]array.Array, error) {
 	if err != nil {
 		return nil, err
 	}
+	blocks[0].dropStrayBlanks()
 	height, width := len(blocks[0].rows), 0
 	var before, after []string
 	for _, b := range blocks {

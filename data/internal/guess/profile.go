@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"kronoscope/data/internal/array"
+
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -285,4 +287,36 @@ func CountsFromZero(rows, width, line int, at func(row, col int) float64) bool {
 	}
 	blankEdge := 10*edge*float64(line) < mass // or else a shift only wraps the images round, and they stay as central as they were
 	return blankEdge && math.Abs(moment/mass-float64(line-1)/2) < near
+}
+
+// InkedWidth returns how many columns of a row-major matrix there are up to the last that is not blank.
+func InkedWidth(a array.Array) (width int) {
+	for i := range a.Values.Len() {
+		if a.Values.At(i) != 0 {
+			width = max(width, i%a.Dims[1]+1)
+		}
+	}
+	return width
+}
+
+// SquareSide returns the side of the squares that lie one below another in a row-major matrix, or 0. Blank columns
+// may have been stripped from its end or added to it, but then the ink of its rows has to repeat with each square.
+func SquareSide(a array.Array) int {
+	const narrowest, slack = 16, 5 // narrower rows may well be chains of spins
+	rows, width := a.Dims[0], a.Dims[1]
+	ink := NewProfile(1, rows, func(_, row int) (sum float64) {
+		for col := range width {
+			sum += a.Values.At(row*width + col)
+		}
+		return sum
+	})
+	if rows%width == 0 && width >= narrowest && !a.Ragged {
+		return width
+	}
+	for side := max(InkedWidth(a), width-slack, narrowest); side <= width+slack; side++ {
+		if rows%side == 0 && ink.Difference(side) < min(ink.Difference(side-3), ink.Difference(side+3), 0.75*ink.Difference(side/2)) {
+			return side
+		}
+	}
+	return 0
 }

@@ -95,7 +95,7 @@ func (w *walker) chooseFiles(files []dataFile) []dataFile {
 	for i, set := range setsOf(files) {
 		switch name := strings.TrimSuffix(set.Path, ".gz"); {
 		case seen[name]: // a file is often there twice, gzipped and not
-		case set.Aside && !(set.Shard && w.formerly("every part but the held-out ones is trained on")):
+		case set.Aside && (!set.Shard || !w.formerly("every part but the held-out ones is trained on")):
 			w.drop(set.Path, "it is for neither training, validation nor testing")
 		default:
 			kept, seen[name] = append(kept, files[i]), true

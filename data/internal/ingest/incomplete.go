@@ -60,12 +60,8 @@ func (mr *matrixReader) cutDrawing(a array.Array, in input) (array.Array, error)
 			anyLabels := labeller{report: mr.report, opener: mr.labeller.opener, option: strings.TrimSuffix(mr.labeller.option, "none")}
 			labels, _ = anyLabels.labelsBeside(in, names.PartOf(in.file.Name()), nil) // any error comes again when they are needed
 		}
-		const narrowestSquare, stripped = 16, 5 // narrower rows may well be chains of spins
-		side := size.Cols
-		for a.Ragged && rows%side != 0 && side < size.Cols+stripped {
-			side++
-		}
-		whole := axes{-1, 0, 1, -1}
+		const stripped = 5 // blank columns
+		side, whole := guess.SquareSide(a), axes{-1, 0, 1, -1}
 		switch count := len(labels.labels); {
 		case count > 0 && rows%count == 0:
 			size.Rows = rows / count
@@ -73,7 +69,7 @@ func (mr *matrixReader) cutDrawing(a array.Array, in input) (array.Array, error)
 				size.Cols = max(size.Cols, size.Rows)
 			}
 		case !isColumnOfPictures(a):
-		case rows%side == 0 && side >= narrowestSquare && !whole.stack(a).roughness().Noisy():
+		case side > 0 && !whole.stack(a).roughness().Noisy():
 			size = Size{side, side}
 			mr.guess("the pictures are taken to be square (--shape sets another)")
 		default:
@@ -81,7 +77,7 @@ func (mr *matrixReader) cutDrawing(a array.Array, in input) (array.Array, error)
 			return a, &AmbiguousError{reason, "shape", []string{Size{size.Cols, size.Cols}.String(), Size{1, size.Cols}.String()}}
 		}
 	}
-	if rows%size.Rows != 0 || a.Dims[1] > size.Cols {
+	if rows%size.Rows != 0 || guess.InkedWidth(a) > size.Cols {
 		return a, fmt.Errorf("--shape %v does not fit its %d lines of %d characters", size, rows, a.Dims[1])
 	}
 	a, err := a.Padded(0, size.Cols)

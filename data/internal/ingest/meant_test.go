@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -328,6 +329,20 @@ func TestPicturesDrawnInCharacters(t *testing.T) {
 	}
 	s.classes(6, "0", "1").check(t, mustOpen(t, data.Source{Data: perImage.write(t)}).All, 0)
 	wantError(t, data.Source{Data: saved(t, drawn(0, "0", "1")+"7\n"+drawn(1, "0", "1")[22:]+"2\n")}, "has 23 rows, but the first has 24")
+}
+
+func TestDrawingsSurviveAnEditor(t *testing.T) {
+	s := digits(40, square).twoLevels(0, 255).with()
+	var rows []string
+	for row := range slices.Chunk(slices.Concat(s.images...), 28) {
+		rows = append(rows, strings.NewReplacer("\x00", " ", "\xff", "#").Replace(string(row))+"\n")
+	}
+	text := strings.Join(rows, "")
+	for _, edited := range []string{
+		text, text + "\n\n", strings.ReplaceAll(text, "\n", " \n"), regexp.MustCompile(` +\n`).ReplaceAllString(text, "\n"),
+	} {
+		s.check(t, mustOpen(t, data.Source{Data: saved(t, edited)}).All, 0)
+	}
 }
 
 func TestEXIFTurnsPNGAndWebP(t *testing.T) {

@@ -89,7 +89,7 @@ func (p *pageBody) values(encoding format.Encoding) {
 		return
 	}
 	switch encoding {
-	case format.PlainDictionary, format.RLEDictionary:
+	case format.PlainDictionary, format.RLEDictionary: //nolint:staticcheck // old files have the first
 		p.runs(p.rest[1:], int(p.rest[0]))
 	case format.RLE:
 		p.runs(p.withLength(), 1)
