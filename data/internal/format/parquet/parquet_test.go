@@ -1,9 +1,14 @@
 package parquet
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"testing"
+
+	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress"
 
 	"kronoscope/data/internal/array"
 	"kronoscope/data/internal/array/arraytest"
@@ -32,6 +37,31 @@ func TestARunLongerThanItsPageGetsNoMemory(t *testing.T) {
 		p := pageBody{count: 16, sound: true}
 		if p.runs([]byte(encoded), 1); p.sound != sound {
 			t.Errorf("%q is taken for sound: %v", encoded, p.sound)
+		}
+	}
+}
+
+func TestEveryCodecAndEncodingPassesTheChecks(t *testing.T) {
+	type row struct {
+		Pixels []int32 `parquet:"pixels,list,dict"`
+		Count  int64   `parquet:"count,delta"`
+		Name   string  `parquet:"name,delta"`
+		Odd    bool    `parquet:"odd"`
+	}
+	rows := make([]row, 700)
+	for i := range rows {
+		rows[i] = row{[]int32{0, 0, int32(i % 9), 0}, int64(i * i), fmt.Sprint("file", i), i%2 == 1}
+	}
+	codecs := []compress.Codec{&parquet.Uncompressed, &parquet.Snappy, &parquet.Gzip, &parquet.Brotli, &parquet.Zstd, &parquet.Lz4Raw}
+	for _, codec := range codecs {
+		for _, version := range []int{1, 2} {
+			var file bytes.Buffer
+			if err := parquet.Write(&file, rows, parquet.Compression(codec), parquet.DataPageVersion(version)); err != nil {
+				t.Fatal(err)
+			}
+			if arrays, err := read(file.Bytes()); err != nil || arrays[1].Values.At(699) != 699*699 || arrays[2].Text[699] != "file699" {
+				t.Errorf("%v in pages of version %d gave %v, %v", codec, version, arrays, err)
+			}
 		}
 	}
 }
