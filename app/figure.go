@@ -23,7 +23,7 @@ func figureCommand() *cobra.Command {
 		asJSON *bool
 	)
 	cmd := &cobra.Command{
-		Use:   "figure RUN.npz... --kind KIND --out FILE",
+		Use:   "figure RUN.npz...|DIR --kind KIND --out FILE",
 		Short: "Draw a figure of one run or several, with no display",
 		Long: `Draw a figure of a run as PNG, SVG or PDF, as --out ends. Curves and confusion
 can also be CSV, and filters, reconstructions and overview a GIF of them forming.
@@ -31,11 +31,14 @@ With --kind all, --out is a folder for everything. Still figures of filters and
 curves need only the run file; the others need its data.
 
 With --style print the figure is set for a journal, and its caption is printed as text.
-Several runs can share a figure of curves, accuracy, filters, reconstructions or confusion.`,
+Several runs can share a figure of curves, accuracy, filters, samples, reconstructions or confusion.
+
+A sweep, or any folder of runs, has its own kinds: ` + strings.Join(figure.SurveyKinds(), ", ") + ".",
 		Example: `  kronoscope figure run.npz --kind filters --palette grey --out filters.pdf
   kronoscope figure run.npz --kind confusion --out confusion.csv
   kronoscope figure run.npz --style print --width 3.4 --top 24 --out filters.pdf
-  kronoscope figure a.npz b.npz --kind curves --style print --out curves.pdf`,
+  kronoscope figure a.npz b.npz --kind curves --style print --out curves.pdf
+  kronoscope figure search --kind importance --style print --out importance.pdf`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return saveFigure(cmd, f, args, out, &moved, *asJSON) },
 	}
@@ -68,6 +71,9 @@ type drawn struct {
 }
 
 func saveFigure(cmd *cobra.Command, f figure.Figure, runPaths []string, out string, moved *dataFlags, asJSON bool) error {
+	if len(runPaths) == 1 && isFolder(runPaths[0]) {
+		return saveSurvey(cmd, f, runPaths[0], out, asJSON)
+	}
 	if err := setFigureOptions(cmd, &f, out, len(runPaths)); err != nil {
 		return usageError{err}
 	}
@@ -104,11 +110,37 @@ func saveFigure(cmd *cobra.Command, f figure.Figure, runPaths []string, out stri
 	case missing != nil:
 		warn(cmd, "the figure is drawn from the run file alone: %v", missing)
 	}
+	return drawn{Out: out, Kind: f.Kind, Runs: runPaths}.print(cmd, notes, asJSON)
+}
+
+// saveSurvey draws the figure of a folder.
+func saveSurvey(cmd *cobra.Command, f figure.Figure, dir, out string, asJSON bool) error {
+	flags := cmd.Flags()
+	if !flags.Changed("kind") {
+		f.Kind = figure.SurveyKinds()[0]
+	}
+	if flags.Changed("data") || flags.Changed("test") {
+		return misuse("the figure of a folder is drawn from its run files alone, so it takes no --data or --test")
+	}
+	if err := cmp.Or(setTyped(cmd, f.SetForSurvey), f.CheckSurvey(out)); err != nil {
+		return usageError{err}
+	}
+	if err := checkOutput(cmd, out, figureKind(out), dir, filepath.Join(dir, "results.csv")); err != nil {
+		return err
+	}
+	notes, err := f.SaveSurvey(cmd.Context(), out, dir)
+	if err != nil {
+		return err
+	}
+	return drawn{Out: out, Kind: f.Kind, Runs: []string{dir}}.print(cmd, notes, asJSON)
+}
+
+func (d drawn) print(cmd *cobra.Command, notes figure.Notes, asJSON bool) error {
 	if notes.Warning != "" {
 		warn(cmd, "%s", notes.Warning)
 	}
-	if asJSON {
-		return printJSON(cmd, drawn{Out: out, Kind: f.Kind, Runs: runPaths, Caption: notes.Caption})
+	if d.Caption = notes.Caption; asJSON {
+		return printJSON(cmd, d)
 	}
 	if notes.Caption != "" {
 		fmt.Fprintln(cmd.OutOrStdout(), notes.Caption)
@@ -123,15 +155,23 @@ func figureKind(path string) output.Kind {
 	return output.Picture
 }
 
-// setFigureOptions gives the figure the flags that were typed, and says why it cannot be drawn with them, if so.
-func setFigureOptions(cmd *cobra.Command, f *figure.Figure, out string, runs int) error {
-	flags := cmd.Flags()
+// setTyped calls set with each of a figure's flags that was typed.
+func setTyped(cmd *cobra.Command, set func(flag, value string) error) error {
 	for _, flag := range figure.Flags() {
-		if typed := flags.Lookup(flag.Name); typed.Changed {
-			if err := f.Set(flag.Name, typed.Value.String()); err != nil {
+		if typed := cmd.Flags().Lookup(flag.Name); typed.Changed {
+			if err := set(flag.Name, typed.Value.String()); err != nil {
 				return err
 			}
 		}
+	}
+	return nil
+}
+
+// setFigureOptions gives the figure the flags that were typed, and says why it cannot be drawn with them, if so.
+func setFigureOptions(cmd *cobra.Command, f *figure.Figure, out string, runs int) error {
+	flags := cmd.Flags()
+	if err := setTyped(cmd, f.Set); err != nil {
+		return err
 	}
 	if err := f.Check(out, runs); err != nil {
 		return err

@@ -20,6 +20,7 @@ type sweepFlags struct {
 	settings *settingFlags
 	data     *dataFlags
 	axes     []explore.Axis
+	search   explore.Search
 	seeds    int
 	rankBy   explore.Criterion
 	options  explore.SweepOptions
@@ -30,16 +31,21 @@ type sweepFlags struct {
 func sweepCommand() *cobra.Command {
 	var f sweepFlags
 	cmd := &cobra.Command{
-		Use:   "sweep --grid NAME=VALUES... --out DIR",
-		Short: "Train every combination of some settings",
+		Use:   "sweep --grid NAME=VALUES... | --vary NAME=FROM..TO... --out DIR",
+		Short: "Train every combination of some settings, or search their ranges",
 		Long: `Train every combination of some settings, on all cores. Each cell is the run that
 train makes with the same flags. DIR gets one run file a cell, and results.csv.
 
+--vary searches in --trials runs: it spreads the first evenly, chooses the rest by a
+model of those so far, and stops hopeless ones early. Beside --grid, each combination
+has a search of its own.
+
 Cells are ranked on validation images, never on the test set. Run again, a sweep
-skips what is finished, so it can be resumed, or extended with more values or seeds.
+skips what is finished, so it can be resumed, or extended with more values, trials or seeds.
 --grid fold=1..5/5 cross-validates: folds are averaged, as seeds are.
 A cell that diverges is a result, and leaves the exit status 0.`,
 		Example: `  kronoscope sweep --epochs 3 --grid lr=0.001..1/4 --grid hidden=10x10,15x15 --out rates
+  kronoscope sweep --epochs 3 --vary lr=0.001..0.1 --vary terms=1,2,4 --trials 30 --out search
   parallel kronoscope sweep --grid model=mvgrbm,rbm --seeds 5 --threads 1 --shard {}/4 --out models ::: 1 2 3 4`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
@@ -50,6 +56,12 @@ A cell that diverges is a result, and leaves the exit status 0.`,
 		f.axes = append(f.axes, axis)
 		return err
 	})
+	flags.Func("vary", "search `NAME=FROM..TO`, or a list NAME=A,B,C (repeatable)", func(text string) error {
+		r, err := explore.ParseRange(text)
+		f.search.Ranges = append(f.search.Ranges, r)
+		return err
+	})
+	flags.IntVar(&f.search.Trials, "trials", 0, "search with `N` trials; by default ten for each --vary")
 	flags.IntVar(&f.seeds, "seeds", 0, "repeat each cell with `N` seeds, counting up from --seed")
 	addRankFlag(cmd, &f.rankBy)
 	flags.Func("shard", "train only part `I/N` of the cells, with I from 1", f.setShard)
@@ -61,7 +73,7 @@ A cell that diverges is a result, and leaves the exit status 0.`,
 }
 
 func addRankFlag(cmd *cobra.Command, by *explore.Criterion) {
-	cmd.Flags().Func("rank-by", "choose by this `FIGURE` on validation images: accuracy (the default, given labels), error or likelihood",
+	cmd.Flags().Func("rank-by", "choose by this `FIGURE` on validation images: accuracy, error or likelihood; by default, what the model is for",
 		func(text string) error { return by.UnmarshalText([]byte(text)) })
 	_ = cmd.RegisterFlagCompletionFunc("rank-by",
 		cobra.FixedCompletions([]string{"accuracy", "error", "likelihood"}, cobra.ShellCompDirectiveNoFileComp))
@@ -90,8 +102,12 @@ func (f *sweepFlags) run(cmd *cobra.Command) error {
 	switch seeded := cmd.Flags().Changed("seeds"); {
 	case seeded && f.seeds < 1:
 		return misuse("seeds must be a whole number from 1 up, not %d", f.seeds)
-	case !seeded && len(f.axes) == 0:
-		return misuse("there is nothing to sweep: give --grid, such as --grid lr=0.01,0.1, or --seeds")
+	case cmd.Flags().Changed("trials") && f.search.Ranges == nil:
+		return misuse("--trials needs something to search: give --vary, such as --vary lr=0.001..0.1")
+	case cmd.Flags().Changed("trials") && f.search.Trials < 1:
+		return misuse("trials must be a whole number from 1 up, not %d", f.search.Trials)
+	case !seeded && len(f.axes) == 0 && f.search.Ranges == nil:
+		return misuse("there is nothing to sweep: give --grid, such as --grid lr=0.01,0.1, or --vary, or --seeds")
 	case f.out == "":
 		return misuse("--out must name a folder")
 	case slices.ContainsFunc(f.axes, func(a explore.Axis) bool { return a.Name == "fold" }) && f.data.splits():
@@ -102,6 +118,9 @@ func (f *sweepFlags) run(cmd *cobra.Command) error {
 		return err
 	}
 	sweep, err := explore.NewSweep(d, f.settings.recipe(), f.axes, f.seeds)
+	if err == nil && f.search.Ranges != nil {
+		sweep, err = sweep.Searching(d, f.search)
+	}
 	if err == nil {
 		sweep, err = sweep.RankedBy(d, f.rankBy)
 	}
@@ -149,7 +168,11 @@ func (f *sweepFlags) run(cmd *cobra.Command) error {
 // points out settings and axes that none of the sweep's cells has a use for.
 func (f *sweepFlags) introduce(cmd *cobra.Command, d *data.Dataset) error {
 	variants, axes := [][]train.Choice{f.settings.choices}, []string{}
-	for _, a := range f.axes {
+	all := slices.Clone(f.axes)
+	for _, r := range f.search.Ranges {
+		all = append(all, explore.Axis{Name: r.Name, Values: r.Steps(max(len(r.Values), 2))})
+	}
+	for _, a := range all {
 		axes = append(axes, a.Name)
 		if !(train.Choice{Name: a.Name}).Is(train.Model, train.Preset, train.Generative) { // only these decide what else applies
 			continue

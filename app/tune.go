@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"kronoscope/data"
 	"kronoscope/data/output"
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
@@ -31,21 +31,18 @@ func tuneCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "tune",
 		Short: "Find good settings within a time budget",
-		Long: `Find good settings with a rate range test and successive halving, on validation
-images. Then train the winner on all the training images, for as many of its epochs
-as fit, and measure it on the test set. The budget covers all of that.
+		Long: `Search around the defaults as sweep --vary does, with ranges, trials and epochs that are
+chosen to fit the budget. Then train the winner, for as many of its epochs as fit, and
+measure it on the test set. A budget that is too small to tell settings apart is refused.
 
---lr is only a first guess. Other settings that are given are kept; of those that
-are not, the hidden size, decay, noise and shift are searched.
-
---rank-by likelihood starts from --preset generative, and searches the CD steps,
-terms, sparsity and gain cap in place of the shift.`,
+Settings that are given are kept, but --lr only stretches the range of rates. The trials
+are left in a folder beside --out, or among temporary files, which the window opens.`,
 		Example: `  kronoscope tune --data faces.mat --budget 1m --out best.npz
   kronoscope tune --model classmvrbm --hidden 20x20`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
-	cmd.Flags().DurationVar(&f.budget, "budget", 30*time.Second, "take at most this `TIME`, such as 45s or 10m")
+	cmd.Flags().DurationVar(&f.budget, "budget", 0, "take about this `TIME`, such as 45s or 10m; by default 30s, or as long as the search needs")
 	addRankFlag(cmd, &f.rankBy)
 	cmd.Flags().StringVar(&f.out, "out", "", "save the winner's run as `RUN.npz`")
 	f.json, f.settings, f.data = addJSONFlag(cmd), addSettingFlags(cmd), addDataFlags(cmd)
@@ -60,7 +57,7 @@ type tuneSummary struct {
 
 func (f *tuneFlags) run(cmd *cobra.Command) error {
 	began := time.Now()
-	if f.budget <= 0 {
+	if f.budget <= 0 && cmd.Flags().Changed("budget") {
 		return misuse("budget must be a time above zero, such as 30s, not %v", f.budget)
 	}
 	d, err := f.data.open()
@@ -72,13 +69,18 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 			return err
 		}
 	}
-	if err := f.warnUnused(cmd, d); err != nil {
+	start, err := train.Resolve(d, f.settings.choices...)
+	if err != nil {
 		return err
 	}
-	stop := showClock(cmd, began, f.budget)
-	forLikelihood := min(train.QuickSeconds*time.Second, f.budget/20+1)
-	options := explore.TuneOptions{Budget: f.budget - forLikelihood - time.Since(began), Threads: f.settings.threads, RankBy: f.rankBy}
-	tuning, r, err := explore.Tune(cmd.Context(), d, f.settings.recipe(), options)
+	f.settings.warnUnused(cmd, []train.Settings{start})
+	options := explore.TuneOptions{Budget: f.budget, Began: began, Threads: f.settings.threads, RankBy: f.rankBy, Trains: true}
+	plan, err := explore.PlanTuning(cmd.Context(), d, f.settings.recipe(), options)
+	if err != nil {
+		return cmp.Or(cmd.Context().Err(), error(usageError{err}))
+	}
+	stop := showClock(cmd, began, plan.Budget)
+	folder, tuning, r, err := f.search(cmd, plan)
 	stop()
 	if err != nil {
 		return err
@@ -87,22 +89,22 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	s.addQuickLikelihood(cmd, d, nil, forLikelihood.Seconds(), f.out, f.settings.threads)
+	s.addQuickLikelihood(cmd, d, nil, min(train.QuickSeconds, plan.Budget.Seconds()/20), f.out, f.settings.threads)
 	for _, text := range tuning.Cautions {
 		warn(cmd, "%s", text)
 	}
 	if wanted := tuning.Winner.Epochs; r.Status == train.Finished && r.Epoch() < float64(wanted) && len(f.settings.plan) == 0 {
 		warn(cmd, "the budget allowed %.6g of the winner's %d epochs", math.Round(r.Epoch()*100)/100, wanted)
 	}
-	if took := time.Since(began); took > f.budget {
-		warn(cmd, "this took %.1f s, which is over the budget: the data must be read and the model measured, whatever else is cut",
+	if took := time.Since(began); took > plan.Budget+plan.Budget/10 {
+		warn(cmd, "this took %.1f s, which is over the budget: the work went slower than it had begun",
 			took.Seconds())
 	}
 
 	if *f.json {
 		err = printJSON(cmd, tuneSummary{s, tuning})
 	} else {
-		err = cmp.Or(printTuning(cmd.OutOrStdout(), tuning), s.print(cmd, false))
+		err = cmp.Or(printTuning(cmd.OutOrStdout(), folder, tuning), s.print(cmd, false))
 	}
 	if err != nil {
 		return err
@@ -110,18 +112,23 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 	return s.outcome()
 }
 
-// warnUnused points out settings that the model has no use for, before the budget is spent.
-func (f *tuneFlags) warnUnused(cmd *cobra.Command, d *data.Dataset) error {
-	choices := f.settings.choices
-	if f.rankBy == explore.ByLikelihood {
-		choices = slices.Concat([]train.Choice{train.Preset.To(train.PresetGenerative)}, choices)
+// search makes the trials in a new folder, and trains the winner.
+func (f *tuneFlags) search(cmd *cobra.Command, plan *explore.TuningPlan) (*explore.Folder, explore.Tuning, *train.Run, error) {
+	parent, name := os.TempDir(), "kronoscope"
+	if f.out != "" {
+		parent, name = filepath.Dir(f.out), strings.TrimSuffix(filepath.Base(f.out), filepath.Ext(f.out))
 	}
-	start, err := train.Resolve(d, choices...)
+	dir, err := os.MkdirTemp(parent, name+"-trials-*")
 	if err != nil {
-		return err
+		return nil, explore.Tuning{}, nil, fmt.Errorf("cannot make a folder for the trials: %w", err)
 	}
-	f.settings.warnUnused(cmd, []train.Settings{start})
-	return nil
+	folder, tuning, err := plan.Search(cmd.Context(), dir, explore.SweepOptions{Threads: f.settings.threads})
+	if err != nil {
+		warn(cmd, "the trials so far are in %s", dir)
+		return nil, tuning, nil, err
+	}
+	r, err := plan.Train(cmd.Context(), tuning)
+	return folder, tuning, r, err
 }
 
 // showClock moves a progress bar through the budget, until it is stopped.
@@ -143,24 +150,13 @@ func showClock(cmd *cobra.Command, began time.Time, budget time.Duration) (stop 
 	}
 }
 
-func printTuning(out io.Writer, t explore.Tuning) error {
-	w := new(strings.Builder)
-	if len(t.Rates) > 0 {
-		fmt.Fprintf(w, "Rate range test:\n%s\n", explore.TrialTable(t.Rates, 1, t.RankBy).Text())
+func printTuning(out io.Writer, f *explore.Folder, t explore.Tuning) error {
+	best := f.RankingTable()
+	best.Rows = best.Rows[:min(bestShown, len(best.Rows))]
+	text := fmt.Sprintf("%d trials, kept in %s\n\nThe best, on %d validation images:\n%s\nChosen:", len(t.Trials), f.Dir, t.Images, best.Text())
+	for _, c := range t.Chosen {
+		text += " --" + c.Name + " " + c.Value
 	}
-	if len(t.Trials) > 0 {
-		trials := explore.TrialTable(t.Trials, len(t.Trials[0].Choices), t.RankBy)
-		fmt.Fprintf(w, "Successive halving, on %d validation images:\n%s\n", t.Images, trials.Text())
-		fmt.Fprint(w, "Chosen:")
-		if t.RankBy == explore.ByLikelihood {
-			fmt.Fprint(w, " --preset ", t.Winner.Preset)
-		}
-		for _, c := range t.Trials[0].Choices {
-			setting, _ := train.Lookup(c.Name)
-			fmt.Fprintf(w, " --%s %s", c.Name, setting.Get(t.Winner))
-		}
-		fmt.Fprintln(w)
-	}
-	_, err := fmt.Fprintf(out, "%s%s\n\n", w, t.Reason)
+	_, err := fmt.Fprintf(out, "%s\n%s\n\n", text, t.Reason)
 	return err
 }

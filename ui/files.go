@@ -16,7 +16,6 @@ import (
 	"kronoscope/ui/internal/dialog"
 	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/lesson"
-	"kronoscope/ui/internal/tab/sweep"
 	"kronoscope/ui/internal/tab/upscale"
 )
 
@@ -44,7 +43,7 @@ func (f *fileActions) openPath(path string) {
 	case f.w.session.Upscaling():
 		f.w.tabs.open(upscale.Kind.Title, path)
 	case explore.IsFolder(path):
-		f.w.tabs.open(sweep.Kind.Title, path)
+		f.w.tabs.open(host.ExploreTab, path)
 	default:
 		dialog.Import(f.w.host, data.Source{Data: path})
 	}

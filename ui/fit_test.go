@@ -112,7 +112,7 @@ func TestEveryDialogOfTheMenusFitsTheLeastWindow(t *testing.T) {
 	w.kit.Files.Folder = t.TempDir()
 	for _, menu := range w.mainMenu().Items {
 		for _, item := range menu.Items {
-			if strings.HasSuffix(item.Label, "…") || menu.Label == "Help" || item.Label == "Find good settings" {
+			if strings.HasSuffix(item.Label, "…") || menu.Label == "Help" {
 				item.Action()
 				closeDialogs(t, w, item.Label)
 			}

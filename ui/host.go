@@ -23,8 +23,7 @@ func (h windowHost) Offer(text, button string, action func()) {
 }
 func (h windowHost) Say(text string) { h.w.status.say(text) }
 
-func (h windowHost) ShowTab(title string)         { h.w.tabs.show(title) }
-func (h windowHost) OpenInTab(title, path string) { h.w.tabs.open(title, path) }
+func (h windowHost) ShowTab(title string) { h.w.tabs.show(title) }
 
 func newLessonCard(w *window) *lesson.Card {
 	return lesson.NewCard(w.host, lesson.Window{

@@ -7,7 +7,7 @@ import (
 
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/dialog"
-	"kronoscope/ui/internal/tab/compare"
+	"kronoscope/ui/internal/tab/explore"
 	"kronoscope/ui/internal/tab/upscale"
 )
 
@@ -57,9 +57,9 @@ func (w *window) mainMenu() *fyne.MainMenu {
 			control.MenuItem("Upscale a photograph", fyne.KeyU, func() { w.tabs.show(upscale.Kind.Title) }),
 			control.MenuItem("Reproduce the papers…", "", w.showReproduce),
 			line(),
-			control.MenuItem("Find good settings", "", func() { dialog.Tune(w.host) }),
+			control.MenuItem("Find good settings", "", w.tune),
 			control.MenuItem("Apply to…", "", func() { dialog.Apply(w.host) }),
-			control.MenuItem("Copy as command", "", func() { compare.CopyCommands(w.host, w.session.Run()) }),
+			control.MenuItem("Copy as command", "", func() { explore.CopyCommands(w.host, w.session.Run()) }),
 		),
 		view,
 		w.lessons.Menu(),

@@ -8,10 +8,9 @@ import (
 
 	"kronoscope/ui/internal/lesson"
 	"kronoscope/ui/internal/tab"
-	"kronoscope/ui/internal/tab/compare"
 	"kronoscope/ui/internal/tab/explain"
+	"kronoscope/ui/internal/tab/explore"
 	"kronoscope/ui/internal/tab/generate"
-	"kronoscope/ui/internal/tab/sweep"
 	"kronoscope/ui/internal/tab/train"
 	"kronoscope/ui/internal/tab/try"
 	"kronoscope/ui/internal/tab/upscale"
@@ -25,7 +24,7 @@ func tabKinds(taught *lesson.Pages) []tab.Kind {
 			slices.Insert(explain.Pages(&taught.Explain), 1, try.Kind(&taught.TryIt))...),
 		generate.Kind,
 		train.Inspect,
-		tab.Paged("Explore", "Compare runs, and search for good settings.", compare.Kind, sweep.Kind),
+		explore.Kind,
 		upscale.Kind,
 	}
 }
@@ -38,8 +37,8 @@ var formerNames = map[string]string{
 	"explain-energy":        "understand-energy",
 	"explain-small-machine": "understand-small-machine",
 	"try-it":                "understand-try-it",
-	"compare":               "explore-compare",
-	"sweep":                 "explore-sweep",
+	"compare":               "explore",
+	"sweep":                 "explore",
 }
 
 // A location is a tab, or a page of one.

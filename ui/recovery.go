@@ -163,7 +163,7 @@ func (r *recovery) offerToClear(paths []string, size int64) {
 		return
 	}
 	r.offered = true
-	text := fmt.Sprintf("The kept runs include %s, in %s. Name any that you want in Compare: those are never cleared.", what,
+	text := fmt.Sprintf("The kept runs include %s, in %s. Name any that you want in Explore: those are never cleared.", what,
 		library.Bytes(size))
 	w.notices.newsExpiry = expiry{}
 	w.notices.news.Show(text, "Clear unnamed runs…", func() {

@@ -3,6 +3,7 @@ package ui
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
@@ -12,7 +13,6 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/runtest"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/dialog"
 )
 
 // These tests use the window across a change of run. A panic fails them, even one that the window survives.
@@ -151,14 +151,18 @@ func TestAClassOfTheDataBeforeIsPassedOver(t *testing.T) {
 	}
 }
 
-func TestASearchEndsWhenOtherDataArrives(t *testing.T) {
+func TestASearchLeavesARunOnOtherDataAlone(t *testing.T) {
 	other := framesFolder(t)
-	w := openWindow(t, runtest.Bars(t, true), "")
+	w := openWindow(t, runtest.Bars(t, true), t.TempDir())
 	w.session.Load(other)
-	dialog.Tune(w.host)
+	w.tune()
 	awaitRun(t, w)
-	if w.kit.Modal != nil || w.session.Run().Data.Source.Data != other.Data {
-		t.Errorf("the search on bars goes on over a run on %s", w.session.Run().Data.Name)
+	for w.session.Jobs.Busy() {
+		time.Sleep(10 * time.Millisecond)
+		w.handle(func() {})
+	}
+	if w.session.Run().Data.Source.Data != other.Data {
+		t.Errorf("the search on bars has replaced the run with one on %s", w.session.Run().Data.Name)
 	}
 }
 
@@ -168,7 +172,7 @@ func TestAClickMeetsTheWindowAsTheClickBeforeLeftIt(t *testing.T) {
 	// With no sweep on show there is none to resume, but a new tab has yet to say so.
 	resume := find(t, w.tabs.current.Content, func(b *control.Button) bool { return b.Text == "Resume" })
 	w.handle(func() { test.Tap(resume) })
-	if !resume.Disabled() {
+	if resume.Visible() {
 		t.Error("the tab had not been brought up to date")
 	}
 }

@@ -12,7 +12,6 @@ import (
 
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
-	"kronoscope/ui/internal/dialog"
 	"kronoscope/ui/internal/knob"
 	"kronoscope/ui/internal/lesson"
 )
@@ -59,7 +58,10 @@ func newSidebar(w *window) *sidebar {
 	s.more.Objects = append(s.more.Objects, newRun...)
 	s.more.Hide()
 
-	below := control.Column(8, dialog.NewTuneButton(w.host), widget.NewSeparator(), s.newMoreButton(), s.more)
+	tune := w.kit.Help.On(control.NewButton("Find good settings", theme.SearchIcon(), w.tune),
+		"Spend half a minute or so trying settings for this model, the hidden size among them, on validation images, "+
+			"then start a run with the best. The present run is kept.")
+	below := control.Column(8, tune, widget.NewSeparator(), s.newMoreButton(), s.more)
 	more := w.lessons.MayHide(below, lesson.More)
 	pickers := w.lessons.MayHide(control.Column(8, s.pickers.content, widget.NewSeparator()), lesson.Data, train.Model.Name)
 	all := control.Column(8, pickers, main, more)

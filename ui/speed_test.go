@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2/test"
-	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/ui/internal/control"
 )
@@ -41,27 +40,18 @@ func BenchmarkWindow(b *testing.B) {
 	b.Run("sweep", measureSweep)
 }
 
-// measureSweep turns a knob throughout a sweep of 6×6 cells, which takes every core.
+// measureSweep turns a knob throughout a search of 30 trials, which takes every core.
 func measureSweep(b *testing.B) {
 	d := newXServer(b)
 	d.launch()
 	d.xdotool("key ctrl+5")
-	d.plan.tabs.show("Sweep")
-	var entries []*widget.Entry // the values across, the epochs, the folds, the values down, and the seeds
-	var start *control.Button
+	d.plan.tabs.show("Explore")
 	for _, o := range test.LaidOutObjects(d.plan.tabs.current.Content) {
-		if entry, ok := o.(*widget.Entry); ok {
-			entries = append(entries, entry)
-		} else if button, ok := o.(*control.Button); ok && button.Text == "Start" {
-			start = button
+		if button, ok := o.(*control.Button); ok && button.Text == "New search…" {
+			d.point(button, 0.5)
 		}
 	}
-	for entry, text := range map[*widget.Entry]string{entries[0]: "0.003..1/6", entries[3]: "5x5..20x20/6", entries[1]: "3"} {
-		d.point(entry, 0.5)
-		d.xdotool("click 1 sleep 0.3 key ctrl+a type %s", text)
-	}
-	d.point(start, 0.5)
-	d.xdotool("click 1")
+	d.xdotool("click 1 sleep 1 key Return")
 
 	cells := func() int {
 		files, err := filepath.Glob(filepath.Join(d.folder, "kronoscope", "sweeps", "*", "*.npz"))
@@ -70,7 +60,7 @@ func measureSweep(b *testing.B) {
 	}
 	began := time.Now()
 	var delays []time.Duration
-	for cells() < 36 {
+	for cells() < 30 {
 		delays = append(delays, d.knobDelays(2)...)
 		if time.Since(began) > 10*time.Minute {
 			b.Fatalf("only %d cells were trained", cells())

@@ -14,11 +14,10 @@ import (
 	"kronoscope/data"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/dialog"
+	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/lesson"
 	"kronoscope/ui/internal/session"
 	"kronoscope/ui/internal/tab"
-	"kronoscope/ui/internal/tab/compare"
-	"kronoscope/ui/internal/tab/sweep"
 )
 
 // window holds the parts together. Those in other packages see it only through its host.
@@ -80,13 +79,10 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 	w.presenter = newPresenter(w)
 	w.kit.Help.Sidebar = w.sidebar.place
 	if o.Sweep != "" {
-		w.tabs.open(sweep.Kind.Title, o.Sweep)
+		w.tabs.open(host.ExploreTab, o.Sweep)
 	}
 	if o.Tab != "" {
 		w.tabs.show(o.Tab)
-	}
-	if o.Sweep != "" && tabName(o.Tab) == tabName(compare.Kind.Title) {
-		w.tabs.open(compare.Kind.Title, o.Sweep)
 	}
 	w.tabs.followRun()
 	w.SetPadded(false)
@@ -161,4 +157,13 @@ func (w *window) finish() error {
 		w.prefs.Width, w.prefs.Height = int(size.Width), int(size.Height)
 	}
 	return errors.Join(w.recovery.outcome, err, w.prefs.save(w.folder))
+}
+
+// tune searches for good settings, in the tab that shows the search. That refuses a run of super-resolution.
+func (w *window) tune() {
+	if !w.session.Upscaling() {
+		w.tabs.show(host.ExploreTab)
+	}
+	l, _ := locate(host.ExploreTab)
+	w.tabs.build(l.tab).Tune()
 }

@@ -100,14 +100,10 @@ func expandRange(setting train.Setting, item string) ([]string, error) {
 	if err := cmp.Or(setting.Set(&limits[0], first), setting.Set(&limits[1], last)); err != nil {
 		return nil, err
 	}
-	from, to := numbers(setting.Get(limits[0])), numbers(setting.Get(limits[1]))
+	r := Range{Name: setting.Name, From: setting.Get(limits[0]), To: setting.Get(limits[1])}
 	values := []string{first}
 	for i := 1; i < n-1; i++ {
-		sides := make([]string, len(from))
-		for k := range sides {
-			sides[k] = between(setting, from[k], to[k], float64(i)/float64(n-1))
-		}
-		values = append(values, strings.Join(sides, "x"))
+		values = append(values, r.at(float64(i)/float64(n-1)))
 	}
 	return append(values, last), nil
 }
@@ -117,11 +113,18 @@ func between(setting train.Setting, from, to, share float64) string {
 	if setting.Log && from > 0 && to > 0 {
 		v = from * math.Pow(to/from, share)
 	}
+	v = min(max(v, setting.Min), setting.Max)
 	if setting.Whole {
 		return strconv.FormatFloat(v, 'f', 0, 64)
 	}
-	return strconv.FormatFloat(v, 'g', 3, 64)
+	digits := 3
+	for span := 10 * math.Abs(to-from); span > 0 && span < v; span *= 10 { // as from 0.99 to 0.9999
+		digits++
+	}
+	return strconv.FormatFloat(v, 'g', digits, 64)
 }
+
+func format(v float64) string { return strconv.FormatFloat(v, 'g', -1, 64) }
 
 // numbers returns the number in a value, the two of a size, the first of a fold, or none for a word.
 func numbers(value string) []float64 {

@@ -19,7 +19,7 @@ type Criterion string
 const (
 	ByAccuracy   Criterion = "accuracy"
 	ByError      Criterion = "error"      // of reconstruction
-	ByLikelihood Criterion = "likelihood" // estimates that cannot be trusted come after all that can
+	ByLikelihood Criterion = "likelihood" // an estimate in doubt counts as its lower bound or, with none, comes last
 )
 
 // Criteria lists them all.
@@ -65,39 +65,69 @@ func checkOneScale(shapes []model.Shape) error {
 	return nil
 }
 
-// A likelihood that only has to rank runs is estimated forwards only, with this effort.
-const (
-	rankingChains       = 64
-	rankingTemperatures = 3000
-)
+// An effort is how carefully a likelihood is estimated.
+type effort = model.LikelihoodOptions
 
-// likelihood measures a run quickly and, if that cannot be trusted, again in both directions with thirteen times the work.
-func likelihood(ctx context.Context, r *train.Run, fitted, images *data.Set, threads int) (*model.Likelihood, error) {
-	options := model.LikelihoodOptions{
-		Chains: rankingChains, Temperatures: rankingTemperatures, ForwardOnly: true, Seed: r.Settings.Seed, Threads: threads,
-	}
+var briefEfforts = []effort{train.Efforts[0], {Chains: 32, Temperatures: 3000}}
+
+// likelihood measures a run with one effort after another, until the estimate can be trusted. The last should
+// go in both directions, so that an estimate which is still in doubt has a safe bound.
+func likelihood(ctx context.Context, r *train.Run, fitted, images *data.Set, threads int, efforts ...effort) (*model.Likelihood, error) {
+	options := efforts[0]
+	options.Seed, options.Threads = r.Settings.Seed, threads
 	l, err := r.Model.Likelihood(ctx, fitted, images, options)
-	if err != nil || l.Nats == nil || l.Warning == "" {
+	if err != nil || l.Nats == nil || l.Warning == "" || len(efforts) == 1 {
 		return l, err
 	}
-	options.Chains, options.Temperatures, options.ForwardOnly = 128, 10_000, false
-	return r.Model.Likelihood(ctx, fitted, images, options)
+	return likelihood(ctx, r, fitted, images, threads, efforts[1:]...)
+}
+
+// Purpose is the criterion that suits runs with these settings. It is the likelihood if all are trained to be models
+// of their images, on one scale. Otherwise it is the zero criterion.
+func Purpose(d *data.Dataset, all ...train.Settings) Criterion {
+	var shapes []model.Shape
+	for _, s := range all {
+		shape := shapeOf(s)
+		modelling := s.Preset == train.PresetDefault || s.Preset == train.PresetGenerative
+		hasDensity := !shape.Linear() || s.GainCap > 0 && s.GainCap < 1
+		if !modelling || !hasDensity || shape.Predicts() || d.Kind.Upscales() {
+			return ""
+		}
+		shapes = append(shapes, shape)
+	}
+	if checkOneScale(shapes) != nil {
+		return ""
+	}
+	return ByLikelihood
+}
+
+// starts returns the settings of the sweep's examples.
+func (s *Sweep) starts(d *data.Dataset) (all []train.Settings, err error) {
+	for _, cell := range s.examples() {
+		settings, err := s.settings(d, cell)
+		if err != nil {
+			return nil, fmt.Errorf("with %s: %w", cell, err)
+		}
+		all = append(all, settings)
+	}
+	return all, nil
 }
 
 // RankedBy returns the sweep with another criterion, or says why that cannot rank
-// it. Only a sweep that is ranked by likelihood measures any.
+// it. Only a sweep that is ranked by likelihood measures any. With the zero
+// criterion it keeps its folder's or, in a new folder, takes its [Purpose].
 func (s *Sweep) RankedBy(d *data.Dataset, c Criterion) (*Sweep, error) {
 	ranked := *s
 	ranked.RankBy = c
 	if c == "" {
 		return &ranked, nil
 	}
+	starts, err := s.starts(d)
+	if err != nil {
+		return nil, err
+	}
 	var shapes []model.Shape
-	for _, cell := range s.Cells() {
-		settings, err := s.settings(d, cell)
-		if err != nil {
-			return nil, fmt.Errorf("with %s: %w", cell, err)
-		}
+	for _, settings := range starts {
 		shapes = append(shapes, shapeOf(settings))
 	}
 	return &ranked, c.check(d.All.Classes != nil, shapes...)

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"kronoscope/model"
 	"kronoscope/model/train"
@@ -17,7 +16,7 @@ func folderOf(by Criterion, groups ...[]train.Result) *Folder {
 		for _, result := range results {
 			result.Images = 10_000
 			run := &train.Run{Step: 1, Validation: &result, Settings: train.Settings{Model: model.MVRBM}}
-			f.Cells = append(f.Cells, Cell{[]train.Choice{{Name: "lr", Value: format(float64(i))}}, run})
+			f.Cells = append(f.Cells, Cell{Choices: []train.Choice{{Name: "lr", Value: format(float64(i))}}, Run: run})
 		}
 	}
 	return f
@@ -46,13 +45,25 @@ func TestADoubtfulOrAbsentLikelihoodNeverWinsSilently(t *testing.T) {
 	if len(alone) != 1 || !strings.Contains(alone[0], "No likelihood can be trusted") {
 		t.Errorf("got %q", alone)
 	}
-	s := search{defaults: train.Settings{Rate: 1}, options: TuneOptions{RankBy: ByLikelihood}}
-	finalists := []*candidate{
-		{Trial: Trial{Score: scoreOf(&doubtful[0])}},
-		{Trial: Trial{Default: true, Score: Score{Likelihood: new(-90.0), Doubt: "so is this"}}},
+}
+
+func TestADoubtfulLikelihoodRanksByItsLowerBound(t *testing.T) {
+	with := func(nats float64, reverse *float64, warning string) []train.Result {
+		return []train.Result{{Likelihood: &model.Likelihood{Nats: &nats, Reverse: reverse, Warning: warning}}}
 	}
-	if got, why := s.decide(finalists); got != s.defaults {
-		t.Errorf("a doubtful estimate beat the defaults: %s", why)
+	f := folderOf(ByLikelihood, with(-100, nil, ""), with(-95, new(-97.0), "they differ"), with(-50, new(-130.0), "they differ"))
+	if got := f.Ranking(); !slices.Equal(names(got), []string{"lr=1", "lr=0", "lr=2"}) || *got[0].Likelihood != -97 || !got[0].Bound {
+		t.Errorf("ranked %v, the first with %+v", names(got), got[0].Score)
+	}
+}
+
+func TestANewSweepRanksByWhatItsModelIsFor(t *testing.T) {
+	for choices, want := range map[string]Criterion{
+		"model=mvrbm": ByLikelihood, "model=mvgrbm": ByLikelihood, "preset=features": "", "model=classmvrbm": "",
+	} {
+		if f := runSweep(t, barData(t), t.TempDir(), choices+" epochs=1 hidden=2x2", "lr=0.01", 0); f.Sweep.RankBy != want {
+			t.Errorf("with %s it ranks by %q", choices, f.Sweep.RankBy)
+		}
 	}
 }
 
@@ -97,7 +108,8 @@ func TestACriterionThatCannotRankIsRefused(t *testing.T) {
 
 func TestASweepRankedAnewByLikelihoodKeepsItsRuns(t *testing.T) {
 	d, dir, shared, axes := barData(t), t.TempDir(), "model=mvrbm preset=generative hidden=3x3", "epochs=0,40 terms=1,2 sparsity=0,0.2"
-	first := runSweep(t, d, dir, shared, axes, 0)
+	byError := must(must(NewSweep(d, recipe(shared), grid(t, axes), 0))(t).RankedBy(d, ByError))(t)
+	first := must(byError.Run(t.Context(), d, dir, SweepOptions{}))(t)
 	s := must(must(NewSweep(d, recipe(shared), grid(t, axes), 0))(t).RankedBy(d, ByLikelihood))(t)
 	f := must(s.Run(t.Context(), d, dir, SweepOptions{}))(t)
 	ranking := f.Ranking()
@@ -139,29 +151,5 @@ func TestFoldsAreAveragedAsSeedsAre(t *testing.T) {
 		if _, err := ParseAxis(text); err == nil {
 			t.Errorf("%s was accepted", text)
 		}
-	}
-}
-
-func TestSearchByLikelihoodStartsFromTheGenerativePreset(t *testing.T) {
-	o := TuneOptions{Budget: time.Minute, Now: stopped, RankBy: ByLikelihood}
-	tuning := must(Search(t.Context(), barData(t), recipe("model=mvrbm hidden=2x3 epochs=10"), o))(t)
-	tried := map[string]bool{}
-	for _, trial := range tuning.Trials {
-		tried[Cell{Choices: trial.Choices}.String()] = true
-	}
-	first, second := tuning.Trials[0], tuning.Trials[1]
-	if tuning.Winner.Preset != "generative" || *first.Likelihood < *second.Likelihood ||
-		!strings.Contains(Cell{Choices: first.Choices}.String(), "terms=") {
-		t.Errorf("got %+v", tuning)
-	}
-	if len(tried) != len(tuning.Trials) {
-		t.Errorf("%d trials had only %d settings", len(tuning.Trials), len(tried))
-	}
-}
-
-func TestAGuessBesideTheDefaultRateIsNotTriedTwice(t *testing.T) {
-	tuning := must(Search(t.Context(), barData(t), recipe("epochs=2 lr=0.0501"), TuneOptions{Budget: time.Minute, Now: stopped}))(t)
-	if len(tuning.Rates) != 8 {
-		t.Errorf("tried %+v", tuning.Rates)
 	}
 }

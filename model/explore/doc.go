@@ -2,7 +2,8 @@
 //
 // A [Sweep] trains every combination of some values, each exactly as package
 // train would alone, and keeps the runs in a folder that [OpenFolder] reads.
-// [Tune] finds settings by itself, within a time budget.
+// With a [Search] it also chooses values from some ranges, trial by trial. [PlanTuning]
+// makes such a search from a time budget. A [Survey] says what any set of runs shows.
 //
 // A [Runner] shares the cores among their jobs, and those of package study. A
 // [Training] is the job of one run, with checkpoints.

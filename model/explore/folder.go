@@ -7,8 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -49,6 +51,7 @@ type Folder struct {
 	Dir string
 	// Sweep has the values of every grid that has been run here.
 	Sweep *Sweep
+	// Cells lacks the trials that a search has yet to choose.
 	Cells []Cell
 	// Warnings name the files that could not be used. Their cells have no run.
 	Warnings []string
@@ -56,42 +59,61 @@ type Folder struct {
 	seen map[string]cellFile // by file name
 }
 
-// cellFile is what a cell's file held when it had this size and time.
+// cellFile is what the file of a cell or of a trial held when it had this size and time.
 type cellFile struct {
 	size     int64
 	modified time.Time
 	run      *train.Run
+	trial    trial
 	err      error
 }
 
 // OpenFolder reads a sweep's folder, which may still be filling. It needs no data.
 func OpenFolder(dir string) (*Folder, error) { return (&Folder{Dir: dir}).Refresh() }
 
-// Refresh returns what the folder holds now. It reads only the files that have changed.
+// Refresh returns what the folder holds now. It reads only the files that have changed, and returns f if none has.
 func (f *Folder) Refresh() (*Folder, error) {
 	s, err := readManifest(f.Dir)
 	if err != nil {
 		return nil, err
 	}
-	now := &Folder{Dir: f.Dir, Sweep: s, Cells: s.Cells(), seen: map[string]cellFile{}}
-	for i, c := range now.Cells {
-		name := c.File()
+	now := &Folder{Dir: f.Dir, Sweep: s, seen: map[string]cellFile{}}
+	look := func(name string, read func(path string, file *cellFile)) cellFile {
 		path := filepath.Join(f.Dir, name)
 		info, err := os.Stat(path)
 		if err != nil {
-			continue
+			return cellFile{}
 		}
 		file, known := f.seen[name]
 		if !known || file.size != info.Size() || !file.modified.Equal(info.ModTime()) {
 			file = cellFile{size: info.Size(), modified: info.ModTime()}
-			file.run, file.err = s.readCell(path, c)
+			read(path, &file)
 		}
-		now.seen[name], now.Cells[i].Run = file, file.run
+		now.seen[name] = file
 		if file.err != nil {
 			now.Warnings = append(now.Warnings, file.err.Error())
 		}
+		return file
+	}
+	if s.Ranges == nil {
+		now.Cells = s.Cells()
+	}
+	for _, in := range s.slots() {
+		if t := look(in.file(), func(path string, file *cellFile) { file.trial, file.err = s.readTrial(path) }).trial; t.Choices != nil {
+			now.Cells = append(now.Cells, s.cellsOf(in, t)...)
+		}
+	}
+	for i, c := range now.Cells {
+		now.Cells[i].Run = look(c.File(), func(path string, file *cellFile) { file.run, file.err = s.readCell(path, c) }).run
+	}
+	if f.Sweep != nil && reflect.DeepEqual(s, f.Sweep) && maps.EqualFunc(now.seen, f.seen, cellFile.same) {
+		return f, nil
 	}
 	return now, nil
+}
+
+func (c cellFile) same(other cellFile) bool {
+	return c.size == other.size && c.modified.Equal(other.modified)
 }
 
 // readCell reads the weights too, so that damage to them shows, but does not keep them.
@@ -177,6 +199,14 @@ func (m manifest) check() (err error) {
 			return err
 		}
 	}
+	for i, r := range m.Ranges {
+		if m.Ranges[i], err = r.canonical(); err != nil {
+			return err
+		}
+	}
+	if m.Trials < 0 || (m.Trials == 0) != (m.Ranges == nil) {
+		return errors.New("a search needs both ranges and trials")
+	}
 	return m.checkSize()
 }
 
@@ -194,7 +224,10 @@ func (s *Sweep) claim(d *data.Dataset, dir string) (*Sweep, error) {
 	}
 	old, err := readManifest(dir)
 	if errors.Is(err, errNotSweep) {
-		old, err = s, nil
+		var starts []train.Settings
+		starts, err = s.starts(d)
+		old = new(*s)
+		old.RankBy = Purpose(d, starts...)
 	}
 	if err != nil {
 		return nil, err
@@ -218,14 +251,23 @@ func (s *Sweep) claim(d *data.Dataset, dir string) (*Sweep, error) {
 		own := s.Axes[s.axis(a.Name)]
 		ordered.Axes, whole.Axes = append(ordered.Axes, own), append(whole.Axes, a.joined(own))
 	}
+	ordered.Ranges, whole.Ranges, whole.Trials = nil, nil, max(s.Trials, old.Trials)
+	for _, r := range old.Ranges {
+		own := s.Ranges[s.rangeOf(r.Name)]
+		ordered.Ranges, whole.Ranges = append(ordered.Ranges, own), append(whole.Ranges, r.joined(own))
+	}
 	if err := whole.checkJoined(d); err != nil {
 		return nil, fmt.Errorf("with the values that %s has already, %w", dir, err)
 	}
-	text, err := json.MarshalIndent(manifest{formatVersion, &whole}, "", "  ")
-	if err != nil {
-		return nil, err
+	return &ordered, writeJSON(filepath.Join(dir, manifestName), manifest{formatVersion, &whole})
+}
+
+func writeJSON[T manifest | trial](path string, content T) error {
+	text, err := json.MarshalIndent(content, "", "  ")
+	if err := cmp.Or(err, os.MkdirAll(filepath.Dir(path), 0o777)); err != nil {
+		return err
 	}
-	return &ordered, replace(filepath.Join(dir, manifestName), append(text, '\n'))
+	return replace(path, append(text, '\n'))
 }
 
 // holdsAllOf reports whether the folder has every cell of s, with the figures that rank it.
@@ -264,6 +306,9 @@ func (s *Sweep) differsFrom(old *Sweep) string {
 		for _, a := range s.Axes {
 			all = append(all, a.Name)
 		}
+		for _, r := range s.Ranges {
+			all = slices.Insert(all, 0, "a range of "+r.Name)
+		}
 		slices.Sort(all[:len(all)-1])
 		return strings.Join(all, ", ")
 	}
@@ -274,6 +319,8 @@ func (s *Sweep) differsFrom(old *Sweep) string {
 		return "with another split into training and test images"
 	case names(s) != names(old):
 		return "over " + names(old)
+	case s.Brief != old.Brief:
+		return "whose trials were measured in another way"
 	case s.flags() != old.flags():
 		return "with " + old.flags() + ", not " + s.flags()
 	}

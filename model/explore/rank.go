@@ -10,12 +10,6 @@ import (
 	"kronoscope/model/train"
 )
 
-// The trials of a search need no more images than these: to validate on, and for 1-NN to search.
-const (
-	validationImages = 4000
-	galleryImages    = 10_000
-)
-
 // withValidation returns settings that hold validation images out, even where a single run would not.
 func withValidation(d *data.Dataset, s train.Settings) (train.Settings, error) {
 	if s.Holdout == 0 {
@@ -38,7 +32,7 @@ type Group struct {
 	Untrained Score
 }
 
-// Choices returns the group's value on each axis of [Sweep.Varied].
+// Choices returns the group's value on each axis of [Sweep.Varied], and in each range.
 func (g Group) Choices() []train.Choice {
 	return slices.DeleteFunc(slices.Clone(g.Cells[0].Choices), func(c train.Choice) bool { return c.Name == seedAxis || isFold(c) })
 }
@@ -58,31 +52,36 @@ func (g Group) runs() []*train.Run {
 func (f *Folder) Groups() []Group {
 	var groups []Group
 	for cells := range slices.Chunk(f.Cells, f.Sweep.repeats()) {
-		g := Group{Cells: cells}
-		var scores, untrained []Score
-		for _, r := range g.runs() {
-			g.Done++
-			if r.Status == train.Diverged {
-				g.Diverged++
-			}
-			scores = append(scores, scoreOf(r.Validation))
-			untrained = append(untrained, scoreOf(cmp.Or(r.Validation, &train.Result{}).Untrained))
-		}
-		if g.Diverged == 0 {
-			g.Score, g.Untrained = meanScore(scores), meanScore(untrained)
-		}
-		groups = append(groups, g)
+		groups = append(groups, groupOf(cells))
 	}
 	return groups
+}
+
+func groupOf(cells []Cell) Group {
+	g := Group{Cells: cells}
+	var scores, untrained []Score
+	for _, r := range g.runs() {
+		g.Done++
+		if r.Status == train.Diverged {
+			g.Diverged++
+		}
+		scores = append(scores, scoreOf(r.Validation))
+		untrained = append(untrained, scoreOf(cmp.Or(r.Validation, &train.Result{}).Untrained))
+	}
+	if g.Diverged == 0 {
+		g.Score, g.Untrained = meanScore(scores), meanScore(untrained)
+	}
+	return g
 }
 
 // Ranking lists the groups that have the figure of the sweep's criterion, best first.
 //
 // By accuracy, those within a standard error of the best count as tied, and go by their
 // reconstruction error: 1-NN can hardly tell a well-trained model from a ruined one.
-func (f *Folder) Ranking() []Group {
-	by := f.Sweep.RankBy
-	groups := slices.DeleteFunc(f.Groups(), func(g Group) bool { return by.Of(g.Score) == nil })
+func (f *Folder) Ranking() []Group { return rank(f.Sweep.RankBy, f.Groups()) }
+
+func rank(by Criterion, groups []Group) []Group {
+	groups = slices.DeleteFunc(slices.Clone(groups), func(g Group) bool { return by.Of(g.Score) == nil })
 	slices.SortStableFunc(groups, func(a, b Group) int { return by.compare(a.rankingScore(), b.rankingScore()) })
 	if len(groups) == 0 || by.resolve(groups[0].Score) != ByAccuracy {
 		return groups
@@ -134,7 +133,7 @@ func (f *Folder) Derived() []train.Setting {
 			values[g.Value(s)] = true
 		}
 		delete(values, "")
-		return f.Sweep.axis(s.Name) >= 0 || len(values) < 2
+		return f.Sweep.varies(s.Name) || len(values) < 2
 	})
 }
 

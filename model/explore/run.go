@@ -18,12 +18,15 @@ import (
 	"kronoscope/model/train"
 )
 
-// SweepOptions say how a sweep is run. They never alter a cell.
+// SweepOptions say how a sweep is run. They never alter a cell, though the trials that a search chooses
+// depend on which have finished by then.
 type SweepOptions struct {
 	Threads int // 0 means every core
 	// Of Shards equal parts of the cells, only number Shard is trained. It counts
 	// from 1. Zeros mean all cells.
 	Shard, Shards int
+	// After Until, unless that is zero, a search begins no trial beyond the fewest that can show anything.
+	Until time.Time
 	// Guard says whether a results.csv that is in the folder already may be replaced.
 	Guard output.Guard
 
@@ -61,7 +64,7 @@ func (s *Sweep) Run(ctx context.Context, d *data.Dataset, dir string, o SweepOpt
 		return nil, err
 	}
 	w := &sweeper{Sweep: s, data: d, dir: dir, options: o}
-	pending, err := w.pendingCells()
+	jobs, err := w.jobs()
 	if err != nil {
 		return nil, err
 	}
@@ -69,15 +72,6 @@ func (s *Sweep) Run(ctx context.Context, d *data.Dataset, dir string, o SweepOpt
 		return nil, err
 	}
 
-	jobs := make([]Job, len(pending))
-	for i, c := range pending {
-		jobs[i] = Job{Name: c.String(), Do: func(ctx context.Context, _ func(float64)) error {
-			if err := w.complete(ctx, c); err != nil {
-				return err
-			}
-			return w.publish(1)
-		}}
-	}
 	err = Runner{Threads: o.Threads}.Run(nearest.WithCache(ctx), jobs)
 	w.nextPublish = time.Time{}
 	err = errors.Join(err, w.publish(0))
@@ -95,6 +89,8 @@ type sweeper struct {
 	options SweepOptions
 
 	baselines baselines
+	leftovers map[string][]string // by the name of their cell's file
+	proposing sync.Mutex          // so that each trial is chosen knowing of those before it
 
 	mu          sync.Mutex // guards the rest, and the options' functions
 	folder      *Folder
@@ -103,19 +99,53 @@ type sweeper struct {
 	publishErr  error     // why it could not be replaced, as while Excel has it open
 }
 
-// pendingCells returns the shard's cells that are still to be trained, and renames any
-// files that have their names. Those that have their Run are only to be measured again.
-func (w *sweeper) pendingCells() (pending []Cell, err error) {
-	w.folder, err = OpenFolder(w.dir)
+// takes reports whether cell or trial i, from 0, is this shard's.
+func (o SweepOptions) takes(i int) bool { return o.Shards == 0 || i%o.Shards == o.Shard-1 }
+
+// jobs returns the shard's work.
+func (w *sweeper) jobs() (jobs []Job, err error) {
+	if w.folder, err = OpenFolder(w.dir); err != nil {
+		return nil, err
+	}
+	// A process that was killed while it saved leaves the cell's name and some digits.
+	entries, err := os.ReadDir(w.dir)
 	if err != nil {
 		return nil, err
 	}
-	wanted := map[string]bool{}
-	for i, c := range w.Cells() {
-		if w.options.Shards > 0 && i%w.options.Shards != w.options.Shard-1 {
-			continue
+	w.leftovers = map[string][]string{}
+	for _, e := range entries {
+		if name := strings.TrimRight(e.Name(), "0123456789"); name != e.Name() {
+			w.leftovers[name] = append(w.leftovers[name], e.Name())
 		}
-		w.total++
+	}
+	if w.Ranges != nil {
+		return w.trialJobs()
+	}
+	var cells []Cell
+	for i, c := range w.Cells() {
+		if w.options.takes(i) {
+			cells = append(cells, c)
+		}
+	}
+	w.total = len(cells)
+	cells, err = w.pending(cells)
+	for _, c := range cells {
+		jobs = append(jobs, Job{Name: c.String(), Do: func(ctx context.Context, _ func(float64)) error {
+			if err := w.complete(ctx, c, nil); err != nil {
+				return err
+			}
+			return w.publish(1)
+		}})
+	}
+	return jobs, err
+}
+
+// pending returns those of some cells that are still to be trained, and renames any
+// files that have their names. Those that have their Run are only to be measured again.
+func (w *sweeper) pending(cells []Cell) (pending []Cell, err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, c := range cells {
 		file, exists := w.folder.seen[c.File()]
 		if file.run != nil {
 			if settings, _ := w.settings(w.data, c); file.run.Start == settings {
@@ -134,16 +164,12 @@ func (w *sweeper) pendingCells() (pending []Cell, err error) {
 				return nil, err
 			}
 		}
-		pending, wanted[c.File()] = append(pending, c), true
-	}
-	// A process that was killed while it saved leaves the cell's name and some digits.
-	entries, err := os.ReadDir(w.dir)
-	for _, e := range entries {
-		if name := strings.TrimRight(e.Name(), "0123456789"); name != e.Name() && wanted[name] {
-			_ = os.Remove(filepath.Join(w.dir, e.Name())) // it is only a leftover
+		for _, name := range w.leftovers[c.File()] {
+			_ = os.Remove(filepath.Join(w.dir, name)) // it is only a leftover
 		}
+		pending = append(pending, c)
 	}
-	return pending, err
+	return pending, nil
 }
 
 // threads is how many a cell may use for its next piece of work. The last cells get those that have fallen idle.
@@ -198,6 +224,7 @@ func (w *sweeper) show(c Cell, r *train.Run) {
 	if w.options.Training != nil {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		w.options.Training(Cell{c.Choices, r})
+		c.Run = r
+		w.options.Training(c)
 	}
 }

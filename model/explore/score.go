@@ -17,6 +17,8 @@ type Score struct {
 	// The likelihood, in nats for each image, is measured only where it ranks.
 	Likelihood      *float64 `json:"validation_log_likelihood,omitzero"`
 	LikelihoodError float64  `json:"validation_log_likelihood_error,omitzero"`
+	// Bound says that the estimate was in doubt, and so this is the lower of it and the reverse one.
+	Bound bool `json:"likelihood_is_bound,omitzero"`
 	// Doubt says why the likelihood is absent, or cannot be trusted.
 	Doubt string `json:"likelihood_warning,omitzero"`
 }
@@ -28,6 +30,9 @@ func scoreOf(r *train.Result) Score {
 	s := Score{Accuracy: r.Accuracy, ReconError: r.ReconError}
 	if l := r.Likelihood; l != nil {
 		s.Likelihood, s.LikelihoodError, s.Doubt = l.Nats, l.Error, l.Warning
+		if l.Warning != "" && l.Nats != nil && l.Reverse != nil {
+			s.Likelihood, s.Bound, s.Doubt = new(min(*l.Nats, *l.Reverse)), true, ""
+		}
 	}
 	return s
 }
@@ -50,6 +55,7 @@ func meanScore(scores []Score) Score {
 	m := Score{Accuracy: mean(ByAccuracy.Of), ReconError: mean(ByError.Of), Likelihood: mean(ByLikelihood.Of)}
 	for _, s := range scores {
 		m.LikelihoodError, m.Doubt = math.Hypot(m.LikelihoodError, s.LikelihoodError/float64(len(scores))), cmp.Or(m.Doubt, s.Doubt)
+		m.Bound = m.Bound || s.Bound
 	}
 	return m
 }
@@ -63,6 +69,12 @@ func (c Criterion) Of(s Score) *float64 {
 		return s.Likelihood
 	}
 	return s.Accuracy
+}
+
+// merit is the criterion's figure, with the sign that makes more better, and whether the score has one.
+func (c Criterion) merit(s Score) (float64, bool) {
+	v := c.Of(s)
+	return c.resolve(s).lead(*cmp.Or(v, new(0.0)), 0), v != nil
 }
 
 // resolve turns the zero criterion into accuracy or, for a score that has none, error.

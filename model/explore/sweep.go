@@ -79,13 +79,14 @@ func (r Recipe) flags() string {
 	return cmp.Or(strings.Join(words, " "), "the default settings")
 }
 
-// Sweep is a grid of runs. Make one with [NewSweep], and do not change it.
+// Sweep is a grid of runs, or of searches. Make one with [NewSweep], and do not change it.
 type Sweep struct {
 	Data        string      `json:"data"` // its name, for people
 	Source      data.Source `json:"source"`
 	Fingerprint string      `json:"fingerprint"`
 	Recipe                  // what all cells share
-	Axes        []Axis      `json:"axes"`             // the last is the seed, and any fold comes just before it
+	Axes        []Axis      `json:"axes"` // the last is the seed, and any fold comes just before it
+	Search                  // none unless [Sweep.Searching] added one
 	RankBy      Criterion   `json:"rank_by,omitzero"` // see [Sweep.RankedBy]
 
 	oldFormat  bool // it is of format 1 or 2, where each cell was validated by a second run
@@ -161,12 +162,12 @@ func (s *Sweep) addSeeds(count int) error {
 }
 
 func (s *Sweep) checkSize() error {
-	cells := 1.0
+	cells := float64(max(s.Trials, 1))
 	for _, a := range s.Axes {
 		cells *= float64(len(a.Values))
 	}
 	if cells > maxCells {
-		return fmt.Errorf("that makes %.0f cells, and a sweep may have %d: take fewer values, or use several folders", cells, maxCells)
+		return fmt.Errorf("that makes %.0f cells, and a sweep may have %d: take fewer values or trials, or use several folders", cells, maxCells)
 	}
 	return nil
 }
@@ -178,7 +179,7 @@ func (s *Sweep) checkCells(d *data.Dataset) error {
 		epochs int
 	}
 	planned := map[planKey]bool{}
-	for _, c := range s.Cells() {
+	for _, c := range s.examples() {
 		settings, err := s.settings(d, c)
 		if key := (planKey{settings.Model, settings.Epochs}); err == nil && len(s.Plan) > 0 && !planned[key] {
 			var t *train.Trainer
@@ -218,13 +219,17 @@ func (s *Sweep) settings(d *data.Dataset, c Cell) (train.Settings, error) {
 
 // Cell is one run of a sweep.
 type Cell struct {
-	Choices []train.Choice // one for each axis
+	Choices []train.Choice // one for each axis, and for each range of a search
+	Trial   int            // its number in a search, from 1
+	Stopped bool           // the search gave it up as hopeless
 	// Run is nil until the cell has been trained. It may lack its Model, which
 	// the cell's file has.
 	Run *train.Run
+
+	record trial
 }
 
-// Cells lists the sweep's cells, without runs. The last axis changes fastest.
+// Cells lists the cells of the sweep's grid, without runs. The last axis changes fastest. Those of a search are in its [Folder].
 func (s *Sweep) Cells() []Cell {
 	cells := []Cell{{}}
 	for _, a := range s.Axes {
@@ -244,6 +249,9 @@ func (c Cell) String() string {
 	words := make([]string, len(c.Choices))
 	for i, choice := range c.Choices {
 		words[i] = choice.Name + "=" + choice.Value
+	}
+	if c.Trial > 0 {
+		words = slices.Insert(words, 0, fmt.Sprintf("trial=%03d", c.Trial))
 	}
 	return strings.Join(words, " ")
 }

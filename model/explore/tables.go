@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"kronoscope/model/table"
@@ -19,7 +21,7 @@ func (f *Folder) Results() table.Table[Cell] {
 		return table.Via(func(c Cell) *train.Run { return c.Run }, table.RunColumns(names...)...)
 	}
 	t.Columns = slices.Concat(
-		choiceColumns(f.Cells[0].Choices, func(c Cell) []train.Choice { return c.Choices }),
+		choiceColumns(f.Sweep.names(), func(c Cell) []train.Choice { return c.Choices }),
 		ofRuns("status", "accuracy", "recon_error", "validation_accuracy", "validation_recon_error", "epochs_done", "train_seconds"),
 		[]table.Column[Cell]{table.Words("file", "File", Cell.File)},
 	)
@@ -31,6 +33,14 @@ func (f *Folder) Results() table.Table[Cell] {
 	for _, s := range f.Derived() {
 		t.Columns = append(t.Columns, table.Via(func(c Cell) train.Settings { return c.Run.Start }, table.SettingColumn(s))...)
 	}
+	t.Columns = append(t.Columns, ofRuns("weights")...)
+	if reverse := ofRuns("validation_log_likelihood_reverse"); reverse[0].Filled(t.Rows) {
+		t.Columns = append(t.Columns, reverse...)
+	}
+	if f.Sweep.Ranges != nil {
+		t.Columns = append(t.Columns, table.Numbers("trial", "Trial", func(c Cell) table.Cell { return table.Count(c.Trial) }),
+			table.Words("stopped_early", "", func(c Cell) string { return strconv.FormatBool(c.Stopped) }))
+	}
 	return t
 }
 
@@ -39,7 +49,7 @@ func (f *Folder) RankingTable() table.Table[Group] {
 	by, repeats := f.Sweep.RankBy, strings.Replace(f.Sweep.RepeatedOver(), "folds and seeds", "runs", 1)
 	untrained := func(g Group) table.Cell { return table.Number(by.Of(g.Untrained), "%.4f") }
 	t := table.Table[Group]{Rows: f.Ranking(), Columns: slices.Concat(
-		choiceColumns(Group{Cells: f.Cells}.Choices(), Group.Choices),
+		choiceColumns(Group{Cells: []Cell{{Choices: f.Sweep.names()}}}.Choices(), Group.Choices),
 		[]table.Column[Group]{table.Numbers(repeats, repeats, func(g Group) table.Cell { return table.Count(g.Done) })},
 		table.Via(func(g Group) Score { return g.Score }, scoreColumns(by)...),
 		[]table.Column[Group]{table.Numbers("untrained", "untrained", untrained)},
@@ -50,26 +60,8 @@ func (f *Folder) RankingTable() table.Table[Group] {
 	return t
 }
 
-// TrialTable is some trials of a search, for people, with so many of the settings that it searched.
-func TrialTable(trials []Trial, settings int, by Criterion) table.Table[Trial] {
-	note := func(t Trial) string {
-		switch {
-		case t.Diverged && t.Default:
-			return "defaults, diverged"
-		case t.Diverged:
-			return "diverged"
-		case t.Default:
-			return "defaults"
-		}
-		return ""
-	}
-	return table.Table[Trial]{Rows: trials, Columns: slices.Concat(
-		choiceColumns(trials[0].Choices[:settings], func(t Trial) []train.Choice { return t.Choices }),
-		[]table.Column[Trial]{table.Numbers("steps", "steps", func(t Trial) table.Cell { return table.Count(int(t.Steps)) })},
-		table.Via(func(t Trial) Score { return t.Score }, scoreColumns(by)...),
-		[]table.Column[Trial]{table.Words("note", "note", note)},
-	)}
-}
+// names lists what each cell has a choice of, in order.
+func (s *Sweep) names() []train.Choice { return s.examples()[0].Choices }
 
 // choiceColumns has a column for each of one row's choices. Every row has its own in the same order.
 func choiceColumns[R any](example []train.Choice, choices func(R) []train.Choice) (columns []table.Column[R]) {
@@ -90,6 +82,8 @@ func scoreColumns(by Criterion) []table.Column[Score] {
 	return append(columns, table.Numbers("validation_log_likelihood", "log-likelihood", func(s Score) table.Cell {
 		c := table.Number(s.Likelihood, "%.2f")
 		switch {
+		case s.Bound:
+			return c.Showing(c.Text + " or more")
 		case s.Doubt != "":
 			return c.Showing(c.Text + " (doubtful)")
 		case s.LikelihoodError > 0:
@@ -102,11 +96,11 @@ func scoreColumns(by Criterion) []table.Column[Score] {
 // Paper makes the table for a paper, with a row for each of the sweep's groups, and notes the best.
 func (f *Folder) Paper(ctx context.Context, o table.Options) (*table.Paper, error) {
 	var groups [][]*train.Run
-	missing := 0
+	missing := f.Sweep.Size()
 	for _, g := range f.Groups() {
-		missing += len(g.Cells) - g.Done
+		missing -= g.Done
 		if g.Done > 0 {
-			groups = append(groups, g.runs())
+			groups = append(groups, f.measurable(g))
 		}
 	}
 	p, err := table.NewPaperOfGroups(ctx, groups, o)
@@ -114,10 +108,24 @@ func (f *Folder) Paper(ctx context.Context, o table.Options) (*table.Paper, erro
 		return nil, err
 	}
 	if missing > 0 {
-		p.Warnings = slices.Insert(p.Warnings, 0, fmt.Sprintf("%d of the sweep's %d cells have yet to be trained", missing, len(f.Cells)))
+		p.Warnings = slices.Insert(p.Warnings, 0, fmt.Sprintf("%d of the sweep's %d cells have yet to be trained", missing, f.Sweep.Size()))
 	}
 	if ranking := f.Ranking(); len(ranking) > 1 {
 		p.Notes = slices.Concat([]string{fmt.Sprintf("The best on validation images is %v.", ranking[0])}, f.Cautions(), p.Notes)
 	}
 	return p, nil
+}
+
+// measurable returns a group's runs, with the weights of any that have yet to be measured on the test set.
+func (f *Folder) measurable(g Group) (runs []*train.Run) {
+	for _, c := range g.Cells {
+		if c.Run != nil && c.Run.Result == nil {
+			whole, _ := train.Open(filepath.Join(f.Dir, c.File())) // without it, the table notes what it lacks
+			c.Run = cmp.Or(whole, c.Run)
+		}
+		if c.Run != nil {
+			runs = append(runs, c.Run)
+		}
+	}
+	return runs
 }

@@ -41,6 +41,9 @@ type Training struct {
 // where the trainer began, so only a run from the first step gives a result that can be repeated.
 var errStartAgain = errors.New("the run diverged after it was resumed")
 
+// errEnough is what a Finish returns to end the run at that stop.
+var errEnough = errors.New("the run needs no more training")
+
 // Run trains, from the checkpoint if there is one that fits, and removes that at the end.
 func (t Training) Run(ctx context.Context) error {
 	if trainer := t.resume(); trainer != nil {
@@ -120,6 +123,9 @@ func (t Training) train(ctx context.Context, trainer *train.Trainer, resumed boo
 		err := ctx.Err()
 		if err == nil {
 			err = t.Finish(stop, r)
+		}
+		if errors.Is(err, errEnough) {
+			break
 		}
 		if err != nil {
 			return errors.Join(err, r.Save(t.Checkpoint))

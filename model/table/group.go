@@ -67,14 +67,14 @@ func size(s data.Size) string { return fmt.Sprintf("%d×%d", s.Rows, s.Cols) }
 
 // gather groups the repeats. Runs that stopped part way go only with those that stopped there too.
 func (b *builder) gather(runs []*train.Run) []group {
-	firsts := map[recipe][]*train.Run{} // the first run of each group
+	var firsts []*train.Run // the first run of each group
+	index := RepeatIndex{}
 	groups := GroupBy(runs, func(r *train.Run) *train.Run {
-		key := recipeOf(r)
-		together := func(first *train.Run) bool { return stoppedTogether(first, r) && Repeats(first, r) }
-		if i := slices.IndexFunc(firsts[key], together); i >= 0 {
-			return firsts[key][i]
+		if i := index.Find(r, func(i int) bool { return stoppedTogether(firsts[i], r) && Repeats(firsts[i], r) }); i >= 0 {
+			return firsts[i]
 		}
-		firsts[key] = append(firsts[key], r)
+		index.Add(r, len(firsts))
+		firsts = append(firsts, r)
 		return r
 	})
 	for i, g := range groups {

@@ -14,7 +14,7 @@ import (
 
 // RunColumns returns the columns of those names. A run has:
 //
-//   - status, data, changes, epochs_done and train_seconds;
+//   - status, data, weights, changes, epochs_done and train_seconds;
 //   - on its test images: accuracy, untrained_accuracy, raw_accuracy, recon_error, log_likelihood,
 //     log_likelihood_reverse, log_likelihood_error, log_likelihood_data_error, log_likelihood_baseline,
 //     log_likelihood_ppca, likelihood_units and likelihood_warning;
@@ -25,6 +25,7 @@ var runColumns = slices.Concat(
 	[]Column[*train.Run]{
 		{Name: "status", Title: "State", Words: true, Cell: status},
 		{Name: "data", Title: "Data", Words: true, Setting: true, Cell: func(r *train.Run) Cell { return Word(r.Data.Name) }},
+		{Name: "weights", Title: "Weights", Cell: func(r *train.Run) Cell { return Count(r.Shape().Weights()) }},
 		{Name: "changes", Title: "Changes", Setting: true, Cell: changes},
 		{Name: "epochs_done", Title: "Epoch", HighFirst: true, Cell: func(r *train.Run) Cell {
 			return Number(new(r.Epoch()), "%v").Showing(fmt.Sprint(math.Round(100*r.Epoch()) / 100))

@@ -108,7 +108,7 @@ type Slider struct {
 type Search struct {
 	Features   bool   // those that rank by error or accuracy
 	Likelihood bool   // those that rank by likelihood
-	Values     Spread // a candidate draws one of these; nil if the search has its own way
+	Ends       Spread // those of its range; nil for the ends of [Setting.Around]
 }
 
 // Table lists every setting.

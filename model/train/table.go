@@ -47,7 +47,7 @@ var (
 		Help:   "how hard the weights are pulled towards zero",
 		absent: "0", field: func(s *Settings) field.Field { return field.Number(&s.Decay, 0, 1) },
 		Slider: Slider{Min: 1e-7, Max: 0.1, Log: true}, sweep: exactly(0, 1e-4, 1e-3, 1e-2, 0.1),
-		Search: Search{Features: true, Likelihood: true, Values: multiples(0.1, 1, 1, 10)},
+		Search: Search{Features: true, Likelihood: true, Ends: multiples(0.1, 10)},
 	})
 	Batch = row(Setting{
 		Name: "batch", Label: "Batch size", Symbol: "b", Live: true, Log: true,
@@ -64,7 +64,7 @@ var (
 		Name: "cd", Label: "Chain steps", Symbol: "k", Live: true, only: model.Shape.Generates, ofChains: true,
 		Help:   "Gibbs steps of contrastive divergence",
 		absent: "1", field: func(s *Settings) field.Field { return field.Number(&s.CD, 1, 100) },
-		Slider: Slider{Min: 1, Max: 20}, sweep: exactly(1, 2, 5), Search: Search{Likelihood: true, Values: multiples(1, 1, 2, 3)},
+		Slider: Slider{Min: 1, Max: 20}, sweep: exactly(1, 2, 5), Search: Search{Likelihood: true, Ends: multiples(1, 3)},
 	})
 	Persistent = row(Setting{
 		Name: "persistent", Label: "Persistent chains", Live: true, only: model.Shape.Generates, ofChains: true,
@@ -117,26 +117,26 @@ var (
 		Live: true, Remakes: true, Lossy: true, Log: true, optional: true, only: hasFactors,
 		Help:   "pairs of U and V that add up to each filter; more are nearer a dense model, and a change keeps what was learned",
 		absent: "1", field: func(s *Settings) field.Field { return oneOrMore(&s.Terms, 64) },
-		Slider: Slider{Min: 1, Max: 16}, sweep: exactly(1, 2, 4, 8), Search: Search{Likelihood: true, Values: multiples(1, 1, 2, 4)},
+		Slider: Slider{Min: 1, Max: 16}, sweep: exactly(1, 2, 4, 8), Search: Search{Likelihood: true, Ends: multiples(1, 4)},
 	})
 	Sparsity = row(Setting{
 		Name: "sparsity", Label: "Sparsity", Live: true, optional: true, only: takesSparsity,
 		Help:   "the share of images that each hidden unit should be on for; 0 leaves it free",
 		absent: "0", field: func(s *Settings) field.Field { return field.Number(&s.Sparsity, 0, 0.5) },
 		Slider: Slider{Max: 0.5}, Note: sparsityNote,
-		sweep: exactly(0, 0.05, 0.1, 0.2), Search: Search{Likelihood: true, Values: sameOr(0.1, 0.2)},
+		sweep: exactly(0, 0.05, 0.1, 0.2), Search: Search{Likelihood: true},
 	})
 	GainCap = row(Setting{
 		Name: "gain-cap", Label: "Gain cap", Live: true, optional: true, only: model.Shape.Linear,
 		Help:   "the highest loop gain allowed; below 1 the model stays a distribution, and 0 sets no cap",
 		absent: "0", field: func(s *Settings) field.Field { return field.Number(&s.GainCap, 0, 2) },
-		Note: gainCapNote, sweep: exactly(0.9, 0.99, 0.999), Search: Search{Likelihood: true, Values: sameOr(0.99, 0.9999)},
+		Note: gainCapNote, sweep: exactly(0.9, 0.99, 0.999), Search: Search{Likelihood: true, Ends: exactly(0.99, 0.9999)},
 	})
 	Noise = row(Setting{
 		Name: "noise", Label: "Noise", Symbol: "σ", Live: true, Remakes: true, Log: true, only: hasNoise,
 		Help:   "standard deviation of the visible units; detail fainter than this is ignored",
 		absent: "0.3", field: func(s *Settings) field.Field { return field.Number(&s.Noise, 0.05, 3) },
-		Slider: Slider{Min: 0.05, Max: 3, Log: true}, Search: Search{Features: true, Likelihood: true, Values: multiples(0.5, 1, 1, 2, 3)},
+		Slider: Slider{Min: 0.05, Max: 3, Log: true}, Search: Search{Features: true, Likelihood: true, Ends: multiples(0.5, 3)},
 	})
 	Variances = row(Setting{
 		Name: "variances", Label: "Variances", Symbol: "Σ, Γ", Live: true, only: hasNoise,
@@ -147,7 +147,7 @@ var (
 		Name: "shift", Label: "Shift", Live: true,
 		Help:   "move each training image at random by up to this many pixels",
 		absent: "0", field: func(s *Settings) field.Field { return field.Number(&s.Shift, 0, 16) },
-		sweep: exactly(0, 1, 2), Search: Search{Features: true, Values: exactly(0, 0, 1, 2)},
+		sweep: exactly(0, 1, 2), Search: Search{Features: true},
 	})
 	Schedule = row(Setting{
 		Name: "schedule", Label: "Schedule", Live: true,

@@ -47,14 +47,9 @@ func sizesFor(n, maxSide int) string {
 }
 
 // A Spread lists the values of a number that are worth trying, given its present one.
-// A search draws from them evenly, so a value that is listed twice is twice as likely.
 type Spread func(now float64) []float64
 
 func exactly(values ...float64) Spread { return func(float64) []float64 { return values } }
-
-func sameOr(values ...float64) Spread {
-	return func(now float64) []float64 { return append([]float64{now, now}, values...) }
-}
 
 func multiples(factors ...float64) Spread {
 	return func(now float64) []float64 {

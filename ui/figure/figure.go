@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"kronoscope/data"
@@ -99,7 +100,9 @@ func (f *Figure) Check(path string, runs int) error {
 		}
 	}
 	kind, err := f.kind()
-	if err != nil {
+	if err != nil && slices.Contains(SurveyKinds(), f.Kind) {
+		return fmt.Errorf("--kind %s is for a folder of runs, such as a sweep's", f.Kind)
+	} else if err != nil {
 		return err
 	}
 	if f.Kind == All {
@@ -145,14 +148,23 @@ func (f *Figure) Save(ctx context.Context, path string, sources ...Source) (Note
 	if err == nil {
 		err = figure.Save(ctx, path, f.Threads, f.Progress)
 	}
-	if extension := plot.Extension(path); err != nil || extension == ".csv" || extension == ".gif" {
+	if err != nil {
 		return notes, err
 	}
-	notes.Warning = cmp.Or(notes.Warning, figure.FontWarning(path))
+	return f.notesOn(figure, path, notes.Warning), nil
+}
+
+// notesOn gives the notes on a figure that was saved at path, with any warning that there is already.
+func (f *Figure) notesOn(figure plot.Figure, path, warning string) Notes {
+	notes := Notes{Warning: warning}
+	if extension := plot.Extension(path); extension == ".csv" || extension == ".gif" {
+		return notes
+	}
+	notes.Warning = cmp.Or(warning, figure.FontWarning(path))
 	if look := f.options.Look; look.Print && !look.Caption {
 		notes.Caption = figure.Caption()
 	}
-	return notes, nil
+	return notes
 }
 
 func (f *Figure) saveAll(ctx context.Context, folder string, s Source) error {

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"kronoscope/data"
@@ -25,6 +26,8 @@ const TableHelp = "means and standard deviations over seeds or folds, beside raw
 type TableRun struct {
 	Path string
 	Run  *train.Run
+	// Likelihood has the table wait for that figure to be measured, if the run lacks it.
+	Likelihood bool
 }
 
 // Table asks where to save a table of the runs, and makes it in the background.
@@ -36,18 +39,36 @@ func Table(h host.Host, listed []TableRun) {
 	ask(h, inputs, func(ctx context.Context, o table.Options) (*table.Paper, error) {
 		var runs []*train.Run
 		for _, one := range listed {
-			r := one.Run
-			if r.Model == nil && r.Result == nil {
-				var err error
-				r, err = train.Open(one.Path)
-				if err != nil {
-					return nil, err
-				}
+			r, err := one.complete(ctx, o)
+			if err != nil {
+				return nil, err
 			}
 			runs = append(runs, r)
 		}
 		return table.NewPaper(ctx, runs, o)
 	})
+}
+
+// complete returns the run with its figures, or with the weights that the table measures them by.
+func (one TableRun) complete(ctx context.Context, o table.Options) (r *train.Run, err error) {
+	r = one.Run
+	lacks := one.Likelihood && r.HasLikelihood() && r.Status != train.Diverged && (r.Result == nil || r.Result.Likelihood == nil)
+	if r.Model == nil && (r.Result == nil || lacks) {
+		if r, err = train.Open(one.Path); err != nil {
+			return nil, err
+		}
+	}
+	if !lacks {
+		return r, nil
+	}
+	// The table warns of data that is missing, and notes a run that cannot be measured.
+	if d, err := o.Open(r); err == nil {
+		if measured, err := r.Measure(ctx, r.Settings.Split(d), o.Threads); err == nil {
+			measured.Result.Likelihood, _ = r.TestLikelihood(ctx, d, o.Threads)
+			r = measured
+		}
+	}
+	return r, ctx.Err()
 }
 
 // SweepTable is [Table] for a sweep.
@@ -59,7 +80,14 @@ func ask(h host.Host, inputs []data.Source, build func(context.Context, table.Op
 	h.Kit().Files.AskSave("Save the table", "table", table.Endings(), func(path string) {
 		atHand, threads := h.Session().Data(), h.Jobs().Threads()
 		h.Jobs().StartSave("Making the table", func(ctx context.Context, progress data.Progress) (func(), error) {
-			open := func(r *train.Run) (*data.Dataset, error) { return session.DataOf(ctx, r, progress, atHand) }
+			opened := []*data.Dataset{atHand}
+			open := func(r *train.Run) (*data.Dataset, error) {
+				d, err := session.DataOf(ctx, r, progress, opened...)
+				if !slices.Contains(opened, d) {
+					opened = append(opened, d)
+				}
+				return d, err
+			}
 			t, err := build(ctx, table.Options{Open: open, Threads: threads, Progress: progress})
 			if err == nil {
 				err = save(t, path)

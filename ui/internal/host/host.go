@@ -32,7 +32,7 @@ type Host interface {
 // The titles of the tabs that other parts turn to.
 const (
 	TrainTab   = "Train"
-	CompareTab = "Compare"
+	ExploreTab = "Explore"
 )
 
 // Save writes a file in the background, and says how that went.

@@ -17,8 +17,6 @@ type Host interface {
 	host.Host
 	// Exporter offers to save figures.
 	Exporter() *dialog.Exporter
-	// OpenInTab turns to the tab with that title, and has it open a file or a folder.
-	OpenInTab(title, path string)
 }
 
 // A Kind is what the window knows of a tab before it is made.
@@ -50,6 +48,8 @@ type Tab struct {
 	Page int
 	// Open shows a file or a folder.
 	Open func(path string)
+	// Tune starts a search for good settings.
+	Tune func()
 	// Summary gives words to add to the status bar's.
 	Summary func() string
 	// Headline gives words to stand in place of the status bar's own, or "".

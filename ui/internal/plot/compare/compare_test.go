@@ -119,7 +119,7 @@ func TestTheMapPutsEachGroupInItsPlace(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := SweepMap{Folder: f.RankedBy(explore.ByError), Inset: FilterInset, Filters: Thumbnails{}.For(t.Context(), f)}
+	m := SweepMap{Folder: f.RankedBy(explore.ByError), Filters: Thumbnails{}.For(t.Context(), f)}
 	heat, g := m.Draw().Picture.(picture.HeatMap), m.At(1, 0)
 	if describe(g) != "lr 0.05 · IGBRBM" || heat.RowNames[1] != "IGBRBM" || heat.Values.Row(1)[0] != -float32(*g.ReconError) {
 		t.Errorf("row 1, column 0 is %s, with %v", describe(g), heat.Values)
@@ -145,7 +145,7 @@ func TestTheStarPassesOverARuinedModelThatTiesInAccuracy(t *testing.T) {
 	}
 	f.Cells[0].Run.Validation = &train.Result{Images: 100, Accuracy: new(0.80), ReconError: new(0.2)}
 	f.Cells[1].Run.Validation = &train.Result{Images: 100, Accuracy: new(0.81), ReconError: new(0.6)}
-	if caption := (SweepMap{Folder: f}).Draw().Caption; !strings.HasPrefix(caption, "★ Best: lr 0.01, with the least error") {
+	if caption := (SweepMap{Folder: f.RankedBy("")}).Draw().Caption; !strings.HasPrefix(caption, "★ Best: lr 0.01, with the least error") {
 		t.Errorf("the caption is %q", caption)
 	}
 }

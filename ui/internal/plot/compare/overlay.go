@@ -28,15 +28,17 @@ func (o Overlay) xAxis() string { return cmp.Or(o.Against, plot.XAxes[0]) }
 func (o Overlay) Lines(rows []Row) []int {
 	lines := make([]int, len(rows))
 	var groups [][]*train.Run
+	index := table.RepeatIndex{}
 	for i, r := range rows {
-		lines[i] = slices.IndexFunc(groups, func(group []*train.Run) bool {
+		lines[i] = index.Find(r.Run, func(line int) bool {
 			same := func(other *train.Run) bool {
 				return other.Start.Seed == r.Run.Start.Seed && other.Data.Source.Fold == r.Run.Data.Source.Fold
 			}
-			return !o.EachSeed && table.Repeats(group[0], r.Run) && !slices.ContainsFunc(group, same)
+			return !o.EachSeed && table.Repeats(groups[line][0], r.Run) && !slices.ContainsFunc(groups[line], same)
 		})
 		if lines[i] < 0 {
 			lines[i], groups = len(groups), append(groups, nil)
+			index.Add(r.Run, lines[i])
 		}
 		groups[lines[i]] = append(groups[lines[i]], r.Run)
 	}

@@ -14,22 +14,19 @@ import (
 	"kronoscope/ui/internal/picture"
 )
 
-// An Inset is what a sweep's cell shows beside its figure.
-type Inset int
-
-// The insets.
-const (
-	CurveInset Inset = iota
-	FilterInset
-)
-
 // A SweepMap is a sweep as a heat map of the validation metric that ranks it. The first axis
-// runs across, and all the others down.
+// runs across, and the second down.
 type SweepMap struct {
 	Folder   *explore.Folder
 	Training map[string]*train.Run // cells in progress, by file name
 	Filters  Thumbnails
-	Inset    Inset
+}
+
+// Suits reports whether the folder is a grid that a map can show: one of at most two settings, whose cells can be told apart.
+func (m SweepMap) Suits() bool {
+	const mostCells = 1000
+	f := m.Folder
+	return f != nil && f.Sweep.Ranges == nil && len(f.Sweep.Varied()) <= 2 && len(f.Cells) <= mostCells
 }
 
 // axes separates the sweep's axes, leaving the seeds and folds out.
@@ -107,10 +104,10 @@ func (m SweepMap) Draw() picture.Titled {
 		best = &ranking[0]
 	}
 	heat.Scale, heat.BarLabels = meritScale(merits, write)
-	tiles, top := make([]tile, len(groups)), m.highestStart()
+	tiles := make([]tile, len(groups))
 	for i, g := range groups {
 		t := m.tile(g)
-		t.top, t.scale, t.value = top, heat.Scale, float32(math.NaN())
+		t.scale, t.value = heat.Scale, float32(math.NaN())
 		if v := merit(g); v != nil {
 			t.value, t.text = float32(*v), write(*v)
 			if g.Doubt != "" && by == explore.ByLikelihood {
@@ -150,17 +147,21 @@ func (m SweepMap) frame(groups []explore.Group) picture.HeatMap {
 	return heat
 }
 
-// meritScale fits the colour scale to the better cells. Otherwise a few failures would make those all look alike.
+// meritSpan spans the better of some merits. Otherwise a few failures would make those all look alike.
+func meritSpan(merits []float64) (lo, hi float64) {
+	slices.Sort(merits)
+	lo, hi = merits[0], merits[len(merits)-1]
+	if floor := hi - 3*(hi-merits[len(merits)/4]); floor < hi {
+		lo = max(lo, floor)
+	}
+	return min(lo, hi-1e-4), hi
+}
+
 func meritScale(merits []float64, write func(float64) string) (picture.Scale, []string) {
 	if len(merits) == 0 {
 		return picture.Scale{Hi: 1, Palette: picture.Viridis}, []string{"worse", "better"}
 	}
-	slices.Sort(merits)
-	lo, hi := merits[0], merits[len(merits)-1]
-	if floor := hi - 3*(hi-merits[len(merits)/4]); floor < hi {
-		lo = max(lo, floor)
-	}
-	lo = min(lo, hi-1e-4)
+	lo, hi := meritSpan(merits)
 	worst := write(lo)
 	if lo > merits[0] {
 		worst += " or worse"
@@ -171,15 +172,11 @@ func meritScale(merits []float64, write func(float64) string) (picture.Scale, []
 func (m SweepMap) tile(g explore.Group) tile {
 	var t tile
 	if c, ok := FirstDone(g); ok {
-		t.text, t.curve = "no figure", c.Run.Curve
-		if m.Inset == FilterInset {
-			t.filters, t.curve = m.Filters[c.Run], nil
-		}
+		t.text, t.filters = "no figure", m.Filters[c.Run]
 	}
 	for _, c := range g.Cells {
 		if r := m.Training[c.File()]; r != nil && g.Done == 0 {
 			t.text = fmt.Sprintf("training, %.0f%%", 100*r.Epoch()/float64(max(r.Settings.Epochs, 1)))
-			t.curve, t.epochs = r.Curve, float64(r.Settings.Epochs)
 			if r.Status != train.Interrupted {
 				t.text = "validating"
 			}
@@ -191,16 +188,6 @@ func (m SweepMap) tile(g explore.Group) tile {
 		t = tile{text: "▲ twin diverged", diverged: true}
 	}
 	return t
-}
-
-// highestStart is the top of the scale that all the small curves share.
-func (m SweepMap) highestStart() (top float64) {
-	for _, c := range m.Folder.Cells {
-		if r := cmp.Or(c.Run, m.Training[c.File()]); r != nil && len(r.Curve) > 0 {
-			top = max(top, r.Curve[0].Train)
-		}
-	}
-	return top
 }
 
 func tip(g explore.Group, derived []train.Setting) []string {
@@ -255,9 +242,6 @@ func (m SweepMap) caption(best *explore.Group, by explore.Criterion, tied bool) 
 	if repeats := len(m.At(0, 0).Cells); repeats > 1 {
 		text += fmt.Sprintf("; means over %d %s",
 			repeats, strings.Replace(s.RepeatedOver(), "folds and seeds", "runs of folds and seeds", 1))
-	}
-	if m.Inset == CurveInset {
-		text += ". Curves: training error, on one scale from 0"
 	}
 	return text
 }

@@ -36,6 +36,8 @@ func metricLines(g explore.Group) []string {
 		lines = append(lines, line)
 	}
 	switch {
+	case g.Bound:
+		lines = append(lines, "The likelihood is a lower bound")
 	case g.Doubt != "" && g.Likelihood != nil:
 		lines = append(lines, "The likelihood cannot be trusted, and is probably too high")
 	case g.Doubt != "":

@@ -1,5 +1,5 @@
 // Package compare sets runs beside each other: in a table, as curves on shared
-// axes, as a sweep's heat map and as a search's trials. It knows nothing of Fyne.
+// axes, and by their settings and scores. It knows nothing of Fyne.
 package compare
 
 import (
@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"kronoscope/model/explore"
 	"kronoscope/model/table"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/library"
@@ -33,9 +35,35 @@ func (r Row) Title() string {
 	case r.Path == "":
 		return "This run"
 	case strings.HasPrefix(filepath.Base(r.Path), r.Kept.Format(library.Stamp)):
-		return r.Kept.Format("2 Jan 15:04:05")
+		s := r.Run.Settings
+		return Words([]train.Choice{train.Model.From(s)}) + " " + train.Hidden.From(s).Shown() + " on " + r.Run.Data.Name
+	}
+	if trial := trialName.FindStringSubmatch(filepath.Base(r.Path)); trial != nil {
+		return "Trial " + trial[1]
 	}
 	return strings.ReplaceAll(strings.TrimSuffix(filepath.Base(r.Path), ".npz"), "_", " ")
+}
+
+var trialName = regexp.MustCompile(`^trial=(\d+)_`)
+
+// distinction tells a row from others with the same settings.
+func (r Row) distinction() string {
+	if r.Path != "" && strings.HasPrefix(filepath.Base(r.Path), r.Kept.Format(library.Stamp)) {
+		return r.Kept.Format("2 Jan 15:04:05")
+	}
+	return r.Title()
+}
+
+// SurveyOf surveys the readable rows that are on the same images as the first.
+func SurveyOf(rows []Row, by explore.Criterion) *explore.Survey {
+	var runs []*train.Run
+	paths := map[*train.Run]string{}
+	for _, r := range rows {
+		if r.Run != nil && (runs == nil || r.Run.Data.Fingerprint == runs[0].Data.Fingerprint) {
+			runs, paths[r.Run] = append(runs, r.Run), r.Path
+		}
+	}
+	return explore.SurveyOf(runs, func(r *train.Run) string { return paths[r] }, by)
 }
 
 // A Column is one of the table's.
@@ -84,7 +112,7 @@ var allColumns = func() []Column {
 			return table.Count(int(r.Size)).Showing(library.Bytes(r.Size))
 		}},
 		{Name: "file", Cell: func(r Row) table.Cell { return table.Word(r.Path) }},
-	})
+	}, ofRuns(table.RunColumns("weights")...))
 }()
 
 func statusColumn() Column {
@@ -101,20 +129,36 @@ func kept(r Row) table.Cell {
 	return table.Cell{Text: r.Kept.Format("2006-01-02 15:04"), Exact: r.Kept.Format(time.RFC3339), Order: float64(r.Kept.Unix())}
 }
 
-// Columns lists those worth showing: results that some row has, the main
-// settings, and any other in which the rows differ.
+// Columns lists those worth showing. The scores on validation images come first, even before they are measured, so
+// that nothing moves when they arrive. Then come the main settings and any in which the rows differ, and last
+// whatever else some row has.
 func Columns(rows []Row) []Column {
-	return slices.DeleteFunc(slices.Clone(allColumns), func(c Column) bool {
-		switch {
-		case c.Name == train.Hidden.Name, c.Name == train.Rate.Name:
-			return false
-		case c.Name == train.Model.Name: // one model for all is left out only where the validation columns need its space
-			return !c.Varies(rows) && slices.ContainsFunc(rows, func(r Row) bool { return r.Run != nil && r.Run.Validation != nil })
-		case c.Setting:
-			return !c.Varies(rows)
+	some := func(has func(*train.Run) bool) bool {
+		return slices.ContainsFunc(rows, func(r Row) bool { return r.Run != nil && (r.Run.Validates() || r.Run.Validation != nil) && has(r.Run) })
+	}
+	var scores, settings, others []Column
+	add := func(to *[]Column, c Column, shown bool) {
+		if shown {
+			*to = append(*to, c)
 		}
-		return c.Title == "" || !c.Filled(rows)
-	})
+	}
+	for _, c := range allColumns[1:] {
+		switch {
+		case c.Name == "validation_accuracy":
+			add(&scores, c, some(func(r *train.Run) bool { return r.Data.Classes != nil }))
+		case c.Name == "validation_recon_error":
+			add(&scores, c, some(func(r *train.Run) bool { return r.Shape().Reconstructs() }))
+		case c.Name == "validation_log_likelihood": // which a run has from the first, or never
+			add(&scores, c, c.Filled(rows))
+		case c.Name == train.Model.Name: // one model for all is left out only where the scores need its space
+			add(&settings, c, c.Varies(rows) || scores == nil)
+		case c.Setting:
+			add(&settings, c, c.Name == train.Hidden.Name || c.Name == train.Rate.Name || c.Varies(rows))
+		default:
+			add(&others, c, c.Title != "" && c.Filled(rows))
+		}
+	}
+	return slices.Concat(allColumns[:1], scores, settings, others)
 }
 
 // Sort orders rows by the column of that name. Equal accuracies go by their error.
@@ -161,10 +205,12 @@ func Labels(rows []Row, ignore ...string) []string {
 		switch named := r.Run.Name != ""; {
 		case labels[i] == "" && len(ignore) > 0 && len(rows) == 1 && !named:
 			labels[i] = r.Run.Settings.Model.Title()
-		case named || labels[i] == "":
+		case named:
 			labels[i] = r.Title()
+		case labels[i] == "":
+			labels[i] = r.distinction()
 		case uses[labels[i]] > 1:
-			labels[i] = r.Title() + " · " + labels[i]
+			labels[i] = r.distinction() + " · " + labels[i]
 		}
 	}
 	return labels

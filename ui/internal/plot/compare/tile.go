@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"kronoscope/model"
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/picture"
@@ -21,9 +20,6 @@ type tile struct {
 	value          float32 // NaN if the cell has no colour
 	scale          picture.Scale
 
-	curve   []train.Point
-	top     float64 // the error at the top
-	epochs  float64 // across; 0 is as many as the curve has
 	filters []picture.Matrix
 }
 
@@ -45,14 +41,6 @@ func (t tile) Draw(c *picture.Canvas, box picture.Rect) {
 	area := box.Inset(c.Em(0.3), c.Em(1.4), c.Em(0.3), c.Em(0.2))
 	if t.filters != nil {
 		drawFilters(c, t.filters, area)
-	}
-	if n := len(t.curve); n > 1 && t.top > 0 {
-		line := make([]picture.Point, n)
-		for i, p := range t.curve {
-			height := min(p.Train/t.top, 1)
-			line[i] = picture.Point{X: area.X + area.W*p.Epoch/max(t.epochs, t.curve[n-1].Epoch, 1e-9), Y: area.Bottom() - area.H*height}
-		}
-		c.Line(picture.Pen{Colour: f.Colour, Width: c.Em(0.11)}, line...)
 	}
 }
 
@@ -87,6 +75,9 @@ type Thumbnails map[*train.Run][]picture.Matrix
 // For returns thumbnails of the runs that a folder's map shows. It reads only those that t lacks.
 func (t Thumbnails) For(ctx context.Context, f *explore.Folder) Thumbnails {
 	all := Thumbnails{}
+	if !(SweepMap{Folder: f}).Suits() {
+		return all
+	}
 	for _, g := range f.Groups() {
 		c, done := FirstDone(g)
 		if !done || ctx.Err() != nil {
@@ -94,15 +85,22 @@ func (t Thumbnails) For(ctx context.Context, f *explore.Folder) Thumbnails {
 		}
 		if known, ok := t[c.Run]; ok {
 			all[c.Run] = known
-		} else if r, err := train.Open(filepath.Join(f.Dir, c.File())); err == nil {
-			all[c.Run] = someFilters(r.Model.OnPrincipalAxes())
+		} else {
+			all[c.Run] = SomeFilters(c.Run, filepath.Join(f.Dir, c.File()))
 		}
 	}
 	return all
 }
 
-func someFilters(m *model.Model) []picture.Matrix {
-	bank, filters := plot.FilterBank(m, 0), make([]picture.Matrix, thumbnailRows*thumbnailCols)
+// SomeFilters gives a few filters of a run, from its file if it lacks its weights. It is nil if that cannot be read.
+func SomeFilters(r *train.Run, path string) []picture.Matrix {
+	if r.Model == nil {
+		var err error
+		if r, err = train.Open(path); err != nil {
+			return nil
+		}
+	}
+	bank, filters := plot.FilterBank(r.Model.OnPrincipalAxes(), 0), make([]picture.Matrix, thumbnailRows*thumbnailCols)
 	for n := range filters {
 		filters[n] = bank.Filter(n/thumbnailCols%bank.K, n%thumbnailCols%bank.L)
 		filters[n].Data = slices.Clone(filters[n].Data) // or a row of W would keep all of W

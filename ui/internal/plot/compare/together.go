@@ -11,7 +11,7 @@ import (
 )
 
 // Kinds lists the kinds of figure that can hold several runs.
-var Kinds = []plot.Kind{plot.Curves, plot.Filters, plot.Reconstructions, plot.Confusion, plot.Accuracy}
+var Kinds = []plot.Kind{plot.Curves, plot.Filters, plot.Samples, plot.Reconstructions, plot.Confusion, plot.Accuracy}
 
 // Overlaid reports whether the runs share axes in a figure of the named kind.
 func Overlaid(name string) bool { return name == plot.Curves.Name || name == plot.Accuracy.Name }

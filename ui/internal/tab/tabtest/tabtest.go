@@ -15,8 +15,6 @@ import (
 // A Host implements [tab.Host].
 type Host struct {
 	*hosttest.Host
-	// Opened is the latest path that another tab was given.
-	Opened string
 
 	exporter *dialog.Exporter
 }
@@ -40,9 +38,6 @@ func (h *Host) Show(t *tab.Tab) {
 
 // Exporter implements [tab.Host].
 func (h *Host) Exporter() *dialog.Exporter { return h.exporter }
-
-// OpenInTab implements [tab.Host].
-func (h *Host) OpenInTab(title, path string) { h.Tab, h.Opened = title, path }
 
 // EmptyPanels counts a tab's panels that have words in place of a picture.
 func EmptyPanels(t *tab.Tab) int {

@@ -1,4 +1,4 @@
-package compare
+package explore
 
 import (
 	"context"
@@ -22,15 +22,15 @@ import (
 )
 
 // comparedKinds are what can be compared: first the curves, and then what stands side by side.
-var comparedKinds = []plot.Kind{plot.Curves, plot.Filters, plot.Reconstructions, plot.Confusion}
+var comparedKinds = []plot.Kind{plot.Curves, plot.Filters, plot.Samples, plot.Reconstructions, plot.Confusion}
 
-// mostSides is how many runs the panel sets side by side. Curves may be of any number.
-const mostSides = 6
+// The panel sets so many runs side by side, and draws the curves of so many.
+const mostSides, mostCurves = 6, 100
 
 // comparePanel pictures the ticked runs.
 type comparePanel struct {
 	host tab.Host
-	*tab.WidePanel
+	*control.Panel
 	table *runTable
 
 	kind         int // an index into comparedKinds
@@ -50,7 +50,7 @@ type comparison struct {
 
 func newComparePanel(h tab.Host, table *runTable) *comparePanel {
 	p := &comparePanel{host: h, table: table, drawn: comparison{version: -1}, curveOptions: container.NewHBox()}
-	p.WidePanel = tab.NewWidePanel(h, "comparison", "The curves of all the ticked runs, or the first six side by side.")
+	p.Panel = control.NewPanel(h.Kit().Help, "The curves of the ticked runs, or the first six side by side.")
 	smoothing := control.NewSlider(control.Track{Max: 1})
 	smoothing.OnMoved = func(v float64) { p.overlay.Smooth = v }
 	smoothing.OnSettled = smoothing.OnMoved
@@ -84,6 +84,7 @@ func (p *comparePanel) update() {
 	p.overlay.Against = plot.XAxes[p.xAxis]
 	now := comparison{version: p.table.version, kind: p.kind, overlay: p.overlay}
 	kind, rows := comparedKinds[p.kind], p.table.readable()
+	rows = rows[:min(len(rows), mostCurves)]
 	for i := 0; p.kind > 0 && i < min(len(rows), len(p.sides)); i++ {
 		now.subjects[i] = p.sides[i].subject(p.host.Session(), rows[i], kind)
 	}
@@ -94,9 +95,10 @@ func (p *comparePanel) update() {
 	control.SetVisibleIn(p.Card, p.curveOptions, p.kind == 0)
 	switch {
 	case len(rows) == 0 && len(p.table.ticked) > 0:
-		p.SetFigure(picture.Titled{Title: "Unreadable", Picture: picture.Message(words.Sentence(p.table.ticked[0].Err.Error()))}, nil)
+		p.SetTitled(picture.Titled{Title: "Unreadable", Picture: picture.Message(words.Sentence(p.table.ticked[0].Err.Error()))})
+		p.OnExport = func() { p.host.Say("There is nothing to export") }
 	case p.kind == 0 || len(rows) == 0:
-		p.SetFigure(now.overlay.Draw(rows), func() [][]string { return now.overlay.Records(rows) })
+		p.SetTitled(now.overlay.Draw(rows))
 		p.OnExport = func() { p.export(plot.Curves, rows, nil) }
 	default:
 		shown := min(len(rows), mostSides)
@@ -112,7 +114,7 @@ func (p *comparePanel) showSides(kind plot.Kind, rows []compare.Row, inputs []pl
 			Cols: 2, Pictures: []picture.Picture{t.Picture, picture.Message("Tick the box of a second run to see it here.")},
 		}
 	}
-	p.SetFigure(t, nil)
+	p.SetTitled(t)
 	p.OnExport = func() { p.export(kind, rows, inputs) }
 }
 
@@ -170,21 +172,32 @@ type sideKey struct {
 type loadedSide struct {
 	subject plot.Input
 	data    *data.Dataset
+	open    bool // it is of the run in the window
 }
 
 // subject gives the row's run with what its picture needs, or nothing until that is known.
 func (d *side) subject(s *session.Session, r compare.Row, kind plot.Kind) plot.Input {
-	if r.Open {
+	if r.Open && !kind.MeasuresAlone {
 		return s.Subject()
 	}
 	key, atHand := sideKey{r.Entry, kind.Name}, []*data.Dataset{s.Data(), d.loading.Value.data}
-	if key != d.wanted {
+	if r.Open && s.Frame().Playing && d.loading.Of.kind == kind.Name && d.loading.Value.open {
+		return d.loading.Value.subject // the samples of a run in training wait for a pause
+	}
+	if key != d.wanted && (!r.Open || !s.Frame().Playing || key.kind != d.wanted.kind) {
 		d.wanted = key
 		d.loading.Cancel()
 	}
 	d.loading.Follow(s.Jobs, key, func(ctx context.Context, threads int) (loadedSide, error) {
-		run, err := train.Open(r.Path)
-		loaded := loadedSide{subject: plot.Input{Run: run}}
+		var err error
+		run := r.Run
+		if run.Model == nil {
+			run, err = train.Open(r.Path)
+		}
+		loaded := loadedSide{subject: plot.Input{Run: run}, open: r.Open}
+		if err == nil && kind.MeasuresAlone {
+			err = kind.Measure(ctx, &loaded.subject, threads)
+		}
 		if err != nil || !kind.NeedsData {
 			return loaded, err
 		}

@@ -1,4 +1,4 @@
-package compare
+package explore
 
 import (
 	"context"
@@ -35,38 +35,38 @@ func lacksLikelihood(r *train.Run) bool {
 }
 
 // measure starts what is missing, for the runs whose data is at hand.
-func (c *compareTab) measure() {
-	s, d := c.host.Session(), c.host.Session().Data()
-	if d == nil || c.sweep != "" {
+func (t *exploreTab) measure() {
+	s, d := t.host.Session(), t.host.Session().Data()
+	if d == nil || t.sweep != "" {
 		return
 	}
 	r, atRest := s.WithLikelihoods(s.Run()), !s.Frame().Playing && !s.Rewound()
 	if atRest && r.Result == nil {
-		c.liveResults.Follow(s.Jobs, s.Moment(), func(ctx context.Context, threads int) (*train.Run, error) {
+		t.liveResults.Follow(s.Jobs, s.Moment(), func(ctx context.Context, threads int) (*train.Run, error) {
 			measured, _ := r.MeasureWithBaselines(ctx, d, threads)
 			return measured, nil
 		})
 	}
-	c.measureKept(&c.keptResults, lacksResults, library.AddResults)
-	liveLacks := slices.ContainsFunc(c.table.rows, func(row compare.Row) bool { return row.Path == "" && lacksLikelihood(row.Run) })
-	if atRest && liveLacks && !c.liveLikelihood.Has(s.Moment()) {
-		c.liveLikelihood.Follow(s.Jobs, s.Moment(), func(ctx context.Context, threads int) (*model.Likelihood, error) {
+	t.measureKept(&t.keptResults, lacksResults, library.AddResults)
+	liveLacks := slices.ContainsFunc(t.table.rows, func(row compare.Row) bool { return row.Path == "" && lacksLikelihood(row.Run) })
+	if atRest && liveLacks && !t.liveLikelihood.Has(s.Moment()) {
+		t.liveLikelihood.Follow(s.Jobs, s.Moment(), func(ctx context.Context, threads int) (*model.Likelihood, error) {
 			likelihood, _ := r.TestLikelihood(ctx, d, threads)
 			return likelihood, nil
 		})
 	} else {
-		c.measureKept(&c.keptLikelihoods, lacksLikelihood, library.AddLikelihood)
+		t.measureKept(&t.keptLikelihoods, lacksLikelihood, library.AddLikelihood)
 	}
 }
 
 // measureKept has the library add something to the first kept run that lacks it.
-func (c *compareTab) measureKept(q *fileQueue, lacks func(*train.Run) bool, add func(context.Context, string, *data.Dataset, int) error) {
+func (t *exploreTab) measureKept(q *fileQueue, lacks func(*train.Run) bool, add func(context.Context, string, *data.Dataset, int) error) {
 	if q.Of != "" && !slices.Contains(q.tried, q.Of) {
 		q.tried = append(q.tried, q.Of)
-		c.edits++
+		t.edits++
 	}
-	s, d := c.host.Session(), c.host.Session().Data()
-	for _, row := range c.table.rows {
+	s, d := t.host.Session(), t.host.Session().Data()
+	for _, row := range t.table.rows {
 		path, r := row.Path, row.Run
 		if path != "" && r != nil && lacks(r) && r.Data.Fingerprint == s.Whole().Data.Fingerprint && !slices.Contains(q.tried, path) {
 			q.Follow(s.Jobs, path, func(ctx context.Context, threads int) (bool, error) { return add(ctx, path, d, threads) == nil, nil })

@@ -1,4 +1,4 @@
-package compare
+package explore
 
 import (
 	"errors"
@@ -22,20 +22,22 @@ import (
 
 // runActions is the bar above the table of runs.
 type runActions struct {
-	c       *compareTab
+	c       *exploreTab
 	host    tab.Host
 	content *fyne.Container
 	summary *control.Text
 
-	back, add, open, name, copy, remove, paper *control.Button
+	add, addFolder, open, name, copy, remove, paper *control.Button
 }
 
-func newRunActions(c *compareTab) *runActions {
+func newRunActions(c *exploreTab) *runActions {
 	a, h, bar := &runActions{c: c, host: c.host, summary: control.NewText("")}, c.host, container.NewHBox()
 	a.summary.Bold, a.summary.Ems = true, 4
-	a.back = h.Kit().FlatButton(bar, "‹ Kept runs", "Leave this sweep, and list the kept runs.", func() { c.list("") })
 	a.add = h.Kit().FlatButton(bar, "Add…", "Keep a copy of a run file from elsewhere, to compare it with these.", func() {
 		h.Kit().Files.AskOpen(c.add, ".npz")
+	})
+	a.addFolder = h.Kit().FlatButton(bar, "Add folder…", "Keep a copy of every run file in a folder.", func() {
+		h.Kit().Files.AskFolder(c.add)
 	})
 	a.open = h.Kit().FlatButton(bar, "Open", "Open the ticked run in the Train tab. The present one is kept.", a.openTicked)
 	a.name = h.Kit().FlatButton(bar, "Name…", "Give the ticked run a name.", a.askName)
@@ -63,7 +65,7 @@ func (a *runActions) update() {
 	control.SetEnabled(a.copy, slices.ContainsFunc(ticked, func(r compare.Row) bool { return r.Run != nil }))
 	control.SetEnabled(a.paper, !a.copy.Disabled())
 	control.SetEnabled(a.remove, kept && slices.ContainsFunc(ticked, func(r compare.Row) bool { return r.Path != "" }))
-	control.SetVisibleIn(a.content, a.back, !kept)
+	control.SetEnabled(a.addFolder, !a.add.Disabled())
 }
 
 func (a *runActions) openTicked() {
@@ -101,7 +103,7 @@ func (a *runActions) edited(err error) {
 func (a *runActions) tickedRuns() []dialog.TableRun {
 	var runs []dialog.TableRun
 	for _, r := range a.c.table.readable() {
-		runs = append(runs, dialog.TableRun{Path: r.Path, Run: r.Run})
+		runs = append(runs, dialog.TableRun{Path: r.Path, Run: r.Run, Likelihood: a.c.sweep == ""})
 	}
 	return runs
 }

@@ -1,4 +1,4 @@
-package compare
+package explore
 
 import (
 	"errors"
@@ -21,7 +21,7 @@ import (
 	"kronoscope/ui/internal/tab/tabtest"
 )
 
-func openTab(t testing.TB, r *train.Run, d *data.Dataset, folder string) (*tabtest.Host, *compareTab) {
+func openTab(t testing.TB, r *train.Run, d *data.Dataset, folder string) (*tabtest.Host, *exploreTab) {
 	t.Helper()
 	h := tabtest.New(t, r, d, folder)
 	c := newTab(h)
@@ -45,7 +45,7 @@ func fillLibrary(t testing.TB, folder string, r train.Run, copies int) (paths []
 	return paths
 }
 
-func rowAt(c *compareTab, path string) compare.Row {
+func rowAt(c *exploreTab, path string) compare.Row {
 	rows := c.table.rows
 	if i := slices.IndexFunc(rows, func(r compare.Row) bool { return r.Path == path }); i >= 0 {
 		return rows[i]
@@ -91,7 +91,7 @@ func TestTwoWindowsKeepAndSeeEachOthersRuns(t *testing.T) {
 	second, right := openTab(t, runtest.Trained(t, d, "seed=2"), d, folder)
 	left.actions.rename(left.table.rows[0], "left")
 	right.actions.rename(right.table.rows[0], "right")
-	for h, c := range map[*tabtest.Host]*compareTab{first: left, second: right} {
+	for h, c := range map[*tabtest.Host]*exploreTab{first: left, second: right} {
 		h.Until("saw both", func() bool {
 			rows := c.table.rows
 			return len(rows) == 2 && rows[0].Path != "" && rows[0].Open != rows[1].Open
@@ -160,6 +160,11 @@ func TestARunFromElsewhereIsCopiedInAndTicked(t *testing.T) {
 	if added := c.table.ticked[1]; added.Title() != "theirs" || added.Path == elsewhere || added.Run.Settings.Seed != 3 {
 		t.Errorf("the row is %q, at %s", added.Title(), added.Path)
 	}
+	if err := runtest.Trained(t, d, "seed=4").Save(elsewhere + ".npz"); err != nil {
+		t.Fatal(err)
+	}
+	c.add(filepath.Dir(elsewhere))
+	h.Until("added a folder", func() bool { return len(c.table.ticked) == 4 })
 	c.add(elsewhere + ".missing")
 	h.Until("refused", func() bool { return h.Failure != "" })
 }

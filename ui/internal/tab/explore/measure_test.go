@@ -1,4 +1,4 @@
-package compare
+package explore
 
 import (
 	"os"

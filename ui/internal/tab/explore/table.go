@@ -1,4 +1,4 @@
-package compare
+package explore
 
 import (
 	"image/color"
@@ -30,6 +30,7 @@ type runTable struct {
 
 	ticks   []string      // the keys of rows, in the order that they were ticked
 	ticked  []compare.Row // those rows
+	chosen  bool          // the user has ticked some
 	lines   func([]compare.Row) []int
 	colours map[string]int // of the ticked rows' lines, by key
 	version int            // counts the changes to ticked
@@ -63,6 +64,7 @@ func newRunTable(h tab.Host, lines func([]compare.Row) []int) *runTable {
 
 // click ticks a row alone or, on its box, adds it to the others or takes it away.
 func (t *runTable) click(r compare.Row, onBox bool) {
+	t.chosen = true
 	switch i := slices.Index(t.ticked, r); {
 	case !onBox:
 		t.tick([]compare.Row{r})
@@ -107,8 +109,10 @@ func (t *runTable) refresh() {
 	}
 	var ticked []compare.Row
 	for _, key := range t.ticks {
-		if r, ok := byKey[key]; ok && !slices.Contains(ticked, r) {
+		if r, ok := byKey[key]; ok {
 			ticked = append(ticked, r)
+			delete(byKey, r.Path) // so that it is ticked once
+			delete(byKey, rowKey(r))
 		}
 	}
 	if !slices.Equal(ticked, t.ticked) {
@@ -165,7 +169,10 @@ func (t *runTable) updateHeader(id widget.TableCellID, o fyne.CanvasObject) {
 		if len(t.ticked) > 0 {
 			label, rows = "⊟", nil
 		}
-		h.tapped = func() { t.tick(rows) }
+		h.tapped = func() {
+			t.chosen = true
+			t.tick(rows)
+		}
 		h.text.Set(label)
 		return
 	}
