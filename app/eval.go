@@ -18,6 +18,9 @@ type evalFlags struct {
 	json       *bool
 	likelihood likelihoodFlags
 	baselines  bool
+
+	heldOut *data.Set      // the run's own test images, if they are at hand
+	novelty *apply.Novelty // nil unless --test has classes that the run never saw
 }
 
 func evalCommand() *cobra.Command {
@@ -29,7 +32,8 @@ func evalCommand() *cobra.Command {
 
 Those are resized to fit the model, and their classes are matched by name. The
 flags that say how to read data apply to them. Give --data if the run's own data
-has moved.
+has moved. If they have classes that the run never saw, novelty_auc says how well
+free energy tells those from its own.
 
 --likelihood is exact for MVGRBM and for a binary layer of up to 20 units. For the
 rest it is estimated by annealed importance sampling (AIS), forwards and in reverse,
@@ -68,6 +72,9 @@ func (f *evalFlags) run(cmd *cobra.Command, path string) error {
 		return err
 	}
 	s := summarise(r)
+	if f.novelty != nil {
+		s.novelty, s.NoveltyAUC = f.novelty, &f.novelty.AUC
+	}
 	if f.baselines {
 		if err := s.measureBaselines(cmd, r, parts, f.threads); err != nil {
 			return err
@@ -90,7 +97,7 @@ func (f *evalFlags) checkData(r *train.Run) error {
 	if f.data.source.Test == "" {
 		return f.data.checkKept(r.Data.Source)
 	}
-	return f.data.checkKept(r.Data.Source, data.Preparing, data.Splitting, data.Versioning)
+	return f.data.checkKept(r.Data.Source, data.Preparing, data.Splitting, data.Labelling, data.Versioning)
 }
 
 // images returns the test images, and the training images if they can be had.
@@ -115,12 +122,15 @@ func (f *evalFlags) images(cmd *cobra.Command, r *train.Run) (train.Parts, error
 	if other.Test == "" {
 		return parts, nil
 	}
+	moved := new(*r)
+	moved.Data.Source.Data = own.Data
 	d, err := f.data.openOthers(r, other.Test)
 	if err != nil {
 		return parts, err
 	}
-	parts.Test = d.All
-	return parts, nil
+	f.heldOut, parts.Test = parts.Test, d.All
+	f.novelty, err = apply.FindNovelty(cmd.Context(), moved, d, f.heldOut, f.threads)
+	return parts, err
 }
 
 // checkOtherImages says where the images of --test give no figure, or one that flatters.
@@ -128,6 +138,11 @@ func (f *evalFlags) images(cmd *cobra.Command, r *train.Run) (train.Parts, error
 func (f *evalFlags) checkOtherImages(cmd *cobra.Command, r *train.Run, parts *train.Parts, path string) error {
 	test := f.data.source.Test
 	if test == "" {
+		return nil
+	}
+	ownData := data.SameImages(test, cmp.Or(f.data.source.Data, r.Data.Source.Data))
+	if ownData && f.novelty != nil { // it is named for its other classes
+		parts.Test = f.heldOut
 		return nil
 	}
 	if parts.Test.Classes == nil && r.Data.Classes != nil {
@@ -140,13 +155,16 @@ func (f *evalFlags) checkOtherImages(cmd *cobra.Command, r *train.Run, parts *tr
 	}
 	if mismatch := apply.CheckClasses(r, parts.Test); mismatch != nil {
 		text := fmt.Sprintf("there is no accuracy on the images of %s: %v", test, mismatch)
-		if !r.Shape().Reconstructs() {
+		if !r.Shape().Reconstructs() && f.novelty == nil {
 			return errors.New(text)
 		}
 		warn(cmd, "%s", text)
 		parts.Test = parts.Test.Unlabelled()
 	}
-	if data.SameImages(test, cmp.Or(f.data.source.Data, r.Data.Source.Data)) {
+	if r.Data.Classes != nil {
+		parts.Test = parts.Test.WithClasses(r.Data.Classes)
+	}
+	if ownData {
 		return misuse("--test names the training data, so the figures would flatter the model: without it, eval takes the run's own test images")
 	}
 	return nil

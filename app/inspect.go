@@ -68,6 +68,7 @@ type inspection struct {
 	TrainCount      int      `json:"train_count"`
 	ValidationCount int      `json:"validation_count"`
 	TestCount       int      `json:"test_count"`
+	UnlabelledCount int      `json:"unlabelled_count,omitzero"` // of the training images, where others have labels
 	Fingerprint     string   `json:"fingerprint"`
 	Guesses         []string `json:"guesses"`
 	Warnings        []string `json:"warnings"`
@@ -117,14 +118,15 @@ func inspect(d *data.Dataset, parts data.Parts) inspection {
 		validation = parts.Validation.Len()
 	}
 	counts := make([]int, len(all.Classes))
-	for i := 0; all.Classes != nil && i < all.Len(); i++ {
-		counts[all.Label(i)]++
+	for i, labelled := 0, all.Labelled(); all.Classes != nil && i < labelled.Len(); i++ {
+		counts[labelled.Label(i)]++
 	}
 	return inspection{
 		Name: d.Name, Count: all.Len(), Rows: all.ImageSize().Rows, Cols: all.Cols, Colour: all.InColour(),
 		Classes: append([]string{}, all.Classes...), ClassCounts: counts,
 		TrainCount: parts.Train.Len(), ValidationCount: validation, TestCount: parts.Test.Len(), Fingerprint: d.Fingerprint(),
-		Guesses: append([]string{}, d.Guesses...), Warnings: append([]string{}, d.Warnings...),
+		UnlabelledCount: parts.Train.Len() - parts.Train.Labelled().Len(),
+		Guesses:         append([]string{}, d.Guesses...), Warnings: append([]string{}, d.Warnings...),
 	}
 }
 
@@ -149,6 +151,9 @@ func (in inspection) print(out io.Writer) error {
 		fmt.Fprintln(w, "classes\tnone")
 	} else {
 		fmt.Fprintf(w, "classes\t%d: %s\n", len(in.Classes), strings.Join(classes, ", "))
+	}
+	if in.UnlabelledCount > 0 {
+		fmt.Fprintf(w, "labels\t%d training images have one, and %d none\n", in.TrainCount-in.UnlabelledCount, in.UnlabelledCount)
 	}
 	for _, guess := range in.Guesses {
 		fmt.Fprintf(w, "guess\t%s\n", guess)

@@ -10,6 +10,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/apply"
 	"kronoscope/model/train"
 )
 
@@ -24,6 +25,7 @@ type summary struct {
 	TestImages       int            `json:"test_images"`
 	TestCopies       int            `json:"test_copies,omitzero"`
 	Accuracy         *float64       `json:"accuracy,omitzero"`
+	NoveltyAUC       *float64       `json:"novelty_auc,omitzero"`
 	ReconError       *float64       `json:"recon_error,omitzero"`
 	TrainSeconds     float64        `json:"train_seconds"`
 	EvalSeconds      float64        `json:"eval_seconds"`
@@ -35,6 +37,7 @@ type summary struct {
 	*timedLikelihood                // nil for a model that has none, and in eval unless asked for
 
 	run      *train.Run
+	novelty  *apply.Novelty
 	remedies []string // flags, for each sentence of Advice
 	predicts bool     // the accuracy is the model's own, not that of 1-NN
 }
@@ -100,7 +103,16 @@ func (s summary) print(cmd *cobra.Command, asJSON bool) error {
 		}
 	}
 	tested := countedImages(s.TestImages, "test", s.TestCopies)
-	figures(s.Accuracy, s.ReconError, tested)
+	if left := s.run.Result.Unlabelled; left > 0 {
+		figures(nil, s.ReconError, tested)
+		figures(s.Accuracy, nil, fmt.Sprintf("the %d test images that are labelled with the run's classes", s.TestImages-left))
+	} else {
+		figures(s.Accuracy, s.ReconError, tested)
+	}
+	if n := s.novelty; n != nil {
+		fmt.Fprintf(w, "novelty\t%.4f  AUC of free energy, on %d images of unseen classes and %d of the run's; 0.5 is chance\n",
+			n.AUC, len(n.Unseen), len(n.Seen))
+	}
 	s.baselines.print(w)
 	if s.timedLikelihood != nil {
 		s.printRows(w, tested)

@@ -43,9 +43,10 @@ type Dataset struct {
 	Unused   []UnusedSetting  // settings of the Source that did nothing; Warnings has the reason of each
 	Inputs   []string         // every file on disk that was read for it
 
-	ownTrain     int    // how many images come before the data's own test part; 0 if it has none
-	isValidation []bool // for each image; nil if the data has no validation part
-	unwhitened   *Set   // All before whitening, where each split fits its own; otherwise nil
+	ownTrain       int    // how many images come before the data's own test part; 0 if it has none
+	isValidation   []bool // for each image; nil if the data has no validation part
+	partlyLabelled bool   // some images have a label, and some none
+	unwhitened     *Set   // All before whitening, where each split fits its own; otherwise nil
 
 	fingerprint atomic.Value // a string, once it has been worked out
 	splits      *splitCache  // shared with its copies; may be nil
@@ -81,6 +82,8 @@ func (d *Dataset) addTest(test *Set) error {
 		return fmt.Errorf("the training images are %v but the test images %v", train.size(), test.size())
 	case train.Classes != nil && test.Classes == nil:
 		return errors.New("the training images have labels but the test images have none")
+	case test.Labelled() != test:
+		return errors.New("some test images have no label")
 	case train.Classes == nil && test.Classes != nil:
 		return errors.New("the test images have labels but the training images have none")
 	}

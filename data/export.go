@@ -9,7 +9,7 @@ import (
 )
 
 // WriteNPZ writes the set for numpy.load: X (images × rows × columns, float32; in colour
-// × 3, for red, green and blue) and, if it is labelled, y (int64, indices into classes) and classes (strings).
+// × 3, for red, green and blue) and, if it is labelled, y (int64, indices into classes, or −1) and classes (strings).
 func (s *Set) WriteNPZ(w io.Writer) error {
 	archive := zip.NewWriter(w)
 	if err := s.writeImages(archive); err != nil {

@@ -124,6 +124,9 @@ func openUnwhitened(ctx context.Context, src Source, progress Progress) (*Datase
 	d.Levels = Levels{images.Seen.Low, images.Seen.High, images.Range.Low, images.Range.High}
 	d.All.centre = d.centreOf(images)
 	d.Inputs = opened.Names()
+	if err := d.keepClasses(); err != nil {
+		return nil, err
+	}
 	if err := d.checkSplit(); err != nil {
 		return nil, err
 	}
@@ -132,7 +135,9 @@ func openUnwhitened(ctx context.Context, src Source, progress Progress) (*Datase
 
 func read(ctx context.Context, src Source, progress Progress) (*ingest.Images, error) {
 	l, _ := lookUp(src.Data)
-	if asStored := (Source{Data: l.Name, SplitRules: src.SplitRules}); l.load != nil && src.With(Splitting, Source{}) == asStored {
+	asStored := src.Splitting()
+	asStored.Data, asStored.Classes = l.Name, src.Classes
+	if l.load != nil && src == asStored {
 		progress.report("Unpacking "+l.Title, 0, 0)
 		return l.unpack()
 	}

@@ -9,7 +9,8 @@ import (
 
 // Parts are a data set's images by what they are for. Each is in file order, and none is empty.
 type Parts struct {
-	Train      *Set // for all that is fitted: weights, means, whitening, baselines and the gallery of 1-NN
+	Train *Set // for all that is fitted: weights, means, whitening, baselines and the gallery of 1-NN
+	// Where the data has classes, only training images can lack a label.
 	Validation *Set // for all that a person or the program acts on; nil if none is held out
 	Test       *Set // for the figures of a finished run
 
@@ -48,10 +49,10 @@ func (d *Dataset) Parts(seed uint64, holdout float64) Parts {
 	key := d.splitKey(seed, holdout)
 	key.whitened = d.unwhitened != nil
 	if !key.whitened {
-		return d.divide(seed, holdout)
+		return d.complete(seed, holdout)
 	}
 	return d.splits.get(key, func() Parts {
-		parts, err := d.whitenParts(context.Background(), d.divide(seed, holdout), nil)
+		parts, err := d.whitenParts(context.Background(), d.complete(seed, holdout), nil)
 		if err != nil {
 			panic(err) // Open has whitened these same images, and the context never ends
 		}
@@ -98,7 +99,7 @@ func (d *Dataset) SplitsAs(other Source, seed uint64, holdout float64) bool {
 		return true
 	}
 	again, err := d.Resplit(other)
-	if err != nil || d.unwhitened != nil && other.SplitRules != d.Source.SplitRules {
+	if err != nil || other.LabelsPerClass != d.Source.LabelsPerClass || d.unwhitened != nil && other.SplitRules != d.Source.SplitRules {
 		return false
 	}
 	a, b := d.divide(seed, holdout), again.divide(seed, holdout)
@@ -108,7 +109,7 @@ func (d *Dataset) SplitsAs(other Source, seed uint64, holdout float64) bool {
 
 // Resplit returns the same images, to be split as the splitting settings of other say.
 func (d *Dataset) Resplit(other Source) (*Dataset, error) {
-	source := d.Source.With(Splitting, other).With(Versioning, other)
+	source := d.Source.With(Splitting, other).With(Labelling, other).With(Versioning, other)
 	if source == d.Source {
 		return d, nil
 	}
@@ -134,12 +135,13 @@ type cachedSplit struct {
 }
 
 type splitKey struct {
-	images   *Set
-	source   Source
-	ownTrain int
-	seed     uint64
-	holdout  float64
-	whitened bool
+	images    *Set
+	source    Source
+	ownTrain  int
+	seed      uint64
+	holdout   float64
+	whitened  bool
+	completed bool
 }
 
 func (d *Dataset) splitKey(seed uint64, holdout float64) splitKey {

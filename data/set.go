@@ -40,7 +40,7 @@ type Set struct {
 
 // NewSet makes a set of the images that lie one after another in pixels, which
 // it keeps without a copy. Finite values outside [0, 1] stay as they are.
-// Labels are indices into classes; both are nil for unlabelled images.
+// Labels are indices into classes, or [NoLabel]; both are nil if no image has a label.
 func NewSet(size Size, pixels []float32, labels []int, classes []string) (*Set, error) {
 	if !size.valid() {
 		return nil, fmt.Errorf("images cannot be %dx%d", size.Rows, size.Cols)
@@ -63,9 +63,12 @@ func NewSet(size Size, pixels []float32, labels []int, classes []string) (*Set, 
 		return nil, fmt.Errorf("there are %d labels for %d images", len(labels), n)
 	}
 	for i, label := range labels {
-		if label < 0 || label >= len(classes) {
+		if label < NoLabel || label >= len(classes) {
 			return nil, fmt.Errorf("image %d has label %d, but there are %d classes", i, label, len(classes))
 		}
+	}
+	if slices.Max(labels) == NoLabel {
+		return nil, errors.New("there are classes, but no image has a label")
 	}
 	set.labels, set.Classes = slices.Clone(labels), slices.Clone(classes)
 	return set, nil
@@ -81,10 +84,10 @@ func (s *Set) Len() int {
 	return (len(s.bytes) + len(s.rgb) + len(s.floats)) / (s.Rows * s.Cols)
 }
 
-// Label returns the class of image i as an index into Classes, or -1 if the set is unlabelled.
+// Label returns the class of image i as an index into Classes, or [NoLabel].
 func (s *Set) Label(i int) int {
 	if s.labels == nil {
-		return -1
+		return NoLabel
 	}
 	return s.labels[s.position(i)]
 }
@@ -184,13 +187,10 @@ func (s *Set) group(i int) int {
 
 // groupName is "apple/apple1" for an image in a group, the class for one in none, and "" for one with no label.
 func (s *Set) groupName(i int) string {
-	switch {
-	case s.groups != nil:
+	if s.groups != nil && (s.labels == nil || s.Label(i) != NoLabel) {
 		return s.groupNames[s.group(i)]
-	case s.labels != nil:
-		return s.Classes[s.Label(i)]
 	}
-	return ""
+	return s.Class(i)
 }
 
 func (s *Set) size() Size { return Size{s.Rows, s.Cols} }
@@ -220,8 +220,10 @@ func join(a, b *Set) *Set {
 			} else {
 				part.Image(i, all.floats[next*area:])
 			}
-			if part.labels != nil {
-				all.labels = append(all.labels, classIndex[part.Classes[part.Label(i)]])
+			if part.Label(i) != NoLabel {
+				all.labels = append(all.labels, classIndex[part.Class(i)])
+			} else if part.labels != nil {
+				all.labels = append(all.labels, NoLabel)
 			}
 			if a.groups != nil || b.groups != nil {
 				name := part.groupName(i)

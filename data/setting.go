@@ -19,6 +19,7 @@ const (
 	Reading                 // how these files store their images; other files need other values
 	Preparing               // what is done to every image; a model needs the same done to any that it is shown
 	Splitting               // which images are for training; each of these settings excludes the others
+	Labelling               // which training images keep their labels
 	Versioning              // which release's rules split a stored run
 )
 
@@ -124,6 +125,16 @@ var table = withDomains([]Setting{
 		Name: "range", Stage: Reading, Help: "the stored values of `BLACK..WHITE`",
 		Label: "Black..white", Hint: "such as 0..16", Order: 50,
 		field: func(s *Source) field.Field { return rangeField(&s.Range) },
+	},
+	{
+		Name: "classes", Stage: Reading, Help: "keep only the images of the classes `A,B,…`",
+		Label: "Only classes", Hint: "such as 3,5,8", Order: 32,
+		field: func(s *Source) field.Field { return field.Text(&s.Classes) },
+	},
+	{
+		Name: "labels-per-class", Stage: Labelling, Help: "keep the labels of `N` training images of each class; the rest are unlabelled",
+		Label: "Labels per class", Hint: "such as 10", Order: 72,
+		field: func(s *Source) field.Field { return field.Number(&s.LabelsPerClass, 1, field.Unlimited) },
 	},
 	{
 		Name: "train-per-class", Stage: Splitting, Help: "train on `N` images of each class",

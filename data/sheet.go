@@ -13,7 +13,7 @@ func (s *Set) Sheet() image.Image {
 	if len(s.Classes) > 1 {
 		rows = make([][]int, min(len(s.Classes), mostRows))
 		for i := range s.Len() {
-			if class := s.Label(i); class < len(rows) && len(rows[class]) < across {
+			if class := s.Label(i); class != NoLabel && class < len(rows) && len(rows[class]) < across {
 				rows[class] = append(rows[class], i)
 			}
 		}

@@ -38,6 +38,11 @@ type Source struct {
 	// Range gives the stored values of black and white, such as "0..16".
 	Range string `json:"range,omitzero"`
 
+	// Classes names the only classes to keep, with commas between them.
+	Classes string `json:"classes,omitzero"`
+	// LabelsPerClass is how many training images of each class keep their label; 0 means all.
+	LabelsPerClass int `json:"labels_per_class,omitzero"`
+
 	// At most one of these is set. Where the data has a test part, the first two
 	// thin its training part, and the others pool both and draw anew.
 	TrainPerClass int     `json:"train_per_class,omitzero"`
@@ -56,7 +61,9 @@ type Source struct {
 const FirstRules = 1
 
 // Splitting returns only the settings that say how the images are split.
-func (s Source) Splitting() Source { return Source{SplitRules: s.SplitRules}.With(Splitting, s) }
+func (s Source) Splitting() Source {
+	return Source{SplitRules: s.SplitRules}.With(Splitting, s).With(Labelling, s)
+}
 
 // Progress is told how far long work has come, by one goroutine at a time.
 // A total of 0 means that it is not known. A nil Progress is allowed.

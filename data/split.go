@@ -12,7 +12,7 @@ import (
 // defaultTestShare is held out of data that has no test part.
 const defaultTestShare = 0.2
 
-// divide is [Dataset.Parts] before any whitening.
+// divide is [Dataset.Parts] of the labelled images, before any whitening.
 func (d *Dataset) divide(seed uint64, holdout float64) Parts {
 	key := d.splitKey(seed, holdout)
 	s := splitter{seed, d.Source.SplitRules == FirstRules}
@@ -46,6 +46,7 @@ func (d *Dataset) ownParts() Parts {
 	if d.isValidation != nil && src.SplitRules != FirstRules && (!pooled || src.Validation != "") {
 		p.Validation, p.Train = p.Train.partition(d.isValidation[:p.Train.Len()])
 	}
+	p.Train = p.Train.Labelled()
 	return p
 }
 
@@ -84,6 +85,14 @@ func (s Source) pools() bool { return s.TestShare > 0 || s.TestGroups > 0 || s.F
 
 // checkSplit refuses a split that the data cannot give, and warns of one that means little.
 func (d *Dataset) checkSplit() error {
+	d.partlyLabelled = slices.Contains(d.All.labels, NoLabel)
+	if err := d.checkParts(); err != nil {
+		return err
+	}
+	return d.checkLabelsPerClass()
+}
+
+func (d *Dataset) checkParts() error {
 	switch {
 	case d.Source.TestGroups > 0:
 		return d.checkTestGroups()

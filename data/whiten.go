@@ -44,11 +44,13 @@ func (d *Dataset) whiten(ctx context.Context, progress Progress) error {
 	}
 	d.markWhitened()
 	key := d.splitKey(1, d.DefaultHoldout(1))
-	parts, err := d.whitenParts(ctx, d.divide(key.seed, key.holdout), progress)
+	parts, err := d.whitenParts(ctx, d.complete(key.seed, key.holdout), progress)
 	if err != nil {
 		return err
 	}
-	d.unwhitened, d.All, d.Whitening = d.All, parts.all, parts.Whitening
+	all := *parts.all
+	all.labels = d.All.labels // the parts may keep only some
+	d.unwhitened, d.All, d.Whitening = d.All, &all, parts.Whitening
 	key.whitened = true
 	d.splits.get(key, func() Parts { return parts })
 	return nil

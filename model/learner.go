@@ -17,6 +17,7 @@ type Hyper struct {
 	Shift                 int     // images move by up to this many pixels
 	Noise                 float64 // the σ that gradients are scaled for
 	Generative            float64 // the weight of log p(X, label) in a joint classifier
+	Guesses               float64 // the weight of a classifier's sure guesses at images without a label
 	Restart               float64 // the share of persistent chains that start again at the data in each step
 	Sparsity              float64 // the mean that Bernoulli hidden units are drawn to; 0 for none
 	GainCap               float64 // the highest loop gain of a linear model; 0 for none

@@ -36,6 +36,9 @@ type misfit struct {
 
 func (m *Model) misfit(images *data.Set, shift int) misfit {
 	var sum misfit
+	if m.labels != nil {
+		images = images.Labelled()
+	}
 	b, rng := newBatch(m, 1), newRand(0, 0)
 	image, again := make([]float32, m.shape.pixels()), make([]float32, m.shape.pixels())
 	for i := range images.Len() {

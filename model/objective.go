@@ -43,7 +43,8 @@ type task struct {
 	ctx         context.Context // may be nil
 	grad        []float32       // laid out like theta
 	hiddenSum   []float32       // of the means given the images, if the gradient is centred
-	labels      []int
+	labels      []int           // [data.NoLabel] for an image that has none
+	guesses     []int           // for those images; nil if none are made
 	sampler     sampler
 	first       int  // the place of the first image in the step's whole batch
 	freshChains bool // the model's persistent chains have yet to start

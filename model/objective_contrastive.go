@@ -12,6 +12,7 @@ func (contrastive) baselineLoss(_ Shape, images spectrum) float64 { return image
 // addGradient is the statistics at the data less the model's own (G 11), which the sampler gives.
 func (contrastive) addGradient(b *batch, t *task, w float32) (loss float64) {
 	copy(b.label, t.labels)
+	b.drawMissingLabels()
 	b.up()
 	b.addStatistics(t.grad, +w, t.LearnVariances)
 	if b.centring != nil {

@@ -1,6 +1,10 @@
 package model
 
-import "math"
+import (
+	"math"
+
+	"kronoscope/data"
+)
 
 // discriminative is log p(label | X), whose gradient is exact (C 19 and 20, corrected):
 //
@@ -12,15 +16,23 @@ func (discriminative) needsLabels() bool { return true }
 
 func (discriminative) baselineLoss(s Shape, _ spectrum) float64 { return math.Log(float64(s.Classes)) }
 
-// addGradient leaves the images as they are. The loss is −log p(label | X).
+// addGradient leaves the images as they are. The loss is −log p(label | X), of those that have a label.
 func (discriminative) addGradient(b *batch, t *task, w float32) (loss float64) {
 	b.sendUp()
 	for slot, label := range t.labels {
 		if t.cancelled() {
 			return 0
 		}
-		loss += b.classify(slot) - b.classes.f[label]
-		b.residual(t.grad, w, slot, label)
+		switch {
+		case label != data.NoLabel:
+			loss += b.classify(slot) - b.classes.f[label]
+			b.residual(t.grad, w, slot, label)
+		case t.guesses != nil && t.guesses[slot] != data.NoLabel:
+			b.classify(slot)
+			b.residual(t.grad, w*float32(t.Guesses), slot, t.guesses[slot])
+		default:
+			clear(nth(b.y, slot, b.m.hidden.size))
+		}
 	}
 	b.addSum(b.m.hidden.bias.in(t.grad), 1, b.y)
 	for i, v := range b.m.visible {

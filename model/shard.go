@@ -2,6 +2,7 @@ package model
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"kronoscope/data"
 	"kronoscope/model/internal/kernel"
@@ -75,10 +76,10 @@ func (l *Learner) emptyShards(p *piece) {
 // core's cache, as memory for each shard would not.
 type worker struct {
 	*batch
-	task   task
-	labels []int
-	shifts rand.PCG
-	peeked uint8 // see fetch
+	task            task
+	labels, guesses []int
+	shifts          rand.PCG
+	peeked          uint8 // see fetch
 }
 
 func (l *Learner) prepareShards() {
@@ -92,7 +93,7 @@ func (l *Learner) prepareShards() {
 	if len(l.workers) == 0 || len(l.workers[0].labels) < capacity {
 		l.workers = make([]*worker, l.team.Size())
 		for i := range l.workers {
-			l.workers[i] = &worker{batch: newBatch(l.m, capacity), labels: make([]int, capacity)}
+			l.workers[i] = &worker{batch: newBatch(l.m, capacity), labels: make([]int, capacity), guesses: make([]int, capacity)}
 		}
 	}
 	for len(l.shards) < l.parts {
@@ -112,26 +113,36 @@ func (l *gradientJob) Do(part, thread int) {
 	w.shifts.Seed(l.seed, l.step<<8|uint64(part))
 	w.noise.Seed(l.seed, l.step, uint64(part))
 	w.fetch(l.set, l.indices[from:to])
+	w.centring = l.centring
+	w.task = task{
+		hiddenSum: out.hiddenSum, ctx: l.ctx, Hyper: h, grad: out.grad, sampler: l.sampler, first: from,
+		freshChains: l.freshChains, trace: out.trace,
+	}
+	if l.m.labels != nil {
+		w.findLabels(l.set, l.indices[from:to])
+	}
 	for slot, index := range l.indices[from:to] {
 		w.load(slot, l.set, index, w.drawShift(h.Shift), w.drawShift(h.Shift))
 	}
 	if h.Binarise {
 		w.binarise()
 	}
-	w.centring = l.centring
-	w.task = task{
-		hiddenSum: out.hiddenSum, ctx: l.ctx, Hyper: h, grad: out.grad, sampler: l.sampler, first: from,
-		freshChains: l.freshChains, trace: out.trace,
-	}
 	out.trace.noteImages(w.batch)
-	if l.m.labels != nil {
-		w.task.labels = w.labels[:w.n]
-		for slot, index := range l.indices[from:to] {
-			w.labels[slot] = l.set.Label(index)
-		}
-	}
 	out.open(w.batch)
 	out.loss = w.addGradient(&w.task)
+}
+
+// findLabels gives the task those of the images, and guesses at any that are missing.
+func (w *worker) findLabels(set *data.Set, indices []int) {
+	t := &w.task
+	t.labels = w.labels[:w.n]
+	for slot, index := range indices {
+		t.labels[slot] = set.Label(index)
+	}
+	if t.Guesses > 0 && slices.Contains(t.labels, data.NoLabel) {
+		t.guesses = w.guesses[:w.n]
+		w.guess(t, set, indices)
+	}
 }
 
 // fetch starts images on their way from memory. It first reads a byte of each, so that their

@@ -23,6 +23,8 @@ func (j Job) split(ctx context.Context) (split, error) {
 		return split{none, all, none}, nil
 	case d == nil, data.SameImages(d.Source.Data, own.Test):
 		return split{none, none, all}, nil
+	case data.SameImages(d.Source.Data, own.Data) && d.Source.Classes != own.Classes:
+		return j.splitWithOtherClasses(ctx)
 	case data.SameImages(d.Source.Data, own.Data) && (own.Test != "" || own.Validation != ""):
 		return j.splitWithOtherFiles(ctx)
 	case data.SameImages(d.Source.Data, own.Data) || d.Fingerprint() == j.Run.Data.Fingerprint:
@@ -31,6 +33,29 @@ func (j Job) split(ctx context.Context) (split, error) {
 		}
 	}
 	return splitOf(d.Parts(settings.Seed, d.DefaultHoldout(settings.Seed))), nil
+}
+
+// splitWithOtherClasses is for the run's own file, of which the job takes other classes than the run did.
+// Images that the run never read are for testing.
+func (j Job) splitWithOtherClasses(ctx context.Context) (split, error) {
+	own, src := j.Run.Data.Source, j.Data.Source
+	src.Classes, src.Labels, src.Test, src.Validation = own.Classes, own.Labels, own.Test, own.Validation
+	d, err := j.Run.Data.OpenImages(ctx, src.With(data.Splitting, own), j.Progress)
+	if err != nil {
+		return split{}, err
+	}
+	used, places := splitOf(j.Run.Settings.Split(d)), map[string]int{}
+	for k := d.All.Len() - 1; k >= 0; k-- { // the file's own images come first, and win
+		places[d.All.File(k)] = k
+	}
+	n := j.Images.Len()
+	s := split{make([]bool, n), make([]bool, n), slices.Repeat([]bool{true}, n)}
+	for i := range n {
+		if k, read := places[j.Images.File(i)]; read {
+			s.train[i], s.validation[i], s.test[i] = used.train[k], used.validation[k], used.test[k]
+		}
+	}
+	return s, nil
 }
 
 // splitWithOtherFiles is for the training file of a run that has separate test or validation images. Those follow

@@ -79,7 +79,7 @@ func (j Job) newTable(w io.Writer, withFeatures bool) *table {
 	}
 	add(true, single("file", func(i int, _ Result) string { return data.SpreadsheetText(j.Images.File(i)) }))
 	add(j.Images.Classes != nil, single("label", func(i int, _ Result) string {
-		return data.SpreadsheetText(j.Images.Classes[j.Images.Label(i)])
+		return data.SpreadsheetText(j.Images.Class(i))
 	}))
 	add(j.Predicts(), single("predicted", func(_ int, r Result) string { return data.SpreadsheetText(names[r.Class]) }))
 	add(shape.Predicts(), single("probability", func(_ int, r Result) string { return number(float64(r.Probabilities[r.Class])) }))
@@ -190,12 +190,12 @@ func (j Job) writeTruth(ctx context.Context, archive *zip.Writer) error {
 	if err := npz.WriteStrings(archive, "classes", names); err != nil || j.Images.Classes == nil {
 		return err
 	}
-	numbers := map[string]int64{}
+	numbers := map[string]int64{"": data.NoLabel}
 	for i, name := range names {
 		numbers[name] = int64(i)
 	}
 	return npz.WriteRows(archive, "y", each, func(i int, y []int64) error {
-		y[0] = numbers[j.Images.Classes[j.Images.Label(i)]]
+		y[0] = numbers[j.Images.Class(i)]
 		return nil
 	})
 }

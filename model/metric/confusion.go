@@ -17,6 +17,7 @@ type Confusion struct {
 	Classes   []string
 	Counts    [][]int // by true class, then by predicted class
 	Predicted []int   // for each image
+	Labelled  int     // the images that are counted, since they have a label
 }
 
 func newConfusion(test *data.Set, predicted []int) (*Confusion, error) {
@@ -29,18 +30,21 @@ func newConfusion(test *data.Set, predicted []int) (*Confusion, error) {
 		c.Counts[t] = make([]int, len(test.Classes))
 	}
 	for i, guess := range predicted {
-		c.Counts[test.Label(i)][guess]++
+		if label := test.Label(i); label != data.NoLabel {
+			c.Counts[label][guess]++
+			c.Labelled++
+		}
 	}
 	return c, nil
 }
 
-// Accuracy is the share of images given their own class.
+// Accuracy is the share of the labelled images that were given their own class.
 func (c *Confusion) Accuracy() float64 {
 	right := 0
 	for t, row := range c.Counts {
 		right += row[t]
 	}
-	return float64(right) / float64(max(len(c.Predicted), 1))
+	return float64(right) / float64(max(c.Labelled, 1))
 }
 
 // Classify labels the test images as the papers do. A classifier takes its most
@@ -52,7 +56,7 @@ func Classify(ctx context.Context, m *model.Model, train, test *data.Set, thread
 	if err := checkInput(m, "test images", test); err != nil {
 		return nil, err
 	}
-	if test.Classes == nil {
+	if !hasLabels(test) {
 		return nil, nil
 	}
 	if shape := m.Shape(); shape.Predicts() {
@@ -80,7 +84,7 @@ func Predict(ctx context.Context, m *model.Model, train, images *data.Set, threa
 		if err := checkInput(m, "training images", train); err != nil {
 			return nil, err
 		}
-		if train.Classes == nil {
+		if !hasLabels(train) {
 			return nil, errors.New("the training images have no labels to predict")
 		}
 		return nearestClasses(ctx, train, images, threads, shape.Hidden.Rows*shape.Hidden.Cols, m.AppendHidden)
@@ -118,13 +122,15 @@ type mapping func(dst, images []float32) []float32
 
 func unchanged(dst, images []float32) []float32 { return append(dst, images...) }
 
+func hasLabels(set *data.Set) bool { return set.Classes != nil && set.Labelled().Len() > 0 }
+
 // sameClasses reports whether both sets have labels that can be compared. Labels
 // that cannot are an error.
 func sameClasses(train, test *data.Set) (bool, error) {
 	switch {
 	case train == nil:
 		return false, errors.New("there are no training images")
-	case train.Classes == nil || test.Classes == nil:
+	case !hasLabels(train) || !hasLabels(test):
 		return false, nil
 	case !slices.Equal(train.Classes, test.Classes):
 		return false, fmt.Errorf("the training images have the classes %q, and the test images %q", train.Classes, test.Classes)
@@ -132,8 +138,9 @@ func sameClasses(train, test *data.Set) (bool, error) {
 	return true, nil
 }
 
-// nearestClasses returns the class of each image's nearest training image.
+// nearestClasses returns the class of each image's nearest labelled training image.
 func nearestClasses(ctx context.Context, train, images *data.Set, threads, width int, features mapping) ([]int, error) {
+	train = train.Labelled()
 	found, err := nearestImages(ctx, train, images, threads, width, features)
 	for i, neighbour := range found {
 		found[i] = train.Label(neighbour)

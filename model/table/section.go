@@ -39,7 +39,7 @@ func titles(sections [][]group) []string {
 	add(func(r *train.Run) string { return fmt.Sprintf("holdout %.3g", r.Start.Holdout) })
 	settings := data.Table()
 	for _, s := range append(settings[1:], settings[0]) { // the data's own path is the longest, and says least
-		if s.Stage != data.Splitting {
+		if s.Stage != data.Splitting && s.Stage != data.Labelling {
 			add(func(r *train.Run) string { return spell(s, r.Data.Source) })
 		}
 	}
@@ -58,6 +58,9 @@ func title(r *train.Run) string {
 	}
 	if source.Whiten {
 		words = append(words, "whitened")
+	}
+	if source.LabelsPerClass > 0 {
+		words = append(words, fmt.Sprintf("labels per class %d", source.LabelsPerClass))
 	}
 	if _, count, isFold := strings.Cut(source.Fold, "/"); isFold {
 		return strings.Join(append(words, count+"-fold cross-validation"), ", ")

@@ -51,7 +51,8 @@ type recorder struct {
 }
 
 func newRecorder(p Parts, kind model.Kind, threads int) recorder {
-	return recorder{probes: probes{train: Probe(p.Train, kind), heldOut: Probe(p.HeldOut(), kind), threads: threads}}
+	on := probes{train: Probe(p.Train, kind), gallery: Probe(p.Train.Labelled(), kind), heldOut: Probe(p.HeldOut(), kind), threads: threads}
+	return recorder{probes: on}
 }
 
 func (c *recorder) note(report model.Report) {

@@ -140,6 +140,7 @@ func defaults(chosen Settings, d Data) Settings {
 		s.forEdges(d)
 	}
 	s.applyPreset(chosen, d)
+	s.forUnlabelled(chosen, d)
 	return s
 }
 

@@ -18,9 +18,9 @@ type EvalSet struct {
 // EvalSet is all the test images for a finished run, and otherwise all those of [data.Parts.HeldOut].
 func (r *Run) EvalSet(parts *Parts) EvalSet {
 	if r.Status == Finished || parts.Validation == nil {
-		return EvalSet{parts.Train, parts.Test, true}
+		return EvalSet{parts.Train.Labelled(), parts.Test, true}
 	}
-	return EvalSet{parts.Train, parts.Validation, false}
+	return EvalSet{parts.Train.Labelled(), parts.Validation, false}
 }
 
 // A Score is how a model classified a set.

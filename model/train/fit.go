@@ -17,8 +17,12 @@ import (
 // If training diverges or the context ends, the error says so. [New] gives a
 // trainer that can go on from there, and that records curves.
 func Fit(ctx context.Context, set *data.Set, settings Settings) (*Fitted, error) {
+	labelled := set
+	if set != nil {
+		labelled = set.Labelled()
+	}
 	// A data set must have a test part, or it would draw one. Nothing reads this one.
-	d, err := data.NewDataset("images in memory", set, metric.Sample(set, 1))
+	d, err := data.NewDataset("images in memory", set, metric.Sample(labelled, 1))
 	if err != nil {
 		return nil, err
 	}

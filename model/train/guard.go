@@ -108,7 +108,11 @@ func (g *guard) beforeChange(t *Trainer) {
 
 // isFarWorse reports whether a state of this run does far worse on training images than an untrained model.
 func (t *Trainer) isFarWorse(m *model.Model, s Settings) bool {
-	images := metric.Sample(t.parts.Train, judgedOn)
+	images := t.parts.Train
+	if m.Shape().Predicts() {
+		images = images.Labelled()
+	}
+	images = metric.Sample(images, judgedOn)
 	untrained, err := (&Run{Data: t.run.Data, Start: t.run.Start, Settings: s}).Untrained(images)
 	return err == nil && m.FarWorseThan(untrained.Model, images, s.Shift)
 }

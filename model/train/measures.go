@@ -28,6 +28,7 @@ var measures = []measure{
 type probes struct {
 	ctx            context.Context
 	train, heldOut *data.Set
+	gallery        *data.Set // labelled training images
 	threads        int
 }
 
@@ -35,7 +36,7 @@ type probes struct {
 // error rate takes more of them than a mean error does.
 func Probe(set *data.Set, kind model.Kind) *data.Set {
 	if (model.Shape{Kind: kind}).Predicts() {
-		return metric.Sample(set, 1000)
+		return metric.Sample(set.Labelled(), 1000)
 	}
 	return metric.Sample(set, 500)
 }
@@ -64,7 +65,7 @@ func measureReconstructions(p *Point, m *model.Model, on probes) {
 
 // measureNeighbours leaves the point as it is where there are no labels, or the features overflow.
 func measureNeighbours(p *Point, m *model.Model, on probes) {
-	confusion, _ := metric.Classify(on.ctx, m, on.train, on.heldOut, on.threads)
+	confusion, _ := metric.Classify(on.ctx, m, on.gallery, on.heldOut, on.threads)
 	if confusion != nil {
 		p.Accuracy, p.Classified = confusion.Accuracy(), true
 	}

@@ -18,6 +18,8 @@ type Result struct {
 	Images int `json:"images"`
 	// Copies counts those that are training images too, as in a user's own split they may be.
 	Copies int `json:"copies,omitzero"`
+	// Unlabelled counts those that the accuracy leaves out, since they have no label.
+	Unlabelled int `json:"unlabelled,omitzero"`
 	// Accuracy is that of the classifier, or of 1-NN on the hidden means. It is
 	// nil for unlabelled images.
 	Accuracy *float64 `json:"accuracy,omitzero"`
@@ -74,7 +76,7 @@ func (r *Run) Evaluate(ctx context.Context, train, test *data.Set, threads int) 
 		return nil, err
 	}
 	if confusion != nil {
-		result.Accuracy = new(confusion.Accuracy())
+		result.Accuracy, result.Unlabelled = new(confusion.Accuracy()), test.Len()-confusion.Labelled
 	}
 	result.Seconds = time.Since(began).Seconds()
 	return result, nil
@@ -112,18 +114,10 @@ func (r *Run) confusion(ctx context.Context, train, test *data.Set, threads int)
 // withClasses numbers a set's classes as the run does, matching them by name:
 // a test set may lack some.
 func withClasses(role string, set *data.Set, classes []string) (*data.Set, error) {
-	if slices.Equal(set.Classes, classes) {
-		return set, nil
-	}
-	size := set.Rows * set.Cols
-	pixels, labels := make([]float32, set.Len()*size), make([]int, set.Len())
-	for i := range labels {
-		name := set.Classes[set.Label(i)]
-		labels[i] = slices.Index(classes, name)
-		if labels[i] < 0 {
+	for i := 0; !slices.Equal(set.Classes, classes) && i < set.Len(); i++ {
+		if name := set.Class(i); name != "" && !slices.Contains(classes, name) {
 			return nil, fmt.Errorf("the %s images have a class %q, which the run was not trained on; it knows %q", role, name, classes)
 		}
-		set.Image(i, pixels[i*size:])
 	}
-	return data.NewSet(data.Size{Rows: set.Rows, Cols: set.Cols}, pixels, labels, classes)
+	return set.WithClasses(classes), nil
 }

@@ -76,6 +76,7 @@ type Data struct {
 	Classes     []string    `json:"classes"`
 	Train       int         `json:"train"`               // images in an epoch
 	Validation  int         `json:"validation,omitzero"` // images held out for that; files of format 1 do not say
+	Unlabelled  int         `json:"unlabelled,omitzero"` // training images that lack a label, though others have one
 	// Levels is zero for pictures, and in files of the first release.
 	Levels data.Levels `json:"levels,omitzero"`
 	// MeanImage is that of the training images, with 255 for white. Samples start from
@@ -89,7 +90,8 @@ func describe(d *data.Dataset, parts Parts) Data {
 	info := Data{
 		Name: d.Name, Kind: cmp.Or(d.Kind, data.Images), Source: d.Source, Classes: d.All.Classes, Train: parts.Train.Len(),
 		Image: data.Size{Rows: d.All.Rows / max(d.Channels, 1), Cols: d.All.Cols}, Channels: d.Channels,
-		Levels: d.Levels, Whitening: cmp.Or(parts.Whitening, d.Whitening),
+		Unlabelled: parts.Train.Len() - parts.Train.Labelled().Len(),
+		Levels:     d.Levels, Whitening: cmp.Or(parts.Whitening, d.Whitening),
 	}
 	if parts.Validation != nil {
 		info.Validation = parts.Validation.Len()

@@ -37,6 +37,7 @@ type Settings struct {
 	// Zero leaves each of these off, and out of the file.
 	Terms      int     `json:"terms,omitzero"` // 0 means 1
 	Generative float64 `json:"generative,omitzero"`
+	Guesses    float64 `json:"guesses,omitzero"`
 	LabelGain  int     `json:"label_gain,omitzero"` // 0 means 1
 	GainCap    float64 `json:"gain_cap,omitzero"`
 	Sparsity   float64 `json:"sparsity,omitzero"`

@@ -106,6 +106,12 @@ var (
 		absent: "0", field: func(s *Settings) field.Field { return field.Number(&s.Generative, 0, 100) },
 		Slider: Slider{Max: 1}, Note: generativeNote, sweep: exactly(0, 0.05, 0.2, 1),
 	})
+	Guesses = row(Setting{
+		Name: "guesses", Label: "Weight of guesses", Live: true, optional: true, only: model.Shape.Predicts,
+		Help:   "how much a classifier learns from its own sure guesses at images that have no label",
+		absent: "0", field: func(s *Settings) field.Field { return field.Number(&s.Guesses, 0, 10) },
+		sweep: exactly(0, 0.3, 1, 3),
+	})
 	LabelGain = row(Setting{
 		Name: "label-gain", Label: "Label gain", Live: true, Log: true, optional: true, only: model.Shape.Predicts,
 		Help:   "how many times faster than the rest the labels' weights learn",

@@ -11,6 +11,7 @@ import (
 
 // assemble turns the stacks of any format into one set of images.
 func assemble(stacks []stack, sc *scaler, rd renderer, classOrder []string) (*Images, error) {
+	sc.settleUnlabelled(stacks)
 	scales, err := sc.chooseScales(stacks)
 	if err != nil {
 		return nil, err
@@ -62,6 +63,10 @@ func numberClasses(all *Images, stacks []stack, order []string, r *report) error
 			groups = append(groups, label)
 		}
 	}
+	unlabelled := slices.Contains(labels, "") && r.keepsUnlabelled
+	if unlabelled {
+		delete(index, "")
+	}
 	if len(index) > limit.Classes {
 		reason := fmt.Sprintf("the labels have %d values, above the limit of %d classes", len(index), limit.Classes)
 		return &AmbiguousError{reason, "labels", []string{"none"}}
@@ -79,6 +84,10 @@ func numberClasses(all *Images, stacks []stack, order []string, r *report) error
 	groupIndex := map[string]int{}
 	trained := make([]bool, len(all.Classes))
 	for i, label := range labels {
+		if unlabelled && label == "" { // no split asks for its group
+			all.Labels, all.Groups = append(all.Labels, -1), append(all.Groups, 0)
+			continue
+		}
 		if _, known := groupIndex[groups[i]]; !known {
 			groupIndex[groups[i]] = len(groupIndex)
 			all.GroupNames = append(all.GroupNames, groups[i])

@@ -114,6 +114,7 @@ func (lb *labeller) findLabels(role role, arrays []array.Array, in input) (label
 
 // nameClasses puts names in place of the labels 0, 1, ... or 1, 2, ..., and reports whether they fitted.
 func (lb *labeller) nameClasses(stacks []stack, classes []string) bool {
+	lb.blankMinusOnes(stacks)
 	lowest, highest := len(classes), 0
 	for _, s := range stacks {
 		for _, label := range s.labels {

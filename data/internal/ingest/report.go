@@ -19,7 +19,8 @@ type report struct {
 	alike             map[string]int // how many were dropped for each kind of reason
 	reasons           []string       // the first of each kind
 
-	firstRules bool // Options.FirstRules
+	firstRules      bool // Options.FirstRules
+	keepsUnlabelled bool // see settleUnlabelled
 }
 
 // formerly is asked where release 0.1 read the data in another way, which it describes. It reports whether that way

@@ -167,7 +167,7 @@ func nameAt(stacks []stack, i int) string {
 	return stacks[0].name(i)
 }
 
-// dropUnusable keeps the images that have finite pixels and, in a labelled stack, a label.
+// dropUnusable keeps the images that have finite pixels and, in a labelled stack, a label, unless they can do without.
 // It returns their spans, and whether all their values are integers.
 func (r *report) dropUnusable(s *stack) (spans []guess.Span, whole bool) {
 	var kept []int
@@ -176,7 +176,7 @@ func (r *report) dropUnusable(s *stack) (spans []guess.Span, whole bool) {
 		switch span, integers := s.span(i); {
 		case notFinite(float32(span.Low)) || notFinite(float32(span.High)):
 			r.drop(s.name(i), "it has a pixel that is NaN or infinite")
-		case s.labels != nil && s.labels[i] == "":
+		case s.labels != nil && s.labels[i] == "" && (!r.keepsUnlabelled || !s.trains()):
 			r.drop(s.name(i), "it has no label")
 		default:
 			kept, spans, whole = append(kept, i), append(spans, span), whole && integers

@@ -39,7 +39,10 @@ type applier struct {
 	paging      jobs.Measurement[pageKey, picture.Picture]
 	drawn       pageKey
 
+	body           *fyne.Container
 	view           *control.View
+	novelty        *control.View
+	beside         fyne.CanvasObject // holds that, at its width
 	summary        *control.Text
 	notes          *widget.Label
 	choices        *fyne.Container // buttons that settle an ambiguity
@@ -76,9 +79,12 @@ func showApply(h host.Host) *applier {
 		}
 	}
 	a.summary.Bold, a.summary.Ems, a.notes.Wrapping = true, 10, fyne.TextWrapWord
+	a.novelty = control.NewView()
+	a.beside = control.Wide(24, a.novelty)
 	top := control.Column(4, a.newBar(), a.summary)
 	title := fmt.Sprintf("Apply %s, at epoch %.3g", a.base.Run.Settings.Model.Title(), a.base.Run.Epoch())
-	a.Modal = h.Kit().NewModal(title, "Close", container.NewBorder(top, control.Column(0, a.notes, a.choices), nil, nil, a.view), nil)
+	a.body = container.NewBorder(top, control.Column(0, a.notes, a.choices), nil, a.beside, a.view)
+	a.Modal = h.Kit().NewModal(title, "Close", a.body, nil)
 	a.save, a.pictures = control.NewButton("Save results…", nil, a.askSave), control.NewButton("Save pictures…", nil, a.askPictures)
 	a.Dialog.SetButtons([]fyne.CanvasObject{a.save, a.pictures, a.Confirm})
 	a.Update, a.Closed = a.update, a.abandon
@@ -165,6 +171,12 @@ func (a *applier) say(summary, message string, warnings []string) {
 	}
 	a.notes.SetText("Warning: " + text + ".")
 	control.SetVisible(a.notes, text != "")
+	novel := a.found != nil && a.found.novelty != nil
+	if novel {
+		a.novelty.SetPicture(drawNovelty(a.found.novelty))
+	}
+	control.SetVisible(a.beside, novel)
+	a.body.Refresh()
 }
 
 // fail says why there is nothing to show, and offers what would settle it.

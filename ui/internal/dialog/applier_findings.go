@@ -18,6 +18,8 @@ type findings struct {
 	job      apply.Job
 	mismatch error // why the labels give no score, if they do not
 	scores   []score
+	known    *data.Set      // the images, labelled only with the run's classes
+	novelty  *apply.Novelty // nil unless some are of classes that the run never saw
 }
 
 type score struct {
@@ -41,7 +43,11 @@ func find(ctx context.Context, job apply.Job, source data.Source, mask string, p
 			return nil, err
 		}
 		f.job.Images, f.mismatch = f.job.Data.All, apply.CheckClasses(job.Run, f.job.Data.All)
+		if f.novelty, err = apply.FindNovelty(ctx, job.Run, f.job.Data, job.Images, job.Threads); err != nil {
+			return nil, err
+		}
 	}
+	f.known = f.job.Images.WithClasses(job.Run.Data.Classes)
 	job, f.scores = f.job, make([]score, f.job.Images.Len())
 	job.Progress = progress
 	err = job.Each(ctx, func(i int, r apply.Result) error {
@@ -76,15 +82,13 @@ func (f *findings) predicted(i int) string {
 	return f.job.Run.Data.Classes[f.scores[i].class]
 }
 
-func (f *findings) label(i int) string {
-	if images := f.job.Images; images.Classes != nil {
-		return images.Classes[images.Label(i)]
-	}
-	return ""
-}
+func (f *findings) label(i int) string { return f.job.Images.Class(i) }
+
+// scored reports whether image i is labelled with a class that the run knows.
+func (f *findings) scored(i int) bool { return f.mismatch == nil && f.known.Label(i) != data.NoLabel }
 
 func (f *findings) wrong(i int) bool {
-	return f.mismatch == nil && f.predicted(i) != "" && f.label(i) != "" && f.predicted(i) != f.label(i)
+	return f.scored(i) && f.predicted(i) != "" && f.predicted(i) != f.label(i)
 }
 
 func (f *findings) summary() string {
@@ -106,7 +110,27 @@ func (f *findings) summary() string {
 			wrong++
 		}
 	}
+	if scored := f.known.Labelled().Len(); scored < len(f.scores) {
+		return text + "; " + words.Count(wrong) + " classified wrongly, of the " + words.Count(scored) + " of its classes"
+	}
 	return text + "; " + words.Count(wrong) + " classified wrongly"
+}
+
+// drawNovelty shows the free energies of the run's own classes beside those of the others.
+func drawNovelty(n *apply.Novelty) picture.Picture {
+	named := func(name string, energies []float64) picture.NamedValues {
+		set := picture.NamedValues{Name: name}
+		for _, energy := range energies {
+			set.Values = append(set.Values, float32(energy))
+		}
+		return set
+	}
+	return picture.Titled{
+		Title:   "Classes that it never saw",
+		Picture: picture.NewRangeHistogram("free energy", named("its own classes", n.Seen), named("unseen classes", n.Unseen)),
+		Caption: fmt.Sprintf("Free energy tells them apart with an AUC of %.3f; 0.5 is chance. On %s of unseen classes, and %s of its own.",
+			n.AUC, words.Counted(len(n.Unseen), "image"), words.Count(len(n.Seen))),
+	}
 }
 
 // An order sorts the images by a figure, the greatest first.

@@ -18,8 +18,7 @@ func Thumbnails(set *data.Set) picture.Picture {
 	pixels, g := metric.Pixels(some), picture.Gallery{Rows: []picture.GalleryRow{{}}, Least: 20}
 	for i := range some.Len() {
 		one := picture.GalleryColumn{Images: []picture.Matrix{nth(some, pixels, i)}}
-		if some.Classes != nil {
-			one.Caption = some.Classes[some.Label(i)]
+		if one.Caption = some.Class(i); one.Caption != "" {
 			one.Tip = []string{"class " + one.Caption}
 		}
 		g.Columns = append(g.Columns, one)
@@ -29,7 +28,7 @@ func Thumbnails(set *data.Set) picture.Picture {
 
 // ClassCounts shows how many training and test images each class has.
 func ClassCounts(parts data.Parts) picture.Picture {
-	train := parts.Train
+	train := parts.Train.Labelled()
 	if train.Classes == nil {
 		return picture.Message("These images have no labels. The generative models need none; " +
 			"there will be no accuracy or confusion matrix.")
@@ -48,7 +47,11 @@ func ClassCounts(parts data.Parts) picture.Picture {
 	if least := slices.Min(bars.all); least < slices.Max(bars.all) {
 		each = words.Count(least) + " to " + each
 	}
-	return picture.Titled{Picture: bars, Caption: fmt.Sprintf("Images of each class: %s. The paler part is held out.", each)}
+	caption := fmt.Sprintf("Images of each class: %s. The paler part is held out.", each)
+	if unlabelled := parts.Train.Len() - train.Len(); unlabelled > 0 {
+		caption += " Without a label: " + words.Count(unlabelled) + "."
+	}
+	return picture.Titled{Picture: bars, Caption: caption}
 }
 
 // classBars is a bar for each class, the training images at its foot.

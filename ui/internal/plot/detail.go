@@ -79,8 +79,8 @@ func (d *FilterDetail) findExciting(ctx context.Context, m *model.Model, set *da
 	for _, r := range responses[:min(len(responses), excitingImages)] {
 		one := set.Subset([]int{r.Image})
 		tip := []string{"hidden mean " + words.Number(float64(r.Mean), 3)}
-		if one.Classes != nil {
-			tip = append(tip, "class "+one.Classes[one.Label(0)])
+		if class := one.Class(0); class != "" {
+			tip = append(tip, "class "+class)
 		}
 		d.exciting = append(d.exciting, picture.GalleryColumn{Images: []picture.Matrix{nth(one, metric.Pixels(one), 0)}, Tip: tip})
 	}

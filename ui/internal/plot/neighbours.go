@@ -15,8 +15,8 @@ func addNeighbours(n *metric.Neighbours, cells []picture.SheetCell) {
 	for i := range cells {
 		cells[i].Images = append(cells[i].Images, nth(n.Images, pixels, i))
 		cells[i].Tip = []string{"distance " + words.Number(n.Distances[i], 3)}
-		if n.Images.Classes != nil {
-			cells[i].Tip = append(cells[i].Tip, "the training image is of class "+n.Images.Classes[n.Images.Label(i)])
+		if class := n.Images.Class(i); class != "" {
+			cells[i].Tip = append(cells[i].Tip, "the training image is of class "+class)
 		}
 	}
 }
@@ -25,7 +25,7 @@ func neighboursCaption(n *metric.Neighbours, samples *data.Set) string {
 	text := fmt.Sprintf("Each sample, then its nearest training image: %.2f apart on average. "+
 		"Held-out images lie %.2f from theirs, and a copy 0.",
 		n.Mean(), n.Usual)
-	if samples.Classes == nil || n.Images.Classes == nil {
+	if samples.Classes == nil || n.Images.Classes == nil || n.Images.Labelled() != n.Images {
 		return text
 	}
 	agree := 0

@@ -83,8 +83,8 @@ func unitTip(c *metric.UnitStats, batch *data.Set, mean float32, row, unit int) 
 		name += ", saturated"
 	}
 	lines := []string{words.Number(float64(mean), 3), name}
-	if batch.Classes != nil {
-		lines = append(lines, "class "+batch.Classes[batch.Label(row)])
+	if class := batch.Class(row); class != "" {
+		lines = append(lines, "class "+class)
 	}
 	return lines
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/train"
 	"kronoscope/model/words"
@@ -234,6 +235,10 @@ func (s *Step) drawGuesses() described {
 	chances := s.Before.Classify(s.Images[:len(g.Columns)*s.pixels()])
 	for i := range g.Columns {
 		p, label := chances[i*len(classes):][:len(classes)], s.Labels[i]
+		if label == data.NoLabel {
+			g.Columns[i].Caption = "no label"
+			continue
+		}
 		g.Columns[i].Caption, g.Columns[i].Wrong = fmt.Sprintf("%.0f%% · %s", 100*p[label], classes[label]), p[label] < slices.Max(p)
 	}
 	g.Least = 0

@@ -102,8 +102,8 @@ func (t *TryIt) Pick(index int) {
 	t.index, t.class = (index%n+n)%n, "unlabelled"
 	t.images.Image(t.index, t.x)
 	t.picked, t.ownDrawing = t.x, false
-	if t.images.Classes != nil {
-		t.class = t.images.Classes[t.images.Label(t.index)]
+	if class := t.images.Class(t.index); class != "" {
+		t.class = class
 	}
 }
 
