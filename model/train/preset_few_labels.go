@@ -16,12 +16,13 @@ func (s *Settings) forUnlabelled(chosen Settings, d Data) {
 		return
 	}
 	s.Generative, s.Schedule, s.Adam = usualGenerative, scheduleCosine, false
+	images := 600_000
 	s.Hidden = data.Size{Rows: 20, Cols: 20}
 	if !hasFactors(d.shape(*s)) {
-		s.Hidden = data.Size{Rows: 14, Cols: 14}
+		s.Hidden, images = data.Size{Rows: 14, Cols: 14}, 300_000
 	}
 	s.forJointObjective(chosen, d)
-	s.lastFor(600_000, d)
+	s.lastFor(images, d)
 }
 
 // shiftForGuesses moves the images that a classifier with few labels learns its guesses on, so that they teach it something new.
