@@ -381,6 +381,6 @@ func TestASoundFileIsRefusedByItsName(t *testing.T) {
 
 func TestLikeWarningsAreCounted(t *testing.T) {
 	s := digits(300, square)
-	d := mustOpen(t, data.Source{Data: saved(t, s.span(0, 100).csv()+s.span(100, 300).lines(",{pixels}\n", ",", plain))})
-	wantWarnings(t, d, "line 101 ", "line 102 ", "line 103 ", "200 in all are left out")
+	d := mustOpen(t, data.Source{Data: saved(t, s.span(0, 100).csv()+s.span(100, 300).lines(",{pixels}\n", ",", plain)), SplitRules: 1})
+	wantWarnings(t, d, "images without a label are left out", "line 101 ", "line 102 ", "line 103 ", "200 in all are left out")
 }

@@ -91,8 +91,10 @@ func TestATableLabelsImageFiles(t *testing.T) {
 	set := files{"images/a.png": s.png(0), "images/b.png": s.png(1), "images/c.png": s.png(2), "images/d.png": s.png(0)}
 	set["labels.csv"] = "id,label\nc,cat\nb,dog\na,cat\n"
 	d := mustOpen(t, data.Source{Data: set.write(t)})
-	s.check(t, d.All, 0)
-	wantWarnings(t, d, "d.png is left out: it has no label")
+	s.check(t, d.All.Labelled(), 0)
+	if d.All.Len() != 4 || d.All.Label(3) != data.NoLabel {
+		t.Errorf("d.png is not kept without a label: there are %d images", d.All.Len())
+	}
 }
 
 func TestUnusableImageFilesAreNamed(t *testing.T) {

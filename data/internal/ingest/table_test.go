@@ -86,9 +86,12 @@ func TestBadRowsAreNamed(t *testing.T) {
 	rows[5] = rows[5][1:]
 	rows[11] = rows[11][:100]
 	d := mustOpen(t, data.Source{Data: saved(t, strings.Join(rows, ""))})
-	s.only(1, 2, 4, 6, 7, 8, 9, 10).check(t, d.All, 0)
+	s.only(1, 2, 4, 6, 7, 8, 9, 10).check(t, d.All.Labelled(), 0)
+	if d.All.Len() != 9 || d.All.Label(3) != data.NoLabel {
+		t.Errorf("line 6 is not kept without a label: there are %d images", d.All.Len())
+	}
 	wantWarnings(t, d, "line 1 of",
-		"line 12 of", `line 4 of file is left out: column 2 holds "NaN"`, "line 6 of file is left out: it has no label")
+		"line 12 of", `line 4 of file is left out: column 2 holds "NaN"`)
 }
 
 func TestAmbiguousTablesNameTheirSetting(t *testing.T) {
