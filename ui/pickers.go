@@ -112,15 +112,19 @@ func (p *pickers) chooseModel(kind model.Kind) {
 func (p *pickers) listModels(r *train.Run) {
 	var choices []control.Choice
 	for _, kind := range model.Kinds() {
-		label := kind.Title() + " · not for this data"
+		choice := control.Choice{Label: kind.Title() + " · not for this data", Group: purposes[len(purposes)-1]}
 		if kind == p.shape.Kind {
-			label = modelOption(p.shape)
+			choice = modelChoice(p.shape)
 		} else if settings, err := p.w.session.Resolve(train.Model.To(string(kind))); err == nil {
 			fresh := train.Run{Data: r.Data, Settings: settings}
-			label = modelOption(fresh.Shape())
+			choice = modelChoice(fresh.Shape())
 		}
-		choices = append(choices, control.Choice{Label: label, Pick: func() { p.chooseModel(kind) }})
+		choice.Pick = func() { p.chooseModel(kind) }
+		choices = append(choices, choice)
 	}
+	slices.SortStableFunc(choices, func(a, b control.Choice) int {
+		return slices.Index(purposes, a.Group) - slices.Index(purposes, b.Group)
+	})
 	p.model.SetChoices(choices)
 }
 
@@ -148,6 +152,28 @@ func inPlainWords(shape model.Shape) string {
 		return coupling + ", binary units"
 	}
 	return coupling + ", Gaussian pixels"
+}
+
+// purposes head the groups of the list of models.
+var purposes = []string{
+	"To copy and compress images", "To make up black and white images", "To make up grey images, and find edges",
+	"To name an image's class", "Others",
+}
+
+func modelChoice(shape model.Shape) control.Choice {
+	c := control.Choice{Label: modelOption(shape), Group: purposes[2], Note: " · small: weights for rows and columns"}
+	switch {
+	case shape.Predicts():
+		c.Group = purposes[3]
+	case shape.Linear():
+		c.Group = purposes[0]
+	case shape.VisibleUnits().Bounded():
+		c.Group = purposes[1]
+	}
+	if shape.Has("W") {
+		c.Note = " · large: a weight for every pixel"
+	}
+	return c
 }
 
 func modelOption(shape model.Shape) string {

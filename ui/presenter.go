@@ -14,8 +14,7 @@ import (
 	"kronoscope/ui/internal/lesson"
 )
 
-// presenter fills the screen with the panels, in large type. One slim bar takes
-// the place of the toolbar and the sidebar.
+// presenter makes the screen a stage: one or two panels in large type, under the model's name and the three knobs.
 type presenter struct {
 	w       *window
 	content *fyne.Container
@@ -24,10 +23,9 @@ type presenter struct {
 	wasFullScreen bool
 	wasSize       fyne.Size
 
-	play    *control.Button
-	knobs   []knob.Slim
-	figures [][2]*control.Text // each of the bar's, and the toolbar's that it repeats
-	sidebar *control.Chip
+	play           *control.Button
+	knobs          []knob.Slim
+	name, progress *control.Text
 }
 
 func newPresenter(w *window) *presenter {
@@ -44,21 +42,13 @@ func newPresenter(w *window) *presenter {
 		knobs.Add(container.NewStack(k.Content)) // which keeps its place while it is hidden
 	}
 
-	right := container.NewHBox()
-	repeat := func(caption string, of *control.Text) {
-		figure := newFigure(of.Ems)
-		p.figures = append(p.figures, [2]*control.Text{figure, of})
-		right.Add(captioned(caption, figure))
-	}
-	repeat("epoch", w.toolbar.epoch)
-	repeat("error", w.toolbar.testError)
-	repeat("accuracy", w.toolbar.accuracy)
-	p.sidebar = control.NewChip("knobs", theme.SizeNameCaptionText, w.sidebar.toggle)
-	right.Add(w.kit.Help.On(p.sidebar, "Show all the knobs, and the data and model. Key: K."))
-	right.Add(w.kit.Help.On(control.NewChip("keys", theme.SizeNameCaptionText, w.showShortcuts), "List the keyboard's shortcuts. Key: F1."))
-	right.Add(w.kit.Help.On(control.NewChip("leave", theme.SizeNameCaptionText, p.toggle), "Stop presenting. Key: Esc."))
+	p.name, p.progress = control.NewText(""), control.NewCaption("")
+	p.name.Bold, p.name.Ems, p.progress.Ems = true, 17, 17
+	left := container.NewHBox(play, control.Pad(8, 0, control.Column(0, p.name, p.progress)))
+	leave := w.kit.Help.On(control.NewChip("leave", theme.SizeNameCaptionText, p.toggle),
+		"Stop presenting. Key: Esc.\n1 to 4 choose a panel, K shows every knob, and F1 lists the other keys.")
 
-	p.content = control.Pad(0, 2, container.NewBorder(nil, nil, play, right, knobs))
+	p.content = control.Pad(0, 2, container.NewBorder(nil, nil, left, leave, knobs))
 	p.content.Hide()
 	return p
 }
@@ -103,6 +93,10 @@ func (p *presenter) update() {
 	w := p.w
 	moved := control.SetVisible(p.content, p.on)
 	moved = control.SetVisible(w.toolbar.content, !p.on) || moved
+	moved = control.SetVisible(w.status.content, !p.on) || moved
+	if panels := w.tabs.current.Panels; panels != nil {
+		panels.SetStaging(p.staging())
+	}
 	if look := control.CurrentTheme(); look.TextScale != p.textScale() {
 		look.TextScale = p.textScale()
 		setTheme(w.app, w.Window, look)
@@ -117,11 +111,20 @@ func (p *presenter) update() {
 		p.play.SetIcon(icon)
 	}
 	control.SetEnabled(p.play, w.session.Data() != nil)
-	p.sidebar.SetOn(w.sidebar.place.Visible())
 	for _, k := range p.knobs {
 		k.Update()
 	}
-	for _, pair := range p.figures {
-		pair[0].Set(pair[1].String())
+	p.name.Set(w.runTitle())
+	p.progress.Set("epoch " + w.toolbar.epoch.String() + " · error " + w.toolbar.testError.String())
+}
+
+// staging is how the panels show. A lesson speaks of any of them, and chooses for itself.
+func (p *presenter) staging() control.Staging {
+	switch {
+	case !p.on:
+		return control.OffStage
+	case p.w.session.InLesson():
+		return control.AllOnStage
 	}
+	return control.FewOnStage
 }

@@ -171,5 +171,8 @@ func summary(s plot.Input) string {
 	if r.Shape().Predicts() {
 		return fmt.Sprintf("%s it gets %.1f%% wrong, where 1-NN on raw pixels gets %.1f%%.", text, 100*latest, 100**s.Limit)
 	}
+	if !plot.HasLimit(r.Shape()) {
+		return fmt.Sprintf("%s the error is %.3f, from %.3f at the start.", text, latest, r.Curve[0].Test)
+	}
 	return fmt.Sprintf("%s the error is %.3f, where %s of this size has %.3f.", text, latest, train.LimitName(r.Shape()), *s.Limit)
 }

@@ -138,14 +138,16 @@ func TestALessonIsOfferedNoRemedy(t *testing.T) {
 	}
 }
 
-func TestAClassifiersErrorAndAccuracyAddUp(t *testing.T) {
+func TestTheHeadlineErrorIsTheCurvesEvenOnceTheRunIsScored(t *testing.T) {
 	d := runtest.Bars(t, true)
-	w := openWith(t, Options{Run: runtest.Untrained(t, d, "model=classmvrbm"), Data: d}, "")
-	until(t, w, "scored", func() bool { return strings.HasSuffix(w.toolbar.accuracy.String(), "%") })
-	var wrong, right float64
-	_, err := fmt.Sscanf(w.toolbar.testError.String()+" "+w.toolbar.accuracy.String(), "%f%% %f%%", &wrong, &right)
-	if err != nil || math.Abs(wrong+right-100) > 0.11 {
-		t.Errorf("the error is %s, and the accuracy %s", w.toolbar.testError, w.toolbar.accuracy)
+	r := runtest.Trained(t, d, "model=classmvrbm")
+	w := openWith(t, Options{Run: r, Data: d}, "")
+	until(t, w, "scored", func() bool { return w.session.Subject().Score != nil })
+	w.tick(w.kit.Now.Add(time.Second))
+	var wrong float64
+	_, err := fmt.Sscanf(w.toolbar.testError.String(), "%f%%", &wrong)
+	if want := 100 * r.Curve[len(r.Curve)-1].Test; err != nil || math.Abs(wrong-want) > 0.051 {
+		t.Errorf("the error is %s, and the curve ends at %g%%", w.toolbar.testError, want)
 	}
 }
 

@@ -9,17 +9,21 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"kronoscope/model/words"
+	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/lesson"
-	"kronoscope/ui/internal/plot"
 )
 
-var diceIcon = theme.NewThemedResource(fyne.NewStaticResource("dice.svg", []byte(
-	`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">
-<path d="M4 4h16v2H4zM4 18h16v2H4zM4 4h2v16H4zM18 4h2v16h-2z"/>
-<circle cx="9.2" cy="9.2" r="1.6"/><circle cx="14.8" cy="9.2" r="1.6"/>
-<circle cx="9.2" cy="14.8" r="1.6"/><circle cx="14.8" cy="14.8" r="1.6"/></svg>`)))
+var (
+	diceIcon = icon("dice", `<path fill-rule="evenodd" d="M7 3h10a4 4 0 0 1 4 4v10a4 4 0 0 1-4 4H7a4 4 0 0 1-4-4V7a4 4 0 0 1 4-4z`+
+		`M6 8a2 2 0 0 0 4 0a2 2 0 0 0-4 0zM10 12a2 2 0 0 0 4 0a2 2 0 0 0-4 0zM14 16a2 2 0 0 0 4 0a2 2 0 0 0-4 0z"/>`)
+	sidebarIcon = icon("sidebar", `<path d="M2 4h8v16H2zM10 4h12v2H10zM10 18h12v2H10zM20 6h2v12h-2z"/>`)
+)
+
+func icon(name, shapes string) fyne.Resource {
+	return theme.NewThemedResource(fyne.NewStaticResource(name+".svg",
+		[]byte(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24">`+shapes+`</svg>`)))
+}
 
 // toolbar holds the transport buttons, the tabs and the running figures.
 type toolbar struct {
@@ -29,7 +33,7 @@ type toolbar struct {
 	play      *control.Button
 	transport []*widget.Button
 
-	epoch, speed, testError, accuracy *control.Text
+	epoch, testError *control.Text
 
 	// What folds in a narrow window: the room beside the buttons, the word on Play, and then figures.
 	buttons, spare fyne.CanvasObject
@@ -39,23 +43,21 @@ type toolbar struct {
 }
 
 func newToolbar(w *window) *toolbar {
-	t := &toolbar{w: w, epoch: newFigure(7.6), speed: newFigure(4.6), testError: newFigure(4.4), accuracy: newFigure(4.8)}
+	t := &toolbar{w: w, epoch: newFigure(7.6), testError: newFigure(4.4)}
 	explained := func(caption string, figure *control.Text, help string) fyne.CanvasObject {
 		return w.kit.Help.Term(captioned(caption, figure), control.NewText(caption), help)
 	}
 	epoch := explained("epoch", t.epoch, "Passes through the training images so far, and in all.")
-	speed := explained("images/s", t.speed, "Training images a second, at this pace.")
 	testError := explained("error", t.testError,
 		"The latest point of the held-out curve in the error panel. For a classifier, the share of those images that it gets wrong.")
-	accuracy := explained("accuracy", t.accuracy, "The share of held-out images classified rightly, as in the confusion panel.")
-	t.figures = []fyne.CanvasObject{epoch, testError, accuracy, speed}
+	t.figures = []fyne.CanvasObject{epoch, testError}
 
-	_, fold := w.kit.Help.Button(theme.MenuIcon(), "Show or fold the sidebar, with the data, the model and the knobs. Key: K.",
+	_, fold := w.kit.Help.Button(sidebarIcon, "Show or fold the sidebar, with the data, the model and the knobs. Key: K.",
 		w.sidebar.toggle)
 	t.buttons = container.NewBorder(nil, nil, control.Pad(0, 3, fold), nil, w.lessons.MayHide(t.newTransport(), lesson.Training))
 	t.spare = control.Wide(sidebarEms, layout.NewSpacer())
 	tabs := control.Pad(control.Gutter/2, 0, w.lessons.MayHide(w.tabs.bar, lesson.Tabs))
-	bar := container.NewBorder(nil, nil, container.NewStack(t.spare, t.buttons), container.NewHBox(epoch, speed, testError, accuracy), tabs)
+	bar := container.NewBorder(nil, nil, container.NewStack(t.spare, t.buttons), container.NewHBox(epoch, testError), tabs)
 	t.content = container.New(layout.NewCustomPaddedLayout(0, 2, 0, 0), bar)
 	return t
 }
@@ -132,37 +134,23 @@ func (t *toolbar) update() {
 		control.SetEnabled(button, s.Data() != nil)
 	}
 	if t.w.kit.TextDue {
-		t.updateFigures(s.Subject(), s.Frame().Speed)
+		t.updateFigures(s.Run())
 	}
 }
 
-func (t *toolbar) updateFigures(s plot.Input, speed float64) {
-	const none = "–"
-	epoch, speedText, testError, accuracy := fmt.Sprintf("%.2f", s.Run.Epoch()), none, none, none
-	if epochs := s.Run.Settings.Epochs; epochs >= 10000 || s.Run.Epoch() >= 100 {
-		epoch = fmt.Sprint(int(s.Run.Epoch()))
+// updateFigures gives what moves with learning. The error is on the same images from the first step to the last.
+func (t *toolbar) updateFigures(r *train.Run) {
+	epoch, testError := fmt.Sprintf("%.2f", r.Epoch()), "–"
+	if epochs := r.Settings.Epochs; epochs >= 10000 || r.Epoch() >= 100 {
+		epoch = fmt.Sprint(int(r.Epoch()))
 	} else if epochs >= 100 {
-		epoch = fmt.Sprintf("%.1f", s.Run.Epoch())
+		epoch = fmt.Sprintf("%.1f", r.Epoch())
 	}
-	switch {
-	case speed >= 1e6:
-		speedText = fmt.Sprintf("%.1fM", speed/1e6)
-	case speed >= 1e4:
-		speedText = fmt.Sprintf("%.0fk", speed/1e3)
-	case speed > 0:
-		speedText = words.Count(int(speed))
+	if n := len(r.Curve); n > 0 && r.Shape().Predicts() {
+		testError = fmt.Sprintf("%.1f%%", 100*r.Curve[n-1].Test)
+	} else if n > 0 {
+		testError = fmt.Sprintf("%.3f", r.Curve[n-1].Test)
 	}
-	if n := len(s.Run.Curve); n > 0 {
-		testError = fmt.Sprintf("%.3f", s.Run.Curve[n-1].Test)
-	}
-	if s.Score != nil {
-		accuracy = words.Percent(s.Score.Accuracy())
-	}
-	if s.Score != nil && s.Run.Shape().Predicts() { // its curve is of other images, and would not add up with the accuracy
-		testError = words.Percent(1 - s.Score.Accuracy())
-	}
-	t.epoch.Set(fmt.Sprintf("%s / %d", epoch, s.Run.Settings.Epochs))
-	t.speed.Set(speedText)
+	t.epoch.Set(fmt.Sprintf("%s / %d", epoch, r.Settings.Epochs))
 	t.testError.Set(testError)
-	t.accuracy.Set(accuracy)
 }

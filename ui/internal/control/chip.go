@@ -9,30 +9,62 @@ import (
 	"fyne.io/fyne/v2/widget"
 )
 
-// A Chip is a word that is lit or not: a tab, or an option of a panel.
+// A Chip is a small control that is a word. A button has a ground, a switch a box to tick, one of
+// several choices a dot, and a tab nothing until it is lit.
 type Chip struct {
 	widget.BaseWidget
 	OnTapped func()
 
-	label       *Text
+	label, mark *Text
+	look        chipLook
+	help        *Help // whose explanation a click dismisses
 	on, hovered bool
 	focused     bool
 }
 
-// NewChip makes a chip in the text size of that name.
+type chipLook int
+
+const (
+	buttonLook chipLook = iota
+	tabLook
+	switchLook
+	choiceLook
+)
+
+// chipMarks stand before the word, when it is off and when it is on.
+var chipMarks = map[chipLook][2]string{switchLook: {"☐", "☑"}, choiceLook: {"○", "◉"}}
+
+// NewChip makes a button in the text size of that name.
 func NewChip(label string, size fyne.ThemeSizeName, tapped func()) *Chip {
-	c := &Chip{OnTapped: tapped, label: NewText(label)}
+	c := &Chip{OnTapped: tapped, label: NewText(label), mark: NewText("")}
 	c.label.SizeName = size
+	c.mark.Hide()
 	c.ExtendBaseWidget(c)
 	return c
 }
 
 // NewTabChip makes the chip of a tab or a page.
-func NewTabChip(label string, tapped func()) *Chip { return NewChip(label, theme.SizeNameText, tapped) }
+func NewTabChip(label string, tapped func()) *Chip {
+	c := NewChip(label, theme.SizeNameText, tapped)
+	c.look = tabLook
+	return c
+}
+
+// AsSwitch gives a new chip the look of something that is on or off.
+func (c *Chip) AsSwitch() *Chip { return c.marked(switchLook) }
+
+// AsChoice gives a new chip the look of one of several.
+func (c *Chip) AsChoice() *Chip { return c.marked(choiceLook) }
+
+func (c *Chip) marked(look chipLook) *Chip {
+	c.look, c.mark.text = look, chipMarks[look][0]
+	c.mark.Show()
+	return c
+}
 
 // NewToggle makes a small chip that a click turns on and off.
 func NewToggle(label string, on bool, changed func(on bool)) *Chip {
-	c := NewChip(label, theme.SizeNameCaptionText, nil)
+	c := NewChip(label, theme.SizeNameCaptionText, nil).AsSwitch()
 	c.on = on
 	c.OnTapped = func() {
 		c.SetOn(!c.on)
@@ -48,9 +80,9 @@ func (c *Chip) SetLabel(label string) { c.label.Set(label) }
 func (c *Chip) On() bool { return c.on }
 
 // SetOn lights the chip or puts it out, and calls nothing.
-func (c *Chip) SetOn(on bool) { c.mark(&c.on, on) }
+func (c *Chip) SetOn(on bool) { c.change(&c.on, on) }
 
-func (c *Chip) mark(state *bool, value bool) {
+func (c *Chip) change(state *bool, value bool) {
 	if *state != value {
 		*state = value
 		c.Refresh()
@@ -59,18 +91,28 @@ func (c *Chip) mark(state *bool, value bool) {
 
 // CreateRenderer implements [fyne.Widget].
 func (c *Chip) CreateRenderer() fyne.WidgetRenderer {
-	ground, content := &canvas.Rectangle{CornerRadius: 5}, container.NewCenter(c.label)
+	ground, content := &canvas.Rectangle{CornerRadius: 5}, container.NewCenter(container.NewHBox(c.mark, container.NewCenter(c.label)))
 	r := &renderer{objects: []fyne.CanvasObject{ground, content}}
 	r.minSize = func() fyne.Size {
 		em := theme.Size(c.label.SizeName)
-		return c.label.MinSize().AddWidthHeight(1.6*em, 0.8*em)
+		size := c.label.MinSize().AddWidthHeight(1.6*em, 0.8*em)
+		if c.mark.Visible() {
+			size.Width += c.mark.MinSize().Width
+		}
+		return size
 	}
 	r.layout = func(size fyne.Size) {
-		c.label.Colour, ground.FillColor, ground.StrokeWidth = ColourMuted, nil, 0
-		if c.on {
+		c.label.Colour, ground.FillColor, ground.StrokeWidth = theme.ColorNameForeground, nil, 0
+		c.mark.Colour, c.mark.text = ColourMuted, chipMarks[c.look][0]
+		switch {
+		case c.on && c.mark.Visible():
+			c.mark.Colour, c.mark.text = theme.ColorNamePrimary, chipMarks[c.look][1]
+		case c.on:
 			c.label.Colour, ground.FillColor = theme.ColorNamePrimary, theme.Color(ColourNotice)
-		} else if c.hovered {
-			c.label.Colour, ground.FillColor = theme.ColorNameForeground, theme.Color(theme.ColorNameHover)
+		case c.hovered:
+			ground.FillColor = theme.Color(theme.ColorNameHover)
+		case c.look == buttonLook:
+			ground.FillColor = theme.Color(theme.ColorNameButton)
 		}
 		if c.focused {
 			ground.StrokeColor, ground.StrokeWidth = theme.Color(theme.ColorNamePrimary), 1
@@ -84,22 +126,27 @@ func (c *Chip) CreateRenderer() fyne.WidgetRenderer {
 }
 
 // Tapped implements [fyne.Tappable].
-func (c *Chip) Tapped(*fyne.PointEvent) { c.OnTapped() }
+func (c *Chip) Tapped(*fyne.PointEvent) {
+	if c.help != nil {
+		c.help.Dismiss()
+	}
+	c.OnTapped()
+}
 
 // MouseIn implements [desktop.Hoverable].
-func (c *Chip) MouseIn(*desktop.MouseEvent) { c.mark(&c.hovered, true) }
+func (c *Chip) MouseIn(*desktop.MouseEvent) { c.change(&c.hovered, true) }
 
 // MouseMoved implements [desktop.Hoverable].
 func (*Chip) MouseMoved(*desktop.MouseEvent) {}
 
 // MouseOut implements [desktop.Hoverable].
-func (c *Chip) MouseOut() { c.mark(&c.hovered, false) }
+func (c *Chip) MouseOut() { c.change(&c.hovered, false) }
 
 // FocusGained implements [fyne.Focusable].
-func (c *Chip) FocusGained() { c.mark(&c.focused, true) }
+func (c *Chip) FocusGained() { c.change(&c.focused, true) }
 
 // FocusLost implements [fyne.Focusable].
-func (c *Chip) FocusLost() { c.mark(&c.focused, false) }
+func (c *Chip) FocusLost() { c.change(&c.focused, false) }
 
 // TypedRune implements [fyne.Focusable].
 func (c *Chip) TypedRune(r rune) { passOnRune(c, r) }

@@ -12,6 +12,7 @@ type header struct{ folded bool }
 // MinSize implements [fyne.Layout]. The height is that of the last layout.
 func (h *header) MinSize(objects []fyne.CanvasObject) fyne.Size {
 	title, options, buttons := objects[0].MinSize(), objects[1].MinSize(), objects[2].MinSize()
+	buttons.Height = max(buttons.Height, title.Height)
 	size := fyne.NewSize(max(title.Width+buttons.Width, options.Width), max(buttons.Height, options.Height))
 	if h.folded {
 		size.Height = buttons.Height + options.Height
@@ -29,6 +30,7 @@ func (h *header) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		f.limit = size.Width
 	}
 	title, options, buttons := objects[0].MinSize(), objects[1].MinSize(), objects[2].MinSize()
+	buttons.Height = max(buttons.Height, title.Height)
 	left := size.Width - buttons.Width
 	h.folded = options.Width > 0 && title.Width+options.Width+theme.Padding() > left
 	row := max(buttons.Height, options.Height)

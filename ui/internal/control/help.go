@@ -44,6 +44,9 @@ func NewHelp() *Help {
 
 // On gives content with an explanation.
 func (h *Help) On(content fyne.CanvasObject, text string) fyne.CanvasObject {
+	if chip, ok := content.(*Chip); ok {
+		chip.help = h
+	}
 	area := &helped{help: h, content: content, text: text}
 	area.ExtendBaseWidget(area)
 	area.shown = area

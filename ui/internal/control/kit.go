@@ -97,7 +97,6 @@ func (k *Kit) FlatButton(bar *fyne.Container, label, help string, tapped func())
 		k.Help.Dismiss() // the button may be about to leave the window
 		tapped()
 	})
-	button.Importance = widget.LowImportance
 	bar.Add(k.Help.On(button, help))
 	return button
 }
@@ -110,7 +109,7 @@ func (k *Kit) ChipChoice(help string, chosen *int, labels ...string) fyne.Canvas
 			chips[*chosen].SetOn(false)
 			*chosen = i
 			chips[i].SetOn(true)
-		})
+		}).AsChoice()
 		chips[i].SetOn(i == *chosen)
 		row.Add(k.Help.On(chips[i], help))
 	}

@@ -22,22 +22,53 @@ type Panel struct {
 	// OnExport and OnFill answer the two buttons.
 	OnExport, OnFill func()
 
-	fill *widget.Button
+	help         *Help
+	fill, more   *widget.Button
+	buttons      *fyne.Container
+	menu         []func() []*fyne.MenuItem
+	fillsTheRoom bool
 }
 
 // NewPanel makes a panel. The explanation shows when the pointer rests on its title.
 func NewPanel(help *Help, explanation string) *Panel {
-	p := &Panel{View: NewView(), Title: NewText(""), Options: container.New(new(flow))}
+	p := &Panel{View: NewView(), help: help, Title: NewText(""), Options: container.New(new(flow))}
 	p.Title.Bold, p.Title.Ems = true, 5.4
 	_, export := help.Button(theme.DownloadIcon(), "Export this panel as a figure.", func() { p.OnExport() })
 	var fill fyne.CanvasObject
 	p.fill, fill = help.Button(theme.ViewFullScreenIcon(), "Let this panel fill the window, or put it back.", func() { p.OnFill() })
-	top := container.New(new(header), Pad(8, 0, help.Term(p.Title, p.Title, explanation)), p.Options, container.NewHBox(export, fill))
+	p.buttons = container.NewHBox(export, fill)
+	top := container.New(new(header), Pad(8, 0, help.Term(p.Title, p.Title, explanation)), p.Options, container.NewStack(p.buttons))
 	content := container.New(Above{}, container.New(layout.NewCustomPaddedLayout(4, 0, 3, 4), top), p.View)
 	card := NewCard(container.New(layout.NewCustomPaddedLayout(0, cardRadius, 0, 0), content))
 	card.opaque, p.Card = p.View, card
 	return p
 }
+
+// AddToMenu puts rare choices behind the panel's one menu. The items are asked for each time that it opens.
+func (p *Panel) AddToMenu(items func() []*fyne.MenuItem) {
+	p.menu = append(p.menu, items)
+	if p.more != nil {
+		return
+	}
+	var explained fyne.CanvasObject
+	p.more, explained = p.help.Button(theme.MoreHorizontalIcon(), "More ways to draw this panel.", func() {
+		over := fyne.CurrentApp().Driver().CanvasForObject(p.more)
+		widget.ShowPopUpMenuAtRelativePosition(p.Menu(), over, fyne.NewPos(0, p.more.Size().Height), p.more)
+	})
+	p.buttons.Objects = append([]fyne.CanvasObject{explained}, p.buttons.Objects...)
+}
+
+// Menu is the panel's menu as it stands.
+func (p *Panel) Menu() *fyne.Menu {
+	menu := fyne.NewMenu("")
+	for _, items := range p.menu {
+		menu.Items = append(menu.Items, items()...)
+	}
+	return menu
+}
+
+// Enlarged reports whether the panel has been made to fill its tab.
+func (p *Panel) Enlarged() bool { return p.fillsTheRoom }
 
 // leastPanels is the least room that the panels of a tab ask for.
 var leastPanels = fyne.NewSize(400, 260)
@@ -48,6 +79,9 @@ type Panels struct {
 	panels  []*Panel
 	heights []float32
 	filling *Panel
+
+	staging        Staging
+	offStageLayout fyne.Layout
 }
 
 // NewPanels makes a grid of panels, given in reading order. The panels of a
@@ -74,9 +108,14 @@ func (g *Panels) Toggle(p *Panel) {
 		p = nil
 	}
 	g.filling = p
-	for _, each := range g.panels {
-		SetVisible(each.Card, p == nil || each == p)
-		if each == p {
+	g.showPanels()
+}
+
+func (g *Panels) showPanels() {
+	for i, each := range g.panels {
+		each.fillsTheRoom = each == g.filling
+		SetVisible(each.Card, g.filling == nil && i < g.shown() || each.fillsTheRoom)
+		if each.fillsTheRoom {
 			each.fill.SetIcon(theme.ViewRestoreIcon())
 		} else {
 			each.fill.SetIcon(theme.ViewFullScreenIcon())

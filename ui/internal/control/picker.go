@@ -17,6 +17,8 @@ type Picker struct {
 type Choice struct {
 	Label string
 	Pick  func()
+	// Group and Note, if set, are a heading above it and words after it, in the open list alone.
+	Group, Note string
 }
 
 // NewPicker makes a picker whose options stay as they are. For others, see [Kit.NewChoicePicker].
@@ -47,7 +49,22 @@ func (p *Picker) pick(label string) {
 // Tapped implements [fyne.Tappable].
 func (p *Picker) Tapped(e *fyne.PointEvent) {
 	p.listed = p.choices
-	p.Select.Tapped(e)
+	if len(p.choices) == 0 || p.choices[0].Group == "" || p.Disabled() {
+		p.Select.Tapped(e)
+		return
+	}
+	menu, group := fyne.NewMenu(""), ""
+	for _, c := range p.choices {
+		if c.Group != group {
+			if group != "" {
+				menu.Items = append(menu.Items, fyne.NewMenuItemSeparator())
+			}
+			group, menu.Items = c.Group, append(menu.Items, &fyne.MenuItem{Label: c.Group, Disabled: true})
+		}
+		menu.Items = append(menu.Items,
+			&fyne.MenuItem{Label: c.Label + c.Note, Checked: c.Label == p.Selected, Action: func() { p.OnChanged(c.Label) }})
+	}
+	widget.ShowPopUpMenuAtRelativePosition(menu, fyne.CurrentApp().Driver().CanvasForObject(p), fyne.NewPos(0, p.Size().Height), p)
 }
 
 // CreateRenderer implements [fyne.Widget].

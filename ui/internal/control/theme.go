@@ -80,7 +80,11 @@ func (accented) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color
 // Style is the style of pictures under the current theme.
 func Style() picture.Style {
 	t := CurrentTheme()
-	return picture.Style{Dark: t.Dark, TextScale: float64(t.TextScale)}
+	style := picture.Style{Dark: t.Dark, TextScale: float64(t.TextScale)}
+	if t.TextScale > 1 { // on a projector no type shrinks below a caption's
+		style.LeastText = float64(t.Size(theme.SizeNameCaptionText))
+	}
+	return style
 }
 
 // Color implements [fyne.Theme].

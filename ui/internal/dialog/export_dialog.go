@@ -40,7 +40,7 @@ func (x *Exporter) ask(f Figure) *figureDialog {
 	h := x.host
 	f.Options.Look, f.Options.ForExcel = x.prefs.Look, true
 	if why := f.WhyEmpty(); why != "" {
-		h.Report(fmt.Errorf("there is no figure to export. %s", why))
+		h.Say("There is no figure to export. " + why)
 		return nil
 	}
 	e := &figureDialog{

@@ -39,6 +39,7 @@ func Glossary(h host.Host, about string) {
 	modal := h.Kit().NewModal("Glossary", "Close",
 		container.NewBorder(container.NewBorder(nil, nil, nil, all, field), nil, nil, nil, scroll), nil)
 	modal.Show()
+	h.Kit().Window.Canvas().Focus(search)
 	text.Wrapping = fyne.TextWrapWord
 	if entries := teach.TermsIn(about); entries != nil {
 		list(entries)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
 	"kronoscope/data"
@@ -17,7 +18,13 @@ func (k *Knob) addSizeSliders(help string) {
 	K, L := k.newSlider(), k.newSlider()
 	link := control.NewToggle("link", true, func(bool) {})
 	k.Sliders = []*control.Slider{K, L}
+	var matrixOnly []fyne.CanvasObject // a dense model's units have no rows and columns, so one slider does
+	dense := func() bool { return k.host.Session().Run().Shape().Has("W") }
 	k.display = func(s train.Settings) {
+		hidden := dense()
+		for _, o := range matrixOnly {
+			control.SetVisibleIn(k.Content, o, !hidden)
+		}
 		if !K.Held() && !L.Held() {
 			K.Display(float64(s.Hidden.Rows))
 			L.Display(float64(s.Hidden.Cols))
@@ -26,7 +33,7 @@ func (k *Knob) addSizeSliders(help string) {
 	rows := control.Column(0)
 	for _, slider := range k.Sliders {
 		size := func(side float64) data.Size {
-			return Resized(k.host.Session().Run().Settings.Hidden, int(side), slider == K, link.On())
+			return Resized(k.host.Session().Run().Settings.Hidden, int(side), slider == K, link.On() || dense())
 		}
 		slider.OnMoved = func(side float64) {
 			to := size(side)
@@ -41,8 +48,10 @@ func (k *Knob) addSizeSliders(help string) {
 		}
 		name.Colour, name.Ems = control.ColourMuted, 0.8
 		rows.Add(container.NewBorder(nil, nil, name, nil, control.Pad(4, 0, k.host.Kit().Help.Slider(slider, help))))
+		matrixOnly = append(matrixOnly, name)
 	}
 	linked := container.NewCenter(k.host.Kit().Help.On(link, "Move K and L together, keeping their proportion."))
+	matrixOnly = append(matrixOnly, rows.Objects[1], linked)
 	k.Content.Add(container.NewBorder(nil, nil, nil, linked, rows))
 }
 

@@ -20,7 +20,12 @@ type axes struct {
 	area Rect
 }
 
-func (a axes) x(v float64) float64 { return a.area.X + a.plot.X.Norm(v)*a.area.W }
+func (a axes) x(v float64) float64 {
+	if _, log := a.plot.X.Scale.(plot.LogScale); log && v <= 0 {
+		return a.area.X
+	}
+	return a.area.X + a.plot.X.Norm(v)*a.area.W
+}
 
 func (a axes) y(v float64) float64 {
 	return a.area.Bottom() - a.plot.Y.Norm(max(a.plot.Y.Min, min(v, a.plot.Y.Max)))*a.area.H
@@ -34,6 +39,8 @@ func (ch Chart) drawAxes(c *Canvas, box Rect) (axes, bool) {
 	p := plot.New()
 	p.BackgroundColor = nil
 	ch.setRanges(p)
+	ch.spreadX(&p.X)
+	ch.YBounds.fix(&p.Y, ch.LogY)
 	if ch.Bare || c.Style.Panel && box.H < c.Em(lowestAxes) {
 		c.MarkData(box)
 		return axes{p, box}, box.W > 0 && box.H > 0
@@ -46,7 +53,10 @@ func (ch Chart) drawAxes(c *Canvas, box Rect) (axes, bool) {
 	if low {
 		p.X.Label.Text, p.Y.Label.Text = "", ""
 	}
-	xTicks := roundTicks(p.X.Min, p.X.Max, box.W/c.Em(7))
+	xTicks := ch.xTicks(p.X.Min, p.X.Max, box.W/c.Em(7))
+	if c.Style.Panel && len(xTicks) > 1 && c.Small().Width(ch.XLabel) < c.Em(4) { // which saves a line
+		p.X.Label.Text, xTicks[0].Label = "", ch.XLabel+" "+xTicks[0].Label
+	}
 	yTicks := roundTicks(p.Y.Min, p.Y.Max, box.H/c.Em(3.5))
 	if ch.LogY && p.Y.Max > 5*p.Y.Min {
 		yTicks = logTicks(p.Y.Min, p.Y.Max, box.H/c.Em(2.2))

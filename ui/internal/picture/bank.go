@@ -54,7 +54,7 @@ func (b FilterBank) Draw(c *Canvas, box Rect) {
 func (b FilterBank) layout(c *Canvas, box Rect) bankLayout {
 	l := bankLayout{cols: min(b.Cols, len(b.Shown))}
 	l.rows = ceilDiv(len(b.Shown), l.cols)
-	l.bar = b.Chroma == nil && box.W > c.Em(11)
+	l.bar = b.Chroma == nil && box.W > c.Em(11) && (!c.Style.Panel || len(b.Shown) == 1)
 	if l.bar {
 		box = c.lessColourBar(box)
 	}
@@ -65,8 +65,8 @@ func (b FilterBank) layout(c *Canvas, box Rect) bankLayout {
 	}
 	w, h := box.W/float64(l.cols), box.H/float64(l.rows)
 	l.gap = c.gap(min(w, h))
-	if !c.Style.Print { // a screen needs whole pixels for the frames
-		l.gap = c.gap(1.8 * min(w, h))
+	if !c.Style.Print {
+		l.gap = c.gap(1.5 * min(w, h))
 	}
 	zoom := min((w-l.gap)/float64(b.J), (h-l.gap)/float64(b.I))
 	l.tileW, l.tileH = zoom*float64(b.J), zoom*float64(b.I)
@@ -93,7 +93,7 @@ func (b FilterBank) isBlock() bool {
 
 func (b FilterBank) drawFilters(c *Canvas, l bankLayout, shared Scale) {
 	var m Matrix
-	framed := b.W == nil && l.gap > 0 && min(l.tileW, l.tileH) >= c.Em(1)
+	framed := c.Style.Print && b.W == nil && l.gap > 0 && min(l.tileW, l.tileH) >= c.Em(1)
 	for i, unit := range b.Shown {
 		scale := shared
 		if b.OwnScale {
@@ -101,7 +101,7 @@ func (b FilterBank) drawFilters(c *Canvas, l bankLayout, shared Scale) {
 		}
 		m = b.filterInto(m.Data, unit)
 		c.Tile(l.tile(i), m, scale)
-		// Neighbouring outer products share their stripes, so without frames they would run together.
+		// Neighbouring outer products share their stripes, and in print the gaps are too fine to part them.
 		if framed {
 			c.Frame(l.tile(i), Fade(c.Ink.Muted, 0.6), min(c.hairline(), l.gap/3))
 		}

@@ -10,16 +10,19 @@ import (
 // A Chart is lines over shared axes. Points that are not finite, or not
 // positive on a log scale, are left out.
 type Chart struct {
-	Series         []Series
-	Limits         []Limit
-	Marks          []Mark
-	Spans          []Span
-	Floor          *float64 // the y axis reaches no lower than about this
-	XLabel, YLabel string
-	LogY           bool
-	XMax           float64  // the x axis reaches at least this far
-	Cursor         *float64 // an X to point at
-	Bare           bool     // the lines alone, for a thumbnail
+	Series           []Series
+	Limits           []Limit
+	Marks            []Mark
+	Spans            []Span
+	Floor            *float64 // the y axis reaches no lower than about this
+	XLabel, YLabel   string
+	LogY             bool
+	XSpacing         Spacing
+	XBounds, YBounds Bounds
+	Legend           LegendPlace
+	XMax             float64  // the x axis reaches at least this far
+	Cursor           *float64 // an X to point at
+	Bare             bool     // the lines alone, for a thumbnail
 }
 
 // A Series is one line. X must not decrease.
@@ -51,18 +54,23 @@ func (ch Chart) shows(y float64) bool {
 
 // Draw implements [Picture].
 func (ch Chart) Draw(c *Canvas, box Rect) {
-	if !ch.Bare {
+	switch {
+	case ch.Bare:
+	case ch.Legend == LegendAbove:
 		box = box.Inset(0, ch.drawLegend(c, box), 0, 0)
+	default:
+		box = box.Inset(0, c.Em(0.4), 0, 0)
 	}
 	a, ok := ch.drawAxes(c, box)
 	if !ok {
 		return
 	}
 	for _, limit := range ch.Limits {
-		if ch.shows(limit.Y) {
+		if ch.shows(limit.Y) && limit.Y >= a.plot.Y.Min && limit.Y <= a.plot.Y.Max {
 			c.Line(limitPen(c), Point{a.area.X, a.y(limit.Y)}, Point{a.area.Right(), a.y(limit.Y)})
 		}
 	}
+	ch.Marks = slices.DeleteFunc(slices.Clone(ch.Marks), func(m Mark) bool { return m.X < a.plot.X.Min || m.X > a.plot.X.Max })
 	labels := ch.ruleMarks(c, a)
 	for _, ghosts := range []bool{true, false} {
 		for _, s := range ch.Series {
@@ -73,6 +81,7 @@ func (ch Chart) Draw(c *Canvas, box Rect) {
 	}
 	ch.drawSpans(c, a)
 	labels()
+	c.legendInside(a.area, ch.Legend, ch.legendEntries(c))
 	if ch.Cursor != nil {
 		drawCursor(c, a.area, a.x(*ch.Cursor))
 	}
@@ -116,30 +125,43 @@ func (ch Chart) drawLegend(c *Canvas, box Rect) float64 {
 	if c.Style.Panel && box.H < c.Em(lowestAxes+2) {
 		return 0
 	}
-	var entries []legendEntry
+	return c.legend(box, ch.legendEntries(c))
+}
+
+func (ch Chart) legendEntries(c *Canvas) (entries []legendEntry) {
 	for _, s := range ch.Series {
 		entries = append(entries, legendEntry{s.Name, s.pen(c)})
 	}
 	for _, limit := range ch.Limits {
 		entries = append(entries, legendEntry{limit.Name, limitPen(c)})
 	}
-	return c.legend(box, entries)
+	return slices.DeleteFunc(entries, func(e legendEntry) bool { return e.name == "" })
 }
 
 func (ch Chart) drawSeries(c *Canvas, a axes, s Series) {
 	pen := s.pen(c)
 	if s.Spread != nil {
 		edge := func(sign float64) []Point {
-			return ch.trace(c, a, s, func(i int) float64 { return s.Y[i] + sign*s.Spread[i] })
+			pts := ch.trace(c, a, s, func(i int) float64 { return s.Y[i] + sign*s.Spread[i] })
+			for i, p := range pts {
+				pts[i] = Point{min(max(p.X, a.area.X), a.area.Right()), min(max(p.Y, a.area.Y), a.area.Bottom())}
+			}
+			return pts
 		}
 		lower := edge(-1)
 		slices.Reverse(lower)
 		c.Polygon(Fade(pen.Colour, 0.18), append(edge(1), lower...)...)
 	}
 	pts := ch.trace(c, a, s, func(i int) float64 { return s.Y[i] })
-	c.Line(pen, pts...)
+	if ch.XBounds == (Bounds{}) && ch.YBounds == (Bounds{}) {
+		c.Line(pen, pts...)
+	} else {
+		for _, piece := range clipped(pts, a.area.Grow(0.01)) {
+			c.Line(pen, piece...)
+		}
+	}
 	ch.drawEstimates(c, a, s)
-	if len(pts) > 0 && !s.Ghost && s.Doubtful == nil && (len(pts) == 1 || !c.Style.Print) {
+	if len(pts) > 0 && a.area.Grow(1).Contains(pts[len(pts)-1]) && !s.Ghost && s.Doubtful == nil && (len(pts) == 1 || !c.Style.Print) {
 		c.Dot(pts[len(pts)-1], 1.6*pen.Width, pen.Colour)
 	}
 }
@@ -154,11 +176,15 @@ func (ch Chart) trace(c *Canvas, a axes, s Series, y func(i int) float64) []Poin
 			return
 		}
 		for _, i := range slices.Compact([]int{min(lo, hi), max(lo, hi)}) {
-			pts = append(pts, Point{a.x(s.X[i]), a.y(y(i))})
+			at := Point{a.x(s.X[i]), a.y(y(i))}
+			if ch.YBounds != (Bounds{}) && ch.shows(y(i)) { // it is clipped later, and must keep its slope
+				at.Y = a.area.Bottom() - a.plot.Y.Norm(y(i))*a.area.H
+			}
+			pts = append(pts, at)
 		}
 	}
 	for i, x := range s.X {
-		if !ch.shows(s.Y[i]) {
+		if !ch.shows(s.Y[i]) || ch.XSpacing == Logarithmic && x <= 0 {
 			continue
 		}
 		switch at := math.Floor(a.x(x) * c.scale); {
@@ -178,7 +204,7 @@ func (ch Chart) trace(c *Canvas, a axes, s Series, y func(i int) float64) []Poin
 // drawReadout gives the values at the pointer's x.
 func (ch Chart) drawReadout(c *Canvas, a axes, p Point) {
 	const maxLines = 12
-	x := a.plot.X.Min + (p.X-a.area.X)/a.area.W*(a.plot.X.Max-a.plot.X.Min)
+	x := a.valueAt(p.X)
 	c.Line(Pen{Colour: c.Ink.Muted, Width: 1}, Point{p.X, a.area.Y}, Point{p.X, a.area.Bottom()})
 	lines := []string{ch.XLabel + " " + words.Number(x, 3)}
 	for _, s := range ch.Series {

@@ -1,9 +1,13 @@
 package picture
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
+
+	"kronoscope/model/words"
 )
 
 // Confusion shows how often each class was taken for each other.
@@ -13,7 +17,11 @@ type Confusion struct {
 	Shares  bool  // write percentages of each true class, not counts
 
 	among bool // it is one of some [Confusions]
+	most  int  // the end of their shared scale of counts
 }
+
+// fullCount is where a scale of counts ends. It divides by four, for the label at its middle.
+func (m Confusion) fullCount() int { return 4 * ceilDiv(max(1, slices.Max(m.Counts)), 4) }
 
 // Draw implements [Picture]. The spot is the cell.
 func (m Confusion) Draw(c *Canvas, box Rect) {
@@ -21,6 +29,9 @@ func (m Confusion) Draw(c *Canvas, box Rect) {
 	width, height := min(box.W, 1.35*box.H+c.Em(9)), min(box.H, box.W)
 	if c.Style.Print { // the colour bar lies underneath
 		width, height = min(box.W, 1.1*box.H), min(box.H, 1.25*box.W)
+	}
+	if c.Style.Panel { // where the numbers and the pointer say all that a colour bar would
+		heat.noBar, width = true, min(box.W, 2.4*box.H)
 	}
 	if m.among && c.Style.Print {
 		heat.noBar, heat.RowTitle, heat.ColTitle = true, "", ""
@@ -39,13 +50,19 @@ type Confusions struct {
 // Draw implements [Picture].
 func (all Confusions) Draw(c *Canvas, box Rect) {
 	grid := Grid{Cols: all.Cols, Reflows: true}
+	most := 0
+	for _, m := range all.Matrices {
+		most = max(most, m.fullCount())
+	}
+	first := all.Matrices[0]
+	first.most = most
 	for i, m := range all.Matrices {
-		m.among = true
+		m.among, m.most = true, most
 		grid.Pictures = append(grid.Pictures, Titled{Title: all.Names[i], Picture: m})
 	}
 	if c.Style.Print {
 		box = c.lessColourBar(box)
-		f, heat := c.Small(), all.Matrices[0].heatMap(c)
+		f, heat := c.Small(), first.heatMap(c)
 		bar := c.colourBar(box.Inset(max(0.65*box.W, box.W-c.Em(16)), 0, 0, 0), heat.Scale.Palette, heat.BarLabels...)
 		c.Text(Point{box.X, box.Bottom() + c.Em(1.1)}, Left, f, f.Shorten("true class down, predicted across", bar.X-box.X-c.Em(0.5)))
 	}
@@ -59,17 +76,22 @@ func (m Confusion) heatMap(c *Canvas) HeatMap {
 		totals[i/n] += count
 	}
 	share := func(row, col int) float64 { return float64(m.Counts[row*n+col]) / float64(max(1, totals[row])) }
-	// Colour goes with the square root of the share, so that rare mistakes show.
+	// Colour goes with the square root, so that rare mistakes show.
 	shades := Matrix{n, n, make([]float32, n*n)}
-	for i := range shades.Data {
-		shades.Data[i] = float32(math.Sqrt(share(i/n, i%n)))
+	labels, most := []string{"0", "25%", "100%"}, 0
+	if !m.Shares { // the bar counts images, as the cells do
+		most = max(m.most, m.fullCount())
+		labels = []string{"0", words.Count(most / 4), words.Count(most)}
+	}
+	for i, count := range m.Counts {
+		shades.Data[i] = float32(math.Sqrt(float64(count) / float64(max(1, cmp.Or(most, totals[i/n])))))
 	}
 	palette := c.Style.Palette
 	if palette == Diverging || c.Style.colourless() {
 		palette = Blues
 	}
 	return HeatMap{
-		Values: shades, Scale: Scale{0, 1, palette}, BarLabels: []string{"0", "25%", "100%"},
+		Values: shades, Scale: Scale{0, 1, palette}, BarLabels: labels,
 		RowNames: m.Classes, ColNames: m.Classes, RowTitle: "true class", ColTitle: "predicted",
 		Stretch: true,
 		Text: func(row, col int) string {

@@ -38,6 +38,9 @@ func (t Titled) Draw(c *Canvas, box Rect) {
 		box = box.Inset(0, c.space(2, 1.3), 0, 0)
 	}
 	f := c.Small()
+	if c.Style.Panel { // a caption says what a figure was measured on, and must not be missed
+		f.Colour = c.Ink.Text
+	}
 	lines := f.Wrap(t.Caption, box.W)
 	captionHeight := captionShare * height
 	if c.Style.Panel {

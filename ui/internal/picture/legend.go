@@ -10,6 +10,46 @@ type legendEntry struct {
 	pen  Pen
 }
 
+// A LegendPlace is where a chart's legend lies.
+type LegendPlace int
+
+// The places. The corners are inside the axes.
+const (
+	LegendAbove LegendPlace = iota
+	LegendTopRight
+	LegendTopLeft
+	LegendBottomRight
+	LegendBottomLeft
+	NoLegend
+)
+
+// legendInside lists as many entries as fit in a corner of the axes, if the place is one.
+func (c *Canvas) legendInside(area Rect, place LegendPlace, entries []legendEntry) {
+	if place == LegendAbove || place == NoLegend || len(entries) == 0 {
+		return
+	}
+	f, swatch, pad, pitch := c.Plain(), c.Em(2), c.Em(0.4), c.Em(1.25)
+	area = area.Grow(-pad)
+	fitting := min(len(entries), max(0, int(area.H/pitch)))
+	c.markOmitted(len(entries) - fitting)
+	box := Rect{area.X, area.Y, 0, float64(fitting) * pitch}
+	for _, e := range entries[:fitting] {
+		box.W = min(area.W, max(box.W, swatch+3*pad+f.Width(e.name)))
+	}
+	if place == LegendTopRight || place == LegendBottomRight {
+		box.X = area.Right() - box.W
+	}
+	if place == LegendBottomRight || place == LegendBottomLeft {
+		box.Y = area.Bottom() - box.H
+	}
+	c.Fill(box, Fade(c.Ink.Ground, 0.85))
+	for i, e := range entries[:fitting] {
+		x, y := box.X+pad, box.Y+(float64(i)+0.5)*pitch
+		c.Line(e.pen, Point{x, y}, Point{x + swatch, y})
+		c.Text(Point{x + swatch + pad, y}, Left, f, f.Shorten(e.name, box.W-swatch-2*pad))
+	}
+}
+
 // legend writes the entries that have names along the top of a box, and returns
 // the height that they take. Those that would crowd the plot give way to a count of them.
 func (c *Canvas) legend(box Rect, entries []legendEntry) float64 {

@@ -54,6 +54,9 @@ type Scale struct {
 // Pixels is the scale of an image with values in [0, 1].
 var Pixels = Scale{0, 1, Grey}
 
+// Chances is the scale of binary hidden units, wherever they show.
+var Chances = Scale{0, 1, Viridis}
+
 // Signed is a scale from -extreme to extreme in the style's palette.
 func (c *Canvas) Signed(extreme float32) Scale {
 	if !(extreme > 0) {

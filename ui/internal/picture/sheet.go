@@ -1,13 +1,17 @@
 package picture
 
+import "slices"
+
 // A Sheet shows many images of one shape in reading order, as large as they can be.
 type Sheet struct {
 	Cells []SheetCell
 	// Period, if above 1, says that the cells' labels repeat after so many. Each column
 	// then keeps to one label, which is written once above it.
 	Period int
-	Least  int // how many cells must show; more do where there is room. 0 is all.
-	Marked int // the index of the cell to outline, plus one
+	// Cols and Rows, if set, fix the number of columns and limit that of rows.
+	Cols, Rows int
+	Least      int // how many cells must show; more do where there is room. 0 is all.
+	Marked     int // the index of the cell to outline, plus one
 }
 
 // A SheetCell is one image, or several side by side.
@@ -29,6 +33,28 @@ func (l sheetLayout) cellSize(images int) (w, h float64) {
 	return float64(images)*(l.tileW+l.gap) - l.gap, l.tileH + l.caption
 }
 
+// columnCounts lists the widths to try for n cells. A sheet that must show them all has full rows, if it can without becoming a strip.
+func (s Sheet) columnCounts(n, period int) []int {
+	if s.Cols > 0 {
+		return []int{min(s.Cols, n)}
+	}
+	var all, full []int
+	for cols := period; cols < n+period; cols += period {
+		if s.Rows > 0 && ceilDiv(n, cols) > s.Rows {
+			continue
+		}
+		all = append(all, cols)
+		if n%cols == 0 && s.Least == 0 {
+			full = append(full, cols)
+		}
+	}
+	const longest = 3 // times as wide as high, or as high as wide
+	if slices.ContainsFunc(full, func(cols int) bool { return cols*cols <= longest*n && n <= longest*cols*cols }) {
+		return full
+	}
+	return all
+}
+
 // layout finds the number of columns that gives the largest tiles.
 func (s Sheet) layout(c *Canvas, box Rect) sheetLayout {
 	images, shape := len(s.Cells[0].Images), s.Cells[0].Images[0]
@@ -47,7 +73,7 @@ func (s Sheet) layout(c *Canvas, box Rect) sheetLayout {
 		l.caption = c.snap(c.Em(1.4))
 	}
 	across, down := box.W+l.apart, box.H-l.heading+l.apart
-	for cols := period; cols < least+period; cols += period {
+	for _, cols := range s.columnCounts(least, period) {
 		w := (across/float64(cols)-l.apart+l.gap)/float64(images) - l.gap
 		h := down/float64(ceilDiv(least, cols)) - l.apart - l.caption
 		w, h = c.fitTile(w, h, shape.Rows, shape.Cols)
@@ -70,6 +96,9 @@ func (s Sheet) layout(c *Canvas, box Rect) sheetLayout {
 func (s Sheet) Draw(c *Canvas, box Rect) {
 	if len(s.Cells) == 0 {
 		return
+	}
+	if s.Cols > 0 && s.Rows > 0 {
+		s.Cells = s.Cells[:min(len(s.Cells), s.Cols*s.Rows)]
 	}
 	l, f := s.layout(c, box), c.Small()
 	w, h := l.cellSize(len(s.Cells[0].Images))

@@ -39,12 +39,12 @@ type Ink struct {
 // The series' hues follow Okabe and Ito's "Color Universal Design".
 var (
 	lightInk = Ink{
-		Ground: rgb(0xffffff), Text: rgb(0x1d2330), Muted: rgb(0x646d7e), Rule: rgb(0xe2e5eb), Raised: rgb(0xf6f7fa),
+		Ground: rgb(0xffffff), Text: rgb(0x1d2330), Muted: rgb(0x4f5869), Rule: rgb(0xe2e5eb), Raised: rgb(0xf6f7fa),
 		Accent: rgb(0x1f6fd0), Good: rgb(0x00805e), Bad: rgb(0xc94a00),
 		series: [...]color.NRGBA{rgb(0x1f6fd0), rgb(0xe07000), rgb(0x009e73), rgb(0xc264a0), rgb(0x45aee0), rgb(0xa88a00), rgb(0x555c6b)},
 	}
 	darkInk = Ink{
-		Ground: rgb(0x1b1f29), Text: rgb(0xe6e9f0), Muted: rgb(0x98a1b3), Rule: rgb(0x2f3543), Raised: rgb(0x272d3a),
+		Ground: rgb(0x1b1f29), Text: rgb(0xe6e9f0), Muted: rgb(0xaab2c2), Rule: rgb(0x2f3543), Raised: rgb(0x272d3a),
 		Accent: rgb(0x5cabff), Good: rgb(0x3fcfa0), Bad: rgb(0xff9152),
 		series: [...]color.NRGBA{rgb(0x5cabff), rgb(0xffa04d), rgb(0x3fcfa0), rgb(0xe590c6), rgb(0xa5e0ff), rgb(0xe8dc5a), rgb(0xb4bbc9)},
 	}

@@ -16,6 +16,12 @@ type Matrix struct {
 // Row is row i, not a copy of it.
 func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Cols : (i+1)*m.Cols] }
 
+func (m Matrix) hasWhiteCorner() bool {
+	const white = 0.9
+	last := m.Row(m.Rows - 1)
+	return max(m.Data[0], m.Data[m.Cols-1], last[0], last[m.Cols-1]) > white
+}
+
 // Difference is a − b, value by value.
 func Difference(a, b []float32) []float32 {
 	d := slices.Clone(a)
@@ -50,6 +56,9 @@ func (c *Canvas) Tile(r Rect, m Matrix, s Scale) {
 	if c.boxes != nil {
 		c.MarkData(r)
 		return
+	}
+	if c.Style.Print && s == Pixels && !c.Style.dark() && m.hasWhiteCorner() { // or it would melt into the page
+		defer c.Frame(r, Fade(c.Ink.Muted, 0.6), c.hairline())
 	}
 	h, w := c.out.resolution(r, m.Rows, m.Cols)
 	if m.InColour() {

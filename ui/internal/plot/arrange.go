@@ -51,7 +51,7 @@ func (o BankOptions) arrange(bank picture.FilterBank, use []float64, onAxes bool
 		return a, errUnmeasured
 	}
 
-	if o.Units == "" && top == 0 && all > mostLegible {
+	if o.Units == "" && top == 0 && all > mostLegible && o.Room == (Block{}) {
 		if o.Order == InPlace && bank.Separable() {
 			a = strongestBlock(bank, merit, onAxes)
 		} else {
@@ -67,16 +67,30 @@ func (o BankOptions) arrange(bank picture.FilterBank, use []float64, onAxes bool
 	if o.Order == ByLikeness {
 		chainByLikeness(bank, a.Units)
 	}
+	if o.Order != InPlace && top == 0 && len(a.Units) > o.Room.Rows*o.Room.Cols { // so that the best are those in view
+		a.Cols = cmp.Or(o.Room.Cols, a.Cols)
+	}
 	a.Cols = min(cmp.Or(o.Columns, a.Cols, columnsFor(len(a.Units), bank)), len(a.Units))
 	return a, nil
 }
 
+// View is the block of an arrangement that shows: the zoom, or else as much as there is room for.
+func (o BankOptions) View(a Arrangement) Block {
+	const squeeze = 1.2 // filters shrink this much if all then show
+	whole := Block{Rows: a.Rows(), Cols: a.Cols}
+	fits := float64(whole.Rows) <= squeeze*float64(o.Room.Rows) && float64(whole.Cols) <= squeeze*float64(o.Room.Cols)
+	if o.Units != "" || o.Top != 0 || fits {
+		return cmp.Or(o.Zoom, whole).Within(a)
+	}
+	return cmp.Or(o.Zoom, o.Room, whole).Within(a)
+}
+
 // zoomed is the part of an arrangement that lies in a block, which is first moved inside it.
 func (a Arrangement) zoomed(b Block) Arrangement {
-	if b == (Block{}) {
+	b = b.Within(a)
+	if b.Rows == a.Rows() && b.Cols == a.Cols {
 		return a
 	}
-	b = b.Within(a)
 	part := Arrangement{Cols: b.Cols}
 	for _, place := range b.of(a.Cols) {
 		if place < len(a.Units) {

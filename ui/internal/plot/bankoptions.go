@@ -22,7 +22,8 @@ type BankOptions struct {
 	Term     int // from 1; 0 is the sum, and [EachTerm] the sum beside every term
 	Contrast Contrast
 
-	Zoom   Block    // the tiles in view, of those that the rest arrange; zero is all
+	Zoom   Block    // the tiles in view, of those that the rest arrange; see [BankOptions.View]
+	Room   Block    // so many rows and columns can be made out in the window's panel; zero elsewhere
 	Picked UnitList // outlined
 	Detail *Unit    // show this filter alone, with its [FilterDetail]
 }

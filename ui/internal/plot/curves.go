@@ -31,6 +31,9 @@ func CurveNamesOf(shape model.Shape) CurveNames {
 	return CurveNames{"Reconstruction error", "‖X − X′‖ / ‖X‖"}
 }
 
+// HasLimit reports whether [train.Limit] is a level that the model can be held to. PCA is none for binary hidden units.
+func HasLimit(shape model.Shape) bool { return shape.Predicts() || shape.Linear() }
+
 // HeldOutName says which images a run's curve and panels show: "validation" ones if it has any, or else "test".
 func HeldOutName(r *train.Run) string {
 	if r.Validates() {
@@ -55,7 +58,10 @@ func drawCurves(s Input, o Options) picture.Titled {
 	chart := picture.Chart{Series: []picture.Series{seen, unseen}, XLabel: "epoch", YLabel: names.Axis, LogY: o.LogY}
 	s.placeInTime(&chart, onTrain, onHeldOut)
 	t := picture.Titled{Title: names.Title}
-	if s.Limit != nil {
+	if o.SpreadStart {
+		chart.XSpacing = picture.SquareRoot
+	}
+	if s.Limit != nil && HasLimit(r.Shape()) {
 		chart.Limits = []picture.Limit{{Name: fmt.Sprintf("%s, %.3f", train.LimitName(r.Shape()), *s.Limit), Y: *s.Limit}}
 	}
 	if s.Parts != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"kronoscope/model"
 	"kronoscope/model/metric"
@@ -43,6 +44,7 @@ func (o Options) ForExport(s Input) Options {
 	if s.Parts != nil {
 		o.Image = o.chosen(s.Parts.HeldOut().Len())
 	}
+	o.SpreadStart = false
 	b := &o.Bank
 	if b.Picked != "" {
 		b.Units, b.Top, b.Columns, b.Order = b.Picked, 0, 0, InPlace
@@ -52,7 +54,7 @@ func (o Options) ForExport(s Input) Options {
 			b.Units, b.Top, b.Columns, b.Order = ListUnits(a.Units, s.Run.Shape().Hidden), 0, a.Cols, InPlace
 		}
 	}
-	b.Picked, b.Zoom = "", Block{}
+	b.Picked, b.Zoom, b.Room = "", Block{}, Block{}
 	return o
 }
 
@@ -85,7 +87,8 @@ func drawFilters(s Input, o Options) picture.Titled {
 		t.Picture = picture.Message(words.Sentence(err.Error()))
 		return t
 	}
-	a = a.zoomed(o.Bank.Zoom)
+	arranged := len(a.Units)
+	a = a.zoomed(o.Bank.View(a))
 	ownScale := o.Bank.Contrast == OwnContrast || o.Bank.Contrast == AutoContrast && axes != ""
 	picked, _, _ := o.Bank.Picked.In(shape.Hidden) // those of a layer that has since shrunk do not show
 	show := func(bank picture.FilterBank) picture.Picture {
@@ -95,6 +98,9 @@ func drawFilters(s Input, o Options) picture.Titled {
 	t.Picture, t.Caption = show(bank), bankCaption(shape, a, o.Bank.Order, axes)
 	if ownScale {
 		t.Caption += "; each to its own scale"
+	}
+	if o.Bank.Room != (Block{}) {
+		t.Caption = panelCaption(shape, len(a.Units), arranged, axes != "")
 	}
 	if shape.Channels > 1 && !shape.Colour {
 		var layers picture.Grid
@@ -106,6 +112,21 @@ func drawFilters(s Input, o Options) picture.Titled {
 		t.Picture = layers
 	}
 	return t
+}
+
+// panelCaption is the bank's caption in the window, where one line must do.
+func panelCaption(shape model.Shape, shown, arranged int, onAxes bool) string {
+	caption := someOf(shown, shape.Hidden.Rows*shape.Hidden.Cols) + " filters"
+	if onAxes {
+		caption = someOf(shown, shape.Hidden.Rows*shape.Hidden.Cols) + " blends of the units' filters"
+	}
+	if !shape.Colour {
+		caption += "; orange is +, blue −"
+	}
+	if shown < arranged {
+		caption += ". Scroll for more"
+	}
+	return strings.ToUpper(caption[:1]) + caption[1:]
 }
 
 func bankTitle(shape model.Shape, term int) string {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"kronoscope/ui/internal/picture"
 )
 
 // Options are all the choices about a figure: what it holds, and how it is set on its page. The zero value is the default.
@@ -19,6 +21,9 @@ type Options struct {
 	Shares  bool       // confusion in percentages
 	Pair    *ClassPair // show the images of this pair in place of the confusion matrix
 	LogY    bool
+	Axes    AxisOptions
+	// SpreadStart puts one run's epochs on a square-root scale, as the window does.
+	SpreadStart bool
 
 	// These are for the curves of several runs. Against or Smooth draws one run's in that way too.
 	Against  string  // one of [XAxes]; empty is the first
@@ -105,8 +110,11 @@ var optionTable = []Option{
 		Name: "order", Help: "the `ORDER` of filters: grid (the default), strength, use or likeness", Kinds: withFilters,
 		Values: choice(orders, []Order{InPlace, ByStrength, ByUse, ByLikeness}, func(o *Options) *Order { return &o.Bank.Order }),
 	}, {
-		Name: "columns", Help: "put `N` filters in a row", Kinds: withFilters,
+		Name: "columns", Help: "put `N` filters or samples in a row", Kinds: append([]string{"samples"}, withFilters...), Label: "Columns, rows",
 		Values: count(mostCount, func(o *Options) *int { return &o.Bank.Columns }),
+	}, {
+		Name: "rows", Help: "show no more than `N` rows of samples", Kinds: []string{"samples", AllKinds}, Label: "Columns, rows",
+		Values: count(mostCount, nil),
 	}, {
 		Name: "contrast", Help: "the `SCALE` of filters: auto (the default), shared or each", Kinds: withFilters, Label: "Contrast",
 		Values: choice([]string{"auto", "shared", "each"}, []Contrast{AutoContrast, SharedContrast, OwnContrast},
@@ -127,6 +135,27 @@ var optionTable = []Option{
 	}, {
 		Name: "log", Help: "put curves on a log scale", Kinds: []string{"curves", "accuracy", AllKinds},
 		Values: toggle(func(o *Options) *bool { return &o.LogY }),
+	}, {
+		Name: "log-x", Help: "put epochs on a log scale", Kinds: overlaid, Label: "Epochs", Hint: always("On a log scale"),
+		Values: toggle(func(o *Options) *bool { return &o.Axes.LogX }),
+	}, {
+		Name: "legend", Kinds: overlaid, Label: "Legend",
+		Help: "the legend's `PLACE`: above (the default), top-right, top-left, bottom-right, bottom-left or none",
+		Values: choice([]string{"above", "top-right", "top-left", "bottom-right", "bottom-left", "none"}, []picture.LegendPlace{
+			picture.LegendAbove, picture.LegendTopRight, picture.LegendTopLeft, picture.LegendBottomRight, picture.LegendBottomLeft, picture.NoLegend,
+		}, func(o *Options) *picture.LegendPlace { return &o.Axes.Legend }),
+	}, {
+		Name: "x-name", Help: "call the x axis `TEXT`", Kinds: overlaid, Label: "X axis", Hint: always("name"),
+		Values: text(func(o *Options) *string { return &o.Axes.XName }),
+	}, {
+		Name: "x-range", Help: "show the x axis `FROM..TO`", Kinds: overlaid, Label: "X axis", Hint: always("0..10"),
+		Values: bounds(func(o *Options) *picture.Bounds { return &o.Axes.XBounds }),
+	}, {
+		Name: "y-name", Help: "call the y axis `TEXT`", Kinds: overlaid, Label: "Y axis", Hint: always("name"),
+		Values: text(func(o *Options) *string { return &o.Axes.YName }),
+	}, {
+		Name: "y-range", Help: "show the y axis `FROM..TO`", Kinds: overlaid, Label: "Y axis", Hint: always("0..0.5"),
+		Values: bounds(func(o *Options) *picture.Bounds { return &o.Axes.YBounds }),
 	}, {
 		Name: "against", Help: "the `AXIS` of several runs' curves: epoch, step or seconds", Kinds: overlaid,
 		Values: named(XAxes, func(o *Options) *string { return &o.Against }),

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"kronoscope/model"
+	"kronoscope/model/train"
 	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 )
@@ -14,10 +15,16 @@ import (
 var (
 	Weights    = Kind{Name: "weights", Draw: drawWeights, Aspect: 0.45}
 	Biases     = Kind{Name: "biases", Draw: drawBiases, Aspect: 0.5}
-	Deviations = Kind{Name: "deviations", Draw: drawDeviations, Only: having("Sigma"), Aspect: 0.5}
+	Deviations = Kind{Name: "deviations", Draw: drawDeviations, Only: having("Sigma"), Idle: evenDeviations, Aspect: 0.5}
 	Labels     = Kind{Name: "label-weights", Draw: drawLabels, Only: having("P"), Aspect: 0.6}
 	Histograms = Kind{Name: "histograms", Draw: drawHistograms, Aspect: 0.45}
 )
+
+// evenDeviations reports whether the deviations have only ever had one value.
+func evenDeviations(r *train.Run) bool {
+	sigma := matrix(r.Model, "Sigma").Data
+	return len(sigma) == 0 || r.Settings.Variances != "learned" && slices.Min(sigma) == slices.Max(sigma)
+}
 
 // matrix gives an array with its first dimension as the rows. It is empty if the model has no such array.
 func matrix(m *model.Model, name string) picture.Matrix {

@@ -60,6 +60,8 @@ type Kind struct {
 	Options []Option
 	// Only, if set, says which models have anything to show.
 	Only func(model.Shape) bool
+	// Idle, if set, says that a run gives it nothing of interest, so that the window leaves it out.
+	Idle func(*train.Run) bool
 	// NeedsData says that there is nothing to show without the run's data.
 	NeedsData bool
 	// Animated says that it can be a GIF of the run forming.

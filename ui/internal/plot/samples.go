@@ -94,8 +94,15 @@ func (d *Draws) period() int {
 
 // Sheet draws them, and of those at least so many; 0 is all. The marked one is counted from 1.
 func (d *Draws) Sheet(least, marked int) picture.Titled {
+	return d.sheet(picture.Sheet{Least: least, Marked: marked})
+}
+
+func (d *Draws) sheet(sheet picture.Sheet) picture.Titled {
 	t := picture.Titled{Title: "Samples", Caption: d.Method}
-	sheet := picture.Sheet{Period: d.period(), Least: least, Marked: marked}
+	sheet.Period = d.period()
+	if sheet.Period > 1 && sheet.Cols%sheet.Period != 0 { // the classes do not keep to their columns
+		sheet.Period = 0
+	}
 	pixels := metric.Pixels(d.Images)
 	for i := range d.Images.Len() {
 		cell := picture.SheetCell{Images: []picture.Matrix{nth(d.Images, pixels, i)}}
@@ -157,7 +164,7 @@ func measureSamples(ctx context.Context, s *Input, threads int) error {
 	return nil
 }
 
-func drawSamples(s Input, _ Options) picture.Titled {
+func drawSamples(s Input, o Options) picture.Titled {
 	switch why, failed := s.Measured.(noSamples); {
 	case !s.Run.Shape().Generates():
 		return unsuited("Samples", s, "no samples to draw while its generative weight is 0")
@@ -168,7 +175,7 @@ func drawSamples(s Input, _ Options) picture.Titled {
 	case s.Draws == nil:
 		return picture.Titled{Title: "Samples", Picture: picture.Message("Drawing samples…")}
 	}
-	return s.Draws.Sheet(0, 0)
+	return s.Draws.sheet(picture.Sheet{Cols: o.Bank.Columns, Rows: int(o.Number("rows"))})
 }
 
 // InTurn gives n images the classes in turn, or nil if there are none.

@@ -55,7 +55,7 @@ func (f Figure) Check(path string) error {
 }
 
 // Draw gives the picture with its own title and caption.
-func (f Figure) Draw() picture.Titled { return f.Kind.Draw(f.Input, f.Options) }
+func (f Figure) Draw() picture.Titled { return f.Options.Axes.applied(f.Kind.Draw(f.Input, f.Options)) }
 
 // WhyEmpty says why there is nothing to draw, or is "" if there is something.
 func (f Figure) WhyEmpty() string {

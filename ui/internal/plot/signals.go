@@ -1,6 +1,8 @@
 package plot
 
 import (
+	"slices"
+
 	"kronoscope/model"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/picture"
@@ -19,6 +21,9 @@ var (
 		caption: "The share of the weights whose step was cut short, averaged between points",
 		value:   func(p train.Point) float64 { return p.Capped },
 		limit:   picture.Limit{Name: "every step", Y: 1},
+		idle: func(r *train.Run) bool {
+			return !slices.ContainsFunc(r.Curve, func(p train.Point) bool { return p.Capped > 0 })
+		},
 	}.kind()
 	LoopGain = signal{
 		name: "loop-gain", title: "Loop gain", axis: "ρ", only: model.Shape.Linear,
@@ -48,10 +53,11 @@ type signal struct {
 	limit picture.Limit
 	log   bool
 	only  func(model.Shape) bool
+	idle  func(*train.Run) bool
 }
 
 func (g signal) kind() Kind {
-	return Kind{Name: g.name, Draw: g.draw, Table: g.table, Only: g.only, Aspect: 0.55}
+	return Kind{Name: g.name, Draw: g.draw, Table: g.table, Only: g.only, Idle: g.idle, Aspect: 0.55}
 }
 
 func (g signal) draw(s Input, _ Options) picture.Titled {

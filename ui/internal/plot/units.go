@@ -29,7 +29,7 @@ func hiddenScale(units model.Units) picture.Scale {
 	if !units.Bounded() {
 		return picture.Scale{}
 	}
-	return picture.Scale{Lo: float32(units.Min), Hi: float32(units.Max), Palette: picture.Viridis}
+	return picture.Scale{Lo: float32(units.Min), Hi: float32(units.Max), Palette: picture.Chances.Palette}
 }
 
 func drawUnits(s Input, _ Options) picture.Titled {

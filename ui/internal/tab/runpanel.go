@@ -39,22 +39,23 @@ func NewRunPanel(h Host, kind plot.Kind, help string) *RunPanel {
 	return p
 }
 
-// Toggle adds to the panel's header a chip that turns something on and off.
-func (p *RunPanel) Toggle(label, help string, on *bool) fyne.CanvasObject {
-	chip := p.host.Kit().Help.On(control.NewToggle(label, *on, func(now bool) {
-		*on = now
-		p.Drawn = plot.Input{}
-	}), help)
-	p.Options.Add(chip)
-	return chip
+// Toggle adds to the panel's menu an item that turns something on and off.
+func (p *RunPanel) Toggle(label string, on *bool) {
+	p.AddToMenu(func() []*fyne.MenuItem {
+		return []*fyne.MenuItem{{Label: label, Checked: *on, Action: func() { *on, p.Drawn = !*on, plot.Input{} }}}
+	})
 }
 
-// OfferRawAxes adds the toggle for principal axes, which shows only for a model that has them.
+// OfferRawAxes adds the choice of principal axes, which shows only for a model that has them.
 func (p *RunPanel) OfferRawAxes() {
-	raw := p.Toggle("raw", "Show the hidden layer as trained. Turning a Gaussian one changes nothing that the model computes, "+
-		"so its filters look like noise until it is turned to its principal axes.", &p.Plot.RawAxes)
+	var chosen int
+	choice := p.host.Kit().ChipChoice("Gaussian hidden units can be blended with no change in what the model computes, so each unit's own "+
+		"filter looks like noise. The main patterns are the blends that matter most, in order: the principal axes.",
+		&chosen, "main patterns", "units' own")
+	p.Options.Add(choice)
 	p.Prepare = func(s plot.Input) {
-		control.SetVisibleIn(p.Card, raw, s.Run.Shape().Linear())
+		control.SetVisibleIn(p.Card, choice, s.Run.Shape().Linear())
+		p.Plot.RawAxes = chosen == 1
 	}
 }
 

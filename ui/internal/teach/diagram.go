@@ -122,7 +122,7 @@ func (d diagram) Draw(c *picture.Canvas, box picture.Rect) {
 	if k, l, ok := c.PointedCell(hidden, d.hidden.Rows, d.hidden.Cols); ok {
 		d.unit = k*d.hidden.Cols + l
 	}
-	shades, activity := picture.Pixels, picture.Scale{Hi: 1, Palette: picture.Blues}
+	shades, activity := picture.Pixels, picture.Chances
 	if d.shape.Channels > 1 && !d.shape.Colour {
 		shades = c.Signed(picture.Extreme(d.image.Data))
 	}

@@ -127,7 +127,7 @@ func (p *Pass) hiddenStep() picture.LabelledMatrix {
 	K, L := shape.Hidden.Rows, shape.Hidden.Cols
 	s := picture.LabelledMatrix{
 		Heading: "Hidden, Y", Values: picture.Matrix{Rows: K, Cols: L, Data: p.hidden}, Marked: p.state.Unit + 1,
-		Note: fmt.Sprintf("%d×%d chances", K, L), Scale: picture.Scale{Hi: 1, Palette: picture.Blues},
+		Note: fmt.Sprintf("%d×%d chances", K, L), Scale: picture.Chances,
 	}
 	if shape.Linear() {
 		s.Note, s.Scale, s.Extreme = fmt.Sprintf("%d×%d numbers", K, L), picture.Scale{}, picture.Extreme(p.free)

@@ -25,7 +25,7 @@ func (t *explainTab) newMachinePage() page {
 	var chips []*control.Chip
 	for i, label := range []string{"every weight, W", "rows, U", "columns, V"} {
 		chip, _ := t.addChip(p, label, "Which weights to draw as lines.", func() { t.state.Weights = teach.Weights(i) })
-		chips = append(chips, chip)
+		chips = append(chips, chip.AsChoice())
 	}
 	type inputs struct {
 		model   *model.Model
@@ -118,6 +118,7 @@ func (t *explainTab) newSmallPage() page {
 	start, _ := t.addChip(whole, "train a small machine", "Start a new run on bars and stripes of 3×3 pixels. This run is kept.",
 		t.startSmall)
 	walking, first := t.addChip(whole, "walk", "Let the chain walk, or stop it.", func() { walk.Paused = !walk.Paused })
+	walking.AsSwitch()
 	_, second := t.addChip(whole, "100,000 steps", "Take that many steps quickly. The count starts again whenever the weights change.",
 		func() { walk.Hurry(hurried) })
 	grid := control.NewPanels(nil, whole.Panel, likeliest.Panel)

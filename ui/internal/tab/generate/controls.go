@@ -83,6 +83,9 @@ func (t *generateTab) addControls() {
 	t.sheet.Options.Add(t.classPlace)
 	for _, each := range t.listTools() {
 		each.chip = control.NewChip(each.label, theme.SizeNameCaptionText, each.do)
+		if each.on != nil {
+			each.chip.AsSwitch()
+		}
 		each.content = kit.Help.On(each.chip, each.help+". Key: "+string(each.key)+".")
 		t.panelOf(each).Options.Add(each.content)
 		t.tools = append(t.tools, each)

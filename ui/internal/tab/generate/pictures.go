@@ -34,7 +34,7 @@ func (s *state) drawChain(chain int) picture.Titled {
 		Values: picture.Matrix{Rows: hidden.Rows, Cols: hidden.Cols, Data: part(s.hidden)},
 	}
 	if s.shape.HiddenUnits().Bounded() {
-		Y.Scale = picture.Pixels
+		Y.Scale = picture.Chances
 	}
 	t := picture.Titled{Title: fmt.Sprintf("Chain %d", chain+1)}
 	switch {

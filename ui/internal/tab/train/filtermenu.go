@@ -4,18 +4,9 @@ import (
 	"fmt"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/ui/internal/plot"
 )
-
-const captionText = theme.SizeNameCaptionText
-
-func (p *filterPanel) showMenu() {
-	under := fyne.NewPos(0, p.menu.Size().Height)
-	widget.ShowPopUpMenuAtRelativePosition(p.viewMenu(), p.host.Kit().Window.Canvas(), under, p.menu)
-}
 
 // viewMenu offers the bank's choices, with those in force ticked.
 func (p *filterPanel) viewMenu() *fyne.Menu {
@@ -63,8 +54,10 @@ func (p *filterPanel) viewMenu() *fyne.Menu {
 
 	only := item("Show only the picked", false, func() { b.Units, b.Top, b.Picked, b.Zoom = b.Picked, 0, "", plot.Block{} })
 	none := item("Pick none", false, func() { b.Picked = "" })
-	out := item("Zoom out", false, func() { b.Zoom = plot.Block{} })
-	only.Disabled, none.Disabled, out.Disabled = b.Picked == "", b.Picked == "", b.Zoom == plot.Block{}
-	menu.Items = append(menu.Items, fyne.NewMenuItemSeparator(), only, none, out)
+	pick := item("Pick filters to export, by clicking", p.picking, func() { p.picking = !p.picking })
+	menu.Items = append(menu.Items, fyne.NewMenuItemSeparator(), pick)
+	if b.Picked != "" {
+		menu.Items = append(menu.Items, only, none)
+	}
 	return menu
 }

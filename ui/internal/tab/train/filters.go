@@ -1,12 +1,14 @@
 package train
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
 
+	"fyne.io/fyne/v2"
+
 	"kronoscope/data"
+	"kronoscope/model"
 	"kronoscope/model/metric"
 	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
@@ -22,7 +24,6 @@ type filterPanel struct {
 	*tab.RunPanel
 	host    tab.Host
 	bank    *plot.BankOptions
-	menu    *control.Chip
 	picking bool      // a click picks a filter, and does not open it
 	hidden  data.Size // of the layer that the options were made for
 
@@ -42,14 +43,12 @@ func newFilterPanel(h tab.Host) *filterPanel {
 	p := &filterPanel{host: h}
 	p.RunPanel = tab.NewRunPanel(h, plot.Filters,
 		"What each hidden unit looks for. In a matrix model, filter (k, l) is the outer product of "+
-			"row k of U and row l of V, which lie along the margins.\nClick a filter to study it. The wheel zooms, and a drag pans.")
+			"row k of U and row l of V, which lie along the margins.\nClick a filter to study it. The wheel zooms out to the rest, and a drag pans.")
 	p.bank = &p.Plot.Bank
 	gestures := control.AddGestures(p.Panel)
 	gestures.OnWheel, gestures.OnGrabbed = p.zoom, p.grab
 	p.OfferRawAxes()
-	p.Toggle("pick", "Pick filters by clicking them. An exported figure then holds those alone.", &p.picking)
-	p.menu = control.NewChip("view ▾", captionText, p.showMenu)
-	p.Options.Add(h.Kit().Help.On(p.menu, "Choose which filters show, their order and their contrast."))
+	p.AddToMenu(func() []*fyne.MenuItem { return p.viewMenu().Items })
 	p.OnTapped, p.Hint, p.Complete = p.tapped, p.hint, p.complete
 	return p
 }
@@ -65,6 +64,24 @@ func (p *filterPanel) hint() string {
 		return ". " + words.Counted(len(picked), "filter") + " picked"
 	}
 	return ""
+}
+
+// room is how many filters can be made out in the panel. An enlarged one shows all, unless they are a great many.
+func (p *filterPanel) room(shape model.Shape) plot.Block {
+	const (
+		leastPitch, mostPitch = 33, 60 // points from one filter to the next, along its longer side
+		marginEms, textEms    = 4, 6   // beside the filters; above and below them
+		mostEnlarged          = 1024
+	)
+	if p.Enlarged() && shape.Hidden.Rows*shape.Hidden.Cols <= mostEnlarged {
+		return plot.Block{Rows: shape.Hidden.Rows, Cols: shape.Hidden.Cols}
+	}
+	scale, side := max(1, p.Style().TextScale), float64(max(shape.Image.Rows, shape.Image.Cols))
+	em, zoom := scale*picture.OrdinaryText, scale*min(max(side/2, leastPitch), mostPitch)/side
+	return plot.Block{
+		Rows: max(2, int((float64(p.Size().Height)-textEms*em)/(zoom*float64(shape.Image.Rows)))),
+		Cols: max(2, int((float64(p.Size().Width)-marginEms*em)/(zoom*float64(shape.Image.Cols)))),
+	}
 }
 
 func (p *filterPanel) tapped(spot picture.Spot, onFilter bool) {
@@ -101,6 +118,7 @@ func (p *filterPanel) complete(in plot.Input) plot.Input {
 			p.bank.Units = ""
 		}
 	}
+	p.bank.Room = p.room(shape)
 	if p.bank.Term > shape.Terms || shape.Terms <= 1 {
 		p.bank.Term = 0
 	}
@@ -144,7 +162,7 @@ func (p *filterPanel) inView() (all plot.Arrangement, view plot.Block, ok bool) 
 	if err != nil {
 		return all, view, false
 	}
-	return all, cmp.Or(p.bank.Zoom, plot.Block{Rows: all.Rows(), Cols: all.Cols}).Within(all), true
+	return all, p.bank.View(all), true
 }
 
 // zoom shows fewer tiles or more, and keeps the one under the pointer near it.
@@ -170,15 +188,12 @@ func (p *filterPanel) zoom(at picture.Point, distance float64) {
 	next.Row = row - int((float64(row-view.Row)+0.5)*float64(next.Rows)/float64(view.Rows))
 	next.Col = col - int((float64(col-view.Col)+0.5)*float64(next.Cols)/float64(view.Cols))
 	p.bank.Zoom = next.Within(all)
-	if next.Rows == all.Rows() && next.Cols == all.Cols {
-		p.bank.Zoom = plot.Block{}
-	}
 }
 
 // grab pans a zoomed bank, a tile at a time.
 func (p *filterPanel) grab(from picture.Point) func(picture.Point) {
 	all, view, ok := p.inView()
-	if !ok || p.bank.Zoom == (plot.Block{}) {
+	if !ok {
 		return func(picture.Point) {}
 	}
 	const filled = 0.8 // of the panel, by tiles

@@ -53,9 +53,9 @@ func (t *inspectTab) arrange() {
 // suited lists the page's first four panels that have anything to show of the model.
 func (t *inspectTab) suited() []*tab.RunPanel {
 	var panels []*tab.RunPanel
-	shape := t.host.Session().Run().Shape()
+	r := t.host.Session().Run()
 	for _, p := range t.all {
-		if p.Figure.Suits(shape) && len(panels) < 4 {
+		if p.Figure.Suits(r.Shape()) && (p.Figure.Idle == nil || !p.Figure.Idle(r)) && len(panels) < 4 {
 			panels = append(panels, p)
 		}
 	}

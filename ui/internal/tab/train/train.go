@@ -18,8 +18,7 @@ var Kind = tab.Kind{
 // newTab makes the four live panels.
 func newTab(h tab.Host) *tab.Tab {
 	panels := []*tab.RunPanel{newReconstructionPanel(h), newFilterPanel(h).RunPanel, newConfusionPanel(h), newCurvePanel(h)}
-	// The filters and the confusion matrix are square, so each has the larger share of a column.
-	grid := control.NewPanels([]float32{48, 59, 52, 41}, panels[0].Panel, panels[1].Panel, panels[2].Panel, panels[3].Panel)
+	grid := control.NewPanels([]float32{48, 56, 52, 44}, panels[0].Panel, panels[1].Panel, panels[2].Panel, panels[3].Panel)
 	return &tab.Tab{Content: grid.Container, Panels: grid, Update: func() {
 		for _, p := range panels {
 			p.Update()
@@ -40,7 +39,9 @@ func newReconstructionPanel(h tab.Host) *tab.RunPanel {
 func newCurvePanel(h tab.Host) *tab.RunPanel {
 	p := tab.NewRunPanel(h, plot.Curves, "The error on training images and on images that were held out. The dashed line is the level to "+
 		"compare it with, and each upright line is a change of a knob.\nPoint at the curves to read them.")
-	p.Toggle("log", "Put the error on a logarithmic scale.", &p.Plot.LogY)
+	p.Plot.SpreadStart = true
+	p.Toggle("More room for the first epochs", &p.Plot.SpreadStart)
+	p.Toggle("Logarithmic error", &p.Plot.LogY)
 	return p
 }
 
@@ -48,10 +49,9 @@ func newConfusionPanel(h tab.Host) *tab.RunPanel {
 	p := tab.NewRunPanel(h, plot.Confusion,
 		"Which class each held-out image is taken for. A model that is no classifier gives an image the class of "+
 			"the training image whose hidden means are nearest (1-NN).\nClick a cell to see its images.")
-	p.Toggle("over time", "Show the accuracy along the run, beside that of the untrained model.", &p.Plot.OverTime)
-	p.Toggle("shares", "Write percentages of each true class in place of counts.", &p.Plot.Shares)
-	p.Toggle("all images", "Measure on every image whenever the run is paused. Otherwise that waits until it has finished.",
-		&h.Session().Metrics.Thorough)
+	p.Toggle("Accuracy over time", &p.Plot.OverTime)
+	p.Toggle("Percentages of each class", &p.Plot.Shares)
+	p.Toggle("Measure every image when paused", &h.Session().Metrics.Thorough)
 	p.OnTapped = func(spot picture.Spot, onCell bool) {
 		if p.Plot.Pair != nil {
 			p.Plot.Pair = nil

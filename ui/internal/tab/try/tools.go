@@ -64,6 +64,9 @@ func (t *tryTab) listTools() []tool {
 func (t *tryTab) addTools() {
 	for _, each := range t.listTools() {
 		each.chip = control.NewChip(each.label, theme.SizeNameCaptionText, each.do)
+		if each.on != nil {
+			each.chip.AsSwitch()
+		}
 		each.content = t.host.Kit().Help.On(each.chip, each.help+". Key: "+string(each.key)+".")
 		each.panel.Options.Add(each.content)
 		t.tools = append(t.tools, each)
