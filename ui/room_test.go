@@ -13,14 +13,13 @@ import (
 	"kronoscope/ui/internal/picture"
 )
 
-// openingWindow shows digits at the size at which the window first opens.
+// openingWindow shows images of 28×28 at the size at which the window first opens.
 func openingWindow(t *testing.T, choices ...string) *window {
 	t.Helper()
-	d, err := data.Open(t.Context(), data.Source{Data: "mnist", TrainPerClass: 20}, nil)
+	d, err := data.Open(t.Context(), data.Source{Data: "fashion-sample", TrainPerClass: 20}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	d.Test = d.Test.Subset([]int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29})
 	w := openWith(t, Options{Run: runtest.Trained(t, d, append(choices, "hidden=15x15", "epochs=1")...), Data: d}, "")
 	usual := loadPreferences("")
 	w.Resize(fyne.NewSize(float32(usual.Width), float32(usual.Height)-menuBarHeight))

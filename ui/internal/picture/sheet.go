@@ -11,7 +11,6 @@ type Sheet struct {
 	// Cols and Rows, if set, fix the number of columns and limit that of rows.
 	Cols, Rows int
 	Least      int // how many cells must show; more do where there is room. 0 is all.
-	Marked     int // the index of the cell to outline, plus one
 }
 
 // A SheetCell is one image, or several side by side.
@@ -114,10 +113,8 @@ func (s Sheet) Draw(c *Canvas, box Rect) {
 			c.Text(Point{place.Centre().X, place.Y - 0.55*l.heading}, Centre, f, f.Shorten(cell.Label, w))
 		}
 		_, pointed := c.Pointer(place)
-		if pointed || i == s.Marked-1 {
-			c.Frame(place.Grow(-1), c.Ink.Accent, 2)
-		}
 		if pointed {
+			c.Frame(place.Grow(-1), c.Ink.Accent, 2)
 			c.spot = &Spot{Part: c.part, Col: i}
 		}
 		if pointed && len(cell.Tip) > 0 {

@@ -92,9 +92,9 @@ func (d *Draws) period() int {
 	return 0
 }
 
-// Sheet draws them, and of those at least so many; 0 is all. The marked one is counted from 1.
-func (d *Draws) Sheet(least, marked int) picture.Titled {
-	return d.sheet(picture.Sheet{Least: least, Marked: marked})
+// Sheet draws them, and of those at least so many; 0 is all.
+func (d *Draws) Sheet(least int) picture.Titled {
+	return d.sheet(picture.Sheet{Least: least})
 }
 
 func (d *Draws) sheet(sheet picture.Sheet) picture.Titled {
@@ -216,7 +216,7 @@ func FilmAnnealing(ctx context.Context, r *train.Run, o model.SampleOptions, pro
 		if err != nil {
 			return nil, err
 		}
-		frames = append(frames, draws.Sheet(0, 0))
+		frames = append(frames, draws.Sheet(0))
 		if frame == annealed+after {
 			return frames, nil
 		}

@@ -88,6 +88,12 @@ func (d diagram) explain() string {
 			"Each of these %s weights is a weight of U times one of V, so only %s are stored.",
 			words.Count(s.DenseWeights()), words.Count(s.Weights()))
 	}
+	if s.Linear() {
+		text += " Units weigh how the image differs from the average image, so ink under orange can still leave one negative."
+	}
+	if s.Linear() && s.Terms <= 1 {
+		text += " They are blended into the main patterns, as in the filter bank."
+	}
 	if s.Terms > 1 {
 		text += fmt.Sprintf(" There are %d such pairs of U and V, which add up; the lines of U and V are the first pair's.", s.Terms)
 	}

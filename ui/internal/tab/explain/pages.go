@@ -8,6 +8,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/advice"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/teach"
@@ -98,8 +99,13 @@ func (t *explainTab) newEnergyPage() page {
 			"For binary units every shade is drawn as black or white.")
 	grid := control.NewPanels(nil, histograms.Panel, examples.Panel)
 	grid.Layout = control.PanelRows{{Height: 0.62, Widths: []float32{1}}, {Height: 0.38, Widths: []float32{1}}}
+	s := t.host.Session()
+	start, offered := t.addChip(histograms, "train one that generates", "Start a new run that learns the images too. This run is kept.",
+		func() { t.host.Report(s.Remedy(advice.OnGenerating(s.Run(), nil, false))) })
+	start.SetOn(true)
 	drawn := new(teach.Energies)
 	return page{grid, nil, func() {
+		control.SetVisibleIn(histograms.Card, offered, !s.Run().Shape().Generates() && s.Data() != nil)
 		if energies, _ := t.state.Energies(t.host.Session()); energies != drawn {
 			histograms.set(energies.DrawHistograms())
 			examples.set(energies.DrawExamples())

@@ -52,24 +52,19 @@ type controlState struct {
 // A turn is one piece of background work on the chains.
 type turn struct {
 	controlState
-	run       *train.Run
-	parts     *train.Parts // nil without the run's data
-	start     start
-	halfSteps int
-	running   bool
-	training  bool // the model is changing
+	run      *train.Run
+	parts    *train.Parts // nil without the run's data
+	start    start
+	running  bool
+	training bool // the model is changing
 }
 
 // A state is what the chains held after a turn. It is immutable.
 type state struct {
 	controlState
-	shape          model.Shape
-	draws          *plot.Draws
-	images, hidden []float32
-	drewHidden     bool // the hidden layer was drawn last, and not the images
-	fresh          bool // no step has been taken since the start
-	annealing      bool
-	blank          bool
+	draws     *plot.Draws
+	annealing bool
+	blank     bool
 }
 
 // chains are the sheet's Markov chains. One goroutine at a time takes a turn with them.
@@ -95,12 +90,8 @@ func (c *chains) take(ctx context.Context, t turn) (*state, error) {
 	} else if t.running {
 		c.run(t.training)
 	}
-	for range t.halfSteps {
-		c.halfStep()
-	}
-	s := &state{controlState: t.controlState, shape: t.run.Shape(), images: c.Images(), hidden: c.Hidden()}
-	s.drewHidden, s.fresh, s.annealing = c.drewHidden, c.steps == 0, c.Annealed() < 1
-	if t.running && slices.ContainsFunc(s.images, runaway) {
+	s := &state{controlState: t.controlState, annealing: c.Annealed() < 1}
+	if t.running && slices.ContainsFunc(c.Images(), runaway) {
 		_ = c.Restart(nil) // noise always fits
 		c.origin, c.steps, c.drewHidden = "noise, after growing without end", 0, false
 	}
@@ -110,7 +101,7 @@ func (c *chains) take(ctx context.Context, t turn) (*state, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.blank = c.steps >= annealSteps/10 && !s.annealing && mostlyBlank(means, s.shape.Image)
+	s.blank = c.steps >= annealSteps/10 && !s.annealing && mostlyBlank(means, t.run.Shape().Image)
 	if t.nearest && t.parts != nil && (!s.annealing || !t.running) {
 		s.draws.Neighbours, err = c.neighbours(ctx, t.parts, s.draws.Images)
 	}

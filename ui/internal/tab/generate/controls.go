@@ -31,7 +31,6 @@ type tool struct {
 	do        func()
 	on        func() bool // nil unless it is lit by anything
 	needsData bool
-	ofChain   bool // it is above the close view, and not above the sheet
 
 	chip    *control.Chip
 	content fyne.CanvasObject
@@ -57,10 +56,6 @@ func (t *generateTab) listTools() []tool {
 			label: "nearest", key: fyne.KeyV, help: "Put the nearest training image beside each sample, to see whether the model copies",
 			do: func() { t.sampler.nearest = !t.sampler.nearest }, on: func() bool { return t.sampler.nearest }, needsData: true,
 		},
-		{
-			label: "half-step", key: fyne.KeyY, help: "Stop the chains, and draw one layer given the other",
-			do: func() { t.sampler.halfStep() }, ofChain: true,
-		},
 	}
 }
 
@@ -76,7 +71,7 @@ var temperatures = control.Track{Min: 0.25, Max: 4, Log: true}
 
 func (t *generateTab) addControls() {
 	kit := t.host.Kit()
-	t.sheet.Options.Layout = layout.NewCustomPaddedHBoxLayout(1)
+	t.sheet.Options.Layout = layout.NewCustomPaddedHBoxLayout(3)
 	t.class = kit.NewChoicePicker()
 	t.classPlace = container.NewCenter(control.Wide(8,
 		kit.Help.On(t.class, "The class to draw. With \"any class\", each chain draws its own as it goes.")))
@@ -87,7 +82,7 @@ func (t *generateTab) addControls() {
 			each.chip.AsSwitch()
 		}
 		each.content = kit.Help.On(each.chip, each.help+". Key: "+string(each.key)+".")
-		t.panelOf(each).Options.Add(each.content)
+		t.sheet.Options.Add(each.content)
 		t.tools = append(t.tools, each)
 	}
 
@@ -97,13 +92,6 @@ func (t *generateTab) addControls() {
 	t.degrees = control.NewChip("", theme.SizeNameCaptionText, func() { t.sampler.temperature = 1 })
 	t.sheet.Options.Add(control.Wide(4.4, kit.Help.On(t.degrees, help+" Click to put it back to 1, which is the model itself.")))
 	t.sheet.Options.Add(container.NewCenter(control.Wide(6, control.Pad(0, -4, kit.Help.Slider(t.temperature, help)))))
-}
-
-func (t *generateTab) panelOf(each tool) *control.Panel {
-	if each.ofChain {
-		return t.chain
-	}
-	return t.sheet
 }
 
 // ask holds the chains to a class. They anneal again, since one seldom leaves an image of another.
@@ -139,7 +127,7 @@ func (t *generateTab) updateControls() {
 	s := t.host.Session()
 	for _, each := range t.tools {
 		each.chip.SetOn(each.on != nil && each.on())
-		control.SetVisibleIn(t.panelOf(each).Card, each.content, !each.needsData || s.Data() != nil)
+		control.SetVisibleIn(t.sheet.Card, each.content, !each.needsData || s.Data() != nil)
 	}
 	t.temperature.Display(t.sampler.temperature)
 	t.degrees.SetLabel(fmt.Sprintf("T = %.2g", t.sampler.temperature))
@@ -151,5 +139,4 @@ func (t *generateTab) updateControls() {
 	}
 	control.SetVisibleIn(t.sheet.Card, t.classPlace, shape.Predicts())
 	control.SetVisibleIn(t.sheet.Card, t.sheet.Options, shape.Generates())
-	control.SetVisibleIn(t.chain.Card, t.chain.Options, shape.Generates())
 }

@@ -22,7 +22,7 @@ var Kind = tab.Kind{
 	New:  func(h tab.Host) *tab.Tab { return &newTab(h).Tab },
 }
 
-// generateTab has a sheet of chains above the likelihood curve and a close view of one chain.
+// generateTab has a sheet of chains above the likelihood curve.
 type generateTab struct {
 	tab.Tab
 	host    tab.Host
@@ -30,41 +30,32 @@ type generateTab struct {
 	notice  *notice
 	controls
 
-	sheet, chain *control.Panel
-	likelihood   *tab.RunPanel
-	marked       int // the chain in the close view
-	drawn        shown
+	sheet      *control.Panel
+	likelihood *tab.RunPanel
+	drawn      shown
 }
 
-// shown is all that the sheet and the close view depend on.
+// shown is all that the sheet depends on.
 type shown struct {
-	state  *state
-	why    picture.Message // why there are no chains to show
-	marked int
+	state *state
+	why   picture.Message // why there are no chains to show
 }
 
 func newTab(h tab.Host) *generateTab {
 	t := &generateTab{host: h, sampler: newSampler(h)}
 	t.sheet = control.NewPanel(h.Kit().Help,
 		"Images that the model makes up. Each is a Gibbs chain, which draws the hidden layer given the image and "+
-			"the image given the hidden layer, over and over, with the weights as they are now.\nClick one to see its layers.")
-	t.chain = control.NewPanel(h.Kit().Help,
-		"Both layers of the outlined chain, as they were drawn. The sheet shows the means that X is drawn from, which lack its noise.")
+			"the image given the hidden layer, over and over, with the weights as they are now. Understand ▸ Try it follows one chain closely.")
 	t.likelihood = tab.NewRunPanel(h, plot.Likelihood,
 		"How probable the model finds images that it never trained on: the log of the probability of one, in nats. "+
 			"Higher is better, and a model that has learned nothing of how pixels go together lies on the dashed line.\n"+
 			"Most models' figures are estimates, by annealed importance sampling (AIS), and the band is their standard error. "+
 			"Pause, and the last is measured with more care.")
-	t.sheet.OnTapped = func(spot picture.Spot, onCell bool) {
-		if onCell {
-			t.marked = spot.Col
-		}
-	}
-	t.sheet.OnExport, t.chain.OnExport = t.exportSheet, t.exportChain
+	t.sheet.OnExport = t.exportSheet
 	t.addControls()
 
-	grid := control.NewPanels(nil, t.sheet, t.likelihood.Panel, t.chain)
-	grid.Layout = control.PanelRows{{Height: 0.55, Widths: []float32{1}}, {Height: 0.45, Widths: []float32{0.63, 0.37}}}
+	grid := control.NewPanels(nil, t.sheet, t.likelihood.Panel)
+	grid.Layout = control.PanelRows{{Height: 0.6, Widths: []float32{1}}, {Height: 0.4, Widths: []float32{1}}}
 	content := container.New(control.Above{})
 	t.notice = newNotice(h, content.Refresh)
 	content.Objects = []fyne.CanvasObject{container.NewVBox(t.notice.banner.Box), grid.Container}
@@ -77,7 +68,7 @@ func (t *generateTab) update() {
 	t.sampler.update()
 	t.host.Session().FollowLikelihood()
 	t.likelihood.Update()
-	now := shown{state: t.sampler.state, marked: t.marked}
+	now := shown{state: t.sampler.state}
 	t.notice.update(now.state != nil && now.state.blank && now.state.temperature == 1)
 	if now.state == nil {
 		now.why, _ = plot.Samples.Draw(plot.Input{Run: t.host.Session().Run()}, plot.Options{}).Picture.(picture.Message)
@@ -91,11 +82,9 @@ func (t *generateTab) update() {
 	t.drawn = now
 	if now.why != "" {
 		t.sheet.SetTitled(picture.Titled{Title: "Samples", Picture: now.why})
-		t.chain.SetTitled(picture.Titled{Title: "Chain", Picture: picture.Message("There are no chains yet.")})
 		return
 	}
-	t.sheet.SetTitled(now.state.drawSheet(t.marked))
-	t.chain.SetTitled(now.state.drawChain(t.marked))
+	t.sheet.SetTitled(now.state.drawSheet())
 }
 
 // headline gives the latest likelihood, for the status bar.
@@ -117,10 +106,10 @@ func (t *generateTab) exportSheet() {
 	t.host.Exporter().AskFigure(words.FileName(subject.Run)+"-samples", plot.Samples, subject, plot.Options{})
 }
 
-func (t *generateTab) exportChain() {
-	figure := picture.Titled{Picture: t.drawn.why}
-	if t.drawn.why == "" {
-		figure = t.drawn.state.drawChain(t.marked)
+func (s *state) drawSheet() picture.Titled {
+	least := 30 // images that the sheet must find room for
+	if s.draws.Neighbours != nil {
+		least = 20
 	}
-	t.host.Exporter().AskPicture(words.FileName(t.host.Session().Run())+"-chain", figure, nil, 0.55)
+	return s.draws.Sheet(least)
 }

@@ -37,7 +37,7 @@ func use(h *tabtest.Host, g *generateTab, label string) *state {
 	g.tools[slices.IndexFunc(g.tools, func(each tool) bool { return each.label == label })].do()
 	h.Until("idle", func() bool {
 		s := g.sampler
-		return s.cancel == nil && s.start == goOn && s.halfSteps == 0 && s.state != nil && s.state.controlState == s.controlState
+		return s.cancel == nil && s.start == goOn && s.state != nil && s.state.controlState == s.controlState
 	})
 	return g.sampler.state
 }
@@ -66,23 +66,16 @@ func TestWatchingChangesNoRun(t *testing.T) {
 	}
 }
 
-func TestHalfStepsDrawOneLayerAtATimeFromData(t *testing.T) {
+func TestChainsStartFromHeldOutImages(t *testing.T) {
 	d := runtest.Bars(t, true)
 	h, g := show(t, runtest.Trained(t, d, "model=mvrbm", "preset=generative", "hidden=4x4"), d, "")
-	use(h, g, "half-step")
+	use(h, g, "run")
 	start := use(h, g, "data")
 	heldOut := slices.Collect(slices.Chunk(metric.Pixels(h.Session().Subject().Parts.HeldOut()), 48))
 	for image := range slices.Chunk(metric.Pixels(start.draws.Images), 48) {
 		if !slices.ContainsFunc(heldOut, func(other []float32) bool { return slices.Equal(image, other) }) {
 			t.Fatal("a chain starts from no held-out image")
 		}
-	}
-	up, down := use(h, g, "half-step"), use(h, g, "half-step")
-	if !up.drewHidden || !slices.Equal(up.images, start.images) || slices.Equal(up.hidden, start.hidden) {
-		t.Error("the first half-step did not draw the hidden layer alone")
-	}
-	if down.drewHidden || slices.Equal(down.images, up.images) || !slices.Equal(down.hidden, up.hidden) {
-		t.Error("the second half-step did not draw the images alone")
 	}
 }
 

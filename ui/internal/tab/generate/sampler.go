@@ -14,9 +14,7 @@ type sampler struct {
 	controlState
 	running bool
 
-	// What is to be done at the next turn.
-	start     start
-	halfSteps int
+	start start // at the next turn
 
 	serial  int // of the run that the chains belong to
 	chains  *chains
@@ -34,15 +32,10 @@ func newSampler(h host.Host) *sampler {
 }
 
 func (s *sampler) restart(from start) {
-	s.start, s.halfSteps = from, 0
+	s.start = from
 	if from == byAnnealing {
 		s.running = true
 	}
-}
-
-func (s *sampler) halfStep() {
-	s.running = false
-	s.halfSteps++
 }
 
 // forget drops the chains, so that new ones start.
@@ -51,7 +44,7 @@ func (s *sampler) forget() {
 		s.cancel()
 	}
 	s.chains, s.state, s.failure, s.cancel, s.rested = nil, nil, nil, nil, time.Time{}
-	s.start, s.halfSteps, s.running = goOn, 0, true
+	s.start, s.running = goOn, true
 }
 
 // update starts a turn if one is needed and due. Call it every frame.
@@ -65,7 +58,7 @@ func (s *sampler) update() {
 			return
 		}
 	}
-	asked := s.start != goOn || s.halfSteps > 0 || s.state != nil && s.state.controlState != s.controlState
+	asked := s.start != goOn || s.state != nil && s.state.controlState != s.controlState
 	// In a paused run, chains that have annealed leave the background idle for a frame, which lets a screenshot be taken.
 	resting := s.host.Kit().Now.Before(s.rested) || s.ended && s.state != nil && !s.state.annealing && !session.Frame().Playing
 	s.ended = false
@@ -74,9 +67,9 @@ func (s *sampler) update() {
 	}
 	s.begin(turn{
 		controlState: s.controlState, run: subject.Run, parts: subject.Parts, training: session.Frame().Playing,
-		start: s.start, halfSteps: s.halfSteps, running: s.running,
+		start: s.start, running: s.running,
 	})
-	s.start, s.halfSteps = goOn, 0
+	s.start = goOn
 }
 
 func (s *sampler) begin(t turn) {

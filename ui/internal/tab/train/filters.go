@@ -78,10 +78,11 @@ func (p *filterPanel) room(shape model.Shape) plot.Block {
 	}
 	scale, side := max(1, p.Style().TextScale), float64(max(shape.Image.Rows, shape.Image.Cols))
 	em, zoom := scale*picture.OrdinaryText, scale*min(max(side/2, leastPitch), mostPitch)/side
-	return plot.Block{
-		Rows: max(2, int((float64(p.Size().Height)-textEms*em)/(zoom*float64(shape.Image.Rows)))),
-		Cols: max(2, int((float64(p.Size().Width)-marginEms*em)/(zoom*float64(shape.Image.Cols)))),
-	}
+	// In pixels of a filter:
+	height, width := (float64(p.Size().Height)-textEms*em)/zoom, (float64(p.Size().Width)-marginEms*em)/zoom
+	rows := max(2, int(height)/shape.Image.Rows)
+	grown := max(1, height/float64(rows*shape.Image.Rows)) // to fill the height
+	return plot.Block{Rows: rows, Cols: max(2, int(width/grown/float64(shape.Image.Cols)+0.4))}
 }
 
 func (p *filterPanel) tapped(spot picture.Spot, onFilter bool) {
