@@ -9,10 +9,8 @@ import (
 	"kronoscope/ui/internal/lesson"
 )
 
-const welcome = "A small neural network, a restricted Boltzmann machine, is learning from the images below as you watch. " +
-	"The panels show its copies of images that it never trained on, the patterns that it looks for, " +
-	"how well those tell the classes apart, and its error. Turn any knob while it learns, " +
-	"rest the pointer on anything to have it explained, and click a name to look it up."
+const welcome = "A small neural network, a restricted Boltzmann machine, is learning to copy these images as you watch. " +
+	"Turn any knob while it learns, and rest the pointer on anything to have it explained."
 
 // welcomeNewcomer says what is on screen, on the first start. It stays silent if the user asked for a file or a tab.
 func (w *window) welcomeNewcomer(o Options) {

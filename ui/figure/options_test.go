@@ -13,7 +13,7 @@ func TestAnOptionIsListedForTheKindsThatItChanges(t *testing.T) {
 	d := runtest.Bars(t, true)
 	r := runtest.Trained(t, d, "hidden=3x3", "terms=2")
 	for _, kind := range plot.Kinds {
-		if !kind.Suits(r.Shape()) || kind.Name == "samples" || kind.Name == "likelihood" { // those two read no options, and are slow
+		if !kind.Suits(r.Shape()) || kind.Name == "samples" || kind.Name == "likelihood" { // those two are slow
 			continue
 		}
 		input := plot.Input{Run: r, Parts: new(r.Settings.Split(d))}
@@ -24,7 +24,7 @@ func TestAnOptionIsListedForTheKindsThatItChanges(t *testing.T) {
 		}
 		svg := func(o plot.Options) []byte {
 			var file bytes.Buffer
-			if err := picture.Write(&file, "svg", kind.Draw(input, o), o.Look.Page(kind), o.Look.Style()); err != nil {
+			if err := picture.Write(&file, "svg", plot.Figure{Kind: kind, Input: input, Options: o}.Draw(), o.Look.Page(kind), o.Look.Style()); err != nil {
 				t.Fatal(err)
 			}
 			return file.Bytes()
@@ -53,7 +53,7 @@ func TestAnOptionReadsBackWhatItWrites(t *testing.T) {
 // changed gives the default options, but for one.
 func changed(t *testing.T, option plot.Option) (o plot.Options) {
 	t.Helper()
-	for _, text := range append([]string{"2", "5", "0.5", "1,2", "true"}, option.Choices...) {
+	for _, text := range append([]string{"2", "5", "0.5", "1,2", "1..2", "true"}, option.Choices...) {
 		if option.Set(&o, text) == nil && option.Get(o) != "" {
 			return o
 		}

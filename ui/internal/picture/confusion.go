@@ -20,9 +20,6 @@ type Confusion struct {
 	most  int  // the end of their shared scale of counts
 }
 
-// fullCount is where a scale of counts ends. It divides by four, for the label at its middle.
-func (m Confusion) fullCount() int { return 4 * ceilDiv(max(1, slices.Max(m.Counts)), 4) }
-
 // Draw implements [Picture]. The spot is the cell.
 func (m Confusion) Draw(c *Canvas, box Rect) {
 	heat := m.heatMap(c)
@@ -31,7 +28,7 @@ func (m Confusion) Draw(c *Canvas, box Rect) {
 		width, height = min(box.W, 1.1*box.H), min(box.H, 1.25*box.W)
 	}
 	if c.Style.Panel { // where the numbers and the pointer say all that a colour bar would
-		heat.noBar, width = true, min(box.W, 2.4*box.H)
+		heat.noBar, width = true, min(box.W, 3.5*box.H)
 	}
 	if m.among && c.Style.Print {
 		heat.noBar, heat.RowTitle, heat.ColTitle = true, "", ""
@@ -52,7 +49,7 @@ func (all Confusions) Draw(c *Canvas, box Rect) {
 	grid := Grid{Cols: all.Cols, Reflows: true}
 	most := 0
 	for _, m := range all.Matrices {
-		most = max(most, m.fullCount())
+		most = max(most, slices.Max(m.Counts))
 	}
 	first := all.Matrices[0]
 	first.most = most
@@ -80,8 +77,8 @@ func (m Confusion) heatMap(c *Canvas) HeatMap {
 	shades := Matrix{n, n, make([]float32, n*n)}
 	labels, most := []string{"0", "25%", "100%"}, 0
 	if !m.Shares { // the bar counts images, as the cells do
-		most = max(m.most, m.fullCount())
-		labels = []string{"0", words.Count(most / 4), words.Count(most)}
+		most = max(m.most, slices.Max(m.Counts), 1)
+		labels = []string{"0", words.Count((most + 2) / 4), words.Count(most)}
 	}
 	for i, count := range m.Counts {
 		shades.Data[i] = float32(math.Sqrt(float64(count) / float64(max(1, cmp.Or(most, totals[i/n])))))

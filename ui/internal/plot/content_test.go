@@ -153,7 +153,11 @@ func TestCurvesHoldTheRunsPointsUnderTheirNames(t *testing.T) {
 			}
 		}
 		chart := drawn[picture.Chart](t, Curves, &s, Options{})
-		if limit := chart.Limits[0]; limit.Y != *s.Limit || strings.HasPrefix(limit.Name, "1-NN") != m.Shape().Predicts() ||
+		if shape := m.Shape(); !shape.Predicts() && shape.HiddenUnits().Bounded() {
+			if chart.Limits != nil {
+				t.Errorf("binary hidden units are held to %v", chart.Limits)
+			}
+		} else if limit := chart.Limits[0]; limit.Y != *s.Limit || strings.HasPrefix(limit.Name, "1-NN") != m.Shape().Predicts() ||
 			(chart.YLabel == "share wrong") != m.Shape().Predicts() {
 			t.Errorf("the axis is %q, and the limit %v", chart.YLabel, limit)
 		}

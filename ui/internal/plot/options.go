@@ -49,7 +49,10 @@ const mostCount = 1_000_000
 var (
 	withFilters = []string{"filters", "overview", AllKinds}
 	withImages  = []string{"reconstructions", "overview", AllKinds}
-	overlaid    = []string{"curves", "accuracy"}
+	charts      = []string{
+		"curves", "accuracy", "likelihood", "update-ratio", "capped", "loop-gain", "energy-gap", "error-gap", AllKinds,
+	}
+	overlaid = []string{"curves", "accuracy"}
 )
 
 // optionTable gives the flags of `kronoscope figure`, their checks, the export dialog's form and the command that it
@@ -136,25 +139,25 @@ var optionTable = []Option{
 		Name: "log", Help: "put curves on a log scale", Kinds: []string{"curves", "accuracy", AllKinds},
 		Values: toggle(func(o *Options) *bool { return &o.LogY }),
 	}, {
-		Name: "log-x", Help: "put epochs on a log scale", Kinds: overlaid, Label: "Epochs", Hint: always("On a log scale"),
+		Name: "log-x", Help: "put epochs on a log scale", Kinds: charts, Label: "Epochs", Hint: always("On a log scale"),
 		Values: toggle(func(o *Options) *bool { return &o.Axes.LogX }),
 	}, {
-		Name: "legend", Kinds: overlaid, Label: "Legend",
+		Name: "legend", Kinds: charts, Label: "Legend",
 		Help: "the legend's `PLACE`: above (the default), top-right, top-left, bottom-right, bottom-left or none",
 		Values: choice([]string{"above", "top-right", "top-left", "bottom-right", "bottom-left", "none"}, []picture.LegendPlace{
 			picture.LegendAbove, picture.LegendTopRight, picture.LegendTopLeft, picture.LegendBottomRight, picture.LegendBottomLeft, picture.NoLegend,
 		}, func(o *Options) *picture.LegendPlace { return &o.Axes.Legend }),
 	}, {
-		Name: "x-name", Help: "call the x axis `TEXT`", Kinds: overlaid, Label: "X axis", Hint: always("name"),
+		Name: "x-name", Help: "call the x axis `TEXT`", Kinds: charts, Label: "X axis", Hint: always("name"),
 		Values: text(func(o *Options) *string { return &o.Axes.XName }),
 	}, {
-		Name: "x-range", Help: "show the x axis `FROM..TO`", Kinds: overlaid, Label: "X axis", Hint: always("0..10"),
+		Name: "x-range", Help: "show the x axis `FROM..TO`", Kinds: charts, Label: "X axis", Hint: always("0..10"),
 		Values: bounds(func(o *Options) *picture.Bounds { return &o.Axes.XBounds }),
 	}, {
-		Name: "y-name", Help: "call the y axis `TEXT`", Kinds: overlaid, Label: "Y axis", Hint: always("name"),
+		Name: "y-name", Help: "call the y axis `TEXT`", Kinds: charts, Label: "Y axis", Hint: always("name"),
 		Values: text(func(o *Options) *string { return &o.Axes.YName }),
 	}, {
-		Name: "y-range", Help: "show the y axis `FROM..TO`", Kinds: overlaid, Label: "Y axis", Hint: always("0..0.5"),
+		Name: "y-range", Help: "show the y axis `FROM..TO`", Kinds: charts, Label: "Y axis", Hint: always("0..0.5"),
 		Values: bounds(func(o *Options) *picture.Bounds { return &o.Axes.YBounds }),
 	}, {
 		Name: "against", Help: "the `AXIS` of several runs' curves: epoch, step or seconds", Kinds: overlaid,

@@ -89,7 +89,7 @@ func (d diagram) explain() string {
 			words.Count(s.DenseWeights()), words.Count(s.Weights()))
 	}
 	if s.Linear() {
-		text += " Units weigh how the image differs from the average image, so ink under orange can still leave one negative."
+		text += " Units weigh how the image differs from the average image, so less ink than usual under orange makes one negative."
 	}
 	if s.Linear() && s.Terms <= 1 {
 		text += " They are blended into the main patterns, as in the filter bank."

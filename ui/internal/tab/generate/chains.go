@@ -62,6 +62,7 @@ type turn struct {
 // A state is what the chains held after a turn. It is immutable.
 type state struct {
 	controlState
+	shape     model.Shape
 	draws     *plot.Draws
 	annealing bool
 	blank     bool
@@ -90,7 +91,7 @@ func (c *chains) take(ctx context.Context, t turn) (*state, error) {
 	} else if t.running {
 		c.run(t.training)
 	}
-	s := &state{controlState: t.controlState, annealing: c.Annealed() < 1}
+	s := &state{controlState: t.controlState, shape: t.run.Shape(), annealing: c.Annealed() < 1}
 	if t.running && slices.ContainsFunc(c.Images(), runaway) {
 		_ = c.Restart(nil) // noise always fits
 		c.origin, c.steps, c.drewHidden = "noise, after growing without end", 0, false
@@ -101,7 +102,7 @@ func (c *chains) take(ctx context.Context, t turn) (*state, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.blank = c.steps >= annealSteps/10 && !s.annealing && mostlyBlank(means, t.run.Shape().Image)
+	s.blank = c.steps >= annealSteps/10 && !s.annealing && mostlyBlank(means, s.shape.Image)
 	if t.nearest && t.parts != nil && (!s.annealing || !t.running) {
 		s.draws.Neighbours, err = c.neighbours(ctx, t.parts, s.draws.Images)
 	}

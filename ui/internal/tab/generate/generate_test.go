@@ -187,7 +187,7 @@ func TestChainsComeAndGoWithTheGenerativeWeight(t *testing.T) {
 	for _, change := range []struct {
 		name, value string
 		empty       int
-	}{{"generative", "0.2", 0}, {"hidden", "4x2", 0}, {"terms", "2", 0}, {"generative", "0", 3}} {
+	}{{"generative", "0.2", 0}, {"hidden", "4x2", 0}, {"terms", "2", 0}, {"generative", "0", 2}} {
 		must(t, h.Session().Set(train.Choice{Name: change.name, Value: change.value}))
 		h.Until("followed "+change.name, func() bool {
 			r := h.Session().Run()

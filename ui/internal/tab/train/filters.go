@@ -77,7 +77,8 @@ func (p *filterPanel) room(shape model.Shape) plot.Block {
 		return plot.Block{Rows: shape.Hidden.Rows, Cols: shape.Hidden.Cols}
 	}
 	scale, side := max(1, p.Style().TextScale), float64(max(shape.Image.Rows, shape.Image.Cols))
-	em, zoom := scale*picture.OrdinaryText, scale*min(max(side/2, leastPitch), mostPitch)/side
+	// On a projector they grow more than the type does.
+	em, zoom := scale*picture.OrdinaryText, scale*scale*min(max(side/2, leastPitch), mostPitch)/side
 	// In pixels of a filter:
 	height, width := (float64(p.Size().Height)-textEms*em)/zoom, (float64(p.Size().Width)-marginEms*em)/zoom
 	rows := max(2, int(height)/shape.Image.Rows)
