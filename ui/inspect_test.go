@@ -49,8 +49,9 @@ func TestInspectFollowsEveryModel(t *testing.T) {
 		}
 		drawn, empty := inspectAll(t, w)
 		shape := w.session.Run().Shape()
+		learned := shape.Has("Sigma") && w.session.Run().Settings.Variances == "learned"
 		if len(empty) > 0 || len(drawn) < 9 || slices.Contains(drawn, "Label weights P") != shape.Has("P") ||
-			slices.Contains(drawn, "Standard deviations") != shape.Has("Sigma") || slices.Contains(drawn, "Loop gain") != shape.Linear() {
+			slices.Contains(drawn, "Standard deviations") != learned || slices.Contains(drawn, "Loop gain") != shape.Linear() {
 			t.Errorf("%s shows %q, and has nothing in %q", kind, drawn, empty)
 		}
 	}
@@ -62,7 +63,7 @@ func TestInspectMakesDoWithoutLabelsOrData(t *testing.T) {
 	if _, empty := inspectAll(t, openWith(t, Options{Run: r, Data: d}, "")); len(empty) > 0 {
 		t.Errorf("without labels there is nothing in %q", empty)
 	}
-	if drawn, empty := inspectAll(t, openWith(t, Options{Run: r}, "")); len(drawn) != 8 || len(empty) != 3 {
+	if drawn, empty := inspectAll(t, openWith(t, Options{Run: r}, "")); len(drawn) != 7 || len(empty) != 3 {
 		t.Errorf("without data it shows %q, and has nothing in %q", drawn, empty)
 	}
 }

@@ -13,10 +13,10 @@ import (
 	"kronoscope/ui/internal/picture"
 )
 
-// openingWindow shows images of 28×28 at the size at which the window first opens.
+// openingWindow shows digits at the size at which the window first opens.
 func openingWindow(t *testing.T, choices ...string) *window {
 	t.Helper()
-	d, err := data.Open(t.Context(), data.Source{Data: "fashion-sample", TrainPerClass: 20}, nil)
+	d, err := data.Open(t.Context(), data.Source{Data: "mnist", TrainPerClass: 20}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

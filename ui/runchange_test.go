@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/widget"
 
@@ -50,18 +51,22 @@ func find[T fyne.CanvasObject](t *testing.T, root fyne.CanvasObject, wanted func
 	return found[0]
 }
 
-// pickFromOpenList goes down the list that is open to the line that starts so, and picks it.
-func pickFromOpenList(t *testing.T, w *window, lines []string, start string) {
+// pickFromOpenList clicks the line that starts so, in the list that is open.
+func pickFromOpenList(t *testing.T, w *window, start string) {
 	t.Helper()
 	list := find(t, w.Canvas().Overlays().Top(), func(*widget.PopUpMenu) bool { return true })
-	for _, line := range lines {
-		list.ActivateNext()
-		if strings.HasPrefix(line, start) {
-			list.TriggerLast()
+	for _, line := range list.Items {
+		found := false
+		walk(line, fyne.Position{}, func(o fyne.CanvasObject, _ fyne.Position) {
+			text, ok := o.(*canvas.Text)
+			found = found || ok && strings.HasPrefix(text.Text, start)
+		})
+		if found {
+			test.Tap(line.(fyne.Tappable))
 			return
 		}
 	}
-	t.Fatalf("none of %q starts with %q", lines, start)
+	t.Fatalf("no line starts with %q", start)
 }
 
 func framesFolder(t *testing.T) data.Source {
@@ -98,10 +103,9 @@ func TestAListOpenedDuringALoadIsAnsweredAfterIt(t *testing.T) {
 	w := openWindow(t, runtest.Bars(t, true), "")
 	across := func(picker *control.Picker, load data.Source, start string) {
 		w.session.Load(load)
-		lines := picker.Options
 		test.Tap(picker)
 		awaitRun(t, w)
-		pickFromOpenList(t, w, lines, start)
+		pickFromOpenList(t, w, start)
 		awaitRun(t, w)
 	}
 	across(w.sidebar.pickers.model, first, model.ClassMVRBM.Title()+" ")
@@ -142,10 +146,9 @@ func TestAClassOfTheDataBeforeIsPassedOver(t *testing.T) {
 	w.tick(w.kit.Now)
 	picker := find(t, w.tabs.current.Content, func(*control.Picker) bool { return true })
 	w.session.Load(framesFolder(t))
-	lines := picker.Options
 	test.Tap(picker)
 	awaitRun(t, w)
-	pickFromOpenList(t, w, lines, "foot")
+	pickFromOpenList(t, w, "foot")
 	if picker.Selected != lines[0] {
 		t.Errorf("the picker says %q", picker.Selected)
 	}

@@ -71,10 +71,15 @@ func typeInto(w *window, name, text string) {
 	field.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
 }
 
+func pickModel(w *window, kind model.Kind) {
+	picker := w.sidebar.pickers.model
+	picker.SetSelectedIndex(slices.IndexFunc(picker.Options, func(line string) bool { return strings.HasPrefix(line, kind.Title()+" ") }))
+}
+
 func TestEveryModelFillsEveryPanel(t *testing.T) {
 	w := openWindow(t, runtest.Bars(t, true), "")
-	for i, kind := range model.Kinds() {
-		w.sidebar.pickers.model.SetSelectedIndex(i)
+	for _, kind := range model.Kinds() {
+		pickModel(w, kind)
 		until(t, w, "started "+string(kind), func() bool { return w.session.Run().Settings.Model == kind })
 		w.session.Pause()
 		test.Tap(w.toolbar.transport[1])
@@ -94,7 +99,7 @@ func TestUnlabelledDataTrainsButRefusesAClassifier(t *testing.T) {
 	if n := messages(w); n != 1 {
 		t.Errorf("%d panels are empty; want only the confusion matrix", n)
 	}
-	w.sidebar.pickers.model.SetSelectedIndex(slices.Index(model.Kinds(), model.ClassMVRBM))
+	pickModel(w, model.ClassMVRBM)
 	w.tick(w.kit.Now)
 	if said := w.notices.failure.Label.Text; !strings.Contains(said, "labels") ||
 		!strings.HasPrefix(w.sidebar.pickers.model.Selected, "MVGRBM") {

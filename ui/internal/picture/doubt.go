@@ -11,7 +11,11 @@ func (ch Chart) drawSpans(c *Canvas, a axes) {
 	f := c.Small()
 	f.Colour = c.Ink.Bad
 	for _, s := range ch.Spans {
-		box := Rect{a.x(s.From), a.area.Y, max(a.x(s.To)-a.x(s.From), 2), a.area.H}
+		from, to := max(a.x(s.From), a.area.X), min(a.x(s.To), a.area.Right())
+		if from > to {
+			continue
+		}
+		box := Rect{from, a.area.Y, max(to-from, 2), a.area.H}
 		c.Fill(box, Fade(c.Ink.Ground, 0.8))
 		c.Fill(box, Fade(c.Ink.Bad, 0.12))
 		if f.Width(s.Label) < box.W {
@@ -26,7 +30,7 @@ func (ch Chart) drawEstimates(c *Canvas, a axes, s Series) {
 	colour, radius := s.pen(c).Colour, c.Em(0.3)
 	for i, doubtful := range s.Doubtful {
 		switch at := (Point{a.x(s.X[i]), a.y(s.Y[i])}); {
-		case !ch.shows(s.Y[i]):
+		case !ch.shows(s.Y[i]) || s.X[i] < a.plot.X.Min || s.X[i] > a.plot.X.Max || s.Y[i] > a.plot.Y.Max:
 		case s.Y[i] < a.plot.Y.Min:
 			c.Polygon(colour, at, Point{at.X - 1.3*radius, at.Y - 2*radius}, Point{at.X + 1.3*radius, at.Y - 2*radius})
 		case doubtful:

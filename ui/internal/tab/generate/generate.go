@@ -55,7 +55,7 @@ func newTab(h tab.Host) *generateTab {
 	t.addControls()
 
 	grid := control.NewPanels(nil, t.sheet, t.likelihood.Panel)
-	grid.Layout = control.PanelRows{{Height: 0.6, Widths: []float32{1}}, {Height: 0.4, Widths: []float32{1}}}
+	grid.Layout = control.PanelRows{{Height: 0.55, Widths: []float32{1}}, {Height: 0.45, Widths: []float32{1}}}
 	content := container.New(control.Above{})
 	t.notice = newNotice(h, content.Refresh)
 	content.Objects = []fyne.CanvasObject{container.NewVBox(t.notice.banner.Box), grid.Container}

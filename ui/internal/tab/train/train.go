@@ -18,7 +18,7 @@ var Kind = tab.Kind{
 // newTab makes the four live panels.
 func newTab(h tab.Host) *tab.Tab {
 	panels := []*tab.RunPanel{newReconstructionPanel(h), newFilterPanel(h).RunPanel, newConfusionPanel(h), newCurvePanel(h)}
-	grid := control.NewPanels([]float32{48, 56, 52, 44}, panels[0].Panel, panels[1].Panel, panels[2].Panel, panels[3].Panel)
+	grid := control.NewPanels([]float32{48, 55, 52, 45}, panels[0].Panel, panels[1].Panel, panels[2].Panel, panels[3].Panel)
 	return &tab.Tab{Content: grid.Container, Panels: grid, Update: func() {
 		for _, p := range panels {
 			p.Update()
