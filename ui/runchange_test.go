@@ -122,7 +122,7 @@ func TestAModelPickedDuringALoadKeepsTheData(t *testing.T) {
 	other := framesFolder(t)
 	w := openWindow(t, runtest.Bars(t, true), "")
 	w.session.Load(other)
-	w.sidebar.pickers.model.SetSelectedIndex(0)
+	pickModel(w, model.Kinds()[0])
 	awaitRun(t, w)
 	if r := w.session.Run(); r.Settings.Model != model.Kinds()[0] || r.Data.Source.Data != other.Data {
 		t.Errorf("got %s on %s", r.Settings.Model, r.Data.Name)
@@ -145,6 +145,7 @@ func TestAClassOfTheDataBeforeIsPassedOver(t *testing.T) {
 	w.tabs.show("Generate")
 	w.tick(w.kit.Now)
 	picker := find(t, w.tabs.current.Content, func(*control.Picker) bool { return true })
+	lines := picker.Options
 	w.session.Load(framesFolder(t))
 	test.Tap(picker)
 	awaitRun(t, w)
