@@ -69,16 +69,16 @@ func (g *fileGuard) protect(inputs ...string) {
 	}
 }
 
-// dataBehind returns the data that the run, sweep or dictionary at path was made from. Anything else is data itself.
+// dataBehind returns the data that the run, sweep, dictionary or mixture at path was made from. Anything else is data itself.
 func dataBehind(path string) data.Source {
-	switch kind := output.KindOf(path); {
-	case kind == output.Run:
+	switch method, fitted := superres.MethodOf(path); {
+	case output.KindOf(path) == output.Run:
 		if r, err := train.OpenRecord(path); err == nil {
 			return r.Data.Source
 		}
-	case kind == output.Dictionary:
-		if d, err := superres.OpenDictionary(path); err == nil {
-			return d.Source()
+	case fitted:
+		if learned, err := method.Open(path); err == nil {
+			return learned.Source()
 		}
 	case explore.IsFolder(path):
 		if folder, err := explore.OpenFolder(path); err == nil {

@@ -32,7 +32,7 @@ func upscaleCommand() *cobra.Command {
 		Use:   "upscale IN OUT",
 		Short: "Double a photograph's resolution",
 		Long: `Double a photograph's width and height with a multimodal MVGRBM or MVRBM,
-or by sparse coding. --preset accurate trains for longer, and gives sharper edges.
+or by sparse coding. --preset accurate trains a mixture of RBMs, which is sharpest.
 
 With neither --run nor --train, it first trains on the embedded photographs.
 The ending of OUT picks the format; .png and .tif keep alpha and 16 bits.
@@ -47,11 +47,11 @@ If IN is a folder, each photograph in and below it goes to the folder OUT.`,
 		RunE: func(cmd *cobra.Command, args []string) error { return f.upscale(cmd, args[0], args[1]) },
 	}
 	flags := cmd.Flags()
-	flags.Func("method", "what infers the detail (`WORD`: rbm, which is the default, or sparse for sparse coding)", f.setMethod)
+	flags.Func("method", "what infers the detail (`WORD`: rbm, which is the default; mixture; or sparse for sparse coding)", f.setMethod)
 	_ = cmd.RegisterFlagCompletionFunc("method", cobra.FixedCompletions(methodNames, cobra.ShellCompDirectiveNoFileComp))
-	flags.StringVar(&f.run, "run", "", "use the trained model or the dictionary in `RUN.npz`")
+	flags.StringVar(&f.run, "run", "", "use the run, mixture or dictionary in `RUN.npz`")
 	flags.StringVar(&f.photos, "train", "", "train on the photographs in and below `DIR`")
-	flags.StringVar(&f.savedRun, "save-run", "", "save the run or the dictionary that is trained as `RUN.npz`")
+	flags.StringVar(&f.savedRun, "save-run", "", "save the run, mixture or dictionary that is trained as `RUN.npz`")
 	flags.StringVar(&f.truth, "compare", "", "score bicubic and the model against `TRUTH`, an image the size of OUT")
 	flags.IntVar(&f.scale, "scale", 2, "enlarge `N` times: 2, or 4 as two doublings")
 	flags.IntVar(&f.border, "border", 2, "leave `N` pixels along each edge out of the scores")
@@ -69,7 +69,8 @@ type upscaled struct {
 	Scale          int         `json:"scale"`
 	Method         string      `json:"method"`
 	Model          string      `json:"model"`
-	Turned         bool        `json:"turned"` // whether each patch is turned to one orientation
+	Turned         bool        `json:"turned"`           // whether each patch is turned to one orientation
+	Experts        int         `json:"experts,omitzero"` // in each round of a mixture
 	Data           string      `json:"data"`
 	Epochs         float64     `json:"epochs"`
 	TrainSeconds   float64     `json:"train_seconds"`
@@ -186,11 +187,11 @@ func (f *upscaleFlags) check(cmd *cobra.Command, in, out string) error {
 		return misuse("%s cannot hold both the image and the run", out)
 	}
 	inputs := []string{in, f.truth, f.run, f.photos}
-	if err := f.checkMethod(); err != nil || f.savedRun == "" {
+	if err := f.checkMethod(cmd); err != nil || f.savedRun == "" {
 		return err
 	}
-	if f.method == methodSparse {
-		return checkOutput(cmd, f.savedRun, output.Dictionary, inputs...)
+	if method, ok := f.fittedMethod(); ok {
+		return checkOutput(cmd, f.savedRun, method.Kind, inputs...)
 	}
 	return checkOutput(cmd, f.savedRun, output.Run, inputs...)
 }

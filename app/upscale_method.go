@@ -13,45 +13,72 @@ import (
 	"kronoscope/model/train"
 )
 
-// The values of upscale's --method.
-const (
-	methodRBM    = "rbm"
-	methodSparse = "sparse"
-)
+// methodRBM is the value of upscale's --method that trains a run. The others are those of [superres.Methods].
+const methodRBM = "rbm"
 
-var methodNames = []string{methodRBM, methodSparse}
+var methodNames = []string{superres.MixtureOfRBMs.Name, methodRBM, superres.SparseCoding.Name}
 
 func (f *upscaleFlags) setMethod(text string) error {
 	f.method = strings.ToLower(strings.TrimSpace(text))
 	if !slices.Contains(methodNames, f.method) {
-		return fmt.Errorf("method must be %s", strings.Join(methodNames, " or "))
+		return fmt.Errorf("method must be %s, %s or %s", methodNames[0], methodNames[1], methodNames[2])
 	}
 	return nil
 }
 
-// checkMethod settles the method, which a file in --run decides, and refuses what does not go with it.
-func (f *upscaleFlags) checkMethod() error {
-	switch {
-	case superres.IsDictionary(f.run) && f.method == methodRBM:
-		return misuse("%s is a dictionary of sparse coding, so it does not go with --method rbm", f.run)
-	case superres.IsDictionary(f.run):
-		f.method = methodSparse
-	case f.method == methodSparse && isRunFile(f.run):
-		return misuse("%s is the run of an RBM, so it does not go with --method sparse", f.run)
+// fittedMethod is false for the method that trains a run.
+func (f *upscaleFlags) fittedMethod() (superres.Method, bool) {
+	if i := slices.IndexFunc(superres.Methods, func(m superres.Method) bool { return m.Name == f.method }); i >= 0 {
+		return superres.Methods[i], true
 	}
-	f.method = cmp.Or(f.method, methodRBM)
-	if f.method == methodRBM {
-		return nil
-	}
-	if len(f.settings.plan) > 0 {
-		return misuse("--at changes an RBM's settings, so it does not go with --method sparse")
-	}
-	for _, c := range f.settings.choices {
-		if !c.Is(train.Epochs, train.Seed) {
-			return misuse("--%s is a setting of an RBM; --method sparse takes only --epochs and --seed", c.Name)
+	return superres.Method{}, false
+}
+
+// checkMethod settles the method, which a file in --run or the preset decides, and refuses what does not go with it.
+func (f *upscaleFlags) checkMethod(cmd *cobra.Command) error {
+	switch stored, fitted := superres.MethodOf(f.run); {
+	case fitted && f.method != "" && f.method != stored.Name:
+		return misuse("%s is %s, so it does not go with --method %s", f.run, stored.Kind, f.method)
+	case fitted:
+		f.method = stored.Name
+	case f.method != "" && f.method != methodRBM && isRunFile(f.run):
+		return misuse("%s is the run of an RBM, so it does not go with --method %s", f.run, f.method)
+	case f.method == "" && f.accurate():
+		f.method = superres.MixtureOfRBMs.Name
+		if flag := f.needlessSetting(); flag != "" {
+			f.method = methodRBM
+			warn(cmd, "with --%s this trains one RBM on turned patches, as --method rbm does; without it, a sharper mixture", flag)
 		}
 	}
+	f.method = cmp.Or(f.method, methodRBM)
+	if flag := f.needlessSetting(); flag != "" {
+		return misuse("--%s is a setting of an RBM's run, so it does not go with --method %s", flag, f.method)
+	}
 	return nil
+}
+
+func (f *upscaleFlags) accurate() bool {
+	return superres.KindFor(f.settings.over(train.Settings{}).Preset) == data.TurnedSuperResolution
+}
+
+// needlessSetting names a flag that was given and that the method has no use for, or is empty.
+func (f *upscaleFlags) needlessSetting() string {
+	if f.method == methodRBM {
+		return ""
+	}
+	if len(f.settings.plan) > 0 {
+		return "at"
+	}
+	for _, c := range f.settings.choices {
+		used := c.Is(train.Epochs)
+		if f.method == superres.MixtureOfRBMs.Name {
+			used = c.Is(train.Preset) && f.accurate()
+		}
+		if !used && !c.Is(train.Seed) {
+			return c.Name
+		}
+	}
+	return ""
 }
 
 func isRunFile(path string) bool {
@@ -61,15 +88,19 @@ func isRunFile(path string) bool {
 
 // upscaler opens or trains the model that the method needs, and describes it in the result.
 func (f *upscaleFlags) upscaler(cmd *cobra.Command) (superres.Upscaler, upscaled, error) {
-	if f.method == methodSparse {
-		d, err := f.dictionary(cmd)
+	if method, ok := f.fittedMethod(); ok {
+		fitted, err := f.fitted(cmd, method)
 		if err != nil {
 			return superres.Upscaler{}, upscaled{}, err
 		}
-		return d.Upscaler(), upscaled{
-			Method: methodSparse, Model: methodSparse, title: "sparse coding",
-			Data: d.Data(), Epochs: float64(d.Epochs()), TrainSeconds: d.Seconds(),
-		}, nil
+		result := upscaled{Method: method.Name, Model: method.Name, title: method.Title, Data: fitted.Data(), TrainSeconds: fitted.Seconds()}
+		switch fitted := fitted.(type) {
+		case *superres.Dictionary:
+			result.Epochs = float64(fitted.Epochs())
+		case *superres.Mixture:
+			result.Turned, result.Experts = true, fitted.Experts()
+		}
+		return fitted.Upscaler(), result, nil
 	}
 	r, err := f.trained(cmd)
 	if err != nil {
@@ -86,18 +117,18 @@ func (f *upscaleFlags) upscaler(cmd *cobra.Command) (superres.Upscaler, upscaled
 	}, nil
 }
 
-// dictionary returns the one in --run, or learns one.
-func (f *upscaleFlags) dictionary(cmd *cobra.Command) (*superres.Dictionary, error) {
+// fitted returns the dictionary or the mixture in --run, or learns one.
+func (f *upscaleFlags) fitted(cmd *cobra.Command, method superres.Method) (superres.Fitted, error) {
 	if f.run != "" {
-		return superres.OpenDictionary(f.run)
+		return method.Open(f.run)
 	}
 	s := f.settings.over(train.Settings{Epochs: superres.DictionaryEpochs, Seed: 1})
 	if s.Epochs < 1 {
 		return nil, misuse("--method sparse needs at least one epoch")
 	}
 	bar := newProgress(cmd)
-	d, err := superres.LearnDictionary(cmd.Context(), f.photos,
-		superres.DictionaryOptions{Epochs: s.Epochs, Seed: s.Seed, Threads: f.settings.threads}, bar.show)
+	d, err := method.Learn(cmd.Context(), f.photos,
+		superres.Options{Epochs: s.Epochs, Seed: s.Seed, Threads: f.settings.threads}, bar.show)
 	bar.close()
 	if err != nil {
 		return nil, err

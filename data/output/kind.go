@@ -17,6 +17,7 @@ const (
 	Foreign      Kind = ""
 	Run          Kind = "a saved run"
 	Dictionary   Kind = "a dictionary of sparse coding"
+	Mixture      Kind = "a mixture for upscaling"
 	Export       Kind = "an export of data"
 	Samples      Kind = "a file of samples"
 	Results      Kind = "a file of apply's results"
@@ -120,6 +121,8 @@ func (f file) archiveKind() Kind {
 		return Run
 	case bytes.HasPrefix(name, []byte("dictionary.json")):
 		return Dictionary
+	case bytes.HasPrefix(name, []byte("mixture.json")):
+		return Mixture
 	}
 	archive, err := zip.NewReader(f, f.size)
 	if err != nil {

@@ -36,7 +36,7 @@ func (j dictionaryJob) do(ctx context.Context, advance func(share float64)) erro
 				advance(float64(done) / float64(total))
 			}
 		}
-		d, err := superres.LearnDictionary(ctx, folder, superres.DictionaryOptions{Epochs: j.epochs, Seed: 1, Threads: 1}, progress)
+		d, err := superres.LearnDictionary(ctx, folder, superres.Options{Epochs: j.epochs, Seed: 1, Threads: 1}, progress)
 		if err != nil {
 			return err
 		}

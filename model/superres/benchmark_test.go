@@ -17,17 +17,17 @@ func BenchmarkTraining(b *testing.B) {
 	}
 }
 
-// BenchmarkTrainingAccurate does so with the preset accurate.
+// BenchmarkTrainingAccurate learns a mixture from the 69 photographs on one thread, so its time is the processor's.
 func BenchmarkTrainingAccurate(b *testing.B) {
 	for b.Loop() {
-		trainAccurate(must(Patches(b.Context(), data.TurnedSuperResolution, "", nil)))
+		must(LearnMixture(b.Context(), published(b, "train69"), Options{Seed: 1, Threads: 1}, nil))
 	}
 }
 
 // BenchmarkTrainingSparse goes from the embedded photographs to a dictionary.
 func BenchmarkTrainingSparse(b *testing.B) {
 	for b.Loop() {
-		must(LearnDictionary(b.Context(), "", DictionaryOptions{Seed: 1}, nil))
+		must(LearnDictionary(b.Context(), "", Options{Seed: 1}, nil))
 	}
 }
 
@@ -43,11 +43,17 @@ func mosaic(w, h int) image.Image {
 	return img
 }
 
+// usualMixture has the usual number of experts, from few patches.
+func usualMixture(b *testing.B) Upscaler {
+	return must(LearnMixture(b.Context(), "", Options{Patches: 300_000}, nil)).Upscaler()
+}
+
 func BenchmarkDouble256(b *testing.B) {
 	img := mosaic(256, 256)
 	for name, u := range map[string]Upscaler{
 		"MVGRBM": gaussian(), "MVRBM": bernoulli(),
-		"accurate": turnedFit(), "sparse": must(LearnDictionary(b.Context(), "", DictionaryOptions{Epochs: 1}, nil)).Upscaler(),
+		"accurate": usualMixture(b), "turned": turnedFit(),
+		"sparse": must(LearnDictionary(b.Context(), "", Options{Epochs: 1}, nil)).Upscaler(),
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
@@ -60,7 +66,7 @@ func BenchmarkDouble256(b *testing.B) {
 // BenchmarkDouble12Megapixels includes writing the 48 megapixels as a PNG. It
 // reports all the memory that the process has had from the system.
 func BenchmarkDouble12Megapixels(b *testing.B) {
-	u, img := gaussian(), mosaic(4000, 3000)
+	u, img := usualMixture(b), mosaic(4000, 3000)
 	for b.Loop() {
 		if err := Save(b.Context(), filepath.Join(b.TempDir(), "large.png"), double(b, u, img), data.Metadata{}); err != nil {
 			b.Fatal(err)

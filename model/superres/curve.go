@@ -55,9 +55,9 @@ func (c *Curve) Limit(ctx context.Context, patches *data.Dataset) (float64, erro
 	return c.psnr(ctx, u), nil
 }
 
-// Baseline is the PSNR of sparse coding, back-projected.
-func (c *Curve) Baseline(ctx context.Context, d *Dictionary, threads int) float64 {
-	u := d.Upscaler()
+// Baseline is the PSNR of a dictionary or a mixture, back-projected.
+func (c *Curve) Baseline(ctx context.Context, fitted Fitted, threads int) float64 {
+	u := fitted.Upscaler()
 	u.Threads = threads
 	return c.psnr(ctx, u)
 }

@@ -1,7 +1,6 @@
 package superres
 
 import (
-	"kronoscope/data"
 	"kronoscope/model/internal/kernel"
 )
 
@@ -19,16 +18,9 @@ const (
 // a residual. A patch's features are written as a sum of a few atoms', and the
 // same sum of their residuals is its detail. A Dictionary never changes.
 type Dictionary struct {
-	about               dictionaryRecord
+	dictionaryRecord
 	features, residuals kernel.Matrix // a row for each atom; the features have length 1
-	inputs              []string
 }
-
-// Data names the photographs that the dictionary was learned from.
-func (d *Dictionary) Data() string { return d.about.Data }
-
-// Source says where those photographs lie.
-func (d *Dictionary) Source() data.Source { return data.Source{Data: d.about.Source} }
 
 // Atoms counts the dictionary's atoms.
 func (d *Dictionary) Atoms() int { return d.features.Rows }
@@ -37,21 +29,12 @@ func (d *Dictionary) Atoms() int { return d.features.Rows }
 func (d *Dictionary) Parameters() int { return d.Atoms() * atomValues }
 
 // Epochs is how often learning went through the patches.
-func (d *Dictionary) Epochs() int { return d.about.Epochs }
-
-// Seconds is how long learning took.
-func (d *Dictionary) Seconds() float64 { return d.about.Seconds }
-
-// Warnings says which photographs could not be learned from.
-func (d *Dictionary) Warnings() []string { return d.about.Warnings }
-
-// Inputs lists the files that [LearnDictionary] read. A dictionary that was opened has none.
-func (d *Dictionary) Inputs() []string { return d.inputs }
+func (d *Dictionary) Epochs() int { return d.Passes }
 
 // Upscaler returns the upscaler that codes a patch at every second pixel, and
 // averages where they overlap.
 func (d *Dictionary) Upscaler() Upscaler {
-	l := newLasso(d.features, d.about.Lambda)
+	l := newLasso(d.features, d.Lambda)
 	infer := inference(func(patches []float32) {
 		X := newMatrix(len(patches)/patchValues, atomFeatures)
 		lengths := make([]float32, X.Rows)

@@ -12,14 +12,6 @@ import (
 	"kronoscope/model/internal/team"
 )
 
-// DictionaryOptions say how to learn a dictionary. The zero value is the usual way.
-type DictionaryOptions struct {
-	Atoms   int    // 0 means 512
-	Epochs  int    // passes over the patches; 0 means [DictionaryEpochs]
-	Seed    uint64 // picks the patches that the atoms start as
-	Threads int    // 0 means every core; results do not depend on it
-}
-
 // DictionaryEpochs is how often learning usually goes through the patches.
 const DictionaryEpochs = 2
 
@@ -47,7 +39,7 @@ const (
 
 // LearnDictionary learns from 100,000 patches of the photographs that [Patches]
 // would read for the same path. It stops with ctx's error if that is cancelled.
-func LearnDictionary(ctx context.Context, path string, o DictionaryOptions, progress data.Progress) (*Dictionary, error) {
+func LearnDictionary(ctx context.Context, path string, o Options, progress data.Progress) (*Dictionary, error) {
 	o.Atoms, o.Epochs = cmp.Or(o.Atoms, usualAtoms), cmp.Or(o.Epochs, DictionaryEpochs)
 	if o.Atoms < 1 || o.Atoms > mostAtoms || o.Epochs < 1 {
 		return nil, fmt.Errorf("a dictionary takes 1 to %d atoms and at least one epoch, not %d and %d", mostAtoms, o.Atoms, o.Epochs)
@@ -63,7 +55,7 @@ func LearnDictionary(ctx context.Context, path string, o DictionaryOptions, prog
 	began := time.Now()
 	patches, lengths := withContrast(kernel.Dense(dictionaryPatches, atomValues, values))
 	if patches.Rows == 0 {
-		return nil, fmt.Errorf("there is no detail to learn from in %s: the photographs are flat", p.source)
+		return nil, fmt.Errorf("cannot learn from %s: %w", p.source, errFlat)
 	}
 	atoms, err := learnAtoms(ctx, patches, o, progress)
 	if err != nil {
@@ -74,11 +66,7 @@ func LearnDictionary(ctx context.Context, path string, o DictionaryOptions, prog
 	if err != nil {
 		return nil, err
 	}
-	d.inputs = p.inputs()
-	d.about = dictionaryRecord{
-		Data: p.name, Source: p.source, Warnings: warnings,
-		Epochs: o.Epochs, Seed: o.Seed, Lambda: codingLambda, Seconds: time.Since(began).Seconds(),
-	}
+	d.dictionaryRecord = dictionaryRecord{p.origin(dictionaryFile, warnings, o.Seed, began), o.Epochs, codingLambda}
 	return d, nil
 }
 
@@ -106,7 +94,7 @@ func withContrast(patches kernel.Matrix) (_ kernel.Matrix, lengths []float32) {
 
 // learnAtoms codes a batch, moves the atoms to suit the recent codes, and goes on
 // to the next. Threads share only the coding, whose results are summed in order.
-func learnAtoms(ctx context.Context, patches kernel.Matrix, o DictionaryOptions, progress data.Progress) (kernel.Matrix, error) {
+func learnAtoms(ctx context.Context, patches kernel.Matrix, o Options, progress data.Progress) (kernel.Matrix, error) {
 	rng, atoms := rand.New(rand.NewPCG(o.Seed, 0)), newMatrix(o.Atoms, patches.Cols)
 	for k := range atoms.Rows {
 		copy(atoms.Row(k), patches.Row(rng.IntN(patches.Rows)))

@@ -2,7 +2,6 @@ package superres
 
 import (
 	"context"
-	"errors"
 	"math"
 
 	"gonum.org/v1/gonum/mat"
@@ -55,13 +54,9 @@ func (s codeSums) solve() (kernel.Matrix, error) {
 	}
 	var factors mat.Cholesky
 	if !factors.Factorize(pairs) {
-		return kernel.Matrix{}, errors.New("the patches have no least-squares fit")
+		return kernel.Matrix{}, errNoFit
 	}
 	var fit mat.Dense
 	err := factors.SolveTo(&fit, patches)
-	rows := newMatrix(s.patches.Rows, s.patches.Cols)
-	for i, v := range fit.RawMatrix().Data {
-		rows.Data[i] = float32(v)
-	}
-	return rows, err
+	return narrowed(&fit), err
 }

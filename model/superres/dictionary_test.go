@@ -31,7 +31,7 @@ func TestLearningFindsPlantedAtoms(t *testing.T) {
 			kernel.AddScaled(patches.Row(i), float32(rng.NormFloat64()/2), planted.Row(rng.IntN(planted.Rows)))
 		}
 	}
-	atoms := must(learnAtoms(t.Context(), patches, DictionaryOptions{Atoms: 48, Epochs: 30}, nil))
+	atoms := must(learnAtoms(t.Context(), patches, Options{Atoms: 48, Epochs: 30}, nil))
 	found := 0
 	for k := range planted.Rows {
 		var nearest float64
@@ -50,7 +50,7 @@ func TestLearningFindsPlantedAtoms(t *testing.T) {
 func TestSparseCodingDoesNotDependOnTheThreads(t *testing.T) {
 	var last [2]int64
 	progress := func(_ string, done, total int64) { last = [2]int64{done, total} }
-	one, three := must(LearnDictionary(t.Context(), "", DictionaryOptions{Atoms: 32, Epochs: 1, Threads: 1}, progress)), smallDictionary()
+	one, three := must(LearnDictionary(t.Context(), "", Options{Atoms: 32, Epochs: 1, Threads: 1}, progress)), smallDictionary()
 	if !slices.Equal(one.features.Data, three.features.Data) || !slices.Equal(one.residuals.Data, three.residuals.Data) {
 		t.Error("the atoms differ")
 	}
@@ -75,7 +75,7 @@ func TestLearningStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	batches := 0
-	_, err := LearnDictionary(ctx, "", DictionaryOptions{Atoms: 8}, func(stage string, _, _ int64) {
+	_, err := LearnDictionary(ctx, "", Options{Atoms: 8}, func(stage string, _, _ int64) {
 		if stage == LearningStage {
 			batches++
 			cancel()
@@ -91,7 +91,7 @@ func TestFlatPhotographsTeachNoDictionary(t *testing.T) {
 	if err := Save(t.Context(), path, filled(20, 20, color.White), data.Metadata{}); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := LearnDictionary(t.Context(), path, DictionaryOptions{}, nil); err == nil || !strings.Contains(err.Error(), "flat") {
+	if _, err := LearnDictionary(t.Context(), path, Options{}, nil); err == nil || !strings.Contains(err.Error(), "flat") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -101,10 +101,8 @@ func TestADictionaryComesBackFromItsFile(t *testing.T) {
 	if err := d.Save(path); err != nil {
 		t.Fatal(err)
 	}
-	want := *d
-	want.about.Format = dictionaryFormat
-	if got := must(OpenDictionary(path)); !reflect.DeepEqual(*got, want) || !IsDictionary(path) {
-		t.Errorf("got %+v", got.about)
+	if got := must(OpenDictionary(path)); !reflect.DeepEqual(got, d) || !SparseCoding.Wrote(path) {
+		t.Errorf("got %+v", got.origin)
 	}
 }
 
@@ -121,7 +119,7 @@ func TestFaultyDictionariesAreRefusedByName(t *testing.T) {
 		var content bytes.Buffer
 		archive := zip.NewWriter(&content)
 		if record != "" {
-			must(must(archive.Create(dictionaryMember)).Write([]byte(record)))
+			must(must(archive.Create("dictionary.json")).Write([]byte(record)))
 		}
 		must(0, errors.Join(
 			npz.Write(archive, "features", featuresShape(2), make([]float32, 2*atomFeatures)),

@@ -7,8 +7,8 @@
 // enlargement. [Patches] makes such data, and package train learns from it as
 // from any other. An [Upscaler] then infers the first layer from the other four.
 //
-// It can also turn each patch to one orientation, which is our extension.
-// A [Dictionary] is the paper's baseline, sparse coding.
+// It can also turn each patch to one orientation, and a [Mixture] has an RBM for each
+// look of patch. Those are our extensions. A [Dictionary] is the paper's baseline, sparse coding.
 //
 // The model sees BT.601 luma, from 16 to 235. Resizing follows MATLAB's imresize,
 // as published figures do: cubic with a = −0.5, antialiased, with mirrored edges.

@@ -42,12 +42,7 @@ func newMatrix(rows, cols int) kernel.Matrix {
 }
 
 func newLasso(atoms kernel.Matrix, lambda float32) lasso {
-	l := lasso{newMatrix(atoms.Cols, atoms.Rows), newMatrix(atoms.Rows, atoms.Rows), lambda}
-	for k := range atoms.Rows {
-		for i, v := range atoms.Row(k) {
-			l.columns.Row(i)[k] = v
-		}
-	}
+	l := lasso{transpose(atoms), newMatrix(atoms.Rows, atoms.Rows), lambda}
 	kernel.Mul(l.gram, atoms, l.columns)
 	for k := range atoms.Rows {
 		l.gram.Row(k)[k] += gramRidge

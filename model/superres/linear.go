@@ -70,7 +70,7 @@ func regression(patches *data.Set) (mat.Matrix, error) {
 	}
 	var factors mat.Cholesky
 	if !factors.Factorize(gram) {
-		return nil, errors.New("the patches have no least-squares fit")
+		return nil, errNoFit
 	}
 	var fit mat.Dense
 	return &fit, factors.SolveTo(&fit, moments.Slice(area, patchValues, 0, area))
@@ -78,10 +78,7 @@ func regression(patches *data.Set) (mat.Matrix, error) {
 
 // multiplyBy is the inference that multiplies the features by a matrix.
 func multiplyBy(operator mat.Matrix) inference {
-	weights := kernel.Dense(features, area, make([]float32, features*area))
-	for i := range weights.Data {
-		weights.Data[i] = float32(operator.At(i/area, i%area))
-	}
+	weights := narrowed(operator)
 	return func(patches []float32) {
 		columns := func(from, n int) kernel.Matrix {
 			return kernel.Matrix{Rows: len(patches) / patchValues, Cols: n, RowStep: patchValues, ColStep: 1, Data: patches[from:]}

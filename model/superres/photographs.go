@@ -2,6 +2,7 @@ package superres
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"image/png"
@@ -10,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"kronoscope/assets"
 	"kronoscope/data"
@@ -96,6 +98,13 @@ func (p photographs) inputs() []string {
 	}
 	return p.files
 }
+
+// origin describes learning that ends now.
+func (p photographs) origin(kind fileKind, warnings []string, seed uint64, began time.Time) origin {
+	return origin{kind.format, p.name, p.source, warnings, seed, time.Since(began).Seconds(), p.inputs()}
+}
+
+var errFlat = errors.New("the photographs are flat, and have no detail")
 
 // luma reads one photograph as the model learns from it.
 func (p photographs) luma(file string) (plane, error) {

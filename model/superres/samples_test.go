@@ -55,7 +55,7 @@ var (
 	})
 	turnedFit       = sync.OnceValue(func() Upscaler { return must(LeastSquares(embeddedTurned())) })
 	smallDictionary = sync.OnceValue(func() *Dictionary {
-		return must(LearnDictionary(context.Background(), "", DictionaryOptions{Atoms: 32, Epochs: 1, Threads: 3}, nil))
+		return must(LearnDictionary(context.Background(), "", Options{Atoms: 32, Epochs: 1, Threads: 3}, nil))
 	})
 )
 

@@ -66,7 +66,16 @@ func reaches(t *testing.T, u Upscaler, leastSet5, leastFour float64) {
 	}
 }
 
-func TestLongAccurate(t *testing.T) {
+func TestLongMixture(t *testing.T) {
+	learned := func(path string, o Options) Upscaler { return must(LearnMixture(t.Context(), path, o, nil)).Upscaler() }
+	t.Run("RBMs", func(t *testing.T) { reaches(t, learned(published(t, "train69"), Options{Seed: 1}), 36.6, 35.92) })
+	t.Run("least squares", func(t *testing.T) {
+		reaches(t, learned(published(t, "train69"), Options{Seed: 1, leastSquares: true}), 36.6, 35.92)
+	})
+	t.Run("RBMs on the embedded photographs", func(t *testing.T) { reaches(t, learned("", Options{Seed: 1}), 36.2, 35.92) })
+}
+
+func TestLongTurned(t *testing.T) {
 	d := must(Patches(t.Context(), data.TurnedSuperResolution, published(t, "train69"), nil))
 	t.Run("least squares", func(t *testing.T) { reaches(t, must(LeastSquares(d)), 35.60, 35.92) })
 	t.Run("MVGRBM", func(t *testing.T) { reaches(t, trainAccurate(d), 35.60, 35.92) })
@@ -76,7 +85,7 @@ func TestLongAccurate(t *testing.T) {
 func TestLongSparseCoding(t *testing.T) {
 	for name, path := range map[string]string{"69 photographs": published(t, "train69"), "embedded photographs": ""} {
 		t.Run(name, func(t *testing.T) {
-			reaches(t, must(LearnDictionary(t.Context(), path, DictionaryOptions{Seed: 1}, nil)).Upscaler(), 35.22, 35.75)
+			reaches(t, must(LearnDictionary(t.Context(), path, Options{Seed: 1}, nil)).Upscaler(), 35.22, 35.75)
 		})
 	}
 }

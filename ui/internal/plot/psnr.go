@@ -22,7 +22,7 @@ func (p *Photograph) Measured(kind model.Kind) image.Image {
 }
 
 // Levels are what a PSNR curve is drawn against, beside bicubic. Zero is not known.
-type Levels struct{ LeastSquares, SparseCoding float64 }
+type Levels struct{ LeastSquares, SparseCoding, Mixture float64 }
 
 // DrawPSNR shows a curve on a photograph, as far as the live run r has come.
 func DrawPSNR(c *superres.Curve, photograph *Photograph, r *train.Run, levels Levels) picture.Titled {
@@ -43,7 +43,9 @@ func DrawPSNR(c *superres.Curve, photograph *Photograph, r *train.Run, levels Le
 		Limits: []picture.Limit{{Name: fmt.Sprintf("bicubic, %.2f", c.Bicubic), Y: c.Bicubic}},
 	}
 	for _, level := range []picture.Limit{
-		{Name: "least squares", Y: levels.LeastSquares}, {Name: "sparse coding", Y: levels.SparseCoding},
+		{Name: "least squares", Y: levels.LeastSquares},
+		{Name: "sparse coding", Y: levels.SparseCoding},
+		{Name: "mixture", Y: levels.Mixture},
 	} {
 		if level.Y > 0 {
 			chart.Limits = append(chart.Limits, picture.Limit{Name: fmt.Sprintf("%s, %.2f", level.Name, level.Y), Y: level.Y})

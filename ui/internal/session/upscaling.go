@@ -16,11 +16,6 @@ func (s *Session) LoadPhotographs(path string) {
 	if s.Upscaling() && s.frame.Run.Data.Kind == data.TurnedSuperResolution {
 		preset = "accurate"
 	}
-	s.LoadPatches(path, preset)
-}
-
-// LoadPatches is LoadPhotographs with a preset, which decides the kind of patches too.
-func (s *Session) LoadPatches(path, preset string) {
 	kind := model.MVGRBM
 	if s.Upscaling() {
 		kind = s.frame.Run.Settings.Model

@@ -9,20 +9,38 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"kronoscope/data"
 	"kronoscope/model/superres"
 )
 
-func TestAccurateStartsARunOnTurnedPatches(t *testing.T) {
+func TestAccurateShowsAMixtureAndItsExperts(t *testing.T) {
 	r, d := upscaleRun(t)
+	own, kept := filepath.Join(t.TempDir(), "own.png"), filepath.Join(t.TempDir(), "mixture.npz")
+	cutOut(t, own, image.Rect(200, 90, 241, 123))
 	h, u := openTab(t, r, d)
-	test.Tap(u.accurate)
-	h.Until("turned", func() bool { return h.Session().Run().Data.Kind == data.TurnedSuperResolution })
-	if s := h.Session(); s.Run().Settings.Terms < 2 || !s.Upscaling() || !u.accurate.On() {
-		t.Errorf("the settings are %+v", s.Run().Settings)
+	u.accurate.options = superres.Options{Families: 2, Members: 1, Patches: 1}
+	u.Open(own)
+	idle(t, h)
+	shows := func(right, beside, figure string) func() bool {
+		return func() bool {
+			wipe, _ := u.photograph.wipe()
+			return wipe.Right.Label == right && wipe.Beside.Label == beside && u.patches.Figure.Name == figure
+		}
 	}
-	test.Tap(u.accurate)
-	h.Until("upright", func() bool { return h.Session().Run().Data.Kind == data.SuperResolution })
+	test.Tap(u.accurate.toggle)
+	h.Until("learned", shows("Mixture", "Original", "experts"))
+	h.Until("measured", func() bool { return u.psnr.drawnLevels.Mixture > u.psnr.known().Bicubic })
+	u.photograph.byExpert = true
+	h.Until("coloured", shows("Mixture", "Coloured by expert", "experts"))
+	if err := u.accurate.shown().Save(kept); err != nil {
+		t.Fatal(err)
+	}
+	test.Tap(u.accurate.toggle)
+	h.Until("hidden", shows("MVGRBM", "Original", "patches"))
+	u.Open(kept)
+	h.Until("opened", shows("Mixture", "Coloured by expert", "experts"))
+	if h.Failure != "" {
+		t.Error(h.Failure)
+	}
 }
 
 func TestSparseCodingIsLearnedShownAndOpenedAgain(t *testing.T) {
@@ -30,7 +48,7 @@ func TestSparseCodingIsLearnedShownAndOpenedAgain(t *testing.T) {
 	own, kept := filepath.Join(t.TempDir(), "own.png"), filepath.Join(t.TempDir(), "dictionary.npz")
 	cutOut(t, own, image.Rect(200, 90, 241, 123))
 	h, u := openTab(t, r, d)
-	u.sparse.options = superres.DictionaryOptions{Atoms: 8, Epochs: 1}
+	u.sparse.options = superres.Options{Atoms: 8, Epochs: 1}
 	u.Open(own)
 	idle(t, h)
 	left := func() string {

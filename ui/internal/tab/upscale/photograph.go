@@ -32,9 +32,10 @@ type photographPanel struct {
 	preview jobs.Measurement[previewKey, *plot.Preview]
 	shown   *plot.Preview
 
-	sparse *sparseCoding
-	coded  jobs.Measurement[codedKey, picture.Version]
-	left   codedKey // what stands in bicubic's place, if anything
+	sparse, mixture     *rival
+	left, right, beside standIn
+	byExpert            bool
+	byExpertToggle      fyne.CanvasObject
 
 	viewport picture.Viewport // in the pixels of shown
 	divider  float64
@@ -47,20 +48,14 @@ type previewKey struct {
 	moment session.Moment
 }
 
-// codedKey leaves out the run, so sparse coding is not done again as the model learns.
-type codedKey struct {
-	plot.View
-	region     image.Rectangle
-	dictionary *superres.Dictionary
-}
-
 // firstZoom makes single pixels plain to see.
 const firstZoom = 3
 
 // newPhotographPanel puts the toggles before its own. Its button for opening calls open.
-func newPhotographPanel(h tab.Host, sparse *sparseCoding, open func(path string), toggles ...fyne.CanvasObject) *photographPanel {
+func newPhotographPanel(h tab.Host, sparse, mixture *rival, open func(path string), toggles ...fyne.CanvasObject) *photographPanel {
 	p := &photographPanel{
-		host: h, sparse: sparse, divider: 0.5,
+		host: h, sparse: sparse, mixture: mixture, divider: 0.5,
+		left: doubledAs("Sparse coding"), right: doubledAs("Mixture"), beside: colouredByExpert(),
 		Panel: control.NewPanel(h.Kit().Help, "A photograph doubled by bicubic interpolation and by the model, which "+
 			"has not trained on the built-in one.\nDrag the divider to compare them. Drag elsewhere to pan, and scroll to zoom. "+
 			"Drop a photograph on the window to see your own, or a folder of them to train on."),
@@ -78,6 +73,10 @@ func newPhotographPanel(h tab.Host, sparse *sparseCoding, open func(path string)
 	for _, toggle := range toggles {
 		p.Options.Add(toggle)
 	}
+	p.byExpertToggle = h.Kit().Help.On(control.NewToggle("by expert", false, func(on bool) { p.byExpert = on }),
+		"Colour each pixel by the expert that the mixture asks first. A hue is a family of experts, "+
+			"and grows from grey with the contrast of their patches.")
+	p.Options.Add(p.byExpertToggle)
 	p.halve = control.NewToggle("halve first", false, func(on bool) { p.view.Halved = on })
 	project := control.NewToggle("back-project", false, func(on bool) { p.view.Projected = on })
 	p.Options.Add(h.Kit().Help.On(p.halve,
@@ -91,7 +90,7 @@ func newPhotographPanel(h tab.Host, sparse *sparseCoding, open func(path string)
 	}
 	button(theme.ZoomOutIcon(), "Zoom out.", func() { p.zoom(p.pane.Centre(), 1/math.Sqrt2) })
 	button(theme.ZoomInIcon(), "Zoom in.", func() { p.zoom(p.pane.Centre(), math.Sqrt2) })
-	button(theme.FolderOpenIcon(), "Open a photograph of your own, or a dictionary. You can also drop one on the window.", func() {
+	button(theme.FolderOpenIcon(), "Open a photograph of your own, a mixture or a dictionary. Or drop one on the window.", func() {
 		h.Kit().Files.AskOpen(open)
 	})
 	p.saveButton = button(theme.DocumentSaveIcon(),
@@ -147,32 +146,26 @@ func (p *photographPanel) update() {
 		p.viewport, p.shown = p.viewportOn(latest.View), latest
 		p.redraw()
 	}
-	p.followCoded(codedKey{p.view, key.region, p.sparse.shown()})
-}
-
-// followCoded puts sparse coding in bicubic's place, once there is a result that suits the preview.
-func (p *photographPanel) followCoded(key codedKey) {
-	if key.dictionary != nil {
-		p.coded.Follow(p.host.Jobs(), key, func(ctx context.Context, threads int) (picture.Version, error) {
-			doubled, err := key.Double(ctx, key.region, key.dictionary.Upscaler(), threads)
-			return key.Version("Sparse coding", doubled), err
-		})
+	var colouring superres.Fitted
+	if p.byExpert {
+		colouring = p.mixture.shown()
 	}
-	left := p.coded.Of
-	if key.dictionary == nil || left.dictionary != key.dictionary || p.shown == nil || left.View != p.shown.View {
-		left = codedKey{}
+	control.SetVisibleIn(p.Card, p.byExpertToggle, p.mixture.shown() != nil)
+	follow := func(s *standIn, fitted superres.Fitted) {
+		if s.follow(p, standInKey{p.view, key.region, fitted}) {
+			p.redraw()
+		}
 	}
-	if left != p.left {
-		p.left = left
-		p.redraw()
-	}
+	follow(&p.left, p.sparse.shown())
+	follow(&p.right, p.mixture.shown())
+	follow(&p.beside, colouring)
 }
 
 func (p *photographPanel) wipe() (wipe picture.SplitView, caption string) {
 	wipe, caption = p.shown.SplitView()
-	if p.left.dictionary != nil && p.left == p.coded.Of && p.left.View == p.shown.View {
-		wipe.Left = p.coded.Value
-	}
+	p.left.replace(&wipe.Left, p.shown.View)
+	p.right.replace(&wipe.Right, p.shown.View)
+	p.beside.replace(&wipe.Beside, p.shown.View)
 	wipe.Viewport, wipe.Divider = p.viewport, p.divider
 	return wipe, caption
 }

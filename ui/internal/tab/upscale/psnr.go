@@ -21,10 +21,10 @@ type psnrPanel struct {
 	*control.Panel
 	host tab.Host
 
-	curve    jobs.Measurement[curveKey, *superres.Curve]
-	limit    jobs.Measurement[psnrLimitKey, float64]
-	baseline jobs.Measurement[baselineKey, float64]
-	wanted   curveSubject
+	curve           jobs.Measurement[curveKey, *superres.Curve]
+	limit           jobs.Measurement[psnrLimitKey, float64]
+	sparse, mixture jobs.Measurement[rivalKey, float64]
+	wanted          curveSubject
 
 	drawn       *superres.Curve
 	drawnLevels plot.Levels
@@ -37,9 +37,9 @@ type psnrLimitKey struct {
 	kind       model.Kind // which decides how much of the photograph is measured
 }
 
-type baselineKey struct {
+type rivalKey struct {
 	photograph *plot.Photograph
-	dictionary *superres.Dictionary
+	fitted     superres.Fitted
 	kind       model.Kind
 }
 
@@ -78,7 +78,7 @@ func (p *psnrPanel) known() *superres.Curve {
 	return p.curve.Value
 }
 
-func (p *psnrPanel) update(photograph *plot.Photograph, dictionary *superres.Dictionary) {
+func (p *psnrPanel) update(photograph *plot.Photograph, dictionary, mixture superres.Fitted) {
 	s := p.host.Session()
 	if subject := (curveSubject{s.Serial(), photograph}); subject != p.wanted {
 		p.curve.Cancel()
@@ -96,7 +96,9 @@ func (p *psnrPanel) update(photograph *plot.Photograph, dictionary *superres.Dic
 	if s.Rewound() {
 		at = s.Run().Epoch()
 	}
-	levels := plot.Levels{LeastSquares: p.level(c), SparseCoding: p.sparseLevel(c, dictionary)}
+	levels := plot.Levels{
+		LeastSquares: p.level(c), SparseCoding: p.rivalLevel(&p.sparse, c, dictionary), Mixture: p.rivalLevel(&p.mixture, c, mixture),
+	}
 	if c != p.drawn || levels != p.drawnLevels || at != p.drawnAt {
 		p.drawn, p.drawnLevels, p.drawnAt = c, levels, at
 		figure := plot.DrawPSNR(c, p.wanted.photograph, s.Whole(), levels)
@@ -157,19 +159,19 @@ func (p *psnrPanel) level(c *superres.Curve) float64 {
 	return p.limit.Value
 }
 
-// sparseLevel follows the PSNR of a dictionary, and gives it, or 0 while it is not known.
-func (p *psnrPanel) sparseLevel(c *superres.Curve, d *superres.Dictionary) float64 {
+// rivalLevel follows the PSNR of a dictionary or a mixture, and gives it, or 0 while it is not known.
+func (p *psnrPanel) rivalLevel(level *jobs.Measurement[rivalKey, float64], c *superres.Curve, d superres.Fitted) float64 {
 	if d == nil {
 		return 0
 	}
-	key := baselineKey{p.wanted.photograph, d, p.host.Session().Run().Settings.Model}
-	p.baseline.Follow(p.host.Jobs(), key, func(ctx context.Context, threads int) (float64, error) {
+	key := rivalKey{p.wanted.photograph, d, p.host.Session().Run().Settings.Model}
+	level.Follow(p.host.Jobs(), key, func(ctx context.Context, threads int) (float64, error) {
 		return c.Baseline(ctx, d, threads), ctx.Err()
 	})
-	if !p.baseline.Has(key) || math.IsNaN(p.baseline.Value) {
+	if !level.Has(key) || math.IsNaN(level.Value) {
 		return 0
 	}
-	return p.baseline.Value
+	return level.Value
 }
 
 // summary is the status bar's sentence, or "".

@@ -17,22 +17,25 @@ import (
 	"kronoscope/ui/internal/plot"
 )
 
-// offerSave asks where to save the model's work or, while sparse coding shows too, first what to save.
+// offerSave asks where to save the model's work or, while a rival shows too, first what to save.
 func (p *photographPanel) offerSave() {
-	d := p.sparse.shown()
-	if d == nil {
+	menu := fyne.NewMenu("")
+	for _, c := range []*rival{p.mixture, p.sparse} {
+		if fitted := c.shown(); fitted != nil {
+			menu.Items = append(menu.Items,
+				fyne.NewMenuItem("The photograph, doubled by "+c.Title+"…", func() { p.askSave(fitted) }),
+				fyne.NewMenuItem("The "+c.Noun+"…", func() { c.askSave(fitted) }))
+		}
+	}
+	if menu.Items == nil {
 		p.askSave(nil)
 		return
 	}
-	menu := fyne.NewMenu("",
-		fyne.NewMenuItem("The photograph, doubled by the model…", func() { p.askSave(nil) }),
-		fyne.NewMenuItem("The photograph, doubled by sparse coding…", func() { p.askSave(d) }),
-		fyne.NewMenuItem("The dictionary…", func() { p.sparse.askSave(d) }),
-	)
+	menu.Items = append(menu.Items, fyne.NewMenuItem("The photograph, doubled by the run's model…", func() { p.askSave(nil) }))
 	widget.ShowPopUpMenuAtRelativePosition(menu, p.host.Kit().Window.Canvas(), fyne.NewPos(0, p.saveButton.Size().Height), p.saveButton)
 }
 
-func (p *photographPanel) askSave(d *superres.Dictionary) {
+func (p *photographPanel) askSave(d superres.Fitted) {
 	if photograph := p.view.Photograph; photograph != nil {
 		name := strings.TrimSuffix(photograph.Name, filepath.Ext(photograph.Name)) + "-doubled"
 		r := p.host.Session().Run() // another may have come by the time that a file is chosen
@@ -42,7 +45,7 @@ func (p *photographPanel) askSave(d *superres.Dictionary) {
 }
 
 // save doubles the photograph with d, or with the run's model if that is nil.
-func (p *photographPanel) save(photograph *plot.Photograph, path string, r *train.Run, d *superres.Dictionary) {
+func (p *photographPanel) save(photograph *plot.Photograph, path string, r *train.Run, d superres.Fitted) {
 	s := p.host.Session()
 	threads := s.Jobs.Threads()
 	upscaler := func() (superres.Upscaler, error) {

@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 
-	"kronoscope/data"
 	"kronoscope/model/superres"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/picture"
@@ -28,20 +27,20 @@ var Kind = tab.Kind{
 type upscaleTab struct {
 	tab.Tab
 	host             tab.Host
-	sparse           *sparseCoding
-	accurate         *control.Chip
+	sparse, accurate *rival
+	experts          *superres.Mixture // what the patches' panel shows in their place, if anything
 	photograph       *photographPanel
 	psnr             *psnrPanel
 	patches, filters *tab.RunPanel
 }
 
 func newTab(h tab.Host) *upscaleTab {
-	t := &upscaleTab{host: h, sparse: newSparseCoding(h), psnr: newPSNRPanel(h), patches: newPatchPanel(h), filters: newLayerPanel(h)}
-	t.accurate = control.NewToggle("accurate", false, t.restart)
-	t.photograph = newPhotographPanel(h, t.sparse, t.open,
-		h.Kit().Help.On(t.accurate,
-			"Start a new run that turns each patch to one orientation, and has several terms. It takes longer to train, "+
-				"and makes slanted edges sharper. This run is kept."),
+	t := &upscaleTab{host: h, psnr: newPSNRPanel(h), patches: newPatchPanel(h), filters: newLayerPanel(h)}
+	t.sparse, t.accurate = newRival(h, superres.SparseCoding, "sparse coding"), newRival(h, superres.MixtureOfRBMs, "accurate")
+	t.photograph = newPhotographPanel(h, t.sparse, t.accurate, t.open,
+		h.Kit().Help.On(t.accurate.toggle,
+			"Show a mixture of RBMs in the model's place, with an expert for each look of patch. It is much sharper. "+
+				"It first learns from the same photographs, and the save button keeps it."),
 		h.Kit().Help.On(t.sparse.toggle,
 			"Compare the model with sparse coding, the paper's baseline. It first learns a dictionary from the same "+
 				"photographs. The save button keeps that; drop the file on the window to use it again."))
@@ -52,31 +51,28 @@ func newTab(h tab.Host) *upscaleTab {
 }
 
 func (t *upscaleTab) update() {
-	if s := t.host.Session(); s.Jobs.Task() == nil { // meanwhile it shows what is on its way
-		t.accurate.SetOn(s.Run().Data.Kind == data.TurnedSuperResolution)
-	}
 	t.sparse.update()
+	t.accurate.update()
 	t.photograph.update()
-	t.psnr.update(t.photograph.view.Photograph, t.sparse.shown())
+	t.psnr.update(t.photograph.view.Photograph, t.sparse.shown(), t.accurate.shown())
+	if m, _ := t.accurate.shown().(*superres.Mixture); m != t.experts {
+		t.experts, t.patches.Figure, t.patches.Plot.Page, t.patches.Drawn = m, plot.Patches, 0, plot.Input{}
+		if m != nil {
+			t.patches.Figure = plot.Experts(m)
+		}
+	}
 	t.patches.Update()
 	t.filters.Update()
 }
 
-// restart begins a new run on the same photographs.
-func (t *upscaleTab) restart(accurate bool) {
-	s, preset := t.host.Session(), "default"
-	if accurate {
-		preset = "accurate"
-	}
-	s.LoadPatches(s.Run().Data.Source.Data, preset)
-}
-
-// open takes a folder to train on, a dictionary to compare with, or a photograph to show.
+// open takes a folder to train on, a mixture or a dictionary to compare with, or a photograph to show.
 func (t *upscaleTab) open(path string) {
 	switch info, err := os.Stat(path); {
 	case err == nil && info.IsDir():
 		t.host.Session().LoadPhotographs(path)
-	case superres.IsDictionary(path):
+	case t.accurate.Wrote(path):
+		t.accurate.open(path)
+	case t.sparse.Wrote(path):
 		t.sparse.open(path)
 	default:
 		t.photograph.open(path)
@@ -110,7 +106,8 @@ func newPatchPanel(h tab.Host) *tab.RunPanel {
 	p := tab.NewRunPanel(h, plot.Patches,
 		"What the model learns from. Each column is one patch of a photograph, as five visible layers that share "+
 			"the hidden one: the residual, which is what bicubic misses, and four derivatives of the bicubic image. "+
-			"To upscale, the model infers the first from the others.\nClick for other patches.")
+			"To upscale, the model infers the first from the others.\nWith a mixture, each column is an expert: its colour, its typical patch, "+
+			"and its filters for the four quarters of the middle pixel.\nClick for others.")
 	p.OnTapped = func(picture.Spot, bool) { p.Plot.Page++ }
 	return p
 }
