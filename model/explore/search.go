@@ -126,7 +126,7 @@ func (s slot) file() string { return filepath.Join(trialsName, safeName.Replace(
 // A trial is what a search chose for one slot. Each has a file of its own, so shards need no lock.
 type trial struct {
 	Choices []train.Choice `json:"choices"` // one for each range
-	// Early is the score after a third of the epochs, and Stopped says that it was trained no further.
+	// Early is the score after half of the epochs, and Stopped says that it was trained no further.
 	Early   *Score `json:"early,omitzero"`
 	Stopped bool   `json:"stopped,omitzero"`
 	// Forgone is what other trials had then typically gained from the rest of their epochs, by the criterion By.

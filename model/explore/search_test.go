@@ -40,7 +40,7 @@ func files(f *Folder) (all []string) {
 
 func TestAnInterruptedSearchEndsWithTheSameTrials(t *testing.T) {
 	d, one := barData(t), SweepOptions{Threads: 1}
-	s := must(newSearch(t, d, smallBinary, "", "lr=1e-5..1 momentum=0..0.9 cd=1,2", 20))(t)
+	s := must(newSearch(t, d, smallBinary, "", "lr=1e-6,1e-5,0.03,0.05,0.1 momentum=0,0.5 cd=1..2", 20))(t) // all, the hopeless too
 	whole, dir := must(s.Run(t.Context(), d, t.TempDir(), one))(t), t.TempDir()
 	var f *Folder
 	rounds := 0
@@ -63,7 +63,7 @@ func TestAnInterruptedSearchEndsWithTheSameTrials(t *testing.T) {
 		if c.Stopped {
 			stopped++
 		}
-		if other := whole.Cells[i]; c.Stopped != (c.Run.Epoch() == 4) || *c.Run.Validation.ReconError != *other.Run.Validation.ReconError {
+		if other := whole.Cells[i]; c.Stopped != (c.Run.Epoch() == 6) || *c.Run.Validation.ReconError != *other.Run.Validation.ReconError {
 			t.Errorf("%v ended differently, at epoch %v", c, c.Run.Epoch())
 		}
 	}

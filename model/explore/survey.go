@@ -35,7 +35,7 @@ func (f *Folder) Survey() *Survey {
 	var ranges []Range
 	for _, a := range f.Sweep.Varied() {
 		if len(a.Values) > 1 {
-			ranges = append(ranges, Range{Name: a.Name, Values: slices.SortedStableFunc(slices.Values(a.Values), bySize)})
+			ranges = append(ranges, spanning(a))
 		}
 	}
 	groups := f.Groups()
@@ -70,18 +70,23 @@ func SurveyOf(runs []*train.Run, file func(*train.Run) string, by Criterion) *Su
 	return newSurvey(by, ranges, groups, func(c Cell) string { return file(c.Run) })
 }
 
-// rangeOver lists the values that a setting has in some runs or, if they are many numbers, gives their ends.
+// rangeOver spans the values that a setting has in some runs.
 func rangeOver(s train.Setting, runs []*train.Run) Range {
-	const many = 8
 	var values []string
 	for _, same := range table.GroupBy(runs, func(r *train.Run) string { return s.Get(r.Start) }) {
 		values = append(values, s.Get(same[0].Start))
 	}
-	slices.SortStableFunc(values, bySize)
+	return spanning(Axis{s.Name, values})
+}
+
+// spanning lists an axis's values in order or, if they are many numbers, gives their ends.
+func spanning(a Axis) Range {
+	const many = 12
+	values := slices.SortedStableFunc(slices.Values(a.Values), bySize)
 	if from, to := values[0], values[len(values)-1]; len(values) > many && bySize(from, to) < 0 {
-		return Range{Name: s.Name, From: from, To: to}
+		return Range{Name: a.Name, From: from, To: to}
 	}
-	return Range{Name: s.Name, Values: values}
+	return Range{Name: a.Name, Values: values}
 }
 
 func newSurvey(by Criterion, ranges []Range, groups []Group, file func(Cell) string) *Survey {

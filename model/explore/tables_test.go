@@ -1,10 +1,12 @@
 package explore
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
 	"kronoscope/data"
+	"kronoscope/model"
 	"kronoscope/model/table"
 	"kronoscope/model/train"
 )
@@ -36,6 +38,39 @@ func TestASweepOverFoldsGivesMeansBesideBaselines(t *testing.T) {
 	} {
 		if rows[one].Runs != 3 || *rows[one].Accuracy != *rows[other].Accuracy {
 			t.Errorf("%s has %+v, and %s %+v", one, rows[one], other, rows[other])
+		}
+	}
+}
+
+// BenchmarkManyRuns shows that the work grows in proportion to the runs.
+func BenchmarkManyRuns(b *testing.B) {
+	d := barData(b)
+	s := must(NewSweep(d, recipe("epochs=1"), grid(b, "lr=0.01"), 0))(b)
+	one := must(s.Run(b.Context(), d, b.TempDir(), SweepOptions{}))(b)
+	for _, n := range []int{1000, 10_000} {
+		f, rates := &Folder{Sweep: new(*one.Sweep)}, Axis{Name: "lr"}
+		var runs []*train.Run
+		for i := range n {
+			r := *one.Cells[0].Run
+			r.Start.Rate, r.Validation = float64(i+1)/1e4, &train.Result{Images: 1, Likelihood: &model.Likelihood{Nats: new(-float64(i))}}
+			runs, rates.Values = append(runs, &r), append(rates.Values, format(r.Start.Rate))
+		}
+		f.Sweep.Axes = []Axis{rates, one.Sweep.Axes[1]}
+		f.Cells = f.Sweep.Cells()
+		for i := range f.Cells {
+			f.Cells[i].Run = runs[i]
+		}
+		options := table.Options{Open: func(*train.Run) (*data.Dataset, error) { return d, nil }}
+		for name, work := range map[string]func(){
+			"survey":           func() { f.Survey() },
+			"table of a sweep": func() { must(f.Paper(b.Context(), options))(b) },
+			"table of files":   func() { must(table.NewPaper(b.Context(), runs, options))(b) },
+		} {
+			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
+				for b.Loop() {
+					work()
+				}
+			})
 		}
 	}
 }

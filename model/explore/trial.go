@@ -57,7 +57,10 @@ func (w *sweeper) try(ctx context.Context, in slot, t trial, pending []Cell) (er
 }
 
 // fewestTrials is the least that can show anything: the opening, and a few that a model chose.
-func (s Search) fewestTrials() int { return make(surrogate.Space, len(s.Ranges)).Opening() + 4 }
+func (s Search) fewestTrials() int { return s.opening() + 3 }
+
+// opening is how many trials come before those that a model chooses: the defaults, and those that fill the space.
+func (s Search) opening() int { return 1 + make(surrogate.Space, len(s.Ranges)).Opening() }
 
 // history returns the trials of a slot's combination, as the folder has them now. Other shards may have added some.
 func (w *sweeper) history(in slot) (groups []Group, trials []trial, err error) {
@@ -158,7 +161,7 @@ func observe(ranges []Range, by Criterion, groups []Group) (observed []surrogate
 	return observed, pending
 }
 
-// An earlyStop ends a hopeless trial after a third of its epochs. The first of its cells decides for all.
+// An earlyStop ends a hopeless trial after half of its epochs. The first of its cells decides for all.
 type earlyStop struct {
 	w     *sweeper
 	in    slot
@@ -172,11 +175,11 @@ func (e *earlyStop) stops(s train.Settings) []int {
 	case e == nil || s.Epochs < fewestEpochs || e.w.rangeOf(train.Epochs.Name) >= 0:
 		return nil
 	case e.trial.Stopped:
-		return []int{s.Epochs / 3}
+		return []int{s.Epochs / 2}
 	case e.trial.Early != nil:
 		return nil
 	}
-	return []int{s.Epochs / 3, int(train.Epochs.Max)}
+	return []int{s.Epochs / 2, int(train.Epochs.Max)}
 }
 
 // judge scores the run briefly, and records whether the trial ends here.
@@ -195,15 +198,16 @@ func (e *earlyStop) judge(ctx context.Context, d *data.Dataset, r *train.Run) er
 		return err
 	}
 	e.trial.Early = new(scoreOf(result))
-	if hopeless, gain := forecast(e.w.RankBy, *e.trial.Early, groups, trials); hopeless && e.in.number > 1 {
+	// The opening runs to its end, to show what can be gained in every part of the space.
+	if hopeless, gain := forecast(e.w.RankBy, *e.trial.Early, groups, trials); hopeless && e.in.number > e.w.opening() {
 		e.trial.Stopped, e.trial.Forgone, e.trial.By = true, gain, e.w.RankBy
 	}
 	return writeJSON(filepath.Join(e.w.dir, e.in.file()), *e.trial)
 }
 
 // forecast reports whether a trial with an early score is hopeless: it is behind most of the others, and would not reach
-// the best even with the largest gain that any has made from there. A slow start alone is no sign, since a high rate on
-// a falling schedule has one. It also gives the median of those gains.
+// the best even with twice the largest gain that any has made from there. The margin is wide because the best runs often
+// start slowly, at a high rate that then falls. It also gives the median of those gains.
 func forecast(by Criterion, early Score, groups []Group, trials []trial) (hopeless bool, gain float64) {
 	const fewest = 6
 	own, scored := by.merit(early)
@@ -222,7 +226,7 @@ func forecast(by Criterion, early Score, groups []Group, trials []trial) (hopele
 		return false, 0
 	}
 	slices.Sort(gains)
-	return 2*ahead > len(gains) && own+max(gains[len(gains)-1], 0) < best, gains[len(gains)/2]
+	return 2*ahead > len(gains) && own+2*max(gains[len(gains)-1], 0) < best, gains[len(gains)/2]
 }
 
 // expected is a group's merit or, if it was stopped early, what that would likely have become. It reports whether there is one.

@@ -13,10 +13,12 @@ func cube(dimensions int) Space {
 	return slices.Repeat(Space{{Places: floats.Span(make([]float64, 201), 0, 1)}}, dimensions)
 }
 
+func square(x float64) float64 { return x * x }
+
 // The test functions give the regret: how far a point is above the known minimum.
 func branin(p Point) float64 {
 	x, y := 15*p[0]-5, 15*p[1]
-	return math.Pow(y-5.1*x*x/(4*math.Pi*math.Pi)+5*x/math.Pi-6, 2) + 10*(1-1/(8*math.Pi))*math.Cos(x) + 10 - 0.397887
+	return square(y-5.1*x*x/(4*math.Pi*math.Pi)+5*x/math.Pi-6) + 10*(1-1/(8*math.Pi))*math.Cos(x) + 10 - 0.397887
 }
 
 func hartmann(p Point) float64 {
@@ -31,7 +33,7 @@ func hartmann(p Point) float64 {
 	for i, depth := range []float64{1, 1.2, 3, 3.2} {
 		var sum float64
 		for j, x := range p {
-			sum += a[i][j] * math.Pow(x-centres[i][j]/1e4, 2)
+			sum += a[i][j] * square(x-centres[i][j]/1e4)
 		}
 		regret -= depth * math.Exp(-sum)
 	}

@@ -68,7 +68,7 @@ type Item struct {
 func (it Item) colour(c *Canvas) color.NRGBA {
 	colour := c.Ink.Bad
 	if !math.IsNaN(float64(it.Shade)) {
-		colour = c.Colour(Scale{Lo: -0.15, Hi: 1.1, Palette: Viridis}, it.Shade) // without the ends, which a ground would swallow
+		colour = c.Colour(Scale{Lo: -0.35, Hi: 1.1, Palette: Viridis}, it.Shade) // without the ends, which a ground would swallow
 	}
 	if it.Faint {
 		return Fade(c.Ink.Muted, 0.15)

@@ -76,7 +76,7 @@ func (v View) Draw(s Scene) picture.Titled {
 	case len(s.Entries) == 0:
 		why = "No run has finished yet."
 	case !scored:
-		why = fmt.Sprintf("No run has a validation %s yet.", s.By)
+		why = fmt.Sprintf("No run has a validation %s yet. New search… makes many that do.", s.By)
 	case len(s.Ranges) == 0:
 		why = "These runs do not differ in any setting. A search makes many that do."
 	default:
@@ -301,7 +301,7 @@ func (s Scene) front(name string, cost func(explore.Entry) float64) picture.Titl
 	for _, i := range s.Front(cost) {
 		cloud.Front = append(cloud.Front, picture.Item{At: pick(s.Entries[i], s.places(s.Entries[i]))})
 	}
-	return picture.Titled{Title: "The front", Picture: cloud, Caption: s.caption("The line joins the runs that none with fewer " + name + " beats.")}
+	return picture.Titled{Title: "The front", Picture: cloud, Caption: s.caption("The line joins the runs that none with fewer " + name + " beats. "+byShade)}
 }
 
 // settingsMap places the runs by the two settings that matter most.

@@ -110,7 +110,7 @@ func TestASweepIsListedInPlaceOfTheKeptRuns(t *testing.T) {
 	h.Until("ticked the sweep's runs", func() bool { return len(c.table.ticked) == 4 && len(c.table.rows) == 4 })
 }
 
-// BenchmarkCompare has 500 runs in the library.
+// BenchmarkCompare has 10,000 runs in the library.
 func BenchmarkCompare(b *testing.B) {
 	d, folder := runtest.Bars(b, true), b.TempDir()
 	r := *runtest.Trained(b, d, "epochs=50")
@@ -119,7 +119,7 @@ func BenchmarkCompare(b *testing.B) {
 		Accuracy: new(0.9), ReconError: new(0.1), Untrained: &train.Result{},
 		Likelihood: &model.Likelihood{Nats: new(-20.0), Method: "exact"},
 	}
-	fillLibrary(b, folder, r, 500)
+	fillLibrary(b, folder, r, 10_000)
 	h, c := openTab(b, &r, d, folder)
 	b.Run("read", func(b *testing.B) {
 		for b.Loop() {
