@@ -147,8 +147,8 @@ func (f *trainFlags) startNew(cmd *cobra.Command) (*data.Dataset, *train.Trainer
 		return nil, nil, err
 	}
 	showData(cmd, d, s.Split(d))
-	if leaks := init.Leaks(d, s); leaks > 0 {
-		warn(cmd, "the weights of %s were trained on %d of this run's test images, which flatters it: keep that run's seed and split",
+	if leaks := init.Leaks(cmd.Context(), d, s); leaks > 0 {
+		warn(cmd, "the weights of %s were trained on %d of this run's test images, which flatters it: keep that run's labels, seed and split",
 			f.init, leaks)
 	}
 	return d, t, nil

@@ -61,7 +61,7 @@ func (s *Sweep) lacksLikelihood(r *train.Run) bool {
 // sampled returns as many training and validation images as a brief measurement takes.
 func sampled(parts train.Parts) train.Parts {
 	const gallery, validation = 5000, 1000
-	parts.Train, parts.Validation = metric.Sample(parts.Train, gallery), metric.Sample(parts.Validation, validation)
+	parts.Train, parts.Validation = metric.Sample(parts.Train.Labelled(), gallery), metric.Sample(parts.Validation, validation)
 	return parts
 }
 

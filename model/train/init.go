@@ -3,6 +3,7 @@ package train
 import (
 	"archive/zip"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -132,16 +133,27 @@ func (in *Init) generative() float64 {
 	return usualGenerative
 }
 
-// Leaks counts the test images of a run with these settings that the weights were trained on, as far as d shows that.
-func (in *Init) Leaks(d *data.Dataset, s Settings) int {
-	if in == nil || in.from == nil || in.from.Data.Fingerprint != d.Fingerprint() {
+// Leaks counts the test images of a run with these settings that the weights were trained on, if they come from the same files.
+func (in *Init) Leaks(ctx context.Context, d *data.Dataset, s Settings) int {
+	if in == nil || in.from == nil {
 		return 0
 	}
-	then, err := d.Resplit(in.from.Data.Source)
+	own, now := in.from.Data, s.Split(d)
+	if own.Fingerprint != d.Fingerprint() {
+		if !data.SameImages(own.Source.Data, d.Source.Data) {
+			return 0
+		}
+		then, err := data.Open(ctx, own.Source, nil) // with other labels or classes, and so another split
+		if err != nil {
+			return 0
+		}
+		return now.Test.CopiesOf(in.from.Settings.Split(then).Train)
+	}
+	then, err := d.Resplit(own.Source)
 	if err != nil {
 		return 0
 	}
-	before, now, count := in.from.Settings.Split(then), s.Split(d), 0
+	before, count := in.from.Settings.Split(then), 0
 	trained := before.Marks(before.Train)
 	for i, tested := range now.Marks(now.Test) {
 		if tested && trained[i] {

@@ -61,3 +61,25 @@ func TestRaceTheOddestImagesComeFirst(t *testing.T) {
 		t.Errorf("the dialog says %q", a.summary)
 	}
 }
+
+func TestUnseenClassesAreLeftOutOfTheScore(t *testing.T) {
+	d := runtest.Bars(t, true)
+	r := runtest.Trained(t, d, "model=mvgrbm", "hidden=3x3")
+	size, path := d.All.ImageSize(), filepath.Join(t.TempDir(), "new.npz")
+	pixels := slices.Repeat([]float32{1}, 4*size.Rows*size.Cols) // the last image stays white
+	for i := range 3 {
+		d.All.Image(i, pixels[i*size.Rows*size.Cols:])
+	}
+	set, err := data.NewSet(size, pixels, []int{0, 1, 2, 3}, append(slices.Clone(d.All.Classes), "white"))
+	var content bytes.Buffer
+	if err != nil || set.WriteNPZ(&content) != nil || data.ReplaceFile(path, &content) != nil {
+		t.Fatal("cannot write", path, err)
+	}
+	found, err := find(t.Context(), apply.Job{Run: r, Training: d.All}, data.Source{Data: path}, "", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := found.summary(); !strings.Contains(got, "0 classified wrongly, of the 3") || found.novelty == nil || found.novelty.AUC != 1 {
+		t.Errorf("the dialog says %q, and finds %+v", got, found.novelty)
+	}
+}

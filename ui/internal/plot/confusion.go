@@ -31,7 +31,7 @@ var Confusion = Kind{
 		if s.Score == nil {
 			return err
 		}
-		result, err := s.Run.WithBaselines(ctx, train.Result{Accuracy: new(s.Score.Accuracy())}, set.Gallery, set.Test, threads)
+		result, err := s.Run.WithBaselines(ctx, train.Result{Accuracy: new(s.Score.Accuracy())}, s.Parts.Train, set.Test, threads)
 		if err == nil {
 			s.Baseline, s.Untrained = result.RawAccuracy, result.Untrained.Accuracy
 		}
@@ -95,8 +95,12 @@ func scoreCaption(s Input) string {
 	if s.Score.Copies > 0 {
 		images += fmt.Sprintf(" (%s are copies of training images)", words.Count(s.Score.Copies))
 	}
-	return fmt.Sprintf("%s %s; untrained %s; 1-NN on raw pixels %s\nOn %s; 1-NN searches %s training images",
-		method, words.Percent(s.Score.Accuracy()), untrained, baseline, images, someOf(s.Score.Gallery.Len(), s.Parts.Train.Len()))
+	labelled, part := s.Parts.Train.Len()-s.Run.Data.Unlabelled, "training"
+	if s.Run.Data.Unlabelled > 0 {
+		part = "labelled"
+	}
+	return fmt.Sprintf("%s %s; untrained %s; 1-NN on raw pixels %s\nOn %s; 1-NN searches %s %s images",
+		method, words.Percent(s.Score.Accuracy()), untrained, baseline, images, someOf(s.Score.Gallery.Len(), labelled), part)
 }
 
 func drawPair(score *train.Score, pair ClassPair) picture.Titled {

@@ -69,8 +69,8 @@ func (m *Metrics) reset() {
 		return
 	}
 	parts := m.run.parts
-	m.final.set = train.EvalSet{Gallery: parts.Train, Test: parts.Test, Final: true}
-	m.whole.set = train.EvalSet{Gallery: parts.Train, Test: parts.HeldOut(), Final: parts.Validation == nil}
+	m.final.set = train.EvalSet{Gallery: parts.Train.Labelled(), Test: parts.Test, Final: true}
+	m.whole.set = train.EvalSet{Gallery: m.final.set.Gallery, Test: parts.HeldOut(), Final: parts.Validation == nil}
 	m.quick.set = m.whole.set.Quick(m.run.Run().Shape())
 }
 
