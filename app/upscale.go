@@ -163,7 +163,9 @@ func (f *upscaleFlags) enlarge(ctx context.Context, u superres.Upscaler, small i
 	return large, superres.Save(ctx, result.Out, large, metadata.Enlarged(f.scale))
 }
 
-func (f *upscaleFlags) doubleToScale(ctx context.Context, u superres.Upscaler, img image.Image, progress data.Progress) (image.Image, error) {
+func (f *upscaleFlags) doubleToScale(ctx context.Context, u superres.Upscaler, img image.Image,
+	progress data.Progress,
+) (image.Image, error) {
 	u.Threads = f.settings.threads
 	img, err := u.Double(ctx, img, progress)
 	if err != nil || f.scale == 2 {

@@ -117,7 +117,7 @@ func newProfile(grey bool, curve []byte, colours primaries) []byte {
 	const description = "Kept from the original\x00"
 	xyz := func(v [3]float64) []byte { return appendXYZ([]byte("XYZ \x00\x00\x00\x00"), v) }
 	space, tags := "GRAY", []tag{
-		{"desc", slices.Concat([]byte("desc\x00\x00\x00\x00\x00\x00\x00"), []byte{byte(len(description))}, []byte(description), make([]byte, 78))},
+		{"desc", append(fmt.Appendf(nil, "desc\x00\x00\x00\x00\x00\x00\x00%c%s", len(description), description), make([]byte, 78)...)},
 		{"cprt", []byte("text\x00\x00\x00\x00No copyright\x00")},
 		{"wtpt", xyz(profileWhite)},
 	}
