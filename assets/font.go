@@ -12,3 +12,11 @@ var (
 	//go:embed font/DejaVuSans-Oblique.ttf
 	ItalicFont []byte
 )
+
+// SerifFont and BoldSerifFont are DejaVu Serif, for figures.
+var (
+	//go:embed font/DejaVuSerif.ttf
+	SerifFont []byte
+	//go:embed font/DejaVuSerif-Bold.ttf
+	BoldSerifFont []byte
+)

@@ -221,7 +221,7 @@ func (*plotCanvas) Extents(f font.Font) font.Extents {
 }
 
 func (p *plotCanvas) Box(s string, f font.Font) (width, height, depth vg.Length) {
-	return vg.Length(Font{Size: float64(f.Size)}.Width(s)), p.Extents(f).Height, 0
+	return vg.Length(Font{Size: float64(f.Size), Serif: p.to.Style.Serif}.Width(s)), p.Extents(f).Height, 0
 }
 
 func (p *plotCanvas) Draw(_ vg.Canvas, s string, style text.Style, pt vg.Point) {

@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"bytes"
 	"reflect"
 	"testing"
 )
@@ -28,6 +29,23 @@ func TestASheetHasFullRowsOrThoseAskedFor(t *testing.T) {
 			if len(tiles) != c.tiles || first != last || c.cols > 0 && first != c.cols || c.rows > 0 && len(inRow) > c.rows {
 				t.Errorf("%+v at a height of %g has the rows %v", c, height, inRow)
 			}
+		}
+	}
+}
+
+func TestSerifReachesEveryFormat(t *testing.T) {
+	for _, format := range []string{"png", "svg", "pdf"} {
+		var files [2]bytes.Buffer
+		for i := range files {
+			if err := Write(&files[i], format, Message("words"), Page{Width: 200, Height: 100, DPI: 72}, Style{Serif: i == 1}); err != nil {
+				t.Fatal(err)
+			}
+			if named := bytes.Contains(bytes.ToLower(files[i].Bytes()), []byte("dejavuserif")); format == "pdf" && named != (i == 1) {
+				t.Errorf("PDF %d names the serif font: %v", i, named)
+			}
+		}
+		if bytes.Equal(files[0].Bytes(), files[1].Bytes()) {
+			t.Errorf("a %s is the same with serifs", format)
 		}
 	}
 }

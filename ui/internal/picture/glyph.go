@@ -14,10 +14,11 @@ const (
 )
 
 type glyphKey struct {
-	r             rune
-	size          fixed.Int26_6
-	phase         int
-	bold, upwards bool
+	r       rune
+	size    fixed.Int26_6
+	phase   int
+	face    *typeface
+	upwards bool
 }
 
 func (r *raster) text(at Point, s string, f Font) {
@@ -28,7 +29,7 @@ func (r *raster) text(at Point, s string, f Font) {
 	face, size := f.face(), f.Size*r.scale
 	for _, char := range s {
 		whole := math.Floor(along)
-		key := glyphKey{char, fixed.Int26_6(math.Round(size*4) * 16), int((along - whole) * glyphPhases), f.Bold, f.Upwards}
+		key := glyphKey{char, fixed.Int26_6(math.Round(size*4) * 16), int((along - whole) * glyphPhases), face, f.Upwards}
 		mask, ok := r.glyphs[key]
 		if !ok {
 			if r.glyphs == nil || len(r.glyphs) == maxGlyphs {

@@ -167,7 +167,7 @@ func (m HeatMap) drawCells(c *Canvas, grid Rect) {
 		c.Tile(grid, m.Values, m.Scale)
 		return
 	}
-	f, least := Font{Size: min(c.TextSize(1.1), first.H*0.5)}, max(minCellText, c.Style.LeastText)
+	f, least := Font{Serif: c.Style.Serif, Size: min(c.TextSize(1.1), first.H*0.5)}, max(minCellText, c.Style.LeastText)
 	padding := 3.0
 	if c.Style.LeastText > 0 { // type that may not shrink takes more of its cell
 		f.Size, padding = min(c.TextSize(1.1), first.H*0.8), 1

@@ -8,7 +8,7 @@ type Message string
 
 // Draw implements [Picture].
 func (m Message) Draw(c *Canvas, box Rect) {
-	f := Font{Size: c.TextSize(1.1), Colour: c.Ink.Muted}
+	f := Font{Serif: c.Style.Serif, Size: c.TextSize(1.1), Colour: c.Ink.Muted}
 	lines := f.Wrap(string(m), min(box.W, c.Em(34)))
 	at := box.Centre()
 	at.Y -= float64(len(lines)-1) * f.Size * lineHeight / 2
@@ -29,7 +29,7 @@ func (t Titled) Draw(c *Canvas, box Rect) {
 	const captionShare = 0.25 // of the height, at most
 	height := box.H
 	if t.Title != "" {
-		f := Font{Size: c.TextSize(1.1), Colour: c.Ink.Text, Bold: !c.Style.Print}
+		f := Font{Serif: c.Style.Serif, Size: c.TextSize(1.1), Colour: c.Ink.Text, Bold: !c.Style.Print}
 		at, align := Point{box.X, box.Y + f.Size/2}, Left
 		if c.Style.Print {
 			at.X, align = box.Centre().X, Centre

@@ -8,7 +8,7 @@ import (
 // ruleMarks draws an upright rule at every mark. It returns a function to call once the lines are drawn, which labels
 // as many as fit, the latest first.
 func (ch Chart) ruleMarks(c *Canvas, a axes) (label func()) {
-	f := Font{Size: c.TextSize(0.85), Colour: c.Ink.Text}
+	f := Font{Serif: c.Style.Serif, Size: c.TextSize(0.85), Colour: c.Ink.Text}
 	var taken []Rect
 	var labelled []Mark
 	ruled, lines := math.Inf(1), ch.linesToSpare(c, a)

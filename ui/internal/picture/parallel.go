@@ -48,7 +48,7 @@ func (p Parallel) Draw(c *Canvas, box Rect) {
 			c.Fill(Rect{top.X - c.Em(0.4), place(j, b.Hi).Y, c.Em(0.8), (b.Hi - b.Lo) * area.H}, Fade(c.Ink.Accent, 0.4))
 		}
 		c.Line(Pen{Colour: c.Ink.Muted, Width: c.hairline()}, top, foot)
-		heading := Font{Size: f.Size, Colour: c.Ink.Text}
+		heading := Font{Serif: c.Style.Serif, Size: f.Size, Colour: c.Ink.Text}
 		label := heading.Shorten(r.Label, gap-c.Em(0.2))
 		c.Text(Point{min(top.X, box.Right()-heading.Width(label)/2), box.Y + c.Em(0.6)}, Centre, heading, label)
 		for _, t := range r.spaced(area.H, func(string) float64 { return c.Em(1.8) }) {

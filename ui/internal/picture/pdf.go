@@ -4,13 +4,12 @@ import (
 	"bytes"
 	"image"
 	"image/color"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"codeberg.org/go-pdf/fpdf"
-
-	"kronoscope/assets"
 )
 
 // pdf is the surface of a one-page PDF file. It embeds the font as Unicode;
@@ -19,15 +18,13 @@ type pdf struct {
 	embedder
 	doc    *fpdf.Fpdf
 	images int
+	faces  []*typeface // embedded so far
 }
 
 func newPDF(page Page) *pdf {
 	doc := fpdf.NewCustom(&fpdf.InitType{UnitStr: "pt", Size: fpdf.SizeType{Wd: page.Width, Ht: page.Height}})
 	doc.SetCreator("Kronoscope", false)
 	doc.SetAutoPageBreak(false, 0)
-	// fpdf writes to the bytes of a font when it cuts a subset.
-	doc.AddUTF8FontFromBytes("DejaVu", "", bytes.Clone(assets.Font))
-	doc.AddUTF8FontFromBytes("DejaVu", "B", bytes.Clone(assets.BoldFont))
 	doc.AddPage()
 	doc.SetLineJoinStyle("round")
 	return &pdf{doc: doc}
@@ -62,11 +59,18 @@ func (p *pdf) stroke(pts []Point, pen Pen) {
 }
 
 func (p *pdf) text(at Point, s string, f Font) {
-	weight := ""
+	family, weight := "DejaVu", ""
+	if f.Serif {
+		family = "DejaVuSerif"
+	}
 	if f.Bold {
 		weight = "B"
 	}
-	p.doc.SetFont("DejaVu", weight, f.Size)
+	if face := f.face(); !slices.Contains(p.faces, face) {
+		p.faces = append(p.faces, face)
+		p.doc.AddUTF8FontFromBytes(family, weight, bytes.Clone(face.file)) // fpdf writes to the bytes when it cuts a subset
+	}
+	p.doc.SetFont(family, weight, f.Size)
 	p.use(p.doc.SetFillColor, f.Colour)
 	p.use(p.doc.SetTextColor, f.Colour)
 	if f.Upwards {

@@ -102,7 +102,7 @@ func (s Scatter) drawNames(c *Canvas, area Rect, pts []Point) {
 		xs[class], ys[class] = append(xs[class], pts[i].X), append(ys[class], pts[i].Y)
 	}
 	median := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
-	f := Font{Size: c.TextSize(0.92), Colour: c.Ink.Text, Bold: !c.Style.Print}
+	f := Font{Serif: c.Style.Serif, Size: c.TextSize(0.92), Colour: c.Ink.Text, Bold: !c.Style.Print}
 	var taken []Rect
 	for class, name := range s.Names {
 		if len(xs[class]) == 0 {

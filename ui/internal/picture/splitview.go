@@ -102,7 +102,7 @@ func (w SplitView) Draw(c *Canvas, box Rect) {
 
 // tag writes a label in a top corner of box, if it fits, legibly on any photograph.
 func (c *Canvas) tag(box Rect, align Align, label string) {
-	f, margin := Font{Size: c.Em(1), Colour: rgb(0xffffff)}, c.Em(0.5)
+	f, margin := Font{Serif: c.Style.Serif, Size: c.Em(1), Colour: rgb(0xffffff)}, c.Em(0.5)
 	r := Rect{Y: box.Y + margin, W: f.Width(label) + 2*margin, H: c.Em(1.8)}
 	if spare := box.W - r.W - 2*margin; spare >= 0 {
 		r.X = box.X + margin + float64(align)*spare

@@ -11,6 +11,7 @@ type Style struct {
 	PerFilter bool    // scale each filter to its own extreme, not to the bank's
 	Gap       float64 // between tiles, in points; 0 suits the tile, and less is none
 	Panel     bool    // of the window, where captions and legends give way before the picture does
+	Serif     bool
 	TextScale float64 // 0 is 1
 	// Print sets a figure for a journal: one size of type, dark ink, tight margins,
 	// colour bars underneath, and lines that differ by dash.

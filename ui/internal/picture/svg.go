@@ -75,6 +75,9 @@ func (s *svg) text(at Point, text string, f Font) {
 	if f.Bold {
 		s.body.WriteString(` font-weight="bold"`)
 	}
+	if f.Serif {
+		s.body.WriteString(` font-family="'DejaVu Serif', Georgia, serif"`)
+	}
 	if f.Upwards {
 		fmt.Fprintf(&s.body, ` transform="rotate(-90 %.2f %.2f)"`, at.X, at.Y)
 	}

@@ -18,14 +18,17 @@ type Font struct {
 	Size    float64
 	Colour  color.NRGBA
 	Bold    bool
+	Serif   bool // as the canvas's style has it
 	Upwards bool // turned a quarter, to be read from the foot of the page
 }
 
 // Plain is the font of ordinary text.
-func (c *Canvas) Plain() Font { return Font{Size: c.Em(1), Colour: c.Ink.Text} }
+func (c *Canvas) Plain() Font { return Font{Serif: c.Style.Serif, Size: c.Em(1), Colour: c.Ink.Text} }
 
 // Small is the font of ticks and captions.
-func (c *Canvas) Small() Font { return Font{Size: c.TextSize(0.92), Colour: c.Ink.Muted} }
+func (c *Canvas) Small() Font {
+	return Font{Serif: c.Style.Serif, Size: c.TextSize(0.92), Colour: c.Ink.Muted}
+}
 
 // An Align is the share of a text's width that lies before its anchor.
 type Align float64
@@ -51,6 +54,7 @@ func (c *Canvas) Text(at Point, align Align, f Font, s string) {
 		}
 		return r
 	}, s)
+	f.Serif = c.Style.Serif
 	back, down := f.Width(s)*float64(align), f.Size*capHeight/2
 	if f.Upwards {
 		c.out.text(Point{at.X + down, at.Y + back}, s, f)
@@ -132,6 +136,7 @@ func (f Font) Wrap(s string, width float64) []string {
 // A typeface is a parsed font. Text is set without kerning, so that every
 // surface agrees on its width.
 type typeface struct {
+	file     []byte
 	outlines *sfnt.Font
 	mu       sync.Mutex
 	metrics  map[rune]glyphMetric
@@ -142,7 +147,11 @@ type glyphMetric struct {
 	missing bool
 }
 
-var regularFace, boldFace = lazyTypeface(assets.Font), lazyTypeface(assets.BoldFont)
+// typefaces are by whether they have serifs, and whether they are bold.
+var typefaces = map[[2]bool]func() *typeface{
+	{false, false}: lazyTypeface(assets.Font), {false, true}: lazyTypeface(assets.BoldFont),
+	{true, false}: lazyTypeface(assets.SerifFont), {true, true}: lazyTypeface(assets.BoldSerifFont),
+}
 
 func lazyTypeface(ttf []byte) func() *typeface {
 	return sync.OnceValue(func() *typeface {
@@ -150,16 +159,11 @@ func lazyTypeface(ttf []byte) func() *typeface {
 		if err != nil {
 			panic("picture: the embedded font is damaged: " + err.Error())
 		}
-		return &typeface{outlines: outlines, metrics: map[rune]glyphMetric{}}
+		return &typeface{file: ttf, outlines: outlines, metrics: map[rune]glyphMetric{}}
 	})
 }
 
-func (f Font) face() *typeface {
-	if f.Bold {
-		return boldFace()
-	}
-	return regularFace()
-}
+func (f Font) face() *typeface { return typefaces[[2]bool{f.Serif, f.Bold}]() }
 
 func (t *typeface) metric(r rune) glyphMetric {
 	t.mu.Lock()

@@ -16,6 +16,8 @@ type Look struct {
 	DPI      float64 `json:"dpi,omitzero"`
 	FontSize float64 `json:"font_size,omitzero"` // in points
 
+	Serif bool `json:"serif,omitzero"`
+
 	Palette     string  `json:"palette,omitzero"` // one of palettes
 	Dark        bool    `json:"dark,omitzero"`
 	Transparent bool    `json:"transparent,omitzero"`
@@ -57,7 +59,8 @@ func (l Look) Style() picture.Style {
 	palette := picture.Palette(max(slices.Index(palettes, l.Palette), 0))
 	size := l.TextSize()
 	style := picture.Style{
-		Print: l.Print, Palette: palette, Dark: l.Dark, PerFilter: l.PerFilter, Gap: l.Gap, TextScale: size / picture.OrdinaryText,
+		Print: l.Print, Serif: l.Serif, Palette: palette, Dark: l.Dark, PerFilter: l.PerFilter, Gap: l.Gap,
+		TextScale: size / picture.OrdinaryText,
 	}
 	if l.Print || size != picture.OrdinaryText {
 		style.LeastText = min(size, max(leastText, 0.6*size))

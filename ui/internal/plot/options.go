@@ -79,6 +79,9 @@ var optionTable = []Option{
 		Name: "style", Help: "the `STYLE`: screen (the default), or print for a journal", Label: "Style",
 		Values: choice([]string{"screen", "print"}, []bool{false, true}, func(o *Options) *bool { return &o.Look.Print }),
 	}, {
+		Name: "serif", Help: "set the text in a font with serifs", Label: "Style", Hint: always("Serif"),
+		Values: toggle(func(o *Options) *bool { return &o.Look.Serif }),
+	}, {
 		Name: "caption", Help: "keep the caption in print", Label: "Caption", Hint: always("Keep it in print"),
 		Values: toggle(func(o *Options) *bool { return &o.Look.Caption }),
 	}, {

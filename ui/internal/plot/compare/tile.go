@@ -25,7 +25,7 @@ type tile struct {
 
 // Draw implements [picture.Picture].
 func (t tile) Draw(c *picture.Canvas, box picture.Rect) {
-	f := picture.Font{Size: c.TextSize(0.95), Colour: c.Ink.Muted, Bold: t.best}
+	f := picture.Font{Serif: c.Style.Serif, Size: c.TextSize(0.95), Colour: c.Ink.Muted, Bold: t.best}
 	if !math.IsNaN(float64(t.value)) {
 		f.Colour = contrasting(c.Colour(t.scale, t.value))
 	}
