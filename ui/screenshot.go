@@ -45,6 +45,7 @@ func screenshot(ctx context.Context, path string, o Options, scale float64) erro
 	if err := errors.Join(w.settle(ctx), w.finish()); err != nil {
 		return err
 	}
+	w.Content().Refresh() // Fyne drops the layout of a widget that has not been painted for a minute
 	var file bytes.Buffer
 	if err := png.Encode(&file, canvas.Capture()); err != nil {
 		return err

@@ -18,6 +18,7 @@ import (
 	"kronoscope/model/runtest"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
+	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/tab/tabtest"
 )
 
@@ -159,8 +160,15 @@ func TestOneClickMendsADivergence(t *testing.T) {
 	test.Tap(w.toolbar.play)
 	banner := w.notices.diverged
 	until(t, w, "diverged", banner.Box.Visible)
+	curves := w.tabs.current.Panels.All()[3]
+	until(t, w, "shown the damage", func() bool { return strings.HasSuffix(curves.Title.String(), "ruined") })
+	errors := curves.Picture().(picture.Titled).Picture.(picture.Chart).Series[1].Y
+	if good := w.session.Run().Curve; errors[len(errors)-1] <= good[len(good)-1].Test {
+		t.Errorf("the curve %v has no spike", errors)
+	}
 	test.Tap(banner.Button)
 	until(t, w, "finished", w.session.Finished)
+	until(t, w, "mended", func() bool { return !strings.HasSuffix(curves.Title.String(), "ruined") })
 	if rate := w.session.Run().Settings.Rate; rate >= 1000 || banner.Box.Visible() {
 		t.Errorf("the rate is %g, and the banner says %q", rate, banner.Label.Text)
 	}

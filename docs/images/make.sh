@@ -17,7 +17,7 @@ shot() {
 "$k" train --out "$work/plain.npz"
 "$k" train --hidden 8x8 --at 4:hidden=15x15 --at 8:lr=0.02 --out "$work/steered.npz"
 "$k" train --data fashion-sample --model classmvrbm --hidden 14x14 --out "$work/classifier.npz"
-"$k" train --model mvrbm --preset generative --out "$work/generative.npz"
+"$k" train --model mvrbm --out "$work/generative.npz"
 "$k" train --model classrbm --preset generative --out "$work/joint.npz"
 "$k" train --data photo-patches --out "$work/edges.npz"
 "$k" sweep --data fashion-sample --epochs 5 --grid lr=0.001..100/6 --grid hidden=4x4..16x16/4 --out "$work/rates"
@@ -25,11 +25,11 @@ shot() {
 "$k" figure "$work/plain.npz" --kind overview --width 8 --dpi 80 --out forming.gif
 "$k" figure "$work/edges.npz" --kind filters --palette grey --dpi 60 --out edges.png
 "$k" sample "$work/joint.npz" --count 60 --out samples.png
-shot explain "$work/plain.npz" --tab explain
+shot explain "$work/plain.npz" --tab understand-machine
 shot train "$work/steered.npz" --theme dark
 shot classifier "$work/classifier.npz"
 shot generate "$work/generative.npz" --tab generate
 shot inspect "$work/plain.npz" --tab inspect
-shot try-it "$work/plain.npz" --tab try-it
+shot try-it "$work/plain.npz" --tab understand-try-it
 shot sweep "$work/rates"
 shot upscale --tab upscale

@@ -2,6 +2,7 @@ package train
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -16,6 +17,8 @@ type Trouble struct {
 	Cause  string   `json:"cause"`  // a sentence
 	Advice string   `json:"advice"` // a sentence that proposes the remedy
 	Remedy []Choice `json:"remedy"`
+	// Ruined is the run as it stood before it went back, to be shown. It is not stored, and its weights may not be finite.
+	Ruined *Run `json:"-"`
 }
 
 const (
@@ -155,6 +158,10 @@ func (t *Trainer) diverges(report model.Report) bool {
 		trouble.Cause = "The model ended far worse than it began. " + trouble.Cause
 	}
 	t.collect()
+	if !t.options.NoCurve {
+		trouble.Ruined = t.Snapshot()
+		trouble.Ruined.Curve = t.curve.extended(context.Background(), trouble.Ruined)
+	}
 	t.rollBack(t.lastGood(), trouble)
 	return true
 }

@@ -65,8 +65,11 @@ func (b FilterBank) layout(c *Canvas, box Rect) bankLayout {
 	}
 	w, h := box.W/float64(l.cols), box.H/float64(l.rows)
 	l.gap = c.gap(min(w, h))
-	if !c.Style.Print {
-		l.gap = c.gap(1.5 * min(w, h))
+	if pitch := min(w, h); !c.Style.Print {
+		l.gap = c.gap(1.5 * pitch)
+		if b.W == nil && c.Style.Gap == 0 && pitch > 20 { // outer products share their stripes, and need more to part them
+			l.gap = c.snap(min(pitch/6, 8))
+		}
 	}
 	zoom := min((w-l.gap)/float64(b.J), (h-l.gap)/float64(b.I))
 	l.tileW, l.tileH = zoom*float64(b.J), zoom*float64(b.I)

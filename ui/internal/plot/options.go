@@ -79,7 +79,7 @@ var optionTable = []Option{
 		Name: "style", Help: "the `STYLE`: screen (the default), or print for a journal", Label: "Style",
 		Values: choice([]string{"screen", "print"}, []bool{false, true}, func(o *Options) *bool { return &o.Look.Print }),
 	}, {
-		Name: "serif", Help: "set the text in a font with serifs", Label: "Style", Hint: always("Serif"),
+		Name: "serif", Help: "set the text in a font with serifs", Label: "Font", Hint: always("With serifs"),
 		Values: toggle(func(o *Options) *bool { return &o.Look.Serif }),
 	}, {
 		Name: "caption", Help: "keep the caption in print", Label: "Caption", Hint: always("Keep it in print"),
@@ -116,10 +116,12 @@ var optionTable = []Option{
 		Name: "order", Help: "the `ORDER` of filters: grid (the default), strength, use or likeness", Kinds: withFilters,
 		Values: choice(orders, []Order{InPlace, ByStrength, ByUse, ByLikeness}, func(o *Options) *Order { return &o.Bank.Order }),
 	}, {
-		Name: "columns", Help: "put `N` filters or samples in a row", Kinds: append([]string{"samples"}, withFilters...), Label: "Columns, rows",
+		Name: "columns", Help: "put `N` filters or samples in a row", Kinds: append([]string{"samples"}, withFilters...),
+		Label: "Grid", Hint: always("columns"),
 		Values: count(mostCount, func(o *Options) *int { return &o.Bank.Columns }),
 	}, {
-		Name: "rows", Help: "show no more than `N` rows of samples", Kinds: []string{"samples", AllKinds}, Label: "Columns, rows",
+		Name: "rows", Help: "show no more than `N` rows of samples", Kinds: []string{"samples", AllKinds},
+		Label: "Grid", Hint: always("rows"),
 		Values: count(mostCount, nil),
 	}, {
 		Name: "contrast", Help: "the `SCALE` of filters: auto (the default), shared or each", Kinds: withFilters, Label: "Contrast",

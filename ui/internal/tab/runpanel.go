@@ -8,6 +8,7 @@ import (
 	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/jobs"
+	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
 )
 
@@ -24,6 +25,9 @@ type RunPanel struct {
 	Prepare func(plot.Input)
 	// Complete, if set, adds to the session's input what the panel measures for itself.
 	Complete func(plot.Input) plot.Input
+
+	// ShowsRuin says that the panel shows what a divergence did, until the user goes on from the last good state.
+	ShowsRuin bool
 
 	// Drawn is what the picture on show was made from.
 	Drawn        plot.Input
@@ -85,7 +89,7 @@ func (p *RunPanel) update() {
 		return
 	}
 	began := time.Now()
-	t := p.Figure.Draw(subject, p.Plot)
+	t := p.draw(subject)
 	p.Title.Set(t.Title)
 	t.Title = ""
 	if p.Hint != nil {
@@ -97,6 +101,21 @@ func (p *RunPanel) update() {
 	// One slow picture alone is more likely a busy machine.
 	cost := time.Since(began) + p.Cost()
 	p.rested, p.cost = p.host.Kit().Now.Add(3*min(cost, p.cost)), cost
+}
+
+func (p *RunPanel) draw(subject plot.Input) picture.Titled {
+	trouble, o := subject.Run.Trouble, p.Plot
+	if !p.ShowsRuin || trouble == nil || trouble.Ruined == nil || o.Bank.Detail != nil {
+		return p.Figure.Draw(subject, o)
+	}
+	subject.Run, subject.Whole, o.RawAxes = trouble.Ruined, nil, true // weights that are not finite have no principal axes
+	t := p.Figure.Draw(subject, o)
+	t.Title += ", ruined"
+	if chart, ok := t.Picture.(picture.Chart); ok {
+		chart.Marks = append(chart.Marks, picture.Mark{Label: "diverged", X: trouble.Epoch})
+		t.Picture = chart
+	}
+	return t
 }
 
 func (p *RunPanel) subject() plot.Input {

@@ -69,8 +69,9 @@ func (p *filterPanel) hint() string {
 // room is how many filters can be made out in the panel. An enlarged one shows all, unless they are a great many.
 func (p *filterPanel) room(shape model.Shape) plot.Block {
 	const (
-		leastPitch, mostPitch = 33, 60 // points from one filter to the next, along its longer side
+		leastPitch, mostPitch = 34, 60 // points from one filter to the next, along its longer side
 		marginEms, textEms    = 4, 6   // beside the filters; above and below them
+		mostRows              = 8
 		mostEnlarged          = 1024
 	)
 	if p.Enlarged() && shape.Hidden.Rows*shape.Hidden.Cols <= mostEnlarged {
@@ -81,7 +82,7 @@ func (p *filterPanel) room(shape model.Shape) plot.Block {
 	em, zoom := scale*picture.OrdinaryText, scale*scale*min(max(side/2, leastPitch), mostPitch)/side
 	// In pixels of a filter:
 	height, width := (float64(p.Size().Height)-textEms*em)/zoom, (float64(p.Size().Width)-marginEms*em)/zoom
-	rows := max(2, int(height)/shape.Image.Rows)
+	rows := min(max(2, int(height)/shape.Image.Rows), mostRows)
 	grown := max(1, height/float64(rows*shape.Image.Rows)) // to fill the height
 	return plot.Block{Rows: rows, Cols: max(2, int(width/grown/float64(shape.Image.Cols)+0.4))}
 }

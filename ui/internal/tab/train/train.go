@@ -18,6 +18,9 @@ var Kind = tab.Kind{
 // newTab makes the four live panels.
 func newTab(h tab.Host) *tab.Tab {
 	panels := []*tab.RunPanel{newReconstructionPanel(h), newFilterPanel(h).RunPanel, newConfusionPanel(h), newCurvePanel(h)}
+	for _, p := range panels {
+		p.ShowsRuin = p.Figure.Name != plot.Confusion.Name // which is measured on the last good state
+	}
 	grid := control.NewPanels([]float32{48, 55, 52, 45}, panels[0].Panel, panels[1].Panel, panels[2].Panel, panels[3].Panel)
 	return &tab.Tab{Content: grid.Container, Panels: grid, Update: func() {
 		for _, p := range panels {
