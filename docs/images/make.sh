@@ -31,5 +31,5 @@ shot classifier "$work/classifier.npz"
 shot generate "$work/generative.npz" --tab generate
 shot inspect "$work/plain.npz" --tab inspect
 shot try-it "$work/plain.npz" --tab understand-try-it
-shot sweep "$work/rates"
+shot explore "$work/rates"
 shot upscale --tab upscale
