@@ -5,6 +5,7 @@ import (
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
@@ -37,7 +38,7 @@ var chipMarks = map[chipLook][2]string{switchLook: {"☐", "☑"}, choiceLook: {
 // NewChip makes a button in the text size of that name.
 func NewChip(label string, size fyne.ThemeSizeName, tapped func()) *Chip {
 	c := &Chip{OnTapped: tapped, label: NewText(label), mark: NewText("")}
-	c.label.SizeName = size
+	c.label.SizeName, c.mark.SizeName = size, size
 	c.mark.Hide()
 	c.ExtendBaseWidget(c)
 	return c
@@ -91,13 +92,13 @@ func (c *Chip) change(state *bool, value bool) {
 
 // CreateRenderer implements [fyne.Widget].
 func (c *Chip) CreateRenderer() fyne.WidgetRenderer {
-	ground, content := &canvas.Rectangle{CornerRadius: 5}, container.NewCenter(container.NewHBox(c.mark, container.NewCenter(c.label)))
+	ground, content := &canvas.Rectangle{CornerRadius: 5}, container.NewCenter(container.New(layout.NewCustomPaddedHBoxLayout(1), c.mark, container.NewCenter(c.label)))
 	r := &renderer{objects: []fyne.CanvasObject{ground, content}}
 	r.minSize = func() fyne.Size {
 		em := theme.Size(c.label.SizeName)
 		size := c.label.MinSize().AddWidthHeight(1.6*em, 0.8*em)
 		if c.mark.Visible() {
-			size.Width += c.mark.MinSize().Width
+			size.Width += c.mark.MinSize().Width - em // the mark parts it from its neighbour
 		}
 		return size
 	}

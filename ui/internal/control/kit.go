@@ -8,7 +8,6 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
-	"fyne.io/fyne/v2/widget"
 )
 
 // TextEvery is how often running figures may change. More could not be read,
@@ -103,7 +102,7 @@ func (k *Kit) FlatButton(bar *fyne.Container, label, help string, tapped func())
 
 // ChipChoice makes a row of small chips, of which one is lit: that at the index in chosen.
 func (k *Kit) ChipChoice(help string, chosen *int, labels ...string) fyne.CanvasObject {
-	row, chips := container.New(layout.NewCustomPaddedHBoxLayout(0), Pad(3, 6, widget.NewSeparator())), make([]*Chip, len(labels))
+	row, chips := container.New(layout.NewCustomPaddedHBoxLayout(0)), make([]*Chip, len(labels))
 	for i, label := range labels {
 		chips[i] = NewChip(label, theme.SizeNameCaptionText, func() {
 			chips[*chosen].SetOn(false)

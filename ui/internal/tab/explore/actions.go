@@ -36,7 +36,7 @@ func newRunActions(c *exploreTab) *runActions {
 	a.add = h.Kit().FlatButton(bar, "Add…", "Keep a copy of a run file from elsewhere, to compare it with these.", func() {
 		h.Kit().Files.AskOpen(c.add, ".npz")
 	})
-	a.addFolder = h.Kit().FlatButton(bar, "Add folder…", "Keep a copy of every run file in a folder.", func() {
+	a.addFolder = h.Kit().FlatButton(bar, "Folder…", "Keep a copy of every run file in a folder.", func() {
 		h.Kit().Files.AskFolder(c.add)
 	})
 	a.open = h.Kit().FlatButton(bar, "Open", "Open the ticked run in the Train tab. The present one is kept.", a.openTicked)

@@ -54,7 +54,7 @@ func newChooser(t *exploreTab) *chooser {
 	c.start = control.NewButton("New search…", theme.SearchIcon(), t.askSearch)
 	c.start.Importance = widget.HighImportance
 	bar := container.NewHBox(
-		kit.Help.On(container.NewHBox(control.NewText(" Rank by"), control.Wide(8, c.rankBy)),
+		kit.Help.On(container.NewHBox(control.NewText(" Rank by"), control.Wide(9.3, c.rankBy)),
 			"The validation figure that picks the best. A search measures likelihoods only if it is ranked by them; Resume adds them."),
 		kit.Help.On(c.start, "Choose settings and their ranges or values, and train many runs on all cores."))
 	actions := container.NewHBox(control.Wide(8, c.progress))
