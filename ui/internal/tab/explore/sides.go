@@ -54,23 +54,11 @@ func newComparePanel(h tab.Host, table *runTable) *comparePanel {
 	smoothing := control.NewSlider(control.Track{Max: 1})
 	smoothing.OnMoved = func(v float64) { p.overlay.Smooth = v }
 	smoothing.OnSettled = smoothing.OnMoved
-	// An option is true while its chip differs from how it starts.
-	toggle := func(label, help string, start bool, option *bool) fyne.CanvasObject {
-		return h.Kit().Help.On(control.NewToggle(label, start, func(now bool) {
-			*option = now != start
-			table.refresh() // the lines' colours may have changed
-		}), help)
-	}
 	p.curveOptions.Objects = []fyne.CanvasObject{
 		control.Pad(6, 0, control.NewCaption("smooth")),
 		h.Kit().Help.On(control.Wide(6, smoothing), "Average each curve over neighbouring points."),
-		toggle("± seeds", "Draw runs that differ only in their seed or fold as one line: the mean, and one standard deviation either side.",
-			true, &p.overlay.EachSeed),
-		toggle("train", "Add the error on training images, dashed.", false, &p.overlay.Train),
-		toggle("accuracy", "Draw the accuracy in place of the error.", false, &p.overlay.Accuracy),
-		toggle("log", "Put the error on a logarithmic scale.", false, &p.overlay.LogY),
-		h.Kit().ChipChoice("What to draw the curves against. Seconds are those spent training.", &p.xAxis, plot.XAxes...),
 	}
+	p.AddToMenu(p.curveMenu)
 	var names []string
 	for _, k := range comparedKinds {
 		names = append(names, k.Name)
@@ -78,6 +66,24 @@ func newComparePanel(h tab.Host, table *runTable) *comparePanel {
 	p.Options.Add(p.curveOptions)
 	p.Options.Add(h.Kit().ChipChoice("Curves are of all the ticked runs. The rest show the first six side by side.", &p.kind, names...))
 	return p
+}
+
+// curveMenu has the choices about curves, with those in force ticked.
+func (p *comparePanel) curveMenu() []*fyne.MenuItem {
+	toggle := func(label string, on *bool) *fyne.MenuItem {
+		return &fyne.MenuItem{Label: label, Checked: *on, Action: func() {
+			*on = !*on
+			p.table.refresh() // the lines' colours may have changed
+		}}
+	}
+	items := []*fyne.MenuItem{
+		toggle("A curve for each seed, not their mean", &p.overlay.EachSeed), toggle("Add the training error", &p.overlay.Train),
+		toggle("Accuracy in place of error", &p.overlay.Accuracy), toggle("Logarithmic error", &p.overlay.LogY), fyne.NewMenuItemSeparator(),
+	}
+	for i, axis := range plot.XAxes {
+		items = append(items, &fyne.MenuItem{Label: "Against " + axis, Checked: i == p.xAxis, Action: func() { p.xAxis = i }})
+	}
+	return items
 }
 
 func (p *comparePanel) update() {
