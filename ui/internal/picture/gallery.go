@@ -53,7 +53,7 @@ func (g Gallery) layout(c *Canvas, box Rect) galleryLayout {
 	if c.Style.Print && g.Least > 0 { // fewer and larger
 		least = min(least, max(2, min(mostBands, 2)*int(box.W/c.Em(4.8))))
 	}
-	if c.Style.Panel && g.Least > 0 && box.H < c.Em(5.5*float64(rows)) { // too low for two bands, so one fills it
+	if c.Style.Panel && g.Least > 0 && box.H < c.Em(5.5*float64(rows*shape.Rows)/float64(shape.Cols)) { // too low for two bands, so one fills it
 		least = min(least, max(2, int(box.W*float64(rows*shape.Rows)/(box.H*float64(shape.Cols)))+1))
 	}
 	l := galleryLayout{gap: c.gap(c.Em(3.5))}

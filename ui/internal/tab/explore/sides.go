@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"kronoscope/data"
 	"kronoscope/model/train"
@@ -33,12 +32,11 @@ type comparePanel struct {
 	*control.Panel
 	table *runTable
 
-	kind         int // an index into comparedKinds
-	overlay      compare.Overlay
-	xAxis        int // an index into plot.XAxes
-	curveOptions *fyne.Container
-	sides        [mostSides]side
-	drawn        comparison
+	kind    int // an index into comparedKinds
+	overlay compare.Overlay
+	xAxis   int // an index into plot.XAxes
+	sides   [mostSides]side
+	drawn   comparison
 }
 
 // comparison is all that the picture depends on.
@@ -49,21 +47,13 @@ type comparison struct {
 }
 
 func newComparePanel(h tab.Host, table *runTable) *comparePanel {
-	p := &comparePanel{host: h, table: table, drawn: comparison{version: -1}, curveOptions: container.NewHBox()}
+	p := &comparePanel{host: h, table: table, drawn: comparison{version: -1}}
 	p.Panel = control.NewPanel(h.Kit().Help, "The curves of the ticked runs, or the first six side by side.")
-	smoothing := control.NewSlider(control.Track{Max: 1})
-	smoothing.OnMoved = func(v float64) { p.overlay.Smooth = v }
-	smoothing.OnSettled = smoothing.OnMoved
-	p.curveOptions.Objects = []fyne.CanvasObject{
-		control.Pad(6, 0, control.NewCaption("smooth")),
-		h.Kit().Help.On(control.Wide(6, smoothing), "Average each curve over neighbouring points."),
-	}
 	p.AddToMenu(p.curveMenu)
 	var names []string
 	for _, k := range comparedKinds {
 		names = append(names, k.Name)
 	}
-	p.Options.Add(p.curveOptions)
 	p.Options.Add(h.Kit().ChipChoice("Curves are of all the ticked runs. The rest show the first six side by side.", &p.kind, names...))
 	return p
 }
@@ -80,6 +70,11 @@ func (p *comparePanel) curveMenu() []*fyne.MenuItem {
 		toggle("A curve for each seed, not their mean", &p.overlay.EachSeed), toggle("Add the training error", &p.overlay.Train),
 		toggle("Accuracy in place of error", &p.overlay.Accuracy), toggle("Logarithmic error", &p.overlay.LogY), fyne.NewMenuItemSeparator(),
 	}
+	for i, label := range []string{"Not smoothed", "Smoothed a little", "Smoothed a lot"} {
+		amount := 0.4 * float64(i)
+		items = append(items, &fyne.MenuItem{Label: label, Checked: p.overlay.Smooth == amount, Action: func() { p.overlay.Smooth = amount }})
+	}
+	items = append(items, fyne.NewMenuItemSeparator())
 	for i, axis := range plot.XAxes {
 		items = append(items, &fyne.MenuItem{Label: "Against " + axis, Checked: i == p.xAxis, Action: func() { p.xAxis = i }})
 	}
@@ -98,7 +93,6 @@ func (p *comparePanel) update() {
 		return
 	}
 	p.drawn = now
-	control.SetVisibleIn(p.Card, p.curveOptions, p.kind == 0)
 	switch {
 	case len(rows) == 0 && len(p.table.ticked) > 0:
 		p.SetTitled(picture.Titled{Title: "Unreadable", Picture: picture.Message(words.Sentence(p.table.ticked[0].Err.Error()))})
