@@ -122,7 +122,10 @@ type mapping func(dst, images []float32) []float32
 
 func unchanged(dst, images []float32) []float32 { return append(dst, images...) }
 
-func hasLabels(set *data.Set) bool { return set.Classes != nil && set.Labelled().Len() > 0 }
+// hasLabels is true of an empty set with classes, which is then refused for being empty.
+func hasLabels(set *data.Set) bool {
+	return set.Classes != nil && (set.Len() == 0 || set.Labelled().Len() > 0)
+}
 
 // sameClasses reports whether both sets have labels that can be compared. Labels
 // that cannot are an error.

@@ -63,7 +63,7 @@ func sameArrays(a, b *model.Model) bool {
 func TestATracedStepIsTheTrainersOwn(t *testing.T) {
 	all := []string{
 		"terms=3", "model=rbm persistent=true cd=3 visible=binary", "model=classmvrbm generative=0.2",
-		"model=classrbm generative=0.2 shift=1", "variances=learned",
+		"model=classrbm generative=0.2 shift=1", "variances=learned sampler=gibbs",
 	}
 	for _, kind := range model.Kinds() {
 		all = append(all, "model="+string(kind))
