@@ -27,7 +27,7 @@ func TestLongTuneRecoversFromABadRate(t *testing.T) {
 			for _, factor := range []float64{100, 0.01} {
 				rate, began := fmt.Sprint(usual.Settings.Rate*factor), time.Now()
 				out, err := exec.Command("kronoscope",
-					append([]string{"tune", "--json", "--budget", "30s", "--lr", rate}, flags...)...).Output()
+					append([]string{"tune", "--json", "--rank-by", "accuracy", "--lr", rate}, flags...)...).Output()
 				var tuned tuneSummary
 				if err != nil || json.Unmarshal(out, &tuned) != nil {
 					t.Fatalf("%v: %s", err, out)
