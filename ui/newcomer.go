@@ -9,8 +9,8 @@ import (
 	"kronoscope/ui/internal/lesson"
 )
 
-const welcome = "A small neural network, a restricted Boltzmann machine, is learning to copy these images as you watch. " +
-	"Turn any knob while it learns, and rest the pointer on anything to have it explained."
+const welcome = "A small neural network, a restricted Boltzmann machine, is learning from the images below as you watch. " +
+	"Turn any knob while it learns. Rest the pointer on anything to have it explained."
 
 // welcomeNewcomer says what is on screen, on the first start. It stays silent if the user asked for a file or a tab.
 func (w *window) welcomeNewcomer(o Options) {
