@@ -3,6 +3,7 @@ package train
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"kronoscope/data"
 	"kronoscope/model"
@@ -26,6 +27,37 @@ func (s *Settings) suitPixels(chosen Settings, d Data, train *data.Set) {
 	case overfits(shape, d, cmp.Or(chosen.Epochs, s.Epochs)) && shiftsLookAlike(train, d.Image):
 		s.Shift, s.Decay = 1, twoDigits(s.Decay/2) // with more images, less is needed
 	}
+	if shape := d.shape(*s); models && s.Centred && !hasNoise(shape) {
+		// Small weights grow in proportion to the images' strongest pattern, and more decay than this can hold them all at zero.
+		s.Decay = min(s.Decay, twoDigits(max(0.008*topVariance(train), 1e-5)))
+	}
+}
+
+// topVariance returns about the variance of the images along their first principal axis.
+func topVariance(set *data.Set) float64 {
+	const images, rounds = 200, 10 // of power iteration
+	sample, size := metric.Sample(set, images), set.Rows*set.Cols
+	centred, mean := make([]float32, sample.Len()*size), model.MeanImage(sample)
+	axis, next := make([]float32, size), make([]float32, size)
+	for i := range sample.Len() {
+		x := centred[i*size:][:size]
+		sample.Image(i, x)
+		kernel.AddScaled(x, -1, mean)
+		kernel.AddScaled(axis, float32(math.Sin(float64(i))), x)
+	}
+	var variance float64
+	for range rounds {
+		length := float32(math.Sqrt(float64(kernel.Dot(axis, axis))))
+		if length == 0 {
+			return 0
+		}
+		clear(next)
+		for x := range slices.Chunk(centred, size) {
+			kernel.AddScaled(next, kernel.Dot(x, axis)/length/float32(sample.Len()), x)
+		}
+		variance, axis, next = float64(kernel.Dot(next, axis)/length), next, axis
+	}
+	return variance
 }
 
 // grey reports whether the images have so many mid-tones that drawing them as

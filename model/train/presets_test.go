@@ -1,6 +1,8 @@
 package train
 
 import (
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"kronoscope/data"
@@ -55,5 +57,33 @@ func TestChainsGetDefaultsThatWorkWithThem(t *testing.T) {
 		if err != nil || s.Persistent != c.persistent || s.Momentum != c.momentum {
 			t.Errorf("%s gives %+v, %v", c.chosen, s, err)
 		}
+	}
+}
+
+// Each row and each column is white with probability 1/8, so an image holds at most 6 nats. Independent pixels need 35.
+func TestAFewSmallImagesAreLearnedWithNoSettings(t *testing.T) {
+	const images, side = 160, 8
+	random, pixels := rand.New(rand.NewPCG(1, 1)), make([]float32, images*side*side)
+	for image := range slices.Chunk(pixels, side*side) {
+		for bar := range 2 * side {
+			if random.IntN(side) > 0 {
+				continue
+			}
+			for i := range side {
+				image[[]int{bar*side + i, i*side + bar - side}[bar/side]] = 1
+			}
+		}
+	}
+	set, err := data.NewSet(data.Size{Rows: side, Cols: side}, pixels, nil, nil)
+	must(t, err)
+	d, err := data.NewDataset("bars", set, nil)
+	must(t, err)
+	s, err := Resolve(d, Choice{"model", "rbm"})
+	must(t, err)
+	r, parts := opened(t)(New(d, s, Options{NoCurve: true})).Train(t.Context(), nil), s.Split(d)
+	l, err := r.Model.Likelihood(t.Context(), parts.Train, parts.Test, model.LikelihoodOptions{Chains: 32, Temperatures: 500})
+	must(t, err)
+	if *l.Nats < l.Baseline+12 {
+		t.Errorf("%.1f nats, where independent pixels have %.1f", *l.Nats, l.Baseline)
 	}
 }
