@@ -81,7 +81,7 @@ func (f *evalFlags) run(cmd *cobra.Command, path string) error {
 		}
 	}
 	if f.likelihood.wanted {
-		if s.timedLikelihood, err = f.likelihood.measure(cmd, r, parts, f.threads); err != nil {
+		if s.TimedLikelihood, err = f.likelihood.measure(cmd, r, parts, f.threads); err != nil {
 			return err
 		}
 		if f.data.source.Test == "" {

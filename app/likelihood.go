@@ -39,15 +39,15 @@ func (f *likelihoodFlags) check(cmd *cobra.Command) error {
 	return nil
 }
 
-// timedLikelihood adds its keys to a summary's.
-type timedLikelihood struct {
+// TimedLikelihood adds its keys to a summary's. It is exported so that a summary can be read back from JSON.
+type TimedLikelihood struct {
 	model.Likelihood
 	Seconds float64 `json:"likelihood_seconds"`
 	quick   bool    // nobody asked for it
 }
 
 // measure warns of a figure that is not what the flags asked for.
-func (f *likelihoodFlags) measure(cmd *cobra.Command, r *train.Run, parts train.Parts, threads int) (*timedLikelihood, error) {
+func (f *likelihoodFlags) measure(cmd *cobra.Command, r *train.Run, parts train.Parts, threads int) (*TimedLikelihood, error) {
 	l, err := measureLikelihood(cmd, r, parts, f.options, threads)
 	switch {
 	case err != nil:
@@ -65,7 +65,7 @@ func (f *likelihoodFlags) measure(cmd *cobra.Command, r *train.Run, parts train.
 	return l, nil
 }
 
-func measureLikelihood(cmd *cobra.Command, r *train.Run, p train.Parts, o model.LikelihoodOptions, threads int) (*timedLikelihood, error) {
+func measureLikelihood(cmd *cobra.Command, r *train.Run, p train.Parts, o model.LikelihoodOptions, threads int) (*TimedLikelihood, error) {
 	bar, began := newProgress(cmd), time.Now()
 	defer bar.close()
 	o.Threads, o.Progress = threads, func(done, total int64) { bar.show("measuring the likelihood", done, total) }
@@ -73,7 +73,7 @@ func measureLikelihood(cmd *cobra.Command, r *train.Run, p train.Parts, o model.
 	if err != nil {
 		return nil, err
 	}
-	return &timedLikelihood{Likelihood: *l, Seconds: time.Since(began).Seconds()}, nil
+	return &TimedLikelihood{Likelihood: *l, Seconds: time.Since(began).Seconds()}, nil
 }
 
 // addQuickLikelihood gives the summary of a run that has stopped its likelihood, in at most so many processor
@@ -96,7 +96,7 @@ func (s *summary) addQuickLikelihood(
 		l.Likelihood = *known
 	}
 	l.quick = true
-	s.timedLikelihood = l
+	s.TimedLikelihood = l
 	s.keepLikelihood(cmd, out)
 }
 
@@ -112,7 +112,7 @@ func (s *summary) keepLikelihood(cmd *cobra.Command, path string) {
 }
 
 // printRows adds to a summary's table.
-func (l *timedLikelihood) printRows(w io.Writer, on string) {
+func (l *TimedLikelihood) printRows(w io.Writer, on string) {
 	switch {
 	case l.Nats == nil:
 		fmt.Fprintf(w, "likelihood\tnone: %s\n", l.Warning)

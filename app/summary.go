@@ -34,7 +34,7 @@ type summary struct {
 	Settings         train.Settings `json:"settings"`
 	Advice           []string       `json:"advice,omitzero"` // train's alone
 	baselines                       // empty unless asked for
-	*timedLikelihood                // nil for a model that has none, and in eval unless asked for
+	*TimedLikelihood                // nil for a model that has none, and in eval unless asked for
 
 	run      *train.Run
 	novelty  *apply.Novelty
@@ -114,7 +114,7 @@ func (s summary) print(cmd *cobra.Command, asJSON bool) error {
 			n.AUC, len(n.Unseen), len(n.Seen))
 	}
 	s.baselines.print(w)
-	if s.timedLikelihood != nil {
+	if s.TimedLikelihood != nil {
 		s.printRows(w, tested)
 	}
 	if v := s.Validation; v != nil {

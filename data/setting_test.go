@@ -41,10 +41,11 @@ func TestWithTakesOneStage(t *testing.T) {
 		Locating: {Data: "/a", Test: "/b", Validation: "v"},
 		Reading: {
 			Shape: Size{5, 6}, Tiles: Size{7, 8}, Transpose: true, Labels: "last", Variable: "X", Range: "0..1",
-			AsStored: true, ClassLevel: 2, FirstIndex: "0",
+			AsStored: true, ClassLevel: 2, FirstIndex: "0", Classes: "a,b",
 		},
 		Preparing: {Size: Size{3, 4}, Colour: true, Patches: Size{7, 8}, Whiten: true},
 		Splitting: {TrainPerClass: 1, TrainPerGroup: 2, TestShare: 0.1, TestGroups: 3, Fold: "2/5"},
+		Labelling: {LabelsPerClass: 4},
 	} {
 		if got := (Source{}).With(stage, everySetting); got != want || got.With(stage, Source{}) != (Source{}) {
 			t.Errorf("stage %d gave %+v", stage, got)

@@ -17,7 +17,7 @@ import (
 	"kronoscope/model/train"
 )
 
-const smallBinary = "model=mvrbm hidden=2x3 epochs=12"
+const smallBinary = "model=mvrbm hidden=2x3 epochs=12 decay=0.056"
 
 func newSearch(t *testing.T, d *data.Dataset, shared, axes, ranges string, trials int) (*Sweep, error) {
 	search := Search{Trials: trials}
