@@ -67,7 +67,7 @@ func (b FilterBank) layout(c *Canvas, box Rect) bankLayout {
 	l.gap = c.gap(min(w, h))
 	if pitch := min(w, h); !c.Style.Print {
 		l.gap = c.gap(1.5 * pitch)
-		if b.W == nil && c.Style.Gap == 0 && pitch > 20 { // outer products share their stripes, and need more to part them
+		if c.Style.Panel && b.W == nil && c.Style.Gap == 0 && pitch > 20 { // outer products share their stripes, and need more to part them
 			l.gap = c.snap(min(pitch/6, 8))
 		}
 	}
