@@ -301,7 +301,7 @@ func (s Scene) front(name string, cost func(explore.Entry) float64) picture.Titl
 	for _, i := range s.Front(cost) {
 		cloud.Front = append(cloud.Front, picture.Item{At: pick(s.Entries[i], s.places(s.Entries[i]))})
 	}
-	return picture.Titled{Title: "The front", Picture: cloud, Caption: s.caption("The line joins the runs that none with fewer " + name + " beats. "+byShade)}
+	return picture.Titled{Title: "The front", Picture: cloud, Caption: s.caption("The line joins the runs that none with fewer " + name + " beats. " + byShade)}
 }
 
 // settingsMap places the runs by the two settings that matter most.
