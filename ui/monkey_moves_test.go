@@ -88,6 +88,8 @@ func (m *monkey) choose() string {
 		return "mousemove 700 450 click 5 key Escape"
 	case covered && roll < 10:
 		return "key Escape"
+	case !covered && roll < 2: // upscaling has no place in the tab bar
+		return "key ctrl+u"
 	case !covered && roll < 14, roll < 12:
 		return m.useMenu(targets)
 	case !covered && roll < 16:
