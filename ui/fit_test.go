@@ -93,7 +93,7 @@ func closeDialogs(t *testing.T, w *window, what string) {
 func TestEveryTabAndItsDialogsFitTheLeastWindow(t *testing.T) {
 	w := leastWindow(t)
 	for _, place := range Tabs() {
-		w.tabs.showPlace(place, 0)
+		w.tabs.showPlace(place)
 		until(t, w, "turned to "+place, func() bool { return w.session.Upscaling() == (place == "upscale") })
 		w.session.Pause()
 		w.notices.failure.Hide()

@@ -27,7 +27,8 @@ func (h windowHost) ShowTab(title string) { h.w.tabs.show(title) }
 
 func newLessonCard(w *window) *lesson.Card {
 	return lesson.NewCard(w.host, lesson.Window{
-		Places: lessonPlaces(), TurnTo: w.tabs.showPlace, ShowAllPanels: w.tabs.showAllPanels,
+		Places: lessonPlaces(), TurnTo: func(place string, panel int) { w.tabs.showPlace(place, panel-1) },
+		 ShowAllPanels: w.tabs.showAllPanels,
 		HideNews: w.notices.news.Hide, HideFailure: w.notices.failure.Hide, RebuildMenu: func() { w.menuStale = true },
 	}, &w.taught)
 }

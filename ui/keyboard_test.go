@@ -41,7 +41,7 @@ func TestAFieldGivesUpTheKeyboardWithItsTab(t *testing.T) {
 	w := openWindow(t, runtest.Bars(t, true), "")
 	w.tabs.show("sweep")
 	w.Canvas().Focus(w.sidebar.knobs["lr"].Field)
-	w.tabs.showPlace("train", 0)
+	w.tabs.showPlace("train")
 	if w.Canvas().Focused() != nil {
 		t.Error("the field still has it")
 	}

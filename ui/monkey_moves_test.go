@@ -61,7 +61,7 @@ func (m *monkey) move() {
 
 // where names the tab or the dialog on top.
 func (m *monkey) where() string {
-	place := tabName(m.w.tabs.kinds[slices.Index(m.w.tabs.built, m.w.tabs.current)].Title)
+	place := tabName(m.w.tabs.kinds[max(0, slices.Index(m.w.tabs.built, m.w.tabs.current))].Title)
 	if top := m.w.Canvas().Overlays().Top(); top != nil {
 		place = "a menu"
 		walk(top, fyne.Position{}, func(o fyne.CanvasObject, _ fyne.Position) {

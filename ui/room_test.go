@@ -70,7 +70,7 @@ func TestTheStageHasTwoPanelsAtMostAndNoSmallType(t *testing.T) {
 	w.Resize(fyne.NewSize(1280, 720))
 	for _, place := range []string{"train", "understand-machine", "understand-try-it", "understand-one-step", "understand-energy", "inspect"} {
 		for panel := range 5 {
-			w.tabs.showPlace(place, panel)
+			w.tabs.showPlace(place, panel-1)
 			panels := measured(t, w)
 			if len(panels) == 0 || len(panels) > 2 {
 				t.Errorf("%s shows %d panels", place, len(panels))

@@ -49,12 +49,13 @@ func (t *tabSet) open(title, path string) {
 	t.build(l.tab).Open(path)
 }
 
-// showPlace turns to one of [lessonPlaces], filled by a panel, counted from 1, or with all for 0.
-func (t *tabSet) showPlace(place string, panel int) {
+// showPlace turns to one of [lessonPlaces], and shows only the panels at some indices, or all if none is given.
+func (t *tabSet) showPlace(place string, panels ...int) {
 	t.showAllPanels()
 	t.show(place)
-	t.showAllPanels()
-	t.togglePanel(panel - 1)
+	if t.current.Panels != nil {
+		t.current.Panels.ShowOnly(panels...)
+	}
 }
 
 func (t *tabSet) showAllPanels() { t.togglePanel(-1) }
@@ -83,7 +84,8 @@ func (t *tabSet) choose(index int) {
 
 // followRun changes tab if a run of the other sort has become current.
 func (t *tabSet) followRun() {
-	if t.current != nil && t.suits(slices.Index(t.built, t.current)) {
+	// A tab that is not on the bar suits what the first one does.
+	if t.current != nil && t.suits(max(0, slices.Index(t.built, t.current))) {
 		return
 	}
 	index := t.awaited
@@ -101,11 +103,15 @@ func (t *tabSet) build(index int) *tab.Tab {
 	return t.built[index]
 }
 
-func (t *tabSet) turnTo(index int) {
-	if t.current != nil && t.current != t.build(index) {
+func (t *tabSet) turnTo(index int) { t.display(t.build(index)) }
+
+// display shows a tab, which need not be on the bar: a lesson brings one of its own.
+func (t *tabSet) display(next *tab.Tab) {
+	if t.current != nil && t.current != next {
 		t.host.Kit().Unfocus() // or a field that is hidden would keep the keyboard
 	}
-	t.current = t.build(index)
+	t.current = next
+	index := slices.Index(t.built, next)
 	// The others leave the window, or every refresh would visit them. The one below brings a new theme to this.
 	for _, content := range t.content.Objects {
 		control.SetVisible(content, content == t.current.Content)

@@ -26,6 +26,8 @@ const (
 	Table        Kind = "a table of runs"
 	SweepResults Kind = "a file of a sweep's results"
 	Report       Kind = "a report on the papers"
+	HandIn       Kind = "homework that was handed in"
+	Marks        Kind = "a table of marks"
 )
 
 // texts recognises the text files by how they begin, in every release so far.
@@ -39,6 +41,7 @@ var texts = []struct {
 	{Table, regexp.MustCompile(`^On .*:\n\n\| Method +\|`)},
 	{Table, regexp.MustCompile(`^\\begin\{table\}\n\\centering\n\\caption\[Results\]\{`)},
 	{SweepResults, csvStart(`.*\bstatus,accuracy,recon_error,validation_accuracy,`)},
+	{Marks, csvStart(`name,exercise,goals_met,`)},
 	{Report, csvStart(`table,data,model,hidden,`)},
 	{Report, regexp.MustCompile(`^# Reproducing the matrix-variate RBM papers`)},
 }
@@ -123,6 +126,8 @@ func (f file) archiveKind() Kind {
 		return Dictionary
 	case bytes.HasPrefix(name, []byte("mixture.json")):
 		return Mixture
+	case bytes.HasPrefix(name, []byte("hand-in.json")):
+		return HandIn
 	}
 	archive, err := zip.NewReader(f, f.size)
 	if err != nil {

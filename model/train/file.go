@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -40,13 +41,14 @@ var ErrNotRun = errors.New("not a Kronoscope run file")
 // replaced in one step, so a failure leaves what was there.
 func (r *Run) Save(path string) error {
 	var content bytes.Buffer
-	if err := r.encode(&content); err != nil {
+	if err := r.Encode(&content); err != nil {
 		return fmt.Errorf("cannot save the run as %s: %w", path, err)
 	}
 	return data.ReplaceFile(path, &content)
 }
 
-func (r *Run) encode(content *bytes.Buffer) error {
+// Encode writes what [Run.Save] puts in a file.
+func (r *Run) Encode(content io.Writer) error {
 	if err := r.checkWhole(); err != nil {
 		return err
 	}
@@ -95,6 +97,19 @@ func open(path string, arrays bool) (*Run, error) {
 	r, err := decode(archive, arrays)
 	if err != nil {
 		return nil, fmt.Errorf("%s %w", path, err)
+	}
+	return r, nil
+}
+
+// Decode reads what [Run.Encode] wrote. Errors call it by the name.
+func Decode(name string, content []byte) (*Run, error) {
+	archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
+	if err != nil {
+		return nil, fmt.Errorf("%s is damaged: %w", name, err)
+	}
+	r, err := decode(archive, true)
+	if err != nil {
+		return nil, fmt.Errorf("%s %w", name, err)
 	}
 	return r, nil
 }

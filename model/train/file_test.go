@@ -93,7 +93,7 @@ func rewritten(t *testing.T, content []byte, name string, edit func([]byte) []by
 
 func TestBadFilesAreExplained(t *testing.T) {
 	var whole bytes.Buffer
-	must(t, begin(t, spots(t), "epochs=1 hidden=4x5").Train(t.Context(), nil).encode(&whole))
+	must(t, begin(t, spots(t), "epochs=1 hidden=4x5").Train(t.Context(), nil).Encode(&whole))
 	good := whole.Bytes()
 	swap := func(member, from, to string) []byte {
 		return rewritten(t, good, member, func(b []byte) []byte { return bytes.Replace(b, []byte(from), []byte(to), 1) })
@@ -131,7 +131,7 @@ func TestAFileMayLackASetting(t *testing.T) {
 	must(t, absent.check())
 	trainer := opened(t)(New(spots(t), absent, Options{}))
 	var whole bytes.Buffer
-	must(t, trainer.Snapshot().encode(&whole))
+	must(t, trainer.Snapshot().Encode(&whole))
 	for _, row := range table {
 		if row.Get(absent) != row.absent {
 			t.Errorf("%s is %q where absent, and its row says %q", row.Name, row.Get(absent), row.absent)
@@ -203,7 +203,7 @@ func TestOtherDataIsRefused(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	var seed bytes.Buffer
-	must(f, begin(f, spots(f), "hidden=1x2").Snapshot().encode(&seed))
+	must(f, begin(f, spots(f), "hidden=1x2").Snapshot().Encode(&seed))
 	f.Add(seed.Bytes())
 	f.Fuzz(func(t *testing.T, content []byte) {
 		archive, err := zip.NewReader(bytes.NewReader(content), int64(len(content)))
@@ -211,7 +211,7 @@ func FuzzDecode(f *testing.F) {
 			return
 		}
 		if r, err := decode(archive, true); err == nil {
-			must(t, r.encode(new(bytes.Buffer)))
+			must(t, r.Encode(new(bytes.Buffer)))
 		}
 	})
 }
@@ -220,7 +220,7 @@ func TestAStoredPlanMayGiveOneSideOfASize(t *testing.T) {
 	trainer := begin(t, spots(t), "epochs=2")
 	must(t, trainer.Plan(1, "hidden", "6x6"))
 	var whole bytes.Buffer
-	must(t, trainer.Snapshot().encode(&whole))
+	must(t, trainer.Snapshot().Encode(&whole))
 	content := rewritten(t, whole.Bytes(), recordName, func(b []byte) []byte {
 		return bytes.Replace(b, []byte(`"value":"6x6"`), []byte(`"value":"7"`), 1)
 	})

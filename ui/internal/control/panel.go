@@ -1,6 +1,8 @@
 package control
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
@@ -78,7 +80,7 @@ type Panels struct {
 	*fyne.Container
 	panels  []*Panel
 	heights []float32
-	filling *Panel
+	chosen  []*Panel // those that show alone, side by side; nil for all
 
 	staging        Staging
 	offStageLayout fyne.Layout
@@ -104,17 +106,29 @@ func (g *Panels) All() []*Panel { return g.panels }
 
 // Toggle lets p fill the grid, or puts it back if it does. With nil it shows all.
 func (g *Panels) Toggle(p *Panel) {
-	if g.filling == p {
-		p = nil
+	if p == nil || p.fillsTheRoom {
+		g.ShowOnly()
+	} else {
+		g.ShowOnly(slices.Index(g.panels, p))
 	}
-	g.filling = p
+}
+
+// ShowOnly gives the grid to the panels at some indices, side by side. If there are no such panels, it shows all.
+func (g *Panels) ShowOnly(indices ...int) {
+	g.chosen = nil
+	for i, p := range g.panels {
+		if slices.Contains(indices, i) {
+			g.chosen = append(g.chosen, p)
+		}
+	}
 	g.showPanels()
 }
 
 func (g *Panels) showPanels() {
 	for i, each := range g.panels {
-		each.fillsTheRoom = each == g.filling
-		SetVisible(each.Card, g.filling == nil && i < g.shown() || each.fillsTheRoom)
+		chosen := slices.Contains(g.chosen, each)
+		each.fillsTheRoom = chosen && len(g.chosen) == 1
+		SetVisible(each.Card, g.chosen == nil && i < g.shown() || chosen)
 		if each.fillsTheRoom {
 			each.fill.SetIcon(theme.ViewRestoreIcon())
 		} else {
@@ -138,9 +152,8 @@ type panelLayout struct{ *Panels }
 func (g panelLayout) MinSize([]fyne.CanvasObject) fyne.Size { return leastPanels }
 
 func (g panelLayout) Layout(cards []fyne.CanvasObject, size fyne.Size) {
-	if g.filling != nil {
-		g.filling.Card.Move(fyne.Position{})
-		g.filling.Card.Resize(size)
+	if g.chosen != nil {
+		sideBySide{}.Layout(cards, size)
 		return
 	}
 	var total, y [2]float32

@@ -20,11 +20,8 @@ func (PanelRows) MinSize([]fyne.CanvasObject) fyne.Size { return leastPanels }
 
 // Layout implements [fyne.Layout].
 func (rows PanelRows) Layout(cards []fyne.CanvasObject, size fyne.Size) {
-	if slices.ContainsFunc(cards, func(card fyne.CanvasObject) bool { return !card.Visible() }) { // one fills the window
-		for _, card := range cards {
-			card.Move(fyne.Position{})
-			card.Resize(size)
-		}
+	if slices.ContainsFunc(cards, func(card fyne.CanvasObject) bool { return !card.Visible() }) { // a few have the room to themselves
+		sideBySide{}.Layout(cards, size)
 		return
 	}
 	// Whole numbers keep the pictures on the screen's pixels.
