@@ -88,55 +88,81 @@ func (o LikelihoodOptions) Check() error {
 // The result is exact for a linear model, and where a binary layer has 20 units or
 // fewer. Otherwise it is estimated by annealed importance sampling, forwards and in reverse.
 func (m *Model) Likelihood(ctx context.Context, train, test *data.Set, o LikelihoodOptions) (*Likelihood, error) {
-	if err := cmp.Or(m.checkGenerates(), m.shape.holds(train), m.shape.holds(test), o.Check()); err != nil {
+	all, err := m.Likelihoods(ctx, train, []*data.Set{test}, o)
+	if err != nil {
+		return nil, err
+	}
+	return all[0], nil
+}
+
+// Likelihoods is [Model.Likelihood] for one set or more, which share one estimate of Z. Its reverse chains start from the first.
+func (m *Model) Likelihoods(ctx context.Context, train *data.Set, sets []*data.Set, o LikelihoodOptions) ([]*Likelihood, error) {
+	err := cmp.Or(m.checkGenerates(), m.shape.holds(train), o.Check())
+	for _, set := range sets {
+		err = cmp.Or(err, m.shape.holds(set))
+	}
+	if err != nil {
 		return nil, err
 	}
 	o.Seconds = cmp.Or(o.Seconds, PublishingSeconds)
-	l := &Likelihood{Method: "exact"}
-	var fitted, seen []pixelMoments
-	var meanImage []float32
-	passes := []func(){
-		func() { fitted = m.pixelMomentsOf(train) },
-		func() { seen, meanImage = m.pixelMomentsOf(test), MeanImage(train) },
-	}
-	if err := team.Each(ctx, o.Threads, len(passes), func(i int) { passes[i]() }); err != nil {
+	measured := append([]*data.Set{train}, sets...)
+	moments := make([][]pixelMoments, len(measured))
+	if err := team.Each(ctx, o.Threads, len(measured), func(i int) { moments[i] = m.pixelMomentsOf(measured[i]) }); err != nil {
 		return nil, err
 	}
-	for i, v := range m.visible {
-		l.Baseline += v.units.independent(v.layer, fitted[i], seen[i])
-	}
 
+	shared := Likelihood{Method: "exact"}
 	var z partition
-	var err error
 	switch {
 	case m.shape.Linear():
 		z, err = m.integrate()
 	case m.enumerable(o.Seconds):
 		z, err = m.sumStates(ctx, o)
 	default:
-		z, err = m.annealPartition(ctx, meanImage, test, o)
-		l.Method, l.Chains, l.Temperatures = "ais", z.effort.chains, z.effort.temperatures
+		z, err = m.annealPartition(ctx, MeanImage(train), sets[0], o)
+		shared.Method, shared.Chains, shared.Temperatures = "ais", z.effort.chains, z.effort.temperatures
 	}
 	if errors.Is(err, ErrNoDensity) {
-		l.Warning = err.Error()
-		return l, nil
+		shared.Warning = err.Error()
 	} else if err != nil {
 		return nil, err
 	}
-	F, dataError, err := m.meanFreeEnergy(ctx, test, o.Threads)
-	if err != nil {
-		return nil, err
+	all := make([]*Likelihood, len(sets))
+	for k, set := range sets {
+		all[k] = new(shared)
+		for i, v := range m.visible {
+			all[k].Baseline += v.units.independent(v.layer, moments[0][i], moments[k+1][i])
+		}
+		if shared.Warning == "" {
+			F, dataError, err := m.meanFreeEnergy(ctx, set, o.Threads)
+			if err != nil {
+				return nil, err
+			}
+			all[k].setFigures(F, dataError, z, m.shape.tolerance())
+		}
 	}
+	return all, nil
+}
+
+// setFigures takes the images' mean free energy, with its standard error, and the partition function.
+func (l *Likelihood) setFigures(F, dataError float64, z partition, tolerance float64) {
 	if math.IsNaN(0 * (F + dataError + z.logZ + z.err + z.gap())) {
 		l.Warning = "the model's energies overflow"
-		return l, nil
+		return
 	}
 	l.Nats, l.Error, l.DataError, l.EffectiveChains = new(-F-z.logZ), z.err, dataError, z.effective
 	if z.reverse != nil {
 		l.Reverse = new(-F - *z.reverse)
 	}
-	l.Warning = z.doubt(m.shape.tolerance())
-	return l, nil
+	l.Warning = z.doubt(tolerance)
+}
+
+// Bound gives the lower of the two estimates if they are in doubt, and otherwise nil. It is the figure to rank by.
+func (l *Likelihood) Bound() *float64 {
+	if l.Warning == "" || l.Nats == nil || l.Reverse == nil {
+		return nil
+	}
+	return new(min(*l.Nats, *l.Reverse))
 }
 
 // Supersedes reports whether l is at least as well measured as another figure of the same model and images, which may

@@ -66,43 +66,46 @@ func sampled(parts train.Parts) train.Parts {
 }
 
 // measure returns a run with its figures on the test set and, if it finished, on
-// validation images. A model that overflows goes without figures.
+// validation images, beside the untrained model's. A model that overflows goes without figures.
 func (w *sweeper) measure(ctx context.Context, d *data.Dataset, r *train.Run) (*train.Run, error) {
-	parts, measured, efforts := r.Start.Split(d), *r, train.Efforts[1:]
-	if w.Brief {
-		parts, efforts = sampled(parts), briefEfforts
-	} else {
-		measured.Result = w.evaluate(ctx, r, parts.Train, parts.Test, efforts)
+	parts, measured, finished := r.Start.Split(d), *r, r.Status == train.Finished
+	switch {
+	case w.Brief && finished:
+		parts = sampled(parts)
+		measured.Validation = w.evaluate(ctx, r, briefEfforts, parts.Train, parts.Validation)[0]
+	case finished:
+		results := w.evaluate(ctx, r, train.Efforts[1:], parts.Train, parts.Validation, parts.Test)
+		measured.Validation, measured.Result = results[0], results[1]
+	case !w.Brief:
+		measured.Result = w.evaluate(ctx, r, nil, parts.Train, parts.Test)[0]
 	}
-	if r.Status == train.Finished {
-		measured.Validation = w.validate(ctx, d, r, parts, efforts)
+	if finished && measured.Validation != nil {
+		measured.Validation.Untrained = w.baselines.of(d, r, func() *train.Result {
+			untrained, err := r.Untrained(r.Start.Split(d).Train)
+			if err != nil {
+				return nil
+			}
+			return w.evaluate(ctx, untrained, briefEfforts, parts.Train, parts.Validation)[0]
+		})
 	}
 	return &measured, ctx.Err()
 }
 
-// evaluate is [train.Run.Evaluate], with the likelihood if the sweep is ranked by
-// that. The result is nil if the model overflows, or the context ends.
-func (w *sweeper) evaluate(ctx context.Context, r *train.Run, gallery, images *data.Set, efforts []effort) *train.Result {
-	result, err := r.Evaluate(ctx, gallery, images, w.threads())
-	if err == nil && w.RankBy == ByLikelihood && r.Status == train.Finished && r.Shape().Generates() {
-		result.Likelihood, _ = likelihood(ctx, r, gallery, images, w.threads(), efforts...) // only the context can fail it
-	}
-	return result
-}
-
-// validate measures a run on its validation images, beside the untrained model.
-func (w *sweeper) validate(ctx context.Context, d *data.Dataset, r *train.Run, parts train.Parts, efforts []effort) *train.Result {
-	result := w.evaluate(ctx, r, parts.Train, parts.Validation, efforts)
-	if result == nil {
-		return nil
-	}
-	result.Untrained = w.baselines.of(d, r, func() *train.Result {
-		untrained, err := r.Untrained(r.Start.Split(d).Train)
-		if err != nil {
-			return nil
+// evaluate is [train.Run.Evaluate] on each set, with the likelihood if there are efforts and the sweep is
+// ranked by that. The results are nil if the model overflows, or the context ends.
+func (w *sweeper) evaluate(ctx context.Context, r *train.Run, efforts []effort, gallery *data.Set, sets ...*data.Set) []*train.Result {
+	results := make([]*train.Result, len(sets))
+	for i, set := range sets {
+		var err error
+		if results[i], err = r.Evaluate(ctx, gallery, set, w.threads()); err != nil {
+			return make([]*train.Result, len(sets))
 		}
-		untrained.Status = train.Finished // so that its likelihood is measured too
-		return w.evaluate(ctx, untrained, parts.Train, parts.Validation, briefEfforts)
-	})
-	return result
+	}
+	if efforts != nil && w.RankBy == ByLikelihood && r.Shape().Generates() {
+		all, _ := likelihoods(ctx, r, gallery, sets, w.threads(), efforts...) // only the context can fail it
+		for i, l := range all {
+			results[i].Likelihood = l
+		}
+	}
+	return results
 }

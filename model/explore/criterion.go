@@ -70,16 +70,18 @@ type effort = model.LikelihoodOptions
 
 var briefEfforts = []effort{train.Efforts[0], {Chains: 32, Temperatures: 3000}}
 
-// likelihood measures a run with one effort after another, until the estimate can be trusted. The last should
-// go in both directions, so that an estimate which is still in doubt has a safe bound.
-func likelihood(ctx context.Context, r *train.Run, fitted, images *data.Set, threads int, efforts ...effort) (*model.Likelihood, error) {
+// likelihoods measures a run on some sets with one effort after another, until the estimate can be trusted. The last
+// should go in both directions, so that an estimate which is still in doubt has a safe bound.
+func likelihoods(
+	ctx context.Context, r *train.Run, fitted *data.Set, sets []*data.Set, threads int, efforts ...effort,
+) ([]*model.Likelihood, error) {
 	options := efforts[0]
 	options.Seed, options.Threads = r.Settings.Seed, threads
-	l, err := r.Model.Likelihood(ctx, fitted, images, options)
-	if err != nil || l.Nats == nil || l.Warning == "" || len(efforts) == 1 {
-		return l, err
+	all, err := r.Model.Likelihoods(ctx, fitted, sets, options)
+	if err != nil || all[0].Nats == nil || all[0].Warning == "" || len(efforts) == 1 {
+		return all, err
 	}
-	return likelihood(ctx, r, fitted, images, threads, efforts[1:]...)
+	return likelihoods(ctx, r, fitted, sets, threads, efforts[1:]...)
 }
 
 // Purpose is the criterion that suits runs with these settings. It is the likelihood if all are trained to be models

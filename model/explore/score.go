@@ -30,8 +30,8 @@ func scoreOf(r *train.Result) Score {
 	s := Score{Accuracy: r.Accuracy, ReconError: r.ReconError}
 	if l := r.Likelihood; l != nil {
 		s.Likelihood, s.LikelihoodError, s.Doubt = l.Nats, l.Error, l.Warning
-		if l.Warning != "" && l.Nats != nil && l.Reverse != nil {
-			s.Likelihood, s.Bound, s.Doubt = new(min(*l.Nats, *l.Reverse)), true, ""
+		if bound := l.Bound(); bound != nil {
+			s.Likelihood, s.Bound, s.Doubt = bound, true, ""
 		}
 	}
 	return s

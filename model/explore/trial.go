@@ -191,7 +191,9 @@ func (e *earlyStop) judge(ctx context.Context, d *data.Dataset, r *train.Run) er
 	}
 	result, err := r.Evaluate(ctx, gallery, parts.Validation, 1)
 	if err == nil && e.w.RankBy == ByLikelihood && r.Shape().Generates() {
-		result.Likelihood, _ = likelihood(ctx, r, parts.Train, parts.Validation, 1, train.Efforts[0])
+		if all, err := likelihoods(ctx, r, parts.Train, []*data.Set{parts.Validation}, 1, train.Efforts[0]); err == nil {
+			result.Likelihood = all[0]
+		}
 	}
 	groups, trials, err := e.w.history(e.in)
 	if err := cmp.Or(ctx.Err(), err); err != nil {

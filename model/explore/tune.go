@@ -135,11 +135,11 @@ func (p *TuningPlan) measurePace(ctx context.Context, s *Sweep, defaults train.S
 	}
 	p.pace.epoch = time.Since(began).Seconds() / r.Epoch()
 
-	all, finished := defaults.Split(p.data), *r
+	all := defaults.Split(p.data)
 	some := sampled(all)
-	finished.Status, began = train.Finished, time.Now()
+	began = time.Now()
 	w := &sweeper{Sweep: s, options: SweepOptions{Threads: 1}, total: 1}
-	result := w.evaluate(ctx, &finished, some.Train, some.Validation, briefEfforts)
+	result := w.evaluate(ctx, r, briefEfforts, some.Train, some.Validation)[0]
 	p.pace.measure = time.Since(began).Seconds()
 	if result != nil { // the cost of 1-NN grows with both the gallery and the queries, though less than with their product
 		more := float64(all.Train.Len()*(all.Test.Len()+all.Validation.Len())) / float64(some.Train.Len()*some.Validation.Len())

@@ -25,7 +25,7 @@ func likelihoodColumns(prefix string, resultOf func(*train.Run) *train.Result) [
 }
 
 // likelihoodCell sorts the probabilities of binary images, then the densities of
-// Gaussian ones, which cannot be compared with them, and then runs with no figure.
+// Gaussian ones, which cannot be compared with them, and then runs with no figure. An estimate in doubt shows as the bound that ranks it.
 func likelihoodCell(l model.Likelihood, shape model.Shape) table.Cell {
 	const apart = 1e9
 	if l.Nats == nil && shape.Linear() {
@@ -33,12 +33,15 @@ func likelihoodCell(l model.Likelihood, shape model.Shape) table.Cell {
 	} else if l.Nats == nil {
 		return table.Cell{Text: "overflows", Order: -3 * apart}
 	}
-	c := table.Number(l.Nats, "%v")
-	c.Text, c.Order = fmt.Sprintf("%s (%s)", words.NatsWithError(l), words.Nats(l.Baseline)), max(c.Order, -apart/2)
+	c, figure := table.Number(l.Nats, "%v"), words.NatsWithError(l)
+	if bound := l.Bound(); bound != nil {
+		c.Order, figure = *bound, words.Nats(*bound)+" or more"
+	}
+	c.Text, c.Order = fmt.Sprintf("%s (%s)", figure, words.Nats(l.Baseline)), max(c.Order, -apart/2)
 	if !shape.VisibleUnits().Bounded() {
 		c.Text, c.Order = "density "+c.Text, c.Order-apart
 	}
-	if l.Warning != "" {
+	if l.Warning != "" && l.Bound() == nil {
 		c.Text += " untrusted"
 	}
 	return c
