@@ -27,6 +27,8 @@ type RetrainOptions struct {
 	Snapshots int
 	Threads   int           // 0 means every core
 	Progress  data.Progress // may be nil
+	// Watch, unless it is nil, is shown the snapshots so far, whenever there is another.
+	Watch func([]*Run)
 }
 
 // Retrain trains the run again from its first step to gather snapshots, and checks the end against the run's weights.
@@ -47,6 +49,9 @@ func (r *Run) Retrain(ctx context.Context, d *data.Dataset, o RetrainOptions) (H
 	for due := true; t.run.Seen < r.Seen; {
 		if due {
 			snapshots = append(snapshots, t.Snapshot())
+			if o.Watch != nil {
+				o.Watch(slices.Clone(snapshots))
+			}
 		}
 		if o.Snapshots == 0 {
 			snapshots = bounded(snapshots)

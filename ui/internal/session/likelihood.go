@@ -67,7 +67,7 @@ func (s *Session) nextLikelihood() (*train.Run, int) {
 	// A run in training gets a point when it has grown by this share, so that long runs have few.
 	const growth = 1.0 / 40
 	r, curve, w := s.Run(), s.likelihoods, &s.likelihoodWork
-	earlier := curve.Wanted(s.Snapshots())
+	earlier := curve.Wanted(s.snapshotsSoFar())
 	p, known := curve.Of(r)
 	switch {
 	case !r.Shape().Generates():
@@ -97,15 +97,19 @@ func (s *Session) nextLikelihood() (*train.Run, int) {
 // rebuildForLikelihood replays, once, a short run from a file that has too few likelihoods for a curve.
 func (s *Session) rebuildForLikelihood() {
 	const mostSeconds = 60
-	r := s.Whole()
-	idle := !s.frame.Playing && s.Jobs.Task() == nil && s.rebuilding.serial != s.serial
-	if !idle || !s.likelihoods.Sparse() || !r.Shape().Generates() || r.Seconds > mostSeconds {
-		return
-	}
-	if oldest := s.Snapshots()[0]; oldest.Step > 0 {
-		_ = s.rebuild(oldest, nil) // it fails only without data
+	if s.rebuilding.serial != s.serial && s.Whole().Seconds <= mostSeconds && s.LikelihoodLacksHistory() {
+		_ = s.RebuildHistory() // it fails only without data
 	}
 }
+
+// LikelihoodLacksHistory reports whether the run came from a file with too few likelihoods for a curve, and could be replayed now.
+func (s *Session) LikelihoodLacksHistory() bool {
+	idle := s.live != nil && !s.frame.Playing && s.Jobs.Task() == nil
+	return idle && s.likelihoods.Sparse() && s.Whole().Shape().Generates() && s.Snapshots()[0].Step > 0
+}
+
+// RebuildHistory replays the run for the snapshots that its file lacks.
+func (s *Session) RebuildHistory() error { return s.rebuild(s.Snapshots()[0], nil) }
 
 // takeLikelihood puts a new point in the run's curve.
 func (s *Session) takeLikelihood() {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"sync/atomic"
 
 	"kronoscope/data"
 	"kronoscope/model/train"
@@ -18,6 +20,18 @@ type rebuilding struct {
 	task   *jobs.Task
 	serial int    // of the run
 	arrive func() // shows the moment that the user asked for; nil if they have moved on
+	// soFar holds the snapshots that the replay has made, until it ends.
+	soFar *atomic.Pointer[[]*train.Run]
+}
+
+// snapshotsSoFar is [Session.Snapshots], after those of any replay in hand.
+func (s *Session) snapshotsSoFar() []*train.Run {
+	if r := s.rebuilding; r.serial == s.serial && r.soFar != nil {
+		if replayed := r.soFar.Load(); replayed != nil {
+			return slices.Concat(*replayed, s.Snapshots())
+		}
+	}
+	return s.Snapshots()
 }
 
 // rebuild replays the run as far as its oldest moment at hand, and then calls
@@ -31,8 +45,11 @@ func (s *Session) rebuild(oldest *train.Run, arrive func()) error {
 		return nil
 	}
 	d, serial, threads := s.data, s.serial, s.Jobs.Threads()
+	soFar := new(atomic.Pointer[[]*train.Run])
 	s.Jobs.StartTask("Rebuilding the run's history", func(ctx context.Context, progress data.Progress) (func(), error) {
-		history, err := oldest.Retrain(ctx, d, train.RetrainOptions{Threads: threads, Progress: progress})
+		defer soFar.Store(nil)
+		watch := func(snapshots []*train.Run) { soFar.Store(&snapshots) }
+		history, err := oldest.Retrain(ctx, d, train.RetrainOptions{Threads: threads, Progress: progress, Watch: watch})
 		if err != nil {
 			return nil, err
 		}
@@ -46,7 +63,7 @@ func (s *Session) rebuild(oldest *train.Run, arrive func()) error {
 			s.remember(history.Snapshots)
 		}, nil
 	})
-	s.rebuilding.task, s.rebuilding.serial = s.Jobs.Task(), serial
+	s.rebuilding.task, s.rebuilding.serial, s.rebuilding.soFar = s.Jobs.Task(), serial, soFar
 	return nil
 }
 

@@ -21,6 +21,7 @@ type controls struct {
 	class       *control.Picker
 	classPlace  fyne.CanvasObject
 	classes     []string // that the picker lists
+	replay      fyne.CanvasObject
 }
 
 // A tool is a chip, with its key.
@@ -92,6 +93,10 @@ func (t *generateTab) addControls() {
 	t.degrees = control.NewChip("", theme.SizeNameCaptionText, func() { t.sampler.temperature = 1 })
 	t.sheet.Options.Add(control.Wide(4.4, kit.Help.On(t.degrees, help+" Click to put it back to 1, which is the model itself.")))
 	t.sheet.Options.Add(container.NewCenter(control.Wide(6, control.Pad(0, -4, kit.Help.Slider(t.temperature, help)))))
+
+	replay := control.NewChip("Measure along the run", theme.SizeNameCaptionText, func() { t.host.Report(t.host.Session().RebuildHistory()) })
+	t.replay = kit.Help.On(replay, "A file holds only a run's end. This trains it again for its earlier moments, which takes as long as it did.")
+	t.likelihood.Options.Add(t.replay)
 }
 
 // ask holds the chains to a class. They anneal again, since one seldom leaves an image of another.
@@ -132,6 +137,8 @@ func (t *generateTab) updateControls() {
 	t.temperature.Display(t.sampler.temperature)
 	t.degrees.SetLabel(fmt.Sprintf("T = %.2g", t.sampler.temperature))
 	t.degrees.SetOn(t.sampler.temperature != 1)
+
+	control.SetVisibleIn(t.likelihood.Card, t.replay, s.LikelihoodLacksHistory())
 
 	shape := s.Run().Shape()
 	if classes := s.Run().Data.Classes; t.class.Options == nil || !slices.Equal(classes, t.classes) {

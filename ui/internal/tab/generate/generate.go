@@ -64,9 +64,9 @@ func newTab(h tab.Host) *generateTab {
 }
 
 func (t *generateTab) update() {
+	t.host.Session().FollowLikelihood()
 	t.updateControls()
 	t.sampler.update()
-	t.host.Session().FollowLikelihood()
 	t.likelihood.Update()
 	now := shown{state: t.sampler.state}
 	t.notice.update(now.state != nil && now.state.blank && now.state.temperature == 1)
