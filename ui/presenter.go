@@ -15,6 +15,7 @@ import (
 )
 
 // presenter makes the screen a stage: one or two panels in large type, under the model's name and the three knobs.
+// The status bar's sentence comes back only to warn.
 type presenter struct {
 	w       *window
 	content *fyne.Container
@@ -93,7 +94,8 @@ func (p *presenter) update() {
 	w := p.w
 	moved := control.SetVisible(p.content, p.on)
 	moved = control.SetVisible(w.toolbar.content, !p.on) || moved
-	moved = control.SetVisible(w.status.content, !p.on) || moved
+	moved = control.SetVisible(w.status.track, !p.on) || moved
+	moved = control.SetVisible(w.status.content, !p.on || w.status.warns) || moved
 	if panels := w.tabs.current.Panels; panels != nil {
 		panels.SetStaging(p.staging())
 	}

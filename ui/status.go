@@ -20,6 +20,7 @@ import (
 type statusBar struct {
 	w       *window
 	content *fyne.Container
+	track   *fyne.Container // the timeline and the pace
 
 	timeline       *control.Timeline
 	pace           *paceSlider
@@ -29,6 +30,7 @@ type statusBar struct {
 
 	adviser   advice.Adviser
 	advice    advice.Advice // that the sentence gives
+	warns     bool          // that advice is a warning
 	lineage   *plot.Lineage
 	upscaling bool // the lineage is of the Upscale tab's run
 
@@ -61,8 +63,8 @@ func newStatusBar(w *window) *statusBar {
 		"and a new run branches from that moment; this one is kept. Keys: left and right.")
 	// The row is always as high as a button, so that nothing moves when advice comes.
 	words := control.Pad(4, (b.remedy.MinSize().Height-b.state.MinSize().Height)/2, b.state)
-	b.content = control.Column(0, container.NewBorder(nil, nil, nil, b.pace.content, timeline),
-		container.NewBorder(nil, nil, words, container.NewHBox(b.remedy, b.cancel), b.sentence))
+	b.track = container.NewBorder(nil, nil, nil, b.pace.content, timeline)
+	b.content = control.Column(0, b.track, container.NewBorder(nil, nil, words, container.NewHBox(b.remedy, b.cancel), b.sentence))
 	return b
 }
 
@@ -142,6 +144,7 @@ func (b *statusBar) updateSentence() {
 		text = cmp.Or(b.w.tabs.headline(), summary(s.Subject())+b.w.tabs.summary())
 	}
 	b.sentence.SetColoured(text, colour)
+	b.warns = offered.Topic.Warns()
 	if s.InLesson() { // a remedy would take the run off the lesson's path
 		offered = advice.Advice{}
 	}
