@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"fyne.io/fyne/v2"
+
 	"kronoscope/data"
 	"kronoscope/data/output"
 	"kronoscope/model/explore"
@@ -32,6 +34,25 @@ type fileActions struct {
 func (f *fileActions) askOpenRun()    { f.w.kit.Files.AskOpen(f.openRun, runExtension) }
 func (f *fileActions) askDataFile()   { f.w.kit.Files.AskOpen(f.openPath) }
 func (f *fileActions) askDataFolder() { f.w.kit.Files.AskFolder(f.openPath) }
+
+// openDropped opens one file or folder, or compares several runs.
+func (f *fileActions) openDropped(dropped []fyne.URI) {
+	var paths []string
+	for _, uri := range dropped {
+		paths = append(paths, uri.Path())
+	}
+	switch {
+	case len(paths) == 1:
+		f.openPath(paths[0])
+	case len(paths) > 1 && IsRun(paths[0]):
+		f.w.tabs.show(host.ExploreTab)
+		f.w.tabs.named(host.ExploreTab).Add(paths...)
+	case len(paths) > 1:
+		f.openPath(paths[0])
+		f.w.report(fmt.Errorf("only %s is opened, of the %d that were dropped: to open images together, drop their folder",
+			dropped[0].Name(), len(dropped)))
+	}
+}
 
 // openPath opens whatever the user has dropped or picked: a lesson, a run, a sweep, or data.
 func (f *fileActions) openPath(path string) {

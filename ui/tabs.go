@@ -45,8 +45,13 @@ func (t *tabSet) show(title string) {
 // open turns to a tab or a page and gives it a path, which may be before it can be shown.
 func (t *tabSet) open(title, path string) {
 	t.show(title)
+	t.named(title).Open(path)
+}
+
+// named gives the tab with that title, whether or not it is on show.
+func (t *tabSet) named(title string) *tab.Tab {
 	l, _ := locate(title)
-	t.build(l.tab).Open(path)
+	return t.build(l.tab)
 }
 
 // showPlace turns to one of [lessonPlaces], and shows only the panels at some indices, or all if none is given.

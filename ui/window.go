@@ -3,7 +3,6 @@ package ui
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -90,15 +89,7 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 	w.menuStale = true
 	w.Canvas().SetOnTypedKey(func(e *fyne.KeyEvent) { w.session.Jobs.Guard(func() { w.typedKey(e) }) })
 	w.Canvas().SetOnTypedRune(func(r rune) { w.session.Jobs.Guard(func() { w.typedRune(r) }) })
-	w.SetOnDropped(func(_ fyne.Position, dropped []fyne.URI) {
-		if len(dropped) > 0 {
-			w.files.openPath(dropped[0].Path())
-		}
-		if len(dropped) > 1 {
-			w.report(fmt.Errorf("only %s is opened, of the %d that were dropped: to open images together, drop their folder",
-				dropped[0].Name(), len(dropped)))
-		}
-	})
+	w.SetOnDropped(func(_ fyne.Position, dropped []fyne.URI) { w.files.openDropped(dropped) })
 	w.Resize(fyne.NewSize(float32(cmp.Or(o.Width, w.prefs.Width)), float32(cmp.Or(o.Height, w.prefs.Height))))
 	w.tick(w.kit.Now)
 	return w, nil
@@ -164,6 +155,5 @@ func (w *window) tune() {
 	if !w.session.Upscaling() {
 		w.tabs.show(host.ExploreTab)
 	}
-	l, _ := locate(host.ExploreTab)
-	w.tabs.build(l.tab).Tune()
+	w.tabs.named(host.ExploreTab).Tune()
 }

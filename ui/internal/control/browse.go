@@ -23,6 +23,33 @@ import (
 // AskOpen asks for a file, to be browsed for or typed. It lists those with one of
 // the extensions, or all if none is given.
 func (f *Files) AskOpen(chosen func(path string), extensions ...string) {
+	f.askFile(oneFile, chosen, extensions)
+}
+
+// AskFiles is [Files.AskOpen], where what is typed may also be a folder, or a pattern for several files.
+func (f *Files) AskFiles(chosen func(paths ...string), extensions ...string) {
+	f.askFile(anyPaths, func(pattern string) { chosen(matches(pattern)...) }, extensions)
+}
+
+// A wantedPath is what may be typed in a dialog.
+type wantedPath int
+
+const (
+	oneFile wantedPath = iota
+	oneFolder
+	anyPaths
+)
+
+// matches gives the path itself if there is such a file, since a name may have brackets, and otherwise those that it is a pattern for.
+func matches(pattern string) []string {
+	if _, err := os.Stat(pattern); err == nil {
+		return []string{pattern}
+	}
+	paths, _ := filepath.Glob(pattern) // a malformed pattern matches nothing
+	return paths
+}
+
+func (f *Files) askFile(wanted wantedPath, chosen func(path string), extensions []string) {
 	open := func(path string) {
 		f.opened = filepath.Dir(path)
 		chosen(path)
@@ -38,7 +65,7 @@ func (f *Files) AskOpen(chosen func(path string), extensions ...string) {
 	if len(extensions) > 0 {
 		d.SetFilter(storage.NewExtensionFileFilter(extensions))
 	}
-	f.browse(d, false, open)
+	f.browse(d, wanted, open)
 }
 
 // AskFolder asks for a folder, to be browsed for or typed.
@@ -49,13 +76,13 @@ func (f *Files) AskFolder(chosen func(path string)) {
 		} else if folder != nil {
 			chosen(folder.Path())
 		}
-	}, f.Window), true, chosen)
+	}, f.Window), oneFolder, chosen)
 }
 
 func (f *Files) browsed() string { return cmp.Or(f.opened, f.Folder) }
 
 // browse shows Fyne's dialog, with a row above it in which to type a path.
-func (f *Files) browse(d *dialog.FileDialog, wantFolder bool, typed func(path string)) {
+func (f *Files) browse(d *dialog.FileDialog, wanted wantedPath, typed func(path string)) {
 	showFolder(d, f.browsed())
 	overlays := f.Window.Canvas().Overlays()
 	below := overlays.Top()
@@ -65,7 +92,7 @@ func (f *Files) browse(d *dialog.FileDialog, wantFolder bool, typed func(path st
 		return
 	}
 	if content, ok := popUp.Content.(*fyne.Container); ok {
-		row, entry := f.newPathRow(d, wantFolder, typed)
+		row, entry := f.newPathRow(d, wanted, typed)
 		content.Objects = []fyne.CanvasObject{container.New(content.Layout, content.Objects...), row}
 		content.Layout = layout.NewBorderLayout(row, nil, nil, nil)
 		content.Refresh()
@@ -81,9 +108,12 @@ func showFolder(d *dialog.FileDialog, path string) {
 	}
 }
 
-func (f *Files) newPathRow(d *dialog.FileDialog, wantFolder bool, typed func(path string)) (fyne.CanvasObject, *dialogEntry) {
+func (f *Files) newPathRow(d *dialog.FileDialog, wanted wantedPath, typed func(path string)) (fyne.CanvasObject, *DialogEntry) {
 	entry, complaint := f.newEntry(""), NewCaption("")
 	entry.PlaceHolder = "Type or paste a path and press Enter, or browse below"
+	if wanted == anyPaths {
+		entry.PlaceHolder = "Type a file, a folder, or a pattern such as lr*.npz, and press Enter; or browse below"
+	}
 	complaint.Colour, complaint.Ems = theme.ColorNameError, 8
 	entry.OnChanged = func(text string) {
 		complaint.Set("")
@@ -91,7 +121,7 @@ func (f *Files) newPathRow(d *dialog.FileDialog, wantFolder bool, typed func(pat
 	}
 	entry.OnSubmitted = func(text string) {
 		path := typedPath(f.browsed(), text)
-		if err := checkPath(path, wantFolder); err != nil {
+		if err := checkPath(path, wanted); err != nil {
 			complaint.Set(err.Error())
 			return
 		}
@@ -131,16 +161,17 @@ func pathOf(address *url.URL, system string) string {
 	return path
 }
 
-func checkPath(path string, wantFolder bool) error {
+func checkPath(path string, wanted wantedPath) error {
 	info, err := os.Stat(path)
 	switch {
+	case wanted == anyPaths && matches(path) != nil:
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("there is no %s in %s", filepath.Base(path), filepath.Dir(path))
 	case err != nil:
 		return err
-	case wantFolder && !info.IsDir():
+	case wanted == oneFolder && !info.IsDir():
 		return fmt.Errorf("%s is a file, and a folder is needed", filepath.Base(path))
-	case !wantFolder && info.IsDir():
+	case wanted == oneFile && info.IsDir():
 		return fmt.Errorf("%s is a folder: choose one of its files below", filepath.Base(path))
 	}
 	return nil

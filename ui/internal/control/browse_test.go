@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -32,6 +33,12 @@ func TestAPathCanBeTypedOrPasted(t *testing.T) {
 		t.Fatal(err)
 	}
 	address := url.URL{Scheme: "file", Path: filepath.ToSlash(file)}
+	askFiles := func(chosen func(string)) {
+		k.Files.AskFiles(func(paths ...string) { chosen(strings.Join(paths, "+")) })
+	}
+	if err := os.WriteFile(file+"[2].npz", nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
 	for _, c := range []struct {
 		ask         func(func(string))
 		typed, want string
@@ -44,6 +51,10 @@ func TestAPathCanBeTypedOrPasted(t *testing.T) {
 		{nil, folder, ""},
 		{k.Files.AskFolder, folder + "/", folder},
 		{k.Files.AskFolder, file, ""},
+		{askFiles, "my*.npz", file + "+" + file + "[2].npz"},
+		{askFiles, file + "[2].npz", file + "[2].npz"},
+		{askFiles, folder, folder},
+		{askFiles, "their*.npz", ""},
 	} {
 		k.Files.Folder = folder
 		var got string
@@ -51,7 +62,7 @@ func TestAPathCanBeTypedOrPasted(t *testing.T) {
 			c.ask = func(chosen func(string)) { k.Files.AskOpen(chosen) }
 		}
 		c.ask(func(path string) { got = path })
-		entry := k.Window.Canvas().Focused().(*dialogEntry)
+		entry := k.Window.Canvas().Focused().(*DialogEntry)
 		entry.SetText(c.typed)
 		entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
 		if got != c.want || k.Covered() != (c.want == "") {

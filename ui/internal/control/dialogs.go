@@ -59,7 +59,7 @@ func (d *Dialogs) AskName(title, name string, chosen func(name string)) {
 }
 
 // askForm shows a form whose entries submit it, with the first of them selected.
-func (d *Dialogs) askForm(title string, items []*widget.FormItem, save func(), entries ...*dialogEntry) {
+func (d *Dialogs) askForm(title string, items []*widget.FormItem, save func(), entries ...*DialogEntry) {
 	form := dialog.NewForm(title, "Save", "Cancel", items, func(ok bool) {
 		if ok {
 			save()
@@ -74,24 +74,25 @@ func (d *Dialogs) askForm(title string, items []*widget.FormItem, save func(), e
 	entries[0].TypedShortcut(&fyne.ShortcutSelectAll{})
 }
 
-// dialogEntry is an entry in which Escape closes the dialog.
-type dialogEntry struct {
+// A DialogEntry is an entry in which Escape closes the dialog.
+type DialogEntry struct {
 	widget.Entry
 	cancel func()
 }
 
-func (d *Dialogs) newEntry(text string) *dialogEntry {
+func (d *Dialogs) newEntry(text string) *DialogEntry {
 	return newDialogEntry(text, d.Cancel)
 }
 
-func newDialogEntry(text string, cancel func()) *dialogEntry {
-	e := &dialogEntry{cancel: cancel}
+func newDialogEntry(text string, cancel func()) *DialogEntry {
+	e := &DialogEntry{cancel: cancel}
 	e.ExtendBaseWidget(e)
 	e.SetText(text)
 	return e
 }
 
-func (e *dialogEntry) TypedKey(key *fyne.KeyEvent) {
+// TypedKey implements [fyne.Focusable].
+func (e *DialogEntry) TypedKey(key *fyne.KeyEvent) {
 	if key.Name == fyne.KeyEscape {
 		e.cancel()
 	} else {

@@ -53,3 +53,9 @@ func MenuItem(label string, key fyne.KeyName, action func()) *fyne.MenuItem {
 	}
 	return entry
 }
+
+// ShowMenu opens a menu under an object of the window.
+func ShowMenu(menu *fyne.Menu, under fyne.CanvasObject) {
+	over := fyne.CurrentApp().Driver().CanvasForObject(under)
+	widget.ShowPopUpMenuAtRelativePosition(menu, over, fyne.NewPos(0, under.Size().Height), under)
+}

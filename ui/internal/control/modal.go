@@ -41,11 +41,11 @@ func (k *Kit) NewModal(title, button string, content fyne.CanvasObject, action f
 	return m
 }
 
-// NewModalEntry makes an entry in which Escape closes the modal. Put the object, not the entry, in a container.
-func (k *Kit) NewModalEntry(placeHolder string) (*widget.Entry, fyne.CanvasObject) {
+// NewModalEntry makes an entry in which Escape closes the modal.
+func (k *Kit) NewModalEntry(placeHolder string) *DialogEntry {
 	e := newDialogEntry("", func() { k.Modal.Close() })
 	e.PlaceHolder = placeHolder
-	return &e.Entry, e
+	return e
 }
 
 // Show opens the modal, in place of any other.

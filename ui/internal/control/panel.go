@@ -54,8 +54,7 @@ func (p *Panel) AddToMenu(items func() []*fyne.MenuItem) {
 	}
 	var explained fyne.CanvasObject
 	p.more, explained = p.help.Button(theme.MoreHorizontalIcon(), "More ways to draw this panel.", func() {
-		over := fyne.CurrentApp().Driver().CanvasForObject(explained) // p.more is only embedded in what the canvas holds
-		widget.ShowPopUpMenuAtRelativePosition(p.Menu(), over, fyne.NewPos(0, explained.Size().Height), explained)
+		ShowMenu(p.Menu(), explained) // p.more is only embedded in what the canvas holds
 	})
 	p.buttons.Objects = append([]fyne.CanvasObject{explained}, p.buttons.Objects...)
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func enter(k *Kit, text string) {
-	entry := k.Window.Canvas().Focused().(*dialogEntry)
+	entry := k.Window.Canvas().Focused().(*DialogEntry)
 	entry.SetText(text)
 	entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyReturn})
 }

@@ -30,14 +30,14 @@ func Glossary(h host.Host, about string) {
 		text.Refresh()
 		scroll.ScrollToTop()
 	}
-	search, field := h.Kit().NewModalEntry("Look up a word")
+	search := h.Kit().NewModalEntry("Look up a word")
 	search.OnChanged = func(query string) { list(teach.SearchGlossary(query)) }
 	all := widget.NewButton("All terms", func() {
 		search.SetText("")
 		list(teach.Glossary())
 	})
 	modal := h.Kit().NewModal("Glossary", "Close",
-		container.NewBorder(container.NewBorder(nil, nil, nil, all, field), nil, nil, nil, scroll), nil)
+		container.NewBorder(container.NewBorder(nil, nil, nil, all, search), nil, nil, nil, scroll), nil)
 	modal.Show()
 	h.Kit().Window.Canvas().Focus(search)
 	text.Wrapping = fyne.TextWrapWord

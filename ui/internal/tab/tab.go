@@ -48,6 +48,8 @@ type Tab struct {
 	Page int
 	// Open shows a file or a folder.
 	Open func(path string)
+	// Add takes in several run files.
+	Add func(paths ...string)
 	// Tune starts a search for good settings.
 	Tune func()
 	// Summary gives words to add to the status bar's.

@@ -27,17 +27,18 @@ type runActions struct {
 	content *fyne.Container
 	summary *control.Text
 
-	add, addFolder, open, name, copy, remove, paper *control.Button
+	add, open, name, copy, remove, paper *control.Button
 }
 
 func newRunActions(c *exploreTab) *runActions {
 	a, h, bar := &runActions{c: c, host: c.host, summary: control.NewText("")}, c.host, container.NewHBox()
 	a.summary.Bold, a.summary.Ems = true, 4
-	a.add = h.Kit().FlatButton(bar, "Add…", "Keep a copy of a run file from elsewhere, to compare it with these.", func() {
-		h.Kit().Files.AskOpen(c.add, ".npz")
-	})
-	a.addFolder = h.Kit().FlatButton(bar, "Folder…", "Keep a copy of every run file in a folder.", func() {
-		h.Kit().Files.AskFolder(c.add)
+	a.add = h.Kit().FlatButton(bar, "Add…", "Keep copies of run files from elsewhere, to compare them with these. "+
+		"You can also drop several on the window.", func() {
+		control.ShowMenu(fyne.NewMenu("",
+			fyne.NewMenuItem("Run files…", func() { h.Kit().Files.AskFiles(c.add, ".npz") }),
+			fyne.NewMenuItem("Every run in a folder…", func() { h.Kit().Files.AskFolder(func(dir string) { c.add(dir) }) }),
+		), a.add)
 	})
 	a.open = h.Kit().FlatButton(bar, "Open", "Open the ticked run in the Train tab. The present one is kept.", a.openTicked)
 	a.name = h.Kit().FlatButton(bar, "Name…", "Give the ticked run a name.", a.askName)
@@ -59,13 +60,12 @@ func (a *runActions) update() {
 	ticked, kept := a.c.table.ticked, a.c.sweep == ""
 	one := len(ticked) == 1 && ticked[0].Run != nil
 	a.summary.Set(a.c.summary())
-	control.SetEnabled(a.add, kept && a.host.Folder() != "")
+	control.SetEnabled(a.add, a.c.running == nil && a.host.Folder() != "")
 	control.SetEnabled(a.open, one)
 	control.SetEnabled(a.name, one && kept && a.host.Folder() != "")
 	control.SetEnabled(a.copy, slices.ContainsFunc(ticked, func(r compare.Row) bool { return r.Run != nil }))
 	control.SetEnabled(a.paper, !a.copy.Disabled())
 	control.SetEnabled(a.remove, kept && slices.ContainsFunc(ticked, func(r compare.Row) bool { return r.Path != "" }))
-	control.SetEnabled(a.addFolder, !a.add.Disabled())
 }
 
 func (a *runActions) openTicked() {

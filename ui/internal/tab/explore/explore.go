@@ -99,7 +99,7 @@ func newTab(h tab.Host) *exploreTab {
 		t.update()
 	}
 	content := container.New(control.Stacked{}, control.NewCard(control.Pad(12, 6, t.chooser.content)), below)
-	t.Tab = tab.Tab{Content: content, Update: update, Panels: panels, Open: t.openIfIdle, Tune: t.tune}
+	t.Tab = tab.Tab{Content: content, Update: update, Panels: panels, Open: t.openIfIdle, Add: t.add, Tune: t.tune}
 	return t
 }
 

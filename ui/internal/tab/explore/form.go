@@ -27,7 +27,7 @@ type searchForm struct {
 	knobs train.Settings
 
 	rows                         []settingRow
-	trials, epochs, seeds, folds *widget.Entry
+	trials, epochs, seeds, folds *control.DialogEntry
 	rankBy                       *control.Picker
 	note                         *control.Text
 	noted                        string // what was typed when the note was written
@@ -36,7 +36,7 @@ type searchForm struct {
 type settingRow struct {
 	train.Setting
 	varied *widget.Check
-	values *widget.Entry
+	values *control.DialogEntry
 }
 
 // A request is what the form asks for.
@@ -64,18 +64,18 @@ func (t *exploreTab) askSearch() {
 		if !found || !setting.Applies(f.knobs) {
 			continue
 		}
-		entry, field := kit.NewModalEntry("")
+		entry := kit.NewModalEntry("")
 		row := settingRow{setting, widget.NewCheck(setting.Label, nil), entry}
 		_, entry.Text, _ = strings.Cut(around.String(), "=")
 		row.varied.Checked = setting.Is(train.Rate, train.Hidden, train.Decay)
 		entry.OnChanged = func(string) { row.varied.SetChecked(true) }
 		f.rows = append(f.rows, row)
-		settings.Add(container.NewBorder(nil, nil, kit.Help.On(control.Wide(13, row.varied), words.Sentence(setting.Help)), nil, field))
+		settings.Add(container.NewBorder(nil, nil, kit.Help.On(control.Wide(13, row.varied), words.Sentence(setting.Help)), nil, entry))
 	}
 	counts := container.NewHBox()
-	count := func(label, hint, help string) *widget.Entry {
-		entry, field := kit.NewModalEntry(hint)
-		counts.Add(kit.Help.On(container.NewHBox(control.NewText(label), control.Wide(4, field)), help))
+	count := func(label, hint, help string) *control.DialogEntry {
+		entry := kit.NewModalEntry(hint)
+		counts.Add(kit.Help.On(container.NewHBox(control.NewText(label), control.Wide(4, entry)), help))
 		return entry
 	}
 	f.trials = count("Trials", "auto", "How many runs a search of ranges makes. Left empty, it is ten for each setting.")
@@ -109,7 +109,7 @@ func criteria() (names []string) {
 }
 
 // positive reads a count that may be left empty for 0.
-func positive(name string, entry *widget.Entry) (int, error) {
+func positive(name string, entry *control.DialogEntry) (int, error) {
 	text := strings.TrimSpace(entry.Text)
 	if n, err := strconv.Atoi(text); text == "" || err == nil && n > 0 {
 		return n, nil

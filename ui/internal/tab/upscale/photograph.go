@@ -83,18 +83,17 @@ func newPhotographPanel(h tab.Host, sparse, mixture *rival, open func(path strin
 		"Halve the photograph and double that, so that the original shows what a perfect model would give."))
 	p.Options.Add(h.Kit().Help.On(project,
 		"Correct the model's result until, halved, it gives the input again. Without it you see the model's own work."))
-	button := func(icon fyne.Resource, help string, action func()) fyne.CanvasObject {
-		_, explained := h.Kit().Help.Button(icon, help, action)
+	zoom := func(icon fyne.Resource, help string, factor float64) {
+		_, explained := h.Kit().Help.Button(icon, help, func() { p.zoom(p.pane.Centre(), factor) })
 		p.Options.Add(explained)
-		return explained
 	}
-	button(theme.ZoomOutIcon(), "Zoom out.", func() { p.zoom(p.pane.Centre(), 1/math.Sqrt2) })
-	button(theme.ZoomInIcon(), "Zoom in.", func() { p.zoom(p.pane.Centre(), math.Sqrt2) })
-	button(theme.FolderOpenIcon(), "Open a photograph of your own, a mixture or a dictionary. Or drop one on the window.", func() {
-		h.Kit().Files.AskOpen(open)
-	})
-	p.saveButton = button(theme.DocumentSaveIcon(),
-		"Save the whole photograph at twice its size, by the model as it is now, back-projected.", p.offerSave)
+	zoom(theme.ZoomOutIcon(), "Zoom out.", 1/math.Sqrt2)
+	zoom(theme.ZoomInIcon(), "Zoom in.", math.Sqrt2)
+	p.Options.Add(h.Kit().Help.On(control.NewChip("Open…", theme.SizeNameCaptionText, func() { h.Kit().Files.AskOpen(open) }),
+		"Open a photograph of your own, a mixture or a dictionary. Or drop one on the window."))
+	p.saveButton = h.Kit().Help.On(control.NewChip("Save doubled…", theme.SizeNameCaptionText, p.offerSave),
+		"Save the whole photograph at twice its size, by the model as it is now, back-projected.")
+	p.Options.Add(p.saveButton)
 	embedded, err := plot.Open("")
 	h.Report(err)
 	if err == nil {

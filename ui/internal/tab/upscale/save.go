@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"kronoscope/data"
 	"kronoscope/data/output"
 	"kronoscope/model/superres"
 	"kronoscope/model/train"
+	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/plot"
 )
 
@@ -32,7 +32,7 @@ func (p *photographPanel) offerSave() {
 		return
 	}
 	menu.Items = append(menu.Items, fyne.NewMenuItem("The photograph, doubled by the run's model…", func() { p.askSave(nil) }))
-	widget.ShowPopUpMenuAtRelativePosition(menu, p.host.Kit().Window.Canvas(), fyne.NewPos(0, p.saveButton.Size().Height), p.saveButton)
+	control.ShowMenu(menu, p.saveButton)
 }
 
 func (p *photographPanel) askSave(d superres.Fitted) {

@@ -40,10 +40,10 @@ func newTab(h tab.Host) *upscaleTab {
 	t.photograph = newPhotographPanel(h, t.sparse, t.accurate, t.open,
 		h.Kit().Help.On(t.accurate.toggle,
 			"Show a mixture of RBMs in the model's place, with an expert for each look of patch. It is much sharper. "+
-				"It first learns from the same photographs, and the save button keeps it."),
+				"It first learns from the same photographs, and Save doubled… keeps it."),
 		h.Kit().Help.On(t.sparse.toggle,
 			"Compare the model with sparse coding, the paper's baseline. It first learns a dictionary from the same "+
-				"photographs. The save button keeps that; drop the file on the window to use it again."))
+				"photographs. Save doubled… keeps that; drop the file on the window to use it again."))
 	grid := control.NewPanels(nil, t.photograph.Panel, t.psnr.Panel, t.patches.Panel, t.filters.Panel)
 	grid.Layout = upscaleLayout{grid.Layout}
 	t.Tab = tab.Tab{Content: grid.Container, Panels: grid, Update: t.update, Open: t.open, Summary: t.psnr.summary}
