@@ -27,7 +27,7 @@ type Search struct {
 const TrialsPerRange = 10
 
 // Searching returns the sweep with a search of some ranges.
-// Trials go without balancing unless the sweep asks for it, since it takes long and hardly changes a ranking.
+// Brief trials go without balancing unless the sweep asks for it, since it takes long and hardly changes a ranking.
 func (s *Sweep) Searching(d *data.Dataset, search Search) (*Sweep, error) {
 	if search.Trials < 0 || search.Trials > maxCells {
 		return nil, fmt.Errorf("trials must be a whole number from 1 to %d, not %d", maxCells, search.Trials)
@@ -48,7 +48,7 @@ func (s *Sweep) Searching(d *data.Dataset, search Search) (*Sweep, error) {
 		searching.Ranges, combinations = append(searching.Ranges, r), min(combinations*len(values), maxCells)
 	}
 	searching.Trials = min(cmp.Or(search.Trials, TrialsPerRange*len(search.Ranges)), combinations)
-	if name := train.Balance.Name; !searching.varies(name) && !s.gives(name) {
+	if name := train.Balance.Name; search.Brief && !searching.varies(name) && !s.gives(name) {
 		searching.Choices = append(slices.Clip(s.Choices), train.Balance.To("0"))
 		searching.Recipe, _ = searching.canonical() // it has been checked
 	}
@@ -129,7 +129,7 @@ type trial struct {
 	// Early is the score after half of the epochs, and Stopped says that it was trained no further.
 	Early   *Score `json:"early,omitzero"`
 	Stopped bool   `json:"stopped,omitzero"`
-	// Forgone is what other trials had then typically gained from the rest of their epochs, by the criterion By.
+	// Forgone is what it was then expected to gain from the rest of its epochs, by the criterion By.
 	Forgone float64   `json:"forgone,omitzero"`
 	By      Criterion `json:"by,omitzero"`
 }

@@ -71,8 +71,30 @@ func TestAnInterruptedSearchEndsWithTheSameTrials(t *testing.T) {
 	if stopped == 0 || best.Cells[0].Stopped {
 		t.Errorf("%d trials were stopped, and the best is %+v", stopped, best.Cells[0])
 	}
-	if !sameWeights(must(train.Open(best.File))(t), trained(t, d, smallBinary+" balance=0 "+best.String())) {
+	if !sameWeights(must(train.Open(best.File))(t), trained(t, d, smallBinary+" "+best.String())) {
 		t.Error("the best trial is not the run that train makes")
+	}
+}
+
+func TestALaggingTrialIsStoppedUnlessItsLikeHaveCaughtUp(t *testing.T) {
+	ranges := []Range{must(ParseRange("lr=0.001..1"))(t)}
+	at := func(rate string, early float64) trial {
+		return trial{Choices: []train.Choice{train.Rate.To(rate)}, Early: &Score{Likelihood: &early}}
+	}
+	var groups []Group
+	for _, o := range []struct {
+		rate         string
+		early, final float64
+	}{{"0.001", -130, -129}, {"0.003", -115, -114}, {"0.01", -105, -103}, {"0.03", -103, -97}, {"0.1", -108, -92}, {"0.3", -118, -90}} {
+		groups = append(groups, Group{Cells: []Cell{{record: at(o.rate, o.early)}}, Score: Score{Likelihood: &o.final}})
+	}
+	slow, slowGain := forecast(ranges, ByLikelihood, at("0.002", -116), groups)
+	hot, hotGain := forecast(ranges, ByLikelihood, at("0.2", -116), groups)
+	if !slow || hot || math.Abs(slowGain-1) > 1 || hotGain < 16 || hotGain > 28 {
+		t.Errorf("the slow trial is hopeless: %v, with %v to gain; the hot one: %v, with %v", slow, slowGain, hot, hotGain)
+	}
+	if hopeless, _ := forecast(ranges, ByLikelihood, at("0.002", -500), groups[:3]); hopeless {
+		t.Error("three trials were enough to give one up")
 	}
 }
 

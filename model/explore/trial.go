@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"time"
 
+	"gonum.org/v1/gonum/stat"
+
 	"kronoscope/data"
 	"kronoscope/model/internal/surrogate"
 	"kronoscope/model/train"
@@ -63,21 +65,21 @@ func (s Search) fewestTrials() int { return s.opening() + 3 }
 func (s Search) opening() int { return 1 + make(surrogate.Space, len(s.Ranges)).Opening() }
 
 // history returns the trials of a slot's combination, as the folder has them now. Other shards may have added some.
-func (w *sweeper) history(in slot) (groups []Group, trials []trial, err error) {
+func (w *sweeper) history(in slot) (groups []Group, err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	f, err := w.folder.Refresh()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	w.folder = f
 	combination := in.combination()
 	for _, g := range f.Groups() {
 		if slices.Equal(g.Cells[0].Choices[:len(combination)], combination) {
-			groups, trials = append(groups, g), append(trials, f.seen[slot{in.repeats, g.Cells[0].Trial}.file()].trial)
+			groups = append(groups, g)
 		}
 	}
-	return groups, trials, nil
+	return groups, nil
 }
 
 // propose chooses and records a trial, and returns its cells that are to be trained.
@@ -85,7 +87,7 @@ func (w *sweeper) propose(in slot) (t trial, pending []Cell, err error) {
 	const retries = 20
 	w.proposing.Lock()
 	defer w.proposing.Unlock()
-	groups, _, err := w.history(in)
+	groups, err := w.history(in)
 	if err != nil {
 		return t, nil, err
 	}
@@ -114,7 +116,7 @@ func (w *sweeper) propose(in slot) (t trial, pending []Cell, err error) {
 	if err := writeJSON(filepath.Join(w.dir, in.file()), t); err != nil {
 		return t, nil, err
 	}
-	if _, _, err := w.history(in); err != nil { // for any files that have the cells' names
+	if _, err := w.history(in); err != nil { // for any files that have the cells' names
 		return t, nil, err
 	}
 	pending, err = w.pending(w.cellsOf(in, t))
@@ -195,40 +197,41 @@ func (e *earlyStop) judge(ctx context.Context, d *data.Dataset, r *train.Run) er
 			result.Likelihood = all[0]
 		}
 	}
-	groups, trials, err := e.w.history(e.in)
+	groups, err := e.w.history(e.in)
 	if err := cmp.Or(ctx.Err(), err); err != nil {
 		return err
 	}
 	e.trial.Early = new(scoreOf(result))
-	// The opening runs to its end, to show what can be gained in every part of the space.
-	if hopeless, gain := forecast(e.w.RankBy, *e.trial.Early, groups, trials); hopeless && e.in.number > e.w.opening() {
+	if hopeless, gain := forecast(e.w.Ranges, e.w.RankBy, *e.trial, groups); hopeless && e.in.number > 1 { // the defaults are the yardstick
 		e.trial.Stopped, e.trial.Forgone, e.trial.By = true, gain, e.w.RankBy
 	}
 	return writeJSON(filepath.Join(e.w.dir, e.in.file()), *e.trial)
 }
 
-// forecast reports whether a trial with an early score is hopeless: it is behind most of the others, and would not reach
-// the best even with twice the largest gain that any has made from there. The margin is wide because the best runs often
-// start slowly, at a high rate that then falls. It also gives the median of those gains.
-func forecast(by Criterion, early Score, groups []Group, trials []trial) (hopeless bool, gain float64) {
-	const fewest = 6
-	own, scored := by.merit(early)
-	var gains []float64
-	ahead, best := 0, math.Inf(-1)
-	for i, g := range groups {
-		first, judged := by.merit(*cmp.Or(trials[i].Early, &Score{}))
-		if last, finished := by.merit(g.Score); judged && finished && !trials[i].Stopped {
-			gains, best = append(gains, last-first), max(best, last)
-			if first > own {
-				ahead++
-			}
+// forecast gives what a trial is expected to gain from the rest of its epochs, and reports whether it is hopeless: even three
+// standard deviations more would leave it short of the best quarter of the others. An early score alone misleads, since the
+// best runs often lag until their high rate has fallen. So the gain is modelled from those of trials with like settings.
+func forecast(ranges []Range, by Criterion, t trial, groups []Group) (hopeless bool, gain float64) {
+	const fewest, deviations, quantile = 5, 3, 0.75
+	var gains []surrogate.Observation
+	var finals []float64
+	for _, g := range groups {
+		other := g.Cells[0].record
+		x, placed := pointOf(ranges, other.Choices)
+		first, judged := by.merit(*cmp.Or(other.Early, &Score{}))
+		if last, finished := by.merit(g.Score); placed && judged && finished && !other.Stopped {
+			gains, finals = append(gains, surrogate.Observation{At: x, Value: last - first}), append(finals, last)
 		}
 	}
-	if !scored || len(gains) < fewest {
+	own, scored := by.merit(*t.Early)
+	x, placed := pointOf(ranges, t.Choices)
+	if !scored || !placed || len(gains) < fewest {
 		return false, 0
 	}
-	slices.Sort(gains)
-	return 2*ahead > len(gains) && own+2*max(gains[len(gains)-1], 0) < best, gains[len(gains)/2]
+	s, _ := space(ranges)
+	gain, deviation := s.Predict(gains, x)
+	slices.Sort(finals)
+	return own+gain+deviations*deviation < stat.Quantile(quantile, stat.Empirical, finals, nil), gain
 }
 
 // expected is a group's merit or, if it was stopped early, what that would likely have become. It reports whether there is one.

@@ -1,6 +1,7 @@
 package surrogate
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -41,6 +42,21 @@ func fit(space Space, observed []Observation) *process {
 	p.learnScales(observed[:min(len(observed), mostFitted)])
 	p.condition(observed)
 	return p
+}
+
+// Predict gives the mean and the standard deviation of what would be observed at x, from the observations that are nearest to it.
+func (s Space) Predict(observed []Observation, x Point) (mean, deviation float64) {
+	observed = slices.SortedStableFunc(slices.Values(observed), func(a, b Observation) int {
+		return cmp.Compare(floats.Distance(a.At, x, 2), floats.Distance(b.At, x, 2))
+	})
+	observed = observed[:min(len(observed), mostFitted/2)]
+	centre, spread := stat.MeanStdDev(values(observed), nil)
+	p := fit(s, observed)
+	if p == nil {
+		return centre, 0
+	}
+	mean, deviation = p.predict(x)
+	return centre + spread*mean, spread * math.Sqrt(deviation*deviation+p.noise)
 }
 
 func values(observed []Observation) []float64 {
