@@ -11,7 +11,6 @@ import (
 	"kronoscope/ui/internal/tab/explain"
 	"kronoscope/ui/internal/tab/explore"
 	"kronoscope/ui/internal/tab/generate"
-	"kronoscope/ui/internal/tab/play"
 	"kronoscope/ui/internal/tab/train"
 	"kronoscope/ui/internal/tab/try"
 	"kronoscope/ui/internal/tab/upscale"
@@ -22,7 +21,7 @@ func tabKinds(taught *lesson.Pages) []tab.Kind {
 	return []tab.Kind{
 		train.Kind,
 		tab.Paged("Understand", "See how the model works, and follow an image of your own through it.",
-			append(slices.Insert(explain.Pages(&taught.Explain), 1, try.Kind(&taught.TryIt)), play.Pages(&taught.Playground)...)...),
+			slices.Insert(explain.Pages(&taught.Explain), 1, try.Kind(&taught.TryIt))...),
 		generate.Kind,
 		train.Inspect,
 		explore.Kind,

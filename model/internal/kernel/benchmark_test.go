@@ -3,6 +3,7 @@ package kernel
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 )
 
@@ -92,4 +93,31 @@ func BenchmarkSieve(b *testing.B) {
 	width := SieveWidth()
 	rows, strip, start := random(SieveRows, 6*SieveDepth, 1), random(6*SieveDepth, width, 1), random(1, width, 1)
 	measure(b, "first stage", 2*SieveRows*SieveDepth*width, func() { sieve.Sift(rows, strip.Data, start.Data) })
+}
+
+// BenchmarkFlips times what a dense RBM of MNIST asks: new weights, and a pass down from 32 chains of which a sixth flip.
+func BenchmarkFlips(b *testing.B) {
+	const pixels, units, chains = 784, 576, 32
+	var noise Noise
+	weights := Dense(pixels, units, make([]float32, pixels*units))
+	noise.AddGaussian(weights.Data, slices.Repeat([]float32{0.1}, units))
+	eachKernel(b, func(b *testing.B) {
+		var r Rounded
+		r.Round(weights, false)
+		b.Run("round", func(b *testing.B) {
+			for b.Loop() {
+				r.Round(weights, false)
+			}
+		})
+		b.Run("multiply", func(b *testing.B) {
+			var f Flips
+			odds, c := make([]float32, chains*units), Dense(chains, pixels, make([]float32, chains*pixels))
+			noise.AddGaussian(odds, slices.Repeat([]float32{4}, units))
+			states := Dense(chains, units, make([]float32, chains*units))
+			for b.Loop() {
+				noise.Logistic(states.Data, odds)
+				f.Mul(c, states, &r.Transposed)
+			}
+		})
+	})
 }

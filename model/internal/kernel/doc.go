@@ -27,6 +27,9 @@
 // A sparse product marks the non-zeros of each 64 pixels in one word, and visits only those.
 // A block that is more than 45% non-zero goes to the dense product.
 //
+// Gibbs chains multiply binary states by weights that are rounded to 16 bits, two to a word, and
+// add only the rows of the states that have flipped since the last step: see [Rounded] and [Flips].
+//
 // A sum of softplus terms takes one logarithm, of a product whose exponent is kept apart.
 // A classifier uses
 //

@@ -46,6 +46,28 @@ func (n *Noise) Bernoulli(dst, p []float32) {
 	}
 }
 
+// Logistic sets dst to 1 with probability sigmoid(x), and otherwise to 0. That probability is rounded to
+// 16 bits, so that a word gives two draws, which go to the two halves of dst. An odd last one has a word to itself.
+func (n *Noise) Logistic(dst, x []float32) {
+	require(len(x) == len(dst))
+	draw := func(x float32, bits uint32) float32 {
+		return float32(bit((float64(bits&0xffff)+0.5)*(1+boundedExp(-x)) < 1<<16))
+	}
+	half := len(dst) / 2
+	if lanes > 0 && half > 0 {
+		simdLogistic(&dst[0], &dst[half], &x[0], &x[half], half, n.counter, n.key)
+		n.counter += uint32(half)
+	} else {
+		for i := range half {
+			word := n.word()
+			dst[i], dst[half+i] = draw(x[i], word), draw(x[half+i], word>>16)
+		}
+	}
+	if last := len(dst) - 1; last == 2*half {
+		dst[last] = draw(x[last], n.word())
+	}
+}
+
 // AddGaussian adds sd∘N(0, 1) to each of the rows that lie end to end in dst. No draw lies beyond
 // 5.4 deviations, where one in fifteen million should.
 //

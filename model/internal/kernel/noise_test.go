@@ -86,17 +86,32 @@ func TestBernoulliRates(t *testing.T) {
 	})
 }
 
+func TestLogisticRates(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		var noise Noise
+		for _, input := range []float64{math.Inf(-1), -1000, -7, -1, 0, 0.3, 2.5, 7, 1000} {
+			x, p := slices.Repeat([]float32{float32(input)}, 1<<17+1), 1/(1+math.Exp(-input))
+			noise.Logistic(x, x)
+			half := len(x) / 2
+			expectMean(t, "rate", len(x), p, p*(1-p), func(i int) float64 { return float64(x[i]) })
+			expectMean(t, "neighbours", half, p*p, p*p*(1-p*p), func(i int) float64 { return float64(x[2*i] * x[2*i+1]) })
+			expectMean(t, "the two of a word", half, p*p, p*p*(1-p*p), func(i int) float64 { return float64(x[i] * x[half+i]) })
+		}
+	})
+}
+
 func TestEveryKernelDrawsThePortableNumbers(t *testing.T) {
 	trials(t, 200, func(t *trial, n int) {
 		start, sd, p := t.floats(n, t.normal), t.floats(n, t.normal), t.floats(n, t.Float32)
 		draw := func() []float32 {
 			noise := Noise{counter: math.MaxUint32 - 50, key: uint32(n)}
-			x, coins := t.floats(n, t.normal), t.floats(n, t.normal)
+			x, coins, states := t.floats(n, t.normal), t.floats(n, t.normal), t.floats(n, t.normal)
 			copy(x, start)
 			noise.AddGaussian(x, sd)
 			noise.Bernoulli(coins, p)
+			noise.Logistic(states, start)
 			noise.AddGaussian(x, sd)
-			return slices.Concat(x, coins)
+			return slices.Concat(x, coins, states)
 		}
 		got, name := draw(), Name()
 		_ = Use("go")

@@ -37,7 +37,9 @@ func exercise() []float32 {
 	try(func(dst []float32) { Widen(dst, pixels, 0.5, a) })
 	try(func(dst []float32) { Add(dst, dst, a); Times(dst, dst, b); TimesAdd(dst, a, b) })
 	try(func(dst []float32) { Scale(dst, 3, dst); AddScaled(dst, 2, a); Accelerate(dst, a, b, 0.9, 0.5, 0.1) })
-	try(func(dst []float32) { DivideByRoot(dst, make([]float32, n), 0.9, 2, 0.1) })
+	try(func(dst []float32) {
+		dst[0] = Adam{2, 0.5, 0.9, 2, 0.1, 0.5, 3}.Accelerate(dst, make([]float32, n), a, b)
+	})
 	try(func(dst []float32) { AddToRows(dst[:80], 3, b[:80], a[:20]) })
 	try(func(dst []float32) { dst[0], dst[1], dst[2] = Dot(a, b), Distance(a, b), MaxAbs(a) })
 	try(func(dst []float32) { Sigmoid(dst, a); Exp(dst, dst) })
@@ -53,6 +55,18 @@ func exercise() []float32 {
 	try(func(dst []float32) { dst[0] = Softplus(dst, a) })
 	try(func(dst []float32) { noise.AddGaussian(dst, a); noise.AddGaussian(dst[:77], a[:11]) })
 	try(func(dst []float32) { noise.Bernoulli(dst, a) })
+	try(func(dst []float32) { Scale(dst, 100, a); noise.Logistic(dst, dst) })
+	try(func(dst []float32) {
+		var weights Rounded
+		var flips Flips
+		weights.Round(Dense(n, n, input), false)
+		noise.Bernoulli(dst, b)
+		states := Dense(1, n, slices.Clone(dst))
+		flips.Mul(Dense(1, n, dst), states, &weights.Transposed)
+		states.Data[0], states.Data[n-1] = 1-states.Data[0], 1-states.Data[n-1]
+		flips.Mul(Dense(1, n, dst), states, &weights.Transposed)
+		Scale(dst, 0.1, dst) // kernels may round a weight to either side
+	})
 	try(func(dst []float32) {
 		// Strips differ in width from kernel to kernel, so the columns are all alike.
 		width := SieveWidth()

@@ -44,7 +44,7 @@ func simdAddToRows(dst, x, row *float32, rows, cols int, s float32)
 func simdAccelerate(dst, gradient, weight []float32, momentum, rate, growth, least float32)
 
 //go:noescape
-func simdDivideByRoot(dst, squares []float32, keep, fresh, scale, floor float32)
+func simdAdam(v, squares, gradient, w []float32, share, growth, keep, fresh, correction, floor, momentum, rate float32) (result float32)
 
 //go:noescape
 func simdWiden(dst, offset []float32, src []uint8, scale float32)
@@ -86,4 +86,19 @@ func simdBlendShares(dst, on, off []float32, also, factors *float32, row *int, s
 func simdBernoulli(dst, p []float32, counter, key uint32)
 
 //go:noescape
+func simdLogistic(low, high, lowX, highX *float32, pairs int, counter, key uint32)
+
+//go:noescape
 func simdGaussian(cos, sin, cosSD, sinSD *float32, pairs, rows, rowStep int, counter, rowWords, key uint32)
+
+//go:noescape
+func simdAddBySign(plus, minus, x []float32) (result float32)
+
+//go:noescape
+func simdPack(dst []uint32, low, high []float32, scale float32)
+
+//go:noescape
+func simdAddListed(sums, words *uint32, offsets, counts *int, rows, width, step int)
+
+//go:noescape
+func simdUnpack(low, high *float32, sums *uint32, rows, width, rowStep, sumStep int, unit float32)

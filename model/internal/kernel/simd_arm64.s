@@ -12323,69 +12323,111 @@ skip3:
 skip5:
 	RET
 
-// func simdDivideByRoot(dst, squares []float32, keep, fresh, scale, floor float32)
-TEXT ·simdDivideByRoot(SB), NOSPLIT, $0-64
+// func simdAdam(v, squares, gradient, w []float32, share, growth, keep, fresh, correction, floor, momentum, rate float32) (result float32)
+TEXT ·simdAdam(SB), NOSPLIT, $0-132
 	MOVD $pool<>(SB), R20
-	FMOVS keep+48(FP), F0
+	FMOVQ 16(R20), F21
+	FMOVS share+96(FP), F0
 	VDUP V0.S[0], V0.S4
-	FMOVS fresh+52(FP), F1
+	FMOVS growth+100(FP), F1
 	VDUP V1.S[0], V1.S4
-	FMOVS scale+56(FP), F2
+	FMOVS keep+104(FP), F2
 	VDUP V2.S[0], V2.S4
-	FMOVS floor+60(FP), F3
+	FMOVS fresh+108(FP), F3
 	VDUP V3.S[0], V3.S4
-	MOVD dst_len+8(FP), R1
-	MOVD dst_base+0(FP), R2
+	FMOVS correction+112(FP), F4
+	VDUP V4.S[0], V4.S4
+	FMOVS floor+116(FP), F5
+	VDUP V5.S[0], V5.S4
+	FMOVS momentum+120(FP), F6
+	VDUP V6.S[0], V6.S4
+	FMOVS rate+124(FP), F7
+	VDUP V7.S[0], V7.S4
+	MOVD v_len+8(FP), R1
+	MOVD v_base+0(FP), R2
 	MOVD squares_base+24(FP), R3
+	MOVD gradient_base+48(FP), R4
+	MOVD w_base+72(FP), R5
+	VMOV V21.B16, V8.B16
 	CMP $16, R1
 	BLT skip1
 sweep2:
-	FMOVQ 0(R2), F4
-	FMOVQ 0(R3), F5
-	WORD $0x6e24dc86 // fmul v6, v4, v4
-	FMOVQ 16(R2), F7
-	WORD $0x6e20dca5 // fmul v5, v5, v0
-	FMOVQ 16(R3), F8
-	WORD $0x4e21ccc5 // fmla v5, v6, v1
-	WORD $0x6e27dce9 // fmul v9, v7, v7
-	FMOVQ 32(R2), F10
-	WORD $0x6e22dca6 // fmul v6, v5, v2
-	WORD $0x6e20dd08 // fmul v8, v8, v0
-	FMOVQ 32(R3), F11
-	WORD $0x6ea1f8c6 // fsqrt v6, v6
-	WORD $0x4e21cd28 // fmla v8, v9, v1
-	WORD $0x6e2add4c // fmul v12, v10, v10
-	FMOVQ 48(R2), F13
-	WORD $0x4e23d4c6 // fadd v6, v6, v3
-	WORD $0x6e22dd09 // fmul v9, v8, v2
-	WORD $0x6e20dd6b // fmul v11, v11, v0
-	FMOVQ 48(R3), F14
-	WORD $0x6e26fc84 // fdiv v4, v4, v6
-	WORD $0x6ea1f929 // fsqrt v9, v9
-	WORD $0x4e21cd8b // fmla v11, v12, v1
-	WORD $0x6e2dddaf // fmul v15, v13, v13
-	FMOVQ F5, 0(R3)
-	WORD $0x4e23d529 // fadd v9, v9, v3
-	WORD $0x6e22dd6c // fmul v12, v11, v2
-	WORD $0x6e20ddce // fmul v14, v14, v0
-	FMOVQ F4, 0(R2)
-	WORD $0x6e29fce7 // fdiv v7, v7, v9
-	WORD $0x6ea1f98c // fsqrt v12, v12
-	WORD $0x4e21cdee // fmla v14, v15, v1
-	FMOVQ F8, 16(R3)
-	WORD $0x4e23d58c // fadd v12, v12, v3
-	WORD $0x6e22ddcf // fmul v15, v14, v2
-	FMOVQ F7, 16(R2)
-	WORD $0x6e2cfd4a // fdiv v10, v10, v12
-	WORD $0x6ea1f9ef // fsqrt v15, v15
-	FMOVQ F11, 32(R3)
-	WORD $0x4e23d5ef // fadd v15, v15, v3
-	FMOVQ F10, 32(R2)
-	WORD $0x6e2ffdad // fdiv v13, v13, v15
-	FMOVQ F14, 48(R3)
-	FMOVQ F13, 48(R2)
+	FMOVQ 0(R4), F9
+	FMOVQ 0(R5), F11
+	WORD $0x6e20dd29 // fmul v9, v9, v0
+	FMOVQ 16(R4), F12
+	WORD $0x4e21cd69 // fmla v9, v11, v1
+	FMOVQ 16(R5), F14
+	FMOVQ 0(R3), F10
+	WORD $0x6e20dd8c // fmul v12, v12, v0
+	FMOVQ 32(R4), F15
+	WORD $0x6e29dd2b // fmul v11, v9, v9
+	WORD $0x4e21cdcc // fmla v12, v14, v1
+	FMOVQ 32(R5), F17
+	WORD $0x6e22dd4a // fmul v10, v10, v2
+	FMOVQ 16(R3), F13
+	WORD $0x6e20ddef // fmul v15, v15, v0
+	FMOVQ 48(R4), F18
+	WORD $0x4e23cd6a // fmla v10, v11, v3
+	WORD $0x6e2cdd8e // fmul v14, v12, v12
+	WORD $0x4e21ce2f // fmla v15, v17, v1
+	FMOVQ 48(R5), F20
+	WORD $0x6e24dd4b // fmul v11, v10, v4
+	WORD $0x6e22ddad // fmul v13, v13, v2
+	FMOVQ 32(R3), F16
+	WORD $0x6e20de52 // fmul v18, v18, v0
+	FMOVQ F10, 0(R3)
+	WORD $0x4e23cdcd // fmla v13, v14, v3
+	WORD $0x6e2fddf1 // fmul v17, v15, v15
+	WORD $0x4e21ce92 // fmla v18, v20, v1
+	WORD $0x6ea1f96b // fsqrt v11, v11
+	WORD $0x6e24ddae // fmul v14, v13, v4
+	WORD $0x6e22de10 // fmul v16, v16, v2
+	FMOVQ 48(R3), F19
+	WORD $0x4e25d56b // fadd v11, v11, v5
+	FMOVQ F13, 16(R3)
+	WORD $0x4e23ce30 // fmla v16, v17, v3
+	WORD $0x6e32de54 // fmul v20, v18, v18
+	WORD $0x6e2bfd29 // fdiv v9, v9, v11
+	WORD $0x6ea1f9ce // fsqrt v14, v14
+	WORD $0x6e24de11 // fmul v17, v16, v4
+	WORD $0x6e22de73 // fmul v19, v19, v2
+	FMOVQ 0(R2), F11
+	WORD $0x4e25d5ce // fadd v14, v14, v5
+	FMOVQ F16, 32(R3)
+	WORD $0x4e23ce93 // fmla v19, v20, v3
+	WORD $0x6e26dd6b // fmul v11, v11, v6
+	WORD $0x6e2efd8c // fdiv v12, v12, v14
+	WORD $0x6ea1fa31 // fsqrt v17, v17
+	WORD $0x6e24de74 // fmul v20, v19, v4
+	WORD $0x4e27cd2b // fmla v11, v9, v7
+	FMOVQ 16(R2), F14
+	WORD $0x4e25d631 // fadd v17, v17, v5
+	FMOVQ F19, 48(R3)
+	WORD $0x4e2bcd68 // fmla v8, v11, v11
+	WORD $0x6e26ddce // fmul v14, v14, v6
+	WORD $0x6e31fdef // fdiv v15, v15, v17
+	WORD $0x6ea1fa94 // fsqrt v20, v20
+	FMOVQ F11, 0(R2)
+	WORD $0x4e27cd8e // fmla v14, v12, v7
+	FMOVQ 32(R2), F17
+	WORD $0x4e25d694 // fadd v20, v20, v5
+	WORD $0x4e2ecdc8 // fmla v8, v14, v14
+	WORD $0x6e26de31 // fmul v17, v17, v6
+	WORD $0x6e34fe52 // fdiv v18, v18, v20
+	FMOVQ F14, 16(R2)
+	WORD $0x4e27cdf1 // fmla v17, v15, v7
+	FMOVQ 48(R2), F20
+	WORD $0x4e31ce28 // fmla v8, v17, v17
+	WORD $0x6e26de94 // fmul v20, v20, v6
+	FMOVQ F17, 32(R2)
+	WORD $0x4e27ce54 // fmla v20, v18, v7
+	WORD $0x4e34ce88 // fmla v8, v20, v20
+	FMOVQ F20, 48(R2)
 	ADD $64, R2, R2
 	ADD $64, R3, R3
+	ADD $64, R4, R4
+	ADD $64, R5, R5
 	ADD $-16, R1, R1
 	CMP $15, R1
 	BGT sweep2
@@ -12393,61 +12435,94 @@ skip1:
 	CMP $4, R1
 	BLT skip3
 sweep4:
-	FMOVQ 0(R2), F4
-	FMOVQ 0(R3), F5
-	WORD $0x6e24dc86 // fmul v6, v4, v4
-	WORD $0x6e20dca5 // fmul v5, v5, v0
-	WORD $0x4e21ccc5 // fmla v5, v6, v1
-	WORD $0x6e22dca6 // fmul v6, v5, v2
-	WORD $0x6ea1f8c6 // fsqrt v6, v6
-	WORD $0x4e23d4c6 // fadd v6, v6, v3
-	WORD $0x6e26fc84 // fdiv v4, v4, v6
-	FMOVQ F5, 0(R3)
-	FMOVQ F4, 0(R2)
+	FMOVQ 0(R4), F9
+	FMOVQ 0(R5), F11
+	WORD $0x6e20dd29 // fmul v9, v9, v0
+	WORD $0x4e21cd69 // fmla v9, v11, v1
+	FMOVQ 0(R3), F10
+	WORD $0x6e29dd2b // fmul v11, v9, v9
+	WORD $0x6e22dd4a // fmul v10, v10, v2
+	WORD $0x4e23cd6a // fmla v10, v11, v3
+	WORD $0x6e24dd4b // fmul v11, v10, v4
+	FMOVQ F10, 0(R3)
+	WORD $0x6ea1f96b // fsqrt v11, v11
+	WORD $0x4e25d56b // fadd v11, v11, v5
+	WORD $0x6e2bfd29 // fdiv v9, v9, v11
+	FMOVQ 0(R2), F11
+	WORD $0x6e26dd6b // fmul v11, v11, v6
+	WORD $0x4e27cd2b // fmla v11, v9, v7
+	WORD $0x4e2bcd68 // fmla v8, v11, v11
+	FMOVQ F11, 0(R2)
 	ADD $16, R2, R2
 	ADD $16, R3, R3
+	ADD $16, R4, R4
+	ADD $16, R5, R5
 	ADD $-4, R1, R1
 	CMP $3, R1
 	BGT sweep4
 skip3:
 	CMP $0, R1
 	BEQ skip5
-	ADD $0, R2, R19
-	FMOVS (R19), F4
+	ADD $0, R4, R19
+	FMOVS (R19), F9
 	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F4
+	FMOVD (R19), F9
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V4.S[2]
+	VLD1 (R19), V9.S[2]
+	ADD $0, R5, R19
+	FMOVS (R19), F11
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F11
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V11.S[2]
+	WORD $0x6e20dd29 // fmul v9, v9, v0
+	WORD $0x4e21cd69 // fmla v9, v11, v1
 	ADD $0, R3, R19
-	FMOVS (R19), F5
+	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F5
+	FMOVD (R19), F10
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V5.S[2]
-	WORD $0x6e24dc86 // fmul v6, v4, v4
-	WORD $0x6e20dca5 // fmul v5, v5, v0
-	WORD $0x4e21ccc5 // fmla v5, v6, v1
-	WORD $0x6e22dca6 // fmul v6, v5, v2
-	WORD $0x6ea1f8c6 // fsqrt v6, v6
-	WORD $0x4e23d4c6 // fadd v6, v6, v3
-	WORD $0x6e26fc84 // fdiv v4, v4, v6
+	VLD1 (R19), V10.S[2]
+	WORD $0x6e29dd2b // fmul v11, v9, v9
+	WORD $0x6e22dd4a // fmul v10, v10, v2
+	WORD $0x4e23cd6a // fmla v10, v11, v3
+	WORD $0x6e24dd4b // fmul v11, v10, v4
 	ADD $0, R3, R19
-	FMOVS F5, (R19)
+	FMOVS F10, (R19)
 	TBZ $1, R1, 5(PC)
-	FMOVD F5, (R19)
+	FMOVD F10, (R19)
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VST1 V5.S[2], (R19)
+	VST1 V10.S[2], (R19)
+	WORD $0x6ea1f96b // fsqrt v11, v11
+	WORD $0x4e25d56b // fadd v11, v11, v5
+	WORD $0x6e2bfd29 // fdiv v9, v9, v11
 	ADD $0, R2, R19
-	FMOVS F4, (R19)
+	FMOVS (R19), F11
 	TBZ $1, R1, 5(PC)
-	FMOVD F4, (R19)
+	FMOVD (R19), F11
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VST1 V4.S[2], (R19)
+	VLD1 (R19), V11.S[2]
+	WORD $0x6e26dd6b // fmul v11, v11, v6
+	WORD $0x4e27cd2b // fmla v11, v9, v7
+	WORD $0x4e2bcd68 // fmla v8, v11, v11
+	ADD $0, R2, R19
+	FMOVS F11, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F11, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V11.S[2], (R19)
 skip5:
+	VEXT $8, V8.B16, V8.B16, V0.B16
+	WORD $0x4e20d508 // fadd v8, v8, v0
+	VREV64 V8.S4, V0.S4
+	WORD $0x4e20d508 // fadd v8, v8, v0
+	FMOVS F8, result+128(FP)
 	RET
 
 // func simdWiden(dst, offset []float32, src []uint8, scale float32)
@@ -12786,14 +12861,14 @@ loop1:
 // func simdExp(dst, x []float32, low, high float32)
 TEXT ·simdExp(SB), NOSPLIT, $0-56
 	MOVD $pool<>(SB), R20
-	FMOVQ 160(R20), F23
-	FMOVQ 16(R20), F24
-	FMOVQ 64(R20), F25
-	FMOVQ 80(R20), F26
-	FMOVQ 96(R20), F27
-	FMOVQ 112(R20), F28
-	FMOVQ 128(R20), F29
-	FMOVQ 144(R20), F30
+	FMOVQ 176(R20), F23
+	FMOVQ 32(R20), F24
+	FMOVQ 80(R20), F25
+	FMOVQ 96(R20), F26
+	FMOVQ 112(R20), F27
+	FMOVQ 128(R20), F28
+	FMOVQ 144(R20), F29
+	FMOVQ 160(R20), F30
 	FMOVS low+48(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVS high+52(FP), F1
@@ -12810,16 +12885,16 @@ sweep2:
 	FMOVQ 16(R3), F5
 	VMOV V24.B16, V3.B16
 	WORD $0x4e25f405 // fmax v5, v0, v5
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcc43 // fmla v3, v2, v31
 	WORD $0x4ea5f425 // fmin v5, v1, v5
 	FMOVQ 32(R3), F8
 	WORD $0x4eb8d464 // fsub v4, v3, v24
 	VMOV V24.B16, V6.B16
 	WORD $0x4e28f408 // fmax v8, v0, v8
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
 	WORD $0x4ea8f428 // fmin v8, v1, v8
 	FMOVQ 48(R3), F11
@@ -12828,9 +12903,9 @@ sweep2:
 	VMOV V24.B16, V9.B16
 	WORD $0x4e2bf40b // fmax v11, v0, v11
 	VMOV V26.B16, V4.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcd09 // fmla v9, v8, v31
 	WORD $0x4eabf42b // fmin v11, v1, v11
 	FMOVQ 64(R3), F14
@@ -12845,9 +12920,9 @@ sweep2:
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
 	VMOV V26.B16, V7.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcd6c // fmla v12, v11, v31
 	WORD $0x4eaef42e // fmin v14, v1, v14
 	FMOVQ 80(R3), F17
@@ -12868,9 +12943,9 @@ sweep2:
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	VMOV V26.B16, V10.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcdcf // fmla v15, v14, v31
 	WORD $0x4eb1f431 // fmin v17, v1, v17
 	FMOVQ 96(R3), F20
@@ -12897,9 +12972,9 @@ sweep2:
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
 	VMOV V26.B16, V13.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fce0e // fmla v14, v16, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fce32 // fmla v18, v17, v31
 	WORD $0x4eb4f434 // fmin v20, v1, v20
 	WORD $0x4f375463 // shl v3, v3, #23
@@ -12926,9 +13001,9 @@ sweep2:
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	VMOV V26.B16, V16.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fce71 // fmla v17, v19, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fce95 // fmla v21, v20, v31
 	FMOVQ F2, 0(R2)
 	WORD $0x4f3754c6 // shl v6, v6, #23
@@ -12954,7 +13029,7 @@ sweep2:
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
 	VMOV V26.B16, V19.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fced4 // fmla v20, v22, v31
 	FMOVQ F5, 16(R2)
 	WORD $0x4f375529 // shl v9, v9, #23
@@ -13041,10 +13116,10 @@ sweep4:
 	WORD $0x4e22f402 // fmax v2, v0, v2
 	WORD $0x4ea2f422 // fmin v2, v1, v2
 	VMOV V24.B16, V3.B16
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcc43 // fmla v3, v2, v31
 	WORD $0x4eb8d464 // fsub v4, v3, v24
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
 	WORD $0x4e39cc82 // fmla v2, v4, v25
 	VMOV V26.B16, V4.B16
@@ -13087,10 +13162,10 @@ skip3:
 	WORD $0x4e22f402 // fmax v2, v0, v2
 	WORD $0x4ea2f422 // fmin v2, v1, v2
 	VMOV V24.B16, V3.B16
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcc43 // fmla v3, v2, v31
 	WORD $0x4eb8d464 // fsub v4, v3, v24
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
 	WORD $0x4e39cc82 // fmla v2, v4, v25
 	VMOV V26.B16, V4.B16
@@ -13127,14 +13202,14 @@ skip5:
 // func simdSigmoid(dst, x []float32, low, high float32)
 TEXT ·simdSigmoid(SB), NOSPLIT, $0-56
 	MOVD $pool<>(SB), R20
-	FMOVQ 160(R20), F23
-	FMOVQ 16(R20), F24
-	FMOVQ 64(R20), F25
-	FMOVQ 80(R20), F26
-	FMOVQ 96(R20), F27
-	FMOVQ 112(R20), F28
-	FMOVQ 128(R20), F29
-	FMOVQ 144(R20), F30
+	FMOVQ 176(R20), F23
+	FMOVQ 32(R20), F24
+	FMOVQ 80(R20), F25
+	FMOVQ 96(R20), F26
+	FMOVQ 112(R20), F27
+	FMOVQ 128(R20), F28
+	FMOVQ 144(R20), F29
+	FMOVQ 160(R20), F30
 	FMOVS low+48(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVS high+52(FP), F1
@@ -13151,16 +13226,16 @@ sweep2:
 	FMOVQ 16(R3), F5
 	VMOV V24.B16, V3.B16
 	WORD $0x4e25f405 // fmax v5, v0, v5
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcc43 // fmla v3, v2, v31
 	WORD $0x4ea5f425 // fmin v5, v1, v5
 	FMOVQ 32(R3), F8
 	WORD $0x4eb8d464 // fsub v4, v3, v24
 	VMOV V24.B16, V6.B16
 	WORD $0x4e28f408 // fmax v8, v0, v8
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
 	WORD $0x4ea8f428 // fmin v8, v1, v8
 	FMOVQ 48(R3), F11
@@ -13169,9 +13244,9 @@ sweep2:
 	VMOV V24.B16, V9.B16
 	WORD $0x4e2bf40b // fmax v11, v0, v11
 	VMOV V26.B16, V4.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcd09 // fmla v9, v8, v31
 	WORD $0x4eabf42b // fmin v11, v1, v11
 	FMOVQ 64(R3), F14
@@ -13186,9 +13261,9 @@ sweep2:
 	WORD $0x4e22cc9f // fmla v31, v4, v2
 	VMOV V31.B16, V4.B16
 	VMOV V26.B16, V7.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcd6c // fmla v12, v11, v31
 	WORD $0x4eaef42e // fmin v14, v1, v14
 	FMOVQ 80(R3), F17
@@ -13209,9 +13284,9 @@ sweep2:
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	VMOV V26.B16, V10.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcdcf // fmla v15, v14, v31
 	WORD $0x4eb1f431 // fmin v17, v1, v17
 	FMOVQ 96(R3), F20
@@ -13238,9 +13313,9 @@ sweep2:
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
 	VMOV V26.B16, V13.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fce0e // fmla v14, v16, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fce32 // fmla v18, v17, v31
 	WORD $0x4eb4f434 // fmin v20, v1, v20
 	WORD $0x4f375463 // shl v3, v3, #23
@@ -13267,9 +13342,9 @@ sweep2:
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	VMOV V26.B16, V16.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fce71 // fmla v17, v19, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fce95 // fmla v21, v20, v31
 	WORD $0x4e37d443 // fadd v3, v2, v23
 	WORD $0x4f3754c6 // shl v6, v6, #23
@@ -13296,7 +13371,7 @@ sweep2:
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
 	VMOV V26.B16, V19.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fced4 // fmla v20, v22, v31
 	FMOVQ F2, 0(R2)
 	WORD $0x4e37d4a6 // fadd v6, v5, v23
@@ -13396,10 +13471,10 @@ sweep4:
 	WORD $0x4e22f402 // fmax v2, v0, v2
 	WORD $0x4ea2f422 // fmin v2, v1, v2
 	VMOV V24.B16, V3.B16
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcc43 // fmla v3, v2, v31
 	WORD $0x4eb8d464 // fsub v4, v3, v24
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
 	WORD $0x4e39cc82 // fmla v2, v4, v25
 	VMOV V26.B16, V4.B16
@@ -13444,10 +13519,10 @@ skip3:
 	WORD $0x4e22f402 // fmax v2, v0, v2
 	WORD $0x4ea2f422 // fmin v2, v1, v2
 	VMOV V24.B16, V3.B16
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcc43 // fmla v3, v2, v31
 	WORD $0x4eb8d464 // fsub v4, v3, v24
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcc82 // fmla v2, v4, v31
 	WORD $0x4e39cc82 // fmla v2, v4, v25
 	VMOV V26.B16, V4.B16
@@ -13486,11 +13561,11 @@ skip5:
 // func simdSoftplus(dst, x []float32, low, high float32) (result float32)
 TEXT ·simdSoftplus(SB), NOSPLIT, $0-60
 	MOVD $pool<>(SB), R20
-	FMOVQ 160(R20), F26
-	FMOVQ 16(R20), F27
+	FMOVQ 176(R20), F26
+	FMOVQ 32(R20), F27
 	FMOVQ 192(R20), F28
-	FMOVQ 64(R20), F29
-	FMOVQ 80(R20), F30
+	FMOVQ 80(R20), F29
+	FMOVQ 96(R20), F30
 	MOVD dst_base+0(FP), R1
 	MOVD x_len+32(FP), R2
 	MOVD x_base+24(FP), R3
@@ -13498,9 +13573,9 @@ TEXT ·simdSoftplus(SB), NOSPLIT, $0-60
 	VDUP V0.S[0], V0.S4
 	FMOVS high+52(FP), F1
 	VDUP V1.S[0], V1.S4
-	FMOVQ 176(R20), F2
+	FMOVQ 16(R20), F2
 	VMOV V26.B16, V3.B16
-	FMOVQ 176(R20), F4
+	FMOVQ 16(R20), F4
 	CMP $28, R2
 	BLT skip1
 sweep2:
@@ -13516,7 +13591,7 @@ sweep2:
 	VMOV V27.B16, V6.B16
 	WORD $0x4ea8d529 // fsub v9, v9, v8
 	WORD $0x4e2cf40c // fmax v12, v0, v12
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
 	WORD $0x4e29d442 // fadd v2, v2, v9
 	WORD $0x4eacf42b // fmin v11, v1, v12
@@ -13525,9 +13600,9 @@ sweep2:
 	VMOV V27.B16, V9.B16
 	WORD $0x4eabd58c // fsub v12, v12, v11
 	WORD $0x4e2ff40f // fmax v15, v0, v15
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcd09 // fmla v9, v8, v31
 	WORD $0x4e2cd442 // fadd v2, v2, v12
 	WORD $0x4eaff42e // fmin v14, v1, v15
@@ -13538,14 +13613,14 @@ sweep2:
 	WORD $0x4eaed5ef // fsub v15, v15, v14
 	WORD $0x4e32f412 // fmax v18, v0, v18
 	VMOV V30.B16, V7.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcd6c // fmla v12, v11, v31
 	WORD $0x4e2fd442 // fadd v2, v2, v15
 	WORD $0x4eb2f431 // fmin v17, v1, v18
 	FMOVQ 80(R3), F21
-	FMOVQ 96(R20), F31
+	FMOVQ 112(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	WORD $0x4e3dcd48 // fmla v8, v10, v29
@@ -13553,21 +13628,21 @@ sweep2:
 	VMOV V27.B16, V15.B16
 	WORD $0x4eb1d652 // fsub v18, v18, v17
 	WORD $0x4e35f415 // fmax v21, v0, v21
-	FMOVQ 112(R20), F31
+	FMOVQ 128(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	VMOV V30.B16, V10.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcdcf // fmla v15, v14, v31
 	WORD $0x4e32d442 // fadd v2, v2, v18
 	WORD $0x4eb5f434 // fmin v20, v1, v21
 	FMOVQ 96(R3), F24
-	FMOVQ 128(R20), F31
+	FMOVQ 144(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 96(R20), F31
+	FMOVQ 112(R20), F31
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
 	WORD $0x4e3dcdab // fmla v11, v13, v29
@@ -13575,26 +13650,26 @@ sweep2:
 	VMOV V27.B16, V18.B16
 	WORD $0x4eb4d6b5 // fsub v21, v21, v20
 	WORD $0x4e38f418 // fmax v24, v0, v24
-	FMOVQ 144(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 112(R20), F31
+	FMOVQ 128(R20), F31
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
 	VMOV V30.B16, V13.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fce0e // fmla v14, v16, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fce32 // fmla v18, v17, v31
 	WORD $0x4e35d442 // fadd v2, v2, v21
 	WORD $0x4eb8f437 // fmin v23, v1, v24
 	VMOV V26.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 128(R20), F31
+	FMOVQ 144(R20), F31
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 96(R20), F31
+	FMOVQ 112(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	WORD $0x4e3dce0e // fmla v14, v16, v29
@@ -13604,26 +13679,26 @@ sweep2:
 	VMOV V26.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 144(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 112(R20), F31
+	FMOVQ 128(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	VMOV V30.B16, V16.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fce71 // fmla v17, v19, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fce95 // fmla v21, v20, v31
 	WORD $0x4e38d442 // fadd v2, v2, v24
 	WORD $0x4f3754c6 // shl v6, v6, #23
 	VMOV V26.B16, V31.B16
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 128(R20), F31
+	FMOVQ 144(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 96(R20), F31
+	FMOVQ 112(R20), F31
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
 	WORD $0x4e3dce71 // fmla v17, v19, v29
@@ -13633,26 +13708,26 @@ sweep2:
 	VMOV V26.B16, V31.B16
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 144(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 112(R20), F31
+	FMOVQ 128(R20), F31
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
 	VMOV V30.B16, V19.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fced4 // fmla v20, v22, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcef8 // fmla v24, v23, v31
 	WORD $0x4e3ad4a6 // fadd v6, v5, v26
 	WORD $0x4f375529 // shl v9, v9, #23
 	VMOV V26.B16, V31.B16
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 128(R20), F31
+	FMOVQ 144(R20), F31
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 96(R20), F31
+	FMOVQ 112(R20), F31
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
 	WORD $0x4e3dced4 // fmla v20, v22, v29
@@ -13662,14 +13737,14 @@ sweep2:
 	VMOV V26.B16, V31.B16
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 144(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 112(R20), F31
+	FMOVQ 128(R20), F31
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
 	VMOV V30.B16, V22.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcf37 // fmla v23, v25, v31
 	FMOVQ F5, 0(R1)
 	WORD $0x4e3ad509 // fadd v9, v8, v26
@@ -13677,10 +13752,10 @@ sweep2:
 	VMOV V26.B16, V31.B16
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 128(R20), F31
+	FMOVQ 144(R20), F31
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 96(R20), F31
+	FMOVQ 112(R20), F31
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
 	WORD $0x4e3dcf37 // fmla v23, v25, v29
@@ -13695,10 +13770,10 @@ sweep2:
 	VMOV V26.B16, V31.B16
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 144(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 112(R20), F31
+	FMOVQ 128(R20), F31
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
 	VMOV V30.B16, V25.B16
@@ -13708,10 +13783,10 @@ sweep2:
 	VMOV V26.B16, V31.B16
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 128(R20), F31
+	FMOVQ 144(R20), F31
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
-	FMOVQ 96(R20), F31
+	FMOVQ 112(R20), F31
 	WORD $0x4e37cf3f // fmla v31, v25, v23
 	VMOV V31.B16, V25.B16
 	WORD $0x6e23dd29 // fmul v9, v9, v3
@@ -13725,10 +13800,10 @@ sweep2:
 	VMOV V26.B16, V31.B16
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 144(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
-	FMOVQ 112(R20), F31
+	FMOVQ 128(R20), F31
 	WORD $0x4e37cf3f // fmla v31, v25, v23
 	VMOV V31.B16, V25.B16
 	FMOVQ F11, 32(R1)
@@ -13737,7 +13812,7 @@ sweep2:
 	VMOV V26.B16, V31.B16
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
-	FMOVQ 128(R20), F31
+	FMOVQ 144(R20), F31
 	WORD $0x4e37cf3f // fmla v31, v25, v23
 	VMOV V31.B16, V25.B16
 	WORD $0x6e23dd8c // fmul v12, v12, v3
@@ -13751,7 +13826,7 @@ sweep2:
 	VMOV V26.B16, V31.B16
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
-	FMOVQ 144(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e37cf3f // fmla v31, v25, v23
 	VMOV V31.B16, V25.B16
 	FMOVQ F14, 48(R1)
@@ -13813,16 +13888,13 @@ sweep4:
 	WORD $0x4ea5d4c6 // fsub v6, v6, v5
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	VMOV V27.B16, V6.B16
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
 	WORD $0x4ebbd4c7 // fsub v7, v6, v27
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcce5 // fmla v5, v7, v31
 	WORD $0x4e3dcce5 // fmla v5, v7, v29
 	VMOV V30.B16, V7.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
 	FMOVQ 112(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
@@ -13830,6 +13902,9 @@ sweep4:
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	FMOVQ 144(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 160(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	VMOV V26.B16, V31.B16
@@ -13869,16 +13944,13 @@ skip3:
 	WORD $0x4ea5d4c6 // fsub v6, v6, v5
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	VMOV V27.B16, V6.B16
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
 	WORD $0x4ebbd4c7 // fsub v7, v6, v27
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcce5 // fmla v5, v7, v31
 	WORD $0x4e3dcce5 // fmla v5, v7, v29
 	VMOV V30.B16, V7.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
 	FMOVQ 112(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
@@ -13886,6 +13958,9 @@ skip3:
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	FMOVQ 144(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 160(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	VMOV V26.B16, V31.B16
@@ -13962,11 +14037,11 @@ skip5:
 // func simdSoftplusSplit(on, off, x []float32, low, high float32) (result float32)
 TEXT ·simdSoftplusSplit(SB), NOSPLIT, $0-84
 	MOVD $pool<>(SB), R20
-	FMOVQ 160(R20), F26
-	FMOVQ 16(R20), F27
+	FMOVQ 176(R20), F26
+	FMOVQ 32(R20), F27
 	FMOVQ 192(R20), F28
-	FMOVQ 64(R20), F29
-	FMOVQ 80(R20), F30
+	FMOVQ 80(R20), F29
+	FMOVQ 96(R20), F30
 	MOVD on_base+0(FP), R1
 	MOVD off_base+24(FP), R2
 	MOVD x_len+56(FP), R3
@@ -13975,9 +14050,9 @@ TEXT ·simdSoftplusSplit(SB), NOSPLIT, $0-84
 	VDUP V0.S[0], V0.S4
 	FMOVS high+76(FP), F1
 	VDUP V1.S[0], V1.S4
-	FMOVQ 176(R20), F2
+	FMOVQ 16(R20), F2
 	VMOV V26.B16, V3.B16
-	FMOVQ 176(R20), F4
+	FMOVQ 16(R20), F4
 	CMP $28, R3
 	BLT skip1
 sweep2:
@@ -13993,7 +14068,7 @@ sweep2:
 	VMOV V27.B16, V6.B16
 	WORD $0x4ea8d529 // fsub v9, v9, v8
 	WORD $0x4e2cf40c // fmax v12, v0, v12
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
 	WORD $0x4e29d442 // fadd v2, v2, v9
 	WORD $0x4eacf42b // fmin v11, v1, v12
@@ -14002,9 +14077,9 @@ sweep2:
 	VMOV V27.B16, V9.B16
 	WORD $0x4eabd58c // fsub v12, v12, v11
 	WORD $0x4e2ff40f // fmax v15, v0, v15
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcce5 // fmla v5, v7, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcd09 // fmla v9, v8, v31
 	WORD $0x4e2cd442 // fadd v2, v2, v12
 	WORD $0x4eaff42e // fmin v14, v1, v15
@@ -14015,14 +14090,14 @@ sweep2:
 	WORD $0x4eaed5ef // fsub v15, v15, v14
 	WORD $0x4e32f412 // fmax v18, v0, v18
 	VMOV V30.B16, V7.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcd6c // fmla v12, v11, v31
 	WORD $0x4e2fd442 // fadd v2, v2, v15
 	WORD $0x4eb2f431 // fmin v17, v1, v18
 	FMOVQ 80(R4), F21
-	FMOVQ 96(R20), F31
+	FMOVQ 112(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	WORD $0x4e3dcd48 // fmla v8, v10, v29
@@ -14030,21 +14105,21 @@ sweep2:
 	VMOV V27.B16, V15.B16
 	WORD $0x4eb1d652 // fsub v18, v18, v17
 	WORD $0x4e35f415 // fmax v21, v0, v21
-	FMOVQ 112(R20), F31
+	FMOVQ 128(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	VMOV V30.B16, V10.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcdab // fmla v11, v13, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcdcf // fmla v15, v14, v31
 	WORD $0x4e32d442 // fadd v2, v2, v18
 	WORD $0x4eb5f434 // fmin v20, v1, v21
 	FMOVQ 96(R4), F24
-	FMOVQ 128(R20), F31
+	FMOVQ 144(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 96(R20), F31
+	FMOVQ 112(R20), F31
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
 	WORD $0x4e3dcdab // fmla v11, v13, v29
@@ -14052,26 +14127,26 @@ sweep2:
 	VMOV V27.B16, V18.B16
 	WORD $0x4eb4d6b5 // fsub v21, v21, v20
 	WORD $0x4e38f418 // fmax v24, v0, v24
-	FMOVQ 144(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 112(R20), F31
+	FMOVQ 128(R20), F31
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
 	VMOV V30.B16, V13.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fce0e // fmla v14, v16, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fce32 // fmla v18, v17, v31
 	WORD $0x4e35d442 // fadd v2, v2, v21
 	WORD $0x4eb8f437 // fmin v23, v1, v24
 	VMOV V26.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 128(R20), F31
+	FMOVQ 144(R20), F31
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 96(R20), F31
+	FMOVQ 112(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	WORD $0x4e3dce0e // fmla v14, v16, v29
@@ -14081,26 +14156,26 @@ sweep2:
 	VMOV V26.B16, V31.B16
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
-	FMOVQ 144(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 112(R20), F31
+	FMOVQ 128(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	VMOV V30.B16, V16.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fce71 // fmla v17, v19, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fce95 // fmla v21, v20, v31
 	WORD $0x4e38d442 // fadd v2, v2, v24
 	WORD $0x4f3754c6 // shl v6, v6, #23
 	VMOV V26.B16, V31.B16
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 128(R20), F31
+	FMOVQ 144(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 96(R20), F31
+	FMOVQ 112(R20), F31
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
 	WORD $0x4e3dce71 // fmla v17, v19, v29
@@ -14110,26 +14185,26 @@ sweep2:
 	VMOV V26.B16, V31.B16
 	WORD $0x4e28cd5f // fmla v31, v10, v8
 	VMOV V31.B16, V10.B16
-	FMOVQ 144(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 112(R20), F31
+	FMOVQ 128(R20), F31
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
 	VMOV V30.B16, V19.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fced4 // fmla v20, v22, v31
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcef8 // fmla v24, v23, v31
 	WORD $0x4e3ad4a6 // fadd v6, v5, v26
 	WORD $0x4f375529 // shl v9, v9, #23
 	VMOV V26.B16, V31.B16
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 128(R20), F31
+	FMOVQ 144(R20), F31
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 96(R20), F31
+	FMOVQ 112(R20), F31
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
 	WORD $0x4e3dced4 // fmla v20, v22, v29
@@ -14139,14 +14214,14 @@ sweep2:
 	VMOV V26.B16, V31.B16
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 144(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 112(R20), F31
+	FMOVQ 128(R20), F31
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
 	VMOV V30.B16, V22.B16
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcf37 // fmla v23, v25, v31
 	WORD $0x6e26fce7 // fdiv v7, v7, v6
 	WORD $0x4e3ad509 // fadd v9, v8, v26
@@ -14154,10 +14229,10 @@ sweep2:
 	VMOV V26.B16, V31.B16
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 128(R20), F31
+	FMOVQ 144(R20), F31
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 96(R20), F31
+	FMOVQ 112(R20), F31
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
 	WORD $0x4e3dcf37 // fmla v23, v25, v29
@@ -14167,10 +14242,10 @@ sweep2:
 	VMOV V26.B16, V31.B16
 	WORD $0x4e2ece1f // fmla v31, v16, v14
 	VMOV V31.B16, V16.B16
-	FMOVQ 144(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 112(R20), F31
+	FMOVQ 128(R20), F31
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
 	VMOV V30.B16, V25.B16
@@ -14181,10 +14256,10 @@ sweep2:
 	VMOV V26.B16, V31.B16
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 128(R20), F31
+	FMOVQ 144(R20), F31
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
-	FMOVQ 96(R20), F31
+	FMOVQ 112(R20), F31
 	WORD $0x4e37cf3f // fmla v31, v25, v23
 	VMOV V31.B16, V25.B16
 	FMOVQ F7, 0(R2)
@@ -14194,10 +14269,10 @@ sweep2:
 	VMOV V26.B16, V31.B16
 	WORD $0x4e31ce7f // fmla v31, v19, v17
 	VMOV V31.B16, V19.B16
-	FMOVQ 144(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
-	FMOVQ 112(R20), F31
+	FMOVQ 128(R20), F31
 	WORD $0x4e37cf3f // fmla v31, v25, v23
 	VMOV V31.B16, V25.B16
 	WORD $0x6e23dcc6 // fmul v6, v6, v3
@@ -14213,7 +14288,7 @@ sweep2:
 	VMOV V26.B16, V31.B16
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
-	FMOVQ 128(R20), F31
+	FMOVQ 144(R20), F31
 	WORD $0x4e37cf3f // fmla v31, v25, v23
 	VMOV V31.B16, V25.B16
 	FMOVQ F10, 16(R2)
@@ -14223,7 +14298,7 @@ sweep2:
 	VMOV V26.B16, V31.B16
 	WORD $0x4e34cedf // fmla v31, v22, v20
 	VMOV V31.B16, V22.B16
-	FMOVQ 144(R20), F31
+	FMOVQ 160(R20), F31
 	WORD $0x4e37cf3f // fmla v31, v25, v23
 	VMOV V31.B16, V25.B16
 	WORD $0x6e23dd29 // fmul v9, v9, v3
@@ -14312,16 +14387,13 @@ sweep4:
 	WORD $0x4ea5d4c6 // fsub v6, v6, v5
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	VMOV V27.B16, V6.B16
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
 	WORD $0x4ebbd4c7 // fsub v7, v6, v27
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcce5 // fmla v5, v7, v31
 	WORD $0x4e3dcce5 // fmla v5, v7, v29
 	VMOV V30.B16, V7.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
 	FMOVQ 112(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
@@ -14329,6 +14401,9 @@ sweep4:
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	FMOVQ 144(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 160(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	VMOV V26.B16, V31.B16
@@ -14372,16 +14447,13 @@ skip3:
 	WORD $0x4ea5d4c6 // fsub v6, v6, v5
 	WORD $0x4e26d442 // fadd v2, v2, v6
 	VMOV V27.B16, V6.B16
-	FMOVQ 32(R20), F31
+	FMOVQ 48(R20), F31
 	WORD $0x4e3fcca6 // fmla v6, v5, v31
 	WORD $0x4ebbd4c7 // fsub v7, v6, v27
-	FMOVQ 48(R20), F31
+	FMOVQ 64(R20), F31
 	WORD $0x4e3fcce5 // fmla v5, v7, v31
 	WORD $0x4e3dcce5 // fmla v5, v7, v29
 	VMOV V30.B16, V7.B16
-	FMOVQ 96(R20), F31
-	WORD $0x4e25ccff // fmla v31, v7, v5
-	VMOV V31.B16, V7.B16
 	FMOVQ 112(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
@@ -14389,6 +14461,9 @@ skip3:
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	FMOVQ 144(R20), F31
+	WORD $0x4e25ccff // fmla v31, v7, v5
+	VMOV V31.B16, V7.B16
+	FMOVQ 160(R20), F31
 	WORD $0x4e25ccff // fmla v31, v7, v5
 	VMOV V31.B16, V7.B16
 	VMOV V26.B16, V31.B16
@@ -14474,9 +14549,9 @@ skip5:
 // func simdLogBlends(sums, on, off, factors *float32, rows, units int)
 TEXT ·simdLogBlends(SB), NOSPLIT, $0-48
 	MOVD $pool<>(SB), R20
-	FMOVQ 160(R20), F20
+	FMOVQ 176(R20), F20
 	FMOVQ 192(R20), F21
-	FMOVQ 176(R20), F22
+	FMOVQ 16(R20), F22
 	FMOVQ 208(R20), F23
 	FMOVQ 224(R20), F24
 	FMOVQ 368(R20), F25
@@ -16521,7 +16596,7 @@ TEXT ·simdBernoulli(SB), NOSPLIT, $0-56
 	MOVD $pool<>(SB), R20
 	FMOVQ 384(R20), F23
 	FMOVQ 432(R20), F24
-	FMOVQ 160(R20), F25
+	FMOVQ 176(R20), F25
 	FMOVQ 448(R20), F26
 	FMOVQ 416(R20), F27
 	FMOVQ 400(R20), F28
@@ -16759,17 +16834,617 @@ skip3:
 skip5:
 	RET
 
+// func simdLogistic(low, high, lowX, highX *float32, pairs int, counter, key uint32)
+TEXT ·simdLogistic(SB), NOSPLIT, $0-48
+	MOVD $pool<>(SB), R20
+	FMOVQ 512(R20), F22
+	FMOVQ 528(R20), F23
+	FMOVQ 544(R20), F24
+	FMOVQ 160(R20), F25
+	FMOVQ 560(R20), F26
+	FMOVQ 576(R20), F27
+	FMOVQ 176(R20), F28
+	FMOVQ 480(R20), F29
+	FMOVQ 608(R20), F30
+	FMOVS counter+40(FP), F0
+	VDUP V0.S[0], V0.S4
+	FMOVS key+44(FP), F1
+	VDUP V1.S[0], V1.S4
+	MOVD $laneNumbers<>(SB), R19
+	FMOVQ (R19), F2
+	WORD $0x4ea28400 // add v0, v0, v2
+	MOVD low+0(FP), R1
+	MOVD high+8(FP), R2
+	MOVD lowX+16(FP), R3
+	MOVD highX+24(FP), R4
+	MOVD pairs+32(FP), R5
+	CMP $20, R5
+	BLT skip1
+sweep2:
+	VMOV V0.B16, V2.B16
+	FMOVQ 384(R20), F31
+	WORD $0x4ebf8400 // add v0, v0, v31
+	WORD $0x6f2f0443 // ushr v3, v2, #17
+	WORD $0x6e231c42 // eor v2, v2, v3
+	VMOV V0.B16, V6.B16
+	FMOVQ 384(R20), F31
+	WORD $0x4ebf8400 // add v0, v0, v31
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9c42 // mul v2, v2, v31
+	WORD $0x6f2f04c7 // ushr v7, v6, #17
+	WORD $0x6e211c42 // eor v2, v2, v1
+	WORD $0x6e271cc6 // eor v6, v6, v7
+	VMOV V0.B16, V10.B16
+	FMOVQ 384(R20), F31
+	WORD $0x4ebf8400 // add v0, v0, v31
+	WORD $0x6f350443 // ushr v3, v2, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9cc6 // mul v6, v6, v31
+	WORD $0x6f2f054b // ushr v11, v10, #17
+	WORD $0x6e231c42 // eor v2, v2, v3
+	WORD $0x6e211cc6 // eor v6, v6, v1
+	WORD $0x6e2b1d4a // eor v10, v10, v11
+	VMOV V0.B16, V14.B16
+	FMOVQ 384(R20), F31
+	WORD $0x4ebf8400 // add v0, v0, v31
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9c42 // mul v2, v2, v31
+	WORD $0x6f3504c7 // ushr v7, v6, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9d4a // mul v10, v10, v31
+	WORD $0x6f2f05cf // ushr v15, v14, #17
+	WORD $0x6f310443 // ushr v3, v2, #15
+	WORD $0x6e271cc6 // eor v6, v6, v7
+	WORD $0x6e211d4a // eor v10, v10, v1
+	WORD $0x6e2f1dce // eor v14, v14, v15
+	VMOV V0.B16, V18.B16
+	FMOVQ 384(R20), F31
+	WORD $0x4ebf8400 // add v0, v0, v31
+	WORD $0x6e231c42 // eor v2, v2, v3
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9cc6 // mul v6, v6, v31
+	WORD $0x6f35054b // ushr v11, v10, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9dce // mul v14, v14, v31
+	WORD $0x6f2f0653 // ushr v19, v18, #17
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9c42 // mul v2, v2, v31
+	WORD $0x6f3104c7 // ushr v7, v6, #15
+	WORD $0x6e2b1d4a // eor v10, v10, v11
+	WORD $0x6e211dce // eor v14, v14, v1
+	WORD $0x6e331e52 // eor v18, v18, v19
+	WORD $0x6f320443 // ushr v3, v2, #14
+	WORD $0x6e271cc6 // eor v6, v6, v7
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9d4a // mul v10, v10, v31
+	WORD $0x6f3505cf // ushr v15, v14, #11
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9e52 // mul v18, v18, v31
+	WORD $0x6e231c42 // eor v2, v2, v3
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9cc6 // mul v6, v6, v31
+	WORD $0x6f31054b // ushr v11, v10, #15
+	WORD $0x6e2f1dce // eor v14, v14, v15
+	WORD $0x6e211e52 // eor v18, v18, v1
+	FMOVQ 0(R3), F3
+	WORD $0x6f3204c7 // ushr v7, v6, #14
+	WORD $0x6e2b1d4a // eor v10, v10, v11
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9dce // mul v14, v14, v31
+	WORD $0x6f350653 // ushr v19, v18, #11
+	FMOVQ 464(R20), F31
+	WORD $0x4e3ff463 // fmax v3, v3, v31
+	WORD $0x6e271cc6 // eor v6, v6, v7
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9d4a // mul v10, v10, v31
+	WORD $0x6f3105cf // ushr v15, v14, #15
+	WORD $0x6e331e52 // eor v18, v18, v19
+	WORD $0x4ebdf463 // fmin v3, v3, v29
+	FMOVQ 16(R3), F7
+	WORD $0x6f32054b // ushr v11, v10, #14
+	WORD $0x6e2f1dce // eor v14, v14, v15
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9e52 // mul v18, v18, v31
+	FMOVQ 496(R20), F31
+	WORD $0x6e3fdc63 // fmul v3, v3, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3ff4e7 // fmax v7, v7, v31
+	WORD $0x6e2b1d4a // eor v10, v10, v11
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9dce // mul v14, v14, v31
+	WORD $0x6f310653 // ushr v19, v18, #15
+	WORD $0x4e36d464 // fadd v4, v3, v22
+	WORD $0x4ebdf4e7 // fmin v7, v7, v29
+	FMOVQ 32(R3), F11
+	WORD $0x6f3205cf // ushr v15, v14, #14
+	WORD $0x6e331e52 // eor v18, v18, v19
+	WORD $0x4eb6d485 // fsub v5, v4, v22
+	FMOVQ 496(R20), F31
+	WORD $0x6e3fdce7 // fmul v7, v7, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3ff56b // fmax v11, v11, v31
+	WORD $0x6e2f1dce // eor v14, v14, v15
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9e52 // mul v18, v18, v31
+	WORD $0x4ea5d465 // fsub v5, v3, v5
+	WORD $0x4e36d4e8 // fadd v8, v7, v22
+	WORD $0x4ebdf56b // fmin v11, v11, v29
+	FMOVQ 48(R3), F15
+	WORD $0x6f320653 // ushr v19, v18, #14
+	VMOV V23.B16, V3.B16
+	WORD $0x4eb6d509 // fsub v9, v8, v22
+	FMOVQ 496(R20), F31
+	WORD $0x6e3fdd6b // fmul v11, v11, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3ff5ef // fmax v15, v15, v31
+	WORD $0x6e331e52 // eor v18, v18, v19
+	VMOV V24.B16, V31.B16
+	WORD $0x4e25cc7f // fmla v31, v3, v5
+	VMOV V31.B16, V3.B16
+	WORD $0x4ea9d4e9 // fsub v9, v7, v9
+	WORD $0x4e36d56c // fadd v12, v11, v22
+	WORD $0x4ebdf5ef // fmin v15, v15, v29
+	FMOVQ 64(R3), F19
+	VMOV V26.B16, V31.B16
+	WORD $0x4e25cc7f // fmla v31, v3, v5
+	VMOV V31.B16, V3.B16
+	VMOV V23.B16, V7.B16
+	WORD $0x4eb6d58d // fsub v13, v12, v22
+	FMOVQ 496(R20), F31
+	WORD $0x6e3fddef // fmul v15, v15, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3ff673 // fmax v19, v19, v31
+	VMOV V27.B16, V31.B16
+	WORD $0x4e25cc7f // fmla v31, v3, v5
+	VMOV V31.B16, V3.B16
+	VMOV V24.B16, V31.B16
+	WORD $0x4e29ccff // fmla v31, v7, v9
+	VMOV V31.B16, V7.B16
+	WORD $0x4eadd56d // fsub v13, v11, v13
+	WORD $0x4e36d5f0 // fadd v16, v15, v22
+	WORD $0x4ebdf673 // fmin v19, v19, v29
+	WORD $0x4f375484 // shl v4, v4, #23
+	VMOV V26.B16, V31.B16
+	WORD $0x4e29ccff // fmla v31, v7, v9
+	VMOV V31.B16, V7.B16
+	VMOV V23.B16, V11.B16
+	WORD $0x4eb6d611 // fsub v17, v16, v22
+	FMOVQ 496(R20), F31
+	WORD $0x6e3fde73 // fmul v19, v19, v31
+	WORD $0x4ea48463 // add v3, v3, v4
+	VMOV V27.B16, V31.B16
+	WORD $0x4e29ccff // fmla v31, v7, v9
+	VMOV V31.B16, V7.B16
+	VMOV V24.B16, V31.B16
+	WORD $0x4e2dcd7f // fmla v31, v11, v13
+	VMOV V31.B16, V11.B16
+	WORD $0x4eb1d5f1 // fsub v17, v15, v17
+	WORD $0x4e36d674 // fadd v20, v19, v22
+	FMOVQ 592(R20), F31
+	WORD $0x4e3f1c45 // and v5, v2, v31
+	WORD $0x4f375508 // shl v8, v8, #23
+	VMOV V26.B16, V31.B16
+	WORD $0x4e2dcd7f // fmla v31, v11, v13
+	VMOV V31.B16, V11.B16
+	VMOV V23.B16, V15.B16
+	WORD $0x4eb6d695 // fsub v21, v20, v22
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x4ea884e7 // add v7, v7, v8
+	VMOV V27.B16, V31.B16
+	WORD $0x4e2dcd7f // fmla v31, v11, v13
+	VMOV V31.B16, V11.B16
+	VMOV V24.B16, V31.B16
+	WORD $0x4e31cdff // fmla v31, v15, v17
+	VMOV V31.B16, V15.B16
+	WORD $0x4eb5d675 // fsub v21, v19, v21
+	WORD $0x4e39d4a5 // fadd v5, v5, v25
+	FMOVQ 592(R20), F31
+	WORD $0x4e3f1cc9 // and v9, v6, v31
+	WORD $0x4f37558c // shl v12, v12, #23
+	VMOV V26.B16, V31.B16
+	WORD $0x4e31cdff // fmla v31, v15, v17
+	VMOV V31.B16, V15.B16
+	VMOV V23.B16, V19.B16
+	WORD $0x4e23cca5 // fmla v5, v5, v3
+	WORD $0x4e21d929 // scvtf v9, v9
+	WORD $0x4eac856b // add v11, v11, v12
+	VMOV V27.B16, V31.B16
+	WORD $0x4e31cdff // fmla v31, v15, v17
+	VMOV V31.B16, V15.B16
+	VMOV V24.B16, V31.B16
+	WORD $0x4e35ce7f // fmla v31, v19, v21
+	VMOV V31.B16, V19.B16
+	WORD $0x6ea5e7c5 // fcmgt v5, v30, v5
+	WORD $0x4e39d529 // fadd v9, v9, v25
+	FMOVQ 592(R20), F31
+	WORD $0x4e3f1d4d // and v13, v10, v31
+	WORD $0x4f375610 // shl v16, v16, #23
+	VMOV V26.B16, V31.B16
+	WORD $0x4e35ce7f // fmla v31, v19, v21
+	VMOV V31.B16, V19.B16
+	WORD $0x4e3c1ca5 // and v5, v5, v28
+	WORD $0x4e27cd29 // fmla v9, v9, v7
+	WORD $0x4e21d9ad // scvtf v13, v13
+	WORD $0x4eb085ef // add v15, v15, v16
+	VMOV V27.B16, V31.B16
+	WORD $0x4e35ce7f // fmla v31, v19, v21
+	VMOV V31.B16, V19.B16
+	FMOVQ F5, 0(R1)
+	WORD $0x6ea9e7c9 // fcmgt v9, v30, v9
+	WORD $0x4e39d5ad // fadd v13, v13, v25
+	FMOVQ 592(R20), F31
+	WORD $0x4e3f1dd1 // and v17, v14, v31
+	WORD $0x4f375694 // shl v20, v20, #23
+	FMOVQ 0(R4), F3
+	WORD $0x4e3c1d29 // and v9, v9, v28
+	WORD $0x4e2bcdad // fmla v13, v13, v11
+	WORD $0x4e21da31 // scvtf v17, v17
+	WORD $0x4eb48673 // add v19, v19, v20
+	FMOVQ 464(R20), F31
+	WORD $0x4e3ff463 // fmax v3, v3, v31
+	FMOVQ F9, 16(R1)
+	WORD $0x6eade7cd // fcmgt v13, v30, v13
+	WORD $0x4e39d631 // fadd v17, v17, v25
+	FMOVQ 592(R20), F31
+	WORD $0x4e3f1e55 // and v21, v18, v31
+	WORD $0x4ebdf463 // fmin v3, v3, v29
+	FMOVQ 16(R4), F7
+	WORD $0x4e3c1dad // and v13, v13, v28
+	WORD $0x4e2fce31 // fmla v17, v17, v15
+	WORD $0x4e21dab5 // scvtf v21, v21
+	FMOVQ 496(R20), F31
+	WORD $0x6e3fdc63 // fmul v3, v3, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3ff4e7 // fmax v7, v7, v31
+	FMOVQ F13, 32(R1)
+	WORD $0x6eb1e7d1 // fcmgt v17, v30, v17
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	WORD $0x4e36d464 // fadd v4, v3, v22
+	WORD $0x4ebdf4e7 // fmin v7, v7, v29
+	FMOVQ 32(R4), F11
+	WORD $0x4e3c1e31 // and v17, v17, v28
+	WORD $0x4e33ceb5 // fmla v21, v21, v19
+	WORD $0x4eb6d485 // fsub v5, v4, v22
+	FMOVQ 496(R20), F31
+	WORD $0x6e3fdce7 // fmul v7, v7, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3ff56b // fmax v11, v11, v31
+	FMOVQ F17, 48(R1)
+	WORD $0x6eb5e7d5 // fcmgt v21, v30, v21
+	WORD $0x4ea5d465 // fsub v5, v3, v5
+	WORD $0x4e36d4e8 // fadd v8, v7, v22
+	WORD $0x4ebdf56b // fmin v11, v11, v29
+	FMOVQ 48(R4), F15
+	WORD $0x4e3c1eb5 // and v21, v21, v28
+	VMOV V23.B16, V3.B16
+	WORD $0x4eb6d509 // fsub v9, v8, v22
+	FMOVQ 496(R20), F31
+	WORD $0x6e3fdd6b // fmul v11, v11, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3ff5ef // fmax v15, v15, v31
+	FMOVQ F21, 64(R1)
+	VMOV V24.B16, V31.B16
+	WORD $0x4e25cc7f // fmla v31, v3, v5
+	VMOV V31.B16, V3.B16
+	WORD $0x4ea9d4e9 // fsub v9, v7, v9
+	WORD $0x4e36d56c // fadd v12, v11, v22
+	WORD $0x4ebdf5ef // fmin v15, v15, v29
+	FMOVQ 64(R4), F19
+	VMOV V26.B16, V31.B16
+	WORD $0x4e25cc7f // fmla v31, v3, v5
+	VMOV V31.B16, V3.B16
+	VMOV V23.B16, V7.B16
+	WORD $0x4eb6d58d // fsub v13, v12, v22
+	FMOVQ 496(R20), F31
+	WORD $0x6e3fddef // fmul v15, v15, v31
+	FMOVQ 464(R20), F31
+	WORD $0x4e3ff673 // fmax v19, v19, v31
+	VMOV V27.B16, V31.B16
+	WORD $0x4e25cc7f // fmla v31, v3, v5
+	VMOV V31.B16, V3.B16
+	VMOV V24.B16, V31.B16
+	WORD $0x4e29ccff // fmla v31, v7, v9
+	VMOV V31.B16, V7.B16
+	WORD $0x4eadd56d // fsub v13, v11, v13
+	WORD $0x4e36d5f0 // fadd v16, v15, v22
+	WORD $0x4ebdf673 // fmin v19, v19, v29
+	WORD $0x4f375484 // shl v4, v4, #23
+	VMOV V26.B16, V31.B16
+	WORD $0x4e29ccff // fmla v31, v7, v9
+	VMOV V31.B16, V7.B16
+	VMOV V23.B16, V11.B16
+	WORD $0x4eb6d611 // fsub v17, v16, v22
+	FMOVQ 496(R20), F31
+	WORD $0x6e3fde73 // fmul v19, v19, v31
+	WORD $0x4ea48463 // add v3, v3, v4
+	VMOV V27.B16, V31.B16
+	WORD $0x4e29ccff // fmla v31, v7, v9
+	VMOV V31.B16, V7.B16
+	VMOV V24.B16, V31.B16
+	WORD $0x4e2dcd7f // fmla v31, v11, v13
+	VMOV V31.B16, V11.B16
+	WORD $0x4eb1d5f1 // fsub v17, v15, v17
+	WORD $0x4e36d674 // fadd v20, v19, v22
+	WORD $0x6f300445 // ushr v5, v2, #16
+	WORD $0x4f375508 // shl v8, v8, #23
+	VMOV V26.B16, V31.B16
+	WORD $0x4e2dcd7f // fmla v31, v11, v13
+	VMOV V31.B16, V11.B16
+	VMOV V23.B16, V15.B16
+	WORD $0x4eb6d695 // fsub v21, v20, v22
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x4ea884e7 // add v7, v7, v8
+	VMOV V27.B16, V31.B16
+	WORD $0x4e2dcd7f // fmla v31, v11, v13
+	VMOV V31.B16, V11.B16
+	VMOV V24.B16, V31.B16
+	WORD $0x4e31cdff // fmla v31, v15, v17
+	VMOV V31.B16, V15.B16
+	WORD $0x4eb5d675 // fsub v21, v19, v21
+	WORD $0x4e39d4a5 // fadd v5, v5, v25
+	WORD $0x6f3004c9 // ushr v9, v6, #16
+	WORD $0x4f37558c // shl v12, v12, #23
+	VMOV V26.B16, V31.B16
+	WORD $0x4e31cdff // fmla v31, v15, v17
+	VMOV V31.B16, V15.B16
+	VMOV V23.B16, V19.B16
+	WORD $0x4e23cca5 // fmla v5, v5, v3
+	WORD $0x4e21d929 // scvtf v9, v9
+	WORD $0x4eac856b // add v11, v11, v12
+	VMOV V27.B16, V31.B16
+	WORD $0x4e31cdff // fmla v31, v15, v17
+	VMOV V31.B16, V15.B16
+	VMOV V24.B16, V31.B16
+	WORD $0x4e35ce7f // fmla v31, v19, v21
+	VMOV V31.B16, V19.B16
+	WORD $0x6ea5e7c5 // fcmgt v5, v30, v5
+	WORD $0x4e39d529 // fadd v9, v9, v25
+	WORD $0x6f30054d // ushr v13, v10, #16
+	WORD $0x4f375610 // shl v16, v16, #23
+	VMOV V26.B16, V31.B16
+	WORD $0x4e35ce7f // fmla v31, v19, v21
+	VMOV V31.B16, V19.B16
+	WORD $0x4e3c1ca5 // and v5, v5, v28
+	WORD $0x4e27cd29 // fmla v9, v9, v7
+	WORD $0x4e21d9ad // scvtf v13, v13
+	WORD $0x4eb085ef // add v15, v15, v16
+	VMOV V27.B16, V31.B16
+	WORD $0x4e35ce7f // fmla v31, v19, v21
+	VMOV V31.B16, V19.B16
+	FMOVQ F5, 0(R2)
+	WORD $0x6ea9e7c9 // fcmgt v9, v30, v9
+	WORD $0x4e39d5ad // fadd v13, v13, v25
+	WORD $0x6f3005d1 // ushr v17, v14, #16
+	WORD $0x4f375694 // shl v20, v20, #23
+	WORD $0x4e3c1d29 // and v9, v9, v28
+	WORD $0x4e2bcdad // fmla v13, v13, v11
+	WORD $0x4e21da31 // scvtf v17, v17
+	WORD $0x4eb48673 // add v19, v19, v20
+	FMOVQ F9, 16(R2)
+	WORD $0x6eade7cd // fcmgt v13, v30, v13
+	WORD $0x4e39d631 // fadd v17, v17, v25
+	WORD $0x6f300655 // ushr v21, v18, #16
+	WORD $0x4e3c1dad // and v13, v13, v28
+	WORD $0x4e2fce31 // fmla v17, v17, v15
+	WORD $0x4e21dab5 // scvtf v21, v21
+	FMOVQ F13, 32(R2)
+	WORD $0x6eb1e7d1 // fcmgt v17, v30, v17
+	WORD $0x4e39d6b5 // fadd v21, v21, v25
+	WORD $0x4e3c1e31 // and v17, v17, v28
+	WORD $0x4e33ceb5 // fmla v21, v21, v19
+	FMOVQ F17, 48(R2)
+	WORD $0x6eb5e7d5 // fcmgt v21, v30, v21
+	WORD $0x4e3c1eb5 // and v21, v21, v28
+	FMOVQ F21, 64(R2)
+	ADD $80, R1, R1
+	ADD $80, R2, R2
+	ADD $80, R3, R3
+	ADD $80, R4, R4
+	ADD $-20, R5, R5
+	CMP $19, R5
+	BGT sweep2
+skip1:
+	CMP $4, R5
+	BLT skip3
+sweep4:
+	VMOV V0.B16, V2.B16
+	FMOVQ 384(R20), F31
+	WORD $0x4ebf8400 // add v0, v0, v31
+	WORD $0x6f2f0443 // ushr v3, v2, #17
+	WORD $0x6e231c42 // eor v2, v2, v3
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9c42 // mul v2, v2, v31
+	WORD $0x6e211c42 // eor v2, v2, v1
+	WORD $0x6f350443 // ushr v3, v2, #11
+	WORD $0x6e231c42 // eor v2, v2, v3
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9c42 // mul v2, v2, v31
+	WORD $0x6f310443 // ushr v3, v2, #15
+	WORD $0x6e231c42 // eor v2, v2, v3
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9c42 // mul v2, v2, v31
+	WORD $0x6f320443 // ushr v3, v2, #14
+	WORD $0x6e231c42 // eor v2, v2, v3
+	FMOVQ 0(R3), F3
+	FMOVQ 464(R20), F31
+	WORD $0x4e3ff463 // fmax v3, v3, v31
+	WORD $0x4ebdf463 // fmin v3, v3, v29
+	FMOVQ 496(R20), F31
+	WORD $0x6e3fdc63 // fmul v3, v3, v31
+	WORD $0x4e36d464 // fadd v4, v3, v22
+	WORD $0x4eb6d485 // fsub v5, v4, v22
+	WORD $0x4ea5d465 // fsub v5, v3, v5
+	VMOV V23.B16, V3.B16
+	VMOV V24.B16, V31.B16
+	WORD $0x4e25cc7f // fmla v31, v3, v5
+	VMOV V31.B16, V3.B16
+	VMOV V26.B16, V31.B16
+	WORD $0x4e25cc7f // fmla v31, v3, v5
+	VMOV V31.B16, V3.B16
+	VMOV V27.B16, V31.B16
+	WORD $0x4e25cc7f // fmla v31, v3, v5
+	VMOV V31.B16, V3.B16
+	WORD $0x4f375484 // shl v4, v4, #23
+	WORD $0x4ea48463 // add v3, v3, v4
+	FMOVQ 592(R20), F31
+	WORD $0x4e3f1c45 // and v5, v2, v31
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x4e39d4a5 // fadd v5, v5, v25
+	WORD $0x4e23cca5 // fmla v5, v5, v3
+	WORD $0x6ea5e7c5 // fcmgt v5, v30, v5
+	WORD $0x4e3c1ca5 // and v5, v5, v28
+	FMOVQ F5, 0(R1)
+	FMOVQ 0(R4), F3
+	FMOVQ 464(R20), F31
+	WORD $0x4e3ff463 // fmax v3, v3, v31
+	WORD $0x4ebdf463 // fmin v3, v3, v29
+	FMOVQ 496(R20), F31
+	WORD $0x6e3fdc63 // fmul v3, v3, v31
+	WORD $0x4e36d464 // fadd v4, v3, v22
+	WORD $0x4eb6d485 // fsub v5, v4, v22
+	WORD $0x4ea5d465 // fsub v5, v3, v5
+	VMOV V23.B16, V3.B16
+	VMOV V24.B16, V31.B16
+	WORD $0x4e25cc7f // fmla v31, v3, v5
+	VMOV V31.B16, V3.B16
+	VMOV V26.B16, V31.B16
+	WORD $0x4e25cc7f // fmla v31, v3, v5
+	VMOV V31.B16, V3.B16
+	VMOV V27.B16, V31.B16
+	WORD $0x4e25cc7f // fmla v31, v3, v5
+	VMOV V31.B16, V3.B16
+	WORD $0x4f375484 // shl v4, v4, #23
+	WORD $0x4ea48463 // add v3, v3, v4
+	WORD $0x6f300445 // ushr v5, v2, #16
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x4e39d4a5 // fadd v5, v5, v25
+	WORD $0x4e23cca5 // fmla v5, v5, v3
+	WORD $0x6ea5e7c5 // fcmgt v5, v30, v5
+	WORD $0x4e3c1ca5 // and v5, v5, v28
+	FMOVQ F5, 0(R2)
+	ADD $16, R1, R1
+	ADD $16, R2, R2
+	ADD $16, R3, R3
+	ADD $16, R4, R4
+	ADD $-4, R5, R5
+	CMP $3, R5
+	BGT sweep4
+skip3:
+	CMP $0, R5
+	BEQ skip5
+	VMOV V0.B16, V2.B16
+	FMOVQ 384(R20), F31
+	WORD $0x4ebf8400 // add v0, v0, v31
+	WORD $0x6f2f0443 // ushr v3, v2, #17
+	WORD $0x6e231c42 // eor v2, v2, v3
+	FMOVQ 400(R20), F31
+	WORD $0x4ebf9c42 // mul v2, v2, v31
+	WORD $0x6e211c42 // eor v2, v2, v1
+	WORD $0x6f350443 // ushr v3, v2, #11
+	WORD $0x6e231c42 // eor v2, v2, v3
+	FMOVQ 416(R20), F31
+	WORD $0x4ebf9c42 // mul v2, v2, v31
+	WORD $0x6f310443 // ushr v3, v2, #15
+	WORD $0x6e231c42 // eor v2, v2, v3
+	FMOVQ 432(R20), F31
+	WORD $0x4ebf9c42 // mul v2, v2, v31
+	WORD $0x6f320443 // ushr v3, v2, #14
+	WORD $0x6e231c42 // eor v2, v2, v3
+	ADD $0, R3, R19
+	FMOVS (R19), F3
+	TBZ $1, R5, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R5, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	FMOVQ 464(R20), F31
+	WORD $0x4e3ff463 // fmax v3, v3, v31
+	WORD $0x4ebdf463 // fmin v3, v3, v29
+	FMOVQ 496(R20), F31
+	WORD $0x6e3fdc63 // fmul v3, v3, v31
+	WORD $0x4e36d464 // fadd v4, v3, v22
+	WORD $0x4eb6d485 // fsub v5, v4, v22
+	WORD $0x4ea5d465 // fsub v5, v3, v5
+	VMOV V23.B16, V3.B16
+	VMOV V24.B16, V31.B16
+	WORD $0x4e25cc7f // fmla v31, v3, v5
+	VMOV V31.B16, V3.B16
+	VMOV V26.B16, V31.B16
+	WORD $0x4e25cc7f // fmla v31, v3, v5
+	VMOV V31.B16, V3.B16
+	VMOV V27.B16, V31.B16
+	WORD $0x4e25cc7f // fmla v31, v3, v5
+	VMOV V31.B16, V3.B16
+	WORD $0x4f375484 // shl v4, v4, #23
+	WORD $0x4ea48463 // add v3, v3, v4
+	FMOVQ 592(R20), F31
+	WORD $0x4e3f1c45 // and v5, v2, v31
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x4e39d4a5 // fadd v5, v5, v25
+	WORD $0x4e23cca5 // fmla v5, v5, v3
+	WORD $0x6ea5e7c5 // fcmgt v5, v30, v5
+	WORD $0x4e3c1ca5 // and v5, v5, v28
+	ADD $0, R1, R19
+	FMOVS F5, (R19)
+	TBZ $1, R5, 5(PC)
+	FMOVD F5, (R19)
+	TBZ $0, R5, 3(PC)
+	ADD $8, R19
+	VST1 V5.S[2], (R19)
+	ADD $0, R4, R19
+	FMOVS (R19), F3
+	TBZ $1, R5, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R5, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V3.S[2]
+	FMOVQ 464(R20), F31
+	WORD $0x4e3ff463 // fmax v3, v3, v31
+	WORD $0x4ebdf463 // fmin v3, v3, v29
+	FMOVQ 496(R20), F31
+	WORD $0x6e3fdc63 // fmul v3, v3, v31
+	WORD $0x4e36d464 // fadd v4, v3, v22
+	WORD $0x4eb6d485 // fsub v5, v4, v22
+	WORD $0x4ea5d465 // fsub v5, v3, v5
+	VMOV V23.B16, V3.B16
+	VMOV V24.B16, V31.B16
+	WORD $0x4e25cc7f // fmla v31, v3, v5
+	VMOV V31.B16, V3.B16
+	VMOV V26.B16, V31.B16
+	WORD $0x4e25cc7f // fmla v31, v3, v5
+	VMOV V31.B16, V3.B16
+	VMOV V27.B16, V31.B16
+	WORD $0x4e25cc7f // fmla v31, v3, v5
+	VMOV V31.B16, V3.B16
+	WORD $0x4f375484 // shl v4, v4, #23
+	WORD $0x4ea48463 // add v3, v3, v4
+	WORD $0x6f300445 // ushr v5, v2, #16
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x4e39d4a5 // fadd v5, v5, v25
+	WORD $0x4e23cca5 // fmla v5, v5, v3
+	WORD $0x6ea5e7c5 // fcmgt v5, v30, v5
+	WORD $0x4e3c1ca5 // and v5, v5, v28
+	ADD $0, R2, R19
+	FMOVS F5, (R19)
+	TBZ $1, R5, 5(PC)
+	FMOVD F5, (R19)
+	TBZ $0, R5, 3(PC)
+	ADD $8, R19
+	VST1 V5.S[2], (R19)
+skip5:
+	RET
+
 // func simdGaussian(cos, sin, cosSD, sinSD *float32, pairs, rows, rowStep int, counter, rowWords, key uint32)
 TEXT ·simdGaussian(SB), NOSPLIT, $0-68
 	MOVD $pool<>(SB), R20
 	FMOVQ 224(R20), F23
-	FMOVQ 160(R20), F24
-	FMOVQ 608(R20), F25
-	FMOVQ 464(R20), F26
+	FMOVQ 176(R20), F24
+	FMOVQ 768(R20), F25
+	FMOVQ 624(R20), F26
 	FMOVQ 192(R20), F27
 	FMOVQ 432(R20), F28
-	FMOVQ 496(R20), F29
-	FMOVQ 528(R20), F30
+	FMOVQ 656(R20), F29
+	FMOVQ 688(R20), F30
 	FMOVS counter+56(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVS key+64(FP), F1
@@ -16867,7 +17542,7 @@ sweep6:
 	WORD $0x4ebc9d6b // mul v11, v11, v28
 	WORD $0x6f3105f1 // ushr v17, v15, #15
 	WORD $0x6e351e73 // eor v19, v19, v21
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x6f3704e9 // ushr v9, v7, #9
 	WORD $0x6f32056d // ushr v13, v11, #14
@@ -16880,7 +17555,7 @@ sweep6:
 	WORD $0x4ebc9def // mul v15, v15, v28
 	WORD $0x6f310675 // ushr v21, v19, #15
 	WORD $0x6eb784a5 // sub v5, v5, v23
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x6f37056d // ushr v13, v11, #9
 	WORD $0x6f3205f1 // ushr v17, v15, #14
@@ -16892,7 +17567,7 @@ sweep6:
 	WORD $0x4ebc9e73 // mul v19, v19, v28
 	WORD $0x4e3b1ca5 // and v5, v5, v27
 	WORD $0x6eb78529 // sub v9, v9, v23
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1dad // orr v13, v13, v31
 	WORD $0x6f3705f1 // ushr v17, v15, #9
 	WORD $0x6f320675 // ushr v21, v19, #14
@@ -16904,7 +17579,7 @@ sweep6:
 	WORD $0x4eb8d4a5 // fsub v5, v5, v24
 	WORD $0x4e3b1d29 // and v9, v9, v27
 	WORD $0x6eb785ad // sub v13, v13, v23
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1e31 // orr v17, v17, v31
 	WORD $0x6f370675 // ushr v21, v19, #9
 	WORD $0x4e21d8c6 // scvtf v6, v6
@@ -16916,9 +17591,9 @@ sweep6:
 	WORD $0x4eb8d529 // fsub v9, v9, v24
 	WORD $0x4e3b1dad // and v13, v13, v27
 	WORD $0x6eb78631 // sub v17, v17, v23
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1eb5 // orr v21, v21, v31
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	WORD $0x4e21d94a // scvtf v10, v10
@@ -16932,16 +17607,16 @@ sweep6:
 	WORD $0x4eb8d5ad // fsub v13, v13, v24
 	WORD $0x4e3b1e31 // and v17, v17, v27
 	WORD $0x6eb786b5 // sub v21, v21, v23
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	WORD $0x4e21d9ce // scvtf v14, v14
 	WORD $0x4eb78631 // add v17, v17, v23
 	WORD $0x4f2906b6 // sshr v22, v21, #23
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	VMOV V30.B16, V31.B16
@@ -16950,19 +17625,19 @@ sweep6:
 	VMOV V29.B16, V12.B16
 	WORD $0x4eb8d631 // fsub v17, v17, v24
 	WORD $0x4e3b1eb5 // and v21, v21, v27
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	WORD $0x4e21da52 // scvtf v18, v18
 	WORD $0x4eb786b5 // add v21, v21, v23
 	WORD $0x6e25dc84 // fmul v4, v4, v5
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	VMOV V30.B16, V31.B16
@@ -16970,21 +17645,21 @@ sweep6:
 	VMOV V31.B16, V12.B16
 	VMOV V29.B16, V16.B16
 	WORD $0x4eb8d6b5 // fsub v21, v21, v24
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fccc4 // fmla v4, v6, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
 	WORD $0x4e21dad6 // scvtf v22, v22
 	WORD $0x6ea1f884 // fsqrt v4, v4
 	WORD $0x6e29dd08 // fmul v8, v8, v9
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	VMOV V30.B16, V31.B16
@@ -16992,184 +17667,184 @@ sweep6:
 	VMOV V31.B16, V16.B16
 	VMOV V29.B16, V20.B16
 	WORD $0x4f2b5465 // shl v5, v3, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e35ce9f // fmla v31, v20, v21
 	VMOV V31.B16, V20.B16
 	WORD $0x4e391ca5 // and v5, v5, v25
 	WORD $0x6ea1f908 // fsqrt v8, v8
 	WORD $0x6e2ddd8c // fmul v12, v12, v13
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
 	VMOV V30.B16, V31.B16
 	WORD $0x4e35ce9f // fmla v31, v20, v21
 	VMOV V31.B16, V20.B16
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x4f2b54e9 // shl v9, v7, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fcdcc // fmla v12, v14, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e35ce9f // fmla v31, v20, v21
 	VMOV V31.B16, V20.B16
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd4a5 // fsub v5, v5, v31
 	WORD $0x4e391d29 // and v9, v9, v25
 	WORD $0x6ea1f98c // fsqrt v12, v12
 	WORD $0x6e31de10 // fmul v16, v16, v17
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e35ce9f // fmla v31, v20, v21
 	VMOV V31.B16, V20.B16
 	WORD $0x4f3f5463 // shl v3, v3, #31
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x4f2b556d // shl v13, v11, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fce50 // fmla v16, v18, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e35ce9f // fmla v31, v20, v21
 	VMOV V31.B16, V20.B16
 	WORD $0x6e231c84 // eor v4, v4, v3
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd529 // fsub v9, v9, v31
 	WORD $0x4e391dad // and v13, v13, v25
 	WORD $0x6ea1fa10 // fsqrt v16, v16
 	WORD $0x6e35de94 // fmul v20, v20, v21
 	WORD $0x6e25dca3 // fmul v3, v5, v5
 	WORD $0x4f3f54e7 // shl v7, v7, #31
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1dad // orr v13, v13, v31
 	WORD $0x4f2b55f1 // shl v17, v15, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fced4 // fmla v20, v22, v31
-	FMOVQ 656(R20), F6
+	FMOVQ 816(R20), F6
 	WORD $0x6e271d08 // eor v8, v8, v7
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd5ad // fsub v13, v13, v31
 	WORD $0x4e391e31 // and v17, v17, v25
 	WORD $0x6ea1fa94 // fsqrt v20, v20
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
 	WORD $0x6e29dd27 // fmul v7, v9, v9
 	WORD $0x4f3f556b // shl v11, v11, #31
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1e31 // orr v17, v17, v31
 	WORD $0x4f2b5675 // shl v21, v19, #11
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
-	FMOVQ 656(R20), F10
+	FMOVQ 816(R20), F10
 	WORD $0x6e2b1d8c // eor v12, v12, v11
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd631 // fsub v17, v17, v31
 	WORD $0x4e391eb5 // and v21, v21, v25
-	FMOVQ 704(R20), F31
+	FMOVQ 864(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
 	WORD $0x6e2dddab // fmul v11, v13, v13
 	WORD $0x4f3f55ef // shl v15, v15, #31
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1eb5 // orr v21, v21, v31
 	WORD $0x6e25dcc6 // fmul v6, v6, v5
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
-	FMOVQ 656(R20), F14
+	FMOVQ 816(R20), F14
 	WORD $0x6e2f1e10 // eor v16, v16, v15
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd6b5 // fsub v21, v21, v31
-	FMOVQ 720(R20), F5
-	FMOVQ 704(R20), F31
+	FMOVQ 880(R20), F5
+	FMOVQ 864(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e2bcddf // fmla v31, v14, v11
 	VMOV V31.B16, V14.B16
 	WORD $0x6e31de2f // fmul v15, v17, v17
 	WORD $0x4f3f5673 // shl v19, v19, #31
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
 	WORD $0x6e29dd4a // fmul v10, v10, v9
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e2bcddf // fmla v31, v14, v11
 	VMOV V31.B16, V14.B16
-	FMOVQ 656(R20), F18
+	FMOVQ 816(R20), F18
 	WORD $0x6e331e94 // eor v20, v20, v19
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
-	FMOVQ 720(R20), F9
-	FMOVQ 704(R20), F31
+	FMOVQ 880(R20), F9
+	FMOVQ 864(R20), F31
 	WORD $0x4e2bcddf // fmla v31, v14, v11
 	VMOV V31.B16, V14.B16
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e2fce5f // fmla v31, v18, v15
 	VMOV V31.B16, V18.B16
 	WORD $0x6e35deb3 // fmul v19, v21, v21
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
 	WORD $0x6e2dddce // fmul v14, v14, v13
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e2fce5f // fmla v31, v18, v15
 	VMOV V31.B16, V18.B16
-	FMOVQ 656(R20), F22
+	FMOVQ 816(R20), F22
 	FMOVQ 0(R7), F3
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
-	FMOVQ 720(R20), F13
-	FMOVQ 704(R20), F31
+	FMOVQ 880(R20), F13
+	FMOVQ 864(R20), F31
 	WORD $0x4e2fce5f // fmla v31, v18, v15
 	VMOV V31.B16, V18.B16
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e33cedf // fmla v31, v22, v19
 	VMOV V31.B16, V22.B16
 	WORD $0x6e23dca5 // fmul v5, v5, v3
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	WORD $0x6e31de52 // fmul v18, v18, v17
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e33cedf // fmla v31, v22, v19
 	VMOV V31.B16, V22.B16
 	FMOVQ 0(R5), F3
 	FMOVQ 0(R7), F7
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 720(R20), F17
-	FMOVQ 704(R20), F31
+	FMOVQ 880(R20), F17
+	FMOVQ 864(R20), F31
 	WORD $0x4e33cedf // fmla v31, v22, v19
 	VMOV V31.B16, V22.B16
 	WORD $0x4e24cca3 // fmla v3, v5, v4
 	WORD $0x6e27dd29 // fmul v9, v9, v7
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e2fce3f // fmla v31, v17, v15
 	VMOV V31.B16, V17.B16
 	WORD $0x6e35ded6 // fmul v22, v22, v21
@@ -17177,17 +17852,17 @@ sweep6:
 	ADD R1<<0, R5, R19
 	FMOVQ 0(R19), F7
 	FMOVQ 0(R7), F11
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e2fce3f // fmla v31, v17, v15
 	VMOV V31.B16, V17.B16
-	FMOVQ 720(R20), F21
+	FMOVQ 880(R20), F21
 	FMOVQ 0(R8), F3
 	WORD $0x4e28cd27 // fmla v7, v9, v8
 	WORD $0x6e2bddad // fmul v13, v13, v11
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e2fce3f // fmla v31, v17, v15
 	VMOV V31.B16, V17.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e33cebf // fmla v31, v21, v19
 	VMOV V31.B16, V21.B16
 	WORD $0x6e23dcc6 // fmul v6, v6, v3
@@ -17196,14 +17871,14 @@ sweep6:
 	ADD R1<<1, R5, R19
 	FMOVQ 0(R19), F11
 	FMOVQ 0(R7), F15
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e33cebf // fmla v31, v21, v19
 	VMOV V31.B16, V21.B16
 	FMOVQ 0(R6), F3
 	FMOVQ 0(R8), F7
 	WORD $0x4e2ccdab // fmla v11, v13, v12
 	WORD $0x6e2fde31 // fmul v17, v17, v15
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e33cebf // fmla v31, v21, v19
 	VMOV V31.B16, V21.B16
 	WORD $0x4e24ccc3 // fmla v3, v6, v4
@@ -17327,7 +18002,7 @@ skip5:
 	WORD $0x4ebc9d6b // mul v11, v11, v28
 	WORD $0x6f3105f1 // ushr v17, v15, #15
 	WORD $0x6e351e73 // eor v19, v19, v21
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x6f3704e9 // ushr v9, v7, #9
 	WORD $0x6f32056d // ushr v13, v11, #14
@@ -17340,7 +18015,7 @@ skip5:
 	WORD $0x4ebc9def // mul v15, v15, v28
 	WORD $0x6f310675 // ushr v21, v19, #15
 	WORD $0x6eb784a5 // sub v5, v5, v23
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x6f37056d // ushr v13, v11, #9
 	WORD $0x6f3205f1 // ushr v17, v15, #14
@@ -17352,7 +18027,7 @@ skip5:
 	WORD $0x4ebc9e73 // mul v19, v19, v28
 	WORD $0x4e3b1ca5 // and v5, v5, v27
 	WORD $0x6eb78529 // sub v9, v9, v23
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1dad // orr v13, v13, v31
 	WORD $0x6f3705f1 // ushr v17, v15, #9
 	WORD $0x6f320675 // ushr v21, v19, #14
@@ -17364,7 +18039,7 @@ skip5:
 	WORD $0x4eb8d4a5 // fsub v5, v5, v24
 	WORD $0x4e3b1d29 // and v9, v9, v27
 	WORD $0x6eb785ad // sub v13, v13, v23
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1e31 // orr v17, v17, v31
 	WORD $0x6f370675 // ushr v21, v19, #9
 	WORD $0x4e21d8c6 // scvtf v6, v6
@@ -17376,9 +18051,9 @@ skip5:
 	WORD $0x4eb8d529 // fsub v9, v9, v24
 	WORD $0x4e3b1dad // and v13, v13, v27
 	WORD $0x6eb78631 // sub v17, v17, v23
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1eb5 // orr v21, v21, v31
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	WORD $0x4e21d94a // scvtf v10, v10
@@ -17392,16 +18067,16 @@ skip5:
 	WORD $0x4eb8d5ad // fsub v13, v13, v24
 	WORD $0x4e3b1e31 // and v17, v17, v27
 	WORD $0x6eb786b5 // sub v21, v21, v23
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	WORD $0x4e21d9ce // scvtf v14, v14
 	WORD $0x4eb78631 // add v17, v17, v23
 	WORD $0x4f2906b6 // sshr v22, v21, #23
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	VMOV V30.B16, V31.B16
@@ -17410,19 +18085,19 @@ skip5:
 	VMOV V29.B16, V12.B16
 	WORD $0x4eb8d631 // fsub v17, v17, v24
 	WORD $0x4e3b1eb5 // and v21, v21, v27
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	WORD $0x4e21da52 // scvtf v18, v18
 	WORD $0x4eb786b5 // add v21, v21, v23
 	WORD $0x6e25dc84 // fmul v4, v4, v5
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	VMOV V30.B16, V31.B16
@@ -17430,21 +18105,21 @@ skip5:
 	VMOV V31.B16, V12.B16
 	VMOV V29.B16, V16.B16
 	WORD $0x4eb8d6b5 // fsub v21, v21, v24
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fccc4 // fmla v4, v6, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
 	WORD $0x4e21dad6 // scvtf v22, v22
 	WORD $0x6ea1f884 // fsqrt v4, v4
 	WORD $0x6e29dd08 // fmul v8, v8, v9
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	VMOV V30.B16, V31.B16
@@ -17452,147 +18127,147 @@ skip5:
 	VMOV V31.B16, V16.B16
 	VMOV V29.B16, V20.B16
 	WORD $0x4f2b5465 // shl v5, v3, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e35ce9f // fmla v31, v20, v21
 	VMOV V31.B16, V20.B16
 	WORD $0x4e391ca5 // and v5, v5, v25
 	WORD $0x6ea1f908 // fsqrt v8, v8
 	WORD $0x6e2ddd8c // fmul v12, v12, v13
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
 	VMOV V30.B16, V31.B16
 	WORD $0x4e35ce9f // fmla v31, v20, v21
 	VMOV V31.B16, V20.B16
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x4f2b54e9 // shl v9, v7, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fcdcc // fmla v12, v14, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e35ce9f // fmla v31, v20, v21
 	VMOV V31.B16, V20.B16
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd4a5 // fsub v5, v5, v31
 	WORD $0x4e391d29 // and v9, v9, v25
 	WORD $0x6ea1f98c // fsqrt v12, v12
 	WORD $0x6e31de10 // fmul v16, v16, v17
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e35ce9f // fmla v31, v20, v21
 	VMOV V31.B16, V20.B16
 	WORD $0x4f3f5463 // shl v3, v3, #31
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x4f2b556d // shl v13, v11, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fce50 // fmla v16, v18, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e35ce9f // fmla v31, v20, v21
 	VMOV V31.B16, V20.B16
 	WORD $0x6e231c84 // eor v4, v4, v3
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd529 // fsub v9, v9, v31
 	WORD $0x4e391dad // and v13, v13, v25
 	WORD $0x6ea1fa10 // fsqrt v16, v16
 	WORD $0x6e35de94 // fmul v20, v20, v21
 	WORD $0x6e25dca3 // fmul v3, v5, v5
 	WORD $0x4f3f54e7 // shl v7, v7, #31
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1dad // orr v13, v13, v31
 	WORD $0x4f2b55f1 // shl v17, v15, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fced4 // fmla v20, v22, v31
-	FMOVQ 656(R20), F6
+	FMOVQ 816(R20), F6
 	WORD $0x6e271d08 // eor v8, v8, v7
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd5ad // fsub v13, v13, v31
 	WORD $0x4e391e31 // and v17, v17, v25
 	WORD $0x6ea1fa94 // fsqrt v20, v20
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
 	WORD $0x6e29dd27 // fmul v7, v9, v9
 	WORD $0x4f3f556b // shl v11, v11, #31
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1e31 // orr v17, v17, v31
 	WORD $0x4f2b5675 // shl v21, v19, #11
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
-	FMOVQ 656(R20), F10
+	FMOVQ 816(R20), F10
 	WORD $0x6e2b1d8c // eor v12, v12, v11
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd631 // fsub v17, v17, v31
 	WORD $0x4e391eb5 // and v21, v21, v25
-	FMOVQ 704(R20), F31
+	FMOVQ 864(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
 	WORD $0x6e2dddab // fmul v11, v13, v13
 	WORD $0x4f3f55ef // shl v15, v15, #31
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1eb5 // orr v21, v21, v31
 	WORD $0x6e25dcc6 // fmul v6, v6, v5
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
-	FMOVQ 656(R20), F14
+	FMOVQ 816(R20), F14
 	WORD $0x6e2f1e10 // eor v16, v16, v15
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd6b5 // fsub v21, v21, v31
-	FMOVQ 720(R20), F5
-	FMOVQ 704(R20), F31
+	FMOVQ 880(R20), F5
+	FMOVQ 864(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e2bcddf // fmla v31, v14, v11
 	VMOV V31.B16, V14.B16
 	WORD $0x6e31de2f // fmul v15, v17, v17
 	WORD $0x4f3f5673 // shl v19, v19, #31
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
 	WORD $0x6e29dd4a // fmul v10, v10, v9
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e2bcddf // fmla v31, v14, v11
 	VMOV V31.B16, V14.B16
-	FMOVQ 656(R20), F18
+	FMOVQ 816(R20), F18
 	WORD $0x6e331e94 // eor v20, v20, v19
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
-	FMOVQ 720(R20), F9
-	FMOVQ 704(R20), F31
+	FMOVQ 880(R20), F9
+	FMOVQ 864(R20), F31
 	WORD $0x4e2bcddf // fmla v31, v14, v11
 	VMOV V31.B16, V14.B16
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e2fce5f // fmla v31, v18, v15
 	VMOV V31.B16, V18.B16
 	WORD $0x6e35deb3 // fmul v19, v21, v21
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
 	WORD $0x6e2dddce // fmul v14, v14, v13
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e2fce5f // fmla v31, v18, v15
 	VMOV V31.B16, V18.B16
-	FMOVQ 656(R20), F22
+	FMOVQ 816(R20), F22
 	ADD $0, R7, R19
 	FMOVS (R19), F3
 	TBZ $1, R4, 5(PC)
@@ -17600,25 +18275,25 @@ skip5:
 	TBZ $0, R4, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V3.S[2]
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
-	FMOVQ 720(R20), F13
-	FMOVQ 704(R20), F31
+	FMOVQ 880(R20), F13
+	FMOVQ 864(R20), F31
 	WORD $0x4e2fce5f // fmla v31, v18, v15
 	VMOV V31.B16, V18.B16
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e33cedf // fmla v31, v22, v19
 	VMOV V31.B16, V22.B16
 	WORD $0x6e23dca5 // fmul v5, v5, v3
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	WORD $0x6e31de52 // fmul v18, v18, v17
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e33cedf // fmla v31, v22, v19
 	VMOV V31.B16, V22.B16
 	ADD $0, R5, R19
@@ -17635,19 +18310,19 @@ skip5:
 	TBZ $0, R4, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V7.S[2]
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 720(R20), F17
-	FMOVQ 704(R20), F31
+	FMOVQ 880(R20), F17
+	FMOVQ 864(R20), F31
 	WORD $0x4e33cedf // fmla v31, v22, v19
 	VMOV V31.B16, V22.B16
 	WORD $0x4e24cca3 // fmla v3, v5, v4
 	WORD $0x6e27dd29 // fmul v9, v9, v7
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e2fce3f // fmla v31, v17, v15
 	VMOV V31.B16, V17.B16
 	WORD $0x6e35ded6 // fmul v22, v22, v21
@@ -17673,10 +18348,10 @@ skip5:
 	TBZ $0, R4, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V11.S[2]
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e2fce3f // fmla v31, v17, v15
 	VMOV V31.B16, V17.B16
-	FMOVQ 720(R20), F21
+	FMOVQ 880(R20), F21
 	ADD $0, R8, R19
 	FMOVS (R19), F3
 	TBZ $1, R4, 5(PC)
@@ -17686,10 +18361,10 @@ skip5:
 	VLD1 (R19), V3.S[2]
 	WORD $0x4e28cd27 // fmla v7, v9, v8
 	WORD $0x6e2bddad // fmul v13, v13, v11
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e2fce3f // fmla v31, v17, v15
 	VMOV V31.B16, V17.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e33cebf // fmla v31, v21, v19
 	VMOV V31.B16, V21.B16
 	WORD $0x6e23dcc6 // fmul v6, v6, v3
@@ -17716,7 +18391,7 @@ skip5:
 	TBZ $0, R4, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V15.S[2]
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e33cebf // fmla v31, v21, v19
 	VMOV V31.B16, V21.B16
 	ADD $0, R6, R19
@@ -17735,7 +18410,7 @@ skip5:
 	VLD1 (R19), V7.S[2]
 	WORD $0x4e2ccdab // fmla v11, v13, v12
 	WORD $0x6e2fde31 // fmul v17, v17, v15
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e33cebf // fmla v31, v21, v19
 	VMOV V31.B16, V21.B16
 	WORD $0x4e24ccc3 // fmla v3, v6, v4
@@ -17979,7 +18654,7 @@ sweep10:
 	WORD $0x6e291ce7 // eor v7, v7, v9
 	WORD $0x4ebc9d6b // mul v11, v11, v28
 	WORD $0x6f3105f1 // ushr v17, v15, #15
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x6f3704e9 // ushr v9, v7, #9
 	WORD $0x6f32056d // ushr v13, v11, #14
@@ -17989,7 +18664,7 @@ sweep10:
 	WORD $0x6e2d1d6b // eor v11, v11, v13
 	WORD $0x4ebc9def // mul v15, v15, v28
 	WORD $0x6eb784a5 // sub v5, v5, v23
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x6f37056d // ushr v13, v11, #9
 	WORD $0x6f3205f1 // ushr v17, v15, #14
@@ -17999,7 +18674,7 @@ sweep10:
 	WORD $0x6e311def // eor v15, v15, v17
 	WORD $0x4e3b1ca5 // and v5, v5, v27
 	WORD $0x6eb78529 // sub v9, v9, v23
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1dad // orr v13, v13, v31
 	WORD $0x6f3705f1 // ushr v17, v15, #9
 	WORD $0x4eb784a5 // add v5, v5, v23
@@ -18009,7 +18684,7 @@ sweep10:
 	WORD $0x4eb8d4a5 // fsub v5, v5, v24
 	WORD $0x4e3b1d29 // and v9, v9, v27
 	WORD $0x6eb785ad // sub v13, v13, v23
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1e31 // orr v17, v17, v31
 	WORD $0x4e21d8c6 // scvtf v6, v6
 	WORD $0x4eb78529 // add v9, v9, v23
@@ -18019,7 +18694,7 @@ sweep10:
 	WORD $0x4eb8d529 // fsub v9, v9, v24
 	WORD $0x4e3b1dad // and v13, v13, v27
 	WORD $0x6eb78631 // sub v17, v17, v23
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	WORD $0x4e21d94a // scvtf v10, v10
@@ -18031,15 +18706,15 @@ sweep10:
 	VMOV V29.B16, V8.B16
 	WORD $0x4eb8d5ad // fsub v13, v13, v24
 	WORD $0x4e3b1e31 // and v17, v17, v27
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	WORD $0x4e21d9ce // scvtf v14, v14
 	WORD $0x4eb78631 // add v17, v17, v23
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	VMOV V30.B16, V31.B16
@@ -18047,197 +18722,197 @@ sweep10:
 	VMOV V31.B16, V8.B16
 	VMOV V29.B16, V12.B16
 	WORD $0x4eb8d631 // fsub v17, v17, v24
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	WORD $0x4e21da52 // scvtf v18, v18
 	WORD $0x6e25dc84 // fmul v4, v4, v5
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	VMOV V30.B16, V31.B16
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	VMOV V29.B16, V16.B16
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fccc4 // fmla v4, v6, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
 	WORD $0x6ea1f884 // fsqrt v4, v4
 	WORD $0x6e29dd08 // fmul v8, v8, v9
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	VMOV V30.B16, V31.B16
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
 	WORD $0x4f2b5465 // shl v5, v3, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
 	WORD $0x4e391ca5 // and v5, v5, v25
 	WORD $0x6ea1f908 // fsqrt v8, v8
 	WORD $0x6e2ddd8c // fmul v12, v12, v13
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x4f2b54e9 // shl v9, v7, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fcdcc // fmla v12, v14, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd4a5 // fsub v5, v5, v31
 	WORD $0x4e391d29 // and v9, v9, v25
 	WORD $0x6ea1f98c // fsqrt v12, v12
 	WORD $0x6e31de10 // fmul v16, v16, v17
 	WORD $0x4f3f5463 // shl v3, v3, #31
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x4f2b556d // shl v13, v11, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fce50 // fmla v16, v18, v31
 	WORD $0x6e231c84 // eor v4, v4, v3
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd529 // fsub v9, v9, v31
 	WORD $0x4e391dad // and v13, v13, v25
 	WORD $0x6ea1fa10 // fsqrt v16, v16
 	WORD $0x6e25dca3 // fmul v3, v5, v5
 	WORD $0x4f3f54e7 // shl v7, v7, #31
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1dad // orr v13, v13, v31
 	WORD $0x4f2b55f1 // shl v17, v15, #11
-	FMOVQ 656(R20), F6
+	FMOVQ 816(R20), F6
 	WORD $0x6e271d08 // eor v8, v8, v7
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd5ad // fsub v13, v13, v31
 	WORD $0x4e391e31 // and v17, v17, v25
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
 	WORD $0x6e29dd27 // fmul v7, v9, v9
 	WORD $0x4f3f556b // shl v11, v11, #31
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1e31 // orr v17, v17, v31
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
-	FMOVQ 656(R20), F10
+	FMOVQ 816(R20), F10
 	WORD $0x6e2b1d8c // eor v12, v12, v11
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd631 // fsub v17, v17, v31
-	FMOVQ 704(R20), F31
+	FMOVQ 864(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
 	WORD $0x6e2dddab // fmul v11, v13, v13
 	WORD $0x4f3f55ef // shl v15, v15, #31
 	WORD $0x6e25dcc6 // fmul v6, v6, v5
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
-	FMOVQ 656(R20), F14
+	FMOVQ 816(R20), F14
 	WORD $0x6e2f1e10 // eor v16, v16, v15
-	FMOVQ 720(R20), F5
-	FMOVQ 704(R20), F31
+	FMOVQ 880(R20), F5
+	FMOVQ 864(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e2bcddf // fmla v31, v14, v11
 	VMOV V31.B16, V14.B16
 	WORD $0x6e31de2f // fmul v15, v17, v17
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
 	WORD $0x6e29dd4a // fmul v10, v10, v9
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e2bcddf // fmla v31, v14, v11
 	VMOV V31.B16, V14.B16
-	FMOVQ 656(R20), F18
-	FMOVQ 752(R20), F31
+	FMOVQ 816(R20), F18
+	FMOVQ 912(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
-	FMOVQ 720(R20), F9
-	FMOVQ 704(R20), F31
+	FMOVQ 880(R20), F9
+	FMOVQ 864(R20), F31
 	WORD $0x4e2bcddf // fmla v31, v14, v11
 	VMOV V31.B16, V14.B16
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e2fce5f // fmla v31, v18, v15
 	VMOV V31.B16, V18.B16
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
 	WORD $0x6e2dddce // fmul v14, v14, v13
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e2fce5f // fmla v31, v18, v15
 	VMOV V31.B16, V18.B16
 	FMOVQ 0(R7), F3
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
-	FMOVQ 720(R20), F13
-	FMOVQ 704(R20), F31
+	FMOVQ 880(R20), F13
+	FMOVQ 864(R20), F31
 	WORD $0x4e2fce5f // fmla v31, v18, v15
 	VMOV V31.B16, V18.B16
 	WORD $0x6e23dca5 // fmul v5, v5, v3
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	WORD $0x6e31de52 // fmul v18, v18, v17
 	FMOVQ 0(R5), F3
 	FMOVQ 0(R7), F7
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 720(R20), F17
+	FMOVQ 880(R20), F17
 	WORD $0x4e24cca3 // fmla v3, v5, v4
 	WORD $0x6e27dd29 // fmul v9, v9, v7
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e2fce3f // fmla v31, v17, v15
 	VMOV V31.B16, V17.B16
 	FMOVQ F3, 0(R5)
 	ADD R1<<0, R5, R19
 	FMOVQ 0(R19), F7
 	FMOVQ 0(R7), F11
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e2fce3f // fmla v31, v17, v15
 	VMOV V31.B16, V17.B16
 	FMOVQ 0(R8), F3
 	WORD $0x4e28cd27 // fmla v7, v9, v8
 	WORD $0x6e2bddad // fmul v13, v13, v11
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e2fce3f // fmla v31, v17, v15
 	VMOV V31.B16, V17.B16
 	WORD $0x6e23dcc6 // fmul v6, v6, v3
@@ -18349,7 +19024,7 @@ skip9:
 	WORD $0x6e291ce7 // eor v7, v7, v9
 	WORD $0x4ebc9d6b // mul v11, v11, v28
 	WORD $0x6f3105f1 // ushr v17, v15, #15
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x6f3704e9 // ushr v9, v7, #9
 	WORD $0x6f32056d // ushr v13, v11, #14
@@ -18359,7 +19034,7 @@ skip9:
 	WORD $0x6e2d1d6b // eor v11, v11, v13
 	WORD $0x4ebc9def // mul v15, v15, v28
 	WORD $0x6eb784a5 // sub v5, v5, v23
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x6f37056d // ushr v13, v11, #9
 	WORD $0x6f3205f1 // ushr v17, v15, #14
@@ -18369,7 +19044,7 @@ skip9:
 	WORD $0x6e311def // eor v15, v15, v17
 	WORD $0x4e3b1ca5 // and v5, v5, v27
 	WORD $0x6eb78529 // sub v9, v9, v23
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1dad // orr v13, v13, v31
 	WORD $0x6f3705f1 // ushr v17, v15, #9
 	WORD $0x4eb784a5 // add v5, v5, v23
@@ -18379,7 +19054,7 @@ skip9:
 	WORD $0x4eb8d4a5 // fsub v5, v5, v24
 	WORD $0x4e3b1d29 // and v9, v9, v27
 	WORD $0x6eb785ad // sub v13, v13, v23
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1e31 // orr v17, v17, v31
 	WORD $0x4e21d8c6 // scvtf v6, v6
 	WORD $0x4eb78529 // add v9, v9, v23
@@ -18389,7 +19064,7 @@ skip9:
 	WORD $0x4eb8d529 // fsub v9, v9, v24
 	WORD $0x4e3b1dad // and v13, v13, v27
 	WORD $0x6eb78631 // sub v17, v17, v23
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	WORD $0x4e21d94a // scvtf v10, v10
@@ -18401,15 +19076,15 @@ skip9:
 	VMOV V29.B16, V8.B16
 	WORD $0x4eb8d5ad // fsub v13, v13, v24
 	WORD $0x4e3b1e31 // and v17, v17, v27
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	WORD $0x4e21d9ce // scvtf v14, v14
 	WORD $0x4eb78631 // add v17, v17, v23
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	VMOV V30.B16, V31.B16
@@ -18417,154 +19092,154 @@ skip9:
 	VMOV V31.B16, V8.B16
 	VMOV V29.B16, V12.B16
 	WORD $0x4eb8d631 // fsub v17, v17, v24
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	WORD $0x4e21da52 // scvtf v18, v18
 	WORD $0x6e25dc84 // fmul v4, v4, v5
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	VMOV V30.B16, V31.B16
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	VMOV V29.B16, V16.B16
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fccc4 // fmla v4, v6, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
 	WORD $0x6ea1f884 // fsqrt v4, v4
 	WORD $0x6e29dd08 // fmul v8, v8, v9
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	VMOV V30.B16, V31.B16
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
 	WORD $0x4f2b5465 // shl v5, v3, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
 	WORD $0x4e391ca5 // and v5, v5, v25
 	WORD $0x6ea1f908 // fsqrt v8, v8
 	WORD $0x6e2ddd8c // fmul v12, v12, v13
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x4f2b54e9 // shl v9, v7, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fcdcc // fmla v12, v14, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e31ce1f // fmla v31, v16, v17
 	VMOV V31.B16, V16.B16
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd4a5 // fsub v5, v5, v31
 	WORD $0x4e391d29 // and v9, v9, v25
 	WORD $0x6ea1f98c // fsqrt v12, v12
 	WORD $0x6e31de10 // fmul v16, v16, v17
 	WORD $0x4f3f5463 // shl v3, v3, #31
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x4f2b556d // shl v13, v11, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fce50 // fmla v16, v18, v31
 	WORD $0x6e231c84 // eor v4, v4, v3
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd529 // fsub v9, v9, v31
 	WORD $0x4e391dad // and v13, v13, v25
 	WORD $0x6ea1fa10 // fsqrt v16, v16
 	WORD $0x6e25dca3 // fmul v3, v5, v5
 	WORD $0x4f3f54e7 // shl v7, v7, #31
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1dad // orr v13, v13, v31
 	WORD $0x4f2b55f1 // shl v17, v15, #11
-	FMOVQ 656(R20), F6
+	FMOVQ 816(R20), F6
 	WORD $0x6e271d08 // eor v8, v8, v7
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd5ad // fsub v13, v13, v31
 	WORD $0x4e391e31 // and v17, v17, v25
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
 	WORD $0x6e29dd27 // fmul v7, v9, v9
 	WORD $0x4f3f556b // shl v11, v11, #31
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1e31 // orr v17, v17, v31
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
-	FMOVQ 656(R20), F10
+	FMOVQ 816(R20), F10
 	WORD $0x6e2b1d8c // eor v12, v12, v11
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd631 // fsub v17, v17, v31
-	FMOVQ 704(R20), F31
+	FMOVQ 864(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
 	WORD $0x6e2dddab // fmul v11, v13, v13
 	WORD $0x4f3f55ef // shl v15, v15, #31
 	WORD $0x6e25dcc6 // fmul v6, v6, v5
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
-	FMOVQ 656(R20), F14
+	FMOVQ 816(R20), F14
 	WORD $0x6e2f1e10 // eor v16, v16, v15
-	FMOVQ 720(R20), F5
-	FMOVQ 704(R20), F31
+	FMOVQ 880(R20), F5
+	FMOVQ 864(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e2bcddf // fmla v31, v14, v11
 	VMOV V31.B16, V14.B16
 	WORD $0x6e31de2f // fmul v15, v17, v17
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
 	WORD $0x6e29dd4a // fmul v10, v10, v9
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e2bcddf // fmla v31, v14, v11
 	VMOV V31.B16, V14.B16
-	FMOVQ 656(R20), F18
-	FMOVQ 752(R20), F31
+	FMOVQ 816(R20), F18
+	FMOVQ 912(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
-	FMOVQ 720(R20), F9
-	FMOVQ 704(R20), F31
+	FMOVQ 880(R20), F9
+	FMOVQ 864(R20), F31
 	WORD $0x4e2bcddf // fmla v31, v14, v11
 	VMOV V31.B16, V14.B16
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e2fce5f // fmla v31, v18, v15
 	VMOV V31.B16, V18.B16
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
 	WORD $0x6e2dddce // fmul v14, v14, v13
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e2fce5f // fmla v31, v18, v15
 	VMOV V31.B16, V18.B16
 	ADD $0, R7, R19
@@ -18574,18 +19249,18 @@ skip9:
 	TBZ $0, R4, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V3.S[2]
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
-	FMOVQ 720(R20), F13
-	FMOVQ 704(R20), F31
+	FMOVQ 880(R20), F13
+	FMOVQ 864(R20), F31
 	WORD $0x4e2fce5f // fmla v31, v18, v15
 	VMOV V31.B16, V18.B16
 	WORD $0x6e23dca5 // fmul v5, v5, v3
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	WORD $0x6e31de52 // fmul v18, v18, v17
@@ -18603,16 +19278,16 @@ skip9:
 	TBZ $0, R4, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V7.S[2]
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 720(R20), F17
+	FMOVQ 880(R20), F17
 	WORD $0x4e24cca3 // fmla v3, v5, v4
 	WORD $0x6e27dd29 // fmul v9, v9, v7
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e2fce3f // fmla v31, v17, v15
 	VMOV V31.B16, V17.B16
 	ADD $0, R5, R19
@@ -18637,7 +19312,7 @@ skip9:
 	TBZ $0, R4, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V11.S[2]
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e2fce3f // fmla v31, v17, v15
 	VMOV V31.B16, V17.B16
 	ADD $0, R8, R19
@@ -18649,7 +19324,7 @@ skip9:
 	VLD1 (R19), V3.S[2]
 	WORD $0x4e28cd27 // fmla v7, v9, v8
 	WORD $0x6e2bddad // fmul v13, v13, v11
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e2fce3f // fmla v31, v17, v15
 	VMOV V31.B16, V17.B16
 	WORD $0x6e23dcc6 // fmul v6, v6, v3
@@ -18869,7 +19544,7 @@ sweep14:
 	WORD $0x4e3a1ca5 // and v5, v5, v26
 	WORD $0x6e291ce7 // eor v7, v7, v9
 	WORD $0x4ebc9d6b // mul v11, v11, v28
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x6f3704e9 // ushr v9, v7, #9
 	WORD $0x6f32056d // ushr v13, v11, #14
@@ -18877,7 +19552,7 @@ sweep14:
 	WORD $0x4e3a1d29 // and v9, v9, v26
 	WORD $0x6e2d1d6b // eor v11, v11, v13
 	WORD $0x6eb784a5 // sub v5, v5, v23
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x6f37056d // ushr v13, v11, #9
 	WORD $0x4f2904a6 // sshr v6, v5, #23
@@ -18885,7 +19560,7 @@ sweep14:
 	WORD $0x4e3a1dad // and v13, v13, v26
 	WORD $0x4e3b1ca5 // and v5, v5, v27
 	WORD $0x6eb78529 // sub v9, v9, v23
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1dad // orr v13, v13, v31
 	WORD $0x4eb784a5 // add v5, v5, v23
 	WORD $0x4f29052a // sshr v10, v9, #23
@@ -18899,7 +19574,7 @@ sweep14:
 	VMOV V29.B16, V4.B16
 	WORD $0x4eb8d529 // fsub v9, v9, v24
 	WORD $0x4e3b1dad // and v13, v13, v27
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	WORD $0x4e21d94a // scvtf v10, v10
@@ -18909,153 +19584,153 @@ sweep14:
 	VMOV V31.B16, V4.B16
 	VMOV V29.B16, V8.B16
 	WORD $0x4eb8d5ad // fsub v13, v13, v24
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	WORD $0x4e21d9ce // scvtf v14, v14
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	VMOV V30.B16, V31.B16
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	VMOV V29.B16, V12.B16
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	WORD $0x6e25dc84 // fmul v4, v4, v5
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	VMOV V30.B16, V31.B16
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fccc4 // fmla v4, v6, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	WORD $0x6ea1f884 // fsqrt v4, v4
 	WORD $0x6e29dd08 // fmul v8, v8, v9
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	WORD $0x4f2b5465 // shl v5, v3, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	WORD $0x4e391ca5 // and v5, v5, v25
 	WORD $0x6ea1f908 // fsqrt v8, v8
 	WORD $0x6e2ddd8c // fmul v12, v12, v13
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x4f2b54e9 // shl v9, v7, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fcdcc // fmla v12, v14, v31
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd4a5 // fsub v5, v5, v31
 	WORD $0x4e391d29 // and v9, v9, v25
 	WORD $0x6ea1f98c // fsqrt v12, v12
 	WORD $0x4f3f5463 // shl v3, v3, #31
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x4f2b556d // shl v13, v11, #11
 	WORD $0x6e231c84 // eor v4, v4, v3
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd529 // fsub v9, v9, v31
 	WORD $0x4e391dad // and v13, v13, v25
 	WORD $0x6e25dca3 // fmul v3, v5, v5
 	WORD $0x4f3f54e7 // shl v7, v7, #31
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1dad // orr v13, v13, v31
-	FMOVQ 656(R20), F6
+	FMOVQ 816(R20), F6
 	WORD $0x6e271d08 // eor v8, v8, v7
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd5ad // fsub v13, v13, v31
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
 	WORD $0x6e29dd27 // fmul v7, v9, v9
 	WORD $0x4f3f556b // shl v11, v11, #31
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
-	FMOVQ 656(R20), F10
+	FMOVQ 816(R20), F10
 	WORD $0x6e2b1d8c // eor v12, v12, v11
-	FMOVQ 704(R20), F31
+	FMOVQ 864(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
 	WORD $0x6e2dddab // fmul v11, v13, v13
 	WORD $0x6e25dcc6 // fmul v6, v6, v5
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
-	FMOVQ 656(R20), F14
-	FMOVQ 720(R20), F5
-	FMOVQ 704(R20), F31
+	FMOVQ 816(R20), F14
+	FMOVQ 880(R20), F5
+	FMOVQ 864(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e2bcddf // fmla v31, v14, v11
 	VMOV V31.B16, V14.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
 	WORD $0x6e29dd4a // fmul v10, v10, v9
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e2bcddf // fmla v31, v14, v11
 	VMOV V31.B16, V14.B16
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
-	FMOVQ 720(R20), F9
-	FMOVQ 704(R20), F31
+	FMOVQ 880(R20), F9
+	FMOVQ 864(R20), F31
 	WORD $0x4e2bcddf // fmla v31, v14, v11
 	VMOV V31.B16, V14.B16
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
 	WORD $0x6e2dddce // fmul v14, v14, v13
 	FMOVQ 0(R7), F3
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
-	FMOVQ 720(R20), F13
+	FMOVQ 880(R20), F13
 	WORD $0x6e23dca5 // fmul v5, v5, v3
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	FMOVQ 0(R5), F3
 	FMOVQ 0(R7), F7
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	WORD $0x4e24cca3 // fmla v3, v5, v4
 	WORD $0x6e27dd29 // fmul v9, v9, v7
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	FMOVQ F3, 0(R5)
@@ -19149,7 +19824,7 @@ skip13:
 	WORD $0x4e3a1ca5 // and v5, v5, v26
 	WORD $0x6e291ce7 // eor v7, v7, v9
 	WORD $0x4ebc9d6b // mul v11, v11, v28
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x6f3704e9 // ushr v9, v7, #9
 	WORD $0x6f32056d // ushr v13, v11, #14
@@ -19157,7 +19832,7 @@ skip13:
 	WORD $0x4e3a1d29 // and v9, v9, v26
 	WORD $0x6e2d1d6b // eor v11, v11, v13
 	WORD $0x6eb784a5 // sub v5, v5, v23
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x6f37056d // ushr v13, v11, #9
 	WORD $0x4f2904a6 // sshr v6, v5, #23
@@ -19165,7 +19840,7 @@ skip13:
 	WORD $0x4e3a1dad // and v13, v13, v26
 	WORD $0x4e3b1ca5 // and v5, v5, v27
 	WORD $0x6eb78529 // sub v9, v9, v23
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1dad // orr v13, v13, v31
 	WORD $0x4eb784a5 // add v5, v5, v23
 	WORD $0x4f29052a // sshr v10, v9, #23
@@ -19179,7 +19854,7 @@ skip13:
 	VMOV V29.B16, V4.B16
 	WORD $0x4eb8d529 // fsub v9, v9, v24
 	WORD $0x4e3b1dad // and v13, v13, v27
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	WORD $0x4e21d94a // scvtf v10, v10
@@ -19189,130 +19864,130 @@ skip13:
 	VMOV V31.B16, V4.B16
 	VMOV V29.B16, V8.B16
 	WORD $0x4eb8d5ad // fsub v13, v13, v24
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	WORD $0x4e21d9ce // scvtf v14, v14
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	VMOV V30.B16, V31.B16
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	VMOV V29.B16, V12.B16
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	WORD $0x6e25dc84 // fmul v4, v4, v5
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	VMOV V30.B16, V31.B16
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fccc4 // fmla v4, v6, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	WORD $0x6ea1f884 // fsqrt v4, v4
 	WORD $0x6e29dd08 // fmul v8, v8, v9
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	WORD $0x4f2b5465 // shl v5, v3, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e2dcd9f // fmla v31, v12, v13
 	VMOV V31.B16, V12.B16
 	WORD $0x4e391ca5 // and v5, v5, v25
 	WORD $0x6ea1f908 // fsqrt v8, v8
 	WORD $0x6e2ddd8c // fmul v12, v12, v13
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x4f2b54e9 // shl v9, v7, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fcdcc // fmla v12, v14, v31
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd4a5 // fsub v5, v5, v31
 	WORD $0x4e391d29 // and v9, v9, v25
 	WORD $0x6ea1f98c // fsqrt v12, v12
 	WORD $0x4f3f5463 // shl v3, v3, #31
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x4f2b556d // shl v13, v11, #11
 	WORD $0x6e231c84 // eor v4, v4, v3
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd529 // fsub v9, v9, v31
 	WORD $0x4e391dad // and v13, v13, v25
 	WORD $0x6e25dca3 // fmul v3, v5, v5
 	WORD $0x4f3f54e7 // shl v7, v7, #31
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1dad // orr v13, v13, v31
-	FMOVQ 656(R20), F6
+	FMOVQ 816(R20), F6
 	WORD $0x6e271d08 // eor v8, v8, v7
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd5ad // fsub v13, v13, v31
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
 	WORD $0x6e29dd27 // fmul v7, v9, v9
 	WORD $0x4f3f556b // shl v11, v11, #31
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
-	FMOVQ 656(R20), F10
+	FMOVQ 816(R20), F10
 	WORD $0x6e2b1d8c // eor v12, v12, v11
-	FMOVQ 704(R20), F31
+	FMOVQ 864(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
 	WORD $0x6e2dddab // fmul v11, v13, v13
 	WORD $0x6e25dcc6 // fmul v6, v6, v5
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
-	FMOVQ 656(R20), F14
-	FMOVQ 720(R20), F5
-	FMOVQ 704(R20), F31
+	FMOVQ 816(R20), F14
+	FMOVQ 880(R20), F5
+	FMOVQ 864(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e2bcddf // fmla v31, v14, v11
 	VMOV V31.B16, V14.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
 	WORD $0x6e29dd4a // fmul v10, v10, v9
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e2bcddf // fmla v31, v14, v11
 	VMOV V31.B16, V14.B16
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
-	FMOVQ 720(R20), F9
-	FMOVQ 704(R20), F31
+	FMOVQ 880(R20), F9
+	FMOVQ 864(R20), F31
 	WORD $0x4e2bcddf // fmla v31, v14, v11
 	VMOV V31.B16, V14.B16
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
 	WORD $0x6e2dddce // fmul v14, v14, v13
@@ -19323,15 +19998,15 @@ skip13:
 	TBZ $0, R4, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V3.S[2]
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
-	FMOVQ 720(R20), F13
+	FMOVQ 880(R20), F13
 	WORD $0x6e23dca5 // fmul v5, v5, v3
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	ADD $0, R5, R19
@@ -19348,12 +20023,12 @@ skip13:
 	TBZ $0, R4, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V7.S[2]
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	WORD $0x4e24cca3 // fmla v3, v5, v4
 	WORD $0x6e27dd29 // fmul v9, v9, v7
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e2bcdbf // fmla v31, v13, v11
 	VMOV V31.B16, V13.B16
 	ADD $0, R5, R19
@@ -19540,13 +20215,13 @@ sweep18:
 	WORD $0x6f3204e9 // ushr v9, v7, #14
 	WORD $0x4e3a1ca5 // and v5, v5, v26
 	WORD $0x6e291ce7 // eor v7, v7, v9
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x6f3704e9 // ushr v9, v7, #9
 	WORD $0x4eb8d4a5 // fsub v5, v5, v24
 	WORD $0x4e3a1d29 // and v9, v9, v26
 	WORD $0x6eb784a5 // sub v5, v5, v23
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x4f2904a6 // sshr v6, v5, #23
 	WORD $0x4eb8d529 // fsub v9, v9, v24
@@ -19560,7 +20235,7 @@ sweep18:
 	WORD $0x4eb78529 // add v9, v9, v23
 	VMOV V29.B16, V4.B16
 	WORD $0x4eb8d529 // fsub v9, v9, v24
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	WORD $0x4e21d94a // scvtf v10, v10
@@ -19568,98 +20243,98 @@ sweep18:
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	VMOV V29.B16, V8.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	VMOV V30.B16, V31.B16
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	WORD $0x6e25dc84 // fmul v4, v4, v5
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fccc4 // fmla v4, v6, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	WORD $0x6ea1f884 // fsqrt v4, v4
 	WORD $0x6e29dd08 // fmul v8, v8, v9
 	WORD $0x4f2b5465 // shl v5, v3, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
 	WORD $0x4e391ca5 // and v5, v5, v25
 	WORD $0x6ea1f908 // fsqrt v8, v8
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x4f2b54e9 // shl v9, v7, #11
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd4a5 // fsub v5, v5, v31
 	WORD $0x4e391d29 // and v9, v9, v25
 	WORD $0x4f3f5463 // shl v3, v3, #31
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x6e231c84 // eor v4, v4, v3
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd529 // fsub v9, v9, v31
 	WORD $0x6e25dca3 // fmul v3, v5, v5
 	WORD $0x4f3f54e7 // shl v7, v7, #31
-	FMOVQ 656(R20), F6
+	FMOVQ 816(R20), F6
 	WORD $0x6e271d08 // eor v8, v8, v7
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
 	WORD $0x6e29dd27 // fmul v7, v9, v9
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
-	FMOVQ 656(R20), F10
-	FMOVQ 704(R20), F31
+	FMOVQ 816(R20), F10
+	FMOVQ 864(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
 	WORD $0x6e25dcc6 // fmul v6, v6, v5
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
-	FMOVQ 720(R20), F5
-	FMOVQ 704(R20), F31
+	FMOVQ 880(R20), F5
+	FMOVQ 864(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
 	WORD $0x6e29dd4a // fmul v10, v10, v9
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
-	FMOVQ 720(R20), F9
-	FMOVQ 768(R20), F31
+	FMOVQ 880(R20), F9
+	FMOVQ 928(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
 	FMOVQ 0(R7), F3
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
 	WORD $0x6e23dca5 // fmul v5, v5, v3
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
 	FMOVQ 0(R5), F3
@@ -19730,13 +20405,13 @@ skip17:
 	WORD $0x6f3204e9 // ushr v9, v7, #14
 	WORD $0x4e3a1ca5 // and v5, v5, v26
 	WORD $0x6e291ce7 // eor v7, v7, v9
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x6f3704e9 // ushr v9, v7, #9
 	WORD $0x4eb8d4a5 // fsub v5, v5, v24
 	WORD $0x4e3a1d29 // and v9, v9, v26
 	WORD $0x6eb784a5 // sub v5, v5, v23
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x4f2904a6 // sshr v6, v5, #23
 	WORD $0x4eb8d529 // fsub v9, v9, v24
@@ -19750,7 +20425,7 @@ skip17:
 	WORD $0x4eb78529 // add v9, v9, v23
 	VMOV V29.B16, V4.B16
 	WORD $0x4eb8d529 // fsub v9, v9, v24
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	WORD $0x4e21d94a // scvtf v10, v10
@@ -19758,90 +20433,90 @@ skip17:
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	VMOV V29.B16, V8.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	VMOV V30.B16, V31.B16
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	WORD $0x6e25dc84 // fmul v4, v4, v5
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fccc4 // fmla v4, v6, v31
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e29cd1f // fmla v31, v8, v9
 	VMOV V31.B16, V8.B16
 	WORD $0x6ea1f884 // fsqrt v4, v4
 	WORD $0x6e29dd08 // fmul v8, v8, v9
 	WORD $0x4f2b5465 // shl v5, v3, #11
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fcd48 // fmla v8, v10, v31
 	WORD $0x4e391ca5 // and v5, v5, v25
 	WORD $0x6ea1f908 // fsqrt v8, v8
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x4f2b54e9 // shl v9, v7, #11
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd4a5 // fsub v5, v5, v31
 	WORD $0x4e391d29 // and v9, v9, v25
 	WORD $0x4f3f5463 // shl v3, v3, #31
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1d29 // orr v9, v9, v31
 	WORD $0x6e231c84 // eor v4, v4, v3
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd529 // fsub v9, v9, v31
 	WORD $0x6e25dca3 // fmul v3, v5, v5
 	WORD $0x4f3f54e7 // shl v7, v7, #31
-	FMOVQ 656(R20), F6
+	FMOVQ 816(R20), F6
 	WORD $0x6e271d08 // eor v8, v8, v7
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
 	WORD $0x6e29dd27 // fmul v7, v9, v9
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
-	FMOVQ 656(R20), F10
-	FMOVQ 704(R20), F31
+	FMOVQ 816(R20), F10
+	FMOVQ 864(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
-	FMOVQ 672(R20), F31
+	FMOVQ 832(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
 	WORD $0x6e25dcc6 // fmul v6, v6, v5
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
-	FMOVQ 720(R20), F5
-	FMOVQ 704(R20), F31
+	FMOVQ 880(R20), F5
+	FMOVQ 864(R20), F31
 	WORD $0x4e27cd5f // fmla v31, v10, v7
 	VMOV V31.B16, V10.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
 	WORD $0x6e29dd4a // fmul v10, v10, v9
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
-	FMOVQ 720(R20), F9
-	FMOVQ 768(R20), F31
+	FMOVQ 880(R20), F9
+	FMOVQ 928(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
-	FMOVQ 736(R20), F31
+	FMOVQ 896(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
 	ADD $0, R7, R19
@@ -19851,11 +20526,11 @@ skip17:
 	TBZ $0, R4, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V3.S[2]
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
 	WORD $0x6e23dca5 // fmul v5, v5, v3
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e27cd3f // fmla v31, v9, v7
 	VMOV V31.B16, V9.B16
 	ADD $0, R5, R19
@@ -19990,7 +20665,7 @@ sweep21:
 	WORD $0x6e251c63 // eor v3, v3, v5
 	WORD $0x6f370465 // ushr v5, v3, #9
 	WORD $0x4e3a1ca5 // and v5, v5, v26
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x4eb8d4a5 // fsub v5, v5, v24
 	WORD $0x6eb784a5 // sub v5, v5, v23
@@ -20000,53 +20675,53 @@ sweep21:
 	WORD $0x4eb8d4a5 // fsub v5, v5, v24
 	WORD $0x4e21d8c6 // scvtf v6, v6
 	VMOV V29.B16, V4.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	VMOV V30.B16, V31.B16
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	WORD $0x6e25dc84 // fmul v4, v4, v5
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fccc4 // fmla v4, v6, v31
 	WORD $0x6ea1f884 // fsqrt v4, v4
 	WORD $0x4f2b5465 // shl v5, v3, #11
 	WORD $0x4e391ca5 // and v5, v5, v25
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd4a5 // fsub v5, v5, v31
 	WORD $0x4f3f5463 // shl v3, v3, #31
 	WORD $0x6e231c84 // eor v4, v4, v3
 	WORD $0x6e25dca3 // fmul v3, v5, v5
-	FMOVQ 656(R20), F6
-	FMOVQ 672(R20), F31
+	FMOVQ 816(R20), F6
+	FMOVQ 832(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
-	FMOVQ 704(R20), F31
+	FMOVQ 864(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
 	WORD $0x6e25dcc6 // fmul v6, v6, v5
-	FMOVQ 720(R20), F5
-	FMOVQ 736(R20), F31
+	FMOVQ 880(R20), F5
+	FMOVQ 896(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
 	FMOVQ 0(R7), F3
@@ -20090,7 +20765,7 @@ skip20:
 	WORD $0x6e251c63 // eor v3, v3, v5
 	WORD $0x6f370465 // ushr v5, v3, #9
 	WORD $0x4e3a1ca5 // and v5, v5, v26
-	FMOVQ 480(R20), F31
+	FMOVQ 640(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
 	WORD $0x4eb8d4a5 // fsub v5, v5, v24
 	WORD $0x6eb784a5 // sub v5, v5, v23
@@ -20100,53 +20775,53 @@ skip20:
 	WORD $0x4eb8d4a5 // fsub v5, v5, v24
 	WORD $0x4e21d8c6 // scvtf v6, v6
 	VMOV V29.B16, V4.B16
-	FMOVQ 512(R20), F31
+	FMOVQ 672(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	VMOV V30.B16, V31.B16
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 544(R20), F31
+	FMOVQ 704(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 560(R20), F31
+	FMOVQ 720(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
-	FMOVQ 576(R20), F31
+	FMOVQ 736(R20), F31
 	WORD $0x4e25cc9f // fmla v31, v4, v5
 	VMOV V31.B16, V4.B16
 	WORD $0x6e25dc84 // fmul v4, v4, v5
-	FMOVQ 592(R20), F31
+	FMOVQ 752(R20), F31
 	WORD $0x4e3fccc4 // fmla v4, v6, v31
 	WORD $0x6ea1f884 // fsqrt v4, v4
 	WORD $0x4f2b5465 // shl v5, v3, #11
 	WORD $0x4e391ca5 // and v5, v5, v25
-	FMOVQ 624(R20), F31
+	FMOVQ 784(R20), F31
 	WORD $0x4ebf1ca5 // orr v5, v5, v31
-	FMOVQ 640(R20), F31
+	FMOVQ 800(R20), F31
 	WORD $0x4ebfd4a5 // fsub v5, v5, v31
 	WORD $0x4f3f5463 // shl v3, v3, #31
 	WORD $0x6e231c84 // eor v4, v4, v3
 	WORD $0x6e25dca3 // fmul v3, v5, v5
-	FMOVQ 656(R20), F6
-	FMOVQ 672(R20), F31
+	FMOVQ 816(R20), F6
+	FMOVQ 832(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
-	FMOVQ 688(R20), F31
+	FMOVQ 848(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
-	FMOVQ 704(R20), F31
+	FMOVQ 864(R20), F31
 	WORD $0x4e23ccdf // fmla v31, v6, v3
 	VMOV V31.B16, V6.B16
 	WORD $0x6e25dcc6 // fmul v6, v6, v5
-	FMOVQ 720(R20), F5
-	FMOVQ 736(R20), F31
+	FMOVQ 880(R20), F5
+	FMOVQ 896(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
-	FMOVQ 752(R20), F31
+	FMOVQ 912(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
-	FMOVQ 768(R20), F31
+	FMOVQ 928(R20), F31
 	WORD $0x4e23ccbf // fmla v31, v5, v3
 	VMOV V31.B16, V5.B16
 	ADD $0, R7, R19
@@ -20211,30 +20886,1476 @@ chosen3:
 	BGT tile1
 	RET
 
+// func simdAddBySign(plus, minus, x []float32) (result float32)
+TEXT ·simdAddBySign(SB), NOSPLIT, $0-76
+	MOVD $pool<>(SB), R20
+	FMOVQ 16(R20), F11
+	MOVD x_len+56(FP), R1
+	MOVD x_base+48(FP), R2
+	MOVD plus_base+0(FP), R3
+	MOVD minus_base+24(FP), R4
+	VMOV V11.B16, V0.B16
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	CMP $8, R1
+	BLT skip1
+sweep2:
+	FMOVQ 0(R2), F4
+	WORD $0x4e24f403 // fmax v3, v0, v4
+	WORD $0x4ea4d464 // fsub v4, v3, v4
+	FMOVQ 16(R2), F9
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	WORD $0x4e29f408 // fmax v8, v0, v9
+	FMOVQ 0(R3), F5
+	WORD $0x4ea9d509 // fsub v9, v8, v9
+	WORD $0x4e23d4a5 // fadd v5, v5, v3
+	WORD $0x4e28d4c6 // fadd v6, v6, v8
+	FMOVQ F5, 0(R3)
+	FMOVQ 16(R3), F10
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	WORD $0x4e28d54a // fadd v10, v10, v8
+	FMOVQ 0(R4), F5
+	FMOVQ F10, 16(R3)
+	WORD $0x4e24d4a5 // fadd v5, v5, v4
+	WORD $0x4e29d4e7 // fadd v7, v7, v9
+	FMOVQ F5, 0(R4)
+	FMOVQ 16(R4), F10
+	WORD $0x4e29d54a // fadd v10, v10, v9
+	FMOVQ F10, 16(R4)
+	ADD $32, R3, R3
+	ADD $32, R4, R4
+	ADD $32, R2, R2
+	ADD $-8, R1, R1
+	CMP $7, R1
+	BGT sweep2
+skip1:
+	CMP $4, R1
+	BLT skip3
+sweep4:
+	FMOVQ 0(R2), F4
+	WORD $0x4e24f403 // fmax v3, v0, v4
+	WORD $0x4ea4d464 // fsub v4, v3, v4
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	FMOVQ 0(R3), F5
+	WORD $0x4e23d4a5 // fadd v5, v5, v3
+	FMOVQ F5, 0(R3)
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	FMOVQ 0(R4), F5
+	WORD $0x4e24d4a5 // fadd v5, v5, v4
+	FMOVQ F5, 0(R4)
+	ADD $16, R3, R3
+	ADD $16, R4, R4
+	ADD $16, R2, R2
+	ADD $-4, R1, R1
+	CMP $3, R1
+	BGT sweep4
+skip3:
+	CMP $0, R1
+	BEQ skip5
+	ADD $0, R2, R19
+	FMOVS (R19), F4
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F4
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V4.S[2]
+	WORD $0x4e24f403 // fmax v3, v0, v4
+	WORD $0x4ea4d464 // fsub v4, v3, v4
+	WORD $0x4e23d421 // fadd v1, v1, v3
+	ADD $0, R3, R19
+	FMOVS (R19), F5
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F5
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V5.S[2]
+	WORD $0x4e23d4a5 // fadd v5, v5, v3
+	ADD $0, R3, R19
+	FMOVS F5, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F5, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V5.S[2], (R19)
+	WORD $0x4e24d442 // fadd v2, v2, v4
+	ADD $0, R4, R19
+	FMOVS (R19), F5
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F5
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V5.S[2]
+	WORD $0x4e24d4a5 // fadd v5, v5, v4
+	ADD $0, R4, R19
+	FMOVS F5, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F5, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V5.S[2], (R19)
+skip5:
+	WORD $0x4e26d421 // fadd v1, v1, v6
+	WORD $0x4e27d442 // fadd v2, v2, v7
+	VEXT $8, V1.B16, V1.B16, V0.B16
+	WORD $0x4e20d421 // fadd v1, v1, v0
+	VREV64 V1.S4, V0.S4
+	WORD $0x4e20d421 // fadd v1, v1, v0
+	VEXT $8, V2.B16, V2.B16, V0.B16
+	WORD $0x4e20d442 // fadd v2, v2, v0
+	VREV64 V2.S4, V0.S4
+	WORD $0x4e20d442 // fadd v2, v2, v0
+	WORD $0x4e22f421 // fmax v1, v1, v2
+	FMOVS F1, result+72(FP)
+	RET
+
+// func simdPack(dst []uint32, low, high []float32, scale float32)
+TEXT ·simdPack(SB), NOSPLIT, $0-76
+	MOVD $pool<>(SB), R20
+	FMOVQ 512(R20), F22
+	FMOVS scale+72(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD dst_len+8(FP), R1
+	MOVD dst_base+0(FP), R2
+	MOVD low_base+24(FP), R3
+	MOVD high_base+48(FP), R4
+	CMP $28, R1
+	BLT skip1
+sweep2:
+	FMOVQ 0(R3), F1
+	FMOVQ 0(R4), F2
+	VMOV V22.B16, V3.B16
+	FMOVQ 16(R3), F4
+	WORD $0x4e20cc23 // fmla v3, v1, v0
+	FMOVQ 16(R4), F5
+	WORD $0x6eb68461 // sub v1, v3, v22
+	VMOV V22.B16, V6.B16
+	FMOVQ 32(R3), F7
+	VMOV V22.B16, V3.B16
+	WORD $0x4e20cc86 // fmla v6, v4, v0
+	FMOVQ 32(R4), F8
+	WORD $0x4e20cc43 // fmla v3, v2, v0
+	WORD $0x6eb684c4 // sub v4, v6, v22
+	VMOV V22.B16, V9.B16
+	FMOVQ 48(R3), F10
+	WORD $0x4f305463 // shl v3, v3, #16
+	VMOV V22.B16, V6.B16
+	WORD $0x4e20cce9 // fmla v9, v7, v0
+	FMOVQ 48(R4), F11
+	WORD $0x4ea38421 // add v1, v1, v3
+	WORD $0x4e20cca6 // fmla v6, v5, v0
+	WORD $0x6eb68527 // sub v7, v9, v22
+	VMOV V22.B16, V12.B16
+	FMOVQ 64(R3), F13
+	FMOVQ F1, 0(R2)
+	WORD $0x4f3054c6 // shl v6, v6, #16
+	VMOV V22.B16, V9.B16
+	WORD $0x4e20cd4c // fmla v12, v10, v0
+	FMOVQ 64(R4), F14
+	WORD $0x4ea68484 // add v4, v4, v6
+	WORD $0x4e20cd09 // fmla v9, v8, v0
+	WORD $0x6eb6858a // sub v10, v12, v22
+	VMOV V22.B16, V15.B16
+	FMOVQ 80(R3), F16
+	FMOVQ F4, 16(R2)
+	WORD $0x4f305529 // shl v9, v9, #16
+	VMOV V22.B16, V12.B16
+	WORD $0x4e20cdaf // fmla v15, v13, v0
+	FMOVQ 80(R4), F17
+	WORD $0x4ea984e7 // add v7, v7, v9
+	WORD $0x4e20cd6c // fmla v12, v11, v0
+	WORD $0x6eb685ed // sub v13, v15, v22
+	VMOV V22.B16, V18.B16
+	FMOVQ 96(R3), F19
+	FMOVQ F7, 32(R2)
+	WORD $0x4f30558c // shl v12, v12, #16
+	VMOV V22.B16, V15.B16
+	WORD $0x4e20ce12 // fmla v18, v16, v0
+	FMOVQ 96(R4), F20
+	WORD $0x4eac854a // add v10, v10, v12
+	WORD $0x4e20cdcf // fmla v15, v14, v0
+	WORD $0x6eb68650 // sub v16, v18, v22
+	VMOV V22.B16, V21.B16
+	FMOVQ F10, 48(R2)
+	WORD $0x4f3055ef // shl v15, v15, #16
+	VMOV V22.B16, V18.B16
+	WORD $0x4e20ce75 // fmla v21, v19, v0
+	WORD $0x4eaf85ad // add v13, v13, v15
+	WORD $0x4e20ce32 // fmla v18, v17, v0
+	WORD $0x6eb686b3 // sub v19, v21, v22
+	FMOVQ F13, 64(R2)
+	WORD $0x4f305652 // shl v18, v18, #16
+	VMOV V22.B16, V21.B16
+	WORD $0x4eb28610 // add v16, v16, v18
+	WORD $0x4e20ce95 // fmla v21, v20, v0
+	FMOVQ F16, 80(R2)
+	WORD $0x4f3056b5 // shl v21, v21, #16
+	WORD $0x4eb58673 // add v19, v19, v21
+	FMOVQ F19, 96(R2)
+	ADD $112, R3, R3
+	ADD $112, R4, R4
+	ADD $112, R2, R2
+	ADD $-28, R1, R1
+	CMP $27, R1
+	BGT sweep2
+skip1:
+	CMP $4, R1
+	BLT skip3
+sweep4:
+	FMOVQ 0(R3), F1
+	FMOVQ 0(R4), F2
+	VMOV V22.B16, V3.B16
+	WORD $0x4e20cc23 // fmla v3, v1, v0
+	WORD $0x6eb68461 // sub v1, v3, v22
+	VMOV V22.B16, V3.B16
+	WORD $0x4e20cc43 // fmla v3, v2, v0
+	WORD $0x4f305463 // shl v3, v3, #16
+	WORD $0x4ea38421 // add v1, v1, v3
+	FMOVQ F1, 0(R2)
+	ADD $16, R3, R3
+	ADD $16, R4, R4
+	ADD $16, R2, R2
+	ADD $-4, R1, R1
+	CMP $3, R1
+	BGT sweep4
+skip3:
+	CMP $0, R1
+	BEQ skip5
+	ADD $0, R3, R19
+	FMOVS (R19), F1
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F1
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V1.S[2]
+	ADD $0, R4, R19
+	FMOVS (R19), F2
+	TBZ $1, R1, 5(PC)
+	FMOVD (R19), F2
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V2.S[2]
+	VMOV V22.B16, V3.B16
+	WORD $0x4e20cc23 // fmla v3, v1, v0
+	WORD $0x6eb68461 // sub v1, v3, v22
+	VMOV V22.B16, V3.B16
+	WORD $0x4e20cc43 // fmla v3, v2, v0
+	WORD $0x4f305463 // shl v3, v3, #16
+	WORD $0x4ea38421 // add v1, v1, v3
+	ADD $0, R2, R19
+	FMOVS F1, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F1, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V1.S[2], (R19)
+skip5:
+	RET
+
+// func simdAddListed(sums, words *uint32, offsets, counts *int, rows, width, step int)
+TEXT ·simdAddListed(SB), NOSPLIT, $0-56
+	MOVD $pool<>(SB), R20
+	MOVD rows+32(FP), R1
+	MOVD sums+0(FP), R2
+	MOVD words+8(FP), R3
+	MOVD offsets+16(FP), R4
+	MOVD counts+24(FP), R5
+	MOVD step+48(FP), R6
+	LSL $2, R6
+	MOVD width+40(FP), R7
+	CMP $52, R7
+	BLE skip2
+loop3:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
+	FMOVQ 128(R2), F8
+	FMOVQ 144(R2), F9
+	FMOVQ 160(R2), F10
+	FMOVQ 176(R2), F11
+	FMOVQ 192(R2), F12
+	FMOVQ 208(R2), F13
+	MOVD 0(R5), R8
+	CMP $0, R8
+	BEQ skip4
+loop5:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F14
+	WORD $0x4eae8400 // add v0, v0, v14
+	FMOVQ 16(R9), F15
+	WORD $0x4eaf8421 // add v1, v1, v15
+	FMOVQ 32(R9), F14
+	WORD $0x4eae8442 // add v2, v2, v14
+	FMOVQ 48(R9), F15
+	WORD $0x4eaf8463 // add v3, v3, v15
+	FMOVQ 64(R9), F14
+	WORD $0x4eae8484 // add v4, v4, v14
+	FMOVQ 80(R9), F15
+	WORD $0x4eaf84a5 // add v5, v5, v15
+	FMOVQ 96(R9), F14
+	WORD $0x4eae84c6 // add v6, v6, v14
+	FMOVQ 112(R9), F15
+	WORD $0x4eaf84e7 // add v7, v7, v15
+	FMOVQ 128(R9), F14
+	WORD $0x4eae8508 // add v8, v8, v14
+	FMOVQ 144(R9), F15
+	WORD $0x4eaf8529 // add v9, v9, v15
+	FMOVQ 160(R9), F14
+	WORD $0x4eae854a // add v10, v10, v14
+	FMOVQ 176(R9), F15
+	WORD $0x4eaf856b // add v11, v11, v15
+	FMOVQ 192(R9), F14
+	WORD $0x4eae858c // add v12, v12, v14
+	FMOVQ 208(R9), F15
+	WORD $0x4eaf85ad // add v13, v13, v15
+	SUBS $1, R8
+	BNE loop5
+skip4:
+	MOVD 8(R5), R8
+	CMP $0, R8
+	BEQ skip6
+loop7:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F14
+	WORD $0x6eae8400 // sub v0, v0, v14
+	FMOVQ 16(R9), F15
+	WORD $0x6eaf8421 // sub v1, v1, v15
+	FMOVQ 32(R9), F14
+	WORD $0x6eae8442 // sub v2, v2, v14
+	FMOVQ 48(R9), F15
+	WORD $0x6eaf8463 // sub v3, v3, v15
+	FMOVQ 64(R9), F14
+	WORD $0x6eae8484 // sub v4, v4, v14
+	FMOVQ 80(R9), F15
+	WORD $0x6eaf84a5 // sub v5, v5, v15
+	FMOVQ 96(R9), F14
+	WORD $0x6eae84c6 // sub v6, v6, v14
+	FMOVQ 112(R9), F15
+	WORD $0x6eaf84e7 // sub v7, v7, v15
+	FMOVQ 128(R9), F14
+	WORD $0x6eae8508 // sub v8, v8, v14
+	FMOVQ 144(R9), F15
+	WORD $0x6eaf8529 // sub v9, v9, v15
+	FMOVQ 160(R9), F14
+	WORD $0x6eae854a // sub v10, v10, v14
+	FMOVQ 176(R9), F15
+	WORD $0x6eaf856b // sub v11, v11, v15
+	FMOVQ 192(R9), F14
+	WORD $0x6eae858c // sub v12, v12, v14
+	FMOVQ 208(R9), F15
+	WORD $0x6eaf85ad // sub v13, v13, v15
+	SUBS $1, R8
+	BNE loop7
+skip6:
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	FMOVQ F4, 64(R2)
+	FMOVQ F5, 80(R2)
+	FMOVQ F6, 96(R2)
+	FMOVQ F7, 112(R2)
+	FMOVQ F8, 128(R2)
+	FMOVQ F9, 144(R2)
+	FMOVQ F10, 160(R2)
+	FMOVQ F11, 176(R2)
+	FMOVQ F12, 192(R2)
+	FMOVQ F13, 208(R2)
+	ADD $16, R5, R5
+	ADD R6<<0, R2, R2
+	SUBS $1, R1
+	BNE loop3
+	B chosen1
+skip2:
+	CMP $48, R7
+	BLE skip8
+loop9:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
+	FMOVQ 128(R2), F8
+	FMOVQ 144(R2), F9
+	FMOVQ 160(R2), F10
+	FMOVQ 176(R2), F11
+	FMOVQ 192(R2), F12
+	MOVD 0(R5), R8
+	CMP $0, R8
+	BEQ skip10
+loop11:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F13
+	WORD $0x4ead8400 // add v0, v0, v13
+	FMOVQ 16(R9), F14
+	WORD $0x4eae8421 // add v1, v1, v14
+	FMOVQ 32(R9), F13
+	WORD $0x4ead8442 // add v2, v2, v13
+	FMOVQ 48(R9), F14
+	WORD $0x4eae8463 // add v3, v3, v14
+	FMOVQ 64(R9), F13
+	WORD $0x4ead8484 // add v4, v4, v13
+	FMOVQ 80(R9), F14
+	WORD $0x4eae84a5 // add v5, v5, v14
+	FMOVQ 96(R9), F13
+	WORD $0x4ead84c6 // add v6, v6, v13
+	FMOVQ 112(R9), F14
+	WORD $0x4eae84e7 // add v7, v7, v14
+	FMOVQ 128(R9), F13
+	WORD $0x4ead8508 // add v8, v8, v13
+	FMOVQ 144(R9), F14
+	WORD $0x4eae8529 // add v9, v9, v14
+	FMOVQ 160(R9), F13
+	WORD $0x4ead854a // add v10, v10, v13
+	FMOVQ 176(R9), F14
+	WORD $0x4eae856b // add v11, v11, v14
+	FMOVQ 192(R9), F13
+	WORD $0x4ead858c // add v12, v12, v13
+	SUBS $1, R8
+	BNE loop11
+skip10:
+	MOVD 8(R5), R8
+	CMP $0, R8
+	BEQ skip12
+loop13:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F13
+	WORD $0x6ead8400 // sub v0, v0, v13
+	FMOVQ 16(R9), F14
+	WORD $0x6eae8421 // sub v1, v1, v14
+	FMOVQ 32(R9), F13
+	WORD $0x6ead8442 // sub v2, v2, v13
+	FMOVQ 48(R9), F14
+	WORD $0x6eae8463 // sub v3, v3, v14
+	FMOVQ 64(R9), F13
+	WORD $0x6ead8484 // sub v4, v4, v13
+	FMOVQ 80(R9), F14
+	WORD $0x6eae84a5 // sub v5, v5, v14
+	FMOVQ 96(R9), F13
+	WORD $0x6ead84c6 // sub v6, v6, v13
+	FMOVQ 112(R9), F14
+	WORD $0x6eae84e7 // sub v7, v7, v14
+	FMOVQ 128(R9), F13
+	WORD $0x6ead8508 // sub v8, v8, v13
+	FMOVQ 144(R9), F14
+	WORD $0x6eae8529 // sub v9, v9, v14
+	FMOVQ 160(R9), F13
+	WORD $0x6ead854a // sub v10, v10, v13
+	FMOVQ 176(R9), F14
+	WORD $0x6eae856b // sub v11, v11, v14
+	FMOVQ 192(R9), F13
+	WORD $0x6ead858c // sub v12, v12, v13
+	SUBS $1, R8
+	BNE loop13
+skip12:
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	FMOVQ F4, 64(R2)
+	FMOVQ F5, 80(R2)
+	FMOVQ F6, 96(R2)
+	FMOVQ F7, 112(R2)
+	FMOVQ F8, 128(R2)
+	FMOVQ F9, 144(R2)
+	FMOVQ F10, 160(R2)
+	FMOVQ F11, 176(R2)
+	FMOVQ F12, 192(R2)
+	ADD $16, R5, R5
+	ADD R6<<0, R2, R2
+	SUBS $1, R1
+	BNE loop9
+	B chosen1
+skip8:
+	CMP $44, R7
+	BLE skip14
+loop15:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
+	FMOVQ 128(R2), F8
+	FMOVQ 144(R2), F9
+	FMOVQ 160(R2), F10
+	FMOVQ 176(R2), F11
+	MOVD 0(R5), R8
+	CMP $0, R8
+	BEQ skip16
+loop17:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F12
+	WORD $0x4eac8400 // add v0, v0, v12
+	FMOVQ 16(R9), F13
+	WORD $0x4ead8421 // add v1, v1, v13
+	FMOVQ 32(R9), F12
+	WORD $0x4eac8442 // add v2, v2, v12
+	FMOVQ 48(R9), F13
+	WORD $0x4ead8463 // add v3, v3, v13
+	FMOVQ 64(R9), F12
+	WORD $0x4eac8484 // add v4, v4, v12
+	FMOVQ 80(R9), F13
+	WORD $0x4ead84a5 // add v5, v5, v13
+	FMOVQ 96(R9), F12
+	WORD $0x4eac84c6 // add v6, v6, v12
+	FMOVQ 112(R9), F13
+	WORD $0x4ead84e7 // add v7, v7, v13
+	FMOVQ 128(R9), F12
+	WORD $0x4eac8508 // add v8, v8, v12
+	FMOVQ 144(R9), F13
+	WORD $0x4ead8529 // add v9, v9, v13
+	FMOVQ 160(R9), F12
+	WORD $0x4eac854a // add v10, v10, v12
+	FMOVQ 176(R9), F13
+	WORD $0x4ead856b // add v11, v11, v13
+	SUBS $1, R8
+	BNE loop17
+skip16:
+	MOVD 8(R5), R8
+	CMP $0, R8
+	BEQ skip18
+loop19:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F12
+	WORD $0x6eac8400 // sub v0, v0, v12
+	FMOVQ 16(R9), F13
+	WORD $0x6ead8421 // sub v1, v1, v13
+	FMOVQ 32(R9), F12
+	WORD $0x6eac8442 // sub v2, v2, v12
+	FMOVQ 48(R9), F13
+	WORD $0x6ead8463 // sub v3, v3, v13
+	FMOVQ 64(R9), F12
+	WORD $0x6eac8484 // sub v4, v4, v12
+	FMOVQ 80(R9), F13
+	WORD $0x6ead84a5 // sub v5, v5, v13
+	FMOVQ 96(R9), F12
+	WORD $0x6eac84c6 // sub v6, v6, v12
+	FMOVQ 112(R9), F13
+	WORD $0x6ead84e7 // sub v7, v7, v13
+	FMOVQ 128(R9), F12
+	WORD $0x6eac8508 // sub v8, v8, v12
+	FMOVQ 144(R9), F13
+	WORD $0x6ead8529 // sub v9, v9, v13
+	FMOVQ 160(R9), F12
+	WORD $0x6eac854a // sub v10, v10, v12
+	FMOVQ 176(R9), F13
+	WORD $0x6ead856b // sub v11, v11, v13
+	SUBS $1, R8
+	BNE loop19
+skip18:
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	FMOVQ F4, 64(R2)
+	FMOVQ F5, 80(R2)
+	FMOVQ F6, 96(R2)
+	FMOVQ F7, 112(R2)
+	FMOVQ F8, 128(R2)
+	FMOVQ F9, 144(R2)
+	FMOVQ F10, 160(R2)
+	FMOVQ F11, 176(R2)
+	ADD $16, R5, R5
+	ADD R6<<0, R2, R2
+	SUBS $1, R1
+	BNE loop15
+	B chosen1
+skip14:
+	CMP $40, R7
+	BLE skip20
+loop21:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
+	FMOVQ 128(R2), F8
+	FMOVQ 144(R2), F9
+	FMOVQ 160(R2), F10
+	MOVD 0(R5), R8
+	CMP $0, R8
+	BEQ skip22
+loop23:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F11
+	WORD $0x4eab8400 // add v0, v0, v11
+	FMOVQ 16(R9), F12
+	WORD $0x4eac8421 // add v1, v1, v12
+	FMOVQ 32(R9), F11
+	WORD $0x4eab8442 // add v2, v2, v11
+	FMOVQ 48(R9), F12
+	WORD $0x4eac8463 // add v3, v3, v12
+	FMOVQ 64(R9), F11
+	WORD $0x4eab8484 // add v4, v4, v11
+	FMOVQ 80(R9), F12
+	WORD $0x4eac84a5 // add v5, v5, v12
+	FMOVQ 96(R9), F11
+	WORD $0x4eab84c6 // add v6, v6, v11
+	FMOVQ 112(R9), F12
+	WORD $0x4eac84e7 // add v7, v7, v12
+	FMOVQ 128(R9), F11
+	WORD $0x4eab8508 // add v8, v8, v11
+	FMOVQ 144(R9), F12
+	WORD $0x4eac8529 // add v9, v9, v12
+	FMOVQ 160(R9), F11
+	WORD $0x4eab854a // add v10, v10, v11
+	SUBS $1, R8
+	BNE loop23
+skip22:
+	MOVD 8(R5), R8
+	CMP $0, R8
+	BEQ skip24
+loop25:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F11
+	WORD $0x6eab8400 // sub v0, v0, v11
+	FMOVQ 16(R9), F12
+	WORD $0x6eac8421 // sub v1, v1, v12
+	FMOVQ 32(R9), F11
+	WORD $0x6eab8442 // sub v2, v2, v11
+	FMOVQ 48(R9), F12
+	WORD $0x6eac8463 // sub v3, v3, v12
+	FMOVQ 64(R9), F11
+	WORD $0x6eab8484 // sub v4, v4, v11
+	FMOVQ 80(R9), F12
+	WORD $0x6eac84a5 // sub v5, v5, v12
+	FMOVQ 96(R9), F11
+	WORD $0x6eab84c6 // sub v6, v6, v11
+	FMOVQ 112(R9), F12
+	WORD $0x6eac84e7 // sub v7, v7, v12
+	FMOVQ 128(R9), F11
+	WORD $0x6eab8508 // sub v8, v8, v11
+	FMOVQ 144(R9), F12
+	WORD $0x6eac8529 // sub v9, v9, v12
+	FMOVQ 160(R9), F11
+	WORD $0x6eab854a // sub v10, v10, v11
+	SUBS $1, R8
+	BNE loop25
+skip24:
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	FMOVQ F4, 64(R2)
+	FMOVQ F5, 80(R2)
+	FMOVQ F6, 96(R2)
+	FMOVQ F7, 112(R2)
+	FMOVQ F8, 128(R2)
+	FMOVQ F9, 144(R2)
+	FMOVQ F10, 160(R2)
+	ADD $16, R5, R5
+	ADD R6<<0, R2, R2
+	SUBS $1, R1
+	BNE loop21
+	B chosen1
+skip20:
+	CMP $36, R7
+	BLE skip26
+loop27:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
+	FMOVQ 128(R2), F8
+	FMOVQ 144(R2), F9
+	MOVD 0(R5), R8
+	CMP $0, R8
+	BEQ skip28
+loop29:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F10
+	WORD $0x4eaa8400 // add v0, v0, v10
+	FMOVQ 16(R9), F11
+	WORD $0x4eab8421 // add v1, v1, v11
+	FMOVQ 32(R9), F10
+	WORD $0x4eaa8442 // add v2, v2, v10
+	FMOVQ 48(R9), F11
+	WORD $0x4eab8463 // add v3, v3, v11
+	FMOVQ 64(R9), F10
+	WORD $0x4eaa8484 // add v4, v4, v10
+	FMOVQ 80(R9), F11
+	WORD $0x4eab84a5 // add v5, v5, v11
+	FMOVQ 96(R9), F10
+	WORD $0x4eaa84c6 // add v6, v6, v10
+	FMOVQ 112(R9), F11
+	WORD $0x4eab84e7 // add v7, v7, v11
+	FMOVQ 128(R9), F10
+	WORD $0x4eaa8508 // add v8, v8, v10
+	FMOVQ 144(R9), F11
+	WORD $0x4eab8529 // add v9, v9, v11
+	SUBS $1, R8
+	BNE loop29
+skip28:
+	MOVD 8(R5), R8
+	CMP $0, R8
+	BEQ skip30
+loop31:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F10
+	WORD $0x6eaa8400 // sub v0, v0, v10
+	FMOVQ 16(R9), F11
+	WORD $0x6eab8421 // sub v1, v1, v11
+	FMOVQ 32(R9), F10
+	WORD $0x6eaa8442 // sub v2, v2, v10
+	FMOVQ 48(R9), F11
+	WORD $0x6eab8463 // sub v3, v3, v11
+	FMOVQ 64(R9), F10
+	WORD $0x6eaa8484 // sub v4, v4, v10
+	FMOVQ 80(R9), F11
+	WORD $0x6eab84a5 // sub v5, v5, v11
+	FMOVQ 96(R9), F10
+	WORD $0x6eaa84c6 // sub v6, v6, v10
+	FMOVQ 112(R9), F11
+	WORD $0x6eab84e7 // sub v7, v7, v11
+	FMOVQ 128(R9), F10
+	WORD $0x6eaa8508 // sub v8, v8, v10
+	FMOVQ 144(R9), F11
+	WORD $0x6eab8529 // sub v9, v9, v11
+	SUBS $1, R8
+	BNE loop31
+skip30:
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	FMOVQ F4, 64(R2)
+	FMOVQ F5, 80(R2)
+	FMOVQ F6, 96(R2)
+	FMOVQ F7, 112(R2)
+	FMOVQ F8, 128(R2)
+	FMOVQ F9, 144(R2)
+	ADD $16, R5, R5
+	ADD R6<<0, R2, R2
+	SUBS $1, R1
+	BNE loop27
+	B chosen1
+skip26:
+	CMP $32, R7
+	BLE skip32
+loop33:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
+	FMOVQ 128(R2), F8
+	MOVD 0(R5), R8
+	CMP $0, R8
+	BEQ skip34
+loop35:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F9
+	WORD $0x4ea98400 // add v0, v0, v9
+	FMOVQ 16(R9), F10
+	WORD $0x4eaa8421 // add v1, v1, v10
+	FMOVQ 32(R9), F9
+	WORD $0x4ea98442 // add v2, v2, v9
+	FMOVQ 48(R9), F10
+	WORD $0x4eaa8463 // add v3, v3, v10
+	FMOVQ 64(R9), F9
+	WORD $0x4ea98484 // add v4, v4, v9
+	FMOVQ 80(R9), F10
+	WORD $0x4eaa84a5 // add v5, v5, v10
+	FMOVQ 96(R9), F9
+	WORD $0x4ea984c6 // add v6, v6, v9
+	FMOVQ 112(R9), F10
+	WORD $0x4eaa84e7 // add v7, v7, v10
+	FMOVQ 128(R9), F9
+	WORD $0x4ea98508 // add v8, v8, v9
+	SUBS $1, R8
+	BNE loop35
+skip34:
+	MOVD 8(R5), R8
+	CMP $0, R8
+	BEQ skip36
+loop37:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F9
+	WORD $0x6ea98400 // sub v0, v0, v9
+	FMOVQ 16(R9), F10
+	WORD $0x6eaa8421 // sub v1, v1, v10
+	FMOVQ 32(R9), F9
+	WORD $0x6ea98442 // sub v2, v2, v9
+	FMOVQ 48(R9), F10
+	WORD $0x6eaa8463 // sub v3, v3, v10
+	FMOVQ 64(R9), F9
+	WORD $0x6ea98484 // sub v4, v4, v9
+	FMOVQ 80(R9), F10
+	WORD $0x6eaa84a5 // sub v5, v5, v10
+	FMOVQ 96(R9), F9
+	WORD $0x6ea984c6 // sub v6, v6, v9
+	FMOVQ 112(R9), F10
+	WORD $0x6eaa84e7 // sub v7, v7, v10
+	FMOVQ 128(R9), F9
+	WORD $0x6ea98508 // sub v8, v8, v9
+	SUBS $1, R8
+	BNE loop37
+skip36:
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	FMOVQ F4, 64(R2)
+	FMOVQ F5, 80(R2)
+	FMOVQ F6, 96(R2)
+	FMOVQ F7, 112(R2)
+	FMOVQ F8, 128(R2)
+	ADD $16, R5, R5
+	ADD R6<<0, R2, R2
+	SUBS $1, R1
+	BNE loop33
+	B chosen1
+skip32:
+	CMP $28, R7
+	BLE skip38
+loop39:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	FMOVQ 112(R2), F7
+	MOVD 0(R5), R8
+	CMP $0, R8
+	BEQ skip40
+loop41:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F8
+	WORD $0x4ea88400 // add v0, v0, v8
+	FMOVQ 16(R9), F9
+	WORD $0x4ea98421 // add v1, v1, v9
+	FMOVQ 32(R9), F8
+	WORD $0x4ea88442 // add v2, v2, v8
+	FMOVQ 48(R9), F9
+	WORD $0x4ea98463 // add v3, v3, v9
+	FMOVQ 64(R9), F8
+	WORD $0x4ea88484 // add v4, v4, v8
+	FMOVQ 80(R9), F9
+	WORD $0x4ea984a5 // add v5, v5, v9
+	FMOVQ 96(R9), F8
+	WORD $0x4ea884c6 // add v6, v6, v8
+	FMOVQ 112(R9), F9
+	WORD $0x4ea984e7 // add v7, v7, v9
+	SUBS $1, R8
+	BNE loop41
+skip40:
+	MOVD 8(R5), R8
+	CMP $0, R8
+	BEQ skip42
+loop43:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F8
+	WORD $0x6ea88400 // sub v0, v0, v8
+	FMOVQ 16(R9), F9
+	WORD $0x6ea98421 // sub v1, v1, v9
+	FMOVQ 32(R9), F8
+	WORD $0x6ea88442 // sub v2, v2, v8
+	FMOVQ 48(R9), F9
+	WORD $0x6ea98463 // sub v3, v3, v9
+	FMOVQ 64(R9), F8
+	WORD $0x6ea88484 // sub v4, v4, v8
+	FMOVQ 80(R9), F9
+	WORD $0x6ea984a5 // sub v5, v5, v9
+	FMOVQ 96(R9), F8
+	WORD $0x6ea884c6 // sub v6, v6, v8
+	FMOVQ 112(R9), F9
+	WORD $0x6ea984e7 // sub v7, v7, v9
+	SUBS $1, R8
+	BNE loop43
+skip42:
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	FMOVQ F4, 64(R2)
+	FMOVQ F5, 80(R2)
+	FMOVQ F6, 96(R2)
+	FMOVQ F7, 112(R2)
+	ADD $16, R5, R5
+	ADD R6<<0, R2, R2
+	SUBS $1, R1
+	BNE loop39
+	B chosen1
+skip38:
+	CMP $24, R7
+	BLE skip44
+loop45:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	FMOVQ 96(R2), F6
+	MOVD 0(R5), R8
+	CMP $0, R8
+	BEQ skip46
+loop47:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F7
+	WORD $0x4ea78400 // add v0, v0, v7
+	FMOVQ 16(R9), F8
+	WORD $0x4ea88421 // add v1, v1, v8
+	FMOVQ 32(R9), F7
+	WORD $0x4ea78442 // add v2, v2, v7
+	FMOVQ 48(R9), F8
+	WORD $0x4ea88463 // add v3, v3, v8
+	FMOVQ 64(R9), F7
+	WORD $0x4ea78484 // add v4, v4, v7
+	FMOVQ 80(R9), F8
+	WORD $0x4ea884a5 // add v5, v5, v8
+	FMOVQ 96(R9), F7
+	WORD $0x4ea784c6 // add v6, v6, v7
+	SUBS $1, R8
+	BNE loop47
+skip46:
+	MOVD 8(R5), R8
+	CMP $0, R8
+	BEQ skip48
+loop49:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F7
+	WORD $0x6ea78400 // sub v0, v0, v7
+	FMOVQ 16(R9), F8
+	WORD $0x6ea88421 // sub v1, v1, v8
+	FMOVQ 32(R9), F7
+	WORD $0x6ea78442 // sub v2, v2, v7
+	FMOVQ 48(R9), F8
+	WORD $0x6ea88463 // sub v3, v3, v8
+	FMOVQ 64(R9), F7
+	WORD $0x6ea78484 // sub v4, v4, v7
+	FMOVQ 80(R9), F8
+	WORD $0x6ea884a5 // sub v5, v5, v8
+	FMOVQ 96(R9), F7
+	WORD $0x6ea784c6 // sub v6, v6, v7
+	SUBS $1, R8
+	BNE loop49
+skip48:
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	FMOVQ F4, 64(R2)
+	FMOVQ F5, 80(R2)
+	FMOVQ F6, 96(R2)
+	ADD $16, R5, R5
+	ADD R6<<0, R2, R2
+	SUBS $1, R1
+	BNE loop45
+	B chosen1
+skip44:
+	CMP $20, R7
+	BLE skip50
+loop51:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	FMOVQ 80(R2), F5
+	MOVD 0(R5), R8
+	CMP $0, R8
+	BEQ skip52
+loop53:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F6
+	WORD $0x4ea68400 // add v0, v0, v6
+	FMOVQ 16(R9), F7
+	WORD $0x4ea78421 // add v1, v1, v7
+	FMOVQ 32(R9), F6
+	WORD $0x4ea68442 // add v2, v2, v6
+	FMOVQ 48(R9), F7
+	WORD $0x4ea78463 // add v3, v3, v7
+	FMOVQ 64(R9), F6
+	WORD $0x4ea68484 // add v4, v4, v6
+	FMOVQ 80(R9), F7
+	WORD $0x4ea784a5 // add v5, v5, v7
+	SUBS $1, R8
+	BNE loop53
+skip52:
+	MOVD 8(R5), R8
+	CMP $0, R8
+	BEQ skip54
+loop55:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F6
+	WORD $0x6ea68400 // sub v0, v0, v6
+	FMOVQ 16(R9), F7
+	WORD $0x6ea78421 // sub v1, v1, v7
+	FMOVQ 32(R9), F6
+	WORD $0x6ea68442 // sub v2, v2, v6
+	FMOVQ 48(R9), F7
+	WORD $0x6ea78463 // sub v3, v3, v7
+	FMOVQ 64(R9), F6
+	WORD $0x6ea68484 // sub v4, v4, v6
+	FMOVQ 80(R9), F7
+	WORD $0x6ea784a5 // sub v5, v5, v7
+	SUBS $1, R8
+	BNE loop55
+skip54:
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	FMOVQ F4, 64(R2)
+	FMOVQ F5, 80(R2)
+	ADD $16, R5, R5
+	ADD R6<<0, R2, R2
+	SUBS $1, R1
+	BNE loop51
+	B chosen1
+skip50:
+	CMP $16, R7
+	BLE skip56
+loop57:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	FMOVQ 64(R2), F4
+	MOVD 0(R5), R8
+	CMP $0, R8
+	BEQ skip58
+loop59:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F5
+	WORD $0x4ea58400 // add v0, v0, v5
+	FMOVQ 16(R9), F6
+	WORD $0x4ea68421 // add v1, v1, v6
+	FMOVQ 32(R9), F5
+	WORD $0x4ea58442 // add v2, v2, v5
+	FMOVQ 48(R9), F6
+	WORD $0x4ea68463 // add v3, v3, v6
+	FMOVQ 64(R9), F5
+	WORD $0x4ea58484 // add v4, v4, v5
+	SUBS $1, R8
+	BNE loop59
+skip58:
+	MOVD 8(R5), R8
+	CMP $0, R8
+	BEQ skip60
+loop61:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F5
+	WORD $0x6ea58400 // sub v0, v0, v5
+	FMOVQ 16(R9), F6
+	WORD $0x6ea68421 // sub v1, v1, v6
+	FMOVQ 32(R9), F5
+	WORD $0x6ea58442 // sub v2, v2, v5
+	FMOVQ 48(R9), F6
+	WORD $0x6ea68463 // sub v3, v3, v6
+	FMOVQ 64(R9), F5
+	WORD $0x6ea58484 // sub v4, v4, v5
+	SUBS $1, R8
+	BNE loop61
+skip60:
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	FMOVQ F4, 64(R2)
+	ADD $16, R5, R5
+	ADD R6<<0, R2, R2
+	SUBS $1, R1
+	BNE loop57
+	B chosen1
+skip56:
+	CMP $12, R7
+	BLE skip62
+loop63:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	FMOVQ 48(R2), F3
+	MOVD 0(R5), R8
+	CMP $0, R8
+	BEQ skip64
+loop65:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F4
+	WORD $0x4ea48400 // add v0, v0, v4
+	FMOVQ 16(R9), F5
+	WORD $0x4ea58421 // add v1, v1, v5
+	FMOVQ 32(R9), F4
+	WORD $0x4ea48442 // add v2, v2, v4
+	FMOVQ 48(R9), F5
+	WORD $0x4ea58463 // add v3, v3, v5
+	SUBS $1, R8
+	BNE loop65
+skip64:
+	MOVD 8(R5), R8
+	CMP $0, R8
+	BEQ skip66
+loop67:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F4
+	WORD $0x6ea48400 // sub v0, v0, v4
+	FMOVQ 16(R9), F5
+	WORD $0x6ea58421 // sub v1, v1, v5
+	FMOVQ 32(R9), F4
+	WORD $0x6ea48442 // sub v2, v2, v4
+	FMOVQ 48(R9), F5
+	WORD $0x6ea58463 // sub v3, v3, v5
+	SUBS $1, R8
+	BNE loop67
+skip66:
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	FMOVQ F3, 48(R2)
+	ADD $16, R5, R5
+	ADD R6<<0, R2, R2
+	SUBS $1, R1
+	BNE loop63
+	B chosen1
+skip62:
+	CMP $8, R7
+	BLE skip68
+loop69:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	FMOVQ 32(R2), F2
+	MOVD 0(R5), R8
+	CMP $0, R8
+	BEQ skip70
+loop71:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F3
+	WORD $0x4ea38400 // add v0, v0, v3
+	FMOVQ 16(R9), F4
+	WORD $0x4ea48421 // add v1, v1, v4
+	FMOVQ 32(R9), F3
+	WORD $0x4ea38442 // add v2, v2, v3
+	SUBS $1, R8
+	BNE loop71
+skip70:
+	MOVD 8(R5), R8
+	CMP $0, R8
+	BEQ skip72
+loop73:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F3
+	WORD $0x6ea38400 // sub v0, v0, v3
+	FMOVQ 16(R9), F4
+	WORD $0x6ea48421 // sub v1, v1, v4
+	FMOVQ 32(R9), F3
+	WORD $0x6ea38442 // sub v2, v2, v3
+	SUBS $1, R8
+	BNE loop73
+skip72:
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	FMOVQ F2, 32(R2)
+	ADD $16, R5, R5
+	ADD R6<<0, R2, R2
+	SUBS $1, R1
+	BNE loop69
+	B chosen1
+skip68:
+	CMP $4, R7
+	BLE skip74
+loop75:
+	FMOVQ 0(R2), F0
+	FMOVQ 16(R2), F1
+	MOVD 0(R5), R8
+	CMP $0, R8
+	BEQ skip76
+loop77:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F2
+	WORD $0x4ea28400 // add v0, v0, v2
+	FMOVQ 16(R9), F3
+	WORD $0x4ea38421 // add v1, v1, v3
+	SUBS $1, R8
+	BNE loop77
+skip76:
+	MOVD 8(R5), R8
+	CMP $0, R8
+	BEQ skip78
+loop79:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F2
+	WORD $0x6ea28400 // sub v0, v0, v2
+	FMOVQ 16(R9), F3
+	WORD $0x6ea38421 // sub v1, v1, v3
+	SUBS $1, R8
+	BNE loop79
+skip78:
+	FMOVQ F0, 0(R2)
+	FMOVQ F1, 16(R2)
+	ADD $16, R5, R5
+	ADD R6<<0, R2, R2
+	SUBS $1, R1
+	BNE loop75
+	B chosen1
+skip74:
+loop80:
+	FMOVQ 0(R2), F0
+	MOVD 0(R5), R8
+	CMP $0, R8
+	BEQ skip81
+loop82:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F1
+	WORD $0x4ea18400 // add v0, v0, v1
+	SUBS $1, R8
+	BNE loop82
+skip81:
+	MOVD 8(R5), R8
+	CMP $0, R8
+	BEQ skip83
+loop84:
+	MOVD 0(R4), R9
+	ADD R3<<0, R9, R9
+	ADD $8, R4, R4
+	FMOVQ 0(R9), F1
+	WORD $0x6ea18400 // sub v0, v0, v1
+	SUBS $1, R8
+	BNE loop84
+skip83:
+	FMOVQ F0, 0(R2)
+	ADD $16, R5, R5
+	ADD R6<<0, R2, R2
+	SUBS $1, R1
+	BNE loop80
+chosen1:
+	RET
+
+// func simdUnpack(low, high *float32, sums *uint32, rows, width, rowStep, sumStep int, unit float32)
+TEXT ·simdUnpack(SB), NOSPLIT, $0-60
+	MOVD $pool<>(SB), R20
+	FMOVQ 944(R20), F9
+	MOVD low+0(FP), R1
+	MOVD high+8(FP), R2
+	MOVD sums+16(FP), R3
+	MOVD rowStep+40(FP), R4
+	LSL $2, R4
+	MOVD sumStep+48(FP), R5
+	LSL $2, R5
+	FMOVS unit+56(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD rows+24(FP), R6
+loop1:
+	ADD $0, R1, R7
+	ADD $0, R2, R8
+	ADD $0, R3, R9
+	MOVD width+32(FP), R10
+	CMP $16, R10
+	BLT skip2
+sweep3:
+	FMOVQ 0(R9), F2
+	WORD $0x4f305441 // shl v1, v2, #16
+	WORD $0x4ea98442 // add v2, v2, v9
+	FMOVQ 16(R9), F4
+	WORD $0x4f300421 // sshr v1, v1, #16
+	WORD $0x4f305483 // shl v3, v4, #16
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x4ea98484 // add v4, v4, v9
+	FMOVQ 32(R9), F6
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	WORD $0x4f300463 // sshr v3, v3, #16
+	WORD $0x4f3054c5 // shl v5, v6, #16
+	FMOVQ F1, 0(R7)
+	WORD $0x4e21d863 // scvtf v3, v3
+	WORD $0x4ea984c6 // add v6, v6, v9
+	FMOVQ 48(R9), F8
+	WORD $0x4f300442 // sshr v2, v2, #16
+	WORD $0x6e20dc63 // fmul v3, v3, v0
+	WORD $0x4f3004a5 // sshr v5, v5, #16
+	WORD $0x4f305507 // shl v7, v8, #16
+	WORD $0x4e21d842 // scvtf v2, v2
+	FMOVQ F3, 16(R7)
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	WORD $0x4ea98508 // add v8, v8, v9
+	WORD $0x6e20dc42 // fmul v2, v2, v0
+	WORD $0x4f300484 // sshr v4, v4, #16
+	WORD $0x6e20dca5 // fmul v5, v5, v0
+	WORD $0x4f3004e7 // sshr v7, v7, #16
+	FMOVQ F2, 0(R8)
+	WORD $0x4e21d884 // scvtf v4, v4
+	FMOVQ F5, 32(R7)
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	WORD $0x6e20dc84 // fmul v4, v4, v0
+	WORD $0x4f3004c6 // sshr v6, v6, #16
+	WORD $0x6e20dce7 // fmul v7, v7, v0
+	FMOVQ F4, 16(R8)
+	WORD $0x4e21d8c6 // scvtf v6, v6
+	FMOVQ F7, 48(R7)
+	WORD $0x6e20dcc6 // fmul v6, v6, v0
+	WORD $0x4f300508 // sshr v8, v8, #16
+	FMOVQ F6, 32(R8)
+	WORD $0x4e21d908 // scvtf v8, v8
+	WORD $0x6e20dd08 // fmul v8, v8, v0
+	FMOVQ F8, 48(R8)
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	ADD $64, R9, R9
+	ADD $-16, R10, R10
+	CMP $15, R10
+	BGT sweep3
+skip2:
+	CMP $4, R10
+	BLT skip4
+sweep5:
+	FMOVQ 0(R9), F2
+	WORD $0x4f305441 // shl v1, v2, #16
+	WORD $0x4ea98442 // add v2, v2, v9
+	WORD $0x4f300421 // sshr v1, v1, #16
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	FMOVQ F1, 0(R7)
+	WORD $0x4f300442 // sshr v2, v2, #16
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e20dc42 // fmul v2, v2, v0
+	FMOVQ F2, 0(R8)
+	ADD $16, R7, R7
+	ADD $16, R8, R8
+	ADD $16, R9, R9
+	ADD $-4, R10, R10
+	CMP $3, R10
+	BGT sweep5
+skip4:
+	CMP $0, R10
+	BEQ skip6
+	ADD $0, R9, R19
+	FMOVS (R19), F2
+	TBZ $1, R10, 5(PC)
+	FMOVD (R19), F2
+	TBZ $0, R10, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V2.S[2]
+	WORD $0x4f305441 // shl v1, v2, #16
+	WORD $0x4ea98442 // add v2, v2, v9
+	WORD $0x4f300421 // sshr v1, v1, #16
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc21 // fmul v1, v1, v0
+	ADD $0, R7, R19
+	FMOVS F1, (R19)
+	TBZ $1, R10, 5(PC)
+	FMOVD F1, (R19)
+	TBZ $0, R10, 3(PC)
+	ADD $8, R19
+	VST1 V1.S[2], (R19)
+	WORD $0x4f300442 // sshr v2, v2, #16
+	WORD $0x4e21d842 // scvtf v2, v2
+	WORD $0x6e20dc42 // fmul v2, v2, v0
+	ADD $0, R8, R19
+	FMOVS F2, (R19)
+	TBZ $1, R10, 5(PC)
+	FMOVD F2, (R19)
+	TBZ $0, R10, 3(PC)
+	ADD $8, R19
+	VST1 V2.S[2], (R19)
+skip6:
+	ADD R4<<0, R1, R1
+	ADD R4<<0, R2, R2
+	ADD R5<<0, R3, R3
+	SUBS $1, R6
+	BNE loop1
+	RET
+
 DATA pool<>+0(SB)/8, $0x7fffffff7fffffff
 DATA pool<>+8(SB)/8, $0x7fffffff7fffffff
-DATA pool<>+16(SB)/8, $0x4b40007f4b40007f
-DATA pool<>+24(SB)/8, $0x4b40007f4b40007f
-DATA pool<>+32(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA pool<>+40(SB)/8, $0x3fb8aa3b3fb8aa3b
-DATA pool<>+48(SB)/8, $0xbf318000bf318000
-DATA pool<>+56(SB)/8, $0xbf318000bf318000
-DATA pool<>+64(SB)/8, $0x395e8083395e8083
-DATA pool<>+72(SB)/8, $0x395e8083395e8083
-DATA pool<>+80(SB)/8, $0x3ab6a18b3ab6a18b
-DATA pool<>+88(SB)/8, $0x3ab6a18b3ab6a18b
-DATA pool<>+96(SB)/8, $0x3c091ec13c091ec1
-DATA pool<>+104(SB)/8, $0x3c091ec13c091ec1
-DATA pool<>+112(SB)/8, $0x3d2aaa753d2aaa75
-DATA pool<>+120(SB)/8, $0x3d2aaa753d2aaa75
-DATA pool<>+128(SB)/8, $0x3e2aaa3e3e2aaa3e
-DATA pool<>+136(SB)/8, $0x3e2aaa3e3e2aaa3e
-DATA pool<>+144(SB)/8, $0x3f0000003f000000
-DATA pool<>+152(SB)/8, $0x3f0000003f000000
-DATA pool<>+160(SB)/8, $0x3f8000003f800000
-DATA pool<>+168(SB)/8, $0x3f8000003f800000
-DATA pool<>+176(SB)/8, $0x0000000000000000
-DATA pool<>+184(SB)/8, $0x0000000000000000
+DATA pool<>+16(SB)/8, $0x0000000000000000
+DATA pool<>+24(SB)/8, $0x0000000000000000
+DATA pool<>+32(SB)/8, $0x4b40007f4b40007f
+DATA pool<>+40(SB)/8, $0x4b40007f4b40007f
+DATA pool<>+48(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA pool<>+56(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA pool<>+64(SB)/8, $0xbf318000bf318000
+DATA pool<>+72(SB)/8, $0xbf318000bf318000
+DATA pool<>+80(SB)/8, $0x395e8083395e8083
+DATA pool<>+88(SB)/8, $0x395e8083395e8083
+DATA pool<>+96(SB)/8, $0x3ab6a18b3ab6a18b
+DATA pool<>+104(SB)/8, $0x3ab6a18b3ab6a18b
+DATA pool<>+112(SB)/8, $0x3c091ec13c091ec1
+DATA pool<>+120(SB)/8, $0x3c091ec13c091ec1
+DATA pool<>+128(SB)/8, $0x3d2aaa753d2aaa75
+DATA pool<>+136(SB)/8, $0x3d2aaa753d2aaa75
+DATA pool<>+144(SB)/8, $0x3e2aaa3e3e2aaa3e
+DATA pool<>+152(SB)/8, $0x3e2aaa3e3e2aaa3e
+DATA pool<>+160(SB)/8, $0x3f0000003f000000
+DATA pool<>+168(SB)/8, $0x3f0000003f000000
+DATA pool<>+176(SB)/8, $0x3f8000003f800000
+DATA pool<>+184(SB)/8, $0x3f8000003f800000
 DATA pool<>+192(SB)/8, $0x007fffff007fffff
 DATA pool<>+200(SB)/8, $0x007fffff007fffff
 DATA pool<>+208(SB)/8, $0x3f3172183f317218
@@ -20269,47 +22390,69 @@ DATA pool<>+432(SB)/8, $0x31848bab31848bab
 DATA pool<>+440(SB)/8, $0x31848bab31848bab
 DATA pool<>+448(SB)/8, $0x4b8000004b800000
 DATA pool<>+456(SB)/8, $0x4b8000004b800000
-DATA pool<>+464(SB)/8, $0x007ffff8007ffff8
-DATA pool<>+472(SB)/8, $0x007ffff8007ffff8
-DATA pool<>+480(SB)/8, $0x3f8000043f800004
-DATA pool<>+488(SB)/8, $0x3f8000043f800004
-DATA pool<>+496(SB)/8, $0x3e8f94d83e8f94d8
-DATA pool<>+504(SB)/8, $0x3e8f94d83e8f94d8
-DATA pool<>+512(SB)/8, $0xbee0edc9bee0edc9
-DATA pool<>+520(SB)/8, $0xbee0edc9bee0edc9
-DATA pool<>+528(SB)/8, $0x3f0238023f023802
-DATA pool<>+536(SB)/8, $0x3f0238023f023802
-DATA pool<>+544(SB)/8, $0xbf2a524abf2a524a
-DATA pool<>+552(SB)/8, $0xbf2a524abf2a524a
-DATA pool<>+560(SB)/8, $0x3f7ff2363f7ff236
-DATA pool<>+568(SB)/8, $0x3f7ff2363f7ff236
-DATA pool<>+576(SB)/8, $0xc000001fc000001f
-DATA pool<>+584(SB)/8, $0xc000001fc000001f
-DATA pool<>+592(SB)/8, $0xbfb17218bfb17218
-DATA pool<>+600(SB)/8, $0xbfb17218bfb17218
-DATA pool<>+608(SB)/8, $0x007ff000007ff000
-DATA pool<>+616(SB)/8, $0x007ff000007ff000
-DATA pool<>+624(SB)/8, $0x3f8008003f800800
-DATA pool<>+632(SB)/8, $0x3f8008003f800800
-DATA pool<>+640(SB)/8, $0x3fc000003fc00000
-DATA pool<>+648(SB)/8, $0x3fc000003fc00000
-DATA pool<>+656(SB)/8, $0xbf0f3722bf0f3722
-DATA pool<>+664(SB)/8, $0xbf0f3722bf0f3722
-DATA pool<>+672(SB)/8, $0x4022d0e64022d0e6
-DATA pool<>+680(SB)/8, $0x4022d0e64022d0e6
-DATA pool<>+688(SB)/8, $0xc0a55b63c0a55b63
-DATA pool<>+696(SB)/8, $0xc0a55b63c0a55b63
-DATA pool<>+704(SB)/8, $0x40490fd140490fd1
-DATA pool<>+712(SB)/8, $0x40490fd140490fd1
-DATA pool<>+720(SB)/8, $0xbf9c686abf9c686a
-DATA pool<>+728(SB)/8, $0xbf9c686abf9c686a
-DATA pool<>+736(SB)/8, $0x4081519d4081519d
-DATA pool<>+744(SB)/8, $0x4081519d4081519d
-DATA pool<>+752(SB)/8, $0xc09de2c4c09de2c4
-DATA pool<>+760(SB)/8, $0xc09de2c4c09de2c4
-DATA pool<>+768(SB)/8, $0x3f7fff8e3f7fff8e
-DATA pool<>+776(SB)/8, $0x3f7fff8e3f7fff8e
-GLOBL pool<>(SB), RODATA|NOPTR, $784
+DATA pool<>+464(SB)/8, $0xc1a00000c1a00000
+DATA pool<>+472(SB)/8, $0xc1a00000c1a00000
+DATA pool<>+480(SB)/8, $0x41a0000041a00000
+DATA pool<>+488(SB)/8, $0x41a0000041a00000
+DATA pool<>+496(SB)/8, $0xbfb8aa3bbfb8aa3b
+DATA pool<>+504(SB)/8, $0xbfb8aa3bbfb8aa3b
+DATA pool<>+512(SB)/8, $0x4b4000004b400000
+DATA pool<>+520(SB)/8, $0x4b4000004b400000
+DATA pool<>+528(SB)/8, $0x3d64b6af3d64b6af
+DATA pool<>+536(SB)/8, $0x3d64b6af3d64b6af
+DATA pool<>+544(SB)/8, $0x3e78767c3e78767c
+DATA pool<>+552(SB)/8, $0x3e78767c3e78767c
+DATA pool<>+560(SB)/8, $0x3f3171693f317169
+DATA pool<>+568(SB)/8, $0x3f3171693f317169
+DATA pool<>+576(SB)/8, $0x3f7ffb0e3f7ffb0e
+DATA pool<>+584(SB)/8, $0x3f7ffb0e3f7ffb0e
+DATA pool<>+592(SB)/8, $0x0000ffff0000ffff
+DATA pool<>+600(SB)/8, $0x0000ffff0000ffff
+DATA pool<>+608(SB)/8, $0x4780000047800000
+DATA pool<>+616(SB)/8, $0x4780000047800000
+DATA pool<>+624(SB)/8, $0x007ffff8007ffff8
+DATA pool<>+632(SB)/8, $0x007ffff8007ffff8
+DATA pool<>+640(SB)/8, $0x3f8000043f800004
+DATA pool<>+648(SB)/8, $0x3f8000043f800004
+DATA pool<>+656(SB)/8, $0x3e8f94d83e8f94d8
+DATA pool<>+664(SB)/8, $0x3e8f94d83e8f94d8
+DATA pool<>+672(SB)/8, $0xbee0edc9bee0edc9
+DATA pool<>+680(SB)/8, $0xbee0edc9bee0edc9
+DATA pool<>+688(SB)/8, $0x3f0238023f023802
+DATA pool<>+696(SB)/8, $0x3f0238023f023802
+DATA pool<>+704(SB)/8, $0xbf2a524abf2a524a
+DATA pool<>+712(SB)/8, $0xbf2a524abf2a524a
+DATA pool<>+720(SB)/8, $0x3f7ff2363f7ff236
+DATA pool<>+728(SB)/8, $0x3f7ff2363f7ff236
+DATA pool<>+736(SB)/8, $0xc000001fc000001f
+DATA pool<>+744(SB)/8, $0xc000001fc000001f
+DATA pool<>+752(SB)/8, $0xbfb17218bfb17218
+DATA pool<>+760(SB)/8, $0xbfb17218bfb17218
+DATA pool<>+768(SB)/8, $0x007ff000007ff000
+DATA pool<>+776(SB)/8, $0x007ff000007ff000
+DATA pool<>+784(SB)/8, $0x3f8008003f800800
+DATA pool<>+792(SB)/8, $0x3f8008003f800800
+DATA pool<>+800(SB)/8, $0x3fc000003fc00000
+DATA pool<>+808(SB)/8, $0x3fc000003fc00000
+DATA pool<>+816(SB)/8, $0xbf0f3722bf0f3722
+DATA pool<>+824(SB)/8, $0xbf0f3722bf0f3722
+DATA pool<>+832(SB)/8, $0x4022d0e64022d0e6
+DATA pool<>+840(SB)/8, $0x4022d0e64022d0e6
+DATA pool<>+848(SB)/8, $0xc0a55b63c0a55b63
+DATA pool<>+856(SB)/8, $0xc0a55b63c0a55b63
+DATA pool<>+864(SB)/8, $0x40490fd140490fd1
+DATA pool<>+872(SB)/8, $0x40490fd140490fd1
+DATA pool<>+880(SB)/8, $0xbf9c686abf9c686a
+DATA pool<>+888(SB)/8, $0xbf9c686abf9c686a
+DATA pool<>+896(SB)/8, $0x4081519d4081519d
+DATA pool<>+904(SB)/8, $0x4081519d4081519d
+DATA pool<>+912(SB)/8, $0xc09de2c4c09de2c4
+DATA pool<>+920(SB)/8, $0xc09de2c4c09de2c4
+DATA pool<>+928(SB)/8, $0x3f7fff8e3f7fff8e
+DATA pool<>+936(SB)/8, $0x3f7fff8e3f7fff8e
+DATA pool<>+944(SB)/8, $0x0000800000008000
+DATA pool<>+952(SB)/8, $0x0000800000008000
+GLOBL pool<>(SB), RODATA|NOPTR, $960
 
 DATA laneNumbers<>+0(SB)/8, $0x0000000100000000
 DATA laneNumbers<>+8(SB)/8, $0x0000000300000002

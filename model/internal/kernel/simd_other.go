@@ -56,7 +56,7 @@ func simdAccelerate(dst, gradient, weight []float32, momentum, rate, growth, lea
 	panic("unreachable")
 }
 
-func simdDivideByRoot(dst, squares []float32, keep, fresh, scale, floor float32) {
+func simdAdam(v, squares, gradient, w []float32, share, growth, keep, fresh, correction, floor, momentum, rate float32) (result float32) {
 	panic("unreachable")
 }
 
@@ -112,6 +112,26 @@ func simdBernoulli(dst, p []float32, counter, key uint32) {
 	panic("unreachable")
 }
 
+func simdLogistic(low, high, lowX, highX *float32, pairs int, counter, key uint32) {
+	panic("unreachable")
+}
+
 func simdGaussian(cos, sin, cosSD, sinSD *float32, pairs, rows, rowStep int, counter, rowWords, key uint32) {
+	panic("unreachable")
+}
+
+func simdAddBySign(plus, minus, x []float32) (result float32) {
+	panic("unreachable")
+}
+
+func simdPack(dst []uint32, low, high []float32, scale float32) {
+	panic("unreachable")
+}
+
+func simdAddListed(sums, words *uint32, offsets, counts *int, rows, width, step int) {
+	panic("unreachable")
+}
+
+func simdUnpack(low, high *float32, sums *uint32, rows, width, rowStep, sumStep int, unit float32) {
 	panic("unreachable")
 }

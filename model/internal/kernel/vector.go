@@ -169,17 +169,27 @@ func Accelerate(v, g, w []float32, momentum, rate, decay float32) {
 	}
 }
 
-// DivideByRoot moves a running mean of squares towards g², and divides g by its root:
+// Adam holds the constants of one step of the optimiser of that name.
+type Adam struct {
+	Share, Decay            float32 // of the summed gradient, and of the weights
+	Keep, Correction, Floor float32 // of the mean of squares
+	Momentum, Rate          float32
+}
+
+// Accelerate updates the velocity v and the running mean of squares, and returns Σv². It is one pass over memory:
 //
-//	squares = keep·squares + (1 − keep)·g²      g = g / (√(scale·squares) + floor)
-func DivideByRoot(g, squares []float32, keep, scale, floor float32) {
-	require(len(squares) == len(g))
+//	g = Share·gradient − Decay·w      squares = Keep·squares + (1 − Keep)·g²
+//	v = Momentum·v + Rate·g/(√(Correction·squares) + Floor)
+func (a Adam) Accelerate(v, squares, gradient, w []float32) (sum float32) {
+	require(len(squares) == len(v) && len(gradient) == len(v) && len(w) == len(v))
 	if lanes > 0 {
-		simdDivideByRoot(g, squares, keep, 1-keep, scale, floor)
-		return
+		return simdAdam(v, squares, gradient, w, a.Share, -a.Decay, a.Keep, 1-a.Keep, a.Correction, a.Floor, a.Momentum, a.Rate)
 	}
-	for i, x := range g {
-		squares[i] = keep*squares[i] + (1-keep)*x*x
-		g[i] = x / (float32(math.Sqrt(float64(scale*squares[i]))) + floor)
+	for i := range v {
+		g := a.Share*gradient[i] - a.Decay*w[i]
+		squares[i] = a.Keep*squares[i] + (1-a.Keep)*g*g
+		v[i] = a.Momentum*v[i] + a.Rate*(g/(float32(math.Sqrt(float64(a.Correction*squares[i])))+a.Floor))
+		sum += v[i] * v[i]
 	}
+	return sum
 }

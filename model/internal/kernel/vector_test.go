@@ -260,18 +260,22 @@ func TestNothingAllocates(t *testing.T) {
 	})
 }
 
-func TestDivideByRoot(t *testing.T) {
+func TestAdam(t *testing.T) {
 	trials(t, 100, func(t *trial, n int) {
-		g, squares := t.floats(n, t.normal), t.floats(n, t.normal)
-		Times(squares, squares, squares)
-		oldG, oldSquares := slices.Clone(g), slices.Clone(squares)
-		DivideByRoot(g, squares, 0.75, 2, 0.125)
-		for i := range g {
-			x := float64(oldG[i])
-			mean := 0.75*float64(oldSquares[i]) + 0.25*x*x
-			if want := x / (math.Sqrt(2*mean) + 0.125); !near(squares[i], mean, 1e-6*mean) || !near(g[i], want, 1e-6*math.Abs(want)) {
-				t.Fatalf("element %d of %d: got %g and %g, want %g and %g", i, n, g[i], squares[i], want, mean)
+		v, squares, gradient, w := t.floats(n, t.normal), t.floats(n, t.Float32), t.floats(n, t.normal), t.floats(n, t.normal)
+		oldV, oldSquares := slices.Clone(v), slices.Clone(squares)
+		adam := Adam{Share: 0.5, Decay: 0.25, Keep: 0.75, Correction: 2, Floor: 0.125, Momentum: 0.375, Rate: 3}
+		sum, wantSum := adam.Accelerate(v, squares, gradient, w), 0.0
+		for i := range v {
+			g := 0.5*float64(gradient[i]) - 0.25*float64(w[i])
+			mean := 0.75*float64(oldSquares[i]) + 0.25*g*g
+			want := 0.375*float64(oldV[i]) + 3*g/(math.Sqrt(2*mean)+0.125)
+			if wantSum += want * want; !near(squares[i], mean, 1e-6*mean) || !near(v[i], want, 2e-6) {
+				t.Fatalf("element %d of %d: got %g and %g, want %g and %g", i, n, v[i], squares[i], want, mean)
 			}
+		}
+		if !near(sum, wantSum, 1e-5*wantSum) {
+			t.Fatalf("the %d squares add up to %g, want %g", n, sum, wantSum)
 		}
 	})
 }

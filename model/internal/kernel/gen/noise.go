@@ -19,6 +19,7 @@ var noiseRoutines = []routine{
 			g.op(and, p, p, float(1))
 		})
 	}},
+	{"simdLogistic", "(low, high, lowX, highX *float32, pairs int, counter, key uint32)", logistic},
 	{"simdGaussian", "(cos, sin, cosSD, sinSD *float32, pairs, rows, rowStep int, counter, rowWords, key uint32)", gaussian},
 }
 
@@ -57,6 +58,41 @@ func (g *gen) hash(x, key, temp vec) {
 	stir(15)
 	g.op(mulInt, x, x, integer(0x31848bab))
 	stir(14)
+}
+
+// logistic draws with no division: u < sigmoid(x) where u·(1 + exp(−x)) < 1. The exponential is good to one part in 10,000.
+func logistic(g *gen) {
+	const rounder, limit = 3 << 22, 20 // adding the first rounds to an integer, and leaves it in the low bits
+	power := fit(math.Exp2, -0.5, 0.5, 3)
+	source, pointers := g.newSource(), g.pointers([]string{"low", "high", "lowX", "highX"})
+	g.sweep(g.arg("pairs"), pointers, g.slotsUpTo(5, 4), func(s slot) {
+		word, x, k, f := s.v[0], s.v[1], s.v[2], s.v[3]
+		g.draw(source, word, x)
+		for half := range 2 {
+			g.load(x, s.of(pointers[2+half]))
+			g.op(maximum, x, x, float(-limit))
+			g.op(minimum, x, x, float(limit))
+			g.op(mul, x, x, float(-math.Log2E))
+			g.op(add, k, x, float(rounder))
+			g.op(sub, f, k, float(rounder))
+			g.op(sub, f, x, f)
+			e, u := x, f
+			g.polynomial(e, f, power)
+			g.shift(left, k, k, 23)
+			g.op(addInt, e, e, k)
+			if half == 0 {
+				g.op(and, u, word, integer(0xffff))
+			} else {
+				g.shift(right, u, word, 16)
+			}
+			g.apply(intToFloat, u, u)
+			g.op(add, u, u, float(0.5))
+			g.op(mulAdd, u, u, e)
+			g.op(less, u, u, float(1<<16))
+			g.op(and, u, u, float(1))
+			g.store(s.of(pointers[half]), u)
+		}
+	})
 }
 
 // gaussian adds the two coordinates of so many pairs to each row of cos and sin. A draw is one long

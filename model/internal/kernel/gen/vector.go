@@ -32,24 +32,8 @@ var vectorRoutines = []routine{
 			g.op(notAnd, v[0], v[1], v[0])
 		})
 	}},
-	{"simdDivideByRoot", "(dst, squares []float32, keep, fresh, scale, floor float32)", func(g *gen) {
-		keep, fresh, scale, floor := g.spread("keep"), g.spread("fresh"), g.spread("scale"), g.spread("floor")
-		n, dst, squares := g.arg("dst_len"), g.arg("dst"), g.arg("squares")
-		g.sweep(n, []reg{dst, squares}, g.slots(3), func(s slot) {
-			x, mean, square := s.v[0], s.v[1], s.v[2]
-			g.load(x, s.of(dst))
-			g.load(mean, s.of(squares))
-			g.op(mul, square, x, x)
-			g.op(mul, mean, mean, keep)
-			g.op(mulAdd, mean, square, fresh)
-			g.op(mul, square, mean, scale)
-			g.apply(squareRoot, square, square)
-			g.op(add, square, square, floor)
-			g.op(div, x, x, square)
-			g.store(s.of(squares), mean)
-			g.store(s.of(dst), x)
-		})
-	}},
+	{"simdAdam", "(v, squares, gradient, w []float32, share, growth, keep, fresh, correction, floor, momentum, rate float32) (result float32)",
+		adam},
 	{"simdWiden", "(dst, offset []float32, src []uint8, scale float32)", widen},
 	{"simdPrefetch", "(first *uint8, lines int)", func(g *gen) {
 		line := g.arg("first")
@@ -125,6 +109,36 @@ func (g *gen) reduce(code opcode, inputs []string, body func(total vec, v []vec)
 	})
 	total := g.gather(code, slots, 0)
 	g.fold(code, total, slots[0].v[1])
+	g.storeFirst(g.args["result"], total)
+}
+
+func adam(g *gen) {
+	share, growth, keep, fresh := g.spread("share"), g.spread("growth"), g.spread("keep"), g.spread("fresh")
+	correction, floor, momentum, rate := g.spread("correction"), g.spread("floor"), g.spread("momentum"), g.spread("rate")
+	n, velocity, squares, gradient, weights := g.arg("v_len"), g.arg("v"), g.arg("squares"), g.arg("gradient"), g.arg("w")
+	total := g.hold(float(0))
+	g.sweep(n, []reg{velocity, squares, gradient, weights}, g.slots(3), func(s slot) {
+		x, mean, temp := s.v[0], s.v[1], s.v[2]
+		g.load(x, s.of(gradient))
+		g.load(temp, s.of(weights))
+		g.op(mul, x, x, share)
+		g.op(mulAdd, x, temp, growth)
+		g.load(mean, s.of(squares))
+		g.op(mul, temp, x, x)
+		g.op(mul, mean, mean, keep)
+		g.op(mulAdd, mean, temp, fresh)
+		g.op(mul, temp, mean, correction)
+		g.store(s.of(squares), mean)
+		g.apply(squareRoot, temp, temp)
+		g.op(add, temp, temp, floor)
+		g.op(div, x, x, temp)
+		g.load(temp, s.of(velocity))
+		g.op(mul, temp, temp, momentum)
+		g.op(mulAdd, temp, x, rate)
+		g.op(mulAdd, total, temp, temp)
+		g.store(s.of(velocity), temp)
+	})
+	g.fold(add, total, share)
 	g.storeFirst(g.args["result"], total)
 }
 
