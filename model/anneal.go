@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"gonum.org/v1/gonum/floats"
+
 	"kronoscope/model/internal/kernel"
 	"kronoscope/model/internal/team"
 )
@@ -40,15 +42,13 @@ func (b *batch) weighedStep(logWeights []float64, from, to float32) {
 	} else {
 		b.weighVisible(logWeights, from, to)
 	}
-	b.sampleVisible()
 }
 
 // weighHidden weighs by p*(Y), with the Gaussian pixels integrated out.
 func (b *batch) weighHidden(logWeights []float64, from, to float32) {
 	hidden := b.m.hidden
 	b.beta = from
-	b.up()
-	b.sampleHidden()
+	b.drawHidden()
 	b.sendDown()
 	yBar := hidden.bar(b.yBuffer, b.y)
 	for slot := range logWeights {
@@ -59,7 +59,7 @@ func (b *batch) weighHidden(logWeights []float64, from, to float32) {
 		logWeights[slot] += float64(to-from) * float64(slope)
 	}
 	b.beta = to
-	b.activateVisible()
+	b.drawFromInput()
 }
 
 // weighVisible weighs by p*(X, label), with the hidden layer summed out.
@@ -76,8 +76,7 @@ func (b *batch) weighVisible(logWeights []float64, from, to float32) {
 	}
 	b.sampleHidden()
 	b.beta = to
-	b.sampleLabels()
-	b.down()
+	b.toImages(false)
 }
 
 // biasSlope is how fast β raises one chain's log p* through B and d. It follows sendUp.
@@ -92,6 +91,17 @@ func (b *batch) biasSlope(slot int) float64 {
 		slope += b.m.labels.d.values[b.label[slot]]
 	}
 	return float64(slope)
+}
+
+// weighRounding moves the chains from their own model, whose weights may be rounded, to the exact one, or
+// with a sign of −1 from the exact one to theirs. Rounding then costs an estimate nothing but a little variance.
+func (b *batch) weighRounding(logWeights []float64, exact *Model, sign float64) {
+	rounded, before, after := b.m, make([]float64, b.n), make([]float64, b.n)
+	b.freeEnergies(before)
+	b.m = exact
+	b.freeEnergies(after)
+	b.m = rounded
+	floats.AddScaled(logWeights, sign, floats.SubTo(before, before, after))
 }
 
 // baseLogPartition is log Z at β = 0.
@@ -125,14 +135,12 @@ func (m *Model) inGroups(ctx context.Context, n, threads int, base [][]float32, 
 // inGroupsOfEach is inGroups for several sets of n chains, which share the threads.
 func (m *Model) inGroupsOfEach(ctx context.Context, sets, n, threads int, base [][]float32, do func(b *batch, set, first int)) error {
 	m = m.copyTo(nil)
-	m.expectDraws(true)
+	m.expectDraws(bothDraws)
 	groups := (n + chainGroup - 1) / chainGroup
 	return team.Each(ctx, threads, sets*groups, func(i int) {
 		set, group := i/groups, i%groups
 		first := group * n / groups
-		b := newChains(m, (group+1)*n/groups-first, base)
-		b.followFlips(true)
-		do(b, set, first)
+		do(newChains(m, (group+1)*n/groups-first, base), set, first)
 	})
 }
 

@@ -32,9 +32,9 @@ type coupling interface {
 	rescale(by float64)
 	// refreshPart recomputes what is cached from one of the weights, or from a piece of it.
 	refreshPart(p *param, from, to int)
-	// expectDraws says whether down will mostly be given binary draws, many times
-	// for each change of the weights. That may change how it rounds.
-	expectDraws(bool)
+	// expectDraws says which layers will be given as binary draws, many times, before the weights
+	// change. Products of those may then round more coarsely. Call it with noDraws before they do change.
+	expectDraws(draws)
 	// addFilterEnergy adds the squared norm of each hidden unit's filter.
 	addFilterEnergy(energy []float32)
 
@@ -54,11 +54,20 @@ type coupling interface {
 	cut(p *param) (pieces, unit int)
 }
 
+// draws says which of a coupling's layers are binary.
+type draws int
+
+const (
+	noDraws draws = iota
+	hiddenDraws
+	bothDraws
+)
+
 // scratch holds what a coupling has yet to multiply out.
 type scratch struct {
-	ux, yv           []float32 // a bilinear map's products between its two factors: R·K×J an image
-	outer            *outerSum
-	lastUp, lastDown lastProduct // of a dense map
+	ux, yv             []float32 // a bilinear map's products between its two factors: R·K×J an image
+	outer              *outerSum
+	flipsUp, flipsDown kernel.Flips // of a dense map
 }
 
 // stack views flat as a matrix of the given width.

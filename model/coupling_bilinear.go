@@ -91,7 +91,7 @@ func (b *bilinear) correlate(grad, x, y []float32, s *scratch) {
 	kernel.MulAdd(stack(b.V.in(grad), b.R*b.J), Y.T(), UX)
 }
 
-func (b *bilinear) expectDraws(bool)              {}
+func (b *bilinear) expectDraws(draws)             {}
 func (b *bilinear) weights() []*param             { return []*param{b.U, b.V} }
 func (b *bilinear) newOuterSum() *outerSum        { return nil }
 func (b *bilinear) cut(*param) (pieces, unit int) { return 1, 1 }

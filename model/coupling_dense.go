@@ -33,49 +33,26 @@ func (denseKind) choose(from, to Shape, importance []float32) selection {
 type dense struct {
 	W             *param
 	pixels, units int
-	byUnit        []float32 // W itself while draws are expected, so that units that are off cost nothing
+	rounded       kernel.Rounded // while draws are expected
 }
 
 func (d *dense) wt(flat []float32) kernel.Matrix { return kernel.Dense(d.pixels, d.units, flat) }
 
 // up is W x.
 func (d *dense) up(y, x []float32, s *scratch) {
-	s.lastUp.multiply(y, x, d.wt(d.W.values))
+	X, Y := stack(x, d.pixels), stack(y, d.units)
+	if !s.flipsUp.Mul(Y, X, &d.rounded.Plain) {
+		clear(y)
+		kernel.MulAddSparse(Y, X, d.wt(d.W.values))
+	}
 }
 
 // down is Wᵀ y.
 func (d *dense) down(x, y []float32, s *scratch) {
-	if d.byUnit != nil {
-		s.lastDown.multiply(x, y, stack(d.byUnit, d.pixels))
-		return
-	}
-	clear(x)
-	kernel.MulAddPairs(stack(x, d.pixels), stack(y, d.units), d.wt(d.W.values))
-}
-
-// lastProduct remembers a product of binary states. A Gibbs step flips few of them, so the
-// next product is quicker as this one plus that of the flips.
-type lastProduct struct {
-	wanted          bool // the weights are the same from one product to the next
-	states, product []float32
-}
-
-func (p *lastProduct) restart(wanted bool) { p.wanted, p.states = wanted, p.states[:0] }
-
-// multiply sets dst to the product of the states, a row each, and the weights.
-func (p *lastProduct) multiply(dst, states []float32, weights kernel.Matrix) {
-	if len(p.states) == len(states) && kernel.Distance(states, p.states) < kernel.Dot(states, states) {
-		flips := p.states
-		kernel.Accelerate(flips, states, states, -1, 1, 0) // states − p.states
-		kernel.MulAddSparse(stack(p.product, weights.Cols), stack(flips, weights.Rows), weights)
-		copy(p.states, states)
-		copy(dst, p.product)
-		return
-	}
-	clear(dst)
-	kernel.MulAddSparse(stack(dst, weights.Cols), stack(states, weights.Rows), weights)
-	if p.wanted {
-		p.states, p.product = append(p.states[:0], states...), append(p.product[:0], dst...)
+	X, Y := stack(x, d.pixels), stack(y, d.units)
+	if !s.flipsDown.Mul(X, Y, &d.rounded.Transposed) {
+		clear(x)
+		kernel.MulAddPairs(X, Y, d.wt(d.W.values))
 	}
 }
 
@@ -91,21 +68,16 @@ func (d *dense) correlate(grad, x, y []float32, s *scratch) {
 func (d *dense) weights() []*param      { return []*param{d.W} }
 func (d *dense) newScratch(int) scratch { return scratch{} }
 
-func (d *dense) refreshPart(_ *param, from, to int) {
-	if d.byUnit != nil {
-		rows := stack(d.W.values[from:to], d.units)
-		transpose(spaced(d.units, rows.Rows, d.pixels, d.byUnit[from/d.units:]), rows)
-	}
-}
+func (d *dense) refreshPart(*param, int, int) {}
 
-func (d *dense) expectDraws(expect bool) {
-	switch {
-	case !expect:
-		d.byUnit = nil
-	case d.byUnit == nil:
-		d.byUnit = make([]float32, len(d.W.values))
-		d.refreshPart(d.W, 0, len(d.W.values))
+// expectDraws rounds the weights to 16 bits, unless they are too few to gain by it.
+func (d *dense) expectDraws(of draws) {
+	const fewest = 4096
+	if of == noDraws || len(d.W.values) < fewest {
+		d.rounded.Drop()
+		return
 	}
+	d.rounded.Round(d.wt(d.W.values), of == hiddenDraws)
 }
 
 func (d *dense) cut(*param) (pieces, unit int) {

@@ -2,7 +2,6 @@ package model
 
 import (
 	"math"
-	"slices"
 
 	"kronoscope/model/internal/kernel"
 )
@@ -18,53 +17,70 @@ import (
 // squared, so that is then simply β times the model's. Under β itself, C would keep the
 // hidden units off until the very end, too late for the chains to find the modes.
 
-// gibbsStep takes the chains from one set of hidden means to the next. Half-way, when y holds
-// the hidden draw and x the visible means, it calls halfway, which says whether to draw from those.
-func (b *batch) gibbsStep(halfway func() (drawVisible bool)) {
-	b.sampleHidden()
-	b.sampleLabels()
-	b.down()
-	if halfway() {
-		b.sampleVisible()
-	}
-	b.up()
-}
-
 // up sets y to the mean of Y given X (G 6), and given a classifier's labels.
 func (b *batch) up() {
+	b.hiddenInput()
+	b.m.hidden.units.mean(b.m.hidden, b.y, b.temperature)
+}
+
+// drawHidden is up and sampleHidden, without the means between them. The temperature must be 1.
+func (b *batch) drawHidden() {
+	b.hiddenInput()
+	b.m.hidden.units.draw(b.m.hidden, b.y, &b.noise)
+}
+
+func (b *batch) hiddenInput() {
 	b.sendUp()
 	b.sendLabelsUp()
-	hidden := b.m.hidden
 	if b.beta != 1 {
-		share := b.weightShare()
-		kernel.Scale(b.y, share, b.y)
-		if share != b.beta {
-			for y := range slices.Chunk(b.y, hidden.size) {
-				kernel.AddScaled(y, b.beta-share, hidden.bias.values)
-			}
-		}
+		hidden, share := b.m.hidden, b.weightShare()
+		rest := b.yBuffer[:hidden.size]
+		kernel.Scale(rest, b.beta-share, hidden.bias.values)
+		kernel.AddToRows(b.y, share, b.y, rest)
 	}
-	hidden.units.mean(hidden, b.y, b.temperature)
 }
 
 // down sets x to the mean of X given Y (G 7).
 func (b *batch) down() {
 	b.sendDown()
-	b.activateVisible()
+	b.temperVisible()
+	for i, v := range b.m.visible {
+		v.units.mean(v.layer, b.visible[i].x, b.temperature)
+	}
 }
 
-// activateVisible is the rest of down, after sendDown.
-func (b *batch) activateVisible() {
-	share := b.weightShare()
+// drawVisible is down and sampleVisible, likewise.
+func (b *batch) drawVisible() {
+	b.sendDown()
+	b.drawFromInput()
+}
+
+// drawFromInput is the rest of drawVisible, after sendDown.
+func (b *batch) drawFromInput() {
+	b.temperVisible()
 	for i, v := range b.m.visible {
-		x := b.visible[i].x
-		if share != 1 {
-			kernel.Scale(x, share, x)
-			for image := range slices.Chunk(x, v.size) {
-				kernel.AddScaled(image, 1-share, b.base[i])
-			}
+		v.units.draw(v.layer, b.visible[i].x, &b.noise)
+	}
+}
+
+// temperVisible takes what sendDown has left to the batch's β.
+func (b *batch) temperVisible() {
+	if share := b.weightShare(); share != 1 {
+		for i, v := range b.m.visible {
+			x, rest := b.visible[i].x, b.image[:v.size]
+			kernel.Scale(rest, 1-share, b.base[i])
+			kernel.AddToRows(x, share, x, rest)
 		}
-		v.units.mean(v.layer, x, b.temperature)
+	}
+}
+
+// toImages draws any labels given the hidden draw, and then the images, or only finds their means.
+func (b *batch) toImages(means bool) {
+	b.sampleLabels()
+	if means {
+		b.down()
+	} else {
+		b.drawVisible()
 	}
 }
 
@@ -90,17 +106,5 @@ func (b *batch) sampleVisible() {
 func (b *batch) startChains() {
 	b.beta = 0
 	clear(b.y)
-	b.sampleLabels()
-	b.down()
-	b.sampleVisible()
-}
-
-// followFlips says whether the batch is about to take Gibbs steps under weights that stay the same.
-// Its products then build on one another where the units are binary.
-func (b *batch) followFlips(follow bool) {
-	for i, v := range b.m.visible {
-		_, binary := v.units.(bernoulli)
-		b.visible[i].scratch.lastUp.restart(follow && binary)
-		b.visible[i].scratch.lastDown.restart(follow && b.m.shape.HiddenUnits().Bounded())
-	}
+	b.toImages(false)
 }

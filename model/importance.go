@@ -129,6 +129,11 @@ func (a *annealer) walk(ctx context.Context, p path, chains int) ([]gains, error
 		} else {
 			b.startChains()
 		}
+		if last := all[direction][stages-1][first : first+b.n]; reverse {
+			b.weighRounding(last, a.m, -1)
+		} else {
+			defer b.weighRounding(last, a.m, +1)
+		}
 		for taken := 0; taken < len(stageOf) && ctx.Err() == nil; taken += between {
 			until := min(taken+between, len(stageOf))
 			b.noise.Seed(a.seed, uint64(until), stream)

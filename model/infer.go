@@ -134,7 +134,8 @@ func (m *Model) Gibbs(images []float32, seed uint64) []float32 {
 		b.noise.Seed(seed, 0, stream)
 		stream++
 		b.upFromImages()
-		b.gibbsStep(func() bool { return true })
+		b.sampleHidden()
+		b.toImages(false)
 		b.getAll(out)
 	})
 }

@@ -116,12 +116,13 @@ func (l *Learner) Step(ctx context.Context, step uint64, indices []int, h Hyper)
 		l.sampler = l.hyper.sampler()
 	}
 	l.sampler.begin(l)
-	l.m.expectDraws((h.Binarise || h.Centred) && h.CD > 1)
 	centred := len(l.m.centre)
 	l.prepareCentring()
 	l.tracer.begin(l)
 	began := time.Now()
+	l.m.expectDraws(l.draws())
 	l.team.Run(l.parts, (*gradientJob)(l))
+	l.m.expectDraws(noDraws)
 	if err := ctx.Err(); err != nil {
 		l.m.chains, l.m.centre = append(l.m.chains[:0], l.oldChains...), l.m.centre[:centred]
 		return Report{}, err
@@ -138,6 +139,18 @@ func (l *Learner) Step(ctx context.Context, step uint64, indices []int, h Hyper)
 		report.Overflow = report.Overflow || l.ruined()
 	}
 	return report, nil
+}
+
+// draws says which layers the step's chains draw, if they draw enough to pay for [coupling.expectDraws].
+func (l *Learner) draws() draws {
+	const fewest = 32
+	switch {
+	case !l.m.shape.Generates() || len(l.indices)*l.hyper.CD < fewest:
+		return noDraws
+	case l.hyper.MeanVisible:
+		return hiddenDraws
+	}
+	return bothDraws
 }
 
 const (

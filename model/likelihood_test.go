@@ -112,7 +112,13 @@ func TestAnnealingAgreesWithTheExactSumOnTrainedModels(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		z, err := m.annealPartition(t.Context(), MeanImage(set), set, LikelihoodOptions{Chains: 64, Temperatures: 1000})
+		// The reverse estimate is the likelihood of where annealing leads. This model's chains freeze early, in shares that
+		// suit the data a nat better than its own do, so only its own draws tell of its Z.
+		starts := set
+		if kind == IGBRBM {
+			starts = ownDraws(t, m, 16, 1)
+		}
+		z, err := m.annealPartition(t.Context(), MeanImage(set), starts, LikelihoodOptions{Chains: 64, Temperatures: 1000})
 		F, _, err2 := m.meanFreeEnergy(t.Context(), set, 1)
 		if err := errors.Join(err, err2); err != nil {
 			t.Fatal(err)
@@ -129,25 +135,34 @@ func TestAnnealingAgreesWithTheExactSumOnTrainedModels(t *testing.T) {
 	}
 }
 
+// ownDraws draws images exactly, by listing the hidden states.
+func ownDraws(t *testing.T, m *Model, n int, seed uint64) *data.Set {
+	odds := make([]float64, 1<<m.hidden.size)
+	newBatch(m, len(odds)).overHiddenStates(0, odds)
+	logZ := floats.LogSumExp(odds)
+	for state := range odds {
+		odds[state] = math.Exp(odds[state] - logZ)
+	}
+	states, hidden := distuv.NewCategorical(odds, newRand(29, seed)), make([]float32, n*m.hidden.size)
+	for y := range slices.Chunk(hidden, m.hidden.size) {
+		setBits(y, int(states.Rand()))
+	}
+	draws, err := data.NewSet(m.shape.Image, m.Gibbs(m.Visible(hidden), seed), nil, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return draws
+}
+
 // checkBracket gives both estimates too few temperatures. On the model's own draws, each then errs to its own side on average.
 func checkBracket(t *testing.T, m *Model, train *data.Set) {
 	const trials, chains = 12, 16
 	odds := make([]float64, 1<<m.hidden.size)
 	newBatch(m, len(odds)).overHiddenStates(0, odds)
 	exact := floats.LogSumExp(odds)
-	for state := range odds {
-		odds[state] = math.Exp(odds[state] - exact)
-	}
-	states, hidden := distuv.NewCategorical(odds, newRand(29, 30)), make([]float32, chains/chainsPerImage*m.hidden.size)
 	var forward, reverse float64
 	for seed := range uint64(trials) {
-		for y := range slices.Chunk(hidden, m.hidden.size) {
-			setBits(y, int(states.Rand()))
-		}
-		draws, err := data.NewSet(m.shape.Image, m.Gibbs(m.Visible(hidden), seed), nil, nil)
-		if err != nil {
-			t.Fatal(err)
-		}
+		draws := ownDraws(t, m, chains/chainsPerImage, seed)
 		z, err := m.annealPartition(t.Context(), MeanImage(train), draws, LikelihoodOptions{Chains: chains, Temperatures: 4, Seed: seed})
 		if err != nil {
 			t.Fatal(err)
@@ -455,5 +470,26 @@ func TestChainsFollowARunAndTakeHalfSteps(t *testing.T) {
 	if chains.Hold([]int{0, 0, 0, 0}) == nil || chains.Follow(trained(t, ClassRBM, set, usual, 0, 1).m) == nil ||
 		chains.Restart(start[1:]) == nil {
 		t.Error("misuse went unnoticed")
+	}
+}
+
+// Chains round the weights of a dense model that has enough of them, which must leave no trace in the estimate.
+func TestRoundedChainsFindTheExactLikelihood(t *testing.T) {
+	shape := Shape{Kind: RBM, Image: data.Size{Rows: 19, Cols: 23}, Hidden: data.Size{Rows: 3, Cols: 4}}
+	m, set := randomModel(shape, newRand(31, 32)), blackAndWhite(t, shape, 8)
+	m.visible[0].rescale(0.3)
+	m.refresh()
+	chains := m.copyTo(nil)
+	chains.expectDraws(bothDraws)
+	if images := sampleOf(set, 8); slices.Equal(chains.FreeEnergy(images), m.FreeEnergy(images)) {
+		t.Fatal("the chains' weights are not rounded")
+	}
+	exact, err := m.sumStates(t.Context(), LikelihoodOptions{})
+	z, err2 := m.annealPartition(t.Context(), MeanImage(set), set, LikelihoodOptions{Chains: 128, Temperatures: 1000, ForwardOnly: true})
+	if err := errors.Join(err, err2); err != nil {
+		t.Fatal(err)
+	}
+	if math.Abs(z.logZ-exact.logZ) > 4*z.err || z.err > 0.08 {
+		t.Errorf("log Z is %.3f ± %.3f by annealing, and %.3f exactly", z.logZ, z.err, exact.logZ)
 	}
 }

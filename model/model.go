@@ -152,9 +152,16 @@ func (m *Model) refreshWeights() {
 	}
 }
 
-func (m *Model) expectDraws(expect bool) {
+// expectDraws is [coupling.expectDraws], for the layers among those that are binary.
+func (m *Model) expectDraws(of draws) {
+	switch {
+	case !m.shape.HiddenUnits().Bounded():
+		of = noDraws
+	case !m.shape.VisibleUnits().Bounded():
+		of = min(of, hiddenDraws)
+	}
 	for _, v := range m.visible {
-		v.expectDraws(expect && m.hidden.units.describe().Bounded())
+		v.expectDraws(of)
 	}
 }
 

@@ -29,13 +29,11 @@ func (adam) begin(m *Model) {
 }
 
 func (adam) step(l *Learner, p *piece, grad []float32) {
-	h, theta, delta := &l.hyper, p.in(l.m.theta), p.in(l.m.delta)
-	kernel.Accelerate(grad, grad, theta, 0, 1/float32(max(h.Batch, len(l.indices))), float32(h.decay(p.role)))
-	correction := 1 / (1 - math.Pow(squaresKept, float64(l.m.adamSteps[0])))
-	kernel.DivideByRoot(grad, p.in(l.m.squares), squaresKept, float32(correction), adamFloor)
-	kernel.Accelerate(delta, grad, theta, float32(h.Momentum), float32(h.Rate), 0)
-	if p.role == weight {
-		p.stepped = float64(kernel.Dot(delta, delta))
-	}
+	h, delta := &l.hyper, p.in(l.m.delta)
+	p.stepped = float64(kernel.Adam{
+		Share: 1 / float32(max(h.Batch, len(l.indices))), Decay: float32(h.decay(p.role)),
+		Keep: squaresKept, Correction: float32(1 / (1 - math.Pow(squaresKept, float64(l.m.adamSteps[0])))), Floor: adamFloor,
+		Momentum: float32(h.Momentum), Rate: float32(h.Rate),
+	}.Accelerate(delta, p.in(l.m.squares), grad, p.in(l.m.theta)))
 	l.takeStabilised(p, delta)
 }

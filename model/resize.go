@@ -32,7 +32,6 @@ func (l *Learner) Resize(shape Shape, step uint64) error {
 	if shape != resized && shape != retermed && shape != rejoined {
 		return errors.New("only one of the hidden size, the terms and the objective can change at a time")
 	}
-	old.expectDraws(false) // or the result would depend on the last step, which a restored model forgets
 	if shrinks(old.shape.Hidden, shape.Hidden) {
 		old = old.OnPrincipalAxes()
 	}

@@ -66,13 +66,14 @@ func withSettling(steps int) int { return steps + steps/10 }
 func (b *batch) anneal(ctx context.Context, steps int, seed, stream uint64, done *tally) {
 	b.noise.Seed(seed, 0, stream)
 	b.startChains()
-	b.up()
 	for k, last := 1, withSettling(steps); k <= last && ctx.Err() == nil; k++ {
-		b.beta = betaAt(min(k, steps), steps)
 		b.noise.Seed(seed, uint64(k), stream)
-		b.gibbsStep(func() bool { return k < last })
+		b.drawHidden()
+		b.beta = betaAt(min(k, steps), steps)
+		b.toImages(k == last)
 		done.add(b.n)
 	}
+	b.up()
 }
 
 func (m *Model) checkChains(n int, meanImage []float32) error {

@@ -16,18 +16,21 @@ func (fromData) begin(l *Learner) { l.m.chains = l.m.chains[:0] }
 func (fromData) addStatistics(b *batch, t *task, w float32) (loss float64) {
 	t.trace.noteStart(b)
 	b.noteFirstImage()
-	for k := range t.CD {
+	b.sampleHidden()
+	t.trace.noteDraw(b)
+	b.toImages(true)
+	loss = b.distanceMoved()
+	if !t.MeanVisible {
+		b.sampleVisible()
+	}
+	for range t.CD - 1 {
 		if t.cancelled() {
 			return 0
 		}
-		b.gibbsStep(func() bool {
-			if k == 0 {
-				t.trace.noteDraw(b)
-				loss = b.distanceMoved()
-			}
-			return !t.MeanVisible
-		})
+		b.drawHidden()
+		b.toImages(t.MeanVisible)
 	}
+	b.up()
 	b.addStatistics(t.grad, w, t.LearnVariances)
 	t.trace.noteNegative(b)
 	return loss
@@ -50,8 +53,6 @@ func (persistent) begin(l *Learner) {
 
 func (persistent) addStatistics(b *batch, t *task, w float32) (loss float64) {
 	chains := b.m.chains[t.first*b.m.shape.pixels():]
-	b.followFlips(t.Centred && !t.MeanVisible) // uncentred runs keep the rounding that stored ones have
-	defer b.followFlips(false)
 	if !t.freshChains {
 		for slot := range b.n {
 			if t.Restart > 0 && b.noise.Uniform() < t.Restart {

@@ -117,7 +117,7 @@ func (t *shardTrace) noteStart(b *batch) {
 
 // noteDraw keeps the chain's first draw of the hidden layer.
 func (t *shardTrace) noteDraw(b *batch) {
-	if t != nil && t.draw == nil {
+	if t != nil {
 		t.draw = append(t.draw, b.y...)
 	}
 }

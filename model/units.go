@@ -15,6 +15,8 @@ type units interface {
 	mean(l *layer, input []float32, temperature float32)
 	// sample replaces means by a draw.
 	sample(l *layer, mean []float32, temperature float32, noise *kernel.Noise)
+	// draw replaces inputs by a draw, at the model's own temperature. It is quicker than mean and sample.
+	draw(l *layer, input []float32, noise *kernel.Noise)
 	// binarise replaces standardised pixels by draws of black or white, unless the units take shades.
 	binarise(l *layer, x []float32, noise *kernel.Noise)
 	// inputFor is the inverse of mean, for one state.

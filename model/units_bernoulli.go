@@ -26,6 +26,8 @@ func (bernoulli) sample(_ *layer, mean []float32, _ float32, noise *kernel.Noise
 	noise.Bernoulli(mean, mean)
 }
 
+func (bernoulli) draw(_ *layer, input []float32, noise *kernel.Noise) { noise.Logistic(input, input) }
+
 // binarise takes each shade for the probability of white.
 func (bernoulli) binarise(_ *layer, x []float32, noise *kernel.Noise) { noise.Bernoulli(x, x) }
 

@@ -14,6 +14,7 @@ func (clamped) gain(float64) float64 { return 1 }
 
 func (clamped) mean(*layer, []float32, float32)                        {}
 func (clamped) sample(*layer, []float32, float32, *kernel.Noise)       {}
+func (clamped) draw(*layer, []float32, *kernel.Noise)                  {}
 func (clamped) binarise(*layer, []float32, *kernel.Noise)              {}
 func (clamped) inputFor(*layer, []float32)                             {}
 func (clamped) energy(*layer, []float32, scaled) float32               { return 0 }

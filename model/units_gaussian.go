@@ -32,6 +32,8 @@ func (gaussian) sample(l *layer, mean []float32, temperature float32, noise *ker
 	noise.AddGaussian(mean, l.sd.values)
 }
 
+func (g gaussian) draw(l *layer, input []float32, noise *kernel.Noise) { g.sample(l, input, 1, noise) }
+
 // logConstant is Σ log(σ·scale·√2π).
 func (gaussian) logConstant(l *layer) (sum float64) {
 	for _, sd := range l.sd.values {

@@ -37,6 +37,12 @@ func (c standardised) sample(l *layer, mean []float32, _ float32, noise *kernel.
 	c.binarise(l, mean, noise)
 }
 
+func (standardised) draw(l *layer, input []float32, noise *kernel.Noise) {
+	kernel.Scale(input, 1/l.scale, input)
+	noise.Logistic(input, input)
+	l.fromPixels(input)
+}
+
 func (standardised) binarise(l *layer, x []float32, noise *kernel.Noise) {
 	l.toPixels(x)
 	noise.Bernoulli(x, x)
