@@ -25,6 +25,7 @@ type Live struct {
 	t                   *Trainer
 	playing, closed     bool
 	pace                time.Duration
+	pacer               pacer
 	pauseAt             int64     // the value of Seen at which to pause; 0 for none
 	due                 time.Time // of the next step, at this pace
 	published, measured time.Time
@@ -92,8 +93,8 @@ func (l *Live) Step() {
 	})
 }
 
-// SetPace slows training so that the whole run would take about so long. Early
-// steps, where most is learned, get more of the time. 0 is full speed.
+// SetPace slows training so that the whole run would take about so long. The steps
+// in which most is learned get more of the time. 0 is full speed.
 func (l *Live) SetPace(whole time.Duration) {
 	l.send("pace", func() { l.pace, l.due = whole, time.Now() })
 }
@@ -251,10 +252,7 @@ func (l *Live) advance() {
 		l.publish()
 		return
 	}
-	if l.pace > 0 && r.Seen > before {
-		// Progress goes as the square of time.
-		total := float64(r.total())
-		wait := float64(l.pace) * (math.Sqrt(float64(r.Seen)/total) - math.Sqrt(float64(before)/total))
+	if wait := l.pacer.share(r, before) * float64(l.pace); wait > 0 {
 		if behind := now.Add(-50 * time.Millisecond); l.due.Before(behind) {
 			l.due = behind
 		}
