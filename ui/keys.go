@@ -31,8 +31,12 @@ func (w *window) hotkeys() []tab.Hotkey {
 			Keys: []fyne.KeyName{fyne.Key1, fyne.Key2, fyne.Key3, fyne.Key4, fyne.Key5, fyne.Key6}, Help: "One panel, or all",
 			Do: w.tabs.togglePanel,
 		},
-		{Keys: []fyne.KeyName{fyne.KeyPageUp, fyne.KeyPageDown}, Help: "A lesson's previous or next step", Do: func(nth int) {
-			w.lessons.Turn(2*nth - 1)
+		{Keys: []fyne.KeyName{fyne.KeyPageUp, fyne.KeyPageDown}, Help: "A lesson's previous or next step, or else page", Do: func(nth int) {
+			if w.lessons.Content.Visible() {
+				w.lessons.Turn(2*nth - 1)
+			} else {
+				w.tabs.turnPage(2*nth - 1)
+			}
 		}},
 		tab.OnKey(fyne.KeyF5, "Presenter mode", w.presenter.toggle),
 		tab.OnKey(fyne.KeyK, "Show or fold the sidebar", w.sidebar.toggle),

@@ -47,7 +47,7 @@ func newPresenter(w *window) *presenter {
 	p.name.Bold, p.name.Ems, p.progress.Ems = true, 17, 17
 	left := container.NewHBox(play, control.Pad(8, 0, control.Column(0, p.name, p.progress)))
 	leave := w.kit.Help.On(control.NewChip("leave", theme.SizeNameCaptionText, p.toggle),
-		"Stop presenting. Key: Esc.\n1 to 4 choose a panel, K shows every knob, and F1 lists the other keys.")
+		"Stop presenting. Key: Esc.\n1 to 4 choose a panel, PgUp and PgDn a page, K shows every knob, and F1 lists the other keys.")
 
 	p.content = control.Pad(0, 2, container.NewBorder(nil, nil, left, leave, knobs))
 	p.content.Hide()
@@ -55,7 +55,7 @@ func newPresenter(w *window) *presenter {
 }
 
 func (p *presenter) toggle() {
-	p.on, p.w.sidebar.wanted = !p.on, nil
+	p.on, p.w.kit.OnStage, p.w.sidebar.wanted = !p.on, !p.on, nil
 	if p.on {
 		p.wasFullScreen, p.wasSize = p.w.FullScreen(), p.w.Canvas().Size()
 		p.w.notices.news.Hide()

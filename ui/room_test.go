@@ -85,6 +85,10 @@ func TestTheStageHasTwoPanelsAtMostAndNoSmallType(t *testing.T) {
 			}
 		}
 	}
+	pressKeys(w, fyne.KeyPageDown, fyne.KeyPageDown, fyne.KeyPageDown, fyne.KeyPageUp)
+	if page := w.tabs.current.Page; page != 1 {
+		t.Errorf("the keys turned to page %d of Inspect", page)
+	}
 	if size := control.CurrentTheme().Size(theme.SizeNameCaptionText); size < least || w.presenter.name.String() != w.runTitle() {
 		t.Errorf("captions are of %g, under the name %q", size, w.presenter.name)
 	}

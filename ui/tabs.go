@@ -63,6 +63,13 @@ func (t *tabSet) showPlace(place string, panels ...int) {
 	}
 }
 
+// turnPage goes so many pages on in the tab on show, if it has them.
+func (t *tabSet) turnPage(by int) {
+	if i, page := slices.Index(t.built, t.current), t.current.Page+by; i >= 0 && page >= 0 && page < len(t.kinds[i].Pages) {
+		t.current.TurnPage(page)
+	}
+}
+
 func (t *tabSet) showAllPanels() { t.togglePanel(-1) }
 
 func (t *tabSet) togglePanel(index int) {

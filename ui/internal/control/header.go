@@ -6,8 +6,13 @@ import (
 )
 
 // header lays out a panel's title, options and buttons in a row. Where that
-// would be too tight, the options fold on to a row of their own.
-type header struct{ folded bool }
+// would cut the title, the options fold on to a row of their own.
+type header struct {
+	title  *Text
+	folded bool
+}
+
+const titleInset = 8
 
 // MinSize implements [fyne.Layout]. The height is that of the last layout.
 func (h *header) MinSize(objects []fyne.CanvasObject) fyne.Size {
@@ -32,7 +37,7 @@ func (h *header) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 	title, options, buttons := objects[0].MinSize(), objects[1].MinSize(), objects[2].MinSize()
 	buttons.Height = max(buttons.Height, title.Height)
 	left := size.Width - buttons.Width
-	h.folded = options.Width > 0 && title.Width+options.Width+theme.Padding() > left
+	h.folded = options.Width > 0 && max(title.Width, h.title.wholeWidth()+2*titleInset)+options.Width+theme.Padding() > left
 	row := max(buttons.Height, options.Height)
 	if h.folded {
 		row = buttons.Height

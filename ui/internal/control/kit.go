@@ -23,6 +23,9 @@ type Kit struct {
 	// Modal is the large dialog that is open, or nil.
 	Modal *Modal
 
+	// OnStage says that the window is being presented.
+	OnStage bool
+
 	// Now is the time of this frame.
 	Now time.Time
 	// TextDue is true in one frame of each [TextEvery].

@@ -39,7 +39,7 @@ func NewPanel(help *Help, explanation string) *Panel {
 	var fill fyne.CanvasObject
 	p.fill, fill = help.Button(theme.ViewFullScreenIcon(), "Let this panel fill the window, or put it back.", func() { p.OnFill() })
 	p.buttons = container.NewHBox(export, fill)
-	top := container.New(new(header), Pad(8, 0, help.Term(p.Title, p.Title, explanation)), p.Options, container.NewStack(p.buttons))
+	top := container.New(&header{title: p.Title}, Pad(titleInset, 0, help.Term(p.Title, p.Title, explanation)), p.Options, container.NewStack(p.buttons))
 	content := container.New(Above{}, container.New(layout.NewCustomPaddedLayout(4, 0, 3, 4), top), p.View)
 	card := NewCard(container.New(layout.NewCustomPaddedLayout(0, cardRadius, 0, 0), content))
 	card.opaque, p.Card = p.View, card
@@ -174,7 +174,10 @@ func (g panelLayout) Layout(cards []fyne.CanvasObject, size fyne.Size) {
 
 // SetTitled shows a picture, with its title in the header.
 func (p *Panel) SetTitled(t picture.Titled) {
-	p.Title.Set(t.Title)
+	if t.Title != p.Title.String() {
+		p.Title.Set(t.Title)
+		p.Card.Refresh() // the options may have to fold
+	}
 	t.Title = ""
 	p.SetPicture(t)
 }

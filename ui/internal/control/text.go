@@ -54,6 +54,8 @@ func (t *Text) font() picture.Font {
 	return picture.Font{Size: float64(theme.Size(t.SizeName)), Bold: t.Bold}
 }
 
+func (t *Text) wholeWidth() float32 { return float32(t.font().Width(t.text)) }
+
 // CreateRenderer implements [fyne.Widget].
 func (t *Text) CreateRenderer() fyne.WidgetRenderer {
 	line := canvas.NewText("", nil)
@@ -63,7 +65,7 @@ func (t *Text) CreateRenderer() fyne.WidgetRenderer {
 		if t.Ems > 0 {
 			return fyne.NewSize(t.Ems*float32(f.Size), float32(f.Size)*1.3)
 		}
-		return fyne.NewSize(float32(f.Width(t.text)), float32(f.Size)*1.3)
+		return fyne.NewSize(t.wholeWidth(), float32(f.Size)*1.3)
 	}
 	r.layout = func(size fyne.Size) {
 		line.Text, line.Color, line.TextSize, line.TextStyle.Bold = t.text, theme.Color(t.Colour), theme.Size(t.SizeName), t.Bold

@@ -59,6 +59,7 @@ func (t *pagedTab) standForPage() {
 }
 
 func (t *pagedTab) update() {
+	control.SetVisibleIn(t.content, t.content.Objects[0], !t.host.Kit().OnStage)
 	t.built[t.shown].Update()
 	t.standForPage() // whose panels may have changed with the model
 }

@@ -90,12 +90,10 @@ func (p *RunPanel) update() {
 	}
 	began := time.Now()
 	t := p.draw(subject)
-	p.Title.Set(t.Title)
-	t.Title = ""
 	if p.Hint != nil {
 		t.Caption += p.Hint()
 	}
-	p.SetPicture(t)
+	p.SetTitled(t)
 	p.Drawn, p.drawnOptions = subject, p.Plot
 	// A picture of a very large model is made less often, so that the controls stay quick.
 	// One slow picture alone is more likely a busy machine.
