@@ -84,15 +84,15 @@ func likelihoods(
 	return likelihoods(ctx, r, fitted, sets, threads, efforts[1:]...)
 }
 
-// Purpose is the criterion that suits runs with these settings. It is the likelihood if all are trained to be models
+// Purpose is the criterion that suits runs with these settings, on a kind of data. It is the likelihood if all are trained to be models
 // of their images, on one scale. Otherwise it is the zero criterion.
-func Purpose(d *data.Dataset, all ...train.Settings) Criterion {
+func Purpose(kind data.Kind, all ...train.Settings) Criterion {
 	var shapes []model.Shape
 	for _, s := range all {
 		shape := shapeOf(s)
 		modelling := s.Preset == train.PresetDefault || s.Preset == train.PresetGenerative
 		hasDensity := !shape.Linear() || s.GainCap > 0 && s.GainCap < 1
-		if !modelling || !hasDensity || shape.Predicts() || d.Kind.Upscales() {
+		if !modelling || !hasDensity || shape.Predicts() || kind.Upscales() {
 			return ""
 		}
 		shapes = append(shapes, shape)

@@ -227,7 +227,7 @@ func (s *Sweep) claim(d *data.Dataset, dir string) (*Sweep, error) {
 		var starts []train.Settings
 		starts, err = s.starts(d)
 		old = new(*s)
-		old.RankBy = Purpose(d, starts...)
+		old.RankBy = Purpose(d.Kind, starts...)
 	}
 	if err != nil {
 		return nil, err

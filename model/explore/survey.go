@@ -43,7 +43,8 @@ func (f *Folder) Survey() *Survey {
 }
 
 // SurveyOf surveys any runs, which file gives the paths of. They must be of the same images. One whose
-// likelihood is on another scale than the first's has no score. With the zero criterion they are ranked by likelihood, if all have one.
+// likelihood is on another scale than the first's has no score. With the zero criterion they are
+// ranked by their [Purpose], once one of them has that figure.
 func SurveyOf(runs []*train.Run, file func(*train.Run) string, by Criterion) *Survey {
 	var ranges []Range
 	for _, s := range train.Table() {
@@ -52,9 +53,12 @@ func SurveyOf(runs []*train.Run, file func(*train.Run) string, by Criterion) *Su
 			ranges = append(ranges, rangeOver(s, runs))
 		}
 	}
-	lacksLikelihood := func(r *train.Run) bool { return r.Status != train.Diverged && scoreOf(r.Validation).Likelihood == nil }
-	if by == "" && len(runs) > 0 && !slices.ContainsFunc(runs, lacksLikelihood) {
-		by = ByLikelihood
+	if by == "" && slices.ContainsFunc(runs, func(r *train.Run) bool { return scoreOf(r.Validation).Likelihood != nil }) {
+		starts := make([]train.Settings, len(runs))
+		for i, r := range runs {
+			starts[i] = r.Start
+		}
+		by = Purpose(runs[0].Data.Kind, starts...)
 	}
 	groups := make([]Group, len(runs))
 	for i, r := range runs {

@@ -69,7 +69,7 @@ func PlanTuning(ctx context.Context, d *data.Dataset, recipe Recipe, o TuneOptio
 		return nil, err
 	}
 	defaults, _ := s.settings(d, s.Cells()[0]) // NewSweep has checked it
-	if s, err = s.RankedBy(d, cmp.Or(o.RankBy, Purpose(d, defaults))); err != nil {
+	if s, err = s.RankedBy(d, cmp.Or(o.RankBy, Purpose(d.Kind, defaults))); err != nil {
 		return nil, err
 	}
 	s.Brief = true

@@ -24,16 +24,22 @@ func (r *Run) HasLikelihood() bool { return r.Shape().Generates() && !r.Data.Kin
 
 // Likelihood is [model.Model.Likelihood], with probabilistic PCA as a second baseline for Gaussian pixels.
 func (r *Run) Likelihood(ctx context.Context, train, test *data.Set, o model.LikelihoodOptions) (*model.Likelihood, error) {
-	l, err := r.Model.Likelihood(ctx, train, test, o)
-	if err != nil || l.Nats == nil || r.Shape().VisibleUnits().Bounded() {
-		return l, err
-	}
-	ppca, err := metric.PPCA(ctx, r.Shape().Weights(), train, test)
+	all, err := r.likelihoods(ctx, train, o, test)
 	if err != nil {
 		return nil, err
 	}
-	l.PPCA = &ppca
-	return l, nil
+	return all[0], nil
+}
+
+// likelihoods measures some sets with one estimate of Z. The first gets the second baseline.
+func (r *Run) likelihoods(ctx context.Context, train *data.Set, o model.LikelihoodOptions, sets ...*data.Set) ([]*model.Likelihood, error) {
+	all, err := r.Model.Likelihoods(ctx, train, sets, o)
+	if err != nil || all[0].Nats == nil || r.Shape().VisibleUnits().Bounded() {
+		return all, err
+	}
+	ppca, err := metric.PPCA(ctx, r.Shape().Weights(), train, sets[0])
+	all[0].PPCA = &ppca
+	return all, err
 }
 
 // QuickEffort suits the figure that ends a run: [QuickSeconds], or less if the training itself was less work.
@@ -42,14 +48,40 @@ func (r *Run) QuickEffort() model.LikelihoodOptions {
 	return model.LikelihoodOptions{Seconds: min(QuickSeconds, stepsPerImage*float64(r.Seen+1)*r.Shape().StepSeconds())}
 }
 
-// TestLikelihood measures the likelihood of the test images with [Run.QuickEffort].
-func (r *Run) TestLikelihood(ctx context.Context, d *data.Dataset, threads int) (*model.Likelihood, error) {
+// HeldOutLikelihoods are those of a run's test images and, if it has any, of its validation images.
+type HeldOutLikelihoods struct{ Test, Validation *model.Likelihood }
+
+// QuickLikelihoods measures them with [Run.QuickEffort].
+func (r *Run) QuickLikelihoods(ctx context.Context, d *data.Dataset, threads int) (l HeldOutLikelihoods, err error) {
 	if err := r.Check(d); err != nil {
-		return nil, err
+		return l, err
 	}
 	parts, effort := r.Settings.Split(d), r.QuickEffort()
 	effort.Threads = threads
-	return r.Likelihood(ctx, parts.Train, parts.Test, effort)
+	sets := []*data.Set{parts.Test}
+	if parts.Validation != nil {
+		sets = append(sets, parts.Validation)
+	}
+	all, err := r.likelihoods(ctx, parts.Train, effort, sets...)
+	if err != nil {
+		return l, err
+	}
+	if l.Test = all[0]; parts.Validation != nil {
+		l.Validation = all[1]
+	}
+	return l, nil
+}
+
+// AddTo gives a run new results that have these likelihoods, except where it has no result or a better figure.
+func (l HeldOutLikelihoods) AddTo(r *Run) {
+	with := func(result *Result, likelihood *model.Likelihood) *Result {
+		if result != nil && likelihood != nil && likelihood.Supersedes(result.Likelihood) {
+			result = new(*result)
+			result.Likelihood = likelihood
+		}
+		return result
+	}
+	r.Result, r.Validation = with(r.Result, l.Test), with(r.Validation, l.Validation)
 }
 
 // SameModel reports whether two runs hold the very same model, of the same images.

@@ -64,7 +64,8 @@ func (one TableRun) complete(ctx context.Context, o table.Options) (r *train.Run
 	// The table warns of data that is missing, and notes a run that cannot be measured.
 	if d, err := o.Open(r); err == nil {
 		if measured, err := r.Measure(ctx, r.Settings.Split(d), o.Threads); err == nil {
-			measured.Result.Likelihood, _ = r.TestLikelihood(ctx, d, o.Threads)
+			likelihoods, _ := r.QuickLikelihoods(ctx, d, o.Threads)
+			likelihoods.AddTo(measured)
 			r = measured
 		}
 	}

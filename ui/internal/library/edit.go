@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"context"
 
 	"kronoscope/data"
@@ -21,28 +22,25 @@ func AddResults(ctx context.Context, path string, d *data.Dataset, threads int) 
 		return err
 	}
 	return edit(path, func(kept *train.Run) {
-		if kept.Result != nil { // its likelihood may have been added meanwhile
-			r.Result.Likelihood = kept.Result.Likelihood
+		known := train.HeldOutLikelihoods{ // they may have been added meanwhile
+			Test: cmp.Or(kept.Result, &train.Result{}).Likelihood, Validation: cmp.Or(kept.Validation, &train.Result{}).Likelihood,
 		}
 		kept.Result, kept.Validation = r.Result, r.Validation
+		known.AddTo(kept)
 	})
 }
 
-// AddLikelihood measures the likelihood of the run in a file, and writes it into the result that the file holds.
+// AddLikelihood measures the likelihoods of the run in a file, and writes them into the results that the file holds.
 func AddLikelihood(ctx context.Context, path string, d *data.Dataset, threads int) error {
 	r, err := train.Open(path)
 	if err != nil {
 		return err
 	}
-	likelihood, err := r.TestLikelihood(ctx, d, threads)
+	likelihoods, err := r.QuickLikelihoods(ctx, d, threads)
 	if err != nil {
 		return err
 	}
-	return edit(path, func(kept *train.Run) {
-		if kept.Result != nil && likelihood.Supersedes(kept.Result.Likelihood) {
-			kept.Result.Likelihood = likelihood
-		}
-	})
+	return edit(path, likelihoods.AddTo)
 }
 
 // edit changes the record of the run in a file.

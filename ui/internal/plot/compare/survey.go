@@ -75,10 +75,12 @@ func (v View) Draw(s Scene) picture.Titled {
 		return s.Grid.Draw()
 	case len(s.Entries) == 0:
 		why = "No run has finished yet."
+	case len(s.Entries) == 1:
+		why = "It takes several runs to show which settings matter."
 	case !scored:
-		why = fmt.Sprintf("No run has a validation %s yet. New search… makes many that do.", s.By)
+		why = fmt.Sprintf("No run has a validation %s yet.", s.By)
 	case len(s.Ranges) == 0:
-		why = "These runs do not differ in any setting. A search makes many that do."
+		why = "These runs do not differ in any setting."
 	default:
 		s.fitScore()
 		return v.draw(s)

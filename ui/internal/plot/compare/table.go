@@ -34,7 +34,7 @@ func (r Row) Title() string {
 		return r.Run.Name
 	case r.Path == "":
 		return "This run"
-	case strings.HasPrefix(filepath.Base(r.Path), r.Kept.Format(library.Stamp)):
+	case r.inLibrary():
 		s := r.Run.Settings
 		return Words([]train.Choice{train.Model.From(s)}) + " " + train.Hidden.From(s).Shown() + " on " + r.Run.Data.Name
 	}
@@ -44,11 +44,16 @@ func (r Row) Title() string {
 	return strings.ReplaceAll(strings.TrimSuffix(filepath.Base(r.Path), ".npz"), "_", " ")
 }
 
+// inLibrary reports whether the window has kept the run, and so named its file by the time.
+func (r Row) inLibrary() bool {
+	return strings.HasPrefix(filepath.Base(r.Path), r.Kept.Format(library.Stamp))
+}
+
 var trialName = regexp.MustCompile(`^trial=(\d+)_`)
 
 // distinction tells a row from others with the same settings.
 func (r Row) distinction() string {
-	if r.Path != "" && strings.HasPrefix(filepath.Base(r.Path), r.Kept.Format(library.Stamp)) {
+	if r.inLibrary() {
 		return r.Kept.Format("2 Jan 15:04:05")
 	}
 	return r.Title()
@@ -148,8 +153,10 @@ func Columns(rows []Row) []Column {
 			add(&scores, c, some(func(r *train.Run) bool { return r.Data.Classes != nil }))
 		case c.Name == "validation_recon_error":
 			add(&scores, c, some(func(r *train.Run) bool { return r.Shape().Reconstructs() }))
-		case c.Name == "validation_log_likelihood": // which a run has from the first, or never
-			add(&scores, c, c.Filled(rows))
+		case c.Name == "validation_log_likelihood": // the window measures its own runs; others have it from the first, or never
+			add(&scores, c, c.Filled(rows) || slices.ContainsFunc(rows, func(r Row) bool {
+				return r.Run != nil && r.Run.Validates() && r.Run.HasLikelihood() && (r.Path == "" || r.inLibrary())
+			}))
 		case c.Name == train.Model.Name: // one model for all is left out only where the scores need its space
 			add(&settings, c, c.Varies(rows) || scores == nil)
 		case c.Setting:

@@ -12,7 +12,6 @@ import (
 
 	"fyne.io/fyne/v2/container"
 
-	"kronoscope/model"
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
 	"kronoscope/model/words"
@@ -79,7 +78,7 @@ type tableSource struct {
 	entries        []*library.Entry
 	live, measured *train.Run
 	file           string
-	likelihood     *model.Likelihood // of the live run
+	likelihood     train.HeldOutLikelihoods // of the live run
 }
 
 // sameBesidesLive compares all but the live run's snapshot.
@@ -258,10 +257,7 @@ func (t *exploreTab) rows() []compare.Row {
 	if m := t.source.measured; m != nil {
 		live.Result, live.Validation = m.Result, m.Validation
 	}
-	if live.Result != nil && t.source.likelihood != nil {
-		live.Result = new(*live.Result)
-		live.Result.Likelihood = t.source.likelihood
-	}
+	t.source.likelihood.AddTo(&live)
 	return slices.Insert(rows, 0, compare.Row{Entry: &library.Entry{Run: &live}, Open: true})
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"kronoscope/data"
-	"kronoscope/model"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/library"
@@ -17,7 +16,7 @@ import (
 // A run that cannot be measured goes without.
 type measurements struct {
 	liveResults                  jobs.Measurement[session.Moment, *train.Run]
-	liveLikelihood               jobs.Measurement[session.Moment, *model.Likelihood]
+	liveLikelihood               jobs.Measurement[session.Moment, train.HeldOutLikelihoods]
 	keptResults, keptLikelihoods fileQueue
 }
 
@@ -31,7 +30,7 @@ func lacksResults(r *train.Run) bool { return r.Result == nil || r.Result.Untrai
 
 // lacksLikelihood reports whether a run has its quicker results, and could have that one.
 func lacksLikelihood(r *train.Run) bool {
-	return r.Result != nil && r.Result.Likelihood == nil && r.HasLikelihood()
+	return r.Result != nil && r.HasLikelihood() && (r.Result.Likelihood == nil || r.Validation != nil && r.Validation.Likelihood == nil)
 }
 
 // measure starts what is missing, for the runs whose data is at hand.
@@ -50,9 +49,9 @@ func (t *exploreTab) measure() {
 	t.measureKept(&t.keptResults, lacksResults, library.AddResults)
 	liveLacks := slices.ContainsFunc(t.table.rows, func(row compare.Row) bool { return row.Path == "" && lacksLikelihood(row.Run) })
 	if atRest && liveLacks && !t.liveLikelihood.Has(s.Moment()) {
-		t.liveLikelihood.Follow(s.Jobs, s.Moment(), func(ctx context.Context, threads int) (*model.Likelihood, error) {
-			likelihood, _ := r.TestLikelihood(ctx, d, threads)
-			return likelihood, nil
+		t.liveLikelihood.Follow(s.Jobs, s.Moment(), func(ctx context.Context, threads int) (train.HeldOutLikelihoods, error) {
+			likelihoods, _ := r.QuickLikelihoods(ctx, d, threads)
+			return likelihoods, nil
 		})
 	} else {
 		t.measureKept(&t.keptLikelihoods, lacksLikelihood, library.AddLikelihood)

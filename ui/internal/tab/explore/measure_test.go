@@ -15,7 +15,7 @@ import (
 
 func TestMissingLikelihoodsAreMeasuredAndKept(t *testing.T) {
 	d, folder := runtest.Bars(t, true), t.TempDir()
-	kept, path := runtest.Trained(t, d, "model=rbm", "hidden=3x3"), filepath.Join(folder, "runs", "kept.npz")
+	kept, path := runtest.Trained(t, d, "model=rbm", "hidden=3x3", "holdout=0.2"), filepath.Join(folder, "runs", "kept.npz")
 	if err := os.Mkdir(filepath.Dir(path), 0o755); err != nil {
 		t.Fatal(err)
 	}
@@ -35,5 +35,9 @@ func TestMissingLikelihoodsAreMeasuredAndKept(t *testing.T) {
 	again, err := train.Open(path)
 	if err != nil || *again.Result.Likelihood.Nats != *want.Nats {
 		t.Errorf("the file lacks the figure %v: %v", *want.Nats, err)
+	}
+	want, _ = kept.Model.Likelihood(t.Context(), parts.Train, parts.Validation, model.LikelihoodOptions{})
+	if got := again.Validation.Likelihood; got == nil || *got.Nats != *want.Nats {
+		t.Errorf("its validation images have %+v, not %v", got, *want.Nats)
 	}
 }

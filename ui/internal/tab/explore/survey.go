@@ -134,6 +134,9 @@ func (p *surveyPanel) draw() {
 	}
 	p.scene.Brushes = p.brushes
 	figure := compare.Views[p.view].Draw(p.scene)
+	if why, empty := figure.Picture.(picture.Message); empty && p.t.sweep == "" {
+		figure.Picture = why + " Click here to have good settings searched for."
+	}
 	if cautions := p.current().cautions; len(cautions) > 0 && !p.showsGrid() {
 		figure.Caption += ".\n▲ " + cautions[0]
 	}
@@ -149,7 +152,10 @@ func (p *surveyPanel) filtersOf(e explore.Entry) []picture.Matrix {
 }
 
 func (p *surveyPanel) tapped(spot picture.Spot, onRun bool) {
+	_, empty := p.Picture().(picture.Titled).Picture.(picture.Message)
 	switch {
+	case empty && p.t.sweep == "" && p.scene.Survey != nil:
+		p.t.tune()
 	case !onRun:
 		p.brushes = nil
 		p.draw()
