@@ -28,7 +28,7 @@ func (h windowHost) ShowTab(title string) { h.w.tabs.show(title) }
 func newLessonCard(w *window) *lesson.Card {
 	return lesson.NewCard(w.host, lesson.Window{
 		Places: lessonPlaces(), TurnTo: func(place string, panel int) { w.tabs.showPlace(place, panel-1) },
-		 ShowAllPanels: w.tabs.showAllPanels,
-		HideNews: w.notices.news.Hide, HideFailure: w.notices.failure.Hide, RebuildMenu: func() { w.menuStale = true },
+		ShowAllPanels: w.tabs.showAllPanels,
+		HideNews:      w.notices.news.Hide, HideFailure: w.notices.failure.Hide, RebuildMenu: func() { w.menuStale = true },
 	}, &w.taught)
 }

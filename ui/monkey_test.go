@@ -7,9 +7,11 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"log"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -33,6 +35,8 @@ const shortPlay = 40 * time.Second // on a loaded machine, the monkey just gets 
 func TestMonkey(t *testing.T) {
 	m := &monkey{realWindow: openRealWindow(t), rng: rand.New(rand.NewPCG(*monkeySeed, 0)), visited: map[string]int{}}
 	defer m.conclude()
+	log.SetOutput(fyneErrors{t})
+	defer log.SetOutput(os.Stderr)
 	m.furnish(t)
 	m.slowLoads()
 
@@ -40,6 +44,16 @@ func TestMonkey(t *testing.T) {
 	for began := time.Now(); !m.panicked && time.Since(began) < cmp.Or(*monkeyFor, shortPlay); {
 		m.move()
 	}
+}
+
+// fyneErrors fails a test when Fyne logs that it was asked to focus something that is not on show.
+type fyneErrors struct{ t *testing.T }
+
+func (f fyneErrors) Write(line []byte) (int, error) {
+	if strings.Contains(string(line), "Failed to focus") {
+		f.t.Errorf("%s%s", line, debug.Stack())
+	}
+	return os.Stderr.Write(line)
 }
 
 // furnish gives the monkey things to open.
