@@ -11,6 +11,7 @@ import (
 	"kronoscope/ui/internal/tab/explain"
 	"kronoscope/ui/internal/tab/explore"
 	"kronoscope/ui/internal/tab/generate"
+	"kronoscope/ui/internal/tab/play"
 	"kronoscope/ui/internal/tab/train"
 	"kronoscope/ui/internal/tab/try"
 	"kronoscope/ui/internal/tab/upscale"
@@ -21,7 +22,7 @@ func tabKinds(taught *lesson.Pages) []tab.Kind {
 	return []tab.Kind{
 		train.Kind,
 		tab.Paged("Understand", "See how the model works, and follow an image of your own through it.",
-			slices.Insert(explain.Pages(&taught.Explain), 1, try.Kind(&taught.TryIt))...),
+			append(slices.Insert(explain.Pages(&taught.Explain), 1, try.Kind(&taught.TryIt)), play.Pages(&taught.Playground)...)...),
 		generate.Kind,
 		train.Inspect,
 		explore.Kind,

@@ -95,7 +95,7 @@ func (s *sidebar) shows() bool {
 	const leastPanelEms = 48
 	w := s.w
 	switch {
-	case w.lessons.Hides(lesson.Sidebar):
+	case w.lessons.Hides(lesson.Sidebar) || w.tabs.current.OwnRun:
 		return false
 	case s.wanted != nil:
 		return *s.wanted

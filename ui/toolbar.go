@@ -54,10 +54,11 @@ func newToolbar(w *window) *toolbar {
 
 	_, fold := w.kit.Help.Button(sidebarIcon, "Show or fold the sidebar, with the data, the model and the knobs. Key: K.",
 		w.sidebar.toggle)
-	t.buttons = container.NewBorder(nil, nil, control.Pad(0, 3, fold), nil, w.lessons.MayHide(t.newTransport(), lesson.Training))
+	transport := w.lessons.MayHide(t.newTransport(), lesson.Training)
+	t.buttons = w.ownRun.folding(container.NewBorder(nil, nil, control.Pad(0, 3, fold), nil, transport))
 	t.spare = control.Wide(sidebarEms, layout.NewSpacer())
 	tabs := control.Pad(control.Gutter/2, 0, w.lessons.MayHide(w.tabs.bar, lesson.Tabs))
-	bar := container.NewBorder(nil, nil, container.NewStack(t.spare, t.buttons), container.NewHBox(epoch, testError), tabs)
+	bar := container.NewBorder(nil, nil, container.NewStack(t.spare, t.buttons), w.ownRun.folding(container.NewHBox(epoch, testError)), tabs)
 	t.content = container.New(layout.NewCustomPaddedLayout(0, 2, 0, 0), bar)
 	return t
 }

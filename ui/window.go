@@ -35,6 +35,7 @@ type window struct {
 	notices   *notices
 	status    *statusBar
 	presenter *presenter
+	ownRun    *ownRun
 	lessons   *lesson.Card
 	taught    lesson.Pages // the state of the tabs that lessons set up too
 
@@ -73,7 +74,7 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 
 	w.tabs = newTabSet(w.host, tabKinds(&w.taught))
 	w.lessons = newLessonCard(w)
-	w.sidebar = newSidebar(w)
+	w.sidebar, w.ownRun = newSidebar(w), &ownRun{w: w}
 	w.toolbar, w.status = newToolbar(w), newStatusBar(w)
 	w.presenter = newPresenter(w)
 	w.kit.Help.Sidebar = w.sidebar.place
@@ -98,8 +99,8 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 func (w *window) arrange() fyne.CanvasObject {
 	const gutter = control.Gutter
 	middle := container.NewBorder(nil, nil, w.sidebar.place, w.lessons.Content, w.notices.above(w.tabs.content))
-	return control.Pad(gutter, gutter/2,
-		container.NewBorder(container.NewStack(w.toolbar.content, w.presenter.content), w.status.content, nil, nil, middle))
+	top := container.NewStack(w.toolbar.content, w.ownRun.folding(w.presenter.content))
+	return control.Pad(gutter, gutter/2, container.NewBorder(top, w.ownRun.foldingStatus(w.status.content), nil, nil, middle))
 }
 
 // tick brings the window up to date. Nothing else reads the session's changes.
@@ -117,7 +118,9 @@ func (w *window) update() {
 	if !dialog || !w.session.Frame().Playing || w.kit.Now.Sub(w.updated) >= behindEvery {
 		w.updated = w.kit.Now
 		// A fault in one part leaves the others working, so that the user can turn away from it.
-		parts := []func(){w.toolbar.update, w.presenter.update, w.sidebar.update, w.notices.update, w.tabs.update, w.status.update}
+		parts := []func(){
+			w.toolbar.update, w.presenter.update, w.sidebar.update, w.ownRun.update, w.notices.update, w.tabs.update, w.status.update,
+		}
 		for _, update := range parts {
 			w.session.Jobs.Guard(update)
 		}

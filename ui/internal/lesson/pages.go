@@ -7,13 +7,15 @@ import (
 	"strconv"
 	"strings"
 
+	"kronoscope/ui/internal/playground"
 	"kronoscope/ui/internal/teach"
 )
 
 // Pages is the state of the tabs that a step can set up.
 type Pages struct {
-	TryIt   teach.TryIt
-	Explain teach.Explain
+	TryIt      teach.TryIt
+	Explain    teach.Explain
+	Playground playground.Machines
 }
 
 // Explaining is how a step sets up the Explain tab.

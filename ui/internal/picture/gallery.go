@@ -1,6 +1,9 @@
 package picture
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // A Gallery shows cases side by side, each a column of images under one
 // another, such as an input, its reconstruction and their difference. The
@@ -17,6 +20,7 @@ type GalleryRow struct {
 	Label   string
 	Signed  bool    // centred on zero in the style's palette; otherwise grey on [0, 1]
 	Extreme float32 // the end of a signed scale; 0 scales each image to its own
+	Scale   Scale   // of a row that is not signed, in place of grey
 }
 
 // A GalleryColumn is one column of a gallery. All images have one shape.
@@ -140,7 +144,7 @@ func drawRowLabel(c *Canvas, margin Rect, f Font, label string) {
 func (g Gallery) drawColumn(c *Canvas, column Rect, l galleryLayout, i int) {
 	one := g.Columns[i]
 	for r, row := range g.Rows {
-		scale := Pixels
+		scale := cmp.Or(row.Scale, Pixels)
 		if row.Signed && row.Extreme > 0 {
 			scale = c.Signed(row.Extreme)
 		} else if row.Signed {

@@ -40,6 +40,8 @@ type Tab struct {
 
 	// Panels are those on show. They let the keyboard fill the window with one.
 	Panels *control.Panels
+	// OwnRun says that the tab shows a run of its own, with its own controls, and nothing of the session's.
+	OwnRun bool
 	// Keys work only while the tab is shown.
 	Keys []Hotkey
 	// TurnPage shows one of [Kind.Pages].

@@ -12,6 +12,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/metric"
+	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/picture"
 )
 
@@ -39,6 +40,9 @@ type TryIt struct {
 	class  string    // of the image picked, until it is drawn on
 	erased []bool
 	rounds int // of filling in, still to do
+
+	gap         *gap // nil unless filling in is the last thing that was asked for
+	completions jobs.Measurement[completionKey, *Completions]
 
 	held  map[int]float32 // hidden units that the user has set
 	chain []chainState    // its latest states, oldest first
@@ -119,7 +123,7 @@ func (t *TryIt) Clear() {
 
 // edit makes the image the state's own to write to.
 func (t *TryIt) edit() {
-	t.x, t.erased, t.rounds, t.chain = slices.Clone(t.x), slices.Clone(t.erased), 0, nil
+	t.x, t.erased, t.rounds, t.chain, t.gap = slices.Clone(t.x), slices.Clone(t.erased), 0, nil, nil
 	t.edits++
 }
 
@@ -143,7 +147,7 @@ func (t *TryIt) Stroke(from, to picture.Point, erase bool) {
 	}
 	for i := range size.Rows * size.Cols {
 		centre := picture.Point{X: float64(i%size.Cols) + 0.5, Y: float64(i/size.Cols) + 0.5}
-		cover := float32(min(1, radius+0.5-distance(centre, from, to)))
+		cover := float32(min(1, radius+0.5-centre.DistanceTo(from, to)))
 		if erase && cover > 0.5 {
 			t.erase(i)
 		} else if !erase && cover > 0 {
@@ -165,13 +169,6 @@ func (t *TryIt) Scribble() {
 			t.Stroke(corner(from), corner(to), false)
 		}
 	}
-}
-
-// distance is from p to the nearest point of the line from a to b.
-func distance(p, a, b picture.Point) float64 {
-	dx, dy := b.X-a.X, b.Y-a.Y
-	along := min(1, max(0, ((p.X-a.X)*dx+(p.Y-a.Y)*dy)/max(dx*dx+dy*dy, 1e-9)))
-	return math.Hypot(p.X-a.X-along*dx, p.Y-a.Y-along*dy)
 }
 
 // AddNoise adds normal noise to every pixel, within black and white.
@@ -204,6 +201,14 @@ func (t *TryIt) Cut() {
 	}
 }
 
+// CutHalf erases the lower half of the image, which leaves the model room to choose.
+func (t *TryIt) CutHalf() {
+	t.damage()
+	for i := t.shape.Image.Rows / 2 * t.shape.Image.Cols; i < t.pixels(); i++ {
+		t.erase(i)
+	}
+}
+
 const fillingRounds = 40
 
 // Lingering reports whether the next of [State.Advance]'s steps is one of the first of
@@ -216,6 +221,12 @@ func (t *TryIt) Restore() {
 	t.rounds = 1
 	if slices.Contains(t.erased, true) {
 		t.rounds = fillingRounds
+		t.gap = &gap{x: slices.Clone(t.x), truth: t.clean, erased: t.erased}
+		for i, erased := range t.erased {
+			if erased { // it may have been filled in before
+				t.gap.x[i] = t.black(i)
+			}
+		}
 	}
 }
 
@@ -228,14 +239,14 @@ func (t *TryIt) Advance(m *model.Model) {
 	case !m.Shape().Reconstructs():
 		t.rounds, t.Running = 0, false
 	case t.rounds > 0:
-		left, whole := t.rounds-1, !slices.Contains(t.erased, true)
+		left, gap, whole := t.rounds-1, t.gap, !slices.Contains(t.erased, true)
 		t.damage()
 		for i, v := range m.Reconstruct(t.x) {
 			if whole || t.erased[i] {
 				t.x[i] = clamp(v)
 			}
 		}
-		t.rounds = left
+		t.rounds, t.gap = left, gap
 	case t.Running:
 		t.StepChain(m)
 	}

@@ -29,13 +29,14 @@ func (t *TryIt) StepChain(m *model.Model) {
 	recent := t.recent()
 	last := recent[len(recent)-1]
 	next := chainState{last.step + 1, m.Gibbs(last.x, uint64(last.step))}
+	t.gap = nil // whose completions have the chain's place
 	t.chain = slices.Concat(recent[max(0, len(recent)-shownStates+1):], []chainState{next})
 	t.edits++
 }
 
 // ResetChain stops the chain, and puts it back at the image.
 func (t *TryIt) ResetChain() {
-	t.chain, t.Running = nil, false
+	t.chain, t.Running, t.gap = nil, false, nil
 	t.edits++
 }
 

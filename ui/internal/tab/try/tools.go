@@ -44,6 +44,7 @@ func (t *tryTab) listTools() []tool {
 		},
 		{panel: t.stages, label: "noise", key: fyne.KeyN, help: "Add noise to X", do: image.AddNoise},
 		{panel: t.stages, label: "cut", key: fyne.KeyC, help: "Erase a band of X", do: image.Cut},
+		{panel: t.stages, label: "half", key: fyne.KeyL, help: "Erase the lower half of X", do: image.CutHalf},
 		{
 			panel: t.stages, label: "restore", key: fyne.KeyR, help: "Fill in what was erased, or else put X′ for X", do: image.Restore,
 			generative: true,

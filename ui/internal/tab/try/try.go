@@ -47,6 +47,7 @@ type tryTab struct {
 type pictureInputs struct {
 	model       *model.Model
 	edits, unit int
+	completions *teach.Completions
 }
 
 func newTab(h tab.Host, state *teach.TryIt) *tab.Tab {
@@ -57,9 +58,10 @@ func newTab(h tab.Host, state *teach.TryIt) *tab.Tab {
 	t.unit = t.newPanel("unit", 0.6, (*teach.Pass).DrawFilter,
 		"The hidden unit in hand. Hold it at another value, and its filter comes through in the "+
 			"reconstruction, or its vote in the probabilities.")
-	t.chain = t.newPanel("chain", 0.5, (*teach.Pass).DrawChainOrEvidence,
+	t.chain = t.newPanel("chain", 0.5, t.drawChain,
 		"A Gibbs chain starts at X, and draws each layer in turn given the other. A classifier "+
-			"with a generative weight of 0 has no chain, and shows which pixels sway it.")
+			"with a generative weight of 0 has no chain, and shows which pixels sway it.\n"+
+			"After Restore, this shows several ways in which the model would fill in what was erased.")
 	t.energy = t.newPanel("energy", 0.9, (*teach.Pass).DrawEnergy,
 		"The free energy of the image, as you draw, beside those of nine in ten held-out images and of noise. "+
 			"For a classifier it is the energy of the image with each of its likeliest classes, from the lowest.")
@@ -87,6 +89,14 @@ func (t *tryTab) newPanel(name string, aspect float64, draw func(*teach.Pass) pi
 		t.host.Exporter().AskPicture(words.FileName(t.host.Session().Run())+"-"+name, draw(t.pass), nil, aspect)
 	}
 	return p
+}
+
+// drawChain gives the chain's place to the completions, while there are any.
+func (t *tryTab) drawChain(pass *teach.Pass) picture.Titled {
+	if completions, _ := t.state.Completions(t.host.Session()); completions != nil {
+		return completions.Draw()
+	}
+	return pass.DrawChainOrEvidence()
 }
 
 func (t *tryTab) addValueSlider() {
@@ -168,7 +178,8 @@ func (t *tryTab) update() {
 		t.advanced = now
 	}
 	t.updateTools(m.Shape())
-	inputs := pictureInputs{m, t.state.Edits(), t.state.Unit}
+	completions, _ := t.state.Completions(t.host.Session())
+	inputs := pictureInputs{m, t.state.Edits(), t.state.Unit, completions}
 	// The user's own changes show at once. Those of a large model may wait.
 	if inputs == t.drawn || inputs.edits == t.drawn.edits && now.Before(t.rested) {
 		return
@@ -177,7 +188,7 @@ func (t *tryTab) update() {
 	t.stages.SetTitled(pass.DrawSteps())
 	t.unit.SetTitled(pass.DrawFilter())
 	t.energy.SetTitled(pass.DrawEnergy())
-	t.chain.SetTitled(pass.DrawChainOrEvidence())
+	t.chain.SetTitled(t.drawChain(pass))
 	value, least, most := pass.Unit()
 	t.value.Display(float64((value - least) / (most - least)))
 	t.drawn, t.rested = inputs, now.Add(3*time.Since(began))
