@@ -219,12 +219,22 @@ func (t *TryIt) Lingering() bool { return t.rounds > fillingRounds-8 }
 // [State.Advance]. If nothing was, the reconstruction takes the image's place.
 func (t *TryIt) Restore() {
 	t.rounds = 1
-	if slices.Contains(t.erased, true) {
-		t.rounds = fillingRounds
-		t.gap = &gap{x: slices.Clone(t.x), truth: t.clean, erased: t.erased}
-		for i, erased := range t.erased {
-			if erased { // it may have been filled in before
-				t.gap.x[i] = t.black(i)
+	if !slices.Contains(t.erased, true) {
+		return
+	}
+	t.damage()
+	t.rounds, t.gap = fillingRounds, &gap{x: slices.Clone(t.x), truth: t.clean, erased: t.erased}
+	examples := len(t.examples) / len(t.x)
+	for i, erased := range t.erased {
+		if !erased {
+			continue
+		}
+		t.gap.x[i] = t.black(i) // it may have been filled in before
+		if examples > 0 {
+			// It starts at its usual shade: from black, a large gap would take thousands of rounds.
+			t.x[i] = 0
+			for n := range examples {
+				t.x[i] += t.examples[n*len(t.x)+i] / float32(examples)
 			}
 		}
 	}

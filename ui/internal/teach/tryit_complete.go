@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"kronoscope/model"
 	"kronoscope/ui/internal/picture"
@@ -24,14 +23,13 @@ type completionKey struct {
 
 // Completions are draws from the model of what was erased, given the rest of the image.
 type Completions struct {
-	// Error is their mean root mean square error on the erased pixels, in shades, and MeanImageError that
-	// of filling in with the training images' mean. Each is NaN if it cannot be known.
+	// Error is the root mean square error of their average on the erased pixels, in shades, and MeanImageError that of
+	// the training images' mean. Each is NaN if it cannot be known. A single draw is further off than either, even a right one.
 	Error, MeanImageError float64
 
-	of     *gap
-	shape  model.Shape
-	images []float32
-	errors []float64
+	of              *gap
+	shape           model.Shape
+	images, average []float32
 }
 
 // Completions has some drawn in the background, once [TryIt.Restore] has been asked to fill in. It gives the
@@ -55,21 +53,18 @@ func (t *TryIt) Completions(in *session.Session) (c *Completions, current bool) 
 }
 
 func (g *gap) complete(ctx context.Context, m *model.Model, meanImage []float32) (*Completions, error) {
-	const count, mostSteps, leastSteps, seconds = 6, 1000, 30, 0.3
+	const count, mostSteps, leastSteps, seconds = 20, 1000, 30, 0.4
 	steps := int(min(max(seconds/(count*m.Shape().StepSeconds()), leastSteps), mostSteps))
 	images, err := m.Complete(ctx, g.x, g.erased, count, steps, 1)
 	if err != nil {
 		return nil, err
 	}
+	average := make([]float32, len(g.x))
 	for i, v := range images {
 		images[i] = clamp(v)
+		average[i%len(average)] += images[i] / count
 	}
-	c := &Completions{MeanImageError: g.errorOf(meanImage), of: g, shape: m.Shape(), images: images}
-	for image := range slices.Chunk(images, len(g.x)) {
-		c.errors = append(c.errors, g.errorOf(image))
-		c.Error += g.errorOf(image) / count
-	}
-	return c, nil
+	return &Completions{g.errorOf(average), g.errorOf(meanImage), g, m.Shape(), images, average}, nil
 }
 
 func (g *gap) errorOf(image []float32) float64 {
@@ -85,27 +80,26 @@ func (g *gap) errorOf(image []float32) float64 {
 	return picture.Norm(misses) / math.Sqrt(float64(len(misses)))
 }
 
-// Draw pictures the completions with their errors, between the image that was given and the original.
+// Draw pictures some of the completions and the average of all, between the image that was given and the original.
 func (c *Completions) Draw() picture.Titled {
+	const shown = 5
 	g := picture.Gallery{Rows: []picture.GalleryRow{{}}}
 	add := func(images []float32, n int, caption string) {
 		g.Columns = append(g.Columns, picture.GalleryColumn{Images: []picture.Matrix{nthImage(c.shape, images, n)}, Caption: caption})
 	}
 	add(c.of.x, 0, "given")
-	for i, miss := range c.errors {
-		caption := fmt.Sprintf("%.2f", miss)
-		if c.of.truth == nil {
-			caption = fmt.Sprint("draw ", i+1)
-		}
-		add(c.images, i, caption)
+	for i := range shown {
+		add(c.images, i, fmt.Sprint("draw ", i+1))
 	}
+	add(c.average, 0, "average")
 	caption := "Each is a draw of the erased pixels, given the rest."
 	if c.of.truth != nil {
 		add(c.of.truth, 0, "original")
-		caption = fmt.Sprintf("Error of these draws on the erased pixels: %.2f.", c.Error)
-	}
-	if !math.IsNaN(c.MeanImageError) {
-		caption += fmt.Sprintf(" The mean image has %.2f.", c.MeanImageError)
+		caption = fmt.Sprintf("Error on the erased pixels: %.2f for the average of %d draws", c.Error, len(c.images)/len(c.average))
+		if !math.IsNaN(c.MeanImageError) {
+			caption += fmt.Sprintf(", and %.2f for the mean image", c.MeanImageError)
+		}
+		caption += "."
 	}
 	return picture.Titled{Title: "Completions", Picture: g, Caption: caption}
 }
