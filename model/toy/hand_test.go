@@ -2,6 +2,7 @@ package toy
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -118,9 +119,11 @@ func TestTheHandMachineLearnsItsPatterns(t *testing.T) {
 }
 
 func TestARunIsTheSameHoweverItsStepsAreGrouped(t *testing.T) {
-	first := must(NewHandRun(randomHand(2, 1, 1), []State{3, 12}, 1))
-	if a, b := must(first.Train(30)), must(must(first.Train(7)).Train(23)); a.Hand() != b.Hand() || a.Hand() == first.Hand() {
-		t.Errorf("one turn gives %v, and two %v", a.Hand(), b.Hand())
+	for _, first := range []*Run{must(NewHandRun(randomHand(2, 1, 1), []State{3, 12}, 1)), must(NewPlaneRun(drawn(), 3, 1))} {
+		a, b := must(first.Train(30)).Weights(), must(must(first.Train(7)).Train(23)).Weights()
+		if !slices.Equal(a.W, b.W) || slices.Equal(a.W, first.Weights().W) {
+			t.Errorf("one turn gives %v, and two %v", a, b)
+		}
 	}
 }
 

@@ -77,9 +77,9 @@ const (
 
 // A Trial is what a memory makes of a damaged copy of each of its patterns.
 type Trial struct {
-	Ends     []Pattern
-	Recalled []bool
-	Share    float64 // of those that are recalled
+	Cues, Ends []Pattern
+	Recalled   []bool
+	Share      float64 // of those that are recalled
 }
 
 // Try puts some of a memory's patterns to the trial.
@@ -96,7 +96,7 @@ func Try(m Memory, patterns []Pattern, rng *rand.Rand) (t Trial) {
 		if recalled {
 			count++
 		}
-		t.Ends, t.Recalled = append(t.Ends, end), append(t.Recalled, recalled)
+		t.Cues, t.Ends, t.Recalled = append(t.Cues, cue), append(t.Ends, end), append(t.Recalled, recalled)
 	}
 	t.Share = count / float64(len(patterns))
 	return t

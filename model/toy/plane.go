@@ -29,7 +29,7 @@ const (
 func NewPlaneRun(p Points, hidden int, seed uint64) (*Run, error) {
 	r, err := newRun(p.examples(), 2, seed,
 		train.Model.To(string(model.IGBRBM)), hiddenUnits(hidden), train.Noise.ToNumber(modelSigma),
-		train.Adam.To("true"), train.Centred.To("true"), train.Persistent.To("true"), train.CD.To("10"),
+		train.Adam.To("true"), train.Centred.To("true"), train.Persistent.To("true"), train.CD.To("3"),
 		train.Rate.To("0.008"), train.Decay.To("0"), train.Batch.To("200"), train.Epochs.To("600"))
 	if err != nil {
 		return nil, err
@@ -39,7 +39,7 @@ func NewPlaneRun(p Points, hidden int, seed uint64) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.scatterUnits(0)
+	return r.WithLeaps(true).scatterUnits(0)
 }
 
 func (p Points) examples() []float32 {

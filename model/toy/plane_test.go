@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"kronoscope/model"
+	"kronoscope/model/train"
 )
 
 // mixture is the oracle: the machine's density as a sum of Gaussians, one for each state of the hidden layer. It needs no grid.
@@ -66,22 +67,68 @@ func gain(run *Run, p Points) float64 {
 	return must(DensityOf(run.Model())).Likelihood(p.HeldOut) - OneGaussian(p).Likelihood(p.HeldOut)
 }
 
+func astray(run *Run, p Points) float64 {
+	grid := Square(1.5, 100)
+	return grid.Astray(must(DensityOf(run.Model()))(grid.Points()), grid.Near(p))
+}
+
+func trained(run *Run) *Run { return must(run.Train(run.Round())) }
+
 func TestOneRoundFitsEveryShapeFarBetterThanOneGaussian(t *testing.T) {
 	clouds := map[string]Points{"drawn": drawn()}
-	for _, shape := range Shapes {
+	for _, shape := range Shapes[:4] {
 		clouds[shape.Name] = shape.Points()
 	}
 	for name, points := range clouds {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			run := must(NewPlaneRun(points, PlaneHidden, 7))
-			run = must(run.Train(run.Round()))
-			grid := Square(1.5, 100)
-			astray := grid.Astray(must(DensityOf(run.Model()))(grid.Points()), grid.Near(points))
-			if gain(run, points) < 0.6 || astray > 0.03 {
-				t.Errorf("it gains %.2f nats, and %.3f of it is astray", gain(run, points), astray)
+			if run := trained(must(NewPlaneRun(points, PlaneHidden, 7))); gain(run, points) < 0.6 || astray(run, points) > 0.03 {
+				t.Errorf("it gains %.2f nats, and %.3f of it is astray", gain(run, points), astray(run, points))
 			}
 		})
+	}
+}
+
+func TestDistantDotsGetTheirSharesOfTheProbability(t *testing.T) {
+	var points Points
+	dots := [][2]float64{{-0.9, 0.8}, {-0.7, -0.9}, {0.9, -0.6}, {0.9, -0.6}}
+	for _, at := range dots {
+		points = points.Stroke(at[0], at[1], at[0], at[1])
+	}
+	density := must(DensityOf(trained(must(NewPlaneRun(points, PlaneHidden, 3))).Model()))
+	for i, want := range []float64{0.25, 0.25, 0.5} {
+		around := Grid{dots[i][0] - 0.4, dots[i][1] + 0.4, 0.02, 40, 40}
+		near(t, "a dot's share", math.Exp(floats.LogSumExp(density(around.Points())))*0.02*0.02, want, 0.08)
+	}
+}
+
+func TestLeapsAloneSettleOnTheDensity(t *testing.T) {
+	const chains = 2000
+	points := Shapes[1].Points()
+	run := must(must(NewPlaneRun(points, 8, 1)).Train(600))
+	grid := Square(1.5, 100)
+	places, logs := grid.Points(), must(DensityOf(run.Model()))(grid.Points())
+	ends := run.Leap(make([]float32, 2*chains), 300, NewRand(1, 0))
+	for name, of := range map[string]func(at []float32) float32{
+		"x": func(at []float32) float32 { return at[0] }, "y²": func(at []float32) float32 { return at[1] * at[1] },
+	} {
+		var got, want float64
+		for at := range slices.Chunk(ends, 2) {
+			got += float64(of(at)) / chains
+		}
+		for i, log := range logs {
+			want += float64(of(places[2*i:])) * math.Exp(log) * grid.Cell * grid.Cell
+		}
+		near(t, "the mean of "+name, got, want, 0.04)
+	}
+}
+
+func TestCDLeavesAFalseValleyThatPersistentChainsFill(t *testing.T) {
+	points := Shapes[4].Points()
+	run := trained(must(must(NewPlaneRun(points, PlaneHidden, 5)).WithLeaps(false).With(train.Persistent.To("false"))))
+	filled := trained(must(run.Again().With(train.Persistent.To("true"))))
+	if astray(run, points) < 0.05 || astray(filled, points) > 0.01 {
+		t.Errorf("%.3f is astray after CD, and then %.3f", astray(run, points), astray(filled, points))
 	}
 }
 

@@ -34,10 +34,16 @@ var Shapes = []Shape{
 		x, y = polar(0.9*out, 1.75*out)
 		return x + 0.06, y + 0.06
 	}, penScatter},
-	{"clusters", func(along float64) (x, y float64) {
-		centre := [][2]float64{{-0.6, 0.55}, {0.2, 0.62}, {0.66, -0.08}, {-0.12, -0.05}, {-0.5, -0.62}}[int(5*along)]
+	clusters("clusters", [][2]float64{{-0.6, 0.55}, {0.2, 0.62}, {0.66, -0.08}, {-0.12, -0.05}, {-0.5, -0.62}}),
+	// Some units lead up from the lower left, and others to the right. With all of them on, the machine is in the empty corner.
+	clusters("corners", [][2]float64{{-0.46, 0.46}, {-0.46, -0.46}, {0.46, -0.46}}),
+}
+
+func clusters(name string, centres [][2]float64) Shape {
+	return Shape{name, func(along float64) (x, y float64) {
+		centre := centres[int(float64(len(centres))*along)]
 		return centre[0], centre[1]
-	}, 0.08},
+	}, 0.08}
 }
 
 func polar(radius, turns float64) (x, y float64) {

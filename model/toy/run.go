@@ -19,8 +19,10 @@ import (
 //
 // It trains in rounds, each as long as its epochs setting, over which the rate falls to zero.
 type Run struct {
-	run  train.Run
-	data *data.Dataset
+	run      train.Run
+	data     *data.Dataset
+	examples []float32 // those of the data, end to end
+	leaps    bool      // see [Run.Leaping]
 }
 
 var options = train.Options{Threads: 1, NoCurve: true}
@@ -49,16 +51,16 @@ func newRun(examples []float32, values int, seed uint64, own ...train.Choice) (*
 	if err != nil {
 		return nil, err
 	}
-	return begin(d, settings)
+	return begin(d, examples, settings)
 }
 
-func begin(d *data.Dataset, s train.Settings) (*Run, error) {
+func begin(d *data.Dataset, examples []float32, s train.Settings) (*Run, error) {
 	t, err := train.New(d, s, options)
 	if err != nil {
 		return nil, err
 	}
 	defer t.Close()
-	return &Run{*t.Snapshot(), d}, nil
+	return &Run{run: *t.Snapshot(), data: d, examples: examples}, nil
 }
 
 // Model is the machine as it stands.
@@ -102,7 +104,7 @@ func (r *Run) inTrainer(do func(*train.Trainer) error) (*Run, error) {
 	if err := do(t); err != nil {
 		return r, err
 	}
-	next := &Run{*t.Snapshot(), r.data}
+	next := &Run{*t.Snapshot(), r.data, r.examples, r.leaps}
 	if trouble := next.run.Trouble; trouble != nil {
 		return r, errors.New(trouble.Cause + " The machine is as it was before.")
 	}
@@ -111,12 +113,26 @@ func (r *Run) inTrainer(do func(*train.Trainer) error) (*Run, error) {
 }
 
 // Train takes so many steps, or as many as the round has left. On a divergence it returns r itself, and the cause.
-func (r *Run) Train(steps int) (*Run, error) {
-	return r.inTrainer(func(t *train.Trainer) error {
-		for ; steps > 0 && t.Step(); steps-- {
+func (r *Run) Train(steps int) (next *Run, err error) {
+	next = r
+	for end := r.Steps() + steps; next.Steps() < end && !next.Finished(); {
+		stretch := end - next.Steps()
+		if r.Leaping() {
+			stretch = min(stretch, leapEvery-next.Steps()%leapEvery)
 		}
-		return nil
-	})
+		next, err = next.inTrainer(func(t *train.Trainer) error {
+			for ; stretch > 0 && t.Step(); stretch-- {
+			}
+			return nil
+		})
+		if err == nil && r.Leaping() && next.Steps()%leapEvery == 0 {
+			next, err = next.withChainsLeapt()
+		}
+		if err != nil {
+			return r, err
+		}
+	}
+	return next, nil
 }
 
 // With changes a setting, as a knob does. If that is refused it returns r itself, and the reason.
@@ -135,11 +151,11 @@ func (r *Run) on(examples []float32) (*Run, error) {
 	if err != nil {
 		return r, err
 	}
-	next, err := begin(d, r.run.Settings)
+	next, err := begin(d, examples, r.run.Settings)
 	if err != nil {
 		return r, err
 	}
-	next.run.Model, next.run.Step = r.run.Model, r.run.Step
+	next.run.Model, next.run.Step, next.leaps = r.run.Model, r.run.Step, r.leaps
 	return next, nil
 }
 

@@ -19,6 +19,8 @@ type View struct {
 	Restyle func(*picture.Style)
 	// OnTapped, if set, is told of a click, and of the cell under it if there is one.
 	OnTapped func(spot picture.Spot, onCell bool)
+	// CursorOn, if set, gives the pointer's shape over a cell.
+	CursorOn func(picture.Spot) desktop.Cursor
 
 	picture picture.Picture
 	screen  picture.Screen
@@ -84,6 +86,14 @@ func (v *View) MouseMoved(e *desktop.MouseEvent) {
 func (v *View) MouseOut() {
 	v.screen.Pointer = nil
 	v.raster.Refresh()
+}
+
+// Cursor implements [desktop.Cursorable].
+func (v *View) Cursor() desktop.Cursor {
+	if spot, onCell := v.screen.Spot(); onCell && v.CursorOn != nil {
+		return v.CursorOn(spot)
+	}
+	return desktop.DefaultCursor
 }
 
 // Tapped implements [fyne.Tappable].

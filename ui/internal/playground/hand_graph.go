@@ -63,10 +63,11 @@ const sumPitch = 1.55 // ems from line to line
 // Draw implements [picture.Picture].
 func (g graph) Draw(c *picture.Canvas, box picture.Rect) {
 	lines := float64(g.weights.Hidden + 3)
-	g.c, g.em = c, min(box.W/32, box.H/(sumPitch*lines+19), c.Em(1.7))
+	g.c, g.em = c, min(box.W/33, box.H/(sumPitch*lines+19), c.Em(1.7))
 	g.radius = 1.5 * g.em
 	g.sum = picture.Rect{X: box.Centre().X - 16*g.em, Y: box.Bottom() - (sumPitch*lines+0.2)*g.em, W: 32 * g.em, H: sumPitch * lines * g.em}
 	g.area = picture.Point{X: box.Centre().X, Y: (box.Y + g.sum.Y - 0.8*g.em) / 2}.Around(min(box.W, 44*g.em), min(g.sum.Y-0.8*g.em-box.Y, 28*g.em))
+	g.area = g.area.Inset(g.em, 0, 0, 0) // for the layers' names
 	c.MarkData(box)
 	g.pointed = picture.Spot{Part: -1}
 	if at, ok := c.Pointer(box); ok {
@@ -81,6 +82,11 @@ func (g graph) Draw(c *picture.Canvas, box picture.Rect) {
 	}
 	for _, t := range terms {
 		g.drawValue(t)
+	}
+	name := g.font(0.85, c.Ink.Muted)
+	name.Upwards = true
+	for i, layer := range []string{"visible", "hidden"} {
+		c.Text(picture.Point{X: g.area.X - 0.5*g.em, Y: g.centre(i * toy.Visible).Y}, picture.Centre, name, layer)
 	}
 	g.drawSum()
 }

@@ -157,9 +157,11 @@ func (t stateTable) drawJoint() {
 		cell := t.cell(s)
 		switch {
 		case !t.conditions.Allows(s):
-			c.Fill(cell, picture.Fade(c.Ink.Rule, 0.6))
+			c.Fill(cell, picture.Fade(c.Ink.Rule, 0.9))
 		case s == t.state:
 			c.Fill(cell, picture.Fade(c.Ink.Series(chainColour), 0.18))
+		case s.Has(t.weights.Units() - 1): // every other row
+			c.Fill(cell, picture.Fade(c.Ink.Rule, 0.3))
 		}
 		c.Fill(picture.Rect{X: cell.X, Y: cell.Bottom(), W: cell.W, H: 1}, c.Ink.Rule)
 		t.drawBar(cell, p, t.visited[s], top)

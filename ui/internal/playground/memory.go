@@ -83,6 +83,12 @@ func (m *Memory) SetStored(n int) {
 	}
 }
 
+// Forget stores nothing, and clears the pad for the user's own patterns.
+func (m *Memory) Forget() {
+	m.SetStored(0)
+	m.Clear()
+}
+
 // StorePad adds the pad to the stored patterns.
 func (m *Memory) StorePad() error {
 	same := func(p toy.Pattern) bool { return slices.Equal(p, m.pad) }

@@ -2,6 +2,7 @@ package playground
 
 import (
 	"context"
+	"fmt"
 
 	"kronoscope/model/toy"
 	"kronoscope/ui/internal/jobs"
@@ -48,7 +49,7 @@ func (v MemoryView) DrawCapacity() picture.Titled {
 	const theory = 0.138 // for many units: Amit, Gutfreund and Sompolinsky
 	load := float64(v.stored) / padPixels
 	chart := picture.Chart{
-		XLabel: "random patterns stored, per pixel", YLabel: "% recalled", Marks: []picture.Mark{{Label: "0.138", X: theory}},
+		XLabel: "random patterns stored, per pixel", YLabel: "% recalled", Marks: []picture.Mark{{Label: "theory, 0.138", X: theory}},
 		XBounds: picture.Bounds{To: float64(MostPatterns) / padPixels}, YBounds: picture.Bounds{From: -2, To: 104}, Cursor: &load,
 	}
 	for i, c := range v.capacities {
@@ -61,5 +62,9 @@ func (v MemoryView) DrawCapacity() picture.Titled {
 	if chart.Series == nil {
 		return picture.Titled{Title: "Capacity", Picture: picture.Message("Measuring…")}
 	}
-	return picture.Titled{Title: "Capacity", Picture: chart}
+	t := picture.Titled{Title: "Capacity", Picture: chart, Caption: "Measuring…"}
+	if len(v.capacities) > largeHopfield {
+		t.Caption = fmt.Sprintf("With 1,000 pixels, Hopfield's memory begins to fail at %.2f.", v.capacities[largeHopfield].Limit())
+	}
+	return t
 }

@@ -157,15 +157,23 @@ func (r recall) chart() picture.Chart {
 
 // DrawStored pictures each stored pattern over what is recalled from a damaged copy. The spot's Col is the pattern.
 func (v MemoryView) DrawStored() picture.Titled {
-	t := picture.Titled{Title: "Stored", Picture: picture.Message("Nothing is stored.")}
+	t := picture.Titled{Title: "Stored", Picture: picture.Message("Nothing is stored. Draw on the pad, and store it.")}
 	if !v.holds() {
 		return t
 	}
 	s, g := v.store, picture.Gallery{Rows: []picture.GalleryRow{{Label: "stored", Scale: onAndOff}, {Label: "recalled", Scale: onAndOff}}}
+	const mostWithCues = 8 // more would be too small
+	withCues := len(s.patterns) <= mostWithCues
+	if withCues {
+		g.Rows = slices.Insert(g.Rows, 1, picture.GalleryRow{Label: "damaged", Scale: onAndOff})
+	}
 	for i, p := range s.patterns {
 		column := picture.GalleryColumn{
 			Images: []picture.Matrix{matrixOf(p), matrixOf(s.trial.Ends[i])}, Caption: "✓", Wrong: !s.trial.Recalled[i],
 			Tip: []string{fmt.Sprint("Pattern ", i+1), fmt.Sprintf("recalled with %d wrong", p.Distance(s.trial.Ends[i])), "Click to put it on the pad"},
+		}
+		if withCues {
+			column.Images = slices.Insert(column.Images, 1, matrixOf(s.trial.Cues[i]))
 		}
 		if column.Wrong {
 			column.Caption = "✗"

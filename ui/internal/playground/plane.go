@@ -3,11 +3,10 @@ package playground
 import (
 	"errors"
 	"math"
-	"slices"
-	"time"
+	"strconv"
 
-	"kronoscope/model"
 	"kronoscope/model/toy"
+	"kronoscope/model/train"
 	"kronoscope/ui/internal/picture"
 )
 
@@ -33,11 +32,8 @@ type Plane struct {
 	given  *toy.Points // to the run
 	fit    *Fit        // the latest; nil before the first
 
-	chains     *model.Chains
-	from, to   []float32 // where they were before their last step, and after it
-	stepped    time.Time
-	glide      float64 // how far they are shown along the way
-	scatterers uint64
+	held    bool // by the user: no change sets it learning, and the chains stand still
+	walkers walkers
 }
 
 // PlaneLook is what the pictures show.
@@ -52,6 +48,7 @@ type PlaneLook struct {
 func newPlane(seed uint64) *Plane {
 	p := &Plane{seed: seed, Look: PlaneLook{Lines: true, Chains: true, Turn: 0.3}}
 	p.run = must(toy.NewPlaneRun(toy.Points{}, toy.PlaneHidden, seed))
+	p.walkers.rng = toy.NewRand(seed, 1)
 	p.Choose(toy.Shapes[0])
 	return p
 }
@@ -80,9 +77,10 @@ func (p *Plane) Restart() {
 		for _, s := range scripted {
 			fresh = must(fresh.With(s.From(r.Settings())))
 		}
-		return fresh, nil
+		return fresh.WithLeaps(r.Leaps()), nil
 	})
-	p.given, p.chains = p.points, nil
+	p.given, p.risen = p.points, 0
+	p.walkers.scatter()
 }
 
 // Draw adds points along a line, or with the eraser takes away those near its end.
@@ -94,6 +92,8 @@ func (p *Plane) Draw(from, to picture.Point, erase bool) {
 	}
 	if points.Len() != p.points.Len() {
 		p.shape, p.points = "", &points
+		p.Follow()
+		p.risen = risingTime // to keep up with the pen
 	}
 }
 
@@ -102,8 +102,51 @@ func (p *Plane) Learn() error {
 	if p.points.Len() == 0 {
 		return errors.New("there are no points to learn: draw some on the plane, or choose a shape")
 	}
+	p.held = false
 	p.Play()
 	return nil
+}
+
+// Follow has it learn after a change, unless the user holds it or there are no points.
+func (p *Plane) Follow() {
+	if !p.held && p.points.Len() > 0 {
+		p.Play()
+	}
+}
+
+// Hold stops the learning and the chains, until the user asks for either.
+func (p *Plane) Hold() {
+	p.held = true
+	p.Pause()
+}
+
+// A Sampling is how training runs its chains.
+type Sampling int
+
+// Each adds to the one before.
+const (
+	FromData Sampling = iota
+	Persistent
+	Leaping
+)
+
+// Sampling is that in force.
+func (p *Plane) Sampling() Sampling {
+	switch {
+	case p.run.Leaping():
+		return Leaping
+	case p.run.Settings().Persistent:
+		return Persistent
+	}
+	return FromData
+}
+
+// SetSampling changes it, keeps what was learned, and begins a round.
+func (p *Plane) SetSampling(s Sampling) {
+	p.risen = 0
+	_ = p.change(func(r *toy.Run) (*toy.Run, error) { // the machine takes either
+		return r.Again().WithLeaps(s == Leaping).With(train.Persistent.To(strconv.FormatBool(s != FromData)))
+	})
 }
 
 // SetHidden changes the number of hidden units, keeps what was learned, and begins a round.
@@ -114,7 +157,10 @@ func (p *Plane) SetHidden(units int) {
 }
 
 // Scatter throws the chains all over the plane.
-func (p *Plane) Scatter() { p.chains, p.Look.Chains = nil, true }
+func (p *Plane) Scatter() {
+	p.Look.Chains, p.held = true, false
+	p.walkers.scatter()
+}
 
 func (p *Plane) work(f frame) {
 	if points := *p.points; p.given != p.points && !p.working { // once for all the strokes since the last turn
@@ -132,8 +178,8 @@ func (p *Plane) work(f frame) {
 			return func() { p.fit = fit }
 		})
 	}
-	if p.Look.Chains {
-		p.moveChains(f.now)
+	if p.Look.Chains && !p.held && p.points.Len() > 0 {
+		p.walkers.move(p.run, p.points, f.now)
 	}
 }
 
@@ -143,99 +189,6 @@ func (p *Plane) behind() bool {
 
 func (p *Plane) busy() bool { return p.playing || p.working || p.behind() }
 
-// moveChains takes a Gibbs step now and then. The chains are for watching: training has its own.
-func (p *Plane) moveChains(now time.Time) {
-	const count, stepEvery = 120, 220 * time.Millisecond
-	if p.chains == nil {
-		p.scatterers++
-		rng := toy.NewRand(p.seed, p.scatterers)
-		p.to = make([]float32, 2*count)
-		for i := range p.to {
-			p.to[i] = planeHalf * (2*rng.Float32() - 1)
-		}
-		p.chains = must(p.run.Model().NewChains(count, nil, rng.Uint64()))
-		_ = p.chains.Restart(p.to) // there is a place for each
-		p.from, p.stepped = p.to, now
-	}
-	if now.Sub(p.stepped) >= stepEvery {
-		_ = p.chains.Follow(p.run.Model()) // it is always a machine of two values
-		p.chains.Step()
-		p.from, p.to, p.stepped = p.to, p.chains.Images(), now
-	}
-	p.glide = float64(now.Sub(p.stepped)) / float64(stepEvery)
-}
-
-// A Fit is what has been measured of a moment of the plane's run. It does not change.
-type Fit struct {
-	model  *model.Model
-	round  int
-	points *toy.Points
-	near   []bool // the cells near a point
-	lines  []toy.Line
-	err    error // why the machine has no density, if so
-
-	machine, gaussian surface
-	steps, curve      []float64 // the machine's likelihood along the run
-}
-
-// A surface is a density on the grid, with its figures. Those are NaN without points.
-type surface struct {
-	logs               []float64
-	shades, heights    picture.Matrix // for the map and the landscape
-	likelihood, astray float64
-}
-
-var noSurface = surface{likelihood: math.NaN(), astray: math.NaN()}
-
-// measureFit takes what it can from the one before, which may be nil.
-func measureFit(m *model.Model, points *toy.Points, before *Fit) *Fit {
-	fit := &Fit{model: m, points: points, lines: toy.Lines(m), machine: noSurface, gaussian: noSurface}
-	if before != nil && before.points == points {
-		fit.near, fit.gaussian = before.near, before.gaussian
-	} else if points.Len() > 0 {
-		fit.near = planeGrid.Near(*points)
-		fit.gaussian = fit.survey(toy.OneGaussian(*points))
-	}
-	var density toy.Density
-	if density, fit.err = toy.DensityOf(m); fit.err == nil {
-		fit.machine = fit.survey(density)
-	}
-	return fit
-}
-
-// extendCurve gives a new fit the curve of the one before, with a point of its own.
-func (fit *Fit) extendCurve(r *toy.Run, before *Fit) {
-	fit.round = r.Round()
-	if step := float64(r.Steps()); before != nil {
-		kept, _ := slices.BinarySearch(before.steps, step) // none, after a restart
-		first := max(kept-mostCurvePoints, 0)
-		fit.steps, fit.curve = slices.Clip(before.steps[first:kept]), slices.Clip(before.curve[first:kept])
-	}
-	fit.steps, fit.curve = append(fit.steps, float64(r.Steps())), append(fit.curve, fit.machine.likelihood)
-}
-
-// mostCurvePoints are about those of ten rounds.
-const mostCurvePoints = 2000
-
-func (fit *Fit) survey(d toy.Density) surface {
-	const (
-		leastPeak = 0.0 // in nats: a flatter density is not drawn as strongly, so that valleys are seen to deepen
-		halfWay   = 5.0 // nats above the lowest energy, at which the landscape has risen most of the way
-	)
-	s := noSurface
-	s.logs = d(planePlaces)
-	if fit.near != nil {
-		s.likelihood, s.astray = d.Likelihood(fit.points.HeldOut), planeGrid.Astray(s.logs, fit.near)
-	}
-	peak := max(slices.Max(s.logs), leastPeak)
-	s.shades = picture.Matrix{Rows: gridSide, Cols: gridSide, Data: make([]float32, len(s.logs))}
-	s.heights = picture.Matrix{Rows: gridSide, Cols: gridSide, Data: make([]float32, len(s.logs))}
-	for i, log := range s.logs {
-		s.shades.Data[i], s.heights.Data[i] = float32(math.Exp((log-peak)/2)), float32(math.Tanh((peak-log)/(2*halfWay)))
-	}
-	return s
-}
-
 func (p *Plane) do(a action) error {
 	verbs := append(p.verbs(p.Learn),
 		plain("empty", p.Clear), plain("scatter", p.Scatter), plain("gaussian", func() { p.Look.Gaussian = true }),
@@ -243,6 +196,7 @@ func (p *Plane) do(a action) error {
 		verb{"no", func(a action) error {
 			return action{word: a.text()}.among([]verb{
 				plain("lines", func() { p.Look.Lines = false }), plain("chains", func() { p.Look.Chains = false }),
+				plain("leaps", func() { _ = p.change(func(r *toy.Run) (*toy.Run, error) { return r.WithLeaps(false), nil }) }),
 			})
 		}})
 	for _, s := range toy.Shapes {

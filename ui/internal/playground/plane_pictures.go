@@ -25,12 +25,8 @@ type PlaneView struct {
 // View returns this moment.
 func (p *Plane) View() PlaneView {
 	v := PlaneView{Fit: p.fit, Look: p.Look, points: p.points}
-	if !p.Look.Chains || p.Look.Gaussian || p.points.Len() == 0 {
-		return v
-	}
-	eased := p.glide * p.glide * (3 - 2*p.glide)
-	for i := 0; i < len(p.to); i += 2 {
-		v.chains = append(v.chains, pointOf(p.from[i:]).Towards(pointOf(p.to[i:]), eased))
+	if p.Look.Chains && !p.Look.Gaussian && p.points.Len() > 0 {
+		v.chains = p.walkers.places()
 	}
 	return v
 }
@@ -121,22 +117,24 @@ func onto(box picture.Rect, p picture.Point) picture.Point {
 
 type densityMap struct{ PlaneView }
 
+var densityScale = picture.Scale{Hi: 1.3, Palette: picture.Blues} // the peak stops short of the points' own colour
+
 // Draw implements [picture.Picture].
 func (m densityMap) Draw(c *picture.Canvas, box picture.Rect) {
 	const mostDots = 1000
 	side := math.Floor(min(box.W, box.H))
-	square, scale := box.Centre().Around(side, side), picture.Scale{Hi: 1, Palette: picture.Blues}
+	square := box.Centre().Around(side, side)
 	row, col, pointed := c.PointedCell(square, mapCells, mapCells)
 	if c.Locating() {
 		return
 	}
 	if s := m.shown(); s.logs != nil {
-		c.Blend(square, s.shades, scale)
+		c.Blend(square, s.shades, densityScale)
 	} else {
-		c.Fill(square, c.Colour(scale, 0))
+		c.Fill(square, c.Colour(densityScale, 0))
 		c.Text(square.Centre(), picture.Centre, c.Small(), "draw here")
 	}
-	if m.Look.Lines && !m.Look.Gaussian && m.shown().logs != nil {
+	if m.showsLines() {
 		m.drawLines(c, square, PlaceAt(picture.Spot{Row: row, Col: col}), pointed)
 	}
 	dot := func(at picture.Point, radius float64, colour color.NRGBA) {
@@ -152,6 +150,28 @@ func (m densityMap) Draw(c *picture.Canvas, box picture.Rect) {
 		dot(at, 2.2*radius+1, c.Ink.Raised)
 		dot(at, 2.2*radius, c.Ink.Series(chainColour))
 	}
+	m.drawKey(c, square, radius)
+}
+
+// drawKey names what is on the map, along its top.
+func (m densityMap) drawKey(c *picture.Canvas, square picture.Rect, radius float64) {
+	f, at := c.Small(), picture.Point{X: square.X + c.Em(0.9), Y: square.Y + c.Em(0.9)}
+	f.Colour = c.Ink.Text
+	entry := func(name string, shown bool, mark func()) {
+		if width := f.Width(name) + c.Em(1.6); shown && at.X+width < square.Right() {
+			c.Fill(picture.Rect{X: at.X - c.Em(0.6), Y: at.Y - c.Em(0.65), W: width, H: c.Em(1.3)}, c.Colour(densityScale, 0))
+			mark()
+			c.Text(picture.Point{X: at.X + c.Em(0.6), Y: at.Y}, picture.Left, f, name)
+			at.X += width
+		}
+	}
+	entry("data", m.points.Len() > 0, func() { c.Dot(at, 1.4*radius, c.Ink.Text) })
+	entry("chains", m.chains != nil, func() { c.Dot(at, 2.2*radius, c.Ink.Series(chainColour)) })
+	entry("hidden units", m.showsLines(), func() { c.Fill(at.Around(c.Em(0.8), c.Em(0.15)), c.Ink.Good) })
+}
+
+func (v PlaneView) showsLines() bool {
+	return v.Look.Lines && !v.Look.Gaussian && v.shown().logs != nil
 }
 
 // drawLines draws where each hidden unit is as likely on as off. The one near the pointer has the side shaded on which it is on.
@@ -171,7 +191,7 @@ func (m densityMap) drawLines(c *picture.Canvas, square picture.Rect, pointer pi
 			c.Polygon(picture.Fade(c.Ink.Good, 0.14), on...)
 			pen = picture.Pen{Colour: c.Ink.Good, Width: c.Em(0.22)}
 			f := c.Plain()
-			c.Text(picture.Point{X: square.X + c.Em(0.6), Y: square.Y + c.Em(1)}, picture.Left, f,
+			c.Text(picture.Point{X: square.X + c.Em(0.6), Y: square.Bottom() - c.Em(1)}, picture.Left, f,
 				f.Shorten(fmt.Sprintf("Hidden unit %d is on in the green", unit+1), square.W-c.Em(1)))
 		}
 		if len(ends) == 2 {

@@ -3,6 +3,7 @@ package playground
 import (
 	"context"
 	"fmt"
+	"math"
 	"time"
 
 	"kronoscope/model/toy"
@@ -10,8 +11,12 @@ import (
 	"kronoscope/ui/internal/jobs"
 )
 
-// roundTime is how long a round of training takes, where the computer can keep up.
-const roundTime = 6 * time.Second
+// The pace, in rounds a second. Most of the change comes in the first steps, so it rises
+// from the least to the most over some time. A round then takes about 6 s.
+const (
+	leastPace, mostPace = 0.008, 0.27
+	risingTime          = 3 * time.Second
+)
 
 // Training is a small machine's run, which goes on in the background a turn at a time.
 type Training struct {
@@ -21,6 +26,7 @@ type Training struct {
 	working  bool
 	meantime []change // made during the turn in hand, and so to be made again on its result
 	lastTurn time.Time
+	risen    time.Duration // how long the pace has been rising
 }
 
 // A change returns a run as it is afterwards. On an error it returns the run as it was.
@@ -37,7 +43,9 @@ func (t *Training) Play() {
 	if t.run.Finished() {
 		t.beginRound()
 	}
-	t.playing = true
+	if !t.playing {
+		t.playing, t.risen = true, 0
+	}
 }
 
 // Pause stops it learning.
@@ -62,14 +70,17 @@ func (t *Training) change(c change) (err error) {
 
 // stepsDue is how many steps the next turn takes to keep the pace.
 func (t *Training) stepsDue(f frame) int {
-	const longestTurn, hurriedTurns = roundTime / 24, 20
+	const longestTurn, hurriedTurns = 250 * time.Millisecond, 20
 	switch {
 	case !t.playing:
 		return 0
 	case t.hurried || f.hurry:
 		return t.run.Round()/hurriedTurns + 1
 	}
-	return int(float64(t.run.Round())*min(f.now.Sub(t.lastTurn), longestTurn).Seconds()/roundTime.Seconds()) + 1
+	passed := min(f.now.Sub(t.lastTurn), longestTurn)
+	t.risen = min(t.risen+passed, risingTime)
+	pace := leastPace * math.Pow(mostPace/leastPace, t.risen.Seconds()/risingTime.Seconds())
+	return int(math.Ceil(float64(t.run.Round()) * pace * passed.Seconds()))
 }
 
 // takeTurn trains in the background if it is playing, and there has measure look at the result. What

@@ -3,6 +3,7 @@ package play
 import (
 	"math"
 
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/theme"
 
 	"kronoscope/model/toy"
@@ -41,6 +42,12 @@ func buildHand(p *page) (space func()) {
 		func() { hand().Hurry(10_000) })
 
 	for _, each := range []*panel{graph, states} {
+		each.CursorOn = func(spot picture.Spot) desktop.Cursor {
+			if _, onTerm := playground.TermAt(spot); onTerm {
+				return desktop.VResizeCursor
+			}
+			return desktop.PointerCursor
+		}
 		each.OnTapped = func(spot picture.Spot, onPart bool) {
 			if onPart {
 				hand().Click(spot)
@@ -59,7 +66,7 @@ func buildHand(p *page) (space func()) {
 	return space
 }
 
-// dragWeights lets a drag or the wheel change the weight under the pointer, in tenths.
+// dragWeights lets a drag or the wheel change the weight under the pointer, in tenths. Up and right are more.
 func dragWeights(graph *panel, hand func() *playground.Hand) {
 	const emsPerUnit = 2.5
 	set := func(t toy.Term, value float64) { hand().SetWeight(t, math.Round(10*value)/10) }
@@ -71,7 +78,7 @@ func dragWeights(graph *panel, hand func() *playground.Hand) {
 			return func(picture.Point) {}
 		}
 		was := hand().Weights().Value(t)
-		return func(to picture.Point) { set(t, was+(at.Y-to.Y)/(emsPerUnit*float64(theme.TextSize()))) }
+		return func(to picture.Point) { set(t, was+(at.Y-to.Y+to.X-at.X)/(emsPerUnit*float64(theme.TextSize()))) }
 	})
 	gestures.OnWheel = func(at picture.Point, distance float64) {
 		spot, _ := graph.SpotAt(at)

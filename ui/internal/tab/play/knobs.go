@@ -46,9 +46,9 @@ type learner struct {
 	mostHidden int
 }
 
-func (p *page) settingKnob(l learner, name string, s train.Setting, track control.Track) knob {
+func (p *page) settingKnob(l learner, s train.Setting, track control.Track) knob {
 	return knob{
-		name: name, help: words.Sentence(s.Help), track: track,
+		name: s.Label, help: words.Sentence(s.Help), track: track,
 		get: func() float64 { return s.Number(l.training().Run().Settings()) },
 		set: func(v float64) {
 			p.host.Report(l.training().Set(s.ToNumber(min(max(v, track.Min), track.Max))))
@@ -59,7 +59,7 @@ func (p *page) settingKnob(l learner, name string, s train.Setting, track contro
 
 // addMainKnobs adds the three knobs, with the keys that they have on every tab.
 func (p *page) addMainKnobs(l learner) {
-	rate := p.settingKnob(l, "Rate", train.Rate, l.rates)
+	rate := p.settingKnob(l, train.Rate, l.rates)
 	hidden := knob{
 		name: "Hidden units", help: "How many hidden units there are. A change keeps what the others have learned.",
 		track: control.Track{Min: 1, Max: float64(l.mostHidden), Whole: true, Log: l.mostHidden > 10}, lossy: true,
@@ -70,7 +70,7 @@ func (p *page) addMainKnobs(l learner) {
 		},
 	}
 	p.addKnob(rate)
-	p.addKnob(p.settingKnob(l, "Momentum", train.Momentum, control.Track{Max: 0.99}))
+	p.addKnob(p.settingKnob(l, train.Momentum, control.Track{Max: 0.99}))
 	p.addKnob(hidden)
 	p.onKeys(func(nth int) { rate.set(rate.get() * []float64{0.5, 2}[nth]) }, fyne.KeyDown, fyne.KeyUp)
 	p.onKeys(func(nth int) { hidden.set(hidden.get() + float64(2*nth-1)) }, fyne.KeyMinus, fyne.KeyEqual)

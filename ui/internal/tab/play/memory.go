@@ -2,6 +2,7 @@ package play
 
 import (
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
 
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/picture"
@@ -27,6 +28,8 @@ func buildMemory(p *page) (space func()) {
 	pad := newPad(p)
 	stored := p.newPanel("memory-stored", "Each stored pattern, over what comes back from a damaged copy. It counts as recalled with "+
 		"up to 5 pixels wrong.\nClick one to put it on the pad.")
+	p.addButton(stored.Options, "forget all", "Empty the memory and the pad, to store patterns of your own.", func() { memory().Forget() })
+	stored.CursorOn = func(picture.Spot) desktop.Cursor { return desktop.PointerCursor }
 	stored.Restyle = func(style *picture.Style) { style.Gap = 6 }
 	stored.OnTapped = func(spot picture.Spot, onPattern bool) {
 		if onPattern {

@@ -1,32 +1,27 @@
 package play
 
 import (
-	"strconv"
-
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/theme"
 
 	"kronoscope/model/toy"
 	"kronoscope/model/train"
-	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/playground"
 )
 
-// A planePage's machine learns whenever the user changes something, unless the user has paused it.
 type planePage struct {
 	*page
-	paused, erasing bool
+	erasing bool
 }
 
 func (p *planePage) plane() *playground.Plane { return p.machines.Plane() }
 
-func (p *planePage) changed() {
-	if !p.paused {
-		_ = p.plane().Learn() // with no points, it waits for some
-	}
-}
+// changed sets it learning after whatever the user has done.
+func (p *planePage) changed() { p.plane().Follow() }
 
 func buildPlane(base *page) (space func()) {
 	p := &planePage{page: base}
@@ -56,7 +51,7 @@ func buildPlane(base *page) (space func()) {
 
 func (p *planePage) addControls() (space func()) {
 	space = p.addPlay("Learn", "Train for another round, from the weights as they are.", func() bool { return p.plane().Playing() },
-		func() error { p.paused = false; return p.plane().Learn() }, func() { p.paused = true; p.plane().Pause() })
+		func() error { return p.plane().Learn() }, func() { p.plane().Hold() })
 	_, restart := p.host.Kit().Help.Button(theme.MediaReplayIcon(), "Forget what was learned, and start again with the knobs as they stand.",
 		func() { p.plane().Restart(); p.changed() })
 	p.left.Add(container.NewCenter(restart))
@@ -65,13 +60,14 @@ func (p *planePage) addControls() (space func()) {
 		rates: control.Track{Min: 0.001, Max: 1, Log: true}, mostHidden: toy.MostPlaneHidden,
 	}
 	p.addMainKnobs(l)
-	p.addKnob(p.settingKnob(l, "Chain steps", train.CD, control.Track{Min: 1, Max: 20, Whole: true}))
-	persistent := func() bool { return p.plane().Run().Settings().Persistent }
-	chip := p.addButton(p.right, "persistent", words.Sentence(train.Persistent.Help), func() {
-		p.host.Report(p.plane().Set(train.Persistent.To(strconv.FormatBool(!persistent()))))
-		p.changed()
-	}).AsSwitch()
-	p.eachFrame(func() { chip.SetOn(persistent()) })
+	p.addKnob(p.settingKnob(l, train.CD, control.Track{Min: 1, Max: 20, Whole: true}))
+	sampling := func(s playground.Sampling, label, help string) {
+		p.addChoice(p.right, label, help, func() bool { return p.plane().Sampling() == s }, func() { p.plane().SetSampling(s); p.changed() })
+	}
+	sampling(playground.FromData, "CD", "Contrastive divergence: the chains begin again at the data for each step of learning, "+
+		"so they never find a valley that is far from it. Try it on corners.")
+	sampling(playground.Persistent, "persistent", "The chains go on from where they were. They find false valleys, and learning fills those.")
+	sampling(playground.Leaping, "leaping", "Persistent chains that also leap across high ground, so that distant valleys get their right shares.")
 	return space
 }
 
@@ -84,9 +80,15 @@ func (p *planePage) newMap() *panel {
 	}
 	p.addButton(m.Options, "clear", "Take every point away, to draw your own.", func() { p.plane().Clear(); p.erasing = false })
 	p.addSwitch(m.Options, "eraser", "Take points away with the mouse, or add them.", func() *bool { return &p.erasing })
+	m.AddToMenu(func() []*fyne.MenuItem {
+		item := func(label string, on *bool) *fyne.MenuItem {
+			return &fyne.MenuItem{Label: label, Checked: *on, Action: func() { *on = !*on }}
+		}
+		return []*fyne.MenuItem{item("Hidden units' lines", &p.plane().Look.Lines), item("Chains", &p.plane().Look.Chains)}
+	})
+	m.CursorOn = func(picture.Spot) desktop.Cursor { return desktop.CrosshairCursor }
 	draw := func(from, to picture.Spot) {
 		p.plane().Draw(playground.PlaceAt(from), playground.PlaceAt(to), p.erasing)
-		p.changed()
 	}
 	m.OnTapped = func(spot picture.Spot, onMap bool) {
 		if onMap {
@@ -111,8 +113,6 @@ func (p *planePage) newLandscape() *panel {
 	l := p.newPanel("plane-energy", "The free energy, which is minus the log of the density, as heights. The chains roll about in its valleys.")
 	look := func() *playground.PlaneLook { return &p.plane().Look }
 	p.addSwitch(l.Options, "one Gaussian", "Show the best single Gaussian in the machine's place.", func() *bool { return &look().Gaussian })
-	p.addSwitch(l.Options, "lines", "Show each hidden unit's line on the map.", func() *bool { return &look().Lines })
-	p.addSwitch(l.Options, "chains", "Show some Gibbs chains.", func() *bool { return &look().Chains })
 	p.addButton(l.Options, "scatter", "Throw the chains all over the plane, and see which valleys catch them.", func() { p.plane().Scatter() })
 	l.onDrag(func(at picture.Point) func(picture.Point) {
 		was := look().Turn
