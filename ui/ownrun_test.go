@@ -1,11 +1,14 @@
 package ui
 
 import (
+	"math"
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
 
 	"kronoscope/model/runtest"
+	"kronoscope/ui/internal/control"
 )
 
 func TestTheRunWaitsWhileAPageShowsOneOfItsOwn(t *testing.T) {
@@ -25,4 +28,26 @@ func TestTheRunWaitsWhileAPageShowsOneOfItsOwn(t *testing.T) {
 
 	w.tabs.show("train")
 	until(t, w, "went on", func() bool { return w.session.Frame().Playing && w.sidebar.place.Visible() })
+}
+
+func TestNothingMovesFromUnderThePointerOnAPageWithItsOwnRun(t *testing.T) {
+	w := openWindow(t, runtest.Bars(t, true), "")
+	place := func(page, words string) (at fyne.Position) {
+		w.tabs.show(page)
+		w.tick(w.kit.Now)
+		w.tick(w.kit.Now)
+		for _, o := range test.LaidOutObjects(w.Content()) {
+			if text, ok := o.(*control.Text); ok && text.String() == words {
+				at = w.app.Driver().AbsolutePositionForObject(text)
+			}
+		}
+		return at
+	}
+	for _, words := range []string{"By hand", "leave"} { // the second is on the stage
+		ordinary, own := place("understand-machine", words), place("understand-by-hand", words)
+		if ordinary.IsZero() || math.Hypot(float64(own.X-ordinary.X), float64(own.Y-ordinary.Y)) > 4 {
+			t.Errorf("%q moves from %v to %v", words, ordinary, own)
+		}
+		w.presenter.toggle()
+	}
 }

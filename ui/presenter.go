@@ -49,7 +49,8 @@ func newPresenter(w *window) *presenter {
 	leave := w.kit.Help.On(control.NewChip("leave", theme.SizeNameCaptionText, p.toggle),
 		"Stop presenting. Key: Esc.\n1 to 4 choose a panel, PgUp and PgDn a page, K shows every knob, and F1 lists the other keys.")
 
-	p.content = control.Pad(0, 2, container.NewBorder(nil, nil, left, leave, knobs))
+	controls := container.NewStack(w.ownRun.folding(container.NewBorder(nil, nil, left, nil, knobs)), w.ownRun.bar.place)
+	p.content = control.Pad(0, 2, container.NewBorder(nil, nil, nil, leave, controls))
 	p.content.Hide()
 	return p
 }

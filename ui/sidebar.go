@@ -95,7 +95,7 @@ func (s *sidebar) shows() bool {
 	const leastPanelEms = 48
 	w := s.w
 	switch {
-	case w.lessons.Hides(lesson.Sidebar) || w.tabs.current.OwnRun:
+	case w.lessons.Hides(lesson.Sidebar):
 		return false
 	case s.wanted != nil:
 		return *s.wanted
@@ -105,7 +105,7 @@ func (s *sidebar) shows() bool {
 }
 
 func (s *sidebar) update() {
-	control.SetVisibleIn(s.w.Content(), s.place, s.shows())
+	control.SetVisibleIn(s.w.Content(), s.place, s.shows() && s.w.tabs.current.OwnRun == nil)
 	s.pickers.update()
 	moved := false
 	for _, k := range s.knobs {

@@ -38,6 +38,7 @@ func BenchmarkWindow(b *testing.B) {
 		measureTab(b, d, 2, "--model", "mvrbm", "--preset", "generative")
 	})
 	b.Run("sweep", measureSweep)
+	b.Run("plane", measurePlane)
 }
 
 // measureSweep turns a knob throughout a search of 30 trials, which takes every core.
@@ -129,10 +130,14 @@ func measureTab(b *testing.B, d *xServer, index int, args ...string) {
 
 // countFrames counts the different pictures that reach a patch of the screen.
 func (d *xServer) countFrames(patch image.Rectangle, watch time.Duration) (frames int, longest time.Duration) {
-	const tearing = 8 * time.Millisecond // changes this close are one frame, seen half drawn
 	began := time.Now()
-	last, seen := began, d.look(patch)
-	for ; time.Since(began) < watch; time.Sleep(3 * time.Millisecond) {
+	return d.countFramesWhile(patch, func() bool { return time.Since(began) < watch })
+}
+
+func (d *xServer) countFramesWhile(patch image.Rectangle, goOn func() bool) (frames int, longest time.Duration) {
+	const tearing = 8 * time.Millisecond // changes this close are one frame, seen half drawn
+	last, seen := time.Now(), d.look(patch)
+	for ; goOn(); time.Sleep(3 * time.Millisecond) {
 		longest = max(longest, time.Since(last))
 		if now := d.look(patch); now != seen {
 			if time.Since(last) > tearing {

@@ -58,7 +58,7 @@ func newToolbar(w *window) *toolbar {
 	t.buttons = w.ownRun.folding(container.NewBorder(nil, nil, control.Pad(0, 3, fold), nil, transport))
 	t.spare = control.Wide(sidebarEms, layout.NewSpacer())
 	tabs := control.Pad(control.Gutter/2, 0, w.lessons.MayHide(w.tabs.bar, lesson.Tabs))
-	bar := container.NewBorder(nil, nil, container.NewStack(t.spare, t.buttons), w.ownRun.folding(container.NewHBox(epoch, testError)), tabs)
+	bar := container.NewBorder(nil, nil, container.NewStack(t.spare, t.buttons, w.ownRun.transport.place), w.ownRun.folding(container.NewHBox(epoch, testError)), tabs)
 	t.content = container.New(layout.NewCustomPaddedLayout(0, 2, 0, 0), bar)
 	return t
 }

@@ -74,7 +74,7 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 
 	w.tabs = newTabSet(w.host, tabKinds(&w.taught))
 	w.lessons = newLessonCard(w)
-	w.sidebar, w.ownRun = newSidebar(w), &ownRun{w: w}
+	w.sidebar, w.ownRun = newSidebar(w), newOwnRun(w)
 	w.toolbar, w.status = newToolbar(w), newStatusBar(w)
 	w.presenter = newPresenter(w)
 	w.kit.Help.Sidebar = w.sidebar.place
@@ -99,7 +99,7 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 func (w *window) arrange() fyne.CanvasObject {
 	const gutter = control.Gutter
 	middle := container.NewBorder(nil, nil, w.sidebar.place, w.lessons.Content, w.notices.above(w.tabs.content))
-	top := container.NewStack(w.toolbar.content, w.ownRun.folding(w.presenter.content))
+	top := container.NewStack(w.toolbar.content, w.presenter.content)
 	return control.Pad(gutter, gutter/2, container.NewBorder(top, w.ownRun.foldingStatus(w.status.content), nil, nil, middle))
 }
 

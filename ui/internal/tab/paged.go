@@ -2,7 +2,9 @@ package tab
 
 import (
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
 
 	"kronoscope/ui/internal/control"
 )
@@ -20,17 +22,18 @@ type pagedTab struct {
 	built         []*Tab
 	links         []*control.Chip
 	content, body *fyne.Container
+	margin        *canvas.Rectangle
 	shown         int
 }
 
 func newPagedTab(h Host, kinds []Kind) *pagedTab {
-	t := &pagedTab{host: h, kinds: kinds, built: make([]*Tab, len(kinds)), body: container.NewStack()}
+	t := &pagedTab{host: h, kinds: kinds, built: make([]*Tab, len(kinds)), body: container.NewStack(), margin: new(canvas.Rectangle)}
 	bar := container.NewHBox()
 	for i, k := range kinds {
 		t.links = append(t.links, control.NewTabChip(k.Title, func() { t.turnTo(i) }))
 		bar.Add(h.Kit().Help.On(t.links[i], k.Help))
 	}
-	t.content = container.New(control.Above{}, control.Pad(0, 2, bar), t.body)
+	t.content = container.New(control.Above{}, control.Pad(0, 2, container.New(layout.NewCustomPaddedHBoxLayout(0), t.margin, bar)), t.body)
 	t.turnTo(0)
 	return t
 }
@@ -56,6 +59,14 @@ func (t *pagedTab) turnTo(index int) {
 func (t *pagedTab) standForPage() {
 	t.Tab = *t.built[t.shown]
 	t.Content, t.Update, t.TurnPage, t.Page = t.content, t.update, t.turnTo, t.shown
+	t.Indent = t.indent
+}
+
+func (t *pagedTab) indent(width float32) {
+	if max(width, 1) != t.margin.MinSize().Width { // a rectangle is never narrower than 1
+		t.margin.SetMinSize(fyne.NewSize(max(width, 1), 1))
+		t.content.Refresh()
+	}
 }
 
 func (t *pagedTab) update() {

@@ -40,12 +40,14 @@ type Tab struct {
 
 	// Panels are those on show. They let the keyboard fill the window with one.
 	Panels *control.Panels
-	// OwnRun says that the tab shows a run of its own, with its own controls, and nothing of the session's.
-	OwnRun bool
+	// OwnRun is set if the tab shows a run of its own, and nothing of the session's.
+	OwnRun *OwnRun
 	// Keys work only while the tab is shown.
 	Keys []Hotkey
 	// TurnPage shows one of [Kind.Pages].
 	TurnPage func(index int)
+	// Indent moves the row of their titles to the right.
+	Indent func(width float32)
 	// Page is the index of the one on show.
 	Page int
 	// Open shows a file or a folder.
@@ -58,6 +60,13 @@ type Tab struct {
 	Summary func() string
 	// Headline gives words to stand in place of the status bar's own, or "".
 	Headline func() string
+}
+
+// OwnRun holds the controls of a tab's own run. The window borrows what
+// is in these containers, to show it where the session's controls would be.
+type OwnRun struct {
+	Bar       *fyne.Container // all of them
+	Transport *fyne.Container // the part of the bar that starts and stops
 }
 
 // A Hotkey binds some plain keys.

@@ -46,9 +46,10 @@ func (p *page) tab(space func()) *tab.Tab {
 	p.onKeys(func(int) { space() }, fyne.KeySpace)
 	// These would steer the session's run, unseen. The page's own come first.
 	p.onKeys(func(int) {}, fyne.KeyPeriod, fyne.KeyLeft, fyne.KeyRight, fyne.KeyDown, fyne.KeyUp, fyne.KeyMinus, fyne.KeyEqual, fyne.KeyK)
-	bar := control.Pad(0, 3, container.NewBorder(nil, nil, p.left, p.right, p.knobs))
+	own := &tab.OwnRun{Transport: container.NewStack(p.left)}
+	own.Bar = container.NewStack(container.NewBorder(nil, nil, own.Transport, p.right, p.knobs))
 	return &tab.Tab{
-		Content: container.New(control.Above{}, bar, p.panels.Container), Panels: p.panels, OwnRun: true,
+		Content: container.New(control.Above{}, own.Bar, p.panels.Container), Panels: p.panels, OwnRun: own,
 		Keys: p.keys,
 		Update: func() {
 			for _, update := range p.updates {
