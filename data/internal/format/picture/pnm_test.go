@@ -2,6 +2,7 @@ package picture
 
 import (
 	"bytes"
+	"image"
 	"math"
 	"path/filepath"
 	"slices"
@@ -50,11 +51,22 @@ func FuzzDecode(f *testing.F) {
 	for _, path := range append(paths, "../../ingest/testdata/cases/exif.png", "../../ingest/testdata/cases/exif.webp") {
 		f.Add(arraytest.Load(f, path))
 	}
+	for extension, encode := range encoders {
+		var plain, whole bytes.Buffer
+		copier, err := adobeRGB.Copier(extension, false)
+		if err == nil && encode(&plain, image.NewNRGBA(image.Rect(0, 0, 5, 3))) == nil && copier(&whole, &plain) == nil {
+			f.Add(whole.Bytes())
+		}
+	}
 	f.Fuzz(func(t *testing.T, content []byte) {
 		readDirectories(jpegExif(content))
 		file, err := Read(bytes.NewReader(content))
 		if err != nil || file.Rows*file.Cols > 1<<16 {
 			return
+		}
+		file.Single()
+		if m, err := file.Metadata(); err == nil {
+			_, _ = m.Copier(".bmp", len(content)%2 == 0) // which parses the profile
 		}
 		if img, err := file.DecodePage(file.Pages() - 1); err == nil {
 			if pixels := Shrink(img, img.Bounds(), 3, 2, false).Planes[0].Pixels; !(slices.Min(pixels) >= 0 && slices.Max(pixels) <= 1) {

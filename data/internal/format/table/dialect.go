@@ -146,7 +146,7 @@ func parseAnyNumber(field []byte) (float64, bool) {
 	}
 	value, err := strconv.ParseFloat(string(field), 64)
 	if err != nil {
-		text := norm.NFKC.String(spellings.Replace(decode(field)))
+		text := norm.NFKC.String(spellings.Replace(string(field)))
 		switch {
 		case strings.EqualFold(text, "true"):
 			return 1, true

@@ -7,34 +7,23 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"unicode/utf8"
+	"slices"
 
-	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"kronoscope/data/internal/limit"
 )
 
 const byteOrderMark = "\ufeff"
 
-// utf16Order recognises UTF-16 by its byte-order mark, or else by the zero in each of its first characters.
-func utf16Order(head []byte) (order unicode.Endianness, found bool) {
-	if len(head) < 4 {
-		return order, false
-	}
-	little := string(head[:2]) == "\xff\xfe" || head[0] != 0 && head[1] == 0 && head[2] != 0 && head[3] == 0
-	big := string(head[:2]) == "\xfe\xff" || head[0] == 0 && head[1] != 0 && head[2] == 0 && head[3] != 0
-	if little {
-		return unicode.LittleEndian, true
-	}
-	return unicode.BigEndian, big
-}
+// asUTF8 converts text that has a byte-order mark, and leaves any other to decode.
+func asUTF8() transform.Transformer { return unicode.BOMOverride(transform.Nop) }
 
 // Is recognises text by its first bytes.
 func Is(head []byte) bool {
-	if order, found := utf16Order(head); found {
-		head, _ = unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Bytes(head)
-	}
+	head, _, _ = transform.Bytes(asUTF8(), head)
 	return len(head) > 0 && !bytes.ContainsFunc(head, isControl)
 }
 
@@ -70,13 +59,7 @@ type lines struct {
 }
 
 func newLines(r io.Reader) *lines {
-	in := bufio.NewReader(r)
-	head, _ := in.Peek(4)
-	r = in
-	if order, found := utf16Order(head); found {
-		r = unicode.UTF16(order, unicode.IgnoreBOM).NewDecoder().Reader(in)
-	}
-	l := &lines{scanner: bufio.NewScanner(r)}
+	l := &lines{scanner: bufio.NewScanner(transform.NewReader(r, asUTF8()))}
 	l.scanner.Buffer(make([]byte, 1<<16), limit.LineBytes)
 	l.scanner.Split(splitLine)
 	return l
@@ -174,12 +157,11 @@ func (l *lines) err() error {
 	return l.scanner.Err()
 }
 
-// decode returns a field as a string. What is not UTF-8 is taken for Windows' Western encoding.
+// decode returns a word as a string, in UTF-8 or in the Windows-1252 that Excel saves.
 func decode(field []byte) string {
-	if !utf8.Valid(field) {
-		field, _ = charmap.Windows1252.NewDecoder().Bytes(field)
-	}
-	return string(bytes.TrimSpace(field))
+	encoding, _, _ := charset.DetermineEncoding(append(slices.Clip(field), '\n'), "") // which passes over a last letter beyond ASCII
+	text, _ := encoding.NewDecoder().Bytes(field)
+	return string(bytes.TrimSpace(text))
 }
 
 // EachLine calls do with every line that is not blank, and its number from 1, until that returns an error.

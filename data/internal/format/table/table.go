@@ -195,7 +195,7 @@ func variety(fields [][]byte) int {
 func mostlyMissing(fields [][]byte) bool {
 	missing := 0
 	for _, field := range fields {
-		if text := decode(field); text != "" && Missing(text) {
+		if text := string(bytes.TrimSpace(field)); text != "" && Missing(text) {
 			missing++
 		}
 	}
@@ -212,13 +212,14 @@ func numbered(fields [][]byte) bool {
 	const exceptions = 3 // an index and labels
 	fromZero, fromOne, repeats := 0, 0, 0
 	for _, field := range fields {
-		switch text := decode(field); {
-		case text == "0."+strconv.Itoa(repeats+1):
+		text := string(bytes.TrimSpace(field))
+		switch text {
+		case "0." + strconv.Itoa(repeats+1):
 			repeats++
-		case text == strconv.Itoa(fromZero):
+		case strconv.Itoa(fromZero):
 			fromZero++
 		}
-		if decode(field) == strconv.Itoa(fromOne+1) {
+		if text == strconv.Itoa(fromOne+1) {
 			fromOne++
 		}
 	}
