@@ -21,7 +21,7 @@ import (
 // A catalogue name wins over a file or folder of that name, unless it has yet
 // to be fetched; write ./mnist for the folder.
 func Open(ctx context.Context, src Source, progress Progress) (*Dataset, error) {
-	d, err := openUnwhitened(ctx, src, progress)
+	d, err := openUnwhitened(ctx, src, false, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -47,6 +47,7 @@ func Open(ctx context.Context, src Source, progress Progress) (*Dataset, error) 
 type Form struct {
 	Size      Size // of one channel
 	Colour    bool
+	Stretched bool       // its images had a range of their own, so dim or two-level image files may have one too
 	Whitening *Whitening // nil for none
 }
 
@@ -57,7 +58,7 @@ func OpenAs(ctx context.Context, src Source, form Form, progress Progress) (*Dat
 	if src.Patches == (Size{}) {
 		src.Size = form.Size
 	}
-	d, err := openUnwhitened(ctx, src, progress)
+	d, err := openUnwhitened(ctx, src, !form.Stretched, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +80,8 @@ func OpenAs(ctx context.Context, src Source, form Form, progress Progress) (*Dat
 	return d, nil
 }
 
-func openUnwhitened(ctx context.Context, src Source, progress Progress) (*Dataset, error) {
+// openUnwhitened reads the images. With keepShades, dim or two-level image files are not stretched from black to white.
+func openUnwhitened(ctx context.Context, src Source, keepShades bool, progress Progress) (*Dataset, error) {
 	if err := cmp.Or(ctx.Err(), src.Validate()); err != nil {
 		return nil, err
 	}
@@ -102,11 +104,14 @@ func openUnwhitened(ctx context.Context, src Source, progress Progress) (*Datase
 		return nil, err
 	}
 	var opened tree.Log
-	images, err := read(tree.WithLog(ctx, &opened), src, progress)
+	images, err := read(tree.WithLog(ctx, &opened), src, keepShades, progress)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), exported(err))
 	}
 	src.Transpose = src.Transpose || images.Turned // a run keeps that, and treats new images alike
+	if images.Stretched.Width() != 0 {
+		src.Range = fmt.Sprintf("%v..%v", images.Stretched.Low, images.Stretched.High)
+	}
 	if images.FromZero && src.SplitRules != FirstRules {
 		src.FirstIndex = cmp.Or(src.FirstIndex, "0")
 	}
@@ -133,7 +138,7 @@ func openUnwhitened(ctx context.Context, src Source, progress Progress) (*Datase
 	return d, nil
 }
 
-func read(ctx context.Context, src Source, progress Progress) (*ingest.Images, error) {
+func read(ctx context.Context, src Source, keepShades bool, progress Progress) (*ingest.Images, error) {
 	l, _ := lookUp(src.Data)
 	asStored := src.Splitting()
 	asStored.Data, asStored.Classes = l.Name, src.Classes
@@ -145,7 +150,7 @@ func read(ctx context.Context, src Source, progress Progress) (*ingest.Images, e
 		Size: ingest.Size(src.Size), Shape: ingest.Size(src.Shape), Transpose: src.Transpose,
 		Labels: src.Labels, Variable: src.Variable, Colour: src.Colour, Tiles: ingest.Size(src.Tiles),
 		AsStored: src.AsStored || l.Name != "", ClassLevel: src.ClassLevel, FirstIndex: src.FirstIndex,
-		FirstRules: src.SplitRules == FirstRules,
+		FirstRules: src.SplitRules == FirstRules, FirstPage: src.FirstPage, KeepShades: keepShades,
 	}
 	options.Patches = ingest.Patching{Size: ingest.Size(src.Patches), TestShare: cmp.Or(src.TestShare, defaultTestShare)}
 	options.Range, _ = parseRange(src.Range) // valid, or else empty

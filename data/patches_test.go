@@ -25,7 +25,7 @@ func TestTestPatchesShareNoPixelWithTrainingPatches(t *testing.T) {
 		count, rows, cols int
 		share             float64
 	}{{1, 30, 50, 0}, {3, 40, 7, 0}, {2, 30, 50, 0.5}, {25, 9, 8, 0}} {
-		d := mustOpen(t, Source{Data: numberedImages(t, c.count, c.rows, c.cols), Patches: Size{4, 5}, TestShare: c.share})
+		d := mustOpen(t, Source{Data: numberedImages(t, c.count, c.rows, c.cols), Range: "0..255", Patches: Size{4, 5}, TestShare: c.share})
 		train, test := d.Split(7)
 		partOf, corners := map[int]*Set{}, map[int]bool{}
 		for _, part := range []*Set{train, test} {

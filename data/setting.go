@@ -92,6 +92,10 @@ var table = withDomains([]Setting{
 		field: func(s *Source) field.Field { return SizeField(&s.Tiles, "RxC", limit.Side) },
 	},
 	{
+		Name: "first-page", Stage: Reading, Help: "read only the first page of each TIFF stack",
+		field: func(s *Source) field.Field { return field.Switch(&s.FirstPage) },
+	},
+	{
 		Name: "transpose", Stage: Reading, Help: "swap the images' rows and columns",
 		Label: "Swap rows and columns",
 		field: func(s *Source) field.Field { return field.Switch(&s.Transpose) },

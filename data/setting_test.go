@@ -11,7 +11,7 @@ var everySetting = Source{
 	Data: "/a", Test: "/b", Size: Size{3, 4}, Shape: Size{5, 6}, Transpose: true, Labels: "last", Variable: "X", Range: "0..1",
 	TrainPerClass: 1, TrainPerGroup: 2, TestShare: 0.1, TestGroups: 3, Fold: "2/5",
 	Validation: "v", SplitRules: 1, AsStored: true, ClassLevel: 2, FirstIndex: "0",
-	Tiles: Size{7, 8}, Classes: "a,b", LabelsPerClass: 4,
+	Tiles: Size{7, 8}, FirstPage: true, Classes: "a,b", LabelsPerClass: 4,
 	Colour: true, Patches: Size{7, 8}, Whiten: true,
 }
 
@@ -41,7 +41,7 @@ func TestWithTakesOneStage(t *testing.T) {
 		Locating: {Data: "/a", Test: "/b", Validation: "v"},
 		Reading: {
 			Shape: Size{5, 6}, Tiles: Size{7, 8}, Transpose: true, Labels: "last", Variable: "X", Range: "0..1",
-			AsStored: true, ClassLevel: 2, FirstIndex: "0", Classes: "a,b",
+			AsStored: true, FirstPage: true, ClassLevel: 2, FirstIndex: "0", Classes: "a,b",
 		},
 		Preparing: {Size: Size{3, 4}, Colour: true, Patches: Size{7, 8}, Whiten: true},
 		Splitting: {TrainPerClass: 1, TrainPerGroup: 2, TestShare: 0.1, TestGroups: 3, Fold: "2/5"},

@@ -15,11 +15,12 @@ type Source struct {
 	// Validation names separate validation images, likewise.
 	Validation string `json:"validation,omitzero"`
 
-	Size      Size `json:"size,omitzero"`      // resize every image to this
-	Shape     Size `json:"shape,omitzero"`     // the upright shape of images that are stored flat
-	Tiles     Size `json:"tiles,omitzero"`     // cut each image file into images of this size
-	Transpose bool `json:"transpose,omitzero"` // swap the rows and columns of what would be read without it
-	AsStored  bool `json:"as_stored,omitzero"` // do not turn images that seem to lie on their side
+	Size      Size `json:"size,omitzero"`       // resize every image to this
+	Shape     Size `json:"shape,omitzero"`      // the upright shape of images that are stored flat
+	Tiles     Size `json:"tiles,omitzero"`      // cut each image file into images of this size
+	Transpose bool `json:"transpose,omitzero"`  // swap the rows and columns of what would be read without it
+	AsStored  bool `json:"as_stored,omitzero"`  // do not turn images that seem to lie on their side
+	FirstPage bool `json:"first_page,omitzero"` // read only the first page of a TIFF stack
 
 	Colour bool `json:"colour,omitzero"` // keep the images' colour, if they have any
 	// Patches is the size of the patches that take the images' place, cut after any resizing.

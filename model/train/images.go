@@ -15,7 +15,7 @@ func (d Data) OpenImages(ctx context.Context, src data.Source, progress data.Pro
 	if d.Source.Whiten && d.Whitening == nil {
 		return nil, errors.New("the run has no whitening: read it with Open, since OpenRecord leaves the arrays out")
 	}
-	form := data.Form{Size: d.Image, Colour: d.Kind == data.Colour, Whitening: d.Whitening}
+	form := data.Form{Size: d.Image, Colour: d.Kind == data.Colour, Stretched: d.Source.Range != "", Whitening: d.Whitening}
 	return data.OpenAs(ctx, src.With(data.Preparing, d.Source), form, progress)
 }
 

@@ -81,19 +81,21 @@ func (e Set) unpack(name string, header int64, dst []uint8) error {
 	return err
 }
 
-// Digits returns a few hundred upright digits, to compare others with.
-var Digits = sync.OnceValue(func() []picture.Plane {
+// Upright returns a few hundred digits, and as many clothes, to compare other images with.
+var Upright = sync.OnceValues(func() (digits, clothes []picture.Plane) { return MNIST.first(), Fashion.first() })
+
+func (e Set) first() []picture.Plane {
 	const count, area = 300, side * side
 	pixels := make([]uint8, count*area)
-	if err := MNIST.unpack(TrainImages, imagesHeader, pixels); err != nil {
+	if err := e.unpack(TrainImages, imagesHeader, pixels); err != nil {
 		return nil
 	}
-	digits := make([]picture.Plane, count)
-	for i := range digits {
-		digits[i] = picture.Plane{Rows: side, Cols: side, Pixels: make([]float32, area)}
+	images := make([]picture.Plane, count)
+	for i := range images {
+		images[i] = picture.Plane{Rows: side, Cols: side, Pixels: make([]float32, area)}
 		for j, b := range pixels[i*area : (i+1)*area] {
-			digits[i].Pixels[j] = float32(b) / 255
+			images[i].Pixels[j] = float32(b) / 255
 		}
 	}
-	return digits
-})
+	return images
+}

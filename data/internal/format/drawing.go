@@ -21,6 +21,8 @@ const (
 	narrowest     = 5 // a shorter line of digits is a label
 )
 
+var squares = strings.NewReplacer("█", "#", "■", "#", "□", ".")
+
 func shadeOf(c byte) float64 {
 	switch {
 	case c == '0' || strings.IndexByte(paper, c) >= 0:
@@ -35,6 +37,8 @@ func shadeOf(c byte) float64 {
 func rowOf(line []byte, characters string) (row []byte, drawn bool) {
 	if characters == bitCharacters {
 		line = bytes.TrimSpace(line)
+	} else if bytes.IndexByte(line, "█"[0]) >= 0 {
+		line = []byte(squares.Replace(string(line)))
 	}
 	return line, len(bytes.Trim(line, characters)) == 0 && (characters != bitCharacters || len(line) >= narrowest)
 }
@@ -85,7 +89,9 @@ func readDrawing(r io.Reader) ([]array.Array, error) {
 	if err != nil {
 		return nil, err
 	}
-	blocks[0].dropStrayBlanks()
+	for i := range blocks {
+		blocks[i].dropStrayBlanks()
+	}
 	height, width := len(blocks[0].rows), 0
 	var before, after []string
 	for _, b := range blocks {

@@ -92,7 +92,7 @@ var formats = []Format{
 		`numpy.save("converted.npy", astropy.io.fits.getdata(PATH))`},
 	{is: starts("\xd0\xcf\x11\xe0"), advice: "it is an Excel or another office file: save it as CSV"},
 	{
-		is:     starts("\xfd7zXZ", "7z\xbc\xaf", "Rar!", "\x28\xb5\x2f\xfd", "\x1f\x9d", "\x04\x22\x4d\x18"),
+		is:     starts("\xfd7zXZ", "7z\xbc\xaf", "Rar!", "\x28\xb5\x2f\xfd", "\x1f\x9d", "\x04\x22\x4d\x18", "\x5d\x00\x00"),
 		advice: "it is compressed with something other than zip, gzip or bzip2: unpack it first",
 	},
 	{name: "LIBSVM", is: isLIBSVM, Holds: Arrays, Read: readLIBSVM, Sparse: true},

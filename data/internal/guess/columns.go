@@ -53,19 +53,16 @@ func DissimilarityOf(count int, at func(row, col int) float64, col int, neighbou
 	return s
 }
 
-// HotColumns returns for each row which of cols holds its only 1, the others being 0 or -1; or else nil.
-func HotColumns(rows int, at func(row, col int) float64, cols []int) []int {
-	var hot []int
+// HotColumns returns for each row which of cols holds its only 1, or -1 if none does. It returns nil unless all else is 0 or -1.
+func HotColumns(rows int, at func(row, col int) float64, cols []int) (hot []int) {
 	for row := range rows {
+		hot = append(hot, -1)
 		for k, col := range cols {
-			if v := at(row, col); v == 1 && len(hot) == row {
-				hot = append(hot, k)
+			if v := at(row, col); v == 1 && hot[row] < 0 {
+				hot[row] = k
 			} else if v != 0 && v != -1 {
 				return nil
 			}
-		}
-		if len(hot) == row {
-			return nil
 		}
 	}
 	return hot

@@ -133,7 +133,8 @@ func (p *Profile) Layout(widths ...int) Layout {
 	for _, width := range widths {
 		if side := Side(width); side >= 3 {
 			square = Layout{Lines: side, Line: side, Evident: line > 0 || p.Dips(side) || p.least(side) && p.Smooth(side)}
-			if line == 0 || p.Difference(side) <= nearlyAsGood*p.Difference(line) {
+			// n² − 1 is (n − 1)(n + 1), so a dip that slanted strokes have moved would fit too.
+			if line == 0 || max(line-side, side-line) == 1 && width == widths[0] || p.Difference(side) <= nearlyAsGood*p.Difference(line) {
 				return square
 			}
 		}
@@ -196,34 +197,6 @@ func (p *Profile) Faint() Layout {
 	return best
 }
 
-// How much the rows of a matrix look like images, by [Profile.Likeness].
-const (
-	unlikeImages = iota
-	periodic     // the values repeat, as they do across images whose classes alternate
-	squareWidth
-	periodicSquare
-	evidentShape
-	EvidentSquare
-	KnownWidth // more than any of those; for the caller to add
-)
-
-// Likeness ranks a layout that was found in the values.
-func (p *Profile) Likeness(layout Layout) int {
-	switch smooth, square := layout.Evident && p.Smooth(layout.Line), layout.Line == layout.Lines; {
-	case smooth && square:
-		return EvidentSquare
-	case smooth:
-		return evidentShape
-	case layout.Evident && square:
-		return periodicSquare
-	case layout.Evident:
-		return periodic
-	case layout.Line > 0:
-		return squareWidth
-	}
-	return unlikeImages
-}
-
 // PaddedSquare returns the area of a square whose last few lines are missing, if the values repeat at its side; or else their own number.
 func (p *Profile) PaddedSquare() int {
 	const blankLines = 3
@@ -275,18 +248,23 @@ func (p *Profile) Unrelated() bool {
 // whether they would lie in the middle of their lines only if a blank pixel came first.
 func CountsFromZero(rows, width, line int, at func(row, col int) float64) bool {
 	const sampled, near = 1000, 0.25
-	var moment, mass, edge float64
+	var moment, downward, mass, edge float64
 	for row := 0; row < rows; row += 1 + rows/sampled {
 		for col := range width {
 			ink, place := math.Abs(at(row, col)), (col+1)%line
-			moment, mass = moment+ink*float64(place), mass+ink
+			moment, downward, mass = moment+ink*float64(place), downward+ink*float64((col+1)/line), mass+ink
 			if place == 0 {
 				edge += ink
 			}
 		}
 	}
 	blankEdge := 10*edge*float64(line) < mass // or else a shift only wraps the images round, and they stay as central as they were
-	return blankEdge && math.Abs(moment/mass-float64(line-1)/2) < near
+	middle := float64(line-1) / 2
+	// The middle may have been rounded up, as MNIST's was. The rows show that, since a shift does not move them.
+	if math.Abs(downward/mass-math.Ceil(middle)) < near/2 {
+		middle = math.Ceil(middle)
+	}
+	return blankEdge && math.Abs(moment/mass-middle) < near
 }
 
 // InkedWidth returns how many columns of a row-major matrix there are up to the last that is not blank.

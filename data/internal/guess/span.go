@@ -76,9 +76,9 @@ func Outlier(images []Span) (index int, rest Span) {
 	return slices.IndexFunc(images, func(image Span) bool { return rest.Join(image).Width() > tooWide*Range(rest).Width() }), rest
 }
 
-// Bulk returns the span of all but the most extreme hundredths of some images' values, and reports whether the rest
-// would squeeze those into under a third of the shades. Values at the very bottom are a background, and do not count.
-func Bulk(images []picture.Plane, seen Span) (bulk Span, squeezed bool) {
+// Bulk returns the span of all but the most extreme hundredths of some images' values, or else the span that was seen.
+// Values at the very bottom are a background, and do not count.
+func Bulk(images []picture.Plane, seen Span) (bulk Span) {
 	const fewest = 200
 	var sample []float32
 	for _, image := range images {
@@ -87,19 +87,19 @@ func Bulk(images []picture.Plane, seen Span) (bulk Span, squeezed bool) {
 	sample = slices.DeleteFunc(sample, func(v float32) bool { return v <= float32(seen.Low) })
 	slices.Sort(sample)
 	if len(sample) < fewest {
-		return seen, false
+		return seen
 	}
 	bulk = Span{float64(sample[len(sample)/100]), float64(sample[len(sample)-1-len(sample)/100])}
 	near := bulk.Width() / 4
-	if bulk.Low-seen.Low <= near {
+	if bulk.Low-seen.Low <= near || near == 0 {
 		bulk.Low = seen.Low
-	}
-	if seen.High-bulk.High <= near {
-		bulk.High = seen.High
 	}
 	// As it is printed, so that --range gives the same.
 	_, _ = fmt.Sscanf(fmt.Sprintf("%.6g %.6g", bulk.Low, bulk.High), "%g %g", &bulk.Low, &bulk.High)
-	return bulk, near > 0 && bulk.Squeezed(seen)
+	if seen.High-bulk.High <= near {
+		bulk.High = seen.High
+	}
+	return bulk
 }
 
 // Squeezed reports whether s would get under a third of the shades of a wider range.

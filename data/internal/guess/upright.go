@@ -134,28 +134,32 @@ type Sideways int
 const (
 	Upright    Sideways = iota
 	Perhaps             // as are ramps of light, and shapes such as fish
-	LikeOnes            // as are shoes and cars
-	LikePhotos          // their shades and their edges are both alike above and below, as upright faces are left and right
-	LikeDigits          // transposed, they match handwritten digits far better
+	LikeOnes            // transposed, they match digits far better, but only as shoes, cars and other wide shapes match the digit 1
+	Likely              // they match upright examples better when transposed, or are alike above and below as faces are left and right
+	LikeDigits          // they are Likely, and transposed match handwritten digits far better
 )
 
-// HowSideways judges images. It calls digits for upright examples.
-func HowSideways(images []picture.Plane, digits func() []picture.Plane) Sideways {
-	const likeDigits, margin, coarse = 0.7, 0.12, 12
-	long := 1.75
-	if images[0].Cols < coarse { // such digits are drawn narrower
-		long = 2
-	}
+// HowSideways judges images. It calls examples for upright drawings, made of strokes and solid.
+func HowSideways(images []picture.Plane, examples func() (digits, clothes []picture.Plane)) Sideways {
 	drawn := onPaper(images)
 	if drawn {
-		switch upright, transposed := similarity(images, digits()); {
-		case max(upright, transposed) <= likeDigits || math.Abs(upright-transposed) <= margin:
-		case upright > transposed:
-			return Upright
-		case widthToHeight(images) > long:
-			return LikeOnes
-		default:
+		const likeDigits, far, solid = 0.7, 0.12, 1.3
+		digits, clothes := examples()
+		digit, turnedDigit := similarity(images, digits)
+		garment, turnedGarment := similarity(images, clothes)
+		// A poorer match needs a wider lead. Any two solid shapes match well, and fewer strokes are less like a digit.
+		wins := func(turned, lead, sum float64) bool { return turned-max(digit, garment) > max(lead, sum-turned) }
+		strokes := crossings(images)
+		likely := strokes > solid && wins(turnedDigit, 0.035, 0.77+0.2*max(0, 1.6-strokes)) || wins(turnedGarment, 0.07, 0.96)
+		switch plain := max(digit, turnedDigit) > likeDigits && math.Abs(digit-turnedDigit) > far; {
+		case likely && plain && turnedDigit > digit:
 			return LikeDigits
+		case likely:
+			return Likely
+		case plain && turnedDigit > digit:
+			return LikeOnes
+		case plain:
+			return Upright
 		}
 	}
 	const someEdges, tooRegular = 1.5, 500
@@ -163,26 +167,30 @@ func HowSideways(images []picture.Plane, digits func() []picture.Plane) Sideways
 	case !(shades > 4 || shades*edges > 6):
 		return Upright
 	case !drawn && edges > someEdges && edges < tooRegular:
-		return LikePhotos
+		return Likely
 	}
 	return Perhaps
 }
 
-// widthToHeight compares how far the ink of drawings spreads across and down.
-func widthToHeight(images []picture.Plane) float64 {
-	var width, height float64
+// crossings returns how many strokes the mean line through a drawing meets, along its rows or else its columns. It is 1 for solid shapes.
+func crossings(images []picture.Plane) float64 {
+	var strokes, lines [2]float64
 	for _, image := range images {
-		paper := paperOf(image)
-		var rows, cols, ink []float64
-		for i, v := range image.Pixels {
-			rows, cols = append(rows, float64(i/image.Cols)), append(cols, float64(i%image.Cols))
-			ink = append(ink, math.Abs(float64(v-paper)))
-		}
-		if across, down := stat.PopStdDev(cols, ink), stat.PopStdDev(rows, ink); !math.IsNaN(across + down) {
-			width, height = width+across, height+down
+		paper, faint := paperOf(image), (slices.Max(image.Pixels)-slices.Min(image.Pixels))/4
+		inked := func(i int) bool { return max(image.Pixels[i]-paper, paper-image.Pixels[i]) > faint }
+		met := map[[2]int]bool{}
+		for i := range image.Pixels {
+			place := [2]int{i / image.Cols, i % image.Cols}
+			for way, step := range [2]int{1, image.Cols} {
+				if line := [2]int{way, place[way]}; inked(i) && (place[1-way] == 0 || !inked(i-step)) {
+					if strokes[way]++; !met[line] {
+						met[line], lines[way] = true, lines[way]+1
+					}
+				}
+			}
 		}
 	}
-	return width / height
+	return max(strokes[0]/lines[0], strokes[1]/lines[1])
 }
 
 // paperOf returns the darkest or the lightest shade of a drawing, whichever its corners are nearer.

@@ -3,7 +3,6 @@ package guess
 import (
 	"math"
 
-	"kronoscope/data/internal/array"
 	"kronoscope/data/internal/format/picture"
 )
 
@@ -11,9 +10,6 @@ import (
 // how much any two of an image do. It is about 1 for unrelated values, under 0.2 for photographs and
 // 28×28 digits, and 0.65 for digits of 8×8. The rougher direction counts, since a wrong reading is often smooth in one.
 type Roughness float64
-
-// Unreadable is the roughness of a reading that gives no images.
-var Unreadable = Roughness(math.Inf(1))
 
 // RoughnessOf measures a sample of images. It is 0 for constant ones.
 func RoughnessOf(images []picture.Plane) Roughness {
@@ -54,35 +50,52 @@ func (r Roughness) Beats(other Roughness) bool { return r.Smooth() && r < 0.6*ot
 
 // A Reading is one way to find images in an array.
 type Reading struct {
-	Roughness Roughness
-	Evident   bool // the values mark where its lines end; without that, being smooth wins nothing
-	Custom    int  // how usual it is to store images so; only the order counts
+	Rows, Cols int // 0 if the values and their number give no shape
+	Roughness  Roughness
+	Flat       bool // the shape is only a guess, so a bad one counts no more than none
+	Faint      bool // the values hardly mark where a line ends
+	Unusual    int  // in how many ways it breaks the custom of the format
 }
 
-// Weigh chooses between two readings: the clearly smoother, or else the more usual, or else the first. The call
-// is close if the other is plainly images too. Stripes are smoother than any photograph, so smoothness counts only up to a photograph's.
-func Weigh(first, second Reading) (secondWins, closeCall bool) {
-	const photograph = 0.2
-	evident := first.Evident && second.Evident
-	secondWins = evident && second.Roughness.Beats(first.Roughness) ||
-		second.Custom > first.Custom && !(evident && first.Roughness.Beats(second.Roughness))
-	if secondWins {
-		first, second = second, first
+func (r Reading) aspect() float64 { return float64(max(r.Rows, r.Cols)) / float64(min(r.Rows, r.Cols)) }
+
+// cost is all that speaks against a reading, on the scale of the logarithm of its roughness.
+func (r Reading) cost() float64 {
+	const floor, unusual, shapeless, faint, oblong, long, tiny = 0.1, 0.3, 0.7, 0.45, 0.4, 0.5, 0.5
+	custom := unusual * float64(r.Unusual)
+	if r.Rows == 0 {
+		return custom + shapeless
 	}
-	return secondWins, second.Roughness.Smooth() && !max(first.Roughness, photograph).Beats(second.Roughness)
-}
-
-// StepAlong returns the mean squared difference between neighbours along an axis, from a sample.
-func StepAlong(a array.Array, axis int) float64 {
-	const samples, largePrime = 20_000, 2_654_435_761
-	stride, total := a.Strides()[axis], a.Values.Len()
-	sum, count := 0.0, 0
-	for k := range min(total, samples) {
-		if i := int(int64(k) * largePrime % int64(total)); i/stride%a.Dims[axis]+1 < a.Dims[axis] {
-			if d := a.Values.At(i) - a.Values.At(i+stride); !math.IsNaN(d - d) {
-				sum, count = sum+d*d, count+1
-			}
+	cost := math.Log(float64(r.Roughness)+floor) + long*max(0, math.Log(r.aspect()/1.5))
+	for _, trait := range []struct {
+		has  bool
+		cost float64
+	}{{r.Faint, faint}, {r.Rows != r.Cols, oblong}, {min(r.Rows, r.Cols) < 5, tiny}} {
+		if trait.has {
+			cost += trait.cost
 		}
 	}
-	return sum / float64(max(count, 1))
+	if r.Flat {
+		cost = min(cost, shapeless)
+	}
+	return custom + cost
+}
+
+// Weigh returns the likeliest of some readings, and the likeliest other that is plainly images too, or else -1. The call is
+// close if little but custom parts them. Stripes are smoother than any photograph, so smoothness rules out only what is rougher than one.
+func Weigh(readings ...Reading) (best, rival int, closeCall bool) {
+	const photograph, longest, margin = 0.2, 4, 0.3
+	for i, r := range readings {
+		if r.cost() < readings[best].cost() {
+			best = i
+		}
+	}
+	b, rival := readings[best], -1
+	for i, r := range readings {
+		plausible := r.Rows > 0 && r.aspect() <= longest && r.Roughness.Smooth() && !max(b.Roughness, photograph).Beats(r.Roughness)
+		if plausible && (r.Rows != b.Rows || r.Cols != b.Cols) && (rival < 0 || r.cost() < readings[rival].cost()) {
+			rival = i
+		}
+	}
+	return best, rival, rival >= 0 && readings[rival].cost() < b.cost()+margin
 }

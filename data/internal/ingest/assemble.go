@@ -11,7 +11,6 @@ import (
 
 // assemble turns the stacks of any format into one set of images.
 func assemble(stacks []stack, sc *scaler, rd renderer, classOrder []string) (*Images, error) {
-	sc.settleUnlabelled(stacks)
 	scales, err := sc.chooseScales(stacks)
 	if err != nil {
 		return nil, err
@@ -20,7 +19,7 @@ func assemble(stacks []stack, sc *scaler, rd renderer, classOrder []string) (*Im
 	if err != nil {
 		return nil, err
 	}
-	all.Seen, all.Range = sc.seen, sc.blackToWhite
+	all.Seen, all.Range, all.Stretched = sc.seen, sc.blackToWhite, sc.stretched
 	describeImages(all, stacks)
 	return all, numberClasses(all, stacks, classOrder, sc.report)
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"kronoscope/data/internal/format/table"
-	"kronoscope/data/internal/guess"
 	"kronoscope/data/internal/labelling"
 	"kronoscope/data/internal/names"
 )
@@ -21,7 +20,7 @@ type columns struct {
 	pixels      []int // the columns not taken out so far
 	labels      []string
 	labelsNamed bool         // the labels were named by the user or the file, not guessed
-	parts       []names.Part // nil unless a column gives the split
+	parts       []names.Part // of each row; a column may give them
 }
 
 func (c *columns) remove(cols ...int) {
@@ -69,17 +68,19 @@ func (c *columns) skip(col int) {
 	c.guess("%s is neither pixels nor labels, and is passed over", c.heading(col))
 }
 
+func (c *columns) hasFractions(col int) bool {
+	return !c.holdsWords(col) && slices.ContainsFunc(c.texts(col), func(text string) bool { return strings.Contains(text, ".") })
+}
+
 // isIndex recognises a column that gives each row a whole number or a name of its own.
 func (c *columns) isIndex(col int) bool {
-	texts := c.texts(col)
-	fraction := len(c.words[col]) == 0 && strings.Contains(strings.Join(texts, ""), ".")
-	return c.rows > 1 && !fraction && labelling.Count(texts) == c.rows
+	return c.rows > 1 && labelling.Count(c.texts(col)) == c.rows && (len(c.words[col]) > 0 || !c.hasFractions(col))
 }
 
 // isMeasurement recognises a column of fractions that hardly repeat, such as a keypoint's place.
 func (c *columns) isMeasurement(col int) bool {
 	present := filter(c.texts(col), func(text string) bool { return text != "" })
-	return !c.holdsWords(col) && strings.Contains(strings.Join(present, ""), ".") && 2*labelling.Count(present) > len(present)
+	return c.hasFractions(col) && 2*labelling.Count(present) > len(present)
 }
 
 // holdsWords tells a column of words from one of numbers with a few faults.
@@ -151,8 +152,7 @@ func (c *columns) takeDescribed() error {
 	case chosen < 0 && labels != "" && labels != "none":
 		return fmt.Errorf("--labels %s names no file and no column of %s: give first, last, none, a heading, or a number from 1",
 			labels, c.title)
-	case chosen < 0 && len(rest) > 1 && guess.HotColumns(c.rows, c.at, rest) != nil:
-		c.takeHot(rest)
+	case chosen < 0 && len(rest) > 1 && c.takeHot(rest):
 		return nil
 	case chosen < 0 && len(rest) > 0:
 		var err error
@@ -200,20 +200,21 @@ func (c *columns) chosenColumn() int {
 }
 
 func (c *columns) likeliestLabels(cols []int) (int, error) {
-	cols = prefer(cols, func(col int) bool { return c.header != nil && names.OfLabels(c.header[col]) })
-	cols = prefer(cols, func(col int) bool { return !c.isIndex(col) })
-	cols = prefer(cols, func(col int) bool { return labelling.Count(c.texts(col)) > 1 })
-	disagrees := func(col int) bool { return !labelling.SameClasses(c.texts(col), c.texts(cols[0])) }
-	if c.labeller.option == "none" || !slices.ContainsFunc(cols, disagrees) {
-		return prefer(cols, c.holdsWords)[0], nil
+	cols = slices.Concat(filter(cols, c.holdsWords), filter(cols, func(col int) bool { return !c.holdsWords(col) })) // words read better
+	lists := make([]labelling.List, len(cols))
+	for i, col := range cols {
+		lists[i].Labels = c.texts(col)
+		if c.header != nil {
+			lists[i].Name = c.header[col]
+		}
 	}
-	return 0, c.whichLabels(cols[:min(len(cols), 4)]...)
-}
-
-func (c *columns) whichLabels(cols ...int) error {
+	cols = pick(cols, labelling.Likeliest(lists))
+	if len(cols) == 1 || c.labeller.option == "none" {
+		return cols[0], nil
+	}
 	var headings, choices []string
-	for _, col := range cols {
+	for _, col := range slices.Sorted(slices.Values(cols)) {
 		headings, choices = append(headings, c.heading(col)), append(choices, strconv.Itoa(col+1))
 	}
-	return &AmbiguousError{"the labels could be in " + strings.Join(headings, " or in "), "labels", choices}
+	return 0, &AmbiguousError{"the labels could be in " + strings.Join(headings, " or in "), "labels", choices}
 }

@@ -5,104 +5,79 @@ import (
 	"strings"
 
 	"kronoscope/data/internal/array"
+	"kronoscope/data/internal/labelling"
 	"kronoscope/data/internal/names"
 )
 
-// provenance is what an exported data set says of each image beside its pixels and label.
-type provenance struct{ groups, files []string }
+// Our own files say more of each image than its pixels and label: an export its group and file, and the results of apply
+// a model's predictions. Those must never pass for labels, unless Options.Labels names them, or a stored run took them so.
 
-// withoutProvenance takes an export's parts, groups and files out of its
-// arrays, where they could pass for labels. One that Options.Labels names stays.
-func (lb *labeller) withoutProvenance(arrays []array.Array) ([]array.Array, provenance) {
-	added := []string{"is_test", "groups", "files"}
-	found := filter(arrays, func(a array.Array) bool { return slices.Contains(added, a.Name) })
-	if len(found) != len(added) {
-		return arrays, provenance{}
-	}
-	added = append(added, "is_train", "is_validation") // the first exports lack these
-	var p provenance
-	for _, a := range found {
-		switch a.Name {
-		case "groups":
-			p.groups = a.Text
-		case "files":
-			p.files = a.Text
-		}
-	}
-	return filter(arrays, func(a array.Array) bool { return !slices.Contains(added, a.Name) || a.Name == lb.option }), p
+// additions are what such a file says of each image.
+type additions struct {
+	files, groups []string
+	parts         []names.Part // from a column that names them, or else those of the model that made the features
 }
 
-// restore gives the images of an export their groups and file names back.
-func (p provenance) restore(stacks []stack) {
-	if len(stacks) != 1 || len(p.files) != len(stacks[0].starts) || len(p.groups) != len(p.files) {
-		return
-	}
-	s := &stacks[0]
-	s.name = func(i int) string { return p.files[i] }
-	for i, label := range s.labels {
-		s.groups = append(s.groups, strings.TrimPrefix(p.groups[i], label+"/"))
-	}
-}
-
-// The files that the apply command writes hold a model's predictions beside the true labels. Those must never pass for labels,
-// unless Options.Labels names them, or a stored run took them so under Options.FirstRules.
-
-// applied is what an archive from the apply command says of each image beside its features.
-type applied struct {
-	files []string
-	parts []names.Part // nil in the archives of release 0.1
-}
-
-// withoutPredictions keeps, of an archive that apply wrote, only what may be images and the true labels.
-func (lb *labeller) withoutPredictions(arrays []array.Array) ([]array.Array, applied) {
+// withoutAdditions keeps, of an archive that we wrote, only what may be images and the true labels.
+func (lb *labeller) withoutAdditions(arrays []array.Array) ([]array.Array, additions) {
 	byName := map[string]array.Array{}
 	for _, a := range arrays {
 		byName[a.Name] = a
 	}
 	has := func(name string) bool { return byName[name].Name != "" }
-	if lb.firstRules || !has("features") || byName["files"].Text == nil || !has("predicted") && !has("error") {
-		return arrays, applied{}
+	about := additions{files: byName["files"].Text, groups: byName["groups"].Text}
+	added := strings.Fields("files groups is_train is_validation is_test")
+	applied := !lb.firstRules && has("features") && (has("predicted") || has("error"))
+	if about.files == nil || !applied && (!has("is_test") || !has("groups")) {
+		return lb.withoutPartColumn(arrays)
 	}
-	about := applied{files: byName["files"].Text}
-	test, validation := byName["is_test"].Values, byName["is_validation"].Values
-	for i := 0; test != nil && validation != nil && i < min(test.Len(), validation.Len()); i++ {
-		switch {
-		case test.At(i) != 0:
-			about.parts = append(about.parts, names.Test)
-		case validation.At(i) != 0:
-			about.parts = append(about.parts, names.Validation)
-		default:
-			about.parts = append(about.parts, names.Train)
+	if applied {
+		added = append(added, "classes", "predicted", "probabilities", "error", "free_energy")
+		test, validation := labelling.InArray(byName["is_test"]), labelling.InArray(byName["is_validation"])
+		for i := range min(len(test), len(validation)) {
+			about.parts = append(about.parts, map[string]names.Part{"00": names.Train, "01": names.Validation, "10": names.Test}[test[i]+validation[i]])
 		}
 	}
-	added := strings.Fields("files classes predicted probabilities error free_energy is_train is_validation is_test")
 	kept := filter(arrays, func(a array.Array) bool { return !slices.Contains(added, a.Name) || a.Name == lb.option })
 	for i, a := range kept {
-		if a.Name == "y" {
+		if applied && a.Name == "y" {
 			kept[i].Names = byName["classes"].Text
 		}
 	}
 	return kept, about
 }
 
-// restore gives the images their file names and their split back. The model that made the
-// features saw the training part, so a new split would test on images that it has learned.
-func (a applied) restore(stacks []stack) []stack {
-	if len(stacks) != 1 || len(a.files) != len(stacks[0].starts) {
-		return stacks
-	}
-	whole := stacks[0]
-	whole.name = func(i int) string { return a.files[i] }
-	if len(a.parts) != len(a.files) || !slices.Contains(a.parts, names.Train) || !slices.Contains(a.parts, names.Test) {
-		return []stack{whole}
-	}
-	var split []stack
-	for _, part := range []names.Part{names.Train, names.Validation, names.Test} {
-		if indices := filter(steps(len(a.parts), 1), func(i int) bool { return a.parts[i] == part }); indices != nil {
-			split = append(split, asPart([]stack{whole.only(indices)}, part)...)
+// withoutPartColumn takes out a list that says "train" or "test" of each image.
+func (lb *labeller) withoutPartColumn(arrays []array.Array) ([]array.Array, additions) {
+	for i, a := range arrays {
+		if !labelling.IsText(a) || a.Name == lb.option || names.OfLabels(a.Name) {
+			continue
+		}
+		texts := labelling.InArray(a)
+		if parts := labelling.Parts(texts); parts != nil && labelling.Repeat(texts) && !lb.formerly(a.Name+" gives no parts") {
+			lb.guess("%s gives the training and test parts", a.Name)
+			return slices.Delete(arrays, i, i+1), additions{parts: parts}
 		}
 	}
-	return split
+	return arrays, additions{}
+}
+
+// restore gives the images their file names, groups and split back. A new split would test on images that a model has learned.
+func (a additions) restore(stacks []stack) []stack {
+	if len(stacks) != 1 {
+		return stacks
+	}
+	s := stacks[0]
+	if len(a.files) == len(s.starts) {
+		s.name = func(i int) string { return a.files[i] }
+	}
+	for i := 0; i < len(s.labels) && len(a.groups) == len(s.labels); i++ {
+		s.groups = append(s.groups, strings.TrimPrefix(a.groups[i], s.labels[i]+"/"))
+	}
+	if len(a.parts) != len(s.starts) || !slices.Contains(a.parts, names.Train) || slices.Max(a.parts) == names.Train {
+		return []stack{s}
+	}
+	return s.divide(steps(len(a.parts), 1), func(i int) names.Part { return a.parts[i] })
 }
 
 // predictionColumns returns the columns of a CSV file from the apply command that hold the model's predictions.

@@ -19,6 +19,7 @@ type flatLayout struct {
 // unflatten separates the pixels of a matrix from its other columns, and folds them into images.
 func (mr *matrixReader) unflatten(m matrix, labels []string, in input) ([]stack, error) {
 	c := &columns{matrixReader: mr, matrix: m, pixels: steps(m.width, 1), labels: labels, labelsNamed: labels != nil}
+	c.parts = make([]names.Part, m.rows)
 	if err := c.takeDescribed(); err != nil {
 		return nil, err
 	}
@@ -41,6 +42,10 @@ func (mr *matrixReader) unflatten(m matrix, labels []string, in input) ([]stack,
 	if !settled && mr.shape == (Size{}) && c.isChain(flat, profile) {
 		flat, err = flatLayout{guess.Layout{Lines: 1, Line: len(c.pixels), Evident: true}, false, in.format.MATLAB}, nil
 	}
+	if err == nil && !settled && !flat.Evident && flat.Width() < len(c.pixels) &&
+		c.hasFractions(c.pixels[0]) && c.hasFractions(c.pixels[len(c.pixels)-1]) { // so neither end is labels
+		err = shapeUnknown(m, profile, widths)
+	}
 	if err == nil {
 		err = c.takeExtra(flat)
 	}
@@ -54,17 +59,16 @@ func (mr *matrixReader) unflatten(m matrix, labels []string, in input) ([]stack,
 	}
 	s := flat.fold(m, c.pixels)
 	s.labels = c.labels
-	members := c.usableRows()
 	if !settled {
 		if in.format.MATLAB && mr.digitsByRows(s) {
-			mr.guess("in MATLAB's order these digits would lie on their side, so they are read row by row")
+			mr.guess("in MATLAB's order these images would lie on their side, so they are read row by row")
 			flat.columnMajor = !flat.columnMajor
 			s = s.transposed()
 		}
 		mr.flat = flat
 		mr.describeLayout(flat, s, profile)
 	}
-	return s.divide(members), nil
+	return s.divide(c.usableRows(), func(row int) names.Part { return c.parts[row] }), nil
 }
 
 // isChain recognises rows of two levels, such as spins, that have no lines and no end that is unlike the rest.
@@ -78,7 +82,10 @@ func (c *columns) isChain(flat flatLayout, profile *guess.Profile) bool {
 	if _, two := twoLevels(all); !two || !all.size.Valid() {
 		return false
 	}
-	return flat.Width() == 0 || c.unlikeEnd(flat) == ""
+	// Rows that are like the next may be those of pictures, one below another.
+	whole := stack{values: c.values, starts: []int{0}, size: Size{min(c.rows, 1000), c.width}}
+	whole.offsets = grid(whole.size, c.rowStep, c.colStep)
+	return (c.rows%c.width != 0 || !whole.roughness().Smooth()) && (flat.Width() == 0 || c.unlikeEnd(flat) == "")
 }
 
 // fold returns the images whose pixels are in the given columns of m.
@@ -140,6 +147,8 @@ func shapeUnknown(m matrix, profile *guess.Profile, widths []int) error {
 	shapes := append(likelyShapes(widths), Size{1, widths[0]}.String())
 	if whole := (Size{m.rows, m.width}); m.rows > 1 && !whole.longerThan(2) {
 		shapes = append(shapes, whole.String()) // the whole of it may be one image
+	} else if m.rows%m.width == 0 {
+		shapes = append(shapes, Size{m.width, m.width}.String()) // or squares, one below another
 	}
 	reason := fmt.Sprintf("%s has %d values for each image, and neither their number nor they themselves show the shape",
 		m.title, widths[0])
@@ -169,11 +178,23 @@ func (mr *matrixReader) describeLayout(flat flatLayout, s stack, profile *guess.
 		order += ", in red, green and blue"
 	}
 	mr.guess("each image is %v, stored %s (--shape and --transpose change that)", s.size, order)
-	mr.warnUnlessImages(s, flat, profile)
+	// The rows may be features, whose number happens to factor. Any number has factors, so an oblong needs better evidence than a square.
+	const enoughToTell, plenty = 10, 100
+	roughness := s.roughness()
+	rough := roughness.Noisy() || flat.Lines != flat.Line && !roughness.Smooth() && min(flat.Lines, flat.Line) < fewestLines
+	features := flat.Colour == guess.Grey && profile.Curve(flat.Line) || profile.Unrelated()
+	if mr.shape != (Size{}) || flat.Lines == 1 || profile.Difference(1) == 0 || flat.Evident && !rough && !features {
+		return
+	}
+	note := mr.guess
+	if len(s.starts) >= plenty || len(s.starts) >= enoughToTell && (features || !roughness.Smooth()) {
+		note = mr.warn
+	}
+	note("the values show no rows of pixels, so these may be features and not images; %v is a guess (--shape sets another)", s.size)
 }
 
-// usableRows sorts the rows into the parts that a column gives them, and drops those with a word among their pixels.
-func (c *columns) usableRows() map[names.Part][]int {
+// usableRows drops the rows that have a word among their pixels.
+func (c *columns) usableRows() []int {
 	faults := map[int]string{}
 	for _, col := range c.pixels {
 		for _, word := range c.words[col] {
@@ -182,16 +203,10 @@ func (c *columns) usableRows() map[names.Part][]int {
 			}
 		}
 	}
-	members := map[names.Part][]int{}
-	for row := range c.rows {
-		switch {
-		case faults[row] != "":
+	return filter(steps(c.rows, 1), func(row int) bool {
+		if faults[row] != "" {
 			c.drop(c.name(row), faults[row])
-		case c.parts != nil:
-			members[c.parts[row]] = append(members[c.parts[row]], row)
-		default:
-			members[names.Whole] = append(members[names.Whole], row)
 		}
-	}
-	return members
+		return faults[row] == ""
+	})
 }

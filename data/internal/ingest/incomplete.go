@@ -14,7 +14,7 @@ import (
 
 // padRows gives the rows of a sparse file the first and last pixels that are zero in every image, and so are never stated.
 func (mr *matrixReader) padRows(a array.Array) (array.Array, error) {
-	m, first := matrixOf(a), 0
+	m, first := inRows.matrix(a), 0
 	mr.indexed = true
 	if !a.OneBased && mr.firstIndex == "1" {
 		mr.warn("a file that has an index 0 is read from 0, unlike the others (--first-index 0 reads all so)")
@@ -49,7 +49,7 @@ func isColumnOfPictures(a array.Array) bool { return len(a.Dims) == 2 && a.Dims[
 // cutDrawing cuts rows of characters into the pictures that are drawn one below another: by Options.Shape, by
 // the number of their labels, or into squares. Where each row is a whole image, they stay as they are.
 func (mr *matrixReader) cutDrawing(a array.Array, in input) (array.Array, error) {
-	if len(a.Dims) != 2 || holdsRows(a, mr.shape) {
+	if len(a.Dims) != 2 || holdsSet(a, mr.shape, inRows) && !inRows.reading(a, in.format).Faint || a.Dims[1] == mr.shape.area() {
 		return a, nil
 	}
 	rows, size := a.Dims[0], mr.shape
@@ -61,7 +61,7 @@ func (mr *matrixReader) cutDrawing(a array.Array, in input) (array.Array, error)
 			labels, _ = anyLabels.labelsBeside(in, names.PartOf(in.file.Name()), nil) // any error comes again when they are needed
 		}
 		const stripped = 5 // blank columns
-		side, whole := guess.SquareSide(a), axes{-1, 0, 1, -1}
+		side := guess.SquareSide(a)
 		switch count := len(labels.labels); {
 		case count > 0 && rows%count == 0:
 			size.Rows = rows / count
@@ -69,7 +69,7 @@ func (mr *matrixReader) cutDrawing(a array.Array, in input) (array.Array, error)
 				size.Cols = max(size.Cols, size.Rows)
 			}
 		case !isColumnOfPictures(a):
-		case side > 0 && !whole.stack(a).roughness().Noisy():
+		case side > 0 && !oneGrey.stack(a).roughness().Noisy():
 			size = Size{side, side}
 			mr.guess("the pictures are taken to be square (--shape sets another)")
 		default:

@@ -27,6 +27,7 @@ import (
 	"slices"
 
 	"kronoscope/data/internal/guess"
+	"kronoscope/data/internal/names"
 	"kronoscope/data/internal/tree"
 )
 
@@ -45,7 +46,10 @@ type Options struct {
 	Range      guess.Span // from black to white
 	Colour     bool
 	Tiles      Size
+	FirstPage  bool
 	Patches    Patching
+
+	KeepShades bool // image files are never stretched from black to white
 
 	// FirstRules reads as stored runs of format 1 were read: held-out images also decide the
 	// working size and the range, and Test takes the place of a lone validation part. See also report.formerly.
@@ -71,8 +75,9 @@ type Images struct {
 	Files      []string // where each image came from: a path within the folder, or its place in a file
 
 	// What was guessed, and has to hold for other images of the same kind too.
-	Turned   bool // they lay on their side, and are read as with Options.Transpose
-	FromZero bool // they are read as with an Options.FirstIndex of 0
+	Turned    bool       // they lay on their side, and are read as with Options.Transpose
+	Stretched guess.Span // image files are read as with this Options.Range; or zero
+	FromZero  bool       // they are read as with an Options.FirstIndex of 0
 
 	Seen, Range guess.Span // the stored values, and black to white; zero where the format fixes those
 
@@ -124,7 +129,7 @@ func IsLabelFile(labels string) bool {
 // Read returns the images of an origin. It calls progress from one goroutine at a time.
 func Read(ctx context.Context, origin Origin, options Options, progress func(stage string, done, total int64)) (*Images, error) {
 	r := &report{firstRules: options.FirstRules, alike: map[string]int{}}
-	files := &opener{report: r, ctx: ctx, progress: progress}
+	files := &opener{report: r, ctx: ctx, progress: progress, firstPage: options.FirstPage}
 	sizes := &sizer{report: r, asked: options.Size, transpose: options.Transpose, colour: options.Colour}
 	w := newWalker(options, r, files, sizes)
 	parts := partReader{report: r, walker: w, sizer: sizes, options: options}
@@ -138,12 +143,15 @@ func Read(ctx context.Context, origin Origin, options Options, progress func(sta
 		return nil, inFile(origin.Name, err)
 	}
 	sizes.transpose = sizes.transpose || turned
-	scales := &scaler{report: r, given: options.Range}
+	scales := &scaler{report: r, given: options.Range, keepShades: options.KeepShades}
 	images, err := assemble(parts.orderParts(stacks), scales, renderer{r, files, sizes}, w.labeller.classOrder)
 	if err != nil {
 		return nil, inFile(origin.Name, err)
 	}
 	images.Turned, images.FromZero = turned, w.matrices.firstIndex == "0"
+	if options.Labels == "none" {
+		r.retract(names.ClassesFrom)
+	}
 	r.addTo(images)
 	return images, nil
 }

@@ -71,19 +71,17 @@ func (lb *labeller) readLabelFile(file tree.File, part names.Part, counts []int)
 	if arrays == nil {
 		return labelList{}, errors.New("it holds no list of labels " + advice)
 	}
-	arrays, _ = lb.withoutPredictions(arrays)
+	arrays, _ = lb.withoutAdditions(arrays)
 	lists := filter(arrays, func(a array.Array) bool { return labelling.InArray(a) != nil })
 	lists = prefer(lists, func(a array.Array) bool { return slices.Contains(counts, len(labelling.InArray(a))) })
 	lists = prefer(lists, func(a array.Array) bool { return names.PartOf(a.Name) == part })
-	lists = prefer(lists, func(a array.Array) bool { return names.OfLabels(a.Name) })
-	lists = prefer(lists, func(a array.Array) bool { return labelling.Repeat(labelling.InArray(a)) })
-	if lists == nil {
+	switch lists = likeliestLabels(lists); {
+	case len(lists) == 0:
 		return labelList{}, fmt.Errorf("it holds no list of labels, but %s %s", describe(arrays), advice)
-	}
-	list := listIn(lists[0])
-	if slices.ContainsFunc(lists[1:], func(a array.Array) bool { return !labelling.SameClasses(labelling.InArray(a), list.labels) }) {
+	case len(lists) > 1:
 		return labelList{}, fmt.Errorf("several arrays could be the labels, %s: save one by itself", describe(lists))
 	}
+	list := listIn(lists[0])
 	list.from = file.Name()
 	return list, nil
 }

@@ -51,17 +51,22 @@ func (l labelList) mismatch(images string) error {
 	return fmt.Errorf("the %d labels in %s do not match %s (--labels none opens the images without them)", len(l.labels), l.from, images)
 }
 
-// findLabels looks for the labels of images among the file's other arrays, and then beside the file.
-func (lb *labeller) findLabels(role role, arrays []array.Array, in input) (labelList, error) {
-	images := role.images
-	if role.labels != nil {
-		return listIn(*role.labels), nil
+// likeliestLabels returns the one array that holds the labels, or else the rivals.
+func likeliestLabels(arrays []array.Array) []array.Array {
+	lists := make([]labelling.List, len(arrays))
+	for i, a := range arrays {
+		lists[i] = labelling.List{Name: a.Name, Labels: labelling.InArray(a)}
 	}
+	return pick(arrays, labelling.Likeliest(lists))
+}
+
+// findLabels looks for the labels of images among the file's other arrays, and then beside the file.
+func (lb *labeller) findLabels(images array.Array, part names.Part, arrays []array.Array, in input) (labelList, error) {
 	if slices.Contains([]string{"none", "first", "last"}, lb.option) {
 		return labelList{}, nil
 	}
 	if IsLabelFile(lb.option) || in.format.OneArray && len(arrays) == 1 {
-		return lb.labelsBeside(in, cmp.Or(role.part, names.PartOf(in.file.Name())), images.Dims)
+		return lb.labelsBeside(in, cmp.Or(part, names.PartOf(in.file.Name())), images.Dims)
 	}
 	wanted := strings.Split(lb.option, ",")
 	others := filter(arrays, func(a array.Array) bool {
@@ -74,28 +79,19 @@ func (lb *labeller) findLabels(role role, arrays []array.Array, in input) (label
 			lb.option, images.Name, describe(arrays))
 	}
 	others = prefer(others, func(a array.Array) bool { return names.PartOf(a.Name) == names.PartOf(images.Name) })
-	var fitting []labelList
-	for _, a := range others {
+	best := likeliestLabels(filter(others, func(a array.Array) bool {
 		labels := labelling.InArray(a)
 		counted := slices.Contains(images.Dims, len(labels)) || len(images.Cells) == len(labels)
 		// A vector whose name does not suggest labels must repeat its values, and hold no fractions.
-		plausible := lb.option != "" || names.OfLabels(a.Name) ||
-			images.Cells != nil && labelling.IsText(a) && names.OfClassNames(a.Name) ||
+		plausible := lb.option != "" || images.Cells != nil && labelling.IsText(a) && names.OfClassNames(a.Name) ||
 			!names.OfCounts(a.Name) && labelling.Repeat(labels) && (labelling.IsText(a) || !strings.Contains(strings.Join(labels, ""), "."))
-		if len(labels) > 1 && counted && plausible || len(labels) == 1 && counted && names.OfLabels(a.Name) {
-			fitting = append(fitting, listIn(a))
-		}
+		return counted && (len(labels) > 1 && plausible || len(labels) > 0 && names.OfLabels(a.Name))
+	}))
+	if len(best) > 1 {
+		return labelList{}, &AmbiguousError{"several arrays could be the labels of " + images.Name, "labels", namesOf(best)}
 	}
-	fitting = prefer(fitting, func(l labelList) bool { return names.OfLabels(l.from) })
-	if slices.ContainsFunc(fitting, func(l labelList) bool { return !labelling.SameClasses(l.labels, fitting[0].labels) }) {
-		var choices []string
-		for _, l := range fitting {
-			choices = append(choices, l.from)
-		}
-		return labelList{}, &AmbiguousError{"several arrays could be the labels of " + images.Name, "labels", choices}
-	}
-	if len(fitting) > 0 {
-		return fitting[0], nil
+	if len(best) == 1 {
+		return listIn(best[0]), nil
 	}
 	// An array that is named as labels but does not fit is an error: the images must not open unlabelled in silence.
 	for _, a := range others {
@@ -114,7 +110,7 @@ func (lb *labeller) findLabels(role role, arrays []array.Array, in input) (label
 
 // nameClasses puts names in place of the labels 0, 1, ... or 1, 2, ..., and reports whether they fitted.
 func (lb *labeller) nameClasses(stacks []stack, classes []string) bool {
-	lb.blankMinusOnes(stacks)
+	lb.blankUnknown(stacks)
 	lowest, highest := len(classes), 0
 	for _, s := range stacks {
 		for _, label := range s.labels {

@@ -15,16 +15,11 @@ import (
 
 var tableExtensions = strings.Fields(".csv .tsv .txt .jsonl .json .parquet")
 
-// labelPictures labels image files from their folders or names, or from a table of file names and labels.
-// Where Options.Labels names a plain list of labels, it returns that.
-func (lb *labeller) labelPictures(images []imageFile, files []tree.File) ([]imageFile, labelList, error) {
-	guesses := len(lb.guesses)
-	images = lb.arrange(images)
-	if slices.ContainsFunc(images, func(f imageFile) bool { return f.Garbled }) {
-		lb.warn("the archive's file names are not in UTF-8, so they may look garbled; unpack it and open the folder to mend that")
-	}
+// labelByTables gives files the labels that a table of their names does, if there is one. Where Options.Labels names
+// a plain list of labels, it returns that. count is how many images there are, if that is known.
+func (lb *labeller) labelByTables(images []names.Place, files []tree.File, count int) (labelList, error) {
 	if lb.option == "none" {
-		return images, labelList{}, nil
+		return labelList{}, nil
 	}
 	// A name that is no file's is a column's.
 	tables, noFile := lb.namedLabelFile(files)
@@ -35,34 +30,32 @@ func (lb *labeller) labelPictures(images []imageFile, files []tree.File) ([]imag
 	listed, used, err := lb.readListedLabels(tables, images, column)
 	switch {
 	case err != nil:
-		return nil, labelList{}, err
+		return labelList{}, err
 	case used == nil && named:
-		list, err := lb.readLabelFile(tables[0], names.Whole, []int{countPictures(images)})
+		list, err := lb.readLabelFile(tables[0], names.Whole, []int{count})
 		_, namesImages := labelling.MatchTable(lb.records(tables[0]), indexByName(images, tables[0]))
-		if namesImages && countPictures(images) == len(images) && !labelling.Repeat(list.labels) {
+		if namesImages && count == len(images) && !labelling.Repeat(list.labels) {
 			err = errors.New("it names the images, but no column of it is plainly their labels: head that one \"label\"")
 		}
-		return images, list, inFile(tables[0].Path, err)
+		return list, inFile(tables[0].Path, err)
 	case used == nil && column != "":
-		return nil, labelList{}, fmt.Errorf("--labels %s: there is no such file, nor such a column in a table of the images' names", column)
+		return labelList{}, fmt.Errorf("--labels %s: there is no such file, nor such a column in a table of the images' names", column)
 	}
-	changed := lb.relabel(images, listed)
-	if changed && !slices.ContainsFunc(images, inClassFolder) {
-		stillTrue := filter(lb.guesses[guesses:], func(g string) bool { return !strings.HasPrefix(g, "the classes") })
-		lb.guesses = append(lb.guesses[:guesses], stillTrue...)
-	}
-	if changed {
+	if lb.relabel(images, listed) {
+		if !slices.ContainsFunc(images, names.Place.InClassFolder) {
+			lb.retract(names.ClassesFrom)
+		}
 		lb.guess("the labels come from %s", strings.Join(used, " and "))
 	}
-	return images, labelList{}, nil
+	return labelList{}, nil
 }
 
 // likelyTables returns the files that may list labels, where some images are in no class's folder.
-func likelyTables(images []imageFile, files []tree.File) []tree.File {
+func likelyTables(images []names.Place, files []tree.File) []tree.File {
 	const mostTables = 12 // more are annotations of single images
 	classFolders := map[string]bool{}
-	for _, image := range filter(images, inClassFolder) {
-		classFolders[image.label] = true
+	for _, image := range filter(images, names.Place.InClassFolder) {
+		classFolders[image.Class] = true
 	}
 	tables := filter(files, func(f tree.File) bool {
 		return slices.Contains(tableExtensions, strings.ToLower(path.Ext(f.Path))) && !classFolders[path.Base(path.Dir(f.Path))] &&
@@ -77,50 +70,30 @@ func likelyTables(images []imageFile, files []tree.File) []tree.File {
 	return tables
 }
 
-// arrange gives files the part, class and group that their paths say, and leaves out those that have no place.
-func (lb *labeller) arrange(files []imageFile) (arranged []imageFile) {
-	layout := names.Layout{
-		NoLabels: lb.option == "none", InArchive: lb.opener.archiveDepth > 0, ClassLevel: lb.classLevel,
-		Many:  !slices.ContainsFunc(files, func(f imageFile) bool { return f.count < 2 }),
-		Guess: lb.guess, Drop: lb.drop, Formerly: lb.formerly,
-	}
-	for _, place := range layout.Places(pathsOf(files)) {
-		f := files[place.Index]
-		f.part, f.label, f.group = place.Part, place.Class, place.Group
-		arranged = append(arranged, f)
-	}
-	lb.depth = max(lb.depth, layout.Depth)
-	return arranged
-}
-
-func inClassFolder(image imageFile) bool {
-	return names.Place{Path: image.Path, Class: image.label}.InClassFolder()
-}
-
 // relabel gives images their listed labels, and reports whether it did. Without Options.Labels,
 // a part that is sorted into class folders keeps those, and the table is used only if it names one of those classes.
-func (lb *labeller) relabel(images []imageFile, listed []string) (changed bool) {
+func (lb *labeller) relabel(images []names.Place, listed []string) (changed bool) {
 	filed, classes := map[names.Part]bool{}, map[string]bool{}
 	for _, image := range images {
-		if lb.option == "" && inClassFolder(image) {
-			filed[image.part], classes[image.label] = true, true
+		if lb.option == "" && image.InClassFolder() {
+			filed[image.Part], classes[image.Class] = true, true
 		}
 	}
 	for i, image := range images {
-		changed = changed || !filed[image.part] && listed[i] != "" && (len(classes) == 0 || classes[listed[i]])
+		changed = changed || !filed[image.Part] && listed[i] != "" && (len(classes) == 0 || classes[listed[i]])
 	}
 	for i := 0; changed && i < len(images); i++ {
-		if !filed[images[i].part] {
-			images[i].label, images[i].group = listed[i], ""
+		if !filed[images[i].Part] {
+			images[i].Class, images[i].Group = listed[i], ""
 		}
 	}
 	return changed
 }
 
 // readListedLabels returns the label that the tables give each image by its name, and which tables gave any.
-func (lb *labeller) readListedLabels(tables []tree.File, images []imageFile, column string) (labels, used []string, err error) {
+func (lb *labeller) readListedLabels(tables []tree.File, images []names.Place, column string) (labels, used []string, err error) {
 	labels = make([]string, len(images))
-	if lb.option == "" && !slices.ContainsFunc(images, func(f imageFile) bool { return !inClassFolder(f) }) {
+	if lb.option == "" && !slices.ContainsFunc(images, func(f names.Place) bool { return !f.InClassFolder() }) {
 		return labels, nil, nil
 	}
 	for _, file := range tables {
@@ -147,13 +120,13 @@ func (lb *labeller) readListedLabels(tables []tree.File, images []imageFile, col
 }
 
 // indexByName covers the images that a table could be about: train.csv is not about test/.
-func indexByName(images []imageFile, table tree.File) (index labelling.Index) {
+func indexByName(images []names.Place, table tree.File) (index labelling.Index) {
 	part := cmp.Or(names.PartOf(table.Name()), names.PartOf(path.Base(path.Dir(table.Path))))
-	if !slices.ContainsFunc(images, func(f imageFile) bool { return f.part == part }) && names.PartOf(table.Name()) == names.Whole {
+	if !slices.ContainsFunc(images, func(f names.Place) bool { return f.Part == part }) && names.PartOf(table.Name()) == names.Whole {
 		part = names.Whole
 	}
 	for i, image := range images {
-		if part == names.Whole || image.part == names.Whole || part == image.part {
+		if part == names.Whole || image.Part == names.Whole || part == image.Part {
 			index.Add(image.Path, i)
 		}
 	}

@@ -38,7 +38,7 @@ func TestBrokenFilesGetAClearAnswer(t *testing.T) {
 		"the header is wrong":        idxFile(make([]byte, 100), 2, 4, 4),
 		"limit of 134217728 pixels":  "P5 100000 100000 255\n",
 		"the file has only":          "P5 10000 10000 255\n",
-		"several files of data":      files{"a.csv": s.csv(), "b.csv": s.csv()}.zip(),
+		"several sets of images":     files{"a.csv": s.csv(), "b.csv": s.csv()}.zip(),
 		"more than 500 times":        strings.Repeat(gzipped(strings.Repeat(" ", 1<<20-1)+"\n"), 200),
 		"longer than the limit":      gzipped(strings.Repeat("1,", 9<<20)),
 		"NaN or infinite":            string(npy.Header("<f4", 1, 2, 2)) + strings.Repeat("\x00\x00\xc0\x7f", 4),

@@ -1,15 +1,11 @@
 package ingest
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 
 	"kronoscope/data/internal/array"
-	"kronoscope/data/internal/format"
 	"kronoscope/data/internal/format/table"
 	"kronoscope/data/internal/guess"
-	"kronoscope/data/internal/limit"
 	"kronoscope/data/internal/names"
 )
 
@@ -37,30 +33,10 @@ type matrix struct {
 	name             func(row int) string
 }
 
-func matrixOf(a array.Array) matrix {
-	strides := a.Strides()
-	return matrix{
-		values: a.Values, rows: a.Dims[0], width: a.Dims[1], rowStep: strides[0], colStep: strides[1], title: a.String(),
-		name: func(i int) string { return fmt.Sprintf("image %d of %s", i+1, a.Name) },
-	}
-}
-
 func (m matrix) at(row, col int) float64 { return m.values.At(row*m.rowStep + col*m.colStep) }
-
-func (m matrix) transposed() matrix {
-	m.rows, m.width, m.rowStep, m.colStep = m.width, m.rows, m.colStep, m.rowStep
-	return m
-}
 
 func (m matrix) profile(cols []int) *guess.Profile {
 	return guess.NewProfile(m.rows, len(cols), func(row, k int) float64 { return m.at(row, cols[k]) })
-}
-
-// layout guesses how the rows are images, allowing for a label, and says whether they are as smooth as images are.
-func (m matrix) layout() (layout guess.Layout, smooth bool) {
-	profile := guess.NewProfile(m.rows, m.width, m.at)
-	layout = profile.Layout(m.width, m.width-1)
-	return layout, layout.Evident && profile.Smooth(layout.Line)
 }
 
 func (mr *matrixReader) readTable(in input) ([]stack, error) {
@@ -83,8 +59,9 @@ func (mr *matrixReader) readTable(in input) ([]stack, error) {
 		title: fmt.Sprintf("the table of %d rows and %d columns", len(t.Lines), t.Width),
 		name:  func(row int) string { return name(t.Lines[row]) },
 	}
-	if shape := mr.shape; shape == (Size{m.rows, m.width}) && len(m.words) == 0 && m.rows > 1 {
-		m.rows, m.width, m.header = 1, shape.area(), nil // the whole table is one image
+	if shape := mr.shape; shape.Rows > 1 && shape.Cols == m.width && m.rows%shape.Rows == 0 && len(m.words) == 0 { // a line is a row of pixels
+		m.rows, m.width, m.rowStep, m.header = m.rows/shape.Rows, shape.area(), shape.area(), nil
+		m.name = func(i int) string { return name(t.Lines[i*shape.Rows]) }
 	}
 	var labels labelList
 	// Unless a file is named, labels are looked for beside the table only if all its columns seem to be pixels.
@@ -97,84 +74,26 @@ func (mr *matrixReader) readTable(in input) ([]stack, error) {
 	if labels.labels != nil {
 		mr.guess("the labels come from %s", labels.from)
 	}
-	return mr.readMatrix(m, labels, in)
+	if m.header == nil && len(m.words) == 0 {
+		return mr.readMatrix(array.Array{Name: in.file.Name(), Dims: []int{m.rows, m.width}, Values: m.values}, m, labels, in)
+	}
+	if labels.labels != nil && labels.fit(m.rows) == nil {
+		return nil, labels.mismatch(m.title)
+	}
+	return mr.unflatten(m, labels.fit(m.rows), in)
 }
 
-// readMatrix works out whether the images are in the rows or in the columns, and reads them.
-func (mr *matrixReader) readMatrix(m matrix, labels labelList, in input) ([]stack, error) {
-	ways := []matrix{m}
-	if m.header == nil && len(m.words) == 0 && !in.format.Sparse {
-		flipped := m.transposed()
-		if in.format.Holds == format.Text {
-			flipped.name = func(i int) string { return fmt.Sprintf("column %d of %s", i+1, in.file.Name()) }
-		}
-		ways = append(ways, flipped)
+// readMatrix reads an array of two axes by its rows, as they are given, or else by its columns.
+func (mr *matrixReader) readMatrix(a array.Array, m matrix, labels labelList, in input) ([]stack, error) {
+	way, err := mr.chooseAxes(a, labels, in.format)
+	if err != nil {
+		return nil, err
 	}
-	ways = filter(ways, func(way matrix) bool { return way.rows <= limit.Items })
-	if ways == nil {
-		return nil, fmt.Errorf("%s has more than the limit of %d images", m.title, limit.Items)
-	}
-	if labels.labels != nil {
-		ways = filter(ways, func(way matrix) bool { return labels.fit(way.rows) != nil })
-		if ways == nil {
-			return nil, labels.mismatch(m.title)
-		}
-	}
-	if len(ways) == 2 {
-		way, err := mr.rowsOrColumns(ways[0], ways[1], in)
-		if err != nil {
-			return nil, err
-		}
-		ways = []matrix{way}
-	}
-	if ways[0].rowStep != m.rowStep {
+	if way == inColumns {
 		mr.guess("each column of %s is an image", m.title)
+		m = way.matrix(a)
 	}
-	return mr.unflatten(ways[0], labels.fit(ways[0].rows), in)
-}
-
-// rowsOrColumns chooses between a matrix and its transpose.
-func (mr *matrixReader) rowsOrColumns(rows, columns matrix, in input) (matrix, error) {
-	rowSize, byRows := mr.reading(rows, in)
-	columnSize, byColumns := mr.reading(columns, in)
-	// A table of text is all but always by rows, so only the values themselves can say otherwise.
-	if in.format.Holds == format.Text && byColumns.Custom < guess.EvidentSquare {
-		byColumns.Custom = 0
-	}
-	// Any number may be a square, so that alone does not make noise images.
-	if !byColumns.Evident && byColumns.Roughness.Noisy() && byColumns.Custom > byRows.Custom && byColumns.Custom < guess.KnownWidth &&
-		!mr.formerly("each column is an image") {
-		byColumns.Custom = 0
-	}
-	known := max(byRows.Custom, byColumns.Custom) >= guess.KnownWidth
-	byRows.Evident = byRows.Evident && !known
-	flipped, closeCall := guess.Weigh(byRows, byColumns)
-	if closeCall && !known && rows.width != columns.width && min(rowSize.Rows, columnSize.Rows) > 0 &&
-		!mr.formerly("it is not asked whether the images are in rows or in columns") {
-		reason := fmt.Sprintf("%s could be %d images of %v in its rows, or %d of %v in its columns",
-			rows.title, rows.rows, rowSize, columns.rows, columnSize)
-		return rows, &AmbiguousError{reason, "shape", []string{rowSize.String(), columnSize.String()}}
-	}
-	if flipped {
-		return columns, nil
-	}
-	return rows, nil
-}
-
-// reading weighs the rows of a matrix as images, in the shape that suits them best.
-func (mr *matrixReader) reading(m matrix, in input) (Size, guess.Reading) {
-	profile := guess.NewProfile(m.rows, m.width, m.at)
-	layout := profile.Layout(m.width, m.width-1)
-	custom := profile.Likeness(layout)
-	known := mr.knownWidths()
-	if m.width > 1 && (slices.Contains(known, m.width) || slices.Contains(known, m.width-1)) {
-		custom += guess.KnownWidth
-	}
-	if !layout.Evident {
-		layout = cmp.Or(profile.Faint(), layout)
-	}
-	size, roughness := m.folded(layout, in.format.MATLAB)
-	return size, guess.Reading{Roughness: roughness, Evident: layout.Evident && size.Valid(), Custom: custom}
+	return mr.unflatten(m, labels.fit(m.rows), in)
 }
 
 // knownWidths are those of a flat image by Options.Shape, or by an earlier matrix.

@@ -58,6 +58,10 @@ func TestNamesGiveThePartAndTheClassInAnyFormat(t *testing.T) {
 		{"X X_valid X_test", false, s.span(0, 30).with(), 10},
 		{"X_train X_test X_extra", false, s.span(0, 20).with(), 10},
 		{"train_cats train_dogs test_cats test_dogs", false, s.classes(10, "cats", "dogs", "cats", "dogs"), 20},
+		{"digit3 digit5 test3 test5", false, s.classes(10, "3", "5", "3", "5"), 20},
+		{"Xtr Xva Xte", false, s.span(0, 30).with(), 10},
+		{"train eval test", false, s.span(0, 30).with(), 10},
+		{"X_train X_test X_hard", false, s.span(0, 20).with(), 10},
 		{"shape0 shape1 shape2 shape3", false, s.classes(10, "shape0", "shape1", "shape2", "shape3"), 32},
 	} {
 		t.Run(c.paths, func(t *testing.T) {
@@ -136,6 +140,38 @@ func TestASettingSaysWhichLevelIsTheClass(t *testing.T) {
 	wantSplit(t, mustOpen(t, src), 6, 6) // by whole groups
 	src.ClassLevel = 2
 	digits(12, cropped).classes(3, "1/1", "1/2", "2/1", "2/2").check(t, mustOpen(t, src).All, 0)
+}
+
+func TestAnAxisOfClassesIsNotTakenForColours(t *testing.T) {
+	s := digits(30, square)
+	src := data.Source{Data: saved(t, npyOf(slices.Concat(s.images...), 3, 10, 28, 28))}
+	wantAmbiguous(t, src, "class-level")
+	src.ClassLevel = 1
+	s.classes(10, "0", "1", "2").check(t, mustOpen(t, src).All, 0)
+}
+
+func TestALoneFolderOfImagesBesideAHeldOutOneIsForTraining(t *testing.T) {
+	s, set := digits(8, cropped), files{}
+	for i := range 8 {
+		set[fmt.Sprintf("images_%s/%c/%d.png", []string{"background", "evaluation"}[i/4], 'a'+i/2%2, i)] = s.png(i)
+	}
+	d := mustOpen(t, data.Source{Data: set.write(t)})
+	s.classes(2, "a", "b", "a", "b").check(t, d.All, 0)
+	wantSplit(t, d, 4, 4)
+	wantAsFormerly(t, d.Source.Data, s.classes(4, "images_background", "images_evaluation"))
+}
+
+func TestRowsOfPicturesAreNoChainsOfSpins(t *testing.T) {
+	s, text := digits(20, square).twoLevels(0, 255).with(), ""
+	for row := range slices.Chunk(slices.Concat(s.images...), 28) {
+		text += strings.Trim(fmt.Sprint(row), "[]") + "\n"
+	}
+	src := data.Source{Data: saved(t, text)}
+	if choices := wantAmbiguous(t, src, "shape"); !slices.Contains(choices, "28x28") {
+		t.Errorf("offered %q", choices)
+	}
+	src.Shape = square
+	s.check(t, mustOpen(t, src).All, 0)
 }
 
 func TestFacesUnderManyLightsDoNotPassForStripes(t *testing.T) {
@@ -255,6 +291,20 @@ func TestTwoLevelsAreBlackAndWhite(t *testing.T) {
 	path := saved(t, s.twoLevels(1, 39).npy(28, 28))
 	s.twoLevels(0, 255).check(t, mustOpen(t, data.Source{Data: path}).All, 0)
 	wantAsFormerly(t, path, s.twoLevels(1, 39))
+
+	masks := files{}
+	for i := range s.images {
+		masks[fmt.Sprint(i, ".png")] = s.twoLevels(0, 1).png(i)
+	}
+	d := mustOpen(t, data.Source{Data: masks.write(t)})
+	s.twoLevels(0, 255).check(t, d.All, 0)
+	s.twoLevels(0, 255).check(t, mustOpen(t, d.Source).All, 0)
+	wantAsFormerly(t, d.Source.Data, s.twoLevels(0, 1))
+	shown, err := data.OpenAs(t.Context(), data.Source{Data: d.Source.Data}, data.Form{Size: square}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.twoLevels(0, 1).check(t, shown.All, 0) // to a model of ordinary pictures, dark ones stay dark
 }
 
 func TestAFewHugeValuesDoNotMakeTheRestBlack(t *testing.T) {
@@ -315,6 +365,7 @@ func TestPicturesDrawnInCharacters(t *testing.T) {
 	}
 	column := each(func(i int) string { return drawn(i, " ", "#") })
 	for _, path := range []string{
+		saved(t, each(func(i int) string { return s.labels[i] + "\n" + drawn(i, " ", "█") + "\n" })),
 		saved(t, "Digits\nentwidth = 20\n\n"+each(func(i int) string { return drawn(i, "0", "1") + " " + s.labels[i] + "\n" })),
 		saved(t, each(func(i int) string { return s.labels[i] + "\n" + drawn(i, ".", "*") + "\n" })),
 		files{"facedatatrain": column, "facedatatrainlabels": strings.Join(s.labels, "\n")}.write(t),

@@ -11,7 +11,7 @@ import (
 // takeHot takes cols as one-hot labels, if that is what they are.
 func (c *columns) takeHot(cols []int) bool {
 	hot := guess.HotColumns(c.rows, c.at, cols)
-	if hot == nil {
+	if hot == nil || slices.Contains(hot, -1) {
 		return false
 	}
 	classes := labelling.Numbers(len(cols), 0)

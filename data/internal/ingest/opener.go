@@ -1,14 +1,15 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -26,7 +27,8 @@ type opener struct {
 	*report
 	ctx          context.Context
 	progress     func(stage string, done, total int64)
-	archiveDepth int // how many archives are open, one inside the other
+	firstPage    bool // Options.FirstPage
+	archiveDepth int  // how many archives are open, one inside the other
 }
 
 // input is a file that is open for reading.
@@ -80,39 +82,47 @@ func (in input) arrays() ([]array.Array, error) {
 
 // preview is what a first look at a file shows.
 type preview struct {
-	image  imageFile      // of size zero unless it is an image
+	image  imageFile      // with a count of zero unless it is an image
 	format *format.Format // nil unless it is a file of data
-	err    error
 }
 
 var imageExtensions = strings.Fields(".png .jpg .jpeg .bmp .tif .tiff .gif .webp .pgm .ppm .pbm .pnm .heic .avif .jp2 .jxl .dcm .svg")
 
-func (o *opener) preview(file tree.File) preview {
+func (o *opener) preview(file tree.File) (preview, error) {
 	content, err := file.Open(tree.WithLog(o.ctx, nil), nil) // a file that is only previewed is not logged as an input
 	if err != nil {
-		return preview{err: err}
+		return preview{}, err
 	}
 	defer content.Close()
 	head, err := content.Head()
+	f := format.Of(head, content.Length())
 	if !picture.Is(head) && !slices.Contains(imageExtensions, strings.ToLower(path.Ext(file.Path))) {
-		return preview{format: format.Of(head, content.Length()), err: err}
+		return preview{format: f}, err
 	}
-	if f := format.Of(head, content.Length()); f != nil && f.Holds == format.Unreadable {
+	if f != nil && f.Holds == format.Unreadable {
 		_, err := format.Readable(head, content.Length(), file.Name())
-		return preview{err: err}
+		return preview{}, err
 	}
-	header, err := picture.Read(content)
+	header, err := o.readPicture(content)
 	if err != nil {
-		return preview{err: err}
-	}
-	asStored := header.TurnedSinceFirstRelease() && o.formerly("the EXIF orientation of PNG and WebP files is ignored")
-	if asStored {
-		header.IgnoreOrientation()
+		return preview{}, err
 	}
 	return preview{image: imageFile{
 		File: file, size: Size{header.Rows, header.Cols}, count: header.Pages(),
-		deep: header.Deep, morePages: header.MorePages, cutShort: header.CutShort, asStored: asStored,
-	}}
+		deep: header.Deep, morePages: header.MorePages, cutShort: header.CutShort,
+	}}, nil
+}
+
+// readPicture takes in an image file, with the pages and the orientation that the options give it.
+func (o *opener) readPicture(content io.Reader) (*picture.File, error) {
+	header, err := picture.Read(content)
+	if err == nil && header.TurnedSinceFirstRelease() && o.formerly("the EXIF orientation of PNG and WebP files is ignored") {
+		header.IgnoreOrientation()
+	}
+	if err == nil && o.firstPage {
+		header.KeepFirstPage()
+	}
+	return header, err
 }
 
 // withMembers calls use while the files of an archive can be read.
@@ -171,11 +181,8 @@ func (o *opener) npzArrays(members []tree.File) ([]array.Array, error) {
 	return all, nil
 }
 
-// readLoneArray reads a file of one array. It tells take how many values that has, and take(0) asks whether any more are allowed.
-func (o *opener) readLoneArray(file tree.File, take func(values int) error) (input, array.Array, error) {
-	if err := take(0); err != nil {
-		return input{}, array.Array{}, err
-	}
+// readLoneArray reads a file of one array, which it names by the file's path.
+func (o *opener) readLoneArray(file tree.File) (input, array.Array, error) {
 	quiet := opener{report: o.report, ctx: o.ctx, progress: func(string, int64, int64) {}} // the caller reports progress, in files
 	in, err := quiet.openFile(file)
 	if err != nil {
@@ -191,33 +198,34 @@ func (o *opener) readLoneArray(file tree.File, take func(values int) error) (inp
 	if a.Values == nil || a.Values.Len() < minFlatPixels {
 		return in, a, fmt.Errorf("it holds no image, but %v", a)
 	}
-	return in, a, take(a.Values.Len())
+	return in, a, nil
 }
 
-// each calls do(0) to do(count-1) on several goroutines, until the context is cancelled.
-func (o *opener) each(stage string, count int, do func(i int)) error {
-	var workers errgroup.Group
-	var mu sync.Mutex
-	next := 0
-	take := func() int {
-		mu.Lock()
-		defer mu.Unlock()
-		if next%(1+count/200) == 0 && next < count {
-			o.progress(stage, int64(next), int64(count))
-		}
-		next++
-		return next - 1
-	}
+// each calls do(0) to do(count-1) on several goroutines, until the context is cancelled. It returns the indices that
+// did not fail, and drops the others by the names that do gives them.
+func (o *opener) each(stage string, count int, do func(i int) (name string, err error)) ([]int, error) {
 	const mostWorkers = 32 // each may hold a whole photograph
-	for range min(runtime.GOMAXPROCS(0), mostWorkers) {
+	var workers errgroup.Group
+	workers.SetLimit(min(runtime.GOMAXPROCS(0), mostWorkers))
+	titles, failures := make([]string, count), make([]error, count)
+	for i := 0; i < count && o.ctx.Err() == nil; i++ {
+		if i%(1+count/200) == 0 {
+			o.progress(stage, int64(i), int64(count))
+		}
 		workers.Go(func() error {
-			for i := take(); i < count && o.ctx.Err() == nil; i = take() {
-				do(i)
-			}
-			return o.ctx.Err()
+			titles[i], failures[i] = do(i)
+			return nil
 		})
 	}
-	return workers.Wait()
+	if err := cmp.Or(workers.Wait(), o.ctx.Err()); err != nil {
+		return nil, err
+	}
+	return filter(steps(count, 1), func(i int) bool {
+		if failures[i] != nil {
+			o.drop(titles[i], failures[i].Error())
+		}
+		return failures[i] == nil
+	}), nil
 }
 
 // readRecordsOrArrays returns the rows of a text file, or the arrays of a binary one. Other files give neither.

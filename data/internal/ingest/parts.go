@@ -43,6 +43,7 @@ func (pr *partReader) readParts(origin Origin) ([]stack, error) {
 
 // withoutUnlabelledTest lets a labelled validation part stand in for a test part that has no labels.
 func (pr *partReader) withoutUnlabelledTest(stacks []stack) []stack {
+	pr.blankUnknown(stacks)
 	if !hasPart(stacks, names.Test) || hasLabels(stacks, names.Test) || !hasLabels(stacks, names.Validation) ||
 		pr.options.Labels == "none" {
 		return stacks
@@ -96,7 +97,7 @@ func hasPart(stacks []stack, part names.Part) bool {
 }
 
 func hasLabels(stacks []stack, part names.Part) bool {
-	return slices.ContainsFunc(stacks, func(s stack) bool { return s.part == part && s.labels != nil })
+	return slices.ContainsFunc(stacks, func(s stack) bool { return s.part == part && s.labelled() })
 }
 
 func asPart(stacks []stack, part names.Part) []stack {
@@ -117,41 +118,25 @@ func renamePart(stacks []stack, from, to names.Part) []stack {
 
 // orderParts puts the training images first, and sees that both parts have labels or neither has.
 func (pr *partReader) orderParts(stacks []stack) []stack {
-	var train, test []stack
-	for _, s := range stacks {
-		if pr.options.Labels == "none" {
-			s.labels, s.groups = nil, nil
-		}
-		if s.part == names.Test {
-			test = append(test, s)
-		} else {
-			train = append(train, s)
-		}
-	}
-	labelled := func(s stack) bool { return s.labels != nil }
-	if slices.ContainsFunc(train, labelled) && len(test) > 0 && !slices.ContainsFunc(test, labelled) {
-		pr.warn("the %d test images have no labels and are left out; test images are drawn from the training part instead",
-			countImages(test))
+	rest, test := filter(stacks, func(s stack) bool { return s.part != names.Test }), ofPart(stacks, names.Test)
+	training := prefer(stacks, stack.trains)
+	labelled := slices.ContainsFunc(training, stack.labelled) && pr.options.Labels != "none"
+	switch testLabelled := hasLabels(test, names.Test); {
+	case labelled && test != nil && !testLabelled:
+		pr.warn("the %d test images have no labels and are left out; test images are drawn from the training part instead", countImages(test))
 		test = nil
-	}
-	if !slices.ContainsFunc(train, func(s stack) bool { return s.trains() && labelled(s) }) && pr.options.Validation != nil {
-		for i := range train {
-			train[i].labels, train[i].groups = nil, nil
-		}
-	}
-	if len(train) > 0 && !slices.ContainsFunc(train, labelled) && slices.ContainsFunc(test, labelled) {
+	case !labelled && testLabelled && pr.options.Labels != "none":
 		pr.warn("the training images have no labels, so those of the test images are not used")
-		for i := range test {
-			test[i].labels, test[i].groups = nil, nil
+	}
+	stacks = slices.Concat(rest, test)
+	for i, s := range stacks {
+		if !labelled {
+			stacks[i].labels, stacks[i].groups = nil, nil
+		} else if s.labels == nil {
+			stacks[i].labels = make([]string, len(s.starts))
 		}
 	}
-	stacks = slices.Concat(train, test)
-	if slices.ContainsFunc(stacks, labelled) {
-		for i, s := range stacks {
-			if s.labels == nil {
-				stacks[i].labels = make([]string, len(s.starts))
-			}
-		}
-	}
+	partly := slices.ContainsFunc(stacks, func(s stack) bool { return s.trains() && slices.Contains(s.labels, "") })
+	pr.keepsUnlabelled = partly && !pr.formerly("images without a label are left out")
 	return stacks
 }

@@ -64,17 +64,18 @@ func (pt *patcher) patching() bool { return pt.options.Size != Size{} }
 func (pt *patcher) patchPictures(files []imageFile) ([]stack, error) {
 	images := make([]uncut, len(files))
 	for i, file := range files {
-		images[i] = uncut{name: file.Path, label: file.label, part: file.part, white: 0xff, planes: func() ([]picture.Plane, error) {
+		images[i] = uncut{name: file.Path, label: file.place.Class, part: file.place.Part, white: 0xff}
+		images[i].planes = func() ([]picture.Plane, error) {
 			var planes []picture.Plane
 			size := cmp.Or(pt.sizer.stored(pt.sizer.asked), file.size)
-			err := decode(pt.opener.ctx, file, size, pt.sizer.colour, func(shrunk picture.Shrunk) { planes = shrunk.Planes })
+			err := pt.opener.decode(file, size, pt.sizer.colour, func(shrunk picture.Shrunk) { planes = shrunk.Planes })
 			for _, plane := range planes {
 				for j := range plane.Pixels {
 					plane.Pixels[j] *= 0xff
 				}
 			}
 			return planes, err
-		}}
+		}
 	}
 	return pt.cutPatches(images)
 }
@@ -111,17 +112,12 @@ func (pt *patcher) cutPatches(images []uncut) ([]stack, error) {
 		images[i].number = pt.imagesCut + i
 	}
 	pt.imagesCut += len(images)
-	cut, failures := make([][]patch, len(images)), make([]error, len(images))
-	err := pt.opener.each("Cutting patches", len(images), func(i int) { cut[i], failures[i] = pt.cutImage(&images[i], each, strips) })
-	if err != nil {
-		return nil, err
-	}
-	for i, failure := range failures {
-		if failure != nil {
-			pt.drop(images[i].name, failure.Error())
-		}
-	}
-	return pt.stacksOfPatches(inTurns(cut)), nil
+	cut := make([][]patch, len(images))
+	_, err := pt.opener.each("Cutting patches", len(images), func(i int) (name string, err error) {
+		cut[i], err = pt.cutImage(&images[i], each, strips)
+		return images[i].name, err
+	})
+	return pt.stacksOfPatches(inTurns(cut)), err
 }
 
 // inTurns interleaves the patches: the first of each image, then the second of each, and so on. Later rounds
@@ -224,13 +220,13 @@ func (pt *patcher) stacksOfPatches(patches []patch) []stack {
 	}
 	all, length := pt.sizer.emptyStack(len(patches))
 	all.white = patches[0].from.white
-	values, origins, members := make([]float32, 0, len(patches)*length), make([]string, len(patches)), map[names.Part][]int{}
+	values, origins := make([]float32, 0, len(patches)*length), make([]string, len(patches))
 	for i, p := range patches {
 		corner := pt.sizer.stored(Size{p.row + 1, p.col + 1})
 		all.places = append(all.places, Place{p.from.number, corner.Rows - 1, corner.Cols - 1})
 		origins[i] = fmt.Sprintf("%s, row %d, column %d", p.from.name, corner.Rows, corner.Cols)
-		values, all.labels, members[p.part] = append(values, p.values...), append(all.labels, p.from.label), append(members[p.part], i)
+		values, all.labels = append(values, p.values...), append(all.labels, p.from.label)
 	}
 	all.values, all.name = array.OfFloats(values), func(i int) string { return origins[i] }
-	return all.divide(members)
+	return all.divide(steps(len(patches), 1), func(i int) names.Part { return patches[i].part })
 }

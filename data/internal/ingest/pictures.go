@@ -2,14 +2,15 @@ package ingest
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"image"
+	"math"
 	"slices"
 
 	"kronoscope/data/internal/array"
 	"kronoscope/data/internal/format/picture"
+	"kronoscope/data/internal/guess"
 	"kronoscope/data/internal/names"
 	"kronoscope/data/internal/tree"
 )
@@ -17,11 +18,10 @@ import (
 // pictureReader decodes image files into stacks.
 type pictureReader struct {
 	*report
-	opener     *opener
-	sizer      *sizer
-	patcher    *patcher
-	tiles      Size
-	rangeGiven bool
+	opener  *opener
+	sizer   *sizer
+	patcher *patcher
+	tiles   Size
 }
 
 // imageFile is an image file with its place in the data set.
@@ -30,16 +30,7 @@ type imageFile struct {
 	size                      Size // of an image in it
 	count                     int  // of its images: pages times tiles
 	deep, morePages, cutShort bool
-	asStored                  bool // its EXIF orientation is ignored
-	part                      names.Part
-	label, group              string
-}
-
-func pathsOf(files []imageFile) (paths []string) {
-	for _, file := range files {
-		paths = append(paths, file.Path)
-	}
-	return paths
+	place                     names.Place
 }
 
 func countPictures(files []imageFile) int {
@@ -70,18 +61,15 @@ func (pr *pictureReader) cutIntoTiles(files []imageFile) ([]imageFile, error) {
 }
 
 // decode calls keep with each image of a file, at the given size: page by page, and tiles row by row.
-func decode(ctx context.Context, file imageFile, size Size, colour bool, keep func(picture.Shrunk)) error {
-	content, err := file.Open(ctx, nil)
+func (o *opener) decode(file imageFile, size Size, colour bool, keep func(picture.Shrunk)) error {
+	content, err := file.Open(o.ctx, nil)
 	if err != nil {
 		return err
 	}
 	defer content.Close()
-	header, err := picture.Read(content)
+	header, err := o.readPicture(content)
 	if err != nil {
 		return err
-	}
-	if file.asStored {
-		header.IgnoreOrientation()
 	}
 	tile := file.size
 	if header.Pages()*(header.Rows/tile.Rows)*(header.Cols/tile.Cols) != file.count {
@@ -89,7 +77,7 @@ func decode(ctx context.Context, file imageFile, size Size, colour bool, keep fu
 	}
 	for page := range header.Pages() {
 		img, err := header.DecodePage(page)
-		if err := cmp.Or(err, ctx.Err()); err != nil {
+		if err := cmp.Or(err, o.ctx.Err()); err != nil {
 			return err
 		}
 		regions := []image.Rectangle{img.Bounds()}
@@ -114,7 +102,7 @@ func (pr *pictureReader) blankStack(files []imageFile) (all stack, store func(at
 			if file.count > 1 {
 				title = fmt.Sprintf("image %d of %s", k+1, file.Path)
 			}
-			titles, all.labels, all.groups = append(titles, title), append(all.labels, file.label), append(all.groups, file.group)
+			titles, all.labels, all.groups = append(titles, title), append(all.labels, file.place.Class), append(all.groups, file.place.Group)
 		}
 	}
 	all.name = func(i int) string { return titles[i] }
@@ -139,7 +127,7 @@ func (pr *pictureReader) readPictures(files []imageFile, list labelList) ([]stac
 	}
 	counts, firsts := newSizeCounts(), []int{0}
 	for i, file := range files {
-		pr.sizer.countSize(counts, file.size, file.part, file.count)
+		pr.sizer.countSize(counts, file.size, file.place.Part, file.count)
 		firsts = append(firsts, firsts[i]+file.count)
 	}
 	if err := pr.sizer.chooseSize(counts); err != nil {
@@ -155,14 +143,14 @@ func (pr *pictureReader) readPictures(files []imageFile, list labelList) ([]stac
 	if err := labelInOrder(whole, list, pr.report); err != nil {
 		return nil, err
 	}
-	failures, brightest := make([]error, len(files)), make([]float32, len(files))
-	err := pr.opener.each("Reading images", len(files), func(i int) {
+	levels := make([]picture.Levels, len(files))
+	decoded, err := pr.opener.each("Reading images", len(files), func(i int) (string, error) {
 		at := all.starts[firsts[i]]
-		failures[i] = decode(pr.opener.ctx, files[i], pr.sizer.size, pr.sizer.colour, func(shrunk picture.Shrunk) {
+		return files[i].Path, pr.opener.decode(files[i], pr.sizer.size, pr.sizer.colour, func(shrunk picture.Shrunk) {
 			if shrunk.Transparent {
 				pr.guess("transparent parts are laid on white, or on black where the drawing itself is white")
 			}
-			brightest[i] = max(brightest[i], shrunk.Brightest)
+			levels[i].Add(shrunk.Levels...)
 			for _, plane := range shrunk.Planes {
 				for _, v := range plane.Pixels {
 					store(at, v)
@@ -171,23 +159,19 @@ func (pr *pictureReader) readPictures(files []imageFile, list labelList) ([]stac
 			}
 		})
 	})
-	if err != nil {
-		return nil, err
-	}
-	if peak := float64(slices.Max(brightest)); peak > 0 && peak <= 1.0/15 && !pr.rangeGiven {
-		pr.warn("the images are nearly black; --range 0..%.0f would brighten them", peak*all.white)
-	}
-	members := map[names.Part][]int{}
-	for i, file := range files {
-		if failures[i] != nil {
-			pr.drop(file.Path, failures[i].Error())
-			continue
-		}
-		for k := range file.count {
-			members[file.part] = append(members[file.part], firsts[i]+k)
+	var kept []int
+	var shared picture.Levels
+	parts := make([]names.Part, len(all.starts))
+	for _, i := range decoded {
+		shared.Add(levels[i]...)
+		for k := firsts[i]; k < firsts[i+1]; k++ {
+			kept, parts[k] = append(kept, k), files[i].place.Part
 		}
 	}
-	return whole[0].divide(members), nil
+	if len(shared) == 2 {
+		whole[0].levels = guess.Span{Low: math.Round(all.white * slices.Min(shared)), High: math.Round(all.white * slices.Max(shared))}
+	}
+	return whole[0].divide(kept, func(k int) names.Part { return parts[k] }), err
 }
 
 // readEncoded reads an array of image files.
@@ -199,14 +183,14 @@ func (pr *pictureReader) readEncoded(a array.Array, labels labelList) ([]stack, 
 	var files []imageFile
 	for i, content := range a.Files {
 		file := tree.InMemory(fmt.Sprintf("image %d of %s", i+1, a.Name), content)
-		switch seen := pr.opener.preview(file); {
-		case seen.err != nil:
-			pr.drop(file.Path, seen.err.Error())
+		switch seen, err := pr.opener.preview(file); {
+		case err != nil:
+			pr.drop(file.Path, err.Error())
 		case seen.image.count == 0:
 			pr.drop(file.Path, "it is not an image file")
 		default:
 			if classes != nil {
-				seen.image.label = classes[i]
+				seen.image.place.Class = classes[i]
 			}
 			files = append(files, seen.image)
 		}

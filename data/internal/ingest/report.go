@@ -20,7 +20,7 @@ type report struct {
 	reasons           []string       // the first of each kind
 
 	firstRules      bool // Options.FirstRules
-	keepsUnlabelled bool // see settleUnlabelled
+	keepsUnlabelled bool // training images that lack a label are kept, since others have one
 }
 
 // formerly is asked where release 0.1 read the data in another way, which it describes. It reports whether that way
@@ -43,6 +43,14 @@ func (r *report) note(list *[]string, format string, args ...any) {
 		*list = append(*list, text)
 	}
 }
+
+// retract takes back the guesses that begin so.
+func (r *report) retract(start string) {
+	r.guesses = slices.DeleteFunc(r.guesses, func(guess string) bool { return strings.HasPrefix(guess, start) })
+}
+
+// scratch returns a report for a trial, of which the user is not told.
+func (r *report) scratch() *report { return &report{firstRules: r.firstRules, alike: map[string]int{}} }
 
 // maxNamed is how many images are named that are left out for a like reason; the rest are counted.
 const maxNamed = 3

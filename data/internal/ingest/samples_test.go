@@ -51,7 +51,22 @@ func TestMATLABsOwnVersion73(t *testing.T) {
 	if d.All.Len() != 400 || len(d.All.Classes) != 40 || sizeOf(d.All) != (data.Size{Rows: 32, Cols: 32}) {
 		t.Errorf("%d images of %v in %d classes", d.All.Len(), sizeOf(d.All), len(d.All.Classes))
 	}
-	wantWarnings(t, d, "nearly black") // each of its rows has a length of 1
+	if wantWarnings(t, d); d.Levels.White != d.Levels.Greatest { // each of its rows has a length of 1
+		t.Errorf("the levels are %+v", d.Levels)
+	}
+}
+
+func TestNoClassOfSilhouettesIsTurned(t *testing.T) {
+	all := mustOpen(t, data.Source{Data: sharedPath(t, "samples/silhouettes.mat")}).All
+	classes := make([]sample, len(all.Classes))
+	for i := range 4100 {
+		classes[all.Label(i)].images = append(classes[all.Label(i)].images, all.Bytes(i))
+	}
+	for k, class := range classes {
+		if class.size = square; mustOpen(t, data.Source{Data: saved(t, class.npy(784))}).Source.Transpose {
+			t.Errorf("%s is turned", all.Classes[k])
+		}
+	}
 }
 
 func TestETH80SplitsByObject(t *testing.T) {

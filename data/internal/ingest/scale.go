@@ -13,9 +13,11 @@ import (
 // scaler chooses the stored values that stand for black and white.
 type scaler struct {
 	*report
-	given guess.Span // Options.Range
+	given      guess.Span // Options.Range
+	keepShades bool       // Options.KeepShades
 
 	seen, blackToWhite guess.Span // of the training part's values, where the format leaves their range open
+	stretched          guess.Span // black to white, where the images fill little of the range that their format fixes
 }
 
 // scale is how a stack's stored values become pixels.
@@ -35,24 +37,40 @@ type stored struct {
 	clipped bool       // that leaves out a few extreme values
 }
 
-// suit finds the range that suits the values: their two levels, a usual range, or else that of their bulk.
-func (sc *scaler) suit(v *stored) {
-	v.suited = guess.Range(v.seen)
-	if len(v.images) == 0 || sc.given != (guess.Span{}) {
+func (v *stored) add(s stack, spans []guess.Span, whole bool) {
+	if spans != nil {
+		v.stacks, v.images, v.whole = append(v.stacks, s), append(v.images, spans...), v.whole && whole
+	}
+	for _, span := range spans {
+		v.seen = v.seen.Join(span)
+	}
+}
+
+// suit finds the range that suits the values: their two levels; or, if the usual one would squeeze their bulk, theirs or the bulk's.
+func (sc *scaler) suit(v *stored, usual guess.Span) {
+	v.suited = usual
+	if len(v.images) == 0 || sc.given != (guess.Span{}) || v.seen.Width() == 0 {
 		return
 	}
-	usual := max(-v.suited.Low, v.suited.High) <= 1 || v.whole && v.suited.Width() <= 255
-	if levels, two := twoLevels(v.stacks...); two {
-		if levels != v.suited && !sc.formerly(fmt.Sprintf("its two levels are read on %v", v.suited)) {
-			v.suited = levels
+	better, two := twoLevels(v.stacks...)
+	if !two {
+		seen, bulk := v.seen, guess.Bulk(someImages(true, v.stacks...), v.seen)
+		// Where the range is plainly meant, pale images on a white ground stay so, and only dark ones are brightened.
+		if v.stacks[0].white != 0 || max(-usual.Low, usual.High) <= 1 || v.whole && usual.Width() <= 255 {
+			seen.Low, bulk.Low = usual.Low, usual.Low
 		}
-	} else if !usual {
-		bulk, squeezed := guess.Bulk(someImages(v.stacks...), v.seen)
 		// One image unlike all the others is a fault, and is asked about.
-		if i, rest := guess.Outlier(v.images); squeezed && (i < 0 || bulk.Squeezed(rest)) &&
-			!sc.formerly(fmt.Sprintf("the range %v covers its few extreme values", v.suited)) {
-			v.suited, v.clipped = bulk, true
+		switch odd, rest := guess.Outlier(v.images); {
+		case bulk.Width() <= 0 || !bulk.Squeezed(usual) || odd >= 0 && !bulk.Squeezed(rest):
+			return
+		case bulk.Squeezed(seen):
+			better = bulk
+		default:
+			better = seen
 		}
+	}
+	if better != usual && !sc.formerly(fmt.Sprintf("its values are read on %v", usual)) {
+		v.suited, v.clipped = better, better.Join(v.seen) != better && !two
 	}
 }
 
@@ -60,6 +78,9 @@ func (sc *scaler) suit(v *stored) {
 func twoLevels(stacks ...stack) (guess.Span, bool) {
 	levels := guess.Empty
 	for _, s := range stacks {
+		if s.levels != (guess.Span{}) && s.levels == stacks[len(stacks)-1].levels {
+			return s.levels, true
+		}
 		for _, start := range s.starts {
 			for channel := range planes(s.channelStep != 0) {
 				for _, offset := range s.offsets {
@@ -82,23 +103,29 @@ func (sc *scaler) chooseScales(stacks []stack) ([]scale, error) {
 	for i := range parts {
 		parts[i] = stored{seen: guess.Empty, whole: true}
 	}
-	all, train := &parts[names.Whole], &parts[names.Train]
+	all, train, pictures := &parts[names.Whole], &parts[names.Train], &stored{seen: guess.Empty}
 	for k := range stacks {
 		spans, integers := sc.dropUnusable(&stacks[k])
-		for _, v := range []*stored{all, &parts[sc.scaledWith(stacks[k])]} {
-			if stacks[k].white == 0 && spans != nil {
-				v.stacks, v.images, v.whole = append(v.stacks, stacks[k]), append(v.images, spans...), v.whole && integers
-				for _, span := range spans {
-					v.seen = v.seen.Join(span)
-				}
-			}
+		if s := stacks[k]; s.white == 0 {
+			all.add(s, spans, integers)
+			parts[sc.scaledWith(s)].add(s, spans, integers)
+		} else if s.trains() {
+			pictures.add(s, spans, integers)
 		}
 	}
 	if countImages(stacks) == 0 {
 		return nil, sc.nothingUsable()
 	}
 	for part := names.Train; part <= names.Test; part++ {
-		sc.suit(&parts[part])
+		sc.suit(&parts[part], guess.Range(parts[part].seen))
+	}
+	usual := guess.Span{High: stacks[0].white}
+	if !sc.keepShades && !slices.ContainsFunc(stacks, func(s stack) bool { return s.white != usual.High }) {
+		if sc.suit(pictures, usual); pictures.suited != usual {
+			sc.stretched = pictures.suited
+			sc.doubt(fmt.Sprintf("the images' shades lie in %v, which is read as black to white (--range sets another)", sc.stretched),
+				"range", usual.String())
+		}
 	}
 	isGiven := sc.given != guess.Span{}
 	// Parts may have been saved on different scales, such as 0..255 and 0..1.
@@ -130,7 +157,6 @@ func (sc *scaler) chooseScales(stacks []stack) ([]scale, error) {
 			return nil, &AmbiguousError{reason, "range", []string{guess.Range(rest).String(), guess.Range(seen).String()}}
 		}
 		sc.guess("values span %v and are read as %v from black to white (--range sets another)", seen, common)
-		sc.doubtDarkness(seen, common)
 		if seen.Low < common.Low || seen.High > common.High {
 			sc.warn("held-out values outside the training images' range, %v, are clipped (--range sets another)", common)
 		}
@@ -145,7 +171,7 @@ func (sc *scaler) chooseScales(stacks []stack) ([]scale, error) {
 			span = own.suited
 		}
 		if s.white != 0 {
-			span, integers = cmp.Or(sc.given, guess.Span{High: s.white}), s.values.Bytes() != nil
+			span, integers = cmp.Or(sc.given, sc.stretched, guess.Span{High: s.white}), s.values.Bytes() != nil
 		}
 		scales[k] = scale{span, integers && span.Low == math.Trunc(span.Low) && math.Mod(255, span.Width()) == 0}
 	}
@@ -187,14 +213,3 @@ func (r *report) dropUnusable(s *stack) (spans []guess.Span, whole bool) {
 }
 
 func notFinite(v float32) bool { return math.IsNaN(float64(v)) || math.IsInf(float64(v), 0) }
-
-// doubtDarkness offers to brighten values that fill little of their usual range, as rows scaled to a length of 1 do.
-func (sc *scaler) doubtDarkness(seen, usual guess.Span) {
-	const dim = 1.0 / 8
-	if usual.Low == 0 && seen.Width() > 0 && seen.High < dim*usual.High {
-		const justAbove = 1.005 // so that three digits clip nothing
-		brighter := fmt.Sprintf("0..%.3g", justAbove*seen.High)
-		sc.warn("the images are nearly black; --range %s would brighten them", brighter)
-		sc.doubt("the brightest value may stand for white; if so, give --range "+brighter, "range", brighter)
-	}
-}

@@ -20,8 +20,9 @@ type stack struct {
 	channelStep int // from red to green to blue; 0 for grey
 	size        Size
 
-	white  float64 // the stored value of white where the format fixes it, or else 0
-	places []Place // where the images were cut from larger ones; otherwise nil
+	white  float64    // the stored value of white where the format fixes it, or else 0
+	levels guess.Span // the only two values that image files had before they were resized; otherwise zero
+	places []Place    // where the images were cut from larger ones; otherwise nil
 	part   names.Part
 	labels []string // nil when unlabelled; "" where one is missing
 	groups []string // nil where the class is the group
@@ -80,12 +81,8 @@ func (s stack) channel(i, channel int, dst []float32) {
 // span returns the least and greatest stored value of image i, which are NaN if
 // any is, and whether all are integers.
 func (s stack) span(i int) (span guess.Span, whole bool) {
-	channels := 1
-	if s.channelStep != 0 {
-		channels = 3
-	}
 	span, whole = guess.Empty, true
-	for channel := range channels {
+	for channel := range planes(s.channelStep != 0) {
 		start := s.starts[i] + channel*s.channelStep
 		if bytes := s.values.Bytes(); bytes != nil {
 			var low, high uint8 = 255, 0
@@ -114,19 +111,12 @@ func countImages(stacks []stack) int {
 	return count
 }
 
-// divide makes a stack of each part's images. A part in which no image has a label is unlabelled.
-func (s stack) divide(members map[names.Part][]int) []stack {
-	var stacks []stack
-	for _, part := range []names.Part{names.Whole, names.Train, names.Validation, names.Test} {
-		if len(members[part]) == 0 {
-			continue
+// divide makes a stack for each part of the images at indices.
+func (s stack) divide(indices []int, partOf func(i int) names.Part) (stacks []stack) {
+	for s.part = names.Whole; s.part <= names.Test; s.part++ {
+		if members := filter(indices, func(i int) bool { return partOf(i) == s.part }); members != nil {
+			stacks = append(stacks, s.only(members))
 		}
-		piece := s.only(members[part])
-		piece.part = part
-		if !slices.ContainsFunc(piece.labels, func(label string) bool { return label != "" }) {
-			piece.labels, piece.groups = nil, nil
-		}
-		stacks = append(stacks, piece)
 	}
 	return stacks
 }
@@ -145,9 +135,28 @@ func (s stack) planes(i int, colour bool) []picture.Plane {
 	return all
 }
 
-func asClass(stacks []stack, class string) []stack {
+// asClass gives all the images of some stacks one class and one group.
+func asClass(stacks []stack, class, group string) []stack {
 	for i, s := range stacks {
-		stacks[i].labels = slices.Repeat([]string{class}, len(s.starts))
+		stacks[i].labels, stacks[i].groups = slices.Repeat([]string{class}, len(s.starts)), slices.Repeat([]string{group}, len(s.starts))
 	}
 	return stacks
 }
+
+// someImages returns up to a hundred of the stacks' images as stored: in grey, or channel by channel.
+func someImages(colour bool, stacks ...stack) []picture.Plane {
+	const most, budget = 100, 1 << 21
+	count, passed := countImages(stacks), 0
+	var images []picture.Plane
+	taken := min(count, most, max(5, budget/stacks[0].size.area()))
+	for k := range taken {
+		i := k * count / taken
+		for i >= passed+len(stacks[0].starts) {
+			passed, stacks = passed+len(stacks[0].starts), stacks[1:]
+		}
+		images = append(images, stacks[0].planes(i-passed, colour && stacks[0].channelStep != 0)...)
+	}
+	return images
+}
+
+func (s stack) roughness() guess.Roughness { return guess.RoughnessOf(someImages(false, s)) }

@@ -2,41 +2,36 @@ package ingest
 
 import (
 	"slices"
-	"strconv"
+
+	"kronoscope/data/internal/labelling"
+	"kronoscope/data/internal/names"
 )
 
-// blankMinusOnes takes a label of −1 for none, where the others count from 0 and make two classes or more.
-func (r *report) blankMinusOnes(stacks []stack) {
-	var none, zero, more bool
+// blankUnknown takes NaN that was made text for no label, and likewise −1 beside several classes that count from 0 or 1.
+func (r *report) blankUnknown(stacks []stack) {
+	var all []string
 	for _, s := range stacks {
-		for _, label := range s.labels {
-			number, err := strconv.Atoi(label)
-			if label != "" && (err != nil || number < -1) {
-				return
-			}
-			none, zero, more = none || number == -1, zero || number == 0 && err == nil, more || number > 0
-		}
+		all = append(all, s.labels...)
 	}
-	if !none || !zero || !more || r.formerly("a label of -1 is a class") {
+	others := filter(all, func(label string) bool { return label != "" && label != "-1" && label != "nan" })
+	counted := others == nil || labelling.Count(others) > 1 && (slices.Contains(others, "0") || slices.Contains(others, "1")) &&
+		!slices.ContainsFunc(others, func(label string) bool { return !names.IsNumber(label) })
+	unknown := func(label string) bool { return label == "nan" || label == "-1" && counted }
+	i := slices.IndexFunc(all, unknown)
+	if i < 0 || r.formerly("a label of "+all[i]+" is a class") {
 		return
 	}
-	r.guess("a label of -1 is taken to mean that the class is not known")
+	r.guess("a label of %s is taken to mean that the class is not known", all[i])
 	for _, s := range stacks {
 		for i, label := range s.labels {
-			if label == "-1" {
+			if unknown(label) {
 				s.labels[i] = ""
 			}
 		}
 	}
 }
 
-// settleUnlabelled decides whether training images that lack a label are kept. They are if some other has one.
-func (r *report) settleUnlabelled(stacks []stack) {
-	r.blankMinusOnes(stacks)
-	var with, without bool
-	for _, s := range filter(stacks, stack.trains) {
-		with = with || slices.ContainsFunc(s.labels, func(label string) bool { return label != "" })
-		without = without || slices.Contains(s.labels, "")
-	}
-	r.keepsUnlabelled = with && without && !r.formerly("images without a label are left out")
+// labelled reports whether any image has a label.
+func (s stack) labelled() bool {
+	return slices.ContainsFunc(s.labels, func(label string) bool { return label != "" })
 }

@@ -3,16 +3,7 @@ package ingest
 import (
 	"slices"
 	"strings"
-
-	"kronoscope/data/internal/array"
 )
-
-// noteNames adds the names of arrays to a list.
-func noteNames(list *[]string, arrays ...array.Array) {
-	for _, a := range arrays {
-		*list = append(*list, a.Name)
-	}
-}
 
 // findUnused goes through the options as they were given, once every part has been read. A name
 // in a list is used if any part used it.
@@ -44,7 +35,7 @@ func (pk *picker) findUnused(given Options, origin Origin, stacks []stack) {
 	case given.Labels == "" || given.Labels == "none":
 	case inMemory:
 		pk.noteUnused("labels", "--labels %s does nothing to %s, which has its own labels", given.Labels, origin.Name)
-	case !slices.ContainsFunc(stacks, func(s stack) bool { return s.labels != nil }):
+	case !slices.ContainsFunc(stacks, stack.labelled):
 		pk.noteUnused("labels",
 			"--labels %s finds no labels in %s: first, last and numbers are for the columns of a table", given.Labels, origin.Name)
 	case missing != nil && len(missing) <= strings.Count(given.Labels, ","): // a list, with some name that was found

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 
 	"kronoscope/data/internal/array"
 	"kronoscope/data/internal/format"
-	"kronoscope/data/internal/guess"
 	"kronoscope/data/internal/names"
 	"kronoscope/data/internal/tree"
 )
@@ -31,11 +31,11 @@ type walker struct {
 func newWalker(o Options, r *report, files *opener, sizes *sizer) *walker {
 	patches := &patcher{report: r, opener: files, sizer: sizes, options: o.Patches}
 	labels := &labeller{report: r, opener: files, option: o.Labels, classLevel: o.ClassLevel}
-	pictures := &pictureReader{
-		report: r, opener: files, sizer: sizes, patcher: patches, tiles: o.Tiles, rangeGiven: o.Range != guess.Span{},
-	}
+	pictures := &pictureReader{report: r, opener: files, sizer: sizes, patcher: patches, tiles: o.Tiles}
 	matrices := &matrixReader{report: r, labeller: labels, shape: o.Shape, firstIndex: o.FirstIndex}
-	arrays := &arrayReader{report: r, matrices: matrices, pictures: pictures, labeller: labels, shape: o.Shape, colour: o.Colour}
+	arrays := &arrayReader{
+		report: r, matrices: matrices, pictures: pictures, labeller: labels, shape: o.Shape, colour: o.Colour, offsets: map[Size][]int{},
+	}
 	variables := &picker{report: r, arrays: arrays, matrices: matrices, labeller: labels, shape: o.Shape, variable: o.Variable}
 	return &walker{
 		report: r, picker: variables, matrices: matrices, pictures: pictures, labeller: labels, patcher: patches, opener: files,
@@ -92,7 +92,7 @@ func stacksOf(images *Images) []stack {
 		white: 255, labels: pick(images.Classes, images.Labels), name: func(i int) string { return "image " + strconv.Itoa(i+1) },
 	}
 	order := steps(n, 1)
-	return all.divide(map[names.Part][]int{names.Train: order[:images.Train], names.Test: order[images.Train:]})
+	return slices.Concat(asPart([]stack{all.only(order[:images.Train])}, names.Train), asPart([]stack{all.only(order[images.Train:])}, names.Test))
 }
 
 func (w *walker) readPath(name string, testGiven bool) ([]stack, error) {
@@ -123,7 +123,7 @@ func (w *walker) readWithTestFile(file tree.File, beside []tree.File, testGiven 
 		if names.PartOf(name) != names.Test || names.OfLabels(name) || names.Family(name) != names.Family(file.Name()) {
 			continue
 		}
-		if f := w.opener.preview(other).format; f == nil || !f.OneArray {
+		if seen, _ := w.opener.preview(other); seen.format == nil || !seen.format.OneArray {
 			continue
 		}
 		test, _, err := w.readFile(other, beside)
@@ -167,20 +167,21 @@ func (w *walker) readContent(in input) ([]stack, error) {
 // readTree reads a folder or an archive: its image files, or else the files of data in it.
 func (w *walker) readTree(files []tree.File) ([]stack, error) {
 	previews := make([]preview, len(files))
-	if err := w.opener.each("Looking at files", len(files), func(i int) { previews[i] = w.opener.preview(files[i]) }); err != nil {
+	readable, err := w.opener.each("Looking at files", len(files), func(i int) (name string, err error) {
+		previews[i], err = w.opener.preview(files[i])
+		return files[i].Path, err
+	})
+	if err != nil {
 		return nil, err
 	}
 	var images []imageFile
 	var dataFiles []dataFile
 	var others []string
 	var imageBytes, dataBytes int64
-	for i, s := range previews {
-		switch {
-		case s.err != nil:
-			w.drop(files[i].Path, s.err.Error())
-		case s.image.size != Size{}:
-			images, imageBytes = append(images, s.image), imageBytes+files[i].Size
-		default:
+	for _, i := range readable {
+		if image := previews[i].image; image.count > 0 {
+			images, imageBytes = append(images, image), imageBytes+files[i].Size
+		} else {
 			others = append(others, files[i].Path)
 		}
 	}
@@ -205,11 +206,29 @@ func (w *walker) readTree(files []tree.File) ([]stack, error) {
 	if len(others) > 0 {
 		w.guess("passed over, as they are not image files: %s", listFirst(others, 5, ", "))
 	}
-	if paged := pathsOf(filter(images, func(f imageFile) bool { return f.morePages })); paged != nil {
+	return w.readImageFiles(images, files)
+}
+
+// readImageFiles reads the images among files, or those of the configuration that Options.Variable names.
+func (w *walker) readImageFiles(images []imageFile, files []tree.File) ([]stack, error) {
+	paths := func(passes func(imageFile) bool) (paths []string) {
+		for _, file := range filter(images, passes) {
+			paths = append(paths, file.Path)
+		}
+		return paths
+	}
+	every := func(imageFile) bool { return true }
+	if chosen := named(paths(every), w.picker.variable); chosen != nil {
+		images, w.picker.variable = pick(images, chosen), ""
+	}
+	if paged := paths(func(f imageFile) bool { return f.morePages }); paged != nil {
 		w.warn("only the first page or frame is used of %s", listFirst(paged, 10, ", "))
 	}
-	if cut := pathsOf(filter(images, func(f imageFile) bool { return f.cutShort })); cut != nil {
+	if cut := paths(func(f imageFile) bool { return f.cutShort }); cut != nil {
 		w.warn("the last pages are missing from %s, since the file is cut short: copy it again", listFirst(cut, 10, ", "))
+	}
+	if paths(func(f imageFile) bool { return f.Garbled }) != nil {
+		w.warn("the archive's file names are not in UTF-8, so they may look garbled; unpack it and open the folder to mend that")
 	}
 	if w.needsFlatImages {
 		w.noteUnused("shape", "--shape does nothing to image files; --size resizes them")
@@ -218,11 +237,21 @@ func (w *walker) readTree(files []tree.File) ([]stack, error) {
 	if err != nil {
 		return nil, err
 	}
-	images, list, err := w.labeller.labelPictures(images, files)
+	many := paths(func(f imageFile) bool { return f.count < 2 }) == nil
+	places, err := w.labeller.arrange(w.labeller.layout(w.report, many), paths(every))
 	if err != nil {
 		return nil, err
 	}
-	return w.pictures.readPictures(images, list)
+	list, err := w.labeller.labelByTables(places, files, countPictures(images))
+	if err != nil {
+		return nil, err
+	}
+	placed := make([]imageFile, len(places))
+	for i, place := range places {
+		placed[i] = images[place.Index]
+		placed[i].place = place
+	}
+	return w.pictures.readPictures(placed, list)
 }
 
 func (w *walker) readArchive(in input) (stacks []stack, err error) {

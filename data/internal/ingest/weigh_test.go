@@ -95,12 +95,13 @@ func TestImagesOnTheirSideAreTurnedOrAskedAbout(t *testing.T) {
 
 func TestShoesAreNotTakenForOnesOnTheirSide(t *testing.T) {
 	fashion, shoes := mustOpen(t, data.Source{Data: "fashion-sample"}).All, sample{size: square}
-	for i := range 1000 {
+	for i := 8000; i < 9000; i++ { // none is among the upright examples
 		if fashion.Classes[fashion.Label(i)] == "Sneaker" {
 			shoes.images = append(shoes.images, fashion.Bytes(i))
 		}
 	}
 	shoes.check(t, mustOpen(t, data.Source{Data: saved(t, shoes.npy(784))}).All, 0)
+	shoes.check(t, mustOpen(t, data.Source{Data: saved(t, shoes.transposed().npy(784))}).All, 0)
 }
 
 func TestFeaturesDoNotPassForImages(t *testing.T) {
@@ -131,13 +132,10 @@ func TestFeaturesDoNotPassForImages(t *testing.T) {
 	}
 }
 
-func TestDimValuesRaiseADoubt(t *testing.T) {
+func TestDimValuesAreBrightened(t *testing.T) {
 	s := digits(12, square)
 	src := data.Source{Data: saved(t, s.lines("{label},{pixels}\n", ",", func(v uint8) string { return fmt.Sprint(float64(v) / 2550) }))}
 	d := mustOpen(t, src)
-	wantWarnings(t, d, "nearly black; --range 0..0.1")
-	src.Range = d.Doubts[0].Choices[0]
-	d = mustOpen(t, src)
-	s.check(t, d.All, 3)
+	s.check(t, d.All, 0.01)
 	wantWarnings(t, d)
 }

@@ -59,8 +59,8 @@ func InArray(a array.Array) []string {
 	return labels
 }
 
-// OneHot decodes a matrix with a single 1 in each row, or else in each column; or returns nil.
-func OneHot(a array.Array) []string {
+// OneHot decodes a matrix with a single 1 in each row, or else in each column; or returns nil. If it is called labels, some may have none.
+func OneHot(a array.Array) (labels []string) {
 	a = a.Squeezed()
 	if a.Values == nil || len(a.Dims) != 2 {
 		return nil
@@ -68,15 +68,46 @@ func OneHot(a array.Array) []string {
 	strides := a.Strides()
 	for axis := range 2 {
 		at := func(row, col int) float64 { return a.Values.At(row*strides[axis] + col*strides[1-axis]) }
-		var labels []string
-		for _, hot := range guess.HotColumns(a.Dims[axis], at, upTo(a.Dims[1-axis])) {
-			labels = append(labels, strconv.Itoa(hot))
-		}
-		if labels != nil {
-			return labels
+		hot := guess.HotColumns(a.Dims[axis], at, upTo(a.Dims[1-axis]))
+		if hot != nil && (!slices.Contains(hot, -1) || names.OfLabels(a.Name) && a.Dims[axis] > a.Dims[1-axis]) {
+			return ofHot(hot, Numbers(a.Dims[1-axis], 0))
 		}
 	}
 	return nil
+}
+
+func ofHot(hot []int, classes []string) []string {
+	labels := make([]string, len(hot))
+	for i, k := range hot {
+		if k >= 0 {
+			labels[i] = classes[k]
+		}
+	}
+	return labels
+}
+
+// A List is a column or a vector that may be the labels.
+type List struct {
+	Name   string
+	Labels []string
+}
+
+// Likeliest returns the indices of the lists that are likeliest to be the labels, by their names and by repeating
+// their values. It returns only one if those differ merely in what they call the classes.
+func Likeliest(lists []List) []int {
+	kept := upTo(len(lists))
+	prefer := func(passes func(List) bool) {
+		if passed := where(kept, func(i int) bool { return passes(lists[i]) }); len(passed) > 0 {
+			kept = passed
+		}
+	}
+	prefer(func(l List) bool { return names.OfLabels(l.Name) })
+	prefer(func(l List) bool { return Count(l.Labels) < len(l.Labels) })
+	prefer(func(l List) bool { return Count(l.Labels) > 1 })
+	if slices.ContainsFunc(kept, func(i int) bool { return !SameClasses(lists[i].Labels, lists[kept[0]].Labels) }) {
+		return kept[:min(len(kept), 4)]
+	}
+	return kept[:min(len(kept), 1)]
 }
 
 // Numbers returns count numbers from first, as text.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"kronoscope/data/internal/guess"
 	"kronoscope/data/internal/names"
 )
 
@@ -66,7 +67,7 @@ func (t Table) column(col int) []string {
 // Labels returns a label for each row, from the column that is wanted by heading or number, or else the likeliest; or nil.
 // Where several columns are as likely, it returns their headings instead.
 func (t Table) Labels(wanted string) (labels, rivals []string) {
-	others := columnsWhere(upTo(max(len(t.Header), len(t.rows[0]))), func(col int) bool { return col != t.nameColumn })
+	others := where(upTo(max(len(t.Header), len(t.rows[0]))), func(col int) bool { return col != t.nameColumn })
 	heading := func(col int) string {
 		if col < len(t.Header) {
 			return t.Header[col]
@@ -75,34 +76,38 @@ func (t Table) Labels(wanted string) (labels, rivals []string) {
 	}
 	if wanted != "" {
 		named := func(col int) bool { return strings.EqualFold(heading(col), wanted) || strconv.Itoa(col+1) == wanted }
-		others = columnsWhere(others, named)
+		others = where(others, named)
 		if len(others) == 0 {
 			return nil, nil
 		}
 		return t.column(others[0]), nil
 	}
-	others = columnsWhere(others, func(col int) bool { return !slices.Contains(t.Predicted, col) })
+	others = where(others, func(col int) bool { return !slices.Contains(t.Predicted, col) })
 	if labels := t.oneHot(others, heading); labels != nil {
 		return labels, nil
 	}
-	headed := columnsWhere(others, func(col int) bool { return names.OfLabels(heading(col)) && !strings.Contains(heading(col), ".") })
+	headed := where(others, func(col int) bool { return names.OfLabels(heading(col)) && !strings.Contains(heading(col), ".") })
 	plain := func(col int) bool { return slices.Contains([]string{"label", "class"}, strings.ToLower(heading(col))) }
 	if slices.ContainsFunc(headed, plain) {
-		headed = columnsWhere(headed, plain)
+		headed = where(headed, plain)
 	}
-	switch {
-	case slices.ContainsFunc(headed, func(col int) bool { return !SameClasses(t.column(col), t.column(headed[0])) }):
-		for _, col := range headed[:min(len(headed), 4)] {
-			rivals = append(rivals, t.Header[col])
+	var lists []List
+	for _, col := range headed {
+		lists = append(lists, List{heading(col), t.column(col)})
+	}
+	switch best := Likeliest(lists); {
+	case len(best) > 1:
+		for _, i := range best {
+			rivals = append(rivals, lists[i].Name)
 		}
 		return nil, rivals
-	case len(headed) > 0:
-		return t.column(headed[0]), nil
+	case len(best) == 1:
+		return lists[best[0]].Labels, nil
 	case len(others) == 1 && !slices.Contains([]string{"text", "caption", "width", "height", "size"}, strings.ToLower(heading(others[0]))):
 		return t.column(others[0]), nil
 	}
 	// Among boxes and sizes, the one column of words.
-	worded := columnsWhere(others, func(col int) bool {
+	worded := where(others, func(col int) bool {
 		labels := t.column(col)
 		_, notNumber := strconv.ParseFloat(labels[0], 64)
 		return notNumber != nil && (t.Header == nil || Repeat(labels)) && Parts(labels) == nil
@@ -113,33 +118,22 @@ func (t Table) Labels(wanted string) (labels, rivals []string) {
 	return nil, nil
 }
 
-var truthAsNumber = strings.NewReplacer("true", "1", "false", "0")
+var bits = map[string]float64{"0": 0, "false": 0, "1": 1, "true": 1}
 
-// oneHot decodes the columns of 0 and 1, if each row has one 1 in them, or else returns nil. A row with none has no label.
+// oneHot decodes the columns of 0 and 1, if nearly every row has one 1 in them, or else returns nil. A row with none has no label.
 func (t Table) oneHot(cols []int, heading func(col int) string) []string {
-	labels, classes, marked := make([]string, len(t.rows)), 0, 0
-	for _, col := range cols {
-		values := t.column(col)
-		for i, v := range values {
-			values[i] = truthAsNumber.Replace(strings.ToLower(v))
-		}
-		if slices.ContainsFunc(values, func(v string) bool { return v != "0" && v != "1" }) {
-			continue
-		}
-		for row, v := range values {
-			if v == "1" && labels[row] != "" {
-				return nil
-			}
-			if v == "1" {
-				labels[row], marked = cmp.Or(heading(col), strconv.Itoa(classes)), marked+1
-			}
-		}
-		classes++
+	cols = where(cols, func(col int) bool {
+		return !slices.ContainsFunc(t.column(col), func(text string) bool { _, isBit := bits[strings.ToLower(text)]; return !isBit })
+	})
+	classes := Numbers(len(cols), 0)
+	for k, col := range cols {
+		classes[k] = cmp.Or(heading(col), classes[k])
 	}
-	if classes < 2 || 10*marked < 9*len(labels) {
+	hot := guess.HotColumns(len(t.rows), func(row, col int) float64 { return bits[strings.ToLower(OfText(t.rows[row][col]))] }, cols)
+	if len(cols) < 2 || hot == nil || 10*len(where(hot, func(k int) bool { return k < 0 })) > len(hot) {
 		return nil
 	}
-	return labels
+	return ofHot(hot, classes)
 }
 
 // Index finds an image by its name, with its folder or without, and with its extension or without.
@@ -175,6 +169,6 @@ func (n *Index) Add(name string, image int) {
 	}
 }
 
-func columnsWhere(cols []int, passes func(col int) bool) []int {
+func where(cols []int, passes func(col int) bool) []int {
 	return slices.DeleteFunc(slices.Clone(cols), func(col int) bool { return !passes(col) })
 }

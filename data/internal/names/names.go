@@ -3,6 +3,7 @@ package names
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -38,13 +39,18 @@ func rank(c byte) int {
 	return int(c)
 }
 
-func leadingDigits(s string) int { return len(s) - len(strings.TrimLeft(s, "0123456789")) }
+const digits = "0123456789"
+
+func leadingDigits(s string) int { return len(s) - len(strings.TrimLeft(s, digits)) }
+
+// IsNumber reports whether a name is only digits.
+func IsNumber(name string) bool { return name != "" && leadingDigits(name) == len(name) }
 
 var (
 	wordPattern = regexp.MustCompile(`t10k|idx\d|\p{Lu}?\p{Ll}+|\p{Lu}+|\pL+|\d+`)
 	// Xtrain, ytest, trainx, testlabels, trainingset and the like.
 	joinedPattern = regexp.MustCompile(`^(x|y|fea|gnd|\w*data|labels?)?(train|training|test|testing|val|valid|validation|tr|te)` +
-		`(x|y|set|data|images|labels?|fea|gnd)?$`)
+		`(x|y|set|data|images|labels?|targets|fea|gnd)?$|^([xy])(va)$`)
 	capitalPrefix = regexp.MustCompile(`\b([XY])(\p{Lu}\p{Ll})`)
 )
 
@@ -78,12 +84,22 @@ var (
 	partWords = map[string]Part{
 		"train": Train, "training": Train, "tr": Train, "tra": Train, "trn": Train,
 		"val": Validation, "valid": Validation, "validation": Validation, "dev": Validation,
+		"va": Validation, "eval": Validation, "evaluation": Validation,
 		"test": Test, "testing": Test, "te": Test, "tes": Test, "tst": Test, "t10k": Test,
 	}
 	imageWords = strings.Fields("x image images img imgs fea features data dat faces pixels inputs samples")
 	labelWords = strings.Fields("y label labels lab labs lbl lbls gnd gt truth target targets " +
 		"class classes category categories digit idx1")
-	formatWords = strings.Fields("idx1 idx2 idx3 idx4 ubyte idx gz bz npy npz csv tsv txt mat")
+	formatWords  = strings.Fields("idx1 idx2 idx3 idx4 ubyte idx gz bz npy npz csv tsv txt mat")
+	fillerWords  = strings.Fields("x image images img imgs fea features data dat pixels inputs samples batch set")
+	otherParts   = strings.Fields("extra unlabeled unlabelled unsupervised")
+	versionWords = strings.Fields("clean noisy noise raw original orig inverted blurred rotated flipped augmented aug normalized " +
+		"normalised norm scaled resized lr hr lowres highres input output mask masks gray grey color colour rgb binary copy backup old new")
+
+	// data_batch_1, or train-00000-of-00004 and any checksum after it.
+	shardPattern  = regexp.MustCompile(`(?i)(batch|part|shard|chunk|fold)[-_. ]?\d+|\d*-of[-_. ]?\d[^/]*`)
+	paddedNumber  = regexp.MustCompile(`(^|[-_/])0\d{3,}(\.|$)`) // 0000.parquet
+	versionNumber = regexp.MustCompile(`(?i)(\b|_)(v|version|seed|split|config|level)[-_]?\d|-of-`)
 )
 
 // PartOf tells which part a name such as x_train or t10k-images stands for.
@@ -118,6 +134,9 @@ func OfLabels(name string) bool {
 	return slices.Contains(labelWords, lastKind(name)) && !OfCounts(name)
 }
 
+// OfOneClass recognises a name such as digit3, which is no name for labels where a file has it.
+var OfOneClass = regexp.MustCompile(`(?i)(digit|class|category)[-_ ]?\d+(\.|$)`).MatchString
+
 // OfCounts recognises a name such as nClass or classcounts.
 func OfCounts(name string) bool {
 	return hasWord(name, strings.Fields("n num count counts classcounts sizes weights"))
@@ -140,4 +159,48 @@ func Family(name string) string {
 		return partWords[word] != Whole || slices.Contains(imageWords, word) ||
 			slices.Contains(labelWords, word) || slices.Contains(formatWords, word)
 	}), " ")
+}
+
+// stem is a file's name without its ending. A number, as in train.3, is no ending.
+func stem(name string) string {
+	name = strings.TrimSuffix(path.Base(name), ".gz")
+	if strings.Trim(path.Ext(name), "."+digits) == "" {
+		return name
+	}
+	return strings.TrimSuffix(name, path.Ext(name))
+}
+
+// isShard recognises the name of one piece of many.
+func isShard(name string) bool {
+	return shardPattern.MatchString(name) || paddedNumber.MatchString(name)
+}
+
+// Distinctions returns what tells each name from the others: its words that not all have, and that say nothing of
+// a part, a shard or a format. That is its class or its configuration, or "".
+func Distinctions(names []string) map[string]string {
+	own, counts := map[string][]string{}, map[string]int{}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		bare := paddedNumber.ReplaceAllString(shardPattern.ReplaceAllString(name, "_"), "_")
+		own[name] = slices.DeleteFunc(words(bare), func(word string) bool {
+			return partWords[word] != Whole || slices.Contains(fillerWords, word) || slices.Contains(formatWords, word)
+		})
+		for _, word := range slices.Compact(slices.Sorted(slices.Values(own[name]))) {
+			counts[word]++
+		}
+	}
+	distinctions := map[string]string{}
+	for name, words := range own {
+		distinctions[name] = strings.Join(slices.DeleteFunc(words, func(word string) bool { return counts[word] == len(own) }), "_")
+	}
+	return distinctions
+}
+
+// areVersions reports whether what seem to be the classes of some paths are more likely versions of the same images.
+func areVersions(classes, paths []string) bool {
+	for class, own := range Distinctions(classes) {
+		if hasWord(own, versionWords) || PartOf(class) > Train {
+			return true
+		}
+	}
+	return slices.ContainsFunc(paths, func(name string) bool { return versionNumber.MatchString(path.Base(name)) })
 }

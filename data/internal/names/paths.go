@@ -1,94 +1,109 @@
 package names
 
 import (
+	"maps"
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
-// Layout finds the part, class and group of each file of a data set in the names of its folders and its own.
+// Layout finds the part, class and group of images in the names that lead to them: of folders, files or variables.
 type Layout struct {
-	NoLabels, InArchive bool
-	ClassLevel          int  // which level of names is the class, from 1; 0 if the user has not said
-	Many                bool // each file holds many images, and so is a level too
+	Many       bool // each path holds many images, so that its last name is a level too
+	Variables  bool // the last names have no endings
+	InArchive  bool
+	ClassLevel int // which level is the class, from 1; 0 if the user has not said
 
 	Guess    func(format string, args ...any)
 	Drop     func(path, reason string)
 	Formerly func(reading string) bool // reports whether to keep a reading of release 0.1
 
-	Depth int // how many levels were found, from the outermost class down
+	Depth    int  // how many levels were found, from the outermost class down
+	Versions bool // the paths seem to be several data sets, or versions of one, and not its classes
 }
 
-// Place is where a file stands in its data set.
+// Place is where a file or variable stands in its data set.
 type Place struct {
 	Index        int // among the paths
 	Path         string
 	Part         Part
 	Class, Group string
 
-	folders []string // those that have not been explained yet
+	levels []string // the names that have not been explained yet
 }
+
+// ClassesFrom begins each guess that says where the classes come from.
+const ClassesFrom = "the classes come from "
 
 // InClassFolder reports whether the class is one of the file's folders.
 func (p Place) InClassFolder() bool {
 	return p.Class != "" && strings.Contains("/"+path.Dir(p.Path)+"/", "/"+p.Class+"/")
 }
 
-// Places returns those of the files that belong to the data set, part by part.
+// Places returns those of the paths that belong to the data set, part by part.
 func (l *Layout) Places(paths []string) []Place {
-	images := make([]Place, len(paths))
+	l.Many = l.Many && len(paths) > 1
+	places := make([]Place, len(paths))
 	for i, name := range paths {
-		folders := strings.Split(name, "/")
-		images[i] = Place{Index: i, Path: name, folders: folders[:len(folders)-1]}
+		levels := strings.Split(name, "/")
+		if last := len(levels) - 1; !l.Many {
+			levels = levels[:last]
+		} else if !l.Variables {
+			levels[last] = stem(name)
+		}
+		places[i] = Place{Index: i, Path: name, levels: levels}
 	}
-	images = l.findParts(l.withoutMasks(images))
+	places = l.findParts(l.withoutMasks(places))
+	if l.Many {
+		l.readLastNames(places)
+	}
 	var arranged []Place
-	for _, part := range []Part{Whole, Train, Validation, Test} {
-		members := slices.DeleteFunc(slices.Clone(images), func(p Place) bool { return p.Part != part })
+	for part := Whole; part <= Test; part++ {
+		members := where(places, func(p Place) bool { return p.Part == part })
 		if len(members) == 0 {
 			continue
 		}
-		members = l.findClasses(members, sharedFolders(images))
-		if part > Train && onlyWrapped(members, arranged) {
-			l.Guess("the folder %s is no class, and only wraps its images", path.Dir(members[0].Path))
-			for i := range members {
-				members[i].Class, members[i].Group = "", ""
-			}
+		members = l.findClasses(members, sharedLevels(places))
+		// A held-out part may lie in one folder, such as "images" or "unknown", that is no training class.
+		if first := members[0]; part > Train && first.InClassFolder() && len(classesOf(members)) == 1 &&
+			len(classesOf(arranged)) > 1 && !slices.Contains(classesOf(arranged), first.Class) {
+			l.Guess("the folder %s is no class, and only wraps its images", path.Dir(first.Path))
 			members = l.findClassesInNames(members)
 		}
 		arranged = append(arranged, members...)
 	}
-	if l.Many && len(arranged) > 1 {
-		l.classPerFile(arranged)
+	if classes := classesOf(arranged); l.Many && len(classes) > 1 {
+		l.Versions = l.Versions || areVersions(classes, paths)
 	}
+	l.Versions = l.Versions && l.ClassLevel == 0
 	return arranged
 }
 
-// onlyWrapped reports whether a held-out part lies in one folder, such as "images" or "unknown", that is no training class.
-func onlyWrapped(part []Place, before []Place) bool {
-	otherClass := func(p Place) bool { return p.Class != part[0].Class }
-	if len(part) == 0 || !part[0].InClassFolder() || slices.ContainsFunc(part, otherClass) {
-		return false
+func where(places []Place, passes func(Place) bool) []Place {
+	return slices.DeleteFunc(slices.Clone(places), func(p Place) bool { return !passes(p) })
+}
+
+func classesOf(places []Place) []string {
+	classes := make([]string, len(places))
+	for i, p := range places {
+		classes[i] = p.Class
 	}
-	classes := map[string]bool{}
-	for _, f := range before {
-		classes[f.Class] = true
-	}
-	return len(classes) > 1 && !classes[part[0].Class]
+	slices.Sort(classes)
+	return slices.Compact(classes)
 }
 
 // withoutMasks passes over ETH-80's masks: a folder "maps" beside the images that they belong to.
-func (l *Layout) withoutMasks(images []Place) []Place {
+func (l *Layout) withoutMasks(places []Place) []Place {
 	occupied := map[string]bool{}
-	for _, p := range images {
+	for _, p := range places {
 		occupied[path.Dir(p.Path)] = true
 	}
-	shared := sharedFolders(images)
-	return slices.DeleteFunc(images, func(p Place) bool {
+	shared := sharedLevels(places)
+	return slices.DeleteFunc(places, func(p Place) bool {
 		folder := path.Dir(p.Path)
-		mask := path.Base(folder) == "maps" && occupied[path.Dir(folder)] &&
-			(len(p.folders) > shared+1 || strings.HasSuffix(p.Path, "-map.png"))
+		mask := path.Base(folder) == "maps" && occupied[path.Dir(folder)] && (len(p.levels) > shared+1 || strings.HasSuffix(p.Path, "-map.png"))
 		if mask {
 			l.Guess("the masks in maps/ are passed over")
 		}
@@ -96,12 +111,12 @@ func (l *Layout) withoutMasks(images []Place) []Place {
 	})
 }
 
-// sharedFolders counts the leading folders that wrap all the images.
-func sharedFolders(images []Place) int {
-	shared := images[0].folders
-	for _, p := range images {
+// sharedLevels counts the leading names that wrap all the images.
+func sharedLevels(places []Place) int {
+	shared := places[0].levels
+	for _, p := range places {
 		depth := 0
-		for depth < min(len(shared), len(p.folders)) && shared[depth] == p.folders[depth] {
+		for depth < min(len(shared), len(p.levels)) && shared[depth] == p.levels[depth] {
 			depth++
 		}
 		shared = shared[:depth]
@@ -109,161 +124,217 @@ func sharedFolders(images []Place) int {
 	return len(shared)
 }
 
-// findParts looks for the first level that has both a training and a test folder. "train" alone may be a class.
-func (l *Layout) findParts(images []Place) []Place {
-	parts := map[string]Part{}
-	partAt := func(p Place, depth int) Part {
-		if depth >= len(p.folders) {
-			return Whole
-		}
-		if _, known := parts[p.folders[depth]]; !known {
-			parts[p.folders[depth]] = PartOf(p.folders[depth])
-		}
-		return parts[p.folders[depth]]
+// level returns the name at a depth, or "".
+func (p Place) level(depth int) string {
+	if depth < 0 || depth >= len(p.levels) {
+		return ""
 	}
-	for depth := 0; slices.ContainsFunc(images, func(p Place) bool { return len(p.folders) > depth }); depth++ {
-		found, aside := map[Part]int{}, 0
-		for _, p := range images {
-			found[partAt(p, depth)]++
-			if depth < len(p.folders) && slices.Contains(otherParts, strings.ToLower(p.folders[depth])) {
-				aside++
-			}
+	return p.levels[depth]
+}
+
+// findParts looks for the first level whose names give a split, and takes it out of the paths.
+func (l *Layout) findParts(places []Place) []Place {
+	for depth := 0; slices.ContainsFunc(places, func(p Place) bool { return len(p.levels) > depth }); depth++ {
+		counts := map[string]int{}
+		for _, p := range places {
+			counts[p.level(depth)]++
 		}
-		if found[Train] == 0 || found[Test]+found[Validation] == 0 || 2*(found[Whole]-aside) > len(images)-aside ||
-			2*found[Whole] > len(images) && l.Formerly("the folders of the parts are classes") {
+		parts, classes := l.partsAmong(counts)
+		if parts == nil {
 			continue
 		}
-		l.Guess("the folders give the training and test parts")
-		// Unpacking often leaves train/train/ and test/test/.
-		doubled := !slices.ContainsFunc(images, func(p Place) bool {
-			return partAt(p, depth) != Whole && partAt(p, depth+1) != partAt(p, depth)
-		})
-		end := depth + 1
-		if doubled {
-			end++
-		}
+		l.Guess("the names give the training and test parts")
 		var kept []Place
-		for _, p := range images {
-			p.Part = partAt(p, depth)
-			if p.Part == Whole {
-				l.Drop(p.Path, "it is in neither the training nor the test folder")
-				continue
+		for _, p := range places {
+			if p.Part = parts[p.level(depth)]; p.Part == Whole {
+				l.Drop(p.Path, "it is for neither training, validation nor testing")
+			} else {
+				kept = append(kept, p)
 			}
-			p.folders = slices.Delete(p.folders, depth, end)
-			kept = append(kept, p)
+		}
+		end := depth + 1
+		if !slices.ContainsFunc(kept, func(p Place) bool { return PartOf(p.level(end)) != p.Part || l.Many && len(p.levels) == end+1 }) {
+			end++ // unpacking often leaves train/train/ and test/test/
+		}
+		// Names above the parts are classes only where those hold pictures and no more folders, as in cat/train/1.png.
+		deeper := !slices.ContainsFunc(kept, func(p Place) bool { return len(p.levels) == end })
+		l.Versions = sharedLevels(kept) < depth && (l.Many || deeper) || classes != nil && !l.Many && deeper
+		for i, p := range kept {
+			kept[i].levels = slices.Replace(p.levels, depth, end, strings.Fields(classes[p.level(depth)])...)
 		}
 		return kept
 	}
-	return images
+	return places
+}
+
+// partsAmong returns the part that each name of a level stands for, or nil if they give no split: "train" alone may be a class.
+// Where they give the classes too, as train_cats and test_dogs do, it returns those. counts says how many paths have each name.
+func (l *Layout) partsAmong(counts map[string]int) (parts map[string]Part, classes map[string]string) {
+	parts, classes = map[string]Part{}, Distinctions(slices.Collect(maps.Keys(counts)))
+	var named [Test + 1][]string // the classes of each part
+	var bare []string
+	for name := range counts {
+		if parts[name] = PartOf(name); hasWord(name, []string{"va", "eval", "evaluation"}) && l.Formerly(name+" is no part") {
+			parts[name] = Whole
+		}
+		if named[parts[name]] = append(named[parts[name]], classes[name]); parts[name] == Whole {
+			bare = append(bare, name)
+		}
+	}
+	trained, heldOut := named[Train] != nil, slices.Concat(named[Validation], named[Test])
+	for name, own := range Distinctions(bare) {
+		if own != "" && slices.Contains(heldOut, own) { // digit3 beside test3
+			classes[name] = own
+		}
+	}
+	var parted, aside, strays int
+	for name, count := range counts {
+		switch shard := l.Many && isShard(name); {
+		case parts[name] != Whole:
+			parted += count
+		case l.Many && !trained && heldOut != nil && (shard || slices.Contains(heldOut, classes[name])), // X beside Xtest
+			!l.Many && !trained && heldOut != nil && len(bare) == 1 && OfImages(name) && !l.Formerly(name+" is a class"),
+			shard && trained && (slices.Contains(named[Train], classes[name]) || l.Formerly("every part but the held-out ones is trained on")):
+			parts[name], named[Train], parted = Train, append(named[Train], classes[name]), parted+count
+		case shard || hasWord(name, otherParts) || l.Variables && (OfImages(name) || PartOf(name) != Whole):
+			aside += count
+		default:
+			strays += count
+		}
+	}
+	split := named[Train] != nil && heldOut != nil || l.Many && (trained && aside > 0 || named[Validation] != nil && named[Test] != nil)
+	if !split || strays > parted || strays > 0 && (l.Variables || l.Many && !(trained && heldOut != nil)) ||
+		!l.Many && strays+aside > parted && l.Formerly("the folders of the parts are classes") {
+		return nil, nil
+	}
+	several := func(classes []string) bool {
+		return len(classes) > 1 && slices.Min(classes) != "" && slices.Min(classes) != slices.Max(classes)
+	}
+	if !several(named[Train]) || !several(named[Test]) && !several(named[Validation]) ||
+		!l.Variables && l.Formerly("the names of the parts give no classes") {
+		classes = nil
+	}
+	return parts, classes
+}
+
+// readLastNames leaves of the last name of each path what may be a class. Paths that are then alike have to be pieces of one set.
+func (l *Layout) readLastNames(places []Place) {
+	lasts, paths, sizes := make([]string, len(places)), make([]string, len(places)), map[Part]int{}
+	for i, p := range places {
+		lasts[i], paths[i], sizes[p.Part] = p.level(len(p.levels)-1), p.Path, sizes[p.Part]+1
+	}
+	own, whole, firsts := Distinctions(lasts), Distinctions(paths), map[[2]string]string{}
+	alike := !slices.ContainsFunc(lasts, func(name string) bool { return own[name] != "" })
+	for i, p := range places {
+		const few = 4
+		switch last, name := len(p.levels)-1, lasts[i]; {
+		case len(sizes) == len(places): // whatever else their names say, they are the parts of one set
+			p.levels, l.Versions = nil, false
+		case last < 0:
+		case alike && (!paddedNumber.MatchString(name) || !l.Formerly("each numbered file is a class")):
+			p.levels = p.levels[:last]
+		case own[name] == "": // X beside X_noisy
+			l.Versions = l.Versions || len(places) <= few && OfImages(name)
+		case l.Variables || isShard(name) || p.Part != Whole && PartOf(name) == p.Part:
+			p.levels[last] = own[name]
+		}
+		places[i] = p
+		slot := [2]string{strconv.Itoa(int(p.Part)), strings.Join(p.levels, "/")}
+		if first, taken := firsts[slot]; taken {
+			shards := isShard(stem(first)) && isShard(stem(p.Path)) && whole[first] == whole[p.Path]
+			l.Versions = l.Versions || !shards && !(IsNumber(whole[first]) && IsNumber(whole[p.Path]))
+		}
+		firsts[slot] = p.Path
+	}
 }
 
 // ethObject is the name of a folder in ETH-80's own archive, which has no level for the class.
 var ethObject = regexp.MustCompile(`^(apple|car|cow|cup|dog|horse|pear|tomato)\d+$`)
 
-// findClasses labels the images of one part, whose first depth folders only wrap them.
-func (l *Layout) findClasses(images []Place, depth int) []Place {
-	loose := func(p Place) bool { return len(p.folders) == depth }
-	filed := slices.DeleteFunc(slices.Clone(images), loose)
-	if 2*len(filed) < len(images) {
+// findClasses labels the places of one part, whose first depth levels only wrap them.
+func (l *Layout) findClasses(places []Place, depth int) []Place {
+	filed := where(places, func(p Place) bool { return len(p.levels) > depth })
+	loose := where(places, func(p Place) bool { return len(p.levels) == depth })
+	l.Versions = l.Versions || l.Many && len(filed) > 0 && len(loose) > 0
+	if len(filed) < len(loose) {
 		for _, p := range filed {
 			l.Drop(p.Path, "it is in a sub-folder, unlike most of the images")
 		}
-		return l.findClassesInNames(slices.DeleteFunc(images, func(p Place) bool { return !loose(p) }))
-	}
-	for _, p := range images {
-		if loose(p) {
-			l.Drop(p.Path, "it is in no class's folder")
+		if l.Many {
+			return loose
 		}
+		return l.findClassesInNames(loose)
+	}
+	for _, p := range loose {
+		l.Drop(p.Path, "it is in no class's folder")
 	}
 	// A stray picture at the top, now left out, may have hidden a wrapping folder.
-	if inner := sharedFolders(filed); len(filed) < len(images) && inner > depth {
+	if inner := sharedLevels(filed); len(loose) > 0 && inner > depth {
 		return l.findClasses(filed, inner)
 	}
+	if l.Many && !l.Variables && l.ClassLevel == 0 && !slices.ContainsFunc(filed, func(p Place) bool { return p.level(depth) != stem(p.Path) }) {
+		named := l.findClassesInNames(filed)
+		if len(classesOf(named)) > 1 || named[0].Class != "" && l.Formerly("the files' names do not give their classes") {
+			return named
+		}
+	}
 	categories := map[string]bool{}
-	eth := !slices.ContainsFunc(filed, func(p Place) bool {
-		categories[strings.TrimRight(p.folders[depth], "0123456789")] = true
-		return len(p.folders) != depth+1 || !ethObject.MatchString(p.folders[depth])
+	eth := l.ClassLevel == 0 && !slices.ContainsFunc(filed, func(p Place) bool {
+		categories[strings.TrimRight(p.levels[depth], digits)] = true
+		return len(p.levels) != depth+1 || !ethObject.MatchString(p.levels[depth])
 	}) && len(categories) > 1
-	l.Guess("the classes come from the folders' names")
+	if strings.Contains("/"+filed[0].Path, "/"+filed[0].levels[depth]+"/") {
+		l.Guess(ClassesFrom + "the names of the folders")
+	} else {
+		l.Guess(ClassesFrom + "the names: each file or variable is one (--labels none ignores that)")
+	}
 	for i, p := range filed {
-		levels := p.folders[depth:]
-		if l.Many && l.ClassLevel > 1 {
-			levels = append(slices.Clip(levels), stem(p.Path))
+		levels := p.levels[depth:]
+		if eth {
+			levels = []string{strings.TrimRight(levels[0], digits), levels[0]}
 		}
 		filed[i].Class, filed[i].Group = Levels(levels, l.ClassLevel)
 		l.Depth = max(l.Depth, len(levels))
-		switch {
-		case eth && l.ClassLevel == 0:
-			filed[i].Class, filed[i].Group = strings.TrimRight(p.folders[depth], "0123456789"), p.folders[depth]
-			l.Guess("the folders are ETH-80's objects: apple1 is a group in the class apple")
-		case filed[i].Group != "" && l.ClassLevel == 0:
-			l.Guess("the second level of folders gives the groups (--class-level 2 makes them the classes)")
+		if filed[i].Group != "" && l.ClassLevel == 0 {
+			l.Guess("the second level of names gives the groups (--class-level 2 makes them the classes)")
 		}
 	}
 	return filed
 }
 
-func (l *Layout) findClassesInNames(images []Place) []Place {
-	files := make([]string, len(images))
-	for i, p := range images {
+// findClassesInNames labels places by how the names of their files begin, or else by the one folder that they are in.
+func (l *Layout) findClassesInNames(places []Place) []Place {
+	files := make([]string, len(places))
+	for i, p := range places {
 		files[i] = path.Base(p.Path)
 	}
 	classes := FileClasses(files)
-	switch p := images[0]; {
-	case l.NoLabels:
-		return images
+	switch folder := path.Dir(places[0].Path); {
 	case classes != nil:
 		l.Depth = max(l.Depth, 1)
-		l.Guess("the classes come from the files' names: %s is in %q (--labels none ignores them)", files[0], classes[0])
+		l.Guess(ClassesFrom+"the names of the files: %s is in %q (--labels none ignores them)", files[0], classes[0])
 	// An archive's one folder only wraps its files, but a folder's one sub-folder is a class.
-	case len(p.folders) == 1 && !l.InArchive && p.Part == Whole && mayNameClass(p.folders[0]):
-		classes = slices.Repeat(p.folders, len(images))
+	case folder != "." && path.Dir(folder) == "." && !l.InArchive && !OfImages(folder) && PartOf(folder) == Whole:
+		classes = slices.Repeat([]string{folder}, len(places))
 	default:
-		return images
+		classes = make([]string, len(places))
 	}
-	for i := range images {
-		images[i].Class = classes[i]
+	for i := range places {
+		places[i].Class, places[i].Group = classes[i], ""
 	}
-	return images
+	return places
 }
 
-func mayNameClass(folder string) bool {
-	return !OfImages(folder) && PartOf(folder) == Whole
-}
-
-// stem is a file's name without its ending. A number, as in train.3, is no ending.
-func stem(name string) string {
-	name = strings.TrimSuffix(path.Base(name), ".gz")
-	if strings.Trim(path.Ext(name), ".0123456789") == "" {
-		return name
+// Levels picks the class and the group from the names that lead to an image, outermost first. The class is at a level
+// from 1, and the group below it. A name such as character01 is only a number within the level above, so that goes with it.
+func Levels(names []string, classLevel int) (class, group string) {
+	last := min(max(classLevel, 1), len(names)) - 1
+	first := max(last, 0)
+	for first > 0 && strings.TrimRight(names[first], digits) != names[first] {
+		first--
 	}
-	return strings.TrimSuffix(name, path.Ext(name))
-}
-
-// classPerFile reads the names of files of many images. They may give the parts, and the classes if nothing else has.
-func (l *Layout) classPerFile(files []Place) {
-	stems, sorted := make([]string, len(files)), false
-	for i, f := range files {
-		stems[i] = stem(f.Path)
-		sorted = sorted || f.Class != files[0].Class && (PartOf(f.Class) == Whole || f.InClassFolder())
+	if last+1 < len(names) && names[last+1] != "images" {
+		group = names[last+1]
 	}
-	sets := SetsOf(stems)
-	parted, oneSet := sets.Parted(), sets.AreOne()
-	classes := !sorted && !l.NoLabels && !oneSet && (!sets.HasShards() || l.ClassLevel > 0)
-	if classes && (parted || files[0].Class != "") && l.Formerly("the files' names do not give their classes") ||
-		classes && files[0].Part != Whole && paddedNumber.MatchString(files[0].Path) && !l.Formerly("each shard is a class") {
-		classes = false
-	}
-	for i, set := range sets {
-		if parted && files[i].Part == Whole {
-			files[i].Part = set.Part
-		}
-		if classes {
-			files[i].Class, l.Depth = set.Path, max(l.Depth, 1)
-			if set.Name != "" && (set.Part != Whole || set.Shard) {
-				files[i].Class = set.Name
-			}
-			l.Guess("each file is a class (--labels none ignores that)")
-		}
-	}
+	return strings.Join(names[first:last+1], "/"), group
 }

@@ -107,7 +107,7 @@ func (o *Object) elements(dims []int, count, width int) (io.Reader, error) {
 		}
 		return io.NewSectionReader(f.content, int64(at), int64(size)), errors.Join(c.err, f.spend(size))
 	case class == chunked && version > 3:
-		return nil, unsupported("chunks indexed as libver='latest' does")
+		return nil, errNewIndex
 	case class == chunked:
 		if version == 3 {
 			rank = c.number(1)
@@ -118,7 +118,10 @@ func (o *Object) elements(dims []int, count, width int) (io.Reader, error) {
 	return nil, unsupported("a virtual dataset")
 }
 
-const errUnwritten = unsupported("values that were mostly never written")
+const (
+	errUnwritten = unsupported("values that were mostly never written")
+	errNewIndex  = unsupported("chunks indexed as libver='latest' does (h5repack -f NONE -l CONTI in.h5 out.h5 converts them)")
+)
 
 // fillValue returns what the elements that were never written hold, or nil for zero.
 func (o *Object) fillValue() []byte {

@@ -23,7 +23,7 @@ var errDamaged = errors.New("the HDF5 file is damaged")
 type unsupported string
 
 func (u unsupported) Error() string {
-	return string(u) + ", which cannot be read: save it with h5py's defaults, or compression='gzip'"
+	return string(u) + ", which cannot be read: save it with h5py's defaults"
 }
 
 // Is recognises an HDF5 file by its first bytes.

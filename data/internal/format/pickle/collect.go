@@ -114,6 +114,8 @@ func entriesOf(value any) (entries []types.DictEntry, found bool) {
 	switch v := value.(type) {
 	case *types.Dict:
 		return *v, true
+	case dictionary:
+		return *v.Dict, true
 	case *types.OrderedDict:
 		for e := v.List.Front(); e != nil; e = e.Next() {
 			entry := e.Value.(*types.OrderedDictEntry)

@@ -20,6 +20,8 @@ type builder func(args []any) any
 
 func (b builder) Call(args ...any) (any, error) { return b(args), nil }
 
+func (b builder) PyNew(args ...any) (any, error) { return b(args), nil }
+
 // findClass admits the few names by which NumPy and bytes are pickled. Arguments
 // of the wrong type panic, as they do in the unpickler, and load recovers.
 func findClass(module, name string) (any, error) {
@@ -40,18 +42,25 @@ func findClass(module, name string) (any, error) {
 		}), nil
 	case "_codecs.encode":
 		return builder(func(args []any) any { return latin1(args[0].(string)) }), nil
-	case "builtins.bytes", "__builtin__.bytes":
+	case "builtins.bytes", "__builtin__.bytes", "builtins.list", "__builtin__.list": // the list is a defaultdict's argument
 		return builder(func([]any) any { return []byte{} }), nil
+	case "collections.defaultdict", "sklearn.utils._bunch.Bunch", "sklearn.utils.Bunch":
+		return builder(func([]any) any { return dictionary{types.NewDict()} }), nil
 	}
 	return nil, refusal(fmt.Sprintf("%.60s.%.60s", module, name))
 }
+
+// dictionary stands in for a class that adds nothing to a dictionary but its behaviour.
+type dictionary struct{ *types.Dict }
+
+func (dictionary) PySetState(any) error { return nil }
 
 // refusal names a class or function that is not admitted.
 type refusal string
 
 func (r refusal) Error() string {
 	return fmt.Sprintf("the pickle needs Python's %q, and only NumPy arrays, lists, tuples and dictionaries are read: "+
-		"save the arrays with numpy.savez", string(r))
+		"save the arrays with numpy.savez, a sparse matrix as X.toarray()", string(r))
 }
 
 // latin1 is bytes as protocols 0 to 2 write them under Python 3: a character for each.

@@ -26,6 +26,18 @@ func TestPython2Strings(t *testing.T) {
 	}
 }
 
+func TestDictionariesOfOtherClasses(t *testing.T) {
+	const items = "\x8c\x01y](K\x03K\x05es"
+	for _, file := range []string{
+		"\x80\x04csklearn.utils._bunch\nBunch\n)\x81" + items + "}\x8c\x01aNsb.",
+		"\x80\x04ccollections\ndefaultdict\ncbuiltins\nlist\n\x85R" + items + ".",
+	} {
+		if arrays, err := read([]byte(file)); err != nil || arrays[0].Name != "y" || string(arrays[0].Values.Bytes()) != "\x03\x05" {
+			t.Errorf("%q gave %v, %v", file, arrays, err)
+		}
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for file, phrase := range map[string]string{
 		"\x80\x02cdatetime\ndate\n)R.":                  `"datetime.date"`,

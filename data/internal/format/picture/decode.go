@@ -143,6 +143,11 @@ func (f *File) IgnoreOrientation() {
 	f.orientation = 0
 }
 
+// KeepFirstPage makes a TIFF stack give one image.
+func (f *File) KeepFirstPage() {
+	f.MorePages, f.pages = f.MorePages || len(f.pages) > 1, f.pages[:min(len(f.pages), 1)]
+}
+
 // tooTight reports whether a header claims more pixels than a real picture of so many bytes could have.
 func tooTight(pixels, fileBytes int) bool {
 	const smallPicture, pixelsPerByte = 1 << 22, 10_000
@@ -190,7 +195,7 @@ func (f format) explain(err error) error {
 		return fmt.Errorf("the %s image is cut short", f.name)
 	}
 	if kind, rare := errors.AsType[tiff.UnsupportedError](err); rare {
-		return rareTIFF("uses a " + string(kind) + " that is not read")
+		return rareTIFF("has a feature that is not read (" + string(kind) + ")")
 	}
 	return fmt.Errorf("the %s image cannot be decoded: %w", f.name, err)
 }

@@ -9,8 +9,20 @@ import (
 // Shrunk is part of an image at the size that is worked with.
 type Shrunk struct {
 	Planes      []Plane // luma; or red, green and blue
-	Brightest   float32 // before shrinking
+	Levels      Levels  // before shrinking
 	Transparent bool
+}
+
+// Levels are the distinct values among some pixels, up to the third.
+type Levels []float64
+
+// Add takes in more pixels.
+func (l *Levels) Add(values ...float64) {
+	for i := 0; i < len(values) && len(*l) <= 2; i++ {
+		if !slices.Contains(*l, values[i]) {
+			*l = append(*l, values[i])
+		}
+	}
 }
 
 // Shrink gives what flatten and then Resize would give for a region of an image.
@@ -29,11 +41,12 @@ func Shrink(img image.Image, region image.Rectangle, rows, cols int, colour bool
 	fill := rowFiller(source, bands)
 	for top := 0; top < region.Dy(); top += bandRows {
 		for y := range min(bandRows, region.Dy()-top) {
-			peak, opaque := fill(region.Min.Add(image.Pt(0, top+y)), y)
-			if !opaque {
+			if opaque := fill(region.Min.Add(image.Pt(0, top+y)), y); !opaque {
 				return shrinkTransparent(cropped{source, region}, rows, cols, colour)
 			}
-			s.Brightest = max(s.Brightest, peak)
+			for i := 0; i < channels*region.Dx() && len(s.Levels) <= 2; i++ {
+				s.Levels.Add(bands[i%channels][i/channels][y])
+			}
 		}
 		for k, b := range bands {
 			across.apply(b, s.Planes[k], top)
@@ -46,21 +59,22 @@ func Shrink(img image.Image, region image.Rectangle, rows, cols int, colour bool
 }
 
 // rowFiller returns a function that writes the pixels from a point rightwards to row y of the bands.
-func rowFiller(img image.RGBA64Image, bands []band) func(from image.Point, y int) (peak float32, opaque bool) {
+func rowFiller(img image.RGBA64Image, bands []band) func(from image.Point, y int) (opaque bool) {
 	t, isTurned := img.(turned)
 	if !isTurned {
 		t = turned{stored: img, deep: true}
 	}
 	photo, isPhoto := t.stored.(*image.YCbCr)
 	line := make([]color.RGBA64, len(bands[0]))
-	return func(from image.Point, y int) (float32, bool) {
+	return func(from image.Point, y int) bool {
 		start, step := from, image.Pt(1, 0)
 		if isTurned {
 			start = t.source(from.X, from.Y)
 			step = t.source(from.X+1, from.Y).Sub(start)
 		}
 		if isPhoto {
-			return spreadYCbCr(photo, start, step, !t.deep, bands, y), true
+			spreadYCbCr(photo, start, step, !t.deep, bands, y)
+			return true
 		}
 		readLine(t.stored, start, step, line)
 		for x := 0; !t.deep && x < len(line); x++ {
@@ -71,31 +85,29 @@ func rowFiller(img image.RGBA64Image, bands []band) func(from image.Point, y int
 }
 
 // spread writes a line's luma, or its three colours, to row y of the bands.
-func spread(line []color.RGBA64, bands []band, y int) (peak float32, opaque bool) {
-	alpha, top := uint16(0xffff), float32(0)
+func spread(line []color.RGBA64, bands []band, y int) (opaque bool) {
+	alpha := uint16(0xffff)
 	first := bands[0][:len(line)]
 	for x, c := range line {
 		alpha &= c.A
 		r, g, b := float32(c.R), float32(c.G), float32(c.B)
-		v := Luma(r, g, b)
 		if len(bands) == 1 {
-			first[x][y] = float64(v / 0xffff)
+			first[x][y] = float64(Luma(r, g, b) / 0xffff)
 		} else {
 			first[x][y], bands[1][x][y], bands[2][x][y] = float64(r/0xffff), float64(g/0xffff), float64(b/0xffff)
-			v = float32(max(c.R, c.G, c.B))
-		}
-		if v > top {
-			top = v
 		}
 	}
-	return top / 0xffff, alpha == 0xffff
+	return alpha == 0xffff
 }
 
 func shrinkTransparent(img image.Image, rows, cols int, colour bool) Shrunk {
 	var s Shrunk
 	s.Planes, s.Transparent = flatten(img, colour)
 	for k, plane := range s.Planes {
-		s.Brightest, s.Planes[k] = max(s.Brightest, slices.Max(plane.Pixels)), plane.Resize(rows, cols)
+		for _, v := range plane.Pixels {
+			s.Levels.Add(float64(v))
+		}
+		s.Planes[k] = plane.Resize(rows, cols)
 	}
 	return s
 }
@@ -137,7 +149,7 @@ var chromaShifts = map[image.YCbCrSubsampleRatio][2]uint8{
 
 // spreadYCbCr is readLine and spread in one, with the arithmetic of color.YCbCr's RGBA method.
 // The image's bounds begin at zero, as decoded ones do.
-func spreadYCbCr(src *image.YCbCr, at, step image.Point, eightBits bool, bands []band, row int) (peak float32) {
+func spreadYCbCr(src *image.YCbCr, at, step image.Point, eightBits bool, bands []band, row int) {
 	shifts := chromaShifts[src.SubsampleRatio]
 	narrower, lower := shifts[0]&3, shifts[1]&3
 	first, grey := bands[0], len(bands) == 1
@@ -153,18 +165,11 @@ func spreadYCbCr(src *image.YCbCr, at, step image.Point, eightBits bool, bands [
 		if eightBits {
 			r, g, b = r>>8*0x101, g>>8*0x101, b>>8*0x101
 		}
-		var v float32
 		if grey {
-			v = Luma(float32(r), float32(g), float32(b))
-			first[x][row] = float64(v / 0xffff)
+			first[x][row] = float64(Luma(float32(r), float32(g), float32(b)) / 0xffff)
 		} else {
-			v = float32(max(r, g, b))
 			first[x][row] = float64(float32(r) / 0xffff)
 			bands[1][x][row], bands[2][x][row] = float64(float32(g)/0xffff), float64(float32(b)/0xffff)
 		}
-		if v > peak {
-			peak = v
-		}
 	}
-	return peak / 0xffff
 }
