@@ -177,7 +177,11 @@ func modelChoice(shape model.Shape) control.Choice {
 }
 
 func modelOption(shape model.Shape) string {
-	return fmt.Sprintf("%s · %s params", shape.Kind.Title(), words.Count(shape.Parameters()))
+	count := words.Count(shape.Parameters())
+	if thousands := (shape.Parameters() + 500) / 1000; thousands >= 10 { // or the sidebar would cut it
+		count = words.Count(thousands) + "k"
+	}
+	return fmt.Sprintf("%s · %s params", shape.Kind.Title(), count)
 }
 
 // listPhotographs offers what a run of super-resolution can learn from.

@@ -1,6 +1,8 @@
 package control
 
 import (
+	"cmp"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
@@ -30,8 +32,8 @@ func (r Rows) Append(label string, content fyne.CanvasObject) {
 }
 
 // Stacked lays one card above another. The first has its share of the height, or
-// with none as much as it needs.
-type Stacked struct{ Share float32 }
+// with none as much as it needs. Most, unless it is 0, bounds that share, in points.
+type Stacked struct{ Share, Most float32 }
 
 // MinSize implements [fyne.Layout].
 func (Stacked) MinSize([]fyne.CanvasObject) fyne.Size { return leastPanels }
@@ -40,7 +42,7 @@ func (Stacked) MinSize([]fyne.CanvasObject) fyne.Size { return leastPanels }
 func (l Stacked) Layout(cards []fyne.CanvasObject, size fyne.Size) {
 	var y float32
 	if top := cards[0]; top.Visible() {
-		top.Resize(fyne.NewSize(size.Width, float32(int(max(l.Share*size.Height, top.MinSize().Height)))))
+		top.Resize(fyne.NewSize(size.Width, float32(int(max(min(l.Share*size.Height, cmp.Or(l.Most, size.Height)), top.MinSize().Height)))))
 		y = top.Size().Height + Gutter
 	}
 	cards[1].Move(fyne.NewPos(0, y))

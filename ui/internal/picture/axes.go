@@ -3,6 +3,7 @@ package picture
 import (
 	"image/color"
 	"math"
+	"slices"
 
 	"kronoscope/model/words"
 
@@ -56,6 +57,10 @@ func (ch Chart) drawAxes(c *Canvas, box Rect) (axes, bool) {
 	xTicks := ch.xTicks(p.X.Min, p.X.Max, box.W/c.Em(7))
 	if c.Style.Panel && len(xTicks) > 1 && c.Small().Width(ch.XLabel) < c.Em(4) { // which saves a line
 		p.X.Label.Text, xTicks[0].Label = "", ch.XLabel+" "+xTicks[0].Label
+		apart := (p.X.Norm(xTicks[1].Value) - p.X.Norm(xTicks[0].Value)) * (box.W - c.Em(6))
+		if len(xTicks) > 2 && (c.Small().Width(xTicks[0].Label)+c.Small().Width(xTicks[1].Label))/2+c.Em(0.4) > apart {
+			xTicks = slices.Delete(xTicks, 1, 2)
+		}
 	}
 	yTicks := roundTicks(p.Y.Min, p.Y.Max, box.H/c.Em(3.5))
 	if ch.LogY && p.Y.Max > 5*p.Y.Min {

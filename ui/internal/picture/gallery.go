@@ -13,6 +13,7 @@ type Gallery struct {
 	Columns []GalleryColumn
 	Least   int  // how many cases must show; more do where there is room. 0 is all.
 	OneBand bool // the columns do not wrap
+	Fills   bool // in a panel, fewer than the Least will do, if they fill the height and more would be tiny
 }
 
 // A GalleryRow describes one image of every case.
@@ -72,10 +73,19 @@ func (g Gallery) layout(c *Canvas, box Rect) galleryLayout {
 	if rows > 1 {
 		l.apart = c.snap(c.space(0.7, 0.5))
 	}
+	height := func(bands int) float64 {
+		return ((box.H+l.apart)/float64(bands)-l.apart-l.caption+l.gap)/float64(rows) - l.gap
+	}
+	for bands := 1; g.Fills && c.Style.Panel && bands <= mostBands && height(bands) > 0; bands++ {
+		w := height(bands) * float64(shape.Cols) / float64(shape.Rows)
+		if shown := bands * int((box.W+l.gap)/(w+l.gap)+0.5); 2*shown >= g.Least || shown > 2 && height(bands+1) < c.Em(3) {
+			least = min(shown, len(g.Columns))
+			break
+		}
+	}
 	for bands := 1; bands <= min(least, mostBands); bands++ {
 		w := (box.W+l.gap)/float64(ceilDiv(least, bands)) - l.gap
-		h := ((box.H+l.apart)/float64(bands)-l.apart-l.caption+l.gap)/float64(rows) - l.gap
-		w, h = c.fitTile(min(w, box.W/3), h, shape.Rows, shape.Cols)
+		w, h := c.fitTile(min(w, box.W/3), height(bands), shape.Rows, shape.Cols)
 		if w > l.tileW {
 			l.bands, l.tileW, l.tileH = bands, w, h
 		}

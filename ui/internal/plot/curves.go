@@ -58,9 +58,6 @@ func drawCurves(s Input, o Options) picture.Titled {
 	chart := picture.Chart{Series: []picture.Series{seen, unseen}, XLabel: "epoch", YLabel: names.Axis, LogY: o.LogY}
 	s.placeInTime(&chart, onTrain, onHeldOut)
 	t := picture.Titled{Title: names.Title}
-	if o.SpreadStart {
-		chart.XSpacing = picture.SquareRoot
-	}
 	if s.Limit != nil && HasLimit(r.Shape()) {
 		chart.Limits = []picture.Limit{{Name: fmt.Sprintf("%s, %.3f", train.LimitName(r.Shape()), *s.Limit), Y: *s.Limit}}
 	}

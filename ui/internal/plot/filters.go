@@ -44,7 +44,6 @@ func (o Options) ForExport(s Input) Options {
 	if s.Parts != nil {
 		o.Image = o.chosen(s.Parts.HeldOut().Len())
 	}
-	o.SpreadStart = false
 	b := &o.Bank
 	if b.Picked != "" {
 		b.Units, b.Top, b.Columns, b.Order = b.Picked, 0, 0, InPlace

@@ -22,8 +22,6 @@ type Options struct {
 	Pair    *ClassPair // show the images of this pair in place of the confusion matrix
 	LogY    bool
 	Axes    AxisOptions
-	// SpreadStart puts one run's epochs on a square-root scale, as the window does.
-	SpreadStart bool
 
 	// These are for the curves of several runs. Against or Smooth draws one run's in that way too.
 	Against  string  // one of [XAxes]; empty is the first

@@ -149,7 +149,7 @@ func drawHistograms(s Input, _ Options) picture.Titled {
 		some = layersShown(m)
 	}
 	return picture.Titled{
-		Title: "Weights and updates", Picture: sideBySide(picture.NewHistogram("weight", weights...), updates),
+		Title: "Weights and updates", Picture: picture.Grid{Pictures: []picture.Picture{picture.NewHistogram("weight", weights...), updates}},
 		Caption: fmt.Sprintf("All %s weights, and their changes in step %s%s", words.Count(count), words.Count(int(s.Run.Step)), some),
 	}
 }

@@ -32,7 +32,7 @@ func drawReconstructions(s Input, o Options) picture.Titled {
 	}
 	cases, least := o.cases(s.Parts.HeldOut())
 	gallery := draw(s.Run.Model, cases)
-	gallery.Least = least
+	gallery.Least, gallery.Fills = least, true
 	if shape := s.Run.Shape(); shape.Predicts() && shape.Reconstructs() {
 		caption += ", above the class predicted"
 		gallery.Least = least / 2 // to leave room for the names

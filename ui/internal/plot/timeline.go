@@ -24,6 +24,15 @@ func Along(curve []train.Point, value func(train.Point) float64) picture.Series 
 	return s
 }
 
+// SpreadStart puts a chart's epochs on a square-root scale, as the window does, since most is learned early. It leaves other pictures alone.
+func SpreadStart(t picture.Titled) picture.Titled {
+	if chart, ok := t.Picture.(picture.Chart); ok && chart.XLabel == "epoch" && chart.XSpacing == picture.Even {
+		chart.XSpacing = picture.SquareRoot
+		t.Picture = chart
+	}
+	return t
+}
+
 // placeInTime adds to a chart of the run, whose series show these values, its
 // changes, what came after the moment on show, and the ghosts of its ancestors.
 func (s Input) placeInTime(chart *picture.Chart, values ...func(train.Point) float64) {

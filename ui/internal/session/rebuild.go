@@ -20,6 +20,9 @@ type rebuilding struct {
 	task   *jobs.Task
 	serial int    // of the run
 	arrive func() // shows the moment that the user asked for; nil if they have moved on
+	// mismatch says that it did not end on the run's weights, and told that the user has heard so.
+	mismatch error
+	told     bool
 	// soFar holds the snapshots that the replay has made, until it ends.
 	soFar *atomic.Pointer[[]*train.Run]
 }
@@ -58,13 +61,18 @@ func (s *Session) rebuild(oldest *train.Run, arrive func()) error {
 				return
 			}
 			if history.Mismatch != "" {
-				s.Jobs.Report(fmt.Errorf("the earlier moments are only like the run's own, since %s", history.Mismatch))
+				s.rebuilding.mismatch = fmt.Errorf("the earlier moments are only like the run's own, since %s", history.Mismatch)
 			}
 			s.remember(history.Snapshots)
 		}, nil
 	})
-	s.rebuilding.task, s.rebuilding.serial, s.rebuilding.soFar = s.Jobs.Task(), serial, soFar
+	s.rebuilding = rebuilding{task: s.Jobs.Task(), serial: serial, arrive: arrive, soFar: soFar}
 	return nil
+}
+
+// HistoryDiffers reports whether the run's earlier moments come from a replay that was only like it.
+func (s *Session) HistoryDiffers() bool {
+	return s.rebuilding.serial == s.serial && s.rebuilding.mismatch != nil
 }
 
 // remember gives the trainer the run's earlier snapshots, and then shows the one that was asked for.

@@ -46,6 +46,9 @@ func (s *Session) visit(r *train.Run) {
 	s.shown, s.rebuilding.arrive, s.stored.untouched = r, nil, false
 	if r == s.frame.Run {
 		s.shown = nil
+	} else if s.HistoryDiffers() && !s.rebuilding.told {
+		s.rebuilding.told = true
+		s.Jobs.Report(s.rebuilding.mismatch)
 	}
 }
 

@@ -26,6 +26,8 @@ type RunPanel struct {
 	// Complete, if set, adds to the session's input what the panel measures for itself.
 	Complete func(plot.Input) plot.Input
 
+	// EvenEpochs takes from a chart's first epochs the extra room that they have in the window.
+	EvenEpochs bool
 	// ShowsRuin says that the panel shows what a divergence did, until the user goes on from the last good state.
 	ShowsRuin bool
 
@@ -90,6 +92,9 @@ func (p *RunPanel) update() {
 	}
 	began := time.Now()
 	t := p.draw(subject)
+	if !p.EvenEpochs {
+		t = plot.SpreadStart(t)
+	}
 	if p.Hint != nil {
 		t.Caption += p.Hint()
 	}

@@ -86,16 +86,28 @@ func (a tableSource) sameBesidesLive(b tableSource) bool {
 	return slices.Equal(a.entries, b.entries) && a.measured == b.measured && a.likelihood == b.likelihood && a.file == b.file
 }
 
+// tableShare is the most of the height that the table takes.
+const tableShare = 0.34
+
 func newTab(h tab.Host) *exploreTab {
 	t := &exploreTab{host: h, fresh: true}
 	t.table = newRunTable(h, func(rows []compare.Row) []int { return t.panel.overlay.Lines(rows) })
 	t.chooser, t.actions, t.survey, t.panel = newChooser(t), newRunActions(t), newSurveyPanel(t), newComparePanel(h, t.table)
 	runs := control.NewCard(control.Pad(4, 3, container.NewBorder(t.actions.content, nil, nil, nil, t.table.widget)))
 	panels := control.NewPanels(nil, t.survey.Panel, t.panel.Panel)
-	below := container.New(control.Stacked{Share: 0.34}, runs, panels.Container)
+	below := container.New(control.Stacked{Share: tableShare}, runs, panels.Container)
 	update := func() {
 		control.SetVisibleIn(below, runs, t.survey.Card.Visible() && t.panel.Card.Visible()) // it gives way to a panel that fills the tab
 		t.update()
+		// A search's table is to fill, and must not push the pictures about as it does.
+		fitted := control.Stacked{Share: tableShare}
+		if t.sweep == "" {
+			fitted.Most = runs.MinSize().Height + float32(len(t.table.rows))*rowHeight()
+		}
+		if below.Layout != fitted {
+			below.Layout = fitted
+			below.Layout.Layout(below.Objects, below.Size())
+		}
 	}
 	content := container.New(control.Stacked{}, control.NewCard(control.Pad(12, 6, t.chooser.content)), below)
 	t.Tab = tab.Tab{Content: content, Update: update, Panels: panels, Open: t.openIfIdle, Add: t.add, Tune: t.tune}

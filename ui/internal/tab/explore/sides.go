@@ -98,7 +98,7 @@ func (p *comparePanel) update() {
 		p.SetTitled(picture.Titled{Title: "Unreadable", Picture: picture.Message(words.Sentence(p.table.ticked[0].Err.Error()))})
 		p.OnExport = func() { p.host.Say("There is nothing to export") }
 	case p.kind == 0 || len(rows) == 0:
-		p.SetTitled(now.overlay.Draw(rows))
+		p.SetTitled(plot.SpreadStart(now.overlay.Draw(rows)))
 		p.OnExport = func() { p.export(plot.Curves, rows, nil) }
 	default:
 		shown := min(len(rows), mostSides)

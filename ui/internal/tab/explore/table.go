@@ -127,6 +127,9 @@ func (t *runTable) refresh() {
 	t.widget.Refresh()
 }
 
+// rowHeight is that of a cell, with the gap that Fyne leaves under it.
+func rowHeight() float32 { return 1.4*theme.TextSize() + 4 + theme.Padding() }
+
 func cellFont(bold bool) picture.Font {
 	return picture.Font{Size: float64(theme.TextSize()), Bold: bold}
 }

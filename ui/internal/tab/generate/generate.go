@@ -51,6 +51,12 @@ func newTab(h tab.Host) *generateTab {
 			"Higher is better, and a model that has learned nothing of how pixels go together lies on the dashed line.\n"+
 			"Most models' figures are estimates, by annealed importance sampling (AIS), and the band is their standard error. "+
 			"Pause, and the last is measured with more care.")
+	t.likelihood.Hint = func() string {
+		if h.Session().HistoryDiffers() {
+			return "\nThe earlier points are of a replay, which was only like this run"
+		}
+		return ""
+	}
 	t.sheet.OnExport = t.exportSheet
 	t.addControls()
 

@@ -69,9 +69,9 @@ func (p *filterPanel) hint() string {
 // room is how many filters can be made out in the panel. An enlarged one shows all, unless they are a great many.
 func (p *filterPanel) room(shape model.Shape) plot.Block {
 	const (
-		leastPitch, mostPitch = 34, 60 // points from one filter to the next, along its longer side
-		marginEms, textEms    = 4, 6   // beside the filters; above and below them
-		mostRows              = 8
+		leastPitch, mostPitch = 34, 60  // points from one filter to the next, along its longer side
+		marginEms, textEms    = 4, 6    // beside the filters; above and below them
+		usualCount, mostZoom  = 70, 1.7 // more are shown only where these would be so many times the least size
 		mostEnlarged          = 1024
 	)
 	if p.Enlarged() && shape.Hidden.Rows*shape.Hidden.Cols <= mostEnlarged {
@@ -82,7 +82,11 @@ func (p *filterPanel) room(shape model.Shape) plot.Block {
 	em, zoom := scale*picture.OrdinaryText, scale*scale*min(max(side/2, leastPitch), mostPitch)/side
 	// In pixels of a filter:
 	height, width := (float64(p.Size().Height)-textEms*em)/zoom, (float64(p.Size().Width)-marginEms*em)/zoom
-	rows := min(max(2, int(height)/shape.Image.Rows), mostRows)
+	fitting, across := height/float64(shape.Image.Rows), width/float64(shape.Image.Cols)
+	rows := max(2, int(min(fitting, max(math.Sqrt(usualCount*fitting/max(across, 1))+0.5, fitting/mostZoom))))
+	if all := shape.Hidden; !shape.Has("W") && all.Rows <= min(int(fitting), rows+2) && all.Cols <= int(across) {
+		return plot.Block{Rows: all.Rows, Cols: all.Cols}
+	}
 	grown := max(1, height/float64(rows*shape.Image.Rows)) // to fill the height
 	return plot.Block{Rows: rows, Cols: max(2, int(width/grown/float64(shape.Image.Cols)+0.4))}
 }

@@ -42,8 +42,7 @@ func newReconstructionPanel(h tab.Host) *tab.RunPanel {
 func newCurvePanel(h tab.Host) *tab.RunPanel {
 	p := tab.NewRunPanel(h, plot.Curves, "The error on training images and on images that were held out. The dashed line is the level to "+
 		"compare it with, and each upright line is a change of a knob.\nPoint at the curves to read them.")
-	p.Plot.SpreadStart = true
-	p.Toggle("More room for the first epochs", &p.Plot.SpreadStart)
+	p.Toggle("Evenly spaced epochs", &p.EvenEpochs)
 	p.Toggle("Logarithmic error", &p.Plot.LogY)
 	return p
 }
