@@ -104,13 +104,9 @@ func (s sweepSummary) print(cmd *cobra.Command, f *explore.Folder) error {
 }
 
 // bestCell returns the arguments that open the best run of a sweep: none if it has none yet.
-func bestCell(dir string) ([]string, error) {
-	folder, err := explore.OpenFolder(dir)
-	if err != nil {
-		return nil, err
-	}
+func bestCell(folder *explore.Folder) []string {
 	if best := summariseSweep(folder).Best; best != nil {
-		return []string{best.File}, nil
+		return []string{best.File}
 	}
-	return nil, nil
+	return nil
 }

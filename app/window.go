@@ -105,11 +105,10 @@ func (f *windowFlags) open(cmd *cobra.Command, args []string, finishNew bool) (e
 	o := &f.options
 	o.Threads = f.settings.threads
 	if len(args) > 0 && explore.IsFolder(args[0]) {
-		o.Sweep = args[0]
-		args, err = bestCell(o.Sweep)
-		if err != nil {
+		if o.Sweep, err = explore.OpenFolder(args[0]); err != nil {
 			return err
 		}
+		args = bestCell(o.Sweep)
 	}
 	steering := trainFlags{settings: f.settings, data: f.data, init: f.init}
 	var t *train.Trainer

@@ -15,7 +15,7 @@ const welcome = "A small neural network, a restricted Boltzmann machine, is lear
 // welcomeNewcomer says what is on screen, on the first start. It stays silent if the user asked for a file or a tab.
 func (w *window) welcomeNewcomer(o Options) {
 	_, unlisted := data.Find(o.Run.Data.Source.Data)
-	if !w.prefs.firstStart || o.Path+o.Sweep+o.Lesson+o.Tab != "" || unlisted != nil || !o.Run.Shape().Reconstructs() {
+	if !w.prefs.firstStart || o.Path+o.Lesson+o.Tab != "" || o.Sweep != nil || unlisted != nil || !o.Run.Shape().Reconstructs() {
 		return
 	}
 	w.notices.newsExpiry = expiry{serial: w.session.Serial(), tab: w.tabs.current}

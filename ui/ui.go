@@ -21,6 +21,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"kronoscope/data"
+	"kronoscope/model/explore"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/jobs"
@@ -41,8 +42,8 @@ type Options struct {
 	// Data is the run's data. If it is nil, DataError says why.
 	Data      *data.Dataset
 	DataError error
-	// Sweep, unless it is "", is the folder of a sweep to show.
-	Sweep string
+	// Sweep, unless it is nil, is the folder of a sweep to show.
+	Sweep *explore.Folder
 	// Lesson, unless it is "", is the file of a lesson to give.
 	Lesson string
 

@@ -78,8 +78,9 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 	w.toolbar, w.status = newToolbar(w), newStatusBar(w)
 	w.presenter = newPresenter(w)
 	w.kit.Help.Sidebar = w.sidebar.place
-	if o.Sweep != "" {
-		w.tabs.open(host.ExploreTab, o.Sweep)
+	if o.Sweep != nil {
+		w.tabs.show(host.ExploreTab)
+		w.tabs.named(host.ExploreTab).ShowSweep(o.Sweep)
 	}
 	if o.Tab != "" {
 		w.tabs.show(o.Tab)

@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 )
 
 // Score is a measurement on validation images. A figure is nil where the model
@@ -95,8 +96,11 @@ func (c Criterion) lead(a, b float64) float64 {
 
 // write gives a figure for a sentence.
 func (c Criterion) write(v float64) string {
-	if c == ByLikelihood {
+	switch c {
+	case ByLikelihood:
 		return fmt.Sprintf("%.2f nats", v)
+	case ByAccuracy:
+		return words.Percent(v)
 	}
 	return fmt.Sprintf("%.4f", v)
 }

@@ -203,17 +203,20 @@ func (s *Survey) Finding() string {
 	text := fmt.Sprintf("The best validation %s is %s", s.By, s.By.write(*s.By.Of(best.Score)))
 	if s.Importance != nil {
 		most := slices.Max(s.Importance)
-		text += fmt.Sprintf("; %s matters most, and explains %.0f%% of the variance", s.Ranges[slices.Index(s.Importance, most)].Name, 100*most)
+		text += fmt.Sprintf("; %s matters most, and explains %.0f%% of the variance", s.Ranges[slices.Index(s.Importance, most)].inWords(), 100*most)
 	}
 	var edges []string
 	for _, r := range s.Wider() {
-		edges = append(edges, r.Name)
+		edges = append(edges, r.inWords())
 	}
 	if edges != nil {
 		text += "; the best lies at the edge of the range of " + strings.Join(edges, ", ")
 	}
 	return text + "."
 }
+
+// inWords names the range's setting within a sentence.
+func (r Range) inWords() string { return strings.ToLower(r.setting().Label) }
 
 // Widened returns the search with wider ranges in place of its own, and half as many trials again.
 func (s *Sweep) Widened(wider []Range) *Sweep {

@@ -94,7 +94,9 @@ func (c *Canvas) pointAt(it Item, cardOf func(id int) Card) {
 		return
 	}
 	f, pad, n := c.Plain(), c.Em(0.6), float64(len(card.Tiles))
-	w := min(max(1.1*f.widest(card.Lines), c.Em(20)), c.bounds.W-4*pad)
+	heading := f
+	heading.Bold = true
+	w := min(max(heading.Width(card.Lines[0]), f.widest(card.Lines), c.Em(20)), c.bounds.W-4*pad)
 	tileW, tileH := c.fitTile(w/n-2, c.Em(4), card.Tiles[0].Rows, card.Tiles[0].Cols)
 	text := float64(len(card.Lines)) * f.Size * lineHeight
 	c.popUp(w+2*pad, text+tileH+2*pad, func(box Rect) {

@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"kronoscope/model/explore"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/dialog"
 	"kronoscope/ui/internal/host"
@@ -52,6 +53,8 @@ type Tab struct {
 	Page int
 	// Open shows a file or a folder.
 	Open func(path string)
+	// ShowSweep is Open for a sweep's folder that has been read already.
+	ShowSweep func(*explore.Folder)
 	// Add takes in several run files.
 	Add func(paths ...string)
 	// Tune starts a search for good settings.

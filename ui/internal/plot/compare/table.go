@@ -35,8 +35,7 @@ func (r Row) Title() string {
 	case r.Path == "":
 		return "This run"
 	case r.inLibrary():
-		s := r.Run.Settings
-		return Words([]train.Choice{train.Model.From(s)}) + " " + train.Hidden.From(s).Shown() + " on " + r.Run.Data.Name
+		return r.model() + " on " + r.Run.Data.Name
 	}
 	if trial := trialName.FindStringSubmatch(filepath.Base(r.Path)); trial != nil {
 		return "Trial " + trial[1]
@@ -44,12 +43,24 @@ func (r Row) Title() string {
 	return strings.ReplaceAll(strings.TrimSuffix(filepath.Base(r.Path), ".npz"), "_", " ")
 }
 
+// heading is the title, unless that is a grid's list of the settings that have columns of their own.
+func (r Row) heading() string {
+	if name := filepath.Base(r.Path); r.Run == nil || r.Run.Name != "" || !gridName.MatchString(name) || trialName.MatchString(name) {
+		return r.Title()
+	}
+	return r.model()
+}
+
+func (r Row) model() string {
+	return Words([]train.Choice{train.Model.From(r.Run.Settings)}) + " " + train.Hidden.From(r.Run.Settings).Shown()
+}
+
 // inLibrary reports whether the window has kept the run, and so named its file by the time.
 func (r Row) inLibrary() bool {
 	return strings.HasPrefix(filepath.Base(r.Path), r.Kept.Format(library.Stamp))
 }
 
-var trialName = regexp.MustCompile(`^trial=(\d+)_`)
+var trialName, gridName = regexp.MustCompile(`^trial=(\d+)_`), regexp.MustCompile(`(^|_)seed=\d+\.npz$`)
 
 // distinction tells a row from others with the same settings.
 func (r Row) distinction() string {
@@ -95,7 +106,7 @@ func ifReadable(cell func(Row) table.Cell) func(Row) table.Cell {
 var allColumns = func() []Column {
 	columns := slices.Concat(
 		[]Column{
-			table.Words("name", "Run", Row.Title),
+			table.Words("name", "Run", Row.heading),
 			{Name: "branched_from", Title: "Branch of", Cell: ifReadable(branchedFrom)},
 			statusColumn(),
 		},

@@ -20,7 +20,6 @@ import (
 	"kronoscope/ui/internal/dialog"
 	"kronoscope/ui/internal/jobs"
 	"kronoscope/ui/internal/library"
-	"kronoscope/ui/internal/tab"
 )
 
 // chooser is the top of the tab. It picks the set of runs on show, acts on the whole of it, and says what was found.
@@ -88,7 +87,7 @@ func (c *chooser) shown() int {
 func (c *chooser) update() {
 	t, dir := c.t, c.dir()
 	if t.host.Folder() != "" {
-		c.listing.Follow(t.host.Jobs(), listingKey{dir: t.sweep, round: tab.PollRound()},
+		c.listing.Follow(t.host.Jobs(), listingKey{dir: t.sweep, round: t.pollRound()},
 			func(context.Context, int) ([]library.KeptSweep, error) { return library.KeptSweeps(dir), nil })
 	}
 	if listed := c.listing.Value; !slices.Equal(listed, c.kept) && !t.host.Kit().Covered() {

@@ -110,7 +110,7 @@ func newTab(h tab.Host) *exploreTab {
 		}
 	}
 	content := container.New(control.Stacked{}, control.NewCard(control.Pad(12, 6, t.chooser.content)), below)
-	t.Tab = tab.Tab{Content: content, Update: update, Panels: panels, Open: t.openIfIdle, Add: t.add, Tune: t.tune}
+	t.Tab = tab.Tab{Content: content, Update: update, Panels: panels, Open: t.openIfIdle, ShowSweep: t.show, Add: t.add, Tune: t.tune}
 	return t
 }
 
@@ -159,6 +159,9 @@ func (t *exploreTab) show(f *explore.Folder) {
 	t.folder = f
 }
 
+// pollRound changes whenever the files are to be looked at again, which is less often when there are thousands.
+func (t *exploreTab) pollRound() int { return tab.PollRound() / (1 + len(t.source.entries)/1000) }
+
 // read follows the folder, which this window or other processes may be filling.
 func (t *exploreTab) read() {
 	if t.running != nil {
@@ -176,7 +179,7 @@ func (t *exploreTab) read() {
 		t.show(read.folder)
 	}
 	known := cmp.Or(t.folder, &explore.Folder{Dir: dir})
-	t.reading.Follow(t.host.Jobs(), listingKey{dir: dir, round: tab.PollRound()}, func(context.Context, int) (readFolder, error) {
+	t.reading.Follow(t.host.Jobs(), listingKey{dir: dir, round: t.pollRound()}, func(context.Context, int) (readFolder, error) {
 		if !explore.IsFolder(dir) {
 			_, err := os.Stat(dir)
 			return readFolder{err: err}, nil
@@ -215,7 +218,7 @@ func (t *exploreTab) update() {
 	t.read()
 	s, dir, known := t.host.Session(), t.dir(), t.listing.Value
 	if dir != "" {
-		t.listing.Follow(s.Jobs, listingKey{dir, t.edits, tab.PollRound()}, func(context.Context, int) ([]*library.Entry, error) {
+		t.listing.Follow(s.Jobs, listingKey{dir, t.edits, t.pollRound()}, func(context.Context, int) ([]*library.Entry, error) {
 			entries, err := library.List(dir, known)
 			if err != nil { // shown as a row, and not as a banner at every turn
 				entries = []*library.Entry{{Path: dir, Err: err}}

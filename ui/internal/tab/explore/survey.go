@@ -81,6 +81,9 @@ func (p *surveyPanel) follow() {
 	t, q := p.t, p.t.host.Jobs()
 	key, rows := surveyKey{dir: t.dir(), folder: t.folder, rankBy: t.rankBy}, t.listed
 	if t.folder == nil {
+		if t.reading.Of.dir != t.sweep { // it may yet prove to be a search's
+			return
+		}
 		key.rows = t.listings
 	}
 	p.surveying.Follow(q, key, func(context.Context, int) (surveyed, error) {
