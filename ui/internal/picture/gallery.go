@@ -22,6 +22,7 @@ type GalleryRow struct {
 	Signed  bool    // centred on zero in the style's palette; otherwise grey on [0, 1]
 	Extreme float32 // the end of a signed scale; 0 scales each image to its own
 	Scale   Scale   // of a row that is not signed, in place of grey
+	Framed  bool    // for images whose edges may be white
 }
 
 // A GalleryColumn is one column of a gallery. All images have one shape.
@@ -160,7 +161,11 @@ func (g Gallery) drawColumn(c *Canvas, column Rect, l galleryLayout, i int) {
 		} else if row.Signed {
 			scale = c.Signed(Extreme(one.Images[r].Data))
 		}
-		c.Tile(Rect{column.X, column.Y + float64(r)*(l.tileH+l.gap), l.tileW, l.tileH}, one.Images[r], scale)
+		tile := Rect{column.X, column.Y + float64(r)*(l.tileH+l.gap), l.tileW, l.tileH}
+		c.Tile(tile, one.Images[r], scale)
+		if row.Framed {
+			c.Frame(tile, c.Ink.Muted, 1)
+		}
 	}
 	f := c.Small()
 	if one.Wrong {

@@ -136,6 +136,7 @@ func (d diagram) Draw(c *picture.Canvas, box picture.Rect) {
 		activity = c.Signed(picture.Extreme(d.hidden.Data))
 	}
 	c.Tile(visible, d.image, shades)
+	c.Frame(visible, c.Ink.Rule, 1)
 	d.drawUnits(c, hidden, activity)
 	label := func(under picture.Rect, text string) {
 		c.Text(picture.Point{X: under.Centre().X, Y: max(visible.Bottom(), hidden.Bottom()) + c.Em(1.1)}, picture.Centre, c.Plain(), text)

@@ -66,6 +66,26 @@ func measureEnergies(ctx context.Context, r *train.Run, parts *train.Parts, thre
 	return e
 }
 
+// Variety is the variance of the samples' pixels, as a share of that of the real images'. The energies may be nil.
+func (e *Energies) Variety() float64 {
+	if e == nil || e.Samples.F == nil {
+		return math.NaN()
+	}
+	return e.Samples.variance() / e.Real.variance()
+}
+
+// variance sums that of each pixel.
+func (s Scored) variance() (sum float64) {
+	pixels, shades := len(s.Images)/len(s.F), make([]float64, len(s.F))
+	for pixel := range pixels {
+		for i := range shades {
+			shades[i] = float64(s.Images[i*pixels+pixel])
+		}
+		sum += stat.Variance(shades, nil)
+	}
+	return sum
+}
+
 func meanImage(shape model.Shape, set *data.Set) []float32 {
 	if shape.Channels > 1 && !shape.Colour {
 		return nil
@@ -118,7 +138,7 @@ func (e *Energies) DrawHistograms() picture.Titled {
 
 // DrawExamples pictures a few of each kind, over their energies.
 func (e *Energies) DrawExamples() picture.Titled {
-	const title, each = "Examples, with their energies", 4
+	const title, each = "Examples, with their energies", 3
 	if t, absent := e.unavailable(title); absent {
 		return t
 	}
@@ -140,5 +160,5 @@ func Energy(F float64) string {
 	if math.Abs(F) >= 100 {
 		return words.Number(math.Round(F), 6)
 	}
-	return words.Number(math.Round(10*F)/10, 3)
+	return words.Number(math.Round(10*F)/10+0, 3) // adding 0 makes −0 plain
 }

@@ -55,7 +55,8 @@ type Distribution struct {
 	P, Data []float64 // the model's, and each image's share of the training set
 }
 
-func newDistribution(m *model.Model, training *data.Set) *Distribution {
+// NewDistribution lists the images of a model that is small: see [WhyNotSmall]. The training set may be nil.
+func NewDistribution(m *model.Model, training *data.Set) *Distribution {
 	pixels := m.Shape().Image.Rows * m.Shape().Image.Cols
 	states := 1 << pixels
 	d := &Distribution{model: m, images: make([]float32, states*pixels), P: make([]float64, states), Data: make([]float64, states)}
@@ -97,6 +98,17 @@ func (d *Distribution) OnData() (probability float64, images int) {
 		}
 	}
 	return probability, images
+}
+
+// Rarest is the least probability that the model gives to any image of the training set.
+func (d *Distribution) Rarest() float64 {
+	least := math.Inf(1)
+	for state, share := range d.Data {
+		if share > 0 {
+			least = min(least, d.P[state])
+		}
+	}
+	return least
 }
 
 // Staying is the chance that a step of a settled chain ends on the image that it began with, from a few tries at each.
@@ -147,7 +159,7 @@ func (w *Walk) Follow(r *train.Run, parts *train.Parts) *Distribution {
 	if w.owed > 0 {
 		w.owed = w.asked
 	}
-	w.distribution = newDistribution(m, training)
+	w.distribution = NewDistribution(m, training)
 	w.visits, w.steps = make([]int, len(w.distribution.P)), 0
 	return w.distribution
 }

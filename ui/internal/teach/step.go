@@ -51,7 +51,7 @@ var ContrastiveStages = []Stage{
 	{"hidden", "The hidden sample", (*Step).drawHidden},
 	{"reconstruction", "The reconstruction", (*Step).drawReconstruction},
 	{"positive", "Positive statistics", (*Step).drawPositive},
-	{"negative", "Negative statistics", (*Step).drawNegative},
+	{"negative", "Positive and negative statistics", (*Step).drawNegative},
 	{"difference", "Their difference", (*Step).drawDifference},
 	{"filters", "The changed filters", (*Step).drawFilters},
 }
@@ -113,7 +113,7 @@ func (s *Step) imageRow(label string) picture.GalleryRow {
 }
 
 func (s *Step) hiddenRow(label string) picture.GalleryRow {
-	return picture.GalleryRow{Label: label, Signed: !s.shape.HiddenUnits().Bounded()}
+	return picture.GalleryRow{Label: label, Signed: !s.shape.HiddenUnits().Bounded(), Scale: picture.Chances}
 }
 
 // gallery shows the first cases of the batch, with these matrices for each.
@@ -138,7 +138,7 @@ func (s *Step) drawData() described {
 
 func (s *Step) drawHidden() described {
 	means, text := "chances", "Each image goes up through the weights, which gives every hidden unit a chance of being on. "+
-		"A coin is then tossed for each unit: white is on, and black is off."
+		"A coin is then tossed for each unit: yellow is on, and purple is off."
 	if !s.shape.HiddenUnits().Bounded() {
 		means, text = "means", "Each image goes up through the weights, which gives every hidden unit a mean. "+
 			"Gaussian noise is then added to each."
@@ -170,8 +170,8 @@ func (s *Step) drawPositive() described {
 }
 
 func (s *Step) drawNegative() described {
-	return described{"The same averages on the model's own images, on the same scale." + s.aboutFactors() +
-		" Subtracting this raises the energy of what the model made up" + s.byAmount(s.modelShift), s.arrays(s.Negative, s.Positive)}
+	return described{"On the right are the same averages on the model's own images, on the same scale." + s.aboutFactors() +
+		" Subtracting those raises the energy of what the model made up" + s.byAmount(s.modelShift), s.bothPhases()}
 }
 
 // byAmount ends a sentence with how far the energy goes, unless a step at the run's rate would overshoot.

@@ -31,6 +31,30 @@ var pictured = []struct{ name, heading string }{
 // arrays pictures numbers that are laid out like the parameters. Each shares its scale with its twin, if there are twins.
 func (s *Step) arrays(arrays, twins []model.Array) picture.Picture {
 	var parts []picture.Picture
+	for _, part := range s.matrices(arrays, twins) {
+		parts = append(parts, part)
+	}
+	if s.shape.Has("W") {
+		return beside{parts[0], picture.Grid{Cols: 1, Pictures: parts[1:]}, 0.66}
+	}
+	return picture.Grid{Pictures: parts}
+}
+
+// bothPhases sets the weights' positive statistics beside their negative ones.
+func (s *Step) bothPhases() picture.Picture {
+	grid, weights := picture.Grid{Cols: 2}, []string{"U", "V"}
+	if s.shape.Has("W") {
+		weights = []string{"W"}
+	}
+	positive, negative := s.matrices(s.Positive, s.Negative), s.matrices(s.Negative, s.Positive)
+	for i, name := range weights { // which come first among the matrices
+		positive[i].Heading, negative[i].Heading = "Positive, on the data: "+name, "Negative, on the model: "+name
+		grid.Pictures = append(grid.Pictures, positive[i], negative[i])
+	}
+	return grid
+}
+
+func (s *Step) matrices(arrays, twins []model.Array) (parts []picture.LabelledMatrix) {
 	for _, p := range pictured {
 		i := slices.IndexFunc(arrays, func(a model.Array) bool { return a.Name == p.name })
 		if i < 0 {
@@ -49,10 +73,7 @@ func (s *Step) arrays(arrays, twins []model.Array) picture.Picture {
 		}
 		parts = append(parts, part)
 	}
-	if s.shape.Has("W") {
-		return beside{parts[0], picture.Grid{Cols: 1, Pictures: parts[1:]}, 0.66}
-	}
-	return picture.Grid{Pictures: parts}
+	return parts
 }
 
 // asMatrix lays an array's terms one under another.

@@ -121,7 +121,7 @@ func (t *explainTab) newSmallPage() page {
 	likeliest := t.newPanel("likeliest", "The images of least free energy, each over its probability.")
 	likeliest.Restyle = func(style *picture.Style) { style.Gap = 6 } // or neighbours' bars would run together
 	walk := &t.state.Walk
-	start, _ := t.addChip(whole, "train a small machine", "Start a new run on bars and stripes of 3×3 pixels. This run is kept.",
+	start, offer := t.addChip(whole, "train a small machine", "Start a new run on bars and stripes of 3×3 pixels. This run is kept.",
 		t.startSmall)
 	walking, first := t.addChip(whole, "walk", "Let the chain walk, or stop it.", func() { walk.Paused = !walk.Paused })
 	walking.AsSwitch()
@@ -142,6 +142,7 @@ func (t *explainTab) newSmallPage() page {
 			strolled = now
 		}
 		start.SetOn(!small)
+		control.SetVisibleIn(whole.Card, offer, !small || !t.host.Session().InLesson())
 		walking.SetOn(!walk.Paused)
 		for _, chip := range []fyne.CanvasObject{first, second} {
 			control.SetVisibleIn(whole.Card, chip, small)
