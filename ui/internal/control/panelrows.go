@@ -18,10 +18,29 @@ type PanelRow struct {
 // MinSize implements [fyne.Layout].
 func (PanelRows) MinSize([]fyne.CanvasObject) fyne.Size { return leastPanels }
 
+// layOutVisible sets the visible cards side by side, but for two that are of different rows, which stay one over the other.
+func (rows PanelRows) layOutVisible(cards []fyne.CanvasObject, size fyne.Size) {
+	var visible []fyne.CanvasObject
+	var heights []float32
+	left := cards
+	for _, row := range rows {
+		own := slices.DeleteFunc(slices.Clone(left[:len(row.Widths)]), func(card fyne.CanvasObject) bool { return !card.Visible() })
+		if left = left[len(row.Widths):]; len(own) > 0 {
+			visible, heights = append(visible, own...), append(heights, row.Height)
+		}
+	}
+	if len(visible) != 2 || len(heights) != 2 {
+		sideBySide{}.Layout(cards, size)
+		return
+	}
+	upper := heights[0] / (heights[0] + heights[1])
+	PanelRows{{Height: upper, Widths: []float32{1}}, {Height: 1 - upper, Widths: []float32{1}}}.Layout(visible, size)
+}
+
 // Layout implements [fyne.Layout].
 func (rows PanelRows) Layout(cards []fyne.CanvasObject, size fyne.Size) {
 	if slices.ContainsFunc(cards, func(card fyne.CanvasObject) bool { return !card.Visible() }) { // a few have the room to themselves
-		sideBySide{}.Layout(cards, size)
+		rows.layOutVisible(cards, size)
 		return
 	}
 	// Whole numbers keep the pictures on the screen's pixels.
