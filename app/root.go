@@ -91,6 +91,7 @@ func rootCommand(self identity) *cobra.Command {
 		writing(tuneCommand()),
 		writing(reproduceCommand()),
 		writing(upscaleCommand()),
+		writing(markCommand()),
 		benchCommand(),
 	)
 	return root

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -15,6 +16,7 @@ import (
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
 	"kronoscope/model/words"
+	"kronoscope/ui/homework"
 	"kronoscope/ui/internal/dialog"
 	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/lesson"
@@ -35,7 +37,7 @@ func (f *fileActions) askOpenRun()    { f.w.kit.Files.AskOpen(f.openRun, runExte
 func (f *fileActions) askDataFile()   { f.w.kit.Files.AskOpen(f.openPath) }
 func (f *fileActions) askDataFolder() { f.w.kit.Files.AskFolder(f.openPath) }
 
-// openDropped opens one file or folder, or compares several runs.
+// openDropped opens one file or folder, marks homework, or compares several runs.
 func (f *fileActions) openDropped(dropped []fyne.URI) {
 	var paths []string
 	for _, uri := range dropped {
@@ -44,6 +46,8 @@ func (f *fileActions) openDropped(dropped []fyne.URI) {
 	switch {
 	case len(paths) == 1:
 		f.openPath(paths[0])
+	case slices.ContainsFunc(paths, homework.Is):
+		f.w.mark(paths...)
 	case len(paths) > 1 && IsRun(paths[0]):
 		f.w.tabs.show(host.ExploreTab)
 		f.w.tabs.named(host.ExploreTab).Add(paths...)
@@ -54,11 +58,13 @@ func (f *fileActions) openDropped(dropped []fyne.URI) {
 	}
 }
 
-// openPath opens whatever the user has dropped or picked: a lesson, a run, a sweep, or data.
+// openPath opens whatever the user has dropped or picked: a lesson, homework, a run, a sweep, or data.
 func (f *fileActions) openPath(path string) {
 	switch {
 	case IsLesson(path):
 		f.w.lessons.Open(path)
+	case homework.Is(path):
+		f.w.mark(path)
 	case IsRun(path):
 		f.openRun(path)
 	case f.w.session.Upscaling():

@@ -27,7 +27,7 @@ func (h windowHost) ShowTab(title string) { h.w.tabs.show(title) }
 
 func newLessonCard(w *window) *lesson.Card {
 	return lesson.NewCard(w.host, lesson.Window{
-		Places: lessonPlaces(), TurnTo: func(place string, panel int) { w.tabs.showPlace(place, panel-1) },
+		Places: lessonPlaces(), TurnTo: w.tabs.showPlace, Display: w.tabs.display, HandIn: w.askHandIn, Mark: w.askMark,
 		ShowAllPanels: w.tabs.showAllPanels,
 		HideNews:      w.notices.news.Hide, HideFailure: w.notices.failure.Hide, RebuildMenu: func() { w.menuStale = true },
 	}, &w.taught)

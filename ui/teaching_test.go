@@ -154,10 +154,11 @@ func TestTheHeadlineErrorIsTheCurvesEvenOnceTheRunIsScored(t *testing.T) {
 func TestACopyOfALessonOpens(t *testing.T) {
 	w := openWindow(t, runtest.Bars(t, true), "")
 	w.kit.Files.Folder = t.TempDir()
-	items := w.lessons.Menu().Items
-	copies := items[len(items)-1].ChildMenu.Items
-	for i, l := range lesson.BuiltIn() {
-		copies[i].Action()
+	for _, l := range lesson.BuiltIn() {
+		w.lessons.Begin(l)
+		items := w.lessons.Menu().Items
+		items[slices.IndexFunc(items, func(i *fyne.MenuItem) bool { return strings.HasPrefix(i.Label, "Save a copy") })].Action()
+		w.lessons.End()
 		pressKeys(w, fyne.KeyReturn)
 		until(t, w, "saved", func() bool { return !w.session.Jobs.Busy() })
 		if again, err := lesson.Open(filepath.Join(w.kit.Files.Folder, l.File), lessonPlaces()); err != nil ||
@@ -223,5 +224,74 @@ func TestEscapeCancelsOneDialogAtATime(t *testing.T) {
 		if open := len(w.Canvas().Overlays().List()); open != left {
 			t.Fatalf("%d dialogs are open, want %d", open, left)
 		}
+	}
+}
+
+func TestHomeworkIsDoneHandedInAndMarkedByDroppingItsFolder(t *testing.T) {
+	w, folder := openWindow(t, runtest.Bars(t, true), ""), t.TempDir()
+	w.lessons.Hurry, w.kit.Files.Folder = true, folder
+	path := filepath.Join(folder, "few.txt")
+	text := "Kronoscope lesson, format 3\n@data bars-and-stripes\n## a\n@start preset=features model=rbm hidden=4x4 epochs=2\n@goal weights < 40"
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	w.files.openPath(path)
+	goal := w.lessons.Goal
+	until(t, w, "judged", func() bool { return goal.Parts.Text == "✗ weights 144, needs < 40" })
+	typeInto(w, "hidden", "2x2")
+	until(t, w, "met", func() bool { return goal.Status.String() == "✓ Goal met" })
+	if w.lessons.Note.Visible() {
+		t.Errorf("a student who has succeeded is told %q", w.lessons.Note.Text)
+	}
+	test.Tap(goal.HandIn)
+	test.Type(w.Canvas().Focused(), "=A/B")
+	pressKeys(w, fyne.KeyReturn, fyne.KeyReturn)
+	until(t, w, "saved", func() bool { return !w.session.Jobs.Busy() })
+	w.lessons.End()
+	w.files.openPath(folder)
+	until(t, w, "marked", func() bool { return w.kit.Modal != nil })
+	shown := test.RenderObjectToMarkup(w.Canvas().Overlays().Top())
+	for _, want := range []string{">=A/B<", ">1 of 1<", "✓ weights 36", "=A_B - few.handin"} {
+		if !strings.Contains(shown, want) {
+			t.Errorf("the marks lack %q", want)
+		}
+	}
+}
+
+func TestAStepShowsTwoPanelsOrTwoRuns(t *testing.T) {
+	w := openWindow(t, runtest.Bars(t, true), "")
+	w.lessons.Hurry = true
+	l, err := lesson.Parse("a.txt", []byte("Kronoscope lesson, format 3\n@data bars-and-stripes\n"+
+		"## a\n@start preset=features model=rbm hidden=2x2\n@until 1\n@name few\n@panel curves, filters\n"+
+		"## b\n@again hidden=3x3\n@until 1\n@name more\n@beside samples of few\n{{weights of few}} and {{weights}}"), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	titles := func() (shown []string) {
+		until(t, w, "ended", func() bool {
+			over, _ := w.lessons.Outcome()
+			return over && !w.session.Jobs.Busy() && messages(w) <= 2
+		})
+		w.tick(w.kit.Now.Add(time.Minute))
+		for _, p := range w.tabs.current.Panels.All() {
+			if p.Card.Visible() && p.Card.Size().Width < w.tabs.content.Size().Width/2 {
+				shown = append(shown, p.Title.String())
+			}
+		}
+		return shown
+	}
+	w.lessons.Give(l)
+	if got := titles(); len(got) != 2 || !strings.Contains(got[0], "Filter") || !strings.Contains(got[1], "error") {
+		t.Errorf("the first step shows %q", got)
+	}
+	pressKeys(w, fyne.KeyPageDown)
+	if got := titles(); !slices.Equal(got, []string{"Samples: few", "Samples: more"}) || messages(w) > 0 ||
+		w.lessons.Text.String() != "36 and 81" {
+		t.Errorf("the second shows %q, and says %q", got, w.lessons.Text)
+	}
+	test.Tap(w.lessons.Next)
+	w.tick(w.kit.Now)
+	if w.tabs.current != w.tabs.built[0] {
+		t.Error("the two runs outlasted their lesson")
 	}
 }

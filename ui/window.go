@@ -37,6 +37,7 @@ type window struct {
 	presenter *presenter
 	ownRun    *ownRun
 	lessons   *lesson.Card
+	student   string       // the name that homework was last handed in under
 	taught    lesson.Pages // the state of the tabs that lessons set up too
 
 	files      *fileActions

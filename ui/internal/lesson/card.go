@@ -3,11 +3,8 @@ package lesson
 // This file shows a lesson beside the panels.
 
 import (
-	"bytes"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -15,10 +12,9 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
-	"kronoscope/data"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/dialog"
-	"kronoscope/ui/internal/host"
+	"kronoscope/ui/internal/tab"
 )
 
 const lessonEms = 23
@@ -27,26 +23,34 @@ const lessonEms = 23
 type Window struct {
 	// Places are the names of the tabs and pages that a step may turn to.
 	Places []string
-	// TurnTo shows a place, filled by one panel, counted from 1, or with all its panels for 0.
-	TurnTo                                            func(place string, panel int)
+	// TurnTo shows a place with the panels at those indices, or with all if none is given.
+	TurnTo func(place string, panels ...int)
+	// Display shows a tab that is not on the bar.
+	Display func(*tab.Tab)
+	// HandIn and Mark ask for what they need, and then do so.
+	HandIn, Mark func()
+
 	ShowAllPanels, HideNews, HideFailure, RebuildMenu func()
 }
 
 // A Card gives a lesson: its text beside the panels, and the buttons to move through it.
 type Card struct {
 	*Runner
-	host    host.Host
+	host    tab.Host
 	window  Window
 	Content *fyne.Container
 
 	title, place  *control.Text
 	heading, Note *widget.Label
 	Text          *Prose
-	scroll        *container.Scroll
+	Scroll        *container.Scroll
+	Goal          *goalBox
 	back, Next    *control.Button
 
 	shown    *Step
-	turned   bool // to its tab and panel
+	said     []string // its paragraphs, with their figures
+	turned   bool     // to its tab and panels
+	besides  bool     // the step has put up a view of two runs
 	hideable []hideable
 }
 
@@ -57,7 +61,7 @@ type hideable struct {
 }
 
 // NewCard makes a hidden card. Pages are those that lessons set up.
-func NewCard(h host.Host, window Window, pages *Pages) *Card {
+func NewCard(h tab.Host, window Window, pages *Pages) *Card {
 	c := &Card{Runner: NewRunner(h.Session(), pages), host: h, window: window, title: control.NewCaption(""), place: control.NewCaption("")}
 	c.title.Ems = 8
 	prose := func(size fyne.ThemeSizeName) *widget.Label {
@@ -66,7 +70,7 @@ func NewCard(h host.Host, window Window, pages *Pages) *Card {
 	c.Text = newProse(func(term string) { dialog.Glossary(h, term) })
 	c.heading, c.Note = prose(theme.SizeNameSubHeadingText), prose(theme.SizeNameCaptionText)
 	c.heading.TextStyle.Bold, c.Note.Importance = true, widget.WarningImportance
-	c.scroll = container.NewVScroll(control.Column(0, c.heading, c.Text, c.Note))
+	c.Scroll = container.NewVScroll(control.Column(0, c.heading, c.Text, c.Note))
 
 	c.back = control.NewButton("", theme.NavigateBackIcon(), func() { c.Turn(-1) })
 	c.Next = control.NewButton("Next", nil, c.advance)
@@ -77,7 +81,9 @@ func NewCard(h host.Host, window Window, pages *Pages) *Card {
 	top := container.NewBorder(nil, nil, nil, leave, control.Pad(6, 0, c.title))
 	foot := container.NewBorder(nil, nil, container.NewHBox(h.Kit().Help.On(c.back, "The previous step. Key: Page Up."), again),
 		control.Wide(6, h.Kit().Help.On(c.Next, "The next step. Key: Page Down.")), container.NewCenter(c.place))
-	card := control.NewCard(control.Pad(6, 4, container.NewBorder(top, control.Pad(4, 4, foot), nil, nil, c.scroll)))
+	c.Goal = newGoalBox(h.Kit().Help, window.HandIn)
+	below := control.Pad(4, 4, control.Column(6, c.Goal.content, foot))
+	card := control.NewCard(control.Pad(6, 4, container.NewBorder(top, below, nil, nil, c.Scroll)))
 	c.Content = container.New(layout.NewCustomPaddedLayout(0, 0, control.Gutter/2, 0), control.Wide(lessonEms, card))
 	c.Content.Hide()
 	return c
@@ -97,18 +103,35 @@ func (c *Card) MayHide(content fyne.CanvasObject, names ...string) fyne.CanvasOb
 	return content
 }
 
-// Turn moves so many steps on.
+// Turn moves so many steps on. Past the last step of a built-in lesson comes the next lesson.
 func (c *Card) Turn(by int) {
-	if l, to := c.Lesson(), c.Index()+by; l != nil && to >= 0 && to < len(l.Steps) {
+	switch l, to := c.Lesson(), c.Index()+by; {
+	case l == nil || to < 0:
+	case to < len(l.Steps):
 		c.Go(to)
 		c.shown = nil
+	case l.next() != nil:
+		c.Give(l.next())
 	}
 }
 
-func (c *Card) last() bool { return c.Index() == len(c.Lesson().Steps)-1 }
+// onward names what the button leads to.
+func (c *Card) onward() string {
+	switch l := c.Lesson(); {
+	case c.Index() < len(l.Steps)-1:
+		return "Next"
+	case l.next() == nil:
+		return finish
+	case l.next().Goals() != nil:
+		return "Exercise"
+	}
+	return "Go on"
+}
+
+const finish = "Finish"
 
 func (c *Card) advance() {
-	if c.last() {
+	if c.onward() == finish {
 		c.End()
 	} else {
 		c.Turn(1)
@@ -120,6 +143,7 @@ func (c *Card) Give(l *Lesson) {
 	c.window.HideNews()
 	c.Begin(l)
 	c.shown = nil
+	c.window.RebuildMenu()
 }
 
 // Open begins the lesson in a file.
@@ -130,38 +154,6 @@ func (c *Card) Open(path string) {
 		c.window.HideFailure()
 		c.Give(l)
 	}
-}
-
-func (c *Card) askSaveCopy(l *Lesson) {
-	c.host.Kit().Files.AskSave("Save a copy of the lesson", strings.TrimSuffix(l.File, filepath.Ext(l.File)), []string{".txt", ".md"},
-		func(path string) {
-			host.Save(c.host, path, func() error { return data.ReplaceFile(path, bytes.NewBuffer(l.Text)) })
-		})
-}
-
-// Menu makes the Lessons menu as it now stands.
-func (c *Card) Menu() *fyne.Menu {
-	menu, copies := fyne.NewMenu("Lessons"), control.MenuItem("Save a copy to edit", "", nil)
-	copies.ChildMenu = fyne.NewMenu("")
-	for i, l := range BuiltIn() {
-		label := fmt.Sprintf("%d. %s", i+1, l.Title)
-		menu.Items = append(menu.Items, control.MenuItem(label, "", func() { c.Give(l) }))
-		copies.ChildMenu.Items = append(copies.ChildMenu.Items, control.MenuItem(label+"…", "", func() { c.askSaveCopy(l) }))
-	}
-	during := []*fyne.MenuItem{
-		control.MenuItem("Next step", fyne.KeyPageDown, func() { c.Turn(1) }),
-		control.MenuItem("Previous step", fyne.KeyPageUp, func() { c.Turn(-1) }),
-		control.MenuItem("Run the step again", fyne.KeyG, func() { c.Turn(0) }),
-		control.MenuItem("Leave the lesson", fyne.KeyW, c.End),
-	}
-	for _, entry := range during {
-		entry.Disabled = c.Lesson() == nil
-	}
-	menu.Items = append(append(menu.Items, fyne.NewMenuItemSeparator()), during...)
-	menu.Items = append(menu.Items, fyne.NewMenuItemSeparator(), control.MenuItem("Open a lesson…", fyne.KeyL, func() {
-		c.host.Kit().Files.AskOpen(c.Open)
-	}), copies)
-	return menu
 }
 
 // Update follows the lesson. Call it every frame.
@@ -177,23 +169,46 @@ func (c *Card) Update() {
 	}
 	if c.Begun() && !c.turned {
 		c.turned = true
-		c.window.TurnTo(step.Tab, step.Panel)
+		c.window.TurnTo(step.Tab, step.Panels...)
+		if step.Beside.Kind != "" {
+			c.besides = true
+			c.window.Display(newBesideTab(c.host, c.Runner))
+		}
+	}
+	if step != nil && (c.said == nil || c.host.Kit().TextDue) {
+		c.say(step)
+	}
+}
+
+// say brings the text's figures, the note under it and the goal up to date.
+func (c *Card) say(step *Step) {
+	if paragraphs := c.Paragraphs(); c.said == nil || !slices.Equal(paragraphs, c.said) {
+		c.said = append([]string{}, paragraphs...)
+		c.Text.show(c.Lesson(), step, paragraphs)
+		c.Scroll.Refresh()
 	}
 	note := ""
-	if _, broken := c.Outcome(); broken != nil {
+	if _, broken := c.Outcome(); broken != nil && !c.Strayed() {
 		note = "The step did not go as the lesson says.\n" + broken.Error()
-	} else if c.Strayed() {
-		note = "The run is now your own. The next step goes on from the lesson's."
+	} else if c.Strayed() && step.Goal == nil {
+		note = "You have taken over. The next step goes on as the lesson has it."
 	}
-	if step != nil && note != c.Note.Text {
+	if control.SetVisible(c.Note, note != "") || note != c.Note.Text {
 		c.Note.SetText(note)
-		c.scroll.Refresh()
+		c.Scroll.Refresh()
+	}
+	if c.Goal.update(c.Runner) {
+		c.Content.Refresh()
 	}
 }
 
 // show sets the window up for a step, or puts it back if that is nil.
 func (c *Card) show(step *Step) {
-	c.shown, c.turned = step, false
+	if c.besides { // its view must not outlive it
+		c.besides = false
+		c.window.TurnTo(trainTab)
+	}
+	c.shown, c.said, c.turned = step, nil, false
 	for _, h := range c.hideable {
 		control.SetVisible(h.content, slices.ContainsFunc(h.names, func(name string) bool { return !c.Hides(name) }))
 	}
@@ -203,14 +218,9 @@ func (c *Card) show(step *Step) {
 		c.title.Set(c.Lesson().Title)
 		c.place.Set(fmt.Sprintf("%d of %d", c.Index()+1, len(c.Lesson().Steps)))
 		c.heading.SetText(step.Heading)
-		c.Text.show(c.Lesson(), step)
-		c.scroll.Refresh()
-		c.scroll.ScrollToTop()
+		c.Scroll.ScrollToTop()
 		control.SetEnabled(c.back, c.Index() > 0)
-		c.Next.Text = "Next"
-		if c.last() {
-			c.Next.Text = "Finish"
-		}
+		c.Next.Text = c.onward()
 	}
 	c.host.Kit().Window.Content().Refresh()
 }

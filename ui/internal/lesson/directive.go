@@ -1,6 +1,7 @@
 package lesson
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -17,23 +18,32 @@ import (
 type directive struct {
 	name string
 	read func(p *parser, rest string) error
+	bare bool // nothing need follow it
 }
 
 var directives = []directive{
-	{"data", (*parser).data},
-	{"start", (*parser).start},
-	{"set", (*parser).set},
-	{"until", (*parser).until},
-	{"pace", (*parser).pace},
-	{"tab", (*parser).tab},
-	{"panel", (*parser).panel},
-	{"hide", (*parser).hide},
-	{"show", (*parser).show},
-	{"try", (*parser).try},
-	{"weights", (*parser).weights},
-	{"stage", (*parser).stage},
-	{"walk", (*parser).walk},
-	{"expect", (*parser).expect},
+	{name: "chapter", read: (*parser).chapter},
+	{name: "data", read: (*parser).data},
+	{name: "start", read: (*parser).start, bare: true},
+	{name: "again", read: (*parser).again},
+	{name: "name", read: (*parser).name},
+	{name: "set", read: (*parser).set},
+	{name: "until", read: (*parser).until},
+	{name: "pace", read: (*parser).pace},
+	{name: "tab", read: (*parser).tab},
+	{name: "panel", read: (*parser).panel},
+	{name: "beside", read: (*parser).beside},
+	{name: "hide", read: (*parser).hide},
+	{name: "show", read: (*parser).show},
+	{name: "try", read: (*parser).try},
+	{name: "weights", read: (*parser).weights},
+	{name: "stage", read: (*parser).stage},
+	{name: "walk", read: (*parser).walk},
+	machineDirective("memory"),
+	machineDirective("hand"),
+	machineDirective("plane"),
+	{name: "expect", read: (*parser).expect},
+	{name: "goal", read: (*parser).goal},
 }
 
 var firstWord = regexp.MustCompile(`^(\pL*)[\s:]*(.*)`)
@@ -46,7 +56,7 @@ func (p *parser) direct(line string) error {
 	}
 	rest, _, _ := strings.Cut(parts[2], " //")
 	rest = strings.TrimSpace(rest)
-	if rest == "" && d.name != "start" {
+	if rest == "" && !d.bare {
 		return fmt.Errorf("@%s needs something after it", d.name)
 	}
 	return d.read(p, rest)
@@ -83,27 +93,23 @@ func pairs(text string) (before string, choices []train.Choice) {
 	return strings.Trim(text, around), choices
 }
 
+func (p *parser) chapter(rest string) error {
+	p.lesson.Chapter = tidy(rest)
+	return nil
+}
+
 func (p *parser) data(rest string) error {
 	name, options := pairs(rest)
 	src := data.Source{Data: p.path(name)}
 	for _, o := range options {
-		var err error
-		switch o.Name {
-		case "train-per-class":
-			src.TrainPerClass, err = strconv.Atoi(o.Value)
-			if err != nil {
-				err = fmt.Errorf("%s must be a whole number, in digits alone, not %q", o.Name, o.Value)
-			}
-		case "size":
-			src.Size, err = data.ParseSize(o.Value)
-		case "shape":
-			src.Shape, err = data.ParseSize(o.Value)
-		case "test":
-			src.Test = p.path(o.Value)
-		default:
-			err = fmt.Errorf("@data takes train-per-class, size, shape and test, not %s", o.Name)
-		}
+		setting, err := find("data setting", o.Name, data.Table(), func(s data.Setting) string { return s.Name })
 		if err != nil {
+			return err
+		}
+		if setting.Path && setting.Stage == data.Locating {
+			o.Value = p.path(o.Value)
+		}
+		if err := setting.Set(&src, o.Value); err != nil {
 			return err
 		}
 	}
@@ -127,6 +133,17 @@ func (p *parser) start(rest string) error {
 	choices, err := settings(rest, false)
 	p.step.Start, p.step.Fresh = append(p.step.Start, choices...), true
 	return err
+}
+
+// again begins a new run as the last one began, but for some settings.
+func (p *parser) again(rest string) error {
+	for _, s := range slices.Backward(p.lesson.Steps) {
+		if s.Fresh {
+			p.step.Start = slices.Concat(s.Start, p.step.Start)
+			return p.start(rest)
+		}
+	}
+	return errors.New("@again repeats the run of an earlier step, and there is none: use @start")
 }
 
 func (p *parser) set(rest string) error {
@@ -206,13 +223,16 @@ func (p *parser) tab(rest string) error {
 var trainPanels = []string{"reconstructions", "filters", "confusion", "curves"}
 
 func (p *parser) panel(rest string) error {
-	n, err := strconv.Atoi(rest)
-	if err != nil {
-		n = slices.Index(trainPanels, strings.ToLower(rest)) + 1
-	}
-	p.step.Panel = n
-	if n < 1 || n > 9 {
-		return fmt.Errorf("@panel takes a panel's number, or one of %s, not %q", strings.Join(trainPanels, ", "), rest)
+	p.step.Panels = nil
+	for _, name := range splitList(rest) {
+		n, err := strconv.Atoi(name)
+		if err != nil {
+			n = slices.Index(trainPanels, name) + 1
+		}
+		if n < 1 || n > 9 || len(p.step.Panels) == 2 {
+			return fmt.Errorf("@panel takes one or two panels, by number or from %s, not %q", strings.Join(trainPanels, ", "), rest)
+		}
+		p.step.Panels = append(p.step.Panels, n-1)
 	}
 	return nil
 }

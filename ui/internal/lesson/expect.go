@@ -5,130 +5,94 @@ import (
 	"fmt"
 	"math"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
-	"kronoscope/model/metric"
-	"kronoscope/model/train"
 	"kronoscope/model/words"
-	"kronoscope/ui/internal/plot"
-	"kronoscope/ui/internal/session"
-	"kronoscope/ui/internal/teach"
 )
 
-// An Expectation is a claim about the figures on show once a step has paused.
-type Expectation struct {
+// A Comparison is a claim about figures: what a step expects once it has paused, or a part of its goal.
+type Comparison struct {
 	Line        int
 	Text        string
 	Left, Right Operand
-	Relation    string  // <, > or =
+	Relation    string  // <, ≤, >, ≥ or =
 	Within      float64 // for =
 }
 
 // An Operand is a figure's name, or else a number.
 type Operand struct {
 	Figure string
+	// Of counts from 1 to the earlier step that named the figure's run. It is 0 for the run on show.
+	Of     int
 	Number float64
 }
 
-// observed is what figures are read from.
-type observed struct {
-	plot.Input
-	*Pages
-	session *session.Session
-}
-
-func (s observed) point() train.Point {
-	if len(s.Run.Curve) == 0 {
-		return train.Point{Test: math.NaN()}
-	}
-	return s.Run.Curve[len(s.Run.Curve)-1]
-}
-
-// A figure is NaN where the run does not have it.
-type figure struct {
-	name string
-	of   func(observed) float64
-	// ready, if set, reports whether a figure that is measured in the background is in.
-	ready func(observed) bool
-}
-
-func idle(s observed) bool { return !s.session.Jobs.Busy() }
-
-const diverged = "diverged"
-
-var figures = []figure{
-	{name: "error", of: func(s observed) float64 { return s.point().Test }},
-	{name: "train-error", of: func(s observed) float64 { return s.point().Train }},
-	{name: "limit", ready: idle, of: func(s observed) float64 { return known(s.Limit) }},
-	{name: "accuracy", ready: idle, of: func(s observed) float64 {
-		if s.Score == nil {
-			return math.NaN()
-		}
-		return s.Score.Accuracy()
-	}},
-	{name: "baseline", ready: idle, of: func(s observed) float64 { return known(s.Baseline) }},
-	{name: "epoch", of: func(s observed) float64 { return s.Run.Epoch() }},
-	{name: "weights", of: func(s observed) float64 { return float64(s.Run.Model.Shape().Weights()) }},
-	{name: "parameters", of: func(s observed) float64 { return float64(s.Run.Model.Shape().Parameters()) }},
-	{name: "multiplications", of: func(s observed) float64 { return float64(teach.Multiplications(s.Run.Shape())) }},
-	{name: "capped", of: func(s observed) float64 { return s.point().Capped }},
-	{name: "loop-gain", of: func(s observed) float64 { return s.Run.Model.LoopGain() }},
-	{name: "least-sigma", of: func(s observed) float64 {
-		if Sigma, ok := s.Run.Model.Array("Sigma"); ok {
-			return float64(slices.Min(Sigma.Values))
-		}
-		return math.NaN()
-	}},
-	{name: "fineness", of: func(s observed) float64 { return fineness(s.Run.Model) }},
-	{name: "likeness", of: func(s observed) float64 { return metric.Likeness(shownFilters(s.Run.Model), s.Parts.HeldOut()) }},
-	{name: diverged, of: func(s observed) float64 {
-		if s.Run.Trouble != nil {
-			return 1
-		}
-		return 0
-	}},
-}
-
-func known(v *float64) float64 { return *cmp.Or(v, new(math.NaN())) }
-
-func findFigure(name string) (figure, error) {
-	return find("figure", name, slices.Concat(figures, triedFigures, explainedFigures), func(f figure) string { return f.name })
-}
-
-var comparison = regexp.MustCompile(`^([^<>=]+)([<>=])([^<>=±]+)(?:±(.+))?$`)
+var (
+	comparison = regexp.MustCompile(`^([^<>≤≥=]+)([<>≤≥=])([^<>≤≥=±]+)(?:±(.+))?$`)
+	signs      = strings.NewReplacer("+/-", "±", "+-", "±", "<=", "≤", ">=", "≥")
+)
 
 func (p *parser) expect(rest string) error {
-	e := Expectation{Line: p.line, Text: tidy(rest)}
-	text := strings.NewReplacer(" ", "", "+/-", "±", "+-", "±").Replace(strings.ToLower(e.Text))
+	c, err := p.comparison(rest)
+	p.step.Expectations = append(p.step.Expectations, c)
+	return err
+}
+
+func (p *parser) comparison(written string) (Comparison, error) {
+	c := Comparison{Line: p.line, Text: tidy(written)}
+	text := signs.Replace(strings.ToLower(c.Text))
 	if text == diverged {
 		text += "=1"
 	}
 	parts := comparison.FindStringSubmatch(text)
 	if parts == nil || parts[4] != "" && parts[2] != "=" {
-		return fmt.Errorf(`write an expectation as "error < 0.2", "error = limit ± 0.02" or "diverged", not %q`, rest)
+		return c, fmt.Errorf(`write a comparison as "error < 0.2", "error = limit ± 0.02" or "diverged", not %q`, written)
 	}
 	var left, right, within error
-	e.Relation = parts[2]
-	e.Left, left = operand(parts[1])
-	e.Right, right = operand(parts[3])
-	e.Within, within = number(cmp.Or(parts[4], "0"))
-	p.step.Expectations = append(p.step.Expectations, e)
-	return cmp.Or(left, right, within)
+	c.Relation = parts[2]
+	c.Left, left = p.operand(parts[1])
+	c.Right, right = p.operand(parts[3])
+	c.Within, within = number(cmp.Or(parts[4], "0"))
+	return c, cmp.Or(left, right, within)
 }
 
-func operand(text string) (o Operand, err error) {
-	if text[0] < 'a' || text[0] > 'z' {
+// operand reads a number, "error", or "error of NAME".
+func (p *parser) operand(text string) (o Operand, err error) {
+	text = tidy(text)
+	if text == "" || text[0] < 'a' || text[0] > 'z' {
 		o.Number, err = number(text)
 		return o, err
 	}
-	_, err = findFigure(text)
-	return Operand{Figure: text}, err
+	name, run, earlier := strings.Cut(text, " of ")
+	o.Figure = strings.ReplaceAll(name, " ", "")
+	f, err := findFigure(o.Figure)
+	if err != nil || !earlier {
+		return o, err
+	}
+	if o.Of, err = p.named(run); err != nil || f.machine != "" {
+		return o, err
+	}
+	return o, checkMeasured(o.Figure, "be taken from an earlier run")
+}
+
+// checkMeasured refuses a figure that only the window can give.
+func checkMeasured(name, use string) error {
+	var measured []string
+	for _, f := range allFigures {
+		if f.measure == nil {
+			continue
+		}
+		if f.name == name {
+			return nil
+		}
+		measured = append(measured, f.name)
+	}
+	return fmt.Errorf("%s cannot %s, since the weights alone do not give it; these can: %s", name, use, strings.Join(measured, ", "))
 }
 
 func number(text string) (float64, error) {
-	digits, percent := strings.CutSuffix(text, "%")
+	digits, percent := strings.CutSuffix(strings.ReplaceAll(text, " ", ""), "%")
 	v, err := strconv.ParseFloat(numeral.Replace(digits), 64)
 	if err != nil || thousands.MatchString(digits) {
 		return 0, fmt.Errorf("%q is not a number such as 0.25, 95%% or 176400", text)
@@ -140,29 +104,50 @@ func number(text string) (float64, error) {
 }
 
 func (o Operand) figure() figure {
-	if f, err := findFigure(o.Figure); err == nil {
-		return f
+	f, err := findFigure(o.Figure)
+	switch {
+	case err != nil:
+		f.of = func(observed) float64 { return o.Number }
+	case o.Of > 0:
+		f.of, f.ready = func(s observed) float64 { return s.earlier[o] }, nil
 	}
-	return figure{of: func(observed) float64 { return o.Number }}
+	return f
 }
 
-// ready reports whether both figures have been measured.
-func (e Expectation) ready(s observed) bool {
-	left, right := e.Left.figure().ready, e.Right.figure().ready
-	return (left == nil || left(s)) && (right == nil || right(s))
+// ready reports whether the operand is up to date.
+func (o Operand) ready(s observed) bool {
+	ready := o.figure().ready
+	return ready == nil || ready(s)
 }
 
-// check says how the observed figures break the expectation, if they do.
-func (e Expectation) check(s observed) error {
-	left, right := e.Left.figure().of(s), e.Right.figure().of(s)
-	if e.Relation == "<" && left < right || e.Relation == ">" && left > right || e.Relation == "=" && math.Abs(left-right) <= e.Within {
+// holds is false if either side is NaN.
+func (c Comparison) holds(left, right float64) bool {
+	switch c.Relation {
+	case "<":
+		return left < right
+	case "≤":
+		return left <= right
+	case ">":
+		return left > right
+	case "≥":
+		return left >= right
+	}
+	return math.Abs(left-right) <= c.Within
+}
+
+// check says how the observed figures break the comparison, if they do.
+func (c Comparison) check(s observed) error {
+	if c.holds(c.Left.figure().of(s), c.Right.figure().of(s)) {
 		return nil
 	}
 	var found []string
-	for _, o := range []Operand{e.Left, e.Right} {
-		if o.Figure != "" {
-			found = append(found, o.Figure+" is "+words.Number(o.figure().of(s), 4))
+	for _, o := range []Operand{c.Left, c.Right} {
+		value := words.Number(o.figure().of(s), 4)
+		if o.Of > 0 {
+			found = append(found, "it was "+value)
+		} else if o.Figure != "" {
+			found = append(found, o.Figure+" is "+value)
 		}
 	}
-	return fmt.Errorf("expected %s, but %s", e.Text, cmp.Or(strings.Join(found, " and "), "it is not so"))
+	return fmt.Errorf("expected %s, but %s", c.Text, cmp.Or(strings.Join(found, " and "), "it is not so"))
 }

@@ -1,5 +1,5 @@
 // Package lesson reads lessons from plain text, and gives them on a session,
-// step by step, in a card beside the panels. docs/teaching.md describes the format.
+// step by step, in a card beside the panels. docs/lessons.md describes the format.
 package lesson
 
 import (
@@ -11,20 +11,22 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"kronoscope/assets"
 	"kronoscope/data"
 	"kronoscope/model/train"
+	"kronoscope/ui/internal/playground"
 )
 
 // A Lesson is a title and its steps. It does not change once it has been read.
 type Lesson struct {
-	Title  string
-	Steps  []Step
-	Format int
+	Title string
+	// Chapter may be empty. The menu gathers the built-in lessons by it.
+	Chapter string
+	Steps   []Step
+	Format  int
 	// File is the name of the file, and Text all that it holds.
 	File string
 	Text []byte
@@ -35,6 +37,7 @@ type Step struct {
 	Heading    string
 	Paragraphs []string
 	Pictures   map[int]image.Image // by the index of the paragraph that is the caption
+	Quotes     map[string]Operand  // by how the paragraphs write each
 	Line       int                 // of the heading
 
 	// Fresh says that the step begins a new run on Data, with the Start
@@ -47,15 +50,23 @@ type Step struct {
 	Changes []train.Choice
 	Until   float64
 	Pace    time.Duration
+	// Name is what later steps call the run, as this one leaves it.
+	Name string
 
-	Tab    string   // as the command line spells it
-	Panel  int      // the one that fills the tab, from 1; 0 for all
+	Tab    string // as the command line spells it
+	Panels []int  // the indices of the one or two that fill the tab; nil for all
+	Beside Beside
 	Hidden []string // controls
 	Tries  []Try
 
 	Explaining Explaining
+	// Machine names the small machine that the step is about, if any, and Script sets that up.
+	Machine string
+	Script  playground.Script
 
-	Expectations []Expectation
+	Expectations []Comparison
+	// Goal is for the student to meet, all of it with one run.
+	Goal []Comparison
 }
 
 // An Error is a fault at a line of a lesson.
@@ -72,7 +83,6 @@ func (e *Error) Unwrap() error { return e.Cause }
 var BuiltIn = sync.OnceValue(func() []*Lesson {
 	var lessons []*Lesson
 	paths, _ := fs.Glob(assets.Lessons, "lessons/*.txt")
-	slices.SortStableFunc(paths, func(a, b string) int { return strings.Index(a, "-") - strings.Index(b, "-") }) // 10 comes after 9
 	for _, path := range paths {
 		text, _ := assets.Lessons.ReadFile(path)
 		l, err := Parse(filepath.Base(path), text, nil)
@@ -83,6 +93,14 @@ var BuiltIn = sync.OnceValue(func() []*Lesson {
 	}
 	return lessons
 })
+
+// next is the built-in lesson that follows this one, or nil.
+func (l *Lesson) next() *Lesson {
+	if i := slices.Index(BuiltIn(), l); i >= 0 && i+1 < len(BuiltIn()) {
+		return BuiltIn()[i+1]
+	}
+	return nil
+}
 
 const mostBytes = 1 << 20
 

@@ -1,12 +1,14 @@
 package lesson
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/playground"
 	"kronoscope/ui/internal/teach"
 )
@@ -56,66 +58,66 @@ func (p *parser) walk(rest string) error {
 	return nil
 }
 
-// explainedFigures are read from the Explain and Generate tabs. Each asks for its own measurement.
+// explainedFigures are read from the pages of Understand. Each asks for its own measurement.
 var explainedFigures = []figure{
 	ofEnergies("noise-gap", func(e *teach.Energies) float64 { return e.Noise.Mean() - e.Real.Mean() }),
 	ofEnergies("sample-gap", func(e *teach.Energies) float64 { return e.Samples.Mean() - e.Real.Mean() }),
-	ofStep("bits", (*teach.Step).Bits),
-	ofStep("luck", (*teach.Step).Luck),
-	ofStep("nearness", (*teach.Step).Nearness),
-	ofStep("speckle", (*teach.Step).Speckle),
-	ofStep("data-shift", (*teach.Step).DataShift),
-	ofStep("model-shift", (*teach.Step).ModelShift),
-	ofStep("disagreement", (*teach.Step).Disagreement),
-	ofStep("moved", (*teach.Step).Moved),
-	ofWalk("on-data", func(_ *teach.Walk, d *teach.Distribution) float64 {
+	awaited("variety", percent(0), func(s observed) (float64, bool) {
+		energies, current := s.Explain.Energies(s.session)
+		return energies.Variety(), current
+	}),
+	ofStep("bits", percent(0), (*teach.Step).Bits),
+	ofStep("luck", nil, (*teach.Step).Luck),
+	ofStep("nearness", nil, (*teach.Step).Nearness),
+	ofStep("speckle", nil, (*teach.Step).Speckle),
+	ofStep("data-shift", nil, (*teach.Step).DataShift),
+	ofStep("model-shift", nil, (*teach.Step).ModelShift),
+	ofStep("disagreement", percent(0), (*teach.Step).Disagreement),
+	ofStep("moved", func(share float64) string { return words.Number(100*share, 2) + "%" }, (*teach.Step).Moved),
+	ofDistribution("on-data", func(d *teach.Distribution) float64 {
 		probability, _ := d.OnData()
 		return probability
 	}),
-	ofWalk("staying", func(_ *teach.Walk, d *teach.Distribution) float64 { return d.Staying() }),
-	ofWalk("mismatch", func(w *teach.Walk, _ *teach.Distribution) float64 { return w.Mismatch() }),
-	awaited("likelihood", func(s observed) (float64, bool) {
-		s.session.FollowLikelihood()
-		point, measured := s.Likelihoods.Of(s.Run)
-		return known(point.Nats), measured || !s.Run.Shape().Generates()
-	}),
+	ofDistribution("rarest", (*teach.Distribution).Rarest),
+	ofWalk("staying", percent(0), func(_ *teach.Walk, d *teach.Distribution) float64 { return d.Staying() }),
+	ofWalk("mismatch", words.Percent, func(w *teach.Walk, _ *teach.Distribution) float64 { return w.Mismatch() }),
 }
 
-// awaited makes a figure of a measurement that says whether it is up to date.
-func awaited(name string, measure func(observed) (float64, bool)) figure {
+// awaited makes a figure of a measurement that gives its latest value, and says whether that is up to date.
+func awaited(name string, write func(float64) string, latest func(observed) (float64, bool)) figure {
 	return figure{
-		name: name,
+		name: name, write: write,
 		of: func(s observed) float64 {
-			value, _ := measure(s)
+			value, _ := latest(s)
 			return value
 		},
 		ready: func(s observed) bool {
-			_, current := measure(s)
+			_, current := latest(s)
 			return current
 		},
 	}
 }
 
 func ofEnergies(name string, of func(*teach.Energies) float64) figure {
-	return awaited(name, func(s observed) (float64, bool) {
-		if energies, current := s.Explain.Energies(s.session); current {
-			return of(energies), true
+	return awaited(name, teach.Energy, func(s observed) (float64, bool) {
+		if energies, current := s.Explain.Energies(s.session); energies != nil {
+			return of(energies), current
 		}
 		return math.NaN(), false
 	})
 }
 
-func ofStep(name string, of func(*teach.Step) float64) figure {
-	return awaited(name, func(s observed) (float64, bool) {
-		if step, current := s.Explain.Step(s.session); current {
-			return of(step), true
+func ofStep(name string, write func(float64) string, of func(*teach.Step) float64) figure {
+	return awaited(name, write, func(s observed) (float64, bool) {
+		if step, current := s.Explain.Step(s.session); step != nil {
+			return of(step), current
 		}
 		return math.NaN(), false
 	})
 }
 
-func ofWalk(name string, of func(*teach.Walk, *teach.Distribution) float64) figure {
-	return awaited(name, func(s observed) (float64, bool) {
+func ofWalk(name string, write func(float64) string, of func(*teach.Walk, *teach.Distribution) float64) figure {
+	return awaited(name, write, func(s observed) (float64, bool) {
 		walk := &s.Explain.Walk
 		distribution := walk.Follow(s.Run, s.Parts)
 		if distribution == nil {
@@ -124,4 +126,16 @@ func ofWalk(name string, of func(*teach.Walk, *teach.Distribution) float64) figu
 		done := walk.CatchUp()
 		return of(walk, distribution), done
 	})
+}
+
+// ofDistribution makes a figure of the small machine that needs no chain.
+func ofDistribution(name string, of func(*teach.Distribution) float64) figure {
+	f := ofWalk(name, words.Percent, func(_ *teach.Walk, d *teach.Distribution) float64 { return of(d) })
+	f.measure = func(_ context.Context, t trained) (float64, error) {
+		if teach.WhyNotSmall(t.Shape()) != "" {
+			return math.NaN(), nil
+		}
+		return of(teach.NewDistribution(t.Model, t.parts.Train)), nil
+	}
+	return f
 }

@@ -32,7 +32,8 @@ type parser struct {
 	pixels   int  // of the pictures so far
 	declared bool // the header has been read
 	step     Step
-	joinable bool // the last line was prose, which the next may continue
+	actions  string // of the step's small machine, so far
+	joinable bool   // the last line was prose, which the next may continue
 }
 
 // Parse reads the text of the file at path. Its steps may turn to any of the tabs; nil allows any name.
@@ -41,7 +42,9 @@ func Parse(path string, text []byte, tabs []string) (*Lesson, error) {
 	p := &parser{lesson: l, folder: filepath.Dir(path), tabs: tabs, step: Step{Fresh: true, Pace: usualPace, Tab: trainTab}}
 	for line := range strings.Lines(decode(text)) {
 		p.line++
-		if err := p.read(strings.TrimSpace(line)); err != nil {
+		if err := p.read(strings.TrimSpace(line)); errors.As(err, new(*Error)) {
+			return nil, err
+		} else if err != nil {
 			return nil, &Error{l.File, p.line, err}
 		}
 	}
@@ -53,8 +56,11 @@ func Parse(path string, text []byte, tabs []string) (*Lesson, error) {
 	case l.Title == "":
 		l.Title = strings.TrimSuffix(l.File, filepath.Ext(l.File))
 	}
-	l.Steps = append(l.Steps, p.step)
+	if err := p.endStep(); err != nil {
+		return nil, err
+	}
 	fitEpochs(l.Steps)
+	spareImages(l.Steps)
 	if l.Format < 3 {
 		keepOldPresets(l.Steps)
 	}
@@ -90,8 +96,10 @@ func (p *parser) read(line string) error {
 	case joinable && !strings.HasPrefix(line, "- "):
 		p.step.Paragraphs[len(p.step.Paragraphs)-1] += " " + tidy(line)
 		p.joinable = true
+		return p.quotes(line)
 	default:
 		p.step.Paragraphs, p.joinable = append(p.step.Paragraphs, tidy(line)), true
+		return p.quotes(line)
 	}
 	return nil
 }
@@ -108,10 +116,21 @@ func (p *parser) head(line string) error {
 		p.lesson.Title = heading
 		return nil
 	case p.step.Line > 0:
-		p.lesson.Steps = append(p.lesson.Steps, p.step)
-		p.step = Step{Data: p.step.Data, Pace: p.step.Pace, Hidden: p.step.Hidden, Tab: trainTab}
+		if err := p.endStep(); err != nil {
+			return err
+		}
 	}
 	p.step.Heading, p.step.Line = heading, p.line
+	return nil
+}
+
+// endStep adds the step to the lesson, and begins the next with what lasts.
+func (p *parser) endStep() error {
+	if err := p.checkMachines(); err != nil {
+		return &Error{p.lesson.File, p.step.Line, err}
+	}
+	p.lesson.Steps = append(p.lesson.Steps, p.step)
+	p.step, p.actions = Step{Data: p.step.Data, Pace: p.step.Pace, Hidden: p.step.Hidden, Tab: trainTab}, ""
 	return nil
 }
 

@@ -71,10 +71,11 @@ func (p *Prose) String() string {
 	return strings.TrimSpace(text.String())
 }
 
-func (p *Prose) show(l *Lesson, step *Step) {
+// show sets the paragraphs of a step, which have their figures filled in.
+func (p *Prose) show(l *Lesson, step *Step, paragraphs []string) {
 	p.paragraphs = nil
 	met := map[string]bool{}
-	for i, text := range step.Paragraphs {
+	for i, text := range paragraphs {
 		var pieces []piece
 		for _, span := range l.Spans(text) {
 			at := 0

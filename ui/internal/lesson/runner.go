@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"time"
 
 	"kronoscope/data"
 	"kronoscope/model/train"
+	"kronoscope/ui/internal/jobs"
+	"kronoscope/ui/internal/playground"
 	"kronoscope/ui/internal/session"
 )
 
@@ -22,24 +22,33 @@ import (
 type Runner struct {
 	// Hurry trains at full speed, whatever the lesson's pace.
 	Hurry bool
+	// Seed, unless it is 0, is that of every run that does not state its own.
+	Seed uint64
 
 	session *session.Session
 	pages   *Pages
 
-	lesson *Lesson
-	index  int
-	ends   map[int]*train.Run // where steps paused, as far as that is known
-	source data.Source        // of data, which is kept from step to step
-	data   *data.Dataset
+	lesson   *Lesson
+	index    int
+	progress *progress
 
 	begun   *train.Run // the step's run as it began; nil until then
 	serial  int        // of that run in the session
 	checked bool
 	broken  error
+
+	replayed jobs.Measurement[*Step, *playground.Machines] // see [Runner.secondLook]
+	meddled  bool
+
+	ownSeed    uint64 // for exercises
+	attempting attempting
+	work       map[string]map[int]Attempt // by the text of each exercise
 }
 
 // NewRunner makes a runner that is giving no lesson yet.
-func NewRunner(s *session.Session, p *Pages) *Runner { return &Runner{session: s, pages: p} }
+func NewRunner(s *session.Session, p *Pages) *Runner {
+	return &Runner{session: s, pages: p, progress: new(progress), ownSeed: drawSeed(), work: map[string]map[int]Attempt{}}
+}
 
 // Lesson is the one being given, or nil.
 func (r *Runner) Lesson() *Lesson { return r.lesson }
@@ -62,7 +71,14 @@ func (r *Runner) Hides(control string) bool {
 
 // Begin starts a lesson. The user's own run is kept, and set aside until [Runner.End].
 func (r *Runner) Begin(l *Lesson) {
-	r.lesson, r.ends = l, map[int]*train.Run{}
+	seed := r.Seed
+	if l.Goals() != nil {
+		seed = cmp.Or(seed, r.ownSeed)
+	}
+	r.lesson, r.progress = l, newProgress(l, seed, r.session.Jobs.Threads())
+	if r.Work() == nil {
+		r.work[string(l.Text)] = map[int]Attempt{}
+	}
 	r.Go(0)
 }
 
@@ -71,7 +87,8 @@ func (r *Runner) End() {
 	if task := r.session.Jobs.Task(); task != nil && r.begun == nil && r.lesson != nil {
 		task.Cancel()
 	}
-	r.lesson, r.ends, r.begun, r.data = nil, nil, nil, nil
+	r.lesson, r.progress = nil, new(progress)
+	r.leaveStep()
 	r.session.EndLesson()
 }
 
@@ -80,93 +97,43 @@ func (r *Runner) Go(index int) {
 	if r.lesson == nil || index < 0 || index >= len(r.lesson.Steps) {
 		return
 	}
-	r.index, r.begun, r.checked, r.broken = index, nil, false, nil
-	l, step, ends, d := r.lesson, r.Step(), maps.Clone(r.ends), r.data
-	if step.Data != r.source {
-		d = nil
-	}
-	options := train.Options{Threads: r.session.Jobs.Threads()}
-	r.session.Jobs.StartTask("Setting up the step", func(ctx context.Context, progress data.Progress) (apply func(), err error) {
-		if d == nil {
-			d, err = data.Open(ctx, step.Data, progress)
-			if err != nil {
-				return nil, &Error{l.File, step.Line, err}
-			}
+	r.leaveStep()
+	r.index = index
+	l, next := r.lesson, r.progress.clone()
+	r.session.Jobs.StartTask("Setting up the step", func(ctx context.Context, report data.Progress) (apply func(), err error) {
+		var judge *Judge
+		run, err := next.prepare(ctx, index, report)
+		if err == nil && l.Steps[index].Goal != nil {
+			judge, err = l.NewJudge(index, next.dataOf(index))
 		}
-		run, err := l.runAtStart(ctx, index, d, ends, options)
 		return func() {
 			if ctx.Err() == nil {
-				r.ends, r.source, r.data = ends, step.Data, d
-				r.handOver(run)
+				r.progress = next
+				r.handOver(run, judge)
 			}
 		}, err
 	})
 }
 
-// runAtStart gives the run as a step begins. It trains through any steps before
-// it whose ends are not known, and adds those.
-func (l *Lesson) runAtStart(ctx context.Context, index int, d *data.Dataset, ends map[int]*train.Run, o train.Options) (*train.Run, error) {
-	first := index
-	for !l.Steps[first].Fresh && ends[first-1] == nil {
-		first--
-	}
-	for i := first; ; i++ {
-		run, err := l.Steps[i].play(ctx, d, ends[i-1], o, i < index)
-		err = cmp.Or(ctx.Err(), err)
-		if err != nil {
-			return nil, &Error{l.File, l.Steps[i].Line, err}
-		}
-		if i == index {
-			return run, nil
-		}
-		ends[i] = run
-	}
+func (r *Runner) leaveStep() {
+	r.attempting.verdict.Cancel()
+	r.replayed.Cancel()
+	r.begun, r.checked, r.broken, r.meddled = nil, false, nil, false
+	r.attempting, r.replayed = attempting{}, jobs.Measurement[*Step, *playground.Machines]{}
 }
 
-// play begins the step where the one before it ended, and takes it to its own end if asked.
-func (s *Step) play(ctx context.Context, d *data.Dataset, before *train.Run, o train.Options, toEnd bool) (*train.Run, error) {
-	t, err := s.trainer(d, before, o)
-	if err != nil {
-		return nil, err
-	}
-	defer t.Close()
-	for _, c := range s.Changes {
-		if err := t.Set(c.Name, c.Value); err != nil {
-			return nil, err
-		}
-	}
-	run := t.Snapshot()
-	if s.Until > float64(run.Settings.Epochs) {
-		return nil, fmt.Errorf("this step trains until epoch %v, and its run has epochs=%d", s.Until, run.Settings.Epochs)
-	}
-	if !toEnd || s.Until <= run.Epoch() {
-		return run, nil
-	}
-	err = t.StopAt(s.Until)
-	return t.Train(ctx, nil), err
-}
-
-func (s *Step) trainer(d *data.Dataset, before *train.Run, o train.Options) (*train.Trainer, error) {
-	if !s.Fresh {
-		return train.Resume(d, before, o)
-	}
-	settings, err := train.Resolve(d, s.Start...)
-	if err != nil {
-		return nil, err
-	}
-	return train.New(d, settings, o)
-}
-
-func (r *Runner) handOver(run *train.Run) {
-	s, step := r.session, r.Step()
-	if err := s.PlayLesson(run, r.data, step.Until, r.pace(run)); err != nil {
+func (r *Runner) handOver(run *train.Run, judge *Judge) {
+	s, step, d := r.session, r.Step(), r.progress.dataOf(r.index)
+	if err := s.PlayLesson(run, d, step.Until, r.pace(run)); err != nil {
 		s.Jobs.Report(err)
 		return
 	}
-	r.begun, r.serial = run, s.Serial()
-	r.pages.TryIt.Fit(run.Model.Shape(), run.Settings.Split(r.data).HeldOut())
+	r.begun, r.serial, r.attempting.judge = run, s.Serial(), judge
+	r.pages.TryIt.Fit(run.Model.Shape(), run.Settings.Split(d).HeldOut())
 	step.setUp(&r.pages.TryIt)
 	step.Explaining.setUp(&r.pages.Explain)
+	r.pages.Playground.Seed, r.pages.Playground.Hurry = r.progress.seed, r.Hurry
+	r.pages.Playground.Begin(step.Script)
 }
 
 // pace turns the time that the step should take into that of a whole run, over which progress goes as the square of time.
@@ -176,6 +143,8 @@ func (r *Runner) pace(run *train.Run) time.Duration {
 	switch {
 	case r.Hurry:
 		return 0
+	case !(share > 0) && step.Goal != nil: // the student will play the whole run
+		return step.Pace
 	case !(share > 0):
 		return session.DefaultPace
 	}
@@ -192,7 +161,7 @@ func (r *Runner) Strayed() bool {
 	}
 	run := r.session.Whole()
 	end := max(r.begun.Seen, r.target()+int64(run.Settings.Batch)-1)
-	return r.session.Serial() != r.serial || len(run.Changes) != len(r.begun.Changes) || run.Seen > end
+	return r.meddled || r.session.Serial() != r.serial || len(run.Changes) != len(r.begun.Changes) || run.Seen > end
 }
 
 // target is how many images the run will have seen when the step pauses, to within a batch.
@@ -200,8 +169,9 @@ func (r *Runner) target() int64 {
 	return int64(math.Round(r.Step().Until * float64(r.begun.Data.Train)))
 }
 
-// Tick notices the end of a step, and checks its expectations. Call it after the session's own.
+// Tick notices the end of a step, and checks its expectations and its goal. Call it after the session's own.
 func (r *Runner) Tick() {
+	r.judge()
 	if r.begun == nil || r.checked || r.Strayed() {
 		return
 	}
@@ -211,25 +181,35 @@ func (r *Runner) Tick() {
 	if s.Frame().Playing || run.Seen < r.target() && !failed {
 		return
 	}
-	r.ends[r.index] = run
-	if s.Run() != run || r.pages.TryIt.Restoring() || slices.ContainsFunc(step.Expectations, func(e Expectation) bool {
-		return !e.ready(r.observe())
-	}) {
+	r.progress.ends[r.index] = run
+	now := r.observe()
+	behind := func(c Comparison) bool { return !c.Left.ready(now) || !c.Right.ready(now) }
+	if s.Run() != run || r.pages.TryIt.Restoring() || !r.pages.Playground.Settled() || slices.ContainsFunc(step.Expectations, behind) {
 		return
 	}
-	r.checked = true
-	for _, e := range step.Expectations {
-		failed = failed && e.Left.Figure != diverged
-		if err := e.check(r.observe()); err != nil {
-			r.broken = errors.Join(r.broken, &Error{r.lesson.File, e.Line, err})
-		}
+	broken := r.check(now)
+	if broken != nil && step.Machine != "" && !r.secondLook() {
+		return
 	}
-	if failed {
-		r.broken = errors.Join(r.broken, &Error{r.lesson.File, step.Line, errors.New("the run diverged, which this step does not expect")})
+	if failed && !slices.ContainsFunc(step.Expectations, func(c Comparison) bool { return c.Left.Figure == diverged }) {
+		broken = errors.Join(broken, r.lesson.fault(r.index, errors.New("the run diverged, which this step does not expect")))
 	}
+	r.checked, r.broken = true, broken
 }
 
-func (r *Runner) observe() observed { return observed{r.session.Subject(), r.pages, r.session} }
+// check says which of the step's expectations are broken.
+func (r *Runner) check(s observed) (broken error) {
+	for _, e := range r.Step().Expectations {
+		if err := e.check(s); err != nil {
+			broken = errors.Join(broken, &Error{r.lesson.File, e.Line, err})
+		}
+	}
+	return broken
+}
+
+func (r *Runner) observe() observed {
+	return observed{r.session.Subject(), r.pages, r.session, r.progress.figures, &r.pages.Playground}
+}
 
 // Outcome reports whether the step has run to its end, and if so which of its expectations failed.
 func (r *Runner) Outcome() (over bool, broken error) { return r.checked, r.broken }

@@ -2,6 +2,7 @@ package lesson
 
 import (
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -48,6 +49,7 @@ func (c *classroom) until(done func() bool) {
 		if c.begun != nil && !c.Strayed() {
 			c.pages.TryIt.Advance(c.session.Run().Model)
 		}
+		c.pages.Playground.Work(c.session.Jobs, time.Now())
 		c.Tick()
 		if done() {
 			return
@@ -75,40 +77,6 @@ func (c *classroom) weights(step int) []float32 {
 	return U.Values
 }
 
-// Every step of a built-in lesson claims something.
-func TestEveryStepHasAnExpectation(t *testing.T) {
-	for _, l := range BuiltIn() {
-		for _, step := range l.Steps {
-			if !slices.ContainsFunc(step.Expectations, func(e Expectation) bool { return e.Left.Figure != "" || e.Right.Figure != "" }) {
-				t.Errorf("%s, line %d: %q measures nothing", l.File, step.Line, step.Heading)
-			}
-		}
-	}
-}
-
-func TestEveryLessonKeepsItsPromises(t *testing.T) {
-	if len(BuiltIn()) != 10 {
-		t.Fatalf("there are %d lessons", len(BuiltIn()))
-	}
-	c := newClassroom(t)
-	for _, l := range BuiltIn() {
-		t.Run(l.File, func(t *testing.T) {
-			c.t, c.reports = t, nil
-			c.Begin(l)
-			for i, step := range l.Steps {
-				if err := c.finish(); err != nil {
-					t.Error(err)
-				}
-				for _, e := range step.Expectations {
-					now := c.observe()
-					t.Logf("line %d: %s (%.4g, %.4g)", e.Line, e.Text, e.Left.figure().of(now), e.Right.figure().of(now))
-				}
-				c.Go(i + 1)
-			}
-		})
-	}
-}
-
 // A lesson may ask any model for any figure. Those that it lacks are NaN.
 func TestEveryFigureCanBeAskedOfEveryModel(t *testing.T) {
 	measured := map[string]bool{}
@@ -119,29 +87,44 @@ func TestEveryFigureCanBeAskedOfEveryModel(t *testing.T) {
 				t.Fatal(err)
 			}
 			c.pages.TryIt.Fit(run.Shape(), run.Settings.Split(d).Test)
-			for _, f := range slices.Concat(figures, triedFigures, explainedFigures) {
-				if f.name == "likelihood" { // which is slow, and has a lesson to itself
+			c.pages.TryIt.CutHalf()
+			c.pages.TryIt.Restore()
+			for _, f := range allFigures {
+				if f.name == likelihood || f.machine != "" { // the first is slow, and all have lessons to themselves
 					continue
 				}
 				c.until(func() bool { return f.ready == nil || f.ready(c.observe()) })
+				c.checkMeasure(f, run, d)
 				measured[f.name] = !math.IsNaN(f.of(c.observe())) || measured[f.name]
 			}
 		}
 	}
 	for name, ever := range measured {
-		if ofSmallMachine := name == "on-data" || name == "staying" || name == "mismatch"; !ever && !ofSmallMachine {
+		if ofSmallMachine := name == "on-data" || name == "rarest" || name == "staying" || name == "mismatch"; !ever && !ofSmallMachine {
 			t.Errorf("no model has the figure %s", name)
 		}
 	}
 }
 
+// checkMeasure holds what a figure measures from the weights against what the window shows.
+func (c *classroom) checkMeasure(f figure, run *train.Run, d *data.Dataset) {
+	c.t.Helper()
+	if f.measure == nil || f.name == "accuracy" { // the window turns to the test images once a run has finished
+		return
+	}
+	got, err := f.measure(c.t.Context(), trained{Run: run, parts: new(run.Settings.Split(d)), threads: 1})
+	if shown := f.of(c.observe()); err != nil || math.Abs(got-shown) > 1e-6 || math.IsNaN(got) != math.IsNaN(shown) {
+		c.t.Errorf("%s of %s is measured as %v (%v), and shown as %v", f.name, run.Settings.Model, got, err, shown)
+	}
+}
+
 func TestTheManualListsEveryFigure(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/teaching.md")
+	manual, err := os.ReadFile("../../../docs/lessons.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, f := range slices.Concat(figures, triedFigures, explainedFigures) {
-		if !strings.Contains(string(manual), "`"+f.name+"`") {
+	for _, f := range allFigures {
+		if f.machine == "" && !strings.Contains(string(manual), "`"+f.name+"`") {
 			t.Errorf("it lacks %s", f.name)
 		}
 	}
@@ -158,14 +141,14 @@ func barsLesson(t *testing.T, steps string) *Lesson {
 	if err := errors.Join(runtest.Bars(t, true).All.WriteNPZ(file), file.Close()); err != nil {
 		t.Fatal(err)
 	}
-	l, err := Parse(filepath.Join(folder, "bars.txt"), []byte("Kronoscope lesson, format 1\n@data bars.npz\n"+steps), nil)
+	l, err := Parse(filepath.Join(folder, "bars.txt"), []byte("Kronoscope lesson, format 3\n@data bars.npz\n"+steps), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return l
 }
 
-const threeSteps = "## a\n@start batch=10\n@until 1.5\n## b\n@set lr=0.2 hidden=3x3\n@until 4\n## c\n@until 6\n"
+const threeSteps = "## a\n@start preset=features batch=10\n@until 1.5\n## b\n@set lr=0.2 hidden=3x3\n@until 4\n## c\n@until 6\n"
 
 func TestAStepIsTheSameHoweverItIsReachedWithoutARace(t *testing.T) {
 	l, c := barsLesson(t, threeSteps), newClassroom(t)
@@ -223,5 +206,77 @@ func TestFaultsInRunningNameTheirLine(t *testing.T) {
 		if err := c.finish(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v; want %q", steps, err, want)
 		}
+	}
+}
+
+func TestTheTextQuotesThisRunAndEarlierOnesHoweverItIsReached(t *testing.T) {
+	l := barsLesson(t, "## a\n@start preset=features hidden=2x2\n@until 2\n@name Small one\nIt is {{error}}.\n"+
+		"## b\n@again hidden=5x5\n@until 2\n{{weights}} against {{weights of small one}}; {{error}} against {{Error of small one}}.\n"+
+		"@expect weights > weights of small one")
+	c := newClassroom(t)
+	quoted := func(step int) (text string, shown float64, weights int) {
+		c.weights(step)
+		return c.Paragraphs()[0], c.observe().point().Test, c.session.Run().Shape().Weights()
+	}
+	c.Begin(l)
+	jumped, second, more := quoted(1)
+	text, first, fewer := quoted(0)
+	if want := fmt.Sprintf("It is %.3f.", first); text != want {
+		t.Errorf("the first step says %q, want %q", text, want)
+	}
+	inOrder, _, _ := quoted(1)
+	if want := fmt.Sprintf("%d against %d; %.3f against %.3f.", more, fewer, second, first); jumped != want || inOrder != want {
+		t.Errorf("the second says %q after a jump and %q in order, want %q", jumped, inOrder, want)
+	}
+}
+
+func TestAGoalIsMetLiveAndItsRunIsKept(t *testing.T) {
+	l := barsLesson(t, "## a\n@start preset=features hidden=5x5 epochs=3\n@goal weights <= 60 and error < 10")
+	c := newClassroom(t)
+	resize := func(hidden string, met bool) {
+		t.Helper()
+		if err := c.session.Set(train.Hidden.To(hidden)); err != nil {
+			t.Fatal(err)
+		}
+		c.until(func() bool {
+			judged := c.attempting.verdict.Of.Run
+			return judged != nil && judged.Settings.Hidden.String() == hidden
+		})
+		if v := c.Verdict(); v.Met != met || v.Readings[0].Needs != "≤ 60" || v.Readings[0].Value != float64(c.session.Run().Shape().Weights()) {
+			t.Errorf("with %s hidden units the verdict is %+v", hidden, v)
+		}
+	}
+	c.Begin(l)
+	c.until(c.Begun)
+	resize("7x7", false)
+	resize("2x2", true)
+	resize("6x6", false)
+	c.End()
+	c.Begin(l)
+	c.until(func() bool { return c.Verdict().Readings != nil })
+	if kept := c.Work()[0]; !kept.Met || kept.Run.Settings.Hidden.String() != "2x2" {
+		t.Errorf("the work is %+v", kept)
+	}
+	other := newClassroom(t)
+	other.Begin(l)
+	other.until(other.Begun)
+	if seed := c.session.Run().Settings.Seed; seed == other.session.Run().Settings.Seed || !c.attempting.judge.OwnSeed(seed) {
+		t.Errorf("two students have the seed %d", seed)
+	}
+}
+
+func TestMeddlingWithASmallMachineIsNoFaultOfTheLesson(t *testing.T) {
+	l := barsLesson(t, "## a\n@hand example, x=1100, y=10, steps=100000\n@name first\n@expect hand-staying < 40%\n"+
+		"## b\n@hand example, temperature=0.1\n{{hand-staying of first}}, {{hand-staying}}\n@expect hand-staying < 40%")
+	c := newClassroom(t)
+	c.Begin(l)
+	c.until(c.Begun)
+	c.pages.Playground.Hand().SetTemperature(0.1)
+	if _ = c.finish(); !c.Strayed() {
+		t.Error("a cold machine was taken for the lesson's")
+	}
+	c.Go(1)
+	if err := c.finish(); err == nil || c.Strayed() || c.Paragraphs()[0] != "32.0%, 100.0%" {
+		t.Errorf("a step that is wrong gives %v, and says %q", err, c.Paragraphs())
 	}
 }

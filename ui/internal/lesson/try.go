@@ -2,6 +2,7 @@ package lesson
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 
 	"kronoscope/ui/internal/teach"
@@ -23,6 +24,7 @@ var actions = []action{
 	{"clear", func(t *teach.TryIt, _ int) { t.Clear() }},
 	{"noise", func(t *teach.TryIt, _ int) { t.AddNoise() }},
 	{"cut", func(t *teach.TryIt, _ int) { t.Cut() }},
+	{"half", func(t *teach.TryIt, _ int) { t.CutHalf() }},
 	{"scribble", func(t *teach.TryIt, _ int) { t.Scribble() }},
 	{"restore", func(t *teach.TryIt, _ int) { t.Restore() }},
 	{"chain", func(t *teach.TryIt, _ int) { t.Running = true }},
@@ -67,23 +69,37 @@ func (s *Step) setUp(t *teach.TryIt) {
 
 // triedFigures are read from the Try it tab.
 var triedFigures = []figure{
-	{name: "damage", of: func(s observed) float64 { return s.TryIt.ImageError() }},
-	{name: "residue", of: func(s observed) float64 { return s.TryIt.ReconstructionError(s.Run.Model) }},
-	{name: "excess", of: func(s observed) float64 { return s.TryIt.EnergyExcess(s.Run.Model) }},
-	ofPass("least-hidden", func(p *teach.Pass) float64 {
+	{name: "damage", write: decimals(2), of: func(s observed) float64 { return s.TryIt.ImageError() }},
+	{name: "residue", write: decimals(2), of: func(s observed) float64 { return s.TryIt.ReconstructionError(s.Run.Model) }},
+	{name: "excess", write: teach.Energy, of: func(s observed) float64 { return s.TryIt.EnergyExcess(s.Run.Model) }},
+	ofCompletions("fill-error", func(c *teach.Completions) float64 { return c.Error }),
+	ofCompletions("fill-baseline", func(c *teach.Completions) float64 { return c.MeanImageError }),
+	ofPass("least-hidden", nil, func(p *teach.Pass) float64 {
 		least, _ := p.HiddenRange()
 		return least
 	}),
-	ofPass("most-hidden", func(p *teach.Pass) float64 {
+	ofPass("most-hidden", nil, func(p *teach.Pass) float64 {
 		_, most := p.HiddenRange()
 		return most
 	}),
-	ofPass("distortion", (*teach.Pass).Distortion),
-	ofPass("confidence", (*teach.Pass).Confidence),
-	ofPass("ink-to-sway", (*teach.Pass).InkToSway),
-	ofPass("drift", (*teach.Pass).Drift),
+	ofPass("distortion", percent(0), (*teach.Pass).Distortion),
+	ofPass("confidence", percent(0), (*teach.Pass).Confidence),
+	ofPass("ink-to-sway", count, (*teach.Pass).InkToSway),
+	ofPass("drift", decimals(2), (*teach.Pass).Drift),
 }
 
-func ofPass(name string, of func(*teach.Pass) float64) figure {
-	return figure{name: name, of: func(s observed) float64 { return of(s.TryIt.Through(s.Run.Model, s.Run.Data.Classes)) }}
+func ofPass(name string, write func(float64) string, of func(*teach.Pass) float64) figure {
+	return figure{name: name, write: write, of: func(s observed) float64 {
+		return of(s.TryIt.Through(s.Run.Model, s.Run.Data.Classes))
+	}}
+}
+
+func ofCompletions(name string, of func(*teach.Completions) float64) figure {
+	return awaited(name, decimals(2), func(s observed) (float64, bool) {
+		completions, current := s.TryIt.Completions(s.session)
+		if completions == nil {
+			return math.NaN(), current
+		}
+		return of(completions), current
+	})
 }

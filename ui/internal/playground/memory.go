@@ -218,6 +218,7 @@ func (m *Memory) do(a action) error {
 		whole("store", 1, MostPatterns, m.SetStored), whole("pick", 1, m.stored, func(n int) { m.Pick(n - 1) }),
 		plain("cut", m.Cut), plain("noise", m.Noise), plain("invert", func() { m.Damage(1) }), plain("recall", func() { m.asked = true }),
 		plain("hopfield", func() { m.RBM = false }), plain("rbm", func() { m.RBM = true }),
+		{"keep", func(action) error { return m.StorePad() }},
 		plain("capacity", func() { m.wantsCapacity, m.awaitsCapacity = true, true }),
 		{"damage", func(a action) error {
 			if len(a.rest) == 0 {
