@@ -10,11 +10,12 @@ import (
 var seeds = flag.Uint64("seeds", 1, "give every built-in lesson on this many seeds")
 
 func TestEveryLessonKeepsItsPromises(t *testing.T) {
-	c := newClassroom(t)
 	for _, l := range BuiltIn() {
 		t.Run(l.File, func(t *testing.T) {
+			t.Parallel()
+			c := newClassroom(t)
 			for seed := range *seeds {
-				c.t, c.reports, c.Seed = t, nil, seed+1
+				c.reports, c.Seed = nil, seed+1
 				c.Begin(l)
 				for i, step := range l.Steps {
 					if err := c.finish(); err != nil {

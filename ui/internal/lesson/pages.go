@@ -60,12 +60,9 @@ func (p *parser) walk(rest string) error {
 
 // explainedFigures are read from the pages of Understand. Each asks for its own measurement.
 var explainedFigures = []figure{
-	ofEnergies("noise-gap", func(e *teach.Energies) float64 { return e.Noise.Mean() - e.Real.Mean() }),
-	ofEnergies("sample-gap", func(e *teach.Energies) float64 { return e.Samples.Mean() - e.Real.Mean() }),
-	awaited("variety", percent(0), func(s observed) (float64, bool) {
-		energies, current := s.Explain.Energies(s.session)
-		return energies.Variety(), current
-	}),
+	ofEnergies("noise-gap", teach.Energy, func(e *teach.Energies) float64 { return e.Noise.Mean() - e.Real.Mean() }),
+	ofEnergies("sample-gap", teach.Energy, func(e *teach.Energies) float64 { return e.Samples.Mean() - e.Real.Mean() }),
+	ofEnergies("variety", percent(0), (*teach.Energies).Variety),
 	ofStep("bits", percent(0), (*teach.Step).Bits),
 	ofStep("luck", nil, (*teach.Step).Luck),
 	ofStep("nearness", nil, (*teach.Step).Nearness),
@@ -98,13 +95,17 @@ func awaited(name string, write func(float64) string, latest func(observed) (flo
 	}
 }
 
-func ofEnergies(name string, of func(*teach.Energies) float64) figure {
-	return awaited(name, teach.Energy, func(s observed) (float64, bool) {
+func ofEnergies(name string, write func(float64) string, of func(*teach.Energies) float64) figure {
+	f := awaited(name, write, func(s observed) (float64, bool) {
 		if energies, current := s.Explain.Energies(s.session); energies != nil {
 			return of(energies), current
 		}
 		return math.NaN(), false
 	})
+	f.measure = func(ctx context.Context, t trained) (float64, error) {
+		return of(teach.MeasureEnergies(ctx, t.Run, t.parts, t.threads)), ctx.Err()
+	}
+	return f
 }
 
 func ofStep(name string, write func(float64) string, of func(*teach.Step) float64) figure {

@@ -36,7 +36,8 @@ func (s Scored) Mean() float64 { return stat.Mean(s.F, nil) }
 
 func score(m *model.Model, images []float32) Scored { return Scored{images, m.FreeEnergy(images)} }
 
-func measureEnergies(ctx context.Context, r *train.Run, parts *train.Parts, threads int) *Energies {
+// MeasureEnergies scores held-out images, noise and samples. The parts may be nil.
+func MeasureEnergies(ctx context.Context, r *train.Run, parts *train.Parts, threads int) *Energies {
 	const images, samples, annealing = 300, 48, 150
 	m, shape := r.Model, r.Shape()
 	e := &Energies{shape: shape}
@@ -66,9 +67,9 @@ func measureEnergies(ctx context.Context, r *train.Run, parts *train.Parts, thre
 	return e
 }
 
-// Variety is the variance of the samples' pixels, as a share of that of the real images'. The energies may be nil.
+// Variety is the variance of the samples' pixels, as a share of that of the real images'.
 func (e *Energies) Variety() float64 {
-	if e == nil || e.Samples.F == nil {
+	if e.Samples.F == nil {
 		return math.NaN()
 	}
 	return e.Samples.variance() / e.Real.variance()

@@ -38,7 +38,7 @@ func (s *Explain) Step(in *session.Session) (step *Step, current bool) {
 func (s *Explain) Energies(in *session.Session) (energies *Energies, current bool) {
 	r, parts := in.Run(), in.Subject().Parts
 	s.energies.Follow(in.Jobs, r, func(ctx context.Context, threads int) (*Energies, error) {
-		return measureEnergies(ctx, r, parts, threads), nil
+		return MeasureEnergies(ctx, r, parts, threads), nil
 	})
 	return s.energies.Value, s.energies.Has(r)
 }
