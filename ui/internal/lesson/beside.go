@@ -7,6 +7,8 @@ import (
 	"context"
 	"slices"
 
+	"fyne.io/fyne/v2/container"
+
 	"kronoscope/model/train"
 	"kronoscope/model/words"
 	"kronoscope/ui/internal/control"
@@ -131,6 +133,7 @@ func newPlanesTab(h tab.Host, r *Runner) *tab.Tab {
 		}
 		p.OnExport = func() { h.Exporter().AskPicture("plane-density", draw(), nil, 0.9) }
 		panels, updates = append(panels, p), append(updates, func() {
+			m.Plane().Look = r.pages.Playground.Plane().Look
 			m.Work(h.Jobs(), h.Kit().Now)
 			if view := m.Plane().View(); !view.Equal(drawn) {
 				drawn = view
@@ -141,7 +144,8 @@ func newPlanesTab(h tab.Host, r *Runner) *tab.Tab {
 	add(r.progress.machines[at], r.lesson.Steps[at].Name)
 	add(&r.pages.Playground, cmp.Or(step.Name, "this one"))
 	grid := control.NewPanels(nil, panels...)
-	return &tab.Tab{Content: grid.Container, Panels: grid, OwnRun: true, Update: func() {
+	noControls := &tab.OwnRun{Bar: container.NewStack(), Transport: container.NewStack()}
+	return &tab.Tab{Content: grid.Container, Panels: grid, OwnRun: noControls, Update: func() {
 		for _, update := range updates {
 			update()
 		}
