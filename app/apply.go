@@ -101,7 +101,8 @@ func (f *applyFlags) run(cmd *cobra.Command, runPath, images string) error {
 	if *f.json {
 		return printJSON(cmd, applied{Out: f.out, Model: s.Model, Images: job.Images.Len(), Predicted: job.Predicts()})
 	}
-	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s %v on %d images: %s\n", s.Model.Title(), s.Hidden, job.Images.Len(), f.out)
+	_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s %v%s on %d images: %s\n", s.Model.Title(), s.Hidden, job.Run.Data.Below.Words(),
+		job.Images.Len(), f.out)
 	return err
 }
 

@@ -52,7 +52,7 @@ func (f *likelihoodFlags) measure(cmd *cobra.Command, r *train.Run, parts train.
 	switch {
 	case err != nil:
 		return nil, err
-	case l.Nats == nil && r.Shape().Linear():
+	case l.Warning == model.ErrNoDensity.Error():
 		warn(cmd, "%s; train it again with the default preset, whose gain cap keeps it there", l.Warning)
 	case l.Nats == nil:
 		warn(cmd, "%s", l.Warning)
@@ -116,10 +116,17 @@ func (l *TimedLikelihood) printRows(w io.Writer, on string) {
 	switch {
 	case l.Nats == nil:
 		fmt.Fprintf(w, "likelihood\tnone: %s\n", l.Warning)
+	case l.IsVariational():
+		fmt.Fprintf(w, "likelihood\tat least %.1f nats, by the variational bound, on %s; ± %.2f over the images\n", *l.Nats, on, l.DataError)
+		if l.Chains > 0 {
+			fmt.Fprintf(w, "\t± %.2f from the estimate of the top layer's Z\n", l.Error)
+		}
 	case l.Chains == 0:
 		fmt.Fprintf(w, "likelihood\t%.1f nats, exactly, on %s; ± %.2f over the images\n", *l.Nats, on, l.DataError)
 	default:
 		fmt.Fprintf(w, "likelihood\t%.1f nats on %s; ± %.2f over the images, ± %.2f from the estimate\n", *l.Nats, on, l.DataError, l.Error)
+	}
+	if l.Nats != nil && l.Chains > 0 {
 		fmt.Fprintf(w, "\tby AIS with %d chains of %d temperatures", l.Chains, l.Temperatures)
 		if l.Reverse != nil {
 			fmt.Fprintf(w, "; %.1f in reverse", *l.Reverse)

@@ -22,6 +22,7 @@ type summary struct {
 	Epochs           float64        `json:"epochs"`
 	Steps            int64          `json:"steps"`
 	Parameters       int            `json:"parameters"`
+	Layers           int            `json:"layers"`
 	TestImages       int            `json:"test_images"`
 	TestCopies       int            `json:"test_copies,omitzero"`
 	Accuracy         *float64       `json:"accuracy,omitzero"`
@@ -46,7 +47,7 @@ type summary struct {
 func summarise(r *train.Run) summary {
 	return summary{
 		Status: r.Status, Model: r.Settings.Model, Data: r.Data.Name, Epochs: r.Epoch(), Steps: r.Step,
-		Parameters: r.Shape().Parameters(), TestImages: r.Result.Images, TestCopies: r.Result.Copies,
+		Parameters: r.Shape().Parameters(), Layers: r.Shape().Layers(), TestImages: r.Result.Images, TestCopies: r.Result.Copies,
 		Accuracy: r.Result.Accuracy, ReconError: r.Result.ReconError,
 		TrainSeconds: r.Seconds, EvalSeconds: r.Result.Seconds,
 		Validation: r.Validation, Trouble: r.Trouble, Settings: r.Settings, predicts: r.Shape().Predicts(), run: r,
@@ -89,7 +90,7 @@ func (s summary) print(cmd *cobra.Command, asJSON bool) error {
 		return printJSON(cmd, s)
 	}
 	w := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
-	fmt.Fprintf(w, "%s %v on %s, %d parameters\n", s.Model.Title(), s.Settings.Hidden, s.Data, s.Parameters)
+	fmt.Fprintf(w, "%s %v%s on %s, %d parameters\n", s.Model.Title(), s.Settings.Hidden, s.run.Data.Below.Words(), s.Data, s.Parameters)
 	fmt.Fprintf(w, "%s\tat epoch %v of %d, after %.3g s of training\n", s.Status, math.Round(s.Epochs*100)/100, s.Settings.Epochs,
 		s.TrainSeconds)
 	figures := func(accuracy, reconError *float64, on string) {

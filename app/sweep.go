@@ -19,6 +19,7 @@ import (
 type sweepFlags struct {
 	settings *settingFlags
 	data     *dataFlags
+	origin   *originFlags
 	axes     []explore.Axis
 	search   explore.Search
 	seeds    int
@@ -68,6 +69,7 @@ A cell that diverges is a result, and leaves the exit status 0.`,
 	flags.StringVar(&f.out, "out", "", "keep the sweep in `DIR`")
 	_ = cmd.MarkFlagRequired("out")
 	_ = cmd.MarkFlagDirname("out")
+	f.origin = addOnFlag(cmd)
 	f.json, f.settings, f.data = addJSONFlag(cmd), addSettingFlags(cmd), addDataFlags(cmd)
 	return cmd
 }
@@ -90,8 +92,8 @@ func (f *sweepFlags) setShard(text string) error {
 	return nil
 }
 
-func (f *settingFlags) recipe() explore.Recipe {
-	r := explore.Recipe{Choices: f.choices}
+func (f *settingFlags) recipe(base train.Origin) explore.Recipe {
+	r := explore.Recipe{Choices: f.choices, Base: base}
 	for _, c := range f.plan {
 		r.Plan = append(r.Plan, train.Change{Choice: c.Choice, Epoch: c.epoch})
 	}
@@ -113,11 +115,11 @@ func (f *sweepFlags) run(cmd *cobra.Command) error {
 	case slices.ContainsFunc(f.axes, func(a explore.Axis) bool { return a.Name == "fold" }) && f.data.splits():
 		return misuse("an axis of folds makes its own splits: leave out --test and the other flags that split the data")
 	}
-	d, err := f.data.open()
+	base, d, err := f.origin.open(f.data)
 	if err != nil {
 		return err
 	}
-	sweep, err := explore.NewSweep(d, f.settings.recipe(), f.axes, f.seeds)
+	sweep, err := explore.NewSweep(d, f.settings.recipe(base), f.axes, f.seeds)
 	if err == nil && f.search.Ranges != nil {
 		sweep, err = sweep.Searching(d, f.search)
 	}
@@ -127,7 +129,7 @@ func (f *sweepFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return usageError{err}
 	}
-	if err := f.introduce(cmd, d); err != nil {
+	if err := f.introduce(cmd, base, d); err != nil {
 		return err
 	}
 	f.options.Guard = guardOf(cmd).Guard
@@ -166,7 +168,7 @@ func (f *sweepFlags) run(cmd *cobra.Command) error {
 
 // introduce shows the data as the first cell splits it, and
 // points out settings and axes that none of the sweep's cells has a use for.
-func (f *sweepFlags) introduce(cmd *cobra.Command, d *data.Dataset) error {
+func (f *sweepFlags) introduce(cmd *cobra.Command, base train.Origin, d *data.Dataset) error {
 	variants, axes := [][]train.Choice{f.settings.choices}, []string{}
 	all := slices.Clone(f.axes)
 	for _, r := range f.search.Ranges {
@@ -188,12 +190,13 @@ func (f *sweepFlags) introduce(cmd *cobra.Command, d *data.Dataset) error {
 	starts := make([]train.Settings, len(variants))
 	for i, choices := range variants {
 		var err error
-		starts[i], err = train.Resolve(d, choices...)
+		starts[i], err = base.Resolve(d, choices...)
 		if err != nil {
 			return err
 		}
 	}
 	showData(cmd, d, starts[0].Split(d))
+	f.origin.warnOfLeaks(cmd, base, d, starts[0])
 	f.settings.warnUnused(cmd, starts, axes...)
 	return nil
 }

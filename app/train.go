@@ -15,7 +15,7 @@ type trainFlags struct {
 	settings            *settingFlags
 	data                *dataFlags
 	out, resume, replay string
-	init                string
+	origin              *originFlags
 	until               float64
 	baselines           bool
 	json                *bool
@@ -35,7 +35,8 @@ Settings that are not given suit themselves to the model and the data.
 After Ctrl-C or a divergence, --out holds the last good state. It is also saved
 every ten seconds, so --resume goes on from it after any other end.`,
 		Example: `  kronoscope train --model mvgrbm --hidden 15x15 --epochs 10 --out run.npz
-  kronoscope train --resume run.npz --epochs 20 --at 15:lr=0.01 --out run.npz`,
+  kronoscope train --resume run.npz --epochs 20 --at 15:lr=0.01 --out run.npz
+  kronoscope train --on run.npz --model classrbm --out stack.npz`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
@@ -44,7 +45,8 @@ every ten seconds, so --resume goes on from it after any other end.`,
 	cmd.Flags().StringVar(&f.replay, "replay", "", "train `RUN.npz` again from its first step, with all its changes")
 	cmd.Flags().Float64Var(&f.until, "until", 0, "stop at this `EPOCH`, which may be a fraction, without altering the schedule")
 	addBaselinesFlag(cmd, &f.baselines)
-	addInitFlag(cmd, &f.init)
+	f.origin = addOriginFlags(cmd)
+	cmd.MarkFlagsMutuallyExclusive("resume", "replay", "on")
 	cmd.MarkFlagsMutuallyExclusive("resume", "replay", "init")
 	f.json, f.settings, f.data = addJSONFlag(cmd), addSettingFlags(cmd), addDataFlags(cmd)
 	return cmd
@@ -57,7 +59,7 @@ func (f *trainFlags) run(cmd *cobra.Command) error {
 	}
 	defer t.Close()
 	if f.out != "" {
-		if err := checkOutput(cmd, f.out, output.Run, f.init); err != nil {
+		if err := checkOutput(cmd, f.out, output.Run, f.origin.on, f.origin.init); err != nil {
 			return err
 		}
 	}
@@ -130,27 +132,20 @@ func (f *trainFlags) start(cmd *cobra.Command) (*data.Dataset, *train.Trainer, e
 }
 
 func (f *trainFlags) startNew(cmd *cobra.Command) (*data.Dataset, *train.Trainer, error) {
-	init, err := f.openInit()
+	origin, d, err := f.origin.open(f.data)
 	if err != nil {
 		return nil, nil, err
 	}
-	d, err := f.data.open()
+	s, err := origin.Resolve(d, f.settings.choices...)
 	if err != nil {
 		return nil, nil, err
 	}
-	s, err := init.Resolve(d, f.settings.choices...)
-	if err != nil {
-		return nil, nil, err
-	}
-	t, err := train.NewFrom(init, d, s, f.settings.options())
+	t, err := train.NewFrom(origin, d, s, f.settings.options())
 	if err != nil {
 		return nil, nil, err
 	}
 	showData(cmd, d, s.Split(d))
-	if leaks := init.Leaks(cmd.Context(), d, s); leaks > 0 {
-		warn(cmd, "the weights of %s were trained on %d of this run's test images, which flatters it: keep that run's labels, seed and split",
-			f.init, leaks)
-	}
+	f.origin.warnOfLeaks(cmd, origin, d, s)
 	return d, t, nil
 }
 

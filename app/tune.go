@@ -20,6 +20,7 @@ import (
 type tuneFlags struct {
 	settings *settingFlags
 	data     *dataFlags
+	origin   *originFlags
 	budget   time.Duration
 	rankBy   explore.Criterion
 	out      string
@@ -45,6 +46,7 @@ are left in a folder beside --out, or among temporary files, which the window op
 	cmd.Flags().DurationVar(&f.budget, "budget", 0, "take about this `TIME`, such as 45s or 10m; by default 30s, or as long as the search needs")
 	addRankFlag(cmd, &f.rankBy)
 	cmd.Flags().StringVar(&f.out, "out", "", "save the winner's run as `RUN.npz`")
+	f.origin = addOnFlag(cmd)
 	f.json, f.settings, f.data = addJSONFlag(cmd), addSettingFlags(cmd), addDataFlags(cmd)
 	return cmd
 }
@@ -60,22 +62,23 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 	if f.budget <= 0 && cmd.Flags().Changed("budget") {
 		return misuse("budget must be a time above zero, such as 30s, not %v", f.budget)
 	}
-	d, err := f.data.open()
+	base, d, err := f.origin.open(f.data)
 	if err != nil {
 		return err
 	}
 	if f.out != "" {
-		if err := checkOutput(cmd, f.out, output.Run); err != nil {
+		if err := checkOutput(cmd, f.out, output.Run, f.origin.on); err != nil {
 			return err
 		}
 	}
-	start, err := train.Resolve(d, f.settings.choices...)
+	start, err := base.Resolve(d, f.settings.choices...)
 	if err != nil {
 		return err
 	}
+	f.origin.warnOfLeaks(cmd, base, d, start)
 	f.settings.warnUnused(cmd, []train.Settings{start})
 	options := explore.TuneOptions{Budget: f.budget, Began: began, Threads: f.settings.threads, RankBy: f.rankBy, Trains: true}
-	plan, err := explore.PlanTuning(cmd.Context(), d, f.settings.recipe(), options)
+	plan, err := explore.PlanTuning(cmd.Context(), d, f.settings.recipe(base), options)
 	if err != nil {
 		return cmp.Or(cmd.Context().Err(), error(usageError{err}))
 	}

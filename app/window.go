@@ -21,7 +21,7 @@ type windowFlags struct {
 	settings *settingFlags
 	data     *dataFlags
 	options  ui.Options
-	init     string
+	origin   *originFlags
 }
 
 func windowCommand(self identity) *cobra.Command {
@@ -63,7 +63,7 @@ func addWindowFlags(cmd *cobra.Command) *windowFlags {
 	cmd.Flags().StringVar(&f.options.Tab, "tab", "", "open at the tab of this `NAME`")
 	cmd.Flags().StringVar(&f.options.Theme, "theme", "", "the colours: `light|dark`")
 	_ = cmd.RegisterFlagCompletionFunc("tab", cobra.FixedCompletions(ui.Tabs(), cobra.ShellCompDirectiveNoFileComp))
-	addInitFlag(cmd, &f.init)
+	f.origin = addOriginFlags(cmd)
 	f.settings, f.data = addSettingFlags(cmd), addDataFlags(cmd)
 	return f
 }
@@ -77,8 +77,8 @@ func (f *windowFlags) check(cmd *cobra.Command, args []string) error {
 		return misuse("a lesson chooses its own data and settings, so it takes no flags for those")
 	}
 	stored := len(args) > 0 && (ui.IsRun(args[0]) || explore.IsFolder(args[0]))
-	if f.init != "" && (stored || f.options.Lesson != "" || strings.EqualFold(f.options.Tab, "upscale")) {
-		return misuse("--init begins a new run on images, so it goes with no saved run, sweep, lesson or upscaling")
+	if *f.origin != (originFlags{}) && (stored || f.options.Lesson != "" || strings.EqualFold(f.options.Tab, "upscale")) {
+		return misuse("--init and --on begin a new run on images, so they go with no saved run, sweep, lesson or upscaling")
 	}
 	if len(args) == 0 || stored {
 		return nil
@@ -110,7 +110,7 @@ func (f *windowFlags) open(cmd *cobra.Command, args []string, finishNew bool) (e
 		}
 		args = bestCell(o.Sweep)
 	}
-	steering := trainFlags{settings: f.settings, data: f.data, init: f.init}
+	steering := trainFlags{settings: f.settings, data: f.data, origin: f.origin}
 	var t *train.Trainer
 	switch isNew := len(args) == 0 || !ui.IsRun(args[0]); {
 	case isNew && strings.EqualFold(o.Tab, "upscale"):

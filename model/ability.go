@@ -44,8 +44,13 @@ type Units struct {
 // Bounded reports whether the units have a range, and so can saturate.
 func (u Units) Bounded() bool { return !math.IsInf(u.Max, 1) }
 
-// VisibleUnits describes the units that hold the image.
-func (s Shape) VisibleUnits() Units { return s.parts().visible.describe() }
+// VisibleUnits describes the units that hold the image: in a stack, those of the lowest layer.
+func (s Shape) VisibleUnits() Units {
+	if s.Layers() > 1 {
+		return s.Below.lowest.parts().visible.describe()
+	}
+	return s.parts().visible.describe()
+}
 
 // HiddenUnits describes the units that hold the features.
 func (s Shape) HiddenUnits() Units { return s.parts().hidden.describe() }

@@ -34,6 +34,9 @@ func (m *Model) stored() []stored {
 			stored{Array: Array{"row_covariance" + suffix(i), []int{I, I}, v.rowCov}},
 			stored{Array: Array{"column_covariance" + suffix(i), []int{J, J}, v.colCov}})
 	}
+	if mean := m.visible[0].inputMean; mean != nil {
+		all = append(all, stored{Array: Array{"input_mean", []int{I, J}, mean}})
+	}
 	for _, p := range m.params {
 		all = append(all, stored{Array{"delta_" + p.name, p.shape, p.in(m.delta)}, p.flipped})
 	}
@@ -63,6 +66,7 @@ func (s stored) export() Array {
 // (T×K×L), d, and W (K·L × I·J). With R terms, U is R×K×I and V is R×L×J.
 // The model sees (X − mean)/scale. The last step
 // of U is delta_U, and so on. A multimodal model's later layers have U_2, mean_2….
+// A stack's arrays are those of its top: see [Model.Layers].
 func (m *Model) Array(name string) (Array, bool) {
 	for _, s := range m.stored() {
 		if s.Name == name {
@@ -110,6 +114,9 @@ func FromArrays(shape Shape, arrays []Array) (*Model, error) {
 	}
 	if _, ok := find("adam_steps"); ok {
 		m.squares = make([]float32, len(m.theta))
+	}
+	if _, ok := find("input_mean"); ok {
+		m.visible[0].inputMean = make([]float32, I*J)
 	}
 	if _, ok := find("centre"); ok {
 		m.centre = make([]float32, m.hidden.size)

@@ -29,7 +29,7 @@ const (
 // Balance tilts the model with so many chains in all. The more there are, the more slowly they are annealed. The step's
 // number picks their random numbers. If the context ends, it returns its error, and the model is as it was.
 func (l *Learner) Balance(ctx context.Context, chains int, step uint64) error {
-	m, steps := l.Snapshot(nil), min(max(2*chains/3, 200), usualAnnealing)
+	m, steps := l.m.copyTo(nil), min(max(2*chains/3, 200), usualAnnealing)
 	axes, clusters, base := newStateAxes(m, l.set), newClusters(m, l.set), m.independentBias(MeanImage(l.set))
 	stakes, tilt := stakesOf(m, axes, clusters), make([]float64, axes.Rows)
 	// A tilt of length a can cost a²/2 nats, and more where annealing misses a mode. So the rounds'

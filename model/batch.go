@@ -81,7 +81,9 @@ func (b *batch) put(slot int, pixels []float32) {
 }
 
 // clips reports whether a layer takes signed features for probabilities, which their tails overflow.
-func (m *Model) clips(v *visible) bool { return m.shape.signed() && v.units.describe().Bounded() }
+func (m *Model) clips(v *visible) bool {
+	return m.shape.signed() && v.units.modelled() && v.units.describe().Bounded()
+}
 
 // get is the inverse of put.
 func (b *batch) get(pixels []float32, slot int) {

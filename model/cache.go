@@ -16,6 +16,7 @@ type setCache struct {
 	mean        []float32
 	spectrum    spectrum
 	spectrumKey []float32 // the [Model.standardisation] that the spectrum is for
+	inputs      map[inputsKey]*data.Set
 }
 
 var setCaches sync.Map // from weak.Pointer[data.Set] to *setCache, for as long as the set lives

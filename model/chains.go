@@ -15,6 +15,7 @@ type Chains struct {
 	Temperature float64
 
 	b           *batch
+	m           *Model // of which b has the top: a stack's chains run between its highest two layers
 	meanImage   []float32
 	seed, moves uint64
 	drawn       bool      // the hidden layer has been drawn from the present images
@@ -29,7 +30,8 @@ func (m *Model) NewChains(n int, meanImage []float32, seed uint64) (*Chains, err
 	if err := m.checkChains(n, meanImage); err != nil {
 		return nil, err
 	}
-	c := &Chains{b: newChains(m, n, m.startingBias(meanImage)), meanImage: meanImage, seed: seed, means: make([]float32, n*m.shape.pixels())}
+	c := &Chains{m: m, meanImage: m.startOfChains(meanImage), seed: seed, means: make([]float32, n*m.shape.pixels())}
+	c.b = newChains(m.Top(), n, m.startingBias(c.meanImage))
 	return c, c.Restart(nil)
 }
 
@@ -43,7 +45,11 @@ func (c *Chains) Follow(m *Model) error {
 	if was := old.m.shape; m.shape.Image != was.Image || m.shape.channels() != was.channels() || m.shape.Classes != was.Classes {
 		return errors.New("the chains cannot follow a model of other images")
 	}
-	images := c.Images()
+	if m.Shape().Below != c.m.Shape().Below {
+		return errors.New("the chains cannot follow a model that stands on other layers")
+	}
+	c.m, m = m, m.Top()
+	images := c.b.copyImages()
 	if m.shape == old.m.shape {
 		old.m, old.base = m, m.startingBias(c.meanImage)
 		c.putAll(images)
@@ -64,8 +70,8 @@ func (c *Chains) Follow(m *Model) error {
 // Restart starts the chains again from these images, one for each, or from noise if
 // they are nil. It ends any annealing.
 func (c *Chains) Restart(images []float32) error {
-	if images != nil && len(images) != len(c.means) {
-		return fmt.Errorf("%d chains take %d pixels, not %d", c.b.n, len(c.means), len(images))
+	if pixels := c.b.n * c.m.Shape().pixels(); images != nil && len(images) != pixels {
+		return fmt.Errorf("%d chains take %d pixels, not %d", c.b.n, pixels, len(images))
 	}
 	c.prepare()
 	c.drawn, c.annealed, c.annealing = false, 0, 0
@@ -74,8 +80,8 @@ func (c *Chains) Restart(images []float32) error {
 		c.b.getAll(c.means)
 		return nil
 	}
-	copy(c.means, images)
-	c.putAll(images)
+	copy(c.means, c.m.Input(images))
+	c.putAll(c.means)
 	if !c.b.labelsHeld {
 		c.b.upFromImages() // for the labels
 	}
@@ -141,15 +147,11 @@ func (c *Chains) Step() {
 
 // Images returns the visible units as they were drawn, as pixels. Those of a model
 // with no density grow without end.
-func (c *Chains) Images() []float32 {
-	images := make([]float32, len(c.means))
-	c.b.getAll(images)
-	return images
-}
+func (c *Chains) Images() []float32 { return c.m.toPixels(c.b.copyImages(), nil) }
 
 // Means returns the means that [Chains.Images] were drawn from, which show the same
 // without the noise.
-func (c *Chains) Means() []float32 { return slices.Clone(c.means) }
+func (c *Chains) Means() []float32 { return c.m.toPixels(slices.Clone(c.means), nil) }
 
 // Hidden returns the last draw of the hidden layers; zeros before the first.
 func (c *Chains) Hidden() []float32 { return slices.Clone(c.b.y) }

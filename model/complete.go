@@ -10,8 +10,10 @@ import (
 // What the image holds where it is missing has no say.
 //
 // Each is the end of a Gibbs chain that was annealed over so many steps with the known pixels held. As
-// in [Model.Sample], the pixels are means given a draw of the hidden layer, and are not clamped.
+// in [Model.Sample], the pixels are means given a draw of the hidden layer, and are not clamped. Of a stack, only the
+// lowest layer can hold pixels, so the distribution is that layer's.
 func (m *Model) Complete(ctx context.Context, image []float32, missing []bool, n, steps int, seed uint64) ([]float32, error) {
+	m = m.Layers()[0]
 	if size := m.shape.pixels(); len(image) != size || len(missing) != size {
 		return nil, fmt.Errorf("the model takes %d pixels, and the image has %d and its mask %d", size, len(image), len(missing))
 	}

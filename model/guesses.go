@@ -14,11 +14,8 @@ import (
 // sure is the probability from which a guess counts.
 const sure = 0.95
 
-// guess sets each of the task's guesses to a class, or to [data.NoLabel]. It overwrites the batch.
-func (b *batch) guess(t *task, set *data.Set, indices []int) {
-	for slot, index := range indices {
-		b.load(slot, set, index, 0, 0)
-	}
+// guess sets each of the task's guesses to a class, or to [data.NoLabel]. The batch holds the images as they are.
+func (b *batch) guess(t *task) {
 	b.sendUp()
 	for slot, label := range t.labels {
 		t.guesses[slot] = data.NoLabel

@@ -57,6 +57,7 @@ func mapImages[T float32 | float64](m *Model, images []float32, width int, do fu
 
 // appendImages is mapImages, with the results after those in dst.
 func appendImages[T float32 | float64](dst []T, m *Model, images []float32, width int, do func(b *batch, out []T)) []T {
+	images = m.Input(images)
 	n := count(images, m.shape.pixels())
 	all := slices.Grow(dst, n*width)[:len(dst)+n*width]
 	out := all[len(dst):]
@@ -99,7 +100,7 @@ func (m *Model) Visible(hidden []float32) []float32 {
 		b.down()
 		b.getAll(out[first*m.shape.pixels():])
 	})
-	return out
+	return m.toPixels(out, nil)
 }
 
 // Reconstruct takes each image to the hidden means and back, without clamping.
@@ -116,6 +117,9 @@ func (m *Model) AppendReconstruct(dst, images []float32) []float32 {
 	if !m.shape.Reconstructs() {
 		return dst
 	}
+	if m.below != nil {
+		return append(dst, m.Visible(m.Hidden(images))...)
+	}
 	return appendImages(dst, m, images, m.shape.pixels(), func(b *batch, out []float32) {
 		b.features()
 		b.down()
@@ -128,6 +132,9 @@ func (m *Model) AppendReconstruct(dst, images []float32) []float32 {
 func (m *Model) Gibbs(images []float32, seed uint64) []float32 {
 	if !m.shape.Generates() {
 		return nil
+	}
+	if m.below != nil {
+		return m.gibbsOfStack(images, seed)
 	}
 	var stream uint64
 	return mapImages(m, images, m.shape.pixels(), func(b *batch, out []float32) {
@@ -164,6 +171,10 @@ func (m *Model) Evidence(image []float32, class int) []float32 {
 	if m.labels == nil {
 		return nil
 	}
+	if m.below != nil {
+		image = image[:m.Shape().pixels()]
+		return m.below.backPropagate(image, m.Top().Evidence(m.Input(image), class))
+	}
 	size := m.shape.pixels()
 	return mapImages(m, image[:size], size, func(b *batch, out []float32) {
 		b.sendUp()
@@ -188,6 +199,9 @@ func (m *Model) Evidence(image []float32, class int) []float32 {
 
 // FreeEnergy returns −log p(X) for each image, up to a constant of the model.
 func (m *Model) FreeEnergy(images []float32) []float64 {
+	if m.below != nil {
+		return m.freeEnergyOfStack(images)
+	}
 	return mapImages(m, images, 1, (*batch).freeEnergies)
 }
 

@@ -20,12 +20,10 @@ type Start struct {
 // New returns an untrained model of the given shape, fitted to the mean and
 // scale of the training images.
 func New(shape Shape, train *data.Set, start Start) (*Model, error) {
-	if err := shape.Check(); err != nil {
-		return nil, err
-	}
-	if err := shape.fits(train); err != nil {
-		return nil, err
-	}
+	return NewOn(nil, shape, train, start)
+}
+
+func untrained(shape Shape, train *data.Set, start Start) *Model {
 	m := allocate(shape)
 	rng := newRand(start.Seed, 0)
 	means := MeanImage(train)
@@ -45,7 +43,7 @@ func New(shape Shape, train *data.Set, start Start) (*Model, error) {
 		fillNormal(m.labels.P.values, 0.1, rng)
 	}
 	m.refresh()
-	return m, nil
+	return m
 }
 
 // startVisible chooses how the layer sees pixels, and sets B and Σ.

@@ -53,7 +53,8 @@ type Report struct {
 // number of threads. It is not safe for concurrent use.
 type Learner struct {
 	m        *Model
-	set      *data.Set
+	set      *data.Set // the training images or, in a stack, what m sees of a sample of them
+	feeder   *feeder   // nil unless m is the top of a stack
 	seed     uint64
 	spectrum spectrum
 	team     *team.Team
@@ -66,7 +67,9 @@ type Learner struct {
 	ctx         context.Context
 	hyper       Hyper
 	step        uint64
+	images      *data.Set // that the indices are of
 	indices     []int
+	unchanged   int // how far on among them the same images lie, neither shifted nor drawn
 	parts       int
 	sampler     sampler
 	freshChains bool
@@ -80,10 +83,14 @@ func NewLearner(m *Model, train *data.Set, seed uint64, threads int) (*Learner, 
 	if m == nil {
 		return nil, errors.New("there is no model to train")
 	}
-	if err := m.shape.fits(train); err != nil {
+	if err := m.Shape().fits(train); err != nil {
 		return nil, err
 	}
-	l := &Learner{set: train, seed: seed, spectrum: m.spectrumOn(train), team: team.New(threads)}
+	inputs, err := m.below.InputsOf(m.shape.Kind, train)
+	if err != nil {
+		return nil, err
+	}
+	l := &Learner{set: inputs, feeder: newFeeder(m.below, train), seed: seed, spectrum: m.spectrumOn(inputs), team: team.New(threads)}
 	l.Restore(m)
 	return l, nil
 }
@@ -93,10 +100,16 @@ func (l *Learner) Close() { l.team.Close() }
 
 // Snapshot returns the model as it is now. It overwrites reuse, unless that is
 // nil, so nothing else may hold reuse.
-func (l *Learner) Snapshot(reuse *Model) *Model { return l.m.copyTo(reuse) }
+func (l *Learner) Snapshot(reuse *Model) *Model {
+	m := l.m.copyTo(reuse)
+	if l.feeder != nil {
+		m.below = l.feeder.below
+	}
+	return m
+}
 
 // Restore goes on from m, an earlier snapshot.
-func (l *Learner) Restore(m *Model) { l.adopt(m.copyTo(nil)) }
+func (l *Learner) Restore(m *Model) { l.adopt(m.Top().copyTo(nil)) }
 
 func (l *Learner) adopt(m *Model) {
 	m.refresh()
@@ -107,6 +120,9 @@ func (l *Learner) adopt(m *Model) {
 // If the context ends while the gradient is worked out, it returns the context's error, and the model is as it was.
 func (l *Learner) Step(ctx context.Context, step uint64, indices []int, h Hyper) (Report, error) {
 	l.ctx, l.hyper, l.step, l.indices = ctx, h, step, indices
+	if l.images = l.set; l.feeder != nil && !l.feeder.feed(l) {
+		return Report{Overflow: true}, nil
+	}
 	if ctx.Done() != nil {
 		l.oldChains = append(l.oldChains[:0], l.m.chains...)
 	}
@@ -166,7 +182,7 @@ func (l *Learner) ruined() bool {
 	}
 	b := l.workers[0].batch
 	b.use(1)
-	b.load(0, l.set, l.indices[0], 0, 0)
+	b.load(0, l.images, l.indices[0], 0, 0)
 	b.features()
 	b.noteFirstImage()
 	b.down()

@@ -51,7 +51,7 @@ type Likelihood struct {
 	Baseline float64 `json:"log_likelihood_baseline"`
 	// PPCA is the figure of probabilistic PCA with as many weights. Package train adds it for Gaussian pixels.
 	PPCA   *float64 `json:"log_likelihood_ppca,omitzero"`
-	Method string   `json:"likelihood_method"` // "exact" or "ais"
+	Method string   `json:"likelihood_method"` // "exact", "ais" or, for a stack, "variational bound"
 	// Warning says why there is no figure, or why it cannot be trusted.
 	Warning string `json:"likelihood_warning,omitzero"`
 
@@ -97,12 +97,15 @@ func (m *Model) Likelihood(ctx context.Context, train, test *data.Set, o Likelih
 
 // Likelihoods is [Model.Likelihood] for one set or more, which share one estimate of Z. Its reverse chains start from the first.
 func (m *Model) Likelihoods(ctx context.Context, train *data.Set, sets []*data.Set, o LikelihoodOptions) ([]*Likelihood, error) {
-	err := cmp.Or(m.checkGenerates(), m.shape.holds(train), o.Check())
+	err := cmp.Or(m.checkGenerates(), m.Shape().holds(train), o.Check())
 	for _, set := range sets {
-		err = cmp.Or(err, m.shape.holds(set))
+		err = cmp.Or(err, m.Shape().holds(set))
 	}
 	if err != nil {
 		return nil, err
+	}
+	if m.below != nil {
+		return m.variationalBounds(ctx, train, sets, o)
 	}
 	o.Seconds = cmp.Or(o.Seconds, PublishingSeconds)
 	measured := append([]*data.Set{train}, sets...)
@@ -130,9 +133,7 @@ func (m *Model) Likelihoods(ctx context.Context, train *data.Set, sets []*data.S
 	all := make([]*Likelihood, len(sets))
 	for k, set := range sets {
 		all[k] = new(shared)
-		for i, v := range m.visible {
-			all[k].Baseline += v.units.independent(v.layer, moments[0][i], moments[k+1][i])
-		}
+		all[k].Baseline = m.independentPixels(moments[0], moments[k+1])
 		if shared.Warning == "" {
 			F, dataError, err := m.meanFreeEnergy(ctx, set, o.Threads)
 			if err != nil {
@@ -144,10 +145,19 @@ func (m *Model) Likelihoods(ctx context.Context, train *data.Set, sets []*data.S
 	return all, nil
 }
 
+func (m *Model) independentPixels(train, test []pixelMoments) (nats float64) {
+	for i, v := range m.visible {
+		nats += v.units.independent(v.layer, train[i], test[i])
+	}
+	return nats
+}
+
+const ofOverflow = "the model's energies overflow"
+
 // setFigures takes the images' mean free energy, with its standard error, and the partition function.
 func (l *Likelihood) setFigures(F, dataError float64, z partition, tolerance float64) {
 	if math.IsNaN(0 * (F + dataError + z.logZ + z.err + z.gap())) {
-		l.Warning = "the model's energies overflow"
+		l.Warning = ofOverflow
 		return
 	}
 	l.Nats, l.Error, l.DataError, l.EffectiveChains = new(-F-z.logZ), z.err, dataError, z.effective
@@ -196,14 +206,12 @@ func (m *Model) checkGenerates() error {
 
 // meanFreeEnergy averages the free energy of the images as the visible units take them. One image has no standard error.
 func (m *Model) meanFreeEnergy(ctx context.Context, set *data.Set, threads int) (mean, standardError float64, err error) {
-	const each = 64
+	const each = binarisedTogether
 	F := make([]float64, set.Len())
 	err = team.Each(ctx, threads, (len(F)+each-1)/each, func(part int) {
 		first, n := part*each, min(each, len(F)-part*each)
 		m.withBatch(n, func(b *batch) {
-			b.loadAll(set, first, n)
-			b.noise.Seed(0, 0, uint64(part))
-			b.binarise()
+			b.loadBinarised(set, part)
 			b.freeEnergies(F[first : first+n])
 		})
 	})
@@ -211,4 +219,14 @@ func (m *Model) meanFreeEnergy(ctx context.Context, set *data.Set, threads int) 
 		standardError = stat.StdErr(stat.StdDev(F, nil), float64(len(F)))
 	}
 	return stat.Mean(F, nil), standardError, err
+}
+
+const binarisedTogether = 64 // images
+
+// loadBinarised makes the batch one part of the set, as every likelihood sees it.
+func (b *batch) loadBinarised(set *data.Set, part int) {
+	first := part * binarisedTogether
+	b.loadAll(set, first, min(binarisedTogether, set.Len()-first))
+	b.noise.Seed(0, 0, uint64(part))
+	b.binarise()
 }

@@ -35,6 +35,9 @@ type misfit struct {
 }
 
 func (m *Model) misfit(images *data.Set, shift int) misfit {
+	if m.below != nil {
+		return m.misfitOfStack(images)
+	}
 	var sum misfit
 	if m.labels != nil {
 		images = images.Labelled()

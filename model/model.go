@@ -14,6 +14,7 @@ type Model struct {
 	hidden     *layer
 	labels     *labels // nil unless a classifier
 	objectives []weighted
+	below      *Model // the fixed layers of a stack, or nil: see stack.go. All other fields are of the top alone
 
 	// theta holds every parameter end to end, and params names its pieces.
 	// Gradients and steps share this layout.
@@ -126,7 +127,12 @@ func volume(shape []int) int {
 }
 
 // Shape returns the model's kind and sizes.
-func (m *Model) Shape() Shape { return m.shape }
+func (m *Model) Shape() Shape {
+	if m.below == nil {
+		return m.shape
+	}
+	return m.shape.On(m.below.Shape())
+}
 
 // refresh recomputes what is cached from theta. Whatever writes theta calls it.
 func (m *Model) refresh() {
@@ -173,6 +179,7 @@ func (m *Model) copyTo(dst *Model) *Model {
 	for i, v := range m.visible {
 		dst.visible[i].moments = v.moments
 	}
+	dst.below = m.below
 	copy(dst.theta, m.theta)
 	copy(dst.delta, m.delta)
 	dst.squares, dst.adamSteps = append(dst.squares[:0], m.squares...), m.adamSteps

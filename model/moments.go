@@ -17,6 +17,8 @@ type moments struct {
 	// The covariances between rows (I×I) and between columns (J×J) of centred
 	// images. They give principal axes even where the data is not at hand.
 	rowCov, colCov []float32
+
+	inputMean []float32 // of the hidden units below the top of a stack, from which its chains start; otherwise nil
 }
 
 func (mo *moments) standardise(mean []float32, scale float32) {

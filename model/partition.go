@@ -66,6 +66,12 @@ func (b *batch) overHiddenStates(first int, out []float64) {
 	for slot := range out {
 		setBits(nth(b.y, slot, hidden.size), first+slot)
 	}
+	b.logHidden(out)
+}
+
+// logHidden gives log p*(Y) for the batch's hidden states. It overwrites the images.
+func (b *batch) logHidden(out []float64) {
+	hidden := b.m.hidden
 	b.sendDown()
 	var constant float64
 	for _, v := range b.m.visible {
@@ -73,7 +79,7 @@ func (b *batch) overHiddenStates(first int, out []float64) {
 	}
 	for slot := range out {
 		y := nth(b.y, slot, hidden.size)
-		out[slot] = constant - float64(hidden.units.energy(hidden, y, scaled{y, 1}))
+		out[slot] = constant - float64(hidden.units.energy(hidden, y, hidden.scaledBar(b.yBuffer, y)))
 		for i, v := range b.m.visible {
 			out[slot] += float64(v.units.logPartition(v.layer, nth(b.visible[i].x, slot, v.size), b.visible[i].buffer))
 		}

@@ -23,7 +23,7 @@ type selection struct{ rows, cols, units []int }
 // columns or terms. Either way the biases take up the mean of the difference, and momentum
 // starts again. The step's number picks the new weights.
 func (l *Learner) Resize(shape Shape, step uint64) error {
-	old := l.m
+	old, shape := l.m, shape.Top()
 	if err := shape.Check(); err != nil {
 		return err
 	}

@@ -33,6 +33,9 @@ const mostSampled = 1 << 28
 // A linear model's are exact, or the error is [ErrNoDensity]. Any other's are the ends
 // of Gibbs chains that were annealed from independent pixels.
 func (m *Model) Sample(ctx context.Context, o SampleOptions) ([]float32, error) {
+	if m.below != nil {
+		return m.sampleStack(ctx, o)
+	}
 	if err := cmp.Or(m.checkChains(o.Count, o.MeanImage), m.checkClasses(o.Classes, o.Count)); err != nil {
 		return nil, err
 	}
@@ -77,8 +80,8 @@ func (b *batch) anneal(ctx context.Context, steps int, seed, stream uint64, done
 }
 
 func (m *Model) checkChains(n int, meanImage []float32) error {
-	size := m.shape.pixels()
-	switch most := mostSampled / max(size, m.hidden.size); {
+	size := m.Shape().pixels()
+	switch most := mostSampled / m.widestLayer(); {
 	case n < 1 || n > most:
 		return fmt.Errorf("the count must be from 1 to %d for a model of this size, not %d", most, n)
 	case meanImage != nil && len(meanImage) != size:

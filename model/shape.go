@@ -17,6 +17,8 @@ type Shape struct {
 	Terms    int       // R, the pairs of U and V whose products add up; 0 means 1
 	Joint    bool      // a classifier models the images too, as well as their labels (C 8)
 	Colour   bool      // the layers are an image's Y, Cb and Cr, and not features
+	Signed   bool      // the images are Gaussian hidden units, and not shades in [0, 1]: see [Shape.Top]
+	Below    Below     // zero unless the model is a stack, whose Image is of pixels and whose other sizes are the top's
 }
 
 const (
@@ -34,18 +36,25 @@ func (s Shape) parts() parts {
 	return p
 }
 
-// Weights counts the entries of U and V, or of W.
-func (s Shape) Weights() int { return s.channels() * s.parts().coupling.count(s) }
+// Weights counts the entries of U and V, or of W, in all layers.
+func (s Shape) Weights() int { return s.weightsAs(s.parts().coupling) }
 
-// DenseWeights counts the entries that a full W between the layers would have.
-func (s Shape) DenseWeights() int { return s.channels() * denseKind{}.count(s) }
+// DenseWeights counts them as if the top layer had a full W.
+func (s Shape) DenseWeights() int { return s.weightsAs(denseKind{}) }
 
-// FactoredWeights counts the entries that U and V between the layers would have.
-func (s Shape) FactoredWeights() int { return s.channels() * bilinearKind{}.count(s) }
+// FactoredWeights counts them as if it had U and V.
+func (s Shape) FactoredWeights() int { return s.weightsAs(bilinearKind{}) }
 
-// Parameters counts the weights and biases. It leaves out Σ and Γ, which are
+func (s Shape) weightsAs(top couplingKind) int {
+	return s.Below.weights + s.Top().channels()*top.count(s.Top())
+}
+
+// Parameters counts the weights and biases, in all layers. It leaves out Σ and Γ, which are
 // often fixed.
 func (s Shape) Parameters() int {
+	if s.Layers() > 1 {
+		return s.Below.parameters + s.Top().Parameters()
+	}
 	n := s.Weights() + area(s.Hidden)
 	if s.Reconstructs() {
 		n += s.pixels()
@@ -59,6 +68,8 @@ func (s Shape) Parameters() int {
 // Check says why no model of this shape can be made, if so.
 func (s Shape) Check() error {
 	switch {
+	case s.Layers() > 1:
+		return s.Top().Check()
 	case s.Kind.Title() == "":
 		return fmt.Errorf("there is no model called %q", s.Kind)
 	case !within(s.Image) || !within(s.Hidden) || s.Channels < 0 || s.Channels > maxChannels || s.Classes > maxParameters:
@@ -67,7 +78,9 @@ func (s Shape) Check() error {
 		return errors.New(s.Kind.Title() + " learns from labels, and needs images of two classes or more; mvgrbm needs none")
 	case s.Terms < 0 || s.Terms > maxTerms:
 		return fmt.Errorf("a model has from 1 to %d terms, not %d", maxTerms, s.Terms)
-	case s.signed() && (s.Has("W") || s.Predicts()):
+	case s.Signed && s.Joint:
+		return errors.New("a classifier can learn to draw only binary units, and those of the layer below are Gaussian: set generative to 0")
+	case s.multimodal() && (s.Has("W") || s.Predicts()):
 		return fmt.Errorf("only models with U and V that learn no labels, such as mvgrbm, take several layers of features; not %s", s.Kind)
 	case s.Parameters() > maxParameters:
 		return fmt.Errorf("%s with hidden %v on images of %v has %d parameters, and the limit is %d: make hidden or size smaller",
@@ -101,7 +114,9 @@ func (s Shape) fits(set *data.Set) error {
 func (s Shape) channels() int { return max(s.Channels, 1) }
 
 // signed reports whether the images are features of either sign, and not shades in [0, 1].
-func (s Shape) signed() bool { return s.channels() > 1 && !s.Colour }
+func (s Shape) signed() bool { return s.Signed || s.multimodal() }
+
+func (s Shape) multimodal() bool { return s.channels() > 1 && !s.Colour }
 
 func (s Shape) terms() int { return max(s.Terms, 1) }
 

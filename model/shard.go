@@ -112,17 +112,17 @@ func (l *gradientJob) Do(part, thread int) {
 	w.use(to - from)
 	w.shifts.Seed(l.seed, l.step<<8|uint64(part))
 	w.noise.Seed(l.seed, l.step, uint64(part))
-	w.fetch(l.set, l.indices[from:to])
+	w.fetch(l.images, l.indices[from:to])
 	w.centring = l.centring
 	w.task = task{
 		hiddenSum: out.hiddenSum, ctx: l.ctx, Hyper: h, grad: out.grad, sampler: l.sampler, first: from,
 		freshChains: l.freshChains, trace: out.trace,
 	}
 	if l.m.labels != nil {
-		w.findLabels(l.set, l.indices[from:to])
+		w.findLabels(l.images, l.indices[from:to], l.unchanged)
 	}
 	for slot, index := range l.indices[from:to] {
-		w.load(slot, l.set, index, w.drawShift(h.Shift), w.drawShift(h.Shift))
+		w.load(slot, l.images, index, w.drawShift(h.Shift), w.drawShift(h.Shift))
 	}
 	if h.Binarise {
 		w.binarise()
@@ -133,7 +133,7 @@ func (l *gradientJob) Do(part, thread int) {
 }
 
 // findLabels gives the task those of the images, and guesses at any that are missing.
-func (w *worker) findLabels(set *data.Set, indices []int) {
+func (w *worker) findLabels(set *data.Set, indices []int, unchanged int) {
 	t := &w.task
 	t.labels = w.labels[:w.n]
 	for slot, index := range indices {
@@ -141,7 +141,10 @@ func (w *worker) findLabels(set *data.Set, indices []int) {
 	}
 	if t.Guesses > 0 && slices.Contains(t.labels, data.NoLabel) {
 		t.guesses = w.guesses[:w.n]
-		w.guess(t, set, indices)
+		for slot, index := range indices {
+			w.load(slot, set, index+unchanged, 0, 0)
+		}
+		w.guess(t)
 	}
 }
 

@@ -3,7 +3,7 @@ package model
 import "kronoscope/model/internal/kernel"
 
 // A Trace is what one step of training did, stage by stage. Images are pixels, and
-// they and the hidden layers lie end to end, in the order of the batch.
+// they and the hidden layers lie end to end, in the order of the batch. A stack's is of its top alone.
 type Trace struct {
 	Before, After *Model
 	// Images is the batch as the step saw it: shifted or drawn as black and white, if the settings say so.
@@ -46,7 +46,7 @@ func (t *tracer) begin(l *Learner) {
 	if t == nil {
 		return
 	}
-	t.Before, t.gradient = l.Snapshot(nil), make([]float32, len(l.m.theta))
+	t.Before, t.gradient = l.m.copyTo(nil), make([]float32, len(l.m.theta))
 	for _, s := range l.shards[:l.parts] {
 		s.trace = new(shardTrace)
 	}
@@ -75,13 +75,13 @@ func (t *tracer) finish(l *Learner) {
 	}
 	if l.m.labels != nil {
 		for _, index := range l.indices {
-			t.Labels = append(t.Labels, l.set.Label(index))
+			t.Labels = append(t.Labels, l.images.Label(index))
 		}
 	}
 	if t.End != nil {
 		t.Positive, t.Negative = l.batchMeans(positive), l.batchMeans(negative)
 	}
-	t.Gradient, t.After, l.tracer = l.batchMeans(t.gradient), l.Snapshot(nil), nil
+	t.Gradient, t.After, l.tracer = l.batchMeans(t.gradient), l.m.copyTo(nil), nil
 }
 
 // batchMeans turns sums over the batch, laid out like theta, into named means.

@@ -110,6 +110,9 @@ func (w Weights) take(dst stored) (found bool, err error) {
 // Where the model sees pixels on another scale, they are converted, so that each hidden unit gets the input that it had.
 // Without B, the model draws the mean of the training images.
 func (m *Model) WithWeights(w Weights, train *data.Set) (*Model, error) {
+	if m.below != nil {
+		return m.stackWithWeights(w, train)
+	}
 	m = m.copyTo(nil)
 	if extra := suffix(len(m.visible)); w.Has("U"+extra) || w.Has("W"+extra) {
 		return nil, errors.New("the weights are for images of more channels, such as colour ones")

@@ -120,6 +120,6 @@ func (f *fileActions) offerLastRun() {
 	if err != nil || f.w.session.Run().Step > 0 {
 		return
 	}
-	f.w.notices.offer(fmt.Sprintf("Last time you left %s on %s at epoch %.1f.", r.Settings.Model.Title(), r.Data.Name, r.Epoch()),
+	f.w.notices.offer(fmt.Sprintf("Last time you left %s on %s at epoch %.1f.", r.ModelTitle(), r.Data.Name, r.Epoch()),
 		"Open that run", f.openLastRun)
 }

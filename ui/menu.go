@@ -53,6 +53,8 @@ func (w *window) mainMenu() *fyne.MainMenu {
 			line(),
 			control.MenuItem("Restart", fyne.KeyR, w.restart),
 			control.MenuItem("Restart with a new seed", fyne.KeyN, w.try(w.session.Reseed)),
+			control.MenuItem("Add a layer", "", w.addLayer),
+			control.MenuItem("Open the run below", "", w.try(w.session.OpenBelow)),
 			line(),
 			control.MenuItem("Upscale a photograph", fyne.KeyU, func() { w.tabs.show(upscale.Kind.Title) }),
 			control.MenuItem("Reproduce the papers…", "", w.showReproduce),
@@ -75,6 +77,8 @@ func (w *window) mainMenu() *fyne.MainMenu {
 func (w *window) try(do func() error) func() { return func() { w.report(do()) } }
 
 func (w *window) restart() { w.report(w.session.Restart()) }
+
+func (w *window) addLayer() { w.report(w.session.AddLayer()) }
 
 func (w *window) playOrPause() {
 	if w.session.Frame().Playing {

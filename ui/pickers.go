@@ -58,7 +58,7 @@ func (p *pickers) update() {
 	control.SetEnabled(p.model, s.Data() != nil)
 	if task := s.Jobs.Task(); task == nil || task.Saving { // meanwhile they show what is on its way
 		p.data.Display(r.Data.Name)
-		p.model.Display(modelOption(p.shape))
+		p.model.Display(modelOption(p.shape.Top()))
 	}
 }
 
@@ -114,10 +114,10 @@ func (p *pickers) listModels(r *train.Run) {
 	for _, kind := range model.Kinds() {
 		choice := control.Choice{Label: kind.Title() + " · not for this data", Group: purposes[len(purposes)-1]}
 		if kind == p.shape.Kind {
-			choice = modelChoice(p.shape)
+			choice = modelChoice(p.shape.Top())
 		} else if settings, err := p.w.session.Resolve(train.Model.To(string(kind))); err == nil {
 			fresh := train.Run{Data: r.Data, Settings: settings}
-			choice = modelChoice(fresh.Shape())
+			choice = modelChoice(fresh.Shape().Top())
 		}
 		choice.Pick = func() { p.chooseModel(kind) }
 		choices = append(choices, choice)
@@ -125,10 +125,21 @@ func (p *pickers) listModels(r *train.Run) {
 	slices.SortStableFunc(choices, func(a, b control.Choice) int {
 		return slices.Index(purposes, a.Group) - slices.Index(purposes, b.Group)
 	})
+	if p.shape.CheckBearsLayer() == nil {
+		choices = append(choices, control.Choice{
+			Label: "Add a layer", Note: " · a further model of this one's hidden units", Group: "To go deeper", Pick: p.w.addLayer,
+		})
+	}
 	p.model.SetChoices(choices)
 }
 
 func (p *pickers) describeModel() {
+	if n := p.shape.Layers(); n > 1 {
+		top := p.shape.Top()
+		p.modelName.Set(fmt.Sprintf("Layer %d: %s", n, inPlainWords(top)))
+		p.modelNote.Set(fmt.Sprintf("%s weights, on %s fixed units", words.Count(top.Weights()), words.Size(top.Image)))
+		return
+	}
 	p.modelName.Set("Model: " + inPlainWords(p.shape))
 	other, form := p.shape.DenseWeights(), "a dense W"
 	if p.shape.Has("W") {

@@ -62,7 +62,7 @@ func (r *recovery) tellOfLastTime() {
 		text = "Last time Kronoscope met a fault, and wrote a report: " + w.prefs.Report + "."
 	}
 	if last, err := train.OpenRecord(w.prefs.LastRun); err == nil && w.prefs.Cut {
-		text += fmt.Sprintf(" %s on %s was kept at epoch %.1f, in %s.", last.Settings.Model.Title(), last.Data.Name, last.Epoch(),
+		text += fmt.Sprintf(" %s on %s was kept at epoch %.1f, in %s.", last.ModelTitle(), last.Data.Name, last.Epoch(),
 			w.prefs.LastRun)
 		button, action = "Open that run", w.files.openLastRun
 	}

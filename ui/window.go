@@ -141,7 +141,7 @@ func (w *window) update() {
 
 func (w *window) runTitle() string {
 	r := w.session.Run()
-	return cmp.Or(r.Name, r.Settings.Model.Title()+" on "+r.Data.Name)
+	return cmp.Or(r.Name, r.ModelTitle()+" on "+r.Data.Name)
 }
 
 // finish keeps the run and the preferences, once the window has closed.

@@ -118,7 +118,7 @@ func usualFor(d *data.Dataset, r *train.Run) train.Settings {
 	if aimsToGenerate(r) && !modelsByDefault(r) {
 		like.Preset = train.PresetGenerative
 	}
-	usual, err := train.Resolve(d, append(like.Recipe(), train.Seed.From(like), train.Holdout.From(like))...)
+	usual, err := r.Origin().Base().Resolve(d, append(like.Recipe(), train.Seed.From(like), train.Holdout.From(like))...)
 	if err != nil {
 		return r.Start // the default hidden size is too large for these images
 	}

@@ -52,7 +52,7 @@ func FindNovelty(ctx context.Context, r *train.Run, d *data.Dataset, heldOut *da
 	}
 	seen := images.WithClasses(r.Data.Classes).Labelled()
 	if data.SameImages(d.Source.Data, r.Data.Source.Data) {
-		images, seen = d.Parts(r.Settings.Seed, 0).Test, heldOut
+		images, seen = d.Parts(r.Settings.SeedOfSplit(), 0).Test, heldOut
 	} else if shared == nil {
 		seen = heldOut
 	}

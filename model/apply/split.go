@@ -32,7 +32,7 @@ func (j Job) split(ctx context.Context) (split, error) {
 			return splitOf(settings.Split(again)), nil
 		}
 	}
-	return splitOf(d.Parts(settings.Seed, d.DefaultHoldout(settings.Seed))), nil
+	return splitOf(d.Parts(settings.SeedOfSplit(), d.DefaultHoldout(settings.SeedOfSplit()))), nil
 }
 
 // splitWithOtherClasses is for the run's own file, of which the job takes other classes than the run did.

@@ -123,6 +123,7 @@ func (s *Sweep) readCell(path string, c Cell) (*train.Run, error) {
 		return nil, err
 	}
 	belongs := r.Data.Fingerprint == s.Fingerprint && r.Data.Source.Splitting() == s.split(c) && r.Status != train.Interrupted
+	belongs = belongs && r.Data.Below.Fingerprint() == s.Below
 	for _, choice := range s.choicesOf(c) {
 		setting, _ := train.Lookup(choice.Name)
 		renamed := choice.Is(train.Preset) && s.oldPresets && train.RenamedPreset(choice.Value) == r.Start.Preset
@@ -134,8 +135,7 @@ func (s *Sweep) readCell(path string, c Cell) (*train.Run, error) {
 	if !belongs {
 		return nil, fmt.Errorf("%s holds another run than this sweep's cell", path)
 	}
-	r.Model = nil
-	return r, nil
+	return r.WithoutWeights(), nil
 }
 
 func readManifest(dir string) (*Sweep, error) {
@@ -208,6 +208,22 @@ func (m manifest) check() (err error) {
 		return errors.New("a search needs both ranges and trials")
 	}
 	return m.checkSize()
+}
+
+// withBase gives a sweep that was read from its folder the layers that it stands on, which each of its cells holds.
+func (s *Sweep) withBase(dir string) (*Sweep, error) {
+	if s.Base.Below().Fingerprint() == s.Below {
+		return s, nil
+	}
+	files, _ := os.ReadDir(dir)
+	for _, file := range files {
+		if r, err := train.Open(filepath.Join(dir, file.Name())); err == nil && r.Data.Below.Fingerprint() == s.Below {
+			s = new(*s)
+			s.Base = r.Origin().Base()
+			return s, nil
+		}
+	}
+	return nil, fmt.Errorf("no cell in %s holds the layers that its sweep stands on: start it again from their run", dir)
 }
 
 // claim writes the sweep to dir's sweep.json, or adds its values to the axes that are
@@ -317,6 +333,8 @@ func (s *Sweep) differsFrom(old *Sweep) string {
 		return "of other images (" + old.Data + ")"
 	case s.Source.Splitting() != old.Source.Splitting():
 		return "with another split into training and test images"
+	case s.Below != old.Below:
+		return "that stands on other layers"
 	case names(s) != names(old):
 		return "over " + names(old)
 	case s.Brief != old.Brief:

@@ -13,7 +13,7 @@ import (
 // withValidation returns settings that hold validation images out, even where a single run would not.
 func withValidation(d *data.Dataset, s train.Settings) (train.Settings, error) {
 	if s.Holdout == 0 {
-		s.Holdout = d.NeededHoldout(s.Seed)
+		s.Holdout = d.NeededHoldout(s.SeedOfSplit())
 	}
 	if s.Split(d).Validation == nil {
 		return s, errors.New("ranking needs validation images, and there are too few training images to hold any out")

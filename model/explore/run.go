@@ -59,7 +59,10 @@ func (s *Sweep) Run(ctx context.Context, d *data.Dataset, dir string, o SweepOpt
 		}
 		return old.RankedBy(cmp.Or(s.RankBy, old.Sweep.RankBy)), nil
 	}
-	s, err := s.claim(d, dir)
+	s, err := s.withBase(dir)
+	if err == nil {
+		s, err = s.claim(d, dir)
+	}
 	if err != nil {
 		return nil, err
 	}

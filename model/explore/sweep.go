@@ -22,6 +22,8 @@ var seedAxis = train.Seed.Name
 type Recipe struct {
 	Choices []train.Choice `json:"choices"`        // the other settings take their defaults
 	Plan    []train.Change `json:"plan,omitempty"` // of each, only the Choice and Epoch count
+	// Base holds the layers that every run stands on, if any.
+	Base train.Origin `json:"-"`
 }
 
 func (r Recipe) gives(name string) bool {
@@ -30,7 +32,7 @@ func (r Recipe) gives(name string) bool {
 
 // start returns a trainer that has the recipe's plan.
 func (r Recipe) start(d *data.Dataset, s train.Settings, o train.Options) (*train.Trainer, error) {
-	return Training{Data: d, Settings: s, Plan: r.Plan, Options: o}.start(nil)
+	return Training{Base: r.Base, Data: d, Settings: s, Plan: r.Plan, Options: o}.start(nil)
 }
 
 // canonical gives recipes that mean the same one spelling and one order.
@@ -44,7 +46,7 @@ func (r Recipe) canonical() (Recipe, error) {
 		err = setting.Set(&s, c.Value)
 		return train.Choice{Name: c.Name, Value: setting.Get(s)}, err
 	}
-	clean := Recipe{Choices: []train.Choice{}}
+	clean := Recipe{Choices: []train.Choice{}, Base: r.Base.Base()}
 	for _, c := range r.Plan {
 		choice, err := spell(c.Choice)
 		if err != nil {
@@ -84,6 +86,7 @@ type Sweep struct {
 	Data        string      `json:"data"` // its name, for people
 	Source      data.Source `json:"source"`
 	Fingerprint string      `json:"fingerprint"`
+	Below       string      `json:"below,omitzero"` // the [train.Stack.Fingerprint] of the recipe's Base
 	Recipe                  // what all cells share
 	Axes        []Axis      `json:"axes"` // the last is the seed, and any fold comes just before it
 	Search                  // none unless [Sweep.Searching] added one
@@ -102,7 +105,7 @@ func NewSweep(d *data.Dataset, shared Recipe, axes []Axis, seeds int) (*Sweep, e
 	if err != nil {
 		return nil, err
 	}
-	s := &Sweep{Data: d.Name, Source: d.Source, Fingerprint: d.Fingerprint(), Recipe: recipe}
+	s := &Sweep{Data: d.Name, Source: d.Source, Fingerprint: d.Fingerprint(), Below: recipe.Base.Below().Fingerprint(), Recipe: recipe}
 	for _, a := range axes {
 		a, err = a.canonical()
 		if err != nil {
@@ -117,6 +120,9 @@ func NewSweep(d *data.Dataset, shared Recipe, axes []Axis, seeds int) (*Sweep, e
 		s.Axes = append(s.Axes, a)
 	}
 	if i := s.axis(foldAxis); i >= 0 {
+		if s.Below != "" {
+			return nil, errors.New("the layers below have learned the images that other folds test on: give each fold its own stack")
+		}
 		folds := s.Axes[i]
 		s.Axes = append(slices.Delete(s.Axes, i, i+1), folds)
 		s.Source = s.Source.With(data.Splitting, data.Source{})
@@ -203,7 +209,7 @@ func (s *Sweep) settings(d *data.Dataset, c Cell) (train.Settings, error) {
 		return train.Settings{}, err
 	}
 	choices := s.choicesOf(c)
-	settings, err := train.Resolve(d, choices...)
+	settings, err := s.Base.Resolve(d, choices...)
 	if err != nil {
 		return settings, err
 	}
@@ -214,7 +220,7 @@ func (s *Sweep) settings(d *data.Dataset, c Cell) (train.Settings, error) {
 	case (Recipe{Choices: choices}).gives(train.Holdout.Name):
 		return settings, errors.New("a sweep ranks its cells on validation images, so holdout must be above 0")
 	}
-	return train.Resolve(d, append(choices, train.Holdout.To(format(validating.Holdout)))...)
+	return s.Base.Resolve(d, append(choices, train.Holdout.To(format(validating.Holdout)))...)
 }
 
 // Cell is one run of a sweep.

@@ -18,6 +18,7 @@ var checkpointEvery = 30 * time.Second
 // A Training is one run that outlasts an interruption or a kill: started again, it goes on
 // from its checkpoint, and ends with the same weights.
 type Training struct {
+	Base     train.Origin // zero for a model of pixels
 	Data     *data.Dataset
 	Settings train.Settings
 	Plan     []train.Change // of each, only the Choice and Epoch count
@@ -63,7 +64,7 @@ func (t Training) start(from *train.Run) (*train.Trainer, error) {
 	if from != nil {
 		return train.Resume(t.Data, from, t.Options)
 	}
-	trainer, err := train.New(t.Data, t.Settings, t.Options)
+	trainer, err := train.NewFrom(t.Base, t.Data, t.Settings, t.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +80,7 @@ func (t Training) start(from *train.Run) (*train.Trainer, error) {
 // resume returns a trainer at the checkpoint, or nil if there is none that this run can go on from.
 func (t Training) resume() *train.Trainer {
 	r, err := train.Open(t.Checkpoint)
-	if err != nil || r.Start != t.Settings || r.Status == train.Diverged {
+	if err != nil || r.Start != t.Settings || r.Data.Below.Fingerprint() != t.Base.Below().Fingerprint() || r.Status == train.Diverged {
 		return nil
 	}
 	pastStop, lacksCurve := len(t.Stops) > 0 && r.Epoch() > float64(t.Stops[0]), !t.Options.NoCurve && len(r.Curve) == 0

@@ -120,7 +120,7 @@ func rangesFor(r *train.Run, recipe Recipe, by Criterion, guess string) (ranges 
 func (p *TuningPlan) measurePace(ctx context.Context, s *Sweep, defaults train.Settings) (*train.Run, error) {
 	const mostSteps, longest = 100, 300 * time.Millisecond
 	defaults.Balance = 0
-	t, err := Training{Data: p.data, Settings: defaults, Options: train.Options{Threads: 1, NoCurve: true}}.start(nil)
+	t, err := Training{Base: s.Base, Data: p.data, Settings: defaults, Options: train.Options{Threads: 1, NoCurve: true}}.start(nil)
 	if err != nil {
 		return nil, err
 	}
@@ -235,5 +235,5 @@ func (p *TuningPlan) Train(ctx context.Context, found Tuning) (*train.Run, error
 }
 
 func (p *TuningPlan) resolve(chosen []train.Choice, more ...train.Choice) (train.Settings, error) {
-	return train.Resolve(p.data, slices.Concat(p.recipe.Choices, chosen, more)...)
+	return p.recipe.Base.Resolve(p.data, slices.Concat(p.recipe.Choices, chosen, more)...)
 }

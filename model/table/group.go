@@ -21,11 +21,16 @@ type recipe struct {
 	protocol protocol
 	changes  string
 	init     string // the file of the first weights, if they were not random
+	below    string // the layers that it stands on, which may differ by their seeds
 }
 
 func recipeOf(r *train.Run) recipe {
 	key := recipe{start: r.Start, protocol: protocolOf(r)}
-	key.start.Seed, key.start.Rate, key.start.Noise = 0, 0, 0
+	key.start.Seed, key.start.SplitSeed, key.start.Rate, key.start.Noise = 0, 0, 0, 0
+	for _, l := range r.Data.Below {
+		s := l.Settings
+		key.below += fmt.Sprintln(s.Model, s.Preset, s.Hidden, s.Terms, math.Round(l.Epoch))
+	}
 	if r.Init != nil {
 		key.init = "from " + r.Init.Path
 	}
@@ -136,7 +141,7 @@ func describe(groups []group) []string {
 	descriptions := make([]string, len(groups))
 	for i, g := range groups {
 		r := g[0]
-		words := []string{r.Settings.Model.Title() + " " + size(r.Settings.Hidden)}
+		words := []string{r.Settings.Model.Title() + " " + size(r.Settings.Hidden) + strings.ReplaceAll(r.Data.Below.Words(), "x", "×")}
 		for _, s := range differing[r.Start.Model] {
 			if s.Applies(r.Start) {
 				words = append(words, s.Name+" "+s.Get(r.Start))

@@ -17,7 +17,7 @@ func (r *Run) Untrained(train *data.Set) (*Run, error) {
 	if r == nil || train == nil {
 		return nil, errors.New("the untrained model needs a run and its training images")
 	}
-	m, err := model.New(r.Shape(), train, r.Start.start(r.Data))
+	m, err := model.NewOn(r.Data.Below.highest().model, r.Shape(), train, r.Start.start(r.Data))
 	if err != nil {
 		return nil, err
 	}

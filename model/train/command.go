@@ -40,6 +40,12 @@ func (r *Run) arguments() ([]string, error) {
 		return nil, errors.New("this run's images were made in memory, so no command line can name them")
 	}
 	args := append([]string{"train"}, dataFlags(r.Data.Source)...)
+	if r.Data.Below != nil && (r.Init == nil || !r.Init.Stacked) {
+		if r.Data.Below.highest().Path == "" {
+			return nil, errors.New("the layers below this run were never saved, so no command line can name them")
+		}
+		args = append(args, "--on", r.Data.Below.highest().Path)
+	}
 	if r.Init != nil {
 		if r.Init.Path == "" {
 			return nil, errors.New("this run's first weights were made in memory, so no command line can name them")
@@ -49,7 +55,7 @@ func (r *Run) arguments() ([]string, error) {
 	usual := defaults(r.Start, r.Data)
 	for _, s := range table {
 		value := s.Get(r.Start)
-		overridesDefault := s.Applies(r.Start) && (value != s.Get(usual) || r.Init != nil)
+		overridesDefault := s.Applies(r.Start) && (value != s.Get(usual) || r.Init != nil || r.Data.Below != nil)
 		switch {
 		case !overridesDefault && !s.Needed(r.Start, slices.Concat(r.Changes, r.Planned)...):
 		case s.Switch:

@@ -42,25 +42,27 @@ func (c Choice) Stored() Choice {
 // in order. Defaults follow the chosen model and preset, and the number, size
 // and classes of the images.
 func Resolve(d *data.Dataset, choices ...Choice) (Settings, error) {
-	if err := checkData(d); err != nil {
-		return Settings{}, err
-	}
-	s := Settings{Model: model.MVGRBM, Preset: PresetDefault, Seed: 1}
-	if d.Whitening != nil {
-		s.Model = model.IGBRBM // whitening leaves a linear model nothing to find
-	}
+	return Origin{}.Resolve(d, choices...)
+}
+
+// resolve is given, in s, the model, the preset and the seeds that hold unless they are chosen.
+func resolve(d *data.Dataset, o Origin, s Settings, choices []Choice) (Settings, error) {
 	if err := s.choose(choices); err != nil {
 		return Settings{}, err
 	}
 	if !slices.ContainsFunc(choices, func(c Choice) bool { return c.Is(Holdout) }) {
-		s.Holdout = d.DefaultHoldout(s.Seed)
+		s.Holdout = d.DefaultHoldout(s.SeedOfSplit())
 	}
 	parts := s.Split(d)
 	info := describe(d, parts)
-	info.MeanImage = toBytes(model.MeanImage(parts.Train))
-	chosen := s
-	s = defaults(chosen, info)
-	s.suitPixels(chosen, info, parts.Train)
+	if err := o.checkImages(info); err != nil {
+		return Settings{}, err
+	}
+	info.Below = o.below
+	s, err := usualSettings(s, info, parts.Train)
+	if err != nil {
+		return Settings{}, err
+	}
 	run := s
 	if err := run.choose(choices); err != nil {
 		return Settings{}, err
@@ -125,7 +127,8 @@ var recipes = map[model.Kind]recipe{
 
 // defaults returns the settings for the model, preset, seed, holdout and any hidden size of chosen.
 func defaults(chosen Settings, d Data) Settings {
-	s := absentSettings()
+	s, d := absentSettings(), d.seenByTop()
+	s.KeepsSplit, s.SplitSeed = chosen.KeepsSplit, chosen.SplitSeed
 	s.Model, s.Preset, s.Seed, s.Holdout = chosen.Model, chosen.Preset, chosen.Seed, chosen.Holdout
 	s.Hidden = scaled(d.Image, 15.0/28) // the MVGRBM paper's 15×15 for 28×28 images, in proportion
 	s.Rate, s.Momentum, s.Decay, s.Noise, s.Batch = 0.05, 0.9, 1e-4, 0.3, min(100, d.Train)

@@ -62,7 +62,7 @@ func (r *Run) Encode(content io.Writer) error {
 	if err := json.NewEncoder(w).Encode(record{formatVersion, &whole}); err != nil {
 		return err
 	}
-	for _, a := range slices.Concat(r.Model.Arrays(), r.Data.arrays(), r.Init.arrays()) {
+	for _, a := range slices.Concat(r.Model.Arrays(), r.Data.Below.arrays(), r.Data.arrays(), r.Init.arrays()) {
 		if err := npz.Write(archive, a.Name, a.Shape, a.Values); err != nil {
 			return err
 		}
@@ -167,10 +167,10 @@ func decode(archive *zip.Reader, arrays bool) (*Run, error) {
 	}
 	if arrays {
 		all, err := readArrays(archive)
-		if err != nil {
+		if err := cmp.Or(err, r.Data.takeLayers(all)); err != nil {
 			return damaged(err)
 		}
-		r.Model, err = model.FromArrays(r.Shape(), all)
+		r.Model, err = model.FromArraysOn(r.Data.Below.highest().model, r.Shape(), all)
 		if err == nil {
 			err = cmp.Or(r.Data.takeArrays(all), r.Init.takeArrays(all))
 		}
@@ -208,6 +208,9 @@ func (d Data) unrecordedKind() data.Kind {
 }
 
 func (r *Run) checkRecord() error {
+	if err := r.Data.checkLayers(); err != nil {
+		return err
+	}
 	if err := errors.Join(r.Start.check(), r.Settings.check(), r.Data.shape(r.Settings).Check()); err != nil {
 		return err
 	}

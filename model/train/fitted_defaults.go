@@ -12,8 +12,10 @@ func fittedDefaults(s Settings, d Data, train *data.Set) []string {
 	if s.Preset != PresetDefault && s.Preset != PresetGenerative {
 		return nil
 	}
-	usual := defaults(s, d)
-	usual.suitPixels(s, d, train)
+	usual, err := usualSettings(s, d, train)
+	if err != nil {
+		return nil
+	}
 	var names []string
 	for _, setting := range []Setting{Rate, Noise, Decay, Batch, Restart, Balance, Shift} {
 		if setting.Get(s) == setting.Get(usual) {

@@ -40,7 +40,7 @@ func bounded(history []*Run) []*Run {
 func historySize(runs []*Run) int {
 	values := 0
 	for _, r := range runs {
-		shape := r.Model.Shape()
+		shape := r.Model.Shape().Top()
 		pixels := max(shape.Channels, 1) * shape.Image.Rows * shape.Image.Cols
 		values += 2*shape.Parameters() + 3*(pixels+shape.Hidden.Rows*shape.Hidden.Cols)
 		if r.Settings.Adam {

@@ -3,7 +3,6 @@ package train
 import (
 	"archive/zip"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -15,9 +14,10 @@ import (
 	"kronoscope/model"
 )
 
-// Init is weights that a run starts from, in place of random ones. Get one from [OpenInit] or [Run.AsInit].
+// Init is weights that a run starts from, in place of random ones. See [OpenInit] and [Run.AsInit].
 type Init struct {
-	Path string `json:"path,omitzero"` // of the file that they came from, if any
+	Path    string `json:"path,omitzero"`    // of the file that they came from, if any
+	Stacked bool   `json:"stacked,omitzero"` // the layers below came from that file too
 
 	weights model.Weights
 	from    *Run // nil for plain arrays, and once a run has taken the weights
@@ -26,33 +26,34 @@ type Init struct {
 // initPrefix marks the arrays of a run file that hold its [Init].
 const initPrefix = "init_"
 
-// AsInit offers the run's weights for a new run to start from.
-func (r *Run) AsInit() (*Init, error) {
+// AsInit offers the run's weights for a new run to start from. Of a stack those are the top's, and the layers below stay fixed.
+func (r *Run) AsInit() (Origin, error) {
 	if err := r.checkWhole(); err != nil {
-		return nil, err
+		return Origin{}, err
 	}
 	if r.Data.Kind.Upscales() {
-		return nil, errors.New("a run that enlarges photographs has no weights for images")
+		return Origin{}, errors.New("a run that enlarges photographs has no weights for images")
 	}
-	return &Init{weights: r.Model.Weights(), from: r}, nil
+	return Origin{below: r.Data.Below, init: &Init{weights: r.Model.Weights(), from: r}, from: r}, nil
 }
 
 // OpenInit reads the weights of a run file, or those of any .npz file that has arrays under a run file's names.
-func OpenInit(path string) (init *Init, err error) {
+func OpenInit(path string) (o Origin, err error) {
 	r, err := Open(path)
 	switch {
 	case err == nil:
-		init, err = r.AsInit()
+		o, err = r.AsInit()
 	case errors.Is(err, ErrNotRun):
-		init, err = openPlainWeights(path)
+		o.init, err = openPlainWeights(path)
 	default:
-		return nil, err
+		return Origin{}, err
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot start from %s: %w", path, err)
+		return Origin{}, fmt.Errorf("cannot start from %s: %w", path, err)
 	}
-	init.Path, err = filepath.Abs(path)
-	return init, err
+	o.init.Path, err = filepath.Abs(path)
+	o.init.Stacked = o.below != nil
+	return o, err
 }
 
 func openPlainWeights(path string) (*Init, error) {
@@ -80,33 +81,21 @@ func openPlainWeights(path string) (*Init, error) {
 	return &Init{weights: w}, nil
 }
 
-// Source returns the data that the weights were trained on. It is zero if that is not known.
-func (in *Init) Source() data.Source {
-	if in == nil || in.from == nil {
-		return data.Source{}
-	}
-	return in.from.Data.Source
-}
-
-// Resolve is the function [Resolve] for a run that starts from these weights, which may be nil. Unless
-// the choices say otherwise it is their kind of model and, on their own data, has their split.
-func (in *Init) Resolve(d *data.Dataset, choices ...Choice) (Settings, error) {
+// choices gives the settings that go with the weights, which may be nil.
+func (in *Init) choices() ([]Choice, error) {
 	if in == nil {
-		return Resolve(d, choices...)
+		return nil, nil
 	}
 	shape, err := in.weights.Shape()
-	if err := cmp.Or(err, checkData(d)); err != nil {
-		return Settings{}, err
+	if err != nil {
+		return nil, err
 	}
 	own := []Choice{Model.To(string(shape.Kind)), Hidden.To(shape.Hidden.String()), Terms.ToNumber(float64(max(shape.Terms, 1)))}
 	own = append(own, Noise.ToNumber(in.noise()))
-	if r := in.from; r != nil && (r.Data.Fingerprint == d.Fingerprint() || data.SameImages(r.Data.Source.Data, d.Source.Data)) {
-		own = append(own, Seed.From(r.Settings))
-	}
 	if shape.Predicts() && in.weights.Has("B") {
 		own = append(own, Generative.ToNumber(in.generative()))
 	}
-	return Resolve(d, append(own, choices...)...)
+	return own, nil
 }
 
 // noise returns the value of that setting which goes with the weights.
@@ -133,36 +122,6 @@ func (in *Init) generative() float64 {
 	return usualGenerative
 }
 
-// Leaks counts the test images of a run with these settings that the weights were trained on, if they come from the same files.
-func (in *Init) Leaks(ctx context.Context, d *data.Dataset, s Settings) int {
-	if in == nil || in.from == nil {
-		return 0
-	}
-	own, now := in.from.Data, s.Split(d)
-	if own.Fingerprint != d.Fingerprint() {
-		if !data.SameImages(own.Source.Data, d.Source.Data) {
-			return 0
-		}
-		then, err := data.Open(ctx, own.Source, nil) // with other labels or classes, and so another split
-		if err != nil {
-			return 0
-		}
-		return now.Test.CopiesOf(in.from.Settings.Split(then).Train)
-	}
-	then, err := d.Resplit(own.Source)
-	if err != nil {
-		return 0
-	}
-	before, count := in.from.Settings.Split(then), 0
-	trained := before.Marks(before.Train)
-	for i, tested := range now.Marks(now.Test) {
-		if tested && trained[i] {
-			count++
-		}
-	}
-	return count
-}
-
 // weightsFor leaves out those that mean something else in a model of this shape and data.
 func (in *Init) weightsFor(shape model.Shape, d Data) model.Weights {
 	otherPixels := in.weights.Has("Sigma") != hasNoise(shape) && (in.from != nil || !hasNoise(shape))
@@ -176,13 +135,13 @@ func (in *Init) weightsFor(shape model.Shape, d Data) model.Weights {
 // firstModel returns the run's model at step 0.
 func (r *Run) firstModel(train *data.Set) (*model.Model, error) {
 	shape := r.Data.shape(r.Start)
-	m, err := model.New(shape, train, r.Start.start(r.Data))
+	m, err := model.NewOn(r.Data.Below.highest().model, shape, train, r.Start.start(r.Data))
 	if err != nil || r.Init == nil {
 		return m, err
 	}
 	if m, err = m.WithWeights(r.Init.weightsFor(shape, r.Data), train); err != nil {
 		return nil, fmt.Errorf("%s with hidden %v, on images of %v, cannot start from %s: %w",
-			shape.Kind.Title(), shape.Hidden, shape.Image, cmp.Or(r.Init.Path, "these weights"), err)
+			shape.Kind.Title(), shape.Hidden, shape.Top().Image, cmp.Or(r.Init.Path, "these weights"), err)
 	}
 	if r.Init.from != nil && shape.Has("Sigma") && r.Init.weights.Has("Sigma") && r.Start.Noise != r.Init.noise() {
 		return nil, fmt.Errorf("the weights come with a noise of %v: start with that, and change it with --at 0:noise=%v",
@@ -196,11 +155,7 @@ func (in *Init) arrays() []model.Array {
 	if in == nil {
 		return nil
 	}
-	arrays := slices.Clone(in.weights)
-	for i := range arrays {
-		arrays[i].Name = initPrefix + arrays[i].Name
-	}
-	return arrays
+	return withPrefix(initPrefix, in.weights)
 }
 
 // takeArrays is the inverse of arrays.
@@ -208,13 +163,27 @@ func (in *Init) takeArrays(arrays []model.Array) error {
 	if in == nil {
 		return nil
 	}
-	for _, a := range arrays {
-		if name, found := strings.CutPrefix(a.Name, initPrefix); found {
-			in.weights = append(in.weights, model.Array{Name: name, Shape: a.Shape, Values: a.Values})
-		}
-	}
+	in.weights = withoutPrefix(initPrefix, arrays)
 	if _, err := in.weights.Shape(); err != nil {
 		return fmt.Errorf("the arrays that begin with %s are incomplete", initPrefix)
 	}
 	return nil
+}
+
+func withPrefix(prefix string, w model.Weights) []model.Array {
+	arrays := slices.Clone(w)
+	for i := range arrays {
+		arrays[i].Name = prefix + arrays[i].Name
+	}
+	return arrays
+}
+
+// withoutPrefix is the inverse of withPrefix, and leaves out all other arrays.
+func withoutPrefix(prefix string, arrays []model.Array) (w model.Weights) {
+	for _, a := range arrays {
+		if name, found := strings.CutPrefix(a.Name, prefix); found {
+			w = append(w, model.Array{Name: name, Shape: a.Shape, Values: a.Values})
+		}
+	}
+	return w
 }

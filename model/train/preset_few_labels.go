@@ -12,7 +12,7 @@ func (s *Settings) forUnlabelled(chosen Settings, d Data) {
 		return
 	}
 	s.Guesses = 1
-	if !d.fewLabels() || s.Preset == PresetPaper {
+	if !d.fewLabels() || s.Preset == PresetPaper || d.signed {
 		return
 	}
 	s.Generative, s.Schedule, s.Adam = usualGenerative, scheduleCosine, false

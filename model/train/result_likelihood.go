@@ -87,6 +87,7 @@ func (l HeldOutLikelihoods) AddTo(r *Run) {
 // SameModel reports whether two runs hold the very same model, of the same images.
 func (r *Run) SameModel(other *Run) bool {
 	return r.Shape() == other.Shape() && r.Step == other.Step && r.Data.Fingerprint == other.Data.Fingerprint &&
+		r.Data.Below.Fingerprint() == other.Data.Below.Fingerprint() &&
 		slices.EqualFunc(r.Model.Arrays(), other.Model.Arrays(), func(a, b model.Array) bool { return slices.Equal(a.Values, b.Values) })
 }
 

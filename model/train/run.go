@@ -84,6 +84,10 @@ type Data struct {
 	MeanImage []byte `json:"mean_image,omitzero"`
 	// Whitening is what was done to the images, if Source.Whiten. The file keeps it among its arrays.
 	Whitening *data.Whitening `json:"-"`
+	// Below are the fixed layers that the images go through before the run's own model sees them.
+	Below Stack `json:"below,omitempty"`
+
+	signed bool // see [Data.seenByTop]
 }
 
 func describe(d *data.Dataset, parts Parts) Data {
@@ -103,12 +107,17 @@ func describe(d *data.Dataset, parts Parts) Data {
 func (d Data) multimodal() bool { return d.Channels > 1 && d.Kind != data.Colour }
 
 func (d Data) shape(s Settings) model.Shape {
-	shape := model.Shape{Kind: s.Model, Image: d.Image, Channels: d.Channels, Hidden: s.Hidden, Colour: d.Kind == data.Colour}
+	shape := model.Shape{Kind: s.Model, Image: d.Image, Channels: d.Channels, Hidden: s.Hidden, Colour: d.Kind == data.Colour, Signed: d.signed}
 	if shape.Predicts() {
 		shape.Classes, shape.Joint = len(d.Classes), s.Generative > 0
 	}
 	if s.Terms > 1 && hasFactors(shape) {
 		shape.Terms = s.Terms
+	}
+	if n := len(d.Below); n > 0 {
+		below := d.Below[n-1]
+		d.Below = d.Below[:n-1]
+		return shape.On(d.shape(below.Settings))
 	}
 	return shape
 }
@@ -124,6 +133,16 @@ type Change struct {
 // Shape returns that of the run's model, which says what it can do. It serves
 // for a run from [OpenRecord] too.
 func (r *Run) Shape() model.Shape { return r.Data.shape(r.Settings) }
+
+// WithoutWeights returns a copy of the run that is as light as one from [OpenRecord].
+func (r *Run) WithoutWeights() *Run {
+	light := *r
+	light.Model, light.Data.Below = nil, slices.Clone(r.Data.Below)
+	for i := range light.Data.Below {
+		light.Data.Below[i].model = nil
+	}
+	return &light
+}
 
 var errNoRun = errors.New("there is no run")
 
@@ -165,7 +184,15 @@ func (r *Run) Rewound(earlier *Run) *Run {
 type Parts = data.Parts
 
 // Split divides the data as a run with these settings does.
-func (s Settings) Split(d *data.Dataset) Parts { return d.Parts(s.Seed, s.Holdout) }
+func (s Settings) Split(d *data.Dataset) Parts { return d.Parts(s.SeedOfSplit(), s.Holdout) }
+
+// SeedOfSplit is the seed that picks the run's split: its own, unless it builds on another run.
+func (s Settings) SeedOfSplit() uint64 {
+	if s.KeepsSplit {
+		return s.SplitSeed
+	}
+	return s.Seed
+}
 
 // Validates reports whether the run has validation images. Without them its curve is
 // measured on test images, which nothing may act on.

@@ -45,6 +45,10 @@ type Settings struct {
 	Adam       bool    `json:"adam,omitzero"`
 	Centred    bool    `json:"centred,omitzero"`
 	Balance    int     `json:"balance,omitzero"`
+
+	// A run that builds on another keeps that one's split, and its own seed then picks all else. [Origin.Resolve] sets these.
+	KeepsSplit bool   `json:"keeps_split,omitzero"`
+	SplitSeed  uint64 `json:"split_seed,omitzero"`
 }
 
 // The values of [Settings.Preset].

@@ -2,12 +2,14 @@ package train
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
 
 func TestEveryFieldHasARowOfItsStoredName(t *testing.T) {
-	fields := reflect.VisibleFields(reflect.TypeFor[Settings]())
+	inherited := func(f reflect.StructField) bool { return f.Name == "KeepsSplit" || f.Name == "SplitSeed" } // nobody chooses them
+	fields := slices.DeleteFunc(reflect.VisibleFields(reflect.TypeFor[Settings]()), inherited)
 	if len(fields) != len(table) {
 		t.Errorf("there are %d fields and %d rows", len(fields), len(table))
 	}

@@ -37,27 +37,30 @@ type Trainer struct {
 }
 
 // New starts a run. Close the trainer after use.
-func New(d *data.Dataset, s Settings, o Options) (*Trainer, error) { return NewFrom(nil, d, s, o) }
+func New(d *data.Dataset, s Settings, o Options) (*Trainer, error) { return NewFrom(Origin{}, d, s, o) }
 
-// NewFrom is [New] for a run that starts from the given weights, unless they are nil. See [Init.Resolve] for its settings.
-func NewFrom(init *Init, d *data.Dataset, s Settings, o Options) (*Trainer, error) {
+// NewFrom is [New] for a run that builds on an origin. See [Origin.Resolve] for its settings.
+func NewFrom(origin Origin, d *data.Dataset, s Settings, o Options) (*Trainer, error) {
 	if err := cmp.Or(checkData(d), s.check()); err != nil {
 		return nil, err
 	}
 	parts := s.Split(d)
 	info := describe(d, parts)
-	info.Fingerprint = d.Fingerprint()
+	if err := origin.checkImages(info); err != nil {
+		return nil, err
+	}
+	info.Fingerprint, info.Below = d.Fingerprint(), origin.below
 	if err := cmp.Or(s.checkModel(info), checkMemory(d.All, info, s, o.Threads)); err != nil {
 		return nil, err
 	}
 	info.MeanImage = toBytes(model.MeanImage(parts.Train))
-	r := &Run{Data: info, Start: s, Settings: s, Init: init, FittedDefaults: fittedDefaults(s, info, parts.Train)}
+	r := &Run{Data: info, Start: s, Settings: s, Init: origin.init, FittedDefaults: fittedDefaults(s, info, parts.Train)}
 	var err error
 	if r.Model, err = r.firstModel(parts.Train); err != nil {
 		return nil, refuse("%v", err)
 	}
-	if init != nil { // the run keeps them as its own model has them
-		r.Init = &Init{Path: init.Path, weights: r.Model.Weights()}
+	if init := origin.init; init != nil { // the run keeps them as its own model has them
+		r.Init = &Init{Path: init.Path, Stacked: init.Stacked, weights: r.Model.Weights()}
 	}
 	return resume(d, parts, r, o)
 }
@@ -104,7 +107,7 @@ func Replay(d *data.Dataset, r *Run, o Options) (*Trainer, error) {
 	if err := r.Check(d); err != nil {
 		return nil, err
 	}
-	t, err := NewFrom(r.Init, d, r.Start, o)
+	t, err := NewFrom(r.Origin(), d, r.Start, o)
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +133,7 @@ func (r *Run) Check(d *data.Dataset) error {
 	if n := r.Settings.Split(d).Train.Len(); n != r.Data.Train {
 		return fmt.Errorf("this run was trained on %d images of %s, and this split has %d", r.Data.Train, r.Data.Name, n)
 	}
-	if !d.SplitsAs(r.Data.Source, r.Settings.Seed, r.Settings.Holdout) {
+	if !d.SplitsAs(r.Data.Source, r.Settings.SeedOfSplit(), r.Settings.Holdout) {
 		return fmt.Errorf("this run was trained on another split of %s: open the data with the run's own settings", r.Data.Name)
 	}
 	return nil

@@ -96,6 +96,9 @@ func drawDetail(s Input, bank picture.FilterBank, unit Unit, axes string) pictur
 	bank.Shown, bank.Cols = []int{unit.K*bank.L + unit.L}, 1
 	var exciting, history picture.Picture = picture.Message("Searching…"), nil
 	t.Caption = "The weights into one hidden unit" + axes
+	if n := s.Run.Shape().Layers(); n > 1 {
+		t.Title, t.Caption = fmt.Sprintf("Layer %d, filter (%d, %d)", n, unit.K+1, unit.L+1), "The filters below one unit, summed by its weights"+axes
+	}
 	if bank.Separable() {
 		t.Title += " = u⊗v"
 	}

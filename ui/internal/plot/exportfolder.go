@@ -76,5 +76,5 @@ func describes(notes []byte, r *train.Run) bool {
 }
 
 func notesHeading(r *train.Run) string {
-	return fmt.Sprintf("# %s on %s, at epoch %.4g.\n", r.Settings.Model.Title(), oneLine(r.Data.Name), r.Epoch())
+	return fmt.Sprintf("# %s on %s, at epoch %.4g.\n", r.ModelTitle(), oneLine(r.Data.Name), r.Epoch())
 }

@@ -75,7 +75,7 @@ func drawFilters(s Input, o Options) picture.Titled {
 	}
 	t := picture.Titled{Title: bankTitle(shape, o.Bank.Term)}
 	a, err := o.arrangeBank(s, bank, axes != "")
-	if terms := max(shape.Terms, 1); o.Bank.Term > terms {
+	if terms := max(bank.Terms, 1); o.Bank.Term > terms {
 		err = fmt.Errorf("the model has %s, so it has no term %d", words.Counted(terms, "term"), o.Bank.Term)
 	}
 	switch {
@@ -130,6 +130,8 @@ func panelCaption(shape model.Shape, shown, arranged int, onAxes bool) string {
 
 func bankTitle(shape model.Shape, term int) string {
 	switch {
+	case shape.Layers() > 1:
+		return fmt.Sprintf("Filters of layer %d, in pixels", shape.Layers())
 	case shape.Has("W"):
 		return "Filter bank W"
 	case shape.Terms <= 1:
@@ -143,6 +145,9 @@ func bankTitle(shape model.Shape, term int) string {
 func bankCaption(shape model.Shape, a Arrangement, order Order, axes string) string {
 	caption := fmt.Sprintf("%s filters of %s pixels from %s weights%s",
 		words.Size(shape.Hidden), words.Size(shape.Image), words.Count(shape.Weights()), axes)
+	if shape.Layers() > 1 {
+		caption += "; each is a weighted sum of the filters below"
+	}
 	if a.summary != "" {
 		caption = a.summary + " of " + caption
 	}
@@ -150,7 +155,7 @@ func bankCaption(shape model.Shape, a Arrangement, order Order, axes string) str
 		caption += ", by " + orders[order]
 	}
 	K, L := min(shape.Hidden.Rows, shape.Image.Rows), min(shape.Hidden.Cols, shape.Image.Cols)
-	if a.summary == "" && axes != "" && shape.Channels <= 1 && shape.Terms <= 1 && K*L < len(a.Units) {
+	if a.summary == "" && axes != "" && shape.Layers() == 1 && shape.Channels <= 1 && shape.Terms <= 1 && K*L < len(a.Units) {
 		caption += fmt.Sprintf(". The first %d×%d span every image, so the rest are empty", K, L)
 	}
 	return caption
@@ -192,17 +197,11 @@ func FilterBank(m *model.Model, layer int) picture.FilterBank {
 
 // layerFilters gives a copy of one layer's filters, and the scale of its pixels.
 func layerFilters(m *model.Model, layer int) (picture.FilterBank, float32) {
-	suffix := ""
-	if layer > 0 {
-		suffix = fmt.Sprint("_", layer+1)
-	}
-	values := func(name string) []float32 {
-		a, _ := m.Array(name + suffix)
-		return a.Values
-	}
 	shape := m.Shape()
-	return picture.FilterBank{
-		K: shape.Hidden.Rows, L: shape.Hidden.Cols, I: shape.Image.Rows, J: shape.Image.Cols,
-		U: values("U"), V: values("V"), W: values("W"), Terms: shape.Terms,
-	}, values("scale")[0]
+	bank := picture.FilterBank{K: shape.Hidden.Rows, L: shape.Hidden.Cols, I: shape.Image.Rows, J: shape.Image.Cols}
+	bank.U, bank.V, bank.W = m.Filters(layer)
+	if terms := len(bank.U) / (bank.K * bank.I); terms > 1 {
+		bank.Terms = terms
+	}
+	return bank, LayerArray(m.Layers()[0], "scale", layer).Values[0]
 }

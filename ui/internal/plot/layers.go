@@ -44,7 +44,7 @@ func ImageValues(m *model.Model, name string) []float32 {
 // Evidence is [model.Model.Evidence] as it is drawn. Cb and Cr vary far less than Y, and so have
 // far steeper gradients: each is weighed by its variance beside Y's, which gives the colours that images have.
 func Evidence(m *model.Model, image []float32, class int) []float32 {
-	evidence, scales := m.Evidence(image, class), ImageValues(m, "scale")
+	evidence, scales := m.Evidence(image, class), ImageValues(m.Layers()[0], "scale")
 	for i := range evidence {
 		ratio := scales[i*len(scales)/len(evidence)] / scales[0]
 		evidence[i] *= ratio * ratio
@@ -114,6 +114,8 @@ func (b blocks) tip(row, col int) []string {
 // layersShown is words for the caption of a model with several visible layers.
 func layersShown(m *model.Model) string {
 	switch shape := m.Shape(); {
+	case shape.Layers() > 1:
+		return fmt.Sprintf(". These are of layer %d, whose pixels are the hidden units below it", shape.Layers())
 	case shape.Colour:
 		return "; the image's Y, Cb and Cr side by side"
 	case shape.Channels > 1:

@@ -36,6 +36,9 @@ func drawLikelihood(s Input, _ Options) picture.Titled {
 	switch {
 	case !s.Run.Shape().Generates():
 		return unsuited(t.Title, s, "no likelihood of images while its generative weight is 0")
+	case !s.Run.Shape().HasLikelihood():
+		t.Picture = picture.Message(words.Sentence(model.ErrMismatched.Error()))
+		return t
 	case len(points) == 0 && s.Parts == nil:
 		return withoutData(t.Title, s.Run)
 	case len(points) == 0:
@@ -56,6 +59,9 @@ func drawLikelihood(s Input, _ Options) picture.Titled {
 		Series: []picture.Series{line}, Limits: []picture.Limit{{Name: "independent pixels, " + words.Nats(baseline), Y: baseline}},
 		XLabel: "epoch", YLabel: "log p(X), nats", XMax: whole.Epoch(), Marks: Marks(whole),
 		Spans: withoutDensity(points), Floor: floorOf(points[:now], baseline),
+	}
+	if s.Run.Shape().Layers() > 1 {
+		t.Title, chart.YLabel = "Likelihood: the variational bound", "bound on log p(X), nats"
 	}
 	if s.Whole != nil {
 		future := estimates(points[max(now-1, 0):])
@@ -127,11 +133,16 @@ func likelihoodCaption(s Input, points []train.LikelihoodPoint) string {
 	switch {
 	case p.Nats == nil:
 		return words.Sentence(p.Warning)
+	case p.Chains == 0 && p.IsVariational():
+		return fmt.Sprintf("At least %s nats on %s", words.Nats(*p.Nats), images)
 	case p.Chains == 0:
 		return fmt.Sprintf("%s nats on %s, exactly", words.Nats(*p.Nats), images)
 	}
 	text := fmt.Sprintf("%s nats on %s, by AIS with %d chains of %s steps.",
 		words.NatsWithError(p.Likelihood), images, p.Chains, words.Count(p.Temperatures))
+	if p.IsVariational() {
+		text = "At least " + text
+	}
 	if p.Reverse != nil {
 		text += " In reverse, " + words.Nats(*p.Reverse) + "."
 	}

@@ -145,7 +145,9 @@ func drawHistograms(s Input, _ Options) picture.Titled {
 		updates = picture.Message("These weights have yet to take a step.")
 	}
 	some := ""
-	if !m.Shape().Colour {
+	if m.Shape().Layers() > 1 {
+		some = ", in the top layer"
+	} else if !m.Shape().Colour {
 		some = layersShown(m)
 	}
 	return picture.Titled{

@@ -138,7 +138,7 @@ func SampleMethod(r *train.Run) string {
 	if r.Shape().Linear() {
 		how = "an exact draw"
 	}
-	return fmt.Sprintf("%s on %s. Each is %s, shown as the visible means.", r.Settings.Model.Title(), r.Data.Name, how)
+	return fmt.Sprintf("%s on %s. Each is %s, shown as the visible means.", r.ModelTitle(), r.Data.Name, how)
 }
 
 // noSamples says why a model gave none.
@@ -211,7 +211,7 @@ func FilmAnnealing(ctx context.Context, r *train.Run, o model.SampleOptions, pro
 	var frames []picture.Picture
 	for frame := 0; ; frame++ {
 		method := fmt.Sprintf("%s on %s. Gibbs step %s: %.0f%% of the way from noise to the model.",
-			r.Settings.Model.Title(), r.Data.Name, words.Count(frame*stepsEach), 100*chains.Annealed())
+			r.ModelTitle(), r.Data.Name, words.Count(frame*stepsEach), 100*chains.Annealed())
 		draws, err := NewDraws(r, chains.Means(), o.Classes, method)
 		if err != nil {
 			return nil, err

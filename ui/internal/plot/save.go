@@ -125,7 +125,7 @@ func (f Figure) film(ctx context.Context, threads int, progress data.Progress) (
 		f.Input.Run = r
 		t := f.Options.Look.ApplyTitles(f.Draw())
 		t.Caption = fmt.Sprintf("%s on %s, step %s (epoch %.2f)",
-			r.Settings.Model.Title(), r.Data.Name, words.Count(int(r.Step)), r.Epoch())
+			r.ModelTitle(), r.Data.Name, words.Count(int(r.Step)), r.Epoch())
 		frames = append(frames, t)
 	}
 	return frames, nil

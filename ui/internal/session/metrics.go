@@ -81,7 +81,7 @@ func (m *Metrics) measure() plot.Input {
 	if parts == nil || m.run.Upscaling() {
 		return subject
 	}
-	images := split{m.run.data, r.Settings.Seed, r.Settings.Holdout}
+	images := split{m.run.data, r.Settings.SeedOfSplit(), r.Settings.Holdout}
 
 	key := limitKey{images, r.Shape()}
 	if key.shape.Predicts() {

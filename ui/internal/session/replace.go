@@ -26,22 +26,22 @@ func (s *Session) Adopt(r *train.Run, d *data.Dataset, path string) error {
 
 // Start begins a new run on d, with the defaults that suit it and the choices.
 func (s *Session) Start(d *data.Dataset, choices ...train.Choice) error {
-	settings, err := train.Resolve(d, choices...)
+	return s.StartFrom(train.Origin{}, d, choices...)
+}
+
+// StartFrom is [Session.Start] for a run that builds on an origin.
+func (s *Session) StartFrom(origin train.Origin, d *data.Dataset, choices ...train.Choice) error {
+	settings, err := origin.Resolve(d, choices...)
 	if err == nil {
-		s.start(d, settings.Model, choices, nil)
+		s.start(settings.Model, nil, func() (openRun, error) { return begin(origin, d, settings, s.trainer) })
 	}
 	return err
 }
 
-// start takes choices that have been checked, and the model that they lead to. It reports
-// the warning, unless that is nil, once the run has begun.
-func (s *Session) start(d *data.Dataset, kind model.Kind, choices []train.Choice, warning error) {
+// start has a run of that model made in the background. It reports the warning, unless that is nil, once the run has begun.
+func (s *Session) start(kind model.Kind, warning error, begin func() (openRun, error)) {
 	s.prepare("Starting "+kind.Title(), true, func(context.Context, data.Progress) (openRun, error) {
-		settings, err := train.Resolve(d, choices...)
-		if err != nil {
-			return openRun{}, err
-		}
-		next, err := begin(d, settings, s.trainer)
+		next, err := begin()
 		next.warning = warning
 		return next, err
 	})
@@ -49,7 +49,8 @@ func (s *Session) start(d *data.Dataset, kind model.Kind, choices []train.Choice
 }
 
 // Restart begins a new run on the same data with the knobs as they stand,
-// changed by the choices. A new model or preset brings its own defaults.
+// changed by the choices. A new model or preset brings its own defaults. The run keeps the layers that
+// it stands on and, unless the model is another, the weights that it began with.
 // While another run is being prepared, the choices are applied to that one.
 func (s *Session) Restart(choices ...train.Choice) error {
 	if s.Preparing() {
@@ -69,10 +70,25 @@ func (s *Session) restart(from *openRun, choices []train.Choice, warning error) 
 	}
 	choices = append(kept, choices...)
 	checked, err := from.Resolve(choices...)
-	if err == nil {
-		s.start(from.data, checked.Model, choices, warning)
+	if err != nil {
+		return err
 	}
-	return err
+	r, d := from.Run(), from.data
+	s.start(checked.Model, warning, func() (openRun, error) {
+		origin, again := r.Origin(), r.Init != nil && checked.Model == r.Start.Model
+		if !again {
+			origin = origin.Base()
+		}
+		settings, err := origin.Resolve(d, choices...)
+		switch {
+		case err != nil:
+			return openRun{}, err
+		case again:
+			return beginAgain(r, d, settings, s.trainer)
+		}
+		return begin(origin, d, settings, s.trainer)
+	})
+	return nil
 }
 
 // Resolve is [train.Resolve] on the run's data, whatever seed and holdout the choices name. Those
@@ -82,7 +98,7 @@ func (o *openRun) Resolve(choices ...train.Choice) (train.Settings, error) {
 		return train.Settings{}, ErrNoData
 	}
 	own := o.Run().Settings
-	return train.Resolve(o.data, append(slices.Clip(choices),
+	return o.Run().Origin().Base().Resolve(o.data, append(slices.Clip(choices),
 		train.Seed.From(own),
 		train.Holdout.From(own),
 	)...)
@@ -110,7 +126,7 @@ func (s *Session) Load(src data.Source) {
 		if err != nil {
 			return openRun{}, err
 		}
-		next, err := begin(d, settings, s.trainer)
+		next, err := begin(train.Origin{}, d, settings, s.trainer)
 		next.warning = dataWarning(d)
 		return next, err
 	})
@@ -207,7 +223,7 @@ func (s *Session) replace(next openRun, play bool) {
 // repeats reports whether this is a new run that starts just as the other did.
 func (o *openRun) repeats(other *openRun) bool {
 	r := o.frame.Run
-	return r.Step == 0 && o.lineage == nil && o.data == other.data && r.Start == other.frame.Run.Start
+	return r.Step == 0 && o.lineage == nil && o.data == other.data && r.Start == other.frame.Run.Start && r.Shape() == other.frame.Run.Shape()
 }
 
 // activate readies the run that has just become current, and plays it if asked.
@@ -222,8 +238,8 @@ func (s *Session) activate(play bool) {
 	}
 }
 
-func begin(d *data.Dataset, settings train.Settings, options train.Options) (openRun, error) {
-	t, err := train.New(d, settings, options)
+func begin(origin train.Origin, d *data.Dataset, settings train.Settings, options train.Options) (openRun, error) {
+	t, err := train.NewFrom(origin, d, settings, options)
 	if err != nil {
 		return openRun{}, err
 	}

@@ -29,7 +29,7 @@ func (s *Session) LoadPhotographs(path string) {
 		if err != nil {
 			return openRun{}, err
 		}
-		next, err := begin(d, settings, s.trainer)
+		next, err := begin(train.Origin{}, d, settings, s.trainer)
 		next.warning, next.stored.untouched = dataWarning(d), path == ""
 		return next, err
 	})

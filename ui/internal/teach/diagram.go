@@ -44,11 +44,12 @@ func (s *Explain) DrawDiagram(r *train.Run, parts *train.Parts) picture.Titled {
 	if shape.Linear() && shape.Terms <= 1 {
 		m = m.OnPrincipalAxes() // as in the filter bank
 	}
-	units, area := shape.Hidden.Rows*shape.Hidden.Cols, shape.Image.Rows*shape.Image.Cols
-	pixels := make([]float32, max(shape.Channels, 1)*area)
+	pixels := make([]float32, max(shape.Channels, 1)*shape.Image.Rows*shape.Image.Cols)
 	if parts != nil {
 		parts.HeldOut().Image(0, pixels)
 	}
+	m, shape, pixels = m.Top(), shape.Top(), m.Input(pixels)
+	units, area := shape.Hidden.Rows*shape.Hidden.Cols, shape.Image.Rows*shape.Image.Cols
 	d := diagram{shape: shape, image: nthImage(shape, pixels, 0), bank: plot.FilterBank(m, 0), unit: s.Unit % units}
 	d.hidden = picture.Matrix{Rows: shape.Hidden.Rows, Cols: shape.Hidden.Cols, Data: m.Hidden(pixels)}
 	if U, factored := m.Array("U"); factored {
@@ -59,7 +60,7 @@ func (s *Explain) DrawDiagram(r *train.Run, parts *train.Parts) picture.Titled {
 	for unit := 0; unit < units && units*area <= mostDense; unit++ {
 		d.W.Data = append(d.W.Data, d.filter(unit).Data...)
 	}
-	return picture.Titled{Title: "The two layers", Picture: described{d.explain(), d}}
+	return picture.Titled{Title: "The two layers", Picture: described{aboutTop(r) + d.explain(), d}}
 }
 
 // filter holds a unit's weights to the first visible layer.
@@ -129,7 +130,7 @@ func (d diagram) Draw(c *picture.Canvas, box picture.Rect) {
 		d.unit = k*d.hidden.Cols + l
 	}
 	shades, activity := picture.Pixels, picture.Chances
-	if d.shape.Channels > 1 && !d.shape.Colour {
+	if d.shape.Signed || d.shape.Channels > 1 && !d.shape.Colour {
 		shades = c.Signed(picture.Extreme(d.image.Data))
 	}
 	if !d.shape.HiddenUnits().Bounded() {

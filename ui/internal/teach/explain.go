@@ -4,6 +4,7 @@ package teach
 
 import (
 	"context"
+	"fmt"
 
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/jobs"
@@ -65,4 +66,12 @@ func (d described) Draw(c *picture.Canvas, box picture.Rect) {
 // Unavailable stands in for a picture, and says why.
 func Unavailable(title, why string) picture.Titled {
 	return picture.Titled{Title: title, Picture: picture.Message(why)}
+}
+
+// aboutTop begins the text of a page that shows only the top of a stack. It is empty for any other run.
+func aboutTop(r *train.Run) string {
+	if n := r.Shape().Layers(); n > 1 {
+		return fmt.Sprintf("This is layer %d, whose images and pixels are the hidden units of layer %d. ", n, n-1)
+	}
+	return ""
 }

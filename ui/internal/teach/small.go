@@ -37,6 +37,8 @@ func WhyNotSmall(shape model.Shape) string {
 	switch {
 	case !shape.Generates():
 		return "This model learns only to classify, so it has no distribution over images."
+	case shape.Layers() > 1:
+		return "A stack gives only a bound on each image's probability."
 	case !shape.VisibleUnits().Bounded():
 		return "This model's pixels take any value, so its images cannot be listed."
 	case pixels > mostPixels || shape.Channels > 1:

@@ -89,9 +89,11 @@ func (s *Step) Draw(stage int) picture.Titled {
 	}
 	stages := s.Stages()
 	stage = min(stage, len(stages)-1)
+	drawn := stages[stage].draw(s)
+	drawn.text = aboutTop(s.run) + drawn.text
 	return picture.Titled{
 		Title:   fmt.Sprintf("Step %s, stage %d of %d: %s", words.Count(int(s.number)), stage+1, len(stages), stages[stage].Title),
-		Picture: stages[stage].draw(s),
+		Picture: drawn,
 	}
 }
 
@@ -109,7 +111,7 @@ func (s *Step) hiddenOf(layers []float32, i int) picture.Matrix {
 }
 
 func (s *Step) imageRow(label string) picture.GalleryRow {
-	return picture.GalleryRow{Label: label, Signed: s.shape.Channels > 1 && !s.shape.Colour}
+	return picture.GalleryRow{Label: label, Signed: s.shape.Signed || s.shape.Channels > 1 && !s.shape.Colour}
 }
 
 func (s *Step) hiddenRow(label string) picture.GalleryRow {

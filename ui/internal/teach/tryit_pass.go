@@ -37,10 +37,10 @@ func (t *TryIt) Through(m *model.Model, classes []string) *Pass {
 	if Gamma := p.array("Gamma"); Gamma != nil && slices.Min(Gamma) == slices.Max(Gamma) {
 		p.model, p.onPrincipalAxes = m.OnPrincipalAxes(), true
 	}
-	p.seen = picture.Difference(t.x, p.array("mean"))
+	p.seen = picture.Difference(m.Input(t.x), p.array("mean"))
 	scales, Sigma := p.array("scale"), p.array("Sigma")
 	for i := range p.seen {
-		p.seen[i] /= scales[i/t.pixels()]
+		p.seen[i] /= scales[i*len(scales)/len(p.seen)]
 		if Sigma != nil {
 			p.seen[i] /= Sigma[i] * Sigma[i]
 		}
@@ -50,21 +50,21 @@ func (t *TryIt) Through(m *model.Model, classes []string) *Pass {
 	for unit, value := range t.held {
 		p.hidden[unit] = value
 	}
-	p.filter = p.filterOf(t.Unit)
+	p.filter = filterOf(p.model, t.Unit)
 	return p
 }
 
 func (p *Pass) array(name string) []float32 { return plot.ImageValues(p.model, name) }
 
 // filterOf is as the filter bank shows it: in colour, each layer is weighed by its scale beside the first's.
-func (p *Pass) filterOf(unit int) []float32 {
-	bank := plot.FilterBank(p.model, 0)
+func filterOf(m *model.Model, unit int) []float32 {
+	bank := plot.FilterBank(m, 0)
 	return bank.Filter(unit/bank.L, unit%bank.L).Data
 }
 
 // rowsMixed is UX, for the first term and the first layer.
 func (p *Pass) rowsMixed() picture.Matrix {
-	shape := p.state.shape
+	shape := p.state.shape.Top()
 	K, I, J := shape.Hidden.Rows, shape.Image.Rows, shape.Image.Cols
 	UX := picture.Matrix{Rows: K, Cols: J, Data: make([]float32, K*J)}
 	for at, u := range p.array("U")[:K*I] {
@@ -86,7 +86,7 @@ func (p *Pass) Unit() (value, least, most float32) {
 		return p.hidden[p.state.Unit], float32(units.Min), float32(units.Max)
 	}
 	gamma := p.array("Gamma")[p.state.Unit]
-	reach := gamma * gamma / max(1e-6, p.array("scale")[0]*picture.Extreme(p.filter))
+	reach := gamma * gamma / max(1e-6, p.array("scale")[0]*picture.Extreme(filterOf(p.model.Top(), p.state.Unit)))
 	return p.hidden[p.state.Unit], -reach, reach
 }
 
@@ -101,8 +101,8 @@ func (p *Pass) probabilities() []float32 {
 	scales := p.array("scale")
 	for unit, y := range p.state.held {
 		A := C[unit]
-		for i, w := range p.filterOf(unit) {
-			A += w * scales[0] / scales[i/p.state.pixels()] * p.seen[i]
+		for i, w := range filterOf(p.model.Top(), unit) {
+			A += w * scales[0] / scales[i*len(scales)/len(p.seen)] * p.seen[i]
 		}
 		for t := range f {
 			a := float64(A + P[t*len(C)+unit])

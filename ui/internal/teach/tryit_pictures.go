@@ -30,7 +30,7 @@ func (*TryIt) PlaceAt(spot picture.Spot) (picture.Point, bool) {
 // UnitAt gives the hidden unit that a spot of [Pass.DrawSteps] is on, if it is.
 func (t *TryIt) UnitAt(spot picture.Spot) (int, bool) {
 	part := 1
-	if t.shape.Has("U") { // UX comes between
+	if t.shape.Has("U") || t.shape.Layers() > 1 { // UX, or the layer below, comes between
 		part++
 	}
 	if t.centring() {
@@ -53,7 +53,9 @@ func (p *Pass) DrawSteps() picture.Titled {
 		steps[0].Heading, steps[0].Note = "Centred, X", "placed like the data"
 		steps = []picture.LabelledMatrix{pad, steps[0]}
 	}
-	if shape.Has("U") {
+	if shape.Layers() > 1 {
+		steps = append(steps, p.belowStep())
+	} else if shape.Has("U") {
 		steps = append(steps, p.mixedStep())
 	}
 	steps = append(steps, p.hiddenStep())
@@ -69,11 +71,15 @@ func (p *Pass) DrawSteps() picture.Titled {
 		grid.Pictures = append(grid.Pictures, s)
 	}
 	t.Picture = grid
-	t.Caption = words.Count(Multiplications(shape)) + " multiplications lead from X to Y. "
+	multiplications := 0
+	for _, layer := range p.model.Layers() {
+		multiplications += Multiplications(layer.Shape())
+	}
+	t.Caption = words.Count(multiplications) + " multiplications lead from X to Y. "
 	if p.onPrincipalAxes {
 		t.Caption += "U and V are on their principal axes, as in the filter bank. "
 	}
-	if shape.Has("U") && products(shape) > 1 {
+	if shape = shape.Top(); shape.Has("U") && products(shape) > 1 {
 		t.Caption += "Y sums " + summed(shape) + ", each with its own U and V. "
 	}
 	if shape.Has("Sigma") {
@@ -104,6 +110,19 @@ func (p *Pass) mixedStep() picture.LabelledMatrix {
 	}
 	if n := products(shape); n > 1 {
 		s.Note = fmt.Sprintf("the first of %d", n)
+	}
+	return s
+}
+
+// belowStep shows what the top of a stack is given.
+func (p *Pass) belowStep() picture.LabelledMatrix {
+	top := p.state.shape.Top()
+	s := picture.LabelledMatrix{
+		Heading: fmt.Sprint("Layer ", p.state.shape.Layers()-1), Note: words.Size(top.Image) + ", fixed",
+		Values: picture.Matrix{Rows: top.Image.Rows, Cols: top.Image.Cols, Data: p.model.Input(p.state.x)},
+	}
+	if !top.Signed {
+		s.Scale = picture.Chances
 	}
 	return s
 }

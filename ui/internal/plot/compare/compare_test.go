@@ -88,7 +88,7 @@ func TestEverySuggestionIsAValidAxis(t *testing.T) {
 		r := runtest.Untrained(t, d, extreme...)
 		for _, s := range train.Table() {
 			axes := []explore.Axis{{Name: s.Name, Values: s.Around(r)}}
-			if _, err := explore.NewSweep(d, explore.Recipe{Choices: Shared(d, r.Settings, axes)}, axes, 0); err != nil {
+			if _, err := explore.NewSweep(d, explore.Recipe{Choices: Shared(train.Origin{}, d, r.Settings, axes)}, axes, 0); err != nil {
 				t.Errorf("%v: %v", axes, err)
 			}
 		}
@@ -102,7 +102,7 @@ func TestCellsShareTheKnobsUnlessTheModelVaries(t *testing.T) {
 		"lr":    "MVGRBM · momentum 0.25 · batch 10 · epochs 5 · seed 3",
 		"model": "epochs 5 · seed 3",
 	} {
-		if got := Words(Shared(d, knobs, []explore.Axis{{Name: axis}})); got != want {
+		if got := Words(Shared(train.Origin{}, d, knobs, []explore.Axis{{Name: axis}})); got != want {
 			t.Errorf("over %s: %s", axis, got)
 		}
 	}

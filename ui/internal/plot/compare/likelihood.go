@@ -28,7 +28,7 @@ func likelihoodColumns(prefix string, resultOf func(*train.Run) *train.Result) [
 // Gaussian ones, which cannot be compared with them, and then runs with no figure. An estimate in doubt shows as the bound that ranks it.
 func likelihoodCell(l model.Likelihood, shape model.Shape) table.Cell {
 	const apart = 1e9
-	if l.Nats == nil && shape.Linear() {
+	if l.Nats == nil && (shape.Linear() || !shape.HasLikelihood()) {
 		return table.Cell{Text: "no density", Order: -3 * apart}
 	} else if l.Nats == nil {
 		return table.Cell{Text: "overflows", Order: -3 * apart}
@@ -36,6 +36,9 @@ func likelihoodCell(l model.Likelihood, shape model.Shape) table.Cell {
 	c, figure := table.Number(l.Nats, "%v"), words.NatsWithError(l)
 	if bound := l.Bound(); bound != nil {
 		c.Order, figure = *bound, words.Nats(*bound)+" or more"
+	}
+	if l.IsVariational() {
+		figure = "bound " + figure
 	}
 	c.Text, c.Order = fmt.Sprintf("%s (%s)", figure, words.Nats(l.Baseline)), max(c.Order, -apart/2)
 	if !shape.VisibleUnits().Bounded() {

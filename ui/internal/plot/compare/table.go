@@ -222,7 +222,7 @@ func Labels(rows []Row, ignore ...string) []string {
 	for i, r := range rows {
 		switch named := r.Run.Name != ""; {
 		case labels[i] == "" && len(ignore) > 0 && len(rows) == 1 && !named:
-			labels[i] = r.Run.Settings.Model.Title()
+			labels[i] = r.Run.ModelTitle()
 		case named:
 			labels[i] = r.Title()
 		case labels[i] == "":

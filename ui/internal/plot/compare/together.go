@@ -70,7 +70,7 @@ func Together(kind plot.Kind, rows []Row, inputs []plot.Input) plot.Kind {
 func briefLabels(rows []Row, ignore ...string) []string {
 	var models []string
 	for _, r := range rows {
-		title := r.Run.Settings.Model.Title()
+		title := r.Run.ModelTitle()
 		if len(rows) == 1 || r.Run.Name != "" || slices.Contains(models, title) || r.Run.Data.Name != rows[0].Run.Data.Name {
 			return Labels(rows, ignore...)
 		}

@@ -24,6 +24,7 @@ import (
 type searchForm struct {
 	*control.Modal
 	data  *data.Dataset
+	base  train.Origin
 	knobs train.Settings
 
 	rows                         []settingRow
@@ -56,7 +57,7 @@ func (t *exploreTab) askSearch() {
 		return
 	}
 	kit, s := t.host.Kit(), t.host.Session()
-	f := &searchForm{data: s.Data(), knobs: s.Run().Settings, note: control.NewText("")}
+	f := &searchForm{data: s.Data(), base: s.Run().Origin().Base(), knobs: s.Run().Settings, note: control.NewText("")}
 	f.note.Ems = 10
 	settings := container.NewGridWithColumns(2)
 	for _, setting := range train.Table() {
@@ -159,7 +160,7 @@ func (f *searchForm) read() (r request, err error) {
 	if f.rankBy.Selected != byPurpose {
 		r.rankBy = explore.Criterion(f.rankBy.Selected)
 	}
-	r.shared.Choices = compare.Shared(f.data, knobs, varied)
+	r.shared = explore.Recipe{Choices: compare.Shared(f.base, f.data, knobs, varied), Base: f.base}
 	return r, nil
 }
 

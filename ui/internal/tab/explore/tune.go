@@ -23,6 +23,7 @@ func (t *exploreTab) tune() {
 	d, knobs, serial, playing := s.Data(), s.Run().Settings, s.Serial(), s.Frame().Playing
 	// These say what is wanted, or suit the rate to start from.
 	recipe := explore.Recipe{Choices: choicesOf(knobs, func(s train.Setting) bool { return s.Goal || s.Is(train.Rate, train.Adam, train.Centred) })}
+	recipe.Base = s.Run().Origin().Base()
 	parent := t.chooser.dir()
 	t.launch(func(ctx context.Context, o explore.SweepOptions) (*explore.Folder, func(), error) {
 		plan, err := explore.PlanTuning(ctx, d, recipe, explore.TuneOptions{Threads: o.Threads})
@@ -34,15 +35,15 @@ func (t *exploreTab) tune() {
 			return nil, nil, err
 		}
 		folder, found, err := plan.Search(ctx, dir, o)
-		return folder, func() { t.adopt(found, d, serial, playing) }, err
+		return folder, func() { t.adopt(found, recipe.Base, d, serial, playing) }, err
 	})
 }
 
 // adopt starts a run with the winner, unless the present run is just that, or another has been started since the search began.
-func (t *exploreTab) adopt(found explore.Tuning, d *data.Dataset, serial int, playing bool) {
+func (t *exploreTab) adopt(found explore.Tuning, base train.Origin, d *data.Dataset, serial int, playing bool) {
 	s, news := t.host.Session(), strings.Join(append([]string{found.Reason}, found.Cautions...), " ▲ ")
 	start := func() {
-		t.host.Report(s.Start(d, choicesOf(found.Winner, func(train.Setting) bool { return true })...))
+		t.host.Report(s.StartFrom(base, d, choicesOf(found.Winner, func(train.Setting) bool { return true })...))
 	}
 	watch := func() { t.host.ShowTab(host.TrainTab) }
 	switch r := s.Frame().Run; {

@@ -100,8 +100,12 @@ func (t *generateTab) headline() string {
 	if !found || p.Nats == nil || !s.Run.Shape().Generates() {
 		return ""
 	}
-	return fmt.Sprintf("Step %s. At epoch %.3g the likelihood of held-out images is %s nats, where independent pixels have %s.",
-		words.Count(int(s.Run.Step)), p.Epoch, words.Nats(*p.Nats), words.Nats(p.Baseline))
+	figure := "the likelihood"
+	if p.IsVariational() {
+		figure = "the variational bound on the likelihood"
+	}
+	return fmt.Sprintf("Step %s. At epoch %.3g %s of held-out images is %s nats, where independent pixels have %s.",
+		words.Count(int(s.Run.Step)), p.Epoch, figure, words.Nats(*p.Nats), words.Nats(p.Baseline))
 }
 
 func (t *generateTab) exportSheet() {
