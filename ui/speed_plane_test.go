@@ -26,6 +26,7 @@ func measurePlane(b *testing.B) {
 	// The main button says "Pause" for as long as a round lasts.
 	button, view := d.place(d.plan.ownRun.transport.place), d.place(d.plan.tabs.current.Panels.All()[0].View)
 	learning, middle := d.look(button), view.Min.Add(view.Max).Div(2)
+	patch := image.Rect(-200, -200, 200, -120).Add(middle) // every shape has chains here
 	isLearning := func() bool { return d.look(button) == learning }
 	d.await("the first round", func() bool { return !isLearning() })
 
@@ -42,13 +43,17 @@ func measurePlane(b *testing.B) {
 		}
 		began, spent := time.Now(), cpuTime(d, pid)
 		d.await("learning", isLearning)
-		frames, stall := d.countFramesWhile(image.Rect(-200, -20, 200, 20).Add(middle), isLearning)
+		frames, stall := d.countFramesWhile(patch, isLearning)
 		took := time.Since(began)
 		b.ReportMetric(took.Seconds(), points+"-s")
 		b.ReportMetric(float64(frames)/took.Seconds(), points+"-frames/s")
 		b.ReportMetric(milliseconds(stall), points+"-longest-stall-ms")
 		b.ReportMetric(milliseconds(cpuTime(d, pid)-spent)/float64(frames), points+"-cpu-ms/frame")
 	}
+	// Now only the chains move, so this is the cost of drawing alone.
+	spent := cpuTime(d, pid)
+	frames, _ := d.countFrames(patch, 4*time.Second)
+	b.ReportMetric(milliseconds(cpuTime(d, pid)-spent)/float64(frames), "resting-cpu-ms/frame")
 	b.ReportMetric(0, "ns/op")
 }
 

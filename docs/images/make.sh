@@ -31,5 +31,7 @@ shot classifier "$work/classifier.npz"
 shot generate "$work/generative.npz" --tab generate
 shot inspect "$work/plain.npz" --tab inspect
 shot try-it "$work/plain.npz" --tab understand-try-it
+shot plane "$work/plain.npz" --tab understand-plane
+shot by-hand "$work/plain.npz" --tab understand-by-hand
 shot explore "$work/rates"
 shot upscale --tab upscale

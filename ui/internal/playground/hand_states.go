@@ -23,7 +23,7 @@ const (
 func (v HandView) DrawStates() picture.Titled {
 	caption := "Blue: exact probabilities. Orange: the chain, which draws y given x, then x given y."
 	if v.hops > 1 {
-		caption = fmt.Sprintf("Blue: exact. Orange: the chain's visits in %s steps, %s off.", words.Count(v.hops/2), words.Percent(v.mismatch()))
+		caption = fmt.Sprintf("Blue: exact. Orange: the chain's visits, %s off after step %s.", percent(v.mismatch()), words.Count(v.hops/2))
 	}
 	if len(v.patterns) > 0 {
 		caption += "\nGreen: the patterns to learn, which have " + percent(floats.Sum(v.ofPatterns())) + " of the probability."

@@ -90,7 +90,7 @@ func (v MemoryView) verdict() string {
 	case padPixels-off <= tolerated:
 		return fmt.Sprintf("At rest on the negative of pattern %d, which was never stored.", nearest+1)
 	}
-	return "At rest in a false valley: nothing like this was stored."
+	return "At rest in a false valley: this was never stored."
 }
 
 type recall struct{ MemoryView }

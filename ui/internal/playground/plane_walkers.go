@@ -54,7 +54,7 @@ func (w *walkers) beginAt(points *toy.Points) {
 }
 
 func (w *walkers) step(r *toy.Run) {
-	const leapers = walkerCount / 12 // at a time, so that the eye can follow them
+	const leapers, tries = 4, 30 // few at a time, so that the eye can follow them
 	if w.chains == nil {
 		w.chains = must(r.Model().NewChains(walkerCount, nil, w.rng.Uint64()))
 	}
@@ -64,7 +64,7 @@ func (w *walkers) step(r *toy.Run) {
 	w.from, w.to, w.taken = w.to, w.chains.Images(), w.taken+1
 	if r.Leaping() && w.taken > 0 {
 		some := w.to[2*leapers*(w.taken%(walkerCount/leapers)):][:2*leapers]
-		copy(some, r.Leap(some, 1, w.rng))
+		copy(some, r.Leap(some, tries, w.rng))
 	}
 }
 
