@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/theme"
 
 	"kronoscope/model/runtest"
 	"kronoscope/ui/internal/control"
@@ -49,5 +50,9 @@ func TestNothingMovesFromUnderThePointerOnAPageWithItsOwnRun(t *testing.T) {
 			t.Errorf("%q moves from %v to %v", words, ordinary, own)
 		}
 		w.presenter.toggle()
+	}
+	w.presenter.toggle()
+	if gap := place("understand-by-hand", "The machine").Y - place("understand-by-hand", "leave").Y; gap > 4*theme.TextSize() {
+		t.Errorf("on the stage, the panels begin %v below the knobs", gap)
 	}
 }
