@@ -73,6 +73,14 @@ type block struct {
 	before, after string
 }
 
+// inked returns the length of its longest row, without the spaces at the end.
+func (b *block) inked() (width int) {
+	for _, row := range b.rows {
+		width = max(width, len(strings.TrimRight(row, " ")))
+	}
+	return width
+}
+
 // dropStrayBlanks drops the blank lines that are shorter than the rows, if those are written out in full.
 func (b *block) dropStrayBlanks() {
 	width := len(b.rows[len(b.rows)/2])
@@ -92,7 +100,10 @@ func readDrawing(r io.Reader) ([]array.Array, error) {
 	for i := range blocks {
 		blocks[i].dropStrayBlanks()
 	}
-	height, width := len(blocks[0].rows), 0
+	if last := len(blocks) - 1; last > 0 && len(blocks[last].rows) != len(blocks[0].rows) && blocks[last].inked() == 0 {
+		blocks = blocks[:last] // blank lines after the last label
+	}
+	height, width, inked := len(blocks[0].rows), 0, 0
 	var before, after []string
 	for _, b := range blocks {
 		if len(b.rows) != height {
@@ -101,21 +112,29 @@ func readDrawing(r io.Reader) ([]array.Array, error) {
 		for _, row := range b.rows {
 			width = max(width, len(row))
 		}
-		before, after = append(before, b.before), append(after, b.after)
+		before, after, inked = append(before, b.before), append(after, b.after), max(inked, b.inked())
 	}
-	images := array.Array{Name: "X", Dims: []int{len(blocks), height, width}, Values: &array.Values{}}
+	// Editors strip the spaces at the end of a line, or add some.
+	const slack = 5
+	ragged := slices.ContainsFunc(blocks, func(b block) bool {
+		return slices.ContainsFunc(b.rows, func(row string) bool { return len(row) != width })
+	})
+	written := width
+	if len(blocks) > 1 && inked <= height && (ragged || width > height) && max(width-height, height-width) <= slack {
+		width = height
+	}
+	images := array.Array{Name: "X", Dims: []int{len(blocks), height, width}, Values: &array.Values{}, Ragged: ragged}
 	if _, err := limit.Count(images.Dims); err != nil || width > limit.Side {
 		return nil, fmt.Errorf("its %d rows of up to %d characters are above the limits", len(blocks)*height, width)
 	}
 	shades := make([]float64, width)
 	for _, b := range blocks {
 		for i, row := range b.rows {
-			if len(row) != width && strings.ContainsAny(row, bitCharacters) {
-				return nil, fmt.Errorf("line %d has %d pixels, but others have %d", b.line+i, len(row), width)
+			if len(row) != written && strings.ContainsAny(row, bitCharacters) {
+				return nil, fmt.Errorf("line %d has %d pixels, but others have %d", b.line+i, len(row), written)
 			}
-			images.Ragged = images.Ragged || len(row) != width // editors strip the spaces at the end of a line
 			clear(shades)
-			for j := range len(row) {
+			for j := range min(len(row), width) {
 				shades[j] = shadeOf(row[j])
 			}
 			images.Values.Append(shades)

@@ -59,6 +59,7 @@ func TestNamesGiveThePartAndTheClassInAnyFormat(t *testing.T) {
 		{"X_train X_test X_extra", false, s.span(0, 20).with(), 10},
 		{"train_cats train_dogs test_cats test_dogs", false, s.classes(10, "cats", "dogs", "cats", "dogs"), 20},
 		{"digit3 digit5 test3 test5", false, s.classes(10, "3", "5", "3", "5"), 20},
+		{"ant_train bee_train ant_test bee_test", false, s.classes(10, "ant", "bee", "ant", "bee"), 20},
 		{"Xtr Xva Xte", false, s.span(0, 30).with(), 10},
 		{"train eval test", false, s.span(0, 30).with(), 10},
 		{"X_train X_test X_hard", false, s.span(0, 20).with(), 10},
@@ -383,16 +384,21 @@ func TestPicturesDrawnInCharacters(t *testing.T) {
 }
 
 func TestDrawingsSurviveAnEditor(t *testing.T) {
-	s := digits(40, square).twoLevels(0, 255).with()
-	var rows []string
-	for row := range slices.Chunk(slices.Concat(s.images...), 28) {
-		rows = append(rows, strings.NewReplacer("\x00", " ", "\xff", "#").Replace(string(row))+"\n")
+	s := digits(40, square).twoLevels(0, 255)
+	var bare, labelled string
+	for i, pixels := range s.images {
+		for row := range slices.Chunk(pixels, 28) {
+			line := strings.NewReplacer("\x00", " ", "\xff", "#").Replace(string(row)) + "\n"
+			bare, labelled = bare+line, labelled+line
+		}
+		labelled += s.labels[i] + "\n"
 	}
-	text := strings.Join(rows, "")
-	for _, edited := range []string{
-		text, text + "\n\n", strings.ReplaceAll(text, "\n", " \n"), regexp.MustCompile(` +\n`).ReplaceAllString(text, "\n"),
-	} {
-		s.check(t, mustOpen(t, data.Source{Data: saved(t, edited)}).All, 0)
+	for text, want := range map[string]sample{bare: s.with(), labelled: s} {
+		for _, edited := range []string{
+			text, text + "\n\n", strings.ReplaceAll(text, "\n", " \n"), regexp.MustCompile(` +\n`).ReplaceAllString(text, "\n"),
+		} {
+			want.check(t, mustOpen(t, data.Source{Data: saved(t, edited)}).All, 0)
+		}
 	}
 }
 
