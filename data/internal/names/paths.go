@@ -152,13 +152,15 @@ func (l *Layout) findParts(places []Place) []Place {
 				kept = append(kept, p)
 			}
 		}
+		says := func(p Place) Part { return PartOf(p.level(depth)) }
+		slices.SortStableFunc(kept, func(a, b Place) int { return int(says(a) - says(b)) }) // X comes before X_train
 		end := depth + 1
 		if !slices.ContainsFunc(kept, func(p Place) bool { return PartOf(p.level(end)) != p.Part || l.Many && len(p.levels) == end+1 }) {
 			end++ // unpacking often leaves train/train/ and test/test/
 		}
 		// Names above the parts are classes only where those hold pictures and no more folders, as in cat/train/1.png.
 		deeper := !slices.ContainsFunc(kept, func(p Place) bool { return len(p.levels) == end })
-		l.Versions = sharedLevels(kept) < depth && (l.Many || deeper) || classes != nil && !l.Many && deeper
+		l.Versions = sharedLevels(kept) < depth && (l.Many && !l.Variables || deeper) || classes != nil && !l.Many && deeper
 		for i, p := range kept {
 			kept[i].levels = slices.Replace(p.levels, depth, end, strings.Fields(classes[p.level(depth)])...)
 		}
@@ -211,7 +213,7 @@ func (l *Layout) partsAmong(counts map[string]int) (parts map[string]Part, class
 		return len(classes) > 1 && slices.Min(classes) != "" && slices.Min(classes) != slices.Max(classes)
 	}
 	if !several(named[Train]) || !several(named[Test]) && !several(named[Validation]) ||
-		!l.Variables && l.Formerly("the names of the parts give no classes") {
+		!l.Many && l.Formerly("the names of the parts give no classes") {
 		classes = nil
 	}
 	return parts, classes
@@ -231,7 +233,7 @@ func (l *Layout) readLastNames(places []Place) {
 		case len(sizes) == len(places): // whatever else their names say, they are the parts of one set
 			p.levels, l.Versions = nil, false
 		case last < 0:
-		case alike && (!paddedNumber.MatchString(name) || !l.Formerly("each numbered file is a class")):
+		case alike && (!paddedNumber.MatchString(name) || shardPattern.MatchString(name) || !l.Formerly("each numbered file is a class")):
 			p.levels = p.levels[:last]
 		case own[name] == "": // X beside X_noisy
 			l.Versions = l.Versions || len(places) <= few && OfImages(name)
