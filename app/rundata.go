@@ -16,7 +16,9 @@ func openRunData(cmd *cobra.Command, r *train.Run, source data.Source) (d *data.
 	if r.Data.Kind.Upscales() {
 		d, err = openPatches(cmd, r.Data.Kind, source.Data)
 	} else {
-		d, err = openData(cmd, source)
+		d, err = load(cmd, func(progress data.Progress) (*data.Dataset, error) {
+			return r.Data.Open(cmd.Context(), source, progress)
+		})
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the run's data (if it has moved, give --data): %w", err)

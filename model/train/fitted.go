@@ -56,7 +56,7 @@ func (f *Fitted) training(ctx context.Context) (*data.Set, error) {
 	if f.Run.Data.Source.Data == "" || f.Run.Data.Kind.Upscales() {
 		return nil, errors.New(remedy + ", since they were made in memory")
 	}
-	d, err := data.Open(ctx, f.Run.Data.Source, nil)
+	d, err := f.Run.Data.Open(ctx, f.Run.Data.Source, nil)
 	if err == nil {
 		err = f.Run.Check(d)
 	}

@@ -182,7 +182,7 @@ func DataOf(ctx context.Context, r *train.Run, progress data.Progress, atHand ..
 	if r.Data.Kind.Upscales() {
 		d, err = superres.Patches(ctx, r.Data.Kind, r.Data.Source.Data, progress)
 	} else {
-		d, err = data.Open(ctx, r.Data.Source, progress)
+		d, err = r.Data.Open(ctx, r.Data.Source, progress)
 	}
 	if err == nil {
 		err = r.Check(d)
