@@ -76,8 +76,8 @@ func similarity(images, examples []picture.Plane) (upright, transposed float64) 
 	return upright, transposed
 }
 
-// onPaper tells drawings from photographs: much of all four of their edges is black, or else white.
-func onPaper(images []picture.Plane) bool {
+// onPaper tells drawings from photographs, by how much of each of their four edges is black, or else white.
+func onPaper(images []picture.Plane) float64 {
 	rows, cols := images[0].Rows, images[0].Cols
 	edges := [4]struct{ start, step, count int }{{0, 1, cols}, {(rows - 1) * cols, 1, cols}, {0, cols, rows}, {cols - 1, cols, rows}}
 	var dark, light [4]float64 // the share of each edge
@@ -94,7 +94,7 @@ func onPaper(images []picture.Plane) bool {
 			}
 		}
 	}
-	return max(slices.Min(dark[:]), slices.Min(light[:])) > 1.0/3
+	return max(slices.Min(dark[:]), slices.Min(light[:]))
 }
 
 // lopsidedness returns how much more symmetric the mean image is from top to bottom than from side to side.
@@ -141,8 +141,8 @@ const (
 
 // HowSideways judges images. It calls examples for upright drawings, made of strokes and solid.
 func HowSideways(images []picture.Plane, examples func() (digits, clothes []picture.Plane)) Sideways {
-	drawn := onPaper(images)
-	if drawn {
+	paper := onPaper(images)
+	if paper > 1.0/3 {
 		const likeDigits, far, solid = 0.7, 0.12, 1.3
 		digits, clothes := examples()
 		digit, turnedDigit := similarity(images, digits)
@@ -166,7 +166,7 @@ func HowSideways(images []picture.Plane, examples func() (digits, clothes []pict
 	switch shades, edges := lopsidedness(images); {
 	case !(shades > 4 || shades*edges > 6):
 		return Upright
-	case !drawn && edges > someEdges && edges < tooRegular:
+	case paper < 0.5 && edges > someEdges && edges < tooRegular:
 		return Likely
 	}
 	return Perhaps

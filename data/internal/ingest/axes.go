@@ -33,10 +33,13 @@ func (ar *arrayReader) readImages(a array.Array, labels labelList, in input) ([]
 		return ar.pictures.readEncoded(a, labels)
 	}
 	stackOfOne := len(a.Dims) > 2 && a.Dims[0] == 1 && a.Dims[1] > 1
+	oneOfFour := len(a.Dims) == 4 && (a.Dims[0] == 1 && a.Dims[1] == 3 || a.Dims[2] == 3 && a.Dims[3] == 1 && in.format.MATLAB)
 	a = a.Squeezed()
 	way, dims := oneGrey, a.Dims
 	lone := len(dims) == 2 && (stackOfOne || oneGrey.size(a) == ar.shape) && !holdsSet(a, ar.shape, inRows)
 	switch {
+	case oneOfFour && len(dims) == 3 && len(labels.labels) <= 1 && !ar.formerly("the colours of its one image are three images"):
+		way, _ = loneImage(a)
 	case labels.labels == nil && holdsClasses(a, in.format) && !ar.formerly("an axis of 3 or 4 is the colours"):
 		if ar.labeller.classLevel == 0 && ar.labeller.option != "none" {
 			return nil, &AmbiguousError{a.String() + " may be classes x images x rows x columns", "class-level", []string{"1"}}

@@ -34,6 +34,10 @@ func (mr *matrixReader) unflatten(m matrix, labels []string, in input) ([]stack,
 	} else if mr.labeller.option == "none" && profile.Layout(widths...).Line == 0 && profile.Layout(len(c.pixels)-2).Evident {
 		widths = append(widths, len(c.pixels)-2)
 	}
+	if side := guess.Side(len(c.pixels)); side > 2 && c.labels == nil && c.unlikeEnd(flatLayout{Layout: guess.Layout{Line: side}}) != "" &&
+		profile.Layout(len(c.pixels)-1).Evident { // as 12×10 pixels and a label make 11×11
+		widths[0], widths[1] = widths[1], widths[0]
+	}
 	flat, settled := mr.flat, slices.Contains(widths, mr.flat.Width()) && mr.flat.Width() > 0 && mr.flat.matlab == in.format.MATLAB
 	var err error
 	if !settled {

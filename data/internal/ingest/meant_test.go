@@ -60,6 +60,7 @@ func TestNamesGiveThePartAndTheClassInAnyFormat(t *testing.T) {
 		{"train_cats train_dogs test_cats test_dogs", false, s.classes(10, "cats", "dogs", "cats", "dogs"), 20},
 		{"digit3 digit5 test3 test5", false, s.classes(10, "3", "5", "3", "5"), 20},
 		{"ant_train bee_train ant_test bee_test", false, s.classes(10, "ant", "bee", "ant", "bee"), 20},
+		{"X_trainval X_test", false, s.span(0, 20).with(), 10},
 		{"Xtr Xva Xte", false, s.span(0, 30).with(), 10},
 		{"train eval test", false, s.span(0, 30).with(), 10},
 		{"X_train X_test X_hard", false, s.span(0, 20).with(), 10},
@@ -149,6 +150,19 @@ func TestAnAxisOfClassesIsNotTakenForColours(t *testing.T) {
 	wantAmbiguous(t, src, "class-level")
 	src.ClassLevel = 1
 	s.classes(10, "0", "1", "2").check(t, mustOpen(t, src).All, 0)
+}
+
+func TestOneImageInColourIsNotThree(t *testing.T) {
+	if d := mustOpen(t, data.Source{Data: saved(t, npyOf(slices.Concat(digits(3, square).images...), 1, 3, 28, 28))}); d.All.Len() != 1 {
+		t.Errorf("got %d images", d.All.Len())
+	}
+}
+
+func TestALabelDoesNotMakeAnOblongSquare(t *testing.T) {
+	s := faces(4, data.Size{Rows: 12, Cols: 10}).classes(10, "0", "1", "2", "3") // 120 + 1 is 11 × 11
+	for _, pattern := range []string{"{label},{pixels}\n", "{pixels},{label}\n"} {
+		s.check(t, mustOpen(t, data.Source{Data: saved(t, s.lines(pattern, ",", plain))}).All, 0)
+	}
 }
 
 func TestALoneFolderOfImagesBesideAHeldOutOneIsForTraining(t *testing.T) {

@@ -122,7 +122,7 @@ func (pk *picker) readSets(images, arrays []array.Array, in input) ([]stack, err
 	listed := len(images) > 1 && len(inOrder(images, pk.variable)) == len(images)
 	places, sound := pk.placeVariables(images, arrays, pk.scratch())
 	switch {
-	case sound && (nameless || listed || places[0].Class != ""):
+	case sound && (nameless || listed || places[0].Class != "" && (pk.labeller.classLevel == 0 || len(filter(images, isNamed)) != 1)):
 		places, _ = pk.placeVariables(images, arrays, pk.report)
 	case partsInOrder[len(images)] != nil && (nameless && paired || listed):
 		places = nil
@@ -230,10 +230,11 @@ func isPicture(a array.Array) bool {
 	return a.Values != nil && len(a.Dims) >= 2 && min(a.Dims[0], a.Dims[1]) >= 4
 }
 
+func isNamed(a array.Array) bool { return names.OfImages(a.Name) }
+
 // likeliestImages passes over the arrays that are means, masks, lists of indices or copies.
 func (pk *picker) likeliestImages(candidates []array.Array) (chosen []array.Array) {
 	largest := slices.MaxFunc(candidates, func(a, b array.Array) int { return a.Count() - b.Count() })
-	isNamed := func(a array.Array) bool { return names.OfImages(a.Name) }
 	for part := names.Whole; part <= names.Test; part++ {
 		own := prefer(filter(candidates, func(a array.Array) bool { return names.PartOf(a.Name) == part }), isNamed)
 		own = filter(own, func(a array.Array) bool {

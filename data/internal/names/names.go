@@ -82,7 +82,7 @@ const (
 
 var (
 	partWords = map[string]Part{
-		"train": Train, "training": Train, "tr": Train, "tra": Train, "trn": Train,
+		"train": Train, "training": Train, "tr": Train, "tra": Train, "trn": Train, "trainval": Train,
 		"val": Validation, "valid": Validation, "validation": Validation, "dev": Validation,
 		"va": Validation, "eval": Validation, "evaluation": Validation,
 		"test": Test, "testing": Test, "te": Test, "tes": Test, "tst": Test, "t10k": Test,

@@ -176,7 +176,7 @@ func (l *Layout) partsAmong(counts map[string]int) (parts map[string]Part, class
 	var named [Test + 1][]string // the classes of each part
 	var bare []string
 	for name := range counts {
-		if parts[name] = PartOf(name); hasWord(name, []string{"va", "eval", "evaluation"}) && l.Formerly(name+" is no part") {
+		if parts[name] = PartOf(name); hasWord(name, []string{"va", "eval", "evaluation", "trainval"}) && l.Formerly(name+" is no part") {
 			parts[name] = Whole
 		}
 		if named[parts[name]] = append(named[parts[name]], classes[name]); parts[name] == Whole {
