@@ -49,6 +49,7 @@ func TestNothingMovesFromUnderThePointerOnAPageWithItsOwnRun(t *testing.T) {
 		if ordinary.IsZero() || math.Hypot(float64(own.X-ordinary.X), float64(own.Y-ordinary.Y)) > 4 {
 			t.Errorf("%q moves from %v to %v", words, ordinary, own)
 		}
+		w.Canvas().Capture() // as the screenshot command does, whose painter refuses some things that OpenGL's takes
 		w.presenter.toggle()
 	}
 	w.presenter.toggle()

@@ -1,6 +1,8 @@
 package tab
 
 import (
+	"image/color"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
@@ -27,7 +29,7 @@ type pagedTab struct {
 }
 
 func newPagedTab(h Host, kinds []Kind) *pagedTab {
-	t := &pagedTab{host: h, kinds: kinds, built: make([]*Tab, len(kinds)), body: container.NewStack(), margin: new(canvas.Rectangle)}
+	t := &pagedTab{host: h, kinds: kinds, built: make([]*Tab, len(kinds)), body: container.NewStack(), margin: canvas.NewRectangle(color.Transparent)}
 	bar := container.NewHBox()
 	for i, k := range kinds {
 		t.links = append(t.links, control.NewTabChip(k.Title, func() { t.turnTo(i) }))
