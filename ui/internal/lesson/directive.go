@@ -26,6 +26,7 @@ var directives = []directive{
 	{name: "data", read: (*parser).data},
 	{name: "start", read: (*parser).start, bare: true},
 	{name: "again", read: (*parser).again},
+	{name: "layer", read: (*parser).layer},
 	{name: "name", read: (*parser).name},
 	{name: "set", read: (*parser).set},
 	{name: "until", read: (*parser).until},
@@ -139,11 +140,26 @@ func (p *parser) start(rest string) error {
 func (p *parser) again(rest string) error {
 	for _, s := range slices.Backward(p.lesson.Steps) {
 		if s.Fresh {
-			p.step.Start = slices.Concat(s.Start, p.step.Start)
+			p.step.Start, p.step.Base = slices.Concat(s.Start, p.step.Start), s.Base
 			return p.start(rest)
 		}
 	}
 	return errors.New("@again repeats the run of an earlier step, and there is none: use @start")
+}
+
+// layer begins a new run on the hidden units of the run as the step before leaves it.
+func (p *parser) layer(rest string) error {
+	p.step.Base = len(p.lesson.Steps)
+	if err := p.start(rest); err != nil {
+		return err
+	}
+	if p.step.Base == 0 {
+		return errors.New("@layer builds on the run of the step before, and there is none: use @start")
+	}
+	if !slices.ContainsFunc(p.step.Start, func(c train.Choice) bool { return c.Is(train.Model) }) {
+		return errors.New("@layer must name its model, as in model=rbm")
+	}
+	return nil
 }
 
 func (p *parser) set(rest string) error {

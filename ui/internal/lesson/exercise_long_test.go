@@ -20,6 +20,7 @@ var solutions = map[string][]string{
 	"5.3-exercise.txt": {"@plane no leaps, persistent=false, learned", "@start hidden=12x12 persistent=true epochs=25\n@until 25"},
 	"6.2-exercise.txt": {"@start preset=default model=mvgrbm hidden=10x10 epochs=30\n@until 30", "@start hidden=5x5\n@until 10"},
 	"7.5-exercise.txt": {"@start hidden=14x14 lr=0.05 momentum=0.9\n@until 30"},
+	"9.2-exercise.txt": {"@start hidden=5x8\n@until 15"},
 	"8.2-exercise.txt": {"@start hidden=28x28 shift=1 terms=2\n@until 12"},
 }
 

@@ -79,7 +79,7 @@ var runFigures = []figure{
 		}
 		return s.Score.Accuracy()
 	}},
-	{name: "baseline", write: words.Percent, ready: idle, of: func(s observed) float64 { return known(s.Baseline) }},
+	{name: "baseline", write: words.Percent, ready: idle, measure: measureBaseline, of: func(s observed) float64 { return known(s.Baseline) }},
 	{name: "untrained", write: words.Percent, ready: idle, of: func(s observed) float64 { return known(s.Untrained) }},
 	{name: likelihood, write: words.Nats, measure: measureLikelihood, of: func(s observed) float64 {
 		s.session.FollowLikelihood()
@@ -92,6 +92,7 @@ var runFigures = []figure{
 	}},
 	{name: "epoch", of: func(s observed) float64 { return s.Run.Epoch() }},
 	ofShape("hidden-units", func(s model.Shape) int { return s.Hidden.Rows * s.Hidden.Cols }),
+	ofShape("layers", model.Shape.Layers),
 	ofShape("weights", model.Shape.Weights),
 	ofShape("parameters", model.Shape.Parameters),
 	ofShape("multiplications", teach.Multiplications),
@@ -99,7 +100,10 @@ var runFigures = []figure{
 	ofModel("loop-gain", decimals(3), (*model.Model).LoopGain),
 	ofModel("least-sigma", decimals(2), leastSigma),
 	ofModel("fineness", nil, fineness),
-	{name: "likeness", of: func(s observed) float64 { return metric.Likeness(shownFilters(s.Run.Model), s.Parts.HeldOut()) }},
+	{
+		name: "likeness", write: decimals(2), of: func(s observed) float64 { return likeness(s.Run.Model, s.Parts) },
+		measure: func(_ context.Context, t trained) (float64, error) { return likeness(t.Model, t.parts), nil },
+	},
 	{name: diverged, of: func(s observed) float64 {
 		if s.Run.Trouble != nil {
 			return 1
@@ -142,17 +146,21 @@ func errorOn(part func(*train.Parts) *data.Set) func(context.Context, trained) (
 		if !t.Shape().Predicts() {
 			return metric.ReconstructionError(ctx, t.Model, probe, t.threads)
 		}
-		right, err := t.accuracyOn(ctx, train.EvalSet{Test: probe})
+		right, err := shareRight(metric.Classify(ctx, t.Model, nil, probe, t.threads))
 		return 1 - right, err
 	}
 }
 
 func measureAccuracy(ctx context.Context, t trained) (float64, error) {
-	return t.accuracyOn(ctx, train.EvalSet{Gallery: t.parts.Train.Labelled(), Test: t.parts.HeldOut()})
+	return shareRight(metric.Classify(ctx, t.Model, t.parts.Train.Labelled(), t.parts.HeldOut(), t.threads))
 }
 
-func (t trained) accuracyOn(ctx context.Context, set train.EvalSet) (float64, error) {
-	confusion, err := metric.Classify(ctx, t.Model, set.Gallery, set.Test, t.threads)
+func measureBaseline(ctx context.Context, t trained) (float64, error) {
+	return shareRight(metric.ClassifyPixels(ctx, t.parts.Train.Labelled(), t.parts.HeldOut(), t.threads))
+}
+
+// shareRight is NaN for images without labels.
+func shareRight(confusion *metric.Confusion, err error) (float64, error) {
 	if confusion == nil {
 		return math.NaN(), err
 	}

@@ -3,6 +3,7 @@ package lesson
 import (
 	"kronoscope/model"
 	"kronoscope/model/metric"
+	"kronoscope/model/train"
 	"kronoscope/ui/internal/plot"
 )
 
@@ -16,6 +17,10 @@ func shownFilters(m *model.Model) (filters [][]float32) {
 		filters = append(filters, bank.Filter(unit/bank.L, unit%bank.L).Data[:bank.I*bank.J])
 	}
 	return filters
+}
+
+func likeness(m *model.Model, parts *train.Parts) float64 {
+	return metric.Likeness(shownFilters(m), parts.HeldOut())
 }
 
 // fineness is how many times as rough the filters are in the bank's bottom right corner as in its

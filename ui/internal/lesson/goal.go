@@ -58,17 +58,33 @@ func (s *Step) GoalText() string {
 type Judge struct {
 	step *Step
 	data *data.Dataset
-	set  train.Settings // those that the lesson begins the run with
+	set  train.Settings // those that the lesson begins the run with, or its lowest layer
+	top  model.Kind
 }
 
 // NewJudge makes the judge of a step, whose data d is.
 func (l *Lesson) NewJudge(index int, d *data.Dataset) (*Judge, error) {
-	first := index
-	for !l.Steps[first].Fresh {
-		first--
+	top := l.beginning(index)
+	lowest := top
+	for l.Steps[lowest].Base > 0 {
+		lowest = l.beginning(l.Steps[lowest].Base - 1)
 	}
-	set, err := train.Resolve(d, l.Steps[first].Start...)
-	return &Judge{&l.Steps[index], d, set}, l.fault(first, err)
+	set, err := train.Resolve(d, l.Steps[lowest].Start...)
+	j := &Judge{&l.Steps[index], d, set, set.Model}
+	for _, c := range l.Steps[top].Start {
+		if c.Is(train.Model) {
+			j.top = model.Kind(c.Value)
+		}
+	}
+	return j, l.fault(lowest, err)
+}
+
+// beginning is the index of the step that began this one's run.
+func (l *Lesson) beginning(index int) int {
+	for !l.Steps[index].Fresh {
+		index--
+	}
+	return index
 }
 
 // A Verdict says how a run stands against a goal.
@@ -151,7 +167,7 @@ func (j *Judge) admit(offered Candidate) error {
 	} else if run == nil {
 		return nil
 	}
-	own, set := run.Model.Shape(), model.Shape{Kind: j.set.Model}
+	own, set, lowest := run.Model.Shape(), model.Shape{Kind: j.top}, model.Shape{Kind: j.set.Model}
 	byLikelihood := slices.ContainsFunc(j.step.Goal, func(c Comparison) bool { return c.Left.Figure == likelihood })
 	switch {
 	case run.Settings.Holdout != j.set.Holdout || run.Check(j.data) != nil:
@@ -160,7 +176,7 @@ func (j *Judge) admit(offered Candidate) error {
 		return fmt.Errorf("the goal is set for %s, and the run is of %s", set.Kind.Title(), own.Kind.Title())
 	case own.Predicts() != set.Predicts():
 		return errors.New("a classifier's figures and another model's cannot be compared, and the lesson sets the other sort")
-	case byLikelihood && own.VisibleUnits().Bounded() != set.VisibleUnits().Bounded():
+	case byLikelihood && own.VisibleUnits().Bounded() != lowest.VisibleUnits().Bounded():
 		return errors.New("the likelihoods of binary and of Gaussian pixels cannot be compared, and the lesson sets the other sort")
 	}
 	return nil

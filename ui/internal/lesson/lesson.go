@@ -45,6 +45,8 @@ type Step struct {
 	Fresh bool
 	Data  data.Source
 	Start []train.Choice
+	// Base, unless it is 0, counts from 1 to the step on whose run this one adds a layer.
+	Base int
 	// Changes are made as the step begins. It then trains up to the epoch Until,
 	// unless that is 0, and takes about so long as Pace over it.
 	Changes []train.Choice

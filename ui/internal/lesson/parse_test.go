@@ -140,6 +140,8 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		head + "@name a\n## b\n@beside a":                       `line 5: @beside takes`,
 		head + "@name a\n## b\n@expect capped of a < 1":         `line 5: capped cannot be taken from an earlier run`,
 		head + "@goal epoch < 3":                                `line 3: epoch cannot be a goal`,
+		head + "@layer model=rbm":                               `line 3: @layer builds on`,
+		head + "## b\n@layer lr=1":                              `line 4: @layer must name its model`,
 		head + "@hand x=2":                                      `line 3: "x=2": give 4 digits`,
 		head + "@hand\n@plane":                                  `line 4: a step shows one small machine`,
 		head + "@hand\n@expect plane-gain > 0\n## b":            `line 2: plane-gain is a figure of a step that has @plane`,

@@ -96,9 +96,12 @@ func (p *progress) play(ctx context.Context, index int, toEnd bool, report data.
 	var before *train.Run
 	var err error
 	if !step.Fresh {
-		if before, err = p.end(ctx, index-1, report); err != nil {
-			return nil, err
-		}
+		before, err = p.end(ctx, index-1, report)
+	} else if step.Base > 0 {
+		before, err = p.end(ctx, step.Base-1, report)
+	}
+	if err != nil {
+		return nil, err
 	}
 	if p.dataOf(index) == nil {
 		if p.data[step.Data], err = data.Open(ctx, step.Data, report); err != nil {
@@ -114,6 +117,7 @@ func (p *progress) play(ctx context.Context, index int, toEnd bool, report data.
 	return run, p.lesson.fault(index, cmp.Or(ctx.Err(), err))
 }
 
+// trainer goes on with the run before, or stands a layer on it, or begins afresh if that is nil.
 func (p *progress) trainer(index int, before *train.Run) (*train.Trainer, error) {
 	step, d := &p.lesson.Steps[index], p.dataOf(index)
 	if !step.Fresh {
@@ -123,11 +127,18 @@ func (p *progress) trainer(index int, before *train.Run) (*train.Trainer, error)
 	if p.seed != 0 {
 		choices = slices.Concat([]train.Choice{train.Seed.To(strconv.FormatUint(p.seed, 10))}, choices)
 	}
-	settings, err := train.Resolve(d, choices...)
+	var origin train.Origin
+	if before != nil {
+		var err error
+		if origin, err = before.AsBase(); err != nil {
+			return nil, err
+		}
+	}
+	settings, err := origin.Resolve(d, choices...)
 	if err != nil {
 		return nil, err
 	}
-	return train.New(d, settings, p.options)
+	return train.NewFrom(origin, d, settings, p.options)
 }
 
 // steer makes the step's changes, and trains to its end if asked.

@@ -109,7 +109,7 @@ func TestEveryFigureCanBeAskedOfEveryModel(t *testing.T) {
 // checkMeasure holds what a figure measures from the weights against what the window shows.
 func (c *classroom) checkMeasure(f figure, run *train.Run, d *data.Dataset) {
 	c.t.Helper()
-	if f.measure == nil || f.name == "accuracy" { // the window turns to the test images once a run has finished
+	if f.measure == nil || f.name == accuracy || f.name == "baseline" { // the window turns to the test images once a run has finished
 		return
 	}
 	got, err := f.measure(c.t.Context(), trained{Run: run, parts: new(run.Settings.Split(d)), threads: 1})
