@@ -22,19 +22,21 @@ import (
 // Only B and C change.
 
 const (
-	balanceAxes   = 24
+	chainsPerCluster, chainsPerAxis = 40, 50
+
 	balanceRounds = 4 // each with half as many chains again as the last, since the first tilts are rough
 )
 
 // Balance tilts the model with so many chains in all. The more there are, the more slowly they are annealed. The step's
 // number picks their random numbers. If the context ends, it returns its error, and the model is as it was.
 func (l *Learner) Balance(ctx context.Context, chains int, step uint64) error {
-	m, steps := l.m.copyTo(nil), min(max(2*chains/3, 200), usualAnnealing)
-	axes, clusters, base := newStateAxes(m, l.set), newClusters(m, l.set), m.independentBias(MeanImage(l.set))
+	m, steps := l.m.copyTo(nil), min(max(3*chains/2, 200), usualAnnealing)
+	axes, clusters := newStateAxes(m, l.set, min(max(chains/chainsPerAxis, 24), 64)), newClusters(m, l.set, min(max(chains/chainsPerCluster, 20), 100))
+	base := m.independentBias(MeanImage(l.set))
 	stakes, tilt := stakesOf(m, axes, clusters), make([]float64, axes.Rows)
 	// A tilt of length a can cost a²/2 nats, and more where annealing misses a mode. So the rounds'
 	// tilts together are held back, and the more so the fewer and the quicker the chains are.
-	cost, longest := 200/float64(max(chains, 500)), min(max(math.Sqrt(float64(chains))/26, 1.2), 2)
+	cost, longest := 160/float64(max(chains, 400)), min(max(math.Sqrt(float64(chains))/24, 1.2), 2)
 	for round := range balanceRounds {
 		share := math.Pow(1.5, float64(round)) / (2 * (math.Pow(1.5, balanceRounds) - 1))
 		ends := make([]chainEnd, max(int(share*float64(chains)), 2))
@@ -158,7 +160,7 @@ func (b *batch) states() kernel.Matrix {
 	return all
 }
 
-func newStateAxes(m *Model, set *data.Set) stateAxes {
+func newStateAxes(m *Model, set *data.Set, most int) stateAxes {
 	const rounds = 6 // of subspace iteration: any axes near the leading ones will do
 	size := m.shape.pixels() + m.hidden.size
 	X := stack(mapImages(m, sampleOf(set, momentSample), size, func(b *batch, out []float32) {
@@ -169,7 +171,7 @@ func newStateAxes(m *Model, set *data.Set) stateAxes {
 	for x := range slices.Chunk(X.Data, size) {
 		kernel.AddScaled(x, -1, mean)
 	}
-	count := max(min(balanceAxes, size, X.Rows/4), 1)
+	count := max(min(most, size, X.Rows/4), 1)
 	axes, scores := stack(make([]float32, count*size), size), stack(make([]float32, count*X.Rows), X.Rows)
 	fillNormal(axes.Data, 1, newRand(0, 0))
 	project := func() {

@@ -122,7 +122,7 @@ func (c *Chains) HalfStep() (drewImages bool) {
 	c.prepare()
 	c.b.beta = 1
 	if c.annealed < c.annealing {
-		c.b.beta = betaAt(c.annealed+1, c.annealing)
+		c.b.beta = samplingBeta(c.annealed+1, c.annealing)
 	}
 	c.drawn = !c.drawn
 	if c.drawn {

@@ -15,10 +15,11 @@ type clusters struct {
 	shares  []float64 // that a true model's visible means would give each
 }
 
-func newClusters(m *Model, set *data.Set) clusters {
-	const mostClusters, imagesEach, rounds, mostPixels, mostImages = 20, 100, 10, 1 << 22, 4000
+// newClusters makes up to so many. Coarse ones mix modes, such as fours with nines, whose shares can then stay wrong.
+func newClusters(m *Model, set *data.Set, mostClusters int) clusters {
+	const imagesEach, rounds, mostPixels = 100, 10, 1 << 23
 	size := m.shape.pixels()
-	c := clusters{images: newPoints(sampleOf(set, min(max(mostPixels/size, imagesEach), mostImages)), size)}
+	c := clusters{images: newPoints(sampleOf(set, min(max(mostPixels/size, imagesEach), max(mostClusters, 40)*imagesEach)), size)}
 	n := c.images.Rows
 	count := min(max(n/imagesEach, 2), mostClusters, n)
 	centres := make([]float32, count*size)

@@ -32,7 +32,7 @@ func (m *Model) Complete(ctx context.Context, image []float32, missing []bool, n
 		return images
 	}
 	chains.Anneal(steps)
-	for k := 0; k < withSettling(steps) && ctx.Err() == nil; k++ {
+	for k := 0; k < steps && ctx.Err() == nil; k++ {
 		chains.putAll(withKnown(chains.Images()))
 		chains.Step()
 	}

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"cmp"
+	"math"
 	"math/rand/v2"
 
 	"kronoscope/data"
@@ -12,6 +14,8 @@ type Start struct {
 	Seed     uint64
 	Noise    float64 // σ, for Gaussian visible units
 	Sparsity float64 // the mean that Bernoulli hidden units start at; 0 for a half
+	// Spots gives each unit of a dense binary model a small spot of the image to begin with.
+	Spots bool
 	// Plain follows the papers to the letter: raw pixels, small random weights
 	// and zero biases.
 	Plain bool
@@ -39,6 +43,9 @@ func untrained(shape Shape, train *data.Set, start Start) *Model {
 	if start.Sparsity > 0 && shape.HiddenUnits().Bounded() {
 		fill(m.hidden.bias.values, logit(float32(start.Sparsity)))
 	}
+	if start.Spots {
+		m.addSpots(means, cmp.Or(start.Sparsity, 0.5))
+	}
 	if m.labels != nil {
 		fillNormal(m.labels.P.values, 0.1, rng)
 	}
@@ -56,6 +63,35 @@ func (v *visible) startVisible(pixels pixelStats, start Start) {
 		return
 	}
 	v.units.startVisible(v.layer, pixels)
+}
+
+// addSpots ties each hidden unit to the few pixels that lie where it does, and has it look for the shade that is rarer
+// there. That neighbours agree is most of what there is to know of images, and from noise a dense model takes thousands
+// of steps to find it. The biases make up for the spots, so that both layers' means stay near where they were.
+func (m *Model) addSpots(meanImage []float32, activity float64) {
+	const peak, deviation, reach, usualCover = 3, 0.7, 2, 0.75
+	image, hidden := m.shape.Image, m.shape.Hidden
+	// Spots that lie upon one another share their strength.
+	height := peak * math.Sqrt(min(usualCover*float64(area(image))/float64(area(hidden)), 1)/float64(len(m.visible)))
+	place := func(unit, units, pixels int) float64 { return (float64(unit)+0.5)*float64(pixels)/float64(units) - 0.5 }
+	for i, v := range m.visible {
+		d, isDense := v.coupling.(*dense)
+		for unit := 0; isDense && unit < area(hidden); unit++ {
+			mean := nth(meanImage, i, v.size)
+			y, x := place(unit/hidden.Cols, hidden.Rows, image.Rows), place(unit%hidden.Cols, hidden.Cols, image.Cols)
+			row, col := int(y+0.5), int(x+0.5)
+			signed := math.Copysign(height, 0.5-float64(mean[row*image.Cols+col]))
+			for r := max(row-reach, 0); r <= min(row+reach, image.Rows-1); r++ {
+				for c := max(col-reach, 0); c <= min(col+reach, image.Cols-1); c++ {
+					distance := math.Hypot(float64(r)-y, float64(c)-x) / deviation
+					pixel, w := r*image.Cols+c, float32(signed*math.Exp(-distance*distance/2))
+					d.W.values[pixel*d.units+unit] += w
+					m.hidden.bias.values[unit] -= w * mean[pixel]
+					v.bias.values[pixel] -= w * float32(activity)
+				}
+			}
+		}
+	}
 }
 
 func newRand(seed, stream uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, stream)) }

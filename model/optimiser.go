@@ -29,6 +29,7 @@ func (h *Hyper) optimiser() optimiser {
 const (
 	labelDecay = 0.01 // ξ₂/ξ₁: P decays this much more slowly than U and V (C 21)
 	usable     = 1e3  // a root mean square beyond this counts as overflow
+	saturating = 10   // and so does such a step of binary units' biases
 	collapsed  = 0.02 // a standard deviation below this counts as collapse
 	pieceSize  = 4096 // values that one thread updates at a time
 )
@@ -143,6 +144,10 @@ func (l *Learner) report() Report {
 		p := &l.pieces[i]
 		size := float64(p.to - p.from)
 		r.Overflow = r.Overflow || !(p.squares <= usable*usable*size)
+		// Adam's steps never grow, so a wild rate throws binary units from on to off and back, and nothing overflows.
+		if p.role == hiddenBias && l.hyper.Adam && !l.m.hidden.units.linear() {
+			r.Overflow = r.Overflow || p.stepped > saturating*saturating*size
+		}
 		if p.role == deviation && l.hyper.LearnVariances {
 			r.Overflow = r.Overflow || !(p.least > 0)
 			r.Collapse = r.Collapse || !(p.least > collapsed)

@@ -16,13 +16,13 @@ type SampleOptions struct {
 	// MeanImage is that of the training images, and is where chains start. If it is
 	// nil, they start from the model's own nearest guess.
 	MeanImage []float32
-	Steps     int // of annealing; 0 means 2,000. A tenth as many follow at the model itself
+	Steps     int // of annealing; 0 means 3,000
 	Seed      uint64
 	Threads   int                     // 0 means every core; the result does not depend on it
 	Progress  func(done, total int64) // may be nil; one goroutine at a time calls it
 }
 
-const usualAnnealing = 2000 // steps
+const usualAnnealing = 3000 // steps
 
 // mostSampled bounds the pixels of one call's samples or chains: a gigabyte.
 const mostSampled = 1 << 28
@@ -44,7 +44,7 @@ func (m *Model) Sample(ctx context.Context, o SampleOptions) ([]float32, error) 
 		return m.Visible(hidden), err
 	}
 	annealed := max(cmp.Or(o.Steps, usualAnnealing), 1)
-	images, done := make([]float32, o.Count*m.shape.pixels()), tally{total: int64(o.Count) * int64(withSettling(annealed)), tell: o.Progress}
+	images, done := make([]float32, o.Count*m.shape.pixels()), tally{total: int64(o.Count) * int64(annealed), tell: o.Progress}
 	err := m.inGroups(ctx, o.Count, o.Threads, m.startingBias(o.MeanImage), func(b *batch, first int) {
 		b.labelsHeld = true
 		for slot := range b.label {
@@ -62,18 +62,22 @@ func (m *Model) Sample(ctx context.Context, o SampleOptions) ([]float32, error) 
 	return images, nil
 }
 
-// withSettling adds the steps that chains take at the model itself, once they are annealed.
-func withSettling(steps int) int { return steps + steps/10 }
+// samplingBeta returns β after k of n steps. Over half of them are above 0.8. Chains choose their modes
+// there, and hurried ones favour those that are easy to reach, such as ones among digits.
+func samplingBeta(k, n int) float32 {
+	left := 1 - float64(k)/float64(n)
+	return float32(1 - left*left*left)
+}
 
 // anneal takes the chains from independent pixels to the model, and leaves the visible means. Done may be nil.
 func (b *batch) anneal(ctx context.Context, steps int, seed, stream uint64, done *tally) {
 	b.noise.Seed(seed, 0, stream)
 	b.startChains()
-	for k, last := 1, withSettling(steps); k <= last && ctx.Err() == nil; k++ {
+	for k := 1; k <= steps && ctx.Err() == nil; k++ {
 		b.noise.Seed(seed, uint64(k), stream)
 		b.drawHidden()
-		b.beta = betaAt(min(k, steps), steps)
-		b.toImages(k == last)
+		b.beta = samplingBeta(k, steps)
+		b.toImages(k == steps)
 		done.add(b.n)
 	}
 	b.up()

@@ -100,7 +100,7 @@ func TestALaggingTrialIsStoppedUnlessItsLikeHaveCaughtUp(t *testing.T) {
 
 func TestASearchIsShardedBesideAGridAndExtended(t *testing.T) {
 	d, dir := barData(t), t.TempDir()
-	s := must(newSearch(t, d, "model=mvrbm epochs=2", "hidden=2x2,2x3 seed=1,2", "lr=0.001..0.01", 3))(t)
+	s := must(newSearch(t, d, "model=mvrbm epochs=2", "hidden=2x2,2x3 seed=1,2", "lr=0.001..0.04", 3))(t)
 	half := must(s.Run(t.Context(), d, dir, SweepOptions{Shard: 2, Shards: 2}))(t)
 	first := must(s.Run(t.Context(), d, dir, SweepOptions{Shard: 1, Shards: 2}))(t)
 	if len(half.Cells) != 6 || len(first.Cells) != 12 || len(first.Ranking()) != 6 {

@@ -64,7 +64,7 @@ func TestARunThatGoesBadCalmlyKeepsWhatItLearned(t *testing.T) {
 
 func TestABadMomentOfARunReplays(t *testing.T) {
 	d := spots(t)
-	trainer := begin(t, d, "model=rbm epochs=2 lr=300")
+	trainer := begin(t, d, "model=rbm adam=false epochs=2 lr=300")
 	must(t, trainer.Plan(2, "epochs", "100"))
 	for range 10 {
 		trainer.Step()

@@ -11,6 +11,7 @@ func (s *Settings) suitMethod(run Settings, d Data) {
 	shape := d.shape(*s)
 	switch {
 	case s.Adam && !run.Adam:
+		s.Momentum = max(s.Momentum, 0.5)
 		switch {
 		case hasNoise(shape):
 			s.Rate = 0.02

@@ -23,7 +23,7 @@ func (s *Settings) suitPixels(chosen Settings, d Data, train *data.Set) {
 		s.fitGaussianNoise(chosen, d, train)
 	case !shape.Centres() || d.findsEdges(shape) && s.Preset == PresetDefault:
 	case !hasNoise(shape) && grey(train):
-		s.forGreyImages()
+		s.forGreyImages(shape)
 	case overfits(shape, d, cmp.Or(chosen.Epochs, s.Epochs)) && shiftsLookAlike(train, d.Image):
 		s.Shift, s.Decay = 1, twoDigits(s.Decay/2) // with more images, less is needed
 	}
@@ -77,7 +77,7 @@ func grey(set *data.Set) bool {
 
 // overfits reports whether a model has weights and time enough to learn its images by heart.
 func overfits(shape model.Shape, d Data, epochs int) bool {
-	return d.Train < 500+shape.Weights()/20 && epochs > 60
+	return d.Train < 500+shape.Weights()/20 && epochs > 25
 }
 
 // shiftsLookAlike reports whether images that are moved by a pixel could pass for more of the

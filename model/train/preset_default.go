@@ -3,6 +3,8 @@ package train
 import (
 	"cmp"
 	"math"
+
+	"kronoscope/model"
 )
 
 // forModelling trains a generative model to be a good model of its images. Classifiers, edge
@@ -24,29 +26,40 @@ func (s *Settings) forModelling(chosen Settings, d Data) {
 func (s *Settings) forBinaryUnits(chosen Settings, d Data, longer float64) {
 	const leastSteps = 1600
 	shape := d.shape(*s)
-	s.Adam, s.Centred, s.Persistent, s.Momentum, s.Schedule = true, true, true, 0.5, scheduleCosine
-	s.Visible, s.CD, s.Sparsity = visibleBinary, 3, 0
+	// Momentum goes on pushing where the chains have already left, and costs a nat or more at any rate.
+	s.Adam, s.Centred, s.Persistent, s.Momentum, s.Schedule = true, true, true, 0, scheduleCosine
+	s.Visible, s.CD, s.Sparsity, s.Batch = visibleBinary, 3, 0, min(max(d.Train/20, 32), 100)
 	// Decay in inverse proportion to the images is a fixed prior on the weights, under which long training does little harm.
 	s.Decay = twoDigits(min(6/float64(d.Train), 0.1))
 	images, epochs := 500_000.0, 500.0 // that are shown, and the most that it may take
 	pixels := float64(max(d.Channels, 1) * d.Image.Rows * d.Image.Cols)
 	s.Decay = twoDigits(s.Decay * min(pixels/64, 1)) // a few pixels need large weights to say anything
 	if hasFactors(shape) {
-		s.Hidden, s.Rate, s.Batch = atMost(scaled(d.Image, 25.0/28), 32), 0.006, min(max(d.Train/20, 32), 100)
+		s.Hidden, s.Rate = atMost(scaled(d.Image, 25.0/28), 32), 0.03
 		images *= min(1, math.Sqrt(784/pixels))
 	} else {
-		side := min(max(int(math.Sqrt(float64(d.Train)/2)), 10), 24) // few images need few units
-		s.Hidden, s.Rate, s.Batch, s.CD = atMost(scaled(d.Image, 24.0/28), side), denseRate(d), 40, 4
-		images, epochs = 140_000*min(784*576/(pixels*float64(s.Hidden.Rows*s.Hidden.Cols)), 3), 200
+		side := min(max(int(math.Sqrt(float64(d.Train)/2)), 16), 24) // few images need few units
+		s.Hidden, s.Rate = atMost(scaled(d.Image, 24.0/28), side), denseRate(d)
+		images, epochs = 240_000*min(784*576/(pixels*float64(s.Hidden.Rows*s.Hidden.Cols)), 3), 200
+		if d.Train < 2*fewImages {
+			images *= 0.7
+		}
 	}
-	if longer > 1 && !hasFactors(shape) { // a larger batch costs less an image
-		s.Batch, images = min(max(d.Train/100, 40), 100), images*min(max(float64(d.Train)/30_000, 1), 1.7)
+	// A short run of a dense model gains most from more steps, and one with time to spare from chains that mix.
+	switch spare := images > epochs*float64(d.Train); {
+	case hasFactors(shape):
+	case longer > 1:
+		s.CD, s.Rate = 4, twoDigits(0.75*s.Rate)
+	case spare:
+		s.CD = 5
+	case d.Train > 2*fewImages:
+		s.CD = 2
 	}
 	if hasNoise(shape) {
 		// The noise is the least that σ may learn. Every product is dense, so each step costs more.
-		s.Visible, s.Noise, s.Variances, s.CD = visibleSampled, 0.6, variancesLearned, 2
+		s.Visible, s.Noise, s.Variances, s.CD, s.Rate = visibleSampled, 0.6, variancesLearned, 2, 0.012
 		if !hasFactors(shape) {
-			s.Hidden, s.Rate = atMost(s.Hidden, 16), 0.0015
+			s.Hidden, s.Rate = atMost(s.Hidden, 16), 0.004
 		}
 	}
 	s.CD *= int(min(max(64/pixels, 1), 5)) // few pixels make for sharp modes, and for cheap steps
@@ -66,13 +79,13 @@ func denseRate(d Data) float64 {
 	for _, shade := range d.meanImage() {
 		variance += float64(shade * (1 - shade))
 	}
-	return twoDigits(min(0.33/max(variance, 1), 0.006))
+	return twoDigits(min(0.75/max(variance, 1), 0.012))
 }
 
-// balanceFor returns as many chains as take half so many Gibbs steps, or none if that is too few.
+// balanceFor returns as many chains as take two thirds so many Gibbs steps, or none if that is too few.
 func balanceFor(steps float64) int {
-	const fewest, most = 300, 3000
-	chains := math.Sqrt(0.75 * steps) // each is annealed over two thirds as many steps as there are chains
+	const fewest, most = 250, 2500
+	chains := math.Sqrt(0.45 * steps) // each is annealed over half as many steps again as there are chains
 	if chains < fewest {
 		return 0
 	}
@@ -81,6 +94,10 @@ func balanceFor(steps float64) int {
 
 // forGreyImages suits binary pixels that are mostly drawn from mid-tones. Their noise keeps
 // the chains mixing, so the time of long chains and of balancing goes into more epochs.
-func (s *Settings) forGreyImages() {
-	s.CD, s.Balance, s.Epochs = 1, 0, int(twoDigits(1.7*float64(s.Epochs))+0.5)
+func (s *Settings) forGreyImages(shape model.Shape) {
+	longer := 1.7
+	if !hasFactors(shape) {
+		longer = 1.3 // its products cost more, the more pixels flip
+	}
+	s.CD, s.Balance, s.Epochs = 1, 0, int(twoDigits(longer*float64(s.Epochs))+0.5)
 }

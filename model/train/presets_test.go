@@ -1,6 +1,7 @@
 package train
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -85,5 +86,38 @@ func TestAFewSmallImagesAreLearnedWithNoSettings(t *testing.T) {
 	must(t, err)
 	if *l.Nats < l.Baseline+12 {
 		t.Errorf("%.1f nats, where independent pixels have %.1f", *l.Nats, l.Baseline)
+	}
+}
+
+// Discs have nothing to teach but that neighbours agree, which a dense model must not need thousands of steps for.
+func TestADenseModelLearnsShapesInAFewSteps(t *testing.T) {
+	const images, side = 1000, 24
+	random, pixels := rand.New(rand.NewPCG(2, 2)), make([]float32, images*side*side)
+	for image := range slices.Chunk(pixels, side*side) {
+		y, x, radius := side*random.Float64(), side*random.Float64(), 3+5*random.Float64()
+		for i := range image {
+			if math.Hypot(float64(i/side)-y, float64(i%side)-x) < radius {
+				image[i] = 1
+			}
+		}
+	}
+	set, err := data.NewSet(data.Size{Rows: side, Cols: side}, pixels, nil, nil)
+	must(t, err)
+	d, err := data.NewDataset("discs", set, nil)
+	must(t, err)
+	s, err := Resolve(d, choices("model=rbm epochs=5 hidden=20x20 lr=0.005 balance=0")...)
+	must(t, err)
+	parts := s.Split(d)
+	nats := func(from Origin) float64 {
+		r := opened(t)(NewFrom(from, d, s, Options{NoCurve: true})).Train(t.Context(), nil)
+		l, err := r.Model.Likelihood(t.Context(), parts.Train, parts.Test, model.LikelihoodOptions{Chains: 32, Temperatures: 500})
+		must(t, err)
+		return *l.Nats
+	}
+	noise, err := model.New(model.Shape{Kind: model.RBM, Image: data.Size{Rows: side, Cols: side}, Hidden: s.Hidden}, parts.Train,
+		model.Start{Seed: 1, Sparsity: 0.03})
+	must(t, err)
+	if spots, plain := nats(Origin{}), nats(Origin{init: &Init{weights: noise.Weights()}}); spots < plain+5 {
+		t.Errorf("%.1f nats from spots, and %.1f from noise alone", spots, plain)
 	}
 }

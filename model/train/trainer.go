@@ -67,7 +67,10 @@ func NewFrom(origin Origin, d *data.Dataset, s Settings, o Options) (*Trainer, e
 
 // start says how a model with these settings begins.
 func (s Settings) start(info Data) model.Start {
-	return model.Start{Seed: s.Seed, Noise: s.Noise, Sparsity: s.firstActivity(info), Plain: s.Preset == PresetPaper}
+	const leastSide = 8 // of an image whose neighbouring pixels can be taken to agree
+	shape := info.shape(s)
+	spots := s.Centred && shape.Centres() && !hasNoise(shape) && !info.multimodal() && min(info.Image.Rows, info.Image.Cols) >= leastSide
+	return model.Start{Seed: s.Seed, Noise: s.Noise, Sparsity: s.firstActivity(info), Spots: spots, Plain: s.Preset == PresetPaper}
 }
 
 // Resume goes on from a snapshot, exactly as its own trainer would have.
