@@ -3,6 +3,7 @@ package app
 import (
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -52,7 +53,7 @@ func (f *likelihoodFlags) measure(cmd *cobra.Command, r *train.Run, parts train.
 	switch {
 	case err != nil:
 		return nil, err
-	case l.Warning == model.ErrNoDensity.Error():
+	case strings.HasPrefix(l.Warning, model.ErrNoDensity.Error()):
 		warn(cmd, "%s; train it again with the default preset, whose gain cap keeps it there", l.Warning)
 	case l.Nats == nil:
 		warn(cmd, "%s", l.Warning)
