@@ -98,6 +98,11 @@ func rank(by Criterion, groups []Group) []Group {
 	return groups
 }
 
+// bestFirst is the ranking, followed by the groups that have no place in it.
+func bestFirst(by Criterion, groups []Group) []Group {
+	return append(rank(by, groups), slices.DeleteFunc(slices.Clone(groups), func(g Group) bool { return by.Of(g.Score) != nil })...)
+}
+
 // rankingScore is the group's score, unless a cell's own training error is far above the
 // validation error. In sweeps of formats 1 and 2 a second run validated each cell, and a
 // rate on the edge of stability could spare that one alone.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"strings"
 
 	"kronoscope/model/train"
 	"kronoscope/model/words"
@@ -98,7 +99,7 @@ func (c Criterion) lead(a, b float64) float64 {
 func (c Criterion) write(v float64) string {
 	switch c {
 	case ByLikelihood:
-		return fmt.Sprintf("%.2f nats", v)
+		return strings.Replace(fmt.Sprintf("%.2f nats", v), "-", "−", 1)
 	case ByAccuracy:
 		return words.Percent(v)
 	}

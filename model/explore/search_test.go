@@ -162,7 +162,7 @@ func TestASurveyFindsWhatMattersAndTheFront(t *testing.T) {
 			means[slices.Index(a.Values, c.Choices[j].Value)] += scores[i] * float64(len(means)) / float64(len(scores))
 		}
 		want := stat.PopVariance(means, nil) / stat.PopVariance(scores, nil)
-		if math.Abs(s.Importance[j]-want) > 0.03 || want > 0.5 && !strings.Contains(s.Finding(), Range{Name: a.Name}.inWords()+" matters most") {
+		if math.Abs(s.Importance[j]-want) > 0.03 || want > 0.5 && !strings.Contains(s.Finding(), Range{Name: a.Name}.InWords()+" matters most") {
 			t.Errorf("%s The share of %s is %v, not %v", s.Finding(), a.Name, s.Importance[j], want)
 		}
 	}

@@ -94,12 +94,12 @@ func spanning(a Axis) Range {
 }
 
 func newSurvey(by Criterion, ranges []Range, groups []Group, file func(Cell) string) *Survey {
-	ranking := rank(by, groups)
+	groups = bestFirst(by, groups)
 	s := &Survey{By: cmp.Or(by, ByAccuracy), Ranges: ranges}
-	if len(ranking) > 0 {
-		s.By = by.resolve(ranking[0].Score)
+	if len(groups) > 0 && by.Of(groups[0].Score) != nil {
+		s.By = by.resolve(groups[0].Score)
 	}
-	for _, g := range append(ranking, slices.DeleteFunc(slices.Clone(groups), func(g Group) bool { return by.Of(g.Score) != nil })...) {
+	for _, g := range groups {
 		if i := slices.IndexFunc(g.Cells, func(c Cell) bool { return c.Run != nil }); i >= 0 {
 			e := Entry{Group: g, Run: g.Cells[i].Run, File: file(g.Cells[i])}
 			for _, r := range g.runs() {
@@ -203,20 +203,22 @@ func (s *Survey) Finding() string {
 	text := fmt.Sprintf("The best validation %s is %s", s.By, s.By.write(*s.By.Of(best.Score)))
 	if s.Importance != nil {
 		most := slices.Max(s.Importance)
-		text += fmt.Sprintf("; %s matters most, and explains %.0f%% of the variance", s.Ranges[slices.Index(s.Importance, most)].inWords(), 100*most)
+		text += fmt.Sprintf("; %s matters most, and explains %.0f%% of the variance", s.Ranges[slices.Index(s.Importance, most)].InWords(), 100*most)
 	}
 	var edges []string
 	for _, r := range s.Wider() {
-		edges = append(edges, r.inWords())
+		edges = append(edges, r.InWords())
 	}
-	if edges != nil {
-		text += "; the best lies at the edge of the range of " + strings.Join(edges, ", ")
+	if len(edges) > 2 {
+		text += fmt.Sprintf("; the best lies at the edge of %d ranges", len(edges))
+	} else if edges != nil {
+		text += "; the best lies at the edge of the range of " + strings.Join(edges, " and ")
 	}
 	return text + "."
 }
 
-// inWords names the range's setting within a sentence.
-func (r Range) inWords() string { return strings.ToLower(r.setting().Label) }
+// InWords names the range's setting within a sentence.
+func (r Range) InWords() string { return strings.ToLower(r.setting().Label) }
 
 // Widened returns the search with wider ranges in place of its own, and half as many trials again.
 func (s *Sweep) Widened(wider []Range) *Sweep {

@@ -96,8 +96,11 @@ func scoreColumns(by Criterion) []table.Column[Score] {
 // Paper makes the table for a paper, with a row for each of the sweep's groups, and notes the best.
 func (f *Folder) Paper(ctx context.Context, o table.Options) (*table.Paper, error) {
 	var groups [][]*train.Run
-	missing := f.Sweep.Size()
-	for _, g := range f.Groups() {
+	missing, all := f.Sweep.Size(), f.Groups()
+	if f.Sweep.Ranges != nil { // the order of trials means nothing to a reader
+		all = bestFirst(f.Sweep.RankBy, all)
+	}
+	for _, g := range all {
 		missing -= g.Done
 		if g.Done > 0 {
 			groups = append(groups, f.measurable(g))

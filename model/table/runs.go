@@ -75,6 +75,9 @@ func status(r *train.Run) Cell {
 	if r.Status == train.Interrupted {
 		return Word(string(r.Status)).Showing("part way")
 	}
+	if r.Status == train.Finished && r.Epoch() < float64(r.Settings.Epochs) {
+		return Word(string(r.Status)).Showing("stopped")
+	}
 	return Word(string(r.Status))
 }
 

@@ -22,7 +22,9 @@ func (p *pacer) share(r *Run, before int64) float64 {
 	if before != p.seen || before == 0 { // it has been resumed or rolled back, and what it had learned is no news
 		p.level = now
 	}
-	left := func(seen int64) float64 { return (1 - math.Sqrt(float64(seen)/float64(r.total()))) * (1 + 2*p.level) / 3 }
+	left := func(seen int64) float64 {
+		return (1 - math.Sqrt(float64(seen)/float64(r.total()))) * (1 + 2*p.level) / 3
+	}
 	had := left(before)
 	p.level, p.seen = p.level-following*max(p.level-now, 0), r.Seen
 	return had - left(r.Seen)

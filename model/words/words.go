@@ -85,13 +85,15 @@ var tidyNumber = strings.NewReplacer("e-0", "e−", "e+0", "e", "e+", "e", "-", 
 // Percent writes an accuracy.
 func Percent(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) }
 
-// Nats writes a likelihood, to a tenth where that still means something.
+// Nats writes a likelihood, to a tenth where that still means something, and to a hundredth for small images.
 func Nats(v float64) string {
 	switch size := math.Abs(v); {
 	case size >= 1e6:
 		return Number(v, 3)
 	case size >= 1e4:
 		return strings.Replace(Count(int(math.Round(v))), "-", "−", 1)
+	case size < 50:
+		return strings.Replace(strconv.FormatFloat(v, 'f', 2, 64), "-", "−", 1)
 	}
 	return strings.Replace(strconv.FormatFloat(v, 'f', 1, 64), "-", "−", 1)
 }
@@ -101,5 +103,5 @@ func NatsWithError(l model.Likelihood) string {
 	if l.Chains == 0 {
 		return Nats(*l.Nats)
 	}
-	return Nats(*l.Nats) + " ± " + Number(l.Error, 1)
+	return Nats(*l.Nats) + " ± " + Number(max(l.Error, 0.01), 1)
 }

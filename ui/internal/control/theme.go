@@ -116,8 +116,10 @@ func (t Theme) Color(name fyne.ThemeColorName, _ fyne.ThemeVariant) color.Color 
 		return picture.Fade(ink.Muted, 0.4)
 	case theme.ColorNameDisabled:
 		return picture.Fade(ink.Muted, 0.75)
-	case theme.ColorNameSeparator, theme.ColorNameInputBorder:
+	case theme.ColorNameSeparator:
 		return ink.Rule
+	case theme.ColorNameInputBorder: // which is all that shows of a box that is not ticked
+		return picture.Fade(ink.Muted, 0.45)
 	case theme.ColorNamePrimary, theme.ColorNameHyperlink:
 		return ink.Accent
 	case theme.ColorNameFocus, theme.ColorNameSelection:

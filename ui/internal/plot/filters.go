@@ -123,7 +123,7 @@ func panelCaption(shape model.Shape, shown, arranged int, onAxes bool) string {
 		caption += "; orange is +, blue −"
 	}
 	if shown < arranged {
-		caption += ". Scroll for more"
+		caption += ". Scroll or enlarge for more"
 	}
 	return strings.ToUpper(caption[:1]) + caption[1:]
 }

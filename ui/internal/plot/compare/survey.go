@@ -273,7 +273,7 @@ func (s Scene) importance() picture.Titled {
 	var bars picture.Shares
 	rest := 1.0
 	for _, j := range s.byImportance() {
-		bars.Names, bars.Values, rest = append(bars.Names, s.Ranges[j].Name), append(bars.Values, s.Importance[j]), rest-s.Importance[j]
+		bars.Names, bars.Values, rest = append(bars.Names, s.Ranges[j].InWords()), append(bars.Values, s.Importance[j]), rest-s.Importance[j]
 	}
 	bars.Names, bars.Values = append(bars.Names, "together, or chance"), append(bars.Values, max(rest, 0))
 	t.Picture = bars

@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -65,10 +66,18 @@ func Together(kind plot.Kind, rows []Row, inputs []plot.Input) plot.Kind {
 	}}
 }
 
-// briefLabels are [Labels], or the models' names alone where those tell the runs apart:
-// every model has its own defaults, which would fill a legend.
+// briefLabels are [Labels], or the trials' numbers or the models' names alone where those tell the runs apart:
+// they differ in so many settings as would fill a legend.
 func briefLabels(rows []Row, ignore ...string) []string {
-	var models []string
+	var models, trials []string
+	for _, r := range rows {
+		if trialName.MatchString(filepath.Base(r.Path)) && !slices.Contains(trials, r.Title()) {
+			trials = append(trials, r.Title())
+		}
+	}
+	if len(trials) == len(rows) {
+		return trials
+	}
 	for _, r := range rows {
 		title := r.Run.ModelTitle()
 		if len(rows) == 1 || r.Run.Name != "" || slices.Contains(models, title) || r.Run.Data.Name != rows[0].Run.Data.Name {
@@ -83,21 +92,25 @@ func briefLabels(rows []Row, ignore ...string) []string {
 func sideBySide(kind plot.Kind, cols int, labels []string, inputs []plot.Input, o plot.Options) picture.Titled {
 	grid := picture.Grid{Cols: cols, Reflows: true}
 	matrices := picture.Confusions{Names: labels, Cols: cols}
-	var captions []string
+	var captions, labelled []string
 	for i, label := range labels {
 		t := picture.Titled{Picture: picture.Message("Measuring…")}
 		if inputs[i].Run != nil {
 			t = kind.Draw(inputs[i], o)
 		}
 		if t.Caption != "" {
-			captions = append(captions, label+": "+strings.ReplaceAll(t.Caption, "\n", ". "))
+			caption := strings.ReplaceAll(t.Caption, "\n", ". ")
+			captions, labelled = append(captions, caption), append(labelled, label+": "+caption)
 		}
 		grid.Pictures = append(grid.Pictures, picture.Titled{Title: label, Picture: t.Picture})
 		if m, ok := t.Picture.(picture.Confusion); ok {
 			matrices.Matrices = append(matrices.Matrices, m)
 		}
 	}
-	all := picture.Titled{Title: "Side by side", Picture: grid, Caption: strings.Join(captions, "\n")}
+	if captions = slices.Compact(captions); len(captions) == 1 { // one does for all
+		labelled = captions
+	}
+	all := picture.Titled{Title: "Side by side", Picture: grid, Caption: strings.Join(labelled, "\n")}
 	if len(matrices.Matrices) == len(labels) {
 		all.Picture = matrices
 	}

@@ -27,12 +27,13 @@ type chooser struct {
 	t       *exploreTab
 	content *fyne.Container
 
-	picker, rankBy                            *control.Picker
-	start, stop, resume, widen, paper, remove *control.Button
-	finding                                   [2]*control.Text // its lines
-	progress                                  *control.Meter
-	listing                                   jobs.Measurement[listingKey, []library.KeptSweep]
-	kept                                      []library.KeptSweep // the picker's options, but for its first and its last
+	picker, rankBy                    *control.Picker
+	start, stop, resume, widen, paper *control.Button
+	remove                            fyne.CanvasObject
+	finding                           [2]*control.Text // its lines
+	progress                          *control.Meter
+	listing                           jobs.Measurement[listingKey, []library.KeptSweep]
+	kept                              []library.KeptSweep // the picker's options, but for its first and its last
 }
 
 const keptRuns, otherFolder = "Kept runs", "Another folder…"
@@ -52,7 +53,8 @@ func newChooser(t *exploreTab) *chooser {
 	c.rankBy = kit.NewPicker(criteria(), func(name string) { t.rankBy, t.fresh = explore.Criterion(name), true })
 	c.start = control.NewButton("New search…", theme.SearchIcon(), t.askSearch)
 	c.start.Importance = widget.HighImportance
-	bar := container.NewHBox(
+	_, c.remove = kit.Help.Button(theme.DeleteIcon(), "Delete this search with all its runs.", c.askDelete)
+	bar := container.NewHBox(c.remove,
 		kit.Help.On(container.NewHBox(control.NewText(" Rank by"), control.Wide(9.3, c.rankBy)),
 			"The validation figure that picks the best. A search measures likelihoods only if it is ranked by them; Resume adds them."),
 		kit.Help.On(c.start, "Choose settings and their ranges or values, and train many runs on all cores."))
@@ -67,7 +69,6 @@ func newChooser(t *exploreTab) *chooser {
 	c.paper = kit.FlatButton(actions, "Table of all…", "Save this search as a table for a paper: "+dialog.TableHelp, func() {
 		dialog.SweepTable(t.host, t.folder.RankedBy(t.rankBy))
 	})
-	c.remove = kit.FlatButton(actions, "Delete all…", "Delete this search with all its runs.", c.askDelete)
 	c.finding[0].Ems, c.finding[1].Ems = 6, 6
 	finding := control.Column(0, c.finding[0], c.finding[1])
 	picker := kit.Help.On(c.picker, "Every search is kept. One from the command line opens too, and fills in as its runs finish.")

@@ -42,6 +42,7 @@ type comparePanel struct {
 // comparison is all that the picture depends on.
 type comparison struct {
 	version, kind int
+	enlarged      bool
 	overlay       compare.Overlay
 	subjects      [mostSides]plot.Input
 }
@@ -83,7 +84,7 @@ func (p *comparePanel) curveMenu() []*fyne.MenuItem {
 
 func (p *comparePanel) update() {
 	p.overlay.Against = plot.XAxes[p.xAxis]
-	now := comparison{version: p.table.version, kind: p.kind, overlay: p.overlay}
+	now := comparison{version: p.table.version, kind: p.kind, enlarged: p.Enlarged(), overlay: p.overlay}
 	kind, rows := comparedKinds[p.kind], p.table.readable()
 	rows = rows[:min(len(rows), mostCurves)]
 	for i := 0; p.kind > 0 && i < min(len(rows), len(p.sides)); i++ {
@@ -108,7 +109,14 @@ func (p *comparePanel) update() {
 
 // showSides sets some runs' pictures together.
 func (p *comparePanel) showSides(kind plot.Kind, rows []compare.Row, inputs []plot.Input) {
-	t := compare.Together(kind, rows, inputs).Draw(plot.Input{}, plot.Options{})
+	var o plot.Options
+	if !p.Enlarged() {
+		o.Bank.Room = plot.Block{Rows: 3, Cols: 6}
+		if len(rows) <= 2 {
+			o.Bank.Room = plot.Block{Rows: 6, Cols: 6}
+		}
+	}
+	t := compare.Together(kind, rows, inputs).Draw(plot.Input{}, o)
 	if len(rows) == 1 {
 		t.Picture = picture.Grid{
 			Cols: 2, Pictures: []picture.Picture{t.Picture, picture.Message("Tick the box of a second run to see it here.")},
