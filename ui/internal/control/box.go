@@ -101,12 +101,13 @@ type Above struct{}
 
 // Layout implements [fyne.Layout].
 func (Above) Layout(objects []fyne.CanvasObject, size fyne.Size) {
-	objects[0].Resize(fyne.NewSize(size.Width, objects[0].Size().Height)) // wrapped text needs its width first
 	var h float32
-	if objects[0].Visible() {
-		h = float32(int(objects[0].MinSize().Height))
+	for range 2 { // wrapped text that has just been shown knows its height only once it has been laid out
+		if objects[0].Visible() {
+			h = float32(int(objects[0].MinSize().Height))
+		}
+		objects[0].Resize(fyne.NewSize(size.Width, h))
 	}
-	objects[0].Resize(fyne.NewSize(size.Width, h))
 	objects[1].Move(fyne.NewPos(0, h))
 	objects[1].Resize(size.SubtractWidthHeight(0, h))
 }

@@ -58,7 +58,7 @@ func (ch Chart) spreadX(x *plot.Axis) {
 	switch ch.XSpacing {
 	case Even:
 	case SquareRoot:
-		x.Scale = rootScale{}
+		x.Min, x.Scale = 0, rootScale{}
 	case Logarithmic:
 		x.Min, x.Scale = x.Max/10, plot.LogScale{}
 		for _, s := range ch.Series {
