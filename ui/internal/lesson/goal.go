@@ -14,7 +14,7 @@ import (
 )
 
 func (p *parser) goal(rest string) error {
-	for written := range strings.SplitSeq(tidy(rest), " and ") {
+	for written := range strings.SplitSeq(strings.ToLower(tidy(rest)), " and ") {
 		c, err := p.comparison(written)
 		if err != nil {
 			return err

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -15,13 +16,16 @@ import (
 	"kronoscope/ui/internal/teach"
 )
 
+// decimalComma cannot separate two actions, since each begins with a letter.
+var decimalComma = regexp.MustCompile(`(\d),(\d)`)
+
 // machineDirective makes @memory, @hand or @plane. A step's second such line goes on from its first.
 func machineDirective(name string) directive {
 	return directive{name: name, bare: true, read: func(p *parser, rest string) (err error) {
 		if p.step.Machine != "" && p.step.Machine != name {
 			return fmt.Errorf("a step shows one small machine, and this one has @%s already", p.step.Machine)
 		}
-		p.actions += "," + rest
+		p.actions += "," + decimalComma.ReplaceAllString(strings.NewReplacer(";", ",", "–", "-").Replace(rest), "$1.$2")
 		p.step.Script, err = playground.Parse(name, p.actions)
 		p.step.Machine, p.step.Tab = name, p.step.Script.Page
 		return err

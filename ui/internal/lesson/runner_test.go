@@ -280,3 +280,33 @@ func TestMeddlingWithASmallMachineIsNoFaultOfTheLesson(t *testing.T) {
 		t.Errorf("a step that is wrong gives %v, and says %q", err, c.Paragraphs())
 	}
 }
+
+func TestFormat3PlaysHoweverItIsTyped(t *testing.T) {
+	raw, err := os.ReadFile("testdata/format3-additions.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := []string{"It has 36 weights.", "It has 81, against 36.", "It has 2 layers and 99 weights.", "The energy is −1.25."}
+	typed := strings.NewReplacer("1.5", "1,5", "-0.25", "−0,25", "12.5%", "12,5 %", "<=", "≤", " and e", " AND e", "{{w", "{{ W",
+		"of small one", "of Small  One", "blank, ", "blank; ", "\n", "\r\n")
+	for _, text := range []string{string(raw), typed.Replace(string(raw))} {
+		l, err := Parse("a.txt", []byte(text), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		c := newClassroom(t)
+		c.Begin(l)
+		for i := range l.Steps {
+			c.Go(i)
+			if err := c.finish(); err != nil || c.Paragraphs()[0] != want[i] {
+				t.Errorf("step %d says %q (%v), want %q", i+1, c.Paragraphs(), err, want[i])
+			}
+			if l.Steps[i].Goal != nil {
+				c.until(func() bool { return c.Verdict().Met || c.Verdict().Unfit != "" })
+			}
+		}
+		if len(c.Work()) != 2 {
+			t.Errorf("the work is %+v", c.Work())
+		}
+	}
+}
