@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -39,7 +40,7 @@ func (w *window) askHandIn() {
 			return
 		}
 		w.student = h.Name
-		w.kit.Files.AskSave("Save the file to hand in", h.Name+" - "+l.Title, []string{homework.Extension}, func(path string) {
+		w.kit.Files.AskSave("Save the file to hand in", h.Name+" - "+strings.ReplaceAll(l.Title, ":", ""), []string{homework.Extension}, func(path string) {
 			host.Save(w.host, path, func() error { return h.Save(path) })
 		})
 	})

@@ -109,7 +109,7 @@ func Mark(ctx context.Context, o Options, paths ...string) (*Marks, error) {
 	}
 	for i, file := range files.handIns {
 		if o.Progress != nil {
-			o.Progress("marking", int64(i), int64(len(files.handIns)))
+			o.Progress("measuring the runs", int64(i), int64(len(files.handIns)))
 		}
 		s := &Student{File: files.name(file), Goals: []Goal{}}
 		if err := cmp.Or(m.markFile(ctx, file, s), ctx.Err()); err != nil {
