@@ -161,7 +161,7 @@ func TestDrawingKeepsToItsLimitAndLeavesEarlierPointsAlone(t *testing.T) {
 	for range 20 {
 		p = p.Stroke(-1, 0, 1, 0)
 	}
-	if left := p.Without(0, 0, 10); p.Len() != MostPoints || left.Len() != 0 || !slices.Equal(first.Train, was) {
+	if left := p.Without(func(_, _ float64) bool { return true }); p.Len() != MostPoints || left.Len() != 0 || !slices.Equal(first.Train, was) {
 		t.Errorf("there are %d points, and %d after erasing all", p.Len(), left.Len())
 	}
 }

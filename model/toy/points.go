@@ -91,10 +91,10 @@ func (p Points) Stroke(x0, y0, x1, y1 float64) Points {
 	return p
 }
 
-// Without returns the points but for the training points within a radius of a place, and their held-out twins.
-func (p Points) Without(x, y, radius float64) (left Points) {
+// Without returns the points but for the training points at places that are to go, and their held-out twins.
+func (p Points) Without(goes func(x, y float64) bool) (left Points) {
 	for i := 0; i < len(p.Train); i += 2 {
-		if math.Hypot(float64(p.Train[i])-x, float64(p.Train[i+1])-y) > radius {
+		if !goes(float64(p.Train[i]), float64(p.Train[i+1])) {
 			left.Train, left.HeldOut = append(left.Train, p.Train[i:i+2]...), append(left.HeldOut, p.HeldOut[i:i+2]...)
 		}
 	}

@@ -121,7 +121,8 @@ func (r *Run) Train(steps int) (next *Run, err error) {
 			stretch = min(stretch, leapEvery-next.Steps()%leapEvery)
 		}
 		next, err = next.inTrainer(func(t *train.Trainer) error {
-			for ; stretch > 0 && t.Step(); stretch-- {
+			for stretch > 0 && t.Step() {
+				stretch--
 			}
 			return nil
 		})

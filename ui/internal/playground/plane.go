@@ -83,12 +83,12 @@ func (p *Plane) Restart() {
 	p.walkers.scatter()
 }
 
-// Draw adds points along a line, or with the eraser takes away those near its end.
+// Draw adds points along a line, or with the eraser takes away those near it.
 func (p *Plane) Draw(from, to picture.Point, erase bool) {
 	const eraser = 0.14
 	points := p.points.Stroke(from.X, from.Y, to.X, to.Y)
 	if erase {
-		points = p.points.Without(to.X, to.Y, eraser)
+		points = p.points.Without(func(x, y float64) bool { return picture.Point{X: x, Y: y}.DistanceTo(from, to) <= eraser })
 	}
 	if points.Len() != p.points.Len() {
 		p.shape, p.points = "", &points

@@ -62,8 +62,7 @@ func (v PlaneView) DrawMap() picture.Titled {
 	case math.IsNaN(s.likelihood):
 		t.Caption = "Draw some points.\nThe machine learns them as you go."
 	case v.Look.Gaussian:
-		t.Title = "One Gaussian"
-		t.Caption = fmt.Sprintf("Log-likelihood %s; the machine has %s.", nats(s.likelihood), nats(v.Fit.machine.likelihood))
+		t.Caption = fmt.Sprintf("One Gaussian: log-likelihood %s; the machine has %s.", nats(s.likelihood), nats(v.Fit.machine.likelihood))
 	default:
 		t.Caption = fmt.Sprintf("Log-likelihood %s; one Gaussian has %s.", nats(s.likelihood), nats(v.Fit.gaussian.likelihood))
 	}

@@ -147,6 +147,19 @@ func TestPointsDrawnWhileItLearnsAreLearned(t *testing.T) {
 	b.expect("plane-astray", 0, 0.03)
 }
 
+func TestAQuickStrokeOfTheEraserLeavesNothingBetweenItsEnds(t *testing.T) {
+	p := newPlane(1)
+	p.Draw(picture.Point{X: -1}, picture.Point{X: 1}, true)
+	for at := range slices.Chunk(p.points.Train, 2) {
+		if math.Abs(float64(at[1])) < 0.1 {
+			t.Fatalf("a point is left at %v", at)
+		}
+	}
+	if p.points.Len() < 800 {
+		t.Errorf("only %d points of the ring are left", p.points.Len())
+	}
+}
+
 // handIn takes the work on a script's machine through a file.
 func (b *bench) handIn(s Script) *Work {
 	var file bytes.Buffer
