@@ -10,7 +10,6 @@ import (
 
 	"kronoscope/model"
 	"kronoscope/model/runtest"
-	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/host"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/tab/upscale"
@@ -20,10 +19,11 @@ import (
 // panels that have a picture and of those that have only words.
 func inspectAll(t *testing.T, w *window) (drawn, empty []string) {
 	t.Helper()
-	w.tabs.show("Inspect")
-	bar := w.tabs.current.Content.(*fyne.Container).Objects[0].(*fyne.Container).Objects[0].(*fyne.Container)
-	for _, explained := range bar.Objects {
-		test.Tap(explained.(*fyne.Container).Objects[0].(*control.Chip))
+	for _, place := range Tabs() {
+		if !strings.HasPrefix(place, "inspect-") {
+			continue
+		}
+		w.tabs.show(place)
 		if err := w.settle(t.Context()); err != nil {
 			t.Fatal(err)
 		}
