@@ -84,7 +84,7 @@ func denseRate(d Data) float64 {
 
 // balanceFor returns as many chains as take two thirds so many Gibbs steps, or none if that is too few.
 func balanceFor(steps float64) int {
-	const fewest, most = 250, 2500
+	const fewest, most = 400, 2500
 	chains := math.Sqrt(0.45 * steps) // each is annealed over half as many steps again as there are chains
 	if chains < fewest {
 		return 0
