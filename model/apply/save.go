@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"context"
@@ -25,7 +26,11 @@ func Save(ctx context.Context, path string, write func(context.Context, io.Write
 	content, sink := io.Pipe()
 	written := make(chan error)
 	go func() {
-		err := write(ctx, sink)
+		buffered := bufio.NewWriterSize(sink, 1<<20) // each write to a pipe wakes another thread
+		err := write(ctx, buffered)
+		if err == nil {
+			err = buffered.Flush()
+		}
 		sink.CloseWithError(err)
 		written <- err
 	}()

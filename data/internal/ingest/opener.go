@@ -208,12 +208,13 @@ func (o *opener) each(stage string, count int, do func(i int) (name string, err 
 	var workers errgroup.Group
 	workers.SetLimit(min(runtime.GOMAXPROCS(0), mostWorkers))
 	titles, failures := make([]string, count), make([]error, count)
-	for i := 0; i < count && o.ctx.Err() == nil; i++ {
-		if i%(1+count/200) == 0 {
-			o.progress(stage, int64(i), int64(count))
-		}
+	batch := 1 + count/200 // a goroutine for each small file would cost as much as reading it
+	for first := 0; first < count && o.ctx.Err() == nil; first += batch {
+		o.progress(stage, int64(first), int64(count))
 		workers.Go(func() error {
-			titles[i], failures[i] = do(i)
+			for i := first; i < min(first+batch, count) && o.ctx.Err() == nil; i++ {
+				titles[i], failures[i] = do(i)
+			}
 			return nil
 		})
 	}
