@@ -166,6 +166,25 @@ func (m *Model) gibbsOfStack(images []float32, seed uint64) []float32 {
 	return m.Layers()[0].drawVisible(m.toPixels(m.Top().Gibbs(m.Input(images), seed), &seed), seed)
 }
 
+// Transposed returns the top's weights with the roles of its two layers swapped. A further layer that has them
+// leaves the distribution of images as it is, so training can only start from the likelihood that there is already.
+func (m *Model) Transposed() (w Weights) {
+	swapped := map[string]string{"B": "C", "C": "B", "Sigma": "Gamma", "Gamma": "Sigma"}
+	for _, p := range m.params {
+		a := stored{Array{p.name, p.shape, p.values}, p.flipped}.export()
+		if p.role == weight {
+			sides, values := a.Shape[len(a.Shape)-2:], slices.Clone(a.Values)
+			for term := range count(values, volume(sides)) {
+				swapAxes(nth(a.Values, term, volume(sides)), nth(values, term, volume(sides)), sides[0], sides[1])
+			}
+			slices.Reverse(sides)
+		}
+		a.Name = cmp.Or(swapped[a.Name], a.Name)
+		w = append(w, a)
+	}
+	return w
+}
+
 // misfitOfStack is the top's on its input.
 func (m *Model) misfitOfStack(images *data.Set) misfit {
 	var labels []int

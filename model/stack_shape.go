@@ -74,3 +74,11 @@ func (s Shape) CheckBearsLayer() error {
 	}
 	return nil
 }
+
+// Transposed returns the shape of a stack whose top is this one's own top with its two layers swapped. It
+// reports false unless those are both binary, and the visible one is a single matrix.
+func (s Shape) Transposed() (Shape, bool) {
+	top := s.Top()
+	top.Hidden = top.Image
+	return top.On(s), top.Centres() && top.VisibleUnits().Bounded() && top.channels() == 1 && !top.Signed
+}

@@ -117,37 +117,24 @@ func TestTheBoundIsNeverAboveTheLikelihood(t *testing.T) {
 	}
 }
 
-// transposed returns the model with its two layers swapped.
-func transposed(t *testing.T, m *Model) *Model {
-	w := m.Weights()
-	for i, a := range w {
-		swapped := map[string]string{"B": "C", "C": "B", "Sigma": "Gamma", "Gamma": "Sigma"}
-		if name, found := swapped[a.Name]; found {
-			w[i].Name = name
-		} else if slices.Contains([]string{"U", "V", "W"}, a.Name) {
-			w[i].Shape, w[i].Values = []int{a.Shape[1], a.Shape[0]}, slices.Clone(a.Values)
-			swapAxes(w[i].Values, a.Values, a.Shape[0], a.Shape[1])
-		} else if a.Name == "mean" {
-			w[i].Shape, w[i].Values = []int{m.shape.Hidden.Rows, m.shape.Hidden.Cols}, make([]float32, m.hidden.size)
-		}
-	}
-	stack, err := FixedOn(m, Shape{Kind: m.shape.Kind, Hidden: m.shape.Image}.On(m.shape), w)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return stack
-}
-
 func TestATransposedLayerLeavesTheLikelihoodAsItIs(t *testing.T) {
-	for _, kind := range []Kind{RBM, MVRBM, MVGRBM} {
-		first, rng := randomModel(tinyShapes()[string(kind)], newRand(33, 34)), newRand(35, 0)
+	for _, kind := range []string{"rbm", "mvrbm", "mvrbm with terms", "mvgrbm"} {
+		first, rng := randomModel(tinyShapes()[kind], newRand(33, 34)), newRand(35, 0)
 		var shades []float32
 		for range 70 {
 			shades = append(shades, narrow(randomImage(first.shape, rng))...)
 		}
 		grey, _ := data.NewSet(first.shape.Image, shades, nil, nil)
 		own, _ := first.Likelihood(t.Context(), grey, grey, LikelihoodOptions{})
-		bound, err := transposed(t, first).Likelihood(t.Context(), grey, grey, LikelihoodOptions{})
+		shape, _ := first.shape.Transposed()
+		stack, err := NewOn(first, shape, grey, Start{Noise: 1})
+		if err == nil {
+			stack, err = stack.WithWeights(first.Transposed(), grey)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		bound, err := stack.Likelihood(t.Context(), grey, grey, LikelihoodOptions{})
 		if err != nil || math.Abs(*bound.Nats-*own.Nats) > 1e-4 || math.Abs(bound.DataError-own.DataError) > 1e-4 || bound.Baseline != own.Baseline {
 			t.Errorf("%s has %v in %+v, and under its transpose %v in %+v; %v", kind, *own.Nats, own, *bound.Nats, bound, err)
 		}

@@ -9,7 +9,7 @@ import (
 // fittedDefaults names the settings of s that have a default which was fitted to the training images.
 // Such a default varies a little with the split, and so with the seed and the fold.
 func fittedDefaults(s Settings, d Data, train *data.Set) []string {
-	if s.Preset != PresetDefault && s.Preset != PresetGenerative {
+	if !s.models() {
 		return nil
 	}
 	usual, err := usualSettings(s, d, train)

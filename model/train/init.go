@@ -136,6 +136,9 @@ func (in *Init) weightsFor(shape model.Shape, d Data) model.Weights {
 func (r *Run) firstModel(train *data.Set) (*model.Model, error) {
 	shape := r.Data.shape(r.Start)
 	m, err := model.NewOn(r.Data.Below.highest().model, shape, train, r.Start.start(r.Data))
+	if transposed, fits := r.Data.transposed(); err == nil && r.Init == nil && fits && shape == transposed && r.Start.models() {
+		return m.WithWeights(m.Below().Transposed(), train)
+	}
 	if err != nil || r.Init == nil {
 		return m, err
 	}

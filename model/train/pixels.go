@@ -14,7 +14,7 @@ import (
 // suitPixels sets the few defaults that need a look at the training images.
 func (s *Settings) suitPixels(chosen Settings, d Data, train *data.Set) {
 	s.shiftForGuesses(d, train)
-	models := s.Preset == PresetGenerative || s.Preset == PresetDefault
+	models := s.models()
 	switch shape := d.shape(*s); {
 	case s.Preset == PresetFeatures && s.Model == model.RBM && !s.Persistent && grey(train):
 		s.Visible = visibleMean // otherwise draws do well, and their zeros save work

@@ -92,7 +92,8 @@ func (s Stack) highest() Layer {
 	return s[len(s)-1]
 }
 
-// usualModel is the one that a run gets unasked. On a layer, it has visible units of the kind that that layer's hidden ones are.
+// usualModel is the one that a run gets unasked. On a layer, its visible units are of the kind of that layer's hidden
+// ones. It is dense, which finds larger features, unless there are so few images that it would learn them by heart.
 func (o Origin) usualModel(d *data.Dataset) model.Kind {
 	switch below := (model.Shape{Kind: o.below.highest().Settings.Model}); {
 	case o.below == nil && d.Whitening != nil:
@@ -101,6 +102,8 @@ func (o Origin) usualModel(d *data.Dataset) model.Kind {
 		return model.MVGRBM
 	case !below.HiddenUnits().Bounded():
 		return model.IGBRBM
+	case hasFactors(below) && d.All.Len() < 2*fewImages:
+		return model.MVRBM
 	}
 	return model.RBM
 }
@@ -151,20 +154,49 @@ func usualSettings(chosen Settings, d Data, train *data.Set) (Settings, error) {
 	if err != nil {
 		return Settings{}, refuse("%v", err)
 	}
+	transposed, fits := d.transposed()
+	fits = fits && chosen.Model == transposed.Kind && chosen.models() && cmp.Or(chosen.Hidden, transposed.Hidden) == transposed.Hidden
+	if fits {
+		chosen.Hidden = transposed.Hidden
+	}
 	seen := d.seenByTop()
 	seen.MeanImage = toBytes(model.MeanImage(inputs))
 	s := defaults(chosen, seen)
+	if fits {
+		s.Hidden, s.Terms = transposed.Hidden, transposed.Terms
+	}
 	s.suitPixels(chosen, seen, inputs)
 	if d.Below != nil {
-		s.Shift = d.Below[0].Settings.Shift
-		if d.shape(s).Predicts() {
-			d.Below = nil
-			ofPixels := defaults(chosen, d)
-			ofPixels.shiftForGuesses(d, train)
-			s.Shift = ofPixels.Shift
-		}
+		s.Shift = d.shiftUnderStack(s, chosen, train)
 	}
 	return s, nil
+}
+
+// models reports whether the preset aims at a good model of the images.
+func (s Settings) models() bool { return s.Preset == PresetDefault || s.Preset == PresetGenerative }
+
+// transposed is [model.Shape.Transposed] of the layers below. It reports false if there are none, or that is too large.
+func (d Data) transposed() (model.Shape, bool) {
+	if d.Below == nil {
+		return model.Shape{}, false
+	}
+	shape, exists := d.Below.highest().model.Shape().Transposed()
+	return shape, exists && float64(max(shape.Hidden.Rows, shape.Hidden.Cols)) <= Hidden.Max
+}
+
+// shiftUnderStack is a classifier's usual shift of the pixels. Any other top has the lowest layer's, or needs one of its own.
+func (d Data) shiftUnderStack(s, chosen Settings, train *data.Set) int {
+	top := d.shape(s).Top()
+	if top.Predicts() {
+		d.Below = nil
+		ofPixels := defaults(chosen, d)
+		ofPixels.shiftForGuesses(d, train)
+		return ofPixels.Shift
+	}
+	if s.models() && top.Centres() && overfits(top, d, cmp.Or(chosen.Epochs, s.Epochs)) && shiftsLookAlike(train, d.Image) {
+		return 1
+	}
+	return d.Below[0].Settings.Shift
 }
 
 // layerPrefix marks the arrays of a run file that hold a fixed layer. The lowest is layer1_.

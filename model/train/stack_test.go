@@ -2,6 +2,7 @@ package train_test
 
 import (
 	"bytes"
+	"math"
 	"reflect"
 	"slices"
 	"testing"
@@ -76,5 +77,18 @@ func TestALayerKeepsTheSplitWhateverItsSeed(t *testing.T) {
 	}
 	if runs[0].SameModel(runs[1]) {
 		t.Error("the seed makes no difference to the layer")
+	}
+}
+
+func TestALayerOfTheSameModelStartsAtTheLikelihoodBelow(t *testing.T) {
+	d := runtest.Bars(t, true)
+	for _, choice := range []string{"model=rbm", "terms=2"} {
+		base := runtest.Trained(t, d, "model=mvrbm", "hidden=3x4", "epochs=30", choice)
+		start := trainerOn(t, base, d, 1).Snapshot()
+		own := ok(base.Likelihood(t.Context(), d.All, d.All, model.LikelihoodOptions{}))
+		bound := ok(start.Likelihood(t.Context(), d.All, d.All, model.LikelihoodOptions{}))
+		if math.Abs(*own.Nats-*bound.Nats) > 1e-3 {
+			t.Errorf("%s starts at %v nats, from %v", start.ModelTitle(), *bound.Nats, *own.Nats)
+		}
 	}
 }
