@@ -65,7 +65,11 @@ func eachPage(content *io.SectionReader, column *format.ColumnMetaData,
 ) error {
 	const longestHeader = 1 << 16 // it may quote the page's least and greatest value
 	at := cmp.Or(column.DictionaryPageOffset, column.DataPageOffset)
-	for end := at + column.TotalCompressedSize; at < end; {
+	end := at + column.TotalCompressedSize
+	if end < at { // the library would read on to the end of the file, through pages that were not checked
+		return errDamaged
+	}
+	for at < end {
 		var page format.PageHeader
 		length, err := decode(content, at, min(end-at, longestHeader), &page)
 		if err != nil {

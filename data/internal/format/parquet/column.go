@@ -27,14 +27,15 @@ type column struct {
 	given, fileBytes int64
 }
 
-func newColumn(path []string, leaf parquet.LeafColumn, fileBytes int64) *column {
+func newColumn(leaf *parquet.Column, fileBytes int64) *column {
+	path := leaf.Path()
 	// Lists are stored as name.list.element, and images as name.bytes.
 	inner := slices.DeleteFunc(slices.Clone(path[1:]), func(step string) bool {
 		return slices.Contains([]string{"list", "element", "item", "bytes"}, step)
 	})
-	c := &column{place: make([]int, 1+leaf.MaxRepetitionLevel), fileBytes: fileBytes}
+	c := &column{place: make([]int, 1+leaf.MaxRepetitionLevel()), fileBytes: fileBytes}
 	c.Name, c.Dims = strings.Join(append(path[:1:1], inner...), "."), make([]int, len(c.place))
-	switch leaf.Node.Type().Kind() {
+	switch leaf.Type().Kind() {
 	case parquet.ByteArray:
 		c.binary = true
 	case parquet.Int96, parquet.FixedLenByteArray:

@@ -36,13 +36,12 @@ func Read(content *io.SectionReader) (arrays []array.Array, err error) {
 		return nil, fmt.Errorf("%w: %w", errDamaged, err)
 	}
 	classes := classNames(file)
-	for _, path := range file.Schema().Columns() {
-		leaf, _ := file.Schema().Lookup(path...)
-		c := newColumn(path, leaf, content.Size())
+	for _, leaf := range leaves(file.Root()) {
+		c := newColumn(leaf, content.Size())
 		for i, group := range file.RowGroups() {
-			err := checkRuns(content, &file.Metadata().RowGroups[i].Columns[leaf.ColumnIndex].MetaData, leaf)
+			err := checkRuns(content, &file.Metadata().RowGroups[i].Columns[leaf.Index()].MetaData, leaf)
 			if err == nil {
-				err = c.read(group.ColumnChunks()[leaf.ColumnIndex])
+				err = c.read(group.ColumnChunks()[leaf.Index()])
 			}
 			if err != nil {
 				return nil, fmt.Errorf("the column %s: %w", c.Name, err)
@@ -53,6 +52,17 @@ func Read(content *io.SectionReader) (arrays []array.Array, err error) {
 		arrays = append(arrays, a)
 	}
 	return joinNumbered(arrays), nil
+}
+
+// leaves returns the columns as the library decodes them.
+func leaves(c *parquet.Column) (all []*parquet.Column) {
+	if c.Leaf() {
+		return []*parquet.Column{c}
+	}
+	for _, inner := range c.Columns() {
+		all = append(all, leaves(inner)...)
+	}
+	return all
 }
 
 // classNames returns the names that Hugging Face's metadata gives to the labels in each column.

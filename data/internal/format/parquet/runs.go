@@ -12,10 +12,11 @@ import (
 
 // checkRuns holds the counts within a column chunk's pages against those of their headers. The library makes room for
 // a run of any length, so that five wrong bytes could take gigabytes. The layouts are those of Parquet's "Encodings".
-func checkRuns(content *io.SectionReader, column *format.ColumnMetaData, leaf parquet.LeafColumn) error {
-	if column.Codec == format.LZO || column.Codec == format.Lz4 {
+func checkRuns(content *io.SectionReader, column *format.ColumnMetaData, leaf *parquet.Column) error {
+	codec := leaf.Compression().CompressionCodec() // the library takes the first chunk's for all
+	if codec == format.LZO || codec == format.Lz4 {
 		return fmt.Errorf(`it is compressed with %v, which is not read; convert the file in Python with: `+
-			`pyarrow.parquet.write_table(pyarrow.parquet.read_table(path), "converted.parquet")`, column.Codec)
+			`pyarrow.parquet.write_table(pyarrow.parquet.read_table(path), "converted.parquet")`, codec)
 	}
 	return eachPage(content, column, func(page *format.PageHeader, at, _ int64) error {
 		body := make([]byte, page.CompressedPageSize)
@@ -26,26 +27,29 @@ func checkRuns(content *io.SectionReader, column *format.ColumnMetaData, leaf pa
 		size, encoding := int(page.UncompressedPageSize), format.Plain
 		switch v2 := page.DataPageHeaderV2.V; page.Type {
 		case format.DataPage:
-			p.unpack(column.Codec, size)
-			for _, level := range []int{leaf.MaxRepetitionLevel, leaf.MaxDefinitionLevel} {
+			p.unpack(codec, size)
+			for _, level := range []int{leaf.MaxRepetitionLevel(), leaf.MaxDefinitionLevel()} {
 				if level > 0 {
 					p.runs(p.withLength(), bits.Len(uint(level)))
 				}
 			}
 			encoding = page.DataPageHeader.V.Encoding
 		case format.DataPageV2: // its levels are not compressed
-			p.runs(p.take(int(v2.RepetitionLevelsByteLength)), bits.Len(uint(leaf.MaxRepetitionLevel)))
-			p.runs(p.take(int(v2.DefinitionLevelsByteLength)), bits.Len(uint(leaf.MaxDefinitionLevel)))
+			p.runs(p.take(int(v2.RepetitionLevelsByteLength)), bits.Len(uint(leaf.MaxRepetitionLevel())))
+			p.runs(p.take(int(v2.DefinitionLevelsByteLength)), bits.Len(uint(leaf.MaxDefinitionLevel())))
 			if !v2.IsCompressed.Valid || v2.IsCompressed.V {
-				p.unpack(column.Codec, size)
+				p.unpack(codec, size)
 			}
 			encoding = v2.Encoding
 			p.sound = p.sound && v2.NumNulls >= 0
 		default:
-			p.unpack(column.Codec, size)
+			p.unpack(codec, size)
 		}
 		p.values(encoding)
-		if !p.sound {
+		// Only booleans come in bare runs, and a dictionary is plain. The library would decode either as it is told.
+		dictionary := page.DictionaryPageHeader.V.Encoding
+		plain := dictionary == format.Plain || dictionary == format.PlainDictionary //nolint:staticcheck // old files have the second
+		if !p.sound || !plain || encoding == format.RLE && leaf.Type().Kind() != parquet.Boolean {
 			return errDamaged
 		}
 		return nil
