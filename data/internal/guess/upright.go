@@ -141,7 +141,11 @@ const (
 
 // HowSideways judges images. It calls examples for upright drawings, made of strokes and solid.
 func HowSideways(images []picture.Plane, examples func() (digits, clothes []picture.Plane)) Sideways {
+	const someEdges, tooRegular = 1.5, 500
 	paper := onPaper(images)
+	shades, edges := lopsidedness(images)
+	lopsided := shades > 4 || shades*edges > 6
+	likely := lopsided && paper < 0.5 && edges > someEdges && edges < tooRegular
 	if paper > 1.0/3 {
 		const likeDigits, far, solid = 0.7, 0.12, 1.3
 		digits, clothes := examples()
@@ -150,26 +154,24 @@ func HowSideways(images []picture.Plane, examples func() (digits, clothes []pict
 		// A poorer match needs a wider lead. Any two solid shapes match well, and fewer strokes are less like a digit.
 		wins := func(turned, lead, sum float64) bool { return turned-max(digit, garment) > max(lead, sum-turned) }
 		strokes := crossings(images)
-		likely := strokes > solid && wins(turnedDigit, 0.035, 0.77+0.2*max(0, 1.6-strokes)) || wins(turnedGarment, 0.07, 0.96)
+		likely = likely || strokes > solid && wins(turnedDigit, 0.035, 0.77+0.2*max(0, 1.6-strokes)) || wins(turnedGarment, 0.07, 0.96)
 		switch plain := max(digit, turnedDigit) > likeDigits && math.Abs(digit-turnedDigit) > far; {
 		case likely && plain && turnedDigit > digit:
 			return LikeDigits
 		case likely:
-			return Likely
 		case plain && turnedDigit > digit:
 			return LikeOnes
 		case plain:
 			return Upright
 		}
 	}
-	const someEdges, tooRegular = 1.5, 500
-	switch shades, edges := lopsidedness(images); {
-	case !(shades > 4 || shades*edges > 6):
-		return Upright
-	case paper < 0.5 && edges > someEdges && edges < tooRegular:
+	switch {
+	case likely:
 		return Likely
+	case lopsided:
+		return Perhaps
 	}
-	return Perhaps
+	return Upright
 }
 
 // crossings returns how many strokes the mean line through a drawing meets, along its rows or else its columns. It is 1 for solid shapes.
