@@ -21,8 +21,7 @@
 // number of the left matrix into a row of the right at a time. So the left may be a transposed
 // view, and nothing is packed first. Models apply U before V, so that most products are as wide as
 // the image. A width that is no whole number of vectors ends in a masked vector on AVX-512, and
-// elsewhere in one that overlaps its neighbour. On AVX-512 a tile spans two images that are two
-// vectors wide, which halves the loads from the left. Constants stay in the registers left over.
+// elsewhere in one that overlaps its neighbour. Constants stay in the registers left over.
 //
 // A sparse product marks the non-zeros of each 64 pixels in one word, and visits only those.
 // A block that is more than 45% non-zero goes to the dense product.

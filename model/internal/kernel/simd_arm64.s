@@ -20,21 +20,18 @@ TEXT ·simdProduct(SB), NOSPLIT, $0-104
 	BLE skip4
 	ADD $-4, R1, R1
 	LSL $2, R1
-	MOVD stacks+48(FP), R7
-	CMP $1, R7
-	BLT skip5
-stack6:
+stack5:
 	MOVD a+8(FP), R7
 	MOVD rows+24(FP), R8
-tile7:
+tile6:
 	ADD $0, R8, R9
 	CMP $6, R8
-	BLE skip8
+	BLE skip7
 	ADD $1, R9, R9
 	LSR $1, R9
-skip8:
+skip7:
 	CMP $5, R9
-	BLE skip10
+	BLE skip9
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -65,7 +62,7 @@ skip8:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop12:
+loop11:
 	FMOVQ 0(R10), F24
 	FMOVQ 16(R10), F25
 	FMOVQ 32(R10), F26
@@ -109,13 +106,13 @@ loop12:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop12
-read11:
+	BNE loop11
+read10:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip13
+	BEQ skip12
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F24
 	WORD $0x4e38d400 // fadd v0, v0, v24
@@ -177,7 +174,7 @@ read11:
 	FMOVQ 0(R19), F24
 	WORD $0x4e38d6f7 // fadd v23, v23, v24
 	ADD R9<<0, R10, R10
-skip13:
+skip12:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	FMOVQ F2, 32(R2)
@@ -217,10 +214,10 @@ skip13:
 	ADD R3<<2, R7, R7
 	ADD R3<<1, R7, R7
 	ADD $-6, R8, R8
-	B chosen9
-skip10:
+	B chosen8
+skip9:
 	CMP $4, R9
-	BLE skip14
+	BLE skip13
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -244,7 +241,7 @@ skip10:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop16:
+loop15:
 	FMOVQ 0(R10), F20
 	FMOVQ 16(R10), F21
 	FMOVQ 32(R10), F22
@@ -282,13 +279,13 @@ loop16:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop16
-read15:
+	BNE loop15
+read14:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip17
+	BEQ skip16
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F20
 	WORD $0x4e34d400 // fadd v0, v0, v20
@@ -340,7 +337,7 @@ read15:
 	FMOVQ 0(R19), F20
 	WORD $0x4e34d673 // fadd v19, v19, v20
 	ADD R9<<0, R10, R10
-skip17:
+skip16:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	FMOVQ F2, 32(R2)
@@ -374,10 +371,10 @@ skip17:
 	ADD R3<<2, R7, R7
 	ADD R3<<0, R7, R7
 	ADD $-5, R8, R8
-	B chosen9
-skip14:
+	B chosen8
+skip13:
 	CMP $3, R9
-	BLE skip18
+	BLE skip17
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -397,7 +394,7 @@ skip14:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop20:
+loop19:
 	FMOVQ 0(R10), F16
 	FMOVQ 16(R10), F17
 	FMOVQ 32(R10), F18
@@ -429,13 +426,13 @@ loop20:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop20
-read19:
+	BNE loop19
+read18:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip21
+	BEQ skip20
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F16
 	WORD $0x4e30d400 // fadd v0, v0, v16
@@ -477,7 +474,7 @@ read19:
 	FMOVQ 0(R19), F16
 	WORD $0x4e30d5ef // fadd v15, v15, v16
 	ADD R9<<0, R10, R10
-skip21:
+skip20:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	FMOVQ F2, 32(R2)
@@ -504,10 +501,10 @@ skip21:
 	ADD R9<<0, R2, R2
 	ADD R3<<2, R7, R7
 	ADD $-4, R8, R8
-	B chosen9
-skip18:
+	B chosen8
+skip17:
 	CMP $2, R9
-	BLE skip22
+	BLE skip21
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -523,7 +520,7 @@ skip18:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop24:
+loop23:
 	FMOVS 0(R11), F12
 	ADD R3<<0, R11, R19
 	FMOVS 0(R19), F13
@@ -549,13 +546,13 @@ loop24:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop24
-read23:
+	BNE loop23
+read22:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip25
+	BEQ skip24
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F12
 	WORD $0x4e2cd400 // fadd v0, v0, v12
@@ -587,7 +584,7 @@ read23:
 	FMOVQ 0(R19), F12
 	WORD $0x4e2cd56b // fadd v11, v11, v12
 	ADD R9<<0, R10, R10
-skip25:
+skip24:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	FMOVQ F2, 32(R2)
@@ -608,10 +605,10 @@ skip25:
 	ADD R9<<0, R2, R2
 	ADD R4<<0, R7, R7
 	ADD $-3, R8, R8
-	B chosen9
-skip22:
+	B chosen8
+skip21:
 	CMP $1, R9
-	BLE skip26
+	BLE skip25
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -623,7 +620,7 @@ skip22:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop28:
+loop27:
 	FMOVS 0(R11), F8
 	ADD R3<<0, R11, R19
 	FMOVS 0(R19), F9
@@ -643,13 +640,13 @@ loop28:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop28
-read27:
+	BNE loop27
+read26:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip29
+	BEQ skip28
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F8
 	WORD $0x4e28d400 // fadd v0, v0, v8
@@ -671,7 +668,7 @@ read27:
 	FMOVQ 0(R19), F8
 	WORD $0x4e28d4e7 // fadd v7, v7, v8
 	ADD R9<<0, R10, R10
-skip29:
+skip28:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	FMOVQ F2, 32(R2)
@@ -686,8 +683,8 @@ skip29:
 	ADD R9<<0, R2, R2
 	ADD R3<<1, R7, R7
 	ADD $-2, R8, R8
-	B chosen9
-skip26:
+	B chosen8
+skip25:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -695,7 +692,7 @@ skip26:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop31:
+loop30:
 	FMOVS 0(R11), F4
 	FMOVQ 0(R10), F5
 	WORD $0x4f8410a0 // fmla v0, v5, v4[0]
@@ -709,13 +706,13 @@ loop31:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop31
-read30:
+	BNE loop30
+read29:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip32
+	BEQ skip31
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F4
 	WORD $0x4e24d400 // fadd v0, v0, v4
@@ -727,7 +724,7 @@ read30:
 	FMOVQ 0(R19), F4
 	WORD $0x4e24d463 // fadd v3, v3, v4
 	ADD R9<<0, R10, R10
-skip32:
+skip31:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	FMOVQ F2, 32(R2)
@@ -736,9 +733,9 @@ skip32:
 	ADD R9<<0, R2, R2
 	ADD R3<<0, R7, R7
 	ADD $-1, R8, R8
-chosen9:
+chosen8:
 	CMP $0, R8
-	BGT tile7
+	BGT tile6
 	MOVD b+16(FP), R7
 	MOVD depth+40(FP), R8
 	MOVD stacks+48(FP), R9
@@ -748,29 +745,25 @@ chosen9:
 	ADD $-1, R9, R9
 	MOVD R9, stacks+48(FP)
 	CMP $0, R9
-	BGT stack6
-skip5:
+	BGT stack5
 	B chosen3
 skip4:
 	CMP $8, R1
-	BLE skip33
+	BLE skip32
 	ADD $-4, R1, R1
 	LSL $2, R1
-	MOVD stacks+48(FP), R7
-	CMP $1, R7
-	BLT skip34
-stack35:
+stack33:
 	MOVD a+8(FP), R7
 	MOVD rows+24(FP), R8
-tile36:
+tile34:
 	ADD $0, R8, R9
 	CMP $9, R8
-	BLE skip37
+	BLE skip35
 	ADD $1, R9, R9
 	LSR $1, R9
-skip37:
+skip35:
 	CMP $8, R9
-	BLE skip39
+	BLE skip37
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -804,7 +797,7 @@ skip37:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop41:
+loop39:
 	FMOVQ 0(R10), F27
 	FMOVQ 16(R10), F28
 	ADD R1<<0, R10, R19
@@ -856,13 +849,13 @@ loop41:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop41
-read40:
+	BNE loop39
+read38:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip42
+	BEQ skip40
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F27
 	WORD $0x4e3bd400 // fadd v0, v0, v27
@@ -936,7 +929,7 @@ read40:
 	FMOVQ 0(R19), F27
 	WORD $0x4e3bd75a // fadd v26, v26, v27
 	ADD R9<<0, R10, R10
-skip42:
+skip40:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -986,10 +979,10 @@ skip42:
 	ADD R3<<2, R7, R7
 	ADD R3<<0, R7, R7
 	ADD $-9, R8, R8
-	B chosen38
-skip39:
+	B chosen36
+skip37:
 	CMP $7, R9
-	BLE skip43
+	BLE skip41
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1020,7 +1013,7 @@ skip39:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop45:
+loop43:
 	FMOVQ 0(R10), F24
 	FMOVQ 16(R10), F25
 	ADD R1<<0, R10, R19
@@ -1067,13 +1060,13 @@ loop45:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop45
-read44:
+	BNE loop43
+read42:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip46
+	BEQ skip44
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F24
 	WORD $0x4e38d400 // fadd v0, v0, v24
@@ -1139,7 +1132,7 @@ read44:
 	FMOVQ 0(R19), F24
 	WORD $0x4e38d6f7 // fadd v23, v23, v24
 	ADD R9<<0, R10, R10
-skip46:
+skip44:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1183,10 +1176,10 @@ skip46:
 	ADD R3<<2, R7, R7
 	ADD R3<<2, R7, R7
 	ADD $-8, R8, R8
-	B chosen38
-skip43:
+	B chosen36
+skip41:
 	CMP $6, R9
-	BLE skip47
+	BLE skip45
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1214,7 +1207,7 @@ skip43:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop49:
+loop47:
 	FMOVQ 0(R10), F21
 	FMOVQ 16(R10), F22
 	ADD R1<<0, R10, R19
@@ -1256,13 +1249,13 @@ loop49:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop49
-read48:
+	BNE loop47
+read46:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip50
+	BEQ skip48
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F21
 	WORD $0x4e35d400 // fadd v0, v0, v21
@@ -1320,7 +1313,7 @@ read48:
 	FMOVQ 0(R19), F21
 	WORD $0x4e35d694 // fadd v20, v20, v21
 	ADD R9<<0, R10, R10
-skip50:
+skip48:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1359,10 +1352,10 @@ skip50:
 	ADD R3<<2, R7, R7
 	ADD R4<<0, R7, R7
 	ADD $-7, R8, R8
-	B chosen38
-skip47:
+	B chosen36
+skip45:
 	CMP $5, R9
-	BLE skip51
+	BLE skip49
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1387,7 +1380,7 @@ skip47:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop53:
+loop51:
 	FMOVQ 0(R10), F18
 	FMOVQ 16(R10), F19
 	ADD R1<<0, R10, R19
@@ -1424,13 +1417,13 @@ loop53:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop53
-read52:
+	BNE loop51
+read50:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip54
+	BEQ skip52
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F18
 	WORD $0x4e32d400 // fadd v0, v0, v18
@@ -1480,7 +1473,7 @@ read52:
 	FMOVQ 0(R19), F18
 	WORD $0x4e32d631 // fadd v17, v17, v18
 	ADD R9<<0, R10, R10
-skip54:
+skip52:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1514,10 +1507,10 @@ skip54:
 	ADD R3<<2, R7, R7
 	ADD R3<<1, R7, R7
 	ADD $-6, R8, R8
-	B chosen38
-skip51:
+	B chosen36
+skip49:
 	CMP $4, R9
-	BLE skip55
+	BLE skip53
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1536,7 +1529,7 @@ skip51:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop57:
+loop55:
 	FMOVQ 0(R10), F15
 	FMOVQ 16(R10), F16
 	ADD R1<<0, R10, R19
@@ -1568,13 +1561,13 @@ loop57:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop57
-read56:
+	BNE loop55
+read54:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip58
+	BEQ skip56
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F15
 	WORD $0x4e2fd400 // fadd v0, v0, v15
@@ -1616,7 +1609,7 @@ read56:
 	FMOVQ 0(R19), F15
 	WORD $0x4e2fd5ce // fadd v14, v14, v15
 	ADD R9<<0, R10, R10
-skip58:
+skip56:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1645,10 +1638,10 @@ skip58:
 	ADD R3<<2, R7, R7
 	ADD R3<<0, R7, R7
 	ADD $-5, R8, R8
-	B chosen38
-skip55:
+	B chosen36
+skip53:
 	CMP $3, R9
-	BLE skip59
+	BLE skip57
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1664,7 +1657,7 @@ skip55:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop61:
+loop59:
 	FMOVQ 0(R10), F12
 	FMOVQ 16(R10), F13
 	ADD R1<<0, R10, R19
@@ -1691,13 +1684,13 @@ loop61:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop61
-read60:
+	BNE loop59
+read58:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip62
+	BEQ skip60
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F12
 	WORD $0x4e2cd400 // fadd v0, v0, v12
@@ -1731,7 +1724,7 @@ read60:
 	FMOVQ 0(R19), F12
 	WORD $0x4e2cd56b // fadd v11, v11, v12
 	ADD R9<<0, R10, R10
-skip62:
+skip60:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1754,10 +1747,10 @@ skip62:
 	ADD R9<<0, R2, R2
 	ADD R3<<2, R7, R7
 	ADD $-4, R8, R8
-	B chosen38
-skip59:
+	B chosen36
+skip57:
 	CMP $2, R9
-	BLE skip63
+	BLE skip61
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1770,7 +1763,7 @@ skip59:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop65:
+loop63:
 	FMOVQ 0(R10), F9
 	FMOVQ 16(R10), F10
 	ADD R1<<0, R10, R19
@@ -1792,13 +1785,13 @@ loop65:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop65
-read64:
+	BNE loop63
+read62:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip66
+	BEQ skip64
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F9
 	WORD $0x4e29d400 // fadd v0, v0, v9
@@ -1824,7 +1817,7 @@ read64:
 	FMOVQ 0(R19), F9
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	ADD R9<<0, R10, R10
-skip66:
+skip64:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1842,10 +1835,10 @@ skip66:
 	ADD R9<<0, R2, R2
 	ADD R4<<0, R7, R7
 	ADD $-3, R8, R8
-	B chosen38
-skip63:
+	B chosen36
+skip61:
 	CMP $1, R9
-	BLE skip67
+	BLE skip65
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -1855,7 +1848,7 @@ skip63:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop69:
+loop67:
 	FMOVS 0(R11), F6
 	ADD R3<<0, R11, R19
 	FMOVS 0(R19), F7
@@ -1872,13 +1865,13 @@ loop69:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop69
-read68:
+	BNE loop67
+read66:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip70
+	BEQ skip68
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F6
 	WORD $0x4e26d400 // fadd v0, v0, v6
@@ -1896,7 +1889,7 @@ read68:
 	FMOVQ 0(R19), F6
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
 	ADD R9<<0, R10, R10
-skip70:
+skip68:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1909,15 +1902,15 @@ skip70:
 	ADD R9<<0, R2, R2
 	ADD R3<<1, R7, R7
 	ADD $-2, R8, R8
-	B chosen38
-skip67:
+	B chosen36
+skip65:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop72:
+loop70:
 	FMOVS 0(R11), F3
 	FMOVQ 0(R10), F4
 	WORD $0x4f831080 // fmla v0, v4, v3[0]
@@ -1929,13 +1922,13 @@ loop72:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop72
-read71:
+	BNE loop70
+read69:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip73
+	BEQ skip71
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F3
 	WORD $0x4e23d400 // fadd v0, v0, v3
@@ -1945,7 +1938,7 @@ read71:
 	FMOVQ 0(R19), F3
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	ADD R9<<0, R10, R10
-skip73:
+skip71:
 	FMOVQ F0, 0(R2)
 	FMOVQ F1, 16(R2)
 	ADD R1<<0, R2, R19
@@ -1953,9 +1946,9 @@ skip73:
 	ADD R9<<0, R2, R2
 	ADD R3<<0, R7, R7
 	ADD $-1, R8, R8
-chosen38:
+chosen36:
 	CMP $0, R8
-	BGT tile36
+	BGT tile34
 	MOVD b+16(FP), R7
 	MOVD depth+40(FP), R8
 	MOVD stacks+48(FP), R9
@@ -1965,29 +1958,25 @@ chosen38:
 	ADD $-1, R9, R9
 	MOVD R9, stacks+48(FP)
 	CMP $0, R9
-	BGT stack35
-skip34:
+	BGT stack33
 	B chosen3
-skip33:
+skip32:
 	CMP $4, R1
-	BLE skip74
+	BLE skip72
 	ADD $-4, R1, R1
 	LSL $2, R1
-	MOVD stacks+48(FP), R7
-	CMP $1, R7
-	BLT skip75
-stack76:
+stack73:
 	MOVD a+8(FP), R7
 	MOVD rows+24(FP), R8
-tile77:
+tile74:
 	ADD $0, R8, R9
 	CMP $10, R8
-	BLE skip78
+	BLE skip75
 	ADD $1, R9, R9
 	LSR $1, R9
-skip78:
+skip75:
 	CMP $9, R9
-	BLE skip80
+	BLE skip77
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2014,7 +2003,7 @@ skip78:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop82:
+loop79:
 	FMOVQ 0(R10), F20
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F21
@@ -2060,13 +2049,13 @@ loop82:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop82
-read81:
+	BNE loop79
+read78:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip83
+	BEQ skip80
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F20
 	WORD $0x4e34d400 // fadd v0, v0, v20
@@ -2128,7 +2117,7 @@ read81:
 	FMOVQ 0(R19), F20
 	WORD $0x4e34d673 // fadd v19, v19, v20
 	ADD R9<<0, R10, R10
-skip83:
+skip80:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -2173,10 +2162,10 @@ skip83:
 	ADD R3<<2, R7, R7
 	ADD R3<<1, R7, R7
 	ADD $-10, R8, R8
-	B chosen79
-skip80:
+	B chosen76
+skip77:
 	CMP $8, R9
-	BLE skip84
+	BLE skip81
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2201,7 +2190,7 @@ skip80:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop86:
+loop83:
 	FMOVQ 0(R10), F18
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F19
@@ -2243,13 +2232,13 @@ loop86:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop86
-read85:
+	BNE loop83
+read82:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip87
+	BEQ skip84
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F18
 	WORD $0x4e32d400 // fadd v0, v0, v18
@@ -2305,7 +2294,7 @@ read85:
 	FMOVQ 0(R19), F18
 	WORD $0x4e32d631 // fadd v17, v17, v18
 	ADD R9<<0, R10, R10
-skip87:
+skip84:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -2346,10 +2335,10 @@ skip87:
 	ADD R3<<2, R7, R7
 	ADD R3<<0, R7, R7
 	ADD $-9, R8, R8
-	B chosen79
-skip84:
+	B chosen76
+skip81:
 	CMP $7, R9
-	BLE skip88
+	BLE skip85
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2372,7 +2361,7 @@ skip84:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop90:
+loop87:
 	FMOVQ 0(R10), F16
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F17
@@ -2410,13 +2399,13 @@ loop90:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop90
-read89:
+	BNE loop87
+read86:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip91
+	BEQ skip88
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F16
 	WORD $0x4e30d400 // fadd v0, v0, v16
@@ -2466,7 +2455,7 @@ read89:
 	FMOVQ 0(R19), F16
 	WORD $0x4e30d5ef // fadd v15, v15, v16
 	ADD R9<<0, R10, R10
-skip91:
+skip88:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -2502,10 +2491,10 @@ skip91:
 	ADD R3<<2, R7, R7
 	ADD R3<<2, R7, R7
 	ADD $-8, R8, R8
-	B chosen79
-skip88:
+	B chosen76
+skip85:
 	CMP $6, R9
-	BLE skip92
+	BLE skip89
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2526,7 +2515,7 @@ skip88:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop94:
+loop91:
 	FMOVQ 0(R10), F14
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F15
@@ -2560,13 +2549,13 @@ loop94:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop94
-read93:
+	BNE loop91
+read90:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip95
+	BEQ skip92
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F14
 	WORD $0x4e2ed400 // fadd v0, v0, v14
@@ -2610,7 +2599,7 @@ read93:
 	FMOVQ 0(R19), F14
 	WORD $0x4e2ed5ad // fadd v13, v13, v14
 	ADD R9<<0, R10, R10
-skip95:
+skip92:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -2642,10 +2631,10 @@ skip95:
 	ADD R3<<2, R7, R7
 	ADD R4<<0, R7, R7
 	ADD $-7, R8, R8
-	B chosen79
-skip92:
+	B chosen76
+skip89:
 	CMP $5, R9
-	BLE skip96
+	BLE skip93
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2664,7 +2653,7 @@ skip92:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop98:
+loop95:
 	FMOVQ 0(R10), F12
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F13
@@ -2694,13 +2683,13 @@ loop98:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop98
-read97:
+	BNE loop95
+read94:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip99
+	BEQ skip96
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F12
 	WORD $0x4e2cd400 // fadd v0, v0, v12
@@ -2738,7 +2727,7 @@ read97:
 	FMOVQ 0(R19), F12
 	WORD $0x4e2cd56b // fadd v11, v11, v12
 	ADD R9<<0, R10, R10
-skip99:
+skip96:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -2766,10 +2755,10 @@ skip99:
 	ADD R3<<2, R7, R7
 	ADD R3<<1, R7, R7
 	ADD $-6, R8, R8
-	B chosen79
-skip96:
+	B chosen76
+skip93:
 	CMP $4, R9
-	BLE skip100
+	BLE skip97
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2783,7 +2772,7 @@ skip96:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop102:
+loop99:
 	FMOVQ 0(R10), F10
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F11
@@ -2809,13 +2798,13 @@ loop102:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop102
-read101:
+	BNE loop99
+read98:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip103
+	BEQ skip100
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F10
 	WORD $0x4e2ad400 // fadd v0, v0, v10
@@ -2847,7 +2836,7 @@ read101:
 	FMOVQ 0(R19), F10
 	WORD $0x4e2ad529 // fadd v9, v9, v10
 	ADD R9<<0, R10, R10
-skip103:
+skip100:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -2871,10 +2860,10 @@ skip103:
 	ADD R3<<2, R7, R7
 	ADD R3<<0, R7, R7
 	ADD $-5, R8, R8
-	B chosen79
-skip100:
+	B chosen76
+skip97:
 	CMP $3, R9
-	BLE skip104
+	BLE skip101
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2886,7 +2875,7 @@ skip100:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop106:
+loop103:
 	FMOVQ 0(R10), F8
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F9
@@ -2908,13 +2897,13 @@ loop106:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop106
-read105:
+	BNE loop103
+read102:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip107
+	BEQ skip104
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F8
 	WORD $0x4e28d400 // fadd v0, v0, v8
@@ -2940,7 +2929,7 @@ read105:
 	FMOVQ 0(R19), F8
 	WORD $0x4e28d4e7 // fadd v7, v7, v8
 	ADD R9<<0, R10, R10
-skip107:
+skip104:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -2959,10 +2948,10 @@ skip107:
 	ADD R9<<0, R2, R2
 	ADD R3<<2, R7, R7
 	ADD $-4, R8, R8
-	B chosen79
-skip104:
+	B chosen76
+skip101:
 	CMP $2, R9
-	BLE skip108
+	BLE skip105
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -2972,7 +2961,7 @@ skip104:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop110:
+loop107:
 	FMOVQ 0(R10), F6
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F7
@@ -2990,13 +2979,13 @@ loop110:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop110
-read109:
+	BNE loop107
+read106:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip111
+	BEQ skip108
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F6
 	WORD $0x4e26d400 // fadd v0, v0, v6
@@ -3016,7 +3005,7 @@ read109:
 	FMOVQ 0(R19), F6
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
 	ADD R9<<0, R10, R10
-skip111:
+skip108:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -3031,10 +3020,10 @@ skip111:
 	ADD R9<<0, R2, R2
 	ADD R4<<0, R7, R7
 	ADD $-3, R8, R8
-	B chosen79
-skip108:
+	B chosen76
+skip105:
 	CMP $1, R9
-	BLE skip112
+	BLE skip109
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3042,7 +3031,7 @@ skip108:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop114:
+loop111:
 	FMOVQ 0(R10), F4
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F5
@@ -3056,13 +3045,13 @@ loop114:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop114
-read113:
+	BNE loop111
+read110:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip115
+	BEQ skip112
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F4
 	WORD $0x4e24d400 // fadd v0, v0, v4
@@ -3076,7 +3065,7 @@ read113:
 	FMOVQ 0(R19), F4
 	WORD $0x4e24d463 // fadd v3, v3, v4
 	ADD R9<<0, R10, R10
-skip115:
+skip112:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
@@ -3087,14 +3076,14 @@ skip115:
 	ADD R9<<0, R2, R2
 	ADD R3<<1, R7, R7
 	ADD $-2, R8, R8
-	B chosen79
-skip112:
+	B chosen76
+skip109:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop117:
+loop114:
 	FMOVS 0(R11), F2
 	FMOVQ 0(R10), F3
 	WORD $0x4f821060 // fmla v0, v3, v2[0]
@@ -3104,13 +3093,13 @@ loop117:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop117
-read116:
+	BNE loop114
+read113:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip118
+	BEQ skip115
 	ADD $0, R2, R10
 	FMOVQ 0(R10), F2
 	WORD $0x4e22d400 // fadd v0, v0, v2
@@ -3118,16 +3107,16 @@ read116:
 	FMOVQ 0(R19), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
 	ADD R9<<0, R10, R10
-skip118:
+skip115:
 	FMOVQ F0, 0(R2)
 	ADD R1<<0, R2, R19
 	FMOVQ F1, 0(R19)
 	ADD R9<<0, R2, R2
 	ADD R3<<0, R7, R7
 	ADD $-1, R8, R8
-chosen79:
+chosen76:
 	CMP $0, R8
-	BGT tile77
+	BGT tile74
 	MOVD b+16(FP), R7
 	MOVD depth+40(FP), R8
 	MOVD stacks+48(FP), R9
@@ -3137,27 +3126,23 @@ chosen79:
 	ADD $-1, R9, R9
 	MOVD R9, stacks+48(FP)
 	CMP $0, R9
-	BGT stack76
-skip75:
+	BGT stack73
 	B chosen3
-skip74:
+skip72:
 	ADD $-4, R1, R1
 	LSL $2, R1
-	MOVD stacks+48(FP), R7
-	CMP $1, R7
-	BLT skip119
-stack120:
+stack116:
 	MOVD a+8(FP), R7
 	MOVD rows+24(FP), R8
-tile121:
+tile117:
 	ADD $0, R8, R9
 	CMP $10, R8
-	BLE skip122
+	BLE skip118
 	ADD $1, R9, R9
 	LSR $1, R9
-skip122:
+skip118:
 	CMP $9, R9
-	BLE skip124
+	BLE skip120
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3174,7 +3159,7 @@ skip122:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop126:
+loop122:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F10
 	FMOVS 0(R11), F11
@@ -3209,13 +3194,13 @@ loop126:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop126
-read125:
+	BNE loop122
+read121:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip127
+	BEQ skip123
 	ADD $0, R2, R10
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F10
@@ -3257,7 +3242,7 @@ read125:
 	FMOVQ 0(R19), F10
 	WORD $0x4e2ad529 // fadd v9, v9, v10
 	ADD R9<<0, R10, R10
-skip127:
+skip123:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -3292,10 +3277,10 @@ skip127:
 	ADD R3<<2, R7, R7
 	ADD R3<<1, R7, R7
 	ADD $-10, R8, R8
-	B chosen123
-skip124:
+	B chosen119
+skip120:
 	CMP $8, R9
-	BLE skip128
+	BLE skip124
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3311,7 +3296,7 @@ skip124:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop130:
+loop126:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F9
 	FMOVS 0(R11), F10
@@ -3343,13 +3328,13 @@ loop130:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop130
-read129:
+	BNE loop126
+read125:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip131
+	BEQ skip127
 	ADD $0, R2, R10
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F9
@@ -3387,7 +3372,7 @@ read129:
 	FMOVQ 0(R19), F9
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	ADD R9<<0, R10, R10
-skip131:
+skip127:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -3419,10 +3404,10 @@ skip131:
 	ADD R3<<2, R7, R7
 	ADD R3<<0, R7, R7
 	ADD $-9, R8, R8
-	B chosen123
-skip128:
+	B chosen119
+skip124:
 	CMP $7, R9
-	BLE skip132
+	BLE skip128
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3437,7 +3422,7 @@ skip128:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop134:
+loop130:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F8
 	FMOVS 0(R11), F9
@@ -3466,13 +3451,13 @@ loop134:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop134
-read133:
+	BNE loop130
+read129:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip135
+	BEQ skip131
 	ADD $0, R2, R10
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F8
@@ -3506,7 +3491,7 @@ read133:
 	FMOVQ 0(R19), F8
 	WORD $0x4e28d4e7 // fadd v7, v7, v8
 	ADD R9<<0, R10, R10
-skip135:
+skip131:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -3534,10 +3519,10 @@ skip135:
 	ADD R3<<2, R7, R7
 	ADD R3<<2, R7, R7
 	ADD $-8, R8, R8
-	B chosen123
-skip132:
+	B chosen119
+skip128:
 	CMP $6, R9
-	BLE skip136
+	BLE skip132
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3551,7 +3536,7 @@ skip132:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop138:
+loop134:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F7
 	FMOVS 0(R11), F8
@@ -3577,13 +3562,13 @@ loop138:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop138
-read137:
+	BNE loop134
+read133:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip139
+	BEQ skip135
 	ADD $0, R2, R10
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F7
@@ -3613,7 +3598,7 @@ read137:
 	FMOVQ 0(R19), F7
 	WORD $0x4e27d4c6 // fadd v6, v6, v7
 	ADD R9<<0, R10, R10
-skip139:
+skip135:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -3638,10 +3623,10 @@ skip139:
 	ADD R3<<2, R7, R7
 	ADD R4<<0, R7, R7
 	ADD $-7, R8, R8
-	B chosen123
-skip136:
+	B chosen119
+skip132:
 	CMP $5, R9
-	BLE skip140
+	BLE skip136
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3654,7 +3639,7 @@ skip136:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop142:
+loop138:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F6
 	FMOVS 0(R11), F7
@@ -3677,13 +3662,13 @@ loop142:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop142
-read141:
+	BNE loop138
+read137:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip143
+	BEQ skip139
 	ADD $0, R2, R10
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F6
@@ -3709,7 +3694,7 @@ read141:
 	FMOVQ 0(R19), F6
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
 	ADD R9<<0, R10, R10
-skip143:
+skip139:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -3731,10 +3716,10 @@ skip143:
 	ADD R3<<2, R7, R7
 	ADD R3<<1, R7, R7
 	ADD $-6, R8, R8
-	B chosen123
-skip140:
+	B chosen119
+skip136:
 	CMP $4, R9
-	BLE skip144
+	BLE skip140
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3743,7 +3728,7 @@ skip140:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop146:
+loop142:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F5
 	FMOVS 0(R11), F6
@@ -3763,13 +3748,13 @@ loop146:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop146
-read145:
+	BNE loop142
+read141:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip147
+	BEQ skip143
 	ADD $0, R2, R10
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F5
@@ -3791,7 +3776,7 @@ read145:
 	FMOVQ 0(R19), F5
 	WORD $0x4e25d484 // fadd v4, v4, v5
 	ADD R9<<0, R10, R10
-skip147:
+skip143:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -3810,10 +3795,10 @@ skip147:
 	ADD R3<<2, R7, R7
 	ADD R3<<0, R7, R7
 	ADD $-5, R8, R8
-	B chosen123
-skip144:
+	B chosen119
+skip140:
 	CMP $3, R9
-	BLE skip148
+	BLE skip144
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -3821,7 +3806,7 @@ skip144:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop150:
+loop146:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F4
 	FMOVS 0(R11), F5
@@ -3838,13 +3823,13 @@ loop150:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop150
-read149:
+	BNE loop146
+read145:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip151
+	BEQ skip147
 	ADD $0, R2, R10
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F4
@@ -3862,7 +3847,7 @@ read149:
 	FMOVQ 0(R19), F4
 	WORD $0x4e24d463 // fadd v3, v3, v4
 	ADD R9<<0, R10, R10
-skip151:
+skip147:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -3877,17 +3862,17 @@ skip151:
 	ADD R9<<0, R2, R2
 	ADD R3<<2, R7, R7
 	ADD $-4, R8, R8
-	B chosen123
-skip148:
+	B chosen119
+skip144:
 	CMP $2, R9
-	BLE skip152
+	BLE skip148
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop154:
+loop150:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F3
 	FMOVS 0(R11), F4
@@ -3901,13 +3886,13 @@ loop154:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop154
-read153:
+	BNE loop150
+read149:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip155
+	BEQ skip151
 	ADD $0, R2, R10
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F3
@@ -3921,7 +3906,7 @@ read153:
 	FMOVQ 0(R19), F3
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	ADD R9<<0, R10, R10
-skip155:
+skip151:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -3933,16 +3918,16 @@ skip155:
 	ADD R9<<0, R2, R2
 	ADD R4<<0, R7, R7
 	ADD $-3, R8, R8
-	B chosen123
-skip152:
+	B chosen119
+skip148:
 	CMP $1, R9
-	BLE skip156
+	BLE skip152
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop158:
+loop154:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F2
 	FMOVS 0(R11), F3
@@ -3953,13 +3938,13 @@ loop158:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop158
-read157:
+	BNE loop154
+read153:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip159
+	BEQ skip155
 	ADD $0, R2, R10
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F2
@@ -3969,7 +3954,7 @@ read157:
 	FMOVQ 0(R19), F2
 	WORD $0x4e22d421 // fadd v1, v1, v2
 	ADD R9<<0, R10, R10
-skip159:
+skip155:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
@@ -3978,13 +3963,13 @@ skip159:
 	ADD R9<<0, R2, R2
 	ADD R3<<1, R7, R7
 	ADD $-2, R8, R8
-	B chosen123
-skip156:
+	B chosen119
+skip152:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop161:
+loop157:
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F1
 	FMOVS 0(R11), F2
@@ -3992,27 +3977,27 @@ loop161:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop161
-read160:
+	BNE loop157
+read156:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip162
+	BEQ skip158
 	ADD $0, R2, R10
 	ADD R1<<0, R10, R19
 	FMOVQ 0(R19), F1
 	WORD $0x4e21d400 // fadd v0, v0, v1
 	ADD R9<<0, R10, R10
-skip162:
+skip158:
 	ADD R1<<0, R2, R19
 	FMOVQ F0, 0(R19)
 	ADD R9<<0, R2, R2
 	ADD R3<<0, R7, R7
 	ADD $-1, R8, R8
-chosen123:
+chosen119:
 	CMP $0, R8
-	BGT tile121
+	BGT tile117
 	MOVD b+16(FP), R7
 	MOVD depth+40(FP), R8
 	MOVD stacks+48(FP), R9
@@ -4022,26 +4007,22 @@ chosen123:
 	ADD $-1, R9, R9
 	MOVD R9, stacks+48(FP)
 	CMP $0, R9
-	BGT stack120
-skip119:
+	BGT stack116
 chosen3:
 	B done1
 skip2:
-	MOVD stacks+48(FP), R7
-	CMP $1, R7
-	BLT skip164
-stack165:
+stack160:
 	MOVD a+8(FP), R7
 	MOVD rows+24(FP), R8
-tile166:
+tile161:
 	ADD $0, R8, R9
 	CMP $10, R8
-	BLE skip167
+	BLE skip162
 	ADD $1, R9, R9
 	LSR $1, R9
-skip167:
+skip162:
 	CMP $9, R9
-	BLE skip169
+	BLE skip164
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -4058,7 +4039,7 @@ skip167:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop171:
+loop166:
 	ADD $0, R10, R19
 	FMOVS (R19), F10
 	TBZ $1, R1, 5(PC)
@@ -4098,13 +4079,13 @@ loop171:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop171
-read170:
+	BNE loop166
+read165:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip172
+	BEQ skip167
 	ADD $0, R2, R10
 	ADD $0, R10, R19
 	FMOVS (R19), F10
@@ -4196,7 +4177,7 @@ read170:
 	VLD1 (R19), V10.S[2]
 	WORD $0x4e2ad529 // fadd v9, v9, v10
 	ADD R9<<0, R10, R10
-skip172:
+skip167:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -4281,10 +4262,10 @@ skip172:
 	ADD R3<<2, R7, R7
 	ADD R3<<1, R7, R7
 	ADD $-10, R8, R8
-	B chosen168
-skip169:
+	B chosen163
+skip164:
 	CMP $8, R9
-	BLE skip173
+	BLE skip168
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -4300,7 +4281,7 @@ skip169:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop175:
+loop170:
 	ADD $0, R10, R19
 	FMOVS (R19), F9
 	TBZ $1, R1, 5(PC)
@@ -4337,13 +4318,13 @@ loop175:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop175
-read174:
+	BNE loop170
+read169:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip176
+	BEQ skip171
 	ADD $0, R2, R10
 	ADD $0, R10, R19
 	FMOVS (R19), F9
@@ -4426,7 +4407,7 @@ read174:
 	VLD1 (R19), V9.S[2]
 	WORD $0x4e29d508 // fadd v8, v8, v9
 	ADD R9<<0, R10, R10
-skip176:
+skip171:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -4503,10 +4484,10 @@ skip176:
 	ADD R3<<2, R7, R7
 	ADD R3<<0, R7, R7
 	ADD $-9, R8, R8
-	B chosen168
-skip173:
+	B chosen163
+skip168:
 	CMP $7, R9
-	BLE skip177
+	BLE skip172
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -4521,7 +4502,7 @@ skip173:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop179:
+loop174:
 	ADD $0, R10, R19
 	FMOVS (R19), F8
 	TBZ $1, R1, 5(PC)
@@ -4555,13 +4536,13 @@ loop179:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop179
-read178:
+	BNE loop174
+read173:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip180
+	BEQ skip175
 	ADD $0, R2, R10
 	ADD $0, R10, R19
 	FMOVS (R19), F8
@@ -4635,7 +4616,7 @@ read178:
 	VLD1 (R19), V8.S[2]
 	WORD $0x4e28d4e7 // fadd v7, v7, v8
 	ADD R9<<0, R10, R10
-skip180:
+skip175:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -4703,10 +4684,10 @@ skip180:
 	ADD R3<<2, R7, R7
 	ADD R3<<2, R7, R7
 	ADD $-8, R8, R8
-	B chosen168
-skip177:
+	B chosen163
+skip172:
 	CMP $6, R9
-	BLE skip181
+	BLE skip176
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -4720,7 +4701,7 @@ skip177:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop183:
+loop178:
 	ADD $0, R10, R19
 	FMOVS (R19), F7
 	TBZ $1, R1, 5(PC)
@@ -4751,13 +4732,13 @@ loop183:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop183
-read182:
+	BNE loop178
+read177:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip184
+	BEQ skip179
 	ADD $0, R2, R10
 	ADD $0, R10, R19
 	FMOVS (R19), F7
@@ -4822,7 +4803,7 @@ read182:
 	VLD1 (R19), V7.S[2]
 	WORD $0x4e27d4c6 // fadd v6, v6, v7
 	ADD R9<<0, R10, R10
-skip184:
+skip179:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -4882,10 +4863,10 @@ skip184:
 	ADD R3<<2, R7, R7
 	ADD R4<<0, R7, R7
 	ADD $-7, R8, R8
-	B chosen168
-skip181:
+	B chosen163
+skip176:
 	CMP $5, R9
-	BLE skip185
+	BLE skip180
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -4898,7 +4879,7 @@ skip181:
 	ADD $0, R11, R12
 	ADD R3<<2, R12, R12
 	ADD R3<<0, R12, R12
-loop187:
+loop182:
 	ADD $0, R10, R19
 	FMOVS (R19), F6
 	TBZ $1, R1, 5(PC)
@@ -4926,13 +4907,13 @@ loop187:
 	ADD R5<<0, R12, R12
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop187
-read186:
+	BNE loop182
+read181:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip188
+	BEQ skip183
 	ADD $0, R2, R10
 	ADD $0, R10, R19
 	FMOVS (R19), F6
@@ -4988,7 +4969,7 @@ read186:
 	VLD1 (R19), V6.S[2]
 	WORD $0x4e26d4a5 // fadd v5, v5, v6
 	ADD R9<<0, R10, R10
-skip188:
+skip183:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -5040,10 +5021,10 @@ skip188:
 	ADD R3<<2, R7, R7
 	ADD R3<<1, R7, R7
 	ADD $-6, R8, R8
-	B chosen168
-skip185:
+	B chosen163
+skip180:
 	CMP $4, R9
-	BLE skip189
+	BLE skip184
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -5052,7 +5033,7 @@ skip185:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop191:
+loop186:
 	ADD $0, R10, R19
 	FMOVS (R19), F5
 	TBZ $1, R1, 5(PC)
@@ -5077,13 +5058,13 @@ loop191:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop191
-read190:
+	BNE loop186
+read185:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip192
+	BEQ skip187
 	ADD $0, R2, R10
 	ADD $0, R10, R19
 	FMOVS (R19), F5
@@ -5130,7 +5111,7 @@ read190:
 	VLD1 (R19), V5.S[2]
 	WORD $0x4e25d484 // fadd v4, v4, v5
 	ADD R9<<0, R10, R10
-skip192:
+skip187:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -5174,10 +5155,10 @@ skip192:
 	ADD R3<<2, R7, R7
 	ADD R3<<0, R7, R7
 	ADD $-5, R8, R8
-	B chosen168
-skip189:
+	B chosen163
+skip184:
 	CMP $3, R9
-	BLE skip193
+	BLE skip188
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
@@ -5185,7 +5166,7 @@ skip189:
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop195:
+loop190:
 	ADD $0, R10, R19
 	FMOVS (R19), F4
 	TBZ $1, R1, 5(PC)
@@ -5207,13 +5188,13 @@ loop195:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop195
-read194:
+	BNE loop190
+read189:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip196
+	BEQ skip191
 	ADD $0, R2, R10
 	ADD $0, R10, R19
 	FMOVS (R19), F4
@@ -5251,7 +5232,7 @@ read194:
 	VLD1 (R19), V4.S[2]
 	WORD $0x4e24d463 // fadd v3, v3, v4
 	ADD R9<<0, R10, R10
-skip196:
+skip191:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -5286,17 +5267,17 @@ skip196:
 	ADD R9<<0, R2, R2
 	ADD R3<<2, R7, R7
 	ADD $-4, R8, R8
-	B chosen168
-skip193:
+	B chosen163
+skip188:
 	CMP $2, R9
-	BLE skip197
+	BLE skip192
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	WORD $0x6e221c42 // eor v2, v2, v2
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop199:
+loop194:
 	ADD $0, R10, R19
 	FMOVS (R19), F3
 	TBZ $1, R1, 5(PC)
@@ -5315,13 +5296,13 @@ loop199:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop199
-read198:
+	BNE loop194
+read193:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip200
+	BEQ skip195
 	ADD $0, R2, R10
 	ADD $0, R10, R19
 	FMOVS (R19), F3
@@ -5350,7 +5331,7 @@ read198:
 	VLD1 (R19), V3.S[2]
 	WORD $0x4e23d442 // fadd v2, v2, v3
 	ADD R9<<0, R10, R10
-skip200:
+skip195:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -5377,16 +5358,16 @@ skip200:
 	ADD R9<<0, R2, R2
 	ADD R4<<0, R7, R7
 	ADD $-3, R8, R8
-	B chosen168
-skip197:
+	B chosen163
+skip192:
 	CMP $1, R9
-	BLE skip201
+	BLE skip196
 	WORD $0x6e201c00 // eor v0, v0, v0
 	WORD $0x6e211c21 // eor v1, v1, v1
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop203:
+loop198:
 	ADD $0, R10, R19
 	FMOVS (R19), F2
 	TBZ $1, R1, 5(PC)
@@ -5402,13 +5383,13 @@ loop203:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop203
-read202:
+	BNE loop198
+read197:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip204
+	BEQ skip199
 	ADD $0, R2, R10
 	ADD $0, R10, R19
 	FMOVS (R19), F2
@@ -5428,7 +5409,7 @@ read202:
 	VLD1 (R19), V2.S[2]
 	WORD $0x4e22d421 // fadd v1, v1, v2
 	ADD R9<<0, R10, R10
-skip204:
+skip199:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -5447,13 +5428,13 @@ skip204:
 	ADD R9<<0, R2, R2
 	ADD R3<<1, R7, R7
 	ADD $-2, R8, R8
-	B chosen168
-skip201:
+	B chosen163
+skip196:
 	WORD $0x6e201c00 // eor v0, v0, v0
 	MOVD depth+40(FP), R9
 	MOVD b+16(FP), R10
 	ADD $0, R7, R11
-loop206:
+loop201:
 	ADD $0, R10, R19
 	FMOVS (R19), F1
 	TBZ $1, R1, 5(PC)
@@ -5466,13 +5447,13 @@ loop206:
 	ADD R5<<0, R11, R11
 	ADD R6<<0, R10, R10
 	SUBS $1, R9
-	BNE loop206
-read205:
+	BNE loop201
+read200:
 	MOVD cRow+56(FP), R9
 	LSL $2, R9
 	MOVD keep+88(FP), R10
 	CMP $0, R10
-	BEQ skip207
+	BEQ skip202
 	ADD $0, R2, R10
 	ADD $0, R10, R19
 	FMOVS (R19), F1
@@ -5483,7 +5464,7 @@ read205:
 	VLD1 (R19), V1.S[2]
 	WORD $0x4e21d400 // fadd v0, v0, v1
 	ADD R9<<0, R10, R10
-skip207:
+skip202:
 	ADD $0, R2, R19
 	FMOVS F0, (R19)
 	TBZ $1, R1, 5(PC)
@@ -5494,9 +5475,9 @@ skip207:
 	ADD R9<<0, R2, R2
 	ADD R3<<0, R7, R7
 	ADD $-1, R8, R8
-chosen168:
+chosen163:
 	CMP $0, R8
-	BGT tile166
+	BGT tile161
 	MOVD b+16(FP), R7
 	MOVD depth+40(FP), R8
 	MOVD stacks+48(FP), R9
@@ -5506,9 +5487,8 @@ chosen168:
 	ADD $-1, R9, R9
 	MOVD R9, stacks+48(FP)
 	CMP $0, R9
-	BGT stack165
-skip164:
-chosen163:
+	BGT stack160
+chosen159:
 done1:
 	RET
 

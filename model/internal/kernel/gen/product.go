@@ -11,17 +11,6 @@ type panel struct {
 	partial        bool
 	roomy          bool // a partial vector may be read whole
 	last           reg  // the last vector's lanes if it is partial, or else its offset
-	// A panel with twins goes on in the next matrix of a stack, which lies apart bytes further on.
-	twins bool
-	apart reg
-}
-
-// span counts the vectors in a row of a tile.
-func (p panel) span() int {
-	if p.twins {
-		return 2 * p.vectors
-	}
-	return p.vectors
 }
 
 // newPanel takes over the register that holds the width.
@@ -38,11 +27,6 @@ func (g *gen) newPanel(width reg, vectors int, partial bool) panel {
 
 // of returns the place of vector j in a row.
 func (p panel) of(row reg, j int) mem {
-	if j >= p.vectors {
-		twin := p.of(row, j-p.vectors)
-		twin.index, twin.scale = p.apart, 1
-		return twin
-	}
 	isLast := j == p.vectors-1
 	if isLast && !p.partial {
 		return indexed(row, p.last, 1)
@@ -75,59 +59,37 @@ func product(g *gen) {
 			widest = 1
 		}
 		g.choose(width, g.lanes(), widest, func(vectors int) {
-			p := g.newPanel(width, vectors, partial)
-			// Each number of a serves twice as many multipliers if a tile spans two matrices.
-			if g.wide != nil && vectors == 2 {
-				twins := p
-				twins.twins = true
-				g.multiplyStack(twins, c, aRow, aCol, bRow)
-			}
-			g.multiplyStack(p, c, aRow, aCol, bRow)
+			g.multiplyStack(g.newPanel(width, vectors, partial), c, aRow, aCol, bRow)
 		})
 	})
 }
 
-// multiplyStack takes matrices off the stack for as long as there are enough to fill the panel.
+// multiplyStack takes the matrices off the stack in turn.
 func (g *gen) multiplyStack(p panel, c reg, aRow strided, aCol, bRow reg) {
-	matrices, tallest := p.span()/p.vectors, 10
-	if g.wide != nil && p.span() == 2 {
+	tallest := 10
+	if g.wide != nil && p.vectors == 2 {
 		tallest = 14 // loads bound so narrow a tile, and a taller one has fewer
 	}
-	for tallest*p.span()+min(tallest, p.span())+1 > g.registers(p.partial) {
+	for tallest*p.vectors+min(tallest, p.vectors)+1 > g.registers(p.partial) {
 		tallest--
 	}
-	g.unless(g.briefly("stacks"), below, matrices, func() {
-		stack := g.here("stack")
-		g.scope(func() {
-			a := g.arg("a")
-			g.tiles(tallest, func(height int) {
-				sums := g.zeros(height, p.span())
-				g.readingPanel(p, func(p panel) { g.multiplyTile(sums, g.spacing(p, "depth", bRow), a, aRow, aCol, bRow) })
-				cRow := g.step("cRow")
-				g.storeTile(sums, g.spacing(p, "rows", cRow), c, cRow)
-				g.skipRows(a, aRow, height)
-			})
+	stack := g.here("stack")
+	g.scope(func() {
+		a := g.arg("a")
+		g.tiles(tallest, func(height int) {
+			sums := g.zeros(height, p.vectors)
+			g.readingPanel(p, func(p panel) { g.multiplyTile(sums, p, a, aRow, aCol, bRow) })
+			g.storeTile(sums, p, c, g.step("cRow"))
+			g.skipRows(a, aRow, height)
 		})
-		if p.twins {
-			g.scope(func() { g.advance(c, g.spacing(p, "rows", g.step("cRow")).apart) })
-		}
-		b, size, stacks := g.arg("b"), g.arg("depth"), g.arg("stacks")
-		g.multiply(size, bRow)
-		g.address(b, indexed(b, size, matrices))
-		g.storeInt(g.args["b"], b)
-		g.increase(stacks, -matrices)
-		g.storeInt(g.args["stacks"], stacks)
-		g.branch(stacks, above, matrices-1, stack)
 	})
-}
-
-// spacing returns the panel in a stack whose matrices have the named number of rows.
-func (g *gen) spacing(p panel, rows string, step reg) panel {
-	if p.twins {
-		p.apart = g.arg(rows)
-		g.multiply(p.apart, step)
-	}
-	return p
+	b, size, stacks := g.arg("b"), g.arg("depth"), g.arg("stacks")
+	g.multiply(size, bRow)
+	g.advance(b, size)
+	g.storeInt(g.args["b"], b)
+	g.increase(stacks, -1)
+	g.storeInt(g.args["stacks"], stacks)
+	g.branch(stacks, above, 0, stack)
 }
 
 // readingPanel gives read the panel as b is to be loaded. A masked load takes a turn from the
@@ -150,13 +112,13 @@ func (g *gen) readingPanel(p panel, read func(panel)) {
 // the two in registers while the other passes by.
 func (g *gen) multiplyTile(sums [][]vec, p panel, first reg, aRow strided, aCol, bRow reg) {
 	depth, b, a := g.arg("depth"), g.arg("b"), g.rowsFrom(g.copyOf(first), aRow, len(sums))
-	held, passing := g.vectors(min(len(sums), p.span())), g.vec()
+	held, passing := g.vectors(min(len(sums), p.vectors)), g.vec()
 	g.repeat(depth, func() {
-		if len(sums) < p.span() {
+		if len(sums) < p.vectors {
 			for i, v := range held {
 				g.loadFactor(v, a.at(i))
 			}
-			for j := range p.span() {
+			for j := range p.vectors {
 				g.load(passing, p.of(b, j))
 				for i, v := range held {
 					g.mulAddFactor(sums[i][j], passing, v)
