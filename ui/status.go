@@ -166,6 +166,9 @@ func (b *statusBar) offer(a advice.Advice) {
 func summary(s plot.Input) string {
 	r := s.Run
 	text := fmt.Sprintf("Step %s.", words.Count(int(r.Step)))
+	if r.Trouble != nil {
+		text = fmt.Sprintf("Its last good state is step %s.", words.Count(int(r.Step)))
+	}
 	if len(r.Curve) == 0 || s.Limit == nil {
 		return text
 	}

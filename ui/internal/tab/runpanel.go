@@ -60,7 +60,7 @@ func (p *RunPanel) OfferRawAxes() {
 		&chosen, "main patterns", "units' own")
 	p.Options.Add(choice)
 	p.Prepare = func(s plot.Input) {
-		control.SetVisibleIn(p.Card, choice, s.Run.Shape().Linear())
+		control.SetVisibleIn(p.Card, choice, s.Run.Shape().Linear() && !p.ruined(s))
 		p.Plot.RawAxes = chosen == 1
 	}
 }
@@ -106,10 +106,19 @@ func (p *RunPanel) update() {
 	p.rested, p.cost = p.host.Kit().Now.Add(3*min(cost, p.cost)), cost
 }
 
+// ruined reports whether the panel shows what a divergence did.
+func (p *RunPanel) ruined(subject plot.Input) bool {
+	return p.ShowsRuin && subject.Run.Trouble != nil && subject.Run.Trouble.Ruined != nil
+}
+
 func (p *RunPanel) draw(subject plot.Input) picture.Titled {
 	trouble, o := subject.Run.Trouble, p.Plot
-	if !p.ShowsRuin || trouble == nil || trouble.Ruined == nil || o.Bank.Detail != nil {
-		return p.Figure.Draw(subject, o)
+	if !p.ruined(subject) || o.Bank.Detail != nil {
+		t := p.Figure.Draw(subject, o)
+		if trouble != nil && trouble.Ruined != nil {
+			t.Title += ", before it diverged"
+		}
+		return t
 	}
 	subject.Run, subject.Whole, o.RawAxes = trouble.Ruined, nil, true // weights that are not finite have no principal axes
 	t := p.Figure.Draw(subject, o)
