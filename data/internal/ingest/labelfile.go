@@ -88,7 +88,10 @@ func (lb *labeller) readLabelFile(file tree.File, part names.Part, counts []int)
 
 // records returns a file as a table, if it can be one: its vectors of the same length are columns.
 func (lb *labeller) records(file tree.File) [][]string {
-	records, arrays, _ := lb.opener.readRecordsOrArrays(file) // one that cannot be read is no table
+	records, arrays, err := lb.opener.readRecordsOrArrays(file)
+	if err != nil && isNamedAsLabels(file) {
+		lb.warn("%s gives no labels, since it cannot be read: %v", file.Path, err)
+	}
 	for _, a := range arrays {
 		column := append([]string{a.Name}, labelling.InArray(a)...)
 		if len(column) > len(records) {
@@ -99,6 +102,10 @@ func (lb *labeller) records(file tree.File) [][]string {
 		}
 	}
 	return records
+}
+
+func isNamedAsLabels(f tree.File) bool {
+	return names.OfLabels(f.Name()) || strings.HasPrefix(f.Name(), "metadata")
 }
 
 // isClassList recognises CIFAR's batches.meta and the like.

@@ -62,7 +62,7 @@ func likelyTables(images []names.Place, files []tree.File) []tree.File {
 			!strings.Contains(strings.ToLower(f.Name()), "submission")
 	})
 	if len(tables) > mostTables {
-		tables = filter(tables, func(f tree.File) bool { return names.OfLabels(f.Name()) || strings.HasPrefix(f.Name(), "metadata") })
+		tables = filter(tables, isNamedAsLabels)
 	}
 	if len(tables) > mostTables {
 		return nil

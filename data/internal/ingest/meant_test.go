@@ -434,6 +434,15 @@ func TestWhatIsMissingFromAFileIsNamed(t *testing.T) {
 	}
 }
 
+func TestATableOfLabelsIsUsedOrElseNamed(t *testing.T) {
+	s := digits(2, square).with("a", "b")
+	set := files{"p.png": s.png(0), "q.png": s.png(1), "list.csv": "FILE,WIDTH,CLASSID\np.png,28,a\nq.png,28,b\n"}
+	s.check(t, mustOpen(t, data.Source{Data: set.write(t)}).All, 0)
+	delete(set, "list.csv")
+	set["metadata.jsonl"] = `{"file_name": "p.png", "label": NaN}`
+	wantWarnings(t, mustOpen(t, data.Source{Data: set.write(t)}), "metadata.jsonl gives no labels, since it cannot be read: JSON object 1")
+}
+
 func TestASoundFileIsRefusedByItsName(t *testing.T) {
 	for name, c := range map[string]struct{ content, phrase string }{
 		"a.RData":  {gzipped("RDX3\nX\n\x00\x00\x00\x03"), `load("a.RData")`},

@@ -92,13 +92,10 @@ func listFirst(items []string, few int, separator string) string {
 
 // doubt notes a reading that is plausible too, for the import dialog to show. The reason should name the flag.
 func (r *report) doubt(reason, setting, choice string) {
-	r.guess("%s", reason)
-	for _, known := range r.doubts {
-		if known.Setting == setting {
-			return
-		}
+	if !slices.ContainsFunc(r.doubts, func(known AmbiguousError) bool { return known.Setting == setting }) { // the first stands for all
+		r.guess("%s", reason)
+		r.doubts = append(r.doubts, AmbiguousError{reason, setting, []string{choice}})
 	}
-	r.doubts = append(r.doubts, AmbiguousError{reason, setting, []string{choice}})
 }
 
 // An Unused is an option that was given, and that the data had no use for.

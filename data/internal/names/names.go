@@ -89,7 +89,7 @@ var (
 	}
 	imageWords = strings.Fields("x image images img imgs fea features data dat faces pixels inputs samples")
 	labelWords = strings.Fields("y label labels lab labs lbl lbls gnd gt truth target targets " +
-		"class classes category categories digit idx1")
+		"class classes category categories digit idx1 classid labelid categoryid")
 	formatWords  = strings.Fields("idx1 idx2 idx3 idx4 ubyte idx gz bz npy npz csv tsv txt mat")
 	fillerWords  = strings.Fields("x image images img imgs fea features data dat pixels inputs samples batch set")
 	otherParts   = strings.Fields("extra unlabeled unlabelled unsupervised")
