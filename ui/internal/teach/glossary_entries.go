@@ -42,6 +42,7 @@ var entries = []Entry{
 			"The weights then learn how units vary together, and the biases learn the means.",
 		"centring",
 	},
+	{"Clamp", "To hold a unit at its value while the others are drawn.", "clamped"},
 	{
 		"Classifier",
 		"A model that learns from labels, and gives the probability of each class. ClassRBM and ClassMVRBM are the two here.",
@@ -57,6 +58,11 @@ var entries = []Entry{
 		"How an RBM learns: lower the energy of real images, and raise that of the images which a short Gibbs chain makes from them. " +
 			"CD-k takes k steps of the chain.",
 		"CD",
+	},
+	{
+		"Deep belief net",
+		"A stack of RBMs. Each learns from the hidden units of the one below it, which stays fixed.",
+		"",
 	},
 	{"Dense model", "A model with a weight of its own for each pair of a pixel and a hidden unit, all held in the matrix W.", "dense"},
 	{
@@ -103,6 +109,12 @@ var entries = []Entry{
 		"Images that the model never trains on, so that they show how it does on new ones. " +
 			"Validation images are for choosing settings, and test images for the final figure.",
 		"held.out|hold out|validation|test image",
+	},
+	{
+		"Hopfield's memory",
+		"Units that are all joined to each other, with no hidden ones. Its weights are set in one go, so that each stored pattern " +
+			"is a valley of the energy. It holds about 0.14 random patterns for each unit.",
+		"Hopfield(?:'s(?: rule)?)?",
 	},
 	{
 		"Hidden layer",
