@@ -73,6 +73,18 @@ func (c class) run(seed int, choices ...string) *train.Run {
 	return runtest.Trained(c.T, c.data, append(usual, choices...)...)
 }
 
+func (c class) stacked() *train.Run {
+	c.Helper()
+	origin, err := c.run(4, "hidden=2x2").AsBase()
+	c.must(err)
+	settings, err := origin.Resolve(c.data, train.Model.To("rbm"))
+	c.must(err)
+	t, err := train.NewFrom(origin, c.data, settings, train.Options{Threads: 1})
+	c.must(err)
+	defer t.Close()
+	return t.Snapshot()
+}
+
 func (c class) handIn(file, name string, runs ...*train.Run) string {
 	c.Helper()
 	work := map[int]lesson.Attempt{}
@@ -126,6 +138,7 @@ func TestOnlyTheWeightsAndTheTeachersGoalsCount(t *testing.T) {
 	c.handIn("boast.handin", "a", nil, &boasting)
 	c.handIn("model.handin", "b", c.run(2, "model=mvrbm", "hidden=2x2"))
 	c.handIn("data.handin", "c", runtest.Trained(t, runtest.Bars(t, true), "model=rbm", "hidden=1x1"))
+	c.handIn("stack.handin", "e", nil, c.stacked())
 	var err error
 	c.lesson, err = lesson.Parse("easy.txt", []byte(strings.Replace(exerciseText, "<= 40", "<= 4000", 1)), nil)
 	c.must(err)
@@ -133,7 +146,7 @@ func TestOnlyTheWeightsAndTheTeachersGoalsCount(t *testing.T) {
 	_, students := c.mark()
 	for file, want := range map[string]string{
 		"boast.handin": "goal 1: not tried", "model.handin": "set for RBM", "data.handin": "not on the lesson's data",
-		"easy.handin": "set another goal",
+		"easy.handin": "set another goal", "stack.handin": "set for 1 hidden layer",
 	} {
 		if s := students[file]; s.Met != 0 || !strings.Contains(s.notes(), want) {
 			t.Errorf("%s met %d goals, with the notes %q; want none, and %q", file, s.Met, s.notes(), want)

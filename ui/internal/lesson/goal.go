@@ -10,6 +10,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/playground"
 )
 
@@ -56,21 +57,22 @@ func (s *Step) GoalText() string {
 
 // A Judge measures runs against a step's goal. The window and the marking of homework both use one, so they agree.
 type Judge struct {
-	step *Step
-	data *data.Dataset
-	set  train.Settings // those that the lesson begins the run with, or its lowest layer
-	top  model.Kind
+	step   *Step
+	data   *data.Dataset
+	set    train.Settings // those that the lesson begins the run with, or its lowest layer
+	top    model.Kind
+	layers int
 }
 
 // NewJudge makes the judge of a step, whose data d is.
 func (l *Lesson) NewJudge(index int, d *data.Dataset) (*Judge, error) {
 	top := l.beginning(index)
-	lowest := top
-	for l.Steps[lowest].Base > 0 {
+	lowest, layers := top, 1
+	for ; l.Steps[lowest].Base > 0; layers++ {
 		lowest = l.beginning(l.Steps[lowest].Base - 1)
 	}
 	set, err := train.Resolve(d, l.Steps[lowest].Start...)
-	j := &Judge{&l.Steps[index], d, set, set.Model}
+	j := &Judge{&l.Steps[index], d, set, set.Model, layers}
 	for _, c := range l.Steps[top].Start {
 		if c.Is(train.Model) {
 			j.top = model.Kind(c.Value)
@@ -168,15 +170,19 @@ func (j *Judge) admit(offered Candidate) error {
 		return nil
 	}
 	own, set, lowest := run.Model.Shape(), model.Shape{Kind: j.top}, model.Shape{Kind: j.set.Model}
-	byLikelihood := slices.ContainsFunc(j.step.Goal, func(c Comparison) bool { return c.Left.Figure == likelihood })
+	by := func(figure string) bool {
+		return slices.ContainsFunc(j.step.Goal, func(c Comparison) bool { return c.Left.Figure == figure })
+	}
 	switch {
 	case run.Settings.Holdout != j.set.Holdout || run.Check(j.data) != nil:
 		return errors.New("the run is not on the lesson's data, split as the lesson splits it")
 	case own.Kind != set.Kind && slices.Contains(j.step.Hidden, train.Model.Name):
 		return fmt.Errorf("the goal is set for %s, and the run is of %s", set.Kind.Title(), own.Kind.Title())
+	case own.Layers() != j.layers && !by("layers"): // or a small top could stand on layers of any size
+		return fmt.Errorf("the goal is set for %s, and the run has %d", words.Counted(j.layers, "hidden layer"), own.Layers())
 	case own.Predicts() != set.Predicts():
 		return errors.New("a classifier's figures and another model's cannot be compared, and the lesson sets the other sort")
-	case byLikelihood && own.VisibleUnits().Bounded() != lowest.VisibleUnits().Bounded():
+	case by(likelihood) && own.VisibleUnits().Bounded() != lowest.VisibleUnits().Bounded():
 		return errors.New("the likelihoods of binary and of Gaussian pixels cannot be compared, and the lesson sets the other sort")
 	}
 	return nil
