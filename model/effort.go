@@ -11,7 +11,7 @@ import (
 
 // StepSeconds is about how long one core takes over one chain's step of annealing. It depends on the shape alone.
 func (s Shape) StepSeconds() float64 {
-	const perStep, perUnit, perProduct, perFlipped = 0.2e-6, 1.2e-9, 0.03e-9, 0.02e-9
+	const perStep, perUnit, perProduct, perFlipped = 0.2e-6, 1.2e-9, 0.03e-9, 0.008e-9
 	s = s.Top()
 	units, products := float64(s.pixels()+2*area(s.Hidden)), float64(s.Weights())
 	if !s.Has("W") {
