@@ -10,16 +10,18 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/metric"
 	"kronoscope/model/train"
 )
 
-// trainOnMNIST returns the run that the flags give, measured, and its images.
-func trainOnMNIST(t *testing.T, flags string) (*train.Run, train.Parts) {
+// trainedBy returns the run that the flags give, measured, and its images.
+func trainedBy(t *testing.T, flags string, more ...string) (*train.Run, train.Parts) {
 	path := filepath.Join(t.TempDir(), "run.npz")
-	trainUntil(t.Context(), t, append(strings.Fields(flags), "--out", path)...)
+	trainUntil(t.Context(), t, slices.Concat(strings.Fields(flags), more, []string{"--out", path})...)
 	r, err := train.Open(path)
 	if err != nil {
 		t.Fatal(err)
@@ -32,33 +34,84 @@ func trainOnMNIST(t *testing.T, flags string) (*train.Run, train.Parts) {
 }
 
 func TestLongLikelihoodsReachTheirTargets(t *testing.T) {
+	shared := os.Getenv("KRONOSCOPE_TEST_DATA")
 	for _, c := range []struct {
-		flags       string
-		nats, error float64
+		sample, flags string
+		nats, error   float64
 	}{
-		{"--model mvgrbm", 695, 0.17},
-		{"--model mvrbm", -103.5, 1},
-		{"--model mvrbm --terms 4", -96.5, 1},
-		{"--model rbm", -87.5, 1},
+		{"", "", 720, 0.166},
+		{"", "--model mvrbm", -102, 1},
+		{"", "--model rbm", -92, 1},
+		{"", "--preset generative", 720, 0.166},
+		{"", "--preset generative --model mvrbm", -99, 1},
+		{"", "--preset generative --model mvrbm --terms 4", -96.5, 1},
+		{"", "--preset generative --model mvrbm --hidden 28x28 --terms 8", -90, 1},
+		{"", "--preset generative --model rbm", -86, 1},
+		{"silhouettes.mat", "--model mvrbm", -120, 1},
+		{"silhouettes.mat", "--model rbm", -120, 1},
+		{"silhouettes.mat", "--preset generative --model mvrbm", -115, 1},
+		{"silhouettes.mat", "--preset generative --model rbm", -112, 1},
+		{"freyfaces.pkl", "--preset generative", 880, 1},
 	} {
-		t.Run(c.flags, func(t *testing.T) {
-			r, parts := trainOnMNIST(t, "--preset generative "+c.flags)
+		t.Run(c.sample+" "+c.flags, func(t *testing.T) {
+			var set []string
+			if c.sample != "" {
+				if shared == "" {
+					t.Skip("KRONOSCOPE_TEST_DATA is not set")
+				}
+				set = []string{"--data", filepath.Join(shared, "samples", c.sample)}
+			}
+			r, parts := trainedBy(t, c.flags, set...)
 			l, err := r.Model.Likelihood(t.Context(), parts.Train, parts.Test, model.LikelihoodOptions{})
 			if err != nil || l.Nats == nil {
 				t.Fatal(l, err)
 			}
-			t.Logf("%.2f ± %.2f nats, error %.4f %s", *l.Nats, l.Error, *r.Result.ReconError, l.Warning)
-			if *l.Nats < c.nats || *r.Result.ReconError > c.error {
-				t.Errorf("the target is %v nats, with an error of at most %v", c.nats, c.error)
+			t.Logf("%.2f ± %.2f nats, error %.4f", *l.Nats, l.Error, *r.Result.ReconError)
+			if *l.Nats < c.nats || *r.Result.ReconError > c.error || l.Warning != "" {
+				t.Errorf("want %v nats that can be trusted, with an error of at most %v. %s", c.nats, c.error, l.Warning)
 			}
 		})
+	}
+}
+
+func TestLongSamplesHaveTheDigitsShares(t *testing.T) {
+	const count = 2000
+	r, parts := trainedBy(t, "--preset generative --model rbm")
+	samples, err := r.Sample(t.Context(), model.SampleOptions{Count: count, Seed: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	size := samples.Rows * samples.Cols
+	pixels := make([]float32, count*size)
+	for i := range count {
+		samples.Image(i, pixels[i*size:])
+	}
+	asZeros, err := data.NewSet(r.Data.Image, pixels, make([]int, count), parts.Train.Classes)
+	if err != nil {
+		t.Fatal(err)
+	}
+	read, err := metric.ClassifyPixels(t.Context(), parts.Train, asZeros, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	surplus := make([]float64, len(read.Classes))
+	for _, class := range read.Predicted {
+		surplus[class] += 1.0 / count
+	}
+	for i := range parts.Train.Len() {
+		surplus[parts.Train.Label(i)] -= 1 / float64(parts.Train.Len())
+	}
+	variation := floats.Norm(surplus, 1) / 2
+	t.Logf("the total variation is %.3f", variation)
+	if variation > 0.1 {
+		t.Errorf("the classes' shares are off by %.3f", surplus)
 	}
 }
 
 func TestLongClassifiersDrawTheClassAskedFor(t *testing.T) {
 	for kind, target := range map[string]struct{ accuracy, read float64 }{"classmvrbm": {0.94, 0.75}, "classrbm": {0.96, 0.8}} {
 		t.Run(kind, func(t *testing.T) {
-			r, parts := trainOnMNIST(t, "--preset generative --model "+kind)
+			r, parts := trainedBy(t, "--preset generative --model "+kind)
 			samples, err := r.Sample(t.Context(), model.SampleOptions{Count: 1000, Seed: 1})
 			if err != nil {
 				t.Fatal(err)
