@@ -135,8 +135,11 @@ func TestATransposedLayerLeavesTheLikelihoodAsItIs(t *testing.T) {
 			t.Fatal(err)
 		}
 		bound, err := stack.Likelihood(t.Context(), grey, grey, LikelihoodOptions{})
-		if err != nil || math.Abs(*bound.Nats-*own.Nats) > 1e-4 || math.Abs(bound.DataError-own.DataError) > 1e-4 || bound.Baseline != own.Baseline {
-			t.Errorf("%s has %v in %+v, and under its transpose %v in %+v; %v", kind, *own.Nats, own, *bound.Nats, bound, err)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if math.Abs(*bound.Nats-*own.Nats)+math.Abs(bound.DataError-own.DataError) > 1e-4 || bound.Baseline != own.Baseline {
+			t.Errorf("%s has %v in %+v, and under its transpose %v in %+v", kind, *own.Nats, own, *bound.Nats, bound)
 		}
 	}
 }

@@ -201,6 +201,9 @@ func (s *Survey) Finding() string {
 		return ""
 	}
 	text := fmt.Sprintf("The best validation %s is %s", s.By, s.By.write(*s.By.Of(best.Score)))
+	if s.By == ByLikelihood && best.Run.Shape().Layers() > 1 {
+		text += ", by the variational bound"
+	}
 	if s.Importance != nil {
 		most := slices.Max(s.Importance)
 		text += fmt.Sprintf("; %s matters most, and explains %.0f%% of the variance", s.Ranges[slices.Index(s.Importance, most)].InWords(), 100*most)

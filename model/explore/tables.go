@@ -41,6 +41,9 @@ func (f *Folder) Results() table.Table[Cell] {
 		t.Columns = append(t.Columns, table.Numbers("trial", "Trial", func(c Cell) table.Cell { return table.Count(c.Trial) }),
 			table.Words("stopped_early", "", func(c Cell) string { return strconv.FormatBool(c.Stopped) }))
 	}
+	if f.Sweep.Below != "" && likelihoods[1].Filled(t.Rows) {
+		t.Columns = append(t.Columns, ofRuns("validation_likelihood_method")...)
+	}
 	return t
 }
 

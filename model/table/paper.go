@@ -183,6 +183,9 @@ func (b *builder) modelRow(ctx context.Context, method string, runs group) Paper
 	if !r.summariseLikelihoods(results) {
 		b.note("%s: the estimate of the likelihood cannot be trusted, and is probably too high.", method)
 	}
+	if shape.Layers() > 1 && r.LogLikelihood != nil {
+		b.note("%s: the likelihood is the variational bound.", method)
+	}
 	if r.Runs < len(runs) {
 		b.note("%s: %d of %d runs diverged or could not be measured, and are left out.", method, len(runs)-r.Runs, len(runs))
 	}

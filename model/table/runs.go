@@ -17,7 +17,7 @@ import (
 //   - status, data, weights, changes, epochs_done and train_seconds;
 //   - on its test images: accuracy, untrained_accuracy, raw_accuracy, recon_error, log_likelihood,
 //     log_likelihood_reverse, log_likelihood_error, log_likelihood_data_error, log_likelihood_baseline,
-//     log_likelihood_ppca, likelihood_units and likelihood_warning;
+//     log_likelihood_ppca, likelihood_units, likelihood_method and likelihood_warning;
 //   - the same on its validation images, with validation_ before each name.
 func RunColumns(names ...string) []Column[*train.Run] { return Pick(runColumns, names...) }
 
@@ -67,6 +67,7 @@ func resultColumns(prefix, part, untrained string, resultOf func(*train.Run) *tr
 		}),
 		likelihood("log_likelihood_ppca", "", func(l *model.Likelihood, _ *train.Run) Cell { return Number(l.PPCA, "%.1f") }),
 		likelihood("likelihood_units", "", func(_ *model.Likelihood, r *train.Run) Cell { return Word(r.Shape().VisibleUnits().Name) }),
+		likelihood("likelihood_method", "", func(l *model.Likelihood, _ *train.Run) Cell { return Word(l.Method) }),
 		likelihood("likelihood_warning", "", func(l *model.Likelihood, _ *train.Run) Cell { return Word(l.Warning) }),
 	}
 }

@@ -147,6 +147,12 @@ func (d Data) seenByTop() Data {
 	return d
 }
 
+// ofPixels leaves out the layers below.
+func (d Data) ofPixels() Data {
+	d.Below = nil
+	return d
+}
+
 // usualSettings are the defaults of the chosen model and preset, suited to the training images. A stack's are
 // those for the hidden units that its top sees, but for the shift, which moves pixels.
 func usualSettings(chosen Settings, d Data, train *data.Set) (Settings, error) {
@@ -164,6 +170,8 @@ func usualSettings(chosen Settings, d Data, train *data.Set) (Settings, error) {
 	s := defaults(chosen, seen)
 	if fits {
 		s.Hidden, s.Terms = transposed.Hidden, transposed.Terms
+	} else if top := seen.shape(s); top.Signed && top.Centres() { // binary units hold less than the few Gaussian ones below them
+		s.Hidden = defaults(chosen, d.ofPixels()).Hidden
 	}
 	s.suitPixels(chosen, seen, inputs)
 	if d.Below != nil {
@@ -188,8 +196,7 @@ func (d Data) transposed() (model.Shape, bool) {
 func (d Data) shiftUnderStack(s, chosen Settings, train *data.Set) int {
 	top := d.shape(s).Top()
 	if top.Predicts() {
-		d.Below = nil
-		ofPixels := defaults(chosen, d)
+		ofPixels := defaults(chosen, d.ofPixels())
 		ofPixels.shiftForGuesses(d, train)
 		return ofPixels.Shift
 	}

@@ -130,8 +130,11 @@ func describe(set *data.Set) string {
 func (im *importer) preview(d *data.Dataset) {
 	im.found, im.task = d, nil
 	parts, validation := d.Parts(1, d.DefaultHoldout(1)), ""
+	if labelled := parts.Train.Labelled().Len(); labelled < parts.Train.Len() {
+		validation = " (" + words.Count(labelled) + " labelled)"
+	}
 	if parts.Validation != nil {
-		validation = ", " + words.Count(parts.Validation.Len()) + " to validate"
+		validation += ", " + words.Count(parts.Validation.Len()) + " to validate"
 	}
 	im.summary.Set(fmt.Sprintf("%s: %s to train on%s and %s to test",
 		describe(d.All), words.Count(parts.Train.Len()), validation, words.Count(parts.Test.Len())))

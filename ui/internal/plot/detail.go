@@ -97,7 +97,8 @@ func drawDetail(s Input, bank picture.FilterBank, unit Unit, axes string) pictur
 	var exciting, history picture.Picture = picture.Message("Searching…"), nil
 	t.Caption = "The weights into one hidden unit" + axes
 	if n := s.Run.Shape().Layers(); n > 1 {
-		t.Title, t.Caption = fmt.Sprintf("Layer %d, filter (%d, %d)", n, unit.K+1, unit.L+1), "The filters below one unit, summed by its weights"+axes
+		t.Title = fmt.Sprintf("Layer %d, filter (%d, %d)", n, unit.K+1, unit.L+1)
+		t.Caption = "The filters below one unit, summed by its weights" + axes
 	}
 	if bank.Separable() {
 		t.Title += " = u⊗v"

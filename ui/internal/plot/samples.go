@@ -138,6 +138,9 @@ func SampleMethod(r *train.Run) string {
 	if r.Shape().Linear() {
 		how = "an exact draw"
 	}
+	if r.Shape().Layers() > 1 {
+		how += " in the top layer, brought down through the others"
+	}
 	return fmt.Sprintf("%s on %s. Each is %s, shown as the visible means.", r.ModelTitle(), r.Data.Name, how)
 }
 
