@@ -179,7 +179,7 @@ func TestALoneFolderOfImagesBesideAHeldOutOneIsForTraining(t *testing.T) {
 func TestRowsOfPicturesAreNoChainsOfSpins(t *testing.T) {
 	s, text := digits(20, square).twoLevels(0, 255).with(), ""
 	for row := range slices.Chunk(slices.Concat(s.images...), 28) {
-		text += strings.Trim(fmt.Sprint(row), "[]") + "\n"
+		text += strings.Trim(fmt.Sprintf("%d", row), "[]") + "\n"
 	}
 	src := data.Source{Data: saved(t, text)}
 	if choices := wantAmbiguous(t, src, "shape"); !slices.Contains(choices, "28x28") {

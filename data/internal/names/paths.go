@@ -205,7 +205,7 @@ func (l *Layout) partsAmong(counts map[string]int) (parts map[string]Part, class
 		}
 	}
 	split := named[Train] != nil && heldOut != nil || l.Many && (trained && aside > 0 || named[Validation] != nil && named[Test] != nil)
-	if !split || strays > parted || strays > 0 && (l.Variables || l.Many && !(trained && heldOut != nil)) ||
+	if !split || strays > parted || strays > 0 && (l.Variables || l.Many && (!trained || heldOut == nil)) ||
 		!l.Many && strays+aside > parted && l.Formerly("the folders of the parts are classes") {
 		return nil, nil
 	}
@@ -244,7 +244,7 @@ func (l *Layout) readLastNames(places []Place) {
 		slot := [2]string{strconv.Itoa(int(p.Part)), strings.Join(p.levels, "/")}
 		if first, taken := firsts[slot]; taken {
 			shards := isShard(stem(first)) && isShard(stem(p.Path)) && whole[first] == whole[p.Path]
-			l.Versions = l.Versions || !shards && !(IsNumber(whole[first]) && IsNumber(whole[p.Path]))
+			l.Versions = l.Versions || !shards && (!IsNumber(whole[first]) || !IsNumber(whole[p.Path]))
 		}
 		firsts[slot] = p.Path
 	}
