@@ -169,7 +169,7 @@ func summary(s plot.Input) string {
 	if r.Trouble != nil {
 		text = fmt.Sprintf("Its last good state is step %s.", words.Count(int(r.Step)))
 	}
-	if len(r.Curve) == 0 || s.Limit == nil {
+	if len(r.Curve) == 0 || s.Parts == nil || s.Limit == nil && plot.HasLimit(r.Shape()) {
 		return text
 	}
 	latest := r.Curve[len(r.Curve)-1].Test

@@ -2,6 +2,7 @@ package picture
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 )
 
@@ -40,6 +41,7 @@ type galleryLayout struct {
 	tileW, tileH        float64
 	gap, caption, apart float64 // between tiles; under a case; between bands
 	note                float64 // the part of caption that is for a second line
+	terse               bool    // some caption is too wide, and half a figure would mislead, so all go without theirs
 }
 
 func (l galleryLayout) bandHeight(rows int) float64 {
@@ -104,6 +106,9 @@ func (g Gallery) Draw(c *Canvas, box Rect) {
 	f, margin := g.labelFont(c, box)
 	l := g.layout(c, box.Inset(margin, 0, 0, 0))
 	band := l.bandHeight(len(g.Rows))
+	l.terse = slices.ContainsFunc(g.Columns, func(one GalleryColumn) bool {
+		return strings.Contains(one.Caption, " · ") && c.Small().Width(one.Caption) > l.tileW
+	})
 	block := c.centred(box, margin+float64(l.cols)*(l.tileW+l.gap)-l.gap, float64(l.bands)*(band+l.apart)-l.apart)
 	for i := range min(len(g.Columns), l.bands*l.cols) {
 		column := Rect{block.X + margin + float64(i%l.cols)*(l.tileW+l.gap), block.Y + float64(i/l.cols)*(band+l.apart), l.tileW, band}
@@ -171,7 +176,7 @@ func (g Gallery) drawColumn(c *Canvas, column Rect, l galleryLayout, i int) {
 	if one.Wrong {
 		f.Colour, f.Bold = c.Ink.Bad, true
 	}
-	if f.Width(one.Caption) > l.tileW { // half a figure would mislead
+	if l.terse {
 		one.Caption, _, _ = strings.Cut(one.Caption, " · ")
 	}
 	c.Text(Point{column.Centre().X, column.Bottom() - l.note - (l.caption-l.note)*0.45}, Centre, f, c.shortenName(f, one.Caption, l.tileW))
