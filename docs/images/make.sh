@@ -20,7 +20,8 @@ shot() {
 "$k" train --model mvrbm --out "$work/generative.npz"
 "$k" train --model classrbm --preset generative --out "$work/joint.npz"
 "$k" train --data photo-patches --out "$work/edges.npz"
-"$k" sweep --data fashion-sample --epochs 5 --grid lr=0.001..100/6 --grid hidden=4x4..16x16/4 --out "$work/rates"
+"$k" sweep --data fashion-sample --epochs 5 --vary lr=0.003..1 --vary hidden=4x4..16x16 --vary momentum=0..0.95 --vary noise=0.2..1 \
+	--trials 32 --threads 1 --out "$work/search"
 
 "$k" figure "$work/plain.npz" --kind overview --width 8 --dpi 80 --out forming.gif
 "$k" figure "$work/edges.npz" --kind filters --palette grey --dpi 60 --out edges.png
@@ -33,5 +34,5 @@ shot inspect "$work/plain.npz" --tab inspect
 shot try-it "$work/plain.npz" --tab understand-try-it
 shot plane "$work/plain.npz" --tab understand-plane
 shot by-hand "$work/plain.npz" --tab understand-by-hand
-shot explore "$work/rates"
+shot explore "$work/search"
 shot upscale --tab upscale
