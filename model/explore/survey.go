@@ -200,7 +200,7 @@ func (s *Survey) Finding() string {
 	if !found {
 		return ""
 	}
-	text := fmt.Sprintf("The best validation %s is %s", s.By, s.By.write(*s.By.Of(best.Score)))
+	text := fmt.Sprintf("The best run's validation %s is %s", s.By, s.By.write(*s.By.Of(best.Score)))
 	if s.By == ByLikelihood && best.Run.Shape().Layers() > 1 {
 		text += ", by the variational bound"
 	}

@@ -1,6 +1,8 @@
 package control
 
 import (
+	"cmp"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
@@ -28,6 +30,15 @@ func NewCard(content fyne.CanvasObject) *Card {
 	c := &Card{Colour: ColourCard, content: content}
 	c.ExtendBaseWidget(c)
 	return c
+}
+
+// Refresh implements [fyne.Widget]. It may move the opaque part, and the ground must then follow.
+func (c *Card) Refresh() {
+	opaque := cmp.Or(c.opaque, c.content)
+	before := opaque.Size()
+	if c.BaseWidget.Refresh(); opaque.Size() != before {
+		c.BaseWidget.Refresh()
+	}
 }
 
 // CreateRenderer implements [fyne.Widget].

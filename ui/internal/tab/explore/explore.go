@@ -150,8 +150,12 @@ func (t *exploreTab) forgetReading() {
 
 // show takes what a search's folder holds now, and turns to it if need be.
 func (t *exploreTab) show(f *explore.Folder) {
-	if dir, err := filepath.Abs(f.Dir); err == nil && dir != t.sweep {
-		t.open(dir)
+	if dir, err := filepath.Abs(f.Dir); err == nil && dir != f.Dir { // its runs are matched with the table's by their paths
+		f = new(*f)
+		f.Dir = dir
+	}
+	if f.Dir != t.sweep {
+		t.open(f.Dir)
 	}
 	if t.folder == nil {
 		t.rankBy, t.fresh = f.Sweep.RankBy, true

@@ -13,6 +13,7 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/model"
+	"kronoscope/model/explore"
 	"kronoscope/model/runtest"
 	"kronoscope/model/train"
 	"kronoscope/ui/internal/host"
@@ -108,6 +109,18 @@ func TestASweepIsListedInPlaceOfTheKeptRuns(t *testing.T) {
 	h, c := openTab(t, runtest.Untrained(t, d), d, "")
 	c.Open(runtest.Sweep(t, d, "lr=0.01,0.02,0.03,0.04"))
 	h.Until("ticked the sweep's runs", func() bool { return len(c.table.ticked) == 4 && len(c.table.rows) == 4 })
+}
+
+func TestTheBestOfASweepAtARelativePathAreTicked(t *testing.T) {
+	d := runtest.Bars(t, true)
+	h, c := openTab(t, runtest.Untrained(t, d), d, "")
+	t.Chdir(runtest.Sweep(t, d, "lr=0.01,0.02"))
+	f, err := explore.OpenFolder(".")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.ShowSweep(f)
+	h.Until("ticked the best", func() bool { return c.ticksFollow != nil && len(c.table.ticked) == 2 })
 }
 
 // BenchmarkCompare has 10,000 runs in the library.

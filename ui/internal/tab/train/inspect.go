@@ -119,11 +119,12 @@ func newParameterPanels(h tab.Host) []*tab.RunPanel {
 
 func newSignalPanels(h tab.Host) []*tab.RunPanel {
 	return []*tab.RunPanel{
-		tab.NewRunPanel(h, plot.UpdateRatio, "How far each step moves the weights. Staying at the cap means that the rate is too high. "+
+		tab.NewRunPanel(h, plot.UpdateRatio, "How far each step moves the weights. "+
+			"Without Adam, staying at the cap means that the rate is too high. "+
 			"Far below 0.001 while the error is still large, it is too low."),
 		tab.NewRunPanel(h, plot.Capped,
-			"A step may move a weight matrix by 5% at most. If most steps are cut short, the rate is too high. "+
-				"The paper preset has no cap."),
+			"A step may move a weight matrix by 5% at most. Under Adam that is usual until the schedule has lowered the rate. "+
+				"Otherwise, if most steps are cut short, the rate is too high. The paper preset has no cap."),
 		tab.NewRunPanel(h, plot.LoopGain, "How much a trip up to the hidden layer and down again magnifies its strongest pattern. "+
 			"Well above 1, the model's own samples grow without end."),
 		tab.NewRunPanel(h, plot.EnergyGap, "How much less likely the model finds held-out images than those it trains on. "+
