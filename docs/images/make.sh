@@ -23,7 +23,7 @@ shot() {
 "$k" sweep --data fashion-sample --epochs 5 --vary lr=0.003..1 --vary hidden=4x4..16x16 --vary momentum=0..0.95 --vary noise=0.2..1 \
 	--trials 32 --threads 1 --out "$work/search"
 
-"$k" figure "$work/plain.npz" --kind overview --width 8 --dpi 80 --out forming.gif
+"$k" figure "$work/plain.npz" --kind overview --units 1-7,1-7 --width 8 --dpi 80 --out forming.gif
 "$k" figure "$work/edges.npz" --kind filters --palette grey --dpi 60 --out edges.png
 "$k" sample "$work/joint.npz" --count 60 --out samples.png
 shot explain "$work/plain.npz" --tab understand-machine
