@@ -145,7 +145,7 @@ func (e *Energies) DrawExamples() picture.Titled {
 	}
 	grid := picture.Grid{Cols: len(e.kinds())}
 	for _, kind := range e.kinds() {
-		g := picture.Gallery{Rows: []picture.GalleryRow{{Label: kind.name, Signed: e.shape.Channels > 1 && !e.shape.Colour}}, Least: 3}
+		g := picture.Gallery{Rows: []picture.GalleryRow{{Label: kind.name, Signed: e.shape.Channels > 1 && !e.shape.Colour}}, OneBand: true}
 		for i := range min(each, len(kind.F)) {
 			g.Columns = append(g.Columns, picture.GalleryColumn{
 				Images: []picture.Matrix{nthImage(e.shape, kind.Images, i)}, Caption: Energy(kind.F[i]),
