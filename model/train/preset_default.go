@@ -24,7 +24,7 @@ func (s *Settings) forModelling(chosen Settings, d Data) {
 
 // forBinaryUnits is for a model with binary hidden units, trained so many times as long as by default.
 func (s *Settings) forBinaryUnits(chosen Settings, d Data, longer float64) {
-	const leastSteps = 1600
+	const leastSteps, longChains = 1600, 12
 	shape := d.shape(*s)
 	// Momentum goes on pushing where the chains have already left, and costs a nat or more at any rate.
 	s.Adam, s.Centred, s.Persistent, s.Momentum, s.Schedule = true, true, true, 0, scheduleCosine
@@ -39,21 +39,21 @@ func (s *Settings) forBinaryUnits(chosen Settings, d Data, longer float64) {
 		images *= min(1, math.Sqrt(784/pixels))
 	} else {
 		side := min(max(int(math.Sqrt(float64(d.Train)/2)), 16), 24) // few images need few units
-		s.Hidden, s.Rate = atMost(scaled(d.Image, 24.0/28), side), denseRate(d)
-		images, epochs = 240_000*min(784*576/(pixels*float64(s.Hidden.Rows*s.Hidden.Cols)), 3), 200
+		s.Hidden, s.Rate, s.CD = atMost(scaled(d.Image, 24.0/28), side), denseRate(d), 5 // its further steps cost little
+		images, epochs = 220_000*min(784*576/(pixels*float64(s.Hidden.Rows*s.Hidden.Cols)), 3), 200
 		if d.Train < 2*fewImages {
 			images *= 0.7
 		}
 	}
-	// A short run of a dense model gains most from more steps, and one with time to spare from chains that mix.
-	switch spare := images > epochs*float64(d.Train); {
-	case hasFactors(shape):
-	case longer > 1:
-		s.CD, s.Rate = 4, twoDigits(0.75*s.Rate)
-	case spare:
-		s.CD = 5
-	case d.Train > 2*fewImages:
-		s.CD = 2
+	if longer > 1 {
+		if !hasFactors(shape) {
+			s.Rate = twoDigits(0.75 * s.Rate)
+		}
+		// A long run on few images digs narrow modes, which only long chains get into and fill again.
+		if d.Train < 2*fewImages && !hasNoise(shape) {
+			longer *= float64(s.CD+2) / (longChains + 2)
+			s.CD = longChains
+		}
 	}
 	if hasNoise(shape) {
 		// The noise is the least that σ may learn. Every product is dense, so each step costs more.
@@ -92,12 +92,12 @@ func balanceFor(steps float64) int {
 	return int(twoDigits(min(chains, most)))
 }
 
-// forGreyImages suits binary pixels that are mostly drawn from mid-tones. Their noise keeps
-// the chains mixing, so the time of long chains and of balancing goes into more epochs.
+// forGreyImages suits binary pixels that are mostly drawn from mid-tones. Their noise keeps the chains mixing, so
+// they need no balancing. With factors, the time of long chains goes into more epochs; a dense model still needs them.
 func (s *Settings) forGreyImages(shape model.Shape) {
-	longer := 1.7
-	if !hasFactors(shape) {
-		longer = 1.3 // its products cost more, the more pixels flip
+	steps, longer := min(s.CD, 4), 0.9
+	if hasFactors(shape) {
+		steps, longer = 1, 1.7
 	}
-	s.CD, s.Balance, s.Epochs = 1, 0, int(twoDigits(longer*float64(s.Epochs))+0.5)
+	s.CD, s.Balance, s.Epochs = steps, 0, int(twoDigits(longer*float64(s.Epochs))+0.5)
 }
