@@ -100,9 +100,10 @@ func TestOnlyWorkThatIsDoneCounts(t *testing.T) {
 			t.Errorf("%s: %v, want %v", kind, got, 2*multiplyAdds)
 		}
 	}
-	// Four of an RBM's five products pass over the black pixels, about five in six.
+	// Four of an RBM's five products pass over the black pixels, about five in six, and the fifth
+	// over the hidden units that are off, about half.
 	const product = 2 * 784 * 225
-	if got := flops("rbm") / product; kernel.Name() != "go" && (got < 1.4 || got > 2.5) {
+	if got := flops("rbm") / product; kernel.Name() != "go" && (got < 0.9 || got > 1.5) {
 		t.Errorf("an RBM does the work of %.2f whole products", got)
 	}
 }
