@@ -44,7 +44,7 @@ func untrained(shape Shape, train *data.Set, start Start) *Model {
 		fill(m.hidden.bias.values, logit(float32(start.Sparsity)))
 	}
 	if start.Spots {
-		m.addSpots(means, cmp.Or(start.Sparsity, 0.5))
+		m.addSpots(m.pixelMomentsOf(train), cmp.Or(start.Sparsity, 0.5))
 	}
 	if m.labels != nil {
 		fillNormal(m.labels.P.values, 0.1, rng)
@@ -68,25 +68,28 @@ func (v *visible) startVisible(pixels pixelStats, start Start) {
 // addSpots ties each hidden unit to the few pixels that lie where it does, and has it look for the shade that is rarer
 // there. That neighbours agree is most of what there is to know of images, and from noise a dense model takes thousands
 // of steps to find it. The biases make up for the spots, so that both layers' means stay near where they were.
-func (m *Model) addSpots(meanImage []float32, activity float64) {
+func (m *Model) addSpots(pixels []pixelMoments, activity float64) {
 	const peak, deviation, reach, usualCover = 3, 0.7, 2, 0.75
 	image, hidden := m.shape.Image, m.shape.Hidden
 	// Spots that lie upon one another share their strength.
 	height := peak * math.Sqrt(min(usualCover*float64(area(image))/float64(area(hidden)), 1)/float64(len(m.visible)))
-	place := func(unit, units, pixels int) float64 { return (float64(unit)+0.5)*float64(pixels)/float64(units) - 0.5 }
+	place := func(unit, units, length int) float64 { return (float64(unit)+0.5)*float64(length)/float64(units) - 0.5 }
 	for i, v := range m.visible {
 		d, isDense := v.coupling.(*dense)
 		for unit := 0; isDense && unit < area(hidden); unit++ {
-			mean := nth(meanImage, i, v.size)
+			mean := pixels[i].mean
 			y, x := place(unit/hidden.Cols, hidden.Rows, image.Rows), place(unit%hidden.Cols, hidden.Cols, image.Cols)
 			row, col := int(y+0.5), int(x+0.5)
-			signed := math.Copysign(height, 0.5-float64(mean[row*image.Cols+col]))
+			// A pixel that hardly varies, or only among greys, says little of its neighbours.
+			shade := mean[row*image.Cols+col]
+			telling := min(pixels[i].variance[row*image.Cols+col]/(0.6*max(shade*(1-shade), 0.02)), 1)
+			signed := math.Copysign(height*telling, 0.5-shade)
 			for r := max(row-reach, 0); r <= min(row+reach, image.Rows-1); r++ {
 				for c := max(col-reach, 0); c <= min(col+reach, image.Cols-1); c++ {
 					distance := math.Hypot(float64(r)-y, float64(c)-x) / deviation
 					pixel, w := r*image.Cols+c, float32(signed*math.Exp(-distance*distance/2))
 					d.W.values[pixel*d.units+unit] += w
-					m.hidden.bias.values[unit] -= w * mean[pixel]
+					m.hidden.bias.values[unit] -= w * float32(mean[pixel])
 					v.bias.values[pixel] -= w * float32(activity)
 				}
 			}
