@@ -80,7 +80,7 @@ func (pk *picker) readArrays(arrays []array.Array, in input) (all []stack, err e
 		}
 	}
 	pk.warnOfUnread(arrays, all, in)
-	return added.restore(all), nil
+	return pk.divideByMasks(added.restore(all), arrays), nil
 }
 
 // readLoneImages reads arrays that are one image each, and are named by their paths.

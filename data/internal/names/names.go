@@ -92,6 +92,7 @@ var (
 		"class classes category categories digit idx1 classid labelid categoryid")
 	formatWords  = strings.Fields("idx1 idx2 idx3 idx4 ubyte idx gz bz npy npz csv tsv txt mat")
 	fillerWords  = strings.Fields("x image images img imgs fea features data dat pixels inputs samples batch set")
+	maskWords    = strings.Fields("is in for mask flag split")
 	otherParts   = strings.Fields("extra unlabeled unlabelled unsupervised")
 	versionWords = strings.Fields("clean noisy noise raw original orig inverted blurred rotated flipped augmented aug normalized " +
 		"normalised norm scaled resized lr hr lowres highres input output mask masks gray grey color colour rgb binary copy backup old new")
@@ -110,6 +111,14 @@ func PartOf(name string) Part {
 		}
 	}
 	return Whole
+}
+
+// PartOfMask tells which part a name such as is_train or test_mask marks the members of. y_train marks none.
+func PartOfMask(name string) Part {
+	if slices.ContainsFunc(words(name), func(word string) bool { return partWords[word] == Whole && !slices.Contains(maskWords, word) }) {
+		return Whole
+	}
+	return PartOf(name)
 }
 
 func hasWord(name string, among []string) bool {
