@@ -114,8 +114,10 @@ func (f *evalFlags) images(cmd *cobra.Command, r *train.Run) (train.Parts, error
 	switch trainedOn, err := openRunData(cmd, r, own); {
 	case err == nil:
 		parts = r.Settings.Split(trainedOn)
-	case other.Test == "" || other.Data != "" || f.likelihood.wanted || f.baselines || cmd.Context().Err() != nil:
+	case other.Data != "" || f.likelihood.wanted || f.baselines || cmd.Context().Err() != nil:
 		return parts, err
+	case other.Test == "":
+		return parts, fmt.Errorf("%w. Without its data, --test DATA still measures the run on other images", err)
 	case !r.Shape().Predicts():
 		warn(cmd, "1-NN needs the training images, so there is no accuracy: %v", err)
 	}
