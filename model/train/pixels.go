@@ -23,7 +23,7 @@ func (s *Settings) suitPixels(chosen Settings, d Data, train *data.Set) {
 		s.fitGaussianNoise(chosen, d, train)
 	case !shape.Centres() || d.findsEdges(shape) && s.Preset == PresetDefault:
 	case !hasNoise(shape) && grey(train):
-		s.forGreyImages(shape)
+		s.forGreyImages(d)
 	case overfits(shape, d, cmp.Or(chosen.Epochs, s.Epochs)) && shiftsLookAlike(train, d.Image):
 		s.Shift, s.Decay = 1, twoDigits(s.Decay/2) // with more images, less is needed
 	}

@@ -3,8 +3,6 @@ package train
 import (
 	"cmp"
 	"math"
-
-	"kronoscope/model"
 )
 
 // forModelling trains a generative model to be a good model of its images. Classifiers, edge
@@ -24,7 +22,7 @@ func (s *Settings) forModelling(chosen Settings, d Data) {
 
 // forBinaryUnits is for a model with binary hidden units, trained so many times as long as by default.
 func (s *Settings) forBinaryUnits(chosen Settings, d Data, longer float64) {
-	const leastSteps, longChains = 1600, 12
+	const leastSteps, longChains, unhurried = 1600, 12, 1500
 	shape := d.shape(*s)
 	// Momentum goes on pushing where the chains have already left, and costs a nat or more at any rate.
 	s.Adam, s.Centred, s.Persistent, s.Momentum, s.Schedule = true, true, true, 0, scheduleCosine
@@ -38,10 +36,10 @@ func (s *Settings) forBinaryUnits(chosen Settings, d Data, longer float64) {
 		s.Hidden, s.Rate = atMost(scaled(d.Image, 25.0/28), 32), 0.03
 		images *= min(1, math.Sqrt(784/pixels))
 	} else {
-		side := min(max(int(math.Sqrt(float64(d.Train)/2)), 16), 24) // few images need few units
+		side := min(max(int(math.Sqrt(float64(d.Train)/2)), 16), 24)                     // few images need few units
 		s.Hidden, s.Rate, s.CD = atMost(scaled(d.Image, 24.0/28), side), denseRate(d), 5 // its further steps cost little
 		images, epochs = 220_000*min(784*576/(pixels*float64(s.Hidden.Rows*s.Hidden.Cols)), 3), 200
-		if longer == 1 || d.Train < 2*fewImages {
+		if d.Train < 2*fewImages {
 			images *= 0.7
 		}
 	}
@@ -68,8 +66,9 @@ func (s *Settings) forBinaryUnits(chosen Settings, d Data, longer float64) {
 	s.Epochs = int(max(twoDigits(longer*min(images/float64(d.Train), epochs))+0.5, 1))
 	s.Restart = twoDigits(min(80/float64(d.Train), 0.02)) // the fewer the images, the sooner one is learned by heart
 	s.Balance = balanceFor(float64(cmp.Or(chosen.Epochs, s.Epochs)*d.Train*(s.CD+2)) * min(max(784/pixels, 1), 4))
-	if !hasFactors(shape) && d.Train < 2*fewImages && pixels > 400 {
-		s.Balance = 0 // annealing misses some of such a model's narrow modes, and a tilt then costs several nats
+	// Annealing misses some of a large dense model's modes if they are narrow or it is hurried, and a tilt then costs several nats.
+	if !hasFactors(shape) && pixels > 400 && (d.Train < 2*fewImages || s.Balance < unhurried) {
+		s.Balance = 0
 	}
 }
 
@@ -92,12 +91,19 @@ func balanceFor(steps float64) int {
 	return int(twoDigits(min(chains, most)))
 }
 
-// forGreyImages suits binary pixels that are mostly drawn from mid-tones. Their noise keeps the chains mixing, so
-// they need no balancing. With factors, the time of long chains goes into more epochs; a dense model still needs them.
-func (s *Settings) forGreyImages(shape model.Shape) {
-	steps, longer := min(s.CD, 4), 0.9
-	if hasFactors(shape) {
-		steps, longer = 1, 1.7
+// forGreyImages suits binary pixels that are mostly drawn from mid-tones. Their noise keeps the chains mixing, so they need
+// no balancing. With factors, the time of long chains goes into more epochs. A dense model still needs them, and the
+// noise does most of its decay's work.
+func (s *Settings) forGreyImages(d Data) {
+	const handful = 500 // images, whose epochs are few steps
+	longer := 1.7
+	if hasFactors(d.shape(*s)) {
+		s.CD = 1
+	} else {
+		s.CD, s.Decay = min(s.CD, 4), twoDigits(s.Decay/4)
+		if d.Train > handful {
+			longer = 0.9
+		}
 	}
-	s.CD, s.Balance, s.Epochs = steps, 0, int(twoDigits(longer*float64(s.Epochs))+0.5)
+	s.Balance, s.Epochs = 0, int(twoDigits(longer*float64(s.Epochs))+0.5)
 }
