@@ -135,10 +135,6 @@ func (f *dataFlags) openOthers(r *train.Run, path string) (*data.Dataset, error)
 	})
 }
 
-func openData(cmd *cobra.Command, source data.Source) (*data.Dataset, error) {
-	return load(cmd, func(progress data.Progress) (*data.Dataset, error) { return data.Open(cmd.Context(), source, progress) })
-}
-
 // load reads data with a progress bar, and passes its warnings on.
 func load(cmd *cobra.Command, open func(data.Progress) (*data.Dataset, error)) (*data.Dataset, error) {
 	bar := newProgress(cmd)

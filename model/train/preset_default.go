@@ -38,7 +38,7 @@ func (s *Settings) forBinaryUnits(chosen Settings, d Data, longer float64) {
 	} else {
 		side := min(max(int(math.Sqrt(float64(d.Train)/2)), 16), 24)                     // few images need few units
 		s.Hidden, s.Rate, s.CD = atMost(scaled(d.Image, 24.0/28), side), denseRate(d), 5 // its further steps cost little
-		images, epochs = 220_000*min(784*576/(pixels*float64(s.Hidden.Rows*s.Hidden.Cols)), 3), 200
+		images, epochs = 220_000*min(784*576/(pixels*float64(s.Hidden.Rows*s.Hidden.Cols)), 3), max(200, 200_000/float64(d.Train))
 		if d.Train < 2*fewImages {
 			images *= 0.7
 		}
@@ -95,15 +95,9 @@ func balanceFor(steps float64) int {
 // no balancing. With factors, the time of long chains goes into more epochs. A dense model still needs them, and the
 // noise does most of its decay's work.
 func (s *Settings) forGreyImages(d Data) {
-	const handful = 500 // images, whose epochs are few steps
-	longer := 1.7
-	if hasFactors(d.shape(*s)) {
-		s.CD = 1
-	} else {
-		s.CD, s.Decay = min(s.CD, 4), twoDigits(s.Decay/4)
-		if d.Train > handful {
-			longer = 0.9
-		}
+	steps, longer := 1, 1.7
+	if !hasFactors(d.shape(*s)) {
+		steps, longer, s.Decay = min(s.CD, 4), 0.9, twoDigits(s.Decay/4)
 	}
-	s.Balance, s.Epochs = 0, int(twoDigits(longer*float64(s.Epochs))+0.5)
+	s.CD, s.Balance, s.Epochs = steps, 0, int(twoDigits(longer*float64(s.Epochs))+0.5)
 }
