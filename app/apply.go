@@ -40,7 +40,7 @@ A model that is no classifier predicts by 1-NN on its features, which needs its
 training images: give --data if they have moved.`,
 		Example: `  kronoscope apply run.npz new-faces --out predictions.csv
   kronoscope apply run.npz damaged --mask holes.png --out mended/`,
-		Args: cobra.ExactArgs(2),
+		Args: arguments(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0], args[1]) },
 	}
 	cmd.Flags().StringVar(&f.out, "out", "", "write to `PATH`, which ends in .csv, .npz or /")
@@ -61,15 +61,13 @@ training images: give --data if they have moved.`,
 }
 
 func (f *applyFlags) toFolder() bool {
-	return f.out != "" && os.IsPathSeparator(f.out[len(f.out)-1]) || isFolder(f.out)
+	return os.IsPathSeparator(f.out[len(f.out)-1]) || isFolder(f.out)
 }
 
 func (f *applyFlags) run(cmd *cobra.Command, runPath, images string) error {
 	ending := strings.ToLower(filepath.Ext(f.out))
 	inputs := []string{runPath, images, f.mask, f.data.source.Data, f.data.source.Labels}
 	switch {
-	case images == "":
-		return misuse("DATA is empty: give a path, or a name such as mnist")
 	case f.toFolder():
 		guardOf(cmd).protect(inputs...)
 	case ending != ".csv" && ending != ".npz":

@@ -32,10 +32,10 @@ func (s *summary) measureBaselines(cmd *cobra.Command, r *train.Run, parts train
 
 func (b baselines) print(w io.Writer) {
 	if b.UntrainedReconError != nil {
-		fmt.Fprintf(w, "untrained\t%.4f  error of the same model before its first step\n", *b.UntrainedReconError)
+		fmt.Fprintf(w, "untrained\t%.4f  error of the same model with random weights\n", *b.UntrainedReconError)
 	}
 	if b.UntrainedAccuracy != nil {
-		fmt.Fprintf(w, "untrained\t%.4f  accuracy of the same model before its first step\n", *b.UntrainedAccuracy)
+		fmt.Fprintf(w, "untrained\t%.4f  accuracy of the same model with random weights\n", *b.UntrainedAccuracy)
 	}
 	if b.RawAccuracy != nil {
 		fmt.Fprintf(w, "raw pixels\t%.4f  accuracy of 1-NN\n", *b.RawAccuracy)

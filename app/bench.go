@@ -29,7 +29,7 @@ KRONOSCOPE_KERNEL is set, only that one is measured.
 
 GFLOP/s counts the matrix products alone, without the zeros that they pass over.
 For sampling, an image is one Gibbs step of one chain.`,
-		Args: cobra.NoArgs,
+		Args: arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	f.json, f.data = addJSONFlag(cmd), addDataFlags(cmd)

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -18,20 +19,19 @@ type dataFlags struct {
 
 // addDataFlags gives a command --data and the flags that go with it.
 func addDataFlags(cmd *cobra.Command) *dataFlags {
-	f := addReadingFlags(cmd)
-	setting, _ := data.Lookup("data")
-	f.add(setting)
-	return f
+	return addFlagsOf(cmd, data.Table())
 }
 
 // addReadingFlags is addDataFlags for a command that takes the data as an argument.
 func addReadingFlags(cmd *cobra.Command) *dataFlags {
+	return addFlagsOf(cmd, slices.DeleteFunc(data.Table(), func(s data.Setting) bool { return s.Name == "data" }))
+}
+
+func addFlagsOf(cmd *cobra.Command, settings []data.Setting) *dataFlags {
 	f := &dataFlags{cmd: cmd}
 	cmd.Flags().SetNormalizeFunc(americanSpelling)
-	for _, setting := range data.Table() {
-		if setting.Name != "data" {
-			f.add(setting)
-		}
+	for _, setting := range settings {
+		f.add(setting)
 	}
 	return f
 }
@@ -45,21 +45,19 @@ func americanSpelling(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 }
 
 func (f *dataFlags) add(setting data.Setting) {
-	set := func(text string) error { return setting.Set(&f.source, text) }
+	set := func(text string) error {
+		if setting.Path && text == "" {
+			return fmt.Errorf("it %w", errEmpty)
+		}
+		return setting.Set(&f.source, text)
+	}
 	if setting.Switch {
-		f.cmd.Flags().VarPF(switchFlag(set), setting.Name, "", setting.Help).NoOptDefVal = "true"
+		f.cmd.Flags().BoolFunc(setting.Name, setting.Help, set)
 	} else {
 		f.cmd.Flags().Func(setting.Name, setting.Help, set)
 	}
+	annotate(f.cmd, setting.Name, headingKey, dataHeading)
 }
-
-// switchFlag is a flag that calls a function, and that help shows as it does any other bool.
-type switchFlag func(text string) error
-
-func (f switchFlag) Set(text string) error { return f(text) }
-func (switchFlag) String() string          { return "false" }
-func (switchFlag) Type() string            { return "bool" }
-func (switchFlag) IsBoolFlag() bool        { return true }
 
 // open reads the data that the flags name.
 func (f *dataFlags) open() (*data.Dataset, error) {

@@ -39,7 +39,7 @@ free energy tells those from its own.
 rest it is estimated by annealed importance sampling (AIS), forwards and in reverse,
 until the two agree or about five processor minutes have gone. A figure of the run's
 own test images is kept in RUN.npz, unless that holds a better one or is read-only.`,
-		Args: cobra.ExactArgs(1),
+		Args: arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
 	f.json, f.data = addJSONFlag(cmd), addDataFlags(cmd)

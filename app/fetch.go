@@ -15,7 +15,7 @@ func fetchCommand() *cobra.Command {
 		Short: "Download a data set, or list the catalogue",
 		Long: `Download a data set into your cache, checked by SHA-256, so that --data NAME
 opens it. With no name, list the catalogue.`,
-		Args: cobra.MaximumNArgs(1),
+		Args: arguments(0, 1),
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
 			var names []cobra.Completion
 			for _, entry := range data.Catalogue() {

@@ -39,7 +39,7 @@ A sweep, or any folder of runs, has its own kinds: ` + strings.Join(figure.Surve
   kronoscope figure run.npz --style print --width 3.4 --top 24 --out filters.pdf
   kronoscope figure a.npz b.npz --kind curves --style print --out curves.pdf
   kronoscope figure search --kind importance --style print --out importance.pdf`,
-		Args: cobra.MinimumNArgs(1),
+		Args: arguments(1, anyNumber),
 		RunE: func(cmd *cobra.Command, args []string) error { return saveFigure(cmd, f, args, out, &moved, *asJSON) },
 	}
 	flags := cmd.Flags()
@@ -51,6 +51,7 @@ A sweep, or any folder of runs, has its own kinds: ` + strings.Join(figure.Surve
 			flags.Bool(flag.Name, false, flag.Help)
 		} else {
 			flags.String(flag.Name, "", flag.Help)
+			annotate(cmd, flag.Name, emptyKey, "")
 		}
 	}
 	flags.StringVar(&moved.source.Data, "data", "", "the `PATH` of the run's data, if it has moved")
@@ -125,7 +126,7 @@ func saveSurvey(cmd *cobra.Command, f figure.Figure, dir, out string, asJSON boo
 	if err := cmp.Or(setTyped(cmd, f.SetForSurvey), f.CheckSurvey(out)); err != nil {
 		return usageError{err}
 	}
-	if err := checkOutput(cmd, out, figureKind(out), dir, filepath.Join(dir, "results.csv")); err != nil {
+	if err := checkOutput(cmd, out, figureKind(out), runInputs(dir)...); err != nil {
 		return err
 	}
 	notes, err := f.SaveSurvey(cmd.Context(), out, dir)

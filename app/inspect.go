@@ -41,7 +41,7 @@ thumbnails, with a row for each class.
 float32 from 0 to 1; with --colour, x 3 for red, green and blue), is_train,
 is_validation, is_test, groups, files and, where there are labels, y and classes. The
 split is that of a run with the same settings, --seed and --holdout.`,
-		Args: cobra.ExactArgs(1),
+		Args: arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
 	f.json, f.data = addJSONFlag(cmd), addReadingFlags(cmd)

@@ -24,7 +24,7 @@ then among the built-in ones. Work that is shared with another student is marked
 and a file that cannot be read gets a row that says why.`,
 		Example: `  kronoscope mark week3/
   kronoscope mark week3/ --lesson exercise.txt --out marks.csv`,
-		Args: cobra.MinimumNArgs(1),
+		Args: arguments(1, anyNumber),
 	}
 	cmd.Flags().StringVar(&o.Lesson, "lesson", "", "mark by the goals of the lesson in this `FILE`, and no other")
 	out := cmd.Flags().String("out", "", "also write the table to `FILE.csv`")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -63,8 +64,12 @@ func checkOutput(cmd *cobra.Command, path string, kind output.Kind, inputs ...st
 
 // protect adds inputs, and the data of those that are runs or sweeps, whether or not the command opens it.
 func (g *fileGuard) protect(inputs ...string) {
-	g.Protect(inputs...)
 	for _, path := range inputs {
+		if explore.IsFolder(path) { // its figures and tables may lie in it
+			g.Protect(append(archivesIn(path), filepath.Join(path, "sweep.json"), filepath.Join(path, "results.csv"))...)
+		} else {
+			g.Protect(path)
+		}
 		g.ProtectSource(dataBehind(path))
 	}
 }

@@ -52,7 +52,7 @@ func Main(manifest string, args []string) int {
 	root.SetArgs(append([]string{}, args...)) // cobra takes nil to mean os.Args
 	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), train.CheckKernel()); err != nil {
+		if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups(), checkNotEmpty(cmd), train.CheckKernel()); err != nil {
 			return err
 		}
 		started = true
@@ -77,6 +77,7 @@ func rootCommand(self identity) *cobra.Command {
 	root := windowCommand(self)
 	root.Version = self.Version
 	root.SilenceErrors, root.SilenceUsage = true, true
+	setUsage(root)
 	root.AddCommand(
 		writing(trainCommand()),
 		evalCommand(),

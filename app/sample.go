@@ -51,7 +51,7 @@ the index of the class that each was asked to have. A PNG, SVG or PDF is a sheet
 them, and a GIF shows them forming from noise.`,
 		Example: `  kronoscope train --model mvrbm --out run.npz
   kronoscope sample run.npz --count 100 --out samples.png`,
-		Args: cobra.ExactArgs(1),
+		Args: arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.run(cmd, args[0]) },
 	}
 	flags := cmd.Flags()

@@ -20,7 +20,7 @@ func screenshotCommand() *cobra.Command {
 
 With no run, it first trains one to its end with the settings given.`,
 		Example: "  kronoscope screenshot run.npz --theme dark --out window.png",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    arguments(0, 1),
 	}
 	out := cmd.Flags().String("out", "", "write the picture to `FILE.png`")
 	_ = cmd.MarkFlagRequired("out")

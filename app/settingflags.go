@@ -30,16 +30,20 @@ func addSettingFlags(cmd *cobra.Command) *settingFlags {
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	for _, s := range train.Table() {
-		flags.Func(s.Name, s.Help+" (`"+placeholder(s)+"`: "+s.Takes+")", func(text string) error {
+		set := func(text string) error {
 			f.choices = append(f.choices, s.To(text))
 			return s.Set(new(train.Settings), text)
-		})
-		if s.Switch {
-			flags.Lookup(s.Name).NoOptDefVal = "true"
 		}
+		if s.Switch {
+			flags.BoolFunc(s.Name, s.Help+" (--"+s.Name+"=false turns it off)", set)
+		} else {
+			flags.Func(s.Name, s.Help+" (`"+placeholder(s)+"`: "+s.Takes+")", set)
+		}
+		annotate(cmd, s.Name, headingKey, settingsHeading)
 		_ = cmd.RegisterFlagCompletionFunc(s.Name, cobra.FixedCompletions(s.Choices, cobra.ShellCompDirectiveNoFileComp))
 	}
 	flags.Func("at", "change a setting after so many epochs, as a knob would (`EPOCH:NAME=VALUE`; repeatable)", f.addPlanned)
+	annotate(cmd, "at", headingKey, settingsHeading)
 	addThreadsFlag(cmd, &f.threads)
 	return f
 }

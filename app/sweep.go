@@ -48,7 +48,7 @@ A cell that diverges is a result, and leaves the exit status 0.`,
 		Example: `  kronoscope sweep --epochs 3 --grid lr=0.001..1/4 --grid hidden=10x10,15x15 --out rates
   kronoscope sweep --epochs 3 --vary lr=0.001..0.1 --vary terms=1,2,4 --trials 30 --out search
   parallel kronoscope sweep --grid model=mvgrbm,rbm --seeds 5 --threads 1 --shard {}/4 --out models ::: 1 2 3 4`,
-		Args: cobra.NoArgs,
+		Args: arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	flags := cmd.Flags()
@@ -110,8 +110,6 @@ func (f *sweepFlags) run(cmd *cobra.Command) error {
 		return misuse("trials must be a whole number from 1 up, not %d", f.search.Trials)
 	case !seeded && len(f.axes) == 0 && f.search.Ranges == nil:
 		return misuse("there is nothing to sweep: give --grid, such as --grid lr=0.01,0.1, or --vary, or --seeds")
-	case f.out == "":
-		return misuse("--out must name a folder")
 	case slices.ContainsFunc(f.axes, func(a explore.Axis) bool { return a.Name == "fold" }) && f.data.splits():
 		return misuse("an axis of folds makes its own splits: leave out --test and the other flags that split the data")
 	}

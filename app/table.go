@@ -3,7 +3,6 @@ package app
 import (
 	"bytes"
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -26,10 +25,11 @@ type tableFlags struct {
 func tableCommand() *cobra.Command {
 	var f tableFlags
 	cmd := &cobra.Command{
-		Use:   "table SWEEP|RUN.npz...",
+		Use:   "table DIR|RUN.npz...",
 		Short: "Make the table for a paper",
-		Long: `Make a table of test figures, with weights and seconds. Runs that differ only in
-their seed or fold become one row: the mean, and one standard deviation.
+		Long: `Make a table of test figures, with weights and seconds, from sweeps, folders of runs
+or run files. Runs that differ only in their seed or fold become one row: the mean,
+and one standard deviation.
 
 Below them come the untrained model, PCA of the same size and raw pixels, on the
 same splits. Those need the data: give --data if it has moved.
@@ -37,7 +37,7 @@ same splits. Those need the data: give --data if it has moved.
 Without --out or --json, Markdown is printed. The LaTeX is a table to \input, and needs no package.`,
 		Example: `  kronoscope table rates --out table.tex
   kronoscope table runs/*.npz --out table.csv`,
-		Args: cobra.MinimumNArgs(1),
+		Args: arguments(1, anyNumber),
 		RunE: f.run,
 	}
 	cmd.Flags().StringVar(&f.out, "out", "", "write the table to `FILE`, which ends in .md, .tex or .csv")
@@ -53,11 +53,7 @@ func (f *tableFlags) run(cmd *cobra.Command, paths []string) error {
 		if !slices.Contains(table.Endings(), ending) {
 			return misuse("--out must end in .md, .tex or .csv, and %s does not", f.out)
 		}
-		inputs := slices.Clone(paths)
-		for _, path := range paths {
-			inputs = append(inputs, filepath.Join(path, "results.csv"))
-		}
-		if err := checkOutput(cmd, f.out, output.Table, append(inputs, f.data)...); err != nil {
+		if err := checkOutput(cmd, f.out, output.Table, append(runInputs(paths...), f.data)...); err != nil {
 			return err
 		}
 	}
@@ -100,36 +96,20 @@ func (f *tableFlags) build(cmd *cobra.Command, paths []string) (*table.Paper, er
 		source.Data = cmp.Or(f.data, source.Data)
 		return openRunData(cmd, r, source)
 	}}
-	var runs []*train.Run
-	for _, path := range paths {
-		if !isFolder(path) {
-			r, err := train.Open(path)
-			if err != nil {
-				return nil, err
-			}
-			runs = append(runs, r)
-			continue
-		}
-		folder, err := explore.OpenFolder(path)
+	if len(paths) == 1 && explore.IsFolder(paths[0]) {
+		folder, err := openSweep(cmd, paths[0])
 		if err != nil {
 			return nil, err
 		}
-		for _, text := range folder.Warnings {
-			warn(cmd, "%s", text)
+		return folder.Paper(cmd.Context(), options)
+	}
+	var runs []*train.Run
+	for _, path := range paths {
+		found, err := openRuns(cmd, path)
+		if err != nil {
+			return nil, err
 		}
-		if len(paths) == 1 {
-			return folder.Paper(cmd.Context(), options)
-		}
-		for _, c := range folder.Cells {
-			if c.Run != nil {
-				runs = append(runs, c.Run)
-			}
-		}
+		runs = append(runs, found...)
 	}
 	return table.NewPaper(cmd.Context(), runs, options)
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

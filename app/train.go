@@ -37,7 +37,7 @@ every ten seconds, so --resume goes on from it after any other end.`,
 		Example: `  kronoscope train --model mvgrbm --hidden 15x15 --epochs 10 --out run.npz
   kronoscope train --resume run.npz --epochs 20 --at 15:lr=0.01 --out run.npz
   kronoscope train --on run.npz --model classrbm --out stack.npz`,
-		Args: cobra.NoArgs,
+		Args: arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	cmd.Flags().StringVar(&f.out, "out", "", "save the run as `RUN.npz`")

@@ -40,7 +40,7 @@ Settings that are given are kept, but --lr only stretches the range of rates. Th
 are left in a folder beside --out, or among temporary files, which the window opens.`,
 		Example: `  kronoscope tune --data faces.mat --budget 1m --out best.npz
   kronoscope tune --model classmvrbm --hidden 20x20`,
-		Args: cobra.NoArgs,
+		Args: arguments(0, 0),
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
 	cmd.Flags().DurationVar(&f.budget, "budget", 0, "take about this `TIME`, such as 45s or 10m; by default 30s, or as long as the search needs")
@@ -75,6 +75,7 @@ func (f *tuneFlags) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
+	showData(cmd, d, start.Split(d))
 	f.origin.warnOfLeaks(cmd, base, d, start)
 	f.settings.warnUnused(cmd, []train.Settings{start})
 	options := explore.TuneOptions{Budget: f.budget, Began: began, Threads: f.settings.threads, RankBy: f.rankBy, Trains: true}

@@ -43,7 +43,7 @@ If IN is a folder, each photograph in and below it goes to the folder OUT.`,
   kronoscope upscale small.png large.png --method sparse --save-run dictionary.npz
   kronoscope upscale small.png large.png --train photos/ --save-run sharp.npz
   kronoscope upscale small.png large.png --run sharp.npz --compare original.png`,
-		Args: cobra.ExactArgs(2),
+		Args: arguments(2, 2),
 		RunE: func(cmd *cobra.Command, args []string) error { return f.upscale(cmd, args[0], args[1]) },
 	}
 	flags := cmd.Flags()

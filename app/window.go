@@ -36,7 +36,7 @@ that, and given a lesson's file it begins the lesson.`,
 		Example: `  kronoscope
   kronoscope faces/ --model classmvrbm
   kronoscope run.npz`,
-		Args:                       cobra.MaximumNArgs(1),
+		Args:                       arguments(0, 1),
 		SuggestionsMinimumDistance: 2,
 	}
 	f := addWindowFlags(cmd)
@@ -91,8 +91,7 @@ func (f *windowFlags) check(cmd *cobra.Command, args []string) error {
 	} else if !namesData(args[0]) {
 		return misuse("there is no command, file or data set %q", args[0])
 	}
-	f.data.source.Data = args[0]
-	return nil
+	return cmd.Flags().Set("data", args[0])
 }
 
 func namesData(arg string) bool {

@@ -50,10 +50,11 @@ func Table(h host.Host, listed []TableRun) {
 }
 
 // complete returns the run with its figures, or with the weights that the table measures them by.
+// A stack needs its weights in any case, since its untrained model stands on its layers.
 func (one TableRun) complete(ctx context.Context, o table.Options) (r *train.Run, err error) {
 	r = one.Run
 	lacks := one.Likelihood && r.HasLikelihood() && r.Status != train.Diverged && (r.Result == nil || r.Result.Likelihood == nil)
-	if r.Model == nil && (r.Result == nil || lacks) {
+	if r.Model == nil && (r.Result == nil || lacks || r.Data.Below != nil) {
 		if r, err = train.Open(one.Path); err != nil {
 			return nil, err
 		}
