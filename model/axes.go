@@ -118,3 +118,19 @@ func fromDense(dst []float32, src *mat.Dense) {
 		}
 	}
 }
+
+// eigen returns a symmetric matrix's eigenvalues in ascending order, and its
+// eigenvectors as columns. If they cannot be found, it returns zeros and the identity.
+func eigen(a *mat.Dense) (values []float64, vectors *mat.Dense) {
+	n, _ := a.Dims()
+	vectors = mat.NewDense(n, n, nil)
+	var e mat.EigenSym
+	if !e.Factorize(mat.NewSymDense(n, a.RawMatrix().Data), true) {
+		for k := range n {
+			vectors.Set(k, k, 1)
+		}
+		return make([]float64, n), vectors
+	}
+	e.VectorsTo(vectors)
+	return e.Values(nil), vectors
+}

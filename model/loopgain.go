@@ -6,7 +6,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack/gonum"
-	"gonum.org/v1/gonum/mat"
 
 	"kronoscope/model/internal/kernel"
 )
@@ -103,7 +102,7 @@ func (m *Model) capLoopGain(limit float64) {
 	for _, v := range m.visible {
 		sigma = min(sigma, v.sd.values[0])
 	}
-	m.clipFactors(func(float64) float64 { return limit * float64(sigma) * float64(m.hidden.sd.values[0]) })
+	m.clipFactors(func(symmetric) float64 { return limit * float64(sigma) * float64(m.hidden.sd.values[0]) })
 }
 
 // capUnevenLoopGain is for learned variances, under which no bound is of use. It measures the gain, and
@@ -124,7 +123,10 @@ func (m *Model) capUnevenLoopGain(limit float64) {
 			return
 		}
 		m.scaleFactorsByDeviations(-1)
-		m.clipFactors(func(largest float64) float64 { return largest * limit / gain })
+		m.clipFactors(func(gram symmetric) float64 {
+			values, _ := eigen(toDense(gram.Data, gram.Cols))
+			return slices.Max(values) * limit / gain
+		})
 		m.scaleFactorsByDeviations(+1)
 	}
 }
@@ -165,7 +167,7 @@ func separate(sd *param, power float64) (rows, cols []float32) {
 }
 
 // clipFactors clips all the U's side by side, and each layer's V's one above another.
-func (m *Model) clipFactors(most func(largest float64) float64) {
+func (m *Model) clipFactors(most func(gram symmetric) float64) {
 	var us []kernel.Matrix
 	for _, v := range m.visible {
 		c := v.coupling.(*bilinear)
@@ -179,47 +181,4 @@ func (m *Model) clipFactors(most func(largest float64) float64) {
 		clipSingularValues(most, Vt)
 		transpose(V, Vt)
 	}
-}
-
-// clipSingularValues brings the squared singular values of some matrices, taken side
-// by side, down to a limit, which may depend on the largest of them.
-func clipSingularValues(most func(largest float64) float64, matrices ...kernel.Matrix) {
-	n := matrices[0].Rows
-	gram := make([]float32, n*n)
-	for _, W := range matrices {
-		kernel.MulAddPairs(stack(gram, n), W, W)
-	}
-	if slices.ContainsFunc(gram, notFinite) {
-		return // the step's report will say so
-	}
-	values, vectors := eigen(toDense(gram, n))
-	limit := most(values[n-1])
-	direction, share := make([]float32, n), []float32(nil)
-	for k := n - 1; k >= 0 && values[k] > limit; k-- {
-		for i := range direction {
-			direction[i] = float32(vectors.At(i, k))
-		}
-		for _, W := range matrices {
-			share = slices.Grow(share[:0], W.Cols)[:W.Cols]
-			kernel.Mul(stack(share, W.Cols), stack(direction, n), W)
-			kernel.Scale(share, float32(math.Sqrt(limit/values[k])-1), share)
-			kernel.MulAdd(W, stack(direction, 1), stack(share, W.Cols))
-		}
-	}
-}
-
-// eigen returns a symmetric matrix's eigenvalues in ascending order, and its
-// eigenvectors as columns. If they cannot be found, it returns zeros and the identity.
-func eigen(symmetric *mat.Dense) (values []float64, vectors *mat.Dense) {
-	n, _ := symmetric.Dims()
-	vectors = mat.NewDense(n, n, nil)
-	var e mat.EigenSym
-	if !e.Factorize(mat.NewSymDense(n, symmetric.RawMatrix().Data), true) {
-		for k := range n {
-			vectors.Set(k, k, 1)
-		}
-		return make([]float64, n), vectors
-	}
-	e.VectorsTo(vectors)
-	return e.Values(nil), vectors
 }
