@@ -38,7 +38,7 @@ func (s *Settings) forBinaryUnits(chosen Settings, d Data, longer float64) {
 	} else {
 		side := min(max(int(math.Sqrt(float64(d.Train)/2)), 16), 24)                     // few images need few units
 		s.Hidden, s.Rate, s.CD = atMost(scaled(d.Image, 24.0/28), side), denseRate(d), 5 // its further steps cost little
-		images, epochs = 220_000*min(784*576/(pixels*float64(s.Hidden.Rows*s.Hidden.Cols)), 3), max(200, 200_000/float64(d.Train))
+		images, epochs = 220_000*min(784*576/(pixels*float64(s.Hidden.Rows*s.Hidden.Cols)), 3), max(200, 200_000/float64(max(d.Train, s.Batch)))
 		if d.Train < 2*fewImages {
 			images *= 0.7
 		}
