@@ -19,6 +19,7 @@ type evalFlags struct {
 	likelihood likelihoodFlags
 	baselines  bool
 
+	ownPath string         // where the run's own data is; never an export that stands in for it
 	heldOut *data.Set      // the run's own test images, if they are at hand
 	novelty *apply.Novelty // nil unless --test has classes that the run never saw
 }
@@ -32,8 +33,8 @@ func evalCommand() *cobra.Command {
 
 Those are resized to fit the model, and their classes are matched by name. The
 flags that say how to read data apply to them. Give --data if the run's own data
-has moved. If they have classes that the run never saw, novelty_auc says how well
-free energy tells those from its own.
+has moved, or for release 0.1's export of it. If they have classes that the run
+never saw, novelty_auc says how well free energy tells those from its own.
 
 --likelihood is exact for MVGRBM and for a binary layer of up to 20 units. For the
 rest it is estimated by annealed importance sampling (AIS), forwards and in reverse,
@@ -111,9 +112,10 @@ func (f *evalFlags) images(cmd *cobra.Command, r *train.Run) (train.Parts, error
 		own.Labels = cmp.Or(other.Labels, own.Labels) // a file of them may have moved too
 	}
 	var parts train.Parts
+	f.ownPath = own.Data
 	switch trainedOn, err := openRunData(cmd, r, own); {
 	case err == nil:
-		parts = r.Settings.Split(trainedOn)
+		parts, f.ownPath = r.Settings.Split(trainedOn), trainedOn.Source.Data
 	case other.Data != "" || f.likelihood.wanted || f.baselines || cmd.Context().Err() != nil:
 		return parts, err
 	case other.Test == "":
@@ -142,7 +144,7 @@ func (f *evalFlags) checkOtherImages(cmd *cobra.Command, r *train.Run, parts *tr
 	if test == "" {
 		return nil
 	}
-	ownData := data.SameImages(test, cmp.Or(f.data.source.Data, r.Data.Source.Data))
+	ownData := data.SameImages(test, f.ownPath) || data.SameImages(test, f.data.source.Data)
 	if ownData && f.novelty != nil { // it is named for its other classes
 		parts.Test = f.heldOut
 		return nil

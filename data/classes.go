@@ -60,6 +60,27 @@ func (s *Set) WithClasses(classes []string) *Set {
 	return &other
 }
 
+// Renamed returns the same images and labels, with other names for the classes, of which there are as many.
+func (d *Dataset) Renamed(classes []string) *Dataset {
+	rename := func(s *Set) *Set {
+		if s == nil {
+			return nil
+		}
+		other := *s
+		other.Classes, other.groupNames = classes, slices.Clone(s.groupNames)
+		for i := 0; s.groups != nil && i < s.Len(); i++ {
+			if own, found := strings.CutPrefix(s.groupName(i), s.Class(i)+"/"); found {
+				other.groupNames[s.group(i)] = other.Class(i) + "/" + own
+			}
+		}
+		return &other
+	}
+	d.Fingerprint() // so that no other goroutine stores it while it is copied
+	again := *d
+	again.All, again.unwhitened, again.Warnings = rename(d.All), rename(d.unwhitened), slices.Clip(d.Warnings)
+	return &again
+}
+
 // keepClasses leaves only the images of the classes that the Source names, if it names any.
 func (d *Dataset) keepClasses() error {
 	all, text := d.All, d.Source.Classes

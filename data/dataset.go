@@ -1,11 +1,8 @@
 package data
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
-	"math"
 	"sync/atomic"
 )
 
@@ -93,38 +90,6 @@ func (d *Dataset) addTest(test *Set) error {
 
 func (d *Dataset) warn(format string, args ...any) {
 	d.Warnings = append(d.Warnings, fmt.Sprintf(format, args...))
-}
-
-// Fingerprint identifies the pixels, the labels and the data's own split. It
-// tells whether data has changed by accident; it is no defence against forgery.
-func (d *Dataset) Fingerprint() string {
-	if known, ok := d.fingerprint.Load().(string); ok {
-		return known
-	}
-	// Two CRCs with coprime polynomials make 64 bits, and processors compute both at memory speed.
-	castagnoli := crc32.MakeTable(crc32.Castagnoli)
-	var high, low uint32
-	add := func(b []byte) {
-		high, low = crc32.Update(high, crc32.IEEETable, b), crc32.Update(low, castagnoli, b)
-	}
-	s := d.All
-	add(fmt.Appendf(nil, "%d %v %d\n", s.Len(), s.size(), d.ownTrain))
-	image := make([]float32, s.size().area())
-	var record []byte
-	for i := range s.Len() {
-		record = binary.LittleEndian.AppendUint32(record[:0], uint32(s.Label(i)))
-		record = append(record, s.Bytes(i)...)
-		if s.bytes == nil {
-			s.Image(i, image)
-			for _, v := range image {
-				record = binary.LittleEndian.AppendUint32(record, math.Float32bits(v))
-			}
-		}
-		add(record)
-	}
-	fingerprint := fmt.Sprintf("%08x%08x", high, low)
-	d.fingerprint.CompareAndSwap(nil, fingerprint)
-	return fingerprint
 }
 
 // Levels says how the stored values of arrays became shades. It is zero for picture

@@ -56,9 +56,12 @@ func (d *Dataset) whiten(ctx context.Context, progress Progress) error {
 	return nil
 }
 
+// whitenedMark ends the fingerprint of whitened images.
+const whitenedMark = "w"
+
 // markWhitened derives the fingerprint from the images before whitening,
 // since the last bits of a whitened pixel differ between processors.
-func (d *Dataset) markWhitened() { d.fingerprint.Store(d.Fingerprint() + "w") }
+func (d *Dataset) markWhitened() { d.fingerprint.Store(d.Fingerprint() + whitenedMark) }
 
 // whitenParts fits a whitening to the training images, and applies it to all.
 func (d *Dataset) whitenParts(ctx context.Context, p Parts, progress Progress) (Parts, error) {

@@ -30,3 +30,19 @@ func TestAnOldRunFindsTheReadingThatItHad(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOldRunKeepsTheNamesOfItsClasses(t *testing.T) {
+	table := filepath.Join(t.TempDir(), "table.csv")
+	must(t, os.WriteFile(table, []byte(strings.Repeat("a,5,2,3,4,5,6,7,8,9\nb,9,8,7,6,5,4,3,2,1\n", 5)), 0o600))
+	for _, whiten := range []bool{false, true} {
+		src := data.Source{Data: table, Whiten: whiten, SplitRules: data.FirstRules}
+		now, err := data.Open(t.Context(), src, nil)
+		must(t, err)
+		record := Data{Source: src, Fingerprint: now.Fingerprint(), Classes: []string{"â", "ò"}}
+		d, err := record.Open(t.Context(), src, nil)
+		must(t, err)
+		if _, test := d.Split(1); !slices.Equal(test.Classes, record.Classes) || d.Fingerprint() != record.Fingerprint {
+			t.Errorf("whitened %v: the classes are %q", whiten, test.Classes)
+		}
+	}
+}

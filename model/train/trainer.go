@@ -131,8 +131,8 @@ func (r *Run) Check(d *data.Dataset) error {
 	}
 	if d.Fingerprint() != r.Data.Fingerprint {
 		return fmt.Errorf("%s is not the data that this run was trained on (%s): its images or labels differ, "+
-			"because the files have changed or because this release reads them differently; "+
-			"use the original files, or train a new run on these", d.Name, r.Data.Name)
+			"because the files have changed or because this release reads them differently. %s",
+			d.Name, r.Data.Name, cmp.Or(r.Data.exportAdvice(), "Use the original files, or train a new run on these"))
 	}
 	if n := r.Settings.Split(d).Train.Len(); n != r.Data.Train {
 		return fmt.Errorf("this run was trained on %d images of %s, and this split has %d", r.Data.Train, r.Data.Name, n)

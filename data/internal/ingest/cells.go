@@ -54,7 +54,12 @@ func (ar *arrayReader) readCells(a array.Array, labels labelList, in input, oute
 		}
 		all = append(all, stacks...)
 	}
-	if sets && outer == nil && labels.labels == nil && ar.labeller.classLevel == 0 {
+	nested := outer == nil && !shared && slices.ContainsFunc(all, func(s stack) bool { return len(s.groups) > 0 && s.groups[0] != "" })
+	if nested && ar.formerly("inner cells are no groups") {
+		for i := range all {
+			all[i].groups = nil
+		}
+	} else if sets && outer == nil && labels.labels == nil && ar.labeller.classLevel == 0 {
 		ar.guess(names.ClassesFrom+"the cells of %s, and the groups from any inner ones (--class-level sets another level)", a.Name)
 	}
 	return all, nil

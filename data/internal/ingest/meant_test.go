@@ -144,6 +144,21 @@ func TestASettingSaysWhichLevelIsTheClass(t *testing.T) {
 	digits(12, cropped).classes(3, "1/1", "1/2", "2/1", "2/2").check(t, mustOpen(t, src).All, 0)
 }
 
+// A fingerprint says nothing of groups, so an old run would be measured on another split in silence.
+func TestAnOldRunHasOnlyTheGroupsThatItHad(t *testing.T) {
+	s, inFiles, inFolders := digits(20, cropped), files{}, files{}
+	for i := range 4 {
+		content := s.span(5*i, 5*i+5).npy(cropped.Rows, cropped.Cols)
+		inFiles[fmt.Sprintf("%c/day%d.npy", 'a'+i/2, i)], inFolders[fmt.Sprintf("%c/day%d/x.npy", 'a'+i/2, i)] = content, content
+	}
+	for path, groups := range map[string]int{inCases("two-level-cells.mat").Data: 2, inFiles.write(t): 2, inFolders.write(t): 4} {
+		for rules, want := range map[int]int{0: 4, data.FirstRules: groups} {
+			d := mustOpen(t, data.Source{Data: path, TrainPerGroup: 1, SplitRules: rules})
+			wantSplit(t, d, want, d.All.Len()-want)
+		}
+	}
+}
+
 func TestAnAxisOfClassesIsNotTakenForColours(t *testing.T) {
 	s := digits(30, square)
 	src := data.Source{Data: saved(t, npyOf(slices.Concat(s.images...), 3, 10, 28, 28))}

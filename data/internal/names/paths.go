@@ -38,8 +38,10 @@ type Place struct {
 const ClassesFrom = "the classes come from "
 
 // InClassFolder reports whether the class is one of the file's folders.
-func (p Place) InClassFolder() bool {
-	return p.Class != "" && strings.Contains("/"+path.Dir(p.Path)+"/", "/"+p.Class+"/")
+func (p Place) InClassFolder() bool { return p.Class != "" && p.inFolder(p.Class) }
+
+func (p Place) inFolder(name string) bool {
+	return strings.Contains("/"+path.Dir(p.Path)+"/", "/"+name+"/")
 }
 
 // Places returns those of the paths that belong to the data set, part by part.
@@ -296,6 +298,9 @@ func (l *Layout) findClasses(places []Place, depth int) []Place {
 			levels = []string{strings.TrimRight(levels[0], digits), levels[0]}
 		}
 		filed[i].Class, filed[i].Group = Levels(levels, l.ClassLevel)
+		if group := filed[i].Group; group != "" && !p.inFolder(group) && l.Formerly("a file of many images is no group") {
+			filed[i].Group = ""
+		}
 		l.Depth = max(l.Depth, len(levels))
 		if filed[i].Group != "" && l.ClassLevel == 0 {
 			l.Guess("the second level of names gives the groups (--class-level 2 makes them the classes)")
