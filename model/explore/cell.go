@@ -94,12 +94,9 @@ func (w *sweeper) measure(ctx context.Context, d *data.Dataset, r *train.Run) (*
 // evaluate is [train.Run.Evaluate] on each set, with the likelihood if there are efforts and the sweep is
 // ranked by that. The results are nil if the model overflows, or the context ends.
 func (w *sweeper) evaluate(ctx context.Context, r *train.Run, efforts []effort, gallery *data.Set, sets ...*data.Set) []*train.Result {
-	results := make([]*train.Result, len(sets))
-	for i, set := range sets {
-		var err error
-		if results[i], err = r.Evaluate(ctx, gallery, set, w.threads()); err != nil {
-			return make([]*train.Result, len(sets))
-		}
+	results, err := r.EvaluateEach(ctx, gallery, sets, w.threads())
+	if err != nil {
+		return make([]*train.Result, len(sets))
 	}
 	if efforts != nil && w.RankBy == ByLikelihood && r.Shape().Generates() {
 		all, _ := likelihoods(ctx, r, gallery, sets, w.threads(), efforts...) // only the context can fail it

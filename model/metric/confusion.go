@@ -53,24 +53,49 @@ func (c *Confusion) Accuracy() float64 {
 // The result is nil if the images are unlabelled. Labelled ones must number their
 // classes as the training images do.
 func Classify(ctx context.Context, m *model.Model, train, test *data.Set, threads int) (*Confusion, error) {
-	if err := checkInput(m, "test images", test); err != nil {
-		return nil, err
-	}
-	if !hasLabels(test) {
-		return nil, nil
-	}
-	if shape := m.Shape(); shape.Predicts() {
-		if len(test.Classes) != shape.Classes {
-			return nil, fmt.Errorf("the model knows %d classes, and the test images have %d", shape.Classes, len(test.Classes))
-		}
-	} else if labelled, err := sameClasses(train, test); !labelled {
-		return nil, err
-	}
-	predicted, err := Predict(ctx, m, train, test, threads)
+	each, err := ClassifyEach(ctx, m, train, []*data.Set{test}, threads)
 	if err != nil {
 		return nil, err
 	}
-	return newConfusion(test, predicted)
+	return each[0], nil
+}
+
+// ClassifyEach is [Classify] for several sets, which 1-NN searches for in one pass over the training images.
+func ClassifyEach(ctx context.Context, m *model.Model, train *data.Set, tests []*data.Set, threads int) ([]*Confusion, error) {
+	var scored []*data.Set
+	for _, test := range tests {
+		if labelled, err := canScore(m, train, test); err != nil {
+			return nil, err
+		} else if labelled {
+			scored = append(scored, test)
+		}
+	}
+	each := make([]*Confusion, len(tests))
+	if scored == nil {
+		return each, nil
+	}
+	predicted, err := predict(ctx, m, train, scored, threads)
+	for i, test := range tests {
+		if err == nil && slices.Contains(scored, test) {
+			each[i], err = newConfusion(test, slices.Clip(predicted[:test.Len()]))
+			predicted = predicted[test.Len():]
+		}
+	}
+	return each, err
+}
+
+// canScore reports whether the test images have labels to hold a model's classes against.
+func canScore(m *model.Model, train, test *data.Set) (bool, error) {
+	if err := checkInput(m, "test images", test); err != nil || !hasLabels(test) {
+		return false, err
+	}
+	switch shape := m.Shape(); {
+	case !shape.Predicts():
+		return sameClasses(train, test)
+	case len(test.Classes) != shape.Classes:
+		return false, fmt.Errorf("the model knows %d classes, and the test images have %d", shape.Classes, len(test.Classes))
+	}
+	return true, nil
 }
 
 // Predict returns the class that [Classify] gives each image, labelled or not, as an
@@ -79,6 +104,11 @@ func Predict(ctx context.Context, m *model.Model, train, images *data.Set, threa
 	if err := checkInput(m, "images", images); err != nil {
 		return nil, err
 	}
+	return predict(ctx, m, train, []*data.Set{images}, threads)
+}
+
+// predict gives the classes of one set after another.
+func predict(ctx context.Context, m *model.Model, train *data.Set, sets []*data.Set, threads int) (all []int, err error) {
 	shape := m.Shape()
 	if !shape.Predicts() {
 		if err := checkInput(m, "training images", train); err != nil {
@@ -87,19 +117,22 @@ func Predict(ctx context.Context, m *model.Model, train, images *data.Set, threa
 		if !hasLabels(train) {
 			return nil, errors.New("the training images have no labels to predict")
 		}
-		return nearestClasses(ctx, train, images, threads, shape.Hidden.Rows*shape.Hidden.Cols, m.AppendHidden)
+		return nearestClasses(ctx, train, threads, shape.Hidden.Rows*shape.Hidden.Cols, m.AppendHidden, sets...)
 	}
-	predicted := make([]int, images.Len())
-	err := eachChunk(ctx, images, threads, func(from int, some []float32) {
-		for p := range slices.Chunk(m.Classify(some), shape.Classes) {
-			predicted[from] = max(slices.Index(p, slices.Max(p)), 0)
-			from++
+	for _, images := range sets {
+		predicted := make([]int, images.Len())
+		err := eachChunk(ctx, images, threads, func(from int, some []float32) {
+			for p := range slices.Chunk(m.Classify(some), shape.Classes) {
+				predicted[from] = max(slices.Index(p, slices.Max(p)), 0)
+				from++
+			}
+		})
+		if err != nil {
+			return nil, err
 		}
-	})
-	if err != nil {
-		return nil, err
+		all = append(all, predicted...)
 	}
-	return predicted, nil
+	return all, nil
 }
 
 // ClassifyPixels is the baseline for [Classify]: 1-NN on raw pixels.
@@ -110,7 +143,7 @@ func ClassifyPixels(ctx context.Context, train, test *data.Set, threads int) (*C
 	if labelled, err := sameClasses(train, test); !labelled {
 		return nil, err
 	}
-	predicted, err := nearestClasses(ctx, train, test, threads, train.Rows*train.Cols, unchanged)
+	predicted, err := nearestClasses(ctx, train, threads, train.Rows*train.Cols, unchanged, test)
 	if err != nil {
 		return nil, err
 	}
@@ -142,30 +175,30 @@ func sameClasses(train, test *data.Set) (bool, error) {
 }
 
 // nearestClasses returns the class of each image's nearest labelled training image.
-func nearestClasses(ctx context.Context, train, images *data.Set, threads, width int, features mapping) ([]int, error) {
+func nearestClasses(ctx context.Context, train *data.Set, threads, width int, features mapping, sets ...*data.Set) ([]int, error) {
 	train = train.Labelled()
-	found, err := nearestImages(ctx, train, images, threads, width, features)
+	found, err := nearest.FindRows(ctx, features.rows(width, train), features.rows(width, sets...), threads, nil)
 	for i, neighbour := range found {
 		found[i] = train.Label(neighbour)
 	}
 	return found, err
 }
 
-// nearestImages returns the index of the training image whose features are nearest to each image's.
-func nearestImages(ctx context.Context, train, images *data.Set, threads, width int, features mapping) ([]int, error) {
-	rows := func(set *data.Set) nearest.Rows {
-		chunk := chunkOf(set.Rows * set.Cols)
-		return nearest.Rows{Count: set.Len(), Width: width, Fill: func(dst kernel.Matrix, from int) {
-			for done := 0; done < dst.Rows; done += chunk {
-				withPixels(set, from+done, from+min(done+chunk, dst.Rows), func(images []float32) {
-					features(dst.Data[:done*width], images)
-				})
+// rows are the features of the images of one set after another.
+func (features mapping) rows(width int, sets ...*data.Set) nearest.Rows {
+	rows := nearest.Rows{Width: width, Fill: func(dst kernel.Matrix, from int) {
+		done := 0
+		for _, set := range sets {
+			for chunk := chunkOf(set.Rows * set.Cols); done < dst.Rows && from < set.Len(); {
+				n := min(chunk, dst.Rows-done, set.Len()-from)
+				withPixels(set, from, from+n, func(images []float32) { features(dst.Data[:done*width], images) })
+				done, from = done+n, from+n
 			}
-		}}
+			from -= set.Len()
+		}
+	}}
+	for _, set := range sets {
+		rows.Count += set.Len()
 	}
-	found, err := nearest.FindRows(ctx, rows(train), rows(images), threads, nil)
-	if err != nil {
-		return nil, err
-	}
-	return found, nil
+	return rows
 }

@@ -42,9 +42,8 @@ func PCA(ctx context.Context, shape model.Shape, train, test *data.Set, threads 
 	if labelled, err := sameClasses(train, test); !labelled {
 		return nil, reconError, err
 	}
-	predicted, err := nearestClasses(ctx, train, test, threads, c.U.Rows*c.V.Rows, func(dst, images []float32) []float32 {
-		return append(dst, c.features(images)...)
-	})
+	features := func(dst, images []float32) []float32 { return append(dst, c.features(images)...) }
+	predicted, err := nearestClasses(ctx, train, threads, c.U.Rows*c.V.Rows, features, test)
 	if err != nil {
 		return nil, 0, err
 	}

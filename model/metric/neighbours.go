@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"kronoscope/data"
+	"kronoscope/model/internal/nearest"
 )
 
 // Nearest returns, for each of the images, the index of the training image whose
@@ -15,7 +16,8 @@ func Nearest(ctx context.Context, train, images *data.Set, threads int) ([]int, 
 	if err := checkPair(train, images); err != nil {
 		return nil, err
 	}
-	return nearestImages(ctx, train, images, threads, train.Rows*train.Cols, unchanged)
+	pixels, width := mapping(unchanged), train.Rows*train.Cols
+	return nearest.FindRows(ctx, pixels.rows(width, train), pixels.rows(width, images), threads, nil)
 }
 
 // Neighbours are the training images that are nearest to some others, in their order.

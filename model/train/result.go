@@ -37,17 +37,17 @@ type Result struct {
 // Measure returns a copy of the run with its Result on parts.Test and, if there
 // are validation images, its Validation on those. See [Run.Evaluate].
 func (r *Run) Measure(ctx context.Context, parts Parts, threads int) (*Run, error) {
-	result, err := r.Evaluate(ctx, parts.Train, parts.Test, threads)
+	sets := []*data.Set{parts.Test}
+	if parts.Validation != nil {
+		sets = append(sets, parts.Validation)
+	}
+	results, err := r.EvaluateEach(ctx, parts.Train, sets, threads)
 	if err != nil {
 		return nil, err
 	}
 	measured := *r
-	measured.Result = result
-	if parts.Validation != nil {
-		measured.Validation, err = r.Evaluate(ctx, parts.Train, parts.Validation, threads)
-		if err != nil {
-			return nil, err
-		}
+	if measured.Result = results[0]; parts.Validation != nil {
+		measured.Validation = results[1]
 	}
 	return &measured, nil
 }
@@ -56,30 +56,44 @@ func (r *Run) Measure(ctx context.Context, parts Parts, threads int) (*Run, erro
 // for 1-NN; where they are nil, only a classifier gets an accuracy. Classes are
 // matched by name. Threads 0 means every core.
 func (r *Run) Evaluate(ctx context.Context, train, test *data.Set, threads int) (*Result, error) {
-	began := time.Now()
-	if err := r.checkMeasurable(test); err != nil {
-		return nil, err
-	}
-	result := &Result{Images: test.Len(), Copies: test.CopiesOf(train)}
-	if r.Model.Shape().Reconstructs() {
-		e, err := metric.ReconstructionError(ctx, r.Model, test, threads)
-		if err != nil {
-			return nil, err
-		}
-		if math.IsNaN(0 * e) {
-			return nil, errors.New("the model's reconstructions of these images overflow")
-		}
-		result.ReconError = &e
-	}
-	confusion, err := r.confusion(ctx, train, test, threads)
+	results, err := r.EvaluateEach(ctx, train, []*data.Set{test}, threads)
 	if err != nil {
 		return nil, err
 	}
-	if confusion != nil {
-		result.Accuracy, result.Unlabelled = new(confusion.Accuracy()), test.Len()-confusion.Labelled
+	return results[0], nil
+}
+
+// EvaluateEach is [Run.Evaluate] on several sets, and quicker than one by one. They share its seconds by their sizes.
+func (r *Run) EvaluateEach(ctx context.Context, train *data.Set, tests []*data.Set, threads int) (results []*Result, err error) {
+	began, images := time.Now(), 0
+	for _, test := range tests {
+		if err := r.checkMeasurable(test); err != nil {
+			return nil, err
+		}
+		result := &Result{Images: test.Len(), Copies: test.CopiesOf(train)}
+		if r.Model.Shape().Reconstructs() {
+			e, err := metric.ReconstructionError(ctx, r.Model, test, threads)
+			if err != nil {
+				return nil, err
+			}
+			if math.IsNaN(0 * e) {
+				return nil, errors.New("the model's reconstructions of these images overflow")
+			}
+			result.ReconError = &e
+		}
+		results, images = append(results, result), images+test.Len()
 	}
-	result.Seconds = time.Since(began).Seconds()
-	return result, nil
+	confusions, err := r.confusions(ctx, train, tests, threads)
+	if err != nil {
+		return nil, err
+	}
+	for i, result := range results {
+		if confusion := confusions[i]; confusion != nil {
+			result.Accuracy, result.Unlabelled = new(confusion.Accuracy()), result.Images-confusion.Labelled
+		}
+		result.Seconds = time.Since(began).Seconds() * float64(result.Images) / float64(images)
+	}
+	return results, nil
 }
 
 func (r *Run) checkMeasurable(test *data.Set) error {
@@ -95,20 +109,28 @@ func (r *Run) checkMeasurable(test *data.Set) error {
 	return nil
 }
 
-// confusion classifies the test images. It is nil where labels or a gallery are lacking.
-func (r *Run) confusion(ctx context.Context, train, test *data.Set, threads int) (*metric.Confusion, error) {
+// confusions classifies each set. One is nil where labels or a gallery are lacking.
+func (r *Run) confusions(ctx context.Context, train *data.Set, tests []*data.Set, threads int) (_ []*metric.Confusion, err error) {
 	needsGallery := !r.Model.Shape().Predicts()
-	if test.Classes == nil || r.Data.Classes == nil || needsGallery && (train == nil || train.Classes == nil) {
-		return nil, nil
+	labelled := slices.ContainsFunc(tests, func(test *data.Set) bool { return test.Classes != nil })
+	if !labelled || r.Data.Classes == nil || needsGallery && (train == nil || train.Classes == nil) {
+		return make([]*metric.Confusion, len(tests)), nil
 	}
-	test, err := withClasses("test", test, r.Data.Classes)
-	if err == nil && needsGallery {
-		train, err = withClasses("training", train, r.Data.Classes)
+	tests = slices.Clone(tests)
+	for i, test := range tests {
+		if test.Classes == nil {
+			continue
+		}
+		if tests[i], err = withClasses("test", test, r.Data.Classes); err != nil {
+			return nil, err
+		}
 	}
-	if err != nil {
-		return nil, err
+	if needsGallery {
+		if train, err = withClasses("training", train, r.Data.Classes); err != nil {
+			return nil, err
+		}
 	}
-	return metric.Classify(ctx, r.Model, train, test, threads)
+	return metric.ClassifyEach(ctx, r.Model, train, tests, threads)
 }
 
 // withClasses numbers a set's classes as the run does, matching them by name:

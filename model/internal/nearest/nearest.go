@@ -40,7 +40,7 @@ const chunkRows = 128 // that one thread makes at a time
 // progress, which may be nil, is called on the caller's goroutine, in queries' worth of work.
 func FindRows(ctx context.Context, gallery, queries Rows, threads int, progress func(done, total int)) ([]int, error) {
 	known, _ := ctx.Value(cacheKey{}).(*cache)
-	size, limit := sizes{gallery.Count, queries.Count}, budget{gallery: 4_000_000, queries: 6_000_000}
+	size, limit := sizes{gallery.Count, queries.Count}, budget{gallery: 4_000_000, queries: 10_000_000}
 	found, err := find(ctx, gallery, queries, known.get(size), threads, progress, limit)
 	if slices.Contains(found, none) {
 		found, err = find(ctx, gallery, queries, nil, threads, nil, limit)
