@@ -131,8 +131,7 @@ type pixelMoments struct {
 	images         float64
 }
 
-// pixelMomentsOf returns them for each visible layer, over the whole set.
-func (m *Model) pixelMomentsOf(set *data.Set) []pixelMoments {
+func (m *Model) measurePixelMoments(set *data.Set) []pixelMoments {
 	const block = 64 // short float32 sums lose nothing that matters
 	n, size := float64(set.Len()), area(m.shape.Image)
 	all := make([]pixelMoments, len(m.visible))

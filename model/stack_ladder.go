@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"kronoscope/data"
+	"kronoscope/model/internal/memo"
 )
 
 // A ladder takes a few images up through fixed layers. It has a batch for each, the lowest first.
@@ -96,12 +97,22 @@ func (m *Model) InputsOf(top Kind, images *data.Set) (*data.Set, error) {
 	if err := m.Shape().holds(images); err != nil {
 		return nil, err
 	}
-	key, cache := inputsKey{m, Shape{Kind: top}.On(m.Shape()).HasLikelihood()}, cacheOf(images)
-	cache.mu.Lock()
-	defer cache.mu.Unlock()
-	if inputs := cache.inputs[key]; inputs != nil {
-		return inputs, nil
-	}
+	key := inputsKey{m, Shape{Kind: top}.On(m.Shape()).HasLikelihood()}
+	known := knownInputs.Get(images, key, func() (in sampledInputs) {
+		in.set, in.err = m.climbSample(images, key.drawn)
+		return in
+	})
+	return known.set, known.err
+}
+
+type sampledInputs struct {
+	set *data.Set
+	err error
+}
+
+var knownInputs = memo.Table[inputsKey, sampledInputs]{Most: 4} // the images outlive the stacks that are built on them
+
+func (m *Model) climbSample(images *data.Set, drawn bool) (*data.Set, error) {
 	n, l := min(images.Len(), inputSample), newLadder(m, rung)
 	var states []float32
 	for first := 0; first < n; first += rung {
@@ -109,16 +120,12 @@ func (m *Model) InputsOf(top Kind, images *data.Set) (*data.Set, error) {
 		for slot := range l[0].n {
 			l[0].load(slot, images, (first+slot)*images.Len()/n, 0, 0)
 		}
-		states = append(states, l.up(climb{drawn: key.drawn, stream: uint64(first)})...)
+		states = append(states, l.up(climb{drawn: drawn, stream: uint64(first)})...)
 	}
 	inputs, err := data.NewSet(m.shape.Hidden, states, nil, nil)
 	if err != nil {
 		return nil, fmt.Errorf("the layers below overflow on these images: %w", err)
 	}
-	if len(cache.inputs) >= 4 || cache.inputs == nil { // the images outlive the stacks that are built on them
-		cache.inputs = map[inputsKey]*data.Set{}
-	}
-	cache.inputs[key] = inputs
 	return inputs, nil
 }
 

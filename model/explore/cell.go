@@ -36,7 +36,8 @@ func (w *sweeper) complete(ctx context.Context, c Cell, early *earlyStop) error 
 	}
 	stops := early.stops(settings)
 	return Training{
-		Base: w.Base, Data: d, Settings: settings, Plan: w.Plan, Options: train.Options{Threads: w.threads()}, Stops: stops,
+		Base: w.Base, Data: d, Settings: settings, Plan: w.Plan, Stops: stops,
+		Options:    train.Options{Threads: w.threads(), FewPoints: true},
 		Checkpoint: strings.TrimSuffix(w.path(c), ".npz") + ".partial",
 		Watch:      func(r *train.Run) { w.show(c, r) },
 		Finish: func(stop int, r *train.Run) error {

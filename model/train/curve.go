@@ -44,15 +44,19 @@ const (
 // recorder decides when the curve gets a point, and gathers what goes into it.
 type recorder struct {
 	probes        probes
-	fresh         bool // the last point is of the model as it is now
-	steps         int  // since then
+	spacing       int64 // how many times as far apart as usual the points lie
+	fresh         bool  // the last point is of the model as it is now
+	steps         int   // since then
 	ratio, capped float64
 	repeated      *Run // see [Live.Repeat]; nil for none
 }
 
-func newRecorder(p Parts, kind model.Kind, threads int) recorder {
-	on := probes{train: Probe(p.Train, kind), gallery: Probe(p.Train.Labelled(), kind), heldOut: Probe(p.HeldOut(), kind), threads: threads}
-	return recorder{probes: on}
+func newRecorder(p Parts, kind model.Kind, o Options) recorder {
+	on := probes{train: Probe(p.Train, kind), gallery: Probe(p.Train.Labelled(), kind), heldOut: Probe(p.HeldOut(), kind), threads: o.Threads}
+	if o.FewPoints {
+		return recorder{probes: on, spacing: 3}
+	}
+	return recorder{probes: on, spacing: 1}
 }
 
 func (c *recorder) note(report model.Report) {
@@ -73,7 +77,7 @@ func endsAt(curve []Point, step int64) bool {
 
 func (c *recorder) due(r *Run) bool {
 	images := max(r.total()/pointsPerRun, int64(min(leastBetween, r.Data.Train)))
-	return int64(c.steps) >= max(1, min(r.Step/3, images/int64(min(r.Settings.Batch, r.Data.Train))))
+	return int64(c.steps) >= max(1, min(r.Step*c.spacing/(c.spacing+2), c.spacing*images/int64(min(r.Settings.Batch, r.Data.Train))))
 }
 
 // follow brings the curve up to date from that of the run which is being repeated, and reports whether that covers this step.

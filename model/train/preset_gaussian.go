@@ -9,6 +9,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/internal/kernel"
+	"kronoscope/model/internal/memo"
 	"kronoscope/model/metric"
 )
 
@@ -45,8 +46,11 @@ func (s *Settings) asLargerGaussian(chosen Settings, d Data) {
 
 // fitGaussianNoise suits a linear model's σ to the training images.
 func (s *Settings) fitGaussianNoise(chosen Settings, d Data, train *data.Set) {
-	s.Noise = unexplained(train, d.Image, cmp.Or(chosen.Hidden, s.Hidden))
+	hidden := cmp.Or(chosen.Hidden, s.Hidden)
+	s.Noise = fittedNoise.Get(train, [2]data.Size{d.Image, hidden}, func() float64 { return unexplained(train, d.Image, hidden) })
 }
+
+var fittedNoise = memo.Table[[2]data.Size, float64]{Most: 1024}
 
 // unexplained returns the σ that gives a linear model its highest likelihood: the standard deviation of the
 // residual of two-sided PCA to the hidden size, relative to that of the images. It reads their first channel.

@@ -17,6 +17,8 @@ import (
 type Options struct {
 	Threads int  // 0 means every core
 	NoCurve bool // skip the measurements that make Run.Curve
+	// FewPoints gives the curve about a third of its points, for a run that is one of many.
+	FewPoints bool
 }
 
 // Trainer advances one run. It is not safe for concurrent use; see [Live].
@@ -94,7 +96,7 @@ func resume(d *data.Dataset, parts Parts, r *Run, o Options) (*Trainer, error) {
 	t.run.Model, t.run.Data.Source = nil, d.Source
 	t.run.Changes, t.run.Curve = slices.Clip(r.Changes), slices.Clip(r.Curve)
 	t.order = newOrder(t.parts.Train, r.Settings)
-	t.curve = newRecorder(t.parts, r.Settings.Model, o.Threads)
+	t.curve = newRecorder(t.parts, r.Settings.Model, o)
 	t.guard.reset(t)
 	t.settle()
 	if len(t.run.Curve) == 0 {
