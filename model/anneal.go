@@ -135,7 +135,7 @@ func (m *Model) inGroups(ctx context.Context, n, threads int, base [][]float32, 
 // inGroupsOfEach is inGroups for several sets of n chains, which share the threads.
 func (m *Model) inGroupsOfEach(ctx context.Context, sets, n, threads int, base [][]float32, do func(b *batch, set, first int)) error {
 	m = m.copyTo(nil)
-	m.expectDraws(bothDraws)
+	m.expectDraws(bothDraws, nil)
 	groups := (n + chainGroup - 1) / chainGroup
 	return team.Each(ctx, threads, sets*groups, func(i int) {
 		set, group := i/groups, i%groups

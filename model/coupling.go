@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 
 	"kronoscope/model/internal/kernel"
+	"kronoscope/model/internal/team"
 )
 
 // couplingKind is a way to tie a visible layer to the hidden one.
@@ -34,7 +35,7 @@ type coupling interface {
 	refreshPart(p *param, from, to int)
 	// expectDraws says which layers will be given as binary draws, many times, before the weights
 	// change. Products of those may then round more coarsely. Call it with noDraws before they do change.
-	expectDraws(draws)
+	expectDraws(of draws, helpers *team.Team)
 	// addFilterEnergy adds the squared norm of each hidden unit's filter.
 	addFilterEnergy(energy []float32)
 

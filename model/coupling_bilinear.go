@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"kronoscope/model/internal/kernel"
+	"kronoscope/model/internal/team"
 )
 
 // bilinearKind is the matrix-variate coupling, w_ijkl = u_ki·v_lj (G 4), or a sum
@@ -91,7 +92,7 @@ func (b *bilinear) correlate(grad, x, y []float32, s *scratch) {
 	kernel.MulAdd(stack(b.V.in(grad), b.R*b.J), Y.T(), UX)
 }
 
-func (b *bilinear) expectDraws(draws)             {}
+func (b *bilinear) expectDraws(draws, *team.Team) {}
 func (b *bilinear) weights() []*param             { return []*param{b.U, b.V} }
 func (b *bilinear) newOuterSum() *outerSum        { return nil }
 func (b *bilinear) cut(*param) (pieces, unit int) { return 1, 1 }

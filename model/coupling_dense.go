@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"kronoscope/model/internal/kernel"
+	"kronoscope/model/internal/team"
 )
 
 // denseKind is the classic coupling: a weight for each pixel and hidden unit (G 1).
@@ -71,13 +72,13 @@ func (d *dense) newScratch(int) scratch { return scratch{} }
 func (d *dense) refreshPart(*param, int, int) {}
 
 // expectDraws rounds the weights to 16 bits, unless they are too few to gain by it.
-func (d *dense) expectDraws(of draws) {
+func (d *dense) expectDraws(of draws, helpers *team.Team) {
 	const fewest = 4096
 	if of == noDraws || len(d.W.values) < fewest {
 		d.rounded.Drop()
 		return
 	}
-	d.rounded.Round(d.wt(d.W.values), of == hiddenDraws)
+	d.rounded.Round(d.wt(d.W.values), of == hiddenDraws, helpers)
 }
 
 func (d *dense) cut(*param) (pieces, unit int) {

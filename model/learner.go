@@ -136,9 +136,9 @@ func (l *Learner) Step(ctx context.Context, step uint64, indices []int, h Hyper)
 	l.prepareCentring()
 	l.tracer.begin(l)
 	began := time.Now()
-	l.m.expectDraws(l.draws())
+	l.m.expectDraws(l.draws(), l.team)
 	l.team.Run(l.parts, (*gradientJob)(l))
-	l.m.expectDraws(noDraws)
+	l.m.expectDraws(noDraws, nil)
 	if err := ctx.Err(); err != nil {
 		l.m.chains, l.m.centre = append(l.m.chains[:0], l.oldChains...), l.m.centre[:centred]
 		return Report{}, err

@@ -480,7 +480,7 @@ func TestRoundedChainsFindTheExactLikelihood(t *testing.T) {
 	m.visible[0].rescale(0.3)
 	m.refresh()
 	chains := m.copyTo(nil)
-	chains.expectDraws(bothDraws)
+	chains.expectDraws(bothDraws, nil)
 	if images := sampleOf(set, 8); slices.Equal(chains.FreeEnergy(images), m.FreeEnergy(images)) {
 		t.Fatal("the chains' weights are not rounded")
 	}

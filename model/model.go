@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"kronoscope/data"
+	"kronoscope/model/internal/team"
 )
 
 // Model is a machine at one moment of its training. It never changes, so any
@@ -159,7 +160,7 @@ func (m *Model) refreshWeights() {
 }
 
 // expectDraws is [coupling.expectDraws], for the layers among those that are binary.
-func (m *Model) expectDraws(of draws) {
+func (m *Model) expectDraws(of draws, helpers *team.Team) {
 	switch {
 	case !m.shape.HiddenUnits().Bounded():
 		of = noDraws
@@ -167,7 +168,7 @@ func (m *Model) expectDraws(of draws) {
 		of = min(of, hiddenDraws)
 	}
 	for _, v := range m.visible {
-		v.expectDraws(of)
+		v.expectDraws(of, helpers)
 	}
 }
 

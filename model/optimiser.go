@@ -110,13 +110,13 @@ func (l *Learner) update() Report {
 
 type updateJob Learner
 
-func (j *updateJob) Do(i, _ int) {
+func (j *updateJob) Do(i, thread int) {
 	l := (*Learner)(j)
 	p := &l.pieces[i]
 	if p.role == deviation && !l.hyper.LearnVariances {
 		return
 	}
-	grad := l.sumShards(p)
+	grad := l.sumShards(p, l.workers[thread])
 	l.tracer.noteGradient(p, grad)
 	l.hyper.optimiser().step(l, p, grad)
 	l.emptyShards(p)

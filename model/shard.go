@@ -48,15 +48,17 @@ func (s *shard) outerSumOf(p *piece) *outerSum {
 	return s.outer[p.layer]
 }
 
-// sumShards returns the batch's gradient for one piece.
-func (l *Learner) sumShards(p *piece) []float32 {
-	grad := l.shards[0].grad[p.from:p.to]
+// sumShards returns the batch's gradient for one piece. Outer sums are multiplied out in the worker's own memory.
+func (l *Learner) sumShards(p *piece, w *worker) []float32 {
 	if l.shards[0].outerSumOf(p) != nil {
+		w.product = slices.Grow(w.product[:0], p.to-p.from)[:p.to-p.from]
+		clear(w.product)
 		for _, s := range l.shards[:l.parts] {
-			s.outerSumOf(p).addTo(grad, p.from-p.param.from)
+			s.outerSumOf(p).addTo(w.product, p.from-p.param.from)
 		}
-		return grad
+		return w.product
 	}
+	grad := p.in(l.shards[0].grad)
 	for _, s := range l.shards[1:l.parts] {
 		kernel.Add(grad, grad, s.grad[p.from:p.to])
 	}
@@ -65,8 +67,8 @@ func (l *Learner) sumShards(p *piece) []float32 {
 
 // emptyShards clears a piece's gradient for the next step. That is quickest for the thread that has just read it.
 func (l *Learner) emptyShards(p *piece) {
-	for i, s := range l.shards[:l.parts] {
-		if i == 0 || s.outerSumOf(p) == nil {
+	for _, s := range l.shards[:l.parts] {
+		if s.outerSumOf(p) == nil {
 			clear(p.in(s.grad))
 		}
 	}
@@ -79,7 +81,8 @@ type worker struct {
 	task            task
 	labels, guesses []int
 	shifts          rand.PCG
-	peeked          uint8 // see fetch
+	product         []float32 // see sumShards
+	peeked          uint8     // see fetch
 }
 
 func (l *Learner) prepareShards() {

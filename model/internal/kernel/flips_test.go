@@ -30,7 +30,7 @@ func TestFlipsFollowStatesAndWeights(t *testing.T) {
 	trials(t, 60, func(t *trial, seed int) {
 		weights, n := t.matrix(1+t.IntN(1+seed*4), 1+t.IntN(1+seed*8), t.normal), 1+t.IntN(3)
 		var r Rounded
-		r.Round(weights, false)
+		r.Round(weights, false, nil)
 		for words, weights := range map[*Words]Matrix{&r.Plain: weights, &r.Transposed: weights.T()} {
 			var f Flips
 			density := t.Float32()
@@ -46,9 +46,9 @@ func TestFlipsFollowStatesAndWeights(t *testing.T) {
 			}
 			*weights.from(0, 0)++
 			if states.Data[0] = 1; words == &r.Plain {
-				r.Round(weights, false)
+				r.Round(weights, false, nil)
 			} else {
-				r.Round(weights.T(), false)
+				r.Round(weights.T(), false, nil)
 			}
 			checkFlips(t, &f, states, weights, words)
 		}
@@ -61,9 +61,9 @@ func TestNoSumOfRoundedWeightsOverflows(t *testing.T) {
 		weights := t.matrix(1+t.IntN(900), 1+t.IntN(40), func() float32 { return each })
 		ones := func(n int) Matrix { return Dense(1, n, slices.Repeat([]float32{1}, n)) }
 		var r Rounded
-		r.Round(weights, false)
+		r.Round(weights, false, nil)
 		checkFlips(t, new(Flips), ones(weights.Rows), weights, &r.Plain)
-		r.Round(weights, true)
+		r.Round(weights, true, nil)
 		checkFlips(t, new(Flips), ones(weights.Cols), weights.T(), &r.Transposed)
 	})
 }
@@ -75,7 +75,7 @@ func TestFlipsDeclineWhatTheyWouldGetWrong(t *testing.T) {
 			weights, states := t.matrix(n, n, t.normal), Dense(1, n, make([]float32, n))
 			*weights.from(3, 5), states.Data[0], states.Data[n-1] = weight, 1, state
 			var r Rounded
-			r.Round(weights, false)
+			r.Round(weights, false, nil)
 			return new(Flips).Mul(t.matrix(1, n, t.normal), states, &r.Plain)
 		}
 		if !takes(0, 1) || !takes(1, 1) {

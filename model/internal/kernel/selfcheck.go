@@ -59,7 +59,7 @@ func exercise() []float32 {
 	try(func(dst []float32) {
 		var weights Rounded
 		var flips Flips
-		weights.Round(Dense(n, n, input), false)
+		weights.Round(Dense(n, n, input), false, nil)
 		noise.Bernoulli(dst, b)
 		states := Dense(1, n, slices.Clone(dst))
 		flips.Mul(Dense(1, n, dst), states, &weights.Transposed)

@@ -20,7 +20,7 @@ const (
 type Job interface{ Do(part, thread int) }
 
 // Team is a fork-join pool for jobs that take tens of microseconds.
-// Only one goroutine at a time may call its methods.
+// Only one goroutine at a time may call its methods. A nil team runs jobs on the caller alone.
 type Team struct {
 	job      Job
 	members  []*member // the caller first
@@ -65,7 +65,12 @@ func Count(threads int) int {
 }
 
 // Size counts the threads.
-func (t *Team) Size() int { return len(t.members) }
+func (t *Team) Size() int {
+	if t == nil {
+		return 1
+	}
+	return len(t.members)
+}
 
 // Run does every part of job and returns when all are done. It does not allocate.
 func (t *Team) Run(parts int, job Job) {
