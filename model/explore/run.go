@@ -13,7 +13,6 @@ import (
 
 	"kronoscope/data"
 	"kronoscope/data/output"
-	"kronoscope/model/internal/nearest"
 	"kronoscope/model/internal/team"
 	"kronoscope/model/train"
 )
@@ -75,7 +74,7 @@ func (s *Sweep) Run(ctx context.Context, d *data.Dataset, dir string, o SweepOpt
 		return nil, err
 	}
 
-	err = Runner{Threads: o.Threads}.Run(nearest.WithCache(ctx), jobs)
+	err = Runner{Threads: o.Threads}.Run(ctx, jobs)
 	w.nextPublish = time.Time{}
 	err = errors.Join(err, w.publish(0))
 	if w.publishErr != nil && o.Warn != nil {

@@ -177,7 +177,7 @@ func sameClasses(train, test *data.Set) (bool, error) {
 // nearestClasses returns the class of each image's nearest labelled training image.
 func nearestClasses(ctx context.Context, train *data.Set, threads, width int, features mapping, sets ...*data.Set) ([]int, error) {
 	train = train.Labelled()
-	found, err := nearest.FindRows(ctx, features.rows(width, train), features.rows(width, sets...), threads, nil)
+	found, err := nearest.FindRows(ctx, features.rows(width, train), features.rows(width, sets...), threads)
 	for i, neighbour := range found {
 		found[i] = train.Label(neighbour)
 	}

@@ -17,7 +17,7 @@ func Nearest(ctx context.Context, train, images *data.Set, threads int) ([]int, 
 		return nil, err
 	}
 	pixels, width := mapping(unchanged), train.Rows*train.Cols
-	return nearest.FindRows(ctx, pixels.rows(width, train), pixels.rows(width, images), threads, nil)
+	return nearest.FindRows(ctx, pixels.rows(width, train), pixels.rows(width, images), threads)
 }
 
 // Neighbours are the training images that are nearest to some others, in their order.

@@ -37,28 +37,11 @@ const chunkRows = 128 // that one thread makes at a time
 
 // FindRows returns, for each query, the index of the gallery row at the least squared Euclidean
 // distance; of equals, the first. The result does not depend on threads, where 0 means all cores.
-// progress, which may be nil, is called on the caller's goroutine, in queries' worth of work.
-func FindRows(ctx context.Context, gallery, queries Rows, threads int, progress func(done, total int)) ([]int, error) {
-	known, _ := ctx.Value(cacheKey{}).(*cache)
-	size, limit := sizes{gallery.Count, queries.Count}, budget{gallery: 4_000_000, queries: 10_000_000}
-	found, err := find(ctx, gallery, queries, known.get(size), threads, progress, limit)
-	if slices.Contains(found, none) {
-		found, err = find(ctx, gallery, queries, nil, threads, nil, limit)
-	}
-	if err == nil {
-		known.put(size, found)
-	}
-	return found, err
+func FindRows(ctx context.Context, gallery, queries Rows, threads int) ([]int, error) {
+	return find(ctx, gallery, queries, threads, budget{gallery: 4_000_000, queries: 10_000_000})
 }
 
-// none is the answer for a query where no row came within the bound from its guess. That can happen
-// because a row that is made alone may round differently.
-const none = -1
-
-// find takes a guess for each query, or nil.
-func find(ctx context.Context, gallery, queries Rows, guesses []int, threads int,
-	progress func(done, total int), limit budget,
-) ([]int, error) {
+func find(ctx context.Context, gallery, queries Rows, threads int, limit budget) ([]int, error) {
 	switch {
 	case gallery.Count == 0:
 		return nil, errors.New("there are no rows to search among")
@@ -76,17 +59,12 @@ func find(ctx context.Context, gallery, queries Rows, guesses []int, threads int
 	defer blocks.Put(seeing)
 	defer blocks.Put(asking)
 
-	found := slices.Repeat([]int{none}, queries.Count)
+	found := make([]int, queries.Count)
 	for done := 0; done < queries.Count; done += asking.rows.Rows {
 		if err := s.load(asking, queries, done, mostAsked); err != nil {
 			return nil, err
 		}
 		best := slices.Repeat([]float32{float32(math.Inf(1))}, asking.rows.Rows)
-		if guesses != nil && s.space.axes.Cols > 0 {
-			if err := s.bound(best, asking, gallery, guesses); err != nil {
-				return nil, err
-			}
-		}
 		order := make([]int, len(best))
 		for i := range order {
 			order[i] = i
@@ -102,9 +80,6 @@ func find(ctx context.Context, gallery, queries Rows, guesses []int, threads int
 			}
 			if err := team.Each(ctx, threads, len(asking.strips), func(i int) { asking.strips[i].scan(seeing) }); err != nil {
 				return nil, err
-			}
-			if progress != nil {
-				progress(done+asking.rows.Rows*(seen+seeing.rows.Rows)/gallery.Count, queries.Count)
 			}
 		}
 	}

@@ -75,54 +75,18 @@ func TestAgreesWithBruteForce(t *testing.T) {
 			if s := fitSpace(held(gallery), held(queries)); (s.axes.Cols > 0) != c.axes {
 				t.Errorf("chose %d axes", s.axes.Cols)
 			}
-			found, err := FindRows(t.Context(), held(gallery), held(queries), 1, nil)
+			found, err := FindRows(t.Context(), held(gallery), held(queries), 1)
 			if err != nil {
 				t.Fatal(err)
 			}
 			expectNearest(t, gallery, queries, found)
 
-			var reports []int
-			again, err := find(t.Context(), held(gallery), held(queries), nil, 3,
-				func(done, _ int) { reports = append(reports, done) }, budget{20000, 9000})
+			again, err := find(t.Context(), held(gallery), held(queries), 3, budget{20000, 9000})
 			if err != nil || !slices.Equal(again, found) {
 				t.Errorf("three threads and little memory found other rows (error %v)", err)
 			}
-			if len(reports) < 10 || !slices.IsSorted(reports) || reports[len(reports)-1] != queries.Rows {
-				t.Errorf("progress went %v", reports)
-			}
 		})
 	}
-}
-
-func TestTheCacheChangesNoResult(t *testing.T) {
-	random := rand.New(rand.NewPCG(7, 8))
-	tied := func(_, j int) float64 { return float64(random.IntN(5) * max(0, 1-j/5)) }
-	ctx := WithCache(t.Context())
-	search := func(gallery, queries kernel.Matrix, alone func(row []float32)) (guesses int) {
-		rows := held(gallery)
-		rows.Fill = func(dst kernel.Matrix, from int) {
-			held(gallery).Fill(dst, from)
-			if dst.Rows == 1 {
-				guesses++
-				alone(dst.Data)
-			}
-		}
-		found, err := FindRows(ctx, rows, held(queries), 1, nil)
-		if err != nil {
-			t.Fatal(err)
-		}
-		expectNearest(t, gallery, queries, found)
-		clear(found) // it is the caller's
-		return guesses
-	}
-	same := func([]float32) {}
-	gallery, queries := drawn(2500, 41, tied), drawn(401, 41, tied)
-	if first, second := search(gallery, queries, same), search(gallery, queries, same); first != 0 || second != queries.Rows {
-		t.Errorf("the searches tried %d and %d guesses", first, second)
-	}
-	search(drawn(2500, 41, tied), queries, same) // every guess is wrong
-	queries.Row(0)[0] = 0.5
-	search(gallery, queries, func(row []float32) { copy(row, queries.Row(0)) }) // a guess is too good
 }
 
 func TestSmallShapesUnderEveryKernel(t *testing.T) {
@@ -133,7 +97,7 @@ func TestSmallShapesUnderEveryKernel(t *testing.T) {
 		_ = kernel.Use(name)
 		for _, shape := range [][3]int{{1, 1, 1}, {5, 0, 3}, {5, 2, 0}, {63, 25, 2}, {513, 193, 7}, {70, 3, 5000}, {2049, 256, 17}} {
 			gallery, queries := drawn(shape[0], shape[2], draw), drawn(shape[1], shape[2], draw)
-			found, err := FindRows(t.Context(), held(gallery), held(queries), 0, nil)
+			found, err := FindRows(t.Context(), held(gallery), held(queries), 0)
 			if err != nil || len(found) != queries.Rows {
 				t.Fatalf("%s, %v: %d results, error %v", name, shape, len(found), err)
 			}
@@ -150,19 +114,21 @@ func TestRefusals(t *testing.T) {
 			notFinite := drawn(2100, 20, ramp)
 			notFinite.Data[at] = float32(bad)
 			for _, pair := range [][2]kernel.Matrix{{good, notFinite}, {notFinite, good}} {
-				if _, err := FindRows(t.Context(), held(pair[0]), held(pair[1]), 0, nil); !errors.Is(err, ErrNotFinite) {
+				if _, err := FindRows(t.Context(), held(pair[0]), held(pair[1]), 0); !errors.Is(err, ErrNotFinite) {
 					t.Errorf("%g at %d: error %v", bad, at, err)
 				}
 			}
 		}
 	}
 	for _, gallery := range []kernel.Matrix{drawn(0, 20, ramp), drawn(9, 21, ramp)} {
-		if _, err := FindRows(t.Context(), held(gallery), held(good), 0, nil); err == nil {
+		if _, err := FindRows(t.Context(), held(gallery), held(good), 0); err == nil {
 			t.Errorf("a gallery of %d×%d was searched", gallery.Rows, gallery.Cols)
 		}
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	_, err := find(ctx, held(good), held(good), nil, 0, func(int, int) { cancel() }, budget{9000, 9000})
+	cancelling := held(good)
+	cancelling.Fill = func(dst kernel.Matrix, from int) { held(good).Fill(dst, from); cancel() }
+	_, err := find(ctx, cancelling, held(good), 0, budget{9000, 9000})
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("after cancelling: error %v", err)
 	}
@@ -198,7 +164,7 @@ func BenchmarkMNIST(b *testing.B) {
 	run := func(name string, gallery, queries kernel.Matrix) {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if _, err := FindRows(b.Context(), held(gallery), held(queries), 0, nil); err != nil {
+				if _, err := FindRows(b.Context(), held(gallery), held(queries), 0); err != nil {
 					b.Fatal(err)
 				}
 			}
