@@ -12,6 +12,7 @@ import (
 	"kronoscope/model/explore"
 	"kronoscope/model/train"
 	"kronoscope/ui"
+	"kronoscope/ui/homework"
 )
 
 const withoutWindow = "Use 'kronoscope train' to train without one, and 'kronoscope figure' or 'kronoscope screenshot' to see the result"
@@ -82,6 +83,9 @@ func (f *windowFlags) check(cmd *cobra.Command, args []string) error {
 	}
 	if len(args) == 0 || stored {
 		return nil
+	}
+	if homework.Is(args[0]) {
+		return misuse("%s is homework: give it to 'kronoscope mark', or drop it on the window", args[0])
 	}
 	if cmd.Flags().Changed("data") {
 		return misuse("give the data as an argument or with --data, not both")
