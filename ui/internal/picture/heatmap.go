@@ -194,10 +194,21 @@ func (m HeatMap) drawCells(c *Canvas, grid Rect) {
 			drawIfFits(c, m.Inset(row, col), cell.Grow(-2))
 		}
 		f.Colour = legible(colour)
-		if f.Size >= least && f.Width(texts[i]) <= first.W-padding+1e-6 {
-			c.Text(cell.Centre(), Centre, f, texts[i])
+		for _, text := range []string{texts[i], inThousands(texts[i])} {
+			if f.Size >= least && f.Width(text) <= first.W-padding+1e-6 {
+				c.Text(cell.Centre(), Centre, f, text)
+				break
+			}
 		}
 	}
+}
+
+// inThousands shortens a large count, since a cell without one reads as empty.
+func inThousands(text string) string {
+	if n, err := strconv.Atoi(text); err == nil && n >= 1000 {
+		return strconv.Itoa((n+500)/1000) + "k"
+	}
+	return text
 }
 
 // minCellText is the size in points below which a cell's text cannot be read.
