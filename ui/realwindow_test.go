@@ -86,7 +86,7 @@ func (r *realWindow) makeHome(t *testing.T) {
 	r.data, err = data.Open(t.Context(), data.Source{Data: frames}, nil)
 	r.must(err)
 
-	// With nothing else on the path, a button that opens a file starts no other prograr.
+	// With nothing else on the path, a button that opens a file starts no other program.
 	xdotool, err := exec.LookPath("xdotool")
 	r.must(errors.Join(err, os.Symlink(xdotool, filepath.Join(r.folder, "xdotool"))))
 	t.Setenv("PATH", r.folder)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/explore"
 	"kronoscope/model/runtest"
@@ -147,5 +148,44 @@ func TestTheStarPassesOverARuinedModelThatTiesInAccuracy(t *testing.T) {
 	f.Cells[1].Run.Validation = &train.Result{Images: 100, Accuracy: new(0.81), ReconError: new(0.6)}
 	if caption := (SweepMap{Folder: f.RankedBy("")}).Draw().Caption; !strings.HasPrefix(caption, "★ Best: lr 0.01, with the least error") {
 		t.Errorf("the caption is %q", caption)
+	}
+}
+
+func TestAKeptStackIsNamedWithItsLayers(t *testing.T) {
+	r := row("", 0.1, 1, 0)
+	r.Path = r.Kept.Format(library.Stamp) + "-1.npz"
+	r.Run.Data.Name, r.Run.Settings.Hidden = "faces", data.Size{Rows: 2, Cols: 3}
+	r.Run.Data.Below = train.Stack{{Settings: train.Settings{Model: model.RBM, Hidden: data.Size{Rows: 4, Cols: 5}}}}
+	if got, want := r.Title(), "MVGRBM 2×3 on RBM 4×5 on faces"; got != want {
+		t.Errorf("the title is %q, want %q", got, want)
+	}
+}
+
+func TestParallelCoordinatesKeepTheSettingsThatMatter(t *testing.T) {
+	d := runtest.Bars(t, true)
+	var rows []Row
+	for _, kind := range []string{"mvgrbm", "mvrbm", "classrbm"} {
+		r := runtest.Trained(t, d, "model="+kind, "holdout=0.2")
+		r, err := r.Measure(t.Context(), r.Settings.Split(d), 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		rows = append(rows, Row{Entry: &library.Entry{Path: kind, Run: r}})
+	}
+	s := Scene{Survey: SurveyOf(rows, explore.ByAccuracy)}
+	last := len(s.Ranges) - 1
+	if last < mostAxes {
+		t.Fatalf("only %d settings differ", last+1)
+	}
+	s.Importance, s.Brushes = make([]float64, last+1), map[int]picture.Range{last: {Hi: 1}}
+	s.Importance[last] = 0.5
+	drawn := Views[0].Draw(s)
+	p := drawn.Picture.(picture.Parallel)
+	_, brushed := p.Brushes[mostAxes-1]
+	if len(p.Rulers) != mostAxes+1 || p.Rulers[mostAxes-1].Label != s.Ranges[last].Name || !brushed || len(p.Items[0].At) != len(p.Rulers) {
+		t.Errorf("the rulers are %v, with brushes %v", p.Rulers, p.Brushes)
+	}
+	if !strings.Contains(drawn.Caption, fmt.Sprintf("of the %d settings that differ", last+1)) {
+		t.Errorf("the caption is %q", drawn.Caption)
 	}
 }

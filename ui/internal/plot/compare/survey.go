@@ -47,7 +47,7 @@ type Scene struct {
 	*explore.Survey
 	// Grid, if its Folder is a grid of one or two settings, is drawn as the map.
 	Grid SweepMap
-	// Brushes are stretches of the rulers of the parallel coordinates. Entries outside any are faint.
+	// Brushes are stretches of the rulers of the parallel coordinates, by the numbers that [Scene.Axes] gives. Entries outside any are faint.
 	Brushes map[int]picture.Range
 	Marked  func(explore.Entry) bool
 	Filters func(explore.Entry) []picture.Matrix // of the entry under the pointer; it may give nil
@@ -244,13 +244,37 @@ func (s Scene) caption(own string) string {
 const byShade = "Lighter is better, and the far worse lie at the score's end."
 
 func (s Scene) parallel() picture.Titled {
-	p := picture.Parallel{Brushes: s.Brushes, Card: s.card, Placed: s.Placed}
-	for _, r := range s.Ranges {
-		p.Rulers = append(p.Rulers, ruler(r))
+	p, axes := picture.Parallel{Brushes: map[int]picture.Range{}, Card: s.card, Placed: s.Placed}, s.Axes()
+	for i, j := range axes {
+		if j < len(s.Ranges) {
+			p.Rulers = append(p.Rulers, ruler(s.Ranges[j]))
+		}
+		if b, brushed := s.Brushes[j]; brushed {
+			p.Brushes[i] = b
+		}
 	}
 	p.Rulers = append(p.Rulers, picture.Ruler{Label: string(s.By), Ticks: s.score.Ticks})
-	p.Items = s.items(func(_ explore.Entry, places []float64) []float64 { return places })
-	return picture.Titled{Title: "Every run", Picture: p, Caption: s.caption(byShade)}
+	p.Items = s.items(func(_ explore.Entry, places []float64) (at []float64) {
+		for _, j := range axes {
+			at = append(at, places[j])
+		}
+		return at
+	})
+	own := byShade
+	if len(s.Ranges) > mostAxes {
+		own += fmt.Sprintf(" These are %d of the %d settings that differ.", mostAxes, len(s.Ranges))
+	}
+	return picture.Titled{Title: "Every run", Picture: p, Caption: s.caption(own)}
+}
+
+// mostAxes is how many settings can be read side by side. Runs of two models differ in a dozen.
+const mostAxes = 7
+
+// Axes numbers the rulers of the parallel coordinates, from the left: each setting's by its range, and the score's after all those.
+// Of too many settings it keeps the most important, or else the first.
+func (s Scene) Axes() []int {
+	order := s.byImportance()
+	return append(slices.Sorted(slices.Values(order[:min(len(order), mostAxes)])), len(s.Ranges))
 }
 
 // byImportance lists the indices of the ranges, the most important first.

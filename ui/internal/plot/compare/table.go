@@ -51,8 +51,14 @@ func (r Row) heading() string {
 	return r.model()
 }
 
+// model names the run's model and any layers below it, with their sizes.
 func (r Row) model() string {
-	return Words([]train.Choice{train.Model.From(r.Run.Settings)}) + " " + train.Hidden.From(r.Run.Settings).Shown()
+	name := func(s train.Settings) string { return s.Model.Title() + " " + train.Hidden.From(s).Shown() }
+	text := name(r.Run.Settings)
+	for _, l := range slices.Backward(r.Run.Data.Below) {
+		text += " on " + name(l.Settings)
+	}
+	return text
 }
 
 // inLibrary reports whether the window has kept the run, and so named its file by the time.

@@ -30,7 +30,7 @@ type chooser struct {
 	picker, rankBy                    *control.Picker
 	start, stop, resume, widen, paper *control.Button
 	remove                            fyne.CanvasObject
-	finding                           [2]*control.Text // its lines
+	finding                           [3]*control.Text // its lines; the last is hidden unless it is needed
 	progress                          *control.Meter
 	listing                           jobs.Measurement[listingKey, []library.KeptSweep]
 	kept                              []library.KeptSweep // the picker's options, but for its first and its last
@@ -39,7 +39,7 @@ type chooser struct {
 const keptRuns, otherFolder = "Kept runs", "Another folder…"
 
 func newChooser(t *exploreTab) *chooser {
-	c, kit := &chooser{t: t, finding: [2]*control.Text{control.NewText(""), control.NewText("")}, progress: control.NewMeter()}, t.host.Kit()
+	c, kit := &chooser{t: t, progress: control.NewMeter()}, t.host.Kit()
 	c.picker = kit.NewPicker([]string{keptRuns, otherFolder}, func(option string) {
 		switch i := c.picker.SelectedIndex(); {
 		case option == otherFolder:
@@ -69,8 +69,11 @@ func newChooser(t *exploreTab) *chooser {
 	c.paper = kit.FlatButton(actions, "Table of all…", "Save this search as a table for a paper: "+dialog.TableHelp, func() {
 		dialog.SweepTable(t.host, t.folder.RankedBy(t.rankBy))
 	})
-	c.finding[0].Ems, c.finding[1].Ems = 6, 6
-	finding := control.Column(0, c.finding[0], c.finding[1])
+	for i := range c.finding {
+		c.finding[i] = control.NewText("")
+		c.finding[i].Ems = 6
+	}
+	finding := control.Column(0, c.finding[0], c.finding[1], c.finding[2])
 	picker := kit.Help.On(c.picker, "Every search is kept. One from the command line opens too, and fills in as its runs finish.")
 	c.content = control.Column(4,
 		container.NewBorder(nil, nil, control.NewText("Show "), bar, picker), container.NewBorder(nil, nil, nil, container.NewCenter(actions), finding))
@@ -127,8 +130,11 @@ func (c *chooser) update() {
 	show(c.remove, idle && i >= 0) // a folder of the user's own is not ours to delete
 	text, colour := c.news(survey)
 	lines := cellFont(false).Wrap(text, max(0.97*float64(c.finding[0].Size().Width), 200))
+	show(c.finding[2], len(lines) > 2)
+	lines = append(lines, "")
 	c.finding[0].SetColoured(lines[0], colour)
-	c.finding[1].SetColoured(strings.Join(lines[1:], " "), colour)
+	c.finding[1].SetColoured(lines[1], colour)
+	c.finding[2].SetColoured(strings.TrimSpace(strings.Join(lines[2:], " ")), colour)
 }
 
 // news says what was found, after how far a running search has come.

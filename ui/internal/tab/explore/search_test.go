@@ -2,6 +2,7 @@ package explore
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -74,7 +75,7 @@ func TestASearchIsBrushedAndWidened(t *testing.T) {
 	s.form.rankBy.SetSelected("error")
 	test.Tap(s.form.Confirm)
 	h.Until("searched", func() bool { return settled(s) && s.chooser.widen.Visible() && len(s.table.ticked) == few })
-	if text := s.chooser.finding[0].String() + " " + s.chooser.finding[1].String(); !strings.Contains(text, "edge of the range of learning rate") {
+	if text := fmt.Sprint(s.chooser.finding); !strings.Contains(text, "edge of the range of learning rate") {
 		t.Errorf("it found that %q", text)
 	}
 

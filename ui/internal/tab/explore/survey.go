@@ -176,8 +176,9 @@ func (p *surveyPanel) grab(from picture.Point) func(to picture.Point) {
 	if _, parallel := p.Picture().(picture.Titled).Picture.(picture.Parallel); !parallel || p.area.H <= 0 {
 		return func(picture.Point) {}
 	}
-	last := float64(len(p.scene.Ranges))
-	axis := int(min(max(math.Round((from.X-p.area.X)/p.area.W*last), 0), last))
+	axes := p.scene.Axes()
+	last := float64(len(axes) - 1)
+	axis := axes[int(min(max(math.Round((from.X-p.area.X)/p.area.W*last), 0), last))]
 	height := func(at picture.Point) float64 { return min(max((p.area.Bottom()-at.Y)/p.area.H, 0), 1) }
 	return func(to picture.Point) {
 		p.brush(axis, picture.Range{Lo: min(height(from), height(to)), Hi: max(height(from), height(to))})
