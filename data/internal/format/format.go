@@ -61,7 +61,8 @@ var formats = []Format{
 	{name: "image files", is: picture.Is, Holds: Picture},
 	{name: "zip and tar archives", is: tree.IsArchive, Holds: Archive},
 	{name: "IDX", is: isIDX, Holds: Arrays, Read: readIDX, OneArray: true},
-	{name: "npy, npz", is: npy.Is, Holds: Arrays, Read: npy.Read, OneArray: true},
+	{is: isSavedObject, Holds: Arrays, Read: readNPY},
+	{name: "npy, npz", is: npy.Is, Holds: Arrays, Read: readNPY, OneArray: true},
 	{name: "MAT", is: mat.Is, Holds: Arrays, Read: mat.Read, MATLAB: true},
 	{is: mat.IsV73, Holds: Arrays, ReadAt: mat.ReadV73, MATLAB: true},
 	{name: "HDF5", is: hdf5.Is, Holds: Arrays, ReadAt: hdf5.Read},
@@ -88,6 +89,8 @@ var formats = []Format{
 	{is: starts("ZF0x"), endings: ".joblib .jl", advice: pickle.ErrJoblib.Error()},
 	{is: starts("CDF\x01", "CDF\x02", "CDF\x05"), advice: "it is a classic netCDF file; convert it in Python with: " +
 		`numpy.savez("converted.npz", **{name: v[:] for name, v in netCDF4.Dataset(PATH).variables.items()})`},
+	{is: starts("%%MatrixMarket"), advice: `it is a Matrix Market file; convert it in Python with: ` +
+		`numpy.save("converted.npy", scipy.sparse.coo_matrix(scipy.io.mmread(PATH)).toarray())`},
 	{is: starts("SIMPLE  =  "), advice: `it is a FITS file; convert it in Python with: ` +
 		`numpy.save("converted.npy", astropy.io.fits.getdata(PATH))`},
 	{is: starts("\xd0\xcf\x11\xe0"), advice: "it is an Excel or another office file: save it as CSV"},
@@ -129,6 +132,14 @@ func OfArchive(members []tree.File, fileName string) error {
 			`numpy.save("converted.npy", scipy.sparse.load_npz(%q).toarray())`, fileName)
 	}
 	return nil
+}
+
+// OfUnreadText says why text gives no table of images, if its name tells. JSON has no row above, since it may list labels.
+func OfUnreadText(fileName string) error {
+	if !slices.Contains([]string{".json", ".jsonl"}, strings.ToLower(path.Ext(fileName))) {
+		return nil
+	}
+	return errors.New("it is JSON, which is read only for the labels of image files: load it in Python, and save its arrays with numpy.savez")
 }
 
 func starts(magics ...string) func(head []byte) bool {

@@ -63,10 +63,16 @@ func TestSeveralArraysAreSettledByName(t *testing.T) {
 	digits(12, cropped).check(t, mustOpen(t, src).All, 0)
 }
 
+func TestArraysOfObjectsAreReadAsPickles(t *testing.T) {
+	for _, name := range []string{"pickled-labels.npz", "object-pairs.npy.gz", "dictionary.npy.gz", "dictionary.npz"} {
+		digits(12, cropped).check(t, mustOpen(t, data.Source{Data: "testdata/arrays/" + name}).All, 0)
+	}
+}
+
 func TestUnusableArraysAreExplained(t *testing.T) {
 	wantError(t, data.Source{Data: "testdata/arrays/no-images.mat"}, "only title (1 text), z (1x2 complex numbers), a (3x3 numbers)")
 	wantError(t, data.Source{Data: "testdata/arrays/short-labels.npz"}, "y (11 numbers) do not match")
-	wantError(t, data.Source{Data: "testdata/arrays/pickled-labels.npz"}, "pickled")
+	wantError(t, data.Source{Data: "testdata/arrays/dated-labels.npz"}, `pickled objects: the pickle needs Python's "datetime.date"`)
 	wantError(t, data.Source{Data: "testdata/labelled/keras.npz", Variable: "z"}, "x_train (8x24x20 numbers)")
 	wantError(t, data.Source{Data: "testdata/labelled/keras.npz", Shape: data.Size{Rows: 20, Cols: 24}}, "--size")
 	wantError(t, data.Source{Data: saved(t, strings.Repeat(" ", 124)+"\x00\x02IM")}, "the HDF5 file is damaged")

@@ -36,7 +36,7 @@ func (ar *arrayReader) readImages(a array.Array, labels labelList, in input) ([]
 	oneOfFour := len(a.Dims) == 4 && (a.Dims[0] == 1 && a.Dims[1] == 3 || a.Dims[2] == 3 && a.Dims[3] == 1 && in.format.MATLAB)
 	a = a.Squeezed()
 	way, dims := oneGrey, a.Dims
-	lone := len(dims) == 2 && (stackOfOne || oneGrey.size(a) == ar.shape) && !holdsSet(a, ar.shape, inRows)
+	lone := len(dims) == 2 && (stackOfOne || oneGrey.size(a) == ar.shape || len(labels.labels) == 1) && !holdsSet(a, ar.shape, inRows)
 	switch {
 	case oneOfFour && len(dims) == 3 && len(labels.labels) <= 1 && !ar.formerly("the colours of its one image are three images"):
 		way, _ = loneImage(a)

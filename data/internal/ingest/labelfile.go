@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -44,6 +45,26 @@ func (lb *labeller) labelsBeside(in input, part names.Part, counts []int) (label
 		return labelList{}, nil
 	}
 	return list, inFile(paired[0].Path, err)
+}
+
+// labelFromBeside gives images that their own file leaves unlabelled the labels of a file that is named to go with it,
+// as y.pkl is with X.pkl. Each part needs a list of its own.
+func (lb *labeller) labelFromBeside(stacks []stack, in input) error {
+	if lb.option != "" || in.format.OneArray || partsInOrder[len(stacks)] == nil || slices.ContainsFunc(stacks, stack.labelled) {
+		return nil
+	}
+	var all labelList
+	var lists [][]string
+	for _, s := range stacks {
+		list, err := lb.labelsBeside(in, cmp.Or(s.part, names.PartOf(in.file.Name())), []int{len(s.starts)})
+		labels := list.fit(len(s.starts))
+		if err != nil || labels == nil || slices.ContainsFunc(lists, func(taken []string) bool { return slices.Equal(taken, labels) }) {
+			return err
+		}
+		all.from, lists = list.from, append(lists, labels)
+	}
+	all.labels = slices.Concat(lists...)
+	return labelInOrder(stacks, all, lb.report)
 }
 
 // namedLabelFile finds the file that Options.Labels names, on disk or among files. It is no error if that is a column's number.

@@ -81,10 +81,12 @@ func (lb *labeller) findLabels(images array.Array, part names.Part, arrays []arr
 	others = prefer(others, func(a array.Array) bool { return names.PartOf(a.Name) == names.PartOf(images.Name) })
 	best := likeliestLabels(filter(others, func(a array.Array) bool {
 		labels := labelling.InArray(a)
-		counted := slices.Contains(images.Dims, len(labels)) || len(images.Cells) == len(labels)
+		counted := slices.Contains(images.Dims, len(labels)) || len(images.Cells) == len(labels) ||
+			len(labels) == 1 && names.OfLabels(a.Name) && isOnePicture(images, in.format)
 		// A vector whose name does not suggest labels must repeat its values, and hold no fractions.
 		plausible := lb.option != "" || images.Cells != nil && labelling.IsText(a) && names.OfClassNames(a.Name) ||
-			!names.OfCounts(a.Name) && labelling.Repeat(labels) && (labelling.IsText(a) || !strings.Contains(strings.Join(labels, ""), "."))
+			!names.OfCounts(a.Name) && !names.OfSplit(a.Name) && labelling.Repeat(labels) &&
+				(labelling.IsText(a) || !strings.Contains(strings.Join(labels, ""), "."))
 		return counted && (len(labels) > 1 && plausible || len(labels) > 0 && names.OfLabels(a.Name))
 	}))
 	if len(best) > 1 {
@@ -106,6 +108,26 @@ func (lb *labeller) findLabels(images array.Array, part names.Part, arrays []arr
 		}
 	}
 	return labelList{}, nil
+}
+
+// labelFromSiblings gives lone images the labels that lie with them in a group or a struct, as 7/label does with 7/image, if all have one.
+func (lb *labeller) labelFromSiblings(images []stack, arrays []array.Array) {
+	parent := func(name string) string { return name[:strings.LastIndexAny(name, "/.")+1] }
+	siblings := map[string][]array.Array{}
+	for _, a := range arrays {
+		if holder := parent(a.Name); holder != "" && names.OfLabels(a.Name) && len(labelling.InArray(a)) == 1 {
+			siblings[holder] = append(siblings[holder], a)
+		}
+	}
+	own := func(s stack) []array.Array { return siblings[parent(s.name(0))] }
+	if lb.option != "" || lb.classLevel > 0 || images == nil || slices.ContainsFunc(images, func(s stack) bool { return len(own(s)) != 1 }) {
+		return
+	}
+	lb.retract(names.ClassesFrom)
+	lb.guess("the labels come from %s and its like", own(images[0])[0].Name)
+	for i, s := range images {
+		images[i].labels, images[i].groups = labelling.InArray(own(s)[0]), nil
+	}
 }
 
 // nameClasses puts names in place of the labels 0, 1, ... or 1, 2, ..., and reports whether they fitted.

@@ -15,7 +15,6 @@ import (
 
 	"kronoscope/data/internal/array"
 	"kronoscope/data/internal/format"
-	"kronoscope/data/internal/format/npy"
 	"kronoscope/data/internal/format/picture"
 	"kronoscope/data/internal/format/table"
 	"kronoscope/data/internal/limit"
@@ -74,7 +73,7 @@ func (in input) arrays() ([]array.Array, error) {
 		return in.format.ReadAt(content)
 	}
 	arrays, err := in.format.Read(in.content)
-	if err == nil && in.format.OneArray {
+	if err == nil && in.format.OneArray && len(arrays) == 1 {
 		arrays[0].Name = in.file.Name()
 	}
 	return arrays, err
@@ -168,12 +167,13 @@ func (o *opener) npzArrays(members []tree.File) ([]array.Array, error) {
 		if err != nil {
 			return nil, inFile(member.Path, err)
 		}
-		arrays, err := npy.Read(content.content)
+		arrays, err := format.ReadNPY(content.content, strings.TrimSuffix(member.Path, ".npy"))
 		if err := errors.Join(err, content.content.Close()); err != nil {
 			return nil, fmt.Errorf("%s: %w", member.Path, err)
 		}
-		arrays[0].Name = strings.TrimSuffix(member.Path, ".npy")
-		all, total = append(all, arrays[0]), total+arrays[0].Count()
+		for _, a := range arrays {
+			all, total = append(all, a), total+a.Count()
+		}
 		if total > limit.Values {
 			return nil, fmt.Errorf("it holds more than the limit of %d values", limit.Values)
 		}

@@ -68,9 +68,14 @@ func (pk *picker) readArrays(arrays []array.Array, in input) (all []stack, err e
 	if len(candidates) >= fewest && !slices.ContainsFunc(candidates, unlike) && !holdsSet(candidates[0], pk.shape, inRows, inColumns) {
 		pk.guess("each variable is an image")
 		pk.imageArrays = append(pk.imageArrays, namesOf(candidates)...)
-		return pk.readLoneImages(candidates, in, nil)
+		all, err = pk.readLoneImages(candidates, in, nil)
+		pk.labeller.labelFromSiblings(all, arrays)
+		return all, err
 	}
 	if all, err = pk.readSets(candidates, arrays, in); err != nil {
+		return nil, err
+	}
+	if err := pk.labeller.labelFromBeside(all, in); err != nil {
 		return nil, err
 	}
 	for _, a := range arrays {
@@ -80,7 +85,7 @@ func (pk *picker) readArrays(arrays []array.Array, in input) (all []stack, err e
 		}
 	}
 	pk.warnOfUnread(arrays, all, in)
-	return pk.divideByMasks(added.restore(all), arrays), nil
+	return pk.divideByMasks(added.restore(all), arrays, in.format.MATLAB), nil
 }
 
 // readLoneImages reads arrays that are one image each, and are named by their paths.

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -155,7 +156,11 @@ func (w *walker) readContent(in input) ([]stack, error) {
 	case format.Archive:
 		return w.readArchive(in)
 	case format.Text:
-		return w.matrices.readTable(in)
+		stacks, err := w.matrices.readTable(in)
+		if err != nil {
+			return nil, cmp.Or(format.OfUnreadText(in.file.Name()), err)
+		}
+		return stacks, w.labeller.labelFromBeside(stacks, in)
 	}
 	arrays, err := in.arrays()
 	if err != nil {

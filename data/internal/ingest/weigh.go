@@ -208,3 +208,14 @@ func holdsSet(a array.Array, shape Size, ways ...axes) bool {
 	best, _, _ := guess.Weigh(readings...)
 	return best > 0
 }
+
+// isOnePicture reports whether an array is plainly one image, and no list of samples that happens to have its rank.
+func isOnePicture(a array.Array, f *format.Format) bool {
+	const longest = 4 // times its breadth
+	way, found := loneImage(a)
+	if !found || holdsSet(a, Size{}, inRows, inColumns) {
+		return false
+	}
+	r := way.reading(a, f)
+	return !r.Roughness.Noisy() && max(r.Rows, r.Cols) <= longest*min(r.Rows, r.Cols)
+}

@@ -92,7 +92,7 @@ var (
 		"class classes category categories digit idx1 classid labelid categoryid")
 	formatWords  = strings.Fields("idx1 idx2 idx3 idx4 ubyte idx gz bz npy npz csv tsv txt mat")
 	fillerWords  = strings.Fields("x image images img imgs fea features data dat pixels inputs samples batch set")
-	maskWords    = strings.Fields("is in for mask flag split")
+	maskWords    = strings.Fields("is in for mask flag split idx idxs ind inds index indexes indices")
 	otherParts   = strings.Fields("extra unlabeled unlabelled unsupervised")
 	versionWords = strings.Fields("clean noisy noise raw original orig inverted blurred rotated flipped augmented aug normalized " +
 		"normalised norm scaled resized lr hr lowres highres input output mask masks gray grey color colour rgb binary copy backup old new")
@@ -113,7 +113,7 @@ func PartOf(name string) Part {
 	return Whole
 }
 
-// PartOfMask tells which part a name such as is_train or test_mask marks the members of. y_train marks none.
+// PartOfMask tells which part a name such as is_train, test_mask or trainIdx marks the members of. y_train marks none.
 func PartOfMask(name string) Part {
 	if slices.ContainsFunc(words(name), func(word string) bool { return partWords[word] == Whole && !slices.Contains(maskWords, word) }) {
 		return Whole
@@ -156,6 +156,9 @@ func OfClassNames(name string) bool {
 	return OfLabels(name) || hasWord(name, []string{"names", "classnames", "classlabels", "labelnames"})
 }
 
+// OfSplit recognises the name of a list that gives the part of each image.
+var OfSplit = regexp.MustCompile(`(?i)(^|[./])(set|subset|split|partition)$`).MatchString
+
 // OfIndex recognises the heading of a column that numbers or names the rows.
 func OfIndex(name string) bool {
 	return name == "" || name == "#" || !OfLabels(name) &&
@@ -164,7 +167,7 @@ func OfIndex(name string) bool {
 
 // Family is what the names of a data set's files share: all but the part, the content and the format.
 func Family(name string) string {
-	return strings.Join(slices.DeleteFunc(words(name), func(word string) bool {
+	return strings.Join(slices.DeleteFunc(words(stem(name)), func(word string) bool {
 		return partWords[word] != Whole || slices.Contains(imageWords, word) ||
 			slices.Contains(labelWords, word) || slices.Contains(formatWords, word)
 	}), " ")

@@ -136,7 +136,7 @@ func parseType(header string) (string, array.Type) {
 func describe(t array.Type) string {
 	switch t.Kind {
 	case 'O':
-		return "pickled Python objects; save them with .astype(float) or .astype(str)"
+		return "pickled Python objects"
 	case 'c':
 		return "complex numbers"
 	case 'f':

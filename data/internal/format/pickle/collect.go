@@ -34,6 +34,9 @@ func (c *collector) collect(value any, name string, depth int) error {
 	if depth > limit.Depth {
 		return errTooDeep
 	}
+	if n, ok := value.(*ndarray); ok && len(n.dims) == 0 && len(itemsOf(n.content)) == 1 { // NumPy's wrapping of one object
+		value = itemsOf(n.content)[0]
+	}
 	if err := cmp.Or(c.budget.Take(0, 1), c.spend(len(itemsOf(value)))); err != nil {
 		return err
 	}
@@ -195,7 +198,15 @@ func (c *collector) convertNumPy(n *ndarray, depth int) (array.Array, error) {
 	}
 	if objects, ok := n.content.(*types.List); ok {
 		a, err := c.convertList(*objects, depth)
-		if count, _ := limit.Count(n.dims); err == nil && count == len(*objects) {
+		switch count, _ := limit.Count(n.dims); {
+		case err != nil || count != len(*objects):
+		case a.Cells != nil && len(n.dims) == 2: // rows, such as [image, label]
+			var rows []array.Array
+			for row := range slices.Chunk(a.Cells, n.dims[1]) {
+				rows = append(rows, stacked(row))
+			}
+			a = stacked(rows)
+		default:
 			a.Dims = slices.Concat(n.dims, a.Dims[1:])
 		}
 		return a, err

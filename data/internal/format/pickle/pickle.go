@@ -34,7 +34,10 @@ func Is(head []byte) bool {
 
 // Read returns the arrays in a pickle. Those in dictionaries are named by
 // their keys, and others arr_0, arr_1, ... in order, as numpy.savez names them.
-func Read(r io.Reader) ([]array.Array, error) {
+func Read(r io.Reader) ([]array.Array, error) { return ReadNamed(r, "") }
+
+// ReadNamed is [Read] for a pickle that has a name, with which those of its arrays begin.
+func ReadNamed(r io.Reader, name string) ([]array.Array, error) {
 	in := bufio.NewReader(r)
 	var c collector
 	for { // some people dump one array after another
@@ -49,7 +52,7 @@ func Read(r io.Reader) ([]array.Array, error) {
 		c.stored += int64(checked.out.Len())
 		value, err := load(checked.out.Bytes())
 		if err == nil {
-			err = c.collect(value, "", 0)
+			err = c.collect(value, name, 0)
 		}
 		if err != nil {
 			return nil, err

@@ -98,6 +98,9 @@ func Read(r io.Reader) (*File, error) {
 			return nil, err
 		}
 	}
+	if format.name == "WebP" && isAnimatedWebP(content) {
+		return nil, errors.New("the WebP image is an animation; convert it in a terminal with: magick in.webp -coalesce frame-%d.png")
+	}
 	config, err := format.config(bytes.NewReader(content))
 	if err != nil {
 		return nil, format.explain(err)
@@ -112,7 +115,7 @@ func Read(r io.Reader) (*File, error) {
 	}
 	f := &File{Rows: config.Height, Cols: config.Width, content: content, format: format}
 	f.Deep = config.ColorModel == color.Gray16Model || config.ColorModel == color.RGBA64Model || config.ColorModel == color.NRGBA64Model
-	f.MorePages = format.name == "GIF" && bytes.Contains(content, []byte("NETSCAPE2.0"))
+	f.MorePages = f.animated()
 	if directories != nil {
 		f.orientation = directories[0].orientation
 	}

@@ -204,18 +204,20 @@ func (m *Metadata) readWebP(file []byte) {
 }
 
 // Single reports whether the file holds one picture, and no further page or frame.
-func (f *File) Single() bool {
+func (f *File) Single() bool { return f.Pages() == 1 && !f.MorePages }
+
+func (f *File) animated() bool {
 	switch f.format.name {
 	case "GIF":
-		return framesOfGIF(f.content) < 2
+		return framesOfGIF(f.content) > 1
 	case "PNG":
 		for name, content := range chunksOfPNG(f.content) {
 			if name == "acTL" && len(content) >= 4 {
-				return binary.BigEndian.Uint32(content) < 2
+				return binary.BigEndian.Uint32(content) > 1
 			}
 		}
 	}
-	return f.Pages() == 1 && !f.MorePages
+	return false
 }
 
 // framesOfGIF counts frames without decoding them.

@@ -111,7 +111,7 @@ func TestFramesAreCounted(t *testing.T) {
 		if err := gif.EncodeAll(&file, &animation); err != nil {
 			t.Fatal(err)
 		}
-		if f, err := Read(&file); err != nil || framesOfGIF(f.content) != frames || f.Single() != (frames == 1) {
+		if f, err := Read(&file); err != nil || framesOfGIF(f.content) != frames || f.Single() != (frames == 1) || f.MorePages != (frames > 1) {
 			t.Errorf("%d frames are miscounted (%v)", frames, err)
 		}
 	}

@@ -23,6 +23,12 @@ func decodeWebP(r io.Reader) (image.Image, error) {
 	return img, err
 }
 
+// isAnimatedWebP looks at the flags of the extended header.
+func isAnimatedWebP(file []byte) bool {
+	const flagsAt, animation = 20, 2
+	return len(file) > flagsAt && string(file[12:16]) == "VP8X" && file[flagsAt]&animation != 0
+}
+
 // fromStudioRange converts 4:2:0 by Rec. 601, with the chroma interpolated linearly.
 func fromStudioRange(src *image.YCbCr) *image.NRGBA {
 	cols, rows := src.Rect.Dx(), src.Rect.Dy()

@@ -2,6 +2,7 @@
 
 Run it from here. The pixels are MNIST's first twelve test images, cropped to 24x20 so that a transposition shows.
 """
+import datetime
 import gzip
 import os
 
@@ -70,6 +71,11 @@ npz("arrays/two-sets", noisy=255 - X, clean=X)
 npz("arrays/two-labels", x=X, fine_labels=y, coarse_labels=y % 2)
 npz("arrays/short-labels", x=X, y=y[:11])
 npz("arrays/pickled-labels", x=X, y=cells(words))
+npz("arrays/dated-labels", x=X, y=cells([datetime.date(2000, 1, 1 + k) for k in y]))
+npz("arrays/dictionary", digits={"images": X, "labels": y}, saved=datetime.date(2000, 1, 1))
+for name, saved in ("object-pairs", np.stack([cells(X), cells(y.tolist())], axis=1)), ("dictionary", {"X": X, "y": y}):
+    with gzip.GzipFile(f"arrays/{name}.npy.gz", "wb", mtime=0) as file:
+        np.save(file, saved)
 npz("arrays/nan", x=np.where(np.arange(12)[:, None, None] == 4, np.nan, X), y=y)
 
 # Each of these shows X[0].
