@@ -112,13 +112,13 @@ func TestAnnealingAgreesWithTheExactSumOnTrainedModels(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		// The reverse estimate is the likelihood of where annealing leads. This model's chains freeze early, in shares that
-		// suit the data a nat better than its own do, so only its own draws tell of its Z.
-		starts := set
-		if kind == IGBRBM {
-			starts = ownDraws(t, m, 16, 1)
+		// The reverse estimate is the likelihood of where annealing leads. With Gaussian pixels and binary units the chains
+		// freeze early, in shares that may suit the data better than the model's own do, so only its own draws tell of its Z.
+		starts, o := set, LikelihoodOptions{Chains: 64, Temperatures: 1000}
+		if kind == IGBRBM || kind == MVIGRBM {
+			starts, o.Temperatures = ownDraws(t, m, 16, 1), 30_000
 		}
-		z, err := m.annealPartition(t.Context(), MeanImage(set), starts, LikelihoodOptions{Chains: 64, Temperatures: 1000})
+		z, err := m.annealPartition(t.Context(), MeanImage(set), starts, o)
 		F, _, err2 := m.meanFreeEnergy(t.Context(), set, 1)
 		if err := errors.Join(err, err2); err != nil {
 			t.Fatal(err)

@@ -37,7 +37,7 @@ func TestLabelsMayLieBesideAFileOfAnyFormat(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) { s.check(t, mustOpen(t, data.Source{Data: set.write(t)}).All, 0) })
 	}
-	for _, other := range []files{{"labels.npy": train.npyLabels()}, {"faces_labels.npy": s.npyLabels()}} {
+	for _, other := range []files{{"labels.npy": train.npyLabels()}, {"shoes_labels.npy": s.npyLabels()}} {
 		other["images.npz"] = lone(images(s))
 		s.with().check(t, mustOpen(t, data.Source{Data: other.write(t)}).All, 0)
 	}
