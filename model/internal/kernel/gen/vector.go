@@ -32,8 +32,10 @@ var vectorRoutines = []routine{
 			g.op(notAnd, v[0], v[1], v[0])
 		})
 	}},
-	{"simdAdam", "(v, squares, gradient, w []float32, share, growth, keep, fresh, correction, floor, momentum, rate float32) (result float32)",
-		adam},
+	{
+		"simdAdam", "(v, squares, gradient, w []float32, share, growth, keep, fresh, correction, floor, momentum, rate float32) (result float32)",
+		adam,
+	},
 	{"simdWiden", "(dst, offset []float32, src []uint8, scale float32)", widen},
 	{"simdPrefetch", "(first *uint8, lines int)", func(g *gen) {
 		line := g.arg("first")
