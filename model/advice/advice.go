@@ -159,16 +159,22 @@ func On(ctx context.Context, r *train.Run, d *data.Dataset, threads int) (Advice
 	}
 	parts := r.Settings.Split(d)
 	in := Input{Run: r, UnitStats: metric.NewUnitStats(r.Model, parts.Train)}
-	var err error
-	switch {
-	case r.Shape().Predicts(): // it is judged without its limit, which is slow to find
-	case r.Validates():
-		in.Limit, err = train.Limit(ctx, r.Shape(), parts.Train, parts.HeldOut(), threads)
-	default:
-		in.TrainLimit, err = train.Limit(ctx, r.Shape(), parts.Train, parts.Train, threads)
+	advise := func(limit *float64) Advice {
+		in.Limit, in.TrainLimit = limit, limit
+		return new(Adviser).Advise(in, d, false, time.Time{})
 	}
+	// The limit is slow to find. A classifier is judged without it, and binary units are blamed only for being far from it,
+	// so they need it only if they are too far from 0.
+	if r.Shape().Predicts() || !r.Shape().Linear() && advise(new(0.0)).Topic == advise(nil).Topic {
+		return advise(nil), nil
+	}
+	images := parts.Train
+	if r.Validates() {
+		images = parts.HeldOut()
+	}
+	limit, err := train.Limit(ctx, r.Shape(), parts.Train, images, threads)
 	if err != nil {
 		return Advice{}, err
 	}
-	return new(Adviser).Advise(in, d, false, time.Time{}), nil
+	return advise(limit), nil
 }

@@ -291,3 +291,22 @@ func TestARemedyGetsTimeToWork(t *testing.T) {
 		t.Errorf("the run is %s, with %d epochs", r.Status, r.Settings.Epochs)
 	}
 }
+
+func TestAStoppedRunGetsTheAdviceThatItsLimitGives(t *testing.T) {
+	d := digits(t, 100, 2)
+	for choices, want := range map[string]Topic{
+		"model=mvrbm epochs=20":                              "",
+		"model=mvgrbm lr=0.0005 epochs=20":                   RateTooLow,
+		"model=rbm preset=features lr=0.0002 epochs=20":      RateTooLow,
+		"model=mvrbm preset=features hidden=2x2 epochs=200":  AtLimit,
+		"model=mvrbm preset=features hidden=2x2 lr=0.000001": RateTooLow,
+	} {
+		w := watch(t, d, parse(choices)...)
+		live := w.after(2000)
+		got, err := On(t.Context(), w.input.Run, d, 1)
+		must(t, err)
+		if got.Topic != want || got.Sentence != live.Sentence {
+			t.Errorf("%s gets %q and, live, %q; want the topic %q", choices, got.Sentence, live.Sentence, want)
+		}
+	}
+}
