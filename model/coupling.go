@@ -66,7 +66,11 @@ const (
 
 // scratch holds what a coupling has yet to multiply out.
 type scratch struct {
-	ux, yv             []float32 // a bilinear map's products between its two factors: R·K×J an image
+	ux, yv []float32 // a bilinear map's products between its two factors: R·K×J an image
+	// A [drawnPass] up leaves no ux. The next pass is none if it wants one, and the last was one if it lacks one.
+	wantsUX, lacksUX   bool
+	bits               kernel.Bits
+	lookedUp           []float32
 	outer              *outerSum
 	flipsUp, flipsDown kernel.Flips // of a dense map
 }

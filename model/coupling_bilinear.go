@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 
 	"kronoscope/model/internal/kernel"
-	"kronoscope/model/internal/team"
 )
 
 // bilinearKind is the matrix-variate coupling, w_ijkl = u_ki·v_lj (G 4), or a sum
@@ -45,9 +44,10 @@ func (bilinearKind) choose(from, to Shape, importance []float32) selection {
 // bilinear holds U as K×R×I and V as L×R×J. Read as K·R×I and as L×R·J, they make
 // each pass two products, whatever R is: the second sums over the terms.
 type bilinear struct {
-	U, V          *param
-	I, J, K, L, R int
-	v, vt         kernel.Matrix // copies of V and Vᵀ, whose rows begin at cache lines
+	U, V               *param
+	I, J, K, L, R      int
+	v, vt              kernel.Matrix // copies of V and Vᵀ, whose rows begin at cache lines
+	drawnUp, drawnDown drawnPass
 }
 
 func (b *bilinear) u(flat []float32) kernel.Matrix { return kernel.Dense(b.K*b.R, b.I, flat) }
@@ -69,6 +69,10 @@ func (b *bilinear) between(Y kernel.Matrix, buffer []float32) (tall, wide kernel
 // up is Σ U X Vᵀ.
 func (b *bilinear) up(y, x []float32, s *scratch) {
 	X, Y := stack(x, b.J), stack(y, b.L)
+	s.lacksUX, s.wantsUX = !s.wantsUX && b.drawnUp.mul(Y, X, s), false
+	if s.lacksUX {
+		return
+	}
 	tall, UX := b.between(Y, s.ux)
 	kernel.MulEach(tall, b.u(b.U.values), X)
 	kernel.Mul(Y, UX, b.vt)
@@ -77,6 +81,9 @@ func (b *bilinear) up(y, x []float32, s *scratch) {
 // down is Σ Uᵀ Y V.
 func (b *bilinear) down(x, y []float32, s *scratch) {
 	X, Y := stack(x, b.J), stack(y, b.L)
+	if b.drawnDown.mul(X, Y, s) {
+		return
+	}
 	YV, wide := b.between(Y, s.yv)
 	kernel.Mul(wide, Y, b.v)
 	kernel.MulEach(X, b.u(b.U.values).T(), YV)
@@ -85,14 +92,16 @@ func (b *bilinear) down(x, y []float32, s *scratch) {
 // correlate is ∂U = Y V Xᵀ (G 14) and ∂V = Yᵀ U X (G 15), for each term.
 func (b *bilinear) correlate(grad, x, y []float32, s *scratch) {
 	X, Y := stack(x, b.J), stack(y, b.L)
-	_, UX := b.between(Y, s.ux)
+	tall, UX := b.between(Y, s.ux)
+	if s.lacksUX {
+		kernel.MulEach(tall, b.u(b.U.values), X)
+	}
 	YV, wide := b.between(Y, s.yv)
 	kernel.Mul(wide, Y, b.v)
 	kernel.MulAddPairs(b.u(b.U.in(grad)), YV, X)
 	kernel.MulAdd(stack(b.V.in(grad), b.R*b.J), Y.T(), UX)
 }
 
-func (b *bilinear) expectDraws(draws, *team.Team) {}
 func (b *bilinear) weights() []*param             { return []*param{b.U, b.V} }
 func (b *bilinear) newOuterSum() *outerSum        { return nil }
 func (b *bilinear) cut(*param) (pieces, unit int) { return 1, 1 }

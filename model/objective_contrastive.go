@@ -13,7 +13,7 @@ func (contrastive) baselineLoss(_ Shape, images spectrum) float64 { return image
 func (contrastive) addGradient(b *batch, t *task, w float32) (loss float64) {
 	copy(b.label, t.labels)
 	b.drawMissingLabels()
-	b.up()
+	b.upForStatistics()
 	b.addStatistics(t.grad, +w, t.LearnVariances)
 	if b.centring != nil {
 		clear(t.hiddenSum)
@@ -21,6 +21,14 @@ func (contrastive) addGradient(b *batch, t *task, w float32) (loss float64) {
 	}
 	t.trace.notePositive(b)
 	return t.sampler.addStatistics(b, t, -w)
+}
+
+// upForStatistics is up, by the way that leaves addStatistics least to do.
+func (b *batch) upForStatistics() {
+	for i := range b.visible {
+		b.visible[i].scratch.wantsUX = true
+	}
+	b.up()
 }
 
 // addStatistics adds w times one phase of G 12 to 17 to grad, summed over the

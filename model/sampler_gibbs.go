@@ -30,7 +30,7 @@ func (fromData) addStatistics(b *batch, t *task, w float32) (loss float64) {
 		b.drawHidden()
 		b.toImages(t.MeanVisible)
 	}
-	b.up()
+	b.upForStatistics()
 	b.addStatistics(t.grad, w, t.LearnVariances)
 	t.trace.noteNegative(b)
 	return loss

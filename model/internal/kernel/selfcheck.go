@@ -68,6 +68,15 @@ func exercise() []float32 {
 		Scale(dst, 0.1, dst) // kernels may round a weight to either side
 	})
 	try(func(dst []float32) {
+		var weights Subsets
+		var states Bits
+		weights.Set(Dense(41, 19, input))
+		noise.Bernoulli(dst, b)
+		states.Set(Dense(2, 41, dst))
+		clear(dst)
+		weights.Mul(Matrix{2, 19, 32, 1, dst}, &states)
+	})
+	try(func(dst []float32) {
 		// Strips differ in width from kernel to kernel, so the columns are all alike.
 		width := SieveWidth()
 		strip := make([]float32, 2*SieveDepth*width)

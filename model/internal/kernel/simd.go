@@ -102,3 +102,9 @@ func simdAddListed(sums, words *uint32, offsets, counts *int, rows, width, step 
 
 //go:noescape
 func simdUnpack(low, high *float32, sums *uint32, rows, width, rowStep, sumStep int, unit float32)
+
+//go:noescape
+func simdSubsets(marks []uint64, c, sums *float32, groups, width, cRow int)
+
+//go:noescape
+func simdBits(marks []uint64, a *float32, cols int) (result int)

@@ -22312,6 +22312,3407 @@ skip6:
 	BNE loop1
 	RET
 
+// func simdSubsets(marks []uint64, c, sums *float32, groups, width, cRow int)
+TEXT ·simdSubsets(SB), NOSPLIT, $0-64
+	MOVD $pool<>(SB), R20
+	FMOVQ 176(R20), F25
+	MOVD marks_len+8(FP), R1
+	MOVD marks_base+0(FP), R2
+	MOVD c+24(FP), R3
+	MOVD cRow+56(FP), R4
+	LSL $2, R4
+	VMOV V25.B16, V0.B16
+	MOVD width+48(FP), R5
+	CMP $28, R5
+	BLE skip2
+rows3:
+	CMP $2, R1
+	BLE skip5
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
+	WORD $0x6e2a1d4a // eor v10, v10, v10
+	WORD $0x6e2b1d6b // eor v11, v11, v11
+	WORD $0x6e2c1d8c // eor v12, v12, v12
+	WORD $0x6e2d1dad // eor v13, v13, v13
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	WORD $0x6e2f1def // eor v15, v15, v15
+	WORD $0x6e301e10 // eor v16, v16, v16
+	WORD $0x6e311e31 // eor v17, v17, v17
+	WORD $0x6e321e52 // eor v18, v18, v18
+	WORD $0x6e331e73 // eor v19, v19, v19
+	WORD $0x6e341e94 // eor v20, v20, v20
+	WORD $0x6e351eb5 // eor v21, v21, v21
+	WORD $0x6e361ed6 // eor v22, v22, v22
+	WORD $0x6e371ef7 // eor v23, v23, v23
+	WORD $0x6e381f18 // eor v24, v24, v24
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+	MOVD 8(R2), R9
+	MOVD 16(R2), R10
+loop6:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013e4 // fmla v4, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013e5 // fmla v5, v31, v0[0]
+	FMOVQ 80(R7), F31
+	WORD $0x4f8013e6 // fmla v6, v31, v0[0]
+	FMOVQ 96(R7), F31
+	WORD $0x4f8013e7 // fmla v7, v31, v0[0]
+	FMOVQ 112(R7), F31
+	WORD $0x4f8013e8 // fmla v8, v31, v0[0]
+	AND $15, R9, R7
+	LSR $4, R9
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e9 // fmla v9, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013ea // fmla v10, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013eb // fmla v11, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013ec // fmla v12, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013ed // fmla v13, v31, v0[0]
+	FMOVQ 80(R7), F31
+	WORD $0x4f8013ee // fmla v14, v31, v0[0]
+	FMOVQ 96(R7), F31
+	WORD $0x4f8013ef // fmla v15, v31, v0[0]
+	FMOVQ 112(R7), F31
+	WORD $0x4f8013f0 // fmla v16, v31, v0[0]
+	AND $15, R10, R7
+	LSR $4, R10
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013f1 // fmla v17, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013f2 // fmla v18, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013f3 // fmla v19, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013f4 // fmla v20, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013f5 // fmla v21, v31, v0[0]
+	FMOVQ 80(R7), F31
+	WORD $0x4f8013f6 // fmla v22, v31, v0[0]
+	FMOVQ 96(R7), F31
+	WORD $0x4f8013f7 // fmla v23, v31, v0[0]
+	FMOVQ 112(R7), F31
+	WORD $0x4f8013f8 // fmla v24, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop6
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	FMOVQ F4, 48(R3)
+	FMOVQ F5, 64(R3)
+	FMOVQ F6, 80(R3)
+	FMOVQ F7, 96(R3)
+	FMOVQ F8, 112(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F9, 0(R3)
+	FMOVQ F10, 16(R3)
+	FMOVQ F11, 32(R3)
+	FMOVQ F12, 48(R3)
+	FMOVQ F13, 64(R3)
+	FMOVQ F14, 80(R3)
+	FMOVQ F15, 96(R3)
+	FMOVQ F16, 112(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F17, 0(R3)
+	FMOVQ F18, 16(R3)
+	FMOVQ F19, 32(R3)
+	FMOVQ F20, 48(R3)
+	FMOVQ F21, 64(R3)
+	FMOVQ F22, 80(R3)
+	FMOVQ F23, 96(R3)
+	FMOVQ F24, 112(R3)
+	ADD R4<<0, R3, R3
+	ADD $24, R2, R2
+	ADD $-3, R1, R1
+	B chosen4
+skip5:
+	CMP $1, R1
+	BLE skip7
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
+	WORD $0x6e2a1d4a // eor v10, v10, v10
+	WORD $0x6e2b1d6b // eor v11, v11, v11
+	WORD $0x6e2c1d8c // eor v12, v12, v12
+	WORD $0x6e2d1dad // eor v13, v13, v13
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	WORD $0x6e2f1def // eor v15, v15, v15
+	WORD $0x6e301e10 // eor v16, v16, v16
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+	MOVD 8(R2), R9
+loop8:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013e4 // fmla v4, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013e5 // fmla v5, v31, v0[0]
+	FMOVQ 80(R7), F31
+	WORD $0x4f8013e6 // fmla v6, v31, v0[0]
+	FMOVQ 96(R7), F31
+	WORD $0x4f8013e7 // fmla v7, v31, v0[0]
+	FMOVQ 112(R7), F31
+	WORD $0x4f8013e8 // fmla v8, v31, v0[0]
+	AND $15, R9, R7
+	LSR $4, R9
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e9 // fmla v9, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013ea // fmla v10, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013eb // fmla v11, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013ec // fmla v12, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013ed // fmla v13, v31, v0[0]
+	FMOVQ 80(R7), F31
+	WORD $0x4f8013ee // fmla v14, v31, v0[0]
+	FMOVQ 96(R7), F31
+	WORD $0x4f8013ef // fmla v15, v31, v0[0]
+	FMOVQ 112(R7), F31
+	WORD $0x4f8013f0 // fmla v16, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop8
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	FMOVQ F4, 48(R3)
+	FMOVQ F5, 64(R3)
+	FMOVQ F6, 80(R3)
+	FMOVQ F7, 96(R3)
+	FMOVQ F8, 112(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F9, 0(R3)
+	FMOVQ F10, 16(R3)
+	FMOVQ F11, 32(R3)
+	FMOVQ F12, 48(R3)
+	FMOVQ F13, 64(R3)
+	FMOVQ F14, 80(R3)
+	FMOVQ F15, 96(R3)
+	FMOVQ F16, 112(R3)
+	ADD R4<<0, R3, R3
+	ADD $16, R2, R2
+	ADD $-2, R1, R1
+	B chosen4
+skip7:
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+loop9:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013e4 // fmla v4, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013e5 // fmla v5, v31, v0[0]
+	FMOVQ 80(R7), F31
+	WORD $0x4f8013e6 // fmla v6, v31, v0[0]
+	FMOVQ 96(R7), F31
+	WORD $0x4f8013e7 // fmla v7, v31, v0[0]
+	FMOVQ 112(R7), F31
+	WORD $0x4f8013e8 // fmla v8, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop9
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	FMOVQ F4, 48(R3)
+	FMOVQ F5, 64(R3)
+	FMOVQ F6, 80(R3)
+	FMOVQ F7, 96(R3)
+	FMOVQ F8, 112(R3)
+	ADD R4<<0, R3, R3
+	ADD $8, R2, R2
+	ADD $-1, R1, R1
+chosen4:
+	CMP $0, R1
+	BGT rows3
+	B chosen1
+skip2:
+	CMP $24, R5
+	BLE skip10
+rows11:
+	CMP $2, R1
+	BLE skip13
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
+	WORD $0x6e2a1d4a // eor v10, v10, v10
+	WORD $0x6e2b1d6b // eor v11, v11, v11
+	WORD $0x6e2c1d8c // eor v12, v12, v12
+	WORD $0x6e2d1dad // eor v13, v13, v13
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	WORD $0x6e2f1def // eor v15, v15, v15
+	WORD $0x6e301e10 // eor v16, v16, v16
+	WORD $0x6e311e31 // eor v17, v17, v17
+	WORD $0x6e321e52 // eor v18, v18, v18
+	WORD $0x6e331e73 // eor v19, v19, v19
+	WORD $0x6e341e94 // eor v20, v20, v20
+	WORD $0x6e351eb5 // eor v21, v21, v21
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+	MOVD 8(R2), R9
+	MOVD 16(R2), R10
+loop14:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013e4 // fmla v4, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013e5 // fmla v5, v31, v0[0]
+	FMOVQ 80(R7), F31
+	WORD $0x4f8013e6 // fmla v6, v31, v0[0]
+	FMOVQ 96(R7), F31
+	WORD $0x4f8013e7 // fmla v7, v31, v0[0]
+	AND $15, R9, R7
+	LSR $4, R9
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e8 // fmla v8, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e9 // fmla v9, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013ea // fmla v10, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013eb // fmla v11, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013ec // fmla v12, v31, v0[0]
+	FMOVQ 80(R7), F31
+	WORD $0x4f8013ed // fmla v13, v31, v0[0]
+	FMOVQ 96(R7), F31
+	WORD $0x4f8013ee // fmla v14, v31, v0[0]
+	AND $15, R10, R7
+	LSR $4, R10
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013ef // fmla v15, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013f0 // fmla v16, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013f1 // fmla v17, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013f2 // fmla v18, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013f3 // fmla v19, v31, v0[0]
+	FMOVQ 80(R7), F31
+	WORD $0x4f8013f4 // fmla v20, v31, v0[0]
+	FMOVQ 96(R7), F31
+	WORD $0x4f8013f5 // fmla v21, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop14
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	FMOVQ F4, 48(R3)
+	FMOVQ F5, 64(R3)
+	FMOVQ F6, 80(R3)
+	FMOVQ F7, 96(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F8, 0(R3)
+	FMOVQ F9, 16(R3)
+	FMOVQ F10, 32(R3)
+	FMOVQ F11, 48(R3)
+	FMOVQ F12, 64(R3)
+	FMOVQ F13, 80(R3)
+	FMOVQ F14, 96(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F15, 0(R3)
+	FMOVQ F16, 16(R3)
+	FMOVQ F17, 32(R3)
+	FMOVQ F18, 48(R3)
+	FMOVQ F19, 64(R3)
+	FMOVQ F20, 80(R3)
+	FMOVQ F21, 96(R3)
+	ADD R4<<0, R3, R3
+	ADD $24, R2, R2
+	ADD $-3, R1, R1
+	B chosen12
+skip13:
+	CMP $1, R1
+	BLE skip15
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
+	WORD $0x6e2a1d4a // eor v10, v10, v10
+	WORD $0x6e2b1d6b // eor v11, v11, v11
+	WORD $0x6e2c1d8c // eor v12, v12, v12
+	WORD $0x6e2d1dad // eor v13, v13, v13
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+	MOVD 8(R2), R9
+loop16:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013e4 // fmla v4, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013e5 // fmla v5, v31, v0[0]
+	FMOVQ 80(R7), F31
+	WORD $0x4f8013e6 // fmla v6, v31, v0[0]
+	FMOVQ 96(R7), F31
+	WORD $0x4f8013e7 // fmla v7, v31, v0[0]
+	AND $15, R9, R7
+	LSR $4, R9
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e8 // fmla v8, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e9 // fmla v9, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013ea // fmla v10, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013eb // fmla v11, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013ec // fmla v12, v31, v0[0]
+	FMOVQ 80(R7), F31
+	WORD $0x4f8013ed // fmla v13, v31, v0[0]
+	FMOVQ 96(R7), F31
+	WORD $0x4f8013ee // fmla v14, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop16
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	FMOVQ F4, 48(R3)
+	FMOVQ F5, 64(R3)
+	FMOVQ F6, 80(R3)
+	FMOVQ F7, 96(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F8, 0(R3)
+	FMOVQ F9, 16(R3)
+	FMOVQ F10, 32(R3)
+	FMOVQ F11, 48(R3)
+	FMOVQ F12, 64(R3)
+	FMOVQ F13, 80(R3)
+	FMOVQ F14, 96(R3)
+	ADD R4<<0, R3, R3
+	ADD $16, R2, R2
+	ADD $-2, R1, R1
+	B chosen12
+skip15:
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+loop17:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013e4 // fmla v4, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013e5 // fmla v5, v31, v0[0]
+	FMOVQ 80(R7), F31
+	WORD $0x4f8013e6 // fmla v6, v31, v0[0]
+	FMOVQ 96(R7), F31
+	WORD $0x4f8013e7 // fmla v7, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop17
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	FMOVQ F4, 48(R3)
+	FMOVQ F5, 64(R3)
+	FMOVQ F6, 80(R3)
+	FMOVQ F7, 96(R3)
+	ADD R4<<0, R3, R3
+	ADD $8, R2, R2
+	ADD $-1, R1, R1
+chosen12:
+	CMP $0, R1
+	BGT rows11
+	B chosen1
+skip10:
+	CMP $20, R5
+	BLE skip18
+rows19:
+	CMP $2, R1
+	BLE skip21
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
+	WORD $0x6e2a1d4a // eor v10, v10, v10
+	WORD $0x6e2b1d6b // eor v11, v11, v11
+	WORD $0x6e2c1d8c // eor v12, v12, v12
+	WORD $0x6e2d1dad // eor v13, v13, v13
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	WORD $0x6e2f1def // eor v15, v15, v15
+	WORD $0x6e301e10 // eor v16, v16, v16
+	WORD $0x6e311e31 // eor v17, v17, v17
+	WORD $0x6e321e52 // eor v18, v18, v18
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+	MOVD 8(R2), R9
+	MOVD 16(R2), R10
+loop22:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013e4 // fmla v4, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013e5 // fmla v5, v31, v0[0]
+	FMOVQ 80(R7), F31
+	WORD $0x4f8013e6 // fmla v6, v31, v0[0]
+	AND $15, R9, R7
+	LSR $4, R9
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e7 // fmla v7, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e8 // fmla v8, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e9 // fmla v9, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013ea // fmla v10, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013eb // fmla v11, v31, v0[0]
+	FMOVQ 80(R7), F31
+	WORD $0x4f8013ec // fmla v12, v31, v0[0]
+	AND $15, R10, R7
+	LSR $4, R10
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013ed // fmla v13, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013ee // fmla v14, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013ef // fmla v15, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013f0 // fmla v16, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013f1 // fmla v17, v31, v0[0]
+	FMOVQ 80(R7), F31
+	WORD $0x4f8013f2 // fmla v18, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop22
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	FMOVQ F4, 48(R3)
+	FMOVQ F5, 64(R3)
+	FMOVQ F6, 80(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F7, 0(R3)
+	FMOVQ F8, 16(R3)
+	FMOVQ F9, 32(R3)
+	FMOVQ F10, 48(R3)
+	FMOVQ F11, 64(R3)
+	FMOVQ F12, 80(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F13, 0(R3)
+	FMOVQ F14, 16(R3)
+	FMOVQ F15, 32(R3)
+	FMOVQ F16, 48(R3)
+	FMOVQ F17, 64(R3)
+	FMOVQ F18, 80(R3)
+	ADD R4<<0, R3, R3
+	ADD $24, R2, R2
+	ADD $-3, R1, R1
+	B chosen20
+skip21:
+	CMP $1, R1
+	BLE skip23
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
+	WORD $0x6e2a1d4a // eor v10, v10, v10
+	WORD $0x6e2b1d6b // eor v11, v11, v11
+	WORD $0x6e2c1d8c // eor v12, v12, v12
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+	MOVD 8(R2), R9
+loop24:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013e4 // fmla v4, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013e5 // fmla v5, v31, v0[0]
+	FMOVQ 80(R7), F31
+	WORD $0x4f8013e6 // fmla v6, v31, v0[0]
+	AND $15, R9, R7
+	LSR $4, R9
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e7 // fmla v7, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e8 // fmla v8, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e9 // fmla v9, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013ea // fmla v10, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013eb // fmla v11, v31, v0[0]
+	FMOVQ 80(R7), F31
+	WORD $0x4f8013ec // fmla v12, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop24
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	FMOVQ F4, 48(R3)
+	FMOVQ F5, 64(R3)
+	FMOVQ F6, 80(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F7, 0(R3)
+	FMOVQ F8, 16(R3)
+	FMOVQ F9, 32(R3)
+	FMOVQ F10, 48(R3)
+	FMOVQ F11, 64(R3)
+	FMOVQ F12, 80(R3)
+	ADD R4<<0, R3, R3
+	ADD $16, R2, R2
+	ADD $-2, R1, R1
+	B chosen20
+skip23:
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+loop25:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013e4 // fmla v4, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013e5 // fmla v5, v31, v0[0]
+	FMOVQ 80(R7), F31
+	WORD $0x4f8013e6 // fmla v6, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop25
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	FMOVQ F4, 48(R3)
+	FMOVQ F5, 64(R3)
+	FMOVQ F6, 80(R3)
+	ADD R4<<0, R3, R3
+	ADD $8, R2, R2
+	ADD $-1, R1, R1
+chosen20:
+	CMP $0, R1
+	BGT rows19
+	B chosen1
+skip18:
+	CMP $16, R5
+	BLE skip26
+rows27:
+	CMP $2, R1
+	BLE skip29
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
+	WORD $0x6e2a1d4a // eor v10, v10, v10
+	WORD $0x6e2b1d6b // eor v11, v11, v11
+	WORD $0x6e2c1d8c // eor v12, v12, v12
+	WORD $0x6e2d1dad // eor v13, v13, v13
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	WORD $0x6e2f1def // eor v15, v15, v15
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+	MOVD 8(R2), R9
+	MOVD 16(R2), R10
+loop30:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013e4 // fmla v4, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013e5 // fmla v5, v31, v0[0]
+	AND $15, R9, R7
+	LSR $4, R9
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e6 // fmla v6, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e7 // fmla v7, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e8 // fmla v8, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013e9 // fmla v9, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013ea // fmla v10, v31, v0[0]
+	AND $15, R10, R7
+	LSR $4, R10
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013eb // fmla v11, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013ec // fmla v12, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013ed // fmla v13, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013ee // fmla v14, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013ef // fmla v15, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop30
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	FMOVQ F4, 48(R3)
+	FMOVQ F5, 64(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F6, 0(R3)
+	FMOVQ F7, 16(R3)
+	FMOVQ F8, 32(R3)
+	FMOVQ F9, 48(R3)
+	FMOVQ F10, 64(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F11, 0(R3)
+	FMOVQ F12, 16(R3)
+	FMOVQ F13, 32(R3)
+	FMOVQ F14, 48(R3)
+	FMOVQ F15, 64(R3)
+	ADD R4<<0, R3, R3
+	ADD $24, R2, R2
+	ADD $-3, R1, R1
+	B chosen28
+skip29:
+	CMP $1, R1
+	BLE skip31
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
+	WORD $0x6e2a1d4a // eor v10, v10, v10
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+	MOVD 8(R2), R9
+loop32:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013e4 // fmla v4, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013e5 // fmla v5, v31, v0[0]
+	AND $15, R9, R7
+	LSR $4, R9
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e6 // fmla v6, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e7 // fmla v7, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e8 // fmla v8, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013e9 // fmla v9, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013ea // fmla v10, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop32
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	FMOVQ F4, 48(R3)
+	FMOVQ F5, 64(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F6, 0(R3)
+	FMOVQ F7, 16(R3)
+	FMOVQ F8, 32(R3)
+	FMOVQ F9, 48(R3)
+	FMOVQ F10, 64(R3)
+	ADD R4<<0, R3, R3
+	ADD $16, R2, R2
+	ADD $-2, R1, R1
+	B chosen28
+skip31:
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+loop33:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013e4 // fmla v4, v31, v0[0]
+	FMOVQ 64(R7), F31
+	WORD $0x4f8013e5 // fmla v5, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop33
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	FMOVQ F4, 48(R3)
+	FMOVQ F5, 64(R3)
+	ADD R4<<0, R3, R3
+	ADD $8, R2, R2
+	ADD $-1, R1, R1
+chosen28:
+	CMP $0, R1
+	BGT rows27
+	B chosen1
+skip26:
+	CMP $12, R5
+	BLE skip34
+rows35:
+	CMP $2, R1
+	BLE skip37
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
+	WORD $0x6e2a1d4a // eor v10, v10, v10
+	WORD $0x6e2b1d6b // eor v11, v11, v11
+	WORD $0x6e2c1d8c // eor v12, v12, v12
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+	MOVD 8(R2), R9
+	MOVD 16(R2), R10
+loop38:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013e4 // fmla v4, v31, v0[0]
+	AND $15, R9, R7
+	LSR $4, R9
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e5 // fmla v5, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e6 // fmla v6, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e7 // fmla v7, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013e8 // fmla v8, v31, v0[0]
+	AND $15, R10, R7
+	LSR $4, R10
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e9 // fmla v9, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013ea // fmla v10, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013eb // fmla v11, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013ec // fmla v12, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop38
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	FMOVQ F4, 48(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F5, 0(R3)
+	FMOVQ F6, 16(R3)
+	FMOVQ F7, 32(R3)
+	FMOVQ F8, 48(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F9, 0(R3)
+	FMOVQ F10, 16(R3)
+	FMOVQ F11, 32(R3)
+	FMOVQ F12, 48(R3)
+	ADD R4<<0, R3, R3
+	ADD $24, R2, R2
+	ADD $-3, R1, R1
+	B chosen36
+skip37:
+	CMP $1, R1
+	BLE skip39
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+	MOVD 8(R2), R9
+loop40:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013e4 // fmla v4, v31, v0[0]
+	AND $15, R9, R7
+	LSR $4, R9
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e5 // fmla v5, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e6 // fmla v6, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e7 // fmla v7, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013e8 // fmla v8, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop40
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	FMOVQ F4, 48(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F5, 0(R3)
+	FMOVQ F6, 16(R3)
+	FMOVQ F7, 32(R3)
+	FMOVQ F8, 48(R3)
+	ADD R4<<0, R3, R3
+	ADD $16, R2, R2
+	ADD $-2, R1, R1
+	B chosen36
+skip39:
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+loop41:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	FMOVQ 48(R7), F31
+	WORD $0x4f8013e4 // fmla v4, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop41
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	FMOVQ F4, 48(R3)
+	ADD R4<<0, R3, R3
+	ADD $8, R2, R2
+	ADD $-1, R1, R1
+chosen36:
+	CMP $0, R1
+	BGT rows35
+	B chosen1
+skip34:
+	CMP $8, R5
+	BLE skip42
+rows43:
+	CMP $2, R1
+	BLE skip45
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
+	WORD $0x6e291d29 // eor v9, v9, v9
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+	MOVD 8(R2), R9
+	MOVD 16(R2), R10
+loop46:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	AND $15, R9, R7
+	LSR $4, R9
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e4 // fmla v4, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e5 // fmla v5, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e6 // fmla v6, v31, v0[0]
+	AND $15, R10, R7
+	LSR $4, R10
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e7 // fmla v7, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e8 // fmla v8, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e9 // fmla v9, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop46
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F4, 0(R3)
+	FMOVQ F5, 16(R3)
+	FMOVQ F6, 32(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F7, 0(R3)
+	FMOVQ F8, 16(R3)
+	FMOVQ F9, 32(R3)
+	ADD R4<<0, R3, R3
+	ADD $24, R2, R2
+	ADD $-3, R1, R1
+	B chosen44
+skip45:
+	CMP $1, R1
+	BLE skip47
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+	MOVD 8(R2), R9
+loop48:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	AND $15, R9, R7
+	LSR $4, R9
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e4 // fmla v4, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e5 // fmla v5, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e6 // fmla v6, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop48
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F4, 0(R3)
+	FMOVQ F5, 16(R3)
+	FMOVQ F6, 32(R3)
+	ADD R4<<0, R3, R3
+	ADD $16, R2, R2
+	ADD $-2, R1, R1
+	B chosen44
+skip47:
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+loop49:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	FMOVQ 32(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop49
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	FMOVQ F3, 32(R3)
+	ADD R4<<0, R3, R3
+	ADD $8, R2, R2
+	ADD $-1, R1, R1
+chosen44:
+	CMP $0, R1
+	BGT rows43
+	B chosen1
+skip42:
+	CMP $4, R5
+	BLE skip50
+rows51:
+	CMP $2, R1
+	BLE skip53
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+	MOVD 8(R2), R9
+	MOVD 16(R2), R10
+loop54:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	AND $15, R9, R7
+	LSR $4, R9
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e4 // fmla v4, v31, v0[0]
+	AND $15, R10, R7
+	LSR $4, R10
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e5 // fmla v5, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e6 // fmla v6, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop54
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F3, 0(R3)
+	FMOVQ F4, 16(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F5, 0(R3)
+	FMOVQ F6, 16(R3)
+	ADD R4<<0, R3, R3
+	ADD $24, R2, R2
+	ADD $-3, R1, R1
+	B chosen52
+skip53:
+	CMP $1, R1
+	BLE skip55
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+	MOVD 8(R2), R9
+loop56:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	AND $15, R9, R7
+	LSR $4, R9
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e4 // fmla v4, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop56
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F3, 0(R3)
+	FMOVQ F4, 16(R3)
+	ADD R4<<0, R3, R3
+	ADD $16, R2, R2
+	ADD $-2, R1, R1
+	B chosen52
+skip55:
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+loop57:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	FMOVQ 16(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop57
+	FMOVQ F1, 0(R3)
+	FMOVQ F2, 16(R3)
+	ADD R4<<0, R3, R3
+	ADD $8, R2, R2
+	ADD $-1, R1, R1
+chosen52:
+	CMP $0, R1
+	BGT rows51
+	B chosen1
+skip50:
+rows58:
+	CMP $2, R1
+	BLE skip60
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+	MOVD 8(R2), R9
+	MOVD 16(R2), R10
+loop61:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	AND $15, R9, R7
+	LSR $4, R9
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	AND $15, R10, R7
+	LSR $4, R10
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e3 // fmla v3, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop61
+	FMOVQ F1, 0(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F2, 0(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F3, 0(R3)
+	ADD R4<<0, R3, R3
+	ADD $24, R2, R2
+	ADD $-3, R1, R1
+	B chosen59
+skip60:
+	CMP $1, R1
+	BLE skip62
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+	MOVD 8(R2), R9
+loop63:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	AND $15, R9, R7
+	LSR $4, R9
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e2 // fmla v2, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop63
+	FMOVQ F1, 0(R3)
+	ADD R4<<0, R3, R3
+	FMOVQ F2, 0(R3)
+	ADD R4<<0, R3, R3
+	ADD $16, R2, R2
+	ADD $-2, R1, R1
+	B chosen59
+skip62:
+	WORD $0x6e211c21 // eor v1, v1, v1
+	MOVD groups+40(FP), R5
+	MOVD sums+32(FP), R6
+	MOVD 0(R2), R8
+loop64:
+	AND $15, R8, R7
+	LSR $4, R8
+	LSL $7, R7
+	ADD R6<<0, R7, R7
+	FMOVQ 0(R7), F31
+	WORD $0x4f8013e1 // fmla v1, v31, v0[0]
+	ADD $2048, R6, R6
+	SUBS $1, R5
+	BNE loop64
+	FMOVQ F1, 0(R3)
+	ADD R4<<0, R3, R3
+	ADD $8, R2, R2
+	ADD $-1, R1, R1
+chosen59:
+	CMP $0, R1
+	BGT rows58
+chosen1:
+	RET
+
+// func simdBits(marks []uint64, a *float32, cols int) (result int)
+TEXT ·simdBits(SB), NOSPLIT, $0-48
+	MOVD $pool<>(SB), R20
+	FMOVQ 16(R20), F4
+	FMOVQ 160(R20), F5
+	FMOVQ 0(R20), F6
+	MOVD marks_len+8(FP), R1
+	MOVD marks_base+0(FP), R2
+	MOVD a+24(FP), R3
+	MOVD cols+32(FP), R4
+	LSL $2, R4
+	VMOV V4.B16, V0.B16
+	VMOV V5.B16, V3.B16
+	MOVD cols+32(FP), R7
+	CMP $60, R7
+	BLE skip2
+loop3:
+	FMOVQ 0(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
+	FMOVQ 16(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $4, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 32(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $8, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 48(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $12, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 64(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $16, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 80(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $20, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 96(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $24, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 112(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $28, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 128(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $32, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 144(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $36, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 160(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $40, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 176(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $44, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 192(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $48, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 208(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $52, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 224(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $56, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 240(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $60, R6
+	ADD R6<<0, R5, R5
+	MOVD R5, 0(R2)
+	ADD $8, R2, R2
+	ADD R4<<0, R3, R3
+	SUBS $1, R1
+	BNE loop3
+	B chosen1
+skip2:
+	CMP $56, R7
+	BLE skip4
+loop5:
+	FMOVQ 0(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
+	FMOVQ 16(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $4, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 32(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $8, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 48(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $12, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 64(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $16, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 80(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $20, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 96(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $24, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 112(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $28, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 128(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $32, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 144(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $36, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 160(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $40, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 176(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $44, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 192(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $48, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 208(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $52, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 224(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $56, R6
+	ADD R6<<0, R5, R5
+	MOVD R5, 0(R2)
+	ADD $8, R2, R2
+	ADD R4<<0, R3, R3
+	SUBS $1, R1
+	BNE loop5
+	B chosen1
+skip4:
+	CMP $52, R7
+	BLE skip6
+loop7:
+	FMOVQ 0(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
+	FMOVQ 16(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $4, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 32(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $8, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 48(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $12, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 64(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $16, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 80(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $20, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 96(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $24, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 112(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $28, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 128(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $32, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 144(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $36, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 160(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $40, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 176(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $44, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 192(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $48, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 208(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $52, R6
+	ADD R6<<0, R5, R5
+	MOVD R5, 0(R2)
+	ADD $8, R2, R2
+	ADD R4<<0, R3, R3
+	SUBS $1, R1
+	BNE loop7
+	B chosen1
+skip6:
+	CMP $48, R7
+	BLE skip8
+loop9:
+	FMOVQ 0(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
+	FMOVQ 16(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $4, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 32(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $8, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 48(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $12, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 64(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $16, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 80(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $20, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 96(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $24, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 112(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $28, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 128(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $32, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 144(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $36, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 160(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $40, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 176(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $44, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 192(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $48, R6
+	ADD R6<<0, R5, R5
+	MOVD R5, 0(R2)
+	ADD $8, R2, R2
+	ADD R4<<0, R3, R3
+	SUBS $1, R1
+	BNE loop9
+	B chosen1
+skip8:
+	CMP $44, R7
+	BLE skip10
+loop11:
+	FMOVQ 0(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
+	FMOVQ 16(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $4, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 32(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $8, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 48(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $12, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 64(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $16, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 80(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $20, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 96(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $24, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 112(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $28, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 128(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $32, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 144(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $36, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 160(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $40, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 176(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $44, R6
+	ADD R6<<0, R5, R5
+	MOVD R5, 0(R2)
+	ADD $8, R2, R2
+	ADD R4<<0, R3, R3
+	SUBS $1, R1
+	BNE loop11
+	B chosen1
+skip10:
+	CMP $40, R7
+	BLE skip12
+loop13:
+	FMOVQ 0(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
+	FMOVQ 16(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $4, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 32(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $8, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 48(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $12, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 64(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $16, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 80(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $20, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 96(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $24, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 112(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $28, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 128(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $32, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 144(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $36, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 160(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $40, R6
+	ADD R6<<0, R5, R5
+	MOVD R5, 0(R2)
+	ADD $8, R2, R2
+	ADD R4<<0, R3, R3
+	SUBS $1, R1
+	BNE loop13
+	B chosen1
+skip12:
+	CMP $36, R7
+	BLE skip14
+loop15:
+	FMOVQ 0(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
+	FMOVQ 16(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $4, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 32(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $8, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 48(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $12, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 64(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $16, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 80(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $20, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 96(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $24, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 112(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $28, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 128(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $32, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 144(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $36, R6
+	ADD R6<<0, R5, R5
+	MOVD R5, 0(R2)
+	ADD $8, R2, R2
+	ADD R4<<0, R3, R3
+	SUBS $1, R1
+	BNE loop15
+	B chosen1
+skip14:
+	CMP $32, R7
+	BLE skip16
+loop17:
+	FMOVQ 0(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
+	FMOVQ 16(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $4, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 32(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $8, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 48(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $12, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 64(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $16, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 80(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $20, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 96(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $24, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 112(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $28, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 128(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $32, R6
+	ADD R6<<0, R5, R5
+	MOVD R5, 0(R2)
+	ADD $8, R2, R2
+	ADD R4<<0, R3, R3
+	SUBS $1, R1
+	BNE loop17
+	B chosen1
+skip16:
+	CMP $28, R7
+	BLE skip18
+loop19:
+	FMOVQ 0(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
+	FMOVQ 16(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $4, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 32(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $8, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 48(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $12, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 64(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $16, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 80(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $20, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 96(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $24, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 112(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $28, R6
+	ADD R6<<0, R5, R5
+	MOVD R5, 0(R2)
+	ADD $8, R2, R2
+	ADD R4<<0, R3, R3
+	SUBS $1, R1
+	BNE loop19
+	B chosen1
+skip18:
+	CMP $24, R7
+	BLE skip20
+loop21:
+	FMOVQ 0(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
+	FMOVQ 16(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $4, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 32(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $8, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 48(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $12, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 64(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $16, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 80(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $20, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 96(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $24, R6
+	ADD R6<<0, R5, R5
+	MOVD R5, 0(R2)
+	ADD $8, R2, R2
+	ADD R4<<0, R3, R3
+	SUBS $1, R1
+	BNE loop21
+	B chosen1
+skip20:
+	CMP $20, R7
+	BLE skip22
+loop23:
+	FMOVQ 0(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
+	FMOVQ 16(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $4, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 32(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $8, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 48(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $12, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 64(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $16, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 80(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $20, R6
+	ADD R6<<0, R5, R5
+	MOVD R5, 0(R2)
+	ADD $8, R2, R2
+	ADD R4<<0, R3, R3
+	SUBS $1, R1
+	BNE loop23
+	B chosen1
+skip22:
+	CMP $16, R7
+	BLE skip24
+loop25:
+	FMOVQ 0(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
+	FMOVQ 16(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $4, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 32(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $8, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 48(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $12, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 64(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $16, R6
+	ADD R6<<0, R5, R5
+	MOVD R5, 0(R2)
+	ADD $8, R2, R2
+	ADD R4<<0, R3, R3
+	SUBS $1, R1
+	BNE loop25
+	B chosen1
+skip24:
+	CMP $12, R7
+	BLE skip26
+loop27:
+	FMOVQ 0(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
+	FMOVQ 16(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $4, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 32(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $8, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 48(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $12, R6
+	ADD R6<<0, R5, R5
+	MOVD R5, 0(R2)
+	ADD $8, R2, R2
+	ADD R4<<0, R3, R3
+	SUBS $1, R1
+	BNE loop27
+	B chosen1
+skip26:
+	CMP $8, R7
+	BLE skip28
+loop29:
+	FMOVQ 0(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
+	FMOVQ 16(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $4, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 32(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $8, R6
+	ADD R6<<0, R5, R5
+	MOVD R5, 0(R2)
+	ADD $8, R2, R2
+	ADD R4<<0, R3, R3
+	SUBS $1, R1
+	BNE loop29
+	B chosen1
+skip28:
+	CMP $4, R7
+	BLE skip30
+loop31:
+	FMOVQ 0(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
+	FMOVQ 16(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R6
+	LSL $4, R6
+	ADD R6<<0, R5, R5
+	MOVD R5, 0(R2)
+	ADD $8, R2, R2
+	ADD R4<<0, R3, R3
+	SUBS $1, R1
+	BNE loop31
+	B chosen1
+skip30:
+loop32:
+	FMOVQ 0(R3), F1
+	WORD $0x6e21dc22 // fmul v2, v1, v1
+	WORD $0x4ea1d442 // fsub v2, v2, v1
+	WORD $0x4ea21c00 // orr v0, v0, v2
+	VMOV V3.B16, V2.B16
+	WORD $0x6ea2e422 // fcmgt v2, v1, v2
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
+	MOVD R5, 0(R2)
+	ADD $8, R2, R2
+	ADD R4<<0, R3, R3
+	SUBS $1, R1
+	BNE loop32
+chosen1:
+	WORD $0x4e261c00 // and v0, v0, v6
+	WORD $0x6f3f0400 // ushr v0, v0, #1
+	VMOV V4.B16, V1.B16
+	WORD $0x6ea1e401 // fcmgt v1, v0, v1
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c21 // and v1, v1, v31
+	VADDV V1.S4, V1
+	VMOV V1.S[0], R5
+	MOVD R5, result+40(FP)
+	RET
+
 DATA pool<>+0(SB)/8, $0x7fffffff7fffffff
 DATA pool<>+8(SB)/8, $0x7fffffff7fffffff
 DATA pool<>+16(SB)/8, $0x0000000000000000

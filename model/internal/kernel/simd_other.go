@@ -135,3 +135,11 @@ func simdAddListed(sums, words *uint32, offsets, counts *int, rows, width, step 
 func simdUnpack(low, high *float32, sums *uint32, rows, width, rowStep, sumStep int, unit float32) {
 	panic("unreachable")
 }
+
+func simdSubsets(marks []uint64, c, sums *float32, groups, width, cRow int) {
+	panic("unreachable")
+}
+
+func simdBits(marks []uint64, a *float32, cols int) (result int) {
+	panic("unreachable")
+}

@@ -91,6 +91,7 @@ type scalarISA interface {
 	subtract(dst, src reg)
 	multiply(dst, src reg)
 	shiftInt(dst reg, by int) // leftwards if positive
+	lowBits(dst, src reg, count int)
 	prefetch(from mem)
 	takeLowestBit(index, bits reg)
 	branch(r reg, is condition, value int, to label)

@@ -66,6 +66,8 @@ func (n *neon) shiftInt(dst reg, by int) {
 	}
 }
 
+func (n *neon) lowBits(dst, src reg, count int) { n.emitf("AND $%d, R%d, R%d", 1<<count-1, src, dst) }
+
 func (n *neon) takeLowestBit(index, bits reg) {
 	n.emitf("RBIT R%d, R%d\n\tCLZ R%[2]d, R%[2]d\n\tSUB $1, R%[1]d, R19\n\tAND R19, R%[1]d", bits, index)
 }

@@ -74,6 +74,10 @@ func (x *x86) shiftInt(dst reg, by int) {
 	}
 }
 
+func (x *x86) lowBits(dst, src reg, count int) {
+	x.emitf("MOVQ %s, %s\n\tANDQ $%d, %[2]s", x.r(src), x.r(dst), 1<<count-1)
+}
+
 func (x *x86) takeLowestBit(index, bits reg) {
 	x.emitf("TZCNTQ %s, %s\n\tBLSRQ %[1]s, %[1]s", x.r(bits), x.r(index))
 }
