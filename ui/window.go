@@ -67,7 +67,7 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 	w.kit, w.notices = control.NewKit(w.Window), newNotices(w)
 	w.files, w.exporter = &fileActions{w: w, fetch: data.Fetch}, dialog.NewExporter(w.host, &w.prefs.Export)
 	w.kit.Help.LookUp = func(text string) { dialog.Glossary(w.host, text) }
-	w.session.Jobs.Report = w.report
+	w.session.Jobs.Report, w.session.Jobs.Opening = w.report, true
 	w.kit.Files.Protect = w.files.protect
 	if err := w.adopt(o); err != nil {
 		return nil, err
@@ -95,6 +95,7 @@ func newWindow(app fyne.App, o Options, folder string) (*window, error) {
 	w.SetOnDropped(func(_ fyne.Position, dropped []fyne.URI) { w.files.openDropped(dropped) })
 	w.Resize(fyne.NewSize(float32(cmp.Or(o.Width, w.prefs.Width)), float32(cmp.Or(o.Height, w.prefs.Height))))
 	w.tick(w.kit.Now)
+	w.session.Jobs.Opening = false
 	return w, nil
 }
 

@@ -25,6 +25,8 @@ type Queue struct {
 	Report func(error)
 	// Training tells measurements whether to leave most of the machine to a trainer.
 	Training func() bool
+	// Opening holds measurements back, which would delay the window's first picture.
+	Opening bool
 	// Lag, if set, says how long each task waits before it begins. Tests make loads slow with it.
 	Lag func() time.Duration
 

@@ -28,7 +28,7 @@ func (m *Measurement[K, V]) Follow(q *Queue, key K, work func(ctx context.Contex
 		restPerWork = 1
 	}
 	training := q.Training()
-	if m.cancel != nil || m.Has(key) || training && time.Now().Before(m.rested) {
+	if q.Opening || m.cancel != nil || m.Has(key) || training && time.Now().Before(m.rested) {
 		return
 	}
 	threads := q.threads

@@ -87,7 +87,7 @@ var BuiltIn = sync.OnceValue(func() []*Lesson {
 	paths, _ := fs.Glob(assets.Lessons, "lessons/*.txt")
 	for _, path := range paths {
 		text, _ := assets.Lessons.ReadFile(path)
-		l, err := Parse(filepath.Base(path), text, nil)
+		l, err := (&parser{trusted: true}).parse(filepath.Base(path), text)
 		if err != nil {
 			panic("lesson: an embedded lesson is damaged: " + err.Error())
 		}

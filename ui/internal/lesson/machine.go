@@ -28,7 +28,10 @@ func machineDirective(name string) directive {
 		p.actions += "," + decimalComma.ReplaceAllString(strings.NewReplacer(";", ",", "–", "-").Replace(rest), "$1.$2")
 		p.step.Script, err = playground.Parse(name, p.actions)
 		p.step.Machine, p.step.Tab = name, p.step.Script.Page
-		return err
+		if err != nil || p.trusted {
+			return err
+		}
+		return p.step.Script.Try()
 	}}
 }
 

@@ -27,6 +27,8 @@ type parser struct {
 	lesson *Lesson
 	folder string   // that paths start from
 	tabs   []string // nil allows any
+	// The small machines' actions of a built-in lesson are not tried, which would delay the window.
+	trusted bool
 
 	line     int
 	pixels   int  // of the pictures so far
@@ -38,8 +40,12 @@ type parser struct {
 
 // Parse reads the text of the file at path. Its steps may turn to any of the tabs; nil allows any name.
 func Parse(path string, text []byte, tabs []string) (*Lesson, error) {
+	return (&parser{tabs: tabs}).parse(path, text)
+}
+
+func (p *parser) parse(path string, text []byte) (*Lesson, error) {
 	l := &Lesson{File: filepath.Base(path), Text: text}
-	p := &parser{lesson: l, folder: filepath.Dir(path), tabs: tabs, step: Step{Fresh: true, Pace: usualPace, Tab: trainTab}}
+	p.lesson, p.folder, p.step = l, filepath.Dir(path), Step{Fresh: true, Pace: usualPace, Tab: trainTab}
 	for line := range strings.Lines(decode(text)) {
 		p.line++
 		if err := p.read(strings.TrimSpace(line)); errors.As(err, new(*Error)) {

@@ -158,6 +158,14 @@ func TestFaultsNameTheirLine(t *testing.T) {
 	}
 }
 
+func TestBuiltInLessonsPassEveryCheck(t *testing.T) {
+	for _, l := range BuiltIn() {
+		if _, err := Parse(l.File, l.Text, nil); err != nil {
+			t.Error(err)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	for _, l := range BuiltIn() {
 		f.Add(l.Text)

@@ -109,7 +109,11 @@ func TestAMistakeInAScriptIsNamed(t *testing.T) {
 		"plane: no idea": "chains", "plane: hidden=65": "to 64", "lathe: turn": "no machine",
 	} {
 		machine, script, _ := strings.Cut(text, ": ")
-		if _, err := Parse(machine, script); err == nil || !strings.Contains(err.Error(), want) {
+		s, err := Parse(machine, script)
+		if err == nil {
+			err = s.Try()
+		}
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v", text, err)
 		}
 	}

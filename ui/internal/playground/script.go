@@ -20,8 +20,9 @@ type Script struct {
 
 // An action is a word and what follows it. An equals sign counts as a space.
 type action struct {
-	word string
-	rest []string
+	word    string
+	rest    []string
+	written string
 }
 
 var scripts = map[string]Script{
@@ -39,26 +40,31 @@ var scripts = map[string]Script{
 	}},
 }
 
-// Parse reads actions, separated by commas, for the machine "hand", "memory" or "plane". It tries each, short of any training.
+// Parse reads actions, separated by commas, for the machine "hand", "memory" or "plane". Only [Script.Try] checks them.
 func Parse(name, text string) (Script, error) {
 	s, known := scripts[name]
 	if !known {
 		return s, fmt.Errorf("there is no machine %q; there are hand, memory and plane", name)
 	}
 	s.name = name
-	trial := s.fresh(new(Machines))
 	for part := range strings.SplitSeq(text, ",") {
 		words := strings.Fields(strings.NewReplacer("=", " ", "−", "-").Replace(strings.ToLower(part)))
-		if len(words) == 0 {
-			continue
+		if len(words) > 0 {
+			s.actions = append(s.actions, action{words[0], words[1:], strings.TrimSpace(part)})
 		}
-		a := action{words[0], words[1:]}
-		if err := trial.do(a); err != nil {
-			return s, fmt.Errorf("%q: %w", strings.TrimSpace(part), err)
-		}
-		s.actions = append(s.actions, a)
 	}
 	return s, nil
+}
+
+// Try takes each action, short of any training, on a machine of its own.
+func (s Script) Try() error {
+	trial := s.fresh(new(Machines))
+	for _, a := range s.actions {
+		if err := trial.do(a); err != nil {
+			return fmt.Errorf("%q: %w", a.written, err)
+		}
+	}
+	return nil
 }
 
 // A verb is a row of a machine's table of actions.
