@@ -2,6 +2,7 @@ package explore
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"kronoscope/model/train"
@@ -19,6 +20,10 @@ func TestAccuraciesWithinTheirNoiseAreRankedByError(t *testing.T) {
 	}
 	if want := []float64{0.895, 0.9, 0.88}; !slices.Equal(got, want) {
 		t.Errorf("ranked %v, want %v", got, want)
+	}
+	s := newSurvey(ByAccuracy, nil, f.Groups(), func(Cell) string { return "" })
+	if text := s.Finding(); !strings.Contains(text, "89.50%, which ties with the highest") {
+		t.Errorf("it found that %q", text)
 	}
 }
 

@@ -204,6 +204,9 @@ func (s *Survey) Finding() string {
 	if s.By == ByLikelihood && best.Run.Shape().Layers() > 1 {
 		text += ", by the variational bound"
 	}
+	if s.By == ByAccuracy && slices.ContainsFunc(s.Entries, func(e Entry) bool { return e.Accuracy != nil && *e.Accuracy > *best.Accuracy }) {
+		text += ", which ties with the highest within a standard error, and its error is lower"
+	}
 	if s.Importance != nil {
 		most := slices.Max(s.Importance)
 		text += fmt.Sprintf("; %s matters most, and explains %.0f%% of the variance", s.Ranges[slices.Index(s.Importance, most)].InWords(), 100*most)
