@@ -32,8 +32,9 @@ func TestLabelsMayLieBesideAFileOfAnyFormat(t *testing.T) {
 			"data.npz":   files{"train.npy": images(train), "test.npy": images(test)}.zip(),
 			"labels.npz": files{"train.npy": train.npyLabels(), "test.npy": test.npyLabels()}.zip(),
 		},
-		"two formats":   {"images.bundle": lone(images(s)), "labels.txt": strings.Join(s.labels, "\n")},
-		"oblong tables": {"X.csv": s.lines("{pixels}\n", ",", plain), "y.csv": strings.Join(s.labels, "\n")},
+		"sizes in names": {"csvImages 20x480.npz": lone(images(s)), "csvLabel 20x1.csv": strings.Join(s.labels, "\n")},
+		"two formats":    {"images.bundle": lone(images(s)), "labels.txt": strings.Join(s.labels, "\n")},
+		"oblong tables":  {"X.csv": s.lines("{pixels}\n", ",", plain), "y.csv": strings.Join(s.labels, "\n")},
 	} {
 		t.Run(name, func(t *testing.T) { s.check(t, mustOpen(t, data.Source{Data: set.write(t)}).All, 0) })
 	}

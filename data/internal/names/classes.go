@@ -13,10 +13,12 @@ import (
 
 // classPatterns find a class in a file's name, the surest first.
 var classPatterns = []*regexp.Regexp{
-	regexp.MustCompile(`^(.+?)__`),                     // obj7__12.png
-	regexp.MustCompile(`^(.+?)[-_. ]+\(?\d+\)?\.\w+$`), // great_dane_12.jpg, cat.12.jpg, cat (12).png
-	regexp.MustCompile(`^([^-_. ]+)[-_. ]`),            // subject01.happy, yaleB01_P00A+000E+00.pgm
-	regexp.MustCompile(`^(\pL{3,})\d+\.\w+$`),          // cat12.png
+	regexp.MustCompile(`^(.+?)__`),                                        // obj7__12.png
+	regexp.MustCompile(`^(.+?)[-_. ]+\(?\d+\)?\.\w+$`),                    // great_dane_12.jpg, cat.12.jpg, cat (12).png
+	regexp.MustCompile(`^([^-_. ]+)[-_. ]`),                               // subject01.happy, yaleB01_P00A+000E+00.pgm
+	regexp.MustCompile(`^(\pL{3,})\d+\.\w+$`),                             // cat12.png
+	regexp.MustCompile(`(?i)[-_. ](?:label|class)[-_= ]?([\pL\d]+)[-_.]`), // id_12_label_3.png
+	regexp.MustCompile(`^\d+[-_ ]+(\pL[\pL\d_]*)\.\w+$`),                  // 12_frog.png
 }
 
 // FileClasses returns the class of each file, if their names fall into classes, or else nil.

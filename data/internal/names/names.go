@@ -140,7 +140,7 @@ func OfImages(name string) bool { return slices.Contains(imageWords, lastKind(na
 
 // OfLabels recognises a name that is usual for labels.
 func OfLabels(name string) bool {
-	return slices.Contains(labelWords, lastKind(name)) && !OfCounts(name)
+	return slices.Contains(labelWords, lastKind(withoutSize(name))) && !OfCounts(name)
 }
 
 // OfOneClass recognises a name such as digit3, which is no name for labels where a file has it.
@@ -165,9 +165,14 @@ func OfIndex(name string) bool {
 		hasWord(name, strings.Fields("unnamed id imageid index idx row no nr file filename path"))
 }
 
-// Family is what the names of a data set's files share: all but the part, the content and the format.
+var tableSize = regexp.MustCompile(` \d+k? ?x ?\d+\b`)
+
+// withoutSize drops the size from a name such as "labels 500x1.csv".
+func withoutSize(name string) string { return tableSize.ReplaceAllString(name, "") }
+
+// Family is what the names of a data set's files share: all but the part, the content, the format and the size.
 func Family(name string) string {
-	return strings.Join(slices.DeleteFunc(words(stem(name)), func(word string) bool {
+	return strings.Join(slices.DeleteFunc(words(withoutSize(stem(name))), func(word string) bool {
 		return partWords[word] != Whole || slices.Contains(imageWords, word) ||
 			slices.Contains(labelWords, word) || slices.Contains(formatWords, word)
 	}), " ")
