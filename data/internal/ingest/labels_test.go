@@ -63,3 +63,41 @@ func TestALoneImageMayHaveItsLabelWithIt(t *testing.T) {
 		t.Errorf("300 chains with one label became %d images", d.All.Len())
 	}
 }
+
+func TestTablesOfNamesGiveTheParts(t *testing.T) {
+	s := digits(12, cropped)
+	lines := func(from, to int, format string) (text string) {
+		for i := from; i < to; i++ {
+			text += strings.NewReplacer("{i}", strconv.Itoa(i), "{label}", s.labels[i]).Replace(format) + "\n"
+		}
+		return text
+	}
+	folder := func(tables files) string {
+		for i := range 12 {
+			tables[fmt.Sprintf("images/%d.png", i)] = s.png(i)
+		}
+		return tables.write(t)
+	}
+	for name, tables := range map[string]files{
+		"two lists": {"train.txt": lines(5, 12, "images/{i}.png {label}"), "test.txt": lines(0, 5, "images/{i}.png {label}")},
+		"a column":  {"metadata.csv": "file,split,label\n" + lines(0, 5, "{i}.png,test,{label}") + lines(5, 12, "{i}.png,train,{label}")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			path := folder(tables)
+			train, test := mustOpen(t, data.Source{Data: path}).Split(1)
+			s.span(5, 12).check(t, train, 0)
+			s.span(0, 5).check(t, test, 0)
+			wantAsFormerly(t, path, s)
+		})
+	}
+	ownNumbers := files{"train.csv": "id,label\n" + lines(0, 12, "{i},{label}"), "test.csv": "id\n" + lines(0, 5, "{i}")}
+	wantSplit(t, mustOpen(t, data.Source{Data: folder(ownNumbers)}), 10, 2)
+}
+
+func TestAnUnlabelledTrainingVariableIsLeftOut(t *testing.T) {
+	s := digits(30, square)
+	set := files{"training.npy": s.span(0, 10).npy(784), "test.npy": s.span(10, 20).npy(784), "training_unlabelled.npy": s.span(20, 30).npy(784)}
+	d := mustOpen(t, data.Source{Data: saved(t, set.zip())})
+	s.span(0, 20).with().check(t, d.All, 0)
+	wantWarnings(t, d, "training_unlabelled is left out")
+}

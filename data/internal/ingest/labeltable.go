@@ -50,6 +50,36 @@ func (lb *labeller) labelByTables(images []names.Place, files []tree.File, count
 	return labelList{}, nil
 }
 
+// partByTables gives images that are in no part the split that tables of their names do: train.txt beside test.txt, or a column
+// of parts. Unlisted images are for training. Tables that share test images only number their own rows, and say nothing.
+func (lb *labeller) partByTables(images []names.Place, files []tree.File) {
+	if slices.ContainsFunc(images, func(p names.Place) bool { return p.Part != names.Whole }) {
+		return
+	}
+	parts := make([]names.Part, len(images))
+	var used []string
+	for _, file := range likelyTables(images, files) {
+		t, found := labelling.MatchTable(lb.records(file), indexByName(images, file))
+		if !found {
+			continue
+		}
+		for row, part := range t.Parts(names.PartOf(file.Name())) {
+			was := parts[t.Images[row]]
+			if was != names.Whole && (was == names.Test) != (part == names.Test) {
+				return
+			}
+			parts[t.Images[row]], used = max(was, part), slices.Compact(append(used, file.Path))
+		}
+	}
+	if !slices.Contains(parts, names.Train) || slices.Max(parts) == names.Train || lb.formerly("tables of the images' names give no parts") {
+		return
+	}
+	lb.guess("the parts come from %s", strings.Join(used, " and "))
+	for i, part := range parts {
+		images[i].Part = max(part, names.Train)
+	}
+}
+
 // likelyTables returns the files that may list labels, where some images are in no class's folder.
 func likelyTables(images []names.Place, files []tree.File) []tree.File {
 	const mostTables = 12 // more are annotations of single images

@@ -55,6 +55,7 @@ func TestNamesGiveThePartAndTheClassInAnyFormat(t *testing.T) {
 		{"set_train_0 set_train_1 set_train_2 set_test_0", true, s, 30},
 		{"train-00000-of-00003-a1f train-00001-of-00003-9bc train-00002-of-00003-77e test-00000-of-00001-d4d", true, s, 30},
 		{"data_1 data_2 data_3 data_4", true, s, 32},
+		{"digitstrain digitstest", false, s.span(0, 20).with(), 10},
 		{"X X_valid X_test", false, s.span(0, 30).with(), 10},
 		{"X_train X_test X_extra", false, s.span(0, 20).with(), 10},
 		{"train_cats train_dogs test_cats test_dogs", false, s.classes(10, "cats", "dogs", "cats", "dogs"), 20},

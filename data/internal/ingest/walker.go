@@ -251,6 +251,7 @@ func (w *walker) readImageFiles(images []imageFile, files []tree.File) ([]stack,
 	if err != nil {
 		return nil, err
 	}
+	w.labeller.partByTables(places, files)
 	placed := make([]imageFile, len(places))
 	for i, place := range places {
 		placed[i] = images[place.Index]

@@ -64,6 +64,19 @@ func (t Table) column(col int) []string {
 	return texts
 }
 
+// Parts returns the part of each row: that of a column of parts, or else the whole table's; or nil if that is none.
+func (t Table) Parts(all names.Part) []names.Part {
+	for col := range t.rows[0] {
+		if parts := Parts(t.column(col)); parts != nil {
+			return parts
+		}
+	}
+	if all == names.Whole {
+		return nil
+	}
+	return slices.Repeat([]names.Part{all}, len(t.rows))
+}
+
 // Labels returns a label for each row, from the column that is wanted by heading or number, or else the likeliest; or nil.
 // Where several columns are as likely, it returns their headings instead.
 func (t Table) Labels(wanted string) (labels, rivals []string) {

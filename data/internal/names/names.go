@@ -49,7 +49,7 @@ func IsNumber(name string) bool { return name != "" && leadingDigits(name) == le
 var (
 	wordPattern = regexp.MustCompile(`t10k|idx\d|\p{Lu}?\p{Ll}+|\p{Lu}+|\pL+|\d+`)
 	// Xtrain, ytest, trainx, testlabels, trainingset and the like.
-	joinedPattern = regexp.MustCompile(`^(x|y|fea|gnd|\w*data|labels?)?(train|training|test|testing|val|valid|validation|tr|te)` +
+	joinedPattern = regexp.MustCompile(`^(x|y|fea|gnd|\w*data|labels?|digits|faces|images?|mnist|usps)?(train|training|test|testing|val|valid|validation|tr|te)` +
 		`(x|y|set|data|images|labels?|targets|fea|gnd)?$|^([xy])(va)$`)
 	capitalPrefix = regexp.MustCompile(`\b([XY])(\p{Lu}\p{Ll})`)
 )

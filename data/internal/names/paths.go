@@ -177,8 +177,12 @@ func (l *Layout) partsAmong(counts map[string]int) (parts map[string]Part, class
 	parts, classes = map[string]Part{}, Distinctions(slices.Collect(maps.Keys(counts)))
 	var named [Test + 1][]string // the classes of each part
 	var bare []string
+	plainTrain := slices.ContainsFunc(slices.Collect(maps.Keys(counts)), func(n string) bool { return PartOf(n) == Train && !hasWord(n, otherParts) })
 	for name := range counts {
 		if parts[name] = PartOf(name); hasWord(name, []string{"va", "eval", "evaluation", "trainval"}) && l.Formerly(name+" is no part") {
+			parts[name] = Whole
+		}
+		if l.Variables && plainTrain && hasWord(name, otherParts) { // training_unlabelled beside training
 			parts[name] = Whole
 		}
 		if named[parts[name]] = append(named[parts[name]], classes[name]); parts[name] == Whole {
