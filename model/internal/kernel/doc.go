@@ -28,6 +28,8 @@
 //
 // Gibbs chains multiply binary states by weights that are rounded to 16 bits, two to a word, and
 // add only the rows of the states that have flipped since the last step: see [Rounded] and [Flips].
+// A factor of a matrix model is small enough to hold the sums of every four rows, which binary states
+// then look up: see [Subsets].
 //
 // A sum of softplus terms takes one logarithm, of a product whose exponent is kept apart.
 // A classifier uses
