@@ -40,7 +40,8 @@ func (fromData) addStatistics(b *batch, t *task, w float32) (loss float64) {
 // Boltzmann Machines using Approximations to the Likelihood Gradient"). New chains start at the data.
 //
 // A narrow mode that no chain finds only deepens, until it holds most of the model. Chains that
-// now and then restart at the data find it.
+// now and then restart at the data find it. But one far from the data is found only by old chains, so
+// every other chain is spared.
 type persistent struct{}
 
 func (persistent) begin(l *Learner) {
@@ -55,7 +56,7 @@ func (persistent) addStatistics(b *batch, t *task, w float32) (loss float64) {
 	chains := b.m.chains[t.first*b.m.shape.pixels():]
 	if !t.freshChains {
 		for slot := range b.n {
-			if t.Restart > 0 && b.noise.Uniform() < t.Restart {
+			if t.Restart > 0 && b.noise.Uniform() < restartChance(t.Restart, t.first+slot) {
 				continue // it starts again at the batch's image
 			}
 			for i, v := range b.m.visible {
@@ -67,4 +68,12 @@ func (persistent) addStatistics(b *batch, t *task, w float32) (loss float64) {
 	loss = fromData{}.addStatistics(b, t, w)
 	b.exchange(chains, func(x, kept []float32) { copy(kept, x) })
 	return loss
+}
+
+// restartChance is one chain's chance of starting again, so that this share of all do.
+func restartChance(share float64, chain int) float64 {
+	if chain%2 == 1 {
+		return min(2*share, 1)
+	}
+	return max(2*share-1, 0)
 }
