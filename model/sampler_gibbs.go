@@ -57,6 +57,9 @@ func (persistent) addStatistics(b *batch, t *task, w float32) (loss float64) {
 	if !t.freshChains {
 		for slot := range b.n {
 			if t.Restart > 0 && b.noise.Uniform() < restartChance(t.Restart, t.first+slot) {
+				if (t.first+slot)%mirrorEvery == 1 {
+					b.mirror(slot)
+				}
 				continue // it starts again at the batch's image
 			}
 			for i, v := range b.m.visible {
@@ -76,4 +79,21 @@ func restartChance(share float64, chain int) float64 {
 		return min(2*share, 1)
 	}
 	return max(2*share-1, 0)
+}
+
+// One chain in so many restarts at the negative of an image. Weights that hold shapes together hold their
+// negatives together too, and no other chain gets there.
+const mirrorEvery = 32
+
+// mirror swaps black and white in one image, if its pixels are binary.
+func (b *batch) mirror(slot int) {
+	if !b.m.shape.VisibleUnits().Bounded() {
+		return
+	}
+	for i, v := range b.m.visible {
+		x := nth(b.visible[i].x, slot, v.size)
+		for u := range x {
+			x[u] = 1 - x[u]
+		}
+	}
 }
