@@ -56,6 +56,13 @@ func MenuItem(label string, key fyne.KeyName, action func()) *fyne.MenuItem {
 
 // ShowMenu opens a menu under an object of the window.
 func ShowMenu(menu *fyne.Menu, under fyne.CanvasObject) {
+	if !painted(under) {
+		return
+	}
 	over := fyne.CurrentApp().Driver().CanvasForObject(under)
 	widget.ShowPopUpMenuAtRelativePosition(menu, over, fyne.NewPos(0, under.Size().Height), under)
 }
+
+// painted reports whether Fyne knows a control's canvas, without which it panics on opening a list. A click can
+// reach a new control before its first frame.
+func painted(o fyne.CanvasObject) bool { return fyne.CurrentApp().Driver().CanvasForObject(o) != nil }

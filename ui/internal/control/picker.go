@@ -48,6 +48,9 @@ func (p *Picker) pick(label string) {
 
 // Tapped implements [fyne.Tappable].
 func (p *Picker) Tapped(e *fyne.PointEvent) {
+	if !painted(p) {
+		return
+	}
 	p.listed = p.choices
 	if len(p.choices) == 0 || p.choices[0].Group == "" || p.Disabled() {
 		p.Select.Tapped(e)
@@ -94,8 +97,9 @@ func (r *pickerRenderer) Refresh() {
 func (p *Picker) TypedKey(e *fyne.KeyEvent) {
 	switch e.Name {
 	case fyne.KeySpace, fyne.KeyUp, fyne.KeyDown, fyne.KeyLeft, fyne.KeyRight:
-		p.listed = p.choices
-		p.Select.TypedKey(e)
+		if p.listed = p.choices; painted(p) {
+			p.Select.TypedKey(e)
+		}
 	default:
 		passOn(p, e)
 	}
