@@ -89,10 +89,20 @@ func BenchmarkSelfCheck(b *testing.B) {
 }
 
 func BenchmarkSieve(b *testing.B) {
-	var sieve Sieve
-	width := SieveWidth()
-	rows, strip, start := random(SieveRows, 6*SieveDepth, 1), random(6*SieveDepth, width, 1), random(1, width, 1)
-	measure(b, "first stage", 2*SieveRows*SieveDepth*width, func() { sieve.Sift(rows, strip.Data, start.Data) })
+	var points Points
+	points.Resize(SieveRows, StageAxes)
+	for i, z := 0, random(SieveRows, StageAxes, 1); i < z.Rows; i++ {
+		points.Set(i, z.Row(i), 1000)
+	}
+	eachKernel(b, func(b *testing.B) {
+		var sieve Sieve
+		var strip Strip
+		strip.Set(&points, everyRow[:SieveWidth()])
+		for b.Loop() {
+			sieve.sift(&points, 0, SieveRows, &strip)
+		}
+		b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*SieveRows*SieveWidth()), "ns/distance")
+	})
 }
 
 // BenchmarkFlips times what a dense RBM of MNIST asks: new weights, and a pass down from 32 chains of which a sixth flip.

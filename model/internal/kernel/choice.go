@@ -24,7 +24,7 @@ var kernels = []kernel{
 	{"go", 0, true},
 	{"neon", 4, runtime.GOARCH == "arm64"},
 	{"avx2", 8, hasAVX2},
-	{"avx512", 16, hasAVX2 && cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL},
+	{"avx512", 16, hasAVX2 && cpu.X86.HasAVX512F && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL},
 }
 
 var hasAVX2 = runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI1 && cpu.X86.HasBMI2

@@ -77,15 +77,18 @@ func exercise() []float32 {
 		weights.Mul(Matrix{2, 19, 32, 1, dst}, &states)
 	})
 	try(func(dst []float32) {
-		// Strips differ in width from kernel to kernel, so the columns are all alike.
-		width := SieveWidth()
-		strip := make([]float32, 2*SieveDepth*width)
-		for i := range strip {
-			strip[i] = a[i/width]
+		var points Points
+		var strip Strip
+		points.Resize(n, 2*StageAxes)
+		for i := range n {
+			points.Set(i, input[i*n:][:2*StageAxes], 1024)
 		}
-		kept, sums := new(Sieve).Sift(Dense(len(dst), 2*SieveDepth, input), strip, slices.Repeat([]float32{0.5}, width))
-		for i, row := range kept {
-			dst[row] = sums[i*width+i%width]
+		strip.Set(&points, everyRow[:16])
+		for member := range 16 {
+			strip.Limit(member, 12<<20)
+		}
+		for point, member := range new(Sieve).Sift(&points, 0, n, &strip) {
+			dst[point] += float32(1 + member)
 		}
 	})
 

@@ -1,21 +1,103 @@
 package kernel
 
-import "slices"
-
-// A sieve multiplies up to SieveRows rows into a strip of [SieveWidth] columns, SieveDepth terms at
-// a time, and drops a row after any such stage that leaves none of its sums below 0.
-const (
-	SieveRows  = 512
-	SieveDepth = 16
+import (
+	"iter"
+	"math"
+	"math/bits"
+	"slices"
+	"unsafe"
 )
 
-// SieveWidth is the number of columns in a strip, under the kernel in use. It divides 64.
+// A sieve finds the points that lie near any of a strip of others. It adds up their squared distances StageAxes
+// axes at a time, and drops a point after any such stage that leaves it too far from the whole strip.
+// Coordinates are whole numbers of 16 bits, so the sums are exact, and x86 multiplies twice as many at once as floats.
+const (
+	SieveRows  = 512 // the most points that are sifted at a time
+	StageAxes  = 14
+	stageWords = StageAxes/2 + 1
+)
+
+// SieveWidth is the number of points in a strip, under the kernel in use. It divides 64.
 func SieveWidth() int { return max(lanes*lanes/4, 16) }
+
+type stage struct {
+	z       [StageAxes]int16
+	squares int32 // |z|²
+}
+
+// Points have whole coordinates. The zero value has none.
+type Points struct {
+	count, depth int
+	reach        float32
+	stages       []stage // the first of every point, then the second, …
+}
+
+// Reach is the largest coordinate that a point with so many axes can have, so that no squared distance overflows.
+func Reach(axes int) float32 { return float32(int(min(math.Sqrt((1<<29-1)/float64(axes)), 1<<14-1))) }
+
+// Resize makes room for so many points, each of which must then be set.
+func (p *Points) Resize(count, axes int) {
+	p.count, p.depth, p.reach = count, (axes+StageAxes-1)/StageAxes, Reach(axes)
+	p.stages = resized(p.stages, count*p.depth)
+}
+
+// Set puts point i at scale·z, rounded and held within [Reach]. z is finite. Different points may be set at once.
+func (p *Points) Set(i int, z []float32, scale float32) {
+	const rounder = 3 << 22 // adding it rounds to an integer, and leaves that in the low bits
+	reach := p.reach
+	for k := range p.depth {
+		s := &p.stages[k*p.count+i]
+		*s = stage{}
+		var squares int32
+		for axis, v := range z[k*StageAxes : min((k+1)*StageAxes, len(z))] {
+			if v *= scale; v > reach {
+				v = reach
+			} else if v < -reach {
+				v = -reach
+			}
+			whole := int16(math.Float32bits(v + rounder))
+			s.z[axis], squares = whole, squares+int32(whole)*int32(whole)
+		}
+		s.squares = squares
+	}
+}
+
+// Strip holds up to [SieveWidth] points side by side, its members.
+type Strip struct {
+	// For each stage, a row for each pair of axes of −2·z, and then a row of |z|². A squared distance is |z|² + |g|² − 2·z·g.
+	words  []int32
+	starts []int32 // for each member, minus what a squared distance must be below
+}
+
+// Set takes some of the points for members. Nothing is near them until [Strip.Limit] says so.
+func (s *Strip) Set(p *Points, members []int) {
+	width := SieveWidth()
+	require(len(members) <= width)
+	s.words, s.starts = resized(s.words, p.depth*stageWords*width), resized(s.starts, width)
+	clear(s.words)
+	clear(s.starts)
+	for k := range p.depth {
+		words := s.words[k*stageWords*width:]
+		for j, member := range members {
+			from := &p.stages[k*p.count+member]
+			for pair := range StageAxes / 2 {
+				words[pair*width+j] = int32(uint16(-2*from.z[2*pair])) | int32(-2*from.z[2*pair+1])<<16
+			}
+			words[StageAxes/2*width+j] = from.squares
+		}
+	}
+}
+
+// Limit sets the squared distance below which a point is near a member. It is not negative, and may be infinite.
+func (s *Strip) Limit(member int, squared float64) {
+	s.starts[member] = -int32(min(math.Ceil(squared), math.MaxInt32))
+}
 
 // Sieve is working memory. Its zero value is ready.
 type Sieve struct {
-	sums [SieveRows * markBits]float32
-	kept [SieveRows]int
+	sums  [SieveRows * markBits]int32
+	kept  [SieveRows]int
+	marks [SieveRows]uint64
 }
 
 var everyRow = func() (rows [SieveRows]int) {
@@ -25,30 +107,71 @@ var everyRow = func() (rows [SieveRows]int) {
 	return rows
 }()
 
-// Sift returns the indices of the rows that are never dropped, and a row of sums for each. Both
-// are good until the next call. The sums of each column begin at its start.
-//
-// The strip is a dense matrix of one whole stage or more. All numbers are finite, but a start may be infinite.
-func (s *Sieve) Sift(rows Matrix, strip, start []float32) (kept []int, sums []float32) {
+// Sift yields, in order, each point in [from, to) with each member that it is near. Limits are read before the first.
+func (s *Sieve) Sift(p *Points, from, to int, strip *Strip) iter.Seq2[int, int] {
+	return func(yield func(point, member int) bool) {
+		kept := s.sift(p, from, to, strip)
+		shift := bits.TrailingZeros(uint(len(strip.starts)))
+		for word, mark := range s.markNegative(len(kept) << shift) {
+			for ; mark != 0; mark &= mark - 1 {
+				at := markBits*word + bits.TrailingZeros64(mark)
+				if !yield(from+kept[at>>shift], at&(1<<shift-1)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// sift returns the points that are never dropped, counted from the first, and leaves a row of sums for each.
+func (s *Sieve) sift(p *Points, from, to int, strip *Strip) (kept []int) {
 	width := SieveWidth()
-	require(rows.Rows <= SieveRows && rows.inRows() && rows.Cols > 0 && rows.Cols%SieveDepth == 0 && len(strip) == rows.Cols*width &&
-		len(start) == width)
-	kept, sums = everyRow[:rows.Rows], start
-	for k := 0; k < rows.Cols && len(kept) > 0; k += SieveDepth {
+	require(0 <= from && from <= to && to <= min(p.count, from+SieveRows) && p.depth > 0 && len(strip.words) == p.depth*stageWords*width)
+	kept, sums := everyRow[:to-from], strip.starts
+	for k := 0; k < p.depth && len(kept) > 0; k++ {
+		stages, words := p.stages[k*p.count+from:], strip.words[k*stageWords*width:]
 		left, step := 0, min(k, 1)*width
 		if lanes > 0 {
-			left = simdSieve(&s.sums[0], &sums[0], rows.from(0, k), &strip[k*width], &s.kept[0], &kept[0], len(kept), rows.RowStep, step)
+			left = simdSieve(&s.sums[0], &sums[0], (*int32)(unsafe.Pointer(&stages[0])), &words[0], &s.kept[0], &kept[0], len(kept), step)
 		} else {
-			columns := Dense(SieveDepth, width, strip[k*width:])
 			for i, row := range kept {
-				next, terms := Dense(1, width, s.sums[left*width:]), Dense(1, SieveDepth, rows.Row(row)[k:])
-				copy(next.Data, sums[i*step:])
-				portableProduct(&next, &terms, &columns, true)
+				next := s.sums[left*width:][:width]
+				copy(next, sums[i*step:])
+				stages[row].addDistances(next, words)
 				s.kept[left] = row
-				left += bit(slices.Min(next.Data) < 0)
+				left += bit(slices.Min(next) < 0)
 			}
 		}
 		kept, sums = s.kept[:left], s.sums[:]
 	}
-	return kept, s.sums[:len(kept)*width]
+	return kept
+}
+
+func (s *stage) addDistances(sums, words []int32) {
+	for pair := range StageAxes / 2 {
+		low, high := int32(s.z[2*pair]), int32(s.z[2*pair+1])
+		for j, word := range nthRow(words, pair, len(sums)) {
+			sums[j] += low*int32(int16(word)) + high*(word>>16)
+		}
+	}
+	for j, squares := range nthRow(words, StageAxes/2, len(sums)) {
+		sums[j] += squares + s.squares
+	}
+}
+
+func nthRow(words []int32, i, width int) []int32 { return words[i*width:][:width] }
+
+// markNegative marks those of the first n sums that are below 0.
+func (s *Sieve) markNegative(n int) []uint64 {
+	marks := s.marks[:(n+markBits-1)/markBits]
+	clear(s.sums[n : markBits*len(marks)])
+	if lanes > 0 && n > 0 {
+		simdMarkNegative(marks, &s.sums[0])
+		return marks
+	}
+	clear(marks)
+	for i, sum := range s.sums[:n] {
+		marks[i/markBits] |= uint64(bit(sum < 0)) << (i % markBits)
+	}
+	return marks
 }

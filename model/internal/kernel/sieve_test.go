@@ -1,42 +1,61 @@
 package kernel
 
 import (
+	"math"
 	"slices"
 	"testing"
 )
 
-func TestSieveKeepsTheRowsThatPassEveryStage(t *testing.T) {
+func TestSieveYieldsThePointsWithinEachLimit(t *testing.T) {
 	var sieve Sieve
-	var passed, dropped int
+	var points Points
+	var strip Strip
+	var near, far int
 	trials(t, 200, func(t *trial, seed int) {
-		width, depth, count := SieveWidth(), (1+seed%4)*SieveDepth, min(seed%23+seed%50/49*SieveRows, SieveRows)
-		small := func() float32 { return float32(t.IntN(7) - 3) } // so that sums are exact
-		rows, strip := t.matrix(count, depth, small), t.floats(depth*width, small)
-		start := t.floats(width, func() float32 { return float32(15 + t.IntN(40)) })
-		if seed%10 == 1 {
-			start[t.IntN(width)] = infinity * float32(seed%20/5-1)
+		axes, count := 1+t.IntN(4*StageAxes), 1+min(seed%23+seed%50/49*SieveRows, SieveRows)
+		reach := float64(Reach(axes))
+		draw := []func() float32{t.normal, func() float32 { return float32(t.IntN(2)*2-1) * 1e30 }}[seed%7/6] // at the corners
+		z, whole := t.matrix(count, axes, draw), make([][]float64, count)
+		points.Resize(count, axes)
+		for i := range whole {
+			points.Set(i, z.Row(i), 1024)
+			for _, v := range z.Row(i) {
+				whole[i] = append(whole[i], min(max(math.RoundToEven(1024*float64(v)), -reach), reach))
+			}
 		}
-		var wantKept []int
-		var wantSums []float32
-		for row := range count {
-			sums, passes := slices.Clone(start), true
-			for k, term := range rows.Row(row) {
-				for j := range sums {
-					sums[j] += term * strip[k*width+j]
+		squared := func(a, b int) (sum float64) {
+			for k := range axes {
+				sum += math.Pow(whole[a][k]-whole[b][k], 2)
+			}
+			return sum
+		}
+		members, limits := make([]int, 1+t.IntN(SieveWidth())), make([]float64, SieveWidth())
+		for j := range members {
+			members[j] = t.IntN(count)
+		}
+		strip.Set(&points, members)
+		for j, member := range members {
+			exact := squared(member, t.IntN(count))
+			limits[j] = []float64{exact, exact + 1, exact / 3, exact / 3, 0, math.Inf(1)}[t.IntN(5+seed%10/9)]
+			strip.Limit(j, limits[j])
+		}
+		var got, want [][2]int
+		for point := 1; point < count; point++ {
+			for j, member := range members {
+				if squared(point, member) < limits[j] {
+					want = append(want, [2]int{point, j})
 				}
-				passes = passes && ((k+1)%SieveDepth != 0 || slices.Min(sums) < 0)
-			}
-			if passes {
-				wantKept, wantSums = append(wantKept, row), append(wantSums, sums...)
 			}
 		}
-		kept, sums := sieve.Sift(rows, strip, start)
-		if !slices.Equal(kept, wantKept) || !slices.Equal(sums, wantSums) {
-			t.Fatalf("kept rows %v with %v, want %v with %v", kept, sums, wantKept, wantSums)
+		for point, j := range sieve.Sift(&points, 1, count, &strip) {
+			got = append(got, [2]int{point, j})
 		}
-		passed, dropped = passed+len(kept), dropped+count-len(kept)
+		if !slices.Equal(got, want) {
+			t.Fatalf("%d axes: got %v, want %v", axes, got, want)
+		}
+		near, far = near+len(want), far+(count-1)*len(members)-len(want)
 	})
-	if passed < 200 || dropped < 200 {
-		t.Errorf("only %d rows were kept and %d dropped", passed, dropped)
+	if near < 200 || far < 200 {
+		t.Errorf("only %d pairs were near and %d far", near, far)
 	}
 }

@@ -20,7 +20,10 @@ func simdMarkRows(marks []uint64, x *float32, step int, keep uint32, limit float
 func simdMarkColumns(marks []uint32, x *float32, step, depth int, limit float32)
 
 //go:noescape
-func simdSieve(sums, oldSums, terms, strip *float32, kept, tried *int, rows, rowStep, oldStep int) (result int)
+func simdSieve(sums, oldSums, stages, strip *int32, kept, tried *int, rows, oldStep int) (result int)
+
+//go:noescape
+func simdMarkNegative(marks []uint64, x *int32)
 
 //go:noescape
 func simdAdd(dst, a, b []float32)

@@ -10108,17 +10108,17 @@ chosen1:
 // func simdMarkRows(marks []uint64, x *float32, step int, keep uint32, limit float32)
 TEXT ·simdMarkRows(SB), NOSPLIT, $0-48
 	MOVD $pool<>(SB), R20
-	MOVD marks_len+8(FP), R1
-	MOVD marks_base+0(FP), R2
-	MOVD x+24(FP), R3
-	MOVD step+32(FP), R4
-	LSL $2, R4
 	FMOVS keep+40(FP), F0
 	VDUP V0.S[0], V0.S4
 	FMOVS limit+44(FP), F1
 	VDUP V1.S[0], V1.S4
+	MOVD x+24(FP), R1
+	MOVD step+32(FP), R2
+	LSL $2, R2
+	MOVD marks_len+8(FP), R3
+	MOVD marks_base+0(FP), R4
 loop1:
-	FMOVQ 0(R3), F2
+	FMOVQ 0(R1), F2
 	WORD $0x4e201c42 // and v2, v2, v0
 	WORD $0x6ea2e422 // fcmgt v2, v1, v2
 	MOVD $laneBits<>(SB), R19
@@ -10126,7 +10126,7 @@ loop1:
 	WORD $0x4e3f1c42 // and v2, v2, v31
 	VADDV V2.S4, V2
 	VMOV V2.S[0], R5
-	FMOVQ 16(R3), F2
+	FMOVQ 16(R1), F2
 	WORD $0x4e201c42 // and v2, v2, v0
 	WORD $0x6ea2e422 // fcmgt v2, v1, v2
 	MOVD $laneBits<>(SB), R19
@@ -10136,7 +10136,7 @@ loop1:
 	VMOV V2.S[0], R6
 	LSL $4, R6
 	ADD R6<<0, R5, R5
-	FMOVQ 32(R3), F2
+	FMOVQ 32(R1), F2
 	WORD $0x4e201c42 // and v2, v2, v0
 	WORD $0x6ea2e422 // fcmgt v2, v1, v2
 	MOVD $laneBits<>(SB), R19
@@ -10146,7 +10146,7 @@ loop1:
 	VMOV V2.S[0], R6
 	LSL $8, R6
 	ADD R6<<0, R5, R5
-	FMOVQ 48(R3), F2
+	FMOVQ 48(R1), F2
 	WORD $0x4e201c42 // and v2, v2, v0
 	WORD $0x6ea2e422 // fcmgt v2, v1, v2
 	MOVD $laneBits<>(SB), R19
@@ -10156,7 +10156,7 @@ loop1:
 	VMOV V2.S[0], R6
 	LSL $12, R6
 	ADD R6<<0, R5, R5
-	FMOVQ 64(R3), F2
+	FMOVQ 64(R1), F2
 	WORD $0x4e201c42 // and v2, v2, v0
 	WORD $0x6ea2e422 // fcmgt v2, v1, v2
 	MOVD $laneBits<>(SB), R19
@@ -10166,7 +10166,7 @@ loop1:
 	VMOV V2.S[0], R6
 	LSL $16, R6
 	ADD R6<<0, R5, R5
-	FMOVQ 80(R3), F2
+	FMOVQ 80(R1), F2
 	WORD $0x4e201c42 // and v2, v2, v0
 	WORD $0x6ea2e422 // fcmgt v2, v1, v2
 	MOVD $laneBits<>(SB), R19
@@ -10176,7 +10176,7 @@ loop1:
 	VMOV V2.S[0], R6
 	LSL $20, R6
 	ADD R6<<0, R5, R5
-	FMOVQ 96(R3), F2
+	FMOVQ 96(R1), F2
 	WORD $0x4e201c42 // and v2, v2, v0
 	WORD $0x6ea2e422 // fcmgt v2, v1, v2
 	MOVD $laneBits<>(SB), R19
@@ -10186,7 +10186,7 @@ loop1:
 	VMOV V2.S[0], R6
 	LSL $24, R6
 	ADD R6<<0, R5, R5
-	FMOVQ 112(R3), F2
+	FMOVQ 112(R1), F2
 	WORD $0x4e201c42 // and v2, v2, v0
 	WORD $0x6ea2e422 // fcmgt v2, v1, v2
 	MOVD $laneBits<>(SB), R19
@@ -10196,7 +10196,7 @@ loop1:
 	VMOV V2.S[0], R6
 	LSL $28, R6
 	ADD R6<<0, R5, R5
-	FMOVQ 128(R3), F2
+	FMOVQ 128(R1), F2
 	WORD $0x4e201c42 // and v2, v2, v0
 	WORD $0x6ea2e422 // fcmgt v2, v1, v2
 	MOVD $laneBits<>(SB), R19
@@ -10206,7 +10206,7 @@ loop1:
 	VMOV V2.S[0], R6
 	LSL $32, R6
 	ADD R6<<0, R5, R5
-	FMOVQ 144(R3), F2
+	FMOVQ 144(R1), F2
 	WORD $0x4e201c42 // and v2, v2, v0
 	WORD $0x6ea2e422 // fcmgt v2, v1, v2
 	MOVD $laneBits<>(SB), R19
@@ -10216,7 +10216,7 @@ loop1:
 	VMOV V2.S[0], R6
 	LSL $36, R6
 	ADD R6<<0, R5, R5
-	FMOVQ 160(R3), F2
+	FMOVQ 160(R1), F2
 	WORD $0x4e201c42 // and v2, v2, v0
 	WORD $0x6ea2e422 // fcmgt v2, v1, v2
 	MOVD $laneBits<>(SB), R19
@@ -10226,7 +10226,7 @@ loop1:
 	VMOV V2.S[0], R6
 	LSL $40, R6
 	ADD R6<<0, R5, R5
-	FMOVQ 176(R3), F2
+	FMOVQ 176(R1), F2
 	WORD $0x4e201c42 // and v2, v2, v0
 	WORD $0x6ea2e422 // fcmgt v2, v1, v2
 	MOVD $laneBits<>(SB), R19
@@ -10236,7 +10236,7 @@ loop1:
 	VMOV V2.S[0], R6
 	LSL $44, R6
 	ADD R6<<0, R5, R5
-	FMOVQ 192(R3), F2
+	FMOVQ 192(R1), F2
 	WORD $0x4e201c42 // and v2, v2, v0
 	WORD $0x6ea2e422 // fcmgt v2, v1, v2
 	MOVD $laneBits<>(SB), R19
@@ -10246,7 +10246,7 @@ loop1:
 	VMOV V2.S[0], R6
 	LSL $48, R6
 	ADD R6<<0, R5, R5
-	FMOVQ 208(R3), F2
+	FMOVQ 208(R1), F2
 	WORD $0x4e201c42 // and v2, v2, v0
 	WORD $0x6ea2e422 // fcmgt v2, v1, v2
 	MOVD $laneBits<>(SB), R19
@@ -10256,7 +10256,7 @@ loop1:
 	VMOV V2.S[0], R6
 	LSL $52, R6
 	ADD R6<<0, R5, R5
-	FMOVQ 224(R3), F2
+	FMOVQ 224(R1), F2
 	WORD $0x4e201c42 // and v2, v2, v0
 	WORD $0x6ea2e422 // fcmgt v2, v1, v2
 	MOVD $laneBits<>(SB), R19
@@ -10266,7 +10266,7 @@ loop1:
 	VMOV V2.S[0], R6
 	LSL $56, R6
 	ADD R6<<0, R5, R5
-	FMOVQ 240(R3), F2
+	FMOVQ 240(R1), F2
 	WORD $0x4e201c42 // and v2, v2, v0
 	WORD $0x6ea2e422 // fcmgt v2, v1, v2
 	MOVD $laneBits<>(SB), R19
@@ -10276,10 +10276,10 @@ loop1:
 	VMOV V2.S[0], R6
 	LSL $60, R6
 	ADD R6<<0, R5, R5
-	MOVD R5, 0(R2)
-	ADD $8, R2, R2
-	ADD R4<<0, R3, R3
-	SUBS $1, R1
+	MOVD R5, 0(R4)
+	ADD $8, R4, R4
+	ADD R2<<0, R1, R1
+	SUBS $1, R3
 	BNE loop1
 	RET
 
@@ -10346,8 +10346,8 @@ loop5:
 skip4:
 	RET
 
-// func simdSieve(sums, oldSums, terms, strip *float32, kept, tried *int, rows, rowStep, oldStep int) (result int)
-TEXT ·simdSieve(SB), NOSPLIT, $0-80
+// func simdSieve(sums, oldSums, stages, strip *int32, kept, tried *int, rows, oldStep int) (result int)
+TEXT ·simdSieve(SB), NOSPLIT, $0-72
 	MOVD $pool<>(SB), R20
 	MOVD tried+40(FP), R1
 	MOVD kept+32(FP), R2
@@ -10362,243 +10362,538 @@ tile1:
 skip2:
 	CMP $5, R5
 	BLE skip4
-	MOVD terms+16(FP), R5
-	MOVD rowStep+56(FP), R6
+	MOVD stages+16(FP), R5
+	MOVD oldStep+56(FP), R6
 	LSL $2, R6
 	MOVD 0(R1), R7
-	MUL R6, R7
+	LSL $5, R7
 	ADD R5<<0, R7, R7
 	MOVD 8(R1), R8
-	MUL R6, R8
+	LSL $5, R8
 	ADD R5<<0, R8, R8
 	MOVD 16(R1), R9
-	MUL R6, R9
+	LSL $5, R9
 	ADD R5<<0, R9, R9
 	MOVD 24(R1), R10
-	MUL R6, R10
+	LSL $5, R10
 	ADD R5<<0, R10, R10
 	MOVD 32(R1), R11
-	MUL R6, R11
+	LSL $5, R11
 	ADD R5<<0, R11, R11
 	MOVD 40(R1), R12
-	MUL R6, R12
+	LSL $5, R12
 	ADD R5<<0, R12, R12
+	MOVD strip+24(FP), R13
 	MOVD oldSums+8(FP), R5
-	MOVD oldStep+64(FP), R6
-	FMOVQ 0(R5), F5
-	FMOVQ 16(R5), F6
-	FMOVQ 32(R5), F7
-	FMOVQ 48(R5), F8
-	ADD R6<<2, R5, R5
-	FMOVQ 0(R5), F9
-	FMOVQ 16(R5), F10
-	FMOVQ 32(R5), F11
-	FMOVQ 48(R5), F12
-	ADD R6<<2, R5, R5
-	FMOVQ 0(R5), F13
-	FMOVQ 16(R5), F14
-	FMOVQ 32(R5), F15
-	FMOVQ 48(R5), F16
-	ADD R6<<2, R5, R5
-	FMOVQ 0(R5), F17
-	FMOVQ 16(R5), F18
-	FMOVQ 32(R5), F19
-	FMOVQ 48(R5), F20
-	ADD R6<<2, R5, R5
-	FMOVQ 0(R5), F21
-	FMOVQ 16(R5), F22
-	FMOVQ 32(R5), F23
-	FMOVQ 48(R5), F24
-	ADD R6<<2, R5, R5
-	FMOVQ 0(R5), F25
-	FMOVQ 16(R5), F26
-	FMOVQ 32(R5), F27
-	FMOVQ 48(R5), F28
-	ADD R6<<2, R5, R5
+	FMOVQ 448(R13), F2
+	FMOVQ 464(R13), F3
+	FMOVQ 480(R13), F4
+	FMOVQ 496(R13), F5
+	FMOVS 28(R7), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F6
+	WORD $0x4ea284c6 // add v6, v6, v2
+	WORD $0x4ea084c6 // add v6, v6, v0
+	FMOVQ 16(R5), F7
+	WORD $0x4ea384e7 // add v7, v7, v3
+	WORD $0x4ea084e7 // add v7, v7, v0
+	FMOVQ 32(R5), F8
+	WORD $0x4ea48508 // add v8, v8, v4
+	WORD $0x4ea08508 // add v8, v8, v0
+	FMOVQ 48(R5), F9
+	WORD $0x4ea58529 // add v9, v9, v5
+	WORD $0x4ea08529 // add v9, v9, v0
+	ADD R6<<0, R5, R5
+	FMOVS 28(R8), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F10
+	WORD $0x4ea2854a // add v10, v10, v2
+	WORD $0x4ea0854a // add v10, v10, v0
+	FMOVQ 16(R5), F11
+	WORD $0x4ea3856b // add v11, v11, v3
+	WORD $0x4ea0856b // add v11, v11, v0
+	FMOVQ 32(R5), F12
+	WORD $0x4ea4858c // add v12, v12, v4
+	WORD $0x4ea0858c // add v12, v12, v0
+	FMOVQ 48(R5), F13
+	WORD $0x4ea585ad // add v13, v13, v5
+	WORD $0x4ea085ad // add v13, v13, v0
+	ADD R6<<0, R5, R5
+	FMOVS 28(R9), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F14
+	WORD $0x4ea285ce // add v14, v14, v2
+	WORD $0x4ea085ce // add v14, v14, v0
+	FMOVQ 16(R5), F15
+	WORD $0x4ea385ef // add v15, v15, v3
+	WORD $0x4ea085ef // add v15, v15, v0
+	FMOVQ 32(R5), F16
+	WORD $0x4ea48610 // add v16, v16, v4
+	WORD $0x4ea08610 // add v16, v16, v0
+	FMOVQ 48(R5), F17
+	WORD $0x4ea58631 // add v17, v17, v5
+	WORD $0x4ea08631 // add v17, v17, v0
+	ADD R6<<0, R5, R5
+	FMOVS 28(R10), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F18
+	WORD $0x4ea28652 // add v18, v18, v2
+	WORD $0x4ea08652 // add v18, v18, v0
+	FMOVQ 16(R5), F19
+	WORD $0x4ea38673 // add v19, v19, v3
+	WORD $0x4ea08673 // add v19, v19, v0
+	FMOVQ 32(R5), F20
+	WORD $0x4ea48694 // add v20, v20, v4
+	WORD $0x4ea08694 // add v20, v20, v0
+	FMOVQ 48(R5), F21
+	WORD $0x4ea586b5 // add v21, v21, v5
+	WORD $0x4ea086b5 // add v21, v21, v0
+	ADD R6<<0, R5, R5
+	FMOVS 28(R11), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F22
+	WORD $0x4ea286d6 // add v22, v22, v2
+	WORD $0x4ea086d6 // add v22, v22, v0
+	FMOVQ 16(R5), F23
+	WORD $0x4ea386f7 // add v23, v23, v3
+	WORD $0x4ea086f7 // add v23, v23, v0
+	FMOVQ 32(R5), F24
+	WORD $0x4ea48718 // add v24, v24, v4
+	WORD $0x4ea08718 // add v24, v24, v0
+	FMOVQ 48(R5), F25
+	WORD $0x4ea58739 // add v25, v25, v5
+	WORD $0x4ea08739 // add v25, v25, v0
+	ADD R6<<0, R5, R5
+	FMOVS 28(R12), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F26
+	WORD $0x4ea2875a // add v26, v26, v2
+	WORD $0x4ea0875a // add v26, v26, v0
+	FMOVQ 16(R5), F27
+	WORD $0x4ea3877b // add v27, v27, v3
+	WORD $0x4ea0877b // add v27, v27, v0
+	FMOVQ 32(R5), F28
+	WORD $0x4ea4879c // add v28, v28, v4
+	WORD $0x4ea0879c // add v28, v28, v0
+	FMOVQ 48(R5), F29
+	WORD $0x4ea587bd // add v29, v29, v5
+	WORD $0x4ea087bd // add v29, v29, v0
+	ADD R6<<0, R5, R5
 	MOVD R5, oldSums+8(FP)
-	MOVD strip+24(FP), R6
-	SUB R5, R5
-term5:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD R5<<0, R8, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	ADD R5<<0, R9, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	ADD R5<<0, R10, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	ADD R5<<0, R11, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	ADD R5<<0, R12, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f841019 // fmla v25, v0, v4[0]
-	WORD $0x4f84103a // fmla v26, v1, v4[0]
-	WORD $0x4f84105b // fmla v27, v2, v4[0]
-	WORD $0x4f84107c // fmla v28, v3, v4[0]
-	FMOVQ 64(R6), F0
-	FMOVQ 80(R6), F1
-	FMOVQ 96(R6), F2
-	FMOVQ 112(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD R5<<0, R8, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	ADD R5<<0, R9, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	ADD R5<<0, R10, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	ADD R5<<0, R11, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	ADD R5<<0, R12, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f841019 // fmla v25, v0, v4[0]
-	WORD $0x4f84103a // fmla v26, v1, v4[0]
-	WORD $0x4f84105b // fmla v27, v2, v4[0]
-	WORD $0x4f84107c // fmla v28, v3, v4[0]
-	FMOVQ 128(R6), F0
-	FMOVQ 144(R6), F1
-	FMOVQ 160(R6), F2
-	FMOVQ 176(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD R5<<0, R8, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	ADD R5<<0, R9, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	ADD R5<<0, R10, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	ADD R5<<0, R11, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	ADD R5<<0, R12, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f841019 // fmla v25, v0, v4[0]
-	WORD $0x4f84103a // fmla v26, v1, v4[0]
-	WORD $0x4f84105b // fmla v27, v2, v4[0]
-	WORD $0x4f84107c // fmla v28, v3, v4[0]
-	FMOVQ 192(R6), F0
-	FMOVQ 208(R6), F1
-	FMOVQ 224(R6), F2
-	FMOVQ 240(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD R5<<0, R8, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	ADD R5<<0, R9, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	ADD R5<<0, R10, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	ADD R5<<0, R11, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	ADD R5<<0, R12, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f841019 // fmla v25, v0, v4[0]
-	WORD $0x4f84103a // fmla v26, v1, v4[0]
-	WORD $0x4f84105b // fmla v27, v2, v4[0]
-	WORD $0x4f84107c // fmla v28, v3, v4[0]
-	ADD $256, R6, R6
-	ADD $16, R5, R5
-	CMP $64, R5
-	BLT term5
-	WORD $0x6e241c84 // eor v4, v4, v4
+	ADD $0, R13, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 0(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 0(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 0(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 0(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 0(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	FMOVS 0(R12), F0
+	WORD $0x0f40205a // smlal v26, v2, v0.h[0]
+	WORD $0x4f40205b // smlal2 v27, v2, v0.h[0]
+	WORD $0x0f40209c // smlal v28, v4, v0.h[0]
+	WORD $0x4f40209d // smlal2 v29, v4, v0.h[0]
+	WORD $0x0f50207a // smlal v26, v3, v0.h[1]
+	WORD $0x4f50207b // smlal2 v27, v3, v0.h[1]
+	WORD $0x0f5020bc // smlal v28, v5, v0.h[1]
+	WORD $0x4f5020bd // smlal2 v29, v5, v0.h[1]
+	ADD $64, R13, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 4(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 4(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 4(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 4(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 4(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	FMOVS 4(R12), F0
+	WORD $0x0f40205a // smlal v26, v2, v0.h[0]
+	WORD $0x4f40205b // smlal2 v27, v2, v0.h[0]
+	WORD $0x0f40209c // smlal v28, v4, v0.h[0]
+	WORD $0x4f40209d // smlal2 v29, v4, v0.h[0]
+	WORD $0x0f50207a // smlal v26, v3, v0.h[1]
+	WORD $0x4f50207b // smlal2 v27, v3, v0.h[1]
+	WORD $0x0f5020bc // smlal v28, v5, v0.h[1]
+	WORD $0x4f5020bd // smlal2 v29, v5, v0.h[1]
+	ADD $128, R13, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 8(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 8(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 8(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 8(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 8(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	FMOVS 8(R12), F0
+	WORD $0x0f40205a // smlal v26, v2, v0.h[0]
+	WORD $0x4f40205b // smlal2 v27, v2, v0.h[0]
+	WORD $0x0f40209c // smlal v28, v4, v0.h[0]
+	WORD $0x4f40209d // smlal2 v29, v4, v0.h[0]
+	WORD $0x0f50207a // smlal v26, v3, v0.h[1]
+	WORD $0x4f50207b // smlal2 v27, v3, v0.h[1]
+	WORD $0x0f5020bc // smlal v28, v5, v0.h[1]
+	WORD $0x4f5020bd // smlal2 v29, v5, v0.h[1]
+	ADD $192, R13, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 12(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 12(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 12(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 12(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 12(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	FMOVS 12(R12), F0
+	WORD $0x0f40205a // smlal v26, v2, v0.h[0]
+	WORD $0x4f40205b // smlal2 v27, v2, v0.h[0]
+	WORD $0x0f40209c // smlal v28, v4, v0.h[0]
+	WORD $0x4f40209d // smlal2 v29, v4, v0.h[0]
+	WORD $0x0f50207a // smlal v26, v3, v0.h[1]
+	WORD $0x4f50207b // smlal2 v27, v3, v0.h[1]
+	WORD $0x0f5020bc // smlal v28, v5, v0.h[1]
+	WORD $0x4f5020bd // smlal2 v29, v5, v0.h[1]
+	ADD $256, R13, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 16(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 16(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 16(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 16(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 16(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	FMOVS 16(R12), F0
+	WORD $0x0f40205a // smlal v26, v2, v0.h[0]
+	WORD $0x4f40205b // smlal2 v27, v2, v0.h[0]
+	WORD $0x0f40209c // smlal v28, v4, v0.h[0]
+	WORD $0x4f40209d // smlal2 v29, v4, v0.h[0]
+	WORD $0x0f50207a // smlal v26, v3, v0.h[1]
+	WORD $0x4f50207b // smlal2 v27, v3, v0.h[1]
+	WORD $0x0f5020bc // smlal v28, v5, v0.h[1]
+	WORD $0x4f5020bd // smlal2 v29, v5, v0.h[1]
+	ADD $320, R13, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 20(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 20(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 20(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 20(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 20(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	FMOVS 20(R12), F0
+	WORD $0x0f40205a // smlal v26, v2, v0.h[0]
+	WORD $0x4f40205b // smlal2 v27, v2, v0.h[0]
+	WORD $0x0f40209c // smlal v28, v4, v0.h[0]
+	WORD $0x4f40209d // smlal2 v29, v4, v0.h[0]
+	WORD $0x0f50207a // smlal v26, v3, v0.h[1]
+	WORD $0x4f50207b // smlal2 v27, v3, v0.h[1]
+	WORD $0x0f5020bc // smlal v28, v5, v0.h[1]
+	WORD $0x4f5020bd // smlal2 v29, v5, v0.h[1]
+	ADD $384, R13, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 24(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 24(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 24(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 24(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 24(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	FMOVS 24(R12), F0
+	WORD $0x0f40205a // smlal v26, v2, v0.h[0]
+	WORD $0x4f40205b // smlal2 v27, v2, v0.h[0]
+	WORD $0x0f40209c // smlal v28, v4, v0.h[0]
+	WORD $0x4f40209d // smlal2 v29, v4, v0.h[0]
+	WORD $0x0f50207a // smlal v26, v3, v0.h[1]
+	WORD $0x4f50207b // smlal2 v27, v3, v0.h[1]
+	WORD $0x0f5020bc // smlal v28, v5, v0.h[1]
+	WORD $0x4f5020bd // smlal2 v29, v5, v0.h[1]
 	MOVD 0(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4ea6f4a0 // fmin v0, v5, v6
-	FMOVQ F5, 0(R3)
-	FMOVQ F6, 16(R3)
-	FMOVQ F7, 32(R3)
-	WORD $0x4ea7f400 // fmin v0, v0, v7
-	FMOVQ F8, 48(R3)
-	WORD $0x4ea8f400 // fmin v0, v0, v8
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4ea71cc2 // orr v2, v6, v7
+	FMOVQ F6, 0(R3)
+	FMOVQ F7, 16(R3)
+	FMOVQ F8, 32(R3)
+	WORD $0x4ea81c42 // orr v2, v2, v8
+	FMOVQ F9, 48(R3)
+	WORD $0x4ea91c42 // orr v2, v2, v9
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -10606,19 +10901,19 @@ term5:
 	ADD R5<<0, R3, R3
 	MOVD 8(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eaaf520 // fmin v0, v9, v10
-	FMOVQ F9, 0(R3)
-	FMOVQ F10, 16(R3)
-	FMOVQ F11, 32(R3)
-	WORD $0x4eabf400 // fmin v0, v0, v11
-	FMOVQ F12, 48(R3)
-	WORD $0x4eacf400 // fmin v0, v0, v12
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4eab1d42 // orr v2, v10, v11
+	FMOVQ F10, 0(R3)
+	FMOVQ F11, 16(R3)
+	FMOVQ F12, 32(R3)
+	WORD $0x4eac1c42 // orr v2, v2, v12
+	FMOVQ F13, 48(R3)
+	WORD $0x4ead1c42 // orr v2, v2, v13
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -10626,19 +10921,19 @@ term5:
 	ADD R5<<0, R3, R3
 	MOVD 16(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eaef5a0 // fmin v0, v13, v14
-	FMOVQ F13, 0(R3)
-	FMOVQ F14, 16(R3)
-	FMOVQ F15, 32(R3)
-	WORD $0x4eaff400 // fmin v0, v0, v15
-	FMOVQ F16, 48(R3)
-	WORD $0x4eb0f400 // fmin v0, v0, v16
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4eaf1dc2 // orr v2, v14, v15
+	FMOVQ F14, 0(R3)
+	FMOVQ F15, 16(R3)
+	FMOVQ F16, 32(R3)
+	WORD $0x4eb01c42 // orr v2, v2, v16
+	FMOVQ F17, 48(R3)
+	WORD $0x4eb11c42 // orr v2, v2, v17
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -10646,19 +10941,19 @@ term5:
 	ADD R5<<0, R3, R3
 	MOVD 24(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eb2f620 // fmin v0, v17, v18
-	FMOVQ F17, 0(R3)
-	FMOVQ F18, 16(R3)
-	FMOVQ F19, 32(R3)
-	WORD $0x4eb3f400 // fmin v0, v0, v19
-	FMOVQ F20, 48(R3)
-	WORD $0x4eb4f400 // fmin v0, v0, v20
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4eb31e42 // orr v2, v18, v19
+	FMOVQ F18, 0(R3)
+	FMOVQ F19, 16(R3)
+	FMOVQ F20, 32(R3)
+	WORD $0x4eb41c42 // orr v2, v2, v20
+	FMOVQ F21, 48(R3)
+	WORD $0x4eb51c42 // orr v2, v2, v21
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -10666,19 +10961,19 @@ term5:
 	ADD R5<<0, R3, R3
 	MOVD 32(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eb6f6a0 // fmin v0, v21, v22
-	FMOVQ F21, 0(R3)
-	FMOVQ F22, 16(R3)
-	FMOVQ F23, 32(R3)
-	WORD $0x4eb7f400 // fmin v0, v0, v23
-	FMOVQ F24, 48(R3)
-	WORD $0x4eb8f400 // fmin v0, v0, v24
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4eb71ec2 // orr v2, v22, v23
+	FMOVQ F22, 0(R3)
+	FMOVQ F23, 16(R3)
+	FMOVQ F24, 32(R3)
+	WORD $0x4eb81c42 // orr v2, v2, v24
+	FMOVQ F25, 48(R3)
+	WORD $0x4eb91c42 // orr v2, v2, v25
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -10686,19 +10981,19 @@ term5:
 	ADD R5<<0, R3, R3
 	MOVD 40(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4ebaf720 // fmin v0, v25, v26
-	FMOVQ F25, 0(R3)
-	FMOVQ F26, 16(R3)
-	FMOVQ F27, 32(R3)
-	WORD $0x4ebbf400 // fmin v0, v0, v27
-	FMOVQ F28, 48(R3)
-	WORD $0x4ebcf400 // fmin v0, v0, v28
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4ebb1f42 // orr v2, v26, v27
+	FMOVQ F26, 0(R3)
+	FMOVQ F27, 16(R3)
+	FMOVQ F28, 32(R3)
+	WORD $0x4ebc1c42 // orr v2, v2, v28
+	FMOVQ F29, 48(R3)
+	WORD $0x4ebd1c42 // orr v2, v2, v29
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -10709,212 +11004,458 @@ term5:
 	B chosen3
 skip4:
 	CMP $4, R5
-	BLE skip6
-	MOVD terms+16(FP), R5
-	MOVD rowStep+56(FP), R6
+	BLE skip5
+	MOVD stages+16(FP), R5
+	MOVD oldStep+56(FP), R6
 	LSL $2, R6
 	MOVD 0(R1), R7
-	MUL R6, R7
+	LSL $5, R7
 	ADD R5<<0, R7, R7
 	MOVD 8(R1), R8
-	MUL R6, R8
+	LSL $5, R8
 	ADD R5<<0, R8, R8
 	MOVD 16(R1), R9
-	MUL R6, R9
+	LSL $5, R9
 	ADD R5<<0, R9, R9
 	MOVD 24(R1), R10
-	MUL R6, R10
+	LSL $5, R10
 	ADD R5<<0, R10, R10
 	MOVD 32(R1), R11
-	MUL R6, R11
+	LSL $5, R11
 	ADD R5<<0, R11, R11
+	MOVD strip+24(FP), R12
 	MOVD oldSums+8(FP), R5
-	MOVD oldStep+64(FP), R6
-	FMOVQ 0(R5), F5
-	FMOVQ 16(R5), F6
-	FMOVQ 32(R5), F7
-	FMOVQ 48(R5), F8
-	ADD R6<<2, R5, R5
-	FMOVQ 0(R5), F9
-	FMOVQ 16(R5), F10
-	FMOVQ 32(R5), F11
-	FMOVQ 48(R5), F12
-	ADD R6<<2, R5, R5
-	FMOVQ 0(R5), F13
-	FMOVQ 16(R5), F14
-	FMOVQ 32(R5), F15
-	FMOVQ 48(R5), F16
-	ADD R6<<2, R5, R5
-	FMOVQ 0(R5), F17
-	FMOVQ 16(R5), F18
-	FMOVQ 32(R5), F19
-	FMOVQ 48(R5), F20
-	ADD R6<<2, R5, R5
-	FMOVQ 0(R5), F21
-	FMOVQ 16(R5), F22
-	FMOVQ 32(R5), F23
-	FMOVQ 48(R5), F24
-	ADD R6<<2, R5, R5
+	FMOVQ 448(R12), F2
+	FMOVQ 464(R12), F3
+	FMOVQ 480(R12), F4
+	FMOVQ 496(R12), F5
+	FMOVS 28(R7), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F6
+	WORD $0x4ea284c6 // add v6, v6, v2
+	WORD $0x4ea084c6 // add v6, v6, v0
+	FMOVQ 16(R5), F7
+	WORD $0x4ea384e7 // add v7, v7, v3
+	WORD $0x4ea084e7 // add v7, v7, v0
+	FMOVQ 32(R5), F8
+	WORD $0x4ea48508 // add v8, v8, v4
+	WORD $0x4ea08508 // add v8, v8, v0
+	FMOVQ 48(R5), F9
+	WORD $0x4ea58529 // add v9, v9, v5
+	WORD $0x4ea08529 // add v9, v9, v0
+	ADD R6<<0, R5, R5
+	FMOVS 28(R8), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F10
+	WORD $0x4ea2854a // add v10, v10, v2
+	WORD $0x4ea0854a // add v10, v10, v0
+	FMOVQ 16(R5), F11
+	WORD $0x4ea3856b // add v11, v11, v3
+	WORD $0x4ea0856b // add v11, v11, v0
+	FMOVQ 32(R5), F12
+	WORD $0x4ea4858c // add v12, v12, v4
+	WORD $0x4ea0858c // add v12, v12, v0
+	FMOVQ 48(R5), F13
+	WORD $0x4ea585ad // add v13, v13, v5
+	WORD $0x4ea085ad // add v13, v13, v0
+	ADD R6<<0, R5, R5
+	FMOVS 28(R9), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F14
+	WORD $0x4ea285ce // add v14, v14, v2
+	WORD $0x4ea085ce // add v14, v14, v0
+	FMOVQ 16(R5), F15
+	WORD $0x4ea385ef // add v15, v15, v3
+	WORD $0x4ea085ef // add v15, v15, v0
+	FMOVQ 32(R5), F16
+	WORD $0x4ea48610 // add v16, v16, v4
+	WORD $0x4ea08610 // add v16, v16, v0
+	FMOVQ 48(R5), F17
+	WORD $0x4ea58631 // add v17, v17, v5
+	WORD $0x4ea08631 // add v17, v17, v0
+	ADD R6<<0, R5, R5
+	FMOVS 28(R10), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F18
+	WORD $0x4ea28652 // add v18, v18, v2
+	WORD $0x4ea08652 // add v18, v18, v0
+	FMOVQ 16(R5), F19
+	WORD $0x4ea38673 // add v19, v19, v3
+	WORD $0x4ea08673 // add v19, v19, v0
+	FMOVQ 32(R5), F20
+	WORD $0x4ea48694 // add v20, v20, v4
+	WORD $0x4ea08694 // add v20, v20, v0
+	FMOVQ 48(R5), F21
+	WORD $0x4ea586b5 // add v21, v21, v5
+	WORD $0x4ea086b5 // add v21, v21, v0
+	ADD R6<<0, R5, R5
+	FMOVS 28(R11), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F22
+	WORD $0x4ea286d6 // add v22, v22, v2
+	WORD $0x4ea086d6 // add v22, v22, v0
+	FMOVQ 16(R5), F23
+	WORD $0x4ea386f7 // add v23, v23, v3
+	WORD $0x4ea086f7 // add v23, v23, v0
+	FMOVQ 32(R5), F24
+	WORD $0x4ea48718 // add v24, v24, v4
+	WORD $0x4ea08718 // add v24, v24, v0
+	FMOVQ 48(R5), F25
+	WORD $0x4ea58739 // add v25, v25, v5
+	WORD $0x4ea08739 // add v25, v25, v0
+	ADD R6<<0, R5, R5
 	MOVD R5, oldSums+8(FP)
-	MOVD strip+24(FP), R6
-	SUB R5, R5
-term7:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD R5<<0, R8, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	ADD R5<<0, R9, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	ADD R5<<0, R10, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	ADD R5<<0, R11, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVQ 64(R6), F0
-	FMOVQ 80(R6), F1
-	FMOVQ 96(R6), F2
-	FMOVQ 112(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD R5<<0, R8, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	ADD R5<<0, R9, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	ADD R5<<0, R10, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	ADD R5<<0, R11, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVQ 128(R6), F0
-	FMOVQ 144(R6), F1
-	FMOVQ 160(R6), F2
-	FMOVQ 176(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD R5<<0, R8, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	ADD R5<<0, R9, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	ADD R5<<0, R10, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	ADD R5<<0, R11, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	FMOVQ 192(R6), F0
-	FMOVQ 208(R6), F1
-	FMOVQ 224(R6), F2
-	FMOVQ 240(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD R5<<0, R8, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	ADD R5<<0, R9, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	ADD R5<<0, R10, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	ADD R5<<0, R11, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f841015 // fmla v21, v0, v4[0]
-	WORD $0x4f841036 // fmla v22, v1, v4[0]
-	WORD $0x4f841057 // fmla v23, v2, v4[0]
-	WORD $0x4f841078 // fmla v24, v3, v4[0]
-	ADD $256, R6, R6
-	ADD $16, R5, R5
-	CMP $64, R5
-	BLT term7
-	WORD $0x6e241c84 // eor v4, v4, v4
+	ADD $0, R12, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 0(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 0(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 0(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 0(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 0(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	ADD $64, R12, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 4(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 4(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 4(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 4(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 4(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	ADD $128, R12, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 8(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 8(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 8(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 8(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 8(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	ADD $192, R12, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 12(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 12(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 12(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 12(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 12(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	ADD $256, R12, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 16(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 16(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 16(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 16(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 16(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	ADD $320, R12, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 20(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 20(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 20(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 20(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 20(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	ADD $384, R12, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 24(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 24(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 24(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 24(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 24(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
 	MOVD 0(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4ea6f4a0 // fmin v0, v5, v6
-	FMOVQ F5, 0(R3)
-	FMOVQ F6, 16(R3)
-	FMOVQ F7, 32(R3)
-	WORD $0x4ea7f400 // fmin v0, v0, v7
-	FMOVQ F8, 48(R3)
-	WORD $0x4ea8f400 // fmin v0, v0, v8
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4ea71cc2 // orr v2, v6, v7
+	FMOVQ F6, 0(R3)
+	FMOVQ F7, 16(R3)
+	FMOVQ F8, 32(R3)
+	WORD $0x4ea81c42 // orr v2, v2, v8
+	FMOVQ F9, 48(R3)
+	WORD $0x4ea91c42 // orr v2, v2, v9
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -10922,19 +11463,19 @@ term7:
 	ADD R5<<0, R3, R3
 	MOVD 8(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eaaf520 // fmin v0, v9, v10
-	FMOVQ F9, 0(R3)
-	FMOVQ F10, 16(R3)
-	FMOVQ F11, 32(R3)
-	WORD $0x4eabf400 // fmin v0, v0, v11
-	FMOVQ F12, 48(R3)
-	WORD $0x4eacf400 // fmin v0, v0, v12
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4eab1d42 // orr v2, v10, v11
+	FMOVQ F10, 0(R3)
+	FMOVQ F11, 16(R3)
+	FMOVQ F12, 32(R3)
+	WORD $0x4eac1c42 // orr v2, v2, v12
+	FMOVQ F13, 48(R3)
+	WORD $0x4ead1c42 // orr v2, v2, v13
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -10942,19 +11483,19 @@ term7:
 	ADD R5<<0, R3, R3
 	MOVD 16(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eaef5a0 // fmin v0, v13, v14
-	FMOVQ F13, 0(R3)
-	FMOVQ F14, 16(R3)
-	FMOVQ F15, 32(R3)
-	WORD $0x4eaff400 // fmin v0, v0, v15
-	FMOVQ F16, 48(R3)
-	WORD $0x4eb0f400 // fmin v0, v0, v16
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4eaf1dc2 // orr v2, v14, v15
+	FMOVQ F14, 0(R3)
+	FMOVQ F15, 16(R3)
+	FMOVQ F16, 32(R3)
+	WORD $0x4eb01c42 // orr v2, v2, v16
+	FMOVQ F17, 48(R3)
+	WORD $0x4eb11c42 // orr v2, v2, v17
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -10962,19 +11503,19 @@ term7:
 	ADD R5<<0, R3, R3
 	MOVD 24(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eb2f620 // fmin v0, v17, v18
-	FMOVQ F17, 0(R3)
-	FMOVQ F18, 16(R3)
-	FMOVQ F19, 32(R3)
-	WORD $0x4eb3f400 // fmin v0, v0, v19
-	FMOVQ F20, 48(R3)
-	WORD $0x4eb4f400 // fmin v0, v0, v20
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4eb31e42 // orr v2, v18, v19
+	FMOVQ F18, 0(R3)
+	FMOVQ F19, 16(R3)
+	FMOVQ F20, 32(R3)
+	WORD $0x4eb41c42 // orr v2, v2, v20
+	FMOVQ F21, 48(R3)
+	WORD $0x4eb51c42 // orr v2, v2, v21
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -10982,19 +11523,19 @@ term7:
 	ADD R5<<0, R3, R3
 	MOVD 32(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eb6f6a0 // fmin v0, v21, v22
-	FMOVQ F21, 0(R3)
-	FMOVQ F22, 16(R3)
-	FMOVQ F23, 32(R3)
-	WORD $0x4eb7f400 // fmin v0, v0, v23
-	FMOVQ F24, 48(R3)
-	WORD $0x4eb8f400 // fmin v0, v0, v24
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4eb71ec2 // orr v2, v22, v23
+	FMOVQ F22, 0(R3)
+	FMOVQ F23, 16(R3)
+	FMOVQ F24, 32(R3)
+	WORD $0x4eb81c42 // orr v2, v2, v24
+	FMOVQ F25, 48(R3)
+	WORD $0x4eb91c42 // orr v2, v2, v25
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11003,182 +11544,379 @@ term7:
 	ADD $40, R1, R1
 	ADD $-5, R4, R4
 	B chosen3
-skip6:
+skip5:
 	CMP $3, R5
-	BLE skip8
-	MOVD terms+16(FP), R5
-	MOVD rowStep+56(FP), R6
+	BLE skip6
+	MOVD stages+16(FP), R5
+	MOVD oldStep+56(FP), R6
 	LSL $2, R6
 	MOVD 0(R1), R7
-	MUL R6, R7
+	LSL $5, R7
 	ADD R5<<0, R7, R7
 	MOVD 8(R1), R8
-	MUL R6, R8
+	LSL $5, R8
 	ADD R5<<0, R8, R8
 	MOVD 16(R1), R9
-	MUL R6, R9
+	LSL $5, R9
 	ADD R5<<0, R9, R9
 	MOVD 24(R1), R10
-	MUL R6, R10
+	LSL $5, R10
 	ADD R5<<0, R10, R10
+	MOVD strip+24(FP), R11
 	MOVD oldSums+8(FP), R5
-	MOVD oldStep+64(FP), R6
-	FMOVQ 0(R5), F5
-	FMOVQ 16(R5), F6
-	FMOVQ 32(R5), F7
-	FMOVQ 48(R5), F8
-	ADD R6<<2, R5, R5
-	FMOVQ 0(R5), F9
-	FMOVQ 16(R5), F10
-	FMOVQ 32(R5), F11
-	FMOVQ 48(R5), F12
-	ADD R6<<2, R5, R5
-	FMOVQ 0(R5), F13
-	FMOVQ 16(R5), F14
-	FMOVQ 32(R5), F15
-	FMOVQ 48(R5), F16
-	ADD R6<<2, R5, R5
-	FMOVQ 0(R5), F17
-	FMOVQ 16(R5), F18
-	FMOVQ 32(R5), F19
-	FMOVQ 48(R5), F20
-	ADD R6<<2, R5, R5
+	FMOVQ 448(R11), F2
+	FMOVQ 464(R11), F3
+	FMOVQ 480(R11), F4
+	FMOVQ 496(R11), F5
+	FMOVS 28(R7), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F6
+	WORD $0x4ea284c6 // add v6, v6, v2
+	WORD $0x4ea084c6 // add v6, v6, v0
+	FMOVQ 16(R5), F7
+	WORD $0x4ea384e7 // add v7, v7, v3
+	WORD $0x4ea084e7 // add v7, v7, v0
+	FMOVQ 32(R5), F8
+	WORD $0x4ea48508 // add v8, v8, v4
+	WORD $0x4ea08508 // add v8, v8, v0
+	FMOVQ 48(R5), F9
+	WORD $0x4ea58529 // add v9, v9, v5
+	WORD $0x4ea08529 // add v9, v9, v0
+	ADD R6<<0, R5, R5
+	FMOVS 28(R8), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F10
+	WORD $0x4ea2854a // add v10, v10, v2
+	WORD $0x4ea0854a // add v10, v10, v0
+	FMOVQ 16(R5), F11
+	WORD $0x4ea3856b // add v11, v11, v3
+	WORD $0x4ea0856b // add v11, v11, v0
+	FMOVQ 32(R5), F12
+	WORD $0x4ea4858c // add v12, v12, v4
+	WORD $0x4ea0858c // add v12, v12, v0
+	FMOVQ 48(R5), F13
+	WORD $0x4ea585ad // add v13, v13, v5
+	WORD $0x4ea085ad // add v13, v13, v0
+	ADD R6<<0, R5, R5
+	FMOVS 28(R9), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F14
+	WORD $0x4ea285ce // add v14, v14, v2
+	WORD $0x4ea085ce // add v14, v14, v0
+	FMOVQ 16(R5), F15
+	WORD $0x4ea385ef // add v15, v15, v3
+	WORD $0x4ea085ef // add v15, v15, v0
+	FMOVQ 32(R5), F16
+	WORD $0x4ea48610 // add v16, v16, v4
+	WORD $0x4ea08610 // add v16, v16, v0
+	FMOVQ 48(R5), F17
+	WORD $0x4ea58631 // add v17, v17, v5
+	WORD $0x4ea08631 // add v17, v17, v0
+	ADD R6<<0, R5, R5
+	FMOVS 28(R10), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F18
+	WORD $0x4ea28652 // add v18, v18, v2
+	WORD $0x4ea08652 // add v18, v18, v0
+	FMOVQ 16(R5), F19
+	WORD $0x4ea38673 // add v19, v19, v3
+	WORD $0x4ea08673 // add v19, v19, v0
+	FMOVQ 32(R5), F20
+	WORD $0x4ea48694 // add v20, v20, v4
+	WORD $0x4ea08694 // add v20, v20, v0
+	FMOVQ 48(R5), F21
+	WORD $0x4ea586b5 // add v21, v21, v5
+	WORD $0x4ea086b5 // add v21, v21, v0
+	ADD R6<<0, R5, R5
 	MOVD R5, oldSums+8(FP)
-	MOVD strip+24(FP), R6
-	SUB R5, R5
-term9:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD R5<<0, R8, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	ADD R5<<0, R9, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	ADD R5<<0, R10, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVQ 64(R6), F0
-	FMOVQ 80(R6), F1
-	FMOVQ 96(R6), F2
-	FMOVQ 112(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD R5<<0, R8, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	ADD R5<<0, R9, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	ADD R5<<0, R10, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVQ 128(R6), F0
-	FMOVQ 144(R6), F1
-	FMOVQ 160(R6), F2
-	FMOVQ 176(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD R5<<0, R8, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	ADD R5<<0, R9, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	ADD R5<<0, R10, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	FMOVQ 192(R6), F0
-	FMOVQ 208(R6), F1
-	FMOVQ 224(R6), F2
-	FMOVQ 240(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD R5<<0, R8, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	ADD R5<<0, R9, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	ADD R5<<0, R10, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f841011 // fmla v17, v0, v4[0]
-	WORD $0x4f841032 // fmla v18, v1, v4[0]
-	WORD $0x4f841053 // fmla v19, v2, v4[0]
-	WORD $0x4f841074 // fmla v20, v3, v4[0]
-	ADD $256, R6, R6
-	ADD $16, R5, R5
-	CMP $64, R5
-	BLT term9
-	WORD $0x6e241c84 // eor v4, v4, v4
+	ADD $0, R11, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 0(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 0(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 0(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 0(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	ADD $64, R11, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 4(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 4(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 4(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 4(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	ADD $128, R11, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 8(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 8(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 8(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 8(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	ADD $192, R11, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 12(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 12(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 12(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 12(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	ADD $256, R11, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 16(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 16(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 16(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 16(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	ADD $320, R11, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 20(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 20(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 20(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 20(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	ADD $384, R11, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 24(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 24(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 24(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 24(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
 	MOVD 0(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4ea6f4a0 // fmin v0, v5, v6
-	FMOVQ F5, 0(R3)
-	FMOVQ F6, 16(R3)
-	FMOVQ F7, 32(R3)
-	WORD $0x4ea7f400 // fmin v0, v0, v7
-	FMOVQ F8, 48(R3)
-	WORD $0x4ea8f400 // fmin v0, v0, v8
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4ea71cc2 // orr v2, v6, v7
+	FMOVQ F6, 0(R3)
+	FMOVQ F7, 16(R3)
+	FMOVQ F8, 32(R3)
+	WORD $0x4ea81c42 // orr v2, v2, v8
+	FMOVQ F9, 48(R3)
+	WORD $0x4ea91c42 // orr v2, v2, v9
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11186,19 +11924,19 @@ term9:
 	ADD R5<<0, R3, R3
 	MOVD 8(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eaaf520 // fmin v0, v9, v10
-	FMOVQ F9, 0(R3)
-	FMOVQ F10, 16(R3)
-	FMOVQ F11, 32(R3)
-	WORD $0x4eabf400 // fmin v0, v0, v11
-	FMOVQ F12, 48(R3)
-	WORD $0x4eacf400 // fmin v0, v0, v12
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4eab1d42 // orr v2, v10, v11
+	FMOVQ F10, 0(R3)
+	FMOVQ F11, 16(R3)
+	FMOVQ F12, 32(R3)
+	WORD $0x4eac1c42 // orr v2, v2, v12
+	FMOVQ F13, 48(R3)
+	WORD $0x4ead1c42 // orr v2, v2, v13
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11206,19 +11944,19 @@ term9:
 	ADD R5<<0, R3, R3
 	MOVD 16(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eaef5a0 // fmin v0, v13, v14
-	FMOVQ F13, 0(R3)
-	FMOVQ F14, 16(R3)
-	FMOVQ F15, 32(R3)
-	WORD $0x4eaff400 // fmin v0, v0, v15
-	FMOVQ F16, 48(R3)
-	WORD $0x4eb0f400 // fmin v0, v0, v16
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4eaf1dc2 // orr v2, v14, v15
+	FMOVQ F14, 0(R3)
+	FMOVQ F15, 16(R3)
+	FMOVQ F16, 32(R3)
+	WORD $0x4eb01c42 // orr v2, v2, v16
+	FMOVQ F17, 48(R3)
+	WORD $0x4eb11c42 // orr v2, v2, v17
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11226,19 +11964,19 @@ term9:
 	ADD R5<<0, R3, R3
 	MOVD 24(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eb2f620 // fmin v0, v17, v18
-	FMOVQ F17, 0(R3)
-	FMOVQ F18, 16(R3)
-	FMOVQ F19, 32(R3)
-	WORD $0x4eb3f400 // fmin v0, v0, v19
-	FMOVQ F20, 48(R3)
-	WORD $0x4eb4f400 // fmin v0, v0, v20
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4eb31e42 // orr v2, v18, v19
+	FMOVQ F18, 0(R3)
+	FMOVQ F19, 16(R3)
+	FMOVQ F20, 32(R3)
+	WORD $0x4eb41c42 // orr v2, v2, v20
+	FMOVQ F21, 48(R3)
+	WORD $0x4eb51c42 // orr v2, v2, v21
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11247,150 +11985,298 @@ term9:
 	ADD $32, R1, R1
 	ADD $-4, R4, R4
 	B chosen3
-skip8:
+skip6:
 	CMP $2, R5
-	BLE skip10
-	MOVD terms+16(FP), R5
-	MOVD rowStep+56(FP), R6
+	BLE skip7
+	MOVD stages+16(FP), R5
+	MOVD oldStep+56(FP), R6
 	LSL $2, R6
 	MOVD 0(R1), R7
-	MUL R6, R7
+	LSL $5, R7
 	ADD R5<<0, R7, R7
 	MOVD 8(R1), R8
-	MUL R6, R8
+	LSL $5, R8
 	ADD R5<<0, R8, R8
 	MOVD 16(R1), R9
-	MUL R6, R9
+	LSL $5, R9
 	ADD R5<<0, R9, R9
+	MOVD strip+24(FP), R10
 	MOVD oldSums+8(FP), R5
-	MOVD oldStep+64(FP), R6
-	FMOVQ 0(R5), F5
-	FMOVQ 16(R5), F6
-	FMOVQ 32(R5), F7
-	FMOVQ 48(R5), F8
-	ADD R6<<2, R5, R5
-	FMOVQ 0(R5), F9
-	FMOVQ 16(R5), F10
-	FMOVQ 32(R5), F11
-	FMOVQ 48(R5), F12
-	ADD R6<<2, R5, R5
-	FMOVQ 0(R5), F13
-	FMOVQ 16(R5), F14
-	FMOVQ 32(R5), F15
-	FMOVQ 48(R5), F16
-	ADD R6<<2, R5, R5
+	FMOVQ 448(R10), F2
+	FMOVQ 464(R10), F3
+	FMOVQ 480(R10), F4
+	FMOVQ 496(R10), F5
+	FMOVS 28(R7), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F6
+	WORD $0x4ea284c6 // add v6, v6, v2
+	WORD $0x4ea084c6 // add v6, v6, v0
+	FMOVQ 16(R5), F7
+	WORD $0x4ea384e7 // add v7, v7, v3
+	WORD $0x4ea084e7 // add v7, v7, v0
+	FMOVQ 32(R5), F8
+	WORD $0x4ea48508 // add v8, v8, v4
+	WORD $0x4ea08508 // add v8, v8, v0
+	FMOVQ 48(R5), F9
+	WORD $0x4ea58529 // add v9, v9, v5
+	WORD $0x4ea08529 // add v9, v9, v0
+	ADD R6<<0, R5, R5
+	FMOVS 28(R8), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F10
+	WORD $0x4ea2854a // add v10, v10, v2
+	WORD $0x4ea0854a // add v10, v10, v0
+	FMOVQ 16(R5), F11
+	WORD $0x4ea3856b // add v11, v11, v3
+	WORD $0x4ea0856b // add v11, v11, v0
+	FMOVQ 32(R5), F12
+	WORD $0x4ea4858c // add v12, v12, v4
+	WORD $0x4ea0858c // add v12, v12, v0
+	FMOVQ 48(R5), F13
+	WORD $0x4ea585ad // add v13, v13, v5
+	WORD $0x4ea085ad // add v13, v13, v0
+	ADD R6<<0, R5, R5
+	FMOVS 28(R9), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F14
+	WORD $0x4ea285ce // add v14, v14, v2
+	WORD $0x4ea085ce // add v14, v14, v0
+	FMOVQ 16(R5), F15
+	WORD $0x4ea385ef // add v15, v15, v3
+	WORD $0x4ea085ef // add v15, v15, v0
+	FMOVQ 32(R5), F16
+	WORD $0x4ea48610 // add v16, v16, v4
+	WORD $0x4ea08610 // add v16, v16, v0
+	FMOVQ 48(R5), F17
+	WORD $0x4ea58631 // add v17, v17, v5
+	WORD $0x4ea08631 // add v17, v17, v0
+	ADD R6<<0, R5, R5
 	MOVD R5, oldSums+8(FP)
-	MOVD strip+24(FP), R6
-	SUB R5, R5
-term11:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD R5<<0, R8, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	ADD R5<<0, R9, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVQ 64(R6), F0
-	FMOVQ 80(R6), F1
-	FMOVQ 96(R6), F2
-	FMOVQ 112(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD R5<<0, R8, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	ADD R5<<0, R9, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVQ 128(R6), F0
-	FMOVQ 144(R6), F1
-	FMOVQ 160(R6), F2
-	FMOVQ 176(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD R5<<0, R8, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	ADD R5<<0, R9, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	FMOVQ 192(R6), F0
-	FMOVQ 208(R6), F1
-	FMOVQ 224(R6), F2
-	FMOVQ 240(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD R5<<0, R8, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	ADD R5<<0, R9, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f84100d // fmla v13, v0, v4[0]
-	WORD $0x4f84102e // fmla v14, v1, v4[0]
-	WORD $0x4f84104f // fmla v15, v2, v4[0]
-	WORD $0x4f841070 // fmla v16, v3, v4[0]
-	ADD $256, R6, R6
-	ADD $16, R5, R5
-	CMP $64, R5
-	BLT term11
-	WORD $0x6e241c84 // eor v4, v4, v4
+	ADD $0, R10, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 0(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 0(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 0(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	ADD $64, R10, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 4(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 4(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 4(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	ADD $128, R10, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 8(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 8(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 8(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	ADD $192, R10, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 12(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 12(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 12(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	ADD $256, R10, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 16(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 16(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 16(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	ADD $320, R10, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 20(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 20(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 20(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	ADD $384, R10, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 24(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 24(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 24(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
 	MOVD 0(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4ea6f4a0 // fmin v0, v5, v6
-	FMOVQ F5, 0(R3)
-	FMOVQ F6, 16(R3)
-	FMOVQ F7, 32(R3)
-	WORD $0x4ea7f400 // fmin v0, v0, v7
-	FMOVQ F8, 48(R3)
-	WORD $0x4ea8f400 // fmin v0, v0, v8
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4ea71cc2 // orr v2, v6, v7
+	FMOVQ F6, 0(R3)
+	FMOVQ F7, 16(R3)
+	FMOVQ F8, 32(R3)
+	WORD $0x4ea81c42 // orr v2, v2, v8
+	FMOVQ F9, 48(R3)
+	WORD $0x4ea91c42 // orr v2, v2, v9
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11398,19 +12284,19 @@ term11:
 	ADD R5<<0, R3, R3
 	MOVD 8(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eaaf520 // fmin v0, v9, v10
-	FMOVQ F9, 0(R3)
-	FMOVQ F10, 16(R3)
-	FMOVQ F11, 32(R3)
-	WORD $0x4eabf400 // fmin v0, v0, v11
-	FMOVQ F12, 48(R3)
-	WORD $0x4eacf400 // fmin v0, v0, v12
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4eab1d42 // orr v2, v10, v11
+	FMOVQ F10, 0(R3)
+	FMOVQ F11, 16(R3)
+	FMOVQ F12, 32(R3)
+	WORD $0x4eac1c42 // orr v2, v2, v12
+	FMOVQ F13, 48(R3)
+	WORD $0x4ead1c42 // orr v2, v2, v13
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11418,19 +12304,19 @@ term11:
 	ADD R5<<0, R3, R3
 	MOVD 16(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eaef5a0 // fmin v0, v13, v14
-	FMOVQ F13, 0(R3)
-	FMOVQ F14, 16(R3)
-	FMOVQ F15, 32(R3)
-	WORD $0x4eaff400 // fmin v0, v0, v15
-	FMOVQ F16, 48(R3)
-	WORD $0x4eb0f400 // fmin v0, v0, v16
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4eaf1dc2 // orr v2, v14, v15
+	FMOVQ F14, 0(R3)
+	FMOVQ F15, 16(R3)
+	FMOVQ F16, 32(R3)
+	WORD $0x4eb01c42 // orr v2, v2, v16
+	FMOVQ F17, 48(R3)
+	WORD $0x4eb11c42 // orr v2, v2, v17
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11439,118 +12325,217 @@ term11:
 	ADD $24, R1, R1
 	ADD $-3, R4, R4
 	B chosen3
-skip10:
+skip7:
 	CMP $1, R5
-	BLE skip12
-	MOVD terms+16(FP), R5
-	MOVD rowStep+56(FP), R6
+	BLE skip8
+	MOVD stages+16(FP), R5
+	MOVD oldStep+56(FP), R6
 	LSL $2, R6
 	MOVD 0(R1), R7
-	MUL R6, R7
+	LSL $5, R7
 	ADD R5<<0, R7, R7
 	MOVD 8(R1), R8
-	MUL R6, R8
+	LSL $5, R8
 	ADD R5<<0, R8, R8
+	MOVD strip+24(FP), R9
 	MOVD oldSums+8(FP), R5
-	MOVD oldStep+64(FP), R6
-	FMOVQ 0(R5), F5
-	FMOVQ 16(R5), F6
-	FMOVQ 32(R5), F7
-	FMOVQ 48(R5), F8
-	ADD R6<<2, R5, R5
-	FMOVQ 0(R5), F9
-	FMOVQ 16(R5), F10
-	FMOVQ 32(R5), F11
-	FMOVQ 48(R5), F12
-	ADD R6<<2, R5, R5
+	FMOVQ 448(R9), F2
+	FMOVQ 464(R9), F3
+	FMOVQ 480(R9), F4
+	FMOVQ 496(R9), F5
+	FMOVS 28(R7), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F6
+	WORD $0x4ea284c6 // add v6, v6, v2
+	WORD $0x4ea084c6 // add v6, v6, v0
+	FMOVQ 16(R5), F7
+	WORD $0x4ea384e7 // add v7, v7, v3
+	WORD $0x4ea084e7 // add v7, v7, v0
+	FMOVQ 32(R5), F8
+	WORD $0x4ea48508 // add v8, v8, v4
+	WORD $0x4ea08508 // add v8, v8, v0
+	FMOVQ 48(R5), F9
+	WORD $0x4ea58529 // add v9, v9, v5
+	WORD $0x4ea08529 // add v9, v9, v0
+	ADD R6<<0, R5, R5
+	FMOVS 28(R8), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F10
+	WORD $0x4ea2854a // add v10, v10, v2
+	WORD $0x4ea0854a // add v10, v10, v0
+	FMOVQ 16(R5), F11
+	WORD $0x4ea3856b // add v11, v11, v3
+	WORD $0x4ea0856b // add v11, v11, v0
+	FMOVQ 32(R5), F12
+	WORD $0x4ea4858c // add v12, v12, v4
+	WORD $0x4ea0858c // add v12, v12, v0
+	FMOVQ 48(R5), F13
+	WORD $0x4ea585ad // add v13, v13, v5
+	WORD $0x4ea085ad // add v13, v13, v0
+	ADD R6<<0, R5, R5
 	MOVD R5, oldSums+8(FP)
-	MOVD strip+24(FP), R6
-	SUB R5, R5
-term13:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD R5<<0, R8, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVQ 64(R6), F0
-	FMOVQ 80(R6), F1
-	FMOVQ 96(R6), F2
-	FMOVQ 112(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD R5<<0, R8, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVQ 128(R6), F0
-	FMOVQ 144(R6), F1
-	FMOVQ 160(R6), F2
-	FMOVQ 176(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD R5<<0, R8, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	FMOVQ 192(R6), F0
-	FMOVQ 208(R6), F1
-	FMOVQ 224(R6), F2
-	FMOVQ 240(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD R5<<0, R8, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f841009 // fmla v9, v0, v4[0]
-	WORD $0x4f84102a // fmla v10, v1, v4[0]
-	WORD $0x4f84104b // fmla v11, v2, v4[0]
-	WORD $0x4f84106c // fmla v12, v3, v4[0]
-	ADD $256, R6, R6
-	ADD $16, R5, R5
-	CMP $64, R5
-	BLT term13
-	WORD $0x6e241c84 // eor v4, v4, v4
+	ADD $0, R9, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 0(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 0(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	ADD $64, R9, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 4(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 4(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	ADD $128, R9, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 8(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 8(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	ADD $192, R9, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 12(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 12(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	ADD $256, R9, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 16(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 16(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	ADD $320, R9, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 20(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 20(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	ADD $384, R9, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 24(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 24(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
 	MOVD 0(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4ea6f4a0 // fmin v0, v5, v6
-	FMOVQ F5, 0(R3)
-	FMOVQ F6, 16(R3)
-	FMOVQ F7, 32(R3)
-	WORD $0x4ea7f400 // fmin v0, v0, v7
-	FMOVQ F8, 48(R3)
-	WORD $0x4ea8f400 // fmin v0, v0, v8
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4ea71cc2 // orr v2, v6, v7
+	FMOVQ F6, 0(R3)
+	FMOVQ F7, 16(R3)
+	FMOVQ F8, 32(R3)
+	WORD $0x4ea81c42 // orr v2, v2, v8
+	FMOVQ F9, 48(R3)
+	WORD $0x4ea91c42 // orr v2, v2, v9
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11558,19 +12543,19 @@ term13:
 	ADD R5<<0, R3, R3
 	MOVD 8(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eaaf520 // fmin v0, v9, v10
-	FMOVQ F9, 0(R3)
-	FMOVQ F10, 16(R3)
-	FMOVQ F11, 32(R3)
-	WORD $0x4eabf400 // fmin v0, v0, v11
-	FMOVQ F12, 48(R3)
-	WORD $0x4eacf400 // fmin v0, v0, v12
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4eab1d42 // orr v2, v10, v11
+	FMOVQ F10, 0(R3)
+	FMOVQ F11, 16(R3)
+	FMOVQ F12, 32(R3)
+	WORD $0x4eac1c42 // orr v2, v2, v12
+	FMOVQ F13, 48(R3)
+	WORD $0x4ead1c42 // orr v2, v2, v13
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11579,84 +12564,134 @@ term13:
 	ADD $16, R1, R1
 	ADD $-2, R4, R4
 	B chosen3
-skip12:
-	MOVD terms+16(FP), R5
-	MOVD rowStep+56(FP), R6
+skip8:
+	MOVD stages+16(FP), R5
+	MOVD oldStep+56(FP), R6
 	LSL $2, R6
 	MOVD 0(R1), R7
-	MUL R6, R7
+	LSL $5, R7
 	ADD R5<<0, R7, R7
+	MOVD strip+24(FP), R8
 	MOVD oldSums+8(FP), R5
-	MOVD oldStep+64(FP), R6
-	FMOVQ 0(R5), F5
-	FMOVQ 16(R5), F6
-	FMOVQ 32(R5), F7
-	FMOVQ 48(R5), F8
-	ADD R6<<2, R5, R5
+	FMOVQ 448(R8), F2
+	FMOVQ 464(R8), F3
+	FMOVQ 480(R8), F4
+	FMOVQ 496(R8), F5
+	FMOVS 28(R7), F0
+	VDUP V0.S[0], V0.S4
+	FMOVQ 0(R5), F6
+	WORD $0x4ea284c6 // add v6, v6, v2
+	WORD $0x4ea084c6 // add v6, v6, v0
+	FMOVQ 16(R5), F7
+	WORD $0x4ea384e7 // add v7, v7, v3
+	WORD $0x4ea084e7 // add v7, v7, v0
+	FMOVQ 32(R5), F8
+	WORD $0x4ea48508 // add v8, v8, v4
+	WORD $0x4ea08508 // add v8, v8, v0
+	FMOVQ 48(R5), F9
+	WORD $0x4ea58529 // add v9, v9, v5
+	WORD $0x4ea08529 // add v9, v9, v0
+	ADD R6<<0, R5, R5
 	MOVD R5, oldSums+8(FP)
-	MOVD strip+24(FP), R6
-	SUB R5, R5
-term14:
-	FMOVQ 0(R6), F0
-	FMOVQ 16(R6), F1
-	FMOVQ 32(R6), F2
-	FMOVQ 48(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 0(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVQ 64(R6), F0
-	FMOVQ 80(R6), F1
-	FMOVQ 96(R6), F2
-	FMOVQ 112(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 4(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVQ 128(R6), F0
-	FMOVQ 144(R6), F1
-	FMOVQ 160(R6), F2
-	FMOVQ 176(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 8(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	FMOVQ 192(R6), F0
-	FMOVQ 208(R6), F1
-	FMOVQ 224(R6), F2
-	FMOVQ 240(R6), F3
-	ADD R5<<0, R7, R19
-	FMOVS 12(R19), F4
-	WORD $0x4f841005 // fmla v5, v0, v4[0]
-	WORD $0x4f841026 // fmla v6, v1, v4[0]
-	WORD $0x4f841047 // fmla v7, v2, v4[0]
-	WORD $0x4f841068 // fmla v8, v3, v4[0]
-	ADD $256, R6, R6
-	ADD $16, R5, R5
-	CMP $64, R5
-	BLT term14
-	WORD $0x6e241c84 // eor v4, v4, v4
+	ADD $0, R8, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 0(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	ADD $64, R8, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 4(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	ADD $128, R8, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 8(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	ADD $192, R8, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 12(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	ADD $256, R8, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 16(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	ADD $320, R8, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 20(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	ADD $384, R8, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 24(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
 	MOVD 0(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4ea6f4a0 // fmin v0, v5, v6
-	FMOVQ F5, 0(R3)
-	FMOVQ F6, 16(R3)
-	FMOVQ F7, 32(R3)
-	WORD $0x4ea7f400 // fmin v0, v0, v7
-	FMOVQ F8, 48(R3)
-	WORD $0x4ea8f400 // fmin v0, v0, v8
-	WORD $0x6ea0e480 // fcmgt v0, v4, v0
+	WORD $0x4ea71cc2 // orr v2, v6, v7
+	FMOVQ F6, 0(R3)
+	FMOVQ F7, 16(R3)
+	FMOVQ F8, 32(R3)
+	WORD $0x4ea81c42 // orr v2, v2, v8
+	FMOVQ F9, 48(R3)
+	WORD $0x4ea91c42 // orr v2, v2, v9
+	WORD $0x4f210442 // sshr v2, v2, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c00 // and v0, v0, v31
-	VADDV V0.S4, V0
-	VMOV V0.S[0], R5
+	WORD $0x4e3f1c42 // and v2, v2, v31
+	VADDV V2.S4, V2
+	VMOV V2.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11670,7 +12705,165 @@ chosen3:
 	MOVD kept+32(FP), R5
 	SUB R5, R2
 	LSR $3, R2
-	MOVD R2, result+72(FP)
+	MOVD R2, result+64(FP)
+	RET
+
+// func simdMarkNegative(marks []uint64, x *int32)
+TEXT ·simdMarkNegative(SB), NOSPLIT, $0-32
+	MOVD $pool<>(SB), R20
+	MOVD x+24(FP), R1
+	SUB R2, R2
+	ADD $256, R2, R2
+	MOVD marks_len+8(FP), R3
+	MOVD marks_base+0(FP), R4
+loop1:
+	FMOVQ 0(R1), F0
+	WORD $0x4f210400 // sshr v0, v0, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R5
+	FMOVQ 16(R1), F0
+	WORD $0x4f210400 // sshr v0, v0, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R6
+	LSL $4, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 32(R1), F0
+	WORD $0x4f210400 // sshr v0, v0, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R6
+	LSL $8, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 48(R1), F0
+	WORD $0x4f210400 // sshr v0, v0, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R6
+	LSL $12, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 64(R1), F0
+	WORD $0x4f210400 // sshr v0, v0, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R6
+	LSL $16, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 80(R1), F0
+	WORD $0x4f210400 // sshr v0, v0, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R6
+	LSL $20, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 96(R1), F0
+	WORD $0x4f210400 // sshr v0, v0, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R6
+	LSL $24, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 112(R1), F0
+	WORD $0x4f210400 // sshr v0, v0, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R6
+	LSL $28, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 128(R1), F0
+	WORD $0x4f210400 // sshr v0, v0, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R6
+	LSL $32, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 144(R1), F0
+	WORD $0x4f210400 // sshr v0, v0, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R6
+	LSL $36, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 160(R1), F0
+	WORD $0x4f210400 // sshr v0, v0, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R6
+	LSL $40, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 176(R1), F0
+	WORD $0x4f210400 // sshr v0, v0, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R6
+	LSL $44, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 192(R1), F0
+	WORD $0x4f210400 // sshr v0, v0, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R6
+	LSL $48, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 208(R1), F0
+	WORD $0x4f210400 // sshr v0, v0, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R6
+	LSL $52, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 224(R1), F0
+	WORD $0x4f210400 // sshr v0, v0, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R6
+	LSL $56, R6
+	ADD R6<<0, R5, R5
+	FMOVQ 240(R1), F0
+	WORD $0x4f210400 // sshr v0, v0, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1c00 // and v0, v0, v31
+	VADDV V0.S4, V0
+	VMOV V0.S[0], R6
+	LSL $60, R6
+	ADD R6<<0, R5, R5
+	MOVD R5, 0(R4)
+	ADD $8, R4, R4
+	ADD R2<<0, R1, R1
+	SUBS $1, R3
+	BNE loop1
 	RET
 
 // func simdAdd(dst, a, b []float32)

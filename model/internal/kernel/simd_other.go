@@ -24,7 +24,11 @@ func simdMarkColumns(marks []uint32, x *float32, step, depth int, limit float32)
 	panic("unreachable")
 }
 
-func simdSieve(sums, oldSums, terms, strip *float32, kept, tried *int, rows, rowStep, oldStep int) (result int) {
+func simdSieve(sums, oldSums, stages, strip *int32, kept, tried *int, rows, oldStep int) (result int) {
+	panic("unreachable")
+}
+
+func simdMarkNegative(marks []uint64, x *int32) {
 	panic("unreachable")
 }
 

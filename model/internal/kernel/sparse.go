@@ -100,18 +100,3 @@ func markNonZeros(marks []uint64, a *Matrix, i, k, depth int) (count int) {
 	}
 	return count
 }
-
-// MarkBelow sets bit k of marks[i] to whether x[64i+k] < limit. x has 64 numbers for each mark.
-func MarkBelow(marks []uint64, x []float32, limit float32) {
-	require(len(x) == markBits*len(marks))
-	if lanes > 0 && len(marks) > 0 {
-		simdMarkRows(marks, &x[0], markBits, math.MaxUint32, limit)
-		return
-	}
-	clear(marks)
-	for i, v := range x {
-		if v < limit {
-			marks[i/markBits] |= 1 << (i % markBits)
-		}
-	}
-}

@@ -117,18 +117,6 @@ func TestReductions(t *testing.T) {
 	})
 }
 
-func TestMarkBelow(t *testing.T) {
-	trials(t, 10, func(t *trial, n int) {
-		x, marks := t.floats(64*n, t.extreme), make([]uint64, n)
-		MarkBelow(marks, x, 17)
-		for i, v := range x {
-			if marked := marks[i/64]>>(i%64)&1 == 1; marked != (v < 17) {
-				t.Fatalf("element %d, %g: marked is %t", i, v, marked)
-			}
-		}
-	})
-}
-
 func TestSoftplusSums(t *testing.T) {
 	trials(t, 300, func(t *trial, seed int) {
 		n, reach := seed/3+seed%7/6*4000, []float32{2, FactorLimit, 1e30}[seed%3]

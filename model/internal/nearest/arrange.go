@@ -7,12 +7,14 @@ import (
 	"kronoscope/model/internal/kernel"
 )
 
-// point is a row's place along the axes of the first stage.
-type point [stageAxes]float32
+const leadingAxes = 14
+
+// point is a row's place along the first few axes.
+type point [leadingAxes]float32
 
 func (p *point) dot(q *point) float32 {
 	var even, odd float32
-	for k := 0; k < stageAxes; k += 2 {
+	for k := 0; k < leadingAxes; k += 2 {
 		even, odd = even+p[k]*q[k], odd+p[k+1]*q[k+1]
 	}
 	return even + odd
@@ -28,10 +30,9 @@ func (p *point) addScaled(by float32, q *point) {
 // direction in which they spread most. Their best distances must be similar too,
 // since one with nothing near keeps its whole strip from dropping anything.
 func (b *block) arrange(order []int, best []float32) {
-	points := make([]point, len(order))
+	points := b.leading[:len(order)]
 	for row := range points {
-		points[row] = point(b.placed.Row(row))
-		points[row][stageAxes-1] = 3 * float32(math.Sqrt(float64(best[row])))
+		points[row][leadingAxes-1] = 3 * float32(math.Sqrt(float64(best[row])))
 	}
 	keys := make([]uint64, len(order)) // a place along the direction, and then the row
 	var cutUp func(order []int)

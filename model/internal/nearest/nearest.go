@@ -1,7 +1,7 @@
 // Package nearest finds exact nearest neighbours.
 //
-// Distances along the leading principal axes are lower bounds of the true ones, and a matrix
-// product gives them in bulk. Similar queries are put side by side, so that the first few axes rule out
+// Distances along the leading principal axes are lower bounds of the true ones, and a sieve
+// takes them in bulk, on a grid of whole numbers. Similar queries are put side by side, so that the first few axes rule out
 // most rows for all of them. Only a row whose bound along all the axes beats the best distance
 // so far is measured in full. Axes and order decide how long a search takes, never what it finds.
 package nearest
@@ -51,10 +51,10 @@ func find(ctx context.Context, gallery, queries Rows, threads int, limit budget)
 		return make([]int, queries.Count), nil
 	}
 	s := search{ctx: ctx, threads: threads, space: fitSpace(gallery, queries)}
-	perRow := gallery.Width + s.space.depth()
+	perRow := gallery.Width + s.space.depth()/2
 	// A block of the gallery stays in the cache while the strips pass over it.
 	mostSeen := min(max(limit.gallery/perRow, 64), max(kernel.SieveRows, 2*chunkRows*team.Count(threads)))
-	mostAsked := max(limit.queries/(perRow+s.space.depth()), 64)
+	mostAsked := max(limit.queries/(gallery.Width+s.space.depth()), 64)
 	seeing, asking := s.newBlock(min(mostSeen, gallery.Count)), s.newBlock(min(mostAsked, queries.Count))
 	defer blocks.Put(seeing)
 	defer blocks.Put(asking)
@@ -78,7 +78,7 @@ func find(ctx context.Context, gallery, queries Rows, threads int, limit budget)
 				asking.arrange(order, best)
 				asking.cut(order, best, found)
 			}
-			if err := team.Each(ctx, threads, len(asking.strips), func(i int) { asking.strips[i].scan(seeing) }); err != nil {
+			if err := team.Each(ctx, threads, len(asking.strips), func(i int) { asking.strips[i].scan(seeing, s.space) }); err != nil {
 				return nil, err
 			}
 		}
@@ -92,14 +92,17 @@ func count(n, size int) int { return (n + size - 1) / size }
 type search struct {
 	ctx     context.Context
 	threads int
-	space   space
+	space   *space
 }
 
 // block is a stretch of the gallery or of the queries.
 type block struct {
-	first        int
-	rows, placed kernel.Matrix
-	strips       []strip // of queries
+	first   int
+	rows    kernel.Matrix
+	points  kernel.Points
+	leading []point
+	lengths []float32 // squared, from the centre
+	strips  []strip   // of queries
 }
 
 // blocks spares the garbage collector, since a run in the window searches several times a second.
@@ -107,23 +110,24 @@ var blocks = sync.Pool{New: func() any { return new(block) }}
 
 func (s search) newBlock(rows int) *block {
 	b := blocks.Get().(*block)
-	reshaped := func(m kernel.Matrix, cols int) kernel.Matrix {
-		return kernel.Dense(rows, cols, slices.Grow(m.Data[:0], rows*cols))
-	}
-	b.rows, b.placed = reshaped(b.rows, len(s.space.minusCentre)), reshaped(b.placed, s.space.depth())
+	cols := len(s.space.minusCentre)
+	b.rows = kernel.Dense(rows, cols, slices.Grow(b.rows.Data[:0], rows*cols))
+	b.leading, b.lengths = slices.Grow(b.leading[:0], rows)[:rows], slices.Grow(b.lengths[:0], rows)[:rows]
+	clear(b.leading)
+	b.points.Resize(rows, s.space.depth())
 	return b
 }
 
 // load fills b with at most so many of the rows, from first on.
 func (s search) load(b *block, all Rows, first, most int) error {
 	n := min(most, all.Count-first)
-	b.first, b.rows.Rows, b.placed.Rows = first, n, n
+	b.first, b.rows.Rows = first, n
 	var notFinite atomic.Bool
 	err := team.Each(s.ctx, s.threads, count(n, chunkRows), func(i int) {
 		from, to := i*chunkRows, min((i+1)*chunkRows, n)
 		rows := kernel.Dense(to-from, all.Width, b.rows.Slice(from, to).Data)
 		all.Fill(rows, first+from)
-		if !s.space.place(b.placed.Slice(from, to), rows) {
+		if !s.space.place(b, from, to) {
 			notFinite.Store(true)
 		}
 	})

@@ -1,6 +1,7 @@
 package nearest
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"sync"
@@ -8,83 +9,76 @@ import (
 	"kronoscope/model/internal/kernel"
 )
 
-const (
-	stageAxes = kernel.SieveDepth - 2 // a stage also holds their squared length, and a 1
-	mostAxes  = 6 * stageAxes
-)
+const mostAxes = 6 * kernel.StageAxes
 
-// space is where distances are bounded: about a centre, along orthonormal axes.
+// space is where distances are bounded: about a centre, along orthonormal axes, and on a grid.
 type space struct {
 	minusCentre []float32
-	// axes has one to a column, laid out in stages. With none, the rows' own coordinates serve.
-	axes kernel.Matrix
+	axes        kernel.Matrix // one to a column. With none, the rows' own coordinates serve.
+	scale       float32       // the grid's steps in a unit of length
 }
 
-// depth is the length of a placed row.
-func (s space) depth() int {
-	if s.axes.Cols == 0 {
-		return count(len(s.minusCentre), stageAxes) * kernel.SieveDepth
+// depth counts a placed row's coordinates.
+func (s *space) depth() int { return cmp.Or(s.axes.Cols, len(s.minusCentre)) }
+
+// bound returns a squared distance on the grid. Every row that measures less than best from a query
+// lies within it, given the query's squared distance from the centre.
+func (s *space) bound(best, length float32) float64 {
+	if best == 0 {
+		return 0 // later rows could only tie
 	}
-	return s.axes.Cols
+	// Floats' rounding could at worst move a row by this share of its length, or shorten a distance by as much.
+	slack := (4*math.Sqrt(float64(s.axes.Cols)) + 2) * float64(len(s.minusCentre)+2) * 0x1p-24
+	underflow := float64(len(s.minusCentre)) * 0x1p-120
+	radius := (1+3*slack)*math.Sqrt(float64(best)+underflow) + 2*slack*math.Sqrt(float64(length)+underflow)
+	// The grid moves each of two rows by half a step along each axis. Its edges only bring them nearer.
+	steps := radius*float64(s.scale) + math.Sqrt(float64(s.depth()))
+	return steps*steps + 1
 }
 
-// slack is the share of two rows' squared lengths by which rounding could at worst raise a bound
-// or lower a distance.
-func (s space) slack() float32 {
-	return float32(4*math.Sqrt(float64(s.axes.Cols))+16) * float32(max(len(s.minusCentre), s.depth())+2) * 0x1p-24
-}
+var placing = sync.Pool{New: func() any { return new([]float32) }}
 
-var centredRows = sync.Pool{New: func() any { return new([]float32) }}
-
-// place writes each row's stages (z, |z|², 1), and takes the slack off the first |z|². It reports
-// whether all rows are finite.
-func (s space) place(placed, rows kernel.Matrix) bool {
+// place puts rows [from, to) of the block on the grid. It reports whether all are finite.
+func (s *space) place(b *block, from, to int) bool {
 	const batch = 12
-	buffer := centredRows.Get().(*[]float32)
-	defer centredRows.Put(buffer)
-	*buffer = slices.Grow((*buffer)[:0], batch*rows.Cols)
-	centred, slack := kernel.Dense(batch, rows.Cols, *buffer), s.slack()
-	for from := 0; from < rows.Rows; from += batch {
-		centred.Rows = min(batch, rows.Rows-from)
-		for i := range centred.Rows {
-			kernel.Add(centred.Row(i), rows.Row(from+i), s.minusCentre)
-		}
-		s.project(placed.Slice(from, from+centred.Rows), centred)
-		for i := range centred.Rows {
-			length, row := kernel.Dot(centred.Row(i), centred.Row(i)), placed.Row(from+i)
-			if !(length < math.MaxFloat32/8) {
+	buffer := placing.Get().(*[]float32)
+	defer placing.Put(buffer)
+	*buffer = slices.Grow((*buffer)[:0], batch*(b.rows.Cols+s.axes.Cols))[:batch*(b.rows.Cols+s.axes.Cols)]
+	for ; from < to; from += batch {
+		z := kernel.Dense(min(batch, to-from), b.rows.Cols, *buffer)
+		for i := range z.Rows {
+			kernel.Add(z.Row(i), b.rows.Row(from+i), s.minusCentre)
+			if b.lengths[from+i] = kernel.Dot(z.Row(i), z.Row(i)); !(b.lengths[from+i] < math.MaxFloat32/8) {
 				return false
 			}
-			for stage := range slices.Chunk(row, kernel.SieveDepth) {
-				z := (*point)(stage)
-				stage[stageAxes], stage[stageAxes+1] = z.dot(z), 1
-			}
-			row[stageAxes] -= slack * length
+		}
+		if centred := z; s.axes.Cols > 0 {
+			z = kernel.Dense(z.Rows, s.axes.Cols, (*buffer)[batch*b.rows.Cols:])
+			kernel.Mul(z, centred, s.axes)
+		}
+		for i := range z.Rows {
+			b.points.Set(from+i, z.Row(i), s.scale)
+			copy(b.leading[from+i][:], z.Row(i))
 		}
 	}
 	return true
 }
 
-func (s space) project(placed, centred kernel.Matrix) {
-	if s.axes.Cols > 0 {
-		kernel.Mul(placed, centred, s.axes)
-		return
+// fitGrid makes the grid reach a little beyond most of some placed rows, so that a few far ones do not coarsen it.
+func (s *space) fitGrid(z kernel.Matrix) {
+	extents := make([]float32, z.Rows)
+	for i := range extents {
+		extents[i] = kernel.MaxAbs(z.Row(i))
 	}
-	for i := range centred.Rows {
-		inStages(placed.Row(i), centred.Row(i))
-	}
-}
-
-// inStages copies coordinates to their places among the stages.
-func inStages(stages, z []float32) {
-	for stage := range slices.Chunk(stages, kernel.SieveDepth) {
-		clear(stage)
-		z = z[copy(stage[:stageAxes], z):]
+	slices.Sort(extents)
+	s.scale = 1
+	if extent := 1.25 * extents[len(extents)*9/10]; extent > 0x1p-60 && extent < math.MaxFloat32 {
+		s.scale = kernel.Reach(z.Cols) / extent
 	}
 }
 
 // fitSpace chooses the space in which a search promises to be quickest.
-func fitSpace(gallery, queries Rows) space {
+func fitSpace(gallery, queries Rows) *space {
 	width := gallery.Width
 	// Axes repay their fitting only if many queries meet many rows.
 	worthwhile := gallery.Count >= 2048 && queries.Count >= 256
@@ -93,28 +87,26 @@ func fitSpace(gallery, queries Rows) space {
 		size = min(max(2<<20/width, size), 1024)
 	}
 	rows := sample(gallery, size)
-	s := space{minusCentre: make([]float32, width)}
+	s := &space{minusCentre: make([]float32, width)}
 	for i := range rows.Rows {
 		kernel.AddScaled(s.minusCentre, -1/float32(rows.Rows), rows.Row(i))
 	}
-	if !worthwhile {
-		return s
-	}
-	probes := sample(queries, 16)
-	for _, m := range []kernel.Matrix{rows, probes} {
-		for i := range m.Rows {
-			kernel.Add(m.Row(i), m.Row(i), s.minusCentre)
+	s.centre(rows)
+	if worthwhile {
+		probes := sample(queries, 16)
+		s.centre(probes)
+		if axes := principalAxes(rows, min(width, rows.Rows/2, mostAxes)); boundsHelp(rows, probes, axes, gallery.Count) {
+			s.axes, rows = transposed(axes), along(rows, axes)
 		}
 	}
-	axes := principalAxes(rows, min(width, rows.Rows/2, mostAxes))
-	if !boundsHelp(rows, probes, axes, gallery.Count) {
-		return s
-	}
-	s.axes = newMatrix(width, count(axes.Rows, stageAxes)*kernel.SieveDepth)
-	for i, byRow := 0, transposed(axes); i < width; i++ {
-		inStages(s.axes.Row(i), byRow.Row(i))
-	}
+	s.fitGrid(rows)
 	return s
+}
+
+func (s *space) centre(rows kernel.Matrix) {
+	for i := range rows.Rows {
+		kernel.Add(rows.Row(i), rows.Row(i), s.minusCentre)
+	}
 }
 
 // sample returns up to size rows, in short runs that are spread evenly.

@@ -127,9 +127,14 @@ type vectorISA interface {
 	mulAddFactorFrom(dst vec, x mem, factor vec)
 	mulAddEach(dst, x []vec, factor mem, temp vec) // dst[j] += x[j]·factor
 
+	// A pair is two signed 16-bit numbers in one lane, held in whatever way mulAddPairs likes best.
+	loadPairs(dst []vec, from mem)                      // into an even number of registers in a row
+	mulAddPairs(dst, x []vec, factor mem, temps [2]vec) // dst[j] += x[j].low·factor.low + x[j].high·factor.high
+
 	swap(dst, src vec, distance int)      // exchanges lanes that lie so far apart
 	addSums(to mem, four []vec, temp vec) // adds each vector's sum to a float; destroys them
 	markLess(dst reg, a, b vec)           // sets bit i where lane i of a < b; destroys a
+	markNegative(dst reg, a vec)          // likewise, where its sign bit is set
 }
 
 // wideISA holds what only AVX-512 has.

@@ -204,6 +204,27 @@ func (n *neon) mulAddEach(dst, by []vec, factor mem, temp vec) {
 	loadThenMulAdd(n, dst, by, factor, temp)
 }
 
+// loadPairs puts the low numbers of eight pairs in one register, and the high ones in the next.
+func (n *neon) loadPairs(dst []vec, from mem) {
+	n.together(func() {
+		n.emitf("ADD $%d, %s, R19", from.offset, n.pointer(from))
+		for j := 0; j < len(dst); j += 2 {
+			n.emitf("VLD2.P 32(R19), [V%d.H8, V%d.H8]", dst[j].number, dst[j+1].number)
+		}
+	})
+}
+
+// mulAddPairs needs a first temporary below V16, since a 16-bit element can come from no other.
+func (n *neon) mulAddPairs(dst, by []vec, factor mem, temps [2]vec) {
+	n.loadFactor(temps[0], factor)
+	for half := range 2 {
+		for j, sum := range dst {
+			e := []encoding{{"smlal", 0x0f402000}, {"smlal2", 0x4f402000}}[j%2]
+			n.word(e, sum, by[j&^1+half], half<<4|temps[0].number, fmt.Sprintf(", v%d.h[%d]", temps[0].number, half))
+		}
+	}
+}
+
 func (n *neon) swap(dst, src vec, distance int) {
 	n.emitf(map[int]string{1: "VREV64 V%d.S4, V%d.S4", 2: "VEXT $8, V%d.B16, V%[1]d.B16, V%d.B16"}[distance], src.number, dst.number)
 }
@@ -219,8 +240,18 @@ func (n *neon) addSums(to mem, four []vec, temp vec) {
 }
 
 func (n *neon) markLess(dst reg, a, b vec) {
+	n.op(less, a, a, b)
+	n.markFull(dst, a)
+}
+
+func (n *neon) markNegative(dst reg, a vec) {
+	n.shift(rightSigned, a, a, 31)
+	n.markFull(dst, a)
+}
+
+// markFull marks the lanes that are all ones, where the others are all zeros.
+func (n *neon) markFull(dst reg, a vec) {
 	n.together(func() {
-		n.op(less, a, a, b)
 		n.emit("MOVD $laneBits<>(SB), R19", "FMOVQ (R19), F31")
 		n.op(and, a, a, neonScratch)
 		n.emitf("VADDV V%d.S4, V%[1]d\n\tVMOV V%[1]d.S[0], R%d", a.number, dst)

@@ -45,17 +45,24 @@ func sparse(g *gen) {
 
 // markRows sets bit k of mark i if x[i·step + k], reduced to the bits in keep, is less than limit.
 func markRows(g *gen) {
-	rows, marks, x, step := g.arg("marks_len"), g.arg("marks"), g.arg("x"), g.step("step")
-	keep, limit, v, mark, piece := g.spread("keep"), g.spread("limit"), g.vec(), g.reg(), g.reg()
+	keep, limit := g.spread("keep"), g.spread("limit")
+	g.markEach(g.arg("x"), g.step("step"), func(dst reg, v vec) {
+		g.op(and, v, v, keep)
+		g.markLess(dst, v, limit)
+	})
+}
+
+// markEach fills each of the marks from 64 numbers of x, and then goes a step on. test marks one vector.
+func (g *gen) markEach(x, step reg, test func(dst reg, v vec)) {
+	rows, marks, v, mark, piece := g.arg("marks_len"), g.arg("marks"), g.vec(), g.reg(), g.reg()
 	g.repeat(rows, func() {
 		for k := 0; k < 64; k += g.lanes() {
 			g.load(v, at(x, 4*k))
-			g.op(and, v, v, keep)
 			if k == 0 {
-				g.markLess(mark, v, limit)
+				test(mark, v)
 				continue
 			}
-			g.markLess(piece, v, limit)
+			test(piece, v)
 			g.shiftInt(piece, k)
 			g.advance(mark, piece)
 		}

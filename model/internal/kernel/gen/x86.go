@@ -203,6 +203,20 @@ func (x *x86) mulAddEach(dst, by []vec, factor mem, temp vec) {
 	loadThenMulAdd(x, dst, by, factor, temp)
 }
 
+func (x *x86) loadPairs(dst []vec, from mem) {
+	for j, v := range dst {
+		x.load(v, at(from.base, from.offset+4*x.lanes()*j))
+	}
+}
+
+func (x *x86) mulAddPairs(dst, by []vec, factor mem, temps [2]vec) {
+	x.broadcast(temps[0], factor)
+	for j, sum := range dst {
+		x.emitf("VPMADDWD %s, %s, %s", x.v(temps[0]), x.v(by[j]), x.v(temps[1]))
+		x.op(addInt, sum, sum, temps[1])
+	}
+}
+
 func (x *x86) mulAddPartial(dst, a, b vec) {
 	x.emitf("VFMADD231PS %s, %s, K1, %s", x.v(b), x.v(a), x.v(dst))
 }
@@ -247,4 +261,8 @@ func (x *x86) addSums(to mem, four []vec, temp vec) {
 
 func (x *x86) markLess(dst reg, a, b vec) {
 	x.emitf(x.pick("VCMPPS $1, %s, %s, %[2]s\n\tVMOVMSKPS %[2]s, %s", "VCMPPS $1, %s, %s, K2\n\tKMOVW K2, %s"), x.v(b), x.v(a), x.r(dst))
+}
+
+func (x *x86) markNegative(dst reg, a vec) {
+	x.emitf(x.pick("VMOVMSKPS %s, %s", "VPMOVD2M %s, K2\n\tKMOVW K2, %s"), x.v(a), x.r(dst))
 }
