@@ -12,6 +12,7 @@ import (
 	"kronoscope/model"
 	"kronoscope/model/apply"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 )
 
 // summary is what train, eval and tune print. Its JSON keys are a contract.
@@ -91,8 +92,8 @@ func (s summary) print(cmd *cobra.Command, asJSON bool) error {
 	}
 	w := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
 	fmt.Fprintf(w, "%s %v%s on %s, %d parameters\n", s.Model.Title(), s.Settings.Hidden, s.run.Data.Below.Words(), s.Data, s.Parameters)
-	fmt.Fprintf(w, "%s\tat epoch %v of %d, after %.3g s of training\n", s.Status, math.Round(s.Epochs*100)/100, s.Settings.Epochs,
-		s.TrainSeconds)
+	fmt.Fprintf(w, "%s\tat epoch %v of %d, after %s s of training\n", s.Status, math.Round(s.Epochs*100)/100, s.Settings.Epochs,
+		words.Number(s.TrainSeconds, 3))
 	figures := func(accuracy, reconError *float64, on string) {
 		if reconError != nil {
 			fmt.Fprintf(w, "error\t%.4f  reconstruction, on %s\n", *reconError, on)

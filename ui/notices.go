@@ -76,7 +76,7 @@ func (n *notices) update() {
 		n.diverged.Hide()
 		return
 	}
-	text := fmt.Sprintf("Training diverged in epoch %.3g, and will go on from its last good state. %s", trouble.Epoch, trouble.Cause)
+	text := fmt.Sprintf("Training diverged in epoch %s, and will go on from its last good state. %s", words.Epoch(trouble.Epoch), trouble.Cause)
 	if s.InLesson() { // a lesson says itself how to go on
 		n.diverged.Show(text, "", nil)
 		return

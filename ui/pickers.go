@@ -141,11 +141,11 @@ func (p *pickers) describeModel() {
 		return
 	}
 	p.modelName.Set("Model: " + inPlainWords(p.shape))
-	other, form := p.shape.DenseWeights(), "a dense W"
+	other, form := p.shape.DenseWeights(), "it were dense"
 	if p.shape.Has("W") {
-		other, form = p.shape.FactoredWeights(), "U and V"
+		other, form = p.shape.FactoredWeights(), "it had U and V"
 	}
-	p.modelNote.Set(fmt.Sprintf("%s weights; %s as %s", words.Count(p.shape.Weights()), words.Count(other), form))
+	p.modelNote.Set(fmt.Sprintf("%s weights; %s if %s", words.Count(p.shape.Weights()), words.Count(other), form))
 }
 
 // inPlainWords says what a model is, for those who do not know its initials.

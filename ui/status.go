@@ -91,7 +91,7 @@ func (b *statusBar) update() {
 	b.pace.update()
 	lineage := s.Subject().Lineage
 	if lineage != nil && lineage != b.lineage && s.Upscaling() == b.upscaling {
-		b.say(fmt.Sprintf("A new run branches from epoch %.3g. Its parent is kept, and is the grey curve.", s.Run().Epoch()))
+		b.say(fmt.Sprintf("A new run branches from epoch %s. Its parent is kept, and is the grey curve.", words.Epoch(s.Run().Epoch())))
 	}
 	b.lineage, b.upscaling = lineage, s.Upscaling()
 	control.SetVisibleIn(b.content, b.cancel, s.Jobs.Task() != nil)
@@ -133,11 +133,11 @@ func (b *statusBar) updateSentence() {
 	case found.Topic.Warns():
 		text, colour, offered = found.Sentence, theme.ColorNameWarning, found
 	case s.Rewound() && s.Frame().Playing:
-		text = fmt.Sprintf("Repeating the run, which got to epoch %.3g. Change a knob to branch from it.", s.Whole().Epoch())
+		text = fmt.Sprintf("Repeating the run, which got to epoch %s. Change a knob to branch from it.", words.Epoch(s.Whole().Epoch()))
 	case s.Rewound():
-		text = fmt.Sprintf("This is step %s, in epoch %.3g. "+
+		text = fmt.Sprintf("This is step %s, in epoch %s. "+
 			"Play repeats the run from here; change a knob first, and a new run branches off.",
-			words.Count(int(s.Run().Step)), s.Run().Epoch())
+			words.Count(int(s.Run().Step)), words.Epoch(s.Run().Epoch()))
 	case found.Topic != "":
 		text, colour, offered = found.Sentence, theme.ColorNameForeground, found
 	default:
@@ -173,7 +173,7 @@ func summary(s plot.Input) string {
 		return text
 	}
 	latest := r.Curve[len(r.Curve)-1].Test
-	text += fmt.Sprintf(" On %s held-out images", words.Count(train.Probe(s.Parts.HeldOut(), r.Settings.Model).Len()))
+	text += fmt.Sprintf(" On %s %s images", words.Count(train.Probe(s.Parts.HeldOut(), r.Settings.Model).Len()), plot.HeldOutName(r))
 	if r.Shape().Predicts() {
 		return fmt.Sprintf("%s it gets %.1f%% wrong, where 1-NN on raw pixels gets %.1f%%.", text, 100*latest, 100**s.Limit)
 	}

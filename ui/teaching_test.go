@@ -44,7 +44,7 @@ func TestTryItFollowsEveryModelAndAnswersEveryKey(t *testing.T) {
 	for _, kind := range model.Kinds() {
 		d := runtest.Bars(t, true)
 		w := openWith(t, Options{Run: runtest.Untrained(t, d, "model="+string(kind)), Data: d, Tab: "try-it"}, "")
-		if note := stageOf(w, 0, 0).Note; !strings.HasPrefix(note, "held-out image 1") {
+		if note := stageOf(w, 0, 0).Note; !strings.HasPrefix(note, "image 1") {
 			t.Errorf("%s: the tab opens on %q", kind, note)
 		}
 		filter := stageOf(w, 1, 0).Values.Data
@@ -293,5 +293,26 @@ func TestAStepShowsTwoPanelsOrTwoRuns(t *testing.T) {
 	w.tick(w.kit.Now)
 	if w.tabs.current != w.tabs.built[0] {
 		t.Error("the two runs outlasted their lesson")
+	}
+}
+
+func TestAPageThatNeedsAnotherRunStartsOneWithAClick(t *testing.T) {
+	for tab, label := range map[string]string{"understand-small-machine": "Train a small machine", "understand-energy": "Train one that generates"} {
+		d := runtest.Bars(t, true)
+		w := openWith(t, Options{Run: runtest.Untrained(t, d, "model=classmvrbm"), Data: d, Tab: tab}, "")
+		offers := func(b *control.Button) bool { return b.Text == label }
+		test.Tap(find(t, w.Content(), offers))
+		if err := w.settle(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		w.tick(w.kit.Now.Add(time.Minute))
+		if !w.session.Run().Shape().Generates() {
+			t.Errorf("%s: the run still only classifies", tab)
+		}
+		walk(w.Content(), fyne.Position{}, func(o fyne.CanvasObject, _ fyne.Position) {
+			if b, ok := o.(*control.Button); ok && offers(b) {
+				t.Errorf("%s: the offer stays", tab)
+			}
+		})
 	}
 }

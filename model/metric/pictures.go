@@ -59,20 +59,13 @@ func normalised(picture []float32) []float64 {
 
 // RealAndNoise gives up to n of the set's images, and as many of noise. Each pixel of
 // the noise comes from another image, so it has the data's shades and none of its
-// structure. For binary units every shade is drawn as black or white, always in the same way.
-func RealAndNoise(shape model.Shape, set *data.Set, n int, binarise bool) (images, noise []float32) {
+// structure.
+func RealAndNoise(shape model.Shape, set *data.Set, n int) (images, noise []float32) {
 	sample, size := Sample(set, n), set.Rows*set.Cols
 	rng := rand.New(rand.NewPCG(1, 1))
 	images, noise = make([]float32, sample.Len()*size), make([]float32, sample.Len()*size)
 	for i := range sample.Len() {
 		sample.Image(i, images[i*size:][:size])
-	}
-	for i, shade := range images {
-		if binarise && rng.Float32() < shade {
-			images[i] = 1
-		} else if binarise {
-			images[i] = 0
-		}
 	}
 	area := shape.Image.Rows * shape.Image.Cols
 	for pixel := range area {

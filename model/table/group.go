@@ -10,6 +10,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 )
 
 // group is the runs of one row.
@@ -114,7 +115,7 @@ func methodNames(groups []group) []string {
 	for i, g := range groups {
 		names[i] = cmp.Or(givenName(g), descriptions[i])
 		if r := g[0]; stopped(r) {
-			names[i] += fmt.Sprintf(", stopped at epoch %.3g", r.Epoch())
+			names[i] += ", stopped at epoch " + words.Epoch(r.Epoch())
 		}
 	}
 	return tellApart(names, func(i int) string { return descriptions[i] })
@@ -141,17 +142,17 @@ func describe(groups []group) []string {
 	descriptions := make([]string, len(groups))
 	for i, g := range groups {
 		r := g[0]
-		words := []string{r.Settings.Model.Title() + " " + size(r.Settings.Hidden) + strings.ReplaceAll(r.Data.Below.Words(), "x", "×")}
+		clauses := []string{r.Settings.Model.Title() + " " + size(r.Settings.Hidden) + strings.ReplaceAll(r.Data.Below.Words(), "x", "×")}
 		for _, s := range differing[r.Start.Model] {
 			if s.Applies(r.Start) {
-				words = append(words, s.Name+" "+s.Get(r.Start))
+				clauses = append(clauses, s.Name+" "+s.Get(r.Start))
 			}
 		}
 		if n := len(r.Changes); n > 0 {
 			last := r.Changes[n-1]
-			words = append(words, fmt.Sprintf("%s %s from epoch %.3g", last.Name, last.Value, last.Epoch))
+			clauses = append(clauses, fmt.Sprintf("%s %s from epoch %s", last.Name, last.Value, words.Epoch(last.Epoch)))
 		}
-		descriptions[i] = strings.Join(words, ", ")
+		descriptions[i] = strings.Join(clauses, ", ")
 	}
 	return descriptions
 }

@@ -62,7 +62,7 @@ func (r *Run) Retrain(ctx context.Context, d *data.Dataset, o RetrainOptions) (H
 		case ctx.Err() != nil:
 			return History{}, ctx.Err()
 		case !more && t.run.Seen < r.Seen:
-			return History{}, fmt.Errorf("the run's history cannot be rebuilt: its replay diverged in epoch %.3g", t.run.Epoch())
+			return History{}, fmt.Errorf("the run's history cannot be rebuilt: its replay diverged in epoch %.2f", t.run.Epoch())
 		case o.Progress != nil:
 			o.Progress("training again", t.run.Seen, r.Seen)
 		}

@@ -199,7 +199,7 @@ func rateNote(r *Run) string {
 	if r.Settings.Schedule == scheduleConstant {
 		return ""
 	}
-	return fmt.Sprintf("%v in effect, on the %s schedule", twoDigits(r.Rate()), r.Settings.Schedule)
+	return fmt.Sprintf("α is now %v, on the %s schedule", twoDigits(r.Rate()), r.Settings.Schedule)
 }
 
 func generativeNote(r *Run) string {

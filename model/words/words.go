@@ -82,6 +82,14 @@ func Number(v float64, digits int) string {
 
 var tidyNumber = strings.NewReplacer("e-0", "e−", "e+0", "e", "e+", "e", "-", "−")
 
+// Epoch writes a moment of a run, to three digits or, later on, to the whole epoch.
+func Epoch(epoch float64) string {
+	if epoch >= 100 {
+		return Count(int(math.Round(epoch)))
+	}
+	return Number(epoch, 3)
+}
+
 // Percent writes an accuracy.
 func Percent(share float64) string { return fmt.Sprintf("%.2f%%", 100*share) }
 

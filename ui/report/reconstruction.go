@@ -7,6 +7,7 @@ import (
 
 	"kronoscope/model/study"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
 )
@@ -68,7 +69,7 @@ func judgeCurves(ours picture.Series, rivals []picture.Series) []Verdict {
 	faster, smaller := true, true
 	var epochs, errors []string
 	for i, c := range curves {
-		epochs = append(epochs, fmt.Sprintf("%s at %.3g", c.Name, settles(c, end)))
+		epochs = append(epochs, fmt.Sprintf("%s at %s", c.Name, words.Epoch(settles(c, end))))
 		errors = append(errors, fmt.Sprintf("%s %.3f, %.3f and %.3f", c.Name, at(c, end/10), at(c, end/2), at(c, end)))
 		if i > 0 {
 			faster = faster && settles(ours, end) < settles(c, end)
@@ -84,7 +85,7 @@ func judgeCurves(ours picture.Series, rivals []picture.Series) []Verdict {
 		},
 		{
 			"Figure 2", "MNIST", "MVGRBM's error is the smallest at equal epochs", holdsIf(smaller),
-			fmt.Sprintf("At epochs %.3g, %.3g and %.3g: %s", end/10, end/2, end, strings.Join(errors, "; ")),
+			fmt.Sprintf("At epochs %s, %s and %s: %s", words.Epoch(end/10), words.Epoch(end/2), words.Epoch(end), strings.Join(errors, "; ")),
 		},
 	}
 }

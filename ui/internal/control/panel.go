@@ -27,6 +27,7 @@ type Panel struct {
 	help         *Help
 	fill, more   *widget.Button
 	buttons      *fyne.Container
+	body         *fyne.Container // the view, and anything over it
 	menu         []func() []*fyne.MenuItem
 	fillsTheRoom bool
 }
@@ -40,10 +41,32 @@ func NewPanel(help *Help, explanation string) *Panel {
 	p.fill, fill = help.Button(theme.ViewFullScreenIcon(), "Let this panel fill the window, or put it back.", func() { p.OnFill() })
 	p.buttons = container.NewHBox(export, fill)
 	top := container.New(&header{title: p.Title}, Pad(titleInset, 0, help.Term(p.Title, p.Title, explanation)), p.Options, container.NewStack(p.buttons))
-	content := container.New(Above{}, container.New(layout.NewCustomPaddedLayout(4, 0, 3, 4), top), p.View)
+	p.body = container.NewStack(p.View)
+	content := container.New(Above{}, container.New(layout.NewCustomPaddedLayout(4, 0, 3, 4), top), p.body)
 	card := NewCard(container.New(layout.NewCustomPaddedLayout(0, cardRadius, 0, 0), content))
 	card.opaque, p.Card = p.View, card
 	return p
+}
+
+// AddOffer gives the panel a button that leads out of its having nothing to show. The button
+// stands under the [picture.Message] that says why, for as long as show was last told so.
+func (p *Panel) AddOffer(label, explanation string, accept func()) (show func(bool)) {
+	button, explained := p.help.Button(nil, explanation, accept)
+	button.Text, button.Importance = label, widget.HighImportance
+	offer := container.New(underMessage{}, explained)
+	offer.Hide()
+	p.body.Add(offer)
+	return func(shown bool) { SetVisibleIn(p.body, offer, shown) }
+}
+
+type underMessage struct{}
+
+func (underMessage) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
+
+func (underMessage) Layout(objects []fyne.CanvasObject, size fyne.Size) {
+	button := objects[0].MinSize()
+	objects[0].Resize(button)
+	objects[0].Move(fyne.NewPos((size.Width-button.Width)/2, min(size.Height/2+2.6*theme.TextSize(), size.Height-button.Height)))
 }
 
 // AddToMenu puts rare choices behind the panel's one menu. The items are asked for each time that it opens.

@@ -82,7 +82,7 @@ func showApply(h host.Host) *applier {
 	a.novelty = control.NewView()
 	a.beside = control.Wide(24, a.novelty)
 	top := control.Column(4, a.newBar(), a.summary)
-	title := fmt.Sprintf("Apply %s, at epoch %.3g", a.base.Run.ModelTitle(), a.base.Run.Epoch())
+	title := fmt.Sprintf("Apply %s, at epoch %s", a.base.Run.ModelTitle(), words.Epoch(a.base.Run.Epoch()))
 	a.body = container.NewBorder(top, control.Column(0, a.notes, a.choices), nil, a.beside, a.view)
 	a.Modal = h.Kit().NewModal(title, "Close", a.body, nil)
 	a.save, a.pictures = control.NewButton("Save results…", nil, a.askSave), control.NewButton("Save pictures…", nil, a.askPictures)

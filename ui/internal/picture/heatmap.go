@@ -17,6 +17,10 @@ type HeatMap struct {
 	Stretch bool
 	// StretchInPrint does so in print alone, where room is short. It suits a matrix that is no image.
 	StretchInPrint bool
+	// Thinned suits a large matrix that is no image: see [Canvas.TileThinned].
+	Thinned bool
+	// Bulk ends the centred scale at the [Bulk] of the values.
+	Bulk bool
 	// RowNames and ColNames label the cells, and may be nil.
 	RowNames, ColNames []string
 	// RowTitle and ColTitle name the axes.
@@ -39,7 +43,9 @@ func (m HeatMap) Draw(c *Canvas, box Rect) {
 	if rows == 0 || cols == 0 {
 		return
 	}
-	if m.Scale == (Scale{}) {
+	if m.Bulk {
+		m.Scale = c.Signed(Bulk(m.Values.Data))
+	} else if m.Scale == (Scale{}) {
 		m.Scale = c.Signed(Extreme(m.Values.Data))
 	}
 	box = box.Inset(0, 0, m.labelOverhang(c), 0)
@@ -162,6 +168,10 @@ func (m HeatMap) drawAxes(c *Canvas, a heatAxes) {
 }
 
 func (m HeatMap) drawCells(c *Canvas, grid Rect) {
+	if m.Thinned {
+		c.TileThinned(grid, m.Values, m.Scale)
+		return
+	}
 	first := m.cell(grid, 0, 0)
 	if m.Text == nil && m.Inset == nil && m.RowNames == nil || min(first.W, first.H) < 6 {
 		c.Tile(grid, m.Values, m.Scale)

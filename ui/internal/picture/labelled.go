@@ -74,7 +74,7 @@ func (s LabelledMatrix) drawValues(c *Canvas, tile Rect) {
 	}
 }
 
-// Probabilities shows the probability of each class as a bar. Where all do not fit, it shows the likeliest.
+// Probabilities shows the probability of each class as a bar. Where all do not fit, it shows the likeliest, and counts the rest.
 type Probabilities struct {
 	Names []string
 	P     []float32
@@ -84,7 +84,17 @@ type Probabilities struct {
 // Draw implements [Picture].
 func (o Probabilities) Draw(c *Canvas, box Rect) {
 	f := c.Small()
-	n := max(1, min(len(o.P), int(box.H/f.Size)))
+	const mostOfMany = 10
+	n := len(o.P)
+	if fit := int(box.H / f.Size); n > fit {
+		n = max(1, min(int(box.H/(1.3*f.Size))-1, mostOfMany))
+		box.H -= 1.3 * f.Size
+		c.Text(Point{box.Centre().X, box.Bottom() + 0.65*f.Size}, Centre, f, f.Shorten(fmt.Sprintf("and %s more", words.Count(len(o.P)-n)), box.W))
+	}
+	decimals := 0
+	if o.P[o.Order[0]] < 0.095 { // or they would all read alike
+		decimals = 1
+	}
 	pitch := min(box.H/float64(n), c.Em(2.2))
 	names := min(f.widest(o.Names), box.W*0.45)
 	track := box.Inset(names+c.Em(0.5), (box.H-pitch*float64(n))/2, f.Width(" 100%"), 0)
@@ -100,6 +110,6 @@ func (o Probabilities) Draw(c *Canvas, box Rect) {
 		c.Fill(bar, c.Ink.Raised)
 		c.Fill(Rect{bar.X, bar.Y, bar.W * float64(o.P[class]), bar.H}, colour)
 		c.Text(Point{bar.X - c.Em(0.5), bar.Centre().Y}, Right, font, font.Shorten(o.Names[class], names))
-		c.Text(Point{box.Right(), bar.Centre().Y}, Right, font, fmt.Sprintf("%.0f%%", 100*o.P[class]))
+		c.Text(Point{box.Right(), bar.Centre().Y}, Right, font, fmt.Sprintf("%.*f%%", decimals, 100*o.P[class]))
 	}
 }

@@ -76,6 +76,16 @@ func Extreme(values []float32) float32 {
 	return most
 }
 
+// Bulk is the end of a scale for many weights, of which a few may dwarf the rest: three times
+// their root mean square, or their extreme if that is less.
+func Bulk(values []float32) float32 {
+	extreme := Extreme(values)
+	if bulk := float32(3 * Norm(values) / math.Sqrt(float64(len(values)))); bulk < extreme {
+		return bulk
+	}
+	return extreme
+}
+
 func (c *Canvas) ramp(p Palette) *ramp {
 	switch dark := c.Style.dark(); {
 	case p == Blues && c.Style.colourless() && !dark:

@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"fmt"
 	"image"
 	"image/color"
 	"math"
@@ -333,3 +334,43 @@ func TestABarIsAsLongAsItsProbability(t *testing.T) {
 		}
 	}
 }
+
+func TestClassesThatDoNotFitAreCounted(t *testing.T) {
+	o := Probabilities{P: slices.Repeat([]float32{0.01}, 100)}
+	for class := range o.P {
+		o.Names, o.Order = append(o.Names, fmt.Sprint("c", class)), append(o.Order, class)
+	}
+	r := record(o)
+	if r.place(t, "and 90 more").Y <= r.place(t, "c9").Y || len(r.places("c10")) > 0 || len(r.places("1.0%")) != 10 {
+		t.Errorf("it writes %v", r.words)
+	}
+}
+
+func TestALonePointsNameCoversNoOtherPoint(t *testing.T) {
+	// The second point lies where the first one's name would go.
+	s := Scatter{X: []float64{50, 50, 0, 100}, Y: []float64{50, 53, 0, 100}, Class: []int{0, 1, 2, 3}, Names: []string{"one", "two", "a", "b"}, Chosen: -1}
+	r := record(s)
+	if second := r.polygons[1].points[0]; r.place(t, "one").Y < second.Y+15 {
+		t.Errorf("the name is at %v, and the other point at %v", r.place(t, "one"), second)
+	}
+}
+
+func TestAThinnedMatrixKeepsItsContrast(t *testing.T) {
+	const cols = 3001
+	m := Matrix{Rows: 1, Cols: cols, Data: slices.Repeat([]float32{0, 1}, cols)[:cols]}
+	r := new(narrow)
+	c := Canvas{out: r, scale: 1}
+	c.TileThinned(Rect{W: 100, H: 1}, m, Pixels)
+	shades := map[uint8]int{}
+	for _, colour := range r.tiles[0].colours {
+		shades[colour.R]++
+	}
+	if shades[0]+shades[255] != 100 {
+		t.Errorf("the shades are %v", shades)
+	}
+}
+
+// narrow has a pixel to the point.
+type narrow struct{ recording }
+
+func (*narrow) resolution(r Rect, _, _ int) (h, w int) { return int(r.H), int(r.W) }

@@ -42,7 +42,7 @@ func (s Scatter) Draw(c *Canvas, box Rect) {
 		}
 		c.marker(at, radius, s.class(i), Fade(c.Ink.Series(s.class(i)), opacity))
 	}
-	s.drawNames(c, a.area, pts)
+	s.drawNames(c, a.area, pts, radius)
 	if s.Chosen >= 0 && s.Chosen < len(pts) {
 		c.Frame(Rect{X: pts[s.Chosen].X, Y: pts[s.Chosen].Y}.Grow(radius+2), c.Ink.Text, 1.5)
 	}
@@ -91,19 +91,22 @@ func (c *Canvas) marker(at Point, radius float64, class int, col color.NRGBA) {
 
 // The places to try for a class's name: its corner's offset from the class's median, in the name's own width and height.
 var (
-	nameBeside  = []Point{{-0.5, -1.2}, {-0.5, 0.2}, {-1.2, -0.5}, {0.2, -0.5}}
+	nameBeside  = []Point{{-0.5, -1.35}, {-0.5, 0.35}, {-1.35, -0.5}, {0.35, -0.5}}
 	nameFurther = []Point{{-1.6, -1.2}, {0.6, -1.2}, {-1.6, 0.2}, {0.6, 0.2}, {-0.5, -2.4}, {-0.5, 1.4}}
 )
 
 // drawNames labels each class beside its median, where there is room.
-func (s Scatter) drawNames(c *Canvas, area Rect, pts []Point) {
+func (s Scatter) drawNames(c *Canvas, area Rect, pts []Point, radius float64) {
 	xs, ys := make([][]float64, len(s.Names)), make([][]float64, len(s.Names))
 	for i, class := range s.Class {
 		xs[class], ys[class] = append(xs[class], pts[i].X), append(ys[class], pts[i].Y)
 	}
 	median := func(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 	f := Font{Serif: c.Style.Serif, Size: c.TextSize(0.92), Colour: c.Ink.Text, Bold: !c.Style.Print}
-	var taken []Rect
+	var taken, markers []Rect
+	for _, at := range pts {
+		markers = append(markers, Rect{X: at.X, Y: at.Y}.Grow(radius))
+	}
 	for class, name := range s.Names {
 		if len(xs[class]) == 0 {
 			continue
@@ -119,7 +122,7 @@ func (s Scatter) drawNames(c *Canvas, area Rect, pts []Point) {
 		for _, off := range slices.Concat(nameBeside, nameFurther) {
 			r.X, r.Y = max(area.X, min(middle.X+off.X*r.W, area.Right()-r.W)), middle.Y+off.Y*r.H
 			hits := func(t Rect) bool { return t.X < r.Right() && r.X < t.Right() && t.Y < r.Bottom() && r.Y < t.Bottom() }
-			if r.Y < area.Y || r.Bottom() > area.Bottom() || slices.ContainsFunc(taken, hits) {
+			if r.Y < area.Y || r.Bottom() > area.Bottom() || slices.ContainsFunc(taken, hits) || bare && slices.ContainsFunc(markers, hits) {
 				continue
 			}
 			taken = append(taken, r.Grow(1))

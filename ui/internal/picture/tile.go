@@ -68,6 +68,23 @@ func (c *Canvas) Tile(r Rect, m Matrix, s Scale) {
 	c.paint(r, m, h, w, s)
 }
 
+// TileThinned is [Canvas.Tile] for a matrix whose neighbouring values are unrelated. Their means
+// would all be alike, so where there are more values than pixels it shows some of them.
+func (c *Canvas) TileThinned(r Rect, m Matrix, s Scale) {
+	if h, w := c.out.resolution(r, m.Rows, m.Cols); len(m.Data) > 0 && h > 0 && w > 0 && (h < m.Rows || w < m.Cols) {
+		some := Matrix{Rows: min(h, m.Rows), Cols: min(w, m.Cols)}
+		some.Data = make([]float32, some.Rows*some.Cols)
+		for i := range some.Rows {
+			from, to := m.Row(i*m.Rows/some.Rows), some.Row(i)
+			for j := range to {
+				to[j] = from[j*m.Cols/some.Cols]
+			}
+		}
+		m = some
+	}
+	c.Tile(r, m, s)
+}
+
 // paint fills r with a matrix, at h×w pixels. An enlarged one repeats many rows, which are copied.
 func (c *Canvas) paint(r Rect, m Matrix, h, w int, s Scale) {
 	t := &c.tiles

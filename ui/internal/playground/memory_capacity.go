@@ -64,7 +64,7 @@ func (v MemoryView) DrawCapacity() picture.Titled {
 	}
 	t := picture.Titled{Title: "Capacity", Picture: chart, Caption: "Measuring…"}
 	if len(v.capacities) > largeHopfield {
-		t.Caption = fmt.Sprintf("With 1,000 pixels, Hopfield's memory begins to fail at %.2f.", v.capacities[largeHopfield].Limit())
+		t.Caption = fmt.Sprintf("With 1,000 pixels, Hopfield's memory begins to fail at %.2f. ▼ is the memory above.", v.capacities[largeHopfield].Limit())
 	}
 	return t
 }

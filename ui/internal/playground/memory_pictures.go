@@ -69,6 +69,8 @@ func (v MemoryView) DrawRecall() picture.Titled {
 func (v MemoryView) verdict() string {
 	if v.fall == nil || v.shown < len(v.fall.flips) {
 		switch wrong := v.wrong(); {
+		case wrong > 0 && v.fall == nil:
+			return fmt.Sprintf("%.0f of the %d pixels are wrong, and marked in orange. Press Recall.", wrong, padPixels)
 		case wrong > 0:
 			return fmt.Sprintf("%.0f of the %d pixels are wrong, and marked in orange.", wrong, padPixels)
 		case wrong == 0:
@@ -144,7 +146,7 @@ func (r recall) chart() picture.Chart {
 	}
 	last := len(line.Y) - 1
 	now := picture.Series{X: line.X[last:], Y: line.Y[last:], Doubtful: []bool{false}, Colour: chainColour}
-	chart := picture.Chart{Series: []picture.Series{line, now}, XLabel: "pixels flipped", YLabel: "energy", XMax: float64(max(len(all), 20))}
+	chart := picture.Chart{Series: []picture.Series{line, now}, XLabel: "steps of the recall", YLabel: "energy", XMax: float64(max(len(all), 20))}
 	if r.target != nil {
 		level := r.store.Energy(r.target)
 		chart.Limits, all = []picture.Limit{{Name: "the undamaged pattern", Y: level}}, append(slices.Clip(all), level)

@@ -40,7 +40,7 @@ func drawAccuracy(s Input, _ Options) picture.Titled {
 		Limits: []picture.Limit{{Name: fmt.Sprintf("untrained, %.3f", untrained), Y: untrained}},
 	}
 	s.placeInTime(&chart, value)
-	t.Picture, t.Caption = chart, "On the held-out images of the error curve"
+	t.Picture, t.Caption = chart, "On the "+HeldOutName(r)+" images of the error curve"
 	if !r.Shape().Predicts() {
 		t.Caption += ", by 1-NN on hidden means among its training images: up to 500 of each, so watch the trend and not the level"
 	}

@@ -138,8 +138,8 @@ func TestCurvesHoldTheRunsPointsUnderTheirNames(t *testing.T) {
 			{UpdateRatio, "‖Δw‖ / ‖w‖ [0 2] [1 5]"},
 			{Capped, "share capped [0 2] [2 6]"},
 			{LoopGain, "ρ [0 2] [3 7]"},
-			{EnergyGap, "held-out − training [0 2] [4 8]"},
-			{ErrorGap, "held-out − training [0 2] [0.25 0.125]"},
+			{EnergyGap, "validation − training [0 2] [4 8]"},
+			{ErrorGap, "validation − training [0 2] [0.25 0.125]"},
 		} {
 			if c.kind.Only != nil && !c.kind.Only(m.Shape()) {
 				continue

@@ -54,7 +54,7 @@ func drawLikelihood(s Input, _ Options) picture.Titled {
 		now = later
 	}
 	line := estimates(points[:now])
-	line.Name = HeldOutName(s.Run)
+	line.Name, line.Colour = HeldOutName(s.Run), 1
 	chart := picture.Chart{
 		Series: []picture.Series{line}, Limits: []picture.Limit{{Name: "independent pixels, " + words.Nats(baseline), Y: baseline}},
 		XLabel: "epoch", YLabel: "log p(X), nats", XMax: whole.Epoch(), Marks: Marks(whole),
@@ -65,7 +65,7 @@ func drawLikelihood(s Input, _ Options) picture.Titled {
 	}
 	if s.Whole != nil {
 		future := estimates(points[max(now-1, 0):])
-		future.Ghost, future.Spread = true, nil
+		future.Ghost, future.Spread, future.Colour = true, nil, line.Colour
 		chart.Series, chart.Cursor = append(chart.Series, future), new(s.Run.Epoch())
 	}
 	if s.Lineage != nil && len(s.Lineage.Likelihoods.Points()) > 0 {

@@ -45,8 +45,8 @@ func drawWeights(s Input, o Options) picture.Titled {
 		W := blocksOf(m, "W")
 		return picture.Titled{
 			Title:   "Weights",
-			Caption: fmt.Sprintf("W, %d×%d: each row is one unit's filter, laid out flat%s", W.rows, W.cols, layersShown(m)),
-			Picture: W.heatMap(picture.HeatMap{Stretch: true, RowTitle: "hidden unit", ColTitle: "pixel"}),
+			Caption: fmt.Sprintf("W, %d×%d: each row is one unit's filter, laid out flat%s. The largest may be off the scale", W.rows, W.cols, layersShown(m)),
+			Picture: W.heatMap(picture.HeatMap{Stretch: true, Thinned: true, Bulk: true, RowTitle: "hidden unit", ColTitle: "pixel"}),
 		}
 	}
 	if terms := m.Shape().Terms; terms > 1 {
@@ -130,13 +130,14 @@ func drawLabels(s Input, _ Options) picture.Titled {
 func drawHistograms(s Input, _ Options) picture.Titled {
 	m := s.Run.Model
 	var weights, steps []picture.NamedValues
+	var names []string
 	count := 0
 	for _, name := range []string{"U", "V", "W"} {
 		if !m.Shape().Has(name) {
 			continue
 		}
 		values := ImageValues(m, name)
-		count += len(values)
+		count, names = count+len(values), append(names, name)
 		weights = append(weights, picture.NamedValues{Name: name, Values: values})
 		steps = append(steps, picture.NamedValues{Name: "Δ" + name, Values: ImageValues(m, "delta_"+name)})
 	}
@@ -150,9 +151,13 @@ func drawHistograms(s Input, _ Options) picture.Titled {
 	} else if !m.Shape().Colour {
 		some = layersShown(m)
 	}
+	if s.Run.Rate() < s.Run.Settings.Rate/100 {
+		some += ", at a rate near 0"
+	}
 	return picture.Titled{
 		Title: "Weights and updates", Picture: picture.Grid{Pictures: []picture.Picture{picture.NewHistogram("weight", weights...), updates}},
-		Caption: fmt.Sprintf("All %s weights, and their changes in step %s%s", words.Count(count), words.Count(int(s.Run.Step)), some),
+		Caption: fmt.Sprintf("The %s stored weights of %s, and their changes in step %s%s",
+			words.Count(count), strings.Join(names, " and "), words.Count(int(s.Run.Step)), some),
 	}
 }
 

@@ -90,6 +90,7 @@ func predictions(m *model.Model, set *data.Set) picture.Gallery {
 	g := picture.Gallery{Rows: []picture.GalleryRow{{Label: "input"}, {Label: "evidence", Signed: true}}}
 	inputs := metric.Pixels(set)
 	probabilities := picture.Matrix{Rows: set.Len(), Cols: len(set.Classes), Data: m.Classify(inputs)}
+	shortNames := !slices.ContainsFunc(set.Classes, func(name string) bool { return len(name) > 3 }) // leave room for a figure
 	for i := range set.Len() {
 		x, p, truth := nth(set, inputs, i), probabilities.Row(i), set.Label(i)
 		guess := max(0, slices.Index(p, slices.Max(p)))
@@ -101,7 +102,7 @@ func predictions(m *model.Model, set *data.Set) picture.Gallery {
 		if one.Wrong {
 			one.Caption = "✗ " + one.Caption
 			one.Tip = append(one.Tip, fmt.Sprintf("really %s, p = %.3f", set.Classes[truth], p[truth]))
-		} else if len(one.Caption) <= 2 {
+		} else if shortNames {
 			one.Caption += fmt.Sprintf(" · %.0f%%", 100*p[guess])
 		}
 		g.Columns = append(g.Columns, one)

@@ -2,6 +2,7 @@ package plot
 
 import (
 	"slices"
+	"strings"
 
 	"kronoscope/model"
 	"kronoscope/model/train"
@@ -20,7 +21,7 @@ var (
 		name: "capped", title: "Capped steps", axis: "share capped",
 		caption: "The share of the weights whose step was cut short, averaged between points",
 		value:   func(p train.Point) float64 { return p.Capped },
-		limit:   picture.Limit{Name: "every step", Y: 1},
+		limit:   picture.Limit{Name: "all of them", Y: 1},
 		idle: func(r *train.Run) bool {
 			return !slices.ContainsFunc(r.Curve, func(p train.Point) bool { return p.Capped > 0 })
 		},
@@ -33,13 +34,13 @@ var (
 	}.kind()
 	EnergyGap = signal{
 		name: "energy-gap", title: "Gap in free energy", axis: "held-out − training", only: model.Shape.Generates,
-		caption: "Mean free energy on up to 500 images of each part. Steady growth is overfitting.",
+		caption: "Mean free energy on up to 500 images of each part. A gap is overfitting once the likelihood falls.",
 		value:   func(p train.Point) float64 { return p.EnergyGap },
 		limit:   picture.Limit{Name: "no gap"},
 	}.kind()
 	ErrorGap = signal{
 		name: "error-gap", title: "Gap in error", axis: "held-out − training",
-		caption: "The distance between the two error curves. Steady growth is overfitting.",
+		caption: "The distance between the two error curves. A gap is overfitting once the upper one rises.",
 		value:   func(p train.Point) float64 { return p.Test - p.Train },
 		limit:   picture.Limit{Name: "no gap"},
 	}.kind()
@@ -64,6 +65,7 @@ func (g signal) draw(s Input, _ Options) picture.Titled {
 	if g.only != nil && !g.only(s.Run.Shape()) {
 		return unsuited(g.title, s, "no "+g.name+" to measure")
 	}
+	g.axis = strings.Replace(g.axis, "held-out", HeldOutName(s.Run), 1)
 	chart := picture.Chart{
 		Series: []picture.Series{Along(s.Run.Curve, g.value)}, Limits: []picture.Limit{g.limit},
 		XLabel: "epoch", YLabel: g.axis, LogY: g.log,

@@ -44,7 +44,7 @@ func drawUnits(s Input, _ Options) picture.Titled {
 	batch, means := unitRaster(c)
 	raster := picture.Flagged{
 		Map: picture.HeatMap{
-			Values: means, Scale: hiddenScale(c.Shape.HiddenUnits()), Stretch: true,
+			Values: means, Scale: hiddenScale(c.Shape.HiddenUnits()), Stretch: true, Thinned: true,
 			Tip:      func(row, unit int) []string { return unitTip(c, batch, means.Row(row)[unit], row, unit) },
 			RowTitle: "image", ColTitle: words.Count(c.Units()) + " hidden units",
 		},

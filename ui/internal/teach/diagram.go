@@ -32,16 +32,19 @@ type diagram struct {
 	shape         model.Shape
 	image, hidden picture.Matrix
 	bank          picture.FilterBank
-	U, V, W       picture.Matrix // each has no data if the model lacks it, or it is too large to draw
+	U, V          picture.Matrix // they have no data if the model is dense
+	someOfW       picture.Matrix // rows that are spread evenly over it
+	blended       bool           // the weights are on their principal axes
 	weights       Weights
 	unit          int
 }
 
 // DrawDiagram pictures the machine, with a test image in it if there is one.
 func (s *Explain) DrawDiagram(r *train.Run, parts *train.Parts) picture.Titled {
-	const mostDense = 1 << 21
+	const mostWeights = 1 << 20
 	m, shape := r.Model, r.Model.Shape()
-	if shape.Linear() && shape.Terms <= 1 {
+	blended := shape.Linear() && shape.Terms <= 1
+	if blended {
 		m = m.OnPrincipalAxes() // as in the filter bank
 	}
 	pixels := make([]float32, max(shape.Channels, 1)*shape.Image.Rows*shape.Image.Cols)
@@ -50,17 +53,25 @@ func (s *Explain) DrawDiagram(r *train.Run, parts *train.Parts) picture.Titled {
 	}
 	m, shape, pixels = m.Top(), shape.Top(), m.Input(pixels)
 	units, area := shape.Hidden.Rows*shape.Hidden.Cols, shape.Image.Rows*shape.Image.Cols
-	d := diagram{shape: shape, image: nthImage(shape, pixels, 0), bank: plot.FilterBank(m, 0), unit: s.Unit % units}
+	d := diagram{shape: shape, image: nthImage(shape, pixels, 0), bank: plot.FilterBank(m, 0), unit: s.Unit % units, blended: blended}
 	d.hidden = picture.Matrix{Rows: shape.Hidden.Rows, Cols: shape.Hidden.Cols, Data: m.Hidden(pixels)}
 	if U, factored := m.Array("U"); factored {
 		V, _ := m.Array("V")
 		d.U, d.V, d.weights = asMatrix(U), asMatrix(V), s.Weights
 	}
-	d.W = picture.Matrix{Rows: units, Cols: area}
-	for unit := 0; unit < units && units*area <= mostDense; unit++ {
-		d.W.Data = append(d.W.Data, d.filter(unit).Data...)
+	d.someOfW = picture.Matrix{Rows: min(units, max(mostWeights/area, 1)), Cols: area}
+	for row := range d.someOfW.Rows {
+		d.someOfW.Data = append(d.someOfW.Data, d.filter(row*units/d.someOfW.Rows).Data...)
 	}
 	return picture.Titled{Title: "The two layers", Picture: described{aboutTop(r) + d.explain(), d}}
+}
+
+// filterName tells a unit's own filter from a blend.
+func filterName(blended bool) string {
+	if blended {
+		return "Main pattern"
+	}
+	return "Filter"
 }
 
 // filter holds a unit's weights to the first visible layer.
@@ -90,10 +101,10 @@ func (d diagram) explain() string {
 			words.Count(s.DenseWeights()), words.Count(s.Weights()))
 	}
 	if s.Linear() {
-		text += " Units weigh how the image differs from the average image, so less ink than usual under orange makes one negative."
+		text += " Units weigh how the image differs from the average image, so one is negative if the image is darker than usual under its orange."
 	}
-	if s.Linear() && s.Terms <= 1 {
-		text += " They are blended into the main patterns, as in the filter bank."
+	if d.blended {
+		text += " Each unit here is a blend of the real ones: a main pattern of the filter bank."
 	}
 	if s.Terms > 1 {
 		text += fmt.Sprintf(" There are %d such pairs of U and V, which add up; the lines of U and V are the first pair's.", s.Terms)
@@ -204,7 +215,7 @@ func (d diagram) joinPixels(c *picture.Canvas, visible picture.Rect, unit pictur
 	}
 	if len(order) > most {
 		c.Text(picture.Point{X: visible.X, Y: visible.Y - c.Em(0.9)}, picture.Left, c.Small(),
-			fmt.Sprintf("its %d strongest connections, of %s", most, words.Count(len(order))))
+			fmt.Sprintf("the unit's %d strongest weights, of %s", most, words.Count(len(order))))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -14,6 +15,7 @@ import (
 	"kronoscope/model/train"
 	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
+	"kronoscope/ui/internal/plot"
 )
 
 // Energies are the free energies that a model gives to three kinds of image.
@@ -21,6 +23,7 @@ type Energies struct {
 	Real, Noise, Samples Scored
 
 	shape     model.Shape
+	heldOut   string // what the real images are called
 	absent    string // why there are none, if so
 	noSamples string
 }
@@ -28,30 +31,48 @@ type Energies struct {
 // Scored is some images, end to end, with the free energy of each.
 type Scored struct {
 	Images []float32
+	Shades []float32 // that they were drawn from, or the images again
 	F      []float64
 }
 
 // Mean is that of the energies, or NaN if there are none.
 func (s Scored) Mean() float64 { return stat.Mean(s.F, nil) }
 
-func score(m *model.Model, images []float32) Scored { return Scored{images, m.FreeEnergy(images)} }
+// drawsPixels reports whether shades stand for chances of white.
+func drawsPixels(shape model.Shape) bool {
+	return shape.VisibleUnits().Bounded() && shape.Channels <= 1
+}
+
+// score takes the energies of states that the units can have: for binary ones, of one draw from the shades.
+func score(m *model.Model, shades []float32) Scored {
+	states := shades
+	if drawsPixels(m.Shape()) {
+		rng := rand.New(rand.NewPCG(1, 1))
+		states = make([]float32, len(shades))
+		for i, shade := range shades {
+			if rng.Float32() < shade {
+				states[i] = 1
+			}
+		}
+	}
+	return Scored{Shades: shades, Images: states, F: m.FreeEnergy(states)}
+}
 
 // MeasureEnergies scores held-out images, noise and samples. The parts may be nil.
 func MeasureEnergies(ctx context.Context, r *train.Run, parts *train.Parts, threads int) *Energies {
 	const images, samples, annealing = 300, 48, 150
 	m, shape := r.Model, r.Shape()
-	e := &Energies{shape: shape}
+	e := &Energies{shape: shape, heldOut: plot.HeldOutName(r)}
 	switch {
 	case !shape.Generates():
-		e.absent = "This model learns only to classify, so it gives images no energy to compare. " +
-			"Raise its generative weight, under More, or choose another model."
+		e.absent = "This model learns only to classify, so it gives images no energy to compare."
 	case parts == nil:
 		e.absent = "This needs the run's images (" + r.Data.Name + "), which are not at hand."
 	}
 	if e.absent != "" {
 		return e
 	}
-	seen, noise := metric.RealAndNoise(shape, parts.HeldOut(), images, shape.VisibleUnits().Bounded() && shape.Channels <= 1)
+	seen, noise := metric.RealAndNoise(shape, parts.HeldOut(), images)
 	e.Real, e.Noise = score(m, seen), score(m, noise)
 	means, err := m.Sample(ctx, model.SampleOptions{
 		Count: samples, Steps: annealing, Seed: 1, Threads: threads, MeanImage: meanImage(shape, parts.Train),
@@ -61,6 +82,8 @@ func MeasureEnergies(ctx context.Context, r *train.Run, parts *train.Parts, thre
 		e.noSamples = "There are no samples: with a loop gain of 1 or more, this model has no distribution to draw from."
 	case err != nil:
 		e.noSamples = "There are no samples. " + words.Sentence(err.Error())
+	case drawsPixels(shape):
+		e.Samples = score(m, means)
 	default:
 		e.Samples = score(m, m.Gibbs(means, 1)) // a state that the units can take, as the others are
 	}
@@ -128,9 +151,9 @@ func (e *Energies) DrawHistograms() picture.Titled {
 		}
 		samples = append(samples, s)
 	}
-	caption := fmt.Sprintf("On %d held-out images, as many of noise, and %d samples. ", len(e.Real.F), len(e.Samples.F))
+	caption := fmt.Sprintf("On %d %s images, as many of noise, and %d samples. ", len(e.Real.F), e.heldOut, len(e.Samples.F))
 	if e.noSamples != "" {
-		caption = fmt.Sprintf("On %d held-out images and as many of noise. %s", len(e.Real.F), e.noSamples)
+		caption = fmt.Sprintf("On %d %s images and as many of noise. %s", len(e.Real.F), e.heldOut, e.noSamples)
 	}
 	return picture.Titled{
 		Title: title, Caption: caption, Picture: picture.NewRangeHistogram("free energy: lower is more probable", samples...),
@@ -148,12 +171,16 @@ func (e *Energies) DrawExamples() picture.Titled {
 		g := picture.Gallery{Rows: []picture.GalleryRow{{Label: kind.name, Signed: e.shape.Channels > 1 && !e.shape.Colour}}, OneBand: true}
 		for i := range min(each, len(kind.F)) {
 			g.Columns = append(g.Columns, picture.GalleryColumn{
-				Images: []picture.Matrix{nthImage(e.shape, kind.Images, i)}, Caption: Energy(kind.F[i]),
+				Images: []picture.Matrix{nthImage(e.shape, kind.Shades, i)}, Caption: Energy(kind.F[i]),
 			})
 		}
 		grid.Pictures = append(grid.Pictures, g)
 	}
-	return picture.Titled{Title: title, Picture: grid}
+	t := picture.Titled{Title: title, Picture: grid}
+	if drawsPixels(e.shape) {
+		t.Caption = "A visible unit is on or off, so each energy is that of one draw of these shades in black and white."
+	}
+	return t
 }
 
 // Energy writes one for people to read.

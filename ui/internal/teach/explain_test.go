@@ -156,7 +156,7 @@ func TestTheSmallMachinesProbabilitiesMatchALongChain(t *testing.T) {
 
 func TestNoiseHasEachPixelsShadesAndNoImage(t *testing.T) {
 	d := runtest.Bars(t, true)
-	images, noise := metric.RealAndNoise(model.Shape{Image: data.Size{Rows: 8, Cols: 6}}, d.All, 100, false)
+	images, noise := metric.RealAndNoise(model.Shape{Image: data.Size{Rows: 8, Cols: 6}}, d.All, 100)
 	for pixel := range 48 {
 		var a, b []float32
 		for at := pixel; at < len(images); at += 48 {
@@ -165,5 +165,35 @@ func TestNoiseHasEachPixelsShadesAndNoImage(t *testing.T) {
 		if slices.Equal(a, b) || !slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b))) {
 			t.Fatalf("pixel %d of the noise is no shuffle of the images'", pixel)
 		}
+	}
+}
+
+func TestTheDiagramShowsWHoweverLargeItIs(t *testing.T) {
+	set, err := data.NewSet(data.Size{Rows: 64, Cols: 64}, slices.Repeat([]float32{0.2, 0.9, 0.5}, 8*64*64)[:8*64*64], nil, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	d, err := data.NewDataset("large", set, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	drawn := new(Explain).DrawDiagram(runtest.Untrained(t, d, "model=mvrbm", "hidden=32x32"), nil)
+	wide := func(r picture.Rect) bool { return math.Abs(r.W/r.H-4) < 0.01 } // 4,096 pixels by 1,024 units
+	if !slices.ContainsFunc(picture.Measure(drawn, picture.Page{Width: 900, Height: 500}, picture.Style{}).Data, wide) {
+		t.Error("no picture has the shape of W")
+	}
+}
+
+func TestBinaryUnitsScoreADrawAndShowItsShades(t *testing.T) {
+	m, grey := runtest.Untrained(t, runtest.Bars(t, true), "model=rbm").Model, slices.Repeat([]float32{0.25}, 100*48)
+	s, white := score(m, grey), 0
+	for _, state := range s.Images {
+		if state != 0 && state != 1 {
+			t.Fatalf("a unit is at %v", state)
+		}
+		white += int(state)
+	}
+	if math.Abs(float64(white)/float64(len(grey))-0.25) > 0.03 || !slices.Equal(s.F, m.FreeEnergy(s.Images)) || slices.Max(s.Shades) != 0.25 {
+		t.Errorf("%d of %d pixels are white, and the lightest shade is %v", white, len(grey), slices.Max(s.Shades))
 	}
 }

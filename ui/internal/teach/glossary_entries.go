@@ -83,7 +83,7 @@ var entries = []Entry{
 			"so 0 is perfect and a black guess scores 1. For a classifier: the share that it gets wrong.",
 		"",
 	},
-	{"Evidence", "How much more ink at each pixel would speak for a class, or against it.", ""},
+	{"Evidence", "How much it would speak for a class, or against it, if each pixel were lighter.", ""},
 	{"Feature", "A number that describes an image. Here the features are the mean values of the hidden units.", "hidden means"},
 	{
 		"Filter",

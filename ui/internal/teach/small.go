@@ -9,6 +9,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 )
 
 // mostPixels bounds the machines whose every image is listed.
@@ -40,10 +41,10 @@ func WhyNotSmall(shape model.Shape) string {
 	case shape.Layers() > 1:
 		return "A stack gives only a bound on each image's probability."
 	case !shape.VisibleUnits().Bounded():
-		return "This model's pixels take any value, so its images cannot be listed."
+		return "Gaussian pixels make too many images to list."
 	case pixels > mostPixels || shape.Channels > 1:
-		return fmt.Sprintf("With %d pixels there are 2 to the power of %[1]d images, which is too many to list. "+
-			"The limit is %d grey pixels.", pixels, mostPixels)
+		return fmt.Sprintf("%s pixels make 2 to the power of %[1]s black-and-white images, which is too many to list. "+
+			"The limit is %d pixels, with no colour.", words.Count(pixels), mostPixels)
 	}
 	return ""
 }

@@ -130,8 +130,10 @@ func (s *Step) gallery(column func(i int) []picture.Matrix, rows ...picture.Gall
 func (s *Step) drawData() described {
 	g := s.gallery(func(i int) []picture.Matrix { return []picture.Matrix{nthImage(s.shape, s.Images, i)} }, s.imageRow(""))
 	g.Least = 0
-	text := fmt.Sprintf("The next step learns from a batch of %s training images, shown as the visible layer gets them.",
-		words.Count(s.batch()))
+	text := fmt.Sprintf("The next step learns from a batch of %s training images.", words.Count(s.batch()))
+	if s.run.Settings.Visible == "binary" && drawsPixels(s.shape) && s.run.Shape().Layers() == 1 {
+		text += " A visible unit is on or off, so each grey pixel is drawn afresh as black or white: the lighter, the likelier white."
+	}
 	if len(g.Columns) < s.batch() {
 		text += fmt.Sprintf(" These are the first %d.", len(g.Columns))
 	}

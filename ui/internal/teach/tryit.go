@@ -77,7 +77,7 @@ func (t *TryIt) study() {
 	if t.images == nil {
 		return
 	}
-	t.examples, t.noise = metric.RealAndNoise(t.shape, t.images, comparedImages, false)
+	t.examples, t.noise = metric.RealAndNoise(t.shape, t.images, comparedImages)
 	if t.shape.Channels <= 1 {
 		t.usual = usualPlacement(t.examples, t.shape.Image)
 	}

@@ -38,21 +38,24 @@ func (t *TryIt) UsualEnergies(m *model.Model) []picture.Range {
 // DrawEnergy pictures the image's free energy or, for a model that only classifies, that of its likeliest classes.
 func (p *Pass) DrawEnergy() picture.Titled {
 	const classes = 3
-	t := picture.Titled{Title: "Energy", Caption: "Lower is likelier"}
+	t := picture.Titled{Title: "Free energy", Caption: "Lower is likelier"}
 	switch {
 	case p.hidden == nil:
 		t.Picture = severalLayers
 	case p.state.shape.Generates():
 		F := p.state.Energy(p.model)
+		if drawsPixels(p.state.shape) {
+			t.Caption = "Of the shades as they are. " + t.Caption
+		}
 		t.Picture = picture.Gauge{Ranges: p.state.UsualEnergies(p.model), Needles: []picture.Needle{{Label: Energy(F), Value: F}}}
 	default:
 		var g picture.Gauge
 		chances := ranked(p.classes, p.model.Classify(p.state.x))
 		for _, class := range chances.Order[:min(classes, len(chances.Order))] {
 			above := math.Log(float64(chances.P[chances.Order[0]]) / max(float64(chances.P[class]), math.SmallestNonzeroFloat32))
-			g.Needles = append(g.Needles, picture.Needle{Label: "+" + Energy(above) + " as " + p.classes[class], Value: above})
+			g.Needles = append(g.Needles, picture.Needle{Label: "+" + Energy(above) + " for " + p.classes[class], Value: above})
 		}
-		t.Picture = g
+		t.Picture, t.Caption = g, "For each class, above the lowest. "+t.Caption
 	}
 	return t
 }

@@ -77,7 +77,7 @@ func (p *Pass) DrawSteps() picture.Titled {
 	}
 	t.Caption = words.Count(multiplications) + " multiplications lead from X to Y. "
 	if p.onPrincipalAxes {
-		t.Caption += "U and V are on their principal axes, as in the filter bank. "
+		t.Caption += "Y is shown in the filter bank's main patterns. "
 	}
 	if shape = shape.Top(); shape.Has("U") && products(shape) > 1 {
 		t.Caption += "Y sums " + summed(shape) + ", each with its own U and V. "
@@ -134,7 +134,7 @@ func (p *Pass) inputStep() picture.LabelledMatrix {
 	case damage > 0:
 		s.Note = fmt.Sprintf("%.2f from the original", damage)
 	case t.class != "":
-		s.Note = fmt.Sprintf("held-out image %s (%s)", words.Count(t.index+1), t.class)
+		s.Note = fmt.Sprintf("image %s (%s)", words.Count(t.index+1), t.class)
 	case t.blank():
 		s.Note = "draw here"
 	}
@@ -191,7 +191,7 @@ func (p *Pass) DrawFilter() picture.Titled {
 		return titled
 	}
 	filter := picture.LabelledMatrix{
-		Heading: fmt.Sprintf("Filter (%d, %d)", t.Unit/L+1, t.Unit%L+1), Values: t.image(p.filter),
+		Heading: fmt.Sprintf("%s (%d, %d)", filterName(p.onPrincipalAxes), t.Unit/L+1, t.Unit%L+1), Values: t.image(p.filter),
 		Note: "value " + words.Number(float64(p.hidden[t.Unit]), 2),
 	}
 	if _, held := t.held[t.Unit]; held {
@@ -246,7 +246,7 @@ func (p *Pass) DrawChainOrEvidence() picture.Titled {
 			Values: p.state.image(plot.Evidence(p.model, p.state.x, class)),
 		})
 	}
-	caption := "∂ log p/∂X: more ink would speak for the class where it is orange, and against it where blue."
+	caption := "∂ log p/∂X: lighter pixels would speak for the class where it is orange, and against it where blue."
 	if p.state.shape.Colour {
 		caption = "∂ log p/∂X: the light, shade and colours that would speak for the class. Mid-grey is no change."
 	}

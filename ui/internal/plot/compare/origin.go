@@ -9,6 +9,7 @@ import (
 	"kronoscope/data"
 	"kronoscope/model/table"
 	"kronoscope/model/train"
+	"kronoscope/model/words"
 )
 
 // FindParents tells each branch among the rows what its parent is called there.
@@ -40,7 +41,7 @@ func branchedFrom(r Row) table.Cell {
 	if b == nil {
 		return table.Cell{}
 	}
-	return table.Word(fmt.Sprintf("%s, at epoch %.3g", cmp.Or(r.Parent, b.Parent, "a run that is not kept"), b.Epoch))
+	return table.Word(fmt.Sprintf("%s, at epoch %s", cmp.Or(r.Parent, b.Parent, "a run that is not kept"), words.Epoch(b.Epoch)))
 }
 
 // split says how a run's images were divided.

@@ -47,9 +47,12 @@ func (o Overlay) Lines(rows []Row) []int {
 
 // Draw pictures the curves of some readable rows.
 func (o Overlay) Draw(rows []Row) picture.Titled {
-	t := picture.Titled{Title: "Error", Caption: "On a sample of each run's held-out images"}
+	t := picture.Titled{Title: "Error", Caption: "On the held-out images of each run's own curve"}
 	if len(rows) == 0 {
 		return picture.Titled{Title: t.Title, Picture: picture.Message("Tick some runs to see their curves together.")}
+	}
+	if !slices.ContainsFunc(rows, func(r Row) bool { return !r.Run.Validates() }) {
+		t.Caption = "On the validation images of each run's own curve"
 	}
 	chart := picture.Chart{Series: o.series(rows), XLabel: o.xAxis(), LogY: o.LogY, YLabel: "‖X − X′‖ / ‖X‖, or share wrong"}
 	names := plot.CurveNamesOf(rows[0].Run.Shape())

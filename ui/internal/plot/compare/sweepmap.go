@@ -209,7 +209,7 @@ func tip(g explore.Group, derived []train.Setting) []string {
 		lines = append(lines, fmt.Sprintf("%d of %d runs done, %d diverged", g.Done, len(g.Cells), g.Diverged))
 	}
 	if c.Run.Trouble != nil {
-		return append(lines, fmt.Sprintf("Diverged in epoch %.3g", c.Run.Trouble.Epoch), "Click to open it")
+		return append(lines, "Diverged in epoch "+words.Epoch(c.Run.Trouble.Epoch), "Click to open it")
 	}
 	return append(lines, "Click to go on training it")
 }

@@ -95,17 +95,15 @@ func (t *explainTab) newEnergyPage() page {
 	histograms := t.newPanel("energy", "The lower an image's free energy, the higher its probability. Only differences count. "+
 		"Training pulls real images down and away from noise, and a good model's samples lie among the real ones.")
 	examples := t.newPanel("energy-examples",
-		"Each pixel of the noise comes from a different held-out image. The samples are the ends of short Gibbs chains. "+
-			"For binary units every shade is drawn as black or white.")
+		"Each pixel of the noise comes from a different held-out image. The samples are the ends of short Gibbs chains.")
 	grid := control.NewPanels(nil, histograms.Panel, examples.Panel)
 	grid.Layout = control.PanelRows{{Height: 0.62, Widths: []float32{1}}, {Height: 0.38, Widths: []float32{1}}}
 	s := t.host.Session()
-	start, offered := t.addChip(histograms, "train one that generates", "Start a new run that learns the images too. This run is kept.",
+	offer := histograms.AddOffer("Train one that generates", "Start a new run that learns the images too. This run is kept.",
 		func() { t.host.Report(s.Remedy(advice.OnGenerating(s.Run(), nil, false))) })
-	start.SetOn(true)
 	drawn := new(teach.Energies)
 	return page{grid, nil, func() {
-		control.SetVisibleIn(histograms.Card, offered, !s.Run().Shape().Generates() && s.Data() != nil)
+		offer(!s.Run().Shape().Generates() && s.Data() != nil)
 		if energies, _ := t.state.Energies(t.host.Session()); energies != drawn {
 			histograms.set(energies.DrawHistograms())
 			examples.set(energies.DrawExamples())
@@ -121,8 +119,7 @@ func (t *explainTab) newSmallPage() page {
 	likeliest := t.newPanel("likeliest", "The images of least free energy, each over its probability.")
 	likeliest.Restyle = func(style *picture.Style) { style.Gap = 6 } // or neighbours' bars would run together
 	walk := &t.state.Walk
-	start, offer := t.addChip(whole, "train a small machine", "Start a new run on bars and stripes of 3×3 pixels. This run is kept.",
-		t.startSmall)
+	offer := whole.AddOffer("Train a small machine", "Start a new run on bars and stripes of 3×3 pixels. This run is kept.", t.startSmall)
 	walking, first := t.addChip(whole, "walk", "Let the chain walk, or stop it.", func() { walk.Paused = !walk.Paused })
 	walking.AsSwitch()
 	_, second := t.addChip(whole, "100,000 steps", "Take that many steps quickly. The count starts again whenever the weights change.",
@@ -141,8 +138,7 @@ func (t *explainTab) newSmallPage() page {
 			walk.Stroll()
 			strolled = now
 		}
-		start.SetOn(!small)
-		control.SetVisibleIn(whole.Card, offer, !small || !t.host.Session().InLesson())
+		offer(!small)
 		walking.SetOn(!walk.Paused)
 		for _, chip := range []fyne.CanvasObject{first, second} {
 			control.SetVisibleIn(whole.Card, chip, small)
@@ -153,7 +149,7 @@ func (t *explainTab) newSmallPage() page {
 			whole.set(walk.DrawDistribution())
 			likeliest.set(walk.DrawLikeliest())
 		default:
-			whole.set(teach.Unavailable("Every image", teach.WhyNotSmall(s.Run.Shape())+"\nPress “train a small machine”, above."))
+			whole.set(teach.Unavailable("Every image", teach.WhyNotSmall(s.Run.Shape())))
 			likeliest.set(teach.Unavailable("Most probable", "This needs a small machine."))
 		}
 		drawn, drawnSteps = s.Run.Model, walk.Steps()

@@ -155,7 +155,8 @@ func (c *chooser) news(survey *explore.Survey) (string, fyne.ThemeColorName) {
 		text += survey.Finding()
 	}
 	if text == "" {
-		return "A search trains many runs, and shows which settings matter.", control.ColourMuted
+		return "A search trains many runs, and shows which settings matter.\n" +
+			"Finished runs are scored on all validation or test images, and by a quick AIS.", control.ColourMuted
 	}
 	return text, theme.ColorNameForeground
 }

@@ -93,7 +93,7 @@ func newTab(h tab.Host) *exploreTab {
 	t := &exploreTab{host: h, fresh: true}
 	t.table = newRunTable(h, func(rows []compare.Row) []int { return t.panel.overlay.Lines(rows) })
 	t.chooser, t.actions, t.survey, t.panel = newChooser(t), newRunActions(t), newSurveyPanel(t), newComparePanel(h, t.table)
-	runs := control.NewCard(control.Pad(4, 3, container.NewBorder(t.actions.content, nil, nil, nil, t.table.widget)))
+	runs := control.NewCard(control.Pad(4, 3, container.NewBorder(t.actions.content, nil, nil, nil, container.New(t.table, t.table.widget))))
 	panels := control.NewPanels(nil, t.survey.Panel, t.panel.Panel)
 	below := container.New(control.Stacked{Share: tableShare}, runs, panels.Container)
 	update := func() {

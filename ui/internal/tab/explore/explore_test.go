@@ -9,7 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
+	"fyne.io/fyne/v2/theme"
 
 	"kronoscope/data"
 	"kronoscope/model"
@@ -180,4 +182,22 @@ func TestARunFromElsewhereIsCopiedInAndTicked(t *testing.T) {
 	h.Until("added a folder", func() bool { return len(c.table.ticked) == 4 })
 	c.add(elsewhere + ".missing")
 	h.Until("refused", func() bool { return h.Failure != "" })
+}
+
+func TestNoColumnIsCutAtTheEdge(t *testing.T) {
+	d := runtest.Bars(t, true)
+	_, c := openTab(t, runtest.Trained(t, d, "epochs=1"), d, "")
+	for width := float32(300); width < 700; width += 37 {
+		c.table.Layout(nil, fyne.NewSize(width, 100))
+		var left float32
+		for i, column := range c.table.spread {
+			if left < width-0.5 && left+column > width+0.5 || column < c.table.widths[i] {
+				t.Errorf("in a table of %v, column %d runs from %v to %v, and needs %v", width, i, left, left+column, c.table.widths[i])
+			}
+			left += column + theme.Padding()
+		}
+		if left < width {
+			t.Fatalf("all the columns fit in %v", width)
+		}
+	}
 }

@@ -19,8 +19,9 @@ import (
 // surveyPanel pictures all the listed runs by their settings and scores.
 type surveyPanel struct {
 	*control.Panel
-	t    *exploreTab
-	view int // an index into compare.Views
+	offer func(shown bool)
+	t     *exploreTab
+	view  int // an index into compare.Views
 
 	surveying jobs.Measurement[surveyKey, surveyed]
 	filters   jobs.Measurement[*explore.Folder, compare.Thumbnails] // of a grid's map
@@ -63,6 +64,7 @@ func newSurveyPanel(t *exploreTab) *surveyPanel {
 	p.Options.Add(t.host.Kit().ChipChoice("Each run as a line across its settings; how much each setting matters; the score against "+
 		"each setting, the weights, or the seconds of training; or a map of two settings.", &p.view, compare.ViewNames()...))
 	p.OnTapped, p.OnExport = p.tapped, p.export
+	p.offer = p.AddOffer("Find good settings", "Search for settings that suit these images. This run is kept.", t.tune)
 	gestures := control.AddGestures(p.Panel)
 	gestures.OnGrabbed, gestures.OnWheel = p.grab, func(picture.Point, float64) {}
 	return p
@@ -132,14 +134,14 @@ func (p *surveyPanel) update() {
 
 func (p *surveyPanel) draw() {
 	if p.scene.Survey == nil {
+		p.offer(false)
 		p.SetTitled(picture.Titled{Title: "Settings", Picture: picture.Message("Reading the runs…")})
 		return
 	}
 	p.scene.Brushes = p.brushes
 	figure := compare.Views[p.view].Draw(p.scene)
-	if why, empty := figure.Picture.(picture.Message); empty && p.t.sweep == "" {
-		figure.Picture = why + " Click here to have good settings searched for."
-	}
+	_, empty := figure.Picture.(picture.Message)
+	p.offer(empty && p.t.sweep == "")
 	if cautions := p.current().cautions; len(cautions) > 0 && !p.showsGrid() {
 		figure.Caption += ".\n▲ " + cautions[0]
 	}
@@ -155,10 +157,7 @@ func (p *surveyPanel) filtersOf(e explore.Entry) []picture.Matrix {
 }
 
 func (p *surveyPanel) tapped(spot picture.Spot, onRun bool) {
-	_, empty := p.Picture().(picture.Titled).Picture.(picture.Message)
 	switch {
-	case empty && p.t.sweep == "" && p.scene.Survey != nil:
-		p.t.tune()
 	case !onRun:
 		p.brushes = nil
 		p.draw()

@@ -23,7 +23,8 @@ type runTable struct {
 	widget  *widget.Table
 	rows    []compare.Row
 	columns []compare.Column
-	widths  []float32
+	widths  []float32 // that the columns need
+	spread  []float32 // that they have
 
 	sortedBy string // the name of a column; "" keeps the order given
 	falling  bool
@@ -150,16 +151,40 @@ func (t *runTable) fitColumns() {
 		}
 		widths = append(widths, min(float32(width)+1.5*cellPadding, widestEms*em))
 	}
-	old := t.widths
-	t.widths = widths
-	for i, width := range widths {
-		// A column only ever widens, so that figures in motion do not shake the table.
-		if len(widths) == len(old) && width <= old[i] {
-			widths[i] = old[i]
-		} else {
-			t.widget.SetColumnWidth(i, width)
+	if len(widths) == len(t.widths) {
+		for i, old := range t.widths {
+			widths[i] = max(widths[i], old) // so that figures in motion do not shake the table
 		}
 	}
+	t.widths = widths
+	t.spreadColumns()
+}
+
+// spreadColumns lets the columns that fit share the room that is left, so that no figure is cut at the edge.
+func (t *runTable) spreadColumns() {
+	fit, left := 0, t.widget.Size().Width
+	for ; fit < len(t.widths) && t.widths[fit] <= left; fit++ {
+		left -= t.widths[fit] + theme.Padding()
+	}
+	old := t.spread
+	t.spread = slices.Clone(t.widths)
+	for i := range t.spread {
+		if 0 < i && i < fit && fit < len(t.widths) {
+			t.spread[i] += max(left, 0) / float32(fit-1)
+		}
+		if i >= len(old) || t.spread[i] != old[i] {
+			t.widget.SetColumnWidth(i, t.spread[i])
+		}
+	}
+}
+
+// MinSize implements [fyne.Layout].
+func (t *runTable) MinSize([]fyne.CanvasObject) fyne.Size { return t.widget.MinSize() }
+
+// Layout implements [fyne.Layout].
+func (t *runTable) Layout(_ []fyne.CanvasObject, size fyne.Size) {
+	t.widget.Resize(size)
+	t.spreadColumns()
 }
 
 func (t *runTable) updateHeader(id widget.TableCellID, o fyne.CanvasObject) {

@@ -104,8 +104,8 @@ func (t *generateTab) headline() string {
 	if p.IsVariational() {
 		figure = "the variational bound on the likelihood"
 	}
-	return fmt.Sprintf("Step %s. At epoch %.3g %s of held-out images is %s nats, where independent pixels have %s.",
-		words.Count(int(s.Run.Step)), p.Epoch, figure, words.Nats(*p.Nats), words.Nats(p.Baseline))
+	return fmt.Sprintf("Step %s. At epoch %s %s of %s images is %s nats, where independent pixels have %s.",
+		words.Count(int(s.Run.Step)), words.Epoch(p.Epoch), figure, plot.HeldOutName(s.Run), words.Nats(*p.Nats), words.Nats(p.Baseline))
 }
 
 func (t *generateTab) exportSheet() {
