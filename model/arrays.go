@@ -46,6 +46,9 @@ func (m *Model) stored() []stored {
 		}
 		all = append(all, stored{Array: Array{"adam_steps", nil, m.adamSteps[:]}})
 	}
+	if n := len(m.preconditioners); n > 0 {
+		all = append(all, stored{Array: Array{"preconditioners", []int{n}, m.preconditioners}})
+	}
 	if len(m.centre) > 0 {
 		all = append(all, stored{Array: Array{"centre", []int{m.shape.Hidden.Rows, m.shape.Hidden.Cols}, m.centre}})
 	}
@@ -114,6 +117,9 @@ func FromArrays(shape Shape, arrays []Array) (*Model, error) {
 	}
 	if _, ok := find("adam_steps"); ok {
 		m.squares = make([]float32, len(m.theta))
+	}
+	if _, ok := find("preconditioners"); ok {
+		m.preconditioners = make([]float32, shape.Preconditioners())
 	}
 	if _, ok := find("input_mean"); ok {
 		m.visible[0].inputMean = make([]float32, I*J)

@@ -27,6 +27,7 @@ func (bilinearKind) declare(m *Model, suffix string) coupling {
 		return p
 	}
 	b.U, b.V = factor("U", b.K, b.I), factor("V", b.L, b.J)
+	b.U.factor, b.V.factor = true, true
 	return b
 }
 

@@ -28,6 +28,7 @@ type Hyper struct {
 	MeanVisible           bool // the chain takes the visible means, not a draw from them
 	Centred               bool // the gradient is taken about the layers' means, where [Shape.Centres]
 	Adam                  bool // each gradient is divided by its own root mean square
+	Precondition          bool // under Adam, the gradients of U and V are whitened instead
 	LearnVariances        bool
 	Plain                 bool // the papers' update, with none of our stabilisers
 }

@@ -23,11 +23,12 @@ type Model struct {
 	params []*param
 
 	// The state of training. All but delta are empty while their part is not in use.
-	delta     []float32  // the last step, which momentum carries on
-	squares   []float32  // Adam's mean of the squared gradients,
-	adamSteps [1]float32 // over so many steps
-	chains    []float32  // the images of persistent CD
-	centre    []float32  // Λ, the hidden units' mean, about which the gradient is centred
+	delta           []float32  // the last step, which momentum carries on
+	squares         []float32  // Adam's mean of the squared gradients,
+	adamSteps       [1]float32 // over so many steps
+	preconditioners []float32  // each Q and R of [preconditioned], end to end
+	chains          []float32  // the images of persistent CD
+	centre          []float32  // Λ, the hidden units' mean, about which the gradient is centred
 }
 
 // visible is a visible layer, with what ties it to the hidden layer.
@@ -55,6 +56,7 @@ type param struct {
 	role     role
 	from, to int
 	values   []float32
+	factor   bool // it is U or V
 	flipped  bool // it is held with its first two axes swapped
 }
 
@@ -184,6 +186,7 @@ func (m *Model) copyTo(dst *Model) *Model {
 	copy(dst.theta, m.theta)
 	copy(dst.delta, m.delta)
 	dst.squares, dst.adamSteps = append(dst.squares[:0], m.squares...), m.adamSteps
+	dst.preconditioners = append(dst.preconditioners[:0], m.preconditioners...)
 	dst.chains, dst.centre = append(dst.chains[:0], m.chains...), append(dst.centre[:0], m.centre...)
 	dst.refresh()
 	return dst

@@ -18,6 +18,8 @@ type optimiser interface {
 
 func (h *Hyper) optimiser() optimiser {
 	switch {
+	case h.Adam && h.Precondition:
+		return preconditioned{}
 	case h.Adam:
 		return adam{}
 	case h.Plain:
@@ -54,6 +56,7 @@ type piece struct {
 	capped           bool
 	least            float32 // of a standard deviation
 	unblended        bool    // see [labels.refreshPart]
+	whitener         whitener
 }
 
 func (p *piece) in(flat []float32) []float32 { return flat[p.from:p.to] }

@@ -22,6 +22,13 @@ const (
 )
 
 func (adam) begin(m *Model) {
+	if len(m.preconditioners) > 0 { // U and V have no squares
+		m.preconditioners, m.squares = m.preconditioners[:0], m.squares[:0]
+	}
+	m.beginAdam()
+}
+
+func (m *Model) beginAdam() {
 	if len(m.squares) == 0 {
 		m.squares, m.adamSteps[0] = make([]float32, len(m.theta)), 0
 	}

@@ -7,7 +7,7 @@ import "kronoscope/model/internal/kernel"
 //	Δθ = λ·Δθ + α·(∂θ − β·θ)      θ = θ + Δθ
 type momentum struct{}
 
-func (momentum) begin(m *Model) { m.squares = m.squares[:0] }
+func (momentum) begin(m *Model) { m.squares, m.preconditioners = m.squares[:0], m.preconditioners[:0] }
 
 func (momentum) step(l *Learner, p *piece, grad []float32) {
 	theta := p.in(l.m.theta)

@@ -46,6 +46,9 @@ func historySize(runs []*Run) int {
 		if r.Settings.Adam {
 			values += shape.Parameters()
 		}
+		if r.Settings.Precondition {
+			values += shape.Preconditioners()
+		}
 		if r.Settings.Persistent {
 			values += r.Settings.Batch * pixels
 		}

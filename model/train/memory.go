@@ -51,13 +51,17 @@ func memoryUses(all *data.Set, shape model.Shape, s Settings, train, threads int
 	if s.Adam {
 		copies += copies / 2
 	}
+	state := (copies + shards + 2*threads) * int64(shape.Parameters())
+	if s.Precondition {
+		state += copies / 3 * int64(shape.Preconditioners())
+	}
 	// The window's nearest neighbours hold a few hundred images.
 	measuring := max(min(train, spectrum)*pixels, 3*threads*min(128*pixels, chunk)+256*pixels)
 	return []memoryUse{
 		{stored + float*measuring, "give a smaller --size"},
 		{float * working, "give a smaller --batch or --size"},
 		// Snapshots hold parameters and their last steps, and each shard a gradient.
-		{float * (copies + shards + 2*threads) * int64(shape.Parameters()), "give a smaller --hidden or --batch"},
+		{float * state, "give a smaller --hidden or --batch"},
 		{
 			2 * 8 * classes * classes,
 			fmt.Sprintf("its %d classes are too many to tabulate, so give --labels none, or labels with fewer classes", classes),

@@ -25,5 +25,5 @@ func (s *Settings) suitMethod(run Settings, d Data) {
 	case !s.Adam && run.Adam:
 		s.Rate = twoDigits(0.004 * (1 - s.Momentum))
 	}
-	s.Adam = run.Adam
+	s.Adam, s.Precondition = run.Adam, s.Precondition && run.Adam
 }

@@ -33,7 +33,7 @@ func (s *Settings) forBinaryUnits(chosen Settings, d Data, longer float64) {
 	pixels := float64(max(d.Channels, 1) * d.Image.Rows * d.Image.Cols)
 	s.Decay = twoDigits(s.Decay * min(pixels/64, 1)) // a few pixels need large weights to say anything
 	if hasFactors(shape) {
-		s.Hidden, s.Rate = atMost(scaled(d.Image, 25.0/28), 32), 0.03
+		s.Hidden, s.Rate, s.Precondition = atMost(scaled(d.Image, 25.0/28), 32), 0.03, true
 		images *= min(1, math.Sqrt(784/pixels))
 	} else {
 		side := min(max(int(math.Sqrt(float64(d.Train)/2)), 16), 24)                     // few images need few units

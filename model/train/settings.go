@@ -35,16 +35,17 @@ type Settings struct {
 	Holdout    float64       `json:"holdout"`
 
 	// Zero leaves each of these off, and out of the file.
-	Terms      int     `json:"terms,omitzero"` // 0 means 1
-	Generative float64 `json:"generative,omitzero"`
-	Guesses    float64 `json:"guesses,omitzero"`
-	LabelGain  int     `json:"label_gain,omitzero"` // 0 means 1
-	GainCap    float64 `json:"gain_cap,omitzero"`
-	Sparsity   float64 `json:"sparsity,omitzero"`
-	Restart    float64 `json:"restart,omitzero"`
-	Adam       bool    `json:"adam,omitzero"`
-	Centred    bool    `json:"centred,omitzero"`
-	Balance    int     `json:"balance,omitzero"`
+	Terms        int     `json:"terms,omitzero"` // 0 means 1
+	Generative   float64 `json:"generative,omitzero"`
+	Guesses      float64 `json:"guesses,omitzero"`
+	LabelGain    int     `json:"label_gain,omitzero"` // 0 means 1
+	GainCap      float64 `json:"gain_cap,omitzero"`
+	Sparsity     float64 `json:"sparsity,omitzero"`
+	Restart      float64 `json:"restart,omitzero"`
+	Adam         bool    `json:"adam,omitzero"`
+	Precondition bool    `json:"precondition,omitzero"`
+	Centred      bool    `json:"centred,omitzero"`
+	Balance      int     `json:"balance,omitzero"`
 
 	// A run that builds on another keeps that one's split, and its own seed then picks all else. [Origin.Resolve] sets these.
 	KeepsSplit bool   `json:"keeps_split,omitzero"`
@@ -100,6 +101,7 @@ type Setting struct {
 	optional bool                   // most runs leave it at absent, and a copied command then omits it
 	only     func(model.Shape) bool // the models that use it; nil for all
 	ofChains bool                   // it is idle under a sampler that runs none
+	ofAdam   bool                   // likewise without Adam
 	sweep    Spread                 // what to suggest for a sweep; nil for its choices, or for multiples of its value
 }
 
@@ -136,7 +138,7 @@ func (s Setting) Is(settings ...Setting) bool { return Choice{Name: s.Name}.Is(s
 
 // Applies reports whether the setting has any effect on a run with these settings.
 func (s Setting) Applies(run Settings) bool {
-	return (s.only == nil || s.only(Data{}.shape(run))) && (!s.ofChains || run.Sampler.RunsChains())
+	return (s.only == nil || s.only(Data{}.shape(run))) && (!s.ofChains || run.Sampler.RunsChains()) && (!s.ofAdam || run.Adam)
 }
 
 // Get returns the setting's value as text that Set reads back exactly.

@@ -81,6 +81,11 @@ var (
 		Help:   "divide each weight's gradient by its own usual size, so that every weight moves at about the learning rate",
 		absent: "false", field: func(s *Settings) field.Field { return field.Switch(&s.Adam) },
 	})
+	Precondition = row(Setting{
+		Name: "precondition", Label: "Preconditioned steps", Live: true, optional: true, only: hasFactors, ofAdam: true,
+		Help:   "under Adam, even out the directions in which U and V move, so that faint patterns are learned as fast as strong ones",
+		absent: "false", field: func(s *Settings) field.Field { return field.Switch(&s.Precondition) },
+	})
 	Centred = row(Setting{
 		Name: "centred", Label: "Centred gradient", Live: true, optional: true, only: model.Shape.Centres,
 		Help:   "let the weights learn how units vary together, and leave the units' means to the biases",

@@ -266,7 +266,7 @@ func (t *Trainer) hyper() model.Hyper {
 		CD: s.CD, Shift: s.Shift, Noise: s.Noise, Persistent: s.Persistent, MeanVisible: s.Visible == visibleMean,
 		Binarise: s.Visible == visibleBinary, Generative: s.Generative, LabelGain: float64(s.LabelGain), GainCap: s.GainCap, Sparsity: s.Sparsity,
 		LearnVariances: s.Variances == variancesLearned && t.hasNoise,
-		Adam:           s.Adam, Centred: s.Centred, Restart: s.Restart, Guesses: s.Guesses, Sampler: s.Sampler,
+		Adam:           s.Adam, Precondition: s.Precondition, Centred: s.Centred, Restart: s.Restart, Guesses: s.Guesses, Sampler: s.Sampler,
 		Plain: s.Preset == PresetPaper,
 	}
 }

@@ -162,6 +162,11 @@ var entries = []Entry{
 			"They find and correct the model's fantasies far from any real image.",
 		"persistent",
 	},
+	{
+		"Preconditioner",
+		"It reshapes the gradient before each step, so that faint patterns are learned as fast as strong ones.",
+		"precondition",
+	},
 	{"Preset", "A set of defaults for the settings, chosen for one purpose.", ""},
 	{
 		"Principal axes",

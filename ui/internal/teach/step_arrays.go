@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"kronoscope/model"
+	"kronoscope/model/train"
 	"kronoscope/model/words"
 	"kronoscope/ui/internal/picture"
 	"kronoscope/ui/internal/plot"
@@ -125,7 +126,9 @@ func (s *Step) Moved() float64 {
 func (s *Step) drawFilters() described {
 	settings := s.run.Settings
 	how := "The weights move along the gradient"
-	if settings.Adam {
+	if settings.Precondition && train.Precondition.Applies(settings) {
+		how = "A preconditioner evens out the gradient's strong and faint directions, and the weights follow that"
+	} else if settings.Adam {
 		how = "Adam divides each weight's gradient by its own usual size, and the weights follow that"
 	}
 	text := fmt.Sprintf("%s at rate %g, with momentum %g. %s moves by %s%% of its size. "+
