@@ -141,6 +141,11 @@ func (p *pickers) describeModel() {
 		return
 	}
 	p.modelName.Set("Model: " + inPlainWords(p.shape))
+	if p.shape.Predicts() {
+		p.modelNote.Set(fmt.Sprintf("%s weights to pixels; %s to classes",
+			words.Count(p.shape.Weights()), words.Count(p.shape.Classes*p.shape.Hidden.Rows*p.shape.Hidden.Cols)))
+		return
+	}
 	other, form := p.shape.DenseWeights(), "it were dense"
 	if p.shape.Has("W") {
 		other, form = p.shape.FactoredWeights(), "it had U and V"

@@ -34,13 +34,13 @@ var (
 	}.kind()
 	EnergyGap = signal{
 		name: "energy-gap", title: "Gap in free energy", axis: "held-out − training", only: model.Shape.Generates,
-		caption: "Mean free energy on up to 500 images of each part. A gap is overfitting once the likelihood falls.",
+		caption: "Mean free energy on up to 500 images of each part. It is overfitting if the likelihood keeps falling as it widens.",
 		value:   func(p train.Point) float64 { return p.EnergyGap },
 		limit:   picture.Limit{Name: "no gap"},
 	}.kind()
 	ErrorGap = signal{
 		name: "error-gap", title: "Gap in error", axis: "held-out − training",
-		caption: "The distance between the two error curves. A gap is overfitting once the upper one rises.",
+		caption: "The distance between the two error curves. It is overfitting if the upper one keeps rising.",
 		value:   func(p train.Point) float64 { return p.Test - p.Train },
 		limit:   picture.Limit{Name: "no gap"},
 	}.kind()

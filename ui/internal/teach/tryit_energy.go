@@ -55,7 +55,7 @@ func (p *Pass) DrawEnergy() picture.Titled {
 			above := math.Log(float64(chances.P[chances.Order[0]]) / max(float64(chances.P[class]), math.SmallestNonzeroFloat32))
 			g.Needles = append(g.Needles, picture.Needle{Label: "+" + Energy(above) + " for " + p.classes[class], Value: above})
 		}
-		t.Picture, t.Caption = g, "For each class, above the lowest. "+t.Caption
+		t.Picture, t.Caption = g, "Of the likeliest classes, above the lowest"
 	}
 	return t
 }
