@@ -156,7 +156,7 @@ func (c *chooser) news(survey *explore.Survey) (string, fyne.ThemeColorName) {
 	}
 	if text == "" {
 		return "A search trains many runs, and shows which settings matter.\n" +
-			"Finished runs are scored on all validation or test images; any AIS is a quick one.", control.ColourMuted
+			"Final scores are on all validation or test images; any AIS is a quick one.", control.ColourMuted
 	}
 	return text, theme.ColorNameForeground
 }
