@@ -25,7 +25,8 @@ func TestSieveYieldsThePointsWithinEachLimit(t *testing.T) {
 		}
 		squared := func(a, b int) (sum float64) {
 			for k := range axes {
-				sum += math.Pow(whole[a][k]-whole[b][k], 2)
+				apart := whole[a][k] - whole[b][k]
+				sum += apart * apart
 			}
 			return sum
 		}
