@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/widget"
 
+	"kronoscope/model"
 	"kronoscope/model/runtest"
 	"kronoscope/ui/internal/control"
 	"kronoscope/ui/internal/lesson"
@@ -155,5 +156,13 @@ func TestTheFirstWindowLeavesRoomOnEveryScreen(t *testing.T) {
 		if kept := sizeOnScreen(screen, screen, false); kept != screen {
 			t.Errorf("a window that the user made %v opens as %v", screen, kept)
 		}
+	}
+}
+
+func TestEveryModelsKnobsFitTheSidebar(t *testing.T) {
+	for _, kind := range model.Kinds() {
+		w := leastWindow(t, "model="+string(kind), "epochs=1")
+		w.sidebar.more.Show()
+		checkFit(t, w, string(kind))
 	}
 }

@@ -82,7 +82,7 @@ var (
 		absent: "false", field: func(s *Settings) field.Field { return field.Switch(&s.Adam) },
 	})
 	Precondition = row(Setting{
-		Name: "precondition", Label: "Preconditioned steps", Live: true, optional: true, only: hasFactors, ofAdam: true,
+		Name: "precondition", Label: "Preconditioner", Live: true, optional: true, only: hasFactors, ofAdam: true,
 		Help:   "under Adam, even out the directions in which U and V move, so that faint patterns are learned as fast as strong ones",
 		absent: "false", field: func(s *Settings) field.Field { return field.Switch(&s.Precondition) },
 	})

@@ -18,18 +18,7 @@ const mostPixels = 12
 // SmallData and SmallSettings make a machine that can be listed, and that learns in a moment.
 var (
 	SmallData     = data.Source{Data: "bars-and-stripes"}
-	SmallSettings = []train.Choice{
-		train.Preset.To(train.PresetFeatures),
-		train.Model.To("rbm"),
-		train.Hidden.To("4x4"),
-		train.Rate.To("0.1"),
-		train.Momentum.To("0.9"),
-		train.Decay.To("0.0008"),
-		train.CD.To("10"),
-		train.Batch.To("70"),
-		train.Schedule.To("cosine"),
-		train.Epochs.To("1000"),
-	}
+	SmallSettings = []train.Choice{train.Model.To("rbm"), train.Hidden.To("4x4"), train.Decay.To("0.001")}
 )
 
 // WhyNotSmall says why a model's images cannot all be listed, or "" if they can.
