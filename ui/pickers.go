@@ -52,7 +52,7 @@ func (p *pickers) update() {
 			p.listData(r)
 		}
 		p.serial, p.shape = s.Serial(), shape
-		p.listModels(r)
+		p.listModels()
 		p.describeModel()
 	}
 	control.SetEnabled(p.model, s.Data() != nil)
@@ -109,15 +109,14 @@ func (p *pickers) chooseModel(kind model.Kind) {
 }
 
 // listModels gives the run's model with its size, and each other with the size that it would start at.
-func (p *pickers) listModels(r *train.Run) {
+func (p *pickers) listModels() {
 	var choices []control.Choice
 	for _, kind := range model.Kinds() {
 		choice := control.Choice{Label: kind.Title() + " · not for this data", Group: purposes[len(purposes)-1]}
 		if kind == p.shape.Kind {
 			choice = modelChoice(p.shape.Top())
-		} else if settings, err := p.w.session.Resolve(train.Model.To(string(kind))); err == nil {
-			fresh := train.Run{Data: r.Data, Settings: settings}
-			choice = modelChoice(fresh.Shape().Top())
+		} else if shape, err := p.w.session.ShapeAs(kind); err == nil {
+			choice = modelChoice(shape.Top())
 		}
 		choice.Pick = func() { p.chooseModel(kind) }
 		choices = append(choices, choice)

@@ -46,7 +46,8 @@ func Resolve(d *data.Dataset, choices ...Choice) (Settings, error) {
 }
 
 // resolve is given, in s, the model, the preset and the seeds that hold unless they are chosen.
-func resolve(d *data.Dataset, o Origin, s Settings, choices []Choice) (Settings, error) {
+// Without fit, it leaves out the defaults that need a look at the pixels.
+func resolve(d *data.Dataset, o Origin, s Settings, choices []Choice, fit bool) (Settings, error) {
 	if err := s.choose(choices); err != nil {
 		return Settings{}, err
 	}
@@ -59,7 +60,7 @@ func resolve(d *data.Dataset, o Origin, s Settings, choices []Choice) (Settings,
 		return Settings{}, err
 	}
 	info.Below = o.below
-	s, err := usualSettings(s, info, parts.Train)
+	s, err := usualSettings(s, info, parts.Train, fit)
 	if err != nil {
 		return Settings{}, err
 	}

@@ -12,7 +12,7 @@ func fittedDefaults(s Settings, d Data, train *data.Set) []string {
 	if !s.models() {
 		return nil
 	}
-	usual, err := usualSettings(s, d, train)
+	usual, err := usualSettings(s, d, train, true)
 	if err != nil {
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"kronoscope/data"
+	"kronoscope/model"
 )
 
 // An Origin is what a new run builds on: layers to stand on, weights to start from, or both. Get one from [Run.AsBase],
@@ -61,6 +62,21 @@ func (o Origin) sameData(d *data.Dataset) bool {
 // Resolve is the function [Resolve] for a run that builds on the origin. Unless the choices say otherwise, its model is
 // that of the weights, or one that suits the layers below. On the origin's own data it keeps the split, whatever its seed.
 func (o Origin) Resolve(d *data.Dataset, choices ...Choice) (Settings, error) {
+	return o.resolve(d, choices, true)
+}
+
+// ResolveShape gives the shape of the model that [Origin.Resolve] would make, and is quicker.
+func (o Origin) ResolveShape(d *data.Dataset, choices ...Choice) (model.Shape, error) {
+	s, err := o.resolve(d, choices, false)
+	if err != nil {
+		return model.Shape{}, err
+	}
+	info := describe(d, s.Split(d))
+	info.Below = o.below
+	return info.shape(s), nil
+}
+
+func (o Origin) resolve(d *data.Dataset, choices []Choice, fit bool) (Settings, error) {
 	ofWeights, err := o.init.choices()
 	if err := cmp.Or(err, checkData(d)); err != nil {
 		return Settings{}, err
@@ -73,7 +89,7 @@ func (o Origin) Resolve(d *data.Dataset, choices ...Choice) (Settings, error) {
 			ofWeights = append(ofWeights, Holdout.From(own))
 		}
 	}
-	return resolve(d, o, first, append(ofWeights, choices...))
+	return resolve(d, o, first, append(ofWeights, choices...), fit)
 }
 
 // Leaks counts the test images of a run with these settings that the origin was trained on, if they come from the same files.

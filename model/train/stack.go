@@ -155,7 +155,7 @@ func (d Data) ofPixels() Data {
 
 // usualSettings are the defaults of the chosen model and preset, suited to the training images. A stack's are
 // those for the hidden units that its top sees, but for the shift, which moves pixels.
-func usualSettings(chosen Settings, d Data, train *data.Set) (Settings, error) {
+func usualSettings(chosen Settings, d Data, train *data.Set, fit bool) (Settings, error) {
 	inputs, err := d.Below.highest().model.InputsOf(chosen.Model, train)
 	if err != nil {
 		return Settings{}, refuse("%v", err)
@@ -172,6 +172,9 @@ func usualSettings(chosen Settings, d Data, train *data.Set) (Settings, error) {
 		s.Hidden, s.Terms = transposed.Hidden, transposed.Terms
 	} else if top := seen.shape(s); top.Signed && top.Centres() { // binary units hold less than the few Gaussian ones below them
 		s.Hidden = defaults(chosen, d.ofPixels()).Hidden
+	}
+	if !fit { // the shape is settled
+		return s, nil
 	}
 	s.suitPixels(chosen, seen, inputs)
 	if d.Below != nil {

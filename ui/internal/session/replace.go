@@ -91,6 +91,15 @@ func (s *Session) restart(from *openRun, choices []train.Choice, warning error) 
 	return nil
 }
 
+// ShapeAs gives the shape that another kind of model would start at, on the run's data and split.
+func (o *openRun) ShapeAs(kind model.Kind) (model.Shape, error) {
+	if o.data == nil {
+		return model.Shape{}, ErrNoData
+	}
+	own := o.Run().Settings
+	return o.Run().Origin().Base().ResolveShape(o.data, train.Model.To(string(kind)), train.Seed.From(own), train.Holdout.From(own))
+}
+
 // Resolve is [train.Resolve] on the run's data, whatever seed and holdout the choices name. Those
 // stay the run's, because another split may take seconds to whiten, and the window must not wait.
 func (o *openRun) Resolve(choices ...train.Choice) (train.Settings, error) {
