@@ -1,6 +1,10 @@
 package model
 
-import "kronoscope/model/internal/kernel"
+import (
+	"slices"
+
+	"kronoscope/model/internal/kernel"
+)
 
 // centring takes the gradient as if the energy coupled X − M with Y − Λ, where M is the mean image
 // and Λ a moving mean of the hidden units (Montavon and Müller, "Deep Boltzmann Machines and the
@@ -11,7 +15,9 @@ import "kronoscope/model/internal/kernel"
 // The model keeps B and C, so only the update knows of it. The methods do nothing on nil.
 type centring struct {
 	mean     *batch    // of one image: M, after a pass up
-	up, down []float32 // W M̄ and WᵀΛ, before the update
+	up, down []float32 // W M̄ and WᵀΛ, before the update; or if byPiece, down is ΔWᵀΛ
+	// byPiece is set where a dense W alone moves the offsets. Whoever steps a piece then sends them through that step.
+	byPiece bool
 }
 
 // centreSlide is the share of the way to each batch's mean that Λ moves.
@@ -31,7 +37,15 @@ func (l *Learner) prepareCentring() {
 		l.centring = &centring{mean: newBatch(m, 1), up: make([]float32, m.hidden.size), down: make([]float32, m.shape.pixels())}
 		l.centring.mean.put(0, MeanImage(l.set))
 	}
-	l.centring.mean.sendUp()
+	c := l.centring
+	if c.byPiece = l.shards[0].outer[0] != nil && !l.hyper.LearnVariances; !c.byPiece {
+		c.mean.sendUp()
+		return
+	}
+	for i, v := range m.visible {
+		s := &c.mean.visible[i]
+		s.bar = v.scaledBar(s.barBuffer, s.x)
+	}
 }
 
 // correlate is [coupling.correlate] for each visible layer, times w, about the means. It follows a
@@ -54,7 +68,7 @@ func (c *centring) correlate(b *batch, grad []float32, w float32) {
 
 // beforeUpdate notes what the offsets send through the old weights.
 func (c *centring) beforeUpdate(l *Learner) {
-	if c == nil {
+	if c == nil || c.byPiece {
 		return
 	}
 	copy(c.up, c.mean.y)
@@ -64,12 +78,50 @@ func (c *centring) beforeUpdate(l *Learner) {
 	}
 }
 
+// afterStep notes what the offsets send through the step of a piece.
+func (c *centring) afterStep(l *Learner, p *piece) {
+	if c == nil || !c.byPiece || p.role != weight {
+		return
+	}
+	units := l.m.hidden.size
+	step, first := stack(p.in(l.m.delta), units), (p.from-p.param.from)/units
+	p.sentUp = slices.Grow(p.sentUp[:0], units)[:units]
+	kernel.Mul(stack(p.sentUp, units), kernel.Dense(1, step.Rows, c.mean.visible[p.layer].bar.states[first:]), step)
+	down := nth(c.down, p.layer, l.m.visible[p.layer].size)[first:][:step.Rows]
+	clear(down)
+	kernel.MulAddPairs(stack(down, step.Rows), stack(l.m.centre, units), step)
+}
+
 // afterUpdate folds the weights' step into B and C, and then moves Λ, which leaves the model as it is.
 func (c *centring) afterUpdate(l *Learner) {
 	if c == nil {
 		return
 	}
-	m, b := l.m, c.mean
+	m := l.m
+	if c.byPiece {
+		c.foldPieces(l)
+	} else {
+		c.foldDifference(m)
+	}
+	kernel.Scale(m.centre, 1-centreSlide, m.centre)
+	for _, s := range l.shards[:l.parts] {
+		kernel.AddScaled(m.centre, centreSlide/float32(len(l.indices)), s.hiddenSum)
+	}
+}
+
+func (c *centring) foldPieces(l *Learner) {
+	for i := range l.pieces {
+		if p := &l.pieces[i]; p.role == weight {
+			kernel.AddScaled(l.m.hidden.bias.values, -c.mean.visible[p.layer].bar.factor, p.sentUp)
+		}
+	}
+	for i, v := range l.m.visible {
+		kernel.AddScaled(v.bias.values, -1, nth(c.down, i, v.size))
+	}
+}
+
+func (c *centring) foldDifference(m *Model) {
+	b := c.mean
 	b.sendUp()
 	kernel.AddScaled(b.y, -1, m.hidden.bias.values)
 	addDifference(m.hidden.bias.values, c.up, b.y)
@@ -77,9 +129,5 @@ func (c *centring) afterUpdate(l *Learner) {
 		s := &b.visible[i]
 		v.down(s.buffer, m.centre, &s.scratch)
 		addDifference(v.bias.values, nth(c.down, i, v.size), s.buffer)
-	}
-	kernel.Scale(m.centre, 1-centreSlide, m.centre)
-	for _, s := range l.shards[:l.parts] {
-		kernel.AddScaled(m.centre, centreSlide/float32(len(l.indices)), s.hiddenSum)
 	}
 }

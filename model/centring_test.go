@@ -77,9 +77,11 @@ var centredAdam = Hyper{
 
 // Each step moves the centred biases by their own delta, and nothing else.
 func TestACentredStepFoldsTheOffsetsIntoTheBiases(t *testing.T) {
-	set := blobs(t, 240)
-	for _, kind := range []Kind{RBM, MVRBM, IGBRBM, MVIGRBM} {
-		l := trained(t, kind, set, centredAdam, 30, 1)
+	set, _ := specks(t, 240)
+	for i, kind := range []Kind{RBM, MVRBM, IGBRBM, MVIGRBM, IGBRBM, MVIGRBM} {
+		h := centredAdam
+		h.LearnVariances = i > 3
+		l := trained(t, kind, set, h, 30, 1)
 		centre := slices.Clone(l.m.centre)
 		inputs := func() (hidden, visible []float32) { // at the offsets, where they are C̃ and B̃
 			b := newBatch(l.Snapshot(nil), 1)
@@ -91,7 +93,7 @@ func TestACentredStepFoldsTheOffsetsIntoTheBiases(t *testing.T) {
 			return hidden, b.visible[0].x
 		}
 		C, B := inputs()
-		stepOnce(l, 30, firstImages(60), centredAdam)
+		stepOnce(l, 30, firstImages(60), h)
 		gotC, gotB := inputs()
 		for i, delta := range l.m.hidden.bias.in(l.m.delta) {
 			C[i] += delta

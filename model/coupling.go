@@ -50,9 +50,9 @@ type coupling interface {
 	correlate(grad, x, y []float32, s *scratch)
 	// newOuterSum returns nil unless the gradient is better kept as its factors.
 	newOuterSum() *outerSum
-	// cut says into how many pieces the update cuts one of the weights, and at
-	// multiples of what. A piece's step is capped as a whole.
-	cut(p *param) (pieces, unit int)
+	// cut returns the size of the pieces in which one of the weights is updated. The last also takes
+	// what is left over. A piece's step is capped as a whole.
+	cut(p *param) int
 }
 
 // draws says which of a coupling's layers are binary.
@@ -72,7 +72,8 @@ type scratch struct {
 	bits               kernel.Bits
 	lookedUp           []float32
 	outer              *outerSum
-	flipsUp, flipsDown kernel.Flips // of a dense map
+	flipsUp, flipsDown kernel.Flips  // of a dense map
+	shades             kernel.Shades // likewise
 }
 
 // stack views flat as a matrix of the given width.

@@ -103,9 +103,9 @@ func (b *bilinear) correlate(grad, x, y []float32, s *scratch) {
 	kernel.MulAdd(stack(b.V.in(grad), b.R*b.J), Y.T(), UX)
 }
 
-func (b *bilinear) weights() []*param             { return []*param{b.U, b.V} }
-func (b *bilinear) newOuterSum() *outerSum        { return nil }
-func (b *bilinear) cut(*param) (pieces, unit int) { return 1, 1 }
+func (b *bilinear) weights() []*param      { return []*param{b.U, b.V} }
+func (b *bilinear) newOuterSum() *outerSum { return nil }
+func (b *bilinear) cut(p *param) int       { return len(p.values) }
 
 func (b *bilinear) newScratch(n int) scratch {
 	size := n * b.K * b.R * b.step()

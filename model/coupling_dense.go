@@ -42,7 +42,11 @@ func (d *dense) wt(flat []float32) kernel.Matrix { return kernel.Dense(d.pixels,
 // up is W x.
 func (d *dense) up(y, x []float32, s *scratch) {
 	X, Y := stack(x, d.pixels), stack(y, d.units)
-	if !s.flipsUp.Mul(Y, X, &d.rounded.Plain) {
+	switch W := &d.rounded.Plain; {
+	case s.flipsUp.Mul(Y, X, W):
+	case W.Ready() && s.shades.Set(X):
+		s.shades.Mul(Y, 0, W, false)
+	default:
 		clear(y)
 		kernel.MulAddSparse(Y, X, d.wt(d.W.values))
 	}
@@ -69,7 +73,7 @@ func (d *dense) correlate(grad, x, y []float32, s *scratch) {
 func (d *dense) weights() []*param      { return []*param{d.W} }
 func (d *dense) newScratch(int) scratch { return scratch{} }
 
-func (d *dense) refreshPart(*param, int, int) {}
+func (d *dense) refreshPart(_ *param, from, to int) { d.rounded.Mend(from/d.units, to/d.units) }
 
 // expectDraws rounds the weights to 16 bits, unless they are too few to gain by it.
 func (d *dense) expectDraws(of draws, helpers *team.Team) {
@@ -78,13 +82,19 @@ func (d *dense) expectDraws(of draws, helpers *team.Team) {
 		d.rounded.Drop()
 		return
 	}
-	d.rounded.Round(d.wt(d.W.values), of == hiddenDraws, helpers)
+	sides := kernel.Transposed
+	if of == bothDraws {
+		sides |= kernel.Plain
+	}
+	if d.rounded.Wanted() == sides {
+		d.rounded.Resume(helpers)
+	} else {
+		d.rounded.Round(d.wt(d.W.values), sides, helpers)
+	}
 }
 
-func (d *dense) cut(*param) (pieces, unit int) {
-	const rows = 56 // of Wᵀ
-	return (d.pixels + rows - 1) / rows, d.units
-}
+// cut follows the rows of Wᵀ that are rounded together.
+func (d *dense) cut(*param) int { return kernel.PanelCols * d.units }
 
 func (d *dense) start(_ Start, _ bool, rng *rand.Rand) { fillNormal(d.W.values, 0.01, rng) }
 
@@ -101,41 +111,4 @@ func (d *dense) addFilterEnergy(energy []float32) {
 		w := nth(d.W.values, pixel, d.units)
 		kernel.TimesAdd(energy, w, w)
 	}
-}
-
-// outerSum holds the gradient of a dense W as its factors: the pairs (x, y) of
-// ∂W = Σ y xᵀ. Those are far smaller than W. The update multiplies them out a
-// piece at a time, so no shard clears, fills or sums a whole matrix of its own.
-type outerSum struct{ x, y kernel.Matrix }
-
-func (d *dense) newOuterSum() *outerSum {
-	const line = 16 // floats in a cache line: rows that start on one load faster
-	return &outerSum{
-		x: kernel.Matrix{Cols: d.pixels, RowStep: d.pixels, ColStep: 1},
-		y: kernel.Matrix{Cols: d.units, RowStep: (d.units + line - 1) / line * line, ColStep: 1},
-	}
-}
-
-func (o *outerSum) reset() { o.x.Rows, o.y.Rows = 0, 0 }
-
-func (o *outerSum) record(x, y []float32) {
-	appendRows(&o.x, x)
-	appendRows(&o.y, y)
-}
-
-func appendRows(m *kernel.Matrix, rows []float32) {
-	n := len(rows) / m.Cols
-	if missing := (m.Rows+n)*m.RowStep - len(m.Data); missing > 0 {
-		m.Data = append(m.Data, make([]float32, missing)...)
-	}
-	for i := range n {
-		copy(m.Row(m.Rows+i), nth(rows, i, m.Cols))
-	}
-	m.Rows += n
-}
-
-// addTo adds to grad its share of ∂Wᵀ: whole rows, from the given element on.
-func (o *outerSum) addTo(grad []float32, from int) {
-	rows, first := stack(grad, o.y.Cols), from/o.y.Cols
-	kernel.MulAddSparse(rows, o.x.T().Slice(first, first+rows.Rows), o.y)
 }

@@ -43,6 +43,11 @@ func (b *batch) hiddenInput() {
 // down sets x to the mean of X given Y (G 7).
 func (b *batch) down() {
 	b.sendDown()
+	b.meanFromInput()
+}
+
+// meanFromInput is the rest of down, after sendDown.
+func (b *batch) meanFromInput() {
 	b.temperVisible()
 	for i, v := range b.m.visible {
 		v.units.mean(v.layer, b.visible[i].x, b.temperature)

@@ -57,6 +57,7 @@ type piece struct {
 	least            float32 // of a standard deviation
 	unblended        bool    // see [labels.refreshPart]
 	whitener         whitener
+	sentUp           []float32 // see [centring.afterStep]
 }
 
 func (p *piece) in(flat []float32) []float32 { return flat[p.from:p.to] }
@@ -70,14 +71,16 @@ func cutIntoPieces(m *Model) []piece {
 	}
 	var pieces []piece
 	for _, p := range m.params {
-		n, unit := (len(p.values)+pieceSize-1)/pieceSize, 1
+		n := (len(p.values) + pieceSize - 1) / pieceSize
+		size := len(p.values) / n
 		if p.role == weight {
-			n, unit = m.visible[layerOf[p]].cut(p)
+			size = m.visible[layerOf[p]].cut(p)
+			n = max(len(p.values)/size, 1)
 		}
-		edge := func(i int) int { return p.from + i*(len(p.values)/unit)/n*unit }
 		for i := range n {
-			pieces = append(pieces, piece{param: p, from: edge(i), to: edge(i + 1), layer: layerOf[p]})
+			pieces = append(pieces, piece{param: p, from: p.from + i*size, to: p.from + (i+1)*size, layer: layerOf[p]})
 		}
+		pieces[len(pieces)-1].to = p.from + len(p.values)
 	}
 	return pieces
 }
@@ -122,6 +125,7 @@ func (j *updateJob) Do(i, thread int) {
 	grad := l.sumShards(p, l.workers[thread])
 	l.tracer.noteGradient(p, grad)
 	l.hyper.optimiser().step(l, p, grad)
+	l.centring.afterStep(l, p)
 	l.emptyShards(p)
 
 	theta := p.in(l.m.theta)

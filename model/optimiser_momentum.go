@@ -24,9 +24,6 @@ func (momentum) step(l *Learner, p *piece, grad []float32) {
 func (l *Learner) accelerate(p *piece, grad []float32, gain float64) []float32 {
 	h, delta := &l.hyper, p.in(l.m.delta)
 	rate := h.Rate * gain / float64(max(h.Batch, len(l.indices)))
-	kernel.Accelerate(delta, grad, p.in(l.m.theta), float32(h.Momentum), float32(rate), float32(h.Rate*h.decay(p.role)))
-	if p.role == weight {
-		p.stepped = float64(kernel.Dot(delta, delta))
-	}
+	p.stepped = float64(kernel.Accelerate(delta, grad, p.in(l.m.theta), float32(h.Momentum), float32(rate), float32(h.Rate*h.decay(p.role))))
 	return delta
 }

@@ -70,8 +70,7 @@ func (o preconditioned) step(l *Learner, p *piece, grad []float32) {
 		p.whitener.whiten(G, Q, R)
 	}
 	delta := p.in(l.m.delta)
-	kernel.Accelerate(delta, grad, p.values, float32(h.Momentum), float32(h.Rate), 0)
-	p.stepped = float64(kernel.Dot(delta, delta))
+	p.stepped = float64(kernel.Accelerate(delta, grad, p.values, float32(h.Momentum), float32(h.Rate), 0))
 	l.takeStabilised(p, delta)
 }
 

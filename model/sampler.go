@@ -75,3 +75,14 @@ func (b *batch) distanceMoved() (squared float64) {
 	}
 	return squared * float64(b.n)
 }
+
+// distanceToMean is distanceMoved for the mean that follows sendDown, which it leaves to be worked out.
+func (b *batch) distanceToMean() (squared float64) {
+	for i, v := range b.m.visible {
+		mean := b.image[:v.size]
+		copy(mean, b.visible[i].x)
+		v.units.mean(v.layer, mean, 1)
+		squared += float64(kernel.Distance(b.visible[i].buffer[:v.size], mean))
+	}
+	return squared * float64(b.n)
+}

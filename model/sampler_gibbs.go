@@ -18,10 +18,13 @@ func (fromData) addStatistics(b *batch, t *task, w float32) (loss float64) {
 	b.noteFirstImage()
 	b.sampleHidden()
 	t.trace.noteDraw(b)
-	b.toImages(true)
-	loss = b.distanceMoved()
-	if !t.MeanVisible {
-		b.sampleVisible()
+	b.sampleLabels()
+	b.sendDown()
+	loss = b.distanceToMean()
+	if t.MeanVisible {
+		b.meanFromInput()
+	} else {
+		b.drawFromInput()
 	}
 	for range t.CD - 1 {
 		if t.cancelled() {

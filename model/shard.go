@@ -41,6 +41,15 @@ func (s *shard) open(b *batch) {
 	s.stale = true
 }
 
+// close follows the last addition to the gradient.
+func (s *shard) close() {
+	for _, outer := range s.outer {
+		if outer != nil {
+			outer.close()
+		}
+	}
+}
+
 func (s *shard) outerSumOf(p *piece) *outerSum {
 	if p.role != weight {
 		return nil
@@ -52,9 +61,8 @@ func (s *shard) outerSumOf(p *piece) *outerSum {
 func (l *Learner) sumShards(p *piece, w *worker) []float32 {
 	if l.shards[0].outerSumOf(p) != nil {
 		w.product = slices.Grow(w.product[:0], p.to-p.from)[:p.to-p.from]
-		clear(w.product)
-		for _, s := range l.shards[:l.parts] {
-			s.outerSumOf(p).addTo(w.product, p.from-p.param.from)
+		for i, s := range l.shards[:l.parts] {
+			s.outerSumOf(p).multiply(w.product, p.from-p.param.from, i > 0)
 		}
 		return w.product
 	}
@@ -133,6 +141,7 @@ func (l *gradientJob) Do(part, thread int) {
 	out.trace.noteImages(w.batch)
 	out.open(w.batch)
 	out.loss = w.addGradient(&w.task)
+	out.close()
 }
 
 // findLabels gives the task those of the images, and guesses at any that are missing.

@@ -118,7 +118,8 @@ func TestAClassifierKeepsItsAnswersWhenItLearnsImagesToo(t *testing.T) {
 func TestSparsityHoldsTheActivity(t *testing.T) {
 	set, h := blobs(t, 240), usual
 	for _, h.Sparsity = range []float64{0.05, 0.3} {
-		activity := means(trained(t, RBM, set, h, 400, 1).m.Hidden(sampleOf(set, 240)), 42)
+		// A unit strays for a while as it finds its feature, which all have by then.
+		activity := means(trained(t, RBM, set, h, 1500, 1).m.Hidden(sampleOf(set, 240)), 42)
 		checkClose(t, "activity", activity, slices.Repeat([]float64{h.Sparsity}, 42), 0.02)
 	}
 }

@@ -113,10 +113,10 @@ func BenchmarkFlips(b *testing.B) {
 	noise.AddGaussian(weights.Data, slices.Repeat([]float32{0.1}, units))
 	eachKernel(b, func(b *testing.B) {
 		var r Rounded
-		r.Round(weights, false, nil)
+		r.Round(weights, Plain|Transposed, nil)
 		b.Run("round", func(b *testing.B) {
 			for b.Loop() {
-				r.Round(weights, false, nil)
+				r.Round(weights, Plain|Transposed, nil)
 			}
 		})
 		b.Run("multiply", func(b *testing.B) {

@@ -28,6 +28,7 @@
 //
 // Gibbs chains multiply binary states by weights that are rounded to 16 bits, two to a word, and
 // add only the rows of the states that have flipped since the last step: see [Rounded] and [Flips].
+// Grey images, and the gradient's outer products, use such weights too: see [Shades].
 // A factor of a matrix model is small enough to hold the sums of every four rows, which binary states
 // then look up: see [Subsets].
 //

@@ -5,27 +5,27 @@ import (
 	"math/bits"
 )
 
-// flipVectors sums and two spare vectors fill AVX2's registers.
-const flipVectors = 14
-
 // Flips multiplies binary states by rounded weights. A Gibbs step flips few states, so it
 // remembers its last product and adds only the rows of those that have flipped.
 type Flips struct {
 	of          *Words
 	version     uint64
 	marks, last []uint64 // of the states that are on: for each 64 columns, a mark for each row
-	sums        []uint32
-	counts      []int // for each row, how many rows of weights to add, and how many to take away
-	offsets     []int // of those, in bytes
+	changes     []uint64
+	lists       lists
+	sums        []panelRow // by panel and row
 }
 
 // Mul sets c = a·b and reports true, unless b has been dropped or a holds anything but zeros and ones.
 // The rows of a must lie end to end.
 func (f *Flips) Mul(c, a Matrix, b *Words) bool {
-	if b.unit == 0 || a.Rows == 0 {
+	if !b.Ready() || a.Rows == 0 {
 		return false
 	}
 	require(a.inRows() && a.RowStep == a.Cols && c.inRows() && c.Rows == a.Rows && a.Cols == b.rows && c.Cols == b.cols)
+	if squares := Dot(a.Row(0), a.Row(0)); squares != float32(int(squares)) { // most shades show at once
+		return false
+	}
 	on := f.mark(&a)
 	if states := a.Data[:a.Rows*a.Cols]; Dot(states, states) != float32(on) {
 		return false
@@ -35,14 +35,17 @@ func (f *Flips) Mul(c, a Matrix, b *Words) bool {
 		terms = min(on, f.flipped())
 	}
 	if terms == on {
-		f.last, f.sums = resized(f.last, len(f.marks)), resized(f.sums, a.Rows*b.step)
+		f.last, f.sums = resized(f.last, len(f.marks)), resized(f.sums, a.Rows*b.panels())
 		clear(f.last)
 		clear(f.sums)
 	}
 	countTerms(terms * b.cols)
-	f.list(a.Rows, terms, 4*b.step)
-	f.addListed(a.Rows, b)
-	f.unpack(&c, b)
+	f.list(a.Rows, terms)
+	for i := range b.panels() {
+		p, sums := b.panel(i), f.sums[i*a.Rows:][:a.Rows]
+		f.addListed(sums, &p)
+		p.unpack(&c, sums, b.unit, false)
+	}
 	f.of, f.version, f.marks, f.last = b, b.version, f.last, f.marks
 	return true
 }
@@ -78,69 +81,29 @@ func (f *Flips) flipped() (count int) {
 	return count
 }
 
-// list notes, row by row, the states that have come on and then those that have gone off.
-func (f *Flips) list(rows, terms, rowBytes int) {
-	const burst = 4 // are listed whether they are there or not, since a branch on each would often be mispredicted
-	f.counts, f.offsets = resized(f.counts, 2*rows), resized(f.offsets, cap(f.offsets))
-	if len(f.offsets) < terms+burst {
-		f.offsets = make([]int, 2*terms+burst)
+// list gives each row two lists: of the states that have come on, and of those that have gone off.
+func (f *Flips) list(rows, terms int) {
+	f.changes = resized(f.changes, 2*len(f.marks))
+	for i, now := range f.marks {
+		f.changes[2*i], f.changes[2*i+1] = now&^f.last[i], f.last[i]&^now
 	}
-	n, offsets := 0, f.offsets
-	for i := range f.counts {
-		now, before, first := f.marks, f.last, n
-		if i%2 == 1 {
-			now, before = before, now
-		}
-		for at, base := i/2, 0; at < len(now); at, base = at+rows, base+markBits {
-			mark := now[at] &^ before[at]
-			next := n + bits.OnesCount64(mark)
-			for {
-				out := (*[burst]int)(offsets[n:])
-				out[0], mark = (base+bits.TrailingZeros64(mark))*rowBytes, mark&(mark-1)
-				out[1], mark = (base+bits.TrailingZeros64(mark))*rowBytes, mark&(mark-1)
-				out[2], mark = (base+bits.TrailingZeros64(mark))*rowBytes, mark&(mark-1)
-				out[3], mark = (base+bits.TrailingZeros64(mark))*rowBytes, mark&(mark-1)
-				if n += burst; mark == 0 {
-					break
-				}
-			}
-			n = next
-		}
-		f.counts[i] = n - first
-	}
+	f.lists.set(f.changes, 2*rows, terms)
 }
 
-// addListed goes a panel at a time, so that the states share that much of the weights while it is in the cache.
-func (f *Flips) addListed(rows int, b *Words) {
+// addListed adds the rows of each first list to the sums, and takes away those of each second.
+func (f *Flips) addListed(sums []panelRow, p *panel) {
+	offsets, counts := f.lists.offsets, f.lists.counts
 	if lanes > 0 {
-		for j, width := 0, 0; j < b.step; j += width {
-			width = piece(b.step-j, flipVectors*lanes&^(lineWords-1), lineWords)
-			simdAddListed(&f.sums[j], &b.words[j], &f.offsets[0], &f.counts[0], rows, width, b.step)
-		}
+		simdAddListed(&sums[0][0], &p.rows[0][0], &offsets[0], &counts[0], len(sums), p.half)
 		return
 	}
-	offsets := f.offsets
-	for i, count := range f.counts {
-		sums, sign := f.sums[i/2*b.step:][:b.half()], uint32(1-i%2*2)
+	for i, count := range counts {
+		sum, sign := &sums[i/2], int16(1-i%2*2)
 		for _, offset := range offsets[:count] {
-			for j, word := range b.words[offset/4:][:len(sums)] {
-				sums[j] += sign * word
+			for k, w := range p.rows[offset/rowBytes][:p.half] {
+				sum[k] = word{sum[k][0] + sign*w[0], sum[k][1] + sign*w[1]}
 			}
 		}
 		offsets = offsets[count:]
-	}
-}
-
-func (f *Flips) unpack(c *Matrix, b *Words) {
-	half := b.half()
-	if lanes > 0 {
-		simdUnpack(c.from(0, 0), c.from(0, c.Cols-half), &f.sums[0], c.Rows, half, c.RowStep, b.step, b.unit)
-		return
-	}
-	for i := range c.Rows {
-		row := c.Row(i)
-		for j, word := range f.sums[i*b.step:][:half] {
-			row[j], row[c.Cols-half+j] = b.unit*float32(int16(word)), b.unit*float32(int16((word+1<<15)>>16))
-		}
 	}
 }

@@ -2,6 +2,8 @@ package kernel
 
 //go:generate go run -C gen .
 
+const lineWords = cacheLine / 4
+
 // Matrix is a view of Data in which element (i, j) is Data[i·RowStep + j·ColStep].
 type Matrix struct {
 	Rows, Cols       int
@@ -57,11 +59,10 @@ const Slack = 15
 
 // RowStepFor returns a step at which rows of this width begin at cache lines, unless they are very short.
 func RowStepFor(cols int) int {
-	const line = cacheLine / 4
-	if cols <= line/2 {
+	if cols <= lineWords/2 {
 		return cols
 	}
-	return (cols + line - 1) / line * line
+	return (cols + lineWords - 1) & -lineWords
 }
 
 func require(fits bool) {

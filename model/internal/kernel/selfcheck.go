@@ -36,7 +36,11 @@ func exercise() []float32 {
 	}
 	try(func(dst []float32) { Widen(dst, pixels, 0.5, a) })
 	try(func(dst []float32) { Add(dst, dst, a); Times(dst, dst, b); TimesAdd(dst, a, b) })
-	try(func(dst []float32) { Scale(dst, 3, dst); AddScaled(dst, 2, a); Accelerate(dst, a, b, 0.9, 0.5, 0.1) })
+	try(func(dst []float32) {
+		Scale(dst, 3, dst)
+		AddScaled(dst, 2, a)
+		dst[0] = Accelerate(dst, a, b, 0.9, 0.5, 0.1)
+	})
 	try(func(dst []float32) {
 		dst[0] = Adam{2, 0.5, 0.9, 2, 0.1, 0.5, 3}.Accelerate(dst, make([]float32, n), a, b)
 	})
@@ -59,13 +63,23 @@ func exercise() []float32 {
 	try(func(dst []float32) {
 		var weights Rounded
 		var flips Flips
-		weights.Round(Dense(n, n, input), false, nil)
+		weights.Round(Dense(n, n, input), Plain|Transposed, nil)
 		noise.Bernoulli(dst, b)
 		states := Dense(1, n, slices.Clone(dst))
 		flips.Mul(Dense(1, n, dst), states, &weights.Transposed)
 		states.Data[0], states.Data[n-1] = 1-states.Data[0], 1-states.Data[n-1]
 		flips.Mul(Dense(1, n, dst), states, &weights.Transposed)
 		Scale(dst, 0.1, dst) // kernels may round a weight to either side
+	})
+	try(func(dst []float32) {
+		var weights Rounded
+		var shades Shades
+		weights.Round(Dense(n, n, input), Plain, nil)
+		grey := make([]float32, n)
+		Times(grey, sparse[:n], sparse[:n])
+		shades.Set(Dense(1, n, grey))
+		shades.Mul(Dense(1, n, dst), 0, &weights.Plain, true)
+		Scale(dst, 0.1, dst)
 	})
 	try(func(dst []float32) {
 		var weights Subsets

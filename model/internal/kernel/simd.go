@@ -44,7 +44,7 @@ func simdAddScaled(dst, x []float32, s float32)
 func simdAddToRows(dst, x, row *float32, rows, cols int, s float32)
 
 //go:noescape
-func simdAccelerate(dst, gradient, weight []float32, momentum, rate, growth, least float32)
+func simdAccelerate(v, gradient, w []float32, momentum, rate, growth, least float32) (result float32)
 
 //go:noescape
 func simdAdam(v, squares, gradient, w []float32, share, growth, keep, fresh, correction, floor, momentum, rate float32) (result float32)
@@ -95,16 +95,25 @@ func simdLogistic(low, high, lowX, highX *float32, pairs int, counter, key uint3
 func simdGaussian(cos, sin, cosSD, sinSD *float32, pairs, rows, rowStep int, counter, rowWords, key uint32)
 
 //go:noescape
-func simdAddBySign(plus, minus, x []float32) (result float32)
+func simdAddBySign(plus []float32, minus, x *float32, rows, step int) (result float32)
 
 //go:noescape
-func simdPack(dst []uint32, low, high []float32, scale float32)
+func simdPack(dst *[2]int16, low, high *float32, rows, width, step int, scale float32)
 
 //go:noescape
-func simdAddListed(sums, words *uint32, offsets, counts *int, rows, width, step int)
+func simdUnpack(c *float32, sums *[2]int16, rows, width, step, side, add int, unit float32)
 
 //go:noescape
-func simdUnpack(low, high *float32, sums *uint32, rows, width, rowStep, sumStep int, unit float32)
+func simdTranspose(dst, src *[2]int16)
+
+//go:noescape
+func simdList(offsets, counts *int, marks *uint64, lists, blocks int)
+
+//go:noescape
+func simdAddListed(sums, words *[2]int16, offsets, counts *int, rows, width int)
+
+//go:noescape
+func simdSumShaded(sums, words, factors *[2]int16, offsets, counts *int, rows, width int)
 
 //go:noescape
 func simdSubsets(marks []uint64, c, sums *float32, groups, width, cRow int)

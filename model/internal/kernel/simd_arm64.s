@@ -13368,8 +13368,8 @@ loop8:
 skip7:
 	RET
 
-// func simdAccelerate(dst, gradient, weight []float32, momentum, rate, growth, least float32)
-TEXT ·simdAccelerate(SB), NOSPLIT, $0-88
+// func simdAccelerate(v, gradient, w []float32, momentum, rate, growth, least float32) (result float32)
+TEXT ·simdAccelerate(SB), NOSPLIT, $0-92
 	MOVD $pool<>(SB), R20
 	FMOVQ 0(R20), F16
 	FMOVS momentum+72(FP), F0
@@ -13380,58 +13380,64 @@ TEXT ·simdAccelerate(SB), NOSPLIT, $0-88
 	VDUP V2.S[0], V2.S4
 	FMOVS least+84(FP), F3
 	VDUP V3.S[0], V3.S4
-	MOVD dst_len+8(FP), R1
-	MOVD dst_base+0(FP), R2
-	MOVD dst_base+0(FP), R3
-	MOVD gradient_base+24(FP), R4
-	MOVD weight_base+48(FP), R5
+	MOVD v_len+8(FP), R1
+	MOVD v_base+0(FP), R2
+	MOVD gradient_base+24(FP), R3
+	MOVD w_base+48(FP), R4
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e2a1d4a // eor v10, v10, v10
+	WORD $0x6e2d1dad // eor v13, v13, v13
 	CMP $16, R1
 	BLT skip1
 sweep2:
-	FMOVQ 0(R3), F4
-	FMOVQ 0(R4), F5
-	FMOVQ 0(R5), F6
-	FMOVQ 16(R3), F7
-	WORD $0x6e20dc84 // fmul v4, v4, v0
-	FMOVQ 16(R4), F8
-	WORD $0x4e21cca4 // fmla v4, v5, v1
-	FMOVQ 16(R5), F9
-	FMOVQ 32(R3), F10
-	WORD $0x4e22ccc4 // fmla v4, v6, v2
-	WORD $0x6e20dce7 // fmul v7, v7, v0
-	FMOVQ 32(R4), F11
-	WORD $0x4e301c85 // and v5, v4, v16
-	WORD $0x4e21cd07 // fmla v7, v8, v1
-	FMOVQ 32(R5), F12
-	FMOVQ 48(R3), F13
-	WORD $0x6ea5e465 // fcmgt v5, v3, v5
-	WORD $0x4e22cd27 // fmla v7, v9, v2
-	WORD $0x6e20dd4a // fmul v10, v10, v0
-	FMOVQ 48(R4), F14
-	WORD $0x4e651c84 // bic v4, v4, v5
-	WORD $0x4e301ce8 // and v8, v7, v16
-	WORD $0x4e21cd6a // fmla v10, v11, v1
-	FMOVQ 48(R5), F15
-	FMOVQ F4, 0(R2)
-	WORD $0x6ea8e468 // fcmgt v8, v3, v8
-	WORD $0x4e22cd8a // fmla v10, v12, v2
-	WORD $0x6e20ddad // fmul v13, v13, v0
-	WORD $0x4e681ce7 // bic v7, v7, v8
-	WORD $0x4e301d4b // and v11, v10, v16
-	WORD $0x4e21cdcd // fmla v13, v14, v1
-	FMOVQ F7, 16(R2)
-	WORD $0x6eabe46b // fcmgt v11, v3, v11
-	WORD $0x4e22cded // fmla v13, v15, v2
-	WORD $0x4e6b1d4a // bic v10, v10, v11
-	WORD $0x4e301dae // and v14, v13, v16
-	FMOVQ F10, 32(R2)
-	WORD $0x6eaee46e // fcmgt v14, v3, v14
-	WORD $0x4e6e1dad // bic v13, v13, v14
-	FMOVQ F13, 48(R2)
+	FMOVQ 0(R2), F5
+	WORD $0x6e20dca5 // fmul v5, v5, v0
+	FMOVQ 0(R3), F6
+	FMOVQ 16(R2), F8
+	WORD $0x4e21ccc5 // fmla v5, v6, v1
+	WORD $0x6e20dd08 // fmul v8, v8, v0
+	FMOVQ 0(R4), F6
+	FMOVQ 16(R3), F9
+	FMOVQ 32(R2), F11
+	WORD $0x4e22ccc5 // fmla v5, v6, v2
+	WORD $0x4e21cd28 // fmla v8, v9, v1
+	WORD $0x6e20dd6b // fmul v11, v11, v0
+	WORD $0x4e301ca6 // and v6, v5, v16
+	FMOVQ 16(R4), F9
+	FMOVQ 32(R3), F12
+	FMOVQ 48(R2), F14
+	WORD $0x6ea6e466 // fcmgt v6, v3, v6
+	WORD $0x4e22cd28 // fmla v8, v9, v2
+	WORD $0x4e21cd8b // fmla v11, v12, v1
+	WORD $0x6e20ddce // fmul v14, v14, v0
+	WORD $0x4e661ca5 // bic v5, v5, v6
+	WORD $0x4e301d09 // and v9, v8, v16
+	FMOVQ 32(R4), F12
+	FMOVQ 48(R3), F15
+	WORD $0x4e25cca4 // fmla v4, v5, v5
+	WORD $0x6ea9e469 // fcmgt v9, v3, v9
+	WORD $0x4e22cd8b // fmla v11, v12, v2
+	WORD $0x4e21cdee // fmla v14, v15, v1
+	FMOVQ F5, 0(R2)
+	WORD $0x4e691d08 // bic v8, v8, v9
+	WORD $0x4e301d6c // and v12, v11, v16
+	FMOVQ 48(R4), F15
+	WORD $0x4e28cd07 // fmla v7, v8, v8
+	WORD $0x6eace46c // fcmgt v12, v3, v12
+	WORD $0x4e22cdee // fmla v14, v15, v2
+	FMOVQ F8, 16(R2)
+	WORD $0x4e6c1d6b // bic v11, v11, v12
+	WORD $0x4e301dcf // and v15, v14, v16
+	WORD $0x4e2bcd6a // fmla v10, v11, v11
+	WORD $0x6eafe46f // fcmgt v15, v3, v15
+	FMOVQ F11, 32(R2)
+	WORD $0x4e6f1dce // bic v14, v14, v15
+	WORD $0x4e2ecdcd // fmla v13, v14, v14
+	FMOVQ F14, 48(R2)
+	ADD $64, R2, R2
 	ADD $64, R3, R3
 	ADD $64, R4, R4
-	ADD $64, R5, R5
-	ADD $64, R2, R2
 	ADD $-16, R1, R1
 	CMP $15, R1
 	BGT sweep2
@@ -13439,61 +13445,70 @@ skip1:
 	CMP $4, R1
 	BLT skip3
 sweep4:
-	FMOVQ 0(R3), F4
-	FMOVQ 0(R4), F5
-	FMOVQ 0(R5), F6
-	WORD $0x6e20dc84 // fmul v4, v4, v0
-	WORD $0x4e21cca4 // fmla v4, v5, v1
-	WORD $0x4e22ccc4 // fmla v4, v6, v2
-	WORD $0x4e301c85 // and v5, v4, v16
-	WORD $0x6ea5e465 // fcmgt v5, v3, v5
-	WORD $0x4e651c84 // bic v4, v4, v5
-	FMOVQ F4, 0(R2)
+	FMOVQ 0(R2), F5
+	WORD $0x6e20dca5 // fmul v5, v5, v0
+	FMOVQ 0(R3), F6
+	WORD $0x4e21ccc5 // fmla v5, v6, v1
+	FMOVQ 0(R4), F6
+	WORD $0x4e22ccc5 // fmla v5, v6, v2
+	WORD $0x4e301ca6 // and v6, v5, v16
+	WORD $0x6ea6e466 // fcmgt v6, v3, v6
+	WORD $0x4e661ca5 // bic v5, v5, v6
+	WORD $0x4e25cca4 // fmla v4, v5, v5
+	FMOVQ F5, 0(R2)
+	ADD $16, R2, R2
 	ADD $16, R3, R3
 	ADD $16, R4, R4
-	ADD $16, R5, R5
-	ADD $16, R2, R2
 	ADD $-4, R1, R1
 	CMP $3, R1
 	BGT sweep4
 skip3:
 	CMP $0, R1
 	BEQ skip5
-	ADD $0, R3, R19
-	FMOVS (R19), F4
-	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F4
-	TBZ $0, R1, 3(PC)
-	ADD $8, R19
-	VLD1 (R19), V4.S[2]
-	ADD $0, R4, R19
+	ADD $0, R2, R19
 	FMOVS (R19), F5
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F5
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V5.S[2]
-	ADD $0, R5, R19
+	WORD $0x6e20dca5 // fmul v5, v5, v0
+	ADD $0, R3, R19
 	FMOVS (R19), F6
 	TBZ $1, R1, 5(PC)
 	FMOVD (R19), F6
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
 	VLD1 (R19), V6.S[2]
-	WORD $0x6e20dc84 // fmul v4, v4, v0
-	WORD $0x4e21cca4 // fmla v4, v5, v1
-	WORD $0x4e22ccc4 // fmla v4, v6, v2
-	WORD $0x4e301c85 // and v5, v4, v16
-	WORD $0x6ea5e465 // fcmgt v5, v3, v5
-	WORD $0x4e651c84 // bic v4, v4, v5
-	ADD $0, R2, R19
-	FMOVS F4, (R19)
+	WORD $0x4e21ccc5 // fmla v5, v6, v1
+	ADD $0, R4, R19
+	FMOVS (R19), F6
 	TBZ $1, R1, 5(PC)
-	FMOVD F4, (R19)
+	FMOVD (R19), F6
 	TBZ $0, R1, 3(PC)
 	ADD $8, R19
-	VST1 V4.S[2], (R19)
+	VLD1 (R19), V6.S[2]
+	WORD $0x4e22ccc5 // fmla v5, v6, v2
+	WORD $0x4e301ca6 // and v6, v5, v16
+	WORD $0x6ea6e466 // fcmgt v6, v3, v6
+	WORD $0x4e661ca5 // bic v5, v5, v6
+	WORD $0x4e25cca4 // fmla v4, v5, v5
+	ADD $0, R2, R19
+	FMOVS F5, (R19)
+	TBZ $1, R1, 5(PC)
+	FMOVD F5, (R19)
+	TBZ $0, R1, 3(PC)
+	ADD $8, R19
+	VST1 V5.S[2], (R19)
 skip5:
+	WORD $0x4e27d484 // fadd v4, v4, v7
+	WORD $0x4e2ad484 // fadd v4, v4, v10
+	WORD $0x4e2dd484 // fadd v4, v4, v13
+	VEXT $8, V4.B16, V4.B16, V1.B16
+	WORD $0x4e21d484 // fadd v4, v4, v1
+	VREV64 V4.S4, V1.S4
+	WORD $0x4e21d484 // fadd v4, v4, v1
+	FMOVS F4, result+88(FP)
 	RET
 
 // func simdAdam(v, squares, gradient, w []float32, share, growth, keep, fresh, correction, floor, momentum, rate float32) (result float32)
@@ -22059,1450 +22074,1567 @@ chosen3:
 	BGT tile1
 	RET
 
-// func simdAddBySign(plus, minus, x []float32) (result float32)
-TEXT ·simdAddBySign(SB), NOSPLIT, $0-76
+// func simdAddBySign(plus []float32, minus, x *float32, rows, step int) (result float32)
+TEXT ·simdAddBySign(SB), NOSPLIT, $0-60
 	MOVD $pool<>(SB), R20
-	FMOVQ 16(R20), F11
-	MOVD x_len+56(FP), R1
-	MOVD x_base+48(FP), R2
-	MOVD plus_base+0(FP), R3
-	MOVD minus_base+24(FP), R4
-	VMOV V11.B16, V0.B16
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	CMP $8, R1
-	BLT skip1
-sweep2:
-	FMOVQ 0(R2), F4
-	WORD $0x4e24f403 // fmax v3, v0, v4
-	WORD $0x4ea4d464 // fsub v4, v3, v4
-	FMOVQ 16(R2), F9
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	WORD $0x4e29f408 // fmax v8, v0, v9
-	FMOVQ 0(R3), F5
-	WORD $0x4ea9d509 // fsub v9, v8, v9
-	WORD $0x4e23d4a5 // fadd v5, v5, v3
-	WORD $0x4e28d4c6 // fadd v6, v6, v8
-	FMOVQ F5, 0(R3)
-	FMOVQ 16(R3), F10
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	WORD $0x4e28d54a // fadd v10, v10, v8
-	FMOVQ 0(R4), F5
-	FMOVQ F10, 16(R3)
-	WORD $0x4e24d4a5 // fadd v5, v5, v4
-	WORD $0x4e29d4e7 // fadd v7, v7, v9
-	FMOVQ F5, 0(R4)
-	FMOVQ 16(R4), F10
-	WORD $0x4e29d54a // fadd v10, v10, v9
-	FMOVQ F10, 16(R4)
-	ADD $32, R3, R3
+	FMOVQ 16(R20), F13
+	FMOVQ 0(R20), F14
+	MOVD x+32(FP), R1
+	MOVD step+48(FP), R2
+	LSL $2, R2
+	VMOV V13.B16, V0.B16
+	VMOV V13.B16, V1.B16
+	MOVD rows+40(FP), R3
+loop1:
+	ADD $0, R1, R4
+	MOVD plus_base+0(FP), R5
+	MOVD minus+24(FP), R6
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V8.B16
+	VMOV V0.B16, V9.B16
+	MOVD plus_len+8(FP), R7
+	CMP $8, R7
+	BLT skip2
+sweep3:
+	FMOVQ 0(R4), F6
+	WORD $0x4e26f405 // fmax v5, v0, v6
+	WORD $0x4ea6d4a6 // fsub v6, v5, v6
+	FMOVQ 16(R4), F11
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	WORD $0x4e2bf40a // fmax v10, v0, v11
+	FMOVQ 0(R5), F7
+	WORD $0x4eabd54b // fsub v11, v10, v11
+	WORD $0x4e25d4e7 // fadd v7, v7, v5
+	WORD $0x4e2ad508 // fadd v8, v8, v10
+	FMOVQ F7, 0(R5)
+	FMOVQ 16(R5), F12
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	WORD $0x4e2ad58c // fadd v12, v12, v10
+	FMOVQ 0(R6), F7
+	FMOVQ F12, 16(R5)
+	WORD $0x4e26d4e7 // fadd v7, v7, v6
+	WORD $0x4e2bd529 // fadd v9, v9, v11
+	FMOVQ F7, 0(R6)
+	FMOVQ 16(R6), F12
+	WORD $0x4e2bd58c // fadd v12, v12, v11
+	FMOVQ F12, 16(R6)
+	ADD $32, R5, R5
+	ADD $32, R6, R6
 	ADD $32, R4, R4
-	ADD $32, R2, R2
-	ADD $-8, R1, R1
-	CMP $7, R1
-	BGT sweep2
-skip1:
-	CMP $4, R1
-	BLT skip3
-sweep4:
-	FMOVQ 0(R2), F4
-	WORD $0x4e24f403 // fmax v3, v0, v4
-	WORD $0x4ea4d464 // fsub v4, v3, v4
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	FMOVQ 0(R3), F5
-	WORD $0x4e23d4a5 // fadd v5, v5, v3
-	FMOVQ F5, 0(R3)
-	WORD $0x4e24d442 // fadd v2, v2, v4
-	FMOVQ 0(R4), F5
-	WORD $0x4e24d4a5 // fadd v5, v5, v4
-	FMOVQ F5, 0(R4)
-	ADD $16, R3, R3
+	ADD $-8, R7, R7
+	CMP $7, R7
+	BGT sweep3
+skip2:
+	CMP $4, R7
+	BLT skip4
+sweep5:
+	FMOVQ 0(R4), F6
+	WORD $0x4e26f405 // fmax v5, v0, v6
+	WORD $0x4ea6d4a6 // fsub v6, v5, v6
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	FMOVQ 0(R5), F7
+	WORD $0x4e25d4e7 // fadd v7, v7, v5
+	FMOVQ F7, 0(R5)
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	FMOVQ 0(R6), F7
+	WORD $0x4e26d4e7 // fadd v7, v7, v6
+	FMOVQ F7, 0(R6)
+	ADD $16, R5, R5
+	ADD $16, R6, R6
 	ADD $16, R4, R4
-	ADD $16, R2, R2
-	ADD $-4, R1, R1
-	CMP $3, R1
-	BGT sweep4
-skip3:
-	CMP $0, R1
-	BEQ skip5
-	ADD $0, R2, R19
-	FMOVS (R19), F4
-	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F4
-	TBZ $0, R1, 3(PC)
-	ADD $8, R19
-	VLD1 (R19), V4.S[2]
-	WORD $0x4e24f403 // fmax v3, v0, v4
-	WORD $0x4ea4d464 // fsub v4, v3, v4
-	WORD $0x4e23d421 // fadd v1, v1, v3
-	ADD $0, R3, R19
-	FMOVS (R19), F5
-	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F5
-	TBZ $0, R1, 3(PC)
-	ADD $8, R19
-	VLD1 (R19), V5.S[2]
-	WORD $0x4e23d4a5 // fadd v5, v5, v3
-	ADD $0, R3, R19
-	FMOVS F5, (R19)
-	TBZ $1, R1, 5(PC)
-	FMOVD F5, (R19)
-	TBZ $0, R1, 3(PC)
-	ADD $8, R19
-	VST1 V5.S[2], (R19)
-	WORD $0x4e24d442 // fadd v2, v2, v4
+	ADD $-4, R7, R7
+	CMP $3, R7
+	BGT sweep5
+skip4:
+	CMP $0, R7
+	BEQ skip6
 	ADD $0, R4, R19
-	FMOVS (R19), F5
-	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F5
-	TBZ $0, R1, 3(PC)
+	FMOVS (R19), F6
+	TBZ $1, R7, 5(PC)
+	FMOVD (R19), F6
+	TBZ $0, R7, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V5.S[2]
-	WORD $0x4e24d4a5 // fadd v5, v5, v4
-	ADD $0, R4, R19
-	FMOVS F5, (R19)
-	TBZ $1, R1, 5(PC)
-	FMOVD F5, (R19)
-	TBZ $0, R1, 3(PC)
+	VLD1 (R19), V6.S[2]
+	WORD $0x4e26f405 // fmax v5, v0, v6
+	WORD $0x4ea6d4a6 // fsub v6, v5, v6
+	WORD $0x4e25d463 // fadd v3, v3, v5
+	ADD $0, R5, R19
+	FMOVS (R19), F7
+	TBZ $1, R7, 5(PC)
+	FMOVD (R19), F7
+	TBZ $0, R7, 3(PC)
 	ADD $8, R19
-	VST1 V5.S[2], (R19)
-skip5:
-	WORD $0x4e26d421 // fadd v1, v1, v6
-	WORD $0x4e27d442 // fadd v2, v2, v7
-	VEXT $8, V1.B16, V1.B16, V0.B16
-	WORD $0x4e20d421 // fadd v1, v1, v0
-	VREV64 V1.S4, V0.S4
-	WORD $0x4e20d421 // fadd v1, v1, v0
-	VEXT $8, V2.B16, V2.B16, V0.B16
-	WORD $0x4e20d442 // fadd v2, v2, v0
-	VREV64 V2.S4, V0.S4
-	WORD $0x4e20d442 // fadd v2, v2, v0
-	WORD $0x4e22f421 // fmax v1, v1, v2
-	FMOVS F1, result+72(FP)
+	VLD1 (R19), V7.S[2]
+	WORD $0x4e25d4e7 // fadd v7, v7, v5
+	ADD $0, R5, R19
+	FMOVS F7, (R19)
+	TBZ $1, R7, 5(PC)
+	FMOVD F7, (R19)
+	TBZ $0, R7, 3(PC)
+	ADD $8, R19
+	VST1 V7.S[2], (R19)
+	WORD $0x4e26d484 // fadd v4, v4, v6
+	ADD $0, R6, R19
+	FMOVS (R19), F7
+	TBZ $1, R7, 5(PC)
+	FMOVD (R19), F7
+	TBZ $0, R7, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V7.S[2]
+	WORD $0x4e26d4e7 // fadd v7, v7, v6
+	ADD $0, R6, R19
+	FMOVS F7, (R19)
+	TBZ $1, R7, 5(PC)
+	FMOVD F7, (R19)
+	TBZ $0, R7, 3(PC)
+	ADD $8, R19
+	VST1 V7.S[2], (R19)
+skip6:
+	WORD $0x4e28d463 // fadd v3, v3, v8
+	VEXT $8, V3.B16, V3.B16, V2.B16
+	WORD $0x4e22d463 // fadd v3, v3, v2
+	VREV64 V3.S4, V2.S4
+	WORD $0x4e22d463 // fadd v3, v3, v2
+	WORD $0x4e2e1c63 // and v3, v3, v14
+	WORD $0x4ea36421 // smax v1, v1, v3
+	WORD $0x4e29d484 // fadd v4, v4, v9
+	VEXT $8, V4.B16, V4.B16, V2.B16
+	WORD $0x4e22d484 // fadd v4, v4, v2
+	VREV64 V4.S4, V2.S4
+	WORD $0x4e22d484 // fadd v4, v4, v2
+	WORD $0x4e2e1c84 // and v4, v4, v14
+	WORD $0x4ea46421 // smax v1, v1, v4
+	ADD R2<<0, R1, R1
+	SUBS $1, R3
+	BNE loop1
+	FMOVS F1, result+56(FP)
 	RET
 
-// func simdPack(dst []uint32, low, high []float32, scale float32)
-TEXT ·simdPack(SB), NOSPLIT, $0-76
+// func simdPack(dst *[2]int16, low, high *float32, rows, width, step int, scale float32)
+TEXT ·simdPack(SB), NOSPLIT, $0-52
 	MOVD $pool<>(SB), R20
-	FMOVQ 512(R20), F22
-	FMOVS scale+72(FP), F0
+	FMOVQ 512(R20), F13
+	FMOVQ 592(R20), F14
+	FMOVS scale+48(FP), F0
 	VDUP V0.S[0], V0.S4
-	MOVD dst_len+8(FP), R1
-	MOVD dst_base+0(FP), R2
-	MOVD low_base+24(FP), R3
-	MOVD high_base+48(FP), R4
-	CMP $28, R1
-	BLT skip1
-sweep2:
-	FMOVQ 0(R3), F1
-	FMOVQ 0(R4), F2
-	VMOV V22.B16, V3.B16
-	FMOVQ 16(R3), F4
-	WORD $0x4e20cc23 // fmla v3, v1, v0
-	FMOVQ 16(R4), F5
-	WORD $0x6eb68461 // sub v1, v3, v22
-	VMOV V22.B16, V6.B16
-	FMOVQ 32(R3), F7
-	VMOV V22.B16, V3.B16
-	WORD $0x4e20cc86 // fmla v6, v4, v0
-	FMOVQ 32(R4), F8
-	WORD $0x4e20cc43 // fmla v3, v2, v0
-	WORD $0x6eb684c4 // sub v4, v6, v22
-	VMOV V22.B16, V9.B16
-	FMOVQ 48(R3), F10
-	WORD $0x4f305463 // shl v3, v3, #16
-	VMOV V22.B16, V6.B16
-	WORD $0x4e20cce9 // fmla v9, v7, v0
-	FMOVQ 48(R4), F11
-	WORD $0x4ea38421 // add v1, v1, v3
-	WORD $0x4e20cca6 // fmla v6, v5, v0
-	WORD $0x6eb68527 // sub v7, v9, v22
-	VMOV V22.B16, V12.B16
-	FMOVQ 64(R3), F13
-	FMOVQ F1, 0(R2)
-	WORD $0x4f3054c6 // shl v6, v6, #16
-	VMOV V22.B16, V9.B16
-	WORD $0x4e20cd4c // fmla v12, v10, v0
-	FMOVQ 64(R4), F14
-	WORD $0x4ea68484 // add v4, v4, v6
-	WORD $0x4e20cd09 // fmla v9, v8, v0
-	WORD $0x6eb6858a // sub v10, v12, v22
-	VMOV V22.B16, V15.B16
-	FMOVQ 80(R3), F16
-	FMOVQ F4, 16(R2)
-	WORD $0x4f305529 // shl v9, v9, #16
-	VMOV V22.B16, V12.B16
-	WORD $0x4e20cdaf // fmla v15, v13, v0
-	FMOVQ 80(R4), F17
-	WORD $0x4ea984e7 // add v7, v7, v9
-	WORD $0x4e20cd6c // fmla v12, v11, v0
-	WORD $0x6eb685ed // sub v13, v15, v22
-	VMOV V22.B16, V18.B16
-	FMOVQ 96(R3), F19
-	FMOVQ F7, 32(R2)
-	WORD $0x4f30558c // shl v12, v12, #16
-	VMOV V22.B16, V15.B16
-	WORD $0x4e20ce12 // fmla v18, v16, v0
-	FMOVQ 96(R4), F20
-	WORD $0x4eac854a // add v10, v10, v12
-	WORD $0x4e20cdcf // fmla v15, v14, v0
-	WORD $0x6eb68650 // sub v16, v18, v22
-	VMOV V22.B16, V21.B16
-	FMOVQ F10, 48(R2)
-	WORD $0x4f3055ef // shl v15, v15, #16
-	VMOV V22.B16, V18.B16
-	WORD $0x4e20ce75 // fmla v21, v19, v0
-	WORD $0x4eaf85ad // add v13, v13, v15
-	WORD $0x4e20ce32 // fmla v18, v17, v0
-	WORD $0x6eb686b3 // sub v19, v21, v22
-	FMOVQ F13, 64(R2)
-	WORD $0x4f305652 // shl v18, v18, #16
-	VMOV V22.B16, V21.B16
-	WORD $0x4eb28610 // add v16, v16, v18
-	WORD $0x4e20ce95 // fmla v21, v20, v0
-	FMOVQ F16, 80(R2)
-	WORD $0x4f3056b5 // shl v21, v21, #16
-	WORD $0x4eb58673 // add v19, v19, v21
-	FMOVQ F19, 96(R2)
-	ADD $112, R3, R3
-	ADD $112, R4, R4
-	ADD $112, R2, R2
-	ADD $-28, R1, R1
-	CMP $27, R1
-	BGT sweep2
-skip1:
-	CMP $4, R1
-	BLT skip3
-sweep4:
-	FMOVQ 0(R3), F1
-	FMOVQ 0(R4), F2
-	VMOV V22.B16, V3.B16
-	WORD $0x4e20cc23 // fmla v3, v1, v0
-	WORD $0x6eb68461 // sub v1, v3, v22
-	VMOV V22.B16, V3.B16
-	WORD $0x4e20cc43 // fmla v3, v2, v0
-	WORD $0x4f305463 // shl v3, v3, #16
-	WORD $0x4ea38421 // add v1, v1, v3
-	FMOVQ F1, 0(R2)
-	ADD $16, R3, R3
-	ADD $16, R4, R4
-	ADD $16, R2, R2
-	ADD $-4, R1, R1
-	CMP $3, R1
-	BGT sweep4
-skip3:
-	CMP $0, R1
-	BEQ skip5
-	ADD $0, R3, R19
-	FMOVS (R19), F1
-	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F1
-	TBZ $0, R1, 3(PC)
+	MOVD dst+0(FP), R1
+	MOVD low+8(FP), R2
+	MOVD high+16(FP), R3
+	MOVD step+40(FP), R4
+	LSL $2, R4
+	MOVD rows+24(FP), R5
+loop1:
+	ADD $0, R1, R6
+	ADD $0, R2, R7
+	ADD $0, R3, R8
+	MOVD width+32(FP), R9
+	CMP $16, R9
+	BLT skip2
+sweep3:
+	FMOVQ 0(R7), F3
+	VMOV V13.B16, V1.B16
+	WORD $0x4e20cc61 // fmla v1, v3, v0
+	FMOVQ 16(R7), F6
+	FMOVQ 0(R8), F3
+	VMOV V13.B16, V4.B16
+	VMOV V13.B16, V2.B16
+	WORD $0x4e20ccc4 // fmla v4, v6, v0
+	FMOVQ 32(R7), F9
+	WORD $0x4e20cc62 // fmla v2, v3, v0
+	FMOVQ 16(R8), F6
+	VMOV V13.B16, V7.B16
+	WORD $0x4e2e1c21 // and v1, v1, v14
+	VMOV V13.B16, V5.B16
+	WORD $0x4e20cd27 // fmla v7, v9, v0
+	FMOVQ 48(R7), F12
+	WORD $0x4f305442 // shl v2, v2, #16
+	WORD $0x4e20ccc5 // fmla v5, v6, v0
+	FMOVQ 32(R8), F9
+	VMOV V13.B16, V10.B16
+	WORD $0x4ea21c21 // orr v1, v1, v2
+	WORD $0x4e2e1c84 // and v4, v4, v14
+	VMOV V13.B16, V8.B16
+	WORD $0x4e20cd8a // fmla v10, v12, v0
+	FMOVQ F1, 0(R6)
+	WORD $0x4f3054a5 // shl v5, v5, #16
+	WORD $0x4e20cd28 // fmla v8, v9, v0
+	FMOVQ 48(R8), F12
+	WORD $0x4ea51c84 // orr v4, v4, v5
+	WORD $0x4e2e1ce7 // and v7, v7, v14
+	VMOV V13.B16, V11.B16
+	FMOVQ F4, 16(R6)
+	WORD $0x4f305508 // shl v8, v8, #16
+	WORD $0x4e20cd8b // fmla v11, v12, v0
+	WORD $0x4ea81ce7 // orr v7, v7, v8
+	WORD $0x4e2e1d4a // and v10, v10, v14
+	FMOVQ F7, 32(R6)
+	WORD $0x4f30556b // shl v11, v11, #16
+	WORD $0x4eab1d4a // orr v10, v10, v11
+	FMOVQ F10, 48(R6)
+	ADD $64, R7, R7
+	ADD $64, R8, R8
+	ADD $64, R6, R6
+	ADD $-16, R9, R9
+	CMP $15, R9
+	BGT sweep3
+skip2:
+	CMP $4, R9
+	BLT skip4
+sweep5:
+	FMOVQ 0(R7), F3
+	VMOV V13.B16, V1.B16
+	WORD $0x4e20cc61 // fmla v1, v3, v0
+	FMOVQ 0(R8), F3
+	VMOV V13.B16, V2.B16
+	WORD $0x4e20cc62 // fmla v2, v3, v0
+	WORD $0x4e2e1c21 // and v1, v1, v14
+	WORD $0x4f305442 // shl v2, v2, #16
+	WORD $0x4ea21c21 // orr v1, v1, v2
+	FMOVQ F1, 0(R6)
+	ADD $16, R7, R7
+	ADD $16, R8, R8
+	ADD $16, R6, R6
+	ADD $-4, R9, R9
+	CMP $3, R9
+	BGT sweep5
+skip4:
+	CMP $0, R9
+	BEQ skip6
+	ADD $0, R7, R19
+	FMOVS (R19), F3
+	TBZ $1, R9, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R9, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V1.S[2]
-	ADD $0, R4, R19
-	FMOVS (R19), F2
-	TBZ $1, R1, 5(PC)
-	FMOVD (R19), F2
-	TBZ $0, R1, 3(PC)
+	VLD1 (R19), V3.S[2]
+	VMOV V13.B16, V1.B16
+	WORD $0x4e20cc61 // fmla v1, v3, v0
+	ADD $0, R8, R19
+	FMOVS (R19), F3
+	TBZ $1, R9, 5(PC)
+	FMOVD (R19), F3
+	TBZ $0, R9, 3(PC)
 	ADD $8, R19
-	VLD1 (R19), V2.S[2]
-	VMOV V22.B16, V3.B16
-	WORD $0x4e20cc23 // fmla v3, v1, v0
-	WORD $0x6eb68461 // sub v1, v3, v22
-	VMOV V22.B16, V3.B16
-	WORD $0x4e20cc43 // fmla v3, v2, v0
-	WORD $0x4f305463 // shl v3, v3, #16
-	WORD $0x4ea38421 // add v1, v1, v3
-	ADD $0, R2, R19
+	VLD1 (R19), V3.S[2]
+	VMOV V13.B16, V2.B16
+	WORD $0x4e20cc62 // fmla v2, v3, v0
+	WORD $0x4e2e1c21 // and v1, v1, v14
+	WORD $0x4f305442 // shl v2, v2, #16
+	WORD $0x4ea21c21 // orr v1, v1, v2
+	ADD $0, R6, R19
 	FMOVS F1, (R19)
-	TBZ $1, R1, 5(PC)
+	TBZ $1, R9, 5(PC)
 	FMOVD F1, (R19)
-	TBZ $0, R1, 3(PC)
+	TBZ $0, R9, 3(PC)
 	ADD $8, R19
 	VST1 V1.S[2], (R19)
-skip5:
+skip6:
+	ADD $128, R1, R1
+	ADD R4<<0, R2, R2
+	ADD R4<<0, R3, R3
+	SUBS $1, R5
+	BNE loop1
 	RET
 
-// func simdAddListed(sums, words *uint32, offsets, counts *int, rows, width, step int)
-TEXT ·simdAddListed(SB), NOSPLIT, $0-56
+// func simdUnpack(c *float32, sums *[2]int16, rows, width, step, side, add int, unit float32)
+TEXT ·simdUnpack(SB), NOSPLIT, $0-60
 	MOVD $pool<>(SB), R20
-	MOVD rows+32(FP), R1
-	MOVD sums+0(FP), R2
-	MOVD words+8(FP), R3
-	MOVD offsets+16(FP), R4
-	MOVD counts+24(FP), R5
-	MOVD step+48(FP), R6
-	LSL $2, R6
-	MOVD width+40(FP), R7
-	CMP $52, R7
+	FMOVQ 944(R20), F9
+	MOVD c+0(FP), R1
+	MOVD sums+8(FP), R2
+	MOVD step+32(FP), R3
+	LSL $2, R3
+	FMOVS unit+56(FP), F0
+	VDUP V0.S[0], V0.S4
+	MOVD side+40(FP), R4
+	CMP $0, R4
+	BLE skip2
+	MOVD add+48(FP), R4
+	CMP $0, R4
+	BLE skip4
+	MOVD rows+16(FP), R4
+loop5:
+	ADD $0, R1, R5
+	ADD $0, R2, R6
+	MOVD width+24(FP), R7
+	CMP $16, R7
+	BLT skip6
+sweep7:
+	FMOVQ 0(R6), F1
+	WORD $0x4e291c21 // and v1, v1, v9
+	WORD $0x4e21d821 // scvtf v1, v1
+	FMOVQ 16(R6), F3
+	FMOVQ 0(R5), F2
+	WORD $0x4e291c63 // and v3, v3, v9
+	WORD $0x4e20cc22 // fmla v2, v1, v0
+	WORD $0x4e21d863 // scvtf v3, v3
+	FMOVQ 32(R6), F5
+	FMOVQ F2, 0(R5)
+	FMOVQ 16(R5), F4
+	WORD $0x4e291ca5 // and v5, v5, v9
+	WORD $0x4e20cc64 // fmla v4, v3, v0
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	FMOVQ 48(R6), F7
+	FMOVQ F4, 16(R5)
+	FMOVQ 32(R5), F6
+	WORD $0x4e291ce7 // and v7, v7, v9
+	WORD $0x4e20cca6 // fmla v6, v5, v0
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	FMOVQ F6, 32(R5)
+	FMOVQ 48(R5), F8
+	WORD $0x4e20cce8 // fmla v8, v7, v0
+	FMOVQ F8, 48(R5)
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $-16, R7, R7
+	CMP $15, R7
+	BGT sweep7
+skip6:
+	CMP $4, R7
+	BLT skip8
+sweep9:
+	FMOVQ 0(R6), F1
+	WORD $0x4e291c21 // and v1, v1, v9
+	WORD $0x4e21d821 // scvtf v1, v1
+	FMOVQ 0(R5), F2
+	WORD $0x4e20cc22 // fmla v2, v1, v0
+	FMOVQ F2, 0(R5)
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R7, R7
+	CMP $3, R7
+	BGT sweep9
+skip8:
+	CMP $0, R7
+	BEQ skip10
+	ADD $0, R6, R19
+	FMOVS (R19), F1
+	TBZ $1, R7, 5(PC)
+	FMOVD (R19), F1
+	TBZ $0, R7, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V1.S[2]
+	WORD $0x4e291c21 // and v1, v1, v9
+	WORD $0x4e21d821 // scvtf v1, v1
+	ADD $0, R5, R19
+	FMOVS (R19), F2
+	TBZ $1, R7, 5(PC)
+	FMOVD (R19), F2
+	TBZ $0, R7, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V2.S[2]
+	WORD $0x4e20cc22 // fmla v2, v1, v0
+	ADD $0, R5, R19
+	FMOVS F2, (R19)
+	TBZ $1, R7, 5(PC)
+	FMOVD F2, (R19)
+	TBZ $0, R7, 3(PC)
+	ADD $8, R19
+	VST1 V2.S[2], (R19)
+skip10:
+	ADD R3<<0, R1, R1
+	ADD $128, R2, R2
+	SUBS $1, R4
+	BNE loop5
+	B chosen3
+skip4:
+	MOVD rows+16(FP), R4
+loop11:
+	ADD $0, R1, R5
+	ADD $0, R2, R6
+	MOVD width+24(FP), R7
+	CMP $16, R7
+	BLT skip12
+sweep13:
+	FMOVQ 0(R6), F1
+	WORD $0x4e291c21 // and v1, v1, v9
+	WORD $0x4e21d821 // scvtf v1, v1
+	FMOVQ 16(R6), F3
+	WORD $0x6e20dc22 // fmul v2, v1, v0
+	WORD $0x4e291c63 // and v3, v3, v9
+	FMOVQ F2, 0(R5)
+	WORD $0x4e21d863 // scvtf v3, v3
+	FMOVQ 32(R6), F5
+	WORD $0x6e20dc64 // fmul v4, v3, v0
+	WORD $0x4e291ca5 // and v5, v5, v9
+	FMOVQ F4, 16(R5)
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	FMOVQ 48(R6), F7
+	WORD $0x6e20dca6 // fmul v6, v5, v0
+	WORD $0x4e291ce7 // and v7, v7, v9
+	FMOVQ F6, 32(R5)
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	WORD $0x6e20dce8 // fmul v8, v7, v0
+	FMOVQ F8, 48(R5)
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $-16, R7, R7
+	CMP $15, R7
+	BGT sweep13
+skip12:
+	CMP $4, R7
+	BLT skip14
+sweep15:
+	FMOVQ 0(R6), F1
+	WORD $0x4e291c21 // and v1, v1, v9
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc22 // fmul v2, v1, v0
+	FMOVQ F2, 0(R5)
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R7, R7
+	CMP $3, R7
+	BGT sweep15
+skip14:
+	CMP $0, R7
+	BEQ skip16
+	ADD $0, R6, R19
+	FMOVS (R19), F1
+	TBZ $1, R7, 5(PC)
+	FMOVD (R19), F1
+	TBZ $0, R7, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V1.S[2]
+	WORD $0x4e291c21 // and v1, v1, v9
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc22 // fmul v2, v1, v0
+	ADD $0, R5, R19
+	FMOVS F2, (R19)
+	TBZ $1, R7, 5(PC)
+	FMOVD F2, (R19)
+	TBZ $0, R7, 3(PC)
+	ADD $8, R19
+	VST1 V2.S[2], (R19)
+skip16:
+	ADD R3<<0, R1, R1
+	ADD $128, R2, R2
+	SUBS $1, R4
+	BNE loop11
+chosen3:
+	B chosen1
+skip2:
+	MOVD add+48(FP), R4
+	CMP $0, R4
+	BLE skip18
+	MOVD rows+16(FP), R4
+loop19:
+	ADD $0, R1, R5
+	ADD $0, R2, R6
+	MOVD width+24(FP), R7
+	CMP $16, R7
+	BLT skip20
+sweep21:
+	FMOVQ 0(R6), F1
+	WORD $0x4f305421 // shl v1, v1, #16
+	WORD $0x4e21d821 // scvtf v1, v1
+	FMOVQ 16(R6), F3
+	FMOVQ 0(R5), F2
+	WORD $0x4f305463 // shl v3, v3, #16
+	WORD $0x4e20cc22 // fmla v2, v1, v0
+	WORD $0x4e21d863 // scvtf v3, v3
+	FMOVQ 32(R6), F5
+	FMOVQ F2, 0(R5)
+	FMOVQ 16(R5), F4
+	WORD $0x4f3054a5 // shl v5, v5, #16
+	WORD $0x4e20cc64 // fmla v4, v3, v0
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	FMOVQ 48(R6), F7
+	FMOVQ F4, 16(R5)
+	FMOVQ 32(R5), F6
+	WORD $0x4f3054e7 // shl v7, v7, #16
+	WORD $0x4e20cca6 // fmla v6, v5, v0
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	FMOVQ F6, 32(R5)
+	FMOVQ 48(R5), F8
+	WORD $0x4e20cce8 // fmla v8, v7, v0
+	FMOVQ F8, 48(R5)
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $-16, R7, R7
+	CMP $15, R7
+	BGT sweep21
+skip20:
+	CMP $4, R7
+	BLT skip22
+sweep23:
+	FMOVQ 0(R6), F1
+	WORD $0x4f305421 // shl v1, v1, #16
+	WORD $0x4e21d821 // scvtf v1, v1
+	FMOVQ 0(R5), F2
+	WORD $0x4e20cc22 // fmla v2, v1, v0
+	FMOVQ F2, 0(R5)
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R7, R7
+	CMP $3, R7
+	BGT sweep23
+skip22:
+	CMP $0, R7
+	BEQ skip24
+	ADD $0, R6, R19
+	FMOVS (R19), F1
+	TBZ $1, R7, 5(PC)
+	FMOVD (R19), F1
+	TBZ $0, R7, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V1.S[2]
+	WORD $0x4f305421 // shl v1, v1, #16
+	WORD $0x4e21d821 // scvtf v1, v1
+	ADD $0, R5, R19
+	FMOVS (R19), F2
+	TBZ $1, R7, 5(PC)
+	FMOVD (R19), F2
+	TBZ $0, R7, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V2.S[2]
+	WORD $0x4e20cc22 // fmla v2, v1, v0
+	ADD $0, R5, R19
+	FMOVS F2, (R19)
+	TBZ $1, R7, 5(PC)
+	FMOVD F2, (R19)
+	TBZ $0, R7, 3(PC)
+	ADD $8, R19
+	VST1 V2.S[2], (R19)
+skip24:
+	ADD R3<<0, R1, R1
+	ADD $128, R2, R2
+	SUBS $1, R4
+	BNE loop19
+	B chosen17
+skip18:
+	MOVD rows+16(FP), R4
+loop25:
+	ADD $0, R1, R5
+	ADD $0, R2, R6
+	MOVD width+24(FP), R7
+	CMP $16, R7
+	BLT skip26
+sweep27:
+	FMOVQ 0(R6), F1
+	WORD $0x4f305421 // shl v1, v1, #16
+	WORD $0x4e21d821 // scvtf v1, v1
+	FMOVQ 16(R6), F3
+	WORD $0x6e20dc22 // fmul v2, v1, v0
+	WORD $0x4f305463 // shl v3, v3, #16
+	FMOVQ F2, 0(R5)
+	WORD $0x4e21d863 // scvtf v3, v3
+	FMOVQ 32(R6), F5
+	WORD $0x6e20dc64 // fmul v4, v3, v0
+	WORD $0x4f3054a5 // shl v5, v5, #16
+	FMOVQ F4, 16(R5)
+	WORD $0x4e21d8a5 // scvtf v5, v5
+	FMOVQ 48(R6), F7
+	WORD $0x6e20dca6 // fmul v6, v5, v0
+	WORD $0x4f3054e7 // shl v7, v7, #16
+	FMOVQ F6, 32(R5)
+	WORD $0x4e21d8e7 // scvtf v7, v7
+	WORD $0x6e20dce8 // fmul v8, v7, v0
+	FMOVQ F8, 48(R5)
+	ADD $64, R5, R5
+	ADD $64, R6, R6
+	ADD $-16, R7, R7
+	CMP $15, R7
+	BGT sweep27
+skip26:
+	CMP $4, R7
+	BLT skip28
+sweep29:
+	FMOVQ 0(R6), F1
+	WORD $0x4f305421 // shl v1, v1, #16
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc22 // fmul v2, v1, v0
+	FMOVQ F2, 0(R5)
+	ADD $16, R5, R5
+	ADD $16, R6, R6
+	ADD $-4, R7, R7
+	CMP $3, R7
+	BGT sweep29
+skip28:
+	CMP $0, R7
+	BEQ skip30
+	ADD $0, R6, R19
+	FMOVS (R19), F1
+	TBZ $1, R7, 5(PC)
+	FMOVD (R19), F1
+	TBZ $0, R7, 3(PC)
+	ADD $8, R19
+	VLD1 (R19), V1.S[2]
+	WORD $0x4f305421 // shl v1, v1, #16
+	WORD $0x4e21d821 // scvtf v1, v1
+	WORD $0x6e20dc22 // fmul v2, v1, v0
+	ADD $0, R5, R19
+	FMOVS F2, (R19)
+	TBZ $1, R7, 5(PC)
+	FMOVD F2, (R19)
+	TBZ $0, R7, 3(PC)
+	ADD $8, R19
+	VST1 V2.S[2], (R19)
+skip30:
+	ADD R3<<0, R1, R1
+	ADD $128, R2, R2
+	SUBS $1, R4
+	BNE loop25
+chosen17:
+chosen1:
+	RET
+
+// func simdTranspose(dst, src *[2]int16)
+TEXT ·simdTranspose(SB), NOSPLIT, $0-16
+	MOVD $pool<>(SB), R20
+	MOVD $laneNumbers<>(SB), R19
+	FMOVQ (R19), F5
+	WORD $0x4f3f54a5 // shl v5, v5, #31
+	WORD $0x4f2104a5 // sshr v5, v5, #31
+	MOVD $laneNumbers<>(SB), R19
+	FMOVQ (R19), F6
+	WORD $0x4f3e54c6 // shl v6, v6, #30
+	WORD $0x4f2104c6 // sshr v6, v6, #31
+	MOVD dst+0(FP), R1
+	MOVD src+8(FP), R2
+	MOVD $8, R3
+loop1:
+	ADD $0, R1, R4
+	ADD $0, R2, R5
+	MOVD $8, R6
+loop2:
+	FMOVQ 0(R5), F0
+	FMOVQ 128(R5), F1
+	FMOVQ 256(R5), F2
+	FMOVQ 384(R5), F3
+	VREV64 V1.S4, V4.S4
+	WORD $0x6e201c84 // eor v4, v4, v0
+	WORD $0x4e251c84 // and v4, v4, v5
+	WORD $0x6e241c00 // eor v0, v0, v4
+	VREV64 V4.S4, V4.S4
+	WORD $0x6e241c21 // eor v1, v1, v4
+	VREV64 V3.S4, V4.S4
+	WORD $0x6e221c84 // eor v4, v4, v2
+	WORD $0x4e251c84 // and v4, v4, v5
+	WORD $0x6e241c42 // eor v2, v2, v4
+	VREV64 V4.S4, V4.S4
+	WORD $0x6e241c63 // eor v3, v3, v4
+	VEXT $8, V2.B16, V2.B16, V4.B16
+	WORD $0x6e201c84 // eor v4, v4, v0
+	WORD $0x4e261c84 // and v4, v4, v6
+	WORD $0x6e241c00 // eor v0, v0, v4
+	VEXT $8, V4.B16, V4.B16, V4.B16
+	WORD $0x6e241c42 // eor v2, v2, v4
+	VEXT $8, V3.B16, V3.B16, V4.B16
+	WORD $0x6e211c84 // eor v4, v4, v1
+	WORD $0x4e261c84 // and v4, v4, v6
+	WORD $0x6e241c21 // eor v1, v1, v4
+	VEXT $8, V4.B16, V4.B16, V4.B16
+	WORD $0x6e241c63 // eor v3, v3, v4
+	FMOVQ F0, 0(R4)
+	FMOVQ F1, 128(R4)
+	FMOVQ F2, 256(R4)
+	FMOVQ F3, 384(R4)
+	ADD $16, R5, R5
+	ADD $512, R4, R4
+	SUBS $1, R6
+	BNE loop2
+	ADD $16, R1, R1
+	ADD $512, R2, R2
+	SUBS $1, R3
+	BNE loop1
+	RET
+
+// func simdList(offsets, counts *int, marks *uint64, lists, blocks int)
+TEXT ·simdList(SB), NOSPLIT, $0-40
+	MOVD $pool<>(SB), R20
+	MOVD offsets+0(FP), R1
+	MOVD counts+8(FP), R2
+	MOVD marks+16(FP), R3
+	MOVD lists+24(FP), R4
+	LSL $3, R4
+	MOVD lists+24(FP), R5
+loop1:
+	ADD $0, R1, R6
+	ADD $0, R3, R7
+	MOVD $0, R8
+	MOVD blocks+32(FP), R9
+loop2:
+	ADD $0, R1, R12
+	MOVD 0(R7), R10
+	FMOVD R10, F31
+	VCNT V31.B8, V31.B8
+	VUADDLV V31.B8, V31
+	FMOVD F31, R11
+	ADD R11<<3, R1, R1
+burst3:
+	RBIT R10, R11
+	CLZ R11, R11
+	SUB $1, R10, R19
+	AND R19, R10
+	LSL $7, R11
+	ADD R8<<0, R11, R11
+	MOVD R11, 0(R12)
+	RBIT R10, R11
+	CLZ R11, R11
+	SUB $1, R10, R19
+	AND R19, R10
+	LSL $7, R11
+	ADD R8<<0, R11, R11
+	MOVD R11, 8(R12)
+	RBIT R10, R11
+	CLZ R11, R11
+	SUB $1, R10, R19
+	AND R19, R10
+	LSL $7, R11
+	ADD R8<<0, R11, R11
+	MOVD R11, 16(R12)
+	RBIT R10, R11
+	CLZ R11, R11
+	SUB $1, R10, R19
+	AND R19, R10
+	LSL $7, R11
+	ADD R8<<0, R11, R11
+	MOVD R11, 24(R12)
+	ADD $32, R12, R12
+	CMP $0, R10
+	BNE burst3
+	ADD $8192, R8, R8
+	ADD R4<<0, R7, R7
+	SUBS $1, R9
+	BNE loop2
+	ADD $0, R1, R10
+	SUB R6, R10
+	LSR $3, R10
+	MOVD R10, 0(R2)
+	ADD $8, R2, R2
+	ADD $8, R3, R3
+	SUBS $1, R5
+	BNE loop1
+	RET
+
+// func simdAddListed(sums, words *[2]int16, offsets, counts *int, rows, width int)
+TEXT ·simdAddListed(SB), NOSPLIT, $0-48
+	MOVD $pool<>(SB), R20
+	MOVD sums+0(FP), R1
+	MOVD words+8(FP), R2
+	MOVD offsets+16(FP), R3
+	MOVD counts+24(FP), R4
+	MOVD rows+32(FP), R5
+	MOVD width+40(FP), R6
+	CMP $28, R6
 	BLE skip2
 loop3:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	FMOVQ 32(R2), F2
-	FMOVQ 48(R2), F3
-	FMOVQ 64(R2), F4
-	FMOVQ 80(R2), F5
-	FMOVQ 96(R2), F6
-	FMOVQ 112(R2), F7
-	FMOVQ 128(R2), F8
-	FMOVQ 144(R2), F9
-	FMOVQ 160(R2), F10
-	FMOVQ 176(R2), F11
-	FMOVQ 192(R2), F12
-	FMOVQ 208(R2), F13
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 64(R1), F4
+	FMOVQ 80(R1), F5
+	FMOVQ 96(R1), F6
+	FMOVQ 112(R1), F7
+	MOVD 0(R4), R7
+	ADD $8, R4, R4
+	CMP $0, R7
+	BEQ skip4
+loop5:
+	MOVD 0(R3), R8
+	ADD R2<<0, R8, R8
+	ADD $8, R3, R3
+	FMOVQ 0(R8), F8
+	FMOVQ 16(R8), F9
+	FMOVQ 32(R8), F10
+	FMOVQ 48(R8), F11
+	FMOVQ 64(R8), F12
+	FMOVQ 80(R8), F13
+	FMOVQ 96(R8), F14
+	FMOVQ 112(R8), F15
+	WORD $0x4e688400 // add.8h v0, v0, v8
+	WORD $0x4e698421 // add.8h v1, v1, v9
+	WORD $0x4e6a8442 // add.8h v2, v2, v10
+	WORD $0x4e6b8463 // add.8h v3, v3, v11
+	WORD $0x4e6c8484 // add.8h v4, v4, v12
+	WORD $0x4e6d84a5 // add.8h v5, v5, v13
+	WORD $0x4e6e84c6 // add.8h v6, v6, v14
+	WORD $0x4e6f84e7 // add.8h v7, v7, v15
+	SUBS $1, R7
+	BNE loop5
+skip4:
+	MOVD 0(R4), R7
+	ADD $8, R4, R4
+	CMP $0, R7
+	BEQ skip6
+loop7:
+	MOVD 0(R3), R8
+	ADD R2<<0, R8, R8
+	ADD $8, R3, R3
+	FMOVQ 0(R8), F8
+	FMOVQ 16(R8), F9
+	FMOVQ 32(R8), F10
+	FMOVQ 48(R8), F11
+	FMOVQ 64(R8), F12
+	FMOVQ 80(R8), F13
+	FMOVQ 96(R8), F14
+	FMOVQ 112(R8), F15
+	WORD $0x6e688400 // sub.8h v0, v0, v8
+	WORD $0x6e698421 // sub.8h v1, v1, v9
+	WORD $0x6e6a8442 // sub.8h v2, v2, v10
+	WORD $0x6e6b8463 // sub.8h v3, v3, v11
+	WORD $0x6e6c8484 // sub.8h v4, v4, v12
+	WORD $0x6e6d84a5 // sub.8h v5, v5, v13
+	WORD $0x6e6e84c6 // sub.8h v6, v6, v14
+	WORD $0x6e6f84e7 // sub.8h v7, v7, v15
+	SUBS $1, R7
+	BNE loop7
+skip6:
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	FMOVQ F7, 112(R1)
+	ADD $128, R1, R1
+	SUBS $1, R5
+	BNE loop3
+	B chosen1
+skip2:
+	CMP $24, R6
+	BLE skip8
+loop9:
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 64(R1), F4
+	FMOVQ 80(R1), F5
+	FMOVQ 96(R1), F6
+	MOVD 0(R4), R7
+	ADD $8, R4, R4
+	CMP $0, R7
+	BEQ skip10
+loop11:
+	MOVD 0(R3), R8
+	ADD R2<<0, R8, R8
+	ADD $8, R3, R3
+	FMOVQ 0(R8), F7
+	FMOVQ 16(R8), F8
+	FMOVQ 32(R8), F9
+	FMOVQ 48(R8), F10
+	FMOVQ 64(R8), F11
+	FMOVQ 80(R8), F12
+	FMOVQ 96(R8), F13
+	WORD $0x4e678400 // add.8h v0, v0, v7
+	WORD $0x4e688421 // add.8h v1, v1, v8
+	WORD $0x4e698442 // add.8h v2, v2, v9
+	WORD $0x4e6a8463 // add.8h v3, v3, v10
+	WORD $0x4e6b8484 // add.8h v4, v4, v11
+	WORD $0x4e6c84a5 // add.8h v5, v5, v12
+	WORD $0x4e6d84c6 // add.8h v6, v6, v13
+	SUBS $1, R7
+	BNE loop11
+skip10:
+	MOVD 0(R4), R7
+	ADD $8, R4, R4
+	CMP $0, R7
+	BEQ skip12
+loop13:
+	MOVD 0(R3), R8
+	ADD R2<<0, R8, R8
+	ADD $8, R3, R3
+	FMOVQ 0(R8), F7
+	FMOVQ 16(R8), F8
+	FMOVQ 32(R8), F9
+	FMOVQ 48(R8), F10
+	FMOVQ 64(R8), F11
+	FMOVQ 80(R8), F12
+	FMOVQ 96(R8), F13
+	WORD $0x6e678400 // sub.8h v0, v0, v7
+	WORD $0x6e688421 // sub.8h v1, v1, v8
+	WORD $0x6e698442 // sub.8h v2, v2, v9
+	WORD $0x6e6a8463 // sub.8h v3, v3, v10
+	WORD $0x6e6b8484 // sub.8h v4, v4, v11
+	WORD $0x6e6c84a5 // sub.8h v5, v5, v12
+	WORD $0x6e6d84c6 // sub.8h v6, v6, v13
+	SUBS $1, R7
+	BNE loop13
+skip12:
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	FMOVQ F6, 96(R1)
+	ADD $128, R1, R1
+	SUBS $1, R5
+	BNE loop9
+	B chosen1
+skip8:
+	CMP $20, R6
+	BLE skip14
+loop15:
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 64(R1), F4
+	FMOVQ 80(R1), F5
+	MOVD 0(R4), R7
+	ADD $8, R4, R4
+	CMP $0, R7
+	BEQ skip16
+loop17:
+	MOVD 0(R3), R8
+	ADD R2<<0, R8, R8
+	ADD $8, R3, R3
+	FMOVQ 0(R8), F6
+	FMOVQ 16(R8), F7
+	FMOVQ 32(R8), F8
+	FMOVQ 48(R8), F9
+	FMOVQ 64(R8), F10
+	FMOVQ 80(R8), F11
+	WORD $0x4e668400 // add.8h v0, v0, v6
+	WORD $0x4e678421 // add.8h v1, v1, v7
+	WORD $0x4e688442 // add.8h v2, v2, v8
+	WORD $0x4e698463 // add.8h v3, v3, v9
+	WORD $0x4e6a8484 // add.8h v4, v4, v10
+	WORD $0x4e6b84a5 // add.8h v5, v5, v11
+	SUBS $1, R7
+	BNE loop17
+skip16:
+	MOVD 0(R4), R7
+	ADD $8, R4, R4
+	CMP $0, R7
+	BEQ skip18
+loop19:
+	MOVD 0(R3), R8
+	ADD R2<<0, R8, R8
+	ADD $8, R3, R3
+	FMOVQ 0(R8), F6
+	FMOVQ 16(R8), F7
+	FMOVQ 32(R8), F8
+	FMOVQ 48(R8), F9
+	FMOVQ 64(R8), F10
+	FMOVQ 80(R8), F11
+	WORD $0x6e668400 // sub.8h v0, v0, v6
+	WORD $0x6e678421 // sub.8h v1, v1, v7
+	WORD $0x6e688442 // sub.8h v2, v2, v8
+	WORD $0x6e698463 // sub.8h v3, v3, v9
+	WORD $0x6e6a8484 // sub.8h v4, v4, v10
+	WORD $0x6e6b84a5 // sub.8h v5, v5, v11
+	SUBS $1, R7
+	BNE loop19
+skip18:
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	FMOVQ F5, 80(R1)
+	ADD $128, R1, R1
+	SUBS $1, R5
+	BNE loop15
+	B chosen1
+skip14:
+	CMP $16, R6
+	BLE skip20
+loop21:
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	FMOVQ 64(R1), F4
+	MOVD 0(R4), R7
+	ADD $8, R4, R4
+	CMP $0, R7
+	BEQ skip22
+loop23:
+	MOVD 0(R3), R8
+	ADD R2<<0, R8, R8
+	ADD $8, R3, R3
+	FMOVQ 0(R8), F5
+	FMOVQ 16(R8), F6
+	FMOVQ 32(R8), F7
+	FMOVQ 48(R8), F8
+	FMOVQ 64(R8), F9
+	WORD $0x4e658400 // add.8h v0, v0, v5
+	WORD $0x4e668421 // add.8h v1, v1, v6
+	WORD $0x4e678442 // add.8h v2, v2, v7
+	WORD $0x4e688463 // add.8h v3, v3, v8
+	WORD $0x4e698484 // add.8h v4, v4, v9
+	SUBS $1, R7
+	BNE loop23
+skip22:
+	MOVD 0(R4), R7
+	ADD $8, R4, R4
+	CMP $0, R7
+	BEQ skip24
+loop25:
+	MOVD 0(R3), R8
+	ADD R2<<0, R8, R8
+	ADD $8, R3, R3
+	FMOVQ 0(R8), F5
+	FMOVQ 16(R8), F6
+	FMOVQ 32(R8), F7
+	FMOVQ 48(R8), F8
+	FMOVQ 64(R8), F9
+	WORD $0x6e658400 // sub.8h v0, v0, v5
+	WORD $0x6e668421 // sub.8h v1, v1, v6
+	WORD $0x6e678442 // sub.8h v2, v2, v7
+	WORD $0x6e688463 // sub.8h v3, v3, v8
+	WORD $0x6e698484 // sub.8h v4, v4, v9
+	SUBS $1, R7
+	BNE loop25
+skip24:
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	FMOVQ F4, 64(R1)
+	ADD $128, R1, R1
+	SUBS $1, R5
+	BNE loop21
+	B chosen1
+skip20:
+	CMP $12, R6
+	BLE skip26
+loop27:
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	FMOVQ 48(R1), F3
+	MOVD 0(R4), R7
+	ADD $8, R4, R4
+	CMP $0, R7
+	BEQ skip28
+loop29:
+	MOVD 0(R3), R8
+	ADD R2<<0, R8, R8
+	ADD $8, R3, R3
+	FMOVQ 0(R8), F4
+	FMOVQ 16(R8), F5
+	FMOVQ 32(R8), F6
+	FMOVQ 48(R8), F7
+	WORD $0x4e648400 // add.8h v0, v0, v4
+	WORD $0x4e658421 // add.8h v1, v1, v5
+	WORD $0x4e668442 // add.8h v2, v2, v6
+	WORD $0x4e678463 // add.8h v3, v3, v7
+	SUBS $1, R7
+	BNE loop29
+skip28:
+	MOVD 0(R4), R7
+	ADD $8, R4, R4
+	CMP $0, R7
+	BEQ skip30
+loop31:
+	MOVD 0(R3), R8
+	ADD R2<<0, R8, R8
+	ADD $8, R3, R3
+	FMOVQ 0(R8), F4
+	FMOVQ 16(R8), F5
+	FMOVQ 32(R8), F6
+	FMOVQ 48(R8), F7
+	WORD $0x6e648400 // sub.8h v0, v0, v4
+	WORD $0x6e658421 // sub.8h v1, v1, v5
+	WORD $0x6e668442 // sub.8h v2, v2, v6
+	WORD $0x6e678463 // sub.8h v3, v3, v7
+	SUBS $1, R7
+	BNE loop31
+skip30:
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	FMOVQ F3, 48(R1)
+	ADD $128, R1, R1
+	SUBS $1, R5
+	BNE loop27
+	B chosen1
+skip26:
+	CMP $8, R6
+	BLE skip32
+loop33:
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	FMOVQ 32(R1), F2
+	MOVD 0(R4), R7
+	ADD $8, R4, R4
+	CMP $0, R7
+	BEQ skip34
+loop35:
+	MOVD 0(R3), R8
+	ADD R2<<0, R8, R8
+	ADD $8, R3, R3
+	FMOVQ 0(R8), F3
+	FMOVQ 16(R8), F4
+	FMOVQ 32(R8), F5
+	WORD $0x4e638400 // add.8h v0, v0, v3
+	WORD $0x4e648421 // add.8h v1, v1, v4
+	WORD $0x4e658442 // add.8h v2, v2, v5
+	SUBS $1, R7
+	BNE loop35
+skip34:
+	MOVD 0(R4), R7
+	ADD $8, R4, R4
+	CMP $0, R7
+	BEQ skip36
+loop37:
+	MOVD 0(R3), R8
+	ADD R2<<0, R8, R8
+	ADD $8, R3, R3
+	FMOVQ 0(R8), F3
+	FMOVQ 16(R8), F4
+	FMOVQ 32(R8), F5
+	WORD $0x6e638400 // sub.8h v0, v0, v3
+	WORD $0x6e648421 // sub.8h v1, v1, v4
+	WORD $0x6e658442 // sub.8h v2, v2, v5
+	SUBS $1, R7
+	BNE loop37
+skip36:
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	FMOVQ F2, 32(R1)
+	ADD $128, R1, R1
+	SUBS $1, R5
+	BNE loop33
+	B chosen1
+skip32:
+	CMP $4, R6
+	BLE skip38
+loop39:
+	FMOVQ 0(R1), F0
+	FMOVQ 16(R1), F1
+	MOVD 0(R4), R7
+	ADD $8, R4, R4
+	CMP $0, R7
+	BEQ skip40
+loop41:
+	MOVD 0(R3), R8
+	ADD R2<<0, R8, R8
+	ADD $8, R3, R3
+	FMOVQ 0(R8), F2
+	FMOVQ 16(R8), F3
+	WORD $0x4e628400 // add.8h v0, v0, v2
+	WORD $0x4e638421 // add.8h v1, v1, v3
+	SUBS $1, R7
+	BNE loop41
+skip40:
+	MOVD 0(R4), R7
+	ADD $8, R4, R4
+	CMP $0, R7
+	BEQ skip42
+loop43:
+	MOVD 0(R3), R8
+	ADD R2<<0, R8, R8
+	ADD $8, R3, R3
+	FMOVQ 0(R8), F2
+	FMOVQ 16(R8), F3
+	WORD $0x6e628400 // sub.8h v0, v0, v2
+	WORD $0x6e638421 // sub.8h v1, v1, v3
+	SUBS $1, R7
+	BNE loop43
+skip42:
+	FMOVQ F0, 0(R1)
+	FMOVQ F1, 16(R1)
+	ADD $128, R1, R1
+	SUBS $1, R5
+	BNE loop39
+	B chosen1
+skip38:
+loop44:
+	FMOVQ 0(R1), F0
+	MOVD 0(R4), R7
+	ADD $8, R4, R4
+	CMP $0, R7
+	BEQ skip45
+loop46:
+	MOVD 0(R3), R8
+	ADD R2<<0, R8, R8
+	ADD $8, R3, R3
+	FMOVQ 0(R8), F1
+	WORD $0x4e618400 // add.8h v0, v0, v1
+	SUBS $1, R7
+	BNE loop46
+skip45:
+	MOVD 0(R4), R7
+	ADD $8, R4, R4
+	CMP $0, R7
+	BEQ skip47
+loop48:
+	MOVD 0(R3), R8
+	ADD R2<<0, R8, R8
+	ADD $8, R3, R3
+	FMOVQ 0(R8), F1
+	WORD $0x6e618400 // sub.8h v0, v0, v1
+	SUBS $1, R7
+	BNE loop48
+skip47:
+	FMOVQ F0, 0(R1)
+	ADD $128, R1, R1
+	SUBS $1, R5
+	BNE loop44
+chosen1:
+	RET
+
+// func simdSumShaded(sums, words, factors *[2]int16, offsets, counts *int, rows, width int)
+TEXT ·simdSumShaded(SB), NOSPLIT, $0-56
+	MOVD $pool<>(SB), R20
+	MOVD factors+16(FP), R1
+	MOVD sums+0(FP), R2
+	MOVD words+8(FP), R3
+	MOVD offsets+24(FP), R4
+	MOVD counts+32(FP), R5
+	MOVD rows+40(FP), R6
+	MOVD width+48(FP), R7
+	CMP $28, R7
+	BLE skip2
+loop3:
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
+	WORD $0x6e281d08 // eor v8, v8, v8
 	MOVD 0(R5), R8
+	ADD $8, R5, R5
 	CMP $0, R8
 	BEQ skip4
 loop5:
 	MOVD 0(R4), R9
 	ADD R3<<0, R9, R9
 	ADD $8, R4, R4
-	FMOVQ 0(R9), F14
-	WORD $0x4eae8400 // add v0, v0, v14
-	FMOVQ 16(R9), F15
-	WORD $0x4eaf8421 // add v1, v1, v15
-	FMOVQ 32(R9), F14
-	WORD $0x4eae8442 // add v2, v2, v14
-	FMOVQ 48(R9), F15
-	WORD $0x4eaf8463 // add v3, v3, v15
-	FMOVQ 64(R9), F14
-	WORD $0x4eae8484 // add v4, v4, v14
-	FMOVQ 80(R9), F15
-	WORD $0x4eaf84a5 // add v5, v5, v15
-	FMOVQ 96(R9), F14
-	WORD $0x4eae84c6 // add v6, v6, v14
-	FMOVQ 112(R9), F15
-	WORD $0x4eaf84e7 // add v7, v7, v15
-	FMOVQ 128(R9), F14
-	WORD $0x4eae8508 // add v8, v8, v14
-	FMOVQ 144(R9), F15
-	WORD $0x4eaf8529 // add v9, v9, v15
-	FMOVQ 160(R9), F14
-	WORD $0x4eae854a // add v10, v10, v14
-	FMOVQ 176(R9), F15
-	WORD $0x4eaf856b // add v11, v11, v15
-	FMOVQ 192(R9), F14
-	WORD $0x4eae858c // add v12, v12, v14
-	FMOVQ 208(R9), F15
-	WORD $0x4eaf85ad // add v13, v13, v15
+	FMOVQ 0(R9), F9
+	FMOVQ 16(R9), F10
+	FMOVQ 32(R9), F11
+	FMOVQ 48(R9), F12
+	FMOVQ 64(R9), F13
+	FMOVQ 80(R9), F14
+	FMOVQ 96(R9), F15
+	FMOVQ 112(R9), F16
+	FMOVS 0(R1), F0
+	VDUP V0.S[0], V0.S4
+	ADD $4, R1, R1
+	WORD $0x6e60b529 // sqrdmulh.8h v9, v9, v0
+	WORD $0x6e698421 // sub.8h v1, v1, v9
+	WORD $0x6e60b54a // sqrdmulh.8h v10, v10, v0
+	WORD $0x6e6a8442 // sub.8h v2, v2, v10
+	WORD $0x6e60b56b // sqrdmulh.8h v11, v11, v0
+	WORD $0x6e6b8463 // sub.8h v3, v3, v11
+	WORD $0x6e60b58c // sqrdmulh.8h v12, v12, v0
+	WORD $0x6e6c8484 // sub.8h v4, v4, v12
+	WORD $0x6e60b5ad // sqrdmulh.8h v13, v13, v0
+	WORD $0x6e6d84a5 // sub.8h v5, v5, v13
+	WORD $0x6e60b5ce // sqrdmulh.8h v14, v14, v0
+	WORD $0x6e6e84c6 // sub.8h v6, v6, v14
+	WORD $0x6e60b5ef // sqrdmulh.8h v15, v15, v0
+	WORD $0x6e6f84e7 // sub.8h v7, v7, v15
+	WORD $0x6e60b610 // sqrdmulh.8h v16, v16, v0
+	WORD $0x6e708508 // sub.8h v8, v8, v16
 	SUBS $1, R8
 	BNE loop5
 skip4:
-	MOVD 8(R5), R8
-	CMP $0, R8
-	BEQ skip6
-loop7:
-	MOVD 0(R4), R9
-	ADD R3<<0, R9, R9
-	ADD $8, R4, R4
-	FMOVQ 0(R9), F14
-	WORD $0x6eae8400 // sub v0, v0, v14
-	FMOVQ 16(R9), F15
-	WORD $0x6eaf8421 // sub v1, v1, v15
-	FMOVQ 32(R9), F14
-	WORD $0x6eae8442 // sub v2, v2, v14
-	FMOVQ 48(R9), F15
-	WORD $0x6eaf8463 // sub v3, v3, v15
-	FMOVQ 64(R9), F14
-	WORD $0x6eae8484 // sub v4, v4, v14
-	FMOVQ 80(R9), F15
-	WORD $0x6eaf84a5 // sub v5, v5, v15
-	FMOVQ 96(R9), F14
-	WORD $0x6eae84c6 // sub v6, v6, v14
-	FMOVQ 112(R9), F15
-	WORD $0x6eaf84e7 // sub v7, v7, v15
-	FMOVQ 128(R9), F14
-	WORD $0x6eae8508 // sub v8, v8, v14
-	FMOVQ 144(R9), F15
-	WORD $0x6eaf8529 // sub v9, v9, v15
-	FMOVQ 160(R9), F14
-	WORD $0x6eae854a // sub v10, v10, v14
-	FMOVQ 176(R9), F15
-	WORD $0x6eaf856b // sub v11, v11, v15
-	FMOVQ 192(R9), F14
-	WORD $0x6eae858c // sub v12, v12, v14
-	FMOVQ 208(R9), F15
-	WORD $0x6eaf85ad // sub v13, v13, v15
-	SUBS $1, R8
-	BNE loop7
-skip6:
-	FMOVQ F0, 0(R2)
-	FMOVQ F1, 16(R2)
-	FMOVQ F2, 32(R2)
-	FMOVQ F3, 48(R2)
-	FMOVQ F4, 64(R2)
-	FMOVQ F5, 80(R2)
-	FMOVQ F6, 96(R2)
-	FMOVQ F7, 112(R2)
-	FMOVQ F8, 128(R2)
-	FMOVQ F9, 144(R2)
-	FMOVQ F10, 160(R2)
-	FMOVQ F11, 176(R2)
-	FMOVQ F12, 192(R2)
-	FMOVQ F13, 208(R2)
-	ADD $16, R5, R5
-	ADD R6<<0, R2, R2
-	SUBS $1, R1
+	FMOVQ F1, 0(R2)
+	FMOVQ F2, 16(R2)
+	FMOVQ F3, 32(R2)
+	FMOVQ F4, 48(R2)
+	FMOVQ F5, 64(R2)
+	FMOVQ F6, 80(R2)
+	FMOVQ F7, 96(R2)
+	FMOVQ F8, 112(R2)
+	ADD $128, R2, R2
+	SUBS $1, R6
 	BNE loop3
 	B chosen1
 skip2:
-	CMP $48, R7
-	BLE skip8
-loop9:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	FMOVQ 32(R2), F2
-	FMOVQ 48(R2), F3
-	FMOVQ 64(R2), F4
-	FMOVQ 80(R2), F5
-	FMOVQ 96(R2), F6
-	FMOVQ 112(R2), F7
-	FMOVQ 128(R2), F8
-	FMOVQ 144(R2), F9
-	FMOVQ 160(R2), F10
-	FMOVQ 176(R2), F11
-	FMOVQ 192(R2), F12
+	CMP $24, R7
+	BLE skip6
+loop7:
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	WORD $0x6e271ce7 // eor v7, v7, v7
 	MOVD 0(R5), R8
+	ADD $8, R5, R5
 	CMP $0, R8
-	BEQ skip10
-loop11:
+	BEQ skip8
+loop9:
 	MOVD 0(R4), R9
 	ADD R3<<0, R9, R9
 	ADD $8, R4, R4
-	FMOVQ 0(R9), F13
-	WORD $0x4ead8400 // add v0, v0, v13
-	FMOVQ 16(R9), F14
-	WORD $0x4eae8421 // add v1, v1, v14
-	FMOVQ 32(R9), F13
-	WORD $0x4ead8442 // add v2, v2, v13
-	FMOVQ 48(R9), F14
-	WORD $0x4eae8463 // add v3, v3, v14
-	FMOVQ 64(R9), F13
-	WORD $0x4ead8484 // add v4, v4, v13
-	FMOVQ 80(R9), F14
-	WORD $0x4eae84a5 // add v5, v5, v14
-	FMOVQ 96(R9), F13
-	WORD $0x4ead84c6 // add v6, v6, v13
-	FMOVQ 112(R9), F14
-	WORD $0x4eae84e7 // add v7, v7, v14
-	FMOVQ 128(R9), F13
-	WORD $0x4ead8508 // add v8, v8, v13
-	FMOVQ 144(R9), F14
-	WORD $0x4eae8529 // add v9, v9, v14
-	FMOVQ 160(R9), F13
-	WORD $0x4ead854a // add v10, v10, v13
-	FMOVQ 176(R9), F14
-	WORD $0x4eae856b // add v11, v11, v14
-	FMOVQ 192(R9), F13
-	WORD $0x4ead858c // add v12, v12, v13
+	FMOVQ 0(R9), F8
+	FMOVQ 16(R9), F9
+	FMOVQ 32(R9), F10
+	FMOVQ 48(R9), F11
+	FMOVQ 64(R9), F12
+	FMOVQ 80(R9), F13
+	FMOVQ 96(R9), F14
+	FMOVS 0(R1), F0
+	VDUP V0.S[0], V0.S4
+	ADD $4, R1, R1
+	WORD $0x6e60b508 // sqrdmulh.8h v8, v8, v0
+	WORD $0x6e688421 // sub.8h v1, v1, v8
+	WORD $0x6e60b529 // sqrdmulh.8h v9, v9, v0
+	WORD $0x6e698442 // sub.8h v2, v2, v9
+	WORD $0x6e60b54a // sqrdmulh.8h v10, v10, v0
+	WORD $0x6e6a8463 // sub.8h v3, v3, v10
+	WORD $0x6e60b56b // sqrdmulh.8h v11, v11, v0
+	WORD $0x6e6b8484 // sub.8h v4, v4, v11
+	WORD $0x6e60b58c // sqrdmulh.8h v12, v12, v0
+	WORD $0x6e6c84a5 // sub.8h v5, v5, v12
+	WORD $0x6e60b5ad // sqrdmulh.8h v13, v13, v0
+	WORD $0x6e6d84c6 // sub.8h v6, v6, v13
+	WORD $0x6e60b5ce // sqrdmulh.8h v14, v14, v0
+	WORD $0x6e6e84e7 // sub.8h v7, v7, v14
 	SUBS $1, R8
-	BNE loop11
-skip10:
-	MOVD 8(R5), R8
+	BNE loop9
+skip8:
+	FMOVQ F1, 0(R2)
+	FMOVQ F2, 16(R2)
+	FMOVQ F3, 32(R2)
+	FMOVQ F4, 48(R2)
+	FMOVQ F5, 64(R2)
+	FMOVQ F6, 80(R2)
+	FMOVQ F7, 96(R2)
+	ADD $128, R2, R2
+	SUBS $1, R6
+	BNE loop7
+	B chosen1
+skip6:
+	CMP $20, R7
+	BLE skip10
+loop11:
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
+	WORD $0x6e261cc6 // eor v6, v6, v6
+	MOVD 0(R5), R8
+	ADD $8, R5, R5
 	CMP $0, R8
 	BEQ skip12
 loop13:
 	MOVD 0(R4), R9
 	ADD R3<<0, R9, R9
 	ADD $8, R4, R4
-	FMOVQ 0(R9), F13
-	WORD $0x6ead8400 // sub v0, v0, v13
-	FMOVQ 16(R9), F14
-	WORD $0x6eae8421 // sub v1, v1, v14
-	FMOVQ 32(R9), F13
-	WORD $0x6ead8442 // sub v2, v2, v13
-	FMOVQ 48(R9), F14
-	WORD $0x6eae8463 // sub v3, v3, v14
-	FMOVQ 64(R9), F13
-	WORD $0x6ead8484 // sub v4, v4, v13
-	FMOVQ 80(R9), F14
-	WORD $0x6eae84a5 // sub v5, v5, v14
-	FMOVQ 96(R9), F13
-	WORD $0x6ead84c6 // sub v6, v6, v13
-	FMOVQ 112(R9), F14
-	WORD $0x6eae84e7 // sub v7, v7, v14
-	FMOVQ 128(R9), F13
-	WORD $0x6ead8508 // sub v8, v8, v13
-	FMOVQ 144(R9), F14
-	WORD $0x6eae8529 // sub v9, v9, v14
-	FMOVQ 160(R9), F13
-	WORD $0x6ead854a // sub v10, v10, v13
-	FMOVQ 176(R9), F14
-	WORD $0x6eae856b // sub v11, v11, v14
-	FMOVQ 192(R9), F13
-	WORD $0x6ead858c // sub v12, v12, v13
+	FMOVQ 0(R9), F7
+	FMOVQ 16(R9), F8
+	FMOVQ 32(R9), F9
+	FMOVQ 48(R9), F10
+	FMOVQ 64(R9), F11
+	FMOVQ 80(R9), F12
+	FMOVS 0(R1), F0
+	VDUP V0.S[0], V0.S4
+	ADD $4, R1, R1
+	WORD $0x6e60b4e7 // sqrdmulh.8h v7, v7, v0
+	WORD $0x6e678421 // sub.8h v1, v1, v7
+	WORD $0x6e60b508 // sqrdmulh.8h v8, v8, v0
+	WORD $0x6e688442 // sub.8h v2, v2, v8
+	WORD $0x6e60b529 // sqrdmulh.8h v9, v9, v0
+	WORD $0x6e698463 // sub.8h v3, v3, v9
+	WORD $0x6e60b54a // sqrdmulh.8h v10, v10, v0
+	WORD $0x6e6a8484 // sub.8h v4, v4, v10
+	WORD $0x6e60b56b // sqrdmulh.8h v11, v11, v0
+	WORD $0x6e6b84a5 // sub.8h v5, v5, v11
+	WORD $0x6e60b58c // sqrdmulh.8h v12, v12, v0
+	WORD $0x6e6c84c6 // sub.8h v6, v6, v12
 	SUBS $1, R8
 	BNE loop13
 skip12:
-	FMOVQ F0, 0(R2)
-	FMOVQ F1, 16(R2)
-	FMOVQ F2, 32(R2)
-	FMOVQ F3, 48(R2)
-	FMOVQ F4, 64(R2)
-	FMOVQ F5, 80(R2)
-	FMOVQ F6, 96(R2)
-	FMOVQ F7, 112(R2)
-	FMOVQ F8, 128(R2)
-	FMOVQ F9, 144(R2)
-	FMOVQ F10, 160(R2)
-	FMOVQ F11, 176(R2)
-	FMOVQ F12, 192(R2)
-	ADD $16, R5, R5
-	ADD R6<<0, R2, R2
-	SUBS $1, R1
-	BNE loop9
+	FMOVQ F1, 0(R2)
+	FMOVQ F2, 16(R2)
+	FMOVQ F3, 32(R2)
+	FMOVQ F4, 48(R2)
+	FMOVQ F5, 64(R2)
+	FMOVQ F6, 80(R2)
+	ADD $128, R2, R2
+	SUBS $1, R6
+	BNE loop11
 	B chosen1
-skip8:
-	CMP $44, R7
+skip10:
+	CMP $16, R7
 	BLE skip14
 loop15:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	FMOVQ 32(R2), F2
-	FMOVQ 48(R2), F3
-	FMOVQ 64(R2), F4
-	FMOVQ 80(R2), F5
-	FMOVQ 96(R2), F6
-	FMOVQ 112(R2), F7
-	FMOVQ 128(R2), F8
-	FMOVQ 144(R2), F9
-	FMOVQ 160(R2), F10
-	FMOVQ 176(R2), F11
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
+	WORD $0x6e251ca5 // eor v5, v5, v5
 	MOVD 0(R5), R8
+	ADD $8, R5, R5
 	CMP $0, R8
 	BEQ skip16
 loop17:
 	MOVD 0(R4), R9
 	ADD R3<<0, R9, R9
 	ADD $8, R4, R4
-	FMOVQ 0(R9), F12
-	WORD $0x4eac8400 // add v0, v0, v12
-	FMOVQ 16(R9), F13
-	WORD $0x4ead8421 // add v1, v1, v13
-	FMOVQ 32(R9), F12
-	WORD $0x4eac8442 // add v2, v2, v12
-	FMOVQ 48(R9), F13
-	WORD $0x4ead8463 // add v3, v3, v13
-	FMOVQ 64(R9), F12
-	WORD $0x4eac8484 // add v4, v4, v12
-	FMOVQ 80(R9), F13
-	WORD $0x4ead84a5 // add v5, v5, v13
-	FMOVQ 96(R9), F12
-	WORD $0x4eac84c6 // add v6, v6, v12
-	FMOVQ 112(R9), F13
-	WORD $0x4ead84e7 // add v7, v7, v13
-	FMOVQ 128(R9), F12
-	WORD $0x4eac8508 // add v8, v8, v12
-	FMOVQ 144(R9), F13
-	WORD $0x4ead8529 // add v9, v9, v13
-	FMOVQ 160(R9), F12
-	WORD $0x4eac854a // add v10, v10, v12
-	FMOVQ 176(R9), F13
-	WORD $0x4ead856b // add v11, v11, v13
+	FMOVQ 0(R9), F6
+	FMOVQ 16(R9), F7
+	FMOVQ 32(R9), F8
+	FMOVQ 48(R9), F9
+	FMOVQ 64(R9), F10
+	FMOVS 0(R1), F0
+	VDUP V0.S[0], V0.S4
+	ADD $4, R1, R1
+	WORD $0x6e60b4c6 // sqrdmulh.8h v6, v6, v0
+	WORD $0x6e668421 // sub.8h v1, v1, v6
+	WORD $0x6e60b4e7 // sqrdmulh.8h v7, v7, v0
+	WORD $0x6e678442 // sub.8h v2, v2, v7
+	WORD $0x6e60b508 // sqrdmulh.8h v8, v8, v0
+	WORD $0x6e688463 // sub.8h v3, v3, v8
+	WORD $0x6e60b529 // sqrdmulh.8h v9, v9, v0
+	WORD $0x6e698484 // sub.8h v4, v4, v9
+	WORD $0x6e60b54a // sqrdmulh.8h v10, v10, v0
+	WORD $0x6e6a84a5 // sub.8h v5, v5, v10
 	SUBS $1, R8
 	BNE loop17
 skip16:
-	MOVD 8(R5), R8
-	CMP $0, R8
-	BEQ skip18
-loop19:
-	MOVD 0(R4), R9
-	ADD R3<<0, R9, R9
-	ADD $8, R4, R4
-	FMOVQ 0(R9), F12
-	WORD $0x6eac8400 // sub v0, v0, v12
-	FMOVQ 16(R9), F13
-	WORD $0x6ead8421 // sub v1, v1, v13
-	FMOVQ 32(R9), F12
-	WORD $0x6eac8442 // sub v2, v2, v12
-	FMOVQ 48(R9), F13
-	WORD $0x6ead8463 // sub v3, v3, v13
-	FMOVQ 64(R9), F12
-	WORD $0x6eac8484 // sub v4, v4, v12
-	FMOVQ 80(R9), F13
-	WORD $0x6ead84a5 // sub v5, v5, v13
-	FMOVQ 96(R9), F12
-	WORD $0x6eac84c6 // sub v6, v6, v12
-	FMOVQ 112(R9), F13
-	WORD $0x6ead84e7 // sub v7, v7, v13
-	FMOVQ 128(R9), F12
-	WORD $0x6eac8508 // sub v8, v8, v12
-	FMOVQ 144(R9), F13
-	WORD $0x6ead8529 // sub v9, v9, v13
-	FMOVQ 160(R9), F12
-	WORD $0x6eac854a // sub v10, v10, v12
-	FMOVQ 176(R9), F13
-	WORD $0x6ead856b // sub v11, v11, v13
-	SUBS $1, R8
-	BNE loop19
-skip18:
-	FMOVQ F0, 0(R2)
-	FMOVQ F1, 16(R2)
-	FMOVQ F2, 32(R2)
-	FMOVQ F3, 48(R2)
-	FMOVQ F4, 64(R2)
-	FMOVQ F5, 80(R2)
-	FMOVQ F6, 96(R2)
-	FMOVQ F7, 112(R2)
-	FMOVQ F8, 128(R2)
-	FMOVQ F9, 144(R2)
-	FMOVQ F10, 160(R2)
-	FMOVQ F11, 176(R2)
-	ADD $16, R5, R5
-	ADD R6<<0, R2, R2
-	SUBS $1, R1
+	FMOVQ F1, 0(R2)
+	FMOVQ F2, 16(R2)
+	FMOVQ F3, 32(R2)
+	FMOVQ F4, 48(R2)
+	FMOVQ F5, 64(R2)
+	ADD $128, R2, R2
+	SUBS $1, R6
 	BNE loop15
 	B chosen1
 skip14:
-	CMP $40, R7
-	BLE skip20
-loop21:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	FMOVQ 32(R2), F2
-	FMOVQ 48(R2), F3
-	FMOVQ 64(R2), F4
-	FMOVQ 80(R2), F5
-	FMOVQ 96(R2), F6
-	FMOVQ 112(R2), F7
-	FMOVQ 128(R2), F8
-	FMOVQ 144(R2), F9
-	FMOVQ 160(R2), F10
+	CMP $12, R7
+	BLE skip18
+loop19:
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	WORD $0x6e241c84 // eor v4, v4, v4
 	MOVD 0(R5), R8
+	ADD $8, R5, R5
 	CMP $0, R8
-	BEQ skip22
-loop23:
+	BEQ skip20
+loop21:
 	MOVD 0(R4), R9
 	ADD R3<<0, R9, R9
 	ADD $8, R4, R4
-	FMOVQ 0(R9), F11
-	WORD $0x4eab8400 // add v0, v0, v11
-	FMOVQ 16(R9), F12
-	WORD $0x4eac8421 // add v1, v1, v12
-	FMOVQ 32(R9), F11
-	WORD $0x4eab8442 // add v2, v2, v11
-	FMOVQ 48(R9), F12
-	WORD $0x4eac8463 // add v3, v3, v12
-	FMOVQ 64(R9), F11
-	WORD $0x4eab8484 // add v4, v4, v11
-	FMOVQ 80(R9), F12
-	WORD $0x4eac84a5 // add v5, v5, v12
-	FMOVQ 96(R9), F11
-	WORD $0x4eab84c6 // add v6, v6, v11
-	FMOVQ 112(R9), F12
-	WORD $0x4eac84e7 // add v7, v7, v12
-	FMOVQ 128(R9), F11
-	WORD $0x4eab8508 // add v8, v8, v11
-	FMOVQ 144(R9), F12
-	WORD $0x4eac8529 // add v9, v9, v12
-	FMOVQ 160(R9), F11
-	WORD $0x4eab854a // add v10, v10, v11
+	FMOVQ 0(R9), F5
+	FMOVQ 16(R9), F6
+	FMOVQ 32(R9), F7
+	FMOVQ 48(R9), F8
+	FMOVS 0(R1), F0
+	VDUP V0.S[0], V0.S4
+	ADD $4, R1, R1
+	WORD $0x6e60b4a5 // sqrdmulh.8h v5, v5, v0
+	WORD $0x6e658421 // sub.8h v1, v1, v5
+	WORD $0x6e60b4c6 // sqrdmulh.8h v6, v6, v0
+	WORD $0x6e668442 // sub.8h v2, v2, v6
+	WORD $0x6e60b4e7 // sqrdmulh.8h v7, v7, v0
+	WORD $0x6e678463 // sub.8h v3, v3, v7
+	WORD $0x6e60b508 // sqrdmulh.8h v8, v8, v0
+	WORD $0x6e688484 // sub.8h v4, v4, v8
 	SUBS $1, R8
-	BNE loop23
-skip22:
-	MOVD 8(R5), R8
+	BNE loop21
+skip20:
+	FMOVQ F1, 0(R2)
+	FMOVQ F2, 16(R2)
+	FMOVQ F3, 32(R2)
+	FMOVQ F4, 48(R2)
+	ADD $128, R2, R2
+	SUBS $1, R6
+	BNE loop19
+	B chosen1
+skip18:
+	CMP $8, R7
+	BLE skip22
+loop23:
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
+	WORD $0x6e231c63 // eor v3, v3, v3
+	MOVD 0(R5), R8
+	ADD $8, R5, R5
 	CMP $0, R8
 	BEQ skip24
 loop25:
 	MOVD 0(R4), R9
 	ADD R3<<0, R9, R9
 	ADD $8, R4, R4
-	FMOVQ 0(R9), F11
-	WORD $0x6eab8400 // sub v0, v0, v11
-	FMOVQ 16(R9), F12
-	WORD $0x6eac8421 // sub v1, v1, v12
-	FMOVQ 32(R9), F11
-	WORD $0x6eab8442 // sub v2, v2, v11
-	FMOVQ 48(R9), F12
-	WORD $0x6eac8463 // sub v3, v3, v12
-	FMOVQ 64(R9), F11
-	WORD $0x6eab8484 // sub v4, v4, v11
-	FMOVQ 80(R9), F12
-	WORD $0x6eac84a5 // sub v5, v5, v12
-	FMOVQ 96(R9), F11
-	WORD $0x6eab84c6 // sub v6, v6, v11
-	FMOVQ 112(R9), F12
-	WORD $0x6eac84e7 // sub v7, v7, v12
-	FMOVQ 128(R9), F11
-	WORD $0x6eab8508 // sub v8, v8, v11
-	FMOVQ 144(R9), F12
-	WORD $0x6eac8529 // sub v9, v9, v12
-	FMOVQ 160(R9), F11
-	WORD $0x6eab854a // sub v10, v10, v11
+	FMOVQ 0(R9), F4
+	FMOVQ 16(R9), F5
+	FMOVQ 32(R9), F6
+	FMOVS 0(R1), F0
+	VDUP V0.S[0], V0.S4
+	ADD $4, R1, R1
+	WORD $0x6e60b484 // sqrdmulh.8h v4, v4, v0
+	WORD $0x6e648421 // sub.8h v1, v1, v4
+	WORD $0x6e60b4a5 // sqrdmulh.8h v5, v5, v0
+	WORD $0x6e658442 // sub.8h v2, v2, v5
+	WORD $0x6e60b4c6 // sqrdmulh.8h v6, v6, v0
+	WORD $0x6e668463 // sub.8h v3, v3, v6
 	SUBS $1, R8
 	BNE loop25
 skip24:
-	FMOVQ F0, 0(R2)
-	FMOVQ F1, 16(R2)
-	FMOVQ F2, 32(R2)
-	FMOVQ F3, 48(R2)
-	FMOVQ F4, 64(R2)
-	FMOVQ F5, 80(R2)
-	FMOVQ F6, 96(R2)
-	FMOVQ F7, 112(R2)
-	FMOVQ F8, 128(R2)
-	FMOVQ F9, 144(R2)
-	FMOVQ F10, 160(R2)
-	ADD $16, R5, R5
-	ADD R6<<0, R2, R2
-	SUBS $1, R1
-	BNE loop21
+	FMOVQ F1, 0(R2)
+	FMOVQ F2, 16(R2)
+	FMOVQ F3, 32(R2)
+	ADD $128, R2, R2
+	SUBS $1, R6
+	BNE loop23
 	B chosen1
-skip20:
-	CMP $36, R7
+skip22:
+	CMP $4, R7
 	BLE skip26
 loop27:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	FMOVQ 32(R2), F2
-	FMOVQ 48(R2), F3
-	FMOVQ 64(R2), F4
-	FMOVQ 80(R2), F5
-	FMOVQ 96(R2), F6
-	FMOVQ 112(R2), F7
-	FMOVQ 128(R2), F8
-	FMOVQ 144(R2), F9
+	WORD $0x6e211c21 // eor v1, v1, v1
+	WORD $0x6e221c42 // eor v2, v2, v2
 	MOVD 0(R5), R8
+	ADD $8, R5, R5
 	CMP $0, R8
 	BEQ skip28
 loop29:
 	MOVD 0(R4), R9
 	ADD R3<<0, R9, R9
 	ADD $8, R4, R4
-	FMOVQ 0(R9), F10
-	WORD $0x4eaa8400 // add v0, v0, v10
-	FMOVQ 16(R9), F11
-	WORD $0x4eab8421 // add v1, v1, v11
-	FMOVQ 32(R9), F10
-	WORD $0x4eaa8442 // add v2, v2, v10
-	FMOVQ 48(R9), F11
-	WORD $0x4eab8463 // add v3, v3, v11
-	FMOVQ 64(R9), F10
-	WORD $0x4eaa8484 // add v4, v4, v10
-	FMOVQ 80(R9), F11
-	WORD $0x4eab84a5 // add v5, v5, v11
-	FMOVQ 96(R9), F10
-	WORD $0x4eaa84c6 // add v6, v6, v10
-	FMOVQ 112(R9), F11
-	WORD $0x4eab84e7 // add v7, v7, v11
-	FMOVQ 128(R9), F10
-	WORD $0x4eaa8508 // add v8, v8, v10
-	FMOVQ 144(R9), F11
-	WORD $0x4eab8529 // add v9, v9, v11
+	FMOVQ 0(R9), F3
+	FMOVQ 16(R9), F4
+	FMOVS 0(R1), F0
+	VDUP V0.S[0], V0.S4
+	ADD $4, R1, R1
+	WORD $0x6e60b463 // sqrdmulh.8h v3, v3, v0
+	WORD $0x6e638421 // sub.8h v1, v1, v3
+	WORD $0x6e60b484 // sqrdmulh.8h v4, v4, v0
+	WORD $0x6e648442 // sub.8h v2, v2, v4
 	SUBS $1, R8
 	BNE loop29
 skip28:
-	MOVD 8(R5), R8
-	CMP $0, R8
-	BEQ skip30
-loop31:
-	MOVD 0(R4), R9
-	ADD R3<<0, R9, R9
-	ADD $8, R4, R4
-	FMOVQ 0(R9), F10
-	WORD $0x6eaa8400 // sub v0, v0, v10
-	FMOVQ 16(R9), F11
-	WORD $0x6eab8421 // sub v1, v1, v11
-	FMOVQ 32(R9), F10
-	WORD $0x6eaa8442 // sub v2, v2, v10
-	FMOVQ 48(R9), F11
-	WORD $0x6eab8463 // sub v3, v3, v11
-	FMOVQ 64(R9), F10
-	WORD $0x6eaa8484 // sub v4, v4, v10
-	FMOVQ 80(R9), F11
-	WORD $0x6eab84a5 // sub v5, v5, v11
-	FMOVQ 96(R9), F10
-	WORD $0x6eaa84c6 // sub v6, v6, v10
-	FMOVQ 112(R9), F11
-	WORD $0x6eab84e7 // sub v7, v7, v11
-	FMOVQ 128(R9), F10
-	WORD $0x6eaa8508 // sub v8, v8, v10
-	FMOVQ 144(R9), F11
-	WORD $0x6eab8529 // sub v9, v9, v11
-	SUBS $1, R8
-	BNE loop31
-skip30:
-	FMOVQ F0, 0(R2)
-	FMOVQ F1, 16(R2)
-	FMOVQ F2, 32(R2)
-	FMOVQ F3, 48(R2)
-	FMOVQ F4, 64(R2)
-	FMOVQ F5, 80(R2)
-	FMOVQ F6, 96(R2)
-	FMOVQ F7, 112(R2)
-	FMOVQ F8, 128(R2)
-	FMOVQ F9, 144(R2)
-	ADD $16, R5, R5
-	ADD R6<<0, R2, R2
-	SUBS $1, R1
+	FMOVQ F1, 0(R2)
+	FMOVQ F2, 16(R2)
+	ADD $128, R2, R2
+	SUBS $1, R6
 	BNE loop27
 	B chosen1
 skip26:
-	CMP $32, R7
-	BLE skip32
-loop33:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	FMOVQ 32(R2), F2
-	FMOVQ 48(R2), F3
-	FMOVQ 64(R2), F4
-	FMOVQ 80(R2), F5
-	FMOVQ 96(R2), F6
-	FMOVQ 112(R2), F7
-	FMOVQ 128(R2), F8
+loop30:
+	WORD $0x6e211c21 // eor v1, v1, v1
 	MOVD 0(R5), R8
+	ADD $8, R5, R5
 	CMP $0, R8
-	BEQ skip34
-loop35:
-	MOVD 0(R4), R9
-	ADD R3<<0, R9, R9
-	ADD $8, R4, R4
-	FMOVQ 0(R9), F9
-	WORD $0x4ea98400 // add v0, v0, v9
-	FMOVQ 16(R9), F10
-	WORD $0x4eaa8421 // add v1, v1, v10
-	FMOVQ 32(R9), F9
-	WORD $0x4ea98442 // add v2, v2, v9
-	FMOVQ 48(R9), F10
-	WORD $0x4eaa8463 // add v3, v3, v10
-	FMOVQ 64(R9), F9
-	WORD $0x4ea98484 // add v4, v4, v9
-	FMOVQ 80(R9), F10
-	WORD $0x4eaa84a5 // add v5, v5, v10
-	FMOVQ 96(R9), F9
-	WORD $0x4ea984c6 // add v6, v6, v9
-	FMOVQ 112(R9), F10
-	WORD $0x4eaa84e7 // add v7, v7, v10
-	FMOVQ 128(R9), F9
-	WORD $0x4ea98508 // add v8, v8, v9
-	SUBS $1, R8
-	BNE loop35
-skip34:
-	MOVD 8(R5), R8
-	CMP $0, R8
-	BEQ skip36
-loop37:
-	MOVD 0(R4), R9
-	ADD R3<<0, R9, R9
-	ADD $8, R4, R4
-	FMOVQ 0(R9), F9
-	WORD $0x6ea98400 // sub v0, v0, v9
-	FMOVQ 16(R9), F10
-	WORD $0x6eaa8421 // sub v1, v1, v10
-	FMOVQ 32(R9), F9
-	WORD $0x6ea98442 // sub v2, v2, v9
-	FMOVQ 48(R9), F10
-	WORD $0x6eaa8463 // sub v3, v3, v10
-	FMOVQ 64(R9), F9
-	WORD $0x6ea98484 // sub v4, v4, v9
-	FMOVQ 80(R9), F10
-	WORD $0x6eaa84a5 // sub v5, v5, v10
-	FMOVQ 96(R9), F9
-	WORD $0x6ea984c6 // sub v6, v6, v9
-	FMOVQ 112(R9), F10
-	WORD $0x6eaa84e7 // sub v7, v7, v10
-	FMOVQ 128(R9), F9
-	WORD $0x6ea98508 // sub v8, v8, v9
-	SUBS $1, R8
-	BNE loop37
-skip36:
-	FMOVQ F0, 0(R2)
-	FMOVQ F1, 16(R2)
-	FMOVQ F2, 32(R2)
-	FMOVQ F3, 48(R2)
-	FMOVQ F4, 64(R2)
-	FMOVQ F5, 80(R2)
-	FMOVQ F6, 96(R2)
-	FMOVQ F7, 112(R2)
-	FMOVQ F8, 128(R2)
-	ADD $16, R5, R5
-	ADD R6<<0, R2, R2
-	SUBS $1, R1
-	BNE loop33
-	B chosen1
-skip32:
-	CMP $28, R7
-	BLE skip38
-loop39:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	FMOVQ 32(R2), F2
-	FMOVQ 48(R2), F3
-	FMOVQ 64(R2), F4
-	FMOVQ 80(R2), F5
-	FMOVQ 96(R2), F6
-	FMOVQ 112(R2), F7
-	MOVD 0(R5), R8
-	CMP $0, R8
-	BEQ skip40
-loop41:
-	MOVD 0(R4), R9
-	ADD R3<<0, R9, R9
-	ADD $8, R4, R4
-	FMOVQ 0(R9), F8
-	WORD $0x4ea88400 // add v0, v0, v8
-	FMOVQ 16(R9), F9
-	WORD $0x4ea98421 // add v1, v1, v9
-	FMOVQ 32(R9), F8
-	WORD $0x4ea88442 // add v2, v2, v8
-	FMOVQ 48(R9), F9
-	WORD $0x4ea98463 // add v3, v3, v9
-	FMOVQ 64(R9), F8
-	WORD $0x4ea88484 // add v4, v4, v8
-	FMOVQ 80(R9), F9
-	WORD $0x4ea984a5 // add v5, v5, v9
-	FMOVQ 96(R9), F8
-	WORD $0x4ea884c6 // add v6, v6, v8
-	FMOVQ 112(R9), F9
-	WORD $0x4ea984e7 // add v7, v7, v9
-	SUBS $1, R8
-	BNE loop41
-skip40:
-	MOVD 8(R5), R8
-	CMP $0, R8
-	BEQ skip42
-loop43:
-	MOVD 0(R4), R9
-	ADD R3<<0, R9, R9
-	ADD $8, R4, R4
-	FMOVQ 0(R9), F8
-	WORD $0x6ea88400 // sub v0, v0, v8
-	FMOVQ 16(R9), F9
-	WORD $0x6ea98421 // sub v1, v1, v9
-	FMOVQ 32(R9), F8
-	WORD $0x6ea88442 // sub v2, v2, v8
-	FMOVQ 48(R9), F9
-	WORD $0x6ea98463 // sub v3, v3, v9
-	FMOVQ 64(R9), F8
-	WORD $0x6ea88484 // sub v4, v4, v8
-	FMOVQ 80(R9), F9
-	WORD $0x6ea984a5 // sub v5, v5, v9
-	FMOVQ 96(R9), F8
-	WORD $0x6ea884c6 // sub v6, v6, v8
-	FMOVQ 112(R9), F9
-	WORD $0x6ea984e7 // sub v7, v7, v9
-	SUBS $1, R8
-	BNE loop43
-skip42:
-	FMOVQ F0, 0(R2)
-	FMOVQ F1, 16(R2)
-	FMOVQ F2, 32(R2)
-	FMOVQ F3, 48(R2)
-	FMOVQ F4, 64(R2)
-	FMOVQ F5, 80(R2)
-	FMOVQ F6, 96(R2)
-	FMOVQ F7, 112(R2)
-	ADD $16, R5, R5
-	ADD R6<<0, R2, R2
-	SUBS $1, R1
-	BNE loop39
-	B chosen1
-skip38:
-	CMP $24, R7
-	BLE skip44
-loop45:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	FMOVQ 32(R2), F2
-	FMOVQ 48(R2), F3
-	FMOVQ 64(R2), F4
-	FMOVQ 80(R2), F5
-	FMOVQ 96(R2), F6
-	MOVD 0(R5), R8
-	CMP $0, R8
-	BEQ skip46
-loop47:
-	MOVD 0(R4), R9
-	ADD R3<<0, R9, R9
-	ADD $8, R4, R4
-	FMOVQ 0(R9), F7
-	WORD $0x4ea78400 // add v0, v0, v7
-	FMOVQ 16(R9), F8
-	WORD $0x4ea88421 // add v1, v1, v8
-	FMOVQ 32(R9), F7
-	WORD $0x4ea78442 // add v2, v2, v7
-	FMOVQ 48(R9), F8
-	WORD $0x4ea88463 // add v3, v3, v8
-	FMOVQ 64(R9), F7
-	WORD $0x4ea78484 // add v4, v4, v7
-	FMOVQ 80(R9), F8
-	WORD $0x4ea884a5 // add v5, v5, v8
-	FMOVQ 96(R9), F7
-	WORD $0x4ea784c6 // add v6, v6, v7
-	SUBS $1, R8
-	BNE loop47
-skip46:
-	MOVD 8(R5), R8
-	CMP $0, R8
-	BEQ skip48
-loop49:
-	MOVD 0(R4), R9
-	ADD R3<<0, R9, R9
-	ADD $8, R4, R4
-	FMOVQ 0(R9), F7
-	WORD $0x6ea78400 // sub v0, v0, v7
-	FMOVQ 16(R9), F8
-	WORD $0x6ea88421 // sub v1, v1, v8
-	FMOVQ 32(R9), F7
-	WORD $0x6ea78442 // sub v2, v2, v7
-	FMOVQ 48(R9), F8
-	WORD $0x6ea88463 // sub v3, v3, v8
-	FMOVQ 64(R9), F7
-	WORD $0x6ea78484 // sub v4, v4, v7
-	FMOVQ 80(R9), F8
-	WORD $0x6ea884a5 // sub v5, v5, v8
-	FMOVQ 96(R9), F7
-	WORD $0x6ea784c6 // sub v6, v6, v7
-	SUBS $1, R8
-	BNE loop49
-skip48:
-	FMOVQ F0, 0(R2)
-	FMOVQ F1, 16(R2)
-	FMOVQ F2, 32(R2)
-	FMOVQ F3, 48(R2)
-	FMOVQ F4, 64(R2)
-	FMOVQ F5, 80(R2)
-	FMOVQ F6, 96(R2)
-	ADD $16, R5, R5
-	ADD R6<<0, R2, R2
-	SUBS $1, R1
-	BNE loop45
-	B chosen1
-skip44:
-	CMP $20, R7
-	BLE skip50
-loop51:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	FMOVQ 32(R2), F2
-	FMOVQ 48(R2), F3
-	FMOVQ 64(R2), F4
-	FMOVQ 80(R2), F5
-	MOVD 0(R5), R8
-	CMP $0, R8
-	BEQ skip52
-loop53:
-	MOVD 0(R4), R9
-	ADD R3<<0, R9, R9
-	ADD $8, R4, R4
-	FMOVQ 0(R9), F6
-	WORD $0x4ea68400 // add v0, v0, v6
-	FMOVQ 16(R9), F7
-	WORD $0x4ea78421 // add v1, v1, v7
-	FMOVQ 32(R9), F6
-	WORD $0x4ea68442 // add v2, v2, v6
-	FMOVQ 48(R9), F7
-	WORD $0x4ea78463 // add v3, v3, v7
-	FMOVQ 64(R9), F6
-	WORD $0x4ea68484 // add v4, v4, v6
-	FMOVQ 80(R9), F7
-	WORD $0x4ea784a5 // add v5, v5, v7
-	SUBS $1, R8
-	BNE loop53
-skip52:
-	MOVD 8(R5), R8
-	CMP $0, R8
-	BEQ skip54
-loop55:
-	MOVD 0(R4), R9
-	ADD R3<<0, R9, R9
-	ADD $8, R4, R4
-	FMOVQ 0(R9), F6
-	WORD $0x6ea68400 // sub v0, v0, v6
-	FMOVQ 16(R9), F7
-	WORD $0x6ea78421 // sub v1, v1, v7
-	FMOVQ 32(R9), F6
-	WORD $0x6ea68442 // sub v2, v2, v6
-	FMOVQ 48(R9), F7
-	WORD $0x6ea78463 // sub v3, v3, v7
-	FMOVQ 64(R9), F6
-	WORD $0x6ea68484 // sub v4, v4, v6
-	FMOVQ 80(R9), F7
-	WORD $0x6ea784a5 // sub v5, v5, v7
-	SUBS $1, R8
-	BNE loop55
-skip54:
-	FMOVQ F0, 0(R2)
-	FMOVQ F1, 16(R2)
-	FMOVQ F2, 32(R2)
-	FMOVQ F3, 48(R2)
-	FMOVQ F4, 64(R2)
-	FMOVQ F5, 80(R2)
-	ADD $16, R5, R5
-	ADD R6<<0, R2, R2
-	SUBS $1, R1
-	BNE loop51
-	B chosen1
-skip50:
-	CMP $16, R7
-	BLE skip56
-loop57:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	FMOVQ 32(R2), F2
-	FMOVQ 48(R2), F3
-	FMOVQ 64(R2), F4
-	MOVD 0(R5), R8
-	CMP $0, R8
-	BEQ skip58
-loop59:
-	MOVD 0(R4), R9
-	ADD R3<<0, R9, R9
-	ADD $8, R4, R4
-	FMOVQ 0(R9), F5
-	WORD $0x4ea58400 // add v0, v0, v5
-	FMOVQ 16(R9), F6
-	WORD $0x4ea68421 // add v1, v1, v6
-	FMOVQ 32(R9), F5
-	WORD $0x4ea58442 // add v2, v2, v5
-	FMOVQ 48(R9), F6
-	WORD $0x4ea68463 // add v3, v3, v6
-	FMOVQ 64(R9), F5
-	WORD $0x4ea58484 // add v4, v4, v5
-	SUBS $1, R8
-	BNE loop59
-skip58:
-	MOVD 8(R5), R8
-	CMP $0, R8
-	BEQ skip60
-loop61:
-	MOVD 0(R4), R9
-	ADD R3<<0, R9, R9
-	ADD $8, R4, R4
-	FMOVQ 0(R9), F5
-	WORD $0x6ea58400 // sub v0, v0, v5
-	FMOVQ 16(R9), F6
-	WORD $0x6ea68421 // sub v1, v1, v6
-	FMOVQ 32(R9), F5
-	WORD $0x6ea58442 // sub v2, v2, v5
-	FMOVQ 48(R9), F6
-	WORD $0x6ea68463 // sub v3, v3, v6
-	FMOVQ 64(R9), F5
-	WORD $0x6ea58484 // sub v4, v4, v5
-	SUBS $1, R8
-	BNE loop61
-skip60:
-	FMOVQ F0, 0(R2)
-	FMOVQ F1, 16(R2)
-	FMOVQ F2, 32(R2)
-	FMOVQ F3, 48(R2)
-	FMOVQ F4, 64(R2)
-	ADD $16, R5, R5
-	ADD R6<<0, R2, R2
-	SUBS $1, R1
-	BNE loop57
-	B chosen1
-skip56:
-	CMP $12, R7
-	BLE skip62
-loop63:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	FMOVQ 32(R2), F2
-	FMOVQ 48(R2), F3
-	MOVD 0(R5), R8
-	CMP $0, R8
-	BEQ skip64
-loop65:
-	MOVD 0(R4), R9
-	ADD R3<<0, R9, R9
-	ADD $8, R4, R4
-	FMOVQ 0(R9), F4
-	WORD $0x4ea48400 // add v0, v0, v4
-	FMOVQ 16(R9), F5
-	WORD $0x4ea58421 // add v1, v1, v5
-	FMOVQ 32(R9), F4
-	WORD $0x4ea48442 // add v2, v2, v4
-	FMOVQ 48(R9), F5
-	WORD $0x4ea58463 // add v3, v3, v5
-	SUBS $1, R8
-	BNE loop65
-skip64:
-	MOVD 8(R5), R8
-	CMP $0, R8
-	BEQ skip66
-loop67:
-	MOVD 0(R4), R9
-	ADD R3<<0, R9, R9
-	ADD $8, R4, R4
-	FMOVQ 0(R9), F4
-	WORD $0x6ea48400 // sub v0, v0, v4
-	FMOVQ 16(R9), F5
-	WORD $0x6ea58421 // sub v1, v1, v5
-	FMOVQ 32(R9), F4
-	WORD $0x6ea48442 // sub v2, v2, v4
-	FMOVQ 48(R9), F5
-	WORD $0x6ea58463 // sub v3, v3, v5
-	SUBS $1, R8
-	BNE loop67
-skip66:
-	FMOVQ F0, 0(R2)
-	FMOVQ F1, 16(R2)
-	FMOVQ F2, 32(R2)
-	FMOVQ F3, 48(R2)
-	ADD $16, R5, R5
-	ADD R6<<0, R2, R2
-	SUBS $1, R1
-	BNE loop63
-	B chosen1
-skip62:
-	CMP $8, R7
-	BLE skip68
-loop69:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	FMOVQ 32(R2), F2
-	MOVD 0(R5), R8
-	CMP $0, R8
-	BEQ skip70
-loop71:
-	MOVD 0(R4), R9
-	ADD R3<<0, R9, R9
-	ADD $8, R4, R4
-	FMOVQ 0(R9), F3
-	WORD $0x4ea38400 // add v0, v0, v3
-	FMOVQ 16(R9), F4
-	WORD $0x4ea48421 // add v1, v1, v4
-	FMOVQ 32(R9), F3
-	WORD $0x4ea38442 // add v2, v2, v3
-	SUBS $1, R8
-	BNE loop71
-skip70:
-	MOVD 8(R5), R8
-	CMP $0, R8
-	BEQ skip72
-loop73:
-	MOVD 0(R4), R9
-	ADD R3<<0, R9, R9
-	ADD $8, R4, R4
-	FMOVQ 0(R9), F3
-	WORD $0x6ea38400 // sub v0, v0, v3
-	FMOVQ 16(R9), F4
-	WORD $0x6ea48421 // sub v1, v1, v4
-	FMOVQ 32(R9), F3
-	WORD $0x6ea38442 // sub v2, v2, v3
-	SUBS $1, R8
-	BNE loop73
-skip72:
-	FMOVQ F0, 0(R2)
-	FMOVQ F1, 16(R2)
-	FMOVQ F2, 32(R2)
-	ADD $16, R5, R5
-	ADD R6<<0, R2, R2
-	SUBS $1, R1
-	BNE loop69
-	B chosen1
-skip68:
-	CMP $4, R7
-	BLE skip74
-loop75:
-	FMOVQ 0(R2), F0
-	FMOVQ 16(R2), F1
-	MOVD 0(R5), R8
-	CMP $0, R8
-	BEQ skip76
-loop77:
+	BEQ skip31
+loop32:
 	MOVD 0(R4), R9
 	ADD R3<<0, R9, R9
 	ADD $8, R4, R4
 	FMOVQ 0(R9), F2
-	WORD $0x4ea28400 // add v0, v0, v2
-	FMOVQ 16(R9), F3
-	WORD $0x4ea38421 // add v1, v1, v3
-	SUBS $1, R8
-	BNE loop77
-skip76:
-	MOVD 8(R5), R8
-	CMP $0, R8
-	BEQ skip78
-loop79:
-	MOVD 0(R4), R9
-	ADD R3<<0, R9, R9
-	ADD $8, R4, R4
-	FMOVQ 0(R9), F2
-	WORD $0x6ea28400 // sub v0, v0, v2
-	FMOVQ 16(R9), F3
-	WORD $0x6ea38421 // sub v1, v1, v3
-	SUBS $1, R8
-	BNE loop79
-skip78:
-	FMOVQ F0, 0(R2)
-	FMOVQ F1, 16(R2)
-	ADD $16, R5, R5
-	ADD R6<<0, R2, R2
-	SUBS $1, R1
-	BNE loop75
-	B chosen1
-skip74:
-loop80:
-	FMOVQ 0(R2), F0
-	MOVD 0(R5), R8
-	CMP $0, R8
-	BEQ skip81
-loop82:
-	MOVD 0(R4), R9
-	ADD R3<<0, R9, R9
-	ADD $8, R4, R4
-	FMOVQ 0(R9), F1
-	WORD $0x4ea18400 // add v0, v0, v1
-	SUBS $1, R8
-	BNE loop82
-skip81:
-	MOVD 8(R5), R8
-	CMP $0, R8
-	BEQ skip83
-loop84:
-	MOVD 0(R4), R9
-	ADD R3<<0, R9, R9
-	ADD $8, R4, R4
-	FMOVQ 0(R9), F1
-	WORD $0x6ea18400 // sub v0, v0, v1
-	SUBS $1, R8
-	BNE loop84
-skip83:
-	FMOVQ F0, 0(R2)
-	ADD $16, R5, R5
-	ADD R6<<0, R2, R2
-	SUBS $1, R1
-	BNE loop80
-chosen1:
-	RET
-
-// func simdUnpack(low, high *float32, sums *uint32, rows, width, rowStep, sumStep int, unit float32)
-TEXT ·simdUnpack(SB), NOSPLIT, $0-60
-	MOVD $pool<>(SB), R20
-	FMOVQ 944(R20), F9
-	MOVD low+0(FP), R1
-	MOVD high+8(FP), R2
-	MOVD sums+16(FP), R3
-	MOVD rowStep+40(FP), R4
-	LSL $2, R4
-	MOVD sumStep+48(FP), R5
-	LSL $2, R5
-	FMOVS unit+56(FP), F0
+	FMOVS 0(R1), F0
 	VDUP V0.S[0], V0.S4
-	MOVD rows+24(FP), R6
-loop1:
-	ADD $0, R1, R7
-	ADD $0, R2, R8
-	ADD $0, R3, R9
-	MOVD width+32(FP), R10
-	CMP $16, R10
-	BLT skip2
-sweep3:
-	FMOVQ 0(R9), F2
-	WORD $0x4f305441 // shl v1, v2, #16
-	WORD $0x4ea98442 // add v2, v2, v9
-	FMOVQ 16(R9), F4
-	WORD $0x4f300421 // sshr v1, v1, #16
-	WORD $0x4f305483 // shl v3, v4, #16
-	WORD $0x4e21d821 // scvtf v1, v1
-	WORD $0x4ea98484 // add v4, v4, v9
-	FMOVQ 32(R9), F6
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	WORD $0x4f300463 // sshr v3, v3, #16
-	WORD $0x4f3054c5 // shl v5, v6, #16
-	FMOVQ F1, 0(R7)
-	WORD $0x4e21d863 // scvtf v3, v3
-	WORD $0x4ea984c6 // add v6, v6, v9
-	FMOVQ 48(R9), F8
-	WORD $0x4f300442 // sshr v2, v2, #16
-	WORD $0x6e20dc63 // fmul v3, v3, v0
-	WORD $0x4f3004a5 // sshr v5, v5, #16
-	WORD $0x4f305507 // shl v7, v8, #16
-	WORD $0x4e21d842 // scvtf v2, v2
-	FMOVQ F3, 16(R7)
-	WORD $0x4e21d8a5 // scvtf v5, v5
-	WORD $0x4ea98508 // add v8, v8, v9
-	WORD $0x6e20dc42 // fmul v2, v2, v0
-	WORD $0x4f300484 // sshr v4, v4, #16
-	WORD $0x6e20dca5 // fmul v5, v5, v0
-	WORD $0x4f3004e7 // sshr v7, v7, #16
-	FMOVQ F2, 0(R8)
-	WORD $0x4e21d884 // scvtf v4, v4
-	FMOVQ F5, 32(R7)
-	WORD $0x4e21d8e7 // scvtf v7, v7
-	WORD $0x6e20dc84 // fmul v4, v4, v0
-	WORD $0x4f3004c6 // sshr v6, v6, #16
-	WORD $0x6e20dce7 // fmul v7, v7, v0
-	FMOVQ F4, 16(R8)
-	WORD $0x4e21d8c6 // scvtf v6, v6
-	FMOVQ F7, 48(R7)
-	WORD $0x6e20dcc6 // fmul v6, v6, v0
-	WORD $0x4f300508 // sshr v8, v8, #16
-	FMOVQ F6, 32(R8)
-	WORD $0x4e21d908 // scvtf v8, v8
-	WORD $0x6e20dd08 // fmul v8, v8, v0
-	FMOVQ F8, 48(R8)
-	ADD $64, R7, R7
-	ADD $64, R8, R8
-	ADD $64, R9, R9
-	ADD $-16, R10, R10
-	CMP $15, R10
-	BGT sweep3
-skip2:
-	CMP $4, R10
-	BLT skip4
-sweep5:
-	FMOVQ 0(R9), F2
-	WORD $0x4f305441 // shl v1, v2, #16
-	WORD $0x4ea98442 // add v2, v2, v9
-	WORD $0x4f300421 // sshr v1, v1, #16
-	WORD $0x4e21d821 // scvtf v1, v1
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	FMOVQ F1, 0(R7)
-	WORD $0x4f300442 // sshr v2, v2, #16
-	WORD $0x4e21d842 // scvtf v2, v2
-	WORD $0x6e20dc42 // fmul v2, v2, v0
-	FMOVQ F2, 0(R8)
-	ADD $16, R7, R7
-	ADD $16, R8, R8
-	ADD $16, R9, R9
-	ADD $-4, R10, R10
-	CMP $3, R10
-	BGT sweep5
-skip4:
-	CMP $0, R10
-	BEQ skip6
-	ADD $0, R9, R19
-	FMOVS (R19), F2
-	TBZ $1, R10, 5(PC)
-	FMOVD (R19), F2
-	TBZ $0, R10, 3(PC)
-	ADD $8, R19
-	VLD1 (R19), V2.S[2]
-	WORD $0x4f305441 // shl v1, v2, #16
-	WORD $0x4ea98442 // add v2, v2, v9
-	WORD $0x4f300421 // sshr v1, v1, #16
-	WORD $0x4e21d821 // scvtf v1, v1
-	WORD $0x6e20dc21 // fmul v1, v1, v0
-	ADD $0, R7, R19
-	FMOVS F1, (R19)
-	TBZ $1, R10, 5(PC)
-	FMOVD F1, (R19)
-	TBZ $0, R10, 3(PC)
-	ADD $8, R19
-	VST1 V1.S[2], (R19)
-	WORD $0x4f300442 // sshr v2, v2, #16
-	WORD $0x4e21d842 // scvtf v2, v2
-	WORD $0x6e20dc42 // fmul v2, v2, v0
-	ADD $0, R8, R19
-	FMOVS F2, (R19)
-	TBZ $1, R10, 5(PC)
-	FMOVD F2, (R19)
-	TBZ $0, R10, 3(PC)
-	ADD $8, R19
-	VST1 V2.S[2], (R19)
-skip6:
-	ADD R4<<0, R1, R1
-	ADD R4<<0, R2, R2
-	ADD R5<<0, R3, R3
+	ADD $4, R1, R1
+	WORD $0x6e60b442 // sqrdmulh.8h v2, v2, v0
+	WORD $0x6e628421 // sub.8h v1, v1, v2
+	SUBS $1, R8
+	BNE loop32
+skip31:
+	FMOVQ F1, 0(R2)
+	ADD $128, R2, R2
 	SUBS $1, R6
-	BNE loop1
+	BNE loop30
+chosen1:
 	RET
 
 // func simdSubsets(marks []uint64, c, sums *float32, groups, width, cRow int)
@@ -27024,8 +27156,8 @@ DATA pool<>+912(SB)/8, $0xc09de2c4c09de2c4
 DATA pool<>+920(SB)/8, $0xc09de2c4c09de2c4
 DATA pool<>+928(SB)/8, $0x3f7fff8e3f7fff8e
 DATA pool<>+936(SB)/8, $0x3f7fff8e3f7fff8e
-DATA pool<>+944(SB)/8, $0x0000800000008000
-DATA pool<>+952(SB)/8, $0x0000800000008000
+DATA pool<>+944(SB)/8, $0xffff0000ffff0000
+DATA pool<>+952(SB)/8, $0xffff0000ffff0000
 GLOBL pool<>(SB), RODATA|NOPTR, $960
 
 DATA laneNumbers<>+0(SB)/8, $0x0000000100000000

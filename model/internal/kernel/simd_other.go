@@ -56,7 +56,7 @@ func simdAddToRows(dst, x, row *float32, rows, cols int, s float32) {
 	panic("unreachable")
 }
 
-func simdAccelerate(dst, gradient, weight []float32, momentum, rate, growth, least float32) {
+func simdAccelerate(v, gradient, w []float32, momentum, rate, growth, least float32) (result float32) {
 	panic("unreachable")
 }
 
@@ -124,19 +124,31 @@ func simdGaussian(cos, sin, cosSD, sinSD *float32, pairs, rows, rowStep int, cou
 	panic("unreachable")
 }
 
-func simdAddBySign(plus, minus, x []float32) (result float32) {
+func simdAddBySign(plus []float32, minus, x *float32, rows, step int) (result float32) {
 	panic("unreachable")
 }
 
-func simdPack(dst []uint32, low, high []float32, scale float32) {
+func simdPack(dst *[2]int16, low, high *float32, rows, width, step int, scale float32) {
 	panic("unreachable")
 }
 
-func simdAddListed(sums, words *uint32, offsets, counts *int, rows, width, step int) {
+func simdUnpack(c *float32, sums *[2]int16, rows, width, step, side, add int, unit float32) {
 	panic("unreachable")
 }
 
-func simdUnpack(low, high *float32, sums *uint32, rows, width, rowStep, sumStep int, unit float32) {
+func simdTranspose(dst, src *[2]int16) {
+	panic("unreachable")
+}
+
+func simdList(offsets, counts *int, marks *uint64, lists, blocks int) {
+	panic("unreachable")
+}
+
+func simdAddListed(sums, words *[2]int16, offsets, counts *int, rows, width int) {
+	panic("unreachable")
+}
+
+func simdSumShaded(sums, words, factors *[2]int16, offsets, counts *int, rows, width int) {
 	panic("unreachable")
 }
 

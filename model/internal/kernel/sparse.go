@@ -22,8 +22,7 @@ const (
 // may go unnoticed.
 func MulAddSparse(c, a, b Matrix) {
 	requireProduct(&c, &a, &b, 1)
-	markable := a.RowStep == 1 || a.ColStep == 1 && a.Cols >= markBits
-	if lanes == 0 || c.Cols < panelVectors*lanes || !markable {
+	if c.Cols < panelVectors*lanes || !a.markable() {
 		product(&c, &a, &b, 1, true)
 		return
 	}
@@ -76,6 +75,11 @@ func addMarked(marks []uint64, c, a, b *Matrix, i, k int) {
 		width = piece(c.Cols-j, sparseVectors*lanes, lanes)
 		simdSparse(marks, c.from(i, j), a.from(i, k), b.from(k, j), width, c.RowStep, a.RowStep, a.ColStep, b.RowStep)
 	}
+}
+
+// markable reports whether markNonZeros can read m.
+func (m *Matrix) markable() bool {
+	return lanes > 0 && (m.RowStep == 1 || m.ColStep == 1 && m.Cols >= markBits)
 }
 
 // markNonZeros marks and counts the non-zeros in a block of a that starts at (i, k).

@@ -153,12 +153,11 @@ func MaxAbs(x []float32) float32 {
 // leastVelocity keeps a velocity that only decays from sinking into the denormal numbers.
 const leastVelocity = 1e-20
 
-// Accelerate sets v = momentum·v + rate·g − decay·w. A result below 1e-20 in magnitude becomes 0.
-func Accelerate(v, g, w []float32, momentum, rate, decay float32) {
+// Accelerate sets v = momentum·v + rate·g − decay·w, and returns Σv². A result below 1e-20 in magnitude becomes 0.
+func Accelerate(v, g, w []float32, momentum, rate, decay float32) float32 {
 	require(len(g) == len(v) && len(w) == len(v))
 	if lanes > 0 {
-		simdAccelerate(v, g, w, momentum, rate, -decay, leastVelocity)
-		return
+		return simdAccelerate(v, g, w, momentum, rate, -decay, leastVelocity)
 	}
 	for i := range v {
 		next := momentum*v[i] + rate*g[i] - decay*w[i]
@@ -167,6 +166,7 @@ func Accelerate(v, g, w []float32, momentum, rate, decay float32) {
 		}
 		v[i] = next
 	}
+	return Dot(v, v)
 }
 
 // Adam holds the constants of one step of the optimiser of that name.

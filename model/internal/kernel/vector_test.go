@@ -190,6 +190,19 @@ func TestBlendsGiveTheSoftplusAndSigmoidOfASum(t *testing.T) {
 	})
 }
 
+func TestAccelerateReturnsTheSquaredStep(t *testing.T) {
+	trials(t, 150, func(t *trial, n int) {
+		v := t.floats(n, t.normal)
+		got, want := Accelerate(v, t.floats(n, t.normal), t.floats(n, t.normal), 0.9, 0.5, 0.1), 0.0
+		for _, step := range v {
+			want += float64(step) * float64(step)
+		}
+		if !near(got, want, 1e-5*want) {
+			t.Fatalf("%d values: got %g, want %g", n, got, want)
+		}
+	})
+}
+
 func TestIdleVelocityReachesZero(t *testing.T) {
 	trials(t, 1, func(t *trial, _ int) {
 		v, zero := t.floats(37, t.normal), make([]float32, 37)

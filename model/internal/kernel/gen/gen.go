@@ -57,6 +57,13 @@ func (g *gen) arg(name string) reg {
 	return r
 }
 
+// number puts an integer in a new register.
+func (g *gen) number(value int) reg {
+	r := g.reg()
+	g.setInt(r, value)
+	return r
+}
+
 // briefly loads an argument to branch on. Its register is the next to be handed out.
 func (g *gen) briefly(name string) (r reg) {
 	g.scope(func() { r = g.arg(name) })
@@ -127,6 +134,11 @@ func (g *gen) choose(r reg, unit, most int, body func(n int)) {
 	}
 	g.scope(func() { body(1) })
 	g.out.place(end)
+}
+
+// either runs body for an argument of 0 or 1.
+func (g *gen) either(name string, body func(set bool)) {
+	g.choose(g.briefly(name), 0, 2, func(n int) { body(n == 2) })
 }
 
 // fold combines the lanes of v into its first.

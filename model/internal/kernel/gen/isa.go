@@ -47,6 +47,11 @@ const (
 	mulInt
 	maxInt
 	mulAdd // dst += a·b
+
+	// These take a lane for two signed 16-bit numbers, and b in a register.
+	addShorts
+	subShorts
+	mulShorts // a·b/2¹⁵, rounded half up
 )
 
 // unary is a lane-wise operation on one register.
@@ -85,6 +90,7 @@ type isa interface {
 }
 
 type scalarISA interface {
+	setInt(dst reg, value int)
 	loadInt(dst reg, from mem)
 	storeInt(to mem, src reg)
 	address(dst reg, of mem) // also serves to move and add
@@ -93,6 +99,7 @@ type scalarISA interface {
 	shiftInt(dst reg, by int) // leftwards if positive
 	lowBits(dst, src reg, count int)
 	prefetch(from mem)
+	countBits(dst, src reg)
 	takeLowestBit(index, bits reg)
 	branch(r reg, is condition, value int, to label)
 	countDown(r reg, to label) // decrements r, and branches unless it is 0

@@ -40,6 +40,7 @@ func (n *neon) access(format string, m mem, register int) {
 func (n *neon) enter() { n.emit("MOVD $pool<>(SB), R20") }
 func (n *neon) leave() { n.emit("RET") }
 
+func (n *neon) setInt(dst reg, value int) { n.emitf("MOVD $%d, R%d", value, dst) }
 func (n *neon) loadInt(dst reg, from mem) { n.access("MOVD %s, R%d", from, int(dst)) }
 func (n *neon) storeInt(to mem, src reg)  { n.access("MOVD R%[2]d, %[1]s", to, int(src)) }
 func (n *neon) subtract(dst, src reg)     { n.emitf("SUB R%d, R%d", src, dst) }
@@ -67,6 +68,10 @@ func (n *neon) shiftInt(dst reg, by int) {
 }
 
 func (n *neon) lowBits(dst, src reg, count int) { n.emitf("AND $%d, R%d, R%d", 1<<count-1, src, dst) }
+
+func (n *neon) countBits(dst, src reg) {
+	n.emitf("FMOVD R%d, F31\n\tVCNT V31.B8, V31.B8\n\tVUADDLV V31.B8, V31\n\tFMOVD F31, R%d", src, dst)
+}
 
 func (n *neon) takeLowestBit(index, bits reg) {
 	n.emitf("RBIT R%d, R%d\n\tCLZ R%[2]d, R%[2]d\n\tSUB $1, R%[1]d, R19\n\tAND R19, R%[1]d", bits, index)
@@ -142,6 +147,7 @@ var neonEncodings = map[opcode]encoding{
 	and: {"and", 0x4e201c00}, notAnd: {"bic", 0x4e601c00}, or: {"orr", 0x4ea01c00}, xor: {"eor", 0x6e201c00},
 	addInt: {"add", 0x4ea08400}, subInt: {"sub", 0x6ea08400}, mulInt: {"mul", 0x4ea09c00},
 	maxInt: {"smax", 0x4ea06400}, mulAdd: {"fmla", 0x4e20cc00},
+	addShorts: {"add.8h", 0x4e608400}, subShorts: {"sub.8h", 0x6e608400}, mulShorts: {"sqrdmulh.8h", 0x6e60b400},
 }
 
 // word emits an instruction. last is what its third operand looks like, and field its encoding.

@@ -21,17 +21,7 @@ var vectorRoutines = []routine{
 		g.elementwise([]string{"dst", "x"}, 0, func(v []vec) { g.op(mulAdd, v[0], v[1], s) })
 	}},
 	{"simdAddToRows", "(dst, x, row *float32, rows, cols int, s float32)", addToRows},
-	{"simdAccelerate", "(dst, gradient, weight []float32, momentum, rate, growth, least float32)", func(g *gen) {
-		momentum, rate, growth, least := g.spread("momentum"), g.spread("rate"), g.spread("growth"), g.spread("least")
-		g.elementwise([]string{"dst", "gradient", "weight"}, 0, func(v []vec) {
-			g.op(mul, v[0], v[0], momentum)
-			g.op(mulAdd, v[0], v[1], rate)
-			g.op(mulAdd, v[0], v[2], growth)
-			g.op(and, v[1], v[0], magnitude)
-			g.op(less, v[1], v[1], least)
-			g.op(notAnd, v[0], v[1], v[0])
-		})
-	}},
+	{"simdAccelerate", "(v, gradient, w []float32, momentum, rate, growth, least float32) (result float32)", accelerate},
 	{
 		"simdAdam", "(v, squares, gradient, w []float32, share, growth, keep, fresh, correction, floor, momentum, rate float32) (result float32)",
 		adam,
@@ -111,6 +101,32 @@ func (g *gen) reduce(code opcode, inputs []string, body func(total vec, v []vec)
 	})
 	total := g.gather(code, slots, 0)
 	g.fold(code, total, slots[0].v[1])
+	g.storeFirst(g.args["result"], total)
+}
+
+func accelerate(g *gen) {
+	momentum, rate, growth, least := g.spread("momentum"), g.spread("rate"), g.spread("growth"), g.spread("least")
+	n, velocity, gradient, weights := g.arg("v_len"), g.arg("v"), g.arg("gradient"), g.arg("w")
+	slots := g.slots(3)
+	for _, s := range slots {
+		g.op(xor, s.v[0], s.v[0], s.v[0])
+	}
+	g.sweep(n, []reg{velocity, gradient, weights}, slots, func(s slot) {
+		total, v, temp := s.v[0], s.v[1], s.v[2]
+		g.load(v, s.of(velocity))
+		g.op(mul, v, v, momentum)
+		g.load(temp, s.of(gradient))
+		g.op(mulAdd, v, temp, rate)
+		g.load(temp, s.of(weights))
+		g.op(mulAdd, v, temp, growth)
+		g.op(and, temp, v, magnitude)
+		g.op(less, temp, temp, least)
+		g.op(notAnd, v, temp, v)
+		g.op(mulAdd, total, v, v)
+		g.store(s.of(velocity), v)
+	})
+	total := g.gather(add, slots, 0)
+	g.fold(add, total, rate)
 	g.storeFirst(g.args["result"], total)
 }
 

@@ -45,6 +45,8 @@ func (x *x86) enter() { x.emitf("LDMXCSR %s", x.v(integer(0x9fff))) }
 
 func (x *x86) leave() { x.emit("LDMXCSR "+x.v(integer(0x1fbf)), "VZEROUPPER", "RET") }
 
+func (x *x86) setInt(dst reg, value int) { x.emitf("MOVQ $%d, %s", value, x.r(dst)) }
+func (x *x86) countBits(dst, src reg)    { x.emitf("POPCNTQ %s, %s", x.r(src), x.r(dst)) }
 func (x *x86) loadInt(dst reg, from mem) { x.emitf("MOVQ %s, %s", x.m(from), x.r(dst)) }
 func (x *x86) storeInt(to mem, src reg)  { x.emitf("MOVQ %s, %s", x.r(src), x.m(to)) }
 func (x *x86) subtract(dst, src reg)     { x.emitf("SUBQ %s, %s", x.r(src), x.r(dst)) }
@@ -154,6 +156,7 @@ var x86Mnemonics = map[opcode]string{
 	add: "VADDPS", sub: "VSUBPS", mul: "VMULPS", div: "VDIVPS", minimum: "VMINPS", maximum: "VMAXPS",
 	and: "VANDPS", notAnd: "VANDNPS", or: "VORPS", xor: "VXORPS",
 	addInt: "VPADDD", subInt: "VPSUBD", mulInt: "VPMULLD", maxInt: "VPMAXSD", mulAdd: "VFMADD231PS",
+	addShorts: "VPADDW", subShorts: "VPSUBW", mulShorts: "VPMULHRSW",
 }
 
 // with adapts a mnemonic to its last source: the pool holds only half of an AVX-512 vector.
