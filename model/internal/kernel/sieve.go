@@ -30,6 +30,7 @@ type Points struct {
 	count, depth int
 	reach        float32
 	stages       []stage // the first of every point, then the second, …
+	groups       []screenGroup
 }
 
 // Reach is the largest coordinate that a point with so many axes can have, so that no squared distance overflows.
@@ -38,7 +39,7 @@ func Reach(axes int) float32 { return float32(int(min(math.Sqrt((1<<29-1)/float6
 // Resize makes room for so many points, each of which must then be set.
 func (p *Points) Resize(count, axes int) {
 	p.count, p.depth, p.reach = count, (axes+StageAxes-1)/StageAxes, Reach(axes)
-	p.stages = resized(p.stages, count*p.depth)
+	p.stages, p.groups = resized(p.stages, count*p.depth), resized(p.groups, (count+markBits-1)/markBits)
 }
 
 // Set puts point i at scale·z, rounded and held within [Reach]. z is finite. Different points may be set at once.
@@ -60,6 +61,7 @@ func (p *Points) Set(i int, z []float32, scale float32) {
 		}
 		s.squares = squares
 	}
+	p.setScreen(i)
 }
 
 // Strip holds up to [SieveWidth] points side by side, its members.
@@ -67,6 +69,7 @@ type Strip struct {
 	// For each stage, a row for each pair of axes of −2·z, and then a row of |z|². A squared distance is |z|² + |g|² − 2·z·g.
 	words  []int32
 	starts []int32 // for each member, minus what a squared distance must be below
+	screen screen
 }
 
 // Set takes some of the points for members. Nothing is near them until [Strip.Limit] says so.
@@ -76,6 +79,7 @@ func (s *Strip) Set(p *Points, members []int) {
 	s.words, s.starts = resized(s.words, p.depth*stageWords*width), resized(s.starts, width)
 	clear(s.words)
 	clear(s.starts)
+	s.screen.set(p, members)
 	for k := range p.depth {
 		words := s.words[k*stageWords*width:]
 		for j, member := range members {
@@ -91,13 +95,15 @@ func (s *Strip) Set(p *Points, members []int) {
 // Limit sets the squared distance below which a point is near a member. It is not negative, and may be infinite.
 func (s *Strip) Limit(member int, squared float64) {
 	s.starts[member] = -int32(min(math.Ceil(squared), math.MaxInt32))
+	s.screen.limit(member, squared)
 }
 
 // Sieve is working memory. Its zero value is ready.
 type Sieve struct {
-	sums  [SieveRows * markBits]int32
-	kept  [SieveRows]int
-	marks [SieveRows]uint64
+	sums   [SieveRows * markBits]int32
+	kept   [SieveRows]int
+	marks  [SieveRows]uint64
+	passed lists
 }
 
 var everyRow = func() (rows [SieveRows]int) {
@@ -127,7 +133,7 @@ func (s *Sieve) Sift(p *Points, from, to int, strip *Strip) iter.Seq2[int, int] 
 func (s *Sieve) sift(p *Points, from, to int, strip *Strip) (kept []int) {
 	width := SieveWidth()
 	require(0 <= from && from <= to && to <= min(p.count, from+SieveRows) && p.depth > 0 && len(strip.words) == p.depth*stageWords*width)
-	kept, sums := everyRow[:to-from], strip.starts
+	kept, sums := s.screen(p, from, to, strip), strip.starts
 	for k := 0; k < p.depth && len(kept) > 0; k++ {
 		stages, words := p.stages[k*p.count+from:], strip.words[k*stageWords*width:]
 		left, step := 0, min(k, 1)*width
@@ -146,6 +152,7 @@ func (s *Sieve) sift(p *Points, from, to int, strip *Strip) (kept []int) {
 	}
 	return kept
 }
+
 
 func (s *stage) addDistances(sums, words []int32) {
 	for pair := range StageAxes / 2 {

@@ -12708,12 +12708,1481 @@ chosen3:
 	MOVD R2, result+64(FP)
 	RET
 
+// func simdScreen(marks []uint64, groups, members *[2]int16, width int)
+TEXT ·simdScreen(SB), NOSPLIT, $0-48
+	MOVD $pool<>(SB), R20
+	MOVD marks_base+0(FP), R1
+	MOVD groups+24(FP), R2
+	MOVD marks_len+8(FP), R3
+loop1:
+	MOVD $0, R4
+	FMOVQ 0(R2), F2
+	VUZP2 V2.B16, V2.B16, V31.B16
+	VUZP1 V2.B16, V2.B16, V2.B16
+	VMOV V31.D[0], V2.D[1]
+	FMOVQ 128(R2), F3
+	VUZP2 V3.B16, V3.B16, V31.B16
+	VUZP1 V3.B16, V3.B16, V3.B16
+	VMOV V31.D[0], V3.D[1]
+	FMOVQ 256(R2), F4
+	VUZP2 V4.B16, V4.B16, V31.B16
+	VUZP1 V4.B16, V4.B16, V4.B16
+	VMOV V31.D[0], V4.D[1]
+	FMOVQ 384(R2), F5
+	VUZP2 V5.B16, V5.B16, V31.B16
+	VUZP1 V5.B16, V5.B16, V5.B16
+	VMOV V31.D[0], V5.D[1]
+	FMOVQ 512(R2), F6
+	VUZP2 V6.B16, V6.B16, V31.B16
+	VUZP1 V6.B16, V6.B16, V6.B16
+	VMOV V31.D[0], V6.D[1]
+	FMOVQ 640(R2), F7
+	VUZP2 V7.B16, V7.B16, V31.B16
+	VUZP1 V7.B16, V7.B16, V7.B16
+	VMOV V31.D[0], V7.D[1]
+	FMOVQ 768(R2), F8
+	VUZP2 V8.B16, V8.B16, V31.B16
+	VUZP1 V8.B16, V8.B16, V8.B16
+	VMOV V31.D[0], V8.D[1]
+	FMOVQ 896(R2), F9
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	MOVD members+32(FP), R5
+	MOVD width+40(FP), R6
+	LSR $2, R6
+loop2:
+	FMOVS 28(R5), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e69854a // add.8h v10, v10, v9
+	FMOVS 60(R5), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4e69856b // add.8h v11, v11, v9
+	FMOVS 92(R5), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e69858c // add.8h v12, v12, v9
+	FMOVS 124(R5), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e6985ad // add.8h v13, v13, v9
+	ADD $0, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804a // smlal.8h v10, v2, v0
+	WORD $0x4e21804a // smlal2.8h v10, v2, v1
+	ADD $32, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804b // smlal.8h v11, v2, v0
+	WORD $0x4e21804b // smlal2.8h v11, v2, v1
+	ADD $64, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804c // smlal.8h v12, v2, v0
+	WORD $0x4e21804c // smlal2.8h v12, v2, v1
+	ADD $96, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804d // smlal.8h v13, v2, v0
+	WORD $0x4e21804d // smlal2.8h v13, v2, v1
+	ADD $4, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806a // smlal.8h v10, v3, v0
+	WORD $0x4e21806a // smlal2.8h v10, v3, v1
+	ADD $36, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806b // smlal.8h v11, v3, v0
+	WORD $0x4e21806b // smlal2.8h v11, v3, v1
+	ADD $68, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806c // smlal.8h v12, v3, v0
+	WORD $0x4e21806c // smlal2.8h v12, v3, v1
+	ADD $100, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806d // smlal.8h v13, v3, v0
+	WORD $0x4e21806d // smlal2.8h v13, v3, v1
+	ADD $8, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808a // smlal.8h v10, v4, v0
+	WORD $0x4e21808a // smlal2.8h v10, v4, v1
+	ADD $40, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808b // smlal.8h v11, v4, v0
+	WORD $0x4e21808b // smlal2.8h v11, v4, v1
+	ADD $72, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808c // smlal.8h v12, v4, v0
+	WORD $0x4e21808c // smlal2.8h v12, v4, v1
+	ADD $104, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808d // smlal.8h v13, v4, v0
+	WORD $0x4e21808d // smlal2.8h v13, v4, v1
+	ADD $12, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080aa // smlal.8h v10, v5, v0
+	WORD $0x4e2180aa // smlal2.8h v10, v5, v1
+	ADD $44, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ab // smlal.8h v11, v5, v0
+	WORD $0x4e2180ab // smlal2.8h v11, v5, v1
+	ADD $76, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ac // smlal.8h v12, v5, v0
+	WORD $0x4e2180ac // smlal2.8h v12, v5, v1
+	ADD $108, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ad // smlal.8h v13, v5, v0
+	WORD $0x4e2180ad // smlal2.8h v13, v5, v1
+	ADD $16, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ca // smlal.8h v10, v6, v0
+	WORD $0x4e2180ca // smlal2.8h v10, v6, v1
+	ADD $48, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cb // smlal.8h v11, v6, v0
+	WORD $0x4e2180cb // smlal2.8h v11, v6, v1
+	ADD $80, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cc // smlal.8h v12, v6, v0
+	WORD $0x4e2180cc // smlal2.8h v12, v6, v1
+	ADD $112, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cd // smlal.8h v13, v6, v0
+	WORD $0x4e2180cd // smlal2.8h v13, v6, v1
+	ADD $20, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ea // smlal.8h v10, v7, v0
+	WORD $0x4e2180ea // smlal2.8h v10, v7, v1
+	ADD $52, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080eb // smlal.8h v11, v7, v0
+	WORD $0x4e2180eb // smlal2.8h v11, v7, v1
+	ADD $84, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ec // smlal.8h v12, v7, v0
+	WORD $0x4e2180ec // smlal2.8h v12, v7, v1
+	ADD $116, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ed // smlal.8h v13, v7, v0
+	WORD $0x4e2180ed // smlal2.8h v13, v7, v1
+	ADD $24, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810a // smlal.8h v10, v8, v0
+	WORD $0x4e21810a // smlal2.8h v10, v8, v1
+	ADD $56, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810b // smlal.8h v11, v8, v0
+	WORD $0x4e21810b // smlal2.8h v11, v8, v1
+	ADD $88, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810c // smlal.8h v12, v8, v0
+	WORD $0x4e21810c // smlal2.8h v12, v8, v1
+	ADD $120, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810d // smlal.8h v13, v8, v0
+	WORD $0x4e21810d // smlal2.8h v13, v8, v1
+	WORD $0x4eaa1dce // orr v14, v14, v10
+	WORD $0x4eab1dce // orr v14, v14, v11
+	WORD $0x4eac1dce // orr v14, v14, v12
+	WORD $0x4ead1dce // orr v14, v14, v13
+	ADD $128, R5, R5
+	SUBS $1, R6
+	BNE loop2
+	WORD $0x4f3055ca // shl v10, v14, #16
+	WORD $0x4f21054a // sshr v10, v10, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1d4a // and v10, v10, v31
+	VADDV V10.S4, V10
+	VMOV V10.S[0], R5
+	ADD R5<<0, R4, R4
+	WORD $0x4f2105ce // sshr v14, v14, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1dce // and v14, v14, v31
+	VADDV V14.S4, V14
+	VMOV V14.S[0], R5
+	LSL $32, R5
+	ADD R5<<0, R4, R4
+	FMOVQ 16(R2), F2
+	VUZP2 V2.B16, V2.B16, V31.B16
+	VUZP1 V2.B16, V2.B16, V2.B16
+	VMOV V31.D[0], V2.D[1]
+	FMOVQ 144(R2), F3
+	VUZP2 V3.B16, V3.B16, V31.B16
+	VUZP1 V3.B16, V3.B16, V3.B16
+	VMOV V31.D[0], V3.D[1]
+	FMOVQ 272(R2), F4
+	VUZP2 V4.B16, V4.B16, V31.B16
+	VUZP1 V4.B16, V4.B16, V4.B16
+	VMOV V31.D[0], V4.D[1]
+	FMOVQ 400(R2), F5
+	VUZP2 V5.B16, V5.B16, V31.B16
+	VUZP1 V5.B16, V5.B16, V5.B16
+	VMOV V31.D[0], V5.D[1]
+	FMOVQ 528(R2), F6
+	VUZP2 V6.B16, V6.B16, V31.B16
+	VUZP1 V6.B16, V6.B16, V6.B16
+	VMOV V31.D[0], V6.D[1]
+	FMOVQ 656(R2), F7
+	VUZP2 V7.B16, V7.B16, V31.B16
+	VUZP1 V7.B16, V7.B16, V7.B16
+	VMOV V31.D[0], V7.D[1]
+	FMOVQ 784(R2), F8
+	VUZP2 V8.B16, V8.B16, V31.B16
+	VUZP1 V8.B16, V8.B16, V8.B16
+	VMOV V31.D[0], V8.D[1]
+	FMOVQ 912(R2), F9
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	MOVD members+32(FP), R5
+	MOVD width+40(FP), R6
+	LSR $2, R6
+loop3:
+	FMOVS 28(R5), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e69854a // add.8h v10, v10, v9
+	FMOVS 60(R5), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4e69856b // add.8h v11, v11, v9
+	FMOVS 92(R5), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e69858c // add.8h v12, v12, v9
+	FMOVS 124(R5), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e6985ad // add.8h v13, v13, v9
+	ADD $0, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804a // smlal.8h v10, v2, v0
+	WORD $0x4e21804a // smlal2.8h v10, v2, v1
+	ADD $32, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804b // smlal.8h v11, v2, v0
+	WORD $0x4e21804b // smlal2.8h v11, v2, v1
+	ADD $64, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804c // smlal.8h v12, v2, v0
+	WORD $0x4e21804c // smlal2.8h v12, v2, v1
+	ADD $96, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804d // smlal.8h v13, v2, v0
+	WORD $0x4e21804d // smlal2.8h v13, v2, v1
+	ADD $4, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806a // smlal.8h v10, v3, v0
+	WORD $0x4e21806a // smlal2.8h v10, v3, v1
+	ADD $36, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806b // smlal.8h v11, v3, v0
+	WORD $0x4e21806b // smlal2.8h v11, v3, v1
+	ADD $68, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806c // smlal.8h v12, v3, v0
+	WORD $0x4e21806c // smlal2.8h v12, v3, v1
+	ADD $100, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806d // smlal.8h v13, v3, v0
+	WORD $0x4e21806d // smlal2.8h v13, v3, v1
+	ADD $8, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808a // smlal.8h v10, v4, v0
+	WORD $0x4e21808a // smlal2.8h v10, v4, v1
+	ADD $40, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808b // smlal.8h v11, v4, v0
+	WORD $0x4e21808b // smlal2.8h v11, v4, v1
+	ADD $72, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808c // smlal.8h v12, v4, v0
+	WORD $0x4e21808c // smlal2.8h v12, v4, v1
+	ADD $104, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808d // smlal.8h v13, v4, v0
+	WORD $0x4e21808d // smlal2.8h v13, v4, v1
+	ADD $12, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080aa // smlal.8h v10, v5, v0
+	WORD $0x4e2180aa // smlal2.8h v10, v5, v1
+	ADD $44, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ab // smlal.8h v11, v5, v0
+	WORD $0x4e2180ab // smlal2.8h v11, v5, v1
+	ADD $76, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ac // smlal.8h v12, v5, v0
+	WORD $0x4e2180ac // smlal2.8h v12, v5, v1
+	ADD $108, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ad // smlal.8h v13, v5, v0
+	WORD $0x4e2180ad // smlal2.8h v13, v5, v1
+	ADD $16, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ca // smlal.8h v10, v6, v0
+	WORD $0x4e2180ca // smlal2.8h v10, v6, v1
+	ADD $48, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cb // smlal.8h v11, v6, v0
+	WORD $0x4e2180cb // smlal2.8h v11, v6, v1
+	ADD $80, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cc // smlal.8h v12, v6, v0
+	WORD $0x4e2180cc // smlal2.8h v12, v6, v1
+	ADD $112, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cd // smlal.8h v13, v6, v0
+	WORD $0x4e2180cd // smlal2.8h v13, v6, v1
+	ADD $20, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ea // smlal.8h v10, v7, v0
+	WORD $0x4e2180ea // smlal2.8h v10, v7, v1
+	ADD $52, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080eb // smlal.8h v11, v7, v0
+	WORD $0x4e2180eb // smlal2.8h v11, v7, v1
+	ADD $84, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ec // smlal.8h v12, v7, v0
+	WORD $0x4e2180ec // smlal2.8h v12, v7, v1
+	ADD $116, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ed // smlal.8h v13, v7, v0
+	WORD $0x4e2180ed // smlal2.8h v13, v7, v1
+	ADD $24, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810a // smlal.8h v10, v8, v0
+	WORD $0x4e21810a // smlal2.8h v10, v8, v1
+	ADD $56, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810b // smlal.8h v11, v8, v0
+	WORD $0x4e21810b // smlal2.8h v11, v8, v1
+	ADD $88, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810c // smlal.8h v12, v8, v0
+	WORD $0x4e21810c // smlal2.8h v12, v8, v1
+	ADD $120, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810d // smlal.8h v13, v8, v0
+	WORD $0x4e21810d // smlal2.8h v13, v8, v1
+	WORD $0x4eaa1dce // orr v14, v14, v10
+	WORD $0x4eab1dce // orr v14, v14, v11
+	WORD $0x4eac1dce // orr v14, v14, v12
+	WORD $0x4ead1dce // orr v14, v14, v13
+	ADD $128, R5, R5
+	SUBS $1, R6
+	BNE loop3
+	WORD $0x4f3055ca // shl v10, v14, #16
+	WORD $0x4f21054a // sshr v10, v10, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1d4a // and v10, v10, v31
+	VADDV V10.S4, V10
+	VMOV V10.S[0], R5
+	LSL $4, R5
+	ADD R5<<0, R4, R4
+	WORD $0x4f2105ce // sshr v14, v14, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1dce // and v14, v14, v31
+	VADDV V14.S4, V14
+	VMOV V14.S[0], R5
+	LSL $36, R5
+	ADD R5<<0, R4, R4
+	FMOVQ 32(R2), F2
+	VUZP2 V2.B16, V2.B16, V31.B16
+	VUZP1 V2.B16, V2.B16, V2.B16
+	VMOV V31.D[0], V2.D[1]
+	FMOVQ 160(R2), F3
+	VUZP2 V3.B16, V3.B16, V31.B16
+	VUZP1 V3.B16, V3.B16, V3.B16
+	VMOV V31.D[0], V3.D[1]
+	FMOVQ 288(R2), F4
+	VUZP2 V4.B16, V4.B16, V31.B16
+	VUZP1 V4.B16, V4.B16, V4.B16
+	VMOV V31.D[0], V4.D[1]
+	FMOVQ 416(R2), F5
+	VUZP2 V5.B16, V5.B16, V31.B16
+	VUZP1 V5.B16, V5.B16, V5.B16
+	VMOV V31.D[0], V5.D[1]
+	FMOVQ 544(R2), F6
+	VUZP2 V6.B16, V6.B16, V31.B16
+	VUZP1 V6.B16, V6.B16, V6.B16
+	VMOV V31.D[0], V6.D[1]
+	FMOVQ 672(R2), F7
+	VUZP2 V7.B16, V7.B16, V31.B16
+	VUZP1 V7.B16, V7.B16, V7.B16
+	VMOV V31.D[0], V7.D[1]
+	FMOVQ 800(R2), F8
+	VUZP2 V8.B16, V8.B16, V31.B16
+	VUZP1 V8.B16, V8.B16, V8.B16
+	VMOV V31.D[0], V8.D[1]
+	FMOVQ 928(R2), F9
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	MOVD members+32(FP), R5
+	MOVD width+40(FP), R6
+	LSR $2, R6
+loop4:
+	FMOVS 28(R5), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e69854a // add.8h v10, v10, v9
+	FMOVS 60(R5), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4e69856b // add.8h v11, v11, v9
+	FMOVS 92(R5), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e69858c // add.8h v12, v12, v9
+	FMOVS 124(R5), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e6985ad // add.8h v13, v13, v9
+	ADD $0, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804a // smlal.8h v10, v2, v0
+	WORD $0x4e21804a // smlal2.8h v10, v2, v1
+	ADD $32, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804b // smlal.8h v11, v2, v0
+	WORD $0x4e21804b // smlal2.8h v11, v2, v1
+	ADD $64, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804c // smlal.8h v12, v2, v0
+	WORD $0x4e21804c // smlal2.8h v12, v2, v1
+	ADD $96, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804d // smlal.8h v13, v2, v0
+	WORD $0x4e21804d // smlal2.8h v13, v2, v1
+	ADD $4, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806a // smlal.8h v10, v3, v0
+	WORD $0x4e21806a // smlal2.8h v10, v3, v1
+	ADD $36, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806b // smlal.8h v11, v3, v0
+	WORD $0x4e21806b // smlal2.8h v11, v3, v1
+	ADD $68, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806c // smlal.8h v12, v3, v0
+	WORD $0x4e21806c // smlal2.8h v12, v3, v1
+	ADD $100, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806d // smlal.8h v13, v3, v0
+	WORD $0x4e21806d // smlal2.8h v13, v3, v1
+	ADD $8, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808a // smlal.8h v10, v4, v0
+	WORD $0x4e21808a // smlal2.8h v10, v4, v1
+	ADD $40, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808b // smlal.8h v11, v4, v0
+	WORD $0x4e21808b // smlal2.8h v11, v4, v1
+	ADD $72, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808c // smlal.8h v12, v4, v0
+	WORD $0x4e21808c // smlal2.8h v12, v4, v1
+	ADD $104, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808d // smlal.8h v13, v4, v0
+	WORD $0x4e21808d // smlal2.8h v13, v4, v1
+	ADD $12, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080aa // smlal.8h v10, v5, v0
+	WORD $0x4e2180aa // smlal2.8h v10, v5, v1
+	ADD $44, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ab // smlal.8h v11, v5, v0
+	WORD $0x4e2180ab // smlal2.8h v11, v5, v1
+	ADD $76, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ac // smlal.8h v12, v5, v0
+	WORD $0x4e2180ac // smlal2.8h v12, v5, v1
+	ADD $108, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ad // smlal.8h v13, v5, v0
+	WORD $0x4e2180ad // smlal2.8h v13, v5, v1
+	ADD $16, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ca // smlal.8h v10, v6, v0
+	WORD $0x4e2180ca // smlal2.8h v10, v6, v1
+	ADD $48, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cb // smlal.8h v11, v6, v0
+	WORD $0x4e2180cb // smlal2.8h v11, v6, v1
+	ADD $80, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cc // smlal.8h v12, v6, v0
+	WORD $0x4e2180cc // smlal2.8h v12, v6, v1
+	ADD $112, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cd // smlal.8h v13, v6, v0
+	WORD $0x4e2180cd // smlal2.8h v13, v6, v1
+	ADD $20, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ea // smlal.8h v10, v7, v0
+	WORD $0x4e2180ea // smlal2.8h v10, v7, v1
+	ADD $52, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080eb // smlal.8h v11, v7, v0
+	WORD $0x4e2180eb // smlal2.8h v11, v7, v1
+	ADD $84, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ec // smlal.8h v12, v7, v0
+	WORD $0x4e2180ec // smlal2.8h v12, v7, v1
+	ADD $116, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ed // smlal.8h v13, v7, v0
+	WORD $0x4e2180ed // smlal2.8h v13, v7, v1
+	ADD $24, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810a // smlal.8h v10, v8, v0
+	WORD $0x4e21810a // smlal2.8h v10, v8, v1
+	ADD $56, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810b // smlal.8h v11, v8, v0
+	WORD $0x4e21810b // smlal2.8h v11, v8, v1
+	ADD $88, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810c // smlal.8h v12, v8, v0
+	WORD $0x4e21810c // smlal2.8h v12, v8, v1
+	ADD $120, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810d // smlal.8h v13, v8, v0
+	WORD $0x4e21810d // smlal2.8h v13, v8, v1
+	WORD $0x4eaa1dce // orr v14, v14, v10
+	WORD $0x4eab1dce // orr v14, v14, v11
+	WORD $0x4eac1dce // orr v14, v14, v12
+	WORD $0x4ead1dce // orr v14, v14, v13
+	ADD $128, R5, R5
+	SUBS $1, R6
+	BNE loop4
+	WORD $0x4f3055ca // shl v10, v14, #16
+	WORD $0x4f21054a // sshr v10, v10, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1d4a // and v10, v10, v31
+	VADDV V10.S4, V10
+	VMOV V10.S[0], R5
+	LSL $8, R5
+	ADD R5<<0, R4, R4
+	WORD $0x4f2105ce // sshr v14, v14, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1dce // and v14, v14, v31
+	VADDV V14.S4, V14
+	VMOV V14.S[0], R5
+	LSL $40, R5
+	ADD R5<<0, R4, R4
+	FMOVQ 48(R2), F2
+	VUZP2 V2.B16, V2.B16, V31.B16
+	VUZP1 V2.B16, V2.B16, V2.B16
+	VMOV V31.D[0], V2.D[1]
+	FMOVQ 176(R2), F3
+	VUZP2 V3.B16, V3.B16, V31.B16
+	VUZP1 V3.B16, V3.B16, V3.B16
+	VMOV V31.D[0], V3.D[1]
+	FMOVQ 304(R2), F4
+	VUZP2 V4.B16, V4.B16, V31.B16
+	VUZP1 V4.B16, V4.B16, V4.B16
+	VMOV V31.D[0], V4.D[1]
+	FMOVQ 432(R2), F5
+	VUZP2 V5.B16, V5.B16, V31.B16
+	VUZP1 V5.B16, V5.B16, V5.B16
+	VMOV V31.D[0], V5.D[1]
+	FMOVQ 560(R2), F6
+	VUZP2 V6.B16, V6.B16, V31.B16
+	VUZP1 V6.B16, V6.B16, V6.B16
+	VMOV V31.D[0], V6.D[1]
+	FMOVQ 688(R2), F7
+	VUZP2 V7.B16, V7.B16, V31.B16
+	VUZP1 V7.B16, V7.B16, V7.B16
+	VMOV V31.D[0], V7.D[1]
+	FMOVQ 816(R2), F8
+	VUZP2 V8.B16, V8.B16, V31.B16
+	VUZP1 V8.B16, V8.B16, V8.B16
+	VMOV V31.D[0], V8.D[1]
+	FMOVQ 944(R2), F9
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	MOVD members+32(FP), R5
+	MOVD width+40(FP), R6
+	LSR $2, R6
+loop5:
+	FMOVS 28(R5), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e69854a // add.8h v10, v10, v9
+	FMOVS 60(R5), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4e69856b // add.8h v11, v11, v9
+	FMOVS 92(R5), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e69858c // add.8h v12, v12, v9
+	FMOVS 124(R5), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e6985ad // add.8h v13, v13, v9
+	ADD $0, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804a // smlal.8h v10, v2, v0
+	WORD $0x4e21804a // smlal2.8h v10, v2, v1
+	ADD $32, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804b // smlal.8h v11, v2, v0
+	WORD $0x4e21804b // smlal2.8h v11, v2, v1
+	ADD $64, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804c // smlal.8h v12, v2, v0
+	WORD $0x4e21804c // smlal2.8h v12, v2, v1
+	ADD $96, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804d // smlal.8h v13, v2, v0
+	WORD $0x4e21804d // smlal2.8h v13, v2, v1
+	ADD $4, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806a // smlal.8h v10, v3, v0
+	WORD $0x4e21806a // smlal2.8h v10, v3, v1
+	ADD $36, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806b // smlal.8h v11, v3, v0
+	WORD $0x4e21806b // smlal2.8h v11, v3, v1
+	ADD $68, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806c // smlal.8h v12, v3, v0
+	WORD $0x4e21806c // smlal2.8h v12, v3, v1
+	ADD $100, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806d // smlal.8h v13, v3, v0
+	WORD $0x4e21806d // smlal2.8h v13, v3, v1
+	ADD $8, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808a // smlal.8h v10, v4, v0
+	WORD $0x4e21808a // smlal2.8h v10, v4, v1
+	ADD $40, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808b // smlal.8h v11, v4, v0
+	WORD $0x4e21808b // smlal2.8h v11, v4, v1
+	ADD $72, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808c // smlal.8h v12, v4, v0
+	WORD $0x4e21808c // smlal2.8h v12, v4, v1
+	ADD $104, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808d // smlal.8h v13, v4, v0
+	WORD $0x4e21808d // smlal2.8h v13, v4, v1
+	ADD $12, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080aa // smlal.8h v10, v5, v0
+	WORD $0x4e2180aa // smlal2.8h v10, v5, v1
+	ADD $44, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ab // smlal.8h v11, v5, v0
+	WORD $0x4e2180ab // smlal2.8h v11, v5, v1
+	ADD $76, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ac // smlal.8h v12, v5, v0
+	WORD $0x4e2180ac // smlal2.8h v12, v5, v1
+	ADD $108, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ad // smlal.8h v13, v5, v0
+	WORD $0x4e2180ad // smlal2.8h v13, v5, v1
+	ADD $16, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ca // smlal.8h v10, v6, v0
+	WORD $0x4e2180ca // smlal2.8h v10, v6, v1
+	ADD $48, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cb // smlal.8h v11, v6, v0
+	WORD $0x4e2180cb // smlal2.8h v11, v6, v1
+	ADD $80, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cc // smlal.8h v12, v6, v0
+	WORD $0x4e2180cc // smlal2.8h v12, v6, v1
+	ADD $112, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cd // smlal.8h v13, v6, v0
+	WORD $0x4e2180cd // smlal2.8h v13, v6, v1
+	ADD $20, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ea // smlal.8h v10, v7, v0
+	WORD $0x4e2180ea // smlal2.8h v10, v7, v1
+	ADD $52, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080eb // smlal.8h v11, v7, v0
+	WORD $0x4e2180eb // smlal2.8h v11, v7, v1
+	ADD $84, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ec // smlal.8h v12, v7, v0
+	WORD $0x4e2180ec // smlal2.8h v12, v7, v1
+	ADD $116, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ed // smlal.8h v13, v7, v0
+	WORD $0x4e2180ed // smlal2.8h v13, v7, v1
+	ADD $24, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810a // smlal.8h v10, v8, v0
+	WORD $0x4e21810a // smlal2.8h v10, v8, v1
+	ADD $56, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810b // smlal.8h v11, v8, v0
+	WORD $0x4e21810b // smlal2.8h v11, v8, v1
+	ADD $88, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810c // smlal.8h v12, v8, v0
+	WORD $0x4e21810c // smlal2.8h v12, v8, v1
+	ADD $120, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810d // smlal.8h v13, v8, v0
+	WORD $0x4e21810d // smlal2.8h v13, v8, v1
+	WORD $0x4eaa1dce // orr v14, v14, v10
+	WORD $0x4eab1dce // orr v14, v14, v11
+	WORD $0x4eac1dce // orr v14, v14, v12
+	WORD $0x4ead1dce // orr v14, v14, v13
+	ADD $128, R5, R5
+	SUBS $1, R6
+	BNE loop5
+	WORD $0x4f3055ca // shl v10, v14, #16
+	WORD $0x4f21054a // sshr v10, v10, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1d4a // and v10, v10, v31
+	VADDV V10.S4, V10
+	VMOV V10.S[0], R5
+	LSL $12, R5
+	ADD R5<<0, R4, R4
+	WORD $0x4f2105ce // sshr v14, v14, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1dce // and v14, v14, v31
+	VADDV V14.S4, V14
+	VMOV V14.S[0], R5
+	LSL $44, R5
+	ADD R5<<0, R4, R4
+	FMOVQ 64(R2), F2
+	VUZP2 V2.B16, V2.B16, V31.B16
+	VUZP1 V2.B16, V2.B16, V2.B16
+	VMOV V31.D[0], V2.D[1]
+	FMOVQ 192(R2), F3
+	VUZP2 V3.B16, V3.B16, V31.B16
+	VUZP1 V3.B16, V3.B16, V3.B16
+	VMOV V31.D[0], V3.D[1]
+	FMOVQ 320(R2), F4
+	VUZP2 V4.B16, V4.B16, V31.B16
+	VUZP1 V4.B16, V4.B16, V4.B16
+	VMOV V31.D[0], V4.D[1]
+	FMOVQ 448(R2), F5
+	VUZP2 V5.B16, V5.B16, V31.B16
+	VUZP1 V5.B16, V5.B16, V5.B16
+	VMOV V31.D[0], V5.D[1]
+	FMOVQ 576(R2), F6
+	VUZP2 V6.B16, V6.B16, V31.B16
+	VUZP1 V6.B16, V6.B16, V6.B16
+	VMOV V31.D[0], V6.D[1]
+	FMOVQ 704(R2), F7
+	VUZP2 V7.B16, V7.B16, V31.B16
+	VUZP1 V7.B16, V7.B16, V7.B16
+	VMOV V31.D[0], V7.D[1]
+	FMOVQ 832(R2), F8
+	VUZP2 V8.B16, V8.B16, V31.B16
+	VUZP1 V8.B16, V8.B16, V8.B16
+	VMOV V31.D[0], V8.D[1]
+	FMOVQ 960(R2), F9
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	MOVD members+32(FP), R5
+	MOVD width+40(FP), R6
+	LSR $2, R6
+loop6:
+	FMOVS 28(R5), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e69854a // add.8h v10, v10, v9
+	FMOVS 60(R5), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4e69856b // add.8h v11, v11, v9
+	FMOVS 92(R5), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e69858c // add.8h v12, v12, v9
+	FMOVS 124(R5), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e6985ad // add.8h v13, v13, v9
+	ADD $0, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804a // smlal.8h v10, v2, v0
+	WORD $0x4e21804a // smlal2.8h v10, v2, v1
+	ADD $32, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804b // smlal.8h v11, v2, v0
+	WORD $0x4e21804b // smlal2.8h v11, v2, v1
+	ADD $64, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804c // smlal.8h v12, v2, v0
+	WORD $0x4e21804c // smlal2.8h v12, v2, v1
+	ADD $96, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804d // smlal.8h v13, v2, v0
+	WORD $0x4e21804d // smlal2.8h v13, v2, v1
+	ADD $4, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806a // smlal.8h v10, v3, v0
+	WORD $0x4e21806a // smlal2.8h v10, v3, v1
+	ADD $36, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806b // smlal.8h v11, v3, v0
+	WORD $0x4e21806b // smlal2.8h v11, v3, v1
+	ADD $68, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806c // smlal.8h v12, v3, v0
+	WORD $0x4e21806c // smlal2.8h v12, v3, v1
+	ADD $100, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806d // smlal.8h v13, v3, v0
+	WORD $0x4e21806d // smlal2.8h v13, v3, v1
+	ADD $8, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808a // smlal.8h v10, v4, v0
+	WORD $0x4e21808a // smlal2.8h v10, v4, v1
+	ADD $40, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808b // smlal.8h v11, v4, v0
+	WORD $0x4e21808b // smlal2.8h v11, v4, v1
+	ADD $72, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808c // smlal.8h v12, v4, v0
+	WORD $0x4e21808c // smlal2.8h v12, v4, v1
+	ADD $104, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808d // smlal.8h v13, v4, v0
+	WORD $0x4e21808d // smlal2.8h v13, v4, v1
+	ADD $12, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080aa // smlal.8h v10, v5, v0
+	WORD $0x4e2180aa // smlal2.8h v10, v5, v1
+	ADD $44, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ab // smlal.8h v11, v5, v0
+	WORD $0x4e2180ab // smlal2.8h v11, v5, v1
+	ADD $76, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ac // smlal.8h v12, v5, v0
+	WORD $0x4e2180ac // smlal2.8h v12, v5, v1
+	ADD $108, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ad // smlal.8h v13, v5, v0
+	WORD $0x4e2180ad // smlal2.8h v13, v5, v1
+	ADD $16, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ca // smlal.8h v10, v6, v0
+	WORD $0x4e2180ca // smlal2.8h v10, v6, v1
+	ADD $48, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cb // smlal.8h v11, v6, v0
+	WORD $0x4e2180cb // smlal2.8h v11, v6, v1
+	ADD $80, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cc // smlal.8h v12, v6, v0
+	WORD $0x4e2180cc // smlal2.8h v12, v6, v1
+	ADD $112, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cd // smlal.8h v13, v6, v0
+	WORD $0x4e2180cd // smlal2.8h v13, v6, v1
+	ADD $20, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ea // smlal.8h v10, v7, v0
+	WORD $0x4e2180ea // smlal2.8h v10, v7, v1
+	ADD $52, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080eb // smlal.8h v11, v7, v0
+	WORD $0x4e2180eb // smlal2.8h v11, v7, v1
+	ADD $84, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ec // smlal.8h v12, v7, v0
+	WORD $0x4e2180ec // smlal2.8h v12, v7, v1
+	ADD $116, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ed // smlal.8h v13, v7, v0
+	WORD $0x4e2180ed // smlal2.8h v13, v7, v1
+	ADD $24, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810a // smlal.8h v10, v8, v0
+	WORD $0x4e21810a // smlal2.8h v10, v8, v1
+	ADD $56, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810b // smlal.8h v11, v8, v0
+	WORD $0x4e21810b // smlal2.8h v11, v8, v1
+	ADD $88, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810c // smlal.8h v12, v8, v0
+	WORD $0x4e21810c // smlal2.8h v12, v8, v1
+	ADD $120, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810d // smlal.8h v13, v8, v0
+	WORD $0x4e21810d // smlal2.8h v13, v8, v1
+	WORD $0x4eaa1dce // orr v14, v14, v10
+	WORD $0x4eab1dce // orr v14, v14, v11
+	WORD $0x4eac1dce // orr v14, v14, v12
+	WORD $0x4ead1dce // orr v14, v14, v13
+	ADD $128, R5, R5
+	SUBS $1, R6
+	BNE loop6
+	WORD $0x4f3055ca // shl v10, v14, #16
+	WORD $0x4f21054a // sshr v10, v10, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1d4a // and v10, v10, v31
+	VADDV V10.S4, V10
+	VMOV V10.S[0], R5
+	LSL $16, R5
+	ADD R5<<0, R4, R4
+	WORD $0x4f2105ce // sshr v14, v14, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1dce // and v14, v14, v31
+	VADDV V14.S4, V14
+	VMOV V14.S[0], R5
+	LSL $48, R5
+	ADD R5<<0, R4, R4
+	FMOVQ 80(R2), F2
+	VUZP2 V2.B16, V2.B16, V31.B16
+	VUZP1 V2.B16, V2.B16, V2.B16
+	VMOV V31.D[0], V2.D[1]
+	FMOVQ 208(R2), F3
+	VUZP2 V3.B16, V3.B16, V31.B16
+	VUZP1 V3.B16, V3.B16, V3.B16
+	VMOV V31.D[0], V3.D[1]
+	FMOVQ 336(R2), F4
+	VUZP2 V4.B16, V4.B16, V31.B16
+	VUZP1 V4.B16, V4.B16, V4.B16
+	VMOV V31.D[0], V4.D[1]
+	FMOVQ 464(R2), F5
+	VUZP2 V5.B16, V5.B16, V31.B16
+	VUZP1 V5.B16, V5.B16, V5.B16
+	VMOV V31.D[0], V5.D[1]
+	FMOVQ 592(R2), F6
+	VUZP2 V6.B16, V6.B16, V31.B16
+	VUZP1 V6.B16, V6.B16, V6.B16
+	VMOV V31.D[0], V6.D[1]
+	FMOVQ 720(R2), F7
+	VUZP2 V7.B16, V7.B16, V31.B16
+	VUZP1 V7.B16, V7.B16, V7.B16
+	VMOV V31.D[0], V7.D[1]
+	FMOVQ 848(R2), F8
+	VUZP2 V8.B16, V8.B16, V31.B16
+	VUZP1 V8.B16, V8.B16, V8.B16
+	VMOV V31.D[0], V8.D[1]
+	FMOVQ 976(R2), F9
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	MOVD members+32(FP), R5
+	MOVD width+40(FP), R6
+	LSR $2, R6
+loop7:
+	FMOVS 28(R5), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e69854a // add.8h v10, v10, v9
+	FMOVS 60(R5), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4e69856b // add.8h v11, v11, v9
+	FMOVS 92(R5), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e69858c // add.8h v12, v12, v9
+	FMOVS 124(R5), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e6985ad // add.8h v13, v13, v9
+	ADD $0, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804a // smlal.8h v10, v2, v0
+	WORD $0x4e21804a // smlal2.8h v10, v2, v1
+	ADD $32, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804b // smlal.8h v11, v2, v0
+	WORD $0x4e21804b // smlal2.8h v11, v2, v1
+	ADD $64, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804c // smlal.8h v12, v2, v0
+	WORD $0x4e21804c // smlal2.8h v12, v2, v1
+	ADD $96, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804d // smlal.8h v13, v2, v0
+	WORD $0x4e21804d // smlal2.8h v13, v2, v1
+	ADD $4, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806a // smlal.8h v10, v3, v0
+	WORD $0x4e21806a // smlal2.8h v10, v3, v1
+	ADD $36, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806b // smlal.8h v11, v3, v0
+	WORD $0x4e21806b // smlal2.8h v11, v3, v1
+	ADD $68, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806c // smlal.8h v12, v3, v0
+	WORD $0x4e21806c // smlal2.8h v12, v3, v1
+	ADD $100, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806d // smlal.8h v13, v3, v0
+	WORD $0x4e21806d // smlal2.8h v13, v3, v1
+	ADD $8, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808a // smlal.8h v10, v4, v0
+	WORD $0x4e21808a // smlal2.8h v10, v4, v1
+	ADD $40, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808b // smlal.8h v11, v4, v0
+	WORD $0x4e21808b // smlal2.8h v11, v4, v1
+	ADD $72, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808c // smlal.8h v12, v4, v0
+	WORD $0x4e21808c // smlal2.8h v12, v4, v1
+	ADD $104, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808d // smlal.8h v13, v4, v0
+	WORD $0x4e21808d // smlal2.8h v13, v4, v1
+	ADD $12, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080aa // smlal.8h v10, v5, v0
+	WORD $0x4e2180aa // smlal2.8h v10, v5, v1
+	ADD $44, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ab // smlal.8h v11, v5, v0
+	WORD $0x4e2180ab // smlal2.8h v11, v5, v1
+	ADD $76, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ac // smlal.8h v12, v5, v0
+	WORD $0x4e2180ac // smlal2.8h v12, v5, v1
+	ADD $108, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ad // smlal.8h v13, v5, v0
+	WORD $0x4e2180ad // smlal2.8h v13, v5, v1
+	ADD $16, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ca // smlal.8h v10, v6, v0
+	WORD $0x4e2180ca // smlal2.8h v10, v6, v1
+	ADD $48, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cb // smlal.8h v11, v6, v0
+	WORD $0x4e2180cb // smlal2.8h v11, v6, v1
+	ADD $80, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cc // smlal.8h v12, v6, v0
+	WORD $0x4e2180cc // smlal2.8h v12, v6, v1
+	ADD $112, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cd // smlal.8h v13, v6, v0
+	WORD $0x4e2180cd // smlal2.8h v13, v6, v1
+	ADD $20, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ea // smlal.8h v10, v7, v0
+	WORD $0x4e2180ea // smlal2.8h v10, v7, v1
+	ADD $52, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080eb // smlal.8h v11, v7, v0
+	WORD $0x4e2180eb // smlal2.8h v11, v7, v1
+	ADD $84, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ec // smlal.8h v12, v7, v0
+	WORD $0x4e2180ec // smlal2.8h v12, v7, v1
+	ADD $116, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ed // smlal.8h v13, v7, v0
+	WORD $0x4e2180ed // smlal2.8h v13, v7, v1
+	ADD $24, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810a // smlal.8h v10, v8, v0
+	WORD $0x4e21810a // smlal2.8h v10, v8, v1
+	ADD $56, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810b // smlal.8h v11, v8, v0
+	WORD $0x4e21810b // smlal2.8h v11, v8, v1
+	ADD $88, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810c // smlal.8h v12, v8, v0
+	WORD $0x4e21810c // smlal2.8h v12, v8, v1
+	ADD $120, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810d // smlal.8h v13, v8, v0
+	WORD $0x4e21810d // smlal2.8h v13, v8, v1
+	WORD $0x4eaa1dce // orr v14, v14, v10
+	WORD $0x4eab1dce // orr v14, v14, v11
+	WORD $0x4eac1dce // orr v14, v14, v12
+	WORD $0x4ead1dce // orr v14, v14, v13
+	ADD $128, R5, R5
+	SUBS $1, R6
+	BNE loop7
+	WORD $0x4f3055ca // shl v10, v14, #16
+	WORD $0x4f21054a // sshr v10, v10, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1d4a // and v10, v10, v31
+	VADDV V10.S4, V10
+	VMOV V10.S[0], R5
+	LSL $20, R5
+	ADD R5<<0, R4, R4
+	WORD $0x4f2105ce // sshr v14, v14, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1dce // and v14, v14, v31
+	VADDV V14.S4, V14
+	VMOV V14.S[0], R5
+	LSL $52, R5
+	ADD R5<<0, R4, R4
+	FMOVQ 96(R2), F2
+	VUZP2 V2.B16, V2.B16, V31.B16
+	VUZP1 V2.B16, V2.B16, V2.B16
+	VMOV V31.D[0], V2.D[1]
+	FMOVQ 224(R2), F3
+	VUZP2 V3.B16, V3.B16, V31.B16
+	VUZP1 V3.B16, V3.B16, V3.B16
+	VMOV V31.D[0], V3.D[1]
+	FMOVQ 352(R2), F4
+	VUZP2 V4.B16, V4.B16, V31.B16
+	VUZP1 V4.B16, V4.B16, V4.B16
+	VMOV V31.D[0], V4.D[1]
+	FMOVQ 480(R2), F5
+	VUZP2 V5.B16, V5.B16, V31.B16
+	VUZP1 V5.B16, V5.B16, V5.B16
+	VMOV V31.D[0], V5.D[1]
+	FMOVQ 608(R2), F6
+	VUZP2 V6.B16, V6.B16, V31.B16
+	VUZP1 V6.B16, V6.B16, V6.B16
+	VMOV V31.D[0], V6.D[1]
+	FMOVQ 736(R2), F7
+	VUZP2 V7.B16, V7.B16, V31.B16
+	VUZP1 V7.B16, V7.B16, V7.B16
+	VMOV V31.D[0], V7.D[1]
+	FMOVQ 864(R2), F8
+	VUZP2 V8.B16, V8.B16, V31.B16
+	VUZP1 V8.B16, V8.B16, V8.B16
+	VMOV V31.D[0], V8.D[1]
+	FMOVQ 992(R2), F9
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	MOVD members+32(FP), R5
+	MOVD width+40(FP), R6
+	LSR $2, R6
+loop8:
+	FMOVS 28(R5), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e69854a // add.8h v10, v10, v9
+	FMOVS 60(R5), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4e69856b // add.8h v11, v11, v9
+	FMOVS 92(R5), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e69858c // add.8h v12, v12, v9
+	FMOVS 124(R5), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e6985ad // add.8h v13, v13, v9
+	ADD $0, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804a // smlal.8h v10, v2, v0
+	WORD $0x4e21804a // smlal2.8h v10, v2, v1
+	ADD $32, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804b // smlal.8h v11, v2, v0
+	WORD $0x4e21804b // smlal2.8h v11, v2, v1
+	ADD $64, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804c // smlal.8h v12, v2, v0
+	WORD $0x4e21804c // smlal2.8h v12, v2, v1
+	ADD $96, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804d // smlal.8h v13, v2, v0
+	WORD $0x4e21804d // smlal2.8h v13, v2, v1
+	ADD $4, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806a // smlal.8h v10, v3, v0
+	WORD $0x4e21806a // smlal2.8h v10, v3, v1
+	ADD $36, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806b // smlal.8h v11, v3, v0
+	WORD $0x4e21806b // smlal2.8h v11, v3, v1
+	ADD $68, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806c // smlal.8h v12, v3, v0
+	WORD $0x4e21806c // smlal2.8h v12, v3, v1
+	ADD $100, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806d // smlal.8h v13, v3, v0
+	WORD $0x4e21806d // smlal2.8h v13, v3, v1
+	ADD $8, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808a // smlal.8h v10, v4, v0
+	WORD $0x4e21808a // smlal2.8h v10, v4, v1
+	ADD $40, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808b // smlal.8h v11, v4, v0
+	WORD $0x4e21808b // smlal2.8h v11, v4, v1
+	ADD $72, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808c // smlal.8h v12, v4, v0
+	WORD $0x4e21808c // smlal2.8h v12, v4, v1
+	ADD $104, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808d // smlal.8h v13, v4, v0
+	WORD $0x4e21808d // smlal2.8h v13, v4, v1
+	ADD $12, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080aa // smlal.8h v10, v5, v0
+	WORD $0x4e2180aa // smlal2.8h v10, v5, v1
+	ADD $44, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ab // smlal.8h v11, v5, v0
+	WORD $0x4e2180ab // smlal2.8h v11, v5, v1
+	ADD $76, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ac // smlal.8h v12, v5, v0
+	WORD $0x4e2180ac // smlal2.8h v12, v5, v1
+	ADD $108, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ad // smlal.8h v13, v5, v0
+	WORD $0x4e2180ad // smlal2.8h v13, v5, v1
+	ADD $16, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ca // smlal.8h v10, v6, v0
+	WORD $0x4e2180ca // smlal2.8h v10, v6, v1
+	ADD $48, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cb // smlal.8h v11, v6, v0
+	WORD $0x4e2180cb // smlal2.8h v11, v6, v1
+	ADD $80, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cc // smlal.8h v12, v6, v0
+	WORD $0x4e2180cc // smlal2.8h v12, v6, v1
+	ADD $112, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cd // smlal.8h v13, v6, v0
+	WORD $0x4e2180cd // smlal2.8h v13, v6, v1
+	ADD $20, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ea // smlal.8h v10, v7, v0
+	WORD $0x4e2180ea // smlal2.8h v10, v7, v1
+	ADD $52, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080eb // smlal.8h v11, v7, v0
+	WORD $0x4e2180eb // smlal2.8h v11, v7, v1
+	ADD $84, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ec // smlal.8h v12, v7, v0
+	WORD $0x4e2180ec // smlal2.8h v12, v7, v1
+	ADD $116, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ed // smlal.8h v13, v7, v0
+	WORD $0x4e2180ed // smlal2.8h v13, v7, v1
+	ADD $24, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810a // smlal.8h v10, v8, v0
+	WORD $0x4e21810a // smlal2.8h v10, v8, v1
+	ADD $56, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810b // smlal.8h v11, v8, v0
+	WORD $0x4e21810b // smlal2.8h v11, v8, v1
+	ADD $88, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810c // smlal.8h v12, v8, v0
+	WORD $0x4e21810c // smlal2.8h v12, v8, v1
+	ADD $120, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810d // smlal.8h v13, v8, v0
+	WORD $0x4e21810d // smlal2.8h v13, v8, v1
+	WORD $0x4eaa1dce // orr v14, v14, v10
+	WORD $0x4eab1dce // orr v14, v14, v11
+	WORD $0x4eac1dce // orr v14, v14, v12
+	WORD $0x4ead1dce // orr v14, v14, v13
+	ADD $128, R5, R5
+	SUBS $1, R6
+	BNE loop8
+	WORD $0x4f3055ca // shl v10, v14, #16
+	WORD $0x4f21054a // sshr v10, v10, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1d4a // and v10, v10, v31
+	VADDV V10.S4, V10
+	VMOV V10.S[0], R5
+	LSL $24, R5
+	ADD R5<<0, R4, R4
+	WORD $0x4f2105ce // sshr v14, v14, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1dce // and v14, v14, v31
+	VADDV V14.S4, V14
+	VMOV V14.S[0], R5
+	LSL $56, R5
+	ADD R5<<0, R4, R4
+	FMOVQ 112(R2), F2
+	VUZP2 V2.B16, V2.B16, V31.B16
+	VUZP1 V2.B16, V2.B16, V2.B16
+	VMOV V31.D[0], V2.D[1]
+	FMOVQ 240(R2), F3
+	VUZP2 V3.B16, V3.B16, V31.B16
+	VUZP1 V3.B16, V3.B16, V3.B16
+	VMOV V31.D[0], V3.D[1]
+	FMOVQ 368(R2), F4
+	VUZP2 V4.B16, V4.B16, V31.B16
+	VUZP1 V4.B16, V4.B16, V4.B16
+	VMOV V31.D[0], V4.D[1]
+	FMOVQ 496(R2), F5
+	VUZP2 V5.B16, V5.B16, V31.B16
+	VUZP1 V5.B16, V5.B16, V5.B16
+	VMOV V31.D[0], V5.D[1]
+	FMOVQ 624(R2), F6
+	VUZP2 V6.B16, V6.B16, V31.B16
+	VUZP1 V6.B16, V6.B16, V6.B16
+	VMOV V31.D[0], V6.D[1]
+	FMOVQ 752(R2), F7
+	VUZP2 V7.B16, V7.B16, V31.B16
+	VUZP1 V7.B16, V7.B16, V7.B16
+	VMOV V31.D[0], V7.D[1]
+	FMOVQ 880(R2), F8
+	VUZP2 V8.B16, V8.B16, V31.B16
+	VUZP1 V8.B16, V8.B16, V8.B16
+	VMOV V31.D[0], V8.D[1]
+	FMOVQ 1008(R2), F9
+	WORD $0x6e2e1dce // eor v14, v14, v14
+	MOVD members+32(FP), R5
+	MOVD width+40(FP), R6
+	LSR $2, R6
+loop9:
+	FMOVS 28(R5), F10
+	VDUP V10.S[0], V10.S4
+	WORD $0x4e69854a // add.8h v10, v10, v9
+	FMOVS 60(R5), F11
+	VDUP V11.S[0], V11.S4
+	WORD $0x4e69856b // add.8h v11, v11, v9
+	FMOVS 92(R5), F12
+	VDUP V12.S[0], V12.S4
+	WORD $0x4e69858c // add.8h v12, v12, v9
+	FMOVS 124(R5), F13
+	VDUP V13.S[0], V13.S4
+	WORD $0x4e6985ad // add.8h v13, v13, v9
+	ADD $0, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804a // smlal.8h v10, v2, v0
+	WORD $0x4e21804a // smlal2.8h v10, v2, v1
+	ADD $32, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804b // smlal.8h v11, v2, v0
+	WORD $0x4e21804b // smlal2.8h v11, v2, v1
+	ADD $64, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804c // smlal.8h v12, v2, v0
+	WORD $0x4e21804c // smlal2.8h v12, v2, v1
+	ADD $96, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20804d // smlal.8h v13, v2, v0
+	WORD $0x4e21804d // smlal2.8h v13, v2, v1
+	ADD $4, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806a // smlal.8h v10, v3, v0
+	WORD $0x4e21806a // smlal2.8h v10, v3, v1
+	ADD $36, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806b // smlal.8h v11, v3, v0
+	WORD $0x4e21806b // smlal2.8h v11, v3, v1
+	ADD $68, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806c // smlal.8h v12, v3, v0
+	WORD $0x4e21806c // smlal2.8h v12, v3, v1
+	ADD $100, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20806d // smlal.8h v13, v3, v0
+	WORD $0x4e21806d // smlal2.8h v13, v3, v1
+	ADD $8, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808a // smlal.8h v10, v4, v0
+	WORD $0x4e21808a // smlal2.8h v10, v4, v1
+	ADD $40, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808b // smlal.8h v11, v4, v0
+	WORD $0x4e21808b // smlal2.8h v11, v4, v1
+	ADD $72, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808c // smlal.8h v12, v4, v0
+	WORD $0x4e21808c // smlal2.8h v12, v4, v1
+	ADD $104, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20808d // smlal.8h v13, v4, v0
+	WORD $0x4e21808d // smlal2.8h v13, v4, v1
+	ADD $12, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080aa // smlal.8h v10, v5, v0
+	WORD $0x4e2180aa // smlal2.8h v10, v5, v1
+	ADD $44, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ab // smlal.8h v11, v5, v0
+	WORD $0x4e2180ab // smlal2.8h v11, v5, v1
+	ADD $76, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ac // smlal.8h v12, v5, v0
+	WORD $0x4e2180ac // smlal2.8h v12, v5, v1
+	ADD $108, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ad // smlal.8h v13, v5, v0
+	WORD $0x4e2180ad // smlal2.8h v13, v5, v1
+	ADD $16, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ca // smlal.8h v10, v6, v0
+	WORD $0x4e2180ca // smlal2.8h v10, v6, v1
+	ADD $48, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cb // smlal.8h v11, v6, v0
+	WORD $0x4e2180cb // smlal2.8h v11, v6, v1
+	ADD $80, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cc // smlal.8h v12, v6, v0
+	WORD $0x4e2180cc // smlal2.8h v12, v6, v1
+	ADD $112, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080cd // smlal.8h v13, v6, v0
+	WORD $0x4e2180cd // smlal2.8h v13, v6, v1
+	ADD $20, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ea // smlal.8h v10, v7, v0
+	WORD $0x4e2180ea // smlal2.8h v10, v7, v1
+	ADD $52, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080eb // smlal.8h v11, v7, v0
+	WORD $0x4e2180eb // smlal2.8h v11, v7, v1
+	ADD $84, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ec // smlal.8h v12, v7, v0
+	WORD $0x4e2180ec // smlal2.8h v12, v7, v1
+	ADD $116, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e2080ed // smlal.8h v13, v7, v0
+	WORD $0x4e2180ed // smlal2.8h v13, v7, v1
+	ADD $24, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810a // smlal.8h v10, v8, v0
+	WORD $0x4e21810a // smlal2.8h v10, v8, v1
+	ADD $56, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810b // smlal.8h v11, v8, v0
+	WORD $0x4e21810b // smlal2.8h v11, v8, v1
+	ADD $88, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810c // smlal.8h v12, v8, v0
+	WORD $0x4e21810c // smlal2.8h v12, v8, v1
+	ADD $120, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810d // smlal.8h v13, v8, v0
+	WORD $0x4e21810d // smlal2.8h v13, v8, v1
+	WORD $0x4eaa1dce // orr v14, v14, v10
+	WORD $0x4eab1dce // orr v14, v14, v11
+	WORD $0x4eac1dce // orr v14, v14, v12
+	WORD $0x4ead1dce // orr v14, v14, v13
+	ADD $128, R5, R5
+	SUBS $1, R6
+	BNE loop9
+	WORD $0x4f3055ca // shl v10, v14, #16
+	WORD $0x4f21054a // sshr v10, v10, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1d4a // and v10, v10, v31
+	VADDV V10.S4, V10
+	VMOV V10.S[0], R5
+	LSL $28, R5
+	ADD R5<<0, R4, R4
+	WORD $0x4f2105ce // sshr v14, v14, #31
+	MOVD $laneBits<>(SB), R19
+	FMOVQ (R19), F31
+	WORD $0x4e3f1dce // and v14, v14, v31
+	VADDV V14.S4, V14
+	VMOV V14.S[0], R5
+	LSL $60, R5
+	ADD R5<<0, R4, R4
+	MOVD R4, 0(R1)
+	ADD $8, R1, R1
+	ADD $1024, R2, R2
+	SUBS $1, R3
+	BNE loop1
+	RET
+
 // func simdMarkNegative(marks []uint64, x *int32)
 TEXT ·simdMarkNegative(SB), NOSPLIT, $0-32
 	MOVD $pool<>(SB), R20
 	MOVD x+24(FP), R1
-	SUB R2, R2
-	ADD $256, R2, R2
+	MOVD $256, R2
 	MOVD marks_len+8(FP), R3
 	MOVD marks_base+0(FP), R4
 loop1:

@@ -28,6 +28,10 @@ func simdSieve(sums, oldSums, stages, strip *int32, kept, tried *int, rows, oldS
 	panic("unreachable")
 }
 
+func simdScreen(marks []uint64, groups, members *[2]int16, width int) {
+	panic("unreachable")
+}
+
 func simdMarkNegative(marks []uint64, x *int32) {
 	panic("unreachable")
 }

@@ -138,6 +138,10 @@ type vectorISA interface {
 	loadPairs(dst []vec, from mem)                      // into an even number of registers in a row
 	mulAddPairs(dst, x []vec, factor mem, temps [2]vec) // dst[j] += x[j].low·factor.low + x[j].high·factor.high
 
+	// Likewise for two bytes in each half of a lane. Those of x are below 128, and the factor's are signed.
+	loadBytePairs(dst vec, from mem)
+	mulAddBytePairs(dst, x vec, factor mem, temps [2]vec) // the temporaries are two registers in a row
+
 	swap(dst, src vec, distance int)      // exchanges lanes that lie so far apart
 	addSums(to mem, four []vec, temp vec) // adds each vector's sum to a float; destroys them
 	markLess(dst reg, a, b vec)           // sets bit i where lane i of a < b; destroys a

@@ -231,6 +231,23 @@ func (n *neon) mulAddPairs(dst, by []vec, factor mem, temps [2]vec) {
 	}
 }
 
+// loadBytePairs puts the low bytes in the register's first half, and the high ones in its second.
+func (n *neon) loadBytePairs(dst vec, from mem) {
+	n.together(func() {
+		n.load(dst, from)
+		n.emitf("VUZP2 V%d.B16, V%[1]d.B16, V31.B16\n\tVUZP1 V%[1]d.B16, V%[1]d.B16, V%[1]d.B16\n\tVMOV V31.D[0], V%[1]d.D[1]", dst.number)
+	})
+}
+
+func (n *neon) mulAddBytePairs(dst, by vec, factor mem, temps [2]vec) {
+	n.together(func() {
+		n.emitf("ADD $%d, %s, R19", factor.offset, n.pointer(factor))
+		n.emitf("VLD2R (R19), [V%d.B16, V%d.B16]", temps[0].number, temps[1].number)
+		n.binary(encoding{"smlal.8h", 0x0e208000}, dst, by, temps[0])
+		n.binary(encoding{"smlal2.8h", 0x4e208000}, dst, by, temps[1])
+	})
+}
+
 func (n *neon) swap(dst, src vec, distance int) {
 	n.emitf(map[int]string{1: "VREV64 V%d.S4, V%d.S4", 2: "VEXT $8, V%d.B16, V%[1]d.B16, V%d.B16"}[distance], src.number, dst.number)
 }

@@ -4,11 +4,9 @@ import "math/bits"
 
 var sieveRoutines = []routine{
 	{"simdSieve", "(sums, oldSums, stages, strip *int32, kept, tried *int, rows, oldStep int) (result int)", sieve},
+	{"simdScreen", "(marks []uint64, groups, members *[2]int16, width int)", screen},
 	{"simdMarkNegative", "(marks []uint64, x *int32)", func(g *gen) {
-		x, step := g.arg("x"), g.reg()
-		g.subtract(step, step)
-		g.increase(step, 4*64)
-		g.markEach(x, step, g.markNegative)
+		g.markEach(g.arg("x"), g.number(4*64), g.markNegative)
 	}},
 }
 
@@ -76,6 +74,53 @@ func sieve(g *gen) {
 	g.subtract(kept, g.arg("kept"))
 	g.shiftInt(kept, -3)
 	g.storeInt(g.args["result"], kept)
+}
+
+// screen marks the points of each group whose sum with any member is negative. The width is a multiple of 4.
+func screen(g *gen) {
+	marks, group := g.arg("marks"), g.arg("groups")
+	temps, points, sums, signs := [2]vec{g.vec(), g.vec()}, g.vectors(stagePairs+1), g.vectors(4), g.vec()
+	g.repeat(g.arg("marks_len"), func() {
+		mark := g.number(0)
+		for k := 0; k < panelWords; k += g.lanes() {
+			g.scope(func() {
+				for pair, v := range points[:stagePairs] {
+					g.loadBytePairs(v, at(group, pair*rowBytes+4*k))
+				}
+				g.load(points[stagePairs], at(group, stagePairs*rowBytes+4*k))
+				g.op(xor, signs, signs, signs)
+				member, fours := g.arg("members"), g.arg("width")
+				g.shiftInt(fours, -2)
+				g.repeat(fours, func() {
+					word := func(j, pair int) mem { return at(member, 4*(j*(stagePairs+1)+pair)) }
+					for j, sum := range sums {
+						g.broadcast(sum, word(j, stagePairs))
+						g.op(addShorts, sum, sum, points[stagePairs])
+					}
+					for pair, v := range points[:stagePairs] {
+						for j, sum := range sums {
+							g.mulAddBytePairs(sum, v, word(j, pair), temps)
+						}
+					}
+					for _, sum := range sums {
+						g.op(or, signs, signs, sum)
+					}
+					g.address(member, word(len(sums), 0))
+				})
+				g.shift(left, sums[0], signs, 16)
+				for side, v := range []vec{sums[0], signs} {
+					g.markNegative(member, v)
+					if place := side*panelWords + k; place > 0 {
+						g.shiftInt(member, place)
+					}
+					g.advance(mark, member)
+				}
+			})
+		}
+		g.storeInt(at(marks, 0), mark)
+		g.increase(marks, 8)
+		g.increase(group, (stagePairs+1)*rowBytes)
+	})
 }
 
 // multiplyBy takes a power of two.

@@ -220,6 +220,14 @@ func (x *x86) mulAddPairs(dst, by []vec, factor mem, temps [2]vec) {
 	}
 }
 
+func (x *x86) loadBytePairs(dst vec, from mem) { x.load(dst, from) }
+
+func (x *x86) mulAddBytePairs(dst, by vec, factor mem, temps [2]vec) {
+	x.broadcast(temps[0], factor)
+	x.emitf("VPMADDUBSW %s, %s, %[1]s", x.v(temps[0]), x.v(by))
+	x.op(addShorts, dst, dst, temps[0])
+}
+
 func (x *x86) mulAddPartial(dst, a, b vec) {
 	x.emitf("VFMADD231PS %s, %s, K1, %s", x.v(b), x.v(a), x.v(dst))
 }
