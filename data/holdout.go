@@ -44,7 +44,14 @@ func (s *Set) canSpare(share float64) bool {
 	case s.splitsByGroups():
 		return portion(share, slices.Max(s.subjectCounts())) > 0
 	}
-	return slices.ContainsFunc(s.strata(s.Label), func(class []int) bool { return portion(share, len(class)) > 0 })
+	counts := map[int]int{}
+	for i := range s.Len() {
+		label := s.Label(i)
+		if counts[label]++; portion(share, counts[label]) > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // holdImages sets aside a share of the images, drawn evenly from the classes. Given two images, neither part is empty.

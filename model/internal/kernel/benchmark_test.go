@@ -97,7 +97,7 @@ func BenchmarkSieve(b *testing.B) {
 	eachKernel(b, func(b *testing.B) {
 		var sieve Sieve
 		var strip Strip
-		strip.Set(&points, everyRow[:SieveWidth()])
+		strip.Set(&points, make([]int, SieveWidth()))
 		for b.Loop() {
 			sieve.sift(&points, 0, SieveRows, &strip)
 		}

@@ -2,11 +2,12 @@ package kernel
 
 import "math"
 
-// A screen comes before a sieve, and spares it most points at a quarter of the cost. It takes the first stage's axes
+// A screen comes before a sieve, and spares it most points at a fraction of the cost. It takes the first few axes
 // on a grid of bytes, with sums of 16 bits. Those of far points may wrap around, which can only let them through.
 const (
 	screenReach = 63
-	screenPairs = StageAxes / 2
+	screenAxes  = 18
+	screenPairs = screenAxes / 2
 )
 
 // A screenGroup holds 64 points: a row for each pair of axes, with screenReach added to each, and then a row of |g|².
@@ -33,9 +34,9 @@ func (p *Points) setScreen(i int) {
 type screen struct {
 	// A member has its pairs of −2·z, and then what makes |g|² − 2·z·g negative for the points that may be near.
 	// Each fills both sides of its word.
-	members  [markBits][screenPairs + 1]word
-	constant [markBits]float64 // |z|², less what screenReach adds to a product
-	moved    [markBits]float64 // how far the grid has moved the member, and may have moved a point
+	members  [widestStrip][screenPairs + 1]word
+	constant [widestStrip]float64 // |z|², less what screenReach adds to a product
+	moved    [widestStrip]float64 // how far the grid has moved the member, and may have moved a point
 	scale    float64
 	open     uint64 // marks the members whose limits are too far for 16 bits
 }
@@ -44,9 +45,9 @@ func (s *screen) set(p *Points, members []int) {
 	s.scale, s.open = p.screenScale(), 0
 	clear(s.members[:])
 	for j, member := range members {
-		var twice [StageAxes]int
+		var twice [screenAxes]int
 		var constant, moved float64
-		for axis, v := range p.stages[member].z {
+		for axis, v := range p.stages[member].z[:screenAxes] {
 			exact := float64(v) * s.scale
 			z := math.RoundToEven(2*exact) / 2
 			twice[axis], constant, moved = int(-2*z), constant+z*z+2*screenReach*z, moved+(z-exact)*(z-exact)
@@ -55,7 +56,7 @@ func (s *screen) set(p *Points, members []int) {
 			both := bytePair(twice[2*pair], twice[2*pair+1])
 			s.members[j][pair] = word{both, both}
 		}
-		s.constant[j], s.moved[j] = constant, math.Sqrt(moved)+math.Sqrt(StageAxes)/2
+		s.constant[j], s.moved[j] = constant, math.Sqrt(moved)+math.Sqrt(screenAxes)/2
 	}
 }
 
@@ -69,20 +70,16 @@ func (s *screen) limit(member int, squared float64) {
 	s.members[member][screenPairs] = word{start, start}
 }
 
-// screen lists the points in [from, to), counted from the first, that may be near the strip.
+// screen lists the points in [from, to) that may be near the strip.
 func (s *Sieve) screen(p *Points, from, to int, strip *Strip) []int {
 	if lanes == 0 || strip.screen.open != 0 || from == to { // without vectors it would cost as much as it saves
-		return everyRow[:to-from]
+		return everyPoint[from%markBits:][:to-from]
 	}
 	first := from / markBits
 	marks := s.marks[:(to-1)/markBits+1-first]
-	simdScreen(marks, &p.groups[first][0][0], &strip.screen.members[0][0], SieveWidth())
+	simdScreen(marks, &p.groups[first][0][0], &strip.screen.members[0][0])
 	marks[0] &= math.MaxUint64 << (from % markBits)
 	marks[len(marks)-1] &= math.MaxUint64 >> (-to & (markBits - 1))
 	s.passed.set(marks, 1, SieveRows)
-	kept := s.kept[:s.passed.counts[0]]
-	for i, offset := range s.passed.offsets[:len(kept)] {
-		kept[i] = int(uint(offset)/rowBytes) - from%markBits
-	}
-	return kept
+	return s.passed.offsets[:s.passed.counts[0]]
 }

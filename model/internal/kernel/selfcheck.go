@@ -97,9 +97,9 @@ func exercise() []float32 {
 		for i := range n {
 			points.Set(i, input[i*n:][:2*StageAxes], 1024)
 		}
-		strip.Set(&points, everyRow[:16])
+		strip.Set(&points, []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
 		for member := range 16 {
-			strip.Limit(member, 12<<20)
+			strip.Limit(member, 32<<20)
 		}
 		for point, member := range new(Sieve).Sift(&points, 0, n, &strip) {
 			dst[point] += float32(1 + member)

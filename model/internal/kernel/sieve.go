@@ -12,13 +12,14 @@ import (
 // axes at a time, and drops a point after any such stage that leaves it too far from the whole strip.
 // Coordinates are whole numbers of 16 bits, so the sums are exact, and x86 multiplies twice as many at once as floats.
 const (
-	SieveRows  = 512 // the most points that are sifted at a time
-	StageAxes  = 14
-	stageWords = StageAxes/2 + 1
+	SieveRows   = 1024 // the most points that are sifted at a time
+	StageAxes   = 30
+	stageWords  = StageAxes/2 + 1
+	widestStrip = 32
 )
 
 // SieveWidth is the number of points in a strip, under the kernel in use. It divides 64.
-func SieveWidth() int { return max(lanes*lanes/4, 16) }
+func SieveWidth() int { return max(2*lanes, 16) }
 
 type stage struct {
 	z       [StageAxes]int16
@@ -28,7 +29,7 @@ type stage struct {
 // Points have whole coordinates. The zero value has none.
 type Points struct {
 	count, depth int
-	reach        float32
+	reach        int32
 	stages       []stage // the first of every point, then the second, …
 	groups       []screenGroup
 }
@@ -38,26 +39,22 @@ func Reach(axes int) float32 { return float32(int(min(math.Sqrt((1<<29-1)/float6
 
 // Resize makes room for so many points, each of which must then be set.
 func (p *Points) Resize(count, axes int) {
-	p.count, p.depth, p.reach = count, (axes+StageAxes-1)/StageAxes, Reach(axes)
+	p.count, p.depth, p.reach = count, (axes+StageAxes-1)/StageAxes, int32(Reach(axes))
 	p.stages, p.groups = resized(p.stages, count*p.depth), resized(p.groups, (count+markBits-1)/markBits)
 }
 
 // Set puts point i at scale·z, rounded and held within [Reach]. z is finite. Different points may be set at once.
 func (p *Points) Set(i int, z []float32, scale float32) {
 	const rounder = 3 << 22 // adding it rounds to an integer, and leaves that in the low bits
-	reach := p.reach
+	zero := int32(math.Float32bits(rounder))
+	least, most := zero-p.reach, zero+p.reach // a number that the addition leaves negative has negative bits
 	for k := range p.depth {
-		s := &p.stages[k*p.count+i]
-		*s = stage{}
+		s, part := &p.stages[k*p.count+i], z[k*StageAxes:min((k+1)*StageAxes, len(z))]
+		clear(s.z[len(part):])
 		var squares int32
-		for axis, v := range z[k*StageAxes : min((k+1)*StageAxes, len(z))] {
-			if v *= scale; v > reach {
-				v = reach
-			} else if v < -reach {
-				v = -reach
-			}
-			whole := int16(math.Float32bits(v + rounder))
-			s.z[axis], squares = whole, squares+int32(whole)*int32(whole)
+		for axis, v := range part {
+			whole := min(max(int32(math.Float32bits(float32(v*scale)+rounder)), least), most) - zero
+			s.z[axis], squares = int16(whole), squares+whole*whole
 		}
 		s.squares = squares
 	}
@@ -100,17 +97,18 @@ func (s *Strip) Limit(member int, squared float64) {
 
 // Sieve is working memory. Its zero value is ready.
 type Sieve struct {
-	sums   [SieveRows * markBits]int32
+	sums   [SieveRows * widestStrip]int32
 	kept   [SieveRows]int
 	marks  [SieveRows]uint64
 	passed lists
 }
 
-var everyRow = func() (rows [SieveRows]int) {
-	for i := range rows {
-		rows[i] = i
+// Points are listed as the offsets of [lists], counted from the start of the first one's [screenGroup].
+var everyPoint = func() (offsets [SieveRows + markBits]int) {
+	for i := range offsets {
+		offsets[i] = i * rowBytes
 	}
-	return rows
+	return offsets
 }()
 
 // Sift yields, in order, each point in [from, to) with each member that it is near. Limits are read before the first.
@@ -121,7 +119,7 @@ func (s *Sieve) Sift(p *Points, from, to int, strip *Strip) iter.Seq2[int, int] 
 		for word, mark := range s.markNegative(len(kept) << shift) {
 			for ; mark != 0; mark &= mark - 1 {
 				at := markBits*word + bits.TrailingZeros64(mark)
-				if !yield(from+kept[at>>shift], at&(1<<shift-1)) {
+				if !yield(from&-markBits+kept[at>>shift]/rowBytes, at&(1<<shift-1)) {
 					return
 				}
 			}
@@ -129,13 +127,13 @@ func (s *Sieve) Sift(p *Points, from, to int, strip *Strip) iter.Seq2[int, int] 
 	}
 }
 
-// sift returns the points that are never dropped, counted from the first, and leaves a row of sums for each.
+// sift lists the points that are never dropped, and leaves a row of sums for each.
 func (s *Sieve) sift(p *Points, from, to int, strip *Strip) (kept []int) {
 	width := SieveWidth()
 	require(0 <= from && from <= to && to <= min(p.count, from+SieveRows) && p.depth > 0 && len(strip.words) == p.depth*stageWords*width)
 	kept, sums := s.screen(p, from, to, strip), strip.starts
 	for k := 0; k < p.depth && len(kept) > 0; k++ {
-		stages, words := p.stages[k*p.count+from:], strip.words[k*stageWords*width:]
+		stages, words := p.stages[k*p.count+from&-markBits:], strip.words[k*stageWords*width:]
 		left, step := 0, min(k, 1)*width
 		if lanes > 0 {
 			left = simdSieve(&s.sums[0], &sums[0], (*int32)(unsafe.Pointer(&stages[0])), &words[0], &s.kept[0], &kept[0], len(kept), step)
@@ -143,7 +141,7 @@ func (s *Sieve) sift(p *Points, from, to int, strip *Strip) (kept []int) {
 			for i, row := range kept {
 				next := s.sums[left*width:][:width]
 				copy(next, sums[i*step:])
-				stages[row].addDistances(next, words)
+				stages[row/rowBytes].addDistances(next, words)
 				s.kept[left] = row
 				left += bit(slices.Min(next) < 0)
 			}
@@ -152,7 +150,6 @@ func (s *Sieve) sift(p *Points, from, to int, strip *Strip) (kept []int) {
 	}
 	return kept
 }
-
 
 func (s *stage) addDistances(sums, words []int32) {
 	for pair := range StageAxes / 2 {

@@ -23,7 +23,7 @@ func simdMarkColumns(marks []uint32, x *float32, step, depth int, limit float32)
 func simdSieve(sums, oldSums, stages, strip *int32, kept, tried *int, rows, oldStep int) (result int)
 
 //go:noescape
-func simdScreen(marks []uint64, groups, members *[2]int16, width int)
+func simdScreen(marks []uint64, groups, members *[2]int16)
 
 //go:noescape
 func simdMarkNegative(marks []uint64, x *int32)

@@ -10366,30 +10366,30 @@ skip2:
 	MOVD oldStep+56(FP), R6
 	LSL $2, R6
 	MOVD 0(R1), R7
-	LSL $5, R7
+	LSR $1, R7
 	ADD R5<<0, R7, R7
 	MOVD 8(R1), R8
-	LSL $5, R8
+	LSR $1, R8
 	ADD R5<<0, R8, R8
 	MOVD 16(R1), R9
-	LSL $5, R9
+	LSR $1, R9
 	ADD R5<<0, R9, R9
 	MOVD 24(R1), R10
-	LSL $5, R10
+	LSR $1, R10
 	ADD R5<<0, R10, R10
 	MOVD 32(R1), R11
-	LSL $5, R11
+	LSR $1, R11
 	ADD R5<<0, R11, R11
 	MOVD 40(R1), R12
-	LSL $5, R12
+	LSR $1, R12
 	ADD R5<<0, R12, R12
 	MOVD strip+24(FP), R13
 	MOVD oldSums+8(FP), R5
-	FMOVQ 448(R13), F2
-	FMOVQ 464(R13), F3
-	FMOVQ 480(R13), F4
-	FMOVQ 496(R13), F5
-	FMOVS 28(R7), F0
+	FMOVQ 960(R13), F2
+	FMOVQ 976(R13), F3
+	FMOVQ 992(R13), F4
+	FMOVQ 1008(R13), F5
+	FMOVS 60(R7), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F6
 	WORD $0x4ea284c6 // add v6, v6, v2
@@ -10404,7 +10404,7 @@ skip2:
 	WORD $0x4ea58529 // add v9, v9, v5
 	WORD $0x4ea08529 // add v9, v9, v0
 	ADD R6<<0, R5, R5
-	FMOVS 28(R8), F0
+	FMOVS 60(R8), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F10
 	WORD $0x4ea2854a // add v10, v10, v2
@@ -10419,7 +10419,7 @@ skip2:
 	WORD $0x4ea585ad // add v13, v13, v5
 	WORD $0x4ea085ad // add v13, v13, v0
 	ADD R6<<0, R5, R5
-	FMOVS 28(R9), F0
+	FMOVS 60(R9), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F14
 	WORD $0x4ea285ce // add v14, v14, v2
@@ -10434,7 +10434,7 @@ skip2:
 	WORD $0x4ea58631 // add v17, v17, v5
 	WORD $0x4ea08631 // add v17, v17, v0
 	ADD R6<<0, R5, R5
-	FMOVS 28(R10), F0
+	FMOVS 60(R10), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F18
 	WORD $0x4ea28652 // add v18, v18, v2
@@ -10449,7 +10449,7 @@ skip2:
 	WORD $0x4ea586b5 // add v21, v21, v5
 	WORD $0x4ea086b5 // add v21, v21, v0
 	ADD R6<<0, R5, R5
-	FMOVS 28(R11), F0
+	FMOVS 60(R11), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F22
 	WORD $0x4ea286d6 // add v22, v22, v2
@@ -10464,7 +10464,7 @@ skip2:
 	WORD $0x4ea58739 // add v25, v25, v5
 	WORD $0x4ea08739 // add v25, v25, v0
 	ADD R6<<0, R5, R5
-	FMOVS 28(R12), F0
+	FMOVS 60(R12), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F26
 	WORD $0x4ea2875a // add v26, v26, v2
@@ -10879,21 +10879,477 @@ skip2:
 	WORD $0x4f50207b // smlal2 v27, v3, v0.h[1]
 	WORD $0x0f5020bc // smlal v28, v5, v0.h[1]
 	WORD $0x4f5020bd // smlal2 v29, v5, v0.h[1]
+	ADD $448, R13, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 28(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 28(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 28(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 28(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 28(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	FMOVS 28(R12), F0
+	WORD $0x0f40205a // smlal v26, v2, v0.h[0]
+	WORD $0x4f40205b // smlal2 v27, v2, v0.h[0]
+	WORD $0x0f40209c // smlal v28, v4, v0.h[0]
+	WORD $0x4f40209d // smlal2 v29, v4, v0.h[0]
+	WORD $0x0f50207a // smlal v26, v3, v0.h[1]
+	WORD $0x4f50207b // smlal2 v27, v3, v0.h[1]
+	WORD $0x0f5020bc // smlal v28, v5, v0.h[1]
+	WORD $0x4f5020bd // smlal2 v29, v5, v0.h[1]
+	ADD $512, R13, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 32(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 32(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 32(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 32(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 32(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	FMOVS 32(R12), F0
+	WORD $0x0f40205a // smlal v26, v2, v0.h[0]
+	WORD $0x4f40205b // smlal2 v27, v2, v0.h[0]
+	WORD $0x0f40209c // smlal v28, v4, v0.h[0]
+	WORD $0x4f40209d // smlal2 v29, v4, v0.h[0]
+	WORD $0x0f50207a // smlal v26, v3, v0.h[1]
+	WORD $0x4f50207b // smlal2 v27, v3, v0.h[1]
+	WORD $0x0f5020bc // smlal v28, v5, v0.h[1]
+	WORD $0x4f5020bd // smlal2 v29, v5, v0.h[1]
+	ADD $576, R13, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 36(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 36(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 36(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 36(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 36(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	FMOVS 36(R12), F0
+	WORD $0x0f40205a // smlal v26, v2, v0.h[0]
+	WORD $0x4f40205b // smlal2 v27, v2, v0.h[0]
+	WORD $0x0f40209c // smlal v28, v4, v0.h[0]
+	WORD $0x4f40209d // smlal2 v29, v4, v0.h[0]
+	WORD $0x0f50207a // smlal v26, v3, v0.h[1]
+	WORD $0x4f50207b // smlal2 v27, v3, v0.h[1]
+	WORD $0x0f5020bc // smlal v28, v5, v0.h[1]
+	WORD $0x4f5020bd // smlal2 v29, v5, v0.h[1]
+	ADD $640, R13, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 40(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 40(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 40(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 40(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 40(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	FMOVS 40(R12), F0
+	WORD $0x0f40205a // smlal v26, v2, v0.h[0]
+	WORD $0x4f40205b // smlal2 v27, v2, v0.h[0]
+	WORD $0x0f40209c // smlal v28, v4, v0.h[0]
+	WORD $0x4f40209d // smlal2 v29, v4, v0.h[0]
+	WORD $0x0f50207a // smlal v26, v3, v0.h[1]
+	WORD $0x4f50207b // smlal2 v27, v3, v0.h[1]
+	WORD $0x0f5020bc // smlal v28, v5, v0.h[1]
+	WORD $0x4f5020bd // smlal2 v29, v5, v0.h[1]
+	ADD $704, R13, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 44(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 44(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 44(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 44(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 44(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	FMOVS 44(R12), F0
+	WORD $0x0f40205a // smlal v26, v2, v0.h[0]
+	WORD $0x4f40205b // smlal2 v27, v2, v0.h[0]
+	WORD $0x0f40209c // smlal v28, v4, v0.h[0]
+	WORD $0x4f40209d // smlal2 v29, v4, v0.h[0]
+	WORD $0x0f50207a // smlal v26, v3, v0.h[1]
+	WORD $0x4f50207b // smlal2 v27, v3, v0.h[1]
+	WORD $0x0f5020bc // smlal v28, v5, v0.h[1]
+	WORD $0x4f5020bd // smlal2 v29, v5, v0.h[1]
+	ADD $768, R13, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 48(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 48(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 48(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 48(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 48(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	FMOVS 48(R12), F0
+	WORD $0x0f40205a // smlal v26, v2, v0.h[0]
+	WORD $0x4f40205b // smlal2 v27, v2, v0.h[0]
+	WORD $0x0f40209c // smlal v28, v4, v0.h[0]
+	WORD $0x4f40209d // smlal2 v29, v4, v0.h[0]
+	WORD $0x0f50207a // smlal v26, v3, v0.h[1]
+	WORD $0x4f50207b // smlal2 v27, v3, v0.h[1]
+	WORD $0x0f5020bc // smlal v28, v5, v0.h[1]
+	WORD $0x4f5020bd // smlal2 v29, v5, v0.h[1]
+	ADD $832, R13, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 52(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 52(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 52(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 52(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 52(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	FMOVS 52(R12), F0
+	WORD $0x0f40205a // smlal v26, v2, v0.h[0]
+	WORD $0x4f40205b // smlal2 v27, v2, v0.h[0]
+	WORD $0x0f40209c // smlal v28, v4, v0.h[0]
+	WORD $0x4f40209d // smlal2 v29, v4, v0.h[0]
+	WORD $0x0f50207a // smlal v26, v3, v0.h[1]
+	WORD $0x4f50207b // smlal2 v27, v3, v0.h[1]
+	WORD $0x0f5020bc // smlal v28, v5, v0.h[1]
+	WORD $0x4f5020bd // smlal2 v29, v5, v0.h[1]
+	ADD $896, R13, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 56(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 56(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 56(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 56(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 56(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	FMOVS 56(R12), F0
+	WORD $0x0f40205a // smlal v26, v2, v0.h[0]
+	WORD $0x4f40205b // smlal2 v27, v2, v0.h[0]
+	WORD $0x0f40209c // smlal v28, v4, v0.h[0]
+	WORD $0x4f40209d // smlal2 v29, v4, v0.h[0]
+	WORD $0x0f50207a // smlal v26, v3, v0.h[1]
+	WORD $0x4f50207b // smlal2 v27, v3, v0.h[1]
+	WORD $0x0f5020bc // smlal v28, v5, v0.h[1]
+	WORD $0x4f5020bd // smlal2 v29, v5, v0.h[1]
 	MOVD 0(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4ea71cc2 // orr v2, v6, v7
 	FMOVQ F6, 0(R3)
 	FMOVQ F7, 16(R3)
+	WORD $0x4ea71cc6 // orr v6, v6, v7
 	FMOVQ F8, 32(R3)
-	WORD $0x4ea81c42 // orr v2, v2, v8
+	WORD $0x4ea81cc6 // orr v6, v6, v8
 	FMOVQ F9, 48(R3)
-	WORD $0x4ea91c42 // orr v2, v2, v9
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4ea91cc6 // orr v6, v6, v9
+	WORD $0x4f2104c6 // sshr v6, v6, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1cc6 // and v6, v6, v31
+	VADDV V6.S4, V6
+	VMOV V6.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -10901,19 +11357,19 @@ skip2:
 	ADD R5<<0, R3, R3
 	MOVD 8(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eab1d42 // orr v2, v10, v11
 	FMOVQ F10, 0(R3)
 	FMOVQ F11, 16(R3)
+	WORD $0x4eab1d4a // orr v10, v10, v11
 	FMOVQ F12, 32(R3)
-	WORD $0x4eac1c42 // orr v2, v2, v12
+	WORD $0x4eac1d4a // orr v10, v10, v12
 	FMOVQ F13, 48(R3)
-	WORD $0x4ead1c42 // orr v2, v2, v13
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4ead1d4a // orr v10, v10, v13
+	WORD $0x4f21054a // sshr v10, v10, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1d4a // and v10, v10, v31
+	VADDV V10.S4, V10
+	VMOV V10.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -10921,19 +11377,19 @@ skip2:
 	ADD R5<<0, R3, R3
 	MOVD 16(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eaf1dc2 // orr v2, v14, v15
 	FMOVQ F14, 0(R3)
 	FMOVQ F15, 16(R3)
+	WORD $0x4eaf1dce // orr v14, v14, v15
 	FMOVQ F16, 32(R3)
-	WORD $0x4eb01c42 // orr v2, v2, v16
+	WORD $0x4eb01dce // orr v14, v14, v16
 	FMOVQ F17, 48(R3)
-	WORD $0x4eb11c42 // orr v2, v2, v17
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4eb11dce // orr v14, v14, v17
+	WORD $0x4f2105ce // sshr v14, v14, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1dce // and v14, v14, v31
+	VADDV V14.S4, V14
+	VMOV V14.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -10941,19 +11397,19 @@ skip2:
 	ADD R5<<0, R3, R3
 	MOVD 24(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eb31e42 // orr v2, v18, v19
 	FMOVQ F18, 0(R3)
 	FMOVQ F19, 16(R3)
+	WORD $0x4eb31e52 // orr v18, v18, v19
 	FMOVQ F20, 32(R3)
-	WORD $0x4eb41c42 // orr v2, v2, v20
+	WORD $0x4eb41e52 // orr v18, v18, v20
 	FMOVQ F21, 48(R3)
-	WORD $0x4eb51c42 // orr v2, v2, v21
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4eb51e52 // orr v18, v18, v21
+	WORD $0x4f210652 // sshr v18, v18, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1e52 // and v18, v18, v31
+	VADDV V18.S4, V18
+	VMOV V18.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -10961,19 +11417,19 @@ skip2:
 	ADD R5<<0, R3, R3
 	MOVD 32(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eb71ec2 // orr v2, v22, v23
 	FMOVQ F22, 0(R3)
 	FMOVQ F23, 16(R3)
+	WORD $0x4eb71ed6 // orr v22, v22, v23
 	FMOVQ F24, 32(R3)
-	WORD $0x4eb81c42 // orr v2, v2, v24
+	WORD $0x4eb81ed6 // orr v22, v22, v24
 	FMOVQ F25, 48(R3)
-	WORD $0x4eb91c42 // orr v2, v2, v25
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4eb91ed6 // orr v22, v22, v25
+	WORD $0x4f2106d6 // sshr v22, v22, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1ed6 // and v22, v22, v31
+	VADDV V22.S4, V22
+	VMOV V22.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -10981,19 +11437,19 @@ skip2:
 	ADD R5<<0, R3, R3
 	MOVD 40(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4ebb1f42 // orr v2, v26, v27
 	FMOVQ F26, 0(R3)
 	FMOVQ F27, 16(R3)
+	WORD $0x4ebb1f5a // orr v26, v26, v27
 	FMOVQ F28, 32(R3)
-	WORD $0x4ebc1c42 // orr v2, v2, v28
+	WORD $0x4ebc1f5a // orr v26, v26, v28
 	FMOVQ F29, 48(R3)
-	WORD $0x4ebd1c42 // orr v2, v2, v29
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4ebd1f5a // orr v26, v26, v29
+	WORD $0x4f21075a // sshr v26, v26, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1f5a // and v26, v26, v31
+	VADDV V26.S4, V26
+	VMOV V26.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11009,27 +11465,27 @@ skip4:
 	MOVD oldStep+56(FP), R6
 	LSL $2, R6
 	MOVD 0(R1), R7
-	LSL $5, R7
+	LSR $1, R7
 	ADD R5<<0, R7, R7
 	MOVD 8(R1), R8
-	LSL $5, R8
+	LSR $1, R8
 	ADD R5<<0, R8, R8
 	MOVD 16(R1), R9
-	LSL $5, R9
+	LSR $1, R9
 	ADD R5<<0, R9, R9
 	MOVD 24(R1), R10
-	LSL $5, R10
+	LSR $1, R10
 	ADD R5<<0, R10, R10
 	MOVD 32(R1), R11
-	LSL $5, R11
+	LSR $1, R11
 	ADD R5<<0, R11, R11
 	MOVD strip+24(FP), R12
 	MOVD oldSums+8(FP), R5
-	FMOVQ 448(R12), F2
-	FMOVQ 464(R12), F3
-	FMOVQ 480(R12), F4
-	FMOVQ 496(R12), F5
-	FMOVS 28(R7), F0
+	FMOVQ 960(R12), F2
+	FMOVQ 976(R12), F3
+	FMOVQ 992(R12), F4
+	FMOVQ 1008(R12), F5
+	FMOVS 60(R7), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F6
 	WORD $0x4ea284c6 // add v6, v6, v2
@@ -11044,7 +11500,7 @@ skip4:
 	WORD $0x4ea58529 // add v9, v9, v5
 	WORD $0x4ea08529 // add v9, v9, v0
 	ADD R6<<0, R5, R5
-	FMOVS 28(R8), F0
+	FMOVS 60(R8), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F10
 	WORD $0x4ea2854a // add v10, v10, v2
@@ -11059,7 +11515,7 @@ skip4:
 	WORD $0x4ea585ad // add v13, v13, v5
 	WORD $0x4ea085ad // add v13, v13, v0
 	ADD R6<<0, R5, R5
-	FMOVS 28(R9), F0
+	FMOVS 60(R9), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F14
 	WORD $0x4ea285ce // add v14, v14, v2
@@ -11074,7 +11530,7 @@ skip4:
 	WORD $0x4ea58631 // add v17, v17, v5
 	WORD $0x4ea08631 // add v17, v17, v0
 	ADD R6<<0, R5, R5
-	FMOVS 28(R10), F0
+	FMOVS 60(R10), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F18
 	WORD $0x4ea28652 // add v18, v18, v2
@@ -11089,7 +11545,7 @@ skip4:
 	WORD $0x4ea586b5 // add v21, v21, v5
 	WORD $0x4ea086b5 // add v21, v21, v0
 	ADD R6<<0, R5, R5
-	FMOVS 28(R11), F0
+	FMOVS 60(R11), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F22
 	WORD $0x4ea286d6 // add v22, v22, v2
@@ -11441,21 +11897,405 @@ skip4:
 	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
 	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
 	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	ADD $448, R12, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 28(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 28(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 28(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 28(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 28(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	ADD $512, R12, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 32(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 32(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 32(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 32(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 32(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	ADD $576, R12, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 36(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 36(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 36(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 36(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 36(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	ADD $640, R12, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 40(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 40(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 40(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 40(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 40(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	ADD $704, R12, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 44(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 44(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 44(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 44(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 44(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	ADD $768, R12, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 48(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 48(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 48(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 48(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 48(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	ADD $832, R12, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 52(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 52(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 52(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 52(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 52(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
+	ADD $896, R12, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 56(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 56(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 56(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 56(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	FMOVS 56(R11), F0
+	WORD $0x0f402056 // smlal v22, v2, v0.h[0]
+	WORD $0x4f402057 // smlal2 v23, v2, v0.h[0]
+	WORD $0x0f402098 // smlal v24, v4, v0.h[0]
+	WORD $0x4f402099 // smlal2 v25, v4, v0.h[0]
+	WORD $0x0f502076 // smlal v22, v3, v0.h[1]
+	WORD $0x4f502077 // smlal2 v23, v3, v0.h[1]
+	WORD $0x0f5020b8 // smlal v24, v5, v0.h[1]
+	WORD $0x4f5020b9 // smlal2 v25, v5, v0.h[1]
 	MOVD 0(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4ea71cc2 // orr v2, v6, v7
 	FMOVQ F6, 0(R3)
 	FMOVQ F7, 16(R3)
+	WORD $0x4ea71cc6 // orr v6, v6, v7
 	FMOVQ F8, 32(R3)
-	WORD $0x4ea81c42 // orr v2, v2, v8
+	WORD $0x4ea81cc6 // orr v6, v6, v8
 	FMOVQ F9, 48(R3)
-	WORD $0x4ea91c42 // orr v2, v2, v9
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4ea91cc6 // orr v6, v6, v9
+	WORD $0x4f2104c6 // sshr v6, v6, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1cc6 // and v6, v6, v31
+	VADDV V6.S4, V6
+	VMOV V6.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11463,19 +12303,19 @@ skip4:
 	ADD R5<<0, R3, R3
 	MOVD 8(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eab1d42 // orr v2, v10, v11
 	FMOVQ F10, 0(R3)
 	FMOVQ F11, 16(R3)
+	WORD $0x4eab1d4a // orr v10, v10, v11
 	FMOVQ F12, 32(R3)
-	WORD $0x4eac1c42 // orr v2, v2, v12
+	WORD $0x4eac1d4a // orr v10, v10, v12
 	FMOVQ F13, 48(R3)
-	WORD $0x4ead1c42 // orr v2, v2, v13
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4ead1d4a // orr v10, v10, v13
+	WORD $0x4f21054a // sshr v10, v10, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1d4a // and v10, v10, v31
+	VADDV V10.S4, V10
+	VMOV V10.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11483,19 +12323,19 @@ skip4:
 	ADD R5<<0, R3, R3
 	MOVD 16(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eaf1dc2 // orr v2, v14, v15
 	FMOVQ F14, 0(R3)
 	FMOVQ F15, 16(R3)
+	WORD $0x4eaf1dce // orr v14, v14, v15
 	FMOVQ F16, 32(R3)
-	WORD $0x4eb01c42 // orr v2, v2, v16
+	WORD $0x4eb01dce // orr v14, v14, v16
 	FMOVQ F17, 48(R3)
-	WORD $0x4eb11c42 // orr v2, v2, v17
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4eb11dce // orr v14, v14, v17
+	WORD $0x4f2105ce // sshr v14, v14, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1dce // and v14, v14, v31
+	VADDV V14.S4, V14
+	VMOV V14.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11503,19 +12343,19 @@ skip4:
 	ADD R5<<0, R3, R3
 	MOVD 24(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eb31e42 // orr v2, v18, v19
 	FMOVQ F18, 0(R3)
 	FMOVQ F19, 16(R3)
+	WORD $0x4eb31e52 // orr v18, v18, v19
 	FMOVQ F20, 32(R3)
-	WORD $0x4eb41c42 // orr v2, v2, v20
+	WORD $0x4eb41e52 // orr v18, v18, v20
 	FMOVQ F21, 48(R3)
-	WORD $0x4eb51c42 // orr v2, v2, v21
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4eb51e52 // orr v18, v18, v21
+	WORD $0x4f210652 // sshr v18, v18, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1e52 // and v18, v18, v31
+	VADDV V18.S4, V18
+	VMOV V18.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11523,19 +12363,19 @@ skip4:
 	ADD R5<<0, R3, R3
 	MOVD 32(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eb71ec2 // orr v2, v22, v23
 	FMOVQ F22, 0(R3)
 	FMOVQ F23, 16(R3)
+	WORD $0x4eb71ed6 // orr v22, v22, v23
 	FMOVQ F24, 32(R3)
-	WORD $0x4eb81c42 // orr v2, v2, v24
+	WORD $0x4eb81ed6 // orr v22, v22, v24
 	FMOVQ F25, 48(R3)
-	WORD $0x4eb91c42 // orr v2, v2, v25
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4eb91ed6 // orr v22, v22, v25
+	WORD $0x4f2106d6 // sshr v22, v22, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1ed6 // and v22, v22, v31
+	VADDV V22.S4, V22
+	VMOV V22.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11551,24 +12391,24 @@ skip5:
 	MOVD oldStep+56(FP), R6
 	LSL $2, R6
 	MOVD 0(R1), R7
-	LSL $5, R7
+	LSR $1, R7
 	ADD R5<<0, R7, R7
 	MOVD 8(R1), R8
-	LSL $5, R8
+	LSR $1, R8
 	ADD R5<<0, R8, R8
 	MOVD 16(R1), R9
-	LSL $5, R9
+	LSR $1, R9
 	ADD R5<<0, R9, R9
 	MOVD 24(R1), R10
-	LSL $5, R10
+	LSR $1, R10
 	ADD R5<<0, R10, R10
 	MOVD strip+24(FP), R11
 	MOVD oldSums+8(FP), R5
-	FMOVQ 448(R11), F2
-	FMOVQ 464(R11), F3
-	FMOVQ 480(R11), F4
-	FMOVQ 496(R11), F5
-	FMOVS 28(R7), F0
+	FMOVQ 960(R11), F2
+	FMOVQ 976(R11), F3
+	FMOVQ 992(R11), F4
+	FMOVQ 1008(R11), F5
+	FMOVS 60(R7), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F6
 	WORD $0x4ea284c6 // add v6, v6, v2
@@ -11583,7 +12423,7 @@ skip5:
 	WORD $0x4ea58529 // add v9, v9, v5
 	WORD $0x4ea08529 // add v9, v9, v0
 	ADD R6<<0, R5, R5
-	FMOVS 28(R8), F0
+	FMOVS 60(R8), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F10
 	WORD $0x4ea2854a // add v10, v10, v2
@@ -11598,7 +12438,7 @@ skip5:
 	WORD $0x4ea585ad // add v13, v13, v5
 	WORD $0x4ea085ad // add v13, v13, v0
 	ADD R6<<0, R5, R5
-	FMOVS 28(R9), F0
+	FMOVS 60(R9), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F14
 	WORD $0x4ea285ce // add v14, v14, v2
@@ -11613,7 +12453,7 @@ skip5:
 	WORD $0x4ea58631 // add v17, v17, v5
 	WORD $0x4ea08631 // add v17, v17, v0
 	ADD R6<<0, R5, R5
-	FMOVS 28(R10), F0
+	FMOVS 60(R10), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F18
 	WORD $0x4ea28652 // add v18, v18, v2
@@ -11902,21 +12742,333 @@ skip5:
 	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
 	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
 	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	ADD $448, R11, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 28(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 28(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 28(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 28(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	ADD $512, R11, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 32(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 32(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 32(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 32(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	ADD $576, R11, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 36(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 36(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 36(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 36(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	ADD $640, R11, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 40(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 40(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 40(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 40(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	ADD $704, R11, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 44(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 44(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 44(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 44(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	ADD $768, R11, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 48(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 48(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 48(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 48(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	ADD $832, R11, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 52(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 52(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 52(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 52(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
+	ADD $896, R11, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 56(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 56(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 56(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	FMOVS 56(R10), F0
+	WORD $0x0f402052 // smlal v18, v2, v0.h[0]
+	WORD $0x4f402053 // smlal2 v19, v2, v0.h[0]
+	WORD $0x0f402094 // smlal v20, v4, v0.h[0]
+	WORD $0x4f402095 // smlal2 v21, v4, v0.h[0]
+	WORD $0x0f502072 // smlal v18, v3, v0.h[1]
+	WORD $0x4f502073 // smlal2 v19, v3, v0.h[1]
+	WORD $0x0f5020b4 // smlal v20, v5, v0.h[1]
+	WORD $0x4f5020b5 // smlal2 v21, v5, v0.h[1]
 	MOVD 0(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4ea71cc2 // orr v2, v6, v7
 	FMOVQ F6, 0(R3)
 	FMOVQ F7, 16(R3)
+	WORD $0x4ea71cc6 // orr v6, v6, v7
 	FMOVQ F8, 32(R3)
-	WORD $0x4ea81c42 // orr v2, v2, v8
+	WORD $0x4ea81cc6 // orr v6, v6, v8
 	FMOVQ F9, 48(R3)
-	WORD $0x4ea91c42 // orr v2, v2, v9
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4ea91cc6 // orr v6, v6, v9
+	WORD $0x4f2104c6 // sshr v6, v6, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1cc6 // and v6, v6, v31
+	VADDV V6.S4, V6
+	VMOV V6.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11924,19 +13076,19 @@ skip5:
 	ADD R5<<0, R3, R3
 	MOVD 8(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eab1d42 // orr v2, v10, v11
 	FMOVQ F10, 0(R3)
 	FMOVQ F11, 16(R3)
+	WORD $0x4eab1d4a // orr v10, v10, v11
 	FMOVQ F12, 32(R3)
-	WORD $0x4eac1c42 // orr v2, v2, v12
+	WORD $0x4eac1d4a // orr v10, v10, v12
 	FMOVQ F13, 48(R3)
-	WORD $0x4ead1c42 // orr v2, v2, v13
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4ead1d4a // orr v10, v10, v13
+	WORD $0x4f21054a // sshr v10, v10, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1d4a // and v10, v10, v31
+	VADDV V10.S4, V10
+	VMOV V10.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11944,19 +13096,19 @@ skip5:
 	ADD R5<<0, R3, R3
 	MOVD 16(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eaf1dc2 // orr v2, v14, v15
 	FMOVQ F14, 0(R3)
 	FMOVQ F15, 16(R3)
+	WORD $0x4eaf1dce // orr v14, v14, v15
 	FMOVQ F16, 32(R3)
-	WORD $0x4eb01c42 // orr v2, v2, v16
+	WORD $0x4eb01dce // orr v14, v14, v16
 	FMOVQ F17, 48(R3)
-	WORD $0x4eb11c42 // orr v2, v2, v17
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4eb11dce // orr v14, v14, v17
+	WORD $0x4f2105ce // sshr v14, v14, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1dce // and v14, v14, v31
+	VADDV V14.S4, V14
+	VMOV V14.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11964,19 +13116,19 @@ skip5:
 	ADD R5<<0, R3, R3
 	MOVD 24(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eb31e42 // orr v2, v18, v19
 	FMOVQ F18, 0(R3)
 	FMOVQ F19, 16(R3)
+	WORD $0x4eb31e52 // orr v18, v18, v19
 	FMOVQ F20, 32(R3)
-	WORD $0x4eb41c42 // orr v2, v2, v20
+	WORD $0x4eb41e52 // orr v18, v18, v20
 	FMOVQ F21, 48(R3)
-	WORD $0x4eb51c42 // orr v2, v2, v21
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4eb51e52 // orr v18, v18, v21
+	WORD $0x4f210652 // sshr v18, v18, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1e52 // and v18, v18, v31
+	VADDV V18.S4, V18
+	VMOV V18.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -11992,21 +13144,21 @@ skip6:
 	MOVD oldStep+56(FP), R6
 	LSL $2, R6
 	MOVD 0(R1), R7
-	LSL $5, R7
+	LSR $1, R7
 	ADD R5<<0, R7, R7
 	MOVD 8(R1), R8
-	LSL $5, R8
+	LSR $1, R8
 	ADD R5<<0, R8, R8
 	MOVD 16(R1), R9
-	LSL $5, R9
+	LSR $1, R9
 	ADD R5<<0, R9, R9
 	MOVD strip+24(FP), R10
 	MOVD oldSums+8(FP), R5
-	FMOVQ 448(R10), F2
-	FMOVQ 464(R10), F3
-	FMOVQ 480(R10), F4
-	FMOVQ 496(R10), F5
-	FMOVS 28(R7), F0
+	FMOVQ 960(R10), F2
+	FMOVQ 976(R10), F3
+	FMOVQ 992(R10), F4
+	FMOVQ 1008(R10), F5
+	FMOVS 60(R7), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F6
 	WORD $0x4ea284c6 // add v6, v6, v2
@@ -12021,7 +13173,7 @@ skip6:
 	WORD $0x4ea58529 // add v9, v9, v5
 	WORD $0x4ea08529 // add v9, v9, v0
 	ADD R6<<0, R5, R5
-	FMOVS 28(R8), F0
+	FMOVS 60(R8), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F10
 	WORD $0x4ea2854a // add v10, v10, v2
@@ -12036,7 +13188,7 @@ skip6:
 	WORD $0x4ea585ad // add v13, v13, v5
 	WORD $0x4ea085ad // add v13, v13, v0
 	ADD R6<<0, R5, R5
-	FMOVS 28(R9), F0
+	FMOVS 60(R9), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F14
 	WORD $0x4ea285ce // add v14, v14, v2
@@ -12262,21 +13414,261 @@ skip6:
 	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
 	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
 	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	ADD $448, R10, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 28(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 28(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 28(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	ADD $512, R10, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 32(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 32(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 32(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	ADD $576, R10, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 36(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 36(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 36(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	ADD $640, R10, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 40(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 40(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 40(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	ADD $704, R10, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 44(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 44(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 44(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	ADD $768, R10, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 48(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 48(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 48(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	ADD $832, R10, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 52(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 52(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 52(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
+	ADD $896, R10, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 56(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 56(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	FMOVS 56(R9), F0
+	WORD $0x0f40204e // smlal v14, v2, v0.h[0]
+	WORD $0x4f40204f // smlal2 v15, v2, v0.h[0]
+	WORD $0x0f402090 // smlal v16, v4, v0.h[0]
+	WORD $0x4f402091 // smlal2 v17, v4, v0.h[0]
+	WORD $0x0f50206e // smlal v14, v3, v0.h[1]
+	WORD $0x4f50206f // smlal2 v15, v3, v0.h[1]
+	WORD $0x0f5020b0 // smlal v16, v5, v0.h[1]
+	WORD $0x4f5020b1 // smlal2 v17, v5, v0.h[1]
 	MOVD 0(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4ea71cc2 // orr v2, v6, v7
 	FMOVQ F6, 0(R3)
 	FMOVQ F7, 16(R3)
+	WORD $0x4ea71cc6 // orr v6, v6, v7
 	FMOVQ F8, 32(R3)
-	WORD $0x4ea81c42 // orr v2, v2, v8
+	WORD $0x4ea81cc6 // orr v6, v6, v8
 	FMOVQ F9, 48(R3)
-	WORD $0x4ea91c42 // orr v2, v2, v9
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4ea91cc6 // orr v6, v6, v9
+	WORD $0x4f2104c6 // sshr v6, v6, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1cc6 // and v6, v6, v31
+	VADDV V6.S4, V6
+	VMOV V6.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -12284,19 +13676,19 @@ skip6:
 	ADD R5<<0, R3, R3
 	MOVD 8(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eab1d42 // orr v2, v10, v11
 	FMOVQ F10, 0(R3)
 	FMOVQ F11, 16(R3)
+	WORD $0x4eab1d4a // orr v10, v10, v11
 	FMOVQ F12, 32(R3)
-	WORD $0x4eac1c42 // orr v2, v2, v12
+	WORD $0x4eac1d4a // orr v10, v10, v12
 	FMOVQ F13, 48(R3)
-	WORD $0x4ead1c42 // orr v2, v2, v13
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4ead1d4a // orr v10, v10, v13
+	WORD $0x4f21054a // sshr v10, v10, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1d4a // and v10, v10, v31
+	VADDV V10.S4, V10
+	VMOV V10.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -12304,19 +13696,19 @@ skip6:
 	ADD R5<<0, R3, R3
 	MOVD 16(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eaf1dc2 // orr v2, v14, v15
 	FMOVQ F14, 0(R3)
 	FMOVQ F15, 16(R3)
+	WORD $0x4eaf1dce // orr v14, v14, v15
 	FMOVQ F16, 32(R3)
-	WORD $0x4eb01c42 // orr v2, v2, v16
+	WORD $0x4eb01dce // orr v14, v14, v16
 	FMOVQ F17, 48(R3)
-	WORD $0x4eb11c42 // orr v2, v2, v17
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4eb11dce // orr v14, v14, v17
+	WORD $0x4f2105ce // sshr v14, v14, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1dce // and v14, v14, v31
+	VADDV V14.S4, V14
+	VMOV V14.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -12332,18 +13724,18 @@ skip7:
 	MOVD oldStep+56(FP), R6
 	LSL $2, R6
 	MOVD 0(R1), R7
-	LSL $5, R7
+	LSR $1, R7
 	ADD R5<<0, R7, R7
 	MOVD 8(R1), R8
-	LSL $5, R8
+	LSR $1, R8
 	ADD R5<<0, R8, R8
 	MOVD strip+24(FP), R9
 	MOVD oldSums+8(FP), R5
-	FMOVQ 448(R9), F2
-	FMOVQ 464(R9), F3
-	FMOVQ 480(R9), F4
-	FMOVQ 496(R9), F5
-	FMOVS 28(R7), F0
+	FMOVQ 960(R9), F2
+	FMOVQ 976(R9), F3
+	FMOVQ 992(R9), F4
+	FMOVQ 1008(R9), F5
+	FMOVS 60(R7), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F6
 	WORD $0x4ea284c6 // add v6, v6, v2
@@ -12358,7 +13750,7 @@ skip7:
 	WORD $0x4ea58529 // add v9, v9, v5
 	WORD $0x4ea08529 // add v9, v9, v0
 	ADD R6<<0, R5, R5
-	FMOVS 28(R8), F0
+	FMOVS 60(R8), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F10
 	WORD $0x4ea2854a // add v10, v10, v2
@@ -12521,21 +13913,189 @@ skip7:
 	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
 	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
 	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	ADD $448, R9, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 28(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 28(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	ADD $512, R9, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 32(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 32(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	ADD $576, R9, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 36(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 36(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	ADD $640, R9, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 40(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 40(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	ADD $704, R9, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 44(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 44(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	ADD $768, R9, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 48(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 48(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	ADD $832, R9, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 52(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 52(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
+	ADD $896, R9, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 56(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	FMOVS 56(R8), F0
+	WORD $0x0f40204a // smlal v10, v2, v0.h[0]
+	WORD $0x4f40204b // smlal2 v11, v2, v0.h[0]
+	WORD $0x0f40208c // smlal v12, v4, v0.h[0]
+	WORD $0x4f40208d // smlal2 v13, v4, v0.h[0]
+	WORD $0x0f50206a // smlal v10, v3, v0.h[1]
+	WORD $0x4f50206b // smlal2 v11, v3, v0.h[1]
+	WORD $0x0f5020ac // smlal v12, v5, v0.h[1]
+	WORD $0x4f5020ad // smlal2 v13, v5, v0.h[1]
 	MOVD 0(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4ea71cc2 // orr v2, v6, v7
 	FMOVQ F6, 0(R3)
 	FMOVQ F7, 16(R3)
+	WORD $0x4ea71cc6 // orr v6, v6, v7
 	FMOVQ F8, 32(R3)
-	WORD $0x4ea81c42 // orr v2, v2, v8
+	WORD $0x4ea81cc6 // orr v6, v6, v8
 	FMOVQ F9, 48(R3)
-	WORD $0x4ea91c42 // orr v2, v2, v9
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4ea91cc6 // orr v6, v6, v9
+	WORD $0x4f2104c6 // sshr v6, v6, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1cc6 // and v6, v6, v31
+	VADDV V6.S4, V6
+	VMOV V6.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -12543,19 +14103,19 @@ skip7:
 	ADD R5<<0, R3, R3
 	MOVD 8(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4eab1d42 // orr v2, v10, v11
 	FMOVQ F10, 0(R3)
 	FMOVQ F11, 16(R3)
+	WORD $0x4eab1d4a // orr v10, v10, v11
 	FMOVQ F12, 32(R3)
-	WORD $0x4eac1c42 // orr v2, v2, v12
+	WORD $0x4eac1d4a // orr v10, v10, v12
 	FMOVQ F13, 48(R3)
-	WORD $0x4ead1c42 // orr v2, v2, v13
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4ead1d4a // orr v10, v10, v13
+	WORD $0x4f21054a // sshr v10, v10, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1d4a // and v10, v10, v31
+	VADDV V10.S4, V10
+	VMOV V10.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -12569,15 +14129,15 @@ skip8:
 	MOVD oldStep+56(FP), R6
 	LSL $2, R6
 	MOVD 0(R1), R7
-	LSL $5, R7
+	LSR $1, R7
 	ADD R5<<0, R7, R7
 	MOVD strip+24(FP), R8
 	MOVD oldSums+8(FP), R5
-	FMOVQ 448(R8), F2
-	FMOVQ 464(R8), F3
-	FMOVQ 480(R8), F4
-	FMOVQ 496(R8), F5
-	FMOVS 28(R7), F0
+	FMOVQ 960(R8), F2
+	FMOVQ 976(R8), F3
+	FMOVQ 992(R8), F4
+	FMOVQ 1008(R8), F5
+	FMOVS 60(R7), F0
 	VDUP V0.S[0], V0.S4
 	FMOVQ 0(R5), F6
 	WORD $0x4ea284c6 // add v6, v6, v2
@@ -12677,21 +14237,117 @@ skip8:
 	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
 	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
 	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	ADD $448, R8, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 28(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	ADD $512, R8, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 32(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	ADD $576, R8, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 36(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	ADD $640, R8, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 40(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	ADD $704, R8, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 44(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	ADD $768, R8, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 48(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	ADD $832, R8, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 52(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
+	ADD $896, R8, R19
+	VLD2.P 32(R19), [V2.H8, V3.H8]
+	VLD2.P 32(R19), [V4.H8, V5.H8]
+	FMOVS 56(R7), F0
+	WORD $0x0f402046 // smlal v6, v2, v0.h[0]
+	WORD $0x4f402047 // smlal2 v7, v2, v0.h[0]
+	WORD $0x0f402088 // smlal v8, v4, v0.h[0]
+	WORD $0x4f402089 // smlal2 v9, v4, v0.h[0]
+	WORD $0x0f502066 // smlal v6, v3, v0.h[1]
+	WORD $0x4f502067 // smlal2 v7, v3, v0.h[1]
+	WORD $0x0f5020a8 // smlal v8, v5, v0.h[1]
+	WORD $0x4f5020a9 // smlal2 v9, v5, v0.h[1]
 	MOVD 0(R1), R5
 	MOVD R5, 0(R2)
-	WORD $0x4ea71cc2 // orr v2, v6, v7
 	FMOVQ F6, 0(R3)
 	FMOVQ F7, 16(R3)
+	WORD $0x4ea71cc6 // orr v6, v6, v7
 	FMOVQ F8, 32(R3)
-	WORD $0x4ea81c42 // orr v2, v2, v8
+	WORD $0x4ea81cc6 // orr v6, v6, v8
 	FMOVQ F9, 48(R3)
-	WORD $0x4ea91c42 // orr v2, v2, v9
-	WORD $0x4f210442 // sshr v2, v2, #31
+	WORD $0x4ea91cc6 // orr v6, v6, v9
+	WORD $0x4f2104c6 // sshr v6, v6, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1c42 // and v2, v2, v31
-	VADDV V2.S4, V2
-	VMOV V2.S[0], R5
+	WORD $0x4e3f1cc6 // and v6, v6, v31
+	VADDV V6.S4, V6
+	VMOV V6.S[0], R5
 	ADD $15, R5, R5
 	LSR $4, R5
 	ADD R5<<3, R2, R2
@@ -12708,8 +14364,8 @@ chosen3:
 	MOVD R2, result+64(FP)
 	RET
 
-// func simdScreen(marks []uint64, groups, members *[2]int16, width int)
-TEXT ·simdScreen(SB), NOSPLIT, $0-48
+// func simdScreen(marks []uint64, groups, members *[2]int16)
+TEXT ·simdScreen(SB), NOSPLIT, $0-40
 	MOVD $pool<>(SB), R20
 	MOVD marks_base+0(FP), R1
 	MOVD groups+24(FP), R2
@@ -12745,156 +14401,196 @@ loop1:
 	VUZP1 V8.B16, V8.B16, V8.B16
 	VMOV V31.D[0], V8.D[1]
 	FMOVQ 896(R2), F9
-	WORD $0x6e2e1dce // eor v14, v14, v14
+	VUZP2 V9.B16, V9.B16, V31.B16
+	VUZP1 V9.B16, V9.B16, V9.B16
+	VMOV V31.D[0], V9.D[1]
+	FMOVQ 1024(R2), F10
+	VUZP2 V10.B16, V10.B16, V31.B16
+	VUZP1 V10.B16, V10.B16, V10.B16
+	VMOV V31.D[0], V10.D[1]
+	WORD $0x6e2f1def // eor v15, v15, v15
 	MOVD members+32(FP), R5
-	MOVD width+40(FP), R6
-	LSR $2, R6
+	MOVD $4, R6
 loop2:
-	FMOVS 28(R5), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x4e69854a // add.8h v10, v10, v9
-	FMOVS 60(R5), F11
+	FMOVQ 1152(R2), F0
+	FMOVS 36(R5), F11
 	VDUP V11.S[0], V11.S4
-	WORD $0x4e69856b // add.8h v11, v11, v9
-	FMOVS 92(R5), F12
+	WORD $0x4e60856b // add.8h v11, v11, v0
+	FMOVS 76(R5), F12
 	VDUP V12.S[0], V12.S4
-	WORD $0x4e69858c // add.8h v12, v12, v9
-	FMOVS 124(R5), F13
+	WORD $0x4e60858c // add.8h v12, v12, v0
+	FMOVS 116(R5), F13
 	VDUP V13.S[0], V13.S4
-	WORD $0x4e6985ad // add.8h v13, v13, v9
+	WORD $0x4e6085ad // add.8h v13, v13, v0
+	FMOVS 156(R5), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e6085ce // add.8h v14, v14, v0
 	ADD $0, R5, R19
-	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20804a // smlal.8h v10, v2, v0
-	WORD $0x4e21804a // smlal2.8h v10, v2, v1
-	ADD $32, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804b // smlal.8h v11, v2, v0
 	WORD $0x4e21804b // smlal2.8h v11, v2, v1
-	ADD $64, R5, R19
+	ADD $40, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804c // smlal.8h v12, v2, v0
 	WORD $0x4e21804c // smlal2.8h v12, v2, v1
-	ADD $96, R5, R19
+	ADD $80, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804d // smlal.8h v13, v2, v0
 	WORD $0x4e21804d // smlal2.8h v13, v2, v1
-	ADD $4, R5, R19
+	ADD $120, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20806a // smlal.8h v10, v3, v0
-	WORD $0x4e21806a // smlal2.8h v10, v3, v1
-	ADD $36, R5, R19
+	WORD $0x0e20804e // smlal.8h v14, v2, v0
+	WORD $0x4e21804e // smlal2.8h v14, v2, v1
+	ADD $4, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806b // smlal.8h v11, v3, v0
 	WORD $0x4e21806b // smlal2.8h v11, v3, v1
-	ADD $68, R5, R19
+	ADD $44, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806c // smlal.8h v12, v3, v0
 	WORD $0x4e21806c // smlal2.8h v12, v3, v1
-	ADD $100, R5, R19
+	ADD $84, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806d // smlal.8h v13, v3, v0
 	WORD $0x4e21806d // smlal2.8h v13, v3, v1
-	ADD $8, R5, R19
+	ADD $124, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20808a // smlal.8h v10, v4, v0
-	WORD $0x4e21808a // smlal2.8h v10, v4, v1
-	ADD $40, R5, R19
+	WORD $0x0e20806e // smlal.8h v14, v3, v0
+	WORD $0x4e21806e // smlal2.8h v14, v3, v1
+	ADD $8, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808b // smlal.8h v11, v4, v0
 	WORD $0x4e21808b // smlal2.8h v11, v4, v1
-	ADD $72, R5, R19
+	ADD $48, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808c // smlal.8h v12, v4, v0
 	WORD $0x4e21808c // smlal2.8h v12, v4, v1
-	ADD $104, R5, R19
+	ADD $88, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808d // smlal.8h v13, v4, v0
 	WORD $0x4e21808d // smlal2.8h v13, v4, v1
-	ADD $12, R5, R19
+	ADD $128, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080aa // smlal.8h v10, v5, v0
-	WORD $0x4e2180aa // smlal2.8h v10, v5, v1
-	ADD $44, R5, R19
+	WORD $0x0e20808e // smlal.8h v14, v4, v0
+	WORD $0x4e21808e // smlal2.8h v14, v4, v1
+	ADD $12, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ab // smlal.8h v11, v5, v0
 	WORD $0x4e2180ab // smlal2.8h v11, v5, v1
-	ADD $76, R5, R19
+	ADD $52, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ac // smlal.8h v12, v5, v0
 	WORD $0x4e2180ac // smlal2.8h v12, v5, v1
-	ADD $108, R5, R19
+	ADD $92, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ad // smlal.8h v13, v5, v0
 	WORD $0x4e2180ad // smlal2.8h v13, v5, v1
-	ADD $16, R5, R19
+	ADD $132, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080ca // smlal.8h v10, v6, v0
-	WORD $0x4e2180ca // smlal2.8h v10, v6, v1
-	ADD $48, R5, R19
+	WORD $0x0e2080ae // smlal.8h v14, v5, v0
+	WORD $0x4e2180ae // smlal2.8h v14, v5, v1
+	ADD $16, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cb // smlal.8h v11, v6, v0
 	WORD $0x4e2180cb // smlal2.8h v11, v6, v1
-	ADD $80, R5, R19
+	ADD $56, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cc // smlal.8h v12, v6, v0
 	WORD $0x4e2180cc // smlal2.8h v12, v6, v1
-	ADD $112, R5, R19
+	ADD $96, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cd // smlal.8h v13, v6, v0
 	WORD $0x4e2180cd // smlal2.8h v13, v6, v1
-	ADD $20, R5, R19
+	ADD $136, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080ea // smlal.8h v10, v7, v0
-	WORD $0x4e2180ea // smlal2.8h v10, v7, v1
-	ADD $52, R5, R19
+	WORD $0x0e2080ce // smlal.8h v14, v6, v0
+	WORD $0x4e2180ce // smlal2.8h v14, v6, v1
+	ADD $20, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080eb // smlal.8h v11, v7, v0
 	WORD $0x4e2180eb // smlal2.8h v11, v7, v1
-	ADD $84, R5, R19
+	ADD $60, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ec // smlal.8h v12, v7, v0
 	WORD $0x4e2180ec // smlal2.8h v12, v7, v1
-	ADD $116, R5, R19
+	ADD $100, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ed // smlal.8h v13, v7, v0
 	WORD $0x4e2180ed // smlal2.8h v13, v7, v1
-	ADD $24, R5, R19
+	ADD $140, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20810a // smlal.8h v10, v8, v0
-	WORD $0x4e21810a // smlal2.8h v10, v8, v1
-	ADD $56, R5, R19
+	WORD $0x0e2080ee // smlal.8h v14, v7, v0
+	WORD $0x4e2180ee // smlal2.8h v14, v7, v1
+	ADD $24, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810b // smlal.8h v11, v8, v0
 	WORD $0x4e21810b // smlal2.8h v11, v8, v1
-	ADD $88, R5, R19
+	ADD $64, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810c // smlal.8h v12, v8, v0
 	WORD $0x4e21810c // smlal2.8h v12, v8, v1
-	ADD $120, R5, R19
+	ADD $104, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810d // smlal.8h v13, v8, v0
 	WORD $0x4e21810d // smlal2.8h v13, v8, v1
-	WORD $0x4eaa1dce // orr v14, v14, v10
-	WORD $0x4eab1dce // orr v14, v14, v11
-	WORD $0x4eac1dce // orr v14, v14, v12
-	WORD $0x4ead1dce // orr v14, v14, v13
-	ADD $128, R5, R5
+	ADD $144, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810e // smlal.8h v14, v8, v0
+	WORD $0x4e21810e // smlal2.8h v14, v8, v1
+	ADD $28, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812b // smlal.8h v11, v9, v0
+	WORD $0x4e21812b // smlal2.8h v11, v9, v1
+	ADD $68, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812c // smlal.8h v12, v9, v0
+	WORD $0x4e21812c // smlal2.8h v12, v9, v1
+	ADD $108, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812d // smlal.8h v13, v9, v0
+	WORD $0x4e21812d // smlal2.8h v13, v9, v1
+	ADD $148, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812e // smlal.8h v14, v9, v0
+	WORD $0x4e21812e // smlal2.8h v14, v9, v1
+	ADD $32, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814b // smlal.8h v11, v10, v0
+	WORD $0x4e21814b // smlal2.8h v11, v10, v1
+	ADD $72, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814c // smlal.8h v12, v10, v0
+	WORD $0x4e21814c // smlal2.8h v12, v10, v1
+	ADD $112, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814d // smlal.8h v13, v10, v0
+	WORD $0x4e21814d // smlal2.8h v13, v10, v1
+	ADD $152, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814e // smlal.8h v14, v10, v0
+	WORD $0x4e21814e // smlal2.8h v14, v10, v1
+	WORD $0x4eab1def // orr v15, v15, v11
+	WORD $0x4eac1def // orr v15, v15, v12
+	WORD $0x4ead1def // orr v15, v15, v13
+	WORD $0x4eae1def // orr v15, v15, v14
+	ADD $160, R5, R5
 	SUBS $1, R6
 	BNE loop2
-	WORD $0x4f3055ca // shl v10, v14, #16
-	WORD $0x4f21054a // sshr v10, v10, #31
+	WORD $0x4f3055eb // shl v11, v15, #16
+	WORD $0x4f21056b // sshr v11, v11, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1d4a // and v10, v10, v31
-	VADDV V10.S4, V10
-	VMOV V10.S[0], R5
+	WORD $0x4e3f1d6b // and v11, v11, v31
+	VADDV V11.S4, V11
+	VMOV V11.S[0], R5
+	LSR $0, R5
 	ADD R5<<0, R4, R4
-	WORD $0x4f2105ce // sshr v14, v14, #31
+	WORD $0x4f2105ef // sshr v15, v15, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1dce // and v14, v14, v31
-	VADDV V14.S4, V14
-	VMOV V14.S[0], R5
+	WORD $0x4e3f1def // and v15, v15, v31
+	VADDV V15.S4, V15
+	VMOV V15.S[0], R5
 	LSL $32, R5
 	ADD R5<<0, R4, R4
 	FMOVQ 16(R2), F2
@@ -12926,157 +14622,196 @@ loop2:
 	VUZP1 V8.B16, V8.B16, V8.B16
 	VMOV V31.D[0], V8.D[1]
 	FMOVQ 912(R2), F9
-	WORD $0x6e2e1dce // eor v14, v14, v14
+	VUZP2 V9.B16, V9.B16, V31.B16
+	VUZP1 V9.B16, V9.B16, V9.B16
+	VMOV V31.D[0], V9.D[1]
+	FMOVQ 1040(R2), F10
+	VUZP2 V10.B16, V10.B16, V31.B16
+	VUZP1 V10.B16, V10.B16, V10.B16
+	VMOV V31.D[0], V10.D[1]
+	WORD $0x6e2f1def // eor v15, v15, v15
 	MOVD members+32(FP), R5
-	MOVD width+40(FP), R6
-	LSR $2, R6
+	MOVD $4, R6
 loop3:
-	FMOVS 28(R5), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x4e69854a // add.8h v10, v10, v9
-	FMOVS 60(R5), F11
+	FMOVQ 1168(R2), F0
+	FMOVS 36(R5), F11
 	VDUP V11.S[0], V11.S4
-	WORD $0x4e69856b // add.8h v11, v11, v9
-	FMOVS 92(R5), F12
+	WORD $0x4e60856b // add.8h v11, v11, v0
+	FMOVS 76(R5), F12
 	VDUP V12.S[0], V12.S4
-	WORD $0x4e69858c // add.8h v12, v12, v9
-	FMOVS 124(R5), F13
+	WORD $0x4e60858c // add.8h v12, v12, v0
+	FMOVS 116(R5), F13
 	VDUP V13.S[0], V13.S4
-	WORD $0x4e6985ad // add.8h v13, v13, v9
+	WORD $0x4e6085ad // add.8h v13, v13, v0
+	FMOVS 156(R5), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e6085ce // add.8h v14, v14, v0
 	ADD $0, R5, R19
-	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20804a // smlal.8h v10, v2, v0
-	WORD $0x4e21804a // smlal2.8h v10, v2, v1
-	ADD $32, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804b // smlal.8h v11, v2, v0
 	WORD $0x4e21804b // smlal2.8h v11, v2, v1
-	ADD $64, R5, R19
+	ADD $40, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804c // smlal.8h v12, v2, v0
 	WORD $0x4e21804c // smlal2.8h v12, v2, v1
-	ADD $96, R5, R19
+	ADD $80, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804d // smlal.8h v13, v2, v0
 	WORD $0x4e21804d // smlal2.8h v13, v2, v1
-	ADD $4, R5, R19
+	ADD $120, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20806a // smlal.8h v10, v3, v0
-	WORD $0x4e21806a // smlal2.8h v10, v3, v1
-	ADD $36, R5, R19
+	WORD $0x0e20804e // smlal.8h v14, v2, v0
+	WORD $0x4e21804e // smlal2.8h v14, v2, v1
+	ADD $4, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806b // smlal.8h v11, v3, v0
 	WORD $0x4e21806b // smlal2.8h v11, v3, v1
-	ADD $68, R5, R19
+	ADD $44, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806c // smlal.8h v12, v3, v0
 	WORD $0x4e21806c // smlal2.8h v12, v3, v1
-	ADD $100, R5, R19
+	ADD $84, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806d // smlal.8h v13, v3, v0
 	WORD $0x4e21806d // smlal2.8h v13, v3, v1
-	ADD $8, R5, R19
+	ADD $124, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20808a // smlal.8h v10, v4, v0
-	WORD $0x4e21808a // smlal2.8h v10, v4, v1
-	ADD $40, R5, R19
+	WORD $0x0e20806e // smlal.8h v14, v3, v0
+	WORD $0x4e21806e // smlal2.8h v14, v3, v1
+	ADD $8, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808b // smlal.8h v11, v4, v0
 	WORD $0x4e21808b // smlal2.8h v11, v4, v1
-	ADD $72, R5, R19
+	ADD $48, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808c // smlal.8h v12, v4, v0
 	WORD $0x4e21808c // smlal2.8h v12, v4, v1
-	ADD $104, R5, R19
+	ADD $88, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808d // smlal.8h v13, v4, v0
 	WORD $0x4e21808d // smlal2.8h v13, v4, v1
-	ADD $12, R5, R19
+	ADD $128, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080aa // smlal.8h v10, v5, v0
-	WORD $0x4e2180aa // smlal2.8h v10, v5, v1
-	ADD $44, R5, R19
+	WORD $0x0e20808e // smlal.8h v14, v4, v0
+	WORD $0x4e21808e // smlal2.8h v14, v4, v1
+	ADD $12, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ab // smlal.8h v11, v5, v0
 	WORD $0x4e2180ab // smlal2.8h v11, v5, v1
-	ADD $76, R5, R19
+	ADD $52, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ac // smlal.8h v12, v5, v0
 	WORD $0x4e2180ac // smlal2.8h v12, v5, v1
-	ADD $108, R5, R19
+	ADD $92, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ad // smlal.8h v13, v5, v0
 	WORD $0x4e2180ad // smlal2.8h v13, v5, v1
-	ADD $16, R5, R19
+	ADD $132, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080ca // smlal.8h v10, v6, v0
-	WORD $0x4e2180ca // smlal2.8h v10, v6, v1
-	ADD $48, R5, R19
+	WORD $0x0e2080ae // smlal.8h v14, v5, v0
+	WORD $0x4e2180ae // smlal2.8h v14, v5, v1
+	ADD $16, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cb // smlal.8h v11, v6, v0
 	WORD $0x4e2180cb // smlal2.8h v11, v6, v1
-	ADD $80, R5, R19
+	ADD $56, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cc // smlal.8h v12, v6, v0
 	WORD $0x4e2180cc // smlal2.8h v12, v6, v1
-	ADD $112, R5, R19
+	ADD $96, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cd // smlal.8h v13, v6, v0
 	WORD $0x4e2180cd // smlal2.8h v13, v6, v1
-	ADD $20, R5, R19
+	ADD $136, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080ea // smlal.8h v10, v7, v0
-	WORD $0x4e2180ea // smlal2.8h v10, v7, v1
-	ADD $52, R5, R19
+	WORD $0x0e2080ce // smlal.8h v14, v6, v0
+	WORD $0x4e2180ce // smlal2.8h v14, v6, v1
+	ADD $20, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080eb // smlal.8h v11, v7, v0
 	WORD $0x4e2180eb // smlal2.8h v11, v7, v1
-	ADD $84, R5, R19
+	ADD $60, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ec // smlal.8h v12, v7, v0
 	WORD $0x4e2180ec // smlal2.8h v12, v7, v1
-	ADD $116, R5, R19
+	ADD $100, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ed // smlal.8h v13, v7, v0
 	WORD $0x4e2180ed // smlal2.8h v13, v7, v1
-	ADD $24, R5, R19
+	ADD $140, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20810a // smlal.8h v10, v8, v0
-	WORD $0x4e21810a // smlal2.8h v10, v8, v1
-	ADD $56, R5, R19
+	WORD $0x0e2080ee // smlal.8h v14, v7, v0
+	WORD $0x4e2180ee // smlal2.8h v14, v7, v1
+	ADD $24, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810b // smlal.8h v11, v8, v0
 	WORD $0x4e21810b // smlal2.8h v11, v8, v1
-	ADD $88, R5, R19
+	ADD $64, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810c // smlal.8h v12, v8, v0
 	WORD $0x4e21810c // smlal2.8h v12, v8, v1
-	ADD $120, R5, R19
+	ADD $104, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810d // smlal.8h v13, v8, v0
 	WORD $0x4e21810d // smlal2.8h v13, v8, v1
-	WORD $0x4eaa1dce // orr v14, v14, v10
-	WORD $0x4eab1dce // orr v14, v14, v11
-	WORD $0x4eac1dce // orr v14, v14, v12
-	WORD $0x4ead1dce // orr v14, v14, v13
-	ADD $128, R5, R5
+	ADD $144, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810e // smlal.8h v14, v8, v0
+	WORD $0x4e21810e // smlal2.8h v14, v8, v1
+	ADD $28, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812b // smlal.8h v11, v9, v0
+	WORD $0x4e21812b // smlal2.8h v11, v9, v1
+	ADD $68, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812c // smlal.8h v12, v9, v0
+	WORD $0x4e21812c // smlal2.8h v12, v9, v1
+	ADD $108, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812d // smlal.8h v13, v9, v0
+	WORD $0x4e21812d // smlal2.8h v13, v9, v1
+	ADD $148, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812e // smlal.8h v14, v9, v0
+	WORD $0x4e21812e // smlal2.8h v14, v9, v1
+	ADD $32, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814b // smlal.8h v11, v10, v0
+	WORD $0x4e21814b // smlal2.8h v11, v10, v1
+	ADD $72, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814c // smlal.8h v12, v10, v0
+	WORD $0x4e21814c // smlal2.8h v12, v10, v1
+	ADD $112, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814d // smlal.8h v13, v10, v0
+	WORD $0x4e21814d // smlal2.8h v13, v10, v1
+	ADD $152, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814e // smlal.8h v14, v10, v0
+	WORD $0x4e21814e // smlal2.8h v14, v10, v1
+	WORD $0x4eab1def // orr v15, v15, v11
+	WORD $0x4eac1def // orr v15, v15, v12
+	WORD $0x4ead1def // orr v15, v15, v13
+	WORD $0x4eae1def // orr v15, v15, v14
+	ADD $160, R5, R5
 	SUBS $1, R6
 	BNE loop3
-	WORD $0x4f3055ca // shl v10, v14, #16
-	WORD $0x4f21054a // sshr v10, v10, #31
+	WORD $0x4f3055eb // shl v11, v15, #16
+	WORD $0x4f21056b // sshr v11, v11, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1d4a // and v10, v10, v31
-	VADDV V10.S4, V10
-	VMOV V10.S[0], R5
+	WORD $0x4e3f1d6b // and v11, v11, v31
+	VADDV V11.S4, V11
+	VMOV V11.S[0], R5
 	LSL $4, R5
 	ADD R5<<0, R4, R4
-	WORD $0x4f2105ce // sshr v14, v14, #31
+	WORD $0x4f2105ef // sshr v15, v15, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1dce // and v14, v14, v31
-	VADDV V14.S4, V14
-	VMOV V14.S[0], R5
+	WORD $0x4e3f1def // and v15, v15, v31
+	VADDV V15.S4, V15
+	VMOV V15.S[0], R5
 	LSL $36, R5
 	ADD R5<<0, R4, R4
 	FMOVQ 32(R2), F2
@@ -13108,157 +14843,196 @@ loop3:
 	VUZP1 V8.B16, V8.B16, V8.B16
 	VMOV V31.D[0], V8.D[1]
 	FMOVQ 928(R2), F9
-	WORD $0x6e2e1dce // eor v14, v14, v14
+	VUZP2 V9.B16, V9.B16, V31.B16
+	VUZP1 V9.B16, V9.B16, V9.B16
+	VMOV V31.D[0], V9.D[1]
+	FMOVQ 1056(R2), F10
+	VUZP2 V10.B16, V10.B16, V31.B16
+	VUZP1 V10.B16, V10.B16, V10.B16
+	VMOV V31.D[0], V10.D[1]
+	WORD $0x6e2f1def // eor v15, v15, v15
 	MOVD members+32(FP), R5
-	MOVD width+40(FP), R6
-	LSR $2, R6
+	MOVD $4, R6
 loop4:
-	FMOVS 28(R5), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x4e69854a // add.8h v10, v10, v9
-	FMOVS 60(R5), F11
+	FMOVQ 1184(R2), F0
+	FMOVS 36(R5), F11
 	VDUP V11.S[0], V11.S4
-	WORD $0x4e69856b // add.8h v11, v11, v9
-	FMOVS 92(R5), F12
+	WORD $0x4e60856b // add.8h v11, v11, v0
+	FMOVS 76(R5), F12
 	VDUP V12.S[0], V12.S4
-	WORD $0x4e69858c // add.8h v12, v12, v9
-	FMOVS 124(R5), F13
+	WORD $0x4e60858c // add.8h v12, v12, v0
+	FMOVS 116(R5), F13
 	VDUP V13.S[0], V13.S4
-	WORD $0x4e6985ad // add.8h v13, v13, v9
+	WORD $0x4e6085ad // add.8h v13, v13, v0
+	FMOVS 156(R5), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e6085ce // add.8h v14, v14, v0
 	ADD $0, R5, R19
-	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20804a // smlal.8h v10, v2, v0
-	WORD $0x4e21804a // smlal2.8h v10, v2, v1
-	ADD $32, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804b // smlal.8h v11, v2, v0
 	WORD $0x4e21804b // smlal2.8h v11, v2, v1
-	ADD $64, R5, R19
+	ADD $40, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804c // smlal.8h v12, v2, v0
 	WORD $0x4e21804c // smlal2.8h v12, v2, v1
-	ADD $96, R5, R19
+	ADD $80, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804d // smlal.8h v13, v2, v0
 	WORD $0x4e21804d // smlal2.8h v13, v2, v1
-	ADD $4, R5, R19
+	ADD $120, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20806a // smlal.8h v10, v3, v0
-	WORD $0x4e21806a // smlal2.8h v10, v3, v1
-	ADD $36, R5, R19
+	WORD $0x0e20804e // smlal.8h v14, v2, v0
+	WORD $0x4e21804e // smlal2.8h v14, v2, v1
+	ADD $4, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806b // smlal.8h v11, v3, v0
 	WORD $0x4e21806b // smlal2.8h v11, v3, v1
-	ADD $68, R5, R19
+	ADD $44, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806c // smlal.8h v12, v3, v0
 	WORD $0x4e21806c // smlal2.8h v12, v3, v1
-	ADD $100, R5, R19
+	ADD $84, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806d // smlal.8h v13, v3, v0
 	WORD $0x4e21806d // smlal2.8h v13, v3, v1
-	ADD $8, R5, R19
+	ADD $124, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20808a // smlal.8h v10, v4, v0
-	WORD $0x4e21808a // smlal2.8h v10, v4, v1
-	ADD $40, R5, R19
+	WORD $0x0e20806e // smlal.8h v14, v3, v0
+	WORD $0x4e21806e // smlal2.8h v14, v3, v1
+	ADD $8, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808b // smlal.8h v11, v4, v0
 	WORD $0x4e21808b // smlal2.8h v11, v4, v1
-	ADD $72, R5, R19
+	ADD $48, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808c // smlal.8h v12, v4, v0
 	WORD $0x4e21808c // smlal2.8h v12, v4, v1
-	ADD $104, R5, R19
+	ADD $88, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808d // smlal.8h v13, v4, v0
 	WORD $0x4e21808d // smlal2.8h v13, v4, v1
-	ADD $12, R5, R19
+	ADD $128, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080aa // smlal.8h v10, v5, v0
-	WORD $0x4e2180aa // smlal2.8h v10, v5, v1
-	ADD $44, R5, R19
+	WORD $0x0e20808e // smlal.8h v14, v4, v0
+	WORD $0x4e21808e // smlal2.8h v14, v4, v1
+	ADD $12, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ab // smlal.8h v11, v5, v0
 	WORD $0x4e2180ab // smlal2.8h v11, v5, v1
-	ADD $76, R5, R19
+	ADD $52, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ac // smlal.8h v12, v5, v0
 	WORD $0x4e2180ac // smlal2.8h v12, v5, v1
-	ADD $108, R5, R19
+	ADD $92, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ad // smlal.8h v13, v5, v0
 	WORD $0x4e2180ad // smlal2.8h v13, v5, v1
-	ADD $16, R5, R19
+	ADD $132, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080ca // smlal.8h v10, v6, v0
-	WORD $0x4e2180ca // smlal2.8h v10, v6, v1
-	ADD $48, R5, R19
+	WORD $0x0e2080ae // smlal.8h v14, v5, v0
+	WORD $0x4e2180ae // smlal2.8h v14, v5, v1
+	ADD $16, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cb // smlal.8h v11, v6, v0
 	WORD $0x4e2180cb // smlal2.8h v11, v6, v1
-	ADD $80, R5, R19
+	ADD $56, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cc // smlal.8h v12, v6, v0
 	WORD $0x4e2180cc // smlal2.8h v12, v6, v1
-	ADD $112, R5, R19
+	ADD $96, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cd // smlal.8h v13, v6, v0
 	WORD $0x4e2180cd // smlal2.8h v13, v6, v1
-	ADD $20, R5, R19
+	ADD $136, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080ea // smlal.8h v10, v7, v0
-	WORD $0x4e2180ea // smlal2.8h v10, v7, v1
-	ADD $52, R5, R19
+	WORD $0x0e2080ce // smlal.8h v14, v6, v0
+	WORD $0x4e2180ce // smlal2.8h v14, v6, v1
+	ADD $20, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080eb // smlal.8h v11, v7, v0
 	WORD $0x4e2180eb // smlal2.8h v11, v7, v1
-	ADD $84, R5, R19
+	ADD $60, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ec // smlal.8h v12, v7, v0
 	WORD $0x4e2180ec // smlal2.8h v12, v7, v1
-	ADD $116, R5, R19
+	ADD $100, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ed // smlal.8h v13, v7, v0
 	WORD $0x4e2180ed // smlal2.8h v13, v7, v1
-	ADD $24, R5, R19
+	ADD $140, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20810a // smlal.8h v10, v8, v0
-	WORD $0x4e21810a // smlal2.8h v10, v8, v1
-	ADD $56, R5, R19
+	WORD $0x0e2080ee // smlal.8h v14, v7, v0
+	WORD $0x4e2180ee // smlal2.8h v14, v7, v1
+	ADD $24, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810b // smlal.8h v11, v8, v0
 	WORD $0x4e21810b // smlal2.8h v11, v8, v1
-	ADD $88, R5, R19
+	ADD $64, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810c // smlal.8h v12, v8, v0
 	WORD $0x4e21810c // smlal2.8h v12, v8, v1
-	ADD $120, R5, R19
+	ADD $104, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810d // smlal.8h v13, v8, v0
 	WORD $0x4e21810d // smlal2.8h v13, v8, v1
-	WORD $0x4eaa1dce // orr v14, v14, v10
-	WORD $0x4eab1dce // orr v14, v14, v11
-	WORD $0x4eac1dce // orr v14, v14, v12
-	WORD $0x4ead1dce // orr v14, v14, v13
-	ADD $128, R5, R5
+	ADD $144, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810e // smlal.8h v14, v8, v0
+	WORD $0x4e21810e // smlal2.8h v14, v8, v1
+	ADD $28, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812b // smlal.8h v11, v9, v0
+	WORD $0x4e21812b // smlal2.8h v11, v9, v1
+	ADD $68, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812c // smlal.8h v12, v9, v0
+	WORD $0x4e21812c // smlal2.8h v12, v9, v1
+	ADD $108, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812d // smlal.8h v13, v9, v0
+	WORD $0x4e21812d // smlal2.8h v13, v9, v1
+	ADD $148, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812e // smlal.8h v14, v9, v0
+	WORD $0x4e21812e // smlal2.8h v14, v9, v1
+	ADD $32, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814b // smlal.8h v11, v10, v0
+	WORD $0x4e21814b // smlal2.8h v11, v10, v1
+	ADD $72, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814c // smlal.8h v12, v10, v0
+	WORD $0x4e21814c // smlal2.8h v12, v10, v1
+	ADD $112, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814d // smlal.8h v13, v10, v0
+	WORD $0x4e21814d // smlal2.8h v13, v10, v1
+	ADD $152, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814e // smlal.8h v14, v10, v0
+	WORD $0x4e21814e // smlal2.8h v14, v10, v1
+	WORD $0x4eab1def // orr v15, v15, v11
+	WORD $0x4eac1def // orr v15, v15, v12
+	WORD $0x4ead1def // orr v15, v15, v13
+	WORD $0x4eae1def // orr v15, v15, v14
+	ADD $160, R5, R5
 	SUBS $1, R6
 	BNE loop4
-	WORD $0x4f3055ca // shl v10, v14, #16
-	WORD $0x4f21054a // sshr v10, v10, #31
+	WORD $0x4f3055eb // shl v11, v15, #16
+	WORD $0x4f21056b // sshr v11, v11, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1d4a // and v10, v10, v31
-	VADDV V10.S4, V10
-	VMOV V10.S[0], R5
+	WORD $0x4e3f1d6b // and v11, v11, v31
+	VADDV V11.S4, V11
+	VMOV V11.S[0], R5
 	LSL $8, R5
 	ADD R5<<0, R4, R4
-	WORD $0x4f2105ce // sshr v14, v14, #31
+	WORD $0x4f2105ef // sshr v15, v15, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1dce // and v14, v14, v31
-	VADDV V14.S4, V14
-	VMOV V14.S[0], R5
+	WORD $0x4e3f1def // and v15, v15, v31
+	VADDV V15.S4, V15
+	VMOV V15.S[0], R5
 	LSL $40, R5
 	ADD R5<<0, R4, R4
 	FMOVQ 48(R2), F2
@@ -13290,157 +15064,196 @@ loop4:
 	VUZP1 V8.B16, V8.B16, V8.B16
 	VMOV V31.D[0], V8.D[1]
 	FMOVQ 944(R2), F9
-	WORD $0x6e2e1dce // eor v14, v14, v14
+	VUZP2 V9.B16, V9.B16, V31.B16
+	VUZP1 V9.B16, V9.B16, V9.B16
+	VMOV V31.D[0], V9.D[1]
+	FMOVQ 1072(R2), F10
+	VUZP2 V10.B16, V10.B16, V31.B16
+	VUZP1 V10.B16, V10.B16, V10.B16
+	VMOV V31.D[0], V10.D[1]
+	WORD $0x6e2f1def // eor v15, v15, v15
 	MOVD members+32(FP), R5
-	MOVD width+40(FP), R6
-	LSR $2, R6
+	MOVD $4, R6
 loop5:
-	FMOVS 28(R5), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x4e69854a // add.8h v10, v10, v9
-	FMOVS 60(R5), F11
+	FMOVQ 1200(R2), F0
+	FMOVS 36(R5), F11
 	VDUP V11.S[0], V11.S4
-	WORD $0x4e69856b // add.8h v11, v11, v9
-	FMOVS 92(R5), F12
+	WORD $0x4e60856b // add.8h v11, v11, v0
+	FMOVS 76(R5), F12
 	VDUP V12.S[0], V12.S4
-	WORD $0x4e69858c // add.8h v12, v12, v9
-	FMOVS 124(R5), F13
+	WORD $0x4e60858c // add.8h v12, v12, v0
+	FMOVS 116(R5), F13
 	VDUP V13.S[0], V13.S4
-	WORD $0x4e6985ad // add.8h v13, v13, v9
+	WORD $0x4e6085ad // add.8h v13, v13, v0
+	FMOVS 156(R5), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e6085ce // add.8h v14, v14, v0
 	ADD $0, R5, R19
-	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20804a // smlal.8h v10, v2, v0
-	WORD $0x4e21804a // smlal2.8h v10, v2, v1
-	ADD $32, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804b // smlal.8h v11, v2, v0
 	WORD $0x4e21804b // smlal2.8h v11, v2, v1
-	ADD $64, R5, R19
+	ADD $40, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804c // smlal.8h v12, v2, v0
 	WORD $0x4e21804c // smlal2.8h v12, v2, v1
-	ADD $96, R5, R19
+	ADD $80, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804d // smlal.8h v13, v2, v0
 	WORD $0x4e21804d // smlal2.8h v13, v2, v1
-	ADD $4, R5, R19
+	ADD $120, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20806a // smlal.8h v10, v3, v0
-	WORD $0x4e21806a // smlal2.8h v10, v3, v1
-	ADD $36, R5, R19
+	WORD $0x0e20804e // smlal.8h v14, v2, v0
+	WORD $0x4e21804e // smlal2.8h v14, v2, v1
+	ADD $4, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806b // smlal.8h v11, v3, v0
 	WORD $0x4e21806b // smlal2.8h v11, v3, v1
-	ADD $68, R5, R19
+	ADD $44, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806c // smlal.8h v12, v3, v0
 	WORD $0x4e21806c // smlal2.8h v12, v3, v1
-	ADD $100, R5, R19
+	ADD $84, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806d // smlal.8h v13, v3, v0
 	WORD $0x4e21806d // smlal2.8h v13, v3, v1
-	ADD $8, R5, R19
+	ADD $124, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20808a // smlal.8h v10, v4, v0
-	WORD $0x4e21808a // smlal2.8h v10, v4, v1
-	ADD $40, R5, R19
+	WORD $0x0e20806e // smlal.8h v14, v3, v0
+	WORD $0x4e21806e // smlal2.8h v14, v3, v1
+	ADD $8, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808b // smlal.8h v11, v4, v0
 	WORD $0x4e21808b // smlal2.8h v11, v4, v1
-	ADD $72, R5, R19
+	ADD $48, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808c // smlal.8h v12, v4, v0
 	WORD $0x4e21808c // smlal2.8h v12, v4, v1
-	ADD $104, R5, R19
+	ADD $88, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808d // smlal.8h v13, v4, v0
 	WORD $0x4e21808d // smlal2.8h v13, v4, v1
-	ADD $12, R5, R19
+	ADD $128, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080aa // smlal.8h v10, v5, v0
-	WORD $0x4e2180aa // smlal2.8h v10, v5, v1
-	ADD $44, R5, R19
+	WORD $0x0e20808e // smlal.8h v14, v4, v0
+	WORD $0x4e21808e // smlal2.8h v14, v4, v1
+	ADD $12, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ab // smlal.8h v11, v5, v0
 	WORD $0x4e2180ab // smlal2.8h v11, v5, v1
-	ADD $76, R5, R19
+	ADD $52, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ac // smlal.8h v12, v5, v0
 	WORD $0x4e2180ac // smlal2.8h v12, v5, v1
-	ADD $108, R5, R19
+	ADD $92, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ad // smlal.8h v13, v5, v0
 	WORD $0x4e2180ad // smlal2.8h v13, v5, v1
-	ADD $16, R5, R19
+	ADD $132, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080ca // smlal.8h v10, v6, v0
-	WORD $0x4e2180ca // smlal2.8h v10, v6, v1
-	ADD $48, R5, R19
+	WORD $0x0e2080ae // smlal.8h v14, v5, v0
+	WORD $0x4e2180ae // smlal2.8h v14, v5, v1
+	ADD $16, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cb // smlal.8h v11, v6, v0
 	WORD $0x4e2180cb // smlal2.8h v11, v6, v1
-	ADD $80, R5, R19
+	ADD $56, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cc // smlal.8h v12, v6, v0
 	WORD $0x4e2180cc // smlal2.8h v12, v6, v1
-	ADD $112, R5, R19
+	ADD $96, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cd // smlal.8h v13, v6, v0
 	WORD $0x4e2180cd // smlal2.8h v13, v6, v1
-	ADD $20, R5, R19
+	ADD $136, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080ea // smlal.8h v10, v7, v0
-	WORD $0x4e2180ea // smlal2.8h v10, v7, v1
-	ADD $52, R5, R19
+	WORD $0x0e2080ce // smlal.8h v14, v6, v0
+	WORD $0x4e2180ce // smlal2.8h v14, v6, v1
+	ADD $20, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080eb // smlal.8h v11, v7, v0
 	WORD $0x4e2180eb // smlal2.8h v11, v7, v1
-	ADD $84, R5, R19
+	ADD $60, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ec // smlal.8h v12, v7, v0
 	WORD $0x4e2180ec // smlal2.8h v12, v7, v1
-	ADD $116, R5, R19
+	ADD $100, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ed // smlal.8h v13, v7, v0
 	WORD $0x4e2180ed // smlal2.8h v13, v7, v1
-	ADD $24, R5, R19
+	ADD $140, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20810a // smlal.8h v10, v8, v0
-	WORD $0x4e21810a // smlal2.8h v10, v8, v1
-	ADD $56, R5, R19
+	WORD $0x0e2080ee // smlal.8h v14, v7, v0
+	WORD $0x4e2180ee // smlal2.8h v14, v7, v1
+	ADD $24, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810b // smlal.8h v11, v8, v0
 	WORD $0x4e21810b // smlal2.8h v11, v8, v1
-	ADD $88, R5, R19
+	ADD $64, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810c // smlal.8h v12, v8, v0
 	WORD $0x4e21810c // smlal2.8h v12, v8, v1
-	ADD $120, R5, R19
+	ADD $104, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810d // smlal.8h v13, v8, v0
 	WORD $0x4e21810d // smlal2.8h v13, v8, v1
-	WORD $0x4eaa1dce // orr v14, v14, v10
-	WORD $0x4eab1dce // orr v14, v14, v11
-	WORD $0x4eac1dce // orr v14, v14, v12
-	WORD $0x4ead1dce // orr v14, v14, v13
-	ADD $128, R5, R5
+	ADD $144, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810e // smlal.8h v14, v8, v0
+	WORD $0x4e21810e // smlal2.8h v14, v8, v1
+	ADD $28, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812b // smlal.8h v11, v9, v0
+	WORD $0x4e21812b // smlal2.8h v11, v9, v1
+	ADD $68, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812c // smlal.8h v12, v9, v0
+	WORD $0x4e21812c // smlal2.8h v12, v9, v1
+	ADD $108, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812d // smlal.8h v13, v9, v0
+	WORD $0x4e21812d // smlal2.8h v13, v9, v1
+	ADD $148, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812e // smlal.8h v14, v9, v0
+	WORD $0x4e21812e // smlal2.8h v14, v9, v1
+	ADD $32, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814b // smlal.8h v11, v10, v0
+	WORD $0x4e21814b // smlal2.8h v11, v10, v1
+	ADD $72, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814c // smlal.8h v12, v10, v0
+	WORD $0x4e21814c // smlal2.8h v12, v10, v1
+	ADD $112, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814d // smlal.8h v13, v10, v0
+	WORD $0x4e21814d // smlal2.8h v13, v10, v1
+	ADD $152, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814e // smlal.8h v14, v10, v0
+	WORD $0x4e21814e // smlal2.8h v14, v10, v1
+	WORD $0x4eab1def // orr v15, v15, v11
+	WORD $0x4eac1def // orr v15, v15, v12
+	WORD $0x4ead1def // orr v15, v15, v13
+	WORD $0x4eae1def // orr v15, v15, v14
+	ADD $160, R5, R5
 	SUBS $1, R6
 	BNE loop5
-	WORD $0x4f3055ca // shl v10, v14, #16
-	WORD $0x4f21054a // sshr v10, v10, #31
+	WORD $0x4f3055eb // shl v11, v15, #16
+	WORD $0x4f21056b // sshr v11, v11, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1d4a // and v10, v10, v31
-	VADDV V10.S4, V10
-	VMOV V10.S[0], R5
+	WORD $0x4e3f1d6b // and v11, v11, v31
+	VADDV V11.S4, V11
+	VMOV V11.S[0], R5
 	LSL $12, R5
 	ADD R5<<0, R4, R4
-	WORD $0x4f2105ce // sshr v14, v14, #31
+	WORD $0x4f2105ef // sshr v15, v15, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1dce // and v14, v14, v31
-	VADDV V14.S4, V14
-	VMOV V14.S[0], R5
+	WORD $0x4e3f1def // and v15, v15, v31
+	VADDV V15.S4, V15
+	VMOV V15.S[0], R5
 	LSL $44, R5
 	ADD R5<<0, R4, R4
 	FMOVQ 64(R2), F2
@@ -13472,157 +15285,196 @@ loop5:
 	VUZP1 V8.B16, V8.B16, V8.B16
 	VMOV V31.D[0], V8.D[1]
 	FMOVQ 960(R2), F9
-	WORD $0x6e2e1dce // eor v14, v14, v14
+	VUZP2 V9.B16, V9.B16, V31.B16
+	VUZP1 V9.B16, V9.B16, V9.B16
+	VMOV V31.D[0], V9.D[1]
+	FMOVQ 1088(R2), F10
+	VUZP2 V10.B16, V10.B16, V31.B16
+	VUZP1 V10.B16, V10.B16, V10.B16
+	VMOV V31.D[0], V10.D[1]
+	WORD $0x6e2f1def // eor v15, v15, v15
 	MOVD members+32(FP), R5
-	MOVD width+40(FP), R6
-	LSR $2, R6
+	MOVD $4, R6
 loop6:
-	FMOVS 28(R5), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x4e69854a // add.8h v10, v10, v9
-	FMOVS 60(R5), F11
+	FMOVQ 1216(R2), F0
+	FMOVS 36(R5), F11
 	VDUP V11.S[0], V11.S4
-	WORD $0x4e69856b // add.8h v11, v11, v9
-	FMOVS 92(R5), F12
+	WORD $0x4e60856b // add.8h v11, v11, v0
+	FMOVS 76(R5), F12
 	VDUP V12.S[0], V12.S4
-	WORD $0x4e69858c // add.8h v12, v12, v9
-	FMOVS 124(R5), F13
+	WORD $0x4e60858c // add.8h v12, v12, v0
+	FMOVS 116(R5), F13
 	VDUP V13.S[0], V13.S4
-	WORD $0x4e6985ad // add.8h v13, v13, v9
+	WORD $0x4e6085ad // add.8h v13, v13, v0
+	FMOVS 156(R5), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e6085ce // add.8h v14, v14, v0
 	ADD $0, R5, R19
-	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20804a // smlal.8h v10, v2, v0
-	WORD $0x4e21804a // smlal2.8h v10, v2, v1
-	ADD $32, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804b // smlal.8h v11, v2, v0
 	WORD $0x4e21804b // smlal2.8h v11, v2, v1
-	ADD $64, R5, R19
+	ADD $40, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804c // smlal.8h v12, v2, v0
 	WORD $0x4e21804c // smlal2.8h v12, v2, v1
-	ADD $96, R5, R19
+	ADD $80, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804d // smlal.8h v13, v2, v0
 	WORD $0x4e21804d // smlal2.8h v13, v2, v1
-	ADD $4, R5, R19
+	ADD $120, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20806a // smlal.8h v10, v3, v0
-	WORD $0x4e21806a // smlal2.8h v10, v3, v1
-	ADD $36, R5, R19
+	WORD $0x0e20804e // smlal.8h v14, v2, v0
+	WORD $0x4e21804e // smlal2.8h v14, v2, v1
+	ADD $4, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806b // smlal.8h v11, v3, v0
 	WORD $0x4e21806b // smlal2.8h v11, v3, v1
-	ADD $68, R5, R19
+	ADD $44, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806c // smlal.8h v12, v3, v0
 	WORD $0x4e21806c // smlal2.8h v12, v3, v1
-	ADD $100, R5, R19
+	ADD $84, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806d // smlal.8h v13, v3, v0
 	WORD $0x4e21806d // smlal2.8h v13, v3, v1
-	ADD $8, R5, R19
+	ADD $124, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20808a // smlal.8h v10, v4, v0
-	WORD $0x4e21808a // smlal2.8h v10, v4, v1
-	ADD $40, R5, R19
+	WORD $0x0e20806e // smlal.8h v14, v3, v0
+	WORD $0x4e21806e // smlal2.8h v14, v3, v1
+	ADD $8, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808b // smlal.8h v11, v4, v0
 	WORD $0x4e21808b // smlal2.8h v11, v4, v1
-	ADD $72, R5, R19
+	ADD $48, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808c // smlal.8h v12, v4, v0
 	WORD $0x4e21808c // smlal2.8h v12, v4, v1
-	ADD $104, R5, R19
+	ADD $88, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808d // smlal.8h v13, v4, v0
 	WORD $0x4e21808d // smlal2.8h v13, v4, v1
-	ADD $12, R5, R19
+	ADD $128, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080aa // smlal.8h v10, v5, v0
-	WORD $0x4e2180aa // smlal2.8h v10, v5, v1
-	ADD $44, R5, R19
+	WORD $0x0e20808e // smlal.8h v14, v4, v0
+	WORD $0x4e21808e // smlal2.8h v14, v4, v1
+	ADD $12, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ab // smlal.8h v11, v5, v0
 	WORD $0x4e2180ab // smlal2.8h v11, v5, v1
-	ADD $76, R5, R19
+	ADD $52, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ac // smlal.8h v12, v5, v0
 	WORD $0x4e2180ac // smlal2.8h v12, v5, v1
-	ADD $108, R5, R19
+	ADD $92, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ad // smlal.8h v13, v5, v0
 	WORD $0x4e2180ad // smlal2.8h v13, v5, v1
-	ADD $16, R5, R19
+	ADD $132, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080ca // smlal.8h v10, v6, v0
-	WORD $0x4e2180ca // smlal2.8h v10, v6, v1
-	ADD $48, R5, R19
+	WORD $0x0e2080ae // smlal.8h v14, v5, v0
+	WORD $0x4e2180ae // smlal2.8h v14, v5, v1
+	ADD $16, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cb // smlal.8h v11, v6, v0
 	WORD $0x4e2180cb // smlal2.8h v11, v6, v1
-	ADD $80, R5, R19
+	ADD $56, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cc // smlal.8h v12, v6, v0
 	WORD $0x4e2180cc // smlal2.8h v12, v6, v1
-	ADD $112, R5, R19
+	ADD $96, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cd // smlal.8h v13, v6, v0
 	WORD $0x4e2180cd // smlal2.8h v13, v6, v1
-	ADD $20, R5, R19
+	ADD $136, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080ea // smlal.8h v10, v7, v0
-	WORD $0x4e2180ea // smlal2.8h v10, v7, v1
-	ADD $52, R5, R19
+	WORD $0x0e2080ce // smlal.8h v14, v6, v0
+	WORD $0x4e2180ce // smlal2.8h v14, v6, v1
+	ADD $20, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080eb // smlal.8h v11, v7, v0
 	WORD $0x4e2180eb // smlal2.8h v11, v7, v1
-	ADD $84, R5, R19
+	ADD $60, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ec // smlal.8h v12, v7, v0
 	WORD $0x4e2180ec // smlal2.8h v12, v7, v1
-	ADD $116, R5, R19
+	ADD $100, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ed // smlal.8h v13, v7, v0
 	WORD $0x4e2180ed // smlal2.8h v13, v7, v1
-	ADD $24, R5, R19
+	ADD $140, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20810a // smlal.8h v10, v8, v0
-	WORD $0x4e21810a // smlal2.8h v10, v8, v1
-	ADD $56, R5, R19
+	WORD $0x0e2080ee // smlal.8h v14, v7, v0
+	WORD $0x4e2180ee // smlal2.8h v14, v7, v1
+	ADD $24, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810b // smlal.8h v11, v8, v0
 	WORD $0x4e21810b // smlal2.8h v11, v8, v1
-	ADD $88, R5, R19
+	ADD $64, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810c // smlal.8h v12, v8, v0
 	WORD $0x4e21810c // smlal2.8h v12, v8, v1
-	ADD $120, R5, R19
+	ADD $104, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810d // smlal.8h v13, v8, v0
 	WORD $0x4e21810d // smlal2.8h v13, v8, v1
-	WORD $0x4eaa1dce // orr v14, v14, v10
-	WORD $0x4eab1dce // orr v14, v14, v11
-	WORD $0x4eac1dce // orr v14, v14, v12
-	WORD $0x4ead1dce // orr v14, v14, v13
-	ADD $128, R5, R5
+	ADD $144, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810e // smlal.8h v14, v8, v0
+	WORD $0x4e21810e // smlal2.8h v14, v8, v1
+	ADD $28, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812b // smlal.8h v11, v9, v0
+	WORD $0x4e21812b // smlal2.8h v11, v9, v1
+	ADD $68, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812c // smlal.8h v12, v9, v0
+	WORD $0x4e21812c // smlal2.8h v12, v9, v1
+	ADD $108, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812d // smlal.8h v13, v9, v0
+	WORD $0x4e21812d // smlal2.8h v13, v9, v1
+	ADD $148, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812e // smlal.8h v14, v9, v0
+	WORD $0x4e21812e // smlal2.8h v14, v9, v1
+	ADD $32, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814b // smlal.8h v11, v10, v0
+	WORD $0x4e21814b // smlal2.8h v11, v10, v1
+	ADD $72, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814c // smlal.8h v12, v10, v0
+	WORD $0x4e21814c // smlal2.8h v12, v10, v1
+	ADD $112, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814d // smlal.8h v13, v10, v0
+	WORD $0x4e21814d // smlal2.8h v13, v10, v1
+	ADD $152, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814e // smlal.8h v14, v10, v0
+	WORD $0x4e21814e // smlal2.8h v14, v10, v1
+	WORD $0x4eab1def // orr v15, v15, v11
+	WORD $0x4eac1def // orr v15, v15, v12
+	WORD $0x4ead1def // orr v15, v15, v13
+	WORD $0x4eae1def // orr v15, v15, v14
+	ADD $160, R5, R5
 	SUBS $1, R6
 	BNE loop6
-	WORD $0x4f3055ca // shl v10, v14, #16
-	WORD $0x4f21054a // sshr v10, v10, #31
+	WORD $0x4f3055eb // shl v11, v15, #16
+	WORD $0x4f21056b // sshr v11, v11, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1d4a // and v10, v10, v31
-	VADDV V10.S4, V10
-	VMOV V10.S[0], R5
+	WORD $0x4e3f1d6b // and v11, v11, v31
+	VADDV V11.S4, V11
+	VMOV V11.S[0], R5
 	LSL $16, R5
 	ADD R5<<0, R4, R4
-	WORD $0x4f2105ce // sshr v14, v14, #31
+	WORD $0x4f2105ef // sshr v15, v15, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1dce // and v14, v14, v31
-	VADDV V14.S4, V14
-	VMOV V14.S[0], R5
+	WORD $0x4e3f1def // and v15, v15, v31
+	VADDV V15.S4, V15
+	VMOV V15.S[0], R5
 	LSL $48, R5
 	ADD R5<<0, R4, R4
 	FMOVQ 80(R2), F2
@@ -13654,157 +15506,196 @@ loop6:
 	VUZP1 V8.B16, V8.B16, V8.B16
 	VMOV V31.D[0], V8.D[1]
 	FMOVQ 976(R2), F9
-	WORD $0x6e2e1dce // eor v14, v14, v14
+	VUZP2 V9.B16, V9.B16, V31.B16
+	VUZP1 V9.B16, V9.B16, V9.B16
+	VMOV V31.D[0], V9.D[1]
+	FMOVQ 1104(R2), F10
+	VUZP2 V10.B16, V10.B16, V31.B16
+	VUZP1 V10.B16, V10.B16, V10.B16
+	VMOV V31.D[0], V10.D[1]
+	WORD $0x6e2f1def // eor v15, v15, v15
 	MOVD members+32(FP), R5
-	MOVD width+40(FP), R6
-	LSR $2, R6
+	MOVD $4, R6
 loop7:
-	FMOVS 28(R5), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x4e69854a // add.8h v10, v10, v9
-	FMOVS 60(R5), F11
+	FMOVQ 1232(R2), F0
+	FMOVS 36(R5), F11
 	VDUP V11.S[0], V11.S4
-	WORD $0x4e69856b // add.8h v11, v11, v9
-	FMOVS 92(R5), F12
+	WORD $0x4e60856b // add.8h v11, v11, v0
+	FMOVS 76(R5), F12
 	VDUP V12.S[0], V12.S4
-	WORD $0x4e69858c // add.8h v12, v12, v9
-	FMOVS 124(R5), F13
+	WORD $0x4e60858c // add.8h v12, v12, v0
+	FMOVS 116(R5), F13
 	VDUP V13.S[0], V13.S4
-	WORD $0x4e6985ad // add.8h v13, v13, v9
+	WORD $0x4e6085ad // add.8h v13, v13, v0
+	FMOVS 156(R5), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e6085ce // add.8h v14, v14, v0
 	ADD $0, R5, R19
-	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20804a // smlal.8h v10, v2, v0
-	WORD $0x4e21804a // smlal2.8h v10, v2, v1
-	ADD $32, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804b // smlal.8h v11, v2, v0
 	WORD $0x4e21804b // smlal2.8h v11, v2, v1
-	ADD $64, R5, R19
+	ADD $40, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804c // smlal.8h v12, v2, v0
 	WORD $0x4e21804c // smlal2.8h v12, v2, v1
-	ADD $96, R5, R19
+	ADD $80, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804d // smlal.8h v13, v2, v0
 	WORD $0x4e21804d // smlal2.8h v13, v2, v1
-	ADD $4, R5, R19
+	ADD $120, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20806a // smlal.8h v10, v3, v0
-	WORD $0x4e21806a // smlal2.8h v10, v3, v1
-	ADD $36, R5, R19
+	WORD $0x0e20804e // smlal.8h v14, v2, v0
+	WORD $0x4e21804e // smlal2.8h v14, v2, v1
+	ADD $4, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806b // smlal.8h v11, v3, v0
 	WORD $0x4e21806b // smlal2.8h v11, v3, v1
-	ADD $68, R5, R19
+	ADD $44, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806c // smlal.8h v12, v3, v0
 	WORD $0x4e21806c // smlal2.8h v12, v3, v1
-	ADD $100, R5, R19
+	ADD $84, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806d // smlal.8h v13, v3, v0
 	WORD $0x4e21806d // smlal2.8h v13, v3, v1
-	ADD $8, R5, R19
+	ADD $124, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20808a // smlal.8h v10, v4, v0
-	WORD $0x4e21808a // smlal2.8h v10, v4, v1
-	ADD $40, R5, R19
+	WORD $0x0e20806e // smlal.8h v14, v3, v0
+	WORD $0x4e21806e // smlal2.8h v14, v3, v1
+	ADD $8, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808b // smlal.8h v11, v4, v0
 	WORD $0x4e21808b // smlal2.8h v11, v4, v1
-	ADD $72, R5, R19
+	ADD $48, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808c // smlal.8h v12, v4, v0
 	WORD $0x4e21808c // smlal2.8h v12, v4, v1
-	ADD $104, R5, R19
+	ADD $88, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808d // smlal.8h v13, v4, v0
 	WORD $0x4e21808d // smlal2.8h v13, v4, v1
-	ADD $12, R5, R19
+	ADD $128, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080aa // smlal.8h v10, v5, v0
-	WORD $0x4e2180aa // smlal2.8h v10, v5, v1
-	ADD $44, R5, R19
+	WORD $0x0e20808e // smlal.8h v14, v4, v0
+	WORD $0x4e21808e // smlal2.8h v14, v4, v1
+	ADD $12, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ab // smlal.8h v11, v5, v0
 	WORD $0x4e2180ab // smlal2.8h v11, v5, v1
-	ADD $76, R5, R19
+	ADD $52, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ac // smlal.8h v12, v5, v0
 	WORD $0x4e2180ac // smlal2.8h v12, v5, v1
-	ADD $108, R5, R19
+	ADD $92, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ad // smlal.8h v13, v5, v0
 	WORD $0x4e2180ad // smlal2.8h v13, v5, v1
-	ADD $16, R5, R19
+	ADD $132, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080ca // smlal.8h v10, v6, v0
-	WORD $0x4e2180ca // smlal2.8h v10, v6, v1
-	ADD $48, R5, R19
+	WORD $0x0e2080ae // smlal.8h v14, v5, v0
+	WORD $0x4e2180ae // smlal2.8h v14, v5, v1
+	ADD $16, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cb // smlal.8h v11, v6, v0
 	WORD $0x4e2180cb // smlal2.8h v11, v6, v1
-	ADD $80, R5, R19
+	ADD $56, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cc // smlal.8h v12, v6, v0
 	WORD $0x4e2180cc // smlal2.8h v12, v6, v1
-	ADD $112, R5, R19
+	ADD $96, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cd // smlal.8h v13, v6, v0
 	WORD $0x4e2180cd // smlal2.8h v13, v6, v1
-	ADD $20, R5, R19
+	ADD $136, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080ea // smlal.8h v10, v7, v0
-	WORD $0x4e2180ea // smlal2.8h v10, v7, v1
-	ADD $52, R5, R19
+	WORD $0x0e2080ce // smlal.8h v14, v6, v0
+	WORD $0x4e2180ce // smlal2.8h v14, v6, v1
+	ADD $20, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080eb // smlal.8h v11, v7, v0
 	WORD $0x4e2180eb // smlal2.8h v11, v7, v1
-	ADD $84, R5, R19
+	ADD $60, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ec // smlal.8h v12, v7, v0
 	WORD $0x4e2180ec // smlal2.8h v12, v7, v1
-	ADD $116, R5, R19
+	ADD $100, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ed // smlal.8h v13, v7, v0
 	WORD $0x4e2180ed // smlal2.8h v13, v7, v1
-	ADD $24, R5, R19
+	ADD $140, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20810a // smlal.8h v10, v8, v0
-	WORD $0x4e21810a // smlal2.8h v10, v8, v1
-	ADD $56, R5, R19
+	WORD $0x0e2080ee // smlal.8h v14, v7, v0
+	WORD $0x4e2180ee // smlal2.8h v14, v7, v1
+	ADD $24, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810b // smlal.8h v11, v8, v0
 	WORD $0x4e21810b // smlal2.8h v11, v8, v1
-	ADD $88, R5, R19
+	ADD $64, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810c // smlal.8h v12, v8, v0
 	WORD $0x4e21810c // smlal2.8h v12, v8, v1
-	ADD $120, R5, R19
+	ADD $104, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810d // smlal.8h v13, v8, v0
 	WORD $0x4e21810d // smlal2.8h v13, v8, v1
-	WORD $0x4eaa1dce // orr v14, v14, v10
-	WORD $0x4eab1dce // orr v14, v14, v11
-	WORD $0x4eac1dce // orr v14, v14, v12
-	WORD $0x4ead1dce // orr v14, v14, v13
-	ADD $128, R5, R5
+	ADD $144, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810e // smlal.8h v14, v8, v0
+	WORD $0x4e21810e // smlal2.8h v14, v8, v1
+	ADD $28, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812b // smlal.8h v11, v9, v0
+	WORD $0x4e21812b // smlal2.8h v11, v9, v1
+	ADD $68, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812c // smlal.8h v12, v9, v0
+	WORD $0x4e21812c // smlal2.8h v12, v9, v1
+	ADD $108, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812d // smlal.8h v13, v9, v0
+	WORD $0x4e21812d // smlal2.8h v13, v9, v1
+	ADD $148, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812e // smlal.8h v14, v9, v0
+	WORD $0x4e21812e // smlal2.8h v14, v9, v1
+	ADD $32, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814b // smlal.8h v11, v10, v0
+	WORD $0x4e21814b // smlal2.8h v11, v10, v1
+	ADD $72, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814c // smlal.8h v12, v10, v0
+	WORD $0x4e21814c // smlal2.8h v12, v10, v1
+	ADD $112, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814d // smlal.8h v13, v10, v0
+	WORD $0x4e21814d // smlal2.8h v13, v10, v1
+	ADD $152, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814e // smlal.8h v14, v10, v0
+	WORD $0x4e21814e // smlal2.8h v14, v10, v1
+	WORD $0x4eab1def // orr v15, v15, v11
+	WORD $0x4eac1def // orr v15, v15, v12
+	WORD $0x4ead1def // orr v15, v15, v13
+	WORD $0x4eae1def // orr v15, v15, v14
+	ADD $160, R5, R5
 	SUBS $1, R6
 	BNE loop7
-	WORD $0x4f3055ca // shl v10, v14, #16
-	WORD $0x4f21054a // sshr v10, v10, #31
+	WORD $0x4f3055eb // shl v11, v15, #16
+	WORD $0x4f21056b // sshr v11, v11, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1d4a // and v10, v10, v31
-	VADDV V10.S4, V10
-	VMOV V10.S[0], R5
+	WORD $0x4e3f1d6b // and v11, v11, v31
+	VADDV V11.S4, V11
+	VMOV V11.S[0], R5
 	LSL $20, R5
 	ADD R5<<0, R4, R4
-	WORD $0x4f2105ce // sshr v14, v14, #31
+	WORD $0x4f2105ef // sshr v15, v15, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1dce // and v14, v14, v31
-	VADDV V14.S4, V14
-	VMOV V14.S[0], R5
+	WORD $0x4e3f1def // and v15, v15, v31
+	VADDV V15.S4, V15
+	VMOV V15.S[0], R5
 	LSL $52, R5
 	ADD R5<<0, R4, R4
 	FMOVQ 96(R2), F2
@@ -13836,157 +15727,196 @@ loop7:
 	VUZP1 V8.B16, V8.B16, V8.B16
 	VMOV V31.D[0], V8.D[1]
 	FMOVQ 992(R2), F9
-	WORD $0x6e2e1dce // eor v14, v14, v14
+	VUZP2 V9.B16, V9.B16, V31.B16
+	VUZP1 V9.B16, V9.B16, V9.B16
+	VMOV V31.D[0], V9.D[1]
+	FMOVQ 1120(R2), F10
+	VUZP2 V10.B16, V10.B16, V31.B16
+	VUZP1 V10.B16, V10.B16, V10.B16
+	VMOV V31.D[0], V10.D[1]
+	WORD $0x6e2f1def // eor v15, v15, v15
 	MOVD members+32(FP), R5
-	MOVD width+40(FP), R6
-	LSR $2, R6
+	MOVD $4, R6
 loop8:
-	FMOVS 28(R5), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x4e69854a // add.8h v10, v10, v9
-	FMOVS 60(R5), F11
+	FMOVQ 1248(R2), F0
+	FMOVS 36(R5), F11
 	VDUP V11.S[0], V11.S4
-	WORD $0x4e69856b // add.8h v11, v11, v9
-	FMOVS 92(R5), F12
+	WORD $0x4e60856b // add.8h v11, v11, v0
+	FMOVS 76(R5), F12
 	VDUP V12.S[0], V12.S4
-	WORD $0x4e69858c // add.8h v12, v12, v9
-	FMOVS 124(R5), F13
+	WORD $0x4e60858c // add.8h v12, v12, v0
+	FMOVS 116(R5), F13
 	VDUP V13.S[0], V13.S4
-	WORD $0x4e6985ad // add.8h v13, v13, v9
+	WORD $0x4e6085ad // add.8h v13, v13, v0
+	FMOVS 156(R5), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e6085ce // add.8h v14, v14, v0
 	ADD $0, R5, R19
-	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20804a // smlal.8h v10, v2, v0
-	WORD $0x4e21804a // smlal2.8h v10, v2, v1
-	ADD $32, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804b // smlal.8h v11, v2, v0
 	WORD $0x4e21804b // smlal2.8h v11, v2, v1
-	ADD $64, R5, R19
+	ADD $40, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804c // smlal.8h v12, v2, v0
 	WORD $0x4e21804c // smlal2.8h v12, v2, v1
-	ADD $96, R5, R19
+	ADD $80, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804d // smlal.8h v13, v2, v0
 	WORD $0x4e21804d // smlal2.8h v13, v2, v1
-	ADD $4, R5, R19
+	ADD $120, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20806a // smlal.8h v10, v3, v0
-	WORD $0x4e21806a // smlal2.8h v10, v3, v1
-	ADD $36, R5, R19
+	WORD $0x0e20804e // smlal.8h v14, v2, v0
+	WORD $0x4e21804e // smlal2.8h v14, v2, v1
+	ADD $4, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806b // smlal.8h v11, v3, v0
 	WORD $0x4e21806b // smlal2.8h v11, v3, v1
-	ADD $68, R5, R19
+	ADD $44, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806c // smlal.8h v12, v3, v0
 	WORD $0x4e21806c // smlal2.8h v12, v3, v1
-	ADD $100, R5, R19
+	ADD $84, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806d // smlal.8h v13, v3, v0
 	WORD $0x4e21806d // smlal2.8h v13, v3, v1
-	ADD $8, R5, R19
+	ADD $124, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20808a // smlal.8h v10, v4, v0
-	WORD $0x4e21808a // smlal2.8h v10, v4, v1
-	ADD $40, R5, R19
+	WORD $0x0e20806e // smlal.8h v14, v3, v0
+	WORD $0x4e21806e // smlal2.8h v14, v3, v1
+	ADD $8, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808b // smlal.8h v11, v4, v0
 	WORD $0x4e21808b // smlal2.8h v11, v4, v1
-	ADD $72, R5, R19
+	ADD $48, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808c // smlal.8h v12, v4, v0
 	WORD $0x4e21808c // smlal2.8h v12, v4, v1
-	ADD $104, R5, R19
+	ADD $88, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808d // smlal.8h v13, v4, v0
 	WORD $0x4e21808d // smlal2.8h v13, v4, v1
-	ADD $12, R5, R19
+	ADD $128, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080aa // smlal.8h v10, v5, v0
-	WORD $0x4e2180aa // smlal2.8h v10, v5, v1
-	ADD $44, R5, R19
+	WORD $0x0e20808e // smlal.8h v14, v4, v0
+	WORD $0x4e21808e // smlal2.8h v14, v4, v1
+	ADD $12, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ab // smlal.8h v11, v5, v0
 	WORD $0x4e2180ab // smlal2.8h v11, v5, v1
-	ADD $76, R5, R19
+	ADD $52, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ac // smlal.8h v12, v5, v0
 	WORD $0x4e2180ac // smlal2.8h v12, v5, v1
-	ADD $108, R5, R19
+	ADD $92, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ad // smlal.8h v13, v5, v0
 	WORD $0x4e2180ad // smlal2.8h v13, v5, v1
-	ADD $16, R5, R19
+	ADD $132, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080ca // smlal.8h v10, v6, v0
-	WORD $0x4e2180ca // smlal2.8h v10, v6, v1
-	ADD $48, R5, R19
+	WORD $0x0e2080ae // smlal.8h v14, v5, v0
+	WORD $0x4e2180ae // smlal2.8h v14, v5, v1
+	ADD $16, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cb // smlal.8h v11, v6, v0
 	WORD $0x4e2180cb // smlal2.8h v11, v6, v1
-	ADD $80, R5, R19
+	ADD $56, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cc // smlal.8h v12, v6, v0
 	WORD $0x4e2180cc // smlal2.8h v12, v6, v1
-	ADD $112, R5, R19
+	ADD $96, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cd // smlal.8h v13, v6, v0
 	WORD $0x4e2180cd // smlal2.8h v13, v6, v1
-	ADD $20, R5, R19
+	ADD $136, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080ea // smlal.8h v10, v7, v0
-	WORD $0x4e2180ea // smlal2.8h v10, v7, v1
-	ADD $52, R5, R19
+	WORD $0x0e2080ce // smlal.8h v14, v6, v0
+	WORD $0x4e2180ce // smlal2.8h v14, v6, v1
+	ADD $20, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080eb // smlal.8h v11, v7, v0
 	WORD $0x4e2180eb // smlal2.8h v11, v7, v1
-	ADD $84, R5, R19
+	ADD $60, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ec // smlal.8h v12, v7, v0
 	WORD $0x4e2180ec // smlal2.8h v12, v7, v1
-	ADD $116, R5, R19
+	ADD $100, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ed // smlal.8h v13, v7, v0
 	WORD $0x4e2180ed // smlal2.8h v13, v7, v1
-	ADD $24, R5, R19
+	ADD $140, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20810a // smlal.8h v10, v8, v0
-	WORD $0x4e21810a // smlal2.8h v10, v8, v1
-	ADD $56, R5, R19
+	WORD $0x0e2080ee // smlal.8h v14, v7, v0
+	WORD $0x4e2180ee // smlal2.8h v14, v7, v1
+	ADD $24, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810b // smlal.8h v11, v8, v0
 	WORD $0x4e21810b // smlal2.8h v11, v8, v1
-	ADD $88, R5, R19
+	ADD $64, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810c // smlal.8h v12, v8, v0
 	WORD $0x4e21810c // smlal2.8h v12, v8, v1
-	ADD $120, R5, R19
+	ADD $104, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810d // smlal.8h v13, v8, v0
 	WORD $0x4e21810d // smlal2.8h v13, v8, v1
-	WORD $0x4eaa1dce // orr v14, v14, v10
-	WORD $0x4eab1dce // orr v14, v14, v11
-	WORD $0x4eac1dce // orr v14, v14, v12
-	WORD $0x4ead1dce // orr v14, v14, v13
-	ADD $128, R5, R5
+	ADD $144, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810e // smlal.8h v14, v8, v0
+	WORD $0x4e21810e // smlal2.8h v14, v8, v1
+	ADD $28, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812b // smlal.8h v11, v9, v0
+	WORD $0x4e21812b // smlal2.8h v11, v9, v1
+	ADD $68, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812c // smlal.8h v12, v9, v0
+	WORD $0x4e21812c // smlal2.8h v12, v9, v1
+	ADD $108, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812d // smlal.8h v13, v9, v0
+	WORD $0x4e21812d // smlal2.8h v13, v9, v1
+	ADD $148, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812e // smlal.8h v14, v9, v0
+	WORD $0x4e21812e // smlal2.8h v14, v9, v1
+	ADD $32, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814b // smlal.8h v11, v10, v0
+	WORD $0x4e21814b // smlal2.8h v11, v10, v1
+	ADD $72, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814c // smlal.8h v12, v10, v0
+	WORD $0x4e21814c // smlal2.8h v12, v10, v1
+	ADD $112, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814d // smlal.8h v13, v10, v0
+	WORD $0x4e21814d // smlal2.8h v13, v10, v1
+	ADD $152, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814e // smlal.8h v14, v10, v0
+	WORD $0x4e21814e // smlal2.8h v14, v10, v1
+	WORD $0x4eab1def // orr v15, v15, v11
+	WORD $0x4eac1def // orr v15, v15, v12
+	WORD $0x4ead1def // orr v15, v15, v13
+	WORD $0x4eae1def // orr v15, v15, v14
+	ADD $160, R5, R5
 	SUBS $1, R6
 	BNE loop8
-	WORD $0x4f3055ca // shl v10, v14, #16
-	WORD $0x4f21054a // sshr v10, v10, #31
+	WORD $0x4f3055eb // shl v11, v15, #16
+	WORD $0x4f21056b // sshr v11, v11, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1d4a // and v10, v10, v31
-	VADDV V10.S4, V10
-	VMOV V10.S[0], R5
+	WORD $0x4e3f1d6b // and v11, v11, v31
+	VADDV V11.S4, V11
+	VMOV V11.S[0], R5
 	LSL $24, R5
 	ADD R5<<0, R4, R4
-	WORD $0x4f2105ce // sshr v14, v14, #31
+	WORD $0x4f2105ef // sshr v15, v15, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1dce // and v14, v14, v31
-	VADDV V14.S4, V14
-	VMOV V14.S[0], R5
+	WORD $0x4e3f1def // and v15, v15, v31
+	VADDV V15.S4, V15
+	VMOV V15.S[0], R5
 	LSL $56, R5
 	ADD R5<<0, R4, R4
 	FMOVQ 112(R2), F2
@@ -14018,162 +15948,201 @@ loop8:
 	VUZP1 V8.B16, V8.B16, V8.B16
 	VMOV V31.D[0], V8.D[1]
 	FMOVQ 1008(R2), F9
-	WORD $0x6e2e1dce // eor v14, v14, v14
+	VUZP2 V9.B16, V9.B16, V31.B16
+	VUZP1 V9.B16, V9.B16, V9.B16
+	VMOV V31.D[0], V9.D[1]
+	FMOVQ 1136(R2), F10
+	VUZP2 V10.B16, V10.B16, V31.B16
+	VUZP1 V10.B16, V10.B16, V10.B16
+	VMOV V31.D[0], V10.D[1]
+	WORD $0x6e2f1def // eor v15, v15, v15
 	MOVD members+32(FP), R5
-	MOVD width+40(FP), R6
-	LSR $2, R6
+	MOVD $4, R6
 loop9:
-	FMOVS 28(R5), F10
-	VDUP V10.S[0], V10.S4
-	WORD $0x4e69854a // add.8h v10, v10, v9
-	FMOVS 60(R5), F11
+	FMOVQ 1264(R2), F0
+	FMOVS 36(R5), F11
 	VDUP V11.S[0], V11.S4
-	WORD $0x4e69856b // add.8h v11, v11, v9
-	FMOVS 92(R5), F12
+	WORD $0x4e60856b // add.8h v11, v11, v0
+	FMOVS 76(R5), F12
 	VDUP V12.S[0], V12.S4
-	WORD $0x4e69858c // add.8h v12, v12, v9
-	FMOVS 124(R5), F13
+	WORD $0x4e60858c // add.8h v12, v12, v0
+	FMOVS 116(R5), F13
 	VDUP V13.S[0], V13.S4
-	WORD $0x4e6985ad // add.8h v13, v13, v9
+	WORD $0x4e6085ad // add.8h v13, v13, v0
+	FMOVS 156(R5), F14
+	VDUP V14.S[0], V14.S4
+	WORD $0x4e6085ce // add.8h v14, v14, v0
 	ADD $0, R5, R19
-	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20804a // smlal.8h v10, v2, v0
-	WORD $0x4e21804a // smlal2.8h v10, v2, v1
-	ADD $32, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804b // smlal.8h v11, v2, v0
 	WORD $0x4e21804b // smlal2.8h v11, v2, v1
-	ADD $64, R5, R19
+	ADD $40, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804c // smlal.8h v12, v2, v0
 	WORD $0x4e21804c // smlal2.8h v12, v2, v1
-	ADD $96, R5, R19
+	ADD $80, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20804d // smlal.8h v13, v2, v0
 	WORD $0x4e21804d // smlal2.8h v13, v2, v1
-	ADD $4, R5, R19
+	ADD $120, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20806a // smlal.8h v10, v3, v0
-	WORD $0x4e21806a // smlal2.8h v10, v3, v1
-	ADD $36, R5, R19
+	WORD $0x0e20804e // smlal.8h v14, v2, v0
+	WORD $0x4e21804e // smlal2.8h v14, v2, v1
+	ADD $4, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806b // smlal.8h v11, v3, v0
 	WORD $0x4e21806b // smlal2.8h v11, v3, v1
-	ADD $68, R5, R19
+	ADD $44, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806c // smlal.8h v12, v3, v0
 	WORD $0x4e21806c // smlal2.8h v12, v3, v1
-	ADD $100, R5, R19
+	ADD $84, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20806d // smlal.8h v13, v3, v0
 	WORD $0x4e21806d // smlal2.8h v13, v3, v1
-	ADD $8, R5, R19
+	ADD $124, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20808a // smlal.8h v10, v4, v0
-	WORD $0x4e21808a // smlal2.8h v10, v4, v1
-	ADD $40, R5, R19
+	WORD $0x0e20806e // smlal.8h v14, v3, v0
+	WORD $0x4e21806e // smlal2.8h v14, v3, v1
+	ADD $8, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808b // smlal.8h v11, v4, v0
 	WORD $0x4e21808b // smlal2.8h v11, v4, v1
-	ADD $72, R5, R19
+	ADD $48, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808c // smlal.8h v12, v4, v0
 	WORD $0x4e21808c // smlal2.8h v12, v4, v1
-	ADD $104, R5, R19
+	ADD $88, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20808d // smlal.8h v13, v4, v0
 	WORD $0x4e21808d // smlal2.8h v13, v4, v1
-	ADD $12, R5, R19
+	ADD $128, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080aa // smlal.8h v10, v5, v0
-	WORD $0x4e2180aa // smlal2.8h v10, v5, v1
-	ADD $44, R5, R19
+	WORD $0x0e20808e // smlal.8h v14, v4, v0
+	WORD $0x4e21808e // smlal2.8h v14, v4, v1
+	ADD $12, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ab // smlal.8h v11, v5, v0
 	WORD $0x4e2180ab // smlal2.8h v11, v5, v1
-	ADD $76, R5, R19
+	ADD $52, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ac // smlal.8h v12, v5, v0
 	WORD $0x4e2180ac // smlal2.8h v12, v5, v1
-	ADD $108, R5, R19
+	ADD $92, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ad // smlal.8h v13, v5, v0
 	WORD $0x4e2180ad // smlal2.8h v13, v5, v1
-	ADD $16, R5, R19
+	ADD $132, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080ca // smlal.8h v10, v6, v0
-	WORD $0x4e2180ca // smlal2.8h v10, v6, v1
-	ADD $48, R5, R19
+	WORD $0x0e2080ae // smlal.8h v14, v5, v0
+	WORD $0x4e2180ae // smlal2.8h v14, v5, v1
+	ADD $16, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cb // smlal.8h v11, v6, v0
 	WORD $0x4e2180cb // smlal2.8h v11, v6, v1
-	ADD $80, R5, R19
+	ADD $56, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cc // smlal.8h v12, v6, v0
 	WORD $0x4e2180cc // smlal2.8h v12, v6, v1
-	ADD $112, R5, R19
+	ADD $96, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080cd // smlal.8h v13, v6, v0
 	WORD $0x4e2180cd // smlal2.8h v13, v6, v1
-	ADD $20, R5, R19
+	ADD $136, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e2080ea // smlal.8h v10, v7, v0
-	WORD $0x4e2180ea // smlal2.8h v10, v7, v1
-	ADD $52, R5, R19
+	WORD $0x0e2080ce // smlal.8h v14, v6, v0
+	WORD $0x4e2180ce // smlal2.8h v14, v6, v1
+	ADD $20, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080eb // smlal.8h v11, v7, v0
 	WORD $0x4e2180eb // smlal2.8h v11, v7, v1
-	ADD $84, R5, R19
+	ADD $60, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ec // smlal.8h v12, v7, v0
 	WORD $0x4e2180ec // smlal2.8h v12, v7, v1
-	ADD $116, R5, R19
+	ADD $100, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e2080ed // smlal.8h v13, v7, v0
 	WORD $0x4e2180ed // smlal2.8h v13, v7, v1
-	ADD $24, R5, R19
+	ADD $140, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
-	WORD $0x0e20810a // smlal.8h v10, v8, v0
-	WORD $0x4e21810a // smlal2.8h v10, v8, v1
-	ADD $56, R5, R19
+	WORD $0x0e2080ee // smlal.8h v14, v7, v0
+	WORD $0x4e2180ee // smlal2.8h v14, v7, v1
+	ADD $24, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810b // smlal.8h v11, v8, v0
 	WORD $0x4e21810b // smlal2.8h v11, v8, v1
-	ADD $88, R5, R19
+	ADD $64, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810c // smlal.8h v12, v8, v0
 	WORD $0x4e21810c // smlal2.8h v12, v8, v1
-	ADD $120, R5, R19
+	ADD $104, R5, R19
 	VLD2R (R19), [V0.B16, V1.B16]
 	WORD $0x0e20810d // smlal.8h v13, v8, v0
 	WORD $0x4e21810d // smlal2.8h v13, v8, v1
-	WORD $0x4eaa1dce // orr v14, v14, v10
-	WORD $0x4eab1dce // orr v14, v14, v11
-	WORD $0x4eac1dce // orr v14, v14, v12
-	WORD $0x4ead1dce // orr v14, v14, v13
-	ADD $128, R5, R5
+	ADD $144, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20810e // smlal.8h v14, v8, v0
+	WORD $0x4e21810e // smlal2.8h v14, v8, v1
+	ADD $28, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812b // smlal.8h v11, v9, v0
+	WORD $0x4e21812b // smlal2.8h v11, v9, v1
+	ADD $68, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812c // smlal.8h v12, v9, v0
+	WORD $0x4e21812c // smlal2.8h v12, v9, v1
+	ADD $108, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812d // smlal.8h v13, v9, v0
+	WORD $0x4e21812d // smlal2.8h v13, v9, v1
+	ADD $148, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20812e // smlal.8h v14, v9, v0
+	WORD $0x4e21812e // smlal2.8h v14, v9, v1
+	ADD $32, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814b // smlal.8h v11, v10, v0
+	WORD $0x4e21814b // smlal2.8h v11, v10, v1
+	ADD $72, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814c // smlal.8h v12, v10, v0
+	WORD $0x4e21814c // smlal2.8h v12, v10, v1
+	ADD $112, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814d // smlal.8h v13, v10, v0
+	WORD $0x4e21814d // smlal2.8h v13, v10, v1
+	ADD $152, R5, R19
+	VLD2R (R19), [V0.B16, V1.B16]
+	WORD $0x0e20814e // smlal.8h v14, v10, v0
+	WORD $0x4e21814e // smlal2.8h v14, v10, v1
+	WORD $0x4eab1def // orr v15, v15, v11
+	WORD $0x4eac1def // orr v15, v15, v12
+	WORD $0x4ead1def // orr v15, v15, v13
+	WORD $0x4eae1def // orr v15, v15, v14
+	ADD $160, R5, R5
 	SUBS $1, R6
 	BNE loop9
-	WORD $0x4f3055ca // shl v10, v14, #16
-	WORD $0x4f21054a // sshr v10, v10, #31
+	WORD $0x4f3055eb // shl v11, v15, #16
+	WORD $0x4f21056b // sshr v11, v11, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1d4a // and v10, v10, v31
-	VADDV V10.S4, V10
-	VMOV V10.S[0], R5
+	WORD $0x4e3f1d6b // and v11, v11, v31
+	VADDV V11.S4, V11
+	VMOV V11.S[0], R5
 	LSL $28, R5
 	ADD R5<<0, R4, R4
-	WORD $0x4f2105ce // sshr v14, v14, #31
+	WORD $0x4f2105ef // sshr v15, v15, #31
 	MOVD $laneBits<>(SB), R19
 	FMOVQ (R19), F31
-	WORD $0x4e3f1dce // and v14, v14, v31
-	VADDV V14.S4, V14
-	VMOV V14.S[0], R5
+	WORD $0x4e3f1def // and v15, v15, v31
+	VADDV V15.S4, V15
+	VMOV V15.S[0], R5
 	LSL $60, R5
 	ADD R5<<0, R4, R4
 	MOVD R4, 0(R1)
 	ADD $8, R1, R1
-	ADD $1024, R2, R2
+	ADD $1280, R2, R2
 	SUBS $1, R3
 	BNE loop1
 	RET

@@ -28,7 +28,7 @@ func simdSieve(sums, oldSums, stages, strip *int32, kept, tried *int, rows, oldS
 	panic("unreachable")
 }
 
-func simdScreen(marks []uint64, groups, members *[2]int16, width int) {
+func simdScreen(marks []uint64, groups, members *[2]int16) {
 	panic("unreachable")
 }
 

@@ -9,7 +9,7 @@ import (
 	"kronoscope/model/internal/kernel"
 )
 
-const mostAxes = 6 * kernel.StageAxes
+const mostAxes = 3 * kernel.StageAxes
 
 // space is where distances are bounded: about a centre, along orthonormal axes, and on a grid.
 type space struct {
@@ -40,7 +40,7 @@ var placing = sync.Pool{New: func() any { return new([]float32) }}
 
 // place puts rows [from, to) of the block on the grid. It reports whether all are finite.
 func (s *space) place(b *block, from, to int) bool {
-	const batch = 12
+	const batch = 48
 	buffer := placing.Get().(*[]float32)
 	defer placing.Put(buffer)
 	*buffer = slices.Grow((*buffer)[:0], batch*(b.rows.Cols+s.axes.Cols))[:batch*(b.rows.Cols+s.axes.Cols)]
@@ -121,7 +121,8 @@ func sample(all Rows, size int) kernel.Matrix {
 }
 
 func transposed(m kernel.Matrix) kernel.Matrix {
-	t := newMatrix(m.Cols, m.Rows)
+	step := kernel.RowStepFor(m.Rows)
+	t := kernel.Matrix{Rows: m.Cols, Cols: m.Rows, RowStep: step, ColStep: 1, Data: make([]float32, m.Cols*step)}
 	for i := range m.Rows {
 		for j, v := range m.Row(i) {
 			t.Data[j*t.RowStep+i] = v

@@ -4,19 +4,19 @@ import "math/bits"
 
 var sieveRoutines = []routine{
 	{"simdSieve", "(sums, oldSums, stages, strip *int32, kept, tried *int, rows, oldStep int) (result int)", sieve},
-	{"simdScreen", "(marks []uint64, groups, members *[2]int16, width int)", screen},
+	{"simdScreen", "(marks []uint64, groups, members *[2]int16)", screen},
 	{"simdMarkNegative", "(marks []uint64, x *int32)", func(g *gen) {
 		g.markEach(g.arg("x"), g.number(4*64), g.markNegative)
 	}},
 }
 
-// As in the kernel package's sieve.go, which explains the routine.
-const stagePairs = 7
+// As in the kernel package's sieve.go and screen.go, which explain the routines.
+const stagePairs, screenPairs = 15, 9
 
 // sieve takes one point or more through a stage, and returns how many it keeps. Whether one is kept
 // cannot be predicted, so each is written out, and the next overwrites it if it was not.
 func sieve(g *gen) {
-	vectors := max(g.lanes()*g.lanes()/4, 16) / g.lanes()
+	vectors := g.stripWidth() / g.lanes()
 	tried, kept, out := g.arg("tried"), g.arg("kept"), g.arg("sums")
 	g.tiles(6, func(height int) {
 		temps, held, sums := [2]vec{g.vec(), g.vec()}, g.vectors(vectors), make([][]vec, height)
@@ -25,7 +25,7 @@ func sieve(g *gen) {
 			for i := range stages {
 				stages[i] = g.reg()
 				g.loadInt(stages[i], at(tried, 8*i))
-				g.multiplyBy(stages[i], 4*(stagePairs+1))
+				g.shiftInt(stages[i], -1) // a stage is half as long as a panel's row
 				g.advance(stages[i], first)
 			}
 			old, strip := first, g.arg("strip")
@@ -51,18 +51,17 @@ func sieve(g *gen) {
 				}
 			}
 		})
-		passed, signs := g.reg(), held[0]
+		passed := g.reg()
 		for i, row := range sums {
 			g.loadInt(passed, at(tried, 8*i))
 			g.storeInt(at(kept, 0), passed)
-			g.op(or, signs, row[0], row[1])
 			for j, sum := range row {
 				g.store(at(out, j*g.bytes()), sum)
-				if j > 1 {
-					g.op(or, signs, signs, sum)
+				if j > 0 {
+					g.op(or, row[0], row[0], sum)
 				}
 			}
-			g.markNegative(passed, signs)
+			g.markNegative(passed, row[0])
 			g.increase(passed, 1<<g.lanes()-1)
 			g.shiftInt(passed, -g.lanes()) // 1 if any lane is marked
 			g.address(kept, indexed(kept, passed, 8))
@@ -76,28 +75,27 @@ func sieve(g *gen) {
 	g.storeInt(g.args["result"], kept)
 }
 
-// screen marks the points of each group whose sum with any member is negative. The width is a multiple of 4.
+// screen marks the points of each group whose sum with any member is negative.
 func screen(g *gen) {
 	marks, group := g.arg("marks"), g.arg("groups")
-	temps, points, sums, signs := [2]vec{g.vec(), g.vec()}, g.vectors(stagePairs+1), g.vectors(4), g.vec()
+	temps, points, sums, signs := [2]vec{g.vec(), g.vec()}, g.vectors(screenPairs), g.vectors(4), g.vec()
 	g.repeat(g.arg("marks_len"), func() {
 		mark := g.number(0)
 		for k := 0; k < panelWords; k += g.lanes() {
 			g.scope(func() {
-				for pair, v := range points[:stagePairs] {
+				for pair, v := range points {
 					g.loadBytePairs(v, at(group, pair*rowBytes+4*k))
 				}
-				g.load(points[stagePairs], at(group, stagePairs*rowBytes+4*k))
 				g.op(xor, signs, signs, signs)
-				member, fours := g.arg("members"), g.arg("width")
-				g.shiftInt(fours, -2)
-				g.repeat(fours, func() {
-					word := func(j, pair int) mem { return at(member, 4*(j*(stagePairs+1)+pair)) }
+				member := g.arg("members")
+				word := func(j, pair int) mem { return at(member, 4*(j*(screenPairs+1)+pair)) }
+				g.repeat(g.number(g.stripWidth()/len(sums)), func() {
+					g.load(temps[0], at(group, screenPairs*rowBytes+4*k))
 					for j, sum := range sums {
-						g.broadcast(sum, word(j, stagePairs))
-						g.op(addShorts, sum, sum, points[stagePairs])
+						g.broadcast(sum, word(j, screenPairs))
+						g.op(addShorts, sum, sum, temps[0])
 					}
-					for pair, v := range points[:stagePairs] {
+					for pair, v := range points {
 						for j, sum := range sums {
 							g.mulAddBytePairs(sum, v, word(j, pair), temps)
 						}
@@ -110,18 +108,18 @@ func screen(g *gen) {
 				g.shift(left, sums[0], signs, 16)
 				for side, v := range []vec{sums[0], signs} {
 					g.markNegative(member, v)
-					if place := side*panelWords + k; place > 0 {
-						g.shiftInt(member, place)
-					}
+					g.shiftInt(member, side*panelWords+k)
 					g.advance(mark, member)
 				}
 			})
 		}
 		g.storeInt(at(marks, 0), mark)
 		g.increase(marks, 8)
-		g.increase(group, (stagePairs+1)*rowBytes)
+		g.increase(group, (screenPairs+1)*rowBytes)
 	})
 }
+
+func (g *gen) stripWidth() int { return max(2*g.lanes(), 16) }
 
 // multiplyBy takes a power of two.
 func (g *gen) multiplyBy(r reg, factor int) { g.shiftInt(r, bits.TrailingZeros(uint(factor))) }
