@@ -76,8 +76,12 @@ func endsAt(curve []Point, step int64) bool {
 }
 
 func (c *recorder) due(r *Run) bool {
-	images := max(r.total()/pointsPerRun, int64(min(leastBetween, r.Data.Train)))
-	return int64(c.steps) >= max(1, min(r.Step*c.spacing/(c.spacing+2), c.spacing*images/int64(min(r.Settings.Batch, r.Data.Train))))
+	images, batch := max(r.total()/pointsPerRun, int64(min(leastBetween, r.Data.Train))), int64(min(r.Settings.Batch, r.Data.Train))
+	early := r.Step * c.spacing / (c.spacing + 2)
+	if c.spacing > 1 { // nobody watches such a run begin, and closer points would overlap in its plot
+		early = max(early, r.total()/batch/100)
+	}
+	return int64(c.steps) >= max(1, min(early, c.spacing*images/batch))
 }
 
 // follow brings the curve up to date from that of the run which is being repeated, and reports whether that covers this step.

@@ -32,7 +32,7 @@
 // A factor of a matrix model is small enough to hold the sums of every four rows, which binary states
 // then look up: see [Subsets].
 //
-// The search for nearest neighbours bounds distances in whole numbers of 16 bits: see [Sieve].
+// The search for nearest neighbours bounds distances in bytes, and then in whole numbers of 16 bits: see [Sieve].
 //
 // A sum of softplus terms takes one logarithm, of a product whose exponent is kept apart.
 // A classifier uses

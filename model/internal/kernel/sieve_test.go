@@ -60,3 +60,40 @@ func TestSieveYieldsThePointsWithinEachLimit(t *testing.T) {
 		t.Errorf("only %d pairs were near and %d far", near, far)
 	}
 }
+
+// Points that differ only along the screen's axes are the ones that its rounding could lose.
+func TestTheScreenLosesNoPointAtTheEdgeOfALimit(t *testing.T) {
+	var sieve Sieve
+	var points Points
+	var strip Strip
+	trials(t, 300, func(t *trial, seed int) {
+		const count = 200
+		reach, centre := float64(Reach(screenAxes)), make([]float64, screenAxes)
+		for axis := range centre {
+			centre[axis] = reach * (2*t.Float64() - 1) * float64(seed%3) / 2
+		}
+		spread, whole := reach*math.Pow(0.002, t.Float64()), make([][]float32, count)
+		points.Resize(count, screenAxes)
+		for i := range whole {
+			for _, c := range centre {
+				whole[i] = append(whole[i], float32(min(max(math.Round(c+spread*t.NormFloat64()), -reach), reach)))
+			}
+			points.Set(i, whole[i], 1)
+		}
+		members, from := t.Perm(count)[:SieveWidth()], t.IntN(count-SieveWidth())
+		strip.Set(&points, members)
+		j, target := t.IntN(len(members)), from+t.IntN(count-from)
+		var squared float64
+		for axis, v := range whole[target] {
+			apart := float64(v - whole[members[j]][axis])
+			squared += apart * apart
+		}
+		strip.Limit(j, squared+1)
+		for point, member := range sieve.Sift(&points, from, target+1, &strip) {
+			if point == target && member == j {
+				return
+			}
+		}
+		t.Fatalf("lost a point at a squared distance of %g", squared)
+	})
+}
