@@ -43,8 +43,8 @@ func appendRows(m *kernel.Matrix, rows []float32) {
 	m.Rows += n
 }
 
-// close follows the last record. Where the chains take rounded weights, it rounds the factors too. Each
-// pair is then out by 1/65,000 of a unit's sum over the pairs at most, far below the noise of a batch.
+// close follows the last record. Where the chains take rounded weights, it rounds the factors too. A pair's
+// term is then out by at most 1/28,000 of the largest sum of one hidden unit, far below the noise of a batch.
 func (o *outerSum) close() {
 	const most = 512 // pairs; more would make the rounding coarse
 	if o.of.rounded.Plain.Ready() && 0 < o.x.Rows && o.x.Rows <= most && o.shades.Set(o.x.T()) {

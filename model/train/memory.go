@@ -47,6 +47,9 @@ func memoryUses(all *data.Set, shape model.Shape, s Settings, train, threads int
 	if s.Persistent {
 		working += 6 * batch * pixels // the chains, in the learner and in each snapshot
 	}
+	if shape.Has("W") {
+		working += 8 * batch * pixels // both phases' images, and lists of those pixels that are lit
+	}
 	copies := int64(14)
 	if s.Adam {
 		copies += copies / 2

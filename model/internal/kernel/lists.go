@@ -17,7 +17,7 @@ type lists struct {
 // set makes n lists of so many terms in all. The marks hold, for each 64 rows, one mark for each list.
 func (l *lists) set(marks []uint64, n, terms int) {
 	if cap(l.offsets) < terms+burst {
-		l.offsets = make([]int, 2*terms+burst)
+		l.offsets = make([]int, terms+terms/4+burst) // the next lists will be about as long
 	}
 	l.counts, l.offsets = resized(l.counts, n), l.offsets[:terms+burst]
 	if lanes > 0 {

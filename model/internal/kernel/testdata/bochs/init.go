@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"syscall"
+
+	"golang.org/x/sys/cpu"
 )
 
 func main() {
@@ -19,8 +21,16 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
+	if !cpu.X86.HasAVX512BW {
+		log.Fatal("the emulated processor has no AVX-512")
+	}
+	pattern, err := os.ReadFile("/pattern")
+	if err != nil {
+		log.Fatal(err)
+	}
 	// The other kernels are quicker to test natively.
-	tests := exec.Command("/kernel.test", "-test.v", "-test.skip=/^(go|avx2)$|/./^(go|avx2)$")
+	tests := exec.Command("/package.test", "-test.v", "-test.run="+string(pattern), "-test.skip=/^(go|avx2)$|/./^(go|avx2)$")
+	tests.Env = []string{"KRONOSCOPE_KERNEL=avx512"}
 	output, _ := tests.StdoutPipe()
 	tests.Stderr = tests.Stdout
 	err = tests.Start()
