@@ -78,7 +78,7 @@ func endsAt(curve []Point, step int64) bool {
 func (c *recorder) due(r *Run) bool {
 	images, batch := max(r.total()/pointsPerRun, int64(min(leastBetween, r.Data.Train))), int64(min(r.Settings.Batch, r.Data.Train))
 	early := r.Step * c.spacing / (c.spacing + 2)
-	if c.spacing > 1 { // nobody watches such a run begin, and closer points would overlap in its plot
+	if c.spacing > 1 { // nobody watches such a run begin, and its later points lie further apart still
 		early = max(early, r.total()/batch/100)
 	}
 	return int64(c.steps) >= max(1, min(early, c.spacing*images/batch))
